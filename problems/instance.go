@@ -1,0 +1,57 @@
+// Package problems turns the description of a problem into one that a solver
+// can take: a formula problem, a linear model of a data set, or a mixture.
+package problems
+
+import "github.com/optbench/optbench/solvers"
+
+// Request describes a problem, as the flags of "optbench solve" or an entry of
+// a suite do. Exactly one of Problem, Data and Synthetic is set.
+type Request struct {
+	// Problem is a shipped problem's name, or the path of a YAML file.
+	Problem string `json:"problem,omitempty"`
+	Size    int    `json:"size,omitempty"`
+
+	Data      string     `json:"data,omitempty"`
+	Synthetic *Synthetic `json:"synthetic,omitempty"`
+	Response  string     `json:"response,omitempty"`
+
+	// Loss is a shipped loss's name, or the path of a YAML file.
+	Loss      string  `json:"loss,omitempty"`
+	L1        float64 `json:"l1,omitempty"`
+	L2        float64 `json:"l2,omitempty"`
+	Intercept bool    `json:"intercept,omitempty"`
+
+	Components int `json:"components,omitempty"`
+
+	Threads int `json:"threads,omitempty"`
+}
+
+// Synthetic describes seeded data that suits the request's loss or mixture.
+type Synthetic struct {
+	Rows int `json:"rows"`
+	Cols int `json:"cols"`
+	// PerRow is the number of non-zeros in a row, or 0 for dense data.
+	PerRow int `json:"per_row,omitempty"`
+	// Ones makes every non-zero 1.
+	Ones bool   `json:"ones,omitempty"`
+	Seed uint64 `json:"seed,omitempty"`
+}
+
+// Instance is a problem ready to solve. Its callbacks share buffers, so it
+// serves one solve at a time.
+type Instance struct {
+	Name    string
+	Problem *solvers.Problem
+	// Start is the standard start. It is nil for a mixture, which is seeded.
+	Start []float64
+	// Minima are the known values of F at local minima, least first.
+	Minima []float64
+	// Hash identifies the spec and the data.
+	Hash string
+	// Columns name the coordinates, where the data does. FirstIndex is the
+	// index that the data file gives its first column.
+	Columns    []string
+	FirstIndex int
+	// Notes tell the user what was left out of the data.
+	Notes []string
+}

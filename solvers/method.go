@@ -1,0 +1,60 @@
+package solvers
+
+// Method is a line-search spec's formulas, compiled or interpreted. Each
+// function but Allocate runs the block of the same name, in the order
+//
+//	Start (Direction (Trial [Slope | Accept])* (Update | Start))*
+type Method interface {
+	// Allocate sizes the method's buffers for n unknowns.
+	Allocate(n int)
+	// Start resets the state, and sets Residual.
+	Start(w *Work)
+	// Direction sets D, Slope, Search and the first Alpha.
+	Direction(w *Work)
+	// Trial sets XNew, PenaltyNew and Moved for the step length Alpha.
+	Trial(w *Work)
+	// Slope sets SlopeNew.
+	Slope(w *Work)
+	// Accept sets Accepted. GNew is not yet known.
+	Accept(w *Work)
+	// Update advances the state to XNew, and sets Residual for that point.
+	Update(w *Work)
+}
+
+// The values of Work.Search.
+const (
+	StrongWolfe = iota
+	Backtracking
+	NoSearch
+)
+
+// Work holds what the line-search driver and a Method share. The comments give
+// the names that formulas use.
+type Work struct {
+	K               float64   // k: steps since Start
+	X, G            []float64 // x, g
+	Smooth, F       float64   // f, F
+	XNew, GNew      []float64 // x_new, g_new
+	SmoothNew, FNew float64   // f_new, F_new
+	L1              []float64 // l1: each coordinate's weight; nil without Traits.L1
+	D               []float64 // d
+	Alpha           float64   // alpha
+	Search          float64   // _search
+	Slope, SlopeNew float64   // _slope: F's derivative along d; _slope_new: g_new'd
+	PenaltyNew      float64   // _penalty_new: the L1 term at x_new
+	Residual        float64   // _residual: max |pgᵢ|·max(|xᵢ|, 1)
+	Moved, Accepted bool      // _moved, _accepted
+
+	Oracle
+}
+
+// Oracle answers the formulas' questions about the objective. A Method asks
+// only in Direction, and does not change what it is given.
+type Oracle interface {
+	// Hessian returns the n×n Hessian at X, row by row.
+	Hessian() []float64
+	// Curvature returns the estimate of the Hessian's diagonal at X.
+	Curvature() []float64
+	// Probe returns f(at) and writes the gradient there to g.
+	Probe(at, g []float64) float64
+}

@@ -1,0 +1,63 @@
+package solvers
+
+// Problem asks for a minimum of F(x) = f(x) + L1·Σ|xᵢ|, with f smooth.
+// No callback may keep or change x.
+type Problem struct {
+	// Eval returns f(x) and writes its gradient to g. It may be nil when
+	// Value and Gradient are both set.
+	Eval func(x, g []float64) float64
+
+	// Value and Gradient split Eval in two, so that a backtracking search pays
+	// for no gradient at a point that it rejects. Gradient is called only
+	// straight after Value at the same x, and may reuse its work.
+	Value    func(x []float64) float64
+	Gradient func(x, g []float64)
+
+	// Hessian writes all n×n second derivatives of f to h, row by row.
+	Hessian func(x, h []float64)
+
+	// Curvature writes a positive estimate of the Hessian's diagonal at the
+	// point last evaluated, x. Specs read it as "curvature"; without it they
+	// read ones.
+	Curvature func(x, diagonal []float64)
+
+	// Certify, when set, replaces the stationarity test. It returns a proven
+	// upper bound on (F(x) − F*)/|F*|, or +Inf when it has none. It is called at
+	// each iterate, from K = 0 in every solve, straight after the evaluation of
+	// that point, and may ration its effort. When last is set the solver can go
+	// no further, other points may have been evaluated since, and it should try
+	// its hardest to get below tol.
+	Certify func(at *Iterate, tol float64, last bool) float64
+
+	// L1 weighs the absolute value of each coordinate not in Unpenalised.
+	L1          float64
+	Unpenalised []int
+
+	// Equation marks a scalar equation h(x) = 0: Eval writes h(x) to g and
+	// returns h(x)², and Hessian writes h′(x).
+	Equation bool
+
+	// Rows is set when f is a sum over the rows of a data set.
+	Rows *RowSum
+
+	// Mixture is set, alone, when the problem is to fit a mixture.
+	Mixture *Mixture
+}
+
+// Matrix is a data matrix, stored dense or as compressed sparse rows.
+type Matrix struct {
+	Rows, Cols int
+
+	// Dense holds the cells row by row, with NaN for a missing one.
+	// It is nil in a sparse matrix.
+	Dense []float64
+
+	// Sparse row j has the ascending columns Index[Start[j]:Start[j+1]], counted
+	// from 0. Value runs parallel to Index, and is nil when every value is 1.
+	Start []int
+	Index []int32
+	Value []float64
+}
+
+// Sparse reports whether m is stored as compressed rows.
+func (m *Matrix) Sparse() bool { return m.Start != nil }

@@ -1,0 +1,77 @@
+package solvers
+
+import "context"
+
+// Solver is what every algorithm offers, generated or written by hand.
+type Solver interface {
+	// Solve minimises p from start, which it leaves untouched. An error means
+	// that the request was invalid or that the observer failed; any other
+	// outcome, a cancelled context included, is a Status.
+	Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error)
+}
+
+// Settings say when to stop and whom to tell. Start from Defaults.
+type Settings struct {
+	// Tol bounds the measure named by Result.Test. Zero turns the test off.
+	Tol float64
+	// MaxIter caps the iterations. A negative value asks for the driver's default.
+	MaxIter int
+	// Target, when set, stops the solve as soon as F ≤ *Target.
+	Target *float64
+	// Seed drives every random choice.
+	Seed uint64
+	// Threads caps the driver's own parallelism. Results do not depend on it.
+	Threads int
+	// Observer sees the start and then each accepted iterate. It must copy what
+	// it keeps. Its error ends the solve, and is returned.
+	Observer func(*Iterate) error
+}
+
+// Defaults returns the settings that the command line starts from.
+func Defaults() Settings { return Settings{Tol: 1e-6, MaxIter: -1, Seed: 1, Threads: 1} }
+
+// Iterate is an accepted point. Its slices belong to the solver.
+type Iterate struct {
+	// K counts the steps taken so far.
+	K int
+	// X is the point, and G the gradient of the smooth part there.
+	X, G []float64
+	// Smooth is f(X), and F adds the L1 term to it.
+	Smooth, F float64
+	// Evaluations counts the objective's evaluations so far.
+	Evaluations int
+	// Restarted says that a search failed, so that the step to X was taken
+	// from the method's starting state.
+	Restarted bool
+}
+
+// Result is the outcome of a solve.
+type Result struct {
+	Status Status
+	// X belongs to the solver until its next solve. F is the whole objective at
+	// X, and G the gradient of its smooth part.
+	X, G []float64
+	F    float64
+	// Test names the convergence test, and Measure is its last value.
+	Test    string
+	Measure float64
+
+	Iterations, Evaluations int
+}
+
+// Status says why a solve ended.
+type Status string
+
+// The ways in which a solve ends.
+const (
+	Converged      Status = "converged"
+	TargetReached  Status = "target"
+	IterationLimit Status = "max-iterations"
+	SearchFailed   Status = "line-search-failed"
+	NoProgress     Status = "no-progress"
+	NonFinite      Status = "non-finite"
+	Cancelled      Status = "cancelled"
+)
+
+// Success reports whether the solve did what was asked of it.
+func (s Status) Success() bool { return s == Converged || s == TargetReached }

@@ -1,0 +1,65 @@
+// Package spec holds the shipped YAML specs, and loads and checks any spec.
+// docs/language.md describes the files.
+package spec
+
+import (
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// Solver is a checked solver spec with everything that it extends merged in.
+// Its functions are expanded, and every expression carries its shape.
+//
+// A choice, a kind of search, and the constants pi, eps and inf have become
+// formula.Number nodes that keep their Name for printing. Parameters, pinned
+// or not, are still names.
+type Solver struct {
+	Name, Doc, Source string
+	// Hash identifies the content, with everything that the spec extends.
+	Hash string
+	solvers.Traits
+	Params  []solvers.Param
+	State   []Variable
+	History *History
+	// Blocks are the driver's entry points, in the order in which it calls
+	// them. They share one scope.
+	Blocks     []Block
+	Properties []Property
+}
+
+// Variable is a piece of state, kept from one iteration to the next.
+type Variable struct {
+	Name, Doc string
+	// Shape is Scalar, Vector, or Matrix for a symmetric matrix.
+	Shape formula.Shape
+	Pos   formula.Pos
+}
+
+// History is a bounded queue of entries, which remember appends to.
+type History struct {
+	// Keep names the integer parameter that bounds the queue.
+	Keep             string
+	Vectors, Scalars []string
+}
+
+// Block is the statements behind one of a driver's entry points.
+type Block struct {
+	Name string
+	Body []*formula.Stmt
+}
+
+// Property is a claim that must hold after every iteration.
+type Property struct {
+	Name  string
+	Claim *formula.Expr
+}
+
+// Block returns the statements of the named block.
+func (s *Solver) Block(name string) []*formula.Stmt {
+	for _, b := range s.Blocks {
+		if b.Name == name {
+			return b.Body
+		}
+	}
+	return nil
+}

@@ -1,0 +1,5 @@
+name: bfgs
+doc: The dense BFGS update, which is the Broyden family at phi = 1.
+source: Nocedal and Wright, Numerical Optimization, 2nd edition, algorithm 6.1
+extends: broyden
+pin: {phi: 1}

@@ -1,0 +1,29 @@
+name: broyden
+doc: The Broyden family of dense quasi-Newton updates, from DFP at phi = 0 to BFGS at phi = 1.
+source: Nocedal and Wright, Numerical Optimization, 2nd edition, section 6.3, in inverse form
+driver: line-search
+params:
+  phi: {default: 0.5, doc: 0 gives DFP and 1 gives BFGS}
+  h0: {choices: [scaled, identity], doc: whether H is multiplied by y's/y'y just before its first update}
+  skip: {default: 1e-14, min: 0, below: 1, doc: a pair is skipped unless the cosine of s and y exceeds this}
+state:
+  H: {shape: symmetric, start: I, doc: estimate of the inverse Hessian}
+  updates: {shape: scalar, start: 0}
+direction: |
+  d = -H*g
+step: 1/norm(d) if k == 0 else 1
+search: strong-wolfe
+update: |
+  curved = y'*s > skip*norm(s)*norm(y)
+  if curved:
+    if updates == 0 and h0 == scaled:
+      H = (y'*s)/(y'*y)*H
+    w = sqrt(y'*H*y) * (s/(y'*s) - H*y/(y'*H*y))
+    H = H - (H*y*y'*H)/(y'*H*y) + (s*s')/(y'*s) + phi*w*w'
+    updates = updates + 1
+properties:
+  secant: not curved or H*y == s
+  positive-definite: phi < 0 or posdef(H)
+  descent: g'*d < 0
+  decrease: f_new <= f + c1*alpha*(g'*d)
+  curvature: abs(g_new'*d) <= c2*abs(g'*d)

@@ -1,0 +1,25 @@
+name: nesterov
+doc: Nesterov's accelerated gradient, with backtracking and adaptive restart.
+source: Beck and Teboulle, SIAM Journal on Imaging Sciences 2(1), 2009, section 4; the restart is O'Donoghue and Candès's, 2015
+driver: line-search
+params:
+  grow: {default: 1.1, min: 1, doc: factor on the last step length that gives the next first trial}
+state:
+  t: {shape: scalar, start: 1}
+  last: {shape: vector, start: 0, doc: the last step}
+  length: {shape: scalar, start: 1/norm(g), doc: the next first trial}
+direction: |
+  t_new = (1 + sqrt(1 + 4*t^2))/2
+  z = x + (t - 1)/t_new*last
+  fz = value(z)
+  gz = gradient(z)
+step: length
+search: backtracking
+trial: z - alpha*gz
+accept: f_new <= fz + gz'*(x_new - z) + (x_new - z)'*(x_new - z)/(2*alpha)
+update: |
+  t = 1 if (z - x_new)'*s > 0 else t_new
+  last = s
+  length = grow*alpha
+properties:
+  below-probe: f_new <= fz

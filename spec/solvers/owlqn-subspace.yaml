@@ -1,0 +1,21 @@
+name: owlqn-subspace
+doc: OWL-QN with its curvature pairs restricted to the free coordinates, and its direction projected only at zero.
+source: a variant of Andrew and Gao's OWL-QN, with no convergence proof; a failed search restarts it from steepest descent
+extends: owlqn
+direction:
+  two-loop: |
+    on x != 0 or pg != 0:
+      q = v
+      h0 = 0
+      for i = newest..oldest:
+        # A weight of 0 leaves out a pair with no positive curvature here.
+        w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+        h0 = (Y[i]'*S[i])/(Y[i]'*Y[i]) if h0 == 0 and w[i] > 0 else h0
+        a[i] = w[i]*(S[i]'*q)
+        q = q - a[i]*Y[i]
+      q = (h0 if h0 > 0 else scale)*q
+      for i = oldest..newest:
+        b = w[i]*(Y[i]'*q)
+        q = q + (a[i] - b)*S[i]
+  projection: |
+    d = q if x != 0 else project(q, v)
