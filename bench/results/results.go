@@ -1,0 +1,182 @@
+// Package results reads and writes benchmark results.
+//
+// A results file is in the Go benchmark format, so benchstat reads it. What
+// that format has no place for (provenance, reasons, curves) is in lines of the
+// form "# kind {JSON}", which other readers skip. Configuration lines would not
+// do: benchstat starts a new table whenever one changes.
+package results
+
+import (
+	"slices"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+// Format is the version of the file format.
+const Format = 1
+
+// The units of a sample, as benchfmt tidies them.
+const (
+	Time        = "sec/op"
+	Iterations  = "iterations"
+	Evaluations = "evaluations"
+	Allocs      = "allocs/op"
+	Bytes       = "B/op"
+	// Solved and Conforms are 1 or 0.
+	Solved   = "solved"
+	Conforms = "conforms"
+)
+
+// File is the content of a Go benchmark file, in order of first appearance.
+// Only Series and Units are set unless optbench wrote it.
+type File struct {
+	Name   string
+	Series []*Series
+	Units  benchfmt.UnitMetadataMap
+	// Unreadable lists the lines that start like a result and are not one.
+	Unreadable []error
+
+	// Runs has one entry for each shard.
+	Runs     []*Run
+	Solvers  []*Solver
+	Problems []*Problem
+	Rows     []*Row
+	Curves   []*Curve
+}
+
+// Series holds the samples of one benchmark.
+type Series struct {
+	// Name lacks the "Benchmark" prefix. Package and CPU may be empty.
+	Name, Package, CPU string
+	Samples            Samples
+}
+
+// Run is the provenance of one "optbench run".
+type Run struct {
+	Command []string `json:"command,omitempty"`
+	Date    string   `json:"date,omitempty"`
+	Suite   string   `json:"suite"`
+	// Plan is a hash of the suite as it was run, the same in all its shards.
+	Plan string `json:"plan"`
+	// Shard counts from 1 to Shards.
+	Shard   int `json:"shard"`
+	Shards  int `json:"shards"`
+	Samples int `json:"samples"`
+
+	Version string `json:"version,omitempty"`
+	Go      string `json:"go"`
+	OS      string `json:"os"`
+	Arch    string `json:"arch"`
+	CPU     string `json:"cpu,omitempty"`
+	Backend string `json:"backend"`
+
+	Finished bool `json:"-"`
+}
+
+// Solver describes a contestant.
+type Solver struct {
+	Name string `json:"name"`
+	// Hash identifies a generated solver's spec, and Version a peer's release.
+	Hash    string         `json:"hash,omitempty"`
+	Version string         `json:"version,omitempty"`
+	Set     map[string]any `json:"set,omitempty"`
+	// Stochastic solvers have a row for each seed.
+	Stochastic bool `json:"stochastic,omitempty"`
+	// Absent says why the contestant could not be run at all.
+	Absent string `json:"absent,omitempty"`
+	// Conforms is nil unless the solver was checked against a spec. Fault is
+	// what the check found.
+	Conforms *bool  `json:"conforms,omitempty"`
+	Fault    string `json:"fault,omitempty"`
+}
+
+// Problem describes one entry of a suite.
+type Problem struct {
+	Name string `json:"name"`
+	// Index is the entry's place in the suite.
+	Index int `json:"index"`
+	// Family is shared by problems that differ only in N, the number of unknowns.
+	Family  string `json:"family,omitempty"`
+	N       int    `json:"n"`
+	Threads int    `json:"threads"`
+	// Hash identifies the spec and the data. Source credits the data.
+	Hash   string `json:"hash,omitempty"`
+	Source string `json:"source,omitempty"`
+	// Start is F at the start. A value F has the accuracy (F − Optimum)/Scale.
+	// Scale is 0 when only a fixed number of iterations was asked for.
+	Start   float64 `json:"start"`
+	Optimum float64 `json:"optimum"`
+	Scale   float64 `json:"scale"`
+	// OptimumFrom is "suite", "spec", or the solver that found it.
+	OptimumFrom string `json:"optimum_from,omitempty"`
+	// OwnTime says that times leave out the objective.
+	OwnTime bool `json:"own_time,omitempty"`
+	// Setup is the seconds taken to read the data and build the objective.
+	Setup float64 `json:"setup,omitempty"`
+
+	Run *Run `json:"-"`
+}
+
+// Accuracy returns how far f is above the optimum, relative to p.Scale.
+func (p *Problem) Accuracy(f float64) float64 { return (f - p.Optimum) / p.Scale }
+
+// Status is the harness's own verdict on a row.
+type Status string
+
+// The verdicts. Failed rows count against a solver; the last two were not run.
+const (
+	OK       Status = "solved"
+	Failed   Status = "failed"
+	Unsuited Status = "unsuited"
+	Absent   Status = "absent"
+)
+
+// Row is one solver's cost of one goal on one problem.
+type Row struct {
+	Key
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"`
+	// F is the objective at the returned point, as the harness computed it.
+	F *float64 `json:"f,omitempty"`
+	// Setup is the seconds that the solver took to get ready, which Time leaves out.
+	Setup *float64 `json:"setup,omitempty"`
+	// Effort is the iteration cap, or the rung of tolerance, that meets the goal.
+	Effort int `json:"effort,omitempty"`
+
+	// Samples is empty unless Status is OK.
+	Samples Samples `json:"-"`
+}
+
+// Curve is a solver's progress on a problem, thinned to a few dozen points.
+// It comes from one observed run, so its times are rougher than a Row's.
+type Curve struct {
+	Problem string  `json:"problem"`
+	Solver  string  `json:"solver"`
+	Seed    uint64  `json:"seed,omitempty"`
+	Points  []Point `json:"points"`
+}
+
+// Point is a solver's state after some work. A count that it cannot report is nil.
+type Point struct {
+	Iterations  *int    `json:"k,omitempty"`
+	Evaluations *int    `json:"evals,omitempty"`
+	Seconds     float64 `json:"sec"`
+	F           float64 `json:"f"`
+}
+
+// Problem returns the problem of that name, or nil.
+func (f *File) Problem(name string) *Problem {
+	return find(f.Problems, func(p *Problem) bool { return p.Name == name })
+}
+
+// Solver returns the solver of that name, or nil.
+func (f *File) Solver(name string) *Solver {
+	return find(f.Solvers, func(s *Solver) bool { return s.Name == name })
+}
+
+func find[T any](list []*T, match func(*T) bool) *T {
+	if i := slices.IndexFunc(list, match); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
