@@ -18,13 +18,13 @@ type Action uint8
 
 // The actions. After Let or Store, an Element of the same name is the new
 // value. A reduction's result is not visible inside the loop: a Scalar of the
-// same name is still the argument.
+// same name is still the argument. No two reductions share a name.
 const (
 	Let      Action = iota // name the value, which may be a truth value
 	Store                  // write it to the array
 	Sum                    // add it up, in fixed lanes
-	Greatest               // keep the greatest, from -Inf, passing over NaN
-	Least                  // keep the least, from +Inf, passing over NaN
+	Greatest               // keep the greatest, from -Inf, passing over NaN; -0 gives 0
+	Least                  // keep the least, from +Inf, likewise
 )
 
 // Reduces reports whether the action gives one result for the whole loop.

@@ -1,0 +1,28 @@
+// Package simd is what generated kernels need at run time: the choice between
+// their two forms, and a list of them for the conformance suite.
+package simd
+
+// Block is the most elements that one call of assembly, which cannot be
+// pre-empted, is given. Longer arrays are halved by Half on both paths, so
+// that long sums are pairwise.
+const Block = 1 << 15
+
+// Half returns the point at which to split n elements.
+func Half(n int) int { return n / 2 &^ 7 }
+
+// Kernel is the two forms of a generated loop. Go takes slices of one length
+// and then scalars. AVX2 takes that length, which must be positive, a pointer
+// into each slice, and the scalars. Both return the same float64 results.
+type Kernel struct {
+	Name     string
+	Go, AVX2 any
+}
+
+// Kernels lists the kernels linked into the program, by the spec that they
+// come from. It is empty in a build without assembly.
+var Kernels = map[string][]Kernel{}
+
+// Register adds to Kernels. Generated packages call it as they are initialised.
+func Register(origin string, kernels []Kernel) {
+	Kernels[origin] = append(Kernels[origin], kernels...)
+}
