@@ -103,3 +103,40 @@ func TestDidYouMean(t *testing.T) {
 		}
 	}
 }
+
+func TestLaTeX(t *testing.T) {
+	for text, want := range map[string]string{
+		"H - rho*s*y'/(y'*s)":   `H - \frac{\rho \, s \, y^{\top}}{y^{\top} \, s}`,
+		"(a - b)*-c":            `\left(a - b\right) \, \left(-c\right)`,
+		"x_new^2*2 + 1e-7*φ1":   `{x}_{\mathrm{new}}^{2} \cdot 2 + 10^{-7} \, {{\phi}}_{\mathrm{1}}`,
+		"sum(i = 1..n, S[i])'":  `\left(\sum_{i = 1}^{n} {S}_{i}\right)^{\top}`,
+		"norm(g) if k else 1/2": `\begin{cases} \left\|g\right\| & \text{if } k \\ {}\frac{1}{2} & \text{otherwise} \end{cases}`,
+	} {
+		if got := MustParse(text).LaTeX(); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func FuzzParseBlock(f *testing.F) {
+	f.Add("on x != 0:\n  for i = newest..oldest:\n    a[i] = -rho[i]*(S[i]'*q)^2\n  if a: remember S = s, Y = y\n  else:\n   b = [1., 2]")
+	f.Add("p(a, b) = log(1 + exp(a)) if not a > b else sum(i = 1..n, a ./ i) # φ")
+	f.Fuzz(func(t *testing.T, text string) {
+		body, err := block(text)
+		if err != nil {
+			_ = err.Error()
+			return
+		}
+		printed := FormatBlock(body)
+		if again, err := block(printed); len(printed) <= MaxBytes && (err != nil || FormatBlock(again) != printed) {
+			t.Fatalf("%q printed as %q, which gave %v", text, printed, err)
+		}
+		LaTeXBlock(body)
+		WalkBlock(body, func(s *Stmt) bool {
+			if s.Value != nil {
+				_, _ = Derivative(s.Value, "a")
+			}
+			return true
+		})
+	})
+}
