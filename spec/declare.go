@@ -1,0 +1,183 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/yamlfile"
+)
+
+var (
+	boundKeys = []struct{ key, relation string }{{"min", ">="}, {"above", ">"}, {"max", "<="}, {"below", "<"}}
+	paramKeys = []string{"default", "choices", "integer", "min", "above", "max", "below", "doc"}
+)
+
+// params declares the spec's parameters and applies its pins. Those that the
+// driver reads come from own, its file's params, where the spec is silent.
+func (c *checker) params(own *yamlfile.Node, read ...string) {
+	all := c.fields("params")
+	for _, supplied := range own.Entries() {
+		if !slices.Contains(read, supplied.Key) {
+			continue
+		}
+		i := slices.IndexFunc(all, func(p draft) bool { return p[0].Key == supplied.Key })
+		if i < 0 {
+			i, all = len(all), append(all, nil)
+		}
+		all[i] = slices.Insert(all[i], 0, supplied)
+	}
+	var names []string
+	for _, versions := range all {
+		p := parameter(versions)
+		c.sync()
+		what := "a parameter"
+		if slices.Contains(read, p.Name) {
+			what = "a parameter that the driver reads"
+		}
+		c.declare(p.Name, versions[len(versions)-1].KeyPos, &symbol{role: fixed, what: what, choices: p.Choices})
+		c.Params, names = append(c.Params, p), append(names, p.Name)
+	}
+	for _, pin := range c.named("pin") {
+		i := slices.Index(names, pin.Key)
+		if i < 0 {
+			fail(pin.KeyPos, formula.DidYouMean(pin.Key, names), "there is no parameter %s to pin", pin.Key)
+		}
+		c.refuseMaskedDefault(pin, all[i].get("default"))
+		c.Params[i].Default, c.Params[i].Pinned = paramValue(c.Params[i], pin), true
+	}
+}
+
+// refuseMaskedDefault refuses a default that an earlier file's pin would silently override.
+func (c *checker) refuseMaskedDefault(pin, value *yamlfile.Node) {
+	file := func(n *yamlfile.Node) int {
+		return slices.IndexFunc(c.draft, func(f *yamlfile.Node) bool { return f.Pos.Source == n.Pos.Source })
+	}
+	if value.Given() && file(value) > file(pin) {
+		fail(value.Pos, "add pin: {"+pin.Key+": null} to free it", "%s is pinned by %s, so this default would do nothing", pin.Key, pin.Pos.Source.Name)
+	}
+}
+
+func parameter(versions draft) solvers.Param {
+	last := versions[len(versions)-1]
+	for _, v := range versions {
+		if v.Kind == yamlfile.Scalar {
+			fail(v.Pos, "write "+v.Key+": {default: "+v.Text()+"}", "a parameter is a mapping")
+		}
+		v.Allow(paramKeys...)
+	}
+	p := solvers.Param{Name: last.Key, Doc: versions.get("doc").Text(), Integer: versions.get("integer").Bool()}
+	for _, b := range boundKeys {
+		if n := versions.get(b.key); n.Given() {
+			p.Bounds = append(p.Bounds, solvers.Bound{Relation: b.relation, Limit: n.Number()})
+		}
+	}
+	for _, n := range versions.get("choices").List() {
+		words := strings.Split(n.Text(), "-")
+		if slices.Contains(p.Choices, n.Text()) || slices.ContainsFunc(words, func(w string) bool { return !formula.IsName(w) }) {
+			fail(n.Pos, "choices are distinct names, or names joined by -, and no keyword such as on or if", "%q cannot be a choice", n.Text())
+		}
+		p.Choices = append(p.Choices, n.Text())
+	}
+	if p.Choices != nil && (p.Integer || p.Bounds != nil) {
+		fail(last.KeyPos, "", "%s is a number with limits, so it cannot have choices", p.Name)
+	}
+	if value := versions.get("default"); value.Given() {
+		p.Default = paramValue(p, value)
+	} else if p.Choices == nil {
+		fail(last.KeyPos, "", "the parameter %s needs a default, or choices", p.Name)
+	}
+	return p
+}
+
+func paramValue(p solvers.Param, n *yamlfile.Node) float64 {
+	v, err := p.Parse(n.Text())
+	if err != nil {
+		fail(n.Pos, "", "%v", err)
+	}
+	return v
+}
+
+// state declares the spec's state, and returns the statements that start it.
+func (c *checker) state() (start []*formula.Stmt) {
+	shapes := map[string]formula.Shape{"scalar": formula.Scalar, "vector": formula.Vector, "symmetric": formula.Matrix}
+	for _, n := range c.named("state") {
+		n.Allow("shape", "start", "doc")
+		v := Variable{Name: n.Key, Doc: n.Get("doc").Text(), Pos: n.KeyPos}
+		v.Shape = shapes[n.Need("shape").OneOf("scalar", "vector", "symmetric")]
+		value := c.expr(c.parse(n.Need("start")))
+		if v.Shape == formula.Matrix && (value.Shape != formula.Matrix || !c.forms[value].isDiagonal()) {
+			fail(value.Pos, "write I, c*I or diag(v)", "the start of %s must be a diagonal matrix", v.Name)
+		}
+		if value.Shape != v.Shape && (value.Shape != formula.Scalar || v.Shape != formula.Vector) {
+			fail(value.Pos, "", "%s is %s, but its start is %s", v.Name, describe(v.Shape), describe(value.Shape))
+		}
+		c.declare(v.Name, v.Pos, &symbol{role: state, what: "state", shape: v.Shape, form: storedForm(v.Name)})
+		c.State = append(c.State, v)
+		start = append(start, assignment(v.Name, v.Shape, value, v.Pos))
+		if v.Shape == formula.Matrix {
+			c.Matrices += 0.5
+		}
+	}
+	return start
+}
+
+// history declares the spec's history, if it has one.
+func (c *checker) history() {
+	n := c.get("history").Allow("keep", "vectors", "scalars")
+	if !n.Given() {
+		return
+	}
+	c.History = &History{Keep: n.Need("keep").Text(), Vectors: n.Get("vectors").Texts(), Scalars: n.Get("scalars").Texts()}
+	i := slices.IndexFunc(c.Params, func(p solvers.Param) bool { return p.Name == c.History.Keep && p.Integer })
+	if i < 0 || !atLeastOne(c.Params[i]) {
+		fail(n.Get("keep").Pos, "declare one such as memory: {default: 10, integer: true, min: 1}", "keep must name an integer parameter that is at least 1")
+	}
+	for shape, key := range []string{formula.Scalar: "scalars", formula.Vector: "vectors"} {
+		for _, item := range n.Get(key).List() {
+			c.declare(item.Text(), item.Pos, &symbol{role: field, what: "a field of the history", shape: formula.Shape(shape)})
+		}
+	}
+	if len(c.History.Vectors)+len(c.History.Scalars) == 0 {
+		fail(n.KeyPos, "list them under vectors or scalars", "the history has no fields")
+	}
+	c.declare("stored", n.KeyPos, &symbol{role: fixed, what: "the number of entries in the history"})
+}
+
+func atLeastOne(p solvers.Param) bool {
+	return p.Pinned && p.Default >= 1 || slices.ContainsFunc(p.Bounds, func(b solvers.Bound) bool {
+		return b.Relation == ">=" && b.Limit > 0 || b.Relation == ">" && b.Limit >= 0
+	})
+}
+
+// properties checks the spec's claims in the present scope.
+func (c *checker) properties() {
+	for _, n := range c.named("properties") {
+		if !solverName.MatchString(n.Key) {
+			fail(n.KeyPos, nameRule, "%q cannot be a property's name", n.Key)
+		}
+		claim := c.expand(c.parse(n))
+		c.claim(claim)
+		c.Properties = append(c.Properties, Property{Name: n.Key, Claim: claim})
+	}
+}
+
+// claim is shape for a property, where == compares whole vectors or matrices
+// unless a function or cases enclose it.
+func (c *checker) claim(e *formula.Expr) {
+	switch {
+	case e.Op == formula.And || e.Op == formula.Or || e.Op == formula.Not:
+		for _, a := range e.Args {
+			c.claim(a)
+		}
+	case e.Op == formula.Equal && !c.choice(e):
+		if a, b := c.shape(e.Args[0]), c.shape(e.Args[1]); a != formula.Matrix || b != formula.Matrix {
+			elementwise(e, e.Args...)
+		}
+	default:
+		c.shape(e)
+		oneTruth(e, "a property")
+	}
+	e.Shape = formula.Truth
+}

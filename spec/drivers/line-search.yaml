@@ -1,0 +1,36 @@
+# What the line-search driver adds to every spec. solvers.Work describes the
+# names that start with _. A key that ends in -l1 serves specs that read l1.
+params:
+  c1: {default: 1e-4, above: 0, below: 1, doc: share of the predicted decrease that a step must achieve}
+  c2: {default: 0.9, above: 0, below: 1, doc: share of the slope that may remain after a step}
+  beta: {default: 0.5, above: 0, below: 1, doc: factor that shortens a rejected step}
+define: |
+  _scaled(size, x) = max(size .* max(abs(x), 1))
+  # F's partial derivatives, taken on the side of 0 that side is on.
+  _sided(g, side) = g + l1 if side > 0 else g - l1
+  _pseudo_size(x, g) = abs(_sided(g, x)) if x != 0 else max(abs(g) - l1, 0)
+
+equation: |
+  h = g
+  dh = diag(hessian)
+differences: |
+  s = x_new - x
+  y = g_new - g
+step: alpha = 1
+trial: x_new = x + alpha*d
+accept: _accepted = F_new <= F + c1*alpha*(g'*d)
+accept-unused: _accepted = F_new <= F
+moved: _moved = any(x_new != x)
+penalty-l1: _penalty_new = l1'*abs(x_new)
+
+residual: _residual = _scaled(abs(g), x)
+residual-l1: _residual = _scaled(_pseudo_size(x, g), x)
+new-residual: _residual = _scaled(abs(g_new), x_new)
+new-residual-l1: _residual = _scaled(_pseudo_size(x_new, g_new), x_new)
+
+slope: _slope = g'*d
+slope-l1: _slope = _sided(g, x if x != 0 else d)'*d
+new-slope: _slope_new = g_new'*d
+# With no d, the new slope serves only to reveal a gradient that is not finite.
+slope-undirected: _slope = -1
+new-slope-undirected: _slope_new = g_new'*x_new

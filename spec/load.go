@@ -1,0 +1,157 @@
+package spec
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/yamlfile"
+)
+
+// driver is what the loader knows of one kind of control flow.
+type driver struct {
+	// sections are the keys that its specs may have besides the common ones.
+	sections []section
+	// build checks a spec's formulas, and fills in c.Solver.
+	build func(c *checker)
+}
+
+// section is a top-level key. Its help is the comment that Flatten writes above it.
+type section struct {
+	key   string
+	merge merging
+	help  string
+}
+
+var drivers = map[solvers.Driver]driver{}
+
+var commonSections = []section{
+	{"doc", whole, ""},
+	{"source", whole, ""},
+	{"driver", whole, ""},
+	{"params", byField, "Parameters, which --set NAME=VALUE changes."},
+	{"pin", byName, "Parameters that are fixed, and that the compiler folds away."},
+	{"define", byFunction, "Functions for every section."},
+}
+
+var solverName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_-]{0,63}$`)
+
+const nameRule = "a name is up to 64 letters, digits, - and _, and starts with a letter or a digit"
+
+// LoadSolver loads and checks a shipped spec, or the file at a path.
+// A fault in a file is a *formula.Error.
+func LoadSolver(nameOrPath string) (*Solver, error) {
+	d, err := openDraft(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return d.check()
+}
+
+// ParseSolver is LoadSolver for a file, at the given path, that has already been read.
+func ParseSolver(path string, data []byte) (*Solver, error) {
+	root, err := yamlfile.Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	d, err := extend(root, path)
+	if err != nil {
+		return nil, err
+	}
+	return d.check()
+}
+
+func (d draft) check() (s *Solver, err error) {
+	defer func() {
+		r := recover()
+		if fault, ok := r.(*formula.Error); ok {
+			s, err = nil, fault
+		} else if r != nil {
+			panic(r)
+		}
+		// A fault in the YAML comes first, as it may have caused the other.
+		if first := d.err(); first != nil {
+			s, err = nil, first
+		}
+	}()
+	c := newChecker(d)
+	c.Driver = d.driver()
+	keys := []string{"name", "extends"}
+	for _, s := range d.sections() {
+		keys = append(keys, s.key)
+	}
+	for _, file := range d {
+		file.Allow(keys...)
+	}
+	c.Name, c.Doc, c.Source = d.name(), d.get("doc").Text(), d.get("source").Text()
+	c.sync()
+	for _, s := range d.functions() {
+		c.define(s)
+	}
+	drivers[c.Driver].build(c)
+	c.Hash = hash(c.Solver)
+	return c.Solver, nil
+}
+
+func (d draft) driver() solvers.Driver {
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(drivers)) {
+		names = append(names, string(name))
+	}
+	if !d.get("driver").Given() {
+		// A misspelt key is the likelier cause.
+		for _, e := range d[0].Entries() {
+			if cure := formula.DidYouMean(e.Key, []string{"driver", "extends"}); cure != "" {
+				e.Fail(formula.Errorf(e.KeyPos, "unknown key %q", e.Key).WithCure(cure))
+			}
+		}
+		d[0].Fail(formula.Errorf(d[0].KeyPos, "a solver spec needs a driver, or a spec that it extends").WithCure("add driver: line-search"))
+	}
+	return solvers.Driver(d.get("driver").OneOf(names...))
+}
+
+func (d draft) sections() []section {
+	return slices.Concat(commonSections, drivers[d.driver()].sections)
+}
+
+// name is never inherited. It defaults to the file's.
+func (d draft) name() string {
+	n := d[len(d)-1].Get("name")
+	name := n.Text()
+	if !n.Given() {
+		base := filepath.Base(n.Pos.Source.Name)
+		name = strings.TrimSuffix(base, filepath.Ext(base))
+	}
+	if !solverName.MatchString(name) {
+		n.Fail(formula.Errorf(n.Pos, "%q cannot be the solver's name", name).WithCure(nameRule))
+	}
+	return name
+}
+
+// hash covers what a spec computes and claims, and none of its prose.
+func hash(s *Solver) string {
+	h := sha256.New()
+	fmt.Fprintln(h, s.Driver, s.Equation)
+	for _, p := range s.Params {
+		fmt.Fprintln(h, "param", p.Name, p.Default, p.Choices, p.Integer, p.Pinned, p.Bounds)
+	}
+	for _, v := range s.State {
+		fmt.Fprintln(h, "state", v.Name, uint8(v.Shape))
+	}
+	if s.History != nil {
+		fmt.Fprintln(h, "history", *s.History)
+	}
+	for _, b := range s.Blocks {
+		fmt.Fprintf(h, "block %s\n%s\n", b.Name, formula.FormatBlock(b.Body))
+	}
+	for _, p := range s.Properties {
+		fmt.Fprintf(h, "property %q %v\n", p.Name, p.Claim)
+	}
+	return fmt.Sprintf("%x", h.Sum(nil)[:8])
+}

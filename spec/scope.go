@@ -1,0 +1,207 @@
+package spec
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/yamlfile"
+)
+
+// checker turns a draft into a Solver. A driver's build function leads it
+// through the sections in the order in which they run, and says what is in
+// scope for each. A fault is a panic with a *formula.Error; see fail.
+type checker struct {
+	*Solver
+	draft
+
+	symbols map[string]*symbol
+	// ready holds the names that have a value on every path to this point.
+	ready map[string]bool
+	// read holds the names that have been read, and "f()" for each function called.
+	read    map[string]bool
+	defined formula.Functions
+	forms   map[*formula.Expr]form
+	// updating lets statements assign the state, and remember.
+	updating bool
+	within   enclosure
+	nodes    int
+}
+
+// enclosure describes the statements around the present one.
+type enclosure struct {
+	index        string // of the loop over the history
+	loops, depth int
+	on           bool
+}
+
+type role uint8
+
+const (
+	local    role = iota // formulas assign it
+	fixed                // a parameter, or a value that the driver supplies
+	state                // assigned only while updating
+	field                // of the history
+	perEntry             // a[i], assigned in a loop over the history
+	probe                // a function of one vector that the driver supplies
+)
+
+type symbol struct {
+	role  role
+	shape formula.Shape
+	// what completes "x is ...", to say why a name is taken or is out of reach.
+	what    string
+	choices []string
+	// A matrix has a form. If it is shorthand, it also has the place of its
+	// one assignment and the names that it depends on.
+	form     form
+	pos      formula.Pos
+	mentions map[string]bool
+}
+
+var constants = map[string]float64{"pi": math.Pi, "eps": 0x1p-52, "inf": math.Inf(1)}
+
+func newChecker(d draft) *checker {
+	return &checker{
+		Solver: &Solver{}, draft: d, defined: formula.Functions{}, read: map[string]bool{}, forms: map[*formula.Expr]form{},
+		symbols: map[string]*symbol{"I": {role: fixed, shape: formula.Matrix, what: "the identity matrix", form: form{identity: true}}},
+		ready:   map[string]bool{"I": true},
+	}
+}
+
+func fail(pos formula.Pos, cure, format string, args ...any) {
+	panic(formula.Errorf(pos, format, args...).WithCure(cure))
+}
+
+// sync stops the check if a file has recorded a fault, which draft.check then reports.
+func (c *checker) sync() {
+	if c.err() != nil {
+		panic(&formula.Error{})
+	}
+}
+
+// own returns a driver's file from drivers/, and defines its functions.
+// Their names, and those of its private values, start with _.
+func (c *checker) own() *yamlfile.Node {
+	file, err := readEmbedded("drivers/" + string(c.Driver) + ".yaml")
+	if err != nil {
+		panic(err)
+	}
+	for _, s := range file.Get("define").Block() {
+		c.defined[s.Target.Name] = s
+	}
+	return file
+}
+
+// reserve keeps names for the driver. Formulas can read them once they are shown.
+func (c *checker) reserve(r role, shape formula.Shape, what string, names ...string) {
+	for _, name := range names {
+		c.symbols[name] = &symbol{role: r, shape: shape, what: what, form: storedForm(name)}
+	}
+}
+
+func (c *checker) show(names ...string) {
+	for _, name := range names {
+		c.ready[name] = true
+	}
+}
+
+// hide takes names out of reach, with the matrices that are shorthand for them.
+func (c *checker) hide(names ...string) {
+	for _, name := range names {
+		delete(c.ready, name)
+		c.changed(name)
+	}
+}
+
+// changed takes out of reach the matrices that are shorthand for a formula of name.
+func (c *checker) changed(name string) {
+	for shorthand, s := range c.symbols {
+		if s.mentions[name] && c.ready[shorthand] {
+			delete(c.ready, shorthand)
+			s.what = "shorthand for a formula of " + name + ", which no longer has the same value"
+		}
+	}
+}
+
+// declare brings a name that the spec has chosen into scope.
+func (c *checker) declare(name string, pos formula.Pos, s *symbol) {
+	if !formula.IsName(name) || name[0] == '_' {
+		fail(pos, "a name is letters, digits and _, starts with a letter, and is no keyword such as on or if", "%q cannot be a name in a formula", name)
+	}
+	if _, ok := constants[name]; ok {
+		fail(pos, "choose another name", "%s is a constant", name)
+	}
+	if old := c.symbols[name]; old != nil {
+		fail(pos, "choose another name", "%s is already %s", name, old.what)
+	}
+	if len(c.symbols) > maxNames {
+		fail(pos, "", "the spec has more than %d names", maxNames)
+	}
+	c.symbols[name], c.ready[name] = s, true
+}
+
+const maxNames = 1000
+
+// lookup returns the symbol that e reads.
+func (c *checker) lookup(e *formula.Expr) *symbol {
+	s := c.symbols[e.Name]
+	switch {
+	case e.Name == c.within.index:
+		fail(e.Pos, "", "%s can only be an index, as in S[%[1]s]", e.Name)
+	case s == nil:
+		known := slices.DeleteFunc(slices.Collect(maps.Keys(c.ready)), func(name string) bool { return name[0] == '_' })
+		cure := formula.DidYouMean(e.Name, known)
+		if cure == "" {
+			cure = "assign it first, or declare it under params or state"
+		}
+		fail(e.Pos, cure, "unknown name %s", e.Name)
+	case c.ready[e.Name]:
+	case s.what == assigned:
+		fail(e.Pos, "give it a value before the if or the loop", "%s is not assigned on every path to here", e.Name)
+	default:
+		fail(e.Pos, "", "%s cannot be read here: it is %s", e.Name, s.what)
+	}
+	c.read[e.Name] = true
+	return s
+}
+
+// parse returns the expression that n must hold.
+func (c *checker) parse(n *yamlfile.Node) *formula.Expr {
+	e := n.Expr()
+	c.sync()
+	refusePrivate(e)
+	return e
+}
+
+func refusePrivate(exprs ...*formula.Expr) {
+	for _, e := range exprs {
+		formula.Walk(e, func(e *formula.Expr) bool {
+			if strings.HasPrefix(e.Name, "_") {
+				fail(e.Pos, "start the name with a letter", "names that start with _ belong to the driver")
+			}
+			return true
+		})
+	}
+}
+
+// expand returns a private copy of e, with the spec's functions expanded.
+func (c *checker) expand(e *formula.Expr) *formula.Expr {
+	expanded, err := c.defined.Expand(e)
+	if err != nil {
+		panic(err)
+	}
+	if c.nodes += formula.Size(expanded); c.nodes > formula.MaxNodes {
+		fail(e.Pos, "assign the parts that repeat to names", "the spec grows past %d nodes as its functions are expanded", formula.MaxNodes)
+	}
+	return expanded
+}
+
+// expr returns e expanded and checked, with a shape on every node.
+func (c *checker) expr(e *formula.Expr) *formula.Expr {
+	e = c.expand(e)
+	c.shape(e)
+	return e
+}
