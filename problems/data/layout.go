@@ -1,0 +1,187 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The layout is found from a table's first lines: headLines of them, or fewer
+// past headBytes. The last sampleRows of those show what its rows look like.
+const (
+	headLines  = 500
+	headBytes  = 1 << 20
+	sampleRows = 5
+)
+
+// layout says where a table is in its file.
+type layout struct {
+	separator rune
+	width     int
+	// header has no cells when the table has none.
+	header record
+	// firstLine is that of the first data row.
+	firstLine int
+	notes     []string
+}
+
+// findLayout finds the table in a file's first lines. When several rows above
+// it could be the header, one that has the wanted names is preferred.
+func findLayout(head, wanted []string) (layout, error) {
+	separator, rows := findSeparator(head)
+	sample := lastRows(rows)
+	if len(sample) == 0 {
+		return layout{}, errNoData
+	}
+	l := layout{separator: separator, width: commonWidth(sample)}
+	var numeric []int
+	for i := range l.width {
+		if slices.ContainsFunc(sample, func(r record) bool { return len(r.cells) == l.width && isNumber(r.cells[i]) }) {
+			numeric = append(numeric, i)
+		}
+	}
+
+	// The data starts at the first row that is mostly numbers, or at any rows
+	// straight above it that have some: a faulty row must not pass for a title.
+	first := slices.IndexFunc(rows, func(r record) bool {
+		return !r.comment() && len(r.cells) == l.width && 2*r.count(isNumber) > len(numeric)
+	})
+	if first < 0 {
+		first = slices.IndexFunc(rows, func(r record) bool { return r.line == sample[0].line })
+	}
+	for i := first - 1; i >= 0; i-- {
+		if r := rows[i]; !r.comment() {
+			if r.count(isNumber) == 0 && !onlyGaps(r, numeric) {
+				break
+			}
+			first = i
+		}
+	}
+	if first+1 < len(rows) && numbersColumns(rows[first], sample) && (first == 0 || len(rows[first-1].cells) != l.width) {
+		l.header, l.firstLine = rows[first], rows[first+1].line
+		l.notes = []string{fmt.Sprintf("line %d numbers the columns, and is taken as the header", l.header.line)}
+		return l, nil
+	}
+	l.firstLine = rows[first].line
+	return l, l.findHeader(rows[:first], wanted)
+}
+
+// onlyGaps reports whether r is a row in which every number is missing.
+func onlyGaps(r record, numeric []int) bool {
+	return !slices.ContainsFunc(numeric, func(i int) bool { return i >= len(r.cells) || !isMissing(r.cells[i]) })
+}
+
+// findSeparator picks the separator that leaves the most text in cells that are numbers.
+func findSeparator(head []string) (separator rune, rows []record) {
+	most := -1
+	for _, candidate := range ",;\t| " {
+		split := splitLeniently(head, candidate)
+		sample := lastRows(split)
+		score, pure := 0, 0
+		for _, r := range sample {
+			if r.count(isNumber) == len(r.cells) {
+				pure++
+			}
+			for _, cell := range r.cells {
+				if len(r.cells) > 1 && isNumber(cell) {
+					score += len(cell)
+				}
+			}
+		}
+		// Blanks also occur inside the text cells of other tables.
+		if score > most && (candidate != ' ' || 2*pure > len(sample) || most == 0) {
+			separator, rows, most = candidate, split, score
+		}
+	}
+	return separator, rows
+}
+
+// lastRows returns the last few records that hold a number.
+func lastRows(rows []record) (sample []record) {
+	for _, r := range slices.Backward(rows) {
+		if !r.comment() && slices.ContainsFunc(r.cells, isNumber) {
+			if sample = slices.Insert(sample, 0, r); len(sample) == sampleRows {
+				break
+			}
+		}
+	}
+	return sample
+}
+
+func commonWidth(sample []record) int {
+	votes, width := map[int]int{}, 0
+	for _, r := range sample {
+		if votes[len(r.cells)]++; votes[len(r.cells)] > votes[width] {
+			width = len(r.cells)
+		}
+	}
+	return width
+}
+
+// numbersColumns recognises the header 0,1,2,… that pandas gives unnamed
+// columns, where it cannot be a row like those of the sample.
+func numbersColumns(r record, sample []record) bool {
+	count := 0
+	for _, cell := range r.cells {
+		if cell == strconv.Itoa(count) {
+			count++
+		} else if isNumber(cell) {
+			return false
+		}
+	}
+	return count >= 3 && slices.ContainsFunc(sample, func(s record) bool {
+		return s.count(isNumber) > count || s.count(func(cell string) bool { return isNumber(cell) && strings.ContainsAny(cell, ".,") }) >= count-1
+	})
+}
+
+// findHeader chooses among the rows above the data.
+func (l *layout) findHeader(above []record, wanted []string) error {
+	best := -1
+	for _, r := range slices.Backward(above) {
+		names := l.withoutLabel(r)
+		count := names.count(filled)
+		fits := len(names.cells) == l.width || count == l.width || l.separator != ' ' && count == l.width-1 && !r.comment()
+		if !fits || count == 0 || count == 1 && l.width > 2 || r.comment() && names.count(isNumber) > 0 {
+			if r.comment() {
+				continue
+			}
+			if best < 0 && count > 1 {
+				return &lineError{r.line, fmt.Sprintf("the header has %d names, but the rows have %d cells", count, l.width)}
+			}
+			break
+		}
+		if score := headerScore(names.cells, wanted, r.comment()); score >= best {
+			l.header, best = names, score
+		}
+	}
+	if best < 0 {
+		l.notes = append(l.notes, fmt.Sprintf("there is no header, so the data starts on line %d", l.firstLine))
+	} else if slices.ContainsFunc(above, func(r record) bool { return r.line > l.header.line && !r.comment() }) {
+		l.notes = append(l.notes, fmt.Sprintf("the text between the header on line %d and the data on line %d is left out", l.header.line, l.firstLine))
+	}
+	return nil
+}
+
+// withoutLabel drops the "#" or "Data:" that may introduce a header.
+func (l *layout) withoutLabel(r record) record {
+	first := r.cells[0]
+	if l.separator == ' ' && len(r.cells) == l.width+1 && (first == "#" || strings.HasSuffix(first, ":")) {
+		return record{r.line, r.cells[1:]}
+	}
+	return record{r.line, append([]string{strings.TrimLeft(first, "# ")}, r.cells[1:]...)}
+}
+
+// headerScore ranks a row above a row of units or of group names, which repeat.
+func headerScore(names, wanted []string, comment bool) int {
+	score := 2 * len(slices.Compact(slices.Sorted(slices.Values(names))))
+	for _, name := range wanted {
+		if len(matches(names, name)) > 0 {
+			score += 2 * len(names)
+		}
+	}
+	if !comment {
+		score++
+	}
+	return score
+}

@@ -1,0 +1,199 @@
+package data
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/optbench/optbench/solvers"
+)
+
+func parse(text string, p purpose) (*Set, error) { return read(strings.NewReader(text), "data", p) }
+
+func gzipped(text string) string {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	_, _ = w.Write([]byte(text))
+	w.Close()
+	return b.String()
+}
+
+const cleanSparse = "1 1:0.5 3:-2\n-1\n-1 2:1e-320\n"
+
+// bzipped is cleanSparse.
+var bzipped, _ = hex.DecodeString("425a68393141592653594091d2ec0000075900001040037a10020020003100d34d044f4d4da9ea7a24853ed7e622f03370d8867868bb9229c28482048e9760")
+
+func TestLIBSVMForms(t *testing.T) {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanSparse)
+	want := &solvers.Matrix{Rows: 3, Cols: 3, Start: []int{0, 2, 2, 3}, Index: []int32{0, 2, 1}, Value: []float64{0.5, -2, 1e-320}}
+	for name, text := range map[string]string{
+		"clean":           cleanSparse,
+		"R1 zero-based":   "1 0:0.5 2:-2\n-1\n-1 1:1e-320\n",
+		"R2 unsorted":     "1 3:-2 1:0.5\n-1\n-1 2:1e-320\n",
+		"R3 comments":     "# made: 10:30\n1 qid:3 1:0.5 3:-2 # 4:1\n-1 qid:3\n-1 2:1e-320#5:1\n",
+		"R5 blanks":       "\ufeff +1.0\t1:.5   03:-2. \r\n-1 \r\n-1 2:1E-320",
+		"R5 old Mac":      strings.ReplaceAll(cleanSparse, "\n", "\r"),
+		"R5 UTF-16":       utf16,
+		"R6 blank lines":  "\n1 1:0.5 3:-2\n  \n-1\n-1 2:1e-320\n\n",
+		"R8 gzip":         gzipped(cleanSparse),
+		"R8 bzip2":        string(bzipped),
+		"explicit zeros":  "1 1:0.5 2:0 3:-2\n-1 1:0.0\n-1 2:1e-320\n",
+		"very long lines": strings.ReplaceAll(cleanSparse, " ", strings.Repeat(" ", 20000)) + "#" + strings.Repeat(" 1:1", 70000),
+	} {
+		set, err := parse(text, forModel(""))
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+			continue
+		}
+		if diff := cmp.Diff(want, set.A) + cmp.Diff([]float64{1, -1, -1}, set.B); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+		if (set.FirstIndex == 0) != (name == "R1 zero-based") {
+			t.Errorf("%s: first index %d", name, set.FirstIndex)
+		}
+	}
+}
+
+func TestLIBSVMFaults(t *testing.T) {
+	for row, want := range map[string]string{
+		"1 2:1 1:1 2:3":  "3: index 2 appears twice",
+		"1 2:1 2:0":      "3: index 2 appears twice",
+		"1 1:nan":        `3: in "1:nan", the value "nan" is not a finite number`,
+		"1 1:inf":        `"inf" is not a finite`,
+		"1 1:0x1p-2":     `"0x1p-2" is not a finite`,
+		"1 1:1_0":        `"1_0" is not a finite`,
+		"1 1:1,5":        `"1,5" is not a finite`,
+		"1 1:1e-400":     "out of the range",
+		"1 1:1e400":      "out of the range",
+		"1 1:":           `the value "" is not`,
+		"1 1:1 7":        `"7" is not an index:value pair`,
+		"1 -1:1":         `the index "-1" is not a whole number`,
+		"1 4294967297:1": `3: the index "4294967297" is past the limit`,
+		"1 2000000000:1": "3: index 2000000000 is past the limit of 67108864",
+		"1,2 1:1":        "multi-label",
+		"nan 1:1":        `the label "nan" is not`,
+		"1:1 2:1":        "has no label",
+	} {
+		if _, err := parse("1 1:1\n\n"+row, forModel("")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", row, err, want)
+		}
+	}
+}
+
+func TestR8Truncated(t *testing.T) {
+	for _, whole := range []string{gzipped(cleanSparse), string(bzipped), gzipped("a,b\n1,2\n")} {
+		for n := 4; n < len(whole); n++ {
+			if _, err := parse(whole[:n], forModel("")); err == nil || !strings.Contains(err.Error(), "truncated") {
+				t.Errorf("%d of %d bytes: got %v", n, len(whole), err)
+			}
+		}
+	}
+}
+
+func TestR7Signs(t *testing.T) {
+	for _, b := range [][]float64{{1, -1}, {1, 0}, {2, 1}} {
+		if got, err := (&Set{B: b}).Signs(); err != nil || !cmp.Equal(got, []float64{1, -1}) {
+			t.Errorf("%v: got %v, %v", b, got, err)
+		}
+	}
+	for _, b := range [][]float64{{1, 1}, {1, 2, 3}} {
+		if _, err := (&Set{B: b}).Signs(); err == nil {
+			t.Errorf("%v passes for two classes", b)
+		}
+	}
+}
+
+func TestOnes(t *testing.T) {
+	for text, want := range map[string][]float64{
+		"1 1:1 2:1.0 3:0\n1 2:1e0\n": nil,
+		"1 1:1 2:1\n1 2:10\n1 1:1\n": {1, 1, 10, 1},
+	} {
+		if set, err := parse(text, forModel("")); err != nil || !cmp.Equal(set.A.Value, want) {
+			t.Errorf("%q: got %+v, %v", text, set, err)
+		}
+	}
+}
+
+func TestNumbersRoundAsStrconv(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`[-+]?[0-9]{1,21}(\.[0-9]{0,21})?([eE][-+]?[0-9]{1,2})?`).Draw(t, "text")
+		want, _ := strconv.ParseFloat(text, 64)
+		if got, n := scanNumber(text); n != len(text) || math.Float64bits(got) != math.Float64bits(want) {
+			t.Fatalf("got %v from %d bytes, want %v", got, n, want)
+		}
+	})
+}
+
+func formatSparse(set *Set) string {
+	var b strings.Builder
+	for j, label := range set.B {
+		fmt.Fprint(&b, label)
+		for k := set.A.Start[j]; k < set.A.Start[j+1]; k++ {
+			v := 1.0
+			if set.A.Value != nil {
+				v = set.A.Value[k]
+			}
+			fmt.Fprintf(&b, " %d:%v", int(set.A.Index[k])+set.FirstIndex, v)
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+// FuzzRead requires that whatever is read is a sound matrix.
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{cleanSparse, "1 qid:1 0:1 # c\r\n", "Title\n\na;b\n1,5;2\n", "# x y\n1 2\n3 NA\n", ",a,\"b\"\n0,1,2\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if set, err := parse(text, forPoints); err == nil && (set.A.Rows == 0 || set.A.Cols == 0) {
+			t.Fatalf("empty points %+v", set.A)
+		}
+		set, err := parse(text, forModel(""))
+		if err != nil {
+			return
+		}
+		a := set.A
+		if a.Rows == 0 || a.Cols == 0 || len(set.B) != a.Rows || !a.Sparse() && len(a.Dense) != a.Rows*a.Cols {
+			t.Fatalf("malformed %+v", a)
+		}
+		for _, v := range append(append(set.B, a.Dense...), a.Value...) {
+			if math.IsNaN(v) || math.IsInf(v, 0) {
+				t.Fatalf("read %v", v)
+			}
+		}
+		for j := 1; j < len(a.Start); j++ {
+			previous := int32(-1)
+			for _, i := range a.Index[a.Start[j-1]:a.Start[j]] {
+				if i <= previous || int(i) >= a.Cols {
+					t.Fatalf("bad index in %+v", a)
+				}
+				previous = i
+			}
+		}
+	})
+}
+
+func BenchmarkLIBSVM(b *testing.B) {
+	for _, ones := range []bool{false, true} {
+		set, _ := Synthetic{Rows: 10000, Cols: 50000, PerRow: 50, Ones: ones}.Classes()
+		text := formatSparse(set)
+		b.Run(fmt.Sprint("ones=", ones), func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				if _, err := parse(text, forModel("")); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

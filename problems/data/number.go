@@ -1,0 +1,94 @@
+package data
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+var powersOfTen = [...]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
+	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+}
+
+// scanNumber reads the decimal number at the start of s, correctly rounded, and
+// returns its length, or 0 if there is none or it is out of range. Unlike
+// strconv it takes no "nan", "inf", hexadecimal or underscore, and does not turn
+// 1e-400 into 0.
+func scanNumber[T string | []byte](s T) (v float64, length int) {
+	i, sign := 0, 1.0
+	if len(s) > 0 && (s[0] == '-' || s[0] == '+') {
+		if s[0] == '-' {
+			sign = -1
+		}
+		i++
+	}
+	var mantissa uint64
+	first := i
+	for ; i < len(s) && s[i]-'0' < 10; i++ {
+		mantissa = 10*mantissa + uint64(s[i]-'0')
+	}
+	digits, exponent := i-first, 0
+	if i < len(s) && s[i] == '.' {
+		i++
+		point := i
+		for ; i < len(s) && s[i]-'0' < 10; i++ {
+			mantissa = 10*mantissa + uint64(s[i]-'0')
+		}
+		digits, exponent = digits+i-point, point-i
+	}
+	if digits == 0 {
+		return 0, 0
+	}
+	end := i
+	if i+1 < len(s) && s[i]|0x20 == 'e' {
+		i++
+		direction := 1
+		if s[i] == '-' {
+			direction = -1
+		}
+		if s[i] == '-' || s[i] == '+' {
+			i++
+		}
+		power, from := 0, i
+		for ; i < len(s) && s[i]-'0' < 10; i++ {
+			power = min(10*power+int(s[i]-'0'), 1e6)
+		}
+		if i == from {
+			return 0, 0
+		}
+		exponent += direction * power
+	}
+
+	// An exact mantissa and an exact power of ten round once (Clinger, 1990).
+	if digits <= 19 && mantissa <= 1<<53 && -len(powersOfTen) < exponent && exponent < len(powersOfTen) {
+		if exponent < 0 {
+			return sign * float64(int64(mantissa)) / powersOfTen[-exponent], i
+		}
+		return sign * float64(int64(mantissa)) * powersOfTen[exponent], i
+	}
+	v, err := strconv.ParseFloat(string(s[:i]), 64)
+	if err != nil || v == 0 && strings.ContainsAny(string(s[:end]), "123456789") {
+		return 0, 0
+	}
+	return v, i
+}
+
+// notNumber says why scanNumber refused text.
+func notNumber(text string) string {
+	if strings.Trim(text, "0123456789.eE+-") == "" {
+		if v, err := strconv.ParseFloat(text, 64); err == nil || v != 0 {
+			return quote(text) + " is out of the range of a 64-bit float"
+		}
+	}
+	return quote(text) + " is not a finite number"
+}
+
+// quote shows a piece of a file in a message.
+func quote(text string) string {
+	const most = 40
+	if len(text) > most {
+		return fmt.Sprintf("%.*q...", most, text)
+	}
+	return strconv.Quote(text)
+}

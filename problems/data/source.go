@@ -1,0 +1,140 @@
+package data
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxLine is the length of the longest line that is read, in bytes.
+const MaxLine = 256 << 20
+
+const bufferSize = 64 << 10
+
+var bzip2Magic = regexp.MustCompile(`^BZh[1-9]`)
+
+// unreadable names the formats that people mistake for ours, by their first bytes.
+var unreadable = map[string]string{
+	"\xfd7zX":          "xz data; unpack it first",
+	"\x28\xb5\x2f\xfd": "zstd data; unpack it first",
+	"PK\x03\x04":       "a zip archive or a workbook; unpack it, or save it as CSV",
+	"\xd0\xcf\x11\xe0": "a workbook; save it as CSV",
+	"PAR1":             "a Parquet file; save it as CSV",
+	"\x93NUM":          "a NumPy array; save it as CSV",
+}
+
+// decode turns a file's bytes into text whose lines end in \n alone. It also
+// reports whether they were compressed.
+func decode(raw io.Reader) (text *bufio.Reader, packed bool, err error) {
+	buffered := bufio.NewReaderSize(raw, bufferSize)
+	magic, err := buffered.Peek(4)
+	if err != nil && err != io.EOF {
+		return nil, false, err
+	}
+	var r io.Reader = buffered
+	switch what := unreadable[string(magic)]; {
+	case what != "":
+		return nil, false, errors.New("this is " + what)
+	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
+		if r, err = gzip.NewReader(r); err != nil {
+			return nil, false, damaged(err)
+		}
+		packed = true
+	case bzip2Magic.Match(magic):
+		r, packed = bzip2.NewReader(r), true
+	}
+	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return bufio.NewReaderSize(&lineEnds{r: r}, bufferSize), packed, nil
+}
+
+func damaged(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the compressed data is truncated")
+	}
+	return err
+}
+
+// lineEnds turns \r\n and \r into \n, and enforces MaxLine. Its errors persist,
+// so that none is lost to a Peek.
+type lineEnds struct {
+	r       io.Reader
+	afterCR bool
+	length  int
+	err     error
+}
+
+func (l *lineEnds) Read(p []byte) (int, error) {
+	if l.err != nil {
+		return 0, l.err
+	}
+	n, err := l.r.Read(p)
+	l.err = damaged(err)
+	if l.afterCR || bytes.IndexByte(p[:n], '\r') >= 0 {
+		kept := p[:0]
+		for _, c := range p[:n] {
+			if c == '\r' {
+				kept = append(kept, '\n')
+			} else if c != '\n' || !l.afterCR {
+				kept = append(kept, c)
+			}
+			l.afterCR = c == '\r'
+		}
+		n = len(kept)
+	}
+	if i := bytes.LastIndexByte(p[:n], '\n'); i >= 0 {
+		l.length = n - i - 1
+	} else if l.length += n; l.length > MaxLine {
+		l.err = fmt.Errorf("a line is longer than the limit of %d MiB", MaxLine>>20)
+	}
+	return n, l.err
+}
+
+// readLine returns the next line with its \n, valid until the next read. At the
+// end of the text it returns io.EOF and nothing.
+func readLine(r *bufio.Reader) ([]byte, error) {
+	line, err := r.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		start := slices.Clone(line)
+		line, err = r.ReadBytes('\n')
+		line = append(start, line...)
+	}
+	if err == io.EOF && len(line) > 0 {
+		err = nil
+	}
+	return line, err
+}
+
+// pile collects values in blocks, because growing one slice would copy it over
+// and over, and leave several times its size in garbage.
+type pile[T any] struct {
+	// expected sizes the first block. If it is enough, nothing is ever copied.
+	expected int
+	blocks   [][]T
+	length   int
+}
+
+func (p *pile[T]) add(values ...T) {
+	last := len(p.blocks) - 1
+	if last < 0 || cap(p.blocks[last])-len(p.blocks[last]) < len(values) {
+		p.blocks = append(p.blocks, make([]T, 0, max(p.expected-p.length, p.length/4, len(values))))
+		last++
+	}
+	p.blocks[last] = append(p.blocks[last], values...)
+	p.length += len(values)
+}
+
+func (p *pile[T]) all() []T {
+	if len(p.blocks) == 1 {
+		return p.blocks[0]
+	}
+	return slices.Concat(p.blocks...)
+}

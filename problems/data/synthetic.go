@@ -1,0 +1,171 @@
+package data
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+// MaxSynthetic is the most values that synthetic data may hold.
+const MaxSynthetic = 1 << 29
+
+// Synthetic describes seeded data, which is the same on every machine.
+type Synthetic struct {
+	Rows int `json:"rows"`
+	Cols int `json:"cols"`
+	// PerRow is the number of non-zeros in a row, or 0 for dense data.
+	PerRow int `json:"per_row,omitempty"`
+	// Ones makes every non-zero 1.
+	Ones bool   `json:"ones,omitempty"`
+	Seed uint64 `json:"seed,omitempty"`
+}
+
+// Regression returns data whose response is a linear function plus normal noise.
+func (s Synthetic) Regression() (*Set, error) {
+	return s.planted("regression", func(z float64, r *fmath.Rand) float64 { return z + float64(0.5*r.Normal()) })
+}
+
+// Classes returns data with labels ±1 drawn from a logistic model.
+func (s Synthetic) Classes() (*Set, error) {
+	return s.planted("classes", func(z float64, r *fmath.Rand) float64 {
+		if r.Float64() < 1/(1+fmath.Exp(-2*z)) {
+			return 1
+		}
+		return -1
+	})
+}
+
+// Counts returns data with responses drawn from a Poisson model.
+func (s Synthetic) Counts() (*Set, error) {
+	return s.planted("counts", func(z float64, r *fmath.Rand) (count float64) {
+		// Count the arrivals of a unit-rate process.
+		for left := fmath.Exp(min(z/2, 5)); ; count++ {
+			if left += fmath.Log(1 - r.Float64()); left < 0 {
+				return count
+			}
+		}
+	})
+}
+
+// planted draws each response from aⱼ·w, for a hidden w with a fifth of its
+// coordinates non-zero and margins of about 1.
+func (s Synthetic) planted(kind string, respond func(z float64, r *fmath.Rand) float64) (*Set, error) {
+	set, r, err := s.begin(kind)
+	if err != nil {
+		return nil, err
+	}
+	a, width := set.A, s.width()
+	w := make([]float64, s.Cols)
+	for i := 0; i < s.Cols; i += 5 {
+		w[i] = r.Normal() * math.Sqrt(5/float64(width))
+	}
+	set.B = make([]float64, s.Rows)
+	for j := range set.B {
+		z := 0.0
+		if a.Sparse() {
+			s.addSparseRow(a, 0, r)
+			for k := j * width; k < (j+1)*width; k++ {
+				if s.Ones {
+					z += w[a.Index[k]]
+				} else {
+					z += float64(a.Value[k] * w[a.Index[k]])
+				}
+			}
+		} else {
+			// Neighbouring columns have correlation 0.6, so that the problem is not trivial.
+			v := r.Normal()
+			for i := range w {
+				v = float64(0.6*v) + float64(0.8*r.Normal())
+				a.Dense, z = append(a.Dense, v), z+float64(v*w[i])
+			}
+		}
+		set.B[j] = respond(z, r)
+	}
+	return set, nil
+}
+
+// Mixture returns rows from k components of equal weight. Dense components are
+// overlapping, correlated Gaussians; sparse ones favour different columns.
+func (s Synthetic) Mixture(k int) (*Set, error) {
+	if k < 1 || k > s.Rows {
+		return nil, fmt.Errorf("synthetic data with %d rows cannot have %d components", s.Rows, k)
+	}
+	set, r, err := s.begin(fmt.Sprintf("mixture%d", k))
+	if err != nil {
+		return nil, err
+	}
+	a := set.A
+	if a.Sparse() {
+		for range s.Rows {
+			s.addSparseRow(a, r.IntN(k)*(s.Cols/k), r)
+		}
+		return set, nil
+	}
+	type coordinate struct{ mean, spread, carry float64 }
+	components := make([]coordinate, k*s.Cols)
+	for i := range components {
+		components[i] = coordinate{3 * r.Normal(), 0.5 + r.Float64(), r.Float64() - 0.5}
+	}
+	for range s.Rows {
+		v := 0.0
+		for _, c := range components[r.IntN(k)*s.Cols:][:s.Cols] {
+			v = float64(c.carry*v) + float64(c.spread*r.Normal())
+			a.Dense = append(a.Dense, c.mean+v)
+		}
+	}
+	return set, nil
+}
+
+func (s Synthetic) width() int {
+	if s.PerRow > 0 {
+		return s.PerRow
+	}
+	return s.Cols
+}
+
+// begin checks s, and returns a set whose matrix has room for every row.
+func (s Synthetic) begin(kind string) (*Set, *fmath.Rand, error) {
+	switch {
+	case s.Rows < 1 || s.Cols < 1 || s.PerRow < 0 || s.PerRow > s.Cols:
+		return nil, nil, fmt.Errorf("synthetic data cannot have %d rows, %d columns and %d non-zeros a row", s.Rows, s.Cols, s.PerRow)
+	case s.Ones && s.PerRow == 0:
+		return nil, nil, fmt.Errorf("synthetic data of ones needs a number of non-zeros a row")
+	case s.Cols > FreeColumns || s.Rows > MaxSynthetic/s.width():
+		return nil, nil, fmt.Errorf("synthetic data is limited to %d columns and %d values", FreeColumns, MaxSynthetic)
+	}
+	a, size := &solvers.Matrix{Rows: s.Rows, Cols: s.Cols}, s.Rows*s.width()
+	if s.PerRow == 0 {
+		a.Dense = make([]float64, 0, size)
+	} else {
+		a.Start, a.Index = make([]int, 1, s.Rows+1), make([]int32, 0, size)
+		if !s.Ones {
+			a.Value = make([]float64, 0, size)
+		}
+	}
+	hash := fmt.Sprintf("synthetic-%s-%dx%d-%d-%t-%d", kind, s.Rows, s.Cols, s.PerRow, s.Ones, s.Seed)
+	return &Set{A: a, FirstIndex: 1, Hash: hash}, fmath.NewRand(s.Seed), nil
+}
+
+// addSparseRow appends a row whose columns are commonest just after the
+// favourite and grow rarer from there, as words do.
+func (s Synthetic) addSparseRow(a *solvers.Matrix, favourite int, r *fmath.Rand) {
+	start := len(a.Index)
+	for range s.PerRow {
+		u := r.Float64()
+		a.Index = append(a.Index, int32(u*u*u*float64(s.Cols-s.PerRow+1)))
+		if !s.Ones {
+			a.Value = append(a.Value, 0.5+r.Float64())
+		}
+	}
+	row := a.Index[start:]
+	slices.Sort(row)
+	// Adding each index's rank makes them distinct.
+	for k := range row {
+		row[k] = int32((int(row[k]) + k + favourite) % s.Cols)
+	}
+	slices.Sort(row)
+	a.Start = append(a.Start, len(a.Index))
+}
