@@ -1,0 +1,136 @@
+package interp
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// arithmetic holds the elementwise operators that round.
+var arithmetic = map[formula.Op]func(a, b float64) float64{
+	formula.Add:     func(a, b float64) float64 { return a + b },
+	formula.Sub:     func(a, b float64) float64 { return a - b },
+	formula.Mul:     func(a, b float64) float64 { return a * b },
+	formula.ElemMul: func(a, b float64) float64 { return a * b },
+	formula.Div:     func(a, b float64) float64 { return a / b },
+	formula.ElemDiv: func(a, b float64) float64 { return a / b },
+	formula.Pow:     math.Pow,
+}
+
+var relations = map[formula.Op]func(a, b float64) bool{
+	formula.Less:      func(a, b float64) bool { return a < b },
+	formula.LessEq:    func(a, b float64) bool { return a <= b },
+	formula.Greater:   func(a, b float64) bool { return a > b },
+	formula.GreaterEq: func(a, b float64) bool { return a >= b },
+	formula.Equal:     func(a, b float64) bool { return a == b },
+	formula.NotEqual:  func(a, b float64) bool { return a != b },
+	formula.And:       func(a, b float64) bool { return a != 0 && b != 0 },
+	formula.Or:        func(a, b float64) bool { return a != 0 || b != 0 },
+}
+
+// Eval returns the value of e in the machine's scope.
+func (m *Machine) Eval(e *formula.Expr) Value {
+	if m.Visit != nil {
+		m.Visit(e)
+	}
+	switch e.Op {
+	case formula.Number:
+		if e.Shape == formula.Truth {
+			return Truth(e.Value != 0)
+		}
+		return Scalar(e.Value)
+	case formula.Name:
+		return m.lookup(e)
+	case formula.Index:
+		return m.entry[e.Name]
+	case formula.Call:
+		return m.call(e)
+	case formula.Cases:
+		return m.cases(e)
+	case formula.Neg:
+		return m.Eval(e.Args[0]).apply(func(a float64) float64 { return -a })
+	case formula.Not:
+		return not(m.Eval(e.Args[0]))
+	case formula.Transpose:
+		return transpose(m.Eval(e.Args[0]))
+	}
+	left, right := e.Args[0], e.Args[1]
+	if e.Op == formula.Mul && right.Shape == formula.Matrix && isOuter(left) {
+		// u*v'*A is u*(v'*A), which keeps the check of a large trace quadratic.
+		return m.product(m.Eval(left.Args[0]), m.product(m.Eval(left.Args[1]), m.Eval(right)))
+	}
+	return m.binary(e.Op, m.Eval(left), m.Eval(right))
+}
+
+func isOuter(e *formula.Expr) bool {
+	return e.Op == formula.Mul && e.Args[0].Shape == formula.Vector && e.Args[1].Shape == formula.Row
+}
+
+func (m *Machine) binary(op formula.Op, a, b Value) Value {
+	if op == formula.Mul && !a.single() && !b.single() {
+		return m.product(a, b)
+	}
+	if f, ok := arithmetic[op]; ok {
+		return m.roundEach(op, zip(a, b, f), a, b)
+	}
+	return relate(op, a, b)
+}
+
+func relate(op formula.Op, a, b Value) Value {
+	holds := relations[op]
+	return zip(a, b, func(a, b float64) float64 { return bit(holds(a, b)) }).logical()
+}
+
+func not(v Value) Value { return v.apply(func(a float64) float64 { return 1 - a }) }
+
+func (m *Machine) lookup(e *formula.Expr) Value {
+	if v, ok := m.Vars[e.Name]; ok {
+		return v
+	}
+	switch e.Name {
+	case "n":
+		return Scalar(float64(m.N))
+	case "stored":
+		return Scalar(float64(len(m.history)))
+	case "I":
+		return diagonal(m.fill(Scalar(1)))
+	}
+	return m.supply(e, nil)
+}
+
+func (m *Machine) supply(e *formula.Expr, args []Value) Value {
+	if m.Supply != nil {
+		if v := m.Supply(e, args); v.Data != nil {
+			return v
+		}
+	}
+	panic(fmt.Sprintf("interp: nothing defines %q", e.Name))
+}
+
+func (m *Machine) cases(e *formula.Expr) Value {
+	c := m.Eval(e.Args[0])
+	if !c.single() {
+		return choose(c, m.fill(m.Eval(e.Args[1])), m.Eval(e.Args[2]))
+	}
+	branch := e.Args[2]
+	if c.True() {
+		branch = e.Args[1]
+	}
+	v := m.Eval(branch)
+	if v.single() && e.Shape != formula.Scalar && e.Shape != formula.Truth {
+		return Value{e.Shape, slices.Repeat(v.Data, m.N)}
+	}
+	return v
+}
+
+// choose takes a's elements where c holds, and b's elsewhere.
+func choose(c, a, b Value) Value {
+	return tabulate(widest(a, b), func(i int) float64 {
+		if c.At(i) != 0 {
+			return a.At(i)
+		}
+		return b.At(i)
+	})
+}

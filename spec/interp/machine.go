@@ -1,0 +1,140 @@
+package interp
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// maxRounds ends a while loop.
+const maxRounds = 100
+
+// Machine runs the statements of one checked spec in one scope. It panics on
+// formulas that the shape checker would refuse.
+type Machine struct {
+	// N is the length of every vector.
+	N int
+	// Vars holds parameters, state, the driver's inputs and assigned names.
+	Vars map[string]Value
+	// Supply evaluates the names and calls that the driver answers on demand.
+	Supply func(e *formula.Expr, args []Value) Value
+	// Visit, when set, sees every expression that is evaluated.
+	Visit func(*formula.Expr)
+
+	spec    *spec.Solver
+	history []map[string]Value // oldest first
+	entry   map[string]Value   // of the running for loop
+	on      []float64          // the mask of the running on block, or nil
+	noise   uint64             // seeds a shadow's rounding errors; 0 for none
+}
+
+// NewMachine returns a machine with the spec's parameters set to values.
+func NewMachine(s *spec.Solver, values solvers.Values) *Machine {
+	m := &Machine{spec: s, Vars: map[string]Value{}}
+	for name, v := range values {
+		m.Vars[name] = Scalar(v)
+	}
+	return m
+}
+
+// Forget empties the history.
+func (m *Machine) Forget() { m.history = nil }
+
+// Run runs the named block.
+func (m *Machine) Run(block string) { m.Exec(m.spec.Block(block)) }
+
+// Exec runs statements.
+func (m *Machine) Exec(body []*formula.Stmt) {
+	for _, s := range body {
+		switch s.Kind {
+		case formula.Assign:
+			m.assign(s.Target, m.Eval(s.Value))
+		case formula.If:
+			if m.Eval(s.Value).True() {
+				m.Exec(s.Body)
+			} else {
+				m.Exec(s.Else)
+			}
+		case formula.While:
+			for round := 0; round < maxRounds && m.Eval(s.Value).True(); round++ {
+				m.Exec(s.Body)
+			}
+		case formula.For:
+			order := slices.All(m.history)
+			if s.Value.Name == "newest" {
+				order = slices.Backward(m.history)
+			}
+			for _, m.entry = range order {
+				m.Exec(s.Body)
+			}
+		case formula.On:
+			m.on = m.fill(m.Eval(s.Value)).Data
+			m.Exec(s.Body)
+			m.on = nil
+		case formula.Remember:
+			m.remember(s.Body)
+		default:
+			panic(fmt.Sprintf("interp: statement of kind %d in a checked spec", s.Kind))
+		}
+	}
+}
+
+func (m *Machine) assign(target *formula.Expr, v Value) {
+	if target.Op == formula.Index {
+		m.entry[target.Name] = v
+		return
+	}
+	shape := target.Shape
+	if i := slices.IndexFunc(m.spec.State, func(s spec.Variable) bool { return s.Name == target.Name }); i >= 0 {
+		if shape = m.spec.State[i].Shape; shape == formula.Matrix {
+			v = symmetric(v)
+		}
+	}
+	if shape == formula.Vector {
+		v = m.fill(v)
+	}
+	if m.on != nil && !v.single() {
+		v = choose(Value{formula.Mask, m.on}, v, Scalar(0))
+	}
+	m.Vars[target.Name] = v
+}
+
+func (m *Machine) remember(fields []*formula.Stmt) {
+	entry := map[string]Value{}
+	for _, f := range fields {
+		entry[f.Target.Name] = m.Eval(f.Value)
+	}
+	m.history = append(m.history, entry)
+	if len(m.history) > int(m.Vars[m.spec.History.Keep].Float()) {
+		m.history = m.history[1:]
+	}
+}
+
+// fill spreads a single value over a vector.
+func (m *Machine) fill(v Value) Value {
+	if !v.single() {
+		return v
+	}
+	shape := formula.Vector
+	if v.Shape == formula.Truth {
+		shape = formula.Mask
+	}
+	return Value{shape, slices.Repeat(v.Data, m.N)}
+}
+
+// chosen returns the elements of v that a reduction covers.
+func (m *Machine) chosen(v Value) []float64 {
+	if m.on == nil || v.single() {
+		return v.Data
+	}
+	var kept []float64
+	for i, x := range v.Data {
+		if m.on[i] != 0 {
+			kept = append(kept, x)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,132 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// Method interprets a line-search spec for solvers.NewLineSearch.
+type Method struct {
+	*Machine
+	oracle solvers.Oracle
+	probes []probe // of this iteration
+}
+
+type probe struct{ at, f, g Value }
+
+// NewMethod returns the interpreter of s with its parameters set to values.
+func NewMethod(s *spec.Solver, values solvers.Values) *Method {
+	return NewMachine(s, values).Method()
+}
+
+// Method puts the machine behind the line-search driver's interface.
+func (m *Machine) Method() *Method {
+	method := &Method{Machine: m}
+	m.Supply = method.ask
+	return method
+}
+
+// Allocate implements solvers.Method.
+func (m *Method) Allocate(n int) { m.N = n }
+
+// Start implements solvers.Method.
+func (m *Method) Start(w *solvers.Work) {
+	m.Forget()
+	m.Vars["l1"] = m.fill(Scalar(0))
+	if w.L1 != nil {
+		m.Vars["l1"] = Vector(w.L1)
+	}
+	m.standAt(w)
+	m.Run("start")
+	w.Residual = m.Vars["_residual"].Float()
+}
+
+// Direction implements solvers.Method.
+func (m *Method) Direction(w *solvers.Work) {
+	m.standAt(w)
+	m.Run("direction")
+	copy(w.D, m.Vars["d"].Data)
+	w.Alpha, w.Search = m.Vars["alpha"].Float(), m.Vars["_search"].Float()
+	if slope, ok := m.Vars["_slope"]; ok {
+		w.Slope = slope.Float()
+	}
+}
+
+// Trial implements solvers.Method.
+func (m *Method) Trial(w *solvers.Work) {
+	m.Vars["alpha"] = Scalar(w.Alpha)
+	m.Run("trial")
+	copy(w.XNew, m.Vars["x_new"].Data)
+	w.Moved = m.Vars["_moved"].True()
+	if penalty, ok := m.Vars["_penalty_new"]; ok {
+		w.PenaltyNew = penalty.Float()
+	}
+}
+
+// Slope implements solvers.Method.
+func (m *Method) Slope(w *solvers.Work) {
+	m.Arrive(w)
+	m.Run("slope")
+	if slope, ok := m.Vars["_slope_new"]; ok {
+		w.SlopeNew = slope.Float()
+	}
+}
+
+// Accept implements solvers.Method.
+func (m *Method) Accept(w *solvers.Work) {
+	m.Arrive(w)
+	m.Run("accept")
+	accepted, ok := m.Vars["_accepted"]
+	w.Accepted = ok && accepted.True()
+}
+
+// Update implements solvers.Method.
+func (m *Method) Update(w *solvers.Work) {
+	m.Arrive(w)
+	m.Run("update")
+	w.Residual = m.Vars["_residual"].Float()
+}
+
+// Arrive takes the trial point, its step length and its values from w.
+func (m *Method) Arrive(w *solvers.Work) {
+	m.Vars["alpha"], m.Vars["x_new"], m.Vars["g_new"] = Scalar(w.Alpha), Vector(w.XNew), Vector(w.GNew)
+	m.Vars["f_new"], m.Vars["F_new"] = Scalar(w.SmoothNew), Scalar(w.FNew)
+}
+
+func (m *Method) standAt(w *solvers.Work) {
+	m.oracle, m.probes = w.Oracle, nil
+	m.Vars["k"], m.Vars["x"], m.Vars["g"] = Scalar(w.K), Vector(w.X), Vector(w.G)
+	m.Vars["f"], m.Vars["F"] = Scalar(w.Smooth), Scalar(w.F)
+	delete(m.Vars, "hessian")
+	delete(m.Vars, "curvature")
+}
+
+// ask puts each of the formulas' questions to the oracle once an iteration.
+func (m *Method) ask(e *formula.Expr, args []Value) Value {
+	switch e.Name {
+	case "hessian":
+		m.Vars[e.Name] = Matrix(m.oracle.Hessian())
+	case "curvature":
+		m.Vars[e.Name] = Vector(m.oracle.Curvature())
+	case "value":
+		return m.probe(args[0]).f
+	case "gradient":
+		return m.probe(args[0]).g
+	}
+	return m.Vars[e.Name]
+}
+
+func (m *Method) probe(at Value) probe {
+	for _, p := range m.probes {
+		if slices.Equal(p.at.Data, at.Data) {
+			return p
+		}
+	}
+	g := make([]float64, m.N)
+	f := m.oracle.Probe(at.Data, g)
+	m.probes = append(m.probes, probe{at, Scalar(f), Value{formula.Vector, g}})
+	return m.probes[len(m.probes)-1]
+}

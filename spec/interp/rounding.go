@@ -1,0 +1,111 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// Every operation has a textbook bound on its own rounding error: eps times
+// its result for a product or a function, and eps times the magnitudes of its
+// terms for a sum, whatever their order. Adding those bounds up through a
+// recursion ignores all cancellation, and says nothing after a dozen BFGS
+// updates. So they are propagated by experiment, as in Vignes's stochastic
+// arithmetic: shadow machines commit each error, magnified and with a random
+// sign, and their distance from the plain machine shows its effect. A branch
+// that rounding could decide shows up in the same way.
+const (
+	// Unit is a shadow's relative error in one operation.
+	Unit    = 64 * 0x1p-52
+	shadows = 3
+	// margin covers the chance that errors cancel in all the shadows at once.
+	margin = 8
+)
+
+// Ensemble is a plain machine followed by its shadows. Give them all the same
+// inputs and statements.
+type Ensemble []*Machine
+
+// NewEnsemble returns an ensemble with the spec's parameters set to values.
+func NewEnsemble(s *spec.Solver, values solvers.Values) Ensemble {
+	e := make(Ensemble, 1+shadows)
+	for i := range e {
+		e[i] = NewMachine(s, values)
+		e[i].noise = uint64(i) * 0x9e3779b97f4a7c15
+	}
+	return e
+}
+
+// Bound returns what get finds in the plain machine, and for each element how
+// far another correct computation may be from it. That is +Inf when it is unknown.
+func (e Ensemble) Bound(get func(*Machine) Value) (want, tol Value) {
+	want = get(e[0])
+	tol = Value{want.Shape, make([]float64, len(want.Data))}
+	for _, shadow := range e[1:] {
+		v := get(shadow)
+		for i, w := range want.Data {
+			switch gap := math.Abs(v.At(i) - w); {
+			case v.At(i) == w, math.IsNaN(w) && math.IsNaN(v.At(i)):
+			case math.IsNaN(gap):
+				tol.Data[i] = math.Inf(1)
+			default:
+				tol.Data[i] = max(tol.Data[i], margin*gap)
+			}
+		}
+	}
+	return want, tol
+}
+
+// Var is Bound for a name.
+func (e Ensemble) Var(name string) (want, tol Value) {
+	return e.Bound(func(m *Machine) Value { return m.Vars[name] })
+}
+
+// Round gives v the error of a computation whose terms have the magnitude of
+// size. Only a shadow changes it. Drivers use it on what they compute themselves.
+func (m *Machine) Round(v, size Value) Value {
+	if m.noise == 0 {
+		return v
+	}
+	return zip(v, size, m.disturb)
+}
+
+// disturb draws its error from v itself, so that a repeated computation gives
+// a repeated result, as in real arithmetic.
+func (m *Machine) disturb(v, size float64) float64 {
+	if m.noise == 0 || size == 0 || math.IsInf(v, 0) {
+		return v
+	}
+	h := math.Float64bits(v) + m.noise // the finaliser of SplitMix64
+	h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
+	h = (h ^ h>>27) * 0x94d049bb133111eb
+	share := 0.5 + float64(h>>12&0xfffff)/0x1p21
+	if h>>63 == 1 {
+		share = -share
+	}
+	return v + float64(share*Unit*math.Abs(size))
+}
+
+// roundEach gives v, the fresh result of a op b, its rounding errors.
+func (m *Machine) roundEach(op formula.Op, v, a, b Value) Value {
+	if m.noise == 0 {
+		return v
+	}
+	adding := op == formula.Add || op == formula.Sub
+	for i, r := range v.Data {
+		x, y := a.At(i), b.At(i)
+		switch {
+		case r == 0, adding && (x == 0 || y == 0), whole(r) && whole(x) && whole(y):
+			// Zeros and counters are exact in every implementation.
+		case adding:
+			v.Data[i] = m.disturb(r, math.Abs(x)+math.Abs(y))
+		default:
+			v.Data[i] = m.disturb(r, r)
+		}
+	}
+	return v
+}
+
+func whole(a float64) bool { return a == float64(int32(a)) }
