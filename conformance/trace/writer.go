@@ -1,0 +1,79 @@
+package trace
+
+import (
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+// Tap returns the problem and the observer with which a solver of s writes its
+// trace to w, one Write for each line.
+func Tap(w io.Writer, s *spec.Solver, p *solvers.Problem) (*solvers.Problem, func(*solvers.Iterate) error) {
+	recorder := NewRecorder(s, p, false)
+	var line []byte
+	return recorder.Problem, func(it *solvers.Iterate) error {
+		line = recorder.Record(it).Append(line[:0])
+		_, err := w.Write(line)
+		return err
+	}
+}
+
+// Append appends the record's line to b. JSON has no NaN or infinity: a probe
+// with one is left out, and elsewhere it becomes null, which a Reader refuses.
+func (r *Record) Append(b []byte) []byte {
+	b = r.open(b)
+	if r.Restarted {
+		b = append(b, `,"restarted":true`...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Extra)) {
+		b = appendField(append(b, ','), name, r.Extra[name])
+	}
+	if probes := slices.DeleteFunc(slices.Clone(r.Probes), func(p Point) bool { return !p.Finite() }); len(probes) > 0 {
+		b = append(b, `,"probes":[`...)
+		for _, p := range probes {
+			b = append(p.open(b), "},"...)
+		}
+		b[len(b)-1] = ']'
+	}
+	return append(b, "}\n"...)
+}
+
+// Finite reports whether the point holds no NaN or infinity.
+func (p Point) Finite() bool {
+	return !nonFinite(p.F) && !slices.ContainsFunc(p.X, nonFinite) && !slices.ContainsFunc(p.G, nonFinite)
+}
+
+func nonFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+
+// open appends the point as an object without its closing brace.
+func (p Point) open(b []byte) []byte {
+	b = appendField(append(b, '{'), "x", p.X)
+	b = appendNumber(append(b, `,"f":`...), p.F)
+	if p.G != nil {
+		b = appendField(append(b, ','), "g", p.G)
+	}
+	return b
+}
+
+func appendField(b []byte, name string, values []float64) []byte {
+	b = append(strconv.AppendQuote(b, name), ":["...)
+	for i, v := range values {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendNumber(b, v)
+	}
+	return append(b, ']')
+}
+
+func appendNumber(b []byte, v float64) []byte {
+	if nonFinite(v) {
+		return append(b, "null"...)
+	}
+	return strconv.AppendFloat(b, v, 'g', -1, 64)
+}
