@@ -8,13 +8,15 @@ package fmath
 
 import "math"
 
+// The constants of Exp.
 const (
 	// Ln2Hi + Ln2Lo is log 2. Ln2Hi has 32 significant bits, so that its
 	// product with any binary exponent is exact.
 	Ln2Hi = 0x1.62e42feep-1
 	Ln2Lo = 0x1.a39ef35793c76p-33
 	// ExpMin and ExpMax lie just past the points where Exp becomes 0 and +Inf.
-	ExpMin, ExpMax = -746, 710
+	ExpMin = -746
+	ExpMax = 710
 	// ExpShift rounds what it is added to, and leaves that integer plus twice
 	// the exponent bias in the low bits of the sum.
 	ExpShift = 0x1.8p52 + 2*1023

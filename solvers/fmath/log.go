@@ -2,11 +2,13 @@ package fmath
 
 import "math"
 
+// The constants of Log.
 const (
 	// SqrtHalfBits are the bits of √½, where the range of Log's mantissa starts.
 	SqrtHalfBits = 0x3fe6a09e667f3bcd
 	// OneBits are the bits of 1, and MantissaBits mask the fraction.
-	OneBits, MantissaBits = 0x3ff << 52, 1<<52 - 1
+	OneBits      = 0x3ff << 52
+	MantissaBits = 1<<52 - 1
 )
 
 // LogSeries returns the coefficients of (2·atanh(s)/s − 2)/s² in s², lowest

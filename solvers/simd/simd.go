@@ -26,3 +26,11 @@ var Kernels = map[string][]Kernel{}
 func Register(origin string, kernels []Kernel) {
 	Kernels[origin] = append(Kernels[origin], kernels...)
 }
+
+// Backend names the form in which kernels run: "avx2" or "portable".
+func Backend() string {
+	if AVX2 {
+		return "avx2"
+	}
+	return "portable"
+}

@@ -1,0 +1,121 @@
+// Package kernels holds the AVX2 form of generated kernels to their portable
+// form, bit for bit. It does not show that either computes its spec's formulas.
+package kernels
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/simd"
+)
+
+const (
+	// maxLength covers every tail after none, one and two rounds of a main loop.
+	maxLength = 24
+	// margin is the number of sentinels on each side of an array.
+	margin   = 8
+	sentinel = -0x1.5555p+77
+)
+
+var awkward = []float64{
+	0, math.Copysign(0, -1), 1, -1, math.NaN(), math.Inf(1), math.Inf(-1),
+	math.SmallestNonzeroFloat64, -0x1p-1030, math.MaxFloat64, 709.9, -745.1, -720, 0x1p-53,
+}
+
+// inputs are the kinds of data. The first keep sums finite, so that their
+// order shows.
+var inputs = []struct {
+	name string
+	draw func(*fmath.Rand) float64
+}{
+	{"normal numbers", (*fmath.Rand).Normal},
+	{"positive numbers", func(r *fmath.Rand) float64 { return fmath.Exp(r.Normal()) }},
+	{"ties and zeros", func(r *fmath.Rand) float64 { return awkward[r.IntN(4)] }},
+	{"numbers of all sizes", func(r *fmath.Rand) float64 { return math.Ldexp(r.Normal(), r.IntN(2100)-1075) }},
+	{"special values", func(r *fmath.Rand) float64 {
+		return fmath.If(r.IntN(4) == 0, awkward[r.IntN(len(awkward))], r.Normal())
+	}},
+}
+
+// Check compares the two forms of each kernel that was generated from one of
+// the origins, or of every kernel in the program if none is named. It returns
+// the number compared, which is 0 where AVX2 is not in use.
+func Check(origins ...string) (int, error) {
+	if !simd.AVX2 {
+		return 0, nil
+	}
+	if len(origins) == 0 {
+		origins = slices.Sorted(maps.Keys(simd.Kernels))
+	}
+	var count int
+	var failures []error
+	for _, origin := range origins {
+		for _, k := range simd.Kernels[origin] {
+			count++
+			if err := sweep(k); err != nil {
+				failures = append(failures, fmt.Errorf("%s: kernel %s: %w", origin, k.Name, err))
+			}
+		}
+	}
+	return count, errors.Join(failures...)
+}
+
+func sweep(k simd.Kernel) error {
+	random := fmath.NewRand(1)
+	for n := 1; n <= maxLength; n++ {
+		for _, in := range inputs {
+			if err := compare(k, n, random, in.draw); err != nil {
+				return fmt.Errorf("on %d %s: %w", n, in.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// compare runs both forms on copies of the same arrays, at odd offsets and
+// between sentinels.
+func compare(k simd.Kernel, n int, random *fmath.Rand, draw func(*fmath.Rand) float64) error {
+	portable := reflect.ValueOf(k.Go)
+	goArgs, asmArgs := []reflect.Value{}, []reflect.Value{reflect.ValueOf(n)}
+	var want, got [][]float64
+	var starts []int
+	for param := range portable.Type().Ins() {
+		if param.Kind() == reflect.Float64 {
+			scalar := reflect.ValueOf(draw(random))
+			goArgs, asmArgs = append(goArgs, scalar), append(asmArgs, scalar)
+			continue
+		}
+		start := margin + random.IntN(4)
+		array := slices.Repeat([]float64{sentinel}, start+n+margin)
+		for i := range n {
+			array[start+i] = draw(random)
+		}
+		twin := slices.Clone(array)
+		want, got, starts = append(want, array), append(got, twin), append(starts, start)
+		goArgs, asmArgs = append(goArgs, reflect.ValueOf(array[start:start+n])), append(asmArgs, reflect.ValueOf(&twin[start]))
+	}
+	wanted, results := portable.Call(goArgs), reflect.ValueOf(k.AVX2).Call(asmArgs)
+	for a := range want {
+		for i := range want[a] {
+			if !Same(got[a][i], want[a][i]) {
+				return fmt.Errorf("element %d of array %d is %v in AVX2 and %v in Go", i-starts[a], a+1, got[a][i], want[a][i])
+			}
+		}
+	}
+	for i, result := range results {
+		if !Same(result.Float(), wanted[i].Float()) {
+			return fmt.Errorf("result %d is %v in AVX2 and %v in Go", i+1, result.Float(), wanted[i].Float())
+		}
+	}
+	return nil
+}
+
+// Same reports whether a and b have the same bits, or are both NaN.
+func Same(a, b float64) bool {
+	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
+}
