@@ -17,6 +17,8 @@ import (
 const (
 	// maxLength covers every tail after none, one and two rounds of a main loop.
 	maxLength = 24
+	// rounds is the number of draws of each kind of data at each length.
+	rounds = 4
 	// margin is the number of sentinels on each side of an array.
 	margin   = 8
 	sentinel = -0x1.5555p+77
@@ -40,6 +42,7 @@ var inputs = []struct {
 	{"special values", func(r *fmath.Rand) float64 {
 		return fmath.If(r.IntN(4) == 0, awkward[r.IntN(len(awkward))], r.Normal())
 	}},
+	{"special values alone", func(r *fmath.Rand) float64 { return awkward[r.IntN(len(awkward))] }},
 }
 
 // Check compares the two forms of each kernel that was generated from one of
@@ -67,7 +70,8 @@ func Check(origins ...string) (int, error) {
 
 func sweep(k simd.Kernel) error {
 	random := fmath.NewRand(1)
-	for n := 1; n <= maxLength; n++ {
+	for trial := range rounds * maxLength {
+		n := 1 + trial/rounds
 		for _, in := range inputs {
 			if err := compare(k, n, random, in.draw); err != nil {
 				return fmt.Errorf("on %d %s: %w", n, in.name, err)
