@@ -131,7 +131,8 @@ func (c *checker) declare(name string, pos formula.Pos, s *symbol) {
 	if !formula.IsName(name) || name[0] == '_' {
 		fail(pos, "a name is letters, digits and _, starts with a letter, and is no keyword such as on or if", "%q cannot be a name in a formula", name)
 	}
-	if _, ok := constants[name]; ok {
+	// Papers often call a parameter eps, and then it hides the constant.
+	if _, ok := constants[name]; ok && (name != "eps" || s.role != fixed) {
 		fail(pos, "choose another name", "%s is a constant", name)
 	}
 	if old := c.symbols[name]; old != nil {

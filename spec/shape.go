@@ -102,7 +102,7 @@ func (c *checker) operation(e *formula.Expr) formula.Shape {
 var transposes = map[formula.Shape]formula.Shape{formula.Vector: formula.Row, formula.Row: formula.Vector, formula.Matrix: formula.Matrix}
 
 func (c *checker) plainName(e *formula.Expr) formula.Shape {
-	if v, ok := constants[e.Name]; ok {
+	if v, ok := constants[e.Name]; ok && c.symbols[e.Name] == nil {
 		e.Op, e.Value = formula.Number, v
 		return formula.Scalar
 	}

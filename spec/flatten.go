@@ -1,0 +1,147 @@
+package spec
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/yamlfile"
+)
+
+// Flatten returns a commented copy of a solver spec, under a new name, that
+// extends nothing and has the same Hash.
+func Flatten(nameOrPath, name string) ([]byte, error) {
+	if !solverName.MatchString(name) {
+		return nil, fmt.Errorf("%q cannot be a solver's name: %s", name, nameRule)
+	}
+	d, err := openDraft(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	original, err := d.check()
+	if err != nil {
+		return nil, err
+	}
+	text := fmt.Sprintf("format: %d\nname: %s\n", yamlfile.Format, inlineText(name))
+	var unused []string
+	for _, s := range d.sections() {
+		value := d.flatten(s)
+		if value == "" {
+			unused = append(unused, s.key)
+			continue
+		}
+		if s.help != "" {
+			text += "\n# " + strings.ReplaceAll(s.help, "\n", "\n# ") + "\n"
+		}
+		text += s.key + ":" + value + "\n"
+	}
+	if unused != nil {
+		text += "\n# A spec may also have: " + strings.Join(unused, ", ") + ".\n"
+	}
+	if copied, err := ParseSolver(name+".yaml", []byte(text)); err != nil {
+		return nil, fmt.Errorf("cannot copy %s: %w", nameOrPath, err)
+	} else if copied.Hash != original.Hash {
+		return nil, fmt.Errorf("cannot copy %s: the copy's formulas would differ", nameOrPath)
+	}
+	return []byte(text), nil
+}
+
+// flatten returns what follows the colon of a section's key, or "" if the section is empty.
+func (d draft) flatten(s section) (text string) {
+	var entries []*yamlfile.Node
+	switch s.merge {
+	case whole:
+		if n := d.get(s.key); n.Given() {
+			return yamlValue(n, "")
+		}
+	case byName:
+		entries = d.named(s.key)
+	case byPart:
+		if entries = d.parts(s.key); len(entries) == 1 && entries[0].Key == s.key {
+			return yamlValue(entries[0], "")
+		}
+	case byField:
+		for _, versions := range d.fields(s.key) {
+			var fields []*yamlfile.Node
+			for _, key := range paramKeys {
+				// An empty field stays, as it cancels the driver's.
+				if n := versions.get(key); n.Kind != yamlfile.Absent {
+					fields = append(fields, n)
+				}
+			}
+			text += "\n  " + inlineText(versions[0].Key) + ": " + inlineMapping(fields)
+		}
+	case byFunction:
+		givers := slices.DeleteFunc(slices.Clone(d), func(file *yamlfile.Node) bool { return !file.Get(s.key).Given() })
+		if len(givers) == 1 { // keep its comments
+			return blockText(givers[0].Get(s.key).Text(), "")
+		} else if len(givers) > 1 {
+			return blockText(formula.FormatBlock(d.functions()), "")
+		}
+	}
+	for _, e := range entries {
+		text += "\n  " + inlineText(e.Key) + ":" + yamlValue(e, "  ")
+	}
+	return text
+}
+
+var assigns = regexp.MustCompile(`^[^ ]+ = |\n`)
+
+// yamlValue writes statements as a block, to which lines can be added, and all else on one line.
+func yamlValue(n *yamlfile.Node, margin string) string {
+	if n.Kind == yamlfile.Scalar && assigns.MatchString(n.Text()) {
+		return blockText(n.Text(), margin)
+	}
+	if n.Kind == yamlfile.Scalar {
+		return " " + plainOrQuoted(n.Text())
+	}
+	return " " + inline(n)
+}
+
+func blockText(text, margin string) string {
+	return " |" + strings.ReplaceAll("\n"+text, "\n", "\n  "+margin)
+}
+
+func inline(n *yamlfile.Node) string {
+	switch n.Kind {
+	case yamlfile.Mapping:
+		return inlineMapping(n.Entries())
+	case yamlfile.List:
+		var items []string
+		for _, item := range n.List() {
+			items = append(items, inline(item))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case yamlfile.Scalar:
+		return inlineText(n.Text())
+	}
+	return "null"
+}
+
+func inlineMapping(entries []*yamlfile.Node) string {
+	var items []string
+	for _, e := range entries {
+		items = append(items, inlineText(e.Key)+": "+inline(e))
+	}
+	return "{" + strings.Join(items, ", ") + "}"
+}
+
+// inlineText returns text as a scalar that may stand inside brackets.
+func inlineText(text string) string {
+	if strings.ContainsAny(text, ",[]{}") {
+		return strconv.Quote(text)
+	}
+	return plainOrQuoted(text)
+}
+
+var plainText = regexp.MustCompile(`^-?[\pL\pN(][^:#"\\\pC]*$`)
+
+func plainOrQuoted(text string) string {
+	if !plainText.MatchString(text) || strings.EqualFold(text, "null") {
+		return strconv.Quote(text)
+	}
+	return text
+}
