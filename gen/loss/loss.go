@@ -1,0 +1,153 @@
+// Package loss compiles loss specs, and writes the matrix products that
+// package problems/linear evaluates them with.
+package loss
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/optbench/optbench/gen/emit"
+	"github.com/optbench/optbench/gen/kernel"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+const linearPath = "github.com/optbench/optbench/problems/linear"
+
+// Generate returns the files of a package whose variable All, a []*linear.Loss,
+// holds the losses in order.
+func Generate(pkg string, losses []*spec.Loss) ([]emit.File, error) {
+	var origins []string
+	for _, l := range losses {
+		origins = append(origins, l.Name+".yaml")
+	}
+	origin := strings.Join(origins, ", ")
+	g := generator{}
+	g.names.Reserve("z", "b", "slope", "bend")
+	var entries []jen.Code
+	for _, l := range losses {
+		entries = append(entries, jen.Line().Add(g.compile(l)))
+	}
+	f := emit.NewFile(pkg, origin)
+	f.PackageComment("// Package " + pkg + " holds compiled per-row losses.")
+	f.ImportName(linearPath, "linear")
+	f.Comment("All lists the losses.")
+	f.Var().Id("All").Op("=").Index().Op("*").Qual(linearPath, "Loss").Values(append(entries, jen.Line())...)
+	for _, function := range g.functions {
+		f.Line().Add(function)
+	}
+	list, err := emit.Render("losses_gen.go", f)
+	if err != nil {
+		return nil, err
+	}
+	files, err := emit.Kernels(pkg, origin, g.kernels)
+	return append(files, list), err
+}
+
+type generator struct {
+	names     emit.Namer
+	functions []jen.Code
+	kernels   []*kernel.Kernel
+}
+
+// compile adds a loss's functions and kernels, and returns its entry in the list.
+func (g *generator) compile(l *spec.Loss) jen.Code {
+	// One loop gives the value and the slope, so that they share subexpressions.
+	sum := &kernel.Kernel{
+		Name: g.names.Fresh(l.Name + " sum"),
+		Doc:  []string{"loss = Σ " + l.Value.String(), "slope = " + l.Slope.String()},
+		Steps: []kernel.Step{
+			{Action: kernel.Sum, Name: "loss", Value: lower(l.Value)},
+			{Action: kernel.Store, Name: "slope", Value: lower(l.Slope)},
+		},
+	}
+	bends := &kernel.Kernel{
+		Name:  g.names.Fresh(l.Name + " bends"),
+		Doc:   []string{"bend = " + l.Bend.String()},
+		Steps: []kernel.Step{{Action: kernel.Store, Name: "bend", Value: lower(l.Bend)}},
+	}
+	g.kernels = append(g.kernels, sum, bends)
+
+	var fields []jen.Code
+	field := func(name string, value jen.Code) { fields = append(fields, jen.Line().Id(name).Op(":").Add(value)) }
+	field("Name", jen.Lit(l.Name))
+	field("Doc", jen.Lit(l.Doc))
+	field("Hash", jen.Lit(l.Hash))
+	field("Response", jen.Lit(l.Response))
+	field("Convex", jen.Lit(l.Convex))
+	field("Value", g.scalar(l.Name+" value", l.Value))
+	field("Slope", g.scalar(l.Name+" slope", l.Slope))
+	field("Bend", g.scalar(l.Name+" bend", l.Bend))
+	field("Sum", adapt(sum, "slope"))
+	field("Bends", adapt(bends, "bend"))
+	return jen.Values(append(fields, jen.Line())...)
+}
+
+// lower translates a formula that the loader has checked.
+func lower(e *formula.Expr) *kernel.Expr {
+	if e.Op == formula.Name {
+		return kernel.At(e.Name)
+	}
+	args := make([]*kernel.Expr, len(e.Args))
+	for i, a := range e.Args {
+		args[i] = lower(a)
+	}
+	return kernel.Apply(e, args)
+}
+
+// scalar adds a function of z and b for one row, and returns its name.
+func (g *generator) scalar(hint string, e *formula.Expr) jen.Code {
+	k := kernel.Kernel{Steps: []kernel.Step{{Action: kernel.Store, Name: "result", Value: lower(e)}}}
+	graph := k.Graph()
+	leaf := func(e *kernel.Expr) jen.Code { return jen.Id(e.Name) }
+	var body []jen.Code
+	read := map[string]bool{}
+	short := map[*kernel.Expr]*kernel.Expr{} // each node, with shared values named
+	for _, node := range graph.Nodes {
+		c := *node
+		c.Args = nil
+		for _, a := range node.Args {
+			c.Args = append(c.Args, short[a])
+		}
+		short[node], read[node.Name] = &c, true
+		if graph.Uses[node] > 1 && len(node.Args) > 0 {
+			name := fmt.Sprint("t", len(body)+1)
+			body, short[node] = append(body, jen.Id(name).Op(":=").Add(emit.Scalar(&c, leaf))), kernel.At(name)
+		}
+	}
+	body = append(body, jen.Return(emit.Scalar(short[graph.Effects[0].Value], leaf)))
+	name := g.names.Fresh(hint)
+	g.functions = append(g.functions, jen.Comment(emit.Comment(name+" returns "+e.String()+".")).Line().
+		Func().Id(name).Params(parameters(read, "z", "b").Float64()).Float64().Block(body...))
+	return jen.Id(name)
+}
+
+// adapt returns a function of z, b and out that calls k with the arrays it reads.
+func adapt(k *kernel.Kernel, out string) jen.Code {
+	signature, read := k.Signature(), map[string]bool{}
+	call := jen.Id(k.Name).CallFunc(func(args *jen.Group) {
+		for _, name := range signature.Arrays {
+			args.Id(name)
+			read[name] = true
+		}
+	})
+	f := jen.Func().Params(parameters(read, "z", "b", out).Index().Float64())
+	if len(signature.Results) == 0 {
+		return f.Block(call)
+	}
+	return f.Float64().Block(jen.Return(call))
+}
+
+// parameters lists the names, with _ for each that is not read.
+func parameters(read map[string]bool, names ...string) *jen.Statement {
+	return jen.ListFunc(func(list *jen.Group) {
+		for _, name := range names {
+			if !read[name] {
+				name = "_"
+			}
+			list.Id(name)
+		}
+	})
+}

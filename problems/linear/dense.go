@@ -1,0 +1,105 @@
+package linear
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+)
+
+// dense stores a dense matrix: each panel column by column. The kernels take
+// four columns at a time.
+type dense struct {
+	cols          int
+	panels, bands cuts
+	cells         []float64
+	ones, scaled  []float64 // as long as a panel
+}
+
+func newDense(a *solvers.Matrix) *dense {
+	tasks := tasksFor(len(a.Dense)/2, 16)
+	d := &dense{
+		cols:   a.Cols,
+		panels: evenCuts(a.Rows, evenUp(max(ceilDiv(a.Rows, cachedRows/2), min(tasks, 2))), 8),
+		bands:  evenCuts(a.Cols, tasks, 4),
+		cells:  make([]float64, len(a.Dense)),
+	}
+	d.ones, d.scaled = slices.Repeat([]float64{1}, d.panels[1]), make([]float64, d.panels[1])
+	for panel := range d.panels.count() {
+		for i := range a.Cols {
+			column, from := d.column(panel, i), a.Dense[d.panels[panel]*a.Cols+i:]
+			for j := range column {
+				column[j] = from[j*a.Cols]
+			}
+		}
+	}
+	return d
+}
+
+func (d *dense) column(panel, i int) []float64 {
+	height := d.panels[panel+1] - d.panels[panel]
+	if i == d.cols {
+		return d.ones[:height]
+	}
+	return d.cells[d.panels[panel]*d.cols+i*height:][:height]
+}
+
+func (d *dense) multiply(panel int, z, x []float64) {
+	z = d.panels.of(panel, z)
+	var a [4][]float64
+	var s [4]float64
+	n := 0
+	for i, xi := range x[:d.cols] {
+		if xi == 0 {
+			continue
+		}
+		a[n], s[n] = d.column(panel, i), xi
+		if n++; n == 4 {
+			axpy4(z, a[0], a[1], a[2], a[3], s[0], s[1], s[2], s[3])
+			n = 0
+		}
+	}
+	for k := range n {
+		axpy(z, a[k], s[k])
+	}
+}
+
+func (d *dense) correlate(band int, g, r []float64, squared bool) {
+	first := d.bands[band]
+	for panel := range d.panels.count() {
+		if !squared {
+			addDots(d.bands.of(band, g), d.panels.of(panel, r), func(k int) []float64 { return d.column(panel, first+k) })
+			continue
+		}
+		for i := first; i < d.bands[band+1]; i++ {
+			g[i] += weightedSquares(d.panels.of(panel, r), d.column(panel, i))
+		}
+	}
+}
+
+func (d *dense) gram(h []float64, stride int, columns []int, w []float64) {
+	for panel := range d.panels.count() {
+		weights := d.panels.of(panel, w)
+		scaled := d.scaled[:len(weights)]
+		for p, i := range columns {
+			product(weights, d.column(panel, i), scaled)
+			addDots(h[rowStart(p, stride):][:p+1], scaled, func(q int) []float64 { return d.column(panel, columns[q]) })
+		}
+	}
+}
+
+func (d *dense) gramCost(columns []int) float64 {
+	k := float64(len(columns))
+	return k * k * float64(d.panels[d.panels.count()]) / 4
+}
+
+// addDots adds r·column(k) to each sums[k].
+func addDots(sums, r []float64, column func(k int) []float64) {
+	k := 0
+	for ; k+4 <= len(sums); k += 4 {
+		s0, s1, s2, s3 := dot4(r, column(k), column(k+1), column(k+2), column(k+3))
+		sums[k], sums[k+1], sums[k+2], sums[k+3] = sums[k]+s0, sums[k+1]+s1, sums[k+2]+s2, sums[k+3]+s3
+	}
+	for ; k < len(sums); k++ {
+		sums[k] += dot(r, column(k))
+	}
+}

@@ -1,0 +1,108 @@
+package linear
+
+// newton moves a witness towards the optimum. It judges steps by slopes, not by
+// values of F, so it goes on long after a solver has stalled in rounding.
+type newton struct {
+	*objective
+	w     *witness
+	pass  float64
+	spent *float64
+
+	// face lists the coordinates that may move. For each, side is the sign that
+	// it must keep, or 0 if it may cross zero, and residual is F's derivative.
+	face           []int
+	side, residual []float64
+	l1             float64 // the weight aimed at, a little below the model's
+
+	d             []float64 // the step
+	change, trial []float64 // A·d, and the scores along it
+
+	direct    direct
+	iterative iterative
+}
+
+func (s *newton) allocate(o *objective, w *witness, pass float64, spent *float64) {
+	n := o.Unknowns()
+	*s = newton{
+		objective: o, w: w, pass: pass, spent: spent,
+		face: make([]int, 0, n), side: make([]float64, n), residual: make([]float64, n), d: make([]float64, n),
+		change: o.rowVector(), trial: o.rowVector(),
+	}
+	s.direct.allocate(n, pass)
+	s.iterative.allocate(n)
+}
+
+// forget drops what was learnt of the Hessian.
+func (s *newton) forget() { s.direct.columns = s.direct.columns[:0] }
+
+// orthant returns the side of zero on which a coordinate with gradient g lies or
+// would leave it, and F's derivative there. Both are 0 if it would stay at zero.
+func orthant(x, g, l1 float64) (side, slope float64) {
+	switch {
+	case l1 == 0:
+		return 0, g
+	case x > 0 || x == 0 && g < -l1:
+		return 1, g + l1
+	case x < 0 || g > l1:
+		return -1, g - l1
+	}
+	return 0, 0
+}
+
+// step takes one step, and reports whether it could. It aims at an L1 weight so
+// much lower that the bound loses margin: then an inexact answer still has
+// |cᵢ| ≤ l1. It tries to keep the effort spent within limit.
+func (s *newton) step(margin, limit float64) bool {
+	w := s.w
+	s.l1 = s.L1 - min(s.L1/100, margin/absoluteSum(w.x[:s.A.Cols]))
+	if !(s.l1 > 0) {
+		s.l1 = s.L1
+	}
+	s.face = s.face[:0]
+	for i, x := range w.x {
+		l1, l2 := s.penalties(i)
+		side, slope := orthant(x, w.c[i]+float64(2*l2*x), min(l1, s.l1))
+		if side != 0 || l1 == 0 {
+			s.face, s.side[i], s.residual[i] = append(s.face, i), side, slope
+		}
+	}
+	clear(s.d)
+	if !s.solveDirectly(limit) {
+		s.solveIteratively(limit)
+	}
+	return s.search()
+}
+
+// search moves along d, but not far past the point where F's slope turns.
+func (s *newton) search() bool {
+	w := s.w
+	var start, penaltySlope, penaltyBend float64
+	for _, i := range s.face {
+		_, l2 := s.penalties(i)
+		start += float64(s.residual[i] * s.d[i])
+		penaltySlope += float64((float64(s.side[i]*s.l1) + float64(2*l2*w.x[i])) * s.d[i])
+		penaltyBend += float64(2 * l2 * s.d[i] * s.d[i])
+	}
+	if !(start < 0) {
+		return false
+	}
+	s.times(s.change, s.d)
+	for t := 1.0; t > 1e-30; {
+		copy(s.trial, w.z)
+		axpy(s.trial, s.change, t)
+		w.loss = s.Loss.Sum(s.trial, s.B, w.slope)
+		*s.spent += float64(20 * s.A.Rows)
+		slope := dot(w.slope, s.change) + penaltySlope + float64(t*penaltyBend)
+		if slope <= -start/2 && finite(w.loss) {
+			w.z, s.trial = s.trial, w.z
+			axpy(w.x, s.d, t)
+			return true
+		}
+		if secant := start / (start - slope); secant > 0.1 {
+			t *= min(secant, 0.5)
+		} else {
+			t /= 10
+		}
+	}
+	return false
+}

@@ -1,0 +1,191 @@
+package linear
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/optbench/optbench/solvers/parallel"
+)
+
+// objective evaluates a model's smooth part f and its derivatives.
+type objective struct {
+	Model
+	storage
+	panels, bands cuts
+	pool          *parallel.Pool
+
+	at    scores    // of the point last evaluated
+	norms []float64 // each column's length, the intercept's included
+	all   []int     // every column
+	spare []float64 // row vectors not yet handed out
+
+	// The operands of the job in hand, which is one of the functions below.
+	in, out                            []float64
+	rows                               *scores
+	squared                            bool
+	totals                             []float64 // by panel
+	multiplyJob, correlateJob, bendJob func(task int)
+}
+
+// scores holds z = A·x and the loss's derivatives there, for each row.
+type scores struct{ z, slope, bend []float64 }
+
+// rowVectors is how many the objective and its certifier take.
+const rowVectors = 8
+
+func newObjective(m Model) (*objective, error) {
+	if err := m.validate(); err != nil {
+		return nil, err
+	}
+	o := &objective{Model: m, pool: parallel.New(m.Threads)}
+	if m.A.Sparse() {
+		s := newSparse(m.A)
+		o.storage, o.panels, o.bands = s, s.panels, s.bands
+		o.spare = make([]float64, rowVectors*m.A.Rows+reach)
+	} else {
+		d := newDense(m.A)
+		o.storage, o.panels, o.bands = d, d.panels, d.bands
+		o.spare = make([]float64, rowVectors*m.A.Rows)
+	}
+	o.at = scores{o.rowVector(), o.rowVector(), o.rowVector()}
+	o.totals = make([]float64, o.panels.count())
+	o.multiplyJob, o.correlateJob, o.bendJob = o.multiplyPanel, o.correlateBand, o.bendPanel
+
+	o.norms, o.all = make([]float64, m.Unknowns()), make([]int, m.Unknowns())
+	fill(o.at.bend, 1)
+	o.transposed(o.norms, o.at.bend, true)
+	for i, squares := range o.norms {
+		if !finite(squares) {
+			return nil, fmt.Errorf("column %d of %d has a missing cell, or cells whose squares overflow", i+1, m.A.Cols)
+		}
+		o.norms[i], o.all[i] = math.Sqrt(squares), i
+	}
+	return o, nil
+}
+
+// rowVector hands out a vector with the spare capacity that a window needs.
+func (o *objective) rowVector() []float64 {
+	v := o.spare[:o.A.Rows]
+	o.spare = o.spare[o.A.Rows:]
+	return v
+}
+
+func (o *objective) eval(x, g []float64) float64 {
+	f := o.value(x)
+	o.gradient(x, g)
+	return f
+}
+
+func (o *objective) value(x []float64) float64 {
+	f := o.score(&o.at, x)
+	if o.L2 > 0 {
+		f += float64(o.L2 * dot(x[:o.A.Cols], x))
+	}
+	return f
+}
+
+func (o *objective) gradient(x, g []float64) {
+	o.transposed(g, o.at.slope, false)
+	if o.L2 > 0 {
+		axpy(g[:o.A.Cols], x, 2*o.L2)
+	}
+}
+
+func (o *objective) hessian(x, h []float64) {
+	n := len(x)
+	o.score(&o.at, x)
+	o.bends(&o.at)
+	clear(h)
+	o.gram(h, n, o.all, o.at.bend)
+	for i := range n {
+		_, l2 := o.penalties(i)
+		h[i*n+i] += float64(2 * l2)
+		for k := range i {
+			h[k*n+i] = h[i*n+k]
+		}
+	}
+}
+
+func (o *objective) curvature(_, diagonal []float64) {
+	o.bends(&o.at)
+	o.diagonal(diagonal, o.at.bend)
+}
+
+// diagonal writes the Hessian's diagonal, made safely positive.
+func (o *objective) diagonal(diagonal, bend []float64) {
+	o.transposed(diagonal, bend, true)
+	typical := o.typicalBend(bend)
+	for i, d := range diagonal {
+		diagonal[i] = o.safeDiagonal(i, d, typical)
+	}
+}
+
+// typicalBend returns the mean bend, or 1 if that is not positive.
+func (o *objective) typicalBend(bend []float64) float64 {
+	if mean := total(bend) / float64(len(bend)); mean > 0 {
+		return mean
+	}
+	return 1
+}
+
+// safeDiagonal adds the L2 term to the loss's second derivative d in coordinate i.
+// Where there is no curvature, it supposes the typical bend.
+func (o *objective) safeDiagonal(i int, d, typical float64) float64 {
+	_, l2 := o.penalties(i)
+	if !(d > 0) && l2 == 0 {
+		if d = typical * o.norms[i] * o.norms[i]; d == 0 {
+			return 1
+		}
+	}
+	return max(d, 0) + float64(2*l2)
+}
+
+// score sets the scores of x and their slopes, and returns the total loss.
+func (o *objective) score(rows *scores, x []float64) float64 {
+	o.in, o.out, o.rows = x, rows.z, rows
+	o.pool.Run(o.panels.count(), o.multiplyJob)
+	return total(o.totals)
+}
+
+// times sets z = A·x.
+func (o *objective) times(z, x []float64) {
+	o.in, o.out, o.rows = x, z, nil
+	o.pool.Run(o.panels.count(), o.multiplyJob)
+}
+
+// transposed sets g = Aᵀ·r, with each cell squared if asked.
+func (o *objective) transposed(g, r []float64, squared bool) {
+	o.in, o.out, o.squared = r, g, squared
+	o.pool.Run(o.bands.count(), o.correlateJob)
+	if o.Intercept {
+		g[o.A.Cols] = total(r)
+	}
+}
+
+// bends sets the rows' second derivatives.
+func (o *objective) bends(rows *scores) {
+	o.rows = rows
+	o.pool.Run(o.panels.count(), o.bendJob)
+}
+
+func (o *objective) multiplyPanel(panel int) {
+	z := o.panels.of(panel, o.out)
+	if o.Intercept {
+		fill(z, o.in[o.A.Cols])
+	} else {
+		clear(z)
+	}
+	o.multiply(panel, o.out, o.in)
+	if o.rows != nil {
+		o.totals[panel] = o.Loss.Sum(z, o.panels.of(panel, o.B), o.panels.of(panel, o.rows.slope))
+	}
+}
+
+func (o *objective) correlateBand(band int) {
+	clear(o.bands.of(band, o.out))
+	o.correlate(band, o.out, o.in, o.squared)
+}
+
+func (o *objective) bendPanel(panel int) {
+	o.Loss.Bends(o.panels.of(panel, o.rows.z), o.panels.of(panel, o.B), o.panels.of(panel, o.rows.bend))
+}

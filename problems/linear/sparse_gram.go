@@ -1,0 +1,58 @@
+package linear
+
+func (s *sparse) gram(h []float64, stride int, columns []int, w []float64) {
+	s.choose(columns)
+	for j, weight := range w {
+		at, cell := s.chosenCells(j)
+		for k, p := range at {
+			row, scaled := h[rowStart(int(p), stride):], float64(weight*cell[k])
+			if s.a.Value == nil {
+				for _, q := range at[:k+1] {
+					row[q] += scaled
+				}
+				continue
+			}
+			for l, q := range at[:k+1] {
+				row[q] += float64(scaled * cell[l])
+			}
+		}
+	}
+}
+
+func (s *sparse) gramCost(columns []int) float64 {
+	s.choose(columns)
+	pairs := 0
+	for j := range s.a.Rows {
+		at, _ := s.chosenCells(j)
+		pairs += len(at) * (len(at) + 16) / 2
+	}
+	return float64(3 * (len(s.a.Index) + pairs))
+}
+
+// choose numbers the given columns, which ascend.
+func (s *sparse) choose(columns []int) {
+	clear(s.position)
+	for p, i := range columns {
+		s.position[i] = int32(p + 1)
+	}
+}
+
+// chosenCells returns the positions of the chosen columns in row j, with their
+// cells. It writes every entry and counts the chosen, so as not to branch.
+func (s *sparse) chosenCells(j int) (at []int32, cell []float64) {
+	at, cell = s.at, s.cell
+	n, first := 0, s.a.Start[j]
+	for k, i := range s.a.Index[first:s.a.Start[j+1]] {
+		p := s.position[i]
+		at[n], cell[n] = p-1, 1
+		if s.a.Value != nil {
+			cell[n] = s.a.Value[first+k]
+		}
+		n += int(uint32(-p) >> 31)
+	}
+	if p := s.position[s.a.Cols]; p > 0 {
+		at[n], cell[n] = p-1, 1
+		n++
+	}
+	return at[:n], cell[:n]
+}

@@ -1,0 +1,13 @@
+package losses
+
+import "github.com/optbench/optbench/problems/linear"
+
+// Find returns the first loss in All with the given name, or nil.
+func Find(name string) *linear.Loss {
+	for _, l := range All {
+		if l.Name == name {
+			return l
+		}
+	}
+	return nil
+}

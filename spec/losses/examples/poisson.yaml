@@ -1,0 +1,5 @@
+name: poisson
+doc: The negative log-likelihood of a count with mean exp(z), less its constant log(b!).
+response: counts
+convex: true
+loss: exp(z) - b*z

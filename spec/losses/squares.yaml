@@ -1,0 +1,5 @@
+name: squares
+doc: Least squares; the lasso with l1, and ridge regression with l2.
+source: Tibshirani, Regression shrinkage and selection via the lasso, JRSS B 58, 1996
+convex: true
+loss: (b - z)^2/2
