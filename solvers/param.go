@@ -67,5 +67,3 @@ func (p Param) Format(v float64) string {
 	}
 	return strconv.FormatFloat(v, 'g', -1, 64)
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -1,5 +1,7 @@
 package solvers
 
+import "math"
+
 // Problem asks for a minimum of F(x) = f(x) + L1·Σ|xᵢ|, with f smooth.
 // No callback may keep or change x.
 type Problem struct {
@@ -42,6 +44,20 @@ type Problem struct {
 
 	// Mixture is set, alone, when the problem is to fit a mixture.
 	Mixture *Mixture
+}
+
+// weigh writes each coordinate's L1 weight to l1, and returns the L1 term at x.
+func (p *Problem) weigh(l1, x []float64) (penalty float64) {
+	for i := range l1 {
+		l1[i] = p.L1
+	}
+	for _, i := range p.Unpenalised {
+		l1[i] = 0
+	}
+	for i, weight := range l1 {
+		penalty += float64(weight * math.Abs(x[i]))
+	}
+	return penalty
 }
 
 // Matrix is a data matrix, stored dense or as compressed sparse rows.

@@ -1,0 +1,162 @@
+package solvers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+)
+
+const defaultMaxIter = 100_000
+
+// descent is the line-search driver. It counts, searches and stops in the same
+// way for every Method, which keeps comparisons between them fair.
+type descent struct {
+	method       Method
+	traits       Traits
+	c1, c2, beta float64
+
+	work      Work
+	objective objective
+	at        Iterate
+	test      stationarity
+	stall     stall
+}
+
+// NewLineSearch returns a solver that drives method. It reads the searches'
+// constants c1, c2 and beta from values.
+func NewLineSearch(method Method, traits Traits, values Values) (Solver, error) {
+	d := &descent{method: method, traits: traits, c1: values["c1"], c2: values["c2"], beta: values["beta"]}
+	if d.c2 > 0 && d.c1 > d.c2 {
+		return nil, fmt.Errorf("c1 (%v) must not exceed c2 (%v), or no step need meet both Wolfe conditions", d.c1, d.c2)
+	}
+	d.objective.work = &d.work
+	d.work.Oracle = &d.objective
+	return d, nil
+}
+
+func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
+	if err := errors.Join(s.validate(), p.validate(start)); err != nil {
+		return Result{}, err
+	}
+	if err := d.traits.Refuse(p, len(start)); err != nil {
+		return Result{}, fmt.Errorf("this solver cannot take the problem: %w", err)
+	}
+	if s.MaxIter < 0 {
+		s.MaxIter = defaultMaxIter
+	}
+	status, err := NonFinite, error(nil)
+	if d.begin(p, start) {
+		status, err = d.iterate(ctx, s)
+	}
+	return Result{
+		Status: status, X: d.work.X, G: d.work.G, F: d.work.F,
+		Test: d.test.name, Measure: d.test.measure,
+		Iterations: d.at.K, Evaluations: d.objective.evaluations,
+	}, err
+}
+
+// begin evaluates the start, and reports whether all is finite there.
+func (d *descent) begin(p *Problem, start []float64) bool {
+	w := &d.work
+	if n := len(start); n != len(w.X) {
+		for _, v := range []*[]float64{&w.X, &w.G, &w.XNew, &w.GNew, &w.D} {
+			*v = make([]float64, n)
+		}
+		if d.traits.L1 {
+			w.L1 = make([]float64, n)
+		}
+		d.method.Allocate(n)
+	}
+	copy(w.X, start)
+	d.objective.reset(p)
+	w.Smooth = d.objective.Probe(w.X, w.G)
+	w.F = w.Smooth
+	if d.traits.L1 {
+		w.F += p.weigh(w.L1, w.X)
+	}
+	d.at = Iterate{}
+	d.stall = stall{}
+	d.test.reset(&d.objective)
+	if !finite(w.F) || !allFinite(w.G) {
+		return false
+	}
+	d.restart()
+	return true
+}
+
+func (d *descent) restart() {
+	d.work.K = 0
+	d.method.Start(&d.work)
+}
+
+func (d *descent) iterate(ctx context.Context, s Settings) (Status, error) {
+	w, at := &d.work, &d.at
+	for {
+		at.X, at.G, at.Smooth, at.F, at.Evaluations = w.X, w.G, w.Smooth, w.F, d.objective.evaluations
+		if s.Observer != nil {
+			if err := s.Observer(at); err != nil {
+				return Cancelled, err
+			}
+		}
+		switch {
+		case s.Target != nil && w.F <= *s.Target:
+			return TargetReached, nil
+		case d.test.passes(at, s.Tol, false):
+			return Converged, nil
+		case at.K >= s.MaxIter:
+			return IterationLimit, nil
+		case ctx.Err() != nil:
+			return Cancelled, nil
+		}
+		if failure := d.advance(); failure != stepped {
+			if d.test.passes(at, s.Tol, true) {
+				return Converged, nil
+			}
+			return failure, nil
+		}
+	}
+}
+
+// advance takes one step, from the method's starting state if its present
+// state gives none. It leaves X as it was on failure.
+func (d *descent) advance() Status {
+	w := &d.work
+	if w.Residual == 0 || d.stall.stuck(w) {
+		return NoProgress
+	}
+	outcome := d.search()
+	d.at.Restarted = outcome != stepped && w.K > 0 && w.Search != NoSearch
+	if d.at.Restarted {
+		d.restart()
+		if retry := d.search(); retry == stepped || outcome != NoProgress {
+			outcome = retry
+		}
+	}
+	if outcome != stepped {
+		return outcome
+	}
+	d.method.Update(w)
+	w.X, w.XNew, w.G, w.GNew = w.XNew, w.X, w.GNew, w.G
+	w.Smooth, w.F = w.SmoothNew, w.FNew
+	w.K++
+	d.at.K++
+	d.objective.moved()
+	return stepped
+}
+
+// stall notices a run of steps that gain nothing: a search can go on accepting
+// them once the decrease that it asks for is lost in rounding.
+type stall struct {
+	f, residual float64
+	steps       int
+}
+
+func (s *stall) stuck(w *Work) bool {
+	const patience, rounding = 30, 4 * 0x1p-52
+	if math.Abs(w.F-s.f) > rounding*math.Abs(w.F) || w.Residual < s.residual {
+		*s = stall{f: w.F, residual: w.Residual}
+	}
+	s.steps++
+	return s.steps > patience
+}

@@ -1,0 +1,43 @@
+package solvers
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+func (s Settings) validate() error {
+	switch {
+	case !finite(s.Tol) || s.Tol < 0:
+		return fmt.Errorf("the tolerance must be finite and at least 0, not %v", s.Tol)
+	case s.Target != nil && math.IsNaN(*s.Target):
+		return errors.New("the target must be a number, not NaN")
+	}
+	return nil
+}
+
+func (p *Problem) validate(start []float64) error {
+	switch {
+	case p.Mixture == nil && p.Eval == nil && (p.Value == nil || p.Gradient == nil):
+		return errors.New("the problem needs Eval, or both Value and Gradient")
+	case p.Mixture == nil && len(start) == 0:
+		return errors.New("the start has no coordinates")
+	case !allFinite(start):
+		return errors.New("the start must be finite")
+	case !finite(p.L1) || p.L1 < 0:
+		return fmt.Errorf("the L1 weight must be finite and at least 0, not %v", p.L1)
+	}
+	for _, i := range p.Unpenalised {
+		if i < 0 || i >= len(start) {
+			return fmt.Errorf("unpenalised coordinate %d is not among 0 to %d", i, len(start)-1)
+		}
+	}
+	return nil
+}
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+func allFinite(v []float64) bool {
+	return !slices.ContainsFunc(v, func(e float64) bool { return !finite(e) })
+}
