@@ -35,6 +35,9 @@ func NewLineSearch(method Method, traits Traits, values Values) (Solver, error) 
 	return d, nil
 }
 
+// Method returns the formulas that the solver runs, for conformance tests.
+func (d *descent) Method() Method { return d.method }
+
 func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
 	if err := errors.Join(s.validate(), p.validate(start)); err != nil {
 		return Result{}, err

@@ -1,0 +1,98 @@
+package array
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/gen/kernel"
+)
+
+// rotate pipelines the loops over the history. With A for a round up to its
+// first sweep and B for the rest,
+//
+//	before; for i { A(i); B(i) }; after
+//
+// becomes, when the history is not empty,
+//
+//	before; A(first); for { B(previous); A(next) }; B(last); after
+//
+// so that fuse can merge each B with the following A, and the ends with their
+// neighbours. The order of operations is unchanged.
+func rotate(p *Program) {
+	for name, body := range p.Bodies {
+		p.Bodies[name] = rotateList(body)
+	}
+}
+
+func rotateList(body []*Stmt) []*Stmt {
+	if len(body) == 0 {
+		return nil
+	}
+	var full, empty, rest []*Stmt
+	loops := false
+	for i, s := range body {
+		_, writes := Effects(s)
+		if s = s.mapNested(rotateList); s.Kind == Range {
+			full, loops = append(full, pipelined(s)...), true
+		} else if writes[History] {
+			rest = append([]*Stmt{s}, rotateList(body[i+1:])...)
+			break
+		} else {
+			full, empty = append(full, s), append(empty, s)
+		}
+	}
+	if loops {
+		stored := kernel.New(kernel.Less, kernel.Num(0), kernel.Arg(History+".Stored"))
+		full = []*Stmt{{Kind: If, Value: stored, Body: full, Else: empty}}
+	}
+	return append(full, rest...)
+}
+
+func pipelined(loop *Stmt) []*Stmt {
+	first, last := History+".Newest", History+".Oldest"
+	if loop.Method == "Newer" {
+		first, last = last, first
+	}
+	slot, previous := loop.Name, loop.Previous
+
+	phases := schedule(loop.Body)
+	split := min(2, len(phases))
+	a, b := slices.Concat(phases[:split]...), slices.Concat(phases[split:]...)
+	advance := []*Stmt{
+		{Kind: Set, Name: previous, Value: kernel.Arg(slot)},
+		{Kind: Call, Name: slot, Object: History, Method: loop.Method, Args: []*kernel.Expr{kernel.Arg(slot)}},
+	}
+	rounds := &Stmt{
+		Kind: Loop, Value: kernel.New(kernel.NotEqual, kernel.Arg(slot), kernel.Arg(last)),
+		Body: slices.Concat(advance, atSlot(b, slot, previous), a),
+	}
+	return slices.Concat([]*Stmt{{Kind: Set, Name: slot, Value: kernel.Arg(first)}}, a, []*Stmt{rounds}, b)
+}
+
+// atSlot returns body with every index from replaced by to.
+func atSlot(body []*Stmt, from, to string) (renamed []*Stmt) {
+	ref := strings.NewReplacer("["+from+"]", "["+to+"]").Replace
+	expr := func(e *kernel.Expr) *kernel.Expr {
+		return e.Rewrite(func(e *kernel.Expr) *kernel.Expr {
+			if e.Name == "" {
+				return e
+			}
+			return &kernel.Expr{Op: e.Op, Name: ref(e.Name)}
+		})
+	}
+	for _, s := range body {
+		c := s.mapNested(func(inner []*Stmt) []*Stmt { return atSlot(inner, from, to) })
+		c.Name, c.Args, c.Steps = ref(s.Name), slices.Clone(s.Args), slices.Clone(s.Steps)
+		if s.Value != nil {
+			c.Value = expr(s.Value)
+		}
+		for i, arg := range c.Args {
+			c.Args[i] = expr(arg)
+		}
+		for i, step := range c.Steps {
+			c.Steps[i].Value = expr(step.Value)
+		}
+		renamed = append(renamed, c)
+	}
+	return renamed
+}

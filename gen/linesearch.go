@@ -1,0 +1,97 @@
+package gen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/optbench/optbench/gen/array"
+	"github.com/optbench/optbench/gen/emit"
+	"github.com/optbench/optbench/gen/kernel"
+	"github.com/optbench/optbench/gen/method"
+	"github.com/optbench/optbench/spec"
+)
+
+var trialValues = []string{"alpha", "x_new", "g_new", "f_new", "F_new"}
+
+// lineSearch describes solvers.Method and solvers.Work to the compiler.
+var lineSearch = array.Driver{
+	Entries: []array.Entry{
+		{Name: "start", Starts: true, Next: []string{"direction"}, Outputs: []string{"_residual"}},
+		{Name: "direction", Asks: true, Next: []string{"trial", "start"}, Outputs: []string{"d", "alpha", "_search", "_slope"}},
+		{
+			Name: "trial", After: "direction", Changed: trialValues,
+			Next: []string{"trial", "slope", "accept", "start"}, Outputs: []string{"x_new", "_moved", "_penalty_new"},
+		},
+		{Name: "accept", After: "direction", Changed: trialValues, Next: []string{"trial", "slope", "start"}, Outputs: []string{"_accepted"}},
+		{Name: "slope", After: "direction", Changed: trialValues, Next: []string{"trial", "update", "start"}, Outputs: []string{"_slope_new"}},
+		{Name: "update", After: "direction", Changed: trialValues, Next: []string{"direction"}, Outputs: []string{"_residual"}},
+	},
+	Fields: map[string]string{
+		"k": "K", "x": "X", "g": "G", "f": "Smooth", "F": "F", "l1": "L1", "d": "D", "alpha": "Alpha",
+		"x_new": "XNew", "g_new": "GNew", "f_new": "SmoothNew", "F_new": "FNew",
+		"_search": "Search", "_slope": "Slope", "_slope_new": "SlopeNew", "_penalty_new": "PenaltyNew",
+		"_residual": "Residual", "_moved": "Moved", "_accepted": "Accepted", array.Oracle: "Oracle",
+	},
+	Truths: array.Names{"_moved": true, "_accepted": true},
+	Carry:  &array.Carry{Now: "g", Next: "g_new", Update: "update"},
+}
+
+func writeLineSearch(s *spec.Solver, f *jen.File, names *emit.Namer) ([]*kernel.Kernel, jen.Code, error) {
+	p, err := array.Compile(s, lineSearch)
+	if err != nil {
+		return nil, nil, err
+	}
+	kernels := method.Write(f, names, p, s.Params, jen.Qual(method.SolversPath, "Work"))
+	values := jen.Id("values")
+	return kernels, jen.Qual(method.SolversPath, "NewLineSearch").Call(jen.Id("newMethod").Call(values), jen.Id("traits"), values), nil
+}
+
+func explainLineSearch(s *spec.Solver) (Explanation, error) {
+	p, err := array.Compile(s, lineSearch)
+	if err != nil {
+		return Explanation{}, err
+	}
+	entries := []string{"direction", "trial", "slope", "update"}
+	if _, writes := array.Effects(p.Bodies["accept"]...); len(writes) > 1 {
+		entries = append(entries, "accept")
+	}
+	c := p.Cost(entries...)
+	vectors, entryVectors := p.Memory()
+	const driverVectors = 5
+	if s.L1 {
+		vectors++
+	}
+	m := "·" + p.Keep
+	return Explanation{
+		Program: p.String(),
+		Sweeps: polynomial(term{float64(c.EntrySweeps), m}, term{float64(c.Sweeps - c.EntrySweeps), ""}) + " over vectors" +
+			counted(c.Passes, "over a matrix") + counted(c.Factorisations, "to factorise") + counted(c.Probes, "to evaluate the objective elsewhere"),
+		Flops: polynomial(term{float64(c.Factorisations), "·n³/3"}, term{float64(c.MatrixFlops), "·n²"},
+			term{float64(c.EntryFlops), m + "·n"}, term{float64(c.Flops - c.EntryFlops), "·n"}),
+		Memory: polynomial(term{s.Matrices, "·n²"}, term{float64(entryVectors), m + "·n"}, term{float64(vectors + driverVectors), "·n"}) + " float64 values",
+	}, nil
+}
+
+type term struct {
+	coefficient float64
+	unit        string
+}
+
+func polynomial(terms ...term) string {
+	var parts []string
+	for _, t := range terms {
+		if t.coefficient != 0 {
+			parts = append(parts, fmt.Sprint(t.coefficient, t.unit))
+		}
+	}
+	return strings.ReplaceAll(strings.Join(parts, " + "), "+ -", "- ")
+}
+
+func counted(count int, what string) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", %d %s", count, what)
+}

@@ -1,0 +1,23 @@
+name: cg
+doc: Nonlinear conjugate gradients, with the Polak-Ribière coefficient kept from going negative.
+source: Nocedal and Wright, Numerical Optimization, 2nd edition, equations 5.44 and 5.45
+driver: line-search
+params:
+  c2: {default: 0.1, above: 0, below: 1, doc: share of the slope that a step may leave}
+state:
+  p: {shape: vector, start: 0, doc: the last direction}
+  b: {shape: scalar, start: 0, doc: its weight in the next}
+  gain: {shape: scalar, start: 0, doc: first-order decrease of the last step}
+direction: |
+  q = b*p - g
+  d = q if g'*q < 0 else -g
+step: 1/norm(d) if k == 0 else gain/(g'*d)
+search: strong-wolfe
+update: |
+  b = max((g_new'*y)/(g'*g), 0)
+  p = d
+  gain = alpha*(g'*d)
+properties:
+  descent: g'*d < 0
+  decrease: f_new <= f + c1*alpha*(g'*d)
+  curvature: abs(g_new'*d) <= c2*abs(g'*d)
