@@ -31,6 +31,7 @@ func (l *lowerer) carriedTimes(name, v string) *kernel.Expr {
 		if !ok {
 			c = carried{l.fresh(name+carry.Now, Vector), l.fresh(name+carry.Next, Vector)}
 			l.carried[name] = c
+			l.assignments[c.now], l.assignments[c.next] = 2, 2
 		}
 		return kernel.At(c.now)
 	}

@@ -11,6 +11,9 @@ import (
 func (l *lowerer) storedTimes(name, v string) *kernel.Expr {
 	return l.shared("product", []*kernel.Expr{kernel.At(name), kernel.At(v)}, func() *kernel.Expr {
 		known := l.carriedTimes(name, v)
+		if known != nil && known.Op == kernel.Element {
+			return known
+		}
 		result := l.fresh(name+stem(v), Vector)
 		switch {
 		case known != nil:
@@ -105,7 +108,11 @@ func (l *lowerer) narrowed(m matrix) matrix {
 // expansion returns the combination of vectors that the named one is known to equal, or nil.
 func (l *lowerer) expansion(name string) []multiple {
 	if formula := l.known.definition(name); formula != nil {
-		return combination(formula)
+		terms := combination(formula)
+		for i := range terms {
+			terms[i].factor = l.scalar(terms[i].factor)
+		}
+		return terms
 	}
 	return nil
 }

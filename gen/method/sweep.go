@@ -32,8 +32,9 @@ func (w *writer) sweep(s *array.Stmt) jen.Code {
 func (w *writer) invoke(k *kernel.Kernel, hint string, operand func(name string, isArray bool) jen.Code) jen.Code {
 	body := anonymous(k)
 	if w.byBody[body] == nil {
-		last, _, _ := array.Split(k.Steps[len(k.Steps)-1].Name)
-		k.Name = w.names.Fresh(hint + "_" + last)
+		first := slices.IndexFunc(k.Steps, func(step kernel.Step) bool { return step.Action != kernel.Let })
+		result, _, _ := array.Split(k.Steps[first].Name)
+		k.Name = w.names.Fresh(hint + "_" + result)
 		w.byBody[body], w.kernels = k, append(w.kernels, k)
 	}
 	signature := k.Signature()
@@ -98,6 +99,6 @@ func (w *writer) band(matrix string) jen.Code {
 		append([]jen.Code{
 			jen.List(h, width).Op(":=").List(jen.Op("&").Add(w.variable(matrix)), row(store.Band)),
 			jen.Var().List(sums...).Float64(),
-			w.invoke(array.BandKernel(w.Ranks[matrix]), "band", func(name string, _ bool) jen.Code { return operands[name] }),
+			w.invoke(array.BandKernel(w.Ranks[matrix]), "multiply", func(name string, _ bool) jen.Code { return operands[name] }),
 		}, totals...)...)
 }
