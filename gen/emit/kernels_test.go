@@ -16,7 +16,7 @@ import (
 // TestKernels compiles the sample kernels into testdata/check, and runs that.
 func TestKernels(t *testing.T) {
 	count, builds := 32, []string{""}
-	if os.Getenv("OPTBENCH_LONG") != "" {
+	if os.Getenv("OPTBENCH_SLOW") != "" {
 		count, builds = 400, []string{"", "purego"}
 	}
 	kernels := sample.Kernels(count)
