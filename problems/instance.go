@@ -2,7 +2,13 @@
 // can take: a formula problem, a linear model of a data set, or a mixture.
 package problems
 
-import "github.com/optbench/optbench/solvers"
+import (
+	"time"
+
+	"github.com/optbench/optbench/problems/data"
+	"github.com/optbench/optbench/problems/linear"
+	"github.com/optbench/optbench/solvers"
+)
 
 // Request describes a problem, as the flags of "optbench solve" or an entry of
 // a suite do. Exactly one of Problem, Data and Synthetic is set.
@@ -27,15 +33,7 @@ type Request struct {
 }
 
 // Synthetic describes seeded data that suits the request's loss or mixture.
-type Synthetic struct {
-	Rows int `json:"rows"`
-	Cols int `json:"cols"`
-	// PerRow is the number of non-zeros in a row, or 0 for dense data.
-	PerRow int `json:"per_row,omitempty"`
-	// Ones makes every non-zero 1.
-	Ones bool   `json:"ones,omitempty"`
-	Seed uint64 `json:"seed,omitempty"`
-}
+type Synthetic = data.Synthetic
 
 // Instance is a problem ready to solve. Its callbacks share buffers, so it
 // serves one solve at a time.
@@ -54,4 +52,8 @@ type Instance struct {
 	FirstIndex int
 	// Notes tell the user what was left out of the data.
 	Notes []string
+	// Model is set for a linear model. It can score an answer apart from Problem.
+	Model *linear.Model
+	// Reading is the part of Open's time that went to reading or making the data.
+	Reading time.Duration
 }

@@ -1,0 +1,35 @@
+package problems
+
+import (
+	"fmt"
+
+	"github.com/optbench/optbench/solvers"
+)
+
+// newtonLimit is the most unknowns for which a factorisation at each step is
+// the default. Past it, L-BFGS's cheap iterations win.
+const newtonLimit = 200
+
+// DefaultSolver names the shipped solver that suits the instance best.
+func (in *Instance) DefaultSolver() string {
+	switch p := in.Problem; {
+	case p.Mixture != nil:
+		return "em"
+	case p.Equation:
+		return "newton-root"
+	case p.L1 > 0:
+		return "owlqn-subspace"
+	case p.Hessian != nil && len(in.Start) <= newtonLimit:
+		return "newton"
+	}
+	return "lbfgs"
+}
+
+// Refuse says why a cannot take the instance, and names a solver that can. It
+// returns nil if a can.
+func (in *Instance) Refuse(a *solvers.Algorithm) error {
+	if err := a.Refuse(in.Problem, len(in.Start)); err != nil {
+		return fmt.Errorf("%s cannot solve %s: %w; %s can", a.Name, in.Name, err, in.DefaultSolver())
+	}
+	return nil
+}
