@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/optbench/optbench"
+	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/problems/losses"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/registry"
+	"github.com/optbench/optbench/spec"
+)
+
+// specs lists names, and paths of spec files, by kind.
+type specs struct{ solvers, problems, losses []string }
+
+// userSpecs is every spec file that the command has named so far. A rebuilt
+// program holds them all, so each start gets further than the last.
+var userSpecs []toolchain.Addition
+
+// ensureCompiled returns once this program has code for each path in named; it
+// passes over names. If code is missing, the command starts again in a program
+// that has it, so call ensureCompiled before any output, and before reading data.
+func ensureCompiled(ctx context.Context, named specs) error {
+	var missing []string
+	err := errors.Join(
+		collect(named.solvers, spec.LoadSolver, registry.For, toolchain.Solver, &missing),
+		collect(named.losses, spec.LoadLoss, losses.For, toolchain.Loss, &missing),
+	)
+	if err != nil || missing == nil {
+		return err
+	}
+	program, err := toolchain.Build(ctx, optbench.Sources, userSpecs, func() {
+		if term.IsTerminal(int(os.Stderr.Fd())) {
+			fmt.Fprintln(os.Stderr, "Compiling", strings.Join(missing, ", "), "...")
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return toolchain.Exec(program)
+}
+
+// collect adds the files among names to userSpecs, and those that have no code to missing.
+func collect[Spec, Code any](names []string, load func(string) (Spec, error), find func(Spec) (Code, error),
+	addition func(Spec) toolchain.Addition, missing *[]string,
+) error {
+	for _, name := range names {
+		if !spec.IsPath(name) {
+			continue
+		}
+		s, err := load(name)
+		if err != nil {
+			return err
+		}
+		userSpecs = append(userSpecs, addition(s))
+		if _, err := find(s); err != nil && !slices.Contains(*missing, name) {
+			*missing = append(*missing, name)
+		}
+	}
+	return nil
+}
+
+// findSolver is ensureCompiled and registry.Solver for one solver.
+func findSolver(ctx context.Context, nameOrPath string) (*solvers.Algorithm, error) {
+	if err := ensureCompiled(ctx, specs{solvers: []string{nameOrPath}}); err != nil {
+		return nil, err
+	}
+	return registry.Solver(nameOrPath)
+}

@@ -1,0 +1,135 @@
+// Package toolchain rebuilds optbench with more generated code, so that a
+// user's spec runs just as a shipped one does. It keeps what it builds in the
+// user's cache folder, or in $OPTBENCH_CACHE, and many processes may share that.
+package toolchain
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/gen/emit"
+)
+
+const command = "cmd/optbench"
+
+// Build returns the path of the module's cmd/optbench, built with the additions
+// and with the settings of the running program. Unless the program is in the
+// cache, it calls compiling first.
+func Build(ctx context.Context, module fs.FS, additions []Addition, compiling func()) (string, error) {
+	cache, err := cacheDir()
+	if err != nil {
+		return "", err
+	}
+	version, err := digest(module)
+	if err != nil {
+		return "", err
+	}
+	flags, env := settings()
+	byPackage := map[string]Addition{}
+	for _, a := range additions {
+		byPackage[a.pkg] = a
+	}
+	keys := slices.Sorted(maps.Keys(byPackage))
+	key := sha256.Sum256(fmt.Appendln(nil, version, runtime.Version(), flags, env, keys))
+	program := filepath.Join(cache, "programs", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
+	name := "optbench"
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	err = ensure(program, func(dir string) error {
+		compiling()
+		var files []emit.File
+		for _, a := range byPackage {
+			generated, err := a.files()
+			if err != nil {
+				return err
+			}
+			files = append(files, generated...)
+		}
+		tree := filepath.Join(cache, "sources", entryPrefix+version)
+		if err := ensure(tree, func(dir string) error { return os.CopyFS(dir, module) }); err != nil {
+			return err
+		}
+		return compile(ctx, tree, files, filepath.Join(dir, name))
+	})
+	return filepath.Join(program, name), err
+}
+
+// compile lays files over tree, whose own stay as they are. As the
+// tree's path is stable, Go's own cache spares it most of each later build.
+func compile(ctx context.Context, tree string, files []emit.File, output string) error {
+	tool, err := exec.LookPath("go")
+	if err != nil {
+		return errors.New("compiling a spec needs the Go toolchain, and no go is on the PATH; install it from https://go.dev/dl")
+	}
+	scratch := filepath.Join(filepath.Dir(output), "generated")
+	defer os.RemoveAll(scratch)
+	overlay, err := writeOverlay(scratch, tree, files)
+	if err != nil {
+		return err
+	}
+	flags, env := settings()
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", output}, flags)
+	cmd := exec.CommandContext(ctx, tool, append(args, "./"+command)...)
+	cmd.Dir = tree
+	cmd.Env = append(cmd.Environ(), env...)
+	if out, err := cmd.CombinedOutput(); ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
+		return fmt.Errorf("go build: %w\n%s", err, strings.TrimSpace(string(out)))
+	}
+	return nil
+}
+
+// writeOverlay writes files to dir, and returns the path of a go build overlay that places them in tree.
+func writeOverlay(dir, tree string, files []emit.File) (string, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	replace := map[string]string{}
+	for i, f := range files {
+		place, path := filepath.Join(tree, f.Name), filepath.Join(dir, fmt.Sprint(i, "-", filepath.Base(f.Name)))
+		replace[place] = path
+		// The assembler runs in its package's folder, so that must exist.
+		if err := errors.Join(os.MkdirAll(filepath.Dir(place), 0o755), os.WriteFile(path, f.Data, 0o644)); err != nil {
+			return "", err
+		}
+	}
+	data, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "overlay.json")
+	return path, os.WriteFile(path, data, 0o644)
+}
+
+// settings returns the flags and environment that build code as the running program's was built.
+func settings() (flags, env []string) {
+	// GOFLAGS needs a value, since an empty one would yield to the user's "go env -w".
+	env = []string{"GOFLAGS=-mod=readonly", "GOWORK=off", "GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return flags, env
+	}
+	for _, s := range info.Settings {
+		switch s.Key {
+		case "-tags", "-trimpath", "-gcflags", "-asmflags":
+			flags = append(flags, s.Key+"="+s.Value)
+		case "GOAMD64", "GOARM64", "GOEXPERIMENT":
+			env = append(env, s.Key+"="+s.Value)
+		}
+	}
+	return flags, env
+}

@@ -1,0 +1,90 @@
+package toolchain
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An entry goes once it has been idle for keepFor, and keepCount others have been used since.
+const (
+	keepFor   = 24 * time.Hour
+	keepCount = 8
+)
+
+func cacheDir() (string, error) {
+	if dir := os.Getenv("OPTBENCH_CACHE"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; set OPTBENCH_CACHE to a folder for compiled specs", err)
+	}
+	return filepath.Join(dir, "optbench"), nil
+}
+
+func digest(tree fs.FS) (string, error) {
+	h := sha256.New()
+	err := fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(tree, path)
+		fmt.Fprintln(h, path, len(data))
+		h.Write(data)
+		return err
+	})
+	return fmt.Sprintf("%x", h.Sum(nil)[:12]), err
+}
+
+// entryPrefix starts the name of all that the cache holds, and so of all that prune may remove.
+const entryPrefix = "optbench-"
+
+// ensure has fill make the folder dir, unless it exists. The folder appears
+// whole or not at all, and of several processes that make it the first wins.
+func ensure(dir string, fill func(dir string) error) error {
+	if _, err := os.Stat(dir); err == nil {
+		_ = os.Chtimes(dir, time.Time{}, time.Now()) // a read-only cache still serves
+		return nil
+	}
+	parent := filepath.Dir(dir)
+	if err := os.MkdirAll(parent, 0o755); err != nil {
+		return err
+	}
+	prune(parent)
+	partial, err := os.MkdirTemp(parent, entryPrefix+"partial-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(partial)
+	if err := fill(partial); err != nil {
+		return err
+	}
+	err = os.Rename(partial, dir)
+	if _, missing := os.Stat(dir); missing == nil {
+		return nil
+	}
+	return err
+}
+
+// prune removes idle entries. What it fails to remove only takes up space.
+func prune(parent string) {
+	entries, _ := os.ReadDir(parent)
+	var infos []fs.FileInfo
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && strings.HasPrefix(e.Name(), entryPrefix) {
+			infos = append(infos, info)
+		}
+	}
+	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, info := range infos[min(keepCount, len(infos)):] {
+		if time.Since(info.ModTime()) > keepFor {
+			_ = os.RemoveAll(filepath.Join(parent, info.Name()))
+		}
+	}
+}

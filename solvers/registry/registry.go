@@ -1,0 +1,43 @@
+// Package registry finds the compiled code for a solver's name or spec file.
+package registry
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/builtin"
+	"github.com/optbench/optbench/spec"
+)
+
+// ErrNotCompiled means that a spec is sound, but that this program lacks its code.
+var ErrNotCompiled = errors.New(`it is not compiled into this program; "optbench gen" makes a package of it`)
+
+var added []*solvers.Algorithm
+
+// Add makes a generated package's Algorithm known, so that the path of its
+// spec finds it. Call Add from init, or before any lookup.
+func Add(a *solvers.Algorithm) { added = append(added, a) }
+
+// Solver loads a spec and returns its code.
+func Solver(nameOrPath string) (*solvers.Algorithm, error) {
+	s, err := spec.LoadSolver(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return For(s)
+}
+
+// For returns the code that was compiled from a spec with the content of s,
+// under the name and the prose of s.
+func For(s *spec.Solver) (*solvers.Algorithm, error) {
+	for _, compiled := range slices.Concat(builtin.Algorithms, added) {
+		if compiled.Hash == s.Hash {
+			a := *compiled
+			a.Name, a.Doc, a.Params = s.Name, s.Doc, s.Params
+			return &a, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: %w", s.Name, ErrNotCompiled)
+}
