@@ -1,0 +1,73 @@
+/* LIBLINEAR as a peer: -s 6 for L1 logistic regression, -s 0 for L2 logistic
+   regression, and -s 11 with p = 0 for ridge regression. */
+#include "peer.h"
+#include <linear.h>
+
+static struct problem data;
+static struct parameter param;
+static long iterations;
+
+/* Each of the three solvers logs one line that starts "iter" for an outer iteration. */
+static void count(const char *line) { iterations += strncmp(line, "iter", 4) == 0; }
+
+/* choose scales the objective to LIBLINEAR's form: its penalty plus C times its loss. */
+static void choose(void) {
+    if (!problem.linear) refuse("it fits only logistic and least-squares models");
+    if (problem.n > problem.cols) refuse("it penalises the intercept");
+    if ((problem.l1 > 0) == (problem.l2 > 0)) refuse("it needs exactly one of the L1 and L2 terms");
+    if (problem.l1 > 0 && !problem.logistic) refuse("it has no L1 least squares");
+    for (int i = 0; i < problem.n; i++)
+        if (problem.start[i] != 0) refuse("it starts only from zero");
+    if (problem.l1 > 0)
+        param = (struct parameter){.solver_type = L1R_LR, .C = 1 / problem.l1};
+    else if (problem.logistic)
+        param = (struct parameter){.solver_type = L2R_LR, .C = 1 / (2 * problem.l2)};
+    else
+        param = (struct parameter){.solver_type = L2R_L2LOSS_SVR, .C = 1 / (4 * problem.l2)};
+}
+
+static void convert(void) {
+    const int64_t *offsets = problem.offsets, cols = problem.cols;
+    size_t cells = offsets ? offsets[problem.rows] : problem.rows * cols;
+    struct feature_node *node = allocate(cells + problem.rows, sizeof *node);
+    data = (struct problem){.l = problem.rows, .n = cols, .y = problem.b, .bias = -1};
+    data.x = allocate(problem.rows, sizeof *data.x);
+    for (int64_t j = 0, k = 0; j < problem.rows; j++) {
+        data.x[j] = node;
+        for (; k < (offsets ? offsets[j + 1] : (j + 1) * cols); k++)
+            *node++ = (struct feature_node){1 + (offsets ? problem.columns[k] : k % cols), problem.values[k]};
+        node++->index = -1;
+    }
+}
+
+static void solve(double *x) {
+    /* The defaults are those of the train command. */
+    param.eps = number("tolerance", equals("own", "true") ? (problem.logistic ? 0.01 : 0.0001) : 1e-14);
+    iterations = 0;
+    srand(problem.seed);
+    double began = now();
+    struct model *model = train(&data, &param);
+    double seconds = now() - began;
+
+    /* A classifier's weights are those of its first label. */
+    double sign = model->label && model->label[0] < 0 ? -1 : 1;
+    for (int i = 0; i < problem.n; i++) x[i] = sign * model->w[i];
+    free_and_destroy_model(&model);
+    transfer("x", x, problem.n * sizeof *x, 1);
+    say("{\"type\":\"done\",\"status\":\"stopped at -e %g\",\"seconds\":%.9g,\"iterations\":%ld}",
+        param.eps, seconds, iterations);
+}
+
+int main(void) {
+    say("{\"type\":\"hello\",\"protocol\":1,\"control\":\"tolerance\",\"kinds\":[\"linear\"],"
+        "\"version\":\"LIBLINEAR %d.%d\"}", liblinear_version / 100, liblinear_version % 100);
+    receive_problem();
+    choose();
+    set_print_string_function(count);
+    double began = now();
+    convert();
+    say("{\"type\":\"ready\",\"seconds\":%.9g}", now() - began);
+    double *x = allocate(problem.n, sizeof *x);
+    while (receive()) solve(x);
+    return 0;
+}

@@ -1,0 +1,96 @@
+"""scipy.optimize.minimize as a peer. The argument is the method: BFGS or L-BFGS-B."""
+
+import sys
+import time
+from typing import Any
+
+import numpy as np
+import scipy
+from scipy.optimize import minimize
+
+import peer
+
+# BFGS keeps about five n×n matrices, which this holds to optbench's own 4 GiB.
+BFGS_MAX_N = 10_000
+TAPE_VALUES = 1 << 23
+NO_TEST: dict[str, dict[str, float]] = {
+    "BFGS": {"gtol": 0},
+    "L-BFGS-B": {"gtol": 0, "ftol": 0, "maxfun": 2**31 - 1},
+}
+
+
+class Objective:
+    """optbench's objective, with a count of its calls and of the time spent in them.
+
+    The tape keeps the answers, so that a solve that is repeated runs without a
+    pipe or a change of process.
+    """
+
+    def __init__(self) -> None:
+        self.tape: dict[bytes, peer.Vector] = {}
+        self.calls = 0
+        self.seconds = 0.0
+
+    def __call__(self, x: peer.Vector) -> tuple[float, peer.Vector]:
+        began = time.perf_counter()
+        key = x.tobytes()
+        fg = self.tape.get(key)
+        if fg is None:
+            peer.save("x", x)
+            peer.send("evaluate")
+            sys.stdin.readline()
+            fg = peer.load("fg")
+            if len(self.tape) * (2 * x.size + 32) < TAPE_VALUES:
+                self.tape[key] = fg
+        answer = float(fg[0]), fg[1:].copy()
+        self.calls += 1
+        self.seconds += time.perf_counter() - began
+        return answer
+
+
+def solve(method: str, objective: Objective, start: peer.Vector, request: peer.Message) -> None:
+    objective.calls, objective.seconds = 0, 0
+    target, limit = request.get("target"), request.get("max_seconds", np.inf)
+    progress = []
+
+    def observe(intermediate_result: Any) -> None:
+        seconds = time.perf_counter() - began
+        progress.append((intermediate_result.fun, objective.calls, seconds, objective.seconds))
+        if intermediate_result.fun <= target or seconds > limit:
+            raise StopIteration
+
+    options = ({} if request.get("own") else NO_TEST[method]) | {"maxiter": request["max_iterations"]}
+    callback = None if target is None else observe
+    began = time.perf_counter()
+    result = minimize(objective, start, jac=True, method=method, callback=callback, options=options)
+    seconds = time.perf_counter() - began
+
+    if target is not None:
+        peer.save("progress", np.array(progress))
+    status = result.message
+    if "StopIteration" in status:
+        status = "time limit" if result.fun > target else "target"
+    peer.done(
+        result.x,
+        status=status,
+        converged=bool(result.success),
+        seconds=seconds,
+        objective_seconds=objective.seconds,
+        iterations=int(result.nit) if target is None else len(progress),
+        evaluations=objective.calls,
+    )
+
+
+def main(method: str) -> None:
+    problem = peer.hello(f"SciPy {scipy.__version__}", control="observed", kinds=["function"])
+    if problem["l1"] > 0:
+        peer.refuse("it cannot handle an L1 term")
+    if method == "BFGS" and problem["n"] > BFGS_MAX_N:
+        peer.refuse("its matrices would pass the limit of 4 GiB")
+    objective, start = Objective(), peer.load("start")
+    for request in peer.requests():
+        solve(method, objective, start, request)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,62 @@
+"""A peer's side of protocol 1 (docs/peers.md), for adaptors in Python."""
+
+import json
+import os
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+Message = dict[str, Any]
+
+ARRAYS = Path(os.environ["OPTBENCH_ARRAYS"])
+
+
+def send(kind: str, **fields: Any) -> None:
+    print(json.dumps({"type": kind, **fields}), flush=True)
+
+
+def refuse(reason: str) -> NoReturn:
+    send("refused", reason=reason)
+    sys.exit()
+
+
+def load(name: str, dtype: str = "<f8") -> NDArray[Any]:
+    return np.fromfile(ARRAYS / name, dtype)
+
+
+def save(name: str, values: Vector) -> None:
+    # Truncating the file would cost more than most evaluations.
+    with open(os.open(ARRAYS / name, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+        file.write(values.astype("<f8").tobytes())
+
+
+def hello(version: str, **fields: Any) -> Message:
+    """Introduce the peer, and return its problem."""
+    warnings.simplefilter("ignore")
+    send("hello", protocol=1, version=f"{version}, NumPy {np.__version__}", **fields)
+    problem: Message = json.loads(sys.stdin.readline() or sys.exit())
+    return problem
+
+
+def requests(**fields: Any) -> Iterator[Message]:
+    """Say that the peer is ready, and yield each request to solve."""
+    send("ready", **fields)
+    while line := sys.stdin.readline():
+        yield json.loads(line)
+
+
+def done(x: Vector, **fields: Any) -> None:
+    save("x", x)
+    send("done", **fields)
+
+
+def timed(work: Callable[..., Any], *args: Any, **options: Any) -> tuple[Any, float]:
+    began = time.perf_counter()
+    return work(*args, **options), time.perf_counter() - began

@@ -1,0 +1,57 @@
+"""scikit-learn's SGDClassifier and SGDRegressor as a peer, at their default rates."""
+
+from typing import Any
+
+import numpy as np
+import sklearn
+from scipy.sparse import csr_array
+from sklearn.linear_model import SGDClassifier, SGDRegressor
+
+import peer
+
+
+def read_matrix(problem: peer.Message) -> Any:
+    shape = problem["rows"], problem["cols"]
+    if not problem["sparse"]:
+        return peer.load("values").reshape(shape)
+    offsets = peer.load("offsets", "<i8").astype(np.int32)
+    return csr_array((peer.load("values"), peer.load("columns", "<i4"), offsets), shape=shape)
+
+
+def penalty(problem: peer.Message) -> dict[str, Any]:
+    """scikit-learn minimises the mean loss + alpha·(r·‖w‖₁ + (1 − r)·‖w‖²/2)."""
+    weight = problem["l1"] + 2 * problem["l2"]
+    if weight == 0:
+        return {"penalty": None}
+    ratio = problem["l1"] / weight
+    kind = {0: "l2", 1: "l1"}.get(ratio, "elasticnet")
+    return {"penalty": kind, "alpha": weight / problem["rows"], "l1_ratio": ratio}
+
+
+def main() -> None:
+    problem = peer.hello(f"scikit-learn {sklearn.__version__}", control="capped", kinds=["linear"], stochastic=True)
+    if problem["loss"] not in ("logistic", "squares"):
+        peer.refuse("it fits only logistic and least-squares models")
+    sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
+    a, b, start, cols = read_matrix(problem), peer.load("b"), peer.load("start"), problem["cols"]
+    intercept = problem["n"] > cols
+    model = SGDClassifier(loss="log_loss") if problem["loss"] == "logistic" else SGDRegressor()
+    model.set_params(fit_intercept=intercept, random_state=problem["seed"] % 2**32, **penalty(problem))
+    default_tol = model.tol
+
+    for request in peer.requests():
+        model.set_params(max_iter=request["max_iterations"], tol=default_tol if request.get("own") else None)
+        x = start.copy()
+        _, seconds = peer.timed(model.fit, a, b, coef_init=x[:cols], intercept_init=x[cols:] if intercept else None)
+        converged = model.n_iter_ < model.max_iter
+        peer.done(
+            np.append(model.coef_, model.intercept_ if intercept else []),
+            status="converged" if converged else "max-iterations",
+            converged=converged,
+            seconds=seconds,
+            iterations=model.n_iter_,
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+package peers
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/bench"
+	"github.com/optbench/optbench/solvers"
+)
+
+// gaussians gives the protocol's names for the models whose x it can describe.
+var gaussians = map[string]string{"em": "full", "em-diagonal": "diag"}
+
+// offer hands the task to the peer as one of the kinds that it takes.
+func (s *session) offer(ctx context.Context, kinds []string) error {
+	if len(kinds) == 0 {
+		kinds = []string{function}
+	}
+	task, p := s.task, s.task.Instance.Problem
+	n := len(task.Start)
+	message := problem{
+		Type: "problem", Kind: function, N: n, Threads: max(task.Threads, 1), Seed: task.Seed,
+		Penalised: n - len(p.Unpenalised), L1: p.L1, Set: task.Set,
+	}
+	var data *solvers.Matrix
+	switch {
+	case p.Mixture != nil:
+		message.Kind, message.Components, message.Model = mixture, p.Mixture.Components, gaussians[task.Model]
+		data = p.Mixture.Data
+	case p.Rows != nil && slices.Contains(kinds, linear):
+		message.Kind, message.Loss, message.L2, message.Penalised = linear, task.Request.Loss, p.Rows.L2, p.Rows.A.Cols
+		data = p.Rows.A
+	}
+	switch {
+	case !slices.Contains(kinds, message.Kind):
+		return bench.Unsuited("it takes only problems of the kind " + strings.Join(kinds, " or "))
+	case p.Equation:
+		return bench.Unsuited("it minimises, and this problem is an equation")
+	case message.Kind == mixture && message.Model == "":
+		return bench.Unsuited("peers are given only Gaussian mixtures")
+	case slices.ContainsFunc(p.Unpenalised, func(i int) bool { return i < message.Penalised }):
+		return bench.Unsuited("peers are given only problems whose unpenalised coordinates come last")
+	}
+
+	err := s.write("start", task.Start)
+	if data != nil {
+		message.Rows, message.Cols, message.Sparse = data.Rows, data.Cols, data.Sparse()
+		err = errors.Join(err, s.writeMatrix(data))
+	}
+	if message.Kind == linear {
+		err = errors.Join(err, s.write("b", p.Rows.B))
+	}
+	if err != nil {
+		return err
+	}
+	ready, err := s.exchange(ctx, message, nil, "ready", "refused")
+	if err == nil && ready.Type == "refused" {
+		return bench.Unsuited(ready.Reason)
+	}
+	s.setup = ready.Seconds
+	return err
+}

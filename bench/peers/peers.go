@@ -1,0 +1,101 @@
+// Package peers lets a command in any language be a contestant, and ships
+// adaptors for liblbfgs, LIBLINEAR, SciPy and scikit-learn.
+//
+// A peer is one process for each problem. It exchanges lines of JSON with
+// optbench, and arrays through files; docs/peers.md gives the protocol.
+package peers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"slices"
+
+	"github.com/optbench/optbench/bench"
+)
+
+// Lookup finds a peer among those that a suite declares, and then the shipped ones.
+func Lookup(name string, declared []bench.Peer) (bench.Contestant, bool) {
+	if i := slices.IndexFunc(declared, func(p bench.Peer) bool { return p.Name == name }); i >= 0 {
+		return &peer{Peer: declared[i]}, true
+	}
+	if i := slices.IndexFunc(Shipped, func(a Adaptor) bool { return a.Name == name }); i >= 0 {
+		return &peer{adaptor: &Shipped[i]}, true
+	}
+	return nil, false
+}
+
+// peer is a declared command, or else a shipped adaptor.
+type peer struct {
+	bench.Peer
+	adaptor *Adaptor
+}
+
+// absence is the reason why a peer is not installed.
+type absence struct{ error }
+
+// launch starts the peer and reads its greeting.
+func (p *peer) launch(ctx context.Context, threads int) (*process, reply, error) {
+	command := p.Command
+	if p.adaptor != nil {
+		var err error
+		if command, err = p.adaptor.command(ctx); err != nil {
+			return nil, reply{}, err
+		}
+	}
+	if len(command) == 0 {
+		return nil, reply{}, errors.New("the peer has no command")
+	}
+	running, err := start(command, p.Dir, threads)
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		err = absence{fmt.Errorf("%s is not installed", command[0])}
+	}
+	if err != nil {
+		return nil, reply{}, err
+	}
+	hello, err := running.exchange(ctx, nil, nil, "hello", "absent")
+	switch {
+	case err != nil:
+	case hello.Type == "absent":
+		err = absence{fmt.Errorf("not installed: %s", hello.Reason)}
+	case hello.Protocol != Protocol:
+		err = fmt.Errorf("the peer speaks protocol %d, and this optbench speaks %d", hello.Protocol, Protocol)
+	case !slices.Contains([]bench.Control{bench.Observed, bench.Capped, bench.Tolerant}, hello.Control):
+		err = fmt.Errorf("the peer's control is %q, and must be observed, capped or tolerance", hello.Control)
+	default:
+		return running, hello, nil
+	}
+	return nil, hello, errors.Join(err, running.Close())
+}
+
+func (p *peer) Describe(ctx context.Context) (bench.Info, error) {
+	running, hello, err := p.launch(ctx, 1)
+	switch {
+	case err == nil:
+		return bench.Info{Version: hello.Version, Stochastic: hello.Stochastic, Control: hello.Control}, running.Close()
+	case p.adaptor != nil:
+		return bench.Info{}, fmt.Errorf(`%w; "optbench peers install" installs it`, err)
+	case errors.As(err, new(absence)):
+		return bench.Info{}, err
+	}
+	// It is there but broken, so each task fails in Prepare, with the reason.
+	return bench.Info{Control: bench.Observed}, nil
+}
+
+func (p *peer) Prepare(ctx context.Context, task *bench.Task) (bench.Session, error) {
+	if p.adaptor != nil && len(task.Set) > 0 {
+		return nil, fmt.Errorf("%s has no parameters to set", p.adaptor.Name)
+	}
+	running, hello, err := p.launch(ctx, max(task.Threads, 1))
+	if err != nil {
+		return nil, err
+	}
+	s := &session{process: running, task: task, observed: hello.Control == bench.Observed}
+	if err := s.offer(ctx, hello.Kinds); err != nil {
+		_ = s.Close() // The first error is the one to report, and keeps its type.
+		return nil, err
+	}
+	return s, nil
+}

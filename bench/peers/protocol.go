@@ -1,0 +1,71 @@
+package peers
+
+import "github.com/optbench/optbench/bench"
+
+// Protocol is the version of the protocol that docs/peers.md describes.
+const Protocol = 1
+
+// The kinds of problem. A linear model is offered as a function to a peer that
+// does not list its own kind.
+const (
+	function = "function"
+	linear   = "linear"
+	mixture  = "mixture"
+)
+
+// problem is optbench's first message.
+type problem struct {
+	Type    string `json:"type"`
+	Kind    string `json:"kind"`
+	N       int    `json:"n"`
+	Threads int    `json:"threads"`
+	Seed    uint64 `json:"seed"`
+	// The first Penalised coordinates carry the L1 and L2 terms.
+	Penalised int     `json:"penalised"`
+	L1        float64 `json:"l1"`
+
+	Rows   int  `json:"rows,omitempty"`
+	Cols   int  `json:"cols,omitempty"`
+	Sparse bool `json:"sparse"`
+
+	Loss string  `json:"loss,omitempty"`
+	L2   float64 `json:"l2"`
+
+	Components int    `json:"components,omitempty"`
+	Model      string `json:"model,omitempty"`
+
+	Set map[string]any `json:"set,omitempty"`
+}
+
+// request is any later message of optbench's.
+type request struct {
+	Type          string   `json:"type"`
+	MaxIterations int      `json:"max_iterations,omitempty"`
+	MaxSeconds    float64  `json:"max_seconds,omitempty"`
+	Own           bool     `json:"own,omitempty"`
+	Tolerance     float64  `json:"tolerance,omitempty"`
+	Target        *float64 `json:"target,omitempty"`
+}
+
+// reply is any message of a peer's. A figure that it leaves out is nil.
+type reply struct {
+	Type string `json:"type"`
+
+	// hello
+	Protocol   int           `json:"protocol"`
+	Version    string        `json:"version"`
+	Control    bench.Control `json:"control"`
+	Kinds      []string      `json:"kinds"`
+	Stochastic bool          `json:"stochastic"`
+
+	// absent and refused
+	Reason string `json:"reason"`
+
+	// ready and done
+	Seconds          *float64 `json:"seconds"`
+	ObjectiveSeconds *float64 `json:"objective_seconds"`
+	Iterations       *uint32  `json:"iterations"`
+	Evaluations      *uint32  `json:"evaluations"`
+	Status           string   `json:"status"`
+	Converged        bool     `json:"converged"`
+}

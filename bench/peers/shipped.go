@@ -1,0 +1,130 @@
+package peers
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+//go:embed adaptors/*.c adaptors/*.h adaptors/*.py adaptors/*.sh
+var sources embed.FS
+
+// Adaptor is a peer that comes with optbench.
+type Adaptor struct {
+	Name, Doc string
+	// A C source is linked with library, and a Python one is run with args.
+	source, library string
+	args            []string
+}
+
+// Shipped lists the adaptors.
+var Shipped = []Adaptor{
+	{Name: "liblbfgs", Doc: "liblbfgs's L-BFGS, or its OWL-QN when there is an L1 term", source: "liblbfgs.c", library: "lbfgs"},
+	{Name: "liblinear", Doc: "LIBLINEAR's L1 and L2 logistic regression and ridge regression", source: "liblinear.c", library: "linear"},
+	{Name: "scipy-bfgs", Doc: "SciPy's BFGS", source: "minimize.py", args: []string{"BFGS"}},
+	{Name: "scipy-lbfgsb", Doc: "SciPy's L-BFGS-B", source: "minimize.py", args: []string{"L-BFGS-B"}},
+	{Name: "sklearn-sgd", Doc: "scikit-learn's SGDClassifier and SGDRegressor", source: "sgd.py"},
+	{Name: "sklearn-gmm", Doc: "scikit-learn's GaussianMixture", source: "gmm.py"},
+}
+
+// command returns the adaptor's command line, and builds it on first use.
+func (a *Adaptor) command(ctx context.Context) ([]string, error) {
+	dir, err := unpack()
+	if err != nil {
+		return nil, err
+	}
+	source := filepath.Join(dir, a.source)
+	if a.library == "" {
+		return append([]string{Python(), source}, a.args...), nil
+	}
+	// The name holds the host's, because a home folder may be shared by unlike CPUs.
+	host, _ := os.Hostname()
+	version := packageVersion(ctx, "lib"+a.library)
+	program := filepath.Join(dir, strings.Join([]string{a.Name, version, host}, "-"))
+	if _, err := os.Stat(program); err == nil {
+		return []string{program}, nil
+	}
+	partial := fmt.Sprintf("%s.%d", program, os.Getpid())
+	compile := exec.CommandContext(ctx, "cc", "-O3", "-march=native", "-fopenmp-simd",
+		"-DPACKAGE_VERSION="+strconv.Quote(version), "-o", partial, a.source, "-l"+a.library, "-lm")
+	compile.Dir = dir
+	if output, err := compile.CombinedOutput(); err != nil {
+		first, _, _ := bytes.Cut(output, []byte("\n"))
+		return nil, fmt.Errorf("cannot build against lib%s: %s", a.library, cmp.Or(string(first), err.Error()))
+	}
+	return []string{program}, os.Rename(partial, program)
+}
+
+func packageVersion(ctx context.Context, name string) string {
+	output, _ := exec.CommandContext(ctx, "pkg-config", "--modversion", name).Output()
+	return cmp.Or(string(bytes.TrimSpace(output)), "unversioned")
+}
+
+func cacheDir() (string, error) {
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "optbench", "peers"), err
+}
+
+// unpack returns a folder of the adaptors' sources, named by their content.
+func unpack() (string, error) {
+	cache, err := cacheDir()
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	files, _ := fs.Glob(sources, "adaptors/*")
+	for _, name := range files {
+		text, _ := sources.ReadFile(name)
+		hash.Write(text)
+	}
+	dir := filepath.Join(cache, fmt.Sprintf("%.8x", hash.Sum(nil)))
+	if _, err := os.Stat(dir); err != nil {
+		partial := fmt.Sprintf("%s.%d", dir, os.Getpid())
+		defer os.RemoveAll(partial)
+		// Another process may get there first, which is as good.
+		if err := errors.Join(os.CopyFS(partial, sources), os.Rename(partial, dir)); err != nil && !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+	}
+	return filepath.Join(dir, "adaptors"), nil
+}
+
+// Python names the interpreter of the Python adaptors: $OPTBENCH_PYTHON, else
+// the one that Install made, else python3.
+func Python() string {
+	if python := os.Getenv("OPTBENCH_PYTHON"); python != "" {
+		return python
+	}
+	if cache, err := cacheDir(); err == nil {
+		if python, err := exec.LookPath(filepath.Join(cache, "conda", "bin", "python")); err == nil {
+			return python
+		}
+	}
+	return "python3"
+}
+
+// Install installs what the shipped adaptors need, and logs its work.
+func Install(ctx context.Context, log io.Writer) error {
+	dir, err := unpack()
+	if err != nil {
+		return err
+	}
+	cache, err := cacheDir()
+	if err != nil {
+		return err
+	}
+	script := exec.CommandContext(ctx, "sh", filepath.Join(dir, "install.sh"), filepath.Join(cache, "conda"))
+	script.Stdin, script.Stdout, script.Stderr = os.Stdin, log, log
+	return script.Run()
+}
