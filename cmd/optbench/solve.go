@@ -1,0 +1,220 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+func init() { commands = append(commands, newSolveCommand) }
+
+// solveCommand holds the flags of "optbench solve".
+type solveCommand struct {
+	request              problems.Request
+	settings             solvers.Settings
+	solver, start, trace string
+	set                  []string
+	target, spread       float64
+	starts               int
+	json                 bool
+}
+
+func newSolveCommand() *cobra.Command {
+	c := &solveCommand{settings: solvers.Defaults()}
+	cmd := &cobra.Command{
+		Use:   "solve (--problem P | --data FILE --loss L | --data FILE --components K)",
+		Short: "Solve one problem: a formula, a linear model of a data file, or a mixture",
+		Example: "  optbench solve --problem rosenbrock --solver bfgs\n" +
+			"  optbench solve --data a9a --loss logistic --l1 1 --json\n" +
+			"  optbench solve --data faithful.csv --components 2",
+		Args: cobra.NoArgs,
+		RunE: c.run,
+	}
+	f, r, s := cmd.Flags(), &c.request, &c.settings
+	f.SortFlags = false
+	f.StringVar(&r.Problem, "problem", "", "a formula problem: a name from optbench list, or a YAML file")
+	f.IntVar(&r.Size, "size", 0, "the number of unknowns, for a problem that has many sizes")
+	f.StringVar(&r.Data, "data", "", "a LIBSVM file or a table, such as CSV; it may be compressed")
+	f.StringVar(&r.Loss, "loss", "", "logistic, squares, or a YAML file")
+	f.Float64Var(&r.L1, "l1", 0, "the weight of Σ|xᵢ|")
+	f.Float64Var(&r.L2, "l2", 0, "the weight of Σxᵢ²")
+	f.BoolVar(&r.Intercept, "intercept", false, "add an unpenalised intercept, as the last unknown")
+	f.StringVar(&r.Response, "response", "", "the table's column to predict, by name or number (default the last)")
+	f.IntVar(&r.Components, "components", 0, "fit a mixture of this many components")
+	f.StringVar(&c.solver, "solver", "", "a solver's name or spec file (default the best for the problem)")
+	f.StringArrayVar(&c.set, "set", nil, "a parameter of the solver, as `NAME=VALUE`; may be repeated")
+	f.Float64Var(&s.Tol, "tol", s.Tol, "the tolerance of the convergence test; 0 turns it off")
+	f.IntVar(&s.MaxIter, "max-iter", 0, "the most iterations (default 100000, and fewer epochs for a rows solver)")
+	f.Float64Var(&c.target, "target", 0, "stop as soon as the objective is at most this")
+	f.StringVar(&c.start, "start", "", "the start: numbers with commas between, one number for all, or a file that --json wrote")
+	f.IntVar(&c.starts, "starts", 0, "solve from this many seeded starts, and list the distinct minima")
+	f.Float64Var(&c.spread, "spread", 5, "how far --starts strays from the start, in units of max(1, |xᵢ|)")
+	f.Uint64Var(&s.Seed, "seed", s.Seed, "the seed of every random choice")
+	f.IntVar(&s.Threads, "threads", s.Threads, "the most threads; the answer does not depend on it")
+	f.StringVar(&c.trace, "trace", "", "write each iterate to this `FILE`, for optbench check --trace")
+	f.BoolVar(&c.json, "json", false, "print one JSON object")
+	return cmd
+}
+
+// settle checks the flags against each other, and completes the settings.
+func (c *solveCommand) settle(given func(flag string) bool) error {
+	switch s := c.settings; {
+	case !(s.Tol >= 0) || math.IsInf(s.Tol, 0):
+		return errors.New("--tol must be finite and at least 0")
+	case s.MaxIter < 0:
+		return errors.New("--max-iter must be at least 0")
+	case s.Threads < 1:
+		return errors.New("--threads must be at least 1")
+	case given("starts") && c.starts < 1, given("size") && c.request.Size < 1, given("components") && c.request.Components < 1:
+		return errors.New("--starts, --size and --components must be at least 1")
+	case given("spread") && (c.starts == 0 || !(c.spread > 0) || math.IsInf(c.spread, 0)):
+		return errors.New("--spread goes with --starts, and must be finite and above 0")
+	case c.starts > 0 && c.trace != "":
+		return errors.New("a trace records one solve, so --trace cannot go with --starts")
+	case c.starts > 0 && c.start != "" && c.request.Components > 0:
+		return errors.New("a mixture's starts come from the seed, so --start cannot go with --starts")
+	}
+	if !given("max-iter") {
+		c.settings.MaxIter = solvers.Defaults().MaxIter
+	}
+	if given("target") {
+		c.settings.Target = &c.target
+	}
+	c.request.Threads = c.settings.Threads
+	return c.request.Validate()
+}
+
+func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
+	ctx := cmd.Context()
+	if err := c.settle(cmd.Flags().Changed); err != nil {
+		return err
+	}
+	if err := ensureCompiled(ctx, specs{solvers: []string{c.solver}, problems: []string{c.request.Problem}, losses: []string{c.request.Loss}}); err != nil {
+		return err
+	}
+	// A misspelt solver or parameter should not wait for a long read.
+	if c.solver != "" {
+		if _, _, err := c.newSolver(ctx); err != nil {
+			return err
+		}
+	}
+	began := time.Now()
+	in, err := openUnlessCancelled(ctx, c.request)
+	if err != nil {
+		return err
+	}
+	if c.solver == "" {
+		c.solver = in.DefaultSolver()
+	}
+	algorithm, solver, err := c.newSolver(ctx)
+	if err != nil {
+		return err
+	}
+	if err := in.Refuse(algorithm); err != nil {
+		return err
+	}
+	a := &answer{instance: in, solver: algorithm.Name}
+	if err := c.solve(ctx, solver, a); err != nil {
+		return err
+	}
+	a.seconds = (time.Since(began) - in.Reading).Seconds()
+
+	if err := a.print(cmd.OutOrStdout(), c.json); err != nil || a.Status.Success() {
+		return err
+	}
+	return exitNegative
+}
+
+func (c *solveCommand) newSolver(ctx context.Context) (*solvers.Algorithm, solvers.Solver, error) {
+	set, err := parseSet(c.set)
+	if err != nil {
+		return nil, nil, err
+	}
+	algorithm, err := findSolver(ctx, c.solver)
+	if err != nil {
+		return nil, nil, err
+	}
+	solver, err := algorithm.New(set)
+	return algorithm, solver, err
+}
+
+// openUnlessCancelled lets Ctrl-C end the command while a large file is being read.
+func openUnlessCancelled(ctx context.Context, r problems.Request) (*problems.Instance, error) {
+	var in *problems.Instance
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		in, err = problems.Open(r)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return in, err
+	case <-ctx.Done():
+		return nil, exitNegative
+	}
+}
+
+func (c *solveCommand) solve(ctx context.Context, solver solvers.Solver, a *answer) error {
+	in, settings := a.instance, c.settings
+	start, err := parseStart(c.start, in.Start)
+	if err != nil {
+		return fmt.Errorf("--start: %w", err)
+	}
+	show, erase := watchIterates()
+	defer erase()
+	settings.Observer = show
+	switch {
+	case c.starts > 0:
+		if a.survey, err = in.Survey(ctx, solver, start, c.spread, c.starts, settings); err == nil {
+			a.Result = a.survey.Best
+		}
+		return err
+	case c.trace == "":
+		a.Result, err = solver.Solve(ctx, in.Problem, start, settings)
+		return err
+	}
+	s, err := spec.LoadSolver(c.solver)
+	if err != nil {
+		return err
+	}
+	isTrace := func(head []byte) bool { return bytes.HasPrefix(head, []byte(`{"x":[`)) }
+	return writeOutput(c.trace, "a trace", isTrace, func(w io.Writer) error {
+		problem, record := trace.Tap(w, s, in.Problem)
+		settings.Observer = func(it *solvers.Iterate) error {
+			if show != nil {
+				return errors.Join(show(it), record(it))
+			}
+			return record(it)
+		}
+		a.Result, err = solver.Solve(ctx, problem, start, settings)
+		return err
+	})
+}
+
+// watchIterates returns an observer that shows progress, which is nil unless
+// there is a terminal to show it on, and a function that erases it.
+func watchIterates() (show func(*solvers.Iterate) error, erase func()) {
+	if !showsProgress() {
+		return nil, func() {}
+	}
+	bar, shown := newProgress(-1), time.Now()
+	return func(it *solvers.Iterate) error {
+		if time.Since(shown) >= progressInterval {
+			shown = time.Now()
+			bar.Describe(fmt.Sprintf("iteration %d, f = %.10g", it.K, it.F))
+		}
+		return nil
+	}, func() { _ = bar.Finish() }
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/solvers"
+)
+
+// The text shows this many coordinates of the answer, and of each minimum in a list.
+const (
+	shownCoordinates = 30
+	shownInline      = 6
+)
+
+// answer is all that "optbench solve" prints.
+type answer struct {
+	solvers.Result
+	instance *problems.Instance
+	solver   string
+	seconds  float64
+	// survey is set by --starts.
+	survey *problems.Survey
+}
+
+func (a *answer) print(out io.Writer, asJSON bool) error {
+	if asJSON {
+		return a.printJSON(out)
+	}
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "problem\t%s\nsolver\t%s\nstatus\t%s\nf\t%.12g\n", plain(a.instance.Name), a.solver, a.Status, a.F)
+	if !math.IsInf(a.Measure, 0) && a.Test != "" {
+		fmt.Fprintf(w, "test\t%s = %.3g\n", a.Test, a.Measure)
+	}
+	fmt.Fprintf(w, "iterations\t%d\nevaluations\t%d\nseconds\t%.3g\n", a.Iterations, a.Evaluations, a.seconds)
+	fmt.Fprintf(w, "nonzeros\t%d of %d\n", len(a.nonzeros()), len(a.X))
+	for _, note := range a.instance.Notes {
+		fmt.Fprintf(w, "note\t%s\n", note)
+	}
+	fmt.Fprintln(w)
+	if a.survey != nil {
+		a.printMinima(w)
+	} else {
+		a.printCoordinates(w)
+	}
+	return w.Flush()
+}
+
+func (a *answer) nonzeros() (indices []int) {
+	for i, v := range a.X {
+		if v != 0 {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+// printCoordinates lists a short x whole, and the largest coordinates of a long one.
+func (a *answer) printCoordinates(w io.Writer) {
+	shown, footer := a.nonzeros(), "The rest are 0."
+	if len(a.X) <= shownCoordinates {
+		shown, footer = make([]int, len(a.X)), ""
+		for i := range shown {
+			shown[i] = i
+		}
+	} else if len(shown) > shownCoordinates {
+		slices.SortStableFunc(shown, func(i, k int) int { return cmp.Compare(math.Abs(a.X[k]), math.Abs(a.X[i])) })
+		shown, footer = shown[:shownCoordinates], fmt.Sprintf("These are the %d largest; --json prints all.", shownCoordinates)
+		slices.Sort(shown)
+	} else if len(shown) == 0 {
+		footer = "x is 0."
+	}
+	for _, i := range shown {
+		fmt.Fprintf(w, "%s\t% .10g\n", a.coordinateName(i), a.X[i])
+	}
+	if footer != "" {
+		fmt.Fprintln(w, footer)
+	}
+}
+
+func (a *answer) coordinateName(i int) string {
+	switch in := a.instance; {
+	case in.Model != nil && i == in.Model.A.Cols:
+		return "(intercept)"
+	case in.Problem.Mixture == nil && i < len(in.Columns) && in.Columns[i] != "":
+		return plain(in.Columns[i])
+	}
+	return fmt.Sprintf("x[%d]", i+a.instance.FirstIndex)
+}
+
+func (a *answer) printMinima(w io.Writer) {
+	fmt.Fprintln(w, "starts\tf\tx")
+	for _, m := range a.survey.Minima {
+		var cells []string
+		for _, v := range m.X[:min(len(m.X), shownInline)] {
+			cells = append(cells, fmt.Sprintf("%.6g", v))
+		}
+		if len(m.X) > shownInline {
+			cells = append(cells, "...")
+		}
+		fmt.Fprintf(w, "%d\t%.10g\t%s\n", m.Count, m.F, strings.Join(cells, ", "))
+	}
+	for _, status := range slices.Sorted(maps.Keys(a.survey.Failures)) {
+		fmt.Fprintf(w, "%d\t%s\n", a.survey.Failures[status], status)
+	}
+}
+
+// plain quotes a name that would disturb a table or a terminal.
+func plain(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
+}
