@@ -69,12 +69,20 @@ func (c Cost) weight() int {
 
 func flops(k *kernel.Kernel) (count int) {
 	for _, step := range k.Steps {
-		count += step.Value.Flops()
+		count += step.Value.Rewrite(hoisted).Flops()
 		if step.Action.Reduces() {
 			count++
 		}
 	}
 	return count
+}
+
+// hoisted stands a name in for a number that is computed once, before the loop.
+func hoisted(e *kernel.Expr) *kernel.Expr {
+	if len(e.Args) == 0 || e.IsTruth() || isVector(e) {
+		return e
+	}
+	return kernel.Arg(e.String())
 }
 
 // Memory counts the vectors that the program allocates, and those that it adds

@@ -1,8 +1,6 @@
 package array
 
 import (
-	"slices"
-
 	"github.com/optbench/optbench/gen/kernel"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
@@ -15,19 +13,6 @@ func (l *lowerer) declareHistory(h *spec.History) {
 	}
 	for _, name := range h.Scalars {
 		l.Classes[name] = Numbers
-	}
-}
-
-// emptyHistory leaves zeros where newest and oldest point until the first entry.
-func (l *lowerer) emptyHistory(h *spec.History) {
-	l.emit(&Stmt{Kind: Call, Object: History, Method: "Clear", Changes: true})
-	for _, name := range slices.Concat(h.Vectors, h.Scalars) {
-		ref := name + "[" + l.slots["newest"] + "]"
-		if l.Classes[name] == Vectors {
-			l.sweep(kernel.Store, ref, kernel.Num(0))
-		} else {
-			l.set(ref, kernel.Num(0))
-		}
 	}
 }
 
@@ -56,7 +41,7 @@ func (l *lowerer) remember(s *formula.Stmt) {
 	var fills []*Stmt
 	for _, field := range s.Body {
 		name, value := field.Target.Name, l.expr(field.Value)
-		fill := &Stmt{Name: name + "[" + l.slots["newest"] + "]"}
+		fill := &Stmt{Name: name + "[" + History + ".Newest]"}
 		switch _, slot, _ := Split(value.Name); {
 		case l.Classes[name] != Vectors:
 			fill.Kind, fill.Value = Set, l.scalar(value)

@@ -42,7 +42,7 @@ func lower(s *spec.Solver, driver Driver) (*Program, error) {
 			l.known.forget(Names{name: true})
 		}
 		if entry.Starts && s.History != nil {
-			l.emptyHistory(s.History)
+			l.emit(&Stmt{Kind: Call, Object: History, Method: "Clear", Changes: true})
 		}
 		if entry.Asks {
 			l.emit(&Stmt{Kind: Call, Name: "hessian", Object: Oracle, Method: "Hessian"})
@@ -62,8 +62,7 @@ func newLowerer(s *spec.Solver, driver Driver) *lowerer {
 			Classes: map[string]Class{History: Ring, "hessian": View, "curvature": View},
 		},
 		pinned: map[string]float64{}, taken: Names{"n": true}, assignments: map[string]int{},
-		slots:     map[string]string{"newest": History + ".Newest", "oldest": History + ".Oldest"},
-		shorthand: map[string]matrix{}, carried: map[string]carried{},
+		slots: map[string]string{}, shorthand: map[string]matrix{}, carried: map[string]carried{},
 	}
 	for name := range driver.Fields {
 		l.taken[name] = true

@@ -2,8 +2,10 @@ package emit
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -24,20 +26,14 @@ func (l *loop) portable() jen.Code {
 		id := l.results[step.Name]
 		types = append(types, jen.Float64())
 		if step.Action == kernel.Sum {
-			code = append(code, jen.Var().Id(id).Index(jen.Lit(l.Lanes())).Float64())
+			code = append(code, l.startSum(id)...)
 			results = append(results, jen.Qual(simdPath, map[int]string{4: "Sum4", 8: "Sum8"}[l.Lanes()]).Call(jen.Op("&").Id(id)))
 		} else {
 			code = append(code, jen.Id(id).Op(":=").Add(number(identities[step.Action], "")))
 			results = append(results, jen.Qual(simdPath, "Extreme").Call(jen.Id(id)))
 		}
 	}
-	b := goBody{loop: l, held: map[*kernel.Expr]string{}, pending: maps.Clone(l.Uses)}
-	for i, e := range l.inputs {
-		b.held[e] = l.inputNames[i]
-	}
-	for _, step := range l.Effects {
-		b.effect(step)
-	}
+	b := l.statements(jen.Id("i"), "")
 	header := jen.Range().Add(arrays[0])
 	if b.indexed {
 		header = jen.Id("i").Op(":=").Add(header)
@@ -51,10 +47,65 @@ func (l *loop) portable() jen.Code {
 		Params(types...).Block(code...)
 }
 
+// unrolls reports whether the loop is so short that keeping the lanes of its one
+// sum in memory would double its time.
+func (l *loop) unrolls() bool {
+	const mostNodes = 10
+	sums := l.reductions()
+	return len(sums) == 1 && sums[0].Action == kernel.Sum && len(l.Nodes) <= mostNodes &&
+		!slices.ContainsFunc(l.Nodes, (*kernel.Expr).IsTruth) && !slices.ContainsFunc(l.sig.Arrays, l.ignores)
+}
+
+// ignores reports whether every use of the array has folded away.
+func (l *loop) ignores(array string) bool {
+	return !l.stores(array) && !slices.ContainsFunc(l.Nodes, func(e *kernel.Expr) bool { return e.Op == kernel.Element && e.Name == array })
+}
+
+// startSum declares a sum's lanes. In a loop that unrolls, it first runs all the
+// whole groups of elements with a variable for each lane, and leaves the rest.
+func (l *loop) startSum(id string) []jen.Code {
+	if !l.unrolls() {
+		return []jen.Code{jen.Var().Id(id).Index(jen.Lit(l.Lanes())).Float64()}
+	}
+	arrays, width, i := ids(l.arrays, l.sig.Arrays), jen.Lit(l.Lanes()), jen.Id("i")
+	sliced := func(bounds ...jen.Code) jen.Code {
+		return jen.List(each(arrays, func(a jen.Code) jen.Code { return jen.Add(a).Index(bounds...) })...)
+	}
+	end := jen.Add(i).Op("+").Add(width)
+	var lanes []jen.Code
+	group := []jen.Code{jen.List(arrays...).Op(":=").Add(sliced(i, end, end))}
+	for lane := range l.Lanes() {
+		total := l.names.Fresh(fmt.Sprint("lane", lane))
+		lanes, group = append(lanes, jen.Id(total)), append(group, l.statements(jen.Lit(lane), total).code...)
+	}
+	return []jen.Code{
+		jen.Var().List(lanes...).Float64(),
+		jen.Id("n").Op(":=").Len(arrays[0]).Op("&^").Lit(l.Lanes() - 1),
+		jen.For(jen.Add(i).Op(":=").Lit(0), jen.Add(i).Op("<").Id("n"), jen.Add(i).Op("+=").Add(width)).Block(group...),
+		jen.List(arrays...).Op("=").Add(sliced(jen.Id("n"), jen.Empty())),
+		jen.Id(id).Op(":=").Index(width).Float64().Values(lanes...),
+	}
+}
+
+// statements writes the loop's body at an index. A sum goes to the variable
+// total, or else to its array of lanes.
+func (l *loop) statements(index jen.Code, total string) *goBody {
+	b := &goBody{loop: l, index: index, total: total, held: map[*kernel.Expr]string{}, pending: maps.Clone(l.Uses)}
+	for i, e := range l.inputs {
+		b.held[e] = l.inputNames[i]
+	}
+	for _, step := range l.Effects {
+		b.effect(step)
+	}
+	return b
+}
+
 // goBody writes the statements for one index.
 type goBody struct {
 	*loop
-	code []jen.Code
+	index jen.Code
+	total string
+	code  []jen.Code
 	// held names the variable that holds a node, and pending counts the uses
 	// of it that are not yet written.
 	held    map[*kernel.Expr]string
@@ -64,7 +115,7 @@ type goBody struct {
 
 func (b *goBody) element(array string) *jen.Statement {
 	b.indexed = true
-	return jen.Id(b.arrays[array]).Index(jen.Id("i"))
+	return jen.Id(b.arrays[array]).Index(b.index)
 }
 
 func (b *goBody) operand(e *kernel.Expr) jen.Code {
@@ -106,7 +157,10 @@ func (b *goBody) effect(step kernel.Step) {
 		b.store(step.Name, e)
 	case kernel.Sum:
 		b.indexed = true
-		b.code = append(b.code, result.Index(jen.Id("i").Op("&").Lit(b.Lanes()-1)).Op("+=").Add(spell.value(e)))
+		if result.Index(jen.Id("i").Op("&").Lit(b.Lanes() - 1)); b.total != "" {
+			result = jen.Id(b.total)
+		}
+		b.code = append(b.code, result.Op("+=").Add(spell.value(e)))
 	default:
 		join := calls[joins[step.Action]]
 		b.code = append(b.code, jen.Add(result).Op("=").Qual(join[0], join[1]).Call(spell.value(e), result))

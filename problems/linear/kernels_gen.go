@@ -28,7 +28,21 @@ func dot(u, v []float64) (result float64) {
 
 func dotGo(u, v []float64) float64 {
 	v = v[:len(u)]
-	var result [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(u) &^ 7
+	for i := 0; i < n; i += 8 {
+		u, v := u[i:i+8:i+8], v[i:i+8:i+8]
+		lane0 += float64(u[0] * v[0])
+		lane1 += float64(u[1] * v[1])
+		lane2 += float64(u[2] * v[2])
+		lane3 += float64(u[3] * v[3])
+		lane4 += float64(u[4] * v[4])
+		lane5 += float64(u[5] * v[5])
+		lane6 += float64(u[6] * v[6])
+		lane7 += float64(u[7] * v[7])
+	}
+	u, v = u[n:], v[n:]
+	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range u {
 		result[i&7] += float64(u[i] * v[i])
 	}
@@ -189,7 +203,21 @@ func total(v []float64) (result float64) {
 }
 
 func totalGo(v []float64) float64 {
-	var result [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(v) &^ 7
+	for i := 0; i < n; i += 8 {
+		v := v[i : i+8 : i+8]
+		lane0 += v[0]
+		lane1 += v[1]
+		lane2 += v[2]
+		lane3 += v[3]
+		lane4 += v[4]
+		lane5 += v[5]
+		lane6 += v[6]
+		lane7 += v[7]
+	}
+	v = v[n:]
+	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
 		result[i&7] += v[i]
 	}
@@ -215,7 +243,21 @@ func absoluteSum(v []float64) (result float64) {
 }
 
 func absoluteSumGo(v []float64) float64 {
-	var result [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(v) &^ 7
+	for i := 0; i < n; i += 8 {
+		v := v[i : i+8 : i+8]
+		lane0 += math.Abs(v[0])
+		lane1 += math.Abs(v[1])
+		lane2 += math.Abs(v[2])
+		lane3 += math.Abs(v[3])
+		lane4 += math.Abs(v[4])
+		lane5 += math.Abs(v[5])
+		lane6 += math.Abs(v[6])
+		lane7 += math.Abs(v[7])
+	}
+	v = v[n:]
+	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
 		result[i&7] += math.Abs(v[i])
 	}
@@ -243,7 +285,21 @@ func weightedSquares(w, a []float64) (result float64) {
 
 func weightedSquaresGo(w, a []float64) float64 {
 	a = a[:len(w)]
-	var result [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(w) &^ 7
+	for i := 0; i < n; i += 8 {
+		w, a := w[i:i+8:i+8], a[i:i+8:i+8]
+		lane0 += float64(w[0] * (a[0] * a[0]))
+		lane1 += float64(w[1] * (a[1] * a[1]))
+		lane2 += float64(w[2] * (a[2] * a[2]))
+		lane3 += float64(w[3] * (a[3] * a[3]))
+		lane4 += float64(w[4] * (a[4] * a[4]))
+		lane5 += float64(w[5] * (a[5] * a[5]))
+		lane6 += float64(w[6] * (a[6] * a[6]))
+		lane7 += float64(w[7] * (a[7] * a[7]))
+	}
+	w, a = w[n:], a[n:]
+	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range w {
 		result[i&7] += float64(w[i] * (a[i] * a[i]))
 	}
@@ -271,10 +327,32 @@ func productSquares(u, v []float64) (result float64) {
 
 func productSquaresGo(u, v []float64) float64 {
 	v = v[:len(u)]
-	var result [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(u) &^ 7
+	for i := 0; i < n; i += 8 {
+		u, v := u[i:i+8:i+8], v[i:i+8:i+8]
+		t := float64(u[0] * v[0])
+		lane0 += float64(t * t)
+		t2 := float64(u[1] * v[1])
+		lane1 += float64(t2 * t2)
+		t3 := float64(u[2] * v[2])
+		lane2 += float64(t3 * t3)
+		t4 := float64(u[3] * v[3])
+		lane3 += float64(t4 * t4)
+		t5 := float64(u[4] * v[4])
+		lane4 += float64(t5 * t5)
+		t6 := float64(u[5] * v[5])
+		lane5 += float64(t6 * t6)
+		t7 := float64(u[6] * v[6])
+		lane6 += float64(t7 * t7)
+		t8 := float64(u[7] * v[7])
+		lane7 += float64(t8 * t8)
+	}
+	u, v = u[n:], v[n:]
+	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range u {
-		t := float64(u[i] * v[i])
-		result[i&7] += float64(t * t)
+		t9 := float64(u[i] * v[i])
+		result[i&7] += float64(t9 * t9)
 	}
 	return simd.Sum8(&result)
 }

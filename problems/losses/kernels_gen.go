@@ -91,11 +91,41 @@ func squaresSum(b, z, slope []float64) (loss float64) {
 
 func squaresSumGo(b, z, slope []float64) float64 {
 	z, slope = z[:len(b)], slope[:len(b)]
-	var loss [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(b) &^ 7
+	for i := 0; i < n; i += 8 {
+		b, z, slope := b[i:i+8:i+8], z[i:i+8:i+8], slope[i:i+8:i+8]
+		t := b[0] - z[0]
+		lane0 += float64(0.5 * (t * t))
+		slope[0] = -t
+		t2 := b[1] - z[1]
+		lane1 += float64(0.5 * (t2 * t2))
+		slope[1] = -t2
+		t3 := b[2] - z[2]
+		lane2 += float64(0.5 * (t3 * t3))
+		slope[2] = -t3
+		t4 := b[3] - z[3]
+		lane3 += float64(0.5 * (t4 * t4))
+		slope[3] = -t4
+		t5 := b[4] - z[4]
+		lane4 += float64(0.5 * (t5 * t5))
+		slope[4] = -t5
+		t6 := b[5] - z[5]
+		lane5 += float64(0.5 * (t6 * t6))
+		slope[5] = -t6
+		t7 := b[6] - z[6]
+		lane6 += float64(0.5 * (t7 * t7))
+		slope[6] = -t7
+		t8 := b[7] - z[7]
+		lane7 += float64(0.5 * (t8 * t8))
+		slope[7] = -t8
+	}
+	b, z, slope = b[n:], z[n:], slope[n:]
+	loss := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range b {
-		t := b[i] - z[i]
-		loss[i&7] += float64(0.5 * (t * t))
-		slope[i] = -t
+		t9 := b[i] - z[i]
+		loss[i&7] += float64(0.5 * (t9 * t9))
+		slope[i] = -t9
 	}
 	return simd.Sum8(&loss)
 }

@@ -61,11 +61,41 @@ func directionD(g, d []float64) (gd float64) {
 
 func directionDGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(g) &^ 7
+	for i := 0; i < n; i += 8 {
+		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
+		t := -g[0]
+		d[0] = t
+		lane0 += float64(g[0] * t)
+		t2 := -g[1]
+		d[1] = t2
+		lane1 += float64(g[1] * t2)
+		t3 := -g[2]
+		d[2] = t3
+		lane2 += float64(g[2] * t3)
+		t4 := -g[3]
+		d[3] = t4
+		lane3 += float64(g[3] * t4)
+		t5 := -g[4]
+		d[4] = t5
+		lane4 += float64(g[4] * t5)
+		t6 := -g[5]
+		d[5] = t6
+		lane5 += float64(g[5] * t6)
+		t7 := -g[6]
+		d[6] = t7
+		lane6 += float64(g[6] * t7)
+		t8 := -g[7]
+		d[7] = t8
+		lane7 += float64(g[7] * t8)
+	}
+	g, d = g[n:], d[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range g {
-		t := -g[i]
-		d[i] = t
-		gd[i&7] += float64(g[i] * t)
+		t9 := -g[i]
+		d[i] = t9
+		gd[i&7] += float64(g[i] * t9)
 	}
 	return simd.Sum8(&gd)
 }
@@ -122,7 +152,21 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(gNew) &^ 7
+	for i := 0; i < n; i += 8 {
+		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(gNew[0] * d[0])
+		lane1 += float64(gNew[1] * d[1])
+		lane2 += float64(gNew[2] * d[2])
+		lane3 += float64(gNew[3] * d[3])
+		lane4 += float64(gNew[4] * d[4])
+		lane5 += float64(gNew[5] * d[5])
+		lane6 += float64(gNew[6] * d[6])
+		lane7 += float64(gNew[7] * d[7])
+	}
+	gNew, d = gNew[n:], d[n:]
+	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range gNew {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}
@@ -184,7 +228,21 @@ func updateSs(s []float64) (ss float64) {
 }
 
 func updateSsGo(s []float64) float64 {
-	var ss [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(s) &^ 7
+	for i := 0; i < n; i += 8 {
+		s := s[i : i+8 : i+8]
+		lane0 += float64(s[0] * s[0])
+		lane1 += float64(s[1] * s[1])
+		lane2 += float64(s[2] * s[2])
+		lane3 += float64(s[3] * s[3])
+		lane4 += float64(s[4] * s[4])
+		lane5 += float64(s[5] * s[5])
+		lane6 += float64(s[6] * s[6])
+		lane7 += float64(s[7] * s[7])
+	}
+	s = s[n:]
+	ss := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range s {
 		ss[i&7] += float64(s[i] * s[i])
 	}

@@ -37,7 +37,6 @@ func (m *method) Allocate(n int) {
 func (m *method) Start(w *solvers.Work) {
 	var gg, greatest float64
 	m.history.Clear()
-	m.past[m.history.Newest] = 0.0
 	gg, greatest = startGg(w.G, w.X)
 	m.length = 1 / math.Sqrt(gg)
 	w.Residual = greatest

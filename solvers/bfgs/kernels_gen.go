@@ -60,11 +60,41 @@ func directionD(hg, d, g []float64) (gd float64) {
 
 func directionDGo(hg, d, g []float64) float64 {
 	d, g = d[:len(hg)], g[:len(hg)]
-	var gd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(hg) &^ 7
+	for i := 0; i < n; i += 8 {
+		hg, d, g := hg[i:i+8:i+8], d[i:i+8:i+8], g[i:i+8:i+8]
+		t := -hg[0]
+		d[0] = t
+		lane0 += float64(g[0] * t)
+		t2 := -hg[1]
+		d[1] = t2
+		lane1 += float64(g[1] * t2)
+		t3 := -hg[2]
+		d[2] = t3
+		lane2 += float64(g[2] * t3)
+		t4 := -hg[3]
+		d[3] = t4
+		lane3 += float64(g[3] * t4)
+		t5 := -hg[4]
+		d[4] = t5
+		lane4 += float64(g[4] * t5)
+		t6 := -hg[5]
+		d[5] = t6
+		lane5 += float64(g[5] * t6)
+		t7 := -hg[6]
+		d[6] = t7
+		lane6 += float64(g[6] * t7)
+		t8 := -hg[7]
+		d[7] = t8
+		lane7 += float64(g[7] * t8)
+	}
+	hg, d, g = hg[n:], d[n:], g[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range hg {
-		t := -hg[i]
-		d[i] = t
-		gd[i&7] += float64(g[i] * t)
+		t9 := -hg[i]
+		d[i] = t9
+		gd[i&7] += float64(g[i] * t9)
 	}
 	return simd.Sum8(&gd)
 }
@@ -88,7 +118,21 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(d) &^ 7
+	for i := 0; i < n; i += 8 {
+		d := d[i : i+8 : i+8]
+		lane0 += float64(d[0] * d[0])
+		lane1 += float64(d[1] * d[1])
+		lane2 += float64(d[2] * d[2])
+		lane3 += float64(d[3] * d[3])
+		lane4 += float64(d[4] * d[4])
+		lane5 += float64(d[5] * d[5])
+		lane6 += float64(d[6] * d[6])
+		lane7 += float64(d[7] * d[7])
+	}
+	d = d[n:]
+	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range d {
 		dd[i&7] += float64(d[i] * d[i])
 	}
@@ -147,7 +191,21 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(gNew) &^ 7
+	for i := 0; i < n; i += 8 {
+		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(gNew[0] * d[0])
+		lane1 += float64(gNew[1] * d[1])
+		lane2 += float64(gNew[2] * d[2])
+		lane3 += float64(gNew[3] * d[3])
+		lane4 += float64(gNew[4] * d[4])
+		lane5 += float64(gNew[5] * d[5])
+		lane6 += float64(gNew[6] * d[6])
+		lane7 += float64(gNew[7] * d[7])
+	}
+	gNew, d = gNew[n:], d[n:]
+	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range gNew {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}

@@ -60,11 +60,41 @@ func directionQ(p, g, q []float64, b float64) (gq float64) {
 
 func directionQGo(p, g, q []float64, b float64) float64 {
 	g, q = g[:len(p)], q[:len(p)]
-	var gq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(p) &^ 7
+	for i := 0; i < n; i += 8 {
+		p, g, q := p[i:i+8:i+8], g[i:i+8:i+8], q[i:i+8:i+8]
+		t := float64(b*p[0]) - g[0]
+		q[0] = t
+		lane0 += float64(g[0] * t)
+		t2 := float64(b*p[1]) - g[1]
+		q[1] = t2
+		lane1 += float64(g[1] * t2)
+		t3 := float64(b*p[2]) - g[2]
+		q[2] = t3
+		lane2 += float64(g[2] * t3)
+		t4 := float64(b*p[3]) - g[3]
+		q[3] = t4
+		lane3 += float64(g[3] * t4)
+		t5 := float64(b*p[4]) - g[4]
+		q[4] = t5
+		lane4 += float64(g[4] * t5)
+		t6 := float64(b*p[5]) - g[5]
+		q[5] = t6
+		lane5 += float64(g[5] * t6)
+		t7 := float64(b*p[6]) - g[6]
+		q[6] = t7
+		lane6 += float64(g[6] * t7)
+		t8 := float64(b*p[7]) - g[7]
+		q[7] = t8
+		lane7 += float64(g[7] * t8)
+	}
+	p, g, q = p[n:], g[n:], q[n:]
+	gq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range p {
-		t := float64(b*p[i]) - g[i]
-		q[i] = t
-		gq[i&7] += float64(g[i] * t)
+		t9 := float64(b*p[i]) - g[i]
+		q[i] = t9
+		gq[i&7] += float64(g[i] * t9)
 	}
 	return simd.Sum8(&gq)
 }
@@ -119,7 +149,21 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(d) &^ 7
+	for i := 0; i < n; i += 8 {
+		d := d[i : i+8 : i+8]
+		lane0 += float64(d[0] * d[0])
+		lane1 += float64(d[1] * d[1])
+		lane2 += float64(d[2] * d[2])
+		lane3 += float64(d[3] * d[3])
+		lane4 += float64(d[4] * d[4])
+		lane5 += float64(d[5] * d[5])
+		lane6 += float64(d[6] * d[6])
+		lane7 += float64(d[7] * d[7])
+	}
+	d = d[n:]
+	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range d {
 		dd[i&7] += float64(d[i] * d[i])
 	}
@@ -147,7 +191,21 @@ func directionGd(g, d []float64) (gd float64) {
 
 func directionGdGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(g) &^ 7
+	for i := 0; i < n; i += 8 {
+		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(g[0] * d[0])
+		lane1 += float64(g[1] * d[1])
+		lane2 += float64(g[2] * d[2])
+		lane3 += float64(g[3] * d[3])
+		lane4 += float64(g[4] * d[4])
+		lane5 += float64(g[5] * d[5])
+		lane6 += float64(g[6] * d[6])
+		lane7 += float64(g[7] * d[7])
+	}
+	g, d = g[n:], d[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range g {
 		gd[i&7] += float64(g[i] * d[i])
 	}

@@ -8,31 +8,29 @@ import (
 	"math"
 )
 
-// startS computes, in one sweep:
+// startGreatest computes, in one sweep:
 //
 //	_residual = max(abs(g) .* max(abs(x), 1))
-func startS(sHistoryNewest, yHistoryNewest, g, x []float64) (greatest float64) {
-	n := len(sHistoryNewest)
-	yHistoryNewest, g, x = yHistoryNewest[:n], g[:n], x[:n]
+func startGreatest(g, x []float64) (greatest float64) {
+	n := len(g)
+	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = startS(sHistoryNewest[:half], yHistoryNewest[:half], g[:half], x[:half])
-		greatestRest := startS(sHistoryNewest[half:], yHistoryNewest[half:], g[half:], x[half:])
+		greatest = startGreatest(g[:half], x[:half])
+		greatestRest := startGreatest(g[half:], x[half:])
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
-		return startSAVX2(n, &sHistoryNewest[0], &yHistoryNewest[0], &g[0], &x[0])
+		return startGreatestAVX2(n, &g[0], &x[0])
 	default:
-		return startSGo(sHistoryNewest, yHistoryNewest, g, x)
+		return startGreatestGo(g, x)
 	}
 }
 
-func startSGo(sHistoryNewest, yHistoryNewest, g, x []float64) float64 {
-	yHistoryNewest, g, x = yHistoryNewest[:len(sHistoryNewest)], g[:len(sHistoryNewest)], x[:len(sHistoryNewest)]
+func startGreatestGo(g, x []float64) float64 {
+	x = x[:len(g)]
 	greatest := math.Inf(-1)
-	for i := range sHistoryNewest {
-		sHistoryNewest[i] = 0.0
-		yHistoryNewest[i] = 0.0
+	for i := range g {
 		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
 	}
 	return simd.Extreme(greatest)
@@ -60,11 +58,41 @@ func directionQ(g, q, sI []float64) (sq float64) {
 
 func directionQGo(g, q, sI []float64) float64 {
 	q, sI = q[:len(g)], sI[:len(g)]
-	var sq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(g) &^ 7
+	for i := 0; i < n; i += 8 {
+		g, q, sI := g[i:i+8:i+8], q[i:i+8:i+8], sI[i:i+8:i+8]
+		t := -g[0]
+		q[0] = t
+		lane0 += float64(sI[0] * t)
+		t2 := -g[1]
+		q[1] = t2
+		lane1 += float64(sI[1] * t2)
+		t3 := -g[2]
+		q[2] = t3
+		lane2 += float64(sI[2] * t3)
+		t4 := -g[3]
+		q[3] = t4
+		lane3 += float64(sI[3] * t4)
+		t5 := -g[4]
+		q[4] = t5
+		lane4 += float64(sI[4] * t5)
+		t6 := -g[5]
+		q[5] = t6
+		lane5 += float64(sI[5] * t6)
+		t7 := -g[6]
+		q[6] = t7
+		lane6 += float64(sI[6] * t7)
+		t8 := -g[7]
+		q[7] = t8
+		lane7 += float64(sI[7] * t8)
+	}
+	g, q, sI = g[n:], q[n:], sI[n:]
+	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range g {
-		t := -g[i]
-		q[i] = t
-		sq[i&7] += float64(sI[i] * t)
+		t9 := -g[i]
+		q[i] = t9
+		sq[i&7] += float64(sI[i] * t9)
 	}
 	return simd.Sum8(&sq)
 }
@@ -91,11 +119,41 @@ func directionQ2(q, yPrevious, sI []float64, aPrevious float64) (sq float64) {
 
 func directionQ2Go(q, yPrevious, sI []float64, aPrevious float64) float64 {
 	yPrevious, sI = yPrevious[:len(q)], sI[:len(q)]
-	var sq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, yPrevious, sI := q[i:i+8:i+8], yPrevious[i:i+8:i+8], sI[i:i+8:i+8]
+		t := q[0] - float64(aPrevious*yPrevious[0])
+		q[0] = t
+		lane0 += float64(sI[0] * t)
+		t2 := q[1] - float64(aPrevious*yPrevious[1])
+		q[1] = t2
+		lane1 += float64(sI[1] * t2)
+		t3 := q[2] - float64(aPrevious*yPrevious[2])
+		q[2] = t3
+		lane2 += float64(sI[2] * t3)
+		t4 := q[3] - float64(aPrevious*yPrevious[3])
+		q[3] = t4
+		lane3 += float64(sI[3] * t4)
+		t5 := q[4] - float64(aPrevious*yPrevious[4])
+		q[4] = t5
+		lane4 += float64(sI[4] * t5)
+		t6 := q[5] - float64(aPrevious*yPrevious[5])
+		q[5] = t6
+		lane5 += float64(sI[5] * t6)
+		t7 := q[6] - float64(aPrevious*yPrevious[6])
+		q[6] = t7
+		lane6 += float64(sI[6] * t7)
+		t8 := q[7] - float64(aPrevious*yPrevious[7])
+		q[7] = t8
+		lane7 += float64(sI[7] * t8)
+	}
+	q, yPrevious, sI = q[n:], yPrevious[n:], sI[n:]
+	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range q {
-		t := q[i] - float64(aPrevious*yPrevious[i])
-		q[i] = t
-		sq[i&7] += float64(sI[i] * t)
+		t9 := q[i] - float64(aPrevious*yPrevious[i])
+		q[i] = t9
+		sq[i&7] += float64(sI[i] * t9)
 	}
 	return simd.Sum8(&sq)
 }
@@ -123,12 +181,50 @@ func directionQ3(q, yI, yI2 []float64, aI, gamma float64) (yq float64) {
 
 func directionQ3Go(q, yI, yI2 []float64, gamma, aI float64) float64 {
 	yI, yI2 = yI[:len(q)], yI2[:len(q)]
-	var yq [8]float64
-	for i := range q {
-		q2 := q[i] - float64(aI*yI[i])
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, yI, yI2 := q[i:i+8:i+8], yI[i:i+8:i+8], yI2[i:i+8:i+8]
+		q2 := q[0] - float64(aI*yI[0])
 		t := float64(gamma * q2)
-		q[i] = t
-		yq[i&7] += float64(yI2[i] * t)
+		q[0] = t
+		lane0 += float64(yI2[0] * t)
+		q3 := q[1] - float64(aI*yI[1])
+		t2 := float64(gamma * q3)
+		q[1] = t2
+		lane1 += float64(yI2[1] * t2)
+		q4 := q[2] - float64(aI*yI[2])
+		t3 := float64(gamma * q4)
+		q[2] = t3
+		lane2 += float64(yI2[2] * t3)
+		q5 := q[3] - float64(aI*yI[3])
+		t4 := float64(gamma * q5)
+		q[3] = t4
+		lane3 += float64(yI2[3] * t4)
+		q6 := q[4] - float64(aI*yI[4])
+		t5 := float64(gamma * q6)
+		q[4] = t5
+		lane4 += float64(yI2[4] * t5)
+		q7 := q[5] - float64(aI*yI[5])
+		t6 := float64(gamma * q7)
+		q[5] = t6
+		lane5 += float64(yI2[5] * t6)
+		q8 := q[6] - float64(aI*yI[6])
+		t7 := float64(gamma * q8)
+		q[6] = t7
+		lane6 += float64(yI2[6] * t7)
+		q9 := q[7] - float64(aI*yI[7])
+		t8 := float64(gamma * q9)
+		q[7] = t8
+		lane7 += float64(yI2[7] * t8)
+	}
+	q, yI, yI2 = q[n:], yI[n:], yI2[n:]
+	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+	for i := range q {
+		q10 := q[i] - float64(aI*yI[i])
+		t9 := float64(gamma * q10)
+		q[i] = t9
+		yq[i&7] += float64(yI2[i] * t9)
 	}
 	return simd.Sum8(&yq)
 }
@@ -155,11 +251,41 @@ func directionQ4(q, sPrevious2, yI2 []float64, aPrevious2, b float64) (yq float6
 
 func directionQ4Go(q, sPrevious2, yI2 []float64, c float64) float64 {
 	sPrevious2, yI2 = sPrevious2[:len(q)], yI2[:len(q)]
-	var yq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, sPrevious2, yI2 := q[i:i+8:i+8], sPrevious2[i:i+8:i+8], yI2[i:i+8:i+8]
+		t := q[0] + float64(c*sPrevious2[0])
+		q[0] = t
+		lane0 += float64(yI2[0] * t)
+		t2 := q[1] + float64(c*sPrevious2[1])
+		q[1] = t2
+		lane1 += float64(yI2[1] * t2)
+		t3 := q[2] + float64(c*sPrevious2[2])
+		q[2] = t3
+		lane2 += float64(yI2[2] * t3)
+		t4 := q[3] + float64(c*sPrevious2[3])
+		q[3] = t4
+		lane3 += float64(yI2[3] * t4)
+		t5 := q[4] + float64(c*sPrevious2[4])
+		q[4] = t5
+		lane4 += float64(yI2[4] * t5)
+		t6 := q[5] + float64(c*sPrevious2[5])
+		q[5] = t6
+		lane5 += float64(yI2[5] * t6)
+		t7 := q[6] + float64(c*sPrevious2[6])
+		q[6] = t7
+		lane6 += float64(yI2[6] * t7)
+		t8 := q[7] + float64(c*sPrevious2[7])
+		q[7] = t8
+		lane7 += float64(yI2[7] * t8)
+	}
+	q, sPrevious2, yI2 = q[n:], sPrevious2[n:], yI2[n:]
+	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range q {
-		t := q[i] + float64(c*sPrevious2[i])
-		q[i] = t
-		yq[i&7] += float64(yI2[i] * t)
+		t9 := q[i] + float64(c*sPrevious2[i])
+		q[i] = t9
+		yq[i&7] += float64(yI2[i] * t9)
 	}
 	return simd.Sum8(&yq)
 }
@@ -187,11 +313,41 @@ func directionD(q, sI2, d, g []float64, aI2, b float64) (gd float64) {
 
 func directionDGo(q, sI2, d, g []float64, c float64) float64 {
 	sI2, d, g = sI2[:len(q)], d[:len(q)], g[:len(q)]
-	var gd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, sI2, d, g := q[i:i+8:i+8], sI2[i:i+8:i+8], d[i:i+8:i+8], g[i:i+8:i+8]
+		q2 := q[0] + float64(c*sI2[0])
+		d[0] = q2
+		lane0 += float64(g[0] * q2)
+		q3 := q[1] + float64(c*sI2[1])
+		d[1] = q3
+		lane1 += float64(g[1] * q3)
+		q4 := q[2] + float64(c*sI2[2])
+		d[2] = q4
+		lane2 += float64(g[2] * q4)
+		q5 := q[3] + float64(c*sI2[3])
+		d[3] = q5
+		lane3 += float64(g[3] * q5)
+		q6 := q[4] + float64(c*sI2[4])
+		d[4] = q6
+		lane4 += float64(g[4] * q6)
+		q7 := q[5] + float64(c*sI2[5])
+		d[5] = q7
+		lane5 += float64(g[5] * q7)
+		q8 := q[6] + float64(c*sI2[6])
+		d[6] = q8
+		lane6 += float64(g[6] * q8)
+		q9 := q[7] + float64(c*sI2[7])
+		d[7] = q9
+		lane7 += float64(g[7] * q9)
+	}
+	q, sI2, d, g = q[n:], sI2[n:], d[n:], g[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range q {
-		q2 := q[i] + float64(c*sI2[i])
-		d[i] = q2
-		gd[i&7] += float64(g[i] * q2)
+		q10 := q[i] + float64(c*sI2[i])
+		d[i] = q10
+		gd[i&7] += float64(g[i] * q10)
 	}
 	return simd.Sum8(&gd)
 }
@@ -215,7 +371,21 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(d) &^ 7
+	for i := 0; i < n; i += 8 {
+		d := d[i : i+8 : i+8]
+		lane0 += float64(d[0] * d[0])
+		lane1 += float64(d[1] * d[1])
+		lane2 += float64(d[2] * d[2])
+		lane3 += float64(d[3] * d[3])
+		lane4 += float64(d[4] * d[4])
+		lane5 += float64(d[5] * d[5])
+		lane6 += float64(d[6] * d[6])
+		lane7 += float64(d[7] * d[7])
+	}
+	d = d[n:]
+	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range d {
 		dd[i&7] += float64(d[i] * d[i])
 	}
@@ -246,12 +416,50 @@ func directionD2(g, d []float64, gamma float64) (gd float64) {
 
 func directionD2Go(g, d []float64, gamma float64) float64 {
 	d = d[:len(g)]
-	var gd [8]float64
-	for i := range g {
-		q := -g[i]
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(g) &^ 7
+	for i := 0; i < n; i += 8 {
+		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
+		q := -g[0]
 		q2 := float64(gamma * q)
-		d[i] = q2
-		gd[i&7] += float64(g[i] * q2)
+		d[0] = q2
+		lane0 += float64(g[0] * q2)
+		q3 := -g[1]
+		q4 := float64(gamma * q3)
+		d[1] = q4
+		lane1 += float64(g[1] * q4)
+		q5 := -g[2]
+		q6 := float64(gamma * q5)
+		d[2] = q6
+		lane2 += float64(g[2] * q6)
+		q7 := -g[3]
+		q8 := float64(gamma * q7)
+		d[3] = q8
+		lane3 += float64(g[3] * q8)
+		q9 := -g[4]
+		q10 := float64(gamma * q9)
+		d[4] = q10
+		lane4 += float64(g[4] * q10)
+		q11 := -g[5]
+		q12 := float64(gamma * q11)
+		d[5] = q12
+		lane5 += float64(g[5] * q12)
+		q13 := -g[6]
+		q14 := float64(gamma * q13)
+		d[6] = q14
+		lane6 += float64(g[6] * q14)
+		q15 := -g[7]
+		q16 := float64(gamma * q15)
+		d[7] = q16
+		lane7 += float64(g[7] * q16)
+	}
+	g, d = g[n:], d[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+	for i := range g {
+		q17 := -g[i]
+		q18 := float64(gamma * q17)
+		d[i] = q18
+		gd[i&7] += float64(g[i] * q18)
 	}
 	return simd.Sum8(&gd)
 }
@@ -308,7 +516,21 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(gNew) &^ 7
+	for i := 0; i < n; i += 8 {
+		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(gNew[0] * d[0])
+		lane1 += float64(gNew[1] * d[1])
+		lane2 += float64(gNew[2] * d[2])
+		lane3 += float64(gNew[3] * d[3])
+		lane4 += float64(gNew[4] * d[4])
+		lane5 += float64(gNew[5] * d[5])
+		lane6 += float64(gNew[6] * d[6])
+		lane7 += float64(gNew[7] * d[7])
+	}
+	gNew, d = gNew[n:], d[n:]
+	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range gNew {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}

@@ -44,9 +44,8 @@ func (m *method) Allocate(n int) {
 func (m *method) Start(w *solvers.Work) {
 	var greatest float64
 	m.history.Clear()
-	m.rho[m.history.Newest] = 0.0
 	m.gamma = 1.0
-	greatest = startS(m.S[m.history.Newest], m.Y[m.history.Newest], w.G, w.X)
+	greatest = startGreatest(w.G, w.X)
 	w.Residual = greatest
 }
 

@@ -8,31 +8,29 @@ import (
 	"math"
 )
 
-// startS computes, in one sweep:
+// startGreatest computes, in one sweep:
 //
 //	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
-func startS(sHistoryNewest, yHistoryNewest, x, g, l1 []float64) (greatest float64) {
-	n := len(sHistoryNewest)
-	yHistoryNewest, x, g, l1 = yHistoryNewest[:n], x[:n], g[:n], l1[:n]
+func startGreatest(x, g, l1 []float64) (greatest float64) {
+	n := len(x)
+	g, l1 = g[:n], l1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = startS(sHistoryNewest[:half], yHistoryNewest[:half], x[:half], g[:half], l1[:half])
-		greatestRest := startS(sHistoryNewest[half:], yHistoryNewest[half:], x[half:], g[half:], l1[half:])
+		greatest = startGreatest(x[:half], g[:half], l1[:half])
+		greatestRest := startGreatest(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
-		return startSAVX2(n, &sHistoryNewest[0], &yHistoryNewest[0], &x[0], &g[0], &l1[0])
+		return startGreatestAVX2(n, &x[0], &g[0], &l1[0])
 	default:
-		return startSGo(sHistoryNewest, yHistoryNewest, x, g, l1)
+		return startGreatestGo(x, g, l1)
 	}
 }
 
-func startSGo(sHistoryNewest, yHistoryNewest, x, g, l1 []float64) float64 {
-	yHistoryNewest, x, g, l1 = yHistoryNewest[:len(sHistoryNewest)], x[:len(sHistoryNewest)], g[:len(sHistoryNewest)], l1[:len(sHistoryNewest)]
+func startGreatestGo(x, g, l1 []float64) float64 {
+	g, l1 = g[:len(x)], l1[:len(x)]
 	greatest := math.Inf(-1)
-	for i := range sHistoryNewest {
-		sHistoryNewest[i] = 0.0
-		yHistoryNewest[i] = 0.0
+	for i := range x {
 		greatest = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest)
 	}
 	return simd.Extreme(greatest)
@@ -108,11 +106,41 @@ func directionQ(q, yPrevious, sI []float64, aPrevious float64) (sq float64) {
 
 func directionQGo(q, yPrevious, sI []float64, aPrevious float64) float64 {
 	yPrevious, sI = yPrevious[:len(q)], sI[:len(q)]
-	var sq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, yPrevious, sI := q[i:i+8:i+8], yPrevious[i:i+8:i+8], sI[i:i+8:i+8]
+		t := q[0] - float64(aPrevious*yPrevious[0])
+		q[0] = t
+		lane0 += float64(sI[0] * t)
+		t2 := q[1] - float64(aPrevious*yPrevious[1])
+		q[1] = t2
+		lane1 += float64(sI[1] * t2)
+		t3 := q[2] - float64(aPrevious*yPrevious[2])
+		q[2] = t3
+		lane2 += float64(sI[2] * t3)
+		t4 := q[3] - float64(aPrevious*yPrevious[3])
+		q[3] = t4
+		lane3 += float64(sI[3] * t4)
+		t5 := q[4] - float64(aPrevious*yPrevious[4])
+		q[4] = t5
+		lane4 += float64(sI[4] * t5)
+		t6 := q[5] - float64(aPrevious*yPrevious[5])
+		q[5] = t6
+		lane5 += float64(sI[5] * t6)
+		t7 := q[6] - float64(aPrevious*yPrevious[6])
+		q[6] = t7
+		lane6 += float64(sI[6] * t7)
+		t8 := q[7] - float64(aPrevious*yPrevious[7])
+		q[7] = t8
+		lane7 += float64(sI[7] * t8)
+	}
+	q, yPrevious, sI = q[n:], yPrevious[n:], sI[n:]
+	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range q {
-		t := q[i] - float64(aPrevious*yPrevious[i])
-		q[i] = t
-		sq[i&7] += float64(sI[i] * t)
+		t9 := q[i] - float64(aPrevious*yPrevious[i])
+		q[i] = t9
+		sq[i&7] += float64(sI[i] * t9)
 	}
 	return simd.Sum8(&sq)
 }
@@ -175,11 +203,41 @@ func directionQ3(q, sPrevious2, yI2 []float64, aPrevious2, b float64) (yq float6
 
 func directionQ3Go(q, sPrevious2, yI2 []float64, c float64) float64 {
 	sPrevious2, yI2 = sPrevious2[:len(q)], yI2[:len(q)]
-	var yq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, sPrevious2, yI2 := q[i:i+8:i+8], sPrevious2[i:i+8:i+8], yI2[i:i+8:i+8]
+		t := q[0] + float64(c*sPrevious2[0])
+		q[0] = t
+		lane0 += float64(yI2[0] * t)
+		t2 := q[1] + float64(c*sPrevious2[1])
+		q[1] = t2
+		lane1 += float64(yI2[1] * t2)
+		t3 := q[2] + float64(c*sPrevious2[2])
+		q[2] = t3
+		lane2 += float64(yI2[2] * t3)
+		t4 := q[3] + float64(c*sPrevious2[3])
+		q[3] = t4
+		lane3 += float64(yI2[3] * t4)
+		t5 := q[4] + float64(c*sPrevious2[4])
+		q[4] = t5
+		lane4 += float64(yI2[4] * t5)
+		t6 := q[5] + float64(c*sPrevious2[5])
+		q[5] = t6
+		lane5 += float64(yI2[5] * t6)
+		t7 := q[6] + float64(c*sPrevious2[6])
+		q[6] = t7
+		lane6 += float64(yI2[6] * t7)
+		t8 := q[7] + float64(c*sPrevious2[7])
+		q[7] = t8
+		lane7 += float64(yI2[7] * t8)
+	}
+	q, sPrevious2, yI2 = q[n:], sPrevious2[n:], yI2[n:]
+	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range q {
-		t := q[i] + float64(c*sPrevious2[i])
-		q[i] = t
-		yq[i&7] += float64(yI2[i] * t)
+		t9 := q[i] + float64(c*sPrevious2[i])
+		q[i] = t9
+		yq[i&7] += float64(yI2[i] * t9)
 	}
 	return simd.Sum8(&yq)
 }
@@ -237,7 +295,21 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(d) &^ 7
+	for i := 0; i < n; i += 8 {
+		d := d[i : i+8 : i+8]
+		lane0 += float64(d[0] * d[0])
+		lane1 += float64(d[1] * d[1])
+		lane2 += float64(d[2] * d[2])
+		lane3 += float64(d[3] * d[3])
+		lane4 += float64(d[4] * d[4])
+		lane5 += float64(d[5] * d[5])
+		lane6 += float64(d[6] * d[6])
+		lane7 += float64(d[7] * d[7])
+	}
+	d = d[n:]
+	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range d {
 		dd[i&7] += float64(d[i] * d[i])
 	}
@@ -384,10 +456,32 @@ func acceptSum5(xNew, x []float64) (sum5 float64) {
 
 func acceptSum5Go(xNew, x []float64) float64 {
 	x = x[:len(xNew)]
-	var sum5 [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(xNew) &^ 7
+	for i := 0; i < n; i += 8 {
+		xNew, x := xNew[i:i+8:i+8], x[i:i+8:i+8]
+		t := xNew[0] - x[0]
+		lane0 += float64(t * t)
+		t2 := xNew[1] - x[1]
+		lane1 += float64(t2 * t2)
+		t3 := xNew[2] - x[2]
+		lane2 += float64(t3 * t3)
+		t4 := xNew[3] - x[3]
+		lane3 += float64(t4 * t4)
+		t5 := xNew[4] - x[4]
+		lane4 += float64(t5 * t5)
+		t6 := xNew[5] - x[5]
+		lane5 += float64(t6 * t6)
+		t7 := xNew[6] - x[6]
+		lane6 += float64(t7 * t7)
+		t8 := xNew[7] - x[7]
+		lane7 += float64(t8 * t8)
+	}
+	xNew, x = xNew[n:], x[n:]
+	sum5 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range xNew {
-		t := xNew[i] - x[i]
-		sum5[i&7] += float64(t * t)
+		t9 := xNew[i] - x[i]
+		sum5[i&7] += float64(t9 * t9)
 	}
 	return simd.Sum8(&sum5)
 }
@@ -413,7 +507,21 @@ func acceptVq(v, q []float64) (vq float64) {
 
 func acceptVqGo(v, q []float64) float64 {
 	q = q[:len(v)]
-	var vq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(v) &^ 7
+	for i := 0; i < n; i += 8 {
+		v, q := v[i:i+8:i+8], q[i:i+8:i+8]
+		lane0 += float64(v[0] * q[0])
+		lane1 += float64(v[1] * q[1])
+		lane2 += float64(v[2] * q[2])
+		lane3 += float64(v[3] * q[3])
+		lane4 += float64(v[4] * q[4])
+		lane5 += float64(v[5] * q[5])
+		lane6 += float64(v[6] * q[6])
+		lane7 += float64(v[7] * q[7])
+	}
+	v, q = v[n:], q[n:]
+	vq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
 		vq[i&7] += float64(v[i] * q[i])
 	}

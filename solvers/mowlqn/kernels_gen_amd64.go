@@ -6,7 +6,7 @@ package mowlqn
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startSAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+func startGreatestAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1 float64)
@@ -46,7 +46,7 @@ func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 fl
 
 func init() {
 	simd.Register("mowlqn.yaml", []simd.Kernel{
-		{Name: "startS", Go: startSGo, AVX2: startSAVX2},
+		{Name: "startGreatest", Go: startGreatestGo, AVX2: startGreatestAVX2},
 		{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
 		{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
 		{Name: "directionQ2", Go: directionQ2Go, AVX2: directionQ2AVX2},

@@ -3,7 +3,7 @@
 
 package mowlqn
 
-func startSAVX2(_ int, _, _, _, _, _ *float64) (_ float64) {
+func startGreatestAVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -174,7 +174,21 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 
 func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 	xNew = xNew[:len(gNew)]
-	var gNewxNew [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(gNew) &^ 7
+	for i := 0; i < n; i += 8 {
+		gNew, xNew := gNew[i:i+8:i+8], xNew[i:i+8:i+8]
+		lane0 += float64(gNew[0] * xNew[0])
+		lane1 += float64(gNew[1] * xNew[1])
+		lane2 += float64(gNew[2] * xNew[2])
+		lane3 += float64(gNew[3] * xNew[3])
+		lane4 += float64(gNew[4] * xNew[4])
+		lane5 += float64(gNew[5] * xNew[5])
+		lane6 += float64(gNew[6] * xNew[6])
+		lane7 += float64(gNew[7] * xNew[7])
+	}
+	gNew, xNew = gNew[n:], xNew[n:]
+	gNewxNew := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range gNew {
 		gNewxNew[i&7] += float64(gNew[i] * xNew[i])
 	}

@@ -104,7 +104,21 @@ func directionGg(g []float64) (gg float64) {
 }
 
 func directionGgGo(g []float64) float64 {
-	var gg [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(g) &^ 7
+	for i := 0; i < n; i += 8 {
+		g := g[i : i+8 : i+8]
+		lane0 += float64(g[0] * g[0])
+		lane1 += float64(g[1] * g[1])
+		lane2 += float64(g[2] * g[2])
+		lane3 += float64(g[3] * g[3])
+		lane4 += float64(g[4] * g[4])
+		lane5 += float64(g[5] * g[5])
+		lane6 += float64(g[6] * g[6])
+		lane7 += float64(g[7] * g[7])
+	}
+	g = g[n:]
+	gg := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range g {
 		gg[i&7] += float64(g[i] * g[i])
 	}
@@ -133,11 +147,41 @@ func directionD(solved, d, g []float64) (gd float64) {
 
 func directionDGo(solved, d, g []float64) float64 {
 	d, g = d[:len(solved)], g[:len(solved)]
-	var gd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(solved) &^ 7
+	for i := 0; i < n; i += 8 {
+		solved, d, g := solved[i:i+8:i+8], d[i:i+8:i+8], g[i:i+8:i+8]
+		t := -solved[0]
+		d[0] = t
+		lane0 += float64(g[0] * t)
+		t2 := -solved[1]
+		d[1] = t2
+		lane1 += float64(g[1] * t2)
+		t3 := -solved[2]
+		d[2] = t3
+		lane2 += float64(g[2] * t3)
+		t4 := -solved[3]
+		d[3] = t4
+		lane3 += float64(g[3] * t4)
+		t5 := -solved[4]
+		d[4] = t5
+		lane4 += float64(g[4] * t5)
+		t6 := -solved[5]
+		d[5] = t6
+		lane5 += float64(g[5] * t6)
+		t7 := -solved[6]
+		d[6] = t7
+		lane6 += float64(g[6] * t7)
+		t8 := -solved[7]
+		d[7] = t8
+		lane7 += float64(g[7] * t8)
+	}
+	solved, d, g = solved[n:], d[n:], g[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range solved {
-		t := -solved[i]
-		d[i] = t
-		gd[i&7] += float64(g[i] * t)
+		t9 := -solved[i]
+		d[i] = t9
+		gd[i&7] += float64(g[i] * t9)
 	}
 	return simd.Sum8(&gd)
 }
@@ -194,7 +238,21 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(gNew) &^ 7
+	for i := 0; i < n; i += 8 {
+		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(gNew[0] * d[0])
+		lane1 += float64(gNew[1] * d[1])
+		lane2 += float64(gNew[2] * d[2])
+		lane3 += float64(gNew[3] * d[3])
+		lane4 += float64(gNew[4] * d[4])
+		lane5 += float64(gNew[5] * d[5])
+		lane6 += float64(gNew[6] * d[6])
+		lane7 += float64(gNew[7] * d[7])
+	}
+	gNew, d = gNew[n:], d[n:]
+	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range gNew {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}

@@ -60,11 +60,41 @@ func directionD(g, diagonal, d []float64) (gd float64) {
 
 func directionDGo(g, diagonal, d []float64) float64 {
 	diagonal, d = diagonal[:len(g)], d[:len(g)]
-	var gd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(g) &^ 7
+	for i := 0; i < n; i += 8 {
+		g, diagonal, d := g[i:i+8:i+8], diagonal[i:i+8:i+8], d[i:i+8:i+8]
+		t := -g[0] / diagonal[0]
+		d[0] = t
+		lane0 += float64(g[0] * t)
+		t2 := -g[1] / diagonal[1]
+		d[1] = t2
+		lane1 += float64(g[1] * t2)
+		t3 := -g[2] / diagonal[2]
+		d[2] = t3
+		lane2 += float64(g[2] * t3)
+		t4 := -g[3] / diagonal[3]
+		d[3] = t4
+		lane3 += float64(g[3] * t4)
+		t5 := -g[4] / diagonal[4]
+		d[4] = t5
+		lane4 += float64(g[4] * t5)
+		t6 := -g[5] / diagonal[5]
+		d[5] = t6
+		lane5 += float64(g[5] * t6)
+		t7 := -g[6] / diagonal[6]
+		d[6] = t7
+		lane6 += float64(g[6] * t7)
+		t8 := -g[7] / diagonal[7]
+		d[7] = t8
+		lane7 += float64(g[7] * t8)
+	}
+	g, diagonal, d = g[n:], diagonal[n:], d[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range g {
-		t := -g[i] / diagonal[i]
-		d[i] = t
-		gd[i&7] += float64(g[i] * t)
+		t9 := -g[i] / diagonal[i]
+		d[i] = t9
+		gd[i&7] += float64(g[i] * t9)
 	}
 	return simd.Sum8(&gd)
 }
@@ -121,7 +151,21 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(gNew) &^ 7
+	for i := 0; i < n; i += 8 {
+		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(gNew[0] * d[0])
+		lane1 += float64(gNew[1] * d[1])
+		lane2 += float64(gNew[2] * d[2])
+		lane3 += float64(gNew[3] * d[3])
+		lane4 += float64(gNew[4] * d[4])
+		lane5 += float64(gNew[5] * d[5])
+		lane6 += float64(gNew[6] * d[6])
+		lane7 += float64(gNew[7] * d[7])
+	}
+	gNew, d = gNew[n:], d[n:]
+	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range gNew {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}

@@ -8,31 +8,29 @@ import (
 	"math"
 )
 
-// startS computes, in one sweep:
+// startGreatest computes, in one sweep:
 //
 //	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
-func startS(sHistoryNewest, yHistoryNewest, x, g, l1 []float64) (greatest float64) {
-	n := len(sHistoryNewest)
-	yHistoryNewest, x, g, l1 = yHistoryNewest[:n], x[:n], g[:n], l1[:n]
+func startGreatest(x, g, l1 []float64) (greatest float64) {
+	n := len(x)
+	g, l1 = g[:n], l1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = startS(sHistoryNewest[:half], yHistoryNewest[:half], x[:half], g[:half], l1[:half])
-		greatestRest := startS(sHistoryNewest[half:], yHistoryNewest[half:], x[half:], g[half:], l1[half:])
+		greatest = startGreatest(x[:half], g[:half], l1[:half])
+		greatestRest := startGreatest(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
-		return startSAVX2(n, &sHistoryNewest[0], &yHistoryNewest[0], &x[0], &g[0], &l1[0])
+		return startGreatestAVX2(n, &x[0], &g[0], &l1[0])
 	default:
-		return startSGo(sHistoryNewest, yHistoryNewest, x, g, l1)
+		return startGreatestGo(x, g, l1)
 	}
 }
 
-func startSGo(sHistoryNewest, yHistoryNewest, x, g, l1 []float64) float64 {
-	yHistoryNewest, x, g, l1 = yHistoryNewest[:len(sHistoryNewest)], x[:len(sHistoryNewest)], g[:len(sHistoryNewest)], l1[:len(sHistoryNewest)]
+func startGreatestGo(x, g, l1 []float64) float64 {
+	g, l1 = g[:len(x)], l1[:len(x)]
 	greatest := math.Inf(-1)
-	for i := range sHistoryNewest {
-		sHistoryNewest[i] = 0.0
-		yHistoryNewest[i] = 0.0
+	for i := range x {
 		greatest = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest)
 	}
 	return simd.Extreme(greatest)
@@ -105,11 +103,41 @@ func directionQ(q, yPrevious, sI []float64, aPrevious float64) (sq float64) {
 
 func directionQGo(q, yPrevious, sI []float64, aPrevious float64) float64 {
 	yPrevious, sI = yPrevious[:len(q)], sI[:len(q)]
-	var sq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, yPrevious, sI := q[i:i+8:i+8], yPrevious[i:i+8:i+8], sI[i:i+8:i+8]
+		t := q[0] - float64(aPrevious*yPrevious[0])
+		q[0] = t
+		lane0 += float64(sI[0] * t)
+		t2 := q[1] - float64(aPrevious*yPrevious[1])
+		q[1] = t2
+		lane1 += float64(sI[1] * t2)
+		t3 := q[2] - float64(aPrevious*yPrevious[2])
+		q[2] = t3
+		lane2 += float64(sI[2] * t3)
+		t4 := q[3] - float64(aPrevious*yPrevious[3])
+		q[3] = t4
+		lane3 += float64(sI[3] * t4)
+		t5 := q[4] - float64(aPrevious*yPrevious[4])
+		q[4] = t5
+		lane4 += float64(sI[4] * t5)
+		t6 := q[5] - float64(aPrevious*yPrevious[5])
+		q[5] = t6
+		lane5 += float64(sI[5] * t6)
+		t7 := q[6] - float64(aPrevious*yPrevious[6])
+		q[6] = t7
+		lane6 += float64(sI[6] * t7)
+		t8 := q[7] - float64(aPrevious*yPrevious[7])
+		q[7] = t8
+		lane7 += float64(sI[7] * t8)
+	}
+	q, yPrevious, sI = q[n:], yPrevious[n:], sI[n:]
+	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range q {
-		t := q[i] - float64(aPrevious*yPrevious[i])
-		q[i] = t
-		sq[i&7] += float64(sI[i] * t)
+		t9 := q[i] - float64(aPrevious*yPrevious[i])
+		q[i] = t9
+		sq[i&7] += float64(sI[i] * t9)
 	}
 	return simd.Sum8(&sq)
 }
@@ -137,12 +165,50 @@ func directionQ2(q, yI, yI2 []float64, aI, scale float64) (yq float64) {
 
 func directionQ2Go(q, yI, yI2 []float64, scale, aI float64) float64 {
 	yI, yI2 = yI[:len(q)], yI2[:len(q)]
-	var yq [8]float64
-	for i := range q {
-		q2 := q[i] - float64(aI*yI[i])
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, yI, yI2 := q[i:i+8:i+8], yI[i:i+8:i+8], yI2[i:i+8:i+8]
+		q2 := q[0] - float64(aI*yI[0])
 		t := float64(scale * q2)
-		q[i] = t
-		yq[i&7] += float64(yI2[i] * t)
+		q[0] = t
+		lane0 += float64(yI2[0] * t)
+		q3 := q[1] - float64(aI*yI[1])
+		t2 := float64(scale * q3)
+		q[1] = t2
+		lane1 += float64(yI2[1] * t2)
+		q4 := q[2] - float64(aI*yI[2])
+		t3 := float64(scale * q4)
+		q[2] = t3
+		lane2 += float64(yI2[2] * t3)
+		q5 := q[3] - float64(aI*yI[3])
+		t4 := float64(scale * q5)
+		q[3] = t4
+		lane3 += float64(yI2[3] * t4)
+		q6 := q[4] - float64(aI*yI[4])
+		t5 := float64(scale * q6)
+		q[4] = t5
+		lane4 += float64(yI2[4] * t5)
+		q7 := q[5] - float64(aI*yI[5])
+		t6 := float64(scale * q7)
+		q[5] = t6
+		lane5 += float64(yI2[5] * t6)
+		q8 := q[6] - float64(aI*yI[6])
+		t7 := float64(scale * q8)
+		q[6] = t7
+		lane6 += float64(yI2[6] * t7)
+		q9 := q[7] - float64(aI*yI[7])
+		t8 := float64(scale * q9)
+		q[7] = t8
+		lane7 += float64(yI2[7] * t8)
+	}
+	q, yI, yI2 = q[n:], yI[n:], yI2[n:]
+	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+	for i := range q {
+		q10 := q[i] - float64(aI*yI[i])
+		t9 := float64(scale * q10)
+		q[i] = t9
+		yq[i&7] += float64(yI2[i] * t9)
 	}
 	return simd.Sum8(&yq)
 }
@@ -169,11 +235,41 @@ func directionQ3(q, sPrevious2, yI2 []float64, aPrevious2, b float64) (yq float6
 
 func directionQ3Go(q, sPrevious2, yI2 []float64, c float64) float64 {
 	sPrevious2, yI2 = sPrevious2[:len(q)], yI2[:len(q)]
-	var yq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(q) &^ 7
+	for i := 0; i < n; i += 8 {
+		q, sPrevious2, yI2 := q[i:i+8:i+8], sPrevious2[i:i+8:i+8], yI2[i:i+8:i+8]
+		t := q[0] + float64(c*sPrevious2[0])
+		q[0] = t
+		lane0 += float64(yI2[0] * t)
+		t2 := q[1] + float64(c*sPrevious2[1])
+		q[1] = t2
+		lane1 += float64(yI2[1] * t2)
+		t3 := q[2] + float64(c*sPrevious2[2])
+		q[2] = t3
+		lane2 += float64(yI2[2] * t3)
+		t4 := q[3] + float64(c*sPrevious2[3])
+		q[3] = t4
+		lane3 += float64(yI2[3] * t4)
+		t5 := q[4] + float64(c*sPrevious2[4])
+		q[4] = t5
+		lane4 += float64(yI2[4] * t5)
+		t6 := q[5] + float64(c*sPrevious2[5])
+		q[5] = t6
+		lane5 += float64(yI2[5] * t6)
+		t7 := q[6] + float64(c*sPrevious2[6])
+		q[6] = t7
+		lane6 += float64(yI2[6] * t7)
+		t8 := q[7] + float64(c*sPrevious2[7])
+		q[7] = t8
+		lane7 += float64(yI2[7] * t8)
+	}
+	q, sPrevious2, yI2 = q[n:], sPrevious2[n:], yI2[n:]
+	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range q {
-		t := q[i] + float64(c*sPrevious2[i])
-		q[i] = t
-		yq[i&7] += float64(yI2[i] * t)
+		t9 := q[i] + float64(c*sPrevious2[i])
+		q[i] = t9
+		yq[i&7] += float64(yI2[i] * t9)
 	}
 	return simd.Sum8(&yq)
 }
@@ -230,7 +326,21 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(d) &^ 7
+	for i := 0; i < n; i += 8 {
+		d := d[i : i+8 : i+8]
+		lane0 += float64(d[0] * d[0])
+		lane1 += float64(d[1] * d[1])
+		lane2 += float64(d[2] * d[2])
+		lane3 += float64(d[3] * d[3])
+		lane4 += float64(d[4] * d[4])
+		lane5 += float64(d[5] * d[5])
+		lane6 += float64(d[6] * d[6])
+		lane7 += float64(d[7] * d[7])
+	}
+	d = d[n:]
+	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range d {
 		dd[i&7] += float64(d[i] * d[i])
 	}
@@ -344,7 +454,21 @@ func acceptSum4(v, xNew, x []float64) (sum4 float64) {
 
 func acceptSum4Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
-	var sum4 [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(v) &^ 7
+	for i := 0; i < n; i += 8 {
+		v, xNew, x := v[i:i+8:i+8], xNew[i:i+8:i+8], x[i:i+8:i+8]
+		lane0 += float64(v[0] * (xNew[0] - x[0]))
+		lane1 += float64(v[1] * (xNew[1] - x[1]))
+		lane2 += float64(v[2] * (xNew[2] - x[2]))
+		lane3 += float64(v[3] * (xNew[3] - x[3]))
+		lane4 += float64(v[4] * (xNew[4] - x[4]))
+		lane5 += float64(v[5] * (xNew[5] - x[5]))
+		lane6 += float64(v[6] * (xNew[6] - x[6]))
+		lane7 += float64(v[7] * (xNew[7] - x[7]))
+	}
+	v, xNew, x = v[n:], xNew[n:], x[n:]
+	sum4 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
 		sum4[i&7] += float64(v[i] * (xNew[i] - x[i]))
 	}
@@ -372,7 +496,21 @@ func acceptVd(v, d []float64) (vd float64) {
 
 func acceptVdGo(v, d []float64) float64 {
 	d = d[:len(v)]
-	var vd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(v) &^ 7
+	for i := 0; i < n; i += 8 {
+		v, d := v[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(v[0] * d[0])
+		lane1 += float64(v[1] * d[1])
+		lane2 += float64(v[2] * d[2])
+		lane3 += float64(v[3] * d[3])
+		lane4 += float64(v[4] * d[4])
+		lane5 += float64(v[5] * d[5])
+		lane6 += float64(v[6] * d[6])
+		lane7 += float64(v[7] * d[7])
+	}
+	v, d = v[n:], d[n:]
+	vd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
 		vd[i&7] += float64(v[i] * d[i])
 	}

@@ -4,14 +4,12 @@
 
 #include "textflag.h"
 
-// func startSAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64)
+// func startGreatestAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·startSAVX2(SB), $0-56
+TEXT ·startGreatestAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
-	MOVQ    a3+32(FP), R9
-	MOVQ    a4+40(FP), R10
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
@@ -20,45 +18,41 @@ TEXT ·startSAVX2(SB), $0-56
 	JZ      tail
 
 loop:
-	VMOVUPD   c0000000000000000<>+0(SB), Y0
-	VMOVUPD   Y0, (SI)(AX*8)
-	VMOVUPD   Y0, 32(SI)(AX*8)
-	VMOVUPD   Y0, (DI)(AX*8)
-	VMOVUPD   Y0, 32(DI)(AX*8)
-	VMOVUPD   (R8)(AX*8), Y1
-	VCMPPD    $0x04, Y0, Y1, Y2
-	VMOVUPD   32(R8)(AX*8), Y3
-	VCMPPD    $0x04, Y0, Y3, Y4
-	VCMPPD    $0x11, Y1, Y0, Y5
-	VCMPPD    $0x11, Y3, Y0, Y6
-	VMOVUPD   (R10)(AX*8), Y7
-	VMOVUPD   (R9)(AX*8), Y8
+	VMOVUPD   (SI)(AX*8), Y0
+	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   32(SI)(AX*8), Y2
+	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y2, Y3
+	VMOVUPD   c0000000000000000<>+0(SB), Y4
+	VCMPPD    $0x11, Y0, Y4, Y5
+	VCMPPD    $0x11, Y2, Y4, Y6
+	VMOVUPD   (R8)(AX*8), Y7
+	VMOVUPD   (DI)(AX*8), Y8
 	VADDPD    Y8, Y7, Y9
-	VMOVUPD   32(R10)(AX*8), Y10
-	VMOVUPD   32(R9)(AX*8), Y11
+	VMOVUPD   32(R8)(AX*8), Y10
+	VMOVUPD   32(DI)(AX*8), Y11
 	VADDPD    Y11, Y10, Y12
 	VSUBPD    Y7, Y8, Y13
-	VSUBPD    Y10, Y11, Y0
+	VSUBPD    Y10, Y11, Y4
 	VBLENDVPD Y5, Y9, Y13, Y5
-	VBLENDVPD Y6, Y12, Y0, Y0
+	VBLENDVPD Y6, Y12, Y4, Y4
 	VANDPD    c7fffffffffffffff<>+0(SB), Y5, Y5
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
 	VANDPD    c7fffffffffffffff<>+0(SB), Y8, Y6
 	VANDPD    c7fffffffffffffff<>+0(SB), Y11, Y8
 	VSUBPD    Y7, Y6, Y6
 	VSUBPD    Y10, Y8, Y7
 	VMAXPD    c0000000000000000<>+0(SB), Y6, Y6
 	VMAXPD    c0000000000000000<>+0(SB), Y7, Y7
-	VBLENDVPD Y2, Y5, Y6, Y2
-	VBLENDVPD Y4, Y0, Y7, Y0
-	VANDPD    c7fffffffffffffff<>+0(SB), Y1, Y1
-	VANDPD    c7fffffffffffffff<>+0(SB), Y3, Y3
-	VMAXPD    c3ff0000000000000<>+0(SB), Y1, Y1
-	VMAXPD    c3ff0000000000000<>+0(SB), Y3, Y3
-	VMULPD    Y1, Y2, Y1
-	VMULPD    Y3, Y0, Y0
-	VMAXPD    Y14, Y1, Y14
-	VMAXPD    Y15, Y0, Y15
+	VBLENDVPD Y1, Y5, Y6, Y1
+	VBLENDVPD Y3, Y4, Y7, Y3
+	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD    c7fffffffffffffff<>+0(SB), Y2, Y2
+	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
+	VMAXPD    c3ff0000000000000<>+0(SB), Y2, Y2
+	VMULPD    Y0, Y1, Y0
+	VMULPD    Y2, Y3, Y1
+	VMAXPD    Y14, Y0, Y14
+	VMAXPD    Y15, Y1, Y15
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLT       loop
@@ -70,25 +64,23 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMOVUPD    c0000000000000000<>+0(SB), Y1
-	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VCMPPD     $0x04, Y1, Y2, Y3
-	VCMPPD     $0x11, Y2, Y1, Y4
-	VMASKMOVPD (R9)(AX*8), Y0, Y5
-	VMASKMOVPD (R10)(AX*8), Y0, Y6
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VCMPPD     $0x04, c0000000000000000<>+0(SB), Y1, Y2
+	VMOVUPD    c0000000000000000<>+0(SB), Y3
+	VCMPPD     $0x11, Y1, Y3, Y4
+	VMASKMOVPD (DI)(AX*8), Y0, Y5
+	VMASKMOVPD (R8)(AX*8), Y0, Y6
 	VADDPD     Y6, Y5, Y7
 	VSUBPD     Y6, Y5, Y8
 	VBLENDVPD  Y4, Y7, Y8, Y4
 	VANDPD     c7fffffffffffffff<>+0(SB), Y4, Y4
 	VANDPD     c7fffffffffffffff<>+0(SB), Y5, Y5
 	VSUBPD     Y6, Y5, Y5
-	VMAXPD     Y1, Y5, Y1
-	VBLENDVPD  Y3, Y4, Y1, Y1
-	VANDPD     c7fffffffffffffff<>+0(SB), Y2, Y2
-	VMAXPD     c3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD     Y2, Y1, Y1
+	VMAXPD     Y3, Y5, Y3
+	VBLENDVPD  Y2, Y4, Y3, Y2
+	VANDPD     c7fffffffffffffff<>+0(SB), Y1, Y1
+	VMAXPD     c3ff0000000000000<>+0(SB), Y1, Y1
+	VMULPD     Y1, Y2, Y1
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
@@ -108,7 +100,7 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
 	VADDSD       c0000000000000000<>+0(SB), X0, X0
-	VMOVSD       X0, r0+48(FP)
+	VMOVSD       X0, r0+32(FP)
 	VZEROUPPER
 	RET
 

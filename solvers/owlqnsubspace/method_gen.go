@@ -68,7 +68,7 @@ func (m *method) Start(w *solvers.Work) {
 	var greatest float64
 	m.history.Clear()
 	m.scale = 1.0
-	greatest = startS(m.S[m.history.Newest], m.Y[m.history.Newest], w.X, w.G, w.L1)
+	greatest = startGreatest(w.X, w.G, w.L1)
 	w.Residual = greatest
 }
 

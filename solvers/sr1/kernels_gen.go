@@ -62,7 +62,21 @@ func directionHgg(hg, g []float64) (hgg float64) {
 
 func directionHggGo(hg, g []float64) float64 {
 	g = g[:len(hg)]
-	var hgg [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(hg) &^ 7
+	for i := 0; i < n; i += 8 {
+		hg, g := hg[i:i+8:i+8], g[i:i+8:i+8]
+		lane0 += float64(hg[0] * g[0])
+		lane1 += float64(hg[1] * g[1])
+		lane2 += float64(hg[2] * g[2])
+		lane3 += float64(hg[3] * g[3])
+		lane4 += float64(hg[4] * g[4])
+		lane5 += float64(hg[5] * g[5])
+		lane6 += float64(hg[6] * g[6])
+		lane7 += float64(hg[7] * g[7])
+	}
+	hg, g = hg[n:], g[n:]
+	hgg := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range hg {
 		hgg[i&7] += float64(hg[i] * g[i])
 	}
@@ -252,7 +266,29 @@ func updateV3(r, v3, gNew []float64, c3 float64) (rgNew float64) {
 
 func updateV3Go(r, v3, gNew []float64, c3 float64) float64 {
 	v3, gNew = v3[:len(r)], gNew[:len(r)]
-	var rgNew [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(r) &^ 7
+	for i := 0; i < n; i += 8 {
+		r, v3, gNew := r[i:i+8:i+8], v3[i:i+8:i+8], gNew[i:i+8:i+8]
+		v3[0] = float64(c3 * r[0])
+		lane0 += float64(r[0] * gNew[0])
+		v3[1] = float64(c3 * r[1])
+		lane1 += float64(r[1] * gNew[1])
+		v3[2] = float64(c3 * r[2])
+		lane2 += float64(r[2] * gNew[2])
+		v3[3] = float64(c3 * r[3])
+		lane3 += float64(r[3] * gNew[3])
+		v3[4] = float64(c3 * r[4])
+		lane4 += float64(r[4] * gNew[4])
+		v3[5] = float64(c3 * r[5])
+		lane5 += float64(r[5] * gNew[5])
+		v3[6] = float64(c3 * r[6])
+		lane6 += float64(r[6] * gNew[6])
+		v3[7] = float64(c3 * r[7])
+		lane7 += float64(r[7] * gNew[7])
+	}
+	r, v3, gNew = r[n:], v3[n:], gNew[n:]
+	rgNew := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range r {
 		v3[i] = float64(c3 * r[i])
 		rgNew[i&7] += float64(r[i] * gNew[i])

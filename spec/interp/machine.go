@@ -71,15 +71,30 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 				m.Exec(s.Body)
 			}
 		case formula.On:
-			m.on = m.fill(m.Eval(s.Value)).Data
-			m.Exec(s.Body)
-			m.on = nil
+			m.restrict(s)
 		case formula.Remember:
 			m.remember(s.Body)
 		default:
 			panic(fmt.Sprintf("interp: statement of kind %d in a checked spec", s.Kind))
 		}
 	}
+}
+
+// restrict runs an on block. A vector that it assigns on any path, taken or not,
+// is 0 off the chosen coordinates afterwards.
+func (m *Machine) restrict(on *formula.Stmt) {
+	mask := m.fill(m.Eval(on.Value))
+	m.on = mask.Data
+	m.Exec(on.Body)
+	m.on = nil
+	formula.WalkBlock(on.Body, func(s *formula.Stmt) bool {
+		if s.Kind == formula.Assign {
+			if v, ok := m.Vars[s.Target.Name]; ok && !v.single() {
+				m.Vars[s.Target.Name] = choose(mask, v, Scalar(0))
+			}
+		}
+		return true
+	})
 }
 
 func (m *Machine) assign(target *formula.Expr, v Value) {
@@ -95,9 +110,6 @@ func (m *Machine) assign(target *formula.Expr, v Value) {
 	}
 	if shape == formula.Vector {
 		v = m.fill(v)
-	}
-	if m.on != nil && !v.single() {
-		v = choose(Value{formula.Mask, m.on}, v, Scalar(0))
 	}
 	m.Vars[target.Name] = v
 }

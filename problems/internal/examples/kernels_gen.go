@@ -88,11 +88,29 @@ func poissonSum(z, b, slope []float64) (loss float64) {
 
 func poissonSumGo(z, b, slope []float64) float64 {
 	b, slope = b[:len(z)], slope[:len(z)]
-	var loss [4]float64
+	var lane0, lane1, lane2, lane3 float64
+	n := len(z) &^ 3
+	for i := 0; i < n; i += 4 {
+		z, b, slope := z[i:i+4:i+4], b[i:i+4:i+4], slope[i:i+4:i+4]
+		t := fmath.Exp(z[0])
+		lane0 += t - float64(b[0]*z[0])
+		slope[0] = t - b[0]
+		t2 := fmath.Exp(z[1])
+		lane1 += t2 - float64(b[1]*z[1])
+		slope[1] = t2 - b[1]
+		t3 := fmath.Exp(z[2])
+		lane2 += t3 - float64(b[2]*z[2])
+		slope[2] = t3 - b[2]
+		t4 := fmath.Exp(z[3])
+		lane3 += t4 - float64(b[3]*z[3])
+		slope[3] = t4 - b[3]
+	}
+	z, b, slope = z[n:], b[n:], slope[n:]
+	loss := [4]float64{lane0, lane1, lane2, lane3}
 	for i := range z {
-		t := fmath.Exp(z[i])
-		loss[i&3] += t - float64(b[i]*z[i])
-		slope[i] = t - b[i]
+		t5 := fmath.Exp(z[i])
+		loss[i&3] += t5 - float64(b[i]*z[i])
+		slope[i] = t5 - b[i]
 	}
 	return simd.Sum4(&loss)
 }

@@ -1,0 +1,76 @@
+package gen
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/optbench/optbench/gen/emit"
+	"github.com/optbench/optbench/spec"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden programs")
+
+func TestPrograms(t *testing.T) {
+	for _, name := range []string{"owlqn", "bfgs"} {
+		got, path := must(Explain(must(spec.LoadSolver(name)))).Program, "testdata/"+name+".golden"
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if diff := cmp.Diff(string(must(os.ReadFile(path))), got); diff != "" {
+			t.Errorf("%s (-want +got; -update accepts it):\n%s", name, diff)
+		}
+	}
+}
+
+// The two-loop recursion has 4m vector operations of 2n flops. A rank-two update
+// and a product take 4 flops each on the n²/2 cells of a triangle.
+func TestCosts(t *testing.T) {
+	for name, want := range map[string]Explanation{
+		"lbfgs":                       {Sweeps: "2·memory + ", Flops: "8·memory·n + ", Memory: "2·memory·n + "},
+		"owlqn":                       {Sweeps: "2·memory + ", Flops: "8·memory·n + ", Memory: "2·memory·n + "},
+		"dfp":                         {Sweeps: ", 1 over a matrix", Flops: "4·n² + ", Memory: "0.5·n² + "},
+		"broyden":                     {Sweeps: ", 1 over a matrix", Flops: "4·n² + ", Memory: "0.5·n² + "},
+		"bfgs":                        {Sweeps: ", 1 over a matrix", Flops: "4·n² + ", Memory: "0.5·n² + "},
+		"testdata/specs/product.yaml": {Sweeps: ", 1 over a matrix", Flops: "4·n² + ", Memory: "0.5·n² + "},
+	} {
+		got := must(Explain(must(spec.LoadSolver(name))))
+		if !strings.Contains(got.Sweeps, want.Sweeps) || !strings.HasPrefix(got.Flops, want.Flops) || !strings.HasPrefix(got.Memory, want.Memory) {
+			t.Errorf("%s: got %q, %q and %q, want %+v", name, got.Sweeps, got.Flops, got.Memory, want)
+		}
+	}
+}
+
+func TestCodeFollowsTheFormulasAlone(t *testing.T) {
+	text := string(must(os.ReadFile("../spec/solvers/lbfgs.yaml")))
+	assembly := func(old, replacement string) []byte {
+		if !strings.Contains(text, old) {
+			t.Fatalf("the spec lacks %q", old)
+		}
+		s := must(spec.ParseSolver("copy.yaml", []byte(strings.Replace(text, old, replacement, 1))))
+		return regexp.MustCompile(`//.*`).ReplaceAll(fileNamed(must(Solver(s, "copy")), "kernels_gen_amd64.s"), nil)
+	}
+	original := assembly("", "")
+	if !bytes.Equal(assembly("name: lbfgs", "name: other"), original) {
+		t.Error("the solver's name changed its kernels")
+	}
+	if bytes.Equal(assembly("q = q - a[i]*Y[i]", "q = q + a[i]*Y[i]"), original) {
+		t.Error("a changed formula left the kernels as they were")
+	}
+}
+
+func fileNamed(files []emit.File, name string) []byte {
+	for _, f := range files {
+		if f.Name == name {
+			return f.Data
+		}
+	}
+	return nil
+}

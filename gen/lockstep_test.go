@@ -1,0 +1,75 @@
+package gen
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/optbench/optbench/spec"
+)
+
+// TestCompiledEqualsInterpreted compiles the specs in testdata/specs and seeded
+// random ones into testdata/lockstep, which runs each beside the interpreter.
+func TestCompiledEqualsInterpreted(t *testing.T) {
+	first, _ := strconv.Atoi(os.Getenv("OPTBENCH_SEED"))
+	count := 3
+	if os.Getenv("OPTBENCH_SLOW") != "" {
+		count = 25
+	}
+	var texts []string
+	for _, path := range must(filepath.Glob("testdata/specs/*.yaml")) {
+		texts = append(texts, string(must(os.ReadFile(path))))
+	}
+	for seed := range count {
+		texts = append(texts, randomSpec(uint64(first+seed)))
+	}
+
+	dir := t.TempDir()
+	write := func(name, text string) {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var imports, entries strings.Builder
+	for i, text := range texts {
+		pkg := fmt.Sprint("p", i)
+		s, err := spec.ParseSolver(pkg+".yaml", []byte(text))
+		if err != nil {
+			t.Fatalf("%v\n%s", err, text)
+		}
+		files, err := Solver(s, pkg)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, text)
+		}
+		for _, f := range files {
+			write(pkg+"/"+f.Name, string(f.Data))
+		}
+		fmt.Fprintf(&imports, "import \"lockstep/%s\"\n", pkg)
+		fmt.Fprintf(&entries, "func init() { compiled[%q] = %s.Algorithm }\n", text, pkg)
+	}
+	write("list.go", "package main\n"+imports.String()+entries.String())
+	write("main.go", string(must(os.ReadFile("testdata/lockstep/main.go"))))
+	write("go.mod", "module lockstep\ngo 1.26\n")
+	for _, args := range [][]string{{"work", "init", ".", must(filepath.Abs(".."))}, {"run", "."}} {
+		cmd := exec.Command("go", args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK="+filepath.Join(dir, "go.work"))
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

@@ -1,0 +1,30 @@
+package linalg
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+func TestSolve(t *testing.T) {
+	nan := math.NaN()
+	for name, c := range map[string]struct {
+		matrix, want []float64
+		definite     float64
+	}{
+		"positive definite": {[]float64{2, 1, 1, 3}, []float64{1, 2}, 1},
+		"unsymmetric":       {[]float64{2, 0, 2, 3}, []float64{1, 2}, 1},
+		"indefinite":        {[]float64{2, 3, 3, 1}, []float64{17. / 7, -2. / 7}, 0},
+		"singular":          {[]float64{1, 1, 1, 1}, []float64{nan, nan}, 0},
+		"not finite":        {[]float64{nan, 1, 1, 1}, []float64{nan, nan}, 0},
+	} {
+		s, x := NewSystem(2), make([]float64, 2)
+		s.AddDense(1, c.matrix)
+		s.Factorise()
+		s.Solve([]float64{4, 7}, x)
+		if s.Definite != c.definite || !floats.EqualApprox(x, c.want, 1e-14) && !floats.Same(x, c.want) {
+			t.Errorf("%s: got %v with Definite = %v, want %v and %v", name, x, s.Definite, c.want, c.definite)
+		}
+	}
+}
