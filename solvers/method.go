@@ -45,7 +45,7 @@ type Work struct {
 	Residual        float64   // _residual: max |pgᵢ|·max(|xᵢ|, 1)
 	Moved, Accepted bool      // _moved, _accepted
 
-	Oracle
+	Oracle Oracle
 }
 
 // Oracle answers the formulas' questions about the objective. A Method asks

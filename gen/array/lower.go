@@ -93,9 +93,10 @@ func newLowerer(s *spec.Solver, driver Driver) *lowerer {
 // assigned lists the target of every assignment in body.
 func assigned(body []*formula.Stmt) (names []string) {
 	formula.WalkBlock(body, func(s *formula.Stmt) bool {
-		if s.Kind == formula.Assign {
+		switch s.Kind {
+		case formula.Assign:
 			names = append(names, s.Target.Name)
-		} else if s.Kind == formula.Remember {
+		case formula.Remember:
 			names = append(names, History)
 		}
 		return true

@@ -50,11 +50,11 @@ var paper = []struct {
 	evaluations [4]int
 }{
 	{func(a float64) (float64, float64) {
-		return -a / (a*a + 2), (a*a - 2) / math.Pow(a*a+2, 2)
+		return -a / (a*a + 2), (a*a - 2) / ((a*a + 2) * (a*a + 2))
 	}, 0.001, 0.1, [4]int{6, 3, 1, 4}},
 	{func(a float64) (float64, float64) {
 		a += 0.004
-		return math.Pow(a, 5) - 2*math.Pow(a, 4), 5*math.Pow(a, 4) - 8*math.Pow(a, 3)
+		return math.Pow(a, 5) - 2*math.Pow(a, 4), 5*math.Pow(a, 4) - 8*a*a*a
 	}, 0.1, 0.1, [4]int{12, 8, 8, 11}},
 	{wiggly, 0.1, 0.1, [4]int{12, 12, 10, 13}},
 	{yanai(0.001, 0.001), 0.001, 0.001, [4]int{4, 1, 3, 4}},
