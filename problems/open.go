@@ -13,7 +13,6 @@ import (
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/spec"
 )
 
 // Open reads or makes what r describes. It refuses a field that does not apply
@@ -71,7 +70,7 @@ func openMixture(r Request) (*Instance, error) {
 }
 
 func openLinear(r Request) (*Instance, error) {
-	loss, err := findLoss(r.Loss)
+	loss, err := losses.Load(r.Loss)
 	if err != nil {
 		return nil, err
 	}
@@ -113,25 +112,6 @@ func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *d
 		return nil, nil, err
 	}
 	return &Instance{Name: name, Columns: set.Columns, FirstIndex: set.FirstIndex, Notes: set.Notes, Reading: time.Since(began)}, set, nil
-}
-
-// findLoss returns the code that was compiled from a shipped loss or a spec file.
-func findLoss(nameOrPath string) (*linear.Loss, error) {
-	if loss := losses.Find(nameOrPath); loss != nil {
-		return loss, nil
-	}
-	s, err := spec.LoadLoss(nameOrPath)
-	if err != nil {
-		return nil, err
-	}
-	for _, compiled := range losses.All {
-		if compiled.Hash == s.Hash {
-			loss := *compiled
-			loss.Name, loss.Doc = s.Name, s.Doc
-			return &loss, nil
-		}
-	}
-	return nil, fmt.Errorf("the loss %s is not compiled into this program", nameOrPath)
 }
 
 func digest(parts ...any) string {

@@ -23,12 +23,14 @@ func newNewCommand() *cobra.Command {
 		Example: "  optbench new mine --from bfgs",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			stem := strings.TrimSuffix(args[0], ".yaml")
-			text, err := spec.Flatten(from, filepath.Base(stem))
+			path := args[0]
+			if ext := filepath.Ext(path); ext != ".yaml" && ext != ".yml" {
+				path += ".yaml"
+			}
+			text, err := spec.Flatten(from, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 			if err != nil {
 				return err
 			}
-			path := stem + ".yaml"
 			if err := createFile(path, text); err != nil {
 				return err
 			}

@@ -59,7 +59,7 @@ func Build(ctx context.Context, module fs.FS, additions []Addition, compiling fu
 			files = append(files, generated...)
 		}
 		tree := filepath.Join(cache, "sources", entryPrefix+version)
-		if err := ensure(tree, func(dir string) error { return os.CopyFS(dir, module) }); err != nil {
+		if err := ensure(tree, func(dir string) error { return copyModule(module, dir) }); err != nil {
 			return err
 		}
 		return compile(ctx, tree, files, filepath.Join(dir, name))

@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -26,20 +25,6 @@ func cacheDir() (string, error) {
 		return "", fmt.Errorf("%w; set OPTBENCH_CACHE to a folder for compiled specs", err)
 	}
 	return filepath.Join(dir, "optbench"), nil
-}
-
-func digest(tree fs.FS) (string, error) {
-	h := sha256.New()
-	err := fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(tree, path)
-		fmt.Fprintln(h, path, len(data))
-		h.Write(data)
-		return err
-	})
-	return fmt.Sprintf("%x", h.Sum(nil)[:12]), err
 }
 
 // entryPrefix starts the name of all that the cache holds, and so of all that prune may remove.

@@ -1,0 +1,53 @@
+// Package explain describes solver specs to people: as text, LaTeX and Markdown.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// blocks returns the formulas that a reader would recognise: the spec's own and
+// the driver's defaults, without the driver's bookkeeping.
+func blocks(s *spec.Solver) (shown []spec.Block) {
+	for _, b := range s.Blocks {
+		var body []*formula.Stmt
+		for _, statement := range b.Body {
+			switch {
+			case statement.Kind != formula.Assign || !strings.HasPrefix(statement.Target.Name, "_"):
+				body = append(body, statement)
+			case !statement.Implicit:
+				body = append(body, &formula.Stmt{Target: formula.Ident(statement.Target.Name[1:]), Value: statement.Value})
+			}
+		}
+		if body != nil {
+			shown = append(shown, spec.Block{Name: b.Name, Body: body})
+		}
+	}
+	return shown
+}
+
+// allowed describes the values that p may take.
+func allowed(p solvers.Param) string {
+	if p.Pinned {
+		return "pinned"
+	}
+	words := append([]string{}, p.Choices...)
+	if p.Integer {
+		words = append(words, "integer")
+	}
+	for _, b := range p.Bounds {
+		words = append(words, fmt.Sprint(b.Relation, " ", b.Limit))
+	}
+	return cmp.Or(strings.Join(words, ", "), "any number")
+}
+
+// oneLine turns line ends and control characters in a spec's prose into spaces.
+func oneLine(prose string) string {
+	return strings.Join(strings.FieldsFunc(prose, func(r rune) bool { return !unicode.IsGraphic(r) }), " ")
+}
