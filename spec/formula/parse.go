@@ -55,6 +55,16 @@ func ParseExpr(text string, at Locator) (*Expr, error) {
 	return parse(text, at, false, func(p *parser) *Expr { return p.expr(levelCases) })
 }
 
+// ParseSides parses "left = right", or a lone expression, for which right is nil.
+func ParseSides(text string, at Locator) ([2]*Expr, error) {
+	return parse(text, at, false, func(p *parser) (sides [2]*Expr) {
+		if sides[0] = p.expr(levelCases); p.accept("=") {
+			sides[1] = p.expr(levelCases)
+		}
+		return sides
+	})
+}
+
 // MustParse parses an expression that is part of the program.
 func MustParse(text string) *Expr {
 	e, err := ParseExpr(text, (&Source{Name: "built-in", Text: text}).At)

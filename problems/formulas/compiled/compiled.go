@@ -1,0 +1,46 @@
+// Package compiled is what the code generated from a problem's formulas needs
+// at run time: a place to register, and storage.
+package compiled
+
+// Code holds a problem's generated functions. The last two add to g and h,
+// which the caller clears.
+type Code struct {
+	Value func(w *Work, x []float64) float64
+	// Eval returns the value too.
+	Eval func(w *Work, x, g []float64) float64
+	// Hessian fills both triangles, row by row.
+	Hessian func(w *Work, x, h []float64)
+}
+
+var registry = map[string]Code{}
+
+// Register makes code known under its spec's Code. Generated packages call it in init.
+func Register(key string, code Code) { registry[key] = code }
+
+// Find returns the code that was registered under key.
+func Find(key string) (Code, bool) {
+	code, ok := registry[key]
+	return code, ok
+}
+
+// Work holds a problem's data and scratch space.
+type Work struct {
+	// Tables run parallel to the spec's, and Rows is the length of its columns.
+	Tables [][]float64
+	Rows   int
+
+	vectors []*Sparse
+}
+
+// Vector returns scratch vector i, cleared. It allocates only on first use.
+func (w *Work) Vector(i, n int) *Sparse {
+	for len(w.vectors) <= i {
+		w.vectors = append(w.vectors, &Sparse{values: make([]float64, n), held: make([]bool, n), indices: make([]int, 0, n)})
+	}
+	v := w.vectors[i]
+	for _, j := range v.indices {
+		v.values[j], v.held[j] = 0, false
+	}
+	v.indices = v.indices[:0]
+	return v
+}

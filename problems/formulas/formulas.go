@@ -1,0 +1,115 @@
+// Package formulas makes problems that are written as formulas ready to solve.
+// It holds the generated code of the shipped ones.
+package formulas
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/optbench/optbench/problems/data"
+	"github.com/optbench/optbench/problems/formulas/compiled"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/problem"
+)
+
+// ErrNotCompiled says that a sound spec's generated package is not part of this program.
+var ErrNotCompiled = errors.New("its formulas are not compiled into this program")
+
+// Instance is a problem at one size, with its data. It serves one solve at a time.
+type Instance struct {
+	Problem *solvers.Problem
+	Start   []float64
+	// Minima are the known values of f at local minima, least first.
+	Minima []float64
+	// Hash identifies the spec and the data.
+	Hash string
+	// Notes tell the user what was left out of the data.
+	Notes []string
+}
+
+// Compiled reports whether the code for s is part of this program.
+func Compiled(s *problem.Spec) bool {
+	_, ok := compiled.Find(s.Code)
+	return ok
+}
+
+// Open makes an instance of s. A size of 0 and an empty dataPath ask for the spec's own.
+func Open(s *problem.Spec, size int, dataPath string) (*Instance, error) {
+	in := &Instance{Hash: s.Hash}
+	work, err := in.readTables(s, cmp.Or(dataPath, s.Data))
+	if err != nil {
+		return nil, err
+	}
+	bound, err := s.Bind(cmp.Or(size, s.Size.Default), work.Rows, work.Tables)
+	if err != nil {
+		return nil, err
+	}
+	code, ok := compiled.Find(s.Code)
+	if !ok {
+		return nil, fmt.Errorf("%s: %w", s.Name, ErrNotCompiled)
+	}
+	in.Start, in.Minima, in.Problem = bound.Start, bound.Minima, minimum(code, work)
+	if s.Equation {
+		in.Problem = root(in.Problem)
+	}
+	return in, nil
+}
+
+func (in *Instance) readTables(s *problem.Spec, path string) (*compiled.Work, error) {
+	work := &compiled.Work{}
+	var headers []string
+	var columns []int
+	for i, t := range s.Tables {
+		if work.Tables = append(work.Tables, t.Values); t.Header != "" {
+			headers, columns = append(headers, t.Header), append(columns, i)
+		}
+	}
+	switch {
+	case !s.HasData && path == "":
+		return work, nil
+	case !s.HasData:
+		return nil, fmt.Errorf("the problem %s uses no data file", s.Name)
+	case path == "":
+		return nil, fmt.Errorf(`the problem %s needs a data file: give --data, or "data" in its spec`, s.Name)
+	}
+	set, err := data.ReadColumns(path, headers)
+	if err != nil {
+		return nil, s.Blame(err)
+	}
+	for k, i := range columns {
+		work.Tables[i] = set.Column(k)
+	}
+	work.Rows, in.Notes = set.A.Rows, set.Notes
+	in.Hash = fmt.Sprintf("%.16x", sha256.Sum256([]byte(s.Hash+set.Hash)))
+	return work, nil
+}
+
+func minimum(code compiled.Code, work *compiled.Work) *solvers.Problem {
+	eval := func(x, g []float64) float64 {
+		clear(g)
+		return code.Eval(work, x, g)
+	}
+	return &solvers.Problem{
+		Eval:     eval,
+		Value:    func(x []float64) float64 { return code.Value(work, x) },
+		Gradient: func(x, g []float64) { eval(x, g) },
+		Hessian: func(x, h []float64) {
+			clear(h)
+			code.Hessian(work, x, h)
+		},
+	}
+}
+
+// root turns the function h into the equation h(x) = 0.
+func root(h *solvers.Problem) *solvers.Problem {
+	return &solvers.Problem{
+		Equation: true,
+		Eval: func(x, g []float64) float64 {
+			g[0] = h.Value(x)
+			return g[0] * g[0]
+		},
+		Hessian: h.Gradient,
+	}
+}

@@ -1,0 +1,176 @@
+package problem
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/yamlfile"
+)
+
+// scalar returns the loaded form of a formula as the spec writes it.
+func (r *reader) scalar(e *formula.Expr) *formula.Expr {
+	resolved := r.number(r.expand(e))
+	if formula.Size(resolved) > formula.MaxNodes {
+		r.failf(e.Pos, "the formula grows past %d nodes as its names are expanded", formula.MaxNodes)
+		return formula.Num(0)
+	}
+	return formula.Simplify(resolved)
+}
+
+func (r *reader) expand(e *formula.Expr) *formula.Expr {
+	expanded, err := r.functions.Expand(e)
+	if r.root.Fail(err); r.root.Err() != nil {
+		return formula.Num(0)
+	}
+	return expanded
+}
+
+func (r *reader) number(e *formula.Expr) *formula.Expr {
+	if r.root.Err() != nil {
+		return formula.Num(0)
+	}
+	switch e.Op {
+	case formula.Number:
+		return e
+	case formula.Name:
+		return r.name(e)
+	case formula.Index:
+		return r.index(e)
+	case formula.Over:
+		return r.over(e, e.Args[0], e.Args[1], func() *formula.Expr { return r.number(e.Args[2]) })
+	case formula.Cases:
+		return e.With(r.truth(e.Args[0]), r.number(e.Args[1]), r.number(e.Args[2]))
+	case formula.Call:
+		r.checkCall(e)
+	case formula.Neg, formula.Add, formula.Sub, formula.Mul, formula.Div, formula.ElemMul, formula.ElemDiv, formula.Pow:
+	case formula.List, formula.Transpose:
+		r.root.Fail(formula.Errorf(e.Pos, "a problem's formulas are scalar").
+			WithCure("name a list under define, and write sum(i = 1..n, a[i]*x[i])"))
+	default:
+		r.root.Fail(formula.Errorf(e.Pos, "expected a number, but this is true or false").WithCure("write 1 if ... else 0"))
+	}
+	return r.guardRoot(each(e, r.number))
+}
+
+func (r *reader) truth(e *formula.Expr) *formula.Expr {
+	switch e.Op {
+	case formula.And, formula.Or, formula.Not:
+		return each(e, r.truth)
+	case formula.Less, formula.LessEq, formula.Greater, formula.GreaterEq, formula.Equal, formula.NotEqual:
+	default:
+		r.failf(e.Pos, "expected a comparison")
+	}
+	return each(e, r.number)
+}
+
+func each(e *formula.Expr, f func(*formula.Expr) *formula.Expr) *formula.Expr {
+	args := make([]*formula.Expr, len(e.Args))
+	for i, a := range e.Args {
+		args[i] = f(a)
+	}
+	return e.With(args...)
+}
+
+// guardRoot gives sqrt(b*t) the slope 0, not 0·∞, in a row where t is 0.
+func (r *reader) guardRoot(e *formula.Expr) *formula.Expr {
+	root := e.Op == formula.Call && e.Name == "sqrt"
+	if e.Op == formula.Pow && e.Args[1].Op == formula.Number {
+		root = e.Args[1].Value > 0 && !isWhole(e.Args[1], nil)
+	}
+	if !root || r.root.Err() != nil || !formula.Mentions(e, row) || !r.varies(e) {
+		return e
+	}
+	guarded := formula.New(formula.Cases, formula.New(formula.Equal, e.Args[0], formula.Num(0)), formula.Num(0), e)
+	if formula.Size(guarded) > formula.MaxNodes {
+		r.failf(e.Pos, "the formula grows past %d nodes", formula.MaxNodes)
+	}
+	return guarded
+}
+
+func (r *reader) checkCall(e *formula.Expr) {
+	want := 1
+	switch _, elementary := formula.Elementary[e.Name]; {
+	case e.Name == "min" || e.Name == "max":
+		want = 2
+	case e.Name == "sum" || e.Name == "prod":
+		r.root.Fail(formula.Errorf(e.Pos, "%s needs a range", e.Name).WithCure("write " + e.Name + "(i = 1..n, x[i])"))
+	case r.taken(e.Name):
+		r.root.Fail(formula.Errorf(e.Pos, "%s is not a function", e.Name).WithCure("a product needs its *, and an index needs [ ]"))
+	case !elementary:
+		known := slices.Concat(slices.Sorted(maps.Keys(r.functions)), slices.Sorted(maps.Keys(formula.Elementary)), []string{"min", "max"})
+		r.root.Fail(formula.Errorf(e.Pos, "unknown function %s", e.Name).WithCure(yamlfile.Hint(e.Name, known)))
+	}
+	if len(e.Args) != want {
+		r.failf(e.Pos, "%s takes %d argument(s), not %d", e.Name, want, len(e.Args))
+	}
+}
+
+func (r *reader) name(e *formula.Expr) *formula.Expr {
+	if r.counters[e.Name] {
+		return e
+	}
+	if meaning, ok := r.meanings[e.Name]; ok {
+		meaning = meaning.With(meaning.Args...)
+		meaning.Pos = e.Pos
+		return meaning
+	}
+	if r.array(e); !r.isColumn(e.Name) {
+		r.root.Fail(formula.Errorf(e.Pos, "%s needs an index", e.Name).WithCure("write " + e.Name + "[1], or " + e.Name + "[i] within sum(i = 1..n, ...)"))
+	}
+	return &formula.Expr{Op: formula.Index, Name: e.Name, Args: []*formula.Expr{formula.Ident(row)}, Pos: e.Pos}
+}
+
+// array returns the loaded name of the array that e names. Where there is
+// data and no list of columns, any new name is a column.
+func (r *reader) array(e *formula.Expr) string {
+	switch _, known := r.arrays[e.Name]; {
+	case known:
+	case r.taken(e.Name) || r.counters[e.Name]:
+		r.failf(e.Pos, "%s is not a list, a column or the vector x", e.Name)
+	case r.HasData && !r.root.Get("columns").Given():
+		r.addTable(Table{Name: e.Name, Header: e.Name}, e.Pos)
+	default:
+		known := slices.Concat(slices.Collect(maps.Keys(r.meanings)), slices.Collect(maps.Keys(r.arrays)))
+		r.root.Fail(formula.Errorf(e.Pos, "unknown name %s", e.Name).WithCure(formula.DidYouMean(e.Name, known)))
+	}
+	return r.arrays[e.Name]
+}
+
+func (r *reader) index(e *formula.Expr) *formula.Expr {
+	name, i := r.array(e), r.fixed(e.Args[0])
+	switch {
+	case len(e.Args) > 1:
+		r.failf(e.Pos, "%s takes one index", e.Name)
+	case !isWhole(i, r.counters):
+		r.root.Fail(formula.Errorf(e.Args[0].Pos, "this index may not be a whole number").WithCure("write floor(...) around it"))
+	case i.Op == formula.Number && i.Value < 1:
+		r.failf(e.Args[0].Pos, "indices start at 1")
+	}
+	return &formula.Expr{Op: formula.Index, Name: name, Args: []*formula.Expr{i}, Pos: e.Pos}
+}
+
+// over loads a sum or product. Its variable takes the whole numbers between from and to.
+func (r *reader) over(e, from, to *formula.Expr, body func() *formula.Expr) *formula.Expr {
+	if from = r.fixed(from); !isWhole(from, r.counters) {
+		from = formula.New(formula.Neg, formula.Apply("floor", formula.New(formula.Neg, from)))
+	}
+	if to = r.fixed(to); !isWhole(to, r.counters) {
+		to = formula.Apply("floor", to)
+	}
+	r.claim(e.Var, e.Pos)
+	outer := r.counters[e.Var]
+	r.counters[e.Var] = true
+	defer func() { r.counters[e.Var] = outer }()
+	return e.With(from, to, body())
+}
+
+// fixed loads an index or the end of a range.
+func (r *reader) fixed(e *formula.Expr) *formula.Expr {
+	resolved := r.number(e)
+	if formula.Size(resolved) > formula.MaxNodes || r.varies(resolved) {
+		r.failf(e.Pos, "an index or a range cannot depend on the unknowns, or pass %d nodes", formula.MaxNodes)
+		return formula.Num(1)
+	}
+	return formula.Simplify(resolved)
+}
