@@ -10,8 +10,17 @@ import (
 	"github.com/optbench/optbench/solvers"
 )
 
-// gaussians gives the protocol's names for the models whose x it can describe.
-var gaussians = map[string]string{"em": "full", "em-diagonal": "diag"}
+// covariance tells a Gaussian mixture's form from the length of its x. It is
+// empty for any other family.
+func covariance(m *solvers.Mixture, n int) string {
+	switch d := m.Data.Cols; n {
+	case m.Components * (1 + d + d*d):
+		return "full"
+	case m.Components * (1 + 2*d):
+		return "diag"
+	}
+	return ""
+}
 
 // offer hands the task to the peer as one of the kinds that it takes.
 func (s *session) offer(ctx context.Context, kinds []string) error {
@@ -27,7 +36,7 @@ func (s *session) offer(ctx context.Context, kinds []string) error {
 	var data *solvers.Matrix
 	switch {
 	case p.Mixture != nil:
-		message.Kind, message.Components, message.Model = mixture, p.Mixture.Components, gaussians[task.Model]
+		message.Kind, message.Components, message.Model = mixture, p.Mixture.Components, covariance(p.Mixture, n)
 		data = p.Mixture.Data
 	case p.Rows != nil && slices.Contains(kinds, linear):
 		message.Kind, message.Loss, message.L2, message.Penalised = linear, task.Request.Loss, p.Rows.L2, p.Rows.A.Cols

@@ -18,7 +18,8 @@ def main() -> None:
     sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
     weights, means, spread = np.split(peer.load("start"), [k, k + k * d])
     precisions = np.linalg.inv(spread.reshape(k, d, d)) if problem["model"] == "full" else 1 / spread.reshape(k, d)
-    model = GaussianMixture(k, covariance_type=problem["model"], weights_init=weights)
+    # Without reg_covar it maximises the likelihood that optbench scores.
+    model = GaussianMixture(k, covariance_type=problem["model"], weights_init=weights, reg_covar=0)
     model.set_params(means_init=means.reshape(k, d), precisions_init=precisions)
     default_tol = model.tol
 

@@ -51,7 +51,7 @@ class Objective:
 def solve(method: str, objective: Objective, start: peer.Vector, request: peer.Message) -> None:
     objective.calls, objective.seconds = 0, 0
     target, limit = request.get("target"), request.get("max_seconds", np.inf)
-    progress = []
+    progress: list[tuple[float, int, float, float]] = []
 
     def observe(intermediate_result: Any) -> None:
         seconds = time.perf_counter() - began

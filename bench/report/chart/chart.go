@@ -1,0 +1,181 @@
+// Package chart draws the line charts of a report with gonum/plot.
+package chart
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Kind says how a chart's points are joined, and what its vertical axis is.
+// The horizontal axis is always logarithmic.
+type Kind int
+
+// The kinds of chart.
+const (
+	// Profile is a step function from 0 to 100%, held to the right edge.
+	Profile Kind = iota
+	// Curve is a line on a logarithmic axis.
+	Curve
+	// Marked is a Curve with a mark at each point.
+	Marked
+)
+
+// Chart is a figure and its data. On a logarithmic axis values must be positive.
+type Chart struct {
+	// Name is safe as a file name.
+	Name, Title    string
+	XLabel, YLabel string
+	Kind           Kind
+	// Small charts are meant to stand three or more in a row.
+	Small  bool
+	Series []Series
+}
+
+// Series is one line.
+type Series struct {
+	Name string
+	// Style picks a colour, a dash and a mark, so that a name can keep them in every chart.
+	Style  int
+	Points plotter.XYs
+}
+
+// Contrast is the style that stands out most from the first, even in grey.
+const Contrast = 8
+
+// The colours are Okabe and Ito's, without the yellow that is faint on white.
+var (
+	colours = []color.Color{
+		rgb(0x0072b2), rgb(0xd55e00), rgb(0x009e73), rgb(0xcc79a7), rgb(0xe69f00), rgb(0x56b4e9), rgb(0x000000),
+	}
+	dashes = [][]vg.Length{nil, {5, 2}, {1.2, 1.6}, {6, 1.6, 1.2, 1.6}}
+	marks  = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}}
+	ink    = rgb(0x333333)
+)
+
+func rgb(v uint32) color.Color { return color.RGBA{uint8(v >> 16), uint8(v >> 8), uint8(v), 0xff} }
+
+func sans(size vg.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+func (s Series) line() draw.LineStyle {
+	return draw.LineStyle{Color: colours[s.Style%len(colours)], Dashes: dashes[s.Style/len(colours)%len(dashes)], Width: 1.3}
+}
+
+func (s Series) mark() draw.GlyphStyle {
+	return draw.GlyphStyle{Color: s.line().Color, Shape: marks[s.Style%len(marks)], Radius: 2}
+}
+
+const (
+	margin     = 6
+	legendRow  = 12
+	legendLine = 20
+)
+
+var legendText = text.Style{Color: ink, Font: sans(9), YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
+
+// layout gives the chart's size, and the columns of the legend beneath it.
+func (c *Chart) layout() (width, height vg.Length, columns int) {
+	width, height = 350, 240
+	if c.Small {
+		width, height = 235, 165
+	}
+	var entry vg.Length
+	for _, s := range c.Series {
+		entry = max(entry, legendLine+10+legendText.Width(shorten(s.Name)))
+	}
+	columns = max(1, min(len(c.Series), int((width-2*margin)/max(entry, 1))))
+	return width, height + c.legendHeight(columns), columns
+}
+
+func (c *Chart) legendHeight(columns int) vg.Length {
+	return vg.Length((len(c.Series)+columns-1)/columns*legendRow + margin)
+}
+
+func shorten(name string) string {
+	if r := []rune(name); len(r) > 56 {
+		return string(r[:53]) + "..."
+	}
+	return name
+}
+
+func (c *Chart) draw(canvas draw.Canvas, columns int) {
+	canvas.SetColor(color.White)
+	canvas.Fill(canvas.Path())
+	canvas = draw.Crop(canvas, margin, -2*margin, 0, -margin)
+	legend := c.legendHeight(columns)
+	c.plot().Draw(draw.Crop(canvas, 0, 0, legend+margin, 0))
+
+	step := canvas.Size().X / vg.Length(columns)
+	for i, s := range c.Series {
+		x := canvas.Min.X + margin + vg.Length(i%columns)*step
+		y := canvas.Min.Y + legend - legendRow/2 - vg.Length(i/columns)*legendRow
+		canvas.StrokeLine2(s.line(), x, y, x+legendLine, y)
+		if c.Kind == Marked {
+			canvas.DrawGlyphNoClip(s.mark(), vg.Point{X: x + legendLine/2, Y: y})
+		}
+		canvas.FillText(legendText, vg.Point{X: x + legendLine + 4, Y: y + 1}, shorten(s.Name))
+	}
+}
+
+func (c *Chart) plot() *plot.Plot {
+	p := plot.New()
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = shorten(c.Title), c.XLabel, c.YLabel
+	p.Title.TextStyle.Font, p.Title.Padding = sans(10.5), margin
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(9), sans(8.5)
+		axis.Label.TextStyle.Color, axis.Tick.Label.Color, axis.Color, axis.Tick.Color = ink, ink, ink, ink
+		axis.Label.Padding, axis.Padding, axis.Tick.Length = 3, 2, 3
+		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+	}
+	grid := draw.LineStyle{Color: rgb(0xe6e6e6), Width: 0.5}
+	p.Add(&plotter.Grid{Vertical: grid, Horizontal: grid})
+
+	right := 0.0
+	for _, s := range c.Series {
+		for _, point := range s.Points {
+			right = max(right, 1.5*point.X)
+		}
+	}
+	// The first series is drawn last, on top.
+	for i := len(c.Series) - 1; i >= 0; i-- {
+		s := c.Series[i]
+		if len(s.Points) == 0 {
+			continue
+		}
+		line := &plotter.Line{XYs: s.Points, LineStyle: s.line()}
+		if c.Kind == Profile {
+			line.StepStyle = plotter.PostStep
+			line.XYs = append(plotter.XYs{{X: s.Points[0].X}}, s.Points...)
+			line.XYs = append(line.XYs, plotter.XY{X: right, Y: s.Points[len(s.Points)-1].Y})
+		}
+		p.Add(line)
+		if c.Kind == Marked || c.Kind == Curve && len(s.Points) == 1 {
+			p.Add(&plotter.Scatter{XYs: s.Points, GlyphStyle: s.mark()})
+		}
+	}
+
+	widen(&p.X)
+	if c.Kind == Profile {
+		p.Y.Scale, p.Y.Min, p.Y.Max = plot.LinearScale{}, 0, 1.01
+		p.Y.Tick.Marker = plot.ConstantTicks{{Label: "0%"}, {Value: .25, Label: "25%"}, {Value: .5, Label: "50%"}, {Value: .75, Label: "75%"}, {Value: 1, Label: "100%"}}
+	} else {
+		widen(&p.Y)
+	}
+	return p
+}
+
+// widen gives a logarithmic axis room for at least two labels.
+func widen(axis *plot.Axis) {
+	if math.IsInf(axis.Min, 0) {
+		axis.Min, axis.Max = 1, 1
+	}
+	axis.Max = max(axis.Max, 5*axis.Min)
+}

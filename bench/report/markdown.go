@@ -1,0 +1,87 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+func markdownText(s string) string {
+	var out strings.Builder
+	for _, r := range oneLine(s) {
+		if strings.ContainsRune("\\`*_[]<>|&~$#@", r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+// Markdown renders the document with GitHub's tables.
+func (d *Document) Markdown() []byte {
+	var out bytes.Buffer
+	out.WriteString("<!-- " + signature + ". -->\n")
+	paragraph := func(format, text string) {
+		if text != "" {
+			fmt.Fprintf(&out, format+"\n\n", markdownText(text))
+		}
+	}
+	paragraph("# %s", d.Title)
+	paragraph("%s", d.Lead)
+	for _, section := range d.linked() {
+		paragraph("## %s", section.Title)
+		paragraph("%s", section.Text)
+		for _, table := range section.Tables {
+			paragraph("**%s**", table.Caption)
+			table.markdown(&out)
+		}
+		for _, c := range section.Charts {
+			link := strings.NewReplacer("(", "%28", ")", "%29").Replace((&url.URL{Path: d.PlotPath(c)}).String())
+			fmt.Fprintf(&out, "![%s](%s)\n", markdownText(c.Title), link)
+		}
+		if len(section.Charts) > 0 {
+			out.WriteByte('\n')
+		}
+	}
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+// linked returns the sections for a format that can only link to its charts.
+func (d *Document) linked() []Section {
+	if d.PlotPath != nil {
+		return d.Sections
+	}
+	var sections []Section
+	for _, section := range d.Sections {
+		if len(section.Tables) > 0 || len(section.Charts) == 0 {
+			section.Charts = nil
+			sections = append(sections, section)
+		}
+	}
+	return sections
+}
+
+func (t Table) markdown(out *bytes.Buffer) {
+	rule := ""
+	for _, column := range t.Columns {
+		fmt.Fprintf(out, "| %s ", markdownText(column.Name))
+		if column.Numeric {
+			rule += "|--:"
+		} else {
+			rule += "|:--"
+		}
+	}
+	fmt.Fprintf(out, "|\n%s|\n", rule)
+	for _, row := range t.Rows {
+		for _, cell := range row {
+			text := markdownText(cell.Text)
+			if cell.Best {
+				text = "**" + text + "**"
+			}
+			fmt.Fprintf(out, "| %s ", strings.TrimSpace(text+" "+markdownText(cell.Spread)))
+		}
+		out.WriteString("|\n")
+	}
+	out.WriteByte('\n')
+}

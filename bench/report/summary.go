@@ -1,0 +1,88 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/bench/results"
+)
+
+// standing is one solver's record at one goal. A ratio is nil without common problems.
+type standing struct {
+	Goal    results.Goal `json:"goal"`
+	Solver  string       `json:"solver"`
+	Taken   int          `json:"taken"`
+	Solved  int          `json:"solved"`
+	Fastest int          `json:"fastest"`
+	// Time and Evaluations charge for failures, and TimeSolved leaves them out.
+	Time        *float64 `json:"time_ratio"`
+	TimeSolved  *float64 `json:"time_ratio_where_both_solved"`
+	Evaluations *float64 `json:"evaluations_ratio"`
+}
+
+// standings ranks the solvers by their mean time against the baseline's.
+func (c *contest) standings(baseline string) []standing {
+	times := c.costs(results.Time)
+	charged, evaluations := times.charged(), c.costs(results.Evaluations).charged()
+	base := slices.Index(c.solvers, baseline)
+	var all []standing
+	for s, name := range c.solvers {
+		line := standing{Goal: c.goal, Solver: name}
+		for p, cost := range times[s] {
+			if !math.IsNaN(cost) {
+				line.Taken++
+			}
+			if finite(cost) {
+				line.Solved++
+			}
+			if finite(cost) && cost == times.best(p) {
+				line.Fastest++
+			}
+		}
+		if base >= 0 {
+			line.Time, line.TimeSolved = optional(charged.meanRatio(s, base)), optional(times.meanRatio(s, base))
+			line.Evaluations = optional(evaluations.meanRatio(s, base))
+		}
+		all = append(all, line)
+	}
+	last := new(math.Inf(1))
+	slices.SortStableFunc(all, func(a, b standing) int { return cmp.Compare(*cmp.Or(a.Time, last), *cmp.Or(b.Time, last)) })
+	return all
+}
+
+func optional(v float64) *float64 {
+	if !finite(v) {
+		return nil
+	}
+	return &v
+}
+
+func optionalCell(v *float64, format func(float64) string) Cell {
+	if v == nil {
+		return Cell{}
+	}
+	return Number(*v, format)
+}
+
+func (r *Report) summary() Section {
+	section := Section{Title: "Summary", Text: fmt.Sprintf(
+		"Ratios are geometric means of cost against %s, over the problems that both take; below 1 is better. "+
+			"A failure is charged %d times the dearest success on its problem. "+
+			"Solvers that take different problems compare only through the baseline.", r.baseline, failurePenalty)}
+	for _, c := range r.contests {
+		table := Table{
+			Caption: fmt.Sprintf("Cost %s, against %s", c.phrase(), r.baseline),
+			Columns: append(Names("Solver"), Numbers("Solved", "Fastest on", "Time", "Time where both solved", "Evaluations")...),
+		}
+		for _, s := range c.standings(r.baseline) {
+			table.Rows = append(table.Rows, []Cell{
+				{Text: s.Solver}, {Text: fmt.Sprintf("%d of %d", s.Solved, s.Taken), Value: float64(s.Solved)}, Number(float64(s.Fastest), count),
+				optionalCell(s.Time, Ratio), optionalCell(s.TimeSolved, Ratio), optionalCell(s.Evaluations, Ratio),
+			})
+		}
+		section.add(table)
+	}
+	return section
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/bench/report"
+	"github.com/optbench/optbench/bench/report/chart"
+	"github.com/optbench/optbench/bench/results"
+)
+
+func init() { commands = append(commands, newReportCommand) }
+
+type reportFlags struct {
+	report.Options
+	format, output, plots, plotFormat string
+}
+
+func newReportCommand() *cobra.Command {
+	var f reportFlags
+	command := &cobra.Command{
+		Use:   "report FILE",
+		Short: "Turn a results file into tables and plots",
+		Long:  "Turn a results file, or - for standard input, into tables and plots.",
+		Example: "  optbench report optbench.txt -o report.html\n" +
+			"  optbench report optbench.txt --baseline bfgs -o paper.tex --plots figures",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.format, "format", "", "md, latex, csv, json or html (default: by the extension of -o, else md)")
+	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file` instead of standard output")
+	flags.StringVar(&f.Baseline, "baseline", "", "the `solver` that ratios and pairwise profiles are against (default: the first that takes most problems)")
+	flags.StringVar(&f.Title, "title", "", "the report's title")
+	flags.StringSliceVar(&f.Curves, "curves", nil, "the `problems` whose convergence is drawn, or all (default: the six largest)")
+	flags.StringVar(&f.plots, "plots", "", "save each plot, and its data as CSV, in this `folder`; md and latex then include them")
+	flags.StringVar(&f.plotFormat, "plot-format", "", "svg, pdf or png (default: pdf for latex, else svg)")
+	return command
+}
+
+func (f *reportFlags) run(cmd *cobra.Command, path string) error {
+	if err := f.chooseFormats(); err != nil {
+		return err
+	}
+	read := results.ReadFile
+	if path == "-" {
+		read = func(string) (*results.File, error) { return results.Read(cmd.InOrStdin(), "standard input") }
+	}
+	file, err := read(path)
+	if err != nil {
+		return err
+	}
+	r, err := report.New(file, f.Options)
+	if err != nil {
+		return err
+	}
+	if f.plots != "" {
+		folder, err := f.plotLink()
+		if err != nil {
+			return err
+		}
+		r.PlotPath = func(c *chart.Chart) string { return filepath.ToSlash(filepath.Join(folder, c.Name+"."+f.plotFormat)) }
+	}
+	text, err := r.Render(f.format)
+	if err != nil {
+		return err
+	}
+	if f.plots != "" {
+		if err := f.savePlots(r.Charts()); err != nil {
+			return err
+		}
+	}
+	if f.output == "" {
+		return writeBytes(text)(cmd.OutOrStdout())
+	}
+	return writeOutput(f.output, "a report", report.Wrote, writeBytes(text))
+}
+
+func (f *reportFlags) chooseFormats() error {
+	byExtension := map[string]string{".tex": "latex", ".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
+	f.format = cmp.Or(f.format, byExtension[strings.ToLower(filepath.Ext(f.output))], "md")
+	switch {
+	case f.plotFormat != "" && f.plots == "":
+		return errors.New("--plot-format needs --plots FOLDER")
+	case f.plotFormat == "svg" && f.format == "latex":
+		return errors.New("LaTeX cannot include SVG; use --plot-format pdf or png")
+	case f.plotFormat == "" && f.format == "latex":
+		f.plotFormat = "pdf"
+	case f.plotFormat == "":
+		f.plotFormat = "svg"
+	case !slices.Contains(chart.Formats, f.plotFormat):
+		return fmt.Errorf("no plot format %q; the formats are %s", f.plotFormat, strings.Join(chart.Formats, ", "))
+	}
+	return nil
+}
+
+// plotLink returns the folder of plots as the report sees it.
+func (f *reportFlags) plotLink() (string, error) {
+	from, fromErr := filepath.Abs(filepath.Dir(f.output))
+	to, toErr := filepath.Abs(f.plots)
+	link, err := filepath.Rel(from, to)
+	if f.format == "latex" && strings.ContainsAny(filepath.ToSlash(link), "%#{}\\$^\"\n") {
+		return "", fmt.Errorf("LaTeX cannot include files from %q; choose a plainer name for --plots", link)
+	}
+	return link, errors.Join(fromErr, toErr, err)
+}
+
+func (f *reportFlags) savePlots(charts []*chart.Chart) error {
+	if err := os.MkdirAll(f.plots, 0o777); err != nil {
+		return err
+	}
+	for _, c := range charts {
+		picture, drawErr := c.Render(f.plotFormat)
+		points, err := report.ChartCSV(c)
+		if err := errors.Join(drawErr, err); err != nil {
+			return err
+		}
+		// A picture is known for ours by the data beside it.
+		stem := filepath.Join(f.plots, c.Name)
+		earlier, _ := os.ReadFile(stem + ".csv")
+		ours := func([]byte) bool { return report.Wrote(earlier) }
+		if err := writeOutput(stem+"."+f.plotFormat, "a plot", ours, writeBytes(picture)); err != nil {
+			return err
+		}
+		if err := writeOutput(stem+".csv", "a plot's data", ours, writeBytes(points)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeBytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
