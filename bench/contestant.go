@@ -25,6 +25,10 @@ type Info struct {
 	// Stochastic contestants are run once for each of the suite's seeds.
 	Stochastic bool
 	Control    Control
+	// Local contestants run in the harness's process, which counts their allocations.
+	Local bool
+	// SameBits contestants give the same counts on every machine.
+	SameBits bool
 }
 
 // Control says how a contestant can be stopped at an outside target.
@@ -63,7 +67,8 @@ type Task struct {
 	OwnTime bool
 }
 
-// Session solves one task, from its start, any number of times.
+// Session solves one task, from its start, any number of times. If it has a
+// method Setup() *float64, that gives the seconds of its set-up, or nil.
 type Session interface {
 	// Solve returns soon after ctx ends. After an error only Close is called.
 	Solve(ctx context.Context, stop Stop) (Answer, error)

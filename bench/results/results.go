@@ -80,6 +80,8 @@ type Solver struct {
 	Hash    string         `json:"hash,omitempty"`
 	Version string         `json:"version,omitempty"`
 	Set     map[string]any `json:"set,omitempty"`
+	// Threads is set when the suite gives this solver its own number.
+	Threads int `json:"threads,omitempty"`
 	// Stochastic solvers have a row for each seed.
 	Stochastic bool `json:"stochastic,omitempty"`
 	// Absent says why the contestant could not be run at all.

@@ -152,3 +152,6 @@ func (w *Writer) flush() {
 	}
 	w.buf.Reset()
 }
+
+// Recognise reports whether a file that starts with head was written by a Writer.
+func Recognise(head []byte) bool { return bytes.HasPrefix(head, []byte(formatKey+":")) }

@@ -1,0 +1,134 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/solvers"
+)
+
+// field is one problem, opened, with the harness's own means to score an answer.
+type field struct {
+	Entry
+	problem  results.Problem
+	instance *problems.Instance
+	start    []float64
+	// model scores a mixture. gradient is scratch for scoring anything else.
+	model    solvers.MixtureSolver
+	gradient []float64
+
+	// extend tells the watchdog that the work may take so many more seconds.
+	extend func(seconds float64)
+	times  []float64
+	// littered is set when the last sample left garbage.
+	littered bool
+}
+
+// open builds the problem and fixes its target. It takes the optimum from
+// known, if that describes the same problem.
+func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err error) {
+	began := time.Now()
+	if f.instance, err = lab.open(f.Request); err != nil {
+		return err
+	}
+	p := &f.problem
+	*p = results.Problem{
+		Name: f.Name, Family: f.Family, Threads: f.Request.Threads, Hash: f.instance.Hash,
+		Source: f.Source, OwnTime: f.OwnTime, Setup: time.Since(began).Seconds(),
+	}
+	if f.start = f.instance.Start; f.instance.Problem.Mixture != nil {
+		if err := f.seedMixture(); err != nil {
+			return err
+		}
+	}
+	if f.Start != nil && len(f.Start) != len(f.start) {
+		return fmt.Errorf("the start has %d values, and the problem %d unknowns", len(f.Start), len(f.start))
+	}
+	f.start = orList(f.Start, f.start)
+	p.N, f.gradient, f.times = len(f.start), make([]float64, len(f.start)), make([]float64, maxSolves)
+	if p.Start, err = f.score(f.start); err != nil {
+		return err
+	}
+	switch {
+	case !finite(p.Start):
+		return fmt.Errorf("the objective is %v at the start", p.Start)
+	case !slices.ContainsFunc(f.Goals, func(g results.Goal) bool { return g.Iterations == 0 }):
+		return nil
+	case f.Optimum != nil:
+		p.Optimum, p.OptimumFrom = *f.Optimum, "suite"
+	case known != nil && known.Hash == p.Hash && known.Start == p.Start:
+		p.Optimum, p.OptimumFrom = known.Optimum, known.OptimumFrom
+	case len(f.instance.Minima) > 0 && f.Reference == "":
+		p.Optimum, p.OptimumFrom = f.instance.Minima[0], "spec"
+	default:
+		err = f.findOptimum(ctx)
+	}
+	// Relative to the optimum, unless that is near 0; and never so coarse that a
+	// problem of tiny values is solved at its start.
+	p.Scale = cmp.Or(max(math.Abs(p.Optimum), min(p.Start-p.Optimum, 1)), 1)
+	return err
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// score returns the whole objective at x.
+func (f *field) score(x []float64) (float64, error) {
+	p := f.instance.Problem
+	if len(x) != len(f.start) {
+		return 0, fmt.Errorf("its answer has %d values, not %d", len(x), len(f.start))
+	}
+	if slices.ContainsFunc(x, func(v float64) bool { return !finite(v) }) {
+		return math.NaN(), nil
+	}
+	if f.model != nil {
+		fit, err := f.model.Describe(p.Mixture, x)
+		if err != nil {
+			return 0, err
+		}
+		return fit.F, nil
+	}
+	var smooth, norm float64
+	switch {
+	case p.Eval != nil:
+		smooth = p.Eval(x, f.gradient)
+	case p.Value != nil:
+		smooth = p.Value(x)
+	default:
+		return 0, errors.New("the problem has neither Eval nor Value")
+	}
+	for i, v := range x {
+		if p.L1 > 0 && !slices.Contains(p.Unpenalised, i) {
+			norm += math.Abs(v)
+		}
+	}
+	return smooth + float64(p.L1*norm), nil
+}
+
+func (f *field) target(accuracy float64) float64 {
+	return f.problem.Optimum + float64(accuracy*f.problem.Scale)
+}
+
+// meets allows for the rounding by which a solver's F and the harness's may differ.
+func (f *field) meets(value, accuracy float64) bool { return value <= f.target(accuracy*1.001) }
+
+// nearMinimum reports whether value is that of the optimum, or of a known local minimum.
+func (f *field) nearMinimum(value float64) bool {
+	return f.meets(value, ownAccuracy) || slices.ContainsFunc(f.instance.Minima, func(local float64) bool {
+		return math.Abs(value-local) <= ownAccuracy*max(math.Abs(local), f.problem.Scale)
+	})
+}
+
+// limit bounds one solve.
+func (f *field) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	f.extend(f.Timeout)
+	return context.WithTimeout(ctx, duration(f.Timeout))
+}
+
+func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }

@@ -1,0 +1,76 @@
+package bench
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/optbench/optbench/spec"
+)
+
+// FileKind says what a suite names a file as.
+type FileKind int
+
+// The kinds of file. PeerFolder is where a declared peer runs.
+const (
+	SolverFile FileKind = iota
+	ProblemFile
+	LossFile
+	DataFile
+	PeerFolder
+)
+
+// WithFiles returns a copy of s in which each path has passed through move.
+func (s Suite) WithFiles(move func(kind FileKind, path string) string) *Suite {
+	moveSpec := func(kind FileKind, name *string) {
+		if spec.IsPath(*name) && !slices.ContainsFunc(s.Peers, func(p Peer) bool { return p.Name == *name }) {
+			*name = move(kind, *name)
+		}
+	}
+	moveSolvers := func(r *Rules) {
+		r.Solvers = slices.Clone(r.Solvers)
+		for i := range r.Solvers {
+			c := &r.Solvers[i]
+			c.Solver = cmp.Or(c.Solver, c.Name)
+			moveSpec(SolverFile, &c.Solver)
+		}
+	}
+	moveSolvers(&s.Rules)
+	s.Entries, s.Peers = slices.Clone(s.Entries), slices.Clone(s.Peers)
+	for i := range s.Entries {
+		e := &s.Entries[i]
+		moveSolvers(&e.Rules)
+		moveSpec(SolverFile, &e.Reference)
+		moveSpec(ProblemFile, &e.Request.Problem)
+		moveSpec(LossFile, &e.Request.Loss)
+		if e.Request.Data != "" {
+			e.Request.Data = move(DataFile, e.Request.Data)
+		}
+	}
+	for i, p := range s.Peers {
+		s.Peers[i].Dir = move(PeerFolder, p.Dir)
+	}
+	return &s
+}
+
+// Files returns the distinct paths of one kind that s names.
+func (s *Suite) Files(kind FileKind) []string {
+	var paths []string
+	s.WithFiles(func(k FileKind, path string) string {
+		if k == kind && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+		return path
+	})
+	return paths
+}
+
+// plan identifies the work that a resolved suite asks for, wherever its files are.
+func (s *Suite) plan(o Options) (string, error) {
+	entries := s.WithFiles(func(_ FileKind, path string) string { return filepath.Base(path) }).Entries
+	text, err := json.Marshal([]any{s.Samples, s.Seeds, entries, o.Counts, o.SameBits})
+	return fmt.Sprintf("%.8x", sha256.Sum256(text)), err
+}

@@ -1,0 +1,67 @@
+package gate
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+)
+
+// markdownLimit keeps the text within a GitHub comment's 65,536 characters.
+const markdownLimit = 60_000
+
+var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#@]")
+
+func escape(text string) string { return markup.ReplaceAllString(oneLine(text), `\$0`) }
+
+// page is Markdown that drops, and counts, the lines past its limit.
+type page struct {
+	strings.Builder
+	dropped int
+}
+
+func (p *page) line(format string, cells ...string) {
+	if p.Len() > markdownLimit {
+		p.dropped++
+		return
+	}
+	escaped := make([]string, len(cells))
+	for i, cell := range cells {
+		escaped[i] = escape(cell)
+	}
+	fmt.Fprintf(p, format, strings.Join(escaped, " | "))
+}
+
+// WriteMarkdown writes the verdict and the findings, with the tables folded away.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	const row = "| %s |\n"
+	var p page
+	p.line("## optbench %s\n\n", r.headline())
+	p.line("%s\n\n", r.New+" against "+r.Old+".")
+	if findings := r.findings(); findings != nil {
+		p.line(row+"|---|---|---|\n", "verdict", "benchmark", "cause")
+		for _, f := range findings {
+			p.line(row, string(f.Verdict), f.names(), f.Cause)
+		}
+		p.WriteString("\n")
+	}
+	for _, warning := range r.Warnings {
+		p.line("Warning: %s\n\n", warning)
+	}
+	if tables := r.tables(); tables != nil {
+		p.WriteString("<details><summary>Measurements</summary>\n\n")
+		for _, t := range tables {
+			p.line(row+"|---|--:|--:|---|---|\n", t.unit, r.Old, r.New, "vs base", "verdict")
+			for _, line := range t.lines {
+				p.line(row, line...)
+			}
+			p.WriteString("\n")
+		}
+		p.WriteString("</details>\n")
+	}
+	if p.dropped > 0 {
+		fmt.Fprintf(&p, "\n%d more lines are left out; the JSON output has them all.\n", p.dropped)
+	}
+	_, err := io.WriteString(w, p.String())
+	return err
+}

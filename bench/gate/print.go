@@ -1,0 +1,154 @@
+package gate
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/optbench/optbench/conformance/junit"
+)
+
+// Formats maps the name of each output format to its writer.
+var Formats = map[string]func(*Report, io.Writer) error{
+	"text": (*Report).WriteText, "md": (*Report).WriteMarkdown, "json": (*Report).WriteJSON, "junit": (*Report).WriteJUnit,
+}
+
+// headline gives the verdict, and counts the rows.
+func (r *Report) headline() string {
+	var parts []string
+	for _, v := range []Verdict{Regressed, Undecided, Improved} {
+		if n := len(r.Findings(v)); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, v))
+		}
+	}
+	if parts == nil {
+		parts = []string{"none changed"}
+	}
+	return fmt.Sprintf("%s: %d rows, %s", r.Verdict, len(r.Rows), strings.Join(parts, ", "))
+}
+
+// finding is a cause, with the rows that share it.
+type finding struct {
+	*Row
+	others int
+}
+
+// findings lists what changed. Rows undecided for one reason are named once.
+func (r *Report) findings() []*finding {
+	var all []*finding
+	doubts := map[string]*finding{}
+	for _, row := range slices.Concat(r.Findings(Regressed), r.Findings(Undecided), r.Findings(Improved)) {
+		if same := doubts[row.Cause]; same != nil && row.Verdict == Undecided {
+			same.others++
+			continue
+		}
+		if all = append(all, &finding{Row: row}); row.Verdict == Undecided {
+			doubts[row.Cause] = all[len(all)-1]
+		}
+	}
+	return all
+}
+
+func (f *finding) names() string {
+	if f.others > 0 {
+		return fmt.Sprintf("%s and %d more", f.Name, f.others)
+	}
+	return f.Name
+}
+
+// table holds the lines for one unit: name, old, new, change and verdict.
+type table struct {
+	unit  string
+	lines [][]string
+}
+
+// tables leaves out the counts and allocations that did not change.
+func (r *Report) tables() []*table {
+	var all []*table
+	for _, row := range r.Rows {
+		for _, m := range row.Metrics {
+			if m.New.Samples == 0 || m.Stage != Time && m.Old.Median == m.New.Median {
+				continue
+			}
+			i := slices.IndexFunc(all, func(t *table) bool { return t.unit == m.Unit })
+			if i < 0 {
+				i, all = len(all), append(all, &table{unit: m.Unit})
+			}
+			all[i].lines = append(all[i].lines, m.line(row.Name))
+		}
+	}
+	return all
+}
+
+func (m *Metric) line(name string) []string {
+	cell := func(s Side) string {
+		if m.exact {
+			return m.format(s.Median)
+		}
+		return m.format(s.Median) + " ± " + s.summary.PctRangeString()
+	}
+	change, verdict := m.percent(), string(m.Verdict)
+	if m.P != nil {
+		if *m.P > alpha {
+			change = "~"
+		}
+		change += fmt.Sprintf(" (p=%.3f adjusted=%.3f n=%d+%d)", *m.P, *m.Adjusted, m.Old.Samples, m.New.Samples)
+	}
+	if m.Verdict == Pass {
+		verdict = ""
+	}
+	return []string{name, cell(m.Old), cell(m.New), change, verdict}
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// WriteText writes the tables, and last the findings and the verdict.
+func (r *Report) WriteText(w io.Writer) error {
+	var aligned, text strings.Builder
+	columns := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, t := range r.tables() {
+		fmt.Fprintf(columns, "%s\t%s\t%s\tvs base\t\n", t.unit, oneLine(r.Old), oneLine(r.New))
+		for _, line := range t.lines {
+			fmt.Fprintln(columns, strings.Join(line, "\t"))
+		}
+		fmt.Fprintln(columns)
+	}
+	columns.Flush()
+	for line := range strings.Lines(aligned.String()) {
+		fmt.Fprintln(&text, strings.TrimRight(line, " \n"))
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintln(&text, "warning:", oneLine(warning))
+	}
+	for _, f := range r.findings() {
+		fmt.Fprintf(&text, "%s %s: %s\n", f.Verdict, f.names(), oneLine(f.Cause))
+	}
+	_, err := fmt.Fprintf(w, "%s%s\n", text.String(), r.headline())
+	return err
+}
+
+// WriteJSON writes the report as one object.
+func (r *Report) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+// WriteJUnit writes a test case for each row: failed if it regressed, and skipped if undecided.
+func (r *Report) WriteJUnit(w io.Writer) error {
+	suite := junit.Suite{Name: r.New + " against " + r.Old}
+	for _, row := range r.Rows {
+		c, message := junit.Case{Class: "optbench", Name: row.Name}, &junit.Message{Summary: row.Cause}
+		switch row.Verdict {
+		case Regressed:
+			c.Failure = message
+		case Undecided:
+			c.Skipped = message
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	return junit.Write(w, suite)
+}

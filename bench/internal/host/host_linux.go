@@ -1,0 +1,81 @@
+// Package host is what the harness asks of the operating system. All of it only
+// improves isolation or timing, so a refusal is not an error.
+package host
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// CPU returns the processor's name as "go test" prints it, or "".
+func CPU() string {
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	if m := regexp.MustCompile(`(?m)^model name\s*: (.*\S)`).FindSubmatch(info); m != nil {
+		return string(m[1])
+	}
+	return ""
+}
+
+// Detach puts cmd in a process group of its own, which Ctrl-C does not reach.
+func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+
+// Kill ends a detached command and its children.
+func Kill(cmd *exec.Cmd) { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+
+// LimitMemory bounds this process and each of its children to so many MiB, or,
+// given 0, to nine tenths of the machine's memory. It also volunteers them to
+// the kernel's out-of-memory killer, which then spares the run.
+func LimitMemory(mib int) {
+	var machine unix.Sysinfo_t
+	var limit unix.Rlimit
+	if unix.Sysinfo(&machine) != nil || unix.Getrlimit(unix.RLIMIT_DATA, &limit) != nil {
+		return
+	}
+	bytes := uint64(mib) << 20
+	if mib == 0 {
+		bytes = uint64(machine.Totalram) * uint64(machine.Unit) / 10 * 9 //nolint:unconvert // 32 bits on some machines.
+	}
+	limit.Cur = min(limit.Cur, bytes)
+	_ = unix.Setrlimit(unix.RLIMIT_DATA, &limit)
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
+}
+
+// Here returns the processor that the scheduler has chosen for the caller, or nil.
+func Here() *int {
+	var cpu uint32
+	if _, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), 0, 0); errno != 0 {
+		return nil
+	}
+	return new(int(cpu))
+}
+
+var allowed, pinned unix.CPUSet
+
+// Pin confines this process to one processor or, given nil, frees it.
+func Pin(cpu *int) {
+	if allowed.Count() == 0 {
+		_ = unix.SchedGetaffinity(0, &allowed)
+		pinned = allowed
+	}
+	want := allowed
+	if cpu != nil {
+		want.Zero()
+		want.Set(*cpu)
+	}
+	if want == pinned {
+		return
+	}
+	pinned = want
+	threads, _ := os.ReadDir("/proc/self/task")
+	for _, thread := range threads {
+		if id, err := strconv.Atoi(thread.Name()); err == nil {
+			_ = unix.SchedSetaffinity(id, &want)
+		}
+	}
+}

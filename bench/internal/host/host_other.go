@@ -1,0 +1,31 @@
+//go:build !linux
+
+// Package host is what the harness asks of the operating system. Outside Linux
+// it sets no limit on memory and pins nothing.
+package host
+
+import (
+	"os/exec"
+	"strings"
+)
+
+// CPU returns the processor's name where sysctl knows it, or "".
+func CPU() string {
+	name, _ := exec.Command("sysctl", "-n", "machdep.cpu.brand_string").Output()
+	return strings.TrimSpace(string(name))
+}
+
+// Detach does nothing.
+func Detach(*exec.Cmd) {}
+
+// Kill ends a command.
+func Kill(cmd *exec.Cmd) { _ = cmd.Process.Kill() }
+
+// LimitMemory does nothing.
+func LimitMemory(int) {}
+
+// Here returns nil.
+func Here() *int { return nil }
+
+// Pin does nothing.
+func Pin(*int) {}

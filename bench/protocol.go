@@ -1,0 +1,55 @@
+package bench
+
+import "github.com/optbench/optbench/bench/results"
+
+// protocol is the version of the JSON lines between a run and its workers. The
+// worker of a base revision is older than the run, so fields may only be added.
+const protocol = 1
+
+type operation string
+
+const (
+	opDescribe operation = "describe"
+	opOpen     operation = "open"
+	opSurvey   operation = "survey"
+	opSample   operation = "sample"
+)
+
+type request struct {
+	Op operation `json:"op"`
+
+	// Entry stays open for later requests. Known spares finding its optimum again.
+	Entry *Entry           `json:"entry,omitempty"`
+	Known *results.Problem `json:"known,omitempty"`
+	// Memory is the worker's limit in MiB.
+	Memory int `json:"memory,omitempty"`
+
+	Choice Choice `json:"choice,omitzero"`
+	Peers  []Peer `json:"peers,omitempty"`
+	Check  bool   `json:"check,omitempty"`
+	Info   Info   `json:"info,omitzero"`
+
+	Seed   uint64       `json:"seed,omitempty"`
+	Goal   results.Goal `json:"goal"`
+	Effort int          `json:"effort,omitempty"`
+	// CPU asks that the sample be taken on that processor.
+	CPU *int `json:"cpu,omitempty"`
+}
+
+type reply struct {
+	// Protocol is set in the worker's greeting.
+	Protocol int `json:"protocol,omitempty"`
+	// Wait is not the answer: it announces work of up to so many seconds.
+	Wait  float64 `json:"wait,omitempty"`
+	Error string  `json:"error,omitempty"`
+	// Spoilt says that the worker must be replaced.
+	Spoilt bool `json:"spoilt,omitempty"`
+
+	Solver  *results.Solver  `json:"solver,omitempty"`
+	Info    Info             `json:"info,omitzero"`
+	Problem *results.Problem `json:"problem,omitempty"`
+	Rows    []*results.Row   `json:"rows,omitempty"`
+	Curve   []results.Point  `json:"curve,omitempty"`
+	Sample  results.Sample   `json:"sample,omitempty"`
+	Solves  int              `json:"solves,omitempty"`
+}

@@ -1,0 +1,149 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/bench/results"
+)
+
+// search finds the least effort that meets each accuracy.
+type search struct {
+	*trial
+	curve []results.Point
+	// tried holds the outcome of each effort. Effort 0 is the observed run.
+	tried map[int]outcome
+}
+
+type outcome struct {
+	Answer
+	f float64
+}
+
+func (s *search) fill(ctx context.Context, row *results.Row) error {
+	var o outcome
+	var err error
+	switch accuracy := row.Goal.Accuracy; {
+	case row.Goal.Iterations > 0 && s.Control == Tolerant:
+		return miss("it cannot be stopped after a number of iterations")
+	case accuracy == 0:
+		o.Answer, o.f, err = s.solve(ctx, s.stop(row.Goal, 0))
+	case s.Control == Observed:
+		row.Effort, o, err = s.follow(ctx, accuracy)
+	default:
+		row.Effort, o, err = s.climb(ctx, accuracy)
+	}
+	if err != nil {
+		return err
+	}
+	if finite(o.f) {
+		row.F = &o.f
+	}
+	err = s.verify(row.Goal, o.Answer, o.f)
+	if err != nil && s.Control == Observed && row.Effort > 0 {
+		return miss(fmt.Sprintf("claimed to reach the target, but %v", err))
+	}
+	return err
+}
+
+func (s *search) try(ctx context.Context, effort int, stop Stop) (o outcome, err error) {
+	o, ok := s.tried[effort]
+	if ok {
+		return o, nil
+	}
+	if o.Answer, o.f, err = s.solve(ctx, stop); err != nil {
+		return o, err
+	}
+	if s.tried == nil {
+		s.tried = map[int]outcome{}
+	}
+	s.tried[effort] = o
+	if effort == 0 {
+		s.curve = slices.Clone(o.Progress)
+	} else if s.Control != Observed {
+		s.curve = append(s.curve, results.Point{Iterations: known(o.Iterations), Evaluations: known(o.Evaluations), Seconds: o.Seconds, F: o.f})
+		slices.SortStableFunc(s.curve, func(a, b results.Point) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	}
+	return o, nil
+}
+
+func known(count int) *int {
+	if count < 0 {
+		return nil
+	}
+	return &count
+}
+
+// follow watches one run to the tightest accuracy, and then runs again as far
+// as the first iterate that claimed this one.
+func (s *search) follow(ctx context.Context, accuracy float64) (int, outcome, error) {
+	tightest := accuracy
+	for _, goal := range s.Goals {
+		if goal.Accuracy > 0 {
+			tightest = min(tightest, goal.Accuracy)
+		}
+	}
+	o, err := s.try(ctx, 0, Stop{Iterations: s.MaxIterations, Target: new(s.target(tightest))})
+	if err != nil {
+		return 0, o, err
+	}
+	k := o.Iterations
+	if i := slices.IndexFunc(s.curve, func(p results.Point) bool { return p.Iterations != nil && p.F <= s.target(accuracy) }); i >= 0 {
+		k = *s.curve[i].Iterations
+	} else if !s.meets(o.f, accuracy) {
+		return 0, o, nil
+	}
+	if k < 0 {
+		k = s.MaxIterations
+	}
+	k = max(k, 1)
+	o, err = s.try(ctx, k, Stop{Iterations: k})
+	return k, o, err
+}
+
+// climb raises the effort until the accuracy is met, and then bisects to within 2%.
+func (s *search) climb(ctx context.Context, accuracy float64) (int, outcome, error) {
+	goal, most, next := results.Goal{Accuracy: accuracy}, s.MaxIterations, func(k int) int { return 2 * k }
+	if s.Control == Tolerant {
+		most, next = lastRung, func(k int) int { return k + 4 }
+	}
+	low, high := 0, 1
+	best, err := s.try(ctx, high, s.stop(goal, high))
+	for err == nil && !s.meets(best.f, accuracy) {
+		if high == most || best.Seconds >= s.Timeout/2 {
+			return 0, best, nil
+		}
+		low, high = high, min(next(high), most)
+		best, err = s.try(ctx, high, s.stop(goal, high))
+	}
+	for err == nil && high-low > max(1, high/50) {
+		middle := (low + high) / 2
+		var o outcome
+		if o, err = s.try(ctx, middle, s.stop(goal, middle)); s.meets(o.f, accuracy) {
+			high, best = middle, o
+		} else {
+			low = middle
+		}
+	}
+	return high, best, err
+}
+
+// thin keeps about curvePoints finite points: half evenly spaced, and half
+// spaced geometrically, so that both linear and logarithmic axes are served.
+func thin(points []results.Point) []results.Point {
+	const curvePoints = 40
+	points = slices.DeleteFunc(points, func(p results.Point) bool { return !finite(p.F) })
+	n := float64(len(points))
+	var kept []results.Point
+	for i, next := 0, 0.0; i < len(points); i++ {
+		if at := float64(i); n <= curvePoints || at >= next || i == len(points)-1 {
+			p := points[i]
+			p.Seconds = math.Round(p.Seconds*1e9) / 1e9
+			kept, next = append(kept, p), min(at+2*n/curvePoints, at*math.Pow(n, 2.0/curvePoints))
+		}
+	}
+	return kept
+}

@@ -1,0 +1,182 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/optbench/optbench/bench/internal/host"
+	"github.com/optbench/optbench/bench/results"
+)
+
+// Serve makes this process the worker of a run, until its standard input ends.
+// It takes over standard output, and sets GOMAXPROCS and a limit on memory.
+func (l *Lab) Serve() {
+	out := os.Stdout
+	os.Stdout = os.Stderr
+	(&server{lab: l, ownProcess: true}).serve(os.Stdin, out)
+}
+
+// server is the worker's side of the protocol.
+type server struct {
+	lab        *Lab
+	ownProcess bool
+	out        *json.Encoder
+	field      *field
+	trials     map[results.Key]*trial
+}
+
+// serve returns soon after in ends, even if a solver does not.
+func (s *server) serve(in io.Reader, out io.Writer) {
+	ctx, cancel := context.WithCancel(context.Background())
+	requests, done := make(chan request, 1), make(chan struct{})
+	s.out = json.NewEncoder(out)
+	go func() {
+		defer close(done)
+		defer s.closeTrials()
+		s.send(reply{Protocol: protocol})
+		for r := range requests {
+			s.send(s.answer(ctx, r))
+		}
+	}()
+	for decoder := json.NewDecoder(in); ; {
+		var r request
+		if decoder.Decode(&r) != nil {
+			break
+		}
+		requests <- r
+	}
+	cancel()
+	close(requests)
+	select {
+	case <-done:
+	case <-time.After(grace):
+	}
+}
+
+// send has nobody to tell if the run has gone; the end of input follows.
+func (s *server) send(r reply) {
+	if err := s.out.Encode(r); err != nil {
+		_ = s.out.Encode(reply{Error: err.Error()})
+	}
+}
+
+func (s *server) answer(ctx context.Context, r request) (a reply) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			a = reply{Error: fmt.Sprint("panic: ", cause), Spoilt: true}
+		}
+	}()
+	var err error
+	switch r.Op {
+	case opDescribe:
+		a, err = s.lab.describe(ctx, r)
+	case opOpen:
+		s.closeTrials()
+		if s.place(r.Entry.Request.Threads, nil); s.ownProcess {
+			host.LimitMemory(r.Memory)
+		}
+		s.field = &field{Entry: *r.Entry, extend: func(seconds float64) { s.send(reply{Wait: seconds}) }}
+		err = s.field.open(ctx, s.lab, r.Known)
+		a.Problem = &s.field.problem
+	case opSurvey, opSample:
+		a, err = s.measure(ctx, r)
+	default:
+		err = fmt.Errorf("unknown request %q", r.Op)
+	}
+	if err != nil {
+		return reply{Error: err.Error()}
+	}
+	return a
+}
+
+func (s *server) measure(ctx context.Context, r request) (a reply, err error) {
+	key := results.Key{Solver: r.Choice.Name, Seed: r.Seed}
+	t := s.trials[key]
+	if t == nil {
+		t, err = s.prepare(ctx, r)
+		if reason, ok := errors.AsType[Unsuited](err); ok && r.Op == opSurvey {
+			return reply{Rows: verdicts(s.field.Goals, results.Unsuited, string(reason))}, nil
+		} else if err != nil {
+			return a, err
+		}
+		s.trials[key] = t
+	}
+	s.place(t.threads, r.CPU)
+	if r.Op == opSurvey {
+		a.Rows, a.Curve = t.survey(ctx)
+	} else {
+		a.Sample, a.Solves, err = t.sample(ctx, r.Goal, r.Effort)
+	}
+	if _, short := errors.AsType[miss](err); t.broken || err != nil && !short {
+		delete(s.trials, key)
+		_ = t.session.Close() // Its failure is already the row's reason.
+	}
+	return a, err
+}
+
+func (s *server) prepare(ctx context.Context, r request) (*trial, error) {
+	f := s.field
+	c, err := s.lab.contestant(r.Choice.Solver, r.Peers)
+	if err != nil {
+		return nil, err
+	}
+	task := &Task{
+		Request: f.Request, Instance: f.instance, Start: f.start, Model: f.Reference, Set: r.Choice.Set,
+		Threads: cmp.Or(r.Choice.Threads, f.Request.Threads), Seed: max(r.Seed, 1), OwnTime: f.OwnTime,
+	}
+	s.place(task.Threads, nil)
+	f.extend(setupLimit)
+	if task.Threads != f.Request.Threads {
+		task.Request.Threads = task.Threads
+		if task.Instance, err = s.lab.open(task.Request); err != nil {
+			return nil, err
+		}
+	}
+	// A peer's start-up is not part of a solve, so a short limit does not apply to it.
+	limit := max(f.Timeout, 30)
+	limited, cancel := context.WithTimeout(ctx, duration(limit))
+	defer cancel()
+	f.extend(limit)
+	began := time.Now()
+	session, err := c.Prepare(limited, task)
+	setup := new(time.Since(began).Seconds())
+	if timed, ok := session.(interface{ Setup() *float64 }); ok && err == nil {
+		setup = timed.Setup()
+	}
+	return &trial{field: f, Choice: r.Choice, Info: r.Info, session: session, threads: task.Threads, setup: setup}, err
+}
+
+// place holds everyone, gonum's BLAS and the collector included, to the thread count.
+func (s *server) place(threads int, cpu *int) {
+	if !s.ownProcess {
+		return
+	}
+	if threads > 1 {
+		cpu = nil
+	}
+	runtime.GOMAXPROCS(threads)
+	host.Pin(cpu)
+}
+
+func (s *server) closeTrials() {
+	for _, t := range s.trials {
+		_ = t.session.Close() // Its rows are complete.
+	}
+	s.trials = map[results.Key]*trial{}
+}
+
+// verdicts returns a row with the same verdict for each goal.
+func verdicts(goals []results.Goal, status results.Status, reason string) []*results.Row {
+	var rows []*results.Row
+	for _, goal := range goals {
+		rows = append(rows, &results.Row{Key: results.Key{Goal: goal}, Status: status, Reason: reason})
+	}
+	return rows
+}

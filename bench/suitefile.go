@@ -1,0 +1,240 @@
+package bench
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/yamlfile"
+)
+
+//go:embed suites/*.yaml
+var shipped embed.FS
+
+// SuiteNames returns the names of the shipped suites.
+func SuiteNames() []string {
+	files, _ := shipped.ReadDir("suites")
+	var names []string
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file.Name(), ".yaml"))
+	}
+	return names
+}
+
+// LoadSuite returns a shipped suite by name, or reads a suite file.
+func LoadSuite(nameOrPath string) (*Suite, error) {
+	var root *yamlfile.Node
+	text, err := shipped.ReadFile("suites/" + nameOrPath + ".yaml")
+	switch {
+	case err == nil:
+		root, err = yamlfile.Parse(nameOrPath+".yaml", text)
+	case spec.IsPath(nameOrPath):
+		root, err = yamlfile.Read(nameOrPath)
+	default:
+		err = fmt.Errorf("no suite is called %q; give a .yaml file, or one of: %s", nameOrPath, strings.Join(SuiteNames(), ", "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := suiteReader{dir: filepath.Dir(nameOrPath), named: map[string]Choice{}}
+	s := r.suite(root)
+	s.Name = cmp.Or(s.Name, stem(nameOrPath))
+	return s, root.Err()
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+type suiteReader struct {
+	dir   string
+	named map[string]Choice
+}
+
+var ruleKeys = []string{"solvers", "goals", "iterations", "max_iterations", "timeout", "sample_time", "budget"}
+
+func (r suiteReader) suite(root *yamlfile.Node) *Suite {
+	root.Allow(append([]string{"name", "doc", "samples", "seeds", "memory", "peers", "problems"}, ruleKeys...)...)
+	s := &Suite{
+		Name: root.Get("name").Text(), Doc: root.Get("doc").Text(), Rules: r.rules(root),
+		Samples: count(root.Get("samples"), MaxSamples), Seeds: count(root.Get("seeds"), 1000), Memory: count(root.Get("memory"), 1<<30),
+	}
+	for _, n := range root.Get("peers").List() {
+		n.Allow("name", "command")
+		s.Peers = append(s.Peers, Peer{Name: n.Need("name").Text(), Command: n.Need("command").Texts(), Dir: r.dir})
+	}
+	taken := map[string]bool{}
+	for _, n := range root.Need("problems").List() {
+		for _, e := range r.entries(n) {
+			if taken[e.Name] {
+				n.Failf("two problems are called %q; give one of them a name", e.Name)
+			}
+			taken[e.Name] = true
+			s.Entries = append(s.Entries, e)
+		}
+	}
+	if len(s.Entries) == 0 {
+		root.Get("problems").Failf("the suite has no problems")
+	}
+	return s
+}
+
+func (r suiteReader) rules(n *yamlfile.Node) Rules {
+	rules := Rules{
+		MaxIterations: count(n.Get("max_iterations"), maxCount),
+		Timeout:       seconds(n.Get("timeout")),
+		SampleTime:    seconds(n.Get("sample_time")),
+		Budget:        seconds(n.Get("budget")),
+	}
+	for _, item := range n.Get("goals").List() {
+		var goal results.Goal
+		if err := goal.UnmarshalText([]byte(item.Text())); err != nil {
+			item.Failf("%v", err)
+		}
+		rules.Goals = append(rules.Goals, goal)
+	}
+	if k := count(n.Get("iterations"), maxCount); k > 0 {
+		rules.Goals = append(rules.Goals, results.Goal{Iterations: k})
+	}
+	for i, goal := range rules.Goals {
+		if slices.Contains(rules.Goals[:i], goal) {
+			n.Get("goals").Failf("the goal %s is listed twice", goal)
+		}
+	}
+	for _, item := range n.Get("solvers").List() {
+		c := r.choice(item)
+		if slices.ContainsFunc(rules.Solvers, func(d Choice) bool { return d.Name == c.Name }) {
+			item.Failf("two solvers are called %q; give one of them a name", c.Name)
+		}
+		rules.Solvers = append(rules.Solvers, c)
+	}
+	return rules
+}
+
+// choice reads a solver. A name means the same solver and parameters throughout
+// a suite, and once defined may stand alone.
+func (r suiteReader) choice(n *yamlfile.Node) Choice {
+	if n.Kind == yamlfile.Scalar {
+		if _, ok := r.named[n.Text()]; !ok {
+			r.named[n.Text()] = Choice{Name: n.Text(), Solver: r.spec(n)}
+		}
+		return r.named[n.Text()]
+	}
+	n.Allow("name", "solver", "set", "threads", "max_iterations")
+	c := Choice{Name: cmp.Or(n.Get("name").Text(), n.Need("solver").Text()), Solver: r.spec(n.Need("solver"))}
+	c.Threads = count(n.Get("threads"), maxThreads)
+	for _, param := range n.Get("set").Entries() {
+		if c.Set == nil {
+			c.Set = map[string]any{}
+		}
+		c.Set[param.Key] = param.Text()
+	}
+	if earlier, ok := r.named[c.Name]; ok && !reflect.DeepEqual(earlier, c) {
+		n.Failf("%q already stands for another solver or other parameters; give this one a name", c.Name)
+	}
+	r.named[c.Name] = c
+	c.MaxIterations = count(n.Get("max_iterations"), maxCount)
+	return c
+}
+
+// entries reads a problem: one entry, or one for each of its sizes.
+func (r suiteReader) entries(n *yamlfile.Node) []Entry {
+	if n.Kind == yamlfile.Scalar {
+		return []Entry{{Name: n.Text(), Request: problems.Request{Problem: r.spec(n)}}}
+	}
+	n.Allow(append([]string{
+		"name", "family", "source", "problem", "size", "data", "synthetic", "response", "loss", "l1", "l2", "intercept",
+		"components", "threads", "start", "optimum", "reference", "own_time",
+	}, ruleKeys...)...)
+	e := Entry{
+		Family: n.Get("family").Text(), Source: n.Get("source").Text(), Request: r.request(n),
+		Reference: r.spec(n.Get("reference")), OwnTime: n.Get("own_time").Bool(), Rules: r.rules(n),
+	}
+	e.Name = cmp.Or(n.Get("name").Text(), n.Get("problem").Text(), filepath.Base(cmp.Or(e.Request.Data, "synthetic")))
+	if n.Get("optimum").Given() {
+		e.Optimum = new(n.Get("optimum").Number())
+	}
+	for _, x := range n.Get("start").List() {
+		e.Start = append(e.Start, x.Number())
+	}
+	if n.Get("size").Kind != yamlfile.List {
+		e.Request.Size = count(n.Get("size"), maxCount)
+		return []Entry{e}
+	}
+	var sized []Entry
+	for _, size := range n.Get("size").List() {
+		s := e
+		s.Request.Size = count(size, maxCount)
+		s.Name, s.Family = fmt.Sprintf("%s-%d", e.Name, s.Request.Size), cmp.Or(e.Family, e.Name)
+		sized = append(sized, s)
+	}
+	return sized
+}
+
+func (r suiteReader) request(n *yamlfile.Node) problems.Request {
+	request := problems.Request{
+		Problem: r.spec(n.Get("problem")), Data: r.path(n.Get("data")), Response: n.Get("response").Text(),
+		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
+		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
+	}
+	if s := n.Get("synthetic"); s.Given() {
+		s.Allow("rows", "cols", "per_row", "ones", "seed")
+		request.Synthetic = &problems.Synthetic{
+			Rows: count(s.Need("rows"), maxCount), Cols: count(s.Need("cols"), maxCount), PerRow: count(s.Get("per_row"), maxCount),
+			Ones: s.Get("ones").Bool(), Seed: uint64(s.Get("seed").Int()),
+		}
+	}
+	if request.Problem == "" && request.Data == "" && request.Synthetic == nil {
+		n.Failf("a problem needs one of the keys problem, data and synthetic")
+	}
+	return request
+}
+
+// spec reads a shipped spec's name, or a path.
+func (r suiteReader) spec(n *yamlfile.Node) string {
+	if spec.IsPath(n.Text()) {
+		return r.path(n)
+	}
+	return n.Text()
+}
+
+// path expands environment variables, and is relative to the suite file.
+func (r suiteReader) path(n *yamlfile.Node) string {
+	path := os.Expand(n.Text(), func(name string) string {
+		if os.Getenv(name) == "" {
+			n.Failf("the environment variable %s is not set", name)
+		}
+		return os.Getenv(name)
+	})
+	if path == "" || filepath.IsAbs(path) || strings.HasPrefix(n.Text(), "$") {
+		return path
+	}
+	return filepath.Join(r.dir, path)
+}
+
+// MaxSamples is the most samples of one row that can be asked for.
+const MaxSamples = 10_000
+
+const maxCount, maxThreads = 1<<31 - 1, 1024
+
+func count(n *yamlfile.Node, most int) int {
+	v := n.Int()
+	if n.Given() && (v < 1 || v > most) {
+		n.Failf("%s must be between 1 and %d", n.Key, most)
+	}
+	return v
+}
+
+func seconds(n *yamlfile.Node) float64 {
+	v := n.Number()
+	if n.Given() && (v <= 0 || v > 1e7) {
+		n.Failf("%s must be a number of seconds above 0, and at most 1e7", n.Key)
+	}
+	return v
+}

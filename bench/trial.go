@@ -1,0 +1,109 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/optbench/optbench/bench/results"
+)
+
+// trial is one contestant at work on one problem, with one seed.
+type trial struct {
+	*field
+	Choice
+	Info
+	session Session
+	threads int
+	setup   *float64
+	// warm is set once the session has solved, and so has its buffers.
+	warm bool
+	// broken is set once it has failed in a way that leaves it unusable.
+	broken bool
+}
+
+// miss is an answer that falls short. Unlike other errors it leaves the session usable.
+type miss string
+
+func (m miss) Error() string { return string(m) }
+
+// The tolerance at each rung of the ladder is 2^(−rung/2), down to about 1e-15.
+const lastRung = 100
+
+// ownAccuracy is the outside test of a solve that the solver itself ends.
+const ownAccuracy = 1e-6
+
+func (t *trial) stop(goal results.Goal, effort int) Stop {
+	switch {
+	case goal.Iterations > 0:
+		return Stop{Iterations: goal.Iterations}
+	case goal.Accuracy == 0:
+		return Stop{Own: true, Iterations: t.MaxIterations}
+	case t.Control == Tolerant:
+		return Stop{Tolerance: math.Exp2(-float64(effort) / 2), Iterations: t.MaxIterations}
+	}
+	return Stop{Iterations: effort}
+}
+
+// solve runs the session under the time limit, and scores the answer. A solver
+// that stops when told to gives its answer so far.
+func (t *trial) solve(ctx context.Context, stop Stop) (a Answer, f float64, err error) {
+	limited, cancel := t.limit(ctx)
+	defer cancel()
+	a, err = t.session.Solve(limited, stop)
+	if t.warm = true; limited.Err() != nil {
+		a.Status = fmt.Sprintf("the time limit of %g s", t.Timeout)
+		if err != nil {
+			err = errors.New("no answer within " + a.Status)
+		}
+	}
+	if err != nil {
+		return a, 0, err
+	}
+	f, err = t.score(a.X)
+	return a, f, err
+}
+
+// verify holds an answer, whose objective the harness found to be f, to a goal.
+func (t *trial) verify(goal results.Goal, a Answer, f float64) error {
+	after := ""
+	if a.Iterations >= 0 {
+		after = fmt.Sprintf(" after %d iterations", a.Iterations)
+	}
+	switch {
+	case !finite(f):
+		return miss(fmt.Sprintf("the objective at its answer is %v (%s)", f, a.Status))
+	case goal.Iterations > 0 && a.Iterations >= 0 && a.Iterations != goal.Iterations:
+		return miss(fmt.Sprintf("stopped%s, not %d (%s)", after, goal.Iterations, a.Status))
+	case goal.Iterations > 0 && f >= t.problem.Start:
+		return miss(fmt.Sprintf("no lower than the start%s (%s)", after, a.Status))
+	case goal.Iterations > 0, goal.Accuracy > 0 && t.meets(f, goal.Accuracy), goal.Accuracy == 0 && t.nearMinimum(f):
+		return nil
+	case goal.Accuracy == 0 && a.Converged:
+		return miss(fmt.Sprintf("claimed success at accuracy %.1e%s (%s)", t.problem.Accuracy(f), after, a.Status))
+	}
+	return miss(fmt.Sprintf("stopped at accuracy %.1e%s (%s)", t.problem.Accuracy(f), after, a.Status))
+}
+
+// survey returns a verified row for each of the entry's goals, and the curve.
+func (t *trial) survey(ctx context.Context) ([]*results.Row, []results.Point) {
+	s := &search{trial: t}
+	var rows []*results.Row
+	var broken error
+	for _, goal := range t.Goals {
+		row := &results.Row{Key: results.Key{Goal: goal}, Status: results.OK, Setup: t.setup}
+		rows = append(rows, row)
+		err := broken
+		if err == nil {
+			err = s.fill(ctx, row)
+		}
+		if err != nil {
+			row.Status, row.Reason, row.Effort = results.Failed, err.Error(), 0
+			if _, ok := errors.AsType[miss](err); !ok {
+				broken, t.broken = err, true
+			}
+		}
+	}
+	return rows, thin(s.curve)
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/bench/gate"
+	"github.com/optbench/optbench/bench/results"
+)
+
+func init() { commands = append(commands, newCompareCommand) }
+
+func newCompareCommand() *cobra.Command {
+	var verdict verdictFlags
+	var counts bool
+	cmd := &cobra.Command{
+		Use:   "compare OLD NEW",
+		Short: "Judge two Go benchmark files: exit 1 on a regression, 3 if undecided",
+		Example: "  optbench compare old.txt new.txt\n" +
+			"  optbench compare old.txt new.txt --threshold time=10% --threshold solver=sgd:iterations=2%",
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			thresholds, err := verdict.parse()
+			if err != nil {
+				return err
+			}
+			before, beforeErr := results.ReadFile(args[0])
+			after, afterErr := results.ReadFile(args[1])
+			if err := errors.Join(beforeErr, afterErr); err != nil {
+				return err
+			}
+			report, err := gate.Compare(before, after, gate.Options{Thresholds: thresholds, CountsOnly: counts})
+			if err != nil {
+				return err
+			}
+			return verdict.deliver(cmd.OutOrStdout(), report)
+		},
+	}
+	verdict.register(cmd)
+	cmd.Flags().BoolVar(&counts, "counts", false, "judge counts and allocations but no times, so that any two machines compare")
+	return cmd
+}
+
+// verdictFlags are shared by compare and run --base.
+type verdictFlags struct {
+	format, junit string
+	thresholds    []string
+}
+
+func (v *verdictFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&v.format, "format", "text", "the verdict's format: text, md, json or junit")
+	cmd.Flags().StringVar(&v.junit, "junit", "", "also write the verdict to this file, as JUnit XML")
+	cmd.Flags().StringArrayVar(&v.thresholds, "threshold", nil, "the least change that counts, as [ROWS:]UNIT=N% or =off (time=5%, counts 0%)")
+}
+
+func (v *verdictFlags) parse() ([]gate.Threshold, error) {
+	if gate.Formats[v.format] == nil {
+		return nil, fmt.Errorf("--format is text, md, json or junit, not %q", v.format)
+	}
+	thresholds := make([]gate.Threshold, len(v.thresholds))
+	for i, text := range v.thresholds {
+		var err error
+		if thresholds[i], err = gate.ParseThreshold(text); err != nil {
+			return nil, err
+		}
+	}
+	return thresholds, nil
+}
+
+// deliver prints the report, and returns its exit status.
+func (v *verdictFlags) deliver(w io.Writer, report *gate.Report) error {
+	err := gate.Formats[v.format](report, w)
+	if err == nil && v.junit != "" {
+		ours := func(head []byte) bool { return bytes.Contains(head, []byte("<testsuites tests=")) }
+		err = writeOutput(v.junit, "JUnit XML", ours, report.WriteJUnit)
+	}
+	switch {
+	case err != nil:
+		return err
+	case report.Verdict == gate.Regressed:
+		return exitNegative
+	case report.Verdict == gate.Undecided:
+		return exitUndecided
+	}
+	return nil
+}

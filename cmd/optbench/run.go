@@ -1,0 +1,185 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/bench"
+	"github.com/optbench/optbench/bench/peers"
+	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/bench/summary"
+)
+
+func init() { commands = append(commands, newRunCommand, newWorkerCommand) }
+
+type runFlags struct {
+	suite, output, shard, base string
+	solvers, problems          []string
+	samples, memory            int
+	timeout                    float64
+	resume                     bool
+	options                    bench.Options
+	verdict                    verdictFlags
+}
+
+func newRunCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Check and benchmark solvers on a suite, alone or against a git revision",
+		Example: "  optbench run\n  optbench run --suite mgh --solver mine.yaml,bfgs -o mgh.txt\n" +
+			"  optbench run --base origin/main --format md",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			err := f.run(cmd)
+			if cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
+				fmt.Fprintln(cmd.ErrOrStderr(), "optbench: interrupted")
+				return exitUndecided
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.suite, "suite", "quick", fmt.Sprint("a suite file, or one of ", bench.SuiteNames()))
+	flags.StringSliceVar(&f.solvers, "solver", nil, "solvers or spec files to run instead of the suite's")
+	flags.StringSliceVar(&f.problems, "problem", nil, "problems of the suite, or other problems or spec files, to run alone")
+	flags.StringVarP(&f.output, "output", "o", "", "the results file (default optbench.txt; none with --base)")
+	flags.IntVar(&f.samples, "samples", 0, "timings of every row (default: the suite's)")
+	flags.Float64Var(&f.timeout, "timeout", 0, "seconds allowed for one solve (default: the suite's)")
+	flags.IntVar(&f.memory, "memory", 0, "MiB allowed to the solvers' process (default: 90% of the machine's)")
+	flags.BoolVar(&f.options.Counts, "counts", false, "record no times, and only solvers whose counts are the same on every machine")
+	flags.BoolVar(&f.options.SkipCheck, "no-check", false, "do not check generated solvers against their specs first")
+	flags.BoolVar(&f.resume, "resume", false, "continue the run in the results file, if there is one")
+	flags.StringVar(&f.shard, "shard", "", "run part i/n of the suite (default: the task of a Slurm job array)")
+	flags.StringVar(&f.base, "base", "", "also run this git revision, and judge the working tree against it")
+	f.verdict.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("base", "resume")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command) error {
+	ctx := cmd.Context()
+	for _, name := range []string{"format", "junit", "threshold"} {
+		if cmd.Flags().Changed(name) && f.base == "" {
+			return fmt.Errorf("--%s needs --base; optbench report turns a results file into other formats", name)
+		}
+	}
+	suite, err := f.loadSuite()
+	if err != nil {
+		return err
+	}
+	if err := ensureCompiled(ctx, specsOf(suite)); err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if f.options.Shard, err = bench.SlurmShard(os.Getenv); f.shard != "" {
+		f.options.Shard, err = bench.ParseShard(f.shard)
+	}
+	if err != nil {
+		return err
+	}
+	bar := newProgress(1)
+	f.options.Progress = func(done, total int, doing string) {
+		bar.ChangeMax(total)
+		bar.Describe(doing)
+		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
+	}
+	f.options.Command = append([]string{"optbench"}, os.Args[1:]...)
+	f.options.SameBits = f.options.Counts && len(f.solvers) == 0
+	lab := &bench.Lab{Peers: peers.Lookup, Worker: []string{self, "worker"}}
+	if f.base != "" {
+		report, err := f.against(ctx, lab, suite)
+		if _ = bar.Finish(); errors.Is(err, bench.ErrNoBase) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "optbench:", err)
+			return exitUndecided
+		} else if err != nil {
+			return err
+		}
+		return f.verdict.deliver(cmd.OutOrStdout(), report)
+	}
+
+	out := &resultsFile{path: cmp.Or(f.output, defaultOutput(f.options.Shard))}
+	defer out.Close()
+	if f.options.Resume, err = out.examine(f.resume); err != nil {
+		return err
+	}
+	f.options.Output = out
+	file, err := lab.Run(ctx, suite, f.options)
+	_ = bar.Finish()
+	if file == nil || err != nil && len(file.Rows) == 0 {
+		return err
+	}
+	return errors.Join(conclude(cmd.OutOrStdout(), file, out.path, err), out.Close())
+}
+
+func (f *runFlags) loadSuite() (*bench.Suite, error) {
+	if f.samples < 0 || f.samples > bench.MaxSamples || f.memory < 0 || f.memory > 1<<30 || !(f.timeout >= 0 && f.timeout <= 1e7) {
+		return nil, fmt.Errorf("--samples (up to %d), --memory (2^30) and --timeout (1e7) must be positive", bench.MaxSamples)
+	}
+	suite, err := bench.LoadSuite(f.suite)
+	if err != nil {
+		return nil, err
+	}
+	suite.Select(f.problems, f.solvers)
+	suite.Samples, suite.Memory = cmp.Or(f.samples, suite.Samples), cmp.Or(f.memory, suite.Memory)
+	for i := range suite.Entries {
+		e := &suite.Entries[i]
+		if e.Timeout = cmp.Or(f.timeout, e.Timeout); f.samples > 0 {
+			suite.Budget, e.Budget = 0, 0
+		}
+	}
+	return suite, nil
+}
+
+func specsOf(s *bench.Suite) specs {
+	return specs{solvers: s.Files(bench.SolverFile), problems: s.Files(bench.ProblemFile), losses: s.Files(bench.LossFile)}
+}
+
+// conclude prints the table, and returns what ended the run or else its verdict.
+func conclude(w io.Writer, file *results.File, path string, ended error) error {
+	if ended == nil && len(file.Rows) > 0 && !slices.ContainsFunc(file.Rows, func(r *results.Row) bool { return r.Status != results.Unsuited }) {
+		return fmt.Errorf("%s cannot solve %s: %s", file.Rows[0].Solver, file.Rows[0].Problem, file.Rows[0].Reason)
+	}
+	if err := summary.Write(w, file); err != nil {
+		return err
+	}
+	if ended != nil {
+		fmt.Fprintf(w, "\nThe results so far are in %s; --resume continues them.\n", path)
+		return ended
+	}
+	fmt.Fprintf(w, "\nThe results are in %s.\n", path)
+	if slices.ContainsFunc(file.Solvers, func(s *results.Solver) bool { return s.Fault != "" }) {
+		return exitNegative
+	}
+	return nil
+}
+
+// newWorkerCommand is the process in which run's solvers work. A later optbench
+// starts it in a base revision, so its flags must stay.
+func newWorkerCommand() *cobra.Command {
+	var named specs
+	cmd := &cobra.Command{
+		Use: "worker", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := ensureCompiled(cmd.Context(), named); err != nil {
+				return err
+			}
+			(&bench.Lab{Peers: peers.Lookup}).Serve()
+			return nil
+		},
+	}
+	cmd.Flags().StringArrayVar(&named.solvers, "solver", nil, "")
+	cmd.Flags().StringArrayVar(&named.problems, "problem", nil, "")
+	cmd.Flags().StringArrayVar(&named.losses, "loss", nil, "")
+	return cmd
+}
