@@ -154,7 +154,7 @@ func atLeastOne(p solvers.Param) bool {
 // properties checks the spec's claims in the present scope.
 func (c *checker) properties() {
 	for _, n := range c.named("properties") {
-		if !solverName.MatchString(n.Key) {
+		if !validName(n.Key) {
 			fail(n.KeyPos, nameRule, "%q cannot be a property's name", n.Key)
 		}
 		claim := c.expand(c.parse(n))

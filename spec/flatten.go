@@ -14,7 +14,7 @@ import (
 // Flatten returns a commented copy of a solver spec, under a new name, that
 // extends nothing and has the same Hash.
 func Flatten(nameOrPath, name string) ([]byte, error) {
-	if !solverName.MatchString(name) {
+	if !validName(name) {
 		return nil, fmt.Errorf("%q cannot be a solver's name: %s", name, nameRule)
 	}
 	d, err := openDraft(nameOrPath)

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/formula"
@@ -40,7 +41,12 @@ var commonSections = []section{
 	{"define", byFunction, "Functions for every section."},
 }
 
-var solverName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_-]{0,63}$`)
+// namePattern leaves the length to validName, as a counted repeat is slow to compile at every start.
+var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_-]*$`)
+
+func validName(name string) bool {
+	return utf8.RuneCountInString(name) <= 64 && namePattern.MatchString(name)
+}
 
 const nameRule = "a name is up to 64 letters, digits, - and _, and starts with a letter or a digit"
 
@@ -128,7 +134,7 @@ func (d draft) name() string {
 		base := filepath.Base(n.Pos.Source.Name)
 		name = strings.TrimSuffix(base, filepath.Ext(base))
 	}
-	if !solverName.MatchString(name) {
+	if !validName(name) {
 		n.Fail(formula.Errorf(n.Pos, "%q cannot be the solver's name", name).WithCure(nameRule))
 	}
 	return name

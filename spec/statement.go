@@ -17,7 +17,7 @@ const (
 // statements returns the checked statements of one of the spec's sections.
 func (c *checker) statements(key string) (body []*formula.Stmt) {
 	for _, part := range c.parts(key) {
-		if !solverName.MatchString(part.Key) {
+		if !validName(part.Key) {
 			fail(part.KeyPos, `if these lines are statements, write them under "`+key+`: |"`, "YAML reads %q as the name of a part, which it cannot be", part.Key)
 		}
 		body = append(body, part.Block()...)

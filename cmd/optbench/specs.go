@@ -12,10 +12,12 @@ import (
 
 	"github.com/optbench/optbench"
 	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/problems/formulas"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/registry"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
 )
 
 // specs lists names, and paths of spec files, by kind.
@@ -31,8 +33,9 @@ var userSpecs []toolchain.Addition
 func ensureCompiled(ctx context.Context, named specs) error {
 	var missing []string
 	err := errors.Join(
-		collect(named.solvers, spec.LoadSolver, registry.For, toolchain.Solver, &missing),
-		collect(named.losses, spec.LoadLoss, losses.For, toolchain.Loss, &missing),
+		collect(named.solvers, spec.LoadSolver, found(registry.For), toolchain.Solver, &missing),
+		collect(named.problems, problem.Load, formulas.Compiled, toolchain.Problem, &missing),
+		collect(named.losses, spec.LoadLoss, found(losses.For), toolchain.Loss, &missing),
 	)
 	if err != nil || missing == nil {
 		return err
@@ -45,11 +48,14 @@ func ensureCompiled(ctx context.Context, named specs) error {
 	if err != nil {
 		return err
 	}
+	if self, _ := os.Executable(); self == program {
+		return fmt.Errorf("the code for %s is missing from %s; remove that file's folder, and try again", missing[0], program)
+	}
 	return toolchain.Exec(program)
 }
 
 // collect adds the files among names to userSpecs, and those that have no code to missing.
-func collect[Spec, Code any](names []string, load func(string) (Spec, error), find func(Spec) (Code, error),
+func collect[Spec any](names []string, load func(string) (Spec, error), compiled func(Spec) bool,
 	addition func(Spec) toolchain.Addition, missing *[]string,
 ) error {
 	for _, name := range names {
@@ -61,11 +67,18 @@ func collect[Spec, Code any](names []string, load func(string) (Spec, error), fi
 			return err
 		}
 		userSpecs = append(userSpecs, addition(s))
-		if _, err := find(s); err != nil && !slices.Contains(*missing, name) {
+		if !compiled(s) && !slices.Contains(*missing, name) {
 			*missing = append(*missing, name)
 		}
 	}
 	return nil
+}
+
+func found[Spec, Code any](find func(Spec) (Code, error)) func(Spec) bool {
+	return func(s Spec) bool {
+		_, err := find(s)
+		return err == nil
+	}
 }
 
 // findSolver is ensureCompiled and registry.Solver for one solver.

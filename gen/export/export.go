@@ -14,8 +14,10 @@ import (
 	"github.com/optbench/optbench/gen"
 	"github.com/optbench/optbench/gen/emit"
 	"github.com/optbench/optbench/gen/loss"
+	genproblem "github.com/optbench/optbench/gen/problem"
 	"github.com/optbench/optbench/gen/toolchain"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
 	"github.com/optbench/optbench/spec/yamlfile"
 )
 
@@ -32,15 +34,21 @@ type Package struct {
 
 // Open loads a solver, or a loss or a problem, by its name or its file.
 func Open(nameOrPath string) (*Package, error) {
-	isLoss := slices.Contains(spec.LossNames(), nameOrPath)
+	isLoss, isProblem := slices.Contains(spec.LossNames(), nameOrPath), slices.Contains(problem.Names(), nameOrPath)
 	if spec.IsPath(nameOrPath) {
 		root, err := yamlfile.Read(nameOrPath)
 		if err != nil {
 			return nil, err
 		}
-		isLoss = root.Get("loss").Given()
+		has := func(key string) bool { return root.Get(key).Given() }
+		isSolver := has("driver") || has("extends")
+		isLoss = !isSolver && has("loss")
+		isProblem = !isSolver && slices.ContainsFunc([]string{"objective", "residuals", "model", "equation"}, has)
 	}
-	if isLoss {
+	switch {
+	case isProblem:
+		return openProblem(nameOrPath)
+	case isLoss:
 		return openLoss(nameOrPath)
 	}
 	return openSolver(nameOrPath)
@@ -83,6 +91,14 @@ func openLoss(nameOrPath string) (*Package, error) {
 		return nil, err
 	}
 	return &Package{packageName(l.Name), func(pkg string) ([]emit.File, error) { return loss.Generate(pkg, []*spec.Loss{l}) }}, nil
+}
+
+func openProblem(nameOrPath string) (*Package, error) {
+	p, err := problem.Load(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return &Package{packageName(p.Name), func(pkg string) ([]emit.File, error) { return genproblem.Generate(pkg, p) }}, nil
 }
 
 // Files returns the package's files for the folder dir. They join the Go

@@ -70,6 +70,7 @@ func FuzzProseStaysText(f *testing.F) {
 		for _, format := range []string{
 			"extends: gd\ndoc: %[1]q\nsource: %[1]q\nparams: {rate: {doc: %[1]q}}\nstate: {gain: {shape: scalar, start: 0, doc: %[1]q}}",
 			"doc: %[1]q\nsource: %[1]q\nloss: (z - b)^2",
+			"doc: %[1]q\nsource: %[1]q\ndata: %[1]q\nunknowns: a\nstart: 1\nmodel: y = a*t\ncolumns: {t: %[1]q, y: y}",
 		} {
 			want, err := code(t, fmt.Sprintf(format, "plain"))
 			must(t, err)

@@ -8,7 +8,9 @@ import (
 	"github.com/optbench/optbench/gen"
 	"github.com/optbench/optbench/gen/emit"
 	"github.com/optbench/optbench/gen/loss"
+	genproblem "github.com/optbench/optbench/gen/problem"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
 )
 
 // Module is the path of optbench's module.
@@ -19,8 +21,8 @@ type Addition struct {
 	// pkg holds the spec's hash, so a cached program needs no call of generate.
 	pkg      string
 	generate func(pkg string) ([]emit.File, error)
-	// register returns a statement that makes the package, given its import path, known to the program.
-	register func(path string) jen.Code
+	// link adds to f what makes the package, given its import path, known to the program.
+	link func(f *jen.File, path string)
 }
 
 // Solver returns the addition after which package registry has code for s.
@@ -28,8 +30,8 @@ func Solver(s *spec.Solver) Addition {
 	return Addition{
 		pkg:      "solver" + s.Hash,
 		generate: func(pkg string) ([]emit.File, error) { return gen.Solver(s, pkg) },
-		register: func(path string) jen.Code {
-			return jen.Qual(Module+"/solvers/registry", "Add").Call(jen.Qual(path, "Algorithm"))
+		link: func(f *jen.File, path string) {
+			f.Func().Id("init").Params().Block(jen.Qual(Module+"/solvers/registry", "Add").Call(jen.Qual(path, "Algorithm")))
 		},
 	}
 }
@@ -39,13 +41,19 @@ func Loss(l *spec.Loss) Addition {
 	return Addition{
 		pkg:      "loss" + l.Hash,
 		generate: func(pkg string) ([]emit.File, error) { return loss.Generate(pkg, []*spec.Loss{l}) },
-		register: appendAllTo(Module + "/problems/losses"),
+		link: func(f *jen.File, path string) {
+			all := jen.Qual(Module+"/problems/losses", "All")
+			f.Func().Id("init").Params().Block(jen.Add(all).Op("=").Append(all, jen.Qual(path, "All").Op("...")))
+		},
 	}
 }
 
-func appendAllTo(shipped string) func(path string) jen.Code {
-	return func(path string) jen.Code {
-		return jen.Qual(shipped, "All").Op("=").Append(jen.Qual(shipped, "All"), jen.Qual(path, "All").Op("..."))
+// Problem returns the addition after which package formulas can open p.
+func Problem(p *problem.Spec) Addition {
+	return Addition{
+		pkg:      "problem" + p.Code,
+		generate: func(pkg string) ([]emit.File, error) { return genproblem.Generate(pkg, p) },
+		link:     func(f *jen.File, path string) { f.Anon(path) },
 	}
 }
 
@@ -60,7 +68,7 @@ func (a Addition) files() ([]emit.File, error) {
 		files[i].Name = path.Join(dir, files[i].Name)
 	}
 	f := emit.NewFile("main", "a user's spec")
-	f.Func().Id("init").Params().Block(a.register(path.Join(Module, dir)))
+	a.link(f, path.Join(Module, dir))
 	link, err := emit.Render(path.Join(command, a.pkg+"_gen.go"), f)
 	return append(files, link), err
 }
