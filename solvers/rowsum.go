@@ -1,12 +1,138 @@
 package solvers
 
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
 // RowSum describes f(x) = Σⱼ loss(aⱼ·x, bⱼ) + L2·Σxᵢ².
 type RowSum struct {
 	A *Matrix
+	// B means something only to Slope and Bend, so pass its values on unread.
 	B []float64
 	// Intercept adds a last, unpenalised coordinate, as if A had a column of ones.
 	Intercept bool
 	L2        float64
 	// Slope and Bend are the loss's first and second derivatives in z = aⱼ·x.
 	Slope, Bend func(z, b float64) float64
+}
+
+// Lambda is the L2 term's share of one row's gradient, as a multiple of x.
+func (r *RowSum) Lambda() float64 { return 2 * r.L2 / float64(r.A.Rows) }
+
+// Smoothness estimates the greatest curvature that one row's share of f shows
+// on the way from x, so that a step of length 1/Smoothness overshoots for no row.
+// It is exact for least squares and the logistic loss.
+func (r *RowSum) Smoothness(x []float64) float64 {
+	// From the usual start, rows of one class all ask the same question.
+	type question struct{ z, b float64 }
+	asked := [2]question{{z: math.NaN()}, {z: math.NaN()}}
+	var answers [2]float64
+	greatest := 0.0
+	for j, b := range r.B {
+		index, cells := r.A.row(j)
+		z, squares := 0.0, float64(len(index))
+		if r.A.Sparse() {
+			z = sparseDot(x, index, cells)
+		}
+		if cells != nil {
+			squares = 0
+		}
+		for i, a := range cells {
+			if squares += float64(a * a); !r.A.Sparse() {
+				z += float64(a * x[i])
+			}
+		}
+		if r.Intercept {
+			z, squares = z+x[r.A.Cols], squares+1
+		}
+		side := math.Float64bits(b) >> 63
+		if q := (question{z, b}); q != asked[side] {
+			asked[side], answers[side] = q, r.bendAhead(z, b)
+		}
+		greatest = max(greatest, float64(answers[side]*squares))
+	}
+	if total := greatest + r.Lambda(); total != 0 {
+		return total
+	}
+	return 1
+}
+
+// bendAhead returns a curvature c for which the step −slope/c from z does not
+// pass the loss's minimum. The bend at z is not enough: Huber's may be 0 there,
+// and Poisson's grows along the step.
+func (r *RowSum) bendAhead(z, b float64) float64 {
+	const least, doublings, rounding = 0x1p-40, 200, 1e-9
+	slope, c := r.Slope(z, b), max(math.Abs(r.Bend(z, b)), r.Bend(0, b), least)
+	for i := 0; i < doublings && slope != 0 && !(r.Slope(z-slope/c, b)/slope >= -rounding); i++ {
+		c *= 2
+	}
+	return max(c, r.Bend(z-slope/c, b))
+}
+
+func (r *RowSum) validate(n int) error {
+	if r.A == nil || r.Slope == nil || r.Bend == nil || r.A.Rows == 0 || len(r.B) != r.A.Rows {
+		return errors.New("a sum over rows needs data, a response for each row, and the loss's Slope and Bend")
+	}
+	want := r.A.Cols
+	if r.Intercept {
+		want++
+	}
+	if n != want {
+		return fmt.Errorf("the start has %d coordinates, but the data needs %d", n, want)
+	}
+	return nil
+}
+
+// row returns row j's cells, which are nil if they are all 1, and their columns if m is sparse.
+func (m *Matrix) row(j int) (index []int32, cells []float64) {
+	if !m.Sparse() {
+		return nil, m.Dense[j*m.Cols:][:m.Cols]
+	}
+	from, to := m.Start[j], m.Start[j+1]
+	if m.Value != nil {
+		cells = m.Value[from:to]
+	}
+	return m.Index[from:to], cells
+}
+
+// sparseDot returns a sparse row times x, in four lanes to hide the additions' latency.
+func sparseDot(x []float64, index []int32, cells []float64) float64 {
+	var s0, s1, s2, s3 float64
+	k := 0
+	if cells == nil {
+		for ; k < len(index)-3; k += 4 {
+			s0, s1, s2, s3 = s0+x[index[k]], s1+x[index[k+1]], s2+x[index[k+2]], s3+x[index[k+3]]
+		}
+		for _, i := range index[k:] {
+			s0 += x[i]
+		}
+		return (s0 + s2) + (s1 + s3)
+	}
+	cells = cells[:len(index)]
+	for ; k < len(index)-3; k += 4 {
+		s0 += float64(cells[k] * x[index[k]])
+		s1 += float64(cells[k+1] * x[index[k+1]])
+		s2 += float64(cells[k+2] * x[index[k+2]])
+		s3 += float64(cells[k+3] * x[index[k+3]])
+	}
+	for ; k < len(index); k++ {
+		s0 += float64(cells[k] * x[index[k]])
+	}
+	return (s0 + s2) + (s1 + s3)
+}
+
+// sparseAdd adds weight times a sparse row to x.
+func sparseAdd(x []float64, index []int32, cells []float64, weight float64) {
+	if cells == nil {
+		for _, i := range index {
+			x[i] += weight
+		}
+		return
+	}
+	cells = cells[:len(index)]
+	for k, i := range index {
+		x[i] += float64(weight * cells[k])
+	}
 }

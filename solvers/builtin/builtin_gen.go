@@ -5,6 +5,7 @@ package builtin
 
 import (
 	solvers "github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/adam"
 	"github.com/optbench/optbench/solvers/bb"
 	"github.com/optbench/optbench/solvers/bfgs"
 	"github.com/optbench/optbench/solvers/bfgsdamped"
@@ -20,11 +21,13 @@ import (
 	"github.com/optbench/optbench/solvers/newtonroot"
 	"github.com/optbench/optbench/solvers/owlqn"
 	"github.com/optbench/optbench/solvers/owlqnsubspace"
+	"github.com/optbench/optbench/solvers/sgd"
 	"github.com/optbench/optbench/solvers/sr1"
 )
 
 // Algorithms holds one entry for each spec.
 var Algorithms = []*solvers.Algorithm{
+	adam.Algorithm,
 	bb.Algorithm,
 	bfgs.Algorithm,
 	bfgsdamped.Algorithm,
@@ -40,5 +43,6 @@ var Algorithms = []*solvers.Algorithm{
 	newtonroot.Algorithm,
 	owlqn.Algorithm,
 	owlqnsubspace.Algorithm,
+	sgd.Algorithm,
 	sr1.Algorithm,
 }

@@ -1,0 +1,190 @@
+package solvers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+const defaultEpochs = 100
+
+// epochs is the rows driver. An iteration is one pass over the rows, in batches.
+type epochs struct {
+	traits   Traits
+	shuffled bool
+
+	pass     pass
+	eager    eagerSteps
+	scaled   scaledSteps
+	deferred deferredSteps
+
+	order []int32
+	// x is the point at the end of the last epoch, and g the whole gradient there.
+	x, g []float64
+	at   Iterate
+}
+
+// pass is what every way of taking steps works on.
+type pass struct {
+	RowsWork
+	data  *RowSum
+	batch int
+	// seen counts the rows that have been through a step.
+	seen   int
+	slopes []float64
+}
+
+// stepper takes the steps of an epoch.
+type stepper interface {
+	// begin prepares for a solve from p.X.
+	begin(p *pass)
+	// steps moves p.X by one step for each batch of rows.
+	steps(p *pass, rows []int32)
+	// settle does any work that was put off, so that p.X is the present point.
+	settle(p *pass)
+}
+
+// count notes that a batch has been through a step.
+func (p *pass) count(rows int) {
+	p.K++
+	p.seen += rows
+	p.Epoch = float64(p.seen) / p.Rows
+}
+
+// NewRows returns a solver that drives method, or on sparse data its linear
+// form, which may be nil. It reads batch and order from values.
+func NewRows(method RowsMethod, linear LinearMethod, traits Traits, values Values) (Solver, error) {
+	if batch := values["batch"]; batch < 1 || batch != math.Trunc(batch) || batch > math.MaxInt32 {
+		return nil, fmt.Errorf("batch must be a whole number from 1 up, not %v", batch)
+	}
+	e := &epochs{traits: traits, shuffled: values["order"] == 0}
+	e.pass.batch, e.eager.method = int(values["batch"]), method
+	e.scaled.method, e.deferred.method = linear, linear
+	return e, nil
+}
+
+func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
+	if err := errors.Join(s.validate(), p.validate(start)); err != nil {
+		return Result{}, err
+	}
+	if err := e.traits.Refuse(p, len(start)); err != nil {
+		return Result{}, fmt.Errorf("this solver cannot take the problem: %w", err)
+	}
+	if err := p.Rows.validate(len(start)); err != nil {
+		return Result{}, err
+	}
+	if s.MaxIter < 0 {
+		s.MaxIter = defaultEpochs
+	}
+	e.x, e.g, e.at = append(e.x[:0], start...), resize(e.g, len(start)), Iterate{}
+	r := Result{Status: NonFinite, Test: "relative duality gap", Measure: math.Inf(1)}
+	if p.Certify == nil {
+		r.Test = "zero gradient"
+	}
+	var err error
+	if e.evaluate(p, e.x) {
+		r.Status, err = e.iterate(ctx, p, s, &r.Measure)
+	}
+	r.X, r.G, r.F, r.Iterations, r.Evaluations = e.x, e.g, e.at.F, e.at.K, e.at.K+1
+	return r, err
+}
+
+// evaluate makes x the iterate, and reports whether all is finite there.
+func (e *epochs) evaluate(p *Problem, x []float64) bool {
+	f := (&objective{problem: p}).Probe(x, e.g)
+	e.at.X, e.at.G, e.at.Smooth, e.at.F, e.at.Evaluations = x, e.g, f, f, e.at.K+1
+	return finite(f) && allFinite(e.g)
+}
+
+func (e *epochs) iterate(ctx context.Context, p *Problem, s Settings, measure *float64) (Status, error) {
+	stepper, random := e.begin(p.Rows), *fmath.NewRand(s.Seed)
+	// The steps need no value of f, so it is found only if something looks at it.
+	watched := s.Observer != nil || s.Target != nil || s.Tol > 0
+	for at := &e.at; ; {
+		if s.Observer != nil {
+			if err := s.Observer(at); err != nil {
+				return Cancelled, err
+			}
+		}
+		switch {
+		case s.Target != nil && at.F <= *s.Target:
+			return TargetReached, nil
+		case s.Tol > 0 && certified(p, at, s.Tol, measure):
+			return Converged, nil
+		case at.K >= s.MaxIter:
+			return IterationLimit, nil
+		}
+		status := e.epoch(ctx, stepper, &random)
+		if status == stepped {
+			at.K++
+			if (watched || at.K == s.MaxIter) && !e.evaluate(p, e.pass.X) {
+				at.K, status = at.K-1, NonFinite
+			}
+		}
+		if status != stepped {
+			e.evaluate(p, e.x)
+			return status, nil
+		}
+		copy(e.x, e.pass.X)
+		at.X = e.x
+	}
+}
+
+// certified is the convergence test. Noisy steps offer no evidence of their own,
+// so without a certificate only a gradient of exactly 0 passes.
+func certified(p *Problem, at *Iterate, tol float64, measure *float64) bool {
+	if p.Certify != nil {
+		*measure = p.Certify(at, tol, false)
+		return *measure <= tol
+	}
+	*measure = max(slices.Max(at.G), -slices.Min(at.G))
+	return *measure == 0
+}
+
+// begin starts the formulas at x, and returns the fastest way to run them on the data.
+func (e *epochs) begin(data *RowSum) stepper {
+	p, a := &e.pass, data.A
+	p.data, p.seen, p.slopes = data, 0, resize(p.slopes, min(p.batch, a.Rows))
+	p.K, p.Epoch, p.Rows, p.Smooth, p.Smoothness = 0, 0, float64(a.Rows), e.at.F, data.Smoothness(e.x)
+	p.X = append(p.X[:0], e.x...)
+	e.order = slices.Grow(e.order[:0], a.Rows)[:a.Rows]
+	for j := range e.order {
+		e.order[j] = int32(j)
+	}
+	var s stepper = &e.eager
+	if linear := e.scaled.method; linear != nil && a.Sparse() {
+		if _, alone := linear.Vectors(); alone {
+			s = &e.scaled
+		} else if float64(a.Cols) > deferredCost*float64(len(p.slopes))*float64(len(a.Index))/p.Rows {
+			s = &e.deferred
+		}
+	}
+	s.begin(p)
+	return s
+}
+
+// epoch moves pass.X through every row once, unless it is cancelled.
+func (e *epochs) epoch(ctx context.Context, s stepper, random *fmath.Rand) Status {
+	const rowsBetweenChecks = 256
+	if e.shuffled {
+		for j := len(e.order) - 1; j > 0; j-- {
+			k := random.IntN(j + 1)
+			e.order[j], e.order[k] = e.order[k], e.order[j]
+		}
+	}
+	batch := len(e.pass.slopes)
+	for rows := range slices.Chunk(e.order, batch*max(rowsBetweenChecks/batch, 1)) {
+		if ctx.Err() != nil {
+			return Cancelled
+		}
+		s.steps(&e.pass, rows)
+	}
+	if s.settle(&e.pass); !allFinite(e.pass.X) {
+		return NonFinite
+	}
+	return stepped
+}

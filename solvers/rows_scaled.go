@@ -1,0 +1,76 @@
+package solvers
+
+import "math"
+
+// scaledSteps runs a LinearMethod in which x stands alone. The penalised part of
+// x is kept as scale·X, so that multiplying all of it takes one operation.
+type scaledSteps struct {
+	method LinearMethod
+	scale  float64
+	// penalised and free take the method's coefficients, of which c and M are
+	// at 0 and vectors. free is nil without an intercept.
+	penalised, free, buffer []float64
+	vectors                 int
+}
+
+// coefficients splits buffer, which it grows if need be, for LinearMethod.Update.
+func coefficients(buffer *[]float64, vectors int, intercept bool) (penalised, free []float64) {
+	size := vectors * (vectors + 1)
+	if *buffer = resize(*buffer, 2*size); intercept {
+		free = (*buffer)[size:]
+	}
+	return (*buffer)[:size], free
+}
+
+func (s *scaledSteps) begin(p *pass) {
+	s.scale = 1
+	s.vectors, _ = s.method.Vectors()
+	s.penalised, s.free = coefficients(&s.buffer, s.vectors, p.data.Intercept)
+	s.method.Start(&p.RowsWork, s.penalised)
+}
+
+func (s *scaledSteps) steps(p *pass, rows []int32) {
+	data, a := p.data, p.data.A
+	x, lambda, intercept := p.X[:a.Cols], data.Lambda(), 0.0
+	if data.Intercept {
+		intercept = p.X[a.Cols]
+	}
+	for len(rows) > 0 {
+		batch := rows[:min(len(rows), p.batch)]
+		rows = rows[len(batch):]
+		// The coefficients come first, so that their divisions overlap the loads of the rows.
+		s.method.Update(&p.RowsWork, lambda, s.penalised, s.free)
+		p.count(len(batch))
+		before := s.scale
+		s.scale *= s.penalised[s.vectors]
+		weight, total := s.penalised[0]/(s.scale*float64(len(batch))), 0.0
+		for k, j := range batch {
+			index, cells := a.row(int(j))
+			p.slopes[k] = data.Slope(float64(before*sparseDot(x, index, cells))+intercept, data.B[j])
+			total += p.slopes[k]
+		}
+		if size := math.Abs(s.scale); !(1e-100 < size && size < 1e100) {
+			s.settle(p)
+			weight = s.penalised[0] / float64(len(batch))
+		}
+		for k, j := range batch {
+			index, cells := a.row(int(j))
+			sparseAdd(x, index, cells, float64(weight*p.slopes[k]))
+		}
+		if data.Intercept {
+			intercept = float64(s.free[s.vectors]*intercept) + float64(s.free[0]/float64(len(batch))*total)
+		}
+	}
+	if data.Intercept {
+		p.X[a.Cols] = intercept
+	}
+}
+
+func (s *scaledSteps) settle(p *pass) {
+	if scale, x := s.scale, p.X[:p.data.A.Cols]; scale != 1 {
+		for i := range x {
+			x[i] *= scale
+		}
+	}
+	s.scale = 1
+}

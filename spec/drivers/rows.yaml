@@ -1,0 +1,11 @@
+# What the rows driver adds to every spec. solvers.RowsWork describes the names
+# that start with _.
+params:
+  batch: {default: 1, integer: true, min: 1, doc: rows in a step; the last batch of an epoch may be smaller}
+  order: {choices: [shuffled, given], doc: whether each epoch takes the rows in a new random order}
+
+score: _score = _row'*x
+gather: _sum = _sum + _weight*_row
+gradient: |
+  g_loss = _weight*_row
+  g = g_loss + lambda .* x

@@ -1,0 +1,29 @@
+name: adam
+doc: Adam, which scales each coordinate's step by its recent gradients.
+source: Kingma and Ba, Adam, A Method for Stochastic Optimization, 2015, algorithm 1
+driver: rows
+params:
+  batch: {default: 16}
+  rate: {default: 0, min: 0, doc: the first step length; 0 takes one from the scale of the data}
+  decay: {default: 0.5, min: 0, doc: the step length is divided by 1 + decay times the epochs so far}
+  beta1: {default: 0.9, min: 0, below: 1, doc: share of the mean gradient that is kept}
+  beta2: {default: 0.999, min: 0, below: 1, doc: share of the mean squared gradient that is kept}
+  eps: {default: 1e-8, above: 0, doc: guards the division}
+state:
+  m: {shape: vector, start: 0, doc: the running mean of the gradient}
+  v: {shape: vector, start: 0, doc: the running mean of its square}
+  reach: {shape: scalar, start: sqrt(abs(f)/(rows*smoothness)), doc: how far x must move to change a row's loss by its own size}
+update:
+  length: |
+    alpha = (rate if rate > 0 else reach/4)/(1 + decay*epoch)
+  move: |
+    t = k + 1
+    m = beta1*m + (1 - beta1)*g
+    v = beta2*v + (1 - beta2)*g^2
+    m_hat = m/(1 - beta1^t)
+    v_hat = v/(1 - beta2^t)
+    x_new = x - alpha*m_hat ./ (sqrt(v_hat) + eps)
+properties:
+  unbiased: k > 0 or m_hat == g and v_hat == g^2
+  first-step: k > 0 or x_new == x - alpha*g ./ (abs(g) + eps)
+  descent: m'*(x_new - x) <= 0
