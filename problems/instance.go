@@ -11,7 +11,8 @@ import (
 )
 
 // Request describes a problem, as the flags of "optbench solve" or an entry of
-// a suite do. Exactly one of Problem, Data and Synthetic is set.
+// a suite do. One of Problem, Data and Synthetic is set, except that a Problem
+// that is a model may take its Data from here.
 type Request struct {
 	// Problem is a shipped problem's name, or the path of a YAML file.
 	Problem string `json:"problem,omitempty"`

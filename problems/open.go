@@ -37,19 +37,19 @@ func (r Request) Validate() error {
 	switch {
 	case r.Problem == "" && !hasData:
 		return errors.New("name a problem, or a data file with a loss or a number of components")
-	case r.Problem != "" && hasData || r.Data != "" && r.Synthetic != nil:
-		return errors.New("give one of a problem, a data file and synthetic data, not several")
+	case r.Synthetic != nil && (r.Problem != "" || r.Data != ""):
+		return errors.New("synthetic data goes with neither a formula problem nor a data file")
 	case !(r.L1 >= 0 && r.L2 >= 0) || math.IsInf(r.L1+r.L2, 0):
 		return fmt.Errorf("l1 and l2 must be finite and not negative, but are %v and %v", r.L1, r.L2)
 	case r.Size < 0 || r.Components < 0 || r.Threads < 0:
 		return errors.New("size, components and threads must not be negative")
 	case r.Problem != "" && (modelled || r.Components > 0):
-		return errors.New("loss, l2, intercept, response and components go with data, not with a formula problem")
-	case hasData && r.Size > 0:
+		return errors.New("loss, l2, intercept, response and components do not go with a formula problem")
+	case r.Problem == "" && r.Size > 0:
 		return errors.New("size goes with a formula problem; the data sets its own")
 	case r.Components > 0 && (modelled || r.L1 > 0):
 		return errors.New("a mixture takes no loss, l1, l2, intercept or response")
-	case hasData && r.Components == 0 && r.Loss == "":
+	case r.Problem == "" && r.Components == 0 && r.Loss == "":
 		return errors.New("data needs a loss, such as logistic or squares, or a number of components")
 	case r.Synthetic != nil && r.Response != "":
 		return errors.New("synthetic data has no named columns, so it takes no response")

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/problems/losses"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/builtin"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
+)
+
+func init() { commands = append(commands, newListCommand) }
+
+// catalogues write the tables of "optbench list", with tabs between cells.
+var catalogues = []struct {
+	kind  string
+	write func(io.Writer)
+}{{"solvers", listSolvers}, {"problems", listProblems}, {"losses", listLosses}}
+
+func newListCommand() *cobra.Command {
+	var kinds []string
+	for _, c := range catalogues {
+		kinds = append(kinds, c.kind)
+	}
+	return &cobra.Command{
+		Use:       "list [" + strings.Join(kinds, " | ") + "]...",
+		Short:     "List what optbench ships",
+		ValidArgs: kinds,
+		Args:      cobra.OnlyValidArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			w, gap := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0), ""
+			for _, c := range catalogues {
+				if len(args) == 0 || slices.Contains(args, c.kind) {
+					fmt.Fprint(w, gap)
+					c.write(w)
+					gap = "\n"
+				}
+			}
+			return w.Flush()
+		},
+	}
+}
+
+func listSolvers(w io.Writer) {
+	fmt.Fprintln(w, "SOLVER\tFOR\tMETHOD")
+	for _, a := range builtin.Algorithms {
+		takes := "smooth"
+		switch {
+		case a.Driver == solvers.EMDriver:
+			takes = "mixtures"
+		case a.Driver == solvers.RowsDriver:
+			takes = "data, smooth"
+		case a.Equation:
+			takes = "equations"
+		case a.L1:
+			takes = "smooth, L1"
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\n", a.Name, takes, a.Doc)
+	}
+}
+
+func listProblems(w io.Writer) {
+	fmt.Fprintln(w, "PROBLEM\tSIZE\tDESCRIPTION")
+	for _, p := range problem.Shipped() {
+		fmt.Fprintf(w, "%s\t%s\t%s\n", p.Name, p.Size, p.Doc)
+	}
+}
+
+func listLosses(w io.Writer) {
+	fmt.Fprintln(w, "LOSS\tRESPONSE\tDESCRIPTION")
+	for _, name := range spec.LossNames() {
+		l := losses.Find(name)
+		fmt.Fprintf(w, "%s\t%s\t%s\n", l.Name, l.Response, l.Doc)
+	}
+}
