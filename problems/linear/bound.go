@@ -43,15 +43,16 @@ func (w *witness) prove(m *Model, norms []float64, slack float64) bound {
 			continue
 		}
 		penalty := float64(l1*math.Abs(x)) + float64(l2*x*x)
+		gap := 0.0
 		switch excess := math.Abs(c) - l1; {
 		case excess <= 0:
-		case excess <= noise*norms[i]:
+		case l2 == 0 && excess <= noise*norms[i]:
 			c = math.Copysign(l1, c)
 		default:
-			b.gap += float64(excess / (4 * l2) * excess) // +Inf without an L2 term
+			gap = float64(excess / (4 * l2) * excess) // +Inf without an L2 term
 		}
 		b.value += penalty
-		b.gap += math.Abs(penalty + float64(c*x))
+		b.gap += math.Abs(gap + (penalty + float64(c*x)))
 		size += float64(norms[i] * math.Abs(x))
 	}
 	blur := 8 * eps * size // of z
