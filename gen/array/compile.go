@@ -43,7 +43,8 @@ type Carry struct{ Now, Next, Update string }
 // passes run in order on the lowered program. Lowering has already folded
 // constants, shared common subexpressions and reduced the matrix algebra.
 var passes = []func(*Program){
-	prune,  // first, so that dead work does not shape the loops
+	prune, // first, so that dead work does not shape the loops
+	sink,
 	rotate, // before fuse, to put one round's last sweep beside the next one's first
 	fuse,
 	prune, // again, to keep in registers the vectors that never leave a sweep
