@@ -21,6 +21,7 @@ type descent struct {
 	at        Iterate
 	test      stationarity
 	stall     stall
+	narrow    narrowing
 }
 
 // NewLineSearch returns a solver that drives method. It reads the searches'
@@ -48,6 +49,15 @@ func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Sett
 	if s.MaxIter < 0 {
 		s.MaxIter = defaultMaxIter
 	}
+	if !d.traits.Hessian && narrows(p, start) {
+		p, start = d.narrow.begin(p, start, &s)
+		result, err := d.run(ctx, p, start, s)
+		return d.narrow.end(result), err
+	}
+	return d.run(ctx, p, start, s)
+}
+
+func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
 	status, err := NonFinite, error(nil)
 	if d.begin(p, start) {
 		status, err = d.iterate(ctx, s)

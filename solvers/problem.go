@@ -35,6 +35,11 @@ type Problem struct {
 	L1          float64
 	Unpenalised []int
 
+	// Live, when set, lists in ascending order the coordinates that matter. The
+	// gradient is 0 in the others wherever they are all 0, so a solver that
+	// starts them there may leave them out of its work.
+	Live []int
+
 	// Equation marks a scalar equation h(x) = 0: Eval writes h(x) to g and
 	// returns h(x)², and Hessian writes h′(x).
 	Equation bool

@@ -28,6 +28,11 @@ func (p *Problem) validate(start []float64) error {
 	case !finite(p.L1) || p.L1 < 0:
 		return fmt.Errorf("the L1 weight must be finite and at least 0, not %v", p.L1)
 	}
+	for k, i := range p.Live {
+		if i < 0 || i >= len(start) || k > 0 && i <= p.Live[k-1] {
+			return fmt.Errorf("the live coordinates must ascend within 0 to %d, but include %d", len(start)-1, i)
+		}
+	}
 	for _, i := range p.Unpenalised {
 		if i < 0 || i >= len(start) {
 			return fmt.Errorf("unpenalised coordinate %d is not among 0 to %d", i, len(start)-1)

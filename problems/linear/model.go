@@ -71,6 +71,9 @@ func (m Model) Problem() (*solvers.Problem, error) {
 		L1:   m.L1,
 		Rows: &solvers.RowSum{A: m.A, B: m.B, Intercept: m.Intercept, L2: m.L2, Slope: m.Loss.Slope, Bend: m.Loss.Bend},
 	}
+	if len(o.live) < m.Unknowns() {
+		p.Live = o.live
+	}
 	if m.Intercept {
 		p.Unpenalised = []int{m.A.Cols}
 	}
@@ -110,6 +113,24 @@ func (m *Model) validate() error {
 		return m.Loss.checkConvex(slices.Min(m.B), slices.Max(m.B))
 	}
 	return nil
+}
+
+// checkEmpty refuses a column that has no length only because its squares
+// underflow. It would pass for an empty one.
+func (m *Model) checkEmpty(norms []float64) (err error) {
+	const tiny = 1e-150
+	isTiny := func(a float64) bool { return a != 0 && math.Abs(a) < tiny }
+	if !slices.ContainsFunc(m.A.Value, isTiny) && !slices.ContainsFunc(m.A.Dense, isTiny) {
+		return nil
+	}
+	for j := range m.A.Rows {
+		m.eachCell(j, func(i int, a float64) {
+			if a != 0 && norms[i] < tiny {
+				err = fmt.Errorf("column %d of %d is not all 0, but all its cells are below %g in size; rescale it", i+1, m.A.Cols, tiny)
+			}
+		})
+	}
+	return err
 }
 
 var wanted = map[Response]string{Real: "finite numbers", Classes: "the classes -1 and +1", Counts: "counts, which are not negative"}

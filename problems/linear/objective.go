@@ -1,9 +1,12 @@
 package linear
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/parallel"
 )
 
@@ -11,20 +14,17 @@ import (
 type objective struct {
 	Model
 	storage
+	grammer
+	dictionary    *dictionary // if set, storage holds only its codes
 	panels, bands cuts
 	pool          *parallel.Pool
 
 	at    scores    // of the point last evaluated
 	norms []float64 // each column's length, the intercept's included
-	all   []int     // every column
+	live  []int     // the columns whose length is not 0
 	spare []float64 // row vectors not yet handed out
 
-	// The operands of the job in hand, which is one of the functions below.
-	in, out                            []float64
-	rows                               *scores
-	squared                            bool
-	totals                             []float64 // by panel
-	multiplyJob, correlateJob, bendJob func(task int)
+	job
 }
 
 // scores holds z = A·x and the loss's derivatives there, for each row.
@@ -39,26 +39,33 @@ func newObjective(m Model) (*objective, error) {
 	}
 	o := &objective{Model: m, pool: parallel.New(m.Threads)}
 	if m.A.Sparse() {
-		s := newSparse(m.A)
-		o.storage, o.panels, o.bands = s, s.panels, s.bands
+		var codes *solvers.Matrix
+		o.dictionary, codes = encode(m.A)
+		s := newSparse(cmp.Or(codes, m.A))
+		o.storage, o.grammer, o.panels, o.bands = s, newSparseGram(m.A), s.panels, s.bands
 		o.spare = make([]float64, rowVectors*m.A.Rows+reach)
 	} else {
 		d := newDense(m.A)
-		o.storage, o.panels, o.bands = d, d.panels, d.bands
+		o.storage, o.grammer, o.panels, o.bands = d, d, d.panels, d.bands
 		o.spare = make([]float64, rowVectors*m.A.Rows)
 	}
 	o.at = scores{o.rowVector(), o.rowVector(), o.rowVector()}
 	o.totals = make([]float64, o.panels.count())
 	o.multiplyJob, o.correlateJob, o.bendJob = o.multiplyPanel, o.correlateBand, o.bendPanel
 
-	o.norms, o.all = make([]float64, m.Unknowns()), make([]int, m.Unknowns())
+	o.norms, o.live = make([]float64, m.Unknowns()), make([]int, 0, m.Unknowns())
 	fill(o.at.bend, 1)
 	o.transposed(o.norms, o.at.bend, true)
 	for i, squares := range o.norms {
 		if !finite(squares) {
 			return nil, fmt.Errorf("column %d of %d has a missing cell, or cells whose squares overflow", i+1, m.A.Cols)
 		}
-		o.norms[i], o.all[i] = math.Sqrt(squares), i
+		if squares > 0 {
+			o.norms[i], o.live = math.Sqrt(squares), append(o.live, i)
+		}
+	}
+	if err := m.checkEmpty(o.norms); err != nil {
+		return nil, err
 	}
 	return o, nil
 }
@@ -96,7 +103,15 @@ func (o *objective) hessian(x, h []float64) {
 	o.score(&o.at, x)
 	o.bends(&o.at)
 	clear(h)
-	o.gram(h, n, o.all, o.at.bend)
+	o.gram(h, n, o.live, o.at.bend)
+	// Move each cell from its place among the live columns to that among all.
+	for p, i := range slices.Backward(o.live) {
+		for q, k := range slices.Backward(o.live[:p+1]) {
+			cell := h[p*n+q]
+			h[p*n+q] = 0
+			h[i*n+k] = cell
+		}
+	}
 	for i := range n {
 		_, l2 := o.penalties(i)
 		h[i*n+i] += float64(2 * l2)
@@ -106,7 +121,8 @@ func (o *objective) hessian(x, h []float64) {
 	}
 }
 
-func (o *objective) curvature(_, diagonal []float64) {
+func (o *objective) curvature(x, diagonal []float64) {
+	o.score(&o.at, x)
 	o.bends(&o.at)
 	o.diagonal(diagonal, o.at.bend)
 }
@@ -138,54 +154,4 @@ func (o *objective) safeDiagonal(i int, d, typical float64) float64 {
 		}
 	}
 	return max(d, 0) + float64(2*l2)
-}
-
-// score sets the scores of x and their slopes, and returns the total loss.
-func (o *objective) score(rows *scores, x []float64) float64 {
-	o.in, o.out, o.rows = x, rows.z, rows
-	o.pool.Run(o.panels.count(), o.multiplyJob)
-	return total(o.totals)
-}
-
-// times sets z = A·x.
-func (o *objective) times(z, x []float64) {
-	o.in, o.out, o.rows = x, z, nil
-	o.pool.Run(o.panels.count(), o.multiplyJob)
-}
-
-// transposed sets g = Aᵀ·r, with each cell squared if asked.
-func (o *objective) transposed(g, r []float64, squared bool) {
-	o.in, o.out, o.squared = r, g, squared
-	o.pool.Run(o.bands.count(), o.correlateJob)
-	if o.Intercept {
-		g[o.A.Cols] = total(r)
-	}
-}
-
-// bends sets the rows' second derivatives.
-func (o *objective) bends(rows *scores) {
-	o.rows = rows
-	o.pool.Run(o.panels.count(), o.bendJob)
-}
-
-func (o *objective) multiplyPanel(panel int) {
-	z := o.panels.of(panel, o.out)
-	if o.Intercept {
-		fill(z, o.in[o.A.Cols])
-	} else {
-		clear(z)
-	}
-	o.multiply(panel, o.out, o.in)
-	if o.rows != nil {
-		o.totals[panel] = o.Loss.Sum(z, o.panels.of(panel, o.B), o.panels.of(panel, o.rows.slope))
-	}
-}
-
-func (o *objective) correlateBand(band int) {
-	clear(o.bands.of(band, o.out))
-	o.correlate(band, o.out, o.in, o.squared)
-}
-
-func (o *objective) bendPanel(panel int) {
-	o.Loss.Bends(o.panels.of(panel, o.rows.z), o.panels.of(panel, o.B), o.panels.of(panel, o.rows.bend))
 }

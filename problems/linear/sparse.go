@@ -28,18 +28,13 @@ type runKernels struct {
 
 // sparse stores a sparse matrix. Its row vectors need reach spare capacity.
 type sparse struct {
-	a             *solvers.Matrix
 	panels, bands cuts
 	tiles         [][][]run // by panel and band
 	kernels       *[maxWidth + 1]runKernels
-
-	// Scratch for gram: 1 + each column's position, and the cells of one row.
-	position, at []int32
-	cell         []float64
 }
 
 func newSparse(a *solvers.Matrix) *sparse {
-	s := &sparse{a: a, kernels: &valuedKernels, position: make([]int32, a.Cols+1)}
+	s := &sparse{kernels: &valuedKernels}
 	if a.Value == nil {
 		s.kernels = &onesKernels
 	}
@@ -47,35 +42,29 @@ func newSparse(a *solvers.Matrix) *sparse {
 	cells := len(a.Index)
 	low := min(ceilDiv(a.Rows, cachedRows), cells/(2*maxWidth*max(a.Cols, 1)))
 	s.panels = evenCuts(a.Rows, evenUp(max(low, ceilDiv(a.Rows, reach), tasksFor(cells, 2))), 8)
-	s.bands = balancedBands(a, s.position[:a.Cols])
+	s.bands = balancedBands(a)
 	cursors := make([]cursor, a.Cols)
 	for panel := range s.panels.count() {
-		s.tiles = append(s.tiles, s.pack(s.panels[panel], s.panels[panel+1], cursors))
+		s.tiles = append(s.tiles, s.pack(a, s.panels[panel], s.panels[panel+1], cursors))
 	}
-	longest := 0
-	for j := range a.Rows {
-		longest = max(longest, a.Start[j+1]-a.Start[j])
-	}
-	s.at, s.cell = make([]int32, longest+1), make([]float64, longest+1)
 	return s
 }
 
-// balancedBands cuts the columns into bands of about equal work. It counts in
-// zeros, and leaves them so.
-func balancedBands(a *solvers.Matrix, zeros []int32) cuts {
+// balancedBands cuts the columns into bands of about equal work.
+func balancedBands(a *solvers.Matrix) cuts {
 	const overhead = 4 // a column's cost, in entries
+	counts := make([]int32, a.Cols)
 	for _, i := range a.Index {
-		zeros[i]++
+		counts[i]++
 	}
 	share := ceilDiv(len(a.Index)+overhead*a.Cols, tasksFor(len(a.Index), 16))
 	bands, work := cuts{0}, 0
-	for i, count := range zeros {
+	for i, count := range counts {
 		if work >= share || i-bands[bands.count()] == reach {
 			bands, work = append(bands, i), work%share
 		}
 		work += int(count) + overhead
 	}
-	clear(zeros)
 	return append(bands, a.Cols)
 }
 
@@ -84,8 +73,7 @@ func balancedBands(a *solvers.Matrix, zeros []int32) cuts {
 type cursor struct{ next, end, rest int32 }
 
 // pack builds the tiles of the rows from lo to hi.
-func (s *sparse) pack(lo, hi int, cursors []cursor) [][]run {
-	a := s.a
+func (s *sparse) pack(a *solvers.Matrix, lo, hi int, cursors []cursor) [][]run {
 	clear(cursors)
 	for _, i := range a.Index[a.Start[lo]:a.Start[hi]] {
 		cursors[i].next++

@@ -1,6 +1,25 @@
 package linear
 
-func (s *sparse) gram(h []float64, stride int, columns []int, w []float64) {
+import "github.com/optbench/optbench/solvers"
+
+// sparseGram forms Hessians from the rows of a sparse matrix.
+type sparseGram struct {
+	a        *solvers.Matrix
+	position []int32 // 1 + each column's place among the chosen
+	// The chosen cells of one row.
+	at   []int32
+	cell []float64
+}
+
+func newSparseGram(a *solvers.Matrix) *sparseGram {
+	longest := 0
+	for j := range a.Rows {
+		longest = max(longest, a.Start[j+1]-a.Start[j])
+	}
+	return &sparseGram{a, make([]int32, a.Cols+1), make([]int32, longest+1), make([]float64, longest+1)}
+}
+
+func (s *sparseGram) gram(h []float64, stride int, columns []int, w []float64) {
 	s.choose(columns)
 	for j, weight := range w {
 		at, cell := s.chosenCells(j)
@@ -19,7 +38,7 @@ func (s *sparse) gram(h []float64, stride int, columns []int, w []float64) {
 	}
 }
 
-func (s *sparse) gramCost(columns []int) float64 {
+func (s *sparseGram) gramCost(columns []int) float64 {
 	s.choose(columns)
 	pairs := 0
 	for j := range s.a.Rows {
@@ -30,7 +49,7 @@ func (s *sparse) gramCost(columns []int) float64 {
 }
 
 // choose numbers the given columns, which ascend.
-func (s *sparse) choose(columns []int) {
+func (s *sparseGram) choose(columns []int) {
 	clear(s.position)
 	for p, i := range columns {
 		s.position[i] = int32(p + 1)
@@ -39,7 +58,7 @@ func (s *sparse) choose(columns []int) {
 
 // chosenCells returns the positions of the chosen columns in row j, with their
 // cells. It writes every entry and counts the chosen, so as not to branch.
-func (s *sparse) chosenCells(j int) (at []int32, cell []float64) {
+func (s *sparseGram) chosenCells(j int) (at []int32, cell []float64) {
 	at, cell = s.at, s.cell
 	n, first := 0, s.a.Start[j]
 	for k, i := range s.a.Index[first:s.a.Start[j+1]] {

@@ -9,6 +9,10 @@ type storage interface {
 	multiply(panel int, z, x []float64)
 	// correlate adds one band of Aᵀ·r to g, with each cell squared if asked.
 	correlate(band int, g, r []float64, squared bool)
+}
+
+// A grammer forms Hessians.
+type grammer interface {
 	// gram adds the lower triangle of Aᵀ·diag(w)·A, over the given ascending
 	// columns, to h. Column A.Cols is all ones.
 	gram(h []float64, stride int, columns []int, w []float64)

@@ -20,6 +20,7 @@ import (
 	"github.com/optbench/optbench/solvers/newton"
 	"github.com/optbench/optbench/solvers/newtonroot"
 	"github.com/optbench/optbench/solvers/owlqn"
+	"github.com/optbench/optbench/solvers/owlqnscaled"
 	"github.com/optbench/optbench/solvers/owlqnsubspace"
 	"github.com/optbench/optbench/solvers/sgd"
 	"github.com/optbench/optbench/solvers/sr1"
@@ -42,6 +43,7 @@ var Algorithms = []*solvers.Algorithm{
 	newton.Algorithm,
 	newtonroot.Algorithm,
 	owlqn.Algorithm,
+	owlqnscaled.Algorithm,
 	owlqnsubspace.Algorithm,
 	sgd.Algorithm,
 	sr1.Algorithm,

@@ -2,6 +2,7 @@ name: owlqn-subspace
 doc: OWL-QN with its curvature pairs restricted to the free coordinates, and its direction projected only at zero.
 source: a variant of Andrew and Gao's OWL-QN, with no convergence proof; a failed search restarts it from steepest descent
 extends: owlqn
+history: {keep: memory, vectors: [S, Y]}
 direction:
   two-loop: |
     on x != 0 or pg != 0:
@@ -19,3 +20,7 @@ direction:
         q = q + (a[i] - b)*S[i]
   projection: |
     d = q if x != 0 else project(q, v)
+update: |
+  if y'*s > skip*norm(s)*norm(y):
+    remember S = s, Y = y
+    scale = (y'*s)/(y'*y)
