@@ -17,6 +17,8 @@ func (in *Instance) DefaultSolver() string {
 		return "em"
 	case p.Equation:
 		return "newton-root"
+	case in.Model != nil && (p.L1 > 0 || len(in.Start) > newtonLimit):
+		return "owlqn-scaled"
 	case p.L1 > 0:
 		return "owlqn-subspace"
 	case p.Hessian != nil && len(in.Start) <= newtonLimit:

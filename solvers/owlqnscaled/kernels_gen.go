@@ -8,32 +8,30 @@ import (
 	"math"
 )
 
-// startS computes, in one sweep:
+// startC computes, in one sweep:
 //
 //	C = 1
 //	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
-func startS(sHistoryNewest, yHistoryNewest, c, x, g, l1 []float64) (greatest float64) {
-	n := len(sHistoryNewest)
-	yHistoryNewest, c, x, g, l1 = yHistoryNewest[:n], c[:n], x[:n], g[:n], l1[:n]
+func startC(c, x, g, l1 []float64) (greatest float64) {
+	n := len(c)
+	x, g, l1 = x[:n], g[:n], l1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = startS(sHistoryNewest[:half], yHistoryNewest[:half], c[:half], x[:half], g[:half], l1[:half])
-		greatestRest := startS(sHistoryNewest[half:], yHistoryNewest[half:], c[half:], x[half:], g[half:], l1[half:])
+		greatest = startC(c[:half], x[:half], g[:half], l1[:half])
+		greatestRest := startC(c[half:], x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
-		return startSAVX2(n, &sHistoryNewest[0], &yHistoryNewest[0], &c[0], &x[0], &g[0], &l1[0])
+		return startCAVX2(n, &c[0], &x[0], &g[0], &l1[0])
 	default:
-		return startSGo(sHistoryNewest, yHistoryNewest, c, x, g, l1)
+		return startCGo(c, x, g, l1)
 	}
 }
 
-func startSGo(sHistoryNewest, yHistoryNewest, c, x, g, l1 []float64) float64 {
-	yHistoryNewest, c, x, g, l1 = yHistoryNewest[:len(sHistoryNewest)], c[:len(sHistoryNewest)], x[:len(sHistoryNewest)], g[:len(sHistoryNewest)], l1[:len(sHistoryNewest)]
+func startCGo(c, x, g, l1 []float64) float64 {
+	x, g, l1 = x[:len(c)], g[:len(c)], l1[:len(c)]
 	greatest := math.Inf(-1)
-	for i := range sHistoryNewest {
-		sHistoryNewest[i] = 0.0
-		yHistoryNewest[i] = 0.0
+	for i := range c {
 		c[i] = 1.0
 		greatest = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest)
 	}
@@ -162,7 +160,21 @@ func directionSum(yOnPrevious, cOn []float64) (sum float64) {
 
 func directionSumGo(yOnPrevious, cOn []float64) float64 {
 	cOn = cOn[:len(yOnPrevious)]
-	var sum [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(yOnPrevious) &^ 7
+	for i := 0; i < n; i += 8 {
+		yOnPrevious, cOn := yOnPrevious[i:i+8:i+8], cOn[i:i+8:i+8]
+		lane0 += float64(yOnPrevious[0] * (cOn[0] * yOnPrevious[0]))
+		lane1 += float64(yOnPrevious[1] * (cOn[1] * yOnPrevious[1]))
+		lane2 += float64(yOnPrevious[2] * (cOn[2] * yOnPrevious[2]))
+		lane3 += float64(yOnPrevious[3] * (cOn[3] * yOnPrevious[3]))
+		lane4 += float64(yOnPrevious[4] * (cOn[4] * yOnPrevious[4]))
+		lane5 += float64(yOnPrevious[5] * (cOn[5] * yOnPrevious[5]))
+		lane6 += float64(yOnPrevious[6] * (cOn[6] * yOnPrevious[6]))
+		lane7 += float64(yOnPrevious[7] * (cOn[7] * yOnPrevious[7]))
+	}
+	yOnPrevious, cOn = yOnPrevious[n:], cOn[n:]
+	sum := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range yOnPrevious {
 		sum[i&7] += float64(yOnPrevious[i] * (cOn[i] * yOnPrevious[i]))
 	}
@@ -258,11 +270,41 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 
 func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 	sOnPrevious2, yOnI2 = sOnPrevious2[:len(qOn)], yOnI2[:len(qOn)]
-	var yq [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(qOn) &^ 7
+	for i := 0; i < n; i += 8 {
+		qOn, sOnPrevious2, yOnI2 := qOn[i:i+8:i+8], sOnPrevious2[i:i+8:i+8], yOnI2[i:i+8:i+8]
+		t := qOn[0] + float64(c*sOnPrevious2[0])
+		qOn[0] = t
+		lane0 += float64(yOnI2[0] * t)
+		t2 := qOn[1] + float64(c*sOnPrevious2[1])
+		qOn[1] = t2
+		lane1 += float64(yOnI2[1] * t2)
+		t3 := qOn[2] + float64(c*sOnPrevious2[2])
+		qOn[2] = t3
+		lane2 += float64(yOnI2[2] * t3)
+		t4 := qOn[3] + float64(c*sOnPrevious2[3])
+		qOn[3] = t4
+		lane3 += float64(yOnI2[3] * t4)
+		t5 := qOn[4] + float64(c*sOnPrevious2[4])
+		qOn[4] = t5
+		lane4 += float64(yOnI2[4] * t5)
+		t6 := qOn[5] + float64(c*sOnPrevious2[5])
+		qOn[5] = t6
+		lane5 += float64(yOnI2[5] * t6)
+		t7 := qOn[6] + float64(c*sOnPrevious2[6])
+		qOn[6] = t7
+		lane6 += float64(yOnI2[6] * t7)
+		t8 := qOn[7] + float64(c*sOnPrevious2[7])
+		qOn[7] = t8
+		lane7 += float64(yOnI2[7] * t8)
+	}
+	qOn, sOnPrevious2, yOnI2 = qOn[n:], sOnPrevious2[n:], yOnI2[n:]
+	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range qOn {
-		t := qOn[i] + float64(c*sOnPrevious2[i])
-		qOn[i] = t
-		yq[i&7] += float64(yOnI2[i] * t)
+		t9 := qOn[i] + float64(c*sOnPrevious2[i])
+		qOn[i] = t9
+		yq[i&7] += float64(yOnI2[i] * t9)
 	}
 	return simd.Sum8(&yq)
 }
@@ -406,7 +448,21 @@ func acceptSum5(v, xNew, x []float64) (sum5 float64) {
 
 func acceptSum5Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
-	var sum5 [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(v) &^ 7
+	for i := 0; i < n; i += 8 {
+		v, xNew, x := v[i:i+8:i+8], xNew[i:i+8:i+8], x[i:i+8:i+8]
+		lane0 += float64(v[0] * (xNew[0] - x[0]))
+		lane1 += float64(v[1] * (xNew[1] - x[1]))
+		lane2 += float64(v[2] * (xNew[2] - x[2]))
+		lane3 += float64(v[3] * (xNew[3] - x[3]))
+		lane4 += float64(v[4] * (xNew[4] - x[4]))
+		lane5 += float64(v[5] * (xNew[5] - x[5]))
+		lane6 += float64(v[6] * (xNew[6] - x[6]))
+		lane7 += float64(v[7] * (xNew[7] - x[7]))
+	}
+	v, xNew, x = v[n:], xNew[n:], x[n:]
+	sum5 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
 		sum5[i&7] += float64(v[i] * (xNew[i] - x[i]))
 	}
@@ -434,7 +490,21 @@ func acceptVd(v, d []float64) (vd float64) {
 
 func acceptVdGo(v, d []float64) float64 {
 	d = d[:len(v)]
-	var vd [8]float64
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(v) &^ 7
+	for i := 0; i < n; i += 8 {
+		v, d := v[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(v[0] * d[0])
+		lane1 += float64(v[1] * d[1])
+		lane2 += float64(v[2] * d[2])
+		lane3 += float64(v[3] * d[3])
+		lane4 += float64(v[4] * d[4])
+		lane5 += float64(v[5] * d[5])
+		lane6 += float64(v[6] * d[6])
+		lane7 += float64(v[7] * d[7])
+	}
+	v, d = v[n:], d[n:]
+	vd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
 		vd[i&7] += float64(v[i] * d[i])
 	}

@@ -6,7 +6,7 @@ package owlqnscaled
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0 float64)
+func startCAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64)
@@ -55,7 +55,7 @@ func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 fl
 
 func init() {
 	simd.Register("owlqn-scaled.yaml", []simd.Kernel{
-		{Name: "startS", Go: startSGo, AVX2: startSAVX2},
+		{Name: "startC", Go: startCGo, AVX2: startCAVX2},
 		{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
 		{Name: "directionC", Go: directionCGo, AVX2: directionCAVX2},
 		{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},

@@ -3,7 +3,7 @@
 
 package owlqnscaled
 
-func startSAVX2(_ int, _, _, _, _, _, _ *float64) (_ float64) {
+func startCAVX2(_ int, _, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 

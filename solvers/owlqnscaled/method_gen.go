@@ -77,7 +77,7 @@ func (m *method) Start(w *solvers.Work) {
 	var greatest float64
 	m.history.Clear()
 	m.due = 0.0
-	greatest = startS(m.S[m.history.Newest], m.Y[m.history.Newest], m.C, w.X, w.G, w.L1)
+	greatest = startC(m.C, w.X, w.G, w.L1)
 	w.Residual = greatest
 }
 
