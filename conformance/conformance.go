@@ -52,6 +52,9 @@ func Check(ctx context.Context, subject Subject, options Options) (*Report, erro
 	if err := c.run(ctx); err != nil {
 		return nil, err
 	}
+	if c.report.failed(Steps) && !c.Quick {
+		c.explain(ctx)
+	}
 	return c.report, nil
 }
 
@@ -62,7 +65,7 @@ func TestSolver(newSolver func() solvers.Solver, nameOrPath string, set map[stri
 	if err != nil {
 		return err
 	}
-	return test(Subject{Spec: s, Set: set, Build: func(solvers.Values) (solvers.Solver, error) { return newSolver(), nil }})
+	return verify(Subject{Spec: s, Set: set, Build: func(solvers.Values) (solvers.Solver, error) { return newSolver(), nil }})
 }
 
 // TestAlgorithm holds a generated package to the spec that it came from.
@@ -74,10 +77,10 @@ func TestAlgorithm(a *solvers.Algorithm, nameOrPath string) error {
 	if s.Hash != a.Hash {
 		return fmt.Errorf("%s has changed since %s was generated from it; run optbench gen again", nameOrPath, a.Name)
 	}
-	return test(Compiled(a, s, nil))
+	return verify(Compiled(a, s, nil))
 }
 
-func test(subject Subject) error {
+func verify(subject Subject) error {
 	report, err := Check(context.Background(), subject, Options{})
 	if err != nil {
 		return err

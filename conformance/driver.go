@@ -29,6 +29,8 @@ type follower func(*trace.Record) error
 
 var drivers = map[solvers.Driver]driver{}
 
+const sameBits = "AVX2 equals portable Go"
+
 func driverOf(s *spec.Solver) (driver, error) {
 	d, ok := drivers[s.Driver]
 	if !ok {
@@ -113,8 +115,8 @@ func (c *checking) own(values solvers.Values) (solvers.Values, error) {
 
 func (c *checking) run(ctx context.Context) error {
 	if c.Build != nil && c.Formulas != nil && !c.Quick && c.wants(Kernels) {
-		if count, err := kernels.Check(c.Formulas.Name); count > 0 {
-			c.report.result(Kernels, "AVX2 equals portable Go").note(count, err)
+		if count, err := kernels.Check(c.Formulas.Name + ".yaml"); count > 0 {
+			c.report.result(Kernels, sameBits).note(count, err)
 		}
 	}
 	if err := errors.Join(c.driver.check(ctx, c), ctx.Err()); err != nil {

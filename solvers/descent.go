@@ -167,7 +167,8 @@ type stall struct {
 
 func (s *stall) stuck(w *Work) bool {
 	const patience, rounding = 30, 4 * 0x1p-52
-	if math.Abs(w.F-s.f) > rounding*math.Abs(w.F) || w.Residual < s.residual {
+	// A slight rise is no sign of life: steps can creep uphill on rounding alone.
+	if change, size := w.F-s.f, math.Abs(w.F); change < -rounding*size || change > noise*size || w.Residual < s.residual {
 		*s = stall{f: w.F, residual: w.Residual}
 	}
 	s.steps++

@@ -11,8 +11,9 @@ import (
 // fields are set, rounding decides.
 type Verdict struct {
 	MayHold, MayFail bool
-	// Left and Right are the sides of the last comparison found to be false,
-	// at its first false element. They are NaN when there was none.
+	// False is the last comparison found to be false, and Left and Right are its
+	// sides at its first false element. They are nil and NaN when there was none.
+	False *formula.Expr
 	Left, Right float64
 }
 
@@ -79,7 +80,7 @@ func (e Ensemble) compare(c *formula.Expr, v *Verdict) (holds, fails Value) {
 		if tol > 0 && (math.Abs(x-y) <= tol || math.IsInf(tol, 1)) {
 			holds.Data[i], fails.Data[i] = 1, 1
 		} else if !test(x, y) {
-			v.Left, v.Right = x, y
+			v.False, v.Left, v.Right = c, x, y
 		}
 	}
 	return holds, fails

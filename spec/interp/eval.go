@@ -75,6 +75,7 @@ func (m *Machine) binary(op formula.Op, a, b Value) Value {
 	if f, ok := arithmetic[op]; ok {
 		return m.roundEach(op, zip(a, b, f), a, b)
 	}
+	m.decide(a, b)
 	return relate(op, a, b)
 }
 

@@ -28,6 +28,9 @@ func (m *Machine) call(e *formula.Expr) Value {
 	for i, a := range e.Args {
 		args[i] = m.Eval(a)
 	}
+	if e.Name == "sign" {
+		m.decide(args[0], Scalar(0))
+	}
 	if f, ok := exact[e.Name]; ok {
 		return args[0].apply(f)
 	}

@@ -29,6 +29,7 @@ type Machine struct {
 	entry   map[string]Value   // of the running for loop
 	on      []float64          // the mask of the running on block, or nil
 	noise   uint64             // seeds a shadow's rounding errors; 0 for none
+	gaps    []float64          // between the sides of each comparison; nil unless watched
 }
 
 // NewMachine returns a machine with the spec's parameters set to values.

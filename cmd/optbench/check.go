@@ -1,0 +1,191 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/conformance"
+	"github.com/optbench/optbench/conformance/junit"
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers/registry"
+	"github.com/optbench/optbench/spec"
+)
+
+func init() { commands = append(commands, newCheckCommand) }
+
+type checkFlags struct {
+	solvers, sets          []string
+	trace, against, format string
+	mutate, interpret      bool
+	asJSON                 bool
+	seed                   uint64
+}
+
+// finding is a report on a solver, or on a spec's mutants.
+type finding interface {
+	fmt.Stringer
+	Verdict() conformance.Verdict
+	JUnit() junit.Suite
+}
+
+func newCheckCommand() *cobra.Command {
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Hold solvers, or a trace from any language, to their specs step by step",
+		Long: "Check a solver's kernels, every step that it takes, its spec's properties, and its answers.\n" +
+			"The exit status is 0 for a pass, 1 for a failure, 2 for bad input and 3 for too little evidence.",
+		Example: "  optbench check\n  optbench check --solver mine.yaml\n  optbench check --solver mine.yaml --against bfgs\n" +
+			"  optbench check --solver bfgs --set h0=identity --trace run.jsonl\n  optbench check --solver mine.yaml --mutate",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if f.asJSON {
+				f.format = "json"
+			}
+			if !slices.Contains([]string{"text", "json", "junit"}, f.format) {
+				return fmt.Errorf("--format must be text, json or junit, not %q", f.format)
+			}
+			findings, err := f.check(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return printFindings(cmd.OutOrStdout(), f.format, findings)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.solvers, "solver", nil, "names or spec files (default: every shipped solver)")
+	flags.StringArrayVar(&f.sets, "set", nil, "a parameter, as NAME=VALUE; for a trace also l1=C and unpenalised=I,J")
+	flags.StringVar(&f.trace, "trace", "", "check the iterates in this file, or in standard input for -")
+	flags.StringVar(&f.against, "against", "", "hold the solver to this spec instead of its own")
+	flags.BoolVar(&f.mutate, "mutate", false, "check that every small change to the spec's formulas is noticed")
+	flags.BoolVar(&f.interpret, "interpret", false, "run the formulas in the interpreter, and compile nothing")
+	flags.Uint64Var(&f.seed, "seed", 0, "chooses the random problems")
+	flags.StringVar(&f.format, "format", "text", "text, json or junit")
+	flags.BoolVar(&f.asJSON, "json", false, "the same as --format json")
+	cmd.MarkFlagsMutuallyExclusive("trace", "against", "mutate")
+	cmd.MarkFlagsMutuallyExclusive("trace", "seed", "mutate")
+	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	return cmd
+}
+
+func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) {
+	set, err := parseSet(f.sets)
+	switch {
+	case err != nil:
+		return nil, err
+	case f.trace != "" && len(f.solvers) != 1:
+		return nil, errors.New("--trace needs one --solver, the spec to hold it to")
+	case f.solvers == nil && (f.against != "" || len(set) > 0):
+		return nil, errors.New("--against and --set need a --solver")
+	}
+	names := f.solvers
+	if names == nil {
+		names = spec.SolverNames()
+	}
+	bar := newProgress(len(names))
+	defer bar.Finish()
+	for _, name := range names {
+		s, err := spec.LoadSolver(name)
+		if err != nil {
+			return nil, err
+		}
+		bar.Describe(s.Name)
+		var found finding
+		switch {
+		case f.trace != "":
+			found, err = checkTrace(ctx, f.trace, s, set)
+		case f.mutate:
+			found, err = conformance.Mutate(ctx, s, set, func(done, total int) { bar.Describe(fmt.Sprintf("%s: mutant %d of %d", s.Name, done, total)) })
+			if unsound, ok := errors.AsType[*conformance.UnsoundError](err); ok {
+				found, err = unsound.Report, nil
+			}
+		default:
+			found, err = f.checkSolver(ctx, name, s, set)
+		}
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found)
+		_ = bar.Add(1)
+	}
+	if f.solvers == nil && !f.mutate && !f.interpret {
+		findings = append(findings, conformance.CheckShared())
+	}
+	return findings, nil
+}
+
+// checkSolver interprets a spec that has no code yet, since a failure needs
+// none, and compiles it only to check its kernels.
+func (f *checkFlags) checkSolver(ctx context.Context, name string, s *spec.Solver, set map[string]any) (*conformance.Report, error) {
+	subject, options := conformance.Subject{Spec: s, Formulas: s, Set: set}, conformance.Options{Seed: f.seed}
+	var err error
+	if f.against != "" {
+		if subject.Spec, err = spec.LoadSolver(f.against); err != nil {
+			return nil, err
+		}
+	}
+	algorithm, err := registry.For(s)
+	if err != nil || f.interpret {
+		report, err := conformance.Check(ctx, subject, options)
+		if err != nil || f.interpret || report.Verdict() != conformance.Pass {
+			return report, err
+		}
+		if err := ensureCompiled(ctx, specs{solvers: f.solvers}); err != nil {
+			return nil, fmt.Errorf("%s passes in the interpreter, where --interpret would leave it, but its kernels cannot be checked: %w", name, err)
+		}
+		return nil, fmt.Errorf("%s has no compiled code; run go generate ./gen", name)
+	}
+	subject.Build = algorithm.Build
+	return conformance.Check(ctx, subject, options)
+}
+
+func checkTrace(ctx context.Context, path string, s *spec.Solver, set map[string]any) (*conformance.Report, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	report, err := conformance.CheckTrace(ctx, file, s, set)
+	if _, ok := errors.AsType[*trace.Error](err); ok {
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	return report, err
+}
+
+// printFindings returns the exit status of the worst verdict as its error.
+func printFindings(w io.Writer, format string, findings []finding) (err error) {
+	verdict, status := conformance.Pass, error(nil)
+	var suites []junit.Suite
+	for _, found := range findings {
+		if v := found.Verdict(); v == conformance.Fail {
+			verdict, status = v, exitNegative
+		} else if v == conformance.Undecided && status == nil {
+			verdict, status = v, exitUndecided
+		}
+		suites = append(suites, found.JUnit())
+	}
+	switch format {
+	case "json":
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(map[string]any{"verdict": verdict, "reports": findings})
+	case "junit":
+		err = junit.Write(w, suites...)
+	default:
+		for _, found := range findings {
+			_, err = fmt.Fprint(w, found)
+		}
+	}
+	return cmp.Or(err, status)
+}

@@ -1,0 +1,40 @@
+package conformance
+
+import (
+	"os"
+	"testing"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/builtin"
+	"github.com/optbench/optbench/spec"
+)
+
+var slow = os.Getenv("OPTBENCH_SLOW") != ""
+
+func load(t testing.TB, name string) *spec.Solver {
+	t.Helper()
+	s, err := spec.LoadSolver(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func lineSearchAlgorithms() (found []*solvers.Algorithm) {
+	for _, a := range builtin.Algorithms {
+		if a.Driver == solvers.LineSearchDriver {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+func TestShippedSolversConform(t *testing.T) {
+	for _, a := range lineSearchAlgorithms() {
+		t.Run(a.Name, func(t *testing.T) {
+			if err := TestAlgorithm(a, a.Name); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}

@@ -1,0 +1,85 @@
+package conformance
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+// guesses are the values that an explanation tries for a numeric parameter.
+var guesses = []float64{
+	0, 1, 0.5, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 0.9, 0.99, 0.05, 1e-2, 1e-3, 1e-4, 1e-8,
+	2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 50, 100,
+}
+
+// explanations looks for one change of setting, and for other shipped specs,
+// under which an implementation that failed s passes.
+func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solver, solvers.Values) bool) (found []string) {
+	for _, p := range s.Params {
+		for _, other := range alternatives(values, p, guesses...) {
+			if passes(s, other.values) {
+				found = append(found, "matches with "+other.change)
+				break
+			}
+		}
+	}
+	var names []string
+	for _, name := range spec.SolverNames() {
+		sibling, err := spec.LoadSolver(name)
+		if err != nil || sibling.Hash == s.Hash || sibling.Driver != s.Driver || sibling.Equation != s.Equation || sibling.L1 && !s.L1 {
+			continue
+		}
+		for _, other := range siblingSettings(sibling, s, values) {
+			if passes(sibling, other.values) {
+				names = append(names, name+strings.TrimPrefix(other.suffix(), ","))
+				break
+			}
+		}
+	}
+	if names != nil {
+		found = append(found, "this is "+strings.Join(names, ", or "))
+	}
+	return found
+}
+
+// siblingSettings returns a sibling's defaults, then those with the values that
+// it shares with s, and then those under each of its choices.
+func siblingSettings(sibling, s *spec.Solver, values solvers.Values) []setting {
+	defaults, _ := solvers.Resolve(sibling.Params, nil)
+	shared := setting{values: maps.Clone(defaults)}
+	var changes []string
+	for _, p := range sibling.Params {
+		if settable(s, p.Name) && p.Choices == nil {
+			for _, same := range alternatives(shared.values, p, values[p.Name]) {
+				shared.values, changes = same.values, append(changes, same.change)
+			}
+		}
+	}
+	settings := []setting{{values: defaults}}
+	if shared.change = strings.Join(changes, " "); changes != nil {
+		settings = append(settings, shared)
+	}
+	for _, p := range sibling.Params {
+		for _, choice := range alternatives(shared.values, p) {
+			settings = append(settings, setting{choice.values, strings.TrimSpace(shared.change + " " + choice.change)})
+		}
+	}
+	return settings
+}
+
+// explain keeps the implementation as it is, and varies what it is held to.
+func (c *checking) explain(ctx context.Context) {
+	passes := func(s *spec.Solver, values solvers.Values) bool {
+		other := *c
+		other.Subject = Subject{Spec: s, Build: func(solvers.Values) (solvers.Solver, error) { return c.solver(c.values) }}
+		other.values, other.report, other.layers, other.hasty = values, &Report{}, []Layer{Steps}, true
+		return other.run(ctx) == nil && other.report.Verdict() == Pass
+	}
+	// A failure under other settings alone has no such explanation.
+	if !passes(c.Spec, c.values) {
+		c.report.Explanations = explanations(c.Spec, c.values, passes)
+	}
+}

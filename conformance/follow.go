@@ -1,0 +1,205 @@
+package conformance
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/interp"
+)
+
+// The results of the steps layer.
+const (
+	iterates   = "iterates"
+	acceptance = "acceptance"
+	trials     = "trial points"
+)
+
+// shadowing follows a line-search solver with the interpreter. The interpreter
+// is fed the solver's own iterates, so the two never drift apart.
+type shadowing struct {
+	spec   *spec.Solver
+	values solvers.Values
+	report *Report
+	// problem names the run. recorded says that each record holds every
+	// evaluation since the one before.
+	problem  string
+	recorded bool
+
+	machines interp.Ensemble
+	methods  []*interp.Method
+	l1       []float64
+	// at is the iterate that the step starts from, and to the one that it reaches.
+	at, to *trace.Record
+	// step counts all steps, and k those since the state was at its start.
+	step, k int
+	// unsure is set by a branch that rounding could decide, until a step is confirmed.
+	unsure bool
+	// lost is set by a wrong step, after which the solver's state is unknown.
+	lost bool
+}
+
+func newShadowing(s *spec.Solver, values solvers.Values, report *Report) *shadowing {
+	f := &shadowing{spec: s, values: values, report: report, machines: interp.NewEnsemble(s, values)}
+	for _, m := range f.machines {
+		f.methods = append(f.methods, m.Method())
+	}
+	return f
+}
+
+// follow judges the step to rec.
+func (f *shadowing) follow(rec *trace.Record) (err error) {
+	if err := f.validate(rec); err != nil {
+		return err
+	}
+	switch {
+	case f.at == nil:
+		f.at = rec
+		if f.l1, err = weights(rec); err == nil {
+			f.start()
+		}
+		return err
+	case f.lost, slices.Equal(rec.X, f.at.X):
+		return nil
+	}
+	f.to = rec
+	f.step++
+	f.judgeStep()
+	f.at = rec
+	f.k++
+	return nil
+}
+
+func (f *shadowing) judgeStep() {
+	calls := f.to.Probes
+	if f.to.Restarted {
+		if calls = f.judgeFailedSearch(calls); f.lost {
+			return
+		}
+		f.start()
+	}
+	calls = f.direct(calls)
+	if f.lost {
+		return
+	}
+	alphas := f.scalars("alpha")
+	if f.recorded {
+		alphas = f.judgeTrials(calls, alphas)
+	}
+	found, free := f.fit(f.to.Point, alphas)
+	outcome := f.weigh(found)
+	if outcome == confirmed && !f.recorded && (f.to.Restarted || len(f.at.X) == 1 && f.search() != solvers.NoSearch) {
+		// Any method can restart, and on a line any direction fits.
+		outcome = undecided
+	}
+	if outcome == refuted {
+		f.lost = true
+		f.fail(iterates, f.misstep("no step length gives this iterate", found))
+		return
+	}
+	f.tally(Steps, iterates, outcome)
+	trusted := found.fits() && found.resolved()
+	f.arrive(f.to.Point, found.alphas)
+	f.judgeAcceptance(trusted && !free)
+	f.unsure = f.unsure && outcome != confirmed
+	f.each(func(_ int, m *interp.Method) { m.Run("update") })
+	f.judgeProperties(f.spec.Properties, trusted && !f.unsure)
+}
+
+// each runs statements on every machine.
+func (f *shadowing) each(run func(i int, m *interp.Method)) {
+	if f.machines.CloseCall(func(i int, _ *interp.Machine) { run(i, f.methods[i]) }) {
+		f.unsure = true
+	}
+}
+
+func (f *shadowing) work(oracle solvers.Oracle) *solvers.Work {
+	return &solvers.Work{K: float64(f.k), X: f.at.X, G: f.at.G, Smooth: f.at.F, F: f.whole(f.at.Point), L1: f.l1, Oracle: oracle}
+}
+
+func (f *shadowing) start() {
+	f.k, f.unsure = 0, false
+	for _, m := range f.methods {
+		m.Allocate(len(f.at.X))
+		m.Start(f.work(nil))
+	}
+}
+
+// direct runs the direction, and returns the calls that were not its probes.
+func (f *shadowing) direct(calls []trace.Point) []trace.Point {
+	oracles := make([]replay, len(f.methods))
+	f.each(func(i int, m *interp.Method) {
+		oracles[i] = replay{at: f.at, calls: calls}
+		m.Direction(f.work(&oracles[i]))
+	})
+	for j, answer := range oracles[0].answers {
+		found := f.compare(answer.X, func(i int) interp.Value {
+			return oracles[i].asked[min(j, len(oracles[i].asked)-1)]
+		})
+		if f.weigh(found) == refuted {
+			f.lost = true
+			f.fail(trials, f.misstep("the objective was not evaluated where the spec's direction asks", found))
+		}
+		if i := slices.IndexFunc(calls, func(p trace.Point) bool { return slices.Equal(p.X, answer.X) }); i >= 0 {
+			calls = slices.Delete(slices.Clone(calls), i, i+1)
+		}
+	}
+	return calls
+}
+
+// arrive puts every machine at a trial point. Another sum of the same terms
+// could have given its values.
+func (f *shadowing) arrive(p trace.Point, alphas []float64) {
+	for i, m := range f.methods {
+		m.Arrive(&solvers.Work{Alpha: alphas[i], XNew: p.X, GNew: p.G, SmoothNew: p.F, FNew: f.whole(p)})
+		for _, name := range []string{"f_new", "F_new"} {
+			m.Vars[name] = m.Round(m.Vars[name], m.Vars["F_new"])
+		}
+		if p.G != nil {
+			m.Run("slope")
+		}
+	}
+}
+
+func (f *shadowing) search() int { return int(f.machines[0].Vars["_search"].Float()) }
+
+// scalars returns a name's value in each machine.
+func (f *shadowing) scalars(name string) (values []float64) {
+	for _, m := range f.machines {
+		values = append(values, m.Vars[name].Float())
+	}
+	return values
+}
+
+// statement returns the last assignment of a name in a block.
+func (f *shadowing) statement(block, name string) (last *formula.Stmt) {
+	formula.WalkBlock(f.spec.Block(block), func(s *formula.Stmt) bool {
+		if s.Kind == formula.Assign && s.Target.Name == name {
+			last = s
+		}
+		return true
+	})
+	return last
+}
+
+func (f *shadowing) tally(layer Layer, name string, o outcome) {
+	if r := f.report.result(layer, name); o == confirmed {
+		r.Passed++
+	} else {
+		r.Undecided++
+	}
+}
+
+func (f *shadowing) fail(name string, failure Failure) {
+	f.report.result(Steps, name).fail(f.locate(failure))
+}
+
+func (f *shadowing) locate(failure Failure) Failure {
+	failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.step, f.to.Line
+	return failure
+}
+
+func number(v float64) string { return fmt.Sprintf("%.12g", v) }

@@ -1,0 +1,119 @@
+// Package mutants makes the small changes to a spec that a slip of the pen would.
+package mutants
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// Mutant is a spec with one change.
+type Mutant struct {
+	Spec *spec.Solver
+	// Was is the statement that was changed, and Now what it became, or nil if it was dropped.
+	Was, Now *formula.Stmt
+}
+
+// All returns the mutants of the statements that s has written itself.
+func All(s *spec.Solver) (all []Mutant) {
+	for i, block := range s.Blocks {
+		formula.WalkBlock(block.Body, func(was *formula.Stmt) bool {
+			if was.Implicit {
+				return false
+			}
+			seen := map[string]bool{Heading(was): true}
+			for _, now := range statements(s, block.Name, was) {
+				if text := Heading(now); !seen[text] {
+					seen[text] = true
+					changed := *s
+					changed.Blocks = slices.Clone(s.Blocks)
+					changed.Blocks[i].Body = replace(block.Body, was, now)
+					all = append(all, Mutant{&changed, was, now})
+				}
+			}
+			return true
+		})
+	}
+	return all
+}
+
+// Heading prints a statement without the ones nested in it.
+func Heading(s *formula.Stmt) string {
+	if s == nil {
+		return "nothing"
+	}
+	head := *s
+	if s.Kind == formula.Assign || s.Kind == formula.Remember {
+		return head.String()
+	}
+	head.Body, head.Else = nil, nil
+	text := head.String()
+	return text[:len(text)-len("\n  ")]
+}
+
+func replace(body []*formula.Stmt, was, now *formula.Stmt) (out []*formula.Stmt) {
+	for _, s := range body {
+		if s != was {
+			c := *s
+			c.Body, c.Else = replace(s.Body, was, now), replace(s.Else, was, now)
+			out = append(out, &c)
+		} else if now != nil {
+			out = append(out, now)
+		}
+	}
+	return out
+}
+
+// statements returns the changed forms of one statement.
+func statements(s *spec.Solver, block string, was *formula.Stmt) (forms []*formula.Stmt) {
+	switch was.Kind {
+	case formula.Remember:
+		return []*formula.Stmt{nil}
+	case formula.For:
+		reversed := *was
+		reversed.Value, reversed.To = was.To, was.Value
+		return []*formula.Stmt{&reversed}
+	}
+	m := mutator{names: operands(s, was.Value)}
+	values := m.forms(was.Value, false)
+	if was.Kind == formula.Assign && !logical(was.Value) && was.Target.Name != "_search" {
+		if was.Value.Op != formula.Neg && (was.Value.Op != formula.Number || was.Value.Value != 0) {
+			values = append(values, unary(formula.Neg, was.Value))
+		}
+		// Only a name that has a value already can do without an assignment.
+		isState := slices.ContainsFunc(s.State, func(v spec.Variable) bool { return v.Name == was.Target.Name })
+		if isState && block != "start" || formula.Mentions(was.Value, was.Target.Name) {
+			forms = append(forms, nil)
+		}
+	}
+	for _, value := range values {
+		now := *was
+		now.Value = value
+		forms = append(forms, &now)
+	}
+	return forms
+}
+
+// operands lists the names that one in e could be mistaken for.
+func operands(s *spec.Solver, e *formula.Expr) (names []*formula.Expr) {
+	add := func(name *formula.Expr) {
+		if !slices.ContainsFunc(names, func(other *formula.Expr) bool { return formula.Same(name, other) }) {
+			names = append(names, name)
+		}
+	}
+	formula.Walk(e, func(e *formula.Expr) bool {
+		if e.Op == formula.Name || e.Op == formula.Index {
+			add(e)
+		}
+		if e.Op == formula.Index && s.History != nil && slices.Contains(s.History.Vectors, e.Name) {
+			for _, field := range s.History.Vectors {
+				other := *e
+				other.Name = field
+				add(&other)
+			}
+		}
+		return e.Op != formula.Index
+	})
+	return names
+}

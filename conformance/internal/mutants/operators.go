@@ -1,0 +1,106 @@
+package mutants
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// opposites pairs the operators, and the functions, that are mistaken for each other.
+var (
+	opposites = map[formula.Op]formula.Op{
+		formula.Add: formula.Sub, formula.Sub: formula.Add,
+		formula.Div: formula.Mul, formula.ElemDiv: formula.ElemMul,
+		formula.Less: formula.Greater, formula.Greater: formula.Less,
+		formula.LessEq: formula.GreaterEq, formula.GreaterEq: formula.LessEq,
+		formula.Equal: formula.NotEqual, formula.NotEqual: formula.Equal,
+		formula.And: formula.Or, formula.Or: formula.And,
+	}
+	oppositeCalls = map[string]string{"max": "min", "min": "max", "any": "all", "all": "any"}
+)
+
+// nudge is the factor that spoils one term of a sum.
+const nudge = 1.001
+
+type mutator struct{ names []*formula.Expr }
+
+// forms returns e with one change, in every way. In a condition a nudge is left
+// out, as it would show only when the comparison is within 0.1% of a tie.
+func (m mutator) forms(e *formula.Expr, inCondition bool) []*formula.Expr {
+	inCondition = inCondition || logical(e)
+	forms := m.here(e, inCondition)
+	if e.Op == formula.Index {
+		return forms
+	}
+	for i, arg := range e.Args {
+		for _, form := range m.forms(arg, inCondition) {
+			changed := e.With(slices.Clone(e.Args)...)
+			changed.Args[i] = form
+			forms = append(forms, changed)
+		}
+	}
+	return forms
+}
+
+// here returns the changes to e's own operator, each of which keeps its shape.
+func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr) {
+	changed := *e
+	if op, ok := opposites[e.Op]; ok {
+		changed.Op = op
+		forms = append(forms, &changed)
+	}
+	keep := func(i int) {
+		if e.Args[i].Shape == e.Shape {
+			forms = append(forms, e.Args[i])
+		}
+	}
+	switch e.Op {
+	case formula.Number:
+		if changed.Value *= 2; e.Value == 0 {
+			changed.Value = 1
+		}
+		if e.Name == "" && !logical(e) {
+			forms = append(forms, &changed)
+		}
+	case formula.Name, formula.Index:
+		at := slices.IndexFunc(m.names, func(name *formula.Expr) bool { return formula.Same(name, e) })
+		for _, other := range slices.Concat(m.names[at+1:], m.names[:at]) {
+			if other.Shape == e.Shape {
+				return append(forms, other)
+			}
+		}
+	case formula.Neg, formula.Not, formula.Div, formula.ElemDiv, formula.Pow:
+		keep(0)
+	case formula.Mul, formula.ElemMul, formula.And, formula.Or:
+		keep(0)
+		keep(1)
+	case formula.Add, formula.Sub:
+		keep(0)
+		if b := e.Args[1]; e.Op == formula.Add {
+			keep(1)
+		} else if b.Shape == e.Shape {
+			forms = append(forms, unary(formula.Neg, b))
+		}
+		if !inCondition {
+			forms = append(forms, e.With(nudged(e.Args[0]), e.Args[1]), e.With(e.Args[0], nudged(e.Args[1])))
+		}
+	case formula.Call:
+		if name, ok := oppositeCalls[e.Name]; ok {
+			changed.Name = name
+			forms = append(forms, &changed)
+		} else if slices.Contains([]string{"abs", "sqrt", "exp", "log", "log1p"}, e.Name) {
+			keep(0)
+		}
+	}
+	return forms
+}
+
+func logical(e *formula.Expr) bool { return e.Shape == formula.Truth || e.Shape == formula.Mask }
+
+func unary(op formula.Op, e *formula.Expr) *formula.Expr {
+	return &formula.Expr{Op: op, Args: []*formula.Expr{e}, Pos: e.Pos, Shape: e.Shape}
+}
+
+func nudged(e *formula.Expr) *formula.Expr {
+	return &formula.Expr{Op: formula.Mul, Args: []*formula.Expr{formula.Num(nudge), e}, Pos: e.Pos, Shape: e.Shape}
+}

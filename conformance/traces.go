@@ -1,0 +1,137 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+// leastSteps is the fewest confirmed steps that make a pass. The first uses no
+// update, and the second only one.
+const leastSteps = 3
+
+// CheckTrace holds the iterates in a trace to s. Besides parameters, set may
+// give "l1" and "unpenalised". A fault in the trace's text is a *trace.Error.
+// When r can seek, a failure is followed by a search for explanations.
+func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string]any) (*Report, error) {
+	t, set := tracing{extra: map[string][]float64{}}, maps.Clone(set)
+	for _, name := range []string{"l1", "unpenalised"} {
+		text, ok := set[name]
+		if !ok || settable(s, name) {
+			continue
+		}
+		delete(set, name)
+		for word := range strings.SplitSeq(fmt.Sprint(text), ",") {
+			v, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
+			if err != nil || !finite(v) {
+				return nil, fmt.Errorf("%s: %q is not a finite number", name, word)
+			}
+			t.extra[name] = append(t.extra[name], v)
+		}
+	}
+	values, err := solvers.Resolve(s.Params, set)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	report, err := t.judge(ctx, r, s, values, false)
+	if err != nil {
+		return nil, err
+	}
+	if seeker, ok := r.(io.Seeker); ok && report.failed(Steps) {
+		report.Explanations = explanations(s, values, func(other *spec.Solver, values solvers.Values) bool {
+			if _, err := seeker.Seek(0, io.SeekStart); err != nil {
+				return false
+			}
+			report, err := t.judge(ctx, r, other, values, true)
+			return err == nil && report.Verdict() == Pass
+		})
+	}
+	if report.failed(Steps) && report.Explanations == nil && s.L1 && !t.penalised {
+		report.Explanations = []string{"the trace was read as having no L1 term; give its weight with --set l1=C"}
+	}
+	return report, ctx.Err()
+}
+
+// tracing is the check of one trace.
+type tracing struct {
+	// extra overrides fields of the first record.
+	extra     map[string][]float64
+	penalised bool
+}
+
+// judge reads a whole trace, or if hasty as far as its first failure.
+func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values solvers.Values, hasty bool) (*Report, error) {
+	d, err := driverOf(s)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Solver: "the trace", Spec: s.Name}
+	follow, first := d.follow(s, values, report), true
+	for rec, err := range trace.Read(r) {
+		if err != nil {
+			return nil, err
+		}
+		if first {
+			maps.Copy(rec.Extra, t.extra)
+			t.penalised = slices.ContainsFunc(rec.Extra["l1"], func(v float64) bool { return v != 0 })
+			if first = false; t.penalised && !s.L1 {
+				return nil, rec.Errorf("the trace has an L1 term, which %s cannot handle", s.Name)
+			}
+		}
+		sound := !report.failed(Steps)
+		if err := cmp.Or(follow(rec), ctx.Err()); err != nil {
+			return nil, err
+		}
+		if sound && report.failed(Steps) {
+			if hasty {
+				break
+			}
+			if how := rounded(slices.Concat(rec.X, rec.G)); how != "" {
+				return nil, rec.Errorf("the numbers %s, which hides the step; record float64 values with 17 digits", how)
+			}
+		}
+	}
+	report.weighEvidence()
+	report.sort()
+	return report, nil
+}
+
+// rounded says how computed numbers have lost precision, or returns "". Numbers
+// with very few digits are taken to be exact.
+func rounded(numbers []float64) string {
+	digits, single := 0, true
+	for _, v := range numbers {
+		mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
+		digits, single = max(digits, len(mantissa)-1), single && float64(float32(v)) == v
+	}
+	switch {
+	case digits >= 4 && digits <= 14:
+		return fmt.Sprintf("have at most %d significant digits", digits)
+	case digits > 14 && single:
+		return "are in single precision"
+	}
+	return ""
+}
+
+// weighEvidence doubts a report with too few confirmed steps, in number or in share.
+func (r *Report) weighEvidence() {
+	steps := r.result(Steps, iterates)
+	if all := steps.Passed + steps.Undecided; steps.Passed < max(leastSteps, all/20) && r.FirstFailure() == nil {
+		r.Doubt = fmt.Sprintf("only %d of %d steps stand clear of rounding and test the formulas; a pass needs %d",
+			steps.Passed, all, max(leastSteps, all/20))
+	}
+}
+
+func (r *Report) failed(layer Layer) bool {
+	return slices.ContainsFunc(r.Results, func(e *Result) bool { return e.Layer == layer && e.Failure != nil })
+}

@@ -1,0 +1,153 @@
+package conformance
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// searched leaves out calls that repeat the one before, or the current iterate.
+func (f *shadowing) searched(calls []trace.Point) []trace.Point {
+	calls = slices.DeleteFunc(slices.Clone(calls), func(p trace.Point) bool { return slices.Equal(p.X, f.at.X) })
+	return slices.CompactFunc(calls, func(a, b trace.Point) bool { return slices.Equal(a.X, b.X) })
+}
+
+// judgeTrials holds a successful search's trial points to the spec, and returns
+// its last known step length. A Wolfe search may choose all but its first.
+func (f *shadowing) judgeTrials(calls []trace.Point, alphas []float64) []float64 {
+	calls = f.searched(calls)
+	if f.to.Restarted {
+		// The second search begins at the last call that is its first trial.
+		for i, p := range slices.Backward(calls) {
+			if f.try(p.X, alphas).fits() {
+				calls = calls[i:]
+				break
+			}
+		}
+	}
+	for i, p := range calls {
+		if !f.judgeTrial(p, alphas, i == 0) || slices.Equal(p.X, f.to.X) {
+			break
+		}
+		if f.judgeRejection(p, alphas); f.search() != solvers.Backtracking {
+			break
+		}
+		alphas = slices.Clone(alphas)
+		for m := range alphas {
+			alphas[m] *= f.values["beta"]
+		}
+	}
+	return alphas
+}
+
+// judgeTrial reports whether p is clearly the trial point at the step length.
+func (f *shadowing) judgeTrial(p trace.Point, alphas []float64, first bool) bool {
+	if !finite(p.X...) {
+		return false
+	}
+	found := f.try(p.X, alphas)
+	// A search passes over a trial that is too short to move x.
+	if slices.Equal(found.want, f.at.X) {
+		return false
+	}
+	outcome := f.weigh(found)
+	if outcome != refuted {
+		f.tally(Steps, trials, outcome)
+		return found.fits() && found.resolved()
+	}
+	// A wrong direction is reported with the iterate that it leads to.
+	if along, _ := f.fit(p, alphas); along.fits() {
+		failure := Failure{Message: "the first trial has the wrong step length", Got: "alpha = " + number(along.alphas[0]), Want: "alpha = " + number(alphas[0])}
+		if !first {
+			failure.Message = "a rejected step length was not multiplied by beta"
+		}
+		step := f.statement("direction", "alpha")
+		failure.Formula, failure.Inputs = cite(step, step.Pos), f.inputs(step)
+		f.fail(trials, failure)
+	} else if end, _ := f.fit(f.to.Point, alphas); end.fits() {
+		f.fail(trials, f.misstep("a trial point is off the spec's path", along))
+	}
+	return false
+}
+
+// judgeRejection fails a search that went on from a point that it should have taken.
+func (f *shadowing) judgeRejection(p trace.Point, alphas []float64) {
+	if !p.Finite() || p.G == nil && f.search() == solvers.StrongWolfe {
+		return
+	}
+	f.arrive(p, alphas)
+	tests := f.tests()
+	if f.unsure || slices.ContainsFunc(tests, func(t condition) bool { return f.machines.Judge(t.claim).MayFail }) {
+		return
+	}
+	failure := Failure{Message: "the search rejected an acceptable trial, at alpha = " + number(alphas[0])}
+	if len(tests) > 0 {
+		failure.Formula = cite(tests[0].claim, tests[0].pos)
+	}
+	f.fail(acceptance, failure)
+}
+
+// judgeFailedSearch checks that a search which found nothing began as the spec
+// says. It returns the calls that were not the direction's probes.
+func (f *shadowing) judgeFailedSearch(calls []trace.Point) []trace.Point {
+	if !f.recorded {
+		return calls
+	}
+	rest := f.searched(f.direct(calls))
+	alphas := f.scalars("alpha")
+	searches := formula.MustParse("_slope < 0 and alpha > 0")
+	if f.search() == solvers.NoSearch {
+		searches = formula.MustParse("abs(_slope) < 1e300")
+	}
+	if f.lost || f.machines.Judge(searches).MayFail {
+		return calls
+	}
+	first := trace.Point{X: f.at.X}
+	if len(rest) > 0 {
+		first = rest[0]
+	}
+	switch found := f.try(first.X, alphas); {
+	case !finite(first.X...) || !finite(found.want...) || slices.Equal(found.want, f.at.X):
+	case f.weigh(found) == refuted:
+		f.lost = true
+		f.fail(trials, f.misstep("the solver gave up its search without trying the spec's first point", found))
+	case found.fits() && found.resolved() && !slices.Equal(first.X, f.to.X):
+		f.judgeRejection(first, alphas)
+	}
+	return calls
+}
+
+// finish judges the last search of a solve that failed, and the properties that
+// its direction alone decides.
+func (f *shadowing) finish(calls []trace.Point) {
+	if f.lost || f.at == nil {
+		return
+	}
+	f.to = &trace.Record{}
+	f.step++
+	if f.judgeFailedSearch(calls); f.lost {
+		return
+	}
+	later := []string{"alpha", "x_new", "f_new", "F_new", "g_new"}
+	for _, v := range f.spec.State {
+		later = append(later, v.Name)
+	}
+	formula.WalkBlock(f.spec.Block("update"), func(s *formula.Stmt) bool {
+		if s.Kind == formula.Assign {
+			later = append(later, s.Target.Name)
+		}
+		return true
+	})
+	early := slices.DeleteFunc(slices.Clone(f.spec.Properties), func(p spec.Property) bool {
+		return slices.ContainsFunc(later, func(name string) bool { return formula.Mentions(p.Claim, name) })
+	})
+	// Later on, a solver may fail because nothing is left but rounding.
+	if f.step == 1 {
+		f.judgeProperties(early, !f.unsure)
+	}
+}
+
+func finite(values ...float64) bool { return trace.Point{X: values}.Finite() }
