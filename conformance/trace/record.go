@@ -43,6 +43,7 @@ type Recorder struct {
 	Calls []Point
 
 	hessian, curvature bool
+	rows               rowsLog
 }
 
 // NewRecorder prepares to record the iterates of p, with what a check against
@@ -50,6 +51,9 @@ type Recorder struct {
 func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 	watched := *p
 	r := &Recorder{Problem: &watched, hessian: s.Hessian, curvature: Reads(s, "curvature")}
+	if s.Driver == solvers.RowsDriver && p.Rows != nil {
+		watched.Rows = r.rows.watch(p.Rows)
+	}
 	if !calls && !Reads(s, "value", "gradient") {
 		return r
 	}
@@ -86,6 +90,9 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 		for _, i := range p.Unpenalised {
 			rec.Extra["unpenalised"] = append(rec.Extra["unpenalised"], float64(i))
 		}
+	}
+	if r.rows.data != nil {
+		r.rows.flush(it, rec.Extra)
 	}
 	if r.hessian && p.Hessian != nil {
 		rec.Extra["hessian"] = make([]float64, n*n)
