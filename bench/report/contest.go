@@ -15,6 +15,8 @@ type figure struct {
 	// high are its interval or, with several seeds, their quartiles.
 	centre, low, high float64
 	solved, seeds     int
+	// samples are those of a solved row.
+	samples []float64
 }
 
 func (f figure) ran() bool { return f.status == results.OK || f.status == results.Failed }
@@ -32,6 +34,7 @@ func measure(cell results.Cell, unit string) figure {
 			f.status = row.Status
 		case reported:
 			values, f.low, f.high = append(values, summary.Center), summary.Lo, summary.Hi
+			f.samples = row.Samples[unit]
 			f.solved++
 		case len(row.Samples) > 0:
 			values = append(values, math.NaN())

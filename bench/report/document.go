@@ -13,6 +13,7 @@ import (
 // which each format escapes.
 type Document struct {
 	Title, Lead string
+	Links       []Link
 	Sections    []Section
 	// PlotPath, when set, gives the file of a chart, for formats that link to it.
 	PlotPath func(*chart.Chart) string
@@ -23,7 +24,11 @@ type Section struct {
 	Title, Text string
 	Tables      []Table
 	Charts      []*chart.Chart
+	Links       []Link
 }
+
+// Link points to another file. Only Markdown shows it.
+type Link struct{ Text, URL string }
 
 // Table is a grid of cells. The first column names the row.
 type Table struct {

@@ -18,6 +18,11 @@ func markdownText(s string) string {
 	return out.String()
 }
 
+func markdownLink(link Link) string {
+	target := strings.NewReplacer("(", "%28", ")", "%29").Replace((&url.URL{Path: link.URL}).String())
+	return fmt.Sprintf("[%s](%s)", markdownText(link.Text), target)
+}
+
 // Markdown renders the document with GitHub's tables.
 func (d *Document) Markdown() []byte {
 	var out bytes.Buffer
@@ -27,21 +32,31 @@ func (d *Document) Markdown() []byte {
 			fmt.Fprintf(&out, format+"\n\n", markdownText(text))
 		}
 	}
+	links := func(list []Link) {
+		var parts []string
+		for _, link := range list {
+			parts = append(parts, markdownLink(link))
+		}
+		if len(parts) > 0 {
+			out.WriteString(strings.Join(parts, " · ") + "\n\n")
+		}
+	}
 	paragraph("# %s", d.Title)
 	paragraph("%s", d.Lead)
+	links(d.Links)
 	for _, section := range d.linked() {
 		paragraph("## %s", section.Title)
 		paragraph("%s", section.Text)
-		for _, table := range section.Tables {
-			paragraph("**%s**", table.Caption)
-			table.markdown(&out)
-		}
+		links(section.Links)
 		for _, c := range section.Charts {
-			link := strings.NewReplacer("(", "%28", ")", "%29").Replace((&url.URL{Path: d.PlotPath(c)}).String())
-			fmt.Fprintf(&out, "![%s](%s)\n", markdownText(c.Title), link)
+			fmt.Fprintf(&out, "!%s\n", markdownLink(Link{c.Title, d.PlotPath(c)}))
 		}
 		if len(section.Charts) > 0 {
 			out.WriteByte('\n')
+		}
+		for _, table := range section.Tables {
+			paragraph("**%s**", table.Caption)
+			table.markdown(&out)
 		}
 	}
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))

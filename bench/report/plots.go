@@ -80,7 +80,7 @@ func (r *Report) pairs() Section {
 	if len(contests) == 0 {
 		return Section{}
 	}
-	c := contests[max(0, slices.IndexFunc(contests, func(c *contest) bool { return c.goal.Accuracy == 1e-6 }))]
+	c := contests[max(0, slices.IndexFunc(contests, (*contest).usual))]
 	section := Section{Title: "Pairwise profiles", Text: fmt.Sprintf("A profile of many solvers cannot rank second place. "+
 		"These hold each solver alone against %s, in time %s, on the problems that both take.", r.baseline, c.phrase())}
 	times, base := c.costs(results.Time), slices.Index(c.solvers, r.baseline)

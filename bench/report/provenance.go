@@ -85,6 +85,9 @@ func (r *Report) solverTable() Table {
 		for _, name := range slices.Sorted(maps.Keys(s.Set)) {
 			set = append(set, fmt.Sprintf("%s=%v", name, s.Set[name]))
 		}
+		if s.Threads > 0 {
+			set = append(set, "on "+plural(s.Threads, "thread"))
+		}
 		table.Rows = append(table.Rows, []Cell{{Text: s.Name}, identity, {Text: strings.Join(set, " ")}, verdict})
 	}
 	return table.withoutBlankColumns()

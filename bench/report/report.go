@@ -100,8 +100,12 @@ func chooseBaseline(f *results.File, name string) (string, error) {
 }
 
 func (r *Report) lead() string {
-	text := fmt.Sprintf("%s on %s. On each problem all had the same start, threads and target, "+
-		"and optbench scored every answer itself.", plural(len(r.file.Solvers), "solver"), plural(len(r.problems), "problem"))
+	same := "start, threads and target"
+	if slices.ContainsFunc(r.file.Solvers, func(s *results.Solver) bool { return s.Threads > 0 }) {
+		same = "start and target"
+	}
+	text := fmt.Sprintf("%s on %s. On each problem all had the same %s, and optbench scored every answer itself.",
+		plural(len(r.file.Solvers), "solver"), plural(len(r.problems), "problem"), same)
 	if gap := r.gap(); gap != "" {
 		text += " These results are incomplete: " + gap + "."
 	}

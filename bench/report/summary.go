@@ -31,10 +31,11 @@ func (c *contest) standings(baseline string) []standing {
 	for s, name := range c.solvers {
 		line := standing{Goal: c.goal, Solver: name}
 		for p, cost := range times[s] {
-			if !math.IsNaN(cost) {
+			f := c.figures[results.Time][s][p]
+			if f.ran() {
 				line.Taken++
 			}
-			if finite(cost) {
+			if f.status == results.OK {
 				line.Solved++
 			}
 			if finite(cost) && cost == times.best(p) {
@@ -72,17 +73,31 @@ func (r *Report) summary() Section {
 			"A failure is charged %d times the dearest success on its problem. "+
 			"Solvers that take different problems compare only through the baseline.", r.baseline, failurePenalty)}
 	for _, c := range r.contests {
-		table := Table{
-			Caption: fmt.Sprintf("Cost %s, against %s", c.phrase(), r.baseline),
-			Columns: append(Names("Solver"), Numbers("Solved", "Fastest on", "Time", "Time where both solved", "Evaluations")...),
-		}
-		for _, s := range c.standings(r.baseline) {
-			table.Rows = append(table.Rows, []Cell{
-				{Text: s.Solver}, {Text: fmt.Sprintf("%d of %d", s.Solved, s.Taken), Value: float64(s.Solved)}, Number(float64(s.Fastest), count),
-				optionalCell(s.Time, Ratio), optionalCell(s.TimeSolved, Ratio), optionalCell(s.Evaluations, Ratio),
-			})
-		}
-		section.add(table)
+		section.add(c.summary(r.baseline))
 	}
 	return section
+}
+
+// Headlines returns the summary at accuracy 1e-6, or at every goal if that is not one.
+func (r *Report) Headlines() []Table {
+	if i := slices.IndexFunc(r.contests, (*contest).usual); i >= 0 {
+		return []Table{r.contests[i].summary(r.baseline)}
+	}
+	return r.summary().Tables
+}
+
+func (c *contest) usual() bool { return c.goal.Accuracy == 1e-6 }
+
+func (c *contest) summary(baseline string) Table {
+	table := Table{
+		Caption: fmt.Sprintf("Cost %s, against %s", c.phrase(), baseline),
+		Columns: append(Names("Solver"), Numbers("Solved", "Fastest on", "Time", "Time where both solved", "Evaluations")...),
+	}
+	for _, s := range c.standings(baseline) {
+		table.Rows = append(table.Rows, []Cell{
+			{Text: s.Solver}, {Text: fmt.Sprintf("%d of %d", s.Solved, s.Taken), Value: float64(s.Solved)}, Number(float64(s.Fastest), count),
+			optionalCell(s.Time, Ratio), optionalCell(s.TimeSolved, Ratio), optionalCell(s.Evaluations, Ratio),
+		})
+	}
+	return table
 }

@@ -55,24 +55,30 @@ func (f figure) spread() string {
 	switch {
 	case f.seeds > 1 && f.solved > 0 && f.solved < f.seeds:
 		return fmt.Sprintf("(%d of %d seeds)", f.solved, f.seeds)
-	case f.status != results.OK || f.centre == 0:
+	case f.status != results.OK || !(f.centre > 0):
 		return ""
 	case f.seeds > 1:
 		return fmt.Sprintf("[%+.0f%%, %+.0f%%]", 100*(f.low/f.centre-1), 100*(f.high/f.centre-1))
 	}
-	return Interval(f.centre, f.low, f.high)
+	return Interval(f.samples)
 }
 
-// Interval gives the further end of an interval as a percentage, as benchstat does.
-func Interval(centre, low, high float64) string {
-	if !finite(low) || !finite(high) {
-		return "±∞"
+// Interval gives the further end of the median's interval as a percentage, as
+// benchstat does. Samples too few for an interval give their range, starred.
+func Interval(samples []float64) string {
+	if len(samples) < 2 {
+		return "*"
 	}
-	return fmt.Sprintf("±%.0f%%", 100*max(high/centre-1, 1-low/centre))
+	s, star := results.Summarise(samples), ""
+	if !finite(s.Hi) {
+		s.Lo, s.Hi, star = slices.Min(samples), slices.Max(samples), "*"
+	}
+	return fmt.Sprintf("±%.0f%%%s", 100*max(s.Hi/s.Center-1, 1-s.Lo/s.Center), star)
 }
 
 func (r *Report) times() Section {
-	section := Section{Title: "Time", Text: "The median time of the solve alone, with its 95% interval (±∞ with fewer than six samples). " +
+	section := Section{Title: "Time", Text: "The median time of the solve alone, with its 95% interval. " +
+		"A star marks fewer than six samples, which give only their range. " +
 		"A stochastic solver shows its median seed, with the quartiles of its seeds in brackets. " +
 		"The least time on a problem is bold, and a dash marks a problem that the solver did not take."}
 	for _, c := range r.contests {
@@ -129,50 +135,4 @@ func (r *Report) setup() Section {
 		return optionalCell(seconds[[2]string{solvers[s], r.problems[p].Name}], Seconds)
 	}))
 	return section
-}
-
-func (r *Report) failures() Section {
-	failed := Table{Caption: "Failed runs", Columns: append(Names("Problem", "Solver", "Goals missed"), Prose("Reason")...)}
-	declined := Table{Caption: "Problems not taken", Columns: slices.Concat(Names("Solver"), Numbers("Problems"), Prose("Reason"))}
-	type cause struct {
-		results.Key
-		reason string
-	}
-	lines, counted := map[cause]int{}, map[cause]bool{}
-	for _, row := range r.rows() {
-		one := cause{results.Key{Problem: row.Problem, Solver: row.Solver, Seed: row.Seed}, row.Reason}
-		switch row.Status {
-		case results.Failed:
-			if i, ok := lines[one]; ok {
-				failed.Rows[i][2].Text += ", " + goalName(row.Goal)
-				continue
-			}
-			solver := row.Solver
-			if row.Seed != 0 {
-				solver += fmt.Sprintf(", seed %d", row.Seed)
-			}
-			lines[one] = len(failed.Rows)
-			failed.Rows = append(failed.Rows, texts(row.Problem, solver, goalName(row.Goal), row.Reason))
-		case results.Unsuited, results.Absent:
-			all := cause{results.Key{Solver: row.Solver}, row.Reason}
-			if _, ok := lines[all]; !ok {
-				lines[all] = len(declined.Rows)
-				declined.Rows = append(declined.Rows, texts(row.Solver, "", row.Reason))
-			}
-			if one.Seed = 0; !counted[one] {
-				cell := &declined.Rows[lines[all]][1]
-				*cell, counted[one] = Number(cell.Value+1, count), true
-			}
-		}
-	}
-	section := Section{Title: "Failures"}
-	section.add(failed, declined)
-	return section
-}
-
-func goalName(g results.Goal) string {
-	if g.Accuracy > 0 {
-		return scientific(g.Accuracy)
-	}
-	return g.String()
 }

@@ -3,7 +3,6 @@ package chart
 
 import (
 	"image/color"
-	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -25,6 +24,8 @@ const (
 	Curve
 	// Marked is a Curve with a mark at each point.
 	Marked
+	// Dots are marks alone, on the Rows that their Y counts, beside a rule at 1.
+	Dots
 )
 
 // Chart is a figure and its data. On a logarithmic axis values must be positive.
@@ -36,6 +37,7 @@ type Chart struct {
 	// Small charts are meant to stand three or more in a row.
 	Small  bool
 	Series []Series
+	Rows   []string
 }
 
 // Series is one line.
@@ -87,6 +89,9 @@ func (c *Chart) layout() (width, height vg.Length, columns int) {
 	if c.Small {
 		width, height = 235, 165
 	}
+	if c.Kind == Dots {
+		width, height = 470, vg.Length(60+19*len(c.Rows))
+	}
 	var entry vg.Length
 	for _, s := range c.Series {
 		entry = max(entry, legendLine+10+legendText.Width(shorten(s.Name)))
@@ -117,65 +122,12 @@ func (c *Chart) draw(canvas draw.Canvas, columns int) {
 	for i, s := range c.Series {
 		x := canvas.Min.X + margin + vg.Length(i%columns)*step
 		y := canvas.Min.Y + legend - legendRow/2 - vg.Length(i/columns)*legendRow
-		canvas.StrokeLine2(s.line(), x, y, x+legendLine, y)
-		if c.Kind == Marked {
+		if c.Kind != Dots {
+			canvas.StrokeLine2(s.line(), x, y, x+legendLine, y)
+		}
+		if c.Kind == Marked || c.Kind == Dots {
 			canvas.DrawGlyphNoClip(s.mark(), vg.Point{X: x + legendLine/2, Y: y})
 		}
 		canvas.FillText(legendText, vg.Point{X: x + legendLine + 4, Y: y + 1}, shorten(s.Name))
 	}
-}
-
-func (c *Chart) plot() *plot.Plot {
-	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = shorten(c.Title), c.XLabel, c.YLabel
-	p.Title.TextStyle.Font, p.Title.Padding = sans(10.5), margin
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(9), sans(8.5)
-		axis.Label.TextStyle.Color, axis.Tick.Label.Color, axis.Color, axis.Tick.Color = ink, ink, ink, ink
-		axis.Label.Padding, axis.Padding, axis.Tick.Length = 3, 2, 3
-		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
-	}
-	grid := draw.LineStyle{Color: rgb(0xe6e6e6), Width: 0.5}
-	p.Add(&plotter.Grid{Vertical: grid, Horizontal: grid})
-
-	right := 0.0
-	for _, s := range c.Series {
-		for _, point := range s.Points {
-			right = max(right, 1.5*point.X)
-		}
-	}
-	// The first series is drawn last, on top.
-	for i := len(c.Series) - 1; i >= 0; i-- {
-		s := c.Series[i]
-		if len(s.Points) == 0 {
-			continue
-		}
-		line := &plotter.Line{XYs: s.Points, LineStyle: s.line()}
-		if c.Kind == Profile {
-			line.StepStyle = plotter.PostStep
-			line.XYs = append(plotter.XYs{{X: s.Points[0].X}}, s.Points...)
-			line.XYs = append(line.XYs, plotter.XY{X: right, Y: s.Points[len(s.Points)-1].Y})
-		}
-		p.Add(line)
-		if c.Kind == Marked || c.Kind == Curve && len(s.Points) == 1 {
-			p.Add(&plotter.Scatter{XYs: s.Points, GlyphStyle: s.mark()})
-		}
-	}
-
-	widen(&p.X)
-	if c.Kind == Profile {
-		p.Y.Scale, p.Y.Min, p.Y.Max = plot.LinearScale{}, 0, 1.01
-		p.Y.Tick.Marker = plot.ConstantTicks{{Label: "0%"}, {Value: .25, Label: "25%"}, {Value: .5, Label: "50%"}, {Value: .75, Label: "75%"}, {Value: 1, Label: "100%"}}
-	} else {
-		widen(&p.Y)
-	}
-	return p
-}
-
-// widen gives a logarithmic axis room for at least two labels.
-func widen(axis *plot.Axis) {
-	if math.IsInf(axis.Min, 0) {
-		axis.Min, axis.Max = 1, 1
-	}
-	axis.Max = max(axis.Max, 5*axis.Min)
 }

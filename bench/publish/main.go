@@ -1,0 +1,127 @@
+// Command publish makes the folder results/. Run it from the root of a checkout:
+//
+//	go run ./bench/publish measure [PART...]   measure everything, or those parts, and render
+//	go run ./bench/publish render [--check]    make every report from results/raw
+//
+// docs/speed.md gives the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// suites are the parts that "optbench run" measures. The first is real.yaml.
+var suites = []string{"real", "mgh", "linear", "mixtures", "scale"}
+
+// speeds are the parts that are measured here, for the table of targets.
+var speeds = []struct {
+	name string
+	run  func(*track) error
+}{
+	{"lbfgs", (*track).lbfgs},
+	{"bfgs", (*track).bfgs},
+	{"owlqn", (*track).owlqn},
+	{"l1", (*track).l1},
+	{"process", (*track).process},
+	{"sgd", (*track).sgd},
+	{"em", (*track).em},
+	{"read", (*track).read},
+	{"threads", (*track).threads},
+	{"purego", (*track).purego},
+	{"large", (*track).large},
+}
+
+func speedNames() (names []string) {
+	for _, part := range speeds {
+		names = append(names, part.name)
+	}
+	return names
+}
+
+// publisher holds the flags.
+type publisher struct {
+	dir             string
+	quick, noRender bool
+	// scratch is a temporary folder.
+	scratch string
+}
+
+func main() {
+	var p publisher
+	var check bool
+	root := &cobra.Command{Use: "publish", Short: "Make the published results", SilenceUsage: true}
+	root.PersistentFlags().StringVar(&p.dir, "dir", "results", "the folder of results")
+	measure := &cobra.Command{
+		Use: "measure [PART...]", Short: "Measure, and then render",
+		Long: fmt.Sprintf("The parts are suites (%s) and speed (%s), or any of those.", strings.Join(suites, " "), strings.Join(speedNames(), " ")),
+		Args: cobra.OnlyValidArgs, ValidArgs: slices.Concat([]string{"suites", "speed"}, suites, speedNames()),
+		RunE: func(cmd *cobra.Command, parts []string) error { return p.measure(cmd.Context(), parts) },
+	}
+	measure.Flags().BoolVar(&p.quick, "quick", false, "a rough trial with few samples and smaller sizes; needs --dir")
+	measure.Flags().BoolVar(&p.noRender, "no-render", false, "write only the raw results")
+	render := &cobra.Command{
+		Use: "render", Short: "Make every report from the raw results", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return p.render(check) },
+	}
+	render.Flags().BoolVar(&check, "check", false, "write nothing, and fail if a report would change")
+	root.AddCommand(measure, render, largeCommand())
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := root.ExecuteContext(ctx)
+	if stop(); err != nil {
+		os.Exit(1)
+	}
+}
+
+// measure goes on after a part fails, so that a long run loses only that part.
+func (p *publisher) measure(ctx context.Context, parts []string) (err error) {
+	if p.quick && p.dir == "results" {
+		return errors.New("--quick is too rough to publish; give it another --dir")
+	}
+	if _, err := os.Stat(realSuite); err != nil {
+		return errors.New("run this from the root of a checkout")
+	}
+	if p.scratch, err = os.MkdirTemp("", "optbench-publish-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(p.scratch)
+
+	// Built now, its version is not marked dirty by the results themselves.
+	if !p.noRender {
+		if _, err := p.optbench(ctx); err != nil {
+			return err
+		}
+	}
+
+	run := func(group, name string, work func() error) {
+		if ctx.Err() != nil || len(parts) > 0 && !slices.Contains(parts, name) && !slices.Contains(parts, group) {
+			return
+		}
+		began := time.Now()
+		if failure := work(); failure != nil {
+			fmt.Fprintf(os.Stderr, "%s failed: %v\n", name, failure)
+			err = errors.Join(err, fmt.Errorf("%s was not measured, and keeps any earlier results", name))
+		} else if !p.noRender {
+			fmt.Fprintf(os.Stderr, "%s took %s\n", name, time.Since(began).Round(time.Second))
+		}
+	}
+	for _, part := range speeds {
+		run("speed", part.name, func() error { return p.speed(ctx, part.name, part.run) })
+	}
+	for _, name := range suites {
+		run("suites", name, func() error { return p.suite(ctx, name) })
+	}
+	if p.noRender {
+		return err
+	}
+	return errors.Join(err, p.render(false))
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/bench/report"
+	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+// target is a bound on a rival's cost over ours, so that more is better.
+type target struct {
+	title       string
+	work, rival string
+	// cases limits the instances. With mean set, it bounds their geometric mean.
+	cases []string
+	mean  bool
+	// least is 0 for a figure that is only shown.
+	least float64
+	// plot labels the target in the plot, which shows those against other libraries.
+	plot string
+}
+
+var (
+	inCache = []string{"1000", "10000", "100000"}
+	million = []string{"1000000"}
+)
+
+var targets = []target{
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: inCache, least: 3, plot: "L-BFGS iteration, gonum"},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "liblbfgs", cases: inCache, least: 4, plot: "L-BFGS iteration, liblbfgs"},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "memory", cases: million, least: 1 / 1.2},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: million},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "liblbfgs", cases: million},
+	{title: "Dense BFGS iteration, own time", work: "BFGS", rival: "gonum-bfgs", least: 7, plot: "BFGS iteration, gonum"},
+	{title: "100 OWL-QN iterations", work: "OWLQN", rival: "liblbfgs", least: 3, plot: "100 OWL-QN iterations, liblbfgs"},
+	{title: "L1 logistic to 1e-6", work: "L1", rival: "liblbfgs", least: 10, plot: "L1 logistic to 1e-6, liblbfgs"},
+	{title: "L1 logistic, whole process", work: "Process", rival: "liblinear-train", least: 0.5, plot: "The same from file, LIBLINEAR"},
+	{title: "L1 logistic, whole process", work: "Process", rival: "liblinear-train", mean: true, least: 2},
+	{title: "SGD epoch", work: "SGD", rival: "sklearn-sgd", least: 2, plot: "SGD epoch, scikit-learn"},
+	{title: "EM iteration", work: "EM", rival: "sklearn-gmm", least: 8, plot: "EM iteration, scikit-learn"},
+	{title: "Reading LIBSVM text", work: "Read", rival: "sklearn-read", least: 5, plot: "Reading LIBSVM, scikit-learn"},
+	{title: "Two threads", work: "Threads", rival: "one-thread", least: 1.6},
+	{title: "Two threads, small problem", work: "SmallThreads", rival: "one-thread", least: 1},
+	{title: "Portable L-BFGS iteration", work: "PortableLBFGS", rival: "gonum-lbfgs", least: 1},
+	{title: "Portable BFGS iteration", work: "PortableBFGS", rival: "gonum-bfgs", least: 1},
+	{title: "Peak memory at scale", work: "Peak", rival: "allowance", least: 1},
+	{title: "OWL-QN iteration at scale", work: "Large", rival: "plain-loop"},
+	{title: "Growth with ten times the data", work: "Growth", rival: "work", cases: []string{"memory"}, least: 1},
+	{title: "Growth with ten times the data", work: "Growth", rival: "work", cases: []string{"time"}},
+	{title: "Growth with ten times the data", work: "Growth", rival: "plain-loop", least: 1},
+}
+
+// outcome is a target on one instance, with a ratio for each round.
+type outcome struct {
+	instance, unit string
+	own, rival     []float64
+	ratios         []float64
+}
+
+func (t target) outcomes(series []*results.Series) (all []outcome) {
+	for _, own := range series {
+		rest, ofWork := strings.CutPrefix(own.Name, t.work+"/case=")
+		instance, isOurs := strings.CutSuffix(rest, "/by="+ours)
+		i := slices.IndexFunc(series, func(s *results.Series) bool { return s.Name == seriesName(t.work, instance, t.rival) })
+		if !ofWork || !isOurs || i < 0 || t.cases != nil && !slices.Contains(t.cases, instance) {
+			continue
+		}
+		for unit, values := range own.Samples { // There is one.
+			o := outcome{instance: instance, unit: unit, own: values, rival: series[i].Samples[unit]}
+			for round := range min(len(o.own), len(o.rival)) {
+				o.ratios = append(o.ratios, o.rival[round]/o.own[round])
+			}
+			all = append(all, o)
+		}
+	}
+	if !t.mean || len(all) == 0 {
+		return all
+	}
+	mean := outcome{instance: "geometric mean"}
+	for round := range all[0].ratios {
+		sum := 0.0
+		for _, o := range all {
+			sum += fmath.Log(o.ratios[round])
+		}
+		mean.ratios = append(mean.ratios, fmath.Exp(sum/float64(len(all))))
+	}
+	return []outcome{mean}
+}
+
+// The verdicts. Level means that the median misses, and its interval holds the target.
+const (
+	met    = "met"
+	level  = "level"
+	missed = "missed"
+)
+
+func (t target) verdict(o outcome) string {
+	switch s := results.Summarise(o.ratios); {
+	case t.least == 0:
+		return ""
+	case s.Center >= t.least:
+		return met
+	case s.Hi >= t.least && !math.IsInf(s.Hi, 0):
+		return level
+	}
+	return missed
+}
+
+// targetTable also counts the verdicts.
+func targetTable(series []*results.Series) (report.Table, map[string]int) {
+	table := report.Table{Caption: "The rival's cost over optbench's: above 1, optbench is ahead", Columns: slices.Concat(
+		report.Names("Work", "Case", "Rival"), report.Numbers("optbench", "Rival's", "Ratio", "Target"), report.Names("Verdict"))}
+	verdicts := map[string]int{}
+	for _, t := range targets {
+		bound := report.Cell{}
+		if t.least > 0 {
+			bound = report.Cell{Text: fmt.Sprintf("%.3g×", t.least), Value: t.least}
+		}
+		outcomes := t.outcomes(series)
+		if len(outcomes) == 0 {
+			verdicts["not measured"]++
+			table.Rows = append(table.Rows, []report.Cell{{Text: t.title}, {}, {Text: t.rival}, {}, {}, {}, bound, {Text: "not measured"}})
+		}
+		for _, o := range outcomes {
+			s, verdict := results.Summarise(o.ratios), t.verdict(o)
+			ratio := report.Number(s.Center, report.Ratio)
+			if len(o.ratios) > 1 {
+				ratio.Spread = report.Interval(o.ratios)
+			}
+			verdicts[verdict]++
+			table.Rows = append(table.Rows, []report.Cell{
+				{Text: t.title}, {Text: o.instance}, {Text: t.rival}, o.median(o.own), o.median(o.rival), ratio, bound,
+				{Text: cmp.Or(verdict, "no target"), Best: verdict == missed},
+			})
+		}
+	}
+	return table, verdicts
+}
+
+func (o outcome) median(values []float64) report.Cell {
+	if len(values) == 0 {
+		return report.Cell{}
+	}
+	format := report.Ratio
+	switch o.unit {
+	case results.Time:
+		format = report.Seconds
+	case "B":
+		format = func(v float64) string { return fmt.Sprintf("%.0f MB", v/1e6) }
+	}
+	return report.Number(results.Summarise(values).Center, format)
+}

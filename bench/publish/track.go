@@ -1,0 +1,144 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"github.com/optbench/optbench/bench/internal/host"
+	"github.com/optbench/optbench/bench/report"
+	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/simd"
+)
+
+// ours is the entrant that a target is set for.
+const ours = "optbench"
+
+// track is where one part's races are run and recorded, in the Go benchmark format.
+type track struct {
+	*publisher
+	ctx    context.Context
+	rounds int
+	text   bytes.Buffer
+	notes  *results.Writer
+	// open is closed at the end of each race.
+	open []io.Closer
+}
+
+// entrant does its work once, and says how many seconds that took.
+type entrant struct {
+	name string
+	run  func() (float64, error)
+}
+
+func (p *publisher) speed(ctx context.Context, part string, races func(*track) error) error {
+	if part == "purego" && simd.AVX2 {
+		_, err := run(exec.CommandContext(ctx, "go", "run", "-tags", "purego", "./bench/publish",
+			"measure", "--no-render", "--dir", p.dir, fmt.Sprint("--quick=", p.quick), part))
+		return err
+	}
+	// Not even the garbage collector gets a second thread.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	t := &track{publisher: p, ctx: ctx, rounds: 7}
+	command := []string{"go", "run", "./bench/publish", "measure"}
+	if p.quick {
+		t.rounds, command = 1, append(command, "--quick")
+	}
+	defer t.clear()
+	t.notes = results.NewWriter(&t.text)
+	t.notes.Run(&results.Run{
+		Command: command, Suite: "speed", Samples: t.rounds, Shard: 1, Shards: 1, Date: time.Now().UTC().Format(time.DateOnly),
+		Version: revision(ctx), Go: runtime.Version(), OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: host.CPU(), Backend: simd.Backend(),
+	})
+	if err := races(t); err != nil {
+		return err
+	}
+	t.notes.End()
+	return errors.Join(t.notes.Err(), p.saveRaw(part, t.text.Bytes()))
+}
+
+// revision names the checkout's commit, or is empty outside git.
+func revision(ctx context.Context) string {
+	commit, _ := exec.CommandContext(ctx, "git", "rev-parse", "--short=12", "HEAD").Output()
+	commit = bytes.TrimSpace(commit)
+	if changes, _ := exec.CommandContext(ctx, "git", "status", "--porcelain", "--", ":!results").Output(); len(changes) > 0 {
+		return string(commit) + "+dirty"
+	}
+	return string(commit)
+}
+
+func (t *track) clear() {
+	for _, c := range t.open {
+		c.Close()
+	}
+	t.open = nil
+}
+
+// race gives each entrant one sample a round, in an order drawn afresh, so that
+// the samples of a round met the same machine.
+func (t *track) race(work, instance string, entrants ...entrant) error {
+	defer t.clear()
+	last := map[string]float64{}
+	for range t.rounds {
+		for _, i := range rand.Perm(len(entrants)) {
+			seconds, err := t.sample(entrants[i])
+			if err != nil {
+				return fmt.Errorf("%s, %s, %s: %w", work, instance, entrants[i].name, err)
+			}
+			t.record(work, instance, entrants[i].name, 1e9*seconds, "ns/op")
+			last[entrants[i].name] = seconds
+		}
+	}
+	fmt.Fprintf(os.Stderr, "  %s, %s:", work, instance)
+	for _, e := range entrants {
+		fmt.Fprintf(os.Stderr, "  %s %s", e.name, report.Seconds(last[e.name]))
+	}
+	fmt.Fprintln(os.Stderr)
+	return nil
+}
+
+// sampleTime is the least time for which an entrant repeats its work in one sample.
+const sampleTime = 100 * time.Millisecond
+
+// sample returns the median of its runs. A run that is the difference of two
+// timings comes out negative when the first was disturbed, and is then repeated.
+func (t *track) sample(e entrant) (float64, error) {
+	runtime.GC()
+	var times []float64
+	for began := time.Now(); len(times) == 0 || time.Since(began) < sampleTime; {
+		seconds, err := e.run()
+		switch err = errors.Join(err, t.ctx.Err()); {
+		case err != nil:
+			return 0, err
+		case seconds > 0:
+			times = append(times, seconds)
+		case time.Since(began) > time.Minute:
+			return 0, errors.New("it gave no positive time in a minute")
+		}
+	}
+	return results.Sorted(times).Values[len(times)/2], nil
+}
+
+func seriesName(work, instance, by string) string {
+	return fmt.Sprintf("%s/case=%s/by=%s", work, instance, by)
+}
+
+func (t *track) record(work, instance, by string, value float64, unit string) {
+	fmt.Fprintf(&t.text, "Benchmark%s 1 %.6g %s\n", seriesName(work, instance, by), value, unit)
+}
+
+// timed makes an entrant of work that is timed from outside.
+func timed(name string, work func() error) entrant {
+	return entrant{name, func() (float64, error) {
+		began := time.Now()
+		err := work()
+		return time.Since(began).Seconds(), err
+	}}
+}
