@@ -25,6 +25,7 @@ type backend struct {
 
 var backends = map[solvers.Driver]backend{
 	solvers.LineSearchDriver: {writeLineSearch, explainLineSearch},
+	solvers.EMDriver:         {writeEM, explainEM},
 }
 
 // Explanation is what the compiler made of a spec.

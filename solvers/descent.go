@@ -40,7 +40,7 @@ func NewLineSearch(method Method, traits Traits, values Values) (Solver, error) 
 func (d *descent) Method() Method { return d.method }
 
 func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
-	if err := errors.Join(s.validate(), p.validate(start)); err != nil {
+	if err := errors.Join(s.Validate(), p.validate(start)); err != nil {
 		return Result{}, err
 	}
 	if err := d.traits.Refuse(p, len(start)); err != nil {

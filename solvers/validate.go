@@ -7,7 +7,8 @@ import (
 	"slices"
 )
 
-func (s Settings) validate() error {
+// Validate reports a setting that no driver can follow.
+func (s Settings) Validate() error {
 	switch {
 	case !finite(s.Tol) || s.Tol < 0:
 		return fmt.Errorf("the tolerance must be finite and at least 0, not %v", s.Tol)

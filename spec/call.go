@@ -40,6 +40,9 @@ var foreignFunctions = map[string]string{"inv": "write solve(A, v)", "dot": "wri
 
 func (c *checker) call(e *formula.Expr) formula.Shape {
 	f, ok := builtins[e.Name]
+	if more := c.extra[e.Name]; more != nil {
+		f.signatures, ok = slices.Concat(f.signatures, more), true
+	}
 	if s := c.symbols[e.Name]; s != nil && s.role == probe {
 		if c.lookup(e); c.within.on {
 			fail(e.Pos, "", "%s cannot be called inside on", e.Name)
@@ -50,7 +53,7 @@ func (c *checker) call(e *formula.Expr) formula.Shape {
 		if s != nil {
 			cure = "a product needs its *"
 		} else if cure == "" {
-			cure = yamlfile.Hint(e.Name, slices.Concat(slices.Sorted(maps.Keys(builtins)), c.functionNames()))
+			cure = yamlfile.Hint(e.Name, slices.Concat(slices.Sorted(maps.Keys(builtins)), slices.Sorted(maps.Keys(c.extra)), c.functionNames()))
 		}
 		fail(e.Pos, cure, "unknown function %s", e.Name)
 	}

@@ -149,6 +149,12 @@ func hash(s *Solver) string {
 	}
 	for _, v := range s.State {
 		fmt.Fprintln(h, "state", v.Name, uint8(v.Shape))
+		if v.Diagonal != nil {
+			fmt.Fprintln(h, "diagonal", v.Diagonal)
+		}
+	}
+	if s.Sparse {
+		fmt.Fprintln(h, "sparse")
 	}
 	if s.History != nil {
 		fmt.Fprintln(h, "history", *s.History)

@@ -24,6 +24,9 @@ type checker struct {
 	read    map[string]bool
 	defined formula.Functions
 	forms   map[*formula.Expr]form
+	// extra holds the driver's own functions. anyProduct lifts the limits on what matrices may cost.
+	extra      map[string][]signature
+	anyProduct bool
 	// updating lets statements assign the state, and remember.
 	updating bool
 	within   enclosure

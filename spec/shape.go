@@ -17,7 +17,7 @@ func isTruth(s formula.Shape) bool { return s == formula.Truth || s == formula.M
 // shape checks e, and sets the shape of it and of all that it holds.
 func (c *checker) shape(e *formula.Expr) formula.Shape {
 	e.Shape = c.infer(e)
-	if e.Shape == formula.Matrix {
+	if e.Shape == formula.Matrix && !c.anyProduct {
 		if c.within.on {
 			fail(e.Pos, "", "a matrix cannot be used inside on")
 		}

@@ -25,6 +25,9 @@ type Solver struct {
 	// them. They share one scope.
 	Blocks     []Block
 	Properties []Property
+	// For EM, Sparse asks for compressed rows, and Latent says that the
+	// formulas handle missing cells.
+	Sparse, Latent bool
 }
 
 // Variable is a piece of state, kept from one iteration to the next.
@@ -32,7 +35,10 @@ type Variable struct {
 	Name, Doc string
 	// Shape is Scalar, Vector, or Matrix for a symmetric matrix.
 	Shape formula.Shape
-	Pos   formula.Pos
+	// Diagonal, unless it is nil, is the condition on the choices under which
+	// a matrix of a mixture's component keeps only its diagonal.
+	Diagonal *formula.Expr
+	Pos      formula.Pos
 }
 
 // History is a bounded queue of entries, which remember appends to.

@@ -12,6 +12,9 @@ import (
 	"github.com/optbench/optbench/solvers/broyden"
 	"github.com/optbench/optbench/solvers/cg"
 	"github.com/optbench/optbench/solvers/dfp"
+	"github.com/optbench/optbench/solvers/em"
+	"github.com/optbench/optbench/solvers/embernoulli"
+	"github.com/optbench/optbench/solvers/emdiagonal"
 	"github.com/optbench/optbench/solvers/fista"
 	"github.com/optbench/optbench/solvers/gd"
 	"github.com/optbench/optbench/solvers/lbfgs"
@@ -35,6 +38,9 @@ var Algorithms = []*solvers.Algorithm{
 	broyden.Algorithm,
 	cg.Algorithm,
 	dfp.Algorithm,
+	em.Algorithm,
+	embernoulli.Algorithm,
+	emdiagonal.Algorithm,
 	fista.Algorithm,
 	gd.Algorithm,
 	lbfgs.Algorithm,

@@ -1,0 +1,172 @@
+package mixture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+const defaultMaxIter = 100_000
+
+// Solver is the EM driver. It is a solvers.MixtureSolver.
+type Solver struct {
+	family   *Family
+	restarts int
+
+	rows     rows
+	seeder   seeder
+	sweeper  sweeper
+	random   fmath.Rand
+	now      *point
+	next     *point
+	best     []float64
+	at       solvers.Iterate
+	progress progress
+}
+
+// New returns a solver that drives family. It reads the parameter restarts from values.
+func New(family *Family, values solvers.Values) (solvers.Solver, error) {
+	return &Solver{family: family, restarts: int(values["restarts"]), now: &point{}, next: &point{}}, nil
+}
+
+// Solve runs EM from start, and then from each seeded restart. The observer
+// sees every run, with Restarted set at a new start, and MaxIter bounds them
+// together. The result is the best run, where any run with no empty or collapsed
+// component beats one with: those owe their likelihood to the floor.
+func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64, settings solvers.Settings) (solvers.Result, error) {
+	if err := settings.Validate(); err != nil {
+		return solvers.Result{}, err
+	}
+	if p.Mixture == nil || p.L1 != 0 {
+		return solvers.Result{}, errors.New("this solver cannot take the problem: it fits only mixtures, with no penalty")
+	}
+	if err := s.begin(p.Mixture, start, settings.Seed, settings.Threads); err != nil {
+		return solvers.Result{}, err
+	}
+	if settings.MaxIter < 0 {
+		settings.MaxIter = defaultMaxIter
+	}
+	s.at = solvers.Iterate{}
+	var best solvers.Result
+	for run, bestRank := 0, 0; ; run++ {
+		status, err := s.iterate(ctx, settings)
+		rank := s.rank(status)
+		if run == 0 || status == solvers.TargetReached || rank > bestRank || rank == bestRank && s.at.F < best.F {
+			s.best, bestRank = append(s.best[:0], s.now.x...), rank
+			best = solvers.Result{Status: status, X: s.best, F: s.at.F, Test: testName, Measure: s.progress.measure()}
+		}
+		best.Iterations, best.Evaluations = s.at.K, s.at.Evaluations
+		if status == solvers.Cancelled {
+			best.Status = status
+		}
+		if run == s.restarts || s.at.K >= settings.MaxIter || status == solvers.Cancelled || status == solvers.TargetReached {
+			return best, err
+		}
+		s.seed(nil)
+		s.at.Restarted = true
+	}
+}
+
+// rank orders the ends of runs before their likelihoods do.
+func (s *Solver) rank(status solvers.Status) int {
+	if status == solvers.NonFinite {
+		return 0
+	}
+	for k, c := range s.sweeper.components {
+		if s.now.x[k] == 0 || c.Collapsed() {
+			return 1
+		}
+	}
+	return 2
+}
+
+// iterate makes one run from s.now, and leaves its last finite point there.
+func (s *Solver) iterate(ctx context.Context, settings solvers.Settings) (solvers.Status, error) {
+	at, k := &s.at, len(s.sweeper.components)
+	at.F, _ = s.sweeper.expect(s.now)
+	at.Evaluations++
+	s.progress.reset(at.F)
+	if !finite(at.F) {
+		return solvers.NonFinite, nil
+	}
+	for {
+		at.X, at.Smooth = s.now.x, at.F
+		if settings.Observer != nil {
+			if err := settings.Observer(at); err != nil {
+				return solvers.Cancelled, err
+			}
+		}
+		switch {
+		case settings.Target != nil && at.F <= *settings.Target:
+			return solvers.TargetReached, nil
+		case settings.Tol > 0 && s.progress.measure() <= settings.Tol:
+			return solvers.Converged, nil
+		case at.K >= settings.MaxIter:
+			return solvers.IterationLimit, nil
+		case s.progress.stalled():
+			return solvers.NoProgress, nil
+		case ctx.Err() != nil:
+			return solvers.Cancelled, nil
+		}
+		s.sweeper.maximise(s.now, s.next)
+		f, step := s.sweeper.expect(s.next)
+		at.Evaluations++
+		if !finite(f) || !allFinite(s.next.x) {
+			return solvers.NonFinite, nil
+		}
+		s.progress.record(f, step, s.now.x[:k], s.next.x[:k])
+		s.now, s.next = s.next, s.now
+		at.K, at.F, at.Restarted = at.K+1, f, false
+	}
+}
+
+// Start returns the x from which Solve begins when it is given none.
+func (s *Solver) Start(m *solvers.Mixture, seed uint64) ([]float64, error) {
+	if err := s.begin(m, nil, seed, 1); err != nil {
+		return nil, err
+	}
+	return slices.Clone(s.now.x), nil
+}
+
+// Describe evaluates x afresh. It leaves the X of an earlier Result as it was.
+func (s *Solver) Describe(m *solvers.Mixture, x []float64) (*solvers.Fit, error) {
+	if len(x) == 0 {
+		return nil, errors.New("there are no parameters to describe")
+	}
+	if err := s.begin(m, x, 0, 1); err != nil {
+		return nil, err
+	}
+	fit := &solvers.Fit{Labels: make([]int, m.Data.Rows)}
+	if fit.F, _ = s.sweeper.expect(s.now); !finite(fit.F) {
+		return nil, fmt.Errorf("the log-likelihood of these parameters is %v", -fit.F)
+	}
+	for k, c := range s.sweeper.components {
+		component := solvers.Component{Weight: s.now.x[k], Collapsed: c.Collapsed()}
+		for i, f := range s.family.Fields {
+			component.Fields = append(component.Fields, solvers.Field{Name: f.Name, Doc: f.Doc, Values: slices.Clone(s.now.fields[k][i])})
+		}
+		fit.Components = append(fit.Components, component)
+	}
+	for _, b := range s.rows.blocks {
+		q := s.sweeper.shares(&b)
+		for at, j := range s.rows.order[b.first:][:b.Rows] {
+			for k := range m.Components {
+				if q.At(k)[at] > q.At(fit.Labels[j])[at] {
+					fit.Labels[j] = k
+				}
+			}
+		}
+	}
+	return fit, nil
+}
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+func allFinite(v []float64) bool {
+	return !slices.ContainsFunc(v, func(e float64) bool { return !finite(e) })
+}

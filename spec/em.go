@@ -1,0 +1,218 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+func init() {
+	drivers[solvers.EMDriver] = driver{build: buildEM, sections: []section{
+		{"storage", whole, "dense, or sparse for formulas that cost only a row's non-zeros."},
+		{"support", whole, "What each cell a of the data must satisfy."},
+		{"component", byName, "The parameters of one component: each a scalar, a vector or a symmetric matrix."},
+		{"start", byPart, "A component's first parameters, from its centre and each column's spread, average and variance."},
+		{"density", byPart, "logp, the log density of the row a. seen is 1 for a cell that is present, and 0 for one that is missing."},
+		{"maximise", byPart, "The M-step. mean(...) averages over the rows, weighted by the component's responsibility for each."},
+		{"collapsed", whole, "Whether the component rests on its floor."},
+		{"properties", byName, "Claims that optbench check tests for each component after each step, from f to f_new."},
+	}}
+}
+
+var mixtureFunctions = map[string][]signature{
+	"logdet":  {unary(formula.Matrix, formula.Scalar)},
+	"solve":   {{[]formula.Shape{formula.Matrix, formula.Matrix}, formula.Matrix}},
+	"atleast": {{[]formula.Shape{formula.Matrix, formula.Matrix}, formula.Matrix}},
+	"mean":    {unary(formula.Scalar, formula.Scalar), unary(formula.Vector, formula.Vector), unary(formula.Matrix, formula.Matrix)},
+}
+
+// mixture builds the blocks of an EM spec. Each holds only assignments.
+type mixture struct {
+	*checker
+	// rowwise holds the names whose values differ from row to row.
+	rowwise map[string]bool
+	// averaging allows mean.
+	averaging bool
+}
+
+func buildEM(c *checker) {
+	m := &mixture{checker: c, rowwise: map[string]bool{"a": true, "seen": true}}
+	file := c.own()
+	c.extra, c.anyProduct = mixtureFunctions, true
+	c.Sparse = c.get("storage").OneOf("dense", "sparse") == "sparse"
+	m.reserveNames()
+	c.params(file.Get("params"), "restarts")
+
+	c.show("a")
+	support := m.truth("support", file.Get("support").Block())
+	c.hide("a")
+	c.symbols["a"].shape = formula.Vector
+	fields := m.fields()
+
+	c.show("n", "average", "variance")
+	var start, collapsed, density, maximise []*formula.Stmt
+	m.scope(func() { start = m.block("start", fields) }, "centre", "spread")
+	c.show(fields...)
+	collapsed = m.truth("collapsed", file.Get("collapsed").Block())
+	m.scope(func() {
+		density = m.block("density", []string{"logp"})
+		m.averaging = true
+		c.show("count")
+		maximise = m.block("maximise", fields)
+		m.averaging = false
+	}, "a", "seen")
+	c.Blocks = []Block{{"support", support}, {"start", start}, {"density", density}, {"maximise", maximise}, {"collapsed", collapsed}}
+	c.Latent = c.read["seen"]
+
+	c.show("f", "f_new")
+	c.properties()
+	for _, p := range c.Properties {
+		m.varies(p.Claim)
+	}
+}
+
+func (m *mixture) reserveNames() {
+	const scalar, vector = formula.Scalar, formula.Vector
+	m.reserve(fixed, scalar, "the row, which density and maximise read", "a")
+	m.reserve(fixed, vector, "the row's mask, which density and maximise read", "seen")
+	m.reserve(fixed, scalar, "the number of columns", "n")
+	m.reserve(fixed, vector, "a summary of the data's columns", "average", "variance")
+	m.reserve(fixed, vector, "supplied by the driver to start", "centre", "spread")
+	m.reserve(fixed, scalar, "the sum of the responsibilities, which maximise reads", "count")
+	m.reserve(fixed, scalar, "the objective, which properties read", "f", "f_new")
+	m.reserve(local, scalar, "the log density, which density must assign", "logp")
+}
+
+// fields declares the component's parameters, and returns their names.
+func (m *mixture) fields() (names []string) {
+	shapes := map[string]formula.Shape{"scalar": formula.Scalar, "vector": formula.Vector, "symmetric": formula.Matrix}
+	for _, n := range m.named("component") {
+		n.Allow("shape", "diagonal", "doc")
+		v := Variable{Name: n.Key, Doc: n.Get("doc").Text(), Pos: n.KeyPos}
+		v.Shape = shapes[n.Need("shape").OneOf("scalar", "vector", "symmetric")]
+		if when := n.Get("diagonal"); when.Given() {
+			v.Diagonal = m.diagonal(when.Text() == "true", m.parse(when))
+			if v.Shape != formula.Matrix {
+				fail(when.KeyPos, "", "only a symmetric matrix can be diagonal")
+			}
+		}
+		m.sync()
+		m.declare(v.Name, v.Pos, &symbol{role: state, shape: v.Shape, what: "a parameter of the component, which start must assign"})
+		m.hide(v.Name)
+		m.State, names = append(m.State, v), append(names, v.Name)
+	}
+	if names == nil {
+		fail(m.get("component").Pos, "add component: {mu: {shape: vector}}", "the spec gives its components no parameters")
+	}
+	return names
+}
+
+// diagonal checks the condition under which a matrix is diagonal.
+func (m *mixture) diagonal(always bool, e *formula.Expr) *formula.Expr {
+	if always {
+		e = formula.MustParse("0 < 1")
+	}
+	e = m.expr(e)
+	oneTruth(e, "diagonal")
+	formula.Walk(e, func(e *formula.Expr) bool {
+		if e.Op == formula.Name && m.symbols[e.Name].choices == nil {
+			fail(e.Pos, "write diagonal: true, or compare a parameter that has choices", "the form of a matrix cannot depend on %s", e.Name)
+		}
+		return true
+	})
+	return e
+}
+
+// scope runs check with more names in reach, and then forgets what it assigned.
+func (m *mixture) scope(check func(), names ...string) {
+	before := map[string]bool{}
+	for name := range m.ready {
+		before[name] = true
+	}
+	m.show(names...)
+	check()
+	for name := range m.ready {
+		if m.symbols[name].what == assigned {
+			delete(m.symbols, name)
+			delete(m.rowwise, name)
+		}
+	}
+	m.ready = before
+}
+
+// truth returns the spec's condition under key, or else the driver's.
+func (m *mixture) truth(key string, fallback []*formula.Stmt) []*formula.Stmt {
+	n := m.get(key)
+	value := fallback[0].Value
+	if n.Given() {
+		value = m.parse(n)
+	}
+	value = m.expr(value)
+	oneTruth(value, key)
+	m.varies(value)
+	s := assignment("_"+key, formula.Truth, value, value.Pos)
+	s.Implicit = !n.Given()
+	return []*formula.Stmt{s}
+}
+
+// block checks the statements under key, which must assign each of results.
+func (m *mixture) block(key string, results []string) (body []*formula.Stmt) {
+	var all []*formula.Stmt
+	for _, part := range m.parts(key) {
+		all = append(all, part.Block()...)
+	}
+	m.sync()
+	for _, s := range all {
+		refusePrivate(s.Target, s.Value)
+		switch {
+		case s.Kind == formula.Define:
+			m.define(s)
+		case s.Kind == formula.Assign && s.Target.Op == formula.Name:
+			m.assign(s, results)
+			body = append(body, s)
+		default:
+			fail(s.Pos, "for cases, write name = a if c else b", "%s holds only assignments to names", key)
+		}
+	}
+	for _, name := range results {
+		if !slices.ContainsFunc(body, func(s *formula.Stmt) bool { return s.Target.Name == name }) {
+			fail(m.get(key).KeyPos, "", "%s must assign %s", key, name)
+		}
+	}
+	return body
+}
+
+func (m *mixture) assign(s *formula.Stmt, results []string) {
+	s.Value = m.expr(s.Value)
+	name, rowwise := s.Target.Name, m.varies(s.Value)
+	if m.symbols[name] == nil {
+		m.declare(name, s.Target.Pos, &symbol{shape: s.Value.Shape, what: assigned})
+	}
+	target := m.symbols[name]
+	switch {
+	case target.what != assigned && !slices.Contains(results, name):
+		fail(s.Pos, "choose another name", "%s cannot be assigned here: it is %s", name, target.what)
+	case target.shape != s.Value.Shape:
+		fail(s.Value.Pos, "", "%s is %s, but is assigned %s", name, describe(target.shape), describe(s.Value.Shape))
+	case target.role == state && rowwise:
+		fail(s.Value.Pos, "average over the rows with mean(...)", "%s belongs to the component, but this differs from row to row", name)
+	}
+	s.Target.Shape, m.rowwise[name] = target.shape, rowwise
+	m.show(name)
+}
+
+// varies reports whether e differs from row to row.
+func (m *mixture) varies(e *formula.Expr) bool {
+	varies := e.Op == formula.Name && m.rowwise[e.Name]
+	for _, a := range e.Args {
+		varies = m.varies(a) || varies
+	}
+	if e.Op != formula.Call || e.Name != "mean" {
+		return varies
+	}
+	if !m.averaging {
+		fail(e.Pos, "the data's own mean is named average", "only maximise can take a mean over the rows")
+	}
+	return false
+}
