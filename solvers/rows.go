@@ -68,7 +68,7 @@ func NewRows(method RowsMethod, linear LinearMethod, traits Traits, values Value
 }
 
 func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
-	if err := errors.Join(s.validate(), p.validate(start)); err != nil {
+	if err := errors.Join(s.Validate(), p.validate(start)); err != nil {
 		return Result{}, err
 	}
 	if err := e.traits.Refuse(p, len(start)); err != nil {
