@@ -11,16 +11,13 @@ import (
 
 // DriverKernels returns the kernels of package solvers/mixture, which serve every family.
 func DriverKernels() ([]emit.File, error) {
-	return emit.Kernels("mixture", DriverOrigin, append(responsibilities(),
+	return emit.Kernels("mixture", "the EM driver", append(responsibilities(),
 		sweep("combine", "sum likelihood = top + log(mass)", "sum moved = abs(top + log(mass) - density)", "density = top + log(mass)", "mass = 1/mass"),
 		sweep("moments", "sum deviations = v - origin", "sum squares = (v - origin)^2"),
 		sweep("total", "sum result = v"),
 		sweep("add", "y = y + x"),
 	))
 }
-
-// DriverOrigin is the origin under which the driver's kernels are registered.
-const DriverOrigin = "the EM driver"
 
 // responsibilities returns the kernels that run for each component to normalise the E-step.
 func responsibilities() []*kernel.Kernel {

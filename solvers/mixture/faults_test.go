@@ -42,23 +42,31 @@ func score(t *testing.T, m *solvers.Mixture, x []float64) (f float64, labels []i
 	return f, labels
 }
 
-func TestTheBestRestartIsReturned(t *testing.T) {
-	m := synthetic(t, data.Synthetic{Rows: 200, Cols: 2, Seed: 3}, 5)
-	var ends []float64
+func TestTheBestSoundRestartIsReturned(t *testing.T) {
+	m, s := synthetic(t, data.Synthetic{Rows: 200, Cols: 2, Seed: 3}, 5), build(t, em.Algorithm, set{"restarts": 5})
+	var ends [][]float64
 	settings := solvers.Defaults()
 	settings.Observer = func(it *solvers.Iterate) error {
 		if it.K == 0 || it.Restarted {
-			ends = append(ends, 0)
+			ends = append(ends, nil)
 		}
-		ends[len(ends)-1] = it.F
+		ends[len(ends)-1] = slices.Clone(it.X)
 		return nil
 	}
-	r := solve(t, build(t, em.Algorithm, set{"restarts": 5}), m, nil, settings)
-	if len(ends) != 6 || ends[5] < slices.Min(ends)+0.01 {
-		t.Fatalf("the test needs six runs, of which the best is not the last: %v", ends)
+	r := solve(t, s, m, nil, settings)
+	var all, sound []float64
+	for _, x := range ends {
+		f, _ := score(t, m, x)
+		if all = append(all, f); !slices.ContainsFunc(describe(t, s, m, x).Components, func(c solvers.Component) bool { return c.Collapsed }) {
+			sound = append(sound, f)
+		}
+	}
+	best := slices.Min(sound)
+	if len(all) != 6 || all[5] < best+0.01 || slices.Min(all) == best {
+		t.Fatalf("the test needs six runs, of which the lowest has collapsed and the best is not the last: %v", all)
 	}
 	f, _ := score(t, m, r.X)
-	near(t, "f", 1e-12, []float64{r.F, f}, slices.Min(ends), slices.Min(ends))
+	near(t, "f", 1e-12, []float64{r.F, f}, best, best)
 }
 
 // The dimensions cover every kind of tile.
