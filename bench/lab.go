@@ -14,6 +14,7 @@ import (
 	"github.com/optbench/optbench/solvers/builtin"
 	"github.com/optbench/optbench/solvers/registry"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
 )
 
 // Lab knows contestants and problems by name, and runs suites of them. The zero
@@ -82,7 +83,7 @@ func (l *Lab) validate(s *Suite) error {
 			_, err = solvers.Resolve(c.params, choice.Set)
 		}
 		if err != nil {
-			return err
+			return at(choice.pos, err)
 		}
 	}
 	for i, e := range s.Entries {
@@ -96,11 +97,21 @@ func (l *Lab) validate(s *Suite) error {
 			_, err = l.open(e.Request)
 		}
 		if err != nil {
-			return fmt.Errorf("problem %s: %w", e.Name, err)
+			return e.fault(err)
 		}
 	}
 	return nil
 }
+
+// at gives err the place in a suite file that led to it, if there is one.
+func at(pos formula.Pos, err error) error {
+	if pos.Source == nil {
+		return err
+	}
+	return formula.Errorf(pos, "%v", err)
+}
+
+func (e *Entry) fault(err error) error { return at(e.pos, fmt.Errorf("problem %s: %w", e.Name, err)) }
 
 // describe introduces a contestant and, if asked, holds a generated one to its spec.
 func (l *Lab) describe(ctx context.Context, r request) (reply, error) {
@@ -114,23 +125,28 @@ func (l *Lab) describe(ctx context.Context, r request) (reply, error) {
 		s.Absent = err.Error()
 	}
 	if generated, ok := c.(native); ok && r.Check && l.Contestants[r.Choice.Solver] == nil {
-		if s.Fault, err = check(ctx, generated.Algorithm, r.Choice); err != nil {
+		if err := check(ctx, generated.Algorithm, r.Choice, s); err != nil {
 			return reply{}, err
 		}
-		s.Conforms = new(s.Fault == "")
 	}
 	return reply{Solver: s, Info: info}, nil
 }
 
-// check returns what a quick conformance check finds wrong, or "".
-func check(ctx context.Context, a *solvers.Algorithm, choice Choice) (string, error) {
+// check records the verdict of a quick conformance check, unless it is undecided.
+func check(ctx context.Context, a *solvers.Algorithm, choice Choice, record *results.Solver) error {
 	s, err := spec.LoadSolver(choice.Solver)
 	if err != nil {
-		return "", err
+		return err
 	}
 	report, err := conformance.Check(ctx, conformance.Compiled(a, s, choice.Set), conformance.Options{Quick: true})
-	if err != nil || report.Verdict() != conformance.Fail {
-		return "", err
+	if err != nil {
+		return err
 	}
-	return report.FirstFailure().Failure.Summary(), nil
+	switch report.Verdict() {
+	case conformance.Pass:
+		record.Conforms = new(true)
+	case conformance.Fail:
+		record.Conforms, record.Fault = new(false), report.FirstFailure().Failure.Summary()
+	}
+	return nil
 }

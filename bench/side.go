@@ -79,7 +79,7 @@ func (s *side) open(ctx context.Context, i int, known *results.Problem) (*result
 	}
 	a, err := s.worker.open(ctx, request{Op: opOpen, Entry: &entry, Known: known, Memory: s.suite.Memory})
 	if err != nil {
-		return nil, fmt.Errorf("problem %s: %w", entry.Name, err)
+		return nil, entry.fault(err)
 	}
 	if earlier != nil && earlier.Hash != a.Problem.Hash {
 		return nil, fmt.Errorf("cannot resume: the spec or data of problem %s has changed", entry.Name)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/spec/formula"
 )
 
 // Suite is a list of problems, each with its contestants. Here and in its
@@ -47,6 +48,8 @@ type Choice struct {
 	// MaxIterations and Threads override the entry's.
 	MaxIterations int `json:"max_iterations,omitempty"`
 	Threads       int `json:"threads,omitempty"`
+
+	pos formula.Pos
 }
 
 // Entry is one problem of a suite.
@@ -65,6 +68,8 @@ type Entry struct {
 	// OwnTime leaves the objective out of the times.
 	OwnTime bool `json:"own_time,omitempty"`
 	Rules
+
+	pos formula.Pos
 }
 
 // Select narrows s to the problems and solvers named; an empty list keeps all.

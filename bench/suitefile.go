@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/yamlfile"
 )
@@ -62,20 +61,25 @@ var ruleKeys = []string{"solvers", "goals", "iterations", "max_iterations", "tim
 func (r suiteReader) suite(root *yamlfile.Node) *Suite {
 	root.Allow(append([]string{"name", "doc", "samples", "seeds", "memory", "peers", "problems"}, ruleKeys...)...)
 	s := &Suite{
-		Name: root.Get("name").Text(), Doc: root.Get("doc").Text(), Rules: r.rules(root),
+		Name: root.Get("name").Text(), Doc: root.Get("doc").Text(),
 		Samples: count(root.Get("samples"), MaxSamples), Seeds: count(root.Get("seeds"), 1000), Memory: count(root.Get("memory"), 1<<30),
 	}
 	for _, n := range root.Get("peers").List() {
 		n.Allow("name", "command")
 		s.Peers = append(s.Peers, Peer{Name: n.Need("name").Text(), Command: n.Need("command").Texts(), Dir: r.dir})
+		r.named[n.Get("name").Text()] = Choice{Name: n.Get("name").Text(), Solver: n.Get("name").Text()}
 	}
+	s.Rules = r.rules(root)
 	taken := map[string]bool{}
 	for _, n := range root.Need("problems").List() {
 		for _, e := range r.entries(n) {
 			if taken[e.Name] {
 				n.Failf("two problems are called %q; give one of them a name", e.Name)
 			}
-			taken[e.Name] = true
+			if err := e.Request.Validate(); err != nil {
+				n.Failf("%v", err)
+			}
+			taken[e.Name], e.pos = true, n.Pos
 			s.Entries = append(s.Entries, e)
 		}
 	}
@@ -112,6 +116,7 @@ func (r suiteReader) rules(n *yamlfile.Node) Rules {
 		if slices.ContainsFunc(rules.Solvers, func(d Choice) bool { return d.Name == c.Name }) {
 			item.Failf("two solvers are called %q; give one of them a name", c.Name)
 		}
+		c.pos = item.Pos
 		rules.Solvers = append(rules.Solvers, c)
 	}
 	return rules
@@ -141,59 +146,6 @@ func (r suiteReader) choice(n *yamlfile.Node) Choice {
 	r.named[c.Name] = c
 	c.MaxIterations = count(n.Get("max_iterations"), maxCount)
 	return c
-}
-
-// entries reads a problem: one entry, or one for each of its sizes.
-func (r suiteReader) entries(n *yamlfile.Node) []Entry {
-	if n.Kind == yamlfile.Scalar {
-		return []Entry{{Name: n.Text(), Request: problems.Request{Problem: r.spec(n)}}}
-	}
-	n.Allow(append([]string{
-		"name", "family", "source", "problem", "size", "data", "synthetic", "response", "loss", "l1", "l2", "intercept",
-		"components", "threads", "start", "optimum", "reference", "own_time",
-	}, ruleKeys...)...)
-	e := Entry{
-		Family: n.Get("family").Text(), Source: n.Get("source").Text(), Request: r.request(n),
-		Reference: r.spec(n.Get("reference")), OwnTime: n.Get("own_time").Bool(), Rules: r.rules(n),
-	}
-	e.Name = cmp.Or(n.Get("name").Text(), n.Get("problem").Text(), filepath.Base(cmp.Or(e.Request.Data, "synthetic")))
-	if n.Get("optimum").Given() {
-		e.Optimum = new(n.Get("optimum").Number())
-	}
-	for _, x := range n.Get("start").List() {
-		e.Start = append(e.Start, x.Number())
-	}
-	if n.Get("size").Kind != yamlfile.List {
-		e.Request.Size = count(n.Get("size"), maxCount)
-		return []Entry{e}
-	}
-	var sized []Entry
-	for _, size := range n.Get("size").List() {
-		s := e
-		s.Request.Size = count(size, maxCount)
-		s.Name, s.Family = fmt.Sprintf("%s-%d", e.Name, s.Request.Size), cmp.Or(e.Family, e.Name)
-		sized = append(sized, s)
-	}
-	return sized
-}
-
-func (r suiteReader) request(n *yamlfile.Node) problems.Request {
-	request := problems.Request{
-		Problem: r.spec(n.Get("problem")), Data: r.path(n.Get("data")), Response: n.Get("response").Text(),
-		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
-		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
-	}
-	if s := n.Get("synthetic"); s.Given() {
-		s.Allow("rows", "cols", "per_row", "ones", "seed")
-		request.Synthetic = &problems.Synthetic{
-			Rows: count(s.Need("rows"), maxCount), Cols: count(s.Need("cols"), maxCount), PerRow: count(s.Get("per_row"), maxCount),
-			Ones: s.Get("ones").Bool(), Seed: uint64(s.Get("seed").Int()),
-		}
-	}
-	if request.Problem == "" && request.Data == "" && request.Synthetic == nil {
-		n.Failf("a problem needs one of the keys problem, data and synthetic")
-	}
-	return request
 }
 
 // spec reads a shipped spec's name, or a path.

@@ -100,6 +100,10 @@ func Compare(before, after *results.File, o Options) (*Report, error) {
 			r.Verdict = worst(r.Verdict, row.Verdict)
 		}
 	}
+	if r.Verdict == Pass && len(before.Runs) == 0 && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Metrics != nil || row.Stage != "" }) {
+		r.Verdict = Undecided
+		r.warn("the files share nothing that could be judged")
+	}
 	return r, nil
 }
 

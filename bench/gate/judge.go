@@ -68,7 +68,7 @@ func fails(s *results.Series, unit string) bool {
 func (j *judge) metric(p pair, unit string) *Metric {
 	before, after := p.before.Samples[unit], p.after.Samples[unit]
 	m := &Metric{Unit: unit, Stage: j.stage(unit), Verdict: Pass, Old: side(before), better: j.better(unit)}
-	m.exact = m.Stage == Counts || unit == results.Allocs && steady(before) && steady(after)
+	m.exact = m.Stage == Counts || unit == results.Allocs && plain(before, after)
 	if m.effect = DefaultEffect; m.exact {
 		m.effect = 0
 	}
@@ -93,7 +93,7 @@ func (j *judge) metric(p pair, unit string) *Metric {
 			j.report.warn("%s: %s should be exact, but varies; the medians are compared", p.name, unit)
 		}
 		m.decide()
-	case m.Stage == Allocations && (steady(before) && steady(after) || slices.Min(after) > 2*slices.Max(before)):
+	case m.Stage == Allocations && (plain(before, after) || slices.Min(after) > 2*slices.Max(before)):
 		m.decide()
 	case m.Stage == Allocations:
 		j.test(m, before, after)
@@ -119,11 +119,20 @@ func (j *judge) test(m *Metric, before, after []float64) {
 	j.tests = append(j.tests, m)
 }
 
+// plain reports whether two samples of allocations need no statistics: each is
+// steady, and they are at one level or do not overlap.
+func plain(before, after []float64) bool {
+	if len(after) == 0 || !steady(before) || !steady(after) {
+		return false
+	}
+	return slices.Min(before) == slices.Min(after) || slices.Min(after) > slices.Max(before) || slices.Max(after) < slices.Min(before)
+}
+
 // steady reports whether most samples have the least value. The runtime's own
 // stray allocations can only add to a count.
 func steady(values []float64) bool {
 	sorted := slices.Sorted(slices.Values(values))
-	return len(sorted) == 0 || sorted[len(sorted)/2] == sorted[0]
+	return sorted[len(sorted)/2] == sorted[0]
 }
 
 func (j *judge) stage(unit string) Stage {

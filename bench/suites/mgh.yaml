@@ -7,7 +7,7 @@ solvers: [lbfgs, bfgs, bfgs-damped, broyden, dfp, sr1, newton, cg, bb, gd, neste
           gonum-lbfgs, gonum-bfgs, gonum-newton, gonum-gd, liblbfgs, scipy-bfgs, scipy-lbfgsb]
 problems:
   - rosenbrock
-  - freudenstein-roth
+  - {problem: freudenstein-roth, optimum: 48.98425367924002} # the local minimum to which the start leads
   - powell-badly-scaled
   - brown-badly-scaled
   - beale
@@ -31,7 +31,7 @@ problems:
   - penalty1
   - penalty2
   - variably-dimensioned
-  - trigonometric
+  - {problem: trigonometric, optimum: 2.7950561218794563e-05} # likewise
   - brown-almost-linear
   - discrete-boundary
   - discrete-integral

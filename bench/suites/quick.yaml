@@ -16,4 +16,11 @@ problems:
     synthetic: {rows: 1000, cols: 2000, per_row: 15, ones: true, seed: 2}
     loss: logistic
     l1: 1
-    solvers: [owlqn, owlqn-subspace, mowlqn, fista]
+    solvers: [owlqn, owlqn-subspace, owlqn-scaled, mowlqn, fista]
+  - name: tall-logistic
+    synthetic: {rows: 4000, cols: 20, seed: 3}
+    loss: logistic
+    l2: 0.5
+    goals: 1e-2
+    max_iterations: 100
+    solvers: [lbfgs, sgd, adam]

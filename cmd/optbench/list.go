@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/builtin"
@@ -22,7 +23,7 @@ func init() { commands = append(commands, newListCommand) }
 var catalogues = []struct {
 	kind  string
 	write func(io.Writer)
-}{{"solvers", listSolvers}, {"problems", listProblems}, {"losses", listLosses}}
+}{{"solvers", listSolvers}, {"problems", listProblems}, {"losses", listLosses}, {"suites", listSuites}}
 
 func newListCommand() *cobra.Command {
 	var kinds []string
@@ -78,5 +79,14 @@ func listLosses(w io.Writer) {
 	for _, name := range spec.LossNames() {
 		l := losses.Find(name)
 		fmt.Fprintf(w, "%s\t%s\t%s\n", l.Name, l.Response, l.Doc)
+	}
+}
+
+func listSuites(w io.Writer) {
+	fmt.Fprintln(w, "SUITE\tPROBLEMS\tDESCRIPTION")
+	for _, name := range bench.SuiteNames() {
+		if s, err := bench.LoadSuite(name); err == nil {
+			fmt.Fprintf(w, "%s\t%d\t%s\n", name, len(s.Entries), s.Doc)
+		}
 	}
 }

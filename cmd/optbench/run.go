@@ -17,14 +17,14 @@ import (
 	"github.com/optbench/optbench/bench/summary"
 )
 
-func init() { commands = append(commands, newRunCommand, newWorkerCommand) }
+func init() { commands = append(commands, newRunCommand) }
 
 type runFlags struct {
 	suite, output, shard, base string
 	solvers, problems          []string
 	samples, memory            int
 	timeout                    float64
-	resume                     bool
+	resume, inProcess          bool
 	options                    bench.Options
 	verdict                    verdictFlags
 }
@@ -59,7 +59,9 @@ func newRunCommand() *cobra.Command {
 	flags.BoolVar(&f.resume, "resume", false, "continue the run in the results file, if there is one")
 	flags.StringVar(&f.shard, "shard", "", "run part i/n of the suite (default: the task of a Slurm job array)")
 	flags.StringVar(&f.base, "base", "", "also run this git revision, and judge the working tree against it")
+	flags.BoolVar(&f.inProcess, "in-process", false, "run solvers in this process, without isolation, as an emulator or a profiler needs")
 	f.verdict.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("base", "in-process")
 	cmd.MarkFlagsMutuallyExclusive("base", "resume")
 	return cmd
 }
@@ -108,6 +110,9 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return f.verdict.deliver(cmd.OutOrStdout(), report)
 	}
 
+	if f.inProcess {
+		lab.Worker = nil
+	}
 	out := &resultsFile{path: cmp.Or(f.output, defaultOutput(f.options.Shard))}
 	defer out.Close()
 	if f.options.Resume, err = out.examine(f.resume); err != nil {
@@ -162,24 +167,4 @@ func conclude(w io.Writer, file *results.File, path string, ended error) error {
 		return exitNegative
 	}
 	return nil
-}
-
-// newWorkerCommand is the process in which run's solvers work. A later optbench
-// starts it in a base revision, so its flags must stay.
-func newWorkerCommand() *cobra.Command {
-	var named specs
-	cmd := &cobra.Command{
-		Use: "worker", Hidden: true, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := ensureCompiled(cmd.Context(), named); err != nil {
-				return err
-			}
-			(&bench.Lab{Peers: peers.Lookup}).Serve()
-			return nil
-		},
-	}
-	cmd.Flags().StringArrayVar(&named.solvers, "solver", nil, "")
-	cmd.Flags().StringArrayVar(&named.problems, "problem", nil, "")
-	cmd.Flags().StringArrayVar(&named.losses, "loss", nil, "")
-	return cmd
 }

@@ -1,0 +1,63 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/spec/yamlfile"
+)
+
+// entries reads a problem: one entry, or one for each of its sizes.
+func (r suiteReader) entries(n *yamlfile.Node) []Entry {
+	if n.Kind == yamlfile.Scalar {
+		return []Entry{{Name: n.Text(), Request: problems.Request{Problem: r.spec(n)}}}
+	}
+	n.Allow(append([]string{
+		"name", "family", "source", "problem", "size", "data", "synthetic", "response", "loss", "l1", "l2", "intercept",
+		"components", "threads", "start", "optimum", "reference", "own_time",
+	}, ruleKeys...)...)
+	e := Entry{
+		Family: n.Get("family").Text(), Source: n.Get("source").Text(), Request: r.request(n),
+		Reference: r.spec(n.Get("reference")), OwnTime: n.Get("own_time").Bool(), Rules: r.rules(n),
+	}
+	e.Name = cmp.Or(n.Get("name").Text(), n.Get("problem").Text(), filepath.Base(cmp.Or(e.Request.Data, "synthetic")))
+	if n.Get("optimum").Given() {
+		e.Optimum = new(n.Get("optimum").Number())
+	}
+	for _, x := range n.Get("start").List() {
+		e.Start = append(e.Start, x.Number())
+	}
+	if n.Get("size").Kind != yamlfile.List {
+		e.Request.Size = count(n.Get("size"), maxCount)
+		return []Entry{e}
+	}
+	var sized []Entry
+	for _, size := range n.Get("size").List() {
+		s := e
+		s.Request.Size = count(size, maxCount)
+		s.Name, s.Family = fmt.Sprintf("%s-%d", e.Name, s.Request.Size), cmp.Or(e.Family, e.Name)
+		sized = append(sized, s)
+	}
+	if sized == nil {
+		n.Get("size").Failf("the list of sizes is empty")
+	}
+	return sized
+}
+
+func (r suiteReader) request(n *yamlfile.Node) problems.Request {
+	request := problems.Request{
+		Problem: r.spec(n.Get("problem")), Data: r.path(n.Get("data")), Response: n.Get("response").Text(),
+		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
+		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
+	}
+	if s := n.Get("synthetic"); s.Given() {
+		s.Allow("rows", "cols", "per_row", "ones", "seed")
+		request.Synthetic = &problems.Synthetic{
+			Rows: count(s.Need("rows"), maxCount), Cols: count(s.Need("cols"), maxCount), PerRow: count(s.Get("per_row"), maxCount),
+			Ones: s.Get("ones").Bool(), Seed: uint64(s.Get("seed").Int()),
+		}
+	}
+	return request
+}
