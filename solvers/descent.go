@@ -59,7 +59,7 @@ func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Sett
 
 func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
 	status, err := NonFinite, error(nil)
-	if d.begin(p, start) {
+	if d.begin(p, start, s.Tol) {
 		status, err = d.iterate(ctx, s)
 	}
 	return Result{
@@ -70,7 +70,7 @@ func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settin
 }
 
 // begin evaluates the start, and reports whether all is finite there.
-func (d *descent) begin(p *Problem, start []float64) bool {
+func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 	w := &d.work
 	if n := len(start); n != len(w.X) {
 		for _, v := range []*[]float64{&w.X, &w.G, &w.XNew, &w.GNew, &w.D} {
@@ -90,7 +90,7 @@ func (d *descent) begin(p *Problem, start []float64) bool {
 	}
 	d.at = Iterate{}
 	d.stall = stall{}
-	d.test.reset(&d.objective)
+	d.test.reset(&d.objective, tol)
 	if !finite(w.F) || !allFinite(w.G) {
 		return false
 	}

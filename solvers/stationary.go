@@ -2,31 +2,112 @@ package solvers
 
 import "math"
 
-// stationarity is the line-search driver's convergence test.
+// stationarity is the line-search driver's convergence test. Without a
+// certificate it asks how far x is from the minimum of f's quadratic model,
+// since a small gradient alone proves nothing in a flat valley. The answer is
+// dear, so it is sought only when the last step suggests that it will be good.
+// docs/problems.md gives the reasons for each rule.
 type stationarity struct {
 	objective *objective
 	name      string
 	measure   float64
-	startF    float64
+
+	model localModel
+	// startF is F at the start, and f and residual are those of the previous iterate.
+	startF, f, residual float64
+	// After a failure, the test waits for the residual to fall to retryResidual, or for iteration retryK.
+	retryResidual float64
+	retryK        int
 }
 
+// settled is the share of x below which a correction is taken for rounding.
+const settled = 1e-12
+
 // reset prepares for a solve whose start has just been evaluated.
-func (t *stationarity) reset(o *objective) {
-	*t = stationarity{objective: o, name: "scaled gradient", measure: math.Inf(1), startF: o.work.F}
+func (t *stationarity) reset(o *objective, tol float64) {
+	*t = stationarity{objective: o, name: "estimated relative error", measure: math.Inf(1), model: t.model, startF: o.work.F}
 	if o.problem.Certify != nil {
 		t.name = "relative duality gap"
+	} else if tol > 0 {
+		t.model.reset(o)
 	}
 }
 
 // passes reports whether at has converged. last says that no further step can be taken.
 func (t *stationarity) passes(at *Iterate, tol float64, last bool) bool {
-	if tol == 0 {
+	w := t.objective.work
+	switch certify := t.objective.problem.Certify; {
+	case tol == 0:
+		return false
+	case certify != nil:
+		t.measure = certify(at, tol, last)
+	case last || t.promising(at.K, tol):
+		before := t.objective.evaluations
+		t.measure = t.examine(at.K, tol, last)
+		spent, fall := t.objective.evaluations-before, 0.5
+		if spent > 0 {
+			fall = 0.1
+		}
+		t.retryResidual, t.retryK = w.Residual*min(max(tol/t.measure, 1e-3), fall), at.K+at.K/8+spent+1
+	}
+	t.f, t.residual = w.F, w.Residual
+	return t.measure <= tol
+}
+
+// scale is what a change in F is compared with.
+func (t *stationarity) scale() float64 {
+	f := t.objective.work.F
+	return max(math.Abs(f), t.startF-f)
+}
+
+func (t *stationarity) promising(k int, tol float64) bool {
+	w := t.objective.work
+	switch {
+	case w.Residual == 0 || t.objective.problem.Equation:
+		return true
+	case k == 0:
+		// Near a minimum of 0 it is F that is small beside the gradient.
+		return w.Residual <= math.Sqrt(tol)*math.Abs(w.F) || w.F != 0 && math.Abs(w.F) <= settled*w.Residual
+	case k < t.retryK && w.Residual > t.retryResidual:
 		return false
 	}
-	if certify := t.objective.problem.Certify; certify != nil {
-		t.measure = certify(at, tol, last)
-	} else {
-		t.measure = t.objective.work.Residual / max(min(math.Abs(at.F), t.startF-at.F), 1e-3)
+	shrinkage := min(w.Residual/t.residual, 1)
+	return math.Abs(t.f-w.F)*shrinkage*shrinkage <= tol*tol*t.scale()
+}
+
+// examine returns the measure that Tol bounds.
+func (t *stationarity) examine(k int, tol float64, last bool) float64 {
+	w, floor := t.objective.work, tol
+	if last {
+		floor = 1
 	}
-	return t.measure <= tol
+	step, gain := t.model.correction(k, tol, floor)
+	if !finite(gain) {
+		return math.Inf(1)
+	}
+	var each, longest, largest float64
+	for i, d := range step {
+		size := math.Abs(w.X[i])
+		each, longest, largest = max(each, math.Abs(d)/max(size, floor)), max(longest, math.Abs(d)), max(largest, size)
+	}
+	if !finite(each) {
+		return math.Inf(1)
+	}
+	if gain == 0 && each == 0 || longest <= settled*largest {
+		return each
+	}
+	value := math.Sqrt(share(gain, t.scale()))
+	if !last {
+		return max(each, value)
+	}
+	// A search that sees only F stops where F's rounding hides the gain.
+	return min(max(each, min(value, longest/largest)), max(each*each, math.Sqrt(share(gain, math.Abs(w.F)))))
+}
+
+// share returns part/whole, taking 0/0 for 0.
+func share(part, whole float64) float64 {
+	if part == 0 {
+		return 0
+	}
+	return part / whole
 }

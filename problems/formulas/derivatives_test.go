@@ -18,7 +18,7 @@ import (
 func slopeMatches(got, scale float64, x []float64, i int, f func([]float64) float64) bool {
 	z := slices.Clone(x)
 	at := func(step float64) float64 { z[i] = x[i] + step; return f(z) }
-	for h := 0.1; h > 1e-9; h /= 10 {
+	for h := 0.1; h > 1e-13; h /= 10 {
 		want := (8*(at(h)-at(-h)) - (at(2*h) - at(-2*h))) / (12 * h)
 		if math.Abs(got-want) <= 1e-7*math.Abs(want)+1e-9*scale+1e-14 {
 			return true

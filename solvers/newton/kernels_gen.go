@@ -64,7 +64,7 @@ func directionGreatest2Go(diagonal []float64) float64 {
 
 // directionV computes, in one sweep:
 //
-//	while not posdef(hessian + tau*I):
+//	while not posdef(hessian + tau*I) and mode == safeguarded:
 func directionV(v []float64, tau float64) {
 	n := len(v)
 	switch {
@@ -128,60 +128,66 @@ func directionGgGo(g []float64) float64 {
 // directionD computes, in one sweep:
 //
 //	d = -solve(hessian + tau*I, g)
-//	_slope = g'*d
-func directionD(solved, d, g []float64) (gd float64) {
+func directionD(solved, d []float64) {
 	n := len(solved)
-	d, g = d[:n], g[:n]
+	d = d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gd = directionD(solved[:half], d[:half], g[:half])
-		gdRest := directionD(solved[half:], d[half:], g[half:])
-		return gd + gdRest
+		directionD(solved[:half], d[:half])
+		directionD(solved[half:], d[half:])
 	case simd.AVX2 && n > 0:
-		return directionDAVX2(n, &solved[0], &d[0], &g[0])
+		directionDAVX2(n, &solved[0], &d[0])
 	default:
-		return directionDGo(solved, d, g)
+		directionDGo(solved, d)
 	}
 }
 
-func directionDGo(solved, d, g []float64) float64 {
-	d, g = d[:len(solved)], g[:len(solved)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(solved) &^ 7
-	for i := 0; i < n; i += 8 {
-		solved, d, g := solved[i:i+8:i+8], d[i:i+8:i+8], g[i:i+8:i+8]
-		t := -solved[0]
-		d[0] = t
-		lane0 += float64(g[0] * t)
-		t2 := -solved[1]
-		d[1] = t2
-		lane1 += float64(g[1] * t2)
-		t3 := -solved[2]
-		d[2] = t3
-		lane2 += float64(g[2] * t3)
-		t4 := -solved[3]
-		d[3] = t4
-		lane3 += float64(g[3] * t4)
-		t5 := -solved[4]
-		d[4] = t5
-		lane4 += float64(g[4] * t5)
-		t6 := -solved[5]
-		d[5] = t6
-		lane5 += float64(g[5] * t6)
-		t7 := -solved[6]
-		d[6] = t7
-		lane6 += float64(g[6] * t7)
-		t8 := -solved[7]
-		d[7] = t8
-		lane7 += float64(g[7] * t8)
-	}
-	solved, d, g = solved[n:], d[n:], g[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+func directionDGo(solved, d []float64) {
+	d = d[:len(solved)]
 	for i := range solved {
-		t9 := -solved[i]
-		d[i] = t9
-		gd[i&7] += float64(g[i] * t9)
+		d[i] = -solved[i]
+	}
+}
+
+// directionGd computes, in one sweep:
+//
+//	_slope = g'*d
+func directionGd(g, d []float64) (gd float64) {
+	n := len(g)
+	d = d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gd = directionGd(g[:half], d[:half])
+		gdRest := directionGd(g[half:], d[half:])
+		return gd + gdRest
+	case simd.AVX2 && n > 0:
+		return directionGdAVX2(n, &g[0], &d[0])
+	default:
+		return directionGdGo(g, d)
+	}
+}
+
+func directionGdGo(g, d []float64) float64 {
+	d = d[:len(g)]
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(g) &^ 7
+	for i := 0; i < n; i += 8 {
+		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
+		lane0 += float64(g[0] * d[0])
+		lane1 += float64(g[1] * d[1])
+		lane2 += float64(g[2] * d[2])
+		lane3 += float64(g[3] * d[3])
+		lane4 += float64(g[4] * d[4])
+		lane5 += float64(g[5] * d[5])
+		lane6 += float64(g[6] * d[6])
+		lane7 += float64(g[7] * d[7])
+	}
+	g, d = g[n:], d[n:]
+	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+	for i := range g {
+		gd[i&7] += float64(g[i] * d[i])
 	}
 	return simd.Sum8(&gd)
 }
@@ -215,46 +221,4 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 		sum[i&7] += fmath.If(t != x[i], 1, 0)
 	}
 	return simd.Sum8(&sum)
-}
-
-// slopeGNewd computes, in one sweep:
-//
-//	_slope_new = g_new'*d
-func slopeGNewd(gNew, d []float64) (gNewd float64) {
-	n := len(gNew)
-	d = d[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		gNewd = slopeGNewd(gNew[:half], d[:half])
-		gNewdRest := slopeGNewd(gNew[half:], d[half:])
-		return gNewd + gNewdRest
-	case simd.AVX2 && n > 0:
-		return slopeGNewdAVX2(n, &gNew[0], &d[0])
-	default:
-		return slopeGNewdGo(gNew, d)
-	}
-}
-
-func slopeGNewdGo(gNew, d []float64) float64 {
-	d = d[:len(gNew)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(gNew) &^ 7
-	for i := 0; i < n; i += 8 {
-		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(gNew[0] * d[0])
-		lane1 += float64(gNew[1] * d[1])
-		lane2 += float64(gNew[2] * d[2])
-		lane3 += float64(gNew[3] * d[3])
-		lane4 += float64(gNew[4] * d[4])
-		lane5 += float64(gNew[5] * d[5])
-		lane6 += float64(gNew[6] * d[6])
-		lane7 += float64(gNew[7] * d[7])
-	}
-	gNew, d = gNew[n:], d[n:]
-	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range gNew {
-		gNewd[i&7] += float64(gNew[i] * d[i])
-	}
-	return simd.Sum8(&gNewd)
 }

@@ -18,13 +18,13 @@ func directionVAVX2(n0 int, a0 *float64, s0 float64)
 func directionGgAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
-func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func directionDAVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func directionGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
-
-//go:noescape
-func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 func init() {
 	simd.Register("newton.yaml", []simd.Kernel{
@@ -33,7 +33,7 @@ func init() {
 		{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
 		{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
 		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+		{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
 	})
 }

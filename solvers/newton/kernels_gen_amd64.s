@@ -244,13 +244,56 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
+// func directionDAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
-TEXT ·directionDAVX2(SB), $0-40
+TEXT ·directionDAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	VMOVUPD c8000000000000000<>+0(SB), Y13
+	VMOVUPD c8000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VXORPD  (SI)(AX*8), Y15, Y0
+	VXORPD  32(SI)(AX*8), Y15, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VXORPD     Y15, Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func directionGdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·directionGdAVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
@@ -259,12 +302,10 @@ TEXT ·directionDAVX2(SB), $0-40
 	JZ      tail
 
 loop:
-	VXORPD  (SI)(AX*8), Y13, Y0
-	VXORPD  32(SI)(AX*8), Y13, Y1
-	VMOVUPD Y0, (DI)(AX*8)
-	VMOVUPD Y1, 32(DI)(AX*8)
-	VMULPD  (R8)(AX*8), Y0, Y0
-	VMULPD  32(R8)(AX*8), Y1, Y1
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
@@ -279,10 +320,8 @@ tail:
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VXORPD     Y13, Y1, Y1
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VMULPD     Y1, Y2, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
@@ -300,15 +339,9 @@ done:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+32(FP)
+	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET
-
-DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
@@ -376,59 +409,5 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+40(FP)
-	VZEROUPPER
-	RET
-
-// func slopeGNewdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
-// Requires: AVX
-TEXT ·slopeGNewdAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	VMOVUPD c0000000000000000<>+0(SB), Y14
-	VMOVUPD c0000000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-
-loop:
-	VMOVUPD (DI)(AX*8), Y0
-	VMULPD  (SI)(AX*8), Y0, Y0
-	VMOVUPD 32(DI)(AX*8), Y1
-	VMULPD  32(SI)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET

@@ -19,14 +19,14 @@ func directionGgAVX2(_ int, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _, _ *float64) (_ float64) {
+func directionDAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
 func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -16,6 +16,7 @@ type method struct {
 	mode     float64
 	shift    float64
 	solved   []float64
+	solved2  []float64
 	system   linalg.System
 	system2  linalg.System
 	v        []float64
@@ -32,6 +33,7 @@ func newMethod(values solvers.Values) *method {
 func (m *method) Allocate(n int) {
 	m.diagonal = make([]float64, n)
 	m.solved = make([]float64, n)
+	m.solved2 = make([]float64, n)
 	m.system = linalg.NewSystem(n)
 	m.system2 = linalg.NewSystem(n)
 	m.v = make([]float64, n)
@@ -48,39 +50,43 @@ func (m *method) Direction(w *solvers.Work) {
 	var chosen, gd, gg, greatest2, rounds, size, tau float64
 	m.hessian = w.Oracle.Hessian()
 	tau = 0.0
-	if m.mode == 0 {
-		linalg.Diagonal(m.hessian, m.diagonal)
-		rounds = 0.0
-		greatest2 = directionGreatest2(m.diagonal)
-		size = greatest2
-		for {
-			m.system.Clear()
-			m.system.AddDense(1.0, m.hessian)
-			directionV(m.v, tau)
-			m.system.AddDiagonal(m.v)
-			m.system.Factorise()
-			if m.system.Definite != 0 || !(rounds < 100) {
-				break
-			}
-			rounds++
-			if size > 0 {
-				chosen = float64(m.shift * size)
-			} else {
-				gg = directionGg(w.G)
-				chosen = math.Sqrt(gg)
-			}
-			tau = fmath.Max(float64(4*tau), chosen)
-		}
-	}
-	m.system2.Clear()
-	m.system2.AddDense(1.0, m.hessian)
+	linalg.Diagonal(m.hessian, m.diagonal)
+	rounds = 0.0
 	w.Alpha = 1.0
 	w.Search = fmath.If(m.mode == 0, 0, 2)
-	directionV(m.v2, tau)
-	m.system2.AddDiagonal(m.v2)
-	m.system2.Factorise()
-	m.system2.Solve(w.G, m.solved)
-	gd = directionD(m.solved, w.D, w.G)
+	greatest2 = directionGreatest2(m.diagonal)
+	size = greatest2
+	for {
+		m.system.Clear()
+		m.system.AddDense(1.0, m.hessian)
+		directionV(m.v, tau)
+		m.system.AddDiagonal(m.v)
+		m.system.Factorise()
+		if m.system.Definite != 0 || m.mode != 0 || !(rounds < 100) {
+			break
+		}
+		rounds++
+		if size > 0 {
+			chosen = float64(m.shift * size)
+		} else {
+			gg = directionGg(w.G)
+			chosen = math.Sqrt(gg)
+		}
+		tau = fmath.Max(float64(4*tau), chosen)
+	}
+	m.system.Solve(w.G, m.solved)
+	directionD(m.solved, w.D)
+	if tau > 0 {
+		tau = float64(2 * tau)
+		m.system2.Clear()
+		m.system2.AddDense(1.0, m.hessian)
+		directionV(m.v2, tau)
+		m.system2.AddDiagonal(m.v2)
+		m.system2.Factorise()
+		m.system2.Solve(w.G, m.solved2)
+		directionD(m.solved2, w.D)
+	}
+	gd = directionGd(w.G, w.D)
 	w.Slope = gd
 }
 
@@ -96,7 +102,7 @@ func (m *method) Accept(w *solvers.Work) {
 
 func (m *method) Slope(w *solvers.Work) {
 	var gNewd float64
-	gNewd = slopeGNewd(w.GNew, w.D)
+	gNewd = directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 

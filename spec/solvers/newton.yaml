@@ -7,11 +7,14 @@ params:
   shift: {default: 1e-10, above: 0, doc: "the first multiple of I to try, as a share of the largest diagonal entry"}
 direction: |
   tau = 0
-  if mode == safeguarded:
-    size = max(abs(diag(hessian)))
-    while not posdef(hessian + tau*I):
-      tau = max(4*tau, shift*size if size > 0 else norm(g))
+  size = max(abs(diag(hessian)))
+  while not posdef(hessian + tau*I) and mode == safeguarded:
+    tau = max(4*tau, shift*size if size > 0 else norm(g))
   d = -solve(hessian + tau*I, g)
+  if tau > 0:
+    # The least shift that works leaves the matrix nearly singular, and the step wild.
+    tau = 2*tau
+    d = -solve(hessian + tau*I, g)
 search: strong-wolfe if mode == safeguarded else none
 properties:
   newton-equation: hessian*d + tau*d == -g

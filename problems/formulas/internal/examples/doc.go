@@ -1,0 +1,2 @@
+// Package examples holds the generated code of the NIST models and of the tests' own problems.
+package examples
