@@ -56,7 +56,7 @@ func (p *publisher) optbench(ctx context.Context) (string, error) {
 	if _, err := os.Stat(program); err == nil {
 		return program, nil
 	}
-	_, err := run(exec.CommandContext(ctx, "go", "build", "-o", program, "./cmd/optbench"))
+	_, err := run(exec.CommandContext(ctx, "go", "build", "-buildvcs=auto", "-o", program, "./cmd/optbench"))
 	return program, err
 }
 

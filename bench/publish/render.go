@@ -103,7 +103,7 @@ func (p *publisher) reports() (map[string][]byte, error) {
 
 func speedPlot(series []*results.Series) *chart.Chart {
 	c := &chart.Chart{Name: "speed", Title: "optbench against its peers, on one thread", XLabel: "times as fast as the peer", Kind: chart.Dots}
-	measured := chart.Series{Name: "a size or a data set"}
+	measured := chart.Series{Name: "each dot is one size or data set"}
 	for _, t := range targets {
 		if outcomes := t.outcomes(series); t.plot != "" && len(outcomes) > 0 {
 			for _, o := range outcomes {

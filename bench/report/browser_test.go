@@ -9,12 +9,19 @@ import (
 	"testing"
 )
 
-// clicks sorts the first table of times, and leaves what it saw in the title.
+// clicks sorts a table, points at a legend and tries each goal. It leaves what it saw in the title.
 const clicks = `<script>
 const table = document.querySelector('[aria-label^="Time to accuracy"] table'), seen = [];
 for (const column of [1, 1, 0]) {
   table.tHead.rows[0].cells[column].querySelector("button").click();
   seen.push(Array.from(table.tBodies[0].rows, row => row.cells[0].textContent).join(" "));
+}
+const name = Array.from(document.querySelectorAll("svg text")).find(text => text.textContent === "a|b");
+name.dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
+seen.push("dimmed " + document.querySelectorAll(".dim").length);
+for (const radio of document.querySelectorAll("[name=goal]")) {
+  radio.click();
+  seen.push(document.querySelector("figure").checkVisibility());
 }
 document.title = seen.join(", ") + ", loaded " + performance.getEntriesByType("resource").length;
 </script>`
@@ -29,7 +36,7 @@ func TestBrowserSorts(t *testing.T) {
 		{{Text: "a"}, Number(10e-3, Seconds)},
 	}
 	r := sample(t, hostile, 1, 2, fail, 3, 4)
-	r.Sections[0].Tables[0] = table
+	r.Sections[0].Tables[0], r.Goals = table, []string{"1e-3", "1e-6"}
 	page := filepath.Join(dir, "report.html")
 	if err := os.WriteFile(page, []byte(render(t, r, "html")+clicks), 0o600); err != nil {
 		t.Fatal(err)
@@ -43,7 +50,8 @@ func TestBrowserSorts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = "<title>m9 a m10 failed, m10 a m9 failed, a failed m9 m10, loaded 0</title>"
+	// Four other solvers have a line in the legend, and three of them in the plot.
+	const want = "<title>m9 a m10 failed, m10 a m9 failed, a failed m9 m10, dimmed 7, false, true, true, loaded 0</title>"
 	if got := regexp.MustCompile("<title>.*</title>").Find(dom); string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -14,7 +14,11 @@ import (
 type Document struct {
 	Title, Lead string
 	Links       []Link
-	Sections    []Section
+	// Goals, if several, are what the page's reader can choose among. It starts
+	// at Goal, or at all of them.
+	Goals    []string
+	Goal     string
+	Sections []Section
 	// PlotPath, when set, gives the file of a chart, for formats that link to it.
 	PlotPath func(*chart.Chart) string
 }
@@ -33,6 +37,8 @@ type Link struct{ Text, URL string }
 // Table is a grid of cells. The first column names the row.
 type Table struct {
 	Caption string
+	// Goal is empty unless the table is about one of the document's Goals.
+	Goal    string
 	Columns []Column
 	Rows    [][]Cell
 	// Matrix says that the columns after the first may be split among pages.

@@ -32,7 +32,7 @@ func (r *Report) profileCharts(kind string, xLabel func(axis) string, profile fu
 		for _, axis := range axes {
 			figure := &chart.Chart{
 				Name: kind + "-" + axis.name + "-" + goalName(c.goal), Title: axis.name + " " + c.phrase(),
-				XLabel: xLabel(axis), YLabel: "problems solved", Kind: chart.Profile,
+				XLabel: xLabel(axis), YLabel: "problems solved", Kind: chart.Profile, Group: goalName(c.goal),
 			}
 			costs := c.costs(axis.unit)
 			for s, points := range profile(costs) {

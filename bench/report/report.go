@@ -46,7 +46,12 @@ func New(f *results.File, options Options) (*Report, error) {
 	r := &Report{file: f, cells: f.Cells(), problems: slices.Clone(f.Problems)}
 	slices.SortStableFunc(r.problems, func(a, b *results.Problem) int { return cmp.Compare(a.Index, b.Index) })
 	for _, goal := range goals(f) {
-		r.contests = append(r.contests, r.contest(goal))
+		if c := r.contest(goal); len(c.solvers) > 0 {
+			r.contests, r.Goals = append(r.contests, c), append(r.Goals, goalName(goal))
+			if c.usual() {
+				r.Goal = goalName(goal)
+			}
+		}
 	}
 	var err error
 	if r.baseline, err = chooseBaseline(f, options.Baseline); err != nil {

@@ -91,6 +91,7 @@ func (c *contest) usual() bool { return c.goal.Accuracy == 1e-6 }
 func (c *contest) summary(baseline string) Table {
 	table := Table{
 		Caption: fmt.Sprintf("Cost %s, against %s", c.phrase(), baseline),
+		Goal:    goalName(c.goal),
 		Columns: append(Names("Solver"), Numbers("Solved", "Fastest on", "Time", "Time where both solved", "Evaluations")...),
 	}
 	for _, s := range c.standings(baseline) {

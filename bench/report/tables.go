@@ -31,6 +31,12 @@ func matrix(caption string, solvers []string, problems []*results.Problem, cell 
 	return table
 }
 
+func (c *contest) matrix(caption string, cell func(s, p int) Cell) Table {
+	table := matrix(caption, c.solvers, c.problems, cell)
+	table.Goal = goalName(c.goal)
+	return table
+}
+
 // heatSteps are the factors of the best at which a cell's shade deepens.
 var heatSteps = []float64{1.5, 3, 10, 30, 100}
 
@@ -89,7 +95,7 @@ func (r *Report) times() Section {
 			caption += ", without the objective where the table of problems says so"
 		}
 		costs := c.costs(results.Time)
-		section.add(matrix(caption, c.solvers, c.problems, func(s, p int) Cell {
+		section.add(c.matrix(caption, func(s, p int) Cell {
 			f := c.figures[results.Time][s][p]
 			cell := f.cell(costs.best(p), Seconds)
 			cell.Spread = f.spread()
@@ -105,7 +111,7 @@ func (r *Report) counts() Section {
 		"A count that a solver cannot report is blank."}
 	for _, c := range r.contests {
 		costs := c.costs(results.Evaluations)
-		section.add(matrix("Evaluations (iterations) "+c.phrase(), c.solvers, c.problems, func(s, p int) Cell {
+		section.add(c.matrix("Evaluations (iterations) "+c.phrase(), func(s, p int) Cell {
 			cell := c.figures[results.Evaluations][s][p].cell(costs.best(p), count)
 			if k := c.figures[results.Iterations][s][p].centre; finite(k) {
 				cell.Spread = "(" + count(k) + ")"

@@ -72,6 +72,18 @@ static double borrow(const double *x, double *g, long call) {
     return record[n];
 }
 
+/* tick is the cost of reading the clock, which is booked to the objective so that
+   liblbfgs does not pay for being timed. */
+static double tick = INFINITY;
+
+static void calibrate(void) {
+    for (int batch = 0; batch < 10; batch++) {
+        double began = now(), last = began;
+        for (int i = 0; i < 100; i++) last = now();
+        tick = fmin(tick, (last - began) / 100);
+    }
+}
+
 struct run {
     double target, began, limit, seconds, objective;
     long iterations, evaluations;
@@ -83,7 +95,7 @@ static double evaluate(void *instance, const double *x, double *g, int n, double
     double before = now() - run->began;
     double f = problem.linear ? linear(x, g) : borrow(x, g, run->evaluations);
     run->seconds = now() - run->began;
-    run->objective += run->seconds - before;
+    run->objective = fmin(run->objective + run->seconds - before + tick, run->seconds);
     run->evaluations++;
     return f;
 }
@@ -141,6 +153,7 @@ int main(void) {
     say("{\"type\":\"hello\",\"protocol\":1,\"control\":\"observed\",\"kinds\":[\"function\",\"linear\"],"
         "\"version\":\"liblbfgs %s, loss by cc %s -O3 -march=native\"}", PACKAGE_VERSION, __VERSION__);
     receive_problem();
+    calibrate();
     tape = allocate(TAPE_VALUES, sizeof *tape);
     spare = allocate(2 * problem.n + 1, sizeof *spare);
     double *x = lbfgs_malloc(problem.n);

@@ -34,6 +34,8 @@ type Chart struct {
 	Name, Title    string
 	XLabel, YLabel string
 	Kind           Kind
+	// Group is a label for the caller, and is not drawn.
+	Group string
 	// Small charts are meant to stand three or more in a row.
 	Small  bool
 	Series []Series
