@@ -23,6 +23,7 @@ var vectorLoops = []struct {
 	{"product", []string{"w = u*v"}},
 	{"total", []string{"result = sum(v)"}},
 	{"absoluteSum", []string{"result = sum(abs(v))"}},
+	{"absoluteDot", []string{"result = sum(abs(u)*v)"}},
 	{"weightedSquares", []string{"result = sum(w*a^2)"}},
 	{"productSquares", []string{"result = sum((u*v)^2)"}},
 }

@@ -23,52 +23,61 @@ type bound struct {
 	// floor is the least |F*| against which a gap is measured. Below it, F's own
 	// rounding error passes 1e-6 of F, as it does in an exact fit.
 	floor float64
+	// slopes is ‖θ‖, by which an error in z becomes one in F.
+	slopes float64
 }
+
+var noBound = bound{gap: math.Inf(1)}
+
+func (b bound) lower() float64 { return b.value - b.gap }
 
 // prove returns the witness's bound. Where l2 is 0 a bound needs |cᵢ| ≤ l1, and
 // so an intercept needs cᵢ = 0. That is taken to hold within slack times the
 // rounding error of cᵢ.
-func (w *witness) prove(m *Model, norms []float64, slack float64) bound {
-	slopes, rows := math.Sqrt(dot(w.slope, w.slope)), float64(len(w.z))
+func (w *witness) prove(o *objective, slack float64) bound {
+	b, rows := bound{value: w.loss, slopes: math.Sqrt(dot(w.slope, w.slope))}, float64(len(w.z))
 	// The error of the sum, and that which each slope takes from rounding z.
-	noise := slack * eps * (float64((4+math.Sqrt(rows))*slopes) + float64(4*math.Sqrt(productSquares(w.z, w.bend))))
+	noise := slack * eps * (float64((4+math.Sqrt(rows))*b.slopes) + float64(4*math.Sqrt(productSquares(w.z, w.bend))))
 	if !finite(noise) {
 		noise = 0
 	}
-	b, size := bound{value: w.loss}, 0.0
-	for i, x := range w.x {
-		l1, l2 := m.penalties(i)
-		c := w.c[i]
+	for _, i := range o.live {
+		l1, l2 := o.penalties(i)
+		x, c := w.x[i], w.c[i]
 		if x == 0 && math.Abs(c) <= l1 {
 			continue
 		}
-		penalty := float64(l1*math.Abs(x)) + float64(l2*x*x)
-		gap := 0.0
+		penalty, gap := float64(l1*math.Abs(x))+float64(l2*x*x), 0.0
 		switch excess := math.Abs(c) - l1; {
 		case excess <= 0:
-		case l2 == 0 && excess <= noise*norms[i]:
+		case l2 == 0 && excess <= noise*o.norms[i]:
 			c = math.Copysign(l1, c)
 		default:
 			gap = float64(excess / (4 * l2) * excess) // +Inf without an L2 term
 		}
 		b.value += penalty
 		b.gap += math.Abs(gap + (penalty + float64(c*x)))
-		size += float64(norms[i] * math.Abs(x))
 	}
-	blur := 8 * eps * size // of z
-	b.floor = 1e6 * blur * (slopes + float64(1e6*blur*total(w.bend)/rows))
+	blur := o.blur(w.x)
+	b.gap += float64(blur * b.slopes)
+	// A point far out along a flat direction must not raise the floor without limit.
+	b.floor = 1e6 * min(float64(8*blur*(b.slopes+float64(1e4*blur*total(w.bend)/rows))), eps*o.lossAtZero)
 	return b
 }
 
-// relativeGap bounds (f − F*)/|F*|, given a lower bound on F* and its floor.
-func relativeGap(f, lower, floor float64) float64 {
-	if !finite(f) || !finite(lower) || !finite(floor) {
+// blur estimates the length of the rounding error in A·x.
+func (o *objective) blur(x []float64) float64 { return eps * absoluteDot(x, o.norms) }
+
+// relativeGap bounds (f − F*)/|F*| for the value f at a point with the given blur.
+func (b bound) relativeGap(f, blur float64) float64 {
+	lower := b.lower()
+	if !finite(f) || !finite(lower) || !finite(b.floor) {
 		return math.Inf(1)
 	}
-	excess := max(f-lower, 0) + float64(8*eps*math.Abs(f))
+	excess := max(f-lower, 0) + float64(8*eps*math.Abs(f)) + float64(blur*b.slopes)
 	if excess == 0 {
 		return 0
 	}
 	// F* lies between lower and f, so |F*| is at least their distance from 0.
-	return excess / max(min(lower, f), -f, floor, 0)
+	return excess / max(min(lower, f), -f, b.floor, 0)
 }

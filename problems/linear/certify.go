@@ -15,8 +15,8 @@ import (
 // solve ends is the same everywhere.
 type certifier struct {
 	*objective
-	lower, floor float64
-	settled      bool // lower is as good as the tolerance needs
+	best    bound
+	settled bool // best is as good as the tolerance needs
 
 	checkpoint  int     // the iteration at which F was last looked at
 	checkpointF float64 // its value then
@@ -45,7 +45,7 @@ func newCertifier(o *objective) *certifier {
 }
 
 func (c *certifier) reset() {
-	c.lower, c.floor, c.settled = math.Inf(-1), 0, false
+	c.best, c.settled = noBound, false
 	c.checkpoint, c.spent, c.witnessF = 0, 0, math.Inf(1)
 }
 
@@ -56,10 +56,19 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 	if !finite(at.F) {
 		return math.Inf(1)
 	}
-	if relativeGap(at.F, c.lower, c.floor) > tol && (last || !c.settled && c.due(at, tol)) {
+	if c.gap(at, tol) > tol && (last || !c.settled && c.due(at, tol)) {
 		c.refine(at, tol, last)
 	}
-	return relativeGap(at.F, c.lower, c.floor)
+	return c.gap(at, tol)
+}
+
+// gap returns the iterate's relative gap. It spares the sweep that finds F's
+// rounding error when the gap is too wide without it.
+func (c *certifier) gap(at *solvers.Iterate, tol float64) float64 {
+	if gap := c.best.relativeGap(at.F, 0); gap > tol {
+		return gap
+	}
+	return c.best.relativeGap(at.F, c.blur(at.X))
 }
 
 // due guesses whether the iterate is within about tol of the optimum. At a
@@ -75,13 +84,15 @@ func (c *certifier) due(at *solvers.Iterate, tol float64) bool {
 		return math.Abs(fall) <= small
 	}
 	fall = 0 // a start may be optimal already: predict its first step
-	for i := 0; i < len(at.X) && fall <= small; i++ {
+	for _, i := range c.live {
 		l1, l2 := c.penalties(i)
 		if _, pg := orthant(at.X[i], at.G[i], l1); pg != 0 {
-			fall += pg * pg / (float64(c.norms[i]*c.norms[i]) + float64(2*l2))
+			if fall += pg * pg / (float64(c.norms[i]*c.norms[i]) + float64(2*l2)); fall > small {
+				return false
+			}
 		}
 	}
-	return fall <= small
+	return true
 }
 
 // refine improves the witness until it proves enough, or has cost as much as the
@@ -106,12 +117,12 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 		c.transposed(w.c, w.slope, false)
 		c.bends(&w.scores)
 		c.spent += c.pass
-		b := w.prove(&c.Model, c.norms, 1)
-		if c.witnessF = b.value; b.value-b.gap > c.lower {
-			c.lower, c.floor = b.value-b.gap, b.floor
+		b := w.prove(c.objective, 1)
+		if c.witnessF = b.value; b.lower() > c.best.lower() {
+			c.best = b
 		}
 		allowed := tol * max(math.Abs(b.value), b.floor)
-		if c.settled = b.gap <= share*settledShare*allowed; c.settled || relativeGap(at.F, c.lower, c.floor) <= tol {
+		if c.settled = b.gap <= share*settledShare*allowed; c.settled || c.gap(at, tol) <= tol {
 			return
 		}
 		if hopeless := at.F-b.value > allowed; c.spent >= limit || hopeless && c.spent >= ration {

@@ -12,7 +12,7 @@ type cholesky struct {
 
 // leastPivot is the share of a diagonal entry below which a pivot is rounding
 // error. Raising it to that gives a long but finite step along a flat direction.
-const leastPivot = 1e-13
+const leastPivot = 1e-14
 
 func (c *cholesky) allocate(most int) {
 	c.cells, c.cos, c.sin = make([]float64, rowStart(most, packed)), make([]float64, most), make([]float64, most)

@@ -130,10 +130,10 @@ func (s *newton) remake(limit float64) bool {
 	if *s.spent+factorCost(len(face)) > limit {
 		return false
 	}
-	for i, c := range s.w.c {
+	for _, i := range s.live {
 		if len(face) > 0 && face[0] == i {
 			f.columns, face = append(f.columns, i), face[1:]
-		} else if math.Abs(c) > near*s.L1 && len(f.columns)+len(face) < f.most {
+		} else if math.Abs(s.w.c[i]) > near*s.L1 && len(f.columns)+len(face) < f.most {
 			f.columns = append(f.columns, i)
 		}
 	}
@@ -145,10 +145,11 @@ func (s *newton) remake(limit float64) bool {
 	f.made = *s.spent
 	clear(f.gram[:rowStart(len(f.columns), packed)])
 	s.gram(f.gram, packed, f.columns, s.w.bend)
-	typical := s.typicalBend(s.w.bend)
+	// A ridge the size of the factorisation's rounding keeps a singular Hessian definite.
+	typical, ridge := s.typicalBend(s.w.bend), 1+float64(float64(len(f.columns)+64)*eps)
 	for p, i := range f.columns {
 		cell := &f.gram[rowStart(p, packed)+p]
-		*cell = s.safeDiagonal(i, *cell, typical)
+		*cell = ridge * s.safeDiagonal(i, *cell, typical)
 	}
 	return true
 }

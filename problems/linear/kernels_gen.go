@@ -264,6 +264,48 @@ func absoluteSumGo(v []float64) float64 {
 	return simd.Sum8(&result)
 }
 
+// absoluteDot computes, in one sweep:
+//
+//	result = sum(abs(u)*v)
+func absoluteDot(u, v []float64) (result float64) {
+	n := len(u)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		result = absoluteDot(u[:half], v[:half])
+		resultRest := absoluteDot(u[half:], v[half:])
+		return result + resultRest
+	case simd.AVX2 && n > 0:
+		return absoluteDotAVX2(n, &u[0], &v[0])
+	default:
+		return absoluteDotGo(u, v)
+	}
+}
+
+func absoluteDotGo(u, v []float64) float64 {
+	v = v[:len(u)]
+	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
+	n := len(u) &^ 7
+	for i := 0; i < n; i += 8 {
+		u, v := u[i:i+8:i+8], v[i:i+8:i+8]
+		lane0 += float64(math.Abs(u[0]) * v[0])
+		lane1 += float64(math.Abs(u[1]) * v[1])
+		lane2 += float64(math.Abs(u[2]) * v[2])
+		lane3 += float64(math.Abs(u[3]) * v[3])
+		lane4 += float64(math.Abs(u[4]) * v[4])
+		lane5 += float64(math.Abs(u[5]) * v[5])
+		lane6 += float64(math.Abs(u[6]) * v[6])
+		lane7 += float64(math.Abs(u[7]) * v[7])
+	}
+	u, v = u[n:], v[n:]
+	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+	for i := range u {
+		result[i&7] += float64(math.Abs(u[i]) * v[i])
+	}
+	return simd.Sum8(&result)
+}
+
 // weightedSquares computes, in one sweep:
 //
 //	result = sum(w*a^2)

@@ -30,6 +30,9 @@ func totalAVX2(n0 int, a0 *float64) (r0 float64)
 func absoluteSumAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
+func absoluteDotAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
 func weightedSquaresAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
@@ -45,6 +48,7 @@ func init() {
 		{Name: "product", Go: productGo, AVX2: productAVX2},
 		{Name: "total", Go: totalGo, AVX2: totalAVX2},
 		{Name: "absoluteSum", Go: absoluteSumGo, AVX2: absoluteSumAVX2},
+		{Name: "absoluteDot", Go: absoluteDotGo, AVX2: absoluteDotAVX2},
 		{Name: "weightedSquares", Go: weightedSquaresGo, AVX2: weightedSquaresAVX2},
 		{Name: "productSquares", Go: productSquaresGo, AVX2: productSquaresAVX2},
 	})

@@ -472,6 +472,62 @@ DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
+// func absoluteDotAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·absoluteDotAVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y13
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VANDPD (SI)(AX*8), Y13, Y0
+	VANDPD 32(SI)(AX*8), Y13, Y1
+	VMULPD (DI)(AX*8), Y0, Y0
+	VMULPD 32(DI)(AX*8), Y1, Y1
+	VADDPD Y14, Y0, Y14
+	VADDPD Y15, Y1, Y15
+	ADDQ   $0x08, AX
+	CMPQ   AX, CX
+	JLT    loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VANDPD     Y13, Y1, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
 // func weightedSquaresAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·weightedSquaresAVX2(SB), $0-32

@@ -35,6 +35,10 @@ func absoluteSumAVX2(_ int, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
+func absoluteDotAVX2(_ int, _, _ *float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
 func weightedSquaresAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -59,9 +59,9 @@ func (s *newton) step(margin, limit float64) bool {
 		s.l1 = s.L1
 	}
 	s.face = s.face[:0]
-	for i, x := range w.x {
+	for _, i := range s.live {
 		l1, l2 := s.penalties(i)
-		side, slope := orthant(x, w.c[i]+float64(2*l2*x), min(l1, s.l1))
+		side, slope := orthant(w.x[i], w.c[i]+float64(2*l2*w.x[i]), min(l1, s.l1))
 		if side != 0 || l1 == 0 {
 			s.face, s.side[i], s.residual[i] = append(s.face, i), side, slope
 		}

@@ -19,10 +19,11 @@ type objective struct {
 	panels, bands cuts
 	pool          *parallel.Pool
 
-	at    scores    // of the point last evaluated
-	norms []float64 // each column's length, the intercept's included
-	live  []int     // the columns whose length is not 0
-	spare []float64 // row vectors not yet handed out
+	at         scores    // of the point last evaluated
+	norms      []float64 // each column's length, the intercept's included
+	live       []int     // the columns whose length is not 0
+	lossAtZero float64   // its size
+	spare      []float64 // row vectors not yet handed out
 
 	job
 }
@@ -64,6 +65,7 @@ func newObjective(m Model) (*objective, error) {
 			o.norms[i], o.live = math.Sqrt(squares), append(o.live, i)
 		}
 	}
+	o.lossAtZero = math.Abs(m.Loss.Sum(o.at.z, m.B, o.at.slope))
 	if err := m.checkEmpty(o.norms); err != nil {
 		return nil, err
 	}

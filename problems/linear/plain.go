@@ -42,8 +42,7 @@ func (m Model) Gap(x []float64, tol float64) float64 {
 		return math.Inf(1)
 	}
 	m.complete(&c.witness, c.witness.c)
-	b := c.witness.prove(&m, o.norms, 2)
-	return relativeGap(at.F, b.value-b.gap, b.floor)
+	return c.witness.prove(o, 2).relativeGap(at.F, o.blur(x))
 }
 
 // complete sets a witness's loss and slopes from its scores, and writes
