@@ -3,6 +3,7 @@ package problems
 import (
 	"fmt"
 
+	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
 )
 
@@ -17,7 +18,7 @@ func (in *Instance) DefaultSolver() string {
 		return "em"
 	case p.Equation:
 		return "newton-root"
-	case in.Model != nil && (p.L1 > 0 || len(in.Start) > newtonLimit):
+	case in.Model != nil && (p.L1 > 0 || len(in.Start) > newtonLimit || !linear.Definite(p, in.Start)):
 		return "owlqn-scaled"
 	case p.L1 > 0:
 		return "owlqn-subspace"

@@ -129,6 +129,9 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	a.seconds = (time.Since(began) - in.Reading).Seconds()
+	if in.Model != nil && !a.Status.Success() && in.Model.Separates(a.X) {
+		in.Notes = append(in.Notes, "the classes can be separated, so f has no minimum: it falls as x grows; add --l2 or --l1")
+	}
 
 	if err := a.print(cmd.OutOrStdout(), c.json); err != nil || a.Status.Success() {
 		return err

@@ -54,21 +54,13 @@ type generator struct {
 
 // compile adds a loss's functions and kernels, and returns its entry in the list.
 func (g *generator) compile(l *spec.Loss) jen.Code {
-	// One loop gives the value and the slope, so that they share subexpressions.
-	sum := &kernel.Kernel{
-		Name: g.names.Fresh(l.Name + " sum"),
-		Doc:  []string{"loss = Σ " + l.Value.String(), "slope = " + l.Slope.String()},
-		Steps: []kernel.Step{
-			{Action: kernel.Sum, Name: "loss", Value: lower(l.Value)},
-			{Action: kernel.Store, Name: "slope", Value: lower(l.Slope)},
-		},
-	}
+	sum := g.sumLoops(l)
 	bends := &kernel.Kernel{
 		Name:  g.names.Fresh(l.Name + " bends"),
 		Doc:   []string{"bend = " + l.Bend.String()},
 		Steps: []kernel.Step{{Action: kernel.Store, Name: "bend", Value: lower(l.Bend)}},
 	}
-	g.kernels = append(g.kernels, sum, bends)
+	g.kernels = append(append(g.kernels, sum...), bends)
 
 	var fields []jen.Code
 	field := func(name string, value jen.Code) { fields = append(fields, jen.Line().Id(name).Op(":").Add(value)) }
@@ -80,8 +72,8 @@ func (g *generator) compile(l *spec.Loss) jen.Code {
 	field("Value", g.scalar(l.Name+" value", l.Value))
 	field("Slope", g.scalar(l.Name+" slope", l.Slope))
 	field("Bend", g.scalar(l.Name+" bend", l.Bend))
-	field("Sum", adapt(sum, "slope"))
-	field("Bends", adapt(bends, "bend"))
+	field("Sum", adapt("slope", sum...))
+	field("Bends", adapt("bend", bends))
 	return jen.Values(append(fields, jen.Line())...)
 }
 
@@ -124,20 +116,26 @@ func (g *generator) scalar(hint string, e *formula.Expr) jen.Code {
 	return jen.Id(name)
 }
 
-// adapt returns a function of z, b and out that calls k with the arrays it reads.
-func adapt(k *kernel.Kernel, out string) jen.Code {
-	signature, read := k.Signature(), map[string]bool{}
-	call := jen.Id(k.Name).CallFunc(func(args *jen.Group) {
-		for _, name := range signature.Arrays {
-			args.Id(name)
-			read[name] = true
+// adapt returns a function of z, b and out that calls each loop with the arrays
+// that it reads, and returns the last one's result.
+func adapt(out string, loops ...*kernel.Kernel) jen.Code {
+	var body []jen.Code
+	var result jen.Code
+	read := map[string]bool{}
+	for _, k := range loops {
+		signature := k.Signature()
+		call := jen.Id(k.Name).CallFunc(func(args *jen.Group) {
+			for _, name := range signature.Arrays {
+				args.Id(name)
+				read[name] = true
+			}
+		})
+		if len(signature.Results) > 0 {
+			call, result = jen.Return(call), jen.Float64()
 		}
-	})
-	f := jen.Func().Params(parameters(read, "z", "b", out).Index().Float64())
-	if len(signature.Results) == 0 {
-		return f.Block(call)
+		body = append(body, call)
 	}
-	return f.Float64().Block(jen.Return(call))
+	return jen.Func().Params(parameters(read, "z", "b", out).Index().Float64()).Add(result).Block(body...)
 }
 
 // parameters lists the names, with _ for each that is not read.

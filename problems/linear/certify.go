@@ -20,6 +20,7 @@ type certifier struct {
 
 	checkpoint  int     // the iteration at which F was last looked at
 	checkpointF float64 // its value then
+	passed      int     // the first iteration within the tolerance
 
 	pass, spent float64 // the cost of one evaluation, and of refining so far
 
@@ -46,7 +47,7 @@ func newCertifier(o *objective) *certifier {
 
 func (c *certifier) reset() {
 	c.best, c.settled = noBound, false
-	c.checkpoint, c.spent, c.witnessF = 0, 0, math.Inf(1)
+	c.checkpoint, c.passed, c.spent, c.witnessF = 0, math.MaxInt, 0, math.Inf(1)
 }
 
 func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64 {
@@ -59,7 +60,26 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 	if c.gap(at, tol) > tol && (last || !c.settled && c.due(at, tol)) {
 		c.refine(at, tol, last)
 	}
-	return c.gap(at, tol)
+	gap := c.gap(at, tol)
+	if gap <= tol && !last && c.awaitsZeros(at) {
+		return math.Inf(1)
+	}
+	return gap
+}
+
+// awaitsZeros reports whether success should wait a little, for a coordinate that
+// is not yet 0 although the witness shows that it clearly is at the optimum.
+func (c *certifier) awaitsZeros(at *solvers.Iterate) bool {
+	const clearly = 0.97
+	if c.passed = min(c.passed, at.K); c.L1 == 0 || at.K > c.passed+c.passed/4+10 {
+		return false
+	}
+	for i, x := range at.X[:c.A.Cols] {
+		if x != 0 && c.witness.x[i] == 0 && math.Abs(c.witness.c[i]) < clearly*c.L1 {
+			return true
+		}
+	}
+	return false
 }
 
 // gap returns the iterate's relative gap. It spares the sweep that finds F's

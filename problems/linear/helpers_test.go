@@ -50,20 +50,3 @@ func solve(t testing.TB, solver string, m linear.Model, s solvers.Settings) solv
 func excess(m linear.Model, x []float64, optimum float64) float64 {
 	return (m.Evaluate(x, nil) - optimum) / math.Abs(optimum)
 }
-
-// sparseOf stores a dense matrix by rows, without values if ones is set.
-func sparseOf(a *solvers.Matrix, ones bool) *solvers.Matrix {
-	s := &solvers.Matrix{Rows: a.Rows, Cols: a.Cols, Start: []int{0}}
-	for row := range slices.Chunk(a.Dense, a.Cols) {
-		for i, cell := range row {
-			if cell != 0 {
-				s.Index, s.Value = append(s.Index, int32(i)), append(s.Value, cell)
-			}
-		}
-		s.Start = append(s.Start, len(s.Index))
-	}
-	if ones {
-		s.Value = nil
-	}
-	return s
-}

@@ -8,10 +8,36 @@ import (
 	"math"
 )
 
+// logisticInner computes, in one sweep:
+//
+//	slope = exp(-abs((b[·] * z[·])))
+func logisticInner(b, z, slope []float64) {
+	n := len(b)
+	z, slope = z[:n], slope[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		logisticInner(b[:half], z[:half], slope[:half])
+		logisticInner(b[half:], z[half:], slope[half:])
+	case simd.AVX2 && n > 0:
+		logisticInnerAVX2(n, &b[0], &z[0], &slope[0])
+	default:
+		logisticInnerGo(b, z, slope)
+	}
+}
+
+func logisticInnerGo(b, z, slope []float64) {
+	z, slope = z[:len(b)], slope[:len(b)]
+	for i := range b {
+		slope[i] = fmath.Exp(-math.Abs(float64(b[i] * z[i])))
+	}
+}
+
 // logisticSum computes, in one sweep:
 //
 //	loss = Σ softplus(-(b*z))
 //	slope = -(sigmoid(-(b*z))*b)
+//	where slope comes holding exp(-abs((b[·] * z[·])))
 func logisticSum(b, z, slope []float64) (loss float64) {
 	n := len(b)
 	z, slope = z[:n], slope[:n]
@@ -32,11 +58,9 @@ func logisticSumGo(b, z, slope []float64) float64 {
 	z, slope = z[:len(b)], slope[:len(b)]
 	var loss [4]float64
 	for i := range b {
-		t := float64(b[i] * z[i])
-		t2 := -t
-		t3 := fmath.Exp(-math.Abs(t))
-		loss[i&3] += fmath.Max(t2, 0) + fmath.Log1p(t3)
-		slope[i] = -float64(fmath.If(t2 < 0, t3, 1) / (1 + t3) * b[i])
+		t := -float64(b[i] * z[i])
+		loss[i&3] += fmath.Max(t, 0) + fmath.Log1p(slope[i])
+		slope[i] = -float64(fmath.If(t < 0, slope[i], 1) / (1 + slope[i]) * b[i])
 	}
 	return simd.Sum4(&loss)
 }

@@ -3,6 +3,10 @@
 
 package losses
 
+func logisticInnerAVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
 func logisticSumAVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

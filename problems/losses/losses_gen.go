@@ -21,6 +21,7 @@ var All = []*linear.Loss{
 		Slope:    logisticSlope,
 		Bend:     logisticBend,
 		Sum: func(z, b, slope []float64) float64 {
+			logisticInner(b, z, slope)
 			return logisticSum(b, z, slope)
 		},
 		Bends: func(z, b, bend []float64) {

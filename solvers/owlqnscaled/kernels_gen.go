@@ -38,32 +38,31 @@ func startCGo(c, x, g, l1 []float64) float64 {
 	return simd.Extreme(greatest)
 }
 
-// directionV computes, in one sweep:
+// directionPg computes, in one sweep:
 //
 //	left = g + l1 if x > 0 else g - l1
 //	right = g - l1 if x < 0 else g + l1
 //	pg = left if left > 0 else right if right < 0 else 0
 //	v = -pg
 //	c = C
-//	on x != 0 or pg != 0:
 //	xi = sign(x) if x != 0 else sign(v)
-func directionV(x, g, l1, v, c, c2, v2, xi []float64) {
+func directionPg(x, g, l1, pg, v, c, c2, xi []float64) {
 	n := len(x)
-	g, l1, v, c, c2, v2, xi = g[:n], l1[:n], v[:n], c[:n], c2[:n], v2[:n], xi[:n]
+	g, l1, pg, v, c, c2, xi = g[:n], l1[:n], pg[:n], v[:n], c[:n], c2[:n], xi[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionV(x[:half], g[:half], l1[:half], v[:half], c[:half], c2[:half], v2[:half], xi[:half])
-		directionV(x[half:], g[half:], l1[half:], v[half:], c[half:], c2[half:], v2[half:], xi[half:])
+		directionPg(x[:half], g[:half], l1[:half], pg[:half], v[:half], c[:half], c2[:half], xi[:half])
+		directionPg(x[half:], g[half:], l1[half:], pg[half:], v[half:], c[half:], c2[half:], xi[half:])
 	case simd.AVX2 && n > 0:
-		directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &c[0], &c2[0], &v2[0], &xi[0])
+		directionPgAVX2(n, &x[0], &g[0], &l1[0], &pg[0], &v[0], &c[0], &c2[0], &xi[0])
 	default:
-		directionVGo(x, g, l1, v, c, c2, v2, xi)
+		directionPgGo(x, g, l1, pg, v, c, c2, xi)
 	}
 }
 
-func directionVGo(x, g, l1, v, c, c2, v2, xi []float64) {
-	g, l1, v, c, c2, v2, xi = g[:len(x)], l1[:len(x)], v[:len(x)], c[:len(x)], c2[:len(x)], v2[:len(x)], xi[:len(x)]
+func directionPgGo(x, g, l1, pg, v, c, c2, xi []float64) {
+	g, l1, pg, v, c, c2, xi = g[:len(x)], l1[:len(x)], pg[:len(x)], v[:len(x)], c[:len(x)], c2[:len(x)], xi[:len(x)]
 	for i := range x {
 		t := x[i] > 0
 		t2 := g[i] + l1[i]
@@ -71,13 +70,12 @@ func directionVGo(x, g, l1, v, c, c2, v2, xi []float64) {
 		left := fmath.If(t, t2, t3)
 		t4 := x[i] < 0
 		right := fmath.If(t4, t3, t2)
-		pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
-		t5 := -pg
-		v[i] = t5
+		t5 := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
+		pg[i] = t5
+		t6 := -t5
+		v[i] = t6
 		c2[i] = c[i]
-		t6 := x[i] != 0
-		v2[i] = fmath.If(t6 || pg != 0, 1, 0)
-		xi[i] = fmath.If(t6, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
+		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t6 > 0, 1, fmath.If(t6 < 0, -1, 0)))
 	}
 }
 
@@ -106,10 +104,64 @@ func directionCGo(curvature, c, c2 []float64, k, retain float64) {
 	}
 }
 
+// directionSum computes, in one sweep:
+//
+//	release = sum(c .* v^2 if x == 0 else -c .* v^2) >= 0
+func directionSum(x, c, v []float64) (sum float64) {
+	n := len(x)
+	c, v = c[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum = directionSum(x[:half], c[:half], v[:half])
+		sumRest := directionSum(x[half:], c[half:], v[half:])
+		return sum + sumRest
+	case simd.AVX2 && n > 0:
+		return directionSumAVX2(n, &x[0], &c[0], &v[0])
+	default:
+		return directionSumGo(x, c, v)
+	}
+}
+
+func directionSumGo(x, c, v []float64) float64 {
+	c, v = c[:len(x)], v[:len(x)]
+	var sum [8]float64
+	for i := range x {
+		t := float64(v[i] * v[i])
+		sum[i&7] += fmath.If(x[i] == 0, float64(c[i]*t), float64(-c[i]*t))
+	}
+	return simd.Sum8(&sum)
+}
+
+// directionV2 computes, in one sweep:
+//
+//	on x != 0 or pg != 0 and release:
+func directionV2(x, pg, v2 []float64, release float64) {
+	n := len(x)
+	pg, v2 = pg[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionV2(x[:half], pg[:half], v2[:half], release)
+		directionV2(x[half:], pg[half:], v2[half:], release)
+	case simd.AVX2 && n > 0:
+		directionV2AVX2(n, &x[0], &pg[0], &v2[0], release)
+	default:
+		directionV2Go(x, pg, v2, release)
+	}
+}
+
+func directionV2Go(x, pg, v2 []float64, release float64) {
+	pg, v2 = pg[:len(x)], v2[:len(x)]
+	for i := range x {
+		v2[i] = fmath.If(x[i] != 0 || pg[i] != 0 && release != 0, 1, 0)
+	}
+}
+
 // directionQOn computes, in one sweep:
 //
 //	q = v
-//	w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+//	w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 and jammed == 0 else 0
 //	a[i] = w[i]*(S[i]'*q)
 func directionQOn(vOn, qOn, yOnI, sOnI []float64) (yS, sq float64) {
 	n := len(vOn)
@@ -139,26 +191,26 @@ func directionQOnGo(vOn, qOn, yOnI, sOnI []float64) (float64, float64) {
 	return simd.Sum8(&yS), simd.Sum8(&sq)
 }
 
-// directionSum computes, in one sweep:
+// directionSum2 computes, in one sweep:
 //
 //	h0 = Y[i]'*S[i]/(Y[i]'*(c .* Y[i])) if h0 == 0 and w[i] > 0 else h0
-func directionSum(yOnPrevious, cOn []float64) (sum float64) {
+func directionSum2(yOnPrevious, cOn []float64) (sum2 float64) {
 	n := len(yOnPrevious)
 	cOn = cOn[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = directionSum(yOnPrevious[:half], cOn[:half])
-		sumRest := directionSum(yOnPrevious[half:], cOn[half:])
-		return sum + sumRest
+		sum2 = directionSum2(yOnPrevious[:half], cOn[:half])
+		sum2Rest := directionSum2(yOnPrevious[half:], cOn[half:])
+		return sum2 + sum2Rest
 	case simd.AVX2 && n > 0:
-		return directionSumAVX2(n, &yOnPrevious[0], &cOn[0])
+		return directionSum2AVX2(n, &yOnPrevious[0], &cOn[0])
 	default:
-		return directionSumGo(yOnPrevious, cOn)
+		return directionSum2Go(yOnPrevious, cOn)
 	}
 }
 
-func directionSumGo(yOnPrevious, cOn []float64) float64 {
+func directionSum2Go(yOnPrevious, cOn []float64) float64 {
 	cOn = cOn[:len(yOnPrevious)]
 	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
 	n := len(yOnPrevious) &^ 7
@@ -174,17 +226,17 @@ func directionSumGo(yOnPrevious, cOn []float64) float64 {
 		lane7 += float64(yOnPrevious[7] * (cOn[7] * yOnPrevious[7]))
 	}
 	yOnPrevious, cOn = yOnPrevious[n:], cOn[n:]
-	sum := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+	sum2 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range yOnPrevious {
-		sum[i&7] += float64(yOnPrevious[i] * (cOn[i] * yOnPrevious[i]))
+		sum2[i&7] += float64(yOnPrevious[i] * (cOn[i] * yOnPrevious[i]))
 	}
-	return simd.Sum8(&sum)
+	return simd.Sum8(&sum2)
 }
 
 // directionQOn2 computes, in one sweep:
 //
 //	q = q - a[i]*Y[i]
-//	w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+//	w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 and jammed == 0 else 0
 //	a[i] = w[i]*(S[i]'*q)
 func directionQOn2(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (yS, sq float64) {
 	n := len(qOn)
@@ -338,15 +390,15 @@ func directionQOn5Go(qOn, sOnI2 []float64, c float64) {
 //
 //	d = q if x != 0 else q if sign(q) == sign(v) or l1 == 0 else 0
 //	_slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
-func directionD(x, q, v, l1, d, g []float64) (sum2 float64) {
+func directionD(x, q, v, l1, d, g []float64) (sum3 float64) {
 	n := len(x)
 	q, v, l1, d, g = q[:n], v[:n], l1[:n], d[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum2 = directionD(x[:half], q[:half], v[:half], l1[:half], d[:half], g[:half])
-		sum2Rest := directionD(x[half:], q[half:], v[half:], l1[half:], d[half:], g[half:])
-		return sum2 + sum2Rest
+		sum3 = directionD(x[:half], q[:half], v[:half], l1[:half], d[:half], g[:half])
+		sum3Rest := directionD(x[half:], q[half:], v[half:], l1[half:], d[half:], g[half:])
+		return sum3 + sum3Rest
 	case simd.AVX2 && n > 0:
 		return directionDAVX2(n, &x[0], &q[0], &v[0], &l1[0], &d[0], &g[0])
 	default:
@@ -356,14 +408,14 @@ func directionD(x, q, v, l1, d, g []float64) (sum2 float64) {
 
 func directionDGo(x, q, v, l1, d, g []float64) float64 {
 	q, v, l1, d, g = q[:len(x)], v[:len(x)], l1[:len(x)], d[:len(x)], g[:len(x)]
-	var sum2 [8]float64
+	var sum3 [8]float64
 	for i := range x {
 		t := x[i] != 0
 		t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
 		d[i] = t2
-		sum2[i&7] += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
+		sum3[i&7] += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
 	}
-	return simd.Sum8(&sum2)
+	return simd.Sum8(&sum3)
 }
 
 // directionQOn6 computes, in one sweep:
@@ -397,15 +449,15 @@ func directionQOn6Go(vOn, cOn, qOn []float64, c float64) {
 //	x_new = x + alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
-func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (sum3, sum4 float64) {
+func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (sum4, sum5 float64) {
 	n := len(x)
 	d, xi, l1, xNew = d[:n], xi[:n], l1[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3, sum4 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
-		sum3Rest, sum4Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
-		return sum3 + sum3Rest, sum4 + sum4Rest
+		sum4, sum5 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
+		sum4Rest, sum5Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
+		return sum4 + sum4Rest, sum5 + sum5Rest
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
@@ -415,38 +467,38 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (sum3, sum4 float64)
 
 func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64) {
 	d, xi, l1, xNew = d[:len(x)], xi[:len(x)], l1[:len(x)], xNew[:len(x)]
-	var sum3 [8]float64
 	var sum4 [8]float64
+	var sum5 [8]float64
 	for i := range x {
 		t := x[i] + float64(alpha*d[i])
 		t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
 		xNew[i] = t2
-		sum3[i&7] += fmath.If(t2 != x[i], 1, 0)
-		sum4[i&7] += float64(l1[i] * math.Abs(t2))
+		sum4[i&7] += fmath.If(t2 != x[i], 1, 0)
+		sum5[i&7] += float64(l1[i] * math.Abs(t2))
 	}
-	return simd.Sum8(&sum3), simd.Sum8(&sum4)
+	return simd.Sum8(&sum4), simd.Sum8(&sum5)
 }
 
-// acceptSum5 computes, in one sweep:
+// acceptSum6 computes, in one sweep:
 //
 //	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
-func acceptSum5(v, xNew, x []float64) (sum5 float64) {
+func acceptSum6(v, xNew, x []float64) (sum6 float64) {
 	n := len(v)
 	xNew, x = xNew[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum5 = acceptSum5(v[:half], xNew[:half], x[:half])
-		sum5Rest := acceptSum5(v[half:], xNew[half:], x[half:])
-		return sum5 + sum5Rest
+		sum6 = acceptSum6(v[:half], xNew[:half], x[:half])
+		sum6Rest := acceptSum6(v[half:], xNew[half:], x[half:])
+		return sum6 + sum6Rest
 	case simd.AVX2 && n > 0:
-		return acceptSum5AVX2(n, &v[0], &xNew[0], &x[0])
+		return acceptSum6AVX2(n, &v[0], &xNew[0], &x[0])
 	default:
-		return acceptSum5Go(v, xNew, x)
+		return acceptSum6Go(v, xNew, x)
 	}
 }
 
-func acceptSum5Go(v, xNew, x []float64) float64 {
+func acceptSum6Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
 	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
 	n := len(v) &^ 7
@@ -462,11 +514,11 @@ func acceptSum5Go(v, xNew, x []float64) float64 {
 		lane7 += float64(v[7] * (xNew[7] - x[7]))
 	}
 	v, xNew, x = v[n:], xNew[n:], x[n:]
-	sum5 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
+	sum6 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
 	for i := range v {
-		sum5[i&7] += float64(v[i] * (xNew[i] - x[i]))
+		sum6[i&7] += float64(v[i] * (xNew[i] - x[i]))
 	}
-	return simd.Sum8(&sum5)
+	return simd.Sum8(&sum6)
 }
 
 // acceptVd computes, in one sweep:

@@ -9,16 +9,22 @@ import "github.com/optbench/optbench/solvers/simd"
 func startCAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 //go:noescape
-func directionVAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64)
+func directionPgAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64)
 
 //go:noescape
 func directionCAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
 //go:noescape
+func directionSumAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+//go:noescape
+func directionV2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+//go:noescape
 func directionQOnAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1 float64)
 
 //go:noescape
-func directionSumAVX2(n0 int, a0, a1 *float64) (r0 float64)
+func directionSum2AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func directionQOn2AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0, r1 float64)
@@ -42,7 +48,7 @@ func directionQOn6AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
 //go:noescape
-func acceptSum5AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func acceptSum6AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
 func acceptVdAVX2(n0 int, a0, a1 *float64) (r0 float64)
@@ -56,10 +62,12 @@ func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 fl
 func init() {
 	simd.Register("owlqn-scaled.yaml", []simd.Kernel{
 		{Name: "startC", Go: startCGo, AVX2: startCAVX2},
-		{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
+		{Name: "directionPg", Go: directionPgGo, AVX2: directionPgAVX2},
 		{Name: "directionC", Go: directionCGo, AVX2: directionCAVX2},
-		{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},
 		{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
+		{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
+		{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},
+		{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
 		{Name: "directionQOn2", Go: directionQOn2Go, AVX2: directionQOn2AVX2},
 		{Name: "directionQOn3", Go: directionQOn3Go, AVX2: directionQOn3AVX2},
 		{Name: "directionQOn4", Go: directionQOn4Go, AVX2: directionQOn4AVX2},
@@ -67,7 +75,7 @@ func init() {
 		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 		{Name: "directionQOn6", Go: directionQOn6Go, AVX2: directionQOn6AVX2},
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "acceptSum5", Go: acceptSum5Go, AVX2: acceptSum5AVX2},
+		{Name: "acceptSum6", Go: acceptSum6Go, AVX2: acceptSum6AVX2},
 		{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
 		{Name: "updateC", Go: updateCGo, AVX2: updateCAVX2},
 		{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},

@@ -7,7 +7,7 @@ func startCAVX2(_ int, _, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVAVX2(_ int, _, _, _, _, _, _, _, _ *float64) {
+func directionPgAVX2(_ int, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -15,11 +15,19 @@ func directionCAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func directionSumAVX2(_ int, _, _, _ *float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionV2AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
 func directionQOnAVX2(_ int, _, _, _, _ *float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionSumAVX2(_ int, _, _ *float64) (_ float64) {
+func directionSum2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -51,7 +59,7 @@ func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum5AVX2(_ int, _, _, _ *float64) (_ float64) {
+func acceptSum6AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -25,7 +25,10 @@ type method struct {
 	decrease  float64
 	due       float64
 	gamma     float64
+	jam       float64
+	jammed    float64
 	memory    float64
+	pg        []float64
 	q         []float64
 	qOn       []float64
 	retain    float64
@@ -45,6 +48,7 @@ func newMethod(values solvers.Values) *method {
 		alpha0:   values["alpha0"],
 		decrease: values["decrease"],
 		gamma:    values["gamma"],
+		jam:      values["jam"],
 		memory:   values["memory"],
 		retain:   values["retain"],
 		skip:     values["skip"],
@@ -61,6 +65,7 @@ func (m *method) Allocate(n int) {
 	m.a = make([]float64, int(m.memory))
 	m.c = make([]float64, n)
 	m.cOn = make([]float64, n)
+	m.pg = make([]float64, n)
 	m.q = make([]float64, n)
 	m.qOn = make([]float64, n)
 	m.s = make([]float64, n)
@@ -77,24 +82,28 @@ func (m *method) Start(w *solvers.Work) {
 	var greatest float64
 	m.history.Clear()
 	m.due = 0.0
+	m.jammed = 0.0
 	greatest = startC(m.C, w.X, w.G, w.L1)
 	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
 	var i, i2, previous, previous2 int
-	var Sq, YS, Yq, b, chosen, h0, sum, sum2 float64
+	var Sq, YS, Yq, b, chosen, h0, release, sum, sum2, sum3 float64
 	if float64(m.history.Stored) > 0 {
 		h0 = 0.0
 		i = m.history.Newest
 		i2 = m.history.Oldest
 		w.Alpha = fmath.If(w.K == 0, m.alpha0, 1)
 		w.Search = 1.0
-		directionV(w.X, w.G, w.L1, m.v, m.C, m.c, m.v2, m.xi)
+		directionPg(w.X, w.G, w.L1, m.pg, m.v, m.C, m.c, m.xi)
 		if w.K == m.due {
 			m.curvature = w.Oracle.Curvature()
 			directionC(m.curvature, m.C, m.c, w.K, m.retain)
 		}
+		sum = directionSum(w.X, m.c, m.v)
+		release = fmath.If(sum >= 0, 1, 0)
+		directionV2(w.X, m.pg, m.v2, release)
 		m.subset.Choose(m.v2)
 		m.subset.PackAll(m.S, &m.history, m.SOn)
 		m.subset.PackAll(m.Y, &m.history, m.YOn)
@@ -104,10 +113,10 @@ func (m *method) Direction(w *solvers.Work) {
 		for i != m.history.Oldest {
 			previous = i
 			i = m.history.Older(i)
-			m.w2[previous] = fmath.If(YS > 0, 1/YS, 0)
+			m.w2[previous] = fmath.If(YS > 0 && m.jammed == 0, 1/YS, 0)
 			if h0 == 0 && m.w2[previous] > 0 {
-				sum = directionSum(m.YOn[previous][:m.subset.Len], m.cOn[:m.subset.Len])
-				chosen = YS / sum
+				sum2 = directionSum2(m.YOn[previous][:m.subset.Len], m.cOn[:m.subset.Len])
+				chosen = YS / sum2
 			} else {
 				chosen = h0
 			}
@@ -115,10 +124,10 @@ func (m *method) Direction(w *solvers.Work) {
 			m.a[previous] = float64(m.w2[previous] * Sq)
 			YS, Sq = directionQOn2(m.qOn[:m.subset.Len], m.YOn[previous][:m.subset.Len], m.YOn[i][:m.subset.Len], m.SOn[i][:m.subset.Len], m.a[previous])
 		}
-		m.w2[i] = fmath.If(YS > 0, 1/YS, 0)
+		m.w2[i] = fmath.If(YS > 0 && m.jammed == 0, 1/YS, 0)
 		if h0 == 0 && m.w2[i] > 0 {
-			sum = directionSum(m.YOn[i][:m.subset.Len], m.cOn[:m.subset.Len])
-			chosen = YS / sum
+			sum2 = directionSum2(m.YOn[i][:m.subset.Len], m.cOn[:m.subset.Len])
+			chosen = YS / sum2
 		} else {
 			chosen = h0
 		}
@@ -134,39 +143,42 @@ func (m *method) Direction(w *solvers.Work) {
 		b = float64(m.w2[i2] * Yq)
 		directionQOn5(m.qOn[:m.subset.Len], m.SOn[i2][:m.subset.Len], m.a[i2], b)
 		m.subset.Unpack(m.qOn, m.q)
-		sum2 = directionD(w.X, m.q, m.v, w.L1, w.D, w.G)
-		w.Slope = sum2
+		sum3 = directionD(w.X, m.q, m.v, w.L1, w.D, w.G)
+		w.Slope = sum3
 	} else {
 		h0 = 0.0
 		w.Alpha = fmath.If(w.K == 0, m.alpha0, 1)
 		w.Search = 1.0
-		directionV(w.X, w.G, w.L1, m.v, m.C, m.c, m.v2, m.xi)
+		directionPg(w.X, w.G, w.L1, m.pg, m.v, m.C, m.c, m.xi)
 		if w.K == m.due {
 			m.curvature = w.Oracle.Curvature()
 			directionC(m.curvature, m.C, m.c, w.K, m.retain)
 		}
+		sum = directionSum(w.X, m.c, m.v)
+		release = fmath.If(sum >= 0, 1, 0)
+		directionV2(w.X, m.pg, m.v2, release)
 		m.subset.Choose(m.v2)
 		m.subset.Pack(m.c, m.cOn)
 		m.subset.Pack(m.v, m.vOn)
 		directionQOn6(m.vOn[:m.subset.Len], m.cOn[:m.subset.Len], m.qOn[:m.subset.Len], h0)
 		m.subset.Unpack(m.qOn, m.q)
-		sum2 = directionD(w.X, m.q, m.v, w.L1, w.D, w.G)
-		w.Slope = sum2
+		sum3 = directionD(w.X, m.q, m.v, w.L1, w.D, w.G)
+		w.Slope = sum3
 	}
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum3, sum4 float64
-	sum3, sum4 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
-	w.Moved = sum3 > 0
-	w.PenaltyNew = sum4
+	var sum4, sum5 float64
+	sum4, sum5 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
+	w.Moved = sum4 > 0
+	w.PenaltyNew = sum5
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var chosen2, sum5, vd float64
+	var chosen2, sum6, vd float64
 	if m.decrease == 0 {
-		sum5 = acceptSum5(m.v, w.XNew, w.X)
-		chosen2 = sum5
+		sum6 = acceptSum6(m.v, w.XNew, w.X)
+		chosen2 = sum6
 	} else {
 		vd = acceptVd(m.v, w.D)
 		chosen2 = float64(w.Alpha * vd)
@@ -182,6 +194,7 @@ func (m *method) Slope(w *solvers.Work) {
 
 func (m *method) Update(w *solvers.Work) {
 	var greatest2, ss, ys, yy float64
+	m.jammed = fmath.If(w.Alpha < m.jam && m.jammed == 0, 1, 0)
 	if w.K == m.due {
 		m.due = float64(4 * (m.due + 1))
 		updateC(m.c, m.C)

@@ -23,18 +23,21 @@ type Params struct {
 	Decrease string
 	// Retain: share of the old diagonal that is added to a new one, so that none collapses
 	Retain float64
+	// Jam: a step length below this is followed by a step that ignores the history
+	Jam float64
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Memory:   15,
+		Memory:   20,
 		Skip:     1e-14,
 		Gamma:    0.0001,
 		Beta:     0.5,
 		Alpha0:   1.0,
 		Decrease: "projected",
 		Retain:   0.05,
+		Jam:      0.01,
 	}
 }
 
@@ -48,6 +51,7 @@ func New(p Params) (solvers.Solver, error) {
 		"alpha0":   p.Alpha0,
 		"decrease": p.Decrease,
 		"retain":   p.Retain,
+		"jam":      p.Jam,
 	})
 }
 
@@ -57,16 +61,17 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "owlqn-scaled",
 	Doc:    "Subspace OWL-QN whose starting matrix follows the Hessian's diagonal, so that the columns' units do not matter.",
-	Hash:   "04a029736a36b5a2",
+	Hash:   "9269def3c9e9e44e",
 	Traits: traits,
 	Params: []solvers.Param{
-		{Name: "memory", Default: 15.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},
+		{Name: "memory", Default: 20.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},
 		{Name: "skip", Default: 1e-14, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "a pair is skipped unless the cosine of s and y exceeds this"},
 		{Name: "gamma", Default: 0.0001, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the predicted decrease that a step must achieve"},
 		{Name: "beta", Default: 0.5, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "factor that shortens a rejected step"},
 		{Name: "alpha0", Default: 1.0, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}}, Doc: "share of the scaled gradient that the very first trial step takes"},
 		{Name: "decrease", Default: 0.0, Choices: []string{"projected", "linear"}, Doc: "predict the decrease from the projected step, as the paper does, or from alpha*d, as its authors' code does"},
 		{Name: "retain", Default: 0.05, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}}, Doc: "share of the old diagonal that is added to a new one, so that none collapses"},
+		{Name: "jam", Default: 0.01, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}, {Relation: "<=", Limit: 1.0}}, Doc: "a step length below this is followed by a step that ignores the history"},
 	},
 	Build: func(values solvers.Values) (solvers.Solver, error) {
 		return solvers.NewLineSearch(newMethod(values), traits, values)

@@ -3,23 +3,27 @@ doc: Subspace OWL-QN whose starting matrix follows the Hessian's diagonal, so th
 source: a variant of owlqn-subspace, likewise with no convergence proof
 extends: owlqn-subspace
 params:
-  memory: {default: 15}
+  memory: {default: 20}
   alpha0: {doc: share of the scaled gradient that the very first trial step takes}
   retain: {default: 0.05, above: 0, doc: "share of the old diagonal that is added to a new one, so that none collapses"}
+  jam: {default: 0.01, min: 0, max: 1, doc: a step length below this is followed by a step that ignores the history}
 state:
   scale: null
   C: {shape: vector, start: 1, doc: the inverse of the diagonal}
   due: {shape: scalar, start: 0, doc: "the next step at which to renew it: 0, 4, 20, 84 and so on"}
+  jammed: {shape: scalar, start: 0, doc: "1 after a short step, the sign of a coordinate caught just short of zero"}
 direction:
   two-loop: |
     c = C
     if k == due:
       c = 1 ./ (curvature if k == 0 else curvature + retain ./ C)
-    on x != 0 or pg != 0:
+    # Coordinates leave zero only when they promise more than the others do.
+    release = sum(c .* v^2 if x == 0 else -c .* v^2) >= 0
+    on x != 0 or (pg != 0 and release):
       q = v
       h0 = 0
       for i = newest..oldest:
-        w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+        w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 and jammed == 0 else 0
         h0 = (Y[i]'*S[i])/(Y[i]'*(c .* Y[i])) if h0 == 0 and w[i] > 0 else h0
         a[i] = w[i]*(S[i]'*q)
         q = q - a[i]*Y[i]
@@ -29,6 +33,7 @@ direction:
         q = q + (a[i] - b)*S[i]
 step: alpha0 if k == 0 else 1
 update: |
+  jammed = 1 if alpha < jam and jammed == 0 else 0
   if k == due:
     C = c
     due = 4*(due + 1)
