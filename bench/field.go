@@ -40,7 +40,7 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 	}
 	p := &f.problem
 	*p = results.Problem{
-		Name: f.Name, Family: f.Family, Threads: f.Request.Threads, Hash: f.instance.Hash,
+		Name: f.Name, Family: f.Family, Threads: f.Request.Threads, Hash: f.instance.Hash(),
 		Source: f.Source, OwnTime: f.OwnTime, Setup: time.Since(began).Seconds(),
 	}
 	if f.start = f.instance.Start; f.instance.Problem.Mixture != nil {

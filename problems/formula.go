@@ -21,7 +21,7 @@ func openFormula(r Request) (*Instance, error) {
 	}
 	in := &Instance{
 		Name: s.Name, Problem: f.Problem, Start: f.Start, Minima: f.Minima,
-		Hash: digest(f.Hash, len(f.Start), r.L1), Columns: s.Unknowns, FirstIndex: 1, Notes: f.Notes,
+		Hash: func() string { return digest(f.Hash, len(f.Start), r.L1) }, Columns: s.Unknowns, FirstIndex: 1, Notes: f.Notes,
 	}
 	if in.Problem.L1 = r.L1; r.L1 > 0 {
 		in.Minima = nil // they are those of the smooth part

@@ -45,8 +45,8 @@ type Instance struct {
 	Start []float64
 	// Minima are the known values of F at local minima, least first.
 	Minima []float64
-	// Hash identifies the spec and the data.
-	Hash string
+	// Hash identifies the spec and the data. It reads all the data, so it is found on demand.
+	Hash func() string
 	// Columns name the coordinates, where the data does. FirstIndex is the
 	// index that the data file gives its first column.
 	Columns    []string

@@ -65,7 +65,7 @@ func openMixture(r Request) (*Instance, error) {
 		return nil, err
 	}
 	in.Problem = &solvers.Problem{Mixture: &solvers.Mixture{Data: set.A, Components: r.Components}}
-	in.Hash = digest(set.Hash, r.Components)
+	in.Hash = func() string { return digest(set.Hash(), r.Components) }
 	return in, nil
 }
 
@@ -97,7 +97,7 @@ func openLinear(r Request) (*Instance, error) {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(r.Data, in.Name), err)
 	}
 	in.Start = make([]float64, in.Model.Unknowns())
-	in.Hash = digest(set.Hash, r.Response, loss.Hash, r.L1, r.L2, r.Intercept)
+	in.Hash = func() string { return digest(set.Hash(), r.Response, loss.Hash, r.L1, r.L2, r.Intercept) }
 	return in, nil
 }
 

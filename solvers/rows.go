@@ -23,36 +23,9 @@ type epochs struct {
 	deferred deferredSteps
 
 	order []int32
-	// x is the point at the end of the last epoch, and g the whole gradient there.
-	x, g []float64
-	at   Iterate
-}
-
-// pass is what every way of taking steps works on.
-type pass struct {
-	RowsWork
-	data  *RowSum
-	batch int
-	// seen counts the rows that have been through a step.
-	seen   int
-	slopes []float64
-}
-
-// stepper takes the steps of an epoch.
-type stepper interface {
-	// begin prepares for a solve from p.X.
-	begin(p *pass)
-	// steps moves p.X by one step for each batch of rows.
-	steps(p *pass, rows []int32)
-	// settle does any work that was put off, so that p.X is the present point.
-	settle(p *pass)
-}
-
-// count notes that a batch has been through a step.
-func (p *pass) count(rows int) {
-	p.K++
-	p.seen += rows
-	p.Epoch = float64(p.seen) / p.Rows
+	// x is the last point that was evaluated and finite, and g the whole gradient there.
+	x, g, candidate []float64
+	at              Iterate
 }
 
 // NewRows returns a solver that drives method, or on sparse data its linear
@@ -80,14 +53,21 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 	if s.MaxIter < 0 {
 		s.MaxIter = defaultEpochs
 	}
-	e.x, e.g, e.at = append(e.x[:0], start...), resize(e.g, len(start)), Iterate{}
+	e.x, e.g, e.candidate, e.at = append(e.x[:0], start...), resize(e.g, len(start)), resize(e.candidate, len(start)), Iterate{}
 	r := Result{Status: NonFinite, Test: "relative duality gap", Measure: math.Inf(1)}
 	if p.Certify == nil {
 		r.Test = "zero gradient"
 	}
 	var err error
 	if e.evaluate(p, e.x) {
-		r.Status, err = e.iterate(ctx, p, s, &r.Measure)
+		// The steps need no value of f, so it is found only if something looks at it.
+		// If they then overflow, they are taken again to find the last finite point.
+		if s.Observer == nil && s.Target == nil && s.Tol == 0 {
+			r.Status = e.hurry(ctx, p, s)
+		}
+		if r.Status == NonFinite {
+			r.Status, err = e.iterate(ctx, p, s, &r.Measure)
+		}
 	}
 	r.X, r.G, r.F, r.Iterations, r.Evaluations = e.x, e.g, e.at.F, e.at.K, e.at.K+1
 	return r, err
@@ -100,10 +80,36 @@ func (e *epochs) evaluate(p *Problem, x []float64) bool {
 	return finite(f) && allFinite(e.g)
 }
 
+// arrive makes the steps' point the iterate after so many epochs, if all is finite there.
+func (e *epochs) arrive(p *Problem, s stepper, epochs int) bool {
+	before := e.at.K
+	s.point(&e.pass, e.candidate)
+	if e.at.K = epochs; allFinite(e.candidate) && e.evaluate(p, e.candidate) {
+		e.x, e.candidate = e.candidate, e.x
+		return true
+	}
+	e.at.K = before
+	e.evaluate(p, e.x)
+	return false
+}
+
+// hurry takes all the epochs, and evaluates only where they end.
+func (e *epochs) hurry(ctx context.Context, p *Problem, s Settings) Status {
+	stepper, random, done := e.begin(p.Rows), *fmath.NewRand(s.Seed), 0
+	for done < s.MaxIter && e.epoch(ctx, stepper, &random) {
+		done++
+	}
+	switch {
+	case !e.arrive(p, stepper, done):
+		return NonFinite
+	case done < s.MaxIter:
+		return Cancelled
+	}
+	return IterationLimit
+}
+
 func (e *epochs) iterate(ctx context.Context, p *Problem, s Settings, measure *float64) (Status, error) {
 	stepper, random := e.begin(p.Rows), *fmath.NewRand(s.Seed)
-	// The steps need no value of f, so it is found only if something looks at it.
-	watched := s.Observer != nil || s.Target != nil || s.Tol > 0
 	for at := &e.at; ; {
 		if s.Observer != nil {
 			if err := s.Observer(at); err != nil {
@@ -117,20 +123,11 @@ func (e *epochs) iterate(ctx context.Context, p *Problem, s Settings, measure *f
 			return Converged, nil
 		case at.K >= s.MaxIter:
 			return IterationLimit, nil
+		case !e.epoch(ctx, stepper, &random):
+			return Cancelled, nil
+		case !e.arrive(p, stepper, at.K+1):
+			return NonFinite, nil
 		}
-		status := e.epoch(ctx, stepper, &random)
-		if status == stepped {
-			at.K++
-			if (watched || at.K == s.MaxIter) && !e.evaluate(p, e.pass.X) {
-				at.K, status = at.K-1, NonFinite
-			}
-		}
-		if status != stepped {
-			e.evaluate(p, e.x)
-			return status, nil
-		}
-		copy(e.x, e.pass.X)
-		at.X = e.x
 	}
 }
 
@@ -167,9 +164,9 @@ func (e *epochs) begin(data *RowSum) stepper {
 	return s
 }
 
-// epoch moves pass.X through every row once, unless it is cancelled.
-func (e *epochs) epoch(ctx context.Context, s stepper, random *fmath.Rand) Status {
-	const rowsBetweenChecks = 256
+// epoch steps through every row once, and reports whether it got to the end.
+func (e *epochs) epoch(ctx context.Context, s stepper, random *fmath.Rand) bool {
+	const rowsBetweenChecks = 64
 	if e.shuffled {
 		for j := len(e.order) - 1; j > 0; j-- {
 			k := random.IntN(j + 1)
@@ -179,12 +176,10 @@ func (e *epochs) epoch(ctx context.Context, s stepper, random *fmath.Rand) Statu
 	batch := len(e.pass.slopes)
 	for rows := range slices.Chunk(e.order, batch*max(rowsBetweenChecks/batch, 1)) {
 		if ctx.Err() != nil {
-			return Cancelled
+			return false
 		}
+		e.pass.prefetch(rows)
 		s.steps(&e.pass, rows)
 	}
-	if s.settle(&e.pass); !allFinite(e.pass.X) {
-		return NonFinite
-	}
-	return stepped
+	return true
 }

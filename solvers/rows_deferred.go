@@ -79,9 +79,21 @@ func (d *deferredSteps) steps(p *pass, rows []int32) {
 			addMultiple(intercept, d.free, p.slopes[b])
 		}
 	}
+	if p.seen%data.A.Rows == 0 {
+		d.settle(p)
+	}
 }
 
+func (d *deferredSteps) point(p *pass, x []float64) {
+	d.settle(p)
+	copy(x, p.X)
+}
+
+// settle brings every coordinate up to date, and empties the log.
 func (d *deferredSteps) settle(p *pass) {
+	if len(d.next) == 0 {
+		return
+	}
 	for i := range p.data.A.Cols {
 		p.X[i] = d.present(i)[0]
 	}
@@ -99,12 +111,14 @@ func (d *deferredSteps) present(i int) []float64 {
 	for t := d.stamp[i]; t < now; t = d.next[t] {
 		m := d.matrix(int(t))
 		if after := d.next[t]; after < now {
-			for column := 0; column < len(m); column += k {
-				d.multiply(d.matrix(int(after)), m[column:][:k])
-			}
+			d.multiply(d.matrix(int(after)), m)
 			d.next[t] = d.next[after]
 		}
-		d.multiply(m, u)
+		if k == 2 {
+			u[0], u[1] = times2(m, u[0], u[1])
+		} else {
+			d.multiply(m, u)
+		}
 	}
 	d.stamp[i] = now
 	return u
@@ -115,17 +129,25 @@ func (d *deferredSteps) matrix(t int) []float64 {
 	return d.log[t*size:][:size]
 }
 
-// multiply sets u to m·u, for m stored column by column.
-func (d *deferredSteps) multiply(m, u []float64) {
-	if len(u) == 2 {
-		u[0], u[1] = float64(m[0]*u[0])+float64(m[2]*u[1]), float64(m[1]*u[0])+float64(m[3]*u[1])
-		return
+// multiply sets each column u of columns to m·u, for m stored column by column.
+func (d *deferredSteps) multiply(m, columns []float64) {
+	for k := d.vectors; len(columns) > 0; columns = columns[k:] {
+		u := columns[:k]
+		if k == 2 {
+			u[0], u[1] = times2(m, u[0], u[1])
+			continue
+		}
+		clear(d.spare)
+		for column, v := range u {
+			addMultiple(d.spare, m[column*k:], v)
+		}
+		copy(u, d.spare)
 	}
-	clear(d.spare)
-	for column, v := range u {
-		addMultiple(d.spare, m[column*len(u):], v)
-	}
-	copy(u, d.spare)
+}
+
+// times2 serves the commonest case, x and one more vector, without a loop.
+func times2(m []float64, a, b float64) (float64, float64) {
+	return float64(m[0]*a) + float64(m[2]*b), float64(m[1]*a) + float64(m[3]*b)
 }
 
 func addMultiple(u, v []float64, multiple float64) {

@@ -22,7 +22,7 @@ func (e *eagerSteps) begin(p *pass) {
 	e.method.Start(&p.RowsWork)
 }
 
-func (e *eagerSteps) settle(*pass) {}
+func (e *eagerSteps) point(p *pass, x []float64) { copy(x, p.X) }
 
 func (e *eagerSteps) steps(p *pass, rows []int32) {
 	for batch := range slices.Chunk(rows, p.batch) {

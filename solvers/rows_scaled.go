@@ -50,8 +50,8 @@ func (s *scaledSteps) steps(p *pass, rows []int32) {
 			total += p.slopes[k]
 		}
 		if size := math.Abs(s.scale); !(1e-100 < size && size < 1e100) {
-			s.settle(p)
-			weight = s.penalised[0] / float64(len(batch))
+			s.point(p, p.X)
+			s.scale, weight = 1, s.penalised[0]/float64(len(batch))
 		}
 		for k, j := range batch {
 			index, cells := a.row(int(j))
@@ -66,11 +66,10 @@ func (s *scaledSteps) steps(p *pass, rows []int32) {
 	}
 }
 
-func (s *scaledSteps) settle(p *pass) {
-	if scale, x := s.scale, p.X[:p.data.A.Cols]; scale != 1 {
-		for i := range x {
-			x[i] *= scale
-		}
+func (s *scaledSteps) point(p *pass, x []float64) {
+	scale, cols := s.scale, p.data.A.Cols
+	for i, v := range p.X[:cols] {
+		x[i] = scale * v
 	}
-	s.scale = 1
+	copy(x[cols:], p.X[cols:])
 }

@@ -32,7 +32,7 @@ func (t *track) onSets(sets []string, penalty string, race func(set string, task
 		if err != nil {
 			return err
 		}
-		t.notes.Problem(&results.Problem{Name: entry.Name, N: len(task.Start), Threads: 1, Hash: task.Instance.Hash, Source: entry.Source})
+		t.notes.Problem(&results.Problem{Name: entry.Name, N: len(task.Start), Threads: 1, Hash: task.Instance.Hash(), Source: entry.Source})
 		if err := race(set, task, *entry.Optimum*(1+accuracy)); err != nil {
 			return err
 		}

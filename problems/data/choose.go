@@ -29,6 +29,9 @@ func (t *table) model(response string) (*Set, error) {
 	if err := t.requireNumbers(append(columns, target)); err != nil {
 		return nil, err
 	}
+	if response == "" {
+		t.notes = append(t.notes, "no response is named, so it is the last: "+t.describe(target))
+	}
 	b := t.set([]int{target}).A.Dense
 	set := t.set(slices.DeleteFunc(columns, func(i int) bool { return i == target }))
 	set.B = b

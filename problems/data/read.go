@@ -2,8 +2,6 @@ package data
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -91,8 +89,7 @@ type readerAt interface {
 }
 
 func read(file readerAt, name string, p purpose) (*Set, error) {
-	hash := sha256.New()
-	text, packed, err := decode(io.TeeReader(file, hash))
+	text, packed, err := decode(file)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +112,6 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.Hash = hex.EncodeToString(hash.Sum(nil))
 	return set, nil
 }
 

@@ -3,7 +3,12 @@
 package data
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"fmt"
+	"hash"
+	"math"
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
@@ -19,10 +24,37 @@ type Set struct {
 	// index that the file gives the first column.
 	Columns    []string
 	FirstIndex int
-	// Hash is the file's SHA-256 in hexadecimal, or identifies synthetic data.
-	Hash string
 	// Notes tell the user what was left out.
 	Notes []string
+
+	// recipe says how synthetic data was made.
+	recipe string
+}
+
+// Hash identifies the numbers in the set, whatever form their file had.
+func (s *Set) Hash() string {
+	if s.recipe != "" {
+		return s.recipe
+	}
+	h, a := sha256.New(), s.A
+	fmt.Fprintln(h, a.Rows, a.Cols, len(a.Index), len(a.Value), len(s.B))
+	hashNumbers(h, a.Start)
+	hashNumbers(h, a.Index)
+	for _, numbers := range [][]float64{a.Dense, a.Value, s.B} {
+		hashNumbers(h, numbers)
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+func hashNumbers[T int | int32 | float64](h hash.Hash, numbers []T) {
+	var bytes []byte
+	for chunk := range slices.Chunk(numbers, 1024) {
+		bytes = bytes[:0]
+		for _, v := range chunk {
+			bytes = binary.LittleEndian.AppendUint64(bytes, math.Float64bits(float64(v)))
+		}
+		h.Write(bytes)
+	}
 }
 
 // Column returns a copy of column i of a dense set.

@@ -145,8 +145,8 @@ func (s Synthetic) begin(kind string) (*Set, *fmath.Rand, error) {
 			a.Value = make([]float64, 0, size)
 		}
 	}
-	hash := fmt.Sprintf("synthetic-%s-%dx%d-%d-%t-%d", kind, s.Rows, s.Cols, s.PerRow, s.Ones, s.Seed)
-	return &Set{A: a, FirstIndex: 1, Hash: hash}, fmath.NewRand(s.Seed), nil
+	recipe := fmt.Sprintf("synthetic-%s-%dx%d-%d-%t-%d", kind, s.Rows, s.Cols, s.PerRow, s.Ones, s.Seed)
+	return &Set{A: a, FirstIndex: 1, recipe: recipe}, fmath.NewRand(s.Seed), nil
 }
 
 // addSparseRow appends a row whose columns are commonest just after the

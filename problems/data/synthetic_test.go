@@ -22,7 +22,7 @@ func TestSyntheticRoundTrip(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if again, _ := generate(); !cmp.Equal(want, again) {
+			if again, _ := generate(); !cmp.Equal(want, again, cmp.AllowUnexported(Set{})) {
 				t.Fatal("the same seed gave other data")
 			}
 			if want.B == nil {
@@ -33,7 +33,7 @@ func TestSyntheticRoundTrip(t *testing.T) {
 				t.Fatalf("got %+v, %v", got, err)
 			}
 			got.A.Cols = s.Cols
-			if diff := cmp.Diff(want.A, got.A) + cmp.Diff(want.B, got.B); diff != "" {
+			if diff := cmp.Diff(want.A, got.A) + cmp.Diff(want.B, got.B, cmp.AllowUnexported(Set{})); diff != "" {
 				t.Fatal(diff)
 			}
 		}

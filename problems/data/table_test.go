@@ -50,7 +50,7 @@ func TestTableForms(t *testing.T) {
 func TestTableWithoutNames(t *testing.T) {
 	for _, above := range []string{"", "Survey\n", "0,1,2\n"} {
 		set, err := parse(above+"1.5,2.5,3\n4,5,6\n", forModel(""))
-		if err != nil || !cmp.Equal(set.B, []float64{3, 6}) || len(set.Notes) != 1 {
+		if err != nil || !cmp.Equal(set.B, []float64{3, 6}) || len(set.Notes) != 2 {
 			t.Errorf("under %q: got %+v, %v", above, set, err)
 		}
 	}

@@ -82,7 +82,7 @@ func (in *Instance) readTables(s *problem.Spec, path string) (*compiled.Work, er
 		work.Tables[i] = set.Column(k)
 	}
 	work.Rows, in.Notes = set.A.Rows, set.Notes
-	in.Hash = fmt.Sprintf("%.16x", sha256.Sum256([]byte(s.Hash+set.Hash)))
+	in.Hash = fmt.Sprintf("%.16x", sha256.Sum256([]byte(s.Hash+set.Hash())))
 	return work, nil
 }
 
