@@ -21,7 +21,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"optbench": m
 //	status N PROGRAM ARG...        runs a program, and requires exit status N
 //	json FILE PATH WANT [WITHIN]   requires a value, as in: json stdout x.0 1 1e-6
 //
-// [reference] and [long] say that OPTBENCH_REFERENCE and OPTBENCH_LONG are set.
+// [reference] and [slow] say that OPTBENCH_REFERENCE and OPTBENCH_SLOW are set.
 // $MODULE is the root of the checkout, and the go command keeps its caches.
 func TestScript(t *testing.T) {
 	module, err := filepath.Abs("../..")
@@ -48,7 +48,7 @@ func TestScript(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "reference" && name != "long" {
+			if name != "reference" && name != "slow" {
 				return false, errors.New("unknown condition")
 			}
 			return os.Getenv("OPTBENCH_"+strings.ToUpper(name)) != "", nil

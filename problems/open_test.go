@@ -1,0 +1,85 @@
+package problems_test
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/solvers/registry"
+)
+
+var (
+	small  = &problems.Synthetic{Rows: 30, Cols: 3}
+	sparse = &problems.Synthetic{Rows: 30, Cols: 300, PerRow: 4, Ones: true}
+)
+
+func TestNoFieldIsIgnored(t *testing.T) {
+	for want, r := range map[string]problems.Request{
+		"name a problem":     {},
+		"needs a loss":       {Data: "absent"},
+		"neither a formula":  {Data: "absent", Synthetic: small, Loss: "squares"},
+		"must be finite":     {Problem: "wood", L1: math.NaN()},
+		"not go with a form": {Problem: "wood", L2: 1},
+		"size goes with":     {Data: "absent", Loss: "squares", Size: 3},
+		"a mixture takes no": {Data: "absent", Components: 2, L1: 1},
+		"takes no response":  {Synthetic: small, Loss: "squares", Response: "y"},
+		"is an equation":     {Problem: "kepler", L1: 1},
+		"uses no data file":  {Problem: "wood", Data: "absent"},
+		"needs two classes":  {Data: "testdata/line.csv", Loss: "logistic"},
+		"logistic":           {Data: "absent", Loss: "logistik"},
+	} {
+		if _, err := problems.Open(r); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: got %v, want %q", r, err, want)
+		}
+	}
+}
+
+func TestRequestsHaveTheirOwnHashAndASolver(t *testing.T) {
+	seen := map[string]bool{}
+	for _, r := range []problems.Request{
+		{Problem: "rosenbrock"}, {Problem: "rosenbrock", L1: 1}, {Problem: "rosenbrock", Size: 100_000}, {Problem: "kepler"},
+		{Synthetic: small, Loss: "squares"}, {Synthetic: small, Loss: "squares", Intercept: true}, {Synthetic: small, Loss: "logistic"},
+		{Synthetic: sparse, Loss: "logistic", L1: 1}, {Synthetic: sparse, Loss: "logistic", L2: 1},
+		{Synthetic: small, Components: 2}, {Synthetic: sparse, Components: 2},
+		{Data: "testdata/line.csv", Loss: "squares"}, {Data: "testdata/line.csv", Loss: "squares", Response: "dose"},
+	} {
+		in, err := problems.Open(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		a, err := registry.Solver(in.DefaultSolver())
+		if err == nil {
+			err = in.Refuse(a)
+		}
+		if err != nil || seen[in.Hash()] {
+			t.Errorf("%+v: hash %s, %v", r, in.Hash(), err)
+		}
+		seen[in.Hash()] = true
+	}
+}
+
+func TestHashFollowsTheNumbers(t *testing.T) {
+	hash := func(text string) string {
+		path := filepath.Join(t.TempDir(), "data")
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		in, err := problems.Open(problems.Request{Data: path, Loss: "squares"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return in.Hash()
+	}
+	plain := hash("1 1:2 2:3\n4 2:5\n")
+	if hash("1.0 2:3 1:2\r\n4 2:5") != plain {
+		t.Error("the form of the file changes the hash")
+	}
+	for _, text := range []string{"2 1:2 2:3\n4 2:5\n", "1 1:2 2:3\n4 1:5\n", "1 1:2 2:3\n4 2:6\n"} {
+		if hash(text) == plain {
+			t.Errorf("%q has the hash of other data", text)
+		}
+	}
+}
