@@ -46,7 +46,9 @@ func (t *track) large() error {
 		}
 		instance := fmt.Sprintf("%s-%d", solver, rows)
 		t.record("Peak", instance, ours, f.Peak, "B")
-		t.record("Peak", instance, "allowance", f.Allowance, "B")
+		if rows == full {
+			t.record("Peak", instance, "allowance", f.Allowance, "B")
+		}
 		return f, err
 	}
 	for round := range min(t.rounds, 6) {

@@ -89,7 +89,7 @@ func readTwice(n int) entrant {
 	raw, values := bytes.Repeat([]byte{1}, 8*n), slices.Repeat([]float64{1}, n)
 	search := timed("", func() error { sink += float64(bytes.IndexByte(raw, 0)); return nil })
 	dot := timed("", func() error { sink += floats.Dot(values[:n/2], values[n/2:]); return nil })
-	return entrant{"memory", func() (float64, error) {
+	return entrant{"reading-the-history-twice", func() (float64, error) {
 		one, _ := search.run()
 		two, _ := dot.run()
 		return 2 * min(one, two), nil

@@ -60,6 +60,9 @@ func (p *publisher) reports() (map[string][]byte, error) {
 		"Targets met: %d. Missed: %d. Level, where the median misses and its interval holds the target: %d. "+
 			"A ratio is the median of interleaved rounds, with its 95%% interval, on one thread unless stated. A bare number in a case is the size, n.",
 		verdicts[met], verdicts[missed], verdicts[level])}
+	if len(speed.Runs) == 0 {
+		overview.Text = "Nothing has been measured yet."
+	}
 	files := map[string][]byte{}
 	if plot := speedPlot(speed.Series); len(plot.Rows) > 0 {
 		var err error

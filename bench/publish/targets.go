@@ -33,7 +33,7 @@ var (
 var targets = []target{
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: inCache, least: 3, plot: "L-BFGS iteration, gonum"},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "liblbfgs", cases: inCache, least: 4, plot: "L-BFGS iteration, liblbfgs"},
-	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "memory", cases: million, least: 1 / 1.2},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "reading-the-history-twice", cases: million, least: 1 / 1.2},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: million},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "liblbfgs", cases: million},
 	{title: "Dense BFGS iteration, own time", work: "BFGS", rival: "gonum-bfgs", least: 7, plot: "BFGS iteration, gonum"},
