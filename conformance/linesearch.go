@@ -57,6 +57,7 @@ func (c *checking) courses() []testbed.Case {
 		testbed.Parabola(-0.5).From(1e-9).With(1),
 		testbed.Quadratic(-2, 1, -3, 2).From(1e-13, 0.5, -1e-13, -1).With(0.2, 3),
 		testbed.Bowl(seed+1, 5).With(0.1).Times(1e-12),
+		testbed.Shelves(seed), testbed.Landing(),
 	}, smooth[1:])
 }
 
@@ -71,7 +72,7 @@ func (c *checking) checkSteps(ctx context.Context) {
 		c.shadow(ctx, setting{values: c.values}, course, steps)
 	}
 	if !c.Quick && c.Formulas != nil {
-		for _, s := range variations(c.Spec, c.values, c.Formulas) {
+		for _, s := range variations(c.Spec, c.values, c.Formulas, c.Seed) {
 			for _, course := range courses[:min(len(courses), 3)] {
 				c.shadow(ctx, s, course, 14)
 			}

@@ -49,7 +49,9 @@ func (f *shadowing) compare(got []float64, point func(i int) interp.Value) match
 	m := match{got: got, want: want.Data, tol: tol.Data}
 	for i, w := range m.want {
 		// The shadows take whole numbers as exact, and a fitted step length is not.
-		m.tol[i] += interp.Unit * math.Abs(got[i])
+		if finite(w) {
+			m.tol[i] += interp.Unit * math.Abs(w)
+		}
 		excess := math.Abs(got[i]-w) / m.tol[i]
 		if math.IsNaN(excess) && got[i] != w && !math.IsInf(m.tol[i], 1) {
 			excess = math.Inf(1)
@@ -58,9 +60,10 @@ func (f *shadowing) compare(got []float64, point func(i int) interp.Value) match
 			m.worst, m.excess = i, excess
 		}
 	}
-	m.length = floats.Distance(got, f.at.X, 2)
-	if wanted := floats.Distance(m.want, f.at.X, 2); wanted > m.length && !math.IsInf(wanted, 1) {
-		m.length = wanted
+	for _, end := range [][]float64{got, m.want} {
+		if length := floats.Distance(end, f.at.X, 2); finite(length) {
+			m.length = max(m.length, length)
+		}
 	}
 	m.blur = floats.Norm(m.tol, 2) / m.length
 	return m

@@ -37,9 +37,22 @@ type Mutant struct {
 
 func (m Mutant) survived() bool { return m.Rejection == "" && m.Equivalent == "" }
 
+// MutateOptions tune Mutate. Each may be left out.
+type MutateOptions struct {
+	Set map[string]any
+	// Equivalent is the path of a file that says why some mutants must survive.
+	Equivalent string
+	Progress   func(done, total int)
+}
+
 // Mutate runs each mutant of s in the interpreter, and judges the points that it
-// evaluates against s, which must itself pass. progress may be nil.
-func Mutate(ctx context.Context, s *spec.Solver, set map[string]any, progress func(done, total int)) (*Mutation, error) {
+// evaluates against s, which must itself pass.
+func Mutate(ctx context.Context, s *spec.Solver, options MutateOptions) (*Mutation, error) {
+	arguments, err := mutants.Arguments(s, options.Equivalent)
+	if err != nil {
+		return nil, err
+	}
+	set, progress := options.Set, options.Progress
 	report, err := Check(ctx, Subject{Spec: s, Formulas: s, Set: set}, Options{})
 	if err != nil {
 		return nil, err
@@ -56,7 +69,7 @@ func Mutate(ctx context.Context, s *spec.Solver, set map[string]any, progress fu
 	for i, m := range all {
 		group.Go(func() (err error) {
 			fate := &mutation.Mutants[i]
-			if *fate, err = judgeMutant(ctx, s, set, m); err == nil && fate.Equivalent == "" {
+			if *fate, err = judgeMutant(ctx, s, set, m, arguments); err == nil && fate.Equivalent == "" {
 				fate.CaughtAlone, err = firstFault(ctx, Subject{Spec: m.Spec, Formulas: m.Spec, Set: set}, 0, Properties, Problems)
 			}
 			counting.Lock()
@@ -76,13 +89,20 @@ type UnsoundError struct{ Report *Report }
 func (e *UnsoundError) Error() string { return e.Report.String() }
 
 // rounds is the number of seeds that a mutant must outlast to survive.
-const rounds = 1
+const rounds = 16
 
-func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m mutants.Mutant) (fate Mutant, err error) {
-	fate = Mutant{Formula: *cite(m.Was, m.Was.Pos), Becomes: mutants.Heading(m.Now), Equivalent: mutants.Equivalent(s, m)}
+// judgeMutant runs even a mutant that is said to be equivalent, so that a wrong argument shows.
+func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m mutants.Mutant, arguments map[string]string) (fate Mutant, err error) {
+	fate = Mutant{Formula: *cite(m.Was, m.Was.Pos), Becomes: m.String()}
 	fate.Formula.Text = mutants.Heading(m.Was)
+	if m.FoldsAway() {
+		fate.Equivalent = "the pinned parameters fold the change away"
+		return fate, nil
+	}
 	for seed := uint64(0); seed < rounds && fate.survived() && err == nil; seed++ {
-		fate.Rejection, err = firstFault(ctx, Subject{Spec: s, Formulas: m.Spec, Set: set}, seed, Steps)
+		if fate.Rejection, err = firstFault(ctx, Subject{Spec: s, Formulas: m.Spec, Set: set}, seed, Steps); fate.Rejection == "" {
+			fate.Equivalent = arguments[fate.Becomes]
+		}
 	}
 	return fate, err
 }

@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -41,9 +43,13 @@ func alternatives(base solvers.Values, p solvers.Param, numbers ...float64) (set
 	return settings
 }
 
-// variations changes each parameter that s shares with other, one at a time. A
-// threshold such as 1e-14 decides nothing until it is made large.
-func variations(s *spec.Solver, base solvers.Values, other *spec.Solver) (settings []setting) {
+// variations changes each parameter that s shares with other, one at a time and
+// then many at once. A threshold such as 1e-14 decides nothing until it is made large.
+func variations(s *spec.Solver, base solvers.Values, other *spec.Solver, seed uint64) (settings []setting) {
+	random, mixed := fmath.NewRand(seed), make([]setting, 4)
+	for i := range mixed {
+		mixed[i].values = maps.Clone(base)
+	}
 	for _, p := range s.Params {
 		if !settable(other, p.Name) {
 			continue
@@ -53,6 +59,12 @@ func variations(s *spec.Solver, base solvers.Values, other *spec.Solver) (settin
 			found = alternatives(base, p, 1, 2, 5)
 		}
 		settings = append(settings, found...)
+		for i := range mixed {
+			if pick := random.IntN(2*len(found) + 1); pick < 2*len(found) {
+				mixed[i].values[p.Name] = found[pick/2].values[p.Name]
+				mixed[i].change = strings.TrimSpace(mixed[i].change + " " + found[pick/2].change)
+			}
+		}
 	}
-	return settings
+	return append(settings, mixed...)
 }

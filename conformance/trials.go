@@ -45,12 +45,9 @@ func (f *shadowing) judgeTrials(calls []trace.Point, alphas []float64) []float64
 
 // judgeTrial reports whether p is clearly the trial point at the step length.
 func (f *shadowing) judgeTrial(p trace.Point, alphas []float64, first bool) bool {
-	if !finite(p.X...) {
-		return false
-	}
 	found := f.try(p.X, alphas)
 	// A search passes over a trial that is too short to move x.
-	if slices.Equal(found.want, f.at.X) {
+	if slices.Equal(found.want, f.at.X) || !finite(found.want...) {
 		return false
 	}
 	outcome := f.weigh(found)
@@ -110,7 +107,7 @@ func (f *shadowing) judgeFailedSearch(calls []trace.Point) []trace.Point {
 		first = rest[0]
 	}
 	switch found := f.try(first.X, alphas); {
-	case !finite(first.X...) || !finite(found.want...) || slices.Equal(found.want, f.at.X):
+	case !finite(found.want...) || slices.Equal(found.want, f.at.X):
 	case f.weigh(found) == refuted:
 		f.lost = true
 		f.fail(trials, f.misstep("the solver gave up its search without trying the spec's first point", found))

@@ -24,6 +24,7 @@ func init() { commands = append(commands, newCheckCommand) }
 type checkFlags struct {
 	solvers, sets          []string
 	trace, against, format string
+	equivalent             string
 	mutate, interpret      bool
 	asJSON                 bool
 	seed                   uint64
@@ -66,6 +67,7 @@ func newCheckCommand() *cobra.Command {
 	flags.StringVar(&f.trace, "trace", "", "check the iterates in this file, or in standard input for -")
 	flags.StringVar(&f.against, "against", "", "hold the solver to this spec instead of its own")
 	flags.BoolVar(&f.mutate, "mutate", false, "check that every small change to the spec's formulas is noticed")
+	flags.StringVar(&f.equivalent, "equivalent", "", "for --mutate, a YAML file that says why some mutants must survive")
 	flags.BoolVar(&f.interpret, "interpret", false, "run the formulas in the interpreter, and compile nothing")
 	flags.Uint64Var(&f.seed, "seed", 0, "chooses the random problems")
 	flags.StringVar(&f.format, "format", "text", "text, json or junit")
@@ -83,6 +85,8 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 		return nil, err
 	case f.trace != "" && len(f.solvers) != 1:
 		return nil, errors.New("--trace needs one --solver, the spec to hold it to")
+	case f.equivalent != "" && !f.mutate:
+		return nil, errors.New("--equivalent needs --mutate")
 	case f.solvers == nil && (f.against != "" || len(set) > 0):
 		return nil, errors.New("--against and --set need a --solver")
 	}
@@ -103,7 +107,9 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 		case f.trace != "":
 			found, err = checkTrace(ctx, f.trace, s, set)
 		case f.mutate:
-			found, err = conformance.Mutate(ctx, s, set, func(done, total int) { bar.Describe(fmt.Sprintf("%s: mutant %d of %d", s.Name, done, total)) })
+			found, err = conformance.Mutate(ctx, s, conformance.MutateOptions{Set: set, Equivalent: f.equivalent, Progress: func(done, total int) {
+				bar.Describe(fmt.Sprintf("%s: mutant %d of %d", s.Name, done, total))
+			}})
 			if unsound, ok := errors.AsType[*conformance.UnsoundError](err); ok {
 				found, err = unsound.Report, nil
 			}

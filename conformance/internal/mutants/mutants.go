@@ -3,6 +3,7 @@ package mutants
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
@@ -13,6 +14,16 @@ type Mutant struct {
 	Spec *spec.Solver
 	// Was is the statement that was changed, and Now what it became, or nil if it was dropped.
 	Was, Now *formula.Stmt
+
+	original *spec.Solver
+}
+
+// String returns what the statement became.
+func (m Mutant) String() string {
+	if m.Now == nil {
+		return "without " + Heading(m.Was)
+	}
+	return Heading(m.Now)
 }
 
 // All returns the mutants of the statements that s has written itself.
@@ -24,12 +35,12 @@ func All(s *spec.Solver) (all []Mutant) {
 			}
 			seen := map[string]bool{Heading(was): true}
 			for _, now := range statements(s, block.Name, was) {
-				if text := Heading(now); !seen[text] {
-					seen[text] = true
-					changed := *s
+				changed := *s
+				if m := (Mutant{&changed, was, now, s}); !seen[m.String()] {
+					seen[m.String()] = true
 					changed.Blocks = slices.Clone(s.Blocks)
 					changed.Blocks[i].Body = replace(block.Body, was, now)
-					all = append(all, Mutant{&changed, was, now})
+					all = append(all, m)
 				}
 			}
 			return true
@@ -40,16 +51,12 @@ func All(s *spec.Solver) (all []Mutant) {
 
 // Heading prints a statement without the ones nested in it.
 func Heading(s *formula.Stmt) string {
-	if s == nil {
-		return "nothing"
-	}
 	head := *s
 	if s.Kind == formula.Assign || s.Kind == formula.Remember {
 		return head.String()
 	}
 	head.Body, head.Else = nil, nil
-	text := head.String()
-	return text[:len(text)-len("\n  ")]
+	return strings.TrimSpace(head.String())
 }
 
 func replace(body []*formula.Stmt, was, now *formula.Stmt) (out []*formula.Stmt) {

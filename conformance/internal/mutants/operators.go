@@ -27,7 +27,7 @@ type mutator struct{ names []*formula.Expr }
 // forms returns e with one change, in every way. In a condition a nudge is left
 // out, as it would show only when the comparison is within 0.1% of a tie.
 func (m mutator) forms(e *formula.Expr, inCondition bool) []*formula.Expr {
-	inCondition = inCondition || logical(e)
+	inCondition = inCondition || logical(e) || e.Op == formula.Call && e.Name == "sign"
 	forms := m.here(e, inCondition)
 	if e.Op == formula.Index {
 		return forms

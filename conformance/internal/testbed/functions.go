@@ -69,12 +69,38 @@ func Hills(seed uint64, n int) Case {
 // Huber starts where its function is linear, so that y and the Hessian are 0.
 func Huber() Case {
 	return Case{Name: "Huber's loss", Start: []float64{9, -7, 12}, Answer: []float64{1, 2, 0.5},
-		F: ridges(func(t float64) (float64, float64, float64) {
-			if math.Abs(t) > 1 {
-				return math.Abs(t) - 0.5, math.Copysign(1, t), 0
-			}
-			return t * t / 2, t, 1
-		}, [][]float64{{1, 0, 0}, {0, 2, 0}, {0, 0, 0.5}}, []float64{1, 4, 0.25})}
+		F: ridges(huber, [][]float64{{1, 0, 0}, {0, 2, 0}, {0, 0, 0.5}}, []float64{1, 4, 0.25})}
+}
+
+func huber(t float64) (value, slope, bend float64) {
+	if math.Abs(t) > 1 {
+		return math.Abs(t) - 0.5, math.Copysign(1, t), 0
+	}
+	return t * t / 2, t, 1
+}
+
+// Shelves has an L1 term that cancels its slope exactly, along half of its axes
+// and over a stretch away from 0.
+func Shelves(seed uint64) Case {
+	const n = 6
+	r := fmath.NewRand(seed)
+	a, b, start := make([][]float64, n), make([]float64, n), make([]float64, n)
+	for i := range a {
+		a[i], b[i] = make([]float64, n), 20+r.Normal()
+		a[i][i] = float64(1 + i%2*i)
+		start[i] = b[i]/a[i][i] + r.Normal()
+	}
+	return Case{Name: fmt.Sprintf("shelves (seed %d)", seed), F: ridges(huber, a, b), Start: start}.With(1)
+}
+
+// Landing puts its unpenalised coordinate exactly on 0 after a step of length 1.
+// A quasi-Newton direction then moves it against its gradient.
+func Landing() Case {
+	return Case{Name: "a step onto 0", Start: []float64{1, 0}, F: func(x, g, h []float64) float64 {
+		copy(h, []float64{65.0 / 64, 0.25, 0.25, 1})
+		g[0], g[1] = h[0]*x[0]+h[1]*x[1]-1.0/64, h[2]*x[0]+h[3]*x[1]-5.0/16
+		return (x[0]*(g[0]-1.0/64) + x[1]*(g[1]-5.0/16)) / 2
+	}}.With(0.125, 0)
 }
 
 // Quadratic is ½(x − centre)'A(x − centre), where A is tridiagonal with

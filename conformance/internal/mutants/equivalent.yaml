@@ -1,0 +1,48 @@
+# The mutants of the shipped specs that evaluate the same points as their spec
+# in exact arithmetic, and why. Each is still run, and must survive.
+equivalent:
+  - specs: [bb]
+    why: a maximum does not depend on the order of its terms
+    mutants: ["for i = oldest..newest:"]
+  - specs: [broyden, bfgs]
+    why: w is read only in w*w'
+    mutants: ["w = -(sqrt(y'*H*y)*(s/(y'*s) - H*y/(y'*H*y)))"]
+  - specs: [broyden, bfgs, dfp]
+    why: updates is only compared with 0, and never comes back to it
+    mutants:
+      - updates = updates - 1
+      - updates = 1
+      - updates = 1.001*updates + 1
+      - updates = updates + 1.001*1
+      - updates = updates + 2
+  - specs: [bfgs-damped]
+    why: H is I at k = 0, so Bs is s there
+    mutants: ["Bs = y'*y/(y'*Bs)*Bs"]
+  - specs: [bfgs-damped]
+    why: damping makes r's at least least*s'Bs, which is positive, so the guard meets only rounding
+    mutants: ["if s'*s > 0:", "if r'*r > 0:"]
+  - specs: [cg]
+    why: the start is read only in b*p, whose other factor starts at 0
+    mutants: [p = 1, b = 1]
+  - specs: [cg, gd]
+    why: the start of gain is never read
+    mutants: [gain = 1]
+  - specs: [cg, gd]
+    why: gain starts at 0, and is negative after any step
+    mutants:
+      - alpha = 1/norm(d) if gain == 0 else gain/(g'*d)
+      - alpha = rate if rate > 0 else 1/norm(d) if gain == 0 else gain/(g'*d)
+  - specs: [cg, gd]
+    why: d is -g at k = 0
+    mutants:
+      - alpha = 1/norm(g) if k == 0 else gain/(g'*d)
+      - alpha = rate if rate > 0 else 1/norm(g) if k == 0 else gain/(g'*d)
+  - specs: [nesterov, fista]
+    why: the start is read only in t^2 and in (t - 1)*last, whose other factor starts at 0
+    mutants: [t = -1, last = 1]
+  - specs: [mowlqn]
+    why: x .* v < 0 implies that neither x nor v is 0, and abs(x) <= epsilon < 1 that x is not 1
+    mutants:
+      - stuck = any(abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
+      - stuck = any(v != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
+      - stuck = any(x != 1 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
