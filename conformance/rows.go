@@ -49,7 +49,7 @@ func (r rowsCheck) settings() []setting {
 	if r.Quick || r.Formulas == nil {
 		return own
 	}
-	return append(own, variations(r.Spec, r.values, r.Formulas)...)
+	return append(own, variations(r.Spec, r.values, r.Formulas, r.Seed)...)
 }
 
 // wide is so sparse that a solver will put off work on most of its coordinates.

@@ -43,7 +43,7 @@ func TestNoRowsMutantSurvives(t *testing.T) {
 	for _, a := range rowsAlgorithms {
 		s := load(t, a.Name)
 		for _, m := range mutants.All(s) {
-			if fate, err := judgeMutant(t.Context(), s, nil, m); err != nil || fate.survived() {
+			if fate, err := judgeMutant(t.Context(), s, nil, m, nil); err != nil || fate.survived() {
 				t.Errorf("%s\n  -> %s survives (%v)", fate.Formula, fate.Becomes, err)
 			}
 		}

@@ -46,7 +46,7 @@ static int progress(void *unused, const double *x, const double *g, double fx, d
 int main(int argc, char **argv) {
     lbfgs_parameter_t param;
     lbfgs_parameter_init(&param);
-    param.max_iterations = 5000; /* With no limit, a stalled run never ends. */
+    param.max_iterations = 5000; /* The default is no limit, and OWL-QN can crawl. */
     if (argc > 1) {
         param.orthantwise_c = atof(argv[1]);
         param.orthantwise_end = N;
