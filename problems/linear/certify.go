@@ -115,20 +115,20 @@ func (c *certifier) due(at *solvers.Iterate, tol float64) bool {
 	return true
 }
 
-// refine improves the witness until it proves enough, or has cost as much as the
+// refine improves the witness until it proves enough, or has cost twice as much as the
 // solver's evaluations. On the last call it goes on while success is possible.
 func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 	const maxRounds = 400
-	ration := float64(float64(at.Evaluations+10)*c.pass) + smallJob
+	ration := float64(float64(2*at.Evaluations+10)*c.pass) + smallJob
 	limit, share := ration, 1.0
 	if last {
 		limit, share = c.spent+float64(1000*(c.pass+smallJob))+float64(4*ration), 0.01
 	}
-	if c.spent >= limit {
+	if limit-c.spent < ration/4 { // too little to get far with
 		return
 	}
 	w := &c.witness
-	if at.F < c.witnessF {
+	if at.F < c.witnessF-float64(1e-3*tol*math.Abs(at.F)) {
 		copy(w.x, at.X)
 		w.loss = c.score(&w.scores, w.x)
 		c.newton.forget()

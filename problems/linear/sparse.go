@@ -6,6 +6,10 @@ import "github.com/optbench/optbench/solvers"
 // within a tile takes 16 bits.
 const reach = 1 << 16
 
+// strip is the most columns that a run covers, so that the part of x or g that
+// the runs of each width go over stays in the L1 cache.
+const strip = 2048
+
 // A window is a row vector from the start of a panel on. No 16-bit index can
 // leave it, so the kernels need no bounds checks.
 type window = [reach]float64
@@ -84,7 +88,12 @@ func (s *sparse) pack(a *solvers.Matrix, lo, hi int, cursors []cursor) [][]run {
 	}
 	tiles, used := make([][]run, s.bands.count()), 0
 	for band := range tiles {
-		tiles[band], used = layOut(&all, used, cursors[s.bands[band]:s.bands[band+1]])
+		columns := cursors[s.bands[band]:s.bands[band+1]]
+		for first := 0; first < len(columns); first += strip {
+			var runs []run
+			runs, used = layOut(&all, used, first, columns[first:min(first+strip, len(columns))])
+			tiles[band] = append(tiles[band], runs...)
+		}
 	}
 	for j := lo; j < hi; j++ {
 		first := a.Start[j]
@@ -103,9 +112,10 @@ func (s *sparse) pack(a *solvers.Matrix, lo, hi int, cursors []cursor) [][]run {
 	return tiles
 }
 
-// layOut places one tile's runs in all, after the entries already used. Each
-// cursor comes holding its column's length, and leaves pointing to its place.
-func layOut(all *run, used int, cursors []cursor) ([]run, int) {
+// layOut places the runs of one strip, which starts at the given column of its
+// band, in all, after the entries already used. Each cursor comes holding its
+// column's length, and leaves pointing to its place.
+func layOut(all *run, used, offset int, cursors []cursor) ([]run, int) {
 	var pieces, start [maxWidth + 1]int
 	for _, c := range cursors {
 		pieces[maxWidth] += int(c.next / maxWidth)
@@ -129,7 +139,7 @@ func layOut(all *run, used int, cursors []cursor) ([]run, int) {
 		first := pieces[width]
 		pieces[width] += count
 		for k := range count {
-			columns[width][first+k] = uint16(column)
+			columns[width][first+k] = uint16(offset + column)
 		}
 		return int32(start[width] + first*width)
 	}
