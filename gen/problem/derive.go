@@ -48,6 +48,13 @@ func (g *graph) chain(n, atom *node) *node {
 	if n.op == formula.Cases {
 		return g.apply(formula.Cases, n.args[0], g.derive(n.args[1], atom), g.derive(n.args[2], atom))
 	}
+	if n.op == formula.Add || n.op == formula.Sub {
+		left, right := g.derive(n.args[0], atom), g.derive(n.args[1], atom)
+		if right.is(0) {
+			return left
+		}
+		return g.apply(n.op, left, right)
+	}
 	sum := g.number(0)
 	for i, a := range n.args {
 		if inner := g.derive(a, atom); !inner.is(0) {
@@ -77,4 +84,15 @@ func (g *graph) linear(atom *node) bool {
 	return atom.name == "sum" && !slices.ContainsFunc(atoms(term), func(a *node) bool {
 		return g.derive(term, a).varies || !g.linear(a)
 	})
+}
+
+// addends splits a long written-out sum, so that no term is searched for the atoms of the others.
+func (g *graph) addends(n *node) (terms []*node) {
+	const fewAtoms = 32
+	if len(atoms(n)) > fewAtoms {
+		for ; n.op == formula.Add || n.op == formula.Sub; n = n.args[0] {
+			terms = append(terms, g.apply(n.op, g.number(0), n.args[1]))
+		}
+	}
+	return append(terms, n)
 }

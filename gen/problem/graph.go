@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -36,8 +35,15 @@ func (n *node) is(v float64) bool { return n.constant() && n.value == v }
 // Between atoms a formula is straight-line arithmetic.
 func (n *node) atom() bool { return n.varies && (n.op == formula.Index || n.op == formula.Over) }
 
+type identity struct {
+	op   formula.Op
+	name string
+	bits uint64
+	args [4]*node
+}
+
 type graph struct {
-	nodes       map[string]*node
+	nodes       map[identity]*node
 	derivatives map[[2]*node]*node
 	pos         formula.Pos
 }
@@ -46,10 +52,8 @@ type graph struct {
 type tooLarge struct{ error }
 
 func (g *graph) intern(op formula.Op, name string, value float64, args ...*node) *node {
-	key := fmt.Sprint(op, name, math.Float64bits(value))
-	for _, a := range args {
-		key += fmt.Sprint(" ", a.id)
-	}
+	key := identity{op: op, name: name, bits: math.Float64bits(value)}
+	copy(key.args[:], args)
 	if n := g.nodes[key]; n != nil {
 		return n
 	}
@@ -68,7 +72,7 @@ func (g *graph) intern(op formula.Op, name string, value float64, args ...*node)
 }
 
 func (g *graph) checkSize() {
-	if len(g.nodes) > maxNodes || len(g.derivatives) > 20*maxNodes {
+	if len(g.nodes) > maxNodes || len(g.derivatives) > 10*maxNodes {
 		g.refuse()
 	}
 }

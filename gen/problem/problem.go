@@ -91,7 +91,7 @@ func writeProblem(file *jen.File, names *emit.Namer, s *problem.Spec) jen.Code {
 }
 
 func writeBody(s *problem.Spec, write func(*function, *node)) (body []jen.Code) {
-	g := &graph{nodes: map[string]*node{}, derivatives: map[[2]*node]*node{}, pos: s.Pos}
+	g := &graph{nodes: map[identity]*node{}, derivatives: map[[2]*node]*node{}, pos: s.Pos}
 	f := &function{graph: g, names: &emit.Namer{}, scopes: []*scope{newScope()}}
 	f.names.Reserve("w", "x", "g", "h", "n", "compiled")
 	write(f, lower(g, f.names, s))

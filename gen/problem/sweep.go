@@ -38,6 +38,20 @@ func (s *sweep) visit(n, weight *node) {
 	depth := len(s.scopes) - 1
 	waiting := map[*node]*node{}
 	s.weights[depth] = waiting
+	for _, term := range s.addends(n) {
+		s.spread(term, weight)
+	}
+	// A sum is newer than those in its term, so the newest has all its weight.
+	for len(waiting) > 0 {
+		over := slices.MaxFunc(slices.Collect(maps.Keys(waiting)), func(a, b *node) int { return a.id - b.id })
+		weight := waiting[over]
+		delete(waiting, over)
+		s.enter(over, weight)
+	}
+}
+
+// spread hands each of n's atoms its share of the weight.
+func (s *sweep) spread(n, weight *node) {
 	if s.reach == nil {
 		s.curve(n, weight)
 	}
@@ -50,13 +64,6 @@ func (s *sweep) visit(n, weight *node) {
 		case s.reach != nil:
 			s.reach(a, share)
 		}
-	}
-	// A sum is newer than those in its term, so the newest has all its weight.
-	for len(waiting) > 0 {
-		over := slices.MaxFunc(slices.Collect(maps.Keys(waiting)), func(a, b *node) int { return a.id - b.id })
-		weight := waiting[over]
-		delete(waiting, over)
-		s.enter(over, weight)
 	}
 }
 

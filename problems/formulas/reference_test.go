@@ -24,11 +24,7 @@ func referenceFile(t testing.TB, name string) string {
 
 func open(t testing.TB, name string, size int) *formulas.Instance {
 	t.Helper()
-	s, err := problem.Load(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	in, err := formulas.Open(s, size, "")
+	in, err := formulas.Open(load(t, name), size, "")
 	if err != nil {
 		t.Fatal(err)
 	}

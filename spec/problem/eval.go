@@ -17,8 +17,12 @@ type Bound struct {
 
 	scalars map[string]float64
 	arrays  map[string][]float64
-	outside *formula.Error // the first index that was out of range
+	outside *formula.Error // an index or a range that was out of bounds
+	budget  int            // the terms that sums may yet take
 }
+
+// maxConstantTerms bounds the interpreted work of Bind, beyond a few passes over the unknowns and rows.
+const maxConstantTerms = 1 << 24
 
 // Bind settles the size, and the content of each of s.Tables. It proves that
 // no index can leave its array, whatever the unknowns are.
@@ -27,7 +31,7 @@ func (s *Spec) Bind(n, rows int, tables [][]float64) (*Bound, error) {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
 	b := &Bound{Spec: s, Start: make([]float64, n), scalars: map[string]float64{N: float64(n), Rows: float64(rows)}}
-	b.arrays = map[string][]float64{X: b.Start}
+	b.arrays, b.budget = map[string][]float64{X: b.Start}, maxConstantTerms+8*(n+rows)
 	for i, t := range s.Tables {
 		b.arrays[t.Name] = tables[i]
 	}
@@ -57,7 +61,7 @@ func (s *Spec) Bind(n, rows int, tables [][]float64) (*Bound, error) {
 // Value evaluates the objective, or an equation's h, as it is written. It is
 // slow, and serves to check compiled code.
 func (b *Bound) Value(x []float64) float64 {
-	b.arrays[X] = x
+	b.arrays[X], b.budget = x, math.MaxInt
 	for _, v := range b.Values {
 		b.scalars[v.Target.Name] = b.eval(v.Value)
 	}
@@ -102,9 +106,13 @@ func (b *Bound) evalOver(e *formula.Expr) float64 {
 		b.outside = err
 		return math.NaN()
 	}
+	if b.budget -= int(max(to-from+1, 0)); b.budget < 0 {
+		b.outside = formula.Errorf(e.Pos, "the start, minima and constants take too many terms to compute")
+		return math.NaN()
+	}
 	outer, nested := b.scalars[e.Var]
 	sum, product := 0.0, 1.0
-	for i := from; i <= to; i++ {
+	for i := from; i <= to && b.budget >= 0; i++ {
 		b.scalars[e.Var] = i
 		term := b.eval(e.Args[2])
 		sum, product = sum+term, product*term

@@ -1,17 +1,18 @@
 package problem
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"strings"
 
 	"github.com/optbench/optbench/spec/formula"
 )
 
-// span holds every value that a formula may take. A truth value is 0 or 1.
-type span struct{ lo, hi float64 }
-
-// unknown is the span of a formula about which nothing is known.
-var unknown = span{math.NaN(), math.NaN()}
+const (
+	maxTries = 1 << 18
+	maxTerms = 1e12
+)
 
 // prover shows by interval arithmetic that indices stay in range. Where a whole
 // range of a sum is too coarse to show it, it tries each half, so that it
@@ -19,13 +20,16 @@ var unknown = span{math.NaN(), math.NaN()}
 type prover struct {
 	*Bound
 	counters map[string]span
+	// tries counts down the ranges that may yet be tried.
+	tries *int
 }
 
 // prove checks every index, and computes the values that do not depend on the unknowns.
 func (b *Bound) prove() *formula.Error {
-	p, varying := prover{b, map[string]span{}}, map[string]bool{X: true}
+	tries := maxTries + 4*(len(b.Start)+int(b.scalars[Rows]))
+	p, varying := prover{b, map[string]span{}, &tries}, map[string]bool{X: true}
 	for _, v := range b.Values {
-		if err := p.check(v.Value); err != nil {
+		if err := p.checkAll(v.Value); err != nil {
 			return err
 		}
 		if name := v.Target.Name; mentionsAny(v.Value, varying) {
@@ -34,7 +38,17 @@ func (b *Bound) prove() *formula.Error {
 			b.scalars[name] = b.eval(v.Value)
 		}
 	}
-	return p.check(b.Objective)
+	return p.checkAll(b.Objective)
+}
+
+func (p prover) checkAll(e *formula.Expr) *formula.Error {
+	if err := p.check(e); err != nil {
+		return err
+	}
+	if terms := p.terms(e, map[string]float64{}); terms > maxTerms {
+		return formula.Errorf(cmp.Or(e.Pos, p.Pos), "one evaluation may take %.3g terms, and the limit is %.0e", terms, maxTerms)
+	}
+	return nil
 }
 
 func (p prover) check(e *formula.Expr) *formula.Error {
@@ -83,11 +97,40 @@ func (p prover) checkOver(e *formula.Expr, s span) *formula.Error {
 	if err == nil || s.lo == s.hi {
 		return err
 	}
+	if *p.tries--; *p.tries < 0 {
+		return formula.Errorf(e.Pos, "cannot show that the indices in this %s stay in range", e.Name).
+			WithCure("write each with its counter once, as in x[2*i - 1]")
+	}
 	middle := math.Floor((s.lo + s.hi) / 2)
 	if err := p.checkOver(e, span{s.lo, middle}); err != nil {
 		return err
 	}
 	return p.checkOver(e, span{middle + 1, s.hi})
+}
+
+// terms estimates how often e's busiest term is computed, from the middle of each
+// range. trips gives that count for the enclosing sums; an inner sum is repeated
+// only for those whose counters it mentions.
+func (p prover) terms(e *formula.Expr, trips map[string]float64) (most float64) {
+	for i, a := range e.Args {
+		switch {
+		case e.Op == formula.Over && i == 2:
+			from, to, repeats := p.span(e.Args[0]).lo, p.span(e.Args[1]).hi, 1.0
+			for counter, count := range trips {
+				if formula.Mentions(e, counter) {
+					repeats = max(repeats, count)
+				}
+			}
+			if middle := math.Floor((from + to) / 2); from <= to {
+				inner, innerTrips := prover{p.Bound, maps.Clone(p.counters), p.tries}, maps.Clone(trips)
+				inner.counters[e.Var], innerTrips[e.Var] = span{middle, middle}, repeats*(to-from+1)
+				most = max(most, innerTrips[e.Var], inner.terms(a, innerTrips))
+			}
+		case i == 0 || !p.skipped(e, i):
+			most = max(most, p.terms(a, trips))
+		}
+	}
+	return most
 }
 
 func checkRange(e *formula.Expr, s span) *formula.Error {
@@ -103,78 +146,4 @@ func (b *Bound) checkIndex(e *formula.Expr, i span) *formula.Error {
 		return nil
 	}
 	return formula.Errorf(e.Pos, "%s has the indices 1 to %d, but this one reaches %.0f", strings.TrimPrefix(e.Name, "_"), size, i.lo)
-}
-
-func (p prover) span(e *formula.Expr) span {
-	if e.Op == formula.Name {
-		if s, ok := p.counters[e.Name]; ok {
-			return s
-		}
-		return span{p.scalars[e.Name], p.scalars[e.Name]}
-	}
-	if e.Op == formula.Over || e.Name == X {
-		return unknown
-	}
-	var args [3]span
-	var points []float64
-	for i, a := range e.Args {
-		if args[i] = p.span(a); args[i].lo == args[i].hi {
-			points = append(points, args[i].lo)
-		}
-	}
-	if len(points) < len(e.Args) {
-		return widen(e, args[0], args[1], args[2])
-	}
-	v, ok := formula.Arithmetic(e, points...)
-	if table := p.arrays[e.Name]; e.Op == formula.Index && points[0] >= 1 && points[0] <= float64(len(table)) {
-		v, ok = table[int(points[0])-1], true
-	}
-	if !ok {
-		return unknown
-	}
-	return span{v, v}
-}
-
-// widen applies an operation to spans that are not all single points.
-func widen(e *formula.Expr, a, b, c span) span {
-	switch e.Op {
-	case formula.Cases:
-		if a.lo == 1 {
-			return b
-		} else if a.hi == 0 {
-			return c
-		}
-	case formula.Equal, formula.NotEqual:
-		if a.hi < b.lo || b.hi < a.lo {
-			v, _ := formula.Arithmetic(e, a.lo, b.lo)
-			return span{v, v}
-		}
-		return span{0, 1}
-	case formula.Less, formula.LessEq, formula.Greater, formula.GreaterEq:
-		if math.IsNaN(a.lo + a.hi + b.lo + b.hi) {
-			return span{0, 1}
-		}
-		return corners(e, a, b)
-	case formula.Add, formula.Sub, formula.Mul, formula.Neg, formula.And, formula.Or, formula.Not:
-		return corners(e, a, b)
-	case formula.Div:
-		if b.lo > 0 || b.hi < 0 {
-			return corners(e, a, b)
-		}
-	case formula.Call:
-		if (e.Name == "floor" || e.Name == "min" || e.Name == "max") && !math.IsNaN(a.lo+a.hi+b.lo+b.hi) {
-			return corners(e, a, b)
-		}
-	}
-	return unknown
-}
-
-// corners bounds an operation that is monotone in each operand.
-func corners(e *formula.Expr, a, b span) span {
-	s := span{math.Inf(1), math.Inf(-1)}
-	for _, corner := range [][]float64{{a.lo, b.lo}, {a.lo, b.hi}, {a.hi, b.lo}, {a.hi, b.hi}} {
-		v, _ := formula.Arithmetic(e, corner[:len(e.Args)]...)
-		s = span{min(s.lo, v), max(s.hi, v)}
-	}
-	return s
 }

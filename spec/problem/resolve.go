@@ -88,6 +88,11 @@ func (r *reader) guardRoot(e *formula.Expr) *formula.Expr {
 	return guarded
 }
 
+// otherNames are what papers and other languages call our functions.
+var otherNames = map[string]string{
+	"ln": "log", "log10": "log(u)/log(10)", "pow": "a^b", "arcsin": "asin", "arccos": "acos", "arctan": "atan",
+}
+
 func (r *reader) checkCall(e *formula.Expr) {
 	want := 1
 	switch _, elementary := formula.Elementary[e.Name]; {
@@ -97,6 +102,8 @@ func (r *reader) checkCall(e *formula.Expr) {
 		r.root.Fail(formula.Errorf(e.Pos, "%s needs a range", e.Name).WithCure("write " + e.Name + "(i = 1..n, x[i])"))
 	case r.taken(e.Name):
 		r.root.Fail(formula.Errorf(e.Pos, "%s is not a function", e.Name).WithCure("a product needs its *, and an index needs [ ]"))
+	case otherNames[e.Name] != "":
+		r.root.Fail(formula.Errorf(e.Pos, "unknown function %s", e.Name).WithCure("write " + otherNames[e.Name]))
 	case !elementary:
 		known := slices.Concat(slices.Sorted(maps.Keys(r.functions)), slices.Sorted(maps.Keys(formula.Elementary)), []string{"min", "max"})
 		r.root.Fail(formula.Errorf(e.Pos, "unknown function %s", e.Name).WithCure(yamlfile.Hint(e.Name, known)))

@@ -1856,6 +1856,1073 @@ func roszman1Hessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+// The problem functions:
+//
+//   a = x[1]
+//   b = x[2]
+//   abs(a - 1)*sign(b) + floor(a)*b + sqrt(a + b) + exp(a*b) + log(a/b) + log1p(a*b) + softplus(a - b) + sigmoid(a*b) + sin(a)*cos(b) + tan(a*b) + asin(a*b) + acos(a - b) + atan(a/b) + sinh(a)*cosh(b) + tanh(a*b) + erf(a*b) + a^b + 2^a + (-a)^3 + b^-1.5 + a^11 + a^0.3 + max(a, b^2) + min(a^2, b) + (a*b if a < b and not a == 0 or b >= 9 else a/b) + min(a, sqrt(b - 9) if b > 9 else 2) + 6.975736996017264e-16
+
+func functionsValue(_ *compiled.Work, x []float64) float64 {
+	t1 := x[0]
+	t2 := x[1]
+	t3 := float64(t1 * t2)
+	t4 := t1 / t2
+	t5 := t1 - t2
+	t6 := -t1
+	t7 := float64(t2 * t2)
+	t8 := float64(t1 * t1)
+	t9 := fmath.If(t2 > 9, math.Sqrt(t2-9), 2)
+	return float64(math.Abs(t1-1)*fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))) + float64(math.Floor(t1)*t2) + math.Sqrt(t1+t2) + fmath.Exp(t3) + fmath.Log(t4) + fmath.Log1p(t3) + (fmath.Max(t5, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t5)))) + fmath.If(t3 < 0, fmath.Exp(-math.Abs(t3)), 1)/(1+fmath.Exp(-math.Abs(t3))) + float64(math.Sin(t1)*math.Cos(t2)) + math.Tan(t3) + math.Asin(t3) + math.Acos(t5) + math.Atan(t4) + float64(math.Sinh(t1)*math.Cosh(t2)) + math.Tanh(t3) + math.Erf(t3) + math.Pow(t1, t2) + math.Pow(2.0, t1) + float64(t6*t6*t6) + 1/(t2*math.Sqrt(t2)) + math.Pow(t1, 11.0) + math.Pow(t1, 0.3) + fmath.If(t7 < t1, t1, t7) + fmath.If(t8 < t2, t8, t2) + fmath.If(t1 < t2 && t1 != 0 || t2 >= 9, t3, t4) + fmath.If(t1 < t9, t1, t9) + 6.975736996017264e-16
+}
+
+func functionsEval(_ *compiled.Work, x, g []float64) float64 {
+	t1 := x[1]
+	t2 := fmath.If(t1 > 0, 1, fmath.If(t1 < 0, -1, 0))
+	t3 := x[0]
+	t4 := t3 - 1
+	t5 := math.Sqrt(t3 + t1)
+	t6 := 0.5 / t5
+	t7 := float64(t3 * t1)
+	t8 := fmath.Exp(t7)
+	t9 := t3 / t1
+	t10 := 1 / t9
+	t11 := 1 / t1
+	t12 := 1 + t7
+	t13 := 1 / t12
+	t14 := t3 - t1
+	t15 := fmath.If(t14 < 0, fmath.Exp(-math.Abs(t14)), 1) / (1 + fmath.Exp(-math.Abs(t14)))
+	t16 := fmath.If(t7 < 0, fmath.Exp(-math.Abs(t7)), 1) / (1 + fmath.Exp(-math.Abs(t7)))
+	t17 := -t7
+	t18 := float64(t16 * (fmath.If(t17 < 0, fmath.Exp(-math.Abs(t17)), 1) / (1 + fmath.Exp(-math.Abs(t17)))))
+	t19 := math.Cos(t1)
+	t20 := math.Tan(t7)
+	t21 := 1 + float64(t20*t20)
+	t22 := 1 / math.Sqrt(float64((1-t7)*t12))
+	t23 := 1 / math.Sqrt(float64((1-t14)*(1+t14)))
+	t24 := 1 / (1 + float64(t9*t9))
+	t25 := math.Cosh(t1)
+	t26 := float64(2 * t7)
+	t27 := -t26
+	t28 := float64(4 * (fmath.If(t26 < 0, fmath.Exp(-math.Abs(t26)), 1) / (1 + fmath.Exp(-math.Abs(t26)))) * (fmath.If(t27 < 0, fmath.Exp(-math.Abs(t27)), 1) / (1 + fmath.Exp(-math.Abs(t27)))))
+	t29 := float64(1.1283791670955126 * fmath.Exp(-float64(t7*t7)))
+	t30 := t3 == 0
+	t31 := t1 - 1
+	t32 := math.Pow(2.0, t3)
+	t33 := -t3
+	t34 := float64(t1 * t1)
+	t35 := t34 < t3
+	t36 := float64(t3 * t3)
+	t37 := t36 < t1
+	t38 := t3 < t1 && !t30 || t1 >= 9
+	t39 := t1 > 9
+	t40 := math.Sqrt(t1 - 9)
+	t41 := fmath.If(t39, t40, 2)
+	t42 := t3 < t41
+	g[0] += float64(t2*fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))) + t6 + float64(t8*t1) + float64(t10*t11) + float64(t13*t1) + t15 + float64(t18*t1) + float64(t19*math.Cos(t3)) + float64(t21*t1) + float64(t22*t1) - t23 + float64(t24*t11) + float64(t25*math.Cosh(t3)) + float64(t28*t1) + float64(t29*t1) + fmath.If(t30 && t1 < 1, 0, float64(t1*math.Pow(t3, t31))) + float64(0.6931471805599453*t32) - float64(3*(t33*t33)) + float64(11*math.Pow(t3, 10.0)) + float64(0.3*math.Pow(t3, -0.7)) + fmath.If(t35, 1, 0) + fmath.If(t37, float64(2*t3), 0) + fmath.If(t38, t1, t11) + fmath.If(t42, 1, 0)
+	t43 := math.Floor(t3)
+	t44 := t9 / t1
+	t45 := math.Sin(t3)
+	t46 := math.Sinh(t3)
+	t47 := math.Pow(t3, t1)
+	g[1] += t43 + t6 + float64(t8*t3) - float64(t10*t44) + float64(t13*t3) - t15 + float64(t18*t3) - float64(t45*math.Sin(t1)) + float64(t21*t3) + float64(t22*t3) + t23 - float64(t24*t44) + float64(t46*math.Sinh(t1)) + float64(t28*t3) + float64(t29*t3) + fmath.If(t30, 0, float64(t47*fmath.Log(t3))) - float64(1.5*(1/(t1*t1*math.Sqrt(t1)))) + fmath.If(t35, 0, float64(2*t1)) + fmath.If(t37, 0, 1) + fmath.If(t38, t3, -t44) + fmath.If(t42, 0, fmath.If(t39, 0.5/t40, 0))
+	return float64(math.Abs(t4)*t2) + float64(t43*t1) + t5 + t8 + fmath.Log(t9) + fmath.Log1p(t7) + (fmath.Max(t14, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t14)))) + t16 + float64(t45*t19) + t20 + math.Asin(t7) + math.Acos(t14) + math.Atan(t9) + float64(t46*t25) + math.Tanh(t7) + math.Erf(t7) + t47 + t32 + float64(t33*t33*t33) + 1/(t1*math.Sqrt(t1)) + math.Pow(t3, 11.0) + math.Pow(t3, 0.3) + fmath.If(t35, t3, t34) + fmath.If(t37, t36, t1) + fmath.If(t38, t7, t9) + fmath.If(t42, t3, t41) + 6.975736996017264e-16
+}
+
+func functionsHessian(_ *compiled.Work, x, h []float64) {
+	n := len(x)
+	t1 := x[1]
+	t2 := x[0]
+	t3 := float64(t2 * t1)
+	t4 := fmath.Exp(t3)
+	t5 := math.Sqrt(t2 + t1)
+	t6 := 0.5 / t5
+	t7 := float64(t6 / t5 * t6)
+	t8 := 1 / t1
+	t9 := t2 / t1
+	t10 := 1 / t9
+	t11 := t10 / t9
+	t12 := 1 + t3
+	t13 := 1 / t12
+	t14 := t13 / t12
+	t15 := t2 - t1
+	t16 := -t15
+	t17 := float64(fmath.If(t15 < 0, fmath.Exp(-math.Abs(t15)), 1) / (1 + fmath.Exp(-math.Abs(t15))) * (fmath.If(t16 < 0, fmath.Exp(-math.Abs(t16)), 1) / (1 + fmath.Exp(-math.Abs(t16)))))
+	t18 := -t3
+	t19 := fmath.If(t18 < 0, fmath.Exp(-math.Abs(t18)), 1) / (1 + fmath.Exp(-math.Abs(t18)))
+	t20 := fmath.If(t3 < 0, fmath.Exp(-math.Abs(t3)), 1) / (1 + fmath.Exp(-math.Abs(t3)))
+	t21 := float64(t20 * t19)
+	t22 := float64(t19 * t20)
+	t23 := math.Cos(t1)
+	t24 := math.Sin(t2)
+	t25 := math.Tan(t3)
+	t26 := float64(2 * t25)
+	t27 := 1 + float64(t25*t25)
+	t28 := 1 - t3
+	t29 := math.Sqrt(float64(t28 * t12))
+	t30 := 1 / t29
+	t31 := t30 / t29
+	t32 := 0.5 / t29
+	t33 := 1 - t15
+	t34 := 1 + t15
+	t35 := math.Sqrt(float64(t33 * t34))
+	t36 := 1 / t35 / t35
+	t37 := 0.5 / t35
+	t38 := 1 + float64(t9*t9)
+	t39 := 1 / t38
+	t40 := t39 / t38
+	t41 := float64(2 * t9)
+	t42 := math.Cosh(t1)
+	t43 := math.Sinh(t2)
+	t44 := float64(2 * t3)
+	t45 := -t44
+	t46 := fmath.If(t45 < 0, fmath.Exp(-math.Abs(t45)), 1) / (1 + fmath.Exp(-math.Abs(t45)))
+	t47 := fmath.If(t44 < 0, fmath.Exp(-math.Abs(t44)), 1) / (1 + fmath.Exp(-math.Abs(t44)))
+	t48 := float64(t47 * t46)
+	t49 := float64(2 * t1)
+	t50 := float64(4 * t47)
+	t51 := float64(t46 * t47)
+	t52 := fmath.Exp(-float64(t3 * t3))
+	t53 := t2 == 0
+	t54 := t53 && t1 < 1
+	t55 := t1 - 1
+	t56 := t55 - 1
+	t57 := float64(2 * t2)
+	compiled.AddDiagonal(h, n, 0, float64(t1*(t4*t1))-t7-float64(t8*(t11*t8))-float64(t1*(t14*t1))+t17+float64(t1*(float64(t19*(t21*t1))-float64(t20*(t22*t1))))-float64(t23*t24)+float64(t1*(t26*(t27*t1)))-float64(t1*(t31*(t32*(float64(t28*t1)-float64(t12*t1)))))+float64(t36*(t37*(t33-t34)))-float64(t8*(t40*(t41*t8)))+float64(t42*t43)+float64(t1*(float64(t46*(4*(t48*t49)))-float64(t50*(t51*t49))))-float64(t1*(1.1283791670955126*(t52*(t44*t1))))+fmath.If(t54, 0, float64(t1*fmath.If(t53 && t55 < 1, 0, float64(t55*math.Pow(t2, t56)))))+float64(0.6931471805599453*(0.6931471805599453*math.Pow(2.0, t2)))-float64(3*t57)+float64(11*(10*math.Pow(t2, 9.0)))-float64(0.3*(0.7*math.Pow(t2, -1.7)))+fmath.If(t2*t2 < t1, 2, 0))
+	t58 := float64(t4 * t2)
+	t59 := t9 / t1
+	t60 := float64(t11 * t59)
+	t61 := t8 / t1
+	t62 := float64(t14 * t2)
+	t63 := float64(t19*(t21*t2)) - float64(t20*(t22*t2))
+	t64 := float64(t26 * (t27 * t2))
+	t65 := float64(t31 * (t32 * (float64(t28*t2) - float64(t12*t2))))
+	t66 := float64(t36 * (t37 * (t34 - t33)))
+	t67 := float64(t40 * (t41 * t59))
+	t68 := float64(t46*(4*(t48*t57))) - float64(t50*(t51*t57))
+	t69 := float64(1.1283791670955126 * (t52 * (t44 * t2)))
+	t70 := math.Pow(t2, t55)
+	t71 := fmath.Log(t2)
+	t72 := t2 < t1 && !t53 || t1 >= 9
+	compiled.AddPair(h, n, 0, 1, float64(t1*t58)+t4-t7+(float64(t8*t60)-float64(t10*t61))+(t13-float64(t1*t62))-t17+(float64(t1*t63)+t21)-float64(math.Cos(t2)*math.Sin(t1))+(float64(t1*t64)+t27)+(t30-float64(t1*t65))+t66+(float64(t8*t67)-float64(t39*t61))+float64(math.Cosh(t2)*math.Sinh(t1))+(float64(t1*t68)+float64(t50*t46))+(float64(1.1283791670955126*t52)-float64(t1*t69))+fmath.If(t54, 0, t70+float64(t1*fmath.If(t53, 0, float64(t70*t71))))+fmath.If(t72, 1, -t61))
+	t73 := -float64(t8*t59) - t59/t1
+	t74 := t1 > 9
+	t75 := math.Sqrt(t1 - 9)
+	t76 := 0.5 / t75
+	compiled.AddDiagonal(h, n, 1, float64(t2*t58)-t7-(float64(t59*t60)+float64(t10*t73))-float64(t2*t62)+t17+float64(t2*t63)-float64(t24*t23)+float64(t2*t64)-float64(t2*t65)-t66-(float64(t59*t67)+float64(t39*t73))+float64(t43*t42)+float64(t2*t68)-float64(t2*t69)+fmath.If(t53, 0, float64(t71*fmath.If(t53, 0, float64(math.Pow(t2, t1)*t71))))+float64(1.5*(2.5*(1/(t1*t1*t1*math.Sqrt(t1)))))+fmath.If(t1*t1 < t2, 0, 2)+fmath.If(t72, 0, -t73)+fmath.If(t2 < fmath.If(t74, t75, 2), 0, fmath.If(t74, -float64(t76/t75*t76), 0)))
+}
+
+// The problem growth:
+//
+//   a = x[1]
+//   k = x[2]
+//   sum(row = 1..rows, ((mass[row] - (0 if a*t[row] == 0 else sqrt(a*t[row])) - k)/sd[row])^2)
+
+func growthValue(w *compiled.Work, x []float64) float64 {
+	t := w.Tables[0]
+	mass := w.Tables[1]
+	sd := w.Tables[2]
+	sum := 0.0
+	t1 := x[0]
+	t2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		t3 := float64(t1 * t[row-1])
+		t4 := (mass[row-1] - fmath.If(t3 == 0, 0, math.Sqrt(t3)) - t2) / sd[row-1]
+		sum += float64(t4 * t4)
+	}
+	return sum
+}
+
+func growthEval(w *compiled.Work, x, g []float64) float64 {
+	t := w.Tables[0]
+	mass := w.Tables[1]
+	sd := w.Tables[2]
+	sum := 0.0
+	t1 := x[0]
+	t2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		t3 := t[row-1]
+		t4 := float64(t1 * t3)
+		t5 := t4 == 0
+		t6 := math.Sqrt(t4)
+		t7 := sd[row-1]
+		t8 := (mass[row-1] - fmath.If(t5, 0, t6) - t2) / t7
+		sum += float64(t8 * t8)
+		t9 := float64(2 * t8)
+		t10 := 1 / t7
+		g[0] += -float64(t9 * (t10 * fmath.If(t5, 0, float64(0.5/t6*t3))))
+		g[1] += -float64(t9 * t10)
+	}
+	return sum
+}
+
+func growthHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	t := w.Tables[0]
+	mass := w.Tables[1]
+	sd := w.Tables[2]
+	t1 := x[0]
+	t2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		t3 := t[row-1]
+		t4 := float64(t1 * t3)
+		t5 := t4 == 0
+		t6 := math.Sqrt(t4)
+		t7 := sd[row-1]
+		t8 := 1 / t7
+		t9 := 0.5 / t6
+		t10 := float64(t9 * t3)
+		t11 := float64(t8 * fmath.If(t5, 0, t10))
+		compiled.AddDiagonal(h, n, 0, -(float64(2*((mass[row-1]-fmath.If(t5, 0, t6)-t2)/t7)*(t8*fmath.If(t5, 0, -float64(t3*(t9/t6*t10))))) - float64(t11*(2*t11))))
+		t12 := float64(2 * t8)
+		compiled.AddPair(h, n, 0, 1, float64(t11*t12))
+		compiled.AddDiagonal(h, n, 1, float64(t8*t12))
+	}
+}
+
+// The problem guards:
+//
+//   sum(i = 1..n, sum(j = 1..i - 1, x[i - 1]*x[j]^2)) + sum(i = 1..n, x[i]^3 if i < n and x[i + 1] > 0 or i == 1 else x[i]) + (x[5]*x[2] if n >= 5 else 0) + sum(i = 4..n, sum(j = 1..2, x[j + 2]*x[4])) + (sum(i = 1..floor(1e12), x[1]) if n < 0 else 0) + sum(i = 1..min(n, 3), x[min(floor(order[i]), n)]*x[i])
+
+func guardsValue(w *compiled.Work, x []float64) float64 {
+	n := len(x)
+	order := w.Tables[0]
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		sum2 := 0.0
+		t1 := float64(i) - 1
+		t2 := x[int(fmath.If(t1 >= 1, t1, 1))-1]
+		for j := 1; j <= i-1; j++ {
+			t3 := x[j-1]
+			sum2 += float64(t2 * (t3 * t3))
+		}
+		sum += sum2
+	}
+	sum3 := 0.0
+	for i2 := 1; i2 <= n; i2++ {
+		t4 := float64(i2) < float64(n)
+		t5 := t4 && x[int(fmath.If(t4, float64(i2)+1, 1))-1] > 0 || float64(i2) == 1
+		t6 := x[int(fmath.If(t5, float64(i2), 1))-1]
+		sum3 += fmath.If(t5, float64(t6*t6*t6), x[int(fmath.If(t5, 1, float64(i2)))-1])
+	}
+	t7 := float64(n) >= 5
+	sum4 := 0.0
+	sum5 := 0.0
+	t8 := float64(n) >= 4
+	t9 := fmath.If(t8, 2, 0)
+	last := int(t9)
+	t10 := x[int(fmath.If(t8 && t9 >= 1, 4, 1))-1]
+	for j2 := 1; j2 <= last; j2++ {
+		sum5 += float64(x[j2+1] * t10)
+	}
+	for i3 := 4; i3 <= n; i3++ {
+		sum4 += sum5
+	}
+	t11 := float64(n) < 0
+	sum6 := 0.0
+	last2 := int(fmath.If(t11, math.Floor(1e+12), 0))
+	t12 := x[0]
+	for i4 := 1; i4 <= last2; i4++ {
+		sum6 += t12
+	}
+	sum7 := 0.0
+	last3 := int(fmath.Min(float64(n), 3))
+	for i5 := 1; i5 <= last3; i5++ {
+		sum7 += float64(x[int(fmath.Min(math.Floor(order[i5-1]), float64(n)))-1] * x[i5-1])
+	}
+	return sum + sum3 + fmath.If(t7, float64(x[int(fmath.If(t7, 5, 1))-1]*x[int(fmath.If(t7, 2, 1))-1]), 0) + sum4 + fmath.If(t11, sum6, 0) + sum7
+}
+
+func guardsEval(w *compiled.Work, x, g []float64) float64 {
+	n := len(x)
+	order := w.Tables[0]
+	t1 := float64(n) >= 5
+	t2 := fmath.If(t1, 5, 1)
+	t3 := fmath.If(t1, 2, 1)
+	t4 := x[int(t3)-1]
+	g[int(t2)-1] += fmath.If(t1, t4, 0)
+	t5 := x[int(t2)-1]
+	g[int(t3)-1] += fmath.If(t1, t5, 0)
+	sum := 0.0
+	last := int(fmath.Min(float64(n), 3))
+	for i5 := 1; i5 <= last; i5++ {
+		t6 := fmath.Min(math.Floor(order[i5-1]), float64(n))
+		t7 := x[int(t6)-1]
+		t8 := x[i5-1]
+		sum += float64(t7 * t8)
+		g[int(t6)-1] += t8
+		g[i5-1] += t7
+	}
+	sum2 := 0.0
+	t9 := float64(n) < 0
+	last2 := int(fmath.If(t9, math.Floor(1e+12), 0))
+	t10 := x[0]
+	t11 := fmath.If(t9, 1, 0)
+	for i4 := 1; i4 <= last2; i4++ {
+		sum2 += t10
+		g[0] += t11
+	}
+	sum3 := 0.0
+	sum4 := 0.0
+	t12 := float64(n) >= 4
+	t13 := fmath.If(t12, 2, 0)
+	last3 := int(t13)
+	t14 := fmath.If(t12 && t13 >= 1, 4, 1)
+	t15 := x[int(t14)-1]
+	for j2 := 1; j2 <= last3; j2++ {
+		sum4 += float64(x[j2+1] * t15)
+	}
+	weight := 0.0
+	for i3 := 4; i3 <= n; i3++ {
+		sum3 += sum4
+		weight += 1.0
+	}
+	last4 := int(t13)
+	t16 := float64(weight * t15)
+	for j2 := 1; j2 <= last4; j2++ {
+		g[j2+1] += t16
+		g[int(t14)-1] += float64(weight * x[j2+1])
+	}
+	sum5 := 0.0
+	for i2 := 1; i2 <= n; i2++ {
+		t17 := float64(i2) < float64(n)
+		t18 := t17 && x[int(fmath.If(t17, float64(i2)+1, 1))-1] > 0 || float64(i2) == 1
+		t19 := fmath.If(t18, float64(i2), 1)
+		t20 := x[int(t19)-1]
+		t21 := fmath.If(t18, 1, float64(i2))
+		sum5 += fmath.If(t18, float64(t20*t20*t20), x[int(t21)-1])
+		g[int(t19)-1] += fmath.If(t18, float64(3*(t20*t20)), 0)
+		g[int(t21)-1] += fmath.If(t18, 0, 1)
+	}
+	sum6 := 0.0
+	for i := 1; i <= n; i++ {
+		sum7 := 0.0
+		t22 := float64(i) - 1
+		t23 := fmath.If(t22 >= 1, t22, 1)
+		t24 := x[int(t23)-1]
+		for j := 1; j <= i-1; j++ {
+			t25 := x[j-1]
+			sum7 += float64(t24 * (t25 * t25))
+		}
+		sum6 += sum7
+		for j := 1; j <= i-1; j++ {
+			t26 := x[j-1]
+			g[int(t23)-1] += float64(t26 * t26)
+			g[j-1] += float64(t24 * (2 * t26))
+		}
+	}
+	return sum6 + sum5 + fmath.If(t1, float64(t5*t4), 0) + sum3 + fmath.If(t9, sum2, 0) + sum
+}
+
+func guardsHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	order := w.Tables[0]
+	t1 := float64(n) >= 5
+	compiled.AddPair(h, n, int(fmath.If(t1, 5, 1))-1, int(fmath.If(t1, 2, 1))-1, fmath.If(t1, 1, 0))
+	last := int(fmath.Min(float64(n), 3))
+	for i5 := 1; i5 <= last; i5++ {
+		compiled.AddPair(h, n, int(fmath.Min(math.Floor(order[i5-1]), float64(n)))-1, i5-1, 1.0)
+	}
+	weight := 0.0
+	for i3 := 4; i3 <= n; i3++ {
+		weight += 1.0
+	}
+	t2 := float64(n) >= 4
+	t3 := fmath.If(t2, 2, 0)
+	last2 := int(t3)
+	t4 := fmath.If(t2 && t3 >= 1, 4, 1)
+	for j2 := 1; j2 <= last2; j2++ {
+		compiled.AddPair(h, n, j2+1, int(t4)-1, weight)
+	}
+	for i2 := 1; i2 <= n; i2++ {
+		t5 := float64(i2) < float64(n)
+		t6 := t5 && x[int(fmath.If(t5, float64(i2)+1, 1))-1] > 0 || float64(i2) == 1
+		t7 := fmath.If(t6, float64(i2), 1)
+		compiled.AddDiagonal(h, n, int(t7)-1, fmath.If(t6, float64(3*(2*x[int(t7)-1])), 0))
+	}
+	for i := 1; i <= n; i++ {
+		t8 := float64(i) - 1
+		t9 := fmath.If(t8 >= 1, t8, 1)
+		t10 := float64(2 * x[int(t9)-1])
+		for j := 1; j <= i-1; j++ {
+			compiled.AddPair(h, n, int(t9)-1, j-1, float64(2*x[j-1]))
+			compiled.AddDiagonal(h, n, j-1, t10)
+		}
+	}
+}
+
+// The problem func:
+//
+//   type = x[1]
+//   φ = x[2]
+//   n = x[3]
+//   w = x[4]
+//   g = x[5]
+//   h = x[6]
+//   math = x[7]
+//   x = x[8]
+//   float64 = type*φ
+//   (float64 - n)^2 + sin(w*g) + h*math*x + sum(go = 1..3, sum(fmath = 1..go, compiled[go]*t1[fmath]*exp(x/go)))
+
+func funcValue(w *compiled.Work, x []float64) float64 {
+	compiled2 := w.Tables[0]
+	t1 := w.Tables[1]
+	t1v2 := float64(x[0]*x[1]) - x[2]
+	t2 := x[7]
+	sum := 0.0
+	for go2 := 1; go2 <= 3; go2++ {
+		sum2 := 0.0
+		t3 := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
+		t4 := fmath.Exp(t2 / float64(go2))
+		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			sum2 += float64(t3 * t1[fmath2-1] * t4)
+		}
+		sum += sum2
+	}
+	return float64(t1v2*t1v2) + math.Sin(float64(x[3]*x[4])) + float64(x[5]*x[6]*t2) + sum
+}
+
+func funcEval(w *compiled.Work, x, g []float64) float64 {
+	compiled2 := w.Tables[0]
+	t1 := w.Tables[1]
+	t1v2 := x[0]
+	t2 := x[1]
+	t3 := float64(t1v2*t2) - x[2]
+	t4 := float64(2 * t3)
+	g[0] += float64(t4 * t2)
+	g[1] += float64(t4 * t1v2)
+	g[2] += -t4
+	t5 := x[3]
+	t6 := x[4]
+	t7 := float64(t5 * t6)
+	t8 := math.Cos(t7)
+	g[3] += float64(t8 * t6)
+	g[4] += float64(t8 * t5)
+	t9 := x[7]
+	t10 := x[6]
+	g[5] += float64(t9 * t10)
+	t11 := x[5]
+	g[6] += float64(t9 * t11)
+	t12 := float64(t11 * t10)
+	g[7] += t12
+	sum := 0.0
+	for go2 := 1; go2 <= 3; go2++ {
+		sum2 := 0.0
+		t13 := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
+		t14 := fmath.Exp(t9 / float64(go2))
+		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			sum2 += float64(t13 * t1[fmath2-1] * t14)
+		}
+		sum += sum2
+		t15 := float64(t14 * (1 / float64(go2)))
+		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			g[7] += float64(t13 * t1[fmath2-1] * t15)
+		}
+	}
+	return float64(t3*t3) + math.Sin(t7) + float64(t12*t9) + sum
+}
+
+func funcHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	compiled2 := w.Tables[0]
+	t1 := w.Tables[1]
+	t1v2 := x[1]
+	t2 := float64(2 * t1v2)
+	compiled.AddDiagonal(h, n, 0, float64(t1v2*t2))
+	t3 := x[0]
+	t4 := float64(2 * t3)
+	compiled.AddPair(h, n, 0, 1, float64(t1v2*t4)+float64(2*(float64(t3*t1v2)-x[2])))
+	compiled.AddPair(h, n, 0, 2, -t2)
+	compiled.AddDiagonal(h, n, 1, float64(t3*t4))
+	compiled.AddPair(h, n, 1, 2, -t4)
+	compiled.AddDiagonal(h, n, 2, 2.0)
+	t5 := x[4]
+	t6 := x[3]
+	t7 := float64(t6 * t5)
+	t8 := math.Sin(t7)
+	compiled.AddDiagonal(h, n, 3, -float64(t5*(t8*t5)))
+	t9 := float64(t8 * t6)
+	compiled.AddPair(h, n, 3, 4, math.Cos(t7)-float64(t5*t9))
+	compiled.AddDiagonal(h, n, 4, -float64(t6*t9))
+	t10 := x[7]
+	compiled.AddPair(h, n, 5, 6, t10)
+	compiled.AddPair(h, n, 5, 7, x[6])
+	compiled.AddPair(h, n, 6, 7, x[5])
+	for go2 := 1; go2 <= 3; go2++ {
+		t11 := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
+		t12 := 1 / float64(go2)
+		t13 := float64(t12 * (fmath.Exp(t10/float64(go2)) * t12))
+		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			compiled.AddDiagonal(h, n, 7, float64(t11*t1[fmath2-1]*t13))
+		}
+	}
+}
+
+// The problem nested:
+//
+//   mean = sum(i = 1..n, x[i])/n
+//   spread = sum(i = 1..n, (x[i] - mean)^2)
+//   spread*mean + log(1 + sum(i = 1..n, exp(x[i] - mean)*spread)) + prod(i = 1..n, x[i]) + prod(i = 1..n, x[i]*(x[i] - 0.5)) + sum(i = 1..n, prod(j = 1..i, mean + sum(k = j..i, x[k]^2)/9)) + prod(i = 1..2, prod(j = 1..n, 1 + x[j]/(i + j)))
+
+func nestedValue(_ *compiled.Work, x []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	sum2 := 0.0
+	for i := 1; i <= n; i++ {
+		sum2 += x[i-1]
+	}
+	t1 := sum2 / float64(n)
+	for i2 := 1; i2 <= n; i2++ {
+		t2 := x[i2-1] - t1
+		sum += float64(t2 * t2)
+	}
+	sum3 := 0.0
+	for i3 := 1; i3 <= n; i3++ {
+		sum3 += float64(fmath.Exp(x[i3-1]-t1) * sum)
+	}
+	prod := 1.0
+	for i4 := 1; i4 <= n; i4++ {
+		t3 := x[i4-1]
+		prod = float64(prod * t3)
+	}
+	prod2 := 1.0
+	for i5 := 1; i5 <= n; i5++ {
+		t4 := x[i5-1]
+		t5 := float64(t4 * (t4 - 0.5))
+		prod2 = float64(prod2 * t5)
+	}
+	sum4 := 0.0
+	for i6 := 1; i6 <= n; i6++ {
+		prod3 := 1.0
+		for j := 1; j <= i6; j++ {
+			sum5 := 0.0
+			for k := j; k <= i6; k++ {
+				t6 := x[k-1]
+				sum5 += float64(t6 * t6)
+			}
+			t7 := t1 + sum5/9
+			prod3 = float64(prod3 * t7)
+		}
+		sum4 += prod3
+	}
+	prod4 := 1.0
+	for i7 := 1; i7 <= 2; i7++ {
+		prod5 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t8 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod5 = float64(prod5 * t8)
+		}
+		prod4 = float64(prod4 * prod5)
+	}
+	return float64(sum*t1) + fmath.Log(1+sum3) + prod + prod2 + sum4 + prod4
+}
+
+func nestedEval(_ *compiled.Work, x, g []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	for i7 := 1; i7 <= 2; i7++ {
+		prod := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t1 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod = float64(prod * t1)
+		}
+		sum += fmath.If(prod == 0, 1, 0)
+	}
+	prod3 := 1.0
+	for i7 := 1; i7 <= 2; i7++ {
+		prod4 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t2 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod4 = float64(prod4 * t2)
+		}
+		t3 := fmath.If(prod4 == 0, 1, prod4)
+		prod3 = float64(prod3 * t3)
+	}
+	for i7 := 1; i7 <= 2; i7++ {
+		prod2 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t4 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod2 = float64(prod2 * t4)
+		}
+		t5 := prod2 == 0
+		t6 := fmath.If(sum-fmath.If(t5, 1, 0) == 0, prod3/fmath.If(t5, 1, prod2), 0)
+		sum2 := 0.0
+		for j2 := 1; j2 <= n; j2++ {
+			sum2 += fmath.If(1+x[j2-1]/(float64(i7)+float64(j2)) == 0, 1, 0)
+		}
+		prod5 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t7 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			t8 := fmath.If(t7 == 0, 1, t7)
+			prod5 = float64(prod5 * t8)
+		}
+		for j2 := 1; j2 <= n; j2++ {
+			t9 := float64(i7) + float64(j2)
+			t10 := 1 + x[j2-1]/t9
+			t11 := t10 == 0
+			g[j2-1] += float64(t6 * fmath.If(sum2-fmath.If(t11, 1, 0) == 0, prod5/fmath.If(t11, 1, t10), 0) * (1 / t9))
+		}
+	}
+	sum3 := 0.0
+	sum4 := 0.0
+	for i := 1; i <= n; i++ {
+		sum4 += x[i-1]
+	}
+	t12 := sum4 / float64(n)
+	weight := 0.0
+	t13 := 1 / float64(n)
+	for i6 := 1; i6 <= n; i6++ {
+		prod6 := 1.0
+		for j := 1; j <= i6; j++ {
+			sum5 := 0.0
+			for k := j; k <= i6; k++ {
+				t14 := x[k-1]
+				sum5 += float64(t14 * t14)
+			}
+			t15 := t12 + sum5/9
+			prod6 = float64(prod6 * t15)
+		}
+		sum3 += prod6
+		sum6 := 0.0
+		for j := 1; j <= i6; j++ {
+			sum7 := 0.0
+			for k := j; k <= i6; k++ {
+				t16 := x[k-1]
+				sum7 += float64(t16 * t16)
+			}
+			sum6 += fmath.If(t12+sum7/9 == 0, 1, 0)
+		}
+		prod7 := 1.0
+		for j := 1; j <= i6; j++ {
+			sum9 := 0.0
+			for k := j; k <= i6; k++ {
+				t17 := x[k-1]
+				sum9 += float64(t17 * t17)
+			}
+			t18 := t12 + sum9/9
+			t19 := fmath.If(t18 == 0, 1, t18)
+			prod7 = float64(prod7 * t19)
+		}
+		for j := 1; j <= i6; j++ {
+			sum8 := 0.0
+			for k := j; k <= i6; k++ {
+				t20 := x[k-1]
+				sum8 += float64(t20 * t20)
+			}
+			t21 := t12 + sum8/9
+			t22 := t21 == 0
+			t23 := fmath.If(sum6-fmath.If(t22, 1, 0) == 0, prod7/fmath.If(t22, 1, t21), 0)
+			weight += float64(t23 * t13)
+			t24 := float64(0.1111111111111111 * t23)
+			for k := j; k <= i6; k++ {
+				g[k-1] += float64(t24 * (2 * x[k-1]))
+			}
+		}
+	}
+	sum10 := 0.0
+	for i5 := 1; i5 <= n; i5++ {
+		t25 := x[i5-1]
+		sum10 += fmath.If(t25*(t25-0.5) == 0, 1, 0)
+	}
+	prod8 := 1.0
+	for i5 := 1; i5 <= n; i5++ {
+		t26 := x[i5-1]
+		t27 := float64(t26 * (t26 - 0.5))
+		t28 := fmath.If(t27 == 0, 1, t27)
+		prod8 = float64(prod8 * t28)
+	}
+	for i5 := 1; i5 <= n; i5++ {
+		t29 := x[i5-1]
+		t30 := t29 - 0.5
+		t31 := float64(t29 * t30)
+		t32 := t31 == 0
+		g[i5-1] += float64(fmath.If(sum10-fmath.If(t32, 1, 0) == 0, prod8/fmath.If(t32, 1, t31), 0) * (t30 + t29))
+	}
+	sum11 := 0.0
+	for i4 := 1; i4 <= n; i4++ {
+		sum11 += fmath.If(x[i4-1] == 0, 1, 0)
+	}
+	prod9 := 1.0
+	for i4 := 1; i4 <= n; i4++ {
+		t33 := x[i4-1]
+		t34 := fmath.If(t33 == 0, 1, t33)
+		prod9 = float64(prod9 * t34)
+	}
+	for i4 := 1; i4 <= n; i4++ {
+		t35 := x[i4-1]
+		t36 := t35 == 0
+		g[i4-1] += fmath.If(sum11-fmath.If(t36, 1, 0) == 0, prod9/fmath.If(t36, 1, t35), 0)
+	}
+	sum12 := 0.0
+	sum13 := 0.0
+	for i2 := 1; i2 <= n; i2++ {
+		t37 := x[i2-1] - t12
+		sum13 += float64(t37 * t37)
+	}
+	for i3 := 1; i3 <= n; i3++ {
+		sum12 += float64(fmath.Exp(x[i3-1]-t12) * sum13)
+	}
+	t38 := 1 + sum12
+	t39 := 1 / t38
+	weight2 := 0.0
+	for i3 := 1; i3 <= n; i3++ {
+		t40 := fmath.Exp(x[i3-1] - t12)
+		weight += -float64(t39 * (sum13 * (t40 * t13)))
+		weight2 += float64(t39 * t40)
+		g[i3-1] += float64(t39 * (sum13 * t40))
+	}
+	t41 := t12 + weight2
+	for i2 := 1; i2 <= n; i2++ {
+		t42 := float64(2 * (x[i2-1] - t12))
+		weight += -float64(t41 * (t42 * t13))
+		g[i2-1] += float64(t41 * t42)
+	}
+	t43 := float64(sum13*t13) + weight
+	for i := 1; i <= n; i++ {
+		g[i-1] += t43
+	}
+	prod10 := 1.0
+	for i4 := 1; i4 <= n; i4++ {
+		t44 := x[i4-1]
+		prod10 = float64(prod10 * t44)
+	}
+	prod11 := 1.0
+	for i5 := 1; i5 <= n; i5++ {
+		t45 := x[i5-1]
+		t46 := float64(t45 * (t45 - 0.5))
+		prod11 = float64(prod11 * t46)
+	}
+	prod12 := 1.0
+	for i7 := 1; i7 <= 2; i7++ {
+		prod13 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t47 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod13 = float64(prod13 * t47)
+		}
+		prod12 = float64(prod12 * prod13)
+	}
+	return float64(sum13*t12) + fmath.Log(t38) + prod10 + prod11 + sum3 + prod12
+}
+
+func nestedHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	gradient := w.Vector(0, n)
+	weight := 0.0
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		sum += x[i-1]
+	}
+	t1 := sum / float64(n)
+	t2 := 1 / float64(n)
+	for i2 := 1; i2 <= n; i2++ {
+		t3 := float64(2 * (x[i2-1] - t1))
+		weight += -float64(t3 * t2)
+		gradient.Add(i2-1, t3)
+	}
+	for i := 1; i <= n; i++ {
+		gradient.Add(i-1, weight)
+	}
+	gradient2 := w.Vector(1, n)
+	for i := 1; i <= n; i++ {
+		gradient2.Add(i-1, 1.0)
+	}
+	gradient.AddOuter(h, t2, gradient2)
+	gradient3 := w.Vector(2, n)
+	weight2 := 0.0
+	sum2 := 0.0
+	for i2 := 1; i2 <= n; i2++ {
+		t4 := x[i2-1] - t1
+		sum2 += float64(t4 * t4)
+	}
+	weight3 := 0.0
+	for i3 := 1; i3 <= n; i3++ {
+		t5 := fmath.Exp(x[i3-1] - t1)
+		weight2 += -float64(sum2 * (t5 * t2))
+		weight3 += t5
+		gradient3.Add(i3-1, float64(sum2*t5))
+	}
+	for i2 := 1; i2 <= n; i2++ {
+		t6 := float64(2 * (x[i2-1] - t1))
+		weight2 += -float64(weight3 * (t6 * t2))
+		gradient3.Add(i2-1, float64(weight3*t6))
+	}
+	for i := 1; i <= n; i++ {
+		gradient3.Add(i-1, weight2)
+	}
+	sum3 := 0.0
+	for i3 := 1; i3 <= n; i3++ {
+		sum3 += float64(fmath.Exp(x[i3-1]-t1) * sum2)
+	}
+	t7 := 1 + sum3
+	t8 := 1 / t7
+	gradient3.AddOuter(h, -float64(0.5*(t8/t7)), gradient3)
+	sum6 := 0.0
+	for i7 := 1; i7 <= 2; i7++ {
+		prod3 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t9 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod3 = float64(prod3 * t9)
+		}
+		sum6 += fmath.If(prod3 == 0, 1, 0)
+	}
+	prod6 := 1.0
+	for i7 := 1; i7 <= 2; i7++ {
+		prod7 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t10 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod7 = float64(prod7 * t10)
+		}
+		t11 := fmath.If(prod7 == 0, 1, prod7)
+		prod6 = float64(prod6 * t11)
+	}
+	for i7 := 1; i7 <= 2; i7++ {
+		gradient4 := w.Vector(3, n)
+		sum4 := 0.0
+		for j2 := 1; j2 <= n; j2++ {
+			sum4 += fmath.If(1+x[j2-1]/(float64(i7)+float64(j2)) == 0, 1, 0)
+		}
+		prod := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t12 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			t13 := fmath.If(t12 == 0, 1, t12)
+			prod = float64(prod * t13)
+		}
+		for j2 := 1; j2 <= n; j2++ {
+			t14 := float64(i7) + float64(j2)
+			t15 := 1 + x[j2-1]/t14
+			t16 := t15 == 0
+			gradient4.Add(j2-1, float64(fmath.If(sum4-fmath.If(t16, 1, 0) == 0, prod/fmath.If(t16, 1, t15), 0)*(1/t14)))
+		}
+		prod4 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t17 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod4 = float64(prod4 * t17)
+		}
+		t18 := prod4 == 0
+		t19 := sum6 - fmath.If(t18, 1, 0)
+		t20 := prod6 / fmath.If(t18, 1, prod4)
+		for i7v2 := i7 + 1; i7v2 <= 2; i7v2++ {
+			gradient5 := w.Vector(4, n)
+			sum5 := 0.0
+			for j2 := 1; j2 <= n; j2++ {
+				sum5 += fmath.If(1+x[j2-1]/(float64(i7v2)+float64(j2)) == 0, 1, 0)
+			}
+			prod2 := 1.0
+			for j2 := 1; j2 <= n; j2++ {
+				t21 := 1 + x[j2-1]/(float64(i7v2)+float64(j2))
+				t22 := fmath.If(t21 == 0, 1, t21)
+				prod2 = float64(prod2 * t22)
+			}
+			for j2 := 1; j2 <= n; j2++ {
+				t23 := float64(i7v2) + float64(j2)
+				t24 := 1 + x[j2-1]/t23
+				t25 := t24 == 0
+				gradient5.Add(j2-1, float64(fmath.If(sum5-fmath.If(t25, 1, 0) == 0, prod2/fmath.If(t25, 1, t24), 0)*(1/t23)))
+			}
+			prod5 := 1.0
+			for j2 := 1; j2 <= n; j2++ {
+				t26 := 1 + x[j2-1]/(float64(i7v2)+float64(j2))
+				prod5 = float64(prod5 * t26)
+			}
+			t27 := prod5 == 0
+			gradient4.AddOuter(h, fmath.If(t19-fmath.If(t27, 1, 0) == 0, t20/fmath.If(t27, 1, prod5), 0), gradient5)
+		}
+	}
+	for i7 := 1; i7 <= 2; i7++ {
+		prod8 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t28 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			prod8 = float64(prod8 * t28)
+		}
+		t29 := prod8 == 0
+		t30 := fmath.If(sum6-fmath.If(t29, 1, 0) == 0, prod6/fmath.If(t29, 1, prod8), 0)
+		sum7 := 0.0
+		for j2 := 1; j2 <= n; j2++ {
+			sum7 += fmath.If(1+x[j2-1]/(float64(i7)+float64(j2)) == 0, 1, 0)
+		}
+		prod9 := 1.0
+		for j2 := 1; j2 <= n; j2++ {
+			t31 := 1 + x[j2-1]/(float64(i7)+float64(j2))
+			t32 := fmath.If(t31 == 0, 1, t31)
+			prod9 = float64(prod9 * t32)
+		}
+		for j2 := 1; j2 <= n; j2++ {
+			gradient6 := w.Vector(5, n)
+			t33 := float64(i7) + float64(j2)
+			gradient6.Add(j2-1, 1/t33)
+			t34 := 1 + x[j2-1]/t33
+			t35 := t34 == 0
+			t36 := sum7 - fmath.If(t35, 1, 0)
+			t37 := prod9 / fmath.If(t35, 1, t34)
+			for j2v2 := j2 + 1; j2v2 <= n; j2v2++ {
+				gradient7 := w.Vector(6, n)
+				t38 := float64(i7) + float64(j2v2)
+				gradient7.Add(j2v2-1, 1/t38)
+				t39 := 1 + x[j2v2-1]/t38
+				t40 := t39 == 0
+				gradient6.AddOuter(h, float64(t30*fmath.If(t36-fmath.If(t40, 1, 0) == 0, t37/fmath.If(t40, 1, t39), 0)), gradient7)
+			}
+		}
+		for j2 := 1; j2 <= n; j2++ {
+		}
+	}
+	for i6 := 1; i6 <= n; i6++ {
+		sum8 := 0.0
+		for j := 1; j <= i6; j++ {
+			sum9 := 0.0
+			for k := j; k <= i6; k++ {
+				t41 := x[k-1]
+				sum9 += float64(t41 * t41)
+			}
+			sum8 += fmath.If(t1+sum9/9 == 0, 1, 0)
+		}
+		prod10 := 1.0
+		for j := 1; j <= i6; j++ {
+			sum12 := 0.0
+			for k := j; k <= i6; k++ {
+				t42 := x[k-1]
+				sum12 += float64(t42 * t42)
+			}
+			t43 := t1 + sum12/9
+			t44 := fmath.If(t43 == 0, 1, t43)
+			prod10 = float64(prod10 * t44)
+		}
+		for j := 1; j <= i6; j++ {
+			gradient8 := w.Vector(7, n)
+			for k := j; k <= i6; k++ {
+				gradient8.Add(k-1, float64(0.1111111111111111*(2*x[k-1])))
+			}
+			for i := 1; i <= n; i++ {
+				gradient8.Add(i-1, t2)
+			}
+			sum10 := 0.0
+			for k := j; k <= i6; k++ {
+				t45 := x[k-1]
+				sum10 += float64(t45 * t45)
+			}
+			t46 := t1 + sum10/9
+			t47 := t46 == 0
+			t48 := sum8 - fmath.If(t47, 1, 0)
+			t49 := prod10 / fmath.If(t47, 1, t46)
+			for j3 := j + 1; j3 <= i6; j3++ {
+				gradient9 := w.Vector(8, n)
+				for k := j3; k <= i6; k++ {
+					gradient9.Add(k-1, float64(0.1111111111111111*(2*x[k-1])))
+				}
+				for i := 1; i <= n; i++ {
+					gradient9.Add(i-1, t2)
+				}
+				sum11 := 0.0
+				for k := j3; k <= i6; k++ {
+					t50 := x[k-1]
+					sum11 += float64(t50 * t50)
+				}
+				t51 := t1 + sum11/9
+				t52 := t51 == 0
+				gradient8.AddOuter(h, fmath.If(t48-fmath.If(t52, 1, 0) == 0, t49/fmath.If(t52, 1, t51), 0), gradient9)
+			}
+		}
+		for j := 1; j <= i6; j++ {
+			sum13 := 0.0
+			for k := j; k <= i6; k++ {
+				t53 := x[k-1]
+				sum13 += float64(t53 * t53)
+			}
+			t54 := t1 + sum13/9
+			t55 := t54 == 0
+			t56 := float64(2 * (0.1111111111111111 * fmath.If(sum8-fmath.If(t55, 1, 0) == 0, prod10/fmath.If(t55, 1, t54), 0)))
+			for k := j; k <= i6; k++ {
+				compiled.AddDiagonal(h, n, k-1, t56)
+			}
+		}
+	}
+	sum14 := 0.0
+	for i5 := 1; i5 <= n; i5++ {
+		t57 := x[i5-1]
+		sum14 += fmath.If(t57*(t57-0.5) == 0, 1, 0)
+	}
+	prod11 := 1.0
+	for i5 := 1; i5 <= n; i5++ {
+		t58 := x[i5-1]
+		t59 := float64(t58 * (t58 - 0.5))
+		t60 := fmath.If(t59 == 0, 1, t59)
+		prod11 = float64(prod11 * t60)
+	}
+	for i5 := 1; i5 <= n; i5++ {
+		gradient10 := w.Vector(9, n)
+		t61 := x[i5-1]
+		t62 := t61 - 0.5
+		gradient10.Add(i5-1, t62+t61)
+		t63 := float64(t61 * t62)
+		t64 := t63 == 0
+		t65 := sum14 - fmath.If(t64, 1, 0)
+		t66 := prod11 / fmath.If(t64, 1, t63)
+		for i5v2 := i5 + 1; i5v2 <= n; i5v2++ {
+			gradient11 := w.Vector(10, n)
+			t67 := x[i5v2-1]
+			t68 := t67 - 0.5
+			gradient11.Add(i5v2-1, t68+t67)
+			t69 := float64(t67 * t68)
+			t70 := t69 == 0
+			gradient10.AddOuter(h, fmath.If(t65-fmath.If(t70, 1, 0) == 0, t66/fmath.If(t70, 1, t69), 0), gradient11)
+		}
+	}
+	for i5 := 1; i5 <= n; i5++ {
+		t71 := x[i5-1]
+		t72 := float64(t71 * (t71 - 0.5))
+		t73 := t72 == 0
+		compiled.AddDiagonal(h, n, i5-1, float64(2*fmath.If(sum14-fmath.If(t73, 1, 0) == 0, prod11/fmath.If(t73, 1, t72), 0)))
+	}
+	sum15 := 0.0
+	for i4 := 1; i4 <= n; i4++ {
+		sum15 += fmath.If(x[i4-1] == 0, 1, 0)
+	}
+	prod12 := 1.0
+	for i4 := 1; i4 <= n; i4++ {
+		t74 := x[i4-1]
+		t75 := fmath.If(t74 == 0, 1, t74)
+		prod12 = float64(prod12 * t75)
+	}
+	for i4 := 1; i4 <= n; i4++ {
+		gradient12 := w.Vector(11, n)
+		gradient12.Add(i4-1, 1.0)
+		t76 := x[i4-1]
+		t77 := t76 == 0
+		t78 := sum15 - fmath.If(t77, 1, 0)
+		t79 := prod12 / fmath.If(t77, 1, t76)
+		for i4v2 := i4 + 1; i4v2 <= n; i4v2++ {
+			gradient13 := w.Vector(12, n)
+			gradient13.Add(i4v2-1, 1.0)
+			t80 := x[i4v2-1]
+			t81 := t80 == 0
+			gradient12.AddOuter(h, fmath.If(t78-fmath.If(t81, 1, 0) == 0, t79/fmath.If(t81, 1, t80), 0), gradient13)
+		}
+	}
+	for i4 := 1; i4 <= n; i4++ {
+	}
+	weight4 := 0.0
+	for i3 := 1; i3 <= n; i3++ {
+		t82 := fmath.Exp(x[i3-1] - t1)
+		t83 := float64(t82 * t2)
+		gradient2.AddOuter(h, float64(0.5*(t8*(sum2*(t2*t83)))), gradient2)
+		gradient.AddOuter(h, -float64(t8*t83), gradient2)
+		gradient2.AddCross(h, -float64(t8*(sum2*(t2*t82))), i3-1)
+		t84 := float64(t8 * t82)
+		gradient.AddCross(h, t84, i3-1)
+		compiled.AddDiagonal(h, n, i3-1, float64(t8*(sum2*t82)))
+		weight4 += t84
+	}
+	t85 := t1 + weight4
+	t86 := float64(2 * t2)
+	t87 := float64(0.5 * (t85 * (t2 * t86)))
+	t88 := -float64(t85 * t86)
+	t89 := float64(2 * t85)
+	for i2 := 1; i2 <= n; i2++ {
+		gradient2.AddOuter(h, t87, gradient2)
+		gradient2.AddCross(h, t88, i2-1)
+		compiled.AddDiagonal(h, n, i2-1, t89)
+	}
+}
+
 func init() {
 	compiled.Register("ee4010a8713a191877440bc6839a3e42", compiled.Code{
 		Eval:    bennett5Eval,
@@ -1956,5 +3023,30 @@ func init() {
 		Eval:    roszman1Eval,
 		Hessian: roszman1Hessian,
 		Value:   roszman1Value,
+	})
+	compiled.Register("55ed4311513566e86f1fb6d71ade65b4", compiled.Code{
+		Eval:    functionsEval,
+		Hessian: functionsHessian,
+		Value:   functionsValue,
+	})
+	compiled.Register("d8c2f3cf056f2fcd71d08374fa156fb6", compiled.Code{
+		Eval:    growthEval,
+		Hessian: growthHessian,
+		Value:   growthValue,
+	})
+	compiled.Register("6d3ce1d59e9b66e6ec8ca3789d021371", compiled.Code{
+		Eval:    guardsEval,
+		Hessian: guardsHessian,
+		Value:   guardsValue,
+	})
+	compiled.Register("a540c41d23a57aff3a7aaa145733a8eb", compiled.Code{
+		Eval:    funcEval,
+		Hessian: funcHessian,
+		Value:   funcValue,
+	})
+	compiled.Register("8bf867fbaa5dc55dff35293e326c3247", compiled.Code{
+		Eval:    nestedEval,
+		Hessian: nestedHessian,
+		Value:   nestedValue,
 	})
 }
