@@ -20,8 +20,12 @@ type stationarity struct {
 	retryK        int
 }
 
-// settled is the share of x below which a correction is taken for rounding.
-const settled = 1e-12
+const (
+	// settled is the share of x below which a correction is taken for rounding.
+	settled = 1e-12
+	// vanished is the share of its fall below which F is taken for the square of a rounding error.
+	vanished = 1e-30
+)
 
 // reset prepares for a solve whose start has just been evaluated.
 func (t *stationarity) reset(o *objective, tol float64) {
@@ -78,7 +82,7 @@ func (t *stationarity) promising(k int, tol float64) bool {
 // examine returns the measure that Tol bounds.
 func (t *stationarity) examine(k int, tol float64, last bool) float64 {
 	w, floor := t.objective.work, tol
-	if last {
+	if last = last || math.Abs(w.F) <= vanished*(t.startF-w.F); last {
 		floor = 1
 	}
 	step, gain := t.model.correction(k, tol, floor)
@@ -98,7 +102,9 @@ func (t *stationarity) examine(k int, tol float64, last bool) float64 {
 	}
 	value := math.Sqrt(share(gain, t.scale()))
 	if !last {
-		return max(each, value)
+		// While no digit of F is settled, as near a minimum of 0, x must be closer.
+		root := math.Sqrt(longest / max(largest, 1))
+		return max(each, value, min(share(gain, math.Abs(w.F)), root*math.Sqrt(root)))
 	}
 	// A search that sees only F stops where F's rounding hides the gain.
 	return min(max(each, min(value, longest/largest)), max(each*each, math.Sqrt(share(gain, math.Abs(w.F)))))

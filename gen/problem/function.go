@@ -27,6 +27,14 @@ type scope struct {
 	gradients map[*node]string
 	// lines are spelt last, when it is known which values are used only once.
 	lines []func() jen.Code
+	// closing writes what has waited for the scope's inner loops to end.
+	closing []func()
+}
+
+func (s *scope) close() {
+	for _, write := range s.closing {
+		write()
+	}
 }
 
 func newScope(locals ...*node) *scope {
@@ -79,6 +87,7 @@ func (f *function) loop(over, counter *node, body func()) {
 	inner := newScope(counter)
 	f.scopes = append(f.scopes, inner)
 	body()
+	inner.close()
 	f.scopes = f.scopes[:len(f.scopes)-1]
 	i := counter.name
 	f.write(func() jen.Code {

@@ -11,7 +11,10 @@ import (
 //	∇²e = Σ ∂²e/∂a∂b·∇a·∇b' + Σ ∂e/∂a·∇²a.
 //
 // curve writes the first sum, and the sweep supplies the second.
-func (f *function) hessian(objective *node) { sweep{function: f}.run(objective, f.number(1)) }
+func (f *function) hessian(objective *node) {
+	sweep{function: f}.run(objective, f.number(1))
+	f.top().close()
+}
 
 func (f *function) curve(n, weight *node) {
 	for _, a := range atoms(n) {
@@ -36,7 +39,7 @@ func (f *function) addPair(a, b, c *node) {
 		if a == b {
 			c = f.times(f.number(0.5), c)
 		}
-		f.addOuter(f.gradientOf(a), f.gradientOf(b), c)
+		f.addOuter(a, b, c)
 		return
 	}
 	i, v := f.offset(a), f.use(c)
@@ -56,8 +59,18 @@ func (f *function) addPair(a, b, c *node) {
 	}
 }
 
-func (f *function) addOuter(left, right string, c *node) {
-	v := f.use(c)
+// addOuter adds c·(∇a·∇b' + ∇b·∇a'). A loop that changes only c just totals it.
+func (f *function) addOuter(a, b, c *node) {
+	if depth := max(f.home(a), f.home(b)); f.scopes[depth] != f.top() {
+		var total *node
+		f.at(depth, func() {
+			total = f.variable("curvature", 0)
+			f.top().closing = append(f.top().closing, func() { f.addOuter(a, b, total) })
+		})
+		f.update(total.name, "+=", c)
+		return
+	}
+	left, right, v := f.gradientOf(a), f.gradientOf(b), f.use(c)
 	f.write(func() jen.Code { return jen.Id(left).Dot("AddOuter").Call(jen.Id("h"), f.spell(v), jen.Id(right)) })
 }
 
@@ -90,7 +103,7 @@ func (f *function) curveProduct(product, weight *node) {
 	later := f.build(formula.Over, "prod", f.apply(formula.Add, counter, f.number(1)), product.args[1], other, second)
 	f.loop(product, counter, func() {
 		f.loop(later, second, func() {
-			f.addOuter(f.gradientOf(term), f.gradientOf(other), f.times(weight, f.without(product, term, other)))
+			f.addOuter(term, other, f.times(weight, f.without(product, term, other)))
 		})
 	})
 }

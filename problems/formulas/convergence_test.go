@@ -77,6 +77,18 @@ func TestToleranceBoundsTheError(t *testing.T) {
 	}
 }
 
+// One start is 1e18 above the minimum; at the other minimum the Hessian is singular.
+func TestLargeProblemsWithMinimumZero(t *testing.T) {
+	for name, n := range map[string]int{"variably-dimensioned": 400, "extended-powell": 100} {
+		in := open(t, name, n)
+		for _, solver := range []string{"newton", "lbfgs"} {
+			if r := solve(t, solver, in.Problem, in.Start, solvers.Settings{Tol: 1e-6, MaxIter: 300}); r.Status != solvers.Converged || r.F > 1e-7 {
+				t.Errorf("%s on %s: %s with f = %v", solver, name, r.Status, r.F)
+			}
+		}
+	}
+}
+
 func TestUnknownsInOtherUnits(t *testing.T) {
 	in := open(t, "rosenbrock", 2)
 	for _, unit := range []float64{1e-13, 1e-7, 1e9} {

@@ -408,11 +408,13 @@ func brownAlmostLinearHessian(w *compiled.Work, x, h []float64) {
 	for j := 1; j <= last; j++ {
 		gradient4.Add(j-1, 1.0)
 	}
+	curvature := 0.0
 	for i := 1; i <= n-1; i++ {
 		compiled.AddDiagonal(h, n, i-1, 2.0)
 		gradient4.AddCross(h, 2.0, i-1)
-		gradient4.AddOuter(h, 1.0, gradient4)
+		curvature += 1.0
 	}
+	gradient4.AddOuter(h, curvature, gradient4)
 }
 
 // The problem brown-badly-scaled:
@@ -1751,22 +1753,26 @@ func linearFullRankEval(_ *compiled.Work, x, g []float64) float64 {
 
 func linearFullRankHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
-	gradient := w.Vector(0, n)
-	for j := 1; j <= n; j++ {
-		gradient.Add(j-1, 1.0)
-	}
+	curvature := 0.0
 	t1 := 2 / (2 * float64(n))
 	t2 := float64(2 * t1)
 	t3 := float64(0.5 * (t1 * t2))
 	for i2 := n + 1; i2 <= 2*n; i2++ {
-		gradient.AddOuter(h, t3, gradient)
+		curvature += t3
 	}
+	curvature2 := 0.0
 	t4 := -t2
+	gradient := w.Vector(0, n)
+	for j := 1; j <= n; j++ {
+		gradient.Add(j-1, 1.0)
+	}
 	for i := 1; i <= n; i++ {
-		gradient.AddOuter(h, t3, gradient)
+		curvature2 += t3
 		gradient.AddCross(h, t4, i-1)
 		compiled.AddDiagonal(h, n, i-1, 2.0)
 	}
+	gradient.AddOuter(h, curvature, gradient)
+	gradient.AddOuter(h, curvature2, gradient)
 }
 
 // The problem linear-rank1-zero:
@@ -1816,16 +1822,18 @@ func linearRank1ZeroEval(_ *compiled.Work, x, g []float64) float64 {
 
 func linearRank1ZeroHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
+	curvature := 0.0
+	for i := 2; i <= 2*n-1; i++ {
+		t1 := float64(i) - 1
+		curvature += float64(0.5 * (t1 * (2 * t1)))
+	}
 	gradient := w.Vector(0, n)
-	t1 := float64(2*float64(n))-1 >= 2
-	last := int(fmath.If(t1, float64(n)-1, 0))
-	for j := int(fmath.If(t1, 2, 1)); j <= last; j++ {
+	t2 := float64(2*float64(n))-1 >= 2
+	last := int(fmath.If(t2, float64(n)-1, 0))
+	for j := int(fmath.If(t2, 2, 1)); j <= last; j++ {
 		gradient.Add(j-1, float64(j))
 	}
-	for i := 2; i <= 2*n-1; i++ {
-		t2 := float64(i) - 1
-		gradient.AddOuter(h, float64(0.5*(t2*(2*t2))), gradient)
-	}
+	gradient.AddOuter(h, curvature, gradient)
 }
 
 // The problem linear-rank1:
@@ -1871,14 +1879,16 @@ func linearRank1Eval(_ *compiled.Work, x, g []float64) float64 {
 
 func linearRank1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
+	curvature := 0.0
+	for i := 1; i <= 2*n; i++ {
+		curvature += float64(0.5 * (float64(i) * (2 * float64(i))))
+	}
 	gradient := w.Vector(0, n)
 	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
 		gradient.Add(j-1, float64(j))
 	}
-	for i := 1; i <= 2*n; i++ {
-		gradient.AddOuter(h, float64(0.5*(float64(i)*(2*float64(i)))), gradient)
-	}
+	gradient.AddOuter(h, curvature, gradient)
 }
 
 // The problem meyer:
@@ -2404,14 +2414,16 @@ func quadraticRotatedHessian(w *compiled.Work, x, h []float64) {
 	for j := 1; j <= n; j++ {
 		gradient.Add(j-1, float64(j))
 	}
+	curvature := 0.0
 	for i := 1; i <= n; i++ {
 		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t1)
 		compiled.AddDiagonal(h, n, i-1, float64(0.5*(2*t3)))
 		t4 := float64(t2 * (2 * float64(i)))
 		t5 := float64(2 * t4)
 		gradient.AddCross(h, -float64(0.5*(t3*t5)), i-1)
-		gradient.AddOuter(h, float64(0.5*(0.5*(t3*(t4*t5)))), gradient)
+		curvature += float64(0.5 * (0.5 * (t3 * (t4 * t5))))
 	}
+	gradient.AddOuter(h, curvature, gradient)
 }
 
 // The problem quadratic:
@@ -2521,6 +2533,7 @@ func trigonometricEval(_ *compiled.Work, x, g []float64) float64 {
 
 func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
+	curvature := 0.0
 	gradient := w.Vector(0, n)
 	for j := 1; j <= n; j++ {
 		gradient.Add(j-1, -math.Sin(x[j-1]))
@@ -2532,7 +2545,7 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	t1 := float64(n) - sum
 	weight := 0.0
 	for i := 1; i <= n; i++ {
-		gradient.AddOuter(h, 1.0, gradient)
+		curvature += 1.0
 		t2 := x[i-1]
 		t3 := math.Sin(t2)
 		t4 := math.Cos(t2)
@@ -2546,6 +2559,7 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	for j := 1; j <= n; j++ {
 		compiled.AddDiagonal(h, n, j-1, -float64(weight*math.Cos(x[j-1])))
 	}
+	gradient.AddOuter(h, curvature, gradient)
 }
 
 // The problem variably-dimensioned:

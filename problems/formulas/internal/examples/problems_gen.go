@@ -2250,6 +2250,313 @@ func guardsHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+// The problem long:
+//
+//   sum(i = 1..n, x[i])^2 + x[1]*x[2]^2 + x[2]*x[3]^2 - x[3]*x[4]^2 + x[4]*x[5]^2 + x[5]*x[6]^2 - x[6]*x[7]^2 + x[7]*x[8]^2 + x[8]*x[9]^2 - x[9]*x[10]^2 + x[10]*x[11]^2 + x[11]*x[12]^2 - x[12]*x[13]^2 + x[13]*x[14]^2 + x[14]*x[15]^2 - x[15]*x[16]^2 + x[16]*x[17]^2 + x[17]*x[18]^2 - x[18]*x[19]^2 + x[19]*x[20]^2 + x[20]*x[21]^2 - x[21]*x[22]^2 + x[22]*x[23]^2 + x[23]*x[24]^2 - x[24]*x[25]^2 + x[25]*x[26]^2 + x[26]*x[27]^2 - x[27]*x[28]^2 + x[28]*x[29]^2 + x[29]*x[30]^2 - x[30]*x[31]^2 + x[31]*x[32]^2 + x[32]*x[33]^2 - x[33]*x[34]^2 + x[34]*x[1]^2
+
+func longValue(_ *compiled.Work, x []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		sum += x[i-1]
+	}
+	t1 := x[0]
+	t2 := x[1]
+	t3 := x[2]
+	t4 := x[3]
+	t5 := x[4]
+	t6 := x[5]
+	t7 := x[6]
+	t8 := x[7]
+	t9 := x[8]
+	t10 := x[9]
+	t11 := x[10]
+	t12 := x[11]
+	t13 := x[12]
+	t14 := x[13]
+	t15 := x[14]
+	t16 := x[15]
+	t17 := x[16]
+	t18 := x[17]
+	t19 := x[18]
+	t20 := x[19]
+	t21 := x[20]
+	t22 := x[21]
+	t23 := x[22]
+	t24 := x[23]
+	t25 := x[24]
+	t26 := x[25]
+	t27 := x[26]
+	t28 := x[27]
+	t29 := x[28]
+	t30 := x[29]
+	t31 := x[30]
+	t32 := x[31]
+	t33 := x[32]
+	t34 := x[33]
+	return float64(sum*sum) + float64(t1*(t2*t2)) + float64(t2*(t3*t3)) - float64(t3*(t4*t4)) + float64(t4*(t5*t5)) + float64(t5*(t6*t6)) - float64(t6*(t7*t7)) + float64(t7*(t8*t8)) + float64(t8*(t9*t9)) - float64(t9*(t10*t10)) + float64(t10*(t11*t11)) + float64(t11*(t12*t12)) - float64(t12*(t13*t13)) + float64(t13*(t14*t14)) + float64(t14*(t15*t15)) - float64(t15*(t16*t16)) + float64(t16*(t17*t17)) + float64(t17*(t18*t18)) - float64(t18*(t19*t19)) + float64(t19*(t20*t20)) + float64(t20*(t21*t21)) - float64(t21*(t22*t22)) + float64(t22*(t23*t23)) + float64(t23*(t24*t24)) - float64(t24*(t25*t25)) + float64(t25*(t26*t26)) + float64(t26*(t27*t27)) - float64(t27*(t28*t28)) + float64(t28*(t29*t29)) + float64(t29*(t30*t30)) - float64(t30*(t31*t31)) + float64(t31*(t32*t32)) + float64(t32*(t33*t33)) - float64(t33*(t34*t34)) + float64(t34*(t1*t1))
+}
+
+func longEval(_ *compiled.Work, x, g []float64) float64 {
+	n := len(x)
+	t1 := x[33]
+	t2 := x[0]
+	g[0] += float64(t1 * (2 * t2))
+	t3 := float64(t2 * t2)
+	g[33] += t3
+	t4 := float64(t1 * t1)
+	g[32] += -t4
+	t5 := x[32]
+	g[33] += -float64(t5 * (2 * t1))
+	t6 := float64(t5 * t5)
+	g[31] += t6
+	t7 := x[31]
+	g[32] += float64(t7 * (2 * t5))
+	t8 := float64(t7 * t7)
+	g[30] += t8
+	t9 := x[30]
+	g[31] += float64(t9 * (2 * t7))
+	t10 := float64(t9 * t9)
+	g[29] += -t10
+	t11 := x[29]
+	g[30] += -float64(t11 * (2 * t9))
+	t12 := float64(t11 * t11)
+	g[28] += t12
+	t13 := x[28]
+	g[29] += float64(t13 * (2 * t11))
+	t14 := float64(t13 * t13)
+	g[27] += t14
+	t15 := x[27]
+	g[28] += float64(t15 * (2 * t13))
+	t16 := float64(t15 * t15)
+	g[26] += -t16
+	t17 := x[26]
+	g[27] += -float64(t17 * (2 * t15))
+	t18 := float64(t17 * t17)
+	g[25] += t18
+	t19 := x[25]
+	g[26] += float64(t19 * (2 * t17))
+	t20 := float64(t19 * t19)
+	g[24] += t20
+	t21 := x[24]
+	g[25] += float64(t21 * (2 * t19))
+	t22 := float64(t21 * t21)
+	g[23] += -t22
+	t23 := x[23]
+	g[24] += -float64(t23 * (2 * t21))
+	t24 := float64(t23 * t23)
+	g[22] += t24
+	t25 := x[22]
+	g[23] += float64(t25 * (2 * t23))
+	t26 := float64(t25 * t25)
+	g[21] += t26
+	t27 := x[21]
+	g[22] += float64(t27 * (2 * t25))
+	t28 := float64(t27 * t27)
+	g[20] += -t28
+	t29 := x[20]
+	g[21] += -float64(t29 * (2 * t27))
+	t30 := float64(t29 * t29)
+	g[19] += t30
+	t31 := x[19]
+	g[20] += float64(t31 * (2 * t29))
+	t32 := float64(t31 * t31)
+	g[18] += t32
+	t33 := x[18]
+	g[19] += float64(t33 * (2 * t31))
+	t34 := float64(t33 * t33)
+	g[17] += -t34
+	t35 := x[17]
+	g[18] += -float64(t35 * (2 * t33))
+	t36 := float64(t35 * t35)
+	g[16] += t36
+	t37 := x[16]
+	g[17] += float64(t37 * (2 * t35))
+	t38 := float64(t37 * t37)
+	g[15] += t38
+	t39 := x[15]
+	g[16] += float64(t39 * (2 * t37))
+	t40 := float64(t39 * t39)
+	g[14] += -t40
+	t41 := x[14]
+	g[15] += -float64(t41 * (2 * t39))
+	t42 := float64(t41 * t41)
+	g[13] += t42
+	t43 := x[13]
+	g[14] += float64(t43 * (2 * t41))
+	t44 := float64(t43 * t43)
+	g[12] += t44
+	t45 := x[12]
+	g[13] += float64(t45 * (2 * t43))
+	t46 := float64(t45 * t45)
+	g[11] += -t46
+	t47 := x[11]
+	g[12] += -float64(t47 * (2 * t45))
+	t48 := float64(t47 * t47)
+	g[10] += t48
+	t49 := x[10]
+	g[11] += float64(t49 * (2 * t47))
+	t50 := float64(t49 * t49)
+	g[9] += t50
+	t51 := x[9]
+	g[10] += float64(t51 * (2 * t49))
+	t52 := float64(t51 * t51)
+	g[8] += -t52
+	t53 := x[8]
+	g[9] += -float64(t53 * (2 * t51))
+	t54 := float64(t53 * t53)
+	g[7] += t54
+	t55 := x[7]
+	g[8] += float64(t55 * (2 * t53))
+	t56 := float64(t55 * t55)
+	g[6] += t56
+	t57 := x[6]
+	g[7] += float64(t57 * (2 * t55))
+	t58 := float64(t57 * t57)
+	g[5] += -t58
+	t59 := x[5]
+	g[6] += -float64(t59 * (2 * t57))
+	t60 := float64(t59 * t59)
+	g[4] += t60
+	t61 := x[4]
+	g[5] += float64(t61 * (2 * t59))
+	t62 := float64(t61 * t61)
+	g[3] += t62
+	t63 := x[3]
+	g[4] += float64(t63 * (2 * t61))
+	t64 := float64(t63 * t63)
+	g[2] += -t64
+	t65 := x[2]
+	g[3] += -float64(t65 * (2 * t63))
+	t66 := float64(t65 * t65)
+	g[1] += t66
+	t67 := x[1]
+	g[2] += float64(t67 * (2 * t65))
+	t68 := float64(t67 * t67)
+	g[0] += t68
+	g[1] += float64(t2 * (2 * t67))
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		sum += x[i-1]
+	}
+	t69 := float64(2 * sum)
+	for i := 1; i <= n; i++ {
+		g[i-1] += t69
+	}
+	return float64(sum*sum) + float64(t2*t68) + float64(t67*t66) - float64(t65*t64) + float64(t63*t62) + float64(t61*t60) - float64(t59*t58) + float64(t57*t56) + float64(t55*t54) - float64(t53*t52) + float64(t51*t50) + float64(t49*t48) - float64(t47*t46) + float64(t45*t44) + float64(t43*t42) - float64(t41*t40) + float64(t39*t38) + float64(t37*t36) - float64(t35*t34) + float64(t33*t32) + float64(t31*t30) - float64(t29*t28) + float64(t27*t26) + float64(t25*t24) - float64(t23*t22) + float64(t21*t20) + float64(t19*t18) - float64(t17*t16) + float64(t15*t14) + float64(t13*t12) - float64(t11*t10) + float64(t9*t8) + float64(t7*t6) - float64(t5*t4) + float64(t1*t3)
+}
+
+func longHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	t1 := float64(2 * x[33])
+	compiled.AddDiagonal(h, n, 0, t1)
+	t2 := float64(2 * x[0])
+	compiled.AddPair(h, n, 0, 33, t2)
+	compiled.AddPair(h, n, 32, 33, -t1)
+	t3 := float64(2 * x[32])
+	compiled.AddDiagonal(h, n, 33, -t3)
+	compiled.AddPair(h, n, 31, 32, t3)
+	t4 := float64(2 * x[31])
+	compiled.AddDiagonal(h, n, 32, t4)
+	compiled.AddPair(h, n, 30, 31, t4)
+	t5 := float64(2 * x[30])
+	compiled.AddDiagonal(h, n, 31, t5)
+	compiled.AddPair(h, n, 29, 30, -t5)
+	t6 := float64(2 * x[29])
+	compiled.AddDiagonal(h, n, 30, -t6)
+	compiled.AddPair(h, n, 28, 29, t6)
+	t7 := float64(2 * x[28])
+	compiled.AddDiagonal(h, n, 29, t7)
+	compiled.AddPair(h, n, 27, 28, t7)
+	t8 := float64(2 * x[27])
+	compiled.AddDiagonal(h, n, 28, t8)
+	compiled.AddPair(h, n, 26, 27, -t8)
+	t9 := float64(2 * x[26])
+	compiled.AddDiagonal(h, n, 27, -t9)
+	compiled.AddPair(h, n, 25, 26, t9)
+	t10 := float64(2 * x[25])
+	compiled.AddDiagonal(h, n, 26, t10)
+	compiled.AddPair(h, n, 24, 25, t10)
+	t11 := float64(2 * x[24])
+	compiled.AddDiagonal(h, n, 25, t11)
+	compiled.AddPair(h, n, 23, 24, -t11)
+	t12 := float64(2 * x[23])
+	compiled.AddDiagonal(h, n, 24, -t12)
+	compiled.AddPair(h, n, 22, 23, t12)
+	t13 := float64(2 * x[22])
+	compiled.AddDiagonal(h, n, 23, t13)
+	compiled.AddPair(h, n, 21, 22, t13)
+	t14 := float64(2 * x[21])
+	compiled.AddDiagonal(h, n, 22, t14)
+	compiled.AddPair(h, n, 20, 21, -t14)
+	t15 := float64(2 * x[20])
+	compiled.AddDiagonal(h, n, 21, -t15)
+	compiled.AddPair(h, n, 19, 20, t15)
+	t16 := float64(2 * x[19])
+	compiled.AddDiagonal(h, n, 20, t16)
+	compiled.AddPair(h, n, 18, 19, t16)
+	t17 := float64(2 * x[18])
+	compiled.AddDiagonal(h, n, 19, t17)
+	compiled.AddPair(h, n, 17, 18, -t17)
+	t18 := float64(2 * x[17])
+	compiled.AddDiagonal(h, n, 18, -t18)
+	compiled.AddPair(h, n, 16, 17, t18)
+	t19 := float64(2 * x[16])
+	compiled.AddDiagonal(h, n, 17, t19)
+	compiled.AddPair(h, n, 15, 16, t19)
+	t20 := float64(2 * x[15])
+	compiled.AddDiagonal(h, n, 16, t20)
+	compiled.AddPair(h, n, 14, 15, -t20)
+	t21 := float64(2 * x[14])
+	compiled.AddDiagonal(h, n, 15, -t21)
+	compiled.AddPair(h, n, 13, 14, t21)
+	t22 := float64(2 * x[13])
+	compiled.AddDiagonal(h, n, 14, t22)
+	compiled.AddPair(h, n, 12, 13, t22)
+	t23 := float64(2 * x[12])
+	compiled.AddDiagonal(h, n, 13, t23)
+	compiled.AddPair(h, n, 11, 12, -t23)
+	t24 := float64(2 * x[11])
+	compiled.AddDiagonal(h, n, 12, -t24)
+	compiled.AddPair(h, n, 10, 11, t24)
+	t25 := float64(2 * x[10])
+	compiled.AddDiagonal(h, n, 11, t25)
+	compiled.AddPair(h, n, 9, 10, t25)
+	t26 := float64(2 * x[9])
+	compiled.AddDiagonal(h, n, 10, t26)
+	compiled.AddPair(h, n, 8, 9, -t26)
+	t27 := float64(2 * x[8])
+	compiled.AddDiagonal(h, n, 9, -t27)
+	compiled.AddPair(h, n, 7, 8, t27)
+	t28 := float64(2 * x[7])
+	compiled.AddDiagonal(h, n, 8, t28)
+	compiled.AddPair(h, n, 6, 7, t28)
+	t29 := float64(2 * x[6])
+	compiled.AddDiagonal(h, n, 7, t29)
+	compiled.AddPair(h, n, 5, 6, -t29)
+	t30 := float64(2 * x[5])
+	compiled.AddDiagonal(h, n, 6, -t30)
+	compiled.AddPair(h, n, 4, 5, t30)
+	t31 := float64(2 * x[4])
+	compiled.AddDiagonal(h, n, 5, t31)
+	compiled.AddPair(h, n, 3, 4, t31)
+	t32 := float64(2 * x[3])
+	compiled.AddDiagonal(h, n, 4, t32)
+	compiled.AddPair(h, n, 2, 3, -t32)
+	t33 := float64(2 * x[2])
+	compiled.AddDiagonal(h, n, 3, -t33)
+	compiled.AddPair(h, n, 1, 2, t33)
+	t34 := float64(2 * x[1])
+	compiled.AddDiagonal(h, n, 2, t34)
+	compiled.AddPair(h, n, 0, 1, t34)
+	compiled.AddDiagonal(h, n, 1, t2)
+	gradient := w.Vector(0, n)
+	for i := 1; i <= n; i++ {
+		gradient.Add(i-1, 1.0)
+	}
+	gradient.AddOuter(h, 1.0, gradient)
+}
+
 // The problem func:
 //
 //   type = x[1]
@@ -2899,28 +3206,34 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	}
 	for i4 := 1; i4 <= n; i4++ {
 	}
+	curvature := 0.0
+	curvature2 := 0.0
 	weight4 := 0.0
 	for i3 := 1; i3 <= n; i3++ {
 		t82 := fmath.Exp(x[i3-1] - t1)
 		t83 := float64(t82 * t2)
-		gradient2.AddOuter(h, float64(0.5*(t8*(sum2*(t2*t83)))), gradient2)
-		gradient.AddOuter(h, -float64(t8*t83), gradient2)
+		curvature += float64(0.5 * (t8 * (sum2 * (t2 * t83))))
+		curvature2 += -float64(t8 * t83)
 		gradient2.AddCross(h, -float64(t8*(sum2*(t2*t82))), i3-1)
 		t84 := float64(t8 * t82)
 		gradient.AddCross(h, t84, i3-1)
 		compiled.AddDiagonal(h, n, i3-1, float64(t8*(sum2*t82)))
 		weight4 += t84
 	}
+	curvature3 := 0.0
 	t85 := t1 + weight4
 	t86 := float64(2 * t2)
 	t87 := float64(0.5 * (t85 * (t2 * t86)))
 	t88 := -float64(t85 * t86)
 	t89 := float64(2 * t85)
 	for i2 := 1; i2 <= n; i2++ {
-		gradient2.AddOuter(h, t87, gradient2)
+		curvature3 += t87
 		gradient2.AddCross(h, t88, i2-1)
 		compiled.AddDiagonal(h, n, i2-1, t89)
 	}
+	gradient2.AddOuter(h, curvature, gradient2)
+	gradient.AddOuter(h, curvature2, gradient2)
+	gradient2.AddOuter(h, curvature3, gradient2)
 }
 
 func init() {
@@ -3038,6 +3351,11 @@ func init() {
 		Eval:    guardsEval,
 		Hessian: guardsHessian,
 		Value:   guardsValue,
+	})
+	compiled.Register("c1d11592958a26a4af36d1c578cd1e2f", compiled.Code{
+		Eval:    longEval,
+		Hessian: longHessian,
+		Value:   longValue,
 	})
 	compiled.Register("a540c41d23a57aff3a7aaa145733a8eb", compiled.Code{
 		Eval:    funcEval,
