@@ -46,10 +46,10 @@ func (m *localModel) held(i int) bool {
 	return w.L1 != nil && w.L1[i] > 0 && w.X[i] == 0 && math.Abs(w.G[i]) <= w.L1[i]
 }
 
-// correction returns the step to the model's minimum after k iterations, and the
-// fall in F that it promises. That is not finite if the model has no minimum. It
-// may give up once the step in an unknown passes tol·max(|xᵢ|, floor).
-func (m *localModel) correction(k int, tol, floor float64) (step []float64, gain float64) {
+// correction sets the step to the model's minimum after k iterations, and returns
+// the fall in F that it promises. That is not finite if the model has no minimum.
+// It may stop short once the step so far is tooFar.
+func (m *localModel) correction(k int, tooFar func(gain float64) bool) (gain float64) {
 	o, w := m.objective, m.objective.work
 	clear(m.step)
 	copy(m.slope, w.G)
@@ -64,22 +64,22 @@ func (m *localModel) correction(k int, tol, floor float64) (step []float64, gain
 		}
 	}
 	if w.Residual == 0 && (len(w.X) > denseLimit || k == 0 && o.problem.Hessian == nil) {
-		return m.step, 0
+		return 0
 	}
 	if len(w.X) > denseLimit {
-		return m.step, m.iterate(20+k/4, tol, floor)
+		return m.iterate(20+k/4, tooFar)
 	}
 	resolution := m.assemble()
 	switch {
 	case m.onPlateau(k):
-		return m.step, math.Inf(1)
+		return math.Inf(1)
 	case w.Residual == 0:
-		return m.step, 0
+		return 0
 	case o.problem.Equation:
 		m.step[0] = -w.G[0] / m.system.cells[0]
-		return m.step, w.F
+		return w.F
 	}
-	return m.step, m.system.solve(m.slope, w.X, m.step, resolution)
+	return m.system.solve(m.slope, w.X, m.step, resolution)
 }
 
 // assemble puts the Hessian in the system, and returns its relative accuracy.

@@ -4,8 +4,8 @@ import "math"
 
 // iterate approaches the model's minimum along conjugate directions, at one
 // evaluation for each, and returns the gain so far.
-func (m *localModel) iterate(rounds int, tol, floor float64) (gain float64) {
-	x, r, p := m.objective.work.X, m.residual, m.direction
+func (m *localModel) iterate(rounds int, tooFar func(gain float64) bool) (gain float64) {
+	r, p := m.residual, m.direction
 	// The residual is kept in units of the greatest slope, so that its square cannot overflow.
 	unit := 0.0
 	for _, g := range m.slope {
@@ -22,13 +22,11 @@ func (m *localModel) iterate(rounds int, tol, floor float64) (gain float64) {
 			return math.Inf(1)
 		}
 		gain += float64(0.5 * (length * unit) * size * unit)
-		tooFar := false
 		for i := range r {
 			m.step[i] += float64(length * unit * p[i])
 			r[i] -= float64(length * curved[i])
-			tooFar = tooFar || math.Abs(m.step[i]) > tol*max(math.Abs(x[i]), floor)
 		}
-		if tooFar && floor < 1 {
+		if tooFar(gain) {
 			break
 		}
 		previous := size

@@ -81,16 +81,23 @@ func (t *stationarity) promising(k int, tol float64) bool {
 
 // examine returns the measure that Tol bounds.
 func (t *stationarity) examine(k int, tol float64, last bool) float64 {
+	w := t.objective.work
+	relaxed := last || math.Abs(w.F) <= vanished*(t.startF-w.F)
+	gain := t.model.correction(k, func(gain float64) bool { return t.judge(gain, tol, relaxed) > tol })
+	return t.judge(gain, tol, relaxed)
+}
+
+// judge measures the model's step, and the gain that it promises.
+func (t *stationarity) judge(gain, tol float64, relaxed bool) float64 {
 	w, floor := t.objective.work, tol
-	if last = last || math.Abs(w.F) <= vanished*(t.startF-w.F); last {
+	if relaxed {
 		floor = 1
 	}
-	step, gain := t.model.correction(k, tol, floor)
 	if !finite(gain) {
 		return math.Inf(1)
 	}
 	var each, longest, largest float64
-	for i, d := range step {
+	for i, d := range t.model.step {
 		size := math.Abs(w.X[i])
 		each, longest, largest = max(each, math.Abs(d)/max(size, floor)), max(longest, math.Abs(d)), max(largest, size)
 	}
@@ -101,7 +108,7 @@ func (t *stationarity) examine(k int, tol float64, last bool) float64 {
 		return each
 	}
 	value := math.Sqrt(share(gain, t.scale()))
-	if !last {
+	if !relaxed {
 		// While no digit of F is settled, as near a minimum of 0, x must be closer.
 		root := math.Sqrt(longest / max(largest, 1))
 		return max(each, value, min(share(gain, math.Abs(w.F)), root*math.Sqrt(root)))
