@@ -101,7 +101,7 @@ func TestErrors(t *testing.T) {
 		sized + "objective: sum(i = 1..n, x[i + 1])":                "3:26: x has the indices 1 to 2, but this one reaches 3",
 		sized + "objective: x[3] if x[1] > 9 else 0":                "reaches 3",
 		sized + "objective: sum(i = 1..1e12, x[1])":                 "must lie within",
-		sized + "objective: sum(i = 1..1e9, sum(j = 1..i, x[1]))": "terms",
+		sized + "objective: sum(i = 1..1e9, sum(j = 1..i, x[1]))":   "terms",
 		sized + "objective: sum(i = 1..2e9, x[i - i + 1])":          "cannot show",
 		sized + "objective: x[1]\nminima: sum(i = 1..2e9, 1)":       "terms",
 		sized + "residuals: {each i: 1}":                            "for i = 1..m",
