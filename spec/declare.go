@@ -158,9 +158,29 @@ func (c *checker) properties() {
 			fail(n.KeyPos, nameRule, "%q cannot be a property's name", n.Key)
 		}
 		claim := c.expand(c.parse(n))
+		c.refuseOrphan(n, claim)
 		c.claim(claim)
 		c.Properties = append(c.Properties, Property{Name: n.Key, Claim: claim})
 	}
+}
+
+// refuseOrphan explains an inherited property that reads a name which the spec no longer assigns.
+func (c *checker) refuseOrphan(property *yamlfile.Node, claim *formula.Expr) {
+	own := c.draft[len(c.draft)-1].Pos.Source
+	if property.Pos.Source == own {
+		return
+	}
+	formula.Walk(claim, func(e *formula.Expr) bool {
+		_, constant := constants[e.Name]
+		choice := slices.ContainsFunc(c.Params, func(p solvers.Param) bool {
+			return slices.ContainsFunc(p.Choices, func(word string) bool { return slices.Contains(strings.Split(word, "-"), e.Name) })
+		})
+		if e.Op == formula.Name && c.symbols[e.Name] == nil && !constant && !choice {
+			fail(e.Pos, "assign "+e.Name+", or restate the property, or drop it with properties: {"+property.Key+": null}",
+				"%s inherits the property %s, but has no %s", own.Name, property.Key, e.Name)
+		}
+		return true
+	})
 }
 
 // claim is shape for a property, where == compares whole vectors or matrices

@@ -60,7 +60,7 @@ func LaTeX(s *spec.Solver) string {
 	display := func(name, math string) {
 		fmt.Fprintf(&b, "\\paragraph{%s}\n\\[\n%s\n\\]\n", escapeName(name), math)
 	}
-	fmt.Fprintf(&b, "\\documentclass{article}\n\\usepackage{amsmath}\n\\usepackage[margin=2cm]{geometry}\n\\begin{document}\n\\section*{%s}\n", escapeName(s.Name))
+	fmt.Fprintf(&b, "\\documentclass[fleqn]{article}\n\\usepackage{amsmath}\n\\usepackage[margin=2cm]{geometry}\n\\begin{document}\n\\section*{%s}\n", escapeName(s.Name))
 	for _, block := range blocks(s) {
 		display(block.Name, formula.LaTeXBlock(block.Body))
 	}

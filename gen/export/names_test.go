@@ -105,7 +105,7 @@ func main() {
 		if err != nil {
 			log.Fatal(path, ": ", err)
 		}
-		if report.Verdict() == conformance.Fail {
+		if report.Verdict() != conformance.Pass {
 			log.Fatal(path, ": ", report.Err())
 		}
 	}

@@ -4,6 +4,8 @@
 package toolchain
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -17,7 +19,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/optbench/optbench/gen/emit"
 )
@@ -43,12 +44,8 @@ func Build(ctx context.Context, module fs.FS, additions []Addition, compiling fu
 	}
 	keys := slices.Sorted(maps.Keys(byPackage))
 	key := sha256.Sum256(fmt.Appendln(nil, version, runtime.Version(), flags, env, keys))
-	program := filepath.Join(cache, "programs", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
-	name := "optbench"
-	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
-	err = ensure(program, func(dir string) error {
+	entry := filepath.Join(cache, "programs", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
+	err = ensure(entry, func(dir string) error {
 		compiling()
 		var files []emit.File
 		for _, a := range byPackage {
@@ -62,35 +59,46 @@ func Build(ctx context.Context, module fs.FS, additions []Addition, compiling fu
 		if err := ensure(tree, func(dir string) error { return copyModule(module, dir) }); err != nil {
 			return err
 		}
-		return compile(ctx, tree, files, filepath.Join(dir, name))
+		return compile(ctx, tree, files, programIn(dir))
 	})
-	return filepath.Join(program, name), err
+	return programIn(entry), err
 }
 
 // compile lays files over tree, whose own stay as they are. As the
 // tree's path is stable, Go's own cache spares it most of each later build.
 func compile(ctx context.Context, tree string, files []emit.File, output string) error {
-	tool, err := exec.LookPath("go")
-	if err != nil {
-		return errors.New("compiling a spec needs the Go toolchain, and no go is on the PATH; install it from https://go.dev/dl")
-	}
 	scratch := filepath.Join(filepath.Dir(output), "generated")
 	defer os.RemoveAll(scratch)
 	overlay, err := writeOverlay(scratch, tree, files)
 	if err != nil {
 		return err
 	}
+	return goBuild(ctx, tree, output, "-overlay", overlay)
+}
+
+// goBuild builds the command in tree, with the settings of the running program.
+func goBuild(ctx context.Context, tree, output string, more ...string) error {
+	tool, err := exec.LookPath("go")
+	if err != nil {
+		return errors.New("compiling a spec needs the Go toolchain, and no go is on the PATH; install it from https://go.dev/dl")
+	}
 	flags, env := settings()
-	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", output}, flags)
-	cmd := exec.CommandContext(ctx, tool, append(args, "./"+command)...)
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", output}, flags, more, []string{"./" + command})
+	cmd := exec.CommandContext(ctx, tool, args...)
 	cmd.Dir = tree
 	cmd.Env = append(cmd.Environ(), env...)
-	if out, err := cmd.CombinedOutput(); ctx.Err() != nil {
-		return ctx.Err()
-	} else if err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, strings.TrimSpace(string(out)))
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("go build in %s: %w\n%s", tree, err, bytes.TrimSpace(out)))
 	}
 	return nil
+}
+
+// programIn returns the path of the program in a folder of the cache.
+func programIn(dir string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(dir, "optbench.exe")
+	}
+	return filepath.Join(dir, "optbench")
 }
 
 // writeOverlay writes files to dir, and returns the path of a go build overlay that places them in tree.

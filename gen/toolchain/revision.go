@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -94,17 +92,6 @@ func BuildTree(ctx context.Context, tree string) (string, error) {
 	if err := ensure(dir, func(string) error { return nil }); err != nil {
 		return "", err
 	}
-	program := filepath.Join(dir, "optbench")
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
 	// The go command leaves the program alone if it is up to date.
-	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", program}, flags, []string{"./" + command})
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = tree
-	cmd.Env = append(cmd.Environ(), env...)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", cmp.Or(ctx.Err(), fmt.Errorf("go build in %s: %w\n%s", tree, err, bytes.TrimSpace(out)))
-	}
-	return program, nil
+	return programIn(dir), goBuild(ctx, tree, programIn(dir))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,9 @@ const (
 
 // Format is the newest version of the files, which any of them may state as "format: 1".
 const Format = 1
+
+// pastedSpace finds the no-break spaces that a copy from a web page has in its margin, and after its colons.
+var pastedSpace = regexp.MustCompile(`(?m)(^[ -]*|:)\x{a0}[ \x{a0}]*`)
 
 type file struct {
 	source *formula.Source
@@ -70,6 +74,7 @@ func Parse(name string, data []byte) (*Node, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	text = pastedSpace.ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") })
 	f := &file{source: &formula.Source{Name: name, Text: text}, lines: strings.Split(text, "\n"), anchors: map[string]anchor{}}
 	body, err := f.document()
 	if err != nil {
@@ -169,6 +174,8 @@ func cure(line string) string {
 	switch {
 	case strings.Contains(line[:len(line)-len(rest)], "\t"):
 		return "indent with spaces, not tabs"
+	case strings.HasPrefix(rest, "```"):
+		return "remove the ``` lines of Markdown"
 	case value != "" && strings.ContainsAny(value[:1], "*&!%@`'\"[-|>"):
 		return fmt.Sprintf("YAML gives a leading %s its own meaning, so put text or a formula in double quotes", value[:1])
 	case strings.Contains(value+" ", ": ") && value[0] != '{':

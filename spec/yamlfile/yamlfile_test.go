@@ -23,7 +23,7 @@ func TestValuesHoweverSaved(t *testing.T) {
 	const clean = "format: 1\ntol: 1e-4\nname: no\nsize: 1e3\nbase: &b {on: Yes, l: [a, 010]}\ncopy:\n  <<: *b\n  on: false\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, text := range []string{clean, "\ufeff" + clean, wide, strings.ReplaceAll(clean, "\n", "\r\n"), "%YAML 1.2\n---\n" + clean + "...\n",
-		strings.ReplaceAll(clean, "\n", " \t\n\n"), strings.ReplaceAll(clean, ": ", ":\t")} {
+		strings.ReplaceAll(clean, "\n", " \t\n\n"), strings.ReplaceAll(clean, ": ", ":\t"), strings.ReplaceAll(strings.ReplaceAll(clean, ": ", ":\u00a0"), "  ", "\u00a0 ")} {
 		r := parse(t, text).Allow("tol", "name", "size", "base", "copy")
 		got := fmt.Sprintln(r.Get("tol").Number(), r.Get("name").Text(), r.Get("size").Int(),
 			r.Get("base").Get("on").Bool(), r.Get("copy").Get("on").Bool(), r.Get("copy").Get("l").Texts(), r.Err())
@@ -55,6 +55,7 @@ func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                               "holds nothing",
 		"- a":                            "holds a list",
+		"```yaml\nstep: 1\n```":          "Markdown",
 		"format: 2":                      "newer optbench",
 		"step: 1\nstep: 2":               `2:1: "step" is already given on line 1`,
 		"other: 1":                       "choose from",
