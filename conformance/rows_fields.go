@@ -23,13 +23,23 @@ func readRowsTable(rec *trace.Record) (*rowsTable, error) {
 			return nil, rec.Errorf("%q must be one number, and not negative", name)
 		}
 	}
-	t := &rowsTable{cols: len(rec.X), starts: rec.Extra["row_starts"], columns: rec.Extra["columns"], cells: rec.Extra["cells"]}
-	if v := rec.Extra["l2"]; v != nil {
-		t.l2 = v[0]
-	}
+	cols := len(rec.X)
 	if v := rec.Extra["intercept"]; v != nil && v[0] != 0 {
-		t.intercept, t.cols = true, t.cols-1
+		cols--
 	}
+	t, err := readCells(rec, cols)
+	if err != nil {
+		return nil, err
+	}
+	if t.intercept = cols < len(rec.X); rec.Extra["l2"] != nil {
+		t.l2 = rec.Extra["l2"][0]
+	}
+	return t, nil
+}
+
+// readCells reads a table of cols columns, dense or sparse.
+func readCells(rec *trace.Record, cols int) (*rowsTable, error) {
+	t := &rowsTable{cols: cols, starts: rec.Extra["row_starts"], columns: rec.Extra["columns"], cells: rec.Extra["cells"]}
 	switch {
 	case t.cells == nil || t.cols == 0:
 		return nil, rec.Errorf(`the first line of a rows solver's trace needs the data, as finite numbers in "cells"`)

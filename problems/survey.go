@@ -16,11 +16,13 @@ type Minimum struct {
 	solvers.Result
 	Start []float64
 	Count int
+	// Collapsed marks a mixture with an empty or collapsed component, whose F means little.
+	Collapsed bool
 }
 
 // Survey is the outcome of solves from many starts.
 type Survey struct {
-	// Minima are distinct, and the lowest comes first.
+	// Minima are distinct, and the lowest comes first. Collapsed ones come last.
 	Minima []Minimum
 	// Failures counts the other solves by their status.
 	Failures map[solvers.Status]int
@@ -52,12 +54,15 @@ func (in *Instance) Survey(ctx context.Context, solver solvers.Solver, centre []
 			survey.Best = r
 		}
 		if r.Status.Success() {
-			survey.add(Minimum{r, start, 1}, func(m Minimum) bool { return in.sameMinimum(m.Result, r, s.Tol) })
+			survey.add(Minimum{r, start, 1, in.collapsed(solver, r.X)}, func(m Minimum) bool { return in.sameMinimum(m.Result, r, s.Tol) })
 		} else {
 			survey.Failures[r.Status]++
 		}
 	}
 	slices.SortStableFunc(survey.Minima, func(a, b Minimum) int { return cmp.Compare(a.F, b.F) })
+	collapsed := func(m Minimum) bool { return m.Collapsed }
+	survey.Minima = slices.Concat(slices.DeleteFunc(slices.Clone(survey.Minima), collapsed),
+		slices.DeleteFunc(survey.Minima, func(m Minimum) bool { return !collapsed(m) }))
 	if len(survey.Minima) > 0 {
 		survey.Best = survey.Minima[0].Result
 	}
@@ -66,6 +71,15 @@ func (in *Instance) Survey(ctx context.Context, solver solvers.Solver, centre []
 	}
 	survey.Best.Iterations, survey.Best.Evaluations = iterations, evaluations
 	return survey, nil
+}
+
+func (in *Instance) collapsed(solver solvers.Solver, x []float64) bool {
+	fitter, ok := solver.(solvers.MixtureSolver)
+	if !ok {
+		return false
+	}
+	fit, err := fitter.Describe(in.Problem.Mixture, x)
+	return err != nil || slices.ContainsFunc(fit.Components, func(c solvers.Component) bool { return c.Collapsed || c.Weight == 0 })
 }
 
 func (s *Survey) add(found Minimum, same func(Minimum) bool) {

@@ -132,6 +132,9 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	if in.Model != nil && !a.Status.Success() && in.Model.Separates(a.X) {
 		in.Notes = append(in.Notes, "the classes can be separated, so f has no minimum: it falls as x grows; add --l2 or --l1")
 	}
+	if err := a.describeMixture(solver); err != nil {
+		return err
+	}
 
 	if err := a.print(cmd.OutOrStdout(), c.json); err != nil || a.Status.Success() {
 		return err

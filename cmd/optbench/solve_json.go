@@ -29,6 +29,7 @@ type jsonAnswer struct {
 	Minima      []jsonMinimum          `json:"minima,omitzero"`
 	Failures    map[solvers.Status]int `json:"failures,omitzero"`
 	X           jsonNumbers            `json:"x"`
+	*solvers.Fit
 }
 
 type jsonMinimum struct {
@@ -43,7 +44,7 @@ func (a *answer) printJSON(w io.Writer) error {
 	object := jsonAnswer{
 		Status: a.Status, Problem: in.Name, Solver: a.solver, F: jsonNumber(a.F), Test: a.Test, Measure: jsonNumber(a.Measure),
 		Iterations: a.Iterations, Evaluations: a.Evaluations, Seconds: a.seconds, Nonzeros: len(a.nonzeros()),
-		FirstIndex: in.FirstIndex, Intercept: in.Model != nil && in.Model.Intercept, Columns: in.Columns, Notes: in.Notes, X: a.X,
+		FirstIndex: in.FirstIndex, Intercept: in.Model != nil && in.Model.Intercept, Columns: in.Columns, Notes: in.Notes, X: a.X, Fit: a.fit,
 	}
 	if a.survey != nil {
 		object.Minima, object.Failures = []jsonMinimum{}, a.survey.Failures

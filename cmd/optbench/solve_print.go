@@ -29,6 +29,8 @@ type answer struct {
 	seconds  float64
 	// survey is set by --starts.
 	survey *problems.Survey
+	// fit describes a mixture.
+	fit *solvers.Fit
 }
 
 func (a *answer) print(out io.Writer, asJSON bool) error {
@@ -41,14 +43,19 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 		fmt.Fprintf(w, "test\t%s = %.3g\n", a.Test, a.Measure)
 	}
 	fmt.Fprintf(w, "iterations\t%d\nevaluations\t%d\nseconds\t%.3g\n", a.Iterations, a.Evaluations, a.seconds)
-	fmt.Fprintf(w, "nonzeros\t%d of %d\n", len(a.nonzeros()), len(a.X))
+	if a.fit == nil {
+		fmt.Fprintf(w, "nonzeros\t%d of %d\n", len(a.nonzeros()), len(a.X))
+	}
 	for _, note := range a.instance.Notes {
 		fmt.Fprintf(w, "note\t%s\n", note)
 	}
 	fmt.Fprintln(w)
 	if a.survey != nil {
 		a.printMinima(w)
-	} else {
+	}
+	if a.fit != nil {
+		a.printComponents(w)
+	} else if a.survey == nil {
 		a.printCoordinates(w)
 	}
 	return w.Flush()
@@ -105,6 +112,9 @@ func (a *answer) printMinima(w io.Writer) {
 		}
 		if len(m.X) > shownInline {
 			cells = append(cells, "...")
+		}
+		if m.Collapsed {
+			cells = append(cells, "(collapsed)")
 		}
 		fmt.Fprintf(w, "%d\t%.10g\t%s\n", m.Count, m.F, strings.Join(cells, ", "))
 	}

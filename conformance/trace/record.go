@@ -94,6 +94,9 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 	if r.rows.data != nil {
 		r.rows.flush(it, rec.Extra)
 	}
+	if p.Mixture != nil && it.K == 0 && !it.Restarted {
+		describeMixture(p.Mixture.Data, rec.Extra)
+	}
 	if r.hessian && p.Hessian != nil {
 		rec.Extra["hessian"] = make([]float64, n*n)
 		p.Hessian(it.X, rec.Extra["hessian"])

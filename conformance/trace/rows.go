@@ -41,11 +41,14 @@ func (l *rowsLog) flush(it *solvers.Iterate, extra map[string][]float64) {
 }
 
 func (l *rowsLog) describe(start []float64, extra map[string][]float64) {
-	a := l.data.A
 	extra["l2"], extra["smoothness"] = []float64{l.data.L2}, []float64{l.data.Smoothness(start)}
 	if l.data.Intercept {
 		extra["intercept"] = []float64{1}
 	}
+	describeCells(l.data.A, extra)
+}
+
+func describeCells(a *solvers.Matrix, extra map[string][]float64) {
 	if !a.Sparse() {
 		extra["cells"] = a.Dense
 		return

@@ -24,6 +24,9 @@ var (
 )
 
 func (m *Machine) call(e *formula.Expr) Value {
+	if isMean(e) {
+		return m.supply(e, nil)
+	}
 	args := make([]Value, len(e.Args))
 	for i, a := range e.Args {
 		args[i] = m.Eval(a)

@@ -96,6 +96,13 @@ func cholesky(a Value) *mat.Cholesky {
 
 // solve returns NaNs for a singular matrix.
 func (m *Machine) solve(a, b Value) Value {
+	if b.Shape == formula.Matrix {
+		var columns []float64
+		for column := range slices.Chunk(transpose(b).Data, b.side()) {
+			columns = append(columns, m.solve(a, Vector(column)).Data...)
+		}
+		return transpose(Value{formula.Matrix, columns})
+	}
 	a = m.factorised(a)
 	x, rhs := mat.NewVecDense(len(b.Data), nil), mat.NewVecDense(len(b.Data), b.Data)
 	if c := cholesky(a); c != nil {

@@ -1,0 +1,96 @@
+package conformance
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+// degenerate returns data on which components collapse.
+func (e emCheck) degenerate() []emCase {
+	c := e.kind.draw(e.Seed, 12, 3, 2)
+	return []emCase{
+		c.with("half of them the same", func(j, i int, _ float64) float64 { return c.rows[max(j-6, 0)][i] }).components(3),
+		c.with("one column constant", func(j, i int, _ float64) float64 { return c.rows[j*min(i, 1)][i] }),
+		c.with("one column repeated", func(j, i int, _ float64) float64 { return c.rows[j][max(i, 1)] }),
+		e.kind.draw(e.Seed, 3, 2, 2).components(3),
+	}
+}
+
+// flat returns data with one constant column and one of small values, which show how a floor is scaled.
+func (e emCheck) flat() emCase {
+	c := e.kind.draw(e.Seed, 12, 3, 2)
+	return c.with("one column constant and one small", func(j, i int, v float64) float64 {
+		return [...]float64{c.rows[0][0], c.rows[j][2] / 4, v}[i]
+	})
+}
+
+// declarations holds a solver that is made from formulas to the spec's start, collapsed and support.
+func (e emCheck) declarations() {
+	if e.Formulas == nil || e.Quick {
+		return
+	}
+	c := e.kind.draw(e.Seed, 12, 3, 2)
+	cases := append(e.degenerate(), c, c.with("small", func(_, _ int, v float64) float64 { return v / 64 }))
+	for _, stray := range []float64{-1, 0, 0.5, 1, 2, 1e3} {
+		cases = append(cases, c.with(fmt.Sprint("one cell ", stray), func(j, i int, v float64) float64 {
+			return fmath.If(j+i == 0, stray, v)
+		}))
+	}
+	for _, s := range e.settings() {
+		for _, c := range cases {
+			if !e.wants(Steps) {
+				return
+			}
+			r := e.report.result(Steps, "start, support and collapse")
+			if err := e.sameStart(c, s.values); err != nil {
+				r.fail(Failure{Message: err.Error(), Problem: c.name + s.suffix()})
+			} else {
+				r.Passed++
+			}
+		}
+	}
+}
+
+func (e emCheck) sameStart(c emCase, values solvers.Values) error {
+	built, err := e.solver(values)
+	solver, ok := built.(solvers.MixtureSolver)
+	if !ok || err != nil {
+		return err
+	}
+	want, refusal := e.start(e.Spec, values, c)
+	got, err := solver.Start(c.mixture(), e.Seed)
+	switch {
+	case refusal != nil && err == nil:
+		return fmt.Errorf("the solver takes data that the spec refuses: %w", refusal)
+	case refusal != nil:
+		return nil
+	case err != nil:
+		return err
+	}
+	if len(got) != len(want) {
+		return fmt.Errorf("x has %d values, but the spec's has %d", len(got), len(want))
+	}
+	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Abs(b) || math.IsNaN(a) && math.IsNaN(b) }) {
+		return fmt.Errorf("the start is %v, but the spec's is %v", got, want)
+	}
+	model := newEMModel(e.Spec, values, c.rows)
+	// Growing the fields lifts off the floor those that rest on it.
+	for _, factor := range []float64{1, 1.0005, 1.0015, 1.5} {
+		x := slices.Clone(want)
+		for i := c.k; i < len(x); i++ {
+			x[i] *= factor
+		}
+		fit, err := solver.Describe(c.mixture(), x)
+		if err != nil {
+			continue
+		}
+		if collapsed := slices.ContainsFunc(fit.Components, func(c solvers.Component) bool { return c.Collapsed }); collapsed == model.sound(x) {
+			return fmt.Errorf("the solver says that a component has collapsed: %t; the spec says: %t", collapsed, !collapsed)
+		}
+	}
+	return nil
+}
