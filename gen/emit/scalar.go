@@ -95,7 +95,8 @@ func (s speller) spell(e *kernel.Expr, rounded bool) (code jen.Code, prec int) {
 		if op.prec == precCompare && a.Op == kernel.Const {
 			a, b, token = b, a, strings.Replace(token, "<", ">", 1)
 		}
-		adds := op.prec == precAdd
+		// The compiler turns 2*v into v + v.
+		adds := op.prec == precAdd || e.Op == kernel.Mul && (a.Op == kernel.Const && a.Value == 2 || b.Op == kernel.Const && b.Value == 2)
 		return jen.Add(s.operand(a, op.prec, adds)).Op(token).Add(s.operand(b, op.prec+1, adds)), op.prec
 	}
 	args := make([]jen.Code, len(e.Args))

@@ -1086,7 +1086,7 @@ func extendedPowellHessian(_ *compiled.Work, x, h []float64) {
 		t1 := x[4*i-4] - x[4*i-1]
 		t2 := float64(3.1622776601683795 * (2 * t1))
 		t3 := float64(t2 * (2 * t2))
-		t4 := float64(6.324555320336759 * (2 * (3.1622776601683795 * (t1 * t1))))
+		t4 := float64(6.324555320336759 * (2 * float64(3.1622776601683795*(t1*t1))))
 		compiled.AddDiagonal(h, n, 4*i-4, 2+(t3+t4))
 		compiled.AddPair(h, n, 4*i-4, 4*i-3, 20.0)
 		t5 := -t3 - t4
@@ -1094,7 +1094,7 @@ func extendedPowellHessian(_ *compiled.Work, x, h []float64) {
 		t6 := x[4*i-3] - float64(2*x[4*i-2])
 		t7 := float64(2 * t6)
 		t8 := float64(2 * t7)
-		t9 := float64(2 * (t6 * t6))
+		t9 := float64(2 * float64(t6*t6))
 		compiled.AddDiagonal(h, n, 4*i-3, 200+(float64(t7*t8)+float64(2*t9)))
 		t10 := float64(2 * t8)
 		compiled.AddPair(h, n, 4*i-3, 4*i-2, -float64(t7*t10)-float64(4*t9))
@@ -1146,7 +1146,7 @@ func extendedRosenbrockHessian(_ *compiled.Work, x, h []float64) {
 		t2 := float64(10 * (2 * t1))
 		t3 := float64(2 * t2)
 		compiled.AddPair(h, n, 2*i-1, 2*i-2, -float64(10*t3))
-		compiled.AddDiagonal(h, n, 2*i-2, 2-(float64(20*(2*(10*(x[2*i-1]-float64(t1*t1)))))-float64(t2*t3)))
+		compiled.AddDiagonal(h, n, 2*i-2, 2-(float64(20*(2*float64(10*(x[2*i-1]-float64(t1*t1)))))-float64(t2*t3)))
 	}
 }
 
@@ -1397,7 +1397,7 @@ func helicalValleyHessian(_ *compiled.Work, x, h []float64) {
 	t5 := float64(2 * t2)
 	t6 := float64(t4 * t5)
 	t7 := float64(10 * t6)
-	t8 := float64(2 * (10 * (t3 - 1)))
+	t8 := float64(2 * float64(10*(t3-1)))
 	t9 := float64(2 * t4)
 	t10 := t4 / t3
 	t11 := t2 / t1
@@ -1405,7 +1405,7 @@ func helicalValleyHessian(_ *compiled.Work, x, h []float64) {
 	t13 := 1 / t12
 	t14 := 1 / t1
 	t15 := float64(10 * (10 * (0.15915494309189535 * (t13 * t14))))
-	t16 := float64(2 * (10 * (x[2] - float64(10*(math.Atan(t11)/6.283185307179586+fmath.If(t1 < 0, 0.5, 0))))))
+	t16 := float64(2 * float64(10*(x[2]-float64(10*(math.Atan(t11)/6.283185307179586+fmath.If(t1 < 0, 0.5, 0))))))
 	t17 := t13 / t12
 	t18 := float64(2 * t11)
 	compiled.AddDiagonal(h, n, 1, float64(t7*(2*t7))+float64(t8*(10*(t9-float64(t5*(t10*t6)))))-(-float64(t15*(2*t15))-float64(t16*(10*(10*(0.15915494309189535*(t14*(t17*(t18*t14)))))))))
@@ -1503,11 +1503,11 @@ func himmelblauHessian(_ *compiled.Work, x, h []float64) {
 	t2 := float64(2 * t1)
 	t3 := float64(2 * t2)
 	t4 := x[1]
-	compiled.AddDiagonal(h, n, 0, float64(t2*t3)+float64(2*(2*(float64(t1*t1)+t4-11)))+2)
+	compiled.AddDiagonal(h, n, 0, float64(t2*t3)+float64(2*float64(2*(float64(t1*t1)+t4-11)))+2)
 	t5 := float64(2 * t4)
 	t6 := float64(2 * t5)
 	compiled.AddPair(h, n, 0, 1, t3+t6)
-	compiled.AddDiagonal(h, n, 1, 2+(float64(t5*t6)+float64(2*(2*(t1+float64(t4*t4)-7)))))
+	compiled.AddDiagonal(h, n, 1, 2+(float64(t5*t6)+float64(2*float64(2*(t1+float64(t4*t4)-7)))))
 }
 
 // The problem hyperbola:
@@ -2200,7 +2200,7 @@ func penalty1Hessian(w *compiled.Work, x, h []float64) {
 		t1 := x[j-1]
 		sum += float64(t1 * t1)
 	}
-	t2 := float64(2 * (2 * (sum - 0.25)))
+	t2 := float64(2 * float64(2*(sum-0.25)))
 	for j := 1; j <= n; j++ {
 		compiled.AddDiagonal(h, n, j-1, t2)
 	}
@@ -2290,14 +2290,14 @@ func penalty2Hessian(w *compiled.Work, x, h []float64) {
 		t3 := fmath.Exp(x[i2-1] / 10)
 		t4 := float64(0.1 * t3)
 		t5 := float64(0.0031622776601683794 * t4)
-		compiled.AddDiagonal(h, n, i2-1, float64(t5*(2*t5))+float64(2*(0.0031622776601683794*(t3-0.9048374180359595))*(0.0031622776601683794*(0.1*t4))))
+		compiled.AddDiagonal(h, n, i2-1, float64(t5*(2*t5))+float64(2*float64(0.0031622776601683794*(t3-0.9048374180359595))*(0.0031622776601683794*(0.1*t4))))
 	}
 	for i := 2; i <= n; i++ {
 		t6 := fmath.Exp(x[i-1] / 10)
 		t7 := float64(0.1 * t6)
 		t8 := float64(0.0031622776601683794 * t7)
 		t9 := fmath.Exp(x[i-2] / 10)
-		t10 := float64(2 * (0.0031622776601683794 * (t6 + t9 - fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10))))
+		t10 := float64(2 * float64(0.0031622776601683794*(t6+t9-fmath.Exp(float64(i)/10)-fmath.Exp((float64(i)-1)/10))))
 		compiled.AddDiagonal(h, n, i-1, float64(t8*(2*t8))+float64(t10*(0.0031622776601683794*(0.1*t7))))
 		t11 := float64(0.1 * t9)
 		t12 := float64(0.0031622776601683794 * t11)
@@ -2614,7 +2614,7 @@ func variablyDimensionedHessian(w *compiled.Work, x, h []float64) {
 		sum += float64(float64(j) * (x[j-1] - 1))
 	}
 	t1 := float64(2 * sum)
-	gradient.AddOuter(h, float64(0.5*(2+(float64(t1*(2*t1))+float64(2*(2*(sum*sum)))))), gradient)
+	gradient.AddOuter(h, float64(0.5*(2+(float64(t1*(2*t1))+float64(2*float64(2*float64(sum*sum)))))), gradient)
 	for i := 1; i <= n; i++ {
 		compiled.AddDiagonal(h, n, i-1, 2.0)
 	}
@@ -2712,7 +2712,7 @@ func watsonHessian(w *compiled.Work, x, h []float64) {
 	t1 := x[0]
 	t2 := float64(2 * t1)
 	t3 := float64(2 * t2)
-	compiled.AddDiagonal(h, n, 0, 2-(float64(2*(2*(x[1]-float64(t1*t1)-1)))-float64(t2*t3)))
+	compiled.AddDiagonal(h, n, 0, 2-(float64(2*float64(2*(x[1]-float64(t1*t1)-1)))-float64(t2*t3)))
 	compiled.AddPair(h, n, 0, 1, -t3)
 	compiled.AddDiagonal(h, n, 1, 2.0)
 	for i := 1; i <= 29; i++ {
@@ -2741,7 +2741,7 @@ func watsonHessian(w *compiled.Work, x, h []float64) {
 			t10 := float64(j) - 2
 			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t4, t10))
 		}
-		gradient2.AddOuter(h, -float64(0.5*(float64(2*(2*(sum2-float64(sum*sum)-1)))-float64(t8*t9))), gradient2)
+		gradient2.AddOuter(h, -float64(0.5*(float64(2*float64(2*(sum2-float64(sum*sum)-1)))-float64(t8*t9))), gradient2)
 	}
 }
 
@@ -2793,13 +2793,13 @@ func woodHessian(_ *compiled.Work, x, h []float64) {
 	t3 := float64(2 * t2)
 	compiled.AddPair(h, n, 1, 0, -float64(10*t3))
 	compiled.AddPair(h, n, 1, 3, 19.800000000000004)
-	compiled.AddDiagonal(h, n, 0, 2-(float64(20*(2*(10*(x[1]-float64(t1*t1)))))-float64(t2*t3)))
+	compiled.AddDiagonal(h, n, 0, 2-(float64(20*(2*float64(10*(x[1]-float64(t1*t1)))))-float64(t2*t3)))
 	compiled.AddDiagonal(h, n, 3, 200.2)
 	t4 := x[2]
 	t5 := float64(9.486832980505138 * (2 * t4))
 	t6 := float64(2 * t5)
 	compiled.AddPair(h, n, 3, 2, -float64(9.486832980505138*t6))
-	compiled.AddDiagonal(h, n, 2, 2-(float64(18.973665961010276*(2*(9.486832980505138*(x[3]-float64(t4*t4)))))-float64(t5*t6)))
+	compiled.AddDiagonal(h, n, 2, 2-(float64(18.973665961010276*(2*float64(9.486832980505138*(x[3]-float64(t4*t4)))))-float64(t5*t6)))
 }
 
 func init() {

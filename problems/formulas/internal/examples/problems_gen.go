@@ -1374,7 +1374,7 @@ func misra1bHessian(w *compiled.Work, x, h []float64) {
 		t9 := float64(t2 * t8)
 		t10 := float64(2 * t9)
 		compiled.AddPair(h, n, 0, 1, -(float64(t6*t8) - float64(t5*t10)))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t9*t10) - float64(t6*(t2*(t7*(2*(3*(1/(t4*t4*(t4*t4)))*t7)))))))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t9*t10) - float64(t6*(t2*(t7*(2*float64(3*(1/(t4*t4*(t4*t4)))*t7)))))))
 	}
 }
 
@@ -3136,7 +3136,7 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 			}
 			t54 := t1 + sum13/9
 			t55 := t54 == 0
-			t56 := float64(2 * (0.1111111111111111 * fmath.If(sum8-fmath.If(t55, 1, 0) == 0, prod10/fmath.If(t55, 1, t54), 0)))
+			t56 := float64(2 * float64(0.1111111111111111*fmath.If(sum8-fmath.If(t55, 1, 0) == 0, prod10/fmath.If(t55, 1, t54), 0)))
 			for k := j; k <= i6; k++ {
 				compiled.AddDiagonal(h, n, k-1, t56)
 			}
