@@ -15,7 +15,7 @@ var guesses = []float64{
 	2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 50, 100,
 }
 
-// explanations looks for one change of setting, and for other shipped specs,
+// explanations looks for one change of setting, or else for other shipped specs,
 // under which an implementation that failed s passes.
 func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solver, solvers.Values) bool) (found []string) {
 	for _, p := range s.Params {
@@ -25,6 +25,9 @@ func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solve
 				break
 			}
 		}
+	}
+	if found != nil {
+		return found
 	}
 	var names []string
 	for _, name := range spec.SolverNames() {
@@ -39,10 +42,10 @@ func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solve
 			}
 		}
 	}
-	if names != nil {
-		found = append(found, "this is "+strings.Join(names, ", or "))
+	if names == nil {
+		return nil
 	}
-	return found
+	return []string{"this is " + strings.Join(names, ", or ")}
 }
 
 // siblingSettings returns a sibling's defaults, then those with the values that

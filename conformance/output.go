@@ -58,7 +58,7 @@ func (r *Result) tally() string {
 	if r.Undecided == 0 {
 		return fmt.Sprintf("%d confirmed", r.Passed)
 	}
-	return fmt.Sprintf("%d confirmed, %d within rounding", r.Passed, r.Undecided)
+	return fmt.Sprintf("%d confirmed, %d undecided", r.Passed, r.Undecided)
 }
 
 // Summary gives the place and the message in one line.

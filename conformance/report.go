@@ -49,7 +49,8 @@ type Report struct {
 type Result struct {
 	Layer Layer  `json:"layer"`
 	Name  string `json:"name"`
-	// Passed counts the cases that were confirmed, and Undecided those lost in rounding.
+	// Passed counts the cases that were confirmed, and Undecided those that
+	// prove nothing, as when they are lost in rounding.
 	Passed    int `json:"passed"`
 	Undecided int `json:"undecided"`
 	// Failure is the first case that failed.

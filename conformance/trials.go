@@ -1,13 +1,19 @@
 package conformance
 
 import (
+	"fmt"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
+
+const offPath = "a trial point is off the spec's path"
 
 // searched leaves out calls that repeat the one before, or the current iterate.
 func (f *shadowing) searched(calls []trace.Point) []trace.Point {
@@ -33,6 +39,7 @@ func (f *shadowing) judgeTrials(calls []trace.Point, alphas []float64) []float64
 			break
 		}
 		if f.judgeRejection(p, alphas); f.search() != solvers.Backtracking {
+			f.judgeBracket(calls, alphas)
 			break
 		}
 		alphas = slices.Clone(alphas)
@@ -65,9 +72,31 @@ func (f *shadowing) judgeTrial(p trace.Point, alphas []float64, first bool) bool
 		failure.Formula, failure.Inputs = cite(step, step.Pos), f.inputs(step)
 		f.fail(trials, failure)
 	} else if end, _ := f.fit(f.to.Point, alphas); end.fits() {
-		f.fail(trials, f.misstep("a trial point is off the spec's path", along))
+		f.fail(trials, f.misstep(offPath, along))
 	}
 	return false
+}
+
+// judgeBracket requires a Wolfe search to stay on its ray, and short of any
+// trial whose value was clearly above the start's.
+func (f *shadowing) judgeBracket(calls []trace.Point, alphas []float64) {
+	limit := math.Inf(1)
+	for i, p := range calls {
+		length := floats.Distance(p.X, f.at.X, 2)
+		if !(length <= limit) {
+			f.fail(trials, Failure{Message: fmt.Sprintf("trial %d of the search is outside its bracket", i+1),
+				Got: "a step of length " + number(length), Want: "a finite one, at most " + number(limit)})
+			return
+		}
+		if i > 0 && i < len(calls)-1 {
+			if found, _ := f.fit(p, alphas); f.weigh(found) == refuted {
+				f.fail(trials, f.misstep(offPath, found))
+			}
+		}
+		if p.F-f.at.F > sharp*math.Abs(f.at.F) {
+			limit = length
+		}
+	}
 }
 
 // judgeRejection fails a search that went on from a point that it should have taken.

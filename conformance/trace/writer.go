@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"encoding/json"
 	"io"
 	"maps"
 	"math"
@@ -61,7 +62,8 @@ func (p Point) open(b []byte) []byte {
 }
 
 func appendField(b []byte, name string, values []float64) []byte {
-	b = append(strconv.AppendQuote(b, name), ":["...)
+	quoted, _ := json.Marshal(name) // a string always has a JSON form
+	b = append(append(b, quoted...), ":["...)
 	for i, v := range values {
 		if i > 0 {
 			b = append(b, ',')

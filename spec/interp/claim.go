@@ -13,7 +13,7 @@ type Verdict struct {
 	MayHold, MayFail bool
 	// False is the last comparison found to be false, and Left and Right are its
 	// sides at its first false element. They are nil and NaN when there was none.
-	False *formula.Expr
+	False       *formula.Expr
 	Left, Right float64
 }
 

@@ -1,0 +1,83 @@
+package conformance
+
+import (
+	"bytes"
+	"math"
+	"testing"
+
+	"github.com/optbench/optbench/conformance/internal/testbed"
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/spec"
+)
+
+// rough draws a problem whose value, units and offset span many orders of magnitude.
+func rough(s *spec.Solver, seed uint64) testbed.Case {
+	r := fmath.NewRand(seed)
+	power := func(low, high float64) float64 { return math.Pow(10, low+(high-low)*r.Float64()) }
+	if s.Equation {
+		return testbed.Cubic(r.Normal() * power(-3, 6))
+	}
+	c := []func(uint64, int) testbed.Case{testbed.Bowl, testbed.Hills}[r.IntN(2)](seed, 2+r.IntN(10))
+	if s.L1 {
+		c = c.With(power(-3, -0.5), 1)
+	}
+	if r.IntN(2) == 0 {
+		c = c.Stretched(power(0, 8))
+	}
+	if r.IntN(4) == 0 {
+		c = c.Plus(power(0, 8))
+	}
+	return c.Times(power(-12, 12))
+}
+
+// record returns the trace of a solve that runs until it can go no further.
+func record(t testing.TB, solver solvers.Solver, s *spec.Solver, c testbed.Case, steps int) *bytes.Reader {
+	t.Helper()
+	var text bytes.Buffer
+	p, observer := trace.Tap(&text, s, c.Problem(func() {}))
+	if _, err := solver.Solve(t.Context(), p, c.Start, solvers.Settings{MaxIter: steps, Observer: observer}); err != nil {
+		t.Fatal(err)
+	}
+	return bytes.NewReader(text.Bytes())
+}
+
+// Each run is judged twice: by all its trial points, and by its iterates alone.
+func TestNoFalseAlarms(t *testing.T) {
+	const steps = 60
+	runs, algorithms, specs := uint64(50), lineSearchAlgorithms(), map[string]*spec.Solver{}
+	if slow {
+		runs = 1000
+	}
+	var total Result
+	for seed := range runs {
+		a := algorithms[seed%uint64(len(algorithms))]
+		if specs[a.Name] == nil {
+			specs[a.Name] = load(t, a.Name)
+		}
+		s := specs[a.Name]
+		c, err := newChecking(Compiled(a, s, nil), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		course := rough(s, seed)
+		c.shadow(t.Context(), setting{values: c.values}, course, steps)
+		solver, _ := a.Build(c.values)
+		traced, err := CheckTrace(t.Context(), record(t, solver, s, course, steps), s, nil)
+		if err != nil {
+			t.Fatalf("%s on %s: %v", a.Name, course.Name, err)
+		}
+		for _, report := range []*Report{c.report, traced} {
+			if report.Verdict() == Fail {
+				t.Errorf("seed %d, %s:\n%s", seed, course.Name, report)
+			}
+		}
+		tally := traced.result(Steps, iterates)
+		total.Passed, total.Undecided = total.Passed+tally.Passed, total.Undecided+tally.Undecided
+	}
+	t.Logf("steps in %d traces: %s", runs, total.tally())
+	if total.Passed < total.Undecided {
+		t.Error("the tolerances decide too little for this test to mean anything")
+	}
+}
