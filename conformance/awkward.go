@@ -128,18 +128,18 @@ func (e *exam) tolerances() {
 }
 
 func (e *exam) reuse() {
-	problem, others := testbed.Hills(0, 4), []testbed.Case{testbed.Bowl(0, 7), testbed.Bowl(0, 4).Times(1e3)}
+	// The sizes change and repeat, and short steps come before long ones.
+	problems := []testbed.Case{testbed.Bowl(0, 7), testbed.Quadratic(3e-4, -1e-4, 2e-4), testbed.Quadratic(3e3, -1e3, 2e3), testbed.Hills(0, 3)}
 	if e.Spec.Equation {
-		problem, others = e.easy, []testbed.Case{testbed.Cubic(-9)}
+		problems = []testbed.Case{testbed.Cubic(-9), e.easy}
 	}
-	fresh := e.solve(problem, func(s *solvers.Settings) { s.Tol, s.MaxIter = 0, 8 })
+	short := solvers.Settings{MaxIter: 8, Seed: 1, Threads: 1}
 	solver, _ := e.solver(e.values)
-	var a *audited
-	for _, p := range append(others, problem) {
-		a = audit(e.ctx, solver, p, solvers.Settings{MaxIter: 8, Seed: 1, Threads: 1}, nil)
+	for _, problem := range problems {
+		fresh, used := e.solve(problem, func(s *solvers.Settings) { *s = short }), audit(e.ctx, solver, problem, short, nil)
+		same := used.fault() == nil && used.calls == fresh.calls && slices.EqualFunc(used.path, fresh.path, slices.Equal)
+		e.expect(same, problem, fresh, "the same iterates and evaluations from a solver that has been used before")
 	}
-	same := a.fault() == nil && a.calls == fresh.calls && slices.EqualFunc(a.path, fresh.path, slices.Equal)
-	e.expect(same, problem, fresh, "the same iterates and evaluations from a solver that has been used before")
 }
 
 func (e *exam) invalid() {

@@ -30,7 +30,7 @@ func passes(t *testing.T, solver string, set map[string]any, command ...string) 
 	if err != nil || report.Verdict() != conformance.Pass {
 		t.Fatal(report, err)
 	}
-	t.Log(report.Results[0])
+	t.Logf("%s: %d steps confirmed, %d undecided", solver, report.Results[0].Passed, report.Results[0].Undecided)
 }
 
 func TestGonum(t *testing.T) {
