@@ -12,7 +12,7 @@ import (
 
 // blockRows keeps a block and its intermediate values near the first-level
 // cache. It is no power of two, or the columns would compete for the same sets.
-const blockRows = 504
+const blockRows = 248
 
 // rows is the data, laid out for the kernels.
 type rows struct {

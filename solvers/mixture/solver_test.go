@@ -24,9 +24,9 @@ func TestSameBitsAndNoAllocation(t *testing.T) {
 		missing   bool
 		digest    uint32
 	}{
-		{em.Algorithm, dense, false, 1903473129}, {em.Algorithm, dense, true, 1700956584},
-		{emdiagonal.Algorithm, dense, false, 343165962}, {emdiagonal.Algorithm, dense, true, 1942111815},
-		{embernoulli.Algorithm, data.Synthetic{Rows: 5000, Cols: 300, PerRow: 9, Ones: true}, false, 2069112766},
+		{em.Algorithm, dense, false, 495217767}, {em.Algorithm, dense, true, 683425867},
+		{emdiagonal.Algorithm, dense, false, 1478489006}, {emdiagonal.Algorithm, dense, true, 1643607342},
+		{embernoulli.Algorithm, data.Synthetic{Rows: 5000, Cols: 300, PerRow: 9, Ones: true}, false, 1518415530},
 	} {
 		m, s, settings := synthetic(t, c.data, 4), build(t, c.algorithm, nil), steps(3)
 		for at := 0; c.missing && at < len(m.Data.Dense); at += 1 + at%23 {

@@ -1,0 +1,30 @@
+// Command check is compiled together with the test specs. It holds the code of
+// each to the interpreter.
+package main
+
+import (
+	"context"
+	"log"
+
+	"github.com/optbench/optbench/conformance"
+	"github.com/optbench/optbench/spec"
+)
+
+func main() {
+	for _, a := range algorithms {
+		s, err := spec.LoadSolver("testdata/" + a.Name + "/" + a.Name + ".yaml")
+		if err != nil {
+			log.Fatal(err)
+		}
+		report, err := conformance.Check(context.Background(), conformance.Compiled(a, s, nil), conformance.Options{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, r := range report.Results {
+			// Only the multinomial is a whole model, and has a likelihood to maximise.
+			if (r.Layer == conformance.Kernels || a.Name == "multinomial") && (r.Failure != nil || r.Passed == 0) {
+				log.Fatalf("%s: %s\n%v", a.Name, r.Name, report)
+			}
+		}
+	}
+}
