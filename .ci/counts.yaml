@@ -34,3 +34,17 @@ problems:
     l2: 0.5
     goals: 1e-2
     solvers: [sgd, adam]
+  - name: gaussian-mixture
+    synthetic: {rows: 1000, cols: 4, seed: 4}
+    components: 3
+    solvers: em
+  - name: diagonal-mixture
+    synthetic: {rows: 1000, cols: 8, seed: 5}
+    components: 3
+    reference: em-diagonal
+    solvers: em-diagonal
+  - name: binary-mixture
+    synthetic: {rows: 1000, cols: 60, per_row: 8, ones: true, seed: 6}
+    components: 3
+    reference: em-bernoulli
+    solvers: em-bernoulli

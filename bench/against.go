@@ -70,7 +70,11 @@ func (l *Lab) Against(ctx context.Context, base Base, suite *Suite, o Options, t
 	if len(before.Series) == 0 && len(r.heats) > 0 {
 		return nil, ErrNoBase
 	}
-	return gate.Compare(before, after, judging)
+	report, err := gate.Compare(before, after, judging)
+	if err == nil {
+		report.Warnings = append(report.Warnings, r.unmatched...)
+	}
+	return report, err
 }
 
 const (

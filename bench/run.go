@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -35,6 +36,8 @@ type run struct {
 	// heats holds all that has been measured, and done counts its steps of total.
 	heats       []heat
 	done, total int
+	// unmatched says what the base could not run.
+	unmatched []string
 }
 
 // heat is one row of the suite on each side that has it, the base first.
@@ -94,8 +97,8 @@ func (r *run) measure(ctx context.Context) error {
 		if err := r.head.enter(ctx, choice); err != nil {
 			return err
 		}
-		if r.base != nil { // What the base cannot load is new, and has nothing to be held to.
-			_ = r.base.enter(ctx, r.base.suite.choices()[i])
+		if r.base != nil {
+			r.lacks("solver "+choice.Name, r.base.enter(ctx, r.base.suite.choices()[i]))
 		}
 	}
 	for i := range suite.Entries {
@@ -122,13 +125,21 @@ func (r *run) measure(ctx context.Context) error {
 	return nil
 }
 
+// lacks notes, if there is an error, that something has no base to be held to.
+func (r *run) lacks(what string, err error) {
+	if err != nil {
+		r.unmatched = append(r.unmatched, fmt.Sprintf("%s counts as new, since %s cannot load it", what, r.base.name))
+	}
+}
+
 // survey finds the rows of entry i. The base goes first and sets the target, so
 // that a head that solves worse cannot move it.
 func (r *run) survey(ctx context.Context, i int) (heats []heat, err error) {
 	var known *results.Problem
 	sides := []*side{r.head}
 	if r.base != nil {
-		if known, err = r.base.open(ctx, i, nil); err == nil {
+		known, err = r.base.open(ctx, i, nil)
+		if r.lacks("problem "+r.base.suite.Entries[i].Name, err); err == nil {
 			sides = []*side{r.base, r.head}
 		}
 	}

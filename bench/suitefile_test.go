@@ -103,3 +103,20 @@ func FuzzSuite(f *testing.F) {
 		}
 	})
 }
+
+func TestTheManualsSuiteRuns(t *testing.T) {
+	page, err := os.ReadFile("../docs/benchmarking.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, text, _ := strings.Cut(string(page), "```yaml\n")
+	text, _, _ = strings.Cut(text, "```")
+	s, _, err := loadText(t, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := counts(run(t, new(bench.Lab), s, bench.Options{Counts: true, SkipCheck: true}))
+	if want := 3*2 + 2*3 + 2*2; len(rows) != want || strings.Count(strings.Join(rows, "\n"), " solved ") != want {
+		t.Errorf("want %d solved rows, got %q", want, rows)
+	}
+}

@@ -8,11 +8,16 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-// standing sums up one solver. logRatio adds log(time / best time) over what it solved.
+// failurePenalty charges a failure as so many times the slowest success, since
+// a mean over its successes alone would flatter a solver that fails.
+const failurePenalty = 10
+
+// standing sums up one solver. logRatio adds log(time / best time) over the
+// timed contests: those that it entered and somebody solved.
 type standing struct {
-	tried, solved, fastest int
-	logRatio               float64
-	unsuited               string
+	tried, solved, fastest, timed int
+	logRatio                      float64
+	unsuited                      string
 }
 
 func writeStandings(w io.Writer, f *results.File, all []*contest) {
@@ -29,12 +34,13 @@ func writeStandings(w io.Writer, f *results.File, all []*contest) {
 		c.score(standings)
 	}
 	fmt.Fprintln(w, "\nsolver\tconforms\tsolved\tfastest\tgeomean vs fastest\t")
+	charged := false
 	for _, solver := range f.Solvers {
 		s := standings[solver.Name]
 		conforms, geomean, note := "", "", s.unsuited
-		// A mean over its successes alone would flatter a solver that fails.
-		if s.solved == s.tried && s.tried > 0 && !math.IsNaN(s.logRatio) {
-			geomean = fmt.Sprintf("%.2f×", math.Exp(s.logRatio/float64(s.tried)))
+		if s.timed > 0 {
+			geomean = fmt.Sprintf("%.2f×", math.Exp(s.logRatio/float64(s.timed)))
+			charged = charged || s.solved < s.timed
 		}
 		switch {
 		case solver.Absent != "":
@@ -46,23 +52,28 @@ func writeStandings(w io.Writer, f *results.File, all []*contest) {
 		}
 		fmt.Fprintf(w, "%s\t%s\t%d/%d\t%d\t%s\t%s\n", oneLine(solver.Name), conforms, s.solved, s.tried, s.fastest, geomean, oneLine(note))
 	}
+	if charged {
+		fmt.Fprintf(w, "In the geomean, a failure costs %d times the slowest success on its problem.\n", failurePenalty)
+	}
 }
 
 func (c *contest) score(standings map[string]*standing) {
-	best := math.Inf(1)
+	best, slowest := math.Inf(1), 0.0
 	for _, cell := range c.cells {
-		if t := median(cell, results.Time); failure(cell) == "" && t < best {
-			best = t
+		if t := median(cell, results.Time); failure(cell) == "" && t > 0 {
+			best, slowest = min(best, t), max(slowest, t)
 		}
 	}
 	for _, cell := range c.cells {
-		s := standings[cell[0].Solver]
-		if s.tried++; failure(cell) != "" {
-			continue
+		s, t := standings[cell[0].Solver], failurePenalty*slowest
+		if s.tried++; failure(cell) == "" {
+			s.solved++
+			t = median(cell, results.Time)
 		}
-		t := median(cell, results.Time)
-		s.solved++
-		s.logRatio += math.Log(max(t, 1e-9) / max(best, 1e-9))
+		if t > 0 {
+			s.timed++
+			s.logRatio += math.Log(t / best)
+		}
 		if t == best {
 			s.fastest++
 		}
