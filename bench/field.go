@@ -40,8 +40,11 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 	}
 	p := &f.problem
 	*p = results.Problem{
-		Name: f.Name, Family: f.Family, Threads: f.Request.Threads, Hash: f.instance.Hash(),
+		Name: f.Name, Family: f.Family, Threads: f.Request.Threads,
 		Source: f.Source, OwnTime: f.OwnTime, Setup: time.Since(began).Seconds(),
+	}
+	if f.instance.Hash != nil {
+		p.Hash = f.instance.Hash()
 	}
 	if f.start = f.instance.Start; f.instance.Problem.Mixture != nil {
 		if err := f.seedMixture(); err != nil {
