@@ -114,7 +114,7 @@ func main() {
 
 // TestAnyNameCompiles builds renamed specs in a user's module, and holds the code to them.
 func TestAnyNameCompiles(t *testing.T) {
-	originals := []string{"bfgs", "owlqn-subspace"}
+	originals := []string{"bfgs", "owlqn-subspace", "adam", "em"}
 	if os.Getenv("OPTBENCH_SLOW") != "" {
 		originals = spec.SolverNames()
 	}

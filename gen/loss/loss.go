@@ -21,6 +21,9 @@ const linearPath = "github.com/optbench/optbench/problems/linear"
 func Generate(pkg string, losses []*spec.Loss) ([]emit.File, error) {
 	var origins []string
 	for _, l := range losses {
+		if err := checkSize(l); err != nil {
+			return nil, err
+		}
 		origins = append(origins, l.Name+".yaml")
 	}
 	origin := strings.Join(origins, ", ")
