@@ -114,9 +114,9 @@ func main() {
 
 // TestAnyNameCompiles builds renamed specs in a user's module, and holds the code to them.
 func TestAnyNameCompiles(t *testing.T) {
-	originals := []string{"bfgs", "owlqn-subspace", "adam", "em"}
+	originals := []string{"bfgs", "owlqn-subspace"}
 	if os.Getenv("OPTBENCH_SLOW") != "" {
-		originals = spec.SolverNames()
+		originals = append(originals, "adam", "sgd", "em", "em-bernoulli", "newton", "fista")
 	}
 	dir := userModule(t)
 	var imports, entries string
