@@ -39,7 +39,7 @@ problems:
     components: 3
     solvers: em
   - name: diagonal-mixture
-    synthetic: {rows: 1000, cols: 8, seed: 5}
+    synthetic: {rows: 1000, cols: 3, seed: 5}
     components: 3
     reference: em-diagonal
     solvers: em-diagonal

@@ -112,7 +112,7 @@ func (r *run) measure(ctx context.Context) error {
 		r.heats = append(r.heats, heats...)
 		for range suite.Samples {
 			r.step(suite.Entries[i].Name + ": timing")
-			for _, h := range shuffled(heats) {
+			for _, h := range r.order(heats) {
 				if slices.ContainsFunc(h, (*timed).wanting) {
 					h.sample(ctx)
 				}
@@ -182,8 +182,10 @@ func (h heat) sample(ctx context.Context) []results.Sample {
 	return samples
 }
 
-func shuffled[T any](list []T) []T {
-	list = slices.Clone(list)
-	rand.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
-	return list
+// order is random when there are times, and otherwise fixed, so that a baseline's lines stay put.
+func (r *run) order(heats []heat) []heat {
+	if heats = slices.Clone(heats); !r.Counts {
+		rand.Shuffle(len(heats), func(i, j int) { heats[i], heats[j] = heats[j], heats[i] })
+	}
+	return heats
 }
