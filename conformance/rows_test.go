@@ -135,9 +135,10 @@ func (h plainSGD) epoch(data *solvers.RowSum, x []float64, order []int) []float6
 	a, first := data.A, slices.Clone(x)
 	for batch := range slices.Chunk(order, 2) {
 		step, size, at := make([]float64, len(x)), float64(len(batch)), x
-		if h.fault == "nominal batch size" {
+		switch h.fault {
+		case "nominal batch size":
 			size = 2
-		} else if h.fault == "stale scores" {
+		case "stale scores":
 			at = first
 		}
 		floats.AddScaled(step[:a.Cols], data.Lambda(), x[:a.Cols])

@@ -61,6 +61,8 @@ type (
 	jsonNumbers []float64
 )
 
+var _, _ json.Marshaler = jsonNumber(0), jsonNumbers(nil)
+
 func (n jsonNumber) MarshalJSON() ([]byte, error) { return n.append(nil), nil }
 
 func (n jsonNumber) append(b []byte) []byte {

@@ -73,16 +73,17 @@ func (a *answer) nonzeros() (indices []int) {
 // printCoordinates lists a short x whole, and the largest coordinates of a long one.
 func (a *answer) printCoordinates(w io.Writer) {
 	shown, footer := a.nonzeros(), "The rest are 0."
-	if len(a.X) <= shownCoordinates {
+	switch {
+	case len(a.X) <= shownCoordinates:
 		shown, footer = make([]int, len(a.X)), ""
 		for i := range shown {
 			shown[i] = i
 		}
-	} else if len(shown) > shownCoordinates {
+	case len(shown) > shownCoordinates:
 		slices.SortStableFunc(shown, func(i, k int) int { return cmp.Compare(math.Abs(a.X[k]), math.Abs(a.X[i])) })
 		shown, footer = shown[:shownCoordinates], fmt.Sprintf("These are the %d largest; --json prints all.", shownCoordinates)
 		slices.Sort(shown)
-	} else if len(shown) == 0 {
+	case len(shown) == 0:
 		footer = "x is 0."
 	}
 	for _, i := range shown {

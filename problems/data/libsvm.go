@@ -41,7 +41,7 @@ func readLIBSVM(text *bufio.Reader, pairs int) (*Set, error) {
 	starts.add(0)
 	for number := 1; ; number++ {
 		line, err := readLine(text)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, err

@@ -37,7 +37,7 @@ var unreadable = map[string]string{
 func decode(raw io.Reader) (text *bufio.Reader, packed bool, err error) {
 	buffered := bufio.NewReaderSize(raw, bufferSize)
 	magic, err := buffered.Peek(4)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, false, err
 	}
 	var r io.Reader = buffered
@@ -107,7 +107,7 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 		line, err = r.ReadBytes('\n')
 		line = append(start, line...)
 	}
-	if err == io.EOF && len(line) > 0 {
+	if errors.Is(err, io.EOF) && len(line) > 0 {
 		err = nil
 	}
 	return line, err

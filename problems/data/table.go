@@ -2,6 +2,7 @@ package data
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -32,7 +33,7 @@ func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 	var head []string
 	for size := 0; len(head) < headLines && (size < headBytes || len(head) < 2*sampleRows); {
 		line, err := readLine(text)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, err
@@ -65,7 +66,7 @@ func (t *table) fill(rows records) error {
 	values := make([]float64, t.width)
 	for next := t.firstLine; ; {
 		r, err := rows.next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			t.cells = cells.all()
 			return nil
 		} else if err != nil {
