@@ -61,8 +61,7 @@ type (
 	jsonNumbers []float64
 )
 
-var _, _ json.Marshaler = jsonNumber(0), jsonNumbers(nil)
-
+//nolint:unparam // json.Marshaler sets the signature
 func (n jsonNumber) MarshalJSON() ([]byte, error) { return n.append(nil), nil }
 
 func (n jsonNumber) append(b []byte) []byte {
@@ -76,6 +75,7 @@ func (n jsonNumber) append(b []byte) []byte {
 	}
 }
 
+//nolint:unparam // json.Marshaler sets the signature
 func (ns jsonNumbers) MarshalJSON() ([]byte, error) {
 	b := []byte{'['}
 	for i, v := range ns {
