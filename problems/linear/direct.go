@@ -34,7 +34,7 @@ func (f *direct) allocate(n int, pass float64) {
 	f.factor.allocate(f.most)
 }
 
-func factorCost(k int) float64 { return float64(k) * float64(k) * float64(k+200) / 16 }
+func factorCost(k int) float64 { return float64(int64(k) * int64(k) * int64(k+200) / 16) }
 
 // solveDirectly sets d to the least point of the quadratic model on the face: it
 // follows the Newton step until a coordinate reaches zero, holds that there, and
