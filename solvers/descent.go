@@ -9,6 +9,9 @@ import (
 
 const defaultMaxIter = 100_000
 
+// leastResidual is the size of gradient whose square is about to underflow.
+const leastResidual = 1e-150
+
 // descent is the line-search driver. It counts, searches and stops in the same
 // way for every Method, which keeps comparisons between them fair.
 type descent struct {
@@ -135,7 +138,7 @@ func (d *descent) iterate(ctx context.Context, s Settings) (Status, error) {
 // state gives none. It leaves X as it was on failure.
 func (d *descent) advance() Status {
 	w := &d.work
-	if w.Residual == 0 || d.stall.stuck(w) {
+	if w.Residual < leastResidual || d.stall.stuck(w) {
 		return NoProgress
 	}
 	outcome := d.search()

@@ -127,10 +127,10 @@ func TestUnitsDoNotChangeTheOptimum(t *testing.T) {
 func TestSeparableClassesHaveNoMinimum(t *testing.T) {
 	m := classes(1e6, 0)
 	for _, solver := range []string{byDefault, "owlqn-scaled", "lbfgs", "bfgs"} {
-		if r := solve(t, solver, m, solvers.Settings{Tol: 1e-6, MaxIter: 3000}); r.Status == solvers.Converged {
+		if r := solve(t, solver, m, solvers.Settings{Tol: 1e-6, MaxIter: 5000}); r.Status == solvers.Converged {
 			t.Errorf("%s converges at F = %g", solver, r.F)
-		} else if solver == byDefault && !m.Separates(r.X) {
-			t.Errorf("the answer, with F = %g, is not seen to separate the classes", r.F)
+		} else if solver == byDefault && (r.Status != solvers.NoProgress || !m.Separates(r.X)) {
+			t.Errorf("%s at F = %g, which should separate the classes", r.Status, r.F)
 		}
 	}
 	m.L2 = 1e-3

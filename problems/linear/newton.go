@@ -1,5 +1,7 @@
 package linear
 
+import "math"
+
 // newton moves a witness towards the optimum. It judges steps by slopes, not by
 // values of F, so it goes on long after a solver has stalled in rounding.
 type newton struct {
@@ -67,10 +69,42 @@ func (s *newton) step(margin, limit float64) bool {
 		}
 	}
 	clear(s.d)
-	if !s.solveDirectly(limit) {
-		s.solveIteratively(limit)
+	if s.solveDirectly(limit) {
+		return s.search()
 	}
-	return s.search()
+	s.solveIteratively(limit)
+	moved := s.search()
+	if moved && s.Intercept {
+		s.centre()
+	}
+	return moved
+}
+
+// centre moves the intercept alone until the slopes sum to 0, which a bound needs
+// to within rounding, and conjugate gradients would take long to bring about.
+func (s *newton) centre() {
+	w := s.w
+	fill(s.change, 1)
+	for range 3 {
+		s.bends(&w.scores)
+		before := total(w.slope)
+		t := -before / total(w.bend)
+		s.try(t)
+		if !(math.Abs(total(w.slope)) < math.Abs(before)) {
+			s.try(0)
+			return
+		}
+		w.z, s.trial = s.trial, w.z
+		w.x[s.A.Cols] += t
+	}
+}
+
+// try sets the witness's loss and slopes for the scores z + t·change.
+func (s *newton) try(t float64) {
+	copy(s.trial, s.w.z)
+	axpy(s.trial, s.change, t)
+	s.w.loss = s.Loss.Sum(s.trial, s.B, s.w.slope)
+	*s.spent += float64(20 * s.A.Rows)
 }
 
 // search moves along d, but not far past the point where F's slope turns.
@@ -88,10 +122,7 @@ func (s *newton) search() bool {
 	}
 	s.times(s.change, s.d)
 	for t := 1.0; t > 1e-30; {
-		copy(s.trial, w.z)
-		axpy(s.trial, s.change, t)
-		w.loss = s.Loss.Sum(s.trial, s.B, w.slope)
-		*s.spent += float64(20 * s.A.Rows)
+		s.try(t)
 		slope := dot(w.slope, s.change) + penaltySlope + float64(t*penaltyBend)
 		if slope <= -start/2 && finite(w.loss) {
 			w.z, s.trial = s.trial, w.z
