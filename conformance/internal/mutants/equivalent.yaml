@@ -71,3 +71,27 @@ equivalent:
       - Sigma = mean((z - mu)*(z + mu)' + C) + ridge*I
       - Sigma = mean((z - mu)*z' + C) + ridge*I
       - Sigma = mean((z - mu)*(z - 1.001*mu)' + C) + ridge*I
+  - specs: [em-diagonal]
+    why: diagonal matrices commute, and O*O is O
+    mutants:
+      - S = O*Sigma + (I - O)
+      - S = Sigma*O + (I - O)
+  - specs: [em-diagonal]
+    why: with diagonal matrices the changed term is 0 at every missing cell, and elsewhere r is only squared
+    mutants:
+      - r = -(O*(a - mu))
+      - z = a if seen == 1 else mu - Sigma*solve(S, r)
+      - z = a if seen == 1 else mu
+      - z = a if seen == 1 else mu + 1.001*(Sigma*solve(S, r))
+      - z = a if seen == 1 else mu + solve(S, r)
+      - z = a if seen == 1 else mu + S*solve(S, r)
+      - z = a if seen == 1 else mu + Sigma*solve(Sigma, r)
+      - z = a if seen == 1 else mu + Sigma*solve(S, seen)
+      - C = (I - O)*(Sigma + Sigma*solve(S, O*Sigma))*(I - O)
+      - C = (I - O)*Sigma*(I - O)
+      - C = (I - O)*(Sigma - 1.001*(Sigma*solve(S, O*Sigma)))*(I - O)
+      - C = (I - O)*(Sigma - solve(S, O*Sigma))*(I - O)
+      - C = (I - O)*(Sigma - S*solve(S, O*Sigma))*(I - O)
+      - C = (I - O)*(Sigma - Sigma*solve(I, O*Sigma))*(I - O)
+      - C = (I - O)*(Sigma - Sigma*solve(S, O))*(I - O)
+      - C = (I - O)*(Sigma - Sigma*solve(S, O*S))*(I - O)
