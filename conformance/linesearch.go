@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/optbench/optbench/conformance/internal/testbed"
@@ -22,6 +23,8 @@ func init() {
 		},
 	}
 }
+
+var errSettled = errors.New("the verdict is settled")
 
 func checkLineSearch(ctx context.Context, c *checking) error {
 	c.checkMethod(ctx)
@@ -92,6 +95,13 @@ func (c *checking) shadow(ctx context.Context, s setting, course testbed.Case, s
 	if err != nil {
 		return // the setting contradicts another, as c1 > c2 does
 	}
+	// Most runs never reach a mutant's change, and that is far cheaper to see than to judge.
+	if c.hasty && c.Build == nil && c.Formulas != c.Spec {
+		original, err := c.driver.interpret(c.Spec, s.values)
+		if err == nil && slices.Equal(evaluated(ctx, solver, course, steps), evaluated(ctx, original, course, steps)) {
+			return
+		}
+	}
 	f := newShadowing(c.Spec, s.values, c.report)
 	f.problem, f.recorded = course.Name+s.suffix(), true
 	var recorder *trace.Recorder
@@ -99,11 +109,28 @@ func (c *checking) shadow(ctx context.Context, s setting, course testbed.Case, s
 		inner := *p
 		recorder = trace.NewRecorder(c.Spec, &inner, true)
 		*p = *recorder.Problem
-		s.Observer = func(it *solvers.Iterate) error { return f.follow(recorder.Record(it)) }
+		s.Observer = func(it *solvers.Iterate) error {
+			if c.hasty && c.report.FirstFailure() != nil {
+				return errSettled
+			}
+			return f.follow(recorder.Record(it))
+		}
 	})
-	if err := a.fault(); err != nil {
+	if err := a.fault(); errors.Is(err, errSettled) {
+		return
+	} else if err != nil {
 		c.report.result(Problems, trueAccount).fail(Failure{Problem: f.problem, Message: err.Error()})
 	} else if a.Status == solvers.SearchFailed || a.Status == solvers.NonFinite || a.Status == solvers.NoProgress && a.Iterations == 0 {
 		f.finish(recorder.Calls)
 	}
+}
+
+// evaluated returns every point at which a solve has the objective evaluated, end to end.
+func evaluated(ctx context.Context, solver solvers.Solver, course testbed.Case, steps int) (points []float64) {
+	watched := course.Altered("watched", func(x []float64, f float64, _, _ []float64) float64 {
+		points = append(points, x...)
+		return f
+	})
+	audit(ctx, solver, watched, solvers.Settings{MaxIter: steps, Seed: 1, Threads: 1}, nil)
+	return points
 }

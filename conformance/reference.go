@@ -73,6 +73,9 @@ func (c *checking) searches(problem testbed.Case) bool {
 
 // solve runs a fresh solver at the default tolerance, unless change says otherwise.
 func (e *exam) solve(problem testbed.Case, change func(*solvers.Settings)) *audited {
+	if !e.wants(Problems) {
+		return &audited{err: errSettled}
+	}
 	solver, _ := e.solver(e.values)
 	s := solvers.Defaults()
 	if s.MaxIter = patience; change != nil {

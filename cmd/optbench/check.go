@@ -55,7 +55,10 @@ func newCheckCommand() *cobra.Command {
 				return fmt.Errorf("--format must be text, json or junit, not %q", f.format)
 			}
 			findings, err := f.check(cmd.Context())
-			if err != nil {
+			if errors.Is(err, context.Canceled) {
+				fmt.Fprintln(cmd.ErrOrStderr(), "optbench: interrupted before a verdict")
+				return exitUndecided
+			} else if err != nil {
 				return err
 			}
 			return printFindings(cmd.OutOrStdout(), f.format, findings)

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -115,10 +116,10 @@ func explain(text []byte, err error) error {
 	if text[0] != '{' {
 		return errors.New(`want one JSON object on each line, such as {"x": [1, 2], "f": 1.5, "g": [3, 4]}`)
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Offset >= int64(len(text)) {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && strings.HasPrefix(syntax.Error(), "unexpected end") {
 		return errors.New("the line is cut off before the end of its object")
 	}
-	return fmt.Errorf("malformed JSON: %w", err)
+	return fmt.Errorf("malformed JSON, or not one object on each line: %w", err)
 }
 
 func probes(raw json.RawMessage, n int) ([]Point, error) {

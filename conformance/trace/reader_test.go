@@ -46,6 +46,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		`{"x": [1, 2], "f": 3, "format": 2}`:         "format 2",
 		`{"x": [1, 2], "f": 3, "restarted": 1}`:      "true or false",
 		`{"x": [1, 2], "f": 3, "probes": [{"f":1}]}`: `in "probes"`,
+		`{"x": [1, 2], "f": 3,}`:                     "malformed JSON",
 		`{'x': [1, 2]}`:                              "malformed JSON",
 		`Optimization terminated successfully.`:      "one JSON object on each line",
 	} {
