@@ -40,6 +40,21 @@ equivalent:
   - specs: [nesterov, fista]
     why: the start is read only in t^2 and in (t - 1)*last, whose other factor starts at 0
     mutants: [t = -1, last = 1]
+  - specs: [newton]
+    why: the first d is kept only when tau is 0
+    mutants:
+      - d = -solve(hessian - tau*I, g)
+      - d = -solve(hessian, g)
+      - d = -solve(hessian + 1.001*(tau*I), g)
+      - d = -solve(hessian + tau*hessian, g)
+  - specs: [owlqn-scaled]
+    why: k is due at the start, so C is replaced before it is used
+    mutants: [C = 2, C = -1]
+  - specs: [owlqn-scaled]
+    why: jammed is only compared with 0
+    mutants:
+      - jammed = 2 if alpha < jam and jammed == 0 else 0
+      - jammed = -(1 if alpha < jam and jammed == 0 else 0)
   - specs: [mowlqn]
     why: x .* v < 0 implies that neither x nor v is 0, and abs(x) <= epsilon < 1 that x is not 1
     mutants:
