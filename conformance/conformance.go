@@ -52,7 +52,7 @@ func Check(ctx context.Context, subject Subject, options Options) (*Report, erro
 	if err := c.run(ctx); err != nil {
 		return nil, err
 	}
-	if c.report.failed(Steps) && !c.Quick {
+	if c.report.misstepped() && !c.Quick {
 		c.explain(ctx)
 	}
 	return c.report, nil

@@ -105,11 +105,12 @@ func (h *byHand) update(from, to location) {
 		from.x = h.origin
 	}
 	s, y := floats.SubTo(slices.Clone(to.x), to.x, from.x), floats.SubTo(slices.Clone(to.g), to.g, from.g)
-	if len(h.pairs) < h.memory {
+	switch {
+	case len(h.pairs) < h.memory:
 		h.pairs = append(h.pairs, [2][]float64{s, y})
-	} else if h.has("overwrites the newest pair on wrapping") {
+	case h.has("overwrites the newest pair on wrapping"):
 		h.pairs[h.memory-1] = [2][]float64{s, y}
-	} else {
+	default:
 		h.pairs = append(h.pairs[1:], [2][]float64{s, y})
 	}
 }

@@ -47,7 +47,7 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 	if err != nil {
 		return nil, err
 	}
-	if seeker, ok := r.(io.Seeker); ok && report.failed(Steps) {
+	if seeker, ok := r.(io.Seeker); ok && report.misstepped() {
 		report.Explanations = explanations(s, values, func(other *spec.Solver, values solvers.Values) bool {
 			if _, err := seeker.Seek(0, io.SeekStart); err != nil {
 				return false
@@ -56,7 +56,7 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 			return err == nil && report.Verdict() == Pass
 		})
 	}
-	if report.failed(Steps) && report.Explanations == nil && s.L1 && !t.penalised {
+	if report.misstepped() && report.Explanations == nil && s.L1 && !t.penalised {
 		report.Explanations = []string{"the trace was read as having no L1 term; give its weight with --set l1=C"}
 	}
 	return report, ctx.Err()
@@ -88,11 +88,11 @@ func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values
 				return nil, rec.Errorf("the trace has an L1 term, which %s cannot handle", s.Name)
 			}
 		}
-		sound := !report.failed(Steps)
+		sound := !report.misstepped()
 		if err := cmp.Or(follow(rec), ctx.Err()); err != nil {
 			return nil, err
 		}
-		if sound && report.failed(Steps) {
+		if sound && report.misstepped() {
 			if hasty {
 				break
 			}
@@ -132,6 +132,6 @@ func (r *Report) weighEvidence() {
 	}
 }
 
-func (r *Report) failed(layer Layer) bool {
-	return slices.ContainsFunc(r.Results, func(e *Result) bool { return e.Layer == layer && e.Failure != nil })
+func (r *Report) misstepped() bool {
+	return slices.ContainsFunc(r.Results, func(e *Result) bool { return e.Layer == Steps && e.Failure != nil })
 }

@@ -98,7 +98,7 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 		names = spec.SolverNames()
 	}
 	bar := newProgress(len(names))
-	defer bar.Finish()
+	defer func() { _ = bar.Finish() }()
 	for _, name := range names {
 		s, err := spec.LoadSolver(name)
 		if err != nil {
