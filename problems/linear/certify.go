@@ -54,7 +54,7 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 	if at.K == 0 {
 		c.reset()
 	}
-	if !finite(at.F) {
+	if !finite(at.F) || last && c.Separates(at.X) {
 		return math.Inf(1)
 	}
 	if c.gap(at, tol) > tol && (last || !c.settled && c.due(at, tol)) {
