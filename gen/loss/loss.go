@@ -4,6 +4,7 @@ package loss
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -122,6 +123,9 @@ func (g *generator) scalar(hint string, e *formula.Expr) jen.Code {
 // adapt returns a function of z, b and out that calls each loop with the arrays
 // that it reads, and returns the last one's result.
 func adapt(out string, loops ...*kernel.Kernel) jen.Code {
+	if slices.Equal(loops[0].Signature().Arrays, []string{"z", "b", out}) && len(loops) == 1 {
+		return jen.Id(loops[0].Name)
+	}
 	var body []jen.Code
 	var result jen.Code
 	read := map[string]bool{}

@@ -72,7 +72,7 @@ func (o optimum) minimiser() []float64 {
 
 // reach requires a solver to converge to the optimum, with an exact zero
 // wherever the gradient at the reference minimiser clearly demands one.
-func (o optimum) reach(t *testing.T, solver string) solvers.Result {
+func (o optimum) reach(t *testing.T, solver string) {
 	t.Helper()
 	r := solve(t, solver, o.model, solvers.Defaults())
 	if e := excess(o.model, r.X, o.F); r.Status != solvers.Converged || e > r.Measure+1e-13 || e < -1e-13 || r.Measure > 1e-6 {
@@ -85,7 +85,6 @@ func (o optimum) reach(t *testing.T, solver string) solvers.Result {
 			t.Errorf("%s on %s: x[%d] = %g, want 0", solver, o.ID, i, x)
 		}
 	}
-	return r
 }
 
 func TestDefaultReachesOptima(t *testing.T) {

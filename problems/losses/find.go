@@ -1,3 +1,4 @@
+// Package losses finds the compiled code for a loss's name or spec file.
 package losses
 
 import "github.com/optbench/optbench/problems/linear"

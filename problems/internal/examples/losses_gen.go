@@ -36,9 +36,7 @@ var All = []*linear.Loss{
 		Value:    poissonValue,
 		Slope:    poissonSlope,
 		Bend:     poissonBend,
-		Sum: func(z, b, slope []float64) float64 {
-			return poissonSum(z, b, slope)
-		},
+		Sum:      poissonSum,
 		Bends: func(z, _, bend []float64) {
 			poissonBends(z, bend)
 		},
