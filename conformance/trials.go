@@ -78,9 +78,10 @@ func (f *shadowing) judgeTrial(p trace.Point, alphas []float64, first bool) bool
 }
 
 // judgeBracket requires a Wolfe search to stay on its ray, and short of any
-// trial whose value was clearly above the start's.
+// trial whose value was clearly above the start's, unless it has seen a lower
+// point beyond that hill.
 func (f *shadowing) judgeBracket(calls []trace.Point, alphas []float64) {
-	limit := math.Inf(1)
+	limit, furthestLow := math.Inf(1), 0.0
 	for i, p := range calls {
 		length := floats.Distance(p.X, f.at.X, 2)
 		if !(length <= limit) {
@@ -93,7 +94,9 @@ func (f *shadowing) judgeBracket(calls []trace.Point, alphas []float64) {
 				f.fail(trials, f.misstep(offPath, found))
 			}
 		}
-		if p.F-f.at.F > sharp*math.Abs(f.at.F) {
+		if !(p.F-f.at.F > sharp*math.Abs(f.at.F)) {
+			furthestLow = max(furthestLow, length)
+		} else if length > furthestLow {
 			limit = length
 		}
 	}
