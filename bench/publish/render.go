@@ -17,7 +17,7 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-// baselines names a rival for each suite whose problems one rival takes all of.
+// baselines names the peer that each suite is held against.
 var baselines = map[string]string{"real": "liblbfgs", "mgh": "liblbfgs", "linear": "liblbfgs", "mixtures": "sklearn-gmm", "scale": "gonum-lbfgs"}
 
 func (p *publisher) render(check bool) error {

@@ -110,7 +110,8 @@ func TestUnreportedFiguresAreBlank(t *testing.T) {
 		t.Errorf("evaluations are %q", got)
 	}
 	// b is charged ten times a's cost, which is the dearest success.
-	want := "| c | 3 of 3 | 3 | 0.500× | 0.500× |  |\n| a | 3 of 3 | 0 | 1.00× | 1.00× | 1.00× |\n| b | 0 of 3 | 0 | 10.0× |  | 10.0× |\n"
+	want := "| c | 3 of 3 | 3 | 0.500× | 0.500× |  | 1.00× |\n| a | 3 of 3 | 0 | 1.00× | 1.00× | 1.00× | 2.00× |\n" +
+		"| b | 0 of 3 | 0 | 10.0× |  | 10.0× | 20.0× |\n"
 	if text := render(t, r, "md"); !strings.Contains(text, want) {
 		t.Errorf("want the summary\n%s\nin\n%s", want, text)
 	}

@@ -20,6 +20,8 @@ type standing struct {
 	Time        *float64 `json:"time_ratio"`
 	TimeSolved  *float64 `json:"time_ratio_where_both_solved"`
 	Evaluations *float64 `json:"evaluations_ratio"`
+	// Behind is Time with the fastest solver on each problem as the baseline.
+	Behind *float64 `json:"time_ratio_to_fastest"`
 }
 
 // standings ranks the solvers by their mean time against the baseline's.
@@ -27,9 +29,13 @@ func (c *contest) standings(baseline string) []standing {
 	times := c.costs(results.Time)
 	charged, evaluations := times.charged(), c.costs(results.Evaluations).charged()
 	base := slices.Index(c.solvers, baseline)
+	fastest := make([]float64, len(c.problems))
+	for p := range fastest {
+		fastest[p] = times.best(p)
+	}
 	var all []standing
 	for s, name := range c.solvers {
-		line := standing{Goal: c.goal, Solver: name}
+		line := standing{Goal: c.goal, Solver: name, Behind: optional(costs{charged[s], fastest}.meanRatio(0, 1))}
 		for p, cost := range times[s] {
 			f := c.figures[results.Time][s][p]
 			if f.ran() {
@@ -49,7 +55,9 @@ func (c *contest) standings(baseline string) []standing {
 		all = append(all, line)
 	}
 	last := new(math.Inf(1))
-	slices.SortStableFunc(all, func(a, b standing) int { return cmp.Compare(*cmp.Or(a.Time, last), *cmp.Or(b.Time, last)) })
+	slices.SortStableFunc(all, func(a, b standing) int {
+		return cmp.Or(cmp.Compare(*cmp.Or(a.Time, last), *cmp.Or(b.Time, last)), cmp.Compare(*cmp.Or(a.Behind, last), *cmp.Or(b.Behind, last)))
+	})
 	return all
 }
 
@@ -71,7 +79,7 @@ func (r *Report) summary() Section {
 	section := Section{Title: "Summary", Text: fmt.Sprintf(
 		"Ratios are geometric means of cost against %s, over the problems that both take; below 1 is better. "+
 			"A failure is charged %d times the dearest success on its problem. "+
-			"Solvers that take different problems compare only through the baseline.", r.baseline, failurePenalty)}
+			"The last column is against the fastest solver on each problem instead. Solvers may take different problems.", r.baseline, failurePenalty)}
 	for _, c := range r.contests {
 		section.add(c.summary(r.baseline))
 	}
@@ -92,12 +100,12 @@ func (c *contest) summary(baseline string) Table {
 	table := Table{
 		Caption: fmt.Sprintf("Cost %s, against %s", c.phrase(), baseline),
 		Goal:    goalName(c.goal),
-		Columns: append(Names("Solver"), Numbers("Solved", "Fastest on", "Time", "Time where both solved", "Evaluations")...),
+		Columns: append(Names("Solver"), Numbers("Solved", "Fastest on", "Time", "Time where both solved", "Evaluations", "Time against the fastest")...),
 	}
 	for _, s := range c.standings(baseline) {
 		table.Rows = append(table.Rows, []Cell{
 			{Text: s.Solver}, {Text: fmt.Sprintf("%d of %d", s.Solved, s.Taken), Value: float64(s.Solved)}, Number(float64(s.Fastest), count),
-			optionalCell(s.Time, Ratio), optionalCell(s.TimeSolved, Ratio), optionalCell(s.Evaluations, Ratio),
+			optionalCell(s.Time, Ratio), optionalCell(s.TimeSolved, Ratio), optionalCell(s.Evaluations, Ratio), optionalCell(s.Behind, Ratio),
 		})
 	}
 	return table
