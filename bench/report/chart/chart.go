@@ -3,6 +3,7 @@ package chart
 
 import (
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -118,7 +119,15 @@ func (c *Chart) draw(canvas draw.Canvas, columns int) {
 	canvas.Fill(canvas.Path())
 	canvas = draw.Crop(canvas, margin, -2*margin, 0, -margin)
 	legend := c.legendHeight(columns)
-	c.plot().Draw(draw.Crop(canvas, 0, 0, legend+margin, 0))
+	area := draw.Crop(canvas, 0, 0, legend+margin, 0)
+	// gonum/plot would leave half the label's length empty above the plot.
+	if c.YLabel != "" {
+		label := legendText
+		label.Rotation, label.XAlign, label.YAlign = math.Pi/2, text.XCenter, text.YTop
+		area.FillText(label, vg.Point{X: area.Min.X, Y: area.Center().Y + margin}, c.YLabel)
+		area = draw.Crop(area, legendRow+2, 0, 0, 0)
+	}
+	c.plot().Draw(area)
 
 	step := canvas.Size().X / vg.Length(columns)
 	for i, s := range c.Series {

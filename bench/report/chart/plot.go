@@ -10,7 +10,7 @@ import (
 
 func (c *Chart) plot() *plot.Plot {
 	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = shorten(c.Title), c.XLabel, c.YLabel
+	p.Title.Text, p.X.Label.Text = shorten(c.Title), c.XLabel
 	p.Title.TextStyle.Font, p.Title.Padding = sans(10.5), margin
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(9), sans(8.5)
