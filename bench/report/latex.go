@@ -29,7 +29,7 @@ const latexPreamble = "% " + signature + `, as a whole document for pdflatex.
 
 // The limits within which a table fits an A4 page.
 const (
-	latexLineLetters = 116
+	latexLineLetters = 114
 	latexFloatRows   = 30
 )
 

@@ -35,7 +35,9 @@ func (t Table) split() []Table {
 			part.Caption += " (further columns)"
 		}
 		for _, row := range t.Rows {
-			part.Rows = append(part.Rows, slices.Concat(row[:1], row[from:to]))
+			if slices.ContainsFunc(row[from:to], func(c Cell) bool { return !c.Muted }) {
+				part.Rows = append(part.Rows, slices.Concat(row[:1], row[from:to]))
+			}
 		}
 		parts, from = append(parts, part), to
 	}

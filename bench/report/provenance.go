@@ -14,7 +14,7 @@ import (
 
 func (r *Report) provenance() Section {
 	section := Section{Title: "Provenance", Text: "A value F has the accuracy (F − optimum) / scale. Hashes are cut to 12 digits; the JSON report has them whole."}
-	section.add(r.runTable(), r.solverTable(), r.problemTable())
+	section.add(r.runTable(), r.solverTable(), r.problemTable(), r.sourceTable())
 	return section
 }
 
@@ -95,9 +95,9 @@ func (r *Report) solverTable() Table {
 
 func (r *Report) problemTable() Table {
 	table := Table{Caption: "Problems", Columns: slices.Concat(
-		Names("Problem"), Numbers("n", "Threads", "Optimum", "Scale", "Set-up"), Names("Optimum from", "Hash"), Prose("Source and notes"))}
+		Names("Problem"), Numbers("n", "Threads", "Optimum", "Scale", "Set-up"), Names("Optimum from", "Hash", "Timed"))}
 	for _, p := range r.problems {
-		optimum, scale, setup, notes := Cell{}, Cell{}, Cell{}, p.Source
+		optimum, scale, setup, timed := Cell{}, Cell{}, Cell{}, ""
 		if p.Scale > 0 {
 			optimum, scale = Cell{Text: strconv.FormatFloat(p.Optimum, 'g', 10, 64), Value: p.Optimum}, Number(p.Scale, significant)
 		}
@@ -105,13 +105,23 @@ func (r *Report) problemTable() Table {
 			setup = Number(p.Setup, Seconds)
 		}
 		if p.OwnTime {
-			notes = strings.TrimSpace(notes + " Timed without the objective.")
+			timed = "without the objective"
 		}
 		table.Rows = append(table.Rows, append(
 			[]Cell{{Text: p.Name}, Number(float64(p.N), count), Number(float64(p.Threads), count), optimum, scale, setup},
-			texts(p.OptimumFrom, short(p.Hash), notes)...))
+			texts(p.OptimumFrom, short(p.Hash), timed)...))
 	}
 	return table.withoutBlankColumns()
+}
+
+func (r *Report) sourceTable() Table {
+	table := Table{Caption: "Sources of the data", Columns: append(Names("Problem"), Prose("Source")...)}
+	for _, p := range r.problems {
+		if p.Source != "" {
+			table.Rows = append(table.Rows, texts(p.Name, p.Source))
+		}
+	}
+	return table
 }
 
 func short(hash string) string { return fmt.Sprintf("%.12s", hash) }
