@@ -81,3 +81,11 @@ func TestNoFalseAlarms(t *testing.T) {
 		t.Error("the tolerances decide too little for this test to mean anything")
 	}
 }
+
+// At this seed a search meets the same projected point at several step lengths.
+func TestRepeatedTrialPointsRaiseNoAlarm(t *testing.T) {
+	s := load(t, "owlqn")
+	if found, err := firstFault(t.Context(), Subject{Spec: s, Formulas: s}, 2, Steps); found != "" || err != nil {
+		t.Error(found, err)
+	}
+}

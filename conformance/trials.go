@@ -15,37 +15,42 @@ import (
 
 const offPath = "a trial point is off the spec's path"
 
-// searched leaves out calls that repeat the one before, or the current iterate.
+// searched leaves out calls at the current iterate.
 func (f *shadowing) searched(calls []trace.Point) []trace.Point {
-	calls = slices.DeleteFunc(slices.Clone(calls), func(p trace.Point) bool { return slices.Equal(p.X, f.at.X) })
-	return slices.CompactFunc(calls, func(a, b trace.Point) bool { return slices.Equal(a.X, b.X) })
+	return slices.DeleteFunc(slices.Clone(calls), func(p trace.Point) bool { return slices.Equal(p.X, f.at.X) })
 }
 
 // judgeTrials holds a successful search's trial points to the spec, and returns
 // its last known step length. A Wolfe search may choose all but its first.
 func (f *shadowing) judgeTrials(calls []trace.Point, alphas []float64) []float64 {
 	calls = f.searched(calls)
+	repeats := func(i int) bool { return i > 0 && i < len(calls) && slices.Equal(calls[i].X, calls[i-1].X) }
 	if f.to.Restarted {
 		// The second search begins at the last call that is its first trial.
 		for i, p := range slices.Backward(calls) {
-			if f.try(p.X, alphas).fits() {
+			if !repeats(i) && f.try(p.X, alphas).fits() {
 				calls = calls[i:]
 				break
 			}
 		}
 	}
 	for i, p := range calls {
-		if !f.judgeTrial(p, alphas, i == 0) || slices.Equal(p.X, f.to.X) {
+		// A solver may evaluate a point twice, and a projection may give one point at several lengths.
+		if repeats(i) && !slices.Equal(f.point(0, alphas[0]).Data, p.X) {
+			continue
+		}
+		if !f.judgeTrial(p, alphas, i == 0) {
+			break
+		}
+		shorter := floats.ScaleTo(make([]float64, len(alphas)), f.values["beta"], alphas)
+		if slices.Equal(p.X, f.to.X) && (!repeats(i+1) || !slices.Equal(f.point(0, shorter[0]).Data, p.X)) {
 			break
 		}
 		if f.judgeRejection(p, alphas); f.search() != solvers.Backtracking {
 			f.judgeBracket(calls, alphas)
 			break
 		}
-		alphas = slices.Clone(alphas)
-		for m := range alphas {
-			alphas[m] *= f.values["beta"]
-		}
+		alphas = shorter
 	}
 	return alphas
 }
