@@ -43,8 +43,12 @@ func (f *shadowing) judgeTrials(calls []trace.Point, alphas []float64) []float64
 			break
 		}
 		shorter := floats.ScaleTo(make([]float64, len(alphas)), f.values["beta"], alphas)
-		if slices.Equal(p.X, f.to.X) && (!repeats(i+1) || !slices.Equal(f.point(0, shorter[0]).Data, p.X)) {
-			break
+		if slices.Equal(p.X, f.to.X) {
+			if !repeats(i+1) || !slices.Equal(f.point(0, shorter[0]).Data, p.X) {
+				break
+			}
+			alphas = shorter
+			continue
 		}
 		if f.judgeRejection(p, alphas); f.search() != solvers.Backtracking {
 			f.judgeBracket(calls, alphas)

@@ -48,8 +48,8 @@ func (c Case) Problem(count func()) *solvers.Problem {
 		c.F(x, make([]float64, len(x)), h)
 	}
 	if c.Staged {
-		last := make([]float64, len(c.Start))
-		p.Value = func(x []float64) float64 { return p.Eval(x, last) }
+		eval, last := p.Eval, make([]float64, len(c.Start))
+		p.Value = func(x []float64) float64 { return eval(x, last) }
 		p.Gradient = func(_, g []float64) { copy(g, last) }
 		p.Curvature = func(x, diagonal []float64) {
 			_, _, h := c.Eval(x)
