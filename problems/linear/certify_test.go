@@ -150,3 +150,17 @@ func TestLossThatIsNotConvex(t *testing.T) {
 		t.Error("a loss that is not convex has a certificate")
 	}
 }
+
+func TestGapJudgesAnyAnswer(t *testing.T) {
+	for seed := range uint64(10) {
+		m, x := awkward(seed).plant()
+		optimum := m.Evaluate(x, nil)
+		if gap := m.Gap(x, 1e-6); gap > 1e-6 {
+			t.Errorf("seed %d: the gap at the optimum is %g", seed, gap)
+		}
+		x[0] = 1.1*x[0] + 0.01
+		if gap, e := m.Gap(x, 1e-6), excess(m, x, optimum); !(e > 0 && gap >= e*(1-1e-9)) {
+			t.Errorf("seed %d: the gap is %g, at %g above the optimum", seed, gap, e)
+		}
+	}
+}
