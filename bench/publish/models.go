@@ -119,7 +119,7 @@ func (t *track) step(task *bench.Task) (entrant, error) {
 	if p.Mixture == nil {
 		x, g := slices.Repeat([]float64{0.01}, len(task.Start)), make([]float64, len(task.Start))
 		return timed(ours, func() error {
-			sink += p.Value(x)
+			p.Value(x)
 			p.Gradient(x, g)
 			return nil
 		}), nil

@@ -87,14 +87,11 @@ func (t *track) raceBFGS(work string) error {
 // in assembly: a search in one stream, and a dot product of two.
 func readTwice(n int) entrant {
 	raw, values := bytes.Repeat([]byte{1}, 8*n), slices.Repeat([]float64{1}, n)
-	search := timed("", func() error { sink += float64(bytes.IndexByte(raw, 0)); return nil })
-	dot := timed("", func() error { sink += floats.Dot(values[:n/2], values[n/2:]); return nil })
+	search := timed("", func() error { _ = bytes.IndexByte(raw, 0); return nil })
+	dot := timed("", func() error { _ = floats.Dot(values[:n/2], values[n/2:]); return nil })
 	return entrant{"reading-the-history-twice", func() (float64, error) {
 		one, _ := search.run()
 		two, _ := dot.run()
 		return 2 * min(one, two), nil
 	}}
 }
-
-// sink keeps work whose result is not needed.
-var sink float64
