@@ -38,6 +38,9 @@ func (f *field) seedMixture() error {
 // without a test, since no test can certify the last digits.
 func (f *field) findOptimum(ctx context.Context) error {
 	names := slices.Compact([]string{f.instance.DefaultSolver(), "lbfgs", "owlqn"})
+	if names[0] == "newton" { // Its last digits depend on the machine, and the target must not.
+		names[0], names[1] = names[1], names[0]
+	}
 	if f.Reference != "" {
 		names = []string{f.Reference}
 	}
