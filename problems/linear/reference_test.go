@@ -120,12 +120,14 @@ func TestNamedSolversReachOptima(t *testing.T) {
 }
 
 // The counts for owlqn are those of liblbfgs 1.10, and those for owlqn-subspace
-// come from an independent implementation in NumPy.
+// come from an independent implementation in NumPy. The latter get more room,
+// since the order of a sum alone moves the count on a9a between 196 and 209.
 func TestIterationsToOptimum(t *testing.T) {
 	for solver, counts := range map[string]map[string]float64{
 		"owlqn":          {"agaricus": 220, "a9a": 1406, "rcv1_1000": 22},
 		"owlqn-subspace": {"agaricus": 79, "a9a": 211, "rcv1_1000": 11},
 	} {
+		room := map[string]float64{"owlqn": 0.05, "owlqn-subspace": 0.1}[solver]
 		for set, want := range counts {
 			o, s, first := lasso(t, set), solvers.Defaults(), 0.0
 			s.Observer = func(at *solvers.Iterate) error {
@@ -135,7 +137,7 @@ func TestIterationsToOptimum(t *testing.T) {
 				return nil
 			}
 			r := solve(t, solver, o.model, s)
-			if math.Abs(first-want) > 0.05*want {
+			if math.Abs(first-want) > room*want {
 				t.Errorf("%s on %s comes within 1e-6 in %v iterations, want %v", solver, set, first, want)
 			}
 			if r.Status != solvers.Converged || float64(r.Iterations) > 1.15*first+2 {

@@ -43,10 +43,12 @@ func newSparse(a *solvers.Matrix) *sparse {
 		s.kernels = &onesKernels
 	}
 	// Low panels are faster only while they leave the columns in long pieces.
+	const rowCost = 4 // of the loss, in entries, at the least
 	cells := len(a.Index)
+	work := cells + rowCost*a.Rows
 	low := min(ceilDiv(a.Rows, cachedRows), cells/(2*maxWidth*max(a.Cols, 1)))
-	s.panels = evenCuts(a.Rows, evenUp(max(low, ceilDiv(a.Rows, reach), tasksFor(cells, 2))), 8)
-	s.bands = balancedBands(a)
+	s.panels = evenCuts(a.Rows, evenUp(max(low, ceilDiv(a.Rows, reach), tasksFor(work, 2))), 8)
+	s.bands = balancedBands(a, tasksFor(work, 16))
 	cursors := make([]cursor, a.Cols)
 	for panel := range s.panels.count() {
 		s.tiles = append(s.tiles, s.pack(a, s.panels[panel], s.panels[panel+1], cursors))
@@ -55,13 +57,13 @@ func newSparse(a *solvers.Matrix) *sparse {
 }
 
 // balancedBands cuts the columns into bands of about equal work.
-func balancedBands(a *solvers.Matrix) cuts {
+func balancedBands(a *solvers.Matrix, tasks int) cuts {
 	const overhead = 4 // a column's cost, in entries
 	counts := make([]int32, a.Cols)
 	for _, i := range a.Index {
 		counts[i]++
 	}
-	share := ceilDiv(len(a.Index)+overhead*a.Cols, tasksFor(len(a.Index), 16))
+	share := ceilDiv(len(a.Index)+overhead*a.Cols, tasks)
 	bands, work := cuts{0}, 0
 	for i, count := range counts {
 		if work >= share || i-bands[bands.count()] == reach {
