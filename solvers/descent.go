@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/optbench/optbench/solvers/store"
 )
 
 const defaultMaxIter = 100_000
@@ -76,9 +78,8 @@ func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settin
 func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 	w := &d.work
 	if n := len(start); n != len(w.X) {
-		for _, v := range []*[]float64{&w.X, &w.G, &w.XNew, &w.GNew, &w.D} {
-			*v = make([]float64, n)
-		}
+		v := store.Vectors(5, n)
+		w.X, w.G, w.XNew, w.GNew, w.D = v[0], v[1], v[2], v[3], v[4]
 		if d.traits.L1 {
 			w.L1 = make([]float64, n)
 		}

@@ -50,7 +50,7 @@ func (l *loop) portable() jen.Code {
 // unrolls reports whether the loop is so short that keeping the lanes of its one
 // sum in memory would double its time.
 func (l *loop) unrolls() bool {
-	const mostNodes = 10
+	const mostNodes = 12
 	sums := l.reductions()
 	return len(sums) == 1 && sums[0].Action == kernel.Sum && len(l.Nodes) <= mostNodes &&
 		!slices.ContainsFunc(l.Nodes, (*kernel.Expr).IsTruth) && !slices.ContainsFunc(l.sig.Arrays, l.ignores)

@@ -118,7 +118,7 @@ func (w *writer) storage(name string) (storage, value jen.Code) {
 	case array.Slot:
 		return jen.Int(), nil
 	case array.Vector:
-		return floats, jen.Make(floats, n)
+		return floats, jen.Qual(storePath, "Vector").Call(n)
 	case array.View:
 		return floats, nil
 	case array.Numbers:

@@ -5,6 +5,7 @@ package adam
 import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
 
@@ -31,8 +32,8 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.m2 = make([]float64, n)
-	m.v = make([]float64, n)
+	m.m2 = store.Vector(n)
+	m.v = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.RowsWork) {

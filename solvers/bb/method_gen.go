@@ -31,7 +31,7 @@ func newMethod(values solvers.Values) *method {
 func (m *method) Allocate(n int) {
 	m.history = store.NewRing(int(m.memory))
 	m.past = make([]float64, int(m.memory))
-	m.s = make([]float64, n)
+	m.s = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

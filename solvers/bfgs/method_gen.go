@@ -34,14 +34,14 @@ func newMethod(values solvers.Values) *method {
 
 func (m *method) Allocate(n int) {
 	m.H = store.NewSymmetric(n, 2, m.bandOfH)
-	m.Hg = make([]float64, n)
-	m.HgNew = make([]float64, n)
-	m.Hy = make([]float64, n)
-	m.s = make([]float64, n)
-	m.v = make([]float64, n)
-	m.v2 = make([]float64, n)
-	m.v3 = make([]float64, n)
-	m.y = make([]float64, n)
+	m.Hg = store.Vector(n)
+	m.HgNew = store.Vector(n)
+	m.Hy = store.Vector(n)
+	m.s = store.Vector(n)
+	m.v = store.Vector(n)
+	m.v2 = store.Vector(n)
+	m.v3 = store.Vector(n)
+	m.y = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

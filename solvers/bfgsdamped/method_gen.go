@@ -37,17 +37,17 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.Bs = make([]float64, n)
+	m.Bs = store.Vector(n)
 	m.H = store.NewSymmetric(n, 2, m.bandOfH)
-	m.Hg = make([]float64, n)
-	m.HgNew = make([]float64, n)
-	m.Hr = make([]float64, n)
-	m.r = make([]float64, n)
-	m.s = make([]float64, n)
-	m.v = make([]float64, n)
-	m.v3 = make([]float64, n)
-	m.v4 = make([]float64, n)
-	m.y = make([]float64, n)
+	m.Hg = store.Vector(n)
+	m.HgNew = store.Vector(n)
+	m.Hr = store.Vector(n)
+	m.r = store.Vector(n)
+	m.s = store.Vector(n)
+	m.v = store.Vector(n)
+	m.v3 = store.Vector(n)
+	m.v4 = store.Vector(n)
+	m.y = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

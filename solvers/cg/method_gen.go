@@ -5,6 +5,7 @@ package cg
 import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
 
@@ -22,8 +23,8 @@ func newMethod(_ solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.p = make([]float64, n)
-	m.q = make([]float64, n)
+	m.p = store.Vector(n)
+	m.q = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

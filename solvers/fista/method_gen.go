@@ -5,6 +5,7 @@ package fista
 import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
 
@@ -26,10 +27,10 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.gradient = make([]float64, n)
-	m.gz = make([]float64, n)
-	m.last = make([]float64, n)
-	m.z = make([]float64, n)
+	m.gradient = store.Vector(n)
+	m.gz = store.Vector(n)
+	m.last = store.Vector(n)
+	m.z = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

@@ -35,10 +35,10 @@ func (m *method) Allocate(n int) {
 	m.Y = store.Vectors(int(m.memory), n)
 	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
-	m.q = make([]float64, n)
+	m.q = store.Vector(n)
 	m.rho = make([]float64, int(m.memory))
-	m.s = make([]float64, n)
-	m.y = make([]float64, n)
+	m.s = store.Vector(n)
+	m.y = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

@@ -6,6 +6,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/linalg"
+	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
 
@@ -31,13 +32,13 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.diagonal = make([]float64, n)
-	m.solved = make([]float64, n)
-	m.solved2 = make([]float64, n)
+	m.diagonal = store.Vector(n)
+	m.solved = store.Vector(n)
+	m.solved2 = store.Vector(n)
 	m.system = linalg.NewSystem(n)
 	m.system2 = linalg.NewSystem(n)
-	m.v = make([]float64, n)
-	m.v2 = make([]float64, n)
+	m.v = store.Vector(n)
+	m.v2 = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

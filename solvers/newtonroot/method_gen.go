@@ -5,6 +5,7 @@ package newtonroot
 import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/linalg"
+	"github.com/optbench/optbench/solvers/store"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
@@ -18,7 +19,7 @@ func newMethod(_ solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.diagonal = make([]float64, n)
+	m.diagonal = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

@@ -56,26 +56,26 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.C = make([]float64, n)
+	m.C = store.Vector(n)
 	m.S = store.Vectors(int(m.memory), n)
 	m.SOn = store.Vectors(int(m.memory), n)
 	m.Y = store.Vectors(int(m.memory), n)
 	m.YOn = store.Vectors(int(m.memory), n)
 	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
-	m.c = make([]float64, n)
-	m.cOn = make([]float64, n)
-	m.pg = make([]float64, n)
-	m.q = make([]float64, n)
-	m.qOn = make([]float64, n)
-	m.s = make([]float64, n)
+	m.c = store.Vector(n)
+	m.cOn = store.Vector(n)
+	m.pg = store.Vector(n)
+	m.q = store.Vector(n)
+	m.qOn = store.Vector(n)
+	m.s = store.Vector(n)
 	m.subset = store.NewSubset(n)
-	m.v = make([]float64, n)
-	m.v2 = make([]float64, n)
-	m.vOn = make([]float64, n)
+	m.v = store.Vector(n)
+	m.v2 = store.Vector(n)
+	m.vOn = store.Vector(n)
 	m.w2 = make([]float64, int(m.memory))
-	m.xi = make([]float64, n)
-	m.y = make([]float64, n)
+	m.xi = store.Vector(n)
+	m.y = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {

@@ -5,6 +5,7 @@ package sgd
 import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
 
@@ -27,7 +28,7 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.v = make([]float64, n)
+	m.v = store.Vector(n)
 }
 
 func (m *method) Start(_ *solvers.RowsWork) {

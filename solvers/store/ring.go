@@ -40,12 +40,3 @@ func (r *Ring) Older(slot int) int {
 	}
 	return slot - 1
 }
-
-// Vectors returns count vectors of n zeros.
-func Vectors(count, n int) [][]float64 {
-	vectors := make([][]float64, count)
-	for i := range vectors {
-		vectors[i] = make([]float64, n)
-	}
-	return vectors
-}
