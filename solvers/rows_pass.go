@@ -31,17 +31,21 @@ func (p *pass) count(rows int) {
 	p.Epoch = float64(p.seen) / p.Rows
 }
 
-// prefetch brings the starts of shuffled rows into the cache. Here the loads
+// prefetch brings shuffled rows, or their starts, into the cache. Here the loads
 // overlap; within the steps each would wait for the step before.
 func (p *pass) prefetch(rows []int32) {
+	const line, reach = 64, 2048 // in bytes
 	a, sum := p.data.A, uint64(0)
 	for _, j := range rows {
 		index, cells := a.row(int(j))
 		if sum += math.Float64bits(p.data.B[j]); len(index) > 0 {
 			sum += uint64(index[0] + index[len(index)-1])
 		}
-		if len(cells) > 0 {
-			sum += math.Float64bits(cells[0])
+		for k := line / 4; k < min(len(index), reach/4); k += line / 4 {
+			sum += uint64(index[k])
+		}
+		for k := 0; k < min(len(cells), reach/8); k += line / 8 {
+			sum += math.Float64bits(cells[k])
 		}
 	}
 	p.fetched = sum

@@ -42,6 +42,14 @@ func (s *scaledSteps) steps(p *pass, rows []int32) {
 		s.method.Update(&p.RowsWork, lambda, s.penalised, s.free)
 		p.count(len(batch))
 		before := s.scale
+		if next := before * s.penalised[s.vectors]; len(batch) == 1 && !data.Intercept && safe(next) {
+			// The usual case, without the loops.
+			s.scale = next
+			index, cells := a.row(int(batch[0]))
+			weight := s.penalised[0] / next
+			sparseAdd(x, index, cells, float64(weight*data.Slope(float64(before*sparseDot(x, index, cells))+intercept, data.B[batch[0]])))
+			continue
+		}
 		s.scale *= s.penalised[s.vectors]
 		weight, total := s.penalised[0]/(s.scale*float64(len(batch))), 0.0
 		for k, j := range batch {
@@ -49,7 +57,7 @@ func (s *scaledSteps) steps(p *pass, rows []int32) {
 			p.slopes[k] = data.Slope(float64(before*sparseDot(x, index, cells))+intercept, data.B[j])
 			total += p.slopes[k]
 		}
-		if size := math.Abs(s.scale); !(1e-100 < size && size < 1e100) {
+		if !safe(s.scale) {
 			s.point(p, p.X)
 			s.scale, weight = 1, s.penalised[0]/float64(len(batch))
 		}
@@ -65,6 +73,9 @@ func (s *scaledSteps) steps(p *pass, rows []int32) {
 		p.X[a.Cols] = intercept
 	}
 }
+
+// safe reports whether a scale is far from underflow and overflow.
+func safe(scale float64) bool { return 1e-100 < math.Abs(scale) && math.Abs(scale) < 1e100 }
 
 func (s *scaledSteps) point(p *pass, x []float64) {
 	scale, cols := s.scale, p.data.A.Cols
