@@ -17,6 +17,8 @@ import (
 // SizeLimit is the size, in bytes, of the largest file that is read.
 const SizeLimit = 1 << 30
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // ReadFile is Read for a file on disk.
 func ReadFile(path string) (*File, error) {
 	file, err := os.Open(path)
@@ -38,6 +40,7 @@ func Read(r io.Reader, name string) (*File, error) {
 	if len(text) > SizeLimit {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, SizeLimit>>20)
 	}
+	text = []byte(lineEnds.Replace(string(text)))
 	f := &File{Name: name}
 	if err := f.readNotes(text); err != nil {
 		return nil, err
