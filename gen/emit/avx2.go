@@ -28,17 +28,18 @@ const maxAccumulators = 10
 
 // asmFile is a file of assembly, whose functions share their constants.
 type asmFile struct {
-	*build.Context
+	// asm is not embedded: wrappers for its thousands of methods take seconds to compile.
+	asm    *build.Context
 	tables map[string]operand.Mem
 }
 
 func assemble(origin string, loops []*loop) ([]byte, error) {
 	f := &asmFile{build.NewContext(), map[string]operand.Mem{}}
-	f.ConstraintExpr("!purego")
+	f.asm.ConstraintExpr("!purego")
 	for _, l := range loops {
 		(&assembler{asmFile: f, loop: l}).function()
 	}
-	file, err := f.Result()
+	file, err := f.asm.Result()
 	if err != nil {
 		return nil, err
 	}
@@ -51,10 +52,10 @@ func assemble(origin string, loops []*loop) ([]byte, error) {
 // table returns read-only words, which it defines on first use.
 func (f *asmFile) table(name string, words ...uint64) operand.Mem {
 	if _, ok := f.tables[name]; !ok {
-		f.tables[name] = f.StaticGlobal(name)
-		f.DataAttributes(attr.RODATA | attr.NOPTR)
+		f.tables[name] = f.asm.StaticGlobal(name)
+		f.asm.DataAttributes(attr.RODATA | attr.NOPTR)
 		for _, w := range words {
-			f.AppendDatum(operand.U64(w))
+			f.asm.AppendDatum(operand.U64(w))
 		}
 	}
 	return f.tables[name]
@@ -111,40 +112,40 @@ func (a *assembler) function() {
 		main, width = both, 8
 	}
 
-	a.Function(a.asmName())
-	a.SignatureExpr("func" + a.asmSignature(false))
+	a.asm.Function(a.asmName())
+	a.asm.SignatureExpr("func" + a.asmSignature(false))
 	a.prologue(main, tail, free)
 
-	a.MOVQ(a.argument("n", 0), limit)
-	a.XORQ(index, index)
-	a.ANDQ(operand.I8(-width), limit)
-	a.JZ(operand.LabelRef("tail"))
-	a.Label("loop")
+	a.asm.MOVQ(a.argument("n", 0), limit)
+	a.asm.XORQ(index, index)
+	a.asm.ANDQ(operand.I8(-width), limit)
+	a.asm.JZ(operand.LabelRef("tail"))
+	a.asm.Label("loop")
 	a.block(main)
-	a.ADDQ(operand.U8(width), index)
-	a.CMPQ(index, limit)
-	a.JLT(operand.LabelRef("loop"))
+	a.asm.ADDQ(operand.U8(width), index)
+	a.asm.CMPQ(index, limit)
+	a.asm.JLT(operand.LabelRef("loop"))
 
-	a.Label("tail")
-	a.MOVQ(a.argument("n", 0), limit)
-	a.SUBQ(index, limit)
-	a.JLE(operand.LabelRef("done"))
+	a.asm.Label("tail")
+	a.asm.MOVQ(a.argument("n", 0), limit)
+	a.asm.SUBQ(index, limit)
+	a.asm.JLE(operand.LabelRef("done"))
 	a.block(tail)
 	if vectors == 2 {
-		a.Comment("The next four elements belong to the other lanes.")
+		a.asm.Comment("The next four elements belong to the other lanes.")
 		for pair := range slices.Chunk(a.accumulators, 2) {
-			a.VMOVUPD(pair[0], ymm[0])
-			a.VMOVUPD(pair[1], pair[0])
-			a.VMOVUPD(ymm[0], pair[1])
+			a.asm.VMOVUPD(pair[0], ymm[0])
+			a.asm.VMOVUPD(pair[1], pair[0])
+			a.asm.VMOVUPD(ymm[0], pair[1])
 		}
 	}
-	a.ADDQ(operand.U8(4), index)
-	a.JMP(operand.LabelRef("tail"))
+	a.asm.ADDQ(operand.U8(4), index)
+	a.asm.JMP(operand.LabelRef("tail"))
 
-	a.Label("done")
+	a.asm.Label("done")
 	a.epilogue()
 	if a.framed {
-		a.AllocLocal(32 * (a.slots + 1))
+		a.asm.AllocLocal(32 * (a.slots + 1))
 	}
 }
 
@@ -178,25 +179,25 @@ func (a *assembler) prologue(main, tail []*value, free int) {
 	inMemory := func(v *value) bool { return v.op == opInput }
 	a.framed = need > free || len(a.sig.Results) > maxAccumulators || slices.ContainsFunc(invariants[pins:], inMemory)
 	if a.framed {
-		a.LEAQ(operand.NewStackAddr(24), frame)
-		a.ANDQ(operand.I8(-32), frame)
+		a.asm.LEAQ(operand.NewStackAddr(24), frame)
+		a.asm.ANDQ(operand.I8(-32), frame)
 	}
 	for i := range min(len(a.sig.Arrays), len(bases)) {
-		a.MOVQ(a.argument("a", i), bases[i])
+		a.asm.MOVQ(a.argument("a", i), bases[i])
 	}
 	a.pinned, a.homes = map[*value]operand.Op{}, map[*value]operand.Mem{}
 	for i, v := range invariants {
 		switch {
 		case i < pins && v.op == opConst:
 			a.pinned[v] = ymm[a.scratch+i]
-			a.VMOVUPD(a.home(v), a.pinned[v])
+			a.asm.VMOVUPD(a.home(v), a.pinned[v])
 		case i < pins:
 			a.pinned[v] = ymm[a.scratch+i]
-			a.VBROADCASTSD(a.argument("s", int(v.imm)), a.pinned[v])
+			a.asm.VBROADCASTSD(a.argument("s", int(v.imm)), a.pinned[v])
 		case v.op == opInput:
 			a.homes[v] = a.slot()
-			a.VBROADCASTSD(a.argument("s", int(v.imm)), ymm[0])
-			a.VMOVUPD(ymm[0], a.homes[v])
+			a.asm.VBROADCASTSD(a.argument("s", int(v.imm)), ymm[0])
+			a.asm.VMOVUPD(ymm[0], a.homes[v])
 		}
 	}
 	for _, step := range a.reductions() {
@@ -204,13 +205,13 @@ func (a *assembler) prologue(main, tail []*value, free int) {
 			start := a.constant(math.Float64bits(identities[step.Action]))
 			if next := free + len(a.accumulators); next < len(ymm) {
 				a.accumulators = append(a.accumulators, ymm[next])
-				a.VMOVUPD(start, ymm[next])
+				a.asm.VMOVUPD(start, ymm[next])
 				continue
 			}
 			slot := a.slot()
 			a.accumulators = append(a.accumulators, slot)
-			a.VMOVUPD(start, ymm[0])
-			a.VMOVUPD(ymm[0], slot)
+			a.asm.VMOVUPD(start, ymm[0])
+			a.asm.VMOVUPD(ymm[0], slot)
 		}
 	}
 }
@@ -219,22 +220,22 @@ func (a *assembler) prologue(main, tail []*value, free int) {
 func (a *assembler) epilogue() {
 	vectors := a.Lanes() / 4
 	for i, step := range a.reductions() {
-		join := func(ops ...operand.Op) { instructions[opcodes[joins[step.Action]]](a.Context, ops...) }
-		a.VMOVUPD(a.accumulators[i*vectors], ymm[0])
+		join := func(ops ...operand.Op) { instructions[opcodes[joins[step.Action]]](a.asm, ops...) }
+		a.asm.VMOVUPD(a.accumulators[i*vectors], ymm[0])
 		if vectors == 2 {
 			join(a.accumulators[i*2+1], ymm[0], ymm[0])
 		}
-		a.VEXTRACTF128(operand.U8(1), ymm[0], reg.X1)
+		a.asm.VEXTRACTF128(operand.U8(1), ymm[0], reg.X1)
 		join(reg.X1, reg.X0, reg.X0)
-		a.VUNPCKHPD(reg.X0, reg.X0, reg.X1)
+		a.asm.VUNPCKHPD(reg.X0, reg.X0, reg.X1)
 		join(reg.X1, reg.X0, reg.X0)
 		if step.Action != kernel.Sum {
-			a.VADDSD(a.constant(0), reg.X0, reg.X0)
+			a.asm.VADDSD(a.constant(0), reg.X0, reg.X0)
 		}
-		a.VMOVSD(reg.X0, a.argument("r", i))
+		a.asm.VMOVSD(reg.X0, a.argument("r", i))
 	}
-	a.VZEROUPPER()
-	a.RET()
+	a.asm.VZEROUPPER()
+	a.asm.RET()
 }
 
 // slot returns 32 new, aligned bytes of the frame.
@@ -264,7 +265,7 @@ func (a *assembler) element(v *value) operand.Mem {
 	if int(v.imm) < len(bases) {
 		m.Base = bases[v.imm]
 	} else {
-		a.MOVQ(a.argument("a", int(v.imm)), spare)
+		a.asm.MOVQ(a.argument("a", int(v.imm)), spare)
 	}
 	return m
 }

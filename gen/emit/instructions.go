@@ -42,13 +42,13 @@ func (a *assembler) block(code []*value) {
 		case v.op == opTailMask:
 			a.tailMask(r.claim(v, nil))
 		case v.op == opLoad && len(ops) == 1:
-			a.VMASKMOVPD(a.element(v), ops[0], r.claim(v, nil))
+			a.asm.VMASKMOVPD(a.element(v), ops[0], r.claim(v, nil))
 		case v.op == opLoad:
-			a.VMOVUPD(a.element(v), r.claim(v, nil))
+			a.asm.VMOVUPD(a.element(v), r.claim(v, nil))
 		case v.op == opStore && len(ops) == 2:
-			a.VMASKMOVPD(ops[0], ops[1], a.element(v))
+			a.asm.VMASKMOVPD(ops[0], ops[1], a.element(v))
 		case v.op == opStore:
-			a.VMOVUPD(ops[0], a.element(v))
+			a.asm.VMOVUPD(ops[0], a.element(v))
 		case v.op == opReduce:
 			r.reduce(v, ops[0])
 		default:
@@ -56,7 +56,7 @@ func (a *assembler) block(code []*value) {
 				ops = append(ops, operand.U8(v.imm))
 			}
 			slices.Reverse(ops)
-			instructions[v.op](a.Context, append(ops, r.claim(v, nil))...)
+			instructions[v.op](a.asm, append(ops, r.claim(v, nil))...)
 		}
 		if i := slices.Index(r.holders, v); i >= 0 && len(r.uses[v]) == 0 {
 			r.holders[i] = nil
@@ -71,17 +71,17 @@ func (r *allocator) reduce(v *value, term operand.Op) {
 	join, total := instructions[opcodes[joins[action]]], r.accumulators[v.imm]
 	if operand.IsMem(total) {
 		joined := r.claim(v, nil)
-		join(r.Context, total, term, joined)
-		r.VMOVUPD(joined, total)
+		join(r.asm, total, term, joined)
+		r.asm.VMOVUPD(joined, total)
 		return
 	}
-	join(r.Context, total, term, total)
+	join(r.asm, total, term, total)
 }
 
 // tailMask marks the lanes below limit, which counts the 1 to 7 elements left.
 func (a *assembler) tailMask(to operand.Op) {
 	const on = math.MaxUint64
-	a.LEAQ(a.table("tail", on, on, on, on, on, on, on, 0, 0, 0), spare)
-	a.NEGQ(limit)
-	a.VMOVUPD(operand.Mem{Base: spare, Index: limit, Scale: 8, Disp: 7 * 8}, to)
+	a.asm.LEAQ(a.table("tail", on, on, on, on, on, on, on, 0, 0, 0), spare)
+	a.asm.NEGQ(limit)
+	a.asm.VMOVUPD(operand.Mem{Base: spare, Index: limit, Scale: 8, Disp: 7 * 8}, to)
 }

@@ -86,7 +86,7 @@ func (r *allocator) operands(v *value) []operand.Op {
 	for i, a := range args {
 		if ops[i] = r.held(a); ops[i] == nil && (i != memory || a.op == opLoad && len(r.uses[a]) > 1) {
 			ops[i] = r.claim(a, args)
-			r.VMOVUPD(r.memory(a), ops[i])
+			r.asm.VMOVUPD(r.memory(a), ops[i])
 		}
 	}
 	// This comes last, since addresses may share a register.
@@ -121,7 +121,7 @@ func (r *allocator) claim(v *value, keep []*value) reg.VecPhysical {
 		old := r.holders[best]
 		if _, saved := r.spills[old]; !saved && !old.invariant() && !r.inPlace(old) {
 			r.spills[old] = r.slot()
-			r.VMOVUPD(ymm[best], r.spills[old])
+			r.asm.VMOVUPD(ymm[best], r.spills[old])
 		}
 	}
 	r.holders[best] = v
