@@ -12,6 +12,7 @@ import (
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // field is one problem, opened, with the harness's own means to score an answer.
@@ -60,7 +61,7 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 		return err
 	}
 	switch {
-	case !finite(p.Start):
+	case !fmath.Finite(p.Start):
 		return fmt.Errorf("the objective is %v at the start", p.Start)
 	case !slices.ContainsFunc(f.Goals, func(g results.Goal) bool { return g.Iterations == 0 }):
 		return nil
@@ -79,15 +80,13 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 	return err
 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 // score returns the whole objective at x.
 func (f *field) score(x []float64) (float64, error) {
 	p := f.instance.Problem
 	if len(x) != len(f.start) {
 		return 0, fmt.Errorf("its answer has %d values, not %d", len(x), len(f.start))
 	}
-	if slices.ContainsFunc(x, func(v float64) bool { return !finite(v) }) {
+	if slices.ContainsFunc(x, func(v float64) bool { return !fmath.Finite(v) }) {
 		return math.NaN(), nil
 	}
 	if f.model != nil {

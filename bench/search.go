@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // search finds the least effort that meets each accuracy.
@@ -39,7 +40,7 @@ func (s *search) fill(ctx context.Context, row *results.Row) error {
 	if err != nil {
 		return err
 	}
-	if finite(o.f) {
+	if fmath.Finite(o.f) {
 		row.F = &o.f
 	}
 	err = s.verify(row.Goal, o.Answer, o.f)
@@ -135,7 +136,7 @@ func (s *search) climb(ctx context.Context, accuracy float64) (int, outcome, err
 // spaced geometrically, so that both linear and logarithmic axes are served.
 func thin(points []results.Point) []results.Point {
 	const curvePoints = 40
-	points = slices.DeleteFunc(points, func(p results.Point) bool { return !finite(p.F) })
+	points = slices.DeleteFunc(points, func(p results.Point) bool { return !fmath.Finite(p.F) })
 	n := float64(len(points))
 	var kept []results.Point
 	for i, next := 0, 0.0; i < len(points); i++ {

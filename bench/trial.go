@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // trial is one contestant at work on one problem, with one seed.
@@ -72,7 +73,7 @@ func (t *trial) verify(goal results.Goal, a Answer, f float64) error {
 		after = fmt.Sprintf(" after %d iterations", a.Iterations)
 	}
 	switch {
-	case !finite(f):
+	case !fmath.Finite(f):
 		return miss(fmt.Sprintf("the objective at its answer is %v (%s)", f, a.Status))
 	case goal.Iterations > 0 && a.Iterations >= 0 && a.Iterations != goal.Iterations:
 		return miss(fmt.Sprintf("stopped%s, not %d (%s)", after, goal.Iterations, a.Status))

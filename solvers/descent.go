@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/store"
 )
 
@@ -95,7 +96,7 @@ func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 	d.at = Iterate{}
 	d.stall = stall{}
 	d.test.reset(&d.objective, tol)
-	if !finite(w.F) || !allFinite(w.G) {
+	if !fmath.Finite(w.F) || !fmath.AllFinite(w.G) {
 		return false
 	}
 	d.restart()

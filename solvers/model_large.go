@@ -1,6 +1,10 @@
 package solvers
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
 
 // iterate approaches the model's minimum along conjugate directions, at one
 // evaluation for each, and returns the gain so far.
@@ -18,7 +22,7 @@ func (m *localModel) iterate(rounds int, tooFar func(gain float64) bool) (gain f
 	for size := first; rounds > 0 && size > 1e-20*first; rounds-- {
 		curved := m.multiply(p)
 		length := size / dot(p, curved)
-		if !(length > 0 && finite(length)) {
+		if !(length > 0 && fmath.Finite(length)) {
 			return math.Inf(1)
 		}
 		gain += float64(0.5 * (length * unit) * size * unit)

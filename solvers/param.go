@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // Values maps each parameter to its number, or to the index of its choice.
@@ -46,7 +48,7 @@ func (p Param) Parse(text string) (float64, error) {
 		return float64(i), nil
 	}
 	v, err := strconv.ParseFloat(text, 64)
-	if err != nil || !finite(v) {
+	if err != nil || !fmath.Finite(v) {
 		return 0, fmt.Errorf("%s must be a finite number, not %q", p.Name, text)
 	}
 	if p.Integer && (v != math.Trunc(v) || math.Abs(v) > math.MaxInt32) {

@@ -77,14 +77,14 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 func (e *epochs) evaluate(p *Problem, x []float64) bool {
 	f := (&objective{problem: p}).Probe(x, e.g)
 	e.at.X, e.at.G, e.at.Smooth, e.at.F, e.at.Evaluations = x, e.g, f, f, e.at.K+1
-	return finite(f) && allFinite(e.g)
+	return fmath.Finite(f) && fmath.AllFinite(e.g)
 }
 
 // arrive makes the steps' point the iterate after so many epochs, if all is finite there.
 func (e *epochs) arrive(p *Problem, s stepper, epochs int) bool {
 	before := e.at.K
 	s.point(&e.pass, e.candidate)
-	if e.at.K = epochs; allFinite(e.candidate) && e.evaluate(p, e.candidate) {
+	if e.at.K = epochs; fmath.AllFinite(e.candidate) && e.evaluate(p, e.candidate) {
 		e.x, e.candidate = e.candidate, e.x
 		return true
 	}

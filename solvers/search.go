@@ -3,6 +3,7 @@ package solvers
 import (
 	"math"
 
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/linesearch"
 )
 
@@ -21,7 +22,7 @@ const (
 func (d *descent) search() Status {
 	w := &d.work
 	d.method.Direction(w)
-	if !finite(w.Slope) || !finite(w.Alpha) {
+	if !fmath.Finite(w.Slope) || !fmath.Finite(w.Alpha) {
 		return NonFinite
 	}
 	if w.Search == NoSearch {
@@ -44,7 +45,7 @@ func (d *descent) fullStep() Status {
 		return NoProgress
 	}
 	d.evaluate()
-	if !finite(d.work.FNew) || !finite(d.work.SlopeNew) {
+	if !fmath.Finite(d.work.FNew) || !fmath.Finite(d.work.SlopeNew) {
 		return NonFinite
 	}
 	return stepped
@@ -73,14 +74,14 @@ func (d *descent) backtrack() bool {
 	for least := w.Alpha * shortest; w.Alpha > least && d.trial(); w.Alpha *= d.beta {
 		w.SmoothNew = d.objective.value(w.XNew, w.GNew)
 		w.FNew = w.SmoothNew + w.PenaltyNew
-		if !finite(w.FNew) {
+		if !fmath.Finite(w.FNew) {
 			continue
 		}
 		if d.method.Accept(w); !w.Accepted {
 			continue
 		}
 		d.objective.gradient(w.XNew, w.GNew)
-		if d.method.Slope(w); finite(w.SlopeNew) {
+		if d.method.Slope(w); fmath.Finite(w.SlopeNew) {
 			return true
 		}
 	}

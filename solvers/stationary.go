@@ -1,6 +1,10 @@
 package solvers
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
 
 // stationarity is the line-search driver's convergence test. Without a
 // certificate it asks how far x is from the minimum of f's quadratic model,
@@ -93,7 +97,7 @@ func (t *stationarity) judge(gain, tol float64, relaxed bool) float64 {
 	if relaxed {
 		floor = 1
 	}
-	if !finite(gain) {
+	if !fmath.Finite(gain) {
 		return math.Inf(1)
 	}
 	var each, longest, largest float64
@@ -101,7 +105,7 @@ func (t *stationarity) judge(gain, tol float64, relaxed bool) float64 {
 		size := math.Abs(w.X[i])
 		each, longest, largest = max(each, math.Abs(d)/max(size, floor)), max(longest, math.Abs(d)), max(largest, size)
 	}
-	if !finite(each) {
+	if !fmath.Finite(each) {
 		return math.Inf(1)
 	}
 	if gain == 0 && each == 0 || longest <= settled*largest {

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
+
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // Validate reports a setting that no driver can follow.
 func (s Settings) Validate() error {
 	switch {
-	case !finite(s.Tol) || s.Tol < 0:
+	case !fmath.Finite(s.Tol) || s.Tol < 0:
 		return fmt.Errorf("the tolerance must be finite and at least 0, not %v", s.Tol)
 	case s.Target != nil && math.IsNaN(*s.Target):
 		return errors.New("the target must be a number, not NaN")
@@ -24,9 +25,9 @@ func (p *Problem) validate(start []float64) error {
 		return errors.New("the problem needs Eval, or both Value and Gradient")
 	case p.Mixture == nil && len(start) == 0:
 		return errors.New("the start has no coordinates")
-	case !allFinite(start):
+	case !fmath.AllFinite(start):
 		return errors.New("the start must be finite")
-	case !finite(p.L1) || p.L1 < 0:
+	case !fmath.Finite(p.L1) || p.L1 < 0:
 		return fmt.Errorf("the L1 weight must be finite and at least 0, not %v", p.L1)
 	}
 	for k, i := range p.Live {
@@ -40,10 +41,4 @@ func (p *Problem) validate(start []float64) error {
 		}
 	}
 	return nil
-}
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
-func allFinite(v []float64) bool {
-	return !slices.ContainsFunc(v, func(e float64) bool { return !finite(e) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/optbench/optbench/bench/report/chart"
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // axis is a cost that charts are drawn against.
@@ -132,7 +133,7 @@ func (r *Report) scalingChart(c *contest, family string, members []int) *chart.C
 	for s, times := range c.costs(results.Time) {
 		var points plotter.XYs
 		for _, p := range members {
-			if finite(times[p]) && c.problems[p].N > 0 {
+			if fmath.Finite(times[p]) && c.problems[p].N > 0 {
 				points = append(points, plotter.XY{X: float64(c.problems[p].N), Y: times[p] / float64(max(c.goal.Iterations, 1))})
 			}
 		}

@@ -43,7 +43,7 @@ func (c costs) performanceProfile() []plotter.XYs {
 	for s, solver := range c {
 		ratios := slices.Clone(solver)
 		for p, cost := range solver {
-			if finite(cost) {
+			if fmath.Finite(cost) {
 				ratios[p] = cost / c.best(p)
 			}
 		}
@@ -65,7 +65,7 @@ func (c costs) dataProfile() []plotter.XYs {
 // distribution gives the share of values that are at most each distinct finite one.
 func distribution(values []float64) plotter.XYs {
 	values = takenOnly(values)
-	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
+	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !fmath.Finite(v) })
 	slices.Sort(sorted)
 	var steps plotter.XYs
 	for i, v := range sorted {
@@ -99,12 +99,12 @@ func (c costs) charged() costs {
 	for s, solver := range c {
 		out[s] = slices.Clone(solver)
 		for p, cost := range solver {
-			if !math.IsInf(cost, 1) || !finite(c.best(p)) {
+			if !math.IsInf(cost, 1) || !fmath.Finite(c.best(p)) {
 				continue
 			}
 			out[s][p] = 0
 			for _, other := range c {
-				if finite(other[p]) {
+				if fmath.Finite(other[p]) {
 					out[s][p] = max(out[s][p], failurePenalty*other[p])
 				}
 			}
@@ -118,12 +118,10 @@ func (c costs) charged() costs {
 func (c costs) meanRatio(a, b int) float64 {
 	var sum, count float64
 	for p := range c[a] {
-		if finite(c[a][p]) && finite(c[b][p]) {
+		if fmath.Finite(c[a][p]) && fmath.Finite(c[b][p]) {
 			sum += fmath.Log(c[a][p] / c[b][p])
 			count++
 		}
 	}
 	return fmath.Exp(sum / count)
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

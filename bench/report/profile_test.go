@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 var fail, untaken = math.Inf(1), math.NaN()
@@ -61,7 +62,7 @@ func TestSeedsGiveQuartilesAndFailuresRankLast(t *testing.T) {
 		var cell results.Cell
 		for _, s := range seconds {
 			row := &results.Row{Status: results.Failed}
-			if finite(s) {
+			if fmath.Finite(s) {
 				row = &results.Row{Status: results.OK, Samples: results.Samples{results.Time: {s}}}
 			}
 			cell = append(cell, row)

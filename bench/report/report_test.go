@@ -16,6 +16,7 @@ import (
 
 	"github.com/optbench/optbench/bench/report/chart"
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 var hostile = []string{"a|b", "c_d 100%", "<script>alert(1)</script>", "=1+1", `\input{x} $φ^2$ & #1 日`}
@@ -33,7 +34,7 @@ func sample(t *testing.T, names []string, seconds ...float64) *Report {
 		w.Problem(&results.Problem{Name: problem, Index: p, Family: names[2], N: 10 << p, Threads: 1, Start: 1, Scale: 1, Source: problem})
 		for s, solver := range names {
 			row := &results.Row{Key: results.Key{Problem: problem, Solver: solver, Goal: results.Goal{Accuracy: 1e-6}}, Status: results.Failed, Reason: solver}
-			if finite(seconds[s]) {
+			if fmath.Finite(seconds[s]) {
 				row.Status, row.Reason, row.Samples = results.OK, "", results.Samples{results.Solved: {1}, results.Time: {seconds[s]}}
 				if s < len(names)-1 {
 					row.Samples[results.Evaluations] = []float64{7}

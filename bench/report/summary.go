@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // standing is one solver's record at one goal. A ratio is nil without common problems.
@@ -44,7 +45,7 @@ func (c *contest) standings(baseline string) []standing {
 			if f.status == results.OK {
 				line.Solved++
 			}
-			if finite(cost) && cost == times.best(p) {
+			if fmath.Finite(cost) && cost == times.best(p) {
 				line.Fastest++
 			}
 		}
@@ -62,7 +63,7 @@ func (c *contest) standings(baseline string) []standing {
 }
 
 func optional(v float64) *float64 {
-	if !finite(v) {
+	if !fmath.Finite(v) {
 		return nil
 	}
 	return &v

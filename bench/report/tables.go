@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // matrix lays out a cell for each solver and problem, with the longer list down the page.
@@ -76,7 +77,7 @@ func Interval(samples []float64) string {
 		return "*"
 	}
 	s, star := results.Summarise(samples), ""
-	if !finite(s.Hi) {
+	if !fmath.Finite(s.Hi) {
 		s.Lo, s.Hi, star = slices.Min(samples), slices.Max(samples), "*"
 	}
 	return fmt.Sprintf("±%.0f%%%s", 100*max(s.Hi/s.Center-1, 1-s.Lo/s.Center), star)
@@ -113,7 +114,7 @@ func (r *Report) counts() Section {
 		costs := c.costs(results.Evaluations)
 		section.add(c.matrix("Evaluations (iterations) "+c.phrase(), func(s, p int) Cell {
 			cell := c.figures[results.Evaluations][s][p].cell(costs.best(p), count)
-			if k := c.figures[results.Iterations][s][p].centre; finite(k) {
+			if k := c.figures[results.Iterations][s][p].centre; fmath.Finite(k) {
 				cell.Spread = "(" + count(k) + ")"
 			}
 			return cell

@@ -1,6 +1,10 @@
 package linear
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
 
 const eps = 0x1p-52
 
@@ -38,7 +42,7 @@ func (w *witness) prove(o *objective, slack float64) bound {
 	b, rows := bound{value: w.loss, slopes: math.Sqrt(dot(w.slope, w.slope))}, float64(len(w.z))
 	// The error of the sum, and that which each slope takes from rounding z.
 	noise := slack * eps * (float64((4+math.Sqrt(rows))*b.slopes) + float64(4*math.Sqrt(productSquares(w.z, w.bend))))
-	if !finite(noise) {
+	if !fmath.Finite(noise) {
 		noise = 0
 	}
 	for _, i := range o.live {
@@ -71,7 +75,7 @@ func (o *objective) blur(x []float64) float64 { return eps * absoluteDot(x, o.no
 // relativeGap bounds (f − F*)/|F*| for the value f at a point with the given blur.
 func (b bound) relativeGap(f, blur float64) float64 {
 	lower := b.lower()
-	if !finite(f) || !finite(lower) || !finite(b.floor) {
+	if !fmath.Finite(f) || !fmath.Finite(lower) || !fmath.Finite(b.floor) {
 		return math.Inf(1)
 	}
 	excess := max(f-lower, 0) + float64(8*eps*math.Abs(f)) + float64(blur*b.slopes)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // certifier finds a lower bound on F* that is within a small share of the
@@ -54,7 +55,7 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 	if at.K == 0 {
 		c.reset()
 	}
-	if !finite(at.F) || last && c.Separates(at.X) {
+	if !fmath.Finite(at.F) || last && c.Separates(at.X) {
 		return math.Inf(1)
 	}
 	if c.gap(at, tol) > tol && (last || !c.settled && c.due(at, tol)) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // Response is the kind of value that a loss takes as b.
@@ -101,11 +102,11 @@ func (m *Model) validate() error {
 		return fmt.Errorf("the data has %d rows but %d responses", m.A.Rows, len(m.B))
 	case len(m.A.Index) > math.MaxInt32:
 		return fmt.Errorf("the data has %d non-zeros, past the limit of %d", len(m.A.Index), math.MaxInt32)
-	case !finite(m.L1) || !finite(m.L2) || m.L1 < 0 || m.L2 < 0:
+	case !fmath.Finite(m.L1) || !fmath.Finite(m.L2) || m.L1 < 0 || m.L2 < 0:
 		return fmt.Errorf("l1 and l2 must be finite and not negative, but are %v and %v", m.L1, m.L2)
 	}
 	for j, b := range m.B {
-		if !finite(b) || m.Loss.Response == Classes && math.Abs(b) != 1 || m.Loss.Response == Counts && b < 0 {
+		if !fmath.Finite(b) || m.Loss.Response == Classes && math.Abs(b) != 1 || m.Loss.Response == Counts && b < 0 {
 			return fmt.Errorf("the loss %s takes %s, but the response in data row %d is %v", m.Loss.Name, wanted[m.Loss.Response], j+1, b)
 		}
 	}
@@ -153,5 +154,3 @@ func (l *Loss) checkConvex(responses ...float64) error {
 	}
 	return nil
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -1,6 +1,10 @@
 package linear
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
 
 // newton moves a witness towards the optimum. It judges steps by slopes, not by
 // values of F, so it goes on long after a solver has stalled in rounding.
@@ -124,7 +128,7 @@ func (s *newton) search() bool {
 	for t := 1.0; t > 1e-30; {
 		s.try(t)
 		slope := dot(w.slope, s.change) + penaltySlope + float64(t*penaltyBend)
-		if slope <= -start/2 && finite(w.loss) {
+		if slope <= -start/2 && fmath.Finite(w.loss) {
 			w.z, s.trial = s.trial, w.z
 			axpy(w.x, s.d, t)
 			return true

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/parallel"
 )
 
@@ -58,7 +59,7 @@ func newObjective(m Model) (*objective, error) {
 	fill(o.at.bend, 1)
 	o.transposed(o.norms, o.at.bend, true)
 	for i, squares := range o.norms {
-		if !finite(squares) {
+		if !fmath.Finite(squares) {
 			return nil, fmt.Errorf("column %d of %d has a missing cell, or cells whose squares overflow", i+1, m.A.Cols)
 		}
 		if squares > 0 {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // Evaluate returns F(x), and writes the gradient of its smooth part to g unless
@@ -94,7 +95,7 @@ func (s *sum) add(v float64) {
 }
 
 func (s *sum) total() float64 {
-	if !finite(s.high) {
+	if !fmath.Finite(s.high) {
 		return s.high
 	}
 	return s.high + s.low

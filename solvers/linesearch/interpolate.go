@@ -1,6 +1,10 @@
 package linesearch
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
 
 // The choice of the next trial, from section 4 of the paper. Each function
 // takes the best point so far and the latest trial t. A result may be NaN,
@@ -44,7 +48,7 @@ func beyond(best, t point) float64 {
 
 // cubicPast returns the cubic's minimiser if that lies past t, else limit.
 func cubicPast(best, t point, limit float64) float64 {
-	if c := cubic(t, best); finite(c) && opposite(c-t.step, best.step-t.step) {
+	if c := cubic(t, best); fmath.Finite(c) && opposite(c-t.step, best.step-t.step) {
 		return c
 	}
 	return limit

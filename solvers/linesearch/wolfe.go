@@ -10,7 +10,11 @@
 //	}
 package linesearch
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
 
 // Outcome is the search's verdict on a trial step.
 type Outcome uint8
@@ -88,7 +92,7 @@ func (s *Wolfe) Next(f, slope float64) Outcome {
 	}
 	trial := point{s.step, f, slope}
 	var next float64
-	if finite(f) && finite(slope) {
+	if fmath.Finite(f) && fmath.Finite(slope) {
 		decreased := f <= s.origin.f+float64(s.c1*s.step*s.origin.slope)
 		if decreased && math.Abs(slope) <= -s.c2*s.origin.slope {
 			return Done
@@ -104,7 +108,7 @@ func (s *Wolfe) Next(f, slope float64) Outcome {
 	}
 	s.trials++
 	exhausted := s.trials == MaxTrials || s.blind > maxBlindTrials
-	if exhausted || !finite(next) || next == s.best.step || next == s.other.step {
+	if exhausted || !fmath.Finite(next) || next == s.best.step || next == s.other.step {
 		return Failed
 	}
 	s.step = next
@@ -155,7 +159,5 @@ func (s *Wolfe) safeguard(next float64) float64 {
 	}
 	return next
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 func opposite(a, b float64) bool { return a < 0 && b > 0 || a > 0 && b < 0 }

@@ -11,6 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
+
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 type function func(step float64) (f, slope float64)
@@ -126,7 +128,7 @@ func TestS1S2S3NonConvex(t *testing.T) {
 		for i, step := range trials {
 			f, slope := phi(step)
 			wolfe := f <= f0+1e-4*step*slope0 && math.Abs(slope) <= -c2*slope0
-			if outcome != Done || !finite(step) || step <= 0 || wolfe != (i == len(trials)-1) {
+			if outcome != Done || !fmath.Finite(step) || step <= 0 || wolfe != (i == len(trials)-1) {
 				t.Fatalf("outcome %d; trial %d of %v meets the conditions: %v", outcome, i, trials, wolfe)
 			}
 		}

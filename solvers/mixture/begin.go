@@ -72,7 +72,7 @@ func (s *Solver) begin(m *solvers.Mixture, start []float64, seed uint64, threads
 	s.random = *fmath.NewRand(seed)
 
 	switch {
-	case !allFinite(start):
+	case !fmath.AllFinite(start):
 		return errors.New("the start must be finite")
 	case len(start) == len(s.now.x):
 		copy(s.now.x, start)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
@@ -91,7 +90,7 @@ func (s *Solver) iterate(ctx context.Context, settings solvers.Settings) (solver
 	at.F, _ = s.sweeper.expect(s.now)
 	at.Evaluations++
 	s.progress.reset(at.F)
-	if !finite(at.F) {
+	if !fmath.Finite(at.F) {
 		return solvers.NonFinite, nil
 	}
 	for {
@@ -116,7 +115,7 @@ func (s *Solver) iterate(ctx context.Context, settings solvers.Settings) (solver
 		s.sweeper.maximise(s.now, s.next)
 		f, step := s.sweeper.expect(s.next)
 		at.Evaluations++
-		if !finite(f) || !allFinite(s.next.x) {
+		if !fmath.Finite(f) || !fmath.AllFinite(s.next.x) {
 			return solvers.NonFinite, nil
 		}
 		s.progress.record(f, step, s.now.x[:k], s.next.x[:k])
@@ -142,7 +141,7 @@ func (s *Solver) Describe(m *solvers.Mixture, x []float64) (*solvers.Fit, error)
 		return nil, err
 	}
 	fit := &solvers.Fit{Labels: make([]int, m.Data.Rows)}
-	if fit.F, _ = s.sweeper.expect(s.now); !finite(fit.F) {
+	if fit.F, _ = s.sweeper.expect(s.now); !fmath.Finite(fit.F) {
 		return nil, fmt.Errorf("the log-likelihood of these parameters is %v", -fit.F)
 	}
 	for k, c := range s.sweeper.components {
@@ -163,10 +162,4 @@ func (s *Solver) Describe(m *solvers.Mixture, x []float64) (*solvers.Fit, error)
 		}
 	}
 	return fit, nil
-}
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
-func allFinite(v []float64) bool {
-	return !slices.ContainsFunc(v, func(e float64) bool { return !finite(e) })
 }
