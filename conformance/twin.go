@@ -109,10 +109,12 @@ func (t *twin) Allocate(n int) {
 }
 
 func (t *twin) Start(w *solvers.Work) {
-	t.run(w, "start", solvers.Method.Start, func() outputs { return outputs{"_residual": {w.Residual}} })
+	t.run(w, "start", solvers.Method.Start, func() outputs { return nil })
 }
 
 func (t *twin) Direction(w *solvers.Work) {
+	// The driver seldom asks for it.
+	t.Residual(w)
 	t.run(w, "direction", solvers.Method.Direction, func() outputs {
 		return outputs{"d": w.D, "alpha": {w.Alpha}, "_slope": {w.Slope}, "_search": {w.Search}}
 	})
@@ -133,7 +135,11 @@ func (t *twin) Accept(w *solvers.Work) {
 }
 
 func (t *twin) Update(w *solvers.Work) {
-	t.run(w, "update", solvers.Method.Update, func() outputs { return outputs{"_residual": {w.Residual}} })
+	t.run(w, "update", solvers.Method.Update, func() outputs { return nil })
+}
+
+func (t *twin) Residual(w *solvers.Work) {
+	t.run(w, "residual", solvers.Method.Residual, func() outputs { return outputs{"_residual": {w.Residual}} })
 }
 
 // compareStorage takes a few steps on one logistic model in each of its storages.

@@ -35,6 +35,8 @@ type Explanation struct {
 	// Sweeps, Flops and Memory describe an iteration apart from the objective;
 	// for a line search, one that accepts its first trial.
 	Sweeps, Flops, Memory string
+	// Vectors, and EntryVectors for each entry of the history, are the vectors that Memory counts.
+	Vectors, EntryVectors int
 }
 
 // Explain compiles s without writing any code.

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,12 +31,14 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
-// The two-loop recursion has 4m vector operations of 2n flops. A rank-two update
+// The two-loop recursion has 4m vector operations of 2n flops, and the products of
+// a new y with S are m more unless they follow from g's. A rank-two update
 // and a product take 4 flops each on the n²/2 cells of a triangle.
 func TestCosts(t *testing.T) {
 	for name, want := range map[string]Explanation{
-		"lbfgs":                       {Sweeps: "2·memory + ", Flops: "8·memory·n + ", Memory: "2·memory·n + "},
-		"owlqn":                       {Sweeps: "2·memory + ", Flops: "8·memory·n + ", Memory: "2·memory·n + "},
+		"lbfgs":                       {Sweeps: "read 3·memory", Flops: "8·memory·n + ", Memory: "2·memory·n + 5·n + 1·memory²"},
+		"owlqn":                       {Sweeps: "read 3·memory", Flops: "10·memory·n + ", Memory: "2·memory·n + "},
+		"owlqn-subspace":              {Sweeps: "memory + ", Memory: "4·memory·n + "},
 		"dfp":                         {Sweeps: ", 1 over a matrix", Flops: "4·n² + ", Memory: "0.5·n² + "},
 		"broyden":                     {Sweeps: ", 1 over a matrix", Flops: "4·n² + ", Memory: "0.5·n² + "},
 		"bfgs":                        {Sweeps: ", 1 over a matrix", Flops: "4·n² + ", Memory: "0.5·n² + "},
@@ -50,19 +53,32 @@ func TestCosts(t *testing.T) {
 
 func TestCodeFollowsTheFormulasAlone(t *testing.T) {
 	text := string(must(os.ReadFile("../spec/solvers/lbfgs.yaml")))
-	assembly := func(old, replacement string) []byte {
+	code := func(old, replacement string) []byte {
 		if !strings.Contains(text, old) {
 			t.Fatalf("the spec lacks %q", old)
 		}
-		s := must(spec.ParseSolver("copy.yaml", []byte(strings.Replace(text, old, replacement, 1))))
-		return regexp.MustCompile(`//.*`).ReplaceAll(fileNamed(must(Solver(s, "copy")), "kernels_gen_amd64.s"), nil)
+		files := must(Solver(must(spec.ParseSolver("copy.yaml", []byte(strings.Replace(text, old, replacement, 1)))), "copy"))
+		both := slices.Concat(fileNamed(files, "method_gen.go"), fileNamed(files, "kernels_gen_amd64.s"))
+		return regexp.MustCompile(`//.*`).ReplaceAll(both, nil)
 	}
-	original := assembly("", "")
-	if !bytes.Equal(assembly("name: lbfgs", "name: other"), original) {
-		t.Error("the solver's name changed its kernels")
+	original := code("", "")
+	if !bytes.Equal(code("name: lbfgs", "name: other"), original) {
+		t.Error("the solver's name changed its code")
 	}
-	if bytes.Equal(assembly("q = q - a[i]*Y[i]", "q = q + a[i]*Y[i]"), original) {
-		t.Error("a changed formula left the kernels as they were")
+	if bytes.Equal(code("q = q - a[i]*Y[i]", "q = q + a[i]*Y[i]"), original) {
+		t.Error("a changed formula left the code as it was")
+	}
+}
+
+// Each change to the recursion decides whether a loop becomes panels, and how
+// its Gram is kept. The programs are run in TestCompiledEqualsInterpreted.
+func TestWhatIsBlocked(t *testing.T) {
+	for _, v := range recursions {
+		program := must(Explain(must(spec.ParseSolver("v.yaml", []byte(v.text(t)))))).Program
+		got := [3]int{strings.Count(program, "Derive("), strings.Count(program, "Extend("), strings.Count(program, "Combine(")}
+		if want := [3]int{v.derived, v.extended, v.blocked}; got != want {
+			t.Errorf("%q: derived, extended and blocked %v, want %v\n%s", v.changes, got, want, program)
+		}
 	}
 }
 

@@ -1,9 +1,6 @@
 package gen
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/optbench/optbench/gen/array"
@@ -18,7 +15,7 @@ var trialValues = []string{"alpha", "x_new", "g_new", "f_new", "F_new"}
 // lineSearch describes solvers.Method and solvers.Work to the compiler.
 var lineSearch = array.Driver{
 	Entries: []array.Entry{
-		{Name: "start", Starts: true, Next: []string{"direction"}, Outputs: []string{"_residual"}},
+		{Name: "start", Starts: true, Next: []string{"direction"}},
 		{Name: "direction", Asks: true, Next: []string{"trial", "start"}, Outputs: []string{"d", "alpha", "_search", "_slope"}},
 		{
 			Name: "trial", After: "direction", Changed: trialValues,
@@ -26,7 +23,8 @@ var lineSearch = array.Driver{
 		},
 		{Name: "accept", After: "direction", Changed: trialValues, Next: []string{"trial", "slope", "start"}, Outputs: []string{"_accepted"}},
 		{Name: "slope", After: "direction", Changed: trialValues, Next: []string{"trial", "update", "start"}, Outputs: []string{"_slope_new"}},
-		{Name: "update", After: "direction", Changed: trialValues, Next: []string{"direction"}, Outputs: []string{"_residual"}},
+		{Name: "update", After: "direction", Changed: trialValues, Next: []string{"direction"}, Spent: []string{"x", "g"}},
+		{Name: "residual", Outputs: []string{"_residual"}},
 	},
 	Fields: map[string]string{
 		"k": "K", "x": "X", "g": "G", "f": "Smooth", "F": "F", "l1": "L1", "d": "D", "alpha": "Alpha",
@@ -57,41 +55,9 @@ func explainLineSearch(s *spec.Solver) (Explanation, error) {
 	if _, writes := array.Effects(p.Bodies["accept"]...); len(writes) > 1 {
 		entries = append(entries, "accept")
 	}
-	c := p.Cost(entries...)
-	vectors, entryVectors := p.Memory()
-	const driverVectors = 5
+	driverVectors := 5
 	if s.L1 {
-		vectors++
+		driverVectors++
 	}
-	m := "·" + p.Keep
-	return Explanation{
-		Program: p.String(),
-		Sweeps: polynomial(term{float64(c.EntrySweeps), m}, term{float64(c.Sweeps - c.EntrySweeps), ""}) + " over vectors" +
-			counted(c.Passes, "over a matrix") + counted(c.Factorisations, "to factorise") + counted(c.Probes, "to evaluate the objective elsewhere"),
-		Flops: polynomial(term{float64(c.Factorisations), "·n³/3"}, term{float64(c.MatrixFlops), "·n²"},
-			term{float64(c.EntryFlops), m + "·n"}, term{float64(c.Flops - c.EntryFlops), "·n"}),
-		Memory: polynomial(term{s.Matrices, "·n²"}, term{float64(entryVectors), m + "·n"}, term{float64(vectors + driverVectors), "·n"}) + " float64 values",
-	}, nil
-}
-
-type term struct {
-	coefficient float64
-	unit        string
-}
-
-func polynomial(terms ...term) string {
-	var parts []string
-	for _, t := range terms {
-		if t.coefficient != 0 {
-			parts = append(parts, fmt.Sprint(t.coefficient, t.unit))
-		}
-	}
-	return strings.ReplaceAll(strings.Join(parts, " + "), "+ -", "- ")
-}
-
-func counted(count int, what string) string {
-	if count == 0 {
-		return ""
-	}
-	return fmt.Sprintf(", %d %s", count, what)
+	return explainProgram(s, p, entries, driverVectors), nil
 }

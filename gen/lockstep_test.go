@@ -24,6 +24,9 @@ func TestCompiledEqualsInterpreted(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/specs/*.yaml")) {
 		texts = append(texts, string(must(os.ReadFile(path))))
 	}
+	for _, v := range recursions {
+		texts = append(texts, v.text(t))
+	}
 	for seed := range count {
 		texts = append(texts, randomSpec(uint64(first+seed)))
 	}

@@ -54,16 +54,8 @@ func explainRows(s *spec.Solver) (Explanation, error) {
 		return Explanation{}, err
 	}
 	const driverVectors = 7
-	c, m := p.Cost("update"), "·"+p.Keep
-	vectors, entryVectors := p.Memory()
-	e := Explanation{
-		Program: p.String(),
-		Sweeps: polynomial(term{float64(c.EntrySweeps), m}, term{float64(c.Sweeps - c.EntrySweeps), ""}) + " over vectors" +
-			counted(c.Passes, "over a matrix") + counted(c.Factorisations, "to factorise") + " in each step",
-		Flops: polynomial(term{float64(c.Factorisations), "·n³/3"}, term{float64(c.MatrixFlops), "·n²"},
-			term{float64(c.EntryFlops), m + "·n"}, term{float64(c.Flops - c.EntryFlops), "·n"}) + " in each step",
-		Memory: polynomial(term{s.Matrices, "·n²"}, term{float64(entryVectors), m + "·n"}, term{float64(vectors + driverVectors), "·n"}) + " float64 values",
-	}
+	e := explainProgram(s, p, []string{"update"}, driverVectors)
+	e.Sweeps, e.Flops = e.Sweeps+" in each step", e.Flops+" in each step"
 	if linear, err := rows.Analyse(s); err != nil {
 		e.Sweeps += fmt.Sprintf(", on sparse rows too, because %v", err)
 	} else {

@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/store"
 )
 
 const defaultMaxIter = 100_000
-
-// leastResidual is the size of gradient whose square is about to underflow.
-const leastResidual = 1e-150
 
 // descent is the line-search driver. It counts, searches and stops in the same
 // way for every Method, which keeps comparisons between them fair.
@@ -37,7 +33,7 @@ func NewLineSearch(method Method, traits Traits, values Values) (Solver, error) 
 	if d.c2 > 0 && d.c1 > d.c2 {
 		return nil, fmt.Errorf("c1 (%v) must not exceed c2 (%v), or no step need meet both Wolfe conditions", d.c1, d.c2)
 	}
-	d.objective.work = &d.work
+	d.objective.method, d.objective.work = method, &d.work
 	d.work.Oracle = &d.objective
 	return d, nil
 }
@@ -140,10 +136,13 @@ func (d *descent) iterate(ctx context.Context, s Settings) (Status, error) {
 // state gives none. It leaves X as it was on failure.
 func (d *descent) advance() Status {
 	w := &d.work
-	if w.Residual < leastResidual || d.stall.stuck(w) {
+	if d.stall.stuck(&d.objective) {
 		return NoProgress
 	}
 	outcome := d.search()
+	if outcome != stepped && d.objective.residual() < leastResidual {
+		return NoProgress
+	}
 	d.at.Restarted = outcome != stepped && w.K > 0 && w.Search != NoSearch
 	if d.at.Restarted {
 		d.restart()
@@ -161,21 +160,4 @@ func (d *descent) advance() Status {
 	d.at.K++
 	d.objective.moved()
 	return stepped
-}
-
-// stall notices a run of steps that gain nothing: a search can go on accepting
-// them once the decrease that it asks for is lost in rounding.
-type stall struct {
-	f, residual float64
-	steps       int
-}
-
-func (s *stall) stuck(w *Work) bool {
-	const patience, rounding = 30, 4 * 0x1p-52
-	// A slight rise is no sign of life: steps can creep uphill on rounding alone.
-	if change, size := w.F-s.f, math.Abs(w.F); change < -rounding*size || change > noise*size || w.Residual < s.residual {
-		*s = stall{f: w.F, residual: w.Residual}
-	}
-	s.steps++
-	return s.steps > patience
 }

@@ -7,7 +7,7 @@ package solvers
 type Method interface {
 	// Allocate sizes the method's buffers for n unknowns.
 	Allocate(n int)
-	// Start resets the state, and sets Residual.
+	// Start resets the state.
 	Start(w *Work)
 	// Direction sets D, Slope, Search and the first Alpha.
 	Direction(w *Work)
@@ -17,8 +17,11 @@ type Method interface {
 	Slope(w *Work)
 	// Accept sets Accepted. GNew is not yet known.
 	Accept(w *Work)
-	// Update advances the state to XNew, and sets Residual for that point.
+	// Update advances the state to XNew. It may take X and G for its own use,
+	// and leave other buffers in their place.
 	Update(w *Work)
+	// Residual sets Residual for X. It may be called at any time after Start.
+	Residual(w *Work)
 }
 
 // The values of Work.Search.

@@ -63,7 +63,7 @@ func (m *localModel) correction(k int, tooFar func(gain float64) bool) (gain flo
 			m.slope[i] += math.Copysign(weight, w.X[i])
 		}
 	}
-	if w.Residual == 0 && (len(w.X) > denseLimit || k == 0 && o.problem.Hessian == nil) {
+	if o.residual() == 0 && (len(w.X) > denseLimit || k == 0 && o.problem.Hessian == nil) {
 		return 0
 	}
 	if len(w.X) > denseLimit {
@@ -73,7 +73,7 @@ func (m *localModel) correction(k int, tooFar func(gain float64) bool) (gain flo
 	switch {
 	case m.onPlateau(k):
 		return math.Inf(1)
-	case w.Residual == 0:
+	case o.residual() == 0:
 		return 0
 	case o.problem.Equation:
 		m.step[0] = -w.G[0] / m.system.cells[0]

@@ -3,14 +3,15 @@ package solvers
 import "slices"
 
 // objective is the line-search driver's only way to the Problem. It counts
-// evaluations, and keeps second derivatives until X moves.
+// evaluations, and keeps second derivatives and the residual until X moves.
 type objective struct {
 	problem     *Problem
+	method      Method
 	work        *Work
 	evaluations int
 
-	hessian, curvature       []float64
-	hasHessian, hasCurvature bool
+	hessian, curvature                    []float64
+	hasHessian, hasCurvature, hasResidual bool
 }
 
 func (o *objective) reset(p *Problem) {
@@ -18,7 +19,16 @@ func (o *objective) reset(p *Problem) {
 	o.moved()
 }
 
-func (o *objective) moved() { o.hasHessian, o.hasCurvature = false, false }
+func (o *objective) moved() { o.hasHessian, o.hasCurvature, o.hasResidual = false, false, false }
+
+// residual costs a sweep, which most steps on a certified problem do without.
+func (o *objective) residual() float64 {
+	if !o.hasResidual {
+		o.method.Residual(o.work)
+		o.hasResidual = true
+	}
+	return o.work.Residual
+}
 
 func (o *objective) staged() bool { return o.problem.Value != nil && o.problem.Gradient != nil }
 

@@ -34,7 +34,7 @@ func (d *descent) search() Status {
 			return stepped
 		}
 	}
-	if promised <= noise*(math.Abs(w.F)+w.Residual) {
+	if promised <= noise*(math.Abs(w.F)+d.objective.residual()) {
 		return NoProgress
 	}
 	return SearchFailed

@@ -49,6 +49,7 @@ func (t *stationarity) passes(at *Iterate, tol float64, last bool) bool {
 		return false
 	case certify != nil:
 		t.measure = certify(at, tol, last)
+		return t.measure <= tol
 	case last || t.promising(at.K, tol):
 		before := t.objective.evaluations
 		t.measure = t.examine(at.K, tol, last)
@@ -56,9 +57,9 @@ func (t *stationarity) passes(at *Iterate, tol float64, last bool) bool {
 		if spent > 0 {
 			fall = 0.1
 		}
-		t.retryResidual, t.retryK = w.Residual*min(max(tol/t.measure, 1e-3), fall), at.K+at.K/8+spent+1
+		t.retryResidual, t.retryK = t.objective.residual()*min(max(tol/t.measure, 1e-3), fall), at.K+at.K/8+spent+1
 	}
-	t.f, t.residual = w.F, w.Residual
+	t.f, t.residual = w.F, t.objective.residual()
 	return t.measure <= tol
 }
 
@@ -69,17 +70,17 @@ func (t *stationarity) scale() float64 {
 }
 
 func (t *stationarity) promising(k int, tol float64) bool {
-	w := t.objective.work
+	w, residual := t.objective.work, t.objective.residual()
 	switch {
-	case w.Residual == 0 || t.objective.problem.Equation:
+	case residual == 0 || t.objective.problem.Equation:
 		return true
 	case k == 0:
 		// Near a minimum of 0 it is F that is small beside the gradient.
-		return w.Residual <= math.Sqrt(tol)*math.Abs(w.F) || w.F != 0 && math.Abs(w.F) <= settled*w.Residual
-	case k < t.retryK && w.Residual > t.retryResidual:
+		return residual <= math.Sqrt(tol)*math.Abs(w.F) || w.F != 0 && math.Abs(w.F) <= settled*residual
+	case k < t.retryK && residual > t.retryResidual:
 		return false
 	}
-	shrinkage := min(w.Residual/t.residual, 1)
+	shrinkage := min(residual/t.residual, 1)
 	return math.Abs(t.f-w.F)*shrinkage*shrinkage <= tol*tol*t.scale()
 }
 

@@ -61,12 +61,13 @@ func buildLineSearch(c *checker) {
 		trial = append(trial, c.implicit(l.file.Get("penalty-l1"))...)
 	}
 	c.Blocks = []Block{
-		{"start", append(start, c.implicit(l.pick("residual", c.L1, "-l1"))...)},
+		{"start", start},
 		{"direction", append(direction, c.implicit(slope)...)},
 		{"trial", trial},
 		{"slope", c.implicit(l.pick("new-slope", !directed, "-undirected"))},
 		{"accept", accept},
-		{"update", append(update, c.implicit(l.pick("new-residual", c.L1, "-l1"))...)},
+		{"update", update},
+		{"residual", c.implicit(l.pick("residual", c.L1, "-l1"))},
 	}
 	if c.read["solve()"] || c.read["posdef()"] {
 		c.Matrices += 2 // the system and its factors

@@ -89,3 +89,10 @@ func (l *lowerer) startEntry() string {
 	}
 	return ""
 }
+
+// isDifference reports whether the named vector is known to equal Next − Now.
+func (l *lowerer) isDifference(name string) bool {
+	formula := l.known.definition(name)
+	return l.updating() && formula != nil &&
+		formula.String() == kernel.New(kernel.Sub, kernel.At(l.Driver.Carry.Next), kernel.At(l.Driver.Carry.Now)).String()
+}

@@ -3,6 +3,8 @@
 package array
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
@@ -26,6 +28,8 @@ type Entry struct {
 	Next []string
 	// Outputs are the names that the driver reads afterwards.
 	Outputs []string
+	// Spent are the driver's vectors that it has finished with, so that the entry may take them.
+	Spent []string
 	// After names an entry that has run earlier in the iteration, and Changed
 	// lists what the driver may have changed since. Other results are reused.
 	After   string
@@ -45,6 +49,8 @@ type Carry struct{ Now, Next, Update string }
 var passes = []func(*Program){
 	prune, // first, so that dead work does not shape the loops
 	sink,
+	block,  // before rotate, which takes the loops that are left
+	house,  // after block, and while each sweep has one step
 	rotate, // before fuse, to put one round's last sweep beside the next one's first
 	fuse,
 	prune, // again, to keep in registers the vectors that never leave a sweep
@@ -61,9 +67,14 @@ func Compile(s *spec.Solver, driver Driver) (*Program, error) {
 	}
 	for _, pass := range passes {
 		if p.size() > maxStatements {
-			return nil, formula.Errorf(s.Blocks[0].Body[0].Pos, "%s compiles to more than %d statements", s.Name, maxStatements)
+			return nil, formula.Errorf(firstPos(s), "%s compiles to more than %d statements", s.Name, maxStatements)
 		}
 		pass(p)
 	}
 	return p, nil
+}
+
+func firstPos(s *spec.Solver) formula.Pos {
+	i := slices.IndexFunc(s.Blocks, func(b spec.Block) bool { return len(b.Body) > 0 })
+	return s.Blocks[i].Body[0].Pos
 }

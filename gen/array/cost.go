@@ -9,6 +9,8 @@ type Cost struct {
 	Sweeps, Flops int
 	// EntrySweeps and EntryFlops are added for each entry of the history after the first.
 	EntrySweeps, EntryFlops int
+	// Fields counts the readings of a whole field of the history that panels add to sweeps.
+	Fields int
 	// Passes go over a stored matrix, and take MatrixFlops times n² in all.
 	Passes, MatrixFlops    int
 	Factorisations, Probes int
@@ -16,7 +18,7 @@ type Cost struct {
 
 func (c Cost) plus(d Cost) Cost {
 	return Cost{
-		c.Sweeps + d.Sweeps, c.Flops + d.Flops, c.EntrySweeps + d.EntrySweeps, c.EntryFlops + d.EntryFlops,
+		c.Sweeps + d.Sweeps, c.Flops + d.Flops, c.EntrySweeps + d.EntrySweeps, c.EntryFlops + d.EntryFlops, c.Fields + d.Fields,
 		c.Passes + d.Passes, c.MatrixFlops + d.MatrixFlops, c.Factorisations + d.Factorisations, c.Probes + d.Probes,
 	}
 }
@@ -39,6 +41,11 @@ func (p *Program) cost(body []*Stmt) (total Cost) {
 				k.Steps = append(k.Steps, step.Step)
 			}
 			c = Cost{Sweeps: 1, Flops: flops(&k)}
+		case s.Kind == Panel:
+			c = Cost{Flops: 2, EntryFlops: 2}
+		case s.Kind == Tiles:
+			c = p.cost(s.Body)
+			c.Sweeps, c.Fields = 1, fields(s)
 		case s.Kind == If:
 			c = p.cost(s.Body)
 			if other := p.cost(s.Else); other.weight() > c.weight() {
@@ -60,6 +67,17 @@ func (p *Program) cost(body []*Stmt) (total Cost) {
 		total = total.plus(c)
 	}
 	return total
+}
+
+// fields counts the history's fields that the panels in tiles multiply by.
+func fields(tiles *Stmt) int {
+	read := Names{}
+	for _, s := range tiles.Body {
+		if s.Kind == Panel {
+			read.read(s.Args[0])
+		}
+	}
+	return len(read)
 }
 
 // weight orders costs as they would be for a thousand unknowns and ten entries.
@@ -85,14 +103,20 @@ func hoisted(e *kernel.Expr) *kernel.Expr {
 	return kernel.Arg(e.String())
 }
 
-// Memory counts the vectors that the program allocates, and those that it adds
-// for each entry of the history.
-func (p *Program) Memory() (vectors, entryVectors int) {
+// Memory is what a program allocates.
+type Memory struct {
+	// EntryVectors are added for each entry of the history, and Grams hold a number for each pair.
+	Vectors, EntryVectors, Grams int
+}
+
+// Memory counts the program's own storage, its matrices apart.
+func (p *Program) Memory() (m Memory) {
 	stored := Names{}
 	for _, body := range p.Bodies {
 		Walk(body, func(s *Stmt) {
 			stored.use(s.Fills)
 			stored.use(s.Name)
+			stored.use(s.Object)
 			for _, step := range s.Steps {
 				if step.Action == kernel.Store {
 					stored.use(step.Name)
@@ -104,10 +128,12 @@ func (p *Program) Memory() (vectors, entryVectors int) {
 		switch {
 		case p.Driver.Fields[name] != "":
 		case p.Classes[name] == Vector:
-			vectors++
+			m.Vectors++
 		case p.Classes[name] == Vectors:
-			entryVectors++
+			m.EntryVectors++
+		case p.Classes[name] == Gram:
+			m.Grams++
 		}
 	}
-	return vectors, entryVectors
+	return m
 }

@@ -2,6 +2,7 @@ package array
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/optbench/optbench/gen/kernel"
 )
@@ -77,4 +78,31 @@ func Effects(body ...*Stmt) (reads, writes Names) {
 func isVector(e *kernel.Expr) (found bool) {
 	e.Walk(func(leaf *kernel.Expr) { found = found || leaf.Op == kernel.Element })
 	return found
+}
+
+// renamed returns body with ref applied to every reference.
+func renamed(body []*Stmt, ref func(string) string) (out []*Stmt) {
+	expr := func(e *kernel.Expr) *kernel.Expr {
+		return e.Rewrite(func(e *kernel.Expr) *kernel.Expr {
+			if e.Name == "" {
+				return e
+			}
+			return &kernel.Expr{Op: e.Op, Name: ref(e.Name)}
+		})
+	}
+	for _, s := range body {
+		c := s.mapNested(func(inner []*Stmt) []*Stmt { return renamed(inner, ref) })
+		c.Name, c.Fills, c.Args, c.Steps = ref(s.Name), ref(s.Fills), slices.Clone(s.Args), slices.Clone(s.Steps)
+		if s.Value != nil {
+			c.Value = expr(s.Value)
+		}
+		for i, arg := range c.Args {
+			c.Args[i] = expr(arg)
+		}
+		for i, step := range c.Steps {
+			c.Steps[i].Name, c.Steps[i].Value = ref(step.Name), expr(step.Value)
+		}
+		out = append(out, c)
+	}
+	return out
 }

@@ -113,9 +113,9 @@ func (l *lowerer) call(e *formula.Expr) *kernel.Expr {
 		v := l.expr(arg)
 		return kernel.New(kernel.Sqrt, l.dot(v, v))
 	case "any":
-		return kernel.New(kernel.Less, kernel.Num(0), l.reduce(kernel.Sum, l.expr(arg)))
+		return kernel.New(kernel.Less, kernel.Num(0), l.reduce(kernel.Greatest, l.expr(arg)))
 	case "all":
-		return kernel.New(kernel.Equal, kernel.Num(0), l.reduce(kernel.Sum, kernel.New(kernel.Not, l.expr(arg))))
+		return kernel.New(kernel.LessEq, l.reduce(kernel.Greatest, kernel.New(kernel.Not, l.expr(arg))), kernel.Num(0))
 	case "max", "min":
 		if len(e.Args) == 1 {
 			return l.reduce(map[string]kernel.Action{"max": kernel.Greatest, "min": kernel.Least}[e.Name], l.expr(arg))

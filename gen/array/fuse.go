@@ -1,35 +1,106 @@
 package array
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/optbench/optbench/gen/kernel"
+)
 
 // fuse merges the sweeps of each list of statements into as few as the
 // reductions between them allow.
 func fuse(p *Program) {
-	for name, body := range p.Bodies {
-		p.Bodies[name] = fuseList(body)
+	for _, entry := range p.Driver.Entries {
+		p.Bodies[entry.Name] = p.fuseList(p.Bodies[entry.Name])
 	}
 }
 
-func fuseList(body []*Stmt) (fused []*Stmt) {
+func (p *Program) fuseList(body []*Stmt) (fused []*Stmt) {
 	for _, phase := range schedule(body) {
-		start := len(fused)
+		var subsets []string
+		loops := map[string][]*Stmt{}
 		for _, s := range phase {
-			if s.Kind != Sweep {
-				fused = append(fused, s.mapNested(fuseList))
+			if !s.loops() {
+				fused = append(fused, s.mapNested(p.fuseList))
 				continue
 			}
-			i := slices.IndexFunc(fused[start:], func(t *Stmt) bool { return t.Object == s.Object })
-			if i < 0 {
-				i, fused = len(fused)-start, append(fused, &Stmt{Kind: Sweep, Object: s.Object})
+			if loops[s.subset()] == nil {
+				subsets = append(subsets, s.subset())
 			}
-			fused[start+i].Steps = append(fused[start+i].Steps, s.Steps...)
+			loops[s.subset()] = merged(loops[s.subset()], s)
+		}
+		for _, subset := range subsets {
+			fused = append(fused, p.tiled(loops[subset])...)
 		}
 	}
 	return fused
 }
 
+// merged adds s to the last sweep of run, unless a panel that it depends on follows that.
+func merged(run []*Stmt, s *Stmt) []*Stmt {
+	for i := len(run) - 1; s.Kind == Sweep && i >= 0 && (run[i].Kind == Sweep || !conflict(run[i], s)); i-- {
+		if run[i].Kind == Sweep {
+			run[i] = &Stmt{Kind: Sweep, Object: s.Object, Steps: slices.Concat(run[i].Steps, s.Steps)}
+			return run
+		}
+	}
+	return append(run, s)
+}
+
+func conflict(a, b *Stmt) bool {
+	aReads, aWrites := Effects(a)
+	bReads, bWrites := Effects(b)
+	return aWrites.meets(bReads) || aWrites.meets(bWrites) || aReads.meets(bWrites)
+}
+
+// tiled makes the sweeps and panels of run take turns on each tile, while it is
+// in the cache. Totals add up from tile to tile.
+func (p *Program) tiled(run []*Stmt) (before []*Stmt) {
+	if !slices.ContainsFunc(run, func(s *Stmt) bool { return s.Kind == Panel }) {
+		return run
+	}
+	tiles := &Stmt{Kind: Tiles}
+	for _, s := range run {
+		c := *s
+		c.Steps, tiles.Body = slices.Clone(s.Steps), append(tiles.Body, &c)
+		for i, step := range s.Steps {
+			if step.Action.Reduces() {
+				c.Steps[i].Name = p.fresh(step.Name+"_tile", Number)
+				total := kernel.New(step.Action.Join(), kernel.Arg(step.Name), kernel.Arg(c.Steps[i].Name))
+				before = append(before, &Stmt{Kind: Set, Name: step.Name, Value: kernel.Num(step.Action.Identity())})
+				tiles.Body = append(tiles.Body, &Stmt{Kind: Set, Name: step.Name, Value: total})
+			}
+		}
+	}
+	return append(before, tiles)
+}
+
+// loops reports whether s works coordinate by coordinate.
+func (s *Stmt) loops() bool { return s.Kind == Sweep || s.Kind == Panel }
+
+// subset names the coordinates that s loops over, or is empty for all.
+func (s *Stmt) subset() string {
+	if s.Kind == Panel {
+		return ""
+	}
+	return s.Object
+}
+
+// totals returns what s has finished only once it has seen every coordinate.
+func (s *Stmt) totals() Names {
+	totals := Names{}
+	for _, step := range s.Steps {
+		if step.Action.Reduces() {
+			totals.use(step.Name)
+		}
+	}
+	if s.Kind == Panel && s.Method != "Combine" {
+		_, totals = Effects(s)
+	}
+	return totals
+}
+
 // schedule puts each statement in the earliest phase that its dependences allow.
-// Odd phases hold sweeps, and even ones everything else, in their given order.
+// Odd phases hold sweeps and panels, and even ones everything else, in their given order.
 func schedule(body []*Stmt) (phases [][]*Stmt) {
 	type placed struct {
 		*Stmt
@@ -38,24 +109,19 @@ func schedule(body []*Stmt) (phases [][]*Stmt) {
 	}
 	var earlier []placed
 	for _, s := range body {
-		this := placed{Stmt: s, results: Names{}}
+		this := placed{Stmt: s, results: s.totals()}
 		this.reads, this.writes = Effects(s)
-		for _, step := range s.Steps {
-			if step.Action.Reduces() {
-				this.results[step.Name] = true
-			}
-		}
 		for _, t := range earlier {
 			if !t.writes.meets(this.reads) && !t.writes.meets(this.writes) && !t.reads.meets(this.writes) {
 				continue
 			}
 			// Two sweeps can share a loop unless the later one needs a total of the earlier.
-			if t.Kind == Sweep && (t.Object != s.Object || t.results.meets(this.reads) || t.results.meets(this.writes)) {
+			if t.loops() && (t.subset() != s.subset() || t.results.meets(this.reads) || t.results.meets(this.writes)) {
 				t.phase++
 			}
 			this.phase = max(this.phase, t.phase)
 		}
-		if (s.Kind == Sweep) != (this.phase%2 == 1) {
+		if s.loops() != (this.phase%2 == 1) {
 			this.phase++
 		}
 		for len(phases) <= this.phase {

@@ -49,6 +49,7 @@ func (l *lowerer) remember(s *formula.Stmt) {
 			fill.Kind, fill.Value = Move, kernel.At(l.copyOf(value))
 		default:
 			fill.Kind, fill.Value = Move, kernel.At(l.vector(value))
+			l.differences[name] = l.assignments[History] == 1 && l.isDifference(fill.Value.Name)
 		}
 		fills = append(fills, fill)
 	}

@@ -2,7 +2,6 @@ package array
 
 import (
 	"maps"
-	"strconv"
 
 	"github.com/optbench/optbench/gen/kernel"
 	"github.com/optbench/optbench/spec"
@@ -23,7 +22,6 @@ type lowerer struct {
 	source      *formula.Stmt
 	entry       string
 	pinned      map[string]float64
-	taken       Names
 	assignments map[string]int
 
 	slots     map[string]string
@@ -60,8 +58,9 @@ func newLowerer(s *spec.Solver, driver Driver) *lowerer {
 		Program: &Program{
 			Driver: driver, Bodies: map[string][]*Stmt{}, Ranks: map[string]int{},
 			Classes: map[string]Class{History: Ring, "hessian": View, "curvature": View},
+			taken:   Names{"n": true}, differences: Names{},
 		},
-		pinned: map[string]float64{}, taken: Names{"n": true}, assignments: map[string]int{},
+		pinned: map[string]float64{}, assignments: map[string]int{},
 		slots: map[string]string{}, shorthand: map[string]matrix{}, carried: map[string]carried{},
 	}
 	for name := range driver.Fields {
@@ -102,21 +101,6 @@ func assigned(body []*formula.Stmt) (names []string) {
 		return true
 	})
 	return names
-}
-
-// fresh declares a variable whose name, near hint, nothing else has.
-func (l *lowerer) fresh(hint string, class Class) string {
-	name := hint
-	for i := 2; l.declared(name); i++ {
-		name = hint + strconv.Itoa(i)
-	}
-	l.Classes[name] = class
-	return name
-}
-
-func (l *lowerer) declared(name string) bool {
-	_, ok := l.Classes[name]
-	return ok || l.taken[name]
 }
 
 func (l *lowerer) failf(format string, args ...any) {

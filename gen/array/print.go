@@ -42,7 +42,7 @@ func (out *printer) statement(s *Stmt) {
 		out.linef("%s %s", map[bool]string{false: "copy", true: "move"}[s.Swap], s.Value.Name+" to "+s.Name)
 	case Sweep:
 		out.sweep(s)
-	case Call:
+	case Call, Panel:
 		out.call(s)
 	case If:
 		out.block("if "+s.Value.String(), s.Body)
@@ -54,6 +54,8 @@ func (out *printer) statement(s *Stmt) {
 			out.block("before each test", s.Head)
 		}
 		out.block("while "+s.Value.String(), s.Body)
+	case Tiles:
+		out.block("for each tile", s.Body)
 	case Range:
 		out.block("for "+s.Name+" going "+strings.ToLower(s.Method), s.Body)
 	}

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/optbench/optbench/gen/kernel"
@@ -19,6 +20,28 @@ type Program struct {
 	Kept Names
 	// Keep names the parameter that bounds the history.
 	Keep string
+
+	// taken holds the names that the spec and the driver use.
+	taken Names
+	// differences are the history's fields that only ever hold Carry's Next − Now.
+	differences Names
+	// housed are the driver's spent vectors that now hold the program's own.
+	housed Names
+}
+
+// fresh declares a variable whose name, near hint, nothing else has.
+func (p *Program) fresh(hint string, class Class) string {
+	name := hint
+	for i := 2; p.declared(name); i++ {
+		name = hint + strconv.Itoa(i)
+	}
+	p.Classes[name] = class
+	return name
+}
+
+func (p *Program) declared(name string) bool {
+	_, ok := p.Classes[name]
+	return ok || p.taken[name]
 }
 
 // Class is a way of storing a variable.
@@ -36,6 +59,7 @@ const (
 	Ring            // a store.Ring
 	Subset          // a store.Subset
 	System          // a linalg.System
+	Gram            // a panel.Gram
 )
 
 // The variables that every program may have. A spec's names cannot start with _.
@@ -55,7 +79,9 @@ const (
 	Call              // [Name =] Object.Method(Args...), which overwrites Fills
 	If                // if Value { Body } else { Else }
 	Loop              // for { Head; if !Value { break }; Body }
-	Range             // for the slot Name, stepping by the ring's Method { Body }; rotate removes it
+	Range             // for the slot Name, stepping by the ring's Method { Body }
+	Panel             // a Call that works on a tile of all the history's vectors
+	Tiles             // for each tile of the coordinates { Body }, which holds a Panel
 )
 
 // Stmt is a statement. Passes build new ones, and change none that they are given.

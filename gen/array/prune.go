@@ -23,6 +23,9 @@ func prune(p *Program) {
 			for _, next := range entry.Next {
 				maps.Copy(live, needs[next])
 			}
+			for _, name := range entry.Spent {
+				delete(live, name)
+			}
 			pruned[entry.Name] = p.prune(p.Bodies[entry.Name], live)
 			growing = growing || len(live) > len(needs[entry.Name])
 			needs[entry.Name] = live
@@ -44,11 +47,14 @@ func (p *Program) prune(body []*Stmt, live Names) (kept []*Stmt) {
 			c.Body, c.Else = p.prune(s.Body, live), p.prune(s.Else, otherwise)
 			maps.Copy(live, otherwise)
 			needed = len(c.Body)+len(c.Else) > 0
+		case Tiles:
+			c.Body = p.prune(s.Body, live)
+			needed = len(c.Body) > 0
 		case Loop, Range:
 			needed = p.pruneLoop(&c, live)
 		case Move:
 			source := s.Value.Name
-			c.Swap = !live[source] && p.Classes[source] == Vector && p.Driver.Fields[source] == ""
+			c.Swap = !live[source] && (p.Classes[source] == Vector && p.Driver.Fields[source] == "" || p.housed[source])
 			needed = overwrite(s.Name, live)
 		default:
 			if !overwrite(s.Name, live) {

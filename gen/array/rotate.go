@@ -7,7 +7,7 @@ import (
 	"github.com/optbench/optbench/gen/kernel"
 )
 
-// rotate pipelines the loops over the history. With A for a round up to its
+// rotate pipelines the loops over the history that sweep. With A for a round up to its
 // first sweep and B for the rest,
 //
 //	before; for i { A(i); B(i) }; after
@@ -32,7 +32,7 @@ func rotateList(body []*Stmt) []*Stmt {
 	loops := false
 	for i, s := range body {
 		_, writes := Effects(s)
-		if s = s.mapNested(rotateList); s.Kind == Range {
+		if s = s.mapNested(rotateList); s.Kind == Range && sweeps(s.Body) {
 			full, loops = append(full, pipelined(s)...), true
 		} else if writes[History] {
 			rest = append([]*Stmt{s}, rotateList(body[i+1:])...)
@@ -64,35 +64,12 @@ func pipelined(loop *Stmt) []*Stmt {
 	}
 	rounds := &Stmt{
 		Kind: Loop, Value: kernel.New(kernel.NotEqual, kernel.Arg(slot), kernel.Arg(last)),
-		Body: slices.Concat(advance, atSlot(b, slot, previous), a),
+		Body: slices.Concat(advance, renamed(b, strings.NewReplacer("["+slot+"]", "["+previous+"]").Replace), a),
 	}
 	return slices.Concat([]*Stmt{{Kind: Set, Name: slot, Value: kernel.Arg(first)}}, a, []*Stmt{rounds}, b)
 }
 
-// atSlot returns body with every index from replaced by to.
-func atSlot(body []*Stmt, from, to string) (renamed []*Stmt) {
-	ref := strings.NewReplacer("["+from+"]", "["+to+"]").Replace
-	expr := func(e *kernel.Expr) *kernel.Expr {
-		return e.Rewrite(func(e *kernel.Expr) *kernel.Expr {
-			if e.Name == "" {
-				return e
-			}
-			return &kernel.Expr{Op: e.Op, Name: ref(e.Name)}
-		})
-	}
-	for _, s := range body {
-		c := s.mapNested(func(inner []*Stmt) []*Stmt { return atSlot(inner, from, to) })
-		c.Name, c.Args, c.Steps = ref(s.Name), slices.Clone(s.Args), slices.Clone(s.Steps)
-		if s.Value != nil {
-			c.Value = expr(s.Value)
-		}
-		for i, arg := range c.Args {
-			c.Args[i] = expr(arg)
-		}
-		for i, step := range c.Steps {
-			c.Steps[i].Value = expr(step.Value)
-		}
-		renamed = append(renamed, c)
-	}
-	return renamed
+func sweeps(body []*Stmt) (found bool) {
+	Walk(body, func(s *Stmt) { found = found || s.Kind == Sweep })
+	return found
 }

@@ -202,7 +202,7 @@ func (a *assembler) prologue(main, tail []*value, free int) {
 	}
 	for _, step := range a.reductions() {
 		for range a.Lanes() / 4 {
-			start := a.constant(math.Float64bits(identities[step.Action]))
+			start := a.constant(math.Float64bits(step.Action.Identity()))
 			if next := free + len(a.accumulators); next < len(ymm) {
 				a.accumulators = append(a.accumulators, ymm[next])
 				a.asm.VMOVUPD(start, ymm[next])
@@ -220,7 +220,7 @@ func (a *assembler) prologue(main, tail []*value, free int) {
 func (a *assembler) epilogue() {
 	vectors := a.Lanes() / 4
 	for i, step := range a.reductions() {
-		join := func(ops ...operand.Op) { instructions[opcodes[joins[step.Action]]](a.asm, ops...) }
+		join := func(ops ...operand.Op) { instructions[opcodes[step.Action.Join()]](a.asm, ops...) }
 		a.asm.VMOVUPD(a.accumulators[i*vectors], ymm[0])
 		if vectors == 2 {
 			join(a.accumulators[i*2+1], ymm[0], ymm[0])

@@ -59,14 +59,11 @@ func (l *loop) halves(arrays, scalars []jen.Code) []jen.Code {
 	for _, step := range l.reductions() {
 		a, b := l.results[step.Name], l.names.Fresh(step.Name+"_rest")
 		results, rest = append(results, jen.Id(a)), append(rest, jen.Id(b))
-		joined = append(joined, Scalar(kernel.New(joins[step.Action], kernel.Arg(a), kernel.Arg(b)),
+		joined = append(joined, Scalar(kernel.New(step.Action.Join(), kernel.Arg(a), kernel.Arg(b)),
 			func(e *kernel.Expr) jen.Code { return jen.Id(e.Name) }))
 	}
 	return []jen.Code{half, jen.List(results...).Op("=").Add(first), jen.List(rest...).Op(":=").Add(second), jen.Return(joined...)}
 }
-
-// joins gives the operation behind each reduction.
-var joins = map[kernel.Action]kernel.Op{kernel.Sum: kernel.Add, kernel.Greatest: kernel.Max, kernel.Least: kernel.Min}
 
 func (l *loop) reductions() []kernel.Step {
 	return slices.DeleteFunc(slices.Clone(l.Effects), func(s kernel.Step) bool { return !s.Action.Reduces() })

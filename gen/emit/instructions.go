@@ -68,7 +68,7 @@ func (a *assembler) block(code []*value) {
 // which is what VMAXPD and VMINPD return when the term is NaN.
 func (r *allocator) reduce(v *value, term operand.Op) {
 	action := r.reductions()[int(v.imm)/(r.Lanes()/4)].Action
-	join, total := instructions[opcodes[joins[action]]], r.accumulators[v.imm]
+	join, total := instructions[opcodes[action.Join()]], r.accumulators[v.imm]
 	if operand.IsMem(total) {
 		joined := r.claim(v, nil)
 		join(r.asm, total, term, joined)

@@ -87,7 +87,7 @@ func newLoop(k *kernel.Kernel) (*loop, error) {
 	}
 	l.findInputs()
 
-	l.names.Reserve("i", "n", "half", l.name, l.goName(), l.asmName())
+	l.names.Reserve("i", "n", "half", "first", l.name, l.goName(), l.asmName())
 	declare := func(names []string) map[string]string {
 		ids := map[string]string{}
 		for _, name := range names {

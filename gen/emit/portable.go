@@ -2,18 +2,12 @@ package emit
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"math"
-	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/optbench/optbench/gen/kernel"
 )
-
-// identities gives the value that each reduction starts from.
-var identities = map[kernel.Action]float64{kernel.Sum: 0, kernel.Greatest: math.Inf(-1), kernel.Least: math.Inf(1)}
 
 // portable returns the loop in Go.
 func (l *loop) portable() jen.Code {
@@ -26,19 +20,22 @@ func (l *loop) portable() jen.Code {
 		id := l.results[step.Name]
 		types = append(types, jen.Float64())
 		if step.Action == kernel.Sum {
-			code = append(code, l.startSum(id)...)
+			code = append(code, jen.Var().Id(id).Index(jen.Lit(l.Lanes())).Float64())
 			results = append(results, jen.Qual(simdPath, map[int]string{4: "Sum4", 8: "Sum8"}[l.Lanes()]).Call(jen.Op("&").Id(id)))
 		} else {
-			code = append(code, jen.Id(id).Op(":=").Add(number(identities[step.Action], "")))
+			code = append(code, jen.Id(id).Op(":=").Add(number(step.Action.Identity(), "")))
 			results = append(results, jen.Qual(simdPath, "Extreme").Call(jen.Id(id)))
 		}
 	}
-	b := l.statements(jen.Id("i"), "")
-	header := jen.Range().Add(arrays[0])
-	if b.indexed {
-		header = jen.Id("i").Op(":=").Add(header)
+	if depth := l.depth(); depth > 1 {
+		code = append(code, l.unrolled(depth)...)
+	} else {
+		b, header := l.statements(0, nil), jen.Range().Add(arrays[0])
+		if b.indexed {
+			header = jen.Id("i").Op(":=").Add(header)
+		}
+		code = append(code, jen.For(header).Block(b.code...))
 	}
-	code = append(code, jen.For(header).Block(b.code...))
 	if len(results) > 0 {
 		code = append(code, jen.Return(results...))
 	}
@@ -47,50 +44,13 @@ func (l *loop) portable() jen.Code {
 		Params(types...).Block(code...)
 }
 
-// unrolls reports whether the loop is so short that keeping the lanes of its one
-// sum in memory would double its time.
-func (l *loop) unrolls() bool {
-	const mostNodes = 12
-	sums := l.reductions()
-	return len(sums) == 1 && sums[0].Action == kernel.Sum && len(l.Nodes) <= mostNodes &&
-		!slices.ContainsFunc(l.Nodes, (*kernel.Expr).IsTruth) && !slices.ContainsFunc(l.sig.Arrays, l.ignores)
-}
-
-// ignores reports whether every use of the array has folded away.
-func (l *loop) ignores(array string) bool {
-	return !l.stores(array) && !slices.ContainsFunc(l.Nodes, func(e *kernel.Expr) bool { return e.Op == kernel.Element && e.Name == array })
-}
-
-// startSum declares a sum's lanes. In a loop that unrolls, it first runs all the
-// whole groups of elements with a variable for each lane, and leaves the rest.
-func (l *loop) startSum(id string) []jen.Code {
-	if !l.unrolls() {
-		return []jen.Code{jen.Var().Id(id).Index(jen.Lit(l.Lanes())).Float64()}
+// statements writes the loop's body at the index i + offset. A sum goes to its
+// variable in totals, or else to its array of lanes.
+func (l *loop) statements(offset int, totals map[string]string) *goBody {
+	b := &goBody{loop: l, index: jen.Id("i"), totals: totals, held: map[*kernel.Expr]string{}, pending: maps.Clone(l.Uses)}
+	if offset > 0 {
+		b.index = jen.Id("i").Op("+").Lit(offset)
 	}
-	arrays, width, i := ids(l.arrays, l.sig.Arrays), jen.Lit(l.Lanes()), jen.Id("i")
-	sliced := func(bounds ...jen.Code) jen.Code {
-		return jen.List(each(arrays, func(a jen.Code) jen.Code { return jen.Add(a).Index(bounds...) })...)
-	}
-	end := jen.Add(i).Op("+").Add(width)
-	var lanes []jen.Code
-	group := []jen.Code{jen.List(arrays...).Op(":=").Add(sliced(i, end, end))}
-	for lane := range l.Lanes() {
-		total := l.names.Fresh(fmt.Sprint("lane", lane))
-		lanes, group = append(lanes, jen.Id(total)), append(group, l.statements(jen.Lit(lane), total).code...)
-	}
-	return []jen.Code{
-		jen.Var().List(lanes...).Float64(),
-		jen.Id("n").Op(":=").Len(arrays[0]).Op("&^").Lit(l.Lanes() - 1),
-		jen.For(jen.Add(i).Op(":=").Lit(0), jen.Add(i).Op("<").Id("n"), jen.Add(i).Op("+=").Add(width)).Block(group...),
-		jen.List(arrays...).Op("=").Add(sliced(jen.Id("n"), jen.Empty())),
-		jen.Id(id).Op(":=").Index(width).Float64().Values(lanes...),
-	}
-}
-
-// statements writes the loop's body at an index. A sum goes to the variable
-// total, or else to its array of lanes.
-func (l *loop) statements(index jen.Code, total string) *goBody {
-	b := &goBody{loop: l, index: index, total: total, held: map[*kernel.Expr]string{}, pending: maps.Clone(l.Uses)}
 	for i, e := range l.inputs {
 		b.held[e] = l.inputNames[i]
 	}
@@ -100,12 +60,17 @@ func (l *loop) statements(index jen.Code, total string) *goBody {
 	return b
 }
 
+// lane returns the partial sum that the index i belongs to.
+func (l *loop) lane(sum string) *jen.Statement {
+	return jen.Id(l.results[sum]).Index(jen.Id("i").Op("&").Lit(l.Lanes() - 1))
+}
+
 // goBody writes the statements for one index.
 type goBody struct {
 	*loop
-	index jen.Code
-	total string
-	code  []jen.Code
+	index  jen.Code
+	totals map[string]string
+	code   []jen.Code
 	// held names the variable that holds a node, and pending counts the uses
 	// of it that are not yet written.
 	held    map[*kernel.Expr]string
@@ -157,13 +122,18 @@ func (b *goBody) effect(step kernel.Step) {
 		b.store(step.Name, e)
 	case kernel.Sum:
 		b.indexed = true
-		if result.Index(jen.Id("i").Op("&").Lit(b.Lanes() - 1)); b.total != "" {
-			result = jen.Id(b.total)
+		if result = b.lane(step.Name); b.totals != nil {
+			result = jen.Id(b.totals[step.Name])
 		}
 		b.code = append(b.code, result.Op("+=").Add(spell.value(e)))
 	default:
-		join := calls[joins[step.Action]]
-		b.code = append(b.code, jen.Add(result).Op("=").Qual(join[0], join[1]).Call(spell.value(e), result))
+		join := calls[step.Action.Join()]
+		code := jen.Add(result).Op("=").Qual(join[0], join[1]).Call(spell.value(e), result)
+		if step.Action == kernel.Greatest && isIndicator(e) {
+			// Once one element has passed, the rest need no test.
+			code = jen.If(jen.Add(result).Op("<").Lit(1)).Block(code)
+		}
+		b.code = append(b.code, code)
 	}
 }
 
@@ -180,4 +150,10 @@ func (b *goBody) store(array string, e *kernel.Expr) {
 		return
 	}
 	b.code = append(b.code, b.element(array).Op("=").Add(spell.value(e)))
+}
+
+// isIndicator reports whether e is 1 where a condition holds, and 0 elsewhere, or the reverse.
+func isIndicator(e *kernel.Expr) bool {
+	isBit := func(e *kernel.Expr) bool { return e.Op == kernel.Const && (e.Value == 0 || e.Value == 1) }
+	return e.Op == kernel.Select && isBit(e.Args[1]) && isBit(e.Args[2])
 }

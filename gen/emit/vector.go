@@ -101,7 +101,7 @@ func (v *vectoriser) body(vector int, masked bool) []*value {
 			continue
 		}
 		if masked {
-			result = v.choose(v.mask, result, v.num(identities[step.Action]))
+			result = v.choose(v.mask, result, v.num(step.Action.Identity()))
 		}
 		vectors := v.Lanes() / 4
 		v.emitImm(opReduce, uint64(reductions*vectors+vector%vectors), result)

@@ -9,15 +9,10 @@ import (
 )
 
 func init() {
-	generators = append(generators, products,
+	generators = append(generators, into("problems/linear", loss.Products),
 		lossPackage("problems/losses", spec.LossNames()...),
 		// The examples are compiled for tests alone.
 		lossPackage("problems/internal/examples", "../spec/losses/examples/huber.yaml", "../spec/losses/examples/poisson.yaml"))
-}
-
-func products() ([]emit.File, error) {
-	files, err := loss.Products()
-	return under("problems/linear", files), err
 }
 
 func lossPackage(dir string, namesOrPaths ...string) generator {

@@ -3,7 +3,10 @@
 // operation for operation, which is why they agree bit for bit.
 package kernel
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Kernel is a loop that runs Steps, in order, for each index.
 type Kernel struct {
@@ -30,6 +33,14 @@ const (
 // Reduces reports whether the action gives one result for the whole loop.
 func (a Action) Reduces() bool { return a >= Sum }
 
+// Join returns the operation behind a reduction.
+func (a Action) Join() Op { return [...]Op{Sum: Add, Greatest: Max, Least: Min}[a] }
+
+// Identity returns the value that a reduction starts from.
+func (a Action) Identity() float64 {
+	return [...]float64{Sum: 0, Greatest: math.Inf(-1), Least: math.Inf(1)}[a]
+}
+
 // Step is one statement of a loop's body.
 type Step struct {
 	Action Action
@@ -40,7 +51,7 @@ type Step struct {
 // Signature lists a kernel's arguments and results, each in order of first
 // use. The emitted function takes Arrays as []float64 and then Scalars as
 // float64, and loops over the length of the first array. Two arrays may be
-// the same slice only when neither is stored to.
+// the same slice only when neither is stored to before the last step.
 type Signature struct {
 	Arrays, Scalars, Results []string
 }

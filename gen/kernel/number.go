@@ -101,9 +101,10 @@ func (g *Graph) use(e *Expr) {
 }
 
 // Flops counts the floating-point operations for one index.
-func (k *Kernel) Flops() int { return k.Graph().flops() }
+func (k *Kernel) Flops() int { return k.Graph().Flops() }
 
-func (g *Graph) flops() int {
+// Flops counts them likewise.
+func (g *Graph) Flops() int {
 	flops := g.reductions()
 	for _, e := range g.Nodes {
 		flops += ops[e.Op].flops
@@ -124,7 +125,7 @@ func (g *Graph) reductions() (n int) {
 // i mod Lanes. The upper half of the lanes is then added to the lower, until
 // one is left. Four lanes suffice when other work hides the additions' latency.
 func (g *Graph) Lanes() int {
-	if g.reductions() >= 3 || g.flops() > 16 {
+	if g.reductions() >= 3 || g.Flops() > 16 {
 		return 4
 	}
 	return 8

@@ -21,6 +21,7 @@ const (
 	SolversPath = "github.com/optbench/optbench/solvers"
 	storePath   = SolversPath + "/store"
 	linalgPath  = SolversPath + "/linalg"
+	panelPath   = SolversPath + "/panel"
 )
 
 type writer struct {
@@ -28,6 +29,8 @@ type writer struct {
 	names       *emit.Namer
 	identifiers map[string]string
 	entry       string
+	// tiled is set inside a loop over tiles.
+	tiled bool
 
 	// fields and locals are the variables that the code so far has mentioned.
 	fields, locals array.Names
@@ -44,8 +47,8 @@ func Write(f *jen.File, names *emit.Namer, p *array.Program, params []solvers.Pa
 		Program: p, names: names, identifiers: map[string]string{},
 		fields: array.Names{}, byBody: map[string]*kernel.Kernel{},
 	}
-	f.ImportNames(map[string]string{SolversPath: "solvers", storePath: "store", linalgPath: "linalg"})
-	names.Reserve("m", "w", "method", "newMethod", "Allocate", "store", "linalg")
+	f.ImportNames(map[string]string{SolversPath: "solvers", storePath: "store", linalgPath: "linalg", panelPath: "panel"})
+	names.Reserve("m", "w", "method", "newMethod", "Allocate", "store", "linalg", "panel", "from", "to")
 	for _, entry := range p.Driver.Entries {
 		names.Reserve(exported(entry.Name))
 	}
@@ -129,6 +132,8 @@ func (w *writer) storage(name string) (storage, value jen.Code) {
 		return jen.Qual(storePath, "Ring"), jen.Qual(storePath, "NewRing").Call(keep())
 	case array.Subset:
 		return jen.Qual(storePath, "Subset"), jen.Qual(storePath, "NewSubset").Call(n)
+	case array.Gram:
+		return jen.Qual(panelPath, "Gram"), jen.Qual(panelPath, "NewGram").Call(keep())
 	case array.System:
 		return jen.Qual(linalgPath, "System"), jen.Qual(linalgPath, "NewSystem").Call(n)
 	case array.Symmetric:

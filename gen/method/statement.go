@@ -29,6 +29,12 @@ func (w *writer) statement(s *array.Stmt) jen.Code {
 		return jen.Copy(to, from)
 	case array.Call:
 		return w.call(s)
+	case array.Panel:
+		return w.call(s, jen.Id("from"), jen.Id("to"))
+	case array.Tiles:
+		return w.tiles(s)
+	case array.Range:
+		return w.overHistory(s)
 	case array.If:
 		return w.branch(s)
 	case array.Loop:
@@ -78,8 +84,20 @@ func (w *writer) branch(s *array.Stmt) jen.Code {
 	return code
 }
 
-func (w *writer) call(s *array.Stmt) jen.Code {
-	var args []jen.Code
+func (w *writer) tiles(s *array.Stmt) jen.Code {
+	first := s.Body[slices.IndexFunc(s.Body, func(s *array.Stmt) bool { return s.Kind == array.Panel })]
+	w.tiled = true
+	defer func() { w.tiled = false }()
+	n := jen.Len(w.variable(first.Args[0].Name).Index(jen.Lit(0)))
+	return jen.For(jen.List(jen.Id("from"), jen.Id("to")).Op(":=").Range().Qual(panelPath, "Tiles").Call(n)).Block(w.block(s.Body)...)
+}
+
+func (w *writer) overHistory(s *array.Stmt) jen.Code {
+	order := map[string]string{"Older": "FromNewest", "Newer": "FromOldest"}[s.Method]
+	return jen.For(w.variable(s.Name).Op("=").Range().Add(w.variable(s.Object)).Dot(order).Call()).Block(w.block(s.Body)...)
+}
+
+func (w *writer) call(s *array.Stmt, args ...jen.Code) jen.Code {
 	for _, arg := range s.Args {
 		if class := w.Classes[arg.Name]; class == array.Symmetric || class == array.Ring {
 			args = append(args, jen.Op("&").Add(w.variable(arg.Name)))
@@ -93,6 +111,8 @@ func (w *writer) call(s *array.Stmt) jen.Code {
 	function := jen.Qual(linalgPath, s.Method)
 	if s.Object != "" {
 		function = w.variable(s.Object).Dot(s.Method)
+	} else if s.Kind == array.Panel {
+		function = jen.Qual(panelPath, s.Method)
 	}
 	if s.Name == "" {
 		return function.Call(args...)

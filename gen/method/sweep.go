@@ -24,6 +24,9 @@ func (w *writer) sweep(s *array.Stmt) jen.Code {
 		if isArray && s.Object != "" {
 			return w.reference(ref).Index(jen.Empty(), w.variable(s.Object).Dot("Len"))
 		}
+		if isArray && w.tiled {
+			return w.reference(ref).Index(jen.Id("from"), jen.Id("to"))
+		}
 		return w.reference(ref)
 	})
 }

@@ -28,22 +28,22 @@ func dot(u, v []float64) (result float64) {
 
 func dotGo(u, v []float64) float64 {
 	v = v[:len(u)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(u) &^ 7
-	for i := 0; i < n; i += 8 {
-		u, v := u[i:i+8:i+8], v[i:i+8:i+8]
-		lane0 += float64(u[0] * v[0])
-		lane1 += float64(u[1] * v[1])
-		lane2 += float64(u[2] * v[2])
-		lane3 += float64(u[3] * v[3])
-		lane4 += float64(u[4] * v[4])
-		lane5 += float64(u[5] * v[5])
-		lane6 += float64(u[6] * v[6])
-		lane7 += float64(u[7] * v[7])
+	var result [8]float64
+	for first := 0; first < len(u)-63; first += 64 {
+		for i := first; i < first+8 && i < len(u)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += float64(u[i] * v[i])
+			resultLane += float64(u[i+8] * v[i+8])
+			resultLane += float64(u[i+16] * v[i+16])
+			resultLane += float64(u[i+24] * v[i+24])
+			resultLane += float64(u[i+32] * v[i+32])
+			resultLane += float64(u[i+40] * v[i+40])
+			resultLane += float64(u[i+48] * v[i+48])
+			resultLane += float64(u[i+56] * v[i+56])
+			result[i&7] = resultLane
+		}
 	}
-	u, v = u[n:], v[n:]
-	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range u {
+	for i := len(u) &^ 63; i < len(u); i++ {
 		result[i&7] += float64(u[i] * v[i])
 	}
 	return simd.Sum8(&result)
@@ -77,7 +77,51 @@ func dot4Go(r, a0, a1, a2, a3 []float64) (float64, float64, float64, float64) {
 	var d1 [4]float64
 	var d2 [4]float64
 	var d3 [4]float64
-	for i := range r {
+	for first := 0; first < len(r)-31; first += 32 {
+		for i := first; i < first+4 && i < len(r)-28; i++ {
+			d0Lane := d0[i&3]
+			d1Lane := d1[i&3]
+			d2Lane := d2[i&3]
+			d3Lane := d3[i&3]
+			d0Lane += float64(r[i] * a0[i])
+			d1Lane += float64(r[i] * a1[i])
+			d2Lane += float64(r[i] * a2[i])
+			d3Lane += float64(r[i] * a3[i])
+			d0Lane += float64(r[i+4] * a0[i+4])
+			d1Lane += float64(r[i+4] * a1[i+4])
+			d2Lane += float64(r[i+4] * a2[i+4])
+			d3Lane += float64(r[i+4] * a3[i+4])
+			d0Lane += float64(r[i+8] * a0[i+8])
+			d1Lane += float64(r[i+8] * a1[i+8])
+			d2Lane += float64(r[i+8] * a2[i+8])
+			d3Lane += float64(r[i+8] * a3[i+8])
+			d0Lane += float64(r[i+12] * a0[i+12])
+			d1Lane += float64(r[i+12] * a1[i+12])
+			d2Lane += float64(r[i+12] * a2[i+12])
+			d3Lane += float64(r[i+12] * a3[i+12])
+			d0Lane += float64(r[i+16] * a0[i+16])
+			d1Lane += float64(r[i+16] * a1[i+16])
+			d2Lane += float64(r[i+16] * a2[i+16])
+			d3Lane += float64(r[i+16] * a3[i+16])
+			d0Lane += float64(r[i+20] * a0[i+20])
+			d1Lane += float64(r[i+20] * a1[i+20])
+			d2Lane += float64(r[i+20] * a2[i+20])
+			d3Lane += float64(r[i+20] * a3[i+20])
+			d0Lane += float64(r[i+24] * a0[i+24])
+			d1Lane += float64(r[i+24] * a1[i+24])
+			d2Lane += float64(r[i+24] * a2[i+24])
+			d3Lane += float64(r[i+24] * a3[i+24])
+			d0Lane += float64(r[i+28] * a0[i+28])
+			d1Lane += float64(r[i+28] * a1[i+28])
+			d2Lane += float64(r[i+28] * a2[i+28])
+			d3Lane += float64(r[i+28] * a3[i+28])
+			d0[i&3] = d0Lane
+			d1[i&3] = d1Lane
+			d2[i&3] = d2Lane
+			d3[i&3] = d3Lane
+		}
+	}
+	for i := len(r) &^ 31; i < len(r); i++ {
 		d0[i&3] += float64(r[i] * a0[i])
 		d1[i&3] += float64(r[i] * a1[i])
 		d2[i&3] += float64(r[i] * a2[i])
@@ -106,7 +150,17 @@ func axpy(z, a []float64, s float64) {
 
 func axpyGo(z, a []float64, s float64) {
 	a = a[:len(z)]
-	for i := range z {
+	for i := 0; i < len(z)-7; i += 8 {
+		z[i] += float64(a[i] * s)
+		z[i+1] += float64(a[i+1] * s)
+		z[i+2] += float64(a[i+2] * s)
+		z[i+3] += float64(a[i+3] * s)
+		z[i+4] += float64(a[i+4] * s)
+		z[i+5] += float64(a[i+5] * s)
+		z[i+6] += float64(a[i+6] * s)
+		z[i+7] += float64(a[i+7] * s)
+	}
+	for i := len(z) &^ 7; i < len(z); i++ {
 		z[i] += float64(a[i] * s)
 	}
 }
@@ -131,7 +185,11 @@ func axpy4(z, a0, a1, a2, a3 []float64, s0, s1, s2, s3 float64) {
 
 func axpy4Go(z, a0, a1, a2, a3 []float64, s0, s1, s2, s3 float64) {
 	a0, a1, a2, a3 = a0[:len(z)], a1[:len(z)], a2[:len(z)], a3[:len(z)]
-	for i := range z {
+	for i := 0; i < len(z)-1; i += 2 {
+		z[i] += float64(a0[i]*s0) + float64(a1[i]*s1) + (float64(a2[i]*s2) + float64(a3[i]*s3))
+		z[i+1] += float64(a0[i+1]*s0) + float64(a1[i+1]*s1) + (float64(a2[i+1]*s2) + float64(a3[i+1]*s3))
+	}
+	for i := len(z) &^ 1; i < len(z); i++ {
 		z[i] += float64(a0[i]*s0) + float64(a1[i]*s1) + (float64(a2[i]*s2) + float64(a3[i]*s3))
 	}
 }
@@ -154,7 +212,17 @@ func fill(v []float64, s float64) {
 }
 
 func fillGo(v []float64, s float64) {
-	for i := range v {
+	for i := 0; i < len(v)-7; i += 8 {
+		v[i] = s
+		v[i+1] = s
+		v[i+2] = s
+		v[i+3] = s
+		v[i+4] = s
+		v[i+5] = s
+		v[i+6] = s
+		v[i+7] = s
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
 		v[i] = s
 	}
 }
@@ -179,7 +247,17 @@ func product(u, v, w []float64) {
 
 func productGo(u, v, w []float64) {
 	v, w = v[:len(u)], w[:len(u)]
-	for i := range u {
+	for i := 0; i < len(u)-7; i += 8 {
+		w[i] = float64(u[i] * v[i])
+		w[i+1] = float64(u[i+1] * v[i+1])
+		w[i+2] = float64(u[i+2] * v[i+2])
+		w[i+3] = float64(u[i+3] * v[i+3])
+		w[i+4] = float64(u[i+4] * v[i+4])
+		w[i+5] = float64(u[i+5] * v[i+5])
+		w[i+6] = float64(u[i+6] * v[i+6])
+		w[i+7] = float64(u[i+7] * v[i+7])
+	}
+	for i := len(u) &^ 7; i < len(u); i++ {
 		w[i] = float64(u[i] * v[i])
 	}
 }
@@ -203,22 +281,22 @@ func total(v []float64) (result float64) {
 }
 
 func totalGo(v []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v := v[i : i+8 : i+8]
-		lane0 += v[0]
-		lane1 += v[1]
-		lane2 += v[2]
-		lane3 += v[3]
-		lane4 += v[4]
-		lane5 += v[5]
-		lane6 += v[6]
-		lane7 += v[7]
+	var result [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += v[i]
+			resultLane += v[i+8]
+			resultLane += v[i+16]
+			resultLane += v[i+24]
+			resultLane += v[i+32]
+			resultLane += v[i+40]
+			resultLane += v[i+48]
+			resultLane += v[i+56]
+			result[i&7] = resultLane
+		}
 	}
-	v = v[n:]
-	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
+	for i := len(v) &^ 63; i < len(v); i++ {
 		result[i&7] += v[i]
 	}
 	return simd.Sum8(&result)
@@ -243,22 +321,22 @@ func absoluteSum(v []float64) (result float64) {
 }
 
 func absoluteSumGo(v []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v := v[i : i+8 : i+8]
-		lane0 += math.Abs(v[0])
-		lane1 += math.Abs(v[1])
-		lane2 += math.Abs(v[2])
-		lane3 += math.Abs(v[3])
-		lane4 += math.Abs(v[4])
-		lane5 += math.Abs(v[5])
-		lane6 += math.Abs(v[6])
-		lane7 += math.Abs(v[7])
+	var result [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += math.Abs(v[i])
+			resultLane += math.Abs(v[i+8])
+			resultLane += math.Abs(v[i+16])
+			resultLane += math.Abs(v[i+24])
+			resultLane += math.Abs(v[i+32])
+			resultLane += math.Abs(v[i+40])
+			resultLane += math.Abs(v[i+48])
+			resultLane += math.Abs(v[i+56])
+			result[i&7] = resultLane
+		}
 	}
-	v = v[n:]
-	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
+	for i := len(v) &^ 63; i < len(v); i++ {
 		result[i&7] += math.Abs(v[i])
 	}
 	return simd.Sum8(&result)
@@ -285,22 +363,22 @@ func absoluteDot(u, v []float64) (result float64) {
 
 func absoluteDotGo(u, v []float64) float64 {
 	v = v[:len(u)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(u) &^ 7
-	for i := 0; i < n; i += 8 {
-		u, v := u[i:i+8:i+8], v[i:i+8:i+8]
-		lane0 += float64(math.Abs(u[0]) * v[0])
-		lane1 += float64(math.Abs(u[1]) * v[1])
-		lane2 += float64(math.Abs(u[2]) * v[2])
-		lane3 += float64(math.Abs(u[3]) * v[3])
-		lane4 += float64(math.Abs(u[4]) * v[4])
-		lane5 += float64(math.Abs(u[5]) * v[5])
-		lane6 += float64(math.Abs(u[6]) * v[6])
-		lane7 += float64(math.Abs(u[7]) * v[7])
+	var result [8]float64
+	for first := 0; first < len(u)-63; first += 64 {
+		for i := first; i < first+8 && i < len(u)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += float64(math.Abs(u[i]) * v[i])
+			resultLane += float64(math.Abs(u[i+8]) * v[i+8])
+			resultLane += float64(math.Abs(u[i+16]) * v[i+16])
+			resultLane += float64(math.Abs(u[i+24]) * v[i+24])
+			resultLane += float64(math.Abs(u[i+32]) * v[i+32])
+			resultLane += float64(math.Abs(u[i+40]) * v[i+40])
+			resultLane += float64(math.Abs(u[i+48]) * v[i+48])
+			resultLane += float64(math.Abs(u[i+56]) * v[i+56])
+			result[i&7] = resultLane
+		}
 	}
-	u, v = u[n:], v[n:]
-	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range u {
+	for i := len(u) &^ 63; i < len(u); i++ {
 		result[i&7] += float64(math.Abs(u[i]) * v[i])
 	}
 	return simd.Sum8(&result)
@@ -327,22 +405,22 @@ func weightedSquares(w, a []float64) (result float64) {
 
 func weightedSquaresGo(w, a []float64) float64 {
 	a = a[:len(w)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(w) &^ 7
-	for i := 0; i < n; i += 8 {
-		w, a := w[i:i+8:i+8], a[i:i+8:i+8]
-		lane0 += float64(w[0] * (a[0] * a[0]))
-		lane1 += float64(w[1] * (a[1] * a[1]))
-		lane2 += float64(w[2] * (a[2] * a[2]))
-		lane3 += float64(w[3] * (a[3] * a[3]))
-		lane4 += float64(w[4] * (a[4] * a[4]))
-		lane5 += float64(w[5] * (a[5] * a[5]))
-		lane6 += float64(w[6] * (a[6] * a[6]))
-		lane7 += float64(w[7] * (a[7] * a[7]))
+	var result [8]float64
+	for first := 0; first < len(w)-63; first += 64 {
+		for i := first; i < first+8 && i < len(w)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += float64(w[i] * (a[i] * a[i]))
+			resultLane += float64(w[i+8] * (a[i+8] * a[i+8]))
+			resultLane += float64(w[i+16] * (a[i+16] * a[i+16]))
+			resultLane += float64(w[i+24] * (a[i+24] * a[i+24]))
+			resultLane += float64(w[i+32] * (a[i+32] * a[i+32]))
+			resultLane += float64(w[i+40] * (a[i+40] * a[i+40]))
+			resultLane += float64(w[i+48] * (a[i+48] * a[i+48]))
+			resultLane += float64(w[i+56] * (a[i+56] * a[i+56]))
+			result[i&7] = resultLane
+		}
 	}
-	w, a = w[n:], a[n:]
-	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range w {
+	for i := len(w) &^ 63; i < len(w); i++ {
 		result[i&7] += float64(w[i] * (a[i] * a[i]))
 	}
 	return simd.Sum8(&result)
@@ -369,30 +447,30 @@ func productSquares(u, v []float64) (result float64) {
 
 func productSquaresGo(u, v []float64) float64 {
 	v = v[:len(u)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(u) &^ 7
-	for i := 0; i < n; i += 8 {
-		u, v := u[i:i+8:i+8], v[i:i+8:i+8]
-		t := float64(u[0] * v[0])
-		lane0 += float64(t * t)
-		t2 := float64(u[1] * v[1])
-		lane1 += float64(t2 * t2)
-		t3 := float64(u[2] * v[2])
-		lane2 += float64(t3 * t3)
-		t4 := float64(u[3] * v[3])
-		lane3 += float64(t4 * t4)
-		t5 := float64(u[4] * v[4])
-		lane4 += float64(t5 * t5)
-		t6 := float64(u[5] * v[5])
-		lane5 += float64(t6 * t6)
-		t7 := float64(u[6] * v[6])
-		lane6 += float64(t7 * t7)
-		t8 := float64(u[7] * v[7])
-		lane7 += float64(t8 * t8)
+	var result [8]float64
+	for first := 0; first < len(u)-63; first += 64 {
+		for i := first; i < first+8 && i < len(u)-56; i++ {
+			resultLane := result[i&7]
+			t := float64(u[i] * v[i])
+			resultLane += float64(t * t)
+			t2 := float64(u[i+8] * v[i+8])
+			resultLane += float64(t2 * t2)
+			t3 := float64(u[i+16] * v[i+16])
+			resultLane += float64(t3 * t3)
+			t4 := float64(u[i+24] * v[i+24])
+			resultLane += float64(t4 * t4)
+			t5 := float64(u[i+32] * v[i+32])
+			resultLane += float64(t5 * t5)
+			t6 := float64(u[i+40] * v[i+40])
+			resultLane += float64(t6 * t6)
+			t7 := float64(u[i+48] * v[i+48])
+			resultLane += float64(t7 * t7)
+			t8 := float64(u[i+56] * v[i+56])
+			resultLane += float64(t8 * t8)
+			result[i&7] = resultLane
+		}
 	}
-	u, v = u[n:], v[n:]
-	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range u {
+	for i := len(u) &^ 63; i < len(u); i++ {
 		t9 := float64(u[i] * v[i])
 		result[i&7] += float64(t9 * t9)
 	}

@@ -115,38 +115,38 @@ func squaresSum(b, z, slope []float64) (loss float64) {
 
 func squaresSumGo(b, z, slope []float64) float64 {
 	z, slope = z[:len(b)], slope[:len(b)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(b) &^ 7
-	for i := 0; i < n; i += 8 {
-		b, z, slope := b[i:i+8:i+8], z[i:i+8:i+8], slope[i:i+8:i+8]
-		t := b[0] - z[0]
-		lane0 += float64(0.5 * (t * t))
-		slope[0] = -t
-		t2 := b[1] - z[1]
-		lane1 += float64(0.5 * (t2 * t2))
-		slope[1] = -t2
-		t3 := b[2] - z[2]
-		lane2 += float64(0.5 * (t3 * t3))
-		slope[2] = -t3
-		t4 := b[3] - z[3]
-		lane3 += float64(0.5 * (t4 * t4))
-		slope[3] = -t4
-		t5 := b[4] - z[4]
-		lane4 += float64(0.5 * (t5 * t5))
-		slope[4] = -t5
-		t6 := b[5] - z[5]
-		lane5 += float64(0.5 * (t6 * t6))
-		slope[5] = -t6
-		t7 := b[6] - z[6]
-		lane6 += float64(0.5 * (t7 * t7))
-		slope[6] = -t7
-		t8 := b[7] - z[7]
-		lane7 += float64(0.5 * (t8 * t8))
-		slope[7] = -t8
+	var loss [8]float64
+	for first := 0; first < len(b)-63; first += 64 {
+		for i := first; i < first+8 && i < len(b)-56; i++ {
+			lossLane := loss[i&7]
+			t := b[i] - z[i]
+			lossLane += float64(0.5 * (t * t))
+			slope[i] = -t
+			t2 := b[i+8] - z[i+8]
+			lossLane += float64(0.5 * (t2 * t2))
+			slope[i+8] = -t2
+			t3 := b[i+16] - z[i+16]
+			lossLane += float64(0.5 * (t3 * t3))
+			slope[i+16] = -t3
+			t4 := b[i+24] - z[i+24]
+			lossLane += float64(0.5 * (t4 * t4))
+			slope[i+24] = -t4
+			t5 := b[i+32] - z[i+32]
+			lossLane += float64(0.5 * (t5 * t5))
+			slope[i+32] = -t5
+			t6 := b[i+40] - z[i+40]
+			lossLane += float64(0.5 * (t6 * t6))
+			slope[i+40] = -t6
+			t7 := b[i+48] - z[i+48]
+			lossLane += float64(0.5 * (t7 * t7))
+			slope[i+48] = -t7
+			t8 := b[i+56] - z[i+56]
+			lossLane += float64(0.5 * (t8 * t8))
+			slope[i+56] = -t8
+			loss[i&7] = lossLane
+		}
 	}
-	b, z, slope = b[n:], z[n:], slope[n:]
-	loss := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range b {
+	for i := len(b) &^ 63; i < len(b); i++ {
 		t9 := b[i] - z[i]
 		loss[i&7] += float64(0.5 * (t9 * t9))
 		slope[i] = -t9
@@ -172,7 +172,17 @@ func squaresBends(bend []float64) {
 }
 
 func squaresBendsGo(bend []float64) {
-	for i := range bend {
+	for i := 0; i < len(bend)-7; i += 8 {
+		bend[i] = 1.0
+		bend[i+1] = 1.0
+		bend[i+2] = 1.0
+		bend[i+3] = 1.0
+		bend[i+4] = 1.0
+		bend[i+5] = 1.0
+		bend[i+6] = 1.0
+		bend[i+7] = 1.0
+	}
+	for i := len(bend) &^ 7; i < len(bend); i++ {
 		bend[i] = 1.0
 	}
 }

@@ -29,7 +29,25 @@ func startM(m, v []float64) {
 
 func startMGo(m, v []float64) {
 	v = v[:len(m)]
-	for i := range m {
+	for i := 0; i < len(m)-7; i += 8 {
+		m[i] = 0.0
+		v[i] = 0.0
+		m[i+1] = 0.0
+		v[i+1] = 0.0
+		m[i+2] = 0.0
+		v[i+2] = 0.0
+		m[i+3] = 0.0
+		v[i+3] = 0.0
+		m[i+4] = 0.0
+		v[i+4] = 0.0
+		m[i+5] = 0.0
+		v[i+5] = 0.0
+		m[i+6] = 0.0
+		v[i+6] = 0.0
+		m[i+7] = 0.0
+		v[i+7] = 0.0
+	}
+	for i := len(m) &^ 7; i < len(m); i++ {
 		m[i] = 0.0
 		v[i] = 0.0
 	}
@@ -56,22 +74,22 @@ func scoreRowx(row, x []float64) (rowx float64) {
 
 func scoreRowxGo(row, x []float64) float64 {
 	x = x[:len(row)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(row) &^ 7
-	for i := 0; i < n; i += 8 {
-		row, x := row[i:i+8:i+8], x[i:i+8:i+8]
-		lane0 += float64(row[0] * x[0])
-		lane1 += float64(row[1] * x[1])
-		lane2 += float64(row[2] * x[2])
-		lane3 += float64(row[3] * x[3])
-		lane4 += float64(row[4] * x[4])
-		lane5 += float64(row[5] * x[5])
-		lane6 += float64(row[6] * x[6])
-		lane7 += float64(row[7] * x[7])
+	var rowx [8]float64
+	for first := 0; first < len(row)-63; first += 64 {
+		for i := first; i < first+8 && i < len(row)-56; i++ {
+			rowxLane := rowx[i&7]
+			rowxLane += float64(row[i] * x[i])
+			rowxLane += float64(row[i+8] * x[i+8])
+			rowxLane += float64(row[i+16] * x[i+16])
+			rowxLane += float64(row[i+24] * x[i+24])
+			rowxLane += float64(row[i+32] * x[i+32])
+			rowxLane += float64(row[i+40] * x[i+40])
+			rowxLane += float64(row[i+48] * x[i+48])
+			rowxLane += float64(row[i+56] * x[i+56])
+			rowx[i&7] = rowxLane
+		}
 	}
-	row, x = row[n:], x[n:]
-	rowx := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range row {
+	for i := len(row) &^ 63; i < len(row); i++ {
 		rowx[i&7] += float64(row[i] * x[i])
 	}
 	return simd.Sum8(&rowx)
@@ -97,7 +115,17 @@ func gatherSum(sum, row []float64, weight float64) {
 
 func gatherSumGo(sum, row []float64, weight float64) {
 	row = row[:len(sum)]
-	for i := range sum {
+	for i := 0; i < len(sum)-7; i += 8 {
+		sum[i] += float64(weight * row[i])
+		sum[i+1] += float64(weight * row[i+1])
+		sum[i+2] += float64(weight * row[i+2])
+		sum[i+3] += float64(weight * row[i+3])
+		sum[i+4] += float64(weight * row[i+4])
+		sum[i+5] += float64(weight * row[i+5])
+		sum[i+6] += float64(weight * row[i+6])
+		sum[i+7] += float64(weight * row[i+7])
+	}
+	for i := len(sum) &^ 7; i < len(sum); i++ {
 		sum[i] += float64(weight * row[i])
 	}
 }

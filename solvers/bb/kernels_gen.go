@@ -11,32 +11,41 @@ import (
 // startGg computes, in one sweep:
 //
 //	length = 1/norm(g)
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startGg(g, x []float64) (gg, greatest float64) {
+func startGg(g []float64) (gg float64) {
 	n := len(g)
-	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gg, greatest = startGg(g[:half], x[:half])
-		ggRest, greatestRest := startGg(g[half:], x[half:])
-		return gg + ggRest, fmath.Max(greatest, greatestRest)
+		gg = startGg(g[:half])
+		ggRest := startGg(g[half:])
+		return gg + ggRest
 	case simd.AVX2 && n > 0:
-		return startGgAVX2(n, &g[0], &x[0])
+		return startGgAVX2(n, &g[0])
 	default:
-		return startGgGo(g, x)
+		return startGgGo(g)
 	}
 }
 
-func startGgGo(g, x []float64) (float64, float64) {
-	x = x[:len(g)]
+func startGgGo(g []float64) float64 {
 	var gg [8]float64
-	greatest := math.Inf(-1)
-	for i := range g {
-		gg[i&7] += float64(g[i] * g[i])
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			ggLane := gg[i&7]
+			ggLane += float64(g[i] * g[i])
+			ggLane += float64(g[i+8] * g[i+8])
+			ggLane += float64(g[i+16] * g[i+16])
+			ggLane += float64(g[i+24] * g[i+24])
+			ggLane += float64(g[i+32] * g[i+32])
+			ggLane += float64(g[i+40] * g[i+40])
+			ggLane += float64(g[i+48] * g[i+48])
+			ggLane += float64(g[i+56] * g[i+56])
+			gg[i&7] = ggLane
+		}
 	}
-	return simd.Sum8(&gg), simd.Extreme(greatest)
+	for i := len(g) &^ 63; i < len(g); i++ {
+		gg[i&7] += float64(g[i] * g[i])
+	}
+	return simd.Sum8(&gg)
 }
 
 // directionD computes, in one sweep:
@@ -61,38 +70,38 @@ func directionD(g, d []float64) (gd float64) {
 
 func directionDGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(g) &^ 7
-	for i := 0; i < n; i += 8 {
-		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
-		t := -g[0]
-		d[0] = t
-		lane0 += float64(g[0] * t)
-		t2 := -g[1]
-		d[1] = t2
-		lane1 += float64(g[1] * t2)
-		t3 := -g[2]
-		d[2] = t3
-		lane2 += float64(g[2] * t3)
-		t4 := -g[3]
-		d[3] = t4
-		lane3 += float64(g[3] * t4)
-		t5 := -g[4]
-		d[4] = t5
-		lane4 += float64(g[4] * t5)
-		t6 := -g[5]
-		d[5] = t6
-		lane5 += float64(g[5] * t6)
-		t7 := -g[6]
-		d[6] = t7
-		lane6 += float64(g[6] * t7)
-		t8 := -g[7]
-		d[7] = t8
-		lane7 += float64(g[7] * t8)
+	var gd [8]float64
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			gdLane := gd[i&7]
+			t := -g[i]
+			d[i] = t
+			gdLane += float64(g[i] * t)
+			t2 := -g[i+8]
+			d[i+8] = t2
+			gdLane += float64(g[i+8] * t2)
+			t3 := -g[i+16]
+			d[i+16] = t3
+			gdLane += float64(g[i+16] * t3)
+			t4 := -g[i+24]
+			d[i+24] = t4
+			gdLane += float64(g[i+24] * t4)
+			t5 := -g[i+32]
+			d[i+32] = t5
+			gdLane += float64(g[i+32] * t5)
+			t6 := -g[i+40]
+			d[i+40] = t6
+			gdLane += float64(g[i+40] * t6)
+			t7 := -g[i+48]
+			d[i+48] = t7
+			gdLane += float64(g[i+48] * t7)
+			t8 := -g[i+56]
+			d[i+56] = t8
+			gdLane += float64(g[i+56] * t8)
+			gd[i&7] = gdLane
+		}
 	}
-	g, d = g[n:], d[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range g {
+	for i := len(g) &^ 63; i < len(g); i++ {
 		t9 := -g[i]
 		d[i] = t9
 		gd[i&7] += float64(g[i] * t9)
@@ -104,15 +113,15 @@ func directionDGo(g, d []float64) float64 {
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		sumRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return sum + sumRest
+		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -122,13 +131,37 @@ func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	var sum [8]float64
-	for i := range x {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+		}
+		t2 := x[i+1] + float64(alpha*d[i+1])
+		xNew[i+1] = t2
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+		}
+		t3 := x[i+2] + float64(alpha*d[i+2])
+		xNew[i+2] = t3
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+		}
+		t4 := x[i+3] + float64(alpha*d[i+3])
+		xNew[i+3] = t4
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(x) &^ 3; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		xNew[i] = t5
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+		}
+	}
+	return simd.Extreme(greatest)
 }
 
 // slopeGNewd computes, in one sweep:
@@ -152,22 +185,22 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(gNew) &^ 7
-	for i := 0; i < n; i += 8 {
-		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(gNew[0] * d[0])
-		lane1 += float64(gNew[1] * d[1])
-		lane2 += float64(gNew[2] * d[2])
-		lane3 += float64(gNew[3] * d[3])
-		lane4 += float64(gNew[4] * d[4])
-		lane5 += float64(gNew[5] * d[5])
-		lane6 += float64(gNew[6] * d[6])
-		lane7 += float64(gNew[7] * d[7])
+	var gNewd [8]float64
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewdLane := gNewd[i&7]
+			gNewdLane += float64(gNew[i] * d[i])
+			gNewdLane += float64(gNew[i+8] * d[i+8])
+			gNewdLane += float64(gNew[i+16] * d[i+16])
+			gNewdLane += float64(gNew[i+24] * d[i+24])
+			gNewdLane += float64(gNew[i+32] * d[i+32])
+			gNewdLane += float64(gNew[i+40] * d[i+40])
+			gNewdLane += float64(gNew[i+48] * d[i+48])
+			gNewdLane += float64(gNew[i+56] * d[i+56])
+			gNewd[i&7] = gNewdLane
+		}
 	}
-	gNew, d = gNew[n:], d[n:]
-	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range gNew {
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}
 	return simd.Sum8(&gNewd)
@@ -178,16 +211,15 @@ func slopeGNewdGo(gNew, d []float64) float64 {
 //	s = x_new - x
 //	y = g_new - g
 //	length = s'*s/(y'*s) if y'*s > 0 else 2*alpha
-//	_residual = max(abs(g_new) .* max(abs(x_new), 1))
-func updateS(xNew, x, s, gNew, g []float64) (ys, greatest2 float64) {
+func updateS(xNew, x, s, gNew, g []float64) (ys float64) {
 	n := len(xNew)
 	x, s, gNew, g = x[:n], s[:n], gNew[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ys, greatest2 = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half])
-		ysRest, greatest2Rest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:])
-		return ys + ysRest, fmath.Max(greatest2, greatest2Rest)
+		ys = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half])
+		ysRest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:])
+		return ys + ysRest
 	case simd.AVX2 && n > 0:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0])
 	default:
@@ -195,56 +227,86 @@ func updateS(xNew, x, s, gNew, g []float64) (ys, greatest2 float64) {
 	}
 }
 
-func updateSGo(xNew, x, s, gNew, g []float64) (float64, float64) {
+func updateSGo(xNew, x, s, gNew, g []float64) float64 {
 	x, s, gNew, g = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
 	var ys [8]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		t := xNew[i] - x[i]
-		s[i] = t
-		y := gNew[i] - g[i]
-		ys[i&7] += float64(y * t)
-		greatest2 = fmath.Max(float64(math.Abs(gNew[i])*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+	for first := 0; first < len(xNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(xNew)-56; i++ {
+			ysLane := ys[i&7]
+			t := xNew[i] - x[i]
+			s[i] = t
+			y := gNew[i] - g[i]
+			ysLane += float64(y * t)
+			t2 := xNew[i+8] - x[i+8]
+			s[i+8] = t2
+			y2 := gNew[i+8] - g[i+8]
+			ysLane += float64(y2 * t2)
+			t3 := xNew[i+16] - x[i+16]
+			s[i+16] = t3
+			y3 := gNew[i+16] - g[i+16]
+			ysLane += float64(y3 * t3)
+			t4 := xNew[i+24] - x[i+24]
+			s[i+24] = t4
+			y4 := gNew[i+24] - g[i+24]
+			ysLane += float64(y4 * t4)
+			t5 := xNew[i+32] - x[i+32]
+			s[i+32] = t5
+			y5 := gNew[i+32] - g[i+32]
+			ysLane += float64(y5 * t5)
+			t6 := xNew[i+40] - x[i+40]
+			s[i+40] = t6
+			y6 := gNew[i+40] - g[i+40]
+			ysLane += float64(y6 * t6)
+			t7 := xNew[i+48] - x[i+48]
+			s[i+48] = t7
+			y7 := gNew[i+48] - g[i+48]
+			ysLane += float64(y7 * t7)
+			t8 := xNew[i+56] - x[i+56]
+			s[i+56] = t8
+			y8 := gNew[i+56] - g[i+56]
+			ysLane += float64(y8 * t8)
+			ys[i&7] = ysLane
+		}
 	}
-	return simd.Sum8(&ys), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 63; i < len(xNew); i++ {
+		t9 := xNew[i] - x[i]
+		s[i] = t9
+		y9 := gNew[i] - g[i]
+		ys[i&7] += float64(y9 * t9)
+	}
+	return simd.Sum8(&ys)
 }
 
-// updateSs computes, in one sweep:
+// residualGreatest2 computes, in one sweep:
 //
-//	length = s'*s/(y'*s) if y'*s > 0 else 2*alpha
-func updateSs(s []float64) (ss float64) {
-	n := len(s)
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest2(g, x []float64) (greatest2 float64) {
+	n := len(g)
+	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ss = updateSs(s[:half])
-		ssRest := updateSs(s[half:])
-		return ss + ssRest
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n > 0:
-		return updateSsAVX2(n, &s[0])
+		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
-		return updateSsGo(s)
+		return residualGreatest2Go(g, x)
 	}
 }
 
-func updateSsGo(s []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(s) &^ 7
-	for i := 0; i < n; i += 8 {
-		s := s[i : i+8 : i+8]
-		lane0 += float64(s[0] * s[0])
-		lane1 += float64(s[1] * s[1])
-		lane2 += float64(s[2] * s[2])
-		lane3 += float64(s[3] * s[3])
-		lane4 += float64(s[4] * s[4])
-		lane5 += float64(s[5] * s[5])
-		lane6 += float64(s[6] * s[6])
-		lane7 += float64(s[7] * s[7])
+func residualGreatest2Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
 	}
-	s = s[n:]
-	ss := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range s {
-		ss[i&7] += float64(s[i] * s[i])
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
-	return simd.Sum8(&ss)
+	return simd.Extreme(greatest2)
 }

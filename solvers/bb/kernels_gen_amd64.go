@@ -6,7 +6,7 @@ package bb
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startGgAVX2(n0 int, a0, a1 *float64) (r0, r1 float64)
+func startGgAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64) (r0 float64)
@@ -18,10 +18,10 @@ func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateSAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1 float64)
+func updateSAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func updateSsAVX2(n0 int, a0 *float64) (r0 float64)
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 func init() {
 	simd.Register("bb.yaml", []simd.Kernel{
@@ -30,6 +30,6 @@ func init() {
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 		{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
 		{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-		{Name: "updateSs", Go: updateSsGo, AVX2: updateSsAVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 	})
 }

@@ -3,7 +3,7 @@
 
 package bb
 
-func startGgAVX2(_ int, _, _ *float64) (_, _ float64) {
+func startGgAVX2(_ int, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -19,10 +19,10 @@ func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _ *float64) (_, _ float64) {
+func updateSAVX2(_ int, _, _, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSsAVX2(_ int, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

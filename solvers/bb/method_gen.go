@@ -35,40 +35,28 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var gg, greatest float64
+	var gg float64
 	m.history.Clear()
-	gg, greatest = startGg(w.G, w.X)
+	gg = startGg(w.G)
 	m.length = 1 / math.Sqrt(gg)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
 	var i int
-	if float64(m.history.Stored) > 0 {
-		m.worst = w.Smooth
-		i = m.history.Newest
+	m.worst = w.Smooth
+	for i = range m.history.FromNewest() {
 		m.worst = fmath.Max(m.worst, m.past[i])
-		for i != m.history.Oldest {
-			i = m.history.Older(i)
-			m.worst = fmath.Max(m.worst, m.past[i])
-		}
-		w.Alpha = m.length
-		w.Search = 1.0
-		m.gd = directionD(w.G, w.D)
-		w.Slope = m.gd
-	} else {
-		m.worst = w.Smooth
-		w.Alpha = m.length
-		w.Search = 1.0
-		m.gd = directionD(w.G, w.D)
-		w.Slope = m.gd
 	}
+	w.Alpha = m.length
+	w.Search = 1.0
+	m.gd = directionD(w.G, w.D)
+	w.Slope = m.gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -82,16 +70,21 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var chosen, greatest2, ss, ys float64
+	var chosen, ss, ys float64
 	m.history.Push()
 	m.past[m.history.Newest] = w.Smooth
-	ys, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G)
+	ys = updateS(w.XNew, w.X, m.s, w.GNew, w.G)
 	if ys > 0 {
-		ss = updateSs(m.s)
+		ss = startGg(m.s)
 		chosen = ss / ys
 	} else {
 		chosen = float64(2 * w.Alpha)
 	}
 	m.length = chosen
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

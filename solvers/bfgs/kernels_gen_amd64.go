@@ -6,7 +6,7 @@ package bfgs
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startVAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func startVAVX2(n0 int, a0 *float64)
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
@@ -21,7 +21,7 @@ func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2, r3 float64)
+func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2 float64)
 
 //go:noescape
 func updateHgAVX2(n0 int, a0, a1 *float64, s0 float64)
@@ -34,6 +34,9 @@ func updateV2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float6
 
 //go:noescape
 func updateHg2AVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func multiplyRow0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
@@ -50,6 +53,7 @@ func init() {
 		{Name: "updateHy", Go: updateHyGo, AVX2: updateHyAVX2},
 		{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
 		{Name: "updateHg2", Go: updateHg2Go, AVX2: updateHg2AVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 		{Name: "multiplyRow0", Go: multiplyRow0Go, AVX2: multiplyRow0AVX2},
 	})
 }

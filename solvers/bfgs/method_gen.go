@@ -45,12 +45,10 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var greatest float64
 	m.H.Clear()
 	m.updates = 0.0
-	greatest = startV(m.v, w.G, w.X)
+	startV(m.v)
 	m.H.AddDiagonal(m.v)
-	w.Residual = greatest
 	m.H.Multiply(w.G, m.Hg)
 }
 
@@ -69,9 +67,9 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -85,9 +83,9 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var HygNew, Hyy, c, c10, c11, c12, c13, c14, c3, c4, c5, c6, c7, c8, c9, curved, greatest2, sgNew, ss, ys, yy float64
+	var HygNew, Hyy, c, c10, c11, c12, c13, c14, c3, c4, c5, c6, c7, c8, c9, curved, sgNew, ss, ys, yy float64
 	m.H.Multiply(w.GNew, m.HgNew)
-	ys, ss, yy, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
+	ys, ss, yy = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
 	curved = fmath.If(m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys, 1, 0)
 	if curved != 0 {
 		if m.updates == 0 && m.h0 == 0 {
@@ -113,8 +111,13 @@ func (m *method) Update(w *solvers.Work) {
 		m.H.AddOuter(m.Hy, m.v2)
 		m.H.AddOuter(m.s, m.v3)
 	}
-	w.Residual = greatest2
 	updateHg2(m.HgNew, m.Hg)
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
+	w.Residual = greatest2
 }
 
 func (m *method) bandOfH(first int, band []float64) {

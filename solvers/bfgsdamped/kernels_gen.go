@@ -11,31 +11,34 @@ import (
 // startV computes, in one sweep:
 //
 //	H = I
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startV(v, g, x []float64) (greatest float64) {
+func startV(v []float64) {
 	n := len(v)
-	g, x = g[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = startV(v[:half], g[:half], x[:half])
-		greatestRest := startV(v[half:], g[half:], x[half:])
-		return fmath.Max(greatest, greatestRest)
+		startV(v[:half])
+		startV(v[half:])
 	case simd.AVX2 && n > 0:
-		return startVAVX2(n, &v[0], &g[0], &x[0])
+		startVAVX2(n, &v[0])
 	default:
-		return startVGo(v, g, x)
+		startVGo(v)
 	}
 }
 
-func startVGo(v, g, x []float64) float64 {
-	g, x = g[:len(v)], x[:len(v)]
-	greatest := math.Inf(-1)
-	for i := range v {
+func startVGo(v []float64) {
+	for i := 0; i < len(v)-7; i += 8 {
 		v[i] = 1.0
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
+		v[i+1] = 1.0
+		v[i+2] = 1.0
+		v[i+3] = 1.0
+		v[i+4] = 1.0
+		v[i+5] = 1.0
+		v[i+6] = 1.0
+		v[i+7] = 1.0
 	}
-	return simd.Extreme(greatest)
+	for i := len(v) &^ 7; i < len(v); i++ {
+		v[i] = 1.0
+	}
 }
 
 // directionD computes, in one sweep:
@@ -60,38 +63,38 @@ func directionD(hg, d, g []float64) (gd float64) {
 
 func directionDGo(hg, d, g []float64) float64 {
 	d, g = d[:len(hg)], g[:len(hg)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(hg) &^ 7
-	for i := 0; i < n; i += 8 {
-		hg, d, g := hg[i:i+8:i+8], d[i:i+8:i+8], g[i:i+8:i+8]
-		t := -hg[0]
-		d[0] = t
-		lane0 += float64(g[0] * t)
-		t2 := -hg[1]
-		d[1] = t2
-		lane1 += float64(g[1] * t2)
-		t3 := -hg[2]
-		d[2] = t3
-		lane2 += float64(g[2] * t3)
-		t4 := -hg[3]
-		d[3] = t4
-		lane3 += float64(g[3] * t4)
-		t5 := -hg[4]
-		d[4] = t5
-		lane4 += float64(g[4] * t5)
-		t6 := -hg[5]
-		d[5] = t6
-		lane5 += float64(g[5] * t6)
-		t7 := -hg[6]
-		d[6] = t7
-		lane6 += float64(g[6] * t7)
-		t8 := -hg[7]
-		d[7] = t8
-		lane7 += float64(g[7] * t8)
+	var gd [8]float64
+	for first := 0; first < len(hg)-63; first += 64 {
+		for i := first; i < first+8 && i < len(hg)-56; i++ {
+			gdLane := gd[i&7]
+			t := -hg[i]
+			d[i] = t
+			gdLane += float64(g[i] * t)
+			t2 := -hg[i+8]
+			d[i+8] = t2
+			gdLane += float64(g[i+8] * t2)
+			t3 := -hg[i+16]
+			d[i+16] = t3
+			gdLane += float64(g[i+16] * t3)
+			t4 := -hg[i+24]
+			d[i+24] = t4
+			gdLane += float64(g[i+24] * t4)
+			t5 := -hg[i+32]
+			d[i+32] = t5
+			gdLane += float64(g[i+32] * t5)
+			t6 := -hg[i+40]
+			d[i+40] = t6
+			gdLane += float64(g[i+40] * t6)
+			t7 := -hg[i+48]
+			d[i+48] = t7
+			gdLane += float64(g[i+48] * t7)
+			t8 := -hg[i+56]
+			d[i+56] = t8
+			gdLane += float64(g[i+56] * t8)
+			gd[i&7] = gdLane
+		}
 	}
-	hg, d, g = hg[n:], d[n:], g[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range hg {
+	for i := len(hg) &^ 63; i < len(hg); i++ {
 		t9 := -hg[i]
 		d[i] = t9
 		gd[i&7] += float64(g[i] * t9)
@@ -118,22 +121,22 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(d) &^ 7
-	for i := 0; i < n; i += 8 {
-		d := d[i : i+8 : i+8]
-		lane0 += float64(d[0] * d[0])
-		lane1 += float64(d[1] * d[1])
-		lane2 += float64(d[2] * d[2])
-		lane3 += float64(d[3] * d[3])
-		lane4 += float64(d[4] * d[4])
-		lane5 += float64(d[5] * d[5])
-		lane6 += float64(d[6] * d[6])
-		lane7 += float64(d[7] * d[7])
+	var dd [8]float64
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			ddLane := dd[i&7]
+			ddLane += float64(d[i] * d[i])
+			ddLane += float64(d[i+8] * d[i+8])
+			ddLane += float64(d[i+16] * d[i+16])
+			ddLane += float64(d[i+24] * d[i+24])
+			ddLane += float64(d[i+32] * d[i+32])
+			ddLane += float64(d[i+40] * d[i+40])
+			ddLane += float64(d[i+48] * d[i+48])
+			ddLane += float64(d[i+56] * d[i+56])
+			dd[i&7] = ddLane
+		}
 	}
-	d = d[n:]
-	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range d {
+	for i := len(d) &^ 63; i < len(d); i++ {
 		dd[i&7] += float64(d[i] * d[i])
 	}
 	return simd.Sum8(&dd)
@@ -143,15 +146,15 @@ func directionDdGo(d []float64) float64 {
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		sumRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return sum + sumRest
+		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -161,13 +164,37 @@ func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	var sum [8]float64
-	for i := range x {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+		}
+		t2 := x[i+1] + float64(alpha*d[i+1])
+		xNew[i+1] = t2
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+		}
+		t3 := x[i+2] + float64(alpha*d[i+2])
+		xNew[i+2] = t3
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+		}
+		t4 := x[i+3] + float64(alpha*d[i+3])
+		xNew[i+3] = t4
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(x) &^ 3; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		xNew[i] = t5
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+		}
+	}
+	return simd.Extreme(greatest)
 }
 
 // slopeGNewd computes, in one sweep:
@@ -191,22 +218,22 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(gNew) &^ 7
-	for i := 0; i < n; i += 8 {
-		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(gNew[0] * d[0])
-		lane1 += float64(gNew[1] * d[1])
-		lane2 += float64(gNew[2] * d[2])
-		lane3 += float64(gNew[3] * d[3])
-		lane4 += float64(gNew[4] * d[4])
-		lane5 += float64(gNew[5] * d[5])
-		lane6 += float64(gNew[6] * d[6])
-		lane7 += float64(gNew[7] * d[7])
+	var gNewd [8]float64
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewdLane := gNewd[i&7]
+			gNewdLane += float64(gNew[i] * d[i])
+			gNewdLane += float64(gNew[i+8] * d[i+8])
+			gNewdLane += float64(gNew[i+16] * d[i+16])
+			gNewdLane += float64(gNew[i+24] * d[i+24])
+			gNewdLane += float64(gNew[i+32] * d[i+32])
+			gNewdLane += float64(gNew[i+40] * d[i+40])
+			gNewdLane += float64(gNew[i+48] * d[i+48])
+			gNewdLane += float64(gNew[i+56] * d[i+56])
+			gNewd[i&7] = gNewdLane
+		}
 	}
-	gNew, d = gNew[n:], d[n:]
-	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range gNew {
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}
 	return simd.Sum8(&gNewd)
@@ -218,16 +245,15 @@ func slopeGNewdGo(gNew, d []float64) float64 {
 //	y = g_new - g
 //	Bs = -alpha*g
 //	if k == 0 and h0 == scaled and y'*s > 0:
-//	_residual = max(abs(g_new) .* max(abs(x_new), 1))
-func updateS(xNew, x, s, gNew, g, y, bs []float64, alpha float64) (ys, greatest2 float64) {
+func updateS(xNew, x, s, gNew, g, y, bs []float64, alpha float64) (ys float64) {
 	n := len(xNew)
 	x, s, gNew, g, y, bs = x[:n], s[:n], gNew[:n], g[:n], y[:n], bs[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ys, greatest2 = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half], bs[:half], alpha)
-		ysRest, greatest2Rest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:], bs[half:], alpha)
-		return ys + ysRest, fmath.Max(greatest2, greatest2Rest)
+		ys = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half], bs[:half], alpha)
+		ysRest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:], bs[half:], alpha)
+		return ys + ysRest
 	case simd.AVX2 && n > 0:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0], &bs[0], -alpha)
 	default:
@@ -235,20 +261,48 @@ func updateS(xNew, x, s, gNew, g, y, bs []float64, alpha float64) (ys, greatest2
 	}
 }
 
-func updateSGo(xNew, x, s, gNew, g, y, bs []float64, c float64) (float64, float64) {
+func updateSGo(xNew, x, s, gNew, g, y, bs []float64, c float64) float64 {
 	x, s, gNew, g, y, bs = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)], bs[:len(xNew)]
 	var ys [8]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		t := xNew[i] - x[i]
-		s[i] = t
-		t2 := gNew[i] - g[i]
-		y[i] = t2
-		bs[i] = float64(c * g[i])
-		ys[i&7] += float64(t2 * t)
-		greatest2 = fmath.Max(float64(math.Abs(gNew[i])*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+	for first := 0; first < len(xNew)-31; first += 32 {
+		for i := first; i < first+8 && i < len(xNew)-24; i++ {
+			ysLane := ys[i&7]
+			t := xNew[i] - x[i]
+			s[i] = t
+			t2 := gNew[i] - g[i]
+			y[i] = t2
+			bs[i] = float64(c * g[i])
+			ysLane += float64(t2 * t)
+			t3 := xNew[i+8] - x[i+8]
+			s[i+8] = t3
+			t4 := gNew[i+8] - g[i+8]
+			y[i+8] = t4
+			bs[i+8] = float64(c * g[i+8])
+			ysLane += float64(t4 * t3)
+			t5 := xNew[i+16] - x[i+16]
+			s[i+16] = t5
+			t6 := gNew[i+16] - g[i+16]
+			y[i+16] = t6
+			bs[i+16] = float64(c * g[i+16])
+			ysLane += float64(t6 * t5)
+			t7 := xNew[i+24] - x[i+24]
+			s[i+24] = t7
+			t8 := gNew[i+24] - g[i+24]
+			y[i+24] = t8
+			bs[i+24] = float64(c * g[i+24])
+			ysLane += float64(t8 * t7)
+			ys[i&7] = ysLane
+		}
 	}
-	return simd.Sum8(&ys), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 31; i < len(xNew); i++ {
+		t9 := xNew[i] - x[i]
+		s[i] = t9
+		t10 := gNew[i] - g[i]
+		y[i] = t10
+		bs[i] = float64(c * g[i])
+		ys[i&7] += float64(t10 * t9)
+	}
+	return simd.Sum8(&ys)
 }
 
 // updateHgNew computes, in one sweep:
@@ -272,7 +326,17 @@ func updateHgNew(hgNew, bs []float64, c, yy, ys float64) {
 
 func updateHgNewGo(hgNew, bs []float64, c, c2 float64) {
 	bs = bs[:len(hgNew)]
-	for i := range hgNew {
+	for i := 0; i < len(hgNew)-3; i += 4 {
+		hgNew[i] = float64(c * hgNew[i])
+		bs[i] = float64(c2 * bs[i])
+		hgNew[i+1] = float64(c * hgNew[i+1])
+		bs[i+1] = float64(c2 * bs[i+1])
+		hgNew[i+2] = float64(c * hgNew[i+2])
+		bs[i+2] = float64(c2 * bs[i+2])
+		hgNew[i+3] = float64(c * hgNew[i+3])
+		bs[i+3] = float64(c2 * bs[i+3])
+	}
+	for i := len(hgNew) &^ 3; i < len(hgNew); i++ {
 		hgNew[i] = float64(c * hgNew[i])
 		bs[i] = float64(c2 * bs[i])
 	}
@@ -300,41 +364,29 @@ func updateR(y, bs, r, s []float64, theta float64) (rs float64) {
 
 func updateRGo(y, bs, r, s []float64, theta, c float64) float64 {
 	bs, r, s = bs[:len(y)], r[:len(y)], s[:len(y)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(y) &^ 7
-	for i := 0; i < n; i += 8 {
-		y, bs, r, s := y[i:i+8:i+8], bs[i:i+8:i+8], r[i:i+8:i+8], s[i:i+8:i+8]
-		t := float64(theta*y[0]) + float64(c*bs[0])
-		r[0] = t
-		lane0 += float64(t * s[0])
-		t2 := float64(theta*y[1]) + float64(c*bs[1])
-		r[1] = t2
-		lane1 += float64(t2 * s[1])
-		t3 := float64(theta*y[2]) + float64(c*bs[2])
-		r[2] = t3
-		lane2 += float64(t3 * s[2])
-		t4 := float64(theta*y[3]) + float64(c*bs[3])
-		r[3] = t4
-		lane3 += float64(t4 * s[3])
-		t5 := float64(theta*y[4]) + float64(c*bs[4])
-		r[4] = t5
-		lane4 += float64(t5 * s[4])
-		t6 := float64(theta*y[5]) + float64(c*bs[5])
-		r[5] = t6
-		lane5 += float64(t6 * s[5])
-		t7 := float64(theta*y[6]) + float64(c*bs[6])
-		r[6] = t7
-		lane6 += float64(t7 * s[6])
-		t8 := float64(theta*y[7]) + float64(c*bs[7])
-		r[7] = t8
-		lane7 += float64(t8 * s[7])
+	var rs [8]float64
+	for first := 0; first < len(y)-31; first += 32 {
+		for i := first; i < first+8 && i < len(y)-24; i++ {
+			rsLane := rs[i&7]
+			t := float64(theta*y[i]) + float64(c*bs[i])
+			r[i] = t
+			rsLane += float64(t * s[i])
+			t2 := float64(theta*y[i+8]) + float64(c*bs[i+8])
+			r[i+8] = t2
+			rsLane += float64(t2 * s[i+8])
+			t3 := float64(theta*y[i+16]) + float64(c*bs[i+16])
+			r[i+16] = t3
+			rsLane += float64(t3 * s[i+16])
+			t4 := float64(theta*y[i+24]) + float64(c*bs[i+24])
+			r[i+24] = t4
+			rsLane += float64(t4 * s[i+24])
+			rs[i&7] = rsLane
+		}
 	}
-	y, bs, r, s = y[n:], bs[n:], r[n:], s[n:]
-	rs := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range y {
-		t9 := float64(theta*y[i]) + float64(c*bs[i])
-		r[i] = t9
-		rs[i&7] += float64(t9 * s[i])
+	for i := len(y) &^ 31; i < len(y); i++ {
+		t5 := float64(theta*y[i]) + float64(c*bs[i])
+		r[i] = t5
+		rs[i&7] += float64(t5 * s[i])
 	}
 	return simd.Sum8(&rs)
 }
@@ -363,7 +415,49 @@ func updateHrrGo(hr, r, s, v3, gNew []float64, c10 float64) (float64, float64, f
 	var hrr [4]float64
 	var hrgNew [4]float64
 	var sgNew [4]float64
-	for i := range hr {
+	for first := 0; first < len(hr)-31; first += 32 {
+		for i := first; i < first+4 && i < len(hr)-28; i++ {
+			hrrLane := hrr[i&3]
+			hrgNewLane := hrgNew[i&3]
+			sgNewLane := sgNew[i&3]
+			hrrLane += float64(hr[i] * r[i])
+			v3[i] = float64(c10 * s[i])
+			hrgNewLane += float64(hr[i] * gNew[i])
+			sgNewLane += float64(s[i] * gNew[i])
+			hrrLane += float64(hr[i+4] * r[i+4])
+			v3[i+4] = float64(c10 * s[i+4])
+			hrgNewLane += float64(hr[i+4] * gNew[i+4])
+			sgNewLane += float64(s[i+4] * gNew[i+4])
+			hrrLane += float64(hr[i+8] * r[i+8])
+			v3[i+8] = float64(c10 * s[i+8])
+			hrgNewLane += float64(hr[i+8] * gNew[i+8])
+			sgNewLane += float64(s[i+8] * gNew[i+8])
+			hrrLane += float64(hr[i+12] * r[i+12])
+			v3[i+12] = float64(c10 * s[i+12])
+			hrgNewLane += float64(hr[i+12] * gNew[i+12])
+			sgNewLane += float64(s[i+12] * gNew[i+12])
+			hrrLane += float64(hr[i+16] * r[i+16])
+			v3[i+16] = float64(c10 * s[i+16])
+			hrgNewLane += float64(hr[i+16] * gNew[i+16])
+			sgNewLane += float64(s[i+16] * gNew[i+16])
+			hrrLane += float64(hr[i+20] * r[i+20])
+			v3[i+20] = float64(c10 * s[i+20])
+			hrgNewLane += float64(hr[i+20] * gNew[i+20])
+			sgNewLane += float64(s[i+20] * gNew[i+20])
+			hrrLane += float64(hr[i+24] * r[i+24])
+			v3[i+24] = float64(c10 * s[i+24])
+			hrgNewLane += float64(hr[i+24] * gNew[i+24])
+			sgNewLane += float64(s[i+24] * gNew[i+24])
+			hrrLane += float64(hr[i+28] * r[i+28])
+			v3[i+28] = float64(c10 * s[i+28])
+			hrgNewLane += float64(hr[i+28] * gNew[i+28])
+			sgNewLane += float64(s[i+28] * gNew[i+28])
+			hrr[i&3] = hrrLane
+			hrgNew[i&3] = hrgNewLane
+			sgNew[i&3] = sgNewLane
+		}
+	}
+	for i := len(hr) &^ 31; i < len(hr); i++ {
 		hrr[i&3] += float64(hr[i] * r[i])
 		v3[i] = float64(c10 * s[i])
 		hrgNew[i&3] += float64(hr[i] * gNew[i])
@@ -392,7 +486,13 @@ func updateV4(hr, s, v4, hgNew []float64, c10, c8, hrgNew, sgNew float64) {
 
 func updateV4Go(hr, s, v4, hgNew []float64, c10, c8, c, c2 float64) {
 	s, v4, hgNew = s[:len(hr)], v4[:len(hr)], hgNew[:len(hr)]
-	for i := range hr {
+	for i := 0; i < len(hr)-1; i += 2 {
+		v4[i] = float64(c10*hr[i]) + float64(c8*s[i])
+		hgNew[i] = hgNew[i] + float64(c*s[i]) + float64(c2*hr[i])
+		v4[i+1] = float64(c10*hr[i+1]) + float64(c8*s[i+1])
+		hgNew[i+1] = hgNew[i+1] + float64(c*s[i+1]) + float64(c2*hr[i+1])
+	}
+	for i := len(hr) &^ 1; i < len(hr); i++ {
 		v4[i] = float64(c10*hr[i]) + float64(c8*s[i])
 		hgNew[i] = hgNew[i] + float64(c*s[i]) + float64(c2*hr[i])
 	}
@@ -415,9 +515,53 @@ func updateHg(hgNew, hg []float64) {
 
 func updateHgGo(hgNew, hg []float64) {
 	hg = hg[:len(hgNew)]
-	for i := range hgNew {
+	for i := 0; i < len(hgNew)-7; i += 8 {
+		hg[i] = hgNew[i]
+		hg[i+1] = hgNew[i+1]
+		hg[i+2] = hgNew[i+2]
+		hg[i+3] = hgNew[i+3]
+		hg[i+4] = hgNew[i+4]
+		hg[i+5] = hgNew[i+5]
+		hg[i+6] = hgNew[i+6]
+		hg[i+7] = hgNew[i+7]
+	}
+	for i := len(hgNew) &^ 7; i < len(hgNew); i++ {
 		hg[i] = hgNew[i]
 	}
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest2(g, x []float64) (greatest2 float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &g[0], &x[0])
+	default:
+		return residualGreatest2Go(g, x)
+	}
+}
+
+func residualGreatest2Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }
 
 // multiplyRow0 computes, in one sweep:
@@ -447,24 +591,70 @@ func multiplyRow0Go(row0, right0, right1, v, row1, row2, row3, out []float64, le
 	var sum1 [4]float64
 	var sum2 [4]float64
 	var sum3 [4]float64
-	for i := range row0 {
-		t := row0[i] + (float64(left0Row0*right0[i]) + float64(left1Row0*right1[i]))
-		row0[i] = t
-		sum0[i&3] += float64(t * v[i])
-		t2 := row1[i] + (float64(left0Row1*right0[i]) + float64(left1Row1*right1[i]))
-		row1[i] = t2
-		sum1[i&3] += float64(t2 * v[i])
-		t3 := row2[i] + (float64(left0Row2*right0[i]) + float64(left1Row2*right1[i]))
-		row2[i] = t3
-		sum2[i&3] += float64(t3 * v[i])
-		t4 := row3[i] + (float64(left0Row3*right0[i]) + float64(left1Row3*right1[i]))
-		row3[i] = t4
-		sum3[i&3] += float64(t4 * v[i])
-		column0 := float64(t * v0)
-		column1 := column0 + float64(t2*v1)
-		column2 := column1 + float64(t3*v2)
-		column3 := column2 + float64(t4*v3)
-		out[i] += column3
+	for first := 0; first < len(row0)-7; first += 8 {
+		for i := first; i < first+4 && i < len(row0)-4; i++ {
+			sum0Lane := sum0[i&3]
+			sum1Lane := sum1[i&3]
+			sum2Lane := sum2[i&3]
+			sum3Lane := sum3[i&3]
+			t := row0[i] + (float64(left0Row0*right0[i]) + float64(left1Row0*right1[i]))
+			row0[i] = t
+			sum0Lane += float64(t * v[i])
+			t2 := row1[i] + (float64(left0Row1*right0[i]) + float64(left1Row1*right1[i]))
+			row1[i] = t2
+			sum1Lane += float64(t2 * v[i])
+			t3 := row2[i] + (float64(left0Row2*right0[i]) + float64(left1Row2*right1[i]))
+			row2[i] = t3
+			sum2Lane += float64(t3 * v[i])
+			t4 := row3[i] + (float64(left0Row3*right0[i]) + float64(left1Row3*right1[i]))
+			row3[i] = t4
+			sum3Lane += float64(t4 * v[i])
+			column0 := float64(t * v0)
+			column1 := column0 + float64(t2*v1)
+			column2 := column1 + float64(t3*v2)
+			column3 := column2 + float64(t4*v3)
+			out[i] += column3
+			t5 := row0[i+4] + (float64(left0Row0*right0[i+4]) + float64(left1Row0*right1[i+4]))
+			row0[i+4] = t5
+			sum0Lane += float64(t5 * v[i+4])
+			t6 := row1[i+4] + (float64(left0Row1*right0[i+4]) + float64(left1Row1*right1[i+4]))
+			row1[i+4] = t6
+			sum1Lane += float64(t6 * v[i+4])
+			t7 := row2[i+4] + (float64(left0Row2*right0[i+4]) + float64(left1Row2*right1[i+4]))
+			row2[i+4] = t7
+			sum2Lane += float64(t7 * v[i+4])
+			t8 := row3[i+4] + (float64(left0Row3*right0[i+4]) + float64(left1Row3*right1[i+4]))
+			row3[i+4] = t8
+			sum3Lane += float64(t8 * v[i+4])
+			column0v2 := float64(t5 * v0)
+			column1v2 := column0v2 + float64(t6*v1)
+			column2v2 := column1v2 + float64(t7*v2)
+			column3v2 := column2v2 + float64(t8*v3)
+			out[i+4] += column3v2
+			sum0[i&3] = sum0Lane
+			sum1[i&3] = sum1Lane
+			sum2[i&3] = sum2Lane
+			sum3[i&3] = sum3Lane
+		}
+	}
+	for i := len(row0) &^ 7; i < len(row0); i++ {
+		t9 := row0[i] + (float64(left0Row0*right0[i]) + float64(left1Row0*right1[i]))
+		row0[i] = t9
+		sum0[i&3] += float64(t9 * v[i])
+		t10 := row1[i] + (float64(left0Row1*right0[i]) + float64(left1Row1*right1[i]))
+		row1[i] = t10
+		sum1[i&3] += float64(t10 * v[i])
+		t11 := row2[i] + (float64(left0Row2*right0[i]) + float64(left1Row2*right1[i]))
+		row2[i] = t11
+		sum2[i&3] += float64(t11 * v[i])
+		t12 := row3[i] + (float64(left0Row3*right0[i]) + float64(left1Row3*right1[i]))
+		row3[i] = t12
+		sum3[i&3] += float64(t12 * v[i])
+		column0v3 := float64(t9 * v0)
+		column1v3 := column0v3 + float64(t10*v1)
+		column2v3 := column1v3 + float64(t11*v2)
+		column3v3 := column2v3 + float64(t12*v3)
+		out[i] += column3v3
 	}
 	return simd.Sum4(&sum0), simd.Sum4(&sum1), simd.Sum4(&sum2), simd.Sum4(&sum3)
 }

@@ -6,7 +6,7 @@ package bfgsdamped
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startVAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func startVAVX2(n0 int, a0 *float64)
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
@@ -21,7 +21,7 @@ func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0, r1 float64)
+func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0 float64)
 
 //go:noescape
 func updateHgNewAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
@@ -39,6 +39,9 @@ func updateV4AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
 func updateHgAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
 func multiplyRow0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
 
 func init() {
@@ -54,6 +57,7 @@ func init() {
 		{Name: "updateHrr", Go: updateHrrGo, AVX2: updateHrrAVX2},
 		{Name: "updateV4", Go: updateV4Go, AVX2: updateV4AVX2},
 		{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 		{Name: "multiplyRow0", Go: multiplyRow0Go, AVX2: multiplyRow0AVX2},
 	})
 }

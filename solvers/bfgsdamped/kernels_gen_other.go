@@ -3,7 +3,7 @@
 
 package bfgsdamped
 
-func startVAVX2(_ int, _, _, _ *float64) (_ float64) {
+func startVAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -23,7 +23,7 @@ func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
+func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -44,6 +44,10 @@ func updateV4AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 }
 
 func updateHgAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -51,11 +51,9 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var greatest float64
 	m.H.Clear()
-	greatest = startV(m.v, w.G, w.X)
+	startV(m.v)
 	m.H.AddDiagonal(m.v)
-	w.Residual = greatest
 	m.H.Multiply(w.G, m.Hg)
 }
 
@@ -74,9 +72,9 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -90,16 +88,15 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var HrgNew, Hrr, c, c10, c2, c3, c6, c7, c8, c9, greatest2, rho, rs, sBs, sgNew, theta, ys, yy float64
+	var HrgNew, Hrr, c, c10, c2, c3, c6, c7, c8, c9, rho, rs, sBs, sgNew, theta, ys, yy float64
 	m.H.Multiply(w.GNew, m.HgNew)
-	ys, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, m.Bs, w.Alpha)
+	ys = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, m.Bs, w.Alpha)
 	if w.K == 0 && m.h0 == 0 && ys > 0 {
 		yy = directionDd(m.y)
 		c = ys / yy
 		m.H.Scale(c)
 		updateHgNew(m.HgNew, m.Bs, c, yy, ys)
 	}
-	w.Residual = greatest2
 	sBs = slopeGNewd(m.s, m.Bs)
 	theta = fmath.If(m.least*sBs <= ys, 1, (1-m.least)*sBs/(sBs-ys))
 	rs = updateR(m.y, m.Bs, m.r, m.s, theta)
@@ -119,6 +116,12 @@ func (m *method) Update(w *solvers.Work) {
 		m.H.AddOuter(m.s, m.v4)
 	}
 	updateHg(m.HgNew, m.Hg)
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
+	w.Residual = greatest2
 }
 
 func (m *method) bandOfH(first int, band []float64) {

@@ -11,31 +11,34 @@ import (
 // startP computes, in one sweep:
 //
 //	p = 0
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startP(p, g, x []float64) (greatest float64) {
+func startP(p []float64) {
 	n := len(p)
-	g, x = g[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = startP(p[:half], g[:half], x[:half])
-		greatestRest := startP(p[half:], g[half:], x[half:])
-		return fmath.Max(greatest, greatestRest)
+		startP(p[:half])
+		startP(p[half:])
 	case simd.AVX2 && n > 0:
-		return startPAVX2(n, &p[0], &g[0], &x[0])
+		startPAVX2(n, &p[0])
 	default:
-		return startPGo(p, g, x)
+		startPGo(p)
 	}
 }
 
-func startPGo(p, g, x []float64) float64 {
-	g, x = g[:len(p)], x[:len(p)]
-	greatest := math.Inf(-1)
-	for i := range p {
+func startPGo(p []float64) {
+	for i := 0; i < len(p)-7; i += 8 {
 		p[i] = 0.0
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
+		p[i+1] = 0.0
+		p[i+2] = 0.0
+		p[i+3] = 0.0
+		p[i+4] = 0.0
+		p[i+5] = 0.0
+		p[i+6] = 0.0
+		p[i+7] = 0.0
 	}
-	return simd.Extreme(greatest)
+	for i := len(p) &^ 7; i < len(p); i++ {
+		p[i] = 0.0
+	}
 }
 
 // directionQ computes, in one sweep:
@@ -60,38 +63,38 @@ func directionQ(p, g, q []float64, b float64) (gq float64) {
 
 func directionQGo(p, g, q []float64, b float64) float64 {
 	g, q = g[:len(p)], q[:len(p)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(p) &^ 7
-	for i := 0; i < n; i += 8 {
-		p, g, q := p[i:i+8:i+8], g[i:i+8:i+8], q[i:i+8:i+8]
-		t := float64(b*p[0]) - g[0]
-		q[0] = t
-		lane0 += float64(g[0] * t)
-		t2 := float64(b*p[1]) - g[1]
-		q[1] = t2
-		lane1 += float64(g[1] * t2)
-		t3 := float64(b*p[2]) - g[2]
-		q[2] = t3
-		lane2 += float64(g[2] * t3)
-		t4 := float64(b*p[3]) - g[3]
-		q[3] = t4
-		lane3 += float64(g[3] * t4)
-		t5 := float64(b*p[4]) - g[4]
-		q[4] = t5
-		lane4 += float64(g[4] * t5)
-		t6 := float64(b*p[5]) - g[5]
-		q[5] = t6
-		lane5 += float64(g[5] * t6)
-		t7 := float64(b*p[6]) - g[6]
-		q[6] = t7
-		lane6 += float64(g[6] * t7)
-		t8 := float64(b*p[7]) - g[7]
-		q[7] = t8
-		lane7 += float64(g[7] * t8)
+	var gq [8]float64
+	for first := 0; first < len(p)-63; first += 64 {
+		for i := first; i < first+8 && i < len(p)-56; i++ {
+			gqLane := gq[i&7]
+			t := float64(b*p[i]) - g[i]
+			q[i] = t
+			gqLane += float64(g[i] * t)
+			t2 := float64(b*p[i+8]) - g[i+8]
+			q[i+8] = t2
+			gqLane += float64(g[i+8] * t2)
+			t3 := float64(b*p[i+16]) - g[i+16]
+			q[i+16] = t3
+			gqLane += float64(g[i+16] * t3)
+			t4 := float64(b*p[i+24]) - g[i+24]
+			q[i+24] = t4
+			gqLane += float64(g[i+24] * t4)
+			t5 := float64(b*p[i+32]) - g[i+32]
+			q[i+32] = t5
+			gqLane += float64(g[i+32] * t5)
+			t6 := float64(b*p[i+40]) - g[i+40]
+			q[i+40] = t6
+			gqLane += float64(g[i+40] * t6)
+			t7 := float64(b*p[i+48]) - g[i+48]
+			q[i+48] = t7
+			gqLane += float64(g[i+48] * t7)
+			t8 := float64(b*p[i+56]) - g[i+56]
+			q[i+56] = t8
+			gqLane += float64(g[i+56] * t8)
+			gq[i&7] = gqLane
+		}
 	}
-	p, g, q = p[n:], g[n:], q[n:]
-	gq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range p {
+	for i := len(p) &^ 63; i < len(p); i++ {
 		t9 := float64(b*p[i]) - g[i]
 		q[i] = t9
 		gq[i&7] += float64(g[i] * t9)
@@ -122,10 +125,40 @@ func directionD(q, g, d []float64, gq float64) (gd2 float64) {
 func directionDGo(q, g, d []float64, gq float64) float64 {
 	g, d = g[:len(q)], d[:len(q)]
 	var gd2 [8]float64
-	for i := range q {
-		t := fmath.If(gq < 0, q[i], -g[i])
-		d[i] = t
-		gd2[i&7] += float64(g[i] * t)
+	for first := 0; first < len(q)-63; first += 64 {
+		for i := first; i < first+8 && i < len(q)-56; i++ {
+			gd2Lane := gd2[i&7]
+			t := fmath.If(gq < 0, q[i], -g[i])
+			d[i] = t
+			gd2Lane += float64(g[i] * t)
+			t2 := fmath.If(gq < 0, q[i+8], -g[i+8])
+			d[i+8] = t2
+			gd2Lane += float64(g[i+8] * t2)
+			t3 := fmath.If(gq < 0, q[i+16], -g[i+16])
+			d[i+16] = t3
+			gd2Lane += float64(g[i+16] * t3)
+			t4 := fmath.If(gq < 0, q[i+24], -g[i+24])
+			d[i+24] = t4
+			gd2Lane += float64(g[i+24] * t4)
+			t5 := fmath.If(gq < 0, q[i+32], -g[i+32])
+			d[i+32] = t5
+			gd2Lane += float64(g[i+32] * t5)
+			t6 := fmath.If(gq < 0, q[i+40], -g[i+40])
+			d[i+40] = t6
+			gd2Lane += float64(g[i+40] * t6)
+			t7 := fmath.If(gq < 0, q[i+48], -g[i+48])
+			d[i+48] = t7
+			gd2Lane += float64(g[i+48] * t7)
+			t8 := fmath.If(gq < 0, q[i+56], -g[i+56])
+			d[i+56] = t8
+			gd2Lane += float64(g[i+56] * t8)
+			gd2[i&7] = gd2Lane
+		}
+	}
+	for i := len(q) &^ 63; i < len(q); i++ {
+		t9 := fmath.If(gq < 0, q[i], -g[i])
+		d[i] = t9
+		gd2[i&7] += float64(g[i] * t9)
 	}
 	return simd.Sum8(&gd2)
 }
@@ -149,22 +182,22 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(d) &^ 7
-	for i := 0; i < n; i += 8 {
-		d := d[i : i+8 : i+8]
-		lane0 += float64(d[0] * d[0])
-		lane1 += float64(d[1] * d[1])
-		lane2 += float64(d[2] * d[2])
-		lane3 += float64(d[3] * d[3])
-		lane4 += float64(d[4] * d[4])
-		lane5 += float64(d[5] * d[5])
-		lane6 += float64(d[6] * d[6])
-		lane7 += float64(d[7] * d[7])
+	var dd [8]float64
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			ddLane := dd[i&7]
+			ddLane += float64(d[i] * d[i])
+			ddLane += float64(d[i+8] * d[i+8])
+			ddLane += float64(d[i+16] * d[i+16])
+			ddLane += float64(d[i+24] * d[i+24])
+			ddLane += float64(d[i+32] * d[i+32])
+			ddLane += float64(d[i+40] * d[i+40])
+			ddLane += float64(d[i+48] * d[i+48])
+			ddLane += float64(d[i+56] * d[i+56])
+			dd[i&7] = ddLane
+		}
 	}
-	d = d[n:]
-	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range d {
+	for i := len(d) &^ 63; i < len(d); i++ {
 		dd[i&7] += float64(d[i] * d[i])
 	}
 	return simd.Sum8(&dd)
@@ -191,22 +224,22 @@ func directionGd(g, d []float64) (gd float64) {
 
 func directionGdGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(g) &^ 7
-	for i := 0; i < n; i += 8 {
-		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(g[0] * d[0])
-		lane1 += float64(g[1] * d[1])
-		lane2 += float64(g[2] * d[2])
-		lane3 += float64(g[3] * d[3])
-		lane4 += float64(g[4] * d[4])
-		lane5 += float64(g[5] * d[5])
-		lane6 += float64(g[6] * d[6])
-		lane7 += float64(g[7] * d[7])
+	var gd [8]float64
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			gdLane := gd[i&7]
+			gdLane += float64(g[i] * d[i])
+			gdLane += float64(g[i+8] * d[i+8])
+			gdLane += float64(g[i+16] * d[i+16])
+			gdLane += float64(g[i+24] * d[i+24])
+			gdLane += float64(g[i+32] * d[i+32])
+			gdLane += float64(g[i+40] * d[i+40])
+			gdLane += float64(g[i+48] * d[i+48])
+			gdLane += float64(g[i+56] * d[i+56])
+			gd[i&7] = gdLane
+		}
 	}
-	g, d = g[n:], d[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range g {
+	for i := len(g) &^ 63; i < len(g); i++ {
 		gd[i&7] += float64(g[i] * d[i])
 	}
 	return simd.Sum8(&gd)
@@ -216,15 +249,15 @@ func directionGdGo(g, d []float64) float64 {
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		sumRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return sum + sumRest
+		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -234,13 +267,37 @@ func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	var sum [8]float64
-	for i := range x {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+		}
+		t2 := x[i+1] + float64(alpha*d[i+1])
+		xNew[i+1] = t2
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+		}
+		t3 := x[i+2] + float64(alpha*d[i+2])
+		xNew[i+2] = t3
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+		}
+		t4 := x[i+3] + float64(alpha*d[i+3])
+		xNew[i+3] = t4
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(x) &^ 3; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		xNew[i] = t5
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+		}
+	}
+	return simd.Extreme(greatest)
 }
 
 // updateGNewy computes, in one sweep:
@@ -248,34 +305,105 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 //	y = g_new - g
 //	b = max(g_new'*y/(g'*g), 0)
 //	p = d
-//	_residual = max(abs(g_new) .* max(abs(x_new), 1))
-func updateGNewy(gNew, g, d, p, xNew []float64) (gNewy, gg, greatest2 float64) {
+func updateGNewy(gNew, g, d, p []float64) (gNewy, gg float64) {
 	n := len(gNew)
-	g, d, p, xNew = g[:n], d[:n], p[:n], xNew[:n]
+	g, d, p = g[:n], d[:n], p[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gNewy, gg, greatest2 = updateGNewy(gNew[:half], g[:half], d[:half], p[:half], xNew[:half])
-		gNewyRest, ggRest, greatest2Rest := updateGNewy(gNew[half:], g[half:], d[half:], p[half:], xNew[half:])
-		return gNewy + gNewyRest, gg + ggRest, fmath.Max(greatest2, greatest2Rest)
+		gNewy, gg = updateGNewy(gNew[:half], g[:half], d[:half], p[:half])
+		gNewyRest, ggRest := updateGNewy(gNew[half:], g[half:], d[half:], p[half:])
+		return gNewy + gNewyRest, gg + ggRest
 	case simd.AVX2 && n > 0:
-		return updateGNewyAVX2(n, &gNew[0], &g[0], &d[0], &p[0], &xNew[0])
+		return updateGNewyAVX2(n, &gNew[0], &g[0], &d[0], &p[0])
 	default:
-		return updateGNewyGo(gNew, g, d, p, xNew)
+		return updateGNewyGo(gNew, g, d, p)
 	}
 }
 
-func updateGNewyGo(gNew, g, d, p, xNew []float64) (float64, float64, float64) {
-	g, d, p, xNew = g[:len(gNew)], d[:len(gNew)], p[:len(gNew)], xNew[:len(gNew)]
-	var gNewy [4]float64
-	var gg [4]float64
-	greatest2 := math.Inf(-1)
-	for i := range gNew {
-		y := gNew[i] - g[i]
-		gNewy[i&3] += float64(gNew[i] * y)
-		gg[i&3] += float64(g[i] * g[i])
-		p[i] = d[i]
-		greatest2 = fmath.Max(float64(math.Abs(gNew[i])*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+func updateGNewyGo(gNew, g, d, p []float64) (float64, float64) {
+	g, d, p = g[:len(gNew)], d[:len(gNew)], p[:len(gNew)]
+	var gNewy [8]float64
+	var gg [8]float64
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewyLane := gNewy[i&7]
+			ggLane := gg[i&7]
+			y := gNew[i] - g[i]
+			gNewyLane += float64(gNew[i] * y)
+			ggLane += float64(g[i] * g[i])
+			p[i] = d[i]
+			y2 := gNew[i+8] - g[i+8]
+			gNewyLane += float64(gNew[i+8] * y2)
+			ggLane += float64(g[i+8] * g[i+8])
+			p[i+8] = d[i+8]
+			y3 := gNew[i+16] - g[i+16]
+			gNewyLane += float64(gNew[i+16] * y3)
+			ggLane += float64(g[i+16] * g[i+16])
+			p[i+16] = d[i+16]
+			y4 := gNew[i+24] - g[i+24]
+			gNewyLane += float64(gNew[i+24] * y4)
+			ggLane += float64(g[i+24] * g[i+24])
+			p[i+24] = d[i+24]
+			y5 := gNew[i+32] - g[i+32]
+			gNewyLane += float64(gNew[i+32] * y5)
+			ggLane += float64(g[i+32] * g[i+32])
+			p[i+32] = d[i+32]
+			y6 := gNew[i+40] - g[i+40]
+			gNewyLane += float64(gNew[i+40] * y6)
+			ggLane += float64(g[i+40] * g[i+40])
+			p[i+40] = d[i+40]
+			y7 := gNew[i+48] - g[i+48]
+			gNewyLane += float64(gNew[i+48] * y7)
+			ggLane += float64(g[i+48] * g[i+48])
+			p[i+48] = d[i+48]
+			y8 := gNew[i+56] - g[i+56]
+			gNewyLane += float64(gNew[i+56] * y8)
+			ggLane += float64(g[i+56] * g[i+56])
+			p[i+56] = d[i+56]
+			gNewy[i&7] = gNewyLane
+			gg[i&7] = ggLane
+		}
 	}
-	return simd.Sum4(&gNewy), simd.Sum4(&gg), simd.Extreme(greatest2)
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
+		y9 := gNew[i] - g[i]
+		gNewy[i&7] += float64(gNew[i] * y9)
+		gg[i&7] += float64(g[i] * g[i])
+		p[i] = d[i]
+	}
+	return simd.Sum8(&gNewy), simd.Sum8(&gg)
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest2(g, x []float64) (greatest2 float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &g[0], &x[0])
+	default:
+		return residualGreatest2Go(g, x)
+	}
+}
+
+func residualGreatest2Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }

@@ -6,7 +6,7 @@ package cg
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startPAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func startPAVX2(n0 int, a0 *float64)
 
 //go:noescape
 func directionQAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
@@ -24,7 +24,10 @@ func directionGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func updateGNewyAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2 float64)
+func updateGNewyAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1 float64)
+
+//go:noescape
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 func init() {
 	simd.Register("cg.yaml", []simd.Kernel{
@@ -35,5 +38,6 @@ func init() {
 		{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 		{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 	})
 }

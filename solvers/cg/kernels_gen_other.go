@@ -3,7 +3,7 @@
 
 package cg
 
-func startPAVX2(_ int, _, _, _ *float64) (_ float64) {
+func startPAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -27,6 +27,10 @@ func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateGNewyAVX2(_ int, _, _, _, _, _ *float64) (_, _, _ float64) {
+func updateGNewyAVX2(_ int, _, _, _, _ *float64) (_, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -27,12 +27,10 @@ func (m *method) Allocate(n int) {
 	m.q = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
+func (m *method) Start(_ *solvers.Work) {
 	m.b = 0.0
 	m.gain = 0.0
-	greatest = startP(m.p, w.G, w.X)
-	w.Residual = greatest
+	startP(m.p)
 }
 
 func (m *method) Direction(w *solvers.Work) {
@@ -52,9 +50,9 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -68,9 +66,14 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var gNewy, gg, greatest2 float64
+	var gNewy, gg float64
 	m.gain = float64(w.Alpha * m.gd2)
-	gNewy, gg, greatest2 = updateGNewy(w.GNew, w.G, w.D, m.p, w.XNew)
+	gNewy, gg = updateGNewy(w.GNew, w.G, w.D, m.p)
 	m.b = fmath.Max(gNewy/gg, 0)
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

@@ -3,7 +3,7 @@
 
 package dfp
 
-func startVAVX2(_ int, _, _, _ *float64) (_ float64) {
+func startVAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -23,7 +23,7 @@ func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func updateSAVX2(_ int, _, _, _, _, _, _ *float64) (_, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -40,6 +40,10 @@ func updateV2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 }
 
 func updateHg2AVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -155,7 +155,13 @@ func mapKernel(norm, theResult []float64, term2 float64) {
 
 func mapKernelGo(norm, theResult []float64, term2 float64) {
 	theResult = theResult[:len(norm)]
-	for i := range norm {
+	for i := 0; i < len(norm)-3; i += 4 {
+		theResult[i] = float64(0.5 * -(term2 + norm[i]))
+		theResult[i+1] = float64(0.5 * -(term2 + norm[i+1]))
+		theResult[i+2] = float64(0.5 * -(term2 + norm[i+2]))
+		theResult[i+3] = float64(0.5 * -(term2 + norm[i+3]))
+	}
+	for i := len(norm) &^ 3; i < len(norm); i++ {
 		theResult[i] = float64(0.5 * -(term2 + norm[i]))
 	}
 }
@@ -185,7 +191,51 @@ func meanKernelGo(q, aU0, aU1, aU2, aU3 []float64) (float64, float64, float64, f
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-31; first += 32 {
+		for i := first; i < first+4 && i < len(q)-28; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * aU0[i])
+			total1Lane += float64(q[i] * aU1[i])
+			total2Lane += float64(q[i] * aU2[i])
+			total3Lane += float64(q[i] * aU3[i])
+			total0Lane += float64(q[i+4] * aU0[i+4])
+			total1Lane += float64(q[i+4] * aU1[i+4])
+			total2Lane += float64(q[i+4] * aU2[i+4])
+			total3Lane += float64(q[i+4] * aU3[i+4])
+			total0Lane += float64(q[i+8] * aU0[i+8])
+			total1Lane += float64(q[i+8] * aU1[i+8])
+			total2Lane += float64(q[i+8] * aU2[i+8])
+			total3Lane += float64(q[i+8] * aU3[i+8])
+			total0Lane += float64(q[i+12] * aU0[i+12])
+			total1Lane += float64(q[i+12] * aU1[i+12])
+			total2Lane += float64(q[i+12] * aU2[i+12])
+			total3Lane += float64(q[i+12] * aU3[i+12])
+			total0Lane += float64(q[i+16] * aU0[i+16])
+			total1Lane += float64(q[i+16] * aU1[i+16])
+			total2Lane += float64(q[i+16] * aU2[i+16])
+			total3Lane += float64(q[i+16] * aU3[i+16])
+			total0Lane += float64(q[i+20] * aU0[i+20])
+			total1Lane += float64(q[i+20] * aU1[i+20])
+			total2Lane += float64(q[i+20] * aU2[i+20])
+			total3Lane += float64(q[i+20] * aU3[i+20])
+			total0Lane += float64(q[i+24] * aU0[i+24])
+			total1Lane += float64(q[i+24] * aU1[i+24])
+			total2Lane += float64(q[i+24] * aU2[i+24])
+			total3Lane += float64(q[i+24] * aU3[i+24])
+			total0Lane += float64(q[i+28] * aU0[i+28])
+			total1Lane += float64(q[i+28] * aU1[i+28])
+			total2Lane += float64(q[i+28] * aU2[i+28])
+			total3Lane += float64(q[i+28] * aU3[i+28])
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 31; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * aU0[i])
 		total1[i&3] += float64(q[i] * aU1[i])
 		total2[i&3] += float64(q[i] * aU2[i])
@@ -225,24 +275,116 @@ func outerKernelGo(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 f
 	var total7 [4]float64
 	var total8 [4]float64
 	var total9 [4]float64
-	for i := range q {
-		t := aU0[i] - mu2U0
-		t2 := float64(q[i] * t)
-		total0[i&3] += float64(t2 * t)
-		t3 := aU1[i] - mu2U1
-		total1[i&3] += float64(t2 * t3)
-		t4 := aU2[i] - mu2U2
-		total2[i&3] += float64(t2 * t4)
-		t5 := aU3[i] - mu2U3
-		total3[i&3] += float64(t2 * t5)
-		t6 := float64(q[i] * t3)
-		total4[i&3] += float64(t6 * t3)
-		total5[i&3] += float64(t6 * t4)
-		total6[i&3] += float64(t6 * t5)
-		t7 := float64(q[i] * t4)
-		total7[i&3] += float64(t7 * t4)
-		total8[i&3] += float64(t7 * t5)
-		total9[i&3] += float64(q[i] * t5 * t5)
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total4Lane := total4[i&3]
+			total5Lane := total5[i&3]
+			total6Lane := total6[i&3]
+			total7Lane := total7[i&3]
+			total8Lane := total8[i&3]
+			total9Lane := total9[i&3]
+			t := aU0[i] - mu2U0
+			t2 := float64(q[i] * t)
+			total0Lane += float64(t2 * t)
+			t3 := aU1[i] - mu2U1
+			total1Lane += float64(t2 * t3)
+			t4 := aU2[i] - mu2U2
+			total2Lane += float64(t2 * t4)
+			t5 := aU3[i] - mu2U3
+			total3Lane += float64(t2 * t5)
+			t6 := float64(q[i] * t3)
+			total4Lane += float64(t6 * t3)
+			total5Lane += float64(t6 * t4)
+			total6Lane += float64(t6 * t5)
+			t7 := float64(q[i] * t4)
+			total7Lane += float64(t7 * t4)
+			total8Lane += float64(t7 * t5)
+			total9Lane += float64(q[i] * t5 * t5)
+			t8 := aU0[i+4] - mu2U0
+			t9 := float64(q[i+4] * t8)
+			total0Lane += float64(t9 * t8)
+			t10 := aU1[i+4] - mu2U1
+			total1Lane += float64(t9 * t10)
+			t11 := aU2[i+4] - mu2U2
+			total2Lane += float64(t9 * t11)
+			t12 := aU3[i+4] - mu2U3
+			total3Lane += float64(t9 * t12)
+			t13 := float64(q[i+4] * t10)
+			total4Lane += float64(t13 * t10)
+			total5Lane += float64(t13 * t11)
+			total6Lane += float64(t13 * t12)
+			t14 := float64(q[i+4] * t11)
+			total7Lane += float64(t14 * t11)
+			total8Lane += float64(t14 * t12)
+			total9Lane += float64(q[i+4] * t12 * t12)
+			t15 := aU0[i+8] - mu2U0
+			t16 := float64(q[i+8] * t15)
+			total0Lane += float64(t16 * t15)
+			t17 := aU1[i+8] - mu2U1
+			total1Lane += float64(t16 * t17)
+			t18 := aU2[i+8] - mu2U2
+			total2Lane += float64(t16 * t18)
+			t19 := aU3[i+8] - mu2U3
+			total3Lane += float64(t16 * t19)
+			t20 := float64(q[i+8] * t17)
+			total4Lane += float64(t20 * t17)
+			total5Lane += float64(t20 * t18)
+			total6Lane += float64(t20 * t19)
+			t21 := float64(q[i+8] * t18)
+			total7Lane += float64(t21 * t18)
+			total8Lane += float64(t21 * t19)
+			total9Lane += float64(q[i+8] * t19 * t19)
+			t22 := aU0[i+12] - mu2U0
+			t23 := float64(q[i+12] * t22)
+			total0Lane += float64(t23 * t22)
+			t24 := aU1[i+12] - mu2U1
+			total1Lane += float64(t23 * t24)
+			t25 := aU2[i+12] - mu2U2
+			total2Lane += float64(t23 * t25)
+			t26 := aU3[i+12] - mu2U3
+			total3Lane += float64(t23 * t26)
+			t27 := float64(q[i+12] * t24)
+			total4Lane += float64(t27 * t24)
+			total5Lane += float64(t27 * t25)
+			total6Lane += float64(t27 * t26)
+			t28 := float64(q[i+12] * t25)
+			total7Lane += float64(t28 * t25)
+			total8Lane += float64(t28 * t26)
+			total9Lane += float64(q[i+12] * t26 * t26)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+			total4[i&3] = total4Lane
+			total5[i&3] = total5Lane
+			total6[i&3] = total6Lane
+			total7[i&3] = total7Lane
+			total8[i&3] = total8Lane
+			total9[i&3] = total9Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t29 := aU0[i] - mu2U0
+		t30 := float64(q[i] * t29)
+		total0[i&3] += float64(t30 * t29)
+		t31 := aU1[i] - mu2U1
+		total1[i&3] += float64(t30 * t31)
+		t32 := aU2[i] - mu2U2
+		total2[i&3] += float64(t30 * t32)
+		t33 := aU3[i] - mu2U3
+		total3[i&3] += float64(t30 * t33)
+		t34 := float64(q[i] * t31)
+		total4[i&3] += float64(t34 * t31)
+		total5[i&3] += float64(t34 * t32)
+		total6[i&3] += float64(t34 * t33)
+		t35 := float64(q[i] * t32)
+		total7[i&3] += float64(t35 * t32)
+		total8[i&3] += float64(t35 * t33)
+		total9[i&3] += float64(q[i] * t33 * t33)
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7), simd.Sum4(&total8), simd.Sum4(&total9)
 }
@@ -276,21 +418,97 @@ func outerKernel2Go(q, aV0, aU0, aU1, aU2, aU3, aV1 []float64, mu2V0, mu2U0, mu2
 	var total5 [4]float64
 	var total6 [4]float64
 	var total7 [4]float64
-	for i := range q {
-		t := float64(q[i] * (aV0[i] - mu2V0))
-		t2 := aU0[i] - mu2U0
-		total0[i&3] += float64(t * t2)
-		t3 := aU1[i] - mu2U1
-		total1[i&3] += float64(t * t3)
-		t4 := aU2[i] - mu2U2
-		total2[i&3] += float64(t * t4)
-		t5 := aU3[i] - mu2U3
-		total3[i&3] += float64(t * t5)
-		t6 := float64(q[i] * (aV1[i] - mu2V1))
-		total4[i&3] += float64(t6 * t2)
-		total5[i&3] += float64(t6 * t3)
-		total6[i&3] += float64(t6 * t4)
-		total7[i&3] += float64(t6 * t5)
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total4Lane := total4[i&3]
+			total5Lane := total5[i&3]
+			total6Lane := total6[i&3]
+			total7Lane := total7[i&3]
+			t := float64(q[i] * (aV0[i] - mu2V0))
+			t2 := aU0[i] - mu2U0
+			total0Lane += float64(t * t2)
+			t3 := aU1[i] - mu2U1
+			total1Lane += float64(t * t3)
+			t4 := aU2[i] - mu2U2
+			total2Lane += float64(t * t4)
+			t5 := aU3[i] - mu2U3
+			total3Lane += float64(t * t5)
+			t6 := float64(q[i] * (aV1[i] - mu2V1))
+			total4Lane += float64(t6 * t2)
+			total5Lane += float64(t6 * t3)
+			total6Lane += float64(t6 * t4)
+			total7Lane += float64(t6 * t5)
+			t7 := float64(q[i+4] * (aV0[i+4] - mu2V0))
+			t8 := aU0[i+4] - mu2U0
+			total0Lane += float64(t7 * t8)
+			t9 := aU1[i+4] - mu2U1
+			total1Lane += float64(t7 * t9)
+			t10 := aU2[i+4] - mu2U2
+			total2Lane += float64(t7 * t10)
+			t11 := aU3[i+4] - mu2U3
+			total3Lane += float64(t7 * t11)
+			t12 := float64(q[i+4] * (aV1[i+4] - mu2V1))
+			total4Lane += float64(t12 * t8)
+			total5Lane += float64(t12 * t9)
+			total6Lane += float64(t12 * t10)
+			total7Lane += float64(t12 * t11)
+			t13 := float64(q[i+8] * (aV0[i+8] - mu2V0))
+			t14 := aU0[i+8] - mu2U0
+			total0Lane += float64(t13 * t14)
+			t15 := aU1[i+8] - mu2U1
+			total1Lane += float64(t13 * t15)
+			t16 := aU2[i+8] - mu2U2
+			total2Lane += float64(t13 * t16)
+			t17 := aU3[i+8] - mu2U3
+			total3Lane += float64(t13 * t17)
+			t18 := float64(q[i+8] * (aV1[i+8] - mu2V1))
+			total4Lane += float64(t18 * t14)
+			total5Lane += float64(t18 * t15)
+			total6Lane += float64(t18 * t16)
+			total7Lane += float64(t18 * t17)
+			t19 := float64(q[i+12] * (aV0[i+12] - mu2V0))
+			t20 := aU0[i+12] - mu2U0
+			total0Lane += float64(t19 * t20)
+			t21 := aU1[i+12] - mu2U1
+			total1Lane += float64(t19 * t21)
+			t22 := aU2[i+12] - mu2U2
+			total2Lane += float64(t19 * t22)
+			t23 := aU3[i+12] - mu2U3
+			total3Lane += float64(t19 * t23)
+			t24 := float64(q[i+12] * (aV1[i+12] - mu2V1))
+			total4Lane += float64(t24 * t20)
+			total5Lane += float64(t24 * t21)
+			total6Lane += float64(t24 * t22)
+			total7Lane += float64(t24 * t23)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+			total4[i&3] = total4Lane
+			total5[i&3] = total5Lane
+			total6[i&3] = total6Lane
+			total7[i&3] = total7Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t25 := float64(q[i] * (aV0[i] - mu2V0))
+		t26 := aU0[i] - mu2U0
+		total0[i&3] += float64(t25 * t26)
+		t27 := aU1[i] - mu2U1
+		total1[i&3] += float64(t25 * t27)
+		t28 := aU2[i] - mu2U2
+		total2[i&3] += float64(t25 * t28)
+		t29 := aU3[i] - mu2U3
+		total3[i&3] += float64(t25 * t29)
+		t30 := float64(q[i] * (aV1[i] - mu2V1))
+		total4[i&3] += float64(t30 * t26)
+		total5[i&3] += float64(t30 * t27)
+		total6[i&3] += float64(t30 * t28)
+		total7[i&3] += float64(t30 * t29)
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
 }
@@ -324,21 +542,97 @@ func outerKernel3Go(q, aV2, aU0, aU1, aU2, aU3, aV3 []float64, mu2V2, mu2U0, mu2
 	var total5 [4]float64
 	var total6 [4]float64
 	var total7 [4]float64
-	for i := range q {
-		t := float64(q[i] * (aV2[i] - mu2V2))
-		t2 := aU0[i] - mu2U0
-		total0[i&3] += float64(t * t2)
-		t3 := aU1[i] - mu2U1
-		total1[i&3] += float64(t * t3)
-		t4 := aU2[i] - mu2U2
-		total2[i&3] += float64(t * t4)
-		t5 := aU3[i] - mu2U3
-		total3[i&3] += float64(t * t5)
-		t6 := float64(q[i] * (aV3[i] - mu2V3))
-		total4[i&3] += float64(t6 * t2)
-		total5[i&3] += float64(t6 * t3)
-		total6[i&3] += float64(t6 * t4)
-		total7[i&3] += float64(t6 * t5)
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total4Lane := total4[i&3]
+			total5Lane := total5[i&3]
+			total6Lane := total6[i&3]
+			total7Lane := total7[i&3]
+			t := float64(q[i] * (aV2[i] - mu2V2))
+			t2 := aU0[i] - mu2U0
+			total0Lane += float64(t * t2)
+			t3 := aU1[i] - mu2U1
+			total1Lane += float64(t * t3)
+			t4 := aU2[i] - mu2U2
+			total2Lane += float64(t * t4)
+			t5 := aU3[i] - mu2U3
+			total3Lane += float64(t * t5)
+			t6 := float64(q[i] * (aV3[i] - mu2V3))
+			total4Lane += float64(t6 * t2)
+			total5Lane += float64(t6 * t3)
+			total6Lane += float64(t6 * t4)
+			total7Lane += float64(t6 * t5)
+			t7 := float64(q[i+4] * (aV2[i+4] - mu2V2))
+			t8 := aU0[i+4] - mu2U0
+			total0Lane += float64(t7 * t8)
+			t9 := aU1[i+4] - mu2U1
+			total1Lane += float64(t7 * t9)
+			t10 := aU2[i+4] - mu2U2
+			total2Lane += float64(t7 * t10)
+			t11 := aU3[i+4] - mu2U3
+			total3Lane += float64(t7 * t11)
+			t12 := float64(q[i+4] * (aV3[i+4] - mu2V3))
+			total4Lane += float64(t12 * t8)
+			total5Lane += float64(t12 * t9)
+			total6Lane += float64(t12 * t10)
+			total7Lane += float64(t12 * t11)
+			t13 := float64(q[i+8] * (aV2[i+8] - mu2V2))
+			t14 := aU0[i+8] - mu2U0
+			total0Lane += float64(t13 * t14)
+			t15 := aU1[i+8] - mu2U1
+			total1Lane += float64(t13 * t15)
+			t16 := aU2[i+8] - mu2U2
+			total2Lane += float64(t13 * t16)
+			t17 := aU3[i+8] - mu2U3
+			total3Lane += float64(t13 * t17)
+			t18 := float64(q[i+8] * (aV3[i+8] - mu2V3))
+			total4Lane += float64(t18 * t14)
+			total5Lane += float64(t18 * t15)
+			total6Lane += float64(t18 * t16)
+			total7Lane += float64(t18 * t17)
+			t19 := float64(q[i+12] * (aV2[i+12] - mu2V2))
+			t20 := aU0[i+12] - mu2U0
+			total0Lane += float64(t19 * t20)
+			t21 := aU1[i+12] - mu2U1
+			total1Lane += float64(t19 * t21)
+			t22 := aU2[i+12] - mu2U2
+			total2Lane += float64(t19 * t22)
+			t23 := aU3[i+12] - mu2U3
+			total3Lane += float64(t19 * t23)
+			t24 := float64(q[i+12] * (aV3[i+12] - mu2V3))
+			total4Lane += float64(t24 * t20)
+			total5Lane += float64(t24 * t21)
+			total6Lane += float64(t24 * t22)
+			total7Lane += float64(t24 * t23)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+			total4[i&3] = total4Lane
+			total5[i&3] = total5Lane
+			total6[i&3] = total6Lane
+			total7[i&3] = total7Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t25 := float64(q[i] * (aV2[i] - mu2V2))
+		t26 := aU0[i] - mu2U0
+		total0[i&3] += float64(t25 * t26)
+		t27 := aU1[i] - mu2U1
+		total1[i&3] += float64(t25 * t27)
+		t28 := aU2[i] - mu2U2
+		total2[i&3] += float64(t25 * t28)
+		t29 := aU3[i] - mu2U3
+		total3[i&3] += float64(t25 * t29)
+		t30 := float64(q[i] * (aV3[i] - mu2V3))
+		total4[i&3] += float64(t30 * t26)
+		total5[i&3] += float64(t30 * t27)
+		total6[i&3] += float64(t30 * t28)
+		total7[i&3] += float64(t30 * t29)
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
 }
@@ -491,7 +785,13 @@ func mapKernel2(norm, theResult []float64, term5 float64) {
 
 func mapKernel2Go(norm, theResult []float64, term5 float64) {
 	theResult = theResult[:len(norm)]
-	for i := range norm {
+	for i := 0; i < len(norm)-3; i += 4 {
+		theResult[i] = float64(0.5 * -(term5 + norm[i]))
+		theResult[i+1] = float64(0.5 * -(term5 + norm[i+1]))
+		theResult[i+2] = float64(0.5 * -(term5 + norm[i+2]))
+		theResult[i+3] = float64(0.5 * -(term5 + norm[i+3]))
+	}
+	for i := len(norm) &^ 3; i < len(norm); i++ {
 		theResult[i] = float64(0.5 * -(term5 + norm[i]))
 	}
 }
@@ -577,7 +877,35 @@ func meanKernel2Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, pr
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]))
+			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]))
+			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]))
+			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]))
+			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]))
+			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]))
+			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]))
+			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]))
+			total0Lane += float64(q[i+8] * fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]))
+			total1Lane += float64(q[i+8] * fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]))
+			total2Lane += float64(q[i+8] * fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]))
+			total3Lane += float64(q[i+8] * fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]))
+			total0Lane += float64(q[i+12] * fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]))
+			total1Lane += float64(q[i+12] * fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]))
+			total2Lane += float64(q[i+12] * fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]))
+			total3Lane += float64(q[i+12] * fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]))
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]))
 		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]))
 		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]))
@@ -617,24 +945,116 @@ func outerKernel4Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, p
 	var total7 [4]float64
 	var total8 [4]float64
 	var total9 [4]float64
-	for i := range q {
-		t := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-		t2 := float64(q[i] * t)
-		total0[i&3] += float64(t2 * t)
-		t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-		total1[i&3] += float64(t2 * t3)
-		t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-		total2[i&3] += float64(t2 * t4)
-		t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-		total3[i&3] += float64(t2 * t5)
-		t6 := float64(q[i] * t3)
-		total4[i&3] += float64(t6 * t3)
-		total5[i&3] += float64(t6 * t4)
-		total6[i&3] += float64(t6 * t5)
-		t7 := float64(q[i] * t4)
-		total7[i&3] += float64(t7 * t4)
-		total8[i&3] += float64(t7 * t5)
-		total9[i&3] += float64(q[i] * t5 * t5)
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total4Lane := total4[i&3]
+			total5Lane := total5[i&3]
+			total6Lane := total6[i&3]
+			total7Lane := total7[i&3]
+			total8Lane := total8[i&3]
+			total9Lane := total9[i&3]
+			t := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
+			t2 := float64(q[i] * t)
+			total0Lane += float64(t2 * t)
+			t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
+			total1Lane += float64(t2 * t3)
+			t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
+			total2Lane += float64(t2 * t4)
+			t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
+			total3Lane += float64(t2 * t5)
+			t6 := float64(q[i] * t3)
+			total4Lane += float64(t6 * t3)
+			total5Lane += float64(t6 * t4)
+			total6Lane += float64(t6 * t5)
+			t7 := float64(q[i] * t4)
+			total7Lane += float64(t7 * t4)
+			total8Lane += float64(t7 * t5)
+			total9Lane += float64(q[i] * t5 * t5)
+			t8 := fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]) - mu2U0
+			t9 := float64(q[i+4] * t8)
+			total0Lane += float64(t9 * t8)
+			t10 := fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]) - mu2U1
+			total1Lane += float64(t9 * t10)
+			t11 := fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]) - mu2U2
+			total2Lane += float64(t9 * t11)
+			t12 := fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]) - mu2U3
+			total3Lane += float64(t9 * t12)
+			t13 := float64(q[i+4] * t10)
+			total4Lane += float64(t13 * t10)
+			total5Lane += float64(t13 * t11)
+			total6Lane += float64(t13 * t12)
+			t14 := float64(q[i+4] * t11)
+			total7Lane += float64(t14 * t11)
+			total8Lane += float64(t14 * t12)
+			total9Lane += float64(q[i+4] * t12 * t12)
+			t15 := fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]) - mu2U0
+			t16 := float64(q[i+8] * t15)
+			total0Lane += float64(t16 * t15)
+			t17 := fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]) - mu2U1
+			total1Lane += float64(t16 * t17)
+			t18 := fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]) - mu2U2
+			total2Lane += float64(t16 * t18)
+			t19 := fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]) - mu2U3
+			total3Lane += float64(t16 * t19)
+			t20 := float64(q[i+8] * t17)
+			total4Lane += float64(t20 * t17)
+			total5Lane += float64(t20 * t18)
+			total6Lane += float64(t20 * t19)
+			t21 := float64(q[i+8] * t18)
+			total7Lane += float64(t21 * t18)
+			total8Lane += float64(t21 * t19)
+			total9Lane += float64(q[i+8] * t19 * t19)
+			t22 := fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]) - mu2U0
+			t23 := float64(q[i+12] * t22)
+			total0Lane += float64(t23 * t22)
+			t24 := fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]) - mu2U1
+			total1Lane += float64(t23 * t24)
+			t25 := fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]) - mu2U2
+			total2Lane += float64(t23 * t25)
+			t26 := fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]) - mu2U3
+			total3Lane += float64(t23 * t26)
+			t27 := float64(q[i+12] * t24)
+			total4Lane += float64(t27 * t24)
+			total5Lane += float64(t27 * t25)
+			total6Lane += float64(t27 * t26)
+			t28 := float64(q[i+12] * t25)
+			total7Lane += float64(t28 * t25)
+			total8Lane += float64(t28 * t26)
+			total9Lane += float64(q[i+12] * t26 * t26)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+			total4[i&3] = total4Lane
+			total5[i&3] = total5Lane
+			total6[i&3] = total6Lane
+			total7[i&3] = total7Lane
+			total8[i&3] = total8Lane
+			total9[i&3] = total9Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t29 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
+		t30 := float64(q[i] * t29)
+		total0[i&3] += float64(t30 * t29)
+		t31 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
+		total1[i&3] += float64(t30 * t31)
+		t32 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
+		total2[i&3] += float64(t30 * t32)
+		t33 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
+		total3[i&3] += float64(t30 * t33)
+		t34 := float64(q[i] * t31)
+		total4[i&3] += float64(t34 * t31)
+		total5[i&3] += float64(t34 * t32)
+		total6[i&3] += float64(t34 * t33)
+		t35 := float64(q[i] * t32)
+		total7[i&3] += float64(t35 * t32)
+		total8[i&3] += float64(t35 * t33)
+		total9[i&3] += float64(q[i] * t33 * t33)
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7), simd.Sum4(&total8), simd.Sum4(&total9)
 }
@@ -668,21 +1088,97 @@ func outerKernel5Go(q, aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, p
 	var total5 [4]float64
 	var total6 [4]float64
 	var total7 [4]float64
-	for i := range q {
-		t := float64(q[i] * (fmath.If(seenV0 == 1, aV0[i], muV0+product2V0[i]) - mu2V0))
-		t2 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-		total0[i&3] += float64(t * t2)
-		t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-		total1[i&3] += float64(t * t3)
-		t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-		total2[i&3] += float64(t * t4)
-		t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-		total3[i&3] += float64(t * t5)
-		t6 := float64(q[i] * (fmath.If(seenV1 == 1, aV1[i], muV1+product2V1[i]) - mu2V1))
-		total4[i&3] += float64(t6 * t2)
-		total5[i&3] += float64(t6 * t3)
-		total6[i&3] += float64(t6 * t4)
-		total7[i&3] += float64(t6 * t5)
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total4Lane := total4[i&3]
+			total5Lane := total5[i&3]
+			total6Lane := total6[i&3]
+			total7Lane := total7[i&3]
+			t := float64(q[i] * (fmath.If(seenV0 == 1, aV0[i], muV0+product2V0[i]) - mu2V0))
+			t2 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
+			total0Lane += float64(t * t2)
+			t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
+			total1Lane += float64(t * t3)
+			t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
+			total2Lane += float64(t * t4)
+			t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
+			total3Lane += float64(t * t5)
+			t6 := float64(q[i] * (fmath.If(seenV1 == 1, aV1[i], muV1+product2V1[i]) - mu2V1))
+			total4Lane += float64(t6 * t2)
+			total5Lane += float64(t6 * t3)
+			total6Lane += float64(t6 * t4)
+			total7Lane += float64(t6 * t5)
+			t7 := float64(q[i+4] * (fmath.If(seenV0 == 1, aV0[i+4], muV0+product2V0[i+4]) - mu2V0))
+			t8 := fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]) - mu2U0
+			total0Lane += float64(t7 * t8)
+			t9 := fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]) - mu2U1
+			total1Lane += float64(t7 * t9)
+			t10 := fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]) - mu2U2
+			total2Lane += float64(t7 * t10)
+			t11 := fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]) - mu2U3
+			total3Lane += float64(t7 * t11)
+			t12 := float64(q[i+4] * (fmath.If(seenV1 == 1, aV1[i+4], muV1+product2V1[i+4]) - mu2V1))
+			total4Lane += float64(t12 * t8)
+			total5Lane += float64(t12 * t9)
+			total6Lane += float64(t12 * t10)
+			total7Lane += float64(t12 * t11)
+			t13 := float64(q[i+8] * (fmath.If(seenV0 == 1, aV0[i+8], muV0+product2V0[i+8]) - mu2V0))
+			t14 := fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]) - mu2U0
+			total0Lane += float64(t13 * t14)
+			t15 := fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]) - mu2U1
+			total1Lane += float64(t13 * t15)
+			t16 := fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]) - mu2U2
+			total2Lane += float64(t13 * t16)
+			t17 := fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]) - mu2U3
+			total3Lane += float64(t13 * t17)
+			t18 := float64(q[i+8] * (fmath.If(seenV1 == 1, aV1[i+8], muV1+product2V1[i+8]) - mu2V1))
+			total4Lane += float64(t18 * t14)
+			total5Lane += float64(t18 * t15)
+			total6Lane += float64(t18 * t16)
+			total7Lane += float64(t18 * t17)
+			t19 := float64(q[i+12] * (fmath.If(seenV0 == 1, aV0[i+12], muV0+product2V0[i+12]) - mu2V0))
+			t20 := fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]) - mu2U0
+			total0Lane += float64(t19 * t20)
+			t21 := fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]) - mu2U1
+			total1Lane += float64(t19 * t21)
+			t22 := fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]) - mu2U2
+			total2Lane += float64(t19 * t22)
+			t23 := fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]) - mu2U3
+			total3Lane += float64(t19 * t23)
+			t24 := float64(q[i+12] * (fmath.If(seenV1 == 1, aV1[i+12], muV1+product2V1[i+12]) - mu2V1))
+			total4Lane += float64(t24 * t20)
+			total5Lane += float64(t24 * t21)
+			total6Lane += float64(t24 * t22)
+			total7Lane += float64(t24 * t23)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+			total4[i&3] = total4Lane
+			total5[i&3] = total5Lane
+			total6[i&3] = total6Lane
+			total7[i&3] = total7Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t25 := float64(q[i] * (fmath.If(seenV0 == 1, aV0[i], muV0+product2V0[i]) - mu2V0))
+		t26 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
+		total0[i&3] += float64(t25 * t26)
+		t27 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
+		total1[i&3] += float64(t25 * t27)
+		t28 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
+		total2[i&3] += float64(t25 * t28)
+		t29 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
+		total3[i&3] += float64(t25 * t29)
+		t30 := float64(q[i] * (fmath.If(seenV1 == 1, aV1[i], muV1+product2V1[i]) - mu2V1))
+		total4[i&3] += float64(t30 * t26)
+		total5[i&3] += float64(t30 * t27)
+		total6[i&3] += float64(t30 * t28)
+		total7[i&3] += float64(t30 * t29)
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
 }
@@ -716,21 +1212,97 @@ func outerKernel6Go(q, aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, p
 	var total5 [4]float64
 	var total6 [4]float64
 	var total7 [4]float64
-	for i := range q {
-		t := float64(q[i] * (fmath.If(seenV2 == 1, aV2[i], muV2+product2V2[i]) - mu2V2))
-		t2 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-		total0[i&3] += float64(t * t2)
-		t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-		total1[i&3] += float64(t * t3)
-		t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-		total2[i&3] += float64(t * t4)
-		t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-		total3[i&3] += float64(t * t5)
-		t6 := float64(q[i] * (fmath.If(seenV3 == 1, aV3[i], muV3+product2V3[i]) - mu2V3))
-		total4[i&3] += float64(t6 * t2)
-		total5[i&3] += float64(t6 * t3)
-		total6[i&3] += float64(t6 * t4)
-		total7[i&3] += float64(t6 * t5)
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total4Lane := total4[i&3]
+			total5Lane := total5[i&3]
+			total6Lane := total6[i&3]
+			total7Lane := total7[i&3]
+			t := float64(q[i] * (fmath.If(seenV2 == 1, aV2[i], muV2+product2V2[i]) - mu2V2))
+			t2 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
+			total0Lane += float64(t * t2)
+			t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
+			total1Lane += float64(t * t3)
+			t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
+			total2Lane += float64(t * t4)
+			t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
+			total3Lane += float64(t * t5)
+			t6 := float64(q[i] * (fmath.If(seenV3 == 1, aV3[i], muV3+product2V3[i]) - mu2V3))
+			total4Lane += float64(t6 * t2)
+			total5Lane += float64(t6 * t3)
+			total6Lane += float64(t6 * t4)
+			total7Lane += float64(t6 * t5)
+			t7 := float64(q[i+4] * (fmath.If(seenV2 == 1, aV2[i+4], muV2+product2V2[i+4]) - mu2V2))
+			t8 := fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]) - mu2U0
+			total0Lane += float64(t7 * t8)
+			t9 := fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]) - mu2U1
+			total1Lane += float64(t7 * t9)
+			t10 := fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]) - mu2U2
+			total2Lane += float64(t7 * t10)
+			t11 := fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]) - mu2U3
+			total3Lane += float64(t7 * t11)
+			t12 := float64(q[i+4] * (fmath.If(seenV3 == 1, aV3[i+4], muV3+product2V3[i+4]) - mu2V3))
+			total4Lane += float64(t12 * t8)
+			total5Lane += float64(t12 * t9)
+			total6Lane += float64(t12 * t10)
+			total7Lane += float64(t12 * t11)
+			t13 := float64(q[i+8] * (fmath.If(seenV2 == 1, aV2[i+8], muV2+product2V2[i+8]) - mu2V2))
+			t14 := fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]) - mu2U0
+			total0Lane += float64(t13 * t14)
+			t15 := fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]) - mu2U1
+			total1Lane += float64(t13 * t15)
+			t16 := fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]) - mu2U2
+			total2Lane += float64(t13 * t16)
+			t17 := fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]) - mu2U3
+			total3Lane += float64(t13 * t17)
+			t18 := float64(q[i+8] * (fmath.If(seenV3 == 1, aV3[i+8], muV3+product2V3[i+8]) - mu2V3))
+			total4Lane += float64(t18 * t14)
+			total5Lane += float64(t18 * t15)
+			total6Lane += float64(t18 * t16)
+			total7Lane += float64(t18 * t17)
+			t19 := float64(q[i+12] * (fmath.If(seenV2 == 1, aV2[i+12], muV2+product2V2[i+12]) - mu2V2))
+			t20 := fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]) - mu2U0
+			total0Lane += float64(t19 * t20)
+			t21 := fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]) - mu2U1
+			total1Lane += float64(t19 * t21)
+			t22 := fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]) - mu2U2
+			total2Lane += float64(t19 * t22)
+			t23 := fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]) - mu2U3
+			total3Lane += float64(t19 * t23)
+			t24 := float64(q[i+12] * (fmath.If(seenV3 == 1, aV3[i+12], muV3+product2V3[i+12]) - mu2V3))
+			total4Lane += float64(t24 * t20)
+			total5Lane += float64(t24 * t21)
+			total6Lane += float64(t24 * t22)
+			total7Lane += float64(t24 * t23)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+			total4[i&3] = total4Lane
+			total5[i&3] = total5Lane
+			total6[i&3] = total6Lane
+			total7[i&3] = total7Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t25 := float64(q[i] * (fmath.If(seenV2 == 1, aV2[i], muV2+product2V2[i]) - mu2V2))
+		t26 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
+		total0[i&3] += float64(t25 * t26)
+		t27 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
+		total1[i&3] += float64(t25 * t27)
+		t28 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
+		total2[i&3] += float64(t25 * t28)
+		t29 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
+		total3[i&3] += float64(t25 * t29)
+		t30 := float64(q[i] * (fmath.If(seenV3 == 1, aV3[i], muV3+product2V3[i]) - mu2V3))
+		total4[i&3] += float64(t30 * t26)
+		total5[i&3] += float64(t30 * t27)
+		total6[i&3] += float64(t30 * t28)
+		total7[i&3] += float64(t30 * t29)
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
 }
@@ -805,9 +1377,19 @@ func reduceKernel(aU0, theResult []float64, muU0, term2U0 float64) {
 
 func reduceKernelGo(aU0, theResult []float64, muU0, term2U0 float64) {
 	theResult = theResult[:len(aU0)]
-	for i := range aU0 {
+	for i := 0; i < len(aU0)-3; i += 4 {
 		t := aU0[i] - muU0
 		theResult[i] = float64(t*(term2U0*t)) + theResult[i]
+		t2 := aU0[i+1] - muU0
+		theResult[i+1] = float64(t2*(term2U0*t2)) + theResult[i+1]
+		t3 := aU0[i+2] - muU0
+		theResult[i+2] = float64(t3*(term2U0*t3)) + theResult[i+2]
+		t4 := aU0[i+3] - muU0
+		theResult[i+3] = float64(t4*(term2U0*t4)) + theResult[i+3]
+	}
+	for i := len(aU0) &^ 3; i < len(aU0); i++ {
+		t5 := aU0[i] - muU0
+		theResult[i] = float64(t5*(term2U0*t5)) + theResult[i]
 	}
 }
 
@@ -889,7 +1471,13 @@ func mapKernel3(total3, theResult []float64, term3 float64) {
 
 func mapKernel3Go(total3, theResult []float64, term3 float64) {
 	theResult = theResult[:len(total3)]
-	for i := range total3 {
+	for i := 0; i < len(total3)-3; i += 4 {
+		theResult[i] = float64(0.5 * -(term3 + total3[i]))
+		theResult[i+1] = float64(0.5 * -(term3 + total3[i+1]))
+		theResult[i+2] = float64(0.5 * -(term3 + total3[i+2]))
+		theResult[i+3] = float64(0.5 * -(term3 + total3[i+3]))
+	}
+	for i := len(total3) &^ 3; i < len(total3); i++ {
 		theResult[i] = float64(0.5 * -(term3 + total3[i]))
 	}
 }
@@ -919,15 +1507,59 @@ func meanKernel3Go(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 f
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
-		t := aU0[i] - mu2U0
-		total0[i&3] += float64(q[i] * (t * t))
-		t2 := aU1[i] - mu2U1
-		total1[i&3] += float64(q[i] * (t2 * t2))
-		t3 := aU2[i] - mu2U2
-		total2[i&3] += float64(q[i] * (t3 * t3))
-		t4 := aU3[i] - mu2U3
-		total3[i&3] += float64(q[i] * (t4 * t4))
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			t := aU0[i] - mu2U0
+			total0Lane += float64(q[i] * (t * t))
+			t2 := aU1[i] - mu2U1
+			total1Lane += float64(q[i] * (t2 * t2))
+			t3 := aU2[i] - mu2U2
+			total2Lane += float64(q[i] * (t3 * t3))
+			t4 := aU3[i] - mu2U3
+			total3Lane += float64(q[i] * (t4 * t4))
+			t5 := aU0[i+4] - mu2U0
+			total0Lane += float64(q[i+4] * (t5 * t5))
+			t6 := aU1[i+4] - mu2U1
+			total1Lane += float64(q[i+4] * (t6 * t6))
+			t7 := aU2[i+4] - mu2U2
+			total2Lane += float64(q[i+4] * (t7 * t7))
+			t8 := aU3[i+4] - mu2U3
+			total3Lane += float64(q[i+4] * (t8 * t8))
+			t9 := aU0[i+8] - mu2U0
+			total0Lane += float64(q[i+8] * (t9 * t9))
+			t10 := aU1[i+8] - mu2U1
+			total1Lane += float64(q[i+8] * (t10 * t10))
+			t11 := aU2[i+8] - mu2U2
+			total2Lane += float64(q[i+8] * (t11 * t11))
+			t12 := aU3[i+8] - mu2U3
+			total3Lane += float64(q[i+8] * (t12 * t12))
+			t13 := aU0[i+12] - mu2U0
+			total0Lane += float64(q[i+12] * (t13 * t13))
+			t14 := aU1[i+12] - mu2U1
+			total1Lane += float64(q[i+12] * (t14 * t14))
+			t15 := aU2[i+12] - mu2U2
+			total2Lane += float64(q[i+12] * (t15 * t15))
+			t16 := aU3[i+12] - mu2U3
+			total3Lane += float64(q[i+12] * (t16 * t16))
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t17 := aU0[i] - mu2U0
+		total0[i&3] += float64(q[i] * (t17 * t17))
+		t18 := aU1[i] - mu2U1
+		total1[i&3] += float64(q[i] * (t18 * t18))
+		t19 := aU2[i] - mu2U2
+		total2[i&3] += float64(q[i] * (t19 * t19))
+		t20 := aU3[i] - mu2U3
+		total3[i&3] += float64(q[i] * (t20 * t20))
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
 }
@@ -977,9 +1609,19 @@ func reduceKernel4(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
 
 func reduceKernel4Go(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
 	theResult = theResult[:len(aU0)]
-	for i := range aU0 {
+	for i := 0; i < len(aU0)-3; i += 4 {
 		t := float64(seenU0 * (aU0[i] - muU0))
 		theResult[i] = float64(t*(term3U0*t)) + theResult[i]
+		t2 := float64(seenU0 * (aU0[i+1] - muU0))
+		theResult[i+1] = float64(t2*(term3U0*t2)) + theResult[i+1]
+		t3 := float64(seenU0 * (aU0[i+2] - muU0))
+		theResult[i+2] = float64(t3*(term3U0*t3)) + theResult[i+2]
+		t4 := float64(seenU0 * (aU0[i+3] - muU0))
+		theResult[i+3] = float64(t4*(term3U0*t4)) + theResult[i+3]
+	}
+	for i := len(aU0) &^ 3; i < len(aU0); i++ {
+		t5 := float64(seenU0 * (aU0[i] - muU0))
+		theResult[i] = float64(t5*(term3U0*t5)) + theResult[i]
 	}
 }
 
@@ -1061,7 +1703,13 @@ func mapKernel4(total4, theResult []float64, term4 float64) {
 
 func mapKernel4Go(total4, theResult []float64, term4 float64) {
 	theResult = theResult[:len(total4)]
-	for i := range total4 {
+	for i := 0; i < len(total4)-3; i += 4 {
+		theResult[i] = float64(0.5 * -(term4 + total4[i]))
+		theResult[i+1] = float64(0.5 * -(term4 + total4[i+1]))
+		theResult[i+2] = float64(0.5 * -(term4 + total4[i+2]))
+		theResult[i+3] = float64(0.5 * -(term4 + total4[i+3]))
+	}
+	for i := len(total4) &^ 3; i < len(total4); i++ {
 		theResult[i] = float64(0.5 * -(term4 + total4[i]))
 	}
 }
@@ -1091,7 +1739,27 @@ func meanKernel4Go(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-7; first += 8 {
+		for i := first; i < first+4 && i < len(q)-4; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
+			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
+			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
+			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))))
+			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i+4]-muU0))))))
+			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i+4]-muU1))))))
+			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i+4]-muU2))))))
+			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i+4]-muU3))))))
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 7; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
 		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
 		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
@@ -1123,7 +1791,51 @@ func meanKernel5Go(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (flo
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-31; first += 32 {
+		for i := first; i < first+4 && i < len(q)-28; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * term5U0)
+			total1Lane += float64(q[i] * term5U1)
+			total2Lane += float64(q[i] * term5U2)
+			total3Lane += float64(q[i] * term5U3)
+			total0Lane += float64(q[i+4] * term5U0)
+			total1Lane += float64(q[i+4] * term5U1)
+			total2Lane += float64(q[i+4] * term5U2)
+			total3Lane += float64(q[i+4] * term5U3)
+			total0Lane += float64(q[i+8] * term5U0)
+			total1Lane += float64(q[i+8] * term5U1)
+			total2Lane += float64(q[i+8] * term5U2)
+			total3Lane += float64(q[i+8] * term5U3)
+			total0Lane += float64(q[i+12] * term5U0)
+			total1Lane += float64(q[i+12] * term5U1)
+			total2Lane += float64(q[i+12] * term5U2)
+			total3Lane += float64(q[i+12] * term5U3)
+			total0Lane += float64(q[i+16] * term5U0)
+			total1Lane += float64(q[i+16] * term5U1)
+			total2Lane += float64(q[i+16] * term5U2)
+			total3Lane += float64(q[i+16] * term5U3)
+			total0Lane += float64(q[i+20] * term5U0)
+			total1Lane += float64(q[i+20] * term5U1)
+			total2Lane += float64(q[i+20] * term5U2)
+			total3Lane += float64(q[i+20] * term5U3)
+			total0Lane += float64(q[i+24] * term5U0)
+			total1Lane += float64(q[i+24] * term5U1)
+			total2Lane += float64(q[i+24] * term5U2)
+			total3Lane += float64(q[i+24] * term5U3)
+			total0Lane += float64(q[i+28] * term5U0)
+			total1Lane += float64(q[i+28] * term5U1)
+			total2Lane += float64(q[i+28] * term5U2)
+			total3Lane += float64(q[i+28] * term5U3)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 31; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * term5U0)
 		total1[i&3] += float64(q[i] * term5U1)
 		total2[i&3] += float64(q[i] * term5U2)

@@ -77,7 +77,17 @@ func mapKernel(total2, theResult []float64, total float64) {
 
 func mapKernelGo(total2, theResult []float64, total float64) {
 	theResult = theResult[:len(total2)]
-	for i := range total2 {
+	for i := 0; i < len(total2)-7; i += 8 {
+		theResult[i] = total + total2[i]
+		theResult[i+1] = total + total2[i+1]
+		theResult[i+2] = total + total2[i+2]
+		theResult[i+3] = total + total2[i+3]
+		theResult[i+4] = total + total2[i+4]
+		theResult[i+5] = total + total2[i+5]
+		theResult[i+6] = total + total2[i+6]
+		theResult[i+7] = total + total2[i+7]
+	}
+	for i := len(total2) &^ 7; i < len(total2); i++ {
 		theResult[i] = total + total2[i]
 	}
 }
@@ -102,7 +112,11 @@ func reduceKernel(aU0, theResult []float64, seenU0, termU0, term2U0 float64) {
 
 func reduceKernelGo(aU0, theResult []float64, seenU0, termU0, term2U0 float64) {
 	theResult = theResult[:len(aU0)]
-	for i := range aU0 {
+	for i := 0; i < len(aU0)-1; i += 2 {
+		theResult[i] = float64(seenU0*(float64(aU0[i]*termU0)+float64((1-aU0[i])*term2U0))) + theResult[i]
+		theResult[i+1] = float64(seenU0*(float64(aU0[i+1]*termU0)+float64((1-aU0[i+1])*term2U0))) + theResult[i+1]
+	}
+	for i := len(aU0) &^ 1; i < len(aU0); i++ {
 		theResult[i] = float64(seenU0*(float64(aU0[i]*termU0)+float64((1-aU0[i])*term2U0))) + theResult[i]
 	}
 }
@@ -182,7 +196,35 @@ func meanKernelGo(q, aU0, aU1, aU2, aU3 []float64, seenU0, pU0, seenU1, pU1, see
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], pU0))
+			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], pU1))
+			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], pU2))
+			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], pU3))
+			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], pU0))
+			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], pU1))
+			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], pU2))
+			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], pU3))
+			total0Lane += float64(q[i+8] * fmath.If(seenU0 == 1, aU0[i+8], pU0))
+			total1Lane += float64(q[i+8] * fmath.If(seenU1 == 1, aU1[i+8], pU1))
+			total2Lane += float64(q[i+8] * fmath.If(seenU2 == 1, aU2[i+8], pU2))
+			total3Lane += float64(q[i+8] * fmath.If(seenU3 == 1, aU3[i+8], pU3))
+			total0Lane += float64(q[i+12] * fmath.If(seenU0 == 1, aU0[i+12], pU0))
+			total1Lane += float64(q[i+12] * fmath.If(seenU1 == 1, aU1[i+12], pU1))
+			total2Lane += float64(q[i+12] * fmath.If(seenU2 == 1, aU2[i+12], pU2))
+			total3Lane += float64(q[i+12] * fmath.If(seenU3 == 1, aU3[i+12], pU3))
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], pU0))
 		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], pU1))
 		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], pU2))

@@ -77,9 +77,19 @@ func reduceKernel(aU0, theResult []float64, muU0, term2U0 float64) {
 
 func reduceKernelGo(aU0, theResult []float64, muU0, term2U0 float64) {
 	theResult = theResult[:len(aU0)]
-	for i := range aU0 {
+	for i := 0; i < len(aU0)-3; i += 4 {
 		t := aU0[i] - muU0
 		theResult[i] = float64(t*(term2U0*t)) + theResult[i]
+		t2 := aU0[i+1] - muU0
+		theResult[i+1] = float64(t2*(term2U0*t2)) + theResult[i+1]
+		t3 := aU0[i+2] - muU0
+		theResult[i+2] = float64(t3*(term2U0*t3)) + theResult[i+2]
+		t4 := aU0[i+3] - muU0
+		theResult[i+3] = float64(t4*(term2U0*t4)) + theResult[i+3]
+	}
+	for i := len(aU0) &^ 3; i < len(aU0); i++ {
+		t5 := aU0[i] - muU0
+		theResult[i] = float64(t5*(term2U0*t5)) + theResult[i]
 	}
 }
 
@@ -161,7 +171,13 @@ func mapKernel(total3, theResult []float64, term3 float64) {
 
 func mapKernelGo(total3, theResult []float64, term3 float64) {
 	theResult = theResult[:len(total3)]
-	for i := range total3 {
+	for i := 0; i < len(total3)-3; i += 4 {
+		theResult[i] = float64(0.5 * -(term3 + total3[i]))
+		theResult[i+1] = float64(0.5 * -(term3 + total3[i+1]))
+		theResult[i+2] = float64(0.5 * -(term3 + total3[i+2]))
+		theResult[i+3] = float64(0.5 * -(term3 + total3[i+3]))
+	}
+	for i := len(total3) &^ 3; i < len(total3); i++ {
 		theResult[i] = float64(0.5 * -(term3 + total3[i]))
 	}
 }
@@ -191,7 +207,51 @@ func meanKernelGo(q, aU0, aU1, aU2, aU3 []float64) (float64, float64, float64, f
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-31; first += 32 {
+		for i := first; i < first+4 && i < len(q)-28; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * aU0[i])
+			total1Lane += float64(q[i] * aU1[i])
+			total2Lane += float64(q[i] * aU2[i])
+			total3Lane += float64(q[i] * aU3[i])
+			total0Lane += float64(q[i+4] * aU0[i+4])
+			total1Lane += float64(q[i+4] * aU1[i+4])
+			total2Lane += float64(q[i+4] * aU2[i+4])
+			total3Lane += float64(q[i+4] * aU3[i+4])
+			total0Lane += float64(q[i+8] * aU0[i+8])
+			total1Lane += float64(q[i+8] * aU1[i+8])
+			total2Lane += float64(q[i+8] * aU2[i+8])
+			total3Lane += float64(q[i+8] * aU3[i+8])
+			total0Lane += float64(q[i+12] * aU0[i+12])
+			total1Lane += float64(q[i+12] * aU1[i+12])
+			total2Lane += float64(q[i+12] * aU2[i+12])
+			total3Lane += float64(q[i+12] * aU3[i+12])
+			total0Lane += float64(q[i+16] * aU0[i+16])
+			total1Lane += float64(q[i+16] * aU1[i+16])
+			total2Lane += float64(q[i+16] * aU2[i+16])
+			total3Lane += float64(q[i+16] * aU3[i+16])
+			total0Lane += float64(q[i+20] * aU0[i+20])
+			total1Lane += float64(q[i+20] * aU1[i+20])
+			total2Lane += float64(q[i+20] * aU2[i+20])
+			total3Lane += float64(q[i+20] * aU3[i+20])
+			total0Lane += float64(q[i+24] * aU0[i+24])
+			total1Lane += float64(q[i+24] * aU1[i+24])
+			total2Lane += float64(q[i+24] * aU2[i+24])
+			total3Lane += float64(q[i+24] * aU3[i+24])
+			total0Lane += float64(q[i+28] * aU0[i+28])
+			total1Lane += float64(q[i+28] * aU1[i+28])
+			total2Lane += float64(q[i+28] * aU2[i+28])
+			total3Lane += float64(q[i+28] * aU3[i+28])
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 31; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * aU0[i])
 		total1[i&3] += float64(q[i] * aU1[i])
 		total2[i&3] += float64(q[i] * aU2[i])
@@ -225,15 +285,59 @@ func meanKernel2Go(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 f
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
-		t := aU0[i] - mu2U0
-		total0[i&3] += float64(q[i] * (t * t))
-		t2 := aU1[i] - mu2U1
-		total1[i&3] += float64(q[i] * (t2 * t2))
-		t3 := aU2[i] - mu2U2
-		total2[i&3] += float64(q[i] * (t3 * t3))
-		t4 := aU3[i] - mu2U3
-		total3[i&3] += float64(q[i] * (t4 * t4))
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+4 && i < len(q)-12; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			t := aU0[i] - mu2U0
+			total0Lane += float64(q[i] * (t * t))
+			t2 := aU1[i] - mu2U1
+			total1Lane += float64(q[i] * (t2 * t2))
+			t3 := aU2[i] - mu2U2
+			total2Lane += float64(q[i] * (t3 * t3))
+			t4 := aU3[i] - mu2U3
+			total3Lane += float64(q[i] * (t4 * t4))
+			t5 := aU0[i+4] - mu2U0
+			total0Lane += float64(q[i+4] * (t5 * t5))
+			t6 := aU1[i+4] - mu2U1
+			total1Lane += float64(q[i+4] * (t6 * t6))
+			t7 := aU2[i+4] - mu2U2
+			total2Lane += float64(q[i+4] * (t7 * t7))
+			t8 := aU3[i+4] - mu2U3
+			total3Lane += float64(q[i+4] * (t8 * t8))
+			t9 := aU0[i+8] - mu2U0
+			total0Lane += float64(q[i+8] * (t9 * t9))
+			t10 := aU1[i+8] - mu2U1
+			total1Lane += float64(q[i+8] * (t10 * t10))
+			t11 := aU2[i+8] - mu2U2
+			total2Lane += float64(q[i+8] * (t11 * t11))
+			t12 := aU3[i+8] - mu2U3
+			total3Lane += float64(q[i+8] * (t12 * t12))
+			t13 := aU0[i+12] - mu2U0
+			total0Lane += float64(q[i+12] * (t13 * t13))
+			t14 := aU1[i+12] - mu2U1
+			total1Lane += float64(q[i+12] * (t14 * t14))
+			t15 := aU2[i+12] - mu2U2
+			total2Lane += float64(q[i+12] * (t15 * t15))
+			t16 := aU3[i+12] - mu2U3
+			total3Lane += float64(q[i+12] * (t16 * t16))
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t17 := aU0[i] - mu2U0
+		total0[i&3] += float64(q[i] * (t17 * t17))
+		t18 := aU1[i] - mu2U1
+		total1[i&3] += float64(q[i] * (t18 * t18))
+		t19 := aU2[i] - mu2U2
+		total2[i&3] += float64(q[i] * (t19 * t19))
+		t20 := aU3[i] - mu2U3
+		total3[i&3] += float64(q[i] * (t20 * t20))
 	}
 	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
 }
@@ -283,9 +387,19 @@ func reduceKernel4(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
 
 func reduceKernel4Go(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
 	theResult = theResult[:len(aU0)]
-	for i := range aU0 {
+	for i := 0; i < len(aU0)-3; i += 4 {
 		t := float64(seenU0 * (aU0[i] - muU0))
 		theResult[i] = float64(t*(term3U0*t)) + theResult[i]
+		t2 := float64(seenU0 * (aU0[i+1] - muU0))
+		theResult[i+1] = float64(t2*(term3U0*t2)) + theResult[i+1]
+		t3 := float64(seenU0 * (aU0[i+2] - muU0))
+		theResult[i+2] = float64(t3*(term3U0*t3)) + theResult[i+2]
+		t4 := float64(seenU0 * (aU0[i+3] - muU0))
+		theResult[i+3] = float64(t4*(term3U0*t4)) + theResult[i+3]
+	}
+	for i := len(aU0) &^ 3; i < len(aU0); i++ {
+		t5 := float64(seenU0 * (aU0[i] - muU0))
+		theResult[i] = float64(t5*(term3U0*t5)) + theResult[i]
 	}
 }
 
@@ -367,7 +481,13 @@ func mapKernel2(total4, theResult []float64, term4 float64) {
 
 func mapKernel2Go(total4, theResult []float64, term4 float64) {
 	theResult = theResult[:len(total4)]
-	for i := range total4 {
+	for i := 0; i < len(total4)-3; i += 4 {
+		theResult[i] = float64(0.5 * -(term4 + total4[i]))
+		theResult[i+1] = float64(0.5 * -(term4 + total4[i+1]))
+		theResult[i+2] = float64(0.5 * -(term4 + total4[i+2]))
+		theResult[i+3] = float64(0.5 * -(term4 + total4[i+3]))
+	}
+	for i := len(total4) &^ 3; i < len(total4); i++ {
 		theResult[i] = float64(0.5 * -(term4 + total4[i]))
 	}
 }
@@ -397,7 +517,27 @@ func meanKernel3Go(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-7; first += 8 {
+		for i := first; i < first+4 && i < len(q)-4; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
+			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
+			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
+			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))))
+			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i+4]-muU0))))))
+			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i+4]-muU1))))))
+			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i+4]-muU2))))))
+			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i+4]-muU3))))))
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 7; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
 		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
 		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
@@ -429,7 +569,51 @@ func meanKernel4Go(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (flo
 	var total1 [4]float64
 	var total2 [4]float64
 	var total3 [4]float64
-	for i := range q {
+	for first := 0; first < len(q)-31; first += 32 {
+		for i := first; i < first+4 && i < len(q)-28; i++ {
+			total0Lane := total0[i&3]
+			total1Lane := total1[i&3]
+			total2Lane := total2[i&3]
+			total3Lane := total3[i&3]
+			total0Lane += float64(q[i] * term5U0)
+			total1Lane += float64(q[i] * term5U1)
+			total2Lane += float64(q[i] * term5U2)
+			total3Lane += float64(q[i] * term5U3)
+			total0Lane += float64(q[i+4] * term5U0)
+			total1Lane += float64(q[i+4] * term5U1)
+			total2Lane += float64(q[i+4] * term5U2)
+			total3Lane += float64(q[i+4] * term5U3)
+			total0Lane += float64(q[i+8] * term5U0)
+			total1Lane += float64(q[i+8] * term5U1)
+			total2Lane += float64(q[i+8] * term5U2)
+			total3Lane += float64(q[i+8] * term5U3)
+			total0Lane += float64(q[i+12] * term5U0)
+			total1Lane += float64(q[i+12] * term5U1)
+			total2Lane += float64(q[i+12] * term5U2)
+			total3Lane += float64(q[i+12] * term5U3)
+			total0Lane += float64(q[i+16] * term5U0)
+			total1Lane += float64(q[i+16] * term5U1)
+			total2Lane += float64(q[i+16] * term5U2)
+			total3Lane += float64(q[i+16] * term5U3)
+			total0Lane += float64(q[i+20] * term5U0)
+			total1Lane += float64(q[i+20] * term5U1)
+			total2Lane += float64(q[i+20] * term5U2)
+			total3Lane += float64(q[i+20] * term5U3)
+			total0Lane += float64(q[i+24] * term5U0)
+			total1Lane += float64(q[i+24] * term5U1)
+			total2Lane += float64(q[i+24] * term5U2)
+			total3Lane += float64(q[i+24] * term5U3)
+			total0Lane += float64(q[i+28] * term5U0)
+			total1Lane += float64(q[i+28] * term5U1)
+			total2Lane += float64(q[i+28] * term5U2)
+			total3Lane += float64(q[i+28] * term5U3)
+			total0[i&3] = total0Lane
+			total1[i&3] = total1Lane
+			total2[i&3] = total2Lane
+			total3[i&3] = total3Lane
+		}
+	}
+	for i := len(q) &^ 31; i < len(q); i++ {
 		total0[i&3] += float64(q[i] * term5U0)
 		total1[i&3] += float64(q[i] * term5U1)
 		total2[i&3] += float64(q[i] * term5U2)

@@ -6,7 +6,7 @@ package fista
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startLastAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1 float64)
+func startLastAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
@@ -18,13 +18,16 @@ func directionGzAVX2(n0 int, a0, a1 *float64)
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
 //go:noescape
-func acceptSum3AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+func acceptSum2AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
 //go:noescape
 func slopeGNewxNewAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateSum5AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
+func updateSum4AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+//go:noescape
+func residualGreatest2AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 func init() {
 	simd.Register("fista.yaml", []simd.Kernel{
@@ -32,8 +35,9 @@ func init() {
 		{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
 		{Name: "directionGz", Go: directionGzGo, AVX2: directionGzAVX2},
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
+		{Name: "acceptSum2", Go: acceptSum2Go, AVX2: acceptSum2AVX2},
 		{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
-		{Name: "updateSum5", Go: updateSum5Go, AVX2: updateSum5AVX2},
+		{Name: "updateSum4", Go: updateSum4Go, AVX2: updateSum4AVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 	})
 }

@@ -34,11 +34,10 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var gg, greatest float64
+	var gg float64
 	m.t = 1.0
-	gg, greatest = startLast(m.last, w.G, w.X, w.L1)
+	gg = startLast(m.last, w.G)
 	m.length = 1 / math.Sqrt(gg)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
@@ -54,16 +53,16 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum, sum2 float64
-	sum, sum2 = trialXNew(m.z, m.gz, w.L1, w.XNew, w.X, w.Alpha)
-	w.Moved = sum > 0
-	w.PenaltyNew = sum2
+	var greatest, sum float64
+	greatest, sum = trialXNew(m.z, m.gz, w.L1, w.XNew, w.X, w.Alpha)
+	w.Moved = greatest > 0
+	w.PenaltyNew = sum
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var sum3, sum4 float64
-	sum3, sum4 = acceptSum3(m.gz, w.XNew, m.z)
-	w.Accepted = w.SmoothNew <= m.fz+sum3+sum4/(2*w.Alpha)
+	var sum2, sum3 float64
+	sum2, sum3 = acceptSum2(m.gz, w.XNew, m.z)
+	w.Accepted = w.SmoothNew <= m.fz+sum2+sum3/(2*w.Alpha)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -73,9 +72,14 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var greatest2, sum5 float64
+	var sum4 float64
 	m.length = float64(m.grow * w.Alpha)
-	sum5, greatest2 = updateSum5(w.XNew, w.X, m.z, m.last, w.GNew, w.L1)
-	m.t = fmath.If(sum5 > 0, 1, m.tNew)
+	sum4 = updateSum4(w.XNew, w.X, m.z, m.last)
+	m.t = fmath.If(sum4 > 0, 1, m.tNew)
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.X, w.G, w.L1)
 	w.Residual = greatest2
 }

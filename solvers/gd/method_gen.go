@@ -21,11 +21,8 @@ func newMethod(values solvers.Values) *method {
 
 func (m *method) Allocate(_ int) {}
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
+func (m *method) Start(_ *solvers.Work) {
 	m.gain = 0.0
-	greatest = startGreatest(w.G, w.X)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
@@ -49,9 +46,9 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -65,8 +62,11 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var greatest2 float64
 	m.gain = float64(w.Alpha * m.gd2)
-	greatest2 = startGreatest(w.GNew, w.XNew)
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

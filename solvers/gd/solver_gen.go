@@ -41,7 +41,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "gd",
 	Doc:    "Gradient descent, with a line search or at a fixed rate.",
-	Hash:   "8df6c5e39c7b0bf6",
+	Hash:   "072a9122ebdb1264",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rate", Default: 0.0, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}}, Doc: "a fixed step length; 0 asks for a line search"},

@@ -8,348 +8,46 @@ import (
 	"math"
 )
 
-// startGreatest computes, in one sweep:
+// directionGdTile computes, in one sweep:
 //
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startGreatest(g, x []float64) (greatest float64) {
-	n := len(g)
-	x = x[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = startGreatest(g[:half], x[:half])
-		greatestRest := startGreatest(g[half:], x[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
-		return startGreatestAVX2(n, &g[0], &x[0])
-	default:
-		return startGreatestGo(g, x)
-	}
-}
-
-func startGreatestGo(g, x []float64) float64 {
-	x = x[:len(g)]
-	greatest := math.Inf(-1)
-	for i := range g {
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
-	}
-	return simd.Extreme(greatest)
-}
-
-// directionQ computes, in one sweep:
-//
-//	q = -g
-//	a[i] = rho[i]*(S[i]'*q)
-func directionQ(g, q, sI []float64) (sq float64) {
-	n := len(g)
-	q, sI = q[:n], sI[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		sq = directionQ(g[:half], q[:half], sI[:half])
-		sqRest := directionQ(g[half:], q[half:], sI[half:])
-		return sq + sqRest
-	case simd.AVX2 && n > 0:
-		return directionQAVX2(n, &g[0], &q[0], &sI[0])
-	default:
-		return directionQGo(g, q, sI)
-	}
-}
-
-func directionQGo(g, q, sI []float64) float64 {
-	q, sI = q[:len(g)], sI[:len(g)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(g) &^ 7
-	for i := 0; i < n; i += 8 {
-		g, q, sI := g[i:i+8:i+8], q[i:i+8:i+8], sI[i:i+8:i+8]
-		t := -g[0]
-		q[0] = t
-		lane0 += float64(sI[0] * t)
-		t2 := -g[1]
-		q[1] = t2
-		lane1 += float64(sI[1] * t2)
-		t3 := -g[2]
-		q[2] = t3
-		lane2 += float64(sI[2] * t3)
-		t4 := -g[3]
-		q[3] = t4
-		lane3 += float64(sI[3] * t4)
-		t5 := -g[4]
-		q[4] = t5
-		lane4 += float64(sI[4] * t5)
-		t6 := -g[5]
-		q[5] = t6
-		lane5 += float64(sI[5] * t6)
-		t7 := -g[6]
-		q[6] = t7
-		lane6 += float64(sI[6] * t7)
-		t8 := -g[7]
-		q[7] = t8
-		lane7 += float64(sI[7] * t8)
-	}
-	g, q, sI = g[n:], q[n:], sI[n:]
-	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range g {
-		t9 := -g[i]
-		q[i] = t9
-		sq[i&7] += float64(sI[i] * t9)
-	}
-	return simd.Sum8(&sq)
-}
-
-// directionQ2 computes, in one sweep:
-//
-//	q = q - a[i]*Y[i]
-//	a[i] = rho[i]*(S[i]'*q)
-func directionQ2(q, yPrevious, sI []float64, aPrevious float64) (sq float64) {
-	n := len(q)
-	yPrevious, sI = yPrevious[:n], sI[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		sq = directionQ2(q[:half], yPrevious[:half], sI[:half], aPrevious)
-		sqRest := directionQ2(q[half:], yPrevious[half:], sI[half:], aPrevious)
-		return sq + sqRest
-	case simd.AVX2 && n > 0:
-		return directionQ2AVX2(n, &q[0], &yPrevious[0], &sI[0], aPrevious)
-	default:
-		return directionQ2Go(q, yPrevious, sI, aPrevious)
-	}
-}
-
-func directionQ2Go(q, yPrevious, sI []float64, aPrevious float64) float64 {
-	yPrevious, sI = yPrevious[:len(q)], sI[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, yPrevious, sI := q[i:i+8:i+8], yPrevious[i:i+8:i+8], sI[i:i+8:i+8]
-		t := q[0] - float64(aPrevious*yPrevious[0])
-		q[0] = t
-		lane0 += float64(sI[0] * t)
-		t2 := q[1] - float64(aPrevious*yPrevious[1])
-		q[1] = t2
-		lane1 += float64(sI[1] * t2)
-		t3 := q[2] - float64(aPrevious*yPrevious[2])
-		q[2] = t3
-		lane2 += float64(sI[2] * t3)
-		t4 := q[3] - float64(aPrevious*yPrevious[3])
-		q[3] = t4
-		lane3 += float64(sI[3] * t4)
-		t5 := q[4] - float64(aPrevious*yPrevious[4])
-		q[4] = t5
-		lane4 += float64(sI[4] * t5)
-		t6 := q[5] - float64(aPrevious*yPrevious[5])
-		q[5] = t6
-		lane5 += float64(sI[5] * t6)
-		t7 := q[6] - float64(aPrevious*yPrevious[6])
-		q[6] = t7
-		lane6 += float64(sI[6] * t7)
-		t8 := q[7] - float64(aPrevious*yPrevious[7])
-		q[7] = t8
-		lane7 += float64(sI[7] * t8)
-	}
-	q, yPrevious, sI = q[n:], yPrevious[n:], sI[n:]
-	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		t9 := q[i] - float64(aPrevious*yPrevious[i])
-		q[i] = t9
-		sq[i&7] += float64(sI[i] * t9)
-	}
-	return simd.Sum8(&sq)
-}
-
-// directionQ3 computes, in one sweep:
-//
-//	q = q - a[i]*Y[i]
-//	q = gamma*q
-//	b = rho[i]*(Y[i]'*q)
-func directionQ3(q, yI, yI2 []float64, aI, gamma float64) (yq float64) {
-	n := len(q)
-	yI, yI2 = yI[:n], yI2[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		yq = directionQ3(q[:half], yI[:half], yI2[:half], aI, gamma)
-		yqRest := directionQ3(q[half:], yI[half:], yI2[half:], aI, gamma)
-		return yq + yqRest
-	case simd.AVX2 && n > 0:
-		return directionQ3AVX2(n, &q[0], &yI[0], &yI2[0], gamma, aI)
-	default:
-		return directionQ3Go(q, yI, yI2, gamma, aI)
-	}
-}
-
-func directionQ3Go(q, yI, yI2 []float64, gamma, aI float64) float64 {
-	yI, yI2 = yI[:len(q)], yI2[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, yI, yI2 := q[i:i+8:i+8], yI[i:i+8:i+8], yI2[i:i+8:i+8]
-		q2 := q[0] - float64(aI*yI[0])
-		t := float64(gamma * q2)
-		q[0] = t
-		lane0 += float64(yI2[0] * t)
-		q3 := q[1] - float64(aI*yI[1])
-		t2 := float64(gamma * q3)
-		q[1] = t2
-		lane1 += float64(yI2[1] * t2)
-		q4 := q[2] - float64(aI*yI[2])
-		t3 := float64(gamma * q4)
-		q[2] = t3
-		lane2 += float64(yI2[2] * t3)
-		q5 := q[3] - float64(aI*yI[3])
-		t4 := float64(gamma * q5)
-		q[3] = t4
-		lane3 += float64(yI2[3] * t4)
-		q6 := q[4] - float64(aI*yI[4])
-		t5 := float64(gamma * q6)
-		q[4] = t5
-		lane4 += float64(yI2[4] * t5)
-		q7 := q[5] - float64(aI*yI[5])
-		t6 := float64(gamma * q7)
-		q[5] = t6
-		lane5 += float64(yI2[5] * t6)
-		q8 := q[6] - float64(aI*yI[6])
-		t7 := float64(gamma * q8)
-		q[6] = t7
-		lane6 += float64(yI2[6] * t7)
-		q9 := q[7] - float64(aI*yI[7])
-		t8 := float64(gamma * q9)
-		q[7] = t8
-		lane7 += float64(yI2[7] * t8)
-	}
-	q, yI, yI2 = q[n:], yI[n:], yI2[n:]
-	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		q10 := q[i] - float64(aI*yI[i])
-		t9 := float64(gamma * q10)
-		q[i] = t9
-		yq[i&7] += float64(yI2[i] * t9)
-	}
-	return simd.Sum8(&yq)
-}
-
-// directionQ4 computes, in one sweep:
-//
-//	q = q + (a[i] - b)*S[i]
-//	b = rho[i]*(Y[i]'*q)
-func directionQ4(q, sPrevious2, yI2 []float64, aPrevious2, b float64) (yq float64) {
-	n := len(q)
-	sPrevious2, yI2 = sPrevious2[:n], yI2[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		yq = directionQ4(q[:half], sPrevious2[:half], yI2[:half], aPrevious2, b)
-		yqRest := directionQ4(q[half:], sPrevious2[half:], yI2[half:], aPrevious2, b)
-		return yq + yqRest
-	case simd.AVX2 && n > 0:
-		return directionQ4AVX2(n, &q[0], &sPrevious2[0], &yI2[0], aPrevious2-b)
-	default:
-		return directionQ4Go(q, sPrevious2, yI2, aPrevious2-b)
-	}
-}
-
-func directionQ4Go(q, sPrevious2, yI2 []float64, c float64) float64 {
-	sPrevious2, yI2 = sPrevious2[:len(q)], yI2[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, sPrevious2, yI2 := q[i:i+8:i+8], sPrevious2[i:i+8:i+8], yI2[i:i+8:i+8]
-		t := q[0] + float64(c*sPrevious2[0])
-		q[0] = t
-		lane0 += float64(yI2[0] * t)
-		t2 := q[1] + float64(c*sPrevious2[1])
-		q[1] = t2
-		lane1 += float64(yI2[1] * t2)
-		t3 := q[2] + float64(c*sPrevious2[2])
-		q[2] = t3
-		lane2 += float64(yI2[2] * t3)
-		t4 := q[3] + float64(c*sPrevious2[3])
-		q[3] = t4
-		lane3 += float64(yI2[3] * t4)
-		t5 := q[4] + float64(c*sPrevious2[4])
-		q[4] = t5
-		lane4 += float64(yI2[4] * t5)
-		t6 := q[5] + float64(c*sPrevious2[5])
-		q[5] = t6
-		lane5 += float64(yI2[5] * t6)
-		t7 := q[6] + float64(c*sPrevious2[6])
-		q[6] = t7
-		lane6 += float64(yI2[6] * t7)
-		t8 := q[7] + float64(c*sPrevious2[7])
-		q[7] = t8
-		lane7 += float64(yI2[7] * t8)
-	}
-	q, sPrevious2, yI2 = q[n:], sPrevious2[n:], yI2[n:]
-	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		t9 := q[i] + float64(c*sPrevious2[i])
-		q[i] = t9
-		yq[i&7] += float64(yI2[i] * t9)
-	}
-	return simd.Sum8(&yq)
-}
-
-// directionD computes, in one sweep:
-//
-//	q = q + (a[i] - b)*S[i]
-//	d = q
 //	_slope = g'*d
-func directionD(q, sI2, d, g []float64, aI2, b float64) (gd float64) {
-	n := len(q)
-	sI2, d, g = sI2[:n], d[:n], g[:n]
+func directionGdTile(g, d []float64) (gdTile float64) {
+	n := len(g)
+	d = d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gd = directionD(q[:half], sI2[:half], d[:half], g[:half], aI2, b)
-		gdRest := directionD(q[half:], sI2[half:], d[half:], g[half:], aI2, b)
-		return gd + gdRest
+		gdTile = directionGdTile(g[:half], d[:half])
+		gdTileRest := directionGdTile(g[half:], d[half:])
+		return gdTile + gdTileRest
 	case simd.AVX2 && n > 0:
-		return directionDAVX2(n, &q[0], &sI2[0], &d[0], &g[0], aI2-b)
+		return directionGdTileAVX2(n, &g[0], &d[0])
 	default:
-		return directionDGo(q, sI2, d, g, aI2-b)
+		return directionGdTileGo(g, d)
 	}
 }
 
-func directionDGo(q, sI2, d, g []float64, c float64) float64 {
-	sI2, d, g = sI2[:len(q)], d[:len(q)], g[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, sI2, d, g := q[i:i+8:i+8], sI2[i:i+8:i+8], d[i:i+8:i+8], g[i:i+8:i+8]
-		q2 := q[0] + float64(c*sI2[0])
-		d[0] = q2
-		lane0 += float64(g[0] * q2)
-		q3 := q[1] + float64(c*sI2[1])
-		d[1] = q3
-		lane1 += float64(g[1] * q3)
-		q4 := q[2] + float64(c*sI2[2])
-		d[2] = q4
-		lane2 += float64(g[2] * q4)
-		q5 := q[3] + float64(c*sI2[3])
-		d[3] = q5
-		lane3 += float64(g[3] * q5)
-		q6 := q[4] + float64(c*sI2[4])
-		d[4] = q6
-		lane4 += float64(g[4] * q6)
-		q7 := q[5] + float64(c*sI2[5])
-		d[5] = q7
-		lane5 += float64(g[5] * q7)
-		q8 := q[6] + float64(c*sI2[6])
-		d[6] = q8
-		lane6 += float64(g[6] * q8)
-		q9 := q[7] + float64(c*sI2[7])
-		d[7] = q9
-		lane7 += float64(g[7] * q9)
+func directionGdTileGo(g, d []float64) float64 {
+	d = d[:len(g)]
+	var gdTile [8]float64
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			gdTileLane := gdTile[i&7]
+			gdTileLane += float64(g[i] * d[i])
+			gdTileLane += float64(g[i+8] * d[i+8])
+			gdTileLane += float64(g[i+16] * d[i+16])
+			gdTileLane += float64(g[i+24] * d[i+24])
+			gdTileLane += float64(g[i+32] * d[i+32])
+			gdTileLane += float64(g[i+40] * d[i+40])
+			gdTileLane += float64(g[i+48] * d[i+48])
+			gdTileLane += float64(g[i+56] * d[i+56])
+			gdTile[i&7] = gdTileLane
+		}
 	}
-	q, sI2, d, g = q[n:], sI2[n:], d[n:], g[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		q10 := q[i] + float64(c*sI2[i])
-		d[i] = q10
-		gd[i&7] += float64(g[i] * q10)
+	for i := len(g) &^ 63; i < len(g); i++ {
+		gdTile[i&7] += float64(g[i] * d[i])
 	}
-	return simd.Sum8(&gd)
+	return simd.Sum8(&gdTile)
 }
 
 // directionDd computes, in one sweep:
@@ -371,112 +69,40 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(d) &^ 7
-	for i := 0; i < n; i += 8 {
-		d := d[i : i+8 : i+8]
-		lane0 += float64(d[0] * d[0])
-		lane1 += float64(d[1] * d[1])
-		lane2 += float64(d[2] * d[2])
-		lane3 += float64(d[3] * d[3])
-		lane4 += float64(d[4] * d[4])
-		lane5 += float64(d[5] * d[5])
-		lane6 += float64(d[6] * d[6])
-		lane7 += float64(d[7] * d[7])
+	var dd [8]float64
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			ddLane := dd[i&7]
+			ddLane += float64(d[i] * d[i])
+			ddLane += float64(d[i+8] * d[i+8])
+			ddLane += float64(d[i+16] * d[i+16])
+			ddLane += float64(d[i+24] * d[i+24])
+			ddLane += float64(d[i+32] * d[i+32])
+			ddLane += float64(d[i+40] * d[i+40])
+			ddLane += float64(d[i+48] * d[i+48])
+			ddLane += float64(d[i+56] * d[i+56])
+			dd[i&7] = ddLane
+		}
 	}
-	d = d[n:]
-	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range d {
+	for i := len(d) &^ 63; i < len(d); i++ {
 		dd[i&7] += float64(d[i] * d[i])
 	}
 	return simd.Sum8(&dd)
-}
-
-// directionD2 computes, in one sweep:
-//
-//	q = -g
-//	q = gamma*q
-//	d = q
-//	_slope = g'*d
-func directionD2(g, d []float64, gamma float64) (gd float64) {
-	n := len(g)
-	d = d[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		gd = directionD2(g[:half], d[:half], gamma)
-		gdRest := directionD2(g[half:], d[half:], gamma)
-		return gd + gdRest
-	case simd.AVX2 && n > 0:
-		return directionD2AVX2(n, &g[0], &d[0], gamma)
-	default:
-		return directionD2Go(g, d, gamma)
-	}
-}
-
-func directionD2Go(g, d []float64, gamma float64) float64 {
-	d = d[:len(g)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(g) &^ 7
-	for i := 0; i < n; i += 8 {
-		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
-		q := -g[0]
-		q2 := float64(gamma * q)
-		d[0] = q2
-		lane0 += float64(g[0] * q2)
-		q3 := -g[1]
-		q4 := float64(gamma * q3)
-		d[1] = q4
-		lane1 += float64(g[1] * q4)
-		q5 := -g[2]
-		q6 := float64(gamma * q5)
-		d[2] = q6
-		lane2 += float64(g[2] * q6)
-		q7 := -g[3]
-		q8 := float64(gamma * q7)
-		d[3] = q8
-		lane3 += float64(g[3] * q8)
-		q9 := -g[4]
-		q10 := float64(gamma * q9)
-		d[4] = q10
-		lane4 += float64(g[4] * q10)
-		q11 := -g[5]
-		q12 := float64(gamma * q11)
-		d[5] = q12
-		lane5 += float64(g[5] * q12)
-		q13 := -g[6]
-		q14 := float64(gamma * q13)
-		d[6] = q14
-		lane6 += float64(g[6] * q14)
-		q15 := -g[7]
-		q16 := float64(gamma * q15)
-		d[7] = q16
-		lane7 += float64(g[7] * q16)
-	}
-	g, d = g[n:], d[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range g {
-		q17 := -g[i]
-		q18 := float64(gamma * q17)
-		d[i] = q18
-		gd[i&7] += float64(g[i] * q18)
-	}
-	return simd.Sum8(&gd)
 }
 
 // trialXNew computes, in one sweep:
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		sumRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return sum + sumRest
+		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -486,94 +112,173 @@ func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	var sum [8]float64
-	for i := range x {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+		}
+		t2 := x[i+1] + float64(alpha*d[i+1])
+		xNew[i+1] = t2
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+		}
+		t3 := x[i+2] + float64(alpha*d[i+2])
+		xNew[i+2] = t3
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+		}
+		t4 := x[i+3] + float64(alpha*d[i+3])
+		xNew[i+3] = t4
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(x) &^ 3; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		xNew[i] = t5
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+		}
+	}
+	return simd.Extreme(greatest)
 }
 
-// slopeGNewd computes, in one sweep:
+// updateX computes, in one sweep:
 //
-//	_slope_new = g_new'*d
-func slopeGNewd(gNew, d []float64) (gNewd float64) {
-	n := len(gNew)
-	d = d[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		gNewd = slopeGNewd(gNew[:half], d[:half])
-		gNewdRest := slopeGNewd(gNew[half:], d[half:])
-		return gNewd + gNewdRest
-	case simd.AVX2 && n > 0:
-		return slopeGNewdAVX2(n, &gNew[0], &d[0])
-	default:
-		return slopeGNewdGo(gNew, d)
-	}
-}
-
-func slopeGNewdGo(gNew, d []float64) float64 {
-	d = d[:len(gNew)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(gNew) &^ 7
-	for i := 0; i < n; i += 8 {
-		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(gNew[0] * d[0])
-		lane1 += float64(gNew[1] * d[1])
-		lane2 += float64(gNew[2] * d[2])
-		lane3 += float64(gNew[3] * d[3])
-		lane4 += float64(gNew[4] * d[4])
-		lane5 += float64(gNew[5] * d[5])
-		lane6 += float64(gNew[6] * d[6])
-		lane7 += float64(gNew[7] * d[7])
-	}
-	gNew, d = gNew[n:], d[n:]
-	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range gNew {
-		gNewd[i&7] += float64(gNew[i] * d[i])
-	}
-	return simd.Sum8(&gNewd)
-}
-
-// updateS computes, in one sweep:
-//
-//	s = x_new - x
-//	y = g_new - g
+//	s = x_new - x, in place of x
+//	y = g_new - g, in place of g
 //	if y'*s > skip*norm(s)*norm(y):
-//	_residual = max(abs(g_new) .* max(abs(x_new), 1))
-func updateS(xNew, x, s, gNew, g, y []float64) (ys, ss, yy, greatest2 float64) {
+func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 	n := len(xNew)
-	x, s, gNew, g, y = x[:n], s[:n], gNew[:n], g[:n], y[:n]
+	x, gNew, g = x[:n], gNew[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ys, ss, yy, greatest2 = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half])
-		ysRest, ssRest, yyRest, greatest2Rest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:])
-		return ys + ysRest, ss + ssRest, yy + yyRest, fmath.Max(greatest2, greatest2Rest)
+		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
+		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
+		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n > 0:
-		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
+		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
-		return updateSGo(xNew, x, s, gNew, g, y)
+		return updateXGo(xNew, x, gNew, g)
 	}
 }
 
-func updateSGo(xNew, x, s, gNew, g, y []float64) (float64, float64, float64, float64) {
-	x, s, gNew, g, y = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)]
+func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
+	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
 	var ys [4]float64
 	var ss [4]float64
 	var yy [4]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		t := xNew[i] - x[i]
-		s[i] = t
-		t2 := gNew[i] - g[i]
-		y[i] = t2
-		ys[i&3] += float64(t2 * t)
-		ss[i&3] += float64(t * t)
-		yy[i&3] += float64(t2 * t2)
-		greatest2 = fmath.Max(float64(math.Abs(gNew[i])*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+	for first := 0; first < len(xNew)-31; first += 32 {
+		for i := first; i < first+4 && i < len(xNew)-28; i++ {
+			ysLane := ys[i&3]
+			ssLane := ss[i&3]
+			yyLane := yy[i&3]
+			t := xNew[i] - x[i]
+			x[i] = t
+			t2 := gNew[i] - g[i]
+			g[i] = t2
+			ysLane += float64(t2 * t)
+			ssLane += float64(t * t)
+			yyLane += float64(t2 * t2)
+			t3 := xNew[i+4] - x[i+4]
+			x[i+4] = t3
+			t4 := gNew[i+4] - g[i+4]
+			g[i+4] = t4
+			ysLane += float64(t4 * t3)
+			ssLane += float64(t3 * t3)
+			yyLane += float64(t4 * t4)
+			t5 := xNew[i+8] - x[i+8]
+			x[i+8] = t5
+			t6 := gNew[i+8] - g[i+8]
+			g[i+8] = t6
+			ysLane += float64(t6 * t5)
+			ssLane += float64(t5 * t5)
+			yyLane += float64(t6 * t6)
+			t7 := xNew[i+12] - x[i+12]
+			x[i+12] = t7
+			t8 := gNew[i+12] - g[i+12]
+			g[i+12] = t8
+			ysLane += float64(t8 * t7)
+			ssLane += float64(t7 * t7)
+			yyLane += float64(t8 * t8)
+			t9 := xNew[i+16] - x[i+16]
+			x[i+16] = t9
+			t10 := gNew[i+16] - g[i+16]
+			g[i+16] = t10
+			ysLane += float64(t10 * t9)
+			ssLane += float64(t9 * t9)
+			yyLane += float64(t10 * t10)
+			t11 := xNew[i+20] - x[i+20]
+			x[i+20] = t11
+			t12 := gNew[i+20] - g[i+20]
+			g[i+20] = t12
+			ysLane += float64(t12 * t11)
+			ssLane += float64(t11 * t11)
+			yyLane += float64(t12 * t12)
+			t13 := xNew[i+24] - x[i+24]
+			x[i+24] = t13
+			t14 := gNew[i+24] - g[i+24]
+			g[i+24] = t14
+			ysLane += float64(t14 * t13)
+			ssLane += float64(t13 * t13)
+			yyLane += float64(t14 * t14)
+			t15 := xNew[i+28] - x[i+28]
+			x[i+28] = t15
+			t16 := gNew[i+28] - g[i+28]
+			g[i+28] = t16
+			ysLane += float64(t16 * t15)
+			ssLane += float64(t15 * t15)
+			yyLane += float64(t16 * t16)
+			ys[i&3] = ysLane
+			ss[i&3] = ssLane
+			yy[i&3] = yyLane
+		}
 	}
-	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 31; i < len(xNew); i++ {
+		t17 := xNew[i] - x[i]
+		x[i] = t17
+		t18 := gNew[i] - g[i]
+		g[i] = t18
+		ys[i&3] += float64(t18 * t17)
+		ss[i&3] += float64(t17 * t17)
+		yy[i&3] += float64(t18 * t18)
+	}
+	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest2(g, x []float64) (greatest2 float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &g[0], &x[0])
+	default:
+		return residualGreatest2Go(g, x)
+	}
+}
+
+func residualGreatest2Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }

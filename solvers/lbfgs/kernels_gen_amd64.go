@@ -6,50 +6,26 @@ package lbfgs
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startGreatestAVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-//go:noescape
-func directionQAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
-
-//go:noescape
-func directionQ2AVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
-
-//go:noescape
-func directionQ3AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
-
-//go:noescape
-func directionQ4AVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
-
-//go:noescape
-func directionDAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
+func directionGdTileAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
-func directionD2AVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
-
-//go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
+func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
 
 //go:noescape
-func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2, r3 float64)
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 func init() {
 	simd.Register("lbfgs.yaml", []simd.Kernel{
-		{Name: "startGreatest", Go: startGreatestGo, AVX2: startGreatestAVX2},
-		{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
-		{Name: "directionQ2", Go: directionQ2Go, AVX2: directionQ2AVX2},
-		{Name: "directionQ3", Go: directionQ3Go, AVX2: directionQ3AVX2},
-		{Name: "directionQ4", Go: directionQ4Go, AVX2: directionQ4AVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+		{Name: "directionGdTile", Go: directionGdTileGo, AVX2: directionGdTileAVX2},
 		{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-		{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-		{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
+		{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 	})
 }

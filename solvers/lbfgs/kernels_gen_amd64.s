@@ -4,9 +4,313 @@
 
 #include "textflag.h"
 
-// func startGreatestAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// func directionGdTileAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·startGreatestAVX2(SB), $0-32
+TEXT ·directionGdTileAVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  32(SI)(AX*8), Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA tail<>+0(SB)/8, $0xffffffffffffffff
+DATA tail<>+8(SB)/8, $0xffffffffffffffff
+DATA tail<>+16(SB)/8, $0xffffffffffffffff
+DATA tail<>+24(SB)/8, $0xffffffffffffffff
+DATA tail<>+32(SB)/8, $0xffffffffffffffff
+DATA tail<>+40(SB)/8, $0xffffffffffffffff
+DATA tail<>+48(SB)/8, $0xffffffffffffffff
+DATA tail<>+56(SB)/8, $0x0000000000000000
+DATA tail<>+64(SB)/8, $0x0000000000000000
+DATA tail<>+72(SB)/8, $0x0000000000000000
+GLOBL tail<>(SB), RODATA|NOPTR, $80
+
+// func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·directionDdAVX2(SB), $0-24
+	MOVQ    a0+8(FP), SI
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMULPD  Y0, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+16(FP)
+	VZEROUPPER
+	RET
+
+// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
+// Requires: AVX
+TEXT ·trialXNewAVX2(SB), $0-48
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD s0+32(FP), Y11
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD      cfff0000000000000<>+0(SB), Y13
+	VMOVUPD      cfff0000000000000<>+0(SB), Y14
+	VMOVUPD      cfff0000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+
+loop:
+	VMULPD  (DI)(AX*8), Y11, Y0
+	VMULPD  32(DI)(AX*8), Y11, Y1
+	VMOVUPD (SI)(AX*8), Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y3
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (R8)(AX*8)
+	VMOVUPD Y1, 32(R8)(AX*8)
+	VCMPPD  $0x04, Y2, Y0, Y0
+	VCMPPD  $0x04, Y3, Y1, Y1
+	VANDPD  Y12, Y0, Y0
+	VANDPD  Y12, Y1, Y1
+	VMAXPD  Y14, Y0, Y14
+	VMAXPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMULPD     Y2, Y11, Y2
+	VADDPD     Y2, Y1, Y2
+	VMASKMOVPD Y2, Y0, (R8)(AX*8)
+	VCMPPD     $0x04, Y1, Y2, Y1
+	VANDPD     Y12, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// func updateXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64, r2 float64)
+// Requires: AVX
+TEXT ·updateXAVX2(SB), $0-64
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (DI)(AX*8), Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMOVUPD (SI)(AX*8), Y2
+	VSUBPD  Y0, Y2, Y0
+	VMOVUPD 32(SI)(AX*8), Y2
+	VSUBPD  Y1, Y2, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R9)(AX*8), Y2
+	VMOVUPD 32(R9)(AX*8), Y3
+	VMOVUPD (R8)(AX*8), Y4
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPD 32(R8)(AX*8), Y4
+	VSUBPD  Y3, Y4, Y3
+	VMOVUPD Y2, (R9)(AX*8)
+	VMOVUPD Y3, 32(R9)(AX*8)
+	VMULPD  Y0, Y2, Y4
+	VMULPD  Y1, Y3, Y5
+	VADDPD  Y13, Y4, Y13
+	VADDPD  Y13, Y5, Y13
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y14, Y1, Y14
+	VMULPD  Y2, Y2, Y0
+	VMULPD  Y3, Y3, Y1
+	VADDPD  Y15, Y0, Y15
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMASKMOVPD Y2, Y0, (R9)(AX*8)
+	VMULPD     Y1, Y2, Y3
+	VANDPD     Y3, Y0, Y3
+	VADDPD     Y13, Y3, Y13
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y14, Y1, Y14
+	VMULPD     Y2, Y2, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y15, Y0, Y15
+	ADDQ       $0x04, AX
+	JMP        tail
+
+done:
+	VMOVUPD      Y13, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+40(FP)
+	VMOVUPD      Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r1+48(FP)
+	VMOVUPD      Y15, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r2+56(FP)
+	VZEROUPPER
+	RET
+
+// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·residualGreatest2AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
@@ -74,727 +378,3 @@ DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
-
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
-GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA tail<>+0(SB)/8, $0xffffffffffffffff
-DATA tail<>+8(SB)/8, $0xffffffffffffffff
-DATA tail<>+16(SB)/8, $0xffffffffffffffff
-DATA tail<>+24(SB)/8, $0xffffffffffffffff
-DATA tail<>+32(SB)/8, $0xffffffffffffffff
-DATA tail<>+40(SB)/8, $0xffffffffffffffff
-DATA tail<>+48(SB)/8, $0xffffffffffffffff
-DATA tail<>+56(SB)/8, $0x0000000000000000
-DATA tail<>+64(SB)/8, $0x0000000000000000
-DATA tail<>+72(SB)/8, $0x0000000000000000
-GLOBL tail<>(SB), RODATA|NOPTR, $80
-
-DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
-GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
-
-// func directionQAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionQAVX2(SB), $0-40
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	VMOVUPD c8000000000000000<>+0(SB), Y13
-	VMOVUPD c0000000000000000<>+0(SB), Y14
-	VMOVUPD c0000000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-
-loop:
-	VXORPD  (SI)(AX*8), Y13, Y0
-	VXORPD  32(SI)(AX*8), Y13, Y1
-	VMOVUPD Y0, (DI)(AX*8)
-	VMOVUPD Y1, 32(DI)(AX*8)
-	VMULPD  (R8)(AX*8), Y0, Y0
-	VMULPD  32(R8)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VXORPD     Y13, Y1, Y1
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VMULPD     Y1, Y2, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+32(FP)
-	VZEROUPPER
-	RET
-
-DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
-
-// func directionQ2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionQ2AVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VMULPD  (DI)(AX*8), Y13, Y2
-	VMULPD  32(DI)(AX*8), Y13, Y3
-	VSUBPD  Y2, Y0, Y0
-	VSUBPD  Y3, Y1, Y1
-	VMOVUPD Y0, (SI)(AX*8)
-	VMOVUPD Y1, 32(SI)(AX*8)
-	VMULPD  (R8)(AX*8), Y0, Y0
-	VMULPD  32(R8)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y13, Y2
-	VSUBPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VMULPD     Y1, Y2, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+40(FP)
-	VZEROUPPER
-	RET
-
-// func directionQ3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64, s1 float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionQ3AVX2(SB), $0-56
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s1+40(FP), Y12
-	VBROADCASTSD s0+32(FP), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VMULPD  (DI)(AX*8), Y12, Y2
-	VMULPD  32(DI)(AX*8), Y12, Y3
-	VSUBPD  Y2, Y0, Y0
-	VSUBPD  Y3, Y1, Y1
-	VMULPD  Y0, Y13, Y0
-	VMULPD  Y1, Y13, Y1
-	VMOVUPD Y0, (SI)(AX*8)
-	VMOVUPD Y1, 32(SI)(AX*8)
-	VMULPD  (R8)(AX*8), Y0, Y0
-	VMULPD  32(R8)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y12, Y2
-	VSUBPD     Y2, Y1, Y1
-	VMULPD     Y1, Y13, Y1
-	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VMULPD     Y1, Y2, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+48(FP)
-	VZEROUPPER
-	RET
-
-// func directionQ4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionQ4AVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VMULPD  (DI)(AX*8), Y13, Y2
-	VMULPD  32(DI)(AX*8), Y13, Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPD Y0, (SI)(AX*8)
-	VMOVUPD Y1, 32(SI)(AX*8)
-	VMULPD  (R8)(AX*8), Y0, Y0
-	VMULPD  32(R8)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y13, Y2
-	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VMULPD     Y1, Y2, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+40(FP)
-	VZEROUPPER
-	RET
-
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, s0 float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionDAVX2(SB), $0-56
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	VBROADCASTSD s0+40(FP), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VMULPD  (DI)(AX*8), Y13, Y0
-	VMULPD  32(DI)(AX*8), Y13, Y1
-	VADDPD  (SI)(AX*8), Y0, Y0
-	VADDPD  32(SI)(AX*8), Y1, Y1
-	VMOVUPD Y0, (R8)(AX*8)
-	VMOVUPD Y1, 32(R8)(AX*8)
-	VMULPD  (R9)(AX*8), Y0, Y0
-	VMULPD  32(R9)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y13, Y2
-	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	VMASKMOVPD (R9)(AX*8), Y0, Y2
-	VMULPD     Y1, Y2, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+48(FP)
-	VZEROUPPER
-	RET
-
-// func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionDdAVX2(SB), $0-24
-	MOVQ    a0+8(FP), SI
-	VMOVUPD c0000000000000000<>+0(SB), Y14
-	VMOVUPD c0000000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMULPD  Y0, Y0, Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VMULPD  Y1, Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMULPD     Y1, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+16(FP)
-	VZEROUPPER
-	RET
-
-// func directionD2AVX2(n0 int, a0 *float64, a1 *float64, s0 float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionD2AVX2(SB), $0-40
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	VMOVUPD      c8000000000000000<>+0(SB), Y12
-	VBROADCASTSD s0+24(FP), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VXORPD  Y0, Y12, Y1
-	VMOVUPD 32(SI)(AX*8), Y2
-	VXORPD  Y2, Y12, Y3
-	VMULPD  Y1, Y13, Y1
-	VMULPD  Y3, Y13, Y3
-	VMOVUPD Y1, (DI)(AX*8)
-	VMOVUPD Y3, 32(DI)(AX*8)
-	VMULPD  Y1, Y0, Y0
-	VMULPD  Y3, Y2, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VXORPD     Y12, Y1, Y2
-	VMULPD     Y2, Y13, Y2
-	VMASKMOVPD Y2, Y0, (DI)(AX*8)
-	VMULPD     Y2, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+32(FP)
-	VZEROUPPER
-	RET
-
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
-// Requires: AVX
-TEXT ·trialXNewAVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y12
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VMULPD  (DI)(AX*8), Y12, Y0
-	VMULPD  32(DI)(AX*8), Y12, Y1
-	VMOVUPD (SI)(AX*8), Y2
-	VADDPD  Y2, Y0, Y0
-	VMOVUPD 32(SI)(AX*8), Y3
-	VADDPD  Y3, Y1, Y1
-	VMOVUPD Y0, (R8)(AX*8)
-	VMOVUPD Y1, 32(R8)(AX*8)
-	VCMPPD  $0x04, Y2, Y0, Y0
-	VCMPPD  $0x04, Y3, Y1, Y1
-	VANDPD  Y13, Y0, Y0
-	VANDPD  Y13, Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y12, Y2
-	VADDPD     Y2, Y1, Y2
-	VMASKMOVPD Y2, Y0, (R8)(AX*8)
-	VCMPPD     $0x04, Y1, Y2, Y1
-	VANDPD     Y13, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+40(FP)
-	VZEROUPPER
-	RET
-
-// func slopeGNewdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
-// Requires: AVX
-TEXT ·slopeGNewdAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	VMOVUPD c0000000000000000<>+0(SB), Y14
-	VMOVUPD c0000000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-
-loop:
-	VMOVUPD (DI)(AX*8), Y0
-	VMULPD  (SI)(AX*8), Y0, Y0
-	VMOVUPD 32(DI)(AX*8), Y1
-	VMULPD  32(SI)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+24(FP)
-	VZEROUPPER
-	RET
-
-// func updateSAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64) (r0 float64, r1 float64, r2 float64, r3 float64)
-// Requires: AVX
-TEXT ·updateSAVX2(SB), $0-88
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	MOVQ    a3+32(FP), R9
-	MOVQ    a4+40(FP), R10
-	MOVQ    a5+48(FP), R11
-	VMOVUPD c7fffffffffffffff<>+0(SB), Y10
-	VMOVUPD c3ff0000000000000<>+0(SB), Y11
-	VMOVUPD c0000000000000000<>+0(SB), Y12
-	VMOVUPD c0000000000000000<>+0(SB), Y13
-	VMOVUPD c0000000000000000<>+0(SB), Y14
-	VMOVUPD cfff0000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VSUBPD  (DI)(AX*8), Y0, Y1
-	VMOVUPD 32(SI)(AX*8), Y2
-	VSUBPD  32(DI)(AX*8), Y2, Y3
-	VMOVUPD Y1, (R8)(AX*8)
-	VMOVUPD Y3, 32(R8)(AX*8)
-	VMOVUPD (R9)(AX*8), Y4
-	VSUBPD  (R10)(AX*8), Y4, Y5
-	VMOVUPD 32(R9)(AX*8), Y6
-	VSUBPD  32(R10)(AX*8), Y6, Y7
-	VMOVUPD Y5, (R11)(AX*8)
-	VMOVUPD Y7, 32(R11)(AX*8)
-	VMULPD  Y1, Y5, Y8
-	VMULPD  Y3, Y7, Y9
-	VADDPD  Y12, Y8, Y12
-	VADDPD  Y12, Y9, Y12
-	VMULPD  Y1, Y1, Y1
-	VMULPD  Y3, Y3, Y3
-	VADDPD  Y13, Y1, Y13
-	VADDPD  Y13, Y3, Y13
-	VMULPD  Y5, Y5, Y1
-	VMULPD  Y7, Y7, Y3
-	VADDPD  Y14, Y1, Y14
-	VADDPD  Y14, Y3, Y14
-	VANDPD  Y10, Y4, Y1
-	VANDPD  Y10, Y6, Y3
-	VANDPD  Y10, Y0, Y0
-	VANDPD  Y10, Y2, Y2
-	VMAXPD  Y11, Y0, Y0
-	VMAXPD  Y11, Y2, Y2
-	VMULPD  Y0, Y1, Y0
-	VMULPD  Y2, Y3, Y1
-	VMAXPD  Y15, Y0, Y15
-	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VSUBPD     Y2, Y1, Y2
-	VMASKMOVPD Y2, Y0, (R8)(AX*8)
-	VMASKMOVPD (R9)(AX*8), Y0, Y3
-	VMASKMOVPD (R10)(AX*8), Y0, Y4
-	VSUBPD     Y4, Y3, Y4
-	VMASKMOVPD Y4, Y0, (R11)(AX*8)
-	VMULPD     Y2, Y4, Y5
-	VANDPD     Y5, Y0, Y5
-	VADDPD     Y12, Y5, Y12
-	VMULPD     Y2, Y2, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y13, Y2, Y13
-	VMULPD     Y4, Y4, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y14, Y2, Y14
-	VANDPD     Y10, Y3, Y2
-	VANDPD     Y10, Y1, Y1
-	VMAXPD     Y11, Y1, Y1
-	VMULPD     Y1, Y2, Y1
-	VMOVUPD    cfff0000000000000<>+0(SB), Y2
-	VBLENDVPD  Y0, Y1, Y2, Y0
-	VMAXPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
-
-done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+56(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r1+64(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r2+72(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
-	VMOVSD       X0, r3+80(FP)
-	VZEROUPPER
-	RET

@@ -3,27 +3,7 @@
 
 package lbfgs
 
-func startGreatestAVX2(_ int, _, _ *float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQAVX2(_ int, _, _, _ *float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ2AVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ3AVX2(_ int, _, _, _ *float64, _, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ4AVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionDAVX2(_ int, _, _, _, _ *float64, _ float64) (_ float64) {
+func directionGdTileAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -31,18 +11,14 @@ func directionDdAVX2(_ int, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionD2AVX2(_ int, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
 func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -4,23 +4,26 @@ package lbfgs
 
 import (
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/panel"
 	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	S       [][]float64
-	Y       [][]float64
-	history store.Ring
-	a       []float64
-	gamma   float64
-	memory  float64
-	q       []float64
-	rho     []float64
-	s       []float64
-	skip    float64
-	y       []float64
+	S        [][]float64
+	SY       panel.Gram
+	SWeights []float64
+	Sg       []float64
+	Y        [][]float64
+	YWeights []float64
+	Yq2      []float64
+	history  store.Ring
+	a        []float64
+	gamma    float64
+	memory   float64
+	rho      []float64
+	skip     float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -32,73 +35,66 @@ func newMethod(values solvers.Values) *method {
 
 func (m *method) Allocate(n int) {
 	m.S = store.Vectors(int(m.memory), n)
+	m.SY = panel.NewGram(int(m.memory))
+	m.SWeights = make([]float64, int(m.memory))
+	m.Sg = make([]float64, int(m.memory))
 	m.Y = store.Vectors(int(m.memory), n)
+	m.YWeights = make([]float64, int(m.memory))
+	m.Yq2 = make([]float64, int(m.memory))
 	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
-	m.q = store.Vector(n)
 	m.rho = make([]float64, int(m.memory))
-	m.s = store.Vector(n)
-	m.y = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
+func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
 	m.gamma = 1.0
-	greatest = startGreatest(w.G, w.X)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var i, i2, previous, previous2 int
-	var Sq, Yq, b, chosen, dd, gd float64
-	if float64(m.history.Stored) > 0 {
-		i = m.history.Newest
-		i2 = m.history.Oldest
-		w.Search = 0.0
-		Sq = directionQ(w.G, m.q, m.S[i])
-		for i != m.history.Oldest {
-			previous = i
-			i = m.history.Older(i)
-			m.a[previous] = float64(m.rho[previous] * Sq)
-			Sq = directionQ2(m.q, m.Y[previous], m.S[i], m.a[previous])
-		}
-		m.a[i] = float64(m.rho[i] * Sq)
-		Yq = directionQ3(m.q, m.Y[i], m.Y[i2], m.a[i], m.gamma)
-		for i2 != m.history.Newest {
-			previous2 = i2
-			i2 = m.history.Newer(i2)
-			b = float64(m.rho[previous2] * Yq)
-			Yq = directionQ4(m.q, m.S[previous2], m.Y[i2], m.a[previous2], b)
-		}
-		b = float64(m.rho[i2] * Yq)
-		gd = directionD(m.q, m.S[i2], w.D, w.G, m.a[i2], b)
-		if w.K == 0 {
-			dd = directionDd(w.D)
-			chosen = 1 / math.Sqrt(dd)
-		} else {
-			chosen = 1.0
-		}
-		w.Alpha = chosen
-		w.Slope = gd
-	} else {
-		w.Search = 0.0
-		gd = directionD2(w.G, w.D, m.gamma)
-		if w.K == 0 {
-			dd = directionDd(w.D)
-			chosen = 1 / math.Sqrt(dd)
-		} else {
-			chosen = 1.0
-		}
-		w.Alpha = chosen
-		w.Slope = gd
+	var i, i2 int
+	var Sq, Yq, b, chosen, dd, earlier, earlier2, gd, gdTile float64
+	w.Search = 0.0
+	for from, to := range panel.Tiles(len(m.S[0])) {
+		panel.Dots(from, to, m.S, &m.history, w.G, m.Sg)
 	}
+	m.SY.Derive(&m.history, m.Sg)
+	for i = range m.history.FromNewest() {
+		earlier = m.SY.Newer(&m.history, i, m.YWeights)
+		Sq = earlier - m.Sg[i]
+		m.a[i] = float64(m.rho[i] * Sq)
+		m.YWeights[i] = -m.a[i]
+	}
+	for from, to := range panel.Tiles(len(m.Y[0])) {
+		panel.Combine(from, to, m.Y, &m.history, m.YWeights, -1.0, w.G, w.D)
+		panel.Dots(from, to, m.Y, &m.history, w.D, m.Yq2)
+	}
+	for i2 = range m.history.FromOldest() {
+		earlier2 = m.SY.Older(&m.history, i2, m.SWeights)
+		Yq = float64(m.gamma*m.Yq2[i2]) + earlier2
+		b = float64(m.rho[i2] * Yq)
+		m.SWeights[i2] = m.a[i2] - b
+	}
+	gd = 0.0
+	for from, to := range panel.Tiles(len(m.S[0])) {
+		panel.Combine(from, to, m.S, &m.history, m.SWeights, m.gamma, w.D, w.D)
+		gdTile = directionGdTile(w.G[from:to], w.D[from:to])
+		gd += gdTile
+	}
+	if w.K == 0 {
+		dd = directionDd(w.D)
+		chosen = 1 / math.Sqrt(dd)
+	} else {
+		chosen = 1.0
+	}
+	w.Alpha = chosen
+	w.Slope = gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -107,20 +103,25 @@ func (m *method) Accept(w *solvers.Work) {
 
 func (m *method) Slope(w *solvers.Work) {
 	var gNewd float64
-	gNewd = slopeGNewd(w.GNew, w.D)
+	gNewd = directionGdTile(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var c, greatest2, ss, ys, yy float64
-	ys, ss, yy, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
+	var c, ss, ys, yy float64
+	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
 		c = 1 / ys
 		m.history.Push()
-		m.S[m.history.Newest], m.s = m.s, m.S[m.history.Newest]
-		m.Y[m.history.Newest], m.y = m.y, m.Y[m.history.Newest]
+		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
+		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
 		m.rho[m.history.Newest] = c
 		m.gamma = ys / yy
 	}
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

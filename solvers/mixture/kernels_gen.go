@@ -28,7 +28,17 @@ func raise(logp, top []float64, logweight float64) {
 
 func raiseGo(logp, top []float64, logweight float64) {
 	top = top[:len(logp)]
-	for i := range logp {
+	for i := 0; i < len(logp)-7; i += 8 {
+		top[i] = fmath.Max(logp[i]+logweight, top[i])
+		top[i+1] = fmath.Max(logp[i+1]+logweight, top[i+1])
+		top[i+2] = fmath.Max(logp[i+2]+logweight, top[i+2])
+		top[i+3] = fmath.Max(logp[i+3]+logweight, top[i+3])
+		top[i+4] = fmath.Max(logp[i+4]+logweight, top[i+4])
+		top[i+5] = fmath.Max(logp[i+5]+logweight, top[i+5])
+		top[i+6] = fmath.Max(logp[i+6]+logweight, top[i+6])
+		top[i+7] = fmath.Max(logp[i+7]+logweight, top[i+7])
+	}
+	for i := len(logp) &^ 7; i < len(logp); i++ {
 		top[i] = fmath.Max(logp[i]+logweight, top[i])
 	}
 }
@@ -87,11 +97,51 @@ func apportionGo(term, scale, q []float64) (float64, float64) {
 	scale, q = scale[:len(term)], q[:len(term)]
 	var count [8]float64
 	var moved [8]float64
-	for i := range term {
-		t := float64(term[i] * scale[i])
-		count[i&7] += t
-		moved[i&7] += math.Abs(t - q[i])
-		q[i] = t
+	for first := 0; first < len(term)-63; first += 64 {
+		for i := first; i < first+8 && i < len(term)-56; i++ {
+			countLane := count[i&7]
+			movedLane := moved[i&7]
+			t := float64(term[i] * scale[i])
+			countLane += t
+			movedLane += math.Abs(t - q[i])
+			q[i] = t
+			t2 := float64(term[i+8] * scale[i+8])
+			countLane += t2
+			movedLane += math.Abs(t2 - q[i+8])
+			q[i+8] = t2
+			t3 := float64(term[i+16] * scale[i+16])
+			countLane += t3
+			movedLane += math.Abs(t3 - q[i+16])
+			q[i+16] = t3
+			t4 := float64(term[i+24] * scale[i+24])
+			countLane += t4
+			movedLane += math.Abs(t4 - q[i+24])
+			q[i+24] = t4
+			t5 := float64(term[i+32] * scale[i+32])
+			countLane += t5
+			movedLane += math.Abs(t5 - q[i+32])
+			q[i+32] = t5
+			t6 := float64(term[i+40] * scale[i+40])
+			countLane += t6
+			movedLane += math.Abs(t6 - q[i+40])
+			q[i+40] = t6
+			t7 := float64(term[i+48] * scale[i+48])
+			countLane += t7
+			movedLane += math.Abs(t7 - q[i+48])
+			q[i+48] = t7
+			t8 := float64(term[i+56] * scale[i+56])
+			countLane += t8
+			movedLane += math.Abs(t8 - q[i+56])
+			q[i+56] = t8
+			count[i&7] = countLane
+			moved[i&7] = movedLane
+		}
+	}
+	for i := len(term) &^ 63; i < len(term); i++ {
+		t9 := float64(term[i] * scale[i])
+		count[i&7] += t9
+		moved[i&7] += math.Abs(t9 - q[i])
+		q[i] = t9
 	}
 	return simd.Sum8(&count), simd.Sum8(&moved)
 }
@@ -122,11 +172,29 @@ func combineGo(top, mass, density []float64) (float64, float64) {
 	mass, density = mass[:len(top)], density[:len(top)]
 	var likelihood [4]float64
 	var moved [4]float64
-	for i := range top {
-		t := top[i] + fmath.Log(mass[i])
-		likelihood[i&3] += t
-		moved[i&3] += math.Abs(t - density[i])
-		density[i] = t
+	for first := 0; first < len(top)-7; first += 8 {
+		for i := first; i < first+4 && i < len(top)-4; i++ {
+			likelihoodLane := likelihood[i&3]
+			movedLane := moved[i&3]
+			t := top[i] + fmath.Log(mass[i])
+			likelihoodLane += t
+			movedLane += math.Abs(t - density[i])
+			density[i] = t
+			mass[i] = 1 / mass[i]
+			t2 := top[i+4] + fmath.Log(mass[i+4])
+			likelihoodLane += t2
+			movedLane += math.Abs(t2 - density[i+4])
+			density[i+4] = t2
+			mass[i+4] = 1 / mass[i+4]
+			likelihood[i&3] = likelihoodLane
+			moved[i&3] = movedLane
+		}
+	}
+	for i := len(top) &^ 7; i < len(top); i++ {
+		t3 := top[i] + fmath.Log(mass[i])
+		likelihood[i&3] += t3
+		moved[i&3] += math.Abs(t3 - density[i])
+		density[i] = t3
 		mass[i] = 1 / mass[i]
 	}
 	return simd.Sum4(&likelihood), simd.Sum4(&moved)
@@ -154,10 +222,42 @@ func moments(v []float64, origin float64) (deviations, squares float64) {
 func momentsGo(v []float64, origin float64) (float64, float64) {
 	var deviations [8]float64
 	var squares [8]float64
-	for i := range v {
-		t := v[i] - origin
-		deviations[i&7] += t
-		squares[i&7] += float64(t * t)
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			deviationsLane := deviations[i&7]
+			squaresLane := squares[i&7]
+			t := v[i] - origin
+			deviationsLane += t
+			squaresLane += float64(t * t)
+			t2 := v[i+8] - origin
+			deviationsLane += t2
+			squaresLane += float64(t2 * t2)
+			t3 := v[i+16] - origin
+			deviationsLane += t3
+			squaresLane += float64(t3 * t3)
+			t4 := v[i+24] - origin
+			deviationsLane += t4
+			squaresLane += float64(t4 * t4)
+			t5 := v[i+32] - origin
+			deviationsLane += t5
+			squaresLane += float64(t5 * t5)
+			t6 := v[i+40] - origin
+			deviationsLane += t6
+			squaresLane += float64(t6 * t6)
+			t7 := v[i+48] - origin
+			deviationsLane += t7
+			squaresLane += float64(t7 * t7)
+			t8 := v[i+56] - origin
+			deviationsLane += t8
+			squaresLane += float64(t8 * t8)
+			deviations[i&7] = deviationsLane
+			squares[i&7] = squaresLane
+		}
+	}
+	for i := len(v) &^ 63; i < len(v); i++ {
+		t9 := v[i] - origin
+		deviations[i&7] += t9
+		squares[i&7] += float64(t9 * t9)
 	}
 	return simd.Sum8(&deviations), simd.Sum8(&squares)
 }
@@ -181,22 +281,22 @@ func total(v []float64) (result float64) {
 }
 
 func totalGo(v []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v := v[i : i+8 : i+8]
-		lane0 += v[0]
-		lane1 += v[1]
-		lane2 += v[2]
-		lane3 += v[3]
-		lane4 += v[4]
-		lane5 += v[5]
-		lane6 += v[6]
-		lane7 += v[7]
+	var result [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += v[i]
+			resultLane += v[i+8]
+			resultLane += v[i+16]
+			resultLane += v[i+24]
+			resultLane += v[i+32]
+			resultLane += v[i+40]
+			resultLane += v[i+48]
+			resultLane += v[i+56]
+			result[i&7] = resultLane
+		}
 	}
-	v = v[n:]
-	result := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
+	for i := len(v) &^ 63; i < len(v); i++ {
 		result[i&7] += v[i]
 	}
 	return simd.Sum8(&result)
@@ -222,7 +322,17 @@ func add(y, x []float64) {
 
 func addGo(y, x []float64) {
 	x = x[:len(y)]
-	for i := range y {
+	for i := 0; i < len(y)-7; i += 8 {
+		y[i] += x[i]
+		y[i+1] += x[i+1]
+		y[i+2] += x[i+2]
+		y[i+3] += x[i+3]
+		y[i+4] += x[i+4]
+		y[i+5] += x[i+5]
+		y[i+6] += x[i+6]
+		y[i+7] += x[i+7]
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
 		y[i] += x[i]
 	}
 }

@@ -8,272 +8,156 @@ import (
 	"math"
 )
 
-// startGreatest computes, in one sweep:
-//
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
-func startGreatest(x, g, l1 []float64) (greatest float64) {
-	n := len(x)
-	g, l1 = g[:n], l1[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = startGreatest(x[:half], g[:half], l1[:half])
-		greatestRest := startGreatest(x[half:], g[half:], l1[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
-		return startGreatestAVX2(n, &x[0], &g[0], &l1[0])
-	default:
-		return startGreatestGo(x, g, l1)
-	}
-}
-
-func startGreatestGo(x, g, l1 []float64) float64 {
-	g, l1 = g[:len(x)], l1[:len(x)]
-	greatest := math.Inf(-1)
-	for i := range x {
-		greatest = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest)
-	}
-	return simd.Extreme(greatest)
-}
-
 // directionV computes, in one sweep:
 //
 //	left = g + l1 if x > 0 else g - l1
 //	right = g - l1 if x < 0 else g + l1
 //	pg = left if left > 0 else right if right < 0 else 0
 //	v = -pg
-//	q = v
-//	a[i] = rho[i]*(S[i]'*q)
 //	xi = sign(x) if x != 0 else sign(v)
 //	stuck = any(x != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
-func directionV(x, g, l1, v, q, sI, xi []float64) (sq, vv float64) {
+func directionV(x, g, l1, v, xi []float64) (vvTile float64) {
 	n := len(x)
-	g, l1, v, q, sI, xi = g[:n], l1[:n], v[:n], q[:n], sI[:n], xi[:n]
+	g, l1, v, xi = g[:n], l1[:n], v[:n], xi[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sq, vv = directionV(x[:half], g[:half], l1[:half], v[:half], q[:half], sI[:half], xi[:half])
-		sqRest, vvRest := directionV(x[half:], g[half:], l1[half:], v[half:], q[half:], sI[half:], xi[half:])
-		return sq + sqRest, vv + vvRest
+		vvTile = directionV(x[:half], g[:half], l1[:half], v[:half], xi[:half])
+		vvTileRest := directionV(x[half:], g[half:], l1[half:], v[half:], xi[half:])
+		return vvTile + vvTileRest
 	case simd.AVX2 && n > 0:
-		return directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &q[0], &sI[0], &xi[0])
+		return directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
 	default:
-		return directionVGo(x, g, l1, v, q, sI, xi)
+		return directionVGo(x, g, l1, v, xi)
 	}
 }
 
-func directionVGo(x, g, l1, v, q, sI, xi []float64) (float64, float64) {
-	g, l1, v, q, sI, xi = g[:len(x)], l1[:len(x)], v[:len(x)], q[:len(x)], sI[:len(x)], xi[:len(x)]
-	var sq [8]float64
-	var vv [8]float64
-	for i := range x {
-		t := x[i] > 0
-		t2 := g[i] + l1[i]
-		t3 := g[i] - l1[i]
-		left := fmath.If(t, t2, t3)
-		t4 := x[i] < 0
-		right := fmath.If(t4, t3, t2)
-		pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
-		t5 := -pg
-		v[i] = t5
-		q[i] = t5
-		sq[i&7] += float64(sI[i] * t5)
-		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
-		vv[i&7] += float64(pg * pg)
+func directionVGo(x, g, l1, v, xi []float64) float64 {
+	g, l1, v, xi = g[:len(x)], l1[:len(x)], v[:len(x)], xi[:len(x)]
+	var vvTile [8]float64
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+8 && i < len(x)-8; i++ {
+			vvTileLane := vvTile[i&7]
+			t := x[i] > 0
+			t2 := g[i] + l1[i]
+			t3 := g[i] - l1[i]
+			left := fmath.If(t, t2, t3)
+			t4 := x[i] < 0
+			right := fmath.If(t4, t3, t2)
+			pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
+			t5 := -pg
+			v[i] = t5
+			xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
+			vvTileLane += float64(pg * pg)
+			t6 := x[i+8] > 0
+			t7 := g[i+8] + l1[i+8]
+			t8 := g[i+8] - l1[i+8]
+			left2 := fmath.If(t6, t7, t8)
+			t9 := x[i+8] < 0
+			right2 := fmath.If(t9, t8, t7)
+			pg2 := fmath.If(left2 > 0, left2, fmath.If(right2 < 0, right2, 0))
+			t10 := -pg2
+			v[i+8] = t10
+			xi[i+8] = fmath.If(x[i+8] != 0, fmath.If(t6, 1, fmath.If(t9, -1, 0)), fmath.If(t10 > 0, 1, fmath.If(t10 < 0, -1, 0)))
+			vvTileLane += float64(pg2 * pg2)
+			vvTile[i&7] = vvTileLane
+		}
 	}
-	return simd.Sum8(&sq), simd.Sum8(&vv)
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t11 := x[i] > 0
+		t12 := g[i] + l1[i]
+		t13 := g[i] - l1[i]
+		left3 := fmath.If(t11, t12, t13)
+		t14 := x[i] < 0
+		right3 := fmath.If(t14, t13, t12)
+		pg3 := fmath.If(left3 > 0, left3, fmath.If(right3 < 0, right3, 0))
+		t15 := -pg3
+		v[i] = t15
+		xi[i] = fmath.If(x[i] != 0, fmath.If(t11, 1, fmath.If(t14, -1, 0)), fmath.If(t15 > 0, 1, fmath.If(t15 < 0, -1, 0)))
+		vvTile[i&7] += float64(pg3 * pg3)
+	}
+	return simd.Sum8(&vvTile)
 }
 
-// directionQ computes, in one sweep:
+// directionGreatestTile computes, in one sweep:
 //
-//	q = q - a[i]*Y[i]
-//	a[i] = rho[i]*(S[i]'*q)
-func directionQ(q, yPrevious, sI []float64, aPrevious float64) (sq float64) {
-	n := len(q)
-	yPrevious, sI = yPrevious[:n], sI[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		sq = directionQ(q[:half], yPrevious[:half], sI[:half], aPrevious)
-		sqRest := directionQ(q[half:], yPrevious[half:], sI[half:], aPrevious)
-		return sq + sqRest
-	case simd.AVX2 && n > 0:
-		return directionQAVX2(n, &q[0], &yPrevious[0], &sI[0], aPrevious)
-	default:
-		return directionQGo(q, yPrevious, sI, aPrevious)
-	}
-}
-
-func directionQGo(q, yPrevious, sI []float64, aPrevious float64) float64 {
-	yPrevious, sI = yPrevious[:len(q)], sI[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, yPrevious, sI := q[i:i+8:i+8], yPrevious[i:i+8:i+8], sI[i:i+8:i+8]
-		t := q[0] - float64(aPrevious*yPrevious[0])
-		q[0] = t
-		lane0 += float64(sI[0] * t)
-		t2 := q[1] - float64(aPrevious*yPrevious[1])
-		q[1] = t2
-		lane1 += float64(sI[1] * t2)
-		t3 := q[2] - float64(aPrevious*yPrevious[2])
-		q[2] = t3
-		lane2 += float64(sI[2] * t3)
-		t4 := q[3] - float64(aPrevious*yPrevious[3])
-		q[3] = t4
-		lane3 += float64(sI[3] * t4)
-		t5 := q[4] - float64(aPrevious*yPrevious[4])
-		q[4] = t5
-		lane4 += float64(sI[4] * t5)
-		t6 := q[5] - float64(aPrevious*yPrevious[5])
-		q[5] = t6
-		lane5 += float64(sI[5] * t6)
-		t7 := q[6] - float64(aPrevious*yPrevious[6])
-		q[6] = t7
-		lane6 += float64(sI[6] * t7)
-		t8 := q[7] - float64(aPrevious*yPrevious[7])
-		q[7] = t8
-		lane7 += float64(sI[7] * t8)
-	}
-	q, yPrevious, sI = q[n:], yPrevious[n:], sI[n:]
-	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		t9 := q[i] - float64(aPrevious*yPrevious[i])
-		q[i] = t9
-		sq[i&7] += float64(sI[i] * t9)
-	}
-	return simd.Sum8(&sq)
-}
-
-// directionQ2 computes, in one sweep:
-//
-//	q = q - a[i]*Y[i]
-//	q = scale*q
-//	b = rho[i]*(Y[i]'*q)
 //	stuck = any(x != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
-func directionQ2(q, yI, yI2, x, v, l1 []float64, aI, scale, vv, epsilon float64) (yq, sum float64) {
-	n := len(q)
-	yI, yI2, x, v, l1 = yI[:n], yI2[:n], x[:n], v[:n], l1[:n]
+func directionGreatestTile(x, v, l1 []float64, vv, epsilon float64) (greatestTile float64) {
+	n := len(x)
+	v, l1 = v[:n], l1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		yq, sum = directionQ2(q[:half], yI[:half], yI2[:half], x[:half], v[:half], l1[:half], aI, scale, vv, epsilon)
-		yqRest, sumRest := directionQ2(q[half:], yI[half:], yI2[half:], x[half:], v[half:], l1[half:], aI, scale, vv, epsilon)
-		return yq + yqRest, sum + sumRest
+		greatestTile = directionGreatestTile(x[:half], v[:half], l1[:half], vv, epsilon)
+		greatestTileRest := directionGreatestTile(x[half:], v[half:], l1[half:], vv, epsilon)
+		return fmath.Max(greatestTile, greatestTileRest)
 	case simd.AVX2 && n > 0:
-		return directionQ2AVX2(n, &q[0], &yI[0], &yI2[0], &x[0], &v[0], &l1[0], scale, aI, fmath.Min(math.Sqrt(vv), epsilon))
+		return directionGreatestTileAVX2(n, &x[0], &v[0], &l1[0], fmath.Min(math.Sqrt(vv), epsilon))
 	default:
-		return directionQ2Go(q, yI, yI2, x, v, l1, scale, aI, fmath.Min(math.Sqrt(vv), epsilon))
+		return directionGreatestTileGo(x, v, l1, fmath.Min(math.Sqrt(vv), epsilon))
 	}
 }
 
-func directionQ2Go(q, yI, yI2, x, v, l1 []float64, scale, aI, c float64) (float64, float64) {
-	yI, yI2, x, v, l1 = yI[:len(q)], yI2[:len(q)], x[:len(q)], v[:len(q)], l1[:len(q)]
-	var yq [8]float64
-	var sum [8]float64
-	for i := range q {
-		q2 := q[i] - float64(aI*yI[i])
-		t := float64(scale * q2)
-		q[i] = t
-		yq[i&7] += float64(yI2[i] * t)
-		sum[i&7] += fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0)
+func directionGreatestTileGo(x, v, l1 []float64, c float64) float64 {
+	v, l1 = v[:len(x)], l1[:len(x)]
+	greatestTile := math.Inf(-1)
+	for i := 0; i < len(x)-1; i += 2 {
+		if greatestTile < 1 {
+			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0), greatestTile)
+		}
+		if greatestTile < 1 {
+			greatestTile = fmath.Max(fmath.If(x[i+1] != 0 && math.Abs(x[i+1]) <= c && x[i+1]*v[i+1] < 0 && l1[i+1] > 0, 1, 0), greatestTile)
+		}
 	}
-	return simd.Sum8(&yq), simd.Sum8(&sum)
+	for i := len(x) &^ 1; i < len(x); i++ {
+		if greatestTile < 1 {
+			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0), greatestTile)
+		}
+	}
+	return simd.Extreme(greatestTile)
 }
 
-// directionQ3 computes, in one sweep:
+// directionD computes, in one sweep:
 //
-//	q = q + (a[i] - b)*S[i]
-//	b = rho[i]*(Y[i]'*q)
-func directionQ3(q, sPrevious2, yI2 []float64, aPrevious2, b float64) (yq float64) {
-	n := len(q)
-	sPrevious2, yI2 = sPrevious2[:n], yI2[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		yq = directionQ3(q[:half], sPrevious2[:half], yI2[:half], aPrevious2, b)
-		yqRest := directionQ3(q[half:], sPrevious2[half:], yI2[half:], aPrevious2, b)
-		return yq + yqRest
-	case simd.AVX2 && n > 0:
-		return directionQ3AVX2(n, &q[0], &sPrevious2[0], &yI2[0], aPrevious2-b)
-	default:
-		return directionQ3Go(q, sPrevious2, yI2, aPrevious2-b)
-	}
-}
-
-func directionQ3Go(q, sPrevious2, yI2 []float64, c float64) float64 {
-	sPrevious2, yI2 = sPrevious2[:len(q)], yI2[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, sPrevious2, yI2 := q[i:i+8:i+8], sPrevious2[i:i+8:i+8], yI2[i:i+8:i+8]
-		t := q[0] + float64(c*sPrevious2[0])
-		q[0] = t
-		lane0 += float64(yI2[0] * t)
-		t2 := q[1] + float64(c*sPrevious2[1])
-		q[1] = t2
-		lane1 += float64(yI2[1] * t2)
-		t3 := q[2] + float64(c*sPrevious2[2])
-		q[2] = t3
-		lane2 += float64(yI2[2] * t3)
-		t4 := q[3] + float64(c*sPrevious2[3])
-		q[3] = t4
-		lane3 += float64(yI2[3] * t4)
-		t5 := q[4] + float64(c*sPrevious2[4])
-		q[4] = t5
-		lane4 += float64(yI2[4] * t5)
-		t6 := q[5] + float64(c*sPrevious2[5])
-		q[5] = t6
-		lane5 += float64(yI2[5] * t6)
-		t7 := q[6] + float64(c*sPrevious2[6])
-		q[6] = t7
-		lane6 += float64(yI2[6] * t7)
-		t8 := q[7] + float64(c*sPrevious2[7])
-		q[7] = t8
-		lane7 += float64(yI2[7] * t8)
-	}
-	q, sPrevious2, yI2 = q[n:], sPrevious2[n:], yI2[n:]
-	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		t9 := q[i] + float64(c*sPrevious2[i])
-		q[i] = t9
-		yq[i&7] += float64(yI2[i] * t9)
-	}
-	return simd.Sum8(&yq)
-}
-
-// directionQ4 computes, in one sweep:
-//
-//	q = q + (a[i] - b)*S[i]
 //	d = q if sign(q) == sign(v) or l1 == 0 else 0
 //	_slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
-func directionQ4(q, sI2, v, l1, d, x, g []float64, aI2, b float64) (sum2 float64) {
+func directionD(q, v, l1, d, x, g []float64) (sumTile float64) {
 	n := len(q)
-	sI2, v, l1, d, x, g = sI2[:n], v[:n], l1[:n], d[:n], x[:n], g[:n]
+	v, l1, d, x, g = v[:n], l1[:n], d[:n], x[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum2 = directionQ4(q[:half], sI2[:half], v[:half], l1[:half], d[:half], x[:half], g[:half], aI2, b)
-		sum2Rest := directionQ4(q[half:], sI2[half:], v[half:], l1[half:], d[half:], x[half:], g[half:], aI2, b)
-		return sum2 + sum2Rest
+		sumTile = directionD(q[:half], v[:half], l1[:half], d[:half], x[:half], g[:half])
+		sumTileRest := directionD(q[half:], v[half:], l1[half:], d[half:], x[half:], g[half:])
+		return sumTile + sumTileRest
 	case simd.AVX2 && n > 0:
-		return directionQ4AVX2(n, &q[0], &sI2[0], &v[0], &l1[0], &d[0], &x[0], &g[0], aI2-b)
+		return directionDAVX2(n, &q[0], &v[0], &l1[0], &d[0], &x[0], &g[0])
 	default:
-		return directionQ4Go(q, sI2, v, l1, d, x, g, aI2-b)
+		return directionDGo(q, v, l1, d, x, g)
 	}
 }
 
-func directionQ4Go(q, sI2, v, l1, d, x, g []float64, c float64) float64 {
-	sI2, v, l1, d, x, g = sI2[:len(q)], v[:len(q)], l1[:len(q)], d[:len(q)], x[:len(q)], g[:len(q)]
-	var sum2 [8]float64
-	for i := range q {
-		t := q[i] + float64(c*sI2[i])
-		q[i] = t
-		t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
-		d[i] = t2
-		sum2[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
+func directionDGo(q, v, l1, d, x, g []float64) float64 {
+	v, l1, d, x, g = v[:len(q)], l1[:len(q)], d[:len(q)], x[:len(q)], g[:len(q)]
+	var sumTile [8]float64
+	for first := 0; first < len(q)-15; first += 16 {
+		for i := first; i < first+8 && i < len(q)-8; i++ {
+			sumTileLane := sumTile[i&7]
+			t := fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0)
+			d[i] = t
+			sumTileLane += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) * t)
+			t2 := fmath.If(fmath.If(q[i+8] > 0, 1, fmath.If(q[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, q[i+8], 0)
+			d[i+8] = t2
+			sumTileLane += float64(fmath.If(fmath.If(x[i+8] != 0, x[i+8], t2) > 0, g[i+8]+l1[i+8], g[i+8]-l1[i+8]) * t2)
+			sumTile[i&7] = sumTileLane
+		}
 	}
-	return simd.Sum8(&sum2)
+	for i := len(q) &^ 15; i < len(q); i++ {
+		t3 := fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0)
+		d[i] = t3
+		sumTile[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t3) > 0, g[i]+l1[i], g[i]-l1[i]) * t3)
+	}
+	return simd.Sum8(&sumTile)
 }
 
 // directionDd computes, in one sweep:
@@ -295,108 +179,25 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(d) &^ 7
-	for i := 0; i < n; i += 8 {
-		d := d[i : i+8 : i+8]
-		lane0 += float64(d[0] * d[0])
-		lane1 += float64(d[1] * d[1])
-		lane2 += float64(d[2] * d[2])
-		lane3 += float64(d[3] * d[3])
-		lane4 += float64(d[4] * d[4])
-		lane5 += float64(d[5] * d[5])
-		lane6 += float64(d[6] * d[6])
-		lane7 += float64(d[7] * d[7])
+	var dd [8]float64
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			ddLane := dd[i&7]
+			ddLane += float64(d[i] * d[i])
+			ddLane += float64(d[i+8] * d[i+8])
+			ddLane += float64(d[i+16] * d[i+16])
+			ddLane += float64(d[i+24] * d[i+24])
+			ddLane += float64(d[i+32] * d[i+32])
+			ddLane += float64(d[i+40] * d[i+40])
+			ddLane += float64(d[i+48] * d[i+48])
+			ddLane += float64(d[i+56] * d[i+56])
+			dd[i&7] = ddLane
+		}
 	}
-	d = d[n:]
-	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range d {
+	for i := len(d) &^ 63; i < len(d); i++ {
 		dd[i&7] += float64(d[i] * d[i])
 	}
 	return simd.Sum8(&dd)
-}
-
-// directionV2 computes, in one sweep:
-//
-//	left = g + l1 if x > 0 else g - l1
-//	right = g - l1 if x < 0 else g + l1
-//	pg = left if left > 0 else right if right < 0 else 0
-//	v = -pg
-//	q = v
-//	q = scale*q
-//	d = q if sign(q) == sign(v) or l1 == 0 else 0
-//	xi = sign(x) if x != 0 else sign(v)
-//	stuck = any(x != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
-//	_slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
-func directionV2(x, g, l1, v, q, d, xi []float64, scale float64) (vv, sum2 float64) {
-	n := len(x)
-	g, l1, v, q, d, xi = g[:n], l1[:n], v[:n], q[:n], d[:n], xi[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		vv, sum2 = directionV2(x[:half], g[:half], l1[:half], v[:half], q[:half], d[:half], xi[:half], scale)
-		vvRest, sum2Rest := directionV2(x[half:], g[half:], l1[half:], v[half:], q[half:], d[half:], xi[half:], scale)
-		return vv + vvRest, sum2 + sum2Rest
-	case simd.AVX2 && n > 0:
-		return directionV2AVX2(n, &x[0], &g[0], &l1[0], &v[0], &q[0], &d[0], &xi[0], scale)
-	default:
-		return directionV2Go(x, g, l1, v, q, d, xi, scale)
-	}
-}
-
-func directionV2Go(x, g, l1, v, q, d, xi []float64, scale float64) (float64, float64) {
-	g, l1, v, q, d, xi = g[:len(x)], l1[:len(x)], v[:len(x)], q[:len(x)], d[:len(x)], xi[:len(x)]
-	var vv [4]float64
-	var sum2 [4]float64
-	for i := range x {
-		t := x[i] > 0
-		t2 := g[i] + l1[i]
-		t3 := g[i] - l1[i]
-		left := fmath.If(t, t2, t3)
-		t4 := x[i] < 0
-		right := fmath.If(t4, t3, t2)
-		pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
-		q2 := -pg
-		v[i] = q2
-		t5 := float64(scale * q2)
-		q[i] = t5
-		t6 := fmath.If(q2 > 0, 1, fmath.If(q2 < 0, -1, 0))
-		t7 := fmath.If(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) == t6 || l1[i] == 0, t5, 0)
-		d[i] = t7
-		t8 := x[i] != 0
-		xi[i] = fmath.If(t8, fmath.If(t, 1, fmath.If(t4, -1, 0)), t6)
-		vv[i&3] += float64(pg * pg)
-		sum2[i&3] += float64(fmath.If(fmath.If(t8, x[i], t7) > 0, t2, t3) * t7)
-	}
-	return simd.Sum4(&vv), simd.Sum4(&sum2)
-}
-
-// directionSum computes, in one sweep:
-//
-//	stuck = any(x != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
-func directionSum(x, v, l1 []float64, vv, epsilon float64) (sum float64) {
-	n := len(x)
-	v, l1 = v[:n], l1[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		sum = directionSum(x[:half], v[:half], l1[:half], vv, epsilon)
-		sumRest := directionSum(x[half:], v[half:], l1[half:], vv, epsilon)
-		return sum + sumRest
-	case simd.AVX2 && n > 0:
-		return directionSumAVX2(n, &x[0], &v[0], &l1[0], fmath.Min(math.Sqrt(vv), epsilon))
-	default:
-		return directionSumGo(x, v, l1, fmath.Min(math.Sqrt(vv), epsilon))
-	}
-}
-
-func directionSumGo(x, v, l1 []float64, c float64) float64 {
-	v, l1 = v[:len(x)], l1[:len(x)]
-	var sum [8]float64
-	for i := range x {
-		sum[i&7] += fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0)
-	}
-	return simd.Sum8(&sum)
 }
 
 // trialXNew computes, in one sweep:
@@ -404,15 +205,15 @@ func directionSumGo(x, v, l1 []float64, c float64) float64 {
 //	x_new = sign(x - alpha*g) .* max(abs(x - alpha*g) - alpha*l1, 0) if stuck else x + alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
-func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (sum3, sum4 float64) {
+func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2, sum2 float64) {
 	n := len(x)
 	g, l1, d, xi, xNew = g[:n], l1[:n], d[:n], xi[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3, sum4 = trialXNew(x[:half], g[:half], l1[:half], d[:half], xi[:half], xNew[:half], stuck, alpha)
-		sum3Rest, sum4Rest := trialXNew(x[half:], g[half:], l1[half:], d[half:], xi[half:], xNew[half:], stuck, alpha)
-		return sum3 + sum3Rest, sum4 + sum4Rest
+		greatest2, sum2 = trialXNew(x[:half], g[:half], l1[:half], d[:half], xi[:half], xNew[:half], stuck, alpha)
+		greatest2Rest, sum2Rest := trialXNew(x[half:], g[half:], l1[half:], d[half:], xi[half:], xNew[half:], stuck, alpha)
+		return fmath.Max(greatest2, greatest2Rest), sum2 + sum2Rest
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &g[0], &l1[0], &d[0], &xi[0], &xNew[0], stuck, alpha)
 	default:
@@ -422,68 +223,70 @@ func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (sum3, sum
 
 func trialXNewGo(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (float64, float64) {
 	g, l1, d, xi, xNew = g[:len(x)], l1[:len(x)], d[:len(x)], xi[:len(x)], xNew[:len(x)]
-	var sum3 [4]float64
-	var sum4 [4]float64
+	greatest2 := math.Inf(-1)
+	var sum2 [4]float64
 	for i := range x {
 		t := x[i] - float64(alpha*g[i])
 		t2 := x[i] + float64(alpha*d[i])
 		t3 := fmath.If(stuck != 0, float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))*fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0)), fmath.If(fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t2, 0))
 		xNew[i] = t3
-		sum3[i&3] += fmath.If(t3 != x[i], 1, 0)
-		sum4[i&3] += float64(l1[i] * math.Abs(t3))
+		if greatest2 < 1 {
+			greatest2 = fmath.Max(fmath.If(t3 != x[i], 1, 0), greatest2)
+		}
+		sum2[i&3] += float64(l1[i] * math.Abs(t3))
 	}
-	return simd.Sum4(&sum3), simd.Sum4(&sum4)
+	return simd.Extreme(greatest2), simd.Sum4(&sum2)
 }
 
-// acceptSum5 computes, in one sweep:
+// acceptSum3 computes, in one sweep:
 //
 //	_accepted = F_new <= F - gamma*((x_new - x)'*(x_new - x)/(2*alpha) if stuck else alpha*(v'*q))
-func acceptSum5(xNew, x []float64) (sum5 float64) {
+func acceptSum3(xNew, x []float64) (sum3 float64) {
 	n := len(xNew)
 	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum5 = acceptSum5(xNew[:half], x[:half])
-		sum5Rest := acceptSum5(xNew[half:], x[half:])
-		return sum5 + sum5Rest
+		sum3 = acceptSum3(xNew[:half], x[:half])
+		sum3Rest := acceptSum3(xNew[half:], x[half:])
+		return sum3 + sum3Rest
 	case simd.AVX2 && n > 0:
-		return acceptSum5AVX2(n, &xNew[0], &x[0])
+		return acceptSum3AVX2(n, &xNew[0], &x[0])
 	default:
-		return acceptSum5Go(xNew, x)
+		return acceptSum3Go(xNew, x)
 	}
 }
 
-func acceptSum5Go(xNew, x []float64) float64 {
+func acceptSum3Go(xNew, x []float64) float64 {
 	x = x[:len(xNew)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(xNew) &^ 7
-	for i := 0; i < n; i += 8 {
-		xNew, x := xNew[i:i+8:i+8], x[i:i+8:i+8]
-		t := xNew[0] - x[0]
-		lane0 += float64(t * t)
-		t2 := xNew[1] - x[1]
-		lane1 += float64(t2 * t2)
-		t3 := xNew[2] - x[2]
-		lane2 += float64(t3 * t3)
-		t4 := xNew[3] - x[3]
-		lane3 += float64(t4 * t4)
-		t5 := xNew[4] - x[4]
-		lane4 += float64(t5 * t5)
-		t6 := xNew[5] - x[5]
-		lane5 += float64(t6 * t6)
-		t7 := xNew[6] - x[6]
-		lane6 += float64(t7 * t7)
-		t8 := xNew[7] - x[7]
-		lane7 += float64(t8 * t8)
+	var sum3 [8]float64
+	for first := 0; first < len(xNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(xNew)-56; i++ {
+			sum3Lane := sum3[i&7]
+			t := xNew[i] - x[i]
+			sum3Lane += float64(t * t)
+			t2 := xNew[i+8] - x[i+8]
+			sum3Lane += float64(t2 * t2)
+			t3 := xNew[i+16] - x[i+16]
+			sum3Lane += float64(t3 * t3)
+			t4 := xNew[i+24] - x[i+24]
+			sum3Lane += float64(t4 * t4)
+			t5 := xNew[i+32] - x[i+32]
+			sum3Lane += float64(t5 * t5)
+			t6 := xNew[i+40] - x[i+40]
+			sum3Lane += float64(t6 * t6)
+			t7 := xNew[i+48] - x[i+48]
+			sum3Lane += float64(t7 * t7)
+			t8 := xNew[i+56] - x[i+56]
+			sum3Lane += float64(t8 * t8)
+			sum3[i&7] = sum3Lane
+		}
 	}
-	xNew, x = xNew[n:], x[n:]
-	sum5 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range xNew {
+	for i := len(xNew) &^ 63; i < len(xNew); i++ {
 		t9 := xNew[i] - x[i]
-		sum5[i&7] += float64(t9 * t9)
+		sum3[i&7] += float64(t9 * t9)
 	}
-	return simd.Sum8(&sum5)
+	return simd.Sum8(&sum3)
 }
 
 // acceptVq computes, in one sweep:
@@ -507,64 +310,159 @@ func acceptVq(v, q []float64) (vq float64) {
 
 func acceptVqGo(v, q []float64) float64 {
 	q = q[:len(v)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v, q := v[i:i+8:i+8], q[i:i+8:i+8]
-		lane0 += float64(v[0] * q[0])
-		lane1 += float64(v[1] * q[1])
-		lane2 += float64(v[2] * q[2])
-		lane3 += float64(v[3] * q[3])
-		lane4 += float64(v[4] * q[4])
-		lane5 += float64(v[5] * q[5])
-		lane6 += float64(v[6] * q[6])
-		lane7 += float64(v[7] * q[7])
+	var vq [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			vqLane := vq[i&7]
+			vqLane += float64(v[i] * q[i])
+			vqLane += float64(v[i+8] * q[i+8])
+			vqLane += float64(v[i+16] * q[i+16])
+			vqLane += float64(v[i+24] * q[i+24])
+			vqLane += float64(v[i+32] * q[i+32])
+			vqLane += float64(v[i+40] * q[i+40])
+			vqLane += float64(v[i+48] * q[i+48])
+			vqLane += float64(v[i+56] * q[i+56])
+			vq[i&7] = vqLane
+		}
 	}
-	v, q = v[n:], q[n:]
-	vq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
+	for i := len(v) &^ 63; i < len(v); i++ {
 		vq[i&7] += float64(v[i] * q[i])
 	}
 	return simd.Sum8(&vq)
 }
 
-// updateS computes, in one sweep:
+// updateX computes, in one sweep:
 //
-//	s = x_new - x
-//	y = g_new - g
+//	s = x_new - x, in place of x
+//	y = g_new - g, in place of g
 //	if y'*s > skip*norm(s)*norm(y):
-//	_residual = max((abs(g_new + l1 if x_new > 0 else g_new - l1) if x_new != 0 else max(abs(g_new) - l1, 0)) .* max(abs(x_new), 1))
-func updateS(xNew, x, s, gNew, g, y, l1 []float64) (ys, ss, yy, greatest2 float64) {
+func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 	n := len(xNew)
-	x, s, gNew, g, y, l1 = x[:n], s[:n], gNew[:n], g[:n], y[:n], l1[:n]
+	x, gNew, g = x[:n], gNew[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ys, ss, yy, greatest2 = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half], l1[:half])
-		ysRest, ssRest, yyRest, greatest2Rest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:], l1[half:])
-		return ys + ysRest, ss + ssRest, yy + yyRest, fmath.Max(greatest2, greatest2Rest)
+		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
+		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
+		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n > 0:
-		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0], &l1[0])
+		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
-		return updateSGo(xNew, x, s, gNew, g, y, l1)
+		return updateXGo(xNew, x, gNew, g)
 	}
 }
 
-func updateSGo(xNew, x, s, gNew, g, y, l1 []float64) (float64, float64, float64, float64) {
-	x, s, gNew, g, y, l1 = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)], l1[:len(xNew)]
+func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
+	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
 	var ys [4]float64
 	var ss [4]float64
 	var yy [4]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		t := xNew[i] - x[i]
-		s[i] = t
-		t2 := gNew[i] - g[i]
-		y[i] = t2
-		ys[i&3] += float64(t2 * t)
-		ss[i&3] += float64(t * t)
-		yy[i&3] += float64(t2 * t2)
-		greatest2 = fmath.Max(float64(fmath.If(xNew[i] != 0, math.Abs(fmath.If(xNew[i] > 0, gNew[i]+l1[i], gNew[i]-l1[i])), fmath.Max(math.Abs(gNew[i])-l1[i], 0))*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+	for first := 0; first < len(xNew)-31; first += 32 {
+		for i := first; i < first+4 && i < len(xNew)-28; i++ {
+			ysLane := ys[i&3]
+			ssLane := ss[i&3]
+			yyLane := yy[i&3]
+			t := xNew[i] - x[i]
+			x[i] = t
+			t2 := gNew[i] - g[i]
+			g[i] = t2
+			ysLane += float64(t2 * t)
+			ssLane += float64(t * t)
+			yyLane += float64(t2 * t2)
+			t3 := xNew[i+4] - x[i+4]
+			x[i+4] = t3
+			t4 := gNew[i+4] - g[i+4]
+			g[i+4] = t4
+			ysLane += float64(t4 * t3)
+			ssLane += float64(t3 * t3)
+			yyLane += float64(t4 * t4)
+			t5 := xNew[i+8] - x[i+8]
+			x[i+8] = t5
+			t6 := gNew[i+8] - g[i+8]
+			g[i+8] = t6
+			ysLane += float64(t6 * t5)
+			ssLane += float64(t5 * t5)
+			yyLane += float64(t6 * t6)
+			t7 := xNew[i+12] - x[i+12]
+			x[i+12] = t7
+			t8 := gNew[i+12] - g[i+12]
+			g[i+12] = t8
+			ysLane += float64(t8 * t7)
+			ssLane += float64(t7 * t7)
+			yyLane += float64(t8 * t8)
+			t9 := xNew[i+16] - x[i+16]
+			x[i+16] = t9
+			t10 := gNew[i+16] - g[i+16]
+			g[i+16] = t10
+			ysLane += float64(t10 * t9)
+			ssLane += float64(t9 * t9)
+			yyLane += float64(t10 * t10)
+			t11 := xNew[i+20] - x[i+20]
+			x[i+20] = t11
+			t12 := gNew[i+20] - g[i+20]
+			g[i+20] = t12
+			ysLane += float64(t12 * t11)
+			ssLane += float64(t11 * t11)
+			yyLane += float64(t12 * t12)
+			t13 := xNew[i+24] - x[i+24]
+			x[i+24] = t13
+			t14 := gNew[i+24] - g[i+24]
+			g[i+24] = t14
+			ysLane += float64(t14 * t13)
+			ssLane += float64(t13 * t13)
+			yyLane += float64(t14 * t14)
+			t15 := xNew[i+28] - x[i+28]
+			x[i+28] = t15
+			t16 := gNew[i+28] - g[i+28]
+			g[i+28] = t16
+			ysLane += float64(t16 * t15)
+			ssLane += float64(t15 * t15)
+			yyLane += float64(t16 * t16)
+			ys[i&3] = ysLane
+			ss[i&3] = ssLane
+			yy[i&3] = yyLane
+		}
 	}
-	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 31; i < len(xNew); i++ {
+		t17 := xNew[i] - x[i]
+		x[i] = t17
+		t18 := gNew[i] - g[i]
+		g[i] = t18
+		ys[i&3] += float64(t18 * t17)
+		ss[i&3] += float64(t17 * t17)
+		yy[i&3] += float64(t18 * t18)
+	}
+	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
+}
+
+// residualGreatest3 computes, in one sweep:
+//
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+func residualGreatest3(x, g, l1 []float64) (greatest3 float64) {
+	n := len(x)
+	g, l1 = g[:n], l1[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest3 = residualGreatest3(x[:half], g[:half], l1[:half])
+		greatest3Rest := residualGreatest3(x[half:], g[half:], l1[half:])
+		return fmath.Max(greatest3, greatest3Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0])
+	default:
+		return residualGreatest3Go(x, g, l1)
+	}
+}
+
+func residualGreatest3Go(x, g, l1 []float64) float64 {
+	g, l1 = g[:len(x)], l1[:len(x)]
+	greatest3 := math.Inf(-1)
+	for i := 0; i < len(x)-1; i += 2 {
+		greatest3 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
+	}
+	for i := len(x) &^ 1; i < len(x); i++ {
+		greatest3 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+	}
+	return simd.Extreme(greatest3)
 }

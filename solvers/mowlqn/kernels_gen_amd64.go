@@ -6,58 +6,42 @@ package mowlqn
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startGreatestAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func directionVAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1 float64)
+func directionGreatestTileAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func directionQAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
-
-//go:noescape
-func directionQ2AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0, r1 float64)
-
-//go:noescape
-func directionQ3AVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
-
-//go:noescape
-func directionQ4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0 float64)
+func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0 float64)
 
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
-func directionV2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0, r1 float64)
-
-//go:noescape
-func directionSumAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
-
-//go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1 float64) (r0, r1 float64)
 
 //go:noescape
-func acceptSum5AVX2(n0 int, a0, a1 *float64) (r0 float64)
+func acceptSum3AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func acceptVqAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 float64)
+func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
+
+//go:noescape
+func residualGreatest3AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 func init() {
 	simd.Register("mowlqn.yaml", []simd.Kernel{
-		{Name: "startGreatest", Go: startGreatestGo, AVX2: startGreatestAVX2},
 		{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-		{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
-		{Name: "directionQ2", Go: directionQ2Go, AVX2: directionQ2AVX2},
-		{Name: "directionQ3", Go: directionQ3Go, AVX2: directionQ3AVX2},
-		{Name: "directionQ4", Go: directionQ4Go, AVX2: directionQ4AVX2},
+		{Name: "directionGreatestTile", Go: directionGreatestTileGo, AVX2: directionGreatestTileAVX2},
+		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 		{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-		{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-		{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "acceptSum5", Go: acceptSum5Go, AVX2: acceptSum5AVX2},
+		{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
 		{Name: "acceptVq", Go: acceptVqGo, AVX2: acceptVqAVX2},
-		{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
+		{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+		{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
 	})
 }

@@ -3,27 +3,15 @@
 
 package mowlqn
 
-func startGreatestAVX2(_ int, _, _, _ *float64) (_ float64) {
+func directionVAVX2(_ int, _, _, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVAVX2(_ int, _, _, _, _, _, _, _ *float64) (_, _ float64) {
+func directionGreatestTileAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ2AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (_, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ3AVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ4AVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (_ float64) {
+func directionDAVX2(_ int, _, _, _, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -31,19 +19,11 @@ func directionDdAVX2(_ int, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionV2AVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionSumAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
 func trialXNewAVX2(_ int, _, _, _, _, _, _ *float64, _, _ float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum5AVX2(_ int, _, _ *float64) (_ float64) {
+func acceptSum3AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -51,6 +31,10 @@ func acceptVqAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest3AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -5,29 +5,33 @@ package mowlqn
 import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/panel"
 	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	S       [][]float64
-	Y       [][]float64
-	history store.Ring
-	a       []float64
-	alpha0  float64
-	epsilon float64
-	gamma   float64
-	memory  float64
-	q       []float64
-	rho     []float64
-	s       []float64
-	scale   float64
-	skip    float64
-	stuck   float64
-	v       []float64
-	xi      []float64
-	y       []float64
+	S        [][]float64
+	SY       panel.Gram
+	SWeights []float64
+	Sv       []float64
+	Y        [][]float64
+	YWeights []float64
+	Yq2      []float64
+	history  store.Ring
+	a        []float64
+	alpha0   float64
+	epsilon  float64
+	gamma    float64
+	memory   float64
+	q        []float64
+	rho      []float64
+	scale    float64
+	skip     float64
+	stuck    float64
+	v        []float64
+	xi       []float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -42,86 +46,84 @@ func newMethod(values solvers.Values) *method {
 
 func (m *method) Allocate(n int) {
 	m.S = store.Vectors(int(m.memory), n)
+	m.SY = panel.NewGram(int(m.memory))
+	m.SWeights = make([]float64, int(m.memory))
+	m.Sv = make([]float64, int(m.memory))
 	m.Y = store.Vectors(int(m.memory), n)
+	m.YWeights = make([]float64, int(m.memory))
+	m.Yq2 = make([]float64, int(m.memory))
 	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
 	m.q = store.Vector(n)
 	m.rho = make([]float64, int(m.memory))
-	m.s = store.Vector(n)
 	m.v = store.Vector(n)
 	m.xi = store.Vector(n)
-	m.y = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
+func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
 	m.scale = 1.0
-	greatest = startGreatest(w.X, w.G, w.L1)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var i, i2, previous, previous2 int
-	var Sq, Yq, b, chosen, dd, sum, sum2, vv float64
-	if float64(m.history.Stored) > 0 {
-		i = m.history.Newest
-		i2 = m.history.Oldest
-		w.Search = 1.0
-		Sq, vv = directionV(w.X, w.G, w.L1, m.v, m.q, m.S[i], m.xi)
-		for i != m.history.Oldest {
-			previous = i
-			i = m.history.Older(i)
-			m.a[previous] = float64(m.rho[previous] * Sq)
-			Sq = directionQ(m.q, m.Y[previous], m.S[i], m.a[previous])
-		}
-		m.a[i] = float64(m.rho[i] * Sq)
-		Yq, sum = directionQ2(m.q, m.Y[i], m.Y[i2], w.X, m.v, w.L1, m.a[i], m.scale, vv, m.epsilon)
-		for i2 != m.history.Newest {
-			previous2 = i2
-			i2 = m.history.Newer(i2)
-			b = float64(m.rho[previous2] * Yq)
-			Yq = directionQ3(m.q, m.S[previous2], m.Y[i2], m.a[previous2], b)
-		}
-		b = float64(m.rho[i2] * Yq)
-		m.stuck = fmath.If(sum > 0, 1, 0)
-		sum2 = directionQ4(m.q, m.S[i2], m.v, w.L1, w.D, w.X, w.G, m.a[i2], b)
-		if w.K == 0 {
-			dd = directionDd(w.D)
-			chosen = m.alpha0 / math.Sqrt(dd)
-		} else {
-			chosen = 1.0
-		}
-		w.Alpha = chosen
-		w.Slope = sum2
-	} else {
-		w.Search = 1.0
-		vv, sum2 = directionV2(w.X, w.G, w.L1, m.v, m.q, w.D, m.xi, m.scale)
-		if w.K == 0 {
-			dd = directionDd(w.D)
-			chosen = m.alpha0 / math.Sqrt(dd)
-		} else {
-			chosen = 1.0
-		}
-		w.Alpha = chosen
-		w.Slope = sum2
-		sum = directionSum(w.X, m.v, w.L1, vv, m.epsilon)
-		m.stuck = fmath.If(sum > 0, 1, 0)
+	var i, i2 int
+	var Sq, Yq, b, chosen, dd, earlier, earlier2, greatest, greatestTile, sum, sumTile, vv, vvTile float64
+	w.Search = 1.0
+	vv = 0.0
+	for from, to := range panel.Tiles(len(m.S[0])) {
+		vvTile = directionV(w.X[from:to], w.G[from:to], w.L1[from:to], m.v[from:to], m.xi[from:to])
+		vv += vvTile
+		panel.Dots(from, to, m.S, &m.history, m.v, m.Sv)
+		m.SY.Extend(from, to, m.S, m.Y, &m.history)
 	}
+	for i = range m.history.FromNewest() {
+		earlier = m.SY.Newer(&m.history, i, m.YWeights)
+		Sq = m.Sv[i] + earlier
+		m.a[i] = float64(m.rho[i] * Sq)
+		m.YWeights[i] = -m.a[i]
+	}
+	greatest = math.Inf(-1)
+	for from, to := range panel.Tiles(len(m.Y[0])) {
+		panel.Combine(from, to, m.Y, &m.history, m.YWeights, 1.0, m.v, m.q)
+		panel.Dots(from, to, m.Y, &m.history, m.q, m.Yq2)
+		greatestTile = directionGreatestTile(w.X[from:to], m.v[from:to], w.L1[from:to], vv, m.epsilon)
+		greatest = fmath.Max(greatest, greatestTile)
+	}
+	for i2 = range m.history.FromOldest() {
+		earlier2 = m.SY.Older(&m.history, i2, m.SWeights)
+		Yq = float64(m.scale*m.Yq2[i2]) + earlier2
+		b = float64(m.rho[i2] * Yq)
+		m.SWeights[i2] = m.a[i2] - b
+	}
+	m.stuck = fmath.If(greatest > 0, 1, 0)
+	sum = 0.0
+	for from, to := range panel.Tiles(len(m.S[0])) {
+		panel.Combine(from, to, m.S, &m.history, m.SWeights, m.scale, m.q, m.q)
+		sumTile = directionD(m.q[from:to], m.v[from:to], w.L1[from:to], w.D[from:to], w.X[from:to], w.G[from:to])
+		sum += sumTile
+	}
+	if w.K == 0 {
+		dd = directionDd(w.D)
+		chosen = m.alpha0 / math.Sqrt(dd)
+	} else {
+		chosen = 1.0
+	}
+	w.Alpha = chosen
+	w.Slope = sum
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum3, sum4 float64
-	sum3, sum4 = trialXNew(w.X, w.G, w.L1, w.D, m.xi, w.XNew, m.stuck, w.Alpha)
-	w.Moved = sum3 > 0
-	w.PenaltyNew = sum4
+	var greatest2, sum2 float64
+	greatest2, sum2 = trialXNew(w.X, w.G, w.L1, w.D, m.xi, w.XNew, m.stuck, w.Alpha)
+	w.Moved = greatest2 > 0
+	w.PenaltyNew = sum2
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var chosen2, sum5, vq float64
+	var chosen2, sum3, vq float64
 	if m.stuck != 0 {
-		sum5 = acceptSum5(w.XNew, w.X)
-		chosen2 = sum5 / (2 * w.Alpha)
+		sum3 = acceptSum3(w.XNew, w.X)
+		chosen2 = sum3 / (2 * w.Alpha)
 	} else {
 		vq = acceptVq(m.v, m.q)
 		chosen2 = float64(w.Alpha * vq)
@@ -136,15 +138,20 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var c, greatest2, ss, ys, yy float64
-	ys, ss, yy, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, w.L1)
+	var c, ss, ys, yy float64
+	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
 		c = 1 / ys
 		m.history.Push()
-		m.S[m.history.Newest], m.s = m.s, m.S[m.history.Newest]
-		m.Y[m.history.Newest], m.y = m.y, m.Y[m.history.Newest]
+		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
+		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
 		m.rho[m.history.Newest] = c
 		m.scale = ys / yy
 	}
-	w.Residual = greatest2
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest3 float64
+	greatest3 = residualGreatest3(w.X, w.G, w.L1)
+	w.Residual = greatest3
 }

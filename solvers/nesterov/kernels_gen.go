@@ -12,33 +12,52 @@ import (
 //
 //	last = 0
 //	length = 1/norm(g)
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startLast(last, g, x []float64) (gg, greatest float64) {
+func startLast(last, g []float64) (gg float64) {
 	n := len(last)
-	g, x = g[:n], x[:n]
+	g = g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gg, greatest = startLast(last[:half], g[:half], x[:half])
-		ggRest, greatestRest := startLast(last[half:], g[half:], x[half:])
-		return gg + ggRest, fmath.Max(greatest, greatestRest)
+		gg = startLast(last[:half], g[:half])
+		ggRest := startLast(last[half:], g[half:])
+		return gg + ggRest
 	case simd.AVX2 && n > 0:
-		return startLastAVX2(n, &last[0], &g[0], &x[0])
+		return startLastAVX2(n, &last[0], &g[0])
 	default:
-		return startLastGo(last, g, x)
+		return startLastGo(last, g)
 	}
 }
 
-func startLastGo(last, g, x []float64) (float64, float64) {
-	g, x = g[:len(last)], x[:len(last)]
+func startLastGo(last, g []float64) float64 {
+	g = g[:len(last)]
 	var gg [8]float64
-	greatest := math.Inf(-1)
-	for i := range last {
+	for first := 0; first < len(last)-63; first += 64 {
+		for i := first; i < first+8 && i < len(last)-56; i++ {
+			ggLane := gg[i&7]
+			last[i] = 0.0
+			ggLane += float64(g[i] * g[i])
+			last[i+8] = 0.0
+			ggLane += float64(g[i+8] * g[i+8])
+			last[i+16] = 0.0
+			ggLane += float64(g[i+16] * g[i+16])
+			last[i+24] = 0.0
+			ggLane += float64(g[i+24] * g[i+24])
+			last[i+32] = 0.0
+			ggLane += float64(g[i+32] * g[i+32])
+			last[i+40] = 0.0
+			ggLane += float64(g[i+40] * g[i+40])
+			last[i+48] = 0.0
+			ggLane += float64(g[i+48] * g[i+48])
+			last[i+56] = 0.0
+			ggLane += float64(g[i+56] * g[i+56])
+			gg[i&7] = ggLane
+		}
+	}
+	for i := len(last) &^ 63; i < len(last); i++ {
 		last[i] = 0.0
 		gg[i&7] += float64(g[i] * g[i])
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
 	}
-	return simd.Sum8(&gg), simd.Extreme(greatest)
+	return simd.Sum8(&gg)
 }
 
 // directionZ computes, in one sweep:
@@ -61,7 +80,13 @@ func directionZ(x, last, z []float64, t, tNew float64) {
 
 func directionZGo(x, last, z []float64, c float64) {
 	last, z = last[:len(x)], z[:len(x)]
-	for i := range x {
+	for i := 0; i < len(x)-3; i += 4 {
+		z[i] = x[i] + float64(c*last[i])
+		z[i+1] = x[i+1] + float64(c*last[i+1])
+		z[i+2] = x[i+2] + float64(c*last[i+2])
+		z[i+3] = x[i+3] + float64(c*last[i+3])
+	}
+	for i := len(x) &^ 3; i < len(x); i++ {
 		z[i] = x[i] + float64(c*last[i])
 	}
 }
@@ -86,7 +111,17 @@ func directionGz(gradient, gz []float64) {
 
 func directionGzGo(gradient, gz []float64) {
 	gz = gz[:len(gradient)]
-	for i := range gradient {
+	for i := 0; i < len(gradient)-7; i += 8 {
+		gz[i] = gradient[i]
+		gz[i+1] = gradient[i+1]
+		gz[i+2] = gradient[i+2]
+		gz[i+3] = gradient[i+3]
+		gz[i+4] = gradient[i+4]
+		gz[i+5] = gradient[i+5]
+		gz[i+6] = gradient[i+6]
+		gz[i+7] = gradient[i+7]
+	}
+	for i := len(gradient) &^ 7; i < len(gradient); i++ {
 		gz[i] = gradient[i]
 	}
 }
@@ -95,15 +130,15 @@ func directionGzGo(gradient, gz []float64) {
 //
 //	x_new = z - alpha*gz
 //	_moved = any(x_new != x)
-func trialXNew(z, gz, xNew, x []float64, alpha float64) (sum float64) {
+func trialXNew(z, gz, xNew, x []float64, alpha float64) (greatest float64) {
 	n := len(z)
 	gz, xNew, x = gz[:n], xNew[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(z[:half], gz[:half], xNew[:half], x[:half], alpha)
-		sumRest := trialXNew(z[half:], gz[half:], xNew[half:], x[half:], alpha)
-		return sum + sumRest
+		greatest = trialXNew(z[:half], gz[:half], xNew[:half], x[:half], alpha)
+		greatestRest := trialXNew(z[half:], gz[half:], xNew[half:], x[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &z[0], &gz[0], &xNew[0], &x[0], alpha)
 	default:
@@ -113,44 +148,100 @@ func trialXNew(z, gz, xNew, x []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(z, gz, xNew, x []float64, alpha float64) float64 {
 	gz, xNew, x = gz[:len(z)], xNew[:len(z)], x[:len(z)]
-	var sum [8]float64
-	for i := range z {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(z)-3; i += 4 {
 		t := z[i] - float64(alpha*gz[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+		}
+		t2 := z[i+1] - float64(alpha*gz[i+1])
+		xNew[i+1] = t2
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+		}
+		t3 := z[i+2] - float64(alpha*gz[i+2])
+		xNew[i+2] = t3
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+		}
+		t4 := z[i+3] - float64(alpha*gz[i+3])
+		xNew[i+3] = t4
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(z) &^ 3; i < len(z); i++ {
+		t5 := z[i] - float64(alpha*gz[i])
+		xNew[i] = t5
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+		}
+	}
+	return simd.Extreme(greatest)
 }
 
-// acceptSum2 computes, in one sweep:
+// acceptSum computes, in one sweep:
 //
 //	_accepted = f_new <= fz + gz'*(x_new - z) + (x_new - z)'*(x_new - z)/(2*alpha)
-func acceptSum2(gz, xNew, z []float64) (sum2, sum3 float64) {
+func acceptSum(gz, xNew, z []float64) (sum, sum2 float64) {
 	n := len(gz)
 	xNew, z = xNew[:n], z[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum2, sum3 = acceptSum2(gz[:half], xNew[:half], z[:half])
-		sum2Rest, sum3Rest := acceptSum2(gz[half:], xNew[half:], z[half:])
-		return sum2 + sum2Rest, sum3 + sum3Rest
+		sum, sum2 = acceptSum(gz[:half], xNew[:half], z[:half])
+		sumRest, sum2Rest := acceptSum(gz[half:], xNew[half:], z[half:])
+		return sum + sumRest, sum2 + sum2Rest
 	case simd.AVX2 && n > 0:
-		return acceptSum2AVX2(n, &gz[0], &xNew[0], &z[0])
+		return acceptSumAVX2(n, &gz[0], &xNew[0], &z[0])
 	default:
-		return acceptSum2Go(gz, xNew, z)
+		return acceptSumGo(gz, xNew, z)
 	}
 }
 
-func acceptSum2Go(gz, xNew, z []float64) (float64, float64) {
+func acceptSumGo(gz, xNew, z []float64) (float64, float64) {
 	xNew, z = xNew[:len(gz)], z[:len(gz)]
+	var sum [8]float64
 	var sum2 [8]float64
-	var sum3 [8]float64
-	for i := range gz {
-		t := xNew[i] - z[i]
-		sum2[i&7] += float64(gz[i] * t)
-		sum3[i&7] += float64(t * t)
+	for first := 0; first < len(gz)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gz)-56; i++ {
+			sumLane := sum[i&7]
+			sum2Lane := sum2[i&7]
+			t := xNew[i] - z[i]
+			sumLane += float64(gz[i] * t)
+			sum2Lane += float64(t * t)
+			t2 := xNew[i+8] - z[i+8]
+			sumLane += float64(gz[i+8] * t2)
+			sum2Lane += float64(t2 * t2)
+			t3 := xNew[i+16] - z[i+16]
+			sumLane += float64(gz[i+16] * t3)
+			sum2Lane += float64(t3 * t3)
+			t4 := xNew[i+24] - z[i+24]
+			sumLane += float64(gz[i+24] * t4)
+			sum2Lane += float64(t4 * t4)
+			t5 := xNew[i+32] - z[i+32]
+			sumLane += float64(gz[i+32] * t5)
+			sum2Lane += float64(t5 * t5)
+			t6 := xNew[i+40] - z[i+40]
+			sumLane += float64(gz[i+40] * t6)
+			sum2Lane += float64(t6 * t6)
+			t7 := xNew[i+48] - z[i+48]
+			sumLane += float64(gz[i+48] * t7)
+			sum2Lane += float64(t7 * t7)
+			t8 := xNew[i+56] - z[i+56]
+			sumLane += float64(gz[i+56] * t8)
+			sum2Lane += float64(t8 * t8)
+			sum[i&7] = sumLane
+			sum2[i&7] = sum2Lane
+		}
 	}
-	return simd.Sum8(&sum2), simd.Sum8(&sum3)
+	for i := len(gz) &^ 63; i < len(gz); i++ {
+		t9 := xNew[i] - z[i]
+		sum[i&7] += float64(gz[i] * t9)
+		sum2[i&7] += float64(t9 * t9)
+	}
+	return simd.Sum8(&sum), simd.Sum8(&sum2)
 }
 
 // slopeGNewxNew computes, in one sweep:
@@ -174,58 +265,119 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 
 func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 	xNew = xNew[:len(gNew)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(gNew) &^ 7
-	for i := 0; i < n; i += 8 {
-		gNew, xNew := gNew[i:i+8:i+8], xNew[i:i+8:i+8]
-		lane0 += float64(gNew[0] * xNew[0])
-		lane1 += float64(gNew[1] * xNew[1])
-		lane2 += float64(gNew[2] * xNew[2])
-		lane3 += float64(gNew[3] * xNew[3])
-		lane4 += float64(gNew[4] * xNew[4])
-		lane5 += float64(gNew[5] * xNew[5])
-		lane6 += float64(gNew[6] * xNew[6])
-		lane7 += float64(gNew[7] * xNew[7])
+	var gNewxNew [8]float64
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewxNewLane := gNewxNew[i&7]
+			gNewxNewLane += float64(gNew[i] * xNew[i])
+			gNewxNewLane += float64(gNew[i+8] * xNew[i+8])
+			gNewxNewLane += float64(gNew[i+16] * xNew[i+16])
+			gNewxNewLane += float64(gNew[i+24] * xNew[i+24])
+			gNewxNewLane += float64(gNew[i+32] * xNew[i+32])
+			gNewxNewLane += float64(gNew[i+40] * xNew[i+40])
+			gNewxNewLane += float64(gNew[i+48] * xNew[i+48])
+			gNewxNewLane += float64(gNew[i+56] * xNew[i+56])
+			gNewxNew[i&7] = gNewxNewLane
+		}
 	}
-	gNew, xNew = gNew[n:], xNew[n:]
-	gNewxNew := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range gNew {
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
 		gNewxNew[i&7] += float64(gNew[i] * xNew[i])
 	}
 	return simd.Sum8(&gNewxNew)
 }
 
-// updateSum4 computes, in one sweep:
+// updateSum3 computes, in one sweep:
 //
 //	s = x_new - x
 //	t = 1 if (z - x_new)'*s > 0 else t_new
 //	last = s
-//	_residual = max(abs(g_new) .* max(abs(x_new), 1))
-func updateSum4(xNew, x, z, last, gNew []float64) (sum4, greatest2 float64) {
+func updateSum3(xNew, x, z, last []float64) (sum3 float64) {
 	n := len(xNew)
-	x, z, last, gNew = x[:n], z[:n], last[:n], gNew[:n]
+	x, z, last = x[:n], z[:n], last[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum4, greatest2 = updateSum4(xNew[:half], x[:half], z[:half], last[:half], gNew[:half])
-		sum4Rest, greatest2Rest := updateSum4(xNew[half:], x[half:], z[half:], last[half:], gNew[half:])
-		return sum4 + sum4Rest, fmath.Max(greatest2, greatest2Rest)
+		sum3 = updateSum3(xNew[:half], x[:half], z[:half], last[:half])
+		sum3Rest := updateSum3(xNew[half:], x[half:], z[half:], last[half:])
+		return sum3 + sum3Rest
 	case simd.AVX2 && n > 0:
-		return updateSum4AVX2(n, &xNew[0], &x[0], &z[0], &last[0], &gNew[0])
+		return updateSum3AVX2(n, &xNew[0], &x[0], &z[0], &last[0])
 	default:
-		return updateSum4Go(xNew, x, z, last, gNew)
+		return updateSum3Go(xNew, x, z, last)
 	}
 }
 
-func updateSum4Go(xNew, x, z, last, gNew []float64) (float64, float64) {
-	x, z, last, gNew = x[:len(xNew)], z[:len(xNew)], last[:len(xNew)], gNew[:len(xNew)]
-	var sum4 [8]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		s := xNew[i] - x[i]
-		sum4[i&7] += float64((z[i] - xNew[i]) * s)
-		last[i] = s
-		greatest2 = fmath.Max(float64(math.Abs(gNew[i])*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+func updateSum3Go(xNew, x, z, last []float64) float64 {
+	x, z, last = x[:len(xNew)], z[:len(xNew)], last[:len(xNew)]
+	var sum3 [8]float64
+	for first := 0; first < len(xNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(xNew)-56; i++ {
+			sum3Lane := sum3[i&7]
+			s := xNew[i] - x[i]
+			sum3Lane += float64((z[i] - xNew[i]) * s)
+			last[i] = s
+			s2 := xNew[i+8] - x[i+8]
+			sum3Lane += float64((z[i+8] - xNew[i+8]) * s2)
+			last[i+8] = s2
+			s3 := xNew[i+16] - x[i+16]
+			sum3Lane += float64((z[i+16] - xNew[i+16]) * s3)
+			last[i+16] = s3
+			s4 := xNew[i+24] - x[i+24]
+			sum3Lane += float64((z[i+24] - xNew[i+24]) * s4)
+			last[i+24] = s4
+			s5 := xNew[i+32] - x[i+32]
+			sum3Lane += float64((z[i+32] - xNew[i+32]) * s5)
+			last[i+32] = s5
+			s6 := xNew[i+40] - x[i+40]
+			sum3Lane += float64((z[i+40] - xNew[i+40]) * s6)
+			last[i+40] = s6
+			s7 := xNew[i+48] - x[i+48]
+			sum3Lane += float64((z[i+48] - xNew[i+48]) * s7)
+			last[i+48] = s7
+			s8 := xNew[i+56] - x[i+56]
+			sum3Lane += float64((z[i+56] - xNew[i+56]) * s8)
+			last[i+56] = s8
+			sum3[i&7] = sum3Lane
+		}
 	}
-	return simd.Sum8(&sum4), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 63; i < len(xNew); i++ {
+		s9 := xNew[i] - x[i]
+		sum3[i&7] += float64((z[i] - xNew[i]) * s9)
+		last[i] = s9
+	}
+	return simd.Sum8(&sum3)
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest2(g, x []float64) (greatest2 float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &g[0], &x[0])
+	default:
+		return residualGreatest2Go(g, x)
+	}
+}
+
+func residualGreatest2Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }

@@ -4,44 +4,28 @@
 
 #include "textflag.h"
 
-// func startLastAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64, r1 float64)
+// func startLastAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·startLastAVX2(SB), $0-48
+TEXT ·startLastAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	VMOVUPD c7fffffffffffffff<>+0(SB), Y8
-	VMOVUPD c0000000000000000<>+0(SB), Y9
-	VMOVUPD c3ff0000000000000<>+0(SB), Y10
-	VMOVUPD cfff0000000000000<>+0(SB), Y11
-	VMOVUPD c0000000000000000<>+0(SB), Y12
 	VMOVUPD c0000000000000000<>+0(SB), Y13
-	VMOVUPD cfff0000000000000<>+0(SB), Y14
-	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
 
 loop:
-	VMOVUPD Y9, (SI)(AX*8)
-	VMOVUPD Y9, 32(SI)(AX*8)
+	VMOVUPD Y13, (SI)(AX*8)
+	VMOVUPD Y13, 32(SI)(AX*8)
 	VMOVUPD (DI)(AX*8), Y0
-	VMULPD  Y0, Y0, Y1
-	VMOVUPD 32(DI)(AX*8), Y2
-	VMULPD  Y2, Y2, Y3
-	VADDPD  Y12, Y1, Y12
-	VADDPD  Y13, Y3, Y13
-	VANDPD  Y8, Y0, Y0
-	VANDPD  Y8, Y2, Y1
-	VANDPD  (R8)(AX*8), Y8, Y2
-	VANDPD  32(R8)(AX*8), Y8, Y3
-	VMAXPD  Y10, Y2, Y2
-	VMAXPD  Y10, Y3, Y3
-	VMULPD  Y2, Y0, Y0
-	VMULPD  Y3, Y1, Y1
-	VMAXPD  Y14, Y0, Y14
-	VMAXPD  Y15, Y1, Y15
+	VMULPD  Y0, Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -53,23 +37,13 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD Y9, Y0, (SI)(AX*8)
+	VMASKMOVPD Y13, Y0, (SI)(AX*8)
 	VMASKMOVPD (DI)(AX*8), Y0, Y1
-	VMULPD     Y1, Y1, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y12, Y2, Y12
-	VANDPD     Y8, Y1, Y1
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VANDPD     Y8, Y2, Y2
-	VMAXPD     Y10, Y2, Y2
-	VMULPD     Y2, Y1, Y1
-	VBLENDVPD  Y0, Y1, Y11, Y0
-	VMAXPD     Y14, Y0, Y14
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
 
 	// The next four elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -77,47 +51,21 @@ tail:
 	JMP     tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+32(FP)
 	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VADDPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPD       X1, X0, X0
+	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
-	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
-	VMOVSD       X0, r1+40(FP)
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET
-
-DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
 DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
-GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA tail<>+0(SB)/8, $0xffffffffffffffff
 DATA tail<>+8(SB)/8, $0xffffffffffffffff
@@ -219,18 +167,19 @@ TEXT ·trialXNewAVX2(SB), $0-56
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	VBROADCASTSD s0+40(FP), Y12
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	VBROADCASTSD s0+40(FP), Y11
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD      cfff0000000000000<>+0(SB), Y13
+	VMOVUPD      cfff0000000000000<>+0(SB), Y14
+	VMOVUPD      cfff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
 
 loop:
-	VMULPD  (DI)(AX*8), Y12, Y0
-	VMULPD  32(DI)(AX*8), Y12, Y1
+	VMULPD  (DI)(AX*8), Y11, Y0
+	VMULPD  32(DI)(AX*8), Y11, Y1
 	VMOVUPD (SI)(AX*8), Y2
 	VSUBPD  Y0, Y2, Y0
 	VMOVUPD 32(SI)(AX*8), Y2
@@ -239,10 +188,10 @@ loop:
 	VMOVUPD Y1, 32(R8)(AX*8)
 	VCMPPD  $0x04, (R9)(AX*8), Y0, Y0
 	VCMPPD  $0x04, 32(R9)(AX*8), Y1, Y1
-	VANDPD  Y13, Y0, Y0
-	VANDPD  Y13, Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
+	VANDPD  Y12, Y0, Y0
+	VANDPD  Y12, Y1, Y1
+	VMAXPD  Y14, Y0, Y14
+	VMAXPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -256,14 +205,14 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y12, Y2
+	VMULPD     Y2, Y11, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 	VMASKMOVPD (R9)(AX*8), Y0, Y2
 	VCMPPD     $0x04, Y2, Y1, Y1
-	VANDPD     Y13, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
+	VANDPD     Y12, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
 
 	// The next four elements belong to the other lanes.
 	VMOVUPD Y14, Y0
@@ -274,18 +223,31 @@ tail:
 
 done:
 	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+48(FP)
 	VZEROUPPER
 	RET
 
-// func acceptSum2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64, r1 float64)
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// func acceptSumAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64, r1 float64)
 // Requires: AVX
-TEXT ·acceptSum2AVX2(SB), $0-48
+TEXT ·acceptSumAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -415,21 +377,15 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateSum4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64, r1 float64)
+// func updateSum3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·updateSum4AVX2(SB), $0-64
+TEXT ·updateSum3AVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	MOVQ    a4+40(FP), R10
-	VMOVUPD c7fffffffffffffff<>+0(SB), Y9
-	VMOVUPD c3ff0000000000000<>+0(SB), Y10
-	VMOVUPD cfff0000000000000<>+0(SB), Y11
-	VMOVUPD c0000000000000000<>+0(SB), Y12
-	VMOVUPD c0000000000000000<>+0(SB), Y13
-	VMOVUPD cfff0000000000000<>+0(SB), Y14
-	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
 	XORQ    AX, AX
 	ANDQ    $-8, CX
@@ -442,24 +398,14 @@ loop:
 	VMOVUPD 32(R8)(AX*8), Y2
 	VMOVUPD 32(SI)(AX*8), Y3
 	VSUBPD  Y3, Y2, Y2
-	VSUBPD  (DI)(AX*8), Y1, Y4
-	VSUBPD  32(DI)(AX*8), Y3, Y5
-	VMULPD  Y4, Y0, Y0
-	VMULPD  Y5, Y2, Y2
-	VADDPD  Y12, Y0, Y12
-	VADDPD  Y13, Y2, Y13
-	VMOVUPD Y4, (R9)(AX*8)
-	VMOVUPD Y5, 32(R9)(AX*8)
-	VANDPD  (R10)(AX*8), Y9, Y0
-	VANDPD  32(R10)(AX*8), Y9, Y2
-	VANDPD  Y9, Y1, Y1
-	VANDPD  Y9, Y3, Y3
-	VMAXPD  Y10, Y1, Y1
-	VMAXPD  Y10, Y3, Y3
+	VSUBPD  (DI)(AX*8), Y1, Y1
+	VSUBPD  32(DI)(AX*8), Y3, Y3
 	VMULPD  Y1, Y0, Y0
-	VMULPD  Y3, Y2, Y1
-	VMAXPD  Y14, Y0, Y14
-	VMAXPD  Y15, Y1, Y15
+	VMULPD  Y3, Y2, Y2
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y2, Y15
+	VMOVUPD Y1, (R9)(AX*8)
+	VMOVUPD Y3, 32(R9)(AX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -475,23 +421,13 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VSUBPD     Y3, Y2, Y3
-	VMULPD     Y3, Y1, Y1
-	VANDPD     Y1, Y0, Y1
-	VADDPD     Y12, Y1, Y12
-	VMASKMOVPD Y3, Y0, (R9)(AX*8)
-	VMASKMOVPD (R10)(AX*8), Y0, Y1
-	VANDPD     Y9, Y1, Y1
-	VANDPD     Y9, Y2, Y2
-	VMAXPD     Y10, Y2, Y2
+	VSUBPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
-	VBLENDVPD  Y0, Y1, Y11, Y0
-	VMAXPD     Y14, Y0, Y14
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y14, Y1, Y14
+	VMASKMOVPD Y2, Y0, (R9)(AX*8)
 
 	// The next four elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -499,13 +435,70 @@ tail:
 	JMP     tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+48(FP)
+	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·residualGreatest2AVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
+	VMOVUPD c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VANDPD (SI)(AX*8), Y11, Y0
+	VANDPD 32(SI)(AX*8), Y11, Y1
+	VANDPD (DI)(AX*8), Y11, Y2
+	VANDPD 32(DI)(AX*8), Y11, Y3
+	VMAXPD Y12, Y2, Y2
+	VMAXPD Y12, Y3, Y3
+	VMULPD Y2, Y0, Y0
+	VMULPD Y3, Y1, Y1
+	VMAXPD Y14, Y0, Y14
+	VMAXPD Y15, Y1, Y15
+	ADDQ   $0x08, AX
+	CMPQ   AX, CX
+	JLT    loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VANDPD     Y11, Y1, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VANDPD     Y11, Y2, Y2
+	VMAXPD     Y12, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
 	VMOVUPD      Y14, Y0
 	VMAXPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -513,6 +506,12 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
 	VADDSD       c0000000000000000<>+0(SB), X0, X0
-	VMOVSD       X0, r1+56(FP)
+	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET
+
+DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32

@@ -3,7 +3,7 @@
 
 package nesterov
 
-func startLastAVX2(_ int, _, _, _ *float64) (_, _ float64) {
+func startLastAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -19,7 +19,7 @@ func trialXNewAVX2(_ int, _, _, _, _ *float64, _ float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum2AVX2(_ int, _, _, _ *float64) (_, _ float64) {
+func acceptSumAVX2(_ int, _, _, _ *float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -27,6 +27,10 @@ func slopeGNewxNewAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSum4AVX2(_ int, _, _, _, _, _ *float64) (_, _ float64) {
+func updateSum3AVX2(_ int, _, _, _, _ *float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

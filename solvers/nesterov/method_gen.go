@@ -34,11 +34,10 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var gg, greatest float64
+	var gg float64
 	m.t = 1.0
-	gg, greatest = startLast(m.last, w.G, w.X)
+	gg = startLast(m.last, w.G)
 	m.length = 1 / math.Sqrt(gg)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
@@ -54,15 +53,15 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(m.z, m.gz, w.XNew, w.X, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(m.z, m.gz, w.XNew, w.X, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var sum2, sum3 float64
-	sum2, sum3 = acceptSum2(m.gz, w.XNew, m.z)
-	w.Accepted = w.SmoothNew <= m.fz+sum2+sum3/(2*w.Alpha)
+	var sum, sum2 float64
+	sum, sum2 = acceptSum(m.gz, w.XNew, m.z)
+	w.Accepted = w.SmoothNew <= m.fz+sum+sum2/(2*w.Alpha)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -72,9 +71,14 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var greatest2, sum4 float64
+	var sum3 float64
 	m.length = float64(m.grow * w.Alpha)
-	sum4, greatest2 = updateSum4(w.XNew, w.X, m.z, m.last, w.GNew)
-	m.t = fmath.If(sum4 > 0, 1, m.tNew)
+	sum3 = updateSum3(w.XNew, w.X, m.z, m.last)
+	m.t = fmath.If(sum3 > 0, 1, m.tNew)
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

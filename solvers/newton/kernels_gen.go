@@ -8,58 +8,40 @@ import (
 	"math"
 )
 
-// startGreatest computes, in one sweep:
-//
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startGreatest(g, x []float64) (greatest float64) {
-	n := len(g)
-	x = x[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = startGreatest(g[:half], x[:half])
-		greatestRest := startGreatest(g[half:], x[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
-		return startGreatestAVX2(n, &g[0], &x[0])
-	default:
-		return startGreatestGo(g, x)
-	}
-}
-
-func startGreatestGo(g, x []float64) float64 {
-	x = x[:len(g)]
-	greatest := math.Inf(-1)
-	for i := range g {
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
-	}
-	return simd.Extreme(greatest)
-}
-
-// directionGreatest2 computes, in one sweep:
+// directionGreatest computes, in one sweep:
 //
 //	size = max(abs(diag(hessian)))
-func directionGreatest2(diagonal []float64) (greatest2 float64) {
+func directionGreatest(diagonal []float64) (greatest float64) {
 	n := len(diagonal)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2 = directionGreatest2(diagonal[:half])
-		greatest2Rest := directionGreatest2(diagonal[half:])
-		return fmath.Max(greatest2, greatest2Rest)
+		greatest = directionGreatest(diagonal[:half])
+		greatestRest := directionGreatest(diagonal[half:])
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
-		return directionGreatest2AVX2(n, &diagonal[0])
+		return directionGreatestAVX2(n, &diagonal[0])
 	default:
-		return directionGreatest2Go(diagonal)
+		return directionGreatestGo(diagonal)
 	}
 }
 
-func directionGreatest2Go(diagonal []float64) float64 {
-	greatest2 := math.Inf(-1)
-	for i := range diagonal {
-		greatest2 = fmath.Max(math.Abs(diagonal[i]), greatest2)
+func directionGreatestGo(diagonal []float64) float64 {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(diagonal)-7; i += 8 {
+		greatest = fmath.Max(math.Abs(diagonal[i]), greatest)
+		greatest = fmath.Max(math.Abs(diagonal[i+1]), greatest)
+		greatest = fmath.Max(math.Abs(diagonal[i+2]), greatest)
+		greatest = fmath.Max(math.Abs(diagonal[i+3]), greatest)
+		greatest = fmath.Max(math.Abs(diagonal[i+4]), greatest)
+		greatest = fmath.Max(math.Abs(diagonal[i+5]), greatest)
+		greatest = fmath.Max(math.Abs(diagonal[i+6]), greatest)
+		greatest = fmath.Max(math.Abs(diagonal[i+7]), greatest)
 	}
-	return simd.Extreme(greatest2)
+	for i := len(diagonal) &^ 7; i < len(diagonal); i++ {
+		greatest = fmath.Max(math.Abs(diagonal[i]), greatest)
+	}
+	return simd.Extreme(greatest)
 }
 
 // directionV computes, in one sweep:
@@ -80,7 +62,17 @@ func directionV(v []float64, tau float64) {
 }
 
 func directionVGo(v []float64, tau float64) {
-	for i := range v {
+	for i := 0; i < len(v)-7; i += 8 {
+		v[i] = tau
+		v[i+1] = tau
+		v[i+2] = tau
+		v[i+3] = tau
+		v[i+4] = tau
+		v[i+5] = tau
+		v[i+6] = tau
+		v[i+7] = tau
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
 		v[i] = tau
 	}
 }
@@ -104,22 +96,22 @@ func directionGg(g []float64) (gg float64) {
 }
 
 func directionGgGo(g []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(g) &^ 7
-	for i := 0; i < n; i += 8 {
-		g := g[i : i+8 : i+8]
-		lane0 += float64(g[0] * g[0])
-		lane1 += float64(g[1] * g[1])
-		lane2 += float64(g[2] * g[2])
-		lane3 += float64(g[3] * g[3])
-		lane4 += float64(g[4] * g[4])
-		lane5 += float64(g[5] * g[5])
-		lane6 += float64(g[6] * g[6])
-		lane7 += float64(g[7] * g[7])
+	var gg [8]float64
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			ggLane := gg[i&7]
+			ggLane += float64(g[i] * g[i])
+			ggLane += float64(g[i+8] * g[i+8])
+			ggLane += float64(g[i+16] * g[i+16])
+			ggLane += float64(g[i+24] * g[i+24])
+			ggLane += float64(g[i+32] * g[i+32])
+			ggLane += float64(g[i+40] * g[i+40])
+			ggLane += float64(g[i+48] * g[i+48])
+			ggLane += float64(g[i+56] * g[i+56])
+			gg[i&7] = ggLane
+		}
 	}
-	g = g[n:]
-	gg := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range g {
+	for i := len(g) &^ 63; i < len(g); i++ {
 		gg[i&7] += float64(g[i] * g[i])
 	}
 	return simd.Sum8(&gg)
@@ -145,7 +137,17 @@ func directionD(solved, d []float64) {
 
 func directionDGo(solved, d []float64) {
 	d = d[:len(solved)]
-	for i := range solved {
+	for i := 0; i < len(solved)-7; i += 8 {
+		d[i] = -solved[i]
+		d[i+1] = -solved[i+1]
+		d[i+2] = -solved[i+2]
+		d[i+3] = -solved[i+3]
+		d[i+4] = -solved[i+4]
+		d[i+5] = -solved[i+5]
+		d[i+6] = -solved[i+6]
+		d[i+7] = -solved[i+7]
+	}
+	for i := len(solved) &^ 7; i < len(solved); i++ {
 		d[i] = -solved[i]
 	}
 }
@@ -171,22 +173,22 @@ func directionGd(g, d []float64) (gd float64) {
 
 func directionGdGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(g) &^ 7
-	for i := 0; i < n; i += 8 {
-		g, d := g[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(g[0] * d[0])
-		lane1 += float64(g[1] * d[1])
-		lane2 += float64(g[2] * d[2])
-		lane3 += float64(g[3] * d[3])
-		lane4 += float64(g[4] * d[4])
-		lane5 += float64(g[5] * d[5])
-		lane6 += float64(g[6] * d[6])
-		lane7 += float64(g[7] * d[7])
+	var gd [8]float64
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			gdLane := gd[i&7]
+			gdLane += float64(g[i] * d[i])
+			gdLane += float64(g[i+8] * d[i+8])
+			gdLane += float64(g[i+16] * d[i+16])
+			gdLane += float64(g[i+24] * d[i+24])
+			gdLane += float64(g[i+32] * d[i+32])
+			gdLane += float64(g[i+40] * d[i+40])
+			gdLane += float64(g[i+48] * d[i+48])
+			gdLane += float64(g[i+56] * d[i+56])
+			gd[i&7] = gdLane
+		}
 	}
-	g, d = g[n:], d[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range g {
+	for i := len(g) &^ 63; i < len(g); i++ {
 		gd[i&7] += float64(g[i] * d[i])
 	}
 	return simd.Sum8(&gd)
@@ -196,15 +198,15 @@ func directionGdGo(g, d []float64) float64 {
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest2 float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		sumRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return sum + sumRest
+		greatest2 = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatest2Rest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -214,11 +216,69 @@ func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	var sum [8]float64
-	for i := range x {
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest2 < 1 {
+			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
+		}
+		t2 := x[i+1] + float64(alpha*d[i+1])
+		xNew[i+1] = t2
+		if greatest2 < 1 {
+			greatest2 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest2)
+		}
+		t3 := x[i+2] + float64(alpha*d[i+2])
+		xNew[i+2] = t3
+		if greatest2 < 1 {
+			greatest2 = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest2)
+		}
+		t4 := x[i+3] + float64(alpha*d[i+3])
+		xNew[i+3] = t4
+		if greatest2 < 1 {
+			greatest2 = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest2)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(x) &^ 3; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		xNew[i] = t5
+		if greatest2 < 1 {
+			greatest2 = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest2)
+		}
+	}
+	return simd.Extreme(greatest2)
+}
+
+// residualGreatest3 computes, in one sweep:
+//
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest3(g, x []float64) (greatest3 float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest3 = residualGreatest3(g[:half], x[:half])
+		greatest3Rest := residualGreatest3(g[half:], x[half:])
+		return fmath.Max(greatest3, greatest3Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest3AVX2(n, &g[0], &x[0])
+	default:
+		return residualGreatest3Go(g, x)
+	}
+}
+
+func residualGreatest3Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest3 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest3)
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+	}
+	return simd.Extreme(greatest3)
 }

@@ -4,110 +4,9 @@
 
 #include "textflag.h"
 
-// func startGreatestAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·startGreatestAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
-	VMOVUPD c3ff0000000000000<>+0(SB), Y12
-	VMOVUPD cfff0000000000000<>+0(SB), Y13
-	VMOVUPD cfff0000000000000<>+0(SB), Y14
-	VMOVUPD cfff0000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-
-loop:
-	VANDPD (SI)(AX*8), Y11, Y0
-	VANDPD 32(SI)(AX*8), Y11, Y1
-	VANDPD (DI)(AX*8), Y11, Y2
-	VANDPD 32(DI)(AX*8), Y11, Y3
-	VMAXPD Y12, Y2, Y2
-	VMAXPD Y12, Y3, Y3
-	VMULPD Y2, Y0, Y0
-	VMULPD Y3, Y1, Y1
-	VMAXPD Y14, Y0, Y14
-	VMAXPD Y15, Y1, Y15
-	ADDQ   $0x08, AX
-	CMPQ   AX, CX
-	JLT    loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VANDPD     Y11, Y1, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VANDPD     Y11, Y2, Y2
-	VMAXPD     Y12, Y2, Y2
-	VMULPD     Y2, Y1, Y1
-	VBLENDVPD  Y0, Y1, Y13, Y0
-	VMAXPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
-	VMOVSD       X0, r0+24(FP)
-	VZEROUPPER
-	RET
-
-DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
-
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
-GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA tail<>+0(SB)/8, $0xffffffffffffffff
-DATA tail<>+8(SB)/8, $0xffffffffffffffff
-DATA tail<>+16(SB)/8, $0xffffffffffffffff
-DATA tail<>+24(SB)/8, $0xffffffffffffffff
-DATA tail<>+32(SB)/8, $0xffffffffffffffff
-DATA tail<>+40(SB)/8, $0xffffffffffffffff
-DATA tail<>+48(SB)/8, $0xffffffffffffffff
-DATA tail<>+56(SB)/8, $0x0000000000000000
-DATA tail<>+64(SB)/8, $0x0000000000000000
-DATA tail<>+72(SB)/8, $0x0000000000000000
-GLOBL tail<>(SB), RODATA|NOPTR, $80
-
-DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
-GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
-
-// func directionGreatest2AVX2(n0 int, a0 *float64) (r0 float64)
-// Requires: AVX
-TEXT ·directionGreatest2AVX2(SB), $0-24
+TEXT ·directionGreatestAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
@@ -157,6 +56,36 @@ done:
 	VMOVSD       X0, r0+16(FP)
 	VZEROUPPER
 	RET
+
+DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA tail<>+0(SB)/8, $0xffffffffffffffff
+DATA tail<>+8(SB)/8, $0xffffffffffffffff
+DATA tail<>+16(SB)/8, $0xffffffffffffffff
+DATA tail<>+24(SB)/8, $0xffffffffffffffff
+DATA tail<>+32(SB)/8, $0xffffffffffffffff
+DATA tail<>+40(SB)/8, $0xffffffffffffffff
+DATA tail<>+48(SB)/8, $0xffffffffffffffff
+DATA tail<>+56(SB)/8, $0x0000000000000000
+DATA tail<>+64(SB)/8, $0x0000000000000000
+DATA tail<>+72(SB)/8, $0x0000000000000000
+GLOBL tail<>(SB), RODATA|NOPTR, $80
+
+DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
 // func directionVAVX2(n0 int, a0 *float64, s0 float64)
 // Requires: AVX
@@ -349,18 +278,19 @@ TEXT ·trialXNewAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y12
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	VBROADCASTSD s0+32(FP), Y11
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD      cfff0000000000000<>+0(SB), Y13
+	VMOVUPD      cfff0000000000000<>+0(SB), Y14
+	VMOVUPD      cfff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
 
 loop:
-	VMULPD  (DI)(AX*8), Y12, Y0
-	VMULPD  32(DI)(AX*8), Y12, Y1
+	VMULPD  (DI)(AX*8), Y11, Y0
+	VMULPD  32(DI)(AX*8), Y11, Y1
 	VMOVUPD (SI)(AX*8), Y2
 	VADDPD  Y2, Y0, Y0
 	VMOVUPD 32(SI)(AX*8), Y3
@@ -369,10 +299,10 @@ loop:
 	VMOVUPD Y1, 32(R8)(AX*8)
 	VCMPPD  $0x04, Y2, Y0, Y0
 	VCMPPD  $0x04, Y3, Y1, Y1
-	VANDPD  Y13, Y0, Y0
-	VANDPD  Y13, Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
+	VANDPD  Y12, Y0, Y0
+	VANDPD  Y12, Y1, Y1
+	VMAXPD  Y14, Y0, Y14
+	VMAXPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -386,13 +316,13 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y12, Y2
+	VMULPD     Y2, Y11, Y2
 	VADDPD     Y2, Y1, Y2
 	VMASKMOVPD Y2, Y0, (R8)(AX*8)
 	VCMPPD     $0x04, Y1, Y2, Y1
-	VANDPD     Y13, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
+	VANDPD     Y12, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
 
 	// The next four elements belong to the other lanes.
 	VMOVUPD Y14, Y0
@@ -403,11 +333,83 @@ tail:
 
 done:
 	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// func residualGreatest3AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·residualGreatest3AVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
+	VMOVUPD c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VANDPD (SI)(AX*8), Y11, Y0
+	VANDPD 32(SI)(AX*8), Y11, Y1
+	VANDPD (DI)(AX*8), Y11, Y2
+	VANDPD 32(DI)(AX*8), Y11, Y3
+	VMAXPD Y12, Y2, Y2
+	VMAXPD Y12, Y3, Y3
+	VMULPD Y2, Y0, Y0
+	VMULPD Y3, Y1, Y1
+	VMAXPD Y14, Y0, Y14
+	VMAXPD Y15, Y1, Y15
+	ADDQ   $0x08, AX
+	CMPQ   AX, CX
+	JLT    loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VANDPD     Y11, Y1, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VANDPD     Y11, Y2, Y2
+	VMAXPD     Y12, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET

@@ -3,11 +3,7 @@
 
 package newton
 
-func startGreatestAVX2(_ int, _, _ *float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionGreatest2AVX2(_ int, _ *float64) (_ float64) {
+func directionGreatestAVX2(_ int, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -28,5 +24,9 @@ func directionGdAVX2(_ int, _, _ *float64) (_ float64) {
 }
 
 func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest3AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

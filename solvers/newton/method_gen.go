@@ -41,22 +41,18 @@ func (m *method) Allocate(n int) {
 	m.v2 = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
-	greatest = startGreatest(w.G, w.X)
-	w.Residual = greatest
-}
+func (m *method) Start(_ *solvers.Work) {}
 
 func (m *method) Direction(w *solvers.Work) {
-	var chosen, gd, gg, greatest2, rounds, size, tau float64
+	var chosen, gd, gg, greatest, rounds, size, tau float64
 	m.hessian = w.Oracle.Hessian()
 	tau = 0.0
 	linalg.Diagonal(m.hessian, m.diagonal)
 	rounds = 0.0
 	w.Alpha = 1.0
 	w.Search = fmath.If(m.mode == 0, 0, 2)
-	greatest2 = directionGreatest2(m.diagonal)
-	size = greatest2
+	greatest = directionGreatest(m.diagonal)
+	size = greatest
 	for {
 		m.system.Clear()
 		m.system.AddDense(1.0, m.hessian)
@@ -92,9 +88,9 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest2 float64
+	greatest2 = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest2 > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -107,8 +103,10 @@ func (m *method) Slope(w *solvers.Work) {
 	w.SlopeNew = gNewd
 }
 
-func (m *method) Update(w *solvers.Work) {
+func (m *method) Update(_ *solvers.Work) {}
+
+func (m *method) Residual(w *solvers.Work) {
 	var greatest3 float64
-	greatest3 = startGreatest(w.GNew, w.XNew)
+	greatest3 = residualGreatest3(w.G, w.X)
 	w.Residual = greatest3
 }

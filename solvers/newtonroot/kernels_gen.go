@@ -8,34 +8,6 @@ import (
 	"math"
 )
 
-// startGreatest computes, in one sweep:
-//
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startGreatest(g, x []float64) (greatest float64) {
-	n := len(g)
-	x = x[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = startGreatest(g[:half], x[:half])
-		greatestRest := startGreatest(g[half:], x[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
-		return startGreatestAVX2(n, &g[0], &x[0])
-	default:
-		return startGreatestGo(g, x)
-	}
-}
-
-func startGreatestGo(g, x []float64) float64 {
-	x = x[:len(g)]
-	greatest := math.Inf(-1)
-	for i := range g {
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
-	}
-	return simd.Extreme(greatest)
-}
-
 // directionD computes, in one sweep:
 //
 //	h = g
@@ -60,38 +32,38 @@ func directionD(g, diagonal, d []float64) (gd float64) {
 
 func directionDGo(g, diagonal, d []float64) float64 {
 	diagonal, d = diagonal[:len(g)], d[:len(g)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(g) &^ 7
-	for i := 0; i < n; i += 8 {
-		g, diagonal, d := g[i:i+8:i+8], diagonal[i:i+8:i+8], d[i:i+8:i+8]
-		t := -g[0] / diagonal[0]
-		d[0] = t
-		lane0 += float64(g[0] * t)
-		t2 := -g[1] / diagonal[1]
-		d[1] = t2
-		lane1 += float64(g[1] * t2)
-		t3 := -g[2] / diagonal[2]
-		d[2] = t3
-		lane2 += float64(g[2] * t3)
-		t4 := -g[3] / diagonal[3]
-		d[3] = t4
-		lane3 += float64(g[3] * t4)
-		t5 := -g[4] / diagonal[4]
-		d[4] = t5
-		lane4 += float64(g[4] * t5)
-		t6 := -g[5] / diagonal[5]
-		d[5] = t6
-		lane5 += float64(g[5] * t6)
-		t7 := -g[6] / diagonal[6]
-		d[6] = t7
-		lane6 += float64(g[6] * t7)
-		t8 := -g[7] / diagonal[7]
-		d[7] = t8
-		lane7 += float64(g[7] * t8)
+	var gd [8]float64
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			gdLane := gd[i&7]
+			t := -g[i] / diagonal[i]
+			d[i] = t
+			gdLane += float64(g[i] * t)
+			t2 := -g[i+8] / diagonal[i+8]
+			d[i+8] = t2
+			gdLane += float64(g[i+8] * t2)
+			t3 := -g[i+16] / diagonal[i+16]
+			d[i+16] = t3
+			gdLane += float64(g[i+16] * t3)
+			t4 := -g[i+24] / diagonal[i+24]
+			d[i+24] = t4
+			gdLane += float64(g[i+24] * t4)
+			t5 := -g[i+32] / diagonal[i+32]
+			d[i+32] = t5
+			gdLane += float64(g[i+32] * t5)
+			t6 := -g[i+40] / diagonal[i+40]
+			d[i+40] = t6
+			gdLane += float64(g[i+40] * t6)
+			t7 := -g[i+48] / diagonal[i+48]
+			d[i+48] = t7
+			gdLane += float64(g[i+48] * t7)
+			t8 := -g[i+56] / diagonal[i+56]
+			d[i+56] = t8
+			gdLane += float64(g[i+56] * t8)
+			gd[i&7] = gdLane
+		}
 	}
-	g, diagonal, d = g[n:], diagonal[n:], d[n:]
-	gd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range g {
+	for i := len(g) &^ 63; i < len(g); i++ {
 		t9 := -g[i] / diagonal[i]
 		d[i] = t9
 		gd[i&7] += float64(g[i] * t9)
@@ -103,15 +75,15 @@ func directionDGo(g, diagonal, d []float64) float64 {
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		sumRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return sum + sumRest
+		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -121,13 +93,37 @@ func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	var sum [8]float64
-	for i := range x {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+		}
+		t2 := x[i+1] + float64(alpha*d[i+1])
+		xNew[i+1] = t2
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+		}
+		t3 := x[i+2] + float64(alpha*d[i+2])
+		xNew[i+2] = t3
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+		}
+		t4 := x[i+3] + float64(alpha*d[i+3])
+		xNew[i+3] = t4
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(x) &^ 3; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		xNew[i] = t5
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+		}
+	}
+	return simd.Extreme(greatest)
 }
 
 // slopeGNewd computes, in one sweep:
@@ -151,23 +147,57 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(gNew) &^ 7
-	for i := 0; i < n; i += 8 {
-		gNew, d := gNew[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(gNew[0] * d[0])
-		lane1 += float64(gNew[1] * d[1])
-		lane2 += float64(gNew[2] * d[2])
-		lane3 += float64(gNew[3] * d[3])
-		lane4 += float64(gNew[4] * d[4])
-		lane5 += float64(gNew[5] * d[5])
-		lane6 += float64(gNew[6] * d[6])
-		lane7 += float64(gNew[7] * d[7])
+	var gNewd [8]float64
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewdLane := gNewd[i&7]
+			gNewdLane += float64(gNew[i] * d[i])
+			gNewdLane += float64(gNew[i+8] * d[i+8])
+			gNewdLane += float64(gNew[i+16] * d[i+16])
+			gNewdLane += float64(gNew[i+24] * d[i+24])
+			gNewdLane += float64(gNew[i+32] * d[i+32])
+			gNewdLane += float64(gNew[i+40] * d[i+40])
+			gNewdLane += float64(gNew[i+48] * d[i+48])
+			gNewdLane += float64(gNew[i+56] * d[i+56])
+			gNewd[i&7] = gNewdLane
+		}
 	}
-	gNew, d = gNew[n:], d[n:]
-	gNewd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range gNew {
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
 		gNewd[i&7] += float64(gNew[i] * d[i])
 	}
 	return simd.Sum8(&gNewd)
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest2(g, x []float64) (greatest2 float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &g[0], &x[0])
+	default:
+		return residualGreatest2Go(g, x)
+	}
+}
+
+func residualGreatest2Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }

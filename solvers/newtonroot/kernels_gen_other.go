@@ -3,10 +3,6 @@
 
 package newtonroot
 
-func startGreatestAVX2(_ int, _, _ *float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
 func directionDAVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
@@ -16,5 +12,9 @@ func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
 }
 
 func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

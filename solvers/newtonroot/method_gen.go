@@ -22,11 +22,7 @@ func (m *method) Allocate(n int) {
 	m.diagonal = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
-	greatest = startGreatest(w.G, w.X)
-	w.Residual = greatest
-}
+func (m *method) Start(_ *solvers.Work) {}
 
 func (m *method) Direction(w *solvers.Work) {
 	var gd float64
@@ -39,9 +35,9 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -54,8 +50,10 @@ func (m *method) Slope(w *solvers.Work) {
 	w.SlopeNew = gNewd
 }
 
-func (m *method) Update(w *solvers.Work) {
+func (m *method) Update(_ *solvers.Work) {}
+
+func (m *method) Residual(w *solvers.Work) {
 	var greatest2 float64
-	greatest2 = startGreatest(w.GNew, w.XNew)
+	greatest2 = residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

@@ -26,7 +26,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Hessian: true, Equ
 var Algorithm = &solvers.Algorithm{
 	Name:   "newton-root",
 	Doc:    "Newton's method for a root of a scalar function h.",
-	Hash:   "336a3c91d63f5c9e",
+	Hash:   "73f10cb4f739139c",
 	Traits: traits,
 	Params: []solvers.Param{},
 	Build: func(values solvers.Values) (solvers.Solver, error) {

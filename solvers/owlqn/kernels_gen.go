@@ -8,62 +8,30 @@ import (
 	"math"
 )
 
-// startGreatest computes, in one sweep:
-//
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
-func startGreatest(x, g, l1 []float64) (greatest float64) {
-	n := len(x)
-	g, l1 = g[:n], l1[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = startGreatest(x[:half], g[:half], l1[:half])
-		greatestRest := startGreatest(x[half:], g[half:], l1[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
-		return startGreatestAVX2(n, &x[0], &g[0], &l1[0])
-	default:
-		return startGreatestGo(x, g, l1)
-	}
-}
-
-func startGreatestGo(x, g, l1 []float64) float64 {
-	g, l1 = g[:len(x)], l1[:len(x)]
-	greatest := math.Inf(-1)
-	for i := range x {
-		greatest = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest)
-	}
-	return simd.Extreme(greatest)
-}
-
 // directionV computes, in one sweep:
 //
 //	left = g + l1 if x > 0 else g - l1
 //	right = g - l1 if x < 0 else g + l1
 //	pg = left if left > 0 else right if right < 0 else 0
 //	v = -pg
-//	q = v
-//	a[i] = rho[i]*(S[i]'*q)
 //	xi = sign(x) if x != 0 else sign(v)
-func directionV(x, g, l1, v, q, sI, xi []float64) (sq float64) {
+func directionV(x, g, l1, v, xi []float64) {
 	n := len(x)
-	g, l1, v, q, sI, xi = g[:n], l1[:n], v[:n], q[:n], sI[:n], xi[:n]
+	g, l1, v, xi = g[:n], l1[:n], v[:n], xi[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sq = directionV(x[:half], g[:half], l1[:half], v[:half], q[:half], sI[:half], xi[:half])
-		sqRest := directionV(x[half:], g[half:], l1[half:], v[half:], q[half:], sI[half:], xi[half:])
-		return sq + sqRest
+		directionV(x[:half], g[:half], l1[:half], v[:half], xi[:half])
+		directionV(x[half:], g[half:], l1[half:], v[half:], xi[half:])
 	case simd.AVX2 && n > 0:
-		return directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &q[0], &sI[0], &xi[0])
+		directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
 	default:
-		return directionVGo(x, g, l1, v, q, sI, xi)
+		directionVGo(x, g, l1, v, xi)
 	}
 }
 
-func directionVGo(x, g, l1, v, q, sI, xi []float64) float64 {
-	g, l1, v, q, sI, xi = g[:len(x)], l1[:len(x)], v[:len(x)], q[:len(x)], sI[:len(x)], xi[:len(x)]
-	var sq [8]float64
+func directionVGo(x, g, l1, v, xi []float64) {
+	g, l1, v, xi = g[:len(x)], l1[:len(x)], v[:len(x)], xi[:len(x)]
 	for i := range x {
 		t := x[i] > 0
 		t2 := g[i] + l1[i]
@@ -74,237 +42,51 @@ func directionVGo(x, g, l1, v, q, sI, xi []float64) float64 {
 		pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
 		t5 := -pg
 		v[i] = t5
-		q[i] = t5
-		sq[i&7] += float64(sI[i] * t5)
 		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
 	}
-	return simd.Sum8(&sq)
-}
-
-// directionQ computes, in one sweep:
-//
-//	q = q - a[i]*Y[i]
-//	a[i] = rho[i]*(S[i]'*q)
-func directionQ(q, yPrevious, sI []float64, aPrevious float64) (sq float64) {
-	n := len(q)
-	yPrevious, sI = yPrevious[:n], sI[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		sq = directionQ(q[:half], yPrevious[:half], sI[:half], aPrevious)
-		sqRest := directionQ(q[half:], yPrevious[half:], sI[half:], aPrevious)
-		return sq + sqRest
-	case simd.AVX2 && n > 0:
-		return directionQAVX2(n, &q[0], &yPrevious[0], &sI[0], aPrevious)
-	default:
-		return directionQGo(q, yPrevious, sI, aPrevious)
-	}
-}
-
-func directionQGo(q, yPrevious, sI []float64, aPrevious float64) float64 {
-	yPrevious, sI = yPrevious[:len(q)], sI[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, yPrevious, sI := q[i:i+8:i+8], yPrevious[i:i+8:i+8], sI[i:i+8:i+8]
-		t := q[0] - float64(aPrevious*yPrevious[0])
-		q[0] = t
-		lane0 += float64(sI[0] * t)
-		t2 := q[1] - float64(aPrevious*yPrevious[1])
-		q[1] = t2
-		lane1 += float64(sI[1] * t2)
-		t3 := q[2] - float64(aPrevious*yPrevious[2])
-		q[2] = t3
-		lane2 += float64(sI[2] * t3)
-		t4 := q[3] - float64(aPrevious*yPrevious[3])
-		q[3] = t4
-		lane3 += float64(sI[3] * t4)
-		t5 := q[4] - float64(aPrevious*yPrevious[4])
-		q[4] = t5
-		lane4 += float64(sI[4] * t5)
-		t6 := q[5] - float64(aPrevious*yPrevious[5])
-		q[5] = t6
-		lane5 += float64(sI[5] * t6)
-		t7 := q[6] - float64(aPrevious*yPrevious[6])
-		q[6] = t7
-		lane6 += float64(sI[6] * t7)
-		t8 := q[7] - float64(aPrevious*yPrevious[7])
-		q[7] = t8
-		lane7 += float64(sI[7] * t8)
-	}
-	q, yPrevious, sI = q[n:], yPrevious[n:], sI[n:]
-	sq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		t9 := q[i] - float64(aPrevious*yPrevious[i])
-		q[i] = t9
-		sq[i&7] += float64(sI[i] * t9)
-	}
-	return simd.Sum8(&sq)
-}
-
-// directionQ2 computes, in one sweep:
-//
-//	q = q - a[i]*Y[i]
-//	q = scale*q
-//	b = rho[i]*(Y[i]'*q)
-func directionQ2(q, yI, yI2 []float64, aI, scale float64) (yq float64) {
-	n := len(q)
-	yI, yI2 = yI[:n], yI2[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		yq = directionQ2(q[:half], yI[:half], yI2[:half], aI, scale)
-		yqRest := directionQ2(q[half:], yI[half:], yI2[half:], aI, scale)
-		return yq + yqRest
-	case simd.AVX2 && n > 0:
-		return directionQ2AVX2(n, &q[0], &yI[0], &yI2[0], scale, aI)
-	default:
-		return directionQ2Go(q, yI, yI2, scale, aI)
-	}
-}
-
-func directionQ2Go(q, yI, yI2 []float64, scale, aI float64) float64 {
-	yI, yI2 = yI[:len(q)], yI2[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, yI, yI2 := q[i:i+8:i+8], yI[i:i+8:i+8], yI2[i:i+8:i+8]
-		q2 := q[0] - float64(aI*yI[0])
-		t := float64(scale * q2)
-		q[0] = t
-		lane0 += float64(yI2[0] * t)
-		q3 := q[1] - float64(aI*yI[1])
-		t2 := float64(scale * q3)
-		q[1] = t2
-		lane1 += float64(yI2[1] * t2)
-		q4 := q[2] - float64(aI*yI[2])
-		t3 := float64(scale * q4)
-		q[2] = t3
-		lane2 += float64(yI2[2] * t3)
-		q5 := q[3] - float64(aI*yI[3])
-		t4 := float64(scale * q5)
-		q[3] = t4
-		lane3 += float64(yI2[3] * t4)
-		q6 := q[4] - float64(aI*yI[4])
-		t5 := float64(scale * q6)
-		q[4] = t5
-		lane4 += float64(yI2[4] * t5)
-		q7 := q[5] - float64(aI*yI[5])
-		t6 := float64(scale * q7)
-		q[5] = t6
-		lane5 += float64(yI2[5] * t6)
-		q8 := q[6] - float64(aI*yI[6])
-		t7 := float64(scale * q8)
-		q[6] = t7
-		lane6 += float64(yI2[6] * t7)
-		q9 := q[7] - float64(aI*yI[7])
-		t8 := float64(scale * q9)
-		q[7] = t8
-		lane7 += float64(yI2[7] * t8)
-	}
-	q, yI, yI2 = q[n:], yI[n:], yI2[n:]
-	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		q10 := q[i] - float64(aI*yI[i])
-		t9 := float64(scale * q10)
-		q[i] = t9
-		yq[i&7] += float64(yI2[i] * t9)
-	}
-	return simd.Sum8(&yq)
-}
-
-// directionQ3 computes, in one sweep:
-//
-//	q = q + (a[i] - b)*S[i]
-//	b = rho[i]*(Y[i]'*q)
-func directionQ3(q, sPrevious2, yI2 []float64, aPrevious2, b float64) (yq float64) {
-	n := len(q)
-	sPrevious2, yI2 = sPrevious2[:n], yI2[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		yq = directionQ3(q[:half], sPrevious2[:half], yI2[:half], aPrevious2, b)
-		yqRest := directionQ3(q[half:], sPrevious2[half:], yI2[half:], aPrevious2, b)
-		return yq + yqRest
-	case simd.AVX2 && n > 0:
-		return directionQ3AVX2(n, &q[0], &sPrevious2[0], &yI2[0], aPrevious2-b)
-	default:
-		return directionQ3Go(q, sPrevious2, yI2, aPrevious2-b)
-	}
-}
-
-func directionQ3Go(q, sPrevious2, yI2 []float64, c float64) float64 {
-	sPrevious2, yI2 = sPrevious2[:len(q)], yI2[:len(q)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(q) &^ 7
-	for i := 0; i < n; i += 8 {
-		q, sPrevious2, yI2 := q[i:i+8:i+8], sPrevious2[i:i+8:i+8], yI2[i:i+8:i+8]
-		t := q[0] + float64(c*sPrevious2[0])
-		q[0] = t
-		lane0 += float64(yI2[0] * t)
-		t2 := q[1] + float64(c*sPrevious2[1])
-		q[1] = t2
-		lane1 += float64(yI2[1] * t2)
-		t3 := q[2] + float64(c*sPrevious2[2])
-		q[2] = t3
-		lane2 += float64(yI2[2] * t3)
-		t4 := q[3] + float64(c*sPrevious2[3])
-		q[3] = t4
-		lane3 += float64(yI2[3] * t4)
-		t5 := q[4] + float64(c*sPrevious2[4])
-		q[4] = t5
-		lane4 += float64(yI2[4] * t5)
-		t6 := q[5] + float64(c*sPrevious2[5])
-		q[5] = t6
-		lane5 += float64(yI2[5] * t6)
-		t7 := q[6] + float64(c*sPrevious2[6])
-		q[6] = t7
-		lane6 += float64(yI2[6] * t7)
-		t8 := q[7] + float64(c*sPrevious2[7])
-		q[7] = t8
-		lane7 += float64(yI2[7] * t8)
-	}
-	q, sPrevious2, yI2 = q[n:], sPrevious2[n:], yI2[n:]
-	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range q {
-		t9 := q[i] + float64(c*sPrevious2[i])
-		q[i] = t9
-		yq[i&7] += float64(yI2[i] * t9)
-	}
-	return simd.Sum8(&yq)
 }
 
 // directionD computes, in one sweep:
 //
-//	q = q + (a[i] - b)*S[i]
 //	d = q if sign(q) == sign(v) or l1 == 0 else 0
 //	_slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
-func directionD(q, sI2, v, l1, d, x, g []float64, aI2, b float64) (sum float64) {
-	n := len(q)
-	sI2, v, l1, d, x, g = sI2[:n], v[:n], l1[:n], d[:n], x[:n], g[:n]
+func directionD(d, v, l1, x, g []float64) (sumTile float64) {
+	n := len(d)
+	v, l1, x, g = v[:n], l1[:n], x[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = directionD(q[:half], sI2[:half], v[:half], l1[:half], d[:half], x[:half], g[:half], aI2, b)
-		sumRest := directionD(q[half:], sI2[half:], v[half:], l1[half:], d[half:], x[half:], g[half:], aI2, b)
-		return sum + sumRest
+		sumTile = directionD(d[:half], v[:half], l1[:half], x[:half], g[:half])
+		sumTileRest := directionD(d[half:], v[half:], l1[half:], x[half:], g[half:])
+		return sumTile + sumTileRest
 	case simd.AVX2 && n > 0:
-		return directionDAVX2(n, &q[0], &sI2[0], &v[0], &l1[0], &d[0], &x[0], &g[0], aI2-b)
+		return directionDAVX2(n, &d[0], &v[0], &l1[0], &x[0], &g[0])
 	default:
-		return directionDGo(q, sI2, v, l1, d, x, g, aI2-b)
+		return directionDGo(d, v, l1, x, g)
 	}
 }
 
-func directionDGo(q, sI2, v, l1, d, x, g []float64, c float64) float64 {
-	sI2, v, l1, d, x, g = sI2[:len(q)], v[:len(q)], l1[:len(q)], d[:len(q)], x[:len(q)], g[:len(q)]
-	var sum [8]float64
-	for i := range q {
-		q2 := q[i] + float64(c*sI2[i])
-		t := fmath.If(fmath.If(q2 > 0, 1, fmath.If(q2 < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q2, 0)
-		d[i] = t
-		sum[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) * t)
+func directionDGo(d, v, l1, x, g []float64) float64 {
+	v, l1, x, g = v[:len(d)], l1[:len(d)], x[:len(d)], g[:len(d)]
+	var sumTile [8]float64
+	for first := 0; first < len(d)-15; first += 16 {
+		for i := first; i < first+8 && i < len(d)-8; i++ {
+			sumTileLane := sumTile[i&7]
+			t := fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, d[i], 0)
+			d[i] = t
+			sumTileLane += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) * t)
+			t2 := fmath.If(fmath.If(d[i+8] > 0, 1, fmath.If(d[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, d[i+8], 0)
+			d[i+8] = t2
+			sumTileLane += float64(fmath.If(fmath.If(x[i+8] != 0, x[i+8], t2) > 0, g[i+8]+l1[i+8], g[i+8]-l1[i+8]) * t2)
+			sumTile[i&7] = sumTileLane
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(d) &^ 15; i < len(d); i++ {
+		t3 := fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, d[i], 0)
+		d[i] = t3
+		sumTile[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t3) > 0, g[i]+l1[i], g[i]-l1[i]) * t3)
+	}
+	return simd.Sum8(&sumTile)
 }
 
 // directionDd computes, in one sweep:
@@ -326,76 +108,25 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(d) &^ 7
-	for i := 0; i < n; i += 8 {
-		d := d[i : i+8 : i+8]
-		lane0 += float64(d[0] * d[0])
-		lane1 += float64(d[1] * d[1])
-		lane2 += float64(d[2] * d[2])
-		lane3 += float64(d[3] * d[3])
-		lane4 += float64(d[4] * d[4])
-		lane5 += float64(d[5] * d[5])
-		lane6 += float64(d[6] * d[6])
-		lane7 += float64(d[7] * d[7])
+	var dd [8]float64
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			ddLane := dd[i&7]
+			ddLane += float64(d[i] * d[i])
+			ddLane += float64(d[i+8] * d[i+8])
+			ddLane += float64(d[i+16] * d[i+16])
+			ddLane += float64(d[i+24] * d[i+24])
+			ddLane += float64(d[i+32] * d[i+32])
+			ddLane += float64(d[i+40] * d[i+40])
+			ddLane += float64(d[i+48] * d[i+48])
+			ddLane += float64(d[i+56] * d[i+56])
+			dd[i&7] = ddLane
+		}
 	}
-	d = d[n:]
-	dd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range d {
+	for i := len(d) &^ 63; i < len(d); i++ {
 		dd[i&7] += float64(d[i] * d[i])
 	}
 	return simd.Sum8(&dd)
-}
-
-// directionV2 computes, in one sweep:
-//
-//	left = g + l1 if x > 0 else g - l1
-//	right = g - l1 if x < 0 else g + l1
-//	pg = left if left > 0 else right if right < 0 else 0
-//	v = -pg
-//	q = v
-//	q = scale*q
-//	d = q if sign(q) == sign(v) or l1 == 0 else 0
-//	xi = sign(x) if x != 0 else sign(v)
-//	_slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
-func directionV2(x, g, l1, v, d, xi []float64, scale float64) (sum float64) {
-	n := len(x)
-	g, l1, v, d, xi = g[:n], l1[:n], v[:n], d[:n], xi[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		sum = directionV2(x[:half], g[:half], l1[:half], v[:half], d[:half], xi[:half], scale)
-		sumRest := directionV2(x[half:], g[half:], l1[half:], v[half:], d[half:], xi[half:], scale)
-		return sum + sumRest
-	case simd.AVX2 && n > 0:
-		return directionV2AVX2(n, &x[0], &g[0], &l1[0], &v[0], &d[0], &xi[0], scale)
-	default:
-		return directionV2Go(x, g, l1, v, d, xi, scale)
-	}
-}
-
-func directionV2Go(x, g, l1, v, d, xi []float64, scale float64) float64 {
-	g, l1, v, d, xi = g[:len(x)], l1[:len(x)], v[:len(x)], d[:len(x)], xi[:len(x)]
-	var sum [4]float64
-	for i := range x {
-		t := x[i] > 0
-		t2 := g[i] + l1[i]
-		t3 := g[i] - l1[i]
-		left := fmath.If(t, t2, t3)
-		t4 := x[i] < 0
-		right := fmath.If(t4, t3, t2)
-		pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
-		q := -pg
-		v[i] = q
-		q2 := float64(scale * q)
-		t5 := fmath.If(q > 0, 1, fmath.If(q < 0, -1, 0))
-		t6 := fmath.If(fmath.If(q2 > 0, 1, fmath.If(q2 < 0, -1, 0)) == t5 || l1[i] == 0, q2, 0)
-		d[i] = t6
-		t7 := x[i] != 0
-		xi[i] = fmath.If(t7, fmath.If(t, 1, fmath.If(t4, -1, 0)), t5)
-		sum[i&3] += float64(fmath.If(fmath.If(t7, x[i], t6) > 0, t2, t3) * t6)
-	}
-	return simd.Sum4(&sum)
 }
 
 // trialXNew computes, in one sweep:
@@ -403,15 +134,15 @@ func directionV2Go(x, g, l1, v, d, xi []float64, scale float64) float64 {
 //	x_new = x + alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
-func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (sum2, sum3 float64) {
+func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 float64) {
 	n := len(x)
 	d, xi, l1, xNew = d[:n], xi[:n], l1[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum2, sum3 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
-		sum2Rest, sum3Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
-		return sum2 + sum2Rest, sum3 + sum3Rest
+		greatest, sum2 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
+		greatestRest, sum2Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
@@ -421,58 +152,80 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (sum2, sum3 float64)
 
 func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64) {
 	d, xi, l1, xNew = d[:len(x)], xi[:len(x)], l1[:len(x)], xNew[:len(x)]
+	greatest := math.Inf(-1)
 	var sum2 [8]float64
-	var sum3 [8]float64
-	for i := range x {
-		t := x[i] + float64(alpha*d[i])
-		t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
-		xNew[i] = t2
-		sum2[i&7] += fmath.If(t2 != x[i], 1, 0)
-		sum3[i&7] += float64(l1[i] * math.Abs(t2))
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+8 && i < len(x)-8; i++ {
+			sum2Lane := sum2[i&7]
+			t := x[i] + float64(alpha*d[i])
+			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+			xNew[i] = t2
+			if greatest < 1 {
+				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+			}
+			sum2Lane += float64(l1[i] * math.Abs(t2))
+			t3 := x[i+8] + float64(alpha*d[i+8])
+			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1, fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
+			xNew[i+8] = t4
+			if greatest < 1 {
+				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
+			}
+			sum2Lane += float64(l1[i+8] * math.Abs(t4))
+			sum2[i&7] = sum2Lane
+		}
 	}
-	return simd.Sum8(&sum2), simd.Sum8(&sum3)
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		t6 := fmath.If(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t5, 0)
+		xNew[i] = t6
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
+		}
+		sum2[i&7] += float64(l1[i] * math.Abs(t6))
+	}
+	return simd.Extreme(greatest), simd.Sum8(&sum2)
 }
 
-// acceptSum4 computes, in one sweep:
+// acceptSum3 computes, in one sweep:
 //
 //	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
-func acceptSum4(v, xNew, x []float64) (sum4 float64) {
+func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 	n := len(v)
 	xNew, x = xNew[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum4 = acceptSum4(v[:half], xNew[:half], x[:half])
-		sum4Rest := acceptSum4(v[half:], xNew[half:], x[half:])
-		return sum4 + sum4Rest
+		sum3 = acceptSum3(v[:half], xNew[:half], x[:half])
+		sum3Rest := acceptSum3(v[half:], xNew[half:], x[half:])
+		return sum3 + sum3Rest
 	case simd.AVX2 && n > 0:
-		return acceptSum4AVX2(n, &v[0], &xNew[0], &x[0])
+		return acceptSum3AVX2(n, &v[0], &xNew[0], &x[0])
 	default:
-		return acceptSum4Go(v, xNew, x)
+		return acceptSum3Go(v, xNew, x)
 	}
 }
 
-func acceptSum4Go(v, xNew, x []float64) float64 {
+func acceptSum3Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v, xNew, x := v[i:i+8:i+8], xNew[i:i+8:i+8], x[i:i+8:i+8]
-		lane0 += float64(v[0] * (xNew[0] - x[0]))
-		lane1 += float64(v[1] * (xNew[1] - x[1]))
-		lane2 += float64(v[2] * (xNew[2] - x[2]))
-		lane3 += float64(v[3] * (xNew[3] - x[3]))
-		lane4 += float64(v[4] * (xNew[4] - x[4]))
-		lane5 += float64(v[5] * (xNew[5] - x[5]))
-		lane6 += float64(v[6] * (xNew[6] - x[6]))
-		lane7 += float64(v[7] * (xNew[7] - x[7]))
+	var sum3 [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			sum3Lane := sum3[i&7]
+			sum3Lane += float64(v[i] * (xNew[i] - x[i]))
+			sum3Lane += float64(v[i+8] * (xNew[i+8] - x[i+8]))
+			sum3Lane += float64(v[i+16] * (xNew[i+16] - x[i+16]))
+			sum3Lane += float64(v[i+24] * (xNew[i+24] - x[i+24]))
+			sum3Lane += float64(v[i+32] * (xNew[i+32] - x[i+32]))
+			sum3Lane += float64(v[i+40] * (xNew[i+40] - x[i+40]))
+			sum3Lane += float64(v[i+48] * (xNew[i+48] - x[i+48]))
+			sum3Lane += float64(v[i+56] * (xNew[i+56] - x[i+56]))
+			sum3[i&7] = sum3Lane
+		}
 	}
-	v, xNew, x = v[n:], xNew[n:], x[n:]
-	sum4 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
-		sum4[i&7] += float64(v[i] * (xNew[i] - x[i]))
+	for i := len(v) &^ 63; i < len(v); i++ {
+		sum3[i&7] += float64(v[i] * (xNew[i] - x[i]))
 	}
-	return simd.Sum8(&sum4)
+	return simd.Sum8(&sum3)
 }
 
 // acceptVd computes, in one sweep:
@@ -496,64 +249,159 @@ func acceptVd(v, d []float64) (vd float64) {
 
 func acceptVdGo(v, d []float64) float64 {
 	d = d[:len(v)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v, d := v[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(v[0] * d[0])
-		lane1 += float64(v[1] * d[1])
-		lane2 += float64(v[2] * d[2])
-		lane3 += float64(v[3] * d[3])
-		lane4 += float64(v[4] * d[4])
-		lane5 += float64(v[5] * d[5])
-		lane6 += float64(v[6] * d[6])
-		lane7 += float64(v[7] * d[7])
+	var vd [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			vdLane := vd[i&7]
+			vdLane += float64(v[i] * d[i])
+			vdLane += float64(v[i+8] * d[i+8])
+			vdLane += float64(v[i+16] * d[i+16])
+			vdLane += float64(v[i+24] * d[i+24])
+			vdLane += float64(v[i+32] * d[i+32])
+			vdLane += float64(v[i+40] * d[i+40])
+			vdLane += float64(v[i+48] * d[i+48])
+			vdLane += float64(v[i+56] * d[i+56])
+			vd[i&7] = vdLane
+		}
 	}
-	v, d = v[n:], d[n:]
-	vd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
+	for i := len(v) &^ 63; i < len(v); i++ {
 		vd[i&7] += float64(v[i] * d[i])
 	}
 	return simd.Sum8(&vd)
 }
 
-// updateS computes, in one sweep:
+// updateX computes, in one sweep:
 //
-//	s = x_new - x
-//	y = g_new - g
+//	s = x_new - x, in place of x
+//	y = g_new - g, in place of g
 //	if y'*s > skip*norm(s)*norm(y):
-//	_residual = max((abs(g_new + l1 if x_new > 0 else g_new - l1) if x_new != 0 else max(abs(g_new) - l1, 0)) .* max(abs(x_new), 1))
-func updateS(xNew, x, s, gNew, g, y, l1 []float64) (ys, ss, yy, greatest2 float64) {
+func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 	n := len(xNew)
-	x, s, gNew, g, y, l1 = x[:n], s[:n], gNew[:n], g[:n], y[:n], l1[:n]
+	x, gNew, g = x[:n], gNew[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ys, ss, yy, greatest2 = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half], l1[:half])
-		ysRest, ssRest, yyRest, greatest2Rest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:], l1[half:])
-		return ys + ysRest, ss + ssRest, yy + yyRest, fmath.Max(greatest2, greatest2Rest)
+		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
+		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
+		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n > 0:
-		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0], &l1[0])
+		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
-		return updateSGo(xNew, x, s, gNew, g, y, l1)
+		return updateXGo(xNew, x, gNew, g)
 	}
 }
 
-func updateSGo(xNew, x, s, gNew, g, y, l1 []float64) (float64, float64, float64, float64) {
-	x, s, gNew, g, y, l1 = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)], l1[:len(xNew)]
+func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
+	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
 	var ys [4]float64
 	var ss [4]float64
 	var yy [4]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		t := xNew[i] - x[i]
-		s[i] = t
-		t2 := gNew[i] - g[i]
-		y[i] = t2
-		ys[i&3] += float64(t2 * t)
-		ss[i&3] += float64(t * t)
-		yy[i&3] += float64(t2 * t2)
-		greatest2 = fmath.Max(float64(fmath.If(xNew[i] != 0, math.Abs(fmath.If(xNew[i] > 0, gNew[i]+l1[i], gNew[i]-l1[i])), fmath.Max(math.Abs(gNew[i])-l1[i], 0))*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+	for first := 0; first < len(xNew)-31; first += 32 {
+		for i := first; i < first+4 && i < len(xNew)-28; i++ {
+			ysLane := ys[i&3]
+			ssLane := ss[i&3]
+			yyLane := yy[i&3]
+			t := xNew[i] - x[i]
+			x[i] = t
+			t2 := gNew[i] - g[i]
+			g[i] = t2
+			ysLane += float64(t2 * t)
+			ssLane += float64(t * t)
+			yyLane += float64(t2 * t2)
+			t3 := xNew[i+4] - x[i+4]
+			x[i+4] = t3
+			t4 := gNew[i+4] - g[i+4]
+			g[i+4] = t4
+			ysLane += float64(t4 * t3)
+			ssLane += float64(t3 * t3)
+			yyLane += float64(t4 * t4)
+			t5 := xNew[i+8] - x[i+8]
+			x[i+8] = t5
+			t6 := gNew[i+8] - g[i+8]
+			g[i+8] = t6
+			ysLane += float64(t6 * t5)
+			ssLane += float64(t5 * t5)
+			yyLane += float64(t6 * t6)
+			t7 := xNew[i+12] - x[i+12]
+			x[i+12] = t7
+			t8 := gNew[i+12] - g[i+12]
+			g[i+12] = t8
+			ysLane += float64(t8 * t7)
+			ssLane += float64(t7 * t7)
+			yyLane += float64(t8 * t8)
+			t9 := xNew[i+16] - x[i+16]
+			x[i+16] = t9
+			t10 := gNew[i+16] - g[i+16]
+			g[i+16] = t10
+			ysLane += float64(t10 * t9)
+			ssLane += float64(t9 * t9)
+			yyLane += float64(t10 * t10)
+			t11 := xNew[i+20] - x[i+20]
+			x[i+20] = t11
+			t12 := gNew[i+20] - g[i+20]
+			g[i+20] = t12
+			ysLane += float64(t12 * t11)
+			ssLane += float64(t11 * t11)
+			yyLane += float64(t12 * t12)
+			t13 := xNew[i+24] - x[i+24]
+			x[i+24] = t13
+			t14 := gNew[i+24] - g[i+24]
+			g[i+24] = t14
+			ysLane += float64(t14 * t13)
+			ssLane += float64(t13 * t13)
+			yyLane += float64(t14 * t14)
+			t15 := xNew[i+28] - x[i+28]
+			x[i+28] = t15
+			t16 := gNew[i+28] - g[i+28]
+			g[i+28] = t16
+			ysLane += float64(t16 * t15)
+			ssLane += float64(t15 * t15)
+			yyLane += float64(t16 * t16)
+			ys[i&3] = ysLane
+			ss[i&3] = ssLane
+			yy[i&3] = yyLane
+		}
 	}
-	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 31; i < len(xNew); i++ {
+		t17 := xNew[i] - x[i]
+		x[i] = t17
+		t18 := gNew[i] - g[i]
+		g[i] = t18
+		ys[i&3] += float64(t18 * t17)
+		ss[i&3] += float64(t17 * t17)
+		yy[i&3] += float64(t18 * t18)
+	}
+	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
+	n := len(x)
+	g, l1 = g[:n], l1[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half])
+		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
+	default:
+		return residualGreatest2Go(x, g, l1)
+	}
+}
+
+func residualGreatest2Go(x, g, l1 []float64) float64 {
+	g, l1 = g[:len(x)], l1[:len(x)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(x)-1; i += 2 {
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+	}
+	for i := len(x) &^ 1; i < len(x); i++ {
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }

@@ -3,27 +3,11 @@
 
 package owlqn
 
-func startGreatestAVX2(_ int, _, _, _ *float64) (_ float64) {
+func directionVAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVAVX2(_ int, _, _, _, _, _, _, _ *float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ2AVX2(_ int, _, _, _ *float64, _, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionQ3AVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionDAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (_ float64) {
+func directionDAVX2(_ int, _, _, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -31,15 +15,11 @@ func directionDdAVX2(_ int, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionV2AVX2(_ int, _, _, _, _, _, _ *float64, _ float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
 func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum4AVX2(_ int, _, _, _ *float64) (_ float64) {
+func acceptSum3AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -47,6 +27,10 @@ func acceptVdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -4,6 +4,7 @@ package owlqn
 
 import (
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/panel"
 	"github.com/optbench/optbench/solvers/store"
 	"math"
 )
@@ -11,21 +12,23 @@ import (
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
 	S        [][]float64
+	SY       panel.Gram
+	SWeights []float64
+	Sv       []float64
 	Y        [][]float64
+	YWeights []float64
+	Yq2      []float64
 	history  store.Ring
 	a        []float64
 	alpha0   float64
 	decrease float64
 	gamma    float64
 	memory   float64
-	q        []float64
 	rho      []float64
-	s        []float64
 	scale    float64
 	skip     float64
 	v        []float64
 	xi       []float64
-	y        []float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -40,83 +43,77 @@ func newMethod(values solvers.Values) *method {
 
 func (m *method) Allocate(n int) {
 	m.S = store.Vectors(int(m.memory), n)
+	m.SY = panel.NewGram(int(m.memory))
+	m.SWeights = make([]float64, int(m.memory))
+	m.Sv = make([]float64, int(m.memory))
 	m.Y = store.Vectors(int(m.memory), n)
+	m.YWeights = make([]float64, int(m.memory))
+	m.Yq2 = make([]float64, int(m.memory))
 	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
-	m.q = store.Vector(n)
 	m.rho = make([]float64, int(m.memory))
-	m.s = store.Vector(n)
 	m.v = store.Vector(n)
 	m.xi = store.Vector(n)
-	m.y = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
+func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
 	m.scale = 1.0
-	greatest = startGreatest(w.X, w.G, w.L1)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var i, i2, previous, previous2 int
-	var Sq, Yq, b, chosen, dd, sum float64
-	if float64(m.history.Stored) > 0 {
-		i = m.history.Newest
-		i2 = m.history.Oldest
-		w.Search = 1.0
-		Sq = directionV(w.X, w.G, w.L1, m.v, m.q, m.S[i], m.xi)
-		for i != m.history.Oldest {
-			previous = i
-			i = m.history.Older(i)
-			m.a[previous] = float64(m.rho[previous] * Sq)
-			Sq = directionQ(m.q, m.Y[previous], m.S[i], m.a[previous])
-		}
-		m.a[i] = float64(m.rho[i] * Sq)
-		Yq = directionQ2(m.q, m.Y[i], m.Y[i2], m.a[i], m.scale)
-		for i2 != m.history.Newest {
-			previous2 = i2
-			i2 = m.history.Newer(i2)
-			b = float64(m.rho[previous2] * Yq)
-			Yq = directionQ3(m.q, m.S[previous2], m.Y[i2], m.a[previous2], b)
-		}
-		b = float64(m.rho[i2] * Yq)
-		sum = directionD(m.q, m.S[i2], m.v, w.L1, w.D, w.X, w.G, m.a[i2], b)
-		if w.K == 0 {
-			dd = directionDd(w.D)
-			chosen = m.alpha0 / math.Sqrt(dd)
-		} else {
-			chosen = 1.0
-		}
-		w.Alpha = chosen
-		w.Slope = sum
-	} else {
-		w.Search = 1.0
-		sum = directionV2(w.X, w.G, w.L1, m.v, w.D, m.xi, m.scale)
-		if w.K == 0 {
-			dd = directionDd(w.D)
-			chosen = m.alpha0 / math.Sqrt(dd)
-		} else {
-			chosen = 1.0
-		}
-		w.Alpha = chosen
-		w.Slope = sum
+	var i, i2 int
+	var Sq, Yq, b, chosen, dd, earlier, earlier2, sum, sumTile float64
+	w.Search = 1.0
+	for from, to := range panel.Tiles(len(m.S[0])) {
+		directionV(w.X[from:to], w.G[from:to], w.L1[from:to], m.v[from:to], m.xi[from:to])
+		panel.Dots(from, to, m.S, &m.history, m.v, m.Sv)
+		m.SY.Extend(from, to, m.S, m.Y, &m.history)
 	}
+	for i = range m.history.FromNewest() {
+		earlier = m.SY.Newer(&m.history, i, m.YWeights)
+		Sq = m.Sv[i] + earlier
+		m.a[i] = float64(m.rho[i] * Sq)
+		m.YWeights[i] = -m.a[i]
+	}
+	for from, to := range panel.Tiles(len(m.Y[0])) {
+		panel.Combine(from, to, m.Y, &m.history, m.YWeights, 1.0, m.v, w.D)
+		panel.Dots(from, to, m.Y, &m.history, w.D, m.Yq2)
+	}
+	for i2 = range m.history.FromOldest() {
+		earlier2 = m.SY.Older(&m.history, i2, m.SWeights)
+		Yq = float64(m.scale*m.Yq2[i2]) + earlier2
+		b = float64(m.rho[i2] * Yq)
+		m.SWeights[i2] = m.a[i2] - b
+	}
+	sum = 0.0
+	for from, to := range panel.Tiles(len(m.S[0])) {
+		panel.Combine(from, to, m.S, &m.history, m.SWeights, m.scale, w.D, w.D)
+		sumTile = directionD(w.D[from:to], m.v[from:to], w.L1[from:to], w.X[from:to], w.G[from:to])
+		sum += sumTile
+	}
+	if w.K == 0 {
+		dd = directionDd(w.D)
+		chosen = m.alpha0 / math.Sqrt(dd)
+	} else {
+		chosen = 1.0
+	}
+	w.Alpha = chosen
+	w.Slope = sum
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum2, sum3 float64
-	sum2, sum3 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
-	w.Moved = sum2 > 0
-	w.PenaltyNew = sum3
+	var greatest, sum2 float64
+	greatest, sum2 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
+	w.PenaltyNew = sum2
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var chosen2, sum4, vd float64
+	var chosen2, sum3, vd float64
 	if m.decrease == 0 {
-		sum4 = acceptSum4(m.v, w.XNew, w.X)
-		chosen2 = sum4
+		sum3 = acceptSum3(m.v, w.XNew, w.X)
+		chosen2 = sum3
 	} else {
 		vd = acceptVd(m.v, w.D)
 		chosen2 = float64(w.Alpha * vd)
@@ -131,15 +128,20 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var c, greatest2, ss, ys, yy float64
-	ys, ss, yy, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, w.L1)
+	var c, ss, ys, yy float64
+	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
 		c = 1 / ys
 		m.history.Push()
-		m.S[m.history.Newest], m.s = m.s, m.S[m.history.Newest]
-		m.Y[m.history.Newest], m.y = m.y, m.Y[m.history.Newest]
+		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
+		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
 		m.rho[m.history.Newest] = c
 		m.scale = ys / yy
 	}
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.X, w.G, w.L1)
 	w.Residual = greatest2
 }

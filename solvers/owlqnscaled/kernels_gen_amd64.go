@@ -6,7 +6,7 @@ package owlqnscaled
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startCAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func startCAVX2(n0 int, a0 *float64)
 
 //go:noescape
 func directionPgAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64)
@@ -48,7 +48,7 @@ func directionQOn6AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
 //go:noescape
-func acceptSum6AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func acceptSum5AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
 func acceptVdAVX2(n0 int, a0, a1 *float64) (r0 float64)
@@ -57,7 +57,10 @@ func acceptVdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 func updateCAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
-func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 float64)
+func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
+
+//go:noescape
+func residualGreatest2AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 func init() {
 	simd.Register("owlqn-scaled.yaml", []simd.Kernel{
@@ -75,9 +78,10 @@ func init() {
 		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 		{Name: "directionQOn6", Go: directionQOn6Go, AVX2: directionQOn6AVX2},
 		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "acceptSum6", Go: acceptSum6Go, AVX2: acceptSum6AVX2},
+		{Name: "acceptSum5", Go: acceptSum5Go, AVX2: acceptSum5AVX2},
 		{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
 		{Name: "updateC", Go: updateCGo, AVX2: updateCAVX2},
-		{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
+		{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 	})
 }

@@ -3,7 +3,7 @@
 
 package owlqnscaled
 
-func startCAVX2(_ int, _, _, _, _ *float64) (_ float64) {
+func startCAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -59,7 +59,7 @@ func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum6AVX2(_ int, _, _, _ *float64) (_ float64) {
+func acceptSum5AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -71,6 +71,10 @@ func updateCAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -32,7 +32,6 @@ type method struct {
 	q         []float64
 	qOn       []float64
 	retain    float64
-	s         []float64
 	skip      float64
 	subset    store.Subset
 	v         []float64
@@ -40,7 +39,6 @@ type method struct {
 	vOn       []float64
 	w2        []float64
 	xi        []float64
-	y         []float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -68,23 +66,19 @@ func (m *method) Allocate(n int) {
 	m.pg = store.Vector(n)
 	m.q = store.Vector(n)
 	m.qOn = store.Vector(n)
-	m.s = store.Vector(n)
 	m.subset = store.NewSubset(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.vOn = store.Vector(n)
 	m.w2 = make([]float64, int(m.memory))
 	m.xi = store.Vector(n)
-	m.y = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
+func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
 	m.due = 0.0
 	m.jammed = 0.0
-	greatest = startC(m.C, w.X, w.G, w.L1)
-	w.Residual = greatest
+	startC(m.C)
 }
 
 func (m *method) Direction(w *solvers.Work) {
@@ -168,17 +162,17 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum4, sum5 float64
-	sum4, sum5 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
-	w.Moved = sum4 > 0
-	w.PenaltyNew = sum5
+	var greatest, sum4 float64
+	greatest, sum4 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
+	w.PenaltyNew = sum4
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var chosen2, sum6, vd float64
+	var chosen2, sum5, vd float64
 	if m.decrease == 0 {
-		sum6 = acceptSum6(m.v, w.XNew, w.X)
-		chosen2 = sum6
+		sum5 = acceptSum5(m.v, w.XNew, w.X)
+		chosen2 = sum5
 	} else {
 		vd = acceptVd(m.v, w.D)
 		chosen2 = float64(w.Alpha * vd)
@@ -193,17 +187,22 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var greatest2, ss, ys, yy float64
+	var ss, ys, yy float64
 	m.jammed = fmath.If(w.Alpha < m.jam && m.jammed == 0, 1, 0)
 	if w.K == m.due {
 		m.due = float64(4 * (m.due + 1))
 		updateC(m.c, m.C)
 	}
-	ys, ss, yy, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, w.L1)
+	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
 		m.history.Push()
-		m.S[m.history.Newest], m.s = m.s, m.S[m.history.Newest]
-		m.Y[m.history.Newest], m.y = m.y, m.Y[m.history.Newest]
+		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
+		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
 	}
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.X, w.G, w.L1)
 	w.Residual = greatest2
 }

@@ -8,34 +8,6 @@ import (
 	"math"
 )
 
-// startGreatest computes, in one sweep:
-//
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
-func startGreatest(x, g, l1 []float64) (greatest float64) {
-	n := len(x)
-	g, l1 = g[:n], l1[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = startGreatest(x[:half], g[:half], l1[:half])
-		greatestRest := startGreatest(x[half:], g[half:], l1[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
-		return startGreatestAVX2(n, &x[0], &g[0], &l1[0])
-	default:
-		return startGreatestGo(x, g, l1)
-	}
-}
-
-func startGreatestGo(x, g, l1 []float64) float64 {
-	g, l1 = g[:len(x)], l1[:len(x)]
-	greatest := math.Inf(-1)
-	for i := range x {
-		greatest = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest)
-	}
-	return simd.Extreme(greatest)
-}
-
 // directionV computes, in one sweep:
 //
 //	left = g + l1 if x > 0 else g - l1
@@ -102,7 +74,39 @@ func directionQOnGo(vOn, qOn, yOnI, sOnI []float64) (float64, float64) {
 	qOn, yOnI, sOnI = qOn[:len(vOn)], yOnI[:len(vOn)], sOnI[:len(vOn)]
 	var yS [8]float64
 	var sq [8]float64
-	for i := range vOn {
+	for first := 0; first < len(vOn)-63; first += 64 {
+		for i := first; i < first+8 && i < len(vOn)-56; i++ {
+			ySLane := yS[i&7]
+			sqLane := sq[i&7]
+			qOn[i] = vOn[i]
+			ySLane += float64(yOnI[i] * sOnI[i])
+			sqLane += float64(sOnI[i] * vOn[i])
+			qOn[i+8] = vOn[i+8]
+			ySLane += float64(yOnI[i+8] * sOnI[i+8])
+			sqLane += float64(sOnI[i+8] * vOn[i+8])
+			qOn[i+16] = vOn[i+16]
+			ySLane += float64(yOnI[i+16] * sOnI[i+16])
+			sqLane += float64(sOnI[i+16] * vOn[i+16])
+			qOn[i+24] = vOn[i+24]
+			ySLane += float64(yOnI[i+24] * sOnI[i+24])
+			sqLane += float64(sOnI[i+24] * vOn[i+24])
+			qOn[i+32] = vOn[i+32]
+			ySLane += float64(yOnI[i+32] * sOnI[i+32])
+			sqLane += float64(sOnI[i+32] * vOn[i+32])
+			qOn[i+40] = vOn[i+40]
+			ySLane += float64(yOnI[i+40] * sOnI[i+40])
+			sqLane += float64(sOnI[i+40] * vOn[i+40])
+			qOn[i+48] = vOn[i+48]
+			ySLane += float64(yOnI[i+48] * sOnI[i+48])
+			sqLane += float64(sOnI[i+48] * vOn[i+48])
+			qOn[i+56] = vOn[i+56]
+			ySLane += float64(yOnI[i+56] * sOnI[i+56])
+			sqLane += float64(sOnI[i+56] * vOn[i+56])
+			yS[i&7] = ySLane
+			sq[i&7] = sqLane
+		}
+	}
+	for i := len(vOn) &^ 63; i < len(vOn); i++ {
 		qOn[i] = vOn[i]
 		yS[i&7] += float64(yOnI[i] * sOnI[i])
 		sq[i&7] += float64(sOnI[i] * vOn[i])
@@ -129,22 +133,22 @@ func directionYY(yOnPrevious []float64) (yY float64) {
 }
 
 func directionYYGo(yOnPrevious []float64) float64 {
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(yOnPrevious) &^ 7
-	for i := 0; i < n; i += 8 {
-		yOnPrevious := yOnPrevious[i : i+8 : i+8]
-		lane0 += float64(yOnPrevious[0] * yOnPrevious[0])
-		lane1 += float64(yOnPrevious[1] * yOnPrevious[1])
-		lane2 += float64(yOnPrevious[2] * yOnPrevious[2])
-		lane3 += float64(yOnPrevious[3] * yOnPrevious[3])
-		lane4 += float64(yOnPrevious[4] * yOnPrevious[4])
-		lane5 += float64(yOnPrevious[5] * yOnPrevious[5])
-		lane6 += float64(yOnPrevious[6] * yOnPrevious[6])
-		lane7 += float64(yOnPrevious[7] * yOnPrevious[7])
+	var yY [8]float64
+	for first := 0; first < len(yOnPrevious)-63; first += 64 {
+		for i := first; i < first+8 && i < len(yOnPrevious)-56; i++ {
+			yYLane := yY[i&7]
+			yYLane += float64(yOnPrevious[i] * yOnPrevious[i])
+			yYLane += float64(yOnPrevious[i+8] * yOnPrevious[i+8])
+			yYLane += float64(yOnPrevious[i+16] * yOnPrevious[i+16])
+			yYLane += float64(yOnPrevious[i+24] * yOnPrevious[i+24])
+			yYLane += float64(yOnPrevious[i+32] * yOnPrevious[i+32])
+			yYLane += float64(yOnPrevious[i+40] * yOnPrevious[i+40])
+			yYLane += float64(yOnPrevious[i+48] * yOnPrevious[i+48])
+			yYLane += float64(yOnPrevious[i+56] * yOnPrevious[i+56])
+			yY[i&7] = yYLane
+		}
 	}
-	yOnPrevious = yOnPrevious[n:]
-	yY := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range yOnPrevious {
+	for i := len(yOnPrevious) &^ 63; i < len(yOnPrevious); i++ {
 		yY[i&7] += float64(yOnPrevious[i] * yOnPrevious[i])
 	}
 	return simd.Sum8(&yY)
@@ -175,11 +179,51 @@ func directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) 
 	yOnPrevious, yOnI, sOnI = yOnPrevious[:len(qOn)], yOnI[:len(qOn)], sOnI[:len(qOn)]
 	var yS [8]float64
 	var sq [8]float64
-	for i := range qOn {
-		t := qOn[i] - float64(aPrevious*yOnPrevious[i])
-		qOn[i] = t
+	for first := 0; first < len(qOn)-63; first += 64 {
+		for i := first; i < first+8 && i < len(qOn)-56; i++ {
+			ySLane := yS[i&7]
+			sqLane := sq[i&7]
+			t := qOn[i] - float64(aPrevious*yOnPrevious[i])
+			qOn[i] = t
+			ySLane += float64(yOnI[i] * sOnI[i])
+			sqLane += float64(sOnI[i] * t)
+			t2 := qOn[i+8] - float64(aPrevious*yOnPrevious[i+8])
+			qOn[i+8] = t2
+			ySLane += float64(yOnI[i+8] * sOnI[i+8])
+			sqLane += float64(sOnI[i+8] * t2)
+			t3 := qOn[i+16] - float64(aPrevious*yOnPrevious[i+16])
+			qOn[i+16] = t3
+			ySLane += float64(yOnI[i+16] * sOnI[i+16])
+			sqLane += float64(sOnI[i+16] * t3)
+			t4 := qOn[i+24] - float64(aPrevious*yOnPrevious[i+24])
+			qOn[i+24] = t4
+			ySLane += float64(yOnI[i+24] * sOnI[i+24])
+			sqLane += float64(sOnI[i+24] * t4)
+			t5 := qOn[i+32] - float64(aPrevious*yOnPrevious[i+32])
+			qOn[i+32] = t5
+			ySLane += float64(yOnI[i+32] * sOnI[i+32])
+			sqLane += float64(sOnI[i+32] * t5)
+			t6 := qOn[i+40] - float64(aPrevious*yOnPrevious[i+40])
+			qOn[i+40] = t6
+			ySLane += float64(yOnI[i+40] * sOnI[i+40])
+			sqLane += float64(sOnI[i+40] * t6)
+			t7 := qOn[i+48] - float64(aPrevious*yOnPrevious[i+48])
+			qOn[i+48] = t7
+			ySLane += float64(yOnI[i+48] * sOnI[i+48])
+			sqLane += float64(sOnI[i+48] * t7)
+			t8 := qOn[i+56] - float64(aPrevious*yOnPrevious[i+56])
+			qOn[i+56] = t8
+			ySLane += float64(yOnI[i+56] * sOnI[i+56])
+			sqLane += float64(sOnI[i+56] * t8)
+			yS[i&7] = ySLane
+			sq[i&7] = sqLane
+		}
+	}
+	for i := len(qOn) &^ 63; i < len(qOn); i++ {
+		t9 := qOn[i] - float64(aPrevious*yOnPrevious[i])
+		qOn[i] = t9
 		yS[i&7] += float64(yOnI[i] * sOnI[i])
-		sq[i&7] += float64(sOnI[i] * t)
+		sq[i&7] += float64(sOnI[i] * t9)
 	}
 	return simd.Sum8(&yS), simd.Sum8(&sq)
 }
@@ -208,11 +252,33 @@ func directionQOn3(qOn, yOnI, yOnI2 []float64, aI, h0, scale float64) (yq float6
 func directionQOn3Go(qOn, yOnI, yOnI2 []float64, c, aI float64) float64 {
 	yOnI, yOnI2 = yOnI[:len(qOn)], yOnI2[:len(qOn)]
 	var yq [8]float64
-	for i := range qOn {
-		qOn2 := qOn[i] - float64(aI*yOnI[i])
-		t := float64(c * qOn2)
-		qOn[i] = t
-		yq[i&7] += float64(yOnI2[i] * t)
+	for first := 0; first < len(qOn)-31; first += 32 {
+		for i := first; i < first+8 && i < len(qOn)-24; i++ {
+			yqLane := yq[i&7]
+			qOn2 := qOn[i] - float64(aI*yOnI[i])
+			t := float64(c * qOn2)
+			qOn[i] = t
+			yqLane += float64(yOnI2[i] * t)
+			qOn3 := qOn[i+8] - float64(aI*yOnI[i+8])
+			t2 := float64(c * qOn3)
+			qOn[i+8] = t2
+			yqLane += float64(yOnI2[i+8] * t2)
+			qOn4 := qOn[i+16] - float64(aI*yOnI[i+16])
+			t3 := float64(c * qOn4)
+			qOn[i+16] = t3
+			yqLane += float64(yOnI2[i+16] * t3)
+			qOn5 := qOn[i+24] - float64(aI*yOnI[i+24])
+			t4 := float64(c * qOn5)
+			qOn[i+24] = t4
+			yqLane += float64(yOnI2[i+24] * t4)
+			yq[i&7] = yqLane
+		}
+	}
+	for i := len(qOn) &^ 31; i < len(qOn); i++ {
+		qOn6 := qOn[i] - float64(aI*yOnI[i])
+		t5 := float64(c * qOn6)
+		qOn[i] = t5
+		yq[i&7] += float64(yOnI2[i] * t5)
 	}
 	return simd.Sum8(&yq)
 }
@@ -239,41 +305,29 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 
 func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 	sOnPrevious2, yOnI2 = sOnPrevious2[:len(qOn)], yOnI2[:len(qOn)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(qOn) &^ 7
-	for i := 0; i < n; i += 8 {
-		qOn, sOnPrevious2, yOnI2 := qOn[i:i+8:i+8], sOnPrevious2[i:i+8:i+8], yOnI2[i:i+8:i+8]
-		t := qOn[0] + float64(c*sOnPrevious2[0])
-		qOn[0] = t
-		lane0 += float64(yOnI2[0] * t)
-		t2 := qOn[1] + float64(c*sOnPrevious2[1])
-		qOn[1] = t2
-		lane1 += float64(yOnI2[1] * t2)
-		t3 := qOn[2] + float64(c*sOnPrevious2[2])
-		qOn[2] = t3
-		lane2 += float64(yOnI2[2] * t3)
-		t4 := qOn[3] + float64(c*sOnPrevious2[3])
-		qOn[3] = t4
-		lane3 += float64(yOnI2[3] * t4)
-		t5 := qOn[4] + float64(c*sOnPrevious2[4])
-		qOn[4] = t5
-		lane4 += float64(yOnI2[4] * t5)
-		t6 := qOn[5] + float64(c*sOnPrevious2[5])
-		qOn[5] = t6
-		lane5 += float64(yOnI2[5] * t6)
-		t7 := qOn[6] + float64(c*sOnPrevious2[6])
-		qOn[6] = t7
-		lane6 += float64(yOnI2[6] * t7)
-		t8 := qOn[7] + float64(c*sOnPrevious2[7])
-		qOn[7] = t8
-		lane7 += float64(yOnI2[7] * t8)
+	var yq [8]float64
+	for first := 0; first < len(qOn)-31; first += 32 {
+		for i := first; i < first+8 && i < len(qOn)-24; i++ {
+			yqLane := yq[i&7]
+			t := qOn[i] + float64(c*sOnPrevious2[i])
+			qOn[i] = t
+			yqLane += float64(yOnI2[i] * t)
+			t2 := qOn[i+8] + float64(c*sOnPrevious2[i+8])
+			qOn[i+8] = t2
+			yqLane += float64(yOnI2[i+8] * t2)
+			t3 := qOn[i+16] + float64(c*sOnPrevious2[i+16])
+			qOn[i+16] = t3
+			yqLane += float64(yOnI2[i+16] * t3)
+			t4 := qOn[i+24] + float64(c*sOnPrevious2[i+24])
+			qOn[i+24] = t4
+			yqLane += float64(yOnI2[i+24] * t4)
+			yq[i&7] = yqLane
+		}
 	}
-	qOn, sOnPrevious2, yOnI2 = qOn[n:], sOnPrevious2[n:], yOnI2[n:]
-	yq := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range qOn {
-		t9 := qOn[i] + float64(c*sOnPrevious2[i])
-		qOn[i] = t9
-		yq[i&7] += float64(yOnI2[i] * t9)
+	for i := len(qOn) &^ 31; i < len(qOn); i++ {
+		t5 := qOn[i] + float64(c*sOnPrevious2[i])
+		qOn[i] = t5
+		yq[i&7] += float64(yOnI2[i] * t5)
 	}
 	return simd.Sum8(&yq)
 }
@@ -298,7 +352,13 @@ func directionQOn5(qOn, sOnI2 []float64, aI2, b float64) {
 
 func directionQOn5Go(qOn, sOnI2 []float64, c float64) {
 	sOnI2 = sOnI2[:len(qOn)]
-	for i := range qOn {
+	for i := 0; i < len(qOn)-3; i += 4 {
+		qOn[i] += float64(c * sOnI2[i])
+		qOn[i+1] += float64(c * sOnI2[i+1])
+		qOn[i+2] += float64(c * sOnI2[i+2])
+		qOn[i+3] += float64(c * sOnI2[i+3])
+	}
+	for i := len(qOn) &^ 3; i < len(qOn); i++ {
 		qOn[i] += float64(c * sOnI2[i])
 	}
 }
@@ -326,11 +386,25 @@ func directionD(x, q, v, l1, d, g []float64) (sum float64) {
 func directionDGo(x, q, v, l1, d, g []float64) float64 {
 	q, v, l1, d, g = q[:len(x)], v[:len(x)], l1[:len(x)], d[:len(x)], g[:len(x)]
 	var sum [8]float64
-	for i := range x {
-		t := x[i] != 0
-		t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
-		d[i] = t2
-		sum[i&7] += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+8 && i < len(x)-8; i++ {
+			sumLane := sum[i&7]
+			t := x[i] != 0
+			t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
+			d[i] = t2
+			sumLane += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
+			t3 := x[i+8] != 0
+			t4 := fmath.If(t3, q[i+8], fmath.If(fmath.If(q[i+8] > 0, 1, fmath.If(q[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, q[i+8], 0))
+			d[i+8] = t4
+			sumLane += float64(fmath.If(fmath.If(t3, x[i+8], t4) > 0, g[i+8]+l1[i+8], g[i+8]-l1[i+8]) * t4)
+			sum[i&7] = sumLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t5 := x[i] != 0
+		t6 := fmath.If(t5, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
+		d[i] = t6
+		sum[i&7] += float64(fmath.If(fmath.If(t5, x[i], t6) > 0, g[i]+l1[i], g[i]-l1[i]) * t6)
 	}
 	return simd.Sum8(&sum)
 }
@@ -356,7 +430,13 @@ func directionQOn6(vOn, qOn []float64, h0, scale float64) {
 
 func directionQOn6Go(vOn, qOn []float64, c float64) {
 	qOn = qOn[:len(vOn)]
-	for i := range vOn {
+	for i := 0; i < len(vOn)-3; i += 4 {
+		qOn[i] = float64(c * vOn[i])
+		qOn[i+1] = float64(c * vOn[i+1])
+		qOn[i+2] = float64(c * vOn[i+2])
+		qOn[i+3] = float64(c * vOn[i+3])
+	}
+	for i := len(vOn) &^ 3; i < len(vOn); i++ {
 		qOn[i] = float64(c * vOn[i])
 	}
 }
@@ -366,15 +446,15 @@ func directionQOn6Go(vOn, qOn []float64, c float64) {
 //	x_new = x + alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
-func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (sum2, sum3 float64) {
+func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 float64) {
 	n := len(x)
 	d, xi, l1, xNew = d[:n], xi[:n], l1[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum2, sum3 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
-		sum2Rest, sum3Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
-		return sum2 + sum2Rest, sum3 + sum3Rest
+		greatest, sum2 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
+		greatestRest, sum2Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
@@ -384,58 +464,80 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (sum2, sum3 float64)
 
 func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64) {
 	d, xi, l1, xNew = d[:len(x)], xi[:len(x)], l1[:len(x)], xNew[:len(x)]
+	greatest := math.Inf(-1)
 	var sum2 [8]float64
-	var sum3 [8]float64
-	for i := range x {
-		t := x[i] + float64(alpha*d[i])
-		t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
-		xNew[i] = t2
-		sum2[i&7] += fmath.If(t2 != x[i], 1, 0)
-		sum3[i&7] += float64(l1[i] * math.Abs(t2))
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+8 && i < len(x)-8; i++ {
+			sum2Lane := sum2[i&7]
+			t := x[i] + float64(alpha*d[i])
+			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+			xNew[i] = t2
+			if greatest < 1 {
+				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+			}
+			sum2Lane += float64(l1[i] * math.Abs(t2))
+			t3 := x[i+8] + float64(alpha*d[i+8])
+			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1, fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
+			xNew[i+8] = t4
+			if greatest < 1 {
+				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
+			}
+			sum2Lane += float64(l1[i+8] * math.Abs(t4))
+			sum2[i&7] = sum2Lane
+		}
 	}
-	return simd.Sum8(&sum2), simd.Sum8(&sum3)
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		t6 := fmath.If(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t5, 0)
+		xNew[i] = t6
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
+		}
+		sum2[i&7] += float64(l1[i] * math.Abs(t6))
+	}
+	return simd.Extreme(greatest), simd.Sum8(&sum2)
 }
 
-// acceptSum4 computes, in one sweep:
+// acceptSum3 computes, in one sweep:
 //
 //	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
-func acceptSum4(v, xNew, x []float64) (sum4 float64) {
+func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 	n := len(v)
 	xNew, x = xNew[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum4 = acceptSum4(v[:half], xNew[:half], x[:half])
-		sum4Rest := acceptSum4(v[half:], xNew[half:], x[half:])
-		return sum4 + sum4Rest
+		sum3 = acceptSum3(v[:half], xNew[:half], x[:half])
+		sum3Rest := acceptSum3(v[half:], xNew[half:], x[half:])
+		return sum3 + sum3Rest
 	case simd.AVX2 && n > 0:
-		return acceptSum4AVX2(n, &v[0], &xNew[0], &x[0])
+		return acceptSum3AVX2(n, &v[0], &xNew[0], &x[0])
 	default:
-		return acceptSum4Go(v, xNew, x)
+		return acceptSum3Go(v, xNew, x)
 	}
 }
 
-func acceptSum4Go(v, xNew, x []float64) float64 {
+func acceptSum3Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v, xNew, x := v[i:i+8:i+8], xNew[i:i+8:i+8], x[i:i+8:i+8]
-		lane0 += float64(v[0] * (xNew[0] - x[0]))
-		lane1 += float64(v[1] * (xNew[1] - x[1]))
-		lane2 += float64(v[2] * (xNew[2] - x[2]))
-		lane3 += float64(v[3] * (xNew[3] - x[3]))
-		lane4 += float64(v[4] * (xNew[4] - x[4]))
-		lane5 += float64(v[5] * (xNew[5] - x[5]))
-		lane6 += float64(v[6] * (xNew[6] - x[6]))
-		lane7 += float64(v[7] * (xNew[7] - x[7]))
+	var sum3 [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			sum3Lane := sum3[i&7]
+			sum3Lane += float64(v[i] * (xNew[i] - x[i]))
+			sum3Lane += float64(v[i+8] * (xNew[i+8] - x[i+8]))
+			sum3Lane += float64(v[i+16] * (xNew[i+16] - x[i+16]))
+			sum3Lane += float64(v[i+24] * (xNew[i+24] - x[i+24]))
+			sum3Lane += float64(v[i+32] * (xNew[i+32] - x[i+32]))
+			sum3Lane += float64(v[i+40] * (xNew[i+40] - x[i+40]))
+			sum3Lane += float64(v[i+48] * (xNew[i+48] - x[i+48]))
+			sum3Lane += float64(v[i+56] * (xNew[i+56] - x[i+56]))
+			sum3[i&7] = sum3Lane
+		}
 	}
-	v, xNew, x = v[n:], xNew[n:], x[n:]
-	sum4 := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
-		sum4[i&7] += float64(v[i] * (xNew[i] - x[i]))
+	for i := len(v) &^ 63; i < len(v); i++ {
+		sum3[i&7] += float64(v[i] * (xNew[i] - x[i]))
 	}
-	return simd.Sum8(&sum4)
+	return simd.Sum8(&sum3)
 }
 
 // acceptVd computes, in one sweep:
@@ -459,64 +561,159 @@ func acceptVd(v, d []float64) (vd float64) {
 
 func acceptVdGo(v, d []float64) float64 {
 	d = d[:len(v)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(v) &^ 7
-	for i := 0; i < n; i += 8 {
-		v, d := v[i:i+8:i+8], d[i:i+8:i+8]
-		lane0 += float64(v[0] * d[0])
-		lane1 += float64(v[1] * d[1])
-		lane2 += float64(v[2] * d[2])
-		lane3 += float64(v[3] * d[3])
-		lane4 += float64(v[4] * d[4])
-		lane5 += float64(v[5] * d[5])
-		lane6 += float64(v[6] * d[6])
-		lane7 += float64(v[7] * d[7])
+	var vd [8]float64
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			vdLane := vd[i&7]
+			vdLane += float64(v[i] * d[i])
+			vdLane += float64(v[i+8] * d[i+8])
+			vdLane += float64(v[i+16] * d[i+16])
+			vdLane += float64(v[i+24] * d[i+24])
+			vdLane += float64(v[i+32] * d[i+32])
+			vdLane += float64(v[i+40] * d[i+40])
+			vdLane += float64(v[i+48] * d[i+48])
+			vdLane += float64(v[i+56] * d[i+56])
+			vd[i&7] = vdLane
+		}
 	}
-	v, d = v[n:], d[n:]
-	vd := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range v {
+	for i := len(v) &^ 63; i < len(v); i++ {
 		vd[i&7] += float64(v[i] * d[i])
 	}
 	return simd.Sum8(&vd)
 }
 
-// updateS computes, in one sweep:
+// updateX computes, in one sweep:
 //
-//	s = x_new - x
-//	y = g_new - g
+//	s = x_new - x, in place of x
+//	y = g_new - g, in place of g
 //	if y'*s > skip*norm(s)*norm(y):
-//	_residual = max((abs(g_new + l1 if x_new > 0 else g_new - l1) if x_new != 0 else max(abs(g_new) - l1, 0)) .* max(abs(x_new), 1))
-func updateS(xNew, x, s, gNew, g, y, l1 []float64) (ys, ss, yy, greatest2 float64) {
+func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 	n := len(xNew)
-	x, s, gNew, g, y, l1 = x[:n], s[:n], gNew[:n], g[:n], y[:n], l1[:n]
+	x, gNew, g = x[:n], gNew[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ys, ss, yy, greatest2 = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half], l1[:half])
-		ysRest, ssRest, yyRest, greatest2Rest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:], l1[half:])
-		return ys + ysRest, ss + ssRest, yy + yyRest, fmath.Max(greatest2, greatest2Rest)
+		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
+		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
+		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n > 0:
-		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0], &l1[0])
+		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
-		return updateSGo(xNew, x, s, gNew, g, y, l1)
+		return updateXGo(xNew, x, gNew, g)
 	}
 }
 
-func updateSGo(xNew, x, s, gNew, g, y, l1 []float64) (float64, float64, float64, float64) {
-	x, s, gNew, g, y, l1 = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)], l1[:len(xNew)]
+func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
+	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
 	var ys [4]float64
 	var ss [4]float64
 	var yy [4]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		t := xNew[i] - x[i]
-		s[i] = t
-		t2 := gNew[i] - g[i]
-		y[i] = t2
-		ys[i&3] += float64(t2 * t)
-		ss[i&3] += float64(t * t)
-		yy[i&3] += float64(t2 * t2)
-		greatest2 = fmath.Max(float64(fmath.If(xNew[i] != 0, math.Abs(fmath.If(xNew[i] > 0, gNew[i]+l1[i], gNew[i]-l1[i])), fmath.Max(math.Abs(gNew[i])-l1[i], 0))*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+	for first := 0; first < len(xNew)-31; first += 32 {
+		for i := first; i < first+4 && i < len(xNew)-28; i++ {
+			ysLane := ys[i&3]
+			ssLane := ss[i&3]
+			yyLane := yy[i&3]
+			t := xNew[i] - x[i]
+			x[i] = t
+			t2 := gNew[i] - g[i]
+			g[i] = t2
+			ysLane += float64(t2 * t)
+			ssLane += float64(t * t)
+			yyLane += float64(t2 * t2)
+			t3 := xNew[i+4] - x[i+4]
+			x[i+4] = t3
+			t4 := gNew[i+4] - g[i+4]
+			g[i+4] = t4
+			ysLane += float64(t4 * t3)
+			ssLane += float64(t3 * t3)
+			yyLane += float64(t4 * t4)
+			t5 := xNew[i+8] - x[i+8]
+			x[i+8] = t5
+			t6 := gNew[i+8] - g[i+8]
+			g[i+8] = t6
+			ysLane += float64(t6 * t5)
+			ssLane += float64(t5 * t5)
+			yyLane += float64(t6 * t6)
+			t7 := xNew[i+12] - x[i+12]
+			x[i+12] = t7
+			t8 := gNew[i+12] - g[i+12]
+			g[i+12] = t8
+			ysLane += float64(t8 * t7)
+			ssLane += float64(t7 * t7)
+			yyLane += float64(t8 * t8)
+			t9 := xNew[i+16] - x[i+16]
+			x[i+16] = t9
+			t10 := gNew[i+16] - g[i+16]
+			g[i+16] = t10
+			ysLane += float64(t10 * t9)
+			ssLane += float64(t9 * t9)
+			yyLane += float64(t10 * t10)
+			t11 := xNew[i+20] - x[i+20]
+			x[i+20] = t11
+			t12 := gNew[i+20] - g[i+20]
+			g[i+20] = t12
+			ysLane += float64(t12 * t11)
+			ssLane += float64(t11 * t11)
+			yyLane += float64(t12 * t12)
+			t13 := xNew[i+24] - x[i+24]
+			x[i+24] = t13
+			t14 := gNew[i+24] - g[i+24]
+			g[i+24] = t14
+			ysLane += float64(t14 * t13)
+			ssLane += float64(t13 * t13)
+			yyLane += float64(t14 * t14)
+			t15 := xNew[i+28] - x[i+28]
+			x[i+28] = t15
+			t16 := gNew[i+28] - g[i+28]
+			g[i+28] = t16
+			ysLane += float64(t16 * t15)
+			ssLane += float64(t15 * t15)
+			yyLane += float64(t16 * t16)
+			ys[i&3] = ysLane
+			ss[i&3] = ssLane
+			yy[i&3] = yyLane
+		}
 	}
-	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 31; i < len(xNew); i++ {
+		t17 := xNew[i] - x[i]
+		x[i] = t17
+		t18 := gNew[i] - g[i]
+		g[i] = t18
+		ys[i&3] += float64(t18 * t17)
+		ss[i&3] += float64(t17 * t17)
+		yy[i&3] += float64(t18 * t18)
+	}
+	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
+	n := len(x)
+	g, l1 = g[:n], l1[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half])
+		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
+	default:
+		return residualGreatest2Go(x, g, l1)
+	}
+}
+
+func residualGreatest2Go(x, g, l1 []float64) float64 {
+	g, l1 = g[:len(x)], l1[:len(x)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(x)-1; i += 2 {
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+	}
+	for i := len(x) &^ 1; i < len(x); i++ {
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }

@@ -4,142 +4,6 @@
 
 #include "textflag.h"
 
-// func startGreatestAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
-// Requires: AVX
-TEXT ·startGreatestAVX2(SB), $0-40
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	VMOVUPD cfff0000000000000<>+0(SB), Y14
-	VMOVUPD cfff0000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-
-loop:
-	VMOVUPD   (SI)(AX*8), Y0
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y0, Y1
-	VMOVUPD   32(SI)(AX*8), Y2
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y2, Y3
-	VMOVUPD   c0000000000000000<>+0(SB), Y4
-	VCMPPD    $0x11, Y0, Y4, Y5
-	VCMPPD    $0x11, Y2, Y4, Y6
-	VMOVUPD   (R8)(AX*8), Y7
-	VMOVUPD   (DI)(AX*8), Y8
-	VADDPD    Y8, Y7, Y9
-	VMOVUPD   32(R8)(AX*8), Y10
-	VMOVUPD   32(DI)(AX*8), Y11
-	VADDPD    Y11, Y10, Y12
-	VSUBPD    Y7, Y8, Y13
-	VSUBPD    Y10, Y11, Y4
-	VBLENDVPD Y5, Y9, Y13, Y5
-	VBLENDVPD Y6, Y12, Y4, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y5, Y5
-	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y8, Y6
-	VANDPD    c7fffffffffffffff<>+0(SB), Y11, Y8
-	VSUBPD    Y7, Y6, Y6
-	VSUBPD    Y10, Y8, Y7
-	VMAXPD    c0000000000000000<>+0(SB), Y6, Y6
-	VMAXPD    c0000000000000000<>+0(SB), Y7, Y7
-	VBLENDVPD Y1, Y5, Y6, Y1
-	VBLENDVPD Y3, Y4, Y7, Y3
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
-	VANDPD    c7fffffffffffffff<>+0(SB), Y2, Y2
-	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
-	VMAXPD    c3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD    Y0, Y1, Y0
-	VMULPD    Y2, Y3, Y1
-	VMAXPD    Y14, Y0, Y14
-	VMAXPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
-	CMPQ      AX, CX
-	JLT       loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VCMPPD     $0x04, c0000000000000000<>+0(SB), Y1, Y2
-	VMOVUPD    c0000000000000000<>+0(SB), Y3
-	VCMPPD     $0x11, Y1, Y3, Y4
-	VMASKMOVPD (DI)(AX*8), Y0, Y5
-	VMASKMOVPD (R8)(AX*8), Y0, Y6
-	VADDPD     Y6, Y5, Y7
-	VSUBPD     Y6, Y5, Y8
-	VBLENDVPD  Y4, Y7, Y8, Y4
-	VANDPD     c7fffffffffffffff<>+0(SB), Y4, Y4
-	VANDPD     c7fffffffffffffff<>+0(SB), Y5, Y5
-	VSUBPD     Y6, Y5, Y5
-	VMAXPD     Y3, Y5, Y3
-	VBLENDVPD  Y2, Y4, Y3, Y2
-	VANDPD     c7fffffffffffffff<>+0(SB), Y1, Y1
-	VMAXPD     c3ff0000000000000<>+0(SB), Y1, Y1
-	VMULPD     Y1, Y2, Y1
-	VMOVUPD    cfff0000000000000<>+0(SB), Y2
-	VBLENDVPD  Y0, Y1, Y2, Y0
-	VMAXPD     Y14, Y0, Y14
-
-	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
-	VMOVSD       X0, r0+32(FP)
-	VZEROUPPER
-	RET
-
-DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
-GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
-GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
-
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA tail<>+0(SB)/8, $0xffffffffffffffff
-DATA tail<>+8(SB)/8, $0xffffffffffffffff
-DATA tail<>+16(SB)/8, $0xffffffffffffffff
-DATA tail<>+24(SB)/8, $0xffffffffffffffff
-DATA tail<>+32(SB)/8, $0xffffffffffffffff
-DATA tail<>+40(SB)/8, $0xffffffffffffffff
-DATA tail<>+48(SB)/8, $0xffffffffffffffff
-DATA tail<>+56(SB)/8, $0x0000000000000000
-DATA tail<>+64(SB)/8, $0x0000000000000000
-DATA tail<>+72(SB)/8, $0x0000000000000000
-GLOBL tail<>(SB), RODATA|NOPTR, $80
-
 // func directionVAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64)
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-56
@@ -261,6 +125,18 @@ done:
 	VZEROUPPER
 	RET
 
+DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
 DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
@@ -272,6 +148,18 @@ DATA cbff0000000000000<>+8(SB)/8, $0xbff0000000000000
 DATA cbff0000000000000<>+16(SB)/8, $0xbff0000000000000
 DATA cbff0000000000000<>+24(SB)/8, $0xbff0000000000000
 GLOBL cbff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA tail<>+0(SB)/8, $0xffffffffffffffff
+DATA tail<>+8(SB)/8, $0xffffffffffffffff
+DATA tail<>+16(SB)/8, $0xffffffffffffffff
+DATA tail<>+24(SB)/8, $0xffffffffffffffff
+DATA tail<>+32(SB)/8, $0xffffffffffffffff
+DATA tail<>+40(SB)/8, $0xffffffffffffffff
+DATA tail<>+48(SB)/8, $0xffffffffffffffff
+DATA tail<>+56(SB)/8, $0x0000000000000000
+DATA tail<>+64(SB)/8, $0x0000000000000000
+DATA tail<>+72(SB)/8, $0x0000000000000000
+GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // func directionQOnAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64)
 // Requires: AVX
@@ -860,8 +748,8 @@ TEXT ·trialXNewAVX2(SB), $64-72
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VBROADCASTSD s0+48(FP), Y0
 	VMOVUPD      Y0, (BX)
-	VMOVUPD      c0000000000000000<>+0(SB), Y12
-	VMOVUPD      c0000000000000000<>+0(SB), Y13
+	VMOVUPD      cfff0000000000000<>+0(SB), Y12
+	VMOVUPD      cfff0000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
@@ -912,8 +800,8 @@ loop:
 	VCMPPD    $0x04, Y3, Y1, Y3
 	VANDPD    Y11, Y2, Y2
 	VANDPD    Y11, Y3, Y3
-	VADDPD    Y12, Y2, Y12
-	VADDPD    Y13, Y3, Y13
+	VMAXPD    Y12, Y2, Y12
+	VMAXPD    Y13, Y3, Y13
 	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
 	VANDPD    c7fffffffffffffff<>+0(SB), Y1, Y1
 	VMULPD    Y0, Y6, Y0
@@ -952,8 +840,9 @@ tail:
 	VMASKMOVPD Y2, Y0, (R10)(AX*8)
 	VCMPPD     $0x04, Y1, Y2, Y1
 	VANDPD     Y11, Y1, Y1
-	VANDPD     Y1, Y0, Y1
-	VADDPD     Y12, Y1, Y12
+	VMOVUPD    cfff0000000000000<>+0(SB), Y3
+	VBLENDVPD  Y0, Y1, Y3, Y1
+	VMAXPD     Y12, Y1, Y12
 	VANDPD     c7fffffffffffffff<>+0(SB), Y2, Y1
 	VMULPD     Y1, Y4, Y1
 	VANDPD     Y1, Y0, Y0
@@ -971,11 +860,12 @@ tail:
 
 done:
 	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VMAXPD       Y13, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+56(FP)
 	VMOVUPD      Y14, Y0
 	VADDPD       Y15, Y0, Y0
@@ -987,9 +877,21 @@ done:
 	VZEROUPPER
 	RET
 
-// func acceptSum4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func acceptSum3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·acceptSum4AVX2(SB), $0-40
+TEXT ·acceptSum3AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1100,21 +1002,110 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateSAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64) (r0 float64, r1 float64, r2 float64, r3 float64)
+// func updateXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
-TEXT ·updateSAVX2(SB), $32-96
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·updateXAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	MOVQ    a4+40(FP), R10
-	MOVQ    a5+48(FP), R11
-	MOVQ    a6+56(FP), R12
-	VMOVUPD c0000000000000000<>+0(SB), Y12
 	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (DI)(AX*8), Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMOVUPD (SI)(AX*8), Y2
+	VSUBPD  Y0, Y2, Y0
+	VMOVUPD 32(SI)(AX*8), Y2
+	VSUBPD  Y1, Y2, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R9)(AX*8), Y2
+	VMOVUPD 32(R9)(AX*8), Y3
+	VMOVUPD (R8)(AX*8), Y4
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPD 32(R8)(AX*8), Y4
+	VSUBPD  Y3, Y4, Y3
+	VMOVUPD Y2, (R9)(AX*8)
+	VMOVUPD Y3, 32(R9)(AX*8)
+	VMULPD  Y0, Y2, Y4
+	VMULPD  Y1, Y3, Y5
+	VADDPD  Y13, Y4, Y13
+	VADDPD  Y13, Y5, Y13
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y14, Y1, Y14
+	VMULPD  Y2, Y2, Y0
+	VMULPD  Y3, Y3, Y1
+	VADDPD  Y15, Y0, Y15
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMASKMOVPD Y2, Y0, (R9)(AX*8)
+	VMULPD     Y1, Y2, Y3
+	VANDPD     Y3, Y0, Y3
+	VADDPD     Y13, Y3, Y13
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y14, Y1, Y14
+	VMULPD     Y2, Y2, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y15, Y0, Y15
+	ADDQ       $0x04, AX
+	JMP        tail
+
+done:
+	VMOVUPD      Y13, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+40(FP)
+	VMOVUPD      Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r1+48(FP)
+	VMOVUPD      Y15, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r2+56(FP)
+	VZEROUPPER
+	RET
+
+// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·residualGreatest2AVX2(SB), $0-40
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
 	XORQ    AX, AX
@@ -1123,61 +1114,40 @@ TEXT ·updateSAVX2(SB), $32-96
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
-	VSUBPD    (DI)(AX*8), Y0, Y1
-	VMOVUPD   32(SI)(AX*8), Y2
-	VSUBPD    32(DI)(AX*8), Y2, Y3
-	VMOVUPD   Y1, (R8)(AX*8)
-	VMOVUPD   Y3, 32(R8)(AX*8)
-	VMOVUPD   (R9)(AX*8), Y4
-	VSUBPD    (R10)(AX*8), Y4, Y5
-	VMOVUPD   32(R9)(AX*8), Y6
-	VSUBPD    32(R10)(AX*8), Y6, Y7
-	VMOVUPD   Y5, (R11)(AX*8)
-	VMOVUPD   Y7, 32(R11)(AX*8)
-	VMULPD    Y1, Y5, Y8
-	VMULPD    Y3, Y7, Y9
-	VADDPD    Y12, Y8, Y12
-	VADDPD    Y12, Y9, Y12
-	VMULPD    Y1, Y1, Y1
-	VMULPD    Y3, Y3, Y3
-	VADDPD    Y13, Y1, Y13
-	VADDPD    Y13, Y3, Y13
-	VMULPD    Y5, Y5, Y1
-	VMULPD    Y7, Y7, Y3
-	VADDPD    Y14, Y1, Y14
-	VADDPD    Y14, Y3, Y14
 	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   32(SI)(AX*8), Y2
 	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y2, Y3
-	VMOVUPD   c0000000000000000<>+0(SB), Y5
-	VCMPPD    $0x11, Y0, Y5, Y7
-	VCMPPD    $0x11, Y2, Y5, Y8
-	VMOVUPD   (R12)(AX*8), Y9
-	VADDPD    Y9, Y4, Y10
-	VMOVUPD   32(R12)(AX*8), Y11
-	VADDPD    Y11, Y6, Y5
-	VSUBPD    Y9, Y4, Y2
-	VSUBPD    Y11, Y6, Y0
-	VBLENDVPD Y7, Y10, Y2, Y2
-	VBLENDVPD Y8, Y5, Y0, Y0
-	VANDPD    c7fffffffffffffff<>+0(SB), Y2, Y2
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD   c0000000000000000<>+0(SB), Y4
+	VCMPPD    $0x11, Y0, Y4, Y5
+	VCMPPD    $0x11, Y2, Y4, Y6
+	VMOVUPD   (R8)(AX*8), Y7
+	VMOVUPD   (DI)(AX*8), Y8
+	VADDPD    Y8, Y7, Y9
+	VMOVUPD   32(R8)(AX*8), Y10
+	VMOVUPD   32(DI)(AX*8), Y11
+	VADDPD    Y11, Y10, Y12
+	VSUBPD    Y7, Y8, Y13
+	VSUBPD    Y10, Y11, Y4
+	VBLENDVPD Y5, Y9, Y13, Y5
+	VBLENDVPD Y6, Y12, Y4, Y4
+	VANDPD    c7fffffffffffffff<>+0(SB), Y5, Y5
 	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y6, Y5
-	VSUBPD    Y9, Y4, Y4
-	VSUBPD    Y11, Y5, Y5
-	VMAXPD    c0000000000000000<>+0(SB), Y4, Y4
-	VMAXPD    c0000000000000000<>+0(SB), Y5, Y5
-	VBLENDVPD Y1, Y2, Y4, Y1
-	VBLENDVPD Y3, Y0, Y5, Y0
-	VMOVUPD   c7fffffffffffffff<>+0(SB), Y2
-	VANDPD    (SI)(AX*8), Y2, Y3
-	VANDPD    32(SI)(AX*8), Y2, Y2
-	VMAXPD    c3ff0000000000000<>+0(SB), Y3, Y3
+	VANDPD    c7fffffffffffffff<>+0(SB), Y8, Y6
+	VANDPD    c7fffffffffffffff<>+0(SB), Y11, Y8
+	VSUBPD    Y7, Y6, Y6
+	VSUBPD    Y10, Y8, Y7
+	VMAXPD    c0000000000000000<>+0(SB), Y6, Y6
+	VMAXPD    c0000000000000000<>+0(SB), Y7, Y7
+	VBLENDVPD Y1, Y5, Y6, Y1
+	VBLENDVPD Y3, Y4, Y7, Y3
+	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD    c7fffffffffffffff<>+0(SB), Y2, Y2
+	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
 	VMAXPD    c3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD    Y3, Y1, Y1
-	VMULPD    Y2, Y0, Y0
+	VMULPD    Y0, Y1, Y0
+	VMULPD    Y2, Y3, Y1
+	VMAXPD    Y14, Y0, Y14
 	VMAXPD    Y15, Y1, Y15
-	VMAXPD    Y15, Y0, Y15
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLT       loop
@@ -1190,68 +1160,41 @@ tail:
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VSUBPD     Y2, Y1, Y2
-	VMASKMOVPD Y2, Y0, (R8)(AX*8)
-	VMASKMOVPD (R9)(AX*8), Y0, Y3
-	VMASKMOVPD (R10)(AX*8), Y0, Y4
-	VSUBPD     Y4, Y3, Y4
-	VMASKMOVPD Y4, Y0, (R11)(AX*8)
-	VMULPD     Y2, Y4, Y5
-	VANDPD     Y5, Y0, Y5
-	VADDPD     Y12, Y5, Y12
-	VMULPD     Y2, Y2, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y13, Y2, Y13
-	VMULPD     Y4, Y4, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y14, Y2, Y14
 	VCMPPD     $0x04, c0000000000000000<>+0(SB), Y1, Y2
-	VMOVUPD    c0000000000000000<>+0(SB), Y4
-	VCMPPD     $0x11, Y1, Y4, Y5
-	VMASKMOVPD (R12)(AX*8), Y0, Y6
-	VADDPD     Y6, Y3, Y7
-	VSUBPD     Y6, Y3, Y8
-	VBLENDVPD  Y5, Y7, Y8, Y5
+	VMOVUPD    c0000000000000000<>+0(SB), Y3
+	VCMPPD     $0x11, Y1, Y3, Y4
+	VMASKMOVPD (DI)(AX*8), Y0, Y5
+	VMASKMOVPD (R8)(AX*8), Y0, Y6
+	VADDPD     Y6, Y5, Y7
+	VSUBPD     Y6, Y5, Y8
+	VBLENDVPD  Y4, Y7, Y8, Y4
+	VANDPD     c7fffffffffffffff<>+0(SB), Y4, Y4
 	VANDPD     c7fffffffffffffff<>+0(SB), Y5, Y5
-	VANDPD     c7fffffffffffffff<>+0(SB), Y3, Y3
-	VSUBPD     Y6, Y3, Y3
-	VMAXPD     Y4, Y3, Y3
-	VBLENDVPD  Y2, Y5, Y3, Y2
+	VSUBPD     Y6, Y5, Y5
+	VMAXPD     Y3, Y5, Y3
+	VBLENDVPD  Y2, Y4, Y3, Y2
 	VANDPD     c7fffffffffffffff<>+0(SB), Y1, Y1
 	VMAXPD     c3ff0000000000000<>+0(SB), Y1, Y1
 	VMULPD     Y1, Y2, Y1
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
-	VMAXPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+64(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r1+72(FP)
 	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r2+80(FP)
-	VMOVUPD      Y15, Y0
+	VMAXPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
 	VADDSD       c0000000000000000<>+0(SB), X0, X0
-	VMOVSD       X0, r3+88(FP)
+	VMOVSD       X0, r0+32(FP)
 	VZEROUPPER
 	RET

@@ -3,10 +3,6 @@
 
 package owlqnsubspace
 
-func startGreatestAVX2(_ int, _, _, _ *float64) (_ float64) {
-	panic("no AVX2 in this build")
-}
-
 func directionVAVX2(_ int, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
@@ -47,7 +43,7 @@ func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum4AVX2(_ int, _, _, _ *float64) (_ float64) {
+func acceptSum3AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -55,6 +51,10 @@ func acceptVdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

@@ -23,7 +23,6 @@ type method struct {
 	memory   float64
 	q        []float64
 	qOn      []float64
-	s        []float64
 	scale    float64
 	skip     float64
 	subset   store.Subset
@@ -32,7 +31,6 @@ type method struct {
 	vOn      []float64
 	w2       []float64
 	xi       []float64
-	y        []float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -54,22 +52,17 @@ func (m *method) Allocate(n int) {
 	m.a = make([]float64, int(m.memory))
 	m.q = store.Vector(n)
 	m.qOn = store.Vector(n)
-	m.s = store.Vector(n)
 	m.subset = store.NewSubset(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.vOn = store.Vector(n)
 	m.w2 = make([]float64, int(m.memory))
 	m.xi = store.Vector(n)
-	m.y = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.Work) {
-	var greatest float64
+func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
 	m.scale = 1.0
-	greatest = startGreatest(w.X, w.G, w.L1)
-	w.Residual = greatest
 }
 
 func (m *method) Direction(w *solvers.Work) {
@@ -149,17 +142,17 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum2, sum3 float64
-	sum2, sum3 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
-	w.Moved = sum2 > 0
-	w.PenaltyNew = sum3
+	var greatest, sum2 float64
+	greatest, sum2 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
+	w.PenaltyNew = sum2
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var chosen3, sum4, vd float64
+	var chosen3, sum3, vd float64
 	if m.decrease == 0 {
-		sum4 = acceptSum4(m.v, w.XNew, w.X)
-		chosen3 = sum4
+		sum3 = acceptSum3(m.v, w.XNew, w.X)
+		chosen3 = sum3
 	} else {
 		vd = acceptVd(m.v, w.D)
 		chosen3 = float64(w.Alpha * vd)
@@ -174,13 +167,18 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var greatest2, ss, ys, yy float64
-	ys, ss, yy, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, w.L1)
+	var ss, ys, yy float64
+	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
 		m.history.Push()
-		m.S[m.history.Newest], m.s = m.s, m.S[m.history.Newest]
-		m.Y[m.history.Newest], m.y = m.y, m.Y[m.history.Newest]
+		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
+		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
 		m.scale = ys / yy
 	}
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.X, w.G, w.L1)
 	w.Residual = greatest2
 }

@@ -22,7 +22,17 @@ func startV(v []float64) {
 }
 
 func startVGo(v []float64) {
-	for i := range v {
+	for i := 0; i < len(v)-7; i += 8 {
+		v[i] = 0.0
+		v[i+1] = 0.0
+		v[i+2] = 0.0
+		v[i+3] = 0.0
+		v[i+4] = 0.0
+		v[i+5] = 0.0
+		v[i+6] = 0.0
+		v[i+7] = 0.0
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
 		v[i] = 0.0
 	}
 }
@@ -48,22 +58,22 @@ func scoreRowx(row, x []float64) (rowx float64) {
 
 func scoreRowxGo(row, x []float64) float64 {
 	x = x[:len(row)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(row) &^ 7
-	for i := 0; i < n; i += 8 {
-		row, x := row[i:i+8:i+8], x[i:i+8:i+8]
-		lane0 += float64(row[0] * x[0])
-		lane1 += float64(row[1] * x[1])
-		lane2 += float64(row[2] * x[2])
-		lane3 += float64(row[3] * x[3])
-		lane4 += float64(row[4] * x[4])
-		lane5 += float64(row[5] * x[5])
-		lane6 += float64(row[6] * x[6])
-		lane7 += float64(row[7] * x[7])
+	var rowx [8]float64
+	for first := 0; first < len(row)-63; first += 64 {
+		for i := first; i < first+8 && i < len(row)-56; i++ {
+			rowxLane := rowx[i&7]
+			rowxLane += float64(row[i] * x[i])
+			rowxLane += float64(row[i+8] * x[i+8])
+			rowxLane += float64(row[i+16] * x[i+16])
+			rowxLane += float64(row[i+24] * x[i+24])
+			rowxLane += float64(row[i+32] * x[i+32])
+			rowxLane += float64(row[i+40] * x[i+40])
+			rowxLane += float64(row[i+48] * x[i+48])
+			rowxLane += float64(row[i+56] * x[i+56])
+			rowx[i&7] = rowxLane
+		}
 	}
-	row, x = row[n:], x[n:]
-	rowx := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range row {
+	for i := len(row) &^ 63; i < len(row); i++ {
 		rowx[i&7] += float64(row[i] * x[i])
 	}
 	return simd.Sum8(&rowx)
@@ -89,7 +99,17 @@ func gatherSum(sum, row []float64, weight float64) {
 
 func gatherSumGo(sum, row []float64, weight float64) {
 	row = row[:len(sum)]
-	for i := range sum {
+	for i := 0; i < len(sum)-7; i += 8 {
+		sum[i] += float64(weight * row[i])
+		sum[i+1] += float64(weight * row[i+1])
+		sum[i+2] += float64(weight * row[i+2])
+		sum[i+3] += float64(weight * row[i+3])
+		sum[i+4] += float64(weight * row[i+4])
+		sum[i+5] += float64(weight * row[i+5])
+		sum[i+6] += float64(weight * row[i+6])
+		sum[i+7] += float64(weight * row[i+7])
+	}
+	for i := len(sum) &^ 7; i < len(sum); i++ {
 		sum[i] += float64(weight * row[i])
 	}
 }
@@ -117,11 +137,23 @@ func updateV(row, lambda, x, v, xNew []float64, weight, momentum, eta float64) {
 
 func updateVGo(row, lambda, x, v, xNew []float64, momentum, weight, eta float64) {
 	lambda, x, v, xNew = lambda[:len(row)], x[:len(row)], v[:len(row)], xNew[:len(row)]
-	for i := range row {
+	for i := 0; i < len(row)-1; i += 2 {
 		gLoss := float64(weight * row[i])
 		g := gLoss + float64(lambda[i]*x[i])
 		t := float64(momentum*v[i]) + g
 		v[i] = t
 		xNew[i] = x[i] - float64(eta*t)
+		gLoss2 := float64(weight * row[i+1])
+		g2 := gLoss2 + float64(lambda[i+1]*x[i+1])
+		t2 := float64(momentum*v[i+1]) + g2
+		v[i+1] = t2
+		xNew[i+1] = x[i+1] - float64(eta*t2)
+	}
+	for i := len(row) &^ 1; i < len(row); i++ {
+		gLoss3 := float64(weight * row[i])
+		g3 := gLoss3 + float64(lambda[i]*x[i])
+		t3 := float64(momentum*v[i]) + g3
+		v[i] = t3
+		xNew[i] = x[i] - float64(eta*t3)
 	}
 }

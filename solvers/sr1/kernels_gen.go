@@ -12,33 +12,52 @@ import (
 //
 //	H = I
 //	scale = 1/norm(g)
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func startV(v, g, x []float64) (gg, greatest float64) {
+func startV(v, g []float64) (gg float64) {
 	n := len(v)
-	g, x = g[:n], x[:n]
+	g = g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gg, greatest = startV(v[:half], g[:half], x[:half])
-		ggRest, greatestRest := startV(v[half:], g[half:], x[half:])
-		return gg + ggRest, fmath.Max(greatest, greatestRest)
+		gg = startV(v[:half], g[:half])
+		ggRest := startV(v[half:], g[half:])
+		return gg + ggRest
 	case simd.AVX2 && n > 0:
-		return startVAVX2(n, &v[0], &g[0], &x[0])
+		return startVAVX2(n, &v[0], &g[0])
 	default:
-		return startVGo(v, g, x)
+		return startVGo(v, g)
 	}
 }
 
-func startVGo(v, g, x []float64) (float64, float64) {
-	g, x = g[:len(v)], x[:len(v)]
+func startVGo(v, g []float64) float64 {
+	g = g[:len(v)]
 	var gg [8]float64
-	greatest := math.Inf(-1)
-	for i := range v {
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			ggLane := gg[i&7]
+			v[i] = 1.0
+			ggLane += float64(g[i] * g[i])
+			v[i+8] = 1.0
+			ggLane += float64(g[i+8] * g[i+8])
+			v[i+16] = 1.0
+			ggLane += float64(g[i+16] * g[i+16])
+			v[i+24] = 1.0
+			ggLane += float64(g[i+24] * g[i+24])
+			v[i+32] = 1.0
+			ggLane += float64(g[i+32] * g[i+32])
+			v[i+40] = 1.0
+			ggLane += float64(g[i+40] * g[i+40])
+			v[i+48] = 1.0
+			ggLane += float64(g[i+48] * g[i+48])
+			v[i+56] = 1.0
+			ggLane += float64(g[i+56] * g[i+56])
+			gg[i&7] = ggLane
+		}
+	}
+	for i := len(v) &^ 63; i < len(v); i++ {
 		v[i] = 1.0
 		gg[i&7] += float64(g[i] * g[i])
-		greatest = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest)
 	}
-	return simd.Sum8(&gg), simd.Extreme(greatest)
+	return simd.Sum8(&gg)
 }
 
 // directionHgg computes, in one sweep:
@@ -62,22 +81,22 @@ func directionHgg(hg, g []float64) (hgg float64) {
 
 func directionHggGo(hg, g []float64) float64 {
 	g = g[:len(hg)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(hg) &^ 7
-	for i := 0; i < n; i += 8 {
-		hg, g := hg[i:i+8:i+8], g[i:i+8:i+8]
-		lane0 += float64(hg[0] * g[0])
-		lane1 += float64(hg[1] * g[1])
-		lane2 += float64(hg[2] * g[2])
-		lane3 += float64(hg[3] * g[3])
-		lane4 += float64(hg[4] * g[4])
-		lane5 += float64(hg[5] * g[5])
-		lane6 += float64(hg[6] * g[6])
-		lane7 += float64(hg[7] * g[7])
+	var hgg [8]float64
+	for first := 0; first < len(hg)-63; first += 64 {
+		for i := first; i < first+8 && i < len(hg)-56; i++ {
+			hggLane := hgg[i&7]
+			hggLane += float64(hg[i] * g[i])
+			hggLane += float64(hg[i+8] * g[i+8])
+			hggLane += float64(hg[i+16] * g[i+16])
+			hggLane += float64(hg[i+24] * g[i+24])
+			hggLane += float64(hg[i+32] * g[i+32])
+			hggLane += float64(hg[i+40] * g[i+40])
+			hggLane += float64(hg[i+48] * g[i+48])
+			hggLane += float64(hg[i+56] * g[i+56])
+			hgg[i&7] = hggLane
+		}
 	}
-	hg, g = hg[n:], g[n:]
-	hgg := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range hg {
+	for i := len(hg) &^ 63; i < len(hg); i++ {
 		hgg[i&7] += float64(hg[i] * g[i])
 	}
 	return simd.Sum8(&hgg)
@@ -106,10 +125,28 @@ func directionD(hg, g, d []float64, descends, scale float64) (gd float64) {
 func directionDGo(hg, g, d []float64, descends, c float64) float64 {
 	g, d = g[:len(hg)], d[:len(hg)]
 	var gd [8]float64
-	for i := range hg {
-		t := fmath.If(descends != 0, -hg[i], float64(c*g[i]))
-		d[i] = t
-		gd[i&7] += float64(g[i] * t)
+	for first := 0; first < len(hg)-31; first += 32 {
+		for i := first; i < first+8 && i < len(hg)-24; i++ {
+			gdLane := gd[i&7]
+			t := fmath.If(descends != 0, -hg[i], float64(c*g[i]))
+			d[i] = t
+			gdLane += float64(g[i] * t)
+			t2 := fmath.If(descends != 0, -hg[i+8], float64(c*g[i+8]))
+			d[i+8] = t2
+			gdLane += float64(g[i+8] * t2)
+			t3 := fmath.If(descends != 0, -hg[i+16], float64(c*g[i+16]))
+			d[i+16] = t3
+			gdLane += float64(g[i+16] * t3)
+			t4 := fmath.If(descends != 0, -hg[i+24], float64(c*g[i+24]))
+			d[i+24] = t4
+			gdLane += float64(g[i+24] * t4)
+			gd[i&7] = gdLane
+		}
+	}
+	for i := len(hg) &^ 31; i < len(hg); i++ {
+		t5 := fmath.If(descends != 0, -hg[i], float64(c*g[i]))
+		d[i] = t5
+		gd[i&7] += float64(g[i] * t5)
 	}
 	return simd.Sum8(&gd)
 }
@@ -118,15 +155,15 @@ func directionDGo(hg, g, d []float64, descends, c float64) float64 {
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		sumRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return sum + sumRest
+		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n > 0:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -136,13 +173,37 @@ func trialXNew(x, d, xNew []float64, alpha float64) (sum float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	var sum [8]float64
-	for i := range x {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		sum[i&7] += fmath.If(t != x[i], 1, 0)
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+		}
+		t2 := x[i+1] + float64(alpha*d[i+1])
+		xNew[i+1] = t2
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+		}
+		t3 := x[i+2] + float64(alpha*d[i+2])
+		xNew[i+2] = t3
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+		}
+		t4 := x[i+3] + float64(alpha*d[i+3])
+		xNew[i+3] = t4
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+		}
 	}
-	return simd.Sum8(&sum)
+	for i := len(x) &^ 3; i < len(x); i++ {
+		t5 := x[i] + float64(alpha*d[i])
+		xNew[i] = t5
+		if greatest < 1 {
+			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+		}
+	}
+	return simd.Extreme(greatest)
 }
 
 // updateS computes, in one sweep:
@@ -150,16 +211,15 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 //	s = x_new - x
 //	y = g_new - g
 //	scale = y'*s/(y'*y)
-//	_residual = max(abs(g_new) .* max(abs(x_new), 1))
-func updateS(xNew, x, s, gNew, g, y []float64) (ys, yy, greatest2 float64) {
+func updateS(xNew, x, s, gNew, g, y []float64) (ys, yy float64) {
 	n := len(xNew)
 	x, s, gNew, g, y = x[:n], s[:n], gNew[:n], g[:n], y[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ys, yy, greatest2 = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half])
-		ysRest, yyRest, greatest2Rest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:])
-		return ys + ysRest, yy + yyRest, fmath.Max(greatest2, greatest2Rest)
+		ys, yy = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half])
+		ysRest, yyRest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:])
+		return ys + ysRest, yy + yyRest
 	case simd.AVX2 && n > 0:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
 	default:
@@ -167,21 +227,75 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ys, yy, greatest2 float64) {
 	}
 }
 
-func updateSGo(xNew, x, s, gNew, g, y []float64) (float64, float64, float64) {
+func updateSGo(xNew, x, s, gNew, g, y []float64) (float64, float64) {
 	x, s, gNew, g, y = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)]
-	var ys [4]float64
-	var yy [4]float64
-	greatest2 := math.Inf(-1)
-	for i := range xNew {
-		t := xNew[i] - x[i]
-		s[i] = t
-		t2 := gNew[i] - g[i]
-		y[i] = t2
-		ys[i&3] += float64(t2 * t)
-		yy[i&3] += float64(t2 * t2)
-		greatest2 = fmath.Max(float64(math.Abs(gNew[i])*fmath.Max(math.Abs(xNew[i]), 1)), greatest2)
+	var ys [8]float64
+	var yy [8]float64
+	for first := 0; first < len(xNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(xNew)-56; i++ {
+			ysLane := ys[i&7]
+			yyLane := yy[i&7]
+			t := xNew[i] - x[i]
+			s[i] = t
+			t2 := gNew[i] - g[i]
+			y[i] = t2
+			ysLane += float64(t2 * t)
+			yyLane += float64(t2 * t2)
+			t3 := xNew[i+8] - x[i+8]
+			s[i+8] = t3
+			t4 := gNew[i+8] - g[i+8]
+			y[i+8] = t4
+			ysLane += float64(t4 * t3)
+			yyLane += float64(t4 * t4)
+			t5 := xNew[i+16] - x[i+16]
+			s[i+16] = t5
+			t6 := gNew[i+16] - g[i+16]
+			y[i+16] = t6
+			ysLane += float64(t6 * t5)
+			yyLane += float64(t6 * t6)
+			t7 := xNew[i+24] - x[i+24]
+			s[i+24] = t7
+			t8 := gNew[i+24] - g[i+24]
+			y[i+24] = t8
+			ysLane += float64(t8 * t7)
+			yyLane += float64(t8 * t8)
+			t9 := xNew[i+32] - x[i+32]
+			s[i+32] = t9
+			t10 := gNew[i+32] - g[i+32]
+			y[i+32] = t10
+			ysLane += float64(t10 * t9)
+			yyLane += float64(t10 * t10)
+			t11 := xNew[i+40] - x[i+40]
+			s[i+40] = t11
+			t12 := gNew[i+40] - g[i+40]
+			y[i+40] = t12
+			ysLane += float64(t12 * t11)
+			yyLane += float64(t12 * t12)
+			t13 := xNew[i+48] - x[i+48]
+			s[i+48] = t13
+			t14 := gNew[i+48] - g[i+48]
+			y[i+48] = t14
+			ysLane += float64(t14 * t13)
+			yyLane += float64(t14 * t14)
+			t15 := xNew[i+56] - x[i+56]
+			s[i+56] = t15
+			t16 := gNew[i+56] - g[i+56]
+			y[i+56] = t16
+			ysLane += float64(t16 * t15)
+			yyLane += float64(t16 * t16)
+			ys[i&7] = ysLane
+			yy[i&7] = yyLane
+		}
 	}
-	return simd.Sum4(&ys), simd.Sum4(&yy), simd.Extreme(greatest2)
+	for i := len(xNew) &^ 63; i < len(xNew); i++ {
+		t17 := xNew[i] - x[i]
+		s[i] = t17
+		t18 := gNew[i] - g[i]
+		y[i] = t18
+		ys[i&7] += float64(t18 * t17)
+		yy[i&7] += float64(t18 * t18)
+	}
+	return simd.Sum8(&ys), simd.Sum8(&yy)
 }
 
 // updateV2 computes, in one sweep:
@@ -204,7 +318,33 @@ func updateV2(v2, g, hg, gNew, hgNew []float64, c float64) {
 
 func updateV2Go(v2, g, hg, gNew, hgNew []float64, c float64) {
 	g, hg, gNew, hgNew = g[:len(v2)], hg[:len(v2)], gNew[:len(v2)], hgNew[:len(v2)]
-	for i := range v2 {
+	for i := 0; i < len(v2)-7; i += 8 {
+		v2[i] = c
+		hg[i] = float64(c * g[i])
+		hgNew[i] = float64(c * gNew[i])
+		v2[i+1] = c
+		hg[i+1] = float64(c * g[i+1])
+		hgNew[i+1] = float64(c * gNew[i+1])
+		v2[i+2] = c
+		hg[i+2] = float64(c * g[i+2])
+		hgNew[i+2] = float64(c * gNew[i+2])
+		v2[i+3] = c
+		hg[i+3] = float64(c * g[i+3])
+		hgNew[i+3] = float64(c * gNew[i+3])
+		v2[i+4] = c
+		hg[i+4] = float64(c * g[i+4])
+		hgNew[i+4] = float64(c * gNew[i+4])
+		v2[i+5] = c
+		hg[i+5] = float64(c * g[i+5])
+		hgNew[i+5] = float64(c * gNew[i+5])
+		v2[i+6] = c
+		hg[i+6] = float64(c * g[i+6])
+		hgNew[i+6] = float64(c * gNew[i+6])
+		v2[i+7] = c
+		hg[i+7] = float64(c * g[i+7])
+		hgNew[i+7] = float64(c * gNew[i+7])
+	}
+	for i := len(v2) &^ 7; i < len(v2); i++ {
 		v2[i] = c
 		hg[i] = float64(c * g[i])
 		hgNew[i] = float64(c * gNew[i])
@@ -235,12 +375,60 @@ func updateRGo(hgNew, hg, s, r, y []float64) (float64, float64) {
 	hg, s, r, y = hg[:len(hgNew)], s[:len(hgNew)], r[:len(hgNew)], y[:len(hgNew)]
 	var ry [8]float64
 	var rr [8]float64
-	for i := range hgNew {
-		hy := hgNew[i] - hg[i]
-		t := s[i] - hy
-		r[i] = t
-		ry[i&7] += float64(t * y[i])
-		rr[i&7] += float64(t * t)
+	for first := 0; first < len(hgNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(hgNew)-56; i++ {
+			ryLane := ry[i&7]
+			rrLane := rr[i&7]
+			hy := hgNew[i] - hg[i]
+			t := s[i] - hy
+			r[i] = t
+			ryLane += float64(t * y[i])
+			rrLane += float64(t * t)
+			hy2 := hgNew[i+8] - hg[i+8]
+			t2 := s[i+8] - hy2
+			r[i+8] = t2
+			ryLane += float64(t2 * y[i+8])
+			rrLane += float64(t2 * t2)
+			hy3 := hgNew[i+16] - hg[i+16]
+			t3 := s[i+16] - hy3
+			r[i+16] = t3
+			ryLane += float64(t3 * y[i+16])
+			rrLane += float64(t3 * t3)
+			hy4 := hgNew[i+24] - hg[i+24]
+			t4 := s[i+24] - hy4
+			r[i+24] = t4
+			ryLane += float64(t4 * y[i+24])
+			rrLane += float64(t4 * t4)
+			hy5 := hgNew[i+32] - hg[i+32]
+			t5 := s[i+32] - hy5
+			r[i+32] = t5
+			ryLane += float64(t5 * y[i+32])
+			rrLane += float64(t5 * t5)
+			hy6 := hgNew[i+40] - hg[i+40]
+			t6 := s[i+40] - hy6
+			r[i+40] = t6
+			ryLane += float64(t6 * y[i+40])
+			rrLane += float64(t6 * t6)
+			hy7 := hgNew[i+48] - hg[i+48]
+			t7 := s[i+48] - hy7
+			r[i+48] = t7
+			ryLane += float64(t7 * y[i+48])
+			rrLane += float64(t7 * t7)
+			hy8 := hgNew[i+56] - hg[i+56]
+			t8 := s[i+56] - hy8
+			r[i+56] = t8
+			ryLane += float64(t8 * y[i+56])
+			rrLane += float64(t8 * t8)
+			ry[i&7] = ryLane
+			rr[i&7] = rrLane
+		}
+	}
+	for i := len(hgNew) &^ 63; i < len(hgNew); i++ {
+		hy9 := hgNew[i] - hg[i]
+		t9 := s[i] - hy9
+		r[i] = t9
+		ry[i&7] += float64(t9 * y[i])
+		rr[i&7] += float64(t9 * t9)
 	}
 	return simd.Sum8(&ry), simd.Sum8(&rr)
 }
@@ -266,30 +454,30 @@ func updateV3(r, v3, gNew []float64, c3 float64) (rgNew float64) {
 
 func updateV3Go(r, v3, gNew []float64, c3 float64) float64 {
 	v3, gNew = v3[:len(r)], gNew[:len(r)]
-	var lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7 float64
-	n := len(r) &^ 7
-	for i := 0; i < n; i += 8 {
-		r, v3, gNew := r[i:i+8:i+8], v3[i:i+8:i+8], gNew[i:i+8:i+8]
-		v3[0] = float64(c3 * r[0])
-		lane0 += float64(r[0] * gNew[0])
-		v3[1] = float64(c3 * r[1])
-		lane1 += float64(r[1] * gNew[1])
-		v3[2] = float64(c3 * r[2])
-		lane2 += float64(r[2] * gNew[2])
-		v3[3] = float64(c3 * r[3])
-		lane3 += float64(r[3] * gNew[3])
-		v3[4] = float64(c3 * r[4])
-		lane4 += float64(r[4] * gNew[4])
-		v3[5] = float64(c3 * r[5])
-		lane5 += float64(r[5] * gNew[5])
-		v3[6] = float64(c3 * r[6])
-		lane6 += float64(r[6] * gNew[6])
-		v3[7] = float64(c3 * r[7])
-		lane7 += float64(r[7] * gNew[7])
+	var rgNew [8]float64
+	for first := 0; first < len(r)-63; first += 64 {
+		for i := first; i < first+8 && i < len(r)-56; i++ {
+			rgNewLane := rgNew[i&7]
+			v3[i] = float64(c3 * r[i])
+			rgNewLane += float64(r[i] * gNew[i])
+			v3[i+8] = float64(c3 * r[i+8])
+			rgNewLane += float64(r[i+8] * gNew[i+8])
+			v3[i+16] = float64(c3 * r[i+16])
+			rgNewLane += float64(r[i+16] * gNew[i+16])
+			v3[i+24] = float64(c3 * r[i+24])
+			rgNewLane += float64(r[i+24] * gNew[i+24])
+			v3[i+32] = float64(c3 * r[i+32])
+			rgNewLane += float64(r[i+32] * gNew[i+32])
+			v3[i+40] = float64(c3 * r[i+40])
+			rgNewLane += float64(r[i+40] * gNew[i+40])
+			v3[i+48] = float64(c3 * r[i+48])
+			rgNewLane += float64(r[i+48] * gNew[i+48])
+			v3[i+56] = float64(c3 * r[i+56])
+			rgNewLane += float64(r[i+56] * gNew[i+56])
+			rgNew[i&7] = rgNewLane
+		}
 	}
-	r, v3, gNew = r[n:], v3[n:], gNew[n:]
-	rgNew := [8]float64{lane0, lane1, lane2, lane3, lane4, lane5, lane6, lane7}
-	for i := range r {
+	for i := len(r) &^ 63; i < len(r); i++ {
 		v3[i] = float64(c3 * r[i])
 		rgNew[i&7] += float64(r[i] * gNew[i])
 	}
@@ -316,7 +504,13 @@ func updateHgNew(hgNew, r []float64, c3, rgNew float64) {
 
 func updateHgNewGo(hgNew, r []float64, c float64) {
 	r = r[:len(hgNew)]
-	for i := range hgNew {
+	for i := 0; i < len(hgNew)-3; i += 4 {
+		hgNew[i] += float64(c * r[i])
+		hgNew[i+1] += float64(c * r[i+1])
+		hgNew[i+2] += float64(c * r[i+2])
+		hgNew[i+3] += float64(c * r[i+3])
+	}
+	for i := len(hgNew) &^ 3; i < len(hgNew); i++ {
 		hgNew[i] += float64(c * r[i])
 	}
 }
@@ -338,9 +532,53 @@ func updateHg(hgNew, hg []float64) {
 
 func updateHgGo(hgNew, hg []float64) {
 	hg = hg[:len(hgNew)]
-	for i := range hgNew {
+	for i := 0; i < len(hgNew)-7; i += 8 {
+		hg[i] = hgNew[i]
+		hg[i+1] = hgNew[i+1]
+		hg[i+2] = hgNew[i+2]
+		hg[i+3] = hgNew[i+3]
+		hg[i+4] = hgNew[i+4]
+		hg[i+5] = hgNew[i+5]
+		hg[i+6] = hgNew[i+6]
+		hg[i+7] = hgNew[i+7]
+	}
+	for i := len(hgNew) &^ 7; i < len(hgNew); i++ {
 		hg[i] = hgNew[i]
 	}
+}
+
+// residualGreatest2 computes, in one sweep:
+//
+//	_residual = max(abs(g) .* max(abs(x), 1))
+func residualGreatest2(g, x []float64) (greatest2 float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n > 0:
+		return residualGreatest2AVX2(n, &g[0], &x[0])
+	default:
+		return residualGreatest2Go(g, x)
+	}
+}
+
+func residualGreatest2Go(g, x []float64) float64 {
+	x = x[:len(g)]
+	greatest2 := math.Inf(-1)
+	for i := 0; i < len(g)-3; i += 4 {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+	}
+	return simd.Extreme(greatest2)
 }
 
 // multiplyRow0 computes, in one sweep:
@@ -370,24 +608,70 @@ func multiplyRow0Go(row0, right0, v, row1, row2, row3, out []float64, left0Row0,
 	var sum1 [4]float64
 	var sum2 [4]float64
 	var sum3 [4]float64
-	for i := range row0 {
-		t := row0[i] + float64(left0Row0*right0[i])
-		row0[i] = t
-		sum0[i&3] += float64(t * v[i])
-		t2 := row1[i] + float64(left0Row1*right0[i])
-		row1[i] = t2
-		sum1[i&3] += float64(t2 * v[i])
-		t3 := row2[i] + float64(left0Row2*right0[i])
-		row2[i] = t3
-		sum2[i&3] += float64(t3 * v[i])
-		t4 := row3[i] + float64(left0Row3*right0[i])
-		row3[i] = t4
-		sum3[i&3] += float64(t4 * v[i])
-		column0 := float64(t * v0)
-		column1 := column0 + float64(t2*v1)
-		column2 := column1 + float64(t3*v2)
-		column3 := column2 + float64(t4*v3)
-		out[i] += column3
+	for first := 0; first < len(row0)-7; first += 8 {
+		for i := first; i < first+4 && i < len(row0)-4; i++ {
+			sum0Lane := sum0[i&3]
+			sum1Lane := sum1[i&3]
+			sum2Lane := sum2[i&3]
+			sum3Lane := sum3[i&3]
+			t := row0[i] + float64(left0Row0*right0[i])
+			row0[i] = t
+			sum0Lane += float64(t * v[i])
+			t2 := row1[i] + float64(left0Row1*right0[i])
+			row1[i] = t2
+			sum1Lane += float64(t2 * v[i])
+			t3 := row2[i] + float64(left0Row2*right0[i])
+			row2[i] = t3
+			sum2Lane += float64(t3 * v[i])
+			t4 := row3[i] + float64(left0Row3*right0[i])
+			row3[i] = t4
+			sum3Lane += float64(t4 * v[i])
+			column0 := float64(t * v0)
+			column1 := column0 + float64(t2*v1)
+			column2 := column1 + float64(t3*v2)
+			column3 := column2 + float64(t4*v3)
+			out[i] += column3
+			t5 := row0[i+4] + float64(left0Row0*right0[i+4])
+			row0[i+4] = t5
+			sum0Lane += float64(t5 * v[i+4])
+			t6 := row1[i+4] + float64(left0Row1*right0[i+4])
+			row1[i+4] = t6
+			sum1Lane += float64(t6 * v[i+4])
+			t7 := row2[i+4] + float64(left0Row2*right0[i+4])
+			row2[i+4] = t7
+			sum2Lane += float64(t7 * v[i+4])
+			t8 := row3[i+4] + float64(left0Row3*right0[i+4])
+			row3[i+4] = t8
+			sum3Lane += float64(t8 * v[i+4])
+			column0v2 := float64(t5 * v0)
+			column1v2 := column0v2 + float64(t6*v1)
+			column2v2 := column1v2 + float64(t7*v2)
+			column3v2 := column2v2 + float64(t8*v3)
+			out[i+4] += column3v2
+			sum0[i&3] = sum0Lane
+			sum1[i&3] = sum1Lane
+			sum2[i&3] = sum2Lane
+			sum3[i&3] = sum3Lane
+		}
+	}
+	for i := len(row0) &^ 7; i < len(row0); i++ {
+		t9 := row0[i] + float64(left0Row0*right0[i])
+		row0[i] = t9
+		sum0[i&3] += float64(t9 * v[i])
+		t10 := row1[i] + float64(left0Row1*right0[i])
+		row1[i] = t10
+		sum1[i&3] += float64(t10 * v[i])
+		t11 := row2[i] + float64(left0Row2*right0[i])
+		row2[i] = t11
+		sum2[i&3] += float64(t11 * v[i])
+		t12 := row3[i] + float64(left0Row3*right0[i])
+		row3[i] = t12
+		sum3[i&3] += float64(t12 * v[i])
+		column0v3 := float64(t9 * v0)
+		column1v3 := column0v3 + float64(t10*v1)
+		column2v3 := column1v3 + float64(t11*v2)
+		column3v3 := column2v3 + float64(t12*v3)
+		out[i] += column3v3
 	}
 	return simd.Sum4(&sum0), simd.Sum4(&sum1), simd.Sum4(&sum2), simd.Sum4(&sum3)
 }

@@ -6,7 +6,7 @@ package sr1
 import "github.com/optbench/optbench/solvers/simd"
 
 //go:noescape
-func startVAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+func startVAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func directionHggAVX2(n0 int, a0, a1 *float64) (r0 float64)
@@ -18,7 +18,7 @@ func directionDAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2 float64)
+func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
 
 //go:noescape
 func updateV2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
@@ -36,6 +36,9 @@ func updateHgNewAVX2(n0 int, a0, a1 *float64, s0 float64)
 func updateHgAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
 func multiplyRow0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0, r1, r2, r3 float64)
 
 func init() {
@@ -50,6 +53,7 @@ func init() {
 		{Name: "updateV3", Go: updateV3Go, AVX2: updateV3AVX2},
 		{Name: "updateHgNew", Go: updateHgNewGo, AVX2: updateHgNewAVX2},
 		{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
+		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 		{Name: "multiplyRow0", Go: multiplyRow0Go, AVX2: multiplyRow0AVX2},
 	})
 }

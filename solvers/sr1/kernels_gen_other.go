@@ -3,7 +3,7 @@
 
 package sr1
 
-func startVAVX2(_ int, _, _, _ *float64) (_, _ float64) {
+func startVAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -19,7 +19,7 @@ func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _ *float64) (_, _, _ float64) {
+func updateSAVX2(_ int, _, _, _, _, _, _ *float64) (_, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -40,6 +40,10 @@ func updateHgNewAVX2(_ int, _, _ *float64, _ float64) {
 }
 
 func updateHgAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 

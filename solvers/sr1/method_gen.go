@@ -42,12 +42,11 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var gg, greatest float64
+	var gg float64
 	m.H.Clear()
-	gg, greatest = startV(m.v, w.G, w.X)
+	gg = startV(m.v, w.G)
 	m.H.AddDiagonal(m.v)
 	m.scale = 1 / math.Sqrt(gg)
-	w.Residual = greatest
 	m.H.Multiply(w.G, m.Hg)
 }
 
@@ -62,9 +61,9 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var sum float64
-	sum = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = sum > 0
+	var greatest float64
+	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -78,9 +77,9 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var c, c3, greatest2, rgNew, rr, ry, updated, ys, yy float64
+	var c, c3, rgNew, rr, ry, updated, ys, yy float64
 	m.H.Multiply(w.GNew, m.HgNew)
-	ys, yy, greatest2 = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
+	ys, yy = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
 	m.scale = ys / yy
 	if w.K == 0 || m.descends == 0 {
 		c = float64(0.5 * m.scale)
@@ -88,7 +87,6 @@ func (m *method) Update(w *solvers.Work) {
 		updateV2(m.v2, w.G, m.Hg, w.GNew, m.HgNew, c)
 		m.H.AddDiagonal(m.v2)
 	}
-	w.Residual = greatest2
 	ry, rr = updateR(m.HgNew, m.Hg, m.s, m.r, m.y)
 	updated = fmath.If(m.skip*math.Sqrt(rr)*math.Sqrt(yy) < math.Abs(ry), 1, 0)
 	if updated != 0 {
@@ -98,6 +96,12 @@ func (m *method) Update(w *solvers.Work) {
 		updateHgNew(m.HgNew, m.r, c3, rgNew)
 	}
 	updateHg(m.HgNew, m.Hg)
+}
+
+func (m *method) Residual(w *solvers.Work) {
+	var greatest2 float64
+	greatest2 = residualGreatest2(w.G, w.X)
+	w.Residual = greatest2
 }
 
 func (m *method) bandOfH(first int, band []float64) {

@@ -1,20 +1,25 @@
 // Package store holds the storage forms that generated solvers keep their state in.
 package store
 
+import "iter"
+
 // Ring hands out the slots of a bounded history. It fills from slot 0.
 type Ring struct {
 	Stored, Newest, Oldest int
-	size                   int
+	// Pushes counts the entries ever added. Clear leaves it.
+	Pushes int
+	size   int
 }
 
 // NewRing returns an empty ring of at least one slot.
 func NewRing(size int) Ring { return Ring{size: size} }
 
 // Clear empties the ring.
-func (r *Ring) Clear() { *r = Ring{size: r.size} }
+func (r *Ring) Clear() { *r = Ring{Pushes: r.Pushes, size: r.size} }
 
 // Push makes Newest a slot for a new entry. A full ring gives up its oldest.
 func (r *Ring) Push() {
+	r.Pushes++
 	if r.Stored > 0 {
 		r.Newest = r.Newer(r.Newest)
 	}
@@ -39,4 +44,22 @@ func (r *Ring) Older(slot int) int {
 		return r.size - 1
 	}
 	return slot - 1
+}
+
+// FromNewest yields the used slots, from the newest to the oldest.
+func (r *Ring) FromNewest() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for slot, left := r.Newest, r.Stored; left > 0 && yield(slot); left-- {
+			slot = r.Older(slot)
+		}
+	}
+}
+
+// FromOldest yields the used slots, from the oldest to the newest.
+func (r *Ring) FromOldest() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for slot, left := r.Oldest, r.Stored; left > 0 && yield(slot); left-- {
+			slot = r.Newer(slot)
+		}
+	}
 }

@@ -25,8 +25,6 @@ penalty-l1: _penalty_new = l1'*abs(x_new)
 
 residual: _residual = _scaled(abs(g), x)
 residual-l1: _residual = _scaled(_pseudo_size(x, g), x)
-new-residual: _residual = _scaled(abs(g_new), x_new)
-new-residual-l1: _residual = _scaled(_pseudo_size(x_new, g_new), x_new)
 
 slope: _slope = g'*d
 slope-l1: _slope = _sided(g, x if x != 0 else d)'*d

@@ -41,7 +41,6 @@ func (m *Method) Start(w *solvers.Work) {
 	}
 	m.standAt(w)
 	m.Run("start")
-	w.Residual = m.Vars["_residual"].Float()
 }
 
 // Direction implements solvers.Method.
@@ -87,6 +86,12 @@ func (m *Method) Accept(w *solvers.Work) {
 func (m *Method) Update(w *solvers.Work) {
 	m.Arrive(w)
 	m.Run("update")
+}
+
+// Residual implements solvers.Method.
+func (m *Method) Residual(w *solvers.Work) {
+	m.Vars["x"], m.Vars["g"] = Vector(w.X), Vector(w.G)
+	m.Run("residual")
 	w.Residual = m.Vars["_residual"].Float()
 }
 

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
@@ -20,7 +21,12 @@ var compiled = map[string]*solvers.Algorithm{}
 func main() {
 	status := 0
 	for text, algorithm := range compiled {
-		for _, n := range []int{1, 6, 21} {
+		sizes := []int{1, 6, 21}
+		if !strings.Contains(text, "symmetric") && !strings.Contains(text, "extends") {
+			// More than one tile, which is too much for the interpreter's matrices.
+			sizes = append(sizes, 2100)
+		}
+		for _, n := range sizes {
 			if err := compare(text, algorithm, n); err != nil {
 				fmt.Printf("n = %d: %v\n%s\n", n, err, text)
 				status = 1
@@ -100,9 +106,10 @@ func outputs(m solvers.Method, n int) (all []output) {
 		m.Accept(w)
 		m.Slope(w)
 		m.Update(w)
-		note("residual", w.Residual)
 		w.X, w.XNew, w.G, w.Smooth, w.F = w.XNew, w.X, w.GNew, w.SmoothNew, w.FNew
 		w.K++
+		m.Residual(w)
+		note("residual", w.Residual)
 	}
 	return all
 }

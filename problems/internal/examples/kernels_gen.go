@@ -31,12 +31,28 @@ func huberSum(b, z, slope []float64) (loss float64) {
 func huberSumGo(b, z, slope []float64) float64 {
 	z, slope = z[:len(b)], slope[:len(b)]
 	var loss [8]float64
-	for i := range b {
-		t := b[i] - z[i]
-		t2 := math.Abs(t)
-		t3 := t2 <= 1.345
-		loss[i&7] += fmath.If(t3, float64(0.5*(t*t)), float64(1.345*(t2-0.6725)))
-		slope[i] = fmath.If(t3, -t, -float64(1.345*fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))))
+	for first := 0; first < len(b)-15; first += 16 {
+		for i := first; i < first+8 && i < len(b)-8; i++ {
+			lossLane := loss[i&7]
+			t := b[i] - z[i]
+			t2 := math.Abs(t)
+			t3 := t2 <= 1.345
+			lossLane += fmath.If(t3, float64(0.5*(t*t)), float64(1.345*(t2-0.6725)))
+			slope[i] = fmath.If(t3, -t, -float64(1.345*fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))))
+			t4 := b[i+8] - z[i+8]
+			t5 := math.Abs(t4)
+			t6 := t5 <= 1.345
+			lossLane += fmath.If(t6, float64(0.5*(t4*t4)), float64(1.345*(t5-0.6725)))
+			slope[i+8] = fmath.If(t6, -t4, -float64(1.345*fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))))
+			loss[i&7] = lossLane
+		}
+	}
+	for i := len(b) &^ 15; i < len(b); i++ {
+		t7 := b[i] - z[i]
+		t8 := math.Abs(t7)
+		t9 := t8 <= 1.345
+		loss[i&7] += fmath.If(t9, float64(0.5*(t7*t7)), float64(1.345*(t8-0.6725)))
+		slope[i] = fmath.If(t9, -t7, -float64(1.345*fmath.If(t7 > 0, 1, fmath.If(t7 < 0, -1, 0))))
 	}
 	return simd.Sum8(&loss)
 }
@@ -61,7 +77,13 @@ func huberBends(b, z, bend []float64) {
 
 func huberBendsGo(b, z, bend []float64) {
 	z, bend = z[:len(b)], bend[:len(b)]
-	for i := range b {
+	for i := 0; i < len(b)-3; i += 4 {
+		bend[i] = fmath.If(math.Abs(b[i]-z[i]) <= 1.345, 1, math.Copysign(0, -1))
+		bend[i+1] = fmath.If(math.Abs(b[i+1]-z[i+1]) <= 1.345, 1, math.Copysign(0, -1))
+		bend[i+2] = fmath.If(math.Abs(b[i+2]-z[i+2]) <= 1.345, 1, math.Copysign(0, -1))
+		bend[i+3] = fmath.If(math.Abs(b[i+3]-z[i+3]) <= 1.345, 1, math.Copysign(0, -1))
+	}
+	for i := len(b) &^ 3; i < len(b); i++ {
 		bend[i] = fmath.If(math.Abs(b[i]-z[i]) <= 1.345, 1, math.Copysign(0, -1))
 	}
 }
@@ -88,29 +110,23 @@ func poissonSum(z, b, slope []float64) (loss float64) {
 
 func poissonSumGo(z, b, slope []float64) float64 {
 	b, slope = b[:len(z)], slope[:len(z)]
-	var lane0, lane1, lane2, lane3 float64
-	n := len(z) &^ 3
-	for i := 0; i < n; i += 4 {
-		z, b, slope := z[i:i+4:i+4], b[i:i+4:i+4], slope[i:i+4:i+4]
-		t := fmath.Exp(z[0])
-		lane0 += t - float64(b[0]*z[0])
-		slope[0] = t - b[0]
-		t2 := fmath.Exp(z[1])
-		lane1 += t2 - float64(b[1]*z[1])
-		slope[1] = t2 - b[1]
-		t3 := fmath.Exp(z[2])
-		lane2 += t3 - float64(b[2]*z[2])
-		slope[2] = t3 - b[2]
-		t4 := fmath.Exp(z[3])
-		lane3 += t4 - float64(b[3]*z[3])
-		slope[3] = t4 - b[3]
+	var loss [4]float64
+	for first := 0; first < len(z)-7; first += 8 {
+		for i := first; i < first+4 && i < len(z)-4; i++ {
+			lossLane := loss[i&3]
+			t := fmath.Exp(z[i])
+			lossLane += t - float64(b[i]*z[i])
+			slope[i] = t - b[i]
+			t2 := fmath.Exp(z[i+4])
+			lossLane += t2 - float64(b[i+4]*z[i+4])
+			slope[i+4] = t2 - b[i+4]
+			loss[i&3] = lossLane
+		}
 	}
-	z, b, slope = z[n:], b[n:], slope[n:]
-	loss := [4]float64{lane0, lane1, lane2, lane3}
-	for i := range z {
-		t5 := fmath.Exp(z[i])
-		loss[i&3] += t5 - float64(b[i]*z[i])
-		slope[i] = t5 - b[i]
+	for i := len(z) &^ 7; i < len(z); i++ {
+		t3 := fmath.Exp(z[i])
+		loss[i&3] += t3 - float64(b[i]*z[i])
+		slope[i] = t3 - b[i]
 	}
 	return simd.Sum4(&loss)
 }

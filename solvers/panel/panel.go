@@ -1,0 +1,46 @@
+// Package panel multiplies by all the vectors of a history's field at once, as
+// by a tall matrix. It works a tile of the coordinates at a time, so that
+// products which share vectors read them from memory once.
+package panel
+
+import (
+	"iter"
+
+	"github.com/optbench/optbench/solvers/store"
+)
+
+// tile keeps twenty vectors' pieces within 512 kB of L2 cache. Sums run tile by
+// tile, so it is part of the order that fixes their bits.
+const tile = 2048
+
+// Tiles yields the bounds of the tiles of n coordinates, in order.
+func Tiles(n int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < n && yield(from, min(from+tile, n)); from += tile {
+		}
+	}
+}
+
+// Dots adds a tile's share of vectors[i]'q to out[i], for each used slot i.
+// The first tile starts the sums.
+func Dots(from, to int, vectors [][]float64, history *store.Ring, q, out []float64) {
+	if from == 0 {
+		clear(out[:history.Stored])
+	}
+	for v := vectors[:history.Stored]; len(v) > 0; {
+		done := someDots(from, v, q[from:to], out)
+		v, out = v[done:], out[done:]
+	}
+}
+
+// Combine sets a tile of out to scale·start + Σ weights[i]·vectors[i], over the
+// used slots in order. start may be out.
+func Combine(from, to int, vectors [][]float64, history *store.Ring, weights []float64, scale float64, start, out []float64) {
+	v, start, out := vectors[:history.Stored], start[from:to], out[from:to]
+	for {
+		done := combineSome(from, v, weights, scale, start, out)
+		if v, weights, scale, start = v[done:], weights[done:], 1, out; len(v) == 0 {
+			return
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package solvers
+
+import "math"
+
+const (
+	// leastResidual is the size of gradient whose square is about to underflow.
+	leastResidual = 1e-150
+	// minute is a size of F that may go on falling all the way to such a gradient.
+	minute = 1e-100
+)
+
+// stall notices a run of steps that gain nothing: a search can go on accepting
+// them once the decrease that it asks for is lost in rounding.
+type stall struct {
+	f, residual float64
+	steps       int
+}
+
+func (s *stall) stuck(o *objective) bool {
+	const patience, rounding = 30, 4 * 0x1p-52
+	f := o.work.F
+	// A slight rise is no sign of life: steps can creep uphill on rounding alone.
+	if change, size := f-s.f, math.Abs(f); change < -rounding*size || change > noise*size {
+		*s = stall{f: f, residual: math.Inf(1)}
+		return size < minute && o.residual() < leastResidual
+	}
+	if o.residual() < s.residual {
+		*s = stall{f: f, residual: o.residual()}
+	}
+	s.steps++
+	return s.steps > patience || o.residual() < leastResidual
+}
