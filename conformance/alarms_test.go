@@ -47,7 +47,7 @@ func record(t testing.TB, solver solvers.Solver, s *spec.Solver, c testbed.Case,
 func TestNoFalseAlarms(t *testing.T) {
 	const steps = 60
 	runs, algorithms, specs := uint64(50), lineSearchAlgorithms(), map[string]*spec.Solver{}
-	if slow {
+	if slow() {
 		runs = 1000
 	}
 	var total Result

@@ -9,7 +9,8 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-var slow = os.Getenv("OPTBENCH_SLOW") != ""
+// slow is a function because the test cache sees only what is read while tests run.
+func slow() bool { return os.Getenv("OPTBENCH_SLOW") != "" }
 
 func load(t testing.TB, name string) *spec.Solver {
 	t.Helper()

@@ -24,7 +24,7 @@ var emAlgorithms = []*solvers.Algorithm{em.Algorithm, emdiagonal.Algorithm, embe
 
 func TestEMSolversConform(t *testing.T) {
 	seeds := uint64(1)
-	if slow {
+	if slow() {
 		seeds = 8
 	}
 	for _, a := range emAlgorithms {

@@ -8,7 +8,7 @@ import (
 
 func TestNoMutantSurvives(t *testing.T) {
 	for _, a := range lineSearchAlgorithms() {
-		if !slow && a.Name != "lbfgs" {
+		if !slow() && a.Name != "lbfgs" {
 			continue
 		}
 		t.Run(a.Name, func(t *testing.T) {

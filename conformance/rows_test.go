@@ -25,7 +25,7 @@ var rowsAlgorithms = []*solvers.Algorithm{sgd.Algorithm, adam.Algorithm}
 
 func TestRowsSolversRaiseNoAlarm(t *testing.T) {
 	seeds := uint64(4)
-	if slow {
+	if slow() {
 		seeds = 500
 	}
 	for _, a := range rowsAlgorithms {

@@ -24,7 +24,7 @@ func awkward(seed uint64) plan {
 }
 
 func trials() uint64 {
-	if slow {
+	if slow() {
 		return 600
 	}
 	return 60
@@ -81,7 +81,7 @@ func TestGapBoundsTheErrorAtEveryIterate(t *testing.T) {
 func TestLargeFace(t *testing.T) {
 	for _, p := range []plan{{l1: 0.1}, {l2: 0.1, intercept: true}, {}} {
 		p.loss, p.rows, p.cols, p.spread, p.noise = "squares", 1500, 900, 1e6, 1
-		if !slow && p.l1 == 0 {
+		if !slow() && p.l1 == 0 {
 			continue
 		}
 		m, x := p.plant()

@@ -14,7 +14,8 @@ import (
 	"github.com/optbench/optbench/solvers/builtin"
 )
 
-var slow = os.Getenv("OPTBENCH_SLOW") != ""
+// slow is a function because the test cache sees only what is read while tests run.
+func slow() bool { return os.Getenv("OPTBENCH_SLOW") != "" }
 
 var allLosses = slices.Concat(losses.All, examples.All)
 

@@ -16,7 +16,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 )
 
-var referenceDir = os.Getenv("OPTBENCH_REFERENCE")
+func referenceDir() string { return os.Getenv("OPTBENCH_REFERENCE") }
 
 // optimum is an entry of optima.json, with its model.
 type optimum struct {
@@ -30,11 +30,11 @@ var readOptima = sync.OnceValue(func() []optimum {
 	var file struct {
 		Optima []optimum `json:"linear_models"`
 	}
-	must(0, json.Unmarshal(must(os.ReadFile(filepath.Join(referenceDir, "optima.json"))), &file))
+	must(0, json.Unmarshal(must(os.ReadFile(filepath.Join(referenceDir(), "optima.json"))), &file))
 	sets := map[string]*data.Set{}
 	for i, o := range file.Optima {
 		if sets[o.File] == nil {
-			sets[o.File] = must(data.Read(filepath.Join(referenceDir, o.File), ""))
+			sets[o.File] = must(data.Read(filepath.Join(referenceDir(), o.File), ""))
 		}
 		set := sets[o.File]
 		m := linear.Model{A: set.A, B: set.B, Loss: lossNamed(strings.TrimPrefix(o.Loss, "least_")), L1: o.L1, L2: o.L2}
@@ -47,7 +47,7 @@ var readOptima = sync.OnceValue(func() []optimum {
 })
 
 func optima(t testing.TB) []optimum {
-	if referenceDir == "" {
+	if referenceDir() == "" {
 		t.Skip("OPTBENCH_REFERENCE does not name the reference data")
 	}
 	return readOptima()
@@ -61,7 +61,7 @@ func lasso(t testing.TB, set string) optimum {
 
 func (o optimum) minimiser() []float64 {
 	x := make([]float64, o.model.Unknowns())
-	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(referenceDir, o.Solution))))) {
+	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(referenceDir(), o.Solution))))) {
 		index, value := 0, 0.0
 		if _, err := fmt.Sscan(line, &index, &value); err == nil {
 			x[index-1] = value
@@ -112,7 +112,7 @@ func TestNamedSolversReachOptima(t *testing.T) {
 			names = append(names, "fista", "mowlqn", "gd", "nesterov", "cg", "bb", "dfp", "broyden", "sr1", "bfgs-damped")
 		}
 		for _, name := range names {
-			if small || slow {
+			if small || slow() {
 				o.reach(t, name)
 			}
 		}

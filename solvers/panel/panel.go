@@ -16,7 +16,10 @@ const tile = 2048
 // Tiles yields the bounds of the tiles of n coordinates, in order.
 func Tiles(n int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
-		for from := 0; from < n && yield(from, min(from+tile, n)); from += tile {
+		for from := 0; from < n; from += tile {
+			if !yield(from, min(from+tile, n)) {
+				return
+			}
 		}
 	}
 }
