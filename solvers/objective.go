@@ -82,4 +82,4 @@ func (o *objective) Curvature() []float64 {
 	return o.curvature
 }
 
-func resize(v []float64, n int) []float64 { return slices.Grow(v[:0], n)[:n] }
+func resize[T any](v []T, n int) []T { return slices.Grow(v[:0], n)[:n] }

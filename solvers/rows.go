@@ -148,7 +148,7 @@ func (e *epochs) begin(data *RowSum) stepper {
 	p.data, p.seen, p.slopes = data, 0, resize(p.slopes, min(p.batch, a.Rows))
 	p.K, p.Epoch, p.Rows, p.Smooth, p.Smoothness = 0, 0, float64(a.Rows), e.at.F, data.Smoothness(e.x)
 	p.X = append(p.X[:0], e.x...)
-	e.order = slices.Grow(e.order[:0], a.Rows)[:a.Rows]
+	e.order = resize(e.order, a.Rows)
 	for j := range e.order {
 		e.order[j] = int32(j)
 	}
@@ -178,7 +178,6 @@ func (e *epochs) epoch(ctx context.Context, s stepper, random *fmath.Rand) bool 
 		if ctx.Err() != nil {
 			return false
 		}
-		e.pass.prefetch(rows)
 		s.steps(&e.pass, rows)
 	}
 	return true

@@ -31,7 +31,7 @@ func (d *deferredSteps) begin(p *pass) {
 	// A log of this length pays for the sweep that empties it.
 	length := min(p.data.A.Rows, n)
 	d.vectors, d.u, d.log, d.spare = k, resize(d.u, n*k), resize(d.log, length*k*k), resize(d.spare, k)
-	d.stamp, d.next = slices.Grow(d.stamp[:0], n)[:n], slices.Grow(d.next[:0], length)
+	d.stamp, d.next = resize(d.stamp, n), slices.Grow(d.next[:0], length)
 	d.penalised, d.free = coefficients(&d.buffer, k, p.data.Intercept)
 	clear(d.stamp)
 	d.method.Start(&p.RowsWork, d.spare)
@@ -43,6 +43,7 @@ func (d *deferredSteps) begin(p *pass) {
 }
 
 func (d *deferredSteps) steps(p *pass, rows []int32) {
+	prefetch(p, rows, p.data.A.Index)
 	data, k := p.data, d.vectors
 	intercept := d.u[data.A.Cols*k:]
 	for batch := range slices.Chunk(rows, p.batch) {

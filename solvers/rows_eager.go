@@ -25,6 +25,7 @@ func (e *eagerSteps) begin(p *pass) {
 func (e *eagerSteps) point(p *pass, x []float64) { copy(x, p.X) }
 
 func (e *eagerSteps) steps(p *pass, rows []int32) {
+	prefetch(p, rows, p.data.A.Index)
 	for batch := range slices.Chunk(rows, p.batch) {
 		// A lone dense row is the gradient as it stands, apart from its weight.
 		summed := p.data.A.Sparse() || len(batch) > 1

@@ -11,6 +11,9 @@ type scaledSteps struct {
 	// at 0 and vectors. free is nil without an intercept.
 	penalised, free, buffer []float64
 	vectors                 int
+	// short holds the coordinates that rows touch, unless they are too many.
+	short   shortRows
+	isShort bool
 }
 
 // coefficients splits buffer, which it grows if need be, for LinearMethod.Update.
@@ -27,11 +30,22 @@ func (s *scaledSteps) begin(p *pass) {
 	s.vectors, _ = s.method.Vectors()
 	s.penalised, s.free = coefficients(&s.buffer, s.vectors, p.data.Intercept)
 	s.method.Start(&p.RowsWork, s.penalised)
+	s.isShort = s.short.number(p.data.A)
+	s.short.gather(p.X)
 }
 
 func (s *scaledSteps) steps(p *pass, rows []int32) {
+	if s.isShort {
+		stepScaled(s, p, rows, s.short.x, s.short.index)
+	} else {
+		stepScaled(s, p, rows, p.X, p.data.A.Index)
+	}
+}
+
+func stepScaled[X coordinates, I column](s *scaledSteps, p *pass, rows []int32, x X, columns []I) {
+	prefetch(p, rows, columns)
 	data, a := p.data, p.data.A
-	x, lambda, intercept := p.X[:a.Cols], data.Lambda(), 0.0
+	lambda, intercept := data.Lambda(), 0.0
 	if data.Intercept {
 		intercept = p.X[a.Cols]
 	}
@@ -45,24 +59,25 @@ func (s *scaledSteps) steps(p *pass, rows []int32) {
 		if next := before * s.penalised[s.vectors]; len(batch) == 1 && !data.Intercept && safe(next) {
 			// The usual case, without the loops.
 			s.scale = next
-			index, cells := a.row(int(batch[0]))
+			index, cells := rowIn(a, columns, int(batch[0]))
 			weight := s.penalised[0] / next
-			sparseAdd(x, index, cells, float64(weight*data.Slope(float64(before*sparseDot(x, index, cells))+intercept, data.B[batch[0]])))
+			sparseAdd(x, index, cells, float64(weight*data.Slope(float64(before*sparseDot(x, index, cells)), data.B[batch[0]])))
 			continue
 		}
 		s.scale *= s.penalised[s.vectors]
 		weight, total := s.penalised[0]/(s.scale*float64(len(batch))), 0.0
 		for k, j := range batch {
-			index, cells := a.row(int(j))
+			index, cells := rowIn(a, columns, int(j))
 			p.slopes[k] = data.Slope(float64(before*sparseDot(x, index, cells))+intercept, data.B[j])
 			total += p.slopes[k]
 		}
 		if !safe(s.scale) {
 			s.point(p, p.X)
+			s.short.gather(p.X)
 			s.scale, weight = 1, s.penalised[0]/float64(len(batch))
 		}
 		for k, j := range batch {
-			index, cells := a.row(int(j))
+			index, cells := rowIn(a, columns, int(j))
 			sparseAdd(x, index, cells, float64(weight*p.slopes[k]))
 		}
 		if data.Intercept {
@@ -78,6 +93,7 @@ func (s *scaledSteps) steps(p *pass, rows []int32) {
 func safe(scale float64) bool { return 1e-100 < math.Abs(scale) && math.Abs(scale) < 1e100 }
 
 func (s *scaledSteps) point(p *pass, x []float64) {
+	s.short.scatter(p.X)
 	scale, cols := s.scale, p.data.A.Cols
 	for i, v := range p.X[:cols] {
 		x[i] = scale * v

@@ -129,6 +129,24 @@ func TestLazyStepsEqualDenseOnes(t *testing.T) {
 	}
 }
 
+// With 65,536 columns in use the steps run on 16-bit indices, and with one more they cannot.
+func TestShortAndLongIndicesAgree(t *testing.T) {
+	for _, used := range []int{1 << 16, 1<<16 + 1} {
+		// Row j is 1 in column 2j alone, with the response j.
+		a := &solvers.Matrix{Rows: used, Cols: 2 * used, Start: []int{0}}
+		m, want := linear.Model{A: a, Loss: losses.Find("squares")}, make([]float64, a.Cols)
+		for j := range used {
+			a.Start, a.Index, m.B = append(a.Start, j+1), append(a.Index, int32(2*j)), append(m.B, float64(j))
+			// Each epoch halves the distance from 4 to j.
+			want[2*j], want[2*j+1] = 1+0.75*float64(j), 4
+		}
+		got := runEpochs(sgd.Algorithm, set{"rate": 0.5, "schedule": "constant"}, m, slices.Repeat([]float64{4}, a.Cols), 2)
+		if !slices.Equal(got.X, want) {
+			t.Errorf("%d columns: %g from the answer", used, floats.Distance(got.X, want, math.Inf(1)))
+		}
+	}
+}
+
 func TestEpochsAllocateNothing(t *testing.T) {
 	sparse := synthetic("logistic", problems.Synthetic{Rows: 50, Cols: 500, PerRow: 3}, 1, true)
 	for _, m := range []linear.Model{sparse, densely(sparse)} {

@@ -93,11 +93,11 @@ func lower(e *formula.Expr) *kernel.Expr {
 	return kernel.Apply(e, args)
 }
 
-// scalar adds a function of z and b for one row, and returns its name.
+// scalar adds a function of z and b for one row, and returns its name. SGD's next
+// step waits for it, so it chooses by branches, which the processor runs ahead of.
 func (g *generator) scalar(hint string, e *formula.Expr) jen.Code {
 	k := kernel.Kernel{Steps: []kernel.Step{{Action: kernel.Store, Name: "result", Value: lower(e)}}}
 	graph := k.Graph()
-	leaf := func(e *kernel.Expr) jen.Code { return jen.Id(e.Name) }
 	var body []jen.Code
 	read := map[string]bool{}
 	short := map[*kernel.Expr]*kernel.Expr{} // each node, with shared values named
@@ -108,16 +108,31 @@ func (g *generator) scalar(hint string, e *formula.Expr) jen.Code {
 			c.Args = append(c.Args, short[a])
 		}
 		short[node], read[node.Name] = &c, true
-		if graph.Uses[node] > 1 && len(node.Args) > 0 {
+		if len(node.Args) > 0 && graph.Uses[node] > 1 || node.Op == kernel.Select || node.Op == kernel.Abs {
 			name := fmt.Sprint("t", len(body)+1)
-			body, short[node] = append(body, jen.Id(name).Op(":=").Add(emit.Scalar(&c, leaf))), kernel.At(name)
+			body, short[node] = append(body, define(name, &c)), kernel.At(name)
 		}
 	}
-	body = append(body, jen.Return(emit.Scalar(short[graph.Effects[0].Value], leaf)))
+	body = append(body, jen.Return(spell(short[graph.Effects[0].Value])))
 	name := g.names.Fresh(hint)
 	g.functions = append(g.functions, jen.Comment(emit.Comment(name+" returns "+e.String()+".")).Line().
 		Func().Id(name).Params(parameters(read, "z", "b").Float64()).Float64().Block(body...))
 	return jen.Id(name)
+}
+
+// define declares name with the value of e.
+func define(name string, e *kernel.Expr) jen.Code {
+	either := func(usual *kernel.Expr, condition, other jen.Code) jen.Code {
+		return jen.Id(name).Op(":=").Add(spell(usual)).Line().If(condition).Block(jen.Id(name).Op("=").Add(other))
+	}
+	switch e.Op {
+	case kernel.Select:
+		return either(e.Args[2], spell(e.Args[0]), spell(e.Args[1]))
+	case kernel.Abs:
+		// Unlike -t, 0 - t makes 0 of both zeros.
+		return either(e.Args[0], jen.Id(name).Op("<=").Lit(0), jen.Lit(0).Op("-").Id(name))
+	}
+	return jen.Id(name).Op(":=").Add(spell(e))
 }
 
 // adapt returns a function of z, b and out that calls each loop with the arrays

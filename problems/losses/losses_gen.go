@@ -6,7 +6,6 @@ package losses
 import (
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers/fmath"
-	"math"
 )
 
 // All lists the losses.
@@ -49,22 +48,46 @@ var All = []*linear.Loss{
 // logisticValue returns softplus(-(b*z)).
 func logisticValue(z, b float64) float64 {
 	t1 := float64(b * z)
-	return fmath.Max(-t1, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t1)))
+	t2 := t1
+	if t2 <= 0 {
+		t2 = 0 - t2
+	}
+	return fmath.Max(-t1, 0) + fmath.Log1p(fmath.Exp(-t2))
 }
 
 // logisticSlope returns -(sigmoid(-(b*z))*b).
 func logisticSlope(z, b float64) float64 {
 	t1 := float64(b * z)
-	t2 := fmath.Exp(-math.Abs(t1))
-	return -float64(fmath.If(-t1 < 0, t2, 1) / (1 + t2) * b)
+	t2 := t1
+	if t2 <= 0 {
+		t2 = 0 - t2
+	}
+	t3 := fmath.Exp(-t2)
+	t4 := 1.0
+	if -t1 < 0 {
+		t4 = t3
+	}
+	return -float64(t4 / (1 + t3) * b)
 }
 
 // logisticBend returns sigmoid(-(b*z))*sigmoid(b*z)*b*b.
 func logisticBend(z, b float64) float64 {
 	t1 := float64(b * z)
-	t2 := fmath.Exp(-math.Abs(t1))
-	t3 := 1 + t2
-	return float64(fmath.If(-t1 < 0, t2, 1) / t3 * (fmath.If(t1 < 0, t2, 1) / t3) * b * b)
+	t2 := t1
+	if t2 <= 0 {
+		t2 = 0 - t2
+	}
+	t3 := fmath.Exp(-t2)
+	t4 := 1.0
+	if -t1 < 0 {
+		t4 = t3
+	}
+	t5 := 1 + t3
+	t6 := 1.0
+	if t1 < 0 {
+		t6 = t3
+	}
+	return float64(t4 / t5 * (t6 / t5) * b * b)
 }
 
 // squaresValue returns 0.5*(b - z)^2.

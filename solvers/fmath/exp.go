@@ -47,10 +47,14 @@ func Exp(x float64) float64 {
 	low := step(step(e0, e1, r), step(e2, e3, r), r2)
 	high := step(step(e4, e5, r), step(e6, e7, r), r2)
 	series := step(step(low, high, r4), step(e8, e9, r), r4*r4)
-	// 2ᵏ is applied in halves, each of which is a normal number.
-	bits := math.Float64bits(shifted)
+	bits, mantissa := math.Float64bits(shifted), 1+step(r, series, r2)
+	if -708 < x && x < 709 {
+		return float64(mantissa * math.Float64frombits((bits-1023)<<52))
+	}
+	// Near the ends 2ᵏ is applied in halves, each of which is a normal number.
+	// Elsewhere that gives the same bits, so the assembly always does it.
 	half := bits >> 1
-	return float64((1 + step(r, series, r2)) * math.Float64frombits(half<<52) * math.Float64frombits((bits-half)<<52))
+	return float64(mantissa * math.Float64frombits(half<<52) * math.Float64frombits((bits-half)<<52))
 }
 
 // step returns a + b·x, rounded twice.

@@ -46,19 +46,50 @@ var All = []*linear.Loss{
 // huberValue returns 0.5*(b - z)^2 if abs(b - z) <= 1.345 else 1.345*(abs(b - z) - 0.6725).
 func huberValue(z, b float64) float64 {
 	t1 := b - z
-	t2 := math.Abs(t1)
-	return fmath.If(t2 <= 1.345, float64(0.5*(t1*t1)), float64(1.345*(t2-0.6725)))
+	t2 := t1
+	if t2 <= 0 {
+		t2 = 0 - t2
+	}
+	t3 := float64(1.345 * (t2 - 0.6725))
+	if t2 <= 1.345 {
+		t3 = float64(0.5 * (t1 * t1))
+	}
+	return t3
 }
 
 // huberSlope returns -(b - z) if abs(b - z) <= 1.345 else -(1.345*sign(b - z)).
 func huberSlope(z, b float64) float64 {
 	t1 := b - z
-	return fmath.If(math.Abs(t1) <= 1.345, -t1, -float64(1.345*fmath.If(t1 > 0, 1, fmath.If(t1 < 0, -1, 0))))
+	t2 := t1
+	if t2 <= 0 {
+		t2 = 0 - t2
+	}
+	t3 := 0.0
+	if t1 < 0 {
+		t3 = -1.0
+	}
+	t4 := t3
+	if t1 > 0 {
+		t4 = 1.0
+	}
+	t5 := -float64(1.345 * t4)
+	if t2 <= 1.345 {
+		t5 = -t1
+	}
+	return t5
 }
 
 // huberBend returns 1 if abs(b - z) <= 1.345 else -0.
 func huberBend(z, b float64) float64 {
-	return fmath.If(math.Abs(b-z) <= 1.345, 1, math.Copysign(0, -1))
+	t1 := b - z
+	if t1 <= 0 {
+		t1 = 0 - t1
+	}
+	t2 := math.Copysign(0, -1)
+	if t1 <= 1.345 {
+		t2 = 1.0
+	}
+	return t2
 }
 
 // poissonValue returns exp(z) - b*z.
