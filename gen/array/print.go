@@ -1,6 +1,7 @@
 package array
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 
 // String prints the program, for explain and for golden tests.
 func (p *Program) String() string {
-	var out printer
+	out := printer{housed: p.housed}
 	for _, entry := range p.Driver.Entries {
 		out.block(entry.Name, p.Bodies[entry.Name])
 	}
@@ -18,7 +19,8 @@ func (p *Program) String() string {
 
 type printer struct {
 	strings.Builder
-	depth int
+	depth  int
+	housed Names
 }
 
 func (out *printer) linef(format string, args ...any) {
@@ -68,6 +70,9 @@ func (out *printer) sweep(s *Stmt) {
 		out.linef("sweep:")
 	}
 	for _, step := range s.Steps {
+		if out.housed[step.Name] {
+			out.linef("  # %s", step.Formula)
+		}
 		switch step.Action {
 		case kernel.Let:
 			out.linef("  let %s = %s", step.Name, step.Value)
@@ -87,7 +92,7 @@ func (out *printer) call(s *Stmt) {
 		}
 	}
 	for _, arg := range s.Args {
-		args = append(args, arg.String())
+		args = append(args, cmp.Or(arg.Name, arg.String()))
 	}
 	text := strings.TrimPrefix(s.Object+"."+s.Method, ".") + "(" + strings.Join(args, ", ") + ")"
 	if results != nil {

@@ -26,6 +26,9 @@ func (l *loop) portable() jen.Code {
 			code = append(code, jen.Id(id).Op(":=").Add(number(step.Action.Identity(), "")))
 			results = append(results, jen.Qual(simdPath, "Extreme").Call(jen.Id(id)))
 		}
+		if asksAny(step) {
+			code = append(code, jen.Id(l.names.Name(step.Name+" found")).Op(":=").False())
+		}
 	}
 	if depth := l.depth(); depth > 1 {
 		code = append(code, l.unrolled(depth)...)
@@ -129,9 +132,9 @@ func (b *goBody) effect(step kernel.Step) {
 	default:
 		join := calls[step.Action.Join()]
 		code := jen.Add(result).Op("=").Qual(join[0], join[1]).Call(spell.value(e), result)
-		if step.Action == kernel.Greatest && isIndicator(e) {
-			// Once one element has passed, the rest need no test.
-			code = jen.If(jen.Add(result).Op("<").Lit(1)).Block(code)
+		if asksAny(step) {
+			found := jen.Id(b.names.Name(step.Name + " found"))
+			code = jen.If(jen.Op("!").Add(found)).Block(code, jen.Add(found).Op("=").Add(result).Op("==").Lit(1))
 		}
 		b.code = append(b.code, code)
 	}
@@ -152,8 +155,10 @@ func (b *goBody) store(array string, e *kernel.Expr) {
 	b.code = append(b.code, b.element(array).Op("=").Add(spell.value(e)))
 }
 
-// isIndicator reports whether e is 1 where a condition holds, and 0 elsewhere, or the reverse.
-func isIndicator(e *kernel.Expr) bool {
+// asksAny reports whether step is the greatest of ones and zeros. Once it has
+// found a one, the other elements need no test.
+func asksAny(step kernel.Step) bool {
+	e := step.Value
 	isBit := func(e *kernel.Expr) bool { return e.Op == kernel.Const && (e.Value == 0 || e.Value == 1) }
-	return e.Op == kernel.Select && isBit(e.Args[1]) && isBit(e.Args[2])
+	return step.Action == kernel.Greatest && e.Op == kernel.Select && isBit(e.Args[1]) && isBit(e.Args[2])
 }

@@ -150,6 +150,7 @@ func trialXNew(z, gz, l1, xNew, x []float64, alpha float64) (greatest, sum float
 func trialXNewGo(z, gz, l1, xNew, x []float64, alpha float64) (float64, float64) {
 	gz, l1, xNew, x = gz[:len(z)], l1[:len(z)], xNew[:len(z)], x[:len(z)]
 	greatest := math.Inf(-1)
+	greatestFound := false
 	var sum [8]float64
 	for first := 0; first < len(z)-15; first += 16 {
 		for i := first; i < first+8 && i < len(z)-8; i++ {
@@ -157,15 +158,17 @@ func trialXNewGo(z, gz, l1, xNew, x []float64, alpha float64) (float64, float64)
 			t := z[i] - float64(alpha*gz[i])
 			t2 := float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) * fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0))
 			xNew[i] = t2
-			if greatest < 1 {
+			if !greatestFound {
 				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+				greatestFound = greatest == 1
 			}
 			sumLane += float64(l1[i] * math.Abs(t2))
 			t3 := z[i+8] - float64(alpha*gz[i+8])
 			t4 := float64(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) * fmath.Max(math.Abs(t3)-float64(alpha*l1[i+8]), 0))
 			xNew[i+8] = t4
-			if greatest < 1 {
+			if !greatestFound {
 				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
+				greatestFound = greatest == 1
 			}
 			sumLane += float64(l1[i+8] * math.Abs(t4))
 			sum[i&7] = sumLane
@@ -175,8 +178,9 @@ func trialXNewGo(z, gz, l1, xNew, x []float64, alpha float64) (float64, float64)
 		t5 := z[i] - float64(alpha*gz[i])
 		t6 := float64(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) * fmath.Max(math.Abs(t5)-float64(alpha*l1[i]), 0))
 		xNew[i] = t6
-		if greatest < 1 {
+		if !greatestFound {
 			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
+			greatestFound = greatest == 1
 		}
 		sum[i&7] += float64(l1[i] * math.Abs(t6))
 	}

@@ -113,33 +113,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
+	greatestFound := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if greatest < 1 {
+		if !greatestFound {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			greatestFound = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if greatest < 1 {
+		if !greatestFound {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+			greatestFound = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if greatest < 1 {
+		if !greatestFound {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+			greatestFound = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if greatest < 1 {
+		if !greatestFound {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+			greatestFound = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
 		t5 := x[i] + float64(alpha*d[i])
 		xNew[i] = t5
-		if greatest < 1 {
+		if !greatestFound {
 			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
+			greatestFound = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)

@@ -101,17 +101,21 @@ func directionGreatestTile(x, v, l1 []float64, vv, epsilon float64) (greatestTil
 func directionGreatestTileGo(x, v, l1 []float64, c float64) float64 {
 	v, l1 = v[:len(x)], l1[:len(x)]
 	greatestTile := math.Inf(-1)
+	greatestTileFound := false
 	for i := 0; i < len(x)-1; i += 2 {
-		if greatestTile < 1 {
+		if !greatestTileFound {
 			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0), greatestTile)
+			greatestTileFound = greatestTile == 1
 		}
-		if greatestTile < 1 {
+		if !greatestTileFound {
 			greatestTile = fmath.Max(fmath.If(x[i+1] != 0 && math.Abs(x[i+1]) <= c && x[i+1]*v[i+1] < 0 && l1[i+1] > 0, 1, 0), greatestTile)
+			greatestTileFound = greatestTile == 1
 		}
 	}
 	for i := len(x) &^ 1; i < len(x); i++ {
-		if greatestTile < 1 {
+		if !greatestTileFound {
 			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0), greatestTile)
+			greatestTileFound = greatestTile == 1
 		}
 	}
 	return simd.Extreme(greatestTile)
@@ -224,14 +228,16 @@ func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2
 func trialXNewGo(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (float64, float64) {
 	g, l1, d, xi, xNew = g[:len(x)], l1[:len(x)], d[:len(x)], xi[:len(x)], xNew[:len(x)]
 	greatest2 := math.Inf(-1)
+	greatest2Found := false
 	var sum2 [4]float64
 	for i := range x {
 		t := x[i] - float64(alpha*g[i])
 		t2 := x[i] + float64(alpha*d[i])
 		t3 := fmath.If(stuck != 0, float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))*fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0)), fmath.If(fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t2, 0))
 		xNew[i] = t3
-		if greatest2 < 1 {
+		if !greatest2Found {
 			greatest2 = fmath.Max(fmath.If(t3 != x[i], 1, 0), greatest2)
+			greatest2Found = greatest2 == 1
 		}
 		sum2[i&3] += float64(l1[i] * math.Abs(t3))
 	}

@@ -153,6 +153,7 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 floa
 func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64) {
 	d, xi, l1, xNew = d[:len(x)], xi[:len(x)], l1[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
+	greatestFound := false
 	var sum2 [8]float64
 	for first := 0; first < len(x)-15; first += 16 {
 		for i := first; i < first+8 && i < len(x)-8; i++ {
@@ -160,15 +161,17 @@ func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64)
 			t := x[i] + float64(alpha*d[i])
 			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
 			xNew[i] = t2
-			if greatest < 1 {
+			if !greatestFound {
 				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+				greatestFound = greatest == 1
 			}
 			sum2Lane += float64(l1[i] * math.Abs(t2))
 			t3 := x[i+8] + float64(alpha*d[i+8])
 			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1, fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
 			xNew[i+8] = t4
-			if greatest < 1 {
+			if !greatestFound {
 				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
+				greatestFound = greatest == 1
 			}
 			sum2Lane += float64(l1[i+8] * math.Abs(t4))
 			sum2[i&7] = sum2Lane
@@ -178,8 +181,9 @@ func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64)
 		t5 := x[i] + float64(alpha*d[i])
 		t6 := fmath.If(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t5, 0)
 		xNew[i] = t6
-		if greatest < 1 {
+		if !greatestFound {
 			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
+			greatestFound = greatest == 1
 		}
 		sum2[i&7] += float64(l1[i] * math.Abs(t6))
 	}
