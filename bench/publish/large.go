@@ -13,9 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/optbench/optbench/gen"
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/registry"
+	"github.com/optbench/optbench/spec"
 )
 
 // footprint is what one process spent on one synthetic set.
@@ -23,7 +25,7 @@ type footprint struct {
 	// Iteration and Plain are in seconds: for an iteration of a solver, and for a
 	// plain loop that multiplies by the matrix and its transpose.
 	Iteration, Plain float64
-	// Peak is the resident bytes, and Allowance three times the matrix plus the history.
+	// Peak is the resident bytes, and Allowance three times the matrix plus the solver's stated state.
 	Peak, Allowance float64
 }
 
@@ -117,10 +119,27 @@ func measureFootprint(ctx context.Context, n int, name string) (f footprint, err
 	}
 	a := in.Model.A
 	f.Iteration = at[last].Sub(at[first]).Seconds() / (last - first)
-	f.Allowance = float64(3*(8*len(a.Start)+4*len(a.Index)+8*len(a.Value)) + 2*memory*8*n)
-	f.Peak, err = peakMemory()
+	if f.Peak, err = peakMemory(); err != nil {
+		return f, err
+	}
+	vectors, err := statedVectors(name)
+	f.Allowance = float64(3*(8*len(a.Start)+4*len(a.Index)+8*len(a.Value)) + vectors*8*n)
 	f.Plain = plainLoop(a)
 	return f, err
+}
+
+// statedVectors is the state that "optbench explain" gives for a solver with a history, at its defaults.
+func statedVectors(name string) (int, error) {
+	s, err := spec.LoadSolver(name)
+	if err != nil {
+		return 0, err
+	}
+	values, err := solvers.Resolve(s.Params, nil)
+	if err != nil {
+		return 0, err
+	}
+	stated, err := gen.Explain(s)
+	return stated.Vectors + stated.EntryVectors*int(values[s.History.Keep]), err
 }
 
 // peakMemory asks Linux. The figure that wait gives would include the parent's peak.

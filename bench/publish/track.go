@@ -46,7 +46,7 @@ func (p *publisher) speed(ctx context.Context, part string, races func(*track) e
 	}
 	// Not even the garbage collector gets a second thread.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	t := &track{publisher: p, ctx: ctx, rounds: 7}
+	t := &track{publisher: p, ctx: ctx, rounds: 15}
 	command := []string{"go", "run", "./bench/publish", "measure"}
 	if p.quick {
 		t.rounds, command = 1, append(command, "--quick")
