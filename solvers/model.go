@@ -1,6 +1,10 @@
 package solvers
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/store"
+)
 
 const (
 	// denseLimit is the most unknowns for which the model holds a whole Hessian.
@@ -28,15 +32,15 @@ type localModel struct {
 func (m *localModel) reset(o *objective) {
 	n := len(o.work.X)
 	m.objective = o
-	m.slope, m.step, m.point, m.gradient = resize(m.slope, n), resize(m.step, n), resize(m.point, n), resize(m.gradient, n)
+	m.slope, m.step, m.point, m.gradient = store.Resize(m.slope, n), store.Resize(m.step, n), store.Resize(m.point, n), store.Resize(m.gradient, n)
 	if n > denseLimit {
-		m.residual, m.direction = resize(m.residual, n), resize(m.direction, n)
+		m.residual, m.direction = store.Resize(m.residual, n), store.Resize(m.direction, n)
 		return
 	}
 	m.start = append(m.start[:0], o.work.X...)
 	m.system.reset(n)
 	if o.problem.Hessian != nil {
-		o.hessian = resize(o.hessian, n*n)
+		o.hessian = store.Resize(o.hessian, n*n)
 	}
 }
 

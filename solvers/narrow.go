@@ -1,6 +1,10 @@
 package solvers
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/optbench/optbench/solvers/store"
+)
 
 // narrowing presents a Problem's live coordinates as a problem of their own, so
 // that a method's sweeps and history cover no others. The Problem's callbacks,
@@ -59,9 +63,9 @@ func (n *narrowing) begin(p *Problem, start []float64, s *Settings) (*Problem, [
 	if n.observer = s.Observer; s.Observer != nil {
 		s.Observer = n.observe
 	}
-	n.start = resize(n.start, len(p.Live))
+	n.start = store.Resize(n.start, len(p.Live))
 	n.pack(n.start, start)
-	n.x, n.g, n.diagonal = resize(n.x, len(start)), resize(n.g, len(start)), resize(n.diagonal, len(start))
+	n.x, n.g, n.diagonal = store.Resize(n.x, len(start)), store.Resize(n.g, len(start)), store.Resize(n.diagonal, len(start))
 	clear(n.x)
 	return &n.problem, n.start
 }

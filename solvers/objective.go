@@ -1,6 +1,6 @@
 package solvers
 
-import "slices"
+import "github.com/optbench/optbench/solvers/store"
 
 // objective is the line-search driver's only way to the Problem. It counts
 // evaluations, and keeps second derivatives and the residual until X moves.
@@ -60,7 +60,7 @@ func (o *objective) gradient(at, g []float64) {
 func (o *objective) Hessian() []float64 {
 	if !o.hasHessian {
 		n := len(o.work.X)
-		o.hessian = resize(o.hessian, n*n)
+		o.hessian = store.Resize(o.hessian, n*n)
 		o.problem.Hessian(o.work.X, o.hessian)
 		o.hasHessian = true
 	}
@@ -71,7 +71,7 @@ func (o *objective) Curvature() []float64 {
 	if o.hasCurvature {
 		return o.curvature
 	}
-	o.curvature, o.hasCurvature = resize(o.curvature, len(o.work.X)), true
+	o.curvature, o.hasCurvature = store.Resize(o.curvature, len(o.work.X)), true
 	if o.problem.Curvature != nil {
 		o.problem.Curvature(o.work.X, o.curvature)
 		return o.curvature
@@ -81,5 +81,3 @@ func (o *objective) Curvature() []float64 {
 	}
 	return o.curvature
 }
-
-func resize[T any](v []T, n int) []T { return slices.Grow(v[:0], n)[:n] }

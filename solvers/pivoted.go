@@ -1,6 +1,10 @@
 package solvers
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/store"
+)
 
 // pivotedSystem minimises a small quadratic whose Hessian may be singular or
 // badly scaled, by LDL' with the largest pivot first on a unit diagonal.
@@ -20,7 +24,7 @@ const (
 )
 
 func (s *pivotedSystem) reset(n int) {
-	s.cells, s.scale, s.slope, s.noise = resize(s.cells, n*n), resize(s.scale, n), resize(s.slope, n), resize(s.noise, n)
+	s.cells, s.scale, s.slope, s.noise = store.Resize(s.cells, n*n), store.Resize(s.scale, n), store.Resize(s.slope, n), store.Resize(s.noise, n)
 	s.order = s.order[:0]
 	for i := range n {
 		s.order = append(s.order, i)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
 )
 
 const defaultEpochs = 100
@@ -53,7 +54,7 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 	if s.MaxIter < 0 {
 		s.MaxIter = defaultEpochs
 	}
-	e.x, e.g, e.candidate, e.at = append(e.x[:0], start...), resize(e.g, len(start)), resize(e.candidate, len(start)), Iterate{}
+	e.x, e.g, e.candidate, e.at = append(e.x[:0], start...), store.Resize(e.g, len(start)), store.Resize(e.candidate, len(start)), Iterate{}
 	r := Result{Status: NonFinite, Test: "relative duality gap", Measure: math.Inf(1)}
 	if p.Certify == nil {
 		r.Test = "zero gradient"
@@ -145,10 +146,10 @@ func certified(p *Problem, at *Iterate, tol float64, measure *float64) bool {
 // begin starts the formulas at x, and returns the fastest way to run them on the data.
 func (e *epochs) begin(data *RowSum) stepper {
 	p, a := &e.pass, data.A
-	p.data, p.seen, p.slopes = data, 0, resize(p.slopes, min(p.batch, a.Rows))
+	p.data, p.seen, p.slopes = data, 0, store.Resize(p.slopes, min(p.batch, a.Rows))
 	p.K, p.Epoch, p.Rows, p.Smooth, p.Smoothness = 0, 0, float64(a.Rows), e.at.F, data.Smoothness(e.x)
 	p.X = append(p.X[:0], e.x...)
-	e.order = resize(e.order, a.Rows)
+	e.order = store.Resize(e.order, a.Rows)
 	for j := range e.order {
 		e.order[j] = int32(j)
 	}

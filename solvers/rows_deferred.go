@@ -1,6 +1,10 @@
 package solvers
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/optbench/optbench/solvers/store"
+)
 
 // deferredCost is about how many coordinates of a vectorised sweep cost as much
 // as one non-zero in deferredSteps.
@@ -30,8 +34,8 @@ func (d *deferredSteps) begin(p *pass) {
 	n := len(p.X)
 	// A log of this length pays for the sweep that empties it.
 	length := min(p.data.A.Rows, n)
-	d.vectors, d.u, d.log, d.spare = k, resize(d.u, n*k), resize(d.log, length*k*k), resize(d.spare, k)
-	d.stamp, d.next = resize(d.stamp, n), slices.Grow(d.next[:0], length)
+	d.vectors, d.u, d.log, d.spare = k, store.Resize(d.u, n*k), store.Resize(d.log, length*k*k), store.Resize(d.spare, k)
+	d.stamp, d.next = store.Resize(d.stamp, n), slices.Grow(d.next[:0], length)
 	d.penalised, d.free = coefficients(&d.buffer, k, p.data.Intercept)
 	clear(d.stamp)
 	d.method.Start(&p.RowsWork, d.spare)

@@ -1,6 +1,10 @@
 package solvers
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/store"
+)
 
 // scaledSteps runs a LinearMethod in which x stands alone. The penalised part of
 // x is kept as scale·X, so that multiplying all of it takes one operation.
@@ -19,7 +23,7 @@ type scaledSteps struct {
 // coefficients splits buffer, which it grows if need be, for LinearMethod.Update.
 func coefficients(buffer *[]float64, vectors int, intercept bool) (penalised, free []float64) {
 	size := vectors * (vectors + 1)
-	if *buffer = resize(*buffer, 2*size); intercept {
+	if *buffer = store.Resize(*buffer, 2*size); intercept {
 		free = (*buffer)[size:]
 	}
 	return (*buffer)[:size], free

@@ -1,6 +1,10 @@
 package solvers
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/store"
+)
 
 // window is an array that no 16-bit index can leave, so it needs no bounds checks.
 type window = [math.MaxUint16 + 1]float64
@@ -23,7 +27,7 @@ type shortRows struct {
 
 // number reports whether a uses few enough columns.
 func (s *shortRows) number(a *Matrix) bool {
-	s.numbers, s.used = resize(s.numbers, a.Cols), s.used[:0]
+	s.numbers, s.used = store.Resize(s.numbers, a.Cols), s.used[:0]
 	clear(s.numbers)
 	for _, i := range a.Index {
 		if s.numbers[i] != 0 {
@@ -36,7 +40,7 @@ func (s *shortRows) number(a *Matrix) bool {
 		s.used = append(s.used, i)
 		s.numbers[i] = int32(len(s.used))
 	}
-	s.index = resize(s.index, len(a.Index))
+	s.index = store.Resize(s.index, len(a.Index))
 	for k, i := range a.Index {
 		s.index[k] = uint16(s.numbers[i] - 1)
 	}

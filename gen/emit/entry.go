@@ -30,7 +30,7 @@ func (l *loop) entry() jen.Code {
 	pointers := each(arrays, func(a jen.Code) jen.Code { return jen.Op("&").Add(a).Index(jen.Lit(0)) })
 	body = append(body, jen.Switch().Block(
 		jen.Case(jen.Id("n").Op(">").Qual(simdPath, "Block")).Block(l.halves(arrays, scalars)...),
-		jen.Case(jen.Qual(simdPath, "AVX2").Op("&&").Id("n").Op(">").Lit(0)).Block(
+		jen.Case(jen.Qual(simdPath, "AVX2").Op("&&").Id("n").Op(">=").Qual(simdPath, "Width")).Block(
 			l.tailCall(l.asmName(), []jen.Code{jen.Id("n")}, pointers, inputs)),
 		jen.Default().Block(l.tailCall(l.goName(), arrays, inputs)),
 	))

@@ -93,8 +93,11 @@ func (w *writer) tiles(s *array.Stmt) jen.Code {
 }
 
 func (w *writer) overHistory(s *array.Stmt) jen.Code {
-	order := map[string]string{"Older": "FromNewest", "Newer": "FromOldest"}[s.Method]
-	return jen.For(w.variable(s.Name).Op("=").Range().Add(w.variable(s.Object)).Dot(order).Call()).Block(w.block(s.Body)...)
+	slots := w.variable(s.Object).Dot("Slots").Call()
+	if s.Method == "Older" {
+		slots = jen.Qual("slices", "Backward").Call(slots)
+	}
+	return jen.For(jen.List(jen.Id("_"), w.variable(s.Name)).Op("=").Range().Add(slots)).Block(w.block(s.Body)...)
 }
 
 func (w *writer) call(s *array.Stmt, args ...jen.Code) jen.Code {

@@ -19,7 +19,7 @@ func dot(u, v []float64) (result float64) {
 		result = dot(u[:half], v[:half])
 		resultRest := dot(u[half:], v[half:])
 		return result + resultRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return dotAVX2(n, &u[0], &v[0])
 	default:
 		return dotGo(u, v)
@@ -64,7 +64,7 @@ func dot4(r, a0, a1, a2, a3 []float64) (d0, d1, d2, d3 float64) {
 		d0, d1, d2, d3 = dot4(r[:half], a0[:half], a1[:half], a2[:half], a3[:half])
 		d0Rest, d1Rest, d2Rest, d3Rest := dot4(r[half:], a0[half:], a1[half:], a2[half:], a3[half:])
 		return d0 + d0Rest, d1 + d1Rest, d2 + d2Rest, d3 + d3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return dot4AVX2(n, &r[0], &a0[0], &a1[0], &a2[0], &a3[0])
 	default:
 		return dot4Go(r, a0, a1, a2, a3)
@@ -141,7 +141,7 @@ func axpy(z, a []float64, s float64) {
 		half := simd.Half(n)
 		axpy(z[:half], a[:half], s)
 		axpy(z[half:], a[half:], s)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		axpyAVX2(n, &z[0], &a[0], s)
 	default:
 		axpyGo(z, a, s)
@@ -176,7 +176,7 @@ func axpy4(z, a0, a1, a2, a3 []float64, s0, s1, s2, s3 float64) {
 		half := simd.Half(n)
 		axpy4(z[:half], a0[:half], a1[:half], a2[:half], a3[:half], s0, s1, s2, s3)
 		axpy4(z[half:], a0[half:], a1[half:], a2[half:], a3[half:], s0, s1, s2, s3)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		axpy4AVX2(n, &z[0], &a0[0], &a1[0], &a2[0], &a3[0], s0, s1, s2, s3)
 	default:
 		axpy4Go(z, a0, a1, a2, a3, s0, s1, s2, s3)
@@ -204,7 +204,7 @@ func fill(v []float64, s float64) {
 		half := simd.Half(n)
 		fill(v[:half], s)
 		fill(v[half:], s)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		fillAVX2(n, &v[0], s)
 	default:
 		fillGo(v, s)
@@ -238,7 +238,7 @@ func product(u, v, w []float64) {
 		half := simd.Half(n)
 		product(u[:half], v[:half], w[:half])
 		product(u[half:], v[half:], w[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		productAVX2(n, &u[0], &v[0], &w[0])
 	default:
 		productGo(u, v, w)
@@ -273,7 +273,7 @@ func total(v []float64) (result float64) {
 		result = total(v[:half])
 		resultRest := total(v[half:])
 		return result + resultRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return totalAVX2(n, &v[0])
 	default:
 		return totalGo(v)
@@ -313,7 +313,7 @@ func absoluteSum(v []float64) (result float64) {
 		result = absoluteSum(v[:half])
 		resultRest := absoluteSum(v[half:])
 		return result + resultRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return absoluteSumAVX2(n, &v[0])
 	default:
 		return absoluteSumGo(v)
@@ -354,7 +354,7 @@ func absoluteDot(u, v []float64) (result float64) {
 		result = absoluteDot(u[:half], v[:half])
 		resultRest := absoluteDot(u[half:], v[half:])
 		return result + resultRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return absoluteDotAVX2(n, &u[0], &v[0])
 	default:
 		return absoluteDotGo(u, v)
@@ -396,7 +396,7 @@ func weightedSquares(w, a []float64) (result float64) {
 		result = weightedSquares(w[:half], a[:half])
 		resultRest := weightedSquares(w[half:], a[half:])
 		return result + resultRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return weightedSquaresAVX2(n, &w[0], &a[0])
 	default:
 		return weightedSquaresGo(w, a)
@@ -438,7 +438,7 @@ func productSquares(u, v []float64) (result float64) {
 		result = productSquares(u[:half], v[:half])
 		resultRest := productSquares(u[half:], v[half:])
 		return result + resultRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return productSquaresAVX2(n, &u[0], &v[0])
 	default:
 		return productSquaresGo(u, v)

@@ -19,7 +19,7 @@ func logisticInner(b, z, slope []float64) {
 		half := simd.Half(n)
 		logisticInner(b[:half], z[:half], slope[:half])
 		logisticInner(b[half:], z[half:], slope[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		logisticInnerAVX2(n, &b[0], &z[0], &slope[0])
 	default:
 		logisticInnerGo(b, z, slope)
@@ -47,7 +47,7 @@ func logisticSum(b, z, slope []float64) (loss float64) {
 		loss = logisticSum(b[:half], z[:half], slope[:half])
 		lossRest := logisticSum(b[half:], z[half:], slope[half:])
 		return loss + lossRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return logisticSumAVX2(n, &b[0], &z[0], &slope[0])
 	default:
 		return logisticSumGo(b, z, slope)
@@ -76,7 +76,7 @@ func logisticBends(b, z, bend []float64) {
 		half := simd.Half(n)
 		logisticBends(b[:half], z[:half], bend[:half])
 		logisticBends(b[half:], z[half:], bend[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		logisticBendsAVX2(n, &b[0], &z[0], &bend[0])
 	default:
 		logisticBendsGo(b, z, bend)
@@ -106,7 +106,7 @@ func squaresSum(b, z, slope []float64) (loss float64) {
 		loss = squaresSum(b[:half], z[:half], slope[:half])
 		lossRest := squaresSum(b[half:], z[half:], slope[half:])
 		return loss + lossRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return squaresSumAVX2(n, &b[0], &z[0], &slope[0])
 	default:
 		return squaresSumGo(b, z, slope)
@@ -164,7 +164,7 @@ func squaresBends(bend []float64) {
 		half := simd.Half(n)
 		squaresBends(bend[:half])
 		squaresBends(bend[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		squaresBendsAVX2(n, &bend[0])
 	default:
 		squaresBendsGo(bend)

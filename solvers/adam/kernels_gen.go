@@ -20,7 +20,7 @@ func startM(m, v []float64) {
 		half := simd.Half(n)
 		startM(m[:half], v[:half])
 		startM(m[half:], v[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		startMAVX2(n, &m[0], &v[0])
 	default:
 		startMGo(m, v)
@@ -65,7 +65,7 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		rowx = scoreRowx(row[:half], x[:half])
 		rowxRest := scoreRowx(row[half:], x[half:])
 		return rowx + rowxRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
@@ -106,7 +106,7 @@ func gatherSum(sum, row []float64, weight float64) {
 		half := simd.Half(n)
 		gatherSum(sum[:half], row[:half], weight)
 		gatherSum(sum[half:], row[half:], weight)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
@@ -147,7 +147,7 @@ func updateM(row, lambda, x, m, v, xNew []float64, weight, beta1, beta2, t, alph
 		half := simd.Half(n)
 		updateM(row[:half], lambda[:half], x[:half], m[:half], v[:half], xNew[:half], weight, beta1, beta2, t, alpha, eps)
 		updateM(row[half:], lambda[half:], x[half:], m[half:], v[half:], xNew[half:], weight, beta1, beta2, t, alpha, eps)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateMAVX2(n, &row[0], &lambda[0], &x[0], &m[0], &v[0], &xNew[0], beta1, 1-beta1, weight, beta2, 1-beta2, alpha, 1-fmath.If(t == 0, 1, fmath.If(beta1 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))))), 1-fmath.If(t == 0, 1, fmath.If(beta2 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))))), eps)
 	default:
 		updateMGo(row, lambda, x, m, v, xNew, beta1, 1-beta1, weight, beta2, 1-beta2, alpha, 1-fmath.If(t == 0, 1, fmath.If(beta1 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))))), 1-fmath.If(t == 0, 1, fmath.If(beta2 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))))), eps)

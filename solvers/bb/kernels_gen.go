@@ -19,7 +19,7 @@ func startGg(g []float64) (gg float64) {
 		gg = startGg(g[:half])
 		ggRest := startGg(g[half:])
 		return gg + ggRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return startGgAVX2(n, &g[0])
 	default:
 		return startGgGo(g)
@@ -61,7 +61,7 @@ func directionD(g, d []float64) (gd float64) {
 		gd = directionD(g[:half], d[:half])
 		gdRest := directionD(g[half:], d[half:])
 		return gd + gdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &g[0], &d[0])
 	default:
 		return directionDGo(g, d)
@@ -122,7 +122,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -182,7 +182,7 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		gNewd = slopeGNewd(gNew[:half], d[:half])
 		gNewdRest := slopeGNewd(gNew[half:], d[half:])
 		return gNewd + gNewdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
@@ -226,7 +226,7 @@ func updateS(xNew, x, s, gNew, g []float64) (ys float64) {
 		ys = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half])
 		ysRest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:])
 		return ys + ysRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g)
@@ -295,7 +295,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)

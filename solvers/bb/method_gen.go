@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/store"
 	"math"
+	"slices"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
@@ -44,7 +45,7 @@ func (m *method) Start(w *solvers.Work) {
 func (m *method) Direction(w *solvers.Work) {
 	var i int
 	m.worst = w.Smooth
-	for i = range m.history.FromNewest() {
+	for _, i = range slices.Backward(m.history.Slots()) {
 		m.worst = fmath.Max(m.worst, m.past[i])
 	}
 	w.Alpha = m.length

@@ -18,7 +18,7 @@ func startV(v []float64) {
 		half := simd.Half(n)
 		startV(v[:half])
 		startV(v[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		startVAVX2(n, &v[0])
 	default:
 		startVGo(v)
@@ -54,7 +54,7 @@ func directionD(hg, d, g []float64) (gd float64) {
 		gd = directionD(hg[:half], d[:half], g[:half])
 		gdRest := directionD(hg[half:], d[half:], g[half:])
 		return gd + gdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &hg[0], &d[0], &g[0])
 	default:
 		return directionDGo(hg, d, g)
@@ -113,7 +113,7 @@ func directionDd(d []float64) (dd float64) {
 		dd = directionDd(d[:half])
 		ddRest := directionDd(d[half:])
 		return dd + ddRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
 	default:
 		return directionDdGo(d)
@@ -155,7 +155,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -215,7 +215,7 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		gNewd = slopeGNewd(gNew[:half], d[:half])
 		gNewdRest := slopeGNewd(gNew[half:], d[half:])
 		return gNewd + gNewdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
@@ -260,7 +260,7 @@ func updateS(xNew, x, s, gNew, g, y, bs []float64, alpha float64) (ys float64) {
 		ys = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half], bs[:half], alpha)
 		ysRest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:], bs[half:], alpha)
 		return ys + ysRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0], &bs[0], -alpha)
 	default:
 		return updateSGo(xNew, x, s, gNew, g, y, bs, -alpha)
@@ -323,7 +323,7 @@ func updateHgNew(hgNew, bs []float64, c, yy, ys float64) {
 		half := simd.Half(n)
 		updateHgNew(hgNew[:half], bs[:half], c, yy, ys)
 		updateHgNew(hgNew[half:], bs[half:], c, yy, ys)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateHgNewAVX2(n, &hgNew[0], &bs[0], c, yy/ys)
 	default:
 		updateHgNewGo(hgNew, bs, c, yy/ys)
@@ -361,7 +361,7 @@ func updateR(y, bs, r, s []float64, theta float64) (rs float64) {
 		rs = updateR(y[:half], bs[:half], r[:half], s[:half], theta)
 		rsRest := updateR(y[half:], bs[half:], r[half:], s[half:], theta)
 		return rs + rsRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateRAVX2(n, &y[0], &bs[0], &r[0], &s[0], theta, 1-theta)
 	default:
 		return updateRGo(y, bs, r, s, theta, 1-theta)
@@ -409,7 +409,7 @@ func updateHrr(hr, r, s, v3, gNew []float64, c10 float64) (hrr, hrgNew, sgNew fl
 		hrr, hrgNew, sgNew = updateHrr(hr[:half], r[:half], s[:half], v3[:half], gNew[:half], c10)
 		hrrRest, hrgNewRest, sgNewRest := updateHrr(hr[half:], r[half:], s[half:], v3[half:], gNew[half:], c10)
 		return hrr + hrrRest, hrgNew + hrgNewRest, sgNew + sgNewRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateHrrAVX2(n, &hr[0], &r[0], &s[0], &v3[0], &gNew[0], c10)
 	default:
 		return updateHrrGo(hr, r, s, v3, gNew, c10)
@@ -483,7 +483,7 @@ func updateV4(hr, s, v4, hgNew []float64, c10, c8, hrgNew, sgNew float64) {
 		half := simd.Half(n)
 		updateV4(hr[:half], s[:half], v4[:half], hgNew[:half], c10, c8, hrgNew, sgNew)
 		updateV4(hr[half:], s[half:], v4[half:], hgNew[half:], c10, c8, hrgNew, sgNew)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateV4AVX2(n, &hr[0], &s[0], &v4[0], &hgNew[0], c10, c8, float64(c10*hrgNew)+float64(c8*sgNew), float64(c10*sgNew))
 	default:
 		updateV4Go(hr, s, v4, hgNew, c10, c8, float64(c10*hrgNew)+float64(c8*sgNew), float64(c10*sgNew))
@@ -512,7 +512,7 @@ func updateHg(hgNew, hg []float64) {
 		half := simd.Half(n)
 		updateHg(hgNew[:half], hg[:half])
 		updateHg(hgNew[half:], hg[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateHgAVX2(n, &hgNew[0], &hg[0])
 	default:
 		updateHgGo(hgNew, hg)
@@ -548,7 +548,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
@@ -584,7 +584,7 @@ func multiplyRow0(row0, right0, right1, v, row1, row2, row3, out []float64, left
 		sum0, sum1, sum2, sum3 = multiplyRow0(row0[:half], right0[:half], right1[:half], v[:half], row1[:half], row2[:half], row3[:half], out[:half], left0Row0, left1Row0, v0, left0Row1, left1Row1, v1, left0Row2, left1Row2, v2, left0Row3, left1Row3, v3)
 		sum0Rest, sum1Rest, sum2Rest, sum3Rest := multiplyRow0(row0[half:], right0[half:], right1[half:], v[half:], row1[half:], row2[half:], row3[half:], out[half:], left0Row0, left1Row0, v0, left0Row1, left1Row1, v1, left0Row2, left1Row2, v2, left0Row3, left1Row3, v3)
 		return sum0 + sum0Rest, sum1 + sum1Rest, sum2 + sum2Rest, sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return multiplyRow0AVX2(n, &row0[0], &right0[0], &right1[0], &v[0], &row1[0], &row2[0], &row3[0], &out[0], left0Row0, left1Row0, left0Row1, left1Row1, left0Row2, left1Row2, left0Row3, left1Row3, v0, v1, v2, v3)
 	default:
 		return multiplyRow0Go(row0, right0, right1, v, row1, row2, row3, out, left0Row0, left1Row0, left0Row1, left1Row1, left0Row2, left1Row2, left0Row3, left1Row3, v0, v1, v2, v3)

@@ -18,7 +18,7 @@ func startP(p []float64) {
 		half := simd.Half(n)
 		startP(p[:half])
 		startP(p[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		startPAVX2(n, &p[0])
 	default:
 		startPGo(p)
@@ -54,7 +54,7 @@ func directionQ(p, g, q []float64, b float64) (gq float64) {
 		gq = directionQ(p[:half], g[:half], q[:half], b)
 		gqRest := directionQ(p[half:], g[half:], q[half:], b)
 		return gq + gqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQAVX2(n, &p[0], &g[0], &q[0], b)
 	default:
 		return directionQGo(p, g, q, b)
@@ -115,7 +115,7 @@ func directionD(q, g, d []float64, gq float64) (gd2 float64) {
 		gd2 = directionD(q[:half], g[:half], d[:half], gq)
 		gd2Rest := directionD(q[half:], g[half:], d[half:], gq)
 		return gd2 + gd2Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &q[0], &g[0], &d[0], gq)
 	default:
 		return directionDGo(q, g, d, gq)
@@ -174,7 +174,7 @@ func directionDd(d []float64) (dd float64) {
 		dd = directionDd(d[:half])
 		ddRest := directionDd(d[half:])
 		return dd + ddRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
 	default:
 		return directionDdGo(d)
@@ -215,7 +215,7 @@ func directionGd(g, d []float64) (gd float64) {
 		gd = directionGd(g[:half], d[:half])
 		gdRest := directionGd(g[half:], d[half:])
 		return gd + gdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionGdAVX2(n, &g[0], &d[0])
 	default:
 		return directionGdGo(g, d)
@@ -258,7 +258,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -320,7 +320,7 @@ func updateGNewy(gNew, g, d, p []float64) (gNewy, gg float64) {
 		gNewy, gg = updateGNewy(gNew[:half], g[:half], d[:half], p[:half])
 		gNewyRest, ggRest := updateGNewy(gNew[half:], g[half:], d[half:], p[half:])
 		return gNewy + gNewyRest, gg + ggRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateGNewyAVX2(n, &gNew[0], &g[0], &d[0], &p[0])
 	default:
 		return updateGNewyGo(gNew, g, d, p)
@@ -392,7 +392,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)

@@ -18,7 +18,7 @@ func startV(v []float64) {
 		half := simd.Half(n)
 		startV(v[:half])
 		startV(v[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		startVAVX2(n, &v[0])
 	default:
 		startVGo(v)
@@ -54,7 +54,7 @@ func directionD(hg, d, g []float64) (gd float64) {
 		gd = directionD(hg[:half], d[:half], g[:half])
 		gdRest := directionD(hg[half:], d[half:], g[half:])
 		return gd + gdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &hg[0], &d[0], &g[0])
 	default:
 		return directionDGo(hg, d, g)
@@ -113,7 +113,7 @@ func directionDd(d []float64) (dd float64) {
 		dd = directionDd(d[:half])
 		ddRest := directionDd(d[half:])
 		return dd + ddRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
 	default:
 		return directionDdGo(d)
@@ -155,7 +155,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -215,7 +215,7 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		gNewd = slopeGNewd(gNew[:half], d[:half])
 		gNewdRest := slopeGNewd(gNew[half:], d[half:])
 		return gNewd + gNewdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
@@ -259,7 +259,7 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ys, ss, yy float64) {
 		ys, ss, yy = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half])
 		ysRest, ssRest, yyRest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:])
 		return ys + ysRest, ss + ssRest, yy + yyRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g, y)
@@ -360,7 +360,7 @@ func updateHg(hg, hgNew []float64, c float64) {
 		half := simd.Half(n)
 		updateHg(hg[:half], hgNew[:half], c)
 		updateHg(hg[half:], hgNew[half:], c)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateHgAVX2(n, &hg[0], &hgNew[0], c)
 	default:
 		updateHgGo(hg, hgNew, c)
@@ -405,7 +405,7 @@ func updateHy(hgNew, hg, hy, y, s, v3, gNew []float64, c5 float64) (hyy, hygNew,
 		hyy, hygNew, sgNew = updateHy(hgNew[:half], hg[:half], hy[:half], y[:half], s[:half], v3[:half], gNew[:half], c5)
 		hyyRest, hygNewRest, sgNewRest := updateHy(hgNew[half:], hg[half:], hy[half:], y[half:], s[half:], v3[half:], gNew[half:], c5)
 		return hyy + hyyRest, hygNew + hygNewRest, sgNew + sgNewRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateHyAVX2(n, &hgNew[0], &hg[0], &hy[0], &y[0], &s[0], &v3[0], &gNew[0], c5)
 	default:
 		return updateHyGo(hgNew, hg, hy, y, s, v3, gNew, c5)
@@ -497,7 +497,7 @@ func updateV2(hy, v2, hgNew, s []float64, c4, hygNew, c5, sgNew float64) {
 		half := simd.Half(n)
 		updateV2(hy[:half], v2[:half], hgNew[:half], s[:half], c4, hygNew, c5, sgNew)
 		updateV2(hy[half:], v2[half:], hgNew[half:], s[half:], c4, hygNew, c5, sgNew)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateV2AVX2(n, &hy[0], &v2[0], &hgNew[0], &s[0], c4, float64(c4*hygNew), float64(c5*sgNew))
 	default:
 		updateV2Go(hy, v2, hgNew, s, c4, float64(c4*hygNew), float64(c5*sgNew))
@@ -526,7 +526,7 @@ func updateHg2(hgNew, hg []float64) {
 		half := simd.Half(n)
 		updateHg2(hgNew[:half], hg[:half])
 		updateHg2(hgNew[half:], hg[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateHg2AVX2(n, &hgNew[0], &hg[0])
 	default:
 		updateHg2Go(hgNew, hg)
@@ -562,7 +562,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
@@ -598,7 +598,7 @@ func multiplyRow0(row0, right0, right1, v, row1, row2, row3, out []float64, left
 		sum0, sum1, sum2, sum3 = multiplyRow0(row0[:half], right0[:half], right1[:half], v[:half], row1[:half], row2[:half], row3[:half], out[:half], left0Row0, left1Row0, v0, left0Row1, left1Row1, v1, left0Row2, left1Row2, v2, left0Row3, left1Row3, v3)
 		sum0Rest, sum1Rest, sum2Rest, sum3Rest := multiplyRow0(row0[half:], right0[half:], right1[half:], v[half:], row1[half:], row2[half:], row3[half:], out[half:], left0Row0, left1Row0, v0, left0Row1, left1Row1, v1, left0Row2, left1Row2, v2, left0Row3, left1Row3, v3)
 		return sum0 + sum0Rest, sum1 + sum1Rest, sum2 + sum2Rest, sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return multiplyRow0AVX2(n, &row0[0], &right0[0], &right1[0], &v[0], &row1[0], &row2[0], &row3[0], &out[0], left0Row0, left1Row0, left0Row1, left1Row1, left0Row2, left1Row2, left0Row3, left1Row3, v0, v1, v2, v3)
 	default:
 		return multiplyRow0Go(row0, right0, right1, v, row1, row2, row3, out, left0Row0, left1Row0, left0Row1, left1Row1, left0Row2, left1Row2, left0Row3, left1Row3, v0, v1, v2, v3)

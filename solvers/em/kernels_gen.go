@@ -18,7 +18,7 @@ func normKernel(aV0, aV1, aV2, aV3, theResult []float64, w00, muV0, w10, w11, mu
 		half := simd.Half(n)
 		normKernel(aV0[:half], aV1[:half], aV2[:half], aV3[:half], theResult[:half], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
 		normKernel(aV0[half:], aV1[half:], aV2[half:], aV3[half:], theResult[half:], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		normKernelAVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &theResult[0], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
 	default:
 		normKernelGo(aV0, aV1, aV2, aV3, theResult, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
@@ -50,7 +50,7 @@ func productKernel(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3 []
 		half := simd.Half(n)
 		productKernel(aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial0[:half], partial1[:half], partial2[:half], partial3[:half], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 		productKernel(aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial0[half:], partial1[half:], partial2[half:], partial3[half:], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		productKernelAVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial0[0], &partial1[0], &partial2[0], &partial3[0], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 	default:
 		productKernelGo(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
@@ -82,7 +82,7 @@ func productKernel2(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3 [
 		half := simd.Half(n)
 		productKernel2(partial0[:half], aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial1[:half], partial2[:half], partial3[:half], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 		productKernel2(partial0[half:], aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial1[half:], partial2[half:], partial3[half:], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		productKernel2AVX2(n, &partial0[0], &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial1[0], &partial2[0], &partial3[0], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 	default:
 		productKernel2Go(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
@@ -114,7 +114,7 @@ func normKernel2(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial
 		half := simd.Half(n)
 		normKernel2(theResult[:half], partial0[:half], aV0[:half], partial1[:half], aV1[:half], partial2[:half], aV2[:half], partial3[:half], aV3[:half], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
 		normKernel2(theResult[half:], partial0[half:], aV0[half:], partial1[half:], aV1[half:], partial2[half:], aV2[half:], partial3[half:], aV3[half:], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		normKernel2AVX2(n, &theResult[0], &partial0[0], &aV0[0], &partial1[0], &aV1[0], &partial2[0], &aV2[0], &partial3[0], &aV3[0], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
 	default:
 		normKernel2Go(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
@@ -146,7 +146,7 @@ func mapKernel(norm, theResult []float64, term2 float64) {
 		half := simd.Half(n)
 		mapKernel(norm[:half], theResult[:half], term2)
 		mapKernel(norm[half:], theResult[half:], term2)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		mapKernelAVX2(n, &norm[0], &theResult[0], term2)
 	default:
 		mapKernelGo(norm, theResult, term2)
@@ -178,7 +178,7 @@ func meanKernel(q, aU0, aU1, aU2, aU3 []float64) (total0, total1, total2, total3
 		total0, total1, total2, total3 = meanKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half])
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:])
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0])
 	default:
 		return meanKernelGo(q, aU0, aU1, aU2, aU3)
@@ -256,7 +256,7 @@ func outerKernel(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 flo
 		total0, total1, total2, total3, total4, total5, total6, total7, total8, total9 = outerKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
 		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest, total8Rest, total9Rest := outerKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest, total8 + total8Rest, total9 + total9Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return outerKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], mu2U0, mu2U1, mu2U2, mu2U3)
 	default:
 		return outerKernelGo(q, aU0, aU1, aU2, aU3, mu2U0, mu2U1, mu2U2, mu2U3)
@@ -401,7 +401,7 @@ func outerKernel2(q, aV0, aU0, aU1, aU2, aU3, aV1 []float64, mu2V0, mu2U0, mu2U1
 		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel2(q[:half], aV0[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], aV1[:half], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
 		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel2(q[half:], aV0[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], aV1[half:], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return outerKernel2AVX2(n, &q[0], &aV0[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], &aV1[0], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
 	default:
 		return outerKernel2Go(q, aV0, aU0, aU1, aU2, aU3, aV1, mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
@@ -525,7 +525,7 @@ func outerKernel3(q, aV2, aU0, aU1, aU2, aU3, aV3 []float64, mu2V2, mu2U0, mu2U1
 		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel3(q[:half], aV2[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], aV3[:half], mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
 		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel3(q[half:], aV2[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], aV3[half:], mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return outerKernel3AVX2(n, &q[0], &aV2[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], &aV3[0], mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
 	default:
 		return outerKernel3Go(q, aV2, aU0, aU1, aU2, aU3, aV3, mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
@@ -648,7 +648,7 @@ func normKernel3(aV0, aV1, aV2, aV3, theResult []float64, w00, seenV0, muV0, w10
 		half := simd.Half(n)
 		normKernel3(aV0[:half], aV1[:half], aV2[:half], aV3[:half], theResult[:half], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
 		normKernel3(aV0[half:], aV1[half:], aV2[half:], aV3[half:], theResult[half:], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		normKernel3AVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &theResult[0], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
 	default:
 		normKernel3Go(aV0, aV1, aV2, aV3, theResult, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
@@ -680,7 +680,7 @@ func productKernel3(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3 [
 		half := simd.Half(n)
 		productKernel3(aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial0[:half], partial1[:half], partial2[:half], partial3[:half], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 		productKernel3(aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial0[half:], partial1[half:], partial2[half:], partial3[half:], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		productKernel3AVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial0[0], &partial1[0], &partial2[0], &partial3[0], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 	default:
 		productKernel3Go(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
@@ -712,7 +712,7 @@ func productKernel4(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3 [
 		half := simd.Half(n)
 		productKernel4(partial0[:half], aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial1[:half], partial2[:half], partial3[:half], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 		productKernel4(partial0[half:], aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial1[half:], partial2[half:], partial3[half:], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		productKernel4AVX2(n, &partial0[0], &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial1[0], &partial2[0], &partial3[0], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 	default:
 		productKernel4Go(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
@@ -744,7 +744,7 @@ func normKernel4(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial
 		half := simd.Half(n)
 		normKernel4(theResult[:half], partial0[:half], aV0[:half], partial1[:half], aV1[:half], partial2[:half], aV2[:half], partial3[:half], aV3[:half], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
 		normKernel4(theResult[half:], partial0[half:], aV0[half:], partial1[half:], aV1[half:], partial2[half:], aV2[half:], partial3[half:], aV3[half:], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		normKernel4AVX2(n, &theResult[0], &partial0[0], &aV0[0], &partial1[0], &aV1[0], &partial2[0], &aV2[0], &partial3[0], &aV3[0], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
 	default:
 		normKernel4Go(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
@@ -776,7 +776,7 @@ func mapKernel2(norm, theResult []float64, term5 float64) {
 		half := simd.Half(n)
 		mapKernel2(norm[:half], theResult[:half], term5)
 		mapKernel2(norm[half:], theResult[half:], term5)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		mapKernel2AVX2(n, &norm[0], &theResult[0], term5)
 	default:
 		mapKernel2Go(norm, theResult, term5)
@@ -807,7 +807,7 @@ func productKernel5(productV0, productV1, productV2, productV3, partial0, partia
 		half := simd.Half(n)
 		productKernel5(productV0[:half], productV1[:half], productV2[:half], productV3[:half], partial0[:half], partial1[:half], partial2[:half], partial3[:half], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 		productKernel5(productV0[half:], productV1[half:], productV2[half:], productV3[half:], partial0[half:], partial1[half:], partial2[half:], partial3[half:], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		productKernel5AVX2(n, &productV0[0], &productV1[0], &productV2[0], &productV3[0], &partial0[0], &partial1[0], &partial2[0], &partial3[0], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 	default:
 		productKernel5Go(productV0, productV1, productV2, productV3, partial0, partial1, partial2, partial3, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
@@ -835,7 +835,7 @@ func productKernel6(partial0, productV0, productV1, productV2, productV3, partia
 		half := simd.Half(n)
 		productKernel6(partial0[:half], productV0[:half], productV1[:half], productV2[:half], productV3[:half], partial1[:half], partial2[:half], partial3[:half], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 		productKernel6(partial0[half:], productV0[half:], productV1[half:], productV2[half:], productV3[half:], partial1[half:], partial2[half:], partial3[half:], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		productKernel6AVX2(n, &partial0[0], &productV0[0], &productV1[0], &productV2[0], &productV3[0], &partial1[0], &partial2[0], &partial3[0], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
 	default:
 		productKernel6Go(partial0, productV0, productV1, productV2, productV3, partial1, partial2, partial3, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
@@ -864,7 +864,7 @@ func meanKernel2(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, prod
 		total0, total1, total2, total3 = meanKernel2(q[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel2(q[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel2AVX2(n, &q[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
 	default:
 		return meanKernel2Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
@@ -926,7 +926,7 @@ func outerKernel4(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, pro
 		total0, total1, total2, total3, total4, total5, total6, total7, total8, total9 = outerKernel4(q[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest, total8Rest, total9Rest := outerKernel4(q[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest, total8 + total8Rest, total9 + total9Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return outerKernel4AVX2(n, &q[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 	default:
 		return outerKernel4Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
@@ -1071,7 +1071,7 @@ func outerKernel5(q, aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, pro
 		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel5(q[:half], aV0[:half], product2V0[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], aV1[:half], product2V1[:half], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
 		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel5(q[half:], aV0[half:], product2V0[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], aV1[half:], product2V1[half:], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return outerKernel5AVX2(n, &q[0], &aV0[0], &product2V0[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], &aV1[0], &product2V1[0], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
 	default:
 		return outerKernel5Go(q, aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV1, product2V1, seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
@@ -1195,7 +1195,7 @@ func outerKernel6(q, aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, pro
 		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel6(q[:half], aV2[:half], product2V2[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], aV3[:half], product2V3[:half], seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
 		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel6(q[half:], aV2[half:], product2V2[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], aV3[half:], product2V3[half:], seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return outerKernel6AVX2(n, &q[0], &aV2[0], &product2V2[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], &aV3[0], &product2V3[0], seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
 	default:
 		return outerKernel6Go(q, aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV3, product2V3, seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
@@ -1318,7 +1318,7 @@ func vectorKernel(sigma, theResult []float64) {
 		half := simd.Half(n)
 		vectorKernel(sigma[:half], theResult[:half])
 		vectorKernel(sigma[half:], theResult[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernelAVX2(n, &sigma[0], &theResult[0])
 	default:
 		vectorKernelGo(sigma, theResult)
@@ -1343,7 +1343,7 @@ func vectorKernel2(sigma, variance, theResult []float64, floor float64) {
 		half := simd.Half(n)
 		vectorKernel2(sigma[:half], variance[:half], theResult[:half], floor)
 		vectorKernel2(sigma[half:], variance[half:], theResult[half:], floor)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernel2AVX2(n, &sigma[0], &variance[0], &theResult[0], floor)
 	default:
 		vectorKernel2Go(sigma, variance, theResult, floor)
@@ -1368,7 +1368,7 @@ func reduceKernel(aU0, theResult []float64, muU0, term2U0 float64) {
 		half := simd.Half(n)
 		reduceKernel(aU0[:half], theResult[:half], muU0, term2U0)
 		reduceKernel(aU0[half:], theResult[half:], muU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernelAVX2(n, &aU0[0], &theResult[0], muU0, term2U0)
 	default:
 		reduceKernelGo(aU0, theResult, muU0, term2U0)
@@ -1404,7 +1404,7 @@ func reduceKernel2(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2,
 		half := simd.Half(n)
 		reduceKernel2(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		reduceKernel2(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel2AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		reduceKernel2Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -1433,7 +1433,7 @@ func reduceKernel3(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2,
 		half := simd.Half(n)
 		reduceKernel3(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		reduceKernel3(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel3AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		reduceKernel3Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -1462,7 +1462,7 @@ func mapKernel3(total3, theResult []float64, term3 float64) {
 		half := simd.Half(n)
 		mapKernel3(total3[:half], theResult[:half], term3)
 		mapKernel3(total3[half:], theResult[half:], term3)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		mapKernel3AVX2(n, &total3[0], &theResult[0], term3)
 	default:
 		mapKernel3Go(total3, theResult, term3)
@@ -1494,7 +1494,7 @@ func meanKernel3(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 flo
 		total0, total1, total2, total3 = meanKernel3(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel3(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel3AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], mu2U0, mu2U1, mu2U2, mu2U3)
 	default:
 		return meanKernel3Go(q, aU0, aU1, aU2, aU3, mu2U0, mu2U1, mu2U2, mu2U3)
@@ -1575,7 +1575,7 @@ func vectorKernel3(seen, sigma, theResult []float64) {
 		half := simd.Half(n)
 		vectorKernel3(seen[:half], sigma[:half], theResult[:half])
 		vectorKernel3(seen[half:], sigma[half:], theResult[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernel3AVX2(n, &seen[0], &sigma[0], &theResult[0])
 	default:
 		vectorKernel3Go(seen, sigma, theResult)
@@ -1600,7 +1600,7 @@ func reduceKernel4(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
 		half := simd.Half(n)
 		reduceKernel4(aU0[:half], theResult[:half], seenU0, muU0, term3U0)
 		reduceKernel4(aU0[half:], theResult[half:], seenU0, muU0, term3U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel4AVX2(n, &aU0[0], &theResult[0], seenU0, muU0, term3U0)
 	default:
 		reduceKernel4Go(aU0, theResult, seenU0, muU0, term3U0)
@@ -1636,7 +1636,7 @@ func reduceKernel5(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U
 		half := simd.Half(n)
 		reduceKernel5(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 		reduceKernel5(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel5AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 	default:
 		reduceKernel5Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
@@ -1665,7 +1665,7 @@ func reduceKernel6(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U
 		half := simd.Half(n)
 		reduceKernel6(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 		reduceKernel6(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel6AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 	default:
 		reduceKernel6Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
@@ -1694,7 +1694,7 @@ func mapKernel4(total4, theResult []float64, term4 float64) {
 		half := simd.Half(n)
 		mapKernel4(total4[:half], theResult[:half], term4)
 		mapKernel4(total4[half:], theResult[half:], term4)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		mapKernel4AVX2(n, &total4[0], &theResult[0], term4)
 	default:
 		mapKernel4Go(total4, theResult, term4)
@@ -1726,7 +1726,7 @@ func meanKernel4(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0
 		total0, total1, total2, total3 = meanKernel4(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel4(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel4AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
 	default:
 		return meanKernel4Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
@@ -1779,7 +1779,7 @@ func meanKernel5(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (total
 		total0, total1, total2, total3 = meanKernel5(q[:half], term5U0, term5U1, term5U2, term5U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel5(q[half:], term5U0, term5U1, term5U2, term5U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel5AVX2(n, &q[0], term5U0, term5U1, term5U2, term5U3)
 	default:
 		return meanKernel5Go(q, term5U0, term5U1, term5U2, term5U3)
@@ -1856,7 +1856,7 @@ func meanKernel6(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0
 		total0, total1, total2, total3 = meanKernel6(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel6(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel6AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
 	default:
 		return meanKernel6Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)

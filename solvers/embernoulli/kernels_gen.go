@@ -18,7 +18,7 @@ func vectorKernel(p, theResult []float64) {
 		half := simd.Half(n)
 		vectorKernel(p[:half], theResult[:half])
 		vectorKernel(p[half:], theResult[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernelAVX2(n, &p[0], &theResult[0])
 	default:
 		vectorKernelGo(p, theResult)
@@ -43,7 +43,7 @@ func vectorKernel2(p, theResult []float64) {
 		half := simd.Half(n)
 		vectorKernel2(p[:half], theResult[:half])
 		vectorKernel2(p[half:], theResult[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernel2AVX2(n, &p[0], &theResult[0])
 	default:
 		vectorKernel2Go(p, theResult)
@@ -68,7 +68,7 @@ func mapKernel(total2, theResult []float64, total float64) {
 		half := simd.Half(n)
 		mapKernel(total2[:half], theResult[:half], total)
 		mapKernel(total2[half:], theResult[half:], total)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		mapKernelAVX2(n, &total2[0], &theResult[0], total)
 	default:
 		mapKernelGo(total2, theResult, total)
@@ -103,7 +103,7 @@ func reduceKernel(aU0, theResult []float64, seenU0, termU0, term2U0 float64) {
 		half := simd.Half(n)
 		reduceKernel(aU0[:half], theResult[:half], seenU0, termU0, term2U0)
 		reduceKernel(aU0[half:], theResult[half:], seenU0, termU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernelAVX2(n, &aU0[0], &theResult[0], seenU0, termU0, term2U0)
 	default:
 		reduceKernelGo(aU0, theResult, seenU0, termU0, term2U0)
@@ -132,7 +132,7 @@ func reduceKernel2(aU3, aU2, aU1, aU0, theResult []float64, seenU3, termU3, term
 		half := simd.Half(n)
 		reduceKernel2(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 		reduceKernel2(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel2AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	default:
 		reduceKernel2Go(aU3, aU2, aU1, aU0, theResult, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
@@ -157,7 +157,7 @@ func reduceKernel3(aU3, aU2, aU1, aU0, theResult []float64, seenU3, termU3, term
 		half := simd.Half(n)
 		reduceKernel3(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 		reduceKernel3(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel3AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	default:
 		reduceKernel3Go(aU3, aU2, aU1, aU0, theResult, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
@@ -183,7 +183,7 @@ func meanKernel(q, aU0, aU1, aU2, aU3 []float64, seenU0, pU0, seenU1, pU1, seenU
 		total0, total1, total2, total3 = meanKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
 	default:
 		return meanKernelGo(q, aU0, aU1, aU2, aU3, seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)

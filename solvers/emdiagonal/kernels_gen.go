@@ -18,7 +18,7 @@ func vectorKernel(sigma, theResult []float64) {
 		half := simd.Half(n)
 		vectorKernel(sigma[:half], theResult[:half])
 		vectorKernel(sigma[half:], theResult[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernelAVX2(n, &sigma[0], &theResult[0])
 	default:
 		vectorKernelGo(sigma, theResult)
@@ -43,7 +43,7 @@ func vectorKernel2(sigma, variance, theResult []float64, floor float64) {
 		half := simd.Half(n)
 		vectorKernel2(sigma[:half], variance[:half], theResult[:half], floor)
 		vectorKernel2(sigma[half:], variance[half:], theResult[half:], floor)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernel2AVX2(n, &sigma[0], &variance[0], &theResult[0], floor)
 	default:
 		vectorKernel2Go(sigma, variance, theResult, floor)
@@ -68,7 +68,7 @@ func reduceKernel(aU0, theResult []float64, muU0, term2U0 float64) {
 		half := simd.Half(n)
 		reduceKernel(aU0[:half], theResult[:half], muU0, term2U0)
 		reduceKernel(aU0[half:], theResult[half:], muU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernelAVX2(n, &aU0[0], &theResult[0], muU0, term2U0)
 	default:
 		reduceKernelGo(aU0, theResult, muU0, term2U0)
@@ -104,7 +104,7 @@ func reduceKernel2(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2,
 		half := simd.Half(n)
 		reduceKernel2(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		reduceKernel2(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel2AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		reduceKernel2Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -133,7 +133,7 @@ func reduceKernel3(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2,
 		half := simd.Half(n)
 		reduceKernel3(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		reduceKernel3(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel3AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		reduceKernel3Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -162,7 +162,7 @@ func mapKernel(total3, theResult []float64, term3 float64) {
 		half := simd.Half(n)
 		mapKernel(total3[:half], theResult[:half], term3)
 		mapKernel(total3[half:], theResult[half:], term3)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		mapKernelAVX2(n, &total3[0], &theResult[0], term3)
 	default:
 		mapKernelGo(total3, theResult, term3)
@@ -194,7 +194,7 @@ func meanKernel(q, aU0, aU1, aU2, aU3 []float64) (total0, total1, total2, total3
 		total0, total1, total2, total3 = meanKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half])
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:])
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0])
 	default:
 		return meanKernelGo(q, aU0, aU1, aU2, aU3)
@@ -272,7 +272,7 @@ func meanKernel2(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 flo
 		total0, total1, total2, total3 = meanKernel2(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel2(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel2AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], mu2U0, mu2U1, mu2U2, mu2U3)
 	default:
 		return meanKernel2Go(q, aU0, aU1, aU2, aU3, mu2U0, mu2U1, mu2U2, mu2U3)
@@ -353,7 +353,7 @@ func vectorKernel3(seen, sigma, theResult []float64) {
 		half := simd.Half(n)
 		vectorKernel3(seen[:half], sigma[:half], theResult[:half])
 		vectorKernel3(seen[half:], sigma[half:], theResult[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		vectorKernel3AVX2(n, &seen[0], &sigma[0], &theResult[0])
 	default:
 		vectorKernel3Go(seen, sigma, theResult)
@@ -378,7 +378,7 @@ func reduceKernel4(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
 		half := simd.Half(n)
 		reduceKernel4(aU0[:half], theResult[:half], seenU0, muU0, term3U0)
 		reduceKernel4(aU0[half:], theResult[half:], seenU0, muU0, term3U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel4AVX2(n, &aU0[0], &theResult[0], seenU0, muU0, term3U0)
 	default:
 		reduceKernel4Go(aU0, theResult, seenU0, muU0, term3U0)
@@ -414,7 +414,7 @@ func reduceKernel5(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U
 		half := simd.Half(n)
 		reduceKernel5(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 		reduceKernel5(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel5AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 	default:
 		reduceKernel5Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
@@ -443,7 +443,7 @@ func reduceKernel6(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U
 		half := simd.Half(n)
 		reduceKernel6(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 		reduceKernel6(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		reduceKernel6AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
 	default:
 		reduceKernel6Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
@@ -472,7 +472,7 @@ func mapKernel2(total4, theResult []float64, term4 float64) {
 		half := simd.Half(n)
 		mapKernel2(total4[:half], theResult[:half], term4)
 		mapKernel2(total4[half:], theResult[half:], term4)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		mapKernel2AVX2(n, &total4[0], &theResult[0], term4)
 	default:
 		mapKernel2Go(total4, theResult, term4)
@@ -504,7 +504,7 @@ func meanKernel3(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0
 		total0, total1, total2, total3 = meanKernel3(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel3(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel3AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
 	default:
 		return meanKernel3Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
@@ -557,7 +557,7 @@ func meanKernel4(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (total
 		total0, total1, total2, total3 = meanKernel4(q[:half], term5U0, term5U1, term5U2, term5U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel4(q[half:], term5U0, term5U1, term5U2, term5U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel4AVX2(n, &q[0], term5U0, term5U1, term5U2, term5U3)
 	default:
 		return meanKernel4Go(q, term5U0, term5U1, term5U2, term5U3)
@@ -634,7 +634,7 @@ func meanKernel5(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0
 		total0, total1, total2, total3 = meanKernel5(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
 		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel5(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
 		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return meanKernel5AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
 	default:
 		return meanKernel5Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)

@@ -21,7 +21,7 @@ func startLast(last, g []float64) (gg float64) {
 		gg = startLast(last[:half], g[:half])
 		ggRest := startLast(last[half:], g[half:])
 		return gg + ggRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return startLastAVX2(n, &last[0], &g[0])
 	default:
 		return startLastGo(last, g)
@@ -71,7 +71,7 @@ func directionZ(x, last, z []float64, t, tNew float64) {
 		half := simd.Half(n)
 		directionZ(x[:half], last[:half], z[:half], t, tNew)
 		directionZ(x[half:], last[half:], z[half:], t, tNew)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &x[0], &last[0], &z[0], (t-1)/tNew)
 	default:
 		directionZGo(x, last, z, (t-1)/tNew)
@@ -102,7 +102,7 @@ func directionGz(gradient, gz []float64) {
 		half := simd.Half(n)
 		directionGz(gradient[:half], gz[:half])
 		directionGz(gradient[half:], gz[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionGzAVX2(n, &gradient[0], &gz[0])
 	default:
 		directionGzGo(gradient, gz)
@@ -140,7 +140,7 @@ func trialXNew(z, gz, l1, xNew, x []float64, alpha float64) (greatest, sum float
 		greatest, sum = trialXNew(z[:half], gz[:half], l1[:half], xNew[:half], x[:half], alpha)
 		greatestRest, sumRest := trialXNew(z[half:], gz[half:], l1[half:], xNew[half:], x[half:], alpha)
 		return fmath.Max(greatest, greatestRest), sum + sumRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &z[0], &gz[0], &l1[0], &xNew[0], &x[0], alpha)
 	default:
 		return trialXNewGo(z, gz, l1, xNew, x, alpha)
@@ -199,7 +199,7 @@ func acceptSum2(gz, xNew, z []float64) (sum2, sum3 float64) {
 		sum2, sum3 = acceptSum2(gz[:half], xNew[:half], z[:half])
 		sum2Rest, sum3Rest := acceptSum2(gz[half:], xNew[half:], z[half:])
 		return sum2 + sum2Rest, sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptSum2AVX2(n, &gz[0], &xNew[0], &z[0])
 	default:
 		return acceptSum2Go(gz, xNew, z)
@@ -262,7 +262,7 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 		gNewxNew = slopeGNewxNew(gNew[:half], xNew[:half])
 		gNewxNewRest := slopeGNewxNew(gNew[half:], xNew[half:])
 		return gNewxNew + gNewxNewRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewxNewAVX2(n, &gNew[0], &xNew[0])
 	default:
 		return slopeGNewxNewGo(gNew, xNew)
@@ -306,7 +306,7 @@ func updateSum4(xNew, x, z, last []float64) (sum4 float64) {
 		sum4 = updateSum4(xNew[:half], x[:half], z[:half], last[:half])
 		sum4Rest := updateSum4(xNew[half:], x[half:], z[half:], last[half:])
 		return sum4 + sum4Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateSum4AVX2(n, &xNew[0], &x[0], &z[0], &last[0])
 	default:
 		return updateSum4Go(xNew, x, z, last)
@@ -366,7 +366,7 @@ func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half])
 		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest2Go(x, g, l1)

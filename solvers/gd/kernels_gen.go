@@ -21,7 +21,7 @@ func directionD(g, d []float64) (gd2 float64) {
 		gd2 = directionD(g[:half], d[:half])
 		gd2Rest := directionD(g[half:], d[half:])
 		return gd2 + gd2Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &g[0], &d[0])
 	default:
 		return directionDGo(g, d)
@@ -80,7 +80,7 @@ func directionDd(d []float64) (dd float64) {
 		dd = directionDd(d[:half])
 		ddRest := directionDd(d[half:])
 		return dd + ddRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
 	default:
 		return directionDdGo(d)
@@ -121,7 +121,7 @@ func directionGd(g, d []float64) (gd float64) {
 		gd = directionGd(g[:half], d[:half])
 		gdRest := directionGd(g[half:], d[half:])
 		return gd + gdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionGdAVX2(n, &g[0], &d[0])
 	default:
 		return directionGdGo(g, d)
@@ -164,7 +164,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -224,7 +224,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)

@@ -20,7 +20,7 @@ func directionGdTile(g, d []float64) (gdTile float64) {
 		gdTile = directionGdTile(g[:half], d[:half])
 		gdTileRest := directionGdTile(g[half:], d[half:])
 		return gdTile + gdTileRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionGdTileAVX2(n, &g[0], &d[0])
 	default:
 		return directionGdTileGo(g, d)
@@ -61,7 +61,7 @@ func directionDd(d []float64) (dd float64) {
 		dd = directionDd(d[:half])
 		ddRest := directionDd(d[half:])
 		return dd + ddRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
 	default:
 		return directionDdGo(d)
@@ -103,7 +103,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -165,7 +165,7 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
 		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
 		return ys + ysRest, ss + ssRest, yy + yyRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
@@ -267,7 +267,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)

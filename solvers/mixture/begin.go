@@ -8,6 +8,7 @@ import (
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
 )
 
 // point is an x, with each component's fields as slices of it.
@@ -21,7 +22,7 @@ func (p *point) resize(fields []Field, k, n int) {
 	for _, f := range fields {
 		size += k * f.Len(n)
 	}
-	p.x, p.fields = resize(p.x, size), resize(p.fields, k)
+	p.x, p.fields = store.Resize(p.x, size), store.Resize(p.fields, k)
 	rest := Arena{p.x[k:]}
 	for i, f := range fields {
 		for c := range p.fields {

@@ -19,7 +19,7 @@ func raise(logp, top []float64, logweight float64) {
 		half := simd.Half(n)
 		raise(logp[:half], top[:half], logweight)
 		raise(logp[half:], top[half:], logweight)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		raiseAVX2(n, &logp[0], &top[0], logweight)
 	default:
 		raiseGo(logp, top, logweight)
@@ -55,7 +55,7 @@ func exponentiate(logp, top, mass []float64, logweight float64) {
 		half := simd.Half(n)
 		exponentiate(logp[:half], top[:half], mass[:half], logweight)
 		exponentiate(logp[half:], top[half:], mass[half:], logweight)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		exponentiateAVX2(n, &logp[0], &top[0], &mass[0], logweight)
 	default:
 		exponentiateGo(logp, top, mass, logweight)
@@ -86,7 +86,7 @@ func apportion(term, scale, q []float64) (count, moved float64) {
 		count, moved = apportion(term[:half], scale[:half], q[:half])
 		countRest, movedRest := apportion(term[half:], scale[half:], q[half:])
 		return count + countRest, moved + movedRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return apportionAVX2(n, &term[0], &scale[0], &q[0])
 	default:
 		return apportionGo(term, scale, q)
@@ -161,7 +161,7 @@ func combine(top, mass, density []float64) (likelihood, moved float64) {
 		likelihood, moved = combine(top[:half], mass[:half], density[:half])
 		likelihoodRest, movedRest := combine(top[half:], mass[half:], density[half:])
 		return likelihood + likelihoodRest, moved + movedRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return combineAVX2(n, &top[0], &mass[0], &density[0])
 	default:
 		return combineGo(top, mass, density)
@@ -212,7 +212,7 @@ func moments(v []float64, origin float64) (deviations, squares float64) {
 		deviations, squares = moments(v[:half], origin)
 		deviationsRest, squaresRest := moments(v[half:], origin)
 		return deviations + deviationsRest, squares + squaresRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return momentsAVX2(n, &v[0], origin)
 	default:
 		return momentsGo(v, origin)
@@ -273,7 +273,7 @@ func total(v []float64) (result float64) {
 		result = total(v[:half])
 		resultRest := total(v[half:])
 		return result + resultRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return totalAVX2(n, &v[0])
 	default:
 		return totalGo(v)
@@ -313,7 +313,7 @@ func add(y, x []float64) {
 		half := simd.Half(n)
 		add(y[:half], x[:half])
 		add(y[half:], x[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		addAVX2(n, &y[0], &x[0])
 	default:
 		addGo(y, x)

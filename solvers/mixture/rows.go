@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/store"
 )
 
 // blockRows keeps a block and its intermediate values near the first-level
@@ -25,8 +26,6 @@ type rows struct {
 
 	cells, masks, present []float64
 }
-
-func resize[T any](v []T, n int) []T { return slices.Grow(v[:0], n)[:n] }
 
 // inspect checks every cell, and reports whether any is missing.
 func inspect(a *solvers.Matrix, f *Family) (missing bool, err error) {
@@ -118,7 +117,7 @@ func (r *rows) convert(a *solvers.Matrix, sparse bool) {
 		}
 		r.matrix = solvers.Matrix{Rows: a.Rows, Cols: a.Cols, Start: c.Start, Index: c.Index, Value: c.Value}
 	case !sparse && a.Sparse():
-		c.Dense = resize(c.Dense, a.Rows*a.Cols)
+		c.Dense = store.Resize(c.Dense, a.Rows*a.Cols)
 		clear(c.Dense)
 		for j := range a.Rows {
 			index, values := row(a, j)
@@ -136,7 +135,7 @@ func (r *rows) convert(a *solvers.Matrix, sparse bool) {
 // cut divides the rows into blocks.
 func (r *rows) cut(missing bool) {
 	a, n := &r.matrix, r.matrix.Cols
-	r.order, r.blocks = resize(r.order, a.Rows), r.blocks[:0]
+	r.order, r.blocks = store.Resize(r.order, a.Rows), r.blocks[:0]
 	for j := range r.order {
 		r.order[j] = j
 	}
@@ -166,7 +165,7 @@ func (r *rows) cut(missing bool) {
 		}
 		return
 	}
-	r.cells, r.masks = resize(r.cells, a.Rows*n), resize(r.masks, len(r.blocks)*n)
+	r.cells, r.masks = store.Resize(r.cells, a.Rows*n), store.Resize(r.masks, len(r.blocks)*n)
 	for i := range r.blocks {
 		b := &r.blocks[i]
 		b.Cells, b.Seen = Columns{r.cells[b.first*n:], b.Rows}, r.masks[i*n:][:n]

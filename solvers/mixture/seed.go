@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
 )
 
 const (
@@ -37,9 +38,9 @@ func (s *seeder) prepare(r *rows, k int, random *fmath.Rand) {
 	s.rows, s.k = r, k
 	n, rows := r.N, r.matrix.Rows
 	size := min(rows, max(sampleRows, rowsPerCentre*k))
-	s.centres, s.tightest, s.counts = resize(s.centres, k*n), resize(s.tightest, k*n), resize(s.counts, k*n)
-	s.shares, s.spread, s.scales = resize(s.shares, k), resize(s.spread, n), resize(s.scales, n)
-	s.sample, s.labels, s.nearest = resize(s.sample, size), resize(s.labels, size), resize(s.nearest, size)
+	s.centres, s.tightest, s.counts = store.Resize(s.centres, k*n), store.Resize(s.tightest, k*n), store.Resize(s.counts, k*n)
+	s.shares, s.spread, s.scales = store.Resize(s.shares, k), store.Resize(s.spread, n), store.Resize(s.scales, n)
+	s.sample, s.labels, s.nearest = store.Resize(s.sample, size), store.Resize(s.labels, size), store.Resize(s.nearest, size)
 	for i := range s.sample {
 		from, to := i*rows/size, (i+1)*rows/size
 		s.sample[i] = from + random.IntN(to-from)

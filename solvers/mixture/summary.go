@@ -1,11 +1,15 @@
 package mixture
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/optbench/optbench/solvers/store"
+)
 
 // summarise finds each column's average and variance.
 func (r *rows) summarise() error {
 	n := r.matrix.Cols
-	r.N, r.Average, r.Variance, r.present = n, resize(r.Average, n), resize(r.Variance, n), resize(r.present, n)
+	r.N, r.Average, r.Variance, r.present = n, store.Resize(r.Average, n), store.Resize(r.Variance, n), store.Resize(r.present, n)
 	clear(r.Average)
 	clear(r.Variance)
 	clear(r.present)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/parallel"
+	"github.com/optbench/optbench/solvers/store"
 )
 
 // Empty is the sum of responsibilities below which a component has no rows to
@@ -80,8 +81,8 @@ func (s *sweeper) allocate(r *rows, form *Form, k, threads int) {
 		}
 	}
 	s.rows, s.form, s.columns = r, form, r.N
-	s.q, s.density = resize(s.q, k*r.matrix.Rows), resize(s.density, r.matrix.Rows)
-	s.logWeights, s.counts, s.sums = resize(s.logWeights, k), resize(s.counts, k), resize(s.sums, s.tasks*s.stride)
+	s.q, s.density = store.Resize(s.q, k*r.matrix.Rows), store.Resize(s.density, r.matrix.Rows)
+	s.logWeights, s.counts, s.sums = store.Resize(s.logWeights, k), store.Resize(s.counts, k), store.Resize(s.sums, s.tasks*s.stride)
 	if threads = max(min(threads, s.tasks), 1); threads != len(s.workers) {
 		s.pool, s.job, s.workers = parallel.New(threads), s.work, make([]*worker, threads)
 		for i := range s.workers {
@@ -89,7 +90,7 @@ func (s *sweeper) allocate(r *rows, form *Form, k, threads int) {
 		}
 	}
 	for _, w := range s.workers {
-		w.buffer = resize(w.buffer, (k+2)*blockRows+form.Scratch.len(r.N))
+		w.buffer = store.Resize(w.buffer, (k+2)*blockRows+form.Scratch.len(r.N))
 	}
 }
 

@@ -25,7 +25,7 @@ func directionV(x, g, l1, v, xi []float64) (vvTile float64) {
 		vvTile = directionV(x[:half], g[:half], l1[:half], v[:half], xi[:half])
 		vvTileRest := directionV(x[half:], g[half:], l1[half:], v[half:], xi[half:])
 		return vvTile + vvTileRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
 	default:
 		return directionVGo(x, g, l1, v, xi)
@@ -91,7 +91,7 @@ func directionGreatestTile(x, v, l1 []float64, vv, epsilon float64) (greatestTil
 		greatestTile = directionGreatestTile(x[:half], v[:half], l1[:half], vv, epsilon)
 		greatestTileRest := directionGreatestTile(x[half:], v[half:], l1[half:], vv, epsilon)
 		return fmath.Max(greatestTile, greatestTileRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestTileAVX2(n, &x[0], &v[0], &l1[0], fmath.Min(math.Sqrt(vv), epsilon))
 	default:
 		return directionGreatestTileGo(x, v, l1, fmath.Min(math.Sqrt(vv), epsilon))
@@ -134,7 +134,7 @@ func directionD(q, v, l1, d, x, g []float64) (sumTile float64) {
 		sumTile = directionD(q[:half], v[:half], l1[:half], d[:half], x[:half], g[:half])
 		sumTileRest := directionD(q[half:], v[half:], l1[half:], d[half:], x[half:], g[half:])
 		return sumTile + sumTileRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &q[0], &v[0], &l1[0], &d[0], &x[0], &g[0])
 	default:
 		return directionDGo(q, v, l1, d, x, g)
@@ -175,7 +175,7 @@ func directionDd(d []float64) (dd float64) {
 		dd = directionDd(d[:half])
 		ddRest := directionDd(d[half:])
 		return dd + ddRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
 	default:
 		return directionDdGo(d)
@@ -218,7 +218,7 @@ func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2
 		greatest2, sum2 = trialXNew(x[:half], g[:half], l1[:half], d[:half], xi[:half], xNew[:half], stuck, alpha)
 		greatest2Rest, sum2Rest := trialXNew(x[half:], g[half:], l1[half:], d[half:], xi[half:], xNew[half:], stuck, alpha)
 		return fmath.Max(greatest2, greatest2Rest), sum2 + sum2Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &g[0], &l1[0], &d[0], &xi[0], &xNew[0], stuck, alpha)
 	default:
 		return trialXNewGo(x, g, l1, d, xi, xNew, stuck, alpha)
@@ -256,7 +256,7 @@ func acceptSum3(xNew, x []float64) (sum3 float64) {
 		sum3 = acceptSum3(xNew[:half], x[:half])
 		sum3Rest := acceptSum3(xNew[half:], x[half:])
 		return sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptSum3AVX2(n, &xNew[0], &x[0])
 	default:
 		return acceptSum3Go(xNew, x)
@@ -307,7 +307,7 @@ func acceptVq(v, q []float64) (vq float64) {
 		vq = acceptVq(v[:half], q[:half])
 		vqRest := acceptVq(v[half:], q[half:])
 		return vq + vqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptVqAVX2(n, &v[0], &q[0])
 	default:
 		return acceptVqGo(v, q)
@@ -351,7 +351,7 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
 		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
 		return ys + ysRest, ss + ssRest, yy + yyRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
@@ -453,7 +453,7 @@ func residualGreatest3(x, g, l1 []float64) (greatest3 float64) {
 		greatest3 = residualGreatest3(x[:half], g[:half], l1[:half])
 		greatest3Rest := residualGreatest3(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest3, greatest3Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest3Go(x, g, l1)

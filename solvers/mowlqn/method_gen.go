@@ -8,6 +8,7 @@ import (
 	"github.com/optbench/optbench/solvers/panel"
 	"github.com/optbench/optbench/solvers/store"
 	"math"
+	"slices"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
@@ -76,7 +77,7 @@ func (m *method) Direction(w *solvers.Work) {
 		panel.Dots(from, to, m.S, &m.history, m.v, m.Sv)
 		m.SY.Extend(from, to, m.S, m.Y, &m.history)
 	}
-	for i = range m.history.FromNewest() {
+	for _, i = range slices.Backward(m.history.Slots()) {
 		earlier = m.SY.Newer(&m.history, i, m.YWeights)
 		Sq = m.Sv[i] + earlier
 		m.a[i] = float64(m.rho[i] * Sq)
@@ -89,7 +90,7 @@ func (m *method) Direction(w *solvers.Work) {
 		greatestTile = directionGreatestTile(w.X[from:to], m.v[from:to], w.L1[from:to], vv, m.epsilon)
 		greatest = fmath.Max(greatest, greatestTile)
 	}
-	for i2 = range m.history.FromOldest() {
+	for _, i2 = range m.history.Slots() {
 		earlier2 = m.SY.Older(&m.history, i2, m.SWeights)
 		Yq = float64(m.scale*m.Yq2[i2]) + earlier2
 		b = float64(m.rho[i2] * Yq)

@@ -21,7 +21,7 @@ func startLast(last, g []float64) (gg float64) {
 		gg = startLast(last[:half], g[:half])
 		ggRest := startLast(last[half:], g[half:])
 		return gg + ggRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return startLastAVX2(n, &last[0], &g[0])
 	default:
 		return startLastGo(last, g)
@@ -71,7 +71,7 @@ func directionZ(x, last, z []float64, t, tNew float64) {
 		half := simd.Half(n)
 		directionZ(x[:half], last[:half], z[:half], t, tNew)
 		directionZ(x[half:], last[half:], z[half:], t, tNew)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &x[0], &last[0], &z[0], (t-1)/tNew)
 	default:
 		directionZGo(x, last, z, (t-1)/tNew)
@@ -102,7 +102,7 @@ func directionGz(gradient, gz []float64) {
 		half := simd.Half(n)
 		directionGz(gradient[:half], gz[:half])
 		directionGz(gradient[half:], gz[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionGzAVX2(n, &gradient[0], &gz[0])
 	default:
 		directionGzGo(gradient, gz)
@@ -139,7 +139,7 @@ func trialXNew(z, gz, xNew, x []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(z[:half], gz[:half], xNew[:half], x[:half], alpha)
 		greatestRest := trialXNew(z[half:], gz[half:], xNew[half:], x[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &z[0], &gz[0], &xNew[0], &x[0], alpha)
 	default:
 		return trialXNewGo(z, gz, xNew, x, alpha)
@@ -199,7 +199,7 @@ func acceptSum(gz, xNew, z []float64) (sum, sum2 float64) {
 		sum, sum2 = acceptSum(gz[:half], xNew[:half], z[:half])
 		sumRest, sum2Rest := acceptSum(gz[half:], xNew[half:], z[half:])
 		return sum + sumRest, sum2 + sum2Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptSumAVX2(n, &gz[0], &xNew[0], &z[0])
 	default:
 		return acceptSumGo(gz, xNew, z)
@@ -262,7 +262,7 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 		gNewxNew = slopeGNewxNew(gNew[:half], xNew[:half])
 		gNewxNewRest := slopeGNewxNew(gNew[half:], xNew[half:])
 		return gNewxNew + gNewxNewRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewxNewAVX2(n, &gNew[0], &xNew[0])
 	default:
 		return slopeGNewxNewGo(gNew, xNew)
@@ -306,7 +306,7 @@ func updateSum3(xNew, x, z, last []float64) (sum3 float64) {
 		sum3 = updateSum3(xNew[:half], x[:half], z[:half], last[:half])
 		sum3Rest := updateSum3(xNew[half:], x[half:], z[half:], last[half:])
 		return sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateSum3AVX2(n, &xNew[0], &x[0], &z[0], &last[0])
 	default:
 		return updateSum3Go(xNew, x, z, last)
@@ -366,7 +366,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)

@@ -19,7 +19,7 @@ func directionGreatest(diagonal []float64) (greatest float64) {
 		greatest = directionGreatest(diagonal[:half])
 		greatestRest := directionGreatest(diagonal[half:])
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestAVX2(n, &diagonal[0])
 	default:
 		return directionGreatestGo(diagonal)
@@ -54,7 +54,7 @@ func directionV(v []float64, tau float64) {
 		half := simd.Half(n)
 		directionV(v[:half], tau)
 		directionV(v[half:], tau)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &v[0], tau)
 	default:
 		directionVGo(v, tau)
@@ -88,7 +88,7 @@ func directionGg(g []float64) (gg float64) {
 		gg = directionGg(g[:half])
 		ggRest := directionGg(g[half:])
 		return gg + ggRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionGgAVX2(n, &g[0])
 	default:
 		return directionGgGo(g)
@@ -128,7 +128,7 @@ func directionD(solved, d []float64) {
 		half := simd.Half(n)
 		directionD(solved[:half], d[:half])
 		directionD(solved[half:], d[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &solved[0], &d[0])
 	default:
 		directionDGo(solved, d)
@@ -164,7 +164,7 @@ func directionGd(g, d []float64) (gd float64) {
 		gd = directionGd(g[:half], d[:half])
 		gdRest := directionGd(g[half:], d[half:])
 		return gd + gdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionGdAVX2(n, &g[0], &d[0])
 	default:
 		return directionGdGo(g, d)
@@ -207,7 +207,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest2 float64) {
 		greatest2 = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatest2Rest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -267,7 +267,7 @@ func residualGreatest3(g, x []float64) (greatest3 float64) {
 		greatest3 = residualGreatest3(g[:half], x[:half])
 		greatest3Rest := residualGreatest3(g[half:], x[half:])
 		return fmath.Max(greatest3, greatest3Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest3Go(g, x)

@@ -23,7 +23,7 @@ func directionV(x, g, l1, v, xi []float64) {
 		half := simd.Half(n)
 		directionV(x[:half], g[:half], l1[:half], v[:half], xi[:half])
 		directionV(x[half:], g[half:], l1[half:], v[half:], xi[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
 	default:
 		directionVGo(x, g, l1, v, xi)
@@ -59,7 +59,7 @@ func directionD(d, v, l1, x, g []float64) (sumTile float64) {
 		sumTile = directionD(d[:half], v[:half], l1[:half], x[:half], g[:half])
 		sumTileRest := directionD(d[half:], v[half:], l1[half:], x[half:], g[half:])
 		return sumTile + sumTileRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &d[0], &v[0], &l1[0], &x[0], &g[0])
 	default:
 		return directionDGo(d, v, l1, x, g)
@@ -100,7 +100,7 @@ func directionDd(d []float64) (dd float64) {
 		dd = directionDd(d[:half])
 		ddRest := directionDd(d[half:])
 		return dd + ddRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
 	default:
 		return directionDdGo(d)
@@ -143,7 +143,7 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 floa
 		greatest, sum2 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
 		greatestRest, sum2Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xi, l1, xNew, alpha)
@@ -202,7 +202,7 @@ func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 		sum3 = acceptSum3(v[:half], xNew[:half], x[:half])
 		sum3Rest := acceptSum3(v[half:], xNew[half:], x[half:])
 		return sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptSum3AVX2(n, &v[0], &xNew[0], &x[0])
 	default:
 		return acceptSum3Go(v, xNew, x)
@@ -244,7 +244,7 @@ func acceptVd(v, d []float64) (vd float64) {
 		vd = acceptVd(v[:half], d[:half])
 		vdRest := acceptVd(v[half:], d[half:])
 		return vd + vdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptVdAVX2(n, &v[0], &d[0])
 	default:
 		return acceptVdGo(v, d)
@@ -288,7 +288,7 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
 		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
 		return ys + ysRest, ss + ssRest, yy + yyRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
@@ -390,7 +390,7 @@ func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half])
 		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest2Go(x, g, l1)

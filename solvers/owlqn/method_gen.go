@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/solvers/panel"
 	"github.com/optbench/optbench/solvers/store"
 	"math"
+	"slices"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
@@ -70,7 +71,7 @@ func (m *method) Direction(w *solvers.Work) {
 		panel.Dots(from, to, m.S, &m.history, m.v, m.Sv)
 		m.SY.Extend(from, to, m.S, m.Y, &m.history)
 	}
-	for i = range m.history.FromNewest() {
+	for _, i = range slices.Backward(m.history.Slots()) {
 		earlier = m.SY.Newer(&m.history, i, m.YWeights)
 		Sq = m.Sv[i] + earlier
 		m.a[i] = float64(m.rho[i] * Sq)
@@ -80,7 +81,7 @@ func (m *method) Direction(w *solvers.Work) {
 		panel.Combine(from, to, m.Y, &m.history, m.YWeights, 1.0, m.v, w.D)
 		panel.Dots(from, to, m.Y, &m.history, w.D, m.Yq2)
 	}
-	for i2 = range m.history.FromOldest() {
+	for _, i2 = range m.history.Slots() {
 		earlier2 = m.SY.Older(&m.history, i2, m.SWeights)
 		Yq = float64(m.scale*m.Yq2[i2]) + earlier2
 		b = float64(m.rho[i2] * Yq)

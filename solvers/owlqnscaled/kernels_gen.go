@@ -18,7 +18,7 @@ func startC(c []float64) {
 		half := simd.Half(n)
 		startC(c[:half])
 		startC(c[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		startCAVX2(n, &c[0])
 	default:
 		startCGo(c)
@@ -57,7 +57,7 @@ func directionPg(x, g, l1, pg, v, c, c2, xi []float64) {
 		half := simd.Half(n)
 		directionPg(x[:half], g[:half], l1[:half], pg[:half], v[:half], c[:half], c2[:half], xi[:half])
 		directionPg(x[half:], g[half:], l1[half:], pg[half:], v[half:], c[half:], c2[half:], xi[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionPgAVX2(n, &x[0], &g[0], &l1[0], &pg[0], &v[0], &c[0], &c2[0], &xi[0])
 	default:
 		directionPgGo(x, g, l1, pg, v, c, c2, xi)
@@ -93,7 +93,7 @@ func directionC(curvature, c, c2 []float64, k, retain float64) {
 		half := simd.Half(n)
 		directionC(curvature[:half], c[:half], c2[:half], k, retain)
 		directionC(curvature[half:], c[half:], c2[half:], k, retain)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionCAVX2(n, &curvature[0], &c[0], &c2[0], k, retain)
 	default:
 		directionCGo(curvature, c, c2, k, retain)
@@ -125,7 +125,7 @@ func directionSum(x, c, v []float64) (sum float64) {
 		sum = directionSum(x[:half], c[:half], v[:half])
 		sumRest := directionSum(x[half:], c[half:], v[half:])
 		return sum + sumRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &x[0], &c[0], &v[0])
 	default:
 		return directionSumGo(x, c, v)
@@ -167,7 +167,7 @@ func directionV2(x, pg, v2 []float64, release float64) {
 		half := simd.Half(n)
 		directionV2(x[:half], pg[:half], v2[:half], release)
 		directionV2(x[half:], pg[half:], v2[half:], release)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &x[0], &pg[0], &v2[0], release)
 	default:
 		directionV2Go(x, pg, v2, release)
@@ -201,7 +201,7 @@ func directionQOn(vOn, qOn, yOnI, sOnI []float64) (yS, sq float64) {
 		yS, sq = directionQOn(vOn[:half], qOn[:half], yOnI[:half], sOnI[:half])
 		ySRest, sqRest := directionQOn(vOn[half:], qOn[half:], yOnI[half:], sOnI[half:])
 		return yS + ySRest, sq + sqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOnAVX2(n, &vOn[0], &qOn[0], &yOnI[0], &sOnI[0])
 	default:
 		return directionQOnGo(vOn, qOn, yOnI, sOnI)
@@ -264,7 +264,7 @@ func directionSum2(yOnPrevious, cOn []float64) (sum2 float64) {
 		sum2 = directionSum2(yOnPrevious[:half], cOn[:half])
 		sum2Rest := directionSum2(yOnPrevious[half:], cOn[half:])
 		return sum2 + sum2Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionSum2AVX2(n, &yOnPrevious[0], &cOn[0])
 	default:
 		return directionSum2Go(yOnPrevious, cOn)
@@ -308,7 +308,7 @@ func directionQOn2(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (y
 		yS, sq = directionQOn2(qOn[:half], yOnPrevious[:half], yOnI[:half], sOnI[:half], aPrevious)
 		ySRest, sqRest := directionQOn2(qOn[half:], yOnPrevious[half:], yOnI[half:], sOnI[half:], aPrevious)
 		return yS + ySRest, sq + sqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOn2AVX2(n, &qOn[0], &yOnPrevious[0], &yOnI[0], &sOnI[0], aPrevious)
 	default:
 		return directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI, aPrevious)
@@ -382,7 +382,7 @@ func directionQOn3(qOn, yOnI, cOn, yOnI2 []float64, aI, h0 float64) (yq float64)
 		yq = directionQOn3(qOn[:half], yOnI[:half], cOn[:half], yOnI2[:half], aI, h0)
 		yqRest := directionQOn3(qOn[half:], yOnI[half:], cOn[half:], yOnI2[half:], aI, h0)
 		return yq + yqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOn3AVX2(n, &qOn[0], &yOnI[0], &cOn[0], &yOnI2[0], fmath.If(h0 > 0, h0, 1), aI)
 	default:
 		return directionQOn3Go(qOn, yOnI, cOn, yOnI2, fmath.If(h0 > 0, h0, 1), aI)
@@ -436,7 +436,7 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 		yq = directionQOn4(qOn[:half], sOnPrevious2[:half], yOnI2[:half], aPrevious2, b)
 		yqRest := directionQOn4(qOn[half:], sOnPrevious2[half:], yOnI2[half:], aPrevious2, b)
 		return yq + yqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], aPrevious2-b)
 	default:
 		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, aPrevious2-b)
@@ -483,7 +483,7 @@ func directionQOn5(qOn, sOnI2 []float64, aI2, b float64) {
 		half := simd.Half(n)
 		directionQOn5(qOn[:half], sOnI2[:half], aI2, b)
 		directionQOn5(qOn[half:], sOnI2[half:], aI2, b)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], aI2-b)
 	default:
 		directionQOn5Go(qOn, sOnI2, aI2-b)
@@ -516,7 +516,7 @@ func directionD(x, q, v, l1, d, g []float64) (sum3 float64) {
 		sum3 = directionD(x[:half], q[:half], v[:half], l1[:half], d[:half], g[:half])
 		sum3Rest := directionD(x[half:], q[half:], v[half:], l1[half:], d[half:], g[half:])
 		return sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &x[0], &q[0], &v[0], &l1[0], &d[0], &g[0])
 	default:
 		return directionDGo(x, q, v, l1, d, g)
@@ -561,7 +561,7 @@ func directionQOn6(vOn, cOn, qOn []float64, h0 float64) {
 		half := simd.Half(n)
 		directionQOn6(vOn[:half], cOn[:half], qOn[:half], h0)
 		directionQOn6(vOn[half:], cOn[half:], qOn[half:], h0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionQOn6AVX2(n, &vOn[0], &cOn[0], &qOn[0], fmath.If(h0 > 0, h0, 1))
 	default:
 		directionQOn6Go(vOn, cOn, qOn, fmath.If(h0 > 0, h0, 1))
@@ -595,7 +595,7 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum4 floa
 		greatest, sum4 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
 		greatestRest, sum4Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest), sum4 + sum4Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xi, l1, xNew, alpha)
@@ -654,7 +654,7 @@ func acceptSum5(v, xNew, x []float64) (sum5 float64) {
 		sum5 = acceptSum5(v[:half], xNew[:half], x[:half])
 		sum5Rest := acceptSum5(v[half:], xNew[half:], x[half:])
 		return sum5 + sum5Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptSum5AVX2(n, &v[0], &xNew[0], &x[0])
 	default:
 		return acceptSum5Go(v, xNew, x)
@@ -696,7 +696,7 @@ func acceptVd(v, d []float64) (vd float64) {
 		vd = acceptVd(v[:half], d[:half])
 		vdRest := acceptVd(v[half:], d[half:])
 		return vd + vdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptVdAVX2(n, &v[0], &d[0])
 	default:
 		return acceptVdGo(v, d)
@@ -737,7 +737,7 @@ func updateC(c, c2 []float64) {
 		half := simd.Half(n)
 		updateC(c[:half], c2[:half])
 		updateC(c[half:], c2[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateCAVX2(n, &c[0], &c2[0])
 	default:
 		updateCGo(c, c2)
@@ -775,7 +775,7 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
 		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
 		return ys + ysRest, ss + ssRest, yy + yyRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
@@ -877,7 +877,7 @@ func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half])
 		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest2Go(x, g, l1)

@@ -24,7 +24,7 @@ func directionV(x, g, l1, v, v2, xi []float64) {
 		half := simd.Half(n)
 		directionV(x[:half], g[:half], l1[:half], v[:half], v2[:half], xi[:half])
 		directionV(x[half:], g[half:], l1[half:], v[half:], v2[half:], xi[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &v2[0], &xi[0])
 	default:
 		directionVGo(x, g, l1, v, v2, xi)
@@ -63,7 +63,7 @@ func directionQOn(vOn, qOn, yOnI, sOnI []float64) (yS, sq float64) {
 		yS, sq = directionQOn(vOn[:half], qOn[:half], yOnI[:half], sOnI[:half])
 		ySRest, sqRest := directionQOn(vOn[half:], qOn[half:], yOnI[half:], sOnI[half:])
 		return yS + ySRest, sq + sqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOnAVX2(n, &vOn[0], &qOn[0], &yOnI[0], &sOnI[0])
 	default:
 		return directionQOnGo(vOn, qOn, yOnI, sOnI)
@@ -125,7 +125,7 @@ func directionYY(yOnPrevious []float64) (yY float64) {
 		yY = directionYY(yOnPrevious[:half])
 		yYRest := directionYY(yOnPrevious[half:])
 		return yY + yYRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionYYAVX2(n, &yOnPrevious[0])
 	default:
 		return directionYYGo(yOnPrevious)
@@ -168,7 +168,7 @@ func directionQOn2(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (y
 		yS, sq = directionQOn2(qOn[:half], yOnPrevious[:half], yOnI[:half], sOnI[:half], aPrevious)
 		ySRest, sqRest := directionQOn2(qOn[half:], yOnPrevious[half:], yOnI[half:], sOnI[half:], aPrevious)
 		return yS + ySRest, sq + sqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOn2AVX2(n, &qOn[0], &yOnPrevious[0], &yOnI[0], &sOnI[0], aPrevious)
 	default:
 		return directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI, aPrevious)
@@ -242,7 +242,7 @@ func directionQOn3(qOn, yOnI, yOnI2 []float64, aI, h0, scale float64) (yq float6
 		yq = directionQOn3(qOn[:half], yOnI[:half], yOnI2[:half], aI, h0, scale)
 		yqRest := directionQOn3(qOn[half:], yOnI[half:], yOnI2[half:], aI, h0, scale)
 		return yq + yqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOn3AVX2(n, &qOn[0], &yOnI[0], &yOnI2[0], fmath.If(h0 > 0, h0, scale), aI)
 	default:
 		return directionQOn3Go(qOn, yOnI, yOnI2, fmath.If(h0 > 0, h0, scale), aI)
@@ -296,7 +296,7 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 		yq = directionQOn4(qOn[:half], sOnPrevious2[:half], yOnI2[:half], aPrevious2, b)
 		yqRest := directionQOn4(qOn[half:], sOnPrevious2[half:], yOnI2[half:], aPrevious2, b)
 		return yq + yqRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], aPrevious2-b)
 	default:
 		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, aPrevious2-b)
@@ -343,7 +343,7 @@ func directionQOn5(qOn, sOnI2 []float64, aI2, b float64) {
 		half := simd.Half(n)
 		directionQOn5(qOn[:half], sOnI2[:half], aI2, b)
 		directionQOn5(qOn[half:], sOnI2[half:], aI2, b)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], aI2-b)
 	default:
 		directionQOn5Go(qOn, sOnI2, aI2-b)
@@ -376,7 +376,7 @@ func directionD(x, q, v, l1, d, g []float64) (sum float64) {
 		sum = directionD(x[:half], q[:half], v[:half], l1[:half], d[:half], g[:half])
 		sumRest := directionD(x[half:], q[half:], v[half:], l1[half:], d[half:], g[half:])
 		return sum + sumRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &x[0], &q[0], &v[0], &l1[0], &d[0], &g[0])
 	default:
 		return directionDGo(x, q, v, l1, d, g)
@@ -421,7 +421,7 @@ func directionQOn6(vOn, qOn []float64, h0, scale float64) {
 		half := simd.Half(n)
 		directionQOn6(vOn[:half], qOn[:half], h0, scale)
 		directionQOn6(vOn[half:], qOn[half:], h0, scale)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		directionQOn6AVX2(n, &vOn[0], &qOn[0], fmath.If(h0 > 0, h0, scale))
 	default:
 		directionQOn6Go(vOn, qOn, fmath.If(h0 > 0, h0, scale))
@@ -455,7 +455,7 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 floa
 		greatest, sum2 = trialXNew(x[:half], d[:half], xi[:half], l1[:half], xNew[:half], alpha)
 		greatestRest, sum2Rest := trialXNew(x[half:], d[half:], xi[half:], l1[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xi, l1, xNew, alpha)
@@ -514,7 +514,7 @@ func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 		sum3 = acceptSum3(v[:half], xNew[:half], x[:half])
 		sum3Rest := acceptSum3(v[half:], xNew[half:], x[half:])
 		return sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptSum3AVX2(n, &v[0], &xNew[0], &x[0])
 	default:
 		return acceptSum3Go(v, xNew, x)
@@ -556,7 +556,7 @@ func acceptVd(v, d []float64) (vd float64) {
 		vd = acceptVd(v[:half], d[:half])
 		vdRest := acceptVd(v[half:], d[half:])
 		return vd + vdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return acceptVdAVX2(n, &v[0], &d[0])
 	default:
 		return acceptVdGo(v, d)
@@ -600,7 +600,7 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		ys, ss, yy = updateX(xNew[:half], x[:half], gNew[:half], g[:half])
 		ysRest, ssRest, yyRest := updateX(xNew[half:], x[half:], gNew[half:], g[half:])
 		return ys + ysRest, ss + ssRest, yy + yyRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
@@ -702,7 +702,7 @@ func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half])
 		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest2Go(x, g, l1)

@@ -46,8 +46,8 @@ func (g *Gram) Derive(history *store.Ring, dots []float64) {
 
 // Newer returns Σ weights[j]·U[i]'V[j] over the entries j that are newer than i.
 func (g *Gram) Newer(history *store.Ring, i int, weights []float64) (sum float64) {
-	for j := history.Newest; j != i; j = history.Older(j) {
-		sum += float64(weights[j] * g.columns[j][i])
+	for slots, k := history.Slots(), history.Stored-1; slots[k] != i; k-- {
+		sum += float64(weights[slots[k]] * g.columns[slots[k]][i])
 	}
 	return sum
 }
@@ -55,7 +55,10 @@ func (g *Gram) Newer(history *store.Ring, i int, weights []float64) (sum float64
 // Older returns Σ weights[i]·U[i]'V[j] over the entries i that are older than j.
 func (g *Gram) Older(history *store.Ring, j int, weights []float64) (sum float64) {
 	column := g.columns[j]
-	for i := history.Oldest; i != j; i = history.Newer(i) {
+	for _, i := range history.Slots() {
+		if i == j {
+			break
+		}
 		sum += float64(weights[i] * column[i])
 	}
 	return sum

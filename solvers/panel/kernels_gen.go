@@ -16,7 +16,7 @@ func dots10(q, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9 []float64) (dot0, dot1, do
 		dot0, dot1, dot2, dot3, dot4, dot5, dot6, dot7, dot8, dot9 = dots10(q[:half], v0[:half], v1[:half], v2[:half], v3[:half], v4[:half], v5[:half], v6[:half], v7[:half], v8[:half], v9[:half])
 		dot0Rest, dot1Rest, dot2Rest, dot3Rest, dot4Rest, dot5Rest, dot6Rest, dot7Rest, dot8Rest, dot9Rest := dots10(q[half:], v0[half:], v1[half:], v2[half:], v3[half:], v4[half:], v5[half:], v6[half:], v7[half:], v8[half:], v9[half:])
 		return dot0 + dot0Rest, dot1 + dot1Rest, dot2 + dot2Rest, dot3 + dot3Rest, dot4 + dot4Rest, dot5 + dot5Rest, dot6 + dot6Rest, dot7 + dot7Rest, dot8 + dot8Rest, dot9 + dot9Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return dots10AVX2(n, &q[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &v5[0], &v6[0], &v7[0], &v8[0], &v9[0])
 	default:
 		return dots10Go(q, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9)
@@ -165,7 +165,7 @@ func combine10(start, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, out []float64, sca
 		half := simd.Half(n)
 		combine10(start[:half], v0[:half], v1[:half], v2[:half], v3[:half], v4[:half], v5[:half], v6[:half], v7[:half], v8[:half], v9[:half], out[:half], scale, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9)
 		combine10(start[half:], v0[half:], v1[half:], v2[half:], v3[half:], v4[half:], v5[half:], v6[half:], v7[half:], v8[half:], v9[half:], out[half:], scale, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		combine10AVX2(n, &start[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &v5[0], &v6[0], &v7[0], &v8[0], &v9[0], &out[0], scale, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9)
 	default:
 		combine10Go(start, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, out, scale, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9)
@@ -197,7 +197,7 @@ func dots5(q, v0, v1, v2, v3, v4 []float64) (dot0, dot1, dot2, dot3, dot4 float6
 		dot0, dot1, dot2, dot3, dot4 = dots5(q[:half], v0[:half], v1[:half], v2[:half], v3[:half], v4[:half])
 		dot0Rest, dot1Rest, dot2Rest, dot3Rest, dot4Rest := dots5(q[half:], v0[half:], v1[half:], v2[half:], v3[half:], v4[half:])
 		return dot0 + dot0Rest, dot1 + dot1Rest, dot2 + dot2Rest, dot3 + dot3Rest, dot4 + dot4Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return dots5AVX2(n, &q[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0])
 	default:
 		return dots5Go(q, v0, v1, v2, v3, v4)
@@ -286,7 +286,7 @@ func combine5(start, v0, v1, v2, v3, v4, out []float64, scale, w0, w1, w2, w3, w
 		half := simd.Half(n)
 		combine5(start[:half], v0[:half], v1[:half], v2[:half], v3[:half], v4[:half], out[:half], scale, w0, w1, w2, w3, w4)
 		combine5(start[half:], v0[half:], v1[half:], v2[half:], v3[half:], v4[half:], out[half:], scale, w0, w1, w2, w3, w4)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		combine5AVX2(n, &start[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &out[0], scale, w0, w1, w2, w3, w4)
 	default:
 		combine5Go(start, v0, v1, v2, v3, v4, out, scale, w0, w1, w2, w3, w4)
@@ -312,7 +312,7 @@ func dots2(q, v0, v1 []float64) (dot0, dot1 float64) {
 		dot0, dot1 = dots2(q[:half], v0[:half], v1[:half])
 		dot0Rest, dot1Rest := dots2(q[half:], v0[half:], v1[half:])
 		return dot0 + dot0Rest, dot1 + dot1Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return dots2AVX2(n, &q[0], &v0[0], &v1[0])
 	default:
 		return dots2Go(q, v0, v1)
@@ -365,7 +365,7 @@ func combine2(start, v0, v1, out []float64, scale, w0, w1 float64) {
 		half := simd.Half(n)
 		combine2(start[:half], v0[:half], v1[:half], out[:half], scale, w0, w1)
 		combine2(start[half:], v0[half:], v1[half:], out[half:], scale, w0, w1)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		combine2AVX2(n, &start[0], &v0[0], &v1[0], &out[0], scale, w0, w1)
 	default:
 		combine2Go(start, v0, v1, out, scale, w0, w1)
@@ -395,7 +395,7 @@ func dots1(q, v0 []float64) (dot0 float64) {
 		dot0 = dots1(q[:half], v0[:half])
 		dot0Rest := dots1(q[half:], v0[half:])
 		return dot0 + dot0Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return dots1AVX2(n, &q[0], &v0[0])
 	default:
 		return dots1Go(q, v0)
@@ -436,7 +436,7 @@ func combine1(start, v0, out []float64, scale, w0 float64) {
 		half := simd.Half(n)
 		combine1(start[:half], v0[:half], out[:half], scale, w0)
 		combine1(start[half:], v0[half:], out[half:], scale, w0)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		combine1AVX2(n, &start[0], &v0[0], &out[0], scale, w0)
 	default:
 		combine1Go(start, v0, out, scale, w0)
@@ -467,7 +467,7 @@ func combine0(start, out []float64, scale float64) {
 		half := simd.Half(n)
 		combine0(start[:half], out[:half], scale)
 		combine0(start[half:], out[half:], scale)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		combine0AVX2(n, &start[0], &out[0], scale)
 	default:
 		combine0Go(start, out, scale)

@@ -27,6 +27,10 @@ func Tiles(n int) iter.Seq2[int, int] {
 // Dots adds a tile's share of vectors[i]'q to out[i], for each used slot i.
 // The first tile starts the sums.
 func Dots(from, to int, vectors [][]float64, history *store.Ring, q, out []float64) {
+	if len(q) <= short {
+		shortDots(vectors[:history.Stored], q, out)
+		return
+	}
 	if from == 0 {
 		clear(out[:history.Stored])
 	}
@@ -39,6 +43,10 @@ func Dots(from, to int, vectors [][]float64, history *store.Ring, q, out []float
 // Combine sets a tile of out to scale·start + Σ weights[i]·vectors[i], over the
 // used slots in order. start may be out.
 func Combine(from, to int, vectors [][]float64, history *store.Ring, weights []float64, scale float64, start, out []float64) {
+	if len(out) <= short {
+		shortCombine(vectors[:history.Stored], weights, scale, start, out)
+		return
+	}
 	v, start, out := vectors[:history.Stored], start[from:to], out[from:to]
 	for {
 		done := combineSome(from, v, weights, scale, start, out)

@@ -21,7 +21,7 @@ func whole(random *rand.Rand, n int) []float64 {
 
 func TestProducts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, n := range []int{1, 7, 70, tile, tile + 1, 2*tile + 77} {
+	for _, n := range []int{1, short, short + 1, 70, tile, tile + 1, 2*tile + 77} {
 		const slots = 23
 		history, vectors := store.NewRing(slots), make([][]float64, slots)
 		for range slots + 2 {
@@ -77,7 +77,7 @@ func TestGram(t *testing.T) {
 			if derived {
 				gram.Derive(&history, dots)
 			}
-			order, weights := slices.Collect(history.FromOldest()), whole(random, slots)
+			order, weights := history.Slots(), whole(random, slots)
 			for age, i := range order {
 				var older, newer float64
 				for _, j := range order[:age] {

@@ -14,7 +14,7 @@ func startV(v []float64) {
 		half := simd.Half(n)
 		startV(v[:half])
 		startV(v[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		startVAVX2(n, &v[0])
 	default:
 		startVGo(v)
@@ -49,7 +49,7 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		rowx = scoreRowx(row[:half], x[:half])
 		rowxRest := scoreRowx(row[half:], x[half:])
 		return rowx + rowxRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
@@ -90,7 +90,7 @@ func gatherSum(sum, row []float64, weight float64) {
 		half := simd.Half(n)
 		gatherSum(sum[:half], row[:half], weight)
 		gatherSum(sum[half:], row[half:], weight)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
@@ -128,7 +128,7 @@ func updateV(row, lambda, x, v, xNew []float64, weight, momentum, eta float64) {
 		half := simd.Half(n)
 		updateV(row[:half], lambda[:half], x[:half], v[:half], xNew[:half], weight, momentum, eta)
 		updateV(row[half:], lambda[half:], x[half:], v[half:], xNew[half:], weight, momentum, eta)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateVAVX2(n, &row[0], &lambda[0], &x[0], &v[0], &xNew[0], momentum, weight, eta)
 	default:
 		updateVGo(row, lambda, x, v, xNew, momentum, weight, eta)

@@ -7,6 +7,9 @@ package simd
 // that long sums are pairwise.
 const Block = 1 << 15
 
+// Width is the length of a vector register. Shorter arrays are quicker in portable Go.
+const Width = 4
+
 // Half returns the point at which to split n elements.
 func Half(n int) int { return n / 2 &^ 7 }
 

@@ -21,7 +21,7 @@ func startV(v, g []float64) (gg float64) {
 		gg = startV(v[:half], g[:half])
 		ggRest := startV(v[half:], g[half:])
 		return gg + ggRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return startVAVX2(n, &v[0], &g[0])
 	default:
 		return startVGo(v, g)
@@ -72,7 +72,7 @@ func directionHgg(hg, g []float64) (hgg float64) {
 		hgg = directionHgg(hg[:half], g[:half])
 		hggRest := directionHgg(hg[half:], g[half:])
 		return hgg + hggRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionHggAVX2(n, &hg[0], &g[0])
 	default:
 		return directionHggGo(hg, g)
@@ -115,7 +115,7 @@ func directionD(hg, g, d []float64, descends, scale float64) (gd float64) {
 		gd = directionD(hg[:half], g[:half], d[:half], descends, scale)
 		gdRest := directionD(hg[half:], g[half:], d[half:], descends, scale)
 		return gd + gdRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &hg[0], &g[0], &d[0], descends, -scale)
 	default:
 		return directionDGo(hg, g, d, descends, -scale)
@@ -164,7 +164,7 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
 		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
@@ -226,7 +226,7 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ys, yy float64) {
 		ys, yy = updateS(xNew[:half], x[:half], s[:half], gNew[:half], g[:half], y[:half])
 		ysRest, yyRest := updateS(xNew[half:], x[half:], s[half:], gNew[half:], g[half:], y[half:])
 		return ys + ysRest, yy + yyRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g, y)
@@ -315,7 +315,7 @@ func updateV2(v2, g, hg, gNew, hgNew []float64, c float64) {
 		half := simd.Half(n)
 		updateV2(v2[:half], g[:half], hg[:half], gNew[:half], hgNew[:half], c)
 		updateV2(v2[half:], g[half:], hg[half:], gNew[half:], hgNew[half:], c)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateV2AVX2(n, &v2[0], &g[0], &hg[0], &gNew[0], &hgNew[0], c)
 	default:
 		updateV2Go(v2, g, hg, gNew, hgNew, c)
@@ -370,7 +370,7 @@ func updateR(hgNew, hg, s, r, y []float64) (ry, rr float64) {
 		ry, rr = updateR(hgNew[:half], hg[:half], s[:half], r[:half], y[:half])
 		ryRest, rrRest := updateR(hgNew[half:], hg[half:], s[half:], r[half:], y[half:])
 		return ry + ryRest, rr + rrRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateRAVX2(n, &hgNew[0], &hg[0], &s[0], &r[0], &y[0])
 	default:
 		return updateRGo(hgNew, hg, s, r, y)
@@ -451,7 +451,7 @@ func updateV3(r, v3, gNew []float64, c3 float64) (rgNew float64) {
 		rgNew = updateV3(r[:half], v3[:half], gNew[:half], c3)
 		rgNewRest := updateV3(r[half:], v3[half:], gNew[half:], c3)
 		return rgNew + rgNewRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return updateV3AVX2(n, &r[0], &v3[0], &gNew[0], c3)
 	default:
 		return updateV3Go(r, v3, gNew, c3)
@@ -501,7 +501,7 @@ func updateHgNew(hgNew, r []float64, c3, rgNew float64) {
 		half := simd.Half(n)
 		updateHgNew(hgNew[:half], r[:half], c3, rgNew)
 		updateHgNew(hgNew[half:], r[half:], c3, rgNew)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateHgNewAVX2(n, &hgNew[0], &r[0], float64(c3*rgNew))
 	default:
 		updateHgNewGo(hgNew, r, float64(c3*rgNew))
@@ -529,7 +529,7 @@ func updateHg(hgNew, hg []float64) {
 		half := simd.Half(n)
 		updateHg(hgNew[:half], hg[:half])
 		updateHg(hgNew[half:], hg[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		updateHgAVX2(n, &hgNew[0], &hg[0])
 	default:
 		updateHgGo(hgNew, hg)
@@ -565,7 +565,7 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(g[:half], x[:half])
 		greatest2Rest := residualGreatest2(g[half:], x[half:])
 		return fmath.Max(greatest2, greatest2Rest)
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
@@ -601,7 +601,7 @@ func multiplyRow0(row0, right0, v, row1, row2, row3, out []float64, left0Row0, v
 		sum0, sum1, sum2, sum3 = multiplyRow0(row0[:half], right0[:half], v[:half], row1[:half], row2[:half], row3[:half], out[:half], left0Row0, v0, left0Row1, v1, left0Row2, v2, left0Row3, v3)
 		sum0Rest, sum1Rest, sum2Rest, sum3Rest := multiplyRow0(row0[half:], right0[half:], v[half:], row1[half:], row2[half:], row3[half:], out[half:], left0Row0, v0, left0Row1, v1, left0Row2, v2, left0Row3, v3)
 		return sum0 + sum0Rest, sum1 + sum1Rest, sum2 + sum2Rest, sum3 + sum3Rest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return multiplyRow0AVX2(n, &row0[0], &right0[0], &v[0], &row1[0], &row2[0], &row3[0], &out[0], left0Row0, left0Row1, left0Row2, left0Row3, v0, v1, v2, v3)
 	default:
 		return multiplyRow0Go(row0, right0, v, row1, row2, row3, out, left0Row0, left0Row1, left0Row2, left0Row3, v0, v1, v2, v3)

@@ -1,21 +1,27 @@
 // Package store holds the storage forms that generated solvers keep their state in.
 package store
 
-import "iter"
-
 // Ring hands out the slots of a bounded history. It fills from slot 0.
 type Ring struct {
 	Stored, Newest, Oldest int
 	// Pushes counts the entries ever added. Clear leaves it.
 	Pushes int
 	size   int
+	// twice lists the slots two times over, so that the used ones stand in a row.
+	twice []int
 }
 
 // NewRing returns an empty ring of at least one slot.
-func NewRing(size int) Ring { return Ring{size: size} }
+func NewRing(size int) Ring {
+	r := Ring{size: size, twice: make([]int, 2*size)}
+	for i := range r.twice {
+		r.twice[i] = i % size
+	}
+	return r
+}
 
 // Clear empties the ring.
-func (r *Ring) Clear() { *r = Ring{Pushes: r.Pushes, size: r.size} }
+func (r *Ring) Clear() { r.Stored, r.Newest, r.Oldest = 0, 0, 0 }
 
 // Push makes Newest a slot for a new entry. A full ring gives up its oldest.
 func (r *Ring) Push() {
@@ -46,20 +52,5 @@ func (r *Ring) Older(slot int) int {
 	return slot - 1
 }
 
-// FromNewest yields the used slots, from the newest to the oldest.
-func (r *Ring) FromNewest() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for slot, left := r.Newest, r.Stored; left > 0 && yield(slot); left-- {
-			slot = r.Older(slot)
-		}
-	}
-}
-
-// FromOldest yields the used slots, from the oldest to the newest.
-func (r *Ring) FromOldest() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for slot, left := r.Oldest, r.Stored; left > 0 && yield(slot); left-- {
-			slot = r.Newer(slot)
-		}
-	}
-}
+// Slots returns the used slots, from the oldest to the newest. Do not change them.
+func (r *Ring) Slots() []int { return r.twice[r.Oldest:][:r.Stored] }

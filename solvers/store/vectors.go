@@ -1,5 +1,10 @@
 package store
 
+import "slices"
+
+// Resize returns n elements of any value, in v's storage if that is large enough.
+func Resize[T any](v []T, n int) []T { return slices.Grow(v[:0], n)[:n] }
+
 // Vector returns n zeros.
 func Vector(n int) []float64 { return Vectors(1, n)[0] }
 

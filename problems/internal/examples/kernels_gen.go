@@ -21,7 +21,7 @@ func huberSum(b, z, slope []float64) (loss float64) {
 		loss = huberSum(b[:half], z[:half], slope[:half])
 		lossRest := huberSum(b[half:], z[half:], slope[half:])
 		return loss + lossRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return huberSumAVX2(n, &b[0], &z[0], &slope[0])
 	default:
 		return huberSumGo(b, z, slope)
@@ -68,7 +68,7 @@ func huberBends(b, z, bend []float64) {
 		half := simd.Half(n)
 		huberBends(b[:half], z[:half], bend[:half])
 		huberBends(b[half:], z[half:], bend[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		huberBendsAVX2(n, &b[0], &z[0], &bend[0])
 	default:
 		huberBendsGo(b, z, bend)
@@ -101,7 +101,7 @@ func poissonSum(z, b, slope []float64) (loss float64) {
 		loss = poissonSum(z[:half], b[:half], slope[:half])
 		lossRest := poissonSum(z[half:], b[half:], slope[half:])
 		return loss + lossRest
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		return poissonSumAVX2(n, &z[0], &b[0], &slope[0])
 	default:
 		return poissonSumGo(z, b, slope)
@@ -142,7 +142,7 @@ func poissonBends(z, bend []float64) {
 		half := simd.Half(n)
 		poissonBends(z[:half], bend[:half])
 		poissonBends(z[half:], bend[half:])
-	case simd.AVX2 && n > 0:
+	case simd.AVX2 && n >= simd.Width:
 		poissonBendsAVX2(n, &z[0], &bend[0])
 	default:
 		poissonBendsGo(z, bend)
