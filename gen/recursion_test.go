@@ -48,6 +48,8 @@ var recursions = []variant{
 	{[]string{"q = -g", "h = f\n  q = h*g", "    q = q - a", "    h = h/2\n    q = q - a", "d = q", "d = h*q"}, 0, 1, 2},
 	// The first loop is not of the form.
 	{[]string{"q = q - a[i]*Y[i]", "q = q/2 - a[i]*Y[i]"}, 0, 2, 2},
+	// Only the second loop's scalars are needed, so its last panel dies beside a sweep.
+	{[]string{"  for i = oldest", "  c = 0\n  for i = oldest", "    q = q + (a", "    c = c + b\n    q = q + (a", "d = q", "d = c*g"}, 1, 0, 1},
 	// x and q are read after the sweeps that could have overwritten them.
 	{[]string{"gamma = f_new", "gamma = sigmoid(x'*s/n + q'*g/n)"}, 1, 0, 2},
 }

@@ -55,10 +55,11 @@ func conflict(a, b *Stmt) bool {
 // tiled makes the sweeps and panels of run take turns on each tile, while it is
 // in the cache. Totals add up from tile to tile.
 func (p *Program) tiled(run []*Stmt) (before []*Stmt) {
-	if !slices.ContainsFunc(run, func(s *Stmt) bool { return s.Kind == Panel }) {
+	first := slices.IndexFunc(run, func(s *Stmt) bool { return s.Kind == Panel })
+	if first < 0 {
 		return run
 	}
-	tiles := &Stmt{Kind: Tiles}
+	tiles := &Stmt{Kind: Tiles, Args: run[first].Args[:1]}
 	for _, s := range run {
 		c := *s
 		c.Steps, tiles.Body = slices.Clone(s.Steps), append(tiles.Body, &c)

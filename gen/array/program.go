@@ -81,7 +81,7 @@ const (
 	Loop              // for { Head; if !Value { break }; Body }
 	Range             // for the slot Name, stepping by the ring's Method { Body }
 	Panel             // a Call that works on a tile of all the history's vectors
-	Tiles             // for each tile of the coordinates { Body }, which holds a Panel
+	Tiles             // for each tile of the vectors in the history's field Args[0] { Body }
 )
 
 // Stmt is a statement. Passes build new ones, and change none that they are given.

@@ -85,10 +85,9 @@ func (w *writer) branch(s *array.Stmt) jen.Code {
 }
 
 func (w *writer) tiles(s *array.Stmt) jen.Code {
-	first := s.Body[slices.IndexFunc(s.Body, func(s *array.Stmt) bool { return s.Kind == array.Panel })]
 	w.tiled = true
 	defer func() { w.tiled = false }()
-	n := jen.Len(w.variable(first.Args[0].Name).Index(jen.Lit(0)))
+	n := jen.Len(w.variable(s.Args[0].Name).Index(jen.Lit(0)))
 	return jen.For(jen.List(jen.Id("from"), jen.Id("to")).Op(":=").Range().Qual(panelPath, "Tiles").Call(n)).Block(w.block(s.Body)...)
 }
 
