@@ -51,6 +51,15 @@ func TestCosts(t *testing.T) {
 	}
 }
 
+// Where block cannot go, rotate and fuse halve the recursion's 4m sweeps.
+func TestRotatedRecursionTakesTwoSweepsAnEntry(t *testing.T) {
+	shrinking := variant{changes: []string{"q = q - a", "q = q/2 - a", "q = q + (a", "q = q/2 + (a"}}
+	got := must(Explain(must(spec.ParseSolver("v.yaml", []byte(shrinking.text(t))))))
+	if !strings.HasPrefix(got.Sweeps, "2·memory + ") {
+		t.Errorf("got %q", got.Sweeps)
+	}
+}
+
 func TestCodeFollowsTheFormulasAlone(t *testing.T) {
 	text := string(must(os.ReadFile("../spec/solvers/lbfgs.yaml")))
 	code := func(old, replacement string) []byte {

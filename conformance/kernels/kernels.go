@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// maxLength covers every tail after none, one and two rounds of a main loop.
+	// maxLength covers every tail after none, one and two rounds of the assembly's main loop.
 	maxLength = 24
 	// rounds is the number of draws of each kind of data at each length.
 	rounds = 4
@@ -23,6 +23,10 @@ const (
 	margin   = 8
 	sentinel = -0x1.5555p+77
 )
+
+// longLengths reach the portable loops' unrolled groups, of up to 64 elements:
+// one with no rest, and two with one.
+var longLengths = []int{64, 135}
 
 var awkward = []float64{
 	0, math.Copysign(0, -1), 1, -1, math.NaN(), math.Inf(1), math.Inf(-1),
@@ -70,8 +74,11 @@ func Check(origins ...string) (int, error) {
 
 func sweep(k simd.Kernel) error {
 	random := fmath.NewRand(1)
+	var lengths []int
 	for trial := range rounds * maxLength {
-		n := 1 + trial/rounds
+		lengths = append(lengths, 1+trial/rounds)
+	}
+	for _, n := range append(lengths, slices.Repeat(longLengths, rounds)...) {
 		for _, in := range inputs {
 			if err := compare(k, n, random, in.draw); err != nil {
 				return fmt.Errorf("on %d %s: %w", n, in.name, err)

@@ -22,6 +22,7 @@ func TestSweepFindsFaults(t *testing.T) {
 	}
 	for fault, twin := range map[string]func(int, *float64, float64) float64{
 		"a lost tail":   func(n int, x *float64, a float64) float64 { return right(n-n%8/7, x, a) },
+		"a lost group":  func(n int, x *float64, a float64) float64 { return right(n-n/128*64, x, a) },
 		"a stray store": func(n int, x *float64, a float64) float64 { unsafe.Slice(x, n+1)[n] = 0; return right(n, x, a) },
 		"another order": func(n int, x *float64, a float64) float64 {
 			return right(n/2, x, a) + portable(unsafe.Slice(x, n)[n/2:], a)
