@@ -86,7 +86,7 @@ func (f *field) score(x []float64) (float64, error) {
 	if len(x) != len(f.start) {
 		return 0, fmt.Errorf("its answer has %d values, not %d", len(x), len(f.start))
 	}
-	if slices.ContainsFunc(x, func(v float64) bool { return !fmath.Finite(v) }) {
+	if !fmath.AllFinite(x) {
 		return math.NaN(), nil
 	}
 	if f.model != nil {

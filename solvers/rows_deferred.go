@@ -55,7 +55,7 @@ func (d *deferredSteps) steps(p *pass, rows []int32) {
 			d.settle(p)
 		}
 		for b, j := range batch {
-			index, cells := data.A.row(int(j))
+			index, cells := data.A.Row(int(j))
 			for _, i := range index {
 				p.X[i] = d.present(int(i))[0]
 			}
@@ -73,7 +73,7 @@ func (d *deferredSteps) steps(p *pass, rows []int32) {
 			d.multiply(d.free[k:], intercept)
 		}
 		for b, j := range batch {
-			index, cells := data.A.row(int(j))
+			index, cells := data.A.Row(int(j))
 			for at, i := range index {
 				gradient := p.slopes[b]
 				if cells != nil {

@@ -50,7 +50,7 @@ func (e *eagerSteps) steps(p *pass, rows []int32) {
 
 // weighDense sets Weight·Row to the gradient of row j's loss.
 func (e *eagerSteps) weighDense(p *pass, j int) {
-	if _, p.Row = p.data.A.row(j); p.data.Intercept {
+	if _, p.Row = p.data.A.Row(j); p.data.Intercept {
 		e.padded[copy(e.padded, p.Row)] = 1
 		p.Row = e.padded
 	}
@@ -61,7 +61,7 @@ func (e *eagerSteps) weighDense(p *pass, j int) {
 // gatherSparse adds the gradient of row j's loss to Sum.
 func gatherSparse(p *pass, j int) {
 	data := p.data
-	index, cells := data.A.row(j)
+	index, cells := data.A.Row(j)
 	z := sparseDot(p.X, index, cells)
 	if data.Intercept {
 		z += p.X[data.A.Cols]

@@ -16,8 +16,7 @@ type scaledSteps struct {
 	penalised, free, buffer []float64
 	vectors                 int
 	// short holds the coordinates that rows touch, unless they are too many.
-	short   shortRows
-	isShort bool
+	short shortRows
 }
 
 // coefficients splits buffer, which it grows if need be, for LinearMethod.Update.
@@ -34,12 +33,12 @@ func (s *scaledSteps) begin(p *pass) {
 	s.vectors, _ = s.method.Vectors()
 	s.penalised, s.free = coefficients(&s.buffer, s.vectors, p.data.Intercept)
 	s.method.Start(&p.RowsWork, s.penalised)
-	s.isShort = s.short.number(p.data.A)
+	s.short.number(p.data.A)
 	s.short.gather(p.X)
 }
 
 func (s *scaledSteps) steps(p *pass, rows []int32) {
-	if s.isShort {
+	if len(s.short.used) > 0 {
 		stepScaled(s, p, rows, s.short.x, s.short.index)
 	} else {
 		stepScaled(s, p, rows, p.X, p.data.A.Index)

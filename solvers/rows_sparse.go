@@ -25,8 +25,8 @@ type shortRows struct {
 	numbers []int32
 }
 
-// number reports whether a uses few enough columns.
-func (s *shortRows) number(a *Matrix) bool {
+// number numbers a's columns, or leaves used empty if they are too many.
+func (s *shortRows) number(a *Matrix) {
 	s.numbers, s.used = store.Resize(s.numbers, a.Cols), s.used[:0]
 	clear(s.numbers)
 	for _, i := range a.Index {
@@ -35,7 +35,7 @@ func (s *shortRows) number(a *Matrix) bool {
 		}
 		if len(s.used) == len(window{}) {
 			s.used = s.used[:0]
-			return false
+			return
 		}
 		s.used = append(s.used, i)
 		s.numbers[i] = int32(len(s.used))
@@ -47,7 +47,6 @@ func (s *shortRows) number(a *Matrix) bool {
 	if s.x == nil {
 		s.x = new(window)
 	}
-	return true
 }
 
 // gather copies the used coordinates of x into the window.
@@ -64,10 +63,10 @@ func (s *shortRows) scatter(x []float64) {
 	}
 }
 
-// row returns row j's cells, which are nil if they are all 1, and their columns if m is sparse.
-func (m *Matrix) row(j int) (index []int32, cells []float64) { return rowIn(m, m.Index, j) }
+// Row returns row j's cells, which are nil if they are all 1, and their columns if m is sparse.
+func (m *Matrix) Row(j int) (index []int32, cells []float64) { return rowIn(m, m.Index, j) }
 
-// rowIn is row, with columns in place of m.Index.
+// rowIn is Row, with columns in place of m.Index.
 func rowIn[I column](m *Matrix, columns []I, j int) (index []I, cells []float64) {
 	if !m.Sparse() {
 		return nil, m.Dense[j*m.Cols:][:m.Cols]

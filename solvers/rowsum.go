@@ -31,7 +31,7 @@ func (r *RowSum) Smoothness(x []float64) float64 {
 	var answers [2]float64
 	greatest := 0.0
 	for j, b := range r.B {
-		index, cells := r.A.row(j)
+		index, cells := r.A.Row(j)
 		z, squares := 0.0, float64(len(index))
 		if r.A.Sparse() {
 			z = sparseDot(x, index, cells)

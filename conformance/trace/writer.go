@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -46,10 +46,8 @@ func (r *Record) Append(b []byte) []byte {
 
 // Finite reports whether the point holds no NaN or infinity.
 func (p Point) Finite() bool {
-	return !nonFinite(p.F) && !slices.ContainsFunc(p.X, nonFinite) && !slices.ContainsFunc(p.G, nonFinite)
+	return fmath.Finite(p.F) && fmath.AllFinite(p.X) && fmath.AllFinite(p.G)
 }
-
-func nonFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
 
 // open appends the point as an object without its closing brace.
 func (p Point) open(b []byte) []byte {
@@ -74,7 +72,7 @@ func appendField(b []byte, name string, values []float64) []byte {
 }
 
 func appendNumber(b []byte, v float64) []byte {
-	if nonFinite(v) {
+	if !fmath.Finite(v) {
 		return append(b, "null"...)
 	}
 	return strconv.AppendFloat(b, v, 'g', -1, 64)

@@ -157,23 +157,28 @@ func takeStart(before []*Stmt, q string, loop *Stmt) ([]*Stmt, multiple) {
 	for at >= 0 && !mentions(q, before[at]) {
 		at--
 	}
-	if at >= 0 {
-		step, ok := soleStep(before[at], kernel.Store)
-		if terms := combination(step.Value); ok && step.Name == q && len(terms) == 1 {
-			reads, _ := Effects(before[at])
-			_, writes := Effects(append(slices.Clone(before[at+1:]), loop)...)
-			if delete(reads, q); !reads.meets(writes) {
-				return slices.Delete(before, at, at+1), terms[0]
-			}
-		}
+	itself := multiple{kernel.Num(1), q}
+	if at < 0 {
+		return before, itself
 	}
-	return before, multiple{kernel.Num(1), q}
+	step, ok := soleStep(before[at], kernel.Store)
+	if !ok || step.Name != q {
+		return before, itself
+	}
+	terms := combination(step.Value)
+	reads, _ := Effects(before[at])
+	delete(reads, q)
+	_, writes := Effects(append(slices.Clone(before[at+1:]), loop)...)
+	if len(terms) != 1 || reads.meets(writes) {
+		return before, itself
+	}
+	return slices.Delete(before, at, at+1), terms[0]
 }
 
 // soleStep returns the step of a sweep over all coordinates that does one thing.
 func soleStep(s *Stmt, action kernel.Action) (Step, bool) {
 	if s.Kind != Sweep || s.Object != "" || len(s.Steps) != 1 || s.Steps[0].Action != action {
-		return Step{Step: kernel.Step{Value: kernel.Num(0)}}, false
+		return Step{}, false
 	}
 	return s.Steps[0], true
 }

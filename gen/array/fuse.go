@@ -37,19 +37,13 @@ func (p *Program) fuseList(body []*Stmt) (fused []*Stmt) {
 
 // merged adds s to the last sweep of run, unless a panel that it depends on follows that.
 func merged(run []*Stmt, s *Stmt) []*Stmt {
-	for i := len(run) - 1; s.Kind == Sweep && i >= 0 && (run[i].Kind == Sweep || !conflict(run[i], s)); i-- {
+	for i := len(run) - 1; s.Kind == Sweep && i >= 0 && (run[i].Kind == Sweep || !footprintOf(run[i]).conflicts(footprintOf(s))); i-- {
 		if run[i].Kind == Sweep {
 			run[i] = &Stmt{Kind: Sweep, Object: s.Object, Steps: slices.Concat(run[i].Steps, s.Steps)}
 			return run
 		}
 	}
 	return append(run, s)
-}
-
-func conflict(a, b *Stmt) bool {
-	aReads, aWrites := Effects(a)
-	bReads, bWrites := Effects(b)
-	return aWrites.meets(bReads) || aWrites.meets(bWrites) || aReads.meets(bWrites)
 }
 
 // tiled makes the sweeps and panels of run take turns on each tile, while it is

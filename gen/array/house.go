@@ -66,9 +66,8 @@ func (p *Program) local(name string) bool {
 }
 
 // moves reports whether body hands the named vector on, so that it must be stored.
-func moves(name string, body []*Stmt) (found bool) {
-	Walk(body, func(s *Stmt) { found = found || s.Kind == Move && s.Value.Name == name })
-	return found
+func moves(name string, body []*Stmt) bool {
+	return contains(body, func(s *Stmt) bool { return s.Kind == Move && s.Value.Name == name })
 }
 
 func replaced(body []*Stmt, from, to string) []*Stmt {

@@ -142,3 +142,9 @@ func (s *Stmt) mapNested(f func([]*Stmt) []*Stmt) *Stmt {
 	c.Head, c.Body, c.Else = f(s.Head), f(s.Body), f(s.Else)
 	return &c
 }
+
+// contains reports whether any statement of body, or within one, matches.
+func contains(body []*Stmt, matches func(*Stmt) bool) (found bool) {
+	Walk(body, func(s *Stmt) { found = found || matches(s) })
+	return found
+}

@@ -7,8 +7,8 @@ import (
 	"github.com/optbench/optbench/gen/kernel"
 )
 
-// rotate pipelines the loops over the history that sweep. With A for a round up to its
-// first sweep and B for the rest,
+// rotate pipelines the loops over the history that sweep. With A for a round up
+// to its first sweep and B for the rest,
 //
 //	before; for i { A(i); B(i) }; after
 //
@@ -32,7 +32,7 @@ func rotateList(body []*Stmt) []*Stmt {
 	loops := false
 	for i, s := range body {
 		_, writes := Effects(s)
-		if s = s.mapNested(rotateList); s.Kind == Range && sweeps(s.Body) {
+		if s = s.mapNested(rotateList); s.Kind == Range && contains(s.Body, func(t *Stmt) bool { return t.Kind == Sweep }) {
 			full, loops = append(full, pipelined(s)...), true
 		} else if writes[History] {
 			rest = append([]*Stmt{s}, rotateList(body[i+1:])...)
@@ -67,9 +67,4 @@ func pipelined(loop *Stmt) []*Stmt {
 		Body: slices.Concat(advance, renamed(b, strings.NewReplacer("["+slot+"]", "["+previous+"]").Replace), a),
 	}
 	return slices.Concat([]*Stmt{{Kind: Set, Name: slot, Value: kernel.Arg(first)}}, a, []*Stmt{rounds}, b)
-}
-
-func sweeps(body []*Stmt) (found bool) {
-	Walk(body, func(s *Stmt) { found = found || s.Kind == Sweep })
-	return found
 }

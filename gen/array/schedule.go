@@ -25,20 +25,33 @@ func (s *Stmt) totals() Names {
 	return totals
 }
 
+// footprint is what a statement may read and write.
+type footprint struct{ reads, writes Names }
+
+func footprintOf(s *Stmt) (f footprint) {
+	f.reads, f.writes = Effects(s)
+	return f
+}
+
+// conflicts reports whether the order of two statements matters.
+func (f footprint) conflicts(g footprint) bool {
+	return f.writes.meets(g.reads) || f.writes.meets(g.writes) || f.reads.meets(g.writes)
+}
+
 // schedule puts each statement in the earliest phase that its dependences allow.
 // Odd phases hold sweeps and panels, and even ones everything else, in their given order.
 func schedule(body []*Stmt) (phases [][]*Stmt) {
 	type placed struct {
 		*Stmt
-		reads, writes, results Names
-		phase                  int
+		footprint
+		results Names
+		phase   int
 	}
 	var earlier []placed
 	for _, s := range body {
-		this := placed{Stmt: s, results: s.totals()}
-		this.reads, this.writes = Effects(s)
+		this := placed{Stmt: s, footprint: footprintOf(s), results: s.totals()}
 		for _, t := range earlier {
-			if !t.writes.meets(this.reads) && !t.writes.meets(this.writes) && !t.reads.meets(this.writes) {
+			if !t.conflicts(this.footprint) {
 				continue
 			}
 			// Two sweeps can share a loop unless the later one needs a total of the earlier.

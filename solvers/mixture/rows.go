@@ -33,7 +33,7 @@ func inspect(a *solvers.Matrix, f *Family) (missing bool, err error) {
 		return false, err
 	}
 	for j := range a.Rows {
-		index, values := row(a, j)
+		index, values := a.Row(j)
 		for e, v := range values {
 			switch {
 			case math.IsNaN(v) && f.Missing == nil:
@@ -82,17 +82,6 @@ func wellFormed(a *solvers.Matrix) error {
 	return nil
 }
 
-// row returns a row's stored values, which are nil if all are 1, and their columns, which are nil if it is dense.
-func row(a *solvers.Matrix, j int) (index []int32, values []float64) {
-	if !a.Sparse() {
-		return nil, a.Dense[j*a.Cols:][:a.Cols]
-	}
-	if a.Value != nil {
-		values = a.Value[a.Start[j]:a.Start[j+1]]
-	}
-	return a.Index[a.Start[j]:a.Start[j+1]], values
-}
-
 func valueAt(values []float64, e int) float64 {
 	if values == nil {
 		return 1
@@ -120,7 +109,7 @@ func (r *rows) convert(a *solvers.Matrix, sparse bool) {
 		c.Dense = store.Resize(c.Dense, a.Rows*a.Cols)
 		clear(c.Dense)
 		for j := range a.Rows {
-			index, values := row(a, j)
+			index, values := a.Row(j)
 			for e, i := range index {
 				c.Dense[j*a.Cols+int(i)] = valueAt(values, e)
 			}

@@ -95,7 +95,7 @@ func (s *seeder) scatter(random *fmath.Rand) {
 // place puts centre k on row j.
 func (s *seeder) place(k, j int) {
 	centre := s.centre(k)
-	index, values := row(&s.matrix, j)
+	index, values := s.matrix.Row(j)
 	if !s.matrix.Sparse() {
 		for i, v := range values {
 			centre[i] = fmath.If(math.IsNaN(v), s.Average[i], v)
@@ -117,7 +117,7 @@ func (s *seeder) approach(k int, keep bool) (inertia float64) {
 	}
 	for at, j := range s.sample {
 		distance := length
-		if index, values := row(&s.matrix, j); s.matrix.Sparse() {
+		if index, values := s.matrix.Row(j); s.matrix.Sparse() {
 			for e, i := range index {
 				v := valueAt(values, e)
 				distance += float64(v * (v - centre[i] - centre[i]))
@@ -154,7 +154,7 @@ func (s *seeder) each(visit func(k, i int, v float64)) {
 	for at, j := range s.sample {
 		k := s.labels[at]
 		s.shares[k]++
-		index, values := row(&s.matrix, j)
+		index, values := s.matrix.Row(j)
 		for e, i := range index {
 			visit(k, int(i), valueAt(values, e))
 		}
