@@ -15,8 +15,8 @@ func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 		return []Entry{{Name: n.Text(), Request: problems.Request{Problem: r.spec(n)}}}
 	}
 	n.Allow(append([]string{
-		"name", "family", "source", "problem", "size", "data", "synthetic", "response", "loss", "l1", "l2", "intercept",
-		"components", "threads", "start", "optimum", "reference", "own_time",
+		"name", "family", "source", "problem", "size", "data", "synthetic", "response", "columns", "drop",
+		"loss", "l1", "l2", "intercept", "components", "threads", "start", "optimum", "reference", "own_time",
 	}, ruleKeys...)...)
 	e := Entry{
 		Family: n.Get("family").Text(), Source: n.Get("source").Text(), Request: r.request(n),
@@ -49,6 +49,7 @@ func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 	request := problems.Request{
 		Problem: r.spec(n.Get("problem")), Data: r.path(n.Get("data")), Response: n.Get("response").Text(),
+		Columns: n.Get("columns").Texts(), Drop: n.Get("drop").Texts(),
 		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
 		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
 	}

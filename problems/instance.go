@@ -12,7 +12,7 @@ import (
 
 // Request describes a problem, as the flags of "optbench solve" or an entry of
 // a suite do. One of Problem, Data and Synthetic is set, except that a Problem
-// that is a model may take its Data from here.
+// that names columns may take its Data from here.
 type Request struct {
 	// Problem is a shipped problem's name, or the path of a YAML file.
 	Problem string `json:"problem,omitempty"`
@@ -21,6 +21,9 @@ type Request struct {
 	Data      string     `json:"data,omitempty"`
 	Synthetic *Synthetic `json:"synthetic,omitempty"`
 	Response  string     `json:"response,omitempty"`
+	// Columns and Drop choose among the file's columns, as in a data.Selection.
+	Columns []string `json:"columns,omitempty"`
+	Drop    []string `json:"drop,omitempty"`
 
 	// Loss is a shipped loss's name, or the path of a YAML file.
 	Loss      string  `json:"loss,omitempty"`
@@ -51,6 +54,14 @@ type Instance struct {
 	// index that the data file gives its first column.
 	Columns    []string
 	FirstIndex int
+	// Indices is set when so few of a sparse file's Width columns have a cell
+	// that only those are coordinates. It gives each one's place in the file, from 0.
+	Indices []int32
+	Width   int
+	// Classes holds the file's labels for -1 and +1, under a loss for two classes.
+	Classes []string
+	// Omitted lists the file's rows, from 0, that a mixture leaves out.
+	Omitted []int
 	// Notes tell the user what was left out of the data.
 	Notes []string
 	// Model is set for a linear model. It can score an answer apart from Problem.

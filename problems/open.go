@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/optbench/optbench/problems/data"
+	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
@@ -53,19 +55,25 @@ func (r Request) Validate() error {
 		return errors.New("data needs a loss, such as logistic or squares, or a number of components")
 	case r.Synthetic != nil && r.Response != "":
 		return errors.New("synthetic data has no named columns, so it takes no response")
+	case len(r.Columns)+len(r.Drop) > 0 && (r.Problem != "" || r.Synthetic != nil):
+		return errors.New("columns and drop go with a data file for a loss or a mixture; a formula problem names its own columns")
 	}
 	return nil
 }
 
 func openMixture(r Request) (*Instance, error) {
 	in, set, err := r.load(
-		func() (*data.Set, error) { return data.ReadPoints(r.Data) },
+		func() (*data.Set, error) { return r.selection().ReadPoints(r.Data) },
 		func() (*data.Set, error) { return r.Synthetic.Mixture(r.Components) })
 	if err != nil {
 		return nil, err
 	}
 	in.Problem = &solvers.Problem{Mixture: &solvers.Mixture{Data: set.A, Components: r.Components}}
 	in.Hash = func() string { return digest(set.Hash(), r.Components) }
+	if in.Indices != nil { // unlike a linear model's, its objective depends on the empty columns
+		in.Hash = func() string { return digest(set.Hash(), r.Components, set.A.Cols) }
+		in.Notes = append(in.Notes, fmt.Sprintf("%d of the %d columns have no cell, and are left out", in.Width-set.A.Cols, in.Width))
+	}
 	return in, nil
 }
 
@@ -74,7 +82,11 @@ func openLinear(r Request) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	in, set, err := r.load(func() (*data.Set, error) { return data.Read(r.Data, r.Response) }, func() (*data.Set, error) {
+	read := r.selection().Read
+	if loss.Response == linear.Classes {
+		read = r.selection().ReadClasses
+	}
+	in, set, err := r.load(func() (*data.Set, error) { return read(r.Data, r.Response) }, func() (*data.Set, error) {
 		switch loss.Response {
 		case linear.Classes:
 			return r.Synthetic.Classes()
@@ -88,7 +100,10 @@ func openLinear(r Request) (*Instance, error) {
 	}
 	in.Model = &linear.Model{A: set.A, B: set.B, Loss: loss, L1: r.L1, L2: r.L2, Intercept: r.Intercept, Threads: max(r.Threads, 1)}
 	if loss.Response == linear.Classes {
-		in.Model.B, err = set.Signs()
+		err = in.classify(set)
+	}
+	if err == nil {
+		err = memory.Need("its linear model", modelBytes(set.A))
 	}
 	if err == nil {
 		in.Problem, err = in.Model.Problem()
@@ -101,6 +116,22 @@ func openLinear(r Request) (*Instance, error) {
 	return in, nil
 }
 
+// classify gives the model its responses as signs, and says which label is which.
+func (in *Instance) classify(set *data.Set) (err error) {
+	if in.Model.B, err = set.Signs(); err != nil {
+		return err
+	}
+	if in.Classes = set.Classes; in.Classes == nil {
+		in.Classes = []string{fmt.Sprint(slices.Min(set.B)), fmt.Sprint(slices.Max(set.B))}
+	}
+	if !slices.Equal(in.Classes, []string{"-1", "1"}) {
+		in.Notes = append(in.Notes, fmt.Sprintf("the class %.40q is +1, and %.40q is -1", in.Classes[1], in.Classes[0]))
+	}
+	return nil
+}
+
+func (r Request) selection() data.Selection { return data.Selection{Columns: r.Columns, Drop: r.Drop} }
+
 // load gets the data by read or by synthesise, and starts an instance from it.
 func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *data.Set, error) {
 	name, began := filepath.Base(r.Data), time.Now()
@@ -111,7 +142,16 @@ func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *d
 	if err != nil {
 		return nil, nil, err
 	}
-	return &Instance{Name: name, Columns: set.Columns, FirstIndex: set.FirstIndex, Notes: set.Notes, Reading: time.Since(began)}, set, nil
+	reading := time.Since(began)
+	if r.Synthetic == nil {
+		if err := set.Compact(); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", r.Data, err)
+		}
+	}
+	return &Instance{
+		Name: name, Columns: set.Columns, FirstIndex: set.FirstIndex, Indices: set.Indices, Width: set.Width,
+		Omitted: set.Omitted, Notes: set.Notes, Reading: reading,
+	}, set, nil
 }
 
 func digest(parts ...any) string {

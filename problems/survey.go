@@ -3,9 +3,11 @@ package problems
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
 )
@@ -39,6 +41,9 @@ func (in *Instance) Survey(ctx context.Context, solver solvers.Solver, centre []
 	random := fmath.NewRand(s.Seed)
 	var iterations, evaluations int
 	for k := 0; k < count && (k == 0 || ctx.Err() == nil); k++ {
+		if err := memory.Need(fmt.Sprintf("start %d, with %d minima kept,", k+1, len(survey.Minima)), 32*float64(len(survey.Best.X))); err != nil {
+			return nil, err
+		}
 		start := slices.Clone(centre)
 		for i, c := range centre {
 			start[i] += float64(spread * max(1, math.Abs(c)) * (float64(2*random.Float64()) - 1))

@@ -34,11 +34,18 @@ func execute() int {
 	// A second Ctrl-C gets the default handling, and kills at once.
 	context.AfterFunc(ctx, stop)
 
+	windDown = exitWhenStuck(ctx)
+
 	root := &cobra.Command{
 		Use:           "optbench",
 		Short:         "Compile, check and benchmark optimisation algorithms from YAML specs",
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			if cmd.Name() == "run" || cmd.Name() == "worker" {
+				windDown()
+			}
+		},
 	}
 	for _, command := range commands {
 		root.AddCommand(command())

@@ -15,6 +15,7 @@ import (
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
 )
 
 func init() { commands = append(commands, newSolveCommand) }
@@ -51,6 +52,8 @@ func newSolveCommand() *cobra.Command {
 	f.Float64Var(&r.L2, "l2", 0, "the weight of Σxᵢ²")
 	f.BoolVar(&r.Intercept, "intercept", false, "add an unpenalised intercept, as the last unknown")
 	f.StringVar(&r.Response, "response", "", "the table's column to predict, by name or number (default the last)")
+	f.StringSliceVar(&r.Columns, "columns", nil, "the predictors, or a mixture's columns: a `LIST` of names, numbers and ranges such as 2-5")
+	f.StringSliceVar(&r.Drop, "drop", nil, "a `LIST` of columns to leave out")
 	f.IntVar(&r.Components, "components", 0, "fit a mixture of this many components")
 	f.StringVar(&c.solver, "solver", "", "a solver's name or spec file (default the best for the problem)")
 	f.StringArrayVar(&c.set, "set", nil, "a parameter of the solver, as `NAME=VALUE`; may be repeated")
@@ -85,6 +88,9 @@ func (c *solveCommand) settle(given func(flag string) bool) error {
 	case c.starts > 0 && c.start != "" && c.request.Components > 0:
 		return errors.New("a mixture's starts come from the seed, so --start cannot go with --starts")
 	}
+	if given("columns") && len(c.request.Columns) == 0 {
+		return errors.New("--columns needs at least one column")
+	}
 	if !given("max-iter") {
 		c.settings.MaxIter = solvers.Defaults().MaxIter
 	}
@@ -100,6 +106,12 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.settle(cmd.Flags().Changed); err != nil {
 		return err
 	}
+	// A misspelt name may pass for a column, and should not wait for a build.
+	if c.request.Problem != "" && c.request.Data == "" && spec.IsPath(c.request.Problem) {
+		if s, err := problem.Load(c.request.Problem); err == nil && s.HasData && s.Data == "" {
+			return s.LacksData()
+		}
+	}
 	if err := ensureCompiled(ctx, specs{solvers: []string{c.solver}, problems: []string{c.request.Problem}, losses: []string{c.request.Loss}}); err != nil {
 		return err
 	}
@@ -110,8 +122,13 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		}
 	}
 	began := time.Now()
-	in, err := openUnlessCancelled(ctx, c.request)
-	if err != nil {
+	var in *problems.Instance
+	if finished, err := unlessCancelled(ctx, 0, func() (err error) {
+		in, err = problems.Open(c.request)
+		return err
+	}); !finished {
+		return exitNegative
+	} else if err != nil {
 		return err
 	}
 	if c.solver == "" {
@@ -124,16 +141,29 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := in.Refuse(algorithm); err != nil {
 		return err
 	}
-	a := &answer{instance: in, solver: algorithm.Name}
-	if err := c.solve(ctx, solver, a); err != nil {
+	start, err := parseStart(c.start, layout{in})
+	if err != nil {
+		return fmt.Errorf("--start: %w", err)
+	}
+	if err := c.afford(in, algorithm, start); err != nil {
 		return err
 	}
+	a, watched := &answer{instance: in, solver: algorithm.Name}, &impatient{Solver: solver}
+	if err := c.solve(ctx, watched.whole(), start, a); errors.Is(err, errNoPoint) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "optbench:", err)
+		return exitNegative
+	} else if err != nil {
+		return err
+	}
+	windDown()
 	a.seconds = (time.Since(began) - in.Reading).Seconds()
 	if in.Model != nil && !a.Status.Success() && in.Model.Separates(a.X) {
 		in.Notes = append(in.Notes, "the classes can be separated, so f has no minimum: it falls as x grows; add --l2 or --l1")
 	}
-	if err := a.describeMixture(solver); err != nil {
-		return err
+	if !watched.abandoned {
+		if err := a.describeMixture(solver); err != nil {
+			return err
+		}
 	}
 
 	if err := a.print(cmd.OutOrStdout(), c.json); err != nil || a.Status.Success() {
@@ -155,29 +185,8 @@ func (c *solveCommand) newSolver(ctx context.Context) (*solvers.Algorithm, solve
 	return algorithm, solver, err
 }
 
-// openUnlessCancelled lets Ctrl-C end the command while a large file is being read.
-func openUnlessCancelled(ctx context.Context, r problems.Request) (*problems.Instance, error) {
-	var in *problems.Instance
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		in, err = problems.Open(r)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return in, err
-	case <-ctx.Done():
-		return nil, exitNegative
-	}
-}
-
-func (c *solveCommand) solve(ctx context.Context, solver solvers.Solver, a *answer) error {
+func (c *solveCommand) solve(ctx context.Context, solver solvers.Solver, start []float64, a *answer) (err error) {
 	in, settings := a.instance, c.settings
-	start, err := parseStart(c.start, in.Start)
-	if err != nil {
-		return fmt.Errorf("--start: %w", err)
-	}
 	show, erase := watchIterates()
 	defer erase()
 	settings.Observer = show
@@ -197,14 +206,14 @@ func (c *solveCommand) solve(ctx context.Context, solver solvers.Solver, a *answ
 	}
 	isTrace := func(head []byte) bool { return bytes.HasPrefix(head, []byte(`{"x":[`)) }
 	return writeOutput(c.trace, "a trace", isTrace, func(w io.Writer) error {
-		problem, record := trace.Tap(w, s, in.Problem)
+		tapped, record := trace.Tap(w, s, in.Problem)
 		settings.Observer = func(it *solvers.Iterate) error {
 			if show != nil {
 				return errors.Join(show(it), record(it))
 			}
 			return record(it)
 		}
-		a.Result, err = solver.Solve(ctx, problem, start, settings)
+		a.Result, err = solver.Solve(ctx, tapped, start, settings)
 		return err
 	})
 }

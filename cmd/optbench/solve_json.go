@@ -1,16 +1,20 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
+	"fmt"
 	"io"
+	"iter"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/optbench/optbench/solvers"
 )
 
-// jsonAnswer is the object that "solve --json" prints. Scripts rely on its
-// fields, so add to them and change none.
+// jsonAnswer is the object that "solve --json" prints, less the fields that may
+// be too long to hold as text. Scripts rely on its fields, so add to them and change none.
 type jsonAnswer struct {
 	Status      solvers.Status         `json:"status"`
 	Problem     string                 `json:"problem"`
@@ -25,41 +29,94 @@ type jsonAnswer struct {
 	FirstIndex  int                    `json:"first_index"`
 	Intercept   bool                   `json:"intercept,omitempty"`
 	Columns     []string               `json:"columns,omitempty"`
+	Indices     []int                  `json:"indices,omitempty"`
+	Classes     *jsonClasses           `json:"classes,omitempty"`
 	Notes       []string               `json:"notes,omitempty"`
-	Minima      []jsonMinimum          `json:"minima,omitzero"`
 	Failures    map[solvers.Status]int `json:"failures,omitzero"`
-	X           jsonNumbers            `json:"x"`
-	*solvers.Fit
 }
 
-type jsonMinimum struct {
-	Count int         `json:"count"`
-	F     jsonNumber  `json:"f"`
-	X     jsonNumbers `json:"x"`
-	Start jsonNumbers `json:"start,omitempty"`
+type jsonClasses struct {
+	Positive string `json:"positive"`
+	Negative string `json:"negative"`
 }
 
-func (a *answer) printJSON(w io.Writer) error {
-	in := a.instance
+func (a *answer) printJSON(out io.Writer) error {
+	in, columns := a.instance, layout{a.instance}
 	object := jsonAnswer{
 		Status: a.Status, Problem: in.Name, Solver: a.solver, F: jsonNumber(a.F), Test: a.Test, Measure: jsonNumber(a.Measure),
-		Iterations: a.Iterations, Evaluations: a.Evaluations, Seconds: a.seconds, Nonzeros: len(a.nonzeros()),
-		FirstIndex: in.FirstIndex, Intercept: in.Model != nil && in.Model.Intercept, Columns: in.Columns, Notes: in.Notes, X: a.X, Fit: a.fit,
+		Iterations: a.Iterations, Evaluations: a.Evaluations, Seconds: a.seconds, Nonzeros: a.countNonzeros(),
+		FirstIndex: in.FirstIndex, Intercept: in.Model != nil && in.Model.Intercept, Columns: in.Columns, Notes: in.Notes,
+		Indices: columns.listed(),
+	}
+	if in.Classes != nil {
+		object.Classes = &jsonClasses{Negative: in.Classes[0], Positive: in.Classes[1]}
 	}
 	if a.survey != nil {
-		object.Minima, object.Failures = []jsonMinimum{}, a.survey.Failures
-		for _, m := range a.survey.Minima {
-			object.Minima = append(object.Minima, jsonMinimum{m.Count, jsonNumber(m.F), m.X, m.Start})
-		}
+		object.Failures = a.survey.Failures
 	}
-	return json.NewEncoder(w).Encode(object)
+	head, err := json.Marshal(object)
+	if err != nil {
+		return err
+	}
+	// The writer keeps its first error for Flush.
+	w := bufio.NewWriterSize(out, 64<<10)
+	_, _ = w.Write(head[:len(head)-1])
+	if a.survey != nil {
+		fmt.Fprint(w, `,"minima":[`)
+		for k, m := range a.survey.Minima {
+			fmt.Fprintf(w, `%s{"count":%d,"f":%s`, comma(k), m.Count, jsonNumber(m.F).append(nil))
+			if writeNumbers(w, "x", columns.spread(m.X)); len(m.Start) > 0 {
+				writeNumbers(w, "start", columns.spread(m.Start))
+			}
+			fmt.Fprint(w, "}")
+		}
+		fmt.Fprint(w, "]")
+	}
+	writeNumbers(w, "x", columns.spread(a.X))
+	if a.fit != nil {
+		a.writeFit(w)
+	}
+	fmt.Fprintln(w, "}")
+	return w.Flush()
 }
 
-// jsonNumber and jsonNumbers write null for NaN and the infinities, which JSON lacks.
-type (
-	jsonNumber  float64
-	jsonNumbers []float64
-)
+func (a *answer) writeFit(w *bufio.Writer) {
+	fmt.Fprint(w, `,"components":[`)
+	for k, c := range a.fit.Components {
+		fmt.Fprintf(w, `%s{"weight":%s,"collapsed":%t,"fields":[`, comma(k), jsonNumber(c.Weight).append(nil), c.Collapsed)
+		for i, f := range c.Fields {
+			name, _ := json.Marshal(f.Name) // a string always has a JSON form
+			doc, _ := json.Marshal(f.Doc)
+			fmt.Fprintf(w, `%s{"name":%s,"doc":%s`, comma(i), name, doc)
+			writeNumbers(w, "values", slices.Values(f.Values))
+			fmt.Fprint(w, "}")
+		}
+		fmt.Fprint(w, "]}")
+	}
+	fmt.Fprint(w, `],"labels":[`)
+	for j, label := range a.fileLabels() {
+		_, _ = w.Write(strconv.AppendInt(append(w.AvailableBuffer(), comma(j)...), int64(label), 10))
+	}
+	fmt.Fprint(w, "]")
+}
+
+// writeNumbers adds a list to an object that has a field already.
+func writeNumbers(w *bufio.Writer, name string, numbers iter.Seq[float64]) {
+	fmt.Fprintf(w, `,"%s":[`, name)
+	var cell []byte
+	for v := range numbers {
+		cell = jsonNumber(v).append(cell)
+		_, _ = w.Write(cell)
+		cell = append(cell[:0], ',')
+	}
+	fmt.Fprint(w, "]")
+}
+
+// comma returns what goes before item k of a list.
+func comma(k int) string { return ","[:min(k, 1)] }
+
+// jsonNumber writes null for NaN and the infinities, which JSON lacks.
+type jsonNumber float64
 
 //nolint:unparam // json.Marshaler sets the signature
 func (n jsonNumber) MarshalJSON() ([]byte, error) { return n.append(nil), nil }
@@ -73,16 +130,4 @@ func (n jsonNumber) append(b []byte) []byte {
 	default:
 		return strconv.AppendFloat(b, v, 'g', -1, 64)
 	}
-}
-
-//nolint:unparam // json.Marshaler sets the signature
-func (ns jsonNumbers) MarshalJSON() ([]byte, error) {
-	b := []byte{'['}
-	for i, v := range ns {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = jsonNumber(v).append(b)
-	}
-	return append(b, ']'), nil
 }

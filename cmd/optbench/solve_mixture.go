@@ -36,11 +36,22 @@ func (a *answer) describeMixture(solver solvers.Solver) (err error) {
 	return nil
 }
 
+// fileLabels returns a label for each row of the file, with -1 for a row that was left out.
+func (a *answer) fileLabels() []int {
+	rest := a.fit.Labels
+	labels := make([]int, 0, len(rest)+len(a.instance.Omitted))
+	for _, row := range a.instance.Omitted {
+		before := row - len(labels)
+		labels, rest = append(append(labels, rest[:before]...), -1), rest[before:]
+	}
+	return append(labels, rest...)
+}
+
 func (a *answer) printComponents(w io.Writer) {
 	n := a.instance.Problem.Mixture.Data.Cols
 	names := make([]string, min(n, shownColumns))
 	for i := range names {
-		if names[i] = fmt.Sprint("column ", i+a.instance.FirstIndex); i < len(a.instance.Columns) {
+		if names[i] = fmt.Sprint("column ", layout{a.instance}.index(i)); i < len(a.instance.Columns) {
 			names[i] = cmp.Or(plain(a.instance.Columns[i]), names[i])
 		}
 	}

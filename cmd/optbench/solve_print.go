@@ -44,7 +44,7 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 	}
 	fmt.Fprintf(w, "iterations\t%d\nevaluations\t%d\nseconds\t%.3g\n", a.Iterations, a.Evaluations, a.seconds)
 	if a.fit == nil {
-		fmt.Fprintf(w, "nonzeros\t%d of %d\n", len(a.nonzeros()), len(a.X))
+		fmt.Fprintf(w, "nonzeros\t%d of %d\n", a.countNonzeros(), len(a.X)+layout{a.instance}.empty())
 	}
 	for _, note := range a.instance.Notes {
 		fmt.Fprintf(w, "note\t%s\n", note)
@@ -61,6 +61,15 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 	return w.Flush()
 }
 
+func (a *answer) countNonzeros() (count int) {
+	for _, v := range a.X {
+		if v != 0 {
+			count++
+		}
+	}
+	return count
+}
+
 func (a *answer) nonzeros() (indices []int) {
 	for i, v := range a.X {
 		if v != 0 {
@@ -74,7 +83,7 @@ func (a *answer) nonzeros() (indices []int) {
 func (a *answer) printCoordinates(w io.Writer) {
 	shown, footer := a.nonzeros(), "The rest are 0."
 	switch {
-	case len(a.X) <= shownCoordinates:
+	case len(a.X)+layout{a.instance}.empty() <= shownCoordinates:
 		shown, footer = make([]int, len(a.X)), ""
 		for i := range shown {
 			shown[i] = i
@@ -98,14 +107,20 @@ func (a *answer) coordinateName(i int) string {
 	switch in := a.instance; {
 	case in.Model != nil && i == in.Model.A.Cols:
 		return "(intercept)"
-	case in.Problem.Mixture == nil && i < len(in.Columns) && in.Columns[i] != "":
+	case in.Problem.Mixture != nil:
+		return fmt.Sprintf("x[%d]", i+in.FirstIndex)
+	case i < len(in.Columns) && in.Columns[i] != "":
 		return plain(in.Columns[i])
 	}
-	return fmt.Sprintf("x[%d]", i+a.instance.FirstIndex)
+	return fmt.Sprintf("x[%d]", layout{a.instance}.index(i))
 }
 
 func (a *answer) printMinima(w io.Writer) {
-	fmt.Fprintln(w, "starts\tf\tx")
+	heading := "x"
+	if a.instance.Indices != nil {
+		heading = "x, in the columns that have a cell"
+	}
+	fmt.Fprintln(w, "starts\tf\t"+heading)
 	for _, m := range a.survey.Minima {
 		var cells []string
 		for _, v := range m.X[:min(len(m.X), shownInline)] {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,64 +11,133 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/problems/data"
 )
 
 // parseStart returns the point that --start gives, or else the standard one,
 // which is nil when only the solver knows its length.
-func parseStart(text string, standard []float64) ([]float64, error) {
+func parseStart(text string, l layout) ([]float64, error) {
 	if text == "" {
-		return standard, nil
+		return l.Start, nil
 	}
-	x, err := parseNumbers(text)
-	if err == nil && len(x) == 1 && standard != nil {
-		return slices.Repeat(x, len(standard)), nil
+	p := &startPoint{layout: l}
+	err := p.parseList(text)
+	if err == nil && p.count == 1 && l.Start != nil {
+		return slices.Repeat(p.given, len(l.Start)), nil
 	}
 	if err != nil {
-		content, unread := os.ReadFile(text)
-		if errors.Is(unread, fs.ErrNotExist) {
+		p = &startPoint{layout: l}
+		if unread := p.readFile(text); errors.Is(unread, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%w, and there is no such file", err)
 		} else if unread != nil {
 			return nil, unread
 		}
-		if x, err = parseStartFile(strings.TrimPrefix(string(content), "\ufeff")); err != nil {
-			return nil, fmt.Errorf("%s: %w", text, err)
+	}
+	switch {
+	case l.Start == nil || p.count == len(l.Start):
+		return p.given, nil
+	case p.count == len(l.Start)+l.empty():
+		return p.inUse, nil
+	}
+	return nil, fmt.Errorf("it has %d numbers, but the problem has %d unknowns", p.count, len(l.Start)+l.empty())
+}
+
+// startPoint gathers a start that may list the solver's coordinates, or all the file's.
+type startPoint struct {
+	layout
+	count int
+	// given are the first numbers, and inUse those that stand at the places of the solver's coordinates.
+	given, inUse []float64
+}
+
+func (p *startPoint) add(v float64) {
+	if p.Start == nil || p.count < len(p.Start) {
+		p.given = append(p.given, v)
+	}
+	if p.empty() > 0 && len(p.inUse) < len(p.Start) && p.holds(p.count, len(p.inUse)) {
+		p.inUse = append(p.inUse, v)
+	}
+	p.count++
+}
+
+// readFile reads a list of numbers, the x of a JSON object, or a table row by row.
+func (p *startPoint) readFile(path string) error {
+	const copies = 5 // of the text, while it is decoded and parsed
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if err := problems.Afford(path, copies*float64(info.Size())); err != nil {
+		return err
+	}
+	raw, err := os.ReadFile(path)
+	if err == nil {
+		raw, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	}
+	if err != nil {
+		return err
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(raw), []byte("{")) {
+		err = p.parseAnswer(raw)
+	} else if err = p.parseList(string(raw)); err != nil && info.Mode().IsRegular() {
+		if table, unread := data.ReadPoints(path); unread == nil && p.takeTable(table) {
+			return nil
 		}
 	}
-	if standard != nil && len(x) != len(standard) {
-		return nil, fmt.Errorf("it has %d numbers, but the problem has %d unknowns", len(x), len(standard))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return x, nil
+	return nil
 }
 
-// parseStartFile reads a list of numbers, or the x of a JSON object.
-func parseStartFile(content string) ([]float64, error) {
-	if !strings.HasPrefix(strings.TrimSpace(content), "{") {
-		return parseNumbers(content)
+// takeTable reports whether a table has all the numbers that are needed, and if so takes them.
+func (p *startPoint) takeTable(table *data.Set) bool {
+	cells := table.A.Dense
+	if cells == nil || slices.ContainsFunc(cells, math.IsNaN) || p.Start != nil && len(cells) != len(p.Start) && len(cells) != len(p.Start)+p.empty() {
+		return false
 	}
-	var answer struct{ X json.RawMessage }
-	if err := json.Unmarshal([]byte(content), &answer); err != nil {
-		return nil, err
+	*p = startPoint{layout: p.layout}
+	for _, v := range cells {
+		p.add(v)
 	}
-	if answer.X == nil {
-		return nil, errors.New(`the object has no "x"`)
-	}
-	return parseNumbers(string(answer.X))
+	return true
 }
 
-// parseNumbers reads numbers with commas or blanks between, and perhaps brackets around.
-func parseNumbers(text string) (x []float64, err error) {
+func (p *startPoint) parseAnswer(text []byte) error {
+	var answer struct {
+		X       json.RawMessage
+		Indices []int
+	}
+	switch err := json.Unmarshal(text, &answer); {
+	case err != nil:
+		return err
+	case answer.X == nil:
+		return errors.New(`the object has no "x"`)
+	case answer.Indices != nil && !slices.Equal(answer.Indices, p.listed()):
+		return errors.New(`its "indices" are not those of the columns that this data uses`)
+	}
+	return p.parseList(string(answer.X))
+}
+
+// parseList reads numbers with commas or blanks between, and perhaps brackets around.
+func (p *startPoint) parseList(text string) error {
 	for cell := range strings.SplitSeq(strings.Trim(strings.TrimSpace(text), "[]()"), ",") {
-		words := strings.Fields(cell)
-		if len(words) == 0 {
-			return nil, errors.New("a number is missing")
-		}
-		for _, word := range words {
+		before := p.count
+		for word := range strings.FieldsSeq(cell) {
 			v, err := strconv.ParseFloat(word, 64)
 			if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-				return nil, fmt.Errorf("%.40q is not a finite number", word)
+				return fmt.Errorf("%.40q is not a finite number", word)
 			}
-			x = append(x, v)
+			p.add(v)
+		}
+		if p.count == before {
+			return fmt.Errorf("number %d is missing", before+1)
 		}
 	}
-	return x, nil
+	return nil
 }

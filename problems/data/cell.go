@@ -4,15 +4,24 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 var europeanSpelling = strings.NewReplacer(",", ".", "−", "-")
+
+// unquote drops the single quotes that Weka and SQL put around a value.
+func unquote(cell string) string {
+	if last := len(cell) - 1; last > 0 && cell[0] == '\'' && cell[last] == '\'' {
+		return cell[1:last]
+	}
+	return cell
+}
 
 // cellNumber reads a trimmed cell, with a decimal point or a decimal comma.
 func cellNumber(cell string) (v float64, ok bool) {
 	v, n := scanNumber(cell)
 	if n < len(cell) {
-		cell = europeanSpelling.Replace(cell)
+		cell = europeanSpelling.Replace(unquote(cell))
 		v, n = scanNumber(cell)
 	}
 	return v, n > 0 && n == len(cell)
@@ -33,10 +42,18 @@ func isMissing(cell string) bool {
 	return false
 }
 
+// matcher compiles its pattern on first use, which spares every command's start.
+func matcher(pattern string) func(string) bool {
+	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(s string) bool { return compile().MatchString(s) }
+}
+
 var (
 	// decorated matches a number with thousands separators, a currency, a unit
 	// or an accountant's minus: data that must not pass for text.
-	decorated = regexp.MustCompile(`^\(?[-+−]?[$€£]?\d+([,.' \x{a0}\x{202f}]\d{3})*([.,]\d+)?(\s?[%€)-]|\s\pL{1,3})?$`)
+	decorated = matcher(`^\(?[-+−]?[$€£]?\d+([,.' \x{a0}\x{202f}]\d{3})*([.,]\d+)?(\s?[%€)-]|\s\pL{1,3})?$`)
+	// quantity matches more loosely what may be a number in some dress, and so is no name.
+	quantity = matcher(`(?i)^[^\pL\d#]{0,6}(\d[\d,.' \x{a0}\x{202f}]*(e[-+]?\d+)?(\D{0,6}|.\d)|inf(inity)?)$|^(\p{Lu}{3} )?\d[\d,' ]*[.,]\d+( .*)?$`)
 	// grouped matches a number whose one mark might separate thousands.
 	grouped = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
 )
@@ -88,4 +105,31 @@ func (t *table) checkMarks(columns []int) error {
 			" may hold a decimal mark or a thousands separator; save the file with commas between cells, decimal points and no thousands separators")
 	}
 	return nil
+}
+
+func (t *table) requireNumbers(columns []int) error {
+	var first place
+	for _, i := range columns {
+		first.keepFirst(t.columns[i].text)
+		first.keepFirst(t.columns[i].missing)
+		first.keepFirst(t.columns[i].absent)
+	}
+	if first.line != 0 {
+		return t.badCell(first)
+	}
+	return t.checkMarks(columns)
+}
+
+func (t *table) badCell(at place) error {
+	switch {
+	case at.text == "":
+		return t.fault(at, "the cell is empty")
+	case isMissing(at.text):
+		return t.fault(at, quote(at.text)+" marks a missing value")
+	case decorated(at.text):
+		return t.fault(at, quote(at.text)+" is not a plain number; save it without units, brackets or thousands separators")
+	case t.header.cells == nil && at.row == 1:
+		return t.fault(at, notNumber(at.text)+"; if this row is the header, none of its names may be a number")
+	}
+	return t.fault(at, notNumber(at.text))
 }

@@ -2,6 +2,7 @@ package data
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,13 +24,18 @@ type layout struct {
 	header record
 	// firstLine is that of the first data row.
 	firstLine int
-	notes     []string
+	// quotedLabels says that rows start as R writes them: with a quoted name, before bare numbers.
+	quotedLabels bool
+	notes        []string
 }
 
 // findLayout finds the table in a file's first lines. When several rows above
 // it could be the header, one that has the wanted names is preferred.
 func findLayout(head, wanted []string) (layout, error) {
 	separator, rows := findSeparator(head)
+	if separator == '\t' {
+		closeUpTabs(rows)
+	}
 	sample := lastRows(rows)
 	if len(sample) == 0 {
 		return layout{}, errNoData
@@ -64,8 +70,11 @@ func findLayout(head, wanted []string) (layout, error) {
 		return l, nil
 	}
 	l.firstLine = rows[first].line
+	l.quotedLabels = quotedLabel.MatchString(head[l.firstLine-1])
 	return l, l.findHeader(rows[:first], wanted)
 }
+
+var quotedLabel = regexp.MustCompile(`^"[^",.]*"[,;\t ][-\d]`)
 
 // onlyGaps reports whether r is a row in which every number is missing.
 func onlyGaps(r record, numeric []int) bool {
@@ -133,55 +142,4 @@ func numbersColumns(r record, sample []record) bool {
 	return count >= 3 && slices.ContainsFunc(sample, func(s record) bool {
 		return s.count(isNumber) > count || s.count(func(cell string) bool { return isNumber(cell) && strings.ContainsAny(cell, ".,") }) >= count-1
 	})
-}
-
-// findHeader chooses among the rows above the data.
-func (l *layout) findHeader(above []record, wanted []string) error {
-	best := -1
-	for _, r := range slices.Backward(above) {
-		names := l.withoutLabel(r)
-		count := names.count(filled)
-		fits := len(names.cells) == l.width || count == l.width || l.separator != ' ' && count == l.width-1 && !r.comment()
-		if !fits || count == 0 || count == 1 && l.width > 2 || r.comment() && names.count(isNumber) > 0 {
-			if r.comment() {
-				continue
-			}
-			if best < 0 && count > 1 {
-				return &lineError{r.line, fmt.Sprintf("the header has %d names, but the rows have %d cells", count, l.width)}
-			}
-			break
-		}
-		if score := headerScore(names.cells, wanted, r.comment()); score >= best {
-			l.header, best = names, score
-		}
-	}
-	if best < 0 {
-		l.notes = append(l.notes, fmt.Sprintf("there is no header, so the data starts on line %d", l.firstLine))
-	} else if slices.ContainsFunc(above, func(r record) bool { return r.line > l.header.line && !r.comment() }) {
-		l.notes = append(l.notes, fmt.Sprintf("the text between the header on line %d and the data on line %d is left out", l.header.line, l.firstLine))
-	}
-	return nil
-}
-
-// withoutLabel drops the "#" or "Data:" that may introduce a header.
-func (l *layout) withoutLabel(r record) record {
-	first := r.cells[0]
-	if l.separator == ' ' && len(r.cells) == l.width+1 && (first == "#" || strings.HasSuffix(first, ":")) {
-		return record{r.line, r.cells[1:]}
-	}
-	return record{r.line, append([]string{strings.TrimLeft(first, "# ")}, r.cells[1:]...)}
-}
-
-// headerScore ranks a row above a row of units or of group names, which repeat.
-func headerScore(names, wanted []string, comment bool) int {
-	score := 2 * len(slices.Compact(slices.Sorted(slices.Values(names))))
-	for _, name := range wanted {
-		if len(matches(names, name)) > 0 {
-			score += 2 * len(names)
-		}
-	}
-	if !comment {
-		score++
-	}
-	return score
 }

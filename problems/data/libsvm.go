@@ -9,18 +9,16 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/optbench/optbench/solvers"
 )
 
-// FreeColumns is the greatest index that any LIBSVM file may use. A file with
-// more non-zeros than this may use indices up to their number, and below 2³¹.
-// A solution has a value for every column, so a stray index must not be believed.
-const FreeColumns = 1 << 26
-
 // sparseRow is one parsed line, with the file's own indices.
 type sparseRow struct {
 	label float64
+	// word is the label if that is no number.
+	word  []byte
 	index []int32
 	value []float64
 	// ones says that every value is 1.
@@ -28,7 +26,8 @@ type sparseRow struct {
 }
 
 // readLIBSVM reads text that has at most the given number of pairs, if that is known.
-func readLIBSVM(text *bufio.Reader, pairs int) (*Set, error) {
+// A label that is no number goes to words, and is NaN in B.
+func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) {
 	var (
 		row    sparseRow
 		labels pile[float64]
@@ -36,7 +35,7 @@ func readLIBSVM(text *bufio.Reader, pairs int) (*Set, error) {
 		index  = pile[int32]{expected: pairs}
 		value  = pile[float64]{expected: pairs}
 
-		first, greatest, greatestLine = 1, -1, 0
+		first, greatest = 1, -1
 	)
 	starts.add(0)
 	for number := 1; ; number++ {
@@ -52,18 +51,22 @@ func readLIBSVM(text *bufio.Reader, pairs int) (*Set, error) {
 		if err := row.parse(line); err != nil {
 			return nil, &lineError{number, err.Error()}
 		}
-		if n := len(row.index); n > 0 {
-			first = min(first, int(row.index[0]))
-			if last := int(row.index[n-1]); last > greatest {
-				greatest, greatestLine = last, number
+		if row.word != nil {
+			words.add(place{line: number, text: string(row.word)})
+			// A lone word is a title or a stray line, unless labels are words elsewhere.
+			if len(row.index) > 0 {
+				words.withPairs = true
 			}
+		}
+		if n := len(row.index); n > 0 {
+			first, greatest = min(first, int(row.index[0])), max(greatest, int(row.index[n-1]))
 		}
 		if !row.ones {
 			row.dropZeros()
 		}
 		// Values are stored only from the first that is not 1.
 		if !row.ones || value.length > 0 {
-			for value.length < index.length {
+			for value.length < index.length && value.err == nil {
 				value.add(1)
 			}
 			value.add(row.value...)
@@ -71,26 +74,34 @@ func readLIBSVM(text *bufio.Reader, pairs int) (*Set, error) {
 		index.add(row.index...)
 		labels.add(row.label)
 		starts.add(index.length)
+		if index.err != nil || value.err != nil || labels.err != nil || starts.err != nil {
+			return nil, cmp.Or(index.err, value.err, labels.err, starts.err)
+		}
 	}
 	if greatest < 0 {
 		return nil, errNoData
 	}
-	if limit := max(FreeColumns, index.length); greatest > limit {
-		return nil, &lineError{greatestLine, fmt.Sprintf(
-			"index %d is past the limit of %d for a file with %d non-zeros; renumber the columns", greatest, limit, index.length)}
+	if words.first.line != 0 && !words.withPairs {
+		return nil, &lineError{words.first.line, "the label " + notNumber(words.first.text)}
 	}
 	a := &solvers.Matrix{Rows: labels.length, Cols: greatest + 1 - first, Start: starts.all(), Index: index.all(), Value: value.all()}
 	for k := range a.Index {
 		a.Index[k] -= int32(first)
 	}
-	return &Set{A: a, B: labels.all(), FirstIndex: first}, nil
+	set := &Set{A: a, B: labels.all(), FirstIndex: first}
+	return set, cmp.Or(index.err, value.err, labels.err, starts.err)
 }
 
 // parse reads "label index:value ...", and sorts the pairs.
 func (r *sparseRow) parse(line []byte) error {
 	label, i := scanNumber(line)
+	var word []byte
 	if i == 0 || !endsToken(line, i) {
-		return labelError(token(line))
+		word = token(line)
+		if err := checkLabel(string(word)); err != nil {
+			return err
+		}
+		label, i = math.NaN(), len(word)
 	}
 	index, value := r.index[:0], r.value[:0]
 	previous, sorted, ones := int64(-1), true, true
@@ -117,7 +128,7 @@ func (r *sparseRow) parse(line []byte) error {
 		sorted, previous = sorted && column > previous, column
 		index, value = append(index, int32(column)), append(value, v)
 	}
-	*r = sparseRow{label, index, value, ones}
+	*r = sparseRow{label, word, index, value, ones}
 	if !sorted {
 		return r.sort()
 	}
@@ -173,14 +184,17 @@ func token(line []byte) []byte {
 	return line[:n]
 }
 
-func labelError(label []byte) error {
+// checkLabel refuses a label that is neither a number nor a word.
+func checkLabel(label string) error {
 	switch {
-	case bytes.Contains(label, []byte(":")):
-		return fmt.Errorf("the row starts with %s, and has no label", quote(string(label)))
-	case bytes.Contains(label, []byte(",")):
-		return fmt.Errorf("%s is not one number; multi-label data is not supported", quote(string(label)))
+	case strings.Contains(label, ":"):
+		return fmt.Errorf("the row starts with %s, and has no label", quote(label))
+	case strings.Contains(label, ","):
+		return fmt.Errorf("%s is not one number; multi-label data is not supported", quote(label))
+	case isMissing(label) && !strings.EqualFold(label, "none"):
+		return errors.New("the label " + notNumber(label))
 	}
-	return errors.New("the label " + notNumber(string(label)))
+	return nil
 }
 
 func pairError(pair []byte) error {

@@ -32,6 +32,9 @@ const cleanSparse = "1 1:0.5 3:-2\n-1\n-1 2:1e-320\n"
 // bzipped is cleanSparse.
 var bzipped, _ = hex.DecodeString("425a68393141592653594091d2ec0000075900001040037a10020020003100d34d044f4d4da9ea7a24853ed7e622f03370d8867868bb9229c28482048e9760")
 
+// xzipped is cleanSparse, from liblzma.
+var xzipped, _ = hex.DecodeString("fd377a585a000004e6d6b4460200210116000000742fe5a301001b3120313a302e3520333a2d320a2d310a2d3120323a31652d3332300a005cdb21bab4346e3f0001341c931aad8f1fb6f37d010000000004595a")
+
 func TestLIBSVMForms(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanSparse)
 	want := &solvers.Matrix{Rows: 3, Cols: 3, Start: []int{0, 2, 2, 3}, Index: []int32{0, 2, 1}, Value: []float64{0.5, -2, 1e-320}}
@@ -46,10 +49,11 @@ func TestLIBSVMForms(t *testing.T) {
 		"R6 blank lines":  "\n1 1:0.5 3:-2\n  \n-1\n-1 2:1e-320\n\n",
 		"R8 gzip":         gzipped(cleanSparse),
 		"R8 bzip2":        string(bzipped),
+		"R8 xz":           string(xzipped),
 		"explicit zeros":  "1 1:0.5 2:0 3:-2\n-1 1:0.0\n-1 2:1e-320\n",
 		"very long lines": strings.ReplaceAll(cleanSparse, " ", strings.Repeat(" ", 20000)) + "#" + strings.Repeat(" 1:1", 70000),
 	} {
-		set, err := parse(text, forModel(""))
+		set, err := parse(text, Selection{}.forModel("", false))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -78,21 +82,22 @@ func TestLIBSVMFaults(t *testing.T) {
 		"1 1:1 7":        `"7" is not an index:value pair`,
 		"1 -1:1":         `the index "-1" is not a whole number`,
 		"1 4294967297:1": `3: the index "4294967297" is past the limit`,
-		"1 2000000000:1": "3: index 2000000000 is past the limit of 67108864",
+		"1 2147483647:1": `3: the index "2147483647" is past the limit of 2147483646`,
+		"spam 1:1":       `3: the label "spam" is not`,
 		"1,2 1:1":        "multi-label",
 		"nan 1:1":        `the label "nan" is not`,
 		"1:1 2:1":        "has no label",
 	} {
-		if _, err := parse("1 1:1\n\n"+row, forModel("")); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse("1 1:1\n\n"+row, Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", row, err, want)
 		}
 	}
 }
 
 func TestR8Truncated(t *testing.T) {
-	for _, whole := range []string{gzipped(cleanSparse), string(bzipped), gzipped("a,b\n1,2\n")} {
+	for _, whole := range []string{gzipped(cleanSparse), string(bzipped), string(xzipped), gzipped("a,b\n1,2\n")} {
 		for n := 4; n < len(whole); n++ {
-			if _, err := parse(whole[:n], forModel("")); err == nil || !strings.Contains(err.Error(), "truncated") {
+			if _, err := parse(whole[:n], Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), "truncated") {
 				t.Errorf("%d of %d bytes: got %v", n, len(whole), err)
 			}
 		}
@@ -117,7 +122,7 @@ func TestOnes(t *testing.T) {
 		"1 1:1 2:1.0 3:0\n1 2:1e0\n": nil,
 		"1 1:1 2:1\n1 2:10\n1 1:1\n": {1, 1, 10, 1},
 	} {
-		if set, err := parse(text, forModel("")); err != nil || !cmp.Equal(set.A.Value, want) {
+		if set, err := parse(text, Selection{}.forModel("", false)); err != nil || !cmp.Equal(set.A.Value, want) {
 			t.Errorf("%q: got %+v, %v", text, set, err)
 		}
 	}
@@ -151,14 +156,16 @@ func formatSparse(set *Set) string {
 
 // FuzzRead requires that whatever is read is a sound matrix.
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{cleanSparse, "1 qid:1 0:1 # c\r\n", "Title\n\na;b\n1,5;2\n", "# x y\n1 2\n3 NA\n", ",a,\"b\"\n0,1,2\n"} {
+	for _, seed := range []string{cleanSparse, "1 qid:1 0:1 # c\r\n", "Title\n\na;b\n1,5;2\n", "# x y\n1 2\n3 NA\n", ",a,\"b\"\n0,1,2\n",
+		"\"u\" \"y\"\n\"1\" 1 no\n\"2\" 3 yes\n", "id\t\tu\ty\n1\t2\t\t3\n\t\t\n", "a 1:1\nb 2:1\n",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if set, err := parse(text, forPoints); err == nil && (set.A.Rows == 0 || set.A.Cols == 0) {
+		if set, err := parse(text, Selection{}.forPoints()); err == nil && (set.A.Rows == 0 || set.A.Cols == 0) {
 			t.Fatalf("empty points %+v", set.A)
 		}
-		set, err := parse(text, forModel(""))
+		set, err := parse(text, Selection{}.forModel("", true))
 		if err != nil {
 			return
 		}
@@ -190,7 +197,7 @@ func BenchmarkLIBSVM(b *testing.B) {
 		b.Run(fmt.Sprint("ones=", ones), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				if _, err := parse(text, forModel("")); err != nil {
+				if _, err := parse(text, Selection{}.forModel("", false)); err != nil {
 					b.Fatal(err)
 				}
 			}

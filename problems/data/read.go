@@ -11,52 +11,29 @@ import (
 
 // Read reads the data for a linear model, from a LIBSVM file or a table. In a
 // table the response is the named column, or the last one when response is
-// empty, and every cell must be a number.
-func Read(path, response string) (*Set, error) { return readFile(path, forModel(response)) }
+// empty, and every cell must be a number. Row labels are left out with a note.
+func Read(path, response string) (*Set, error) { return Selection{}.Read(path, response) }
+
+// ReadPoints reads the data for a mixture, which has no response. A missing cell
+// becomes NaN. Text columns, row labels and a LIBSVM file's labels are left out with a note.
+func ReadPoints(path string) (*Set, error) { return Selection{}.ReadPoints(path) }
 
 // ReadColumns reads the named columns of a table into A, in that order. Their
 // cells must be numbers; other columns may hold anything.
-func ReadColumns(path string, names []string) (*Set, error) {
-	return readFile(path, purpose{
-		names:  names,
-		table:  func(t *table) (*Set, error) { return t.named(names) },
-		sparse: func(*Set) error { return errors.New("a LIBSVM file has no named columns; use a table") },
-	})
+func ReadColumns(path string, names []string) (*Set, error) { return readFile(path, forNames(names)) }
+
+// Read is like the function Read, with the chosen columns as predictors.
+func (sel Selection) Read(path, response string) (*Set, error) {
+	return readFile(path, sel.forModel(response, false))
 }
 
-// ReadPoints reads the data for a mixture, which has no response. A missing cell
-// becomes NaN. Text columns, and a LIBSVM file's labels, are left out with a note.
-func ReadPoints(path string) (*Set, error) { return readFile(path, forPoints) }
-
-// purpose says what to take from each format.
-type purpose struct {
-	// names are the columns that the header should have.
-	names  []string
-	table  func(*table) (*Set, error)
-	sparse func(*Set) error
+// ReadClasses is like Read, but the responses may be two words; see Set.Classes.
+func (sel Selection) ReadClasses(path, response string) (*Set, error) {
+	return readFile(path, sel.forModel(response, true))
 }
 
-func forModel(response string) purpose {
-	p := purpose{
-		table:  func(t *table) (*Set, error) { return t.model(response) },
-		sparse: func(*Set) error { return nil },
-	}
-	if response != "" {
-		p.names = []string{response}
-		p.sparse = func(*Set) error {
-			return errors.New("a LIBSVM file has no named columns; its response is the label")
-		}
-	}
-	return p
-}
-
-var forPoints = purpose{
-	table: (*table).points,
-	sparse: func(s *Set) error {
-		s.B, s.Notes = nil, []string{"the labels are left out"}
-		return nil
-	},
-}
+// ReadPoints is like the function ReadPoints, for the chosen columns.
+func (sel Selection) ReadPoints(path string) (*Set, error) { return readFile(path, sel.forPoints()) }
 
 var errNoData = errors.New("no rows of numbers were found")
 
@@ -100,8 +77,9 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 		if !packed {
 			pairs = countColons(file)
 		}
-		if set, err = readLIBSVM(text, pairs); err == nil {
-			err = p.sparse(set)
+		var labels wordLabels
+		if set, err = readLIBSVM(text, pairs, &labels); err == nil {
+			err = p.sparse(set, &labels)
 		}
 	} else {
 		var t *table
@@ -116,7 +94,7 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 }
 
 var (
-	tableName   = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.bz2)?$`)
+	tableName   = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.bz2|\.xz)?$`)
 	sparseStart = regexp.MustCompile(`^(\S+\s+)?(qid|[-+]?\d[\d.]*):[^\s:;]*(\s|$)`)
 )
 

@@ -6,9 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
 )
 
 // record is a row of trimmed cells, and the line on which it starts.
@@ -28,6 +25,8 @@ func (r record) count(test func(string) bool) (n int) {
 
 func filled(cell string) bool { return cell != "" }
 
+func (r record) empty() bool { return !slices.ContainsFunc(r.cells, filled) }
+
 // comment tells a # comment from a row that starts with a spreadsheet's #N/A or #DIV/0!.
 func (r record) comment() bool {
 	first := r.cells[0]
@@ -43,12 +42,7 @@ type records struct {
 
 func newRecords(text io.Reader, separator rune, skipped int) records {
 	if separator == ' ' {
-		text = transform.NewReader(text, runes.Map(func(r rune) rune {
-			if r == '\t' {
-				return ' '
-			}
-			return r
-		}))
+		text = untabbed{text}
 	}
 	r := csv.NewReader(text)
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
@@ -56,7 +50,20 @@ func newRecords(text io.Reader, separator rune, skipped int) records {
 	return records{r, skipped}
 }
 
-// next returns the next record that is not empty. Its cells last until the next call.
+// untabbed turns tabs into spaces.
+type untabbed struct{ io.Reader }
+
+func (u untabbed) Read(p []byte) (int, error) {
+	n, err := u.Reader.Read(p)
+	for i, c := range p[:n] {
+		if c == '\t' {
+			p[i] = ' '
+		}
+	}
+	return n, err
+}
+
+// next returns the next record, which may be empty. Its cells last until the next call.
 func (r records) next() (record, error) {
 	for {
 		cells, err := r.Read()
@@ -68,7 +75,7 @@ func (r records) next() (record, error) {
 		for i, cell := range cells {
 			cells[i] = strings.TrimSpace(cell)
 		}
-		if !slices.ContainsFunc(cells, filled) {
+		if r.Comma == ' ' && !slices.ContainsFunc(cells, filled) {
 			continue
 		}
 		if last := len(cells) - 1; r.Comma == ' ' && cells[last] == "" {
@@ -79,7 +86,7 @@ func (r records) next() (record, error) {
 	}
 }
 
-// splitLeniently returns the records of lines that may not be a table at all.
+// splitLeniently returns the filled records of lines that may not be a table at all.
 func splitLeniently(lines []string, separator rune) (all []record) {
 	r := newRecords(strings.NewReader(strings.Join(lines, "")), separator, 0)
 	r.LazyQuotes, r.ReuseRecord = true, false
@@ -88,6 +95,8 @@ func splitLeniently(lines []string, separator rune) (all []record) {
 		if err != nil {
 			return all
 		}
-		all = append(all, next)
+		if !next.empty() {
+			all = append(all, next)
+		}
 	}
 }

@@ -24,6 +24,13 @@ type Set struct {
 	// index that the file gives the first column.
 	Columns    []string
 	FirstIndex int
+	// Indices is set by Compact. It gives each column's place among the file's Width, from 0.
+	Indices []int32
+	Width   int
+	// Classes holds the labels for which B has -1 and +1, if they are words.
+	Classes []string
+	// Omitted lists the file's rows, from 0, that a mixture leaves out.
+	Omitted []int
 	// Notes tell the user what was left out.
 	Notes []string
 
@@ -37,9 +44,17 @@ func (s *Set) Hash() string {
 		return s.recipe
 	}
 	h, a := sha256.New(), s.A
-	fmt.Fprintln(h, a.Rows, a.Cols, len(a.Index), len(a.Value), len(s.B))
+	fmt.Fprintln(h, a.Rows, max(a.Cols, s.Width), len(a.Index), len(a.Value), len(s.B))
 	hashNumbers(h, a.Start)
-	hashNumbers(h, a.Index)
+	for chunk := range slices.Chunk(a.Index, 1<<16) {
+		if s.Indices != nil {
+			chunk = slices.Clone(chunk)
+			for k, i := range chunk {
+				chunk[k] = s.Indices[i]
+			}
+		}
+		hashNumbers(h, chunk)
+	}
 	for _, numbers := range [][]float64{a.Dense, a.Value, s.B} {
 		hashNumbers(h, numbers)
 	}
@@ -64,25 +79,4 @@ func (s *Set) Column(i int) []float64 {
 		column[j] = s.A.Dense[j*s.A.Cols+i]
 	}
 	return column
-}
-
-// Signs returns the responses as two classes: +1 for the greater of their two
-// values, and -1 for the other.
-func (s *Set) Signs() ([]float64, error) {
-	lo, hi := slices.Min(s.B), slices.Max(s.B)
-	if lo == hi {
-		return nil, fmt.Errorf("this loss needs two classes, but every label is %v", lo)
-	}
-	signs := make([]float64, len(s.B))
-	for j, b := range s.B {
-		switch b {
-		case lo:
-			signs[j] = -1
-		case hi:
-			signs[j] = 1
-		default:
-			return nil, fmt.Errorf("this loss needs two classes, but the labels include %v, %v and %v (data row %d)", lo, hi, b, j+1)
-		}
-	}
-	return signs, nil
 }

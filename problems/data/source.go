@@ -11,8 +11,12 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/ulikunitz/xz"
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/optbench/optbench/problems/internal/memory"
 )
 
 // MaxLine is the length of the longest line that is read, in bytes.
@@ -20,11 +24,13 @@ const MaxLine = 256 << 20
 
 const bufferSize = 64 << 10
 
+// lineCost bounds the bytes of memory that it takes to split a byte of a line.
+const lineCost = 48
+
 var bzip2Magic = regexp.MustCompile(`^BZh[1-9]`)
 
 // unreadable names the formats that people mistake for ours, by their first bytes.
 var unreadable = map[string]string{
-	"\xfd7zX":          "xz data; unpack it first",
 	"\x28\xb5\x2f\xfd": "zstd data; unpack it first",
 	"PK\x03\x04":       "a zip archive or a workbook; unpack it, or save it as CSV",
 	"\xd0\xcf\x11\xe0": "a workbook; save it as CSV",
@@ -51,9 +57,41 @@ func decode(raw io.Reader) (text *bufio.Reader, packed bool, err error) {
 		packed = true
 	case bzip2Magic.Match(magic):
 		r, packed = bzip2.NewReader(r), true
+	case string(magic) == "\xfd7zX":
+		if r, err = xz.NewReader(&xzFooter{r: r}); err != nil {
+			return nil, false, damaged(err)
+		}
+		packed = true
 	}
 	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	return bufio.NewReaderSize(&lineEnds{r: r}, bufferSize), packed, nil
+}
+
+// toUTF8 decodes a name or a label, which may be in Windows-1252. The library
+// looks at 1,024 bytes, less the last character, so a whole file would be misjudged.
+func toUTF8(cell string) string {
+	encoding, _, _ := charset.DetermineEncoding([]byte(cell+"\n"), "")
+	text, _ := encoding.NewDecoder().String(cell) // it replaces what it cannot decode
+	return text
+}
+
+// xzFooter requires the mark that ends an xz stream, before any padding of zeros.
+// The decoder would take a file that is cut off between two blocks for a whole one.
+type xzFooter struct {
+	r    io.Reader
+	last [2]byte
+}
+
+func (x *xzFooter) Read(p []byte) (int, error) {
+	n, err := x.r.Read(p)
+	filled := bytes.TrimRight(p[:n], "\x00")
+	for _, c := range filled[max(len(filled)-2, 0):] {
+		x.last = [2]byte{x.last[1], c}
+	}
+	if errors.Is(err, io.EOF) && string(x.last[:]) != "YZ" {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
 }
 
 func damaged(err error) error {
@@ -94,6 +132,8 @@ func (l *lineEnds) Read(p []byte) (int, error) {
 		l.length = n - i - 1
 	} else if l.length += n; l.length > MaxLine {
 		l.err = fmt.Errorf("a line is longer than the limit of %d MiB", MaxLine>>20)
+	} else if l.err == nil && l.length>>20 > (l.length-n)>>20 {
+		l.err = memory.Need(fmt.Sprintf("a line of over %d MiB", l.length>>20), lineCost*float64(l.length))
 	}
 	return n, l.err
 }
@@ -111,30 +151,4 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 		err = nil
 	}
 	return line, err
-}
-
-// pile collects values in blocks, because growing one slice would copy it over
-// and over, and leave several times its size in garbage.
-type pile[T any] struct {
-	// expected sizes the first block. If it is enough, nothing is ever copied.
-	expected int
-	blocks   [][]T
-	length   int
-}
-
-func (p *pile[T]) add(values ...T) {
-	last := len(p.blocks) - 1
-	if last < 0 || cap(p.blocks[last])-len(p.blocks[last]) < len(values) {
-		p.blocks = append(p.blocks, make([]T, 0, max(p.expected-p.length, p.length/4, len(values))))
-		last++
-	}
-	p.blocks[last] = append(p.blocks[last], values...)
-	p.length += len(values)
-}
-
-func (p *pile[T]) all() []T {
-	if len(p.blocks) == 1 {
-		return p.blocks[0]
-	}
-	return slices.Concat(p.blocks...)
 }

@@ -5,12 +5,18 @@ import (
 	"math"
 	"slices"
 
+	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
 )
 
-// MaxSynthetic is the most values that synthetic data may hold.
-const MaxSynthetic = 1 << 29
+const (
+	// MaxSynthetic is the most values that synthetic data may hold.
+	MaxSynthetic = 1 << 29
+	// FreeColumns is the most columns that may be stored or listed one by one,
+	// however few of them have a cell.
+	FreeColumns = 1 << 26
+)
 
 // Synthetic describes seeded data, which is the same on every machine.
 type Synthetic struct {
@@ -105,6 +111,9 @@ func (s Synthetic) Mixture(k int) (*Set, error) {
 		return set, nil
 	}
 	type coordinate struct{ mean, spread, carry float64 }
+	if err := memory.Need(fmt.Sprintf("making %d components", k), 24*float64(k)*float64(s.Cols)); err != nil {
+		return nil, err
+	}
 	components := make([]coordinate, k*s.Cols)
 	for i := range components {
 		components[i] = coordinate{3 * r.Normal(), 0.5 + r.Float64(), r.Float64() - 0.5}
@@ -137,6 +146,17 @@ func (s Synthetic) begin(kind string) (*Set, *fmath.Rand, error) {
 		return nil, nil, fmt.Errorf("synthetic data is limited to %d columns and %d values", FreeColumns, MaxSynthetic)
 	}
 	a, size := &solvers.Matrix{Rows: s.Rows, Cols: s.Cols}, s.Rows*s.width()
+	// A cell has an index or a value or both, a row a start and a response, and a column a coefficient.
+	cell := 12.0
+	if s.PerRow == 0 {
+		cell = 8
+	} else if s.Ones {
+		cell = 4
+	}
+	what := fmt.Sprintf("synthetic data of %d values", size)
+	if err := memory.Need(what, cell*float64(size)+16*float64(s.Rows)+8*float64(s.Cols)); err != nil {
+		return nil, nil, err
+	}
 	if s.PerRow == 0 {
 		a.Dense = make([]float64, 0, size)
 	} else {

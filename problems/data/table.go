@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strings"
+	"unsafe"
+
+	"github.com/optbench/optbench/problems/internal/memory"
 )
 
 // table holds every cell of a table, with NaN for any that is not a number.
@@ -17,17 +21,11 @@ type table struct {
 	rows    int
 	cells   []float64
 	columns []column
+	// emptyRows are the places, among the file's rows, of those that have only
+	// empty cells. They are not counted in rows.
+	emptyRows []int
+	tabs      tabUse
 }
-
-// column records a column's first cell of each kind.
-type column struct {
-	number, missing, text place
-	// absent is where a row ends before this column.
-	absent       place
-	point, comma markUse
-}
-
-func (c *column) empty() bool { return c.number.line == 0 && c.text.line == 0 }
 
 func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 	var head []string
@@ -38,16 +36,35 @@ func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		head, size = append(head, string(line)), size+len(line)
+		if size += len(line); size > headBytes {
+			if err := memory.Need("splitting its first lines", lineCost*float64(size)); err != nil {
+				return nil, err
+			}
+		}
+		head = append(head, string(line))
 	}
 	l, err := findLayout(head, wanted)
 	if err != nil {
 		return nil, err
 	}
+	if err := memory.Need(fmt.Sprintf("a table of %d columns", l.width), float64(l.width)*float64(unsafe.Sizeof(column{}))); err != nil {
+		return nil, err
+	}
+	// Rows of empty cells straight below the header are rows too.
+	for line := l.firstLine - 1; l.header.cells != nil && line > l.header.line; line-- {
+		if strings.Trim(head[line-1], "\"\n "+string(l.separator)) != "" {
+			break
+		} else if strings.Trim(head[line-1], "\n ") != "" {
+			l.firstLine = line
+		}
+	}
 	t := &table{layout: l, columns: make([]column, l.width)}
 	rest := io.MultiReader(strings.NewReader(strings.Join(head[l.firstLine-1:], "")), text)
 	if err := t.fill(newRecords(rest, l.separator, l.firstLine-1)); err != nil {
 		return nil, err
+	}
+	if len(t.header.cells) == t.width-1 && t.startsWithRowNames() {
+		t.header.cells = slices.Insert(t.header.cells, 0, "")
 	}
 	for i, c := range t.columns {
 		switch {
@@ -68,17 +85,30 @@ func (t *table) fill(rows records) error {
 		r, err := rows.next()
 		if errors.Is(err, io.EOF) {
 			t.cells = cells.all()
-			return nil
+			return cells.err
 		} else if err != nil {
 			return err
 		}
-		// With one column, an empty line between rows is a missing cell.
-		if t.width == 1 && r.line > next {
+		// Separators alone make a row, but a blank line does not, unless it is the
+		// missing cell between two rows of a single column.
+		if r.empty() {
+			if len(r.cells) > 1 && t.width > 1 {
+				t.emptyRows = append(t.emptyRows, t.rows+len(t.emptyRows))
+			}
+			continue
+		}
+		for ; t.width == 1 && next < r.line; next++ {
 			t.columns[0].missing.keepFirst(place{line: next, row: t.rows + 1})
+			t.emptyRows = append(t.emptyRows, t.rows+len(t.emptyRows))
 		}
 		next = r.line + 1
 		if r.comment() && (len(r.cells) != t.width || !t.labelled(r)) {
 			continue
+		}
+		if t.separator == '\t' {
+			if r, err = t.tabs.settle(r, t.width); err != nil {
+				return err
+			}
 		}
 		if len(r.cells) > t.width && slices.ContainsFunc(r.cells[t.width:], filled) {
 			return &lineError{r.line, fmt.Sprintf("the row has %d cells, but the table has %d columns", len(r.cells), t.width)}
@@ -99,30 +129,24 @@ func (t *table) fill(rows records) error {
 		if short := t.columns[min(len(r.cells), t.width):]; slices.ContainsFunc(short, func(c column) bool { return !c.empty() }) {
 			return &lineError{r.line, fmt.Sprintf("the row has %d cells, but the table has %d columns", len(r.cells), t.width)}
 		}
-		cells.add(values...)
+		if cells.add(values...); cells.err != nil {
+			return cells.err
+		}
 	}
 }
 
 // labelled reports whether a record that starts with # is a row with a label such as #12.
 func (t *table) labelled(r record) bool { return t.columns[0].text.line != 0 && r.count(isNumber) > 0 }
 
-func (c *column) take(at place) float64 {
-	v, ok := cellNumber(at.text)
-	switch {
-	case ok:
-		c.number.keepFirst(at)
-		if !c.point.decimal && strings.Contains(at.text, ".") {
-			c.point.note(at)
-		} else if strings.Contains(at.text, ",") {
-			c.comma.note(at)
+// values yields the cells of column i.
+func (t *table) values(i int) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		for k := i; k < len(t.cells); k += t.width {
+			if !yield(t.cells[k]) {
+				return
+			}
 		}
-		return v
-	case isMissing(at.text):
-		c.missing.keepFirst(at)
-	default:
-		c.text.keepFirst(at)
 	}
-	return math.NaN()
 }
 
 // name returns column i's name in the header, or "".

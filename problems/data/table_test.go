@@ -32,10 +32,14 @@ func TestTableForms(t *testing.T) {
 		"units":            "a,b,y\ncm,cm,kg\n" + rows,
 		"groups":           "in,in,out\na,b,y\n" + rows,
 		"row labels":       ",a,b,y\n0,1.5,2,3\n1,-4,5.25,6\n",
+		"aligned rows":     "a\tb\ty\n1.5\t\t2\t3\n-4\t5.25\t\t\t6\t\n",
+		"aligned header":   "a\t\tb\t\ty\n1.5\t2\t3\n-4\t5.25\t6\n",
+		"aligned alike":    "a\t\tb\ty\n1.5\t2\t\t3\n-4\t\t5.25\t6\n",
+		"single quotes":    "a,b,y\n'1.5',2,'3'\n-4,5.25,'6'\n",
 		"response first":   "y,a,b\n3,1.5,2\n6,-4,5.25\n",
 		"gzip":             gzipped("a,b,y\n" + rows),
 	} {
-		set, err := parse(text, forModel("y"))
+		set, err := parse(text, Selection{}.forModel("y", false))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -49,7 +53,7 @@ func TestTableForms(t *testing.T) {
 
 func TestTableWithoutNames(t *testing.T) {
 	for _, above := range []string{"", "Survey\n", "0,1,2\n"} {
-		set, err := parse(above+"1.5,2.5,3\n4,5,6\n", forModel(""))
+		set, err := parse(above+"1.5,2.5,3\n4,5,6\n", Selection{}.forModel("", false))
 		if err != nil || !cmp.Equal(set.B, []float64{3, 6}) || len(set.Notes) != 2 {
 			t.Errorf("under %q: got %+v, %v", above, set, err)
 		}
@@ -58,37 +62,38 @@ func TestTableWithoutNames(t *testing.T) {
 
 func TestTableFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                              "no rows of numbers",
-		"a,y\n":                         "no rows of numbers",
-		"y\n1\n2\n":                     "one column",
-		"a,y\n1,2\n\n3,\n":              `4: data row 2, column 2 ("y"): the cell is empty`,
-		"a,b,y\nx,z,2\n3,4,5\n":         `2: data row 1, column 1 ("a"): "x" is not a finite number`,
-		"a,y\nNA,NA\n3,4\n":             `2: data row 1, column 1 ("a"): "NA" marks a missing value`,
-		"a,y\n1,2\n#DIV/0!,4\n":         `"#DIV/0!" is not`,
-		"a,y\n1,2\n#N/A,4\n":            `"#N/A" marks`,
-		"a,y\n1,inf\n":                  `"inf" is not`,
-		"a,y\n1,2\na,y\n3,4\n":          `3: data row 2, column 1`,
-		"a,y\n1,2\n3\n4,5\n":            "3: the row has 1 cells",
-		"a,y\n3\n1,2\n4,5\n":            `2: data row 1, column 2 ("y"): the row ends`,
-		"a,y\n1,2\n3,4,5\n6,7\n":        "3: the row has 3 cells",
-		"a,b,y\n1,2\n3,4\n":             "1: the header has 3 names",
-		"a,y\n1,2,3\n4,5,6\n":           "1: the header has 2 names",
-		"a,y\n1,2\n3,\"4\n5,6\n":        "3: extraneous or missing",
-		"a\ty\n1,234\t2\n":              "thousands separator",
-		"a;y\n12.000;2\n":               "thousands separator",
-		"a;y\n1.234;2,5\n":              "one decimal mark",
-		"a,y\n\"1,234.5\",2\n":          "not a plain number",
-		"id,400,410\nx,1.5,2\n":         "none of its names may be a number",
-		"PK\x03\x04 and then a mystery": "workbook",
+		"":                                      "no rows of numbers",
+		"a,y\n":                                 "no rows of numbers",
+		"y\n1\n2\n":                             "one column",
+		"a,y\n1,2\n\n3,\n":                      `4: data row 2, column 2 ("y"): the cell is empty`,
+		"a,b,y\nx,z,2\n3,4,5\n":                 `2: data row 1, column 1 ("a"): "x" is not a finite number`,
+		"a,y\nNA,NA\n3,4\n":                     `2: data row 1, column 1 ("a"): "NA" marks a missing value`,
+		"a,y\n1,2\n#DIV/0!,4\n":                 `"#DIV/0!" is not`,
+		"a,y\n1,2\n#N/A,4\n":                    `"#N/A" marks`,
+		"a,y\n1,inf\n":                          `"inf" is not`,
+		"a,y\n1,2\na,y\n3,4\n":                  `3: data row 2, column 1`,
+		"a,y\n1,2\n3\n4,5\n":                    "3: the row has 1 cells",
+		"a,y\n3\n1,2\n4,5\n":                    `2: data row 1, column 2 ("y"): the row ends`,
+		"a,y\n1,2\n3,4,5\n6,7\n":                "3: the row has 3 cells",
+		"a,b,y\n1,2\n3,4\n":                     "1: the header has 3 names",
+		"a,y\n1,2,3\n4,5,6\n":                   "1: the header has 2 names",
+		"a,y\n1,2\n3,\"4\n5,6\n":                "3: extraneous or missing",
+		"a\ty\n1,234\t2\n":                      "thousands separator",
+		"a\tb\ty\n1\t\t2\t3\n4\t\t5\n6\t7\t8\n": "3: a cell is empty, but line 2 doubles its tabs",
+		"a;y\n12.000;2\n":                       "thousands separator",
+		"a;y\n1.234;2,5\n":                      "one decimal mark",
+		"a,y\n\"1,234.5\",2\n":                  "not a plain number",
+		"id,400,410\nx,1.5,2\n":                 "none of its names may be a number",
+		"PK\x03\x04 and then a mystery":         "workbook",
 	} {
-		if _, err := parse(text, forModel("")); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse(text, Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
 }
 
 func TestPoints(t *testing.T) {
-	set, err := parse("a,kind,b\n1,\"x,\ny\",NA\n,z,\n?,z; w,4\n5,z,6\n", forPoints)
+	set, err := parse("a,kind,b\n1,\"x,\ny\",NA\n,z,\n?,z; w,4\n5,z,6\n", Selection{}.forPoints())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,8 +105,48 @@ func TestPoints(t *testing.T) {
 		t.Errorf("notes: %q", set.Notes)
 	}
 	for _, text := range []string{"a,b\n1,2\n3,oops\n", "a,b\n1,12 kg\n2,13 kg\n", "x\n1,5\n2,5\n"} {
-		if set, err := parse(text, forPoints); err == nil {
+		if set, err := parse(text, Selection{}.forPoints()); err == nil {
 			t.Errorf("%q was read as %+v", text, set.A)
+		}
+	}
+}
+
+func TestTabsThatMeanEmptyCells(t *testing.T) {
+	nan := math.NaN()
+	for text, want := range map[string][]float64{
+		"a\tb\tc\n1\t\t3\n\t5\t6\n7\t8\t\n": {1, nan, 3, nan, 5, 6, 7, 8, nan},
+		"1\t\t3\n\t5\t6\n7\t8\t\n":          {1, nan, 3, nan, 5, 6, 7, 8, nan},
+		"a\tb\tc\n1\t\t3\t\n4\t5\t6\n":      {1, nan, 3, 4, 5, 6},
+		"\ta\tb\n0\t\t3\n1\t4\t\n2\t5\t6\n": {nan, 3, 4, nan, 5, 6},
+	} {
+		if set, err := parse(text, Selection{}.forPoints()); err != nil || !cmp.Equal(set.A.Dense, want, cmpopts.EquateNaNs()) {
+			t.Errorf("%q: got %+v, %v", text, set, err)
+		}
+	}
+}
+
+func TestOmittedRows(t *testing.T) {
+	for text, want := range map[string][]int{
+		"a,b\n,\nNA,NA\n1,2\n\n,\n3,\n?,?\n,\n": {0, 1, 3, 5, 6},
+		"a\n\"\"\n1\n\n2\nNA\n3\n\n":            {0, 2, 4},
+		"a,b\n1,2\nNA,4\n,\n,\n":                nil,
+		"a,b\n1,2\n,4\n,\n":                     {2},
+		"a\n\n1\n2\n":                           nil,
+	} {
+		if set, err := parse(text, Selection{}.forPoints()); err != nil || !cmp.Equal(set.Omitted, want) {
+			t.Errorf("%q: got %+v, %v", text, set, err)
+		}
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	wide := strings.Repeat("w", 2000)
+	for _, text := range []string{
+		"u,Gr\xf6\xdfe \x80\n1,s\xed\n2,no\n", wide + " Gr\xf6\xdfe_\x80\n1 s\xed\n2 no\n", wide + ",Größe €\n1,sí\n−2,no\n",
+	} {
+		set, err := parse(text, Selection{}.forModel("Größe €", true))
+		if err != nil || !cmp.Equal(set.Classes, []string{"no", "sí"}) {
+			t.Errorf("%.40q: got %+v, %v", text, set, err)
 		}
 	}
 }

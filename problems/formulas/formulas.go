@@ -10,6 +10,7 @@ import (
 
 	"github.com/optbench/optbench/problems/data"
 	"github.com/optbench/optbench/problems/formulas/compiled"
+	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/problem"
 )
@@ -35,6 +36,9 @@ func Compiled(s *problem.Spec) bool {
 	return ok
 }
 
+// leastVectors counts the start and the line-search driver's own.
+const leastVectors = 6
+
 // Open makes an instance of s. A size of 0 and an empty dataPath ask for the spec's own.
 func Open(s *problem.Spec, size int, dataPath string) (*Instance, error) {
 	in := &Instance{Hash: s.Hash}
@@ -42,7 +46,13 @@ func Open(s *problem.Spec, size int, dataPath string) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	bound, err := s.Bind(cmp.Or(size, s.Size.Default), work.Rows, work.Tables)
+	n := cmp.Or(size, s.Size.Default)
+	if s.Size.Check(n) == nil {
+		if err := memory.Need(fmt.Sprintf("even the leanest solver of %s with %d unknowns", s.Name, n), 8*leastVectors*float64(n)); err != nil {
+			return nil, err
+		}
+	}
+	bound, err := s.Bind(n, work.Rows, work.Tables)
 	if err != nil {
 		return nil, err
 	}
@@ -72,11 +82,14 @@ func (in *Instance) readTables(s *problem.Spec, path string) (*compiled.Work, er
 	case !s.HasData:
 		return nil, fmt.Errorf("the problem %s uses no data file", s.Name)
 	case path == "":
-		return nil, fmt.Errorf(`the problem %s needs a data file: give --data, or "data" in its spec`, s.Name)
+		return nil, s.LacksData()
 	}
 	set, err := data.ReadColumns(path, headers)
 	if err != nil {
 		return nil, s.Blame(err)
+	}
+	if err := memory.Need("the table "+path, 8*float64(len(set.A.Dense))); err != nil {
+		return nil, err
 	}
 	for k, i := range columns {
 		work.Tables[i] = set.Column(k)

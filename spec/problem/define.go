@@ -61,6 +61,8 @@ func (r *reader) addTable(t Table, pos formula.Pos) {
 func (r *reader) claim(name string, pos formula.Pos) {
 	if !formula.IsName(name) || strings.HasPrefix(name, "_") {
 		r.failf(pos, "%q is not a name: start with a letter, and use letters, digits and _", name)
+	} else if early := r.guessed[name]; early != nil && r.taken(name) {
+		r.root.Fail(early.WithCure("define it before it is used"))
 	} else if r.taken(name) {
 		r.failf(pos, "the name %s is already in use", name)
 	}

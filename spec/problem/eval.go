@@ -39,7 +39,12 @@ func (s *Spec) Bind(n, rows int, tables [][]float64) (*Bound, error) {
 		return nil, err
 	}
 	_, jIsValue := b.scalars["j"]
+	counted := !jIsValue && slices.ContainsFunc(s.start, func(e *formula.Expr) bool { return formula.Mentions(e, "j") })
 	for i := range b.Start {
+		if !counted && i >= len(s.start) {
+			b.Start[i] = b.Start[i-len(s.start)]
+			continue
+		}
 		if !jIsValue {
 			b.scalars["j"] = float64(i + 1)
 		}

@@ -36,6 +36,11 @@ func (r *reader) readObjective(form *yamlfile.Node) {
 	}
 	for _, name := range r.Unknowns {
 		if !used[name] {
+			for _, t := range r.Tables {
+				if misspelt := r.guessed[t.Name]; misspelt != nil && formula.DidYouMean(t.Name, []string{name}) != "" {
+					r.root.Fail(misspelt)
+				}
+			}
 			r.root.Get("unknowns").Failf("no formula uses the unknown %s", name)
 		}
 	}

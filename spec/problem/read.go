@@ -29,6 +29,10 @@ type reader struct {
 	arrays    map[string]string        // the loaded name of each array
 	varying   map[string]bool          // loaded names that depend on the unknowns
 	counters  map[string]bool          // the variables of the enclosing sums
+	// declared says that the spec's keys speak of data, and rowwise that a new name with no index may be a column.
+	declared, rowwise bool
+	// guessed holds, for each name that is taken for a column without a declaration, the fault if it is none.
+	guessed map[string]*formula.Error
 }
 
 func read(root *yamlfile.Node) (*Spec, error) {
@@ -36,7 +40,7 @@ func read(root *yamlfile.Node) (*Spec, error) {
 	r := &reader{
 		Spec: &Spec{Doc: root.Get("doc").Text(), Source: root.Get("source").Text(), minima: map[int][]*formula.Expr{}},
 		root: root, functions: formula.Functions{}, meanings: constants(),
-		arrays: map[string]string{}, varying: map[string]bool{X: true}, counters: map[string]bool{},
+		arrays: map[string]string{}, varying: map[string]bool{X: true}, counters: map[string]bool{}, guessed: map[string]*formula.Error{},
 	}
 	r.readName()
 	form := r.form()
@@ -135,7 +139,8 @@ func (r *reader) readSize(size *yamlfile.Node) {
 
 func (r *reader) readData(form *yamlfile.Node) {
 	data, columns := r.root.Get("data"), r.root.Get("columns")
-	if r.HasData = form.Key == "model" || data.Given() || columns.Given(); !r.HasData {
+	r.HasData = form.Key == "model" || data.Given() || columns.Given()
+	if r.declared, r.rowwise = r.HasData, r.HasData || form.Key == "residuals"; !r.HasData {
 		return
 	}
 	if r.Data = data.Text(); r.Data != "" && !filepath.IsAbs(r.Data) {
@@ -190,6 +195,7 @@ func (r *reader) readMinima() {
 
 // constant reads a formula that depends on neither the unknowns nor a row.
 func (r *reader) constant(n *yamlfile.Node) *formula.Expr {
+	r.rowwise = r.declared
 	e := r.scalar(r.expr(n))
 	if r.varies(e) || formula.Mentions(e, row) {
 		n.Failf("%s cannot depend on the unknowns, or on a column with no index", n.Key)

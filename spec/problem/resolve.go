@@ -1,6 +1,8 @@
 package problem
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -122,26 +124,49 @@ func (r *reader) name(e *formula.Expr) *formula.Expr {
 		meaning.Pos = e.Pos
 		return meaning
 	}
+	if e.Name == "rows" && !r.taken(e.Name) {
+		r.guess(e)
+		r.meanings[e.Name] = formula.Ident(Rows)
+		return r.name(e)
+	}
 	if r.array(e); !r.isColumn(e.Name) {
 		r.root.Fail(formula.Errorf(e.Pos, "%s needs an index", e.Name).WithCure("write " + e.Name + "[1], or " + e.Name + "[i] within sum(i = 1..n, ...)"))
 	}
 	return &formula.Expr{Op: formula.Index, Name: e.Name, Args: []*formula.Expr{formula.Ident(row)}, Pos: e.Pos}
 }
 
-// array returns the loaded name of the array that e names. Where there is
-// data and no list of columns, any new name is a column.
+// array returns the loaded name of the array that e names. Without a list of
+// columns, any new name is a column where one could stand.
 func (r *reader) array(e *formula.Expr) string {
 	switch _, known := r.arrays[e.Name]; {
 	case known:
 	case r.taken(e.Name) || r.counters[e.Name]:
 		r.failf(e.Pos, "%s is not a list, a column or the vector x", e.Name)
-	case r.HasData && !r.root.Get("columns").Given():
+	case !r.root.Get("columns").Given() && (r.rowwise || e.Op == formula.Index):
+		r.guess(e)
 		r.addTable(Table{Name: e.Name, Header: e.Name}, e.Pos)
 	default:
-		known := slices.Concat(slices.Collect(maps.Keys(r.meanings)), slices.Collect(maps.Keys(r.arrays)))
-		r.root.Fail(formula.Errorf(e.Pos, "unknown name %s", e.Name).WithCure(formula.DidYouMean(e.Name, known)))
+		cure := ""
+		if !r.declared {
+			cure = fmt.Sprintf("if it is a column of data, write %s[i] within sum(i = 1..rows, ...)", e.Name)
+		}
+		r.root.Fail(r.unknown(e, cure))
 	}
 	return r.arrays[e.Name]
+}
+
+// guess takes a new name as a sign that the problem has data, which --data may yet give.
+func (r *reader) guess(e *formula.Expr) {
+	if r.HasData = true; !r.declared {
+		r.guessed[e.Name] = r.unknown(e, `if it comes from a table, give --data, or "data" in the spec`)
+		r.undeclared = cmp.Or(r.undeclared, r.guessed[e.Name])
+	}
+}
+
+// unknown blames a name, with the nearest that is known, or else with the given cure.
+func (r *reader) unknown(e *formula.Expr, cure string) *formula.Error {
+	known := slices.Concat(slices.Collect(maps.Keys(r.meanings)), slices.Collect(maps.Keys(r.arrays)))
+	return formula.Errorf(e.Pos, "unknown name %s", e.Name).WithCure(cmp.Or(formula.DidYouMean(e.Name, known), cure))
 }
 
 func (r *reader) index(e *formula.Expr) *formula.Expr {

@@ -47,6 +47,9 @@ type Spec struct {
 	// Pos is where the file states the objective.
 	Pos formula.Pos
 
+	// undeclared is the first name that was taken for a column though the spec says nothing of data.
+	undeclared *formula.Error
+
 	start  []*formula.Expr
 	minima map[int][]*formula.Expr // by size; those under 0 hold at any size
 }
@@ -56,6 +59,14 @@ type Table struct {
 	Name, Header string
 	Values       []float64
 	pos          formula.Pos
+}
+
+// LacksData is the error for a problem that has data, when no file is given.
+func (s *Spec) LacksData() error {
+	if s.undeclared != nil {
+		return s.undeclared
+	}
+	return fmt.Errorf(`the problem %s needs a data file: give --data, or "data" in its spec`, s.Name)
 }
 
 // Blame adds to an error from reading the data the place that asks for the column it names, if any.

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/problems/data"
+)
+
+// layout relates a solver's coordinates to the file's columns, of which a
+// sparse file may use only a few. Any coordinates past the columns come last in both.
+type layout struct{ *problems.Instance }
+
+// index returns the number that the file gives to the solver's column i.
+func (l layout) index(i int) int {
+	if l.Indices != nil {
+		i = int(l.Indices[i])
+	}
+	return i + l.FirstIndex
+}
+
+// empty counts the columns that a linear model's solver does without.
+func (l layout) empty() int {
+	if l.Model == nil {
+		return 0
+	}
+	return l.Width - len(l.Indices)
+}
+
+// spreads reports whether --json writes a 0 for each of the empty columns.
+func (l layout) spreads() bool {
+	return l.empty() > 0 && l.Width <= max(data.FreeColumns, len(l.Model.A.Index))+1
+}
+
+// listed returns the file's indices of the columns in --json's x, unless that has them all.
+func (l layout) listed() (indices []int) {
+	for i := 0; i < len(l.Indices) && !l.spreads(); i++ {
+		indices = append(indices, l.index(i))
+	}
+	return indices
+}
+
+// spread yields x as --json writes it.
+func (l layout) spread(x []float64) iter.Seq[float64] {
+	if !l.spreads() {
+		return slices.Values(x)
+	}
+	return func(yield func(float64) bool) {
+		for place, k := 0, 0; place < len(x)+l.empty(); place++ {
+			v := 0.0
+			if l.holds(place, k) {
+				v, k = x[k], k+1
+			}
+			if !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// holds reports whether a place among all the file's coordinates is the solver's
+// coordinate k, given that k of them have come before it.
+func (l layout) holds(place, k int) bool {
+	return place >= l.Width || k < len(l.Indices) && int(l.Indices[k]) == place
+}

@@ -1,0 +1,34 @@
+package memory
+
+import (
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/prometheus/procfs"
+)
+
+// limits lists those that can be read, given the bytes that Go has mapped.
+func limits(mapped float64) (all []limit) {
+	if group, err := memlimit.FromCgroup(); err == nil {
+		all = append(all, limit{"the cgroup's limit", float64(group)})
+	}
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return all
+	}
+	self, err := proc.Self()
+	if err != nil {
+		return all
+	}
+	status, err := self.NewStatus()
+	if err != nil {
+		return all
+	}
+	if machine, err := proc.Meminfo(); err == nil && machine.MemAvailableBytes != nil {
+		all = append(all, limit{"the machine's available memory", float64(*machine.MemAvailableBytes + status.RssAnon)})
+	}
+	if own, err := self.Limits(); err == nil {
+		all = append(all,
+			limit{"the limit on data (ulimit -d)", float64(own.DataSize) - float64(status.VmData) + mapped},
+			limit{"the limit on address space (ulimit -v)", float64(own.AddressSpace) - float64(status.VmSize) + mapped})
+	}
+	return all
+}

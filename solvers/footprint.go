@@ -1,0 +1,80 @@
+package solvers
+
+import "reflect"
+
+// Footprint estimates the memory of a solve.
+type Footprint struct {
+	// Bytes is what the solver allocates, and Unknowns the length of its x.
+	Bytes    float64
+	Unknowns int
+}
+
+// The drivers' own vectors. Only a problem with no certificate pays for the convergence test.
+const (
+	descentVectors   = 7
+	testVectors      = 6
+	narrowingVectors = 4
+	rowsVectors      = 12
+)
+
+// Footprint estimates what a solver with the given parameters needs for p,
+// without allocating it. Of a solver that is written by hand, it knows only
+// the Traits, unless that has a method Footprint(p, threads).
+func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, threads int) (Footprint, error) {
+	solver, err := a.New(set)
+	if err != nil {
+		return Footprint{}, err
+	}
+	n := float64(len(start))
+	bytes := 8 * a.Matrices * n * n
+	switch s := solver.(type) {
+	case interface{ Footprint(*Problem, int) Footprint }:
+		return s.Footprint(p, threads), nil
+	case *descent:
+		each := bytesPerUnknown(s.method) + 8*descentVectors
+		if p.Certify == nil {
+			each += 8 * testVectors
+		}
+		if !a.Hessian && narrows(p, start) {
+			bytes, n = bytes+8*narrowingVectors*n, float64(len(p.Live))
+		}
+		bytes += each * n
+	case *epochs:
+		bytes += (bytesPerUnknown(s.eager.method) + 8*rowsVectors) * n
+		if p.Rows != nil { // the order, a log of steps and short indices
+			bytes += 48*float64(p.Rows.A.Rows) + 2*float64(len(p.Rows.A.Index))
+		}
+	}
+	return Footprint{bytes, len(start)}, nil
+}
+
+// bytesPerUnknown finds how a method's vectors grow with n. Its storage is
+// a + b·n + c·n², so three small sizes give b, whatever the spec and its parameters.
+func bytesPerUnknown(method interface{ Allocate(n int) }) float64 {
+	const step = 64
+	var sizes [3]float64
+	for k := range sizes {
+		method.Allocate((k + 1) * step)
+		sizes[k] = sliceBytes(reflect.ValueOf(method))
+	}
+	return max(float64(8*sizes[1])-float64(5*sizes[0])-float64(3*sizes[2]), 0) / (2 * step)
+}
+
+// sliceBytes adds up the slices that v holds.
+func sliceBytes(v reflect.Value) (bytes float64) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		return sliceBytes(v.Elem())
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			bytes += sliceBytes(field)
+		}
+	case reflect.Slice:
+		element := v.Type().Elem()
+		bytes = float64(v.Cap() * int(element.Size()))
+		for i := 0; element.Kind() == reflect.Slice && i < v.Len(); i++ {
+			bytes += sliceBytes(v.Index(i))
+		}
+	}
+	return bytes
+}

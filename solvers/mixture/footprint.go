@@ -1,0 +1,34 @@
+package mixture
+
+import (
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+)
+
+// Footprint estimates the memory of a solve of p, and of Describe.
+func (s *Solver) Footprint(p *solvers.Problem, threads int) solvers.Footprint {
+	a, k := p.Mixture.Data, min(p.Mixture.Components, p.Mixture.Data.Rows)
+	form, sparse, cells := s.family.Complete, s.family.Sparse, a.Rows*a.Cols
+	if s.family.Missing != nil && slices.ContainsFunc(a.Dense, math.IsNaN) {
+		form, sparse = s.family.Missing, false
+	}
+	// The rows are laid out anew, and first converted if the family stores them otherwise.
+	copies := 1
+	switch {
+	case sparse && a.Sparse():
+		cells, copies = len(a.Index), 0
+	case sparse != a.Sparse():
+		copies = 2
+	}
+	unknowns := k
+	for _, f := range s.family.Fields {
+		unknowns += k * f.Len(a.Cols)
+	}
+	// The solver keeps three points, and Describe makes a fourth.
+	const points, rowVectors, columnVectors = 4, 4, 8
+	values := new(sweeper).plan(form, k, a.Rows, a.Cols, cells, threads) + points*float64(unknowns) +
+		float64(copies)*float64(cells) + rowVectors*float64(a.Rows) + float64(3*k+columnVectors)*float64(a.Cols)
+	return solvers.Footprint{Bytes: 8 * values, Unknowns: unknowns}
+}
