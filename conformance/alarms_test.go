@@ -51,6 +51,7 @@ func TestNoFalseAlarms(t *testing.T) {
 		runs = 1000
 	}
 	var total Result
+	var doubted uint64
 	for seed := range runs {
 		a := algorithms[seed%uint64(len(algorithms))]
 		if specs[a.Name] == nil {
@@ -73,11 +74,15 @@ func TestNoFalseAlarms(t *testing.T) {
 				t.Errorf("seed %d, %s:\n%s", seed, course.Name, report)
 			}
 		}
+		if traced.Verdict() == Undecided {
+			doubted++
+			t.Logf("seed %d, %s on %s: %s", seed, a.Name, course.Name, traced.Doubts())
+		}
 		tally := traced.result(Steps, iterates)
 		total.Passed, total.Undecided = total.Passed+tally.Passed, total.Undecided+tally.Undecided
 	}
-	t.Logf("steps in %d traces: %s", runs, total.tally())
-	if total.Passed < total.Undecided {
+	t.Logf("steps in %d traces, of which %d are undecided: %s", runs, doubted, total.tally())
+	if total.Passed < total.Undecided || doubted > runs/20+2 {
 		t.Error("the tolerances decide too little for this test to mean anything")
 	}
 }
@@ -87,5 +92,20 @@ func TestRepeatedTrialPointsRaiseNoAlarm(t *testing.T) {
 	s := load(t, "owlqn")
 	if found, err := firstFault(t.Context(), Subject{Spec: s, Formulas: s}, 2, Steps); found != "" || err != nil {
 		t.Error(found, err)
+	}
+}
+
+// Undecided is an alarm here: a right spec must pass whichever problems are drawn.
+func TestEverySeedPasses(t *testing.T) {
+	if !slow() {
+		t.Skip("set OPTBENCH_SLOW to check every spec under more seeds")
+	}
+	for _, name := range spec.SolverNames() {
+		s := load(t, name)
+		for seed := range uint64(4) {
+			if report, err := Check(t.Context(), Subject{Spec: s, Formulas: s}, Options{Seed: seed + 1}); err != nil || report.Verdict() != Pass {
+				t.Errorf("seed %d: %v, %v", seed+1, report, err)
+			}
+		}
 	}
 }

@@ -162,9 +162,9 @@ func (e *exam) invalid() {
 		}
 		solver, _ := e.solver(e.values)
 		if a := audit(e.ctx, solver, request.problem, solvers.Settings{Tol: request.tol, MaxIter: 3}, nil); a.err == nil || a.calls > 0 {
-			e.result.fail(Failure{Message: request.what + " was not refused with an error before any work"})
+			e.result().fail(Failure{Message: request.what + " was not refused with an error before any work"})
 		} else {
-			e.result.Passed++
+			e.result().Passed++
 		}
 	}
 }

@@ -25,15 +25,14 @@ var (
 	curvature = formula.MustParse("abs(_slope_new) <= c2*abs(_slope)")
 )
 
-func (f *shadowing) tests() []condition {
-	search := f.statement("direction", "_search").Pos
-	switch accept := f.statement("accept", "_accepted"); f.search() {
-	case solvers.StrongWolfe:
-		return []condition{{"Wolfe's condition of decrease", decrease, search}, {"Wolfe's condition of curvature", curvature, search}}
-	case solvers.Backtracking:
-		return []condition{{"the acceptance test", accept.Value, accept.Pos}}
+func (f *shadowing) tests() (all []condition) {
+	if search := f.statement("direction", "_search").Pos; f.search() == solvers.StrongWolfe {
+		all = []condition{{"Wolfe's condition of decrease", decrease, search}, {"Wolfe's condition of curvature", curvature, search}}
 	}
-	return nil
+	if accept := f.statement("accept", "_accepted"); f.search() == solvers.Backtracking || f.spec.Accepts {
+		all = append(all, condition{"the acceptance test", accept.Value, accept.Pos})
+	}
+	return all
 }
 
 // judgeAcceptance tests the point that the machines have arrived at. Unless its
@@ -52,16 +51,33 @@ func (f *shadowing) judgeAcceptance(trusted bool) {
 	}
 }
 
-func (f *shadowing) judgeProperties(properties []spec.Property, trusted bool) {
-	for _, p := range properties {
-		if !trusted {
+// judgeProperties tests the claims about the direction, or else the others.
+func (f *shadowing) judgeProperties(beforeStep, trusted bool) {
+	for _, p := range f.spec.Properties {
+		switch {
+		case p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
+		case !trusted:
 			f.tally(Properties, p.Name, undecided)
-		} else if v := f.machines.Judge(p.Claim); v.MayHold {
-			f.tally(Properties, p.Name, confirmed)
-		} else {
-			f.report.result(Properties, p.Name).fail(f.locate(broken("the claim is false", p.Claim, p.Claim.Pos, v)))
+		default:
+			v := f.machines.Judge(p.Claim)
+			if o := weighClaim(v, false); o != refuted {
+				f.tally(Properties, p.Name, o)
+			} else {
+				f.report.result(Properties, p.Name).fail(f.locate(falseClaim("the claim is false", p, v)))
+			}
 		}
 	}
+}
+
+func falseClaim(message string, p spec.Property, v interp.Verdict) Failure {
+	failure := broken(message, p.Claim, p.Claim.Pos, v)
+	if failure.Formula = cite(p, p.Brief.Pos); p.Where != nil && v.False != nil {
+		failure.Want = p.Brief.String()
+	}
+	if p.Inherited {
+		failure.Advice = fmt.Sprintf("the claim is inherited; a variant that departs from it on purpose can restate it, or write properties: {%s: null}", p.Name)
+	}
+	return failure
 }
 
 func broken(message string, claim *formula.Expr, pos formula.Pos, v interp.Verdict) Failure {
@@ -84,12 +100,17 @@ func (f *shadowing) misstep(message string, m match) Failure {
 	if m.alphas != nil && !math.IsNaN(m.alphas[0]) {
 		failure.Want += ", at alpha = " + number(m.alphas[0])
 	}
+	failure.Formula, failure.Inputs = f.blame()
+	return failure
+}
+
+// blame cites the statement that gives the trial point, and those that feed it.
+func (f *shadowing) blame() (*Formula, []Formula) {
 	s := f.statement("trial", "x_new")
 	if s.Implicit {
 		s = f.statement("direction", "d")
 	}
-	failure.Formula, failure.Inputs = cite(s, s.Pos), f.inputs(s)
-	return failure
+	return cite(s, s.Pos), f.inputs(s)
 }
 
 // inputs lists the assignments that feed s, in the order in which they ran.

@@ -55,7 +55,27 @@ func Check(ctx context.Context, subject Subject, options Options) (*Report, erro
 	if c.report.misstepped() && !c.Quick {
 		c.explain(ctx)
 	}
+	c.qualify()
 	return c.report, nil
+}
+
+// qualify says what a pass of this subject leaves open.
+func (c *checking) qualify() {
+	itself := c.Formulas != nil && c.Formulas.Hash == c.Spec.Hash
+	if c.Formulas != nil && !itself {
+		for _, note := range c.Formulas.Notes {
+			c.report.remark("%s: %s", c.Formulas.Name, note)
+		}
+	}
+	if c.report.Verdict() != Pass {
+		return
+	}
+	if c.Build == nil {
+		c.report.remark("nothing was compiled, so no kernel was checked")
+	}
+	if itself {
+		c.report.remark("this shows the spec's consistency with itself, and not that it is the paper's method")
+	}
 }
 
 // TestSolver holds a hand-written solver to a shipped spec or a spec file, with

@@ -21,6 +21,15 @@ func load(t testing.TB, name string) *spec.Solver {
 	return s
 }
 
+func parse(t testing.TB, text string) *spec.Solver {
+	t.Helper()
+	s, err := spec.ParseSolver("mine.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
 func lineSearchAlgorithms() (found []*solvers.Algorithm) {
 	for _, a := range builtin.Algorithms {
 		if a.Driver == solvers.LineSearchDriver {

@@ -114,6 +114,7 @@ func (c *checking) own(values solvers.Values) (solvers.Values, error) {
 }
 
 func (c *checking) run(ctx context.Context) error {
+	c.report.callFor(c.Spec, c.layers)
 	if c.Build != nil && c.Formulas != nil && !c.Quick && c.wants(Kernels) {
 		if count, err := kernels.Check(c.Formulas.Name + ".yaml"); count > 0 {
 			c.report.result(Kernels, sameBits).note(count, err)
@@ -122,6 +123,6 @@ func (c *checking) run(ctx context.Context) error {
 	if err := errors.Join(c.driver.check(ctx, c), ctx.Err()); err != nil {
 		return err
 	}
-	c.report.sort()
+	c.report.conclude(c.Spec)
 	return nil
 }

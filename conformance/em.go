@@ -28,7 +28,7 @@ func checkEM(ctx context.Context, c *checking) error {
 	e := emCheck{checking: c, ctx: ctx, admits: interp.NewMachine(c.Spec, c.values).Admits}
 	i := slices.IndexFunc(emKinds, func(kind emKind) bool { return kind.draw(0, 100, 4, 4).admitted(e.admits) })
 	if i < 0 {
-		c.report.Doubt = "no test data lies in the spec's support; check a trace instead"
+		c.report.remark("no test data lies in the spec's support; check a trace instead")
 		return nil
 	}
 	e.kind = emKinds[i]
@@ -36,9 +36,6 @@ func checkEM(ctx context.Context, c *checking) error {
 	e.steps()
 	e.declarations()
 	e.problems()
-	if c.wants(Steps) {
-		c.report.weighEvidence()
-	}
 	return nil
 }
 

@@ -126,10 +126,10 @@ func (f *emFollower) follow(rec *trace.Record) {
 		if !f.properties || from == nil {
 			break
 		}
-		if failure := f.claim(p, from, to); failure != nil {
-			fail(f.result(Properties, p.Name), *failure)
+		if o, failure := f.claim(p, from, to); o == refuted {
+			fail(f.result(Properties, p.Name), failure)
 		} else {
-			f.result(Properties, p.Name).Passed++
+			f.result(Properties, p.Name).count(o, 1)
 		}
 	}
 }
@@ -145,18 +145,20 @@ func emStandsClear(from, to, tol []float64) (moved bool) {
 }
 
 // claim tests a property for every component, and allows for the rounding of f only if it must.
-func (f *emFollower) claim(p spec.Property, from, to *emPoint) *Failure {
+func (f *emFollower) claim(p spec.Property, from, to *emPoint) (outcome, Failure) {
 	plain := func(p *emPoint) func(int) float64 { return func(int) float64 { return p.value(0) } }
+	least := confirmed
 	for k := range len(to.x) / f.size {
-		if f.judge(p, to.x, k, plain(from), plain(to)).MayHold {
+		if f.judge(p, to.x, k, plain(from), plain(to)).Holds {
 			continue
 		}
-		if v := f.judge(p, to.x, k, from.value, to.value); !v.MayHold {
-			failure := broken(fmt.Sprintf("the claim is false for component %d", k+1), p.Claim, p.Claim.Pos, v)
-			return &failure
+		v := f.judge(p, to.x, k, from.value, to.value)
+		if !v.MayHold {
+			return refuted, falseClaim(fmt.Sprintf("the claim is false for component %d", k+1), p, v)
 		}
+		least = min(least, weighClaim(v, false))
 	}
-	return nil
+	return least, Failure{}
 }
 
 // misstep describes a step whose element i is wrong.

@@ -2,7 +2,10 @@ package conformance
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
@@ -11,9 +14,8 @@ import (
 	"github.com/optbench/optbench/spec/interp"
 )
 
-// The results of the steps layer.
+// The results of the steps layer that only a line search has.
 const (
-	iterates   = "iterates"
 	acceptance = "acceptance"
 	trials     = "trial points"
 )
@@ -28,10 +30,16 @@ type shadowing struct {
 	// evaluation since the one before.
 	problem  string
 	recorded bool
+	// varied marks a run under other settings than those asked about.
+	varied bool
 
 	machines interp.Ensemble
 	methods  []*interp.Method
 	l1       []float64
+	// firstGradient is the size of the gradient at the start.
+	firstGradient float64
+	// initial holds the values with which the state last started.
+	initial map[string]interp.Value
 	// at is the iterate that the step starts from, and to the one that it reaches.
 	at, to *trace.Record
 	// step counts all steps, and k those since the state was at its start.
@@ -40,10 +48,14 @@ type shadowing struct {
 	unsure bool
 	// lost is set by a wrong step, after which the solver's state is unknown.
 	lost bool
+	// stateShown is set once a step has depended on the state, or none can.
+	// trying is set in the run that finds out whether one can.
+	stateShown, trying bool
 }
 
 func newShadowing(s *spec.Solver, values solvers.Values, report *Report) *shadowing {
 	f := &shadowing{spec: s, values: values, report: report, machines: interp.NewEnsemble(s, values)}
+	report.watchCaps(f.machines)
 	for _, m := range f.machines {
 		f.methods = append(f.methods, m.Method())
 	}
@@ -59,6 +71,7 @@ func (f *shadowing) follow(rec *trace.Record) (err error) {
 	case f.at == nil:
 		f.at = rec
 		if f.l1, err = weights(rec); err == nil {
+			f.firstGradient = floats.Norm(rec.G, 2) + floats.Norm(f.l1, 2)
 			f.start()
 		}
 		return err
@@ -79,6 +92,7 @@ func (f *shadowing) judgeStep() {
 		if calls = f.judgeFailedSearch(calls); f.lost {
 			return
 		}
+		f.report.restarts++
 		f.start()
 	}
 	calls = f.direct(calls)
@@ -91,7 +105,7 @@ func (f *shadowing) judgeStep() {
 	}
 	found, free := f.fit(f.to.Point, alphas)
 	outcome := f.weigh(found)
-	if outcome == confirmed && !f.recorded && (f.to.Restarted || len(f.at.X) == 1 && f.search() != solvers.NoSearch) {
+	if outcome == confirmed && !f.recorded && (f.to.Restarted || len(f.at.X) == 1 && !f.lengthFits(alphas, found)) {
 		// Any method can restart, and on a line any direction fits.
 		outcome = undecided
 	}
@@ -101,12 +115,14 @@ func (f *shadowing) judgeStep() {
 		return
 	}
 	f.tally(Steps, iterates, outcome)
+	f.tallyState(outcome, alphas, found)
 	trusted := found.fits() && found.resolved()
 	f.arrive(f.to.Point, found.alphas)
 	f.judgeAcceptance(trusted && !free)
 	f.unsure = f.unsure && outcome != confirmed
+	f.judgeProperties(true, trusted && !f.unsure)
 	f.each(func(_ int, m *interp.Method) { m.Run("update") })
-	f.judgeProperties(f.spec.Properties, trusted && !f.unsure)
+	f.judgeProperties(false, trusted && !f.unsure)
 }
 
 // each runs statements on every machine.
@@ -126,6 +142,7 @@ func (f *shadowing) start() {
 		m.Allocate(len(f.at.X))
 		m.Start(f.work(nil))
 	}
+	f.initial = maps.Clone(f.machines[0].Vars)
 }
 
 // direct runs the direction, and returns the calls that were not its probes.
@@ -186,11 +203,7 @@ func (f *shadowing) statement(block, name string) (last *formula.Stmt) {
 }
 
 func (f *shadowing) tally(layer Layer, name string, o outcome) {
-	if r := f.report.result(layer, name); o == confirmed {
-		r.Passed++
-	} else {
-		r.Undecided++
-	}
+	f.report.result(layer, name).count(o, 1)
 }
 
 func (f *shadowing) fail(name string, failure Failure) {

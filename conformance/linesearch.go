@@ -14,14 +14,16 @@ import (
 
 func init() {
 	drivers[solvers.LineSearchDriver] = driver{
-		interpret: func(s *spec.Solver, values solvers.Values) (solvers.Solver, error) {
-			return solvers.NewLineSearch(interp.NewMethod(s, values), s.Traits, values)
-		},
-		check: checkLineSearch,
+		interpret: interpretLineSearch,
+		check:     checkLineSearch,
 		follow: func(s *spec.Solver, values solvers.Values, report *Report) follower {
 			return newShadowing(s, values, report).follow
 		},
 	}
+}
+
+func interpretLineSearch(s *spec.Solver, values solvers.Values) (solvers.Solver, error) {
+	return solvers.NewLineSearch(interp.NewMethod(s, values), s.Traits, values)
 }
 
 var errSettled = errors.New("the verdict is settled")
@@ -81,9 +83,6 @@ func (c *checking) checkSteps(ctx context.Context) {
 			}
 		}
 	}
-	if c.wants(Steps) {
-		c.report.weighEvidence()
-	}
 }
 
 // shadow runs the solver with its convergence test off, and judges every point that it evaluates.
@@ -103,7 +102,7 @@ func (c *checking) shadow(ctx context.Context, s setting, course testbed.Case, s
 		}
 	}
 	f := newShadowing(c.Spec, s.values, c.report)
-	f.problem, f.recorded = course.Name+s.suffix(), true
+	f.problem, f.recorded, f.varied = course.Name+s.suffix(), true, s.change != ""
 	var recorder *trace.Recorder
 	a := audit(ctx, solver, course, solvers.Settings{MaxIter: steps, Seed: 1, Threads: 1}, func(p *solvers.Problem, s *solvers.Settings) {
 		inner := *p
@@ -122,6 +121,8 @@ func (c *checking) shadow(ctx context.Context, s setting, course testbed.Case, s
 		c.report.result(Problems, trueAccount).fail(Failure{Problem: f.problem, Message: err.Error()})
 	} else if a.Status == solvers.SearchFailed || a.Status == solvers.NonFinite || a.Status == solvers.NoProgress && a.Iterations == 0 {
 		f.finish(recorder.Calls)
+	} else if a.Status == solvers.NoProgress && course.Residual(a.X) > 1e-3*course.Residual(course.Start) {
+		f.judgeStandstill(recorder.Calls)
 	}
 }
 

@@ -11,15 +11,6 @@ import (
 	"github.com/optbench/optbench/spec/interp"
 )
 
-// outcome is the verdict on one point.
-type outcome int
-
-const (
-	undecided outcome = iota
-	confirmed
-	refuted
-)
-
 // Both are tolerances as shares of the step.
 const (
 	// sharp confirms a step: an error of 0.1% would stand well clear of it.
@@ -27,6 +18,13 @@ const (
 	// blunt is as far as the shadows' errors stay linear, and so bound anything.
 	blunt = 1e-2
 )
+
+// nearMiss is the most tolerances by which another grouping of the same sums is taken to differ.
+const nearMiss = 100
+
+// diverged reports whether the gradient has grown so far from its first size that
+// the state mixes magnitudes, and the shadows no longer bound its rounding.
+func diverged(g []float64, first float64) bool { return floats.Norm(g, 2) > 1e6*first }
 
 // match compares a point with the spec's.
 type match struct {
@@ -73,10 +71,12 @@ func (f *shadowing) weigh(m match) outcome {
 	switch {
 	case m.fits() && m.blur <= sharp:
 		return confirmed
-	case !m.fits() && m.resolved() && !f.unsure:
-		return refuted
+	case m.fits() || !m.resolved():
+		return undecided
+	case f.unsure, m.excess <= nearMiss && m.excess*m.blur <= sharp, diverged(f.at.G, f.firstGradient):
+		return misfit
 	}
-	return undecided
+	return refuted
 }
 
 // point returns machine i's trial point at a step length.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,6 +20,14 @@ import (
 type Mutation struct {
 	Spec    string   `json:"spec"`
 	Mutants []Mutant `json:"mutants"`
+	// FalseEntries are the mutants listed as equivalent that do not exist, or do not survive.
+	FalseEntries []FalseEntry `json:"false_entries,omitempty"`
+}
+
+// FalseEntry is an entry in a list of equivalent mutants, and what is wrong with it.
+type FalseEntry struct {
+	Entry Formula `json:"entry"`
+	Fault string  `json:"fault"`
 }
 
 // Mutant is one change to a spec's formulas.
@@ -48,6 +57,11 @@ type MutateOptions struct {
 // Mutate runs each mutant of s in the interpreter, and judges the points that it
 // evaluates against s, which must itself pass.
 func Mutate(ctx context.Context, s *spec.Solver, options MutateOptions) (*Mutation, error) {
+	return mutate(ctx, s, options, true)
+}
+
+// mutate also takes each mutant as the spec, if alone is set.
+func mutate(ctx context.Context, s *spec.Solver, options MutateOptions, alone bool) (*Mutation, error) {
 	arguments, err := mutants.Arguments(s, options.Equivalent)
 	if err != nil {
 		return nil, err
@@ -69,7 +83,7 @@ func Mutate(ctx context.Context, s *spec.Solver, options MutateOptions) (*Mutati
 	for i, m := range all {
 		group.Go(func() (err error) {
 			fate := &mutation.Mutants[i]
-			if *fate, err = judgeMutant(ctx, s, set, m, arguments); err == nil && fate.Equivalent == "" {
+			if *fate, err = judgeMutant(ctx, s, set, m, arguments); err == nil && fate.Equivalent == "" && alone {
 				fate.CaughtAlone, err = firstFault(ctx, Subject{Spec: m.Spec, Formulas: m.Spec, Set: set}, 0, Properties, Problems)
 			}
 			counting.Lock()
@@ -80,7 +94,24 @@ func Mutate(ctx context.Context, s *spec.Solver, options MutateOptions) (*Mutati
 			return err
 		})
 	}
-	return mutation, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	mutation.verify(arguments)
+	return mutation, nil
+}
+
+// verify notes each argument that names no surviving mutant. Two statements may have mutants that print alike.
+func (m *Mutation) verify(arguments []mutants.Argument) {
+	for _, a := range arguments {
+		entry := Formula{Text: a.Mutant, File: a.Pos.Source.Name, Line: a.Pos.Line}
+		switch named := m.those(func(m Mutant) bool { return m.Becomes == a.Mutant }); {
+		case named == nil:
+			m.FalseEntries = append(m.FalseEntries, FalseEntry{entry, "there is no such mutant"})
+		case !slices.ContainsFunc(named, func(m Mutant) bool { return m.Rejection == "" }):
+			m.FalseEntries = append(m.FalseEntries, FalseEntry{entry, "it is rejected: " + named[0].Rejection})
+		}
+	}
 }
 
 // UnsoundError says that a spec cannot be mutated, because it does not pass as it stands.
@@ -92,7 +123,7 @@ func (e *UnsoundError) Error() string { return e.Report.String() }
 const rounds = 16
 
 // judgeMutant runs even a mutant that is said to be equivalent, so that a wrong argument shows.
-func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m mutants.Mutant, arguments map[string]string) (fate Mutant, err error) {
+func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m mutants.Mutant, arguments []mutants.Argument) (fate Mutant, err error) {
 	fate = Mutant{Formula: *cite(m.Was, m.Was.Pos), Becomes: m.String()}
 	fate.Formula.Text = mutants.Heading(m.Was)
 	if m.FoldsAway() {
@@ -100,14 +131,16 @@ func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m muta
 		return fate, nil
 	}
 	for seed := uint64(0); seed < rounds && fate.survived() && err == nil; seed++ {
-		if fate.Rejection, err = firstFault(ctx, Subject{Spec: s, Formulas: m.Spec, Set: set}, seed, Steps); fate.Rejection == "" {
-			fate.Equivalent = arguments[fate.Becomes]
-		}
+		fate.Rejection, err = firstFault(ctx, Subject{Spec: s, Formulas: m.Spec, Set: set}, seed, Steps)
+	}
+	if i := slices.IndexFunc(arguments, func(a mutants.Argument) bool { return a.Mutant == fate.Becomes }); i >= 0 && fate.survived() {
+		fate.Equivalent = arguments[i].Why
 	}
 	return fate, err
 }
 
 // firstFault checks some layers as far as their first failure, and describes it.
+// A spec that is held to itself must also leave no doubt.
 func firstFault(ctx context.Context, subject Subject, seed uint64, layers ...Layer) (string, error) {
 	c, err := newChecking(subject, Options{Seed: seed})
 	if err != nil {
@@ -120,13 +153,19 @@ func firstFault(ctx context.Context, subject Subject, seed uint64, layers ...Lay
 	if r := c.report.FirstFailure(); r != nil {
 		return fmt.Sprintf("%s: %s: %s", r.Layer, r.Name, r.Failure.Summary()), nil
 	}
+	if doubts := c.report.Doubts(); doubts != nil && subject.Spec == subject.Formulas {
+		return doubts[0], nil
+	}
 	return "", nil
 }
 
-// Verdict is Fail if a mutant survived.
+// Verdict is Fail if a mutant survived or an entry is false, and Pass only if some mutant was rejected.
 func (m *Mutation) Verdict() Verdict {
-	if m.those(Mutant.survived) != nil {
+	switch {
+	case m.those(Mutant.survived) != nil || m.FalseEntries != nil:
 		return Fail
+	case m.those(func(m Mutant) bool { return m.Rejection != "" }) == nil:
+		return Undecided
 	}
 	return Pass
 }
@@ -161,6 +200,9 @@ func (m *Mutation) String() string {
 			fmt.Fprintf(&b, "      -> %s\n", strings.TrimSuffix(mutant.Becomes+"  # "+mutant.Equivalent, "  # "))
 		}
 	}
+	for _, f := range m.FalseEntries {
+		fmt.Fprintf(&b, "\n  a false entry, %s\n    %s\n", f.Entry, f.Fault)
+	}
 	list("survived", survivors)
 	list("equivalent", equivalent)
 	list("mistakes in the spec that no property or problem would catch", missed)
@@ -178,6 +220,9 @@ func (m *Mutation) JUnit() junit.Suite {
 			c.Skipped = &junit.Message{Summary: "equivalent: " + mutant.Equivalent}
 		}
 		suite.Cases = append(suite.Cases, c)
+	}
+	for _, f := range m.FalseEntries {
+		suite.Cases = append(suite.Cases, junit.Case{Class: m.Spec + ".equivalent", Name: f.Entry.String(), Failure: &junit.Message{Summary: f.Fault}})
 	}
 	return suite
 }

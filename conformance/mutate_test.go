@@ -1,35 +1,46 @@
 package conformance
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
-	"github.com/optbench/optbench/conformance/internal/mutants"
+	"github.com/optbench/optbench/spec"
 )
 
 func TestNoMutantSurvives(t *testing.T) {
-	for _, a := range lineSearchAlgorithms() {
-		if !slow() && a.Name != "lbfgs" {
-			continue
-		}
-		t.Run(a.Name, func(t *testing.T) {
-			s := load(t, a.Name)
-			arguments, err := mutants.Arguments(s, "")
-			if err != nil {
-				t.Fatal(err)
+	names := []string{"lbfgs", "em-bernoulli"}
+	if slow() {
+		names = spec.SolverNames()
+	}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			m, err := mutate(t.Context(), load(t, name), MutateOptions{}, false)
+			if err != nil || m.Verdict() != Pass {
+				t.Error(m, err)
 			}
-			all, equivalent := mutants.All(s), 0
-			for _, m := range all {
-				fate, err := judgeMutant(t.Context(), s, nil, m, arguments)
-				if err != nil {
-					t.Fatal(err)
-				}
-				if fate.survived() {
-					t.Errorf("%s\n  -> %s", fate.Formula, fate.Becomes)
-				} else if fate.Equivalent != "" {
-					equivalent++
-				}
-			}
-			t.Logf("%d mutants, %d equivalent", len(all), equivalent)
 		})
+	}
+}
+
+func TestFalseEntriesFail(t *testing.T) {
+	s := parse(t, "extends: gd\npin: {rate: 0.1}\nstate: {gain: null, idle: {shape: scalar, start: 0}}\nstep: rate\nupdate: null")
+	for mutants, want := range map[string]string{
+		"idle = 1":           "",
+		"idle = 1, d = g":    "it is rejected",
+		"idle = 1, idle = 7": "no such mutant",
+	} {
+		path := filepath.Join(t.TempDir(), "why.yaml")
+		if err := os.WriteFile(path, []byte("equivalent: [{why: nothing reads it, mutants: ["+mutants+"]}]"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		m, err := mutate(t.Context(), s, MutateOptions{Equivalent: path}, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if (m.FalseEntries == nil) != (want == "") || want != "" && (m.Verdict() != Fail || !strings.Contains(m.FalseEntries[0].Fault, want)) {
+			t.Errorf("with %s, want %q:\n%v", mutants, want, m)
+		}
 	}
 }

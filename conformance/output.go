@@ -3,6 +3,7 @@ package conformance
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/conformance/junit"
@@ -13,25 +14,9 @@ func (r *Report) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s  %s\n", strings.ToUpper(string(r.Verdict())), r.title())
 	for _, layer := range Layers {
-		var total Result
-		var names []string
-		verdict := "ok"
-		for _, result := range r.Results {
-			if result.Layer != layer {
-				continue
-			}
-			total.Passed, total.Undecided = total.Passed+result.Passed, total.Undecided+result.Undecided
-			if result.Failure != nil {
-				verdict, names = "FAIL", append(names, result.Name)
-			}
+		if verdict, text := r.summarise(layer); text != "" {
+			fmt.Fprintf(&b, "  %-10s  %-4s  %s\n", layer, verdict, text)
 		}
-		if names == nil && total == (Result{}) {
-			continue
-		}
-		if names == nil {
-			names = []string{total.tally()}
-		}
-		fmt.Fprintf(&b, "  %-10s  %-4s  %s\n", layer, verdict, strings.Join(names, "; "))
 	}
 	for _, result := range r.Results {
 		if result.Failure != nil {
@@ -41,10 +26,50 @@ func (r *Report) String() string {
 	for _, e := range r.Explanations {
 		fmt.Fprintf(&b, "\n  %s\n", e)
 	}
-	if r.Verdict() == Undecided {
-		fmt.Fprintf(&b, "  %s\n", r.Doubt)
+	for _, doubt := range r.standingDoubts() {
+		fmt.Fprintf(&b, "  %s\n", doubt)
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(&b, "  note: %s\n", note)
 	}
 	return b.String()
+}
+
+// standingDoubts leaves out those of a failure, which may have ended the runs early.
+func (r *Report) standingDoubts() []string {
+	if r.Verdict() != Undecided {
+		return nil
+	}
+	return r.Doubts()
+}
+
+// summarise gives a layer's failures, or else its count. Several checks judge
+// each step, so for steps and properties the counts do not add up.
+func (r *Report) summarise(layer Layer) (verdict, text string) {
+	results := slices.DeleteFunc(slices.Clone(r.Results), func(e *Result) bool { return e.Layer != layer })
+	var failed []string
+	var total Result
+	verdict = "ok"
+	for _, result := range results {
+		total.Passed, total.Undecided = total.Passed+result.Passed, total.Undecided+result.Undecided
+		if result.Failure != nil {
+			failed = append(failed, result.Name)
+		} else if result.doubt() != "" {
+			verdict = "?"
+		}
+	}
+	switch {
+	case failed != nil:
+		return "FAIL", strings.Join(failed, "; ")
+	case total == Result{}:
+		return verdict, ""
+	case layer == Steps:
+		return verdict, results[0].tally()
+	case layer == Properties && len(results) > 1:
+		least := slices.MinFunc(results, func(a, b *Result) int { return a.Passed - b.Passed })
+		return verdict, fmt.Sprintf("%s, for the least tested of %d", least.tally(), len(results))
+	}
+	return verdict, total.tally()
 }
 
 func (r *Report) title() string {
@@ -88,6 +113,9 @@ func (f *Failure) String() string {
 	for _, input := range f.Inputs {
 		lines = append(lines, "from  "+input.String())
 	}
+	if f.Advice != "" {
+		lines = append(lines, f.Advice)
+	}
 	return strings.Join(lines, "\n")
 }
 
@@ -98,22 +126,22 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	type fields Report
 	return json.Marshal(struct {
 		Verdict Verdict `json:"verdict"`
+		Doubt   string  `json:"doubt,omitempty"`
 		*fields
-	}{r.Verdict(), (*fields)(r)})
+	}{r.Verdict(), strings.Join(r.standingDoubts(), "; "), (*fields)(r)})
 }
 
-// JUnit returns one case for each result, and a skipped one for a doubt.
+// JUnit returns one case for each result, which is skipped if it lacks evidence.
 func (r *Report) JUnit() junit.Suite {
 	suite := junit.Suite{Name: r.title()}
 	for _, result := range r.Results {
 		c := junit.Case{Class: r.Solver + "." + string(result.Layer), Name: result.Name}
 		if f := result.Failure; f != nil {
 			c.Failure = &junit.Message{Summary: f.Summary(), Details: strings.Join(append([]string{f.String()}, r.Explanations...), "\n")}
+		} else if doubt := result.doubt(); doubt != "" {
+			c.Skipped = &junit.Message{Summary: doubt}
 		}
 		suite.Cases = append(suite.Cases, c)
-	}
-	if r.Verdict() == Undecided {
-		suite.Cases = append(suite.Cases, junit.Case{Class: r.Solver, Name: "enough evidence", Skipped: &junit.Message{Summary: r.Doubt}})
 	}
 	return suite
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/testbed"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/interp"
 )
 
 const (
@@ -19,8 +20,9 @@ const (
 // exam puts one solver through the problems layer.
 type exam struct {
 	*checking
-	ctx    context.Context
-	result *Result
+	ctx context.Context
+	// part names the result that the present cases count towards.
+	part string
 	// easy is a problem that every method solves quickly.
 	easy testbed.Case
 	// steered is false for a method with a fixed step, which promises neither to
@@ -54,15 +56,17 @@ func (c *checking) checkProblems(ctx context.Context) {
 	}
 	for _, part := range parts {
 		if c.wants(Problems) && ctx.Err() == nil {
-			e.result = c.report.result(Problems, part.name)
+			e.part = part.name
 			part.run()
 		}
 	}
 }
 
+func (e *exam) result() *Result { return e.report.result(Problems, e.part) }
+
 // searches reports whether the spec's first step on a problem has a line search.
 func (c *checking) searches(problem testbed.Case) bool {
-	m := newShadowing(c.Spec, c.values, nil).methods[0]
+	m := interp.NewMethod(c.Spec, c.values)
 	f, g, h := problem.Eval(problem.Start)
 	w := &solvers.Work{X: problem.Start, G: g, Smooth: f, F: f, Oracle: stillOracle(problem.Start, f, g, h)}
 	m.Allocate(len(g))
@@ -95,9 +99,9 @@ func (e *exam) expect(holds bool, problem testbed.Case, a *audited, want string)
 	switch {
 	case a.fault() != nil:
 	case holds:
-		e.result.Passed++
+		e.result().Passed++
 	default:
-		e.result.fail(Failure{Problem: problem.Name, Message: "the solve ended wrongly", Want: want,
+		e.result().fail(Failure{Problem: problem.Name, Message: "the solve ended wrongly", Want: want,
 			Got: fmt.Sprintf("%s after %d iterations, at F = %s with a residual of %.2g", a.Status, a.Iterations, number(a.F), problem.Residual(a.X))})
 	}
 }
@@ -121,12 +125,16 @@ func (e *exam) honest(problem testbed.Case, a *audited) {
 	e.expect(!a.Status.Success() || optimal(problem, a), problem, a, "no success away from the optimum")
 }
 
-func (e *exam) converges(problem testbed.Case) {
-	if a := e.solve(problem, nil); e.steered {
-		e.expect(a.Status == solvers.Converged && optimal(problem, a), problem, a, "converged, at the optimum")
+// converges reports whether the solver does, which it must if it has a search.
+func (e *exam) converges(problem testbed.Case) bool {
+	a := e.solve(problem, nil)
+	solved := a.Status == solvers.Converged && optimal(problem, a)
+	if e.steered {
+		e.expect(solved, problem, a, "converged, at the optimum")
 	} else {
 		e.honest(problem, a)
 	}
+	return solved
 }
 
 func (e *exam) references() {
@@ -147,8 +155,14 @@ func (e *exam) references() {
 		must = append(must, testbed.Bowl(0, 8), testbed.Himmelblau(), testbed.Huber())
 		may = append(may, testbed.Rosenbrock(), testbed.Bowl(1, 4).Stretched(1e6))
 	}
+	solved := 0
 	for _, problem := range must {
-		e.converges(problem)
+		if e.converges(problem) {
+			solved++
+		}
+	}
+	if !e.steered {
+		e.report.remark("with no search it is not required to converge, or to recover from a bad point; it solved %d of %d reference problems", solved, len(must))
 	}
 	// A first-order method may need any number of iterations on these.
 	for _, problem := range may {

@@ -1,10 +1,8 @@
 package conformance
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/spec/formula"
@@ -39,10 +37,15 @@ type Report struct {
 	Solver  string    `json:"solver"`
 	Spec    string    `json:"spec"`
 	Results []*Result `json:"results"`
-	// Doubt says why there is too little evidence for a pass, if there is.
-	Doubt string `json:"doubt,omitempty"`
+	// Notes say what the verdict leaves out, and what the runs met on the way.
+	Notes []string `json:"notes,omitempty"`
 	// Explanations name other settings or specs that the steps do follow.
 	Explanations []string `json:"explanations,omitempty"`
+
+	// restarts counts the steps from a state that the driver had reset, and caps
+	// the times that each while loop was ended by its cap.
+	restarts int
+	caps     map[Formula]int
 }
 
 // Result is the tally of one named check.
@@ -53,6 +56,8 @@ type Result struct {
 	// prove nothing, as when they are lost in rounding.
 	Passed    int `json:"passed"`
 	Undecided int `json:"undecided"`
+	// Misfits counts the undecided cases that lie outside their tolerance.
+	Misfits int `json:"misfits,omitempty"`
 	// Failure is the first case that failed.
 	Failure *Failure `json:"failure,omitempty"`
 }
@@ -69,6 +74,8 @@ type Failure struct {
 	Inputs  []Formula `json:"inputs,omitempty"`
 	Got     string    `json:"got,omitempty"`
 	Want    string    `json:"want,omitempty"`
+	// Advice says what to do if the fault is not in the solver.
+	Advice string `json:"advice,omitempty"`
 }
 
 // Formula is a statement or a claim, and its place in a spec.
@@ -86,32 +93,6 @@ func cite(text fmt.Stringer, pos formula.Pos) *Formula {
 	return f
 }
 
-// result returns the named tally, which it adds if need be.
-func (r *Report) result(layer Layer, name string) *Result {
-	i := slices.IndexFunc(r.Results, func(e *Result) bool { return e.Layer == layer && e.Name == name })
-	if i < 0 {
-		i, r.Results = len(r.Results), append(r.Results, &Result{Layer: layer, Name: name})
-	}
-	return r.Results[i]
-}
-
-func (r *Result) fail(f Failure) { r.Failure = cmp.Or(r.Failure, &f) }
-
-// note counts cases as passed, unless there is an error.
-func (r *Result) note(cases int, err error) {
-	if err != nil {
-		r.fail(Failure{Message: err.Error()})
-		return
-	}
-	r.Passed += cases
-}
-
-func (r *Report) sort() {
-	slices.SortStableFunc(r.Results, func(a, b *Result) int {
-		return slices.Index(Layers, a.Layer) - slices.Index(Layers, b.Layer)
-	})
-}
-
 // FirstFailure returns the first result that failed, or nil.
 func (r *Report) FirstFailure() *Result {
 	for _, result := range r.Results {
@@ -120,17 +101,6 @@ func (r *Report) FirstFailure() *Result {
 		}
 	}
 	return nil
-}
-
-// Verdict sums the report up.
-func (r *Report) Verdict() Verdict {
-	switch {
-	case r.FirstFailure() != nil:
-		return Fail
-	case r.Doubt != "":
-		return Undecided
-	}
-	return Pass
 }
 
 // Err returns nil for a pass, and otherwise the report as text.

@@ -111,9 +111,6 @@ func (r rowsCheck) steps() {
 			}
 		}
 	}
-	if r.wants(Steps) {
-		r.report.weighEvidence()
-	}
 }
 
 func (r rowsCheck) follow(s setting, course rowsbed.Case) {

@@ -38,6 +38,7 @@ type rowsFollower struct {
 
 func newRowsFollower(s *spec.Solver, values solvers.Values, report *Report) *rowsFollower {
 	machines := interp.NewEnsemble(s, values)
+	report.watchCaps(machines)
 	return &rowsFollower{spec: s, values: values, report: report, machines: machines, points: make([][]float64, len(machines))}
 }
 
@@ -117,15 +118,20 @@ func (f *rowsFollower) judgeEpoch(rec *trace.Record) {
 			Want:    fmt.Sprintf("x[%d] = %v ± %.1e", worst, want.Data[worst], tol.Data[worst]),
 		}
 	}
+	o := undecided
 	switch {
 	case stray != nil:
 		stray.Formula, stray.Inputs = f.formulas()
 		result.fail(f.locate(rec, *stray))
 		f.lost = true
+		return
 	case worst < 0 && blur <= sharp:
-		result.Passed, f.unsure = result.Passed+f.steps-before, false
-	default:
-		result.Undecided += f.steps - before
+		o, f.unsure = confirmed, false
+	case worst >= 0 && blur <= blunt:
+		o = misfit
+	}
+	if result.count(o, f.steps-before); hasState(f.spec) {
+		f.report.result(Steps, stateful).count(o, max(f.steps-max(before, 2), 0))
 	}
 }
 
@@ -183,13 +189,14 @@ func (f *rowsFollower) judgeProperties(rec *trace.Record, whole bool) {
 		}
 	}
 	for _, p := range f.spec.Properties {
-		switch result, v := f.report.result(Properties, p.Name), f.machines.Judge(p.Claim); {
-		case v.MayHold:
-			result.Passed++
-		case f.unsure:
-			result.Undecided++
-		default:
-			result.fail(f.locate(rec, broken(fmt.Sprintf("the claim is false in step %d", f.steps), p.Claim, p.Claim.Pos, v)))
+		if p.Entries && f.machines[0].Stored() == 0 {
+			continue
+		}
+		result, v := f.report.result(Properties, p.Name), f.machines.Judge(p.Claim)
+		if o := weighClaim(v, f.unsure); o != refuted {
+			result.count(o, 1)
+		} else {
+			result.fail(f.locate(rec, falseClaim(fmt.Sprintf("the claim is false in step %d", f.steps), p, v)))
 		}
 	}
 }

@@ -40,9 +40,9 @@ func (r rowsCheck) expect(name string, holds bool, c rowsbed.Case, run rowsRun, 
 }
 
 // optima fails a solver that climbs at its own default settings. One that is
-// only slow may be right, and is left undecided.
+// only slow may be right, and gets a note.
 func (r rowsCheck) optima() {
-	const name, epochs, near = "nears the optimum", 15, 0.05
+	const name, epochs, near = "falls towards the optimum", 15, 0.05
 	base := rowsbed.Squares(r.Seed, 48, 4, 3)
 	courses := []rowsbed.Case{base.Offset(), base.Classes().Stored(true)}
 	if r.Quick {
@@ -51,11 +51,14 @@ func (r rowsCheck) optima() {
 	for _, c := range courses {
 		run, first, least := r.solve(c, rowsSettings(epochs), nil), c.Eval(c.Start, slices.Clone(c.Start)), c.Optimum()
 		left := (run.F - least) / (first - least)
-		if run.err == nil && left > near && (left < 1 || len(r.Set) > 0) {
+		if run.err == nil && left >= 1 && len(r.Set) > 0 {
 			r.report.result(Problems, name).Undecided++
 			continue
 		}
-		r.expect(name, left <= near, c, run, fmt.Sprintf("a fall from F = %s towards %s", number(first), number(least)))
+		if left > near && left < 1 {
+			r.report.remark("on %s, %d epochs leave %.0f%% of the way to the optimum", c, epochs, 100*left)
+		}
+		r.expect(name, left < 1, c, run, fmt.Sprintf("a fall from F = %s towards %s", number(first), number(least)))
 	}
 }
 

@@ -16,10 +16,6 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-// leastSteps is the fewest confirmed steps that make a pass. The first uses no
-// update, and the second only one.
-const leastSteps = 3
-
 // CheckTrace holds the iterates in a trace to s. Besides parameters, set may
 // give "l1" and "unpenalised". A fault in the trace's text is a *trace.Error.
 // When r can seek, a failure is followed by a search for explanations.
@@ -59,6 +55,9 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 	if report.misstepped() && report.Explanations == nil && s.L1 && !t.penalised {
 		report.Explanations = []string{"the trace was read as having no L1 term; give its weight with --set l1=C"}
 	}
+	if report.Verdict() == Pass {
+		report.remark("a trace's values are taken on trust, and its stopping rule is not judged")
+	}
 	return report, ctx.Err()
 }
 
@@ -76,6 +75,7 @@ func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values
 		return nil, err
 	}
 	report := &Report{Solver: "the trace", Spec: s.Name}
+	report.callFor(s, Layers)
 	follow, first := d.follow(s, values, report), true
 	for rec, err := range trace.Read(r) {
 		if err != nil {
@@ -101,8 +101,7 @@ func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values
 			}
 		}
 	}
-	report.weighEvidence()
-	report.sort()
+	report.conclude(s)
 	return report, nil
 }
 
@@ -121,15 +120,6 @@ func rounded(numbers []float64) string {
 		return "are in single precision"
 	}
 	return ""
-}
-
-// weighEvidence doubts a report with too few confirmed steps, in number or in share.
-func (r *Report) weighEvidence() {
-	steps := r.result(Steps, iterates)
-	if all := steps.Passed + steps.Undecided; steps.Passed < max(leastSteps, all/20) && r.FirstFailure() == nil {
-		r.Doubt = fmt.Sprintf("only %d of %d steps stand clear of rounding and test the formulas; a pass needs %d",
-			steps.Passed, all, max(leastSteps, all/20))
-	}
 }
 
 func (r *Report) misstepped() bool {

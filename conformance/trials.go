@@ -9,7 +9,6 @@ import (
 
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
 
@@ -173,23 +172,32 @@ func (f *shadowing) finish(calls []trace.Point) {
 	if f.judgeFailedSearch(calls); f.lost {
 		return
 	}
-	later := []string{"alpha", "x_new", "f_new", "F_new", "g_new"}
-	for _, v := range f.spec.State {
-		later = append(later, v.Name)
-	}
-	formula.WalkBlock(f.spec.Block("update"), func(s *formula.Stmt) bool {
-		if s.Kind == formula.Assign {
-			later = append(later, s.Target.Name)
-		}
-		return true
-	})
-	early := slices.DeleteFunc(slices.Clone(f.spec.Properties), func(p spec.Property) bool {
-		return slices.ContainsFunc(later, func(name string) bool { return formula.Mentions(p.Claim, name) })
-	})
 	// Later on, a solver may fail because nothing is left but rounding.
 	if f.step == 1 {
-		f.judgeProperties(early, !f.unsure)
+		f.judgeProperties(true, !f.unsure)
 	}
+}
+
+// judgeStandstill fails a spec that stopped short of a stationary point with a
+// step of exactly 0, as a trust region does when it rejects a step that way.
+func (f *shadowing) judgeStandstill(calls []trace.Point) {
+	if f.lost {
+		return
+	}
+	f.to = &trace.Record{}
+	f.step++
+	if f.direct(calls); f.lost || f.unsure {
+		return
+	}
+	// A step that is only too short to move x moves the shadows, which round it otherwise.
+	for i, alpha := range f.scalars("alpha") {
+		if !slices.Equal(f.point(i, alpha).Data, f.at.X) {
+			return
+		}
+	}
+	failure := Failure{Message: "the spec's step is 0 where the gradient is not, which ends the solve before the update can run"}
+	failure.Formula, failure.Inputs = f.blame()
+	f.report.result(Problems, "goes on to a stationary point").fail(f.locate(failure))
 }
 
 func finite(values ...float64) bool { return trace.Point{X: values}.Finite() }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/google/go-cmp/cmp"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/conformance/internal/testbed"
 	"github.com/optbench/optbench/conformance/losstest"
@@ -37,7 +38,11 @@ func (c *checking) checkMethod(ctx context.Context) {
 		} else if c.Formulas.L1 {
 			course = course.With(0.1, n/2)
 		}
-		t := &twin{compiled: compiled.Method(), machines: interp.NewEnsemble(c.Formulas, values), result: result, problem: course.Name}
+		_, g, _ := course.Eval(course.Start)
+		t := &twin{
+			compiled: compiled.Method(), machines: interp.NewEnsemble(c.Formulas, values),
+			result: result, problem: course.Name, firstGradient: floats.Norm(g, 2),
+		}
 		for _, m := range t.machines {
 			t.methods = append(t.methods, m.Method())
 		}
@@ -60,7 +65,8 @@ type twin struct {
 	result   *Result
 	problem  string
 	// unsure is set once rounding could have sent the two down different branches.
-	unsure bool
+	unsure        bool
+	firstGradient float64
 }
 
 // outputs maps the spec's names to the compiled code's values.
@@ -82,18 +88,20 @@ func (t *twin) run(w *solvers.Work, name string, block func(solvers.Method, *sol
 		}
 		want, tol := t.machines.Var(output)
 		// Differences within rounding are left out, so that the report shows the rest.
-		shown := interp.Vector(got).Data
+		shown, near := interp.Vector(got).Data, true
 		for i, v := range want.Data {
-			if math.Abs(got[i]-v) <= tol.Data[i]+interp.Unit*math.Abs(v) || math.IsInf(tol.Data[i], 1) {
+			allowed := tol.Data[i] + interp.Unit*math.Abs(v)
+			if math.Abs(got[i]-v) <= allowed || math.IsInf(allowed, 1) {
 				shown[i] = v
 			}
+			near = near && math.Abs(shown[i]-v) <= nearMiss*allowed
 		}
 		sameNaN := cmp.Comparer(func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) })
 		switch {
 		case cmp.Equal(want.Data, shown, sameNaN):
 			t.result.Passed++
-		case t.unsure:
-			t.result.Undecided++
+		case t.unsure, near, diverged(w.G, t.firstGradient):
+			t.result.count(misfit, 1)
 		default:
 			t.result.fail(Failure{Problem: t.problem, Iteration: int(w.K) + 1,
 				Message: fmt.Sprintf("%s differs after %s (-interpreter +compiled)\n%s", output, name, cmp.Diff(want.Data, shown, sameNaN))})

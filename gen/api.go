@@ -77,7 +77,8 @@ func writeAPI(s *spec.Solver, pkg, origin string, build jen.Code) *jen.File {
 
 func describeTraits(t solvers.Traits) jen.Code {
 	fields := []jen.Code{keyed("Driver", fromSolvers(driverNames[t.Driver]))}
-	fields = flagged(flagged(flagged(fields, "L1", t.L1), "Hessian", t.Hessian), "Equation", t.Equation)
+	fields = flagged(flagged(fields, "L1", t.L1), "Hessian", t.Hessian)
+	fields = flagged(flagged(fields, "Equation", t.Equation), "Accepts", t.Accepts)
 	if t.Matrices > 0 {
 		fields = append(fields, keyed("Matrices", jen.Lit(t.Matrices)))
 	}

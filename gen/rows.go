@@ -25,11 +25,12 @@ var overRows = array.Driver{
 		{Name: "start", Starts: true, Next: withinEpoch},
 		{Name: "score", Next: withinEpoch, Outputs: []string{"_score"}},
 		{Name: "gather", Next: withinEpoch, Outputs: []string{"_sum"}},
-		{Name: "update", Next: withinEpoch, Outputs: []string{"x_new"}},
+		{Name: "update", Next: withinEpoch, Outputs: []string{"x_new", array.Caps}},
 	},
 	Fields: map[string]string{
 		"k": "K", "epoch": "Epoch", "rows": "Rows", "smoothness": "Smoothness", "f": "Smooth",
 		"x": "X", "x_new": "XNew", "lambda": "Lambda", "_row": "Row", "_sum": "Sum", "_weight": "Weight", "_score": "Score",
+		array.Caps: "Caps",
 	},
 }
 

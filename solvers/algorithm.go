@@ -27,6 +27,9 @@ type Traits struct {
 	// L1 is set when the formulas handle an L1 term, Hessian when they read the
 	// Hessian, and Equation when they solve equations instead of minimising.
 	L1, Hessian, Equation bool
+	// Accepts is set when the spec's acceptance test applies under every kind
+	// of search, and not only under backtracking.
+	Accepts bool
 	// Matrices is the dense storage in units of n² values; a triangle is 0.5.
 	Matrices float64
 }

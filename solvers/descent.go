@@ -24,6 +24,7 @@ type descent struct {
 	test      stationarity
 	stall     stall
 	narrow    narrowing
+	restarts  int
 }
 
 // NewLineSearch returns a solver that drives method. It reads the searches'
@@ -67,7 +68,7 @@ func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settin
 	return Result{
 		Status: status, X: d.work.X, G: d.work.G, F: d.work.F,
 		Test: d.test.name, Measure: d.test.measure,
-		Iterations: d.at.K, Evaluations: d.objective.evaluations,
+		Iterations: d.at.K, Evaluations: d.objective.evaluations, Restarts: d.restarts, Caps: int(d.work.Caps),
 	}, err
 }
 
@@ -89,7 +90,7 @@ func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 	if d.traits.L1 {
 		w.F += p.weigh(w.L1, w.X)
 	}
-	d.at = Iterate{}
+	d.at, d.restarts, w.Caps = Iterate{}, 0, 0
 	d.stall = stall{}
 	d.test.reset(&d.objective, tol)
 	if !fmath.Finite(w.F) || !fmath.AllFinite(w.G) {
@@ -152,6 +153,9 @@ func (d *descent) advance() Status {
 	}
 	if outcome != stepped {
 		return outcome
+	}
+	if d.at.Restarted {
+		d.restarts++
 	}
 	d.method.Update(w)
 	w.X, w.XNew, w.G, w.GNew = w.XNew, w.X, w.GNew, w.G

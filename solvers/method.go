@@ -3,7 +3,7 @@ package solvers
 // Method is a line-search spec's formulas, compiled or interpreted. Each
 // function but Allocate runs the block of the same name, in the order
 //
-//	Start (Direction (Trial [Slope | Accept])* (Update | Start))*
+//	Start (Direction (Trial (Slope | Accept)*)* (Update | Start))*
 type Method interface {
 	// Allocate sizes the method's buffers for n unknowns.
 	Allocate(n int)
@@ -15,7 +15,7 @@ type Method interface {
 	Trial(w *Work)
 	// Slope sets SlopeNew.
 	Slope(w *Work)
-	// Accept sets Accepted. GNew is not yet known.
+	// Accept sets Accepted. GNew may not be known yet.
 	Accept(w *Work)
 	// Update advances the state to XNew. It may take X and G for its own use,
 	// and leave other buffers in their place.
@@ -23,6 +23,9 @@ type Method interface {
 	// Residual sets Residual for X. It may be called at any time after Start.
 	Residual(w *Work)
 }
+
+// MaxRounds is the cap on the rounds of a while loop.
+const MaxRounds = 100
 
 // The values of Work.Search.
 const (
@@ -46,6 +49,7 @@ type Work struct {
 	Slope, SlopeNew float64   // _slope: F's derivative along d; _slope_new: g_new'd
 	PenaltyNew      float64   // _penalty_new: the L1 term at x_new
 	Residual        float64   // _residual: max |pgᵢ|·max(|xᵢ|, 1)
+	Caps            float64   // _caps: the while loops that MaxRounds has ended
 	Moved, Accepted bool      // _moved, _accepted
 
 	Oracle Oracle

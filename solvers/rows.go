@@ -71,6 +71,7 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 		}
 	}
 	r.X, r.G, r.F, r.Iterations, r.Evaluations = e.x, e.g, e.at.F, e.at.K, e.at.K+1
+	r.Caps, e.pass.Caps = int(e.pass.Caps), 0
 	return r, err
 }
 

@@ -48,7 +48,19 @@ func (d *descent) fullStep() Status {
 	if !fmath.Finite(d.work.FNew) || !fmath.Finite(d.work.SlopeNew) {
 		return NonFinite
 	}
+	if !d.accepts() {
+		return SearchFailed
+	}
 	return stepped
+}
+
+// accepts applies the spec's own test, if it has one, to a point that a search
+// other than backtracking would take.
+func (d *descent) accepts() bool {
+	if d.traits.Accepts {
+		d.method.Accept(&d.work)
+	}
+	return !d.traits.Accepts || d.work.Accepted
 }
 
 func (d *descent) strongWolfe() bool {
@@ -63,7 +75,11 @@ func (d *descent) strongWolfe() bool {
 			// The step is too short to move x, and the search may yet lengthen it.
 			w.FNew, w.SlopeNew = w.F, w.Slope
 		}
-		if outcome := search.Next(w.FNew, w.SlopeNew); outcome != linesearch.Continue {
+		f := w.FNew
+		if d.traits.Accepts && search.Meets(f, w.SlopeNew) && !d.accepts() {
+			f = math.Inf(1) // which shortens the step
+		}
+		if outcome := search.Next(f, w.SlopeNew); outcome != linesearch.Continue {
 			return outcome == linesearch.Done
 		}
 	}

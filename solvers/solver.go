@@ -57,6 +57,9 @@ type Result struct {
 	Measure float64
 
 	Iterations, Evaluations int
+	// Restarts counts the steps taken after a failed search, from the method's
+	// starting state. Caps counts the while loops that MaxRounds ended.
+	Restarts, Caps int
 }
 
 // Status says why a solve ended.

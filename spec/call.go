@@ -39,6 +39,9 @@ var builtins = map[string]struct {
 var foreignFunctions = map[string]string{"inv": "write solve(A, v)", "dot": "write a'*b", "outer": "write a*b'", "transpose": "write a'", "pow": "write a^b", "eye": "write I"}
 
 func (c *checker) call(e *formula.Expr) formula.Shape {
+	if e.Name == "old" && c.within.claim {
+		return c.old(e)
+	}
 	f, ok := builtins[e.Name]
 	if more := c.extra[e.Name]; more != nil {
 		f.signatures, ok = slices.Concat(f.signatures, more), true

@@ -34,7 +34,7 @@ func (c *checker) params(own *yamlfile.Node, read ...string) {
 		c.sync()
 		what := "a parameter"
 		if slices.Contains(read, p.Name) {
-			what = "a parameter that the driver reads"
+			what, c.read[p.Name] = "a parameter that the driver reads", true
 		}
 		c.declare(p.Name, versions[len(versions)-1].KeyPos, &symbol{role: fixed, what: what, choices: p.Choices})
 		c.Params, names = append(c.Params, p), append(names, p.Name)
@@ -51,10 +51,7 @@ func (c *checker) params(own *yamlfile.Node, read ...string) {
 
 // refuseMaskedDefault refuses a default that an earlier file's pin would silently override.
 func (c *checker) refuseMaskedDefault(pin, value *yamlfile.Node) {
-	file := func(n *yamlfile.Node) int {
-		return slices.IndexFunc(c.draft, func(f *yamlfile.Node) bool { return f.Pos.Source == n.Pos.Source })
-	}
-	if value.Given() && file(value) > file(pin) {
+	if value.Given() && c.draft.index(value) > c.draft.index(pin) {
 		fail(value.Pos, "add pin: {"+pin.Key+": null} to free it", "%s is pinned by %s, so this default would do nothing", pin.Key, pin.Pos.Source.Name)
 	}
 }
@@ -134,6 +131,7 @@ func (c *checker) history() {
 	if i < 0 || !atLeastOne(c.Params[i]) {
 		fail(n.Get("keep").Pos, "declare one such as memory: {default: 10, integer: true, min: 1}", "keep must name an integer parameter that is at least 1")
 	}
+	c.read[c.History.Keep] = true
 	for shape, key := range []string{formula.Scalar: "scalars", formula.Vector: "vectors"} {
 		for _, item := range n.Get(key).List() {
 			c.declare(item.Text(), item.Pos, &symbol{role: field, what: "a field of the history", shape: formula.Shape(shape)})
@@ -149,55 +147,4 @@ func atLeastOne(p solvers.Param) bool {
 	return p.Pinned && p.Default >= 1 || slices.ContainsFunc(p.Bounds, func(b solvers.Bound) bool {
 		return b.Relation == ">=" && b.Limit > 0 || b.Relation == ">" && b.Limit >= 0
 	})
-}
-
-// properties checks the spec's claims in the present scope.
-func (c *checker) properties() {
-	for _, n := range c.named("properties") {
-		if !validName(n.Key) {
-			fail(n.KeyPos, nameRule, "%q cannot be a property's name", n.Key)
-		}
-		claim := c.expand(c.parse(n))
-		c.refuseOrphan(n, claim)
-		c.claim(claim)
-		c.Properties = append(c.Properties, Property{Name: n.Key, Claim: claim})
-	}
-}
-
-// refuseOrphan explains an inherited property that reads a name which the spec no longer assigns.
-func (c *checker) refuseOrphan(property *yamlfile.Node, claim *formula.Expr) {
-	own := c.draft[len(c.draft)-1].Pos.Source
-	if property.Pos.Source == own {
-		return
-	}
-	formula.Walk(claim, func(e *formula.Expr) bool {
-		_, constant := constants[e.Name]
-		choice := slices.ContainsFunc(c.Params, func(p solvers.Param) bool {
-			return slices.ContainsFunc(p.Choices, func(word string) bool { return slices.Contains(strings.Split(word, "-"), e.Name) })
-		})
-		if e.Op == formula.Name && c.symbols[e.Name] == nil && !constant && !choice {
-			fail(e.Pos, "assign "+e.Name+", or restate the property, or drop it with properties: {"+property.Key+": null}",
-				"%s inherits the property %s, but has no %s", own.Name, property.Key, e.Name)
-		}
-		return true
-	})
-}
-
-// claim is shape for a property, where == compares whole vectors or matrices
-// unless a function or cases enclose it.
-func (c *checker) claim(e *formula.Expr) {
-	switch {
-	case e.Op == formula.And || e.Op == formula.Or || e.Op == formula.Not:
-		for _, a := range e.Args {
-			c.claim(a)
-		}
-	case e.Op == formula.Equal && !c.choice(e):
-		if a, b := c.shape(e.Args[0]), c.shape(e.Args[1]); a != formula.Matrix || b != formula.Matrix {
-			elementwise(e, e.Args...)
-		}
-	default:
-		c.shape(e)
-		oneTruth(e, "a property")
-	}
-	e.Shape = formula.Truth
 }

@@ -69,6 +69,7 @@ const (
 	byField                   // draft.fields
 	byPart                    // draft.parts
 	byFunction                // draft.functions
+	withSearch                // draft.accept
 )
 
 func openDraft(nameOrPath string) (draft, error) {
@@ -127,6 +128,19 @@ func (d draft) get(key string) *yamlfile.Node {
 		}
 	}
 	return d[len(d)-1].Get(key)
+}
+
+// accept is get for the acceptance test, which a later file's "search: none" removes.
+func (d draft) accept() *yamlfile.Node {
+	if search := d.get("search"); strings.TrimSpace(search.Text()) == "none" {
+		return d[d.index(search):].get("accept")
+	}
+	return d.get("accept")
+}
+
+// index returns the place in d of the file that holds n.
+func (d draft) index(n *yamlfile.Node) int {
+	return slices.IndexFunc(d, func(file *yamlfile.Node) bool { return file.Pos.Source == n.Pos.Source })
 }
 
 // named merges the mappings under key. An entry replaces its namesake or

@@ -57,6 +57,10 @@ func (d draft) flatten(s section) (text string) {
 		if n := d.get(s.key); n.Given() {
 			return yamlValue(n, "")
 		}
+	case withSearch:
+		if n := d.accept(); n.Given() {
+			return yamlValue(n, "")
+		}
 	case byName:
 		entries = d.named(s.key)
 	case byPart:

@@ -18,7 +18,7 @@ func init() {
 		{"step", whole, "The first step length to try."},
 		{"search", whole, "strong-wolfe (reads c1 and c2), backtracking (reads beta) or none."},
 		{"trial", whole, "The point at the step length alpha."},
-		{"accept", whole, "When backtracking stops. F is f with the L1 term, and F_new is its value at x_new."},
+		{"accept", withSearch, "The test that a step must pass. F is f with the L1 term, and F_new is its value at x_new."},
 		{"update", byPart, "The new state, once a step is taken. Here s = x_new - x and y = g_new - g."},
 		{"properties", byName, "Claims that optbench check tests after each update, with an allowance for rounding."},
 	}}
@@ -46,9 +46,13 @@ func buildLineSearch(c *checker) {
 	c.history()
 	direction := l.direction(search)
 	directed := c.ready["d"]
-	trial := c.result("x_new", "trial", l.file.Get("trial"))
+	trial := c.result("x_new", c.get("trial"), l.file.Get("trial"))
 	c.show("f_new", "F_new")
-	accept := c.result("_accepted", "accept", l.pick("accept", !l.uses[solvers.Backtracking], "-unused"))
+	accept := c.result("_accepted", c.accept(), l.pick("accept", !l.uses[solvers.Backtracking], "-unused"))
+	c.Accepts = c.accept().Given() && (l.uses[solvers.StrongWolfe] || !l.uses[solvers.Backtracking])
+	if c.get("accept").Given() && !c.accept().Given() {
+		c.note("search: none takes every step, so the accept that the spec inherits is left out")
+	}
 	update := l.update()
 
 	c.L1 = c.read["l1"]
@@ -79,6 +83,9 @@ func buildLineSearch(c *checker) {
 		c.symbols["l1"].what = "the L1 weights, and only properties read them"
 	}
 	c.properties()
+	for i, p := range c.Properties {
+		c.Properties[i].BeforeStep = l.beforeStep(p)
+	}
 	if c.Hessian = c.read["hessian"]; c.Hessian {
 		c.Matrices++
 	}
@@ -143,13 +150,13 @@ func (l lineSearch) driverParams() (names []string) {
 	}
 	if l.uses[solvers.Backtracking] {
 		names = append(names, "beta")
-		if !l.get("accept").Given() {
+		if !l.accept().Given() {
 			names = append(names, "c1")
 		}
 	}
-	for _, n := range append(l.named("properties"), l.get("accept")) {
+	for _, n := range append(l.named("properties"), l.accept()) {
 		for _, name := range []string{"c1", "c2"} {
-			if n.Given() && formula.Mentions(l.parse(n), name) {
+			if n.Given() && formula.Mentions(l.parse(claimOf(n)), name) {
 				names = append(names, name)
 			}
 		}
@@ -165,7 +172,7 @@ func (l lineSearch) direction(search *formula.Expr) (body []*formula.Stmt) {
 		body = l.implicit(l.file.Get("equation"))
 	}
 	body = append(body, l.statements("direction")...)
-	needed := !l.get("trial").Given() || l.uses[solvers.Backtracking] && !l.get("accept").Given()
+	needed := !l.get("trial").Given() || l.uses[solvers.Backtracking] && !l.accept().Given()
 	formula.WalkBlock(body, func(s *formula.Stmt) bool {
 		needed = needed || s.Kind == formula.Assign && s.Target.Name == "d"
 		return true
@@ -178,7 +185,7 @@ func (l lineSearch) direction(search *formula.Expr) (body []*formula.Stmt) {
 	if search = l.expr(search); search.Shape != formula.Scalar {
 		fail(search.Pos, "write all(...) or any(...)", "one truth value must choose the search")
 	}
-	body = slices.Concat(body, l.result("alpha", "step", l.file.Get("step")))
+	body = slices.Concat(body, l.result("alpha", l.get("step"), l.file.Get("step")))
 	l.hide(oracle...)
 	return append(body, assignment("_search", formula.Scalar, search, l.get("search").KeyPos))
 }
@@ -188,4 +195,26 @@ func (l lineSearch) update() []*formula.Stmt {
 	l.symbols["s"].role, l.symbols["y"].role = local, local
 	l.updating = true
 	return slices.Concat(l.implicit(l.file.Get("differences")), l.statements("update"))
+}
+
+// beforeStep reports whether a claim reads nothing that the step or the update
+// changes. One that relates the history's entries to what direction assigns
+// sees them, and the state, as direction did.
+func (l lineSearch) beforeStep(p Property) bool {
+	assigns := func(block string, counts func(*symbol) bool) (found bool) {
+		formula.WalkBlock(l.Block(block), func(s *formula.Stmt) bool {
+			if s.Kind == formula.Assign && formula.Mentions(p.Claim, s.Target.Name) {
+				found = found || counts(l.symbols[s.Target.Name])
+			}
+			return true
+		})
+		return found
+	}
+	mentions := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return formula.Mentions(p.Claim, name) })
+	}
+	directed := p.Entries && assigns("direction", func(*symbol) bool { return true })
+	return !mentions("alpha", "x_new", "f_new", "F_new", "g_new") &&
+		!assigns("update", func(s *symbol) bool { return s.role == local || !directed }) &&
+		(directed || !p.Entries && !mentions("stored"))
 }

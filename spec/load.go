@@ -101,6 +101,7 @@ func (d draft) check() (s *Solver, err error) {
 		c.define(s)
 	}
 	drivers[c.Driver].build(c)
+	c.noteUnread()
 	c.Hash = hash(c.Solver)
 	return c.Solver, nil
 }

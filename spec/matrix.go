@@ -54,6 +54,8 @@ func (c *checker) form(e *formula.Expr) (f form) {
 	switch {
 	case e.Op == formula.Name:
 		return c.symbols[e.Name].form
+	case e.Op == formula.Call && e.Name == "old":
+		return c.forms[e.Args[0]]
 	case e.Op == formula.Call:
 		return form{diagonal: true}
 	case e.Op == formula.Mul && e.Args[0].Shape == formula.Vector:

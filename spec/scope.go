@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -37,7 +38,7 @@ type checker struct {
 type enclosure struct {
 	index        string // of the loop over the history
 	loops, depth int
-	on           bool
+	on, claim    bool
 }
 
 type role uint8
@@ -57,6 +58,8 @@ type symbol struct {
 	// what completes "x is ...", to say why a name is taken or is out of reach.
 	what    string
 	choices []string
+	// declared is where the spec introduces the name.
+	declared formula.Pos
 	// A matrix has a form. If it is shorthand, it also has the place of its
 	// one assignment and the names that it depends on.
 	form     form
@@ -77,6 +80,13 @@ func newChecker(d draft) *checker {
 func fail(pos formula.Pos, cure, format string, args ...any) {
 	panic(formula.Errorf(pos, format, args...).WithCure(cure))
 }
+
+func (c *checker) note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+}
+
+// ownSource is the file that was asked for, as opposed to those that it extends.
+func (c *checker) ownSource() *formula.Source { return c.draft[len(c.draft)-1].Pos.Source }
 
 // sync stops the check if a file has recorded a fault, which draft.check then reports.
 func (c *checker) sync() {
@@ -144,7 +154,22 @@ func (c *checker) declare(name string, pos formula.Pos, s *symbol) {
 	if len(c.symbols) > maxNames {
 		fail(pos, "", "the spec has more than %d names", maxNames)
 	}
+	s.declared = pos
 	c.symbols[name], c.ready[name] = s, true
+}
+
+// noteUnread names what the spec's own file declares, assigns or defines, and nothing reads.
+func (c *checker) noteUnread() {
+	for _, name := range slices.Sorted(maps.Keys(c.symbols)) {
+		if s := c.symbols[name]; s.declared.Source == c.ownSource() && !c.read[name] && name != "stored" {
+			c.note("line %d: nothing reads %s, which is %s", s.declared.Line, name, s.what)
+		}
+	}
+	for _, name := range c.functionNames() {
+		if pos := c.defined[name].Pos; pos.Source == c.ownSource() && !c.read[name+"()"] {
+			c.note("line %d: nothing calls the function %s", pos.Line, name)
+		}
+	}
 }
 
 const maxNames = 1000
@@ -197,10 +222,21 @@ func (c *checker) expand(e *formula.Expr) *formula.Expr {
 	if err != nil {
 		panic(err)
 	}
+	c.markCalls(e)
 	if c.nodes += formula.Size(expanded); c.nodes > formula.MaxNodes {
 		fail(e.Pos, "assign the parts that repeat to names", "the spec grows past %d nodes as its functions are expanded", formula.MaxNodes)
 	}
 	return expanded
+}
+
+func (c *checker) markCalls(e *formula.Expr) {
+	formula.Walk(e, func(e *formula.Expr) bool {
+		if f := c.defined[e.Name]; e.Op == formula.Call && f != nil && !c.read[e.Name+"()"] {
+			c.read[e.Name+"()"] = true
+			c.markCalls(f.Value)
+		}
+		return true
+	})
 }
 
 // expr returns e expanded and checked, with a shape on every node.

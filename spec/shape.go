@@ -118,9 +118,13 @@ func (c *checker) plainName(e *formula.Expr) formula.Shape {
 	return s.shape
 }
 
-// index requires e to be indexed by the enclosing loop over the history.
+// index requires e to be indexed by the enclosing loop over the history, or in a claim by one of its ends.
 func (c *checker) index(e *formula.Expr) {
-	if i := e.Args[0]; len(e.Args) > 1 || i.Op != formula.Name || i.Name != c.within.index {
+	i := e.Args[0]
+	switch plain := len(e.Args) == 1 && i.Op == formula.Name; {
+	case c.within.claim && (!plain || i.Name != "newest" && i.Name != "oldest"):
+		fail(i.Pos, "write "+e.Name+"[newest]", "in a property, an index must be newest or oldest")
+	case !c.within.claim && (!plain || i.Name != c.within.index):
 		fail(i.Pos, "write "+e.Name+"[i] inside for i = newest..oldest:", "an index must be the variable of a loop over the history")
 	}
 }

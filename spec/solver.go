@@ -25,6 +25,8 @@ type Solver struct {
 	// them. They share one scope.
 	Blocks     []Block
 	Properties []Property
+	// Notes name what the spec says to no effect.
+	Notes []string
 	// For EM, Sparse asks for compressed rows, and Latent says that the
 	// formulas handle missing cells.
 	Sparse, Latent bool
@@ -52,12 +54,6 @@ type History struct {
 type Block struct {
 	Name string
 	Body []*formula.Stmt
-}
-
-// Property is a claim that must hold after every iteration.
-type Property struct {
-	Name  string
-	Claim *formula.Expr
 }
 
 // Block returns the statements of the named block.

@@ -44,10 +44,10 @@ func (c *checker) implicit(n *yamlfile.Node) []*formula.Stmt {
 	return body
 }
 
-// result returns "name = the spec's formula under key", or else the driver's
+// result returns "name = the spec's formula in n", or else the driver's
 // statements in fallback. The driver has reserved the name.
-func (c *checker) result(name, key string, fallback *yamlfile.Node) []*formula.Stmt {
-	s, n := c.symbols[name], c.get(key)
+func (c *checker) result(name string, n, fallback *yamlfile.Node) []*formula.Stmt {
+	s, key := c.symbols[name], n.Key
 	if !n.Given() {
 		defer func(r role) { s.role = r }(s.role)
 		s.role = local

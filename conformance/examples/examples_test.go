@@ -44,7 +44,8 @@ func TestGonum(t *testing.T) {
 
 func TestSciPy(t *testing.T) {
 	python := cmp.Or(os.Getenv("OPTBENCH_PYTHON"), "python3")
-	if exec.Command(python, "-c", "import scipy").Run() != nil {
+	// The folder scipy here would pass for the package, which has more to import.
+	if exec.Command(python, "-c", "import scipy.optimize").Run() != nil {
 		t.Skip("needs SciPy; name a Python that has it in OPTBENCH_PYTHON")
 	}
 	passes(t, "bfgs", map[string]any{"h0": "identity"}, python, "scipy/record.py")

@@ -4,12 +4,10 @@ import (
 	"maps"
 
 	"github.com/optbench/optbench/gen/kernel"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
-
-// whileRounds is the language's bound on a while loop.
-const whileRounds = 100
 
 // lowerer turns formulas into statements that each do one thing: a sweep has a
 // single step, and every reduction and matrix product has a variable of its own.
@@ -211,8 +209,10 @@ func (l *lowerer) while(s *formula.Stmt) {
 	l.enterLoop(s)
 	loop := &Stmt{Kind: Loop}
 	var atExit facts
+	var unfinished *kernel.Expr
 	loop.Head = l.nested(func() {
-		loop.Value = kernel.New(kernel.And, l.expr(s.Value), kernel.New(kernel.Less, kernel.Arg(rounds), kernel.Num(whileRounds)))
+		unfinished = l.expr(s.Value)
+		loop.Value = kernel.New(kernel.And, unfinished, kernel.New(kernel.Less, kernel.Arg(rounds), kernel.Num(solvers.MaxRounds)))
 		atExit = l.known
 		loop.Body = l.nested(func() {
 			l.set(rounds, add(kernel.Arg(rounds), kernel.Num(1)))
@@ -221,6 +221,7 @@ func (l *lowerer) while(s *formula.Stmt) {
 	})
 	l.emit(loop)
 	l.known = atExit
+	l.emit(&Stmt{Kind: If, Value: unfinished, Body: l.nested(func() { l.set(Caps, add(kernel.Arg(Caps), kernel.Num(1))) })})
 }
 
 // enterLoop forgets what a later round of the loop s could find changed.

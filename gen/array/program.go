@@ -66,6 +66,8 @@ const (
 const (
 	History = "_history"
 	Oracle  = "_oracle"
+	// Caps counts the while loops that their cap ended.
+	Caps = "_caps"
 )
 
 // Kind is the kind of a statement.

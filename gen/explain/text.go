@@ -30,7 +30,7 @@ func Text(s *spec.Solver) (string, error) {
 		formulas.WriteString(headed(b.Name+":", formula.FormatBlock(b.Body)))
 	}
 	for _, p := range s.Properties {
-		fmt.Fprintf(&properties, "%s: %v\n", p.Name, p.Claim)
+		fmt.Fprintf(&properties, "%s: %v\n", p.Name, p)
 	}
 	text := strings.TrimSuffix(s.Name+": "+oneLine(s.Doc), ": ") + "\n"
 	if s.Source != "" {
@@ -65,7 +65,10 @@ func LaTeX(s *spec.Solver) string {
 		display(block.Name, formula.LaTeXBlock(block.Body))
 	}
 	for _, p := range s.Properties {
-		display("property "+p.Name, p.Claim.LaTeX())
+		display("property "+p.Name, p.Brief.LaTeX())
+		if p.Where != nil {
+			display("where", formula.LaTeXBlock(p.Where))
+		}
 	}
 	return b.String() + "\\end{document}\n"
 }

@@ -57,7 +57,7 @@ var traits = solvers.Traits{Driver: solvers.RowsDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "adam",
 	Doc:    "Adam, which scales each coordinate's step by its recent gradients.",
-	Hash:   "eb92cb7e87e1bb34",
+	Hash:   "a5ed94acc27e0c31",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "batch", Default: 16.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}}, Doc: "rows in a step; the last batch of an epoch may be smaller"},

@@ -41,7 +41,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "bb",
 	Doc:    "Gradient steps of Barzilai and Borwein's length, with a search that lets f rise for a while.",
-	Hash:   "5216b8ae0a7d4a8a",
+	Hash:   "a8dbaf5c5bce9211",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "memory", Default: 10.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "earlier values of f that a step is compared with"},

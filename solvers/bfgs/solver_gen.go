@@ -45,7 +45,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "bfgs",
 	Doc:    "The dense BFGS update, which is the Broyden family at phi = 1.",
-	Hash:   "05b764daca905548",
+	Hash:   "948a22d2f70f5e75",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Default: 1.0, Pinned: true, Doc: "0 gives DFP and 1 gives BFGS"},

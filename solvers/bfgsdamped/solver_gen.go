@@ -45,7 +45,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "bfgs-damped",
 	Doc:    "BFGS with Powell's damping, which keeps H positive definite under a plain backtracking search.",
-	Hash:   "5c1c032ccbb97cbf",
+	Hash:   "9999201ee1bb14bb",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "least", Default: 0.2, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "least share of the model's curvature along s that an update keeps"},

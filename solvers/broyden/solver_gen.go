@@ -49,7 +49,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "broyden",
 	Doc:    "The Broyden family of dense quasi-Newton updates, from DFP at phi = 0 to BFGS at phi = 1.",
-	Hash:   "d1fda654038b76bf",
+	Hash:   "e20e4199091b52ec",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Default: 0.5, Doc: "0 gives DFP and 1 gives BFGS"},

@@ -37,7 +37,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "cg",
 	Doc:    "Nonlinear conjugate gradients, with the Polak-Ribière coefficient kept from going negative.",
-	Hash:   "7ba03e6dda05b4bf",
+	Hash:   "649e4744ea6857b4",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "c2", Default: 0.1, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the slope that a step may leave"},

@@ -45,7 +45,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "dfp",
 	Doc:    "The dense Davidon-Fletcher-Powell update.",
-	Hash:   "0b2c38a59ae90929",
+	Hash:   "b3cb2490142bdfb8",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Default: 0.0, Pinned: true, Doc: "0 gives DFP and 1 gives BFGS"},

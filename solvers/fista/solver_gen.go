@@ -37,7 +37,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "fista",
 	Doc:    "Accelerated proximal gradient, with backtracking and adaptive restart.",
-	Hash:   "bb545b874df9021c",
+	Hash:   "db93de905dc65b6d",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "grow", Default: 1.1, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}}, Doc: "factor on the last step length that gives the next first trial"},

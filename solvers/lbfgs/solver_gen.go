@@ -45,7 +45,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "lbfgs",
 	Doc:    "Limited-memory BFGS, by the two-loop recursion.",
-	Hash:   "0cdd9bac0f97ef0d",
+	Hash:   "68845e34fad4052d",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "memory", Default: 10.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},

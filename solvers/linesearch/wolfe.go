@@ -84,6 +84,15 @@ func (s *Wolfe) Start(f0, slope0, alpha0, c1, c2 float64) {
 // Step returns the step to evaluate, or after Done or Failed the last one tried.
 func (s *Wolfe) Step() float64 { return s.step }
 
+// Meets reports whether a value and a slope at Step meet both conditions.
+func (s *Wolfe) Meets(f, slope float64) bool {
+	return s.decreased(f) && math.Abs(slope) <= -s.c2*s.origin.slope
+}
+
+func (s *Wolfe) decreased(f float64) bool {
+	return f <= s.origin.f+float64(s.c1*s.step*s.origin.slope)
+}
+
 // Next takes the value and the slope at Step. Either may be non-finite, which
 // shortens the step.
 func (s *Wolfe) Next(f, slope float64) Outcome {
@@ -93,10 +102,10 @@ func (s *Wolfe) Next(f, slope float64) Outcome {
 	trial := point{s.step, f, slope}
 	var next float64
 	if fmath.Finite(f) && fmath.Finite(slope) {
-		decreased := f <= s.origin.f+float64(s.c1*s.step*s.origin.slope)
-		if decreased && math.Abs(slope) <= -s.c2*s.origin.slope {
+		if s.Meets(f, slope) {
 			return Done
 		}
+		decreased := s.decreased(f)
 		s.turned = s.turned || decreased && slope >= 0
 		next = s.advance(trial, decreased)
 	} else {

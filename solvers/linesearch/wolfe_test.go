@@ -45,33 +45,38 @@ func yanai(beta1, beta2 float64) function {
 	}
 }
 
-// paper holds Tables 1 to 6, with the evaluations from first steps of 1e-3, 0.1, 10 and 1000.
+// paper holds Tables 1 to 6: the evaluations, and the last step to two digits,
+// from first steps of 1e-3, 0.1, 10 and 1000.
 var paper = []struct {
 	phi         function
 	c1, c2      float64
 	evaluations [4]int
+	steps       [4]float64
 }{
 	{func(a float64) (float64, float64) {
 		return -a / (a*a + 2), (a*a - 2) / ((a*a + 2) * (a*a + 2))
-	}, 0.001, 0.1, [4]int{6, 3, 1, 4}},
+	}, 0.001, 0.1, [4]int{6, 3, 1, 4}, [4]float64{1.4, 1.4, 10, 37}},
 	{func(a float64) (float64, float64) {
 		a += 0.004
 		return math.Pow(a, 5) - 2*math.Pow(a, 4), 5*math.Pow(a, 4) - 8*a*a*a
-	}, 0.1, 0.1, [4]int{12, 8, 8, 11}},
-	{wiggly, 0.1, 0.1, [4]int{12, 12, 10, 13}},
-	{yanai(0.001, 0.001), 0.001, 0.001, [4]int{4, 1, 3, 4}},
-	{yanai(0.01, 0.001), 0.001, 0.001, [4]int{6, 3, 7, 8}},
-	{yanai(0.001, 0.01), 0.001, 0.001, [4]int{13, 11, 8, 11}},
+	}, 0.1, 0.1, [4]int{12, 8, 8, 11}, [4]float64{1.6, 1.6, 1.6, 1.6}},
+	{wiggly, 0.1, 0.1, [4]int{12, 12, 10, 13}, [4]float64{1.0, 1.0, 1.0, 1.0}},
+	{yanai(0.001, 0.001), 0.001, 0.001, [4]int{4, 1, 3, 4}, [4]float64{0.085, 0.10, 0.35, 0.83}},
+	{yanai(0.01, 0.001), 0.001, 0.001, [4]int{6, 3, 7, 8}, [4]float64{0.075, 0.078, 0.073, 0.076}},
+	{yanai(0.001, 0.01), 0.001, 0.001, [4]int{13, 11, 8, 11}, [4]float64{0.93, 0.93, 0.92, 0.92}},
 }
 
 // One search serves every row, so state left from the last would show (S4).
-func TestPaperCounts(t *testing.T) {
+func TestPaperTables(t *testing.T) {
 	var s Wolfe
 	for i, table := range paper {
 		for j, alpha0 := range []float64{1e-3, 0.1, 10, 1000} {
 			trials, outcome := search(&s, table.phi, alpha0, table.c1, table.c2)
 			if outcome != Done || len(trials) != table.evaluations[j] || trials[0] != alpha0 {
 				t.Errorf("table %d from %g: outcome %d after %v, want %d trials", i+1, alpha0, outcome, trials, table.evaluations[j])
+			}
+			if want := table.steps[j]; math.Abs(s.Step()-want) > 0.051*math.Pow(10, math.Floor(math.Log10(want))) {
+				t.Errorf("table %d from %g: the step is %g, want %g", i+1, alpha0, s.Step(), want)
 			}
 		}
 	}

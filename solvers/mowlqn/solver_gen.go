@@ -53,7 +53,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "mowlqn",
 	Doc:    "OWL-QN with a proximal gradient step whenever a coordinate is stuck just short of zero, which makes it provably convergent.",
-	Hash:   "5b8e89079a6d9633",
+	Hash:   "47529b167ef70ca7",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "memory", Default: 10.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},

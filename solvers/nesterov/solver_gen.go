@@ -37,7 +37,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "nesterov",
 	Doc:    "Nesterov's accelerated gradient, with backtracking and adaptive restart.",
-	Hash:   "00895fb17f636827",
+	Hash:   "91006214df73dee5",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "grow", Default: 1.1, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}}, Doc: "factor on the last step length that gives the next first trial"},

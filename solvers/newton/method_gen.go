@@ -71,6 +71,9 @@ func (m *method) Direction(w *solvers.Work) {
 		}
 		tau = fmath.Max(float64(4*tau), chosen)
 	}
+	if m.system.Definite == 0 && m.mode == 0 {
+		w.Caps++
+	}
 	m.system.Solve(w.G, m.solved)
 	directionD(m.solved, w.D)
 	if tau > 0 {

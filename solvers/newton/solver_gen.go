@@ -45,7 +45,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Hessian: true, Mat
 var Algorithm = &solvers.Algorithm{
 	Name:   "newton",
 	Doc:    "Newton's method, with a line search and a shifted Hessian unless asked to be plain.",
-	Hash:   "e5f642a7750b78c0",
+	Hash:   "f571cf6029c2e03c",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "mode", Default: 0.0, Choices: []string{"safeguarded", "plain"}, Doc: "plain takes the full step with the Hessian as it is"},

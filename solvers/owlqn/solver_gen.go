@@ -53,7 +53,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "owlqn",
 	Doc:    "Orthant-wise limited-memory quasi-Newton, for a smooth function plus an L1 term.",
-	Hash:   "84da9ea2e7c52d07",
+	Hash:   "98ccaefbf7f3593b",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "memory", Default: 10.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},

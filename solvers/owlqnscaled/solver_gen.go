@@ -61,7 +61,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "owlqn-scaled",
 	Doc:    "Subspace OWL-QN whose starting matrix follows the Hessian's diagonal, so that the columns' units do not matter.",
-	Hash:   "587f0da8ad641855",
+	Hash:   "5ec70213afebe6cb",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "memory", Default: 20.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},

@@ -53,7 +53,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "owlqn-subspace",
 	Doc:    "OWL-QN with its curvature pairs restricted to the free coordinates, and its direction projected only at zero.",
-	Hash:   "2223aa2697099bb2",
+	Hash:   "fe915756da3a43b2",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "memory", Default: 10.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},

@@ -53,7 +53,7 @@ var traits = solvers.Traits{Driver: solvers.RowsDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "sgd",
 	Doc:    "Stochastic gradient descent on rows or mini-batches, with a decay schedule and momentum.",
-	Hash:   "c1730921628d4c0d",
+	Hash:   "f276df40ade567da",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rate", Default: 0.0, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}}, Doc: "the first step length; 0 takes one that is safe for the data"},

@@ -41,7 +41,7 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "sr1",
 	Doc:    "The symmetric rank-one update, which falls back on steepest descent when H gives no descent.",
-	Hash:   "e7ea717137d1d1aa",
+	Hash:   "5765847bbc221a92",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "skip", Default: 1e-08, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "a pair is skipped unless the cosine of s - H*y and y exceeds this in size"},

@@ -44,7 +44,7 @@ func (m *Machine) Eval(e *formula.Expr) Value {
 	case formula.Name:
 		return m.lookup(e)
 	case formula.Index:
-		return m.entry[e.Name]
+		return m.field(e)
 	case formula.Call:
 		return m.call(e)
 	case formula.Cases:

@@ -27,6 +27,9 @@ func (m *Machine) call(e *formula.Expr) Value {
 	if isMean(e) {
 		return m.supply(e, nil)
 	}
+	if e.Name == "old" {
+		return m.old[e.Args[0].Name]
+	}
 	args := make([]Value, len(e.Args))
 	for i, a := range e.Args {
 		args[i] = m.Eval(a)

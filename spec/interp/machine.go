@@ -9,9 +9,6 @@ import (
 	"github.com/optbench/optbench/spec/formula"
 )
 
-// maxRounds ends a while loop.
-const maxRounds = 100
-
 // Machine runs the statements of one checked spec in one scope. It panics on
 // formulas that the shape checker would refuse.
 type Machine struct {
@@ -23,18 +20,22 @@ type Machine struct {
 	Supply func(e *formula.Expr, args []Value) Value
 	// Visit, when set, sees every expression that is evaluated.
 	Visit func(*formula.Expr)
+	// Capped, when set, is told of each while loop that its cap ends.
+	Capped func(*formula.Stmt)
 
 	spec    *spec.Solver
 	history []map[string]Value // oldest first
 	entry   map[string]Value   // of the running for loop
+	old     map[string]Value   // see keepState
 	on      []float64          // the mask of the running on block, or nil
+	caps    float64            // while loops ended by their cap, since the driver last asked
 	noise   uint64             // seeds a shadow's rounding errors; 0 for none
 	gaps    []float64          // between the sides of each comparison; nil unless watched
 }
 
 // NewMachine returns a machine with the spec's parameters set to values.
 func NewMachine(s *spec.Solver, values solvers.Values) *Machine {
-	m := &Machine{spec: s, Vars: map[string]Value{}}
+	m := &Machine{spec: s, Vars: map[string]Value{}, old: map[string]Value{}}
 	for name, v := range values {
 		m.Vars[name] = Scalar(v)
 	}
@@ -44,8 +45,18 @@ func NewMachine(s *spec.Solver, values solvers.Values) *Machine {
 // Forget empties the history.
 func (m *Machine) Forget() { m.history = nil }
 
+// Stored returns the number of entries in the history.
+func (m *Machine) Stored() int { return len(m.history) }
+
 // Run runs the named block.
 func (m *Machine) Run(block string) { m.Exec(m.spec.Block(block)) }
+
+// keepState notes the state at the top of an iteration, which claims read as old(v).
+func (m *Machine) keepState() {
+	for _, v := range m.spec.State {
+		m.old[v.Name] = m.Vars[v.Name]
+	}
+}
 
 // Exec runs statements.
 func (m *Machine) Exec(body []*formula.Stmt) {
@@ -60,9 +71,7 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 				m.Exec(s.Else)
 			}
 		case formula.While:
-			for round := 0; round < maxRounds && m.Eval(s.Value).True(); round++ {
-				m.Exec(s.Body)
-			}
+			m.while(s)
 		case formula.For:
 			order := slices.All(m.history)
 			if s.Value.Name == "newest" {
@@ -71,6 +80,7 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 			for _, m.entry = range order {
 				m.Exec(s.Body)
 			}
+			m.entry = nil
 		case formula.On:
 			m.restrict(s)
 		case formula.Remember:
@@ -79,6 +89,34 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 			panic(fmt.Sprintf("interp: statement of kind %d in a checked spec", s.Kind))
 		}
 	}
+}
+
+func (m *Machine) while(s *formula.Stmt) {
+	for round := 0; m.Eval(s.Value).True(); round++ {
+		if round == solvers.MaxRounds {
+			if m.caps++; m.Capped != nil {
+				m.Capped(s)
+			}
+			return
+		}
+		m.Exec(s.Body)
+	}
+}
+
+func (m *Machine) takeCaps() (caps float64) {
+	caps, m.caps = m.caps, 0
+	return caps
+}
+
+// field returns a field of the running loop's entry or, in a claim, of one end of the history.
+func (m *Machine) field(e *formula.Expr) Value {
+	switch {
+	case m.entry != nil:
+		return m.entry[e.Name]
+	case e.Args[0].Name == "newest":
+		return m.history[len(m.history)-1][e.Name]
+	}
+	return m.history[0][e.Name]
 }
 
 // restrict runs an on block. A vector that it assigns on any path, taken or not,

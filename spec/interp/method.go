@@ -46,7 +46,9 @@ func (m *Method) Start(w *solvers.Work) {
 // Direction implements solvers.Method.
 func (m *Method) Direction(w *solvers.Work) {
 	m.standAt(w)
+	m.keepState()
 	m.Run("direction")
+	w.Caps += m.takeCaps()
 	copy(w.D, m.Vars["d"].Data)
 	w.Alpha, w.Search = m.Vars["alpha"].Float(), m.Vars["_search"].Float()
 	if slope, ok := m.Vars["_slope"]; ok {
@@ -86,6 +88,7 @@ func (m *Method) Accept(w *solvers.Work) {
 func (m *Method) Update(w *solvers.Work) {
 	m.Arrive(w)
 	m.Run("update")
+	w.Caps += m.takeCaps()
 }
 
 // Residual implements solvers.Method.

@@ -38,13 +38,22 @@ func NewEnsemble(s *spec.Solver, values solvers.Values) Ensemble {
 	return e
 }
 
-// Bound returns what get finds in the plain machine, and for each element how
-// far another correct computation may be from it. That is +Inf when it is unknown.
+// Bound returns what get finds in the plain machine, and its Spread.
 func (e Ensemble) Bound(get func(*Machine) Value) (want, tol Value) {
-	want = get(e[0])
+	values := make([]Value, len(e))
+	for i, m := range e {
+		values[i] = get(m)
+	}
+	return values[0], Spread(values)
+}
+
+// Spread takes a value from each machine of an ensemble. It returns, for each
+// element, how far another correct computation may be from the plain machine's.
+// That is +Inf when it is unknown.
+func Spread(values []Value) (tol Value) {
+	want := values[0]
 	tol = Value{want.Shape, make([]float64, len(want.Data))}
-	for _, shadow := range e[1:] {
-		v := get(shadow)
+	for _, v := range values[1:] {
 		for i, w := range want.Data {
 			switch gap := math.Abs(v.At(i) - w); {
 			case v.At(i) == w, math.IsNaN(w) && math.IsNaN(v.At(i)):
@@ -55,7 +64,7 @@ func (e Ensemble) Bound(get func(*Machine) Value) (want, tol Value) {
 			}
 		}
 	}
-	return want, tol
+	return tol
 }
 
 // Var is Bound for a name.

@@ -34,7 +34,9 @@ func (m RowsMethod) Gather(w *solvers.RowsWork) {
 // Update implements solvers.RowsMethod.
 func (m RowsMethod) Update(w *solvers.RowsWork) {
 	m.Vars["k"], m.Vars["epoch"] = Scalar(w.K), Scalar(w.Epoch)
+	m.keepState()
 	m.runAt("update", w)
+	w.Caps += m.takeCaps()
 	copy(w.XNew, m.Vars["x_new"].Data)
 }
 

@@ -27,3 +27,9 @@ properties:
   unbiased: k > 0 or m_hat == g and v_hat == g^2
   first-step: k > 0 or x_new == x - alpha*g ./ (abs(g) + eps)
   descent: m'*(x_new - x) <= 0
+  moments:
+    optional: true
+    claim: m - g == beta1*(old(m) - g) and v - g^2 == beta2*(old(v) - g^2)
+  bias-correction:
+    optional: true
+    claim: m_hat*(1 - beta1^(k + 1)) == m and v_hat*(1 - beta2^(k + 1)) == v

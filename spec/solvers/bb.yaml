@@ -23,3 +23,9 @@ properties:
   descent: g'*d < 0
   secant: y'*s <= 0 or length*(y'*s) == s'*s
   bounded: f_new <= worst
+  non-monotone:
+    optional: true
+    claim: worst >= max(f, max(past[newest], past[oldest]))
+  remembered:
+    optional: true
+    claim: past[newest] == f

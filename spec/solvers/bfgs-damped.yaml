@@ -28,3 +28,17 @@ properties:
   positive-definite: posdef(H)
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
+  inverse:
+    optional: true
+    claim: k == 0 or x + old(H)*Bs == x_new
+  least-damping:
+    optional: true
+    claim: r == y or y'*s < least*(s'*Bs) and r'*s == least*(s'*Bs)
+  # The product form multiplied out, for any multiple of the old H.
+  bfgs:
+    optional: true
+    claim: r'*s <= 0 or A*sum(diag(M)) == M*sum(diag(A))
+    where: |
+      B = old(H)
+      M = B + (r'*B*r)/(r'*s)^2*s*s' - (s*r'*B + B*r*s')/(r'*s)
+      A = H - s*s'/(r'*s)

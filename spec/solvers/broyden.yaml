@@ -27,3 +27,12 @@ properties:
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
   curvature: abs(g_new'*d) <= c2*abs(g'*d)
+  # The mean of BFGS's product form and DFP's update, of any multiple of the old H.
+  family:
+    optional: true
+    claim: not curved or A*sum(diag(M)) == M*sum(diag(A))
+    where: |
+      B = old(H)
+      V = I - y*s'/(y'*s)
+      M = phi*V'*B*V + (1 - phi)*(B - B*y*y'*B/(y'*B*y))
+      A = H - s*s'/(y'*s)

@@ -21,3 +21,11 @@ properties:
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
   curvature: abs(g_new'*d) <= c2*abs(g'*d)
+  recurrence:
+    optional: true
+    claim: p == d and (d == q or d == -g and g'*q >= 0)
+    where: |
+      q = old(b)*old(p) - g
+  polak-ribiere:
+    optional: true
+    claim: b*(g'*g) == max(g_new'*g_new - g_new'*g, 0)

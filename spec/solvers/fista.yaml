@@ -7,3 +7,8 @@ define: |
 trial: soft(z - alpha*gz, alpha*l1)
 properties:
   below-probe: F_new <= fz + l1'*abs(z)
+  # The conditions for x_new to minimise the linear model plus the L1 term.
+  proximal:
+    optional: true
+    claim: all(x_new + alpha*l1 .* sign(x_new) == u if x_new != 0 else abs(u) <= alpha*l1)
+    where: u = z - alpha*gz

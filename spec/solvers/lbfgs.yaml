@@ -28,3 +28,17 @@ properties:
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
   curvature: abs(g_new'*d) <= c2*abs(g'*d)
+  # d is -H*g for a symmetric H with H*y = s.
+  secant:
+    optional: true
+    claim: Y[newest]'*d == -S[newest]'*g
+  # With one pair, the matrix is the BFGS update of a multiple of I.
+  one-pair:
+    optional: true
+    claim: stored > 1 or u*(w'*w) == w*(w'*u)
+    where: |
+      s = S[newest]
+      y = Y[newest]
+      V = I - y*s'/(y'*s)
+      u = d + s*(s'*g)/(y'*s)
+      w = V'*(V*g)

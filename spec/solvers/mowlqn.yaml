@@ -14,3 +14,8 @@ trial: soft(x - alpha*g, alpha*l1) if stuck else project(x + alpha*d, xi)
 accept: F_new <= F - gamma*((x_new - x)'*(x_new - x)/(2*alpha) if stuck else alpha*(v'*q))
 properties:
   orthant: stuck or all(x .* x_new >= 0 or l1 == 0)
+  # The conditions for x_new to minimise the linear model plus the L1 term.
+  proximal:
+    optional: true
+    claim: not stuck or all(x_new + alpha*l1 .* sign(x_new) == u if x_new != 0 else abs(u) <= alpha*l1)
+    where: u = x - alpha*g

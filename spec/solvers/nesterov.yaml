@@ -23,3 +23,13 @@ update: |
   length = grow*alpha
 properties:
   below-probe: f_new <= fz
+  momentum:
+    optional: true
+    claim: t_new^2 - t_new == old(t)^2
+  extrapolation:
+    optional: true
+    claim: t_new*(z - x) == (old(t) - 1)*old(last) and last == s
+  # Either of O'Donoghue and Candès's tests may end the momentum.
+  restart:
+    optional: true
+    claim: t == t_new or t == 1 and ((z - x_new)'*s > 0 or F_new > F)

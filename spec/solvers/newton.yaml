@@ -20,3 +20,7 @@ properties:
   newton-equation: hessian*d + tau*d == -g
   descent: mode == plain or g'*d < 0
   decrease: mode == plain or f_new <= f + c1*alpha*(g'*d)
+  # Newton's own step is taken wherever it descends, which gives quadratic convergence.
+  unshifted:
+    optional: true
+    claim: tau == 0 or not posdef(hessian)

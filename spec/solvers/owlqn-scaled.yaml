@@ -39,3 +39,21 @@ update: |
     due = 4*(due + 1)
   if y'*s > skip*norm(s)*norm(y):
     remember S = s, Y = y
+properties:
+  secant:
+    optional: true
+    claim: jammed == 1 or y'*s <= 0 or y'*q == s'*v
+    where: |
+      free = 1 if q != 0 else 0
+      s = free .* S[newest]
+      y = free .* Y[newest]
+  one-pair:
+    optional: true
+    claim: jammed == 1 or stored > 1 or y'*s <= 0 or u*(w'*w) == w*(w'*u)
+    where: |
+      free = 1 if q != 0 else 0
+      s = free .* S[newest]
+      y = free .* Y[newest]
+      V = I - y*s'/(y'*s)
+      u = q - s*(s'*v)/(y'*s)
+      w = V'*(c .* (V*(free .* v)))

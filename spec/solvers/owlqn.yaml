@@ -48,3 +48,20 @@ properties:
   descent: pg'*d < 0
   decrease: F_new <= F
   orthant: all(x .* x_new >= 0 or l1 == 0)
+  least-subgradient:
+    optional: true
+    claim: pg == (g + l1 .* sign(x) if x != 0 else sign(g) .* max(abs(g) - l1, 0))
+  # q is H*v for a symmetric H with H*y = s.
+  secant:
+    optional: true
+    claim: Y[newest]'*q == S[newest]'*v
+  # With one pair, the matrix is the BFGS update of a multiple of I.
+  one-pair:
+    optional: true
+    claim: stored > 1 or u*(w'*w) == w*(w'*u)
+    where: |
+      s = S[newest]
+      y = Y[newest]
+      V = I - y*s'/(y'*s)
+      u = q - s*(s'*v)/(y'*s)
+      w = V'*(V*v)

@@ -24,3 +24,6 @@ update:
 properties:
   descent: momentum > 0 and k > 0 or g'*(x_new - x) <= 0
   bounded-rate: momentum > 0 or norm(x_new - x) <= (rate if rate > 0 else 1/smoothness)*norm(g)
+  velocity:
+    optional: true
+    claim: v - g == momentum*old(v)

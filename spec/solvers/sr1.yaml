@@ -26,3 +26,11 @@ properties:
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
   curvature: abs(g_new'*d) <= c2*abs(g'*d)
+  quasi-newton:
+    optional: true
+    claim: g'*old(H)*g <= 0 or d == -old(H)*g
+  rank-one:
+    optional: true
+    claim: k == 0 or g'*old(H)*g <= 0 or not updated or E*(y'*E*y) == (E*y)*(E*y)'
+    where: |
+      E = H - old(H)

@@ -3,6 +3,7 @@ package mutants
 import (
 	_ "embed" // for the shipped arguments
 	"slices"
+	"strings"
 
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
@@ -12,32 +13,44 @@ import (
 //go:embed equivalent.yaml
 var shipped []byte
 
-// Arguments maps mutants of s, as they print, to the reason why each is
-// equivalent. They come from the file at path, if there is one, and from those
-// made for a shipped spec with the same content.
-func Arguments(s *spec.Solver, path string) (map[string]string, error) {
-	arguments := map[string]string{}
+// Argument says why a mutant, as it prints, is equivalent to its spec.
+type Argument struct {
+	Mutant, Why string
+	Pos         formula.Pos
+}
+
+// Arguments returns those about s in the file at path, if there is one, and
+// those made for a shipped spec with the same content.
+func Arguments(s *spec.Solver, path string) (arguments []Argument, err error) {
 	add := func(root *yamlfile.Node, err error) error {
 		if err != nil {
 			return err
 		}
 		for _, entry := range root.Allow("equivalent").Need("equivalent").List() {
-			names := entry.Allow("specs", "why", "mutants").Get("specs").Texts()
-			if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
-				other, err := spec.LoadSolver(name)
+			names := entry.Allow("specs", "why", "mutants").Get("specs").List()
+			if len(names) > 0 && !slices.ContainsFunc(names, func(name *yamlfile.Node) bool {
+				other, err := spec.LoadSolver(name.Text())
+				if err != nil {
+					name.Failf("%v", err)
+				}
 				return err == nil && other.Hash == s.Hash
 			}) {
-				for _, text := range entry.Need("mutants").Texts() {
-					arguments[text] = entry.Need("why").Text()
-				}
+				continue
+			}
+			why := entry.Need("why")
+			if strings.TrimSpace(why.Text()) == "" {
+				why.Failf("say why these mutants are equivalent")
+			}
+			for _, mutant := range entry.Need("mutants").List() {
+				arguments = append(arguments, Argument{mutant.Text(), why.Text(), mutant.Pos})
 			}
 		}
 		return root.Err()
 	}
-	if err := add(yamlfile.Parse("equivalent.yaml", shipped)); err != nil || path == "" {
-		return arguments, err
+	if err = add(yamlfile.Parse("equivalent.yaml", shipped)); err == nil && path != "" {
+		err = add(yamlfile.Read(path))
 	}
-	return arguments, add(yamlfile.Read(path))
+	return arguments, err
 }
 
 // FoldsAway reports whether the mutant and its spec are the same formulas once
