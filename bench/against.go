@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"time"
@@ -12,20 +11,6 @@ import (
 	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/bench/results"
 )
-
-// Base is the revision that a run is held to.
-type Base struct {
-	Name string
-	// Worker is a command that calls Serve in that revision.
-	Worker []string
-	// Move returns the base's path for a file of the suite. Nil keeps the paths.
-	Move func(kind FileKind, path string) string
-	// Output receives the base's results.
-	Output io.Writer
-}
-
-// ErrNoBase means that the base could run nothing of the suite.
-var ErrNoBase = errors.New("the base revision has none of these solvers or problems")
 
 // Against measures a suite in this Lab and in base, in pairs, and judges the
 // change. The first samples only raise suspicion: a verdict on time rests on
@@ -37,19 +22,11 @@ func (l *Lab) Against(ctx context.Context, base Base, suite *Suite, o Options, t
 		return nil, err
 	}
 	defer r.stop()
-	r.head.name, suite = "working tree", r.head.suite
-	provenance, err := o.provenance(suite)
-	if err != nil {
+	r.head.name, r.head.paired = "working tree", true
+	if r.base, err = l.newBaseSide(base, r.head.suite, o); err != nil {
 		return nil, err
 	}
-	if base.Move != nil {
-		suite = suite.WithFiles(base.Move)
-	}
-	o.Output, o.SkipCheck, provenance.Version = base.Output, true, base.Name
-	if r.base, err = newSide(base.Name, suite, &worker{lab: l, command: base.Worker}, o); err != nil {
-		return nil, err
-	}
-	r.base.out.Run(provenance)
+	defer r.base.close()
 	if err := r.base.worker.start(ctx); err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", base.Name, err)
 	}
@@ -67,14 +44,7 @@ func (l *Lab) Against(ctx context.Context, base Base, suite *Suite, o Options, t
 	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return nil, err
 	}
-	if len(before.Series) == 0 && len(r.heats) > 0 {
-		return nil, ErrNoBase
-	}
-	report, err := gate.Compare(before, after, judging)
-	if err == nil {
-		report.Warnings = append(report.Warnings, r.unmatched...)
-	}
-	return report, err
+	return gate.Compare(before, after, judging)
 }
 
 const (

@@ -29,6 +29,8 @@ type Info struct {
 	Local bool
 	// SameBits contestants give the same counts on every machine.
 	SameBits bool
+	// Files are those that a peer says it has loaded.
+	Files []string `json:",omitempty"`
 }
 
 // Control says how a contestant can be stopped at an outside target.

@@ -30,6 +30,8 @@ type field struct {
 	times  []float64
 	// littered is set when the last sample left garbage.
 	littered bool
+	// overshot is set once a solver has tested a stated optimum.
+	overshot bool
 }
 
 // open builds the problem and fixes its target. It takes the optimum from
@@ -66,11 +68,11 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 	case !slices.ContainsFunc(f.Goals, func(g results.Goal) bool { return g.Iterations == 0 }):
 		return nil
 	case f.Optimum != nil:
-		p.Optimum, p.OptimumFrom = *f.Optimum, "suite"
+		p.Optimum, p.OptimumFrom = *f.Optimum, fromSuite
 	case known != nil && known.Hash == p.Hash && known.Start == p.Start:
 		p.Optimum, p.OptimumFrom = known.Optimum, known.OptimumFrom
 	case len(f.instance.Minima) > 0 && f.Reference == "":
-		p.Optimum, p.OptimumFrom = f.instance.Minima[0], "spec"
+		p.Optimum, p.OptimumFrom = f.instance.Minima[0], fromSpec
 	default:
 		err = f.findOptimum(ctx)
 	}

@@ -68,6 +68,28 @@ func (s *Suite) Files(kind FileKind) []string {
 	return paths
 }
 
+// SolverFiles returns the paths of the solvers that are spec files, by the solvers' names.
+func (s *Suite) SolverFiles() map[string]string {
+	files := map[string]string{}
+	for _, c := range s.choices() {
+		if c.Solver = cmp.Or(c.Solver, c.Name); s.owns(c) && s.declared(c) == nil {
+			files[c.Name] = c.Solver
+		}
+	}
+	return files
+}
+
+// declared returns the declared peer that a choice names, or nil.
+func (s *Suite) declared(c Choice) *Peer {
+	if i := slices.IndexFunc(s.Peers, func(p Peer) bool { return p.Name == c.Solver }); i >= 0 {
+		return &s.Peers[i]
+	}
+	return nil
+}
+
+// owns reports whether a choice is the user's own: a declared peer or a spec file.
+func (s *Suite) owns(c Choice) bool { return s.declared(c) != nil || spec.IsPath(c.Solver) }
+
 // plan identifies the work that a resolved suite asks for, wherever its files are.
 func (s *Suite) plan(o Options) (string, error) {
 	entries := s.WithFiles(func(_ FileKind, path string) string { return filepath.Base(path) }).Entries

@@ -8,12 +8,10 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/conformance"
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/builtin"
 	"github.com/optbench/optbench/solvers/registry"
-	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
 
@@ -30,6 +28,9 @@ type Lab struct {
 	// memory. Without it a panic or a hang is still one failed row, but a hung
 	// solver keeps its thread, and exhausted memory ends the program.
 	Worker []string
+	// Cache returns a folder in which to keep conformance verdicts. It must be
+	// one that no other build of the program uses. Without it none is kept.
+	Cache func() (string, error)
 }
 
 func (l *Lab) contestant(name string, declared []Peer) (Contestant, error) {
@@ -125,28 +126,9 @@ func (l *Lab) describe(ctx context.Context, r request) (reply, error) {
 		s.Absent = err.Error()
 	}
 	if generated, ok := c.(native); ok && r.Check && l.Contestants[r.Choice.Solver] == nil {
-		if err := check(ctx, generated.Algorithm, r.Choice, s); err != nil {
+		if err := l.check(ctx, generated.Algorithm, r.Choice, s); err != nil {
 			return reply{}, err
 		}
 	}
 	return reply{Solver: s, Info: info}, nil
-}
-
-// check records the verdict of a quick conformance check, unless it is undecided.
-func check(ctx context.Context, a *solvers.Algorithm, choice Choice, record *results.Solver) error {
-	s, err := spec.LoadSolver(choice.Solver)
-	if err != nil {
-		return err
-	}
-	report, err := conformance.Check(ctx, conformance.Compiled(a, s, choice.Set), conformance.Options{Quick: true})
-	if err != nil {
-		return err
-	}
-	switch report.Verdict() {
-	case conformance.Pass:
-		record.Conforms = new(true)
-	case conformance.Fail:
-		record.Conforms, record.Fault = new(false), report.FirstFailure().Failure.Summary()
-	}
-	return nil
 }

@@ -25,7 +25,8 @@ type Options struct {
 	Shard  Shard
 	// Counts records one sample of each row, and nothing that depends on the clock.
 	Counts bool
-	// SameBits leaves out the contestants whose counts may depend on the machine.
+	// SameBits leaves out the contestants whose counts may depend on the machine,
+	// but never a spec file or a declared peer.
 	SameBits bool
 	// SkipCheck does not hold generated solvers to their specs first.
 	SkipCheck bool

@@ -50,6 +50,9 @@ type reply struct {
 	Problem *results.Problem `json:"problem,omitempty"`
 	Rows    []*results.Row   `json:"rows,omitempty"`
 	Curve   []results.Point  `json:"curve,omitempty"`
-	Sample  results.Sample   `json:"sample,omitempty"`
-	Solves  int              `json:"solves,omitempty"`
+	// Lowest is the objective that a solver reached past its target, and Minima the problem's known ones.
+	Lowest *float64       `json:"lowest,omitempty"`
+	Minima []float64      `json:"minima,omitempty"`
+	Sample results.Sample `json:"sample,omitempty"`
+	Solves int            `json:"solves,omitempty"`
 }

@@ -34,8 +34,9 @@ func (f *field) seedMixture() error {
 	return err
 }
 
-// findOptimum takes the first reference solver that converges, and lets it go on
-// without a test, since no test can certify the last digits.
+// findOptimum takes the first reference solver that converges, and runs it three
+// times as far without a test, since no test can certify the last digits. That
+// run too is from the start: a restart can leap to a minimum that nobody reaches.
 func (f *field) findOptimum(ctx context.Context) error {
 	names := slices.Compact([]string{f.instance.DefaultSolver(), "lbfgs", "owlqn"})
 	if names[0] == "newton" { // Its last digits depend on the machine, and the target must not.
@@ -55,8 +56,8 @@ func (f *field) findOptimum(ctx context.Context) error {
 		if err != nil || r.Status != solvers.Converged {
 			continue
 		}
-		settings.Tol, settings.MaxIter = 0, 2*r.Iterations+50
-		polished, err := solver.Solve(ctx, f.instance.Problem, slices.Clone(r.X), settings)
+		settings.Tol, settings.MaxIter = 0, 3*r.Iterations+50
+		polished, err := solver.Solve(ctx, f.instance.Problem, f.start, settings)
 		if f.problem.Optimum, f.problem.OptimumFrom = r.F, name; polished.F < r.F && err == nil {
 			f.problem.Optimum = polished.F
 		}

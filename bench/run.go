@@ -3,7 +3,6 @@ package bench
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -19,10 +18,9 @@ func (l *Lab) Run(ctx context.Context, suite *Suite, o Options) (*results.File, 
 		return nil, err
 	}
 	defer r.stop()
-	if len(r.head.resumed.Runs) == 1 && r.head.resumed.Runs[0].Finished {
-		return r.head.resumed, nil
-	}
-	if err = r.measure(ctx); err == nil {
+	// A finished run is resumed like any other, to learn whether its inputs have changed.
+	finished := len(r.head.resumed.Runs) == 1 && r.head.resumed.Runs[0].Finished
+	if err = r.measure(ctx); err == nil && !finished {
 		r.head.out.End()
 	}
 	file, writeErr := r.head.results()
@@ -32,12 +30,11 @@ func (l *Lab) Run(ctx context.Context, suite *Suite, o Options) (*results.File, 
 // run measures the working revision, head, alone or beside a base.
 type run struct {
 	Options
-	head, base *side
+	head *side
+	base *baseSide
 	// heats holds all that has been measured, and done counts its steps of total.
 	heats       []heat
 	done, total int
-	// unmatched says what the base could not run.
-	unmatched []string
 }
 
 // heat is one row of the suite on each side that has it, the base first.
@@ -98,7 +95,7 @@ func (r *run) measure(ctx context.Context) error {
 			return err
 		}
 		if r.base != nil {
-			r.lacks("solver "+choice.Name, r.base.enter(ctx, r.base.suite.choices()[i]))
+			r.base.enter(ctx, choice, r.base.suite.choices()[i])
 		}
 	}
 	for i := range suite.Entries {
@@ -125,43 +122,42 @@ func (r *run) measure(ctx context.Context) error {
 	return nil
 }
 
-// lacks notes, if there is an error, that something has no base to be held to.
-func (r *run) lacks(what string, err error) {
-	if err != nil {
-		r.unmatched = append(r.unmatched, fmt.Sprintf("%s counts as new, since %s cannot load it", what, r.base.name))
-	}
-}
-
 // survey finds the rows of entry i. The base goes first and sets the target, so
 // that a head that solves worse cannot move it.
 func (r *run) survey(ctx context.Context, i int) (heats []heat, err error) {
-	var known *results.Problem
-	sides := []*side{r.head}
+	var old reply
 	if r.base != nil {
-		known, err = r.base.open(ctx, i, nil)
-		if r.lacks("problem "+r.base.suite.Entries[i].Name, err); err == nil {
-			sides = []*side{r.base, r.head}
-		}
+		old = r.base.open(ctx, i)
 	}
-	if _, err := r.head.open(ctx, i, known); err != nil {
+	opened, err := r.head.open(ctx, i, old.Problem)
+	if err != nil {
 		return nil, err
 	}
-	place := map[results.Key]int{}
-	for j, choice := range r.head.suite.Entries[i].Solvers {
-		r.step(r.head.suite.Entries[i].Name + ": " + choice.Name)
-		for _, s := range sides {
-			entry := &s.suite.Entries[i]
-			rows, err := s.survey(ctx, entry, entry.Solvers[j])
-			if err != nil {
-				return nil, err
-			}
-			for _, row := range rows {
-				if _, ok := place[row.Key]; !ok {
-					place[row.Key], heats = len(heats), append(heats, nil)
-				}
-				heats[place[row.Key]] = append(heats[place[row.Key]], row)
-			}
+	var oldRows, rows []*timed
+	entry := &r.head.suite.Entries[i]
+	for j, choice := range entry.Solvers {
+		r.step(entry.Name + ": " + choice.Name)
+		var before, after []*timed
+		if old.Problem != nil {
+			before, err = r.base.survey(ctx, &r.base.suite.Entries[i], j)
 		}
+		if err == nil {
+			after, err = r.head.survey(ctx, entry, choice)
+		}
+		if err != nil {
+			return nil, err
+		}
+		oldRows, rows = append(oldRows, before...), append(rows, after...)
+	}
+	if r.head.testOptimum(opened, rows); old.Problem != nil {
+		r.base.testOptimum(old, oldRows)
+	}
+	place := map[results.Key]int{}
+	for _, row := range slices.Concat(oldRows, rows) {
+		if _, ok := place[row.Key]; !ok {
+			place[row.Key], heats = len(heats), append(heats, nil)
+		}
+		heats[place[row.Key]] = append(heats[place[row.Key]], row)
 	}
 	return heats, nil
 }

@@ -84,7 +84,9 @@ func (s *server) answer(ctx context.Context, r request) (a reply) {
 		}
 		s.field = &field{Entry: *r.Entry, extend: func(seconds float64) { s.send(reply{Wait: seconds}) }}
 		err = s.field.open(ctx, s.lab, r.Known)
-		a.Problem = &s.field.problem
+		if a.Problem = &s.field.problem; err == nil {
+			a.Minima = s.field.instance.Minima
+		}
 	case opSurvey, opSample:
 		a, err = s.measure(ctx, r)
 	default:
@@ -111,6 +113,7 @@ func (s *server) measure(ctx context.Context, r request) (a reply, err error) {
 	s.place(t.threads, r.CPU)
 	if r.Op == opSurvey {
 		a.Rows, a.Curve = t.survey(ctx)
+		a.Lowest = t.overshoot(ctx, a.Rows)
 	} else {
 		a.Sample, a.Solves, err = t.sample(ctx, r.Goal, r.Effort)
 	}

@@ -22,6 +22,8 @@ type side struct {
 	resumed *results.File
 	// entered holds the contestants that take part.
 	entered map[string]reply
+	// paired says that there is another side.
+	paired bool
 }
 
 func newSide(name string, suite *Suite, w *worker, o Options) (*side, error) {
@@ -31,7 +33,9 @@ func newSide(name string, suite *Suite, w *worker, o Options) (*side, error) {
 		s.out = results.NewWriter(io.MultiWriter(&s.text, o.Output))
 	}
 	var err error
-	s.resumed, err = s.results()
+	if s.resumed, err = s.results(); err == nil {
+		s.out.Continue(s.resumed)
+	}
 	return s, err
 }
 
@@ -46,32 +50,40 @@ func (s *side) results() (*results.File, error) {
 func (s *side) enter(ctx context.Context, choice Choice) error {
 	r := request{Op: opDescribe, Choice: choice, Peers: s.suite.Peers}
 	a, err := s.worker.exchange(ctx, r, setupLimit)
-	if err != nil || s.SameBits && !a.Info.SameBits {
+	if err != nil {
 		return err
 	}
-	if earlier := s.resumed.Solver(choice.Name); earlier != nil {
-		if earlier.Hash != a.Solver.Hash || earlier.Version != a.Solver.Version {
-			return fmt.Errorf("cannot resume: the solver %s has changed", choice.Name)
-		}
-		s.entered[choice.Name] = a
-		return nil
+	own := s.suite.owns(choice)
+	// Two revisions meet on one machine, where every generated solver repeats its counts.
+	leftOut := s.SameBits && !own && !a.Info.SameBits && (!s.paired || a.Info.Hash == "")
+	if leftOut {
+		a.Solver.Version, a.Solver.Absent = "", "--counts leaves it out unless --solver names it"
 	}
-	if r.Check = !s.SkipCheck && a.Info.Hash != ""; r.Check {
-		if checked, err := s.worker.exchange(ctx, r, setupLimit); ctx.Err() != nil {
+	earlier := s.resumed.Solver(choice.Name)
+	if earlier != nil && (earlier.Hash != a.Solver.Hash || earlier.Version != a.Solver.Version || (earlier.Absent == "") != (a.Solver.Absent == "")) {
+		return fmt.Errorf("cannot resume: the solver %s has changed", choice.Name)
+	}
+	checked := earlier != nil && (earlier.Conforms != nil || earlier.Undecided != "")
+	if r.Check = !s.SkipCheck && !leftOut && !checked && a.Info.Hash != ""; r.Check {
+		if verdict, err := s.worker.exchange(ctx, r, setupLimit); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			a.Solver.Conforms, a.Solver.Fault = new(false), err.Error()
 		} else {
-			a = checked
+			a = verdict
 		}
 	}
-	s.entered[choice.Name] = a
-	s.out.Solver(a.Solver)
+	if !leftOut {
+		s.entered[choice.Name] = a
+	}
+	if a.Solver.Own = own; earlier == nil || r.Check {
+		s.out.Solver(a.Solver)
+	}
 	return nil
 }
 
 // open opens the suite's entry i, with the target of known if it is the same problem.
-func (s *side) open(ctx context.Context, i int, known *results.Problem) (*results.Problem, error) {
+func (s *side) open(ctx context.Context, i int, known *results.Problem) (reply, error) {
 	entry := s.suite.Entries[i]
 	earlier := s.resumed.Problem(entry.Name)
 	if earlier != nil {
@@ -79,16 +91,20 @@ func (s *side) open(ctx context.Context, i int, known *results.Problem) (*result
 	}
 	a, err := s.worker.open(ctx, request{Op: opOpen, Entry: &entry, Known: known, Memory: s.suite.Memory})
 	if err != nil {
-		return nil, entry.fault(err)
+		return a, entry.fault(err)
 	}
-	if earlier != nil && earlier.Hash != a.Problem.Hash {
-		return nil, fmt.Errorf("cannot resume: the spec or data of problem %s has changed", entry.Name)
+	if earlier != nil && (earlier.Hash != a.Problem.Hash || earlier.Start != a.Problem.Start || earlier.Optimum != a.Problem.Optimum) {
+		return a, fmt.Errorf("cannot resume: the spec or data of problem %s has changed", entry.Name)
+	}
+	if earlier != nil {
+		a.Problem = earlier
+		return a, nil
 	}
 	if a.Problem.Index = i; s.Counts {
 		a.Problem.Setup = 0
 	}
 	s.out.Problem(a.Problem)
-	return a.Problem, nil
+	return a, nil
 }
 
 // survey returns a contestant's rows for the open entry: one for each goal and seed.
@@ -97,6 +113,7 @@ func (s *side) survey(ctx context.Context, entry *Entry, choice Choice) ([]*time
 	if !ok {
 		return nil, nil
 	}
+	who.Info.Files = nil // Every request would carry them.
 	seeds := []uint64{0}
 	if who.Info.Stochastic {
 		seeds = nil
@@ -110,11 +127,13 @@ func (s *side) survey(ctx context.Context, entry *Entry, choice Choice) ([]*time
 		rows := slices.DeleteFunc(slices.Clone(s.resumed.Rows), func(row *results.Row) bool {
 			return row.Problem != entry.Name || row.Solver != choice.Name || row.Seed != seed
 		})
+		var lowest *float64
 		if len(rows) < len(entry.Goals) {
 			a := s.findRows(ctx, entry, r, who.Solver.Absent)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
+			lowest = a.Lowest
 			if len(a.Curve) > 0 && !s.Counts {
 				s.out.Curve(&results.Curve{Problem: entry.Name, Solver: choice.Name, Seed: seed, Points: a.Curve})
 			}
@@ -128,7 +147,7 @@ func (s *side) survey(ctx context.Context, entry *Entry, choice Choice) ([]*time
 		}
 		for _, row := range rows {
 			r.Op, r.Goal, r.Effort = opSample, row.Goal, row.Effort
-			all = append(all, &timed{side: s, Row: row, entry: entry, request: r, opening: s.worker.opening})
+			all = append(all, &timed{side: s, Row: row, entry: entry, request: r, opening: s.worker.opening, lowest: lowest})
 		}
 	}
 	return all, s.out.Err()
@@ -143,46 +162,4 @@ func (s *side) findRows(ctx context.Context, entry *Entry, r request, absent str
 		a.Rows = verdicts(entry.Goals, results.Failed, err.Error())
 	}
 	return a
-}
-
-// timed is a row, with what it takes to sample it.
-type timed struct {
-	*results.Row
-	side    *side
-	entry   *Entry
-	request request
-	opening *request
-}
-
-// sample takes and records one sample. It returns nil if the row fails instead, or ctx ends.
-func (t *timed) sample(ctx context.Context, cpu *int) results.Sample {
-	w, out := t.side.worker, t.side.out
-	if t.request.CPU = cpu; w.opening != t.opening {
-		w.opening, w.opened = t.opening, false
-	}
-	a, err := w.ask(ctx, t.request, maxBatches*(2*t.entry.Timeout+t.entry.SampleTime))
-	if ctx.Err() != nil {
-		return nil
-	}
-	if err != nil {
-		t.Status, t.Reason, t.Samples = results.Failed, err.Error(), results.Samples{}
-		out.Row(t.Row)
-		return nil
-	}
-	if t.side.Counts {
-		delete(a.Sample, results.Time)
-		a.Solves = 1
-	}
-	t.Samples.Add(a.Sample)
-	out.Sample(t.Key, a.Solves, a.Sample)
-	return a.Sample
-}
-
-// wanting reports whether the row should have another sample.
-func (t *timed) wanting() bool {
-	n, spent := len(t.Samples[results.Solved]), 0.0
-	for _, seconds := range t.Samples[results.Time] {
-		spent += seconds
-	}
-	return t.Status == results.OK && n < t.side.suite.Samples && (n < 3 || t.entry.Budget == 0 || spent < t.entry.Budget)
 }

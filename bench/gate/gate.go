@@ -1,9 +1,10 @@
 // Package gate decides whether new benchmark results are worse than old ones.
 //
-// It judges in the order of certainty: rows that vanished, failed or stopped
-// conforming; exact counts; allocations; and last the noisy metrics, such as
-// time, which must be significant under Holm's correction for all the rows and
-// also larger than a least effect.
+// Every row and metric starts undecided, and only evidence in the two files
+// changes that. They are judged in the order of certainty: rows that vanished,
+// failed or stopped conforming; exact counts; allocations; and last the noisy
+// metrics, such as time, whose change must be significant under Holm's
+// correction for all the rows and also larger than a least effect.
 package gate
 
 import (
@@ -21,7 +22,7 @@ type Options struct {
 	// CountsOnly leaves noisy metrics out, so that any two machines compare.
 	CountsOnly bool
 	// Pairs, when not nil, says that the files' samples were taken in pairs. It
-	// holds fresh times of the suspects, by name, and only those are tested.
+	// holds fresh times of the suspects, by name, and only those can be accused.
 	Pairs map[string]*Pairs
 }
 
@@ -51,60 +52,69 @@ type Report struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Row is the comparison of one benchmark. Its Cause comes from the first of its
-// metrics, in the order of judgement, that has its verdict.
+// Row is the comparison of one benchmark, or a fault of a whole file, package or
+// solver. Its Cause is the first finding, in the order of judgement, that has its
+// verdict. A row that passes without having been compared has a Cause too.
 type Row struct {
 	Name    string    `json:"name"`
 	Verdict Verdict   `json:"verdict"`
 	Stage   Stage     `json:"stage,omitempty"`
 	Cause   string    `json:"cause,omitempty"`
 	Metrics []*Metric `json:"metrics,omitempty"`
+
+	// compared says that both files have a result, one of them a success.
+	compared bool
 }
 
-// Compare judges after against before. It fails only if a file has no results.
+// Compare judges after against before. It fails only if a file shows no sign of a run.
 func Compare(before, after *results.File, o Options) (*Report, error) {
-	r := &Report{Format: 1, Old: before.Name, New: after.Name, Verdict: Pass}
+	r := &Report{Format: 1, Old: before.Name, New: after.Name}
 	for _, f := range []*results.File{before, after} {
-		if len(f.Series) == 0 && len(f.Unreadable) > 0 {
+		if len(f.Series)+len(f.Runs) > 0 || slices.ContainsFunc(f.Packages, func(p *results.Package) bool { return p.Failure != "" }) {
+			continue
+		} else if len(f.Unreadable) > 0 {
 			return nil, f.Unreadable[0]
 		}
-		if len(f.Series) == 0 {
-			return nil, fmt.Errorf("%s: no benchmark results", f.Name)
-		}
-		for _, err := range f.Unreadable {
-			r.warn("skipped %v", err)
-		}
-		if slices.ContainsFunc(f.Runs, func(run *results.Run) bool { return !run.Finished }) {
-			r.warn("%s is from a run that did not finish", f.Name)
-		}
+		return nil, fmt.Errorf("%s: no benchmark results", f.Name)
 	}
-	for _, p := range after.Problems {
-		if old := before.Problem(p.Name); old != nil && old.Hash != p.Hash {
-			r.warn("the spec or data of problem %s has changed", p.Name)
-		}
-	}
-
-	j := judge{Options: o, report: r, before: before, after: after, reasons: reasons(after)}
-	for _, p := range match(before.Series, after.Series) {
+	j := judge{Options: o, report: r, before: before, after: after}
+	pairs := match(before, after)
+	for _, p := range pairs {
 		r.Rows = append(r.Rows, j.row(p))
+	}
+	holm(j.tests)
+	holm(j.pairedTests)
+	for _, row := range r.Rows {
+		row.conclude()
 	}
 	for _, t := range o.Thresholds {
 		if !slices.ContainsFunc(r.Rows, t.applies) {
 			r.warn("the threshold %s matches nothing", t.text)
 		}
 	}
-	holm(j.tests)
+	j.solvers(pairs)
+	j.files()
+	r.conclude()
+	return r, nil
+}
+
+// conclude gives a pass only if something was compared, and no row is in doubt.
+func (r *Report) conclude() {
+	r.Verdict = Pass
 	for _, row := range r.Rows {
-		row.conclude()
 		if row.Verdict != Improved {
 			r.Verdict = worst(r.Verdict, row.Verdict)
 		}
 	}
-	if r.Verdict == Pass && len(before.Runs) == 0 && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Metrics != nil || row.Stage != "" }) {
+	if r.Verdict == Pass && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.compared }) {
 		r.Verdict = Undecided
-		r.warn("the files share nothing that could be judged")
+		r.doubt(r.New, "it shares no result with %s, so nothing was compared", r.Old)
 	}
-	return r, nil
+}
+
+// doubt adds a row for something that could not be examined.
+func (r *Report) doubt(name, format string, args ...any) {
+	r.Rows = append(r.Rows, &Row{Name: name, Verdict: Undecided, Stage: Solved, Cause: fmt.Sprintf(format, args...)})
 }
 
 // Findings returns the rows with that verdict, in the order of judgement.
@@ -120,11 +130,28 @@ func (r *Report) warn(format string, args ...any) {
 	}
 }
 
+// find records a finding, unless the row has one as bad.
+func (r *Row) find(v Verdict, stage Stage, cause string) {
+	if r.Verdict == "" || worst(r.Verdict, v) != r.Verdict {
+		if r.Verdict, r.Stage, r.Cause = v, stage, cause; v == Pass {
+			r.Stage = ""
+		}
+	}
+}
+
 func (r *Row) conclude() {
 	for _, m := range r.Metrics {
-		if worst(r.Verdict, m.Verdict) != r.Verdict {
-			r.Verdict, r.Stage, r.Cause = m.Verdict, m.Stage, cmp.Or(m.doubt, r.explain(m))
+		switch m.Verdict {
+		case Pass:
+			r.find(Pass, m.Stage, "")
+		case Undecided:
+			r.find(Undecided, m.Stage, m.doubt)
+		default:
+			r.find(m.Verdict, m.Stage, r.explain(m))
 		}
+	}
+	if r.Verdict == "" {
+		r.find(Undecided, Counts, "it reports no count or allocation, and times were left out")
 	}
 }
 
@@ -137,8 +164,10 @@ func (r *Row) explain(m *Metric) string {
 		return text
 	}
 	switch more := count.New.Median > count.Old.Median; {
-	case !more:
+	case !more && m == time:
 		return text + fmt.Sprintf(": slower iterations, each %+.1f%%", 100*(time.ratio/count.ratio-1))
+	case !more:
+		return text
 	case time == nil || time.P == nil:
 		return text + ": more iterations"
 	}
@@ -150,18 +179,4 @@ func (r *Row) metric(unit string) *Metric {
 		return r.Metrics[i]
 	}
 	return nil
-}
-
-// reasons returns what optbench recorded about the benchmarks that went wrong.
-func reasons(f *results.File) map[string]string {
-	why := map[string]string{}
-	for _, s := range f.Solvers {
-		why[s.Benchmark()] = s.Fault
-	}
-	for _, row := range f.Rows {
-		if row.Reason != "" {
-			why[row.Benchmark(f.Problem(row.Problem).Threads)] = row.Reason
-		}
-	}
-	return why
 }

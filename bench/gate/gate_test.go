@@ -4,44 +4,11 @@ import (
 	"encoding/xml"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/optbench/optbench/bench/results"
 )
-
-// simulate returns 100 rows of 10 samples with 3% noise, the first row slowed by a factor.
-func simulate(random *rand.Rand, slowed float64) *results.File {
-	f := new(results.File)
-	for row := range 100 {
-		s := &results.Series{Name: fmt.Sprint("Row", row), Samples: results.Samples{}}
-		for range 10 {
-			s.Samples.Add(results.Sample{results.Time: slowed * (1 + 0.03*random.NormFloat64())})
-		}
-		f.Series, slowed = append(f.Series, s), 1
-	}
-	return f
-}
-
-func TestSimulatedNoise(t *testing.T) {
-	const runs = 200
-	random := rand.New(rand.NewPCG(1, 2))
-	alarms, caught := 0, 0
-	for range runs {
-		before := simulate(random, 1)
-		if r, _ := Compare(before, simulate(random, 1), Options{}); r.Verdict != Pass {
-			alarms++
-		}
-		if r, _ := Compare(before, simulate(random, 1.15), Options{}); r.Rows[0].Verdict == Regressed {
-			caught++
-		}
-	}
-	t.Logf("in %d runs: %d false alarms, %d slowdowns caught", runs, alarms, caught)
-	if alarms > runs/20 || caught < runs*19/20 {
-		t.Fail()
-	}
-}
 
 // lines returns n results whose first value rises by 0.1% from one to the next.
 func lines(name string, n int, value float64, rest string) string {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -14,40 +15,32 @@ import (
 // statistical tests, whose verdicts depend on one another.
 type judge struct {
 	Options
-	report        *Report
-	before, after *results.File
-	reasons       map[string]string
-	tests         []*Metric
+	report             *Report
+	before, after      *results.File
+	tests, pairedTests []*Metric
 }
 
+// row returns a row with no verdict unless it finds evidence for one.
 func (j *judge) row(p pair) *Row {
-	row := &Row{Name: p.name, Verdict: Pass}
-	lost := func(what, name string) *Row {
-		row.Verdict, row.Stage, row.Cause = Regressed, Solved, what
-		if reason := j.reasons[name]; reason != "" {
-			row.Cause += ": " + reason
-		}
-		return row
+	row := &Row{Name: p.name}
+	if doubt := j.obstacle(p); doubt != "" {
+		row.find(Undecided, Solved, doubt)
 	}
-	switch {
-	case p.after == nil:
-		return lost("vanished", p.before.Name)
-	case fails(p.after, results.Conforms) && !fails(p.before, results.Conforms):
-		return lost("does not conform", p.after.Name)
-	case p.before == nil:
-		row.Cause = "new"
+	if verdict, cause := j.outcome(p); verdict != "" {
+		row.find(verdict, Solved, cause)
+		row.compared = verdict == Improved && len(p.after.Samples[results.Conforms]) == 0
+	}
+	if p.before.fails(results.Solved) || p.after.fails(results.Solved) || len(p.after.Samples) == 0 {
 		return row
-	case fails(p.before, results.Solved) || fails(p.before, results.Conforms):
-		if !fails(p.after, results.Solved) && !fails(p.after, results.Conforms) {
-			row.Verdict, row.Stage, row.Cause = Improved, Solved, "no longer fails"
-		}
-		return row
-	case fails(p.after, results.Solved):
-		return lost("no longer solved", p.after.Name)
 	}
 	for _, unit := range slices.Sorted(maps.Keys(p.before.Samples)) {
 		if m := j.metric(p, unit); m != nil {
-			row.Metrics = append(row.Metrics, m)
+			row.Metrics, row.compared = append(row.Metrics, m), true
+		}
+	}
+	for _, unit := range slices.Sorted(maps.Keys(p.after.Samples)) {
+		if row.compared && len(p.before.Samples[unit]) == 0 && (!j.CountsOnly || j.stage(unit) != Time) {
+			j.report.warn("%s is new in some rows, and has nothing to be compared with", unit)
 		}
 	}
 	// Within its stage the usual culprit leads, so that it is the cause named.
@@ -61,108 +54,111 @@ func (j *judge) row(p pair) *Row {
 	return row
 }
 
-func fails(s *results.Series, unit string) bool {
-	return s != nil && slices.Contains(s.Samples[unit], 0)
+// obstacle says why a row cannot pass whatever its figures are, or returns "".
+func (j *judge) obstacle(p pair) string {
+	if damage := cmp.Or(p.after.Damage, p.before.Damage); damage != "" {
+		return "a result is lost: " + damage
+	}
+	row := p.after.row
+	if row == nil {
+		return ""
+	}
+	old, now := cmp.Or(j.before.Problem(row.Problem), new(results.Problem)), p.after.problem
+	switch solver := j.before.Solver(row.Solver); {
+	case solver != nil && solver.Incomparable != "":
+		return "not compared: " + solver.Incomparable
+	case old.Incomparable != "":
+		return "not compared: " + old.Incomparable
+	case row.Goal.Iterations > 0:
+	case cmp.Or(now.Disproved, old.Disproved) != "":
+		return "not compared: " + cmp.Or(now.Disproved, old.Disproved)
+	case old.Scale > 0 && old.Hash == now.Hash && old.Accuracy(now.Optimum) > cmp.Or(row.Goal.Accuracy, 1e-6)/10:
+		return fmt.Sprintf("not compared: the target is looser, as the optimum rose from %v to %v", old.Optimum, now.Optimum)
+	}
+	return ""
 }
 
-func (j *judge) metric(p pair, unit string) *Metric {
-	before, after := p.before.Samples[unit], p.after.Samples[unit]
-	m := &Metric{Unit: unit, Stage: j.stage(unit), Verdict: Pass, Old: side(before), better: j.better(unit)}
-	m.exact = m.Stage == Counts || unit == results.Allocs && plain(before, after)
-	if m.effect = DefaultEffect; m.exact {
-		m.effect = 0
-	}
-	m.effect = j.Effect(p.name, unit, m.effect)
-	off := math.IsInf(m.effect, 1)
-	if m.Stage == Solved || j.CountsOnly && m.Stage == Time || off && len(after) == 0 {
-		return nil
-	}
-	if len(after) == 0 {
-		m.undecided("%s is no longer reported", unit)
-		return m
-	}
-	m.New = side(after)
-	m.setRatio(ratio(m.Old.Median, m.New.Median))
-
+// outcome judges whether a benchmark ran and succeeded. It gives no verdict if it did on both sides.
+func (j *judge) outcome(p pair) (Verdict, string) {
+	before, after := p.before, p.after
 	switch {
-	case off:
-	case m.better == 0:
-		j.report.warn(`%s is not judged: add the line "Unit %[1]s better=lower", or higher, to either file`, unit)
-	case m.exact:
-		if m.Stage == Counts && (slices.Min(before) != slices.Max(before) || slices.Min(after) != slices.Max(after)) {
-			j.report.warn("%s: %s should be exact, but varies; the medians are compared", p.name, unit)
-		}
-		m.decide()
-	case m.Stage == Allocations && (plain(before, after) || slices.Min(after) > 2*slices.Max(before)):
-		m.decide()
-	case m.Stage == Allocations:
-		j.test(m, before, after)
-	case p.before.CPU != p.after.CPU && p.before.CPU != "" && p.after.CPU != "":
-		m.undecided("measured on different CPUs: %s, then %s", p.before.CPU, p.after.CPU)
-	case p.before.Name != p.after.Name:
-		m.undecided("measured with different GOMAXPROCS")
-	case j.Pairs == nil || unit != results.Time:
-		j.test(m, before, after)
-	case j.Pairs[p.name] == nil:
-		m.setRatio((&Pairs{before, after}).summary().Center)
-	default:
-		fresh := j.Pairs[p.name]
-		m.Old, m.New, m.P = side(fresh.Old), side(fresh.New), new(fresh.signTest())
-		m.setRatio(fresh.summary().Center)
-		j.tests = append(j.tests, m)
+	case len(after.Samples[results.Conforms])+len(before.Samples[results.Conforms]) > 0 || after.row == nil && after.solver != nil:
+		return j.conformance(p)
+	case after.Failure != "" && before.Failure != "":
+		return Undecided, "on both sides it " + after.Failure
+	case after.Failure != "":
+		return Regressed, after.Failure
+	case after.missing():
+		return j.vanished(p)
+	case before.missing() && before.is(results.Absent):
+		return Undecided, "not compared: absent from " + j.before.Name + before.reason()
+	case before.missing() && j.gap(j.before, after.Package) != "":
+		return Undecided, "not compared: " + j.gap(j.before, after.Package)
+	case before.missing() && after.fails(results.Solved):
+		return Pass, "new, and not solved" + after.reason()
+	case before.missing():
+		return Pass, "new"
+	case after.is(results.Unranked) && before.is(results.Unranked):
+		return Pass, "unranked on both sides" + after.reason()
+	case after.is(results.Unranked) || before.is(results.Unranked):
+		return Undecided, "unranked on one side" + cmp.Or(after.reason(), before.reason())
+	case after.fails(results.Solved) && before.fails(results.Solved):
+		return unsolved(p)
+	case after.fails(results.Solved):
+		return Regressed, "no longer solved" + after.reason()
+	case before.fails(results.Solved) && before.ownPeer() && before.row.F == nil:
+		return Undecided, "not compared: the peer gave no answer in " + j.before.Name + before.reason()
+	case before.fails(results.Solved) || before.Failure != "":
+		return Improved, "no longer fails"
 	}
-	return m
+	return "", ""
 }
 
-func (j *judge) test(m *Metric, before, after []float64) {
-	m.P, m.leastP = new(uTest(before, after)), leastP(len(before), len(after))
-	j.tests = append(j.tests, m)
+func (j *judge) conformance(p pair) (Verdict, string) {
+	switch before, after := p.before, p.after; {
+	case after.fails(results.Conforms) && before.fails(results.Conforms):
+		return Undecided, "conforms on neither side" + after.reason()
+	case after.fails(results.Conforms):
+		return Regressed, "does not conform" + after.reason()
+	case after.solver != nil && after.solver.Undecided != "":
+		return Undecided, "its conformance is undecided: " + after.solver.Undecided
+	case after.missing() && before.solver != nil && j.after.Solver(before.solver.Name) != nil:
+		return Undecided, "its conformance was not checked"
+	case after.missing():
+		return j.vanished(p)
+	case before.fails(results.Conforms):
+		return Improved, "now conforms"
+	}
+	return Pass, ""
 }
 
-// plain reports whether two samples of allocations need no statistics: each is
-// steady, and they are at one level or do not overlap.
-func plain(before, after []float64) bool {
-	if len(after) == 0 || !steady(before) || !steady(after) {
-		return false
+func (j *judge) vanished(p pair) (Verdict, string) {
+	// A failure may be reported under the name of a parent, or without GOMAXPROCS.
+	under := func(s *results.Series) bool {
+		return strings.HasPrefix(s.Name, p.before.Name+"/") || gomaxprocs.ReplaceAllString(s.Name, "") == p.before.Name
 	}
-	return slices.Min(before) == slices.Min(after) || slices.Min(after) > slices.Max(before) || slices.Max(after) < slices.Min(before)
+	switch gap := j.gap(j.after, p.before.Package); {
+	case gap != "":
+		return Undecided, "not measured: " + gap
+	case p.before.Failure != "" && len(p.before.Samples) == 0 && slices.ContainsFunc(j.after.Series, under):
+		return Pass, "it failed in " + j.before.Name + ", and now has results under longer names"
+	case p.before.missing() || len(p.before.Samples) == 0 && p.before.Damage != "":
+		return Undecided, "it has no result on either side"
+	}
+	return Regressed, "vanished" + p.after.reason()
 }
 
-// steady reports whether most samples have the least value. The runtime's own
-// stray allocations can only add to a count.
-func steady(values []float64) bool {
-	sorted := slices.Sorted(slices.Values(values))
-	return sorted[len(sorted)/2] == sorted[0]
-}
-
-func (j *judge) stage(unit string) Stage {
-	assume := cmp.Or(j.after.Units.Get(unit, "assume"), j.before.Units.Get(unit, "assume"))
-	switch count := strings.TrimSuffix(unit, "/op"); {
-	case unit == results.Solved || unit == results.Conforms:
-		return Solved
-	case assume != nil && assume.Value == "exact",
-		assume == nil && (count == results.Iterations || count == results.Evaluations):
-		return Counts
-	case unit == results.Allocs || unit == results.Bytes:
-		return Allocations
+// unsolved judges a row that misses its goal on both sides, as some in a hard
+// suite always do. The evidence is how near each side came.
+func unsolved(p pair) (Verdict, string) {
+	const muchFurther = 10
+	old, scoredBefore := p.before.accuracy()
+	now, scoredAfter := p.after.accuracy()
+	switch {
+	case scoredBefore && scoredAfter && now-old > (muchFurther-1)*math.Abs(old):
+		return Undecided, fmt.Sprintf("solved on neither side, and its accuracy went from %.1e to %.1e", old, now)
+	case scoredAfter, p.after.row != nil && !p.after.ownPeer() && p.after.reason() == p.before.reason():
+		return Pass, "solved on neither side" + p.after.reason()
 	}
-	return Time
-}
-
-// better returns +1 if higher values of unit are better, −1 if lower ones are,
-// and 0 if neither the files nor the unit's form tell.
-func (j *judge) better(unit string) int {
-	declared := j.after.Units
-	if declared.Get(unit, "better") == nil {
-		declared = j.before.Units
-	}
-	switch better := declared.GetBetter(unit); {
-	case better != 0:
-		return better
-	case strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec"):
-		return +1
-	case strings.HasSuffix(unit, "/op") || strings.Contains(unit, "sec") || j.stage(unit) == Counts:
-		return -1
-	}
-	return 0
+	return Undecided, "solved on neither side, with no answer to compare" + p.after.reason()
 }

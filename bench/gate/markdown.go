@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -38,10 +39,10 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	var p page
 	p.line("## optbench %s\n\n", r.headline())
 	p.line("%s\n\n", r.New+" against "+r.Old+".")
-	if findings := r.findings(); findings != nil {
+	if findings := slices.Concat(r.Findings(Regressed), r.Findings(Undecided), r.Findings(Improved), r.uncompared()); len(findings) > 0 {
 		p.line(row+"|---|---|---|\n", "verdict", "benchmark", "cause")
 		for _, f := range findings {
-			p.line(row, string(f.Verdict), f.names(), f.Cause)
+			p.line(row, string(f.Verdict), f.Name, f.Cause)
 		}
 		p.WriteString("\n")
 	}

@@ -3,60 +3,101 @@ package gate
 import (
 	"cmp"
 	"regexp"
+	"strings"
 
 	"github.com/optbench/optbench/bench/results"
 )
 
-// pair is one benchmark in the two files. Either side may be nil.
+// pair is one benchmark in the two files.
 type pair struct {
 	name          string
-	before, after *results.Series
+	before, after evidence
 }
 
 var gomaxprocs = regexp.MustCompile(`-\d+$`)
 
+// stems returns names without GOMAXPROCS. Go adds no suffix when that is 1, so
+// the end of "Sub/n-10" is taken for one only if its whole package has it.
+func stems(f *results.File, all []*evidence) func(*evidence) string {
+	suffixes := map[string]string{}
+	for _, e := range all {
+		if len(e.Samples) == 0 { // A failure may be reported without the suffix.
+			continue
+		}
+		suffix := gomaxprocs.FindString(e.Name)
+		if earlier, ok := suffixes[e.Package]; ok && earlier != suffix {
+			suffix = ""
+		}
+		suffixes[e.Package] = suffix
+	}
+	return func(e *evidence) string {
+		if suffix, ok := suffixes[e.Package]; ok && len(f.Runs) == 0 {
+			return strings.TrimSuffix(e.Name, suffix)
+		}
+		return gomaxprocs.ReplaceAllString(e.Name, "")
+	}
+}
+
 // match pairs benchmarks by package and name. What is left is paired without
-// the package, and then without GOMAXPROCS, wherever that is unambiguous: a
+// GOMAXPROCS, and then without the package, wherever that is unambiguous: a
 // filtered log or a bigger machine must not make every row vanish.
-func match(before, after []*results.Series) []pair {
-	partner := map[*results.Series]*results.Series{}
-	for _, key := range []func(*results.Series) string{
-		func(s *results.Series) string { return s.Package + " " + s.Name },
-		func(s *results.Series) string { return s.Name },
-		func(s *results.Series) string { return s.Package + " " + gomaxprocs.ReplaceAllString(s.Name, "") },
-	} {
-		group := func(list []*results.Series) map[string][]*results.Series {
-			groups := map[string][]*results.Series{}
-			for _, s := range list {
-				groups[key(s)] = append(groups[key(s)], s)
+func match(beforeFile, afterFile *results.File) []pair {
+	before, after := gather(beforeFile), gather(afterFile)
+	partner := map[*evidence]*evidence{}
+	whole := func(e *evidence) string { return e.Name }
+	oldStem, newStem := stems(beforeFile, before), stems(afterFile, after)
+	for _, byPackage := range []bool{true, false} {
+		group := func(list []*evidence, name func(*evidence) string) map[[2]string][]*evidence {
+			groups := map[[2]string][]*evidence{}
+			for _, e := range list {
+				key := [2]string{name(e)}
+				if byPackage {
+					key[1] = e.Package
+				}
+				if partner[e] == nil {
+					groups[key] = append(groups[key], e)
+				}
 			}
 			return groups
 		}
-		news := group(after)
-		for k, olds := range group(before) {
-			if len(olds) == 1 && len(news[k]) == 1 && partner[olds[0]] == nil && partner[news[k][0]] == nil {
-				partner[olds[0]], partner[news[k][0]] = news[k][0], olds[0]
+		for _, names := range [][2]func(*evidence) string{{whole, whole}, {whole, newStem}, {oldStem, whole}, {oldStem, newStem}} {
+			news := group(after, names[1])
+			for key, olds := range group(before, names[0]) {
+				if len(olds) == 1 && len(news[key]) == 1 {
+					partner[olds[0]], partner[news[key][0]] = news[key][0], olds[0]
+				}
 			}
 		}
 	}
 
 	var pairs []pair
-	for _, s := range before {
-		pairs = append(pairs, pair{s.Name, s, partner[s]})
+	none := &evidence{Series: new(results.Series)}
+	for _, e := range before {
+		pairs = append(pairs, pair{e.Name, *e, *cmp.Or(partner[e], none)})
 	}
-	for _, s := range after {
-		if partner[s] == nil {
-			pairs = append(pairs, pair{s.Name, nil, s})
+	for _, e := range after {
+		if partner[e] == nil {
+			pairs = append(pairs, pair{e.Name, *none, *e})
 		}
 	}
+	return distinguished(pairs)
+}
+
+// distinguished drops the rows that neither side was meant to run, and gives
+// their packages to those that share a name.
+func distinguished(pairs []pair) (kept []pair) {
 	uses := map[string]int{}
 	for _, p := range pairs {
 		uses[p.name]++
 	}
-	for i, p := range pairs {
+	idle := func(e evidence) bool { return e.Name == "" || e.is(results.Unsuited) || e.is(results.Absent) }
+	for _, p := range pairs {
 		if uses[p.name] > 1 {
-			pairs[i].name = cmp.Or(p.before, p.after).Package + "." + p.name
+			p.name = cmp.Or(p.before.Package, p.after.Package) + "." + p.name
+		}
+		if !idle(p.before) || !idle(p.after) {
+			kept = append(kept, p)
 		}
 	}
-	return pairs
+	return kept
 }

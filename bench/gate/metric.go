@@ -41,10 +41,13 @@ type Metric struct {
 
 	exact  bool
 	ratio  float64 // new/old
-	better int     // +1 if higher is better, −1 if lower
+	better int     // +1 if higher is better, −1 if lower, 0 if that is not known
 	effect float64 // the least change that counts
-	leastP float64 // the least p-value that so many samples could give
 	doubt  string  // why the verdict is Undecided
+	// low and high bound the ratio after a test. bounded says that the samples
+	// themselves rule a large rise out.
+	low, high float64
+	bounded   bool
 }
 
 // Side summarises one file's samples. Low and High bound the median with 95%
@@ -80,14 +83,40 @@ func ratio(before, after float64) float64 {
 
 func (m *Metric) setRatio(r float64) { m.ratio, m.Change = r, finite(r-1) }
 
-// decide sets the verdict for a change that is known to be real.
-func (m *Metric) decide() {
-	// The slack keeps a change of exactly the threshold from passing it by rounding.
-	if change := m.ratio - 1; math.Abs(change) > m.effect*(1+1e-9) {
+// past reports whether a ratio is further from 1 than the least effect. The
+// slack keeps a change of exactly the threshold from passing it by rounding.
+func (m *Metric) past(ratio float64) bool { return math.Abs(ratio-1) > m.effect*(1+1e-9) }
+
+// decide sets the verdict for a ratio that is known to be real.
+func (m *Metric) decide(ratio float64) {
+	switch {
+	case !m.past(ratio):
+		m.Verdict = Pass
+	case m.better == 0:
+		m.undecided(`%s changed (%s), and no line such as "Unit %[1]s better=lower" says which way is better`, m.Unit, m.percent())
+	case (ratio-1)*float64(m.better) > 0:
+		m.Verdict = Improved
+	default:
 		m.Verdict = Regressed
-		if change*float64(m.better) > 0 {
-			m.Verdict = Improved
-		}
+	}
+}
+
+// conclude sets the verdict after a test. That a change is not significant is no
+// evidence against it: a pass needs an interval that rules a large one out.
+func (m *Metric) conclude(significant bool) {
+	nearest := min(max(1, m.low), m.high)
+	large := 1 + max(LargeEffect, 2*m.effect)
+	if m.decide(nearest); significant && m.Verdict == Pass && (nearest-1)*(m.ratio-1) > 0 {
+		m.decide(m.ratio)
+	}
+	interval := fmt.Sprintf("%+.0f%% to %+.0f%%", 100*(m.low-1), 100*(m.high-1))
+	switch {
+	case m.Verdict == Regressed && !significant:
+		m.undecided("%s changed by %s, which is not significant among so many rows; take more samples", m.Unit, interval)
+	case m.Verdict == Improved && !significant:
+		m.Verdict = Pass
+	case m.Verdict == Pass && !m.bounded && (m.better <= 0 && !(m.high <= large) || m.better >= 0 && !(m.low >= 1/large)):
+		m.undecided("%s is too noisy: it may have changed by %s", m.Unit, interval)
 	}
 }
 

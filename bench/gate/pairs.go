@@ -7,6 +7,7 @@ import (
 	"golang.org/x/perf/benchmath"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/optbench/optbench/bench/internal/stats"
 	"github.com/optbench/optbench/bench/results"
 )
 
@@ -47,11 +48,18 @@ func (p *Pairs) Suspect(effect float64) bool {
 // of so many tests: the interval of the ratio rules a slowdown out, or proves one.
 func (p *Pairs) Settled(effect float64, tests int) bool {
 	s := p.summary()
-	significant := p.signTest()*float64(tests) <= alpha
+	significant := p.signTest()*float64(tests) <= stats.Alpha
 	if s.Hi <= 1+effect {
 		return s.Center >= 1-effect || significant || s.Hi >= 1
 	}
 	return s.Lo > 1+effect && significant
+}
+
+// test gives m the median ratio, its interval and the sign test.
+func (p *Pairs) test(m *Metric) {
+	s := p.summary()
+	m.Old, m.New, m.P, m.low, m.high = side(p.Old), side(p.New), new(p.signTest()), max(s.Lo, 0), s.Hi
+	m.setRatio(s.Center)
 }
 
 // signTest returns the two-sided p-value that either of a pair is as likely to be the greater.

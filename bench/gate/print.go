@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/optbench/optbench/bench/internal/stats"
 	"github.com/optbench/optbench/conformance/junit"
 )
 
@@ -27,36 +28,15 @@ func (r *Report) headline() string {
 	if parts == nil {
 		parts = []string{"none changed"}
 	}
+	if n := len(r.uncompared()); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d not compared", n))
+	}
 	return fmt.Sprintf("%s: %d rows, %s", r.Verdict, len(r.Rows), strings.Join(parts, ", "))
 }
 
-// finding is a cause, with the rows that share it.
-type finding struct {
-	*Row
-	others int
-}
-
-// findings lists what changed. Rows undecided for one reason are named once.
-func (r *Report) findings() []*finding {
-	var all []*finding
-	doubts := map[string]*finding{}
-	for _, row := range slices.Concat(r.Findings(Regressed), r.Findings(Undecided), r.Findings(Improved)) {
-		if same := doubts[row.Cause]; same != nil && row.Verdict == Undecided {
-			same.others++
-			continue
-		}
-		if all = append(all, &finding{Row: row}); row.Verdict == Undecided {
-			doubts[row.Cause] = all[len(all)-1]
-		}
-	}
-	return all
-}
-
-func (f *finding) names() string {
-	if f.others > 0 {
-		return fmt.Sprintf("%s and %d more", f.Name, f.others)
-	}
-	return f.Name
+// uncompared returns the rows that pass with nothing to hold them to.
+func (r *Report) uncompared() []*Row {
+	return slices.DeleteFunc(r.Findings(Pass), func(row *Row) bool { return row.Cause == "" })
 }
 
 // table holds the lines for one unit: name, old, new, change and verdict.
@@ -92,7 +72,7 @@ func (m *Metric) line(name string) []string {
 	}
 	change, verdict := m.percent(), string(m.Verdict)
 	if m.P != nil {
-		if *m.P > alpha {
+		if *m.P > stats.Alpha {
 			change = "~"
 		}
 		change += fmt.Sprintf(" (p=%.3f adjusted=%.3f n=%d+%d)", *m.P, *m.Adjusted, m.Old.Samples, m.New.Samples)
@@ -123,8 +103,9 @@ func (r *Report) WriteText(w io.Writer) error {
 	for _, warning := range r.Warnings {
 		fmt.Fprintln(&text, "warning:", oneLine(warning))
 	}
-	for _, f := range r.findings() {
-		fmt.Fprintf(&text, "%s %s: %s\n", f.Verdict, f.names(), oneLine(f.Cause))
+	// The worst come last, next to the verdict.
+	for _, f := range slices.Concat(r.uncompared(), r.Findings(Improved), r.Findings(Undecided), r.Findings(Regressed)) {
+		fmt.Fprintf(&text, "%s %s: %s\n", f.Verdict, oneLine(f.Name), oneLine(f.Cause))
 	}
 	_, err := fmt.Fprintf(w, "%s%s\n", text.String(), r.headline())
 	return err

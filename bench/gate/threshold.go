@@ -16,6 +16,10 @@ import (
 // counts and steady allocations, any change does.
 const DefaultEffect = 0.05
 
+// LargeEffect is the worsening that a noisy metric's interval must rule out for a
+// pass, or twice the least effect if that is more.
+const LargeEffect = 0.3
+
 // Threshold sets the least effect for one unit, in some rows or all.
 type Threshold struct {
 	text   string

@@ -74,7 +74,7 @@ func (p *peer) Describe(ctx context.Context) (bench.Info, error) {
 	running, hello, err := p.launch(ctx, 1)
 	switch {
 	case err == nil:
-		return bench.Info{Version: hello.Version, Stochastic: hello.Stochastic, Control: hello.Control}, running.Close()
+		return bench.Info{Version: hello.Version, Stochastic: hello.Stochastic, Control: hello.Control, Files: hello.Files}, running.Close()
 	case p.adaptor != nil:
 		return bench.Info{}, fmt.Errorf(`%w; "optbench peers install" installs it`, err)
 	case errors.As(err, new(absence)):

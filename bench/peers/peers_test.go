@@ -54,7 +54,7 @@ func TestBadPeersFailWithTheReason(t *testing.T) {
 		greeting + `echo '{"type":"done"}'`:                      `instead of a "ready" message`,
 		accepts + `kill -SEGV $$`:                                "segmentation fault",
 		accepts + `exec sleep 60`:                                "no answer in time",
-		accepts + `head -c 100000 /dev/zero`:                     "more than 64 KiB",
+		accepts + `head -c 2000000 /dev/zero`:                    "more than 1 MiB",
 		accepts + `echo '{"type":"done","seconds":NaN}'`:         "not a message",
 		accepts + `echo '{"type":"done","iterations":-1}'`:       "not a message",
 		accepts + `echo '{"type":"done"}'`:                       "needs seconds",

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	lineLimit = 64 << 10
+	lineLimit = 1 << 20
 	// grace is how long a peer has to answer after its time is up, and to exit
 	// after its input ends.
 	grace = 500 * time.Millisecond
@@ -106,7 +106,7 @@ func (p *process) receive(ctx context.Context) (r reply, err error) {
 	}
 	switch {
 	case errors.Is(p.lines.Err(), bufio.ErrTooLong):
-		return r, fmt.Errorf("the peer printed a line of more than %d KiB", lineLimit>>10)
+		return r, fmt.Errorf("the peer printed a line of more than %d MiB", lineLimit>>20)
 	case ctx.Err() != nil:
 		return r, fmt.Errorf("the peer gave no answer in time: %w", ctx.Err())
 	}

@@ -57,6 +57,7 @@ type reply struct {
 	Control    bench.Control `json:"control"`
 	Kinds      []string      `json:"kinds"`
 	Stochastic bool          `json:"stochastic"`
+	Files      []string      `json:"files"`
 
 	// absent and refused
 	Reason string `json:"reason"`

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
@@ -76,8 +77,8 @@ func (p *publisher) suite(ctx context.Context, name string) error {
 	if p.quick {
 		cmd.Args = append(cmd.Args, "--samples", "1", "--timeout", "0.5", "--no-check")
 	}
-	// Status 1 is a verdict on some solver, which is published like any other.
-	if _, err := run(cmd); err != nil && (cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != 1) {
+	// Statuses 1 and 3 are verdicts on some solver, which are published like any other.
+	if _, err := run(cmd); err != nil && (ctx.Err() != nil || cmd.ProcessState == nil || !slices.Contains([]int{1, 3}, cmd.ProcessState.ExitCode())) {
 		return err
 	}
 	text, err := os.ReadFile(output)

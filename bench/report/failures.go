@@ -10,6 +10,7 @@ import (
 func (r *Report) failures() Section {
 	failed := Table{Caption: "Failed runs", Columns: append(Names("Problem", "Solver", "Goals missed"), Prose("Reason")...)}
 	declined := Table{Caption: "Problems not taken", Columns: slices.Concat(Names("Solver"), Numbers("Problems"), Prose("Reason"))}
+	unranked := Table{Caption: "Runs not ranked", Columns: append(Names("Problem", "Solver", "Goal"), Prose("Reason")...)}
 	type cause struct {
 		results.Key
 		reason string
@@ -29,6 +30,8 @@ func (r *Report) failures() Section {
 			}
 			lines[one] = len(failed.Rows)
 			failed.Rows = append(failed.Rows, texts(row.Problem, solver, goalName(row.Goal), row.Reason))
+		case results.Unranked:
+			unranked.Rows = append(unranked.Rows, texts(row.Problem, row.Solver, goalName(row.Goal), row.Reason))
 		case results.Unsuited, results.Absent:
 			all := cause{results.Key{Solver: row.Solver}, row.Reason}
 			if _, ok := lines[all]; !ok {
@@ -42,7 +45,7 @@ func (r *Report) failures() Section {
 		}
 	}
 	section := Section{Title: "Failures"}
-	section.add(failed, declined)
+	section.add(failed, unranked, declined)
 	return section
 }
 

@@ -80,6 +80,8 @@ func (r *Report) solverTable() Table {
 			verdict.Text = "yes"
 		} else if s.Conforms != nil {
 			verdict = Cell{Text: "no: " + s.Fault, Failed: true}
+		} else if s.Undecided != "" {
+			verdict.Text = "undecided: " + s.Undecided
 		}
 		var set []string
 		for _, name := range slices.Sorted(maps.Keys(s.Set)) {

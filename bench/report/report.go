@@ -123,6 +123,11 @@ func (r *Report) lead() string {
 	if len(absent) > 0 {
 		text += " Absent, and so not measured: " + strings.Join(absent, ", ") + "."
 	}
+	for _, p := range r.problems {
+		if p.Disproved != "" {
+			text += " No solver is ranked by accuracy on " + p.Name + ": " + p.Disproved + "."
+		}
+	}
 	return text
 }
 

@@ -59,7 +59,9 @@ func (f *File) admit(shard, first *File, holder map[int]*File) error {
 		case known.Hash != s.Hash || known.Version != s.Version || (known.Absent == "") != (s.Absent == ""):
 			return fmt.Errorf("its %s is %s, and another shard's is %s", s.Name, s.release(), known.release())
 		case s.Fault != "":
-			known.Conforms, known.Fault = s.Conforms, s.Fault
+			known.Conforms, known.Fault, known.Undecided = s.Conforms, s.Fault, ""
+		case s.Undecided != "" && known.Fault == "":
+			known.Conforms, known.Undecided = nil, s.Undecided
 		}
 	}
 	return nil

@@ -1,7 +1,7 @@
 package results
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -29,8 +29,8 @@ func ReadFile(path string) (*File, error) {
 	return Read(file, path)
 }
 
-// Read reads any Go benchmark file, and refuses one with a non-finite value.
-// The name is for messages.
+// Read reads any Go benchmark file, or the output of "go test -json", and refuses
+// one with a non-finite value. The name is for messages.
 func Read(r io.Reader, name string) (*File, error) {
 	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	text, err := io.ReadAll(io.LimitReader(r, SizeLimit+1))
@@ -45,46 +45,68 @@ func Read(r io.Reader, name string) (*File, error) {
 	if err := f.readNotes(text); err != nil {
 		return nil, err
 	}
-	if err := f.readSeries(text); err != nil {
+	if err := f.readSeries(string(text)); err != nil {
 		return nil, err
 	}
 	f.attachSamples()
 	return f, nil
 }
 
-func (f *File) readSeries(text []byte) error {
+// readSeries has benchfmt parse the lines that a transcript keeps.
+func (f *File) readSeries(text string) error {
+	t := &transcript{File: f}
+	for _, stream := range streams(text) {
+		t.read(stream)
+	}
+	var kept strings.Builder
+	for _, l := range t.kept {
+		fmt.Fprintln(&kept, l.text)
+	}
 	known := map[[2]string]*Series{}
-	reader := benchfmt.NewReader(bytes.NewReader(text), f.Name)
+	find := func(pkg, name string) *Series {
+		id := [2]string{pkg, name}
+		if known[id] == nil {
+			known[id] = &Series{Package: pkg, Name: name, Samples: Samples{}}
+			f.Series = append(f.Series, known[id])
+		}
+		return known[id]
+	}
+	reader := benchfmt.NewReader(strings.NewReader(kept.String()), f.Name)
 	for reader.Scan() {
+		_, index := reader.Result().Pos()
+		place := fmt.Sprintf("%s:%d", f.Name, t.kept[index-1].number)
 		switch record := reader.Result().(type) {
 		case *benchfmt.SyntaxError:
-			f.Unreadable = append(f.Unreadable, record)
+			f.Unreadable = append(f.Unreadable, fmt.Errorf("%s: %s", place, record.Msg))
 		case *benchfmt.Result:
-			id := [2]string{strings.TrimSpace(record.GetConfig("pkg")), record.Name.String()}
-			series := known[id]
-			if series == nil {
-				series = &Series{Package: id[0], Name: id[1], Samples: Samples{}}
-				known[id] = series
-				f.Series = append(f.Series, series)
-			}
-			if cpu := strings.TrimSpace(record.GetConfig("cpu")); series.CPU == "" {
-				series.CPU = cpu
-			} else if !strings.Contains(series.CPU, cpu) {
-				series.CPU += " and " + cpu
-			}
-			for _, v := range record.Values {
-				if math.IsNaN(v.Value) || math.IsInf(v.Value, 0) {
-					_, line := record.Pos()
-					return fmt.Errorf("%s:%d: %s has the non-finite value %v %s", f.Name, line, series.Name, v.Value, v.Unit)
-				}
-				// The reader leaves the unit of a zero untidied.
-				value, unit := benchunit.Tidy(v.Value, v.Unit)
-				series.Samples[unit] = append(series.Samples[unit], value)
+			if err := find(strings.TrimSpace(record.GetConfig("pkg")), record.Name.String()).add(record); err != nil {
+				return fmt.Errorf("%s: %w", place, err)
 			}
 		}
 	}
+	for _, m := range t.mishaps {
+		s := find(m.pkg.Name, m.benchmark)
+		s.Failure, s.Damage = cmp.Or(s.Failure, m.failure), cmp.Or(s.Damage, m.damage)
+	}
 	f.Units = reader.Units()
 	return reader.Err()
+}
+
+func (s *Series) add(r *benchfmt.Result) error {
+	if cpu := strings.TrimSpace(r.GetConfig("cpu")); s.CPU == "" {
+		s.CPU = cpu
+	} else if !strings.Contains(s.CPU, cpu) {
+		s.CPU += " and " + cpu
+	}
+	for _, v := range r.Values {
+		if math.IsNaN(v.Value) || math.IsInf(v.Value, 0) {
+			return fmt.Errorf("%s has the non-finite value %v %s", s.Name, v.Value, v.Unit)
+		}
+		// The reader leaves the unit of a zero untidied.
+		value, unit := benchunit.Tidy(v.Value, v.Unit)
+		s.Samples[unit] = append(s.Samples[unit], value)
+	}
+	return nil
 }
 
 func (f *File) attachSamples() {

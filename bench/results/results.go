@@ -28,13 +28,17 @@ const (
 )
 
 // File is the content of a Go benchmark file, in order of first appearance.
-// Only Series and Units are set unless optbench wrote it.
+// Runs and what follows it are set only if optbench wrote it.
 type File struct {
 	Name   string
 	Series []*Series
 	Units  benchfmt.UnitMetadataMap
 	// Unreadable lists the lines that start like a result and are not one.
 	Unreadable []error
+	// Packages holds what "go test" said of each package, and Skipped the
+	// benchmarks that it reported as skipped.
+	Packages []*Package
+	Skipped  []string
 
 	// Runs has one entry for each shard.
 	Runs     []*Run
@@ -49,6 +53,20 @@ type Series struct {
 	// Name lacks the "Benchmark" prefix. Package and CPU may be empty.
 	Name, Package, CPU string
 	Samples            Samples
+	// Failure is set if "go test" reported one, and Damage if a result could not
+	// be read. With either, there may be no samples.
+	Failure, Damage string
+}
+
+// Package is one run of a test binary. Name may be empty.
+type Package struct {
+	Name string
+	// Ended says that the output goes on to the verdict of "go test", and Cut
+	// that it certainly does not. Filtered output shows neither.
+	Ended, Cut bool
+	// Failure is set if it failed other than through a benchmark's own report,
+	// so that some benchmarks may not have run.
+	Failure string
 }
 
 // Run is the provenance of one "optbench run".
@@ -86,10 +104,16 @@ type Solver struct {
 	Stochastic bool `json:"stochastic,omitempty"`
 	// Absent says why the contestant could not be run at all.
 	Absent string `json:"absent,omitempty"`
-	// Conforms is nil unless the solver was checked against a spec. Fault is
-	// what the check found.
-	Conforms *bool  `json:"conforms,omitempty"`
-	Fault    string `json:"fault,omitempty"`
+	// Conforms is nil unless a check against a spec came to a verdict. Fault is
+	// what the check found, and Undecided why it came to none.
+	Conforms  *bool  `json:"conforms,omitempty"`
+	Fault     string `json:"fault,omitempty"`
+	Undecided string `json:"undecided,omitempty"`
+	// Own marks the user's own solver: a spec file or a declared peer.
+	Own bool `json:"own,omitempty"`
+	// Incomparable says, in the results of a base revision, why they do not show
+	// that revision's version of the solver.
+	Incomparable string `json:"incomparable,omitempty"`
 }
 
 // Problem describes one entry of a suite.
@@ -111,6 +135,10 @@ type Problem struct {
 	Scale   float64 `json:"scale"`
 	// OptimumFrom is "suite", "spec", or the solver that found it.
 	OptimumFrom string `json:"optimum_from,omitempty"`
+	// Disproved names an answer that is lower than a stated Optimum can be.
+	Disproved string `json:"disproved,omitempty"`
+	// Incomparable is as for a Solver.
+	Incomparable string `json:"incomparable,omitempty"`
 	// OwnTime says that times leave out the objective.
 	OwnTime bool `json:"own_time,omitempty"`
 	// Setup is the seconds taken to read the data and build the objective.
@@ -125,10 +153,12 @@ func (p *Problem) Accuracy(f float64) float64 { return (f - p.Optimum) / p.Scale
 // Status is the harness's own verdict on a row.
 type Status string
 
-// The verdicts. Failed rows count against a solver; the last two were not run.
+// The verdicts. Failed rows count against a solver. An Unranked row met a target
+// that rests on a wrong optimum, and is not timed. The last two were not run.
 const (
 	OK       Status = "solved"
 	Failed   Status = "failed"
+	Unranked Status = "unranked"
 	Unsuited Status = "unsuited"
 	Absent   Status = "absent"
 )

@@ -30,6 +30,13 @@ type Writer struct {
 // NewWriter returns a Writer that appends to w.
 func NewWriter(w io.Writer) *Writer { return &Writer{w: w, threads: map[string]int{}} }
 
+// Continue lets rows follow the problems of f, which holds what was written before.
+func (w *Writer) Continue(f *File) {
+	for _, p := range f.Problems {
+		w.threads[p.Name] = p.Threads
+	}
+}
+
 // Err returns the first error met.
 func (w *Writer) Err() error { return w.err }
 

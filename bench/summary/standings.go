@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/bench/results"
 )
@@ -47,6 +48,8 @@ func writeStandings(w io.Writer, f *results.File, all []*contest) {
 			note = "absent: " + solver.Absent
 		case solver.Fault != "":
 			conforms, note = "NO", solver.Fault
+		case solver.Undecided != "":
+			conforms, note = "undecided", solver.Undecided
 		case solver.Conforms != nil:
 			conforms = "yes"
 		}
@@ -57,6 +60,12 @@ func writeStandings(w io.Writer, f *results.File, all []*contest) {
 	}
 }
 
+// unranked reports whether a cell was held to a target that cannot rank it.
+func (c *contest) unranked(cell results.Cell) bool {
+	return c.problem.Disproved != "" && c.goal.Iterations == 0 ||
+		slices.ContainsFunc(cell, func(r *results.Row) bool { return r.Status == results.Unranked })
+}
+
 func (c *contest) score(standings map[string]*standing) {
 	best, slowest := math.Inf(1), 0.0
 	for _, cell := range c.cells {
@@ -65,6 +74,9 @@ func (c *contest) score(standings map[string]*standing) {
 		}
 	}
 	for _, cell := range c.cells {
+		if c.unranked(cell) {
+			continue
+		}
 		s, t := standings[cell[0].Solver], failurePenalty*slowest
 		if s.tried++; failure(cell) == "" {
 			s.solved++

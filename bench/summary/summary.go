@@ -16,6 +16,7 @@ import (
 	"golang.org/x/perf/benchmath"
 	"golang.org/x/perf/benchunit"
 
+	"github.com/optbench/optbench/bench/internal/stats"
 	"github.com/optbench/optbench/bench/results"
 )
 
@@ -76,8 +77,8 @@ func failure(cell results.Cell) string {
 	switch {
 	case len(failed) == 0:
 		return ""
-	case len(cell) == 1:
-		return "failed: " + oneLine(failed[0].Reason)
+	case len(cell) == 1 || failed[0].Status == results.Unranked:
+		return string(failed[0].Status) + ": " + oneLine(failed[0].Reason)
 	}
 	return fmt.Sprintf("failed with %d of %d seeds: %s", len(failed), len(cell), oneLine(failed[0].Reason))
 }
@@ -144,7 +145,7 @@ func timing(base, times []float64) string {
 	}
 	s, change := results.Summarise(times), ""
 	if base != nil {
-		test := benchmath.AssumeNothing.Compare(results.Sorted(base), results.Sorted(times))
+		test := benchmath.Comparison{P: stats.MannWhitney(base, times), N1: len(base), N2: len(times), Alpha: stats.Alpha}
 		change = fmt.Sprintf("%9s (%s)", test.FormatDelta(results.Summarise(base).Center, s.Center), test)
 	}
 	return fmt.Sprintf("%7s\t± %s\t%s", benchunit.Scale(s.Center, benchunit.Decimal), s.PctRangeString(), cmp.Or(change, " "))

@@ -14,6 +14,7 @@ import (
 // writeOutput streams a file of the given kind to path, which appears whole or
 // not at all. An existing file is replaced only if it is empty or ours
 // recognises its first bytes, so a slip of the hand cannot destroy other work.
+// Nor is one that a run is writing, and earlier results are kept beside it.
 // A device or a pipe is written directly.
 func writeOutput(path, kind string, ours func(head []byte) bool, write func(io.Writer) error) error {
 	info, err := os.Stat(path)
@@ -42,7 +43,15 @@ func writeOutput(path, kind string, ours func(head []byte) bool, write func(io.W
 	if err != nil {
 		return err
 	}
-	return os.Rename(pending, path)
+	held, err := claim(path, kind, ours)
+	if err != nil {
+		return err
+	}
+	defer held.release()
+	if _, err := held.keepResults(); err != nil {
+		return err
+	}
+	return held.replace(pending)
 }
 
 func refuseForeign(path, kind string, ours func(head []byte) bool) error {

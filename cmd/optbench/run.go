@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/optbench/optbench/bench"
-	"github.com/optbench/optbench/bench/peers"
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/bench/summary"
 )
@@ -54,7 +54,7 @@ func newRunCommand() *cobra.Command {
 	flags.IntVar(&f.samples, "samples", 0, "timings of every row (default: the suite's)")
 	flags.Float64Var(&f.timeout, "timeout", 0, "seconds allowed for one solve (default: the suite's)")
 	flags.IntVar(&f.memory, "memory", 0, "MiB allowed to the solvers' process (default: 90% of the machine's)")
-	flags.BoolVar(&f.options.Counts, "counts", false, "record no times, and only solvers whose counts are the same on every machine")
+	flags.BoolVar(&f.options.Counts, "counts", false, "record no times, and of the shipped solvers only those whose counts are the same on every machine")
 	flags.BoolVar(&f.options.SkipCheck, "no-check", false, "do not check generated solvers against their specs first")
 	flags.BoolVar(&f.resume, "resume", false, "continue the run in the results file, if there is one")
 	flags.StringVar(&f.shard, "shard", "", "run part i/n of the suite (default: the task of a Slurm job array)")
@@ -98,13 +98,11 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	}
 	f.options.Command = append([]string{"optbench"}, os.Args[1:]...)
 	f.options.SameBits = f.options.Counts && len(f.solvers) == 0
-	lab := &bench.Lab{Peers: peers.Lookup, Worker: []string{self, "worker"}}
+	lab := newLab()
+	lab.Worker = []string{self, "worker"}
 	if f.base != "" {
 		report, err := f.against(ctx, lab, suite)
-		if _ = bar.Finish(); errors.Is(err, bench.ErrNoBase) {
-			fmt.Fprintln(cmd.ErrOrStderr(), "optbench:", err)
-			return exitUndecided
-		} else if err != nil {
+		if _ = bar.Finish(); err != nil {
 			return err
 		}
 		return f.verdict.deliver(cmd.OutOrStdout(), report)
@@ -113,18 +111,17 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if f.inProcess {
 		lab.Worker = nil
 	}
-	out := &resultsFile{path: cmp.Or(f.output, defaultOutput(f.options.Shard))}
-	defer out.Close()
-	if f.options.Resume, err = out.examine(f.resume); err != nil {
+	out, err := openResults(cmp.Or(f.output, defaultOutput(f.options.Shard)), f.resume)
+	if err != nil {
 		return err
 	}
-	f.options.Output = out
+	f.options.Output, f.options.Resume = out, out.resumed
 	file, err := lab.Run(ctx, suite, f.options)
 	_ = bar.Finish()
-	if file == nil || err != nil && len(file.Rows) == 0 {
-		return err
+	if file == nil || err != nil && (len(file.Rows) == 0 || !out.begun) {
+		return errors.Join(err, out.finish(ctx, err))
 	}
-	return errors.Join(conclude(cmd.OutOrStdout(), file, out.path, err), out.Close())
+	return conclude(ctx, cmd.OutOrStdout(), suite, file, out, err)
 }
 
 func (f *runFlags) loadSuite() (*bench.Suite, error) {
@@ -151,20 +148,31 @@ func specsOf(s *bench.Suite) specs {
 }
 
 // conclude prints the table, and returns what ended the run or else its verdict.
-func conclude(w io.Writer, file *results.File, path string, ended error) error {
-	if ended == nil && len(file.Rows) > 0 && !slices.ContainsFunc(file.Rows, func(r *results.Row) bool { return r.Status != results.Unsuited }) {
-		return fmt.Errorf("%s cannot solve %s: %s", file.Rows[0].Solver, file.Rows[0].Problem, file.Rows[0].Reason)
+func conclude(ctx context.Context, w io.Writer, suite *bench.Suite, file *results.File, out *resultsFile, ended error) error {
+	failures, doubts, fault := suite.Judge(file)
+	ran := slices.ContainsFunc(file.Rows, func(r *results.Row) bool { return r.Status != results.Unsuited })
+	if err := out.finish(ctx, cmp.Or(ended, fault)); err != nil || !ran && cmp.Or(ended, fault) != nil {
+		return errors.Join(ended, fault, err)
 	}
 	if err := summary.Write(w, file); err != nil {
 		return err
 	}
 	if ended != nil {
-		fmt.Fprintf(w, "\nThe results so far are in %s; --resume continues them.\n", path)
-		return ended
+		fmt.Fprintf(w, "\nThe results so far are in %s; --resume continues them.\n", out.name)
+		return errors.Join(ended, fault)
 	}
-	fmt.Fprintf(w, "\nThe results are in %s.\n", path)
-	if slices.ContainsFunc(file.Solvers, func(s *results.Solver) bool { return s.Fault != "" }) {
+	fmt.Fprintf(w, "\nThe results are in %s.\n", out.name)
+	for _, doubt := range doubts {
+		fmt.Fprintln(w, "undecided:", strings.Join(strings.Fields(doubt), " "))
+	}
+	switch {
+	case fault != nil:
+		return fault
+	case failures != nil:
+		fmt.Fprintln(w, "failed:", strings.Join(failures, "; "))
 		return exitNegative
+	case doubts != nil:
+		return exitUndecided
 	}
 	return nil
 }

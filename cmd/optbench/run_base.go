@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"slices"
+	"path/filepath"
 
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/gate"
@@ -15,7 +16,7 @@ import (
 // against runs the suite in the working tree and in the base revision. In
 // optbench's own repository that is two builds of the program; in any other,
 // two versions of the spec files.
-func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Suite) (*gate.Report, error) {
+func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Suite) (_ *gate.Report, err error) {
 	thresholds, err := f.verdict.parse()
 	if err != nil {
 		return nil, err
@@ -24,21 +25,16 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 	if err != nil {
 		return nil, err
 	}
-	// Both sides read the same data. A solver that the base lacks is new.
-	differs := false
-	move := func(kind bench.FileKind, path string) string {
-		moved, inside := revision.Path(path)
-		if !inside || kind == bench.DataFile || kind != bench.SolverFile && missing(moved) {
-			return path
-		}
-		differs = true
-		return moved
+	files := &baseFiles{Revision: revision, name: f.base, rebuilt: toolchain.IsModule(revision.Root)}
+	if files.scratch, err = os.MkdirTemp("", "optbench-base-"); err != nil {
+		return nil, err
 	}
-	baseSpecs := specsOf(suite.WithFiles(move))
-	baseSpecs.solvers = slices.DeleteFunc(baseSpecs.solvers, missing)
+	defer os.RemoveAll(files.scratch)
+	files.readSuite(f.suite, suite)
+	versions, baseSpecs := files.all(ctx, suite)
 
 	head, old := lab.Worker[0], lab.Worker[0]
-	if toolchain.IsModule(revision.Root) {
+	if files.rebuilt {
 		f.options.Progress(0, 1, "building both revisions")
 		if head, err = toolchain.BuildTree(ctx, revision.Root); err != nil {
 			return nil, err
@@ -46,28 +42,44 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 		if old, err = toolchain.BuildTree(ctx, revision.Tree); err != nil {
 			return nil, err
 		}
-	} else if !differs {
+	} else if !files.used {
 		return nil, fmt.Errorf("nothing in this run comes from the repository at %s; name its specs with --solver, --problem or --suite", revision.Root)
 	}
 	lab.Worker = workerCommand(head, specsOf(suite))
-	base := bench.Base{Name: f.base, Worker: workerCommand(old, baseSpecs), Move: move}
+	base := bench.Base{Name: f.base, Worker: workerCommand(old, baseSpecs), Files: versions, Root: revision.Root, Tree: revision.Tree}
 
-	headOut, baseOut := &resultsFile{path: f.output}, &resultsFile{path: f.output + ".base"}
-	if f.output != "" {
-		for _, out := range []*resultsFile{headOut, baseOut} {
-			if _, err := out.examine(false); err != nil {
-				return nil, err
-			}
+	for _, output := range []struct {
+		path   string
+		writer *io.Writer
+	}{{f.output, &f.options.Output}, {f.output + ".base", &base.Output}} {
+		if f.output == "" || output.path != f.output && isDevice(f.output) {
+			break
 		}
-		f.options.Output, base.Output = headOut, baseOut
+		out, openErr := openResults(output.path, false)
+		if openErr != nil {
+			return nil, openErr
+		}
+		defer func() { err = errors.Join(err, out.finish(ctx, err)) }()
+		*output.writer = out
 	}
-	report, err := lab.Against(ctx, base, suite, f.options, thresholds)
-	return report, errors.Join(err, headOut.Close(), baseOut.Close())
+	return lab.Against(ctx, base, suite, f.options, thresholds)
 }
 
-func missing(path string) bool {
-	_, err := os.Stat(path)
-	return err != nil
+// readSuite notes which file each solver's name stood for in the revision's own suite file.
+func (b *baseFiles) readSuite(path string, suite *bench.Suite) {
+	resolved, _ := b.Resolve(path)
+	copied, inside := b.Path(resolved)
+	old, err := bench.LoadSuite(copied)
+	if !inside || err != nil {
+		return
+	}
+	b.earlier = map[string]string{}
+	for name, file := range old.SolverFiles() {
+		if within, err := filepath.Rel(b.Tree, file); err == nil && filepath.IsLocal(within) {
+			file = filepath.Join(b.Root, within)
+		}
+		b.earlier[suite.SolverFiles()[name]] = file
+	}
 }
 
 func workerCommand(program string, named specs) []string {

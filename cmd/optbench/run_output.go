@@ -2,9 +2,10 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 
 	"github.com/optbench/optbench/bench"
@@ -20,69 +21,80 @@ func defaultOutput(shard bench.Shard) string {
 	return "optbench.txt"
 }
 
-// resultsFile is appended to as a run goes. It is opened by the first write, so
-// a run that is refused leaves an earlier file as it was.
-type resultsFile struct {
-	path string
-	// keep is the length of what is resumed. Without that, an earlier run is
-	// replaced, or moved aside if it is unfinished.
-	keep       int64
-	unfinished bool
-	file       *os.File
+func isDevice(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
-// examine refuses a file that is not ours. To resume, it returns the file's whole lines.
-func (r *resultsFile) examine(resume bool) ([]byte, error) {
-	info, err := os.Stat(r.path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return nil, nil
+// resultsFile is appended to as a run goes. An earlier run in it stays until
+// this one has a result, is then copied aside, and comes back if this one fails.
+type resultsFile struct {
+	*claimed
+	// name says where this run's results are.
+	name string
+	// resumed holds the whole lines of the run that is continued.
+	resumed []byte
+	// waiting holds what is written until the file is taken over.
+	waiting []byte
+	// occupied says that the file holds another run, and aside where that has gone.
+	occupied, begun bool
+	aside           string
+}
+
+func openResults(path string, resume bool) (*resultsFile, error) {
+	if isDevice(path) {
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		return &resultsFile{claimed: &claimed{file: file}, name: path, begun: true}, err
 	}
-	if err := refuseForeign(r.path, resultsKind, results.Recognise); err != nil {
+	held, err := claim(path, resultsKind, results.Recognise)
+	if err != nil {
 		return nil, err
 	}
-	text, err := os.ReadFile(r.path)
-	text = text[:bytes.LastIndexByte(text, '\n')+1]
-	if !bytes.Contains(text, []byte("\n# run ")) {
-		return nil, err
+	text, err := held.content()
+	if err != nil {
+		return nil, errors.Join(err, held.release())
 	}
-	if resume {
-		r.keep = int64(len(text))
-		return text, err
+	r := &resultsFile{claimed: held, name: path}
+	if whole := text[:bytes.LastIndexByte(text, '\n')+1]; resume && bytes.Contains(whole, []byte("\n# run ")) {
+		r.resumed = whole
+	} else {
+		r.occupied = holdsResults(text)
 	}
-	r.unfinished = bytes.Contains(text, []byte("\n# row ")) && !bytes.Contains(text, []byte("\n# end "))
-	return nil, err
+	return r, nil
 }
 
 func (r *resultsFile) Write(b []byte) (int, error) {
-	if r.file == nil {
-		if err := r.open(); err != nil {
+	if r.begun {
+		return r.file.Write(b)
+	}
+	if r.waiting = append(r.waiting, b...); r.occupied && !holdsResults(r.waiting) {
+		return len(b), nil
+	}
+	var err error
+	if r.occupied {
+		if r.aside, err = r.keepResults(); err != nil {
 			return 0, err
 		}
 	}
-	return r.file.Write(b)
-}
-
-func (r *resultsFile) open() (err error) {
-	flag := os.O_TRUNC
-	if r.keep > 0 {
-		flag, err = os.O_APPEND, os.Truncate(r.path, r.keep)
-	}
-	if aside := r.path + ".unfinished"; r.unfinished {
-		if err = refuseForeign(aside, resultsKind, results.Recognise); err == nil || errors.Is(err, fs.ErrNotExist) {
-			fmt.Fprintf(os.Stderr, "optbench: moving the unfinished run in %s to %s\n", r.path, aside)
-			err = os.Rename(r.path, aside)
+	r.begun = true
+	if err = r.file.Truncate(int64(len(r.resumed))); err == nil {
+		if _, err = r.file.Seek(0, io.SeekEnd); err == nil {
+			_, err = r.file.Write(r.waiting)
 		}
 	}
-	if err == nil {
-		r.file, err = os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|flag, 0o666)
-	}
-	return err
+	return len(b), err
 }
 
-func (r *resultsFile) Close() error {
-	if file := r.file; file != nil {
-		r.file = nil
-		return file.Close()
+// finish releases the file. After a failure other than Ctrl-C, the earlier run takes its place again.
+func (r *resultsFile) finish(ctx context.Context, failure error) error {
+	if failure == nil || ctx.Err() != nil || r.aside == "" {
+		return r.release()
 	}
-	return nil
+	// If the disk is full, the run that failed is the one to lose.
+	name, err := r.keepResults()
+	if name != "" {
+		r.name = name
+	}
+	fmt.Fprintf(os.Stderr, "optbench: this run failed, so %s has its earlier results again\n", r.path)
+	return errors.Join(err, r.replace(r.aside), r.release())
 }

@@ -1,13 +1,20 @@
 package main
 
 import (
+	"sync"
+
 	"github.com/spf13/cobra"
 
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/peers"
+	"github.com/optbench/optbench/gen/toolchain"
 )
 
 func init() { commands = append(commands, newWorkerCommand) }
+
+func newLab() *bench.Lab {
+	return &bench.Lab{Peers: peers.Lookup, Cache: sync.OnceValues(toolchain.ProgramCache)}
+}
 
 // newWorkerCommand is the process in which run's solvers work. A later optbench
 // starts it in a base revision, so its flags must stay.
@@ -19,7 +26,7 @@ func newWorkerCommand() *cobra.Command {
 			if err := ensureCompiled(cmd.Context(), named); err != nil {
 				return err
 			}
-			(&bench.Lab{Peers: peers.Lookup}).Serve()
+			newLab().Serve()
 			return nil
 		},
 	}

@@ -9,8 +9,8 @@ import (
 
 // Suite is a named group of cases.
 type Suite struct {
-	Name  string `xml:"name,attr"`
-	Cases []Case `xml:"testcase"`
+	Name  string
+	Cases []Case
 }
 
 // Case is one verdict. It passed unless Failure or Skipped is set.
@@ -27,39 +27,52 @@ type Message struct {
 	Details string `xml:",chardata"`
 }
 
-type counts struct {
+// totals are the attributes that the root and a suite share. Verdicts are not
+// timed and none is an error, but readers require both figures.
+type totals struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
-	Skipped  int `xml:"skipped,attr"`
+	Errors   int `xml:"errors,attr"`
+	Time     int `xml:"time,attr"`
 }
 
-func (n *counts) add(cases []Case) {
-	for _, c := range cases {
-		n.Tests++
+type caseElement struct {
+	Case
+	Time int `xml:"time,attr"`
+}
+
+type suiteElement struct {
+	Name string `xml:"name,attr"`
+	totals
+	// The schema allows this count on a suite, and not on the root.
+	Skipped int           `xml:"skipped,attr"`
+	Cases   []caseElement `xml:"testcase"`
+}
+
+func element(s Suite) suiteElement {
+	e := suiteElement{Name: s.Name, totals: totals{Tests: len(s.Cases)}}
+	for _, c := range s.Cases {
 		if c.Failure != nil {
-			n.Failures++
+			e.Failures++
 		} else if c.Skipped != nil {
-			n.Skipped++
+			e.Skipped++
 		}
+		e.Cases = append(e.Cases, caseElement{Case: c})
 	}
+	return e
 }
 
-// Write writes one document that holds the suites.
+// Write writes one document that holds the suites. It follows junit-10.xsd, the
+// schema of Jenkins's xUnit plugin.
 func Write(w io.Writer, suites ...Suite) error {
-	type counted struct {
-		Suite
-		counts
-	}
 	var doc struct {
 		XMLName xml.Name `xml:"testsuites"`
-		counts
-		Suites []counted `xml:"testsuite"`
+		totals
+		Suites []suiteElement `xml:"testsuite"`
 	}
 	for _, s := range suites {
-		suite := counted{Suite: s}
-		suite.add(s.Cases)
-		doc.add(s.Cases)
-		doc.Suites = append(doc.Suites, suite)
+		e := element(s)
+		doc.Tests, doc.Failures, doc.Suites = doc.Tests+e.Tests, doc.Failures+e.Failures, append(doc.Suites, e)
 	}
 	text, err := xml.MarshalIndent(doc, "", "  ")
 	if err != nil {

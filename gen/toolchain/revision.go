@@ -13,12 +13,17 @@ import (
 )
 
 // Revision is a commit of the current folder's git repository, copied into the
-// cache. The repository's working tree and index stay as they are.
+// cache with its submodules. The repository's working tree and index stay as they are.
 type Revision struct {
 	// Root is the top of the working tree, and Tree that of the copy.
 	Root, Tree string
 	Commit     string
+	// Unfetched lists the submodules, from the top, whose commit is not at hand.
+	Unfetched []string
 }
+
+// checkout is a commit to copy to a folder of the tree, from the repository that gitDir holds.
+type checkout struct{ folder, gitDir, commit string }
 
 // Checkout finds or makes the copy of a commit.
 func Checkout(ctx context.Context, ref string) (*Revision, error) {
@@ -30,20 +35,74 @@ func Checkout(ctx context.Context, ref string) (*Revision, error) {
 	if r.Root, err = git(ctx, "", nil, "rev-parse", "--show-toplevel"); err != nil {
 		return nil, err
 	}
+	r.Root = filepath.Clean(r.Root)
 	if r.Commit, err = git(ctx, r.Root, nil, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}"); err != nil {
 		return nil, fmt.Errorf("this repository has no commit %q; a shallow clone may need git fetch", ref)
 	}
-	entry := filepath.Join(cache, "revisions", entryPrefix+r.Commit)
-	r.Tree = filepath.Join(entry, "tree")
-	// Unlike git archive, this keeps the files marked export-ignore.
-	return r, ensure(entry, func(dir string) error {
-		index := []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
-		if _, err := git(ctx, r.Root, index, "read-tree", "--no-sparse-checkout", r.Commit); err != nil {
-			return err
+	gitDir, err := git(ctx, r.Root, nil, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return nil, err
+	}
+	parts, err := r.withSubmodules(ctx, checkout{".", gitDir, r.Commit})
+	if err != nil {
+		return nil, err
+	}
+	environments := r.environments(ctx)
+	key := sha256.Sum256(fmt.Appendln(nil, r.Root, parts, environments))
+	entry := filepath.Join(cache, "revisions", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
+	err = ensure(entry, func(dir string) error {
+		tree := filepath.Join(dir, "tree")
+		for i, part := range parts {
+			if err := part.copyTo(ctx, tree, filepath.Join(dir, fmt.Sprint("index", i))); err != nil {
+				return err
+			}
 		}
-		_, err := git(ctx, r.Root, index, "checkout-index", "--all", "--prefix="+filepath.Join(dir, "tree")+"/")
-		return err
+		return r.link(tree, environments)
 	})
+	if err == nil {
+		r.Tree, err = filepath.EvalSymlinks(filepath.Join(entry, "tree"))
+	}
+	return r, err
+}
+
+// copyTo, unlike git archive, keeps the files marked export-ignore.
+func (c checkout) copyTo(ctx context.Context, tree, index string) error {
+	dir := filepath.Join(tree, c.folder)
+	env := []string{"GIT_DIR=" + c.gitDir, "GIT_WORK_TREE=" + dir, "GIT_INDEX_FILE=" + index}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	if _, err := git(ctx, dir, env, "read-tree", "--no-sparse-checkout", "--no-recurse-submodules", c.commit); err != nil {
+		return err
+	}
+	_, err := git(ctx, dir, env, "checkout-index", "--all")
+	return err
+}
+
+// withSubmodules returns c, and then its submodules at any depth.
+func (r *Revision) withSubmodules(ctx context.Context, c checkout) ([]checkout, error) {
+	in := func(gitDir string) []string { return []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + r.Root} }
+	listing, err := git(ctx, r.Root, in(c.gitDir), "ls-tree", "-r", "-z", c.commit)
+	all := []checkout{c}
+	for entry := range strings.SplitSeq(listing, "\x00") {
+		link, ok := strings.CutPrefix(entry, "160000 commit ")
+		if !ok {
+			continue
+		}
+		commit, path, _ := strings.Cut(link, "\t")
+		folder, found := filepath.Join(c.folder, path), []checkout(nil)
+		// One that has been moved or removed leaves its repository under modules.
+		for _, gitDir := range []string{filepath.Join(r.Root, folder, ".git"), filepath.Join(c.gitDir, "modules", path)} {
+			if sub, err := r.withSubmodules(ctx, checkout{folder, gitDir, commit}); err == nil {
+				found = sub
+				break
+			}
+		}
+		if all = append(all, found...); found == nil {
+			r.Unfetched = append(r.Unfetched, folder)
+		}
+	}
+	return all, err
 }
 
 func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
@@ -55,22 +114,6 @@ func git(ctx context.Context, dir string, env []string, args ...string) (string,
 		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
 	return strings.TrimSpace(string(out)), nil
-}
-
-// Path returns the place in the copy of a path in the working tree. It reports
-// false for a path outside the repository.
-func (r *Revision) Path(path string) (string, bool) {
-	// Git's Root has no symbolic links, and a relative path starts from the real folder.
-	here, _ := os.Getwd()
-	if !filepath.IsAbs(path) {
-		here, _ = filepath.EvalSymlinks(here)
-		path = filepath.Join(here, path)
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	inside, err := filepath.Rel(r.Root, path)
-	return filepath.Join(r.Tree, inside), err == nil && filepath.IsLocal(inside)
 }
 
 // IsModule reports whether tree holds the sources of optbench itself.

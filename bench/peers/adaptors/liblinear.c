@@ -24,6 +24,10 @@ static void choose(void) {
         param = (struct parameter){.solver_type = L2R_LR, .C = 1 / (2 * problem.l2)};
     else
         param = (struct parameter){.solver_type = L2R_L2LOSS_SVR, .C = 1 / (4 * problem.l2)};
+#if LIBLINEAR_VERSION >= 240
+    /* At 0, the last feature is taken for a bias and left out of the penalty. */
+    param.regularize_bias = 1;
+#endif
 }
 
 static void convert(void) {

@@ -1,0 +1,51 @@
+package bench
+
+import (
+	"context"
+
+	"github.com/optbench/optbench/bench/results"
+)
+
+// timed is a row, with what it takes to sample it.
+type timed struct {
+	*results.Row
+	side    *side
+	entry   *Entry
+	request request
+	opening *request
+	// lowest is the objective that the solver reached when let go on, if it was.
+	lowest *float64
+}
+
+// sample takes and records one sample. It returns nil if the row fails instead, or ctx ends.
+func (t *timed) sample(ctx context.Context, cpu *int) results.Sample {
+	w, out := t.side.worker, t.side.out
+	if t.request.CPU = cpu; w.opening != t.opening {
+		w.opening, w.opened = t.opening, false
+	}
+	a, err := w.ask(ctx, t.request, maxBatches*(2*t.entry.Timeout+t.entry.SampleTime))
+	if ctx.Err() != nil {
+		return nil
+	}
+	if err != nil {
+		t.Status, t.Reason, t.Samples = results.Failed, err.Error(), results.Samples{}
+		out.Row(t.Row)
+		return nil
+	}
+	if t.side.Counts {
+		delete(a.Sample, results.Time)
+		a.Solves = 1
+	}
+	t.Samples.Add(a.Sample)
+	out.Sample(t.Key, a.Solves, a.Sample)
+	return a.Sample
+}
+
+// wanting reports whether the row should have another sample.
+func (t *timed) wanting() bool {
+	n, spent := len(t.Samples[results.Solved]), 0.0
+	for _, seconds := range t.Samples[results.Time] {
+		spent += seconds
+	}
+	return t.Status == results.OK && n < t.side.suite.Samples && (n < 3 || t.entry.Budget == 0 || spent < t.entry.Budget)
+}

@@ -1,0 +1,9 @@
+//go:build !unix || aix
+
+package main
+
+import "os"
+
+const locking = false
+
+func tryLock(*os.File) bool { return true }
