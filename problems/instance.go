@@ -3,6 +3,8 @@
 package problems
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/optbench/optbench/problems/data"
@@ -68,4 +70,12 @@ type Instance struct {
 	Model *linear.Model
 	// Reading is the part of Open's time that went to reading or making the data.
 	Reading time.Duration
+}
+
+// Explain adds to an error that speaks of a column how columns are counted, if that is not as in the file.
+func (in *Instance) Explain(err error) error {
+	if err == nil || in.Indices == nil || !strings.Contains(err.Error(), "column ") {
+		return err
+	}
+	return fmt.Errorf("%w (only the %d columns that have a cell are counted)", err, len(in.Indices))
 }

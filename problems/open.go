@@ -109,7 +109,7 @@ func openLinear(r Request) (*Instance, error) {
 		in.Problem, err = in.Model.Problem()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cmp.Or(r.Data, in.Name), err)
+		return nil, fmt.Errorf("%s: %w", cmp.Or(r.Data, in.Name), in.Explain(err))
 	}
 	in.Start = make([]float64, in.Model.Unknowns())
 	in.Hash = func() string { return digest(set.Hash(), r.Response, loss.Hash, r.L1, r.L2, r.Intercept) }

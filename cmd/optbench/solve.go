@@ -153,7 +153,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		fmt.Fprintln(cmd.ErrOrStderr(), "optbench:", err)
 		return exitNegative
 	} else if err != nil {
-		return err
+		return in.Explain(err)
 	}
 	windDown()
 	a.seconds = (time.Since(began) - in.Reading).Seconds()

@@ -37,6 +37,12 @@ func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) 
 
 		first, greatest = 1, -1
 	)
+	shortage := func() error {
+		if index.err == nil && value.err == nil && labels.err == nil && starts.err == nil {
+			return nil
+		}
+		return cmp.Or(index.err, value.err, labels.err, starts.err)
+	}
 	starts.add(0)
 	for number := 1; ; number++ {
 		line, err := readLine(text)
@@ -74,8 +80,8 @@ func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) 
 		index.add(row.index...)
 		labels.add(row.label)
 		starts.add(index.length)
-		if index.err != nil || value.err != nil || labels.err != nil || starts.err != nil {
-			return nil, cmp.Or(index.err, value.err, labels.err, starts.err)
+		if err := shortage(); err != nil {
+			return nil, err
 		}
 	}
 	if greatest < 0 {
@@ -89,7 +95,7 @@ func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) 
 		a.Index[k] -= int32(first)
 	}
 	set := &Set{A: a, B: labels.all(), FirstIndex: first}
-	return set, cmp.Or(index.err, value.err, labels.err, starts.err)
+	return set, shortage()
 }
 
 // parse reads "label index:value ...", and sorts the pairs.

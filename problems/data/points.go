@@ -1,9 +1,12 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/optbench/optbench/problems/internal/memory"
 )
 
 // points takes the columns of numbers, and the rows that have any.
@@ -32,10 +35,15 @@ func (t *table) points(sel Selection) (*Set, error) {
 		return nil, err
 	}
 	set, err := t.set(columns)
-	if err == nil {
-		set.omitMissingRows(t.trimmedEmptyRows())
+	if err != nil {
+		return nil, err
 	}
-	return set, err
+	empty := t.trimmedEmptyRows()
+	if err := cmp.Or(t.emptyRows.err, memory.Need("listing its empty rows", 24*float64(len(empty)))); err != nil {
+		return nil, err
+	}
+	set.omitMissingRows(empty)
+	return set, nil
 }
 
 // trimmedEmptyRows is emptyRows without those that a spreadsheet leaves below a
@@ -44,10 +52,11 @@ func (t *table) trimmedEmptyRows() []int {
 	hasEmptyCell := func(c column) bool {
 		return !c.empty() && slices.ContainsFunc(c.words.spellings, func(s spelling) bool { return s.text == "" })
 	}
-	if len(t.emptyRows) > 0 && t.emptyRows[0] == t.rows && !slices.ContainsFunc(t.columns, hasEmptyCell) {
+	rows := t.emptyRows.all()
+	if len(rows) > 0 && rows[0] == t.rows && !slices.ContainsFunc(t.columns, hasEmptyCell) {
 		return nil
 	}
-	return t.emptyRows
+	return rows
 }
 
 // omitMissingRows leaves out the rows that have no number. It lists them in

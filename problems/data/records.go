@@ -3,9 +3,12 @@ package data
 import (
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/optbench/optbench/problems/internal/memory"
 )
 
 // record is a row of trimmed cells, and the line on which it starts.
@@ -38,16 +41,34 @@ type records struct {
 	*csv.Reader
 	// skipped counts the lines before the text.
 	skipped int
+	meter   *meter
 }
 
 func newRecords(text io.Reader, separator rune, skipped int) records {
 	if separator == ' ' {
 		text = untabbed{text}
 	}
-	r := csv.NewReader(text)
+	m := &meter{r: text}
+	r := csv.NewReader(m)
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
 	r.TrimLeadingSpace = separator != '\t'
-	return records{r, skipped}
+	return records{r, skipped, m}
+}
+
+// meter stops a record that outgrows memory, as one does after a quote that is never closed.
+type meter struct {
+	r io.Reader
+	// length counts the bytes read since the last record.
+	length int
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	const growth = 8 // of a buffer, with its earlier copies
+	n, err := m.r.Read(p)
+	if m.length += n; err == nil && m.length>>20 > (m.length-n)>>20 {
+		err = memory.Need(fmt.Sprintf("a row of over %d MiB, perhaps with a quote left open,", m.length>>20), growth*float64(m.length))
+	}
+	return n, err
 }
 
 // untabbed turns tabs into spaces.
@@ -66,6 +87,7 @@ func (u untabbed) Read(p []byte) (int, error) {
 // next returns the next record, which may be empty. Its cells last until the next call.
 func (r records) next() (record, error) {
 	for {
+		r.meter.length = 0
 		cells, err := r.Read()
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return record{}, &lineError{r.skipped + bad.StartLine, bad.Err.Error()}

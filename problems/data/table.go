@@ -2,6 +2,7 @@ package data
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +24,7 @@ type table struct {
 	columns []column
 	// emptyRows are the places, among the file's rows, of those that have only
 	// empty cells. They are not counted in rows.
-	emptyRows []int
+	emptyRows pile[int]
 	tabs      tabUse
 }
 
@@ -85,7 +86,7 @@ func (t *table) fill(rows records) error {
 		r, err := rows.next()
 		if errors.Is(err, io.EOF) {
 			t.cells = cells.all()
-			return cells.err
+			return cmp.Or(cells.err, t.emptyRows.err)
 		} else if err != nil {
 			return err
 		}
@@ -93,13 +94,13 @@ func (t *table) fill(rows records) error {
 		// missing cell between two rows of a single column.
 		if r.empty() {
 			if len(r.cells) > 1 && t.width > 1 {
-				t.emptyRows = append(t.emptyRows, t.rows+len(t.emptyRows))
+				t.emptyRows.add(t.rows + t.emptyRows.length)
 			}
 			continue
 		}
 		for ; t.width == 1 && next < r.line; next++ {
 			t.columns[0].missing.keepFirst(place{line: next, row: t.rows + 1})
-			t.emptyRows = append(t.emptyRows, t.rows+len(t.emptyRows))
+			t.emptyRows.add(t.rows + t.emptyRows.length)
 		}
 		next = r.line + 1
 		if r.comment() && (len(r.cells) != t.width || !t.labelled(r)) {
@@ -122,7 +123,9 @@ func (t *table) fill(rows records) error {
 				continue
 			}
 			at.text = r.cells[i]
-			values[i] = t.columns[i].take(at)
+			if values[i] = t.columns[i].take(at); t.columns[i].words.hashes.err != nil {
+				return t.columns[i].words.hashes.err
+			}
 		}
 		// A short row is an error unless the columns it lacks stay empty, so there
 		// is no need to read on when one of them is not.
