@@ -18,18 +18,20 @@ var (
 
 func TestNoFieldIsIgnored(t *testing.T) {
 	for want, r := range map[string]problems.Request{
-		"name a problem":     {},
-		"needs a loss":       {Data: "absent"},
-		"neither a formula":  {Data: "absent", Synthetic: small, Loss: "squares"},
-		"must be finite":     {Problem: "wood", L1: math.NaN()},
-		"not go with a form": {Problem: "wood", L2: 1},
-		"size goes with":     {Data: "absent", Loss: "squares", Size: 3},
-		"a mixture takes no": {Data: "absent", Components: 2, L1: 1},
-		"takes no response":  {Synthetic: small, Loss: "squares", Response: "y"},
-		"is an equation":     {Problem: "kepler", L1: 1},
-		"uses no data file":  {Problem: "wood", Data: "absent"},
-		"needs two classes":  {Data: "testdata/line.csv", Loss: "logistic"},
-		"logistic":           {Data: "absent", Loss: "logistik"},
+		"name a problem":      {},
+		"needs a loss":        {Data: "absent"},
+		"neither a formula":   {Data: "absent", Synthetic: small, Loss: "squares"},
+		"must be finite":      {Problem: "wood", L1: math.NaN()},
+		"not go with a form":  {Problem: "wood", L2: 1},
+		"size goes with":      {Data: "absent", Loss: "squares", Size: 3},
+		"a mixture takes no":  {Data: "absent", Components: 2, L1: 1},
+		"takes no response":   {Synthetic: small, Loss: "squares", Response: "y"},
+		"names its own":       {Problem: "wood", Drop: []string{"1"}},
+		"go with a data file": {Synthetic: small, Loss: "squares", Columns: []string{"1"}},
+		"is an equation":      {Problem: "kepler", L1: 1},
+		"uses no data file":   {Problem: "wood", Data: "absent"},
+		"needs two classes":   {Data: "testdata/line.csv", Loss: "logistic"},
+		"logistic":            {Data: "absent", Loss: "logistik"},
 	} {
 		if _, err := problems.Open(r); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", r, err, want)
@@ -58,6 +60,24 @@ func TestRequestsHaveTheirOwnHashAndASolver(t *testing.T) {
 			t.Errorf("%+v: hash %s, %v", r, in.Hash(), err)
 		}
 		seen[in.Hash()] = true
+	}
+}
+
+func TestHashFollowsTheChosenColumns(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "data")
+	if err := os.WriteFile(path, []byte("u,v,y\n1,2,3\n4,6,5\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	hash := func(columns, drop []string) string {
+		in, err := problems.Open(problems.Request{Data: path, Loss: "squares", Columns: columns, Drop: drop})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return in.Hash()
+	}
+	u := hash([]string{"u"}, nil)
+	if u != hash(nil, []string{"2"}) || u == hash([]string{"v"}, nil) || u == hash(nil, nil) {
+		t.Error("the hash does not follow the choice")
 	}
 }
 

@@ -119,9 +119,11 @@ func (t *table) set(columns []int) (*Set, error) {
 		return nil, err
 	}
 	dense := make([]float64, 0, t.rows*len(columns))
-	for row := range slices.Chunk(t.cells, t.width) {
-		for _, i := range columns {
-			dense = append(dense, row[i])
+	for _, block := range t.cells {
+		for row := range slices.Chunk(block, t.width) {
+			for _, i := range columns {
+				dense = append(dense, row[i])
+			}
 		}
 	}
 	set := &Set{A: &solvers.Matrix{Rows: t.rows, Cols: len(columns), Dense: dense}, FirstIndex: 1, Notes: t.notes}

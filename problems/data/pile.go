@@ -21,7 +21,7 @@ type pile[T any] struct {
 func (p *pile[T]) add(values ...T) {
 	last := len(p.blocks) - 1
 	if last < 0 || cap(p.blocks[last])-len(p.blocks[last]) < len(values) {
-		// The blocks must be joined in the end, so there is no use in going on without room for that.
+		// The blocks are copied in the end, so there is no use in going on without room for that.
 		size := max(p.expected-p.length, p.length/4, len(values))
 		if !p.fits(size + p.length) {
 			return

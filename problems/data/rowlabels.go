@@ -127,7 +127,7 @@ func (t *table) distinctNames(i int) bool {
 // as years or wavelengths do at the top of a table.
 func (t *table) firstRowMayBeHeader() bool {
 	const unlikely = 6 // so many numbers are seldom in order by chance
-	numbers := slices.DeleteFunc(slices.Clone(t.cells[:t.width]), math.IsNaN)
+	numbers := slices.DeleteFunc(slices.Clone(t.cells[0][:t.width]), math.IsNaN)
 	if len(numbers) > 1 && numbers[0] > numbers[1] {
 		slices.Reverse(numbers)
 	}

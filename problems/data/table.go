@@ -2,7 +2,6 @@ package data
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,8 +18,9 @@ import (
 // Whether that is a fault depends on the columns that are chosen from it.
 type table struct {
 	layout
-	rows    int
-	cells   []float64
+	rows int
+	// cells come in blocks of whole rows.
+	cells   [][]float64
 	columns []column
 	// emptyRows are the places, among the file's rows, of those that have only
 	// empty cells. They are not counted in rows.
@@ -85,8 +85,8 @@ func (t *table) fill(rows records) error {
 	for next := t.firstLine; ; {
 		r, err := rows.next()
 		if errors.Is(err, io.EOF) {
-			t.cells = cells.all()
-			return cmp.Or(cells.err, t.emptyRows.err)
+			t.cells = cells.blocks
+			return t.emptyRows.err
 		} else if err != nil {
 			return err
 		}
@@ -144,9 +144,11 @@ func (t *table) labelled(r record) bool { return t.columns[0].text.line != 0 && 
 // values yields the cells of column i.
 func (t *table) values(i int) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
-		for k := i; k < len(t.cells); k += t.width {
-			if !yield(t.cells[k]) {
-				return
+		for _, block := range t.cells {
+			for k := i; k < len(block); k += t.width {
+				if !yield(block[k]) {
+					return
+				}
 			}
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"github.com/prometheus/procfs"
 )
 
-// limits lists those that can be read, given the bytes that Go has mapped.
-func limits(mapped float64) (all []limit) {
+// limits lists those that can be read, given how much of what Go has mapped it can use.
+func limits(usable float64) (all []limit) {
 	if group, err := memlimit.FromCgroup(); err == nil {
 		all = append(all, limit{"the cgroup's limit", float64(group)})
 	}
@@ -27,8 +27,8 @@ func limits(mapped float64) (all []limit) {
 	}
 	if own, err := self.Limits(); err == nil {
 		all = append(all,
-			limit{"the limit on data (ulimit -d)", float64(own.DataSize) - float64(status.VmData) + mapped},
-			limit{"the limit on address space (ulimit -v)", float64(own.AddressSpace) - float64(status.VmSize) + mapped})
+			limit{"the limit on data (ulimit -d)", float64(own.DataSize) - float64(status.VmData) + usable},
+			limit{"the limit on address space (ulimit -v)", float64(own.AddressSpace) - float64(status.VmSize) + usable})
 	}
 	return all
 }

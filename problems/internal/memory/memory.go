@@ -52,7 +52,10 @@ var givenLimit = sync.OnceValue(func() int64 { return debug.SetMemoryLimit(-1) }
 // room returns the bytes that are free under the tightest limit, and its name.
 func room() (free float64, name string) {
 	mapped, held := usage()
-	tightest := slices.MinFunc(append(limits(mapped), limit{"the address space", 1 << 47}),
+	// Idle pages stay mapped, and lie in pieces between the arrays that are held,
+	// so a large array may fit none of them. They count only in a heap that is mostly idle.
+	usable := max(held, mapped-2*held)
+	tightest := slices.MinFunc(append(limits(usable), limit{"the address space", 1 << 47}),
 		func(a, b limit) int { return cmp.Compare(a.bytes, b.bytes) })
 	most := max(tightest.bytes/overhead-reserve, held)
 	debug.SetMemoryLimit(min(givenLimit(), int64(most)))
