@@ -119,7 +119,7 @@ func (t *table) set(columns []int) (*Set, error) {
 		return nil, err
 	}
 	dense := make([]float64, 0, t.rows*len(columns))
-	for _, block := range t.cells {
+	for _, block := range t.cells.blocks() {
 		for row := range slices.Chunk(block, t.width) {
 			for _, i := range columns {
 				dense = append(dense, row[i])

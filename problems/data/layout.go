@@ -58,7 +58,7 @@ func findLayout(head, wanted []string) (layout, error) {
 	}
 	for i := first - 1; i >= 0; i-- {
 		if r := rows[i]; !r.comment() {
-			if r.count(isNumber) == 0 && !onlyGaps(r, numeric) {
+			if r.count(isNumber) == 0 && !onlyGaps(r, numeric) && (l.width > 1 || i == 0 || !spoiltNumber(r.cells[0])) {
 				break
 			}
 			first = i
@@ -73,6 +73,9 @@ func findLayout(head, wanted []string) (layout, error) {
 	l.quotedLabels = quotedLabel.MatchString(head[l.firstLine-1])
 	return l, l.findHeader(rows[:first], wanted)
 }
+
+// spoiltNumber tells a faulty first cell of a single column from its units.
+var spoiltNumber = matcher(`(?i)^#.*[!?]$|^[-+]?inf(inity)?$|^\PL*\p{Nd}\PL*$|(^|\s)-?\d+[.,]\d+$`)
 
 var quotedLabel = regexp.MustCompile(`^"[^",.]*"[,;\t ][-\d]`)
 

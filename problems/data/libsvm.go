@@ -60,9 +60,7 @@ func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) 
 		if row.word != nil {
 			words.add(place{line: number, text: string(row.word)})
 			// A lone word is a title or a stray line, unless labels are words elsewhere.
-			if len(row.index) > 0 {
-				words.withPairs = true
-			}
+			words.withPairs = words.withPairs || len(row.index) > 0
 		}
 		if n := len(row.index); n > 0 {
 			first, greatest = min(first, int(row.index[0])), max(greatest, int(row.index[n-1]))
@@ -71,15 +69,15 @@ func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) 
 			row.dropZeros()
 		}
 		// Values are stored only from the first that is not 1.
-		if !row.ones || value.length > 0 {
-			for value.length < index.length && value.err == nil {
+		if !row.ones || value.length() > 0 {
+			for value.length() < index.length() && value.err == nil {
 				value.add(1)
 			}
 			value.add(row.value...)
 		}
 		index.add(row.index...)
 		labels.add(row.label)
-		starts.add(index.length)
+		starts.add(index.length())
 		if err := shortage(); err != nil {
 			return nil, err
 		}
@@ -90,7 +88,7 @@ func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) 
 	if words.first.line != 0 && !words.withPairs {
 		return nil, &lineError{words.first.line, "the label " + notNumber(words.first.text)}
 	}
-	a := &solvers.Matrix{Rows: labels.length, Cols: greatest + 1 - first, Start: starts.all(), Index: index.all(), Value: value.all()}
+	a := &solvers.Matrix{Rows: labels.length(), Cols: greatest + 1 - first, Start: starts.all(), Index: index.all(), Value: value.all()}
 	for k := range a.Index {
 		a.Index[k] -= int32(first)
 	}
@@ -101,13 +99,13 @@ func readLIBSVM(text *bufio.Reader, pairs int, words *wordLabels) (*Set, error) 
 // parse reads "label index:value ...", and sorts the pairs.
 func (r *sparseRow) parse(line []byte) error {
 	label, i := scanNumber(line)
-	var word []byte
+	r.label, r.word = label, nil
 	if i == 0 || !endsToken(line, i) {
-		word = token(line)
-		if err := checkLabel(string(word)); err != nil {
+		r.label, r.word = math.NaN(), token(line)
+		if err := checkLabel(string(r.word)); err != nil {
 			return err
 		}
-		label, i = math.NaN(), len(word)
+		i = len(r.word)
 	}
 	index, value := r.index[:0], r.value[:0]
 	previous, sorted, ones := int64(-1), true, true
@@ -134,7 +132,7 @@ func (r *sparseRow) parse(line []byte) error {
 		sorted, previous = sorted && column > previous, column
 		index, value = append(index, int32(column)), append(value, v)
 	}
-	*r = sparseRow{label, word, index, value, ones}
+	r.index, r.value, r.ones = index, value, ones
 	if !sorted {
 		return r.sort()
 	}

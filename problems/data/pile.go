@@ -12,37 +12,51 @@ import (
 type pile[T any] struct {
 	// expected sizes the first block. If it is enough, nothing is ever copied.
 	expected int
-	blocks   [][]T
-	length   int
+	// full are the blocks before the last, and filled counts their values.
+	full   [][]T
+	filled int
+	last   []T
 	// err is set once memory has run short, and the values are then incomplete.
 	err error
 }
 
+func (p *pile[T]) length() int { return p.filled + len(p.last) }
+
 func (p *pile[T]) add(values ...T) {
-	last := len(p.blocks) - 1
-	if last < 0 || cap(p.blocks[last])-len(p.blocks[last]) < len(values) {
-		// The blocks are copied in the end, so there is no use in going on without room for that.
-		size := max(p.expected-p.length, p.length/4, len(values))
-		if !p.fits(size + p.length) {
-			return
-		}
-		p.blocks = append(p.blocks, make([]T, 0, size))
-		last++
+	if cap(p.last)-len(p.last) < len(values) {
+		p.grow(len(values))
 	}
-	p.blocks[last] = append(p.blocks[last], values...)
-	p.length += len(values)
+	p.last = append(p.last, values...)
+}
+
+// grow starts a block for at least count values.
+func (p *pile[T]) grow(count int) {
+	p.full, p.filled, p.last = p.blocks(), p.length(), nil
+	// The blocks are copied in the end, so there is no use in going on without room for that.
+	if size := max(p.expected-p.filled, p.filled/4, count); p.fits(size + p.filled) {
+		p.last = make([]T, 0, size)
+	} else {
+		p.full = nil
+	}
+}
+
+func (p *pile[T]) blocks() [][]T {
+	if len(p.last) == 0 {
+		return p.full
+	}
+	return append(p.full, p.last)
 }
 
 // all returns the values, and lets go of the blocks.
-func (p *pile[T]) all() []T {
-	blocks := p.blocks
-	if p.blocks = nil; len(blocks) == 1 {
-		return blocks[0]
+func (p *pile[T]) all() (values []T) {
+	if p.full == nil {
+		return p.last
 	}
-	if !p.fits(p.length) {
-		return nil
+	if p.fits(p.length()) {
+		values = slices.Concat(p.blocks()...)
 	}
-	return slices.Concat(blocks...)
+	p.full, p.filled, p.last = nil, 0, values
+	return values
 }
 
 func (p *pile[T]) fits(count int) bool {

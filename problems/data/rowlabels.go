@@ -106,7 +106,10 @@ func (t *table) resemblesLabels(i int) bool {
 // may be missing, or happen to read as numbers, as hexadecimal keys do.
 func (t *table) distinctNames(i int) bool {
 	w := &t.columns[i].words
-	hashes := slices.Concat(w.hashes.blocks...)
+	if w.hashes.err != nil {
+		return false
+	}
+	hashes := slices.Concat(w.hashes.blocks()...)
 	quantities, names := 0, map[string]bool{}
 	for _, s := range w.spellings {
 		switch {
@@ -127,7 +130,7 @@ func (t *table) distinctNames(i int) bool {
 // as years or wavelengths do at the top of a table.
 func (t *table) firstRowMayBeHeader() bool {
 	const unlikely = 6 // so many numbers are seldom in order by chance
-	numbers := slices.DeleteFunc(slices.Clone(t.cells[0][:t.width]), math.IsNaN)
+	numbers := slices.DeleteFunc(slices.Clone(t.cells.blocks()[0][:t.width]), math.IsNaN)
 	if len(numbers) > 1 && numbers[0] > numbers[1] {
 		slices.Reverse(numbers)
 	}

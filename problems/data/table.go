@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -20,13 +19,16 @@ type table struct {
 	layout
 	rows int
 	// cells come in blocks of whole rows.
-	cells   [][]float64
+	cells   pile[float64]
 	columns []column
 	// emptyRows are the places, among the file's rows, of those that have only
 	// empty cells. They are not counted in rows.
 	emptyRows pile[int]
 	tabs      tabUse
 }
+
+// separatorHint matches the line that tells Excel the separator.
+var separatorHint = matcher(`(?i)^"?sep=.?"?\s*$`)
 
 func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 	var head []string
@@ -43,6 +45,9 @@ func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 			}
 		}
 		head = append(head, string(line))
+	}
+	if len(head) > 0 && separatorHint(head[0]) {
+		head[0] = "\n"
 	}
 	l, err := findLayout(head, wanted)
 	if err != nil {
@@ -79,72 +84,10 @@ func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 	return t, nil
 }
 
-func (t *table) fill(rows records) error {
-	var cells pile[float64]
-	values := make([]float64, t.width)
-	for next := t.firstLine; ; {
-		r, err := rows.next()
-		if errors.Is(err, io.EOF) {
-			t.cells = cells.blocks
-			return t.emptyRows.err
-		} else if err != nil {
-			return err
-		}
-		// Separators alone make a row, but a blank line does not, unless it is the
-		// missing cell between two rows of a single column.
-		if r.empty() {
-			if len(r.cells) > 1 && t.width > 1 {
-				t.emptyRows.add(t.rows + t.emptyRows.length)
-			}
-			continue
-		}
-		for ; t.width == 1 && next < r.line; next++ {
-			t.columns[0].missing.keepFirst(place{line: next, row: t.rows + 1})
-			t.emptyRows.add(t.rows + t.emptyRows.length)
-		}
-		next = r.line + 1
-		if r.comment() && (len(r.cells) != t.width || !t.labelled(r)) {
-			continue
-		}
-		if t.separator == '\t' {
-			if r, err = t.tabs.settle(r, t.width); err != nil {
-				return err
-			}
-		}
-		if len(r.cells) > t.width && slices.ContainsFunc(r.cells[t.width:], filled) {
-			return &lineError{r.line, fmt.Sprintf("the row has %d cells, but the table has %d columns", len(r.cells), t.width)}
-		}
-		t.rows++
-		for i := range values {
-			at := place{line: r.line, row: t.rows, column: i}
-			if i >= len(r.cells) {
-				t.columns[i].absent.keepFirst(at)
-				values[i] = math.NaN()
-				continue
-			}
-			at.text = r.cells[i]
-			if values[i] = t.columns[i].take(at); t.columns[i].words.hashes.err != nil {
-				return t.columns[i].words.hashes.err
-			}
-		}
-		// A short row is an error unless the columns it lacks stay empty, so there
-		// is no need to read on when one of them is not.
-		if short := t.columns[min(len(r.cells), t.width):]; slices.ContainsFunc(short, func(c column) bool { return !c.empty() }) {
-			return &lineError{r.line, fmt.Sprintf("the row has %d cells, but the table has %d columns", len(r.cells), t.width)}
-		}
-		if cells.add(values...); cells.err != nil {
-			return cells.err
-		}
-	}
-}
-
-// labelled reports whether a record that starts with # is a row with a label such as #12.
-func (t *table) labelled(r record) bool { return t.columns[0].text.line != 0 && r.count(isNumber) > 0 }
-
 // values yields the cells of column i.
 func (t *table) values(i int) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
-		for _, block := range t.cells {
+		for _, block := range t.cells.blocks() {
 			for k := i; k < len(block); k += t.width {
 				if !yield(block[k]) {
 					return

@@ -35,6 +35,7 @@ func TestTableForms(t *testing.T) {
 		"aligned rows":     "a\tb\ty\n1.5\t\t2\t3\n-4\t5.25\t\t\t6\t\n",
 		"aligned header":   "a\t\tb\t\ty\n1.5\t2\t3\n-4\t5.25\t6\n",
 		"aligned alike":    "a\t\tb\ty\n1.5\t2\t\t3\n-4\t\t5.25\t6\n",
+		"totals":           ",a,b,y\nAnn,1.5,2,3\nBob,-4,5.25,6\n,,,\nTotal:,-2.5,7.25,9\nMEAN,-1.25,,4.5\n",
 		"single quotes":    "a,b,y\n'1.5',2,'3'\n-4,5.25,'6'\n",
 		"response first":   "y,a,b\n3,1.5,2\n6,-4,5.25\n",
 		"gzip":             gzipped("a,b,y\n" + rows),
@@ -104,7 +105,7 @@ func TestPoints(t *testing.T) {
 	if len(set.Notes) != 2 || !strings.Contains(set.Notes[0], `"kind") is text`) {
 		t.Errorf("notes: %q", set.Notes)
 	}
-	for _, text := range []string{"a,b\n1,2\n3,oops\n", "a,b\n1,12 kg\n2,13 kg\n", "x\n1,5\n2,5\n"} {
+	for _, text := range []string{"a,b\n1,2\n3,oops\n", "a,b\n1,12 kg\n2,13 kg\n", "x\n1,5\n2,5\n", "x\n#DIV/0!\n1\n2\n", "x\nabout 1.5\n1\n2\n"} {
 		if set, err := parse(text, Selection{}.forPoints()); err == nil {
 			t.Errorf("%q was read as %+v", text, set.A)
 		}
@@ -125,12 +126,21 @@ func TestTabsThatMeanEmptyCells(t *testing.T) {
 	}
 }
 
+func TestRowsThatOnlyLookLikeTotals(t *testing.T) {
+	for _, text := range []string{"kind,u\ngood,1\naverage,2\npoor,3\naverage,4\n", "film,u\nUp,1\nIt,2\nTotal,3\nJaws,4\n"} {
+		if set, err := parse(text, Selection{}.forPoints()); err != nil || !cmp.Equal(set.A.Dense, []float64{1, 2, 3, 4}) {
+			t.Errorf("%q: got %+v, %v", text, set, err)
+		}
+	}
+}
+
 func TestOmittedRows(t *testing.T) {
 	for text, want := range map[string][]int{
 		"a,b\n,\nNA,NA\n1,2\n\n,\n3,\n?,?\n,\n": {0, 1, 3, 5, 6},
 		"a\n\"\"\n1\n\n2\nNA\n3\n\n":            {0, 2, 4},
 		"a,b\n1,2\nNA,4\n,\n,\n":                nil,
 		"a,b\n1,2\n,4\n,\n":                     {2},
+		"sep=,\na\n1\nNA\n":                     {1},
 		"a\n\n1\n2\n":                           nil,
 	} {
 		if set, err := parse(text, Selection{}.forPoints()); err != nil || !cmp.Equal(set.Omitted, want) {

@@ -58,11 +58,11 @@ func withoutGaps(r record) record {
 // tabUse holds the first line on which tabs were seen to align, and the first with an empty cell.
 type tabUse struct{ aligned, empty int }
 
-// settle closes up a row that tabs align. It refuses a file that also has empty
+// settle takes a row with an empty cell, and closes it up if tabs align it.
+// It refuses a file that also has empty
 // cells, since their columns cannot be known.
 func (u *tabUse) settle(r record, width int) (record, error) {
 	switch {
-	case !slices.Contains(r.cells, ""):
 	case r.count(filled) == width && slices.Contains(r.cells[:width], ""):
 		r, u.aligned = withoutGaps(r), cmp.Or(u.aligned, r.line)
 	case r.count(filled) < width:

@@ -1,0 +1,103 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+// fill reads the table's rows.
+func (t *table) fill(rows records) error {
+	values := make([]float64, t.width)
+	// totals holds rows that sum up the others, until it is known that they are the last.
+	var totals []record
+	for next := t.firstLine; ; {
+		r, err := rows.next()
+		if errors.Is(err, io.EOF) {
+			for _, r := range totals {
+				t.notes = append(t.notes, fmt.Sprintf("line %d sums up the other rows, and is left out", r.line))
+			}
+			return t.emptyRows.err
+		} else if err != nil {
+			return err
+		}
+		// Separators alone make a row, but a blank line does not, unless it is the
+		// missing cell between two rows of a single column.
+		if r.empty() {
+			if len(r.cells) > 1 && t.width > 1 {
+				t.emptyRows.add(t.rows + len(totals) + t.emptyRows.length())
+			}
+			continue
+		}
+		for ; t.width == 1 && next < r.line; next++ {
+			t.columns[0].missing.keepFirst(place{line: next, row: t.rows + 1})
+			t.emptyRows.add(t.rows + t.emptyRows.length())
+		}
+		next = r.line + 1
+		if r.comment() && (len(r.cells) != t.width || !t.labelled(r)) {
+			continue
+		}
+		if len(totals) < len(summaries) && t.sumsUp(r) {
+			totals = append(totals, record{r.line, slices.Clone(r.cells)})
+			continue
+		}
+		for ; len(totals) > 0; totals = totals[1:] {
+			if err := t.addRow(totals[0], values); err != nil {
+				return err
+			}
+		}
+		if err := t.addRow(r, values); err != nil {
+			return err
+		}
+	}
+}
+
+// addRow takes in a record, with values as room for its numbers.
+func (t *table) addRow(r record, values []float64) (err error) {
+	if t.separator == '\t' && slices.Contains(r.cells, "") {
+		if r, err = t.tabs.settle(r, t.width); err != nil {
+			return err
+		}
+	}
+	if len(r.cells) > t.width && slices.ContainsFunc(r.cells[t.width:], filled) {
+		return t.wrongLength(r)
+	}
+	t.rows++
+	at, present := place{line: r.line, row: t.rows}, min(len(r.cells), t.width)
+	for i, cell := range r.cells[:present] {
+		at.column, at.text = i, cell
+		values[i] = t.columns[i].take(at)
+	}
+	// A short row is an error unless the columns it lacks stay empty, so there
+	// is no need to read on when one of them is not.
+	for i := present; i < t.width; i++ {
+		if !t.columns[i].empty() {
+			return t.wrongLength(r)
+		}
+		t.columns[i].absent.keepFirst(place{line: r.line, row: t.rows, column: i})
+		values[i] = math.NaN()
+	}
+	t.cells.add(values...)
+	return t.cells.err
+}
+
+func (t *table) wrongLength(r record) error {
+	return &lineError{r.line, fmt.Sprintf("the row has %d cells, but the table has %d columns", len(r.cells), t.width)}
+}
+
+// labelled reports whether a record that starts with # is a row with a label such as #12.
+func (t *table) labelled(r record) bool { return t.columns[0].text.line != 0 && r.count(isNumber) > 0 }
+
+var summaries = []string{"total", "totals", "grand total", "sum", "mean", "average", "median", "summe", "gesamt"}
+
+// sumsUp reports whether a record starts with a word such as Total, which no earlier row has had there.
+func (t *table) sumsUp(r record) bool {
+	i := slices.IndexFunc(r.cells, filled)
+	word := strings.TrimSuffix(r.cells[i], ":")
+	return t.rows > 1 && t.width > 1 && i < t.width && word >= "A" &&
+		slices.ContainsFunc(summaries, func(s string) bool { return len(s) == len(word) && strings.EqualFold(s, word) }) &&
+		!slices.ContainsFunc(t.columns[i].words.spellings, func(s spelling) bool { return s.text == r.cells[i] })
+}
