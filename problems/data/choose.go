@@ -82,8 +82,8 @@ func (t *table) choose(sel Selection, response, least int) (columns, offered []i
 	}
 	isDropped := func(i int) bool { return slices.Contains(dropped, i) }
 	for i := range t.columns {
-		// Spare separators make columns with neither a name nor a cell.
-		if !isDropped(i) && (t.name(i) != "" || !t.columns[i].empty()) {
+		// Spare separators make columns with no cell, and no name but what pandas gives them.
+		if !isDropped(i) && (t.name(i) != "" && !exportedName(t.name(i)) || !t.columns[i].empty()) {
 			offered = append(offered, i)
 		}
 	}

@@ -95,7 +95,7 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 
 var (
 	tableName   = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.bz2|\.xz)?$`)
-	sparseStart = regexp.MustCompile(`^(\S+\s+)?(qid|[-+]?\d[\d.]*):[^\s:;]*(\s|$)`)
+	sparseStart = regexp.MustCompile(`^(\S+\s+)?(qid|[-+]?\d[\d.]*):[^\s:;,]*(,\d+)?(\s|$)`)
 )
 
 // looksSparse reports whether half of the first lines start as LIBSVM rows do.

@@ -32,7 +32,7 @@ const (
 func TestRowLabelsAreLeftOut(t *testing.T) {
 	names := []string{"", "rownames", "Id", "ID", "Unnamed: 0", "X", "X.1", "index", "No.", "...1", "PassengerId", "sample_id", "Obs", "Sr. No.", "#"}
 	for _, name := range names {
-		for _, cells := range []string{counting, withGaps, shuffled, "Ann Bob Cy Di_2 Ed Flo", "3fa1 77b0c2 1e50 e9 b00c ab12", "2024-01-01 2024-01-02 2024-01-03"} {
+		for _, cells := range []string{counting, withGaps, shuffled, "1 2 NA 4", "Ann Bob Cy Di_2 Ed Flo", "3fa1 77b0c2 1e50 e9 b00c ab12", "2024-01-01 2024-01-02 2024-01-03"} {
 			text := labelledTable(name+",u,v,y", cells)
 			for use, c := range map[string]struct {
 				purpose

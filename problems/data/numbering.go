@@ -1,0 +1,93 @@
+package data
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// numbering describes a column of whole numbers from 0 up, of which some may be
+// missing. For any other it is the zero value.
+type numbering struct {
+	whole, distinct bool
+	// stepped says that no two are neighbours, as with doses of 2, 4 and 6.
+	stepped         bool
+	least, greatest float64
+}
+
+func (t *table) numbering(i int) numbering {
+	for v := range t.values(i) {
+		if v < 0 || v > math.Trunc(v) {
+			return numbering{}
+		}
+	}
+	if t.columns[i].number.line == 0 || t.columns[i].text.line != 0 {
+		return numbering{}
+	}
+	sorted := slices.DeleteFunc(slices.AppendSeq(make([]float64, 0, t.rows), t.values(i)), math.IsNaN)
+	slices.Sort(sorted)
+	step := math.Inf(1)
+	for k := 1; k < len(sorted); k++ {
+		step = min(step, sorted[k]-sorted[k-1])
+	}
+	// Keys past 2⁵³ may have been rounded to one number.
+	greatest := sorted[len(sorted)-1]
+	return numbering{whole: true, distinct: step > 0 || greatest > 1<<53, stepped: step > 1, least: sorted[0], greatest: greatest}
+}
+
+// counts reports whether the numbers are those from 0 or 1 on, in any order.
+func (n numbering) counts(rows int) bool {
+	return n.distinct && n.least <= 1 && n.greatest-n.least == float64(rows-1)
+}
+
+// distinctNames reports whether column i holds names, with no two alike. A few
+// may be missing, or happen to read as numbers, as hexadecimal keys do.
+func (t *table) distinctNames(i int) bool {
+	w := &t.columns[i].words
+	if w.hashes.err != nil {
+		return false
+	}
+	hashes := slices.Concat(w.hashes.blocks()...)
+	quantities, names := 0, map[string]bool{}
+	for _, s := range w.spellings {
+		switch {
+		case isMissing(s.text):
+			hashes = slices.DeleteFunc(hashes, func(hash uint64) bool { return hash == s.hash })
+		case quantity(s.text) || strings.HasPrefix(s.text, "#") && strings.ContainsAny(s.text, "!?"):
+			quantities++
+		default:
+			names[strings.ToLower(s.text)] = true
+		}
+	}
+	slices.Sort(hashes)
+	count := len(hashes)
+	return len(names) > max(2, quantities) && 4*count > 3*t.rows && len(slices.Compact(hashes)) == count
+}
+
+// firstRowMayBeHeader reports whether the numbers of the first row rise or fall
+// as years or wavelengths do at the top of a table.
+func (t *table) firstRowMayBeHeader() bool {
+	const unlikely = 6 // so many numbers are seldom in order by chance
+	numbers := slices.DeleteFunc(slices.Clone(t.cells.blocks()[0][:t.width]), math.IsNaN)
+	if len(numbers) > 1 && numbers[0] > numbers[1] {
+		slices.Reverse(numbers)
+	}
+	ordered := len(numbers) > 1 && slices.IsSorted(numbers) && len(slices.Compact(slices.Clone(numbers))) == len(numbers)
+	return ordered && (len(numbers) >= unlikely || !slices.ContainsFunc(numbers, func(v float64) bool { return v != math.Trunc(v) }))
+}
+
+// startsWithRowNames reports whether a header that is one name short lacks the
+// first, as R's write.table leaves it, and is not simply wrong.
+func (t *table) startsWithRowNames() bool {
+	const fewRows = 5
+	switch {
+	case t.columns[t.width-1].empty():
+		return false
+	case t.columns[0].text.line != 0:
+		return t.distinctNames(0)
+	case t.separator == ',' && t.width == 2 && !t.quotedLabels && t.columns[1].point.first.line == 0:
+		return false // one column with decimal commas
+	}
+	n := t.numbering(0)
+	return n.distinct && (t.quotedLabels || t.rows >= fewRows || t.rows > 2 && n.counts(t.rows))
+}
