@@ -37,7 +37,7 @@ func (t *table) withoutRowLabels(columns []int, response, least int) ([]int, err
 		worded := t.columns[i].text.line != 0
 		switch {
 		case why[i] == "" || data < least && !worded && !t.exported(i):
-			if kept = append(kept, i); i != response && len(columns) > least && t.resemblesLabels(i) {
+			if kept = append(kept, i); why[i] != "" || i != response && len(columns) > least && t.resemblesLabels(i) {
 				t.notes = append(t.notes, fmt.Sprintf("%s is taken as data; if it only labels the rows, give --drop %d", t.describe(i), i+1))
 			}
 		case worded && t.header.cells == nil && t.firstRowMayBeHeader():
@@ -67,9 +67,11 @@ func (t *table) labelsRows(i int) string {
 	case keyName(name), i == 0 && name == "" && t.quotedLabels:
 		counts = t.numbering(i).distinct
 	case counterName(name):
+		// The numbers of a sample of rows are sparse, but start near 0.
 		n := t.numbering(i)
-		counts = n.distinct && (i == 0 || n.greatest-n.least < 2*float64(t.rows))
-	case (name == "X" && !t.hasAxes() || rName(name)) && (i == 0 || t.exported(i-1) || rName(t.name(i-1))):
+		spread := n.greatest - n.least
+		counts = n.distinct && (spread < 2*float64(t.rows) || i == 0 && n.least < spread)
+	case (name == "X" && !t.startsAxes(i) || rName(name)) && (i == 0 || t.exported(i-1) || rName(t.name(i-1))):
 		// R's row numbers have gaps where rows were removed.
 		n := t.numbering(i)
 		counts = n.distinct && n.greatest <= 4*float64(t.rows) && !n.stepped
@@ -85,12 +87,10 @@ func (t *table) exported(i int) bool {
 	return exportedName(t.name(i)) || i == 0 && t.name(0) == "" && t.name(1) != ""
 }
 
-// hasAxes reports whether an X in the header is the companion of a Y or a Z.
-func (t *table) hasAxes() bool {
-	has := func(names ...string) bool {
-		return slices.ContainsFunc(t.header.cells, func(name string) bool { return slices.Contains(names, name) })
-	}
-	return has("Y", "Z") && !has("x", "x1", "X1")
+// startsAxes reports whether the X in column i is a coordinate, with a Y or a Z next to it.
+func (t *table) startsAxes(i int) bool {
+	return (t.name(i+1) == "Y" || t.name(i+1) == "Z") &&
+		!slices.ContainsFunc(t.header.cells, func(name string) bool { return name == "x" || name == "x1" || name == "X1" })
 }
 
 // resemblesLabels reports whether a column that is kept deserves a word of doubt.

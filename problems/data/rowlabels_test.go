@@ -55,7 +55,7 @@ func TestMeasurementsAreKept(t *testing.T) {
 	for _, c := range [][2]string{
 		{"x,v,y", counting}, {"t,v,y", counting}, {"day,v,y", counting}, {"year,v,y", counting}, {"n,v,y", counting},
 		{"acid,v,y", counting}, {"LIPID,v,y", counting}, {"X,Y,Z", counting}, {"X,y", counting}, {"index,y", counting},
-		{"X,v,y", "2 4 6 8 10 12"}, {"X,v,y", "101 102 103 104"}, {"index,v,y", "1.5 2 3 4"}, {"No.,v,y", "1 2 2 3"}, {"id,v,y", "1 1 2 2"},
+		{"X,v,y", "2 4 6 8 10 12"}, {"X,v,y", "101 102 103 104"}, {"index,v,y", "1.5 2 3 4"}, {"index,v,y", "100 104 111 125"}, {"No.,v,y", "1 2 2 3"}, {"id,v,y", "1 1 2 2"},
 	} {
 		set, err := parse(labelledTable(c[0], c[1]), Selection{}.forModel("", false))
 		if want := strings.Split(c[0], ","); err != nil || !cmp.Equal(set.Columns, want[:len(want)-1]) {

@@ -59,8 +59,7 @@ func withoutGaps(r record) record {
 type tabUse struct{ aligned, empty int }
 
 // settle takes a row with an empty cell, and closes it up if tabs align it.
-// It refuses a file that also has empty
-// cells, since their columns cannot be known.
+// It refuses a file with both kinds of row, since an empty cell's column cannot then be known.
 func (u *tabUse) settle(r record, width int) (record, error) {
 	switch {
 	case r.count(filled) == width && slices.Contains(r.cells[:width], ""):
