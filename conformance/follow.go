@@ -46,6 +46,8 @@ type shadowing struct {
 	step, k int
 	// unsure is set by a branch that rounding could decide, until a step is confirmed.
 	unsure bool
+	// askedElsewhere says that the last direction evaluated the objective at another point.
+	askedElsewhere bool
 	// lost is set by a wrong step, after which the solver's state is unknown.
 	lost bool
 	// stateShown is set once a step has depended on the state, or none can.
@@ -80,7 +82,9 @@ func (f *shadowing) follow(rec *trace.Record) (err error) {
 	}
 	f.to = rec
 	f.step++
-	f.judgeStep()
+	if f.judgeStep(); f.lacksProbes() {
+		return rec.Errorf(`%s evaluates the objective on the way to this iterate, so it needs "probes"`, f.spec.Name)
+	}
 	f.at = rec
 	f.k++
 	return nil
@@ -152,6 +156,7 @@ func (f *shadowing) direct(calls []trace.Point) []trace.Point {
 		oracles[i] = replay{at: f.at, calls: calls}
 		m.Direction(f.work(&oracles[i]))
 	})
+	f.askedElsewhere = slices.ContainsFunc(oracles[0].asked, func(v interp.Value) bool { return !slices.Equal(v.Data, f.at.X) })
 	for j, answer := range oracles[0].answers {
 		found := f.compare(answer.X, func(i int) interp.Value {
 			return oracles[i].asked[min(j, len(oracles[i].asked)-1)]

@@ -43,7 +43,12 @@ func (c *checking) courses() []testbed.Case {
 	seed := 2 * c.Seed
 	if c.Spec.Equation {
 		root := 3 + float64(seed%97)/10
-		return []testbed.Case{testbed.Cubic(root), testbed.Cubic(-40 * root), testbed.Cubic(root / 7).From(9)}
+		return []testbed.Case{
+			testbed.Cubic(root), testbed.Cubic(-40 * root), testbed.Cubic(root / 7).From(9),
+			testbed.Cycle(), testbed.Cycle().From(root / 3), testbed.Arctangent(root), testbed.Arctangent(-root / 9).From(-3), testbed.Logarithm(root),
+			testbed.Square(2).From(0), testbed.Square(-1).From(root), testbed.Square(0).From(root), testbed.Exponential().From(-root),
+			testbed.Waves(2 * root), testbed.Waves(-3 * root), testbed.Waves(-root).From(5), testbed.Waves(root).From(-8),
+		}
 	}
 	bowl, hills := testbed.Bowl(seed, 12), testbed.Hills(seed+1, 6)
 	smooth := []testbed.Case{

@@ -26,11 +26,12 @@ func (f *shadowing) validate(rec *trace.Record) error {
 		return rec.Errorf(`%s needs "hessian", with %d×%d finite numbers`, f.spec.Name, n, n)
 	case curvature != 0 && curvature != n:
 		return rec.Errorf(`"curvature" has %d numbers, not %d`, curvature, n)
-	case f.at != nil && !f.recorded && rec.Probes == nil && !slices.Equal(rec.X, f.at.X) && trace.Reads(f.spec, "value", "gradient"):
-		return rec.Errorf(`%s evaluates the objective between its iterates, so it needs "probes"`, f.spec.Name)
 	}
 	return nil
 }
+
+// lacksProbes reports whether the last direction asked for a point that a trace does not give.
+func (f *shadowing) lacksProbes() bool { return !f.recorded && f.to.Probes == nil && f.askedElsewhere }
 
 // weights returns each coordinate's L1 weight, as the first record gives them.
 func weights(first *trace.Record) ([]float64, error) {

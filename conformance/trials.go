@@ -153,6 +153,9 @@ func (f *shadowing) judgeFailedSearch(calls []trace.Point) []trace.Point {
 		f.fail(trials, f.misstep("the solver gave up its search without trying the spec's first point", found))
 	case found.fits() && found.resolved() && !slices.Equal(first.X, f.to.X):
 		f.judgeRejection(first, alphas)
+		if shorter := f.point(0, f.values["beta"]*alphas[0]).Data; f.search() == solvers.Backtracking && len(rest) == 1 && !slices.Equal(shorter, f.at.X) {
+			f.fail(trials, Failure{Message: "the solver gave up its search after one trial, and tried no shorter step"})
+		}
 		// A second search may follow, so the calls share no one bracket.
 		if f.search() == solvers.StrongWolfe && slices.ContainsFunc(rest, func(p trace.Point) bool { return !finite(p.X...) }) {
 			f.fail(trials, Failure{Message: "the search tried a point that is not finite"})

@@ -21,7 +21,7 @@ type descent struct {
 	work      Work
 	objective objective
 	at        Iterate
-	test      stationarity
+	test      convergence
 	stall     stall
 	narrow    narrowing
 	restarts  int
@@ -67,7 +67,7 @@ func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settin
 	}
 	return Result{
 		Status: status, X: d.work.X, G: d.work.G, F: d.work.F,
-		Test: d.test.name, Measure: d.test.measure,
+		Test: d.test.name, Measure: d.test.Measure, Obstacle: d.test.Obstacle, Unknown: d.test.Unknown,
 		Iterations: d.at.K, Evaluations: d.objective.evaluations, Restarts: d.restarts, Caps: int(d.work.Caps),
 	}, err
 }
@@ -92,7 +92,7 @@ func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 	}
 	d.at, d.restarts, w.Caps = Iterate{}, 0, 0
 	d.stall = stall{}
-	d.test.reset(&d.objective, tol)
+	d.test.reset(&d.objective, tol, d.traits.Hessian)
 	if !fmath.Finite(w.F) || !fmath.AllFinite(w.G) {
 		return false
 	}

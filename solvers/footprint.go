@@ -1,6 +1,10 @@
 package solvers
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/optbench/optbench/solvers/internal/stationary"
+)
 
 // Footprint estimates the memory of a solve.
 type Footprint struct {
@@ -12,7 +16,6 @@ type Footprint struct {
 // The drivers' own vectors. Only a problem with no certificate pays for the convergence test.
 const (
 	descentVectors   = 7
-	testVectors      = 6
 	narrowingVectors = 4
 	rowsVectors      = 12
 )
@@ -33,7 +36,7 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 	case *descent:
 		each := bytesPerUnknown(s.method) + 8*descentVectors
 		if p.Certify == nil {
-			each += 8 * testVectors
+			each += 8 * stationary.Vectors
 		}
 		if !a.Hessian && narrows(p, start) {
 			bytes, n = bytes+8*narrowingVectors*n, float64(len(p.Live))

@@ -44,6 +44,11 @@ type Problem struct {
 	// returns h(x)², and Hessian writes h′(x).
 	Equation bool
 
+	// AcceptsNaN says that the callbacks may be given a NaN in x, and that f is
+	// then NaN if it is computed from that coordinate. The convergence test can
+	// so tell an unused unknown from one whose effect has underflowed.
+	AcceptsNaN bool
+
 	// Rows is set when f is a sum over the rows of a data set.
 	Rows *RowSum
 

@@ -1,6 +1,10 @@
 package solvers
 
-import "context"
+import (
+	"context"
+
+	"github.com/optbench/optbench/solvers/internal/stationary"
+)
 
 // Solver is what every algorithm offers, generated or written by hand.
 type Solver interface {
@@ -55,6 +59,10 @@ type Result struct {
 	// Test names the convergence test, and Measure is its last value.
 	Test    string
 	Measure float64
+	// Obstacle is what the convergence test last held against the point, if
+	// that is more than its distance, and Unknown the coordinate most to blame.
+	Obstacle Obstacle
+	Unknown  int
 
 	Iterations, Evaluations int
 	// Restarts counts the steps taken after a failed search, from the method's
@@ -78,3 +86,20 @@ const (
 
 // Success reports whether the solve did what was asked of it.
 func (s Status) Success() bool { return s == Converged || s == TargetReached }
+
+// Obstacle is a reason why a point that looks stationary is not a solution.
+type Obstacle = stationary.Obstacle
+
+// The obstacles. The zero value is none.
+const (
+	// LowerNearby is a saddle, a maximum or an inflection.
+	LowerNearby = stationary.Lower
+	// NeverRises is a direction in which F levels off, with no minimum along it.
+	NeverRises = stationary.Endless
+	// NoEffect is an unknown to which F has ceased to respond.
+	NoEffect = stationary.Idle
+	// LostInRounding is a valley whose slope F's rounding hides.
+	LostInRounding = stationary.Noisy
+	// NoRoot is a point at which an equation's function neither crosses nor touches 0.
+	NoRoot = stationary.NoRoot
+)

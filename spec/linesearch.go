@@ -57,7 +57,8 @@ func buildLineSearch(c *checker) {
 
 	c.L1 = c.read["l1"]
 	slope := l.pick("slope", c.L1, "-l1")
-	if !directed {
+	// An equation's g is no gradient, so with its own test a spec needs no slope.
+	if !directed || c.Equation && c.accept().Given() && !l.uses[solvers.StrongWolfe] {
 		slope = l.file.Get("slope-undirected")
 	}
 	trial = append(trial, c.implicit(l.file.Get("moved"))...)

@@ -148,7 +148,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.afford(in, algorithm, start); err != nil {
 		return err
 	}
-	a, watched := &answer{instance: in, solver: algorithm.Name}, &impatient{Solver: solver}
+	a, watched := &answer{instance: in, solver: algorithm.Name, untested: c.settings.Tol == 0}, &impatient{Solver: solver}
 	if err := c.solve(ctx, watched.whole(), start, a); errors.Is(err, errNoPoint) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "optbench:", err)
 		return exitNegative
@@ -160,6 +160,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	if in.Model != nil && !a.Status.Success() && in.Model.Separates(a.X) {
 		in.Notes = append(in.Notes, "the classes can be separated, so f has no minimum: it falls as x grows; add --l2 or --l1")
 	}
+	in.Notes = append(in.Notes, remarks(c.solver, a.Result)...)
 	if !watched.abandoned {
 		if err := a.describeMixture(solver); err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 // be too long to hold as text. Scripts rely on its fields, so add to them and change none.
 type jsonAnswer struct {
 	Status      solvers.Status         `json:"status"`
+	Reason      string                 `json:"reason,omitempty"`
 	Problem     string                 `json:"problem"`
 	Solver      string                 `json:"solver"`
 	F           jsonNumber             `json:"f"`
@@ -43,7 +44,7 @@ type jsonClasses struct {
 func (a *answer) printJSON(out io.Writer) error {
 	in, columns := a.instance, layout{a.instance}
 	object := jsonAnswer{
-		Status: a.Status, Problem: in.Name, Solver: a.solver, F: jsonNumber(a.F), Test: a.Test, Measure: jsonNumber(a.Measure),
+		Status: a.Status, Reason: a.reason(), Problem: in.Name, Solver: a.solver, F: jsonNumber(a.F), Test: a.Test, Measure: jsonNumber(a.Measure),
 		Iterations: a.Iterations, Evaluations: a.Evaluations, Seconds: a.seconds, Nonzeros: a.countNonzeros(),
 		FirstIndex: in.FirstIndex, Intercept: in.Model != nil && in.Model.Intercept, Columns: in.Columns, Notes: in.Notes,
 		Indices: columns.listed(),

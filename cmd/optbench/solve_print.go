@@ -27,6 +27,8 @@ type answer struct {
 	instance *problems.Instance
 	solver   string
 	seconds  float64
+	// untested says that the convergence test was off.
+	untested bool
 	// survey is set by --starts.
 	survey *problems.Survey
 	// fit describes a mixture.
@@ -45,6 +47,9 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 	fmt.Fprintf(w, "iterations\t%d\nevaluations\t%d\nseconds\t%.3g\n", a.Iterations, a.Evaluations, a.seconds)
 	if a.fit == nil {
 		fmt.Fprintf(w, "nonzeros\t%d of %d\n", a.countNonzeros(), len(a.X)+layout{a.instance}.empty())
+	}
+	if reason := a.reason(); reason != "" {
+		fmt.Fprintf(w, "reason\t%s\n", reason)
 	}
 	for _, note := range a.instance.Notes {
 		fmt.Fprintf(w, "note\t%s\n", note)

@@ -105,9 +105,10 @@ func minimum(code compiled.Code, work *compiled.Work) *solvers.Problem {
 		return code.Eval(work, x, g)
 	}
 	return &solvers.Problem{
-		Eval:     eval,
-		Value:    func(x []float64) float64 { return code.Value(work, x) },
-		Gradient: func(x, g []float64) { eval(x, g) },
+		AcceptsNaN: true,
+		Eval:       eval,
+		Value:      func(x []float64) float64 { return code.Value(work, x) },
+		Gradient:   func(x, g []float64) { eval(x, g) },
 		Hessian: func(x, h []float64) {
 			clear(h)
 			code.Hessian(work, x, h)

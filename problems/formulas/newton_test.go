@@ -33,7 +33,7 @@ func TestNewtonDescendsWhereTheHessianIsNotDefinite(t *testing.T) {
 func TestNewtonTakesOneStepOnAQuadratic(t *testing.T) {
 	for _, name := range []string{"quadratic", "quadratic-rotated"} {
 		in := open(t, name, 20)
-		if r := solve(t, "newton", in.Problem, in.Start, solvers.Defaults()); r.Status != solvers.Converged || r.Evaluations != 2 || fromOnes(r.X) > 1e-9 {
+		if r := solve(t, "newton", in.Problem, in.Start, solvers.Defaults()); r.Status != solvers.Converged || r.Iterations != 1 || r.Evaluations > 4 || fromOnes(r.X) > 1e-9 {
 			t.Errorf("%s: %s after %d evaluations, %v from the minimiser", name, r.Status, r.Evaluations, fromOnes(r.X))
 		}
 	}
@@ -54,10 +54,10 @@ func TestNewtonSurvivesAnyHessian(t *testing.T) {
 	}
 }
 
-func TestStartAtAMaximumIsStationary(t *testing.T) {
+func TestStartAtAMaximumIsNoSuccess(t *testing.T) {
 	p := scalar(math.Cos, func(x float64) float64 { return -math.Sin(x) })
 	p.Hessian = func(x, h []float64) { h[0] = -math.Cos(x[0]) }
-	if r := solve(t, "newton", p, []float64{0}, solvers.Defaults()); r.Status != solvers.Converged || r.Iterations != 0 {
+	if r := solve(t, "newton", p, []float64{0}, solvers.Defaults()); r.Status != solvers.NoProgress || r.Iterations != 0 {
 		t.Errorf("%s after %d iterations", r.Status, r.Iterations)
 	}
 }
@@ -100,9 +100,17 @@ func TestNewtonRootClaimsOnlyRoots(t *testing.T) {
 	}{
 		"double root":    {func(x float64) (float64, float64) { return x * x, 2 * x }, 1, true},
 		"no root":        {func(x float64) (float64, float64) { return x*x + 1, 2 * x }, 0.5, false},
-		"level start":    {func(x float64) (float64, float64) { return x*x - 2, 2 * x }, 0, false},
-		"cycle":          {func(x float64) (float64, float64) { return x*x*x - 2*x + 2, 3*x*x - 2 }, 0, false},
+		"level start":    {func(x float64) (float64, float64) { return x*x - 2, 2 * x }, 0, true},
+		"cycle":          {func(x float64) (float64, float64) { return x*x*x - 2*x + 2, 3*x*x - 2 }, 0, true},
 		"underflow":      {func(x float64) (float64, float64) { return math.Exp(-x), -math.Exp(-x) }, 0, false},
+		"overshoot":      {func(x float64) (float64, float64) { return math.Atan(x - 3), 1 / (1 + (x-3)*(x-3)) }, 0, true},
+		"domain":         {func(x float64) (float64, float64) { return math.Log(x) + 9, 1 / x }, 5, true},
+		"creeping":       {func(x float64) (float64, float64) { return math.Exp(x) - 2, math.Exp(x) }, -30, true},
+		"cube root":      {func(x float64) (float64, float64) { return math.Cbrt(x - 1), 1 / (3 * math.Cbrt((x-1)*(x-1))) }, 0.3, true},
+		"touching":       {func(x float64) (float64, float64) { return math.Cos(x) - 1, -math.Sin(x) }, 0.5, true},
+		"out of range":   {func(x float64) (float64, float64) { return math.Sin(x) - 2, math.Cos(x) }, math.Pi / 2, false},
+		"near miss":      {func(x float64) (float64, float64) { return (x-1e9)*(x-1e9) + 1e-3, 2 * (x - 1e9) }, 0, false},
+		"jump":           {func(x float64) (float64, float64) { return x - 1 + math.Copysign(1, x-1), 1 }, 0, false},
 		"next to a pole": {func(x float64) (float64, float64) { return 1 / x, -1 / (x * x) }, 1e-14, false},
 	} {
 		p := &solvers.Problem{
@@ -110,8 +118,11 @@ func TestNewtonRootClaimsOnlyRoots(t *testing.T) {
 			Eval:     func(x, g []float64) float64 { g[0], _ = c.h(x[0]); return g[0] * g[0] },
 			Hessian:  func(x, h []float64) { _, h[0] = c.h(x[0]) },
 		}
-		if r := solve(t, "newton-root", p, []float64{c.start}, settings); (r.Status == solvers.Converged) != c.converges {
-			t.Errorf("%s: %s at %v", name, r.Status, r.X)
+		for _, mode := range []string{"safeguarded", "plain"} {
+			r := run(t, newSolver(t, "newton-root", map[string]any{"mode": mode}), p, []float64{c.start}, settings)
+			if claims := r.Status == solvers.Converged; claims && (!c.converges || r.F > 1e-10) || !claims && c.converges && mode != "plain" {
+				t.Errorf("%s, %s: %s at %v after %d iterations", name, mode, r.Status, r.X, r.Iterations)
+			}
 		}
 	}
 }

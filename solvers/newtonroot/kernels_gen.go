@@ -8,82 +8,465 @@ import (
 	"math"
 )
 
-// directionD computes, in one sweep:
+// startBestX computes, in one sweep:
+//
+//	best_x = x
+//	best_size = abs(g)
+//	opposite_x = inf
+func startBestX(x, bestX, g, bestSize, oppositeX []float64) {
+	n := len(x)
+	bestX, g, bestSize, oppositeX = bestX[:n], g[:n], bestSize[:n], oppositeX[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		startBestX(x[:half], bestX[:half], g[:half], bestSize[:half], oppositeX[:half])
+		startBestX(x[half:], bestX[half:], g[half:], bestSize[half:], oppositeX[half:])
+	case simd.AVX2 && n >= simd.Width:
+		startBestXAVX2(n, &x[0], &bestX[0], &g[0], &bestSize[0], &oppositeX[0])
+	default:
+		startBestXGo(x, bestX, g, bestSize, oppositeX)
+	}
+}
+
+func startBestXGo(x, bestX, g, bestSize, oppositeX []float64) {
+	bestX, g, bestSize, oppositeX = bestX[:len(x)], g[:len(x)], bestSize[:len(x)], oppositeX[:len(x)]
+	for i := 0; i < len(x)-7; i += 8 {
+		bestX[i] = x[i]
+		bestSize[i] = math.Abs(g[i])
+		oppositeX[i] = math.Inf(1)
+		bestX[i+1] = x[i+1]
+		bestSize[i+1] = math.Abs(g[i+1])
+		oppositeX[i+1] = math.Inf(1)
+		bestX[i+2] = x[i+2]
+		bestSize[i+2] = math.Abs(g[i+2])
+		oppositeX[i+2] = math.Inf(1)
+		bestX[i+3] = x[i+3]
+		bestSize[i+3] = math.Abs(g[i+3])
+		oppositeX[i+3] = math.Inf(1)
+		bestX[i+4] = x[i+4]
+		bestSize[i+4] = math.Abs(g[i+4])
+		oppositeX[i+4] = math.Inf(1)
+		bestX[i+5] = x[i+5]
+		bestSize[i+5] = math.Abs(g[i+5])
+		oppositeX[i+5] = math.Inf(1)
+		bestX[i+6] = x[i+6]
+		bestSize[i+6] = math.Abs(g[i+6])
+		oppositeX[i+6] = math.Inf(1)
+		bestX[i+7] = x[i+7]
+		bestSize[i+7] = math.Abs(g[i+7])
+		oppositeX[i+7] = math.Inf(1)
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		bestX[i] = x[i]
+		bestSize[i] = math.Abs(g[i])
+		oppositeX[i] = math.Inf(1)
+	}
+}
+
+// directionH computes, in one sweep:
 //
 //	h = g
 //	dh = diag(hessian)
 //	d = -h ./ dh
-//	_slope = g'*d
-func directionD(g, diagonal, d []float64) (gd float64) {
+func directionH(g, h, diagonal, dh, d []float64) {
 	n := len(g)
-	diagonal, d = diagonal[:n], d[:n]
+	h, diagonal, dh, d = h[:n], diagonal[:n], dh[:n], d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gd = directionD(g[:half], diagonal[:half], d[:half])
-		gdRest := directionD(g[half:], diagonal[half:], d[half:])
-		return gd + gdRest
+		directionH(g[:half], h[:half], diagonal[:half], dh[:half], d[:half])
+		directionH(g[half:], h[half:], diagonal[half:], dh[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
-		return directionDAVX2(n, &g[0], &diagonal[0], &d[0])
+		directionHAVX2(n, &g[0], &h[0], &diagonal[0], &dh[0], &d[0])
 	default:
-		return directionDGo(g, diagonal, d)
+		directionHGo(g, h, diagonal, dh, d)
 	}
 }
 
-func directionDGo(g, diagonal, d []float64) float64 {
-	diagonal, d = diagonal[:len(g)], d[:len(g)]
-	var gd [8]float64
-	for first := 0; first < len(g)-63; first += 64 {
-		for i := first; i < first+8 && i < len(g)-56; i++ {
-			gdLane := gd[i&7]
-			t := -g[i] / diagonal[i]
-			d[i] = t
-			gdLane += float64(g[i] * t)
-			t2 := -g[i+8] / diagonal[i+8]
-			d[i+8] = t2
-			gdLane += float64(g[i+8] * t2)
-			t3 := -g[i+16] / diagonal[i+16]
-			d[i+16] = t3
-			gdLane += float64(g[i+16] * t3)
-			t4 := -g[i+24] / diagonal[i+24]
-			d[i+24] = t4
-			gdLane += float64(g[i+24] * t4)
-			t5 := -g[i+32] / diagonal[i+32]
-			d[i+32] = t5
-			gdLane += float64(g[i+32] * t5)
-			t6 := -g[i+40] / diagonal[i+40]
-			d[i+40] = t6
-			gdLane += float64(g[i+40] * t6)
-			t7 := -g[i+48] / diagonal[i+48]
-			d[i+48] = t7
-			gdLane += float64(g[i+48] * t7)
-			t8 := -g[i+56] / diagonal[i+56]
-			d[i+56] = t8
-			gdLane += float64(g[i+56] * t8)
-			gd[i&7] = gdLane
+func directionHGo(g, h, diagonal, dh, d []float64) {
+	h, diagonal, dh, d = h[:len(g)], diagonal[:len(g)], dh[:len(g)], d[:len(g)]
+	for i := 0; i < len(g)-7; i += 8 {
+		h[i] = g[i]
+		dh[i] = diagonal[i]
+		d[i] = -g[i] / diagonal[i]
+		h[i+1] = g[i+1]
+		dh[i+1] = diagonal[i+1]
+		d[i+1] = -g[i+1] / diagonal[i+1]
+		h[i+2] = g[i+2]
+		dh[i+2] = diagonal[i+2]
+		d[i+2] = -g[i+2] / diagonal[i+2]
+		h[i+3] = g[i+3]
+		dh[i+3] = diagonal[i+3]
+		d[i+3] = -g[i+3] / diagonal[i+3]
+		h[i+4] = g[i+4]
+		dh[i+4] = diagonal[i+4]
+		d[i+4] = -g[i+4] / diagonal[i+4]
+		h[i+5] = g[i+5]
+		dh[i+5] = diagonal[i+5]
+		d[i+5] = -g[i+5] / diagonal[i+5]
+		h[i+6] = g[i+6]
+		dh[i+6] = diagonal[i+6]
+		d[i+6] = -g[i+6] / diagonal[i+6]
+		h[i+7] = g[i+7]
+		dh[i+7] = diagonal[i+7]
+		d[i+7] = -g[i+7] / diagonal[i+7]
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		h[i] = g[i]
+		dh[i] = diagonal[i]
+		d[i] = -g[i] / diagonal[i]
+	}
+}
+
+// directionGreatest computes, in one sweep:
+//
+//	if all(opposite_x < inf):
+func directionGreatest(oppositeX []float64) (greatest float64) {
+	n := len(oppositeX)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest = directionGreatest(oppositeX[:half])
+		greatestRest := directionGreatest(oppositeX[half:])
+		return fmath.Max(greatest, greatestRest)
+	case simd.AVX2 && n >= simd.Width:
+		return directionGreatestAVX2(n, &oppositeX[0])
+	default:
+		return directionGreatestGo(oppositeX)
+	}
+}
+
+func directionGreatestGo(oppositeX []float64) float64 {
+	greatest := math.Inf(-1)
+	greatestFound := false
+	for i := 0; i < len(oppositeX)-3; i += 4 {
+		if !greatestFound {
+			greatest = fmath.Max(fmath.If(oppositeX[i] < math.Inf(1), 0, 1), greatest)
+			greatestFound = greatest == 1
+		}
+		if !greatestFound {
+			greatest = fmath.Max(fmath.If(oppositeX[i+1] < math.Inf(1), 0, 1), greatest)
+			greatestFound = greatest == 1
+		}
+		if !greatestFound {
+			greatest = fmath.Max(fmath.If(oppositeX[i+2] < math.Inf(1), 0, 1), greatest)
+			greatestFound = greatest == 1
+		}
+		if !greatestFound {
+			greatest = fmath.Max(fmath.If(oppositeX[i+3] < math.Inf(1), 0, 1), greatest)
+			greatestFound = greatest == 1
 		}
 	}
-	for i := len(g) &^ 63; i < len(g); i++ {
-		t9 := -g[i] / diagonal[i]
-		d[i] = t9
-		gd[i&7] += float64(g[i] * t9)
+	for i := len(oppositeX) &^ 3; i < len(oppositeX); i++ {
+		if !greatestFound {
+			greatest = fmath.Max(fmath.If(oppositeX[i] < math.Inf(1), 0, 1), greatest)
+			greatestFound = greatest == 1
+		}
 	}
-	return simd.Sum8(&gd)
+	return simd.Extreme(greatest)
+}
+
+// directionAcross computes, in one sweep:
+//
+//	across = opposite_x - x
+//	if not all(sign(d) == sign(across) and abs(d) < min(abs(across), 0.9*last_length)):
+func directionAcross(oppositeX, x, across, d []float64, lastLength float64) (greatest2 float64) {
+	n := len(oppositeX)
+	x, across, d = x[:n], across[:n], d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = directionAcross(oppositeX[:half], x[:half], across[:half], d[:half], lastLength)
+		greatest2Rest := directionAcross(oppositeX[half:], x[half:], across[half:], d[half:], lastLength)
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n >= simd.Width:
+		return directionAcrossAVX2(n, &oppositeX[0], &x[0], &across[0], &d[0], float64(0.9*lastLength))
+	default:
+		return directionAcrossGo(oppositeX, x, across, d, float64(0.9*lastLength))
+	}
+}
+
+func directionAcrossGo(oppositeX, x, across, d []float64, c float64) float64 {
+	x, across, d = x[:len(oppositeX)], across[:len(oppositeX)], d[:len(oppositeX)]
+	greatest2 := math.Inf(-1)
+	greatest2Found := false
+	for i := range oppositeX {
+		t := oppositeX[i] - x[i]
+		across[i] = t
+		if !greatest2Found {
+			greatest2 = fmath.Max(fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) != fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) || !(math.Abs(d[i]) < fmath.Min(math.Abs(t), c)), 1, 0), greatest2)
+			greatest2Found = greatest2 == 1
+		}
+	}
+	return simd.Extreme(greatest2)
+}
+
+// directionD computes, in one sweep:
+//
+//	d = across/2
+func directionD(across, d []float64) {
+	n := len(across)
+	d = d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD(across[:half], d[:half])
+		directionD(across[half:], d[half:])
+	case simd.AVX2 && n >= simd.Width:
+		directionDAVX2(n, &across[0], &d[0])
+	default:
+		directionDGo(across, d)
+	}
+}
+
+func directionDGo(across, d []float64) {
+	d = d[:len(across)]
+	for i := 0; i < len(across)-7; i += 8 {
+		d[i] = float64(0.5 * across[i])
+		d[i+1] = float64(0.5 * across[i+1])
+		d[i+2] = float64(0.5 * across[i+2])
+		d[i+3] = float64(0.5 * across[i+3])
+		d[i+4] = float64(0.5 * across[i+4])
+		d[i+5] = float64(0.5 * across[i+5])
+		d[i+6] = float64(0.5 * across[i+6])
+		d[i+7] = float64(0.5 * across[i+7])
+	}
+	for i := len(across) &^ 7; i < len(across); i++ {
+		d[i] = float64(0.5 * across[i])
+	}
+}
+
+// directionGreatest3 computes, in one sweep:
+//
+//	if all(abs(h) > best_size or dh == 0):
+func directionGreatest3(bestSize, h, dh []float64) (greatest3 float64) {
+	n := len(bestSize)
+	h, dh = h[:n], dh[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest3 = directionGreatest3(bestSize[:half], h[:half], dh[:half])
+		greatest3Rest := directionGreatest3(bestSize[half:], h[half:], dh[half:])
+		return fmath.Max(greatest3, greatest3Rest)
+	case simd.AVX2 && n >= simd.Width:
+		return directionGreatest3AVX2(n, &bestSize[0], &h[0], &dh[0])
+	default:
+		return directionGreatest3Go(bestSize, h, dh)
+	}
+}
+
+func directionGreatest3Go(bestSize, h, dh []float64) float64 {
+	h, dh = h[:len(bestSize)], dh[:len(bestSize)]
+	greatest3 := math.Inf(-1)
+	greatest3Found := false
+	for i := 0; i < len(bestSize)-3; i += 4 {
+		if !greatest3Found {
+			greatest3 = fmath.Max(fmath.If(!(bestSize[i] < math.Abs(h[i])) && dh[i] != 0, 1, 0), greatest3)
+			greatest3Found = greatest3 == 1
+		}
+		if !greatest3Found {
+			greatest3 = fmath.Max(fmath.If(!(bestSize[i+1] < math.Abs(h[i+1])) && dh[i+1] != 0, 1, 0), greatest3)
+			greatest3Found = greatest3 == 1
+		}
+		if !greatest3Found {
+			greatest3 = fmath.Max(fmath.If(!(bestSize[i+2] < math.Abs(h[i+2])) && dh[i+2] != 0, 1, 0), greatest3)
+			greatest3Found = greatest3 == 1
+		}
+		if !greatest3Found {
+			greatest3 = fmath.Max(fmath.If(!(bestSize[i+3] < math.Abs(h[i+3])) && dh[i+3] != 0, 1, 0), greatest3)
+			greatest3Found = greatest3 == 1
+		}
+	}
+	for i := len(bestSize) &^ 3; i < len(bestSize); i++ {
+		if !greatest3Found {
+			greatest3 = fmath.Max(fmath.If(!(bestSize[i] < math.Abs(h[i])) && dh[i] != 0, 1, 0), greatest3)
+			greatest3Found = greatest3 == 1
+		}
+	}
+	return simd.Extreme(greatest3)
+}
+
+// directionD2 computes, in one sweep:
+//
+//	d = (best_x - x)/2
+//	offset = max(abs(best_x), 1)/1024
+func directionD2(bestX, x, d, offset []float64) {
+	n := len(bestX)
+	x, d, offset = x[:n], d[:n], offset[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD2(bestX[:half], x[:half], d[:half], offset[:half])
+		directionD2(bestX[half:], x[half:], d[half:], offset[half:])
+	case simd.AVX2 && n >= simd.Width:
+		directionD2AVX2(n, &bestX[0], &x[0], &d[0], &offset[0])
+	default:
+		directionD2Go(bestX, x, d, offset)
+	}
+}
+
+func directionD2Go(bestX, x, d, offset []float64) {
+	x, d, offset = x[:len(bestX)], d[:len(bestX)], offset[:len(bestX)]
+	for i := 0; i < len(bestX)-3; i += 4 {
+		d[i] = float64(0.5 * (bestX[i] - x[i]))
+		offset[i] = float64(0.0009765625 * fmath.Max(math.Abs(bestX[i]), 1))
+		d[i+1] = float64(0.5 * (bestX[i+1] - x[i+1]))
+		offset[i+1] = float64(0.0009765625 * fmath.Max(math.Abs(bestX[i+1]), 1))
+		d[i+2] = float64(0.5 * (bestX[i+2] - x[i+2]))
+		offset[i+2] = float64(0.0009765625 * fmath.Max(math.Abs(bestX[i+2]), 1))
+		d[i+3] = float64(0.5 * (bestX[i+3] - x[i+3]))
+		offset[i+3] = float64(0.0009765625 * fmath.Max(math.Abs(bestX[i+3]), 1))
+	}
+	for i := len(bestX) &^ 3; i < len(bestX); i++ {
+		d[i] = float64(0.5 * (bestX[i] - x[i]))
+		offset[i] = float64(0.0009765625 * fmath.Max(math.Abs(bestX[i]), 1))
+	}
+}
+
+// directionOffset computes, in one sweep:
+//
+//	offset = -1.25*offset
+//	if all(sign(gradient(best_x + offset)) == -sign(h)):
+func directionOffset(offset, bestX, v []float64) {
+	n := len(offset)
+	bestX, v = bestX[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionOffset(offset[:half], bestX[:half], v[:half])
+		directionOffset(offset[half:], bestX[half:], v[half:])
+	case simd.AVX2 && n >= simd.Width:
+		directionOffsetAVX2(n, &offset[0], &bestX[0], &v[0])
+	default:
+		directionOffsetGo(offset, bestX, v)
+	}
+}
+
+func directionOffsetGo(offset, bestX, v []float64) {
+	bestX, v = bestX[:len(offset)], v[:len(offset)]
+	for i := 0; i < len(offset)-7; i += 8 {
+		t := float64(-1.25 * offset[i])
+		offset[i] = t
+		v[i] = bestX[i] + t
+		t2 := float64(-1.25 * offset[i+1])
+		offset[i+1] = t2
+		v[i+1] = bestX[i+1] + t2
+		t3 := float64(-1.25 * offset[i+2])
+		offset[i+2] = t3
+		v[i+2] = bestX[i+2] + t3
+		t4 := float64(-1.25 * offset[i+3])
+		offset[i+3] = t4
+		v[i+3] = bestX[i+3] + t4
+		t5 := float64(-1.25 * offset[i+4])
+		offset[i+4] = t5
+		v[i+4] = bestX[i+4] + t5
+		t6 := float64(-1.25 * offset[i+5])
+		offset[i+5] = t6
+		v[i+5] = bestX[i+5] + t6
+		t7 := float64(-1.25 * offset[i+6])
+		offset[i+6] = t7
+		v[i+6] = bestX[i+6] + t7
+		t8 := float64(-1.25 * offset[i+7])
+		offset[i+7] = t8
+		v[i+7] = bestX[i+7] + t8
+	}
+	for i := len(offset) &^ 7; i < len(offset); i++ {
+		t9 := float64(-1.25 * offset[i])
+		offset[i] = t9
+		v[i] = bestX[i] + t9
+	}
+}
+
+// directionGreatest4 computes, in one sweep:
+//
+//	if all(sign(gradient(best_x + offset)) == -sign(h)):
+func directionGreatest4(gradient, h []float64) (greatest4 float64) {
+	n := len(gradient)
+	h = h[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest4 = directionGreatest4(gradient[:half], h[:half])
+		greatest4Rest := directionGreatest4(gradient[half:], h[half:])
+		return fmath.Max(greatest4, greatest4Rest)
+	case simd.AVX2 && n >= simd.Width:
+		return directionGreatest4AVX2(n, &gradient[0], &h[0])
+	default:
+		return directionGreatest4Go(gradient, h)
+	}
+}
+
+func directionGreatest4Go(gradient, h []float64) float64 {
+	h = h[:len(gradient)]
+	greatest4 := math.Inf(-1)
+	greatest4Found := false
+	for i := 0; i < len(gradient)-1; i += 2 {
+		if !greatest4Found {
+			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i] > 0, 1, fmath.If(gradient[i] < 0, -1, 0)) != -fmath.If(h[i] > 0, 1, fmath.If(h[i] < 0, -1, 0)), 1, 0), greatest4)
+			greatest4Found = greatest4 == 1
+		}
+		if !greatest4Found {
+			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i+1] > 0, 1, fmath.If(gradient[i+1] < 0, -1, 0)) != -fmath.If(h[i+1] > 0, 1, fmath.If(h[i+1] < 0, -1, 0)), 1, 0), greatest4)
+			greatest4Found = greatest4 == 1
+		}
+	}
+	for i := len(gradient) &^ 1; i < len(gradient); i++ {
+		if !greatest4Found {
+			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i] > 0, 1, fmath.If(gradient[i] < 0, -1, 0)) != -fmath.If(h[i] > 0, 1, fmath.If(h[i] < 0, -1, 0)), 1, 0), greatest4)
+			greatest4Found = greatest4 == 1
+		}
+	}
+	return simd.Extreme(greatest4)
+}
+
+// directionD3 computes, in one sweep:
+//
+//	d = best_x + offset - x
+func directionD3(bestX, offset, x, d []float64) {
+	n := len(bestX)
+	offset, x, d = offset[:n], x[:n], d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD3(bestX[:half], offset[:half], x[:half], d[:half])
+		directionD3(bestX[half:], offset[half:], x[half:], d[half:])
+	case simd.AVX2 && n >= simd.Width:
+		directionD3AVX2(n, &bestX[0], &offset[0], &x[0], &d[0])
+	default:
+		directionD3Go(bestX, offset, x, d)
+	}
+}
+
+func directionD3Go(bestX, offset, x, d []float64) {
+	offset, x, d = offset[:len(bestX)], x[:len(bestX)], d[:len(bestX)]
+	for i := 0; i < len(bestX)-7; i += 8 {
+		d[i] = bestX[i] + offset[i] - x[i]
+		d[i+1] = bestX[i+1] + offset[i+1] - x[i+1]
+		d[i+2] = bestX[i+2] + offset[i+2] - x[i+2]
+		d[i+3] = bestX[i+3] + offset[i+3] - x[i+3]
+		d[i+4] = bestX[i+4] + offset[i+4] - x[i+4]
+		d[i+5] = bestX[i+5] + offset[i+5] - x[i+5]
+		d[i+6] = bestX[i+6] + offset[i+6] - x[i+6]
+		d[i+7] = bestX[i+7] + offset[i+7] - x[i+7]
+	}
+	for i := len(bestX) &^ 7; i < len(bestX); i++ {
+		d[i] = bestX[i] + offset[i] - x[i]
+	}
 }
 
 // trialXNew computes, in one sweep:
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest5 float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return fmath.Max(greatest, greatestRest)
+		greatest5 = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatest5Rest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest5, greatest5Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -93,43 +476,43 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	greatest := math.Inf(-1)
-	greatestFound := false
+	greatest5 := math.Inf(-1)
+	greatest5Found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		if !greatest5Found {
+			greatest5 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest5)
+			greatest5Found = greatest5 == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+		if !greatest5Found {
+			greatest5 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest5)
+			greatest5Found = greatest5 == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+		if !greatest5Found {
+			greatest5 = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest5)
+			greatest5Found = greatest5 == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+		if !greatest5Found {
+			greatest5 = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest5)
+			greatest5Found = greatest5 == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
 		t5 := x[i] + float64(alpha*d[i])
 		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		if !greatest5Found {
+			greatest5 = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest5)
+			greatest5Found = greatest5 == 1
 		}
 	}
-	return simd.Extreme(greatest)
+	return simd.Extreme(greatest5)
 }
 
 // slopeGNewd computes, in one sweep:
@@ -174,36 +557,186 @@ func slopeGNewdGo(gNew, d []float64) float64 {
 	return simd.Sum8(&gNewd)
 }
 
-// residualGreatest2 computes, in one sweep:
+// updateGreatest6 computes, in one sweep:
+//
+//	s = x_new - x
+//	if all(sign(g_new) == -sign(g)):
+//	if all(abs(g_new) < best_size):
+//	last_length = norm(s)
+func updateGreatest6(xNew, x, gNew, g, bestSize []float64) (greatest6, greatest8, ss float64) {
+	n := len(xNew)
+	x, gNew, g, bestSize = x[:n], gNew[:n], g[:n], bestSize[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest6, greatest8, ss = updateGreatest6(xNew[:half], x[:half], gNew[:half], g[:half], bestSize[:half])
+		greatest6Rest, greatest8Rest, ssRest := updateGreatest6(xNew[half:], x[half:], gNew[half:], g[half:], bestSize[half:])
+		return fmath.Max(greatest6, greatest6Rest), fmath.Max(greatest8, greatest8Rest), ss + ssRest
+	case simd.AVX2 && n >= simd.Width:
+		return updateGreatest6AVX2(n, &xNew[0], &x[0], &gNew[0], &g[0], &bestSize[0])
+	default:
+		return updateGreatest6Go(xNew, x, gNew, g, bestSize)
+	}
+}
+
+func updateGreatest6Go(xNew, x, gNew, g, bestSize []float64) (float64, float64, float64) {
+	x, gNew, g, bestSize = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], bestSize[:len(xNew)]
+	greatest6 := math.Inf(-1)
+	greatest6Found := false
+	greatest8 := math.Inf(-1)
+	greatest8Found := false
+	var ss [4]float64
+	for first := 0; first < len(xNew)-7; first += 8 {
+		for i := first; i < first+4 && i < len(xNew)-4; i++ {
+			ssLane := ss[i&3]
+			if !greatest6Found {
+				greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i] > 0, 1, fmath.If(gNew[i] < 0, -1, 0)) != -fmath.If(g[i] > 0, 1, fmath.If(g[i] < 0, -1, 0)), 1, 0), greatest6)
+				greatest6Found = greatest6 == 1
+			}
+			if !greatest8Found {
+				greatest8 = fmath.Max(fmath.If(math.Abs(gNew[i]) < bestSize[i], 0, 1), greatest8)
+				greatest8Found = greatest8 == 1
+			}
+			s := xNew[i] - x[i]
+			ssLane += float64(s * s)
+			if !greatest6Found {
+				greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i+4] > 0, 1, fmath.If(gNew[i+4] < 0, -1, 0)) != -fmath.If(g[i+4] > 0, 1, fmath.If(g[i+4] < 0, -1, 0)), 1, 0), greatest6)
+				greatest6Found = greatest6 == 1
+			}
+			if !greatest8Found {
+				greatest8 = fmath.Max(fmath.If(math.Abs(gNew[i+4]) < bestSize[i+4], 0, 1), greatest8)
+				greatest8Found = greatest8 == 1
+			}
+			s2 := xNew[i+4] - x[i+4]
+			ssLane += float64(s2 * s2)
+			ss[i&3] = ssLane
+		}
+	}
+	for i := len(xNew) &^ 7; i < len(xNew); i++ {
+		if !greatest6Found {
+			greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i] > 0, 1, fmath.If(gNew[i] < 0, -1, 0)) != -fmath.If(g[i] > 0, 1, fmath.If(g[i] < 0, -1, 0)), 1, 0), greatest6)
+			greatest6Found = greatest6 == 1
+		}
+		if !greatest8Found {
+			greatest8 = fmath.Max(fmath.If(math.Abs(gNew[i]) < bestSize[i], 0, 1), greatest8)
+			greatest8Found = greatest8 == 1
+		}
+		s3 := xNew[i] - x[i]
+		ss[i&3] += float64(s3 * s3)
+	}
+	return simd.Extreme(greatest6), simd.Extreme(greatest8), simd.Sum4(&ss)
+}
+
+// updateOppositeX computes, in one sweep:
+//
+//	opposite_x = x if all(opposite_x < inf) else best_x
+func updateOppositeX(x, bestX, oppositeX []float64, greatest7 float64) {
+	n := len(x)
+	bestX, oppositeX = bestX[:n], oppositeX[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		updateOppositeX(x[:half], bestX[:half], oppositeX[:half], greatest7)
+		updateOppositeX(x[half:], bestX[half:], oppositeX[half:], greatest7)
+	case simd.AVX2 && n >= simd.Width:
+		updateOppositeXAVX2(n, &x[0], &bestX[0], &oppositeX[0], greatest7)
+	default:
+		updateOppositeXGo(x, bestX, oppositeX, greatest7)
+	}
+}
+
+func updateOppositeXGo(x, bestX, oppositeX []float64, greatest7 float64) {
+	bestX, oppositeX = bestX[:len(x)], oppositeX[:len(x)]
+	for i := 0; i < len(x)-7; i += 8 {
+		oppositeX[i] = fmath.If(greatest7 <= 0, x[i], bestX[i])
+		oppositeX[i+1] = fmath.If(greatest7 <= 0, x[i+1], bestX[i+1])
+		oppositeX[i+2] = fmath.If(greatest7 <= 0, x[i+2], bestX[i+2])
+		oppositeX[i+3] = fmath.If(greatest7 <= 0, x[i+3], bestX[i+3])
+		oppositeX[i+4] = fmath.If(greatest7 <= 0, x[i+4], bestX[i+4])
+		oppositeX[i+5] = fmath.If(greatest7 <= 0, x[i+5], bestX[i+5])
+		oppositeX[i+6] = fmath.If(greatest7 <= 0, x[i+6], bestX[i+6])
+		oppositeX[i+7] = fmath.If(greatest7 <= 0, x[i+7], bestX[i+7])
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		oppositeX[i] = fmath.If(greatest7 <= 0, x[i], bestX[i])
+	}
+}
+
+// updateBestX computes, in one sweep:
+//
+//	best_x = x_new
+//	best_size = abs(g_new)
+func updateBestX(xNew, bestX, gNew, bestSize []float64) {
+	n := len(xNew)
+	bestX, gNew, bestSize = bestX[:n], gNew[:n], bestSize[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		updateBestX(xNew[:half], bestX[:half], gNew[:half], bestSize[:half])
+		updateBestX(xNew[half:], bestX[half:], gNew[half:], bestSize[half:])
+	case simd.AVX2 && n >= simd.Width:
+		updateBestXAVX2(n, &xNew[0], &bestX[0], &gNew[0], &bestSize[0])
+	default:
+		updateBestXGo(xNew, bestX, gNew, bestSize)
+	}
+}
+
+func updateBestXGo(xNew, bestX, gNew, bestSize []float64) {
+	bestX, gNew, bestSize = bestX[:len(xNew)], gNew[:len(xNew)], bestSize[:len(xNew)]
+	for i := 0; i < len(xNew)-7; i += 8 {
+		bestX[i] = xNew[i]
+		bestSize[i] = math.Abs(gNew[i])
+		bestX[i+1] = xNew[i+1]
+		bestSize[i+1] = math.Abs(gNew[i+1])
+		bestX[i+2] = xNew[i+2]
+		bestSize[i+2] = math.Abs(gNew[i+2])
+		bestX[i+3] = xNew[i+3]
+		bestSize[i+3] = math.Abs(gNew[i+3])
+		bestX[i+4] = xNew[i+4]
+		bestSize[i+4] = math.Abs(gNew[i+4])
+		bestX[i+5] = xNew[i+5]
+		bestSize[i+5] = math.Abs(gNew[i+5])
+		bestX[i+6] = xNew[i+6]
+		bestSize[i+6] = math.Abs(gNew[i+6])
+		bestX[i+7] = xNew[i+7]
+		bestSize[i+7] = math.Abs(gNew[i+7])
+	}
+	for i := len(xNew) &^ 7; i < len(xNew); i++ {
+		bestX[i] = xNew[i]
+		bestSize[i] = math.Abs(gNew[i])
+	}
+}
+
+// residualGreatest9 computes, in one sweep:
 //
 //	_residual = max(abs(g) .* max(abs(x), 1))
-func residualGreatest2(g, x []float64) (greatest2 float64) {
+func residualGreatest9(g, x []float64) (greatest9 float64) {
 	n := len(g)
 	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2 = residualGreatest2(g[:half], x[:half])
-		greatest2Rest := residualGreatest2(g[half:], x[half:])
-		return fmath.Max(greatest2, greatest2Rest)
+		greatest9 = residualGreatest9(g[:half], x[:half])
+		greatest9Rest := residualGreatest9(g[half:], x[half:])
+		return fmath.Max(greatest9, greatest9Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest2AVX2(n, &g[0], &x[0])
+		return residualGreatest9AVX2(n, &g[0], &x[0])
 	default:
-		return residualGreatest2Go(g, x)
+		return residualGreatest9Go(g, x)
 	}
 }
 
-func residualGreatest2Go(g, x []float64) float64 {
+func residualGreatest9Go(g, x []float64) float64 {
 	x = x[:len(g)]
-	greatest2 := math.Inf(-1)
+	greatest9 := math.Inf(-1)
 	for i := 0; i < len(g)-3; i += 4 {
-		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+		greatest9 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest9)
+		greatest9 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest9)
+		greatest9 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest9)
+		greatest9 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest9)
 	}
 	for i := len(g) &^ 3; i < len(g); i++ {
-		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest9 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest9)
 	}
-	return simd.Extreme(greatest2)
+	return simd.Extreme(greatest9)
 }

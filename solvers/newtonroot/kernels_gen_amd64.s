@@ -4,15 +4,16 @@
 
 #include "textflag.h"
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
+// func startBestXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64)
 // Requires: AVX
-TEXT ·directionDAVX2(SB), $0-40
+TEXT ·startBestXAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
-	VMOVUPD c8000000000000000<>+0(SB), Y13
-	VMOVUPD c0000000000000000<>+0(SB), Y14
-	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y14
+	VMOVUPD c7ff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
 	XORQ    AX, AX
 	ANDQ    $-8, CX
@@ -20,17 +21,15 @@ TEXT ·directionDAVX2(SB), $0-40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
-	VXORPD  Y0, Y13, Y1
-	VMOVUPD 32(SI)(AX*8), Y2
-	VXORPD  Y2, Y13, Y3
-	VDIVPD  (DI)(AX*8), Y1, Y1
-	VDIVPD  32(DI)(AX*8), Y3, Y3
-	VMOVUPD Y1, (R8)(AX*8)
-	VMOVUPD Y3, 32(R8)(AX*8)
-	VMULPD  Y1, Y0, Y0
-	VMULPD  Y3, Y2, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD 32(SI)(AX*8), Y0
+	VMOVUPD Y0, 32(DI)(AX*8)
+	VANDPD  (R8)(AX*8), Y14, Y0
+	VANDPD  32(R8)(AX*8), Y14, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	VMOVUPD Y15, (R10)(AX*8)
+	VMOVUPD Y15, 32(R10)(AX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -43,43 +42,31 @@ tail:
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VXORPD     Y13, Y1, Y2
-	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VDIVPD     Y3, Y2, Y2
-	VMASKMOVPD Y2, Y0, (R8)(AX*8)
-	VMULPD     Y2, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VANDPD     Y14, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD Y15, Y0, (R10)(AX*8)
 
 	// The next four elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ $0x04, AX
+	JMP  tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+32(FP)
 	VZEROUPPER
 	RET
 
-DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
+DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
+DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
-GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
+DATA c7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
+DATA c7ff0000000000000<>+8(SB)/8, $0x7ff0000000000000
+DATA c7ff0000000000000<>+16(SB)/8, $0x7ff0000000000000
+DATA c7ff0000000000000<>+24(SB)/8, $0x7ff0000000000000
+GLOBL c7ff0000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA tail<>+0(SB)/8, $0xffffffffffffffff
 DATA tail<>+8(SB)/8, $0xffffffffffffffff
@@ -92,6 +79,663 @@ DATA tail<>+56(SB)/8, $0x0000000000000000
 DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
+
+// func directionHAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64)
+// Requires: AVX
+TEXT ·directionHAVX2(SB), $0-48
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	VMOVUPD c8000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y2
+	VMOVUPD Y2, (R9)(AX*8)
+	VMOVUPD 32(R8)(AX*8), Y3
+	VMOVUPD Y3, 32(R9)(AX*8)
+	VXORPD  Y15, Y0, Y0
+	VXORPD  Y15, Y1, Y1
+	VDIVPD  Y2, Y0, Y0
+	VDIVPD  Y3, Y1, Y1
+	VMOVUPD Y0, (R10)(AX*8)
+	VMOVUPD Y1, 32(R10)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD Y2, Y0, (R9)(AX*8)
+	VXORPD     Y15, Y1, Y1
+	VDIVPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R10)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·directionGreatestAVX2(SB), $0-24
+	MOVQ    a0+8(FP), SI
+	VMOVUPD c7ff0000000000000<>+0(SB), Y11
+	VMOVUPD c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VCMPPD  $0x11, Y11, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VCMPPD  $0x11, Y11, Y1, Y1
+	VANDNPD Y12, Y0, Y0
+	VANDNPD Y12, Y1, Y1
+	VMAXPD  Y14, Y0, Y14
+	VMAXPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VCMPPD     $0x11, Y11, Y1, Y1
+	VANDNPD    Y12, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+16(FP)
+	VZEROUPPER
+	RET
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func directionAcrossAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, s0 float64) (r0 float64)
+// Requires: AVX
+TEXT ·directionAcrossAVX2(SB), $64-56
+	LEAQ         24(SP), BX
+	ANDQ         $-32, BX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	VMOVUPD      c0000000000000000<>+0(SB), Y10
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
+	VMOVUPD      cbff0000000000000<>+0(SB), Y12
+	VMOVUPD      c7fffffffffffffff<>+0(SB), Y13
+	VBROADCASTSD s0+40(FP), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      cfff0000000000000<>+0(SB), Y14
+	VMOVUPD      cfff0000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+
+loop:
+	VMOVUPD   (SI)(AX*8), Y0
+	VSUBPD    (DI)(AX*8), Y0, Y0
+	VMOVUPD   32(SI)(AX*8), Y1
+	VSUBPD    32(DI)(AX*8), Y1, Y1
+	VMOVUPD   Y0, (R8)(AX*8)
+	VMOVUPD   Y1, 32(R8)(AX*8)
+	VMOVUPD   (R9)(AX*8), Y2
+	VCMPPD    $0x11, Y2, Y10, Y3
+	VMOVUPD   32(R9)(AX*8), Y4
+	VCMPPD    $0x11, Y4, Y10, Y5
+	VCMPPD    $0x11, Y10, Y2, Y6
+	VCMPPD    $0x11, Y10, Y4, Y7
+	VANDPD    Y12, Y6, Y6
+	VANDPD    Y12, Y7, Y7
+	VBLENDVPD Y3, Y11, Y6, Y3
+	VBLENDVPD Y5, Y11, Y7, Y5
+	VCMPPD    $0x11, Y0, Y10, Y6
+	VCMPPD    $0x11, Y1, Y10, Y7
+	VCMPPD    $0x11, Y10, Y0, Y8
+	VCMPPD    $0x11, Y10, Y1, Y9
+	VANDPD    Y12, Y8, Y8
+	VANDPD    Y12, Y9, Y9
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VBLENDVPD Y7, Y11, Y9, Y7
+	VCMPPD    $0x04, Y6, Y3, Y3
+	VCMPPD    $0x04, Y7, Y5, Y5
+	VANDPD    Y13, Y2, Y2
+	VANDPD    Y13, Y4, Y4
+	VANDPD    Y13, Y0, Y0
+	VANDPD    Y13, Y1, Y1
+	VMINPD    (BX), Y0, Y0
+	VMINPD    (BX), Y1, Y1
+	VCMPPD    $0x11, Y0, Y2, Y0
+	VCMPPD    $0x11, Y1, Y4, Y1
+	VXORPD    cffffffffffffffff<>+0(SB), Y0, Y0
+	VXORPD    cffffffffffffffff<>+0(SB), Y1, Y1
+	VORPD     Y0, Y3, Y0
+	VORPD     Y1, Y5, Y1
+	VANDPD    Y11, Y0, Y0
+	VANDPD    Y11, Y1, Y1
+	VMAXPD    Y14, Y0, Y14
+	VMAXPD    Y15, Y1, Y15
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+	VMASKMOVPD (R9)(AX*8), Y0, Y2
+	VCMPPD     $0x11, Y2, Y10, Y3
+	VCMPPD     $0x11, Y10, Y2, Y4
+	VANDPD     Y12, Y4, Y4
+	VBLENDVPD  Y3, Y11, Y4, Y3
+	VCMPPD     $0x11, Y1, Y10, Y4
+	VCMPPD     $0x11, Y10, Y1, Y5
+	VANDPD     Y12, Y5, Y5
+	VBLENDVPD  Y4, Y11, Y5, Y4
+	VCMPPD     $0x04, Y4, Y3, Y3
+	VANDPD     Y13, Y2, Y2
+	VANDPD     Y13, Y1, Y1
+	VMINPD     (BX), Y1, Y1
+	VCMPPD     $0x11, Y1, Y2, Y1
+	VXORPD     cffffffffffffffff<>+0(SB), Y1, Y1
+	VORPD      Y1, Y3, Y1
+	VANDPD     Y11, Y1, Y1
+	VMOVUPD    cfff0000000000000<>+0(SB), Y2
+	VBLENDVPD  Y0, Y1, Y2, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
+DATA cbff0000000000000<>+0(SB)/8, $0xbff0000000000000
+DATA cbff0000000000000<>+8(SB)/8, $0xbff0000000000000
+DATA cbff0000000000000<>+16(SB)/8, $0xbff0000000000000
+DATA cbff0000000000000<>+24(SB)/8, $0xbff0000000000000
+GLOBL cbff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA cffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA cffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA cffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA cffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL cffffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func directionDAVX2(n0 int, a0 *float64, a1 *float64)
+// Requires: AVX
+TEXT ·directionDAVX2(SB), $0-24
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c3fe0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMULPD  (SI)(AX*8), Y15, Y0
+	VMULPD  32(SI)(AX*8), Y15, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA c3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
+DATA c3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
+DATA c3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
+DATA c3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
+GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $32
+
+// func directionGreatest3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·directionGreatest3AVX2(SB), $0-40
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y9
+	VMOVUPD cffffffffffffffff<>+0(SB), Y10
+	VMOVUPD c0000000000000000<>+0(SB), Y11
+	VMOVUPD c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VANDPD  (DI)(AX*8), Y9, Y0
+	VANDPD  32(DI)(AX*8), Y9, Y1
+	VMOVUPD (SI)(AX*8), Y2
+	VCMPPD  $0x11, Y0, Y2, Y0
+	VMOVUPD 32(SI)(AX*8), Y2
+	VCMPPD  $0x11, Y1, Y2, Y1
+	VXORPD  Y10, Y0, Y0
+	VXORPD  Y10, Y1, Y1
+	VMOVUPD (R8)(AX*8), Y2
+	VCMPPD  $0x04, Y11, Y2, Y2
+	VMOVUPD 32(R8)(AX*8), Y3
+	VCMPPD  $0x04, Y11, Y3, Y3
+	VANDPD  Y2, Y0, Y0
+	VANDPD  Y3, Y1, Y1
+	VANDPD  Y12, Y0, Y0
+	VANDPD  Y12, Y1, Y1
+	VMAXPD  Y14, Y0, Y14
+	VMAXPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VANDPD     Y9, Y2, Y2
+	VCMPPD     $0x11, Y2, Y1, Y1
+	VXORPD     Y10, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VCMPPD     $0x04, Y11, Y2, Y2
+	VANDPD     Y2, Y1, Y1
+	VANDPD     Y12, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
+// func directionD2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64)
+// Requires: AVX
+TEXT ·directionD2AVX2(SB), $0-40
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	VMOVUPD c3fe0000000000000<>+0(SB), Y12
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y13
+	VMOVUPD c3ff0000000000000<>+0(SB), Y14
+	VMOVUPD c3f50000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y1
+	VMOVUPD 32(SI)(AX*8), Y2
+	VSUBPD  32(DI)(AX*8), Y2, Y3
+	VMULPD  Y1, Y12, Y1
+	VMULPD  Y3, Y12, Y3
+	VMOVUPD Y1, (R8)(AX*8)
+	VMOVUPD Y3, 32(R8)(AX*8)
+	VANDPD  Y13, Y0, Y0
+	VANDPD  Y13, Y2, Y1
+	VMAXPD  Y14, Y0, Y0
+	VMAXPD  Y14, Y1, Y1
+	VMULPD  Y0, Y15, Y0
+	VMULPD  Y1, Y15, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y2
+	VMULPD     Y2, Y12, Y2
+	VMASKMOVPD Y2, Y0, (R8)(AX*8)
+	VANDPD     Y13, Y1, Y1
+	VMAXPD     Y14, Y1, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA c3f50000000000000<>+0(SB)/8, $0x3f50000000000000
+DATA c3f50000000000000<>+8(SB)/8, $0x3f50000000000000
+DATA c3f50000000000000<>+16(SB)/8, $0x3f50000000000000
+DATA c3f50000000000000<>+24(SB)/8, $0x3f50000000000000
+GLOBL c3f50000000000000<>(SB), RODATA|NOPTR, $32
+
+// func directionOffsetAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64)
+// Requires: AVX
+TEXT ·directionOffsetAVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD cbff4000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMULPD  Y0, Y15, Y0
+	VMULPD  Y1, Y15, Y1
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
+	VADDPD  (DI)(AX*8), Y0, Y0
+	VADDPD  32(DI)(AX*8), Y1, Y1
+	VMOVUPD Y0, (R8)(AX*8)
+	VMOVUPD Y1, 32(R8)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VADDPD     Y1, Y2, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA cbff4000000000000<>+0(SB)/8, $0xbff4000000000000
+DATA cbff4000000000000<>+8(SB)/8, $0xbff4000000000000
+DATA cbff4000000000000<>+16(SB)/8, $0xbff4000000000000
+DATA cbff4000000000000<>+24(SB)/8, $0xbff4000000000000
+GLOBL cbff4000000000000<>(SB), RODATA|NOPTR, $32
+
+// func directionGreatest4AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·directionGreatest4AVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c0000000000000000<>+0(SB), Y9
+	VMOVUPD c3ff0000000000000<>+0(SB), Y10
+	VMOVUPD cbff0000000000000<>+0(SB), Y11
+	VMOVUPD c8000000000000000<>+0(SB), Y12
+	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD   (SI)(AX*8), Y0
+	VCMPPD    $0x11, Y0, Y9, Y1
+	VMOVUPD   32(SI)(AX*8), Y2
+	VCMPPD    $0x11, Y2, Y9, Y3
+	VCMPPD    $0x11, Y9, Y0, Y0
+	VCMPPD    $0x11, Y9, Y2, Y2
+	VANDPD    Y11, Y0, Y0
+	VANDPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y10, Y0, Y0
+	VBLENDVPD Y3, Y10, Y2, Y1
+	VMOVUPD   (DI)(AX*8), Y2
+	VCMPPD    $0x11, Y2, Y9, Y3
+	VMOVUPD   32(DI)(AX*8), Y4
+	VCMPPD    $0x11, Y4, Y9, Y5
+	VCMPPD    $0x11, Y9, Y2, Y2
+	VCMPPD    $0x11, Y9, Y4, Y4
+	VANDPD    Y11, Y2, Y2
+	VANDPD    Y11, Y4, Y4
+	VBLENDVPD Y3, Y10, Y2, Y2
+	VBLENDVPD Y5, Y10, Y4, Y3
+	VXORPD    Y12, Y2, Y2
+	VXORPD    Y12, Y3, Y3
+	VCMPPD    $0x04, Y2, Y0, Y0
+	VCMPPD    $0x04, Y3, Y1, Y1
+	VANDPD    Y10, Y0, Y0
+	VANDPD    Y10, Y1, Y1
+	VMAXPD    Y14, Y0, Y14
+	VMAXPD    Y15, Y1, Y15
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VCMPPD     $0x11, Y1, Y9, Y2
+	VCMPPD     $0x11, Y9, Y1, Y1
+	VANDPD     Y11, Y1, Y1
+	VBLENDVPD  Y2, Y10, Y1, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VCMPPD     $0x11, Y2, Y9, Y3
+	VCMPPD     $0x11, Y9, Y2, Y2
+	VANDPD     Y11, Y2, Y2
+	VBLENDVPD  Y3, Y10, Y2, Y2
+	VXORPD     Y12, Y2, Y2
+	VCMPPD     $0x04, Y2, Y1, Y1
+	VANDPD     Y10, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next four elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// func directionD3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64)
+// Requires: AVX
+TEXT ·directionD3AVX2(SB), $0-40
+	MOVQ a0+8(FP), SI
+	MOVQ a1+16(FP), DI
+	MOVQ a2+24(FP), R8
+	MOVQ a3+32(FP), R9
+	MOVQ n0+0(FP), CX
+	XORQ AX, AX
+	ANDQ $-8, CX
+	JZ   tail
+
+loop:
+	VMOVUPD (DI)(AX*8), Y0
+	VADDPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VADDPD  32(SI)(AX*8), Y1, Y1
+	VSUBPD  (R8)(AX*8), Y0, Y0
+	VSUBPD  32(R8)(AX*8), Y1, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VADDPD     Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
 
 // func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
@@ -164,18 +808,6 @@ done:
 	VZEROUPPER
 	RET
 
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
-GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
-
 // func slopeGNewdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·slopeGNewdAVX2(SB), $0-32
@@ -230,9 +862,235 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// func updateGreatest6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
-TEXT ·residualGreatest2AVX2(SB), $0-32
+TEXT ·updateGreatest6AVX2(SB), $0-72
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	VMOVUPD c0000000000000000<>+0(SB), Y8
+	VMOVUPD c3ff0000000000000<>+0(SB), Y9
+	VMOVUPD cbff0000000000000<>+0(SB), Y10
+	VMOVUPD c8000000000000000<>+0(SB), Y11
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
+	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD   (R8)(AX*8), Y0
+	VCMPPD    $0x11, Y0, Y8, Y1
+	VMOVUPD   32(R8)(AX*8), Y2
+	VCMPPD    $0x11, Y2, Y8, Y3
+	VCMPPD    $0x11, Y8, Y0, Y4
+	VCMPPD    $0x11, Y8, Y2, Y5
+	VANDPD    Y10, Y4, Y4
+	VANDPD    Y10, Y5, Y5
+	VBLENDVPD Y1, Y9, Y4, Y1
+	VBLENDVPD Y3, Y9, Y5, Y3
+	VMOVUPD   (R9)(AX*8), Y4
+	VCMPPD    $0x11, Y4, Y8, Y5
+	VMOVUPD   32(R9)(AX*8), Y6
+	VCMPPD    $0x11, Y6, Y8, Y7
+	VCMPPD    $0x11, Y8, Y4, Y4
+	VCMPPD    $0x11, Y8, Y6, Y6
+	VANDPD    Y10, Y4, Y4
+	VANDPD    Y10, Y6, Y6
+	VBLENDVPD Y5, Y9, Y4, Y4
+	VBLENDVPD Y7, Y9, Y6, Y5
+	VXORPD    Y11, Y4, Y4
+	VXORPD    Y11, Y5, Y5
+	VCMPPD    $0x04, Y4, Y1, Y1
+	VCMPPD    $0x04, Y5, Y3, Y3
+	VANDPD    Y9, Y1, Y1
+	VANDPD    Y9, Y3, Y3
+	VMAXPD    Y13, Y1, Y13
+	VMAXPD    Y13, Y3, Y13
+	VANDPD    Y12, Y0, Y0
+	VANDPD    Y12, Y2, Y1
+	VCMPPD    $0x11, (R10)(AX*8), Y0, Y0
+	VCMPPD    $0x11, 32(R10)(AX*8), Y1, Y1
+	VANDNPD   Y9, Y0, Y0
+	VANDNPD   Y9, Y1, Y1
+	VMAXPD    Y14, Y0, Y14
+	VMAXPD    Y14, Y1, Y14
+	VMOVUPD   (SI)(AX*8), Y0
+	VSUBPD    (DI)(AX*8), Y0, Y0
+	VMOVUPD   32(SI)(AX*8), Y1
+	VSUBPD    32(DI)(AX*8), Y1, Y1
+	VMULPD    Y0, Y0, Y0
+	VMULPD    Y1, Y1, Y1
+	VADDPD    Y15, Y0, Y15
+	VADDPD    Y15, Y1, Y15
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VCMPPD     $0x11, Y1, Y8, Y2
+	VCMPPD     $0x11, Y8, Y1, Y3
+	VANDPD     Y10, Y3, Y3
+	VBLENDVPD  Y2, Y9, Y3, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VCMPPD     $0x11, Y3, Y8, Y4
+	VCMPPD     $0x11, Y8, Y3, Y3
+	VANDPD     Y10, Y3, Y3
+	VBLENDVPD  Y4, Y9, Y3, Y3
+	VXORPD     Y11, Y3, Y3
+	VCMPPD     $0x04, Y3, Y2, Y2
+	VANDPD     Y9, Y2, Y2
+	VMOVUPD    cfff0000000000000<>+0(SB), Y3
+	VBLENDVPD  Y0, Y2, Y3, Y2
+	VMAXPD     Y13, Y2, Y13
+	VANDPD     Y12, Y1, Y1
+	VMASKMOVPD (R10)(AX*8), Y0, Y2
+	VCMPPD     $0x11, Y2, Y1, Y1
+	VANDNPD    Y9, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y3, Y1
+	VMAXPD     Y14, Y1, Y14
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y15, Y0, Y15
+	ADDQ       $0x04, AX
+	JMP        tail
+
+done:
+	VMOVUPD      Y13, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+48(FP)
+	VMOVUPD      Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r1+56(FP)
+	VMOVUPD      Y15, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func updateOppositeXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
+// Requires: AVX
+TEXT ·updateOppositeXAVX2(SB), $0-40
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD s0+32(FP), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+
+loop:
+	VCMPPD    $0x12, Y15, Y14, Y0
+	VCMPPD    $0x12, Y15, Y14, Y1
+	VMOVUPD   (DI)(AX*8), Y2
+	VBLENDVPD Y0, (SI)(AX*8), Y2, Y0
+	VMOVUPD   32(DI)(AX*8), Y2
+	VBLENDVPD Y1, 32(SI)(AX*8), Y2, Y1
+	VMOVUPD   Y0, (R8)(AX*8)
+	VMOVUPD   Y1, 32(R8)(AX*8)
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VCMPPD     $0x12, Y15, Y14, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// func updateBestXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64)
+// Requires: AVX
+TEXT ·updateBestXAVX2(SB), $0-40
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD 32(SI)(AX*8), Y0
+	VMOVUPD Y0, 32(DI)(AX*8)
+	VANDPD  (R8)(AX*8), Y15, Y0
+	VANDPD  32(R8)(AX*8), Y15, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VANDPD     Y15, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+
+	// The next four elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// func residualGreatest9AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
+// Requires: AVX
+TEXT ·residualGreatest9AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
@@ -294,9 +1152,3 @@ done:
 	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET
-
-DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
-DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32

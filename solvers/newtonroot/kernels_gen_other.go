@@ -3,7 +3,43 @@
 
 package newtonroot
 
-func directionDAVX2(_ int, _, _, _ *float64) (_ float64) {
+func startBestXAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionHAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGreatestAVX2(_ int, _ *float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionAcrossAVX2(_ int, _, _, _, _ *float64, _ float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionDAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGreatest3AVX2(_ int, _, _, _ *float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionD2AVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionOffsetAVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGreatest4AVX2(_ int, _, _ *float64) (_ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionD3AVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -15,6 +51,18 @@ func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
+func updateGreatest6AVX2(_ int, _, _, _, _, _ *float64) (_, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateOppositeXAVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateBestXAVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest9AVX2(_ int, _, _ *float64) (_ float64) {
 	panic("no AVX2 in this build")
 }

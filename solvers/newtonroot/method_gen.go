@@ -4,44 +4,99 @@ package newtonroot
 
 import (
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/linalg"
 	"github.com/optbench/optbench/solvers/store"
+	"math"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	diagonal []float64
-	hessian  []float64
+	across     []float64
+	bestSize   []float64
+	bestX      []float64
+	dh         []float64
+	diagonal   []float64
+	gradient   []float64
+	h          []float64
+	hessian    []float64
+	lastLength float64
+	mode       float64
+	offset     []float64
+	oppositeX  []float64
+	v          []float64
 }
 
-func newMethod(_ solvers.Values) *method {
-	return &method{}
+func newMethod(values solvers.Values) *method {
+	return &method{mode: values["mode"]}
 }
 
 func (m *method) Allocate(n int) {
+	m.across = store.Vector(n)
+	m.bestSize = store.Vector(n)
+	m.bestX = store.Vector(n)
+	m.dh = store.Vector(n)
 	m.diagonal = store.Vector(n)
+	m.gradient = store.Vector(n)
+	m.h = store.Vector(n)
+	m.offset = store.Vector(n)
+	m.oppositeX = store.Vector(n)
+	m.v = store.Vector(n)
 }
 
-func (m *method) Start(_ *solvers.Work) {}
+func (m *method) Start(w *solvers.Work) {
+	m.lastLength = 0.0
+	startBestX(w.X, m.bestX, w.G, m.bestSize, m.oppositeX)
+}
 
 func (m *method) Direction(w *solvers.Work) {
-	var gd float64
+	var greatest, greatest2, greatest3, greatest4, rounds, seeking float64
 	m.hessian = w.Oracle.Hessian()
 	linalg.Diagonal(m.hessian, m.diagonal)
 	w.Alpha = 1.0
-	w.Search = 2.0
-	gd = directionD(w.G, m.diagonal, w.D)
-	w.Slope = gd
+	w.Search = fmath.If(m.mode == 0, 1, 2)
+	w.Slope = -1.0
+	directionH(w.G, m.h, m.diagonal, m.dh, w.D)
+	if m.mode == 0 {
+		greatest = directionGreatest(m.oppositeX)
+		if greatest <= 0 {
+			greatest2 = directionAcross(m.oppositeX, w.X, m.across, w.D, m.lastLength)
+			if !(greatest2 <= 0) {
+				directionD(m.across, w.D)
+			}
+		} else {
+			greatest3 = directionGreatest3(m.bestSize, m.h, m.dh)
+			if greatest3 <= 0 {
+				seeking = 96.0
+				rounds = 0.0
+				directionD2(m.bestX, w.X, w.D, m.offset)
+				for seeking > 0 && rounds < 100 {
+					rounds++
+					seeking -= 1.0
+					directionOffset(m.offset, m.bestX, m.v)
+					w.Oracle.Probe(m.v, m.gradient)
+					greatest4 = directionGreatest4(m.gradient, m.h)
+					if greatest4 <= 0 {
+						seeking = 0.0
+						directionD3(m.bestX, m.offset, w.X, w.D)
+					}
+				}
+				if seeking > 0 {
+					w.Caps++
+				}
+			}
+		}
+	}
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = greatest > 0
+	var greatest5 float64
+	greatest5 = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest5 > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	w.Accepted = w.FNew <= w.F
+	w.Accepted = w.SmoothNew >= 0
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -50,10 +105,21 @@ func (m *method) Slope(w *solvers.Work) {
 	w.SlopeNew = gNewd
 }
 
-func (m *method) Update(_ *solvers.Work) {}
+func (m *method) Update(w *solvers.Work) {
+	var greatest6, greatest7, greatest8, ss float64
+	greatest6, greatest8, ss = updateGreatest6(w.XNew, w.X, w.GNew, w.G, m.bestSize)
+	if greatest6 <= 0 {
+		greatest7 = directionGreatest(m.oppositeX)
+		updateOppositeX(w.X, m.bestX, m.oppositeX, greatest7)
+	}
+	if greatest8 <= 0 {
+		updateBestX(w.XNew, m.bestX, w.GNew, m.bestSize)
+	}
+	m.lastLength = math.Sqrt(ss)
+}
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
-	w.Residual = greatest2
+	var greatest9 float64
+	greatest9 = residualGreatest9(w.G, w.X)
+	w.Residual = greatest9
 }

@@ -1,10 +1,48 @@
 name: newton-root
-doc: Newton's method for a root of a scalar function h.
-source: Nocedal and Wright, Numerical Optimization, 2nd edition, algorithm 11.1
+doc: Newton's method for a root of a scalar function h, kept inside a bracket once it has one, unless asked to be plain.
+source: Nocedal and Wright, Numerical Optimization, 2nd edition, algorithm 11.1; the bracket is used as in Press et al., Numerical Recipes, section 9.4
 driver: line-search
 solves: equation
+params:
+  mode: {choices: [safeguarded, plain], doc: plain takes every Newton step as it is}
+state:
+  best_x: {shape: vector, start: x, doc: the iterate at which h was least in size}
+  best_size: {shape: vector, start: abs(g), doc: the size of h there}
+  opposite_x: {shape: vector, start: inf, doc: "a point at which h has the other sign, once there is one"}
+  last_length: {shape: scalar, start: 0, doc: the length of the last step}
 direction: |
   d = -h ./ dh
-search: none
+  if mode == safeguarded:
+    if all(opposite_x < inf):
+      # Bisect unless Newton's step stays in the bracket, and is clearly shorter than the last.
+      across = opposite_x - x
+      if not all(sign(d) == sign(across) and abs(d) < min(abs(across), 0.9*last_length)):
+        d = across/2
+    else:
+      if all(abs(h) > best_size or dh == 0):
+        # Newton's step has failed. Look ever further to either side of the best
+        # point for a change of sign, and failing that go back towards it.
+        d = (best_x - x)/2
+        offset = max(abs(best_x), 1)/1024
+        seeking = 96
+        while seeking > 0:
+          seeking = seeking - 1
+          offset = -1.25*offset
+          if all(sign(gradient(best_x + offset)) == -sign(h)):
+            d = best_x + offset - x
+            seeking = 0
+search: backtracking if mode == safeguarded else none
+# Backtracking serves only to shorten a step that leaves the domain of h.
+accept: f_new >= 0
+update: |
+  if all(sign(g_new) == -sign(g)):
+    opposite_x = x if all(opposite_x < inf) else best_x
+  if all(abs(g_new) < best_size):
+    best_x = x_new
+    best_size = abs(g_new)
+  last_length = norm(s)
 properties:
-  tangent: h + dh .* s == 0
+  tangent: h + dh .* d == 0 or mode == safeguarded and all(old(opposite_x) < inf or abs(h) > old(best_size) or dh == 0)
+  bracket:
+    optional: true
+    claim: mode == plain or all(old(opposite_x) == inf) or all((x_new - x) .* (old(opposite_x) - x_new) >= 0)

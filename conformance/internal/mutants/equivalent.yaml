@@ -47,6 +47,12 @@ equivalent:
       - d = -solve(hessian, g)
       - d = -solve(hessian + 1.001*(tau*I), g)
       - d = -solve(hessian + tau*hessian, g)
+  - specs: [newton-root]
+    why: there is no bracket before the first step, so the start is never read
+    mutants: [last_length = 1]
+  - specs: [newton-root]
+    why: the loop makes 96 rounds either way
+    mutants: [seeking = seeking - 1.001*1]
   - specs: [owlqn-scaled]
     why: k is due at the start, so C is replaced before it is used
     mutants: [C = 2, C = -1]

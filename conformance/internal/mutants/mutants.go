@@ -82,7 +82,7 @@ func statements(s *spec.Solver, block string, was *formula.Stmt) (forms []*formu
 		reversed.Value, reversed.To = was.To, was.Value
 		return []*formula.Stmt{&reversed}
 	}
-	m := mutator{names: operands(s, was.Value)}
+	m := mutator{names: operands(s, was.Value), single: s.Equation}
 	values := m.forms(was.Value, false)
 	if was.Kind == formula.Assign && !logical(was.Value) && was.Target.Name != "_search" {
 		if was.Value.Op != formula.Neg && (was.Value.Op != formula.Number || was.Value.Value != 0) {

@@ -22,7 +22,11 @@ var (
 // nudge is the factor that spoils one term of a sum.
 const nudge = 1.001
 
-type mutator struct{ names []*formula.Expr }
+type mutator struct {
+	names []*formula.Expr
+	// single is set when there is one unknown, so that any and all are the same.
+	single bool
+}
 
 // forms returns e with one change, in every way. In a condition a nudge is left
 // out, as it would show only when the comparison is within 0.1% of a tie.
@@ -85,7 +89,7 @@ func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr)
 			forms = append(forms, e.With(nudged(e.Args[0]), e.Args[1]), e.With(e.Args[0], nudged(e.Args[1])))
 		}
 	case formula.Call:
-		if name, ok := oppositeCalls[e.Name]; ok {
+		if name, ok := oppositeCalls[e.Name]; ok && !(m.single && len(e.Args) == 1) {
 			changed.Name = name
 			forms = append(forms, &changed)
 		} else if slices.Contains([]string{"abs", "sqrt", "exp", "log", "log1p"}, e.Name) {

@@ -146,13 +146,3 @@ func Himmelblau() Case {
 		return a*a + b*b
 	}}
 }
-
-// Cubic is the equation t + t³ = 0 in t = x − root, which starts from 0.
-func Cubic(root float64) Case {
-	return Case{Name: fmt.Sprintf("a cubic with the root %.3g", root), Equation: true, Start: []float64{0}, Answer: []float64{root},
-		F: func(x, g, h []float64) float64 {
-			t := x[0] - root
-			g[0], h[0] = t+t*t*t, 1+3*t*t
-			return g[0] * g[0]
-		}}
-}

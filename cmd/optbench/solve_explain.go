@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+// remarks says what the driver did besides following the spec, and what a spec file says to no effect.
+func remarks(solver string, r solvers.Result) (notes []string) {
+	if r.Restarts > 0 {
+		notes = append(notes, fmt.Sprintf("a search failed in %d of the steps, so the driver restarted the solver from its first state", r.Restarts))
+	}
+	if r.Caps > 0 {
+		notes = append(notes, fmt.Sprintf("the cap of %d rounds ended a while loop in the spec %d times", solvers.MaxRounds, r.Caps))
+	}
+	if !spec.IsPath(solver) {
+		return notes
+	}
+	if s, err := spec.LoadSolver(solver); err == nil { // it has been loaded before
+		for _, note := range s.Notes {
+			notes = append(notes, solver+": "+note)
+		}
+	}
+	return notes
+}
+
+// reason says in a sentence why a solve failed, and what to try.
+func (a *answer) reason() string {
+	const otherStarts = "another --start, or several with --starts 20"
+	p := a.instance.Problem
+	switch {
+	case a.Status.Success():
+		return ""
+	case a.Status == solvers.Cancelled:
+		return "the solve was interrupted; its --json output serves as the --start of another"
+	case a.Obstacle != 0 && a.Status != solvers.NonFinite:
+		return a.obstacle() + "; try " + otherStarts
+	case a.Status == solvers.NonFinite && a.Iterations == 0 && !(math.Abs(a.F) < math.Inf(1)):
+		return "the objective is not finite at the start; choose a --start at which it is"
+	case a.Status == solvers.NonFinite:
+		return "the objective, its gradient or the step stopped being finite, so the solver diverged or f has no minimum; shorten its steps with --set, or try " + otherStarts
+	case p.Equation:
+		return "no root was found, and there may be none; try " + otherStarts
+	case a.Status == solvers.IterationLimit:
+		return "the iterations ran out before the test was met; raise --max-iter, or try another --solver. If x keeps growing, f may have no minimum"
+	case a.untested:
+		return "steps no longer change anything, and with --tol 0 no test was made"
+	case a.Status == solvers.SearchFailed:
+		return "no step was acceptable although the slope promised one, so f may be unbounded, not smooth or noisy here, or the solver's accept too strict; try another --solver, " + otherStarts
+	}
+	return "steps no longer gain anything, though the test is not met: the unknowns may be badly scaled, or f too coarse for this --tol or without a minimum; try another --solver, " + otherStarts
+}
+
+func (a *answer) obstacle() string {
+	unknown := a.coordinateName(a.Unknown)
+	return map[solvers.Obstacle]string{
+		solvers.LowerNearby:    "this is a saddle, a maximum or an inflection, and not a minimum: f is lower nearby, as " + unknown + " moves",
+		solvers.NeverRises:     "f levels off as " + unknown + " moves on and never rises again, so there is no minimum that way",
+		solvers.NoEffect:       "f does not respond to " + unknown + " here, as when an exponential underflows or a column is all 0",
+		solvers.LostInRounding: "the point lies so far along a valley in " + unknown + " that rounding hides whether f still falls",
+		solvers.NoRoot:         "the equation's two sides do not meet here, and there may be no root",
+	}[a.Obstacle]
+}

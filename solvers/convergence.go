@@ -1,0 +1,81 @@
+package solvers
+
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/internal/stationary"
+	"github.com/optbench/optbench/solvers/store"
+)
+
+// convergence is the line-search driver's test: the problem's certificate, or
+// else package stationary's examination. That is costly, so it is made only when
+// the last step suggests that it will succeed, and rests after a failure.
+type convergence struct {
+	objective *objective
+	name      string
+	stationary.Finding
+
+	test stationary.Test
+	// startF is F at the start, and f and residual are those of the previous iterate.
+	startF, f, residual float64
+	// After a failure, the test waits for the residual to fall to retryResidual, or for iteration retryK.
+	retryResidual float64
+	retryK        int
+}
+
+// reset prepares for a solve whose start has just been evaluated.
+func (c *convergence) reset(o *objective, tol float64, usesHessian bool) {
+	p := o.problem
+	c.objective, c.name, c.Finding = o, "estimated relative error", stationary.Finding{Measure: math.Inf(1)}
+	c.startF, c.retryResidual, c.retryK = o.work.F, 0, 0
+	if p.Certify != nil {
+		c.name = "relative duality gap"
+	} else if tol > 0 {
+		options := stationary.Options{HasHessian: p.Hessian != nil, UsesHessian: usesHessian, AcceptsNaN: p.AcceptsNaN, Equation: p.Equation}
+		if c.test.Reset(o, options, c.point()); options.HasHessian && c.test.HoldsHessian() {
+			o.hessian = store.Resize(o.hessian, len(o.work.X)*len(o.work.X))
+		}
+	}
+}
+
+func (c *convergence) point() stationary.Point {
+	w := c.objective.work
+	return stationary.Point{X: w.X, G: w.G, L1: w.L1, F: w.F}
+}
+
+// passes reports whether at has converged. last says that no further step can be taken.
+func (c *convergence) passes(at *Iterate, tol float64, last bool) bool {
+	o := c.objective
+	switch certify := o.problem.Certify; {
+	case tol == 0:
+		return false
+	case certify != nil:
+		c.Measure = certify(at, tol, last)
+		return c.Measure <= tol
+	case last || c.promising(at.K, tol):
+		before := o.evaluations
+		c.Finding = c.test.Examine(c.point(), at.K, tol, last)
+		spent, fall := o.evaluations-before, 0.5
+		if spent > 0 {
+			fall = 0.1
+		}
+		c.retryResidual, c.retryK = o.residual()*min(max(tol/c.Measure, 1e-6), fall), at.K+at.K/8+4*spent+1
+	}
+	c.f, c.residual = o.work.F, o.residual()
+	return c.Measure <= tol
+}
+
+func (c *convergence) promising(k int, tol float64) bool {
+	f, residual := c.objective.work.F, c.objective.residual()
+	switch {
+	case residual == 0 || c.objective.problem.Equation:
+		return true
+	case k == 0:
+		// Near a minimum of 0 it is F that is small beside the gradient.
+		return residual <= math.Sqrt(tol)*math.Abs(f) || f != 0 && math.Abs(f) <= 1e-12*residual
+	case k < c.retryK && residual > c.retryResidual:
+		return false
+	}
+	shrinkage := min(residual/c.residual, 1)
+	return math.Abs(c.f-f)*shrinkage*shrinkage <= max(tol*tol*(c.startF-f), 0x1p-52*math.Abs(f))
+}

@@ -1,0 +1,179 @@
+package stationary
+
+import (
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+const (
+	// A walk covers moves from 1/farthest to farthest times the size of x.
+	farthest = 1e30
+	// lopsided is the ratio between the two sides' distances to a rise past which one counts as endless.
+	lopsided = 1e4
+	// underflowing is a slope that only a function on its way to underflow has.
+	underflowing = 1e-200
+)
+
+// allowance is the change in F that neither the tolerance, the model's gain nor rounding explains.
+func (t *Test) allowance() float64 {
+	return float64(t.tol*t.tol*t.scale()) + float64(4*t.gain) + float64(16*t.rounding())
+}
+
+// leader returns the unknown that direction moves most, in units of equal
+// curvature, and the length that moves the unknowns by about their own size.
+func (t *Test) leader() (unknown int, unit float64) {
+	var most, sized, weight float64
+	for i, d := range t.direction {
+		share := t.curvature[i] * d * d
+		if d != 0 && t.curvature[i] == 0 {
+			return i, t.extentOrOne(i) / math.Abs(d)
+		}
+		if share > most {
+			unknown, most = i, share
+		}
+		sized, weight = sized+float64(t.curvature[i]*math.Abs(d)*t.extent(i)), weight+float64(share)
+	}
+	return unknown, fmath.If(sized > 0, sized/weight, 1/math.Abs(t.direction[unknown]))
+}
+
+// probe requires F to rise on both sides along direction, or to be level on
+// both, before it falls on either. curvature is the model's along it.
+func (t *Test) probe(curvature float64) (fault Finding, faulty bool) {
+	unknown, unit := t.leader()
+	switch {
+	case !slices.ContainsFunc(t.direction, func(d float64) bool { return d != 0 }), t.isParabola(curvature):
+		return fault, false
+	case !(unit > 0 && fmath.Finite(unit+t.allowance())):
+		return obstructed(Noisy, unknown), true
+	}
+	if t.noise == 0 {
+		t.noise = max(t.sampleNoise(t.Point, nil), math.SmallestNonzeroFloat64)
+	}
+	first := unit * fmath.If(t.extent(unknown) > 0, 64*epsilon, 1/farthest)
+	forward, falls := t.walk(first, unit)
+	if falls {
+		return obstructed(Lower, unknown), true
+	}
+	backward, falls := t.walk(-first, unit)
+	if falls {
+		return obstructed(Lower, unknown), true
+	}
+	near, far := forward, backward
+	if math.Abs(far) < math.Abs(near) {
+		near, far = far, near
+	}
+	idle := t.slope[unknown] == 0 && t.curvature[unknown] == 0
+	switch {
+	case idle && math.IsInf(near, 0):
+		return obstructed(Idle, unknown), t.reads(unknown)
+	case idle:
+		return obstructed(Idle, unknown), !t.isHinge(unknown, 0, near)
+	case math.IsInf(near, 0) && math.Abs(curvature) >= 1e-6*t.weight(t.direction):
+		// The curvature is no cancellation, so F does bend, too little to be seen.
+		return obstructed(Idle, unknown), true
+	case math.Abs(near) < lopsided*unit && math.Abs(far) > lopsided*math.Abs(near):
+		return obstructed(Endless, unknown), !t.isHinge(unknown, -4*near, near)
+	}
+	// Far along a valley to infinity, terms cancel until rounding hides the fall.
+	drowned := t.noise > 1e-10*math.Abs(t.F) && t.noise < 1e-3*math.Abs(t.F)
+	return obstructed(Noisy, unknown), curvature <= 1e-12*t.weight(t.direction) && drowned
+}
+
+// weight returns the curvature that v would have if the Hessian were its diagonal.
+func (t *Test) weight(v []float64) (sum float64) {
+	for i, c := range t.curvature {
+		sum += float64(c * v[i] * v[i])
+	}
+	return sum
+}
+
+// isParabola reports whether F on both sides is what the model says, where that is clear of the allowance.
+func (t *Test) isParabola(curvature float64) bool {
+	rise := 64 * t.allowance()
+	length := math.Sqrt(2 * rise / curvature)
+	if !(length > 0 && fmath.Finite(length)) {
+		return false
+	}
+	for _, length := range [...]float64{length, -length} {
+		change, slope := t.along(t.direction, length)-t.F, 0.0
+		for i, d := range t.direction {
+			slope += float64((t.gradient[i] - t.G[i]) * d)
+		}
+		if !(math.Abs(change-rise) <= rise/2 && math.Abs(slope*length/(2*change)-1) <= 0.5) {
+			return false
+		}
+	}
+	return true
+}
+
+// walk takes ever longer steps along direction, until F has changed by more than
+// the allowance. It returns the length at which it did, which is infinite if it never does.
+func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
+	allowance := t.allowance()
+	for math.Abs(length) < farthest*unit {
+		f := t.along(t.direction, length)
+		if f > t.F+allowance/16 {
+			f = t.correct(f)
+		}
+		change := math.Abs(f - t.F)
+		// Rounding grows with x, so a change far away is set against the rounding there.
+		if change > allowance && fmath.Finite(change) && math.Abs(length) > unit {
+			allowance = max(allowance, 16*t.noiseAtPoint(f))
+		}
+		switch {
+		case f < t.F-allowance:
+			return length, true
+		case !(change <= 4*allowance):
+			return length, false
+		}
+		length *= fmath.If(change <= allowance/1e4, 32, 4)
+	}
+	return math.Inf(1) * length, false
+}
+
+func (t *Test) noiseAtPoint(f float64) float64 {
+	x, g := t.spare[0], t.spare[1]
+	copy(x, t.point)
+	copy(g, t.gradient)
+	return t.sampleNoise(Point{X: x, G: g, F: f}, nil)
+}
+
+// isHinge reports whether an unknown's slope is exactly 0 at one length along
+// direction, and on the way to another starts at a kink, and not by underflow.
+func (t *Test) isHinge(unknown int, level, sloping float64) bool {
+	const rounds = 360
+	ends, least := t.spare, math.Inf(1)
+	for side, length := range [...]float64{level, sloping} {
+		if t.along(t.direction, length); side == 0 && t.slopeAt(unknown, t.point, t.gradient) != 0 {
+			return false
+		}
+		copy(ends[side], t.point)
+	}
+	for round := 0; round < rounds && math.Abs(ends[0][unknown]-ends[1][unknown]) > 1e-12*math.Abs(ends[0][unknown]); round++ {
+		for i := range t.point {
+			t.point[i] = (ends[0][i] + ends[1][i]) / 2
+		}
+		t.evaluate()
+		if slope := math.Abs(t.slopeAt(unknown, t.point, t.gradient)); slope == 0 {
+			copy(ends[0], t.point)
+		} else {
+			copy(ends[1], t.point)
+			least = fmath.Min(slope, least)
+		}
+	}
+	return least > underflowing && fmath.Finite(least)
+}
+
+// reads reports whether F seems to be computed from an unknown that it has not
+// responded to. Failing better evidence, it is if the solver moved it, or nothing matters.
+func (t *Test) reads(unknown int) bool {
+	if !t.AcceptsNaN {
+		return t.X[unknown] != t.start.X[unknown] || t.k == 0 && !slices.ContainsFunc(t.curvature, func(c float64) bool { return c != 0 })
+	}
+	for i, d := range t.direction {
+		t.point[i] = fmath.If(d != 0, math.NaN(), t.X[i])
+	}
+	return math.IsNaN(t.evaluate())
+}

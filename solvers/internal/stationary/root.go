@@ -1,0 +1,43 @@
+package stationary
+
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+// examineRoot requires Newton's step to be short, and the function h to grow
+// away from x on both sides, which it does at neither a pole, a jump nor a tail.
+func (t *Test) examineRoot() Finding {
+	x, h, slope := t.X[0], math.Abs(t.G[0]), 0.0
+	if t.HasHessian {
+		slope = math.Abs(t.objective.Hessian()[0])
+	}
+	step, firstH := fmath.If(h == 0, 0, h/slope), math.Abs(t.start.G[0])
+	found := Finding{Measure: fmath.If(step == 0, 0, step/max(math.Abs(x), t.tol*t.extent(0)))}
+	// At the floor, the last digits of x or the rounding of h allow no better.
+	exact := step <= 4*epsilon*math.Abs(x) || h <= epsilon*epsilon*firstH
+	if exact || t.last {
+		found.Measure = fmath.If(step == 0, 0, step/t.extent(0))
+	} else {
+		found.Measure = max(found.Measure, h/firstH)
+	}
+	if !(found.Measure <= t.tol) {
+		return Finding{Measure: fmath.If(math.IsNaN(found.Measure), math.Inf(1), found.Measure)}
+	}
+	t.direction[0] = 1
+	size := fmath.If(t.extent(0) > 0, t.extent(0), 1)
+	for width := max(16*step, 16*epsilon*math.Abs(x), size/farthest); width <= math.Sqrt(t.tol)*size; width *= 16 {
+		t.along(t.direction, -width)
+		left := t.gradient[0]
+		t.along(t.direction, width)
+		right := t.gradient[0]
+		// A root may lie on the edge of the function's domain.
+		least := fmath.If(math.IsNaN(left), math.Abs(right), fmath.Min(math.Abs(right), math.Abs(left)))
+		crosses, steep := left < 0 && right > 0 || left > 0 && right < 0, least >= slope*width/2
+		if least > 2*h && (crosses && (steep || h <= t.tol*firstH) || exact && (steep || h == 0)) {
+			return found
+		}
+	}
+	return obstructed(NoRoot, 0)
+}

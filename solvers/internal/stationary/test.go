@@ -1,0 +1,207 @@
+// Package stationary decides whether a point is a local minimum, or a root, to
+// within a tolerance. It asks two things. The step to the minimum of the
+// objective's quadratic model must be short, since a small gradient alone proves
+// nothing in a flat valley. And the objective itself must bear the model out,
+// or else rise on both sides wherever it does not.
+//
+// Every length is weighed by the objective's curvature, and every change in
+// value is set against another, so the units of x and of f do not matter.
+// docs/convergence.md gives the rules and their reasons.
+package stationary
+
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/store"
+)
+
+// Objective evaluates the smooth part f.
+type Objective interface {
+	// Probe returns f(at) and writes the gradient there to g.
+	Probe(at, g []float64) float64
+	// Hessian returns the Hessian, row by row, at the point being examined.
+	Hessian() []float64
+}
+
+// Options describe the objective.
+type Options struct {
+	// HasHessian says that Hessian may be called, and UsesHessian that the solver pays for it anyway.
+	HasHessian, UsesHessian bool
+	// AcceptsNaN says that Probe may be given a NaN, and passes it on to f if f reads it.
+	AcceptsNaN bool
+	// Equation says that the gradient stands for a scalar function whose root is sought.
+	Equation bool
+}
+
+// Point is an iterate. F is f with the L1 term, whose weights may be nil.
+type Point struct {
+	X, G, L1 []float64
+	F        float64
+}
+
+// Obstacle says why a point is not accepted.
+type Obstacle uint8
+
+// The obstacles.
+const (
+	Far     Obstacle = iota // the model's minimum is not within the tolerance
+	Lower                   // the model is flat or curves down, and F is lower nearby
+	Endless                 // F never rises again in some direction
+	Idle                    // F does not respond to an unknown that it reads
+	Noisy                   // F's rounding hides whether it falls along a valley
+	NoRoot                  // the function does not cross or touch 0 here
+)
+
+// Finding is the outcome of an examination.
+type Finding struct {
+	// Measure is the estimated relative error, or +Inf at any obstacle but Far.
+	Measure  float64
+	Obstacle Obstacle
+	// Unknown is the one that is most to blame.
+	Unknown int
+}
+
+func obstructed(o Obstacle, unknown int) Finding { return Finding{math.Inf(1), o, unknown} }
+
+// Test examines the iterates of one solve at a time. It allocates only in Reset.
+type Test struct {
+	Options
+	objective Objective
+	start     Point
+
+	// Point is being examined, after k iterations. last says that it will be the last.
+	Point
+	k    int
+	tol  float64
+	last bool
+
+	// slope is F's gradient, or with an L1 term its least subgradient.
+	// step leads to the model's minimum, where F is lower by gain.
+	// curvature holds the size of the Hessian's diagonal, and 0 for a held unknown.
+	slope, step, curvature []float64
+	gain                   float64
+	// size is the greatest curvature·x², and reach the same at x or the start.
+	size, reach float64
+	// moves holds a short move of each unknown, for differences of the gradient.
+	// They are worth about the same, and worth is the greatest curvature·move².
+	moves []float64
+	worth float64
+	// noise is the rounding error in F.
+	noise float64
+	// point and gradient serve evaluations elsewhere, along direction.
+	point, gradient, direction []float64
+	spare                      [2][]float64
+
+	random fmath.Rand
+	model  model
+	dense  dense
+	large  large
+}
+
+// model is F's quadratic model, in the unknowns that an L1 term does not hold at 0.
+type model interface {
+	// fit sets the curvature, the step and the gain.
+	fit()
+	// verify probes F wherever the model may mislead, and returns what it finds wrong.
+	verify() (Finding, bool)
+}
+
+// The model holds a whole Hessian up to these numbers of unknowns.
+const (
+	denseLimit        = 64
+	denseLimitHessian = 256
+)
+
+// Vectors is the number of vectors that a Test keeps on a large problem.
+const Vectors = 10
+
+// Reset prepares for a solve from start.
+func (t *Test) Reset(o Objective, options Options, start Point) {
+	n := len(start.X)
+	t.objective, t.Options = o, options
+	t.start = Point{X: append(t.start.X[:0], start.X...), G: append(t.start.G[:0], start.G[0]), F: start.F}
+	for _, v := range [...]*[]float64{&t.slope, &t.step, &t.curvature, &t.point, &t.gradient, &t.direction, &t.moves, &t.spare[0], &t.spare[1]} {
+		*v = store.Resize(*v, n)
+	}
+	if n <= denseLimit || n <= denseLimitHessian && options.UsesHessian {
+		t.dense.reset(t, n)
+		t.model = &t.dense
+	} else {
+		t.large.Test = t
+		t.model = &t.large
+	}
+}
+
+// HoldsHessian reports whether the test takes the whole Hessian, if there is one.
+func (t *Test) HoldsHessian() bool { return t.model == &t.dense }
+
+// Examine judges the iterate after k steps. last says that the solver can go no further.
+func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
+	t.Point, t.k, t.tol, t.last, t.random = p, k, tol, last, *fmath.NewRand(1)
+	if t.Equation {
+		return t.examineRoot()
+	}
+	for i := range t.slope {
+		t.slope[i] = t.slopeAt(i, p.X, p.G)
+	}
+	t.noise = 0
+	t.model.fit()
+	found := t.measure()
+	if last && found.Measure > tol {
+		t.noise = t.sampleNoise(t.Point, t.step)
+		found = t.measure()
+	}
+	if found.Measure > tol {
+		return found
+	}
+	if fault, faulty := t.model.verify(); faulty {
+		return fault
+	}
+	return found
+}
+
+// held reports whether the L1 term keeps unknown i at 0.
+func (t *Test) held(i int) bool {
+	return t.L1 != nil && t.L1[i] > 0 && t.X[i] == 0 && math.Abs(t.G[i]) <= t.L1[i]
+}
+
+// slopeAt returns F's partial derivative at x, where f's gradient is g.
+func (t *Test) slopeAt(i int, x, g []float64) float64 {
+	switch {
+	case t.L1 == nil:
+		return g[i]
+	case x[i] != 0:
+		return g[i] + math.Copysign(t.L1[i], x[i])
+	}
+	return math.Copysign(max(math.Abs(g[i])-t.L1[i], 0), g[i])
+}
+
+// evaluate returns F at point, and leaves f's gradient in gradient.
+func (t *Test) evaluate() float64 {
+	f := t.objective.Probe(t.point, t.gradient)
+	for i, weight := range t.L1 {
+		f += float64(weight * math.Abs(t.point[i]))
+	}
+	return f
+}
+
+// along evaluates F at X + length·direction.
+func (t *Test) along(direction []float64, length float64) float64 {
+	for i, x := range t.X {
+		t.point[i] = x + float64(length*direction[i])
+	}
+	return t.evaluate()
+}
+
+// extent is the greater size of unknown i, now or at the start.
+func (t *Test) extent(i int) float64 { return max(math.Abs(t.X[i]), math.Abs(t.start.X[i])) }
+
+// draw returns a random number of either sign, whose size is between 1 and 2.
+func (t *Test) draw() float64 {
+	u := float64(2*t.random.Float64()) - 1
+	return u + math.Copysign(1, u)
+}
+
+// extentOrOne gives a size to an unknown that has always been 0.
+func (t *Test) extentOrOne(i int) float64 { return fmath.If(t.extent(i) > 0, t.extent(i), 1) }
