@@ -32,7 +32,10 @@ func (n native) Describe(context.Context) (Info, error) {
 }
 
 func (n native) Prepare(_ context.Context, task *Task) (Session, error) {
-	s := &nativeSession{task: task, problem: task.Instance.Problem}
+	// Every contestant gets the same coordinates.
+	problem := *task.Instance.Problem
+	problem.Standardised = nil
+	s := &nativeSession{task: task, problem: &problem}
 	err := suited(n.Traits, task)
 	if err != nil {
 		return nil, err

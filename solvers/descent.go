@@ -22,6 +22,7 @@ type descent struct {
 	objective objective
 	at        Iterate
 	test      convergence
+	standard  standardising
 	stall     stall
 	narrow    narrowing
 	restarts  int
@@ -48,6 +49,9 @@ func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Sett
 	}
 	if err := d.traits.Refuse(p, len(start)); err != nil {
 		return Result{}, fmt.Errorf("this solver cannot take the problem: %w", err)
+	}
+	if p.Standardised != nil {
+		return d.standard.solve(ctx, d, p.Standardised, start, s)
 	}
 	if s.MaxIter < 0 {
 		s.MaxIter = defaultMaxIter
@@ -119,6 +123,8 @@ func (d *descent) iterate(ctx context.Context, s Settings) (Status, error) {
 			return TargetReached, nil
 		case d.test.passes(at, s.Tol, false):
 			return Converged, nil
+		case s.Tol > 0 && s.Target == nil && d.objective.problem.NoMinimum != nil && d.objective.problem.NoMinimum():
+			return NoProgress, nil
 		case at.K >= s.MaxIter:
 			return IterationLimit, nil
 		case ctx.Err() != nil:

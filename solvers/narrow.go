@@ -50,7 +50,7 @@ func (n *narrowing) begin(p *Problem, start []float64, s *Settings) (*Problem, [
 		}
 	}
 	n.whole, n.problem = p, n.all
-	n.problem.L1, n.problem.Unpenalised = p.L1, unpenalised
+	n.problem.L1, n.problem.Unpenalised, n.problem.NoMinimum = p.L1, unpenalised, p.NoMinimum
 	if p.Eval == nil {
 		n.problem.Eval = nil
 	}

@@ -31,6 +31,14 @@ type Problem struct {
 	// its hardest to get below tol.
 	Certify func(at *Iterate, tol float64, last bool) float64
 
+	// NoMinimum, when set, reports whether Certify has found that F has no minimum,
+	// and has nearly stopped falling. A line search then ends as NoProgress.
+	NoMinimum func() bool
+
+	// Standardised, when set, is what the line-search driver solves in this
+	// problem's place. Clear it in a copy that has other callbacks.
+	Standardised *Standardised
+
 	// L1 weighs the absolute value of each coordinate not in Unpenalised.
 	L1          float64
 	Unpenalised []int

@@ -44,6 +44,8 @@ type Recorder struct {
 
 	hessian, curvature bool
 	rows               rowsLog
+	// standardised records the coordinates in which the steps are taken, where those differ.
+	standardised *Recorder
 }
 
 // NewRecorder prepares to record the iterates of p, with what a check against
@@ -53,6 +55,11 @@ func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 	r := &Recorder{Problem: &watched, hessian: s.Hessian, curvature: Reads(s, "curvature")}
 	if s.Driver == solvers.RowsDriver && p.Rows != nil {
 		watched.Rows = r.rows.watch(p.Rows)
+	}
+	if p.Standardised != nil {
+		standardised := *p.Standardised
+		r.standardised = NewRecorder(s, standardised.Problem, calls)
+		standardised.Problem, watched.Standardised = r.standardised.Problem, &standardised
 	}
 	if !calls && !Reads(s, "value", "gradient") {
 		return r
@@ -78,6 +85,9 @@ func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 
 // Record copies an iterate. Call it from the observer.
 func (r *Recorder) Record(it *solvers.Iterate) *Record {
+	if it.Standardised != nil {
+		return r.standardised.Record(it.Standardised)
+	}
 	rec := &Record{
 		Point:     Point{slices.Clone(it.X), it.Smooth, slices.Clone(it.G)},
 		Restarted: it.Restarted,
