@@ -157,9 +157,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	windDown()
 	a.seconds = (time.Since(began) - in.Reading).Seconds()
-	if in.Model != nil && !a.Status.Success() && in.Model.Separates(a.X) {
-		in.Notes = append(in.Notes, "the classes can be separated, so f has no minimum: it falls as x grows; add --l2 or --l1")
-	}
+	a.noteSeparation()
 	in.Notes = append(in.Notes, remarks(c.solver, a.Result)...)
 	if !watched.abandoned {
 		if err := a.describeMixture(solver); err != nil {

@@ -24,9 +24,13 @@ type witness struct {
 // A bound is what a witness proves: F* ≥ value − gap.
 type bound struct {
 	value, gap float64
-	// floor is the least |F*| against which a gap is measured. Below it, F's own
-	// rounding error passes 1e-6 of F, as it does in an exact fit.
+	// ceiling is the greatest |F*| against which a gap is measured. It is the size
+	// of F that the slopes suggest, which no constant in the loss can inflate.
+	ceiling float64
+	// floor is the least, for a solver that has stalled. Below it, F's own rounding
+	// error passes 1e-6 of F. In an exact fit it serves every iterate.
 	floor float64
+	exact bool
 	// slopes is ‖θ‖, by which an error in z becomes one in F.
 	slopes float64
 }
@@ -35,16 +39,20 @@ var noBound = bound{gap: math.Inf(1)}
 
 func (b bound) lower() float64 { return b.value - b.gap }
 
+// noise estimates the rounding error of cᵢ for a column of length 1: that of the
+// sum, and that which each slope takes from rounding z.
+func (w *witness) noise() float64 {
+	rows := float64(len(w.z))
+	noise := eps * (float64((4+math.Sqrt(rows))*math.Sqrt(dot(w.slope, w.slope))) + float64(4*math.Sqrt(productSquares(w.z, w.bend))))
+	return fmath.If(fmath.Finite(noise), noise, 0)
+}
+
 // prove returns the witness's bound. Where l2 is 0 a bound needs |cᵢ| ≤ l1, and
 // so an intercept needs cᵢ = 0. That is taken to hold within slack times the
 // rounding error of cᵢ.
 func (w *witness) prove(o *objective, slack float64) bound {
-	b, rows := bound{value: w.loss, slopes: math.Sqrt(dot(w.slope, w.slope))}, float64(len(w.z))
-	// The error of the sum, and that which each slope takes from rounding z.
-	noise := slack * eps * (float64((4+math.Sqrt(rows))*b.slopes) + float64(4*math.Sqrt(productSquares(w.z, w.bend))))
-	if !fmath.Finite(noise) {
-		noise = 0
-	}
+	b, noise := bound{value: w.loss, slopes: math.Sqrt(dot(w.slope, w.slope))}, slack*w.noise()
+	penalties := 0.0
 	for _, i := range o.live {
 		l1, l2 := o.penalties(i)
 		x, c := w.x[i], w.c[i]
@@ -54,34 +62,80 @@ func (w *witness) prove(o *objective, slack float64) bound {
 		penalty, gap := float64(l1*math.Abs(x))+float64(l2*x*x), 0.0
 		switch excess := math.Abs(c) - l1; {
 		case excess <= 0:
-		case l2 == 0 && excess <= noise*o.norms[i]:
+		case excess <= noise*o.norms[i]:
 			c = math.Copysign(l1, c)
 		default:
 			gap = float64(excess / (4 * l2) * excess) // +Inf without an L2 term
 		}
-		b.value += penalty
+		b.value, penalties = b.value+penalty, penalties+penalty
 		b.gap += math.Abs(gap + (penalty + float64(c*x)))
 	}
 	blur := o.blur(w.x)
 	b.gap += float64(blur * b.slopes)
-	// A point far out along a flat direction must not raise the floor without limit.
-	b.floor = 1e6 * min(float64(8*blur*(b.slopes+float64(1e4*blur*total(w.bend)/rows))), eps*o.lossAtZero)
+	w.limit(o, &b, penalties, blur)
 	return b
+}
+
+// limit sets the bound's ceiling and floor. With the dispersion φ = Σθⱼ²/Σloss″ⱼ,
+// coefficients that are s standard errors out raise F by s²·φ/2.
+func (w *witness) limit(o *objective, b *bound, penalties, blur float64) {
+	const (
+		// mostRows keeps a tolerance of 1e-6 within a seventh of a standard error.
+		mostRows = 1e4
+		// mostHidden, of φ, lets F's rounding excuse no more than that either.
+		mostHidden = 0.01
+	)
+	rows, slope := float64(o.observed), w.slope[:o.observed]
+	squares, bend := dot(slope, slope), total(w.bend[:o.observed])/rows
+	dispersion := fmath.If(squares == 0, 0, squares/rows/max(bend, 0))
+	b.ceiling = float64(fmath.If(o.L1+o.L2 > 0, rows, min(rows, mostRows))*dispersion) + float64(2*penalties)
+
+	// inScores is the error that F takes from z's, and inSum that of adding up F.
+	inScores, fall := float64(8*blur*b.slopes), math.Abs(o.lossAtZero-w.loss)
+	cancels := math.Abs(b.value) < b.ceiling/1000 // then F is no guide to the size of its terms
+	inSum := 32 * eps * fmath.If(cancels, max(math.Abs(b.value), fall), math.Abs(b.value))
+	misfit := float64(8e4 * blur * blur * bend)
+	if b.exact = rows*dispersion <= 2*misfit; b.exact {
+		inScores += misfit
+	} else {
+		inSum = min(inSum, mostHidden*dispersion)
+	}
+	// A point far out along a flat direction must not raise the floor without limit.
+	b.floor = 1e6 * max(min(inScores, eps*fall), inSum)
 }
 
 // blur estimates the length of the rounding error in A·x.
 func (o *objective) blur(x []float64) float64 { return eps * absoluteDot(x, o.norms) }
 
-// relativeGap bounds (f − F*)/|F*| for the value f at a point with the given blur.
-func (b bound) relativeGap(f, blur float64) float64 {
+// size returns what a gap is measured against, when |F*| is at least least.
+func (b bound) size(least float64, stalled bool) float64 {
+	return max(min(least, b.ceiling), fmath.If(stalled || b.exact, b.floor, 0), 0)
+}
+
+// excess bounds f − F*, for the value f at a point with the given blur.
+func (b bound) excess(f, blur float64) float64 {
+	return max(f-b.lower(), 0) + float64(8*eps*math.Abs(f)) + float64(blur*b.slopes)
+}
+
+// relative turns a bound on f − F* into one on (f − F*)/|F*|.
+func (b bound) relative(excess, f float64, stalled bool) float64 {
 	lower := b.lower()
-	if !fmath.Finite(f) || !fmath.Finite(lower) || !fmath.Finite(b.floor) {
+	if !fmath.Finite(excess) || !fmath.Finite(lower) || !fmath.Finite(b.floor) {
 		return math.Inf(1)
 	}
-	excess := max(f-lower, 0) + float64(8*eps*math.Abs(f)) + float64(blur*b.slopes)
 	if excess == 0 {
 		return 0
 	}
 	// F* lies between lower and f, so |F*| is at least their distance from 0.
-	return excess / max(min(lower, f), -f, b.floor, 0)
+	return excess / b.size(max(min(lower, f), -f), stalled)
+}
+
+// rise bounds F(x) − F(w) by the tangent at x, where the smooth part has the
+// gradient g. It is up to twice too high, but reads no value of the loss.
+func (w *witness) rise(o *objective, x, g []float64) (rise float64) {
+	for i := range x {
+		l1, _ := o.penalties(i)
+		rise += float64(g[i]*(x[i]-w.x[i])) + float64(l1*(math.Abs(x[i])-math.Abs(w.x[i])))
+	}
+	return max(rise, 0)
 }

@@ -17,7 +17,14 @@ import (
 type certifier struct {
 	*objective
 	best    bound
-	settled bool // best is as good as the tolerance needs
+	latest  bound // that of the witness as it stands
+	settled bool  // best is as good as the tolerance needs
+
+	// separation is set once F is known to have no minimum, as evident is from the outset.
+	separation, evident *Separation
+	recession           recession
+	examined            bool // no search for one remains to be made
+	levelled            bool // there is one, and F has nearly stopped falling
 
 	checkpoint  int     // the iteration at which F was last looked at
 	checkpointF float64 // its value then
@@ -37,17 +44,22 @@ const marginShare, settledShare = 0.1, 0.25
 // smallJob is an effort of about a millisecond, which is always allowed.
 const smallJob = 4e6
 
-func newCertifier(o *objective) *certifier {
+// newCertifier takes an objective of m, in any coordinates.
+func newCertifier(o *objective, m *Model) *certifier {
 	n := o.Unknowns()
 	c := &certifier{objective: o, pass: float64(2*len(o.A.Index) + len(o.A.Dense) + 20*o.A.Rows + 4*n)}
 	c.witness = witness{scores: scores{o.rowVector(), o.rowVector(), o.rowVector()}, x: make([]float64, n), c: make([]float64, n)}
 	c.newton.allocate(o, &c.witness, c.pass, &c.spent)
+	tails, evident := m.separation()
+	c.recession.allocate(tails, n)
+	c.evident = evident
 	c.reset()
 	return c
 }
 
 func (c *certifier) reset() {
-	c.best, c.settled = noBound, false
+	c.best, c.latest, c.settled = noBound, noBound, false
+	c.separation, c.examined, c.levelled = c.evident, c.recession.tails == nil, false
 	c.checkpoint, c.passed, c.spent, c.witnessF = 0, math.MaxInt, 0, math.Inf(1)
 }
 
@@ -55,18 +67,27 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 	if at.K == 0 {
 		c.reset()
 	}
-	if !fmath.Finite(at.F) || last && c.Separates(at.X) {
+	if !fmath.Finite(at.F) {
 		return math.Inf(1)
 	}
-	if c.gap(at, tol) > tol && (last || !c.settled && c.due(at, tol)) {
+	if !last && c.separation == nil && c.recession.separates(c.at.z) {
+		c.separate(at.X)
+	}
+	if c.separation != nil {
+		c.levelled = !last && c.due(at, tol*math.Abs(c.lossAtZero-at.F))
+		return math.Inf(1)
+	}
+	if c.gap(at, tol, last) > tol && (last || !c.settled && c.due(at, tol*math.Abs(at.F))) {
 		c.refine(at, tol, last)
 	}
-	gap := c.gap(at, tol)
+	gap := c.gap(at, tol, last)
 	if gap <= tol && !last && c.awaitsZeros(at) {
 		return math.Inf(1)
 	}
 	return gap
 }
+
+func (c *certifier) noMinimum() bool { return c.levelled }
 
 // awaitsZeros reports whether success should wait a little, for a coordinate that
 // is not yet 0 although the witness shows that it clearly is at the optimum.
@@ -84,22 +105,30 @@ func (c *certifier) awaitsZeros(at *solvers.Iterate) bool {
 }
 
 // gap returns the iterate's relative gap. It spares the sweep that finds F's
-// rounding error when the gap is too wide without it.
-func (c *certifier) gap(at *solvers.Iterate, tol float64) float64 {
-	if gap := c.best.relativeGap(at.F, 0); gap > tol {
-		return gap
+// rounding error when the gap is too wide without it. Where that error may be all
+// that is left, the gradient can still tell.
+func (c *certifier) gap(at *solvers.Iterate, tol float64, last bool) float64 {
+	const rounding = 1e-12
+	excess := c.best.excess(at.F, 0)
+	gap := c.best.relative(excess, at.F, last)
+	if gap <= tol {
+		gap = c.best.relative(c.best.excess(at.F, c.blur(at.X)), at.F, last)
 	}
-	return c.best.relativeGap(at.F, c.blur(at.X))
+	if b := c.latest; gap > tol && at.G != nil && (last || excess <= rounding*math.Abs(at.F)) {
+		excess = c.witness.rise(c.objective, at.X, at.G) + b.gap + float64(c.blur(at.X)*b.slopes)
+		gap = min(gap, b.relative(excess, at.F, last))
+	}
+	return gap
 }
 
-// due guesses whether the iterate is within about tol of the optimum. At a
+// due guesses whether the iterate is within about allowed of the optimum. At a
 // steady rate towards 1e-6, F falls by a little more than the gap that remains
 // in the last sixteenth of the iterations.
-func (c *certifier) due(at *solvers.Iterate, tol float64) bool {
+func (c *certifier) due(at *solvers.Iterate, allowed float64) bool {
 	if at.K > 0 && at.K <= c.checkpoint+c.checkpoint/16 {
 		return false
 	}
-	fall, small := c.checkpointF-at.F, 2*tol*math.Abs(at.F)
+	fall, small := c.checkpointF-at.F, 2*allowed
 	c.checkpoint, c.checkpointF = at.K, at.F
 	if at.K > 0 {
 		return math.Abs(fall) <= small
@@ -123,7 +152,7 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 	ration := float64(float64(2*at.Evaluations+10)*c.pass) + smallJob
 	limit, share := ration, 1.0
 	if last {
-		limit, share = c.spent+float64(1000*(c.pass+smallJob))+float64(4*ration), 0.01
+		limit, share = c.spent+c.lastEffort()+float64(4*ration), 0.01
 	}
 	if limit-c.spent < ration/4 { // too little to get far with
 		return
@@ -135,15 +164,24 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 		c.newton.forget()
 	}
 	for range maxRounds {
+		if c.recession.separates(w.z) {
+			c.separate(w.x)
+			return
+		}
 		c.transposed(w.c, w.slope, false)
 		c.bends(&w.scores)
 		c.spent += c.pass
 		b := w.prove(c.objective, 1)
-		if c.witnessF = b.value; b.lower() > c.best.lower() {
+		if !c.examined && fmath.Finite(b.gap) {
+			if c.examine(); c.separation != nil {
+				return
+			}
+		}
+		if c.witnessF, c.latest = b.value, b; b.lower() > c.best.lower() {
 			c.best = b
 		}
-		allowed := tol * max(math.Abs(b.value), b.floor)
-		if c.settled = b.gap <= share*settledShare*allowed; c.settled || c.gap(at, tol) <= tol {
+		allowed := tol * b.size(math.Abs(b.value), last)
+		if c.settled = b.gap <= share*settledShare*allowed; c.settled || c.gap(at, tol, last) <= tol {
 			return
 		}
 		if hopeless := at.F-b.value > allowed; c.spent >= limit || hopeless && c.spent >= ration {
@@ -153,5 +191,9 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 			c.witnessF = math.Inf(1)
 			return
 		}
+		c.latest = noBound
 	}
 }
+
+// lastEffort is what may be spent on a question that decides the verdict.
+func (c *certifier) lastEffort() float64 { return float64(1000 * (c.pass + smallJob)) }

@@ -129,12 +129,12 @@ func TestSeparableClassesHaveNoMinimum(t *testing.T) {
 	for _, solver := range []string{byDefault, "owlqn-scaled", "lbfgs", "bfgs"} {
 		if r := solve(t, solver, m, solvers.Settings{Tol: 1e-6, MaxIter: 5000}); r.Status == solvers.Converged {
 			t.Errorf("%s converges at F = %g", solver, r.F)
-		} else if solver == byDefault && (r.Status != solvers.NoProgress || !m.Separates(r.X)) {
+		} else if solver == byDefault && (r.Status != solvers.NoProgress || m.Separation(r.X) == nil) {
 			t.Errorf("%s at F = %g, which should separate the classes", r.Status, r.F)
 		}
 	}
 	m.L2 = 1e-3
-	if r := solve(t, byDefault, m, solvers.Defaults()); r.Status != solvers.Converged || m.Separates(r.X) {
+	if r := solve(t, byDefault, m, solvers.Defaults()); r.Status != solvers.Converged || m.Separation(r.X) != nil {
 		t.Errorf("with a penalty: %s", r.Status)
 	}
 }

@@ -26,7 +26,7 @@ func (s *newton) solveIteratively(limit float64) {
 		s.times(s.change, v.p)
 		product(s.w.bend, s.change, s.trial)
 		s.transposed(v.hp, s.trial, false)
-		axpy(v.hp[:s.A.Cols], v.p, 2*s.L2)
+		s.addRidge(v.hp, v.p)
 		*s.spent += s.pass
 		alpha := size / dot(v.p, v.hp)
 		if !(alpha > 0 && alpha < 1e12) { // a flat direction

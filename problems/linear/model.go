@@ -67,21 +67,38 @@ func (m Model) Problem() (*solvers.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &solvers.Problem{
-		Eval: o.eval, Value: o.value, Gradient: o.gradient, Hessian: o.hessian, Curvature: o.curvature,
-		L1:   m.L1,
-		Rows: &solvers.RowSum{A: m.A, B: m.B, Intercept: m.Intercept, L2: m.L2, Slope: m.Loss.Slope, Bend: m.Loss.Bend},
+	inner, c, err := standardise(o)
+	if err != nil {
+		return nil, err
 	}
-	if len(o.live) < m.Unknowns() {
+	p := inner.problem()
+	if m.Loss.Convex {
+		certifier := newCertifier(inner, &m)
+		p.Certify, p.NoMinimum = certifier.certify, certifier.noMinimum
+	}
+	if c != nil {
+		standardised := &solvers.Standardised{Problem: p, Convert: c.convert, Restore: c.restore}
+		p = o.problem()
+		p.Standardised, p.NoMinimum = standardised, standardised.Problem.NoMinimum
+		if m.Loss.Convex {
+			p.Certify = certifyStandardised(standardised, inner)
+		}
+	}
+	p.Rows = &solvers.RowSum{A: m.A, B: m.B, Intercept: m.Intercept, L2: m.L2, Slope: m.Loss.Slope, Bend: m.Loss.Bend}
+	return p, nil
+}
+
+func (o *objective) problem() *solvers.Problem {
+	p := &solvers.Problem{Eval: o.eval, Value: o.value, Gradient: o.gradient, Hessian: o.hessian, Curvature: o.curvature, L1: o.L1}
+	if len(o.live) < o.Unknowns() {
 		p.Live = o.live
 	}
-	if m.Intercept {
-		p.Unpenalised = []int{m.A.Cols}
+	if o.Intercept {
+		p.Unpenalised = []int{o.A.Cols}
+	} else if pivot := slices.Index(o.weights, penalty{}); pivot >= 0 && o.L1 > 0 {
+		p.Unpenalised = []int{pivot}
 	}
-	if m.Loss.Convex {
-		p.Certify = newCertifier(o).certify
-	}
-	return p, nil
+	return p
 }
 
 // penalties returns the weights of coordinate i.

@@ -20,10 +20,15 @@ type objective struct {
 	panels, bands cuts
 	pool          *parallel.Pool
 
+	// In standardised coordinates, each has its own weights, and penalty rows
+	// may follow the observed ones.
+	weights  []penalty
+	observed int
+
 	at         scores    // of the point last evaluated
 	norms      []float64 // each column's length, the intercept's included
 	live       []int     // the columns whose length is not 0
-	lossAtZero float64   // its size
+	lossAtZero float64
 	spare      []float64 // row vectors not yet handed out
 
 	job
@@ -32,6 +37,9 @@ type objective struct {
 // scores holds z = A·x and the loss's derivatives there, for each row.
 type scores struct{ z, slope, bend []float64 }
 
+// penalty holds the weights of |x| and x².
+type penalty struct{ l1, l2 float64 }
+
 // rowVectors is how many the objective and its certifier take.
 const rowVectors = 8
 
@@ -39,7 +47,15 @@ func newObjective(m Model) (*objective, error) {
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
-	o := &objective{Model: m, pool: parallel.New(m.Threads)}
+	o, err := pack(m, m.A.Rows, nil)
+	if err != nil {
+		return nil, err
+	}
+	return o, m.checkEmpty(o.norms)
+}
+
+func pack(m Model, observed int, weights []penalty) (*objective, error) {
+	o := &objective{Model: m, pool: parallel.New(m.Threads), weights: weights, observed: observed}
 	if m.A.Sparse() {
 		var codes *solvers.Matrix
 		o.dictionary, codes = encode(m.A)
@@ -66,11 +82,16 @@ func newObjective(m Model) (*objective, error) {
 			o.norms[i], o.live = math.Sqrt(squares), append(o.live, i)
 		}
 	}
-	o.lossAtZero = math.Abs(m.Loss.Sum(o.at.z, m.B, o.at.slope))
-	if err := m.checkEmpty(o.norms); err != nil {
-		return nil, err
-	}
+	o.lossAtZero = m.Loss.Sum(o.at.z, m.B, o.at.slope)
 	return o, nil
+}
+
+// penalties returns the weights of coordinate i.
+func (o *objective) penalties(i int) (l1, l2 float64) {
+	if o.weights != nil {
+		return o.weights[i].l1, o.weights[i].l2
+	}
+	return o.Model.penalties(i)
 }
 
 // rowVector hands out a vector with the spare capacity that a window needs.
@@ -88,16 +109,37 @@ func (o *objective) eval(x, g []float64) float64 {
 
 func (o *objective) value(x []float64) float64 {
 	f := o.score(&o.at, x)
-	if o.L2 > 0 {
-		f += float64(o.L2 * dot(x[:o.A.Cols], x))
+	if o.L2 > 0 && o.weights == nil {
+		return f + float64(o.L2*dot(x[:o.A.Cols], x))
 	}
-	return f
+	ridge := 0.0
+	for i, w := range o.weights {
+		ridge += float64(w.l2 * x[i] * x[i])
+	}
+	return f + ridge
+}
+
+// lasso returns the L1 term, which value leaves out.
+func (o *objective) lasso(x []float64) (term float64) {
+	for i, xi := range x {
+		l1, _ := o.penalties(i)
+		term += float64(l1 * math.Abs(xi))
+	}
+	return term
 }
 
 func (o *objective) gradient(x, g []float64) {
 	o.transposed(g, o.at.slope, false)
-	if o.L2 > 0 {
+	o.addRidge(g, x)
+}
+
+// addRidge adds the L2 term's gradient at x to g.
+func (o *objective) addRidge(g, x []float64) {
+	if o.L2 > 0 && o.weights == nil {
 		axpy(g[:o.A.Cols], x, 2*o.L2)
+	}
+	for i, w := range o.weights {
+		g[i] += float64(2 * w.l2 * x[i])
 	}
 }
 
@@ -126,7 +168,10 @@ func (o *objective) hessian(x, h []float64) {
 
 func (o *objective) curvature(x, diagonal []float64) {
 	o.score(&o.at, x)
-	o.bends(&o.at)
+	// Where the loss is straight in every row, the L2 term says nothing of the columns' units.
+	if o.bends(&o.at); !slices.ContainsFunc(o.at.bend[:o.observed], func(bend float64) bool { return bend != 0 }) {
+		fill(o.at.bend[:o.observed], 1)
+	}
 	o.diagonal(diagonal, o.at.bend)
 }
 

@@ -2,9 +2,9 @@ package linear
 
 import (
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // Evaluate returns F(x), and writes the gradient of its smooth part to g unless
@@ -14,7 +14,7 @@ func (m Model) Evaluate(x, g []float64) float64 {
 	w := witness{scores: scores{z: make([]float64, m.A.Rows)}}
 	for j := range w.z {
 		var z sum
-		m.eachCell(j, func(i int, a float64) { z.add(float64(a * x[i])) })
+		m.eachCell(j, func(i int, a float64) { z.addProduct(a, sum{high: x[i]}) })
 		w.z[j] = z.total()
 	}
 	m.complete(&w, g)
@@ -33,17 +33,37 @@ func (m Model) Evaluate(x, g []float64) float64 {
 // below tol. It returns +Inf when it has none, as for a loss that is not convex.
 // The tuned code only proposes the dual point: plain loops then evaluate it.
 func (m Model) Gap(x []float64, tol float64) float64 {
-	o, err := newObjective(m)
+	c, u, err := m.certifierAt(x)
 	if err != nil || !m.Loss.Convex {
 		return math.Inf(1)
 	}
-	at := solvers.Iterate{X: x, F: m.Evaluate(x, nil), Evaluations: 1000}
-	c := newCertifier(o)
+	at := solvers.Iterate{X: u, F: m.Evaluate(x, nil), Evaluations: afterSolve}
 	if math.IsInf(c.certify(&at, tol, true), 1) {
 		return math.Inf(1)
 	}
-	m.complete(&c.witness, c.witness.c)
-	return c.witness.prove(o, 2).relativeGap(at.F, o.blur(x))
+	c.complete(&c.witness, c.witness.c)
+	b := c.witness.prove(c.objective, 2)
+	return b.relative(b.excess(at.F, c.blur(u)), at.F, true)
+}
+
+// afterSolve is the number of evaluations by which effort is rationed when there is no solver.
+const afterSolve = 1000
+
+// certifierAt returns a fresh certifier, and a copy of x in its coordinates.
+func (m *Model) certifierAt(x []float64) (*certifier, []float64, error) {
+	o, err := newObjective(*m)
+	if err != nil {
+		return nil, nil, err
+	}
+	o, c, err := standardise(o)
+	if err != nil {
+		return nil, nil, err
+	}
+	u := slices.Clone(x)
+	if c != nil {
+		c.convert(u, x)
+	}
+	return newCertifier(o, m), u, nil
 }
 
 // complete sets a witness's loss and slopes from its scores, and writes
@@ -83,20 +103,4 @@ func (m *Model) eachCell(j int, visit func(column int, a float64)) {
 	if m.Intercept {
 		visit(m.A.Cols, 1)
 	}
-}
-
-// sum keeps the rounding error of each addition, by Knuth's two-sum.
-type sum struct{ high, low float64 }
-
-func (s *sum) add(v float64) {
-	high := s.high + v
-	part := high - s.high
-	s.high, s.low = high, s.low+((s.high-(high-part))+(v-part))
-}
-
-func (s *sum) total() float64 {
-	if !fmath.Finite(s.high) {
-		return s.high
-	}
-	return s.high + s.low
 }

@@ -31,7 +31,7 @@ type Params struct {
 func Defaults() Params {
 	return Params{
 		Memory:   20,
-		Skip:     1e-14,
+		Skip:     0.0,
 		Gamma:    0.0001,
 		Beta:     0.5,
 		Alpha0:   1.0,
@@ -61,11 +61,11 @@ var traits = solvers.Traits{Driver: solvers.LineSearchDriver, L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "owlqn-scaled",
 	Doc:    "Subspace OWL-QN whose starting matrix follows the Hessian's diagonal, so that the columns' units do not matter.",
-	Hash:   "5ec70213afebe6cb",
+	Hash:   "911cf5a8743a4377",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "memory", Default: 20.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},
-		{Name: "skip", Default: 1e-14, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "a pair is skipped unless the cosine of s and y exceeds this"},
+		{Name: "skip", Default: 0.0, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "a pair is skipped unless the cosine of s and y exceeds this"},
 		{Name: "gamma", Default: 0.0001, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the predicted decrease that a step must achieve"},
 		{Name: "beta", Default: 0.5, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "factor that shortens a rejected step"},
 		{Name: "alpha0", Default: 1.0, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}}, Doc: "share of the scaled gradient that the very first trial step takes"},

@@ -4,6 +4,8 @@ source: a variant of owlqn-subspace, likewise with no convergence proof
 extends: owlqn-subspace
 params:
   memory: {default: 20}
+  # The cosine of s and y depends on the units.
+  skip: {default: 0}
   alpha0: {doc: share of the scaled gradient that the very first trial step takes}
   retain: {default: 0.05, above: 0, doc: "share of the old diagonal that is added to a new one, so that none collapses"}
   jam: {default: 0.01, min: 0, max: 1, doc: a step length below this is followed by a step that ignores the history}

@@ -1,0 +1,181 @@
+package linear
+
+import (
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/problems/internal/memory"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+// A shear takes a weighted sum of other columns from one column.
+type shear struct {
+	column  int
+	others  []int
+	weights []float64
+}
+
+// coordinates is a change of variables from a model's x to u. The columns are
+// sheared in order and then scaled, and the coefficients change so that every
+// score stays. Sums have twice the working precision, since they cancel.
+type coordinates struct {
+	Model
+	shears []shear
+	scales []float64 // powers of 2
+	// redundant marks the columns of which shearing leaves only the data's rounding.
+	redundant []bool
+	sums      []sum
+}
+
+func newCoordinates(m Model) *coordinates {
+	n := m.Unknowns()
+	return &coordinates{Model: m, scales: slices.Repeat([]float64{1}, n), redundant: make([]bool, n), sums: make([]sum, n)}
+}
+
+func (c *coordinates) convert(u, x []float64) {
+	for i := range x {
+		c.sums[i] = sum{high: x[i]}
+	}
+	for _, s := range c.shears {
+		for k, other := range s.others {
+			c.sums[other].addProduct(s.weights[k], c.sums[s.column])
+		}
+	}
+	for i := range u {
+		u[i] = c.sums[i].total() / c.scales[i]
+	}
+}
+
+func (c *coordinates) restore(at *solvers.Iterate) {
+	for i, scale := range c.scales {
+		c.sums[i], at.G[i] = sum{high: at.X[i] * scale}, at.G[i]/scale
+	}
+	for _, s := range slices.Backward(c.shears) {
+		for k, other := range s.others {
+			c.sums[other].addProduct(-s.weights[k], c.sums[s.column])
+			at.G[s.column] += float64(s.weights[k] * at.G[other])
+		}
+	}
+	for i := range at.X {
+		at.X[i] = c.sums[i].total()
+	}
+	if c.L1 > 0 && !c.Intercept { // a penalty row has put this L1 term in the smooth part
+		pivot := c.shears[0].others[0]
+		at.G[pivot] -= signed(c.L1, at.X[pivot])
+		at.Smooth -= float64(c.L1 * math.Abs(at.X[pivot]))
+	}
+}
+
+// objective packs the model in the new coordinates. A coefficient that shears
+// change is no longer one coordinate, so its penalty becomes a row of its own.
+func (c *coordinates) objective() (*objective, error) {
+	// The rows are copied, and then packed.
+	if err := memory.Need("centring and scaling its columns", float64(16*len(c.A.Dense)+24*len(c.A.Index))); err != nil {
+		return nil, err
+	}
+	m, n := c.Model, c.Unknowns()
+	weights := make([]penalty, n)
+	for i, scale := range c.scales {
+		l1, l2 := c.penalties(i)
+		weights[i] = penalty{l1, l2 * scale * scale}
+	}
+	var sheared, mixed []int
+	for _, s := range c.shears {
+		sheared = append(sheared, s.column)
+		for _, other := range s.others {
+			if l1, l2 := c.penalties(other); l1+l2 > 0 && !slices.Contains(mixed, other) {
+				mixed, weights[other] = append(mixed, other), penalty{}
+			}
+		}
+	}
+	m.A = &solvers.Matrix{Cols: c.A.Cols}
+	// Under an L2 term alone, this cell gives a penalty row the bend of least squares.
+	cell := fmath.If(c.L1 > 0, 1, math.Sqrt(2*c.L2))
+	if len(mixed) > 0 {
+		m.A.Cols, m.Intercept = n, false
+		m.B = slices.Concat(c.B, slices.Repeat([]float64{math.NaN()}, len(mixed)))
+		m.Loss = c.Loss.withPenaltyRows(penalty{c.L1, c.L2 / cell / cell})
+	}
+	if c.A.Sparse() {
+		m.A.Start, m.A.Index, m.A.Value = []int{0}, make([]int32, 0, len(c.A.Index)), make([]float64, 0, len(c.A.Index))
+	} else {
+		m.A.Dense = make([]float64, 0, len(m.B)*m.A.Cols)
+	}
+	clear(c.sums)
+	var stored []int
+	put := func(i int, a float64) { c.sums[i], stored = sum{high: a}, append(stored, i) }
+	for j := range m.B {
+		if stored = stored[:0]; j < c.A.Rows {
+			c.eachCell(j, put)
+		} else {
+			put(mixed[j-c.A.Rows], cell)
+		}
+		if c.A.Sparse() {
+			stored = append(stored, sheared...)
+			slices.Sort(stored)
+		}
+		c.appendRow(m.A, stored)
+	}
+	return pack(m, c.A.Rows, weights)
+}
+
+// appendRow moves the row in c.sums to a. A sparse one has only the given columns.
+func (c *coordinates) appendRow(a *solvers.Matrix, columns []int) {
+	for _, s := range c.shears {
+		for k, other := range s.others {
+			c.sums[s.column].addProduct(-s.weights[k], c.sums[other])
+		}
+	}
+	take := func(i int) float64 {
+		cell := c.sums[i].total() * c.scales[i]
+		c.sums[i] = sum{}
+		return fmath.If(c.redundant[i] && a.Rows < c.A.Rows, 0, cell)
+	}
+	if a.Sparse() {
+		for _, i := range columns {
+			if cell := take(i); cell != 0 && i < a.Cols {
+				a.Index, a.Value = append(a.Index, int32(i)), append(a.Value, cell)
+			}
+		}
+		a.Start = append(a.Start, len(a.Index))
+	} else {
+		for i := range a.Cols {
+			a.Dense = append(a.Dense, take(i))
+		}
+	}
+	a.Rows++
+}
+
+// withPenaltyRows returns a loss that is p in the last rows, whose response is NaN.
+func (l *Loss) withPenaltyRows(p penalty) *Loss {
+	value := func(z float64) float64 { return float64(p.l1*math.Abs(z)) + float64(p.l2*z*z) }
+	slope := func(z float64) float64 { return signed(p.l1, z) + float64(2*p.l2*z) }
+	observed := func(b []float64) (n int) {
+		for n = len(b); n > 0 && math.IsNaN(b[n-1]); {
+			n--
+		}
+		return n
+	}
+	with := *l
+	with.Value = func(z, b float64) float64 { return fmath.If(math.IsNaN(b), value(z), l.Value(z, b)) }
+	with.Slope = func(z, b float64) float64 { return fmath.If(math.IsNaN(b), slope(z), l.Slope(z, b)) }
+	with.Bend = func(z, b float64) float64 { return fmath.If(math.IsNaN(b), 2*p.l2, l.Bend(z, b)) }
+	with.Sum = func(z, b, slopes []float64) float64 {
+		n := observed(b)
+		total := l.Sum(z[:n], b[:n], slopes[:n])
+		for j := n; j < len(b); j++ {
+			total, slopes[j] = total+value(z[j]), slope(z[j])
+		}
+		return total
+	}
+	with.Bends = func(z, b, bends []float64) {
+		n := observed(b)
+		l.Bends(z[:n], b[:n], bends[:n])
+		fill(bends[n:len(b)], 2*p.l2)
+	}
+	return &with
+}
+
+// signed returns size with the sign of x, or 0 at 0.
+func signed(size, x float64) float64 { return fmath.If(x == 0, 0, math.Copysign(size, x)) }
