@@ -149,8 +149,10 @@ func (e emCheck) steps() {
 		if e.Spec.Latent && e.Formulas != nil && !e.Quick {
 			cases = append(cases, cases[0].holed())
 		}
-		if flat := e.flat(); e.Formulas != nil && !e.Quick && flat.admitted(e.admits) {
-			cases = append(cases, flat)
+		for _, c := range []emCase{e.flat(), e.far()} {
+			if e.Formulas != nil && !e.Quick && c.admitted(e.admits) {
+				cases = append(cases, c)
+			}
 		}
 		if i == 0 && !e.Quick {
 			cases = append(cases, e.kind.draw(e.Seed+1, 40, 5, 1).components(3))

@@ -28,6 +28,9 @@ type emModel struct {
 func newEMModel(s *spec.Solver, values solvers.Values, rows [][]float64) *emModel {
 	m := &emModel{spec: s, rows: rows, machines: interp.NewEnsemble(s, values), size: 1}
 	average, variance := interp.Summarise(rows)
+	for i := 0; !s.Sparse && i < len(variance); i++ {
+		variance[i] = min(variance[i], varianceCap(rows, i))
+	}
 	for _, machine := range m.machines {
 		m.components = append(m.components, interp.NewComponent(machine, average, variance))
 	}
@@ -36,6 +39,26 @@ func newEMModel(s *spec.Solver, values solvers.Values, rows [][]float64) *emMode
 		m.size += m.lengths[i]
 	}
 	return m
+}
+
+// varianceCap is the most that the driver supplies as column i's variance, as docs/mixtures.md defines it.
+func varianceCap(rows [][]float64, i int) float64 {
+	var cells, gaps []float64
+	for count, at := min(len(rows), 256), 0; at < count; at++ {
+		cells = append(cells, rows[at*len(rows)/count][i])
+	}
+	cells = slices.DeleteFunc(cells, math.IsNaN)
+	slices.Sort(cells)
+	for at := 1; at < len(cells); at++ {
+		if gap := cells[at] - cells[at-1]; gap > 0x1p-48*math.Abs(cells[at]) {
+			gaps = append(gaps, gap)
+		}
+	}
+	if gaps == nil {
+		return math.Inf(1)
+	}
+	slices.Sort(gaps)
+	return math.Pow(30*float64(max(len(gaps), 32))*gaps[len(gaps)/4], 2)
 }
 
 // fields returns component k's fields, as slices of x.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
 )
@@ -28,13 +30,20 @@ func (e emCheck) flat() emCase {
 	})
 }
 
+// far returns data of which one component spans a far row, so that its own width sets its floor.
+func (e emCheck) far() emCase {
+	return e.kind.draw(e.Seed, 12, 2, 2).components(1).with("one row far out", func(j, _ int, v float64) float64 {
+		return v + fmath.If(j == 0, 1e5, 0)
+	})
+}
+
 // declarations holds a solver that is made from formulas to the spec's start, collapsed and support.
 func (e emCheck) declarations() {
 	if e.Formulas == nil || e.Quick {
 		return
 	}
 	c := e.kind.draw(e.Seed, 12, 3, 2)
-	cases := append(e.degenerate(), c, c.with("small", func(_, _ int, v float64) float64 { return v / 64 }))
+	cases := append(e.degenerate(), e.far(), c, c.with("small", func(_, _ int, v float64) float64 { return v / 64 }))
 	for _, stray := range []float64{-1, 0, 0.5, 1, 2, 1e3} {
 		cases = append(cases, c.with(fmt.Sprint("one cell ", stray), func(j, i int, v float64) float64 {
 			return fmath.If(j+i == 0, stray, v)
@@ -78,12 +87,17 @@ func (e emCheck) sameStart(c emCase, values solvers.Values) error {
 		return fmt.Errorf("the start is %v, but the spec's is %v", got, want)
 	}
 	model := newEMModel(e.Spec, values, c.rows)
+	var points [][]float64
+	if c.k == 1 {
+		points = aroundCollapse(model, want)
+	}
 	// Growing the fields lifts off the floor those that rest on it.
 	for _, factor := range []float64{1, 1.0005, 1.0015, 1.5} {
 		x := slices.Clone(want)
-		for i := c.k; i < len(x); i++ {
-			x[i] *= factor
-		}
+		floats.Scale(factor, x[c.k:])
+		points = append(points, x)
+	}
+	for _, x := range points {
 		fit, err := solver.Describe(c.mixture(), x)
 		if err != nil {
 			continue
@@ -93,4 +107,28 @@ func (e emCheck) sameStart(c emCase, values solvers.Values) error {
 		}
 	}
 	return nil
+}
+
+// aroundCollapse returns a point on each side of where a sound start collapses on
+// the way to its step, or nothing if it does not.
+func aroundCollapse(model *emModel, start []float64) [][]float64 {
+	step := model.at(start).step(0)
+	if !model.sound(start) || model.sound(step) {
+		return nil
+	}
+	back := func(share float64) []float64 {
+		x := floats.ScaleTo(make([]float64, len(step)), 1-share, step)
+		floats.AddScaled(x, share, start)
+		return x
+	}
+	collapsed, sound := 0.0, 1.0
+	for sound-collapsed > 1e-9 {
+		if middle := (collapsed + sound) / 2; model.sound(back(middle)) {
+			sound = middle
+		} else {
+			collapsed = middle
+		}
+	}
+	const margin = 1e-8
+	return [][]float64{back(max(collapsed-margin, 0)), back(sound + margin)}
 }

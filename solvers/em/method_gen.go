@@ -25,6 +25,7 @@ func newFamily(values solvers.Values) *mixture.Family {
 						ridge:   values["ridge"],
 						term:    make([]float64, n*n),
 						sigma2:  make([]float64, n*n),
+						term3:   make([]float64, n),
 						term4:   make([]float64, n*n),
 						whiten2: make([]float64, n*n),
 						whiten:  make([]float64, n*n),
@@ -33,14 +34,15 @@ func newFamily(values solvers.Values) *mixture.Family {
 						mean:    make([]float64, n*n),
 						term5:   make([]float64, n*n),
 						sigma3:  make([]float64, n*n),
+						term6:   make([]float64, n),
 						space:   make([]float64, n*n),
-						term3:   make([]float64, n),
+						term7:   make([]float64, n),
 						atLeast: make([]float64, n*n),
 						sigma4:  make([]float64, n*n),
 					}
 				},
 				Sums:    []mixture.Size{{Vectors: 1}, {Matrices: 1}},
-				Own:     mixture.Size{Scalars: 5, Vectors: 3, Matrices: 13},
+				Own:     mixture.Size{Scalars: 5, Vectors: 5, Matrices: 13},
 				Scratch: mixture.Size{RowwiseScalars: 6},
 			},
 			Missing: &mixture.Form{
@@ -52,6 +54,7 @@ func newFamily(values solvers.Values) *mixture.Family {
 						ridge:   values["ridge"],
 						term:    make([]float64, n*n),
 						sigma2:  make([]float64, n*n),
+						term2:   make([]float64, n),
 						term3:   make([]float64, n*n),
 						whiten:  make([]float64, n*n),
 						pack:    make([]float64, mixture.Padded(n)*mixture.Padded(n)),
@@ -60,14 +63,15 @@ func newFamily(values solvers.Values) *mixture.Family {
 						mean2:   make([]float64, n*n),
 						term9:   make([]float64, n*n),
 						sigma3:  make([]float64, n*n),
+						term10:  make([]float64, n),
 						space:   make([]float64, n*n),
-						term2:   make([]float64, n),
+						term11:  make([]float64, n),
 						atLeast: make([]float64, n*n),
 						sigma4:  make([]float64, n*n),
 					}
 				},
 				Sums:    []mixture.Size{{Vectors: 1, Matrices: 1}, {Matrices: 1}},
-				Own:     mixture.Size{Scalars: 3, Vectors: 3, Matrices: 13},
+				Own:     mixture.Size{Scalars: 3, Vectors: 5, Matrices: 13},
 				Scratch: mixture.Size{Scalars: 3, Matrices: 10, RowwiseScalars: 6, RowwiseVectors: 2},
 			},
 		}
@@ -129,6 +133,7 @@ type fullComplete struct {
 	sigma   []float64
 	term    []float64
 	sigma2  []float64
+	term3   []float64
 	term4   []float64
 	whiten2 []float64
 	total2  float64
@@ -140,8 +145,9 @@ type fullComplete struct {
 	mean    []float64
 	term5   []float64
 	sigma3  []float64
+	term6   []float64
 	space   []float64
-	term3   []float64
+	term7   []float64
 	atLeast []float64
 	sigma4  []float64
 }
@@ -176,20 +182,20 @@ func (c *fullComplete) Load(fields [][]float64) {
 	}
 	mixture.Pack(c.pack, c.whiten, n)
 	c.term2 = float64(float64(n)*1.8378770664093453) + float64(-2*c.total)
-	// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
-	for i := range n {
-		c.term3[i] = float64(c.floor * fmath.If(c.Variance[i] > 0, c.Variance[i], 1))
-	}
+	// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 }
 
 func (c *fullComplete) Collapsed() bool {
 	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(floor*diag(variance if variance > 0 else 1)))
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
+	for i := range n {
+		c.term3[i] = float64(2 * c.sigma[i*n+i])
+	}
 	for i := range n {
 		for j := range n {
 			c.term4[i*n+j] = c.sigma[i*n+j]
 		}
-		c.term4[i*n+i] += -float64(1.001 * (c.floor * fmath.If(c.Variance[i] > 0, c.Variance[i], 1)))
+		c.term4[i*n+i] += -float64(1.001 * fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term3[i]/1000))
 	}
 	mixture.Whiten(c.whiten2, c.term4, n)
 	c.total2 = 0.0
@@ -309,8 +315,14 @@ func (c *fullComplete) Finish(pass int, sums *mixture.Arena, count float64) {
 				c.sigma3[i*n+j] = float64(0.5 * (c.term5[i*n+j] + c.term5[j*n+i]))
 			}
 		}
-		// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
-		mixture.AtLeast(c.atLeast, c.sigma3, c.term3, c.space, n)
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+		for i := range n {
+			c.term6[i] = c.sigma3[i*n+i]
+		}
+		for i := range n {
+			c.term7[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term6[i]/1000)
+		}
+		mixture.AtLeast(c.atLeast, c.sigma3, c.term7, c.space, n)
 		for i := range n {
 			for j := range n {
 				c.sigma4[i*n+j] = float64(0.5 * (c.atLeast[i*n+j] + c.atLeast[j*n+i]))
@@ -332,6 +344,7 @@ type fullMissing struct {
 	sigma   []float64
 	term    []float64
 	sigma2  []float64
+	term2   []float64
 	term3   []float64
 	whiten  []float64
 	total   float64
@@ -341,8 +354,9 @@ type fullMissing struct {
 	mean2   []float64
 	term9   []float64
 	sigma3  []float64
+	term10  []float64
 	space   []float64
-	term2   []float64
+	term11  []float64
 	atLeast []float64
 	sigma4  []float64
 }
@@ -371,20 +385,20 @@ func (c *fullMissing) Load(fields [][]float64) {
 	c.sigma = fields[1]
 	// z = a if seen == 1 else mu + Sigma*solve(S, r)
 	mixture.Pack(c.pack, c.sigma, n)
-	// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
-	for i := range n {
-		c.term2[i] = float64(c.floor * fmath.If(c.Variance[i] > 0, c.Variance[i], 1))
-	}
+	// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 }
 
 func (c *fullMissing) Collapsed() bool {
 	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(floor*diag(variance if variance > 0 else 1)))
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
+	for i := range n {
+		c.term2[i] = float64(2 * c.sigma[i*n+i])
+	}
 	for i := range n {
 		for j := range n {
 			c.term3[i*n+j] = c.sigma[i*n+j]
 		}
-		c.term3[i*n+i] += -float64(1.001 * (c.floor * fmath.If(c.Variance[i] > 0, c.Variance[i], 1)))
+		c.term3[i*n+i] += -float64(1.001 * fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term2[i]/1000))
 	}
 	mixture.Whiten(c.whiten, c.term3, n)
 	c.total = 0.0
@@ -642,8 +656,14 @@ func (c *fullMissing) Finish(pass int, sums *mixture.Arena, count float64) {
 				c.sigma3[i*n+j] = float64(0.5 * (c.term9[i*n+j] + c.term9[j*n+i]))
 			}
 		}
-		// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
-		mixture.AtLeast(c.atLeast, c.sigma3, c.term2, c.space, n)
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+		for i := range n {
+			c.term10[i] = c.sigma3[i*n+i]
+		}
+		for i := range n {
+			c.term11[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term10[i]/1000)
+		}
+		mixture.AtLeast(c.atLeast, c.sigma3, c.term11, c.space, n)
 		for i := range n {
 			for j := range n {
 				c.sigma4[i*n+j] = float64(0.5 * (c.atLeast[i*n+j] + c.atLeast[j*n+i]))
@@ -704,7 +724,7 @@ func (c *diagonalComplete) Load(fields [][]float64) {
 
 func (c *diagonalComplete) Collapsed() bool {
 	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(floor*diag(variance if variance > 0 else 1)))
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
 	vectorKernel2(c.sigma, c.Variance, c.term4, c.floor)
 	c.total2 = 0.0
 	for i := range n {
@@ -782,7 +802,7 @@ func (c *diagonalComplete) Finish(pass int, sums *mixture.Arena, count float64) 
 		for i := range n {
 			c.sigma3[i] = c.mean[i] + c.ridge
 		}
-		// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 		for i := range n {
 			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
 		}
@@ -827,7 +847,7 @@ func (c *diagonalMissing) Load(fields [][]float64) {
 
 func (c *diagonalMissing) Collapsed() bool {
 	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(floor*diag(variance if variance > 0 else 1)))
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
 	vectorKernel2(c.sigma, c.Variance, c.term, c.floor)
 	c.total = 0.0
 	for i := range n {
@@ -952,7 +972,7 @@ func (c *diagonalMissing) Finish(pass int, sums *mixture.Arena, count float64) {
 		for i := range n {
 			c.sigma3[i] = c.mean2[i] + (c.mean[i] + c.ridge)
 		}
-		// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 		for i := range n {
 			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
 		}

@@ -48,7 +48,7 @@ var traits = solvers.Traits{Driver: solvers.EMDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "em",
 	Doc:    "Expectation-maximisation for a mixture of Gaussians, with missing cells as latent values.",
-	Hash:   "41c02fccc7861ae3",
+	Hash:   "46ff6ebc378dae2e",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "covariance", Default: 0.0, Choices: []string{"full", "diagonal"}, Doc: "the form of each covariance matrix"},

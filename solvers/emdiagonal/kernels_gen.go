@@ -34,7 +34,7 @@ func vectorKernelGo(sigma, theResult []float64) {
 
 // vectorKernel2 computes, in one sweep:
 //
-//	part of _collapsed = not posdef(Sigma - 1.001*(floor*diag(variance if variance > 0 else 1)))
+//	part of _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
 func vectorKernel2(sigma, variance, theResult []float64, floor float64) {
 	n := len(sigma)
 	variance, theResult = variance[:n], theResult[:n]

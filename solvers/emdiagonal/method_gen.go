@@ -106,7 +106,7 @@ func (c *complete) Load(fields [][]float64) {
 
 func (c *complete) Collapsed() bool {
 	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(floor*diag(variance if variance > 0 else 1)))
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
 	vectorKernel2(c.sigma, c.Variance, c.term4, c.floor)
 	c.total2 = 0.0
 	for i := range n {
@@ -184,7 +184,7 @@ func (c *complete) Finish(pass int, sums *mixture.Arena, count float64) {
 		for i := range n {
 			c.sigma3[i] = c.mean[i] + c.ridge
 		}
-		// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 		for i := range n {
 			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
 		}
@@ -229,7 +229,7 @@ func (c *missing) Load(fields [][]float64) {
 
 func (c *missing) Collapsed() bool {
 	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(floor*diag(variance if variance > 0 else 1)))
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
 	vectorKernel2(c.sigma, c.Variance, c.term, c.floor)
 	c.total = 0.0
 	for i := range n {
@@ -354,7 +354,7 @@ func (c *missing) Finish(pass int, sums *mixture.Arena, count float64) {
 		for i := range n {
 			c.sigma3[i] = c.mean2[i] + (c.mean[i] + c.ridge)
 		}
-		// Sigma = atleast(Sigma, floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 		for i := range n {
 			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
 		}

@@ -44,7 +44,7 @@ var traits = solvers.Traits{Driver: solvers.EMDriver}
 var Algorithm = &solvers.Algorithm{
 	Name:   "em-diagonal",
 	Doc:    "Expectation-maximisation for a mixture of Gaussians with diagonal covariance matrices.",
-	Hash:   "2fe91e7bcec64c9c",
+	Hash:   "8dce34bf76d7bff3",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "covariance", Default: 1.0, Pinned: true, Choices: []string{"full", "diagonal"}, Doc: "the form of each covariance matrix"},

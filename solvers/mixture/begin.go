@@ -67,6 +67,9 @@ func (s *Solver) begin(m *solvers.Mixture, start []float64, seed uint64, threads
 	if err := s.rows.summarise(); err != nil {
 		return err
 	}
+	if !s.family.Sparse {
+		s.rows.capVariances()
+	}
 	s.sweeper.allocate(&s.rows, form, k, threads)
 	s.now.resize(s.family.Fields, k, a.Cols)
 	s.next.resize(s.family.Fields, k, a.Cols)
@@ -82,15 +85,15 @@ func (s *Solver) begin(m *solvers.Mixture, start []float64, seed uint64, threads
 		return fmt.Errorf("the start has %d values, but needs %d: a centre for each of %d components in %d columns; or %d: their weights and all their parameters",
 			len(start), k*a.Cols, k, a.Cols, len(s.now.x))
 	}
-	s.seed(start)
+	s.seed(start, firstDraws)
 	return nil
 }
 
 // seed starts the components at the given centres, or at drawn ones if there are none.
-func (s *Solver) seed(centres []float64) {
+func (s *Solver) seed(centres []float64, draws int) {
 	s.seeder.prepare(&s.rows, len(s.sweeper.components), &s.random)
 	if copy(s.seeder.centres, centres) == 0 {
-		s.seeder.draw(&s.random)
+		s.seeder.draw(&s.random, draws)
 	}
 	s.seeder.measure()
 	copy(s.now.x, s.seeder.shares)

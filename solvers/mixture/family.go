@@ -57,6 +57,7 @@ type Component interface {
 }
 
 // Summary describes the data's N columns, from the cells that are present.
+// Unless the family is sparse, far values raise a Variance only up to a cap.
 type Summary struct {
 	N                 int
 	Average, Variance []float64

@@ -43,7 +43,7 @@ func score(t *testing.T, m *solvers.Mixture, x []float64) (f float64, labels []i
 }
 
 func TestTheBestSoundRestartIsReturned(t *testing.T) {
-	m, s := synthetic(t, data.Synthetic{Rows: 200, Cols: 2, Seed: 3}, 5), build(t, em.Algorithm, set{"restarts": 5})
+	m, s := synthetic(t, data.Synthetic{Rows: 60, Cols: 2, Seed: 1}, 5), build(t, em.Algorithm, set{"restarts": 5})
 	var ends [][]float64
 	settings := solvers.Defaults()
 	settings.Observer = func(it *solvers.Iterate) error {

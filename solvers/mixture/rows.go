@@ -25,6 +25,7 @@ type rows struct {
 	blocks []Block
 
 	cells, masks, present []float64
+	sorted                [scaleRows]float64
 }
 
 // inspect checks every cell, and reports whether any is missing.

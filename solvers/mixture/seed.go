@@ -15,13 +15,14 @@ const (
 	rowsPerCentre = 64
 	// lloydRounds bounds the refinement of the centres.
 	lloydRounds = 10
-	// draws is the number of clusterings of which the tightest is kept.
-	draws = 2
+	// A first start is the tighter of two clusterings. A restart takes
+	// any one, or else most would be the same.
+	firstDraws, restartDraws = 2, 1
 )
 
 // seeder clusters the rows by greedy k-means++ (Arthur and Vassilvitskii, 2007)
-// and Lloyd's iteration. Dense columns count in standard deviations, so that
-// their units do not matter, and missing cells do not count.
+// and Lloyd's iteration. Dense columns count in deviations within their own
+// groups, so that their units do not matter, and missing cells do not count.
 type seeder struct {
 	*rows
 	k int
@@ -31,6 +32,8 @@ type seeder struct {
 
 	sample, labels                    []int
 	scales, nearest, counts, tightest []float64
+	// grain is the least variance that each dense column is credited with.
+	grain []float64
 }
 
 // prepare sizes the buffers, and chooses the rows to look at.
@@ -40,19 +43,29 @@ func (s *seeder) prepare(r *rows, k int, random *fmath.Rand) {
 	size := min(rows, max(sampleRows, rowsPerCentre*k))
 	s.centres, s.tightest, s.counts = store.Resize(s.centres, k*n), store.Resize(s.tightest, k*n), store.Resize(s.counts, k*n)
 	s.shares, s.spread, s.scales = store.Resize(s.shares, k), store.Resize(s.spread, n), store.Resize(s.scales, n)
+	s.grain = store.Resize(s.grain, n)
 	s.sample, s.labels, s.nearest = store.Resize(s.sample, size), store.Resize(s.labels, size), store.Resize(s.nearest, size)
 	for i := range s.sample {
 		from, to := i*rows/size, (i+1)*rows/size
 		s.sample[i] = from + random.IntN(to-from)
 	}
-	for i, v := range r.Variance {
-		s.scales[i] = fmath.If(v > 0x1p-1000, 1/v, 0)
+	for i := 0; i < n && !r.matrix.Sparse(); i++ {
+		// A cell stands for an interval one gap wide, so a column of 0 and 1 always keeps some variance.
+		sorted := r.sortedColumn(i)
+		if gap, count := resolution(sorted); count > 0 {
+			s.grain[i] = gap * gap / 12
+			s.scales[i] = reciprocal(withinVariance(sorted, k, s.grain[i]))
+		} else {
+			s.grain[i], s.scales[i] = r.Variance[i], reciprocal(r.Variance[i])
+		}
 	}
 }
 
-// draw finds centres.
-func (s *seeder) draw(random *fmath.Rand) {
-	least := math.Inf(1)
+func reciprocal(variance float64) float64 { return fmath.If(variance > 0x1p-1000, 1/variance, 0) }
+
+// draw finds centres. Each clustering of dense rows is scaled by the tightest so far.
+func (s *seeder) draw(random *fmath.Rand, draws int) {
+	least, dense := math.Inf(1), !s.matrix.Sparse()
 	for draw := range draws {
 		s.scatter(random)
 		inertia := s.assign()
@@ -60,12 +73,33 @@ func (s *seeder) draw(random *fmath.Rand) {
 			s.recentre()
 			before, inertia = inertia, s.assign()
 		}
+		if dense {
+			inertia = s.deviance()
+		}
 		if draw == 0 || inertia < least {
 			least = inertia
 			copy(s.tightest, s.centres)
+			for i := 0; dense && i < s.N; i++ {
+				s.scales[i] = reciprocal(s.spread[i] + s.grain[i])
+			}
 		}
 	}
 	copy(s.centres, s.tightest)
+}
+
+// deviance measures the clusters, and returns −2 times a row's classification
+// log-likelihood, but for a constant. Unlike a sum of squares, it needs no scales.
+func (s *seeder) deviance() (sum float64) {
+	s.measure()
+	for _, share := range s.shares {
+		sum -= float64(2 * share * fmath.Log(share))
+	}
+	for i, spread := range s.spread {
+		if s.scales[i] > 0 {
+			sum += fmath.Log(spread + s.grain[i])
+		}
+	}
+	return sum
 }
 
 func (s *seeder) centre(k int) []float64 { return s.centres[k*s.N:][:s.N] }

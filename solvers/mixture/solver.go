@@ -66,7 +66,7 @@ func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 		if run == s.restarts || s.at.K >= settings.MaxIter || status == solvers.Cancelled || status == solvers.TargetReached {
 			return best, err
 		}
-		s.seed(nil)
+		s.seed(nil, restartDraws)
 		s.at.Restarted = true
 	}
 }

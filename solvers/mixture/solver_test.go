@@ -24,8 +24,8 @@ func TestSameBitsAndNoAllocation(t *testing.T) {
 		missing   bool
 		digest    uint32
 	}{
-		{em.Algorithm, dense, false, 495217767}, {em.Algorithm, dense, true, 683425867},
-		{emdiagonal.Algorithm, dense, false, 1478489006}, {emdiagonal.Algorithm, dense, true, 1643607342},
+		{em.Algorithm, dense, false, 4283158232}, {em.Algorithm, dense, true, 813807469},
+		{emdiagonal.Algorithm, dense, false, 2025033994}, {emdiagonal.Algorithm, dense, true, 3187725864},
 		{embernoulli.Algorithm, data.Synthetic{Rows: 5000, Cols: 300, PerRow: 9, Ones: true}, false, 1518415530},
 	} {
 		m, s, settings := synthetic(t, c.data, 4), build(t, c.algorithm, nil), steps(3)

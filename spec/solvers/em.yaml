@@ -8,6 +8,8 @@ params:
   ridge: {default: 0, min: 0, doc: added to each variance after every M-step}
 define: |
   least(v) = floor*diag(v if v > 0 else 1)
+  # A component that spans far values is far wider than variance, and must stay invertible.
+  floor_under(A) = diag(max(diag(least(variance)), floor*diag(A)/1000)) if covariance == full else least(variance)
 component:
   mu: {shape: vector, doc: mean}
   Sigma: {shape: symmetric, diagonal: covariance == diagonal, doc: covariance}
@@ -30,8 +32,9 @@ maximise:
     Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
   floor: |
     # This is the exact maximum under the floor, so the likelihood still rises.
-    Sigma = atleast(Sigma, least(variance))
-collapsed: not posdef(Sigma - 1.001*least(variance))
+    Sigma = atleast(Sigma, floor_under(Sigma))
+# The margins are wider than rounding.
+collapsed: not posdef(Sigma - 1.001*floor_under(2*Sigma))
 properties:
   rising-likelihood: f_new <= f or ridge > 0
   positive-definite: posdef(Sigma)

@@ -86,12 +86,23 @@ equivalent:
   - specs: [em, em-diagonal]
     why: the mean of z - mu is 0, so a constant in the other factor adds nothing
     mutants:
+      - Sigma = mean((z - 1.001*mu)*(z - mu)' + C) + ridge*I
+      - Sigma = mean((z - mu)*(z - 1.001*mu)' + C) + ridge*I
+  # In em, their rounding shows beside a constant column.
+  - specs: [em-diagonal]
+    why: the mean of z - mu is 0, so a constant in the other factor adds nothing
+    mutants:
       - Sigma = mean((z + mu)*(z - mu)' + C) + ridge*I
       - Sigma = mean(z*(z - mu)' + C) + ridge*I
-      - Sigma = mean((z - 1.001*mu)*(z - mu)' + C) + ridge*I
       - Sigma = mean((z - mu)*(z + mu)' + C) + ridge*I
       - Sigma = mean((z - mu)*z' + C) + ridge*I
-      - Sigma = mean((z - mu)*(z - 1.001*mu)' + C) + ridge*I
+  - specs: [em-diagonal]
+    why: a diagonal matrix is always above a share of its own diagonal
+    mutants:
+      - Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance != full else floor*diag(variance if variance > 0 else 1))
+      - Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if floor == full else floor*diag(variance if variance > 0 else 1))
+      - _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance != full else floor*diag(variance if variance > 0 else 1)))
+      - _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if floor == full else floor*diag(variance if variance > 0 else 1)))
   - specs: [em-diagonal]
     why: diagonal matrices commute, and O*O is O
     mutants:
