@@ -70,6 +70,9 @@ func (c *checking) qualify() {
 	if c.report.Verdict() != Pass {
 		return
 	}
+	if c.Quick {
+		c.report.remark("only a few small problems were tried")
+	}
 	if c.Build == nil {
 		c.report.remark("nothing was compiled, so no kernel was checked")
 	}

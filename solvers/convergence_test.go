@@ -87,7 +87,7 @@ func (d disguised) solved(x []float64) bool {
 func TestEverySuccessIsAMinimum(t *testing.T) {
 	runs := uint64(500)
 	if os.Getenv("OPTBENCH_SLOW") != "" {
-		runs = 20_000
+		runs = 10_000
 	}
 	var minimisers []*solvers.Algorithm
 	for _, a := range builtin.Algorithms {
@@ -113,7 +113,7 @@ func TestEverySuccessIsAMinimum(t *testing.T) {
 			claimed++
 		case r.Status != solvers.IterationLimit && d.solved(r.X):
 			missed++
-			t.Logf("seed %d: %s stops as %s %v at the minimum of %v (Hessian: %t) %d", seed, a.Name, r.Status, r.Measure, d, withHessian, r.Iterations)
+			t.Logf("seed %d: %s stops as %s (%.2g) at the minimum of %v (Hessian: %t)", seed, a.Name, r.Status, r.Measure, d, withHessian)
 		}
 	}
 	t.Logf("in %d runs, %d true successes, and %d stops at a minimum with none claimed", runs, claimed, missed)

@@ -141,14 +141,14 @@ func TestRosenbrockWithL1(t *testing.T) {
 }
 
 func TestConvergenceTestIsCheap(t *testing.T) {
-	for _, n := range []int{10, 1000} {
+	for _, n := range []int{20, 1000} {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			in, solver := open(t, "quadratic", n), newSolver(t, "lbfgs", nil)
 			in.Problem.Hessian = nil
 			tested := run(t, solver, in.Problem, in.Start, solvers.Defaults())
 			x := slices.Clone(tested.X)
 			bare := run(t, solver, in.Problem, in.Start, solvers.Settings{MaxIter: tested.Iterations})
-			if extra := tested.Evaluations - bare.Evaluations; extra > 60+bare.Evaluations/2 || !slices.Equal(x, bare.X) {
+			if extra := tested.Evaluations - bare.Evaluations; bare.Iterations < 100 || extra > bare.Evaluations/4 || !slices.Equal(x, bare.X) {
 				t.Errorf("the test changed the path, or added too many evaluations: %d to %d", extra, bare.Evaluations)
 			}
 			if allocs := testing.AllocsPerRun(1, func() { _, _ = solver.Solve(t.Context(), in.Problem, in.Start, solvers.Defaults()) }); allocs != 0 {

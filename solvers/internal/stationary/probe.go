@@ -43,7 +43,7 @@ func (t *Test) leader() (unknown int, unit float64) {
 func (t *Test) probe(curvature float64) (fault Finding, faulty bool) {
 	unknown, unit := t.leader()
 	switch {
-	case !slices.ContainsFunc(t.direction, func(d float64) bool { return d != 0 }), t.isParabola(curvature):
+	case !slices.ContainsFunc(t.direction, func(d float64) bool { return d != 0 }):
 		return fault, false
 	case !(unit > 0 && fmath.Finite(unit+t.allowance())):
 		return obstructed(Noisy, unknown), true
@@ -89,29 +89,14 @@ func (t *Test) weight(v []float64) (sum float64) {
 	return sum
 }
 
-// isParabola reports whether F on both sides is what the model says, where that is clear of the allowance.
-func (t *Test) isParabola(curvature float64) bool {
-	rise := 64 * t.allowance()
-	length := math.Sqrt(2 * rise / curvature)
-	if !(length > 0 && fmath.Finite(length)) {
-		return false
-	}
-	for _, length := range [...]float64{length, -length} {
-		change, slope := t.along(t.direction, length)-t.F, 0.0
-		for i, d := range t.direction {
-			slope += float64((t.gradient[i] - t.G[i]) * d)
-		}
-		if !(math.Abs(change-rise) <= rise/2 && math.Abs(slope*length/(2*change)-1) <= 0.5) {
-			return false
-		}
-	}
-	return true
-}
-
 // walk takes ever longer steps along direction, until F has changed by more than
 // the allowance. It returns the length at which it did, which is infinite if it never does.
 func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 	allowance := t.allowance()
+	// Flat directions tend to be alike, so it starts near where the last walk ended, if F is still level there.
+	if ahead := math.Copysign(t.lastRise/64*unit, length); ahead/length > 1 && math.Abs(t.along(t.direction, ahead)-t.F) <= allowance/16 {
+		length = 16 * ahead
+	}
 	for math.Abs(length) < farthest*unit {
 		f := t.along(t.direction, length)
 		if f > t.F+allowance/16 {
@@ -126,6 +111,7 @@ func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 		case f < t.F-allowance:
 			return length, true
 		case !(change <= 4*allowance):
+			t.lastRise = min(math.Abs(length)/unit, 1e-3)
 			return length, false
 		}
 		length *= fmath.If(change <= allowance/1e4, 32, 4)

@@ -89,6 +89,8 @@ type Test struct {
 	worth float64
 	// noise is the rounding error in F.
 	noise float64
+	// lastRise is how far the last walk went before F rose, as a share of x.
+	lastRise float64
 	// point and gradient serve evaluations elsewhere, along direction.
 	point, gradient, direction []float64
 	spare                      [2][]float64
@@ -145,7 +147,7 @@ func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 	for i := range t.slope {
 		t.slope[i] = t.slopeAt(i, p.X, p.G)
 	}
-	t.noise = 0
+	t.noise, t.lastRise = 0, 0
 	t.model.fit()
 	found := t.measure()
 	if last && found.Measure > tol {
