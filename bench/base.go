@@ -17,6 +17,9 @@ type Base struct {
 	Name string
 	// Worker is a command that calls Serve in that revision.
 	Worker []string
+	// Suite, if set, is the revision's own version of the suite. It says only
+	// what the solvers' names stood for.
+	Suite *Suite
 	// Files holds the revision's version of each file of the suite, by its path.
 	// Any other is used as it is.
 	Files map[string]BaseFile
@@ -39,7 +42,7 @@ type BaseFile struct {
 type baseSide struct {
 	*side
 	Base
-	// working is the suite as the working tree has it.
+	// working is the side's suite with the paths of the working tree.
 	working *Suite
 	// origins finds where peers' code comes from, and fromBase holds those that have some in Tree.
 	origins  *origin.Tracker
@@ -50,6 +53,9 @@ func (l *Lab) newBaseSide(base Base, suite *Suite, o Options) (*baseSide, error)
 	provenance, err := o.provenance(suite)
 	if err != nil {
 		return nil, err
+	}
+	if base.Suite != nil {
+		suite = suite.WithSolversOf(base.Suite)
 	}
 	b := &baseSide{Base: base, working: suite, fromBase: map[string]bool{}}
 	moved := suite.WithFiles(func(_ FileKind, path string) string { return cmp.Or(base.Files[path].Path, path) })
@@ -75,8 +81,9 @@ func (b *baseSide) failure(err error, names ...string) string {
 	return fmt.Sprintf("%s cannot load it: %v", b.Name, err)
 }
 
-// enter takes the choice as the working tree's suite has it, and as the base's does.
-func (b *baseSide) enter(ctx context.Context, working, choice Choice) {
+// enter enters the suite's i-th solver.
+func (b *baseSide) enter(ctx context.Context, i int) {
+	working, choice := b.working.choices()[i], b.suite.choices()[i]
 	peer := b.suite.declared(choice)
 	file, known := b.Files[working.Solver]
 	switch {

@@ -14,7 +14,8 @@ import (
 // own account lead into the working tree.
 func (b *baseSide) enterPeer(ctx context.Context, choice Choice, peer *Peer) {
 	if b.origins == nil && b.Root != "" {
-		b.origins = origin.Track(b.Root, b.Tree, b.working.Files(DataFile))
+		shared := slices.Concat(b.working.Files(DataFile), b.working.Files(ProblemFile), b.working.Files(LossFile))
+		b.origins = origin.Track(b.Root, b.Tree, shared)
 	}
 	if err := b.side.enter(ctx, choice); err != nil {
 		b.disqualify(choice.Name, b.failure(err))

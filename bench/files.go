@@ -68,15 +68,24 @@ func (s *Suite) Files(kind FileKind) []string {
 	return paths
 }
 
-// SolverFiles returns the paths of the solvers that are spec files, by the solvers' names.
-func (s *Suite) SolverFiles() map[string]string {
-	files := map[string]string{}
-	for _, c := range s.choices() {
-		if c.Solver = cmp.Or(c.Solver, c.Name); s.owns(c) && s.declared(c) == nil {
-			files[c.Name] = c.Solver
+// WithSolversOf returns a copy of s in which each solver's name stands for what it
+// does in other, if that has it: the spec or the peer's command, and the parameters.
+func (s Suite) WithSolversOf(other *Suite) *Suite {
+	defined := other.choices()
+	redefine := func(r *Rules) {
+		r.Solvers = slices.Clone(r.Solvers)
+		for i, c := range r.Solvers {
+			if j := slices.IndexFunc(defined, func(d Choice) bool { return d.Name == c.Name }); j >= 0 {
+				r.Solvers[i].Solver, r.Solvers[i].Set = cmp.Or(defined[j].Solver, c.Name), defined[j].Set
+			}
 		}
 	}
-	return files
+	redefine(&s.Rules)
+	s.Entries, s.Peers = slices.Clone(s.Entries), slices.Concat(other.Peers, s.Peers)
+	for i := range s.Entries {
+		redefine(&s.Entries[i].Rules)
+	}
+	return &s
 }
 
 // declared returns the declared peer that a choice names, or nil.

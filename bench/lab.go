@@ -71,19 +71,24 @@ func (l *Lab) open(request problems.Request) (*problems.Instance, error) {
 	return problems.Open(request)
 }
 
+// chosen returns a contestant that takes the choice's parameters.
+func (l *Lab) chosen(choice Choice, declared []Peer) (Contestant, error) {
+	c, err := l.contestant(choice.Solver, declared)
+	switch c := c.(type) {
+	case native:
+		if err == nil {
+			_, err = c.New(choice.Set)
+		}
+	case gonum:
+		_, err = solvers.Resolve(c.params, choice.Set)
+	}
+	return c, err
+}
+
 // validate finds the faults of a resolved suite that can be found before any work.
 func (l *Lab) validate(s *Suite) error {
 	for _, choice := range s.choices() {
-		c, err := l.contestant(choice.Solver, s.Peers)
-		switch c := c.(type) {
-		case native:
-			if err == nil {
-				_, err = c.New(choice.Set)
-			}
-		case gonum:
-			_, err = solvers.Resolve(c.params, choice.Set)
-		}
-		if err != nil {
+		if _, err := l.chosen(choice, s.Peers); err != nil {
 			return at(choice.pos, err)
 		}
 	}
@@ -116,7 +121,7 @@ func (e *Entry) fault(err error) error { return at(e.pos, fmt.Errorf("problem %s
 
 // describe introduces a contestant and, if asked, holds a generated one to its spec.
 func (l *Lab) describe(ctx context.Context, r request) (reply, error) {
-	c, err := l.contestant(r.Choice.Solver, r.Peers)
+	c, err := l.chosen(r.Choice, r.Peers)
 	if err != nil {
 		return reply{}, err
 	}

@@ -95,7 +95,7 @@ func (r *run) measure(ctx context.Context) error {
 			return err
 		}
 		if r.base != nil {
-			r.base.enter(ctx, choice, r.base.suite.choices()[i])
+			r.base.enter(ctx, i)
 		}
 	}
 	for i := range suite.Entries {

@@ -43,9 +43,21 @@ func LoadSuite(nameOrPath string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := suiteReader{dir: filepath.Dir(nameOrPath), named: map[string]Choice{}}
-	s := r.suite(root)
-	s.Name = cmp.Or(s.Name, stem(nameOrPath))
+	return readSuite(nameOrPath, root)
+}
+
+// ParseSuite is LoadSuite for a file, at the given path, that has already been read.
+func ParseSuite(path string, text []byte) (*Suite, error) {
+	root, err := yamlfile.Parse(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return readSuite(path, root)
+}
+
+func readSuite(path string, root *yamlfile.Node) (*Suite, error) {
+	s := suiteReader{dir: filepath.Dir(path), named: map[string]Choice{}}.suite(root)
+	s.Name = cmp.Or(s.Name, stem(path))
 	return s, root.Err()
 }
 

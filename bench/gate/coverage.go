@@ -50,13 +50,20 @@ func shards(f *results.File) string {
 // files adds a row for each fault of a whole file or package.
 func (j *judge) files() {
 	r := j.report
+	// A gap needs no row of its own if another's cause ends as it does.
+	told := func(gap string) bool {
+		return slices.ContainsFunc(r.Rows, func(row *Row) bool {
+			failure, failed := strings.CutPrefix(row.Cause, "failed: ")
+			return strings.HasSuffix(row.Cause, gap) || failed && strings.HasSuffix(gap, failure)
+		})
+	}
 	for _, p := range j.after.Packages {
 		if p.Failure != "" {
 			r.Rows = append(r.Rows, &Row{Name: cmp.Or(p.Name, j.after.Name), Verdict: Regressed, Stage: Solved, Cause: "failed: " + p.Failure})
 		}
 	}
 	for _, f := range []*results.File{j.before, j.after} {
-		if gap := j.gap(f, ""); gap != "" && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return strings.HasSuffix(row.Cause, gap) }) {
+		if gap := j.gap(f, ""); gap != "" && !told(gap) {
 			r.doubt(f.Name, "%s", gap)
 		}
 		if len(f.Unreadable) > 0 {
@@ -100,7 +107,7 @@ func (j *judge) solvers(pairs []pair) {
 		case s.Absent != "" && !s.Own:
 			r.warn("%s is absent, and was not compared: %s", s.Name, s.Absent)
 		case shared && (s.Own || moved):
-			r.doubt("solver "+s.Name, "not compared: it solved nothing on either side")
+			r.doubt("solver "+s.Name, "not compared: none of its rows was solved and ranked")
 		case isNew && s.Own:
 			newcomers = append(newcomers, s.Name)
 		case listed >= 0 && s.Own:

@@ -41,6 +41,7 @@ func TestTimesNeedEvidence(t *testing.T) {
 	checkCases(t, Options{}, map[string]verdictCase{
 		"an outlier":       {ns(100, 102, 98, 101, 99, 103, 97, 100, 101, 400) + others, ns(300, 306, 294, 303, 297, 309, 291, 300, 303, 297) + others, Regressed, "+198"},
 		"three outliers":   {ns(100, 102, 98, 101, 99, 103, 97, 500, 700, 400) + others, ns(300, 306, 294, 303, 297, 309, 291, 300, 303, 297) + others, Regressed, "A-2"},
+		"a fast outlier":   {ns(100, 102, 98, 101, 99, 103), ns(120, 122, 118, 121, 119, 10), Regressed, "A-2"},
 		"interval is past": {ns(100, 104, 96, 101) + others, ns(113, 121, 117, 126) + others, Undecided, "not significant among"},
 		"noisy":            {steady, ns(60, 180, 90, 210, 75, 130, 50, 160, 100, 110), Undecided, "too noisy"},
 		"noisy rate":       {times("MB/s", 100, 101, 99, 100), times("MB/s", 60, 140, 80, 120), Undecided, "too noisy"},

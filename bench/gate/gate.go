@@ -140,6 +140,9 @@ func (r *Row) find(v Verdict, stage Stage, cause string) {
 }
 
 func (r *Row) conclude() {
+	if len(r.Metrics) > 0 && !slices.ContainsFunc(r.Metrics, func(m *Metric) bool { return !m.waived }) {
+		r.find(Pass, Time, "not judged, as its thresholds are off")
+	}
 	for _, m := range r.Metrics {
 		switch m.Verdict {
 		case Pass:

@@ -35,7 +35,7 @@ func (j *judge) row(p pair) *Row {
 	}
 	for _, unit := range slices.Sorted(maps.Keys(p.before.Samples)) {
 		if m := j.metric(p, unit); m != nil {
-			row.Metrics, row.compared = append(row.Metrics, m), true
+			row.Metrics, row.compared = append(row.Metrics, m), row.compared || !m.waived || !j.CountsOnly
 		}
 	}
 	for _, unit := range slices.Sorted(maps.Keys(p.after.Samples)) {

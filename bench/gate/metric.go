@@ -40,6 +40,7 @@ type Metric struct {
 	Adjusted *float64 `json:"p_adjusted,omitempty"`
 
 	exact  bool
+	waived bool    // its threshold is off
 	ratio  float64 // new/old
 	better int     // +1 if higher is better, −1 if lower, 0 if that is not known
 	effect float64 // the least change that counts

@@ -21,8 +21,8 @@ func (j *judge) metric(p pair, unit string) *Metric {
 		m.effect = 0
 	}
 	m.effect = j.Effect(p.name, unit, m.effect)
-	waived := math.IsInf(m.effect, 1)
-	if m.Stage == Solved || j.CountsOnly && m.Stage == Time && !waived {
+	m.waived = math.IsInf(m.effect, 1)
+	if m.Stage == Solved || j.CountsOnly && m.Stage == Time && !m.waived {
 		return nil
 	}
 	if len(after) > 0 {
@@ -31,7 +31,7 @@ func (j *judge) metric(p pair, unit string) *Metric {
 	}
 
 	switch {
-	case waived:
+	case m.waived:
 		m.Verdict = Pass
 	case len(after) == 0:
 	case m.exact:

@@ -58,7 +58,8 @@ func (p *publisher) reports() (map[string][]byte, error) {
 	}
 	overview := report.Section{Title: "Speed against targets", Tables: []report.Table{table}, Text: fmt.Sprintf(
 		"Targets met: %d. Missed: %d. Level, where the median misses and its interval holds the target: %d. "+
-			"A ratio is the median of interleaved rounds, with its 95%% interval, on one thread unless stated. A bare number in a case is the size, n.",
+			"A ratio is the median of interleaved rounds, with its 95%% interval, on one thread unless stated. A bare number in a case is the size, n. "+
+			"Every ratio to liblbfgs is against Debian's build, which has no vector instructions.",
 		verdicts[met], verdicts[missed], verdicts[level])}
 	if len(speed.Runs) == 0 {
 		overview.Text = "Nothing has been measured yet."

@@ -70,6 +70,9 @@ func (r *Report) contest(goal results.Goal) *contest {
 		return r.cells[results.Key{Problem: p.Name, Goal: goal, Solver: s.Name}]
 	}
 	for _, p := range r.problems {
+		if p.Disproved != "" && goal.Iterations == 0 {
+			continue
+		}
 		if slices.ContainsFunc(r.file.Solvers, func(s *results.Solver) bool { return cell(p, s) != nil }) {
 			c.problems = append(c.problems, p)
 		}

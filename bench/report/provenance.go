@@ -76,11 +76,12 @@ func (r *Report) solverTable() Table {
 		if s.Absent != "" {
 			identity = Cell{Text: "absent: " + s.Absent, Muted: true}
 		}
-		if s.Conforms != nil && *s.Conforms {
+		switch {
+		case s.Conforms != nil && *s.Conforms:
 			verdict.Text = "yes"
-		} else if s.Conforms != nil {
+		case s.Conforms != nil:
 			verdict = Cell{Text: "no: " + s.Fault, Failed: true}
-		} else if s.Undecided != "" {
+		case s.Undecided != "":
 			verdict.Text = "undecided: " + s.Undecided
 		}
 		var set []string

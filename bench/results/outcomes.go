@@ -34,7 +34,7 @@ func (t *transcript) verdict(l line, next string) bool {
 		t.end("", false, "")
 	case text == "FAIL":
 		t.end("", true, "")
-	case end != nil:
+	case end != nil && (strings.Contains(text, "\t") || len(strings.Fields(text)) > 2):
 		t.end(end[2], end[1] == "FAIL", end[3])
 	default:
 		return false

@@ -47,11 +47,10 @@ func writeOutput(path, kind string, ours func(head []byte) bool, write func(io.W
 	if err != nil {
 		return err
 	}
-	defer held.release()
-	if _, err := held.keepResults(); err != nil {
-		return err
+	if _, err = held.keepResults(); err == nil {
+		err = held.replace(pending)
 	}
-	return held.replace(pending)
+	return errors.Join(err, held.release())
 }
 
 func refuseForeign(path, kind string, ours func(head []byte) bool) error {

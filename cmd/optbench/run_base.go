@@ -1,16 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/spec"
 )
 
 // against runs the suite in the working tree and in the base revision. In
@@ -30,8 +32,12 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 		return nil, err
 	}
 	defer os.RemoveAll(files.scratch)
-	files.readSuite(f.suite, suite)
-	versions, baseSpecs := files.all(ctx, suite)
+	base, baseSuite := bench.Base{Name: f.base, Suite: formerSuite(revision, f.suite), Root: revision.Root, Tree: revision.Tree}, suite
+	if base.Suite != nil {
+		baseSuite = suite.WithSolversOf(base.Suite)
+	}
+	files.used = definesSolver(suite, base.Suite != nil) || definesSolver(baseSuite, base.Suite != nil)
+	versions, baseSpecs := files.all(ctx, baseSuite)
 
 	head, old := lab.Worker[0], lab.Worker[0]
 	if files.rebuilt {
@@ -46,7 +52,7 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 		return nil, fmt.Errorf("nothing in this run comes from the repository at %s; name its specs with --solver, --problem or --suite", revision.Root)
 	}
 	lab.Worker = workerCommand(head, specsOf(suite))
-	base := bench.Base{Name: f.base, Worker: workerCommand(old, baseSpecs), Files: versions, Root: revision.Root, Tree: revision.Tree}
+	base.Worker, base.Files = workerCommand(old, baseSpecs), versions
 
 	for _, output := range []struct {
 		path   string
@@ -65,21 +71,29 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 	return lab.Against(ctx, base, suite, f.options, thresholds)
 }
 
-// readSuite notes which file each solver's name stood for in the revision's own suite file.
-func (b *baseFiles) readSuite(path string, suite *bench.Suite) {
-	resolved, _ := b.Resolve(path)
-	copied, inside := b.Path(resolved)
-	old, err := bench.LoadSuite(copied)
-	if !inside || err != nil {
-		return
+// definesSolver reports whether a suite runs a peer that it declares or, if the
+// revision has the suite too, a solver that it gives a file, parameters or a name.
+func definesSolver(suite *bench.Suite, versioned bool) bool {
+	choices := slices.Clone(suite.Solvers)
+	for _, e := range suite.Entries {
+		choices = append(choices, e.Solvers...)
 	}
-	b.earlier = map[string]string{}
-	for name, file := range old.SolverFiles() {
-		if within, err := filepath.Rel(b.Tree, file); err == nil && filepath.IsLocal(within) {
-			file = filepath.Join(b.Root, within)
-		}
-		b.earlier[suite.SolverFiles()[name]] = file
+	return slices.ContainsFunc(choices, func(c bench.Choice) bool {
+		declared := slices.ContainsFunc(suite.Peers, func(p bench.Peer) bool { return p.Name == cmp.Or(c.Solver, c.Name) })
+		return declared || versioned && (c.Set != nil || spec.IsPath(c.Solver) || c.Solver != "" && c.Solver != c.Name)
+	})
+}
+
+// formerSuite returns the revision's version of a suite file, or nil if it has none that loads.
+func formerSuite(revision *toolchain.Revision, path string) *bench.Suite {
+	resolved, _ := revision.Resolve(path)
+	copied, inside := revision.Path(resolved)
+	text, readErr := os.ReadFile(copied)
+	former, err := bench.ParseSuite(path, text)
+	if !spec.IsPath(path) || !inside || readErr != nil || err != nil {
+		return nil
 	}
+	return former
 }
 
 func workerCommand(program string, named specs) []string {

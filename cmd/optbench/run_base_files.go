@@ -23,8 +23,6 @@ type baseFiles struct {
 	// rebuilt says that the revision has a program of its own, which even a
 	// spec from elsewhere puts to the test.
 	rebuilt bool
-	// earlier maps a solver's file to the one that had its name in the revision's suite.
-	earlier map[string]string
 	// used is set once anything has come from the repository.
 	used bool
 }
@@ -53,7 +51,7 @@ func (b *baseFiles) all(ctx context.Context, suite *bench.Suite) (map[string]ben
 	for _, dir := range suite.Files(bench.PeerFolder) {
 		resolved, _ := b.Resolve(dir)
 		path, _ := b.Path(resolved)
-		if files[dir], b.used = (bench.BaseFile{Path: path}), true; missing(path) {
+		if files[dir] = (bench.BaseFile{Path: path}); missing(path) {
 			files[dir] = bench.BaseFile{Doubt: fmt.Sprintf("%s lacks the peer's folder, %s", b.name, dir)}
 		}
 	}
@@ -67,8 +65,7 @@ func (b *baseFiles) spec(ctx context.Context, kind bench.FileKind, path string) 
 	resolved, _ := b.Resolve(path)
 	if copied, _ := b.Path(resolved); missing(copied) {
 		former, err := b.former(ctx, kind, path)
-		if b.used = b.used || former != "" || kind == bench.SolverFile; err != nil {
-			b.used = true
+		if b.used = b.used || former != "" || kind == bench.SolverFile || err != nil; err != nil {
 			return doubt("%v", err)
 		} else if former == "" {
 			return bench.BaseFile{}
@@ -95,9 +92,6 @@ func (b *baseFiles) former(ctx context.Context, kind bench.FileKind, path string
 		if strings.HasPrefix(resolved, filepath.Join(b.Root, folder)+string(filepath.Separator)) {
 			return "", fmt.Errorf("the commit that %s has of the submodule %s is not fetched", b.name, folder)
 		}
-	}
-	if former := b.earlier[path]; former != "" {
-		return former, nil
 	}
 	if former := b.RenamedFrom(ctx, resolved); former != "" {
 		return former, nil

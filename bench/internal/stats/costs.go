@@ -3,6 +3,8 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // LeastSamples is the fewest a side that CompareCosts takes. With three, even
@@ -14,16 +16,15 @@ const LeastSamples = 4
 func CompareCosts(before, after []float64) Shift {
 	tick := resolution(before, after)
 	before, after = withoutOutliers(before, tick), withoutOutliers(after, tick)
-	shift := Yuen(before, after)
-	levels := [2]int{len(ties(before)), len(ties(after))}
-	if levels == [2]int{1, 1} || levels == [2]int{len(before), len(after)} {
-		return shift
+	// What trimming leaves of a few values, or of tied ones, may by chance have
+	// almost no variance. So the untrimmed values must bear a change out.
+	robust, plain := Yuen(before, after), Welch(withoutLowOutliers(before, tick), withoutLowOutliers(after, tick))
+	shift := Shift{min(robust.Low, max(plain.Low, 0)), max(robust.High, min(plain.High, 0)), max(robust.P, plain.P)}
+	// However the old costs scatter, no new one is further above the least of them than this.
+	if median(after) <= median(before) {
+		shift.High = max(shift.Low, min(shift.High, max(after[len(after)-1]-before[0], 0)))
 	}
-	// Trimming tied values can leave no variance, and so prove a change that is
-	// one tick of the clock. So untied values must bear a change out.
-	tick = resolution(before, after)
-	untied := Yuen(untie(before, tick), untie(after, tick))
-	return Shift{min(shift.Low, max(untied.Low, 0)), max(shift.High, min(untied.High, 0)), max(shift.P, untied.P)}
+	return shift
 }
 
 // resolution returns the least gap between distinct values, or +Inf.
@@ -56,25 +57,9 @@ func withoutOutliers(values []float64, tick float64) []float64 {
 	return x
 }
 
+func withoutLowOutliers(values []float64, tick float64) []float64 {
+	negated := func(x []float64) []float64 { return floats.ScaleTo(make([]float64, len(x)), -1, x) }
+	return negated(withoutOutliers(negated(values), tick))
+}
+
 func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
-
-// untie spreads each run of equal values evenly over one tick, as for grouped data.
-func untie(sorted []float64, tick float64) []float64 {
-	var spread []float64
-	for _, run := range ties(sorted) {
-		for i, v := range run {
-			spread = append(spread, v+tick*((float64(i)+0.5)/float64(len(run))-0.5))
-		}
-	}
-	return spread
-}
-
-// ties splits sorted values into runs of equal ones.
-func ties(sorted []float64) (runs [][]float64) {
-	for start, end := 0, 1; start < len(sorted); end++ {
-		if end == len(sorted) || sorted[end] != sorted[start] {
-			runs, start = append(runs, sorted[start:end]), end
-		}
-	}
-	return runs
-}

@@ -63,3 +63,13 @@ func subsetSums(values []int, size int) []float64 {
 	}
 	return ways[size]
 }
+
+// ties splits sorted values into runs of equal ones.
+func ties(sorted []float64) (runs [][]float64) {
+	for start, end := 0, 1; start < len(sorted); end++ {
+		if end == len(sorted) || sorted[end] != sorted[start] {
+			runs, start = append(runs, sorted[start:end]), end
+		}
+	}
+	return runs
+}

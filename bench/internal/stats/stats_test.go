@@ -27,6 +27,13 @@ func TestYuenAgreesWithSciPy(t *testing.T) {
 	}
 }
 
+// The value is the same function's without trim.
+func TestWelchAgreesWithSciPy(t *testing.T) {
+	if got := Welch([]float64{5, 5, 5, 5, 5, 5}, []float64{4, 6, 7, 7.5, 8, 20}); !near(got.P, 0.16736853702328988) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func cycle(n, period int) (values []float64) {
 	for i := range n {
 		values = append(values, float64(i%period))

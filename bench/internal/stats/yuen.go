@@ -18,7 +18,13 @@ type Shift struct{ Low, High, P float64 }
 // Yuen compares the 20% trimmed means of two samples of two values or more,
 // whose variances may differ (Biometrika 61, 1974). The shift is after − before.
 func Yuen(before, after []float64) Shift {
-	a, b := trim(before), trim(after)
+	return compare(trim(before, len(before)/5), trim(after, len(after)/5))
+}
+
+// Welch is Yuen with nothing trimmed.
+func Welch(before, after []float64) Shift { return compare(trim(before, 0), trim(after, 0)) }
+
+func compare(a, b trimmed) Shift {
 	difference, variance := b.mean-a.mean, a.variance+b.variance
 	if variance == 0 && difference == 0 {
 		return Shift{P: 1}
@@ -35,9 +41,9 @@ func Yuen(before, after []float64) Shift {
 // trimmed is the mean of the kept values, and its variance.
 type trimmed struct{ mean, variance, kept float64 }
 
-func trim(values []float64) trimmed {
+func trim(values []float64, cut int) trimmed {
 	x := slices.Sorted(slices.Values(values))
-	n, cut := len(x), len(x)/5
+	n := len(x)
 	middle := x[cut : n-cut]
 	least, most, kept := middle[0], middle[len(middle)-1], float64(len(middle))
 	if least == most { // A sum would round, and make equal samples differ.
