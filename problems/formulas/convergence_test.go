@@ -141,7 +141,7 @@ func TestRosenbrockWithL1(t *testing.T) {
 }
 
 func TestConvergenceTestIsCheap(t *testing.T) {
-	for _, n := range []int{20, 1000} {
+	for _, n := range []int{40, 64, 1000} {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			in, solver := open(t, "quadratic", n), newSolver(t, "lbfgs", nil)
 			in.Problem.Hessian = nil

@@ -19,9 +19,19 @@ type dense struct {
 }
 
 func (m *dense) reset(t *Test, n int) {
-	m.Test, m.stiffer = t, 0
+	m.Test, m.stiffer, m.rank = t, 0, 0
 	m.factor.reset(n)
 	m.work, m.move, m.doubted = store.Resize(m.work, n), store.Resize(m.move, n), store.Resize(m.doubted, n)
+}
+
+// estimate sets the step and the gain from the last factor, if that was whole, or else by a few products.
+func (m *dense) estimate() {
+	if m.rank < len(m.X) {
+		m.large.fit()
+		return
+	}
+	m.weigh()
+	m.gain = m.solve(m.step, m.slope, m.rank)
 }
 
 func (m *dense) fit() {

@@ -77,7 +77,7 @@ func (t *Test) sampleNoise(from Point, step []float64) (noise float64) {
 		for i, x := range from.X {
 			width := lastDigits * math.Abs(x)
 			if step != nil {
-				width = max(width, min(math.Abs(step[i])/16, 1e-6*t.extent(i)))
+				width = max(width, fmath.Min(math.Sqrt(t.gain/t.curvature[i]), min(math.Abs(step[i])/16, 1e-6*t.extent(i))))
 			}
 			t.point[i] = x + float64(width*t.draw())
 		}

@@ -115,6 +115,9 @@ const (
 	denseLimitHessian = 256
 )
 
+// Above screenLimit unknowns, a cheap estimate must pass before a Hessian is built from differences.
+const screenLimit = 8
+
 // Vectors is the number of vectors that a Test keeps on a large problem.
 const Vectors = 10
 
@@ -126,11 +129,11 @@ func (t *Test) Reset(o Objective, options Options, start Point) {
 	for _, v := range [...]*[]float64{&t.slope, &t.step, &t.curvature, &t.point, &t.gradient, &t.direction, &t.moves, &t.spare[0], &t.spare[1]} {
 		*v = store.Resize(*v, n)
 	}
+	t.large.Test = t
 	if n <= denseLimit || n <= denseLimitHessian && options.UsesHessian {
 		t.dense.reset(t, n)
 		t.model = &t.dense
 	} else {
-		t.large.Test = t
 		t.model = &t.large
 	}
 }
@@ -148,6 +151,12 @@ func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 		t.slope[i] = t.slopeAt(i, p.X, p.G)
 	}
 	t.noise, t.lastRise = 0, 0
+	if t.HoldsHessian() && !t.HasHessian && !last && len(t.X) > screenLimit {
+		t.dense.estimate()
+		if found := t.measure(); found.Measure > tol {
+			return found
+		}
+	}
 	t.model.fit()
 	found := t.measure()
 	if last && found.Measure > tol {

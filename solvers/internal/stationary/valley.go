@@ -21,21 +21,29 @@ func (t *Test) correct(f float64) float64 {
 	return t.descend(f, t.diagonalStep)
 }
 
-// descend takes the moves that step writes, while they promise enough to matter and do lower F.
+// descend takes the moves that step writes, while they promise enough to matter
+// and do lower F. The secant of each move corrects the length of the next.
 func (t *Test) descend(f float64, step func(move []float64) (gain float64)) float64 {
-	const rounds = 30
+	const rounds, overestimate = 30, 1e3
 	move, from := t.spare[0], t.spare[1]
-	for round := 0; round < rounds && step(move) > math.Abs(f-t.F)/16; round++ {
+	for round, length := 0, 1.0; round < rounds; round++ {
+		gain := step(move)
+		if !(gain*fmath.If(round == 0, overestimate, length) > math.Abs(f-t.F)/16) {
+			break
+		}
 		copy(from, t.point)
 		for i, d := range move {
-			t.point[i] += d
+			t.point[i] += float64(length * d)
 		}
-		next := t.evaluate()
+		next, rise := t.evaluate(), 2*gain
 		if !(next < f) {
 			copy(t.point, from)
 			return t.evaluate()
 		}
-		f = next
+		for i, d := range move {
+			rise += float64(t.slopeAt(i, t.point, t.gradient) * d)
+		}
+		f, length = next, fmath.If(rise > 0, length*2*gain/rise, length)
 	}
 	return f
 }
