@@ -36,6 +36,8 @@ func (a *answer) reason() string {
 		return ""
 	case a.Status == solvers.Cancelled:
 		return "the solve was interrupted; its --json output serves as the --start of another"
+	case a.separated:
+		return "f has no minimum, so no other solver or start would converge; the note says why, and what to try"
 	case a.Obstacle != 0 && a.Status != solvers.NonFinite:
 		return a.obstacle() + "; try " + otherStarts
 	case a.Status == solvers.NonFinite && a.Iterations == 0 && !(math.Abs(a.F) < math.Inf(1)):

@@ -15,7 +15,7 @@ func (a *answer) noteSeparation() {
 		return
 	}
 	if s := in.Model.Separation(a.X); s != nil {
-		in.Notes = append(in.Notes, a.describeSeparation(s))
+		a.separated, in.Notes = true, append(in.Notes, a.describeSeparation(s))
 	}
 }
 

@@ -29,6 +29,8 @@ type answer struct {
 	seconds  float64
 	// untested says that the convergence test was off.
 	untested bool
+	// separated is set for a linear model that has no minimum.
+	separated bool
 	// survey is set by --starts.
 	survey *problems.Survey
 	// fit describes a mixture.

@@ -19,6 +19,10 @@ type witness struct {
 	scores
 	x, c []float64
 	loss float64 // the total at z
+
+	// sloped marks the rows whose slopes have not vanished, and lengths holds the columns' over them.
+	sloped, lengths []float64
+	measured        bool
 }
 
 // A bound is what a witness proves: F* ≥ value − gap.
@@ -47,12 +51,35 @@ func (w *witness) noise() float64 {
 	return fmath.If(fmath.Finite(noise), noise, 0)
 }
 
+// length returns that of column i, but with little credit for rows whose slopes
+// have vanished. A huge cell in such a row adds nothing to the error of cᵢ.
+func (w *witness) length(o *objective, i int) float64 {
+	const vanished, credit = 1e-12, 1e3
+	if i == o.A.Cols {
+		return o.norms[i]
+	}
+	if !w.measured {
+		for j, slope := range w.slope {
+			inScore := float64(w.z[j] * w.bend[j])
+			w.sloped[j] = float64(slope*slope) + float64(inScore*inScore)
+		}
+		least := vanished * total(w.sloped) / float64(len(w.sloped))
+		for j, square := range w.sloped {
+			w.sloped[j] = fmath.If(square > least, 1, 0)
+		}
+		o.transposed(w.lengths, w.sloped, true)
+		w.measured = true
+	}
+	return fmath.If(w.lengths[i] > 0, min(credit*math.Sqrt(w.lengths[i]), o.norms[i]), o.norms[i])
+}
+
 // prove returns the witness's bound. Where l2 is 0 a bound needs |cᵢ| ≤ l1, and
 // so an intercept needs cᵢ = 0. That is taken to hold within slack times the
 // rounding error of cᵢ.
 func (w *witness) prove(o *objective, slack float64) bound {
 	b, noise := bound{value: w.loss, slopes: math.Sqrt(dot(w.slope, w.slope))}, slack*w.noise()
 	penalties := 0.0
+	w.measured = false
 	for _, i := range o.live {
 		l1, l2 := o.penalties(i)
 		x, c := w.x[i], w.c[i]
@@ -62,7 +89,7 @@ func (w *witness) prove(o *objective, slack float64) bound {
 		penalty, gap := float64(l1*math.Abs(x))+float64(l2*x*x), 0.0
 		switch excess := math.Abs(c) - l1; {
 		case excess <= 0:
-		case excess <= noise*o.norms[i]:
+		case excess <= noise*o.norms[i] && excess <= noise*w.length(o, i):
 			c = math.Copysign(l1, c)
 		default:
 			gap = float64(excess / (4 * l2) * excess) // +Inf without an L2 term

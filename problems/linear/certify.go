@@ -49,6 +49,7 @@ func newCertifier(o *objective, m *Model) *certifier {
 	n := o.Unknowns()
 	c := &certifier{objective: o, pass: float64(2*len(o.A.Index) + len(o.A.Dense) + 20*o.A.Rows + 4*n)}
 	c.witness = witness{scores: scores{o.rowVector(), o.rowVector(), o.rowVector()}, x: make([]float64, n), c: make([]float64, n)}
+	c.witness.sloped, c.witness.lengths = o.rowVector(), make([]float64, n)
 	c.newton.allocate(o, &c.witness, c.pass, &c.spent)
 	tails, evident := m.separation()
 	c.recession.allocate(tails, n)

@@ -41,7 +41,7 @@ type scores struct{ z, slope, bend []float64 }
 type penalty struct{ l1, l2 float64 }
 
 // rowVectors is how many the objective and its certifier take.
-const rowVectors = 8
+const rowVectors = 9
 
 func newObjective(m Model) (*objective, error) {
 	if err := m.validate(); err != nil {

@@ -109,10 +109,13 @@ func (c *certifier) project(still, moves float64) bool {
 		for j, z := range s.change {
 			farthest = max(farthest, (1-r.held[j])*math.Abs(z))
 		}
-		if length <= still || !(length < before/2) {
-			return length <= still && farthest > moves
+		if length <= still && !r.prune(still) {
+			return farthest > moves
 		}
-		if farthest+length <= moves {
+		if length <= still { // without what was pruned, the scores may have changed
+			continue
+		}
+		if farthest+length <= moves || !(length < before/2) {
 			return false
 		}
 		before = length
@@ -123,6 +126,17 @@ func (c *certifier) project(still, moves float64) bool {
 		}
 		axpy(r.direction, s.d, 1)
 	}
+}
+
+// prune zeroes the coordinates that are next to nothing in the held rows, and reports
+// whether there was any. A huge cell in another row would make much of them.
+func (r *recession) prune(still float64) (pruned bool) {
+	for i, d := range r.direction {
+		if term := math.Abs(d) * r.sizes[i]; term > 0 && term <= 100*still {
+			r.direction[i], pruned = 0, true
+		}
+	}
+	return pruned
 }
 
 // separate records that F falls for ever along d.

@@ -106,3 +106,18 @@ func TestFlatTailIsAMinimum(t *testing.T) {
 		t.Errorf("the squared hinge has the separation %v", s)
 	}
 }
+
+// Three rows in four of each half are of its class, so the slope is log 3. The last row costs nothing then.
+func TestHugeCellInAWellFittedRow(t *testing.T) {
+	for _, cell := range []float64{1e3, 1e9, 1e15, 1e30} {
+		rows := [][]float64{{1}, {1}, {1}, {1}, {-1}, {-1}, {-1}, {-1}, {cell}}
+		m := modelOf("logistic", rows, []float64{1, 1, 1, -1, -1, -1, -1, 1, 1}, false)
+		for _, m.L2 = range []float64{0, 1e-9} {
+			r := solve(t, byDefault, m, solvers.Defaults())
+			right, converged := math.Abs(r.X[0]-math.Log(3)) < 0.01, r.Status == solvers.Converged
+			if converged && !right || !converged && cell <= 1e9 || m.Separation(r.X) != nil {
+				t.Errorf("a cell of %g, l2 = %v: %s at %v", cell, m.L2, r.Status, r.X)
+			}
+		}
+	}
+}
