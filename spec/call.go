@@ -9,81 +9,97 @@ import (
 	"github.com/optbench/optbench/spec/yamlfile"
 )
 
-// signature is a way to call a function that is not elementwise.
+// signature is a way to call a function of whole vectors or matrices.
 type signature struct {
+	name   string
 	args   []formula.Shape
 	result formula.Shape
+	// needs is what a kind of spec must allow.
+	needs feature
 }
 
-func unary(arg, result formula.Shape) signature { return signature{[]formula.Shape{arg}, result} }
+func shapes(list ...formula.Shape) []formula.Shape { return list }
 
-var (
-	reduction = []signature{unary(formula.Vector, formula.Scalar)}
-	verdict   = []signature{unary(formula.Mask, formula.Truth)}
-)
-
-// builtins gives each function's number of arguments when it works element by element, and its other signatures.
-var builtins = map[string]struct {
-	elementwise int
-	signatures  []signature
-}{
-	"abs": {1, nil}, "sign": {1, nil}, "sqrt": {1, nil}, "exp": {1, nil}, "log": {1, nil},
-	"log1p": {1, nil}, "softplus": {1, nil}, "sigmoid": {1, nil},
-	"max": {2, reduction}, "min": {2, reduction}, "sum": {0, reduction}, "norm": {0, reduction},
-	"any": {0, verdict}, "all": {0, verdict},
-	"diag":   {0, []signature{unary(formula.Vector, formula.Matrix), unary(formula.Matrix, formula.Vector)}},
-	"posdef": {0, []signature{unary(formula.Matrix, formula.Truth)}},
-	"solve":  {0, []signature{{[]formula.Shape{formula.Matrix, formula.Vector}, formula.Vector}}},
+var signatures = []signature{
+	{"sum", shapes(formula.Vector), formula.Scalar, arrays},
+	{"norm", shapes(formula.Vector), formula.Scalar, arrays},
+	{"max", shapes(formula.Vector), formula.Scalar, arrays},
+	{"min", shapes(formula.Vector), formula.Scalar, arrays},
+	{"any", shapes(formula.Mask), formula.Truth, arrays},
+	{"all", shapes(formula.Mask), formula.Truth, arrays},
+	{"diag", shapes(formula.Vector), formula.Matrix, arrays},
+	{"diag", shapes(formula.Matrix), formula.Vector, arrays},
+	{"posdef", shapes(formula.Matrix), formula.Truth, arrays},
+	{"logdet", shapes(formula.Matrix), formula.Scalar, arrays},
+	{"solve", shapes(formula.Matrix, formula.Vector), formula.Vector, arrays},
+	{"solve", shapes(formula.Matrix, formula.Matrix), formula.Matrix, denseMatrices},
+	{"atleast", shapes(formula.Matrix, formula.Matrix), formula.Matrix, denseMatrices},
+	{"mean", shapes(formula.Scalar), formula.Scalar, means},
+	{"mean", shapes(formula.Vector), formula.Vector, means},
+	{"mean", shapes(formula.Matrix), formula.Matrix, means},
 }
 
-var foreignFunctions = map[string]string{"inv": "write solve(A, v)", "dot": "write a'*b", "outer": "write a*b'", "transpose": "write a'", "pow": "write a^b", "eye": "write I"}
+// otherNames are what papers and other languages have for our functions.
+var otherNames = map[string]string{
+	"inv": "solve(A, v)", "dot": "a'*b", "outer": "a*b'", "transpose": "a'", "pow": "a^b", "eye": "I", "ln": "log",
+	"log10": "log(u)/log(10)", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2", "gammaln": "lgamma",
+}
 
 func (c *checker) call(e *formula.Expr) formula.Shape {
 	if e.Name == "old" && c.within.claim {
 		return c.old(e)
 	}
-	f, ok := builtins[e.Name]
-	if more := c.extra[e.Name]; more != nil {
-		f.signatures, ok = slices.Concat(f.signatures, more), true
+	if e.Function() != nil {
+		return elementwise(e, e.Args...)
 	}
+	allowed := slices.DeleteFunc(slices.Clone(signatures), func(s signature) bool { return !c.kind.allows(s.needs) })
 	if s := c.symbols[e.Name]; s != nil && s.role == probe {
 		if c.lookup(e); c.within.on {
 			fail(e.Pos, "", "%s cannot be called inside on", e.Name)
 		}
-		f.signatures = []signature{unary(formula.Vector, s.shape)}
-	} else if !ok {
-		cure := foreignFunctions[e.Name]
-		if s != nil {
-			cure = "a product needs its *"
-		} else if cure == "" {
-			cure = yamlfile.Hint(e.Name, slices.Concat(slices.Sorted(maps.Keys(builtins)), slices.Sorted(maps.Keys(c.extra)), c.functionNames()))
-		}
-		fail(e.Pos, cure, "unknown function %s", e.Name)
+		allowed = append(allowed, signature{e.Name, shapes(formula.Vector), s.shape, arrays})
 	}
 	c.read[e.Name+"()"] = true
-	if f.elementwise > 0 && len(e.Args) == f.elementwise {
-		return elementwise(e, e.Args...)
+	var ways []string
+	if f := formula.Functions[e.Name]; f != nil && c.kind.allows(arrays) {
+		ways = append(ways, [...]string{1: "one scalar or vector", 2: "two scalars or vectors"}[f.Arity])
+	} else if f != nil {
+		ways = append(ways, [...]string{1: "one scalar", 2: "two scalars"}[f.Arity])
 	}
-	var ways, given []string
-	if f.elementwise > 0 {
-		ways = append(ways, [...]string{1: "one scalar or vector", 2: "two scalars or vectors"}[f.elementwise])
+	given := make([]formula.Shape, len(e.Args))
+	for i, a := range e.Args {
+		given[i] = a.Shape
 	}
-	for _, s := range f.signatures {
-		if slices.EqualFunc(s.args, e.Args, func(want formula.Shape, a *formula.Expr) bool { return want == a.Shape }) {
+	for _, s := range allowed {
+		if s.name == e.Name && slices.Equal(s.args, given) {
 			return s.result
+		} else if s.name == e.Name {
+			ways = append(ways, describeAll(s.args, " and "))
 		}
-		var args []string
-		for _, shape := range s.args {
-			args = append(args, describe(shape))
-		}
-		ways = append(ways, strings.Join(args, " and "))
 	}
-	for _, a := range e.Args {
-		given = append(given, describe(a.Shape))
+	if ways == nil {
+		c.refuseCall(e, allowed)
 	}
-	panic(formula.Errorf(e.Pos, "%s takes %s, but is given (%s)", e.Name, strings.Join(ways, ", or "), strings.Join(given, ", ")))
+	panic(formula.Errorf(e.Pos, "%s takes %s, but is given (%s)", e.Name, strings.Join(ways, ", or "), describeAll(given, ", ")))
 }
 
-func (c *checker) functionNames() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.defined)), func(name string) bool { return name[0] == '_' })
+func (c *checker) refuseCall(e *formula.Expr, allowed []signature) {
+	switch {
+	case c.symbols[e.Name] != nil:
+		fail(e.Pos, "a product needs its *, and an index needs [ ]", "%s is not a function", e.Name)
+	case c.kind.allows(indices) && (e.Name == "sum" || e.Name == "prod"):
+		fail(e.Pos, "write "+e.Name+"(i = 1..n, x[i])", "%s needs a range", e.Name)
+	case slices.ContainsFunc(signatures, func(s signature) bool { return s.name == e.Name }):
+		fail(e.Pos, "", "%s cannot call %s", c.kind.noun, e.Name)
+	case otherNames[e.Name] != "":
+		fail(e.Pos, "write "+otherNames[e.Name], "unknown function %s", e.Name)
+	}
+	known := slices.Concat(slices.Collect(maps.Keys(formula.Functions)), c.functionNames())
+	for _, s := range allowed {
+		known = append(known, s.name)
+	}
+	slices.Sort(known)
+	fail(e.Pos, yamlfile.Hint(e.Name, slices.Compact(known)), "unknown function %s", e.Name)
 }
+
+func (c *checker) functionNames() []string { return slices.Sorted(maps.Keys(c.defined)) }

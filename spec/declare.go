@@ -96,21 +96,20 @@ func paramValue(p solvers.Param, n *yamlfile.Node) float64 {
 	return v
 }
 
+func variable(n *yamlfile.Node) Variable {
+	named := map[string]formula.Shape{"scalar": formula.Scalar, "vector": formula.Vector, "symmetric": formula.Matrix}
+	return Variable{Name: n.Key, Doc: n.Get("doc").Text(), Pos: n.KeyPos, Shape: named[n.Need("shape").OneOf("scalar", "vector", "symmetric")]}
+}
+
 // state declares the spec's state, and returns the statements that start it.
 func (c *checker) state() (start []*formula.Stmt) {
-	shapes := map[string]formula.Shape{"scalar": formula.Scalar, "vector": formula.Vector, "symmetric": formula.Matrix}
 	for _, n := range c.named("state") {
-		n.Allow("shape", "start", "doc")
-		v := Variable{Name: n.Key, Doc: n.Get("doc").Text(), Pos: n.KeyPos}
-		v.Shape = shapes[n.Need("shape").OneOf("scalar", "vector", "symmetric")]
+		v := variable(n.Allow("shape", "start", "doc"))
 		value := c.expr(c.parse(n.Need("start")))
-		if v.Shape == formula.Matrix && (value.Shape != formula.Matrix || !c.forms[value].isDiagonal()) {
-			fail(value.Pos, "write I, c*I or diag(v)", "the start of %s must be a diagonal matrix", v.Name)
-		}
 		if value.Shape != v.Shape && (value.Shape != formula.Scalar || v.Shape != formula.Vector) {
 			fail(value.Pos, "", "%s is %s, but its start is %s", v.Name, describe(v.Shape), describe(value.Shape))
 		}
-		c.declare(v.Name, v.Pos, &symbol{role: state, what: "state", shape: v.Shape, form: storedForm(v.Name)})
+		c.declare(v.Name, v.Pos, &symbol{role: state, what: "state", shape: v.Shape})
 		c.State = append(c.State, v)
 		start = append(start, assignment(v.Name, v.Shape, value, v.Pos))
 		if v.Shape == formula.Matrix {

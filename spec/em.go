@@ -1,33 +1,24 @@
 package spec
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/formula"
 )
 
-func init() {
-	drivers[solvers.EMDriver] = driver{build: buildEM, sections: []section{
-		{"storage", whole, "dense, or sparse for formulas that cost only a row's non-zeros."},
-		{"support", whole, "What each cell a of the data must satisfy."},
-		{"component", byName, "The parameters of one component: each a scalar, a vector or a symmetric matrix."},
-		{"start", byPart, "A component's first parameters, from its centre and each column's spread, average and variance."},
-		{"density", byPart, "logp, the log density of the row a. seen is 1 for a cell that is present, and 0 for one that is missing."},
-		{"maximise", byPart, "The M-step. mean(...) averages over the rows, weighted by the component's responsibility for each."},
-		{"collapsed", whole, "Whether the component rests on its floor."},
-		{"properties", byName, "Claims that optbench check tests for each component after each step, from f to f_new."},
-	}}
-}
+var emDriver = driver{kind: mixtureKind, build: buildEM, sections: []section{
+	{"storage", whole, "dense, or sparse for formulas that cost only a row's non-zeros."},
+	{"support", whole, "What each cell a of the data must satisfy."},
+	{"component", byName, "The parameters of one component: each a scalar, a vector or a symmetric matrix."},
+	{"start", byPart, "A component's first parameters, from its centre and each column's spread, average and variance."},
+	{"density", byPart, "logp, the log density of the row a. seen is 1 for a cell that is present, and 0 for one that is missing."},
+	{"maximise", byPart, "The M-step. mean(...) averages over the rows, weighted by the component's responsibility for each."},
+	{"collapsed", whole, "Whether the component rests on its floor."},
+	{"properties", byName, "Claims that optbench check tests for each component after each step, from f to f_new."},
+}}
 
-var mixtureFunctions = map[string][]signature{
-	"logdet":  {unary(formula.Matrix, formula.Scalar)},
-	"solve":   {{[]formula.Shape{formula.Matrix, formula.Matrix}, formula.Matrix}},
-	"atleast": {{[]formula.Shape{formula.Matrix, formula.Matrix}, formula.Matrix}},
-	"mean":    {unary(formula.Scalar, formula.Scalar), unary(formula.Vector, formula.Vector), unary(formula.Matrix, formula.Matrix)},
-}
-
-// mixture builds the blocks of an EM spec. Each holds only assignments.
+// mixture builds the blocks of an EM spec. Each ends as a list of assignments.
 type mixture struct {
 	*checker
 	// rowwise holds the names whose values differ from row to row.
@@ -39,7 +30,6 @@ type mixture struct {
 func buildEM(c *checker) {
 	m := &mixture{checker: c, rowwise: map[string]bool{"a": true, "seen": true}}
 	file := c.own()
-	c.extra, c.anyProduct = mixtureFunctions, true
 	c.Sparse = c.get("storage").OneOf("dense", "sparse") == "sparse"
 	m.reserveNames()
 	c.params(file.Get("params"), "restarts")
@@ -81,16 +71,13 @@ func (m *mixture) reserveNames() {
 	m.reserve(fixed, vector, "supplied by the driver to start", "centre", "spread")
 	m.reserve(fixed, scalar, "the sum of the responsibilities, which maximise reads", "count")
 	m.reserve(fixed, scalar, "the objective, which properties read", "f", "f_new")
-	m.reserve(local, scalar, "the log density, which density must assign", "logp")
+	m.reserve(fixed, scalar, "the log density, which density must assign", "logp")
 }
 
 // fields declares the component's parameters, and returns their names.
 func (m *mixture) fields() (names []string) {
-	shapes := map[string]formula.Shape{"scalar": formula.Scalar, "vector": formula.Vector, "symmetric": formula.Matrix}
 	for _, n := range m.named("component") {
-		n.Allow("shape", "diagonal", "doc")
-		v := Variable{Name: n.Key, Doc: n.Get("doc").Text(), Pos: n.KeyPos}
-		v.Shape = shapes[n.Need("shape").OneOf("scalar", "vector", "symmetric")]
+		v := variable(n.Allow("shape", "diagonal", "doc"))
 		if when := n.Get("diagonal"); when.Given() {
 			v.Diagonal = m.diagonal(when.Text() == "true", m.parse(when))
 			if v.Shape != formula.Matrix {
@@ -98,7 +85,7 @@ func (m *mixture) fields() (names []string) {
 			}
 		}
 		m.sync()
-		m.declare(v.Name, v.Pos, &symbol{role: state, shape: v.Shape, what: "a parameter of the component, which start must assign"})
+		m.declare(v.Name, v.Pos, &symbol{role: fixed, shape: v.Shape, what: "a parameter of the component, which start must assign"})
 		m.hide(v.Name)
 		m.State, names = append(m.State, v), append(names, v.Name)
 	}
@@ -126,14 +113,11 @@ func (m *mixture) diagonal(always bool, e *formula.Expr) *formula.Expr {
 
 // scope runs check with more names in reach, and then forgets what it assigned.
 func (m *mixture) scope(check func(), names ...string) {
-	before := map[string]bool{}
-	for name := range m.ready {
-		before[name] = true
-	}
+	before := maps.Clone(m.ready)
 	m.show(names...)
 	check()
-	for name := range m.ready {
-		if m.symbols[name].what == assigned {
+	for name, s := range m.symbols {
+		if s.what == assigned {
 			delete(m.symbols, name)
 			delete(m.rowwise, name)
 		}
@@ -157,22 +141,20 @@ func (m *mixture) truth(key string, fallback []*formula.Stmt) []*formula.Stmt {
 }
 
 // block checks the statements under key, which must assign each of results.
-func (m *mixture) block(key string, results []string) (body []*formula.Stmt) {
-	var all []*formula.Stmt
-	for _, part := range m.parts(key) {
-		all = append(all, part.Block()...)
+func (m *mixture) block(key string, results []string) []*formula.Stmt {
+	known := slices.Collect(maps.Keys(m.ready))
+	for _, name := range results {
+		m.symbols[name].role = local
+		defer func() { m.symbols[name].role = fixed }()
 	}
-	m.sync()
-	for _, s := range all {
-		refusePrivate(s.Target, s.Value)
-		switch {
-		case s.Kind == formula.Define:
-			m.define(s)
-		case s.Kind == formula.Assign && s.Target.Op == formula.Name:
-			m.assign(s, results)
-			body = append(body, s)
-		default:
-			fail(s.Pos, "for cases, write name = a if c else b", "%s holds only assignments to names", key)
+	body, err := formula.Unbranch(m.statements(key), known...)
+	if err != nil {
+		panic(err)
+	}
+	for _, s := range body {
+		name := s.Target.Name
+		if m.rowwise[name] = m.varies(s.Value); m.rowwise[name] && key != "density" && slices.Contains(results, name) {
+			fail(s.Value.Pos, "average over the rows with mean(...)", "%s belongs to the component, but this differs from row to row", name)
 		}
 	}
 	for _, name := range results {
@@ -181,25 +163,6 @@ func (m *mixture) block(key string, results []string) (body []*formula.Stmt) {
 		}
 	}
 	return body
-}
-
-func (m *mixture) assign(s *formula.Stmt, results []string) {
-	s.Value = m.expr(s.Value)
-	name, rowwise := s.Target.Name, m.varies(s.Value)
-	if m.symbols[name] == nil {
-		m.declare(name, s.Target.Pos, &symbol{shape: s.Value.Shape, what: assigned})
-	}
-	target := m.symbols[name]
-	switch {
-	case target.what != assigned && !slices.Contains(results, name):
-		fail(s.Pos, "choose another name", "%s cannot be assigned here: it is %s", name, target.what)
-	case target.shape != s.Value.Shape:
-		fail(s.Value.Pos, "", "%s is %s, but is assigned %s", name, describe(target.shape), describe(s.Value.Shape))
-	case target.role == state && rowwise:
-		fail(s.Value.Pos, "average over the rows with mean(...)", "%s belongs to the component, but this differs from row to row", name)
-	}
-	s.Target.Shape, m.rowwise[name] = target.shape, rowwise
-	m.show(name)
 }
 
 // varies reports whether e differs from row to row.

@@ -8,21 +8,19 @@ import (
 	"github.com/optbench/optbench/spec/yamlfile"
 )
 
-func init() {
-	drivers[solvers.LineSearchDriver] = driver{build: buildLineSearch, sections: []section{
-		{"solves", whole, ""},
-		{"state", byName, "What is kept from one iteration to the next: a scalar, a vector or a symmetric matrix."},
-		{"history", whole, "A queue, which remember adds to and for i = newest..oldest: loops over."},
-		{"direction", byPart, "The direction d, from the point x, its value f and gradient g, and the count of steps k.\n" +
-			"a'*b is a scalar, a*b' a matrix, and a .* b a vector."},
-		{"step", whole, "The first step length to try."},
-		{"search", whole, "strong-wolfe (reads c1 and c2), backtracking (reads beta) or none."},
-		{"trial", whole, "The point at the step length alpha."},
-		{"accept", withSearch, "The test that a step must pass. F is f with the L1 term, and F_new is its value at x_new."},
-		{"update", byPart, "The new state, once a step is taken. Here s = x_new - x and y = g_new - g."},
-		{"properties", byName, "Claims that optbench check tests after each update, with an allowance for rounding."},
-	}}
-}
+var lineSearchDriver = driver{kind: solverKind, build: buildLineSearch, sections: []section{
+	{"solves", whole, ""},
+	{"state", byName, "What is kept from one iteration to the next: a scalar, a vector or a symmetric matrix."},
+	{"history", whole, "A queue, which remember adds to and for i = newest..oldest: loops over."},
+	{"direction", byPart, "The direction d, from the point x, its value f and gradient g, and the count of steps k.\n" +
+		"a'*b is a scalar, a*b' a matrix, and a .* b a vector."},
+	{"step", whole, "The first step length to try."},
+	{"search", whole, "strong-wolfe (reads c1 and c2), backtracking (reads beta) or none."},
+	{"trial", whole, "The point at the step length alpha."},
+	{"accept", withSearch, "The test that a step must pass. F is f with the L1 term, and F_new is its value at x_new."},
+	{"update", byPart, "The new state, once a step is taken. Here s = x_new - x and y = g_new - g."},
+	{"properties", byName, "Claims that optbench check tests after each update, with an allowance for rounding."},
+}}
 
 var searches = []string{solvers.StrongWolfe: "strong-wolfe", solvers.Backtracking: "backtracking", solvers.NoSearch: "none"}
 
@@ -73,9 +71,6 @@ func buildLineSearch(c *checker) {
 		{"accept", accept},
 		{"update", update},
 		{"residual", c.implicit(l.pick("residual", c.L1, "-l1"))},
-	}
-	if c.read["solve()"] || c.read["posdef()"] {
-		c.Matrices += 2 // the system and its factors
 	}
 
 	c.show("hessian", "curvature")

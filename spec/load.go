@@ -17,6 +17,7 @@ import (
 
 // driver is what the loader knows of one kind of control flow.
 type driver struct {
+	kind kind
 	// sections are the keys that its specs may have besides the common ones.
 	sections []section
 	// build checks a spec's formulas, and fills in c.Solver.
@@ -30,7 +31,11 @@ type section struct {
 	help  string
 }
 
-var drivers = map[solvers.Driver]driver{}
+var drivers = map[solvers.Driver]driver{
+	solvers.LineSearchDriver: lineSearchDriver,
+	solvers.RowsDriver:       rowsDriver,
+	solvers.EMDriver:         emDriver,
+}
 
 var commonSections = []section{
 	{"doc", whole, ""},
@@ -75,19 +80,14 @@ func ParseSolver(path string, data []byte) (*Solver, error) {
 
 func (d draft) check() (s *Solver, err error) {
 	defer func() {
-		r := recover()
-		if fault, ok := r.(*formula.Error); ok {
-			s, err = nil, fault
-		} else if r != nil {
-			panic(r)
-		}
 		// A fault in the YAML comes first, as it may have caused the other.
 		if first := d.err(); first != nil {
 			s, err = nil, first
 		}
 	}()
-	c := newChecker(d)
-	c.Driver = d.driver()
+	defer formula.Catch(&err)
+	c := newChecker(drivers[d.driver()].kind)
+	c.draft, c.Driver = d, d.driver()
 	keys := []string{"name", "extends"}
 	for _, s := range d.sections() {
 		keys = append(keys, s.key)
@@ -101,6 +101,9 @@ func (d draft) check() (s *Solver, err error) {
 		c.define(s)
 	}
 	drivers[c.Driver].build(c)
+	if c.Driver != solvers.EMDriver && (c.read["solve()"] || c.read["posdef()"] || c.read["logdet()"]) {
+		c.Matrices += 2 // the system and its factors
+	}
 	c.noteUnread()
 	c.Hash = hash(c.Solver)
 	return c.Solver, nil

@@ -5,10 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"maps"
-	"math"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/spec/formula"
@@ -80,10 +77,7 @@ func checkLoss(root *yamlfile.Node) (*Loss, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.Formula, err = expandLoss(defines, written); err != nil {
-		return nil, err
-	}
-	if err := checkScalar(l.Formula, false); err != nil {
+	if l.Formula, err = checkLossFormula(defines, written); err != nil {
 		return nil, err
 	}
 	if l.Value = formula.Simplify(l.Formula); !formula.Mentions(l.Value, "z") {
@@ -100,69 +94,32 @@ func checkLoss(root *yamlfile.Node) (*Loss, error) {
 	return l, nil
 }
 
-// expandLoss writes out the definitions in a loss. A named value is treated as
-// a function of nothing, so the expander's limits cover both.
-func expandLoss(defines []*formula.Stmt, loss *formula.Expr) (*formula.Expr, error) {
-	functions, values := formula.Functions{}, map[string]*formula.Expr{"pi": formula.Num(math.Pi)}
+// checkLossFormula returns a loss with its definitions written out.
+func checkLossFormula(defines []*formula.Stmt, loss *formula.Expr) (e *formula.Expr, err error) {
+	defer formula.Catch(&err)
+	c := newChecker(lossKind)
+	c.reserve(fixed, formula.Scalar, "", "z", "b")
+	c.show("z", "b")
+	if defines, err = formula.Unbranch(defines); err != nil {
+		return nil, err
+	}
 	for _, s := range defines {
 		if s.Kind != formula.Define && (s.Kind != formula.Assign || s.Target.Op != formula.Name) {
-			return nil, formula.Errorf(s.Pos, "define holds only values and functions").WithCure("write name = formula, or name(a, b) = formula")
+			fail(s.Pos, "write name = formula, or name(a, b) = formula", "define holds only values, functions and ifs")
 		}
 		name := s.Target.Name
-		if _, builtin := builtins[name]; builtin || name == "z" || name == "b" || functions[name] != nil || values[name] != nil {
-			return nil, formula.Errorf(s.Pos, "%s is already defined", name)
+		if c.symbols[name] != nil || c.defined[name] != nil {
+			fail(s.Pos, "", "%s is already defined", name)
 		}
-		functions[name] = s
-		if s.Kind == formula.Assign {
-			values[name] = &formula.Expr{Op: formula.Call, Name: name, Pos: s.Pos}
-		}
+		c.defined[name] = s
 	}
-	known := append(slices.Sorted(maps.Keys(values)), "z", "b")
-	for _, s := range slices.Concat(defines, []*formula.Stmt{{Target: formula.Ident("loss"), Value: loss}}) {
-		visible, names := maps.Clone(values), slices.Clone(known)
-		for _, param := range s.Target.Args {
-			delete(visible, param.Name)
-			names = append(names, param.Name)
+	e = c.expand(loss)
+	c.number(e)
+	// A constant prints, and so is hashed, as its number.
+	return formula.Rewrite(e, func(e *formula.Expr) *formula.Expr {
+		if e.Op == formula.Number {
+			e.Name = ""
 		}
-		if err := checkNames(s.Value, names); err != nil {
-			return nil, err
-		}
-		s.Value = formula.Substitute(s.Value, visible)
-	}
-	return functions.Expand(formula.Substitute(loss, values))
-}
-
-func checkNames(e *formula.Expr, known []string) (err error) {
-	formula.Walk(e, func(e *formula.Expr) bool {
-		if err == nil && e.Op == formula.Name && !slices.Contains(known, e.Name) {
-			err = formula.Errorf(e.Pos, "unknown name %s", e.Name).WithCure("a loss reads the row's score z, its response b, and the names under define")
-		}
-		return err == nil
-	})
-	return err
-}
-
-// checkScalar requires e to be a number, or a truth value, that a kernel can compute.
-func checkScalar(e *formula.Expr, truth bool) error {
-	logical := e.Op == formula.Not || e.Op == formula.And || e.Op == formula.Or
-	switch isTruth := logical || e.Op >= formula.Less && e.Op <= formula.NotEqual; {
-	case e.Op == formula.Index || e.Op == formula.List || e.Op == formula.Over || e.Op == formula.Transpose ||
-		e.Op == formula.ElemMul || e.Op == formula.ElemDiv:
-		return formula.Errorf(e.Pos, "a loss is a formula in scalars, for one row")
-	case isTruth && !truth:
-		return formula.Errorf(e.Pos, "this is a truth value, where a number is needed").WithCure("write 1 if ... else 0")
-	case truth && !isTruth:
-		return formula.Errorf(e.Pos, "this is a number, where a comparison is needed")
-	case e.Op == formula.Call && builtins[e.Name].elementwise == 0:
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(builtins)), func(name string) bool { return builtins[name].elementwise == 0 })
-		return formula.Errorf(e.Pos, "a loss cannot call %s", e.Name).WithCure(yamlfile.Hint(e.Name, names))
-	case e.Op == formula.Call && builtins[e.Name].elementwise != len(e.Args):
-		return formula.Errorf(e.Pos, "%s takes %d argument(s), but is given %d", e.Name, builtins[e.Name].elementwise, len(e.Args))
-	}
-	for i, a := range e.Args {
-		if err := checkScalar(a, logical || e.Op == formula.Cases && i == 0); err != nil {
-			return err
-		}
-	}
-	return nil
+		return e
+	}), nil
 }

@@ -51,7 +51,7 @@ func (c *checker) properties() {
 		}
 		p := c.property(n)
 		if n.Kind == yamlfile.Mapping && n.Get("optional").Bool() {
-			if fault := c.tryClaim(p.Claim); fault != nil {
+			if fault, faulty := errors.AsType[*formula.Error](c.tryClaim(p.Claim)); faulty {
 				c.note("the optional property %s is left out: %s", p.Name, fault.Msg)
 				continue
 			}
@@ -85,13 +85,8 @@ func (c *checker) property(n *yamlfile.Node) Property {
 }
 
 // tryClaim is claim for a property that may not fit the spec's names.
-func (c *checker) tryClaim(e *formula.Expr) (fault *formula.Error) {
-	defer func() {
-		r := recover()
-		if err, _ := r.(error); r != nil && !errors.As(err, &fault) {
-			panic(r)
-		}
-	}()
+func (c *checker) tryClaim(e *formula.Expr) (err error) {
+	defer formula.Catch(&err)
 	c.claim(e)
 	return nil
 }
@@ -102,7 +97,7 @@ func (c *checker) refuseOrphan(p Property) {
 		return
 	}
 	formula.Walk(p.Claim, func(e *formula.Expr) bool {
-		_, constant := constants[e.Name]
+		_, constant := Constants[e.Name]
 		choice := slices.ContainsFunc(c.Params, func(p solvers.Param) bool {
 			return slices.ContainsFunc(p.Choices, func(word string) bool { return slices.Contains(strings.Split(word, "-"), e.Name) })
 		})
@@ -135,7 +130,7 @@ func (c *checker) claim(e *formula.Expr) {
 
 // old checks old(v), which in a claim is the state v as the iteration found it.
 func (c *checker) old(e *formula.Expr) formula.Shape {
-	if len(e.Args) != 1 || e.Args[0].Op != formula.Name || c.symbols[e.Args[0].Name].role != state || c.Driver == solvers.EMDriver {
+	if len(e.Args) != 1 || e.Args[0].Op != formula.Name || c.symbols[e.Args[0].Name].role != state {
 		fail(e.Pos, "", "old takes the name of a piece of state")
 	}
 	return e.Args[0].Shape

@@ -3,20 +3,17 @@ package spec
 import (
 	"slices"
 
-	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/formula"
 )
 
-func init() {
-	drivers[solvers.RowsDriver] = driver{build: buildRows, sections: []section{
-		{"state", byName, "What is kept from one step to the next: a scalar, a vector or a symmetric matrix."},
-		{"history", whole, "A queue, which remember adds to and for i = newest..oldest: loops over."},
-		{"update", byPart, "One step: the point x_new and the new state, from x and the batch's mean gradient\n" +
-			"g = g_loss + lambda .* x. k counts the steps so far, and epoch the passes over the rows.\n" +
-			"1/smoothness is a step length that is safe for every row."},
-		{"properties", byName, "Claims that optbench check tests after each step, with an allowance for rounding."},
-	}}
-}
+var rowsDriver = driver{kind: solverKind, build: buildRows, sections: []section{
+	{"state", byName, "What is kept from one step to the next: a scalar, a vector or a symmetric matrix."},
+	{"history", whole, "A queue, which remember adds to and for i = newest..oldest: loops over."},
+	{"update", byPart, "One step: the point x_new and the new state, from x and the batch's mean gradient\n" +
+		"g = g_loss + lambda .* x. k counts the steps so far, and epoch the passes over the rows.\n" +
+		"1/smoothness is a step length that is safe for every row."},
+	{"properties", byName, "Claims that optbench check tests after each step, with an allowance for rounding."},
+}}
 
 // buildRows builds the blocks of a solvers.RowsMethod.
 func buildRows(c *checker) {
@@ -42,8 +39,5 @@ func buildRows(c *checker) {
 		fail(c.get("update").KeyPos, "for a plain step, write x_new = x - g/smoothness", "update must assign x_new on every path")
 	}
 	c.Blocks = []Block{{"start", start}, {"score", score}, {"gather", gather}, {"update", slices.Concat(gradient, update)}}
-	if c.read["solve()"] || c.read["posdef()"] {
-		c.Matrices += 2 // the system and its factors
-	}
 	c.properties()
 }

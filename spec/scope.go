@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -11,23 +12,21 @@ import (
 	"github.com/optbench/optbench/spec/yamlfile"
 )
 
-// checker turns a draft into a Solver. A driver's build function leads it
-// through the sections in the order in which they run, and says what is in
-// scope for each. A fault is a panic with a *formula.Error; see fail.
+// checker checks the formulas of every kind of spec. For a solver, the driver's
+// build function leads it through the draft's sections in the order in which they
+// run, and says what is in scope for each. A fault is a panic with a *formula.Error; see fail.
 type checker struct {
 	*Solver
 	draft
+	kind kind
 
 	symbols map[string]*symbol
 	// ready holds the names that have a value on every path to this point.
 	ready map[string]bool
 	// read holds the names that have been read, and "f()" for each function called.
-	read    map[string]bool
-	defined formula.Functions
-	forms   map[*formula.Expr]form
-	// extra holds the driver's own functions. anyProduct lifts the limits on what matrices may cost.
-	extra      map[string][]signature
-	anyProduct bool
+	read map[string]bool
+	// defined holds the spec's functions, and supplied those of the driver's own formulas.
+	defined, supplied formula.Definitions
 	// updating lets statements assign the state, and remember.
 	updating bool
 	within   enclosure
@@ -60,21 +59,23 @@ type symbol struct {
 	choices []string
 	// declared is where the spec introduces the name.
 	declared formula.Pos
-	// A matrix has a form. If it is shorthand, it also has the place of its
-	// one assignment and the names that it depends on.
-	form     form
-	pos      formula.Pos
+	// mentions holds the names that a matrix depends on, if it is shorthand.
 	mentions map[string]bool
 }
 
-var constants = map[string]float64{"pi": math.Pi, "eps": 0x1p-52, "inf": math.Inf(1)}
+// Constants are the numbers that every kind of spec can name.
+var Constants = map[string]float64{"pi": math.Pi, "eps": 0x1p-52, "inf": math.Inf(1)}
 
-func newChecker(d draft) *checker {
-	return &checker{
-		Solver: &Solver{}, draft: d, defined: formula.Functions{}, read: map[string]bool{}, forms: map[*formula.Expr]form{},
-		symbols: map[string]*symbol{"I": {role: fixed, shape: formula.Matrix, what: "the identity matrix", form: form{identity: true}}},
-		ready:   map[string]bool{"I": true},
+func newChecker(k kind) *checker {
+	c := &checker{
+		Solver: &Solver{}, kind: k, defined: formula.Definitions{}, supplied: formula.Definitions{},
+		symbols: map[string]*symbol{}, ready: map[string]bool{}, read: map[string]bool{},
 	}
+	if k.allows(arrays) {
+		c.reserve(fixed, formula.Matrix, "the identity matrix", "I")
+		c.show("I")
+	}
+	return c
 }
 
 func fail(pos formula.Pos, cure, format string, args ...any) {
@@ -103,7 +104,7 @@ func (c *checker) own() *yamlfile.Node {
 		panic(err)
 	}
 	for _, s := range file.Get("define").Block() {
-		c.defined[s.Target.Name] = s
+		c.supplied[s.Target.Name] = s
 	}
 	return file
 }
@@ -111,7 +112,7 @@ func (c *checker) own() *yamlfile.Node {
 // reserve keeps names for the driver. Formulas can read them once they are shown.
 func (c *checker) reserve(r role, shape formula.Shape, what string, names ...string) {
 	for _, name := range names {
-		c.symbols[name] = &symbol{role: r, shape: shape, what: what, form: storedForm(name)}
+		c.symbols[name] = &symbol{role: r, shape: shape, what: what}
 	}
 }
 
@@ -129,23 +130,13 @@ func (c *checker) hide(names ...string) {
 	}
 }
 
-// changed takes out of reach the matrices that are shorthand for a formula of name.
-func (c *checker) changed(name string) {
-	for shorthand, s := range c.symbols {
-		if s.mentions[name] && c.ready[shorthand] {
-			delete(c.ready, shorthand)
-			s.what = "shorthand for a formula of " + name + ", which no longer has the same value"
-		}
-	}
-}
-
 // declare brings a name that the spec has chosen into scope.
 func (c *checker) declare(name string, pos formula.Pos, s *symbol) {
 	if !formula.IsName(name) || name[0] == '_' {
 		fail(pos, "a name is letters, digits and _, starts with a letter, and is no keyword such as on or if", "%q cannot be a name in a formula", name)
 	}
 	// Papers often call a parameter eps, and then it hides the constant.
-	if _, ok := constants[name]; ok && (name != "eps" || s.role != fixed) {
+	if _, ok := Constants[name]; ok && (name != "eps" || s.role != fixed) {
 		fail(pos, "choose another name", "%s is a constant", name)
 	}
 	if old := c.symbols[name]; old != nil {
@@ -182,11 +173,7 @@ func (c *checker) lookup(e *formula.Expr) *symbol {
 		fail(e.Pos, "", "%s can only be an index, as in S[%[1]s]", e.Name)
 	case s == nil:
 		known := slices.DeleteFunc(slices.Collect(maps.Keys(c.ready)), func(name string) bool { return name[0] == '_' })
-		cure := formula.DidYouMean(e.Name, known)
-		if cure == "" {
-			cure = "assign it first, or declare it under params or state"
-		}
-		fail(e.Pos, cure, "unknown name %s", e.Name)
+		fail(e.Pos, cmp.Or(formula.DidYouMean(e.Name, known), c.kind.naming), "unknown name %s", e.Name)
 	case c.ready[e.Name]:
 	case s.what == assigned:
 		fail(e.Pos, "give it a value before the if or the loop", "%s is not assigned on every path to here", e.Name)
@@ -231,7 +218,7 @@ func (c *checker) expand(e *formula.Expr) *formula.Expr {
 
 func (c *checker) markCalls(e *formula.Expr) {
 	formula.Walk(e, func(e *formula.Expr) bool {
-		if f := c.defined[e.Name]; e.Op == formula.Call && f != nil && !c.read[e.Name+"()"] {
+		if f := c.defined[e.Name]; f != nil && e.Op == f.Target.Op && !c.read[e.Name+"()"] {
 			c.read[e.Name+"()"] = true
 			c.markCalls(f.Value)
 		}

@@ -12,21 +12,36 @@ func describe(s formula.Shape) string {
 	return [...]string{"a scalar", "a vector", "a transposed vector", "a matrix", "a truth value", "a truth value for each coordinate"}[s]
 }
 
+func describeAll(list []formula.Shape, separator string) string {
+	words := make([]string, len(list))
+	for i, s := range list {
+		words[i] = describe(s)
+	}
+	return strings.Join(words, separator)
+}
+
 func isTruth(s formula.Shape) bool { return s == formula.Truth || s == formula.Mask }
 
 // shape checks e, and sets the shape of it and of all that it holds.
 func (c *checker) shape(e *formula.Expr) formula.Shape {
-	e.Shape = c.infer(e)
-	if e.Shape == formula.Matrix && !c.anyProduct {
-		if c.within.on {
-			fail(e.Pos, "", "a matrix cannot be used inside on")
-		}
-		c.forms[e] = c.form(e)
+	if e.Shape = c.infer(e); e.Shape == formula.Matrix && c.within.on {
+		fail(e.Pos, "", "a matrix cannot be used inside on")
 	}
 	return e.Shape
 }
 
 func (c *checker) infer(e *formula.Expr) formula.Shape {
+	switch op := e.Op; {
+	case c.kind.allows(indices) && (op == formula.Name || op == formula.Index || op == formula.Over):
+		for _, a := range e.Args {
+			c.number(a)
+		}
+		return formula.Scalar
+	case c.kind.allows(indices) && (op == formula.List || op == formula.Transpose):
+		fail(e.Pos, "name a list under define, and write sum(i = 1..n, a[i]*x[i])", "a problem's formulas are scalar")
+	case !c.kind.allows(arrays) && (op == formula.List || op == formula.Transpose || op == formula.Index || op == formula.Over):
+		fail(e.Pos, "", "%s is a formula in scalars, for one row", c.kind.noun)
+	}
 	switch e.Op {
 	case formula.Number:
 		return formula.Scalar
@@ -102,7 +117,7 @@ func (c *checker) operation(e *formula.Expr) formula.Shape {
 var transposes = map[formula.Shape]formula.Shape{formula.Vector: formula.Row, formula.Row: formula.Vector, formula.Matrix: formula.Matrix}
 
 func (c *checker) plainName(e *formula.Expr) formula.Shape {
-	if v, ok := constants[e.Name]; ok && c.symbols[e.Name] == nil {
+	if v, ok := Constants[e.Name]; ok && c.symbols[e.Name] == nil {
 		e.Op, e.Value = formula.Number, v
 		return formula.Scalar
 	}

@@ -36,6 +36,9 @@ func (c *checker) implicit(n *yamlfile.Node) []*formula.Stmt {
 	if err := n.Err(); err != nil {
 		panic(err)
 	}
+	// The spec's own functions cannot change what the driver's formulas mean.
+	defer func(own formula.Definitions) { c.defined = own }(c.defined)
+	c.defined = c.supplied
 	body = c.block(body)
 	formula.WalkBlock(body, func(s *formula.Stmt) bool {
 		s.Implicit = true
@@ -70,12 +73,14 @@ func assignment(name string, shape formula.Shape, value *formula.Expr, pos formu
 // block checks statements in place, and returns them less their definitions of functions.
 func (c *checker) block(body []*formula.Stmt) []*formula.Stmt {
 	for _, s := range body {
-		switch s.Kind {
-		case formula.Define:
+		switch {
+		case s.Kind == formula.Define:
 			c.define(s)
-		case formula.Assign:
+		case s.Kind == formula.Assign:
 			c.assign(s)
-		case formula.Remember:
+		case s.Kind != formula.If && !c.kind.allows(loops):
+			fail(s.Pos, "", "%s holds only assignments and ifs", c.kind.noun)
+		case s.Kind == formula.Remember:
 			c.remember(s)
 		default:
 			c.compound(s)
@@ -87,7 +92,7 @@ func (c *checker) block(body []*formula.Stmt) []*formula.Stmt {
 func (c *checker) define(s *formula.Stmt) {
 	refusePrivate(s.Target, s.Value)
 	name := s.Target.Name
-	if _, ok := builtins[name]; ok || c.defined[name] != nil {
+	if c.defined[name] != nil {
 		fail(s.Pos, "choose another name", "there is already a function %s", name)
 	}
 	if c.within.depth > 0 {
@@ -131,8 +136,8 @@ func (c *checker) assign(s *formula.Stmt) {
 		fail(s.Value.Pos, "", "%s is %s, but this is %s", target.Name, describe(sym.shape), describe(shape))
 	}
 	c.changed(target.Name)
-	if shape == formula.Matrix {
-		c.assignMatrix(target, s.Value, sym)
+	if shape == formula.Matrix && sym.role != state && !c.kind.allows(denseMatrices) {
+		c.shorthand(target, s.Value, sym)
 	}
 	target.Shape, c.ready[target.Name] = sym.shape, true
 }

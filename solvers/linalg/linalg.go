@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/store"
 )
 
@@ -67,6 +68,14 @@ func (s *System) Factorise() {
 	if _, ok := lapack64.Potrf(blas64.Symmetric{N: n, Stride: n, Uplo: blas.Upper, Data: a}); ok {
 		s.Definite = 1
 	}
+}
+
+// LogDet returns the logarithm of the determinant, or NaN unless the matrix is positive definite.
+func (s *System) LogDet() (sum float64) {
+	for i := range s.n {
+		sum += 2 * math.Log(s.cells[i*s.n+i])
+	}
+	return fmath.If(s.Definite == 1, sum, math.NaN())
 }
 
 // Solve writes A⁻¹·b to x, or NaNs if A is singular.

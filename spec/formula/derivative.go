@@ -1,26 +1,23 @@
 package formula
 
-// rules gives the derivative of an operation on a and b, whose own derivatives are da and db.
-var rules = map[Op]*Expr{
-	Neg: MustParse("-da"),
-	Add: MustParse("da + db"),
-	Sub: MustParse("da - db"),
-	Mul: MustParse("da*b + a*db"),
-	Div: MustParse("(da - a/b*db)/b"),
-	// The cases keep 0^b from giving 0·∞.
-	Pow: MustParse("(0 if a == 0 and b < 1 else b*a^(b - 1))*da + (0 if a == 0 else a^b*log(a))*db"),
+// differentials give the derivative of an operation on u and v, whose own derivatives are du and dv.
+var differentials = map[Op]*Expr{
+	Neg: MustParse("-du"),
+	Add: MustParse("du + dv"),
+	Sub: MustParse("du - dv"),
+	Mul: MustParse("du*v + u*dv"),
+	Div: MustParse("(du - u/v*dv)/v"),
+	// The cases keep 0^v from giving 0·∞.
+	Pow: MustParse("(0 if u == 0 and v < 1 else v*u^(v - 1))*du + (0 if u == 0 else u^v*log(u))*dv"),
 }
 
-var (
-	fixedPowerRule = MustParse("b*a^(b - 1)*da")
-	choiceRules    = map[string]*Expr{"max": MustParse("da if a > b else db"), "min": MustParse("da if a < b else db")}
-)
+var fixedPower = MustParse("v*u^(v - 1)*du")
 
 // Derivative returns the simplified derivative of the scalar formula e with
 // respect to name. At a kink it follows the case that e itself takes, and abs
 // has slope 0 at 0. It refuses a result of more than MaxNodes nodes.
 func Derivative(e *Expr, name string) (d *Expr, err error) {
-	defer catch(&err)
+	defer Catch(&err)
 	if d = derive(Simplify(e), name); Size(d) > MaxNodes {
 		return nil, Errorf(e.Pos, "the derivative of this formula has more than %d nodes", MaxNodes)
 	}
@@ -28,21 +25,18 @@ func Derivative(e *Expr, name string) (d *Expr, err error) {
 }
 
 func derive(e *Expr, name string) *Expr {
-	rule := rules[e.Op]
-	switch f, elementary := Elementary[e.Name]; {
+	rule := differentials[e.Op]
+	switch f := e.Function(); {
 	case e.Op == Name && e.Name == name:
 		return Num(1)
 	case e.Op == Cases:
 		return simplify(e.With(e.Args[0], derive(e.Args[1], name), derive(e.Args[2], name)))
 	case e.Op == Over && e.Name == "sum" && e.Var != name:
 		return simplify(e.With(e.Args[0], e.Args[1], derive(e.Args[2], name)))
-	case e.Op == Call && elementary && len(e.Args) == 1:
-		outer := instantiate(f.derivative, e.Pos, map[string]*Expr{"u": e.Args[0]})
-		return simplify(New(Mul, outer, derive(e.Args[0], name)))
-	case e.Op == Call && len(e.Args) == 2:
-		rule = choiceRules[e.Name]
+	case f != nil:
+		rule = f.differential
 	case e.Op == Pow && e.Args[1].Op == Number:
-		rule = fixedPowerRule
+		rule = fixedPower
 	}
 	if rule == nil {
 		if Mentions(e, name) {
@@ -52,18 +46,14 @@ func derive(e *Expr, name string) *Expr {
 	}
 	operands := map[string]*Expr{}
 	for i, a := range e.Args {
-		operands["ab"[i:i+1]], operands["d"+"ab"[i:i+1]] = a, derive(a, name)
+		operands["uv"[i:i+1]], operands["d"+"uv"[i:i+1]] = a, derive(a, name)
 	}
-	return instantiate(rule, e.Pos, operands)
-}
-
-// instantiate puts operands, which are simplified already, into a rule.
-func instantiate(rule *Expr, pos Pos, operands map[string]*Expr) *Expr {
-	return Rewrite(rule, func(e *Expr) *Expr {
-		if e.Op == Name {
-			return operands[e.Name]
+	// The operands are simplified already.
+	return Rewrite(rule, func(part *Expr) *Expr {
+		if part.Op == Name {
+			return operands[part.Name]
 		}
-		e.Pos = pos
-		return simplify(e)
+		part.Pos = e.Pos
+		return simplify(part)
 	})
 }

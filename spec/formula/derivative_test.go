@@ -43,8 +43,15 @@ func TestDerivativeForms(t *testing.T) {
 
 func TestDerivativeMatchesDifferences(t *testing.T) {
 	texts := []string{"x^x", "2^-x", "(1 - x)/(x*x - 3)", "max(x, 1 - x)*min(x^2, x)", "1/(exp(x) + 1)", "0^x", "x^-2 - -x"}
-	for name := range Elementary {
-		texts = append(texts, name+"(x*x)")
+	for name, f := range Functions {
+		switch {
+		case name == "polygamma":
+			texts = append(texts, "polygamma(2, x + 1)")
+		case f.Arity == 2:
+			texts = append(texts, name+"(x*x, 1 - x)")
+		default:
+			texts = append(texts, name+"(x*x + 0.2)")
+		}
 	}
 	for _, text := range texts {
 		e := MustParse(text)

@@ -2,20 +2,21 @@ package formula
 
 import "slices"
 
-// Functions holds Define statements by the names that they define.
-type Functions map[string]*Stmt
+// Definitions holds a spec's own functions, and values that stand for their
+// formulas, by name. They hide the language's functions of the same names.
+type Definitions map[string]*Stmt
 
-// Expand returns a copy of e in which each call of one of fs is replaced by
-// that function's formula. The copy shares no node, with e or within itself.
+// Expand returns a copy of e in which each use of one of fs is replaced by
+// its formula. The copy shares no node, with e or within itself.
 // Expand refuses recursion, and a result of more than MaxNodes nodes.
-func (fs Functions) Expand(e *Expr) (expanded *Expr, err error) {
-	defer catch(&err)
+func (fs Definitions) Expand(e *Expr) (expanded *Expr, err error) {
+	defer Catch(&err)
 	x := expander{functions: fs, pos: e.Pos}
 	return Rewrite(x.expand(e), func(c *Expr) *Expr { return c }), nil
 }
 
 type expander struct {
-	functions Functions
+	functions Definitions
 	pos       Pos
 	active    []string
 	work      int
@@ -25,7 +26,7 @@ func (x *expander) expand(e *Expr) *Expr {
 	e = e.mapArgs(x.expand)
 	x.spend(1)
 	f := x.functions[e.Name]
-	if e.Op == Call && f != nil {
+	if f != nil && e.Op == f.Target.Op {
 		e = x.call(e, f)
 	}
 	return e

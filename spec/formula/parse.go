@@ -84,7 +84,7 @@ func parse[T any](text string, at Locator, block bool, rule func(*parser) T) (re
 	if len(text) > MaxBytes {
 		return result, Errorf(at(0), "the formula is longer than %d bytes", MaxBytes)
 	}
-	defer catch(&err)
+	defer Catch(&err)
 	p := &parser{at: at}
 	p.lex(text, block)
 	parsed := rule(p)
@@ -94,8 +94,8 @@ func parse[T any](text string, at Locator, block bool, rule func(*parser) T) (re
 	return parsed, nil
 }
 
-// catch turns a panic with an *Error into a returned error.
-func catch(err *error) {
+// Catch, when deferred, turns a panic with an *Error into a returned error.
+func Catch(err *error) {
 	switch r := recover().(type) {
 	case nil:
 	case *Error:

@@ -76,7 +76,7 @@ func TestExpand(t *testing.T) {
 		text += fmt.Sprintf("d%d(a) = d%d(d%d(a))\n", i+1, i, i)
 	}
 	body, _ := block(text)
-	fs := Functions{}
+	fs := Definitions{}
 	for _, s := range body {
 		fs[s.Target.Name] = s
 	}

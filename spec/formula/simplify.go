@@ -2,8 +2,8 @@ package formula
 
 // Simplify returns a scalar formula equal to e wherever e is finite. It folds
 // arithmetic on numbers, drops zeros and ones, moves signs outwards, and gives
-// log(1 + exp(t)) and 1/(1 + exp(t)) forms that cannot overflow. Numbers in
-// the result may be negative.
+// log(1 + exp(t)), 1/(1 + exp(t)) and log(cosh(t)) forms that cannot overflow.
+// Numbers in the result may be negative. A problem's hash is of this form.
 func Simplify(e *Expr) *Expr { return Rewrite(e, simplify) }
 
 // simplify takes an operation whose operands are simplified already.
@@ -66,6 +66,8 @@ func simplify(e *Expr) *Expr {
 			return Apply("softplus", t)
 		} else if e.calls("log1p") && a.calls("exp") {
 			return Apply("softplus", a.Args[0])
+		} else if e.calls("log") && a.calls("cosh") {
+			return Apply("logcosh", a.Args[0])
 		}
 	}
 	return e

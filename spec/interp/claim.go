@@ -64,7 +64,7 @@ func (j *judging) judge(c *formula.Expr) (holds, fails Value) {
 			return relate(formula.Or, relate(formula.And, yes, a), relate(formula.And, no, b))
 		}
 		holds, fails = either(aHolds, bHolds), either(aFails, bFails)
-	case relations[c.Op] != nil:
+	case c.Op.Compares():
 		holds, fails = j.compare(c)
 		if c.Shape == formula.Truth {
 			holds, fails = every(holds), some(fails)
@@ -108,17 +108,16 @@ func (j *judging) compare(c *formula.Expr) (holds, fails Value) {
 	if slices.ContainsFunc(c.Args, func(e *formula.Expr) bool { return e.Op == formula.Number && e.Value == 0 }) {
 		size = math.MaxFloat64
 	}
-	test := relations[c.Op]
 	holds = relate(c.Op, a, b)
 	fails = not(holds)
 	for i := range slices.Backward(holds.Data) {
 		x, y, tol := a.At(i), b.At(i), aTol.At(i)+bTol.At(i)
 		switch near := tol > 0 && (math.Abs(x-y) <= tol || math.IsInf(tol, 1)); {
 		case near && j.tied && tol <= widestTie*size:
-			holds.Data[i], fails.Data[i] = bit(test(0, 0)), bit(!test(0, 0))
+			holds.Data[i], fails.Data[i] = c.Op.Of(0, 0), 1-c.Op.Of(0, 0)
 		case near:
 			holds.Data[i], fails.Data[i] = 1, 1
-		case !test(x, y):
+		case c.Op.Of(x, y) == 0:
 			j.False, j.Left, j.Right = c, x, y
 		}
 	}
@@ -133,6 +132,6 @@ func (e Ensemble) definite(matrix *formula.Expr) (holds, fails Value) {
 		return Truth(true), Truth(true)
 	}
 	shift := diagonal(multiply(tol, e[0].fill(Scalar(1))))
-	return Truth(cholesky(zip(a, shift, arithmetic[formula.Add])) != nil),
-		Truth(cholesky(zip(a, shift, arithmetic[formula.Sub])) == nil)
+	return Truth(cholesky(zip(a, shift, formula.Add.Of)) != nil),
+		Truth(cholesky(zip(a, shift, formula.Sub.Of)) == nil)
 }

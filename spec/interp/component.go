@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/optbench/optbench/spec"
@@ -171,20 +170,11 @@ func (c *Component) eachRow(e *formula.Expr, onCells bool) []Value {
 	return values
 }
 
-func (c *Component) answer(e *formula.Expr, args []Value) Value {
-	switch {
-	case e.Op == formula.Name:
+func (c *Component) answer(e *formula.Expr, _ []Value) Value {
+	if e.Op == formula.Name {
 		return c.byRow[e.Name][c.row]
-	case e.Name == "mean":
-		return c.mean(e)
-	case e.Name == "atleast":
-		return c.atLeast(args[0], diagonal(args[1]))
 	}
-	logdet := Scalar(math.NaN())
-	if factor := cholesky(c.factorised(args[0])); factor != nil {
-		logdet = Scalar(factor.LogDet())
-	}
-	return c.Round(logdet, logdet)
+	return c.mean(e)
 }
 
 func (c *Component) mean(e *formula.Expr) Value {
@@ -201,28 +191,4 @@ func (c *Component) mean(e *formula.Expr) Value {
 		c.means[e] = c.Round(total(func(a float64) float64 { return a }), total(math.Abs))
 	}
 	return c.means[e]
-}
-
-// atLeast raises a's eigenvalues to 1, in the units where diag(floor) is I.
-func (m *Machine) atLeast(a, floor Value) Value {
-	a = m.factorised(a)
-	if slices.Equal(diagonal(diagonal(a)).Data, a.Data) {
-		return diagonal(zip(diagonal(a), floor, math.Max))
-	}
-	if !(slices.Min(floor.Data) > 0) || cholesky(zip(a, diagonal(floor), arithmetic[formula.Sub])) != nil {
-		return a
-	}
-	root := floor.apply(math.Sqrt)
-	scaled := zip(a, multiply(root, transpose(root)), arithmetic[formula.Div])
-	var eigen mat.EigenSym
-	if size := mat.Norm(scaled.dense(), 1); !(size < math.Inf(1)) || !eigen.Factorize(mat.NewSymDense(m.N, scaled.Data), true) {
-		return a.apply(func(float64) float64 { return math.NaN() })
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	for k, value := range eigen.Values(nil) {
-		v := zip(Vector(mat.Col(nil, k, &vectors)), root, arithmetic[formula.Mul])
-		a = zip(a, multiply(v, transpose(v)), func(a, vv float64) float64 { return a + max(1-value, 0)*vv })
-	}
-	return m.factorised(a)
 }

@@ -2,33 +2,10 @@ package interp
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/optbench/optbench/spec/formula"
 )
-
-// arithmetic holds the elementwise operators that round.
-var arithmetic = map[formula.Op]func(a, b float64) float64{
-	formula.Add:     func(a, b float64) float64 { return a + b },
-	formula.Sub:     func(a, b float64) float64 { return a - b },
-	formula.Mul:     func(a, b float64) float64 { return a * b },
-	formula.ElemMul: func(a, b float64) float64 { return a * b },
-	formula.Div:     func(a, b float64) float64 { return a / b },
-	formula.ElemDiv: func(a, b float64) float64 { return a / b },
-	formula.Pow:     math.Pow,
-}
-
-var relations = map[formula.Op]func(a, b float64) bool{
-	formula.Less:      func(a, b float64) bool { return a < b },
-	formula.LessEq:    func(a, b float64) bool { return a <= b },
-	formula.Greater:   func(a, b float64) bool { return a > b },
-	formula.GreaterEq: func(a, b float64) bool { return a >= b },
-	formula.Equal:     func(a, b float64) bool { return a == b },
-	formula.NotEqual:  func(a, b float64) bool { return a != b },
-	formula.And:       func(a, b float64) bool { return a != 0 && b != 0 },
-	formula.Or:        func(a, b float64) bool { return a != 0 || b != 0 },
-}
 
 // Eval returns the value of e in the machine's scope.
 func (m *Machine) Eval(e *formula.Expr) Value {
@@ -72,17 +49,14 @@ func (m *Machine) binary(op formula.Op, a, b Value) Value {
 	if op == formula.Mul && !a.single() && !b.single() {
 		return m.product(a, b)
 	}
-	if f, ok := arithmetic[op]; ok {
-		return m.roundEach(op, zip(a, b, f), a, b)
+	if op <= formula.Pow {
+		return m.roundEach(op, zip(a, b, op.Of), a, b)
 	}
 	m.decide(a, b)
 	return relate(op, a, b)
 }
 
-func relate(op formula.Op, a, b Value) Value {
-	holds := relations[op]
-	return zip(a, b, func(a, b float64) float64 { return bit(holds(a, b)) }).logical()
-}
+func relate(op formula.Op, a, b Value) Value { return zip(a, b, op.Of).logical() }
 
 func not(v Value) Value { return v.apply(func(a float64) float64 { return 1 - a }) }
 

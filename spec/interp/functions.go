@@ -7,22 +7,6 @@ import (
 	"github.com/optbench/optbench/spec/formula"
 )
 
-// exact holds the elementwise functions that do not round, and rounded the rest.
-var (
-	exact = map[string]func(float64) float64{
-		"abs":  math.Abs,
-		"sign": func(a float64) float64 { return bit(a > 0) - bit(a < 0) },
-	}
-	rounded = map[string]func(float64) float64{
-		"sqrt":     math.Sqrt,
-		"exp":      math.Exp,
-		"log":      math.Log,
-		"log1p":    math.Log1p,
-		"softplus": func(a float64) float64 { return max(a, 0) + math.Log1p(math.Exp(-math.Abs(a))) },
-		"sigmoid":  func(a float64) float64 { return math.Exp(min(a, 0)) / (1 + math.Exp(-math.Abs(a))) },
-	}
-)
-
 func (m *Machine) call(e *formula.Expr) Value {
 	if isMean(e) {
 		return m.supply(e, nil)
@@ -34,21 +18,14 @@ func (m *Machine) call(e *formula.Expr) Value {
 	for i, a := range e.Args {
 		args[i] = m.Eval(a)
 	}
-	if e.Name == "sign" {
-		m.decide(args[0], Scalar(0))
-	}
-	if f, ok := exact[e.Name]; ok {
-		return args[0].apply(f)
-	}
-	if f, ok := rounded[e.Name]; ok {
-		v := args[0].apply(f)
-		return m.Round(v, v)
+	if f := e.Function(); f != nil {
+		return m.apply(f, args[0], args[len(args)-1])
 	}
 	switch e.Name {
 	case "max":
-		return m.extreme(formula.Greater, math.Inf(-1), args)
+		return m.extreme(formula.Greater, math.Inf(-1), args[0])
 	case "min":
-		return m.extreme(formula.Less, math.Inf(1), args)
+		return m.extreme(formula.Less, math.Inf(1), args[0])
 	case "sum":
 		return m.sum(args[0])
 	case "norm":
@@ -62,20 +39,39 @@ func (m *Machine) call(e *formula.Expr) Value {
 		return diagonal(args[0])
 	case "solve":
 		return m.solve(args[0], args[1])
+	case "logdet":
+		logdet := Scalar(math.NaN())
+		if factor := cholesky(m.factorised(args[0])); factor != nil {
+			logdet = Scalar(factor.LogDet())
+		}
+		return m.Round(logdet, logdet)
+	case "atleast":
+		return m.atLeast(args[0], diagonal(args[1]))
 	case "posdef":
 		return Truth(cholesky(m.factorised(args[0])) != nil)
 	}
 	return m.supply(e, args)
 }
 
-// extreme is max or min, of two values or of a vector's elements.
-func (m *Machine) extreme(beats formula.Op, best float64, args []Value) Value {
-	if len(args) == 2 {
-		return choose(relate(beats, args[0], args[1]), args[0], args[1])
+// apply is a function of numbers, element by element.
+func (m *Machine) apply(f *formula.Function, u, v Value) Value {
+	if f.Jump != nil {
+		m.decide(u, u.apply(f.Jump))
 	}
-	better := relations[beats]
-	for _, a := range m.chosen(args[0]) {
-		if better(a, best) {
+	result := zip(u, v, f.Of)
+	switch f.Rounding {
+	case formula.Exact:
+		return result
+	case formula.OfOne:
+		return m.Round(result, result.apply(func(a float64) float64 { return max(math.Abs(a), 1) }))
+	}
+	return m.Round(result, result)
+}
+
+// extreme is the greatest or least of a vector's elements.
+func (m *Machine) extreme(beats formula.Op, best float64, v Value) Value {
+	for _, a := range m.chosen(v) {
+		if beats.Of(a, best) != 0 {
 			best = a
 		}
 	}

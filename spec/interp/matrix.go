@@ -13,7 +13,7 @@ import (
 // product multiplies two values, neither of them a scalar.
 func (m *Machine) product(a, b Value) Value {
 	if a.Shape == formula.Row && b.Shape == formula.Vector {
-		return m.sum(zip(a, b, arithmetic[formula.ElemMul]))
+		return m.sum(zip(a, b, formula.ElemMul.Of))
 	}
 	v := multiply(a, b)
 	if m.noise == 0 {
@@ -117,4 +117,28 @@ func (m *Machine) solve(a, b Value) Value {
 	}
 	v := Value{formula.Vector, x.RawVector().Data}
 	return m.Round(v, v)
+}
+
+// atLeast raises a's eigenvalues to 1, in the units where diag(floor) is I.
+func (m *Machine) atLeast(a, floor Value) Value {
+	a = m.factorised(a)
+	if slices.Equal(diagonal(diagonal(a)).Data, a.Data) {
+		return diagonal(zip(diagonal(a), floor, math.Max))
+	}
+	if !(slices.Min(floor.Data) > 0) || cholesky(zip(a, diagonal(floor), formula.Sub.Of)) != nil {
+		return a
+	}
+	root := floor.apply(math.Sqrt)
+	scaled := zip(a, multiply(root, transpose(root)), formula.Div.Of)
+	var eigen mat.EigenSym
+	if size := mat.Norm(scaled.dense(), 1); !(size < math.Inf(1)) || !eigen.Factorize(mat.NewSymDense(m.N, scaled.Data), true) {
+		return a.apply(func(float64) float64 { return math.NaN() })
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	for k, value := range eigen.Values(nil) {
+		v := zip(Vector(mat.Col(nil, k, &vectors)), root, formula.Mul.Of)
+		a = zip(a, multiply(v, transpose(v)), func(a, vv float64) float64 { return a + max(1-value, 0)*vv })
+	}
+	return m.factorised(a)
 }

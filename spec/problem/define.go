@@ -1,20 +1,15 @@
 package problem
 
 import (
-	"math"
 	"strings"
 
 	"github.com/optbench/optbench/spec/formula"
 )
 
-func constants() map[string]*formula.Expr {
-	return map[string]*formula.Expr{"pi": formula.Num(math.Pi), "eps": formula.Num(0x1p-52), "inf": formula.Num(math.Inf(1))}
-}
-
 // define takes in a function, a list or a value.
 func (r *reader) define(s *formula.Stmt) {
 	if s.Kind != formula.Define && (s.Kind != formula.Assign || s.Target.Op != formula.Name) {
-		r.root.Fail(formula.Errorf(s.Pos, "define holds only values, lists and functions").
+		r.root.Fail(formula.Errorf(s.Pos, "define holds only values, lists, functions and ifs").
 			WithCure("write m = 10, y = [1, 2] or t(i) = i/10, one to a line"))
 		return
 	}

@@ -100,7 +100,7 @@ func (r *reader) family(entry *yamlfile.Node) *formula.Expr {
 	}
 	head := loop[0]
 	over := &formula.Expr{Op: formula.Over, Name: "sum", Var: head.Target.Name, Pos: head.Pos}
-	return r.over(over, r.expand(head.Value), r.expand(head.To), func() *formula.Expr { return r.residuals(entry) })
+	return r.over(over, r.check(head.Value), r.check(head.To), func() *formula.Expr { return r.residuals(entry) })
 }
 
 // square returns the square of a residual, summed over the rows if it names a column.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/yamlfile"
 )
@@ -24,7 +25,7 @@ var (
 type reader struct {
 	*Spec
 	root      *yamlfile.Node
-	functions formula.Functions
+	functions formula.Definitions
 	meanings  map[string]*formula.Expr // what each scalar's name stands for
 	arrays    map[string]string        // the loaded name of each array
 	varying   map[string]bool          // loaded names that depend on the unknowns
@@ -39,14 +40,19 @@ func read(root *yamlfile.Node) (*Spec, error) {
 	root.Allow(append([]string{"name", "doc", "source", "size", "unknowns", "data", "columns", "define", "start", "minima"}, forms...)...)
 	r := &reader{
 		Spec: &Spec{Doc: root.Get("doc").Text(), Source: root.Get("source").Text(), minima: map[int][]*formula.Expr{}},
-		root: root, functions: formula.Functions{}, meanings: constants(),
+		root: root, functions: formula.Definitions{}, meanings: map[string]*formula.Expr{},
 		arrays: map[string]string{}, varying: map[string]bool{X: true}, counters: map[string]bool{}, guessed: map[string]*formula.Error{},
+	}
+	for name, value := range spec.Constants {
+		r.meanings[name] = formula.Num(value)
 	}
 	r.readName()
 	form := r.form()
 	r.readUnknowns()
 	r.readData(form)
-	for _, s := range root.Get("define").Block() {
+	defines, err := formula.Unbranch(root.Get("define").Block())
+	root.Fail(err)
+	for _, s := range defines {
 		r.define(s)
 	}
 	r.readObjective(form)

@@ -6,13 +6,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
-	"github.com/optbench/optbench/spec/yamlfile"
 )
 
 // scalar returns the loaded form of a formula as the spec writes it.
 func (r *reader) scalar(e *formula.Expr) *formula.Expr {
-	resolved := r.number(r.expand(e))
+	resolved := r.resolve(r.check(e))
 	if formula.Size(resolved) > formula.MaxNodes {
 		r.failf(e.Pos, "the formula grows past %d nodes as its names are expanded", formula.MaxNodes)
 		return formula.Num(0)
@@ -20,58 +20,31 @@ func (r *reader) scalar(e *formula.Expr) *formula.Expr {
 	return formula.Simplify(resolved)
 }
 
-func (r *reader) expand(e *formula.Expr) *formula.Expr {
-	expanded, err := r.functions.Expand(e)
+func (r *reader) check(e *formula.Expr) *formula.Expr {
+	checked, err := spec.CheckProblemFormula(e, r.functions, r.taken)
 	if r.root.Fail(err); r.root.Err() != nil {
 		return formula.Num(0)
 	}
-	return expanded
+	return checked
 }
 
-func (r *reader) number(e *formula.Expr) *formula.Expr {
-	if r.root.Err() != nil {
+// resolve replaces the names in a checked formula by what they stand for.
+func (r *reader) resolve(e *formula.Expr) *formula.Expr {
+	switch {
+	case r.root.Err() != nil:
 		return formula.Num(0)
-	}
-	switch e.Op {
-	case formula.Number:
-		return e
-	case formula.Name:
+	case e.Op == formula.Name:
 		return r.name(e)
-	case formula.Index:
+	case e.Op == formula.Index:
 		return r.index(e)
-	case formula.Over:
-		return r.over(e, e.Args[0], e.Args[1], func() *formula.Expr { return r.number(e.Args[2]) })
-	case formula.Cases:
-		return e.With(r.truth(e.Args[0]), r.number(e.Args[1]), r.number(e.Args[2]))
-	case formula.Call:
-		r.checkCall(e)
-	case formula.Neg, formula.Add, formula.Sub, formula.Mul, formula.Div, formula.ElemMul, formula.ElemDiv, formula.Pow:
-	case formula.List, formula.Transpose:
-		r.root.Fail(formula.Errorf(e.Pos, "a problem's formulas are scalar").
-			WithCure("name a list under define, and write sum(i = 1..n, a[i]*x[i])"))
-	default:
-		r.root.Fail(formula.Errorf(e.Pos, "expected a number, but this is true or false").WithCure("write 1 if ... else 0"))
+	case e.Op == formula.Over:
+		return r.over(e, e.Args[0], e.Args[1], func() *formula.Expr { return r.resolve(e.Args[2]) })
 	}
-	return r.guardRoot(each(e, r.number))
-}
-
-func (r *reader) truth(e *formula.Expr) *formula.Expr {
-	switch e.Op {
-	case formula.And, formula.Or, formula.Not:
-		return each(e, r.truth)
-	case formula.Less, formula.LessEq, formula.Greater, formula.GreaterEq, formula.Equal, formula.NotEqual:
-	default:
-		r.failf(e.Pos, "expected a comparison")
-	}
-	return each(e, r.number)
-}
-
-func each(e *formula.Expr, f func(*formula.Expr) *formula.Expr) *formula.Expr {
 	args := make([]*formula.Expr, len(e.Args))
 	for i, a := range e.Args {
-		args[i] = f(a)
+		args[i] = r.resolve(a)
 	}
-	return e.With(args...)
+	return r.guardRoot(e.With(args...))
 }
 
 // guardRoot gives sqrt(b*t) the slope 0, not 0·∞, in a row where t is 0.
@@ -88,31 +61,6 @@ func (r *reader) guardRoot(e *formula.Expr) *formula.Expr {
 		r.failf(e.Pos, "the formula grows past %d nodes", formula.MaxNodes)
 	}
 	return guarded
-}
-
-// otherNames are what papers and other languages call our functions.
-var otherNames = map[string]string{
-	"ln": "log", "log10": "log(u)/log(10)", "pow": "a^b", "arcsin": "asin", "arccos": "acos", "arctan": "atan",
-}
-
-func (r *reader) checkCall(e *formula.Expr) {
-	want := 1
-	switch _, elementary := formula.Elementary[e.Name]; {
-	case e.Name == "min" || e.Name == "max":
-		want = 2
-	case e.Name == "sum" || e.Name == "prod":
-		r.root.Fail(formula.Errorf(e.Pos, "%s needs a range", e.Name).WithCure("write " + e.Name + "(i = 1..n, x[i])"))
-	case r.taken(e.Name):
-		r.root.Fail(formula.Errorf(e.Pos, "%s is not a function", e.Name).WithCure("a product needs its *, and an index needs [ ]"))
-	case otherNames[e.Name] != "":
-		r.root.Fail(formula.Errorf(e.Pos, "unknown function %s", e.Name).WithCure("write " + otherNames[e.Name]))
-	case !elementary:
-		known := slices.Concat(slices.Sorted(maps.Keys(r.functions)), slices.Sorted(maps.Keys(formula.Elementary)), []string{"min", "max"})
-		r.root.Fail(formula.Errorf(e.Pos, "unknown function %s", e.Name).WithCure(yamlfile.Hint(e.Name, known)))
-	}
-	if len(e.Args) != want {
-		r.failf(e.Pos, "%s takes %d argument(s), not %d", e.Name, want, len(e.Args))
-	}
 }
 
 func (r *reader) name(e *formula.Expr) *formula.Expr {
@@ -199,7 +147,7 @@ func (r *reader) over(e, from, to *formula.Expr, body func() *formula.Expr) *for
 
 // fixed loads an index or the end of a range.
 func (r *reader) fixed(e *formula.Expr) *formula.Expr {
-	resolved := r.number(e)
+	resolved := r.resolve(e)
 	if formula.Size(resolved) > formula.MaxNodes || r.varies(resolved) {
 		r.failf(e.Pos, "an index or a range cannot depend on the unknowns, or pass %d nodes", formula.MaxNodes)
 		return formula.Num(1)

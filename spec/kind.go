@@ -1,0 +1,53 @@
+package spec
+
+import "github.com/optbench/optbench/spec/formula"
+
+// kind is a kind of spec, with the parts of the language that make sense in it.
+type kind struct {
+	noun     string
+	features feature
+	// naming is the cure for an unknown name.
+	naming string
+}
+
+type feature uint8
+
+const (
+	arrays        feature = 1 << iota // whole vectors and matrices
+	denseMatrices                     // any name may hold a matrix, whatever it costs
+	means                             // averages over the rows
+	indices                           // x[i] and sum(i = 1..n, …), in names that the caller resolves
+	loops                             // while, for, on and remember
+)
+
+func (k kind) allows(f feature) bool { return k.features&f == f }
+
+var (
+	solverKind  = kind{"this kind of solver", arrays | loops, "assign it first, or declare it under params or state"}
+	mixtureKind = kind{"an EM spec", arrays | denseMatrices | means, "assign it first, or declare it under params or component"}
+	lossKind    = kind{"a loss", 0, "a loss reads the row's score z, its response b, and the names under define"}
+	problemKind = kind{"a problem", indices, ""}
+)
+
+// CheckProblemFormula returns a number-valued formula of a problem with its
+// functions expanded. taken says which names stand for values.
+func CheckProblemFormula(e *formula.Expr, defined formula.Definitions, taken func(string) bool) (checked *formula.Expr, err error) {
+	defer formula.Catch(&err)
+	c := newChecker(problemKind)
+	c.defined = defined
+	checked = c.expand(e)
+	formula.Walk(checked, func(e *formula.Expr) bool {
+		if e.Op == formula.Call && taken(e.Name) {
+			c.reserve(fixed, formula.Scalar, "", e.Name)
+		}
+		return true
+	})
+	c.number(checked)
+	return checked, nil
+}
+
+// number checks that e is a scalar.
+func (c *checker) number(e *formula.Expr) {
+	c.shape(e)
+	elementwise(e, e)
+}
