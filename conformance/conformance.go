@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/simd"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -27,11 +28,13 @@ type Subject struct {
 	Formulas *spec.Solver
 	// Build makes a fresh solver. When it is nil, Formulas runs in the interpreter.
 	Build func(solvers.Values) (solvers.Solver, error)
+	// Kernels are those of generated code.
+	Kernels []simd.Kernel
 }
 
 // Compiled holds a generated algorithm to the spec that it came from.
 func Compiled(a *solvers.Algorithm, s *spec.Solver, set map[string]any) Subject {
-	return Subject{Spec: s, Set: set, Formulas: s, Build: a.Build}
+	return Subject{Spec: s, Set: set, Formulas: s, Build: a.Build, Kernels: a.Kernels}
 }
 
 // Options tune a check. The zero value asks for all of it.

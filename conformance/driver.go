@@ -115,8 +115,8 @@ func (c *checking) own(values solvers.Values) (solvers.Values, error) {
 
 func (c *checking) run(ctx context.Context) error {
 	c.report.callFor(c.Spec, c.layers)
-	if c.Build != nil && c.Formulas != nil && !c.Quick && c.wants(Kernels) {
-		if count, err := kernels.Check(c.Formulas.Name + ".yaml"); count > 0 {
+	if !c.Quick && c.wants(Kernels) {
+		if count, err := kernels.Check(c.Kernels); count > 0 {
 			c.report.result(Kernels, sameBits).note(count, err)
 		}
 	}

@@ -1,19 +1,25 @@
 package conformance
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/conformance/kernels"
 	"github.com/optbench/optbench/conformance/losstest"
+	"github.com/optbench/optbench/problems/linear"
+	"github.com/optbench/optbench/problems/losses"
+	"github.com/optbench/optbench/solvers/mixture"
+	"github.com/optbench/optbench/solvers/panel"
 	"github.com/optbench/optbench/spec"
 )
 
 // CheckShared checks the generated code that belongs to no one solver: each
-// shipped loss against its formulas in every storage, and both forms of every
-// kernel in the program.
+// shipped loss against its formulas in every storage, and both forms of the
+// kernels of losses, linear models and drivers.
 func CheckShared() *Report {
 	const name = "losses and shared kernels"
 	r := &Report{Solver: name, Spec: name}
 	r.result(Kernels, "losses equal their formulas, dense and sparse").note(len(spec.LossNames()), losstest.Shipped())
-	if count, err := kernels.Check(); count > 0 {
+	if count, err := kernels.Check(slices.Concat(losses.Kernels, linear.Kernels, mixture.Kernels, panel.Kernels)); count > 0 {
 		r.result(Kernels, sameBits).note(count, err)
 	}
 	return r

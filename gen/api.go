@@ -1,112 +1,51 @@
 package gen
 
 import (
-	"github.com/dave/jennifer/jen"
-
-	"github.com/optbench/optbench/gen/emit"
-	"github.com/optbench/optbench/gen/method"
-	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/gen/internal/golang"
+	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/spec"
 )
 
-var driverNames = map[solvers.Driver]string{
-	solvers.LineSearchDriver: "LineSearchDriver", solvers.RowsDriver: "RowsDriver", solvers.EMDriver: "EMDriver",
-}
+var (
+	traits    = ir.Global("", "traits", nil)
+	algorithm = ir.Global("", "Algorithm", nil)
+)
 
-func fromSolvers(name string) *jen.Statement { return jen.Qual(method.SolversPath, name) }
-
-// lines lays out a composite literal with one element on each line.
-func lines(elements ...jen.Code) *jen.Statement {
-	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
-}
-
-func keyed(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value) }
-
-// writeAPI writes what a package's users see: Params, Defaults, New and Algorithm.
-func writeAPI(s *spec.Solver, pkg, origin string, build jen.Code) *jen.File {
-	f := emit.NewFile(pkg, origin)
-	f.ImportName(method.SolversPath, "solvers")
-	f.PackageComment(emit.Comment("Package " + pkg + " is the solver " + s.Name + ". " + s.Doc))
+// writeAPI writes what a solver package's users see: Params, Defaults, New and Algorithm.
+func writeAPI(s *spec.Solver, out *golang.Package, pkg string, values, construct *ir.Expr) {
+	doc := []string{"Package " + pkg + " is the solver " + s.Name + ". " + s.Doc}
 	if s.Source != "" {
-		f.PackageComment("//")
-		f.PackageComment(emit.Comment("Source: " + s.Source + "."))
+		doc = append(doc, "", "Source: "+s.Source+".")
 	}
+	out.Document(doc...)
 
-	var names emit.Namer
-	var fields, defaults, settings, descriptions []jen.Code
+	params := out.Struct("Params", "p", "Params are the solver's parameters. Start from Defaults.")
+	params.Self.Type, params.Public = params.Type, true
+	var settings []*ir.Expr
 	for _, p := range s.Params {
-		descriptions = append(descriptions, describe(p))
-		if p.Pinned {
+		value := ir.Num(p.Default)
+		switch {
+		case p.Pinned:
 			continue
+		case p.Choices != nil:
+			value = ir.String(p.Format(p.Default))
+		case p.Integer:
+			value = ir.Whole(int(p.Default))
 		}
-		field := names.Exported(p.Name)
-		storage, value := jen.Float64(), jen.Lit(p.Default)
-		if p.Choices != nil {
-			storage, value = jen.String(), jen.Lit(p.Format(p.Default))
-		} else if p.Integer {
-			storage, value = jen.Int(), jen.Lit(int(p.Default))
-		}
-		fields = append(fields, jen.Comment(emit.Comment(field+": "+p.Doc)), jen.Id(field).Add(storage))
-		defaults = append(defaults, keyed(field, value))
-		settings = append(settings, jen.Lit(p.Name).Op(":").Id("p").Dot(field))
+		settings = append(settings, ir.Build(ir.Keyed, nil, ir.String(p.Name), params.Field(p.Name, value.Type, value, p.Doc)))
 	}
-	results, argument := jen.Params(fromSolvers("Solver"), jen.Error()), "p"
-	if fields == nil {
-		argument = "_"
-	}
-
-	f.Comment("Params are the solver's parameters. Start from Defaults.")
-	f.Type().Id("Params").Struct(fields...).Line()
-	f.Comment("Defaults returns the spec's default parameters.")
-	f.Func().Id("Defaults").Params().Id("Params").Block(jen.Return(jen.Id("Params").Add(lines(defaults...)))).Line()
-	f.Comment("New returns a solver, or an error that names an invalid parameter.")
-	f.Func().Id("New").Params(jen.Id(argument).Id("Params")).Add(results).Block(
-		jen.Return(jen.Id("Algorithm").Dot("New").Call(jen.Map(jen.String()).Any().Add(lines(settings...))))).Line()
-	f.Var().Id("traits").Op("=").Add(describeTraits(s.Traits)).Line()
-	f.Comment("Algorithm describes the solver to code that chooses one at run time.")
-	f.Var().Id("Algorithm").Op("=").Op("&").Add(fromSolvers("Algorithm")).Add(lines(
-		keyed("Name", jen.Lit(s.Name)),
-		keyed("Doc", jen.Lit(s.Doc)),
-		keyed("Hash", jen.Lit(s.Hash)),
-		keyed("Traits", jen.Id("traits")),
-		keyed("Params", jen.Index().Add(fromSolvers("Param")).Add(lines(descriptions...))),
-		keyed("Build", jen.Func().Params(jen.Id("values").Add(fromSolvers("Values"))).Add(results).Block(jen.Return(build))),
-	))
-	return f
-}
-
-func describeTraits(t solvers.Traits) jen.Code {
-	fields := []jen.Code{keyed("Driver", fromSolvers(driverNames[t.Driver]))}
-	fields = flagged(flagged(fields, "L1", t.L1), "Hessian", t.Hessian)
-	fields = flagged(flagged(fields, "Equation", t.Equation), "Accepts", t.Accepts)
-	if t.Matrices > 0 {
-		fields = append(fields, keyed("Matrices", jen.Lit(t.Matrices)))
-	}
-	return fromSolvers("Traits").Values(fields...)
-}
-
-func describe(p solvers.Param) jen.Code {
-	fields := []jen.Code{keyed("Name", jen.Lit(p.Name)), keyed("Default", jen.Lit(p.Default))}
-	fields = flagged(flagged(fields, "Integer", p.Integer), "Pinned", p.Pinned)
-	var choices, bounds []jen.Code
-	for _, choice := range p.Choices {
-		choices = append(choices, jen.Lit(choice))
-	}
-	if choices != nil {
-		fields = append(fields, keyed("Choices", jen.Index().String().Values(choices...)))
-	}
-	for _, b := range p.Bounds {
-		bounds = append(bounds, jen.Values(keyed("Relation", jen.Lit(b.Relation)), keyed("Limit", jen.Lit(b.Limit))))
-	}
-	if bounds != nil {
-		fields = append(fields, keyed("Bounds", jen.Index().Add(fromSolvers("Bound")).Values(bounds...)))
-	}
-	return jen.Values(append(fields, keyed("Doc", jen.Lit(p.Doc)))...)
-}
-
-func flagged(fields []jen.Code, name string, set bool) []jen.Code {
-	if set {
-		return append(fields, keyed(name, jen.True()))
-	}
-	return fields
+	results := ir.Returning(ir.Named(ir.Solvers, "Solver"), ir.Named("", "error"))
+	build := &ir.Func{Name: "build", Params: []*ir.Var{values}, Results: results, Body: []*ir.Stmt{ir.Give(construct)}}
+	out.Func(&ir.Func{
+		Name: "Defaults", Doc: []string{"Defaults returns the spec's default parameters."},
+		Results: ir.Returning(params.Type), Body: []*ir.Stmt{ir.Give(params.New())},
+	}, &ir.Func{
+		Name: "New", Doc: []string{"New returns a solver, or an error that names an invalid parameter."}, Params: []*ir.Var{params.Self}, Results: results,
+		Body: []*ir.Stmt{ir.Give(algorithm.Send("New", nil, ir.Build(ir.Record, ir.Named("", "map[string]any"), settings...)))},
+	}, build)
+	out.Var(traits, golang.Literal(s.Traits))
+	out.Var(algorithm, ir.Build(ir.Record, ir.Named(ir.Solvers, "Algorithm"),
+		ir.Key("Name", ir.String(s.Name)), ir.Key("Doc", ir.String(s.Doc)), ir.Key("Hash", ir.String(s.Hash)), ir.Key("Traits", traits),
+		ir.Key("Params", golang.Literal(s.Params)), ir.Key("Build", build.Value()), ir.Key("Kernels", out.Kernels()),
+	).Pointer(), "Algorithm describes the solver to code that chooses one at run time.")
 }

@@ -1,65 +1,81 @@
-// Package gen compiles a solver spec into a Go package with portable and AVX2
-// kernels. docs/compiler.md describes the passes.
+// Package gen compiles specs into Go packages with portable and AVX2 kernels.
+// docs/contributing.md has a map of its insides.
 package gen
 
-//go:generate go run ./generate
+//go:generate go run ./internal/generate
 
 import (
-	"slices"
+	"strings"
 
-	"github.com/dave/jennifer/jen"
-
-	"github.com/optbench/optbench/gen/emit"
-	"github.com/optbench/optbench/gen/kernel"
+	"github.com/optbench/optbench/gen/internal/golang"
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/gen/internal/lower/descent"
+	"github.com/optbench/optbench/gen/internal/lower/loss"
+	"github.com/optbench/optbench/gen/internal/lower/mixture"
+	lowerproblem "github.com/optbench/optbench/gen/internal/lower/problem"
+	"github.com/optbench/optbench/gen/internal/lower/rows"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
 )
 
-// backend compiles the specs of one driver.
-type backend struct {
-	// write adds the formulas' code to f. It returns the kernels that this code
-	// calls, and an expression in "values" and "traits" that gives a solver and an error.
-	write   func(s *spec.Solver, f *jen.File, names *emit.Namer) ([]*kernel.Kernel, jen.Code, error)
+// File is a generated file. Its name is relative to the package's folder.
+type File = golang.File
+
+// Explanation is what the compiler made of a solver's spec.
+type Explanation = ir.Explanation
+
+// lowerings holds what each driver's specs are compiled by.
+var lowerings = map[solvers.Driver]struct {
+	// write adds the formulas to out, and returns the call, on the parameters' values and the traits, that gives a solver and an error.
+	write   func(s *spec.Solver, out *golang.Package, values, traits *ir.Expr) (*ir.Expr, error)
 	explain func(s *spec.Solver) (Explanation, error)
-}
-
-var backends = map[solvers.Driver]backend{
-	solvers.LineSearchDriver: {writeLineSearch, explainLineSearch},
-	solvers.EMDriver:         {writeEM, explainEM},
-}
-
-// Explanation is what the compiler made of a spec.
-type Explanation struct {
-	// Program is the compiled form, as text.
-	Program string
-	// Sweeps, Flops and Memory describe an iteration apart from the objective;
-	// for a line search, one that accepts its first trial.
-	Sweeps, Flops, Memory string
-	// Vectors, and EntryVectors for each entry of the history, are the vectors that Memory counts.
-	Vectors, EntryVectors int
+}{
+	solvers.LineSearchDriver: {descent.Write, descent.Explain},
+	solvers.RowsDriver:       {rows.Write, rows.Explain},
+	solvers.EMDriver:         {mixture.Write, mixture.Explain},
 }
 
 // Explain compiles s without writing any code.
-func Explain(s *spec.Solver) (Explanation, error) { return backends[s.Driver].explain(s) }
+func Explain(s *spec.Solver) (Explanation, error) { return lowerings[s.Driver].explain(s) }
 
 // Solver returns the files of a Go package, named pkg, that implements s.
-func Solver(s *spec.Solver, pkg string) ([]emit.File, error) {
-	origin := s.Name + ".yaml"
-	names := &emit.Namer{}
-	names.Reserve("Algorithm", "Params", "Defaults", "New", "traits", "values")
-	formulas := emit.NewFile(pkg, origin)
-	kernels, build, err := backends[s.Driver].write(s, formulas, names)
+func Solver(s *spec.Solver, pkg string) ([]File, error) {
+	out := golang.NewPackage(pkg, s.Name+".yaml")
+	out.Reserve("Algorithm", "Params", "Defaults", "New", "traits", "build")
+	values := ir.NewVar("values", ir.Parameters)
+	construct, err := lowerings[s.Driver].write(s, out.In("method_gen.go"), values, traits)
 	if err != nil {
 		return nil, err
 	}
-	method, err := emit.Render("method_gen.go", formulas)
-	if err != nil {
-		return nil, err
+	writeAPI(s, out.In("solver_gen.go"), pkg, values, construct)
+	return out.Files()
+}
+
+// Loss returns the files of a package whose variable All, a []*linear.Loss, holds the losses in order.
+func Loss(pkg string, losses ...*spec.Loss) ([]File, error) {
+	origins := ir.Map(losses, func(l *spec.Loss) string { return l.Name + ".yaml" })
+	out := golang.NewPackage(pkg, strings.Join(origins, ", ")).In("losses_gen.go")
+	out.Document("Package " + pkg + " holds compiled per-row losses.")
+	all := ir.Map(losses, func(l *spec.Loss) *ir.Expr { return loss.Write(l, out) })
+	out.Var(ir.Global("", "All", nil), ir.Build(ir.Record, ir.SliceOf(ir.PointerTo(loss.Type)), all...), "All lists the losses.")
+	return out.Files()
+}
+
+// Problem returns the files of package pkg. Importing it makes the specs known to formulas.Open.
+func Problem(pkg string, specs ...*problem.Spec) ([]File, error) {
+	out := golang.NewPackage(pkg, "problem specs").In("problems_gen.go")
+	register, done := &ir.Func{Name: "init"}, map[string]bool{}
+	for _, s := range specs {
+		if done[s.Code] {
+			continue
+		}
+		call, err := lowerproblem.Write(s, out)
+		if err != nil {
+			return nil, err
+		}
+		register.Body, done[s.Code] = append(register.Body, call), true
 	}
-	api, err := emit.Render("solver_gen.go", writeAPI(s, pkg, origin, build))
-	if err != nil {
-		return nil, err
-	}
-	files, err := emit.Kernels(pkg, origin, kernels)
-	return slices.Concat([]emit.File{api, method}, files), err
+	out.Func(register)
+	return out.Files()
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/optbench/optbench/gen/emit"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -91,7 +90,7 @@ func TestWhatIsBlocked(t *testing.T) {
 	}
 }
 
-func fileNamed(files []emit.File, name string) []byte {
+func fileNamed(files []File, name string) []byte {
 	for _, f := range files {
 		if f.Name == name {
 			return f.Data

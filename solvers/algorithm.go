@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/optbench/optbench/solvers/simd"
 )
 
 // Driver names the control flow that runs a spec's formulas.
@@ -68,6 +70,8 @@ type Algorithm struct {
 	Params []Param
 	// Build makes a solver from a valid value for every parameter.
 	Build func(Values) (Solver, error)
+	// Kernels lists both forms of its generated loops, for the conformance suite.
+	Kernels []simd.Kernel
 }
 
 // New makes a solver with the given parameters, and defaults for the rest.

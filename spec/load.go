@@ -101,9 +101,6 @@ func (d draft) check() (s *Solver, err error) {
 		c.define(s)
 	}
 	drivers[c.Driver].build(c)
-	if c.Driver != solvers.EMDriver && (c.read["solve()"] || c.read["posdef()"] || c.read["logdet()"]) {
-		c.Matrices += 2 // the system and its factors
-	}
 	c.noteUnread()
 	c.Hash = hash(c.Solver)
 	return c.Solver, nil

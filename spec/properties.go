@@ -42,8 +42,11 @@ func claimOf(n *yamlfile.Node) *yamlfile.Node {
 	return n
 }
 
-// properties checks the spec's claims in the present scope.
+// properties checks the spec's claims in the present scope, once all that is compiled has been checked.
 func (c *checker) properties() {
+	if !c.kind.allows(denseMatrices) && (c.read["solve()"] || c.read["posdef()"] || c.read["logdet()"]) {
+		c.Matrices += 2 // the system and its factors
+	}
 	c.within.claim = true
 	for _, n := range c.named("properties") {
 		if !validName(n.Key) {

@@ -152,7 +152,7 @@ func (f *checkFlags) checkSolver(ctx context.Context, name string, s *spec.Solve
 		}
 		return nil, fmt.Errorf("%s has no compiled code; run go generate ./gen", name)
 	}
-	subject.Build = algorithm.Build
+	subject.Build, subject.Kernels = algorithm.Build, algorithm.Kernels
 	return conformance.Check(ctx, subject, options)
 }
 

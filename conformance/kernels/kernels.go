@@ -5,7 +5,6 @@ package kernels
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -49,30 +48,21 @@ var inputs = []struct {
 	{"special values alone", func(r *fmath.Rand) float64 { return awkward[r.IntN(len(awkward))] }},
 }
 
-// Check compares the two forms of each kernel that was generated from one of
-// the origins, or of every kernel in the program if none is named. It returns
-// the number compared, which is 0 where AVX2 is not in use.
-func Check(origins ...string) (int, error) {
+// Check compares the two forms of each kernel. It returns the number compared,
+// which is 0 where AVX2 is not in use.
+func Check(list []simd.Kernel) (count int, err error) {
 	if !simd.AVX2 {
 		return 0, nil
 	}
-	if len(origins) == 0 {
-		origins = slices.Sorted(maps.Keys(simd.Kernels))
-	}
-	var count int
-	var failures []error
-	for _, origin := range origins {
-		for _, k := range simd.Kernels[origin] {
-			count++
-			if err := sweep(k); err != nil {
-				failures = append(failures, fmt.Errorf("%s: kernel %s: %w", origin, k.Name, err))
-			}
+	for _, k := range list {
+		if fault := compareAtAllLengths(k); fault != nil {
+			err = errors.Join(err, fmt.Errorf("kernel %s: %w", k.Name, fault))
 		}
 	}
-	return count, errors.Join(failures...)
+	return len(list), err
 }
 
-func sweep(k simd.Kernel) error {
+func compareAtAllLengths(k simd.Kernel) error {
 	random := fmath.NewRand(1)
 	var lengths []int
 	for trial := range rounds * maxLength {

@@ -17,7 +17,7 @@ func TestSweepFindsFaults(t *testing.T) {
 		return sum
 	}
 	right := func(n int, x *float64, a float64) float64 { return portable(unsafe.Slice(x, n), a) }
-	if err := sweep(simd.Kernel{Go: portable, AVX2: right}); err != nil {
+	if err := compareAtAllLengths(simd.Kernel{Go: portable, AVX2: right}); err != nil {
 		t.Fatal(err)
 	}
 	for fault, twin := range map[string]func(int, *float64, float64) float64{
@@ -35,7 +35,7 @@ func TestSweepFindsFaults(t *testing.T) {
 			return right(n, x, a)
 		},
 	} {
-		if sweep(simd.Kernel{Go: portable, AVX2: twin}) == nil {
+		if compareAtAllLengths(simd.Kernel{Go: portable, AVX2: twin}) == nil {
 			t.Errorf("the sweep misses %s", fault)
 		}
 	}

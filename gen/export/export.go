@@ -9,13 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dave/jennifer/jen"
-
 	"github.com/optbench/optbench/gen"
-	"github.com/optbench/optbench/gen/emit"
-	"github.com/optbench/optbench/gen/loss"
-	genproblem "github.com/optbench/optbench/gen/problem"
-	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/gen/internal/golang"
+	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
 	"github.com/optbench/optbench/spec/yamlfile"
@@ -29,7 +25,7 @@ type Package struct {
 	// Name suits both the package and its folder.
 	Name string
 
-	generate func(pkg string) ([]emit.File, error)
+	generate func(pkg string) ([]gen.File, error)
 }
 
 // Open loads a solver, or a loss or a problem, by its name or its file.
@@ -59,7 +55,7 @@ func openSolver(nameOrPath string) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Package{packageName(s.Name), func(pkg string) ([]emit.File, error) {
+	return &Package{packageName(s.Name), func(pkg string) ([]gen.File, error) {
 		files, err := gen.Solver(s, pkg)
 		if err != nil {
 			return nil, err
@@ -69,20 +65,18 @@ func openSolver(nameOrPath string) (*Package, error) {
 			return nil, err
 		}
 		test, err := conformanceTest(pkg, s.Name)
-		return append(files, test, emit.File{Name: specFile, Data: append([]byte("# "+mark+". DO NOT EDIT.\n"), text...)}), err
+		return append(slices.Concat(files, test), gen.File{Name: specFile, Data: append([]byte("# "+mark+". DO NOT EDIT.\n"), text...)}), err
 	}}, nil
 }
 
-func conformanceTest(pkg, name string) (emit.File, error) {
-	const conformance = toolchain.Module + "/conformance"
-	f := emit.NewFile(pkg, name+".yaml")
-	f.ImportName(conformance, "conformance")
-	f.Func().Id("TestConformance").Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
-		jen.If(
-			jen.Err().Op(":=").Qual(conformance, "TestAlgorithm").Call(jen.Id("Algorithm"), jen.Lit(specFile)),
-			jen.Err().Op("!=").Nil(),
-		).Block(jen.Id("t").Dot("Fatal").Call(jen.Err())))
-	return emit.Render("conformance_gen_test.go", f)
+func conformanceTest(pkg, name string) ([]gen.File, error) {
+	t, err := ir.NewVar("t", ir.PointerTo(ir.Named("testing", "T"))), ir.NewVar("err", ir.Named("", "error"))
+	out := golang.NewPackage(pkg, name+".yaml").In("conformance_gen_test.go")
+	out.Func(&ir.Func{Name: "TestConformance", Params: []*ir.Var{t}, Body: []*ir.Stmt{
+		ir.Assign(err, ir.Routine(ir.Module+"/conformance", "TestAlgorithm", err.Type).Call(ir.Global("", "Algorithm", nil), ir.String(specFile))),
+		ir.When(ir.New(ir.NotEqual, err, ir.Nil), ir.Do(t.Send("Fatal", nil, err))),
+	}})
+	return out.Files()
 }
 
 func openLoss(nameOrPath string) (*Package, error) {
@@ -90,7 +84,7 @@ func openLoss(nameOrPath string) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Package{packageName(l.Name), func(pkg string) ([]emit.File, error) { return loss.Generate(pkg, []*spec.Loss{l}) }}, nil
+	return &Package{packageName(l.Name), func(pkg string) ([]gen.File, error) { return gen.Loss(pkg, l) }}, nil
 }
 
 func openProblem(nameOrPath string) (*Package, error) {
@@ -98,12 +92,12 @@ func openProblem(nameOrPath string) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Package{packageName(p.Name), func(pkg string) ([]emit.File, error) { return genproblem.Generate(pkg, p) }}, nil
+	return &Package{packageName(p.Name), func(pkg string) ([]gen.File, error) { return gen.Problem(pkg, p) }}, nil
 }
 
 // Files returns the package's files for the folder dir. They join the Go
 // package that is there, or else take the folder's name.
-func (p *Package) Files(dir string) ([]emit.File, error) {
+func (p *Package) Files(dir string) ([]gen.File, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -119,7 +113,7 @@ func (p *Package) Files(dir string) ([]emit.File, error) {
 }
 
 func packageName(name string) string {
-	var names emit.Namer
+	var names golang.Namer
 	// The go command gives these names, of a package or a folder, meanings of its own.
 	names.Reserve("documentation", "internal", "testdata", "vendor")
 	return names.Fresh(strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name)))

@@ -3,35 +3,33 @@ package toolchain
 import (
 	"path"
 
-	"github.com/dave/jennifer/jen"
-
 	"github.com/optbench/optbench/gen"
-	"github.com/optbench/optbench/gen/emit"
-	"github.com/optbench/optbench/gen/loss"
-	genproblem "github.com/optbench/optbench/gen/problem"
+	"github.com/optbench/optbench/gen/internal/golang"
+	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
 )
 
 // Module is the path of optbench's module.
-const Module = "github.com/optbench/optbench"
+const Module = ir.Module
 
 // Addition is a package to link into optbench.
 type Addition struct {
 	// pkg holds the spec's hash, so a cached program needs no call of generate.
 	pkg      string
-	generate func(pkg string) ([]emit.File, error)
-	// link adds to f what makes the package, given its import path, known to the program.
-	link func(f *jen.File, path string)
+	generate func(pkg string) ([]gen.File, error)
+	// link returns the statements that make the package, given its import path, known to the program.
+	// It is nil if importing the package does that.
+	link func(path string) []*ir.Stmt
 }
 
 // Solver returns the addition after which package registry has code for s.
 func Solver(s *spec.Solver) Addition {
 	return Addition{
 		pkg:      "solver" + s.Hash,
-		generate: func(pkg string) ([]emit.File, error) { return gen.Solver(s, pkg) },
-		link: func(f *jen.File, path string) {
-			f.Func().Id("init").Params().Block(jen.Qual(Module+"/solvers/registry", "Add").Call(jen.Qual(path, "Algorithm")))
+		generate: func(pkg string) ([]gen.File, error) { return gen.Solver(s, pkg) },
+		link: func(path string) []*ir.Stmt {
+			return []*ir.Stmt{ir.Do(ir.Routine(ir.Solvers+"/registry", "Add", nil).Call(ir.Global(path, "Algorithm", nil)))}
 		},
 	}
 }
@@ -40,10 +38,12 @@ func Solver(s *spec.Solver) Addition {
 func Loss(l *spec.Loss) Addition {
 	return Addition{
 		pkg:      "loss" + l.Hash,
-		generate: func(pkg string) ([]emit.File, error) { return loss.Generate(pkg, []*spec.Loss{l}) },
-		link: func(f *jen.File, path string) {
-			all := jen.Qual(Module+"/problems/losses", "All")
-			f.Func().Id("init").Params().Block(jen.Add(all).Op("=").Append(all, jen.Qual(path, "All").Op("...")))
+		generate: func(pkg string) ([]gen.File, error) { return gen.Loss(pkg, l) },
+		link: func(path string) []*ir.Stmt {
+			return ir.Map([]string{"All", "Kernels"}, func(name string) *ir.Stmt {
+				list := ir.Global(Module+"/problems/losses", name, nil)
+				return ir.Assign(list, ir.Routine("slices", "Concat", nil).Call(list, ir.Global(path, name, nil)))
+			})
 		},
 	}
 }
@@ -52,13 +52,12 @@ func Loss(l *spec.Loss) Addition {
 func Problem(p *problem.Spec) Addition {
 	return Addition{
 		pkg:      "problem" + p.Code,
-		generate: func(pkg string) ([]emit.File, error) { return genproblem.Generate(pkg, p) },
-		link:     func(f *jen.File, path string) { f.Anon(path) },
+		generate: func(pkg string) ([]gen.File, error) { return gen.Problem(pkg, p) },
 	}
 }
 
 // files returns the package and the file that links it in, named from the module's root.
-func (a Addition) files() ([]emit.File, error) {
+func (a Addition) files() ([]gen.File, error) {
 	files, err := a.generate(a.pkg)
 	if err != nil {
 		return nil, err
@@ -67,8 +66,12 @@ func (a Addition) files() ([]emit.File, error) {
 	for i := range files {
 		files[i].Name = path.Join(dir, files[i].Name)
 	}
-	f := emit.NewFile("main", "a user's spec")
-	a.link(f, path.Join(Module, dir))
-	link, err := emit.Render(path.Join(command, a.pkg+"_gen.go"), f)
-	return append(files, link), err
+	out := golang.NewPackage("main", "a user's spec").In(path.Join(command, a.pkg+"_gen.go"))
+	if a.link == nil {
+		out.Import(path.Join(Module, dir))
+	} else {
+		out.Func(&ir.Func{Name: "init", Body: a.link(path.Join(Module, dir))})
+	}
+	link, err := out.Files()
+	return append(files, link...), err
 }

@@ -20,7 +20,7 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/optbench/optbench/gen/emit"
+	"github.com/optbench/optbench/gen"
 )
 
 const command = "cmd/optbench"
@@ -47,7 +47,7 @@ func Build(ctx context.Context, module fs.FS, additions []Addition, compiling fu
 	entry := filepath.Join(cache, "programs", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
 	err = ensure(entry, func(dir string) error {
 		compiling()
-		var files []emit.File
+		var files []gen.File
 		for _, a := range byPackage {
 			generated, err := a.files()
 			if err != nil {
@@ -66,7 +66,7 @@ func Build(ctx context.Context, module fs.FS, additions []Addition, compiling fu
 
 // compile lays files over tree, whose own stay as they are. As the
 // tree's path is stable, Go's own cache spares it most of each later build.
-func compile(ctx context.Context, tree string, files []emit.File, output string) error {
+func compile(ctx context.Context, tree string, files []gen.File, output string) error {
 	scratch := filepath.Join(filepath.Dir(output), "generated")
 	defer os.RemoveAll(scratch)
 	overlay, err := writeOverlay(scratch, tree, files)
@@ -102,7 +102,7 @@ func programIn(dir string) string {
 }
 
 // writeOverlay writes files to dir, and returns the path of a go build overlay that places them in tree.
-func writeOverlay(dir, tree string, files []emit.File) (string, error) {
+func writeOverlay(dir, tree string, files []gen.File) (string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}

@@ -11,9 +11,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/dave/jennifer/jen"
-
-	"github.com/optbench/optbench/gen/emit"
+	"github.com/optbench/optbench/gen"
 )
 
 func tinyModule(greeting string) fstest.MapFS {
@@ -27,10 +25,9 @@ func tinyModule(greeting string) fstest.MapFS {
 func printing(name string) Addition {
 	return Addition{
 		pkg: name,
-		generate: func(pkg string) ([]emit.File, error) {
-			return []emit.File{{Name: "a.go", Data: fmt.Appendf(nil, "package %s\nfunc init() { print(%[1]q) }\n", pkg)}}, nil
+		generate: func(pkg string) ([]gen.File, error) {
+			return []gen.File{{Name: "a.go", Data: fmt.Appendf(nil, "package %s\nfunc init() { print(%[1]q) }\n", pkg)}}, nil
 		},
-		link: func(f *jen.File, path string) { f.Anon(path) },
 	}
 }
 

@@ -8,20 +8,19 @@ import (
 	"math"
 )
 
-// The problem bard:
+// bardValue evaluates the problem bard:
 //
-//   sum(i = 1..15, (y[i] - (x[1] + i/((16 - i)*x[2] + min(i, 16 - i)*x[3])))^2)
-
+//	sum(i = 1..15, (y[i] - (x[1] + i/((16 - i)*x[2] + min(i, 16 - i)*x[3])))^2)
 func bardValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 15; i++ {
-		t4 := 16 - float64(i)
-		t5 := y[i-1] - (t1 + float64(i)/(float64(t4*t2)+float64(fmath.Min(float64(i), t4)*t3)))
-		sum += float64(t5 * t5)
+		t := 16 - float64(i)
+		t2 := y[i-1] - (xi + float64(i)/(float64(t*xi2)+float64(fmath.Min(float64(i), t)*xi3)))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -29,21 +28,21 @@ func bardValue(w *compiled.Work, x []float64) float64 {
 func bardEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 15; i++ {
-		t4 := 16 - float64(i)
-		t5 := fmath.Min(float64(i), t4)
-		t6 := float64(t4*t2) + float64(t5*t3)
-		t7 := float64(i) / t6
-		t8 := y[i-1] - (t1 + t7)
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += -t9
-		t10 := t7 / t6
-		g[1] += float64(t9 * (t10 * t4))
-		g[2] += float64(t9 * (t10 * t5))
+		t := 16 - float64(i)
+		t2 := fmath.Min(float64(i), t)
+		t3 := float64(t*xi2) + float64(t2*xi3)
+		t4 := float64(i) / t3
+		t5 := y[i-1] - (xi + t4)
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		g[0] -= t6
+		t7 := t4 / t3
+		g[1] += float64(t6 * (t7 * t))
+		g[2] += float64(t6 * (t7 * t2))
 	}
 	return sum
 }
@@ -51,44 +50,43 @@ func bardEval(w *compiled.Work, x, g []float64) float64 {
 func bardHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
 	for i := 1; i <= 15; i++ {
-		compiled.AddDiagonal(h, n, 0, 2.0)
-		t4 := 16 - float64(i)
-		t5 := fmath.Min(float64(i), t4)
-		t6 := float64(t4*t1) + float64(t5*t2)
-		t7 := float64(i) / t6
-		t8 := t7 / t6
-		t9 := float64(t8 * t4)
-		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 1, -t10)
-		t11 := float64(t8 * t5)
-		t12 := float64(2 * t11)
-		compiled.AddPair(h, n, 0, 2, -t12)
-		t13 := float64(2 * (y[i-1] - (t3 + t7)))
-		t14 := 1 / t6
-		t15 := t8 / t6
-		compiled.AddDiagonal(h, n, 1, float64(t9*t10)+float64(t13*(t4*(-float64(t14*t9)-float64(t15*t4)))))
-		t16 := -float64(t14*t11) - float64(t15*t5)
-		compiled.AddPair(h, n, 1, 2, float64(t9*t12)+float64(t13*(t4*t16)))
-		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+float64(t13*(t5*t16)))
+		compiled.AddDiagonal(h, n, 0, 2)
+		t := 16 - float64(i)
+		t2 := fmath.Min(float64(i), t)
+		t3 := float64(t*xi) + float64(t2*xi2)
+		t4 := float64(i) / t3
+		t5 := t4 / t3
+		t6 := float64(t5 * t)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 1, -t7)
+		t8 := float64(t5 * t2)
+		t9 := float64(2 * t8)
+		compiled.AddPair(h, n, 0, 2, -t9)
+		t10 := float64(2 * (y[i-1] - (xi3 + t4)))
+		t11 := 1 / t3
+		t12 := t5 / t3
+		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t10*(t*(-float64(t11*t6)-float64(t12*t)))))
+		t13 := -float64(t11*t8) - float64(t12*t2)
+		compiled.AddPair(h, n, 1, 2, float64(t6*t9)+float64(t10*(t*t13)))
+		compiled.AddDiagonal(h, n, 2, float64(t8*t9)+float64(t10*(t2*t13)))
 	}
 }
 
-// The problem beale:
+// bealeValue evaluates the problem beale:
 //
-//   sum(i = 1..3, (y[i] - x[1]*(1 - x[2]^i))^2)
-
+//	sum(i = 1..3, (y[i] - x[1]*(1 - x[2]^i))^2)
 func bealeValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for i := 1; i <= 3; i++ {
-		t3 := y[i-1] - float64(t1*(1-math.Pow(t2, float64(i))))
-		sum += float64(t3 * t3)
+		t := y[i-1] - float64(xi*(1-math.Pow(xi2, float64(i))))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -96,17 +94,17 @@ func bealeValue(w *compiled.Work, x []float64) float64 {
 func bealeEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := t2 == 0
+	xi := x[0]
+	xi2 := x[1]
+	t := xi2 == 0
 	for i := 1; i <= 3; i++ {
-		t4 := 1 - math.Pow(t2, float64(i))
-		t5 := y[i-1] - float64(t1*t4)
-		sum += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		g[0] += -float64(t6 * t4)
-		t7 := float64(i) - 1
-		g[1] += float64(t6 * (t1 * fmath.If(t3 && float64(i) < 1, 0, float64(float64(i)*math.Pow(t2, t7)))))
+		t2 := 1 - math.Pow(xi2, float64(i))
+		t3 := y[i-1] - float64(xi*t2)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * t2)
+		g[1] += float64(t4 * (xi * fmath.If(t && float64(i) < 1, 0,
+			float64(float64(i)*math.Pow(xi2, float64(i)-1)))))
 	}
 	return sum
 }
@@ -114,184 +112,189 @@ func bealeEval(w *compiled.Work, x, g []float64) float64 {
 func bealeHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
-	t1 := x[1]
-	t2 := x[0]
-	t3 := t1 == 0
+	xi := x[1]
+	xi2 := x[0]
+	t := xi == 0
 	for i := 1; i <= 3; i++ {
-		t4 := 1 - math.Pow(t1, float64(i))
-		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
-		t5 := t3 && float64(i) < 1
-		t6 := float64(i) - 1
-		t7 := fmath.If(t5, 0, float64(float64(i)*math.Pow(t1, t6)))
-		t8 := float64(t2 * t7)
-		t9 := float64(2 * t8)
-		t10 := float64(2 * (y[i-1] - float64(t2*t4)))
-		compiled.AddPair(h, n, 0, 1, -(float64(t4*t9) - float64(t10*t7)))
-		t11 := t6 - 1
-		compiled.AddDiagonal(h, n, 1, float64(t8*t9)+float64(t10*(t2*fmath.If(t5, 0, float64(float64(i)*fmath.If(t3 && t6 < 1, 0, float64(t6*math.Pow(t1, t11))))))))
+		t2 := 1 - math.Pow(xi, float64(i))
+		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
+		t3 := t && float64(i) < 1
+		t4 := float64(i) - 1
+		t5 := fmath.If(t3, 0, float64(float64(i)*math.Pow(xi, t4)))
+		t6 := float64(xi2 * t5)
+		t7 := float64(2 * t6)
+		t8 := float64(2 * (y[i-1] - float64(xi2*t2)))
+		compiled.AddPair(h, n, 0, 1, -(float64(t2*t7) - float64(t8*t5)))
+		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t8*
+			(xi2*fmath.If(t3, 0, float64(float64(i)*fmath.If(t && t4 < 1, 0, float64(t4*math.Pow(xi, t4-1))))))))
 	}
 }
 
-// The problem biggs-exp6:
+// biggsExp6Value evaluates the problem biggs-exp6:
 //
-//   sum(i = 1..13, (x[3]*exp(-(i/10*x[1])) - x[4]*exp(-(i/10*x[2])) + x[6]*exp(-(i/10*x[5])) - (exp(-(i/10)) - 5*exp(-(10*(i/10))) + 3*exp(-(4*(i/10)))))^2)
-
+//	sum(i = 1..13, (x[3]*exp(-(i/10*x[1])) - x[4]*exp(-(i/10*x[2])) +
+//	x[6]*exp(-(i/10*x[5])) - (exp(-(i/10)) - 5*exp(-(10*(i/10))) + 3*exp(-(4*(i/10)))))^2)
 func biggsExp6Value(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
-	t1 := x[2]
-	t2 := x[0]
-	t3 := x[3]
-	t4 := x[1]
-	t5 := x[5]
-	t6 := x[4]
+	xi := x[2]
+	xi2 := x[0]
+	xi3 := x[3]
+	xi4 := x[1]
+	xi5 := x[5]
+	xi6 := x[4]
 	for i := 1; i <= 13; i++ {
-		t7 := float64(i) / 10
-		t8 := float64(t1*fmath.Exp(-float64(t7*t2))) - float64(t3*fmath.Exp(-float64(t7*t4))) + float64(t5*fmath.Exp(-float64(t7*t6))) - (fmath.Exp(-t7) - float64(5*fmath.Exp(-float64(10*t7))) + float64(3*fmath.Exp(-float64(4*t7))))
-		sum += float64(t8 * t8)
+		t := float64(i) / 10
+		t2 := float64(xi*fmath.Exp(-float64(t*xi2))) - float64(xi3*fmath.Exp(-float64(t*xi4))) +
+			float64(xi5*fmath.Exp(-float64(t*xi6))) - (fmath.Exp(-t) -
+			float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
 
 func biggsExp6Eval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
-	t1 := x[2]
-	t2 := x[0]
-	t3 := x[3]
-	t4 := x[1]
-	t5 := x[5]
-	t6 := x[4]
+	xi := x[2]
+	xi2 := x[0]
+	xi3 := x[3]
+	xi4 := x[1]
+	xi5 := x[5]
+	xi6 := x[4]
 	for i := 1; i <= 13; i++ {
-		t7 := float64(i) / 10
-		t8 := fmath.Exp(-float64(t7 * t2))
-		t9 := fmath.Exp(-float64(t7 * t4))
-		t10 := fmath.Exp(-float64(t7 * t6))
-		t11 := float64(t1*t8) - float64(t3*t9) + float64(t5*t10) - (fmath.Exp(-t7) - float64(5*fmath.Exp(-float64(10*t7))) + float64(3*fmath.Exp(-float64(4*t7))))
-		sum += float64(t11 * t11)
-		t12 := float64(2 * t11)
-		g[2] += float64(t12 * t8)
-		g[0] += -float64(t12 * (t1 * (t8 * t7)))
-		g[3] += -float64(t12 * t9)
-		g[1] += float64(t12 * (t3 * (t9 * t7)))
-		g[5] += float64(t12 * t10)
-		g[4] += -float64(t12 * (t5 * (t10 * t7)))
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi2))
+		t3 := fmath.Exp(-float64(t * xi4))
+		t4 := fmath.Exp(-float64(t * xi6))
+		t5 := float64(xi*t2) - float64(xi3*t3) + float64(xi5*t4) -
+			(fmath.Exp(-t) - float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		g[2] += float64(t6 * t2)
+		g[0] -= float64(t6 * (xi * (t2 * t)))
+		g[3] -= float64(t6 * t3)
+		g[1] += float64(t6 * (xi3 * (t3 * t)))
+		g[5] += float64(t6 * t4)
+		g[4] -= float64(t6 * (xi5 * (t4 * t)))
 	}
 	return sum
 }
 
 func biggsExp6Hessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := x[2]
-	t3 := x[3]
-	t4 := x[1]
-	t5 := x[5]
-	t6 := x[4]
+	xi := x[0]
+	xi2 := x[2]
+	xi3 := x[3]
+	xi4 := x[1]
+	xi5 := x[5]
+	xi6 := x[4]
 	for i := 1; i <= 13; i++ {
-		t7 := float64(i) / 10
-		t8 := fmath.Exp(-float64(t7 * t1))
-		compiled.AddDiagonal(h, n, 2, float64(t8*(2*t8)))
-		t9 := float64(t8 * t7)
-		t10 := float64(t2 * t9)
-		t11 := float64(2 * t10)
-		t12 := fmath.Exp(-float64(t7 * t4))
-		t13 := fmath.Exp(-float64(t7 * t6))
-		t14 := float64(2 * (float64(t2*t8) - float64(t3*t12) + float64(t5*t13) - (fmath.Exp(-t7) - float64(5*fmath.Exp(-float64(10*t7))) + float64(3*fmath.Exp(-float64(4*t7))))))
-		compiled.AddPair(h, n, 2, 0, -float64(t8*t11)-float64(t14*t9))
-		t15 := float64(2 * t12)
-		compiled.AddPair(h, n, 2, 3, -float64(t8*t15))
-		t16 := float64(t12 * t7)
-		t17 := float64(t3 * t16)
-		t18 := float64(2 * t17)
-		compiled.AddPair(h, n, 2, 1, float64(t8*t18))
-		t19 := float64(2 * t13)
-		compiled.AddPair(h, n, 2, 5, float64(t8*t19))
-		t20 := float64(t13 * t7)
-		t21 := float64(t5 * t20)
-		t22 := float64(2 * t21)
-		compiled.AddPair(h, n, 2, 4, -float64(t8*t22))
-		compiled.AddDiagonal(h, n, 0, -(-float64(t10*t11) - float64(t14*(t2*(t7*t9)))))
-		compiled.AddPair(h, n, 0, 3, float64(t10*t15))
-		compiled.AddPair(h, n, 0, 1, -float64(t10*t18))
-		compiled.AddPair(h, n, 0, 5, -float64(t10*t19))
-		compiled.AddPair(h, n, 0, 4, float64(t10*t22))
-		compiled.AddDiagonal(h, n, 3, float64(t12*t15))
-		compiled.AddPair(h, n, 3, 1, -(float64(t12*t18) - float64(t14*t16)))
-		compiled.AddPair(h, n, 3, 5, -float64(t12*t19))
-		compiled.AddPair(h, n, 3, 4, float64(t12*t22))
-		compiled.AddDiagonal(h, n, 1, float64(t17*t18)-float64(t14*(t3*(t7*t16))))
-		compiled.AddPair(h, n, 1, 5, float64(t17*t19))
-		compiled.AddPair(h, n, 1, 4, -float64(t17*t22))
-		compiled.AddDiagonal(h, n, 5, float64(t13*t19))
-		compiled.AddPair(h, n, 5, 4, -float64(t13*t22)-float64(t14*t20))
-		compiled.AddDiagonal(h, n, 4, -(-float64(t21*t22) - float64(t14*(t5*(t7*t20)))))
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		compiled.AddDiagonal(h, n, 2, float64(t2*(2*t2)))
+		t3 := float64(t2 * t)
+		t4 := float64(xi2 * t3)
+		t5 := float64(2 * t4)
+		t6 := fmath.Exp(-float64(t * xi4))
+		t7 := fmath.Exp(-float64(t * xi6))
+		t8 := float64(2 * (float64(xi2*t2) - float64(xi3*t6) + float64(xi5*t7) -
+			(fmath.Exp(-t) - float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))))
+		compiled.AddPair(h, n, 2, 0, -float64(t2*t5)-float64(t8*t3))
+		t9 := float64(2 * t6)
+		compiled.AddPair(h, n, 2, 3, -float64(t2*t9))
+		t10 := float64(t6 * t)
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 2, 1, float64(t2*t12))
+		t13 := float64(2 * t7)
+		compiled.AddPair(h, n, 2, 5, float64(t2*t13))
+		t14 := float64(t7 * t)
+		t15 := float64(xi5 * t14)
+		t16 := float64(2 * t15)
+		compiled.AddPair(h, n, 2, 4, -float64(t2*t16))
+		compiled.AddDiagonal(h, n, 0, -(-float64(t4*t5) - float64(t8*(xi2*(t*t3)))))
+		compiled.AddPair(h, n, 0, 3, float64(t4*t9))
+		compiled.AddPair(h, n, 0, 1, -float64(t4*t12))
+		compiled.AddPair(h, n, 0, 5, -float64(t4*t13))
+		compiled.AddPair(h, n, 0, 4, float64(t4*t16))
+		compiled.AddDiagonal(h, n, 3, float64(t6*t9))
+		compiled.AddPair(h, n, 3, 1, -(float64(t6*t12) - float64(t8*t10)))
+		compiled.AddPair(h, n, 3, 5, -float64(t6*t13))
+		compiled.AddPair(h, n, 3, 4, float64(t6*t16))
+		compiled.AddDiagonal(h, n, 1, float64(t11*t12)-float64(t8*(xi3*(t*t10))))
+		compiled.AddPair(h, n, 1, 5, float64(t11*t13))
+		compiled.AddPair(h, n, 1, 4, -float64(t11*t16))
+		compiled.AddDiagonal(h, n, 5, float64(t7*t13))
+		compiled.AddPair(h, n, 5, 4, -float64(t7*t16)-float64(t8*t14))
+		compiled.AddDiagonal(h, n, 4, -(-float64(t15*t16) - float64(t8*(xi5*(t*t14)))))
 	}
 }
 
-// The problem box3d:
+// box3dValue evaluates the problem box3d:
 //
-//   sum(i = 1..10, (exp(-(i/10*x[1])) - exp(-(i/10*x[2])) - x[3]*(exp(-(i/10)) - exp(-(10*(i/10)))))^2)
-
+//	sum(i = 1..10, (exp(-(i/10*x[1])) - exp(-(i/10*x[2])) - x[3]*(exp(-(i/10)) -
+//	exp(-(10*(i/10)))))^2)
 func box3dValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 10; i++ {
-		t4 := float64(i) / 10
-		t5 := fmath.Exp(-float64(t4*t1)) - fmath.Exp(-float64(t4*t2)) - float64(t3*(fmath.Exp(-t4)-fmath.Exp(-float64(10*t4))))
-		sum += float64(t5 * t5)
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t*xi)) - fmath.Exp(-float64(t*xi2)) -
+			float64(xi3*(fmath.Exp(-t)-fmath.Exp(-float64(10*t))))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
 
 func box3dEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 10; i++ {
-		t4 := float64(i) / 10
-		t5 := fmath.Exp(-float64(t4 * t1))
-		t6 := fmath.Exp(-float64(t4 * t2))
-		t7 := fmath.Exp(-t4) - fmath.Exp(-float64(10*t4))
-		t8 := t5 - t6 - float64(t3*t7)
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += -float64(t9 * (t5 * t4))
-		g[1] += float64(t9 * (t6 * t4))
-		g[2] += -float64(t9 * t7)
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi2))
+		t4 := fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+		t5 := t2 - t3 - float64(xi3*t4)
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		g[0] -= float64(t6 * (t2 * t))
+		g[1] += float64(t6 * (t3 * t))
+		g[2] -= float64(t6 * t4)
 	}
 	return sum
 }
 
 func box3dHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 10; i++ {
-		t4 := float64(i) / 10
-		t5 := fmath.Exp(-float64(t4 * t1))
-		t6 := float64(t5 * t4)
-		t7 := fmath.Exp(-float64(t4 * t2))
-		t8 := fmath.Exp(-t4) - fmath.Exp(-float64(10*t4))
-		t9 := float64(2 * (t5 - t7 - float64(t3*t8)))
-		compiled.AddDiagonal(h, n, 0, -(-float64(t6*(2*t6)) - float64(t9*(t4*t6))))
-		t10 := float64(t7 * t4)
-		t11 := float64(2 * t10)
-		compiled.AddPair(h, n, 0, 1, -float64(t6*t11))
-		t12 := float64(2 * t8)
-		compiled.AddPair(h, n, 0, 2, float64(t6*t12))
-		compiled.AddDiagonal(h, n, 1, float64(t10*t11)-float64(t9*(t4*t10)))
-		compiled.AddPair(h, n, 1, 2, -float64(t10*t12))
-		compiled.AddDiagonal(h, n, 2, float64(t8*t12))
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(t2 * t)
+		t4 := fmath.Exp(-float64(t * xi2))
+		t5 := fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+		t6 := float64(2 * (t2 - t4 - float64(xi3*t5)))
+		compiled.AddDiagonal(h, n, 0, -(-float64(t3*(2*t3)) - float64(t6*(t*t3))))
+		t7 := float64(t4 * t)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 1, -float64(t3*t8))
+		t9 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 2, float64(t3*t9))
+		compiled.AddDiagonal(h, n, 1, float64(t7*t8)-float64(t6*(t*t7)))
+		compiled.AddPair(h, n, 1, 2, -float64(t7*t9))
+		compiled.AddDiagonal(h, n, 2, float64(t5*t9))
 	}
 }
 
-// The problem brown-almost-linear:
+// brownAlmostLinearValue evaluates the problem brown-almost-linear:
 //
-//   sum(i = 1..n - 1, (x[i] + sum(j = 1..n, x[j]) - (n + 1))^2) + (prod(j = 1..n, x[j]) - 1)^2
-
+//	sum(i = 1..n - 1, (x[i] + sum(j = 1..n, x[j]) - (n + 1))^2) + (prod(j = 1..n, x[j]) -
+//	1)^2
 func brownAlmostLinearValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
@@ -300,255 +303,250 @@ func brownAlmostLinearValue(_ *compiled.Work, x []float64) float64 {
 	for j := 1; j <= last; j++ {
 		sum2 += x[j-1]
 	}
-	t1 := float64(n) + 1
+	t := float64(n) + 1
 	for i := 1; i <= n-1; i++ {
-		t2 := x[i-1] + sum2 - t1
+		t2 := x[i-1] + sum2 - t
 		sum += float64(t2 * t2)
 	}
-	prod := 1.0
-	for j2 := 1; j2 <= n; j2++ {
-		t3 := x[j2-1]
-		prod = float64(prod * t3)
+	product := 1.0
+	for j := 1; j <= n; j++ {
+		product = float64(product * x[j-1])
 	}
-	t4 := prod - 1
-	return sum + float64(t4*t4)
+	t2 := product - 1
+	return sum + float64(t2*t2)
 }
 
 func brownAlmostLinearEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
-	prod := 1.0
-	for j2 := 1; j2 <= n; j2++ {
-		t1 := x[j2-1]
-		prod = float64(prod * t1)
+	product := 1.0
+	for j := 1; j <= n; j++ {
+		product = float64(product * x[j-1])
 	}
-	t2 := prod - 1
-	t3 := float64(2 * t2)
+	t := product - 1
+	t2 := float64(2 * t)
 	sum := 0.0
-	for j2 := 1; j2 <= n; j2++ {
-		sum += fmath.If(x[j2-1] == 0, 1, 0)
+	for j := 1; j <= n; j++ {
+		sum += fmath.If(x[j-1] == 0, 1, 0)
 	}
-	prod2 := 1.0
-	for j2 := 1; j2 <= n; j2++ {
-		t4 := x[j2-1]
-		t5 := fmath.If(t4 == 0, 1, t4)
-		prod2 = float64(prod2 * t5)
+	product2 := 1.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		product2 = float64(product2 * fmath.If(xi == 0, 1, xi))
 	}
-	for j2 := 1; j2 <= n; j2++ {
-		t6 := x[j2-1]
-		t7 := t6 == 0
-		g[j2-1] += float64(t3 * fmath.If(sum-fmath.If(t7, 1, 0) == 0, prod2/fmath.If(t7, 1, t6), 0))
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t3 := xi == 0
+		g[j-1] += float64(t2 * fmath.If(sum-fmath.If(t3, 1, 0) == 0, product2/fmath.If(t3, 1, xi), 0))
 	}
 	sum2 := 0.0
 	sum3 := 0.0
-	t8 := fmath.If(float64(n)-1 >= 1, float64(n), 0)
-	last := int(t8)
+	t3 := fmath.If(float64(n)-1 >= 1, float64(n), 0)
+	last := int(t3)
 	for j := 1; j <= last; j++ {
 		sum3 += x[j-1]
 	}
-	t9 := float64(n) + 1
+	t4 := float64(n) + 1
 	weight := 0.0
 	for i := 1; i <= n-1; i++ {
-		t10 := x[i-1] + sum3 - t9
-		sum2 += float64(t10 * t10)
-		t11 := float64(2 * t10)
-		g[i-1] += t11
-		weight += t11
+		t5 := x[i-1] + sum3 - t4
+		sum2 += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		g[i-1] += t6
+		weight += t6
 	}
-	last2 := int(t8)
+	last2 := int(t3)
 	for j := 1; j <= last2; j++ {
 		g[j-1] += weight
 	}
-	return sum2 + float64(t2*t2)
+	return sum2 + float64(t*t)
 }
 
 func brownAlmostLinearHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	gradient := w.Vector(0, n)
 	sum := 0.0
-	for j2 := 1; j2 <= n; j2++ {
-		sum += fmath.If(x[j2-1] == 0, 1, 0)
+	for j := 1; j <= n; j++ {
+		sum += fmath.If(x[j-1] == 0, 1, 0)
 	}
-	prod := 1.0
-	for j2 := 1; j2 <= n; j2++ {
-		t1 := x[j2-1]
-		t2 := fmath.If(t1 == 0, 1, t1)
-		prod = float64(prod * t2)
+	product := 1.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		product = float64(product * fmath.If(xi == 0, 1, xi))
 	}
-	for j2 := 1; j2 <= n; j2++ {
-		t3 := x[j2-1]
-		t4 := t3 == 0
-		gradient.Add(j2-1, fmath.If(sum-fmath.If(t4, 1, 0) == 0, prod/fmath.If(t4, 1, t3), 0))
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t := xi == 0
+		gradient.Add(j-1, fmath.If(sum-fmath.If(t, 1, 0) == 0, product/fmath.If(t, 1, xi), 0))
 	}
-	gradient.AddOuter(h, 1.0, gradient)
-	prod2 := 1.0
-	for j2 := 1; j2 <= n; j2++ {
-		t5 := x[j2-1]
-		prod2 = float64(prod2 * t5)
+	gradient.AddOuter(h, 1, gradient)
+	product2 := 1.0
+	for j := 1; j <= n; j++ {
+		product2 = float64(product2 * x[j-1])
 	}
-	t6 := float64(2 * (prod2 - 1))
-	for j2 := 1; j2 <= n; j2++ {
+	t := float64(2 * (product2 - 1))
+	for j := 1; j <= n; j++ {
 		gradient2 := w.Vector(1, n)
-		gradient2.Add(j2-1, 1.0)
-		t7 := x[j2-1]
-		t8 := t7 == 0
-		t9 := sum - fmath.If(t8, 1, 0)
-		t10 := prod / fmath.If(t8, 1, t7)
-		for j2v2 := j2 + 1; j2v2 <= n; j2v2++ {
+		gradient2.Add(j-1, 1)
+		xi := x[j-1]
+		t2 := xi == 0
+		t3 := sum - fmath.If(t2, 1, 0)
+		t4 := product / fmath.If(t2, 1, xi)
+		for j2 := j + 1; j2 <= n; j2++ {
+			xi2 := x[j2-1]
+			t5 := xi2 == 0
 			gradient3 := w.Vector(2, n)
-			gradient3.Add(j2v2-1, 1.0)
-			t11 := x[j2v2-1]
-			t12 := t11 == 0
-			gradient2.AddOuter(h, float64(t6*fmath.If(t9-fmath.If(t12, 1, 0) == 0, t10/fmath.If(t12, 1, t11), 0)), gradient3)
+			gradient3.Add(j2-1, 1)
+			gradient2.AddOuter(h, float64(t*fmath.If(t3-fmath.If(t5, 1, 0) == 0,
+				t4/fmath.If(t5, 1, xi2), 0)), gradient3)
 		}
 	}
-	for j2 := 1; j2 <= n; j2++ {
+	for j := 1; j <= n; j++ {
 	}
-	gradient4 := w.Vector(3, n)
+	gradient2 := w.Vector(3, n)
 	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
-		gradient4.Add(j-1, 1.0)
+		gradient2.Add(j-1, 1)
 	}
 	curvature := 0.0
 	for i := 1; i <= n-1; i++ {
-		compiled.AddDiagonal(h, n, i-1, 2.0)
-		gradient4.AddCross(h, 2.0, i-1)
-		curvature += 1.0
+		compiled.AddDiagonal(h, n, i-1, 2)
+		gradient2.AddCross(h, 2, i-1)
+		curvature++
 	}
-	gradient4.AddOuter(h, curvature, gradient4)
+	gradient2.AddOuter(h, curvature, gradient2)
 }
 
-// The problem brown-badly-scaled:
+// brownBadlyScaledValue evaluates the problem brown-badly-scaled:
 //
-//   (x[1] - 1e6)^2 + (x[2] - 2e-6)^2 + (x[1]*x[2] - 2)^2
-
+//	(x[1] - 1e6)^2 + (x[2] - 2e-6)^2 + (x[1]*x[2] - 2)^2
 func brownBadlyScaledValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	t2 := t1 - 1e+06
-	t3 := x[1]
-	t4 := t3 - 2e-06
-	t5 := float64(t1*t3) - 2
-	return float64(t2*t2) + float64(t4*t4) + float64(t5*t5)
+	xi := x[0]
+	t := xi - 1e+06
+	xi2 := x[1]
+	t2 := xi2 - 2e-06
+	t3 := float64(xi*xi2) - 2
+	return float64(t*t) + float64(t2*t2) + float64(t3*t3)
 }
 
 func brownBadlyScaledEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	t2 := t1 - 1e+06
-	t3 := x[1]
-	t4 := float64(t1*t3) - 2
-	t5 := float64(2 * t4)
-	g[0] += float64(2*t2) + float64(t5*t3)
-	t6 := t3 - 2e-06
-	g[1] += float64(2*t6) + float64(t5*t1)
-	return float64(t2*t2) + float64(t6*t6) + float64(t4*t4)
+	xi := x[0]
+	t := xi - 1e+06
+	xi2 := x[1]
+	t2 := float64(xi*xi2) - 2
+	t3 := float64(2 * t2)
+	g[0] += float64(2*t) + float64(t3*xi2)
+	t4 := xi2 - 2e-06
+	g[1] += float64(2*t4) + float64(t3*xi)
+	return float64(t*t) + float64(t4*t4) + float64(t2*t2)
 }
 
 func brownBadlyScaledHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[1]
-	compiled.AddDiagonal(h, n, 0, 2+float64(t1*(2*t1)))
-	t2 := x[0]
-	t3 := float64(2 * t2)
-	compiled.AddPair(h, n, 0, 1, float64(t1*t3)+float64(2*(float64(t2*t1)-2)))
-	compiled.AddDiagonal(h, n, 1, 2+float64(t2*t3))
+	xi := x[1]
+	compiled.AddDiagonal(h, n, 0, 2+float64(xi*(2*xi)))
+	xi2 := x[0]
+	t := float64(2 * xi2)
+	compiled.AddPair(h, n, 0, 1, float64(xi*t)+float64(2*(float64(xi2*xi)-2)))
+	compiled.AddDiagonal(h, n, 1, 2+float64(xi2*t))
 }
 
-// The problem brown-dennis:
+// brownDennisValue evaluates the problem brown-dennis:
 //
-//   sum(i = 1..20, ((x[1] + i/5*x[2] - exp(i/5))^2 + (x[3] + x[4]*sin(i/5) - cos(i/5))^2)^2)
-
+//	sum(i = 1..20, ((x[1] + i/5*x[2] - exp(i/5))^2 + (x[3] + x[4]*sin(i/5) - cos(i/5))^2)^2)
 func brownDennisValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
-		t5 := float64(i) / 5
-		t6 := t1 + float64(t5*t2) - fmath.Exp(t5)
-		t7 := t3 + float64(t4*math.Sin(t5)) - math.Cos(t5)
-		t8 := float64(t6*t6) + float64(t7*t7)
-		sum += float64(t8 * t8)
+		t := float64(i) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := xi3 + float64(xi4*math.Sin(t)) - math.Cos(t)
+		t4 := float64(t2*t2) + float64(t3*t3)
+		sum += float64(t4 * t4)
 	}
 	return sum
 }
 
 func brownDennisEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
-		t5 := float64(i) / 5
-		t6 := t1 + float64(t5*t2) - fmath.Exp(t5)
-		t7 := math.Sin(t5)
-		t8 := t3 + float64(t4*t7) - math.Cos(t5)
-		t9 := float64(t6*t6) + float64(t8*t8)
-		sum += float64(t9 * t9)
-		t10 := float64(2 * t9)
-		t11 := float64(2 * t6)
-		g[0] += float64(t10 * t11)
-		g[1] += float64(t10 * (t11 * t5))
-		t12 := float64(2 * t8)
-		g[2] += float64(t10 * t12)
-		g[3] += float64(t10 * (t12 * t7))
+		t := float64(i) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := math.Sin(t)
+		t4 := xi3 + float64(xi4*t3) - math.Cos(t)
+		t5 := float64(t2*t2) + float64(t4*t4)
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := float64(2 * t2)
+		g[0] += float64(t6 * t7)
+		g[1] += float64(t6 * (t7 * t))
+		t8 := float64(2 * t4)
+		g[2] += float64(t6 * t8)
+		g[3] += float64(t6 * (t8 * t3))
 	}
 	return sum
 }
 
 func brownDennisHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
-		t5 := float64(i) / 5
-		t6 := t1 + float64(t5*t2) - fmath.Exp(t5)
-		t7 := float64(2 * t6)
-		t8 := math.Sin(t5)
-		t9 := t3 + float64(t4*t8) - math.Cos(t5)
-		t10 := float64(2 * (float64(t6*t6) + float64(t9*t9)))
-		t11 := float64(2 * t10)
-		compiled.AddDiagonal(h, n, 0, float64(t7*(2*t7))+t11)
-		t12 := float64(t7 * t5)
-		t13 := float64(2 * t12)
-		t14 := float64(2 * t5)
-		compiled.AddPair(h, n, 0, 1, float64(t7*t13)+float64(t10*t14))
-		t15 := float64(2 * t9)
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 2, float64(t7*t16))
-		t17 := float64(t15 * t8)
-		t18 := float64(2 * t17)
-		compiled.AddPair(h, n, 0, 3, float64(t7*t18))
-		compiled.AddDiagonal(h, n, 1, float64(t12*t13)+float64(t10*(t5*t14)))
-		compiled.AddPair(h, n, 1, 2, float64(t12*t16))
-		compiled.AddPair(h, n, 1, 3, float64(t12*t18))
-		compiled.AddDiagonal(h, n, 2, float64(t15*t16)+t11)
-		t19 := float64(2 * t8)
-		compiled.AddPair(h, n, 2, 3, float64(t15*t18)+float64(t10*t19))
-		compiled.AddDiagonal(h, n, 3, float64(t17*t18)+float64(t10*(t8*t19)))
+		t := float64(i) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := float64(2 * t2)
+		t4 := math.Sin(t)
+		t5 := xi3 + float64(xi4*t4) - math.Cos(t)
+		t6 := float64(2 * (float64(t2*t2) + float64(t5*t5)))
+		t7 := float64(t6 * 2)
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3))+t7)
+		t8 := float64(t3 * t)
+		t9 := float64(2 * t8)
+		t10 := float64(2 * t)
+		compiled.AddPair(h, n, 0, 1, float64(t3*t9)+float64(t6*t10))
+		t11 := float64(2 * t5)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, float64(t3*t12))
+		t13 := float64(t11 * t4)
+		t14 := float64(2 * t13)
+		compiled.AddPair(h, n, 0, 3, float64(t3*t14))
+		compiled.AddDiagonal(h, n, 1, float64(t8*t9)+float64(t6*(t*t10)))
+		compiled.AddPair(h, n, 1, 2, float64(t8*t12))
+		compiled.AddPair(h, n, 1, 3, float64(t8*t14))
+		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+t7)
+		t15 := float64(2 * t4)
+		compiled.AddPair(h, n, 2, 3, float64(t11*t14)+float64(t6*t15))
+		compiled.AddDiagonal(h, n, 3, float64(t13*t14)+float64(t6*(t4*t15)))
 	}
 }
 
-// The problem broyden-banded:
+// broydenBandedValue evaluates the problem broyden-banded:
 //
-//   sum(i = 1..n, (x[i]*(2 + 5*x[i]^2) + 1 - sum(j = max(1, i - 5)..min(n, i + 1), x[j]*(1 + x[j]) if j != i else 0))^2)
-
+//	sum(i = 1..n, (x[i]*(2 + 5*x[i]^2) + 1 - sum(j = max(1, i - 5)..min(n, i + 1), x[j]*(1
+//	+ x[j]) if j != i else 0))^2)
 func broydenBandedValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1]
+		xi := x[i-1]
 		sum2 := 0.0
+		t := fmath.Max(1, float64(i)-5)
 		last := int(fmath.Min(float64(n), float64(i)+1))
-		for j := int(fmath.Max(1, float64(i)-5)); j <= last; j++ {
+		for j := int(t); j <= last; j++ {
 			t2 := float64(j) != float64(i)
-			t3 := x[int(fmath.If(t2, float64(j), 1))-1]
-			sum2 += fmath.If(t2, float64(t3*(1+t3)), 0)
+			xi2 := x[int(fmath.If(t2, float64(j), 1))-1]
+			sum2 += fmath.If(t2, float64(xi2*(1+xi2)), 0)
 		}
-		t4 := float64(t1*(2+float64(5*(t1*t1)))) + 1 - sum2
-		sum += float64(t4 * t4)
+		t2 := float64(xi*(2+float64(5*(xi*xi)))) + 1 - sum2
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -557,27 +555,27 @@ func broydenBandedEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1]
-		t2 := 2 + float64(5*(t1*t1))
+		xi := x[i-1]
+		t := 2 + float64(5*(xi*xi))
 		sum2 := 0.0
-		t3 := fmath.Max(1, float64(i)-5)
-		t4 := fmath.Min(float64(n), float64(i)+1)
-		last := int(t4)
-		for j := int(t3); j <= last; j++ {
-			t5 := float64(j) != float64(i)
-			t6 := x[int(fmath.If(t5, float64(j), 1))-1]
-			sum2 += fmath.If(t5, float64(t6*(1+t6)), 0)
+		t2 := fmath.Max(1, float64(i)-5)
+		t3 := fmath.Min(float64(n), float64(i)+1)
+		last := int(t3)
+		for j := int(t2); j <= last; j++ {
+			t4 := float64(j) != float64(i)
+			xi2 := x[int(fmath.If(t4, float64(j), 1))-1]
+			sum2 += fmath.If(t4, float64(xi2*(1+xi2)), 0)
 		}
-		t7 := float64(t1*t2) + 1 - sum2
-		sum += float64(t7 * t7)
-		t8 := float64(2 * t7)
-		g[i-1] += float64(t8 * (t2 + float64(t1*(5*(2*t1)))))
-		last2 := int(t4)
-		for j := int(t3); j <= last2; j++ {
-			t9 := float64(j) != float64(i)
-			t10 := fmath.If(t9, float64(j), 1)
-			t11 := x[int(t10)-1]
-			g[int(t10)-1] += -float64(t8 * fmath.If(t9, 1+t11+t11, 0))
+		t4 := float64(xi*t) + 1 - sum2
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[i-1] += float64(t5 * (t + float64(xi*(5*(2*xi)))))
+		last2 := int(t3)
+		for j := int(t2); j <= last2; j++ {
+			t6 := float64(j) != float64(i)
+			t7 := fmath.If(t6, float64(j), 1)
+			xi2 := x[int(t7)-1]
+			g[int(t7)-1] -= float64(t5 * fmath.If(t6, 1+xi2+xi2, 0))
 		}
 	}
 	return sum
@@ -586,55 +584,55 @@ func broydenBandedEval(_ *compiled.Work, x, g []float64) float64 {
 func broydenBandedHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1]
-		t2 := 2 + float64(5*(t1*t1))
-		t3 := float64(5 * (2 * t1))
-		t4 := t2 + float64(t1*t3)
-		t5 := float64(2 * t4)
+		xi := x[i-1]
+		t := 2 + float64(5*(xi*xi))
+		t2 := float64(5 * (2 * xi))
+		t3 := t + float64(xi*t2)
 		sum := 0.0
-		t6 := fmath.Max(1, float64(i)-5)
-		t7 := fmath.Min(float64(n), float64(i)+1)
-		last := int(t7)
-		for j := int(t6); j <= last; j++ {
-			t8 := float64(j) != float64(i)
-			t9 := x[int(fmath.If(t8, float64(j), 1))-1]
-			sum += fmath.If(t8, float64(t9*(1+t9)), 0)
+		t4 := fmath.Max(1, float64(i)-5)
+		t5 := fmath.Min(float64(n), float64(i)+1)
+		last := int(t5)
+		for j := int(t4); j <= last; j++ {
+			t6 := float64(j) != float64(i)
+			xi2 := x[int(fmath.If(t6, float64(j), 1))-1]
+			sum += fmath.If(t6, float64(xi2*(1+xi2)), 0)
 		}
-		t10 := float64(2 * (float64(t1*t2) + 1 - sum))
-		compiled.AddDiagonal(h, n, i-1, float64(t4*t5)+float64(t10*(t3+(t3+float64(10*t1)))))
+		t6 := float64(2 * (float64(xi*t) + 1 - sum))
+		compiled.AddDiagonal(h, n, i-1, float64(t3*(2*t3))+float64(t6*(t2+(t2+float64(xi*10)))))
 		gradient := w.Vector(0, n)
-		last2 := int(t7)
-		for j := int(t6); j <= last2; j++ {
-			t11 := float64(j) != float64(i)
-			t12 := fmath.If(t11, float64(j), 1)
-			t13 := x[int(t12)-1]
-			gradient.Add(int(t12)-1, fmath.If(t11, 1+t13+t13, 0))
+		last2 := int(t5)
+		for j := int(t4); j <= last2; j++ {
+			t7 := float64(j) != float64(i)
+			t8 := fmath.If(t7, float64(j), 1)
+			xi2 := x[int(t8)-1]
+			gradient.Add(int(t8)-1, fmath.If(t7, 1+xi2+xi2, 0))
 		}
-		gradient.AddCross(h, -t5, i-1)
-		gradient.AddOuter(h, 1.0, gradient)
-		last3 := int(t7)
-		for j := int(t6); j <= last3; j++ {
-			t14 := float64(j) != float64(i)
-			compiled.AddDiagonal(h, n, int(fmath.If(t14, float64(j), 1))-1, -float64(t10*fmath.If(t14, 2, 0)))
+		gradient.AddCross(h, float64(t3*-2), i-1)
+		gradient.AddOuter(h, 1, gradient)
+		last3 := int(t5)
+		for j := int(t4); j <= last3; j++ {
+			t7 := float64(j) != float64(i)
+			compiled.AddDiagonal(h, n, int(fmath.If(t7, float64(j), 1))-1, -float64(t6*fmath.If(t7, 2, 0)))
 		}
 	}
 }
 
-// The problem broyden-tridiagonal:
+// broydenTridiagonalValue evaluates the problem broyden-tridiagonal:
 //
-//   sum(i = 1..n, ((3 - 2*x[i])*x[i] - (x[i - 1] if i - 1 >= 1 and i - 1 <= n else 0) - 2*(x[i + 1] if i + 1 >= 1 and i + 1 <= n else 0) + 1)^2)
-
+//	sum(i = 1..n, ((3 - 2*x[i])*x[i] - (x[i - 1] if i - 1 >= 1 and i - 1 <= n else 0) -
+//	2*(x[i + 1] if i + 1 >= 1 and i + 1 <= n else 0) + 1)^2)
 func broydenTridiagonalValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1]
-		t2 := float64(i) - 1
-		t3 := t2 >= 1 && t2 <= float64(n)
-		t4 := float64(i) + 1
-		t5 := t4 >= 1 && t4 <= float64(n)
-		t6 := float64((3-float64(2*t1))*t1) - fmath.If(t3, x[int(fmath.If(t3, t2, 1))-1], 0) - float64(2*fmath.If(t5, x[int(fmath.If(t5, t4, 1))-1], 0)) + 1
-		sum += float64(t6 * t6)
+		xi := x[i-1]
+		t := float64(i) - 1
+		t2 := t >= 1 && t <= float64(n)
+		t3 := float64(i) + 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := float64((3-float64(2*xi))*xi) - fmath.If(t2, x[int(fmath.If(t2, t, 1))-1], 0) -
+			float64(2*fmath.If(t4, x[int(fmath.If(t4, t3, 1))-1], 0)) + 1
+		sum += float64(t5 * t5)
 	}
 	return sum
 }
@@ -643,21 +641,20 @@ func broydenTridiagonalEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1]
-		t2 := float64(2 * t1)
-		t3 := 3 - t2
-		t4 := float64(i) - 1
-		t5 := t4 >= 1 && t4 <= float64(n)
-		t6 := fmath.If(t5, t4, 1)
-		t7 := float64(i) + 1
-		t8 := t7 >= 1 && t7 <= float64(n)
-		t9 := fmath.If(t8, t7, 1)
-		t10 := float64(t3*t1) - fmath.If(t5, x[int(t6)-1], 0) - float64(2*fmath.If(t8, x[int(t9)-1], 0)) + 1
-		sum += float64(t10 * t10)
-		t11 := float64(2 * t10)
-		g[i-1] += float64(t11 * (t3 - t2))
-		g[int(t6)-1] += -float64(t11 * fmath.If(t5, 1, 0))
-		g[int(t9)-1] += -float64(t11 * (2 * fmath.If(t8, 1, 0)))
+		xi := x[i-1]
+		t := 3 - float64(2*xi)
+		t2 := float64(i) - 1
+		t3 := t2 >= 1 && t2 <= float64(n)
+		t4 := fmath.If(t3, t2, 1)
+		t5 := float64(i) + 1
+		t6 := t5 >= 1 && t5 <= float64(n)
+		t7 := fmath.If(t6, t5, 1)
+		t8 := float64(t*xi) - fmath.If(t3, x[int(t4)-1], 0) - float64(2*fmath.If(t6, x[int(t7)-1], 0)) + 1
+		sum += float64(t8 * t8)
+		t9 := float64(2 * t8)
+		g[i-1] += float64(t9 * (float64(xi*-2) + t))
+		g[int(t4)-1] -= float64(t9 * fmath.If(t3, 1, 0))
+		g[int(t7)-1] -= float64(t9 * (2 * fmath.If(t6, 1, 0)))
 	}
 	return sum
 }
@@ -665,51 +662,52 @@ func broydenTridiagonalEval(_ *compiled.Work, x, g []float64) float64 {
 func broydenTridiagonalHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1]
-		t2 := float64(2 * t1)
-		t3 := 3 - t2
-		t4 := t3 - t2
-		t5 := float64(i) - 1
-		t6 := t5 >= 1 && t5 <= float64(n)
-		t7 := fmath.If(t6, t5, 1)
-		t8 := float64(i) + 1
-		t9 := t8 >= 1 && t8 <= float64(n)
-		t10 := fmath.If(t9, t8, 1)
-		compiled.AddDiagonal(h, n, i-1, float64(t4*(2*t4))-float64(4*(2*(float64(t3*t1)-fmath.If(t6, x[int(t7)-1], 0)-float64(2*fmath.If(t9, x[int(t10)-1], 0))+1))))
-		t11 := fmath.If(t6, 1, 0)
+		xi := x[i-1]
+		t := 3 - float64(2*xi)
+		t2 := float64(xi*-2) + t
+		t3 := float64(i) - 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := fmath.If(t4, t3, 1)
+		t6 := float64(i) + 1
+		t7 := t6 >= 1 && t6 <= float64(n)
+		t8 := fmath.If(t7, t6, 1)
+		compiled.AddDiagonal(h, n, i-1, float64(t2*(2*t2))+
+			float64(2*(float64(t*xi)-fmath.If(t4, x[int(t5)-1], 0)-float64(2*fmath.If(t7, x[int(t8)-1], 0))+1)*-4))
+		t9 := fmath.If(t4, 1, 0)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, i-1, int(t5)-1, -float64(t2*t10))
+		t11 := float64(2 * fmath.If(t7, 1, 0))
 		t12 := float64(2 * t11)
-		compiled.AddPair(h, n, i-1, int(t7)-1, -float64(t4*t12))
-		t13 := float64(2 * fmath.If(t9, 1, 0))
-		t14 := float64(2 * t13)
-		compiled.AddPair(h, n, i-1, int(t10)-1, -float64(t4*t14))
-		compiled.AddDiagonal(h, n, int(t7)-1, float64(t11*t12))
-		compiled.AddPair(h, n, int(t7)-1, int(t10)-1, float64(t11*t14))
-		compiled.AddDiagonal(h, n, int(t10)-1, float64(t13*t14))
+		compiled.AddPair(h, n, i-1, int(t8)-1, -float64(t2*t12))
+		compiled.AddDiagonal(h, n, int(t5)-1, float64(t9*t10))
+		compiled.AddPair(h, n, int(t5)-1, int(t8)-1, float64(t9*t12))
+		compiled.AddDiagonal(h, n, int(t8)-1, float64(t11*t12))
 	}
 }
 
-// The problem chebyquad:
+// chebyquadValue evaluates the problem chebyquad:
 //
-//   sum(i = 1..n, (sum(j = 1..n, 0.5*prod(k = 1..i, 2*(2*x[j] - 1 - cos(3.141592653589793*(2*k - 1)/(2*i)))))/n - (-(1/(i^2 - 1)) if i == 2*floor(0.5*i) else 0))^2)
-
+//	sum(i = 1..n, (sum(j = 1..n, 0.5*prod(k = 1..i, 2*(2*x[j] - 1 -
+//	cos(3.141592653589793*(2*k - 1)/(2*i)))))/n - (-(1/(i^2 - 1)) if i == 2*floor(0.5*i)
+//	else 0))^2)
 func chebyquadValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
 		sum2 := 0.0
-		t1 := float64(i) >= 1
+		t := float64(i) >= 1
 		t2 := float64(2 * float64(i))
 		for j := 1; j <= n; j++ {
-			prod := 1.0
-			t3 := float64(2*x[int(fmath.If(t1, float64(j), 1))-1]) - 1
+			product := 1.0
+			t3 := float64(2*x[int(fmath.If(t, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				t4 := float64(2 * (t3 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2)))
-				prod = float64(prod * t4)
+				product = float64(product * (2 * (t3 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
 			}
-			sum2 += float64(0.5 * prod)
+			sum2 += float64(0.5 * product)
 		}
-		t5 := sum2/float64(n) - fmath.If(float64(i) == 2*math.Floor(float64(0.5*float64(i))), -(1/(float64(float64(i)*float64(i))-1)), 0)
-		sum += float64(t5 * t5)
+		t3 := sum2/float64(n) - fmath.If(float64(i) == 2*math.Floor(float64(0.5*float64(i))),
+			-(1/(float64(float64(i)*float64(i))-1)), 0)
+		sum += float64(t3 * t3)
 	}
 	return sum
 }
@@ -717,40 +715,40 @@ func chebyquadValue(_ *compiled.Work, x []float64) float64 {
 func chebyquadEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := 1 / float64(n)
+	t := 1 / float64(n)
 	for i := 1; i <= n; i++ {
 		sum2 := 0.0
 		t2 := float64(i) >= 1
 		t3 := float64(2 * float64(i))
 		for j := 1; j <= n; j++ {
-			prod := 1.0
+			product := 1.0
 			t4 := float64(2*x[int(fmath.If(t2, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				t5 := float64(2 * (t4 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
-				prod = float64(prod * t5)
+				product = float64(product * (2 * (t4 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3))))
 			}
-			sum2 += float64(0.5 * prod)
+			sum2 += float64(0.5 * product)
 		}
-		t6 := sum2/float64(n) - fmath.If(float64(i) == 2*math.Floor(float64(0.5*float64(i))), -(1/(float64(float64(i)*float64(i))-1)), 0)
-		sum += float64(t6 * t6)
-		t7 := float64(0.5 * (2 * t6 * t1))
+		t4 := sum2/float64(n) - fmath.If(float64(i) == 2*math.Floor(float64(0.5*float64(i))),
+			-(1/(float64(float64(i)*float64(i))-1)), 0)
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4 * t * 0.5)
 		for j := 1; j <= n; j++ {
-			t8 := fmath.If(t2, float64(j), 1)
+			t6 := fmath.If(t2, float64(j), 1)
 			sum3 := 0.0
-			t9 := float64(2*x[int(t8)-1]) - 1
+			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t9-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+				sum3 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
 			}
-			prod2 := 1.0
+			product := 1.0
 			for k := 1; k <= i; k++ {
-				t10 := float64(2 * (t9 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
-				t11 := fmath.If(t10 == 0, 1, t10)
-				prod2 = float64(prod2 * t11)
+				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				product = float64(product * fmath.If(t8 == 0, 1, t8))
 			}
 			for k := 1; k <= i; k++ {
-				t12 := float64(2 * (t9 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
-				t13 := t12 == 0
-				g[int(t8)-1] += float64(4 * (t7 * fmath.If(sum3-fmath.If(t13, 1, 0) == 0, prod2/fmath.If(t13, 1, t12), 0)))
+				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t9 := t8 == 0
+				g[int(t6)-1] += float64(t5 * fmath.If(sum3-fmath.If(t9, 1, 0) == 0,
+					product/fmath.If(t9, 1, t8), 0) * 4)
 			}
 		}
 	}
@@ -759,8 +757,8 @@ func chebyquadEval(_ *compiled.Work, x, g []float64) float64 {
 
 func chebyquadHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := 1 / float64(n)
-	t2 := float64(0.5 * (t1 * (2 * t1)))
+	t := 1 / float64(n)
+	t2 := float64(0.5 * (t * (2 * t)))
 	for i := 1; i <= n; i++ {
 		gradient := w.Vector(0, n)
 		t3 := float64(i) >= 1
@@ -772,56 +770,56 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 			for k := 1; k <= i; k++ {
 				sum += fmath.If(2*(t6-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
-			prod := 1.0
+			product := 1.0
 			for k := 1; k <= i; k++ {
 				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
-				t8 := fmath.If(t7 == 0, 1, t7)
-				prod = float64(prod * t8)
+				product = float64(product * fmath.If(t7 == 0, 1, t7))
 			}
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
-				t10 := t9 == 0
-				gradient.Add(int(t5)-1, float64(4*(0.5*fmath.If(sum-fmath.If(t10, 1, 0) == 0, prod/fmath.If(t10, 1, t9), 0))))
+				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := t7 == 0
+				gradient.Add(int(t5)-1, float64(0.5*fmath.If(sum-fmath.If(t8, 1, 0) == 0,
+					product/fmath.If(t8, 1, t7), 0)*4))
 			}
 		}
 		gradient.AddOuter(h, t2, gradient)
-		sum2 := 0.0
+		sum := 0.0
 		for j := 1; j <= n; j++ {
-			prod2 := 1.0
-			t11 := float64(2*x[int(fmath.If(t3, float64(j), 1))-1]) - 1
+			product := 1.0
+			t5 := float64(2*x[int(fmath.If(t3, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				t12 := float64(2 * (t11 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
-				prod2 = float64(prod2 * t12)
+				product = float64(product * (2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
 			}
-			sum2 += float64(0.5 * prod2)
+			sum += float64(0.5 * product)
 		}
-		t13 := float64(0.5 * (2 * (sum2/float64(n) - fmath.If(float64(i) == 2*math.Floor(float64(0.5*float64(i))), -(1/(float64(float64(i)*float64(i))-1)), 0)) * t1))
+		t5 := float64(2 * (sum/float64(n) - fmath.If(float64(i) == 2*
+			math.Floor(float64(0.5*float64(i))), -(1/(float64(float64(i)*float64(i))-1)), 0)) * t * 0.5)
 		for j := 1; j <= n; j++ {
-			t14 := fmath.If(t3, float64(j), 1)
-			sum3 := 0.0
-			t15 := float64(2*x[int(t14)-1]) - 1
+			t6 := fmath.If(t3, float64(j), 1)
+			sum2 := 0.0
+			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t15-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				sum2 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
-			prod3 := 1.0
+			product := 1.0
 			for k := 1; k <= i; k++ {
-				t16 := float64(2 * (t15 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
-				t17 := fmath.If(t16 == 0, 1, t16)
-				prod3 = float64(prod3 * t17)
+				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				product = float64(product * fmath.If(t8 == 0, 1, t8))
 			}
 			for k := 1; k <= i; k++ {
 				gradient2 := w.Vector(1, n)
-				gradient2.Add(int(t14)-1, 4.0)
-				t18 := float64(2 * (t15 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
-				t19 := t18 == 0
-				t20 := sum3 - fmath.If(t19, 1, 0)
-				t21 := prod3 / fmath.If(t19, 1, t18)
+				gradient2.Add(int(t6)-1, 4)
+				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t9 := t8 == 0
+				t10 := sum2 - fmath.If(t9, 1, 0)
+				t11 := product / fmath.If(t9, 1, t8)
 				for k2 := k + 1; k2 <= i; k2++ {
+					t12 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k2))-1)/t4)))
+					t13 := t12 == 0
 					gradient3 := w.Vector(2, n)
-					gradient3.Add(int(t14)-1, 4.0)
-					t22 := float64(2 * (t15 - math.Cos(3.141592653589793*(float64(2*float64(k2))-1)/t4)))
-					t23 := t22 == 0
-					gradient2.AddOuter(h, float64(t13*fmath.If(t20-fmath.If(t23, 1, 0) == 0, t21/fmath.If(t23, 1, t22), 0)), gradient3)
+					gradient3.Add(int(t6)-1, 4)
+					gradient2.AddOuter(h, float64(t5*fmath.If(t10-fmath.If(t13, 1, 0) == 0,
+						t11/fmath.If(t13, 1, t12), 0)), gradient3)
 				}
 			}
 			for k := 1; k <= i; k++ {
@@ -830,25 +828,26 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
-// The problem discrete-boundary:
+// discreteBoundaryValue evaluates the problem discrete-boundary:
 //
-//   h = 1/(n + 1)
-//   sum(i = 1..n, (2*x[i] - (x[i - 1] if i - 1 >= 1 and i - 1 <= n else 0) - (x[i + 1] if i + 1 >= 1 and i + 1 <= n else 0) + 0.5*(h^2*(x[i] + i*h + 1)^3))^2)
-
+//	h = 1/(n + 1)
+//	sum(i = 1..n, (2*x[i] - (x[i - 1] if i - 1 >= 1 and i - 1 <= n else 0) - (x[i + 1] if i
+//	+ 1 >= 1 and i + 1 <= n else 0) + 0.5*(h^2*(x[i] + i*h + 1)^3))^2)
 func discreteBoundaryValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := 1 / (float64(n) + 1)
-	t2 := float64(t1 * t1)
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
-		t3 := x[i-1]
-		t4 := float64(i) - 1
-		t5 := t4 >= 1 && t4 <= float64(n)
-		t6 := float64(i) + 1
-		t7 := t6 >= 1 && t6 <= float64(n)
-		t8 := t3 + float64(float64(i)*t1) + 1
-		t9 := float64(2*t3) - fmath.If(t5, x[int(fmath.If(t5, t4, 1))-1], 0) - fmath.If(t7, x[int(fmath.If(t7, t6, 1))-1], 0) + float64(0.5*(t2*(t8*t8*t8)))
-		sum += float64(t9 * t9)
+		xi := x[i-1]
+		t3 := float64(i) - 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := float64(i) + 1
+		t6 := t5 >= 1 && t5 <= float64(n)
+		t7 := xi + float64(float64(i)*t) + 1
+		t8 := float64(2*xi) - fmath.If(t4, x[int(fmath.If(t4, t3, 1))-1], 0) -
+			fmath.If(t6, x[int(fmath.If(t6, t5, 1))-1], 0) + float64(0.5*(t2*(t7*t7*t7)))
+		sum += float64(t8 * t8)
 	}
 	return sum
 }
@@ -856,42 +855,47 @@ func discreteBoundaryValue(_ *compiled.Work, x []float64) float64 {
 func discreteBoundaryEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := 1 / (float64(n) + 1)
-	t2 := float64(t1 * t1)
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
-		t3 := x[i-1]
-		t4 := float64(i) - 1
-		t5 := t4 >= 1 && t4 <= float64(n)
-		t6 := fmath.If(t5, t4, 1)
-		t7 := float64(i) + 1
-		t8 := t7 >= 1 && t7 <= float64(n)
-		t9 := fmath.If(t8, t7, 1)
-		t10 := t3 + float64(float64(i)*t1) + 1
-		t11 := float64(2*t3) - fmath.If(t5, x[int(t6)-1], 0) - fmath.If(t8, x[int(t9)-1], 0) + float64(0.5*(t2*(t10*t10*t10)))
+		xi := x[i-1]
+		t3 := float64(i) - 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := fmath.If(t4, t3, 1)
+		t6 := float64(i) + 1
+		t7 := t6 >= 1 && t6 <= float64(n)
+		t8 := fmath.If(t7, t6, 1)
+		t9 := xi + float64(float64(i)*t) + 1
+		t10 := float64(t9 * t9)
+		t11 := float64(2*xi) - fmath.If(t4, x[int(t5)-1], 0) - fmath.If(t7, x[int(t8)-1], 0) +
+			float64(0.5*(t2*(t10*t9)))
 		sum += float64(t11 * t11)
 		t12 := float64(2 * t11)
-		g[i-1] += float64(t12 * (2 + float64(0.5*(t2*(3*(t10*t10))))))
-		g[int(t6)-1] += -float64(t12 * fmath.If(t5, 1, 0))
-		g[int(t9)-1] += -float64(t12 * fmath.If(t8, 1, 0))
+		g[i-1] += float64(t12 * (2 + float64(0.5*(t2*(3*t10)))))
+		g[int(t5)-1] -= float64(t12 * fmath.If(t4, 1, 0))
+		g[int(t8)-1] -= float64(t12 * fmath.If(t7, 1, 0))
 	}
 	return sum
 }
 
 func discreteBoundaryHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := 1 / (float64(n) + 1)
-	t2 := float64(t1 * t1)
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
-		t3 := x[i-1]
-		t4 := t3 + float64(float64(i)*t1) + 1
-		t5 := 2 + float64(0.5*(t2*(3*(t4*t4))))
+		xi := x[i-1]
+		t3 := xi + float64(float64(i)*t) + 1
+		t4 := float64(t3 * t3)
+		t5 := 2 + float64(0.5*(t2*(3*t4)))
 		t6 := float64(i) - 1
 		t7 := t6 >= 1 && t6 <= float64(n)
 		t8 := fmath.If(t7, t6, 1)
 		t9 := float64(i) + 1
 		t10 := t9 >= 1 && t9 <= float64(n)
 		t11 := fmath.If(t10, t9, 1)
-		compiled.AddDiagonal(h, n, i-1, float64(t5*(2*t5))+float64(2*(float64(2*t3)-fmath.If(t7, x[int(t8)-1], 0)-fmath.If(t10, x[int(t11)-1], 0)+float64(0.5*(t2*(t4*t4*t4))))*(0.5*(t2*(3*(2*t4))))))
+		compiled.AddDiagonal(h, n, i-1, float64(t5*(2*t5))+
+			float64(2*(float64(2*xi)-fmath.If(t7, x[int(t8)-1], 0)-fmath.If(t10, x[int(t11)-1], 0)+
+				float64(0.5*(t2*(t4*t3))))*(0.5*(t2*(3*(2*t3))))))
 		t12 := fmath.If(t7, 1, 0)
 		t13 := float64(2 * t12)
 		compiled.AddPair(h, n, i-1, int(t8)-1, -float64(t5*t13))
@@ -904,31 +908,31 @@ func discreteBoundaryHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
-// The problem discrete-integral:
+// discreteIntegralValue evaluates the problem discrete-integral:
 //
-//   h = 1/(n + 1)
-//   sum(i = 1..n, (x[i] + 0.5*(h*((1 - i*h)*sum(j = 1..i, j*h*(x[j] + j*h + 1)^3) + i*h*sum(j = i + 1..n, (1 - j*h)*(x[j] + j*h + 1)^3))))^2)
-
+//	h = 1/(n + 1)
+//	sum(i = 1..n, (x[i] + 0.5*(h*((1 - i*h)*sum(j = 1..i, j*h*(x[j] + j*h + 1)^3) +
+//	i*h*sum(j = i + 1..n, (1 - j*h)*(x[j] + j*h + 1)^3))))^2)
 func discreteIntegralValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := 1 / (float64(n) + 1)
+	t := 1 / (float64(n) + 1)
 	for i := 1; i <= n; i++ {
-		t2 := float64(float64(i) * t1)
+		t2 := float64(float64(i) * t)
 		sum2 := 0.0
 		for j := 1; j <= i; j++ {
-			t3 := float64(float64(j) * t1)
+			t3 := float64(float64(j) * t)
 			t4 := x[j-1] + t3 + 1
 			sum2 += float64(t3 * (t4 * t4 * t4))
 		}
 		sum3 := 0.0
-		for j2 := i + 1; j2 <= n; j2++ {
-			t5 := float64(float64(j2) * t1)
-			t6 := x[j2-1] + t5 + 1
-			sum3 += float64((1 - t5) * (t6 * t6 * t6))
+		for j := i + 1; j <= n; j++ {
+			t3 := float64(float64(j) * t)
+			t4 := x[j-1] + t3 + 1
+			sum3 += float64((1 - t3) * (t4 * t4 * t4))
 		}
-		t7 := x[i-1] + float64(0.5*(t1*(float64((1-t2)*sum2)+float64(t2*sum3))))
-		sum += float64(t7 * t7)
+		t3 := x[i-1] + float64(0.5*(t*(float64((1-t2)*sum2)+float64(t2*sum3))))
+		sum += float64(t3 * t3)
 	}
 	return sum
 }
@@ -936,37 +940,37 @@ func discreteIntegralValue(_ *compiled.Work, x []float64) float64 {
 func discreteIntegralEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := 1 / (float64(n) + 1)
+	t := 1 / (float64(n) + 1)
 	for i := 1; i <= n; i++ {
-		t2 := float64(float64(i) * t1)
+		t2 := float64(float64(i) * t)
 		t3 := 1 - t2
 		sum2 := 0.0
 		for j := 1; j <= i; j++ {
-			t4 := float64(float64(j) * t1)
+			t4 := float64(float64(j) * t)
 			t5 := x[j-1] + t4 + 1
 			sum2 += float64(t4 * (t5 * t5 * t5))
 		}
 		sum3 := 0.0
-		for j2 := i + 1; j2 <= n; j2++ {
-			t6 := float64(float64(j2) * t1)
-			t7 := x[j2-1] + t6 + 1
-			sum3 += float64((1 - t6) * (t7 * t7 * t7))
+		for j := i + 1; j <= n; j++ {
+			t4 := float64(float64(j) * t)
+			t5 := x[j-1] + t4 + 1
+			sum3 += float64((1 - t4) * (t5 * t5 * t5))
 		}
-		t8 := x[i-1] + float64(0.5*(t1*(float64(t3*sum2)+float64(t2*sum3))))
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[i-1] += t9
-		t10 := float64(t9 * (0.5 * (t1 * t2)))
-		for j2 := i + 1; j2 <= n; j2++ {
-			t11 := float64(float64(j2) * t1)
-			t12 := x[j2-1] + t11 + 1
-			g[j2-1] += float64(t10 * ((1 - t11) * (3 * (t12 * t12))))
+		t4 := x[i-1] + float64(0.5*(t*(float64(t3*sum2)+float64(t2*sum3))))
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[i-1] += t5
+		t6 := float64(t5 * (0.5 * (t * t2)))
+		for j := i + 1; j <= n; j++ {
+			t7 := float64(float64(j) * t)
+			t8 := x[j-1] + t7 + 1
+			g[j-1] += float64(t6 * ((1 - t7) * (3 * (t8 * t8))))
 		}
-		t13 := float64(t9 * (0.5 * (t1 * t3)))
+		t7 := float64(t5 * (0.5 * (t * t3)))
 		for j := 1; j <= i; j++ {
-			t14 := float64(float64(j) * t1)
-			t15 := x[j-1] + t14 + 1
-			g[j-1] += float64(t13 * (t14 * (3 * (t15 * t15))))
+			t8 := float64(float64(j) * t)
+			t9 := x[j-1] + t8 + 1
+			g[j-1] += float64(t7 * (t8 * (3 * (t9 * t9))))
 		}
 	}
 	return sum
@@ -974,78 +978,79 @@ func discreteIntegralEval(_ *compiled.Work, x, g []float64) float64 {
 
 func discreteIntegralHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := 1 / (float64(n) + 1)
+	t := 1 / (float64(n) + 1)
 	for i := 1; i <= n; i++ {
-		compiled.AddDiagonal(h, n, i-1, 2.0)
-		t2 := float64(float64(i) * t1)
-		t3 := 1 - t2
-		t4 := float64(0.5 * (t1 * t3))
-		t5 := float64(2 * t4)
+		compiled.AddDiagonal(h, n, i-1, 2)
 		gradient := w.Vector(0, n)
 		for j := 1; j <= i; j++ {
-			t6 := float64(float64(j) * t1)
-			t7 := x[j-1] + t6 + 1
-			gradient.Add(j-1, float64(t6*(3*(t7*t7))))
+			t2 := float64(float64(j) * t)
+			t3 := x[j-1] + t2 + 1
+			gradient.Add(j-1, float64(t2*(3*(t3*t3))))
 		}
+		t2 := float64(float64(i) * t)
+		t3 := 1 - t2
+		t4 := float64(0.5 * (t * t3))
+		t5 := float64(2 * t4)
 		gradient.AddCross(h, t5, i-1)
-		t8 := float64(0.5 * (t1 * t2))
-		t9 := float64(2 * t8)
 		gradient2 := w.Vector(1, n)
-		for j2 := i + 1; j2 <= n; j2++ {
-			t10 := float64(float64(j2) * t1)
-			t11 := x[j2-1] + t10 + 1
-			gradient2.Add(j2-1, float64((1-t10)*(3*(t11*t11))))
+		for j := i + 1; j <= n; j++ {
+			t6 := float64(float64(j) * t)
+			t7 := x[j-1] + t6 + 1
+			gradient2.Add(j-1, float64((1-t6)*(3*(t7*t7))))
 		}
-		gradient2.AddCross(h, t9, i-1)
+		t6 := float64(0.5 * (t * t2))
+		t7 := float64(2 * t6)
+		gradient2.AddCross(h, t7, i-1)
 		gradient.AddOuter(h, float64(0.5*(t4*t5)), gradient)
-		gradient2.AddOuter(h, float64(t4*t9), gradient)
-		gradient2.AddOuter(h, float64(0.5*(t8*t9)), gradient2)
+		gradient2.AddOuter(h, float64(t4*t7), gradient)
+		gradient2.AddOuter(h, float64(0.5*(t6*t7)), gradient2)
 		sum := 0.0
 		for j := 1; j <= i; j++ {
-			t12 := float64(float64(j) * t1)
-			t13 := x[j-1] + t12 + 1
-			sum += float64(t12 * (t13 * t13 * t13))
+			t8 := float64(float64(j) * t)
+			t9 := x[j-1] + t8 + 1
+			sum += float64(t8 * (t9 * t9 * t9))
 		}
 		sum2 := 0.0
-		for j2 := i + 1; j2 <= n; j2++ {
-			t14 := float64(float64(j2) * t1)
-			t15 := x[j2-1] + t14 + 1
-			sum2 += float64((1 - t14) * (t15 * t15 * t15))
+		for j := i + 1; j <= n; j++ {
+			t8 := float64(float64(j) * t)
+			t9 := x[j-1] + t8 + 1
+			sum2 += float64((1 - t8) * (t9 * t9 * t9))
 		}
-		t16 := float64(2 * (x[i-1] + float64(0.5*(t1*(float64(t3*sum)+float64(t2*sum2))))))
-		t17 := float64(t16 * t8)
-		for j2 := i + 1; j2 <= n; j2++ {
-			t18 := float64(float64(j2) * t1)
-			compiled.AddDiagonal(h, n, j2-1, float64(t17*((1-t18)*(3*(2*(x[j2-1]+t18+1))))))
+		t8 := float64(2 * (x[i-1] + float64(0.5*(t*(float64(t3*sum)+float64(t2*sum2))))))
+		t9 := float64(t8 * t6)
+		for j := i + 1; j <= n; j++ {
+			t10 := float64(float64(j) * t)
+			compiled.AddDiagonal(h, n, j-1, float64(t9*((1-t10)*(3*(2*(x[j-1]+t10+1))))))
 		}
-		t19 := float64(t16 * t4)
+		t10 := float64(t8 * t4)
 		for j := 1; j <= i; j++ {
-			t20 := float64(float64(j) * t1)
-			compiled.AddDiagonal(h, n, j-1, float64(t19*(t20*(3*(2*(x[j-1]+t20+1))))))
+			t11 := float64(float64(j) * t)
+			compiled.AddDiagonal(h, n, j-1, float64(t10*(t11*(3*(2*(x[j-1]+t11+1))))))
 		}
 	}
 }
 
-// The problem extended-powell:
+// extendedPowellValue evaluates the problem extended-powell:
 //
-//   sum(i = 1..floor(n/4), (x[4*i - 3] + 10*x[4*i - 2])^2 + (2.23606797749979*(x[4*i - 1] - x[4*i]))^2 + ((x[4*i - 2] - 2*x[4*i - 1])^2)^2 + (3.1622776601683795*(x[4*i - 3] - x[4*i])^2)^2)
-
+//	sum(i = 1..floor(n/4), (x[4*i - 3] + 10*x[4*i - 2])^2 + (2.23606797749979*(x[4*i - 1] -
+//	x[4*i]))^2 + ((x[4*i - 2] - 2*x[4*i - 1])^2)^2 + (3.1622776601683795*(x[4*i - 3] -
+//	x[4*i])^2)^2)
 func extendedPowellValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	last := int(math.Floor(float64(0.25 * float64(n))))
 	for i := 1; i <= last; i++ {
-		t1 := x[4*i-4]
-		t2 := x[4*i-3]
-		t3 := t1 + float64(10*t2)
-		t4 := x[4*i-2]
-		t5 := x[4*i-1]
-		t6 := float64(2.23606797749979 * (t4 - t5))
-		t7 := t2 - float64(2*t4)
-		t8 := float64(t7 * t7)
-		t9 := t1 - t5
-		t10 := float64(3.1622776601683795 * (t9 * t9))
-		sum += float64(t3*t3) + float64(t6*t6) + float64(t8*t8) + float64(t10*t10)
+		xi := x[4*i-4]
+		xi2 := x[4*i-3]
+		t := xi + float64(10*xi2)
+		xi3 := x[4*i-2]
+		xi4 := x[4*i-1]
+		t2 := float64(2.23606797749979 * (xi3 - xi4))
+		t3 := xi2 - float64(2*xi3)
+		t4 := float64(t3 * t3)
+		t5 := xi - xi4
+		t6 := float64(3.1622776601683795 * (t5 * t5))
+		sum += float64(t*t) + float64(t2*t2) + float64(t4*t4) + float64(t6*t6)
 	}
 	return sum
 }
@@ -1055,26 +1060,26 @@ func extendedPowellEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	last := int(math.Floor(float64(0.25 * float64(n))))
 	for i := 1; i <= last; i++ {
-		t1 := x[4*i-4]
-		t2 := x[4*i-3]
-		t3 := t1 + float64(10*t2)
-		t4 := x[4*i-2]
-		t5 := x[4*i-1]
-		t6 := float64(2.23606797749979 * (t4 - t5))
-		t7 := t2 - float64(2*t4)
-		t8 := float64(t7 * t7)
-		t9 := t1 - t5
-		t10 := float64(3.1622776601683795 * (t9 * t9))
-		sum += float64(t3*t3) + float64(t6*t6) + float64(t8*t8) + float64(t10*t10)
-		t11 := float64(2 * t3)
-		t12 := float64(2 * t10 * (3.1622776601683795 * (2 * t9)))
-		g[4*i-4] += t11 + t12
-		t13 := float64(2 * t8)
-		t14 := float64(2 * t7)
-		g[4*i-3] += float64(10*t11) + float64(t13*t14)
-		t15 := float64(2.23606797749979 * (2 * t6))
-		g[4*i-2] += t15 - float64(t13*(2*t14))
-		g[4*i-1] += -t15 - t12
+		xi := x[4*i-4]
+		xi2 := x[4*i-3]
+		t := xi + float64(10*xi2)
+		xi3 := x[4*i-2]
+		xi4 := x[4*i-1]
+		t2 := float64(2.23606797749979 * (xi3 - xi4))
+		t3 := xi2 - float64(2*xi3)
+		t4 := float64(t3 * t3)
+		t5 := xi - xi4
+		t6 := float64(3.1622776601683795 * (t5 * t5))
+		sum += float64(t*t) + float64(t2*t2) + float64(t4*t4) + float64(t6*t6)
+		t7 := float64(2 * t)
+		t8 := float64(2 * t6 * (3.1622776601683795 * (2 * t5)))
+		g[4*i-4] += t7 + t8
+		t9 := float64(2 * t4)
+		t10 := float64(2 * t3)
+		g[4*i-3] += float64(t7*10) + float64(t9*t10)
+		t11 := float64(2 * t2)
+		g[4*i-2] += float64(t11*2.23606797749979) + float64(t9*(t10*-2))
+		g[4*i-1] += float64(t11*-2.23606797749979) - t8
 	}
 	return sum
 }
@@ -1083,40 +1088,39 @@ func extendedPowellHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
 	last := int(math.Floor(float64(0.25 * float64(n))))
 	for i := 1; i <= last; i++ {
-		t1 := x[4*i-4] - x[4*i-1]
-		t2 := float64(3.1622776601683795 * (2 * t1))
+		t := x[4*i-4] - x[4*i-1]
+		t2 := float64(3.1622776601683795 * (2 * t))
 		t3 := float64(t2 * (2 * t2))
-		t4 := float64(6.324555320336759 * (2 * float64(3.1622776601683795*(t1*t1))))
-		compiled.AddDiagonal(h, n, 4*i-4, 2+(t3+t4))
-		compiled.AddPair(h, n, 4*i-4, 4*i-3, 20.0)
-		t5 := -t3 - t4
+		t4 := float64(2 * float64(3.1622776601683795*(t*t)))
+		compiled.AddDiagonal(h, n, 4*i-4, 2+(t3+float64(t4*6.324555320336759)))
+		compiled.AddPair(h, n, 4*i-4, 4*i-3, 20)
+		t5 := float64(t4*-6.324555320336759) - t3
 		compiled.AddPair(h, n, 4*i-4, 4*i-1, t5)
 		t6 := x[4*i-3] - float64(2*x[4*i-2])
 		t7 := float64(2 * t6)
-		t8 := float64(2 * t7)
-		t9 := float64(2 * float64(t6*t6))
-		compiled.AddDiagonal(h, n, 4*i-3, 200+(float64(t7*t8)+float64(2*t9)))
-		t10 := float64(2 * t8)
-		compiled.AddPair(h, n, 4*i-3, 4*i-2, -float64(t7*t10)-float64(4*t9))
-		compiled.AddDiagonal(h, n, 4*i-2, 10.000000000000002-(-float64(t8*t10)-float64(8*t9)))
+		t8 := float64(2 * float64(t6*t6))
+		compiled.AddDiagonal(h, n, 4*i-3, 200+(float64(t7*(2*t7))+float64(t8*2)))
+		t9 := float64(t7 * -2)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 4*i-3, 4*i-2, float64(t7*t10)+float64(t8*-4))
+		compiled.AddDiagonal(h, n, 4*i-2, 10.000000000000002+(float64(t9*t10)+float64(t8*8)))
 		compiled.AddPair(h, n, 4*i-2, 4*i-1, -10.000000000000002)
 		compiled.AddDiagonal(h, n, 4*i-1, 10.000000000000002-t5)
 	}
 }
 
-// The problem extended-rosenbrock:
+// extendedRosenbrockValue evaluates the problem extended-rosenbrock:
 //
-//   sum(i = 1..floor(0.5*n), (10*(x[2*i] - x[2*i - 1]^2))^2 + (1 - x[2*i - 1])^2)
-
+//	sum(i = 1..floor(0.5*n), (10*(x[2*i] - x[2*i - 1]^2))^2 + (1 - x[2*i - 1])^2)
 func extendedRosenbrockValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	last := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last; i++ {
-		t1 := x[2*i-2]
-		t2 := float64(10 * (x[2*i-1] - float64(t1*t1)))
-		t3 := 1 - t1
-		sum += float64(t2*t2) + float64(t3*t3)
+		xi := x[2*i-2]
+		t := float64(10 * (x[2*i-1] - float64(xi*xi)))
+		t2 := 1 - xi
+		sum += float64(t*t) + float64(t2*t2)
 	}
 	return sum
 }
@@ -1126,13 +1130,13 @@ func extendedRosenbrockEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	last := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last; i++ {
-		t1 := x[2*i-2]
-		t2 := float64(10 * (x[2*i-1] - float64(t1*t1)))
-		t3 := 1 - t1
-		sum += float64(t2*t2) + float64(t3*t3)
-		t4 := float64(2 * t2)
-		g[2*i-1] += float64(10 * t4)
-		g[2*i-2] += -float64(t4*(10*(2*t1))) - float64(2*t3)
+		xi := x[2*i-2]
+		t := float64(10 * (x[2*i-1] - float64(xi*xi)))
+		t2 := 1 - xi
+		sum += float64(t*t) + float64(t2*t2)
+		t3 := float64(2 * t)
+		g[2*i-1] += float64(t3 * 10)
+		g[2*i-2] += -float64(t3*(10*(2*xi))) - float64(2*t2)
 	}
 	return sum
 }
@@ -1141,77 +1145,77 @@ func extendedRosenbrockHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
 	last := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last; i++ {
-		compiled.AddDiagonal(h, n, 2*i-1, 200.0)
-		t1 := x[2*i-2]
-		t2 := float64(10 * (2 * t1))
-		t3 := float64(2 * t2)
-		compiled.AddPair(h, n, 2*i-1, 2*i-2, -float64(10*t3))
-		compiled.AddDiagonal(h, n, 2*i-2, 2-(float64(20*(2*float64(10*(x[2*i-1]-float64(t1*t1)))))-float64(t2*t3)))
+		compiled.AddDiagonal(h, n, 2*i-1, 200)
+		xi := x[2*i-2]
+		t := float64(10 * (2 * xi))
+		t2 := float64(2 * t)
+		compiled.AddPair(h, n, 2*i-1, 2*i-2, -float64(10*t2))
+		compiled.AddDiagonal(h, n, 2*i-2, -(float64(2*float64(10*(x[2*i-1]-float64(xi*xi)))*20)-float64(t*t2)) - -2)
 	}
 }
 
-// The problem freudenstein-roth:
+// freudensteinRothValue evaluates the problem freudenstein-roth:
 //
-//   (-13 + x[1] + ((5 - x[2])*x[2] - 2)*x[2])^2 + (-29 + x[1] + ((x[2] + 1)*x[2] - 14)*x[2])^2
-
+//	(-13 + x[1] + ((5 - x[2])*x[2] - 2)*x[2])^2 + (-29 + x[1] + ((x[2] + 1)*x[2] -
+//	14)*x[2])^2
 func freudensteinRothValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	t2 := x[1]
-	t3 := -13 + t1 + float64((float64((5-t2)*t2)-2)*t2)
-	t4 := -29 + t1 + float64((float64((t2+1)*t2)-14)*t2)
-	return float64(t3*t3) + float64(t4*t4)
+	xi := x[0]
+	xi2 := x[1]
+	t := -13 + xi + float64((float64((5-xi2)*xi2)-2)*xi2)
+	t2 := -29 + xi + float64((float64((xi2+1)*xi2)-14)*xi2)
+	return float64(t*t) + float64(t2*t2)
 }
 
 func freudensteinRothEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	t2 := x[1]
-	t3 := 5 - t2
-	t4 := float64(t3*t2) - 2
-	t5 := -13 + t1 + float64(t4*t2)
-	t6 := float64(2 * t5)
-	t7 := t2 + 1
-	t8 := float64(t7*t2) - 14
-	t9 := -29 + t1 + float64(t8*t2)
-	t10 := float64(2 * t9)
-	g[0] += t6 + t10
-	g[1] += float64(t6*(float64(t2*(t3-t2))+t4)) + float64(t10*(float64(t2*(t2+t7))+t8))
-	return float64(t5*t5) + float64(t9*t9)
+	xi := x[0]
+	xi2 := x[1]
+	t := 5 - xi2
+	t2 := float64(t*xi2) - 2
+	t3 := -13 + xi + float64(t2*xi2)
+	t4 := float64(2 * t3)
+	t5 := xi2 + 1
+	t6 := float64(t5*xi2) - 14
+	t7 := -29 + xi + float64(t6*xi2)
+	t8 := float64(2 * t7)
+	g[0] += t4 + t8
+	g[1] += float64(t4*(float64(xi2*(t-xi2))+t2)) + float64(t8*(float64(xi2*(xi2+t5))+t6))
+	return float64(t3*t3) + float64(t7*t7)
 }
 
 func freudensteinRothHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	compiled.AddDiagonal(h, n, 0, 4.0)
-	t1 := x[1]
-	t2 := 5 - t1
-	t3 := t2 - t1
-	t4 := float64(t2*t1) - 2
-	t5 := float64(t1*t3) + t4
-	t6 := float64(2 * t5)
-	t7 := t1 + 1
-	t8 := t1 + t7
-	t9 := float64(t7*t1) - 14
-	t10 := float64(t1*t8) + t9
-	t11 := float64(2 * t10)
-	compiled.AddPair(h, n, 0, 1, t6+t11)
-	t12 := x[0]
-	t13 := float64(2 * t1)
-	compiled.AddDiagonal(h, n, 1, float64(t5*t6)+float64(2*(-13+t12+float64(t4*t1))*(t3-t13+t3))+(float64(t10*t11)+float64(2*(-29+t12+float64(t9*t1))*(t8+t13+t8))))
+	compiled.AddDiagonal(h, n, 0, 4)
+	xi := x[1]
+	t := 5 - xi
+	t2 := t - xi
+	t3 := float64(t*xi) - 2
+	t4 := float64(xi*t2) + t3
+	t5 := float64(2 * t4)
+	t6 := xi + 1
+	t7 := xi + t6
+	t8 := float64(t6*xi) - 14
+	t9 := float64(xi*t7) + t8
+	t10 := float64(2 * t9)
+	compiled.AddPair(h, n, 0, 1, t5+t10)
+	xi2 := x[0]
+	t11 := float64(t4*t5) + float64(2*(-13+xi2+float64(t3*xi))*(t2+float64(xi*-2)+t2)) +
+		(float64(t9*t10) + float64(2*(-29+xi2+float64(t8*xi))*(t7+float64(xi*2)+t7)))
+	compiled.AddDiagonal(h, n, 1, t11)
 }
 
-// The problem gaussian:
+// gaussianValue evaluates the problem gaussian:
 //
-//   sum(i = 1..15, (x[1]*exp(-(0.5*(x[2]*(0.5*(8 - i) - x[3])^2))) - y[i])^2)
-
+//	sum(i = 1..15, (x[1]*exp(-(0.5*(x[2]*(0.5*(8 - i) - x[3])^2))) - y[i])^2)
 func gaussianValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 15; i++ {
-		t4 := float64(0.5*(8-float64(i))) - t3
-		t5 := float64(t1*fmath.Exp(-float64(0.5*(t2*(t4*t4))))) - y[i-1]
-		sum += float64(t5 * t5)
+		t := float64(0.5*(8-float64(i))) - xi3
+		t2 := float64(xi*fmath.Exp(-float64(0.5*(xi2*(t*t))))) - y[i-1]
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1219,19 +1223,19 @@ func gaussianValue(w *compiled.Work, x []float64) float64 {
 func gaussianEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 15; i++ {
-		t4 := float64(0.5*(8-float64(i))) - t3
-		t5 := float64(t4 * t4)
-		t6 := fmath.Exp(-float64(0.5 * (t2 * t5)))
-		t7 := float64(t1*t6) - y[i-1]
-		sum += float64(t7 * t7)
-		t8 := float64(2 * t7)
-		g[0] += float64(t8 * t6)
-		g[1] += -float64(t8 * (t1 * (t6 * (0.5 * t5))))
-		g[2] += float64(t8 * (t1 * (t6 * (0.5 * (t2 * (2 * t4))))))
+		t := float64(0.5*(8-float64(i))) - xi3
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi2 * t2)))
+		t4 := float64(xi*t3) - y[i-1]
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] += float64(t5 * t3)
+		g[1] -= float64(t5 * (xi * (t3 * (0.5 * t2))))
+		g[2] += float64(t5 * (xi * (t3 * (0.5 * (xi2 * (2 * t))))))
 	}
 	return sum
 }
@@ -1239,204 +1243,210 @@ func gaussianEval(w *compiled.Work, x, g []float64) float64 {
 func gaussianHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
-	t4 := float64(0.5 * (2 * t1))
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	t := float64(0.5 * (xi * -2))
 	for i := 1; i <= 15; i++ {
-		t5 := float64(0.5*(8-float64(i))) - t2
-		t6 := float64(t5 * t5)
-		t7 := fmath.Exp(-float64(0.5 * (t1 * t6)))
-		compiled.AddDiagonal(h, n, 0, float64(t7*(2*t7)))
-		t8 := float64(0.5 * t6)
-		t9 := float64(t7 * t8)
-		t10 := float64(t3 * t9)
-		t11 := float64(2 * t10)
-		t12 := float64(2 * (float64(t3*t7) - y[i-1]))
-		compiled.AddPair(h, n, 0, 1, -float64(t7*t11)-float64(t12*t9))
-		t13 := float64(2 * t5)
-		t14 := float64(0.5 * (t1 * t13))
-		t15 := float64(t7 * t14)
-		t16 := float64(t3 * t15)
-		t17 := float64(2 * t16)
-		compiled.AddPair(h, n, 0, 2, float64(t7*t17)+float64(t12*t15))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t10*t11) - float64(t12*(t3*(t8*t9)))))
-		compiled.AddPair(h, n, 1, 2, -(float64(t10*t17) + float64(t12*(t3*(float64(t8*t15)-float64(t7*(0.5*t13)))))))
-		compiled.AddDiagonal(h, n, 2, float64(t16*t17)+float64(t12*(t3*(float64(t14*t15)-float64(t7*t4)))))
+		t2 := float64(0.5*(8-float64(i))) - xi2
+		t3 := float64(t2 * t2)
+		t4 := fmath.Exp(-float64(0.5 * (xi * t3)))
+		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
+		t5 := float64(0.5 * t3)
+		t6 := float64(t4 * t5)
+		t7 := float64(xi3 * t6)
+		t8 := float64(2 * t7)
+		t9 := float64(2 * (float64(xi3*t4) - y[i-1]))
+		compiled.AddPair(h, n, 0, 1, -float64(t4*t8)-float64(t9*t6))
+		t10 := float64(2 * t2)
+		t11 := float64(0.5 * (xi * t10))
+		t12 := float64(t4 * t11)
+		t13 := float64(xi3 * t12)
+		t14 := float64(2 * t13)
+		compiled.AddPair(h, n, 0, 2, float64(t4*t14)+float64(t9*t12))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t7*t8) - float64(t9*(xi3*(t5*t6)))))
+		compiled.AddPair(h, n, 1, 2, -(float64(t7*t14) + float64(t9*(xi3*(float64(t5*t12)-float64(t4*(0.5*t10)))))))
+		compiled.AddDiagonal(h, n, 2, float64(t13*t14)+float64(t9*(xi3*(float64(t11*t12)+float64(t4*t)))))
 	}
 }
 
-// The problem gulf:
+// gulfValue evaluates the problem gulf:
 //
-//   sum(i = 1..99, (exp(-(abs(25 + (-(50*log(i/100)))^0.6666666666666666 - x[2])^x[3]/x[1])) - i/100)^2)
-
+//	sum(i = 1..99, (exp(-(abs(25 + (-(50*log(i/100)))^0.6666666666666666 -
+//	x[2])^x[3]/x[1])) - i/100)^2)
 func gulfValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
 	for i := 1; i <= 99; i++ {
-		t4 := float64(i) / 100
-		t5 := -float64(50 * fmath.Log(t4))
-		t6 := math.Abs(25 + math.Pow(t5, 0.6666666666666666) - t1)
-		t7 := fmath.Exp(-(math.Pow(t6, t2) / t3)) - t4
-		sum += float64(t7 * t7)
+		t := float64(i) / 100
+		t2 := fmath.Exp(-(math.Pow(math.Abs(25+math.Pow(-float64(50*fmath.Log(t)),
+			0.6666666666666666)-xi), xi2) / xi3)) - t
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
 
 func gulfEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
-	t4 := 1 / t3
-	t5 := t2 < 1
-	t6 := t2 - 1
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	t := 1 / xi3
+	t2 := xi2 < 1
+	t3 := xi2 - 1
 	for i := 1; i <= 99; i++ {
-		t7 := float64(i) / 100
-		t8 := -float64(50 * fmath.Log(t7))
-		t9 := 25 + math.Pow(t8, 0.6666666666666666) - t1
-		t10 := math.Abs(t9)
-		t11 := math.Pow(t10, t2)
-		t12 := t11 / t3
-		t13 := fmath.Exp(-t12)
-		t14 := t13 - t7
-		sum += float64(t14 * t14)
-		t15 := float64(2 * t14)
-		t16 := t10 == 0
-		g[1] += float64(t15 * (t13 * (t4 * (fmath.If(t16 && t5, 0, float64(t2*math.Pow(t10, t6))) * fmath.If(t9 > 0, 1, fmath.If(t9 < 0, -1, 0))))))
-		g[2] += -float64(t15 * (t13 * (t4 * fmath.If(t16, 0, float64(t11*fmath.Log(t10))))))
-		g[0] += float64(t15 * (t13 * (t12 / t3)))
+		t4 := float64(i) / 100
+		t5 := 25 + math.Pow(-float64(50*fmath.Log(t4)), 0.6666666666666666) - xi
+		t6 := math.Abs(t5)
+		t7 := math.Pow(t6, xi2)
+		t8 := t7 / xi3
+		t9 := fmath.Exp(-t8)
+		t10 := t9 - t4
+		sum += float64(t10 * t10)
+		t11 := float64(2 * t10)
+		t12 := t6 == 0
+		g[1] += float64(t11 * (t9 * (t * (fmath.If(t12 && t2, 0, float64(xi2*math.Pow(t6, t3))) *
+			fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0))))))
+		g[2] -= float64(t11 * (t9 * (t * fmath.If(t12, 0, float64(t7*fmath.Log(t6))))))
+		g[0] += float64(t11 * (t9 * (t8 / xi3)))
 	}
 	return sum
 }
 
 func gulfHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
-	t4 := 1 / t3
-	t5 := t2 < 1
-	t6 := t2 - 1
-	t7 := t6 < 1
-	t8 := t6 - 1
-	t9 := t4 / t3
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	t := 1 / xi3
+	t2 := xi2 < 1
+	t3 := xi2 - 1
+	t4 := t3 < 1
+	t5 := t3 - 1
+	t6 := t / xi3
 	for i := 1; i <= 99; i++ {
-		t10 := float64(i) / 100
-		t11 := -float64(50 * fmath.Log(t10))
-		t12 := 25 + math.Pow(t11, 0.6666666666666666) - t1
-		t13 := math.Abs(t12)
-		t14 := math.Pow(t13, t2)
-		t15 := t14 / t3
-		t16 := fmath.Exp(-t15)
-		t17 := t13 == 0
-		t18 := t17 && t5
-		t19 := math.Pow(t13, t6)
-		t20 := fmath.If(t12 > 0, 1, fmath.If(t12 < 0, -1, 0))
-		t21 := float64(fmath.If(t18, 0, float64(t2*t19)) * t20)
-		t22 := float64(t4 * t21)
-		t23 := float64(t16 * t22)
-		t24 := float64(2 * (t16 - t10))
-		compiled.AddDiagonal(h, n, 1, float64(t23*(2*t23))+float64(t24*(float64(t22*t23)+float64(t16*(t4*(t20*fmath.If(t18, 0, -float64(t2*(fmath.If(t17 && t7, 0, float64(t6*math.Pow(t13, t8)))*t20)))))))))
-		t25 := fmath.Log(t13)
-		t26 := fmath.If(t17, 0, float64(t14*t25))
-		t27 := float64(t4 * t26)
-		t28 := float64(t16 * t27)
-		t29 := float64(2 * t28)
-		compiled.AddPair(h, n, 1, 2, float64(t24*(float64(t16*(t4*(t20*fmath.If(t18, 0, t19+float64(t2*fmath.If(t17, 0, float64(t19*t25)))))))-float64(t22*t28)))-float64(t23*t29))
-		t30 := t15 / t3
-		t31 := float64(t16 * t30)
-		t32 := float64(2 * t31)
-		compiled.AddPair(h, n, 1, 0, float64(t23*t32)+float64(t24*(float64(t22*t31)-float64(t16*(t21*t9)))))
-		compiled.AddDiagonal(h, n, 2, -(float64(t24*(float64(t16*(t4*fmath.If(t17, 0, float64(t25*t26))))-float64(t27*t28))) - float64(t28*t29)))
-		compiled.AddPair(h, n, 2, 0, -(float64(t28*t32) + float64(t24*(float64(t27*t31)-float64(t16*(t26*t9))))))
-		compiled.AddDiagonal(h, n, 0, float64(t31*t32)+float64(t24*(float64(t30*t31)+float64(t16*(-float64(t4*t30)-t30/t3)))))
+		t7 := float64(i) / 100
+		t8 := 25 + math.Pow(-float64(50*fmath.Log(t7)), 0.6666666666666666) - xi
+		t9 := math.Abs(t8)
+		t10 := math.Pow(t9, xi2)
+		t11 := t10 / xi3
+		t12 := fmath.Exp(-t11)
+		t13 := t9 == 0
+		t14 := t13 && t2
+		t15 := math.Pow(t9, t3)
+		t16 := fmath.If(t8 > 0, 1, fmath.If(t8 < 0, -1, 0))
+		t17 := float64(fmath.If(t14, 0, float64(xi2*t15)) * t16)
+		t18 := float64(t * t17)
+		t19 := float64(t12 * t18)
+		t20 := float64(2 * (t12 - t7))
+		compiled.AddDiagonal(h, n, 1, float64(t19*(2*t19))+
+			float64(t20*(float64(t18*t19)+float64(t12*(t*(t16*
+				fmath.If(t14, 0, -float64(xi2*(fmath.If(t13 && t4, 0, float64(t3*math.Pow(t9, t5)))*t16)))))))))
+		t21 := fmath.Log(t9)
+		t22 := fmath.If(t13, 0, float64(t10*t21))
+		t23 := float64(t * t22)
+		t24 := float64(t12 * t23)
+		t25 := float64(2 * t24)
+		compiled.AddPair(h, n, 1, 2, float64(t20*(float64(t12*
+			(t*(t16*fmath.If(t14, 0, t15+float64(xi2*fmath.If(t13, 0, float64(t15*t21)))))))-
+			float64(t18*t24)))-float64(t19*t25))
+		t26 := t11 / xi3
+		t27 := float64(t12 * t26)
+		t28 := float64(2 * t27)
+		compiled.AddPair(h, n, 1, 0, float64(t19*t28)+float64(t20*(float64(t18*t27)-float64(t12*(t17*t6)))))
+		compiled.AddDiagonal(h, n, 2, -(float64(t20*(float64(t12*
+			(t*fmath.If(t13, 0, float64(t21*t22))))-float64(t23*t24))) - float64(t24*t25)))
+		compiled.AddPair(h, n, 2, 0, -(float64(t24*t28) + float64(t20*(float64(t23*t27)-float64(t12*(t22*t6))))))
+		compiled.AddDiagonal(h, n, 0, float64(t27*t28)+
+			float64(t20*(float64(t26*t27)+float64(t12*(-float64(t*t26)-t26/xi3)))))
 	}
 }
 
-// The problem helical-valley:
+// helicalValleyValue evaluates the problem helical-valley:
 //
-//   theta = atan(x[2]/x[1])/6.283185307179586 + (0.5 if x[1] < 0 else 0)
-//   (10*(x[3] - 10*theta))^2 + (10*(sqrt(x[1]^2 + x[2]^2) - 1))^2 + x[3]^2
-
+//	theta = atan(x[2]/x[1])/6.283185307179586 + (0.5 if x[1] < 0 else 0)
+//	(10*(x[3] - 10*theta))^2 + (10*(sqrt(x[1]^2 + x[2]^2) - 1))^2 + x[3]^2
 func helicalValleyValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[2]
-	t2 := x[1]
-	t3 := x[0]
-	t4 := float64(10 * (t1 - float64(10*(math.Atan(t2/t3)/6.283185307179586+fmath.If(t3 < 0, 0.5, 0)))))
-	t5 := float64(10 * (math.Sqrt(float64(t3*t3)+float64(t2*t2)) - 1))
-	return float64(t4*t4) + float64(t5*t5) + float64(t1*t1)
+	xi := x[2]
+	xi2 := x[1]
+	xi3 := x[0]
+	t := float64(10 * (xi - float64(10*(math.Atan(xi2/xi3)/6.283185307179586+fmath.If(xi3 < 0, 0.5, 0)))))
+	t2 := float64(10 * (math.Sqrt(float64(xi3*xi3)+float64(xi2*xi2)) - 1))
+	return float64(t*t) + float64(t2*t2) + float64(xi*xi)
 }
 
 func helicalValleyEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	t2 := x[1]
-	t3 := math.Sqrt(float64(t1*t1) + float64(t2*t2))
-	t4 := float64(10 * (t3 - 1))
-	t5 := float64(2 * t4)
-	t6 := 0.5 / t3
-	t7 := x[2]
-	t8 := t2 / t1
-	t9 := float64(10 * (t7 - float64(10*(math.Atan(t8)/6.283185307179586+fmath.If(t1 < 0, 0.5, 0)))))
-	t10 := float64(2 * t9)
-	t11 := 1 / (1 + float64(t8*t8))
-	g[1] += float64(t5*(10*(t6*(2*t2)))) - float64(t10*(10*(10*(0.15915494309189535*(t11*(1/t1))))))
-	g[0] += float64(t10*(10*(10*(0.15915494309189535*(t11*(t8/t1)))))) + float64(t5*(10*(t6*(2*t1))))
-	g[2] += float64(10*t10) + float64(2*t7)
-	return float64(t9*t9) + float64(t4*t4) + float64(t7*t7)
+	xi := x[0]
+	xi2 := x[1]
+	t := math.Sqrt(float64(xi*xi) + float64(xi2*xi2))
+	t2 := float64(10 * (t - 1))
+	t3 := float64(2 * t2)
+	t4 := 0.5 / t
+	xi3 := x[2]
+	t5 := xi2 / xi
+	t6 := float64(10 * (xi3 - float64(10*(math.Atan(t5)/6.283185307179586+fmath.If(xi < 0, 0.5, 0)))))
+	t7 := float64(2 * t6)
+	t8 := 1 / (1 + float64(t5*t5))
+	g[1] += float64(t3*(10*(t4*(2*xi2)))) - float64(t7*(10*(10*(0.15915494309189535*(t8*(1/xi))))))
+	g[0] += float64(t7*(10*(10*(0.15915494309189535*(t8*(t5/xi)))))) + float64(t3*(10*(t4*(2*xi))))
+	g[2] += float64(t7*10) + float64(2*xi3)
+	return float64(t6*t6) + float64(t2*t2) + float64(xi3*xi3)
 }
 
 func helicalValleyHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := x[1]
-	t3 := math.Sqrt(float64(t1*t1) + float64(t2*t2))
-	t4 := 0.5 / t3
-	t5 := float64(2 * t2)
-	t6 := float64(t4 * t5)
-	t7 := float64(10 * t6)
-	t8 := float64(2 * float64(10*(t3-1)))
-	t9 := float64(2 * t4)
-	t10 := t4 / t3
-	t11 := t2 / t1
-	t12 := 1 + float64(t11*t11)
-	t13 := 1 / t12
-	t14 := 1 / t1
-	t15 := float64(10 * (10 * (0.15915494309189535 * (t13 * t14))))
-	t16 := float64(2 * float64(10*(x[2]-float64(10*(math.Atan(t11)/6.283185307179586+fmath.If(t1 < 0, 0.5, 0))))))
-	t17 := t13 / t12
-	t18 := float64(2 * t11)
-	compiled.AddDiagonal(h, n, 1, float64(t7*(2*t7))+float64(t8*(10*(t9-float64(t5*(t10*t6)))))-(-float64(t15*(2*t15))-float64(t16*(10*(10*(0.15915494309189535*(t14*(t17*(t18*t14)))))))))
-	t19 := float64(2 * t1)
-	t20 := float64(t4 * t19)
-	t21 := float64(10 * t20)
-	t22 := float64(2 * t21)
-	t23 := float64(t10 * t20)
-	t24 := t11 / t1
-	t25 := float64(10 * (10 * (0.15915494309189535 * (t13 * t24))))
-	t26 := float64(2 * t25)
-	t27 := float64(t17 * (t18 * t24))
-	compiled.AddPair(h, n, 1, 0, float64(t7*t22)-float64(t8*(10*(t5*t23)))-(float64(t15*t26)+float64(t16*(10*(10*(0.15915494309189535*(float64(t14*t27)-float64(t13*(t14/t1)))))))))
-	compiled.AddPair(h, n, 1, 2, -float64(20*t15))
-	compiled.AddDiagonal(h, n, 0, float64(t25*t26)+float64(t16*(10*(10*(0.15915494309189535*(float64(t24*t27)+float64(t13*(-float64(t14*t24)-t24/t1)))))))+(float64(t21*t22)+float64(t8*(10*(t9-float64(t19*t23))))))
-	compiled.AddPair(h, n, 0, 2, float64(20*t25))
-	compiled.AddDiagonal(h, n, 2, 202.0)
+	xi := x[0]
+	xi2 := x[1]
+	t := math.Sqrt(float64(xi*xi) + float64(xi2*xi2))
+	t2 := 0.5 / t
+	t3 := float64(2 * xi2)
+	t4 := float64(t2 * t3)
+	t5 := float64(10 * t4)
+	t6 := float64(2 * float64(10*(t-1)))
+	t7 := float64(t2 * 2)
+	t8 := t2 / t
+	t9 := xi2 / xi
+	t10 := 1 + float64(t9*t9)
+	t11 := 1 / t10
+	t12 := 1 / xi
+	t13 := float64(10 * (10 * (0.15915494309189535 * (t11 * t12))))
+	t14 := float64(2 * float64(10*(x[2]-float64(10*(math.Atan(t9)/6.283185307179586+fmath.If(xi < 0, 0.5, 0))))))
+	t15 := t11 / t10
+	t16 := float64(2 * t9)
+	compiled.AddDiagonal(h, n, 1, float64(t5*(2*t5))+float64(t6*(10*(t7-float64(t3*(t8*t4)))))-
+		(-float64(t13*(2*t13))-float64(t14*(10*(10*(0.15915494309189535*(t12*(t15*(t16*t12)))))))))
+	t17 := float64(2 * xi)
+	t18 := float64(t2 * t17)
+	t19 := float64(10 * t18)
+	t20 := float64(2 * t19)
+	t21 := float64(t8 * t18)
+	t22 := t9 / xi
+	t23 := float64(10 * (10 * (0.15915494309189535 * (t11 * t22))))
+	t24 := float64(2 * t23)
+	t25 := float64(t15 * (t16 * t22))
+	compiled.AddPair(h, n, 1, 0, float64(t5*t20)-float64(t6*(10*(t3*t21)))-
+		(float64(t13*t24)+float64(t14*(10*(10*(0.15915494309189535*(float64(t12*t25)-float64(t11*(t12/xi)))))))))
+	compiled.AddPair(h, n, 1, 2, -float64(t13*20))
+	compiled.AddDiagonal(h, n, 0, float64(t23*t24)+float64(t14*
+		(10*(10*(0.15915494309189535*(float64(t22*t25)+float64(t11*(-float64(t12*t22)-t22/xi)))))))+
+		(float64(t19*t20)+float64(t6*(10*(t7-float64(t17*t21))))))
+	compiled.AddPair(h, n, 0, 2, float64(t23*20))
+	compiled.AddDiagonal(h, n, 2, 202)
 }
 
-// The problem hilbert:
+// hilbertValue evaluates the problem hilbert:
 //
-//   0.5*sum(i = 1..n, sum(j = 1..n, x[i]*x[j]/(i + j - 1)))
-
+//	0.5*sum(i = 1..n, sum(j = 1..n, x[i]*x[j]/(i + j - 1)))
 func hilbertValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
 		sum2 := 0.0
-		t1 := x[i-1]
+		xi := x[i-1]
 		for j := 1; j <= n; j++ {
-			sum2 += t1 * x[j-1] / (float64(i) + float64(j) - 1)
+			sum2 += xi * x[j-1] / (float64(i) + float64(j) - 1)
 		}
 		sum += sum2
 	}
@@ -1448,15 +1458,15 @@ func hilbertEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	for i := 1; i <= n; i++ {
 		sum2 := 0.0
-		t1 := x[i-1]
+		xi := x[i-1]
 		for j := 1; j <= n; j++ {
-			sum2 += t1 * x[j-1] / (float64(i) + float64(j) - 1)
+			sum2 += xi * x[j-1] / (float64(i) + float64(j) - 1)
 		}
 		sum += sum2
 		for j := 1; j <= n; j++ {
-			t2 := 1 / (float64(i) + float64(j) - 1)
-			g[i-1] += float64(0.5 * (t2 * x[j-1]))
-			g[j-1] += float64(0.5 * (t2 * t1))
+			t := 1 / (float64(i) + float64(j) - 1)
+			g[i-1] += float64(0.5 * (t * x[j-1]))
+			g[j-1] += float64(0.5 * (t * xi))
 		}
 	}
 	return float64(0.5 * sum)
@@ -1471,133 +1481,129 @@ func hilbertHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
-// The problem himmelblau:
+// himmelblauValue evaluates the problem himmelblau:
 //
-//   x = x[1]
-//   y = x[2]
-//   (x^2 + y - 11)^2 + (x + y^2 - 7)^2
-
+//	x = x[1]
+//	y = x[2]
+//	(x^2 + y - 11)^2 + (x + y^2 - 7)^2
 func himmelblauValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	t2 := x[1]
-	t3 := float64(t1*t1) + t2 - 11
-	t4 := t1 + float64(t2*t2) - 7
-	return float64(t3*t3) + float64(t4*t4)
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi*xi) + xi2 - 11
+	t2 := xi + float64(xi2*xi2) - 7
+	return float64(t*t) + float64(t2*t2)
 }
 
 func himmelblauEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	t2 := x[1]
-	t3 := float64(t1*t1) + t2 - 11
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi*xi) + xi2 - 11
+	t2 := float64(2 * t)
+	t3 := xi + float64(xi2*xi2) - 7
 	t4 := float64(2 * t3)
-	t5 := t1 + float64(t2*t2) - 7
-	t6 := float64(2 * t5)
-	g[0] += float64(t4*(2*t1)) + t6
-	g[1] += t4 + float64(t6*(2*t2))
-	return float64(t3*t3) + float64(t5*t5)
+	g[0] += float64(t2*(2*xi)) + t4
+	g[1] += t2 + float64(t4*(2*xi2))
+	return float64(t*t) + float64(t3*t3)
 }
 
 func himmelblauHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := float64(2 * t1)
-	t3 := float64(2 * t2)
-	t4 := x[1]
-	compiled.AddDiagonal(h, n, 0, float64(t2*t3)+float64(2*float64(2*(float64(t1*t1)+t4-11)))+2)
-	t5 := float64(2 * t4)
-	t6 := float64(2 * t5)
-	compiled.AddPair(h, n, 0, 1, t3+t6)
-	compiled.AddDiagonal(h, n, 1, 2+(float64(t5*t6)+float64(2*float64(2*(t1+float64(t4*t4)-7)))))
+	xi := x[0]
+	t := float64(2 * xi)
+	t2 := float64(2 * t)
+	xi2 := x[1]
+	compiled.AddDiagonal(h, n, 0, float64(t*t2)+float64(float64(2*(float64(xi*xi)+xi2-11))*2)+2)
+	t3 := float64(2 * xi2)
+	t4 := float64(2 * t3)
+	compiled.AddPair(h, n, 0, 1, t2+t4)
+	compiled.AddDiagonal(h, n, 1, 2+(float64(t3*t4)+float64(float64(2*(xi+float64(xi2*xi2)-7))*2)))
 }
 
-// The problem hyperbola:
+// hyperbolaValue evaluates the problem hyperbola:
 //
-//   x = x[1]
-//   sqrt(1 + x^2)
-
+//	x = x[1]
+//	sqrt(1 + x^2)
 func hyperbolaValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	return math.Sqrt(1 + float64(t1*t1))
+	xi := x[0]
+	return math.Sqrt(1 + float64(xi*xi))
 }
 
 func hyperbolaEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	t2 := math.Sqrt(1 + float64(t1*t1))
-	g[0] += float64(0.5 / t2 * (2 * t1))
-	return t2
+	xi := x[0]
+	t := math.Sqrt(1 + float64(xi*xi))
+	g[0] += float64(0.5 / t * (2 * xi))
+	return t
 }
 
 func hyperbolaHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := math.Sqrt(1 + float64(t1*t1))
-	t3 := 0.5 / t2
-	t4 := float64(2 * t1)
-	compiled.AddDiagonal(h, n, 0, float64(2*t3)-float64(t4*(t3/t2*(t3*t4))))
+	xi := x[0]
+	t := math.Sqrt(1 + float64(xi*xi))
+	t2 := 0.5 / t
+	t3 := float64(2 * xi)
+	compiled.AddDiagonal(h, n, 0, float64(t2*2)-float64(t3*(t2/t*(t2*t3))))
 }
 
-// The problem jennrich-sampson:
+// jennrichSampsonValue evaluates the problem jennrich-sampson:
 //
-//   sum(i = 1..10, (2 + 2*i - (exp(i*x[1]) + exp(i*x[2])))^2)
-
+//	sum(i = 1..10, (2 + 2*i - (exp(i*x[1]) + exp(i*x[2])))^2)
 func jennrichSampsonValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
-		t3 := 2 + float64(2*float64(i)) - (fmath.Exp(float64(float64(i)*t1)) + fmath.Exp(float64(float64(i)*t2)))
-		sum += float64(t3 * t3)
+		t := 2 + float64(2*float64(i)) - (fmath.Exp(float64(float64(i)*xi)) + fmath.Exp(float64(float64(i)*xi2)))
+		sum += float64(t * t)
 	}
 	return sum
 }
 
 func jennrichSampsonEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
-		t3 := fmath.Exp(float64(float64(i) * t1))
-		t4 := fmath.Exp(float64(float64(i) * t2))
-		t5 := 2 + float64(2*float64(i)) - (t3 + t4)
-		sum += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		g[0] += -float64(t6 * (t3 * float64(i)))
-		g[1] += -float64(t6 * (t4 * float64(i)))
+		t := fmath.Exp(float64(float64(i) * xi))
+		t2 := fmath.Exp(float64(float64(i) * xi2))
+		t3 := 2 + float64(2*float64(i)) - (t + t2)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * (t * float64(i)))
+		g[1] -= float64(t4 * (t2 * float64(i)))
 	}
 	return sum
 }
 
 func jennrichSampsonHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
-		t3 := fmath.Exp(float64(float64(i) * t1))
-		t4 := fmath.Exp(float64(float64(i) * t2))
-		t5 := float64(2 * (2 + float64(2*float64(i)) - (t3 + t4)))
-		t6 := float64(t3 * float64(i))
-		compiled.AddDiagonal(h, n, 0, -(float64(t5*(float64(i)*t6)) - float64(t6*(2*t6))))
-		t7 := float64(t4 * float64(i))
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 1, float64(t6*t8))
-		compiled.AddDiagonal(h, n, 1, -(float64(t5*(float64(i)*t7)) - float64(t7*t8)))
+		t := fmath.Exp(float64(float64(i) * xi))
+		t2 := fmath.Exp(float64(float64(i) * xi2))
+		t3 := float64(2 * (2 + float64(2*float64(i)) - (t + t2)))
+		t4 := float64(t * float64(i))
+		compiled.AddDiagonal(h, n, 0, -(float64(t3*(float64(i)*t4)) - float64(t4*(2*t4))))
+		t5 := float64(t2 * float64(i))
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, float64(t4*t6))
+		compiled.AddDiagonal(h, n, 1, -(float64(t3*(float64(i)*t5)) - float64(t5*t6)))
 	}
 }
 
-// The problem kepler:
+// keplerValue evaluates the problem kepler:
 //
-//   E = x[1]
-//   E - 0.5*sin(E) - 1
-
+//	E = x[1]
+//	E - 0.5*sin(E) - 1
 func keplerValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	return t1 - float64(0.5*math.Sin(t1)) - 1
+	xi := x[0]
+	return xi - float64(0.5*math.Sin(xi)) - 1
 }
 
 func keplerEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	g[0] += 1 - float64(0.5*math.Cos(t1))
-	return t1 - float64(0.5*math.Sin(t1)) - 1
+	xi := x[0]
+	g[0] += 1 - float64(0.5*math.Cos(xi))
+	return xi - float64(0.5*math.Sin(xi)) - 1
 }
 
 func keplerHessian(_ *compiled.Work, x, h []float64) {
@@ -1605,23 +1611,22 @@ func keplerHessian(_ *compiled.Work, x, h []float64) {
 	compiled.AddDiagonal(h, n, 0, float64(0.5*math.Sin(x[0])))
 }
 
-// The problem kowalik-osborne:
+// kowalikOsborneValue evaluates the problem kowalik-osborne:
 //
-//   sum(i = 1..11, (y[i] - x[1]*(u[i]^2 + u[i]*x[2])/(u[i]^2 + u[i]*x[3] + x[4]))^2)
-
+//	sum(i = 1..11, (y[i] - x[1]*(u[i]^2 + u[i]*x[2])/(u[i]^2 + u[i]*x[3] + x[4]))^2)
 func kowalikOsborneValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	u := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for i := 1; i <= 11; i++ {
-		t5 := u[i-1]
-		t6 := float64(t5 * t5)
-		t7 := y[i-1] - t1*(t6+float64(t5*t2))/(t6+float64(t5*t3)+t4)
-		sum += float64(t7 * t7)
+		ui := u[i-1]
+		t := float64(ui * ui)
+		t2 := y[i-1] - xi*(t+float64(ui*xi2))/(t+float64(ui*xi3)+xi4)
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1630,25 +1635,25 @@ func kowalikOsborneEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	u := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for i := 1; i <= 11; i++ {
-		t5 := u[i-1]
-		t6 := float64(t5 * t5)
-		t7 := t6 + float64(t5*t2)
-		t8 := t6 + float64(t5*t3) + t4
-		t9 := t1 * t7 / t8
-		t10 := y[i-1] - t9
-		sum += float64(t10 * t10)
-		t11 := float64(2 * t10)
-		t12 := 1 / t8
-		g[0] += -float64(t11 * (t12 * t7))
-		g[1] += -float64(t11 * (t12 * (t1 * t5)))
-		t13 := t9 / t8
-		g[2] += float64(t11 * (t13 * t5))
-		g[3] += float64(t11 * t13)
+		ui := u[i-1]
+		t := float64(ui * ui)
+		t2 := t + float64(ui*xi2)
+		t3 := t + float64(ui*xi3) + xi4
+		t4 := xi * t2 / t3
+		t5 := y[i-1] - t4
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / t3
+		g[0] -= float64(t6 * (t7 * t2))
+		g[1] -= float64(t6 * (t7 * (xi * ui)))
+		t8 := t4 / t3
+		g[2] += float64(t6 * (t8 * ui))
+		g[3] += float64(t6 * t8)
 	}
 	return sum
 }
@@ -1657,48 +1662,47 @@ func kowalikOsborneHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	u := w.Tables[1]
-	t1 := x[2]
-	t2 := x[3]
-	t3 := x[1]
-	t4 := x[0]
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[1]
+	xi4 := x[0]
 	for i := 1; i <= 11; i++ {
-		t5 := u[i-1]
-		t6 := float64(t5 * t5)
-		t7 := t6 + float64(t5*t1) + t2
-		t8 := 1 / t7
-		t9 := t6 + float64(t5*t3)
-		t10 := float64(t8 * t9)
-		compiled.AddDiagonal(h, n, 0, float64(t10*(2*t10)))
-		t11 := t4 * t9 / t7
-		t12 := float64(2 * (y[i-1] - t11))
-		t13 := float64(t4 * t5)
-		t14 := float64(t8 * t13)
-		t15 := float64(2 * t14)
-		compiled.AddPair(h, n, 0, 1, -(float64(t12*(t8*t5)) - float64(t10*t15)))
-		t16 := t11 / t7
-		t17 := float64(t16 * t5)
-		t18 := float64(2 * t17)
-		t19 := t8 / t7
-		t20 := float64(t19 * t5)
-		compiled.AddPair(h, n, 0, 2, -(float64(t10*t18) - float64(t12*(t9*t20))))
-		t21 := float64(2 * t16)
-		compiled.AddPair(h, n, 0, 3, -(float64(t10*t21) - float64(t12*(t9*t19))))
-		compiled.AddDiagonal(h, n, 1, float64(t14*t15))
-		compiled.AddPair(h, n, 1, 2, -(float64(t14*t18) - float64(t12*(t13*t20))))
-		compiled.AddPair(h, n, 1, 3, -(float64(t14*t21) - float64(t12*(t13*t19))))
-		t22 := t16 / t7
-		compiled.AddDiagonal(h, n, 2, float64(t17*t18)+float64(t12*(t5*(-float64(t8*t17)-float64(t22*t5)))))
-		t23 := -float64(t8*t16) - t22
-		compiled.AddPair(h, n, 2, 3, float64(t17*t21)+float64(t12*(t5*t23)))
-		compiled.AddDiagonal(h, n, 3, float64(t16*t21)+float64(t12*t23))
+		ui := u[i-1]
+		t := float64(ui * ui)
+		t2 := t + float64(ui*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(ui*xi3)
+		t5 := float64(t3 * t4)
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
+		t6 := xi4 * t4 / t2
+		t7 := float64(2 * (y[i-1] - t6))
+		t8 := float64(xi4 * ui)
+		t9 := float64(t3 * t8)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 0, 1, -(float64(t7*(t3*ui)) - float64(t5*t10)))
+		t11 := t6 / t2
+		t12 := float64(t11 * ui)
+		t13 := float64(2 * t12)
+		t14 := t3 / t2
+		t15 := float64(t14 * ui)
+		compiled.AddPair(h, n, 0, 2, -(float64(t5*t13) - float64(t7*(t4*t15))))
+		t16 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 3, -(float64(t5*t16) - float64(t7*(t4*t14))))
+		compiled.AddDiagonal(h, n, 1, float64(t9*t10))
+		compiled.AddPair(h, n, 1, 2, -(float64(t9*t13) - float64(t7*(t8*t15))))
+		compiled.AddPair(h, n, 1, 3, -(float64(t9*t16) - float64(t7*(t8*t14))))
+		t17 := t11 / t2
+		compiled.AddDiagonal(h, n, 2, float64(t12*t13)+float64(t7*(ui*(-float64(t3*t12)-float64(t17*ui)))))
+		t18 := -float64(t3*t11) - t17
+		compiled.AddPair(h, n, 2, 3, float64(t12*t16)+float64(t7*(ui*t18)))
+		compiled.AddDiagonal(h, n, 3, float64(t11*t16)+float64(t7*t18))
 	}
 }
 
-// The problem linear-full-rank:
+// linearFullRankValue evaluates the problem linear-full-rank:
 //
-//   s = sum(j = 1..n, x[j])
-//   sum(i = 1..n, (x[i] - 2/(2*n)*s - 1)^2) + sum(i = n + 1..2*n, (-(2/(2*n)*s) - 1)^2)
-
+//	s = sum(j = 1..n, x[j])
+//	sum(i = 1..n, (x[i] - 2/(2*n)*s - 1)^2) + sum(i = n + 1..2*n, (-(2/(2*n)*s) - 1)^2)
 func linearFullRankValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
@@ -1706,16 +1710,16 @@ func linearFullRankValue(_ *compiled.Work, x []float64) float64 {
 	for j := 1; j <= n; j++ {
 		sum2 += x[j-1]
 	}
-	t1 := float64(2 / (2 * float64(n)) * sum2)
+	t := float64(2 / (2 * float64(n)) * sum2)
 	for i := 1; i <= n; i++ {
-		t2 := x[i-1] - t1 - 1
+		t2 := x[i-1] - t - 1
 		sum += float64(t2 * t2)
 	}
 	sum3 := 0.0
-	t3 := -t1 - 1
-	t4 := float64(t3 * t3)
-	for i2 := n + 1; i2 <= 2*n; i2++ {
-		sum3 += t4
+	t2 := -t - 1
+	t3 := float64(t2 * t2)
+	for i := n + 1; i <= 2*n; i++ {
+		sum3 += t3
 	}
 	return sum + sum3
 }
@@ -1723,17 +1727,17 @@ func linearFullRankValue(_ *compiled.Work, x []float64) float64 {
 func linearFullRankEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := 2 / (2 * float64(n))
+	t := 2 / (2 * float64(n))
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
 		sum2 += x[j-1]
 	}
-	t2 := float64(t1 * sum2)
+	t2 := float64(t * sum2)
 	t3 := -t2 - 1
 	t4 := float64(t3 * t3)
 	weight := 0.0
-	t5 := -float64(2 * t3 * t1)
-	for i2 := n + 1; i2 <= 2*n; i2++ {
+	t5 := -float64(2 * t3 * t)
+	for i := n + 1; i <= 2*n; i++ {
 		sum += t4
 		weight += t5
 	}
@@ -1742,7 +1746,7 @@ func linearFullRankEval(_ *compiled.Work, x, g []float64) float64 {
 		t6 := x[i-1] - t2 - 1
 		sum3 += float64(t6 * t6)
 		t7 := float64(2 * t6)
-		weight += -float64(t7 * t1)
+		weight -= float64(t7 * t)
 		g[i-1] += t7
 	}
 	for j := 1; j <= n; j++ {
@@ -1754,43 +1758,43 @@ func linearFullRankEval(_ *compiled.Work, x, g []float64) float64 {
 func linearFullRankHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	curvature := 0.0
-	t1 := 2 / (2 * float64(n))
-	t2 := float64(2 * t1)
-	t3 := float64(0.5 * (t1 * t2))
-	for i2 := n + 1; i2 <= 2*n; i2++ {
+	t := 2 / (2 * float64(n))
+	t2 := float64(2 * t)
+	t3 := float64(0.5 * (t * t2))
+	for i := n + 1; i <= 2*n; i++ {
 		curvature += t3
 	}
 	curvature2 := 0.0
-	t4 := -t2
 	gradient := w.Vector(0, n)
 	for j := 1; j <= n; j++ {
-		gradient.Add(j-1, 1.0)
+		gradient.Add(j-1, 1)
 	}
+	t4 := -t2
 	for i := 1; i <= n; i++ {
 		curvature2 += t3
 		gradient.AddCross(h, t4, i-1)
-		compiled.AddDiagonal(h, n, i-1, 2.0)
+		compiled.AddDiagonal(h, n, i-1, 2)
 	}
 	gradient.AddOuter(h, curvature, gradient)
 	gradient.AddOuter(h, curvature2, gradient)
 }
 
-// The problem linear-rank1-zero:
+// linearRank1ZeroValue evaluates the problem linear-rank1-zero:
 //
-//   1 + sum(i = 2..2*n - 1, ((i - 1)*sum(j = 2..n - 1, j*x[j]) - 1)^2) + 1
-
+//	1 + sum(i = 2..2*n - 1, ((i - 1)*sum(j = 2..n - 1, j*x[j]) - 1)^2) + 1
 func linearRank1ZeroValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	sum2 := 0.0
-	t1 := float64(2*float64(n))-1 >= 2
-	last := int(fmath.If(t1, float64(n)-1, 0))
-	for j := int(fmath.If(t1, 2, 1)); j <= last; j++ {
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	last := int(fmath.If(t, float64(n)-1, 0))
+	for j := int(t2); j <= last; j++ {
 		sum2 += float64(float64(j) * x[j-1])
 	}
 	for i := 2; i <= 2*n-1; i++ {
-		t2 := float64((float64(i)-1)*sum2) - 1
-		sum += float64(t2 * t2)
+		t3 := float64((float64(i)-1)*sum2) - 1
+		sum += float64(t3 * t3)
 	}
 	return 1 + sum + 1
 }
@@ -1799,9 +1803,9 @@ func linearRank1ZeroEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	sum2 := 0.0
-	t1 := float64(2*float64(n))-1 >= 2
-	t2 := fmath.If(t1, 2, 1)
-	t3 := fmath.If(t1, float64(n)-1, 0)
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	t3 := fmath.If(t, float64(n)-1, 0)
 	last := int(t3)
 	for j := int(t2); j <= last; j++ {
 		sum2 += float64(float64(j) * x[j-1])
@@ -1824,22 +1828,22 @@ func linearRank1ZeroHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	curvature := 0.0
 	for i := 2; i <= 2*n-1; i++ {
-		t1 := float64(i) - 1
-		curvature += float64(0.5 * (t1 * (2 * t1)))
+		t := float64(i) - 1
+		curvature += float64(0.5 * (t * (2 * t)))
 	}
 	gradient := w.Vector(0, n)
-	t2 := float64(2*float64(n))-1 >= 2
-	last := int(fmath.If(t2, float64(n)-1, 0))
-	for j := int(fmath.If(t2, 2, 1)); j <= last; j++ {
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	last := int(fmath.If(t, float64(n)-1, 0))
+	for j := int(t2); j <= last; j++ {
 		gradient.Add(j-1, float64(j))
 	}
 	gradient.AddOuter(h, curvature, gradient)
 }
 
-// The problem linear-rank1:
+// linearRank1Value evaluates the problem linear-rank1:
 //
-//   sum(i = 1..2*n, (i*sum(j = 1..n, j*x[j]) - 1)^2)
-
+//	sum(i = 1..2*n, (i*sum(j = 1..n, j*x[j]) - 1)^2)
 func linearRank1Value(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
@@ -1849,8 +1853,8 @@ func linearRank1Value(_ *compiled.Work, x []float64) float64 {
 		sum2 += float64(float64(j) * x[j-1])
 	}
 	for i := 1; i <= 2*n; i++ {
-		t1 := float64(float64(i)*sum2) - 1
-		sum += float64(t1 * t1)
+		t := float64(float64(i)*sum2) - 1
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -1859,8 +1863,8 @@ func linearRank1Eval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	sum2 := 0.0
-	t1 := fmath.If(2*float64(n) >= 1, float64(n), 0)
-	last := int(t1)
+	t := fmath.If(2*float64(n) >= 1, float64(n), 0)
+	last := int(t)
 	for j := 1; j <= last; j++ {
 		sum2 += float64(float64(j) * x[j-1])
 	}
@@ -1870,7 +1874,7 @@ func linearRank1Eval(_ *compiled.Work, x, g []float64) float64 {
 		sum += float64(t2 * t2)
 		weight += float64(2 * t2 * float64(i))
 	}
-	last2 := int(t1)
+	last2 := int(t)
 	for j := 1; j <= last2; j++ {
 		g[j-1] += float64(weight * float64(j))
 	}
@@ -1891,19 +1895,18 @@ func linearRank1Hessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, curvature, gradient)
 }
 
-// The problem meyer:
+// meyerValue evaluates the problem meyer:
 //
-//   sum(i = 1..16, (x[1]*exp(x[2]/(45 + 5*i + x[3])) - y[i])^2)
-
+//	sum(i = 1..16, (x[1]*exp(x[2]/(45 + 5*i + x[3])) - y[i])^2)
 func meyerValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 16; i++ {
-		t4 := float64(t1*fmath.Exp(t2/(45+float64(5*float64(i))+t3))) - y[i-1]
-		sum += float64(t4 * t4)
+		t := float64(xi*fmath.Exp(xi2/(45+float64(5*float64(i))+xi3))) - y[i-1]
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -1911,19 +1914,19 @@ func meyerValue(w *compiled.Work, x []float64) float64 {
 func meyerEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for i := 1; i <= 16; i++ {
-		t4 := 45 + float64(5*float64(i)) + t3
-		t5 := t2 / t4
-		t6 := fmath.Exp(t5)
-		t7 := float64(t1*t6) - y[i-1]
-		sum += float64(t7 * t7)
-		t8 := float64(2 * t7)
-		g[0] += float64(t8 * t6)
-		g[1] += float64(t8 * (t1 * (t6 * (1 / t4))))
-		g[2] += -float64(t8 * (t1 * (t6 * (t5 / t4))))
+		t := 45 + float64(5*float64(i)) + xi3
+		t2 := xi2 / t
+		t3 := fmath.Exp(t2)
+		t4 := float64(xi*t3) - y[i-1]
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] += float64(t5 * t3)
+		g[1] += float64(t5 * (xi * (t3 * (1 / t))))
+		g[2] -= float64(t5 * (xi * (t3 * (t2 / t))))
 	}
 	return sum
 }
@@ -1931,47 +1934,48 @@ func meyerEval(w *compiled.Work, x, g []float64) float64 {
 func meyerHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
 	for i := 1; i <= 16; i++ {
-		t4 := 45 + float64(5*float64(i)) + t2
-		t5 := t1 / t4
-		t6 := fmath.Exp(t5)
-		compiled.AddDiagonal(h, n, 0, float64(t6*(2*t6)))
-		t7 := 1 / t4
-		t8 := float64(t6 * t7)
-		t9 := float64(t3 * t8)
-		t10 := float64(2 * t9)
-		t11 := float64(2 * (float64(t3*t6) - y[i-1]))
-		compiled.AddPair(h, n, 0, 1, float64(t6*t10)+float64(t11*t8))
-		t12 := t5 / t4
-		t13 := float64(t6 * t12)
-		t14 := float64(t3 * t13)
-		t15 := float64(2 * t14)
-		compiled.AddPair(h, n, 0, 2, -float64(t6*t15)-float64(t11*t13))
-		compiled.AddDiagonal(h, n, 1, float64(t9*t10)+float64(t11*(t3*(t7*t8))))
-		compiled.AddPair(h, n, 1, 2, float64(t11*(t3*(-float64(t7*t13)-float64(t6*(t7/t4)))))-float64(t9*t15))
-		compiled.AddDiagonal(h, n, 2, -(float64(t11*(t3*(float64(t6*(-float64(t7*t12)-t12/t4))-float64(t12*t13)))) - float64(t14*t15)))
+		t := 45 + float64(5*float64(i)) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := 1 / t
+		t5 := float64(t3 * t4)
+		t6 := float64(xi3 * t5)
+		t7 := float64(2 * t6)
+		t8 := float64(2 * (float64(xi3*t3) - y[i-1]))
+		compiled.AddPair(h, n, 0, 1, float64(t3*t7)+float64(t8*t5))
+		t9 := t2 / t
+		t10 := float64(t3 * t9)
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, -float64(t3*t12)-float64(t8*t10))
+		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t8*(xi3*(t4*t5))))
+		compiled.AddPair(h, n, 1, 2, float64(t8*(xi3*(-float64(t4*t10)-float64(t3*(t4/t)))))-float64(t6*t12))
+		compiled.AddDiagonal(h, n, 2, -(float64(t8*(xi3*
+			(float64(t3*(-float64(t4*t9)-t9/t))-float64(t9*t10)))) - float64(t11*t12)))
 	}
 }
 
-// The problem osborne1:
+// osborne1Value evaluates the problem osborne1:
 //
-//   sum(i = 1..33, (y[i] - (x[1] + x[2]*exp(-(10*(i - 1)*x[4])) + x[3]*exp(-(10*(i - 1)*x[5]))))^2)
-
+//	sum(i = 1..33, (y[i] - (x[1] + x[2]*exp(-(10*(i - 1)*x[4])) + x[3]*exp(-(10*(i -
+//	1)*x[5]))))^2)
 func osborne1Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[3]
-	t4 := x[2]
-	t5 := x[4]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
 	for i := 1; i <= 33; i++ {
-		t6 := float64(10 * (float64(i) - 1))
-		t7 := y[i-1] - (t1 + float64(t2*fmath.Exp(-float64(t6*t3))) + float64(t4*fmath.Exp(-float64(t6*t5))))
-		sum += float64(t7 * t7)
+		t := float64(10 * (float64(i) - 1))
+		t2 := y[i-1] - (xi + float64(xi2*fmath.Exp(-float64(t*xi3))) + float64(xi4*fmath.Exp(-float64(t*xi5))))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1979,23 +1983,23 @@ func osborne1Value(w *compiled.Work, x []float64) float64 {
 func osborne1Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[3]
-	t4 := x[2]
-	t5 := x[4]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
 	for i := 1; i <= 33; i++ {
-		t6 := float64(10 * (float64(i) - 1))
-		t7 := fmath.Exp(-float64(t6 * t3))
-		t8 := fmath.Exp(-float64(t6 * t5))
-		t9 := y[i-1] - (t1 + float64(t2*t7) + float64(t4*t8))
-		sum += float64(t9 * t9)
-		t10 := float64(2 * t9)
-		g[0] += -t10
-		g[1] += -float64(t10 * t7)
-		g[3] += float64(t10 * (t2 * (t7 * t6)))
-		g[2] += -float64(t10 * t8)
-		g[4] += float64(t10 * (t4 * (t8 * t6)))
+		t := float64(10 * (float64(i) - 1))
+		t2 := fmath.Exp(-float64(t * xi3))
+		t3 := fmath.Exp(-float64(t * xi5))
+		t4 := y[i-1] - (xi + float64(xi2*t2) + float64(xi4*t3))
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= t5
+		g[1] -= float64(t5 * t2)
+		g[3] += float64(t5 * (xi2 * (t2 * t)))
+		g[2] -= float64(t5 * t3)
+		g[4] += float64(t5 * (xi4 * (t3 * t)))
 	}
 	return sum
 }
@@ -2003,60 +2007,60 @@ func osborne1Eval(w *compiled.Work, x, g []float64) float64 {
 func osborne1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
-	t1 := x[3]
-	t2 := x[1]
-	t3 := x[4]
-	t4 := x[2]
-	t5 := x[0]
+	xi := x[3]
+	xi2 := x[1]
+	xi3 := x[4]
+	xi4 := x[2]
+	xi5 := x[0]
 	for i := 1; i <= 33; i++ {
-		compiled.AddDiagonal(h, n, 0, 2.0)
-		t6 := float64(10 * (float64(i) - 1))
-		t7 := fmath.Exp(-float64(t6 * t1))
+		compiled.AddDiagonal(h, n, 0, 2)
+		t := float64(10 * (float64(i) - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(2 * t2)
+		compiled.AddPair(h, n, 0, 1, t3)
+		t4 := float64(t2 * t)
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 3, -t6)
+		t7 := fmath.Exp(-float64(t * xi3))
 		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 1, t8)
-		t9 := float64(t7 * t6)
-		t10 := float64(t2 * t9)
+		compiled.AddPair(h, n, 0, 2, t8)
+		t9 := float64(t7 * t)
+		t10 := float64(xi4 * t9)
 		t11 := float64(2 * t10)
-		compiled.AddPair(h, n, 0, 3, -t11)
-		t12 := fmath.Exp(-float64(t6 * t3))
-		t13 := float64(2 * t12)
-		compiled.AddPair(h, n, 0, 2, t13)
-		t14 := float64(t12 * t6)
-		t15 := float64(t4 * t14)
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 4, -t16)
-		compiled.AddDiagonal(h, n, 1, float64(t7*t8))
-		t17 := float64(2 * (y[i-1] - (t5 + float64(t2*t7) + float64(t4*t12))))
-		compiled.AddPair(h, n, 1, 3, -(float64(t7*t11) - float64(t17*t9)))
-		compiled.AddPair(h, n, 1, 2, float64(t7*t13))
-		compiled.AddPair(h, n, 1, 4, -float64(t7*t16))
-		compiled.AddDiagonal(h, n, 3, float64(t10*t11)-float64(t17*(t2*(t6*t9))))
-		compiled.AddPair(h, n, 3, 2, -float64(t10*t13))
-		compiled.AddPair(h, n, 3, 4, float64(t10*t16))
-		compiled.AddDiagonal(h, n, 2, float64(t12*t13))
-		compiled.AddPair(h, n, 2, 4, -(float64(t12*t16) - float64(t17*t14)))
-		compiled.AddDiagonal(h, n, 4, float64(t15*t16)-float64(t17*(t4*(t6*t14))))
+		compiled.AddPair(h, n, 0, 4, -t11)
+		compiled.AddDiagonal(h, n, 1, float64(t2*t3))
+		t12 := float64(2 * (y[i-1] - (xi5 + float64(xi2*t2) + float64(xi4*t7))))
+		compiled.AddPair(h, n, 1, 3, -(float64(t2*t6) - float64(t12*t4)))
+		compiled.AddPair(h, n, 1, 2, float64(t2*t8))
+		compiled.AddPair(h, n, 1, 4, -float64(t2*t11))
+		compiled.AddDiagonal(h, n, 3, float64(t5*t6)-float64(t12*(xi2*(t*t4))))
+		compiled.AddPair(h, n, 3, 2, -float64(t5*t8))
+		compiled.AddPair(h, n, 3, 4, float64(t5*t11))
+		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
+		compiled.AddPair(h, n, 2, 4, -(float64(t7*t11) - float64(t12*t9)))
+		compiled.AddDiagonal(h, n, 4, float64(t10*t11)-float64(t12*(xi4*(t*t9))))
 	}
 }
 
-// The problem osborne2:
+// osborne2Value evaluates the problem osborne2:
 //
-//   sum(i = 1..65, (y[i] - (x[1]*exp(-((i - 1)/10*x[5])) + sum(k = 2..4, x[k]*exp(-(((i - 1)/10 - x[k + 7])^2*x[k + 4])))))^2)
-
+//	sum(i = 1..65, (y[i] - (x[1]*exp(-((i - 1)/10*x[5])) + sum(k = 2..4, x[k]*exp(-(((i -
+//	1)/10 - x[k + 7])^2*x[k + 4])))))^2)
 func osborne2Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[4]
+	xi := x[0]
+	xi2 := x[4]
 	for i := 1; i <= 65; i++ {
-		t3 := (float64(i) - 1) / 10
+		t := (float64(i) - 1) / 10
 		sum2 := 0.0
 		for k := 2; k <= 4; k++ {
-			t4 := t3 - x[k+6]
-			sum2 += float64(x[k-1] * fmath.Exp(-float64(t4*t4*x[k+3])))
+			t2 := t - x[k+6]
+			sum2 += float64(x[k-1] * fmath.Exp(-float64(t2*t2*x[k+3])))
 		}
-		t5 := y[i-1] - (float64(t1*fmath.Exp(-float64(t3*t2))) + sum2)
-		sum += float64(t5 * t5)
+		t2 := y[i-1] - (float64(xi*fmath.Exp(-float64(t*xi2))) + sum2)
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -2064,30 +2068,30 @@ func osborne2Value(w *compiled.Work, x []float64) float64 {
 func osborne2Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[4]
+	xi := x[0]
+	xi2 := x[4]
 	for i := 1; i <= 65; i++ {
-		t3 := (float64(i) - 1) / 10
-		t4 := fmath.Exp(-float64(t3 * t2))
+		t := (float64(i) - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi2))
 		sum2 := 0.0
 		for k := 2; k <= 4; k++ {
-			t5 := t3 - x[k+6]
-			sum2 += float64(x[k-1] * fmath.Exp(-float64(t5*t5*x[k+3])))
+			t3 := t - x[k+6]
+			sum2 += float64(x[k-1] * fmath.Exp(-float64(t3*t3*x[k+3])))
 		}
-		t6 := y[i-1] - (float64(t1*t4) + sum2)
-		sum += float64(t6 * t6)
-		t7 := float64(2 * t6)
-		g[0] += -float64(t7 * t4)
-		g[4] += float64(t7 * (t1 * (t4 * t3)))
+		t3 := y[i-1] - (float64(xi*t2) + sum2)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * t2)
+		g[4] += float64(t4 * (xi * (t2 * t)))
 		for k := 2; k <= 4; k++ {
-			t8 := t3 - x[k+6]
-			t9 := float64(t8 * t8)
-			t10 := x[k+3]
-			t11 := fmath.Exp(-float64(t9 * t10))
-			g[k-1] += -float64(t7 * t11)
-			t12 := x[k-1]
-			g[k+6] += -float64(t7 * (t12 * (t11 * (t10 * (2 * t8)))))
-			g[k+3] += float64(t7 * (t12 * (t11 * t9)))
+			t5 := t - x[k+6]
+			t6 := float64(t5 * t5)
+			xi3 := x[k+3]
+			t7 := fmath.Exp(-float64(t6 * xi3))
+			g[k-1] -= float64(t4 * t7)
+			xi4 := x[k-1]
+			g[k+6] -= float64(t4 * (xi4 * (t7 * (xi3 * (2 * t5)))))
+			g[k+3] += float64(t4 * (xi4 * (t7 * t6)))
 		}
 	}
 	return sum
@@ -2096,96 +2100,94 @@ func osborne2Eval(w *compiled.Work, x, g []float64) float64 {
 func osborne2Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
-	t1 := x[4]
-	t2 := x[0]
+	xi := x[4]
+	xi2 := x[0]
 	for i := 1; i <= 65; i++ {
-		t3 := (float64(i) - 1) / 10
-		t4 := fmath.Exp(-float64(t3 * t1))
+		t := (float64(i) - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
+		t3 := float64(t2 * t)
+		t4 := float64(xi2 * t3)
 		t5 := float64(2 * t4)
-		compiled.AddDiagonal(h, n, 0, float64(t4*t5))
-		t6 := float64(t4 * t3)
-		t7 := float64(t2 * t6)
-		t8 := float64(2 * t7)
 		sum := 0.0
 		for k := 2; k <= 4; k++ {
-			t9 := t3 - x[k+6]
-			sum += float64(x[k-1] * fmath.Exp(-float64(t9*t9*x[k+3])))
+			t6 := t - x[k+6]
+			sum += float64(x[k-1] * fmath.Exp(-float64(t6*t6*x[k+3])))
 		}
-		t10 := float64(2 * (y[i-1] - (float64(t2*t4) + sum)))
-		compiled.AddPair(h, n, 0, 4, -(float64(t4*t8) - float64(t10*t6)))
+		t6 := float64(2 * (y[i-1] - (float64(xi2*t2) + sum)))
+		compiled.AddPair(h, n, 0, 4, -(float64(t2*t5) - float64(t6*t3)))
 		gradient := w.Vector(0, n)
 		for k := 2; k <= 4; k++ {
-			t11 := t3 - x[k+6]
-			t12 := float64(t11 * t11)
-			t13 := x[k+3]
-			t14 := fmath.Exp(-float64(t12 * t13))
-			gradient.Add(k-1, t14)
-			t15 := x[k-1]
-			gradient.Add(k+6, float64(t15*(t14*(t13*(2*t11)))))
-			gradient.Add(k+3, -float64(t15*(t14*t12)))
+			t7 := t - x[k+6]
+			t8 := float64(t7 * t7)
+			xi3 := x[k+3]
+			t9 := fmath.Exp(-float64(t8 * xi3))
+			gradient.Add(k-1, t9)
+			xi4 := x[k-1]
+			gradient.Add(k+6, float64(xi4*(t9*(xi3*(2*t7)))))
+			gradient.Add(k+3, -float64(xi4*(t9*t8)))
 		}
-		gradient.AddCross(h, t5, 0)
-		compiled.AddDiagonal(h, n, 4, float64(t7*t8)-float64(t10*(t2*(t3*t6))))
-		gradient.AddCross(h, -t8, 4)
-		gradient.AddOuter(h, 1.0, gradient)
+		gradient.AddCross(h, -float64(t2*-2), 0)
+		compiled.AddDiagonal(h, n, 4, float64(t4*t5)-float64(t6*(xi2*(t*t3))))
+		gradient.AddCross(h, float64(t4*-2), 4)
+		gradient.AddOuter(h, 1, gradient)
 		for k := 2; k <= 4; k++ {
-			t16 := t3 - x[k+6]
-			t17 := float64(t16 * t16)
-			t18 := x[k+3]
-			t19 := fmath.Exp(-float64(t17 * t18))
-			t20 := float64(2 * t16)
-			t21 := float64(t18 * t20)
-			t22 := float64(t19 * t21)
-			compiled.AddPair(h, n, k-1, k+6, -float64(t10*t22))
-			t23 := float64(t19 * t17)
-			compiled.AddPair(h, n, k-1, k+3, float64(t10*t23))
-			t24 := x[k-1]
-			compiled.AddDiagonal(h, n, k+6, -float64(t10*(t24*(float64(t21*t22)-float64(t19*(2*t18))))))
-			compiled.AddPair(h, n, k+6, k+3, -float64(t10*(t24*(float64(t19*t20)-float64(t21*t23)))))
-			compiled.AddDiagonal(h, n, k+3, -float64(t10*(t24*(t17*t23))))
+			t7 := t - x[k+6]
+			t8 := float64(t7 * t7)
+			xi3 := x[k+3]
+			t9 := fmath.Exp(-float64(t8 * xi3))
+			t10 := float64(2 * t7)
+			t11 := float64(xi3 * t10)
+			t12 := float64(t9 * t11)
+			compiled.AddPair(h, n, k-1, k+6, -float64(t6*t12))
+			t13 := float64(t9 * t8)
+			compiled.AddPair(h, n, k-1, k+3, float64(t6*t13))
+			xi4 := x[k-1]
+			compiled.AddDiagonal(h, n, k+6, -float64(t6*(xi4*(float64(t11*t12)+float64(t9*(xi3*-2))))))
+			compiled.AddPair(h, n, k+6, k+3, -float64(t6*(xi4*(float64(t9*t10)-float64(t11*t13)))))
+			compiled.AddDiagonal(h, n, k+3, -float64(t6*(xi4*(t8*t13))))
 		}
 	}
 }
 
-// The problem penalty1:
+// penalty1Value evaluates the problem penalty1:
 //
-//   sum(i = 1..n, (0.0031622776601683794*(x[i] - 1))^2) + (sum(j = 1..n, x[j]^2) - 0.25)^2
-
+//	sum(i = 1..n, (0.0031622776601683794*(x[i] - 1))^2) + (sum(j = 1..n, x[j]^2) - 0.25)^2
 func penalty1Value(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
-		t1 := float64(0.0031622776601683794 * (x[i-1] - 1))
-		sum += float64(t1 * t1)
+		t := float64(0.0031622776601683794 * (x[i-1] - 1))
+		sum += float64(t * t)
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
-		t2 := x[j-1]
-		sum2 += float64(t2 * t2)
+		xi := x[j-1]
+		sum2 += float64(xi * xi)
 	}
-	t3 := sum2 - 0.25
-	return sum + float64(t3*t3)
+	t := sum2 - 0.25
+	return sum + float64(t*t)
 }
 
 func penalty1Eval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		t1 := x[j-1]
-		sum += float64(t1 * t1)
+		xi := x[j-1]
+		sum += float64(xi * xi)
 	}
-	t2 := sum - 0.25
-	t3 := float64(2 * t2)
+	t := sum - 0.25
+	t2 := float64(2 * t)
 	for j := 1; j <= n; j++ {
-		g[j-1] += float64(t3 * (2 * x[j-1]))
+		g[j-1] += float64(t2 * (2 * x[j-1]))
 	}
 	sum2 := 0.0
 	for i := 1; i <= n; i++ {
-		t4 := float64(0.0031622776601683794 * (x[i-1] - 1))
-		sum2 += float64(t4 * t4)
-		g[i-1] += float64(0.0031622776601683794 * (2 * t4))
+		t3 := float64(0.0031622776601683794 * (x[i-1] - 1))
+		sum2 += float64(t3 * t3)
+		g[i-1] += float64(2 * t3 * 0.0031622776601683794)
 	}
-	return sum2 + float64(t2*t2)
+	return sum2 + float64(t*t)
 }
 
 func penalty1Hessian(w *compiled.Work, x, h []float64) {
@@ -2194,181 +2196,184 @@ func penalty1Hessian(w *compiled.Work, x, h []float64) {
 	for j := 1; j <= n; j++ {
 		gradient.Add(j-1, float64(2*x[j-1]))
 	}
-	gradient.AddOuter(h, 1.0, gradient)
+	gradient.AddOuter(h, 1, gradient)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		t1 := x[j-1]
-		sum += float64(t1 * t1)
+		xi := x[j-1]
+		sum += float64(xi * xi)
 	}
-	t2 := float64(2 * float64(2*(sum-0.25)))
+	t := float64(float64(2*(sum-0.25)) * 2)
 	for j := 1; j <= n; j++ {
-		compiled.AddDiagonal(h, n, j-1, t2)
+		compiled.AddDiagonal(h, n, j-1, t)
 	}
 	for i := 1; i <= n; i++ {
 		compiled.AddDiagonal(h, n, i-1, 2e-05)
 	}
 }
 
-// The problem penalty2:
+// penalty2Value evaluates the problem penalty2:
 //
-//   (x[1] - 0.2)^2 + sum(i = 2..n, (0.0031622776601683794*(exp(x[i]/10) + exp(x[i - 1]/10) - exp(i/10) - exp((i - 1)/10)))^2) + sum(i = 2..n, (0.0031622776601683794*(exp(x[i]/10) - exp(-0.1)))^2) + (sum(j = 1..n, (n - j + 1)*x[j]^2) - 1)^2
-
+//	(x[1] - 0.2)^2 + sum(i = 2..n, (0.0031622776601683794*(exp(x[i]/10) + exp(x[i - 1]/10)
+//	- exp(i/10) - exp((i - 1)/10)))^2) + sum(i = 2..n, (0.0031622776601683794*(exp(x[i]/10)
+//	- exp(-0.1)))^2) + (sum(j = 1..n, (n - j + 1)*x[j]^2) - 1)^2
 func penalty2Value(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
-	t1 := x[0] - 0.2
+	t := x[0] - 0.2
 	sum := 0.0
 	for i := 2; i <= n; i++ {
-		t2 := float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) + fmath.Exp(x[i-2]/10) - fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
+		t2 := float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) + fmath.Exp(x[i-2]/10) -
+			fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
 		sum += float64(t2 * t2)
 	}
 	sum2 := 0.0
-	for i2 := 2; i2 <= n; i2++ {
-		t3 := float64(0.0031622776601683794 * (fmath.Exp(x[i2-1]/10) - 0.9048374180359595))
-		sum2 += float64(t3 * t3)
+	for i := 2; i <= n; i++ {
+		t2 := float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) - 0.9048374180359595))
+		sum2 += float64(t2 * t2)
 	}
 	sum3 := 0.0
 	for j := 1; j <= n; j++ {
-		t4 := x[j-1]
-		sum3 += float64((float64(n) - float64(j) + 1) * (t4 * t4))
+		xi := x[j-1]
+		sum3 += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
-	t5 := sum3 - 1
-	return float64(t1*t1) + sum + sum2 + float64(t5*t5)
+	t2 := sum3 - 1
+	return float64(t*t) + sum + sum2 + float64(t2*t2)
 }
 
 func penalty2Eval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
-	t1 := x[0] - 0.2
-	g[0] += float64(2 * t1)
+	t := x[0] - 0.2
+	g[0] += float64(2 * t)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		t2 := x[j-1]
-		sum += float64((float64(n) - float64(j) + 1) * (t2 * t2))
+		xi := x[j-1]
+		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
-	t3 := sum - 1
-	t4 := float64(2 * t3)
+	t2 := sum - 1
+	t3 := float64(2 * t2)
 	for j := 1; j <= n; j++ {
-		g[j-1] += float64(t4 * ((float64(n) - float64(j) + 1) * (2 * x[j-1])))
+		g[j-1] += float64(t3 * ((float64(n) - float64(j) + 1) * (2 * x[j-1])))
 	}
 	sum2 := 0.0
-	for i2 := 2; i2 <= n; i2++ {
-		t5 := fmath.Exp(x[i2-1] / 10)
-		t6 := float64(0.0031622776601683794 * (t5 - 0.9048374180359595))
-		sum2 += float64(t6 * t6)
-		g[i2-1] += float64(2 * t6 * (0.0031622776601683794 * (0.1 * t5)))
+	for i := 2; i <= n; i++ {
+		t4 := fmath.Exp(x[i-1] / 10)
+		t5 := float64(0.0031622776601683794 * (t4 - 0.9048374180359595))
+		sum2 += float64(t5 * t5)
+		g[i-1] += float64(2 * t5 * (0.0031622776601683794 * (t4 * 0.1)))
 	}
 	sum3 := 0.0
 	for i := 2; i <= n; i++ {
-		t7 := fmath.Exp(x[i-1] / 10)
-		t8 := fmath.Exp(x[i-2] / 10)
-		t9 := float64(0.0031622776601683794 * (t7 + t8 - fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
-		sum3 += float64(t9 * t9)
-		t10 := float64(2 * t9)
-		g[i-1] += float64(t10 * (0.0031622776601683794 * (0.1 * t7)))
-		g[i-2] += float64(t10 * (0.0031622776601683794 * (0.1 * t8)))
+		t4 := fmath.Exp(x[i-1] / 10)
+		t5 := fmath.Exp(x[i-2] / 10)
+		t6 := float64(0.0031622776601683794 * (t4 + t5 - fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
+		sum3 += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		g[i-1] += float64(t7 * (0.0031622776601683794 * (t4 * 0.1)))
+		g[i-2] += float64(t7 * (0.0031622776601683794 * (t5 * 0.1)))
 	}
-	return float64(t1*t1) + sum3 + sum2 + float64(t3*t3)
+	return float64(t*t) + sum3 + sum2 + float64(t2*t2)
 }
 
 func penalty2Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
-	compiled.AddDiagonal(h, n, 0, 2.0)
+	compiled.AddDiagonal(h, n, 0, 2)
 	gradient := w.Vector(0, n)
 	for j := 1; j <= n; j++ {
 		gradient.Add(j-1, float64((float64(n)-float64(j)+1)*(2*x[j-1])))
 	}
-	gradient.AddOuter(h, 1.0, gradient)
+	gradient.AddOuter(h, 1, gradient)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		t1 := x[j-1]
-		sum += float64((float64(n) - float64(j) + 1) * (t1 * t1))
+		xi := x[j-1]
+		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
-	t2 := float64(2 * (sum - 1))
+	t := float64(2 * (sum - 1))
 	for j := 1; j <= n; j++ {
-		compiled.AddDiagonal(h, n, j-1, float64(t2*(2*(float64(n)-float64(j)+1))))
-	}
-	for i2 := 2; i2 <= n; i2++ {
-		t3 := fmath.Exp(x[i2-1] / 10)
-		t4 := float64(0.1 * t3)
-		t5 := float64(0.0031622776601683794 * t4)
-		compiled.AddDiagonal(h, n, i2-1, float64(t5*(2*t5))+float64(2*float64(0.0031622776601683794*(t3-0.9048374180359595))*(0.0031622776601683794*(0.1*t4))))
+		compiled.AddDiagonal(h, n, j-1, float64(t*((float64(n)-float64(j)+1)*2)))
 	}
 	for i := 2; i <= n; i++ {
-		t6 := fmath.Exp(x[i-1] / 10)
-		t7 := float64(0.1 * t6)
+		t2 := fmath.Exp(x[i-1] / 10)
+		t3 := float64(t2 * 0.1)
+		t4 := float64(0.0031622776601683794 * t3)
+		compiled.AddDiagonal(h, n, i-1, float64(t4*(2*t4))+
+			float64(2*float64(0.0031622776601683794*(t2-0.9048374180359595))*(0.0031622776601683794*(0.1*t3))))
+	}
+	for i := 2; i <= n; i++ {
+		t2 := fmath.Exp(x[i-1] / 10)
+		t3 := float64(t2 * 0.1)
+		t4 := float64(0.0031622776601683794 * t3)
+		t5 := fmath.Exp(x[i-2] / 10)
+		t6 := float64(2 * float64(0.0031622776601683794*
+			(t2+t5-fmath.Exp(float64(i)/10)-fmath.Exp((float64(i)-1)/10))))
+		compiled.AddDiagonal(h, n, i-1, float64(t4*(2*t4))+float64(t6*(0.0031622776601683794*(0.1*t3))))
+		t7 := float64(t5 * 0.1)
 		t8 := float64(0.0031622776601683794 * t7)
-		t9 := fmath.Exp(x[i-2] / 10)
-		t10 := float64(2 * float64(0.0031622776601683794*(t6+t9-fmath.Exp(float64(i)/10)-fmath.Exp((float64(i)-1)/10))))
-		compiled.AddDiagonal(h, n, i-1, float64(t8*(2*t8))+float64(t10*(0.0031622776601683794*(0.1*t7))))
-		t11 := float64(0.1 * t9)
-		t12 := float64(0.0031622776601683794 * t11)
-		t13 := float64(2 * t12)
-		compiled.AddPair(h, n, i-1, i-2, float64(t8*t13))
-		compiled.AddDiagonal(h, n, i-2, float64(t12*t13)+float64(t10*(0.0031622776601683794*(0.1*t11))))
+		t9 := float64(2 * t8)
+		compiled.AddPair(h, n, i-1, i-2, float64(t4*t9))
+		compiled.AddDiagonal(h, n, i-2, float64(t8*t9)+float64(t6*(0.0031622776601683794*(0.1*t7))))
 	}
 }
 
-// The problem powell-badly-scaled:
+// powellBadlyScaledValue evaluates the problem powell-badly-scaled:
 //
-//   (10000*x[1]*x[2] - 1)^2 + (exp(-x[1]) + exp(-x[2]) - 1.0001)^2
-
+//	(10000*x[1]*x[2] - 1)^2 + (exp(-x[1]) + exp(-x[2]) - 1.0001)^2
 func powellBadlyScaledValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	t2 := x[1]
-	t3 := float64(10000*t1*t2) - 1
-	t4 := fmath.Exp(-t1) + fmath.Exp(-t2) - 1.0001
-	return float64(t3*t3) + float64(t4*t4)
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(10000*xi*xi2) - 1
+	t2 := fmath.Exp(-xi) + fmath.Exp(-xi2) - 1.0001
+	return float64(t*t) + float64(t2*t2)
 }
 
 func powellBadlyScaledEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	t2 := float64(10000 * t1)
-	t3 := x[1]
-	t4 := float64(t2*t3) - 1
-	t5 := float64(2 * t4)
-	t6 := fmath.Exp(-t1)
-	t7 := fmath.Exp(-t3)
-	t8 := t6 + t7 - 1.0001
-	t9 := float64(2 * t8)
-	g[0] += float64(t5*(10000*t3)) - float64(t9*t6)
-	g[1] += float64(t5*t2) - float64(t9*t7)
-	return float64(t4*t4) + float64(t8*t8)
+	xi := x[0]
+	t := float64(10000 * xi)
+	xi2 := x[1]
+	t2 := float64(t*xi2) - 1
+	t3 := float64(2 * t2)
+	t4 := fmath.Exp(-xi)
+	t5 := fmath.Exp(-xi2)
+	t6 := t4 + t5 - 1.0001
+	t7 := float64(2 * t6)
+	g[0] += float64(t3*(xi2*10000)) - float64(t7*t4)
+	g[1] += float64(t3*t) - float64(t7*t5)
+	return float64(t2*t2) + float64(t6*t6)
 }
 
 func powellBadlyScaledHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[1]
-	t2 := float64(10000 * t1)
-	t3 := x[0]
-	t4 := fmath.Exp(-t3)
-	t5 := fmath.Exp(-t1)
-	t6 := float64(2 * (t4 + t5 - 1.0001))
-	compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2))-(-float64(t4*(2*t4))-float64(t6*t4)))
-	t7 := float64(10000 * t3)
-	t8 := float64(2 * t7)
-	t9 := float64(2 * t5)
-	compiled.AddPair(h, n, 0, 1, float64(t2*t8)+float64(10000*(2*(float64(t7*t1)-1)))+float64(t4*t9))
-	compiled.AddDiagonal(h, n, 1, float64(t7*t8)-(-float64(t5*t9)-float64(t6*t5)))
+	xi := x[1]
+	t := float64(xi * 10000)
+	xi2 := x[0]
+	t2 := fmath.Exp(-xi2)
+	t3 := fmath.Exp(-xi)
+	t4 := float64(2 * (t2 + t3 - 1.0001))
+	compiled.AddDiagonal(h, n, 0, float64(t*(2*t))-(-float64(t2*(2*t2))-float64(t4*t2)))
+	t5 := float64(10000 * xi2)
+	t6 := float64(2 * t5)
+	t7 := float64(2 * t3)
+	compiled.AddPair(h, n, 0, 1, float64(t*t6)+float64(2*(float64(t5*xi)-1)*10000)+float64(t2*t7))
+	compiled.AddDiagonal(h, n, 1, float64(t5*t6)-(-float64(t3*t7)-float64(t4*t3)))
 }
 
-// The problem quadratic-rotated:
+// quadraticRotatedValue evaluates the problem quadratic-rotated:
 //
-//   0.5*sum(i = 1..n, exp(log(1e6)*(i - 1)/(n - 1))*(x[i] - 1 - 2*i*sum(j = 1..n, j*(x[j] - 1))/sum(j = 1..n, j^2))^2)
-
+//	0.5*sum(i = 1..n, exp(log(1e6)*(i - 1)/(n - 1))*(x[i] - 1 - 2*i*sum(j = 1..n, j*(x[j] -
+//	1))/sum(j = 1..n, j^2))^2)
 func quadraticRotatedValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := float64(n) - 1
+	t := float64(n) - 1
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	sum3 := 0.0
-	for j2 := 1; j2 <= n; j2++ {
-		sum3 += float64(float64(j2) * float64(j2))
+	for j := 1; j <= n; j++ {
+		sum3 += float64(float64(j) * float64(j))
 	}
 	for i := 1; i <= n; i++ {
 		t2 := x[i-1] - 1 - 2*float64(i)*sum2/sum3
-		sum += float64(fmath.Exp(13.815510557964274*(float64(i)-1)/t1) * (t2 * t2))
+		sum += float64(fmath.Exp(13.815510557964274*(float64(i)-1)/t) * (t2 * t2))
 	}
 	return float64(0.5 * sum)
 }
@@ -2376,25 +2381,25 @@ func quadraticRotatedValue(_ *compiled.Work, x []float64) float64 {
 func quadraticRotatedEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := float64(n) - 1
+	t := float64(n) - 1
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	sum3 := 0.0
-	for j2 := 1; j2 <= n; j2++ {
-		sum3 += float64(float64(j2) * float64(j2))
+	for j := 1; j <= n; j++ {
+		sum3 += float64(float64(j) * float64(j))
 	}
 	weight := 0.0
 	t2 := 1 / sum3
 	for i := 1; i <= n; i++ {
-		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t1)
+		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t)
 		t4 := float64(2 * float64(i))
 		t5 := x[i-1] - 1 - t4*sum2/sum3
 		sum += float64(t3 * (t5 * t5))
 		t6 := float64(2 * t5)
 		g[i-1] += float64(0.5 * (t3 * t6))
-		weight += -float64(0.5 * (t3 * (t6 * (t2 * t4))))
+		weight -= float64(0.5 * (t3 * (t6 * (t2 * t4))))
 	}
 	for j := 1; j <= n; j++ {
 		g[j-1] += float64(weight * float64(j))
@@ -2404,20 +2409,20 @@ func quadraticRotatedEval(_ *compiled.Work, x, g []float64) float64 {
 
 func quadraticRotatedHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := float64(n) - 1
-	sum := 0.0
-	for j2 := 1; j2 <= n; j2++ {
-		sum += float64(float64(j2) * float64(j2))
-	}
-	t2 := 1 / sum
+	t := float64(n) - 1
 	gradient := w.Vector(0, n)
 	for j := 1; j <= n; j++ {
 		gradient.Add(j-1, float64(j))
 	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(float64(j) * float64(j))
+	}
+	t2 := 1 / sum
 	curvature := 0.0
 	for i := 1; i <= n; i++ {
-		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t1)
-		compiled.AddDiagonal(h, n, i-1, float64(0.5*(2*t3)))
+		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t)
+		compiled.AddDiagonal(h, n, i-1, float64(0.5*(t3*2)))
 		t4 := float64(t2 * (2 * float64(i)))
 		t5 := float64(2 * t4)
 		gradient.AddCross(h, -float64(0.5*(t3*t5)), i-1)
@@ -2426,16 +2431,15 @@ func quadraticRotatedHessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, curvature, gradient)
 }
 
-// The problem quadratic:
+// quadraticValue evaluates the problem quadratic:
 //
-//   0.5*sum(i = 1..n, (1 + 9999*((i - 1)/(n - 1))^2)*(x[i] - 1)^2)
-
+//	0.5*sum(i = 1..n, (1 + 9999*((i - 1)/(n - 1))^2)*(x[i] - 1)^2)
 func quadraticValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := float64(n) - 1
+	t := float64(n) - 1
 	for i := 1; i <= n; i++ {
-		t2 := (float64(i) - 1) / t1
+		t2 := (float64(i) - 1) / t
 		t3 := x[i-1] - 1
 		sum += float64((1 + float64(9999*(t2*t2))) * (t3 * t3))
 	}
@@ -2445,9 +2449,9 @@ func quadraticValue(_ *compiled.Work, x []float64) float64 {
 func quadraticEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	t1 := float64(n) - 1
+	t := float64(n) - 1
 	for i := 1; i <= n; i++ {
-		t2 := (float64(i) - 1) / t1
+		t2 := (float64(i) - 1) / t
 		t3 := 1 + float64(9999*(t2*t2))
 		t4 := x[i-1] - 1
 		sum += float64(t3 * (t4 * t4))
@@ -2458,38 +2462,36 @@ func quadraticEval(_ *compiled.Work, x, g []float64) float64 {
 
 func quadraticHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := float64(n) - 1
+	t := float64(n) - 1
 	for i := 1; i <= n; i++ {
-		t2 := (float64(i) - 1) / t1
-		compiled.AddDiagonal(h, n, i-1, float64(0.5*(2*(1+float64(9999*(t2*t2))))))
+		t2 := (float64(i) - 1) / t
+		compiled.AddDiagonal(h, n, i-1, float64(0.5*((1+float64(9999*(t2*t2)))*2)))
 	}
 }
 
-// The problem square-root:
+// squareRootValue evaluates the problem square-root:
 //
-//   x = x[1]
-//   x^2 - 2
-
+//	x = x[1]
+//	x^2 - 2
 func squareRootValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	return float64(t1*t1) - 2
+	xi := x[0]
+	return float64(xi*xi) - 2
 }
 
 func squareRootEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	g[0] += float64(2 * t1)
-	return float64(t1*t1) - 2
+	xi := x[0]
+	g[0] += float64(2 * xi)
+	return float64(xi*xi) - 2
 }
 
 func squareRootHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	compiled.AddDiagonal(h, n, 0, 2.0)
+	compiled.AddDiagonal(h, n, 0, 2)
 }
 
-// The problem trigonometric:
+// trigonometricValue evaluates the problem trigonometric:
 //
-//   sum(i = 1..n, (n - sum(j = 1..n, cos(x[j])) + i*(1 - cos(x[i])) - sin(x[i]))^2)
-
+//	sum(i = 1..n, (n - sum(j = 1..n, cos(x[j])) + i*(1 - cos(x[i])) - sin(x[i]))^2)
 func trigonometricValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
@@ -2497,11 +2499,11 @@ func trigonometricValue(_ *compiled.Work, x []float64) float64 {
 	for j := 1; j <= n; j++ {
 		sum2 += math.Cos(x[j-1])
 	}
-	t1 := float64(n) - sum2
+	t := float64(n) - sum2
 	for i := 1; i <= n; i++ {
-		t2 := x[i-1]
-		t3 := t1 + float64(float64(i)*(1-math.Cos(t2))) - math.Sin(t2)
-		sum += float64(t3 * t3)
+		xi := x[i-1]
+		t2 := t + float64(float64(i)*(1-math.Cos(xi))) - math.Sin(xi)
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -2513,20 +2515,20 @@ func trigonometricEval(_ *compiled.Work, x, g []float64) float64 {
 	for j := 1; j <= n; j++ {
 		sum2 += math.Cos(x[j-1])
 	}
-	t1 := float64(n) - sum2
+	t := float64(n) - sum2
 	weight := 0.0
 	for i := 1; i <= n; i++ {
-		t2 := x[i-1]
-		t3 := math.Cos(t2)
-		t4 := math.Sin(t2)
-		t5 := t1 + float64(float64(i)*(1-t3)) - t4
-		sum += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		weight += -t6
-		g[i-1] += float64(t6 * (float64(float64(i)*t4) - t3))
+		xi := x[i-1]
+		t2 := math.Cos(xi)
+		t3 := math.Sin(xi)
+		t4 := t + float64(float64(i)*(1-t2)) - t3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		weight -= t5
+		g[i-1] += float64(t5 * (float64(float64(i)*t3) - t2))
 	}
 	for j := 1; j <= n; j++ {
-		g[j-1] += -float64(weight * math.Sin(x[j-1]))
+		g[j-1] -= float64(weight * math.Sin(x[j-1]))
 	}
 	return sum
 }
@@ -2542,19 +2544,19 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	for j := 1; j <= n; j++ {
 		sum += math.Cos(x[j-1])
 	}
-	t1 := float64(n) - sum
+	t := float64(n) - sum
 	weight := 0.0
 	for i := 1; i <= n; i++ {
-		curvature += 1.0
-		t2 := x[i-1]
-		t3 := math.Sin(t2)
-		t4 := math.Cos(t2)
-		t5 := float64(float64(i)*t3) - t4
-		t6 := float64(2 * t5)
-		gradient.AddCross(h, -t6, i-1)
-		t7 := float64(2 * (t1 + float64(float64(i)*(1-t4)) - t3))
-		compiled.AddDiagonal(h, n, i-1, float64(t5*t6)+float64(t7*(float64(float64(i)*t4)+t3)))
-		weight += -t7
+		curvature++
+		xi := x[i-1]
+		t2 := math.Sin(xi)
+		t3 := math.Cos(xi)
+		t4 := float64(float64(i)*t2) - t3
+		t5 := float64(2 * t4)
+		gradient.AddCross(h, -t5, i-1)
+		t6 := float64(2 * (t + float64(float64(i)*(1-t3)) - t2))
+		compiled.AddDiagonal(h, n, i-1, float64(t4*t5)+float64(t6*(float64(float64(i)*t3)+t2)))
+		weight -= t6
 	}
 	for j := 1; j <= n; j++ {
 		compiled.AddDiagonal(h, n, j-1, -float64(weight*math.Cos(x[j-1])))
@@ -2562,45 +2564,44 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, curvature, gradient)
 }
 
-// The problem variably-dimensioned:
+// variablyDimensionedValue evaluates the problem variably-dimensioned:
 //
-//   s = sum(j = 1..n, j*(x[j] - 1))
-//   sum(i = 1..n, (x[i] - 1)^2) + s^2 + (s^2)^2
-
+//	s = sum(j = 1..n, j*(x[j] - 1))
+//	sum(i = 1..n, (x[i] - 1)^2) + s^2 + (s^2)^2
 func variablyDimensionedValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1] - 1
-		sum += float64(t1 * t1)
+		t := x[i-1] - 1
+		sum += float64(t * t)
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
-	t2 := float64(sum2 * sum2)
-	return sum + t2 + float64(t2*t2)
+	t := float64(sum2 * sum2)
+	return sum + t + float64(t*t)
 }
 
 func variablyDimensionedEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
-		t1 := x[i-1] - 1
-		sum += float64(t1 * t1)
-		g[i-1] += float64(2 * t1)
+		t := x[i-1] - 1
+		sum += float64(t * t)
+		g[i-1] += float64(2 * t)
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
-	t2 := float64(2 * sum2)
-	t3 := float64(sum2 * sum2)
-	t4 := t2 + float64(2*t3*t2)
+	t := float64(2 * sum2)
+	t2 := float64(sum2 * sum2)
+	t3 := t + float64(2*t2*t)
 	for j := 1; j <= n; j++ {
-		g[j-1] += float64(t4 * float64(j))
+		g[j-1] += float64(t3 * float64(j))
 	}
-	return sum + t3 + float64(t3*t3)
+	return sum + t2 + float64(t2*t2)
 }
 
 func variablyDimensionedHessian(w *compiled.Work, x, h []float64) {
@@ -2613,27 +2614,27 @@ func variablyDimensionedHessian(w *compiled.Work, x, h []float64) {
 	for j := 1; j <= n; j++ {
 		sum += float64(float64(j) * (x[j-1] - 1))
 	}
-	t1 := float64(2 * sum)
-	gradient.AddOuter(h, float64(0.5*(2+(float64(t1*(2*t1))+float64(2*float64(2*float64(sum*sum)))))), gradient)
+	t := float64(2 * sum)
+	gradient.AddOuter(h, float64(0.5*(2+(float64(t*(2*t))+float64(float64(2*float64(sum*sum))*2)))), gradient)
 	for i := 1; i <= n; i++ {
-		compiled.AddDiagonal(h, n, i-1, 2.0)
+		compiled.AddDiagonal(h, n, i-1, 2)
 	}
 }
 
-// The problem wallis:
+// wallisValue evaluates the problem wallis:
 //
-//   x = x[1]
-//   x^3 - 2*x - 5
-
+//	x = x[1]
+//	x^3 - 2*x - 5
 func wallisValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	return float64(t1*t1*t1) - float64(2*t1) - 5
+	xi := x[0]
+	return float64(xi*xi*xi) - float64(2*xi) - 5
 }
 
 func wallisEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[0]
-	g[0] += float64(3*(t1*t1)) - 2
-	return float64(t1*t1*t1) - float64(2*t1) - 5
+	xi := x[0]
+	t := float64(xi * xi)
+	g[0] += float64(3*t) - 2
+	return float64(t*xi) - float64(2*xi) - 5
 }
 
 func wallisHessian(_ *compiled.Work, x, h []float64) {
@@ -2641,371 +2642,242 @@ func wallisHessian(_ *compiled.Work, x, h []float64) {
 	compiled.AddDiagonal(h, n, 0, float64(3*(2*x[0])))
 }
 
-// The problem watson:
+// watsonValue evaluates the problem watson:
 //
-//   sum(i = 1..29, (sum(j = 2..n, (j - 1)*x[j]*(i/29)^(j - 2)) - sum(j = 1..n, x[j]*(i/29)^(j - 1))^2 - 1)^2) + x[1]^2 + (x[2] - x[1]^2 - 1)^2
-
+//	sum(i = 1..29, (sum(j = 2..n, (j - 1)*x[j]*(i/29)^(j - 2)) - sum(j = 1..n,
+//	x[j]*(i/29)^(j - 1))^2 - 1)^2) + x[1]^2 + (x[2] - x[1]^2 - 1)^2
 func watsonValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= 29; i++ {
 		sum2 := 0.0
-		t1 := float64(i) / 29
+		t := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			t2 := float64(j) - 2
-			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t1, t2))
+			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t, float64(j)-2))
 		}
 		sum3 := 0.0
-		for j2 := 1; j2 <= n; j2++ {
-			t3 := float64(j2) - 1
-			sum3 += float64(x[j2-1] * math.Pow(t1, t3))
+		for j := 1; j <= n; j++ {
+			sum3 += float64(x[j-1] * math.Pow(t, float64(j)-1))
 		}
-		t4 := sum2 - float64(sum3*sum3) - 1
-		sum += float64(t4 * t4)
+		t2 := sum2 - float64(sum3*sum3) - 1
+		sum += float64(t2 * t2)
 	}
-	t5 := x[0]
-	t6 := float64(t5 * t5)
-	t7 := x[1] - t6 - 1
-	return sum + t6 + float64(t7*t7)
+	xi := x[0]
+	t := float64(xi * xi)
+	t2 := x[1] - t - 1
+	return sum + t + float64(t2*t2)
 }
 
 func watsonEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
-	t1 := x[0]
-	t2 := float64(2 * t1)
-	t3 := float64(t1 * t1)
-	t4 := x[1] - t3 - 1
-	t5 := float64(2 * t4)
-	g[0] += t2 - float64(t5*t2)
-	g[1] += t5
+	xi := x[0]
+	t := float64(2 * xi)
+	t2 := float64(xi * xi)
+	t3 := x[1] - t2 - 1
+	t4 := float64(2 * t3)
+	g[0] += t - float64(t4*t)
+	g[1] += t4
 	sum := 0.0
 	for i := 1; i <= 29; i++ {
 		sum2 := 0.0
-		t6 := float64(i) / 29
+		t5 := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			t7 := float64(j) - 2
-			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t6, t7))
+			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t5, float64(j)-2))
 		}
 		sum3 := 0.0
-		for j2 := 1; j2 <= n; j2++ {
-			t8 := float64(j2) - 1
-			sum3 += float64(x[j2-1] * math.Pow(t6, t8))
+		for j := 1; j <= n; j++ {
+			sum3 += float64(x[j-1] * math.Pow(t5, float64(j)-1))
 		}
-		t9 := sum2 - float64(sum3*sum3) - 1
-		sum += float64(t9 * t9)
-		t10 := float64(2 * t9)
-		t11 := float64(t10 * (2 * sum3))
-		for j2 := 1; j2 <= n; j2++ {
-			t12 := float64(j2) - 1
-			g[j2-1] += -float64(t11 * math.Pow(t6, t12))
+		t6 := sum2 - float64(sum3*sum3) - 1
+		sum += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		t8 := float64(t7 * (2 * sum3))
+		for j := 1; j <= n; j++ {
+			g[j-1] -= float64(t8 * math.Pow(t5, float64(j)-1))
 		}
 		for j := 2; j <= n; j++ {
-			t13 := float64(j) - 2
-			g[j-1] += float64(t10 * (math.Pow(t6, t13) * (float64(j) - 1)))
+			g[j-1] += float64(t7 * (math.Pow(t5, float64(j)-2) * (float64(j) - 1)))
 		}
 	}
-	return sum + t3 + float64(t4*t4)
+	return sum + t2 + float64(t3*t3)
 }
 
 func watsonHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[0]
-	t2 := float64(2 * t1)
-	t3 := float64(2 * t2)
-	compiled.AddDiagonal(h, n, 0, 2-(float64(2*float64(2*(x[1]-float64(t1*t1)-1)))-float64(t2*t3)))
-	compiled.AddPair(h, n, 0, 1, -t3)
-	compiled.AddDiagonal(h, n, 1, 2.0)
+	xi := x[0]
+	t := float64(2 * xi)
+	t2 := float64(2 * t)
+	compiled.AddDiagonal(h, n, 0, 2-(float64(float64(2*(x[1]-float64(xi*xi)-1))*2)-float64(t*t2)))
+	compiled.AddPair(h, n, 0, 1, -t2)
+	compiled.AddDiagonal(h, n, 1, 2)
 	for i := 1; i <= 29; i++ {
 		gradient := w.Vector(0, n)
-		t4 := float64(i) / 29
+		t3 := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			t5 := float64(j) - 2
-			gradient.Add(j-1, float64(math.Pow(t4, t5)*(float64(j)-1)))
+			gradient.Add(j-1, float64(math.Pow(t3, float64(j)-2)*(float64(j)-1)))
 		}
-		gradient.AddOuter(h, 1.0, gradient)
+		gradient.AddOuter(h, 1, gradient)
 		gradient2 := w.Vector(1, n)
-		for j2 := 1; j2 <= n; j2++ {
-			t6 := float64(j2) - 1
-			gradient2.Add(j2-1, math.Pow(t4, t6))
+		for j := 1; j <= n; j++ {
+			gradient2.Add(j-1, math.Pow(t3, float64(j)-1))
 		}
 		sum := 0.0
-		for j2 := 1; j2 <= n; j2++ {
-			t7 := float64(j2) - 1
-			sum += float64(x[j2-1] * math.Pow(t4, t7))
+		for j := 1; j <= n; j++ {
+			sum += float64(x[j-1] * math.Pow(t3, float64(j)-1))
 		}
-		t8 := float64(2 * sum)
-		t9 := float64(2 * t8)
-		gradient2.AddOuter(h, -t9, gradient)
+		t4 := float64(2 * sum)
+		t5 := float64(2 * t4)
+		gradient2.AddOuter(h, -t5, gradient)
 		sum2 := 0.0
 		for j := 2; j <= n; j++ {
-			t10 := float64(j) - 2
-			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t4, t10))
+			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t3, float64(j)-2))
 		}
-		gradient2.AddOuter(h, -float64(0.5*(float64(2*float64(2*(sum2-float64(sum*sum)-1)))-float64(t8*t9))), gradient2)
+		gradient2.AddOuter(h, -float64(0.5*(float64(float64(2*(sum2-float64(sum*sum)-1))*2)-
+			float64(t4*t5))), gradient2)
 	}
 }
 
-// The problem wood:
+// woodValue evaluates the problem wood:
 //
-//   (10*(x[2] - x[1]^2))^2 + (1 - x[1])^2 + (9.486832980505138*(x[4] - x[3]^2))^2 + (1 - x[3])^2 + (3.1622776601683795*(x[2] + x[4] - 2))^2 + ((x[2] - x[4])/3.1622776601683795)^2
-
+//	(10*(x[2] - x[1]^2))^2 + (1 - x[1])^2 + (9.486832980505138*(x[4] - x[3]^2))^2 + (1 -
+//	x[3])^2 + (3.1622776601683795*(x[2] + x[4] - 2))^2 + ((x[2] -
+//	x[4])/3.1622776601683795)^2
 func woodValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[1]
-	t2 := x[0]
-	t3 := float64(10 * (t1 - float64(t2*t2)))
-	t4 := 1 - t2
-	t5 := x[3]
-	t6 := x[2]
-	t7 := float64(9.486832980505138 * (t5 - float64(t6*t6)))
-	t8 := 1 - t6
-	t9 := float64(3.1622776601683795 * (t1 + t5 - 2))
-	t10 := (t1 - t5) / 3.1622776601683795
-	return float64(t3*t3) + float64(t4*t4) + float64(t7*t7) + float64(t8*t8) + float64(t9*t9) + float64(t10*t10)
+	xi := x[1]
+	xi2 := x[0]
+	t := float64(10 * (xi - float64(xi2*xi2)))
+	t2 := 1 - xi2
+	xi3 := x[3]
+	xi4 := x[2]
+	t3 := float64(9.486832980505138 * (xi3 - float64(xi4*xi4)))
+	t4 := 1 - xi4
+	t5 := float64(3.1622776601683795 * (xi + xi3 - 2))
+	t6 := (xi - xi3) / 3.1622776601683795
+	return float64(t*t) + float64(t2*t2) + float64(t3*t3) + float64(t4*t4) + float64(t5*t5) + float64(t6*t6)
 }
 
 func woodEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[1]
-	t2 := x[0]
-	t3 := float64(10 * (t1 - float64(t2*t2)))
-	t4 := float64(2 * t3)
-	t5 := x[3]
-	t6 := float64(3.1622776601683795 * (t1 + t5 - 2))
-	t7 := float64(3.1622776601683795 * (2 * t6))
-	t8 := (t1 - t5) / 3.1622776601683795
-	t9 := float64(0.31622776601683794 * (2 * t8))
-	g[1] += float64(10*t4) + t7 + t9
-	t10 := 1 - t2
-	g[0] += -float64(t4*(10*(2*t2))) - float64(2*t10)
-	t11 := x[2]
-	t12 := float64(9.486832980505138 * (t5 - float64(t11*t11)))
-	t13 := float64(2 * t12)
-	g[3] += float64(9.486832980505138*t13) + t7 - t9
-	t14 := 1 - t11
-	g[2] += -float64(t13*(9.486832980505138*(2*t11))) - float64(2*t14)
-	return float64(t3*t3) + float64(t10*t10) + float64(t12*t12) + float64(t14*t14) + float64(t6*t6) + float64(t8*t8)
+	xi := x[1]
+	xi2 := x[0]
+	t := float64(10 * (xi - float64(xi2*xi2)))
+	t2 := float64(2 * t)
+	xi3 := x[3]
+	t3 := float64(3.1622776601683795 * (xi + xi3 - 2))
+	t4 := float64(2 * t3 * 3.1622776601683795)
+	t5 := (xi - xi3) / 3.1622776601683795
+	t6 := float64(2 * t5)
+	g[1] += float64(t2*10) + t4 + float64(t6*0.31622776601683794)
+	t7 := 1 - xi2
+	g[0] += -float64(t2*(10*(2*xi2))) - float64(2*t7)
+	xi4 := x[2]
+	t8 := float64(9.486832980505138 * (xi3 - float64(xi4*xi4)))
+	t9 := float64(2 * t8)
+	g[3] += float64(t9*9.486832980505138) + t4 + float64(t6*-0.31622776601683794)
+	t10 := 1 - xi4
+	g[2] += -float64(t9*(9.486832980505138*(2*xi4))) - float64(2*t10)
+	return float64(t*t) + float64(t7*t7) + float64(t8*t8) + float64(t10*t10) + float64(t3*t3) + float64(t5*t5)
 }
 
 func woodHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
 	compiled.AddDiagonal(h, n, 1, 220.2)
-	t1 := x[0]
-	t2 := float64(10 * (2 * t1))
-	t3 := float64(2 * t2)
-	compiled.AddPair(h, n, 1, 0, -float64(10*t3))
+	xi := x[0]
+	t := float64(10 * (2 * xi))
+	t2 := float64(2 * t)
+	compiled.AddPair(h, n, 1, 0, -float64(10*t2))
 	compiled.AddPair(h, n, 1, 3, 19.800000000000004)
-	compiled.AddDiagonal(h, n, 0, 2-(float64(20*(2*float64(10*(x[1]-float64(t1*t1)))))-float64(t2*t3)))
+	compiled.AddDiagonal(h, n, 0, -(float64(2*float64(10*(x[1]-float64(xi*xi)))*20)-float64(t*t2)) - -2)
 	compiled.AddDiagonal(h, n, 3, 200.2)
-	t4 := x[2]
-	t5 := float64(9.486832980505138 * (2 * t4))
-	t6 := float64(2 * t5)
-	compiled.AddPair(h, n, 3, 2, -float64(9.486832980505138*t6))
-	compiled.AddDiagonal(h, n, 2, 2-(float64(18.973665961010276*(2*float64(9.486832980505138*(x[3]-float64(t4*t4)))))-float64(t5*t6)))
+	xi2 := x[2]
+	t3 := float64(9.486832980505138 * (2 * xi2))
+	t4 := float64(2 * t3)
+	compiled.AddPair(h, n, 3, 2, -float64(9.486832980505138*t4))
+	compiled.AddDiagonal(h, n, 2, -(float64(2*float64(9.486832980505138*(x[3]-float64(xi2*xi2)))*
+		18.973665961010276)-float64(t3*t4)) - -2)
 }
 
 func init() {
-	compiled.Register("19be8f280b787431b6282da3e877999b", compiled.Code{
-		Eval:    bardEval,
-		Hessian: bardHessian,
-		Value:   bardValue,
-	})
-	compiled.Register("2cf0b1b4af81d61419a529bed63364cc", compiled.Code{
-		Eval:    bealeEval,
-		Hessian: bealeHessian,
-		Value:   bealeValue,
-	})
-	compiled.Register("ae9e57ee1751e0b59c4fb7b26e833d9e", compiled.Code{
-		Eval:    biggsExp6Eval,
-		Hessian: biggsExp6Hessian,
-		Value:   biggsExp6Value,
-	})
-	compiled.Register("45059828ddfd83966de47c352025714d", compiled.Code{
-		Eval:    box3dEval,
-		Hessian: box3dHessian,
-		Value:   box3dValue,
-	})
-	compiled.Register("c7b8bfdc4d99a6a8214913279faa582a", compiled.Code{
-		Eval:    brownAlmostLinearEval,
-		Hessian: brownAlmostLinearHessian,
-		Value:   brownAlmostLinearValue,
-	})
-	compiled.Register("47f8e012fb001e7863a87cfdcfaa5170", compiled.Code{
-		Eval:    brownBadlyScaledEval,
-		Hessian: brownBadlyScaledHessian,
-		Value:   brownBadlyScaledValue,
-	})
-	compiled.Register("e815fad614c57806f95a56957ec826b5", compiled.Code{
-		Eval:    brownDennisEval,
-		Hessian: brownDennisHessian,
-		Value:   brownDennisValue,
-	})
-	compiled.Register("44cacf2475a364df911bb6f382bcddf3", compiled.Code{
-		Eval:    broydenBandedEval,
-		Hessian: broydenBandedHessian,
-		Value:   broydenBandedValue,
-	})
-	compiled.Register("e827a6bd545345d50391c23183634c3c", compiled.Code{
-		Eval:    broydenTridiagonalEval,
-		Hessian: broydenTridiagonalHessian,
-		Value:   broydenTridiagonalValue,
-	})
-	compiled.Register("c5ff456a559f894e71eeffb506b99a7b", compiled.Code{
-		Eval:    chebyquadEval,
-		Hessian: chebyquadHessian,
-		Value:   chebyquadValue,
-	})
-	compiled.Register("d417df0360911a8cb0a88bc8d46b84ca", compiled.Code{
-		Eval:    discreteBoundaryEval,
-		Hessian: discreteBoundaryHessian,
-		Value:   discreteBoundaryValue,
-	})
-	compiled.Register("2cb64047b31853f3075f068b5975c741", compiled.Code{
-		Eval:    discreteIntegralEval,
-		Hessian: discreteIntegralHessian,
-		Value:   discreteIntegralValue,
-	})
-	compiled.Register("b4e56ce3576aeacfaddf182c3ffa828b", compiled.Code{
-		Eval:    extendedPowellEval,
-		Hessian: extendedPowellHessian,
-		Value:   extendedPowellValue,
-	})
-	compiled.Register("427bfcad21123d5ed186b4e1f1ee0bbb", compiled.Code{
-		Eval:    extendedRosenbrockEval,
-		Hessian: extendedRosenbrockHessian,
-		Value:   extendedRosenbrockValue,
-	})
-	compiled.Register("e9476b8755f3cc188e4023bdff384dfd", compiled.Code{
-		Eval:    freudensteinRothEval,
-		Hessian: freudensteinRothHessian,
-		Value:   freudensteinRothValue,
-	})
-	compiled.Register("07a324adfdb4dc9a85fdbb948c4a7d0e", compiled.Code{
-		Eval:    gaussianEval,
-		Hessian: gaussianHessian,
-		Value:   gaussianValue,
-	})
-	compiled.Register("004fa8acf996f8274d6ea3bb22ccbfa2", compiled.Code{
-		Eval:    gulfEval,
-		Hessian: gulfHessian,
-		Value:   gulfValue,
-	})
-	compiled.Register("d9a2b94a3c4b41ec694c95b50eff7110", compiled.Code{
-		Eval:    helicalValleyEval,
-		Hessian: helicalValleyHessian,
-		Value:   helicalValleyValue,
-	})
-	compiled.Register("1e8542993d8b8f3425080e96845692b2", compiled.Code{
-		Eval:    hilbertEval,
-		Hessian: hilbertHessian,
-		Value:   hilbertValue,
-	})
-	compiled.Register("674dfac162fe51cb908d9dd2a626e2bb", compiled.Code{
-		Eval:    himmelblauEval,
-		Hessian: himmelblauHessian,
-		Value:   himmelblauValue,
-	})
-	compiled.Register("1cde1f75ba74998d9c974e71d53fe511", compiled.Code{
-		Eval:    hyperbolaEval,
-		Hessian: hyperbolaHessian,
-		Value:   hyperbolaValue,
-	})
-	compiled.Register("f43fcd54118b76971417f87deeccd922", compiled.Code{
-		Eval:    jennrichSampsonEval,
-		Hessian: jennrichSampsonHessian,
-		Value:   jennrichSampsonValue,
-	})
-	compiled.Register("c5c3dcbf7b86e7250143efc34511d212", compiled.Code{
-		Eval:    keplerEval,
-		Hessian: keplerHessian,
-		Value:   keplerValue,
-	})
-	compiled.Register("793c0cf9807739c111550480c27bdcdd", compiled.Code{
-		Eval:    kowalikOsborneEval,
-		Hessian: kowalikOsborneHessian,
-		Value:   kowalikOsborneValue,
-	})
-	compiled.Register("b17ce853e9c0edae49f126876f2aaf96", compiled.Code{
-		Eval:    linearFullRankEval,
-		Hessian: linearFullRankHessian,
-		Value:   linearFullRankValue,
-	})
-	compiled.Register("7ad889ddb5130dcf0d26e7e55c4f90da", compiled.Code{
-		Eval:    linearRank1ZeroEval,
-		Hessian: linearRank1ZeroHessian,
-		Value:   linearRank1ZeroValue,
-	})
-	compiled.Register("852fd163a92aee74c0c68b9e75a61199", compiled.Code{
-		Eval:    linearRank1Eval,
-		Hessian: linearRank1Hessian,
-		Value:   linearRank1Value,
-	})
-	compiled.Register("e314917a913cc206f730eea828fbe3b3", compiled.Code{
-		Eval:    meyerEval,
-		Hessian: meyerHessian,
-		Value:   meyerValue,
-	})
-	compiled.Register("9d64a1f8e872878441152ca497c32a45", compiled.Code{
-		Eval:    osborne1Eval,
-		Hessian: osborne1Hessian,
-		Value:   osborne1Value,
-	})
-	compiled.Register("6869570a3b597ea664d6b087323734b4", compiled.Code{
-		Eval:    osborne2Eval,
-		Hessian: osborne2Hessian,
-		Value:   osborne2Value,
-	})
-	compiled.Register("f322e6983c2455a776bb8fb0ad0e6933", compiled.Code{
-		Eval:    penalty1Eval,
-		Hessian: penalty1Hessian,
-		Value:   penalty1Value,
-	})
-	compiled.Register("aae57e7e0067138cbd512f76f1c050cf", compiled.Code{
-		Eval:    penalty2Eval,
-		Hessian: penalty2Hessian,
-		Value:   penalty2Value,
-	})
-	compiled.Register("dc1c3163b5860f71665e5c9caf3d7396", compiled.Code{
-		Eval:    powellBadlyScaledEval,
-		Hessian: powellBadlyScaledHessian,
-		Value:   powellBadlyScaledValue,
-	})
-	compiled.Register("b7016b370ba4e91cfe3b78d2de53570f", compiled.Code{
-		Eval:    quadraticRotatedEval,
-		Hessian: quadraticRotatedHessian,
-		Value:   quadraticRotatedValue,
-	})
-	compiled.Register("f30fd817d3db589944994e4f18183232", compiled.Code{
-		Eval:    quadraticEval,
-		Hessian: quadraticHessian,
-		Value:   quadraticValue,
-	})
-	compiled.Register("84327ed5b3ef26614b5891847fa61a97", compiled.Code{
-		Eval:    squareRootEval,
-		Hessian: squareRootHessian,
-		Value:   squareRootValue,
-	})
-	compiled.Register("e97c9f7d1ce4775c2cd2457a419eac30", compiled.Code{
-		Eval:    trigonometricEval,
-		Hessian: trigonometricHessian,
-		Value:   trigonometricValue,
-	})
-	compiled.Register("a0e442bf39210a2075743635697d9b3e", compiled.Code{
-		Eval:    variablyDimensionedEval,
-		Hessian: variablyDimensionedHessian,
-		Value:   variablyDimensionedValue,
-	})
-	compiled.Register("59137a2d1c9822513b306ab06c704822", compiled.Code{
-		Eval:    wallisEval,
-		Hessian: wallisHessian,
-		Value:   wallisValue,
-	})
-	compiled.Register("0c67cb2d1c7bc60329819df919a29de6", compiled.Code{
-		Eval:    watsonEval,
-		Hessian: watsonHessian,
-		Value:   watsonValue,
-	})
-	compiled.Register("a5f99935aa8db30ed8466eb29acbf623", compiled.Code{
-		Eval:    woodEval,
-		Hessian: woodHessian,
-		Value:   woodValue,
-	})
+	compiled.Register("19be8f280b787431b6282da3e877999b",
+		compiled.Code{Value: bardValue, Eval: bardEval, Hessian: bardHessian})
+	compiled.Register("2cf0b1b4af81d61419a529bed63364cc",
+		compiled.Code{Value: bealeValue, Eval: bealeEval, Hessian: bealeHessian})
+	compiled.Register("ae9e57ee1751e0b59c4fb7b26e833d9e",
+		compiled.Code{Value: biggsExp6Value, Eval: biggsExp6Eval, Hessian: biggsExp6Hessian})
+	compiled.Register("45059828ddfd83966de47c352025714d",
+		compiled.Code{Value: box3dValue, Eval: box3dEval, Hessian: box3dHessian})
+	compiled.Register("c7b8bfdc4d99a6a8214913279faa582a",
+		compiled.Code{Value: brownAlmostLinearValue, Eval: brownAlmostLinearEval, Hessian: brownAlmostLinearHessian})
+	compiled.Register("47f8e012fb001e7863a87cfdcfaa5170",
+		compiled.Code{Value: brownBadlyScaledValue, Eval: brownBadlyScaledEval, Hessian: brownBadlyScaledHessian})
+	compiled.Register("e815fad614c57806f95a56957ec826b5",
+		compiled.Code{Value: brownDennisValue, Eval: brownDennisEval, Hessian: brownDennisHessian})
+	compiled.Register("44cacf2475a364df911bb6f382bcddf3",
+		compiled.Code{Value: broydenBandedValue, Eval: broydenBandedEval, Hessian: broydenBandedHessian})
+	compiled.Register("e827a6bd545345d50391c23183634c3c",
+		compiled.Code{Value: broydenTridiagonalValue, Eval: broydenTridiagonalEval, Hessian: broydenTridiagonalHessian})
+	compiled.Register("c5ff456a559f894e71eeffb506b99a7b",
+		compiled.Code{Value: chebyquadValue, Eval: chebyquadEval, Hessian: chebyquadHessian})
+	compiled.Register("d417df0360911a8cb0a88bc8d46b84ca",
+		compiled.Code{Value: discreteBoundaryValue, Eval: discreteBoundaryEval, Hessian: discreteBoundaryHessian})
+	compiled.Register("2cb64047b31853f3075f068b5975c741",
+		compiled.Code{Value: discreteIntegralValue, Eval: discreteIntegralEval, Hessian: discreteIntegralHessian})
+	compiled.Register("b4e56ce3576aeacfaddf182c3ffa828b",
+		compiled.Code{Value: extendedPowellValue, Eval: extendedPowellEval, Hessian: extendedPowellHessian})
+	compiled.Register("427bfcad21123d5ed186b4e1f1ee0bbb",
+		compiled.Code{Value: extendedRosenbrockValue, Eval: extendedRosenbrockEval, Hessian: extendedRosenbrockHessian})
+	compiled.Register("e9476b8755f3cc188e4023bdff384dfd",
+		compiled.Code{Value: freudensteinRothValue, Eval: freudensteinRothEval, Hessian: freudensteinRothHessian})
+	compiled.Register("07a324adfdb4dc9a85fdbb948c4a7d0e",
+		compiled.Code{Value: gaussianValue, Eval: gaussianEval, Hessian: gaussianHessian})
+	compiled.Register("004fa8acf996f8274d6ea3bb22ccbfa2",
+		compiled.Code{Value: gulfValue, Eval: gulfEval, Hessian: gulfHessian})
+	compiled.Register("d9a2b94a3c4b41ec694c95b50eff7110",
+		compiled.Code{Value: helicalValleyValue, Eval: helicalValleyEval, Hessian: helicalValleyHessian})
+	compiled.Register("1e8542993d8b8f3425080e96845692b2",
+		compiled.Code{Value: hilbertValue, Eval: hilbertEval, Hessian: hilbertHessian})
+	compiled.Register("674dfac162fe51cb908d9dd2a626e2bb",
+		compiled.Code{Value: himmelblauValue, Eval: himmelblauEval, Hessian: himmelblauHessian})
+	compiled.Register("1cde1f75ba74998d9c974e71d53fe511",
+		compiled.Code{Value: hyperbolaValue, Eval: hyperbolaEval, Hessian: hyperbolaHessian})
+	compiled.Register("f43fcd54118b76971417f87deeccd922",
+		compiled.Code{Value: jennrichSampsonValue, Eval: jennrichSampsonEval, Hessian: jennrichSampsonHessian})
+	compiled.Register("c5c3dcbf7b86e7250143efc34511d212",
+		compiled.Code{Value: keplerValue, Eval: keplerEval, Hessian: keplerHessian})
+	compiled.Register("793c0cf9807739c111550480c27bdcdd",
+		compiled.Code{Value: kowalikOsborneValue, Eval: kowalikOsborneEval, Hessian: kowalikOsborneHessian})
+	compiled.Register("b17ce853e9c0edae49f126876f2aaf96",
+		compiled.Code{Value: linearFullRankValue, Eval: linearFullRankEval, Hessian: linearFullRankHessian})
+	compiled.Register("7ad889ddb5130dcf0d26e7e55c4f90da",
+		compiled.Code{Value: linearRank1ZeroValue, Eval: linearRank1ZeroEval, Hessian: linearRank1ZeroHessian})
+	compiled.Register("852fd163a92aee74c0c68b9e75a61199",
+		compiled.Code{Value: linearRank1Value, Eval: linearRank1Eval, Hessian: linearRank1Hessian})
+	compiled.Register("e314917a913cc206f730eea828fbe3b3",
+		compiled.Code{Value: meyerValue, Eval: meyerEval, Hessian: meyerHessian})
+	compiled.Register("9d64a1f8e872878441152ca497c32a45",
+		compiled.Code{Value: osborne1Value, Eval: osborne1Eval, Hessian: osborne1Hessian})
+	compiled.Register("6869570a3b597ea664d6b087323734b4",
+		compiled.Code{Value: osborne2Value, Eval: osborne2Eval, Hessian: osborne2Hessian})
+	compiled.Register("f322e6983c2455a776bb8fb0ad0e6933",
+		compiled.Code{Value: penalty1Value, Eval: penalty1Eval, Hessian: penalty1Hessian})
+	compiled.Register("aae57e7e0067138cbd512f76f1c050cf",
+		compiled.Code{Value: penalty2Value, Eval: penalty2Eval, Hessian: penalty2Hessian})
+	compiled.Register("dc1c3163b5860f71665e5c9caf3d7396",
+		compiled.Code{Value: powellBadlyScaledValue, Eval: powellBadlyScaledEval, Hessian: powellBadlyScaledHessian})
+	compiled.Register("b7016b370ba4e91cfe3b78d2de53570f",
+		compiled.Code{Value: quadraticRotatedValue, Eval: quadraticRotatedEval, Hessian: quadraticRotatedHessian})
+	compiled.Register("f30fd817d3db589944994e4f18183232",
+		compiled.Code{Value: quadraticValue, Eval: quadraticEval, Hessian: quadraticHessian})
+	compiled.Register("84327ed5b3ef26614b5891847fa61a97",
+		compiled.Code{Value: squareRootValue, Eval: squareRootEval, Hessian: squareRootHessian})
+	compiled.Register("e97c9f7d1ce4775c2cd2457a419eac30",
+		compiled.Code{Value: trigonometricValue, Eval: trigonometricEval, Hessian: trigonometricHessian})
+	compiled.Register("a0e442bf39210a2075743635697d9b3e",
+		compiled.Code{Value: variablyDimensionedValue, Eval: variablyDimensionedEval,
+			Hessian: variablyDimensionedHessian})
+	compiled.Register("59137a2d1c9822513b306ab06c704822",
+		compiled.Code{Value: wallisValue, Eval: wallisEval, Hessian: wallisHessian})
+	compiled.Register("0c67cb2d1c7bc60329819df919a29de6",
+		compiled.Code{Value: watsonValue, Eval: watsonEval, Hessian: watsonHessian})
+	compiled.Register("a5f99935aa8db30ed8466eb29acbf623",
+		compiled.Code{Value: woodValue, Eval: woodEval, Hessian: woodHessian})
 }

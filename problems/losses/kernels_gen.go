@@ -8,55 +8,54 @@ import (
 	"math"
 )
 
-// logisticInner computes, in one sweep:
+// logisticSumSlope computes, in one sweep:
 //
-//	slope = exp(-abs((b[·] * z[·])))
-func logisticInner(b, z, slope []float64) {
+//	slope = an inner function of the loss
+func logisticSumSlope(b, z, slope []float64) {
 	n := len(b)
 	z, slope = z[:n], slope[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		logisticInner(b[:half], z[:half], slope[:half])
-		logisticInner(b[half:], z[half:], slope[half:])
+		logisticSumSlope(b[:half], z[:half], slope[:half])
+		logisticSumSlope(b[half:], z[half:], slope[half:])
 	case simd.AVX2 && n >= simd.Width:
-		logisticInnerAVX2(n, &b[0], &z[0], &slope[0])
+		logisticSumSlopeAVX2(n, &b[0], &z[0], &slope[0])
 	default:
-		logisticInnerGo(b, z, slope)
+		logisticSumSlopeGo(b, z, slope)
 	}
 }
 
-func logisticInnerGo(b, z, slope []float64) {
+func logisticSumSlopeGo(b, z, slope []float64) {
 	z, slope = z[:len(b)], slope[:len(b)]
 	for i := range b {
 		slope[i] = fmath.Exp(-math.Abs(float64(b[i] * z[i])))
 	}
 }
 
-// logisticSum computes, in one sweep:
+// logisticSumLoss computes, in one sweep:
 //
 //	loss = Σ softplus(-(b*z))
 //	slope = -(sigmoid(-(b*z))*b)
-//	where slope comes holding exp(-abs((b[·] * z[·])))
-func logisticSum(b, z, slope []float64) (loss float64) {
+func logisticSumLoss(b, z, slope []float64) (loss float64) {
 	n := len(b)
 	z, slope = z[:n], slope[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		loss = logisticSum(b[:half], z[:half], slope[:half])
-		lossRest := logisticSum(b[half:], z[half:], slope[half:])
+		loss = logisticSumLoss(b[:half], z[:half], slope[:half])
+		lossRest := logisticSumLoss(b[half:], z[half:], slope[half:])
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
-		return logisticSumAVX2(n, &b[0], &z[0], &slope[0])
+		return logisticSumLossAVX2(n, &b[0], &z[0], &slope[0])
 	default:
-		return logisticSumGo(b, z, slope)
+		return logisticSumLossGo(b, z, slope)
 	}
 }
 
-func logisticSumGo(b, z, slope []float64) float64 {
+func logisticSumLossGo(b, z, slope []float64) float64 {
 	z, slope = z[:len(b)], slope[:len(b)]
-	var loss [4]float64
+	loss := [4]float64{}
 	for i := range b {
 		t := -float64(b[i] * z[i])
 		loss[i&3] += fmath.Max(t, 0) + fmath.Log1p(slope[i])
@@ -65,25 +64,25 @@ func logisticSumGo(b, z, slope []float64) float64 {
 	return simd.Sum4(&loss)
 }
 
-// logisticBends computes, in one sweep:
+// logisticBendsBend computes, in one sweep:
 //
 //	bend = sigmoid(-(b*z))*sigmoid(b*z)*b*b
-func logisticBends(b, z, bend []float64) {
+func logisticBendsBend(b, z, bend []float64) {
 	n := len(b)
 	z, bend = z[:n], bend[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		logisticBends(b[:half], z[:half], bend[:half])
-		logisticBends(b[half:], z[half:], bend[half:])
+		logisticBendsBend(b[:half], z[:half], bend[:half])
+		logisticBendsBend(b[half:], z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
-		logisticBendsAVX2(n, &b[0], &z[0], &bend[0])
+		logisticBendsBendAVX2(n, &b[0], &z[0], &bend[0])
 	default:
-		logisticBendsGo(b, z, bend)
+		logisticBendsBendGo(b, z, bend)
 	}
 }
 
-func logisticBendsGo(b, z, bend []float64) {
+func logisticBendsBendGo(b, z, bend []float64) {
 	z, bend = z[:len(b)], bend[:len(b)]
 	for i := range b {
 		t := float64(b[i] * z[i])
@@ -93,29 +92,29 @@ func logisticBendsGo(b, z, bend []float64) {
 	}
 }
 
-// squaresSum computes, in one sweep:
+// squaresSumLoss computes, in one sweep:
 //
 //	loss = Σ 0.5*(b - z)^2
 //	slope = -(b - z)
-func squaresSum(b, z, slope []float64) (loss float64) {
+func squaresSumLoss(b, z, slope []float64) (loss float64) {
 	n := len(b)
 	z, slope = z[:n], slope[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		loss = squaresSum(b[:half], z[:half], slope[:half])
-		lossRest := squaresSum(b[half:], z[half:], slope[half:])
+		loss = squaresSumLoss(b[:half], z[:half], slope[:half])
+		lossRest := squaresSumLoss(b[half:], z[half:], slope[half:])
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
-		return squaresSumAVX2(n, &b[0], &z[0], &slope[0])
+		return squaresSumLossAVX2(n, &b[0], &z[0], &slope[0])
 	default:
-		return squaresSumGo(b, z, slope)
+		return squaresSumLossGo(b, z, slope)
 	}
 }
 
-func squaresSumGo(b, z, slope []float64) float64 {
+func squaresSumLossGo(b, z, slope []float64) float64 {
 	z, slope = z[:len(b)], slope[:len(b)]
-	var loss [8]float64
+	loss := [8]float64{}
 	for first := 0; first < len(b)-63; first += 64 {
 		for i := first; i < first+8 && i < len(b)-56; i++ {
 			lossLane := loss[i&7]
@@ -147,42 +146,51 @@ func squaresSumGo(b, z, slope []float64) float64 {
 		}
 	}
 	for i := len(b) &^ 63; i < len(b); i++ {
-		t9 := b[i] - z[i]
-		loss[i&7] += float64(0.5 * (t9 * t9))
-		slope[i] = -t9
+		t := b[i] - z[i]
+		loss[i&7] += float64(0.5 * (t * t))
+		slope[i] = -t
 	}
 	return simd.Sum8(&loss)
 }
 
-// squaresBends computes, in one sweep:
+// squaresBendsBend computes, in one sweep:
 //
 //	bend = 1
-func squaresBends(bend []float64) {
+func squaresBendsBend(bend []float64) {
 	n := len(bend)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		squaresBends(bend[:half])
-		squaresBends(bend[half:])
+		squaresBendsBend(bend[:half])
+		squaresBendsBend(bend[half:])
 	case simd.AVX2 && n >= simd.Width:
-		squaresBendsAVX2(n, &bend[0])
+		squaresBendsBendAVX2(n, &bend[0])
 	default:
-		squaresBendsGo(bend)
+		squaresBendsBendGo(bend)
 	}
 }
 
-func squaresBendsGo(bend []float64) {
+func squaresBendsBendGo(bend []float64) {
 	for i := 0; i < len(bend)-7; i += 8 {
-		bend[i] = 1.0
-		bend[i+1] = 1.0
-		bend[i+2] = 1.0
-		bend[i+3] = 1.0
-		bend[i+4] = 1.0
-		bend[i+5] = 1.0
-		bend[i+6] = 1.0
-		bend[i+7] = 1.0
+		bend[i] = 1
+		bend[i+1] = 1
+		bend[i+2] = 1
+		bend[i+3] = 1
+		bend[i+4] = 1
+		bend[i+5] = 1
+		bend[i+6] = 1
+		bend[i+7] = 1
 	}
 	for i := len(bend) &^ 7; i < len(bend); i++ {
-		bend[i] = 1.0
+		bend[i] = 1
 	}
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "logisticSumSlope", Go: logisticSumSlopeGo, AVX2: logisticSumSlopeAVX2},
+	{Name: "logisticSumLoss", Go: logisticSumLossGo, AVX2: logisticSumLossAVX2},
+	{Name: "logisticBendsBend", Go: logisticBendsBendGo, AVX2: logisticBendsBendAVX2},
+	{Name: "squaresSumLoss", Go: squaresSumLossGo, AVX2: squaresSumLossAVX2},
+	{Name: "squaresBendsBend", Go: squaresBendsBendGo, AVX2: squaresBendsBendAVX2},
 }

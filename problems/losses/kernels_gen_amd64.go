@@ -3,29 +3,17 @@
 
 package losses
 
-import "github.com/optbench/optbench/solvers/simd"
+//go:noescape
+func logisticSumSlopeAVX2(n0 int, a0, a1, a2 *float64)
 
 //go:noescape
-func logisticInnerAVX2(n0 int, a0, a1, a2 *float64)
+func logisticSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
-func logisticSumAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func logisticBendsBendAVX2(n0 int, a0, a1, a2 *float64)
 
 //go:noescape
-func logisticBendsAVX2(n0 int, a0, a1, a2 *float64)
+func squaresSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
-func squaresSumAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
-
-//go:noescape
-func squaresBendsAVX2(n0 int, a0 *float64)
-
-func init() {
-	simd.Register("logistic.yaml, squares.yaml", []simd.Kernel{
-		{Name: "logisticInner", Go: logisticInnerGo, AVX2: logisticInnerAVX2},
-		{Name: "logisticSum", Go: logisticSumGo, AVX2: logisticSumAVX2},
-		{Name: "logisticBends", Go: logisticBendsGo, AVX2: logisticBendsAVX2},
-		{Name: "squaresSum", Go: squaresSumGo, AVX2: squaresSumAVX2},
-		{Name: "squaresBends", Go: squaresBendsGo, AVX2: squaresBendsAVX2},
-	})
-}
+func squaresBendsBendAVX2(n0 int, a0 *float64)

@@ -4,9 +4,8 @@
 
 #include "textflag.h"
 
-// func logisticInnerAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64)
 // Requires: AVX, AVX2
-TEXT ·logisticInnerAVX2(SB), $0-32
+TEXT ·logisticSumSlopeAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -300,9 +299,8 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func logisticSumAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX, AVX2
-TEXT ·logisticSumAVX2(SB), $0-40
+TEXT ·logisticSumLossAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -580,9 +578,8 @@ DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
 DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func logisticBendsAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64)
 // Requires: AVX, AVX2
-TEXT ·logisticBendsAVX2(SB), $0-32
+TEXT ·logisticBendsBendAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -731,9 +728,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func squaresSumAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·squaresSumAVX2(SB), $0-40
+TEXT ·squaresSumLossAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -782,7 +778,7 @@ tail:
 	VXORPD     Y13, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -800,9 +796,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func squaresBendsAVX2(n0 int, a0 *float64)
 // Requires: AVX
-TEXT ·squaresBendsAVX2(SB), $0-16
+TEXT ·squaresBendsBendAVX2(SB), $0-16
 	MOVQ    a0+8(FP), SI
 	VMOVUPD c3ff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
@@ -826,7 +821,7 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 

@@ -3,22 +3,22 @@
 
 package losses
 
-func logisticInnerAVX2(_ int, _, _, _ *float64) {
+func logisticSumSlopeAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func logisticSumAVX2(_ int, _, _, _ *float64) (_ float64) {
+func logisticSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func logisticBendsAVX2(_ int, _, _, _ *float64) {
+func logisticBendsBendAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func squaresSumAVX2(_ int, _, _, _ *float64) (_ float64) {
+func squaresSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func squaresBendsAVX2(_ int, _ *float64) {
+func squaresBendsBendAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }

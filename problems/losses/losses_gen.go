@@ -8,100 +8,126 @@ import (
 	"github.com/optbench/optbench/solvers/fmath"
 )
 
-// All lists the losses.
-var All = []*linear.Loss{
-	{
-		Name:     "logistic",
-		Doc:      "Logistic regression on two classes.",
-		Hash:     "95f9c34d7a8b6c2a",
-		Response: "classes",
-		Convex:   true,
-		Value:    logisticValue,
-		Slope:    logisticSlope,
-		Bend:     logisticBend,
-		Sum: func(z, b, slope []float64) float64 {
-			logisticInner(b, z, slope)
-			return logisticSum(b, z, slope)
-		},
-		Bends: func(z, b, bend []float64) {
-			logisticBends(b, z, bend)
-		},
-	},
-	{
-		Name:     "squares",
-		Doc:      "Least squares; the lasso with l1, and ridge regression with l2.",
-		Hash:     "efc610e7b40c3f85",
-		Response: "real",
-		Convex:   true,
-		Value:    squaresValue,
-		Slope:    squaresSlope,
-		Bend:     squaresBend,
-		Sum: func(z, b, slope []float64) float64 {
-			return squaresSum(b, z, slope)
-		},
-		Bends: func(_, _, bend []float64) {
-			squaresBends(bend)
-		},
-	},
-}
-
-// logisticValue returns softplus(-(b*z)).
 func logisticValue(z, b float64) float64 {
-	t1 := float64(b * z)
-	t2 := t1
-	if t2 <= 0 {
-		t2 = 0 - t2
+	// softplus(-(b*z))
+	t := float64(b * z)
+	var chosen float64
+	if t <= 0 {
+		chosen = 0 - t
+	} else {
+		chosen = t
 	}
-	return fmath.Max(-t1, 0) + fmath.Log1p(fmath.Exp(-t2))
+	return fmath.Max(-t, 0) + fmath.Log1p(fmath.Exp(-chosen))
 }
 
-// logisticSlope returns -(sigmoid(-(b*z))*b).
 func logisticSlope(z, b float64) float64 {
-	t1 := float64(b * z)
-	t2 := t1
-	if t2 <= 0 {
-		t2 = 0 - t2
+	// -(sigmoid(-(b*z))*b)
+	t := float64(b * z)
+	var chosen float64
+	if t <= 0 {
+		chosen = 0 - t
+	} else {
+		chosen = t
 	}
-	t3 := fmath.Exp(-t2)
-	t4 := 1.0
-	if -t1 < 0 {
-		t4 = t3
+	t2 := fmath.Exp(-chosen)
+	var chosen2 float64
+	if -t < 0 {
+		chosen2 = t2
+	} else {
+		chosen2 = 1
 	}
-	return -float64(t4 / (1 + t3) * b)
+	return -float64(chosen2 / (1 + t2) * b)
 }
 
-// logisticBend returns sigmoid(-(b*z))*sigmoid(b*z)*b*b.
 func logisticBend(z, b float64) float64 {
-	t1 := float64(b * z)
-	t2 := t1
-	if t2 <= 0 {
-		t2 = 0 - t2
+	// sigmoid(-(b*z))*sigmoid(b*z)*b*b
+	t := float64(b * z)
+	var chosen float64
+	if t <= 0 {
+		chosen = 0 - t
+	} else {
+		chosen = t
 	}
-	t3 := fmath.Exp(-t2)
-	t4 := 1.0
-	if -t1 < 0 {
-		t4 = t3
+	t2 := fmath.Exp(-chosen)
+	var chosen2 float64
+	if -t < 0 {
+		chosen2 = t2
+	} else {
+		chosen2 = 1
 	}
-	t5 := 1 + t3
-	t6 := 1.0
-	if t1 < 0 {
-		t6 = t3
+	t3 := 1 + t2
+	var chosen3 float64
+	if t < 0 {
+		chosen3 = t2
+	} else {
+		chosen3 = 1
 	}
-	return float64(t4 / t5 * (t6 / t5) * b * b)
+	return float64(chosen2 / t3 * (chosen3 / t3) * b * b)
 }
 
-// squaresValue returns 0.5*(b - z)^2.
+func logisticSum(z, b, slope []float64) float64 {
+	// slope = an inner function of the loss
+	logisticSumSlope(b, z, slope)
+	// loss = Σ softplus(-(b*z))
+	// slope = -(sigmoid(-(b*z))*b)
+	loss := logisticSumLoss(b, z, slope)
+	return loss
+}
+
+func logisticBends(z, b, bend []float64) {
+	// bend = sigmoid(-(b*z))*sigmoid(b*z)*b*b
+	logisticBendsBend(b, z, bend)
+}
+
 func squaresValue(z, b float64) float64 {
-	t1 := b - z
-	return float64(0.5 * (t1 * t1))
+	// 0.5*(b - z)^2
+	t := b - z
+	return float64(0.5 * (t * t))
 }
 
-// squaresSlope returns -(b - z).
 func squaresSlope(z, b float64) float64 {
+	// -(b - z)
 	return -(b - z)
 }
 
-// squaresBend returns 1.
 func squaresBend(_, _ float64) float64 {
-	return 1.0
+	// 1
+	return 1
 }
+
+func squaresSum(z, b, slope []float64) float64 {
+	// loss = Σ 0.5*(b - z)^2
+	// slope = -(b - z)
+	loss := squaresSumLoss(b, z, slope)
+	return loss
+}
+
+func squaresBends(_, _, bend []float64) {
+	// bend = 1
+	squaresBendsBend(bend)
+}
+
+// All lists the losses.
+var All = []*linear.Loss{&linear.Loss{
+	Name:     "logistic",
+	Doc:      "Logistic regression on two classes.",
+	Hash:     "95f9c34d7a8b6c2a",
+	Response: "classes",
+	Convex:   true,
+	Value:    logisticValue,
+	Slope:    logisticSlope,
+	Bend:     logisticBend,
+	Sum:      logisticSum,
+	Bends:    logisticBends,
+}, &linear.Loss{
+	Name:     "squares",
+	Doc:      "Least squares; the lasso with l1, and ridge regression with l2.",
+	Hash:     "efc610e7b40c3f85",
+	Response: "real",
+	Convex:   true,
+	Value:    squaresValue,
+	Slope:    squaresSlope,
+	Bend:     squaresBend,
+	Sum:      squaresSum,
+	Bends:    squaresBends,
+}}

@@ -30,26 +30,26 @@ func startM(m, v []float64) {
 func startMGo(m, v []float64) {
 	v = v[:len(m)]
 	for i := 0; i < len(m)-7; i += 8 {
-		m[i] = 0.0
-		v[i] = 0.0
-		m[i+1] = 0.0
-		v[i+1] = 0.0
-		m[i+2] = 0.0
-		v[i+2] = 0.0
-		m[i+3] = 0.0
-		v[i+3] = 0.0
-		m[i+4] = 0.0
-		v[i+4] = 0.0
-		m[i+5] = 0.0
-		v[i+5] = 0.0
-		m[i+6] = 0.0
-		v[i+6] = 0.0
-		m[i+7] = 0.0
-		v[i+7] = 0.0
+		m[i] = 0
+		v[i] = 0
+		m[i+1] = 0
+		v[i+1] = 0
+		m[i+2] = 0
+		v[i+2] = 0
+		m[i+3] = 0
+		v[i+3] = 0
+		m[i+4] = 0
+		v[i+4] = 0
+		m[i+5] = 0
+		v[i+5] = 0
+		m[i+6] = 0
+		v[i+6] = 0
+		m[i+7] = 0
+		v[i+7] = 0
 	}
 	for i := len(m) &^ 7; i < len(m); i++ {
-		m[i] = 0.0
-		v[i] = 0.0
+		m[i] = 0
+		v[i] = 0
 	}
 }
 
@@ -74,7 +74,7 @@ func scoreRowx(row, x []float64) (rowx float64) {
 
 func scoreRowxGo(row, x []float64) float64 {
 	x = x[:len(row)]
-	var rowx [8]float64
+	rowx := [8]float64{}
 	for first := 0; first < len(row)-63; first += 64 {
 		for i := first; i < first+8 && i < len(row)-56; i++ {
 			rowxLane := rowx[i&7]
@@ -139,32 +139,51 @@ func gatherSumGo(sum, row []float64, weight float64) {
 //	m_hat = m/(1 - beta1^t)
 //	v_hat = v/(1 - beta2^t)
 //	x_new = x - alpha*m_hat ./ (sqrt(v_hat) + eps)
-func updateM(row, lambda, x, m, v, xNew []float64, weight, beta1, beta2, t, alpha, eps float64) {
-	n := len(row)
-	lambda, x, m, v, xNew = lambda[:n], x[:n], m[:n], v[:n], xNew[:n]
+func updateM(m, row, lambda, x, v, xNew []float64, beta1, weight, beta2, alpha, t, eps float64) {
+	n := len(m)
+	row, lambda, x, v, xNew = row[:n], lambda[:n], x[:n], v[:n], xNew[:n]
+	t2 := 1 - beta1
+	t3 := 1 - beta2
+	t4 := t == 0
+	t5 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t6 := t5+4.503599627370496e+15-4.503599627370496e+15 == t5
+	t7 := fmath.Exp(float64(t * fmath.Log(math.Abs(beta1))))
+	t8 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t9 := t8+4.503599627370496e+15-4.503599627370496e+15 == t8
+	t10 := 1 - fmath.If(t4, 1, fmath.If(beta1 < 0, fmath.If(t6, t7, fmath.If(t9, -t7, math.NaN())), t7))
+	t11 := fmath.Exp(float64(t * fmath.Log(math.Abs(beta2))))
+	t12 := 1 - fmath.If(t4, 1, fmath.If(beta2 < 0, fmath.If(t6, t11, fmath.If(t9, -t11, math.NaN())), t11))
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateM(row[:half], lambda[:half], x[:half], m[:half], v[:half], xNew[:half], weight, beta1, beta2, t, alpha, eps)
-		updateM(row[half:], lambda[half:], x[half:], m[half:], v[half:], xNew[half:], weight, beta1, beta2, t, alpha, eps)
+		updateM(m[:half], row[:half], lambda[:half], x[:half], v[:half], xNew[:half], beta1, weight,
+			beta2, alpha, t, eps)
+		updateM(m[half:], row[half:], lambda[half:], x[half:], v[half:], xNew[half:], beta1, weight,
+			beta2, alpha, t, eps)
 	case simd.AVX2 && n >= simd.Width:
-		updateMAVX2(n, &row[0], &lambda[0], &x[0], &m[0], &v[0], &xNew[0], beta1, 1-beta1, weight, beta2, 1-beta2, alpha, 1-fmath.If(t == 0, 1, fmath.If(beta1 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))))), 1-fmath.If(t == 0, 1, fmath.If(beta2 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))))), eps)
+		updateMAVX2(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &xNew[0], beta1, t2, weight, beta2,
+			t3, alpha, t10, t12, eps)
 	default:
-		updateMGo(row, lambda, x, m, v, xNew, beta1, 1-beta1, weight, beta2, 1-beta2, alpha, 1-fmath.If(t == 0, 1, fmath.If(beta1 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta1)))))), 1-fmath.If(t == 0, 1, fmath.If(beta2 < 0, fmath.If(fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), fmath.If(fmath.Min(math.Abs(t), 4.503599627370496e+15)+4.503599627370496e+15-4.503599627370496e+15 == fmath.Min(math.Abs(t), 4.503599627370496e+15), -fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))), math.NaN())), fmath.Exp(float64(t*fmath.Log(math.Abs(beta2)))))), eps)
+		updateMGo(m, row, lambda, x, v, xNew, beta1, t2, weight, beta2, t3, alpha, t10, t12, eps)
 	}
 }
 
-func updateMGo(row, lambda, x, m, v, xNew []float64, beta1, c, weight, beta2, c2, alpha, c3, c4, eps float64) {
-	lambda, x, m, v, xNew = lambda[:len(row)], x[:len(row)], m[:len(row)], v[:len(row)], xNew[:len(row)]
-	for i := range row {
-		gLoss := float64(weight * row[i])
-		g := gLoss + float64(lambda[i]*x[i])
-		t2 := float64(beta1*m[i]) + float64(c*g)
-		m[i] = t2
-		t3 := float64(beta2*v[i]) + float64(c2*(g*g))
-		v[i] = t3
-		mHat := t2 / c3
-		vHat := t3 / c4
-		xNew[i] = x[i] - alpha*mHat/(math.Sqrt(vHat)+eps)
+func updateMGo(m, row, lambda, x, v, xNew []float64, beta1, c, weight, beta2, c2, alpha, c3, c4, eps float64) {
+	row, lambda, x, v, xNew = row[:len(m)], lambda[:len(m)], x[:len(m)], v[:len(m)], xNew[:len(m)]
+	for i := range m {
+		g := float64(weight*row[i]) + float64(lambda[i]*x[i])
+		t := float64(beta1*m[i]) + float64(c*g)
+		m[i] = t
+		t2 := float64(beta2*v[i]) + float64(c2*(g*g))
+		v[i] = t2
+		xNew[i] = x[i] - alpha*(t/c3)/(math.Sqrt(t2/c4)+eps)
 	}
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startM", Go: startMGo, AVX2: startMAVX2},
+	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
+	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
+	{Name: "updateM", Go: updateMGo, AVX2: updateMAVX2},
 }

@@ -3,8 +3,6 @@
 
 package adam
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startMAVX2(n0 int, a0, a1 *float64)
 
@@ -16,12 +14,3 @@ func gatherSumAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
 func updateMAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
-
-func init() {
-	simd.Register("adam.yaml", []simd.Kernel{
-		{Name: "startM", Go: startMGo, AVX2: startMAVX2},
-		{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-		{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-		{Name: "updateM", Go: updateMGo, AVX2: updateMAVX2},
-	})
-}

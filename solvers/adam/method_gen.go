@@ -15,7 +15,7 @@ type method struct {
 	beta2 float64
 	decay float64
 	eps   float64
-	m2    []float64
+	m     []float64
 	rate  float64
 	reach float64
 	v     []float64
@@ -32,28 +32,40 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.m2 = store.Vector(n)
+	m.m = store.Vector(n)
 	m.v = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.RowsWork) {
+	// reach = sqrt(abs(f)/(rows*smoothness))
 	m.reach = math.Sqrt(math.Abs(w.Smooth) / (w.Rows * w.Smoothness))
-	startM(m.m2, m.v)
+	// m = 0
+	// v = 0
+	startM(m.m, m.v)
 }
 
 func (m *method) Score(w *solvers.RowsWork) {
-	var rowx float64
-	rowx = scoreRowx(w.Row, w.X)
+	// _score = _row'*x
+	rowx := scoreRowx(w.Row, w.X)
 	w.Score = rowx
 }
 
 func (m *method) Gather(w *solvers.RowsWork) {
+	// _sum = _sum + _weight*_row
 	gatherSum(w.Sum, w.Row, w.Weight)
 }
 
 func (m *method) Update(w *solvers.RowsWork) {
-	var alpha, t float64
-	alpha = fmath.If(m.rate > 0, m.rate, float64(0.25*m.reach)) / (1 + float64(m.decay*w.Epoch))
-	t = w.K + 1
-	updateM(w.Row, w.Lambda, w.X, m.m2, m.v, w.XNew, w.Weight, m.beta1, m.beta2, t, alpha, m.eps)
+	// alpha = (rate if rate > 0 else reach/4)/(1 + decay*epoch)
+	alpha := fmath.If(m.rate > 0, m.rate, float64(0.25*m.reach)) / (1 + float64(m.decay*w.Epoch))
+	// t = k + 1
+	t := w.K + 1
+	// g_loss = _weight*_row
+	// g = g_loss + lambda .* x
+	// m = beta1*m + (1 - beta1)*g
+	// v = beta2*v + (1 - beta2)*g^2
+	// m_hat = m/(1 - beta1^t)
+	// v_hat = v/(1 - beta2^t)
+	// x_new = x - alpha*m_hat ./ (sqrt(v_hat) + eps)
+	updateM(m.m, w.Row, w.Lambda, w.X, m.v, w.XNew, m.beta1, w.Weight, m.beta2, alpha, t, m.eps)
 }

@@ -27,7 +27,7 @@ func startGg(g []float64) (gg float64) {
 }
 
 func startGgGo(g []float64) float64 {
-	var gg [8]float64
+	gg := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			ggLane := gg[i&7]
@@ -70,7 +70,7 @@ func directionD(g, d []float64) (gd float64) {
 
 func directionDGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gd [8]float64
+	gd := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			gdLane := gd[i&7]
@@ -102,9 +102,9 @@ func directionDGo(g, d []float64) float64 {
 		}
 	}
 	for i := len(g) &^ 63; i < len(g); i++ {
-		t9 := -g[i]
-		d[i] = t9
-		gd[i&7] += float64(g[i] * t9)
+		t := -g[i]
+		d[i] = t
+		gd[i&7] += float64(g[i] * t)
 	}
 	return simd.Sum8(&gd)
 }
@@ -132,39 +132,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -191,7 +191,7 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	gNewd := [8]float64{}
 	for first := 0; first < len(gNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gNew)-56; i++ {
 			gNewdLane := gNewd[i&7]
@@ -235,50 +235,41 @@ func updateS(xNew, x, s, gNew, g []float64) (ys float64) {
 
 func updateSGo(xNew, x, s, gNew, g []float64) float64 {
 	x, s, gNew, g = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
-	var ys [8]float64
+	ys := [8]float64{}
 	for first := 0; first < len(xNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(xNew)-56; i++ {
 			ysLane := ys[i&7]
 			t := xNew[i] - x[i]
 			s[i] = t
-			y := gNew[i] - g[i]
-			ysLane += float64(y * t)
+			ysLane += float64((gNew[i] - g[i]) * t)
 			t2 := xNew[i+8] - x[i+8]
 			s[i+8] = t2
-			y2 := gNew[i+8] - g[i+8]
-			ysLane += float64(y2 * t2)
+			ysLane += float64((gNew[i+8] - g[i+8]) * t2)
 			t3 := xNew[i+16] - x[i+16]
 			s[i+16] = t3
-			y3 := gNew[i+16] - g[i+16]
-			ysLane += float64(y3 * t3)
+			ysLane += float64((gNew[i+16] - g[i+16]) * t3)
 			t4 := xNew[i+24] - x[i+24]
 			s[i+24] = t4
-			y4 := gNew[i+24] - g[i+24]
-			ysLane += float64(y4 * t4)
+			ysLane += float64((gNew[i+24] - g[i+24]) * t4)
 			t5 := xNew[i+32] - x[i+32]
 			s[i+32] = t5
-			y5 := gNew[i+32] - g[i+32]
-			ysLane += float64(y5 * t5)
+			ysLane += float64((gNew[i+32] - g[i+32]) * t5)
 			t6 := xNew[i+40] - x[i+40]
 			s[i+40] = t6
-			y6 := gNew[i+40] - g[i+40]
-			ysLane += float64(y6 * t6)
+			ysLane += float64((gNew[i+40] - g[i+40]) * t6)
 			t7 := xNew[i+48] - x[i+48]
 			s[i+48] = t7
-			y7 := gNew[i+48] - g[i+48]
-			ysLane += float64(y7 * t7)
+			ysLane += float64((gNew[i+48] - g[i+48]) * t7)
 			t8 := xNew[i+56] - x[i+56]
 			s[i+56] = t8
-			y8 := gNew[i+56] - g[i+56]
-			ysLane += float64(y8 * t8)
+			ysLane += float64((gNew[i+56] - g[i+56]) * t8)
 			ys[i&7] = ysLane
 		}
 	}
 	for i := len(xNew) &^ 63; i < len(xNew); i++ {
-		t9 := xNew[i] - x[i]
-		s[i] = t9
-		y9 := gNew[i] - g[i]
-		ys[i&7] += float64(y9 * t9)
+		t := xNew[i] - x[i]
+		s[i] = t
+		ys[i&7] += float64((gNew[i] - g[i]) * t)
 	}
 	return simd.Sum8(&ys)
 }
@@ -315,4 +306,14 @@ func residualGreatest2Go(g, x []float64) float64 {
 		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startGg", Go: startGgGo, AVX2: startGgAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
+	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -3,8 +3,6 @@
 
 package bb
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startGgAVX2(n0 int, a0 *float64) (r0 float64)
 
@@ -22,14 +20,3 @@ func updateSAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-func init() {
-	simd.Register("bb.yaml", []simd.Kernel{
-		{Name: "startGg", Go: startGgGo, AVX2: startGgAVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-		{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	})
-}

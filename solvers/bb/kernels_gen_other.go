@@ -3,26 +3,26 @@
 
 package bb
 
-func startGgAVX2(_ int, _ *float64) (_ float64) {
+func startGgAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _ *float64) (_ float64) {
+func directionDAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
+func slopeGNewdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _ *float64) (_ float64) {
+func updateSAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

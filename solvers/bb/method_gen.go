@@ -12,9 +12,9 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	history store.Ring
 	c1      float64
 	gd      float64
+	history store.Ring
 	length  float64
 	memory  float64
 	past    []float64
@@ -23,10 +23,7 @@ type method struct {
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{
-		c1:     values["c1"],
-		memory: values["memory"],
-	}
+	return &method{c1: values["c1"], memory: values["memory"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -36,47 +33,59 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var gg float64
 	m.history.Clear()
-	gg = startGg(w.G)
+	// length = 1/norm(g)
+	gg := startGg(w.G)
 	m.length = 1 / math.Sqrt(gg)
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var i int
+	// worst = f
 	m.worst = w.Smooth
-	for _, i = range slices.Backward(m.history.Slots()) {
+	// for i = newest..oldest:
+	for _, i := range slices.Backward(m.history.Slots()) {
+		// worst = max(worst, past[i])
 		m.worst = fmath.Max(m.worst, m.past[i])
 	}
+	// alpha = length
 	w.Alpha = m.length
-	w.Search = 1.0
+	// _search = backtracking
+	w.Search = 1
+	// d = -g
+	// _slope = g'*d
 	m.gd = directionD(w.G, w.D)
 	w.Slope = m.gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = f_new <= worst + c1*alpha*(g'*d)
 	w.Accepted = w.SmoothNew <= m.worst+float64(m.c1*w.Alpha*m.gd)
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = slopeGNewd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := slopeGNewd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var chosen, ss, ys float64
+	// remember past = f
 	m.history.Push()
 	m.past[m.history.Newest] = w.Smooth
-	ys = updateS(w.XNew, w.X, m.s, w.GNew, w.G)
+	// s = x_new - x
+	// y = g_new - g
+	// length = s'*s/(y'*s) if y'*s > 0 else 2*alpha
+	ys := updateS(w.XNew, w.X, m.s, w.GNew, w.G)
+	var chosen float64
 	if ys > 0 {
-		ss = startGg(m.s)
+		ss := startGg(m.s)
 		chosen = ss / ys
 	} else {
 		chosen = float64(2 * w.Alpha)
@@ -85,7 +94,7 @@ func (m *method) Update(w *solvers.Work) {
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

@@ -7,23 +7,23 @@ func startVAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _, _ *float64) (_ float64) {
+func directionDAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDdAVX2(_ int, _ *float64) (_ float64) {
+func directionDdAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
+func slopeGNewdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (_ float64) {
+func updateSAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -31,11 +31,11 @@ func updateHgNewAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateRAVX2(_ int, _, _, _, _ *float64, _, _ float64) (_ float64) {
+func updateRAVX2(_ int, _, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateHrrAVX2(_ int, _, _, _, _, _ *float64, _ float64) (_, _, _ float64) {
+func updateHrrAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -47,10 +47,11 @@ func updateHgAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func multiplyRow0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
+func bandOfHBandAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

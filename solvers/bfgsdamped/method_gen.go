@@ -29,11 +29,7 @@ type method struct {
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{
-		c1:    values["c1"],
-		h0:    values["h0"],
-		least: values["least"],
-	}
+	return &method{c1: values["c1"], h0: values["h0"], least: values["least"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -51,6 +47,7 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
+	// H = I
 	m.H.Clear()
 	startV(m.v)
 	m.H.AddDiagonal(m.v)
@@ -58,78 +55,99 @@ func (m *method) Start(w *solvers.Work) {
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var chosen, dd float64
-	w.Search = 1.0
+	// _search = backtracking
+	w.Search = 1
+	// d = -H*g
+	// _slope = g'*d
 	m.gd = directionD(m.Hg, w.D, w.G)
+	// alpha = 1/norm(d) if k == 0 else 1
+	var chosen float64
 	if w.K == 0 {
-		dd = directionDd(w.D)
+		dd := directionDd(w.D)
 		chosen = 1 / math.Sqrt(dd)
 	} else {
-		chosen = 1.0
+		chosen = 1
 	}
 	w.Alpha = chosen
+	// _slope = g'*d
 	w.Slope = m.gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = F_new <= F + c1*alpha*(g'*d)
 	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd)
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = slopeGNewd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := slopeGNewd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var HrgNew, Hrr, c, c10, c2, c3, c6, c7, c8, c9, rho, rs, sBs, sgNew, theta, ys, yy float64
 	m.H.Multiply(w.GNew, m.HgNew)
-	ys = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, m.Bs, w.Alpha)
+	// s = x_new - x
+	// y = g_new - g
+	// Bs = -alpha*g
+	// if k == 0 and h0 == scaled and y'*s > 0:
+	ys := updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y, m.Bs, w.Alpha)
 	if w.K == 0 && m.h0 == 0 && ys > 0 {
-		yy = directionDd(m.y)
-		c = ys / yy
+		// H = y'*s/(y'*y)*H
+		yy := directionDd(m.y)
+		c := ys / yy
 		m.H.Scale(c)
+		// H = y'*s/(y'*y)*H
+		// Bs = y'*y/(y'*s)*Bs
 		updateHgNew(m.HgNew, m.Bs, c, yy, ys)
 	}
-	sBs = slopeGNewd(m.s, m.Bs)
-	theta = fmath.If(m.least*sBs <= ys, 1, (1-m.least)*sBs/(sBs-ys))
-	rs = updateR(m.y, m.Bs, m.r, m.s, theta)
+	// theta = 1 if y'*s >= least*(s'*Bs) else (1 - least)*(s'*Bs)/(s'*Bs - y'*s)
+	sBs := slopeGNewd(m.s, m.Bs)
+	theta := fmath.If(m.least*sBs <= ys, 1, (1-m.least)*sBs/(sBs-ys))
+	// r = theta*y + (1 - theta)*Bs
+	// if r'*s > 0:
+	rs := updateR(m.y, m.Bs, m.r, m.s, theta)
 	if rs > 0 {
-		rho = 1 / rs
-		c2 = rho
-		c3 = -c2
+		// rho = 1/(r'*s)
+		rho := 1 / rs
+		// H = (I - rho*s*r')*H*(I - rho*r*s') + rho*s*s'
+		c2 := rho
+		c3 := -c2
 		m.H.Multiply(m.r, m.Hr)
-		c9 = float64(0.5 * c3)
-		c10 = c9 + c9
-		Hrr, HrgNew, sgNew = updateHrr(m.Hr, m.r, m.s, m.v3, w.GNew, c10)
-		c6 = float64(c3 * Hrr)
-		c7 = float64(c3 * c6)
-		c8 = c7 + c2
+		c9 := float64(0.5 * c3)
+		c10 := c9 + c9
+		hrr, hrgNew, sgNew := updateHrr(m.Hr, m.r, m.s, m.v3, w.GNew, c10)
 		m.H.AddOuter(m.Hr, m.v3)
-		updateV4(m.Hr, m.s, m.v4, m.HgNew, c10, c8, HrgNew, sgNew)
+		updateV4(m.Hr, m.s, m.v4, m.HgNew, c10, float64(c3*(c3*hrr))+c2, hrgNew, sgNew)
 		m.H.AddOuter(m.s, m.v4)
 	}
 	updateHg(m.HgNew, m.Hg)
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }
 
 func (m *method) bandOfH(first int, band []float64) {
-	h, width := &m.H, first+4
-	var sum0, sum1, sum2, sum3 float64
-	sum0, sum1, sum2, sum3 = multiplyRow0(band[:width], h.Right[0], h.Right[1], h.In, band[width:2*width], band[2*width:3*width], band[3*width:4*width], h.Out, h.Left[0][first], h.Left[1][first], h.In[first], h.Left[0][first+1], h.Left[1][first+1], h.In[first+1], h.Left[0][first+2], h.Left[1][first+2], h.In[first+2], h.Left[0][first+3], h.Left[1][first+3], h.In[first+3])
-	h.Out[first] += sum0
-	h.Out[first+1] += sum1
-	h.Out[first+2] += sum2
-	h.Out[first+3] += sum3
+	h := &m.H
+	width := first + 4
+	// T = T + left*right'
+	// sum = T*in
+	// out = out + T'*in
+	sum, sum2, sum3, sum4 := bandOfHBand(band[:width], h.Right[0], h.Right[1], h.In,
+		band[width:2*width], band[2*width:3*width], band[3*width:4*width], h.Out, h.Left[0][first],
+		h.Left[1][first], h.Left[0][first+1], h.Left[1][first+1], h.Left[0][first+2], h.Left[1][first+2],
+		h.Left[0][first+3], h.Left[1][first+3], h.In[first], h.In[first+1], h.In[first+2], h.In[first+3])
+	h.Out[first] += sum
+	h.Out[first+1] += sum2
+	h.Out[first+2] += sum3
+	h.Out[first+3] += sum4
 }

@@ -3,8 +3,6 @@
 
 package broyden
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startVAVX2(n0 int, a0 *float64)
 
@@ -39,21 +37,5 @@ func updateHg2AVX2(n0 int, a0, a1 *float64)
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func multiplyRow0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
-
-func init() {
-	simd.Register("broyden.yaml", []simd.Kernel{
-		{Name: "startV", Go: startVGo, AVX2: startVAVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-		{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-		{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
-		{Name: "updateHy", Go: updateHyGo, AVX2: updateHyAVX2},
-		{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
-		{Name: "updateHg2", Go: updateHg2Go, AVX2: updateHg2AVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-		{Name: "multiplyRow0", Go: multiplyRow0Go, AVX2: multiplyRow0AVX2},
-	})
-}
+func bandOfHBandAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func startVAVX2(n0 int, a0 *float64)
 // Requires: AVX
 TEXT ·startVAVX2(SB), $0-16
 	MOVQ    a0+8(FP), SI
@@ -30,7 +29,7 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -56,7 +55,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -98,7 +96,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -128,7 +126,6 @@ DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDdAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -162,7 +159,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -180,7 +177,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -232,7 +228,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -257,7 +253,6 @@ DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
 DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func slopeGNewdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·slopeGNewdAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -293,7 +288,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -311,7 +306,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateSAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
 TEXT ·updateSAVX2(SB), $0-80
 	MOVQ    a0+8(FP), SI
@@ -406,7 +400,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateHgAVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
 TEXT ·updateHgAVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
@@ -448,7 +441,7 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -456,7 +449,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateHyAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
 TEXT ·updateHyAVX2(SB), $0-80
 	MOVQ    a0+8(FP), SI
@@ -546,7 +538,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateV2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64)
 // Requires: AVX
 TEXT ·updateV2AVX2(SB), $0-88
 	MOVQ         a0+8(FP), SI
@@ -625,7 +616,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -633,7 +624,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateHg2AVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
 TEXT ·updateHg2AVX2(SB), $0-24
 	MOVQ a0+8(FP), SI
@@ -662,7 +652,7 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -670,7 +660,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest2AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -716,7 +705,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -741,9 +730,8 @@ DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func multiplyRow0AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·multiplyRow0AVX2(SB), $320-200
+TEXT ·bandOfHBandAVX2(SB), $320-200
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI

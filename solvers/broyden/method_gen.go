@@ -27,11 +27,7 @@ type method struct {
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{
-		h0:   values["h0"],
-		phi:  values["phi"],
-		skip: values["skip"],
-	}
+	return &method{h0: values["h0"], phi: values["phi"], skip: values["skip"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -47,73 +43,80 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
+	// H = I
 	m.H.Clear()
-	m.updates = 0.0
+	// updates = 0
+	m.updates = 0
+	// H = I
 	startV(m.v)
 	m.H.AddDiagonal(m.v)
 	m.H.Multiply(w.G, m.Hg)
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var chosen, dd, gd float64
-	w.Search = 0.0
-	gd = directionD(m.Hg, w.D, w.G)
+	// _search = strong-wolfe
+	w.Search = 0
+	// d = -H*g
+	// _slope = g'*d
+	gd := directionD(m.Hg, w.D, w.G)
+	// alpha = 1/norm(d) if k == 0 else 1
+	var chosen float64
 	if w.K == 0 {
-		dd = directionDd(w.D)
+		dd := directionDd(w.D)
 		chosen = 1 / math.Sqrt(dd)
 	} else {
-		chosen = 1.0
+		chosen = 1
 	}
 	w.Alpha = chosen
+	// _slope = g'*d
 	w.Slope = gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = F_new <= F
 	w.Accepted = w.FNew <= w.F
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = slopeGNewd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := slopeGNewd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var HygNew, Hyy, c, c10, c11, c12, c13, c14, c15, c16, c17, c18, c3, c4, c5, c6, c7, c8, c9, curved, sgNew, ss, ys, yy float64
 	m.H.Multiply(w.GNew, m.HgNew)
-	ys, ss, yy = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
-	curved = fmath.If(m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys, 1, 0)
+	// s = x_new - x
+	// y = g_new - g
+	// curved = y'*s > skip*norm(s)*norm(y)
+	ys, ss, yy := updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
+	curved := fmath.If(m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys, 1, 0)
+	// if curved:
 	if curved != 0 {
+		// if updates == 0 and h0 == scaled:
 		if m.updates == 0 && m.h0 == 0 {
-			c = ys / yy
+			// H = y'*s/(y'*y)*H
+			c := ys / yy
 			m.H.Scale(c)
 			updateHg(m.Hg, m.HgNew, c)
 		}
-		c5 = 1 / ys
+		// updates = updates + 1
 		m.updates++
-		Hyy, HygNew, sgNew = updateHy(m.HgNew, m.Hg, m.Hy, m.y, w.GNew, m.s)
-		c3 = 1 / Hyy
-		c4 = -c3
-		c6 = float64(1 / ys * math.Sqrt(Hyy))
-		c7 = float64(-(1 / Hyy) * math.Sqrt(Hyy))
-		c8 = float64(m.phi * c6)
-		c9 = float64(m.phi * c7)
-		c10 = float64(c8 * c6)
-		c11 = c5 + c10
-		c12 = float64(c8 * c7)
-		c13 = float64(c9 * c6)
-		c14 = float64(c9 * c7)
-		c15 = c4 + c14
-		c16 = float64(0.5 * c12)
-		c17 = float64(0.5 * c13)
-		c18 = c16 + c17
-		updateV2(m.Hy, m.s, m.v2, m.v3, m.HgNew, c15, c18, c11, HygNew, sgNew)
+		// w = sqrt(y'*H*y)*(s/(y'*s) - H*y/(y'*H*y))
+		// H = H - H*y*y'*H/(y'*H*y) + s*s'/(y'*s) + phi*w*w'
+		hyy, hygNew, sgNew := updateHy(m.HgNew, m.Hg, m.Hy, m.y, w.GNew, m.s)
+		c6 := float64(1 / ys * math.Sqrt(hyy))
+		c7 := float64(-(1 / hyy) * math.Sqrt(hyy))
+		c8 := float64(m.phi * c6)
+		c9 := float64(m.phi * c7)
+		updateV2(m.Hy, m.s, m.v2, m.v3, m.HgNew, float64(c9*c7)-1/hyy,
+			float64(0.5*(c8*c7))+float64(0.5*(c9*c6)), 1/ys+float64(c8*c6), hygNew, sgNew)
 		m.H.AddOuter(m.Hy, m.v2)
 		m.H.AddOuter(m.s, m.v3)
 	}
@@ -121,17 +124,23 @@ func (m *method) Update(w *solvers.Work) {
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }
 
 func (m *method) bandOfH(first int, band []float64) {
-	h, width := &m.H, first+4
-	var sum0, sum1, sum2, sum3 float64
-	sum0, sum1, sum2, sum3 = multiplyRow0(band[:width], h.Right[0], h.Right[1], h.In, band[width:2*width], band[2*width:3*width], band[3*width:4*width], h.Out, h.Left[0][first], h.Left[1][first], h.In[first], h.Left[0][first+1], h.Left[1][first+1], h.In[first+1], h.Left[0][first+2], h.Left[1][first+2], h.In[first+2], h.Left[0][first+3], h.Left[1][first+3], h.In[first+3])
-	h.Out[first] += sum0
-	h.Out[first+1] += sum1
-	h.Out[first+2] += sum2
-	h.Out[first+3] += sum3
+	h := &m.H
+	width := first + 4
+	// T = T + left*right'
+	// sum = T*in
+	// out = out + T'*in
+	sum, sum2, sum3, sum4 := bandOfHBand(band[:width], h.Right[0], h.Right[1], h.In,
+		band[width:2*width], band[2*width:3*width], band[3*width:4*width], h.Out, h.Left[0][first],
+		h.Left[1][first], h.Left[0][first+1], h.Left[1][first+1], h.Left[0][first+2], h.Left[1][first+2],
+		h.Left[0][first+3], h.Left[1][first+3], h.In[first], h.In[first+1], h.In[first+2], h.In[first+3])
+	h.Out[first] += sum
+	h.Out[first+1] += sum2
+	h.Out[first+2] += sum3
+	h.Out[first+3] += sum4
 }

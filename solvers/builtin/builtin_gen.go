@@ -4,7 +4,7 @@
 package builtin
 
 import (
-	solvers "github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/adam"
 	"github.com/optbench/optbench/solvers/bb"
 	"github.com/optbench/optbench/solvers/bfgs"

@@ -27,17 +27,17 @@ func startP(p []float64) {
 
 func startPGo(p []float64) {
 	for i := 0; i < len(p)-7; i += 8 {
-		p[i] = 0.0
-		p[i+1] = 0.0
-		p[i+2] = 0.0
-		p[i+3] = 0.0
-		p[i+4] = 0.0
-		p[i+5] = 0.0
-		p[i+6] = 0.0
-		p[i+7] = 0.0
+		p[i] = 0
+		p[i+1] = 0
+		p[i+2] = 0
+		p[i+3] = 0
+		p[i+4] = 0
+		p[i+5] = 0
+		p[i+6] = 0
+		p[i+7] = 0
 	}
 	for i := len(p) &^ 7; i < len(p); i++ {
-		p[i] = 0.0
+		p[i] = 0
 	}
 }
 
@@ -63,7 +63,7 @@ func directionQ(p, g, q []float64, b float64) (gq float64) {
 
 func directionQGo(p, g, q []float64, b float64) float64 {
 	g, q = g[:len(p)], q[:len(p)]
-	var gq [8]float64
+	gq := [8]float64{}
 	for first := 0; first < len(p)-63; first += 64 {
 		for i := first; i < first+8 && i < len(p)-56; i++ {
 			gqLane := gq[i&7]
@@ -95,9 +95,9 @@ func directionQGo(p, g, q []float64, b float64) float64 {
 		}
 	}
 	for i := len(p) &^ 63; i < len(p); i++ {
-		t9 := float64(b*p[i]) - g[i]
-		q[i] = t9
-		gq[i&7] += float64(g[i] * t9)
+		t := float64(b*p[i]) - g[i]
+		q[i] = t
+		gq[i&7] += float64(g[i] * t)
 	}
 	return simd.Sum8(&gq)
 }
@@ -124,7 +124,7 @@ func directionD(q, g, d []float64, gq float64) (gd2 float64) {
 
 func directionDGo(q, g, d []float64, gq float64) float64 {
 	g, d = g[:len(q)], d[:len(q)]
-	var gd2 [8]float64
+	gd2 := [8]float64{}
 	for first := 0; first < len(q)-63; first += 64 {
 		for i := first; i < first+8 && i < len(q)-56; i++ {
 			gd2Lane := gd2[i&7]
@@ -156,9 +156,9 @@ func directionDGo(q, g, d []float64, gq float64) float64 {
 		}
 	}
 	for i := len(q) &^ 63; i < len(q); i++ {
-		t9 := fmath.If(gq < 0, q[i], -g[i])
-		d[i] = t9
-		gd2[i&7] += float64(g[i] * t9)
+		t := fmath.If(gq < 0, q[i], -g[i])
+		d[i] = t
+		gd2[i&7] += float64(g[i] * t)
 	}
 	return simd.Sum8(&gd2)
 }
@@ -182,7 +182,7 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	dd := [8]float64{}
 	for first := 0; first < len(d)-63; first += 64 {
 		for i := first; i < first+8 && i < len(d)-56; i++ {
 			ddLane := dd[i&7]
@@ -224,7 +224,7 @@ func directionGd(g, d []float64) (gd float64) {
 
 func directionGdGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gd [8]float64
+	gd := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			gdLane := gd[i&7]
@@ -268,39 +268,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -329,42 +329,34 @@ func updateGNewy(gNew, g, d, p []float64) (gNewy, gg float64) {
 
 func updateGNewyGo(gNew, g, d, p []float64) (float64, float64) {
 	g, d, p = g[:len(gNew)], d[:len(gNew)], p[:len(gNew)]
-	var gNewy [8]float64
-	var gg [8]float64
+	gNewy := [8]float64{}
+	gg := [8]float64{}
 	for first := 0; first < len(gNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gNew)-56; i++ {
 			gNewyLane := gNewy[i&7]
 			ggLane := gg[i&7]
-			y := gNew[i] - g[i]
-			gNewyLane += float64(gNew[i] * y)
+			gNewyLane += float64(gNew[i] * (gNew[i] - g[i]))
 			ggLane += float64(g[i] * g[i])
 			p[i] = d[i]
-			y2 := gNew[i+8] - g[i+8]
-			gNewyLane += float64(gNew[i+8] * y2)
+			gNewyLane += float64(gNew[i+8] * (gNew[i+8] - g[i+8]))
 			ggLane += float64(g[i+8] * g[i+8])
 			p[i+8] = d[i+8]
-			y3 := gNew[i+16] - g[i+16]
-			gNewyLane += float64(gNew[i+16] * y3)
+			gNewyLane += float64(gNew[i+16] * (gNew[i+16] - g[i+16]))
 			ggLane += float64(g[i+16] * g[i+16])
 			p[i+16] = d[i+16]
-			y4 := gNew[i+24] - g[i+24]
-			gNewyLane += float64(gNew[i+24] * y4)
+			gNewyLane += float64(gNew[i+24] * (gNew[i+24] - g[i+24]))
 			ggLane += float64(g[i+24] * g[i+24])
 			p[i+24] = d[i+24]
-			y5 := gNew[i+32] - g[i+32]
-			gNewyLane += float64(gNew[i+32] * y5)
+			gNewyLane += float64(gNew[i+32] * (gNew[i+32] - g[i+32]))
 			ggLane += float64(g[i+32] * g[i+32])
 			p[i+32] = d[i+32]
-			y6 := gNew[i+40] - g[i+40]
-			gNewyLane += float64(gNew[i+40] * y6)
+			gNewyLane += float64(gNew[i+40] * (gNew[i+40] - g[i+40]))
 			ggLane += float64(g[i+40] * g[i+40])
 			p[i+40] = d[i+40]
-			y7 := gNew[i+48] - g[i+48]
-			gNewyLane += float64(gNew[i+48] * y7)
+			gNewyLane += float64(gNew[i+48] * (gNew[i+48] - g[i+48]))
 			ggLane += float64(g[i+48] * g[i+48])
 			p[i+48] = d[i+48]
-			y8 := gNew[i+56] - g[i+56]
-			gNewyLane += float64(gNew[i+56] * y8)
+			gNewyLane += float64(gNew[i+56] * (gNew[i+56] - g[i+56]))
 			ggLane += float64(g[i+56] * g[i+56])
 			p[i+56] = d[i+56]
 			gNewy[i&7] = gNewyLane
@@ -372,8 +364,7 @@ func updateGNewyGo(gNew, g, d, p []float64) (float64, float64) {
 		}
 	}
 	for i := len(gNew) &^ 63; i < len(gNew); i++ {
-		y9 := gNew[i] - g[i]
-		gNewy[i&7] += float64(gNew[i] * y9)
+		gNewy[i&7] += float64(gNew[i] * (gNew[i] - g[i]))
 		gg[i&7] += float64(g[i] * g[i])
 		p[i] = d[i]
 	}
@@ -412,4 +403,16 @@ func residualGreatest2Go(g, x []float64) float64 {
 		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startP", Go: startPGo, AVX2: startPAVX2},
+	{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
+	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

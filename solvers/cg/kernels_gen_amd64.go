@@ -3,8 +3,6 @@
 
 package cg
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startPAVX2(n0 int, a0 *float64)
 
@@ -28,16 +26,3 @@ func updateGNewyAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-func init() {
-	simd.Register("cg.yaml", []simd.Kernel{
-		{Name: "startP", Go: startPGo, AVX2: startPAVX2},
-		{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-		{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	})
-}

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func startPAVX2(n0 int, a0 *float64)
 // Requires: AVX
 TEXT ·startPAVX2(SB), $0-16
 	MOVQ    a0+8(FP), SI
@@ -30,7 +29,7 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -56,7 +55,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionQAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionQAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -103,7 +101,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -121,7 +119,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -173,7 +170,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -197,7 +194,6 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDdAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -231,7 +227,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -249,7 +245,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionGdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGdAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -285,7 +280,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -303,7 +298,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -355,7 +349,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -386,7 +380,6 @@ DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
 DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func updateGNewyAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·updateGNewyAVX2(SB), $0-56
 	MOVQ    a0+8(FP), SI
@@ -444,7 +437,7 @@ tail:
 	VMASKMOVPD (R8)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -472,7 +465,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest2AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -518,7 +510,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

@@ -28,52 +28,68 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(_ *solvers.Work) {
-	m.b = 0.0
-	m.gain = 0.0
+	// b = 0
+	m.b = 0
+	// gain = 0
+	m.gain = 0
+	// p = 0
 	startP(m.p)
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var chosen, dd, gd, gq float64
-	w.Search = 0.0
-	gq = directionQ(m.p, w.G, m.q, m.b)
+	// _search = strong-wolfe
+	w.Search = 0
+	// q = b*p - g
+	// d = q if g'*q < 0 else -g
+	gq := directionQ(m.p, w.G, m.q, m.b)
+	// d = q if g'*q < 0 else -g
+	// _slope = g'*d
 	m.gd2 = directionD(m.q, w.G, w.D, gq)
+	// alpha = 1/norm(d) if k == 0 else gain/(g'*d)
+	var chosen float64
 	if w.K == 0 {
-		dd = directionDd(w.D)
+		dd := directionDd(w.D)
 		chosen = 1 / math.Sqrt(dd)
 	} else {
-		gd = directionGd(w.G, w.D)
+		gd := directionGd(w.G, w.D)
 		chosen = m.gain / gd
 	}
 	w.Alpha = chosen
+	// _slope = g'*d
 	w.Slope = m.gd2
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = F_new <= F
 	w.Accepted = w.FNew <= w.F
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = directionGd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var gNewy, gg float64
+	// gain = alpha*(g'*d)
 	m.gain = float64(w.Alpha * m.gd2)
-	gNewy, gg = updateGNewy(w.GNew, w.G, w.D, m.p)
+	// y = g_new - g
+	// b = max(g_new'*y/(g'*g), 0)
+	// p = d
+	gNewy, gg := updateGNewy(w.GNew, w.G, w.D, m.p)
+	// b = max(g_new'*y/(g'*g), 0)
 	m.b = fmath.Max(gNewy/gg, 0)
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

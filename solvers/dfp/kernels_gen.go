@@ -27,17 +27,17 @@ func startV(v []float64) {
 
 func startVGo(v []float64) {
 	for i := 0; i < len(v)-7; i += 8 {
-		v[i] = 1.0
-		v[i+1] = 1.0
-		v[i+2] = 1.0
-		v[i+3] = 1.0
-		v[i+4] = 1.0
-		v[i+5] = 1.0
-		v[i+6] = 1.0
-		v[i+7] = 1.0
+		v[i] = 1
+		v[i+1] = 1
+		v[i+2] = 1
+		v[i+3] = 1
+		v[i+4] = 1
+		v[i+5] = 1
+		v[i+6] = 1
+		v[i+7] = 1
 	}
 	for i := len(v) &^ 7; i < len(v); i++ {
-		v[i] = 1.0
+		v[i] = 1
 	}
 }
 
@@ -63,7 +63,7 @@ func directionD(hg, d, g []float64) (gd float64) {
 
 func directionDGo(hg, d, g []float64) float64 {
 	d, g = d[:len(hg)], g[:len(hg)]
-	var gd [8]float64
+	gd := [8]float64{}
 	for first := 0; first < len(hg)-63; first += 64 {
 		for i := first; i < first+8 && i < len(hg)-56; i++ {
 			gdLane := gd[i&7]
@@ -95,9 +95,9 @@ func directionDGo(hg, d, g []float64) float64 {
 		}
 	}
 	for i := len(hg) &^ 63; i < len(hg); i++ {
-		t9 := -hg[i]
-		d[i] = t9
-		gd[i&7] += float64(g[i] * t9)
+		t := -hg[i]
+		d[i] = t
+		gd[i&7] += float64(g[i] * t)
 	}
 	return simd.Sum8(&gd)
 }
@@ -121,7 +121,7 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	dd := [8]float64{}
 	for first := 0; first < len(d)-63; first += 64 {
 		for i := first; i < first+8 && i < len(d)-56; i++ {
 			ddLane := dd[i&7]
@@ -165,39 +165,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -224,7 +224,7 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	gNewd := [8]float64{}
 	for first := 0; first < len(gNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gNew)-56; i++ {
 			gNewdLane := gNewd[i&7]
@@ -268,9 +268,9 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ys, ss, yy float64) {
 
 func updateSGo(xNew, x, s, gNew, g, y []float64) (float64, float64, float64) {
 	x, s, gNew, g, y = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)]
-	var ys [4]float64
-	var ss [4]float64
-	var yy [4]float64
+	ys := [4]float64{}
+	ss := [4]float64{}
+	yy := [4]float64{}
 	for first := 0; first < len(xNew)-31; first += 32 {
 		for i := first; i < first+4 && i < len(xNew)-28; i++ {
 			ysLane := ys[i&3]
@@ -338,13 +338,13 @@ func updateSGo(xNew, x, s, gNew, g, y []float64) (float64, float64, float64) {
 		}
 	}
 	for i := len(xNew) &^ 31; i < len(xNew); i++ {
-		t17 := xNew[i] - x[i]
-		s[i] = t17
-		t18 := gNew[i] - g[i]
-		y[i] = t18
-		ys[i&3] += float64(t18 * t17)
-		ss[i&3] += float64(t17 * t17)
-		yy[i&3] += float64(t18 * t18)
+		t := xNew[i] - x[i]
+		s[i] = t
+		t2 := gNew[i] - g[i]
+		y[i] = t2
+		ys[i&3] += float64(t2 * t)
+		ss[i&3] += float64(t * t)
+		yy[i&3] += float64(t2 * t2)
 	}
 	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
 }
@@ -402,8 +402,10 @@ func updateHy(hgNew, hg, hy, y, s, v3, gNew []float64, c5 float64) (hyy, hygNew,
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		hyy, hygNew, sgNew = updateHy(hgNew[:half], hg[:half], hy[:half], y[:half], s[:half], v3[:half], gNew[:half], c5)
-		hyyRest, hygNewRest, sgNewRest := updateHy(hgNew[half:], hg[half:], hy[half:], y[half:], s[half:], v3[half:], gNew[half:], c5)
+		hyy, hygNew, sgNew = updateHy(hgNew[:half], hg[:half], hy[:half], y[:half], s[:half],
+			v3[:half], gNew[:half], c5)
+		hyyRest, hygNewRest, sgNewRest := updateHy(hgNew[half:], hg[half:], hy[half:], y[half:],
+			s[half:], v3[half:], gNew[half:], c5)
 		return hyy + hyyRest, hygNew + hygNewRest, sgNew + sgNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateHyAVX2(n, &hgNew[0], &hg[0], &hy[0], &y[0], &s[0], &v3[0], &gNew[0], c5)
@@ -413,10 +415,11 @@ func updateHy(hgNew, hg, hy, y, s, v3, gNew []float64, c5 float64) (hyy, hygNew,
 }
 
 func updateHyGo(hgNew, hg, hy, y, s, v3, gNew []float64, c5 float64) (float64, float64, float64) {
-	hg, hy, y, s, v3, gNew = hg[:len(hgNew)], hy[:len(hgNew)], y[:len(hgNew)], s[:len(hgNew)], v3[:len(hgNew)], gNew[:len(hgNew)]
-	var hyy [4]float64
-	var hygNew [4]float64
-	var sgNew [4]float64
+	hg, hy, y, s, v3, gNew = hg[:len(hgNew)], hy[:len(hgNew)], y[:len(hgNew)], s[:len(hgNew)],
+		v3[:len(hgNew)], gNew[:len(hgNew)]
+	hyy := [4]float64{}
+	hygNew := [4]float64{}
+	sgNew := [4]float64{}
 	for first := 0; first < len(hgNew)-31; first += 32 {
 		for i := first; i < first+4 && i < len(hgNew)-28; i++ {
 			hyyLane := hyy[i&3]
@@ -476,11 +479,11 @@ func updateHyGo(hgNew, hg, hy, y, s, v3, gNew []float64, c5 float64) (float64, f
 		}
 	}
 	for i := len(hgNew) &^ 31; i < len(hgNew); i++ {
-		t9 := hgNew[i] - hg[i]
-		hy[i] = t9
-		hyy[i&3] += float64(t9 * y[i])
+		t := hgNew[i] - hg[i]
+		hy[i] = t
+		hyy[i&3] += float64(t * y[i])
 		v3[i] = float64(c5 * s[i])
-		hygNew[i&3] += float64(t9 * gNew[i])
+		hygNew[i&3] += float64(t * gNew[i])
 		sgNew[i&3] += float64(s[i] * gNew[i])
 	}
 	return simd.Sum4(&hyy), simd.Sum4(&hygNew), simd.Sum4(&sgNew)
@@ -492,15 +495,17 @@ func updateHyGo(hgNew, hg, hy, y, s, v3, gNew []float64, c5 float64) (float64, f
 func updateV2(hy, v2, hgNew, s []float64, c4, hygNew, c5, sgNew float64) {
 	n := len(hy)
 	v2, hgNew, s = v2[:n], hgNew[:n], s[:n]
+	t := float64(c4 * hygNew)
+	t2 := float64(c5 * sgNew)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		updateV2(hy[:half], v2[:half], hgNew[:half], s[:half], c4, hygNew, c5, sgNew)
 		updateV2(hy[half:], v2[half:], hgNew[half:], s[half:], c4, hygNew, c5, sgNew)
 	case simd.AVX2 && n >= simd.Width:
-		updateV2AVX2(n, &hy[0], &v2[0], &hgNew[0], &s[0], c4, float64(c4*hygNew), float64(c5*sgNew))
+		updateV2AVX2(n, &hy[0], &v2[0], &hgNew[0], &s[0], c4, t, t2)
 	default:
-		updateV2Go(hy, v2, hgNew, s, c4, float64(c4*hygNew), float64(c5*sgNew))
+		updateV2Go(hy, v2, hgNew, s, c4, t, t2)
 	}
 }
 
@@ -584,97 +589,116 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// multiplyRow0 computes, in one sweep:
+// bandOfHBand computes, in one sweep:
 //
 //	T = T + left*right'
-//	sum = T*v
-//	out = out + T'*v
-func multiplyRow0(row0, right0, right1, v, row1, row2, row3, out []float64, left0Row0, left1Row0, v0, left0Row1, left1Row1, v1, left0Row2, left1Row2, v2, left0Row3, left1Row3, v3 float64) (sum0, sum1, sum2, sum3 float64) {
-	n := len(row0)
-	right0, right1, v, row1, row2, row3, out = right0[:n], right1[:n], v[:n], row1[:n], row2[:n], row3[:n], out[:n]
+//	sum = T*in
+//	out = out + T'*in
+func bandOfHBand(band, right0, right1, in, band2, band3, band4, out []float64, left0First, left1First,
+	left0First1, left1First1, left0First2, left1First2, left0First3, left1First3, inFirst, inFirst1,
+	inFirst2, inFirst3 float64) (sum, sum2, sum3, sum4 float64) {
+	n := len(band)
+	right0, right1, in, band2, band3, band4, out = right0[:n], right1[:n], in[:n], band2[:n],
+		band3[:n], band4[:n], out[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum0, sum1, sum2, sum3 = multiplyRow0(row0[:half], right0[:half], right1[:half], v[:half], row1[:half], row2[:half], row3[:half], out[:half], left0Row0, left1Row0, v0, left0Row1, left1Row1, v1, left0Row2, left1Row2, v2, left0Row3, left1Row3, v3)
-		sum0Rest, sum1Rest, sum2Rest, sum3Rest := multiplyRow0(row0[half:], right0[half:], right1[half:], v[half:], row1[half:], row2[half:], row3[half:], out[half:], left0Row0, left1Row0, v0, left0Row1, left1Row1, v1, left0Row2, left1Row2, v2, left0Row3, left1Row3, v3)
-		return sum0 + sum0Rest, sum1 + sum1Rest, sum2 + sum2Rest, sum3 + sum3Rest
+		sum, sum2, sum3, sum4 = bandOfHBand(band[:half], right0[:half], right1[:half], in[:half],
+			band2[:half], band3[:half], band4[:half], out[:half], left0First, left1First, left0First1,
+			left1First1, left0First2, left1First2, left0First3, left1First3, inFirst, inFirst1, inFirst2, inFirst3)
+		sumRest, sumRest2, sumRest3, sumRest4 := bandOfHBand(band[half:], right0[half:],
+			right1[half:], in[half:], band2[half:], band3[half:], band4[half:], out[half:], left0First,
+			left1First, left0First1, left1First1, left0First2, left1First2, left0First3, left1First3,
+			inFirst, inFirst1, inFirst2, inFirst3)
+		return sum + sumRest, sum2 + sumRest2, sum3 + sumRest3, sum4 + sumRest4
 	case simd.AVX2 && n >= simd.Width:
-		return multiplyRow0AVX2(n, &row0[0], &right0[0], &right1[0], &v[0], &row1[0], &row2[0], &row3[0], &out[0], left0Row0, left1Row0, left0Row1, left1Row1, left0Row2, left1Row2, left0Row3, left1Row3, v0, v1, v2, v3)
+		return bandOfHBandAVX2(n, &band[0], &right0[0], &right1[0], &in[0], &band2[0], &band3[0],
+			&band4[0], &out[0], left0First, left1First, left0First1, left1First1, left0First2, left1First2,
+			left0First3, left1First3, inFirst, inFirst1, inFirst2, inFirst3)
 	default:
-		return multiplyRow0Go(row0, right0, right1, v, row1, row2, row3, out, left0Row0, left1Row0, left0Row1, left1Row1, left0Row2, left1Row2, left0Row3, left1Row3, v0, v1, v2, v3)
+		return bandOfHBandGo(band, right0, right1, in, band2, band3, band4, out, left0First,
+			left1First, left0First1, left1First1, left0First2, left1First2, left0First3, left1First3,
+			inFirst, inFirst1, inFirst2, inFirst3)
 	}
 }
 
-func multiplyRow0Go(row0, right0, right1, v, row1, row2, row3, out []float64, left0Row0, left1Row0, left0Row1, left1Row1, left0Row2, left1Row2, left0Row3, left1Row3, v0, v1, v2, v3 float64) (float64, float64, float64, float64) {
-	right0, right1, v, row1, row2, row3, out = right0[:len(row0)], right1[:len(row0)], v[:len(row0)], row1[:len(row0)], row2[:len(row0)], row3[:len(row0)], out[:len(row0)]
-	var sum0 [4]float64
-	var sum1 [4]float64
-	var sum2 [4]float64
-	var sum3 [4]float64
-	for first := 0; first < len(row0)-7; first += 8 {
-		for i := first; i < first+4 && i < len(row0)-4; i++ {
-			sum0Lane := sum0[i&3]
-			sum1Lane := sum1[i&3]
-			sum2Lane := sum2[i&3]
-			sum3Lane := sum3[i&3]
-			t := row0[i] + (float64(left0Row0*right0[i]) + float64(left1Row0*right1[i]))
-			row0[i] = t
-			sum0Lane += float64(t * v[i])
-			t2 := row1[i] + (float64(left0Row1*right0[i]) + float64(left1Row1*right1[i]))
-			row1[i] = t2
-			sum1Lane += float64(t2 * v[i])
-			t3 := row2[i] + (float64(left0Row2*right0[i]) + float64(left1Row2*right1[i]))
-			row2[i] = t3
-			sum2Lane += float64(t3 * v[i])
-			t4 := row3[i] + (float64(left0Row3*right0[i]) + float64(left1Row3*right1[i]))
-			row3[i] = t4
-			sum3Lane += float64(t4 * v[i])
-			column0 := float64(t * v0)
-			column1 := column0 + float64(t2*v1)
-			column2 := column1 + float64(t3*v2)
-			column3 := column2 + float64(t4*v3)
-			out[i] += column3
-			t5 := row0[i+4] + (float64(left0Row0*right0[i+4]) + float64(left1Row0*right1[i+4]))
-			row0[i+4] = t5
-			sum0Lane += float64(t5 * v[i+4])
-			t6 := row1[i+4] + (float64(left0Row1*right0[i+4]) + float64(left1Row1*right1[i+4]))
-			row1[i+4] = t6
-			sum1Lane += float64(t6 * v[i+4])
-			t7 := row2[i+4] + (float64(left0Row2*right0[i+4]) + float64(left1Row2*right1[i+4]))
-			row2[i+4] = t7
-			sum2Lane += float64(t7 * v[i+4])
-			t8 := row3[i+4] + (float64(left0Row3*right0[i+4]) + float64(left1Row3*right1[i+4]))
-			row3[i+4] = t8
-			sum3Lane += float64(t8 * v[i+4])
-			column0v2 := float64(t5 * v0)
-			column1v2 := column0v2 + float64(t6*v1)
-			column2v2 := column1v2 + float64(t7*v2)
-			column3v2 := column2v2 + float64(t8*v3)
-			out[i+4] += column3v2
-			sum0[i&3] = sum0Lane
-			sum1[i&3] = sum1Lane
-			sum2[i&3] = sum2Lane
-			sum3[i&3] = sum3Lane
+func bandOfHBandGo(band, right0, right1, in, band2, band3, band4, out []float64, left0First, left1First,
+	left0First1, left1First1, left0First2, left1First2, left0First3, left1First3, inFirst, inFirst1,
+	inFirst2, inFirst3 float64) (float64, float64, float64, float64) {
+	right0, right1, in, band2, band3, band4, out = right0[:len(band)], right1[:len(band)],
+		in[:len(band)], band2[:len(band)], band3[:len(band)], band4[:len(band)], out[:len(band)]
+	sum := [4]float64{}
+	sum2 := [4]float64{}
+	sum3 := [4]float64{}
+	sum4 := [4]float64{}
+	for first := 0; first < len(band)-7; first += 8 {
+		for i := first; i < first+4 && i < len(band)-4; i++ {
+			sumLane := sum[i&3]
+			sumLane2 := sum2[i&3]
+			sumLane3 := sum3[i&3]
+			sumLane4 := sum4[i&3]
+			t := band[i] + (float64(left0First*right0[i]) + float64(left1First*right1[i]))
+			band[i] = t
+			sumLane += float64(t * in[i])
+			t2 := band2[i] + (float64(left0First1*right0[i]) + float64(left1First1*right1[i]))
+			band2[i] = t2
+			sumLane2 += float64(t2 * in[i])
+			t3 := band3[i] + (float64(left0First2*right0[i]) + float64(left1First2*right1[i]))
+			band3[i] = t3
+			sumLane3 += float64(t3 * in[i])
+			t4 := band4[i] + (float64(left0First3*right0[i]) + float64(left1First3*right1[i]))
+			band4[i] = t4
+			sumLane4 += float64(t4 * in[i])
+			out[i] += float64(t*inFirst) + float64(t2*inFirst1) + float64(t3*inFirst2) + float64(t4*inFirst3)
+			t5 := band[i+4] + (float64(left0First*right0[i+4]) + float64(left1First*right1[i+4]))
+			band[i+4] = t5
+			sumLane += float64(t5 * in[i+4])
+			t6 := band2[i+4] + (float64(left0First1*right0[i+4]) + float64(left1First1*right1[i+4]))
+			band2[i+4] = t6
+			sumLane2 += float64(t6 * in[i+4])
+			t7 := band3[i+4] + (float64(left0First2*right0[i+4]) + float64(left1First2*right1[i+4]))
+			band3[i+4] = t7
+			sumLane3 += float64(t7 * in[i+4])
+			t8 := band4[i+4] + (float64(left0First3*right0[i+4]) + float64(left1First3*right1[i+4]))
+			band4[i+4] = t8
+			sumLane4 += float64(t8 * in[i+4])
+			out[i+4] += float64(t5*inFirst) + float64(t6*inFirst1) + float64(t7*inFirst2) + float64(t8*inFirst3)
+			sum[i&3] = sumLane
+			sum2[i&3] = sumLane2
+			sum3[i&3] = sumLane3
+			sum4[i&3] = sumLane4
 		}
 	}
-	for i := len(row0) &^ 7; i < len(row0); i++ {
-		t9 := row0[i] + (float64(left0Row0*right0[i]) + float64(left1Row0*right1[i]))
-		row0[i] = t9
-		sum0[i&3] += float64(t9 * v[i])
-		t10 := row1[i] + (float64(left0Row1*right0[i]) + float64(left1Row1*right1[i]))
-		row1[i] = t10
-		sum1[i&3] += float64(t10 * v[i])
-		t11 := row2[i] + (float64(left0Row2*right0[i]) + float64(left1Row2*right1[i]))
-		row2[i] = t11
-		sum2[i&3] += float64(t11 * v[i])
-		t12 := row3[i] + (float64(left0Row3*right0[i]) + float64(left1Row3*right1[i]))
-		row3[i] = t12
-		sum3[i&3] += float64(t12 * v[i])
-		column0v3 := float64(t9 * v0)
-		column1v3 := column0v3 + float64(t10*v1)
-		column2v3 := column1v3 + float64(t11*v2)
-		column3v3 := column2v3 + float64(t12*v3)
-		out[i] += column3v3
+	for i := len(band) &^ 7; i < len(band); i++ {
+		t := band[i] + (float64(left0First*right0[i]) + float64(left1First*right1[i]))
+		band[i] = t
+		sum[i&3] += float64(t * in[i])
+		t2 := band2[i] + (float64(left0First1*right0[i]) + float64(left1First1*right1[i]))
+		band2[i] = t2
+		sum2[i&3] += float64(t2 * in[i])
+		t3 := band3[i] + (float64(left0First2*right0[i]) + float64(left1First2*right1[i]))
+		band3[i] = t3
+		sum3[i&3] += float64(t3 * in[i])
+		t4 := band4[i] + (float64(left0First3*right0[i]) + float64(left1First3*right1[i]))
+		band4[i] = t4
+		sum4[i&3] += float64(t4 * in[i])
+		out[i] += float64(t*inFirst) + float64(t2*inFirst1) + float64(t3*inFirst2) + float64(t4*inFirst3)
 	}
-	return simd.Sum4(&sum0), simd.Sum4(&sum1), simd.Sum4(&sum2), simd.Sum4(&sum3)
+	return simd.Sum4(&sum), simd.Sum4(&sum2), simd.Sum4(&sum3), simd.Sum4(&sum4)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
+	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
+	{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
+	{Name: "updateHy", Go: updateHyGo, AVX2: updateHyAVX2},
+	{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
+	{Name: "updateHg2", Go: updateHg2Go, AVX2: updateHg2AVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{Name: "bandOfHBand", Go: bandOfHBandGo, AVX2: bandOfHBandAVX2},
 }

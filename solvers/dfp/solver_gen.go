@@ -39,7 +39,11 @@ func New(p Params) (solvers.Solver, error) {
 	})
 }
 
-var traits = solvers.Traits{Driver: solvers.LineSearchDriver, Matrices: 0.5}
+func build(values solvers.Values) (solvers.Solver, error) {
+	return solvers.NewLineSearch(newMethod(values), traits, values)
+}
+
+var traits = solvers.Traits{Driver: "line-search", Matrices: 0.5}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
@@ -48,13 +52,37 @@ var Algorithm = &solvers.Algorithm{
 	Hash:   "b3cb2490142bdfb8",
 	Traits: traits,
 	Params: []solvers.Param{
-		{Name: "phi", Default: 0.0, Pinned: true, Doc: "0 gives DFP and 1 gives BFGS"},
-		{Name: "h0", Default: 0.0, Choices: []string{"scaled", "identity"}, Doc: "whether H is multiplied by y's/y'y just before its first update"},
-		{Name: "skip", Default: 1e-14, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "a pair is skipped unless the cosine of s and y exceeds this"},
-		{Name: "c2", Default: 0.1, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the slope that may remain after a step"},
-		{Name: "c1", Default: 0.0001, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the predicted decrease that a step must achieve"},
+		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Pinned: true},
+		{Name: "h0", Doc: "whether H is multiplied by y's/y'y just before its first update",
+			Choices: []string{"scaled", "identity"}},
+		{
+			Name:    "skip",
+			Doc:     "a pair is skipped unless the cosine of s and y exceeds this",
+			Default: 1e-14,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "c2",
+			Doc:     "share of the slope that may remain after a step",
+			Default: 0.1,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "c1",
+			Doc:     "share of the predicted decrease that a step must achieve",
+			Default: 0.0001,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
 	},
-	Build: func(values solvers.Values) (solvers.Solver, error) {
-		return solvers.NewLineSearch(newMethod(values), traits, values)
-	},
+	Build:   build,
+	Kernels: Kernels,
 }

@@ -7,1877 +7,1772 @@ import (
 	"github.com/optbench/optbench/solvers/simd"
 )
 
-// normKernel computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func normKernel(aV0, aV1, aV2, aV3, theResult []float64, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3 float64) {
-	n := len(aV0)
-	aV1, aV2, aV3, theResult = aV1[:n], aV2[:n], aV3[:n], theResult[:n]
+func densityNorm(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, muV0, w4, w5, muV1, w8, w9,
+	w10, muV2, w12, w13, w14, w15, muV3 float64) {
+	n := len(cellsV0)
+	cellsV1, cellsV2, cellsV3, norm = cellsV1[:n], cellsV2[:n], cellsV3[:n], norm[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		normKernel(aV0[:half], aV1[:half], aV2[:half], aV3[:half], theResult[:half], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
-		normKernel(aV0[half:], aV1[half:], aV2[half:], aV3[half:], theResult[half:], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
+		densityNorm(cellsV0[:half], cellsV1[:half], cellsV2[:half], cellsV3[:half], norm[:half], w0,
+			muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
+		densityNorm(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:], norm[half:], w0,
+			muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
 	case simd.AVX2 && n >= simd.Width:
-		normKernelAVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &theResult[0], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
+		densityNormAVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, muV0,
+			w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
 	default:
-		normKernelGo(aV0, aV1, aV2, aV3, theResult, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
+		densityNormGo(cellsV0, cellsV1, cellsV2, cellsV3, norm, w0, muV0, w4, w5, muV1, w8, w9, w10,
+			muV2, w12, w13, w14, w15, muV3)
 	}
 }
 
-func normKernelGo(aV0, aV1, aV2, aV3, theResult []float64, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3 float64) {
-	aV1, aV2, aV3, theResult = aV1[:len(aV0)], aV2[:len(aV0)], aV3[:len(aV0)], theResult[:len(aV0)]
-	for i := range aV0 {
-		t := aV0[i] - muV0
-		t2 := float64(w00 * t)
-		t3 := aV1[i] - muV1
-		t4 := float64(w10*t) + float64(w11*t3)
-		t5 := aV2[i] - muV2
-		t6 := float64(w20*t) + float64(w21*t3) + float64(w22*t5)
-		t7 := float64(w30*t) + float64(w31*t3) + float64(w32*t5) + float64(w33*(aV3[i]-muV3))
-		theResult[i] = float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
+func densityNormGo(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, muV0, w4, w5, muV1, w8, w9,
+	w10, muV2, w12, w13, w14, w15, muV3 float64) {
+	cellsV1, cellsV2, cellsV3, norm = cellsV1[:len(cellsV0)], cellsV2[:len(cellsV0)],
+		cellsV3[:len(cellsV0)], norm[:len(cellsV0)]
+	for i := range cellsV0 {
+		t := cellsV0[i] - muV0
+		t2 := float64(w0 * t)
+		t3 := cellsV1[i] - muV1
+		t4 := float64(w4*t) + float64(w5*t3)
+		t5 := cellsV2[i] - muV2
+		t6 := float64(w8*t) + float64(w9*t3) + float64(w10*t5)
+		t7 := float64(w12*t) + float64(w13*t3) + float64(w14*t5) + float64(w15*(cellsV3[i]-muV3))
+		norm[i] = float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
 	}
 }
 
-// productKernel computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func productKernel(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3 []float64, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	n := len(aV0)
-	aV1, aV2, aV3, partial0, partial1, partial2, partial3 = aV1[:n], aV2[:n], aV3[:n], partial0[:n], partial1[:n], partial2[:n], partial3[:n]
+func densityPartial0(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, partial2,
+	partial3 []float64, w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12,
+	w13, w14, w15 float64) {
+	n := len(cellsV0)
+	cellsV1, cellsV2, cellsV3, partial0, partial1, partial2, partial3 = cellsV1[:n], cellsV2[:n],
+		cellsV3[:n], partial0[:n], partial1[:n], partial2[:n], partial3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		productKernel(aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial0[:half], partial1[:half], partial2[:half], partial3[:half], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-		productKernel(aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial0[half:], partial1[half:], partial2[half:], partial3[half:], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0(cellsV0[:half], cellsV1[:half], cellsV2[:half], cellsV3[:half],
+			partial0[:half], partial1[:half], partial2[:half], partial3[:half], w0, muV0, w1, muV1, w2,
+			muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+		densityPartial0(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:],
+			partial0[half:], partial1[half:], partial2[half:], partial3[half:], w0, muV0, w1, muV1, w2,
+			muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
-		productKernelAVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial0[0], &partial1[0], &partial2[0], &partial3[0], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
-		productKernelGo(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0Go(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, partial2, partial3,
+			w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	}
 }
 
-func productKernelGo(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3 []float64, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	aV1, aV2, aV3, partial0, partial1, partial2, partial3 = aV1[:len(aV0)], aV2[:len(aV0)], aV3[:len(aV0)], partial0[:len(aV0)], partial1[:len(aV0)], partial2[:len(aV0)], partial3[:len(aV0)]
-	for i := range aV0 {
-		t := aV0[i] - muV0
-		t2 := aV1[i] - muV1
-		t3 := aV2[i] - muV2
-		t4 := aV3[i] - muV3
-		partial0[i] = float64(w00*t) + float64(w01*t2) + float64(w02*t3) + float64(w03*t4)
-		partial1[i] = float64(w10*t) + float64(w11*t2) + float64(w12*t3) + float64(w13*t4)
-		partial2[i] = float64(w20*t) + float64(w21*t2) + float64(w22*t3) + float64(w23*t4)
-		partial3[i] = float64(w30*t) + float64(w31*t2) + float64(w32*t3) + float64(w33*t4)
+func densityPartial0Go(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, partial2,
+	partial3 []float64, w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12,
+	w13, w14, w15 float64) {
+	cellsV1, cellsV2, cellsV3, partial0, partial1, partial2, partial3 = cellsV1[:len(cellsV0)],
+		cellsV2[:len(cellsV0)], cellsV3[:len(cellsV0)], partial0[:len(cellsV0)], partial1[:len(cellsV0)],
+		partial2[:len(cellsV0)], partial3[:len(cellsV0)]
+	for i := range cellsV0 {
+		t := cellsV0[i] - muV0
+		t2 := cellsV1[i] - muV1
+		t3 := cellsV2[i] - muV2
+		t4 := cellsV3[i] - muV3
+		partial0[i] = float64(w0*t) + float64(w1*t2) + float64(w2*t3) + float64(w3*t4)
+		partial1[i] = float64(w4*t) + float64(w5*t2) + float64(w6*t3) + float64(w7*t4)
+		partial2[i] = float64(w8*t) + float64(w9*t2) + float64(w10*t3) + float64(w11*t4)
+		partial3[i] = float64(w12*t) + float64(w13*t2) + float64(w14*t3) + float64(w15*t4)
 	}
 }
 
-// productKernel2 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func productKernel2(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3 []float64, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
+func densityPartial0v2(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
+	partial3 []float64, w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12,
+	w13, w14, w15 float64) {
 	n := len(partial0)
-	aV0, aV1, aV2, aV3, partial1, partial2, partial3 = aV0[:n], aV1[:n], aV2[:n], aV3[:n], partial1[:n], partial2[:n], partial3[:n]
+	cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2, partial3 = cellsV0[:n], cellsV1[:n],
+		cellsV2[:n], cellsV3[:n], partial1[:n], partial2[:n], partial3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		productKernel2(partial0[:half], aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial1[:half], partial2[:half], partial3[:half], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-		productKernel2(partial0[half:], aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial1[half:], partial2[half:], partial3[half:], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0v2(partial0[:half], cellsV0[:half], cellsV1[:half], cellsV2[:half],
+			cellsV3[:half], partial1[:half], partial2[:half], partial3[:half], w0, muV0, w1, muV1, w2,
+			muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+		densityPartial0v2(partial0[half:], cellsV0[half:], cellsV1[half:], cellsV2[half:],
+			cellsV3[half:], partial1[half:], partial2[half:], partial3[half:], w0, muV0, w1, muV1, w2,
+			muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
-		productKernel2AVX2(n, &partial0[0], &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial1[0], &partial2[0], &partial3[0], w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0v2AVX2(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
-		productKernel2Go(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0v2Go(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
+			partial3, w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	}
 }
 
-func productKernel2Go(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3 []float64, w00, muV0, w01, muV1, w02, muV2, w03, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	aV0, aV1, aV2, aV3, partial1, partial2, partial3 = aV0[:len(partial0)], aV1[:len(partial0)], aV2[:len(partial0)], aV3[:len(partial0)], partial1[:len(partial0)], partial2[:len(partial0)], partial3[:len(partial0)]
+func densityPartial0v2Go(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
+	partial3 []float64, w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12,
+	w13, w14, w15 float64) {
+	cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2, partial3 = cellsV0[:len(partial0)],
+		cellsV1[:len(partial0)], cellsV2[:len(partial0)], cellsV3[:len(partial0)],
+		partial1[:len(partial0)], partial2[:len(partial0)], partial3[:len(partial0)]
 	for i := range partial0 {
-		t := aV0[i] - muV0
-		t2 := aV1[i] - muV1
-		t3 := aV2[i] - muV2
-		t4 := aV3[i] - muV3
-		partial0[i] = partial0[i] + float64(w00*t) + float64(w01*t2) + float64(w02*t3) + float64(w03*t4)
-		partial1[i] = partial1[i] + float64(w10*t) + float64(w11*t2) + float64(w12*t3) + float64(w13*t4)
-		partial2[i] = partial2[i] + float64(w20*t) + float64(w21*t2) + float64(w22*t3) + float64(w23*t4)
-		partial3[i] = partial3[i] + float64(w30*t) + float64(w31*t2) + float64(w32*t3) + float64(w33*t4)
+		t := cellsV0[i] - muV0
+		t2 := cellsV1[i] - muV1
+		t3 := cellsV2[i] - muV2
+		t4 := cellsV3[i] - muV3
+		partial0[i] = partial0[i] + float64(w0*t) + float64(w1*t2) + float64(w2*t3) + float64(w3*t4)
+		partial1[i] = partial1[i] + float64(w4*t) + float64(w5*t2) + float64(w6*t3) + float64(w7*t4)
+		partial2[i] = partial2[i] + float64(w8*t) + float64(w9*t2) + float64(w10*t3) + float64(w11*t4)
+		partial3[i] = partial3[i] + float64(w12*t) + float64(w13*t2) + float64(w14*t3) + float64(w15*t4)
 	}
 }
 
-// normKernel2 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func normKernel2(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 []float64, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3 float64) {
-	n := len(theResult)
-	partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 = partial0[:n], aV0[:n], partial1[:n], aV1[:n], partial2[:n], aV2[:n], partial3[:n], aV3[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		normKernel2(theResult[:half], partial0[:half], aV0[:half], partial1[:half], aV1[:half], partial2[:half], aV2[:half], partial3[:half], aV3[:half], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
-		normKernel2(theResult[half:], partial0[half:], aV0[half:], partial1[half:], aV1[half:], partial2[half:], aV2[half:], partial3[half:], aV3[half:], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
-	case simd.AVX2 && n >= simd.Width:
-		normKernel2AVX2(n, &theResult[0], &partial0[0], &aV0[0], &partial1[0], &aV1[0], &partial2[0], &aV2[0], &partial3[0], &aV3[0], w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
-	default:
-		normKernel2Go(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3)
-	}
-}
-
-func normKernel2Go(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 []float64, w00, muV0, w10, w11, muV1, w20, w21, w22, muV2, w30, w31, w32, w33, muV3 float64) {
-	partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 = partial0[:len(theResult)], aV0[:len(theResult)], partial1[:len(theResult)], aV1[:len(theResult)], partial2[:len(theResult)], aV2[:len(theResult)], partial3[:len(theResult)], aV3[:len(theResult)]
-	for i := range theResult {
-		t := aV0[i] - muV0
-		t2 := partial0[i] + float64(w00*t)
-		t3 := aV1[i] - muV1
-		t4 := partial1[i] + float64(w10*t) + float64(w11*t3)
-		t5 := aV2[i] - muV2
-		t6 := partial2[i] + float64(w20*t) + float64(w21*t3) + float64(w22*t5)
-		t7 := partial3[i] + float64(w30*t) + float64(w31*t3) + float64(w32*t5) + float64(w33*(aV3[i]-muV3))
-		theResult[i] += float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
-	}
-}
-
-// mapKernel computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func mapKernel(norm, theResult []float64, term2 float64) {
+func densityNorm2(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3,
+	cellsV3 []float64, w0, muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3 float64) {
 	n := len(norm)
-	theResult = theResult[:n]
+	partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3, cellsV3 = partial0[:n],
+		cellsV0[:n], partial1[:n], cellsV1[:n], partial2[:n], cellsV2[:n], partial3[:n], cellsV3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mapKernel(norm[:half], theResult[:half], term2)
-		mapKernel(norm[half:], theResult[half:], term2)
+		densityNorm2(norm[:half], partial0[:half], cellsV0[:half], partial1[:half], cellsV1[:half],
+			partial2[:half], cellsV2[:half], partial3[:half], cellsV3[:half], w0, muV0, w4, w5, muV1, w8,
+			w9, w10, muV2, w12, w13, w14, w15, muV3)
+		densityNorm2(norm[half:], partial0[half:], cellsV0[half:], partial1[half:], cellsV1[half:],
+			partial2[half:], cellsV2[half:], partial3[half:], cellsV3[half:], w0, muV0, w4, w5, muV1, w8,
+			w9, w10, muV2, w12, w13, w14, w15, muV3)
 	case simd.AVX2 && n >= simd.Width:
-		mapKernelAVX2(n, &norm[0], &theResult[0], term2)
+		densityNorm2AVX2(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
+			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, muV0, w4, w5, muV1, w8, w9, w10,
+			muV2, w12, w13, w14, w15, muV3)
 	default:
-		mapKernelGo(norm, theResult, term2)
+		densityNorm2Go(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3,
+			cellsV3, w0, muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
 	}
 }
 
-func mapKernelGo(norm, theResult []float64, term2 float64) {
-	theResult = theResult[:len(norm)]
+func densityNorm2Go(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3,
+	cellsV3 []float64, w0, muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3 float64) {
+	partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3, cellsV3 = partial0[:len(norm)],
+		cellsV0[:len(norm)], partial1[:len(norm)], cellsV1[:len(norm)], partial2[:len(norm)],
+		cellsV2[:len(norm)], partial3[:len(norm)], cellsV3[:len(norm)]
+	for i := range norm {
+		t := cellsV0[i] - muV0
+		t2 := partial0[i] + float64(w0*t)
+		t3 := cellsV1[i] - muV1
+		t4 := partial1[i] + float64(w4*t) + float64(w5*t3)
+		t5 := cellsV2[i] - muV2
+		t6 := partial2[i] + float64(w8*t) + float64(w9*t3) + float64(w10*t5)
+		t7 := partial3[i] + float64(w12*t) + float64(w13*t3) + float64(w14*t5) + float64(w15*(cellsV3[i]-muV3))
+		norm[i] += float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
+	}
+}
+
+// densityLogp computes, in one sweep:
+//
+//	logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
+func densityLogp(norm, logp []float64, term float64) {
+	n := len(norm)
+	logp = logp[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		densityLogp(norm[:half], logp[:half], term)
+		densityLogp(norm[half:], logp[half:], term)
+	case simd.AVX2 && n >= simd.Width:
+		densityLogpAVX2(n, &norm[0], &logp[0], term)
+	default:
+		densityLogpGo(norm, logp, term)
+	}
+}
+
+func densityLogpGo(norm, logp []float64, term float64) {
+	logp = logp[:len(norm)]
 	for i := 0; i < len(norm)-3; i += 4 {
-		theResult[i] = float64(0.5 * -(term2 + norm[i]))
-		theResult[i+1] = float64(0.5 * -(term2 + norm[i+1]))
-		theResult[i+2] = float64(0.5 * -(term2 + norm[i+2]))
-		theResult[i+3] = float64(0.5 * -(term2 + norm[i+3]))
+		logp[i] = float64(0.5 * -(term + norm[i]))
+		logp[i+1] = float64(0.5 * -(term + norm[i+1]))
+		logp[i+2] = float64(0.5 * -(term + norm[i+2]))
+		logp[i+3] = float64(0.5 * -(term + norm[i+3]))
 	}
 	for i := len(norm) &^ 3; i < len(norm); i++ {
-		theResult[i] = float64(0.5 * -(term2 + norm[i]))
+		logp[i] = float64(0.5 * -(term + norm[i]))
 	}
 }
 
-// meanKernel computes, in one sweep:
-//
-//	part of mu = mean(z)
-func meanKernel(q, aU0, aU1, aU2, aU3 []float64) (total0, total1, total2, total3 float64) {
+func accumulateS0(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half])
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:])
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half], cellsU3[:half])
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:])
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0])
+		return accumulateS0AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0])
 	default:
-		return meanKernelGo(q, aU0, aU1, aU2, aU3)
+		return accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3)
 	}
 }
 
-func meanKernelGo(q, aU0, aU1, aU2, aU3 []float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-31; first += 32 {
 		for i := first; i < first+4 && i < len(q)-28; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * aU0[i])
-			total1Lane += float64(q[i] * aU1[i])
-			total2Lane += float64(q[i] * aU2[i])
-			total3Lane += float64(q[i] * aU3[i])
-			total0Lane += float64(q[i+4] * aU0[i+4])
-			total1Lane += float64(q[i+4] * aU1[i+4])
-			total2Lane += float64(q[i+4] * aU2[i+4])
-			total3Lane += float64(q[i+4] * aU3[i+4])
-			total0Lane += float64(q[i+8] * aU0[i+8])
-			total1Lane += float64(q[i+8] * aU1[i+8])
-			total2Lane += float64(q[i+8] * aU2[i+8])
-			total3Lane += float64(q[i+8] * aU3[i+8])
-			total0Lane += float64(q[i+12] * aU0[i+12])
-			total1Lane += float64(q[i+12] * aU1[i+12])
-			total2Lane += float64(q[i+12] * aU2[i+12])
-			total3Lane += float64(q[i+12] * aU3[i+12])
-			total0Lane += float64(q[i+16] * aU0[i+16])
-			total1Lane += float64(q[i+16] * aU1[i+16])
-			total2Lane += float64(q[i+16] * aU2[i+16])
-			total3Lane += float64(q[i+16] * aU3[i+16])
-			total0Lane += float64(q[i+20] * aU0[i+20])
-			total1Lane += float64(q[i+20] * aU1[i+20])
-			total2Lane += float64(q[i+20] * aU2[i+20])
-			total3Lane += float64(q[i+20] * aU3[i+20])
-			total0Lane += float64(q[i+24] * aU0[i+24])
-			total1Lane += float64(q[i+24] * aU1[i+24])
-			total2Lane += float64(q[i+24] * aU2[i+24])
-			total3Lane += float64(q[i+24] * aU3[i+24])
-			total0Lane += float64(q[i+28] * aU0[i+28])
-			total1Lane += float64(q[i+28] * aU1[i+28])
-			total2Lane += float64(q[i+28] * aU2[i+28])
-			total3Lane += float64(q[i+28] * aU3[i+28])
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * cellsU0[i])
+			s1Lane += float64(q[i] * cellsU1[i])
+			s2Lane += float64(q[i] * cellsU2[i])
+			s3Lane += float64(q[i] * cellsU3[i])
+			s0Lane += float64(q[i+4] * cellsU0[i+4])
+			s1Lane += float64(q[i+4] * cellsU1[i+4])
+			s2Lane += float64(q[i+4] * cellsU2[i+4])
+			s3Lane += float64(q[i+4] * cellsU3[i+4])
+			s0Lane += float64(q[i+8] * cellsU0[i+8])
+			s1Lane += float64(q[i+8] * cellsU1[i+8])
+			s2Lane += float64(q[i+8] * cellsU2[i+8])
+			s3Lane += float64(q[i+8] * cellsU3[i+8])
+			s0Lane += float64(q[i+12] * cellsU0[i+12])
+			s1Lane += float64(q[i+12] * cellsU1[i+12])
+			s2Lane += float64(q[i+12] * cellsU2[i+12])
+			s3Lane += float64(q[i+12] * cellsU3[i+12])
+			s0Lane += float64(q[i+16] * cellsU0[i+16])
+			s1Lane += float64(q[i+16] * cellsU1[i+16])
+			s2Lane += float64(q[i+16] * cellsU2[i+16])
+			s3Lane += float64(q[i+16] * cellsU3[i+16])
+			s0Lane += float64(q[i+20] * cellsU0[i+20])
+			s1Lane += float64(q[i+20] * cellsU1[i+20])
+			s2Lane += float64(q[i+20] * cellsU2[i+20])
+			s3Lane += float64(q[i+20] * cellsU3[i+20])
+			s0Lane += float64(q[i+24] * cellsU0[i+24])
+			s1Lane += float64(q[i+24] * cellsU1[i+24])
+			s2Lane += float64(q[i+24] * cellsU2[i+24])
+			s3Lane += float64(q[i+24] * cellsU3[i+24])
+			s0Lane += float64(q[i+28] * cellsU0[i+28])
+			s1Lane += float64(q[i+28] * cellsU1[i+28])
+			s2Lane += float64(q[i+28] * cellsU2[i+28])
+			s3Lane += float64(q[i+28] * cellsU3[i+28])
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 31; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * aU0[i])
-		total1[i&3] += float64(q[i] * aU1[i])
-		total2[i&3] += float64(q[i] * aU2[i])
-		total3[i&3] += float64(q[i] * aU3[i])
+		s0[i&3] += float64(q[i] * cellsU0[i])
+		s1[i&3] += float64(q[i] * cellsU1[i])
+		s2[i&3] += float64(q[i] * cellsU2[i])
+		s3[i&3] += float64(q[i] * cellsU3[i])
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// outerKernel computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func outerKernel(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 float64) (total0, total1, total2, total3, total4, total5, total6, total7, total8, total9 float64) {
+func accumulateS0v2(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U1, mu2U2,
+	mu2U3 float64) (s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3, total4, total5, total6, total7, total8, total9 = outerKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
-		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest, total8Rest, total9Rest := outerKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest, total8 + total8Rest, total9 + total9Rest
+		s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 = accumulateS0v2(q[:half], cellsU0[:half],
+			cellsU1[:half], cellsU2[:half], cellsU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
+		s0Rest, s1Rest, s2Rest, s3Rest, s4Rest, s5Rest, s6Rest, s7Rest, s8Rest, s9Rest :=
+			accumulateS0v2(q[half:], cellsU0[half:], cellsU1[half:], cellsU2[half:], cellsU3[half:], mu2U0,
+				mu2U1, mu2U2, mu2U3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest, s4 + s4Rest, s5 + s5Rest,
+			s6 + s6Rest, s7 + s7Rest, s8 + s8Rest, s9 + s9Rest
 	case simd.AVX2 && n >= simd.Width:
-		return outerKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], mu2U0, mu2U1, mu2U2, mu2U3)
+		return accumulateS0v2AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
+			mu2U1, mu2U2, mu2U3)
 	default:
-		return outerKernelGo(q, aU0, aU1, aU2, aU3, mu2U0, mu2U1, mu2U2, mu2U3)
+		return accumulateS0v2Go(q, cellsU0, cellsU1, cellsU2, cellsU3, mu2U0, mu2U1, mu2U2, mu2U3)
 	}
 }
 
-func outerKernelGo(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
-	var total4 [4]float64
-	var total5 [4]float64
-	var total6 [4]float64
-	var total7 [4]float64
-	var total8 [4]float64
-	var total9 [4]float64
+func accumulateS0v2Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U1, mu2U2,
+	mu2U3 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
+	s4 := [4]float64{}
+	s5 := [4]float64{}
+	s6 := [4]float64{}
+	s7 := [4]float64{}
+	s8 := [4]float64{}
+	s9 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total4Lane := total4[i&3]
-			total5Lane := total5[i&3]
-			total6Lane := total6[i&3]
-			total7Lane := total7[i&3]
-			total8Lane := total8[i&3]
-			total9Lane := total9[i&3]
-			t := aU0[i] - mu2U0
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s4Lane := s4[i&3]
+			s5Lane := s5[i&3]
+			s6Lane := s6[i&3]
+			s7Lane := s7[i&3]
+			s8Lane := s8[i&3]
+			s9Lane := s9[i&3]
+			t := cellsU0[i] - mu2U0
 			t2 := float64(q[i] * t)
-			total0Lane += float64(t2 * t)
-			t3 := aU1[i] - mu2U1
-			total1Lane += float64(t2 * t3)
-			t4 := aU2[i] - mu2U2
-			total2Lane += float64(t2 * t4)
-			t5 := aU3[i] - mu2U3
-			total3Lane += float64(t2 * t5)
+			s0Lane += float64(t2 * t)
+			t3 := cellsU1[i] - mu2U1
+			s1Lane += float64(t2 * t3)
+			t4 := cellsU2[i] - mu2U2
+			s2Lane += float64(t2 * t4)
+			t5 := cellsU3[i] - mu2U3
+			s3Lane += float64(t2 * t5)
 			t6 := float64(q[i] * t3)
-			total4Lane += float64(t6 * t3)
-			total5Lane += float64(t6 * t4)
-			total6Lane += float64(t6 * t5)
+			s4Lane += float64(t6 * t3)
+			s5Lane += float64(t6 * t4)
+			s6Lane += float64(t6 * t5)
 			t7 := float64(q[i] * t4)
-			total7Lane += float64(t7 * t4)
-			total8Lane += float64(t7 * t5)
-			total9Lane += float64(q[i] * t5 * t5)
-			t8 := aU0[i+4] - mu2U0
+			s7Lane += float64(t7 * t4)
+			s8Lane += float64(t7 * t5)
+			s9Lane += float64(q[i] * t5 * t5)
+			t8 := cellsU0[i+4] - mu2U0
 			t9 := float64(q[i+4] * t8)
-			total0Lane += float64(t9 * t8)
-			t10 := aU1[i+4] - mu2U1
-			total1Lane += float64(t9 * t10)
-			t11 := aU2[i+4] - mu2U2
-			total2Lane += float64(t9 * t11)
-			t12 := aU3[i+4] - mu2U3
-			total3Lane += float64(t9 * t12)
+			s0Lane += float64(t9 * t8)
+			t10 := cellsU1[i+4] - mu2U1
+			s1Lane += float64(t9 * t10)
+			t11 := cellsU2[i+4] - mu2U2
+			s2Lane += float64(t9 * t11)
+			t12 := cellsU3[i+4] - mu2U3
+			s3Lane += float64(t9 * t12)
 			t13 := float64(q[i+4] * t10)
-			total4Lane += float64(t13 * t10)
-			total5Lane += float64(t13 * t11)
-			total6Lane += float64(t13 * t12)
+			s4Lane += float64(t13 * t10)
+			s5Lane += float64(t13 * t11)
+			s6Lane += float64(t13 * t12)
 			t14 := float64(q[i+4] * t11)
-			total7Lane += float64(t14 * t11)
-			total8Lane += float64(t14 * t12)
-			total9Lane += float64(q[i+4] * t12 * t12)
-			t15 := aU0[i+8] - mu2U0
+			s7Lane += float64(t14 * t11)
+			s8Lane += float64(t14 * t12)
+			s9Lane += float64(q[i+4] * t12 * t12)
+			t15 := cellsU0[i+8] - mu2U0
 			t16 := float64(q[i+8] * t15)
-			total0Lane += float64(t16 * t15)
-			t17 := aU1[i+8] - mu2U1
-			total1Lane += float64(t16 * t17)
-			t18 := aU2[i+8] - mu2U2
-			total2Lane += float64(t16 * t18)
-			t19 := aU3[i+8] - mu2U3
-			total3Lane += float64(t16 * t19)
+			s0Lane += float64(t16 * t15)
+			t17 := cellsU1[i+8] - mu2U1
+			s1Lane += float64(t16 * t17)
+			t18 := cellsU2[i+8] - mu2U2
+			s2Lane += float64(t16 * t18)
+			t19 := cellsU3[i+8] - mu2U3
+			s3Lane += float64(t16 * t19)
 			t20 := float64(q[i+8] * t17)
-			total4Lane += float64(t20 * t17)
-			total5Lane += float64(t20 * t18)
-			total6Lane += float64(t20 * t19)
+			s4Lane += float64(t20 * t17)
+			s5Lane += float64(t20 * t18)
+			s6Lane += float64(t20 * t19)
 			t21 := float64(q[i+8] * t18)
-			total7Lane += float64(t21 * t18)
-			total8Lane += float64(t21 * t19)
-			total9Lane += float64(q[i+8] * t19 * t19)
-			t22 := aU0[i+12] - mu2U0
+			s7Lane += float64(t21 * t18)
+			s8Lane += float64(t21 * t19)
+			s9Lane += float64(q[i+8] * t19 * t19)
+			t22 := cellsU0[i+12] - mu2U0
 			t23 := float64(q[i+12] * t22)
-			total0Lane += float64(t23 * t22)
-			t24 := aU1[i+12] - mu2U1
-			total1Lane += float64(t23 * t24)
-			t25 := aU2[i+12] - mu2U2
-			total2Lane += float64(t23 * t25)
-			t26 := aU3[i+12] - mu2U3
-			total3Lane += float64(t23 * t26)
+			s0Lane += float64(t23 * t22)
+			t24 := cellsU1[i+12] - mu2U1
+			s1Lane += float64(t23 * t24)
+			t25 := cellsU2[i+12] - mu2U2
+			s2Lane += float64(t23 * t25)
+			t26 := cellsU3[i+12] - mu2U3
+			s3Lane += float64(t23 * t26)
 			t27 := float64(q[i+12] * t24)
-			total4Lane += float64(t27 * t24)
-			total5Lane += float64(t27 * t25)
-			total6Lane += float64(t27 * t26)
+			s4Lane += float64(t27 * t24)
+			s5Lane += float64(t27 * t25)
+			s6Lane += float64(t27 * t26)
 			t28 := float64(q[i+12] * t25)
-			total7Lane += float64(t28 * t25)
-			total8Lane += float64(t28 * t26)
-			total9Lane += float64(q[i+12] * t26 * t26)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
-			total4[i&3] = total4Lane
-			total5[i&3] = total5Lane
-			total6[i&3] = total6Lane
-			total7[i&3] = total7Lane
-			total8[i&3] = total8Lane
-			total9[i&3] = total9Lane
+			s7Lane += float64(t28 * t25)
+			s8Lane += float64(t28 * t26)
+			s9Lane += float64(q[i+12] * t26 * t26)
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
+			s4[i&3] = s4Lane
+			s5[i&3] = s5Lane
+			s6[i&3] = s6Lane
+			s7[i&3] = s7Lane
+			s8[i&3] = s8Lane
+			s9[i&3] = s9Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		t29 := aU0[i] - mu2U0
-		t30 := float64(q[i] * t29)
-		total0[i&3] += float64(t30 * t29)
-		t31 := aU1[i] - mu2U1
-		total1[i&3] += float64(t30 * t31)
-		t32 := aU2[i] - mu2U2
-		total2[i&3] += float64(t30 * t32)
-		t33 := aU3[i] - mu2U3
-		total3[i&3] += float64(t30 * t33)
-		t34 := float64(q[i] * t31)
-		total4[i&3] += float64(t34 * t31)
-		total5[i&3] += float64(t34 * t32)
-		total6[i&3] += float64(t34 * t33)
-		t35 := float64(q[i] * t32)
-		total7[i&3] += float64(t35 * t32)
-		total8[i&3] += float64(t35 * t33)
-		total9[i&3] += float64(q[i] * t33 * t33)
+		t := cellsU0[i] - mu2U0
+		t2 := float64(q[i] * t)
+		s0[i&3] += float64(t2 * t)
+		t3 := cellsU1[i] - mu2U1
+		s1[i&3] += float64(t2 * t3)
+		t4 := cellsU2[i] - mu2U2
+		s2[i&3] += float64(t2 * t4)
+		t5 := cellsU3[i] - mu2U3
+		s3[i&3] += float64(t2 * t5)
+		t6 := float64(q[i] * t3)
+		s4[i&3] += float64(t6 * t3)
+		s5[i&3] += float64(t6 * t4)
+		s6[i&3] += float64(t6 * t5)
+		t7 := float64(q[i] * t4)
+		s7[i&3] += float64(t7 * t4)
+		s8[i&3] += float64(t7 * t5)
+		s9[i&3] += float64(q[i] * t5 * t5)
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7), simd.Sum4(&total8), simd.Sum4(&total9)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3), simd.Sum4(&s4),
+		simd.Sum4(&s5), simd.Sum4(&s6), simd.Sum4(&s7), simd.Sum4(&s8), simd.Sum4(&s9)
 }
 
-// outerKernel2 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func outerKernel2(q, aV0, aU0, aU1, aU2, aU3, aV1 []float64, mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1 float64) (total0, total1, total2, total3, total4, total5, total6, total7 float64) {
+func accumulateS0v3(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 []float64, mu2V0, mu2U0,
+	mu2U1, mu2U2, mu2U3, mu2V1 float64) (s0, s1, s2, s3, s4, s5, s6, s7 float64) {
 	n := len(q)
-	aV0, aU0, aU1, aU2, aU3, aV1 = aV0[:n], aU0[:n], aU1[:n], aU2[:n], aU3[:n], aV1[:n]
+	cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 = cellsV0[:n], cellsU0[:n], cellsU1[:n],
+		cellsU2[:n], cellsU3[:n], cellsV1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel2(q[:half], aV0[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], aV1[:half], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
-		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel2(q[half:], aV0[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], aV1[half:], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
+		s0, s1, s2, s3, s4, s5, s6, s7 = accumulateS0v3(q[:half], cellsV0[:half], cellsU0[:half],
+			cellsU1[:half], cellsU2[:half], cellsU3[:half], cellsV1[:half], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
+		s0Rest, s1Rest, s2Rest, s3Rest, s4Rest, s5Rest, s6Rest, s7Rest :=
+			accumulateS0v3(q[half:], cellsV0[half:], cellsU0[half:], cellsU1[half:], cellsU2[half:],
+				cellsU3[half:], cellsV1[half:], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest, s4 + s4Rest, s5 + s5Rest, s6 + s6Rest, s7 + s7Rest
 	case simd.AVX2 && n >= simd.Width:
-		return outerKernel2AVX2(n, &q[0], &aV0[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], &aV1[0], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
+		return accumulateS0v3AVX2(n, &q[0], &cellsV0[0], &cellsU0[0], &cellsU1[0], &cellsU2[0],
+			&cellsU3[0], &cellsV1[0], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
 	default:
-		return outerKernel2Go(q, aV0, aU0, aU1, aU2, aU3, aV1, mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
+		return accumulateS0v3Go(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1, mu2V0, mu2U0,
+			mu2U1, mu2U2, mu2U3, mu2V1)
 	}
 }
 
-func outerKernel2Go(q, aV0, aU0, aU1, aU2, aU3, aV1 []float64, mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1 float64) (float64, float64, float64, float64, float64, float64, float64, float64) {
-	aV0, aU0, aU1, aU2, aU3, aV1 = aV0[:len(q)], aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)], aV1[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
-	var total4 [4]float64
-	var total5 [4]float64
-	var total6 [4]float64
-	var total7 [4]float64
+func accumulateS0v3Go(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 []float64, mu2V0, mu2U0,
+	mu2U1, mu2U2, mu2U3, mu2V1 float64) (float64, float64, float64, float64, float64, float64, float64, float64) {
+	cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 = cellsV0[:len(q)], cellsU0[:len(q)],
+		cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)], cellsV1[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
+	s4 := [4]float64{}
+	s5 := [4]float64{}
+	s6 := [4]float64{}
+	s7 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total4Lane := total4[i&3]
-			total5Lane := total5[i&3]
-			total6Lane := total6[i&3]
-			total7Lane := total7[i&3]
-			t := float64(q[i] * (aV0[i] - mu2V0))
-			t2 := aU0[i] - mu2U0
-			total0Lane += float64(t * t2)
-			t3 := aU1[i] - mu2U1
-			total1Lane += float64(t * t3)
-			t4 := aU2[i] - mu2U2
-			total2Lane += float64(t * t4)
-			t5 := aU3[i] - mu2U3
-			total3Lane += float64(t * t5)
-			t6 := float64(q[i] * (aV1[i] - mu2V1))
-			total4Lane += float64(t6 * t2)
-			total5Lane += float64(t6 * t3)
-			total6Lane += float64(t6 * t4)
-			total7Lane += float64(t6 * t5)
-			t7 := float64(q[i+4] * (aV0[i+4] - mu2V0))
-			t8 := aU0[i+4] - mu2U0
-			total0Lane += float64(t7 * t8)
-			t9 := aU1[i+4] - mu2U1
-			total1Lane += float64(t7 * t9)
-			t10 := aU2[i+4] - mu2U2
-			total2Lane += float64(t7 * t10)
-			t11 := aU3[i+4] - mu2U3
-			total3Lane += float64(t7 * t11)
-			t12 := float64(q[i+4] * (aV1[i+4] - mu2V1))
-			total4Lane += float64(t12 * t8)
-			total5Lane += float64(t12 * t9)
-			total6Lane += float64(t12 * t10)
-			total7Lane += float64(t12 * t11)
-			t13 := float64(q[i+8] * (aV0[i+8] - mu2V0))
-			t14 := aU0[i+8] - mu2U0
-			total0Lane += float64(t13 * t14)
-			t15 := aU1[i+8] - mu2U1
-			total1Lane += float64(t13 * t15)
-			t16 := aU2[i+8] - mu2U2
-			total2Lane += float64(t13 * t16)
-			t17 := aU3[i+8] - mu2U3
-			total3Lane += float64(t13 * t17)
-			t18 := float64(q[i+8] * (aV1[i+8] - mu2V1))
-			total4Lane += float64(t18 * t14)
-			total5Lane += float64(t18 * t15)
-			total6Lane += float64(t18 * t16)
-			total7Lane += float64(t18 * t17)
-			t19 := float64(q[i+12] * (aV0[i+12] - mu2V0))
-			t20 := aU0[i+12] - mu2U0
-			total0Lane += float64(t19 * t20)
-			t21 := aU1[i+12] - mu2U1
-			total1Lane += float64(t19 * t21)
-			t22 := aU2[i+12] - mu2U2
-			total2Lane += float64(t19 * t22)
-			t23 := aU3[i+12] - mu2U3
-			total3Lane += float64(t19 * t23)
-			t24 := float64(q[i+12] * (aV1[i+12] - mu2V1))
-			total4Lane += float64(t24 * t20)
-			total5Lane += float64(t24 * t21)
-			total6Lane += float64(t24 * t22)
-			total7Lane += float64(t24 * t23)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
-			total4[i&3] = total4Lane
-			total5[i&3] = total5Lane
-			total6[i&3] = total6Lane
-			total7[i&3] = total7Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s4Lane := s4[i&3]
+			s5Lane := s5[i&3]
+			s6Lane := s6[i&3]
+			s7Lane := s7[i&3]
+			t := float64(q[i] * (cellsV0[i] - mu2V0))
+			t2 := cellsU0[i] - mu2U0
+			s0Lane += float64(t * t2)
+			t3 := cellsU1[i] - mu2U1
+			s1Lane += float64(t * t3)
+			t4 := cellsU2[i] - mu2U2
+			s2Lane += float64(t * t4)
+			t5 := cellsU3[i] - mu2U3
+			s3Lane += float64(t * t5)
+			t6 := float64(q[i] * (cellsV1[i] - mu2V1))
+			s4Lane += float64(t6 * t2)
+			s5Lane += float64(t6 * t3)
+			s6Lane += float64(t6 * t4)
+			s7Lane += float64(t6 * t5)
+			t7 := float64(q[i+4] * (cellsV0[i+4] - mu2V0))
+			t8 := cellsU0[i+4] - mu2U0
+			s0Lane += float64(t7 * t8)
+			t9 := cellsU1[i+4] - mu2U1
+			s1Lane += float64(t7 * t9)
+			t10 := cellsU2[i+4] - mu2U2
+			s2Lane += float64(t7 * t10)
+			t11 := cellsU3[i+4] - mu2U3
+			s3Lane += float64(t7 * t11)
+			t12 := float64(q[i+4] * (cellsV1[i+4] - mu2V1))
+			s4Lane += float64(t12 * t8)
+			s5Lane += float64(t12 * t9)
+			s6Lane += float64(t12 * t10)
+			s7Lane += float64(t12 * t11)
+			t13 := float64(q[i+8] * (cellsV0[i+8] - mu2V0))
+			t14 := cellsU0[i+8] - mu2U0
+			s0Lane += float64(t13 * t14)
+			t15 := cellsU1[i+8] - mu2U1
+			s1Lane += float64(t13 * t15)
+			t16 := cellsU2[i+8] - mu2U2
+			s2Lane += float64(t13 * t16)
+			t17 := cellsU3[i+8] - mu2U3
+			s3Lane += float64(t13 * t17)
+			t18 := float64(q[i+8] * (cellsV1[i+8] - mu2V1))
+			s4Lane += float64(t18 * t14)
+			s5Lane += float64(t18 * t15)
+			s6Lane += float64(t18 * t16)
+			s7Lane += float64(t18 * t17)
+			t19 := float64(q[i+12] * (cellsV0[i+12] - mu2V0))
+			t20 := cellsU0[i+12] - mu2U0
+			s0Lane += float64(t19 * t20)
+			t21 := cellsU1[i+12] - mu2U1
+			s1Lane += float64(t19 * t21)
+			t22 := cellsU2[i+12] - mu2U2
+			s2Lane += float64(t19 * t22)
+			t23 := cellsU3[i+12] - mu2U3
+			s3Lane += float64(t19 * t23)
+			t24 := float64(q[i+12] * (cellsV1[i+12] - mu2V1))
+			s4Lane += float64(t24 * t20)
+			s5Lane += float64(t24 * t21)
+			s6Lane += float64(t24 * t22)
+			s7Lane += float64(t24 * t23)
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
+			s4[i&3] = s4Lane
+			s5[i&3] = s5Lane
+			s6[i&3] = s6Lane
+			s7[i&3] = s7Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		t25 := float64(q[i] * (aV0[i] - mu2V0))
-		t26 := aU0[i] - mu2U0
-		total0[i&3] += float64(t25 * t26)
-		t27 := aU1[i] - mu2U1
-		total1[i&3] += float64(t25 * t27)
-		t28 := aU2[i] - mu2U2
-		total2[i&3] += float64(t25 * t28)
-		t29 := aU3[i] - mu2U3
-		total3[i&3] += float64(t25 * t29)
-		t30 := float64(q[i] * (aV1[i] - mu2V1))
-		total4[i&3] += float64(t30 * t26)
-		total5[i&3] += float64(t30 * t27)
-		total6[i&3] += float64(t30 * t28)
-		total7[i&3] += float64(t30 * t29)
+		t := float64(q[i] * (cellsV0[i] - mu2V0))
+		t2 := cellsU0[i] - mu2U0
+		s0[i&3] += float64(t * t2)
+		t3 := cellsU1[i] - mu2U1
+		s1[i&3] += float64(t * t3)
+		t4 := cellsU2[i] - mu2U2
+		s2[i&3] += float64(t * t4)
+		t5 := cellsU3[i] - mu2U3
+		s3[i&3] += float64(t * t5)
+		t6 := float64(q[i] * (cellsV1[i] - mu2V1))
+		s4[i&3] += float64(t6 * t2)
+		s5[i&3] += float64(t6 * t3)
+		s6[i&3] += float64(t6 * t4)
+		s7[i&3] += float64(t6 * t5)
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3), simd.Sum4(&s4),
+		simd.Sum4(&s5), simd.Sum4(&s6), simd.Sum4(&s7)
 }
 
-// outerKernel3 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func outerKernel3(q, aV2, aU0, aU1, aU2, aU3, aV3 []float64, mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3 float64) (total0, total1, total2, total3, total4, total5, total6, total7 float64) {
-	n := len(q)
-	aV2, aU0, aU1, aU2, aU3, aV3 = aV2[:n], aU0[:n], aU1[:n], aU2[:n], aU3[:n], aV3[:n]
+func densityNorm3(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, seenV0, muV0, w4, w5, seenV1,
+	muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3 float64) {
+	n := len(cellsV0)
+	cellsV1, cellsV2, cellsV3, norm = cellsV1[:n], cellsV2[:n], cellsV3[:n], norm[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel3(q[:half], aV2[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], aV3[:half], mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
-		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel3(q[half:], aV2[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], aV3[half:], mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
+		densityNorm3(cellsV0[:half], cellsV1[:half], cellsV2[:half], cellsV3[:half], norm[:half],
+			w0, seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
+		densityNorm3(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:], norm[half:],
+			w0, seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	case simd.AVX2 && n >= simd.Width:
-		return outerKernel3AVX2(n, &q[0], &aV2[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], &aV3[0], mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
+		densityNorm3AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, seenV0,
+			muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	default:
-		return outerKernel3Go(q, aV2, aU0, aU1, aU2, aU3, aV3, mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3)
+		densityNorm3Go(cellsV0, cellsV1, cellsV2, cellsV3, norm, w0, seenV0, muV0, w4, w5, seenV1,
+			muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	}
 }
 
-func outerKernel3Go(q, aV2, aU0, aU1, aU2, aU3, aV3 []float64, mu2V2, mu2U0, mu2U1, mu2U2, mu2U3, mu2V3 float64) (float64, float64, float64, float64, float64, float64, float64, float64) {
-	aV2, aU0, aU1, aU2, aU3, aV3 = aV2[:len(q)], aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)], aV3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
-	var total4 [4]float64
-	var total5 [4]float64
-	var total6 [4]float64
-	var total7 [4]float64
-	for first := 0; first < len(q)-15; first += 16 {
-		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total4Lane := total4[i&3]
-			total5Lane := total5[i&3]
-			total6Lane := total6[i&3]
-			total7Lane := total7[i&3]
-			t := float64(q[i] * (aV2[i] - mu2V2))
-			t2 := aU0[i] - mu2U0
-			total0Lane += float64(t * t2)
-			t3 := aU1[i] - mu2U1
-			total1Lane += float64(t * t3)
-			t4 := aU2[i] - mu2U2
-			total2Lane += float64(t * t4)
-			t5 := aU3[i] - mu2U3
-			total3Lane += float64(t * t5)
-			t6 := float64(q[i] * (aV3[i] - mu2V3))
-			total4Lane += float64(t6 * t2)
-			total5Lane += float64(t6 * t3)
-			total6Lane += float64(t6 * t4)
-			total7Lane += float64(t6 * t5)
-			t7 := float64(q[i+4] * (aV2[i+4] - mu2V2))
-			t8 := aU0[i+4] - mu2U0
-			total0Lane += float64(t7 * t8)
-			t9 := aU1[i+4] - mu2U1
-			total1Lane += float64(t7 * t9)
-			t10 := aU2[i+4] - mu2U2
-			total2Lane += float64(t7 * t10)
-			t11 := aU3[i+4] - mu2U3
-			total3Lane += float64(t7 * t11)
-			t12 := float64(q[i+4] * (aV3[i+4] - mu2V3))
-			total4Lane += float64(t12 * t8)
-			total5Lane += float64(t12 * t9)
-			total6Lane += float64(t12 * t10)
-			total7Lane += float64(t12 * t11)
-			t13 := float64(q[i+8] * (aV2[i+8] - mu2V2))
-			t14 := aU0[i+8] - mu2U0
-			total0Lane += float64(t13 * t14)
-			t15 := aU1[i+8] - mu2U1
-			total1Lane += float64(t13 * t15)
-			t16 := aU2[i+8] - mu2U2
-			total2Lane += float64(t13 * t16)
-			t17 := aU3[i+8] - mu2U3
-			total3Lane += float64(t13 * t17)
-			t18 := float64(q[i+8] * (aV3[i+8] - mu2V3))
-			total4Lane += float64(t18 * t14)
-			total5Lane += float64(t18 * t15)
-			total6Lane += float64(t18 * t16)
-			total7Lane += float64(t18 * t17)
-			t19 := float64(q[i+12] * (aV2[i+12] - mu2V2))
-			t20 := aU0[i+12] - mu2U0
-			total0Lane += float64(t19 * t20)
-			t21 := aU1[i+12] - mu2U1
-			total1Lane += float64(t19 * t21)
-			t22 := aU2[i+12] - mu2U2
-			total2Lane += float64(t19 * t22)
-			t23 := aU3[i+12] - mu2U3
-			total3Lane += float64(t19 * t23)
-			t24 := float64(q[i+12] * (aV3[i+12] - mu2V3))
-			total4Lane += float64(t24 * t20)
-			total5Lane += float64(t24 * t21)
-			total6Lane += float64(t24 * t22)
-			total7Lane += float64(t24 * t23)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
-			total4[i&3] = total4Lane
-			total5[i&3] = total5Lane
-			total6[i&3] = total6Lane
-			total7[i&3] = total7Lane
-		}
+func densityNorm3Go(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, seenV0, muV0, w4, w5,
+	seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3 float64) {
+	cellsV1, cellsV2, cellsV3, norm = cellsV1[:len(cellsV0)], cellsV2[:len(cellsV0)],
+		cellsV3[:len(cellsV0)], norm[:len(cellsV0)]
+	for i := range cellsV0 {
+		t := float64(seenV0 * (cellsV0[i] - muV0))
+		t2 := float64(w0 * t)
+		t3 := float64(seenV1 * (cellsV1[i] - muV1))
+		t4 := float64(w4*t) + float64(w5*t3)
+		t5 := float64(seenV2 * (cellsV2[i] - muV2))
+		t6 := float64(w8*t) + float64(w9*t3) + float64(w10*t5)
+		t7 := float64(w12*t) + float64(w13*t3) + float64(w14*t5) + float64(w15*(seenV3*(cellsV3[i]-muV3)))
+		norm[i] = float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
 	}
-	for i := len(q) &^ 15; i < len(q); i++ {
-		t25 := float64(q[i] * (aV2[i] - mu2V2))
-		t26 := aU0[i] - mu2U0
-		total0[i&3] += float64(t25 * t26)
-		t27 := aU1[i] - mu2U1
-		total1[i&3] += float64(t25 * t27)
-		t28 := aU2[i] - mu2U2
-		total2[i&3] += float64(t25 * t28)
-		t29 := aU3[i] - mu2U3
-		total3[i&3] += float64(t25 * t29)
-		t30 := float64(q[i] * (aV3[i] - mu2V3))
-		total4[i&3] += float64(t30 * t26)
-		total5[i&3] += float64(t30 * t27)
-		total6[i&3] += float64(t30 * t28)
-		total7[i&3] += float64(t30 * t29)
-	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
 }
 
-// normKernel3 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func normKernel3(aV0, aV1, aV2, aV3, theResult []float64, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3 float64) {
-	n := len(aV0)
-	aV1, aV2, aV3, theResult = aV1[:n], aV2[:n], aV3[:n], theResult[:n]
+func densityPartial0v3(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, partial2,
+	partial3 []float64, w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5,
+	w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
+	n := len(cellsV0)
+	cellsV1, cellsV2, cellsV3, partial0, partial1, partial2, partial3 = cellsV1[:n], cellsV2[:n],
+		cellsV3[:n], partial0[:n], partial1[:n], partial2[:n], partial3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		normKernel3(aV0[:half], aV1[:half], aV2[:half], aV3[:half], theResult[:half], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
-		normKernel3(aV0[half:], aV1[half:], aV2[half:], aV3[half:], theResult[half:], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
+		densityPartial0v3(cellsV0[:half], cellsV1[:half], cellsV2[:half], cellsV3[:half],
+			partial0[:half], partial1[:half], partial2[:half], partial3[:half], w0, seenV0, muV0, w1,
+			seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+		densityPartial0v3(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:],
+			partial0[half:], partial1[half:], partial2[half:], partial3[half:], w0, seenV0, muV0, w1,
+			seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
-		normKernel3AVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &theResult[0], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
+		densityPartial0v3AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
+			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
-		normKernel3Go(aV0, aV1, aV2, aV3, theResult, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
+		densityPartial0v3Go(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, partial2,
+			partial3, w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	}
 }
 
-func normKernel3Go(aV0, aV1, aV2, aV3, theResult []float64, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3 float64) {
-	aV1, aV2, aV3, theResult = aV1[:len(aV0)], aV2[:len(aV0)], aV3[:len(aV0)], theResult[:len(aV0)]
-	for i := range aV0 {
-		t := float64(seenV0 * (aV0[i] - muV0))
-		t2 := float64(w00 * t)
-		t3 := float64(seenV1 * (aV1[i] - muV1))
-		t4 := float64(w10*t) + float64(w11*t3)
-		t5 := float64(seenV2 * (aV2[i] - muV2))
-		t6 := float64(w20*t) + float64(w21*t3) + float64(w22*t5)
-		t7 := float64(w30*t) + float64(w31*t3) + float64(w32*t5) + float64(w33*(seenV3*(aV3[i]-muV3)))
-		theResult[i] = float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
+func densityPartial0v3Go(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, partial2,
+	partial3 []float64, w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5,
+	w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
+	cellsV1, cellsV2, cellsV3, partial0, partial1, partial2, partial3 = cellsV1[:len(cellsV0)],
+		cellsV2[:len(cellsV0)], cellsV3[:len(cellsV0)], partial0[:len(cellsV0)], partial1[:len(cellsV0)],
+		partial2[:len(cellsV0)], partial3[:len(cellsV0)]
+	for i := range cellsV0 {
+		t := float64(seenV0 * (cellsV0[i] - muV0))
+		t2 := float64(seenV1 * (cellsV1[i] - muV1))
+		t3 := float64(seenV2 * (cellsV2[i] - muV2))
+		t4 := float64(seenV3 * (cellsV3[i] - muV3))
+		partial0[i] = float64(w0*t) + float64(w1*t2) + float64(w2*t3) + float64(w3*t4)
+		partial1[i] = float64(w4*t) + float64(w5*t2) + float64(w6*t3) + float64(w7*t4)
+		partial2[i] = float64(w8*t) + float64(w9*t2) + float64(w10*t3) + float64(w11*t4)
+		partial3[i] = float64(w12*t) + float64(w13*t2) + float64(w14*t3) + float64(w15*t4)
 	}
 }
 
-// productKernel3 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func productKernel3(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3 []float64, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	n := len(aV0)
-	aV1, aV2, aV3, partial0, partial1, partial2, partial3 = aV1[:n], aV2[:n], aV3[:n], partial0[:n], partial1[:n], partial2[:n], partial3[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		productKernel3(aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial0[:half], partial1[:half], partial2[:half], partial3[:half], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-		productKernel3(aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial0[half:], partial1[half:], partial2[half:], partial3[half:], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	case simd.AVX2 && n >= simd.Width:
-		productKernel3AVX2(n, &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial0[0], &partial1[0], &partial2[0], &partial3[0], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	default:
-		productKernel3Go(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-	}
-}
-
-func productKernel3Go(aV0, aV1, aV2, aV3, partial0, partial1, partial2, partial3 []float64, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	aV1, aV2, aV3, partial0, partial1, partial2, partial3 = aV1[:len(aV0)], aV2[:len(aV0)], aV3[:len(aV0)], partial0[:len(aV0)], partial1[:len(aV0)], partial2[:len(aV0)], partial3[:len(aV0)]
-	for i := range aV0 {
-		t := float64(seenV0 * (aV0[i] - muV0))
-		t2 := float64(seenV1 * (aV1[i] - muV1))
-		t3 := float64(seenV2 * (aV2[i] - muV2))
-		t4 := float64(seenV3 * (aV3[i] - muV3))
-		partial0[i] = float64(w00*t) + float64(w01*t2) + float64(w02*t3) + float64(w03*t4)
-		partial1[i] = float64(w10*t) + float64(w11*t2) + float64(w12*t3) + float64(w13*t4)
-		partial2[i] = float64(w20*t) + float64(w21*t2) + float64(w22*t3) + float64(w23*t4)
-		partial3[i] = float64(w30*t) + float64(w31*t2) + float64(w32*t3) + float64(w33*t4)
-	}
-}
-
-// productKernel4 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func productKernel4(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3 []float64, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
+func densityPartial0v4(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
+	partial3 []float64, w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5,
+	w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
 	n := len(partial0)
-	aV0, aV1, aV2, aV3, partial1, partial2, partial3 = aV0[:n], aV1[:n], aV2[:n], aV3[:n], partial1[:n], partial2[:n], partial3[:n]
+	cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2, partial3 = cellsV0[:n], cellsV1[:n],
+		cellsV2[:n], cellsV3[:n], partial1[:n], partial2[:n], partial3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		productKernel4(partial0[:half], aV0[:half], aV1[:half], aV2[:half], aV3[:half], partial1[:half], partial2[:half], partial3[:half], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-		productKernel4(partial0[half:], aV0[half:], aV1[half:], aV2[half:], aV3[half:], partial1[half:], partial2[half:], partial3[half:], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0v4(partial0[:half], cellsV0[:half], cellsV1[:half], cellsV2[:half],
+			cellsV3[:half], partial1[:half], partial2[:half], partial3[:half], w0, seenV0, muV0, w1,
+			seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+		densityPartial0v4(partial0[half:], cellsV0[half:], cellsV1[half:], cellsV2[half:],
+			cellsV3[half:], partial1[half:], partial2[half:], partial3[half:], w0, seenV0, muV0, w1,
+			seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
-		productKernel4AVX2(n, &partial0[0], &aV0[0], &aV1[0], &aV2[0], &aV3[0], &partial1[0], &partial2[0], &partial3[0], w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0v4AVX2(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
+			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
-		productKernel4Go(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		densityPartial0v4Go(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
+			partial3, w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	}
 }
 
-func productKernel4Go(partial0, aV0, aV1, aV2, aV3, partial1, partial2, partial3 []float64, w00, seenV0, muV0, w01, seenV1, muV1, w02, seenV2, muV2, w03, seenV3, muV3, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	aV0, aV1, aV2, aV3, partial1, partial2, partial3 = aV0[:len(partial0)], aV1[:len(partial0)], aV2[:len(partial0)], aV3[:len(partial0)], partial1[:len(partial0)], partial2[:len(partial0)], partial3[:len(partial0)]
+func densityPartial0v4Go(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
+	partial3 []float64, w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5,
+	w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
+	cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2, partial3 = cellsV0[:len(partial0)],
+		cellsV1[:len(partial0)], cellsV2[:len(partial0)], cellsV3[:len(partial0)],
+		partial1[:len(partial0)], partial2[:len(partial0)], partial3[:len(partial0)]
 	for i := range partial0 {
-		t := float64(seenV0 * (aV0[i] - muV0))
-		t2 := float64(seenV1 * (aV1[i] - muV1))
-		t3 := float64(seenV2 * (aV2[i] - muV2))
-		t4 := float64(seenV3 * (aV3[i] - muV3))
-		partial0[i] = partial0[i] + float64(w00*t) + float64(w01*t2) + float64(w02*t3) + float64(w03*t4)
-		partial1[i] = partial1[i] + float64(w10*t) + float64(w11*t2) + float64(w12*t3) + float64(w13*t4)
-		partial2[i] = partial2[i] + float64(w20*t) + float64(w21*t2) + float64(w22*t3) + float64(w23*t4)
-		partial3[i] = partial3[i] + float64(w30*t) + float64(w31*t2) + float64(w32*t3) + float64(w33*t4)
+		t := float64(seenV0 * (cellsV0[i] - muV0))
+		t2 := float64(seenV1 * (cellsV1[i] - muV1))
+		t3 := float64(seenV2 * (cellsV2[i] - muV2))
+		t4 := float64(seenV3 * (cellsV3[i] - muV3))
+		partial0[i] = partial0[i] + float64(w0*t) + float64(w1*t2) + float64(w2*t3) + float64(w3*t4)
+		partial1[i] = partial1[i] + float64(w4*t) + float64(w5*t2) + float64(w6*t3) + float64(w7*t4)
+		partial2[i] = partial2[i] + float64(w8*t) + float64(w9*t2) + float64(w10*t3) + float64(w11*t4)
+		partial3[i] = partial3[i] + float64(w12*t) + float64(w13*t2) + float64(w14*t3) + float64(w15*t4)
 	}
 }
 
-// normKernel4 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func normKernel4(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 []float64, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3 float64) {
-	n := len(theResult)
-	partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 = partial0[:n], aV0[:n], partial1[:n], aV1[:n], partial2[:n], aV2[:n], partial3[:n], aV3[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		normKernel4(theResult[:half], partial0[:half], aV0[:half], partial1[:half], aV1[:half], partial2[:half], aV2[:half], partial3[:half], aV3[:half], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
-		normKernel4(theResult[half:], partial0[half:], aV0[half:], partial1[half:], aV1[half:], partial2[half:], aV2[half:], partial3[half:], aV3[half:], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
-	case simd.AVX2 && n >= simd.Width:
-		normKernel4AVX2(n, &theResult[0], &partial0[0], &aV0[0], &partial1[0], &aV1[0], &partial2[0], &aV2[0], &partial3[0], &aV3[0], w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
-	default:
-		normKernel4Go(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3)
-	}
-}
-
-func normKernel4Go(theResult, partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 []float64, w00, seenV0, muV0, w10, w11, seenV1, muV1, w20, w21, w22, seenV2, muV2, w30, w31, w32, w33, seenV3, muV3 float64) {
-	partial0, aV0, partial1, aV1, partial2, aV2, partial3, aV3 = partial0[:len(theResult)], aV0[:len(theResult)], partial1[:len(theResult)], aV1[:len(theResult)], partial2[:len(theResult)], aV2[:len(theResult)], partial3[:len(theResult)], aV3[:len(theResult)]
-	for i := range theResult {
-		t := float64(seenV0 * (aV0[i] - muV0))
-		t2 := partial0[i] + float64(w00*t)
-		t3 := float64(seenV1 * (aV1[i] - muV1))
-		t4 := partial1[i] + float64(w10*t) + float64(w11*t3)
-		t5 := float64(seenV2 * (aV2[i] - muV2))
-		t6 := partial2[i] + float64(w20*t) + float64(w21*t3) + float64(w22*t5)
-		t7 := partial3[i] + float64(w30*t) + float64(w31*t3) + float64(w32*t5) + float64(w33*(seenV3*(aV3[i]-muV3)))
-		theResult[i] += float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
-	}
-}
-
-// mapKernel2 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func mapKernel2(norm, theResult []float64, term5 float64) {
+func densityNorm4(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3,
+	cellsV3 []float64, w0, seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14,
+	w15, seenV3, muV3 float64) {
 	n := len(norm)
-	theResult = theResult[:n]
+	partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3, cellsV3 = partial0[:n],
+		cellsV0[:n], partial1[:n], cellsV1[:n], partial2[:n], cellsV2[:n], partial3[:n], cellsV3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mapKernel2(norm[:half], theResult[:half], term5)
-		mapKernel2(norm[half:], theResult[half:], term5)
+		densityNorm4(norm[:half], partial0[:half], cellsV0[:half], partial1[:half], cellsV1[:half],
+			partial2[:half], cellsV2[:half], partial3[:half], cellsV3[:half], w0, seenV0, muV0, w4, w5,
+			seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
+		densityNorm4(norm[half:], partial0[half:], cellsV0[half:], partial1[half:], cellsV1[half:],
+			partial2[half:], cellsV2[half:], partial3[half:], cellsV3[half:], w0, seenV0, muV0, w4, w5,
+			seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	case simd.AVX2 && n >= simd.Width:
-		mapKernel2AVX2(n, &norm[0], &theResult[0], term5)
+		densityNorm4AVX2(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
+			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, seenV0, muV0, w4, w5, seenV1, muV1,
+			w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	default:
-		mapKernel2Go(norm, theResult, term5)
+		densityNorm4Go(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3,
+			cellsV3, w0, seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	}
 }
 
-func mapKernel2Go(norm, theResult []float64, term5 float64) {
-	theResult = theResult[:len(norm)]
-	for i := 0; i < len(norm)-3; i += 4 {
-		theResult[i] = float64(0.5 * -(term5 + norm[i]))
-		theResult[i+1] = float64(0.5 * -(term5 + norm[i+1]))
-		theResult[i+2] = float64(0.5 * -(term5 + norm[i+2]))
-		theResult[i+3] = float64(0.5 * -(term5 + norm[i+3]))
-	}
-	for i := len(norm) &^ 3; i < len(norm); i++ {
-		theResult[i] = float64(0.5 * -(term5 + norm[i]))
+func densityNorm4Go(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3,
+	cellsV3 []float64, w0, seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14,
+	w15, seenV3, muV3 float64) {
+	partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3, cellsV3 = partial0[:len(norm)],
+		cellsV0[:len(norm)], partial1[:len(norm)], cellsV1[:len(norm)], partial2[:len(norm)],
+		cellsV2[:len(norm)], partial3[:len(norm)], cellsV3[:len(norm)]
+	for i := range norm {
+		t := float64(seenV0 * (cellsV0[i] - muV0))
+		t2 := partial0[i] + float64(w0*t)
+		t3 := float64(seenV1 * (cellsV1[i] - muV1))
+		t4 := partial1[i] + float64(w4*t) + float64(w5*t3)
+		t5 := float64(seenV2 * (cellsV2[i] - muV2))
+		t6 := partial2[i] + float64(w8*t) + float64(w9*t3) + float64(w10*t5)
+		t7 := partial3[i] + float64(w12*t) + float64(w13*t3) + float64(w14*t5) +
+			float64(w15*(seenV3*(cellsV3[i]-muV3)))
+		norm[i] += float64(t2*t2) + float64(t4*t4) + float64(t6*t6) + float64(t7*t7)
 	}
 }
 
-// productKernel5 computes, in one sweep:
-//
-//	part of z = a if seen == 1 else mu + Sigma*solve(S, r)
-func productKernel5(productV0, productV1, productV2, productV3, partial0, partial1, partial2, partial3 []float64, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
+func accumulateProductI(productV0, productV1, productV2, productV3, productI, productI1, productI2,
+	productI3 []float64, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
 	n := len(productV0)
-	productV1, productV2, productV3, partial0, partial1, partial2, partial3 = productV1[:n], productV2[:n], productV3[:n], partial0[:n], partial1[:n], partial2[:n], partial3[:n]
+	productV1, productV2, productV3, productI, productI1, productI2, productI3 = productV1[:n],
+		productV2[:n], productV3[:n], productI[:n], productI1[:n], productI2[:n], productI3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		productKernel5(productV0[:half], productV1[:half], productV2[:half], productV3[:half], partial0[:half], partial1[:half], partial2[:half], partial3[:half], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-		productKernel5(productV0[half:], productV1[half:], productV2[half:], productV3[half:], partial0[half:], partial1[half:], partial2[half:], partial3[half:], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		accumulateProductI(productV0[:half], productV1[:half], productV2[:half], productV3[:half],
+			productI[:half], productI1[:half], productI2[:half], productI3[:half], w0, w1, w2, w3, w4,
+			w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+		accumulateProductI(productV0[half:], productV1[half:], productV2[half:], productV3[half:],
+			productI[half:], productI1[half:], productI2[half:], productI3[half:], w0, w1, w2, w3, w4,
+			w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
-		productKernel5AVX2(n, &productV0[0], &productV1[0], &productV2[0], &productV3[0], &partial0[0], &partial1[0], &partial2[0], &partial3[0], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		accumulateProductIAVX2(n, &productV0[0], &productV1[0], &productV2[0], &productV3[0],
+			&productI[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
+			w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
-		productKernel5Go(productV0, productV1, productV2, productV3, partial0, partial1, partial2, partial3, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		accumulateProductIGo(productV0, productV1, productV2, productV3, productI, productI1,
+			productI2, productI3, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	}
 }
 
-func productKernel5Go(productV0, productV1, productV2, productV3, partial0, partial1, partial2, partial3 []float64, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	productV1, productV2, productV3, partial0, partial1, partial2, partial3 = productV1[:len(productV0)], productV2[:len(productV0)], productV3[:len(productV0)], partial0[:len(productV0)], partial1[:len(productV0)], partial2[:len(productV0)], partial3[:len(productV0)]
+func accumulateProductIGo(productV0, productV1, productV2, productV3, productI, productI1, productI2,
+	productI3 []float64, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
+	productV1, productV2, productV3, productI, productI1, productI2, productI3 =
+		productV1[:len(productV0)], productV2[:len(productV0)], productV3[:len(productV0)],
+		productI[:len(productV0)], productI1[:len(productV0)], productI2[:len(productV0)], productI3[:len(productV0)]
 	for i := range productV0 {
-		partial0[i] = float64(w00*productV0[i]) + float64(w01*productV1[i]) + float64(w02*productV2[i]) + float64(w03*productV3[i])
-		partial1[i] = float64(w10*productV0[i]) + float64(w11*productV1[i]) + float64(w12*productV2[i]) + float64(w13*productV3[i])
-		partial2[i] = float64(w20*productV0[i]) + float64(w21*productV1[i]) + float64(w22*productV2[i]) + float64(w23*productV3[i])
-		partial3[i] = float64(w30*productV0[i]) + float64(w31*productV1[i]) + float64(w32*productV2[i]) + float64(w33*productV3[i])
+		productI[i] = float64(w0*productV0[i]) + float64(w1*productV1[i]) + float64(w2*productV2[i]) +
+			float64(w3*productV3[i])
+		productI1[i] = float64(w4*productV0[i]) + float64(w5*productV1[i]) +
+			float64(w6*productV2[i]) + float64(w7*productV3[i])
+		productI2[i] = float64(w8*productV0[i]) + float64(w9*productV1[i]) +
+			float64(w10*productV2[i]) + float64(w11*productV3[i])
+		productI3[i] = float64(w12*productV0[i]) + float64(w13*productV1[i]) +
+			float64(w14*productV2[i]) + float64(w15*productV3[i])
 	}
 }
 
-// productKernel6 computes, in one sweep:
-//
-//	part of z = a if seen == 1 else mu + Sigma*solve(S, r)
-func productKernel6(partial0, productV0, productV1, productV2, productV3, partial1, partial2, partial3 []float64, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	n := len(partial0)
-	productV0, productV1, productV2, productV3, partial1, partial2, partial3 = productV0[:n], productV1[:n], productV2[:n], productV3[:n], partial1[:n], partial2[:n], partial3[:n]
+func accumulateProductI2(productI, productV0, productV1, productV2, productV3, productI1, productI2,
+	productI3 []float64, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
+	n := len(productI)
+	productV0, productV1, productV2, productV3, productI1, productI2, productI3 = productV0[:n],
+		productV1[:n], productV2[:n], productV3[:n], productI1[:n], productI2[:n], productI3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		productKernel6(partial0[:half], productV0[:half], productV1[:half], productV2[:half], productV3[:half], partial1[:half], partial2[:half], partial3[:half], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
-		productKernel6(partial0[half:], productV0[half:], productV1[half:], productV2[half:], productV3[half:], partial1[half:], partial2[half:], partial3[half:], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		accumulateProductI2(productI[:half], productV0[:half], productV1[:half], productV2[:half],
+			productV3[:half], productI1[:half], productI2[:half], productI3[:half], w0, w1, w2, w3, w4,
+			w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+		accumulateProductI2(productI[half:], productV0[half:], productV1[half:], productV2[half:],
+			productV3[half:], productI1[half:], productI2[half:], productI3[half:], w0, w1, w2, w3, w4,
+			w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
-		productKernel6AVX2(n, &partial0[0], &productV0[0], &productV1[0], &productV2[0], &productV3[0], &partial1[0], &partial2[0], &partial3[0], w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		accumulateProductI2AVX2(n, &productI[0], &productV0[0], &productV1[0], &productV2[0],
+			&productV3[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
+			w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
-		productKernel6Go(partial0, productV0, productV1, productV2, productV3, partial1, partial2, partial3, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33)
+		accumulateProductI2Go(productI, productV0, productV1, productV2, productV3, productI1,
+			productI2, productI3, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	}
 }
 
-func productKernel6Go(partial0, productV0, productV1, productV2, productV3, partial1, partial2, partial3 []float64, w00, w01, w02, w03, w10, w11, w12, w13, w20, w21, w22, w23, w30, w31, w32, w33 float64) {
-	productV0, productV1, productV2, productV3, partial1, partial2, partial3 = productV0[:len(partial0)], productV1[:len(partial0)], productV2[:len(partial0)], productV3[:len(partial0)], partial1[:len(partial0)], partial2[:len(partial0)], partial3[:len(partial0)]
-	for i := range partial0 {
-		partial0[i] = partial0[i] + float64(w00*productV0[i]) + float64(w01*productV1[i]) + float64(w02*productV2[i]) + float64(w03*productV3[i])
-		partial1[i] = partial1[i] + float64(w10*productV0[i]) + float64(w11*productV1[i]) + float64(w12*productV2[i]) + float64(w13*productV3[i])
-		partial2[i] = partial2[i] + float64(w20*productV0[i]) + float64(w21*productV1[i]) + float64(w22*productV2[i]) + float64(w23*productV3[i])
-		partial3[i] = partial3[i] + float64(w30*productV0[i]) + float64(w31*productV1[i]) + float64(w32*productV2[i]) + float64(w33*productV3[i])
+func accumulateProductI2Go(productI, productV0, productV1, productV2, productV3, productI1, productI2,
+	productI3 []float64, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
+	productV0, productV1, productV2, productV3, productI1, productI2, productI3 =
+		productV0[:len(productI)], productV1[:len(productI)], productV2[:len(productI)],
+		productV3[:len(productI)], productI1[:len(productI)], productI2[:len(productI)], productI3[:len(productI)]
+	for i := range productI {
+		productI[i] = productI[i] + float64(w0*productV0[i]) + float64(w1*productV1[i]) +
+			float64(w2*productV2[i]) + float64(w3*productV3[i])
+		productI1[i] = productI1[i] + float64(w4*productV0[i]) + float64(w5*productV1[i]) +
+			float64(w6*productV2[i]) + float64(w7*productV3[i])
+		productI2[i] = productI2[i] + float64(w8*productV0[i]) + float64(w9*productV1[i]) +
+			float64(w10*productV2[i]) + float64(w11*productV3[i])
+		productI3[i] = productI3[i] + float64(w12*productV0[i]) + float64(w13*productV1[i]) +
+			float64(w14*productV2[i]) + float64(w15*productV3[i])
 	}
 }
 
-// meanKernel2 computes, in one sweep:
-//
-//	part of mu = mean(z)
-func meanKernel2(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 []float64, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v4(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3,
+	productU3 []float64, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 = aU0[:n], product2U0[:n], aU1[:n], product2U1[:n], aU2[:n], product2U2[:n], aU3[:n], product2U3[:n]
+	cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3, productU3 = cellsU0[:n],
+		productU0[:n], cellsU1[:n], productU1[:n], cellsU2[:n], productU2[:n], cellsU3[:n], productU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel2(q[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel2(q[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v4(q[:half], cellsU0[:half], productU0[:half], cellsU1[:half],
+			productU1[:half], cellsU2[:half], productU2[:half], cellsU3[:half], productU3[:half], seenU0,
+			muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v4(q[half:], cellsU0[half:], productU0[half:],
+			cellsU1[half:], productU1[half:], cellsU2[half:], productU2[half:], cellsU3[half:],
+			productU3[half:], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel2AVX2(n, &q[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
+		return accumulateS0v4AVX2(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
+			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, seenU1, muU1, seenU2,
+			muU2, seenU3, muU3)
 	default:
-		return meanKernel2Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
+		return accumulateS0v4Go(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2,
+			cellsU3, productU3, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
 	}
 }
 
-func meanKernel2Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 []float64, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3 float64) (float64, float64, float64, float64) {
-	aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 = aU0[:len(q)], product2U0[:len(q)], aU1[:len(q)], product2U1[:len(q)], aU2[:len(q)], product2U2[:len(q)], aU3[:len(q)], product2U3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v4Go(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3,
+	productU3 []float64, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3 float64) (float64, float64,
+	float64, float64) {
+	cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3, productU3 = cellsU0[:len(q)],
+		productU0[:len(q)], cellsU1[:len(q)], productU1[:len(q)], cellsU2[:len(q)], productU2[:len(q)],
+		cellsU3[:len(q)], productU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]))
-			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]))
-			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]))
-			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]))
-			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]))
-			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]))
-			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]))
-			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]))
-			total0Lane += float64(q[i+8] * fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]))
-			total1Lane += float64(q[i+8] * fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]))
-			total2Lane += float64(q[i+8] * fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]))
-			total3Lane += float64(q[i+8] * fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]))
-			total0Lane += float64(q[i+12] * fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]))
-			total1Lane += float64(q[i+12] * fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]))
-			total2Lane += float64(q[i+12] * fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]))
-			total3Lane += float64(q[i+12] * fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]))
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]))
+			s1Lane += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]))
+			s2Lane += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]))
+			s3Lane += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]))
+			s0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, cellsU0[i+4], muU0+productU0[i+4]))
+			s1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, cellsU1[i+4], muU1+productU1[i+4]))
+			s2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, cellsU2[i+4], muU2+productU2[i+4]))
+			s3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, cellsU3[i+4], muU3+productU3[i+4]))
+			s0Lane += float64(q[i+8] * fmath.If(seenU0 == 1, cellsU0[i+8], muU0+productU0[i+8]))
+			s1Lane += float64(q[i+8] * fmath.If(seenU1 == 1, cellsU1[i+8], muU1+productU1[i+8]))
+			s2Lane += float64(q[i+8] * fmath.If(seenU2 == 1, cellsU2[i+8], muU2+productU2[i+8]))
+			s3Lane += float64(q[i+8] * fmath.If(seenU3 == 1, cellsU3[i+8], muU3+productU3[i+8]))
+			s0Lane += float64(q[i+12] * fmath.If(seenU0 == 1, cellsU0[i+12], muU0+productU0[i+12]))
+			s1Lane += float64(q[i+12] * fmath.If(seenU1 == 1, cellsU1[i+12], muU1+productU1[i+12]))
+			s2Lane += float64(q[i+12] * fmath.If(seenU2 == 1, cellsU2[i+12], muU2+productU2[i+12]))
+			s3Lane += float64(q[i+12] * fmath.If(seenU3 == 1, cellsU3[i+12], muU3+productU3[i+12]))
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]))
-		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]))
-		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]))
-		total3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]))
+		s0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]))
+		s1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]))
+		s2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]))
+		s3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// outerKernel4 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func outerKernel4(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 []float64, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3 float64) (total0, total1, total2, total3, total4, total5, total6, total7, total8, total9 float64) {
+func accumulateS0v5(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3,
+	productU3 []float64, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3,
+	mu2U3 float64) (s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64) {
 	n := len(q)
-	aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 = aU0[:n], product2U0[:n], aU1[:n], product2U1[:n], aU2[:n], product2U2[:n], aU3[:n], product2U3[:n]
+	cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3, productU3 = cellsU0[:n],
+		productU0[:n], cellsU1[:n], productU1[:n], cellsU2[:n], productU2[:n], cellsU3[:n], productU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3, total4, total5, total6, total7, total8, total9 = outerKernel4(q[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
-		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest, total8Rest, total9Rest := outerKernel4(q[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest, total8 + total8Rest, total9 + total9Rest
+		s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 = accumulateS0v5(q[:half], cellsU0[:half],
+			productU0[:half], cellsU1[:half], productU1[:half], cellsU2[:half], productU2[:half],
+			cellsU3[:half], productU3[:half], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2,
+			mu2U2, seenU3, muU3, mu2U3)
+		s0Rest, s1Rest, s2Rest, s3Rest, s4Rest, s5Rest, s6Rest, s7Rest, s8Rest, s9Rest :=
+			accumulateS0v5(q[half:], cellsU0[half:], productU0[half:], cellsU1[half:], productU1[half:],
+				cellsU2[half:], productU2[half:], cellsU3[half:], productU3[half:], seenU0, muU0, mu2U0,
+				seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest, s4 + s4Rest, s5 + s5Rest,
+			s6 + s6Rest, s7 + s7Rest, s8 + s8Rest, s9 + s9Rest
 	case simd.AVX2 && n >= simd.Width:
-		return outerKernel4AVX2(n, &q[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
+		return accumulateS0v5AVX2(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
+			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, mu2U0, seenU1, muU1,
+			mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 	default:
-		return outerKernel4Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
+		return accumulateS0v5Go(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2,
+			cellsU3, productU3, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 	}
 }
 
-func outerKernel4Go(q, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 []float64, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
-	aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3 = aU0[:len(q)], product2U0[:len(q)], aU1[:len(q)], product2U1[:len(q)], aU2[:len(q)], product2U2[:len(q)], aU3[:len(q)], product2U3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
-	var total4 [4]float64
-	var total5 [4]float64
-	var total6 [4]float64
-	var total7 [4]float64
-	var total8 [4]float64
-	var total9 [4]float64
+func accumulateS0v5Go(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3,
+	productU3 []float64, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3,
+	mu2U3 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3, productU3 = cellsU0[:len(q)],
+		productU0[:len(q)], cellsU1[:len(q)], productU1[:len(q)], cellsU2[:len(q)], productU2[:len(q)],
+		cellsU3[:len(q)], productU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
+	s4 := [4]float64{}
+	s5 := [4]float64{}
+	s6 := [4]float64{}
+	s7 := [4]float64{}
+	s8 := [4]float64{}
+	s9 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total4Lane := total4[i&3]
-			total5Lane := total5[i&3]
-			total6Lane := total6[i&3]
-			total7Lane := total7[i&3]
-			total8Lane := total8[i&3]
-			total9Lane := total9[i&3]
-			t := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s4Lane := s4[i&3]
+			s5Lane := s5[i&3]
+			s6Lane := s6[i&3]
+			s7Lane := s7[i&3]
+			s8Lane := s8[i&3]
+			s9Lane := s9[i&3]
+			t := fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]) - mu2U0
 			t2 := float64(q[i] * t)
-			total0Lane += float64(t2 * t)
-			t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-			total1Lane += float64(t2 * t3)
-			t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-			total2Lane += float64(t2 * t4)
-			t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-			total3Lane += float64(t2 * t5)
+			s0Lane += float64(t2 * t)
+			t3 := fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]) - mu2U1
+			s1Lane += float64(t2 * t3)
+			t4 := fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]) - mu2U2
+			s2Lane += float64(t2 * t4)
+			t5 := fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]) - mu2U3
+			s3Lane += float64(t2 * t5)
 			t6 := float64(q[i] * t3)
-			total4Lane += float64(t6 * t3)
-			total5Lane += float64(t6 * t4)
-			total6Lane += float64(t6 * t5)
+			s4Lane += float64(t6 * t3)
+			s5Lane += float64(t6 * t4)
+			s6Lane += float64(t6 * t5)
 			t7 := float64(q[i] * t4)
-			total7Lane += float64(t7 * t4)
-			total8Lane += float64(t7 * t5)
-			total9Lane += float64(q[i] * t5 * t5)
-			t8 := fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]) - mu2U0
+			s7Lane += float64(t7 * t4)
+			s8Lane += float64(t7 * t5)
+			s9Lane += float64(q[i] * t5 * t5)
+			t8 := fmath.If(seenU0 == 1, cellsU0[i+4], muU0+productU0[i+4]) - mu2U0
 			t9 := float64(q[i+4] * t8)
-			total0Lane += float64(t9 * t8)
-			t10 := fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]) - mu2U1
-			total1Lane += float64(t9 * t10)
-			t11 := fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]) - mu2U2
-			total2Lane += float64(t9 * t11)
-			t12 := fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]) - mu2U3
-			total3Lane += float64(t9 * t12)
+			s0Lane += float64(t9 * t8)
+			t10 := fmath.If(seenU1 == 1, cellsU1[i+4], muU1+productU1[i+4]) - mu2U1
+			s1Lane += float64(t9 * t10)
+			t11 := fmath.If(seenU2 == 1, cellsU2[i+4], muU2+productU2[i+4]) - mu2U2
+			s2Lane += float64(t9 * t11)
+			t12 := fmath.If(seenU3 == 1, cellsU3[i+4], muU3+productU3[i+4]) - mu2U3
+			s3Lane += float64(t9 * t12)
 			t13 := float64(q[i+4] * t10)
-			total4Lane += float64(t13 * t10)
-			total5Lane += float64(t13 * t11)
-			total6Lane += float64(t13 * t12)
+			s4Lane += float64(t13 * t10)
+			s5Lane += float64(t13 * t11)
+			s6Lane += float64(t13 * t12)
 			t14 := float64(q[i+4] * t11)
-			total7Lane += float64(t14 * t11)
-			total8Lane += float64(t14 * t12)
-			total9Lane += float64(q[i+4] * t12 * t12)
-			t15 := fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]) - mu2U0
+			s7Lane += float64(t14 * t11)
+			s8Lane += float64(t14 * t12)
+			s9Lane += float64(q[i+4] * t12 * t12)
+			t15 := fmath.If(seenU0 == 1, cellsU0[i+8], muU0+productU0[i+8]) - mu2U0
 			t16 := float64(q[i+8] * t15)
-			total0Lane += float64(t16 * t15)
-			t17 := fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]) - mu2U1
-			total1Lane += float64(t16 * t17)
-			t18 := fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]) - mu2U2
-			total2Lane += float64(t16 * t18)
-			t19 := fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]) - mu2U3
-			total3Lane += float64(t16 * t19)
+			s0Lane += float64(t16 * t15)
+			t17 := fmath.If(seenU1 == 1, cellsU1[i+8], muU1+productU1[i+8]) - mu2U1
+			s1Lane += float64(t16 * t17)
+			t18 := fmath.If(seenU2 == 1, cellsU2[i+8], muU2+productU2[i+8]) - mu2U2
+			s2Lane += float64(t16 * t18)
+			t19 := fmath.If(seenU3 == 1, cellsU3[i+8], muU3+productU3[i+8]) - mu2U3
+			s3Lane += float64(t16 * t19)
 			t20 := float64(q[i+8] * t17)
-			total4Lane += float64(t20 * t17)
-			total5Lane += float64(t20 * t18)
-			total6Lane += float64(t20 * t19)
+			s4Lane += float64(t20 * t17)
+			s5Lane += float64(t20 * t18)
+			s6Lane += float64(t20 * t19)
 			t21 := float64(q[i+8] * t18)
-			total7Lane += float64(t21 * t18)
-			total8Lane += float64(t21 * t19)
-			total9Lane += float64(q[i+8] * t19 * t19)
-			t22 := fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]) - mu2U0
+			s7Lane += float64(t21 * t18)
+			s8Lane += float64(t21 * t19)
+			s9Lane += float64(q[i+8] * t19 * t19)
+			t22 := fmath.If(seenU0 == 1, cellsU0[i+12], muU0+productU0[i+12]) - mu2U0
 			t23 := float64(q[i+12] * t22)
-			total0Lane += float64(t23 * t22)
-			t24 := fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]) - mu2U1
-			total1Lane += float64(t23 * t24)
-			t25 := fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]) - mu2U2
-			total2Lane += float64(t23 * t25)
-			t26 := fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]) - mu2U3
-			total3Lane += float64(t23 * t26)
+			s0Lane += float64(t23 * t22)
+			t24 := fmath.If(seenU1 == 1, cellsU1[i+12], muU1+productU1[i+12]) - mu2U1
+			s1Lane += float64(t23 * t24)
+			t25 := fmath.If(seenU2 == 1, cellsU2[i+12], muU2+productU2[i+12]) - mu2U2
+			s2Lane += float64(t23 * t25)
+			t26 := fmath.If(seenU3 == 1, cellsU3[i+12], muU3+productU3[i+12]) - mu2U3
+			s3Lane += float64(t23 * t26)
 			t27 := float64(q[i+12] * t24)
-			total4Lane += float64(t27 * t24)
-			total5Lane += float64(t27 * t25)
-			total6Lane += float64(t27 * t26)
+			s4Lane += float64(t27 * t24)
+			s5Lane += float64(t27 * t25)
+			s6Lane += float64(t27 * t26)
 			t28 := float64(q[i+12] * t25)
-			total7Lane += float64(t28 * t25)
-			total8Lane += float64(t28 * t26)
-			total9Lane += float64(q[i+12] * t26 * t26)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
-			total4[i&3] = total4Lane
-			total5[i&3] = total5Lane
-			total6[i&3] = total6Lane
-			total7[i&3] = total7Lane
-			total8[i&3] = total8Lane
-			total9[i&3] = total9Lane
+			s7Lane += float64(t28 * t25)
+			s8Lane += float64(t28 * t26)
+			s9Lane += float64(q[i+12] * t26 * t26)
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
+			s4[i&3] = s4Lane
+			s5[i&3] = s5Lane
+			s6[i&3] = s6Lane
+			s7[i&3] = s7Lane
+			s8[i&3] = s8Lane
+			s9[i&3] = s9Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		t29 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-		t30 := float64(q[i] * t29)
-		total0[i&3] += float64(t30 * t29)
-		t31 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-		total1[i&3] += float64(t30 * t31)
-		t32 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-		total2[i&3] += float64(t30 * t32)
-		t33 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-		total3[i&3] += float64(t30 * t33)
-		t34 := float64(q[i] * t31)
-		total4[i&3] += float64(t34 * t31)
-		total5[i&3] += float64(t34 * t32)
-		total6[i&3] += float64(t34 * t33)
-		t35 := float64(q[i] * t32)
-		total7[i&3] += float64(t35 * t32)
-		total8[i&3] += float64(t35 * t33)
-		total9[i&3] += float64(q[i] * t33 * t33)
+		t := fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]) - mu2U0
+		t2 := float64(q[i] * t)
+		s0[i&3] += float64(t2 * t)
+		t3 := fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]) - mu2U1
+		s1[i&3] += float64(t2 * t3)
+		t4 := fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]) - mu2U2
+		s2[i&3] += float64(t2 * t4)
+		t5 := fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]) - mu2U3
+		s3[i&3] += float64(t2 * t5)
+		t6 := float64(q[i] * t3)
+		s4[i&3] += float64(t6 * t3)
+		s5[i&3] += float64(t6 * t4)
+		s6[i&3] += float64(t6 * t5)
+		t7 := float64(q[i] * t4)
+		s7[i&3] += float64(t7 * t4)
+		s8[i&3] += float64(t7 * t5)
+		s9[i&3] += float64(q[i] * t5 * t5)
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7), simd.Sum4(&total8), simd.Sum4(&total9)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3), simd.Sum4(&s4),
+		simd.Sum4(&s5), simd.Sum4(&s6), simd.Sum4(&s7), simd.Sum4(&s8), simd.Sum4(&s9)
 }
 
-// outerKernel5 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func outerKernel5(q, aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV1, product2V1 []float64, seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1 float64) (total0, total1, total2, total3, total4, total5, total6, total7 float64) {
+func accumulateS0v6(q, cellsV0, productV0, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2,
+	cellsU3, productU3, cellsV1, productV1 []float64, seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1,
+	muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1 float64) (s0, s1, s2, s3,
+	s4, s5, s6, s7 float64) {
 	n := len(q)
-	aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV1, product2V1 = aV0[:n], product2V0[:n], aU0[:n], product2U0[:n], aU1[:n], product2U1[:n], aU2[:n], product2U2[:n], aU3[:n], product2U3[:n], aV1[:n], product2V1[:n]
+	cellsV0, productV0, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3, productU3,
+		cellsV1, productV1 = cellsV0[:n], productV0[:n], cellsU0[:n], productU0[:n], cellsU1[:n],
+		productU1[:n], cellsU2[:n], productU2[:n], cellsU3[:n], productU3[:n], cellsV1[:n], productV1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel5(q[:half], aV0[:half], product2V0[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], aV1[:half], product2V1[:half], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
-		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel5(q[half:], aV0[half:], product2V0[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], aV1[half:], product2V1[half:], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
+		s0, s1, s2, s3, s4, s5, s6, s7 = accumulateS0v6(q[:half], cellsV0[:half], productV0[:half],
+			cellsU0[:half], productU0[:half], cellsU1[:half], productU1[:half], cellsU2[:half],
+			productU2[:half], cellsU3[:half], productU3[:half], cellsV1[:half], productV1[:half], seenV0,
+			muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3,
+			mu2U3, seenV1, muV1, mu2V1)
+		s0Rest, s1Rest, s2Rest, s3Rest, s4Rest, s5Rest, s6Rest, s7Rest :=
+			accumulateS0v6(q[half:], cellsV0[half:], productV0[half:], cellsU0[half:], productU0[half:],
+				cellsU1[half:], productU1[half:], cellsU2[half:], productU2[half:], cellsU3[half:],
+				productU3[half:], cellsV1[half:], productV1[half:], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0,
+				seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest, s4 + s4Rest, s5 + s5Rest, s6 + s6Rest, s7 + s7Rest
 	case simd.AVX2 && n >= simd.Width:
-		return outerKernel5AVX2(n, &q[0], &aV0[0], &product2V0[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], &aV1[0], &product2V1[0], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
+		return accumulateS0v6AVX2(n, &q[0], &cellsV0[0], &productV0[0], &cellsU0[0], &productU0[0],
+			&cellsU1[0], &productU1[0], &cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0],
+			&cellsV1[0], &productV1[0], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1,
+			seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
 	default:
-		return outerKernel5Go(q, aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV1, product2V1, seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
+		return accumulateS0v6Go(q, cellsV0, productV0, cellsU0, productU0, cellsU1, productU1,
+			cellsU2, productU2, cellsU3, productU3, cellsV1, productV1, seenV0, muV0, mu2V0, seenU0, muU0,
+			mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
 	}
 }
 
-func outerKernel5Go(q, aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV1, product2V1 []float64, seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1 float64) (float64, float64, float64, float64, float64, float64, float64, float64) {
-	aV0, product2V0, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV1, product2V1 = aV0[:len(q)], product2V0[:len(q)], aU0[:len(q)], product2U0[:len(q)], aU1[:len(q)], product2U1[:len(q)], aU2[:len(q)], product2U2[:len(q)], aU3[:len(q)], product2U3[:len(q)], aV1[:len(q)], product2V1[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
-	var total4 [4]float64
-	var total5 [4]float64
-	var total6 [4]float64
-	var total7 [4]float64
+func accumulateS0v6Go(q, cellsV0, productV0, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2,
+	cellsU3, productU3, cellsV1, productV1 []float64, seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1,
+	muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64) {
+	cellsV0, productV0, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3, productU3,
+		cellsV1, productV1 = cellsV0[:len(q)], productV0[:len(q)], cellsU0[:len(q)], productU0[:len(q)],
+		cellsU1[:len(q)], productU1[:len(q)], cellsU2[:len(q)], productU2[:len(q)], cellsU3[:len(q)],
+		productU3[:len(q)], cellsV1[:len(q)], productV1[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
+	s4 := [4]float64{}
+	s5 := [4]float64{}
+	s6 := [4]float64{}
+	s7 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total4Lane := total4[i&3]
-			total5Lane := total5[i&3]
-			total6Lane := total6[i&3]
-			total7Lane := total7[i&3]
-			t := float64(q[i] * (fmath.If(seenV0 == 1, aV0[i], muV0+product2V0[i]) - mu2V0))
-			t2 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-			total0Lane += float64(t * t2)
-			t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-			total1Lane += float64(t * t3)
-			t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-			total2Lane += float64(t * t4)
-			t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-			total3Lane += float64(t * t5)
-			t6 := float64(q[i] * (fmath.If(seenV1 == 1, aV1[i], muV1+product2V1[i]) - mu2V1))
-			total4Lane += float64(t6 * t2)
-			total5Lane += float64(t6 * t3)
-			total6Lane += float64(t6 * t4)
-			total7Lane += float64(t6 * t5)
-			t7 := float64(q[i+4] * (fmath.If(seenV0 == 1, aV0[i+4], muV0+product2V0[i+4]) - mu2V0))
-			t8 := fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]) - mu2U0
-			total0Lane += float64(t7 * t8)
-			t9 := fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]) - mu2U1
-			total1Lane += float64(t7 * t9)
-			t10 := fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]) - mu2U2
-			total2Lane += float64(t7 * t10)
-			t11 := fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]) - mu2U3
-			total3Lane += float64(t7 * t11)
-			t12 := float64(q[i+4] * (fmath.If(seenV1 == 1, aV1[i+4], muV1+product2V1[i+4]) - mu2V1))
-			total4Lane += float64(t12 * t8)
-			total5Lane += float64(t12 * t9)
-			total6Lane += float64(t12 * t10)
-			total7Lane += float64(t12 * t11)
-			t13 := float64(q[i+8] * (fmath.If(seenV0 == 1, aV0[i+8], muV0+product2V0[i+8]) - mu2V0))
-			t14 := fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]) - mu2U0
-			total0Lane += float64(t13 * t14)
-			t15 := fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]) - mu2U1
-			total1Lane += float64(t13 * t15)
-			t16 := fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]) - mu2U2
-			total2Lane += float64(t13 * t16)
-			t17 := fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]) - mu2U3
-			total3Lane += float64(t13 * t17)
-			t18 := float64(q[i+8] * (fmath.If(seenV1 == 1, aV1[i+8], muV1+product2V1[i+8]) - mu2V1))
-			total4Lane += float64(t18 * t14)
-			total5Lane += float64(t18 * t15)
-			total6Lane += float64(t18 * t16)
-			total7Lane += float64(t18 * t17)
-			t19 := float64(q[i+12] * (fmath.If(seenV0 == 1, aV0[i+12], muV0+product2V0[i+12]) - mu2V0))
-			t20 := fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]) - mu2U0
-			total0Lane += float64(t19 * t20)
-			t21 := fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]) - mu2U1
-			total1Lane += float64(t19 * t21)
-			t22 := fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]) - mu2U2
-			total2Lane += float64(t19 * t22)
-			t23 := fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]) - mu2U3
-			total3Lane += float64(t19 * t23)
-			t24 := float64(q[i+12] * (fmath.If(seenV1 == 1, aV1[i+12], muV1+product2V1[i+12]) - mu2V1))
-			total4Lane += float64(t24 * t20)
-			total5Lane += float64(t24 * t21)
-			total6Lane += float64(t24 * t22)
-			total7Lane += float64(t24 * t23)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
-			total4[i&3] = total4Lane
-			total5[i&3] = total5Lane
-			total6[i&3] = total6Lane
-			total7[i&3] = total7Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s4Lane := s4[i&3]
+			s5Lane := s5[i&3]
+			s6Lane := s6[i&3]
+			s7Lane := s7[i&3]
+			t := float64(q[i] * (fmath.If(seenV0 == 1, cellsV0[i], muV0+productV0[i]) - mu2V0))
+			t2 := fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]) - mu2U0
+			s0Lane += float64(t * t2)
+			t3 := fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]) - mu2U1
+			s1Lane += float64(t * t3)
+			t4 := fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]) - mu2U2
+			s2Lane += float64(t * t4)
+			t5 := fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]) - mu2U3
+			s3Lane += float64(t * t5)
+			t6 := float64(q[i] * (fmath.If(seenV1 == 1, cellsV1[i], muV1+productV1[i]) - mu2V1))
+			s4Lane += float64(t6 * t2)
+			s5Lane += float64(t6 * t3)
+			s6Lane += float64(t6 * t4)
+			s7Lane += float64(t6 * t5)
+			t7 := float64(q[i+4] * (fmath.If(seenV0 == 1, cellsV0[i+4], muV0+productV0[i+4]) - mu2V0))
+			t8 := fmath.If(seenU0 == 1, cellsU0[i+4], muU0+productU0[i+4]) - mu2U0
+			s0Lane += float64(t7 * t8)
+			t9 := fmath.If(seenU1 == 1, cellsU1[i+4], muU1+productU1[i+4]) - mu2U1
+			s1Lane += float64(t7 * t9)
+			t10 := fmath.If(seenU2 == 1, cellsU2[i+4], muU2+productU2[i+4]) - mu2U2
+			s2Lane += float64(t7 * t10)
+			t11 := fmath.If(seenU3 == 1, cellsU3[i+4], muU3+productU3[i+4]) - mu2U3
+			s3Lane += float64(t7 * t11)
+			t12 := float64(q[i+4] * (fmath.If(seenV1 == 1, cellsV1[i+4], muV1+productV1[i+4]) - mu2V1))
+			s4Lane += float64(t12 * t8)
+			s5Lane += float64(t12 * t9)
+			s6Lane += float64(t12 * t10)
+			s7Lane += float64(t12 * t11)
+			t13 := float64(q[i+8] * (fmath.If(seenV0 == 1, cellsV0[i+8], muV0+productV0[i+8]) - mu2V0))
+			t14 := fmath.If(seenU0 == 1, cellsU0[i+8], muU0+productU0[i+8]) - mu2U0
+			s0Lane += float64(t13 * t14)
+			t15 := fmath.If(seenU1 == 1, cellsU1[i+8], muU1+productU1[i+8]) - mu2U1
+			s1Lane += float64(t13 * t15)
+			t16 := fmath.If(seenU2 == 1, cellsU2[i+8], muU2+productU2[i+8]) - mu2U2
+			s2Lane += float64(t13 * t16)
+			t17 := fmath.If(seenU3 == 1, cellsU3[i+8], muU3+productU3[i+8]) - mu2U3
+			s3Lane += float64(t13 * t17)
+			t18 := float64(q[i+8] * (fmath.If(seenV1 == 1, cellsV1[i+8], muV1+productV1[i+8]) - mu2V1))
+			s4Lane += float64(t18 * t14)
+			s5Lane += float64(t18 * t15)
+			s6Lane += float64(t18 * t16)
+			s7Lane += float64(t18 * t17)
+			t19 := float64(q[i+12] * (fmath.If(seenV0 == 1, cellsV0[i+12], muV0+productV0[i+12]) - mu2V0))
+			t20 := fmath.If(seenU0 == 1, cellsU0[i+12], muU0+productU0[i+12]) - mu2U0
+			s0Lane += float64(t19 * t20)
+			t21 := fmath.If(seenU1 == 1, cellsU1[i+12], muU1+productU1[i+12]) - mu2U1
+			s1Lane += float64(t19 * t21)
+			t22 := fmath.If(seenU2 == 1, cellsU2[i+12], muU2+productU2[i+12]) - mu2U2
+			s2Lane += float64(t19 * t22)
+			t23 := fmath.If(seenU3 == 1, cellsU3[i+12], muU3+productU3[i+12]) - mu2U3
+			s3Lane += float64(t19 * t23)
+			t24 := float64(q[i+12] * (fmath.If(seenV1 == 1, cellsV1[i+12], muV1+productV1[i+12]) - mu2V1))
+			s4Lane += float64(t24 * t20)
+			s5Lane += float64(t24 * t21)
+			s6Lane += float64(t24 * t22)
+			s7Lane += float64(t24 * t23)
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
+			s4[i&3] = s4Lane
+			s5[i&3] = s5Lane
+			s6[i&3] = s6Lane
+			s7[i&3] = s7Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		t25 := float64(q[i] * (fmath.If(seenV0 == 1, aV0[i], muV0+product2V0[i]) - mu2V0))
-		t26 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-		total0[i&3] += float64(t25 * t26)
-		t27 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-		total1[i&3] += float64(t25 * t27)
-		t28 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-		total2[i&3] += float64(t25 * t28)
-		t29 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-		total3[i&3] += float64(t25 * t29)
-		t30 := float64(q[i] * (fmath.If(seenV1 == 1, aV1[i], muV1+product2V1[i]) - mu2V1))
-		total4[i&3] += float64(t30 * t26)
-		total5[i&3] += float64(t30 * t27)
-		total6[i&3] += float64(t30 * t28)
-		total7[i&3] += float64(t30 * t29)
+		t := float64(q[i] * (fmath.If(seenV0 == 1, cellsV0[i], muV0+productV0[i]) - mu2V0))
+		t2 := fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]) - mu2U0
+		s0[i&3] += float64(t * t2)
+		t3 := fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]) - mu2U1
+		s1[i&3] += float64(t * t3)
+		t4 := fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]) - mu2U2
+		s2[i&3] += float64(t * t4)
+		t5 := fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]) - mu2U3
+		s3[i&3] += float64(t * t5)
+		t6 := float64(q[i] * (fmath.If(seenV1 == 1, cellsV1[i], muV1+productV1[i]) - mu2V1))
+		s4[i&3] += float64(t6 * t2)
+		s5[i&3] += float64(t6 * t3)
+		s6[i&3] += float64(t6 * t4)
+		s7[i&3] += float64(t6 * t5)
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3), simd.Sum4(&s4),
+		simd.Sum4(&s5), simd.Sum4(&s6), simd.Sum4(&s7)
 }
 
-// outerKernel6 computes, in one sweep:
+// loadTerm computes, in one sweep:
 //
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func outerKernel6(q, aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV3, product2V3 []float64, seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3 float64) (total0, total1, total2, total3, total4, total5, total6, total7 float64) {
-	n := len(q)
-	aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV3, product2V3 = aV2[:n], product2V2[:n], aU0[:n], product2U0[:n], aU1[:n], product2U1[:n], aU2[:n], product2U2[:n], aU3[:n], product2U3[:n], aV3[:n], product2V3[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		total0, total1, total2, total3, total4, total5, total6, total7 = outerKernel6(q[:half], aV2[:half], product2V2[:half], aU0[:half], product2U0[:half], aU1[:half], product2U1[:half], aU2[:half], product2U2[:half], aU3[:half], product2U3[:half], aV3[:half], product2V3[:half], seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
-		total0Rest, total1Rest, total2Rest, total3Rest, total4Rest, total5Rest, total6Rest, total7Rest := outerKernel6(q[half:], aV2[half:], product2V2[half:], aU0[half:], product2U0[half:], aU1[half:], product2U1[half:], aU2[half:], product2U2[half:], aU3[half:], product2U3[half:], aV3[half:], product2V3[half:], seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest, total4 + total4Rest, total5 + total5Rest, total6 + total6Rest, total7 + total7Rest
-	case simd.AVX2 && n >= simd.Width:
-		return outerKernel6AVX2(n, &q[0], &aV2[0], &product2V2[0], &aU0[0], &product2U0[0], &aU1[0], &product2U1[0], &aU2[0], &product2U2[0], &aU3[0], &product2U3[0], &aV3[0], &product2V3[0], seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
-	default:
-		return outerKernel6Go(q, aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV3, product2V3, seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3)
-	}
-}
-
-func outerKernel6Go(q, aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV3, product2V3 []float64, seenV2, muV2, mu2V2, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV3, muV3, mu2V3 float64) (float64, float64, float64, float64, float64, float64, float64, float64) {
-	aV2, product2V2, aU0, product2U0, aU1, product2U1, aU2, product2U2, aU3, product2U3, aV3, product2V3 = aV2[:len(q)], product2V2[:len(q)], aU0[:len(q)], product2U0[:len(q)], aU1[:len(q)], product2U1[:len(q)], aU2[:len(q)], product2U2[:len(q)], aU3[:len(q)], product2U3[:len(q)], aV3[:len(q)], product2V3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
-	var total4 [4]float64
-	var total5 [4]float64
-	var total6 [4]float64
-	var total7 [4]float64
-	for first := 0; first < len(q)-15; first += 16 {
-		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total4Lane := total4[i&3]
-			total5Lane := total5[i&3]
-			total6Lane := total6[i&3]
-			total7Lane := total7[i&3]
-			t := float64(q[i] * (fmath.If(seenV2 == 1, aV2[i], muV2+product2V2[i]) - mu2V2))
-			t2 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-			total0Lane += float64(t * t2)
-			t3 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-			total1Lane += float64(t * t3)
-			t4 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-			total2Lane += float64(t * t4)
-			t5 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-			total3Lane += float64(t * t5)
-			t6 := float64(q[i] * (fmath.If(seenV3 == 1, aV3[i], muV3+product2V3[i]) - mu2V3))
-			total4Lane += float64(t6 * t2)
-			total5Lane += float64(t6 * t3)
-			total6Lane += float64(t6 * t4)
-			total7Lane += float64(t6 * t5)
-			t7 := float64(q[i+4] * (fmath.If(seenV2 == 1, aV2[i+4], muV2+product2V2[i+4]) - mu2V2))
-			t8 := fmath.If(seenU0 == 1, aU0[i+4], muU0+product2U0[i+4]) - mu2U0
-			total0Lane += float64(t7 * t8)
-			t9 := fmath.If(seenU1 == 1, aU1[i+4], muU1+product2U1[i+4]) - mu2U1
-			total1Lane += float64(t7 * t9)
-			t10 := fmath.If(seenU2 == 1, aU2[i+4], muU2+product2U2[i+4]) - mu2U2
-			total2Lane += float64(t7 * t10)
-			t11 := fmath.If(seenU3 == 1, aU3[i+4], muU3+product2U3[i+4]) - mu2U3
-			total3Lane += float64(t7 * t11)
-			t12 := float64(q[i+4] * (fmath.If(seenV3 == 1, aV3[i+4], muV3+product2V3[i+4]) - mu2V3))
-			total4Lane += float64(t12 * t8)
-			total5Lane += float64(t12 * t9)
-			total6Lane += float64(t12 * t10)
-			total7Lane += float64(t12 * t11)
-			t13 := float64(q[i+8] * (fmath.If(seenV2 == 1, aV2[i+8], muV2+product2V2[i+8]) - mu2V2))
-			t14 := fmath.If(seenU0 == 1, aU0[i+8], muU0+product2U0[i+8]) - mu2U0
-			total0Lane += float64(t13 * t14)
-			t15 := fmath.If(seenU1 == 1, aU1[i+8], muU1+product2U1[i+8]) - mu2U1
-			total1Lane += float64(t13 * t15)
-			t16 := fmath.If(seenU2 == 1, aU2[i+8], muU2+product2U2[i+8]) - mu2U2
-			total2Lane += float64(t13 * t16)
-			t17 := fmath.If(seenU3 == 1, aU3[i+8], muU3+product2U3[i+8]) - mu2U3
-			total3Lane += float64(t13 * t17)
-			t18 := float64(q[i+8] * (fmath.If(seenV3 == 1, aV3[i+8], muV3+product2V3[i+8]) - mu2V3))
-			total4Lane += float64(t18 * t14)
-			total5Lane += float64(t18 * t15)
-			total6Lane += float64(t18 * t16)
-			total7Lane += float64(t18 * t17)
-			t19 := float64(q[i+12] * (fmath.If(seenV2 == 1, aV2[i+12], muV2+product2V2[i+12]) - mu2V2))
-			t20 := fmath.If(seenU0 == 1, aU0[i+12], muU0+product2U0[i+12]) - mu2U0
-			total0Lane += float64(t19 * t20)
-			t21 := fmath.If(seenU1 == 1, aU1[i+12], muU1+product2U1[i+12]) - mu2U1
-			total1Lane += float64(t19 * t21)
-			t22 := fmath.If(seenU2 == 1, aU2[i+12], muU2+product2U2[i+12]) - mu2U2
-			total2Lane += float64(t19 * t22)
-			t23 := fmath.If(seenU3 == 1, aU3[i+12], muU3+product2U3[i+12]) - mu2U3
-			total3Lane += float64(t19 * t23)
-			t24 := float64(q[i+12] * (fmath.If(seenV3 == 1, aV3[i+12], muV3+product2V3[i+12]) - mu2V3))
-			total4Lane += float64(t24 * t20)
-			total5Lane += float64(t24 * t21)
-			total6Lane += float64(t24 * t22)
-			total7Lane += float64(t24 * t23)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
-			total4[i&3] = total4Lane
-			total5[i&3] = total5Lane
-			total6[i&3] = total6Lane
-			total7[i&3] = total7Lane
-		}
-	}
-	for i := len(q) &^ 15; i < len(q); i++ {
-		t25 := float64(q[i] * (fmath.If(seenV2 == 1, aV2[i], muV2+product2V2[i]) - mu2V2))
-		t26 := fmath.If(seenU0 == 1, aU0[i], muU0+product2U0[i]) - mu2U0
-		total0[i&3] += float64(t25 * t26)
-		t27 := fmath.If(seenU1 == 1, aU1[i], muU1+product2U1[i]) - mu2U1
-		total1[i&3] += float64(t25 * t27)
-		t28 := fmath.If(seenU2 == 1, aU2[i], muU2+product2U2[i]) - mu2U2
-		total2[i&3] += float64(t25 * t28)
-		t29 := fmath.If(seenU3 == 1, aU3[i], muU3+product2U3[i]) - mu2U3
-		total3[i&3] += float64(t25 * t29)
-		t30 := float64(q[i] * (fmath.If(seenV3 == 1, aV3[i], muV3+product2V3[i]) - mu2V3))
-		total4[i&3] += float64(t30 * t26)
-		total5[i&3] += float64(t30 * t27)
-		total6[i&3] += float64(t30 * t28)
-		total7[i&3] += float64(t30 * t29)
-	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3), simd.Sum4(&total4), simd.Sum4(&total5), simd.Sum4(&total6), simd.Sum4(&total7)
-}
-
-// vectorKernel computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func vectorKernel(sigma, theResult []float64) {
+//	logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
+func loadTerm(sigma, term []float64) {
 	n := len(sigma)
-	theResult = theResult[:n]
+	term = term[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel(sigma[:half], theResult[:half])
-		vectorKernel(sigma[half:], theResult[half:])
+		loadTerm(sigma[:half], term[:half])
+		loadTerm(sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernelAVX2(n, &sigma[0], &theResult[0])
+		loadTermAVX2(n, &sigma[0], &term[0])
 	default:
-		vectorKernelGo(sigma, theResult)
+		loadTermGo(sigma, term)
 	}
 }
 
-func vectorKernelGo(sigma, theResult []float64) {
-	theResult = theResult[:len(sigma)]
+func loadTermGo(sigma, term []float64) {
+	term = term[:len(sigma)]
 	for i := range sigma {
-		theResult[i] = fmath.Log(sigma[i])
+		term[i] = fmath.Log(sigma[i])
 	}
 }
 
-// vectorKernel2 computes, in one sweep:
+// collapsedTerm4 computes, in one sweep:
 //
-//	part of _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
-func vectorKernel2(sigma, variance, theResult []float64, floor float64) {
+//	_collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+//	0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+//	if variance > 0 else 1)))
+func collapsedTerm4(sigma, variance, term4 []float64, floor float64) {
 	n := len(sigma)
-	variance, theResult = variance[:n], theResult[:n]
+	variance, term4 = variance[:n], term4[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel2(sigma[:half], variance[:half], theResult[:half], floor)
-		vectorKernel2(sigma[half:], variance[half:], theResult[half:], floor)
+		collapsedTerm4(sigma[:half], variance[:half], term4[:half], floor)
+		collapsedTerm4(sigma[half:], variance[half:], term4[half:], floor)
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernel2AVX2(n, &sigma[0], &variance[0], &theResult[0], floor)
+		collapsedTerm4AVX2(n, &sigma[0], &variance[0], &term4[0], floor)
 	default:
-		vectorKernel2Go(sigma, variance, theResult, floor)
+		collapsedTerm4Go(sigma, variance, term4, floor)
 	}
 }
 
-func vectorKernel2Go(sigma, variance, theResult []float64, floor float64) {
-	variance, theResult = variance[:len(sigma)], theResult[:len(sigma)]
+func collapsedTerm4Go(sigma, variance, term4 []float64, floor float64) {
+	variance, term4 = variance[:len(sigma)], term4[:len(sigma)]
 	for i := range sigma {
-		theResult[i] = fmath.Log(sigma[i] - float64(1.001*(floor*fmath.If(variance[i] > 0, variance[i], 1))))
+		term4[i] = fmath.Log(sigma[i] - float64(1.001*(floor*fmath.If(variance[i] > 0, variance[i], 1))))
 	}
 }
 
-// reduceKernel computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel(aU0, theResult []float64, muU0, term2U0 float64) {
-	n := len(aU0)
-	theResult = theResult[:n]
+func densityTotal(cellsU0, total []float64, muU0, term2U0 float64) {
+	n := len(cellsU0)
+	total = total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel(aU0[:half], theResult[:half], muU0, term2U0)
-		reduceKernel(aU0[half:], theResult[half:], muU0, term2U0)
+		densityTotal(cellsU0[:half], total[:half], muU0, term2U0)
+		densityTotal(cellsU0[half:], total[half:], muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernelAVX2(n, &aU0[0], &theResult[0], muU0, term2U0)
+		densityTotalAVX2(n, &cellsU0[0], &total[0], muU0, term2U0)
 	default:
-		reduceKernelGo(aU0, theResult, muU0, term2U0)
+		densityTotalGo(cellsU0, total, muU0, term2U0)
 	}
 }
 
-func reduceKernelGo(aU0, theResult []float64, muU0, term2U0 float64) {
-	theResult = theResult[:len(aU0)]
-	for i := 0; i < len(aU0)-3; i += 4 {
-		t := aU0[i] - muU0
-		theResult[i] = float64(t*(term2U0*t)) + theResult[i]
-		t2 := aU0[i+1] - muU0
-		theResult[i+1] = float64(t2*(term2U0*t2)) + theResult[i+1]
-		t3 := aU0[i+2] - muU0
-		theResult[i+2] = float64(t3*(term2U0*t3)) + theResult[i+2]
-		t4 := aU0[i+3] - muU0
-		theResult[i+3] = float64(t4*(term2U0*t4)) + theResult[i+3]
+func densityTotalGo(cellsU0, total []float64, muU0, term2U0 float64) {
+	total = total[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-3; i += 4 {
+		t := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U0*t)) + total[i]
+		t2 := cellsU0[i+1] - muU0
+		total[i+1] = float64(t2*(term2U0*t2)) + total[i+1]
+		t3 := cellsU0[i+2] - muU0
+		total[i+2] = float64(t3*(term2U0*t3)) + total[i+2]
+		t4 := cellsU0[i+3] - muU0
+		total[i+3] = float64(t4*(term2U0*t4)) + total[i+3]
 	}
-	for i := len(aU0) &^ 3; i < len(aU0); i++ {
-		t5 := aU0[i] - muU0
-		theResult[i] = float64(t5*(term2U0*t5)) + theResult[i]
+	for i := len(cellsU0) &^ 3; i < len(cellsU0); i++ {
+		t := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U0*t)) + total[i]
 	}
 }
 
-// reduceKernel2 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel2(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel2(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-		reduceKernel2(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel2AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
-		reduceKernel2Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
+			term2U1, muU0, term2U0)
 	}
 }
 
-func reduceKernel2Go(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := aU3[i] - muU3
-		t2 := aU2[i] - muU2
-		t3 := aU1[i] - muU1
-		t4 := aU0[i] - muU0
-		theResult[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) + (float64(t3*(term2U1*t3)) + float64(t4*(term2U0*t4))))
+func densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := cellsU3[i] - muU3
+		t2 := cellsU2[i] - muU2
+		t3 := cellsU1[i] - muU1
+		t4 := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) +
+			(float64(t3*(term2U1*t3)) + float64(t4*(term2U0*t4))))
 	}
 }
 
-// reduceKernel3 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel3(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel3(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-		reduceKernel3(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel3AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
-		reduceKernel3Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
+			term2U1, muU0, term2U0)
 	}
 }
 
-func reduceKernel3Go(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := aU3[i] - muU3
-		t2 := aU2[i] - muU2
-		t3 := aU1[i] - muU1
-		t4 := aU0[i] - muU0
-		theResult[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) + (float64(t3*(term2U1*t3)) + (float64(t4*(term2U0*t4)) + theResult[i])))
+func densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := cellsU3[i] - muU3
+		t2 := cellsU2[i] - muU2
+		t3 := cellsU1[i] - muU1
+		t4 := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) +
+			(float64(t3*(term2U1*t3)) + (float64(t4*(term2U0*t4)) + total[i])))
 	}
 }
 
-// mapKernel3 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func mapKernel3(total3, theResult []float64, term3 float64) {
-	n := len(total3)
-	theResult = theResult[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		mapKernel3(total3[:half], theResult[:half], term3)
-		mapKernel3(total3[half:], theResult[half:], term3)
-	case simd.AVX2 && n >= simd.Width:
-		mapKernel3AVX2(n, &total3[0], &theResult[0], term3)
-	default:
-		mapKernel3Go(total3, theResult, term3)
-	}
-}
-
-func mapKernel3Go(total3, theResult []float64, term3 float64) {
-	theResult = theResult[:len(total3)]
-	for i := 0; i < len(total3)-3; i += 4 {
-		theResult[i] = float64(0.5 * -(term3 + total3[i]))
-		theResult[i+1] = float64(0.5 * -(term3 + total3[i+1]))
-		theResult[i+2] = float64(0.5 * -(term3 + total3[i+2]))
-		theResult[i+3] = float64(0.5 * -(term3 + total3[i+3]))
-	}
-	for i := len(total3) &^ 3; i < len(total3); i++ {
-		theResult[i] = float64(0.5 * -(term3 + total3[i]))
-	}
-}
-
-// meanKernel3 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func meanKernel3(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v7(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U1, mu2U2,
+	mu2U3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel3(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel3(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v7(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half],
+			cellsU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v7(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel3AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], mu2U0, mu2U1, mu2U2, mu2U3)
+		return accumulateS0v7AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
+			mu2U1, mu2U2, mu2U3)
 	default:
-		return meanKernel3Go(q, aU0, aU1, aU2, aU3, mu2U0, mu2U1, mu2U2, mu2U3)
+		return accumulateS0v7Go(q, cellsU0, cellsU1, cellsU2, cellsU3, mu2U0, mu2U1, mu2U2, mu2U3)
 	}
 }
 
-func meanKernel3Go(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v7Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U1, mu2U2,
+	mu2U3 float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			t := aU0[i] - mu2U0
-			total0Lane += float64(q[i] * (t * t))
-			t2 := aU1[i] - mu2U1
-			total1Lane += float64(q[i] * (t2 * t2))
-			t3 := aU2[i] - mu2U2
-			total2Lane += float64(q[i] * (t3 * t3))
-			t4 := aU3[i] - mu2U3
-			total3Lane += float64(q[i] * (t4 * t4))
-			t5 := aU0[i+4] - mu2U0
-			total0Lane += float64(q[i+4] * (t5 * t5))
-			t6 := aU1[i+4] - mu2U1
-			total1Lane += float64(q[i+4] * (t6 * t6))
-			t7 := aU2[i+4] - mu2U2
-			total2Lane += float64(q[i+4] * (t7 * t7))
-			t8 := aU3[i+4] - mu2U3
-			total3Lane += float64(q[i+4] * (t8 * t8))
-			t9 := aU0[i+8] - mu2U0
-			total0Lane += float64(q[i+8] * (t9 * t9))
-			t10 := aU1[i+8] - mu2U1
-			total1Lane += float64(q[i+8] * (t10 * t10))
-			t11 := aU2[i+8] - mu2U2
-			total2Lane += float64(q[i+8] * (t11 * t11))
-			t12 := aU3[i+8] - mu2U3
-			total3Lane += float64(q[i+8] * (t12 * t12))
-			t13 := aU0[i+12] - mu2U0
-			total0Lane += float64(q[i+12] * (t13 * t13))
-			t14 := aU1[i+12] - mu2U1
-			total1Lane += float64(q[i+12] * (t14 * t14))
-			t15 := aU2[i+12] - mu2U2
-			total2Lane += float64(q[i+12] * (t15 * t15))
-			t16 := aU3[i+12] - mu2U3
-			total3Lane += float64(q[i+12] * (t16 * t16))
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			t := cellsU0[i] - mu2U0
+			s0Lane += float64(q[i] * (t * t))
+			t2 := cellsU1[i] - mu2U1
+			s1Lane += float64(q[i] * (t2 * t2))
+			t3 := cellsU2[i] - mu2U2
+			s2Lane += float64(q[i] * (t3 * t3))
+			t4 := cellsU3[i] - mu2U3
+			s3Lane += float64(q[i] * (t4 * t4))
+			t5 := cellsU0[i+4] - mu2U0
+			s0Lane += float64(q[i+4] * (t5 * t5))
+			t6 := cellsU1[i+4] - mu2U1
+			s1Lane += float64(q[i+4] * (t6 * t6))
+			t7 := cellsU2[i+4] - mu2U2
+			s2Lane += float64(q[i+4] * (t7 * t7))
+			t8 := cellsU3[i+4] - mu2U3
+			s3Lane += float64(q[i+4] * (t8 * t8))
+			t9 := cellsU0[i+8] - mu2U0
+			s0Lane += float64(q[i+8] * (t9 * t9))
+			t10 := cellsU1[i+8] - mu2U1
+			s1Lane += float64(q[i+8] * (t10 * t10))
+			t11 := cellsU2[i+8] - mu2U2
+			s2Lane += float64(q[i+8] * (t11 * t11))
+			t12 := cellsU3[i+8] - mu2U3
+			s3Lane += float64(q[i+8] * (t12 * t12))
+			t13 := cellsU0[i+12] - mu2U0
+			s0Lane += float64(q[i+12] * (t13 * t13))
+			t14 := cellsU1[i+12] - mu2U1
+			s1Lane += float64(q[i+12] * (t14 * t14))
+			t15 := cellsU2[i+12] - mu2U2
+			s2Lane += float64(q[i+12] * (t15 * t15))
+			t16 := cellsU3[i+12] - mu2U3
+			s3Lane += float64(q[i+12] * (t16 * t16))
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		t17 := aU0[i] - mu2U0
-		total0[i&3] += float64(q[i] * (t17 * t17))
-		t18 := aU1[i] - mu2U1
-		total1[i&3] += float64(q[i] * (t18 * t18))
-		t19 := aU2[i] - mu2U2
-		total2[i&3] += float64(q[i] * (t19 * t19))
-		t20 := aU3[i] - mu2U3
-		total3[i&3] += float64(q[i] * (t20 * t20))
+		t := cellsU0[i] - mu2U0
+		s0[i&3] += float64(q[i] * (t * t))
+		t2 := cellsU1[i] - mu2U1
+		s1[i&3] += float64(q[i] * (t2 * t2))
+		t3 := cellsU2[i] - mu2U2
+		s2[i&3] += float64(q[i] * (t3 * t3))
+		t4 := cellsU3[i] - mu2U3
+		s3[i&3] += float64(q[i] * (t4 * t4))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// vectorKernel3 computes, in one sweep:
+// densityTerm computes, in one sweep:
 //
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func vectorKernel3(seen, sigma, theResult []float64) {
+//	logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
+func densityTerm(seen, sigma, term []float64) {
 	n := len(seen)
-	sigma, theResult = sigma[:n], theResult[:n]
+	sigma, term = sigma[:n], term[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel3(seen[:half], sigma[:half], theResult[:half])
-		vectorKernel3(seen[half:], sigma[half:], theResult[half:])
+		densityTerm(seen[:half], sigma[:half], term[:half])
+		densityTerm(seen[half:], sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernel3AVX2(n, &seen[0], &sigma[0], &theResult[0])
+		densityTermAVX2(n, &seen[0], &sigma[0], &term[0])
 	default:
-		vectorKernel3Go(seen, sigma, theResult)
+		densityTermGo(seen, sigma, term)
 	}
 }
 
-func vectorKernel3Go(seen, sigma, theResult []float64) {
-	sigma, theResult = sigma[:len(seen)], theResult[:len(seen)]
+func densityTermGo(seen, sigma, term []float64) {
+	sigma, term = sigma[:len(seen)], term[:len(seen)]
 	for i := range seen {
-		theResult[i] = fmath.Log(float64(seen[i]*sigma[i]*seen[i]) + (1 - seen[i]))
+		term[i] = fmath.Log(float64(seen[i]*sigma[i]*seen[i]) + (1 - seen[i]))
 	}
 }
 
-// reduceKernel4 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel4(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
-	n := len(aU0)
-	theResult = theResult[:n]
+func densityTotal4(cellsU0, total []float64, seenU0, muU0, termU0 float64) {
+	n := len(cellsU0)
+	total = total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel4(aU0[:half], theResult[:half], seenU0, muU0, term3U0)
-		reduceKernel4(aU0[half:], theResult[half:], seenU0, muU0, term3U0)
+		densityTotal4(cellsU0[:half], total[:half], seenU0, muU0, termU0)
+		densityTotal4(cellsU0[half:], total[half:], seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel4AVX2(n, &aU0[0], &theResult[0], seenU0, muU0, term3U0)
+		densityTotal4AVX2(n, &cellsU0[0], &total[0], seenU0, muU0, termU0)
 	default:
-		reduceKernel4Go(aU0, theResult, seenU0, muU0, term3U0)
+		densityTotal4Go(cellsU0, total, seenU0, muU0, termU0)
 	}
 }
 
-func reduceKernel4Go(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
-	theResult = theResult[:len(aU0)]
-	for i := 0; i < len(aU0)-3; i += 4 {
-		t := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t*(term3U0*t)) + theResult[i]
-		t2 := float64(seenU0 * (aU0[i+1] - muU0))
-		theResult[i+1] = float64(t2*(term3U0*t2)) + theResult[i+1]
-		t3 := float64(seenU0 * (aU0[i+2] - muU0))
-		theResult[i+2] = float64(t3*(term3U0*t3)) + theResult[i+2]
-		t4 := float64(seenU0 * (aU0[i+3] - muU0))
-		theResult[i+3] = float64(t4*(term3U0*t4)) + theResult[i+3]
+func densityTotal4Go(cellsU0, total []float64, seenU0, muU0, termU0 float64) {
+	total = total[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-3; i += 4 {
+		t := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU0*t)) + total[i]
+		t2 := float64(seenU0 * (cellsU0[i+1] - muU0))
+		total[i+1] = float64(t2*(termU0*t2)) + total[i+1]
+		t3 := float64(seenU0 * (cellsU0[i+2] - muU0))
+		total[i+2] = float64(t3*(termU0*t3)) + total[i+2]
+		t4 := float64(seenU0 * (cellsU0[i+3] - muU0))
+		total[i+3] = float64(t4*(termU0*t4)) + total[i+3]
 	}
-	for i := len(aU0) &^ 3; i < len(aU0); i++ {
-		t5 := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t5*(term3U0*t5)) + theResult[i]
+	for i := len(cellsU0) &^ 3; i < len(cellsU0); i++ {
+		t := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU0*t)) + total[i]
 	}
 }
 
-// reduceKernel5 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel5(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal5(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel5(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-		reduceKernel5(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal5(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+		densityTotal5(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel5AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal5AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
-		reduceKernel5Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal5Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
+			termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	}
 }
 
-func reduceKernel5Go(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := float64(seenU3 * (aU3[i] - muU3))
-		t2 := float64(seenU2 * (aU2[i] - muU2))
-		t3 := float64(seenU1 * (aU1[i] - muU1))
-		t4 := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t*(term3U3*t)) + (float64(t2*(term3U2*t2)) + (float64(t3*(term3U1*t3)) + float64(t4*(term3U0*t4))))
+func densityTotal5Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := float64(seenU3 * (cellsU3[i] - muU3))
+		t2 := float64(seenU2 * (cellsU2[i] - muU2))
+		t3 := float64(seenU1 * (cellsU1[i] - muU1))
+		t4 := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU3*t)) + (float64(t2*(termU2*t2)) +
+			(float64(t3*(termU1*t3)) + float64(t4*(termU0*t4))))
 	}
 }
 
-// reduceKernel6 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel6(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal6(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel6(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-		reduceKernel6(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal6(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+		densityTotal6(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel6AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal6AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
-		reduceKernel6Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal6Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
+			termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	}
 }
 
-func reduceKernel6Go(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := float64(seenU3 * (aU3[i] - muU3))
-		t2 := float64(seenU2 * (aU2[i] - muU2))
-		t3 := float64(seenU1 * (aU1[i] - muU1))
-		t4 := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t*(term3U3*t)) + (float64(t2*(term3U2*t2)) + (float64(t3*(term3U1*t3)) + (float64(t4*(term3U0*t4)) + theResult[i])))
+func densityTotal6Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := float64(seenU3 * (cellsU3[i] - muU3))
+		t2 := float64(seenU2 * (cellsU2[i] - muU2))
+		t3 := float64(seenU1 * (cellsU1[i] - muU1))
+		t4 := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU3*t)) + (float64(t2*(termU2*t2)) +
+			(float64(t3*(termU1*t3)) + (float64(t4*(termU0*t4)) + total[i])))
 	}
 }
 
-// mapKernel4 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func mapKernel4(total4, theResult []float64, term4 float64) {
-	n := len(total4)
-	theResult = theResult[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		mapKernel4(total4[:half], theResult[:half], term4)
-		mapKernel4(total4[half:], theResult[half:], term4)
-	case simd.AVX2 && n >= simd.Width:
-		mapKernel4AVX2(n, &total4[0], &theResult[0], term4)
-	default:
-		mapKernel4Go(total4, theResult, term4)
-	}
-}
-
-func mapKernel4Go(total4, theResult []float64, term4 float64) {
-	theResult = theResult[:len(total4)]
-	for i := 0; i < len(total4)-3; i += 4 {
-		theResult[i] = float64(0.5 * -(term4 + total4[i]))
-		theResult[i+1] = float64(0.5 * -(term4 + total4[i+1]))
-		theResult[i+2] = float64(0.5 * -(term4 + total4[i+2]))
-		theResult[i+3] = float64(0.5 * -(term4 + total4[i+3]))
-	}
-	for i := len(total4) &^ 3; i < len(total4); i++ {
-		theResult[i] = float64(0.5 * -(term4 + total4[i]))
-	}
-}
-
-// meanKernel4 computes, in one sweep:
-//
-//	part of mu = mean(z)
-func meanKernel4(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v8(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3,
+	termU3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel4(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel4(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v8(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half],
+			cellsU3[:half], seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2,
+			sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v8(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1,
+			seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel4AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
+		return accumulateS0v8AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
+			seenU3, muU3, sigmaU3, termU3)
 	default:
-		return meanKernel4Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
+		return accumulateS0v8Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, muU0, sigmaU0, termU0,
+			seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
 	}
 }
 
-func meanKernel4Go(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3 float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v8Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3,
+	termU3 float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-7; first += 8 {
 		for i := first; i < first+4 && i < len(q)-4; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
-			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
-			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
-			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))))
-			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i+4]-muU0))))))
-			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i+4]-muU1))))))
-			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i+4]-muU2))))))
-			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i+4]-muU3))))))
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i],
+				muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i]-muU0))))))
+			s1Lane += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i],
+				muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i]-muU1))))))
+			s2Lane += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i],
+				muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i]-muU2))))))
+			s3Lane += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i],
+				muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i]-muU3))))))
+			s0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, cellsU0[i+4],
+				muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i+4]-muU0))))))
+			s1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, cellsU1[i+4],
+				muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i+4]-muU1))))))
+			s2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, cellsU2[i+4],
+				muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i+4]-muU2))))))
+			s3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, cellsU3[i+4],
+				muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i+4]-muU3))))))
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 7; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
-		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
-		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
-		total3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))))
+		s0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i],
+			muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i]-muU0))))))
+		s1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i],
+			muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i]-muU1))))))
+		s2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i],
+			muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i]-muU2))))))
+		s3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i],
+			muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i]-muU3))))))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// meanKernel5 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func meanKernel5(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v9(q []float64, termU0, termU1, termU2, termU3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel5(q[:half], term5U0, term5U1, term5U2, term5U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel5(q[half:], term5U0, term5U1, term5U2, term5U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v9(q[:half], termU0, termU1, termU2, termU3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v9(q[half:], termU0, termU1, termU2, termU3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel5AVX2(n, &q[0], term5U0, term5U1, term5U2, term5U3)
+		return accumulateS0v9AVX2(n, &q[0], termU0, termU1, termU2, termU3)
 	default:
-		return meanKernel5Go(q, term5U0, term5U1, term5U2, term5U3)
+		return accumulateS0v9Go(q, termU0, termU1, termU2, termU3)
 	}
 }
 
-func meanKernel5Go(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (float64, float64, float64, float64) {
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v9Go(q []float64, termU0, termU1, termU2, termU3 float64) (float64, float64, float64, float64) {
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-31; first += 32 {
 		for i := first; i < first+4 && i < len(q)-28; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * term5U0)
-			total1Lane += float64(q[i] * term5U1)
-			total2Lane += float64(q[i] * term5U2)
-			total3Lane += float64(q[i] * term5U3)
-			total0Lane += float64(q[i+4] * term5U0)
-			total1Lane += float64(q[i+4] * term5U1)
-			total2Lane += float64(q[i+4] * term5U2)
-			total3Lane += float64(q[i+4] * term5U3)
-			total0Lane += float64(q[i+8] * term5U0)
-			total1Lane += float64(q[i+8] * term5U1)
-			total2Lane += float64(q[i+8] * term5U2)
-			total3Lane += float64(q[i+8] * term5U3)
-			total0Lane += float64(q[i+12] * term5U0)
-			total1Lane += float64(q[i+12] * term5U1)
-			total2Lane += float64(q[i+12] * term5U2)
-			total3Lane += float64(q[i+12] * term5U3)
-			total0Lane += float64(q[i+16] * term5U0)
-			total1Lane += float64(q[i+16] * term5U1)
-			total2Lane += float64(q[i+16] * term5U2)
-			total3Lane += float64(q[i+16] * term5U3)
-			total0Lane += float64(q[i+20] * term5U0)
-			total1Lane += float64(q[i+20] * term5U1)
-			total2Lane += float64(q[i+20] * term5U2)
-			total3Lane += float64(q[i+20] * term5U3)
-			total0Lane += float64(q[i+24] * term5U0)
-			total1Lane += float64(q[i+24] * term5U1)
-			total2Lane += float64(q[i+24] * term5U2)
-			total3Lane += float64(q[i+24] * term5U3)
-			total0Lane += float64(q[i+28] * term5U0)
-			total1Lane += float64(q[i+28] * term5U1)
-			total2Lane += float64(q[i+28] * term5U2)
-			total3Lane += float64(q[i+28] * term5U3)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * termU0)
+			s1Lane += float64(q[i] * termU1)
+			s2Lane += float64(q[i] * termU2)
+			s3Lane += float64(q[i] * termU3)
+			s0Lane += float64(q[i+4] * termU0)
+			s1Lane += float64(q[i+4] * termU1)
+			s2Lane += float64(q[i+4] * termU2)
+			s3Lane += float64(q[i+4] * termU3)
+			s0Lane += float64(q[i+8] * termU0)
+			s1Lane += float64(q[i+8] * termU1)
+			s2Lane += float64(q[i+8] * termU2)
+			s3Lane += float64(q[i+8] * termU3)
+			s0Lane += float64(q[i+12] * termU0)
+			s1Lane += float64(q[i+12] * termU1)
+			s2Lane += float64(q[i+12] * termU2)
+			s3Lane += float64(q[i+12] * termU3)
+			s0Lane += float64(q[i+16] * termU0)
+			s1Lane += float64(q[i+16] * termU1)
+			s2Lane += float64(q[i+16] * termU2)
+			s3Lane += float64(q[i+16] * termU3)
+			s0Lane += float64(q[i+20] * termU0)
+			s1Lane += float64(q[i+20] * termU1)
+			s2Lane += float64(q[i+20] * termU2)
+			s3Lane += float64(q[i+20] * termU3)
+			s0Lane += float64(q[i+24] * termU0)
+			s1Lane += float64(q[i+24] * termU1)
+			s2Lane += float64(q[i+24] * termU2)
+			s3Lane += float64(q[i+24] * termU3)
+			s0Lane += float64(q[i+28] * termU0)
+			s1Lane += float64(q[i+28] * termU1)
+			s2Lane += float64(q[i+28] * termU2)
+			s3Lane += float64(q[i+28] * termU3)
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 31; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * term5U0)
-		total1[i&3] += float64(q[i] * term5U1)
-		total2[i&3] += float64(q[i] * term5U2)
-		total3[i&3] += float64(q[i] * term5U3)
+		s0[i&3] += float64(q[i] * termU0)
+		s1[i&3] += float64(q[i] * termU1)
+		s2[i&3] += float64(q[i] * termU2)
+		s3[i&3] += float64(q[i] * termU3)
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// meanKernel6 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func meanKernel6(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v10(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3,
+	sigmaU3, termU3, mu2U3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel6(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel6(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v10(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half],
+			cellsU3[:half], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1,
+			seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v10(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1,
+			termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel6AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
+		return accumulateS0v10AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
+			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 	default:
-		return meanKernel6Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
+		return accumulateS0v10Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, muU0, sigmaU0, termU0,
+			mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3,
+			muU3, sigmaU3, termU3, mu2U3)
 	}
 }
 
-func meanKernel6Go(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3 float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v10Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3,
+	sigmaU3, termU3, mu2U3 float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for i := range q {
-		t := fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))) - mu2U0
-		total0[i&3] += float64(q[i] * (t * t))
-		t2 := fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))) - mu2U1
-		total1[i&3] += float64(q[i] * (t2 * t2))
-		t3 := fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))) - mu2U2
-		total2[i&3] += float64(q[i] * (t3 * t3))
-		t4 := fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))) - mu2U3
-		total3[i&3] += float64(q[i] * (t4 * t4))
+		t := fmath.If(seenU0 == 1, cellsU0[i], muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i]-muU0))))) - mu2U0
+		s0[i&3] += float64(q[i] * (t * t))
+		t2 := fmath.If(seenU1 == 1, cellsU1[i], muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i]-muU1))))) - mu2U1
+		s1[i&3] += float64(q[i] * (t2 * t2))
+		t3 := fmath.If(seenU2 == 1, cellsU2[i], muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i]-muU2))))) - mu2U2
+		s2[i&3] += float64(q[i] * (t3 * t3))
+		t4 := fmath.If(seenU3 == 1, cellsU3[i], muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i]-muU3))))) - mu2U3
+		s3[i&3] += float64(q[i] * (t4 * t4))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "densityNorm", Go: densityNormGo, AVX2: densityNormAVX2},
+	{Name: "densityPartial0", Go: densityPartial0Go, AVX2: densityPartial0AVX2},
+	{Name: "densityPartial0v2", Go: densityPartial0v2Go, AVX2: densityPartial0v2AVX2},
+	{Name: "densityNorm2", Go: densityNorm2Go, AVX2: densityNorm2AVX2},
+	{Name: "densityLogp", Go: densityLogpGo, AVX2: densityLogpAVX2},
+	{Name: "accumulateS0", Go: accumulateS0Go, AVX2: accumulateS0AVX2},
+	{Name: "accumulateS0v2", Go: accumulateS0v2Go, AVX2: accumulateS0v2AVX2},
+	{Name: "accumulateS0v3", Go: accumulateS0v3Go, AVX2: accumulateS0v3AVX2},
+	{Name: "densityNorm3", Go: densityNorm3Go, AVX2: densityNorm3AVX2},
+	{Name: "densityPartial0v3", Go: densityPartial0v3Go, AVX2: densityPartial0v3AVX2},
+	{Name: "densityPartial0v4", Go: densityPartial0v4Go, AVX2: densityPartial0v4AVX2},
+	{Name: "densityNorm4", Go: densityNorm4Go, AVX2: densityNorm4AVX2},
+	{Name: "accumulateProductI", Go: accumulateProductIGo, AVX2: accumulateProductIAVX2},
+	{Name: "accumulateProductI2", Go: accumulateProductI2Go, AVX2: accumulateProductI2AVX2},
+	{Name: "accumulateS0v4", Go: accumulateS0v4Go, AVX2: accumulateS0v4AVX2},
+	{Name: "accumulateS0v5", Go: accumulateS0v5Go, AVX2: accumulateS0v5AVX2},
+	{Name: "accumulateS0v6", Go: accumulateS0v6Go, AVX2: accumulateS0v6AVX2},
+	{Name: "loadTerm", Go: loadTermGo, AVX2: loadTermAVX2},
+	{Name: "collapsedTerm4", Go: collapsedTerm4Go, AVX2: collapsedTerm4AVX2},
+	{Name: "densityTotal", Go: densityTotalGo, AVX2: densityTotalAVX2},
+	{Name: "densityTotal2", Go: densityTotal2Go, AVX2: densityTotal2AVX2},
+	{Name: "densityTotal3", Go: densityTotal3Go, AVX2: densityTotal3AVX2},
+	{Name: "accumulateS0v7", Go: accumulateS0v7Go, AVX2: accumulateS0v7AVX2},
+	{Name: "densityTerm", Go: densityTermGo, AVX2: densityTermAVX2},
+	{Name: "densityTotal4", Go: densityTotal4Go, AVX2: densityTotal4AVX2},
+	{Name: "densityTotal5", Go: densityTotal5Go, AVX2: densityTotal5AVX2},
+	{Name: "densityTotal6", Go: densityTotal6Go, AVX2: densityTotal6AVX2},
+	{Name: "accumulateS0v8", Go: accumulateS0v8Go, AVX2: accumulateS0v8AVX2},
+	{Name: "accumulateS0v9", Go: accumulateS0v9Go, AVX2: accumulateS0v9AVX2},
+	{Name: "accumulateS0v10", Go: accumulateS0v10Go, AVX2: accumulateS0v10AVX2},
 }

@@ -3,149 +3,110 @@
 
 package em
 
-import "github.com/optbench/optbench/solvers/simd"
+//go:noescape
+func densityNormAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13 float64)
 
 //go:noescape
-func normKernelAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13 float64)
+func densityPartial0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
 //go:noescape
-func productKernelAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
+func densityPartial0v2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
 //go:noescape
-func productKernel2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
+func densityNorm2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10, s11, s12, s13 float64)
 
 //go:noescape
-func normKernel2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13 float64)
+func densityLogpAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
-func mapKernelAVX2(n0 int, a0, a1 *float64, s0 float64)
+func accumulateS0AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func meanKernelAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2, r3 float64)
+func accumulateS0v2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64)
 
 //go:noescape
-func outerKernelAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+func accumulateS0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4,
+	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
 
 //go:noescape
-func outerKernel2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+func densityNorm3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13, s14, s15, s16, s17 float64)
 
 //go:noescape
-func outerKernel3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+func densityPartial0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
 
 //go:noescape
-func normKernel3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
+func densityPartial0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
 
 //go:noescape
-func productKernel3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
+func densityNorm4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
 
 //go:noescape
-func productKernel4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
+func accumulateProductIAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
 
 //go:noescape
-func normKernel4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
+func accumulateProductI2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
 
 //go:noescape
-func mapKernel2AVX2(n0 int, a0, a1 *float64, s0 float64)
+func accumulateS0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7 float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func productKernel5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
+func accumulateS0v5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
 
 //go:noescape
-func productKernel6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
+func accumulateS0v6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0,
+	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7 float64)
 
 //go:noescape
-func meanKernel2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0, r1, r2, r3 float64)
+func loadTermAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
-func outerKernel4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+func collapsedTerm4AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
 //go:noescape
-func outerKernel5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+func densityTotalAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
 
 //go:noescape
-func outerKernel6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 //go:noescape
-func vectorKernelAVX2(n0 int, a0, a1 *float64)
+func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 //go:noescape
-func vectorKernel2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+func accumulateS0v7AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func reduceKernelAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+func densityTermAVX2(n0 int, a0, a1, a2 *float64)
 
 //go:noescape
-func reduceKernel2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+func densityTotal4AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 //go:noescape
-func reduceKernel3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+func densityTotal5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 //go:noescape
-func mapKernel3AVX2(n0 int, a0, a1 *float64, s0 float64)
+func densityTotal6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 //go:noescape
-func meanKernel3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+func accumulateS0v8AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func vectorKernel3AVX2(n0 int, a0, a1, a2 *float64)
+func accumulateS0v9AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func reduceKernel4AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
-
-//go:noescape
-func reduceKernel5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
-
-//go:noescape
-func reduceKernel6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
-
-//go:noescape
-func mapKernel4AVX2(n0 int, a0, a1 *float64, s0 float64)
-
-//go:noescape
-func meanKernel4AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
-
-//go:noescape
-func meanKernel5AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
-
-//go:noescape
-func meanKernel6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)
-
-func init() {
-	simd.Register("em.yaml", []simd.Kernel{
-		{Name: "normKernel", Go: normKernelGo, AVX2: normKernelAVX2},
-		{Name: "productKernel", Go: productKernelGo, AVX2: productKernelAVX2},
-		{Name: "productKernel2", Go: productKernel2Go, AVX2: productKernel2AVX2},
-		{Name: "normKernel2", Go: normKernel2Go, AVX2: normKernel2AVX2},
-		{Name: "mapKernel", Go: mapKernelGo, AVX2: mapKernelAVX2},
-		{Name: "meanKernel", Go: meanKernelGo, AVX2: meanKernelAVX2},
-		{Name: "outerKernel", Go: outerKernelGo, AVX2: outerKernelAVX2},
-		{Name: "outerKernel2", Go: outerKernel2Go, AVX2: outerKernel2AVX2},
-		{Name: "outerKernel3", Go: outerKernel3Go, AVX2: outerKernel3AVX2},
-		{Name: "normKernel3", Go: normKernel3Go, AVX2: normKernel3AVX2},
-		{Name: "productKernel3", Go: productKernel3Go, AVX2: productKernel3AVX2},
-		{Name: "productKernel4", Go: productKernel4Go, AVX2: productKernel4AVX2},
-		{Name: "normKernel4", Go: normKernel4Go, AVX2: normKernel4AVX2},
-		{Name: "mapKernel2", Go: mapKernel2Go, AVX2: mapKernel2AVX2},
-		{Name: "productKernel5", Go: productKernel5Go, AVX2: productKernel5AVX2},
-		{Name: "productKernel6", Go: productKernel6Go, AVX2: productKernel6AVX2},
-		{Name: "meanKernel2", Go: meanKernel2Go, AVX2: meanKernel2AVX2},
-		{Name: "outerKernel4", Go: outerKernel4Go, AVX2: outerKernel4AVX2},
-		{Name: "outerKernel5", Go: outerKernel5Go, AVX2: outerKernel5AVX2},
-		{Name: "outerKernel6", Go: outerKernel6Go, AVX2: outerKernel6AVX2},
-		{Name: "vectorKernel", Go: vectorKernelGo, AVX2: vectorKernelAVX2},
-		{Name: "vectorKernel2", Go: vectorKernel2Go, AVX2: vectorKernel2AVX2},
-		{Name: "reduceKernel", Go: reduceKernelGo, AVX2: reduceKernelAVX2},
-		{Name: "reduceKernel2", Go: reduceKernel2Go, AVX2: reduceKernel2AVX2},
-		{Name: "reduceKernel3", Go: reduceKernel3Go, AVX2: reduceKernel3AVX2},
-		{Name: "mapKernel3", Go: mapKernel3Go, AVX2: mapKernel3AVX2},
-		{Name: "meanKernel3", Go: meanKernel3Go, AVX2: meanKernel3AVX2},
-		{Name: "vectorKernel3", Go: vectorKernel3Go, AVX2: vectorKernel3AVX2},
-		{Name: "reduceKernel4", Go: reduceKernel4Go, AVX2: reduceKernel4AVX2},
-		{Name: "reduceKernel5", Go: reduceKernel5Go, AVX2: reduceKernel5AVX2},
-		{Name: "reduceKernel6", Go: reduceKernel6Go, AVX2: reduceKernel6AVX2},
-		{Name: "mapKernel4", Go: mapKernel4Go, AVX2: mapKernel4AVX2},
-		{Name: "meanKernel4", Go: meanKernel4Go, AVX2: meanKernel4AVX2},
-		{Name: "meanKernel5", Go: meanKernel5Go, AVX2: meanKernel5AVX2},
-		{Name: "meanKernel6", Go: meanKernel6Go, AVX2: meanKernel6AVX2},
-	})
-}
+func accumulateS0v10AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)

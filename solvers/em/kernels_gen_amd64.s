@@ -4,9 +4,8 @@
 
 #include "textflag.h"
 
-// func normKernelAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64)
 // Requires: AVX
-TEXT ·normKernelAVX2(SB), $352-160
+TEXT ·densityNormAVX2(SB), $352-160
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -170,9 +169,8 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func productKernelAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64, s18 float64, s19 float64)
 // Requires: AVX
-TEXT ·productKernelAVX2(SB), $544-232
+TEXT ·densityPartial0AVX2(SB), $544-232
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -363,9 +361,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func productKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64, s18 float64, s19 float64)
 // Requires: AVX
-TEXT ·productKernel2AVX2(SB), $544-232
+TEXT ·densityPartial0v2AVX2(SB), $544-232
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -580,9 +577,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func normKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, a8 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64)
 // Requires: AVX
-TEXT ·normKernel2AVX2(SB), $416-192
+TEXT ·densityNorm2AVX2(SB), $416-192
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -762,9 +758,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func mapKernelAVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
-TEXT ·mapKernelAVX2(SB), $0-32
+TEXT ·densityLogpAVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s0+24(FP), Y13
@@ -801,7 +796,7 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -821,9 +816,8 @@ DATA c3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
 DATA c3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
 GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func meanKernelAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernelAVX2(SB), $0-80
+TEXT ·accumulateS0AVX2(SB), $0-80
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -924,9 +918,8 @@ DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func outerKernelAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64) (r0 float64, r1 float64, r2 float64, r3 float64, r4 float64, r5 float64, r6 float64, r7 float64, r8 float64, r9 float64)
 // Requires: AVX
-TEXT ·outerKernelAVX2(SB), $160-160
+TEXT ·accumulateS0v2AVX2(SB), $160-160
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -1112,9 +1105,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func outerKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64) (r0 float64, r1 float64, r2 float64, r3 float64, r4 float64, r5 float64, r6 float64, r7 float64)
 // Requires: AVX
-TEXT ·outerKernel2AVX2(SB), $192-176
+TEXT ·accumulateS0v3AVX2(SB), $192-176
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -1285,182 +1277,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func outerKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64) (r0 float64, r1 float64, r2 float64, r3 float64, r4 float64, r5 float64, r6 float64, r7 float64)
 // Requires: AVX
-TEXT ·outerKernel3AVX2(SB), $192-176
-	LEAQ         24(SP), BX
-	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	VBROADCASTSD s0+64(FP), Y7
-	VBROADCASTSD s1+72(FP), Y0
-	VMOVUPD      Y0, (BX)
-	VBROADCASTSD s2+80(FP), Y0
-	VMOVUPD      Y0, 32(BX)
-	VBROADCASTSD s3+88(FP), Y0
-	VMOVUPD      Y0, 64(BX)
-	VBROADCASTSD s4+96(FP), Y0
-	VMOVUPD      Y0, 96(BX)
-	VBROADCASTSD s5+104(FP), Y0
-	VMOVUPD      Y0, 128(BX)
-	VMOVUPD      c0000000000000000<>+0(SB), Y8
-	VMOVUPD      c0000000000000000<>+0(SB), Y9
-	VMOVUPD      c0000000000000000<>+0(SB), Y10
-	VMOVUPD      c0000000000000000<>+0(SB), Y11
-	VMOVUPD      c0000000000000000<>+0(SB), Y12
-	VMOVUPD      c0000000000000000<>+0(SB), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
-
-loop:
-	VMOVUPD (DI)(AX*8), Y0
-	VSUBPD  Y7, Y0, Y0
-	VMOVUPD (SI)(AX*8), Y1
-	VMULPD  Y1, Y0, Y0
-	VMOVUPD (R8)(AX*8), Y2
-	VSUBPD  (BX), Y2, Y2
-	VMULPD  Y2, Y0, Y3
-	VADDPD  Y8, Y3, Y8
-	VMOVUPD (R9)(AX*8), Y3
-	VSUBPD  32(BX), Y3, Y3
-	VMULPD  Y3, Y0, Y4
-	VADDPD  Y9, Y4, Y9
-	VMOVUPD (R10)(AX*8), Y4
-	VSUBPD  64(BX), Y4, Y4
-	VMULPD  Y4, Y0, Y5
-	VADDPD  Y10, Y5, Y10
-	VMOVUPD (R11)(AX*8), Y5
-	VSUBPD  96(BX), Y5, Y5
-	VMULPD  Y5, Y0, Y0
-	VADDPD  Y11, Y0, Y11
-	VMOVUPD (R12)(AX*8), Y0
-	VSUBPD  128(BX), Y0, Y0
-	VMULPD  Y0, Y1, Y0
-	VMULPD  Y2, Y0, Y1
-	VADDPD  Y12, Y1, Y12
-	VMULPD  Y3, Y0, Y1
-	VADDPD  Y13, Y1, Y13
-	VMULPD  Y4, Y0, Y1
-	VADDPD  Y14, Y1, Y14
-	VMULPD  Y5, Y0, Y0
-	VADDPD  Y15, Y0, Y15
-	ADDQ    $0x04, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VSUBPD     Y7, Y2, Y2
-	VMULPD     Y2, Y1, Y2
-	VMASKMOVPD (R8)(AX*8), Y0, Y3
-	VSUBPD     (BX), Y3, Y3
-	VMULPD     Y3, Y2, Y4
-	VANDPD     Y4, Y0, Y4
-	VADDPD     Y8, Y4, Y8
-	VMASKMOVPD (R9)(AX*8), Y0, Y4
-	VSUBPD     32(BX), Y4, Y4
-	VMULPD     Y4, Y2, Y5
-	VANDPD     Y5, Y0, Y5
-	VADDPD     Y9, Y5, Y9
-	VMASKMOVPD (R10)(AX*8), Y0, Y5
-	VSUBPD     64(BX), Y5, Y5
-	VMULPD     Y5, Y2, Y6
-	VANDPD     Y6, Y0, Y6
-	VADDPD     Y10, Y6, Y10
-	VMASKMOVPD (R11)(AX*8), Y0, Y6
-	VSUBPD     96(BX), Y6, Y6
-	VMULPD     Y6, Y2, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y11, Y2, Y11
-	VMASKMOVPD (R12)(AX*8), Y0, Y2
-	VSUBPD     128(BX), Y2, Y2
-	VMULPD     Y2, Y1, Y1
-	VMULPD     Y3, Y1, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y12, Y2, Y12
-	VMULPD     Y4, Y1, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y13, Y2, Y13
-	VMULPD     Y5, Y1, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y14, Y2, Y14
-	VMULPD     Y6, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
-
-done:
-	VMOVUPD      Y8, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+112(FP)
-	VMOVUPD      Y9, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r1+120(FP)
-	VMOVUPD      Y10, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r2+128(FP)
-	VMOVUPD      Y11, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r3+136(FP)
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r4+144(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r5+152(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r6+160(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r7+168(FP)
-	VZEROUPPER
-	RET
-
-// func normKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64)
-// Requires: AVX
-TEXT ·normKernel3AVX2(SB), $480-192
+TEXT ·densityNorm3AVX2(SB), $480-192
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -1632,9 +1450,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func productKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64, s18 float64, s19 float64, s20 float64, s21 float64, s22 float64, s23 float64)
 // Requires: AVX
-TEXT ·productKernel3AVX2(SB), $672-264
+TEXT ·densityPartial0v3AVX2(SB), $672-264
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -1845,9 +1662,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func productKernel4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64, s18 float64, s19 float64, s20 float64, s21 float64, s22 float64, s23 float64)
 // Requires: AVX
-TEXT ·productKernel4AVX2(SB), $672-264
+TEXT ·densityPartial0v4AVX2(SB), $672-264
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -2082,9 +1898,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func normKernel4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, a8 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64)
 // Requires: AVX
-TEXT ·normKernel4AVX2(SB), $544-224
+TEXT ·densityNorm4AVX2(SB), $544-224
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -2284,56 +2099,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func mapKernel2AVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
-TEXT ·mapKernel2AVX2(SB), $0-32
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	VBROADCASTSD s0+24(FP), Y13
-	VMOVUPD      c8000000000000000<>+0(SB), Y14
-	VMOVUPD      c3fe0000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VADDPD  (SI)(AX*8), Y13, Y0
-	VADDPD  32(SI)(AX*8), Y13, Y1
-	VXORPD  Y14, Y0, Y0
-	VXORPD  Y14, Y1, Y1
-	VMULPD  Y0, Y15, Y0
-	VMULPD  Y1, Y15, Y1
-	VMOVUPD Y0, (DI)(AX*8)
-	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VADDPD     Y1, Y13, Y1
-	VXORPD     Y14, Y1, Y1
-	VMULPD     Y1, Y15, Y1
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next four elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
-
-done:
-	VZEROUPPER
-	RET
-
-// func productKernel5AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64)
-// Requires: AVX
-TEXT ·productKernel5AVX2(SB), $416-200
+TEXT ·accumulateProductIAVX2(SB), $416-200
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -2504,9 +2271,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func productKernel6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64)
 // Requires: AVX
-TEXT ·productKernel6AVX2(SB), $416-200
+TEXT ·accumulateProductI2AVX2(SB), $416-200
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -2701,9 +2467,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func meanKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, a8 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernel2AVX2(SB), $224-176
+TEXT ·accumulateS0v4AVX2(SB), $224-176
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -2875,9 +2640,8 @@ DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func outerKernel4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, a8 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64) (r0 float64, r1 float64, r2 float64, r3 float64, r4 float64, r5 float64, r6 float64, r7 float64, r8 float64, r9 float64)
 // Requires: AVX
-TEXT ·outerKernel4AVX2(SB), $480-256
+TEXT ·accumulateS0v5AVX2(SB), $480-256
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -3122,9 +2886,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func outerKernel5AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, a8 *float64, a9 *float64, a10 *float64, a11 *float64, a12 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64) (r0 float64, r1 float64, r2 float64, r3 float64, r4 float64, r5 float64, r6 float64, r7 float64)
 // Requires: AVX
-TEXT ·outerKernel5AVX2(SB), $640-320
+TEXT ·accumulateS0v6AVX2(SB), $640-320
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -3385,272 +3148,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func outerKernel6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64, a8 *float64, a9 *float64, a10 *float64, a11 *float64, a12 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64) (r0 float64, r1 float64, r2 float64, r3 float64, r4 float64, r5 float64, r6 float64, r7 float64)
-// Requires: AVX
-TEXT ·outerKernel6AVX2(SB), $640-320
-	LEAQ         24(SP), BX
-	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
-	MOVQ         a8+72(FP), R14
-	VBROADCASTSD s0+112(FP), Y0
-	VMOVUPD      Y0, (BX)
-	VBROADCASTSD s1+120(FP), Y0
-	VMOVUPD      Y0, 32(BX)
-	VBROADCASTSD s2+128(FP), Y0
-	VMOVUPD      Y0, 64(BX)
-	VBROADCASTSD s3+136(FP), Y0
-	VMOVUPD      Y0, 96(BX)
-	VBROADCASTSD s4+144(FP), Y0
-	VMOVUPD      Y0, 128(BX)
-	VBROADCASTSD s5+152(FP), Y0
-	VMOVUPD      Y0, 160(BX)
-	VBROADCASTSD s6+160(FP), Y0
-	VMOVUPD      Y0, 192(BX)
-	VBROADCASTSD s7+168(FP), Y0
-	VMOVUPD      Y0, 224(BX)
-	VBROADCASTSD s8+176(FP), Y0
-	VMOVUPD      Y0, 256(BX)
-	VBROADCASTSD s9+184(FP), Y0
-	VMOVUPD      Y0, 288(BX)
-	VBROADCASTSD s10+192(FP), Y0
-	VMOVUPD      Y0, 320(BX)
-	VBROADCASTSD s11+200(FP), Y0
-	VMOVUPD      Y0, 352(BX)
-	VBROADCASTSD s12+208(FP), Y0
-	VMOVUPD      Y0, 384(BX)
-	VBROADCASTSD s13+216(FP), Y0
-	VMOVUPD      Y0, 416(BX)
-	VBROADCASTSD s14+224(FP), Y0
-	VMOVUPD      Y0, 448(BX)
-	VBROADCASTSD s15+232(FP), Y0
-	VMOVUPD      Y0, 480(BX)
-	VBROADCASTSD s16+240(FP), Y0
-	VMOVUPD      Y0, 512(BX)
-	VBROADCASTSD s17+248(FP), Y0
-	VMOVUPD      Y0, 544(BX)
-	VMOVUPD      c0000000000000000<>+0(SB), Y8
-	VMOVUPD      c0000000000000000<>+0(SB), Y9
-	VMOVUPD      c0000000000000000<>+0(SB), Y10
-	VMOVUPD      c0000000000000000<>+0(SB), Y11
-	VMOVUPD      c0000000000000000<>+0(SB), Y12
-	VMOVUPD      c0000000000000000<>+0(SB), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
-
-loop:
-	VMOVUPD   (BX), Y0
-	VCMPPD    $0x00, c3ff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD   (R8)(AX*8), Y1
-	VADDPD    32(BX), Y1, Y1
-	VBLENDVPD Y0, (DI)(AX*8), Y1, Y0
-	VSUBPD    64(BX), Y0, Y0
-	VMOVUPD   (SI)(AX*8), Y1
-	VMULPD    Y1, Y0, Y0
-	VMOVUPD   96(BX), Y2
-	VCMPPD    $0x00, c3ff0000000000000<>+0(SB), Y2, Y2
-	VMOVUPD   (R10)(AX*8), Y3
-	VADDPD    128(BX), Y3, Y3
-	VBLENDVPD Y2, (R9)(AX*8), Y3, Y2
-	VSUBPD    160(BX), Y2, Y2
-	VMULPD    Y2, Y0, Y3
-	VADDPD    Y8, Y3, Y8
-	VMOVUPD   192(BX), Y3
-	VCMPPD    $0x00, c3ff0000000000000<>+0(SB), Y3, Y3
-	VMOVUPD   (R12)(AX*8), Y4
-	VADDPD    224(BX), Y4, Y4
-	VBLENDVPD Y3, (R11)(AX*8), Y4, Y3
-	VSUBPD    256(BX), Y3, Y3
-	VMULPD    Y3, Y0, Y4
-	VADDPD    Y9, Y4, Y9
-	VMOVUPD   288(BX), Y4
-	VCMPPD    $0x00, c3ff0000000000000<>+0(SB), Y4, Y4
-	VMOVUPD   (R14)(AX*8), Y5
-	VADDPD    320(BX), Y5, Y5
-	VBLENDVPD Y4, (R13)(AX*8), Y5, Y4
-	VSUBPD    352(BX), Y4, Y4
-	VMULPD    Y4, Y0, Y5
-	VADDPD    Y10, Y5, Y10
-	VMOVUPD   384(BX), Y5
-	VCMPPD    $0x00, c3ff0000000000000<>+0(SB), Y5, Y5
-	MOVQ      a10+88(FP), DX
-	VMOVUPD   (DX)(AX*8), Y6
-	VADDPD    416(BX), Y6, Y6
-	MOVQ      a9+80(FP), DX
-	VBLENDVPD Y5, (DX)(AX*8), Y6, Y5
-	VSUBPD    448(BX), Y5, Y5
-	VMULPD    Y5, Y0, Y0
-	VADDPD    Y11, Y0, Y11
-	VMOVUPD   480(BX), Y0
-	VCMPPD    $0x00, c3ff0000000000000<>+0(SB), Y0, Y0
-	MOVQ      a12+104(FP), DX
-	VMOVUPD   (DX)(AX*8), Y6
-	VADDPD    512(BX), Y6, Y6
-	MOVQ      a11+96(FP), DX
-	VBLENDVPD Y0, (DX)(AX*8), Y6, Y0
-	VSUBPD    544(BX), Y0, Y0
-	VMULPD    Y0, Y1, Y0
-	VMULPD    Y2, Y0, Y1
-	VADDPD    Y12, Y1, Y12
-	VMULPD    Y3, Y0, Y1
-	VADDPD    Y13, Y1, Y13
-	VMULPD    Y4, Y0, Y1
-	VADDPD    Y14, Y1, Y14
-	VMULPD    Y5, Y0, Y0
-	VADDPD    Y15, Y0, Y15
-	ADDQ      $0x04, AX
-	CMPQ      AX, CX
-	JLT       loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMOVUPD    (BX), Y2
-	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y2, Y2
-	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VMASKMOVPD (R8)(AX*8), Y0, Y4
-	VADDPD     32(BX), Y4, Y4
-	VBLENDVPD  Y2, Y3, Y4, Y2
-	VSUBPD     64(BX), Y2, Y2
-	VMULPD     Y2, Y1, Y2
-	VMOVUPD    96(BX), Y3
-	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y3, Y3
-	VMASKMOVPD (R9)(AX*8), Y0, Y4
-	VMASKMOVPD (R10)(AX*8), Y0, Y5
-	VADDPD     128(BX), Y5, Y5
-	VBLENDVPD  Y3, Y4, Y5, Y3
-	VSUBPD     160(BX), Y3, Y3
-	VMULPD     Y3, Y2, Y4
-	VANDPD     Y4, Y0, Y4
-	VADDPD     Y8, Y4, Y8
-	VMOVUPD    192(BX), Y4
-	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y4, Y4
-	VMASKMOVPD (R11)(AX*8), Y0, Y5
-	VMASKMOVPD (R12)(AX*8), Y0, Y6
-	VADDPD     224(BX), Y6, Y6
-	VBLENDVPD  Y4, Y5, Y6, Y4
-	VSUBPD     256(BX), Y4, Y4
-	VMULPD     Y4, Y2, Y5
-	VANDPD     Y5, Y0, Y5
-	VADDPD     Y9, Y5, Y9
-	VMOVUPD    288(BX), Y5
-	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y5, Y5
-	VMASKMOVPD (R13)(AX*8), Y0, Y6
-	VMASKMOVPD (R14)(AX*8), Y0, Y7
-	VADDPD     320(BX), Y7, Y7
-	VBLENDVPD  Y5, Y6, Y7, Y5
-	VSUBPD     352(BX), Y5, Y5
-	VMULPD     Y5, Y2, Y6
-	VANDPD     Y6, Y0, Y6
-	VADDPD     Y10, Y6, Y10
-	VMOVUPD    384(BX), Y6
-	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y6, Y6
-	MOVQ       a9+80(FP), DX
-	VMASKMOVPD (DX)(AX*8), Y0, Y7
-	MOVQ       a10+88(FP), DX
-	VMOVUPD    Y5, 576(BX)
-	VMASKMOVPD (DX)(AX*8), Y0, Y5
-	VADDPD     416(BX), Y5, Y5
-	VBLENDVPD  Y6, Y7, Y5, Y5
-	VSUBPD     448(BX), Y5, Y5
-	VMULPD     Y5, Y2, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y11, Y2, Y11
-	VMOVUPD    480(BX), Y2
-	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y2, Y2
-	MOVQ       a11+96(FP), DX
-	VMASKMOVPD (DX)(AX*8), Y0, Y6
-	MOVQ       a12+104(FP), DX
-	VMASKMOVPD (DX)(AX*8), Y0, Y7
-	VADDPD     512(BX), Y7, Y7
-	VBLENDVPD  Y2, Y6, Y7, Y2
-	VSUBPD     544(BX), Y2, Y2
-	VMULPD     Y2, Y1, Y1
-	VMULPD     Y3, Y1, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y12, Y2, Y12
-	VMULPD     Y4, Y1, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y13, Y2, Y13
-	VMULPD     576(BX), Y1, Y2
-	VANDPD     Y2, Y0, Y2
-	VADDPD     Y14, Y2, Y14
-	VMULPD     Y5, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
-
-done:
-	VMOVUPD      Y8, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+256(FP)
-	VMOVUPD      Y9, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r1+264(FP)
-	VMOVUPD      Y10, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r2+272(FP)
-	VMOVUPD      Y11, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r3+280(FP)
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r4+288(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r5+296(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r6+304(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r7+312(FP)
-	VZEROUPPER
-	RET
-
-// func vectorKernelAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernelAVX2(SB), $0-24
+TEXT ·loadTermAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y11
@@ -3900,9 +3399,8 @@ DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
 DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func vectorKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernel2AVX2(SB), $0-40
+TEXT ·collapsedTerm4AVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -4051,9 +3549,8 @@ DATA c3ff004189374bc6a<>+16(SB)/8, $0x3ff004189374bc6a
 DATA c3ff004189374bc6a<>+24(SB)/8, $0x3ff004189374bc6a
 GLOBL c3ff004189374bc6a<>(SB), RODATA|NOPTR, $32
 
-// func reduceKernelAVX2(n0 int, a0 *float64, a1 *float64, s0 float64, s1 float64)
 // Requires: AVX
-TEXT ·reduceKernelAVX2(SB), $0-40
+TEXT ·densityTotalAVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s0+24(FP), Y14
@@ -4097,7 +3594,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -4105,9 +3602,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64)
 // Requires: AVX
-TEXT ·reduceKernel2AVX2(SB), $96-112
+TEXT ·densityTotal2AVX2(SB), $96-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -4203,7 +3699,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -4211,9 +3707,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64)
 // Requires: AVX
-TEXT ·reduceKernel3AVX2(SB), $96-112
+TEXT ·densityTotal3AVX2(SB), $96-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -4315,7 +3810,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -4323,56 +3818,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func mapKernel3AVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
-TEXT ·mapKernel3AVX2(SB), $0-32
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	VBROADCASTSD s0+24(FP), Y13
-	VMOVUPD      c8000000000000000<>+0(SB), Y14
-	VMOVUPD      c3fe0000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VADDPD  (SI)(AX*8), Y13, Y0
-	VADDPD  32(SI)(AX*8), Y13, Y1
-	VXORPD  Y14, Y0, Y0
-	VXORPD  Y14, Y1, Y1
-	VMULPD  Y0, Y15, Y0
-	VMULPD  Y1, Y15, Y1
-	VMOVUPD Y0, (DI)(AX*8)
-	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VADDPD     Y1, Y13, Y1
-	VXORPD     Y14, Y1, Y1
-	VMULPD     Y1, Y15, Y1
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next four elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
-
-done:
-	VZEROUPPER
-	RET
-
-// func meanKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
-// Requires: AVX
-TEXT ·meanKernel3AVX2(SB), $0-112
+TEXT ·accumulateS0v7AVX2(SB), $0-112
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -4501,9 +3948,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func vectorKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernel3AVX2(SB), $0-32
+TEXT ·densityTermAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -4644,9 +4090,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel4AVX2(n0 int, a0 *float64, a1 *float64, s0 float64, s1 float64, s2 float64)
 // Requires: AVX
-TEXT ·reduceKernel4AVX2(SB), $0-48
+TEXT ·densityTotal4AVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s1+32(FP), Y13
@@ -4694,7 +4139,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -4702,9 +4147,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel5AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64)
 // Requires: AVX
-TEXT ·reduceKernel5AVX2(SB), $224-144
+TEXT ·densityTotal5AVX2(SB), $224-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -4826,9 +4270,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64)
 // Requires: AVX
-TEXT ·reduceKernel6AVX2(SB), $224-144
+TEXT ·densityTotal6AVX2(SB), $224-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -4956,56 +4399,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func mapKernel4AVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
-TEXT ·mapKernel4AVX2(SB), $0-32
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	VBROADCASTSD s0+24(FP), Y13
-	VMOVUPD      c8000000000000000<>+0(SB), Y14
-	VMOVUPD      c3fe0000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VADDPD  (SI)(AX*8), Y13, Y0
-	VADDPD  32(SI)(AX*8), Y13, Y1
-	VXORPD  Y14, Y0, Y0
-	VXORPD  Y14, Y1, Y1
-	VMULPD  Y0, Y15, Y0
-	VMULPD  Y1, Y15, Y1
-	VMOVUPD Y0, (DI)(AX*8)
-	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VADDPD     Y1, Y13, Y1
-	VXORPD     Y14, Y1, Y1
-	VMULPD     Y1, Y15, Y1
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next four elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
-
-done:
-	VZEROUPPER
-	RET
-
-// func meanKernel4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
-// Requires: AVX
-TEXT ·meanKernel4AVX2(SB), $480-208
+TEXT ·accumulateS0v8AVX2(SB), $480-208
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -5229,9 +4624,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func meanKernel5AVX2(n0 int, a0 *float64, s0 float64, s1 float64, s2 float64, s3 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernel5AVX2(SB), $0-80
+TEXT ·accumulateS0v9AVX2(SB), $0-80
 	MOVQ         a0+8(FP), SI
 	VBROADCASTSD s0+16(FP), Y8
 	VBROADCASTSD s1+24(FP), Y9
@@ -5320,9 +4714,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func meanKernel6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64, s18 float64, s19 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernel6AVX2(SB), $608-240
+TEXT ·accumulateS0v10AVX2(SB), $608-240
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI

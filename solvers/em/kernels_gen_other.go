@@ -3,142 +3,136 @@
 
 package em
 
-func normKernelAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityNormAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func productKernelAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityPartial0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func productKernel2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityPartial0v2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func normKernel2AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityNorm2AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mapKernelAVX2(_ int, _, _ *float64, _ float64) {
+func densityLogpAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernelAVX2(_ int, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func accumulateS0AVX2(_ int, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func outerKernelAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (_, _, _, _, _, _, _, _, _, _ float64) {
+func accumulateS0v2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
 }
 
-func outerKernel2AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (_, _, _, _, _, _, _, _ float64) {
+func accumulateS0v3AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
 }
 
-func outerKernel3AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (_, _, _, _, _, _, _, _ float64) {
+func densityNorm3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func normKernel3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityPartial0v3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func productKernel3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityPartial0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func productKernel4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func normKernel4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func accumulateProductIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mapKernel2AVX2(_ int, _, _ *float64, _ float64) {
+func accumulateProductI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func productKernel5AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func accumulateS0v4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func productKernel6AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func accumulateS0v5AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernel2AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
+func accumulateS0v6AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
 }
 
-func outerKernel4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _, _, _, _, _, _, _ float64) {
+func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func outerKernel5AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _, _, _, _, _ float64) {
+func collapsedTerm4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func outerKernel6AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _, _, _, _, _ float64) {
+func densityTotalAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func vectorKernelAVX2(_ int, _, _ *float64) {
+func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func vectorKernel2AVX2(_ int, _, _, _ *float64, _ float64) {
+func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernelAVX2(_ int, _, _ *float64, _, _ float64) {
+func accumulateS0v7AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func densityTotal4AVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mapKernel3AVX2(_ int, _, _ *float64, _ float64) {
+func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernel3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (_, _, _, _ float64) {
+func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func vectorKernel3AVX2(_ int, _, _, _ *float64) {
+func accumulateS0v8AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel4AVX2(_ int, _, _ *float64, _, _, _ float64) {
+func accumulateS0v9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func reduceKernel6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func mapKernel4AVX2(_ int, _, _ *float64, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func meanKernel4AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func meanKernel5AVX2(_ int, _ *float64, _, _, _, _ float64) (_, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func meanKernel6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
+func accumulateS0v10AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

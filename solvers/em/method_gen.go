@@ -9,241 +9,147 @@ import (
 	"math"
 )
 
-func newFamily(values solvers.Values) *mixture.Family {
-	if values["covariance"] == 0 {
-		return &mixture.Family{
-			Fields: []mixture.Field{
-				{Name: "mu", Doc: "mean", Rank: 1},
-				{Name: "Sigma", Doc: "covariance", Rank: 2},
-			},
-			Complete: &mixture.Form{
-				New: func(summary *mixture.Summary) mixture.Component {
-					n := summary.N
-					return &fullComplete{
-						Summary: summary,
-						floor:   values["floor"],
-						ridge:   values["ridge"],
-						term:    make([]float64, n*n),
-						sigma2:  make([]float64, n*n),
-						term3:   make([]float64, n),
-						term4:   make([]float64, n*n),
-						whiten2: make([]float64, n*n),
-						whiten:  make([]float64, n*n),
-						pack:    make([]float64, mixture.Padded(n)*mixture.Padded(n)),
-						mu2:     make([]float64, n),
-						mean:    make([]float64, n*n),
-						term5:   make([]float64, n*n),
-						sigma3:  make([]float64, n*n),
-						term6:   make([]float64, n),
-						space:   make([]float64, n*n),
-						term7:   make([]float64, n),
-						atLeast: make([]float64, n*n),
-						sigma4:  make([]float64, n*n),
-					}
-				},
-				Sums:    []mixture.Size{{Vectors: 1}, {Matrices: 1}},
-				Own:     mixture.Size{Scalars: 5, Vectors: 5, Matrices: 13},
-				Scratch: mixture.Size{RowwiseScalars: 6},
-			},
-			Missing: &mixture.Form{
-				New: func(summary *mixture.Summary) mixture.Component {
-					n := summary.N
-					return &fullMissing{
-						Summary: summary,
-						floor:   values["floor"],
-						ridge:   values["ridge"],
-						term:    make([]float64, n*n),
-						sigma2:  make([]float64, n*n),
-						term2:   make([]float64, n),
-						term3:   make([]float64, n*n),
-						whiten:  make([]float64, n*n),
-						pack:    make([]float64, mixture.Padded(n)*mixture.Padded(n)),
-						mu2:     make([]float64, n),
-						mean:    make([]float64, n*n),
-						mean2:   make([]float64, n*n),
-						term9:   make([]float64, n*n),
-						sigma3:  make([]float64, n*n),
-						term10:  make([]float64, n),
-						space:   make([]float64, n*n),
-						term11:  make([]float64, n),
-						atLeast: make([]float64, n*n),
-						sigma4:  make([]float64, n*n),
-					}
-				},
-				Sums:    []mixture.Size{{Vectors: 1, Matrices: 1}, {Matrices: 1}},
-				Own:     mixture.Size{Scalars: 3, Vectors: 5, Matrices: 13},
-				Scratch: mixture.Size{Scalars: 3, Matrices: 10, RowwiseScalars: 6, RowwiseVectors: 2},
-			},
-		}
-	}
-	return &mixture.Family{
-		Fields: []mixture.Field{
-			{Name: "mu", Doc: "mean", Rank: 1},
-			{Name: "Sigma", Doc: "covariance", Rank: 1},
-		},
-		Complete: &mixture.Form{
-			New: func(summary *mixture.Summary) mixture.Component {
-				n := summary.N
-				return &diagonalComplete{
-					Summary: summary,
-					floor:   values["floor"],
-					ridge:   values["ridge"],
-					sigma2:  make([]float64, n),
-					term4:   make([]float64, n),
-					term:    make([]float64, n),
-					term2:   make([]float64, n),
-					mu2:     make([]float64, n),
-					mean:    make([]float64, n),
-					sigma3:  make([]float64, n),
-					sigma4:  make([]float64, n),
-				}
-			},
-			Sums:    []mixture.Size{{Vectors: 1}, {Vectors: 1}},
-			Own:     mixture.Size{Scalars: 5, Vectors: 10},
-			Scratch: mixture.Size{RowwiseScalars: 2},
-		},
-		Missing: &mixture.Form{
-			New: func(summary *mixture.Summary) mixture.Component {
-				n := summary.N
-				return &diagonalMissing{
-					Summary: summary,
-					floor:   values["floor"],
-					ridge:   values["ridge"],
-					sigma2:  make([]float64, n),
-					term:    make([]float64, n),
-					mu2:     make([]float64, n),
-					mean:    make([]float64, n),
-					mean2:   make([]float64, n),
-					sigma3:  make([]float64, n),
-					sigma4:  make([]float64, n),
-				}
-			},
-			Sums:    []mixture.Size{{Vectors: 2}, {Vectors: 1}},
-			Own:     mixture.Size{Scalars: 3, Vectors: 9},
-			Scratch: mixture.Size{Scalars: 3, Vectors: 3, RowwiseScalars: 2},
-		},
-	}
+// settings holds the spec's parameters.
+type settings struct {
+	values solvers.Values
+}
+
+func newSettings(values solvers.Values) *settings {
+	return &settings{values: values}
 }
 
 type fullComplete struct {
-	*mixture.Summary
-	floor   float64
-	ridge   float64
-	mu      []float64
-	sigma   []float64
-	term    []float64
-	sigma2  []float64
-	term3   []float64
-	term4   []float64
-	whiten2 []float64
-	total2  float64
-	whiten  []float64
-	total   float64
-	pack    []float64
-	term2   float64
-	mu2     []float64
-	mean    []float64
-	term5   []float64
-	sigma3  []float64
-	term6   []float64
-	space   []float64
-	term7   []float64
-	atLeast []float64
-	sigma4  []float64
+	summary   *mixture.Summary
+	mu        []float64
+	Sigma     []float64
+	byWhiten  []float64
+	total     float64
+	byPack    []float64
+	term      float64
+	term2     []float64
+	term3     []float64
+	floor     float64
+	byWhiten2 []float64
+	total2    float64
+	term4     []float64
+	Sigma2    []float64
+	mu2       []float64
+	mean      []float64
+	term5     []float64
+	ridge     float64
+	Sigma3    []float64
+	term6     []float64
+	term7     []float64
+	byAtLeast []float64
+	space     []float64
+	Sigma4    []float64
 }
 
-func (c *fullComplete) Start(centre []float64, spread []float64, fields [][]float64) {
-	n := c.N
+func (c *fullComplete) Start(centre, spread []float64, fields [][]float64) {
+	n := c.summary.N
 	// Sigma = atleast(diag(spread), floor*diag(variance if variance > 0 else 1))
 	for i := range n {
 		for j := range n {
-			c.term[i*n+j] = 0.0
+			c.term4[i*n+j] = 0
 		}
-		c.term[i*n+i] += fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), spread[i])
+		c.term4[i*n+i] += fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+			c.summary.Variance[i], 1)), spread[i])
 	}
 	for i := range n {
 		for j := range n {
-			c.sigma2[i*n+j] = float64(0.5 * (c.term[i*n+j] + c.term[j*n+i]))
+			c.Sigma2[i*n+j] = float64(0.5 * (c.term4[i*n+j] + c.term4[j*n+i]))
 		}
 	}
 	copy(fields[0], centre)
-	copy(fields[1], c.sigma2)
+	copy(fields[1], c.Sigma2)
 }
 
 func (c *fullComplete) Load(fields [][]float64) {
-	n := c.N
+	n := c.summary.N
 	c.mu = fields[0]
-	c.sigma = fields[1]
+	c.Sigma = fields[1]
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	mixture.Whiten(c.whiten, c.sigma, n)
-	c.total = 0.0
+	mixture.Whiten(c.byWhiten, c.Sigma, n)
+	c.total = 0
 	for i := range n {
-		c.total += fmath.Log(c.whiten[i*n+i])
+		c.total += fmath.Log(c.byWhiten[i*n+i])
 	}
-	mixture.Pack(c.pack, c.whiten, n)
-	c.term2 = float64(float64(n)*1.8378770664093453) + float64(-2*c.total)
-	// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+	mixture.Pack(c.byPack, c.byWhiten, n)
+	c.term = float64(float64(n)*1.8378770664093453) + float64(-2*c.total)
 }
 
 func (c *fullComplete) Collapsed() bool {
-	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
+	n := c.summary.N
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+	// 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+	// if variance > 0 else 1)))
 	for i := range n {
-		c.term3[i] = float64(2 * c.sigma[i*n+i])
+		c.term2[i] = float64(2 * c.Sigma[i*n+i])
 	}
 	for i := range n {
 		for j := range n {
-			c.term4[i*n+j] = c.sigma[i*n+j]
+			c.term3[i*n+j] = c.Sigma[i*n+j]
 		}
-		c.term4[i*n+i] += -float64(1.001 * fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term3[i]/1000))
+		c.term3[i*n+i] -= float64(1.001 * fmath.Max(float64(c.floor*
+			fmath.If(c.summary.Variance[i] > 0, c.summary.Variance[i], 1)), c.floor*c.term2[i]/1000))
 	}
-	mixture.Whiten(c.whiten2, c.term4, n)
-	c.total2 = 0.0
+	mixture.Whiten(c.byWhiten2, c.term3, n)
+	c.total2 = 0
 	for i := range n {
-		c.total2 += fmath.Log(c.whiten2[i*n+i])
+		c.total2 += fmath.Log(c.byWhiten2[i*n+i])
 	}
 	return !(-2*c.total2 > math.Inf(-1))
 }
 
 func (c *fullComplete) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
-	n := c.N
+	n := c.summary.N
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
 	norm := scratch.Take(b.Rows)
-	partial2 := scratch.Columns(4, b.Rows)
+	partial := scratch.Columns(4, b.Rows)
 	for i := 0; i < n; i += 4 {
 		for j := 0; j <= i; j += 4 {
 			v := mixture.Span(j, n)
-			w := mixture.Tile(c.pack, i, j, n)
+			w := mixture.Tile(c.byPack, i, j, n)
 			switch {
 			case i == 0:
-				normKernel(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+				densityNorm(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]),
+					norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12],
+					w[13], w[14], w[15], c.mu[v[3]])
 			case j == 0:
-				productKernel(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), partial2.At(0), partial2.At(1), partial2.At(2), partial2.At(3), w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+				densityPartial0(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+					b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
+					c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
+					w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
 			case j < i:
-				productKernel2(partial2.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), partial2.At(1), partial2.At(2), partial2.At(3), w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+				densityPartial0v2(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+					b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3), w[0],
+					c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
+					w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
 			default:
-				normKernel2(norm, partial2.At(0), b.Cells.At(v[0]), partial2.At(1), b.Cells.At(v[1]), partial2.At(2), b.Cells.At(v[2]), partial2.At(3), b.Cells.At(v[3]), w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+				densityNorm2(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1), b.Cells.At(v[1]),
+					partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]), w[0], c.mu[v[0]],
+					w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
 			}
 		}
 	}
-	mapKernel(norm, logp, c.term2)
+	densityLogp(norm, logp, c.term)
 }
 
 func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
-	switch pass {
-	case 0:
+	n := c.summary.N
+	if pass == 0 {
 		// mu = mean(z)
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]))
-			sumOfMu2[i] += s0
-			sumOfMu2[i+1] += s1
-			sumOfMu2[i+2] += s2
-			sumOfMu2[i+3] += s3
+			s0, s1, s2, s3 := accumulateS0(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]))
+			sumOfMu[i] += s0
+			sumOfMu[i+1] += s1
+			sumOfMu[i+2] += s2
+			sumOfMu[i+3] += s3
 		}
-	case 1:
+	} else {
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
@@ -252,7 +158,9 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, 
 				v := mixture.Span(j, n)
 				w := mixture.Tile(sumOfMean, i, j, n)
 				if j == i {
-					s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 := outerKernel(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
+					s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 :=
+						accumulateS0v2(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+							b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
 					w[0] += s0
 					w[4] += s1
 					w[8] += s2
@@ -263,10 +171,10 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, 
 					w[10] += s7
 					w[14] += s8
 					w[15] += s9
-					break
-				}
-				{
-					s0, s1, s2, s3, s4, s5, s6, s7 := outerKernel2(q, b.Cells.At(v[0]), b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), b.Cells.At(v[1]), c.mu2[v[0]], c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]], c.mu2[v[1]])
+				} else {
+					s0, s1, s2, s3, s4, s5, s6, s7 := accumulateS0v3(q, b.Cells.At(v[0]),
+						b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]),
+						b.Cells.At(v[1]), c.mu2[v[0]], c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]], c.mu2[v[1]])
 					w[0] += s0
 					w[4] += s1
 					w[8] += s2
@@ -275,17 +183,18 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, 
 					w[5] += s5
 					w[9] += s6
 					w[13] += s7
-				}
-				{
-					s0, s1, s2, s3, s4, s5, s6, s7 := outerKernel3(q, b.Cells.At(v[2]), b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), b.Cells.At(v[3]), c.mu2[v[2]], c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]], c.mu2[v[3]])
-					w[2] += s0
-					w[6] += s1
-					w[10] += s2
-					w[14] += s3
-					w[3] += s4
-					w[7] += s5
-					w[11] += s6
-					w[15] += s7
+					s0v2, s1v2, s2v2, s3v2, s4v2, s5v2, s6v2, s7v2 :=
+						accumulateS0v3(q, b.Cells.At(v[2]), b.Cells.At(u[0]), b.Cells.At(u[1]),
+							b.Cells.At(u[2]), b.Cells.At(u[3]), b.Cells.At(v[3]), c.mu2[v[2]], c.mu2[u[0]],
+							c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]], c.mu2[v[3]])
+					w[2] += s0v2
+					w[6] += s1v2
+					w[10] += s2v2
+					w[14] += s3v2
+					w[3] += s4v2
+					w[7] += s5v2
+					w[11] += s6v2
+					w[15] += s7v2
 				}
 			}
 		}
@@ -293,17 +202,17 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, 
 }
 
 func (c *fullComplete) Finish(pass int, sums *mixture.Arena, count float64) {
-	n := c.N
-	switch pass {
-	case 0:
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+	n := c.summary.N
+	if pass == 0 {
+		// mu = mean(z)
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
-			c.mu2[i] = sumOfMu2[i] / count
+			c.mu2[i] = sumOfMu[i] / count
 		}
-	case 1:
+	} else {
+		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Unpack(c.mean, sumOfMean, n, count, true)
-		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		for i := range n {
 			for j := range n {
 				c.term5[i*n+j] = c.mean[i*n+j]
@@ -312,20 +221,23 @@ func (c *fullComplete) Finish(pass int, sums *mixture.Arena, count float64) {
 		}
 		for i := range n {
 			for j := range n {
-				c.sigma3[i*n+j] = float64(0.5 * (c.term5[i*n+j] + c.term5[j*n+i]))
+				c.Sigma3[i*n+j] = float64(0.5 * (c.term5[i*n+j] + c.term5[j*n+i]))
 			}
 		}
-		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)),
+		// floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0
+		// else 1))
 		for i := range n {
-			c.term6[i] = c.sigma3[i*n+i]
+			c.term6[i] = c.Sigma3[i*n+i]
 		}
 		for i := range n {
-			c.term7[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term6[i]/1000)
+			c.term7[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+				c.summary.Variance[i], 1)), c.floor*c.term6[i]/1000)
 		}
-		mixture.AtLeast(c.atLeast, c.sigma3, c.term7, c.space, n)
+		mixture.AtLeast(c.byAtLeast, c.Sigma3, c.term7, c.space, n)
 		for i := range n {
 			for j := range n {
-				c.sigma4[i*n+j] = float64(0.5 * (c.atLeast[i*n+j] + c.atLeast[j*n+i]))
+				c.Sigma4[i*n+j] = float64(0.5 * (c.byAtLeast[i*n+j] + c.byAtLeast[j*n+i]))
 			}
 		}
 	}
@@ -333,263 +245,344 @@ func (c *fullComplete) Finish(pass int, sums *mixture.Arena, count float64) {
 
 func (c *fullComplete) Store(fields [][]float64) {
 	copy(fields[0], c.mu2)
-	copy(fields[1], c.sigma4)
+	copy(fields[1], c.Sigma4)
+}
+
+func (s *settings) newFullComplete(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &fullComplete{
+		summary:   summary,
+		byWhiten:  make([]float64, n*n),
+		byPack:    make([]float64, mixture.Padded(n)*mixture.Padded(n)),
+		term2:     make([]float64, n),
+		term3:     make([]float64, n*n),
+		floor:     s.values["floor"],
+		byWhiten2: make([]float64, n*n),
+		term4:     make([]float64, n*n),
+		Sigma2:    make([]float64, n*n),
+		mu2:       make([]float64, n),
+		mean:      make([]float64, n*n),
+		term5:     make([]float64, n*n),
+		ridge:     s.values["ridge"],
+		Sigma3:    make([]float64, n*n),
+		term6:     make([]float64, n),
+		term7:     make([]float64, n),
+		byAtLeast: make([]float64, n*n),
+		space:     make([]float64, n*n),
+		Sigma4:    make([]float64, n*n),
+	}
 }
 
 type fullMissing struct {
-	*mixture.Summary
-	floor   float64
-	ridge   float64
-	mu      []float64
-	sigma   []float64
-	term    []float64
-	sigma2  []float64
-	term2   []float64
-	term3   []float64
-	whiten  []float64
-	total   float64
-	pack    []float64
-	mu2     []float64
-	mean    []float64
-	mean2   []float64
-	term9   []float64
-	sigma3  []float64
-	term10  []float64
-	space   []float64
-	term11  []float64
-	atLeast []float64
-	sigma4  []float64
+	summary   *mixture.Summary
+	mu        []float64
+	Sigma     []float64
+	byPack    []float64
+	term      []float64
+	term2     []float64
+	floor     float64
+	byWhiten  []float64
+	total     float64
+	term3     []float64
+	Sigma2    []float64
+	mu2       []float64
+	mean      []float64
+	mean2     []float64
+	term4     []float64
+	ridge     float64
+	Sigma3    []float64
+	term5     []float64
+	term6     []float64
+	byAtLeast []float64
+	space     []float64
+	Sigma4    []float64
 }
 
-func (c *fullMissing) Start(centre []float64, spread []float64, fields [][]float64) {
-	n := c.N
+func (c *fullMissing) Start(centre, spread []float64, fields [][]float64) {
+	n := c.summary.N
 	// Sigma = atleast(diag(spread), floor*diag(variance if variance > 0 else 1))
 	for i := range n {
 		for j := range n {
-			c.term[i*n+j] = 0.0
+			c.term3[i*n+j] = 0
 		}
-		c.term[i*n+i] += fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), spread[i])
+		c.term3[i*n+i] += fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+			c.summary.Variance[i], 1)), spread[i])
 	}
 	for i := range n {
 		for j := range n {
-			c.sigma2[i*n+j] = float64(0.5 * (c.term[i*n+j] + c.term[j*n+i]))
+			c.Sigma2[i*n+j] = float64(0.5 * (c.term3[i*n+j] + c.term3[j*n+i]))
 		}
 	}
 	copy(fields[0], centre)
-	copy(fields[1], c.sigma2)
+	copy(fields[1], c.Sigma2)
 }
 
 func (c *fullMissing) Load(fields [][]float64) {
-	n := c.N
+	n := c.summary.N
 	c.mu = fields[0]
-	c.sigma = fields[1]
+	c.Sigma = fields[1]
 	// z = a if seen == 1 else mu + Sigma*solve(S, r)
-	mixture.Pack(c.pack, c.sigma, n)
-	// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+	mixture.Pack(c.byPack, c.Sigma, n)
 }
 
 func (c *fullMissing) Collapsed() bool {
-	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
+	n := c.summary.N
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+	// 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+	// if variance > 0 else 1)))
 	for i := range n {
-		c.term2[i] = float64(2 * c.sigma[i*n+i])
+		c.term[i] = float64(2 * c.Sigma[i*n+i])
 	}
 	for i := range n {
 		for j := range n {
-			c.term3[i*n+j] = c.sigma[i*n+j]
+			c.term2[i*n+j] = c.Sigma[i*n+j]
 		}
-		c.term3[i*n+i] += -float64(1.001 * fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term2[i]/1000))
+		c.term2[i*n+i] -= float64(1.001 * fmath.Max(float64(c.floor*
+			fmath.If(c.summary.Variance[i] > 0, c.summary.Variance[i], 1)), c.floor*c.term[i]/1000))
 	}
-	mixture.Whiten(c.whiten, c.term3, n)
-	c.total = 0.0
+	mixture.Whiten(c.byWhiten, c.term2, n)
+	c.total = 0
 	for i := range n {
-		c.total += fmath.Log(c.whiten[i*n+i])
+		c.total += fmath.Log(c.byWhiten[i*n+i])
 	}
 	return !(-2*c.total > math.Inf(-1))
 }
 
 func (c *fullMissing) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
-	n := c.N
+	n := c.summary.N
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	var total2 float64
-	total2 = 0.0
+	total := 0.0
 	for i := range n {
-		total2 += b.Seen[i]
+		total += b.Seen[i]
 	}
-	term4 := scratch.Take(n * n)
+	term := scratch.Take(n * n)
 	for i := range n {
 		for j := range n {
-			term4[i*n+j] = float64(b.Seen[j] * (b.Seen[i] * c.sigma[i*n+j]))
+			term[i*n+j] = float64(b.Seen[j] * (b.Seen[i] * c.Sigma[i*n+j]))
 		}
-		term4[i*n+i] += 1 - b.Seen[i]
+		term[i*n+i] += 1 - b.Seen[i]
 	}
-	whiten2 := scratch.Take(n * n)
-	mixture.Whiten(whiten2, term4, n)
-	var total3 float64
-	total3 = 0.0
+	byWhiten := scratch.Take(n * n)
+	mixture.Whiten(byWhiten, term, n)
+	total2 := 0.0
 	for i := range n {
-		total3 += fmath.Log(whiten2[i*n+i])
+		total2 += fmath.Log(byWhiten[i*n+i])
 	}
-	pack2 := scratch.Take(mixture.Padded(n) * mixture.Padded(n))
-	mixture.Pack(pack2, whiten2, n)
+	byPack := scratch.Take(mixture.Padded(n) * mixture.Padded(n))
+	mixture.Pack(byPack, byWhiten, n)
 	norm := scratch.Take(b.Rows)
-	partial2 := scratch.Columns(4, b.Rows)
+	partial := scratch.Columns(4, b.Rows)
 	for i := 0; i < n; i += 4 {
 		for j := 0; j <= i; j += 4 {
 			v := mixture.Span(j, n)
-			w := mixture.Tile(pack2, i, j, n)
+			w := mixture.Tile(byPack, i, j, n)
 			switch {
 			case i == 0:
-				normKernel3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+				densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]),
+					norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9],
+					w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
 			case j == 0:
-				productKernel3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), partial2.At(0), partial2.At(1), partial2.At(2), partial2.At(3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+				densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+					b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
+					b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+					c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
+					w[11], w[12], w[13], w[14], w[15])
 			case j < i:
-				productKernel4(partial2.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), partial2.At(1), partial2.At(2), partial2.At(3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+				densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+					b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3), w[0],
+					b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+					c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
+					w[11], w[12], w[13], w[14], w[15])
 			default:
-				normKernel4(norm, partial2.At(0), b.Cells.At(v[0]), partial2.At(1), b.Cells.At(v[1]), partial2.At(2), b.Cells.At(v[2]), partial2.At(3), b.Cells.At(v[3]), w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+				densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1), b.Cells.At(v[1]),
+					partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]), w[0], b.Seen[v[0]],
+					c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]],
+					c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
 			}
 		}
 	}
-	var term5 float64
-	term5 = float64(total2*1.8378770664093453) + float64(-2*total3)
-	mapKernel2(norm, logp, term5)
+	term2 := float64(total*1.8378770664093453) + float64(-2*total2)
+	densityLogp(norm, logp, term2)
 }
 
-func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
-	switch pass {
-	case 0:
+func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64,
+	sums *mixture.Arena) {
+	n := c.summary.N
+	var term []float64
+	var byWhiten []float64
+	var term2 []float64
+	var byMultiply []float64
+	var byPack []float64
+	var product mixture.Columns
+	var product2 mixture.Columns
+	if pass == 0 {
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-		term4 := scratch.Take(n * n)
+		term = scratch.Take(n * n)
 		for i := range n {
 			for j := range n {
-				term4[i*n+j] = float64(b.Seen[j] * (b.Seen[i] * c.sigma[i*n+j]))
+				term[i*n+j] = float64(b.Seen[j] * (b.Seen[i] * c.Sigma[i*n+j]))
 			}
-			term4[i*n+i] += 1 - b.Seen[i]
+			term[i*n+i] += 1 - b.Seen[i]
 		}
-		whiten2 := scratch.Take(n * n)
-		mixture.Whiten(whiten2, term4, n)
-		term6 := scratch.Take(n * n)
+		byWhiten = scratch.Take(n * n)
+		mixture.Whiten(byWhiten, term, n)
+		term2 = scratch.Take(n * n)
 		for i := range n {
 			for j := range n {
-				term6[i*n+j] = whiten2[j*n+i]
+				term2[i*n+j] = byWhiten[j*n+i]
 			}
 		}
-		multiply := scratch.Take(n * n)
-		mixture.Multiply(multiply, term6, whiten2, n)
-		pack3 := scratch.Take(mixture.Padded(n) * mixture.Padded(n))
-		mixture.Pack(pack3, multiply, n)
-		product := scratch.Columns(mixture.Padded(n), b.Rows)
+		byMultiply = scratch.Take(n * n)
+		mixture.Multiply(byMultiply, term2, byWhiten, n)
+		byPack = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
+		mixture.Pack(byPack, byMultiply, n)
+		product = scratch.Columns(mixture.Padded(n), b.Rows)
 		for i := 0; i < n; i += 4 {
 			for j := 0; j < n; j += 4 {
 				v := mixture.Span(j, n)
-				w := mixture.Tile(pack3, i, j, n)
+				w := mixture.Tile(byPack, i, j, n)
 				if j == 0 {
-					productKernel3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3),
+						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
 				} else {
-					productKernel4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2), product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
+						b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
+						product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
+						w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
+						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
 				}
 			}
 		}
 		// z = a if seen == 1 else mu + Sigma*solve(S, r)
-		product2 := scratch.Columns(mixture.Padded(n), b.Rows)
+		product2 = scratch.Columns(mixture.Padded(n), b.Rows)
 		for i := 0; i < n; i += 4 {
 			for j := 0; j < n; j += 4 {
 				v := mixture.Span(j, n)
-				w := mixture.Tile(c.pack, i, j, n)
+				w := mixture.Tile(c.byPack, i, j, n)
 				if j == 0 {
-					productKernel5(product.At(v[0]), product.At(v[1]), product.At(v[2]), product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2), product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
+						product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
+						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
 				} else {
-					productKernel6(product2.At(i), product.At(v[0]), product.At(v[1]), product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2), product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
+						product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
+						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
 				}
 			}
 		}
 		// C = (I - O)*(Sigma - Sigma*solve(S, O*Sigma))*(I - O)
-		term7 := scratch.Take(n * n)
+		term3 := scratch.Take(n * n)
 		for i := range n {
 			for j := range n {
-				term7[i*n+j] = float64(b.Seen[i] * c.sigma[i*n+j])
+				term3[i*n+j] = float64(b.Seen[i] * c.Sigma[i*n+j])
 			}
 		}
-		multiply2 := scratch.Take(n * n)
-		mixture.Multiply(multiply2, multiply, term7, n)
-		multiply3 := scratch.Take(n * n)
-		mixture.Multiply(multiply3, c.sigma, multiply2, n)
+		byMultiply2 := scratch.Take(n * n)
+		mixture.Multiply(byMultiply2, byMultiply, term3, n)
+		byMultiply3 := scratch.Take(n * n)
+		mixture.Multiply(byMultiply3, c.Sigma, byMultiply2, n)
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		term8 := scratch.Take(n * n)
-		for i := range n {
-			for j := range n {
-				term8[i*n+j] = float64((1 - b.Seen[j]) * ((1 - b.Seen[i]) * (c.sigma[i*n+j] - multiply3[i*n+j])))
-			}
-		}
-		// mu = mean(z)
-		sumOfMu2 := sums.Take(mixture.Padded(n))
-		for i := 0; i < n; i += 4 {
-			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel2(q, b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]), product2.At(u[3]), b.Seen[u[0]], c.mu[u[0]], b.Seen[u[1]], c.mu[u[1]], b.Seen[u[2]], c.mu[u[2]], b.Seen[u[3]], c.mu[u[3]])
-			sumOfMu2[i] += s0
-			sumOfMu2[i+1] += s1
-			sumOfMu2[i+2] += s2
-			sumOfMu2[i+3] += s3
-		}
-		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
-		mixture.AddScaled(sumOfMean[:n*n], mixture.Total(q), term8)
-	case 1:
-		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
 		term4 := scratch.Take(n * n)
 		for i := range n {
 			for j := range n {
-				term4[i*n+j] = float64(b.Seen[j] * (b.Seen[i] * c.sigma[i*n+j]))
+				term4[i*n+j] = float64((1-b.Seen[j])*((1-b.Seen[i])*c.Sigma[i*n+j])) +
+					float64((1-b.Seen[j])*((1-b.Seen[i])*-byMultiply3[i*n+j]))
 			}
-			term4[i*n+i] += 1 - b.Seen[i]
 		}
-		whiten2 := scratch.Take(n * n)
-		mixture.Whiten(whiten2, term4, n)
-		term6 := scratch.Take(n * n)
+		// mu = mean(z)
+		sumOfMu := sums.Take(mixture.Padded(n))
+		for i := 0; i < n; i += 4 {
+			u := mixture.Span(i, n)
+			s0, s1, s2, s3 := accumulateS0v4(q, b.Cells.At(u[0]), product2.At(u[0]),
+				b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]),
+				product2.At(u[3]), b.Seen[u[0]], c.mu[u[0]], b.Seen[u[1]], c.mu[u[1]], b.Seen[u[2]],
+				c.mu[u[2]], b.Seen[u[3]], c.mu[u[3]])
+			sumOfMu[i] += s0
+			sumOfMu[i+1] += s1
+			sumOfMu[i+2] += s2
+			sumOfMu[i+3] += s3
+		}
+		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
+		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
+		mixture.AddScaled(sumOfMean[:n*n], mixture.Total(q), term4)
+	} else {
+		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
+		term = scratch.Take(n * n)
 		for i := range n {
 			for j := range n {
-				term6[i*n+j] = whiten2[j*n+i]
+				term[i*n+j] = float64(b.Seen[j] * (b.Seen[i] * c.Sigma[i*n+j]))
+			}
+			term[i*n+i] += 1 - b.Seen[i]
+		}
+		byWhiten = scratch.Take(n * n)
+		mixture.Whiten(byWhiten, term, n)
+		term2 = scratch.Take(n * n)
+		for i := range n {
+			for j := range n {
+				term2[i*n+j] = byWhiten[j*n+i]
 			}
 		}
-		multiply := scratch.Take(n * n)
-		mixture.Multiply(multiply, term6, whiten2, n)
-		pack3 := scratch.Take(mixture.Padded(n) * mixture.Padded(n))
-		mixture.Pack(pack3, multiply, n)
-		product := scratch.Columns(mixture.Padded(n), b.Rows)
+		byMultiply = scratch.Take(n * n)
+		mixture.Multiply(byMultiply, term2, byWhiten, n)
+		byPack = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
+		mixture.Pack(byPack, byMultiply, n)
+		product = scratch.Columns(mixture.Padded(n), b.Rows)
 		for i := 0; i < n; i += 4 {
 			for j := 0; j < n; j += 4 {
 				v := mixture.Span(j, n)
-				w := mixture.Tile(pack3, i, j, n)
+				w := mixture.Tile(byPack, i, j, n)
 				if j == 0 {
-					productKernel3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3),
+						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
 				} else {
-					productKernel4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2), product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
+						b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
+						product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
+						w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
+						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
 				}
 			}
 		}
 		// z = a if seen == 1 else mu + Sigma*solve(S, r)
-		product2 := scratch.Columns(mixture.Padded(n), b.Rows)
+		product2 = scratch.Columns(mixture.Padded(n), b.Rows)
 		for i := 0; i < n; i += 4 {
 			for j := 0; j < n; j += 4 {
 				v := mixture.Span(j, n)
-				w := mixture.Tile(c.pack, i, j, n)
+				w := mixture.Tile(c.byPack, i, j, n)
 				if j == 0 {
-					productKernel5(product.At(v[0]), product.At(v[1]), product.At(v[2]), product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2), product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
+						product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
+						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
 				} else {
-					productKernel6(product2.At(i), product.At(v[0]), product.At(v[1]), product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2), product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
+						product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
+						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
 				}
 			}
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		sumOfMean2 := sums.Take(mixture.Padded(n) * mixture.Padded(n))
+		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
 			for j := 0; j <= i; j += 4 {
 				v := mixture.Span(j, n)
-				w := mixture.Tile(sumOfMean2, i, j, n)
+				w := mixture.Tile(sumOfMean, i, j, n)
 				if j == i {
-					s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 := outerKernel4(q, b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]), product2.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]])
+					s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 :=
+						accumulateS0v5(q, b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]),
+							product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]),
+							product2.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]],
+							c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]])
 					w[0] += s0
 					w[4] += s1
 					w[8] += s2
@@ -600,10 +593,14 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 					w[10] += s7
 					w[14] += s8
 					w[15] += s9
-					break
-				}
-				{
-					s0, s1, s2, s3, s4, s5, s6, s7 := outerKernel5(q, b.Cells.At(v[0]), product2.At(v[0]), b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]), product2.At(u[3]), b.Cells.At(v[1]), product2.At(v[1]), b.Seen[v[0]], c.mu[v[0]], c.mu2[v[0]], b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]], b.Seen[v[1]], c.mu[v[1]], c.mu2[v[1]])
+				} else {
+					s0, s1, s2, s3, s4, s5, s6, s7 := accumulateS0v6(q, b.Cells.At(v[0]),
+						product2.At(v[0]), b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]),
+						product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]),
+						product2.At(u[3]), b.Cells.At(v[1]), product2.At(v[1]), b.Seen[v[0]], c.mu[v[0]],
+						c.mu2[v[0]], b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]],
+						c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]],
+						c.mu2[u[3]], b.Seen[v[1]], c.mu[v[1]], c.mu2[v[1]])
 					w[0] += s0
 					w[4] += s1
 					w[8] += s2
@@ -612,17 +609,21 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 					w[5] += s5
 					w[9] += s6
 					w[13] += s7
-				}
-				{
-					s0, s1, s2, s3, s4, s5, s6, s7 := outerKernel6(q, b.Cells.At(v[2]), product2.At(v[2]), b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]), product2.At(u[3]), b.Cells.At(v[3]), product2.At(v[3]), b.Seen[v[2]], c.mu[v[2]], c.mu2[v[2]], b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]], b.Seen[v[3]], c.mu[v[3]], c.mu2[v[3]])
-					w[2] += s0
-					w[6] += s1
-					w[10] += s2
-					w[14] += s3
-					w[3] += s4
-					w[7] += s5
-					w[11] += s6
-					w[15] += s7
+					s0v2, s1v2, s2v2, s3v2, s4v2, s5v2, s6v2, s7v2 :=
+						accumulateS0v6(q, b.Cells.At(v[2]), product2.At(v[2]), b.Cells.At(u[0]),
+							product2.At(u[0]), b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]),
+							product2.At(u[2]), b.Cells.At(u[3]), product2.At(u[3]), b.Cells.At(v[3]),
+							product2.At(v[3]), b.Seen[v[2]], c.mu[v[2]], c.mu2[v[2]], b.Seen[u[0]], c.mu[u[0]],
+							c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]],
+							c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]], b.Seen[v[3]], c.mu[v[3]], c.mu2[v[3]])
+					w[2] += s0v2
+					w[6] += s1v2
+					w[10] += s2v2
+					w[14] += s3v2
+					w[3] += s4v2
+					w[7] += s5v2
+					w[11] += s6v2
+					w[15] += s7v2
 				}
 			}
 		}
@@ -630,43 +631,47 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 }
 
 func (c *fullMissing) Finish(pass int, sums *mixture.Arena, count float64) {
-	n := c.N
-	switch pass {
-	case 0:
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+	n := c.summary.N
+	if pass == 0 {
+		// mu = mean(z)
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
-			c.mu2[i] = sumOfMu2[i] / count
+			c.mu2[i] = sumOfMu[i] / count
 		}
+		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		for i := range c.mean {
 			c.mean[i] = sumOfMean[i] / count
 		}
-	case 1:
-		sumOfMean2 := sums.Take(mixture.Padded(n) * mixture.Padded(n))
-		mixture.Unpack(c.mean2, sumOfMean2, n, count, true)
+	} else {
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
+		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
+		mixture.Unpack(c.mean2, sumOfMean, n, count, true)
 		for i := range n {
 			for j := range n {
-				c.term9[i*n+j] = c.mean[i*n+j] + c.mean2[i*n+j]
+				c.term4[i*n+j] = c.mean[i*n+j] + c.mean2[i*n+j]
 			}
-			c.term9[i*n+i] += c.ridge
+			c.term4[i*n+i] += c.ridge
 		}
 		for i := range n {
 			for j := range n {
-				c.sigma3[i*n+j] = float64(0.5 * (c.term9[i*n+j] + c.term9[j*n+i]))
+				c.Sigma3[i*n+j] = float64(0.5 * (c.term4[i*n+j] + c.term4[j*n+i]))
 			}
 		}
-		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)),
+		// floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0
+		// else 1))
 		for i := range n {
-			c.term10[i] = c.sigma3[i*n+i]
+			c.term5[i] = c.Sigma3[i*n+i]
 		}
 		for i := range n {
-			c.term11[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.floor*c.term10[i]/1000)
+			c.term6[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+				c.summary.Variance[i], 1)), c.floor*c.term5[i]/1000)
 		}
-		mixture.AtLeast(c.atLeast, c.sigma3, c.term11, c.space, n)
+		mixture.AtLeast(c.byAtLeast, c.Sigma3, c.term6, c.space, n)
 		for i := range n {
 			for j := range n {
-				c.sigma4[i*n+j] = float64(0.5 * (c.atLeast[i*n+j] + c.atLeast[j*n+i]))
+				c.Sigma4[i*n+j] = float64(0.5 * (c.byAtLeast[i*n+j] + c.byAtLeast[j*n+i]))
 			}
 		}
 	}
@@ -674,59 +679,87 @@ func (c *fullMissing) Finish(pass int, sums *mixture.Arena, count float64) {
 
 func (c *fullMissing) Store(fields [][]float64) {
 	copy(fields[0], c.mu2)
-	copy(fields[1], c.sigma4)
+	copy(fields[1], c.Sigma4)
+}
+
+func (s *settings) newFullMissing(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &fullMissing{
+		summary:   summary,
+		byPack:    make([]float64, mixture.Padded(n)*mixture.Padded(n)),
+		term:      make([]float64, n),
+		term2:     make([]float64, n*n),
+		floor:     s.values["floor"],
+		byWhiten:  make([]float64, n*n),
+		term3:     make([]float64, n*n),
+		Sigma2:    make([]float64, n*n),
+		mu2:       make([]float64, n),
+		mean:      make([]float64, n*n),
+		mean2:     make([]float64, n*n),
+		term4:     make([]float64, n*n),
+		ridge:     s.values["ridge"],
+		Sigma3:    make([]float64, n*n),
+		term5:     make([]float64, n),
+		term6:     make([]float64, n),
+		byAtLeast: make([]float64, n*n),
+		space:     make([]float64, n*n),
+		Sigma4:    make([]float64, n*n),
+	}
 }
 
 type diagonalComplete struct {
-	*mixture.Summary
-	floor  float64
-	ridge  float64
-	mu     []float64
-	sigma  []float64
-	sigma2 []float64
-	term4  []float64
-	total2 float64
-	term   []float64
-	total  float64
-	term2  []float64
-	term3  float64
-	mu2    []float64
-	mean   []float64
-	sigma3 []float64
-	sigma4 []float64
+	summary *mixture.Summary
+	mu      []float64
+	Sigma   []float64
+	term    []float64
+	total   float64
+	term2   []float64
+	term3   float64
+	floor   float64
+	term4   []float64
+	total2  float64
+	Sigma2  []float64
+	mu2     []float64
+	mean    []float64
+	Sigma3  []float64
+	ridge   float64
+	Sigma4  []float64
 }
 
-func (c *diagonalComplete) Start(centre []float64, spread []float64, fields [][]float64) {
-	n := c.N
+func (c *diagonalComplete) Start(centre, spread []float64, fields [][]float64) {
+	n := c.summary.N
 	// Sigma = atleast(diag(spread), floor*diag(variance if variance > 0 else 1))
 	for i := range n {
-		c.sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), spread[i])
+		c.Sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+			c.summary.Variance[i], 1)), spread[i])
 	}
 	copy(fields[0], centre)
-	copy(fields[1], c.sigma2)
+	copy(fields[1], c.Sigma2)
 }
 
 func (c *diagonalComplete) Load(fields [][]float64) {
-	n := c.N
+	n := c.summary.N
 	c.mu = fields[0]
-	c.sigma = fields[1]
+	c.Sigma = fields[1]
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	vectorKernel(c.sigma, c.term)
-	c.total = 0.0
+	loadTerm(c.Sigma, c.term)
+	c.total = 0
 	for i := range n {
 		c.total += c.term[i]
 	}
 	for i := range n {
-		c.term2[i] = 1 / c.sigma[i]
+		c.term2[i] = 1 / c.Sigma[i]
 	}
 	c.term3 = float64(float64(n)*1.8378770664093453) + c.total
 }
 
 func (c *diagonalComplete) Collapsed() bool {
-	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
-	vectorKernel2(c.sigma, c.Variance, c.term4, c.floor)
-	c.total2 = 0.0
+	n := c.summary.N
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+	// 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+	// if variance > 0 else 1)))
+	collapsedTerm4(c.Sigma, c.summary.Variance, c.term4, c.floor)
+	c.total2 = 0
 	for i := range n {
 		c.total2 += c.term4[i]
 	}
@@ -734,49 +767,54 @@ func (c *diagonalComplete) Collapsed() bool {
 }
 
 func (c *diagonalComplete) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
-	n := c.N
+	n := c.summary.N
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	total3 := scratch.Take(b.Rows)
+	total := scratch.Take(b.Rows)
 	for i := 0; i < n; i += 4 {
 		u := mixture.Span(i, n)
 		switch {
-		case i+4 > n:
+		case n < i+4:
 			if i == 0 {
-				mixture.Fill(total3, 0.0)
+				mixture.Fill(total, 0)
 			}
 			for j := i; j < n; j++ {
 				u[0] = j
-				reduceKernel(b.Cells.At(u[0]), total3, c.mu[u[0]], c.term2[u[0]])
+				densityTotal(b.Cells.At(u[0]), total, c.mu[u[0]], c.term2[u[0]])
 			}
 		case i == 0:
-			reduceKernel2(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total3, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]], c.mu[u[0]], c.term2[u[0]])
+			densityTotal2(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]],
+				c.mu[u[0]], c.term2[u[0]])
 		default:
-			reduceKernel3(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total3, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]], c.mu[u[0]], c.term2[u[0]])
+			densityTotal3(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]],
+				c.mu[u[0]], c.term2[u[0]])
 		}
 	}
-	mapKernel3(total3, logp, c.term3)
+	densityLogp(total, logp, c.term3)
 }
 
 func (c *diagonalComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
-	switch pass {
-	case 0:
+	n := c.summary.N
+	if pass == 0 {
 		// mu = mean(z)
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]))
-			sumOfMu2[i] += s0
-			sumOfMu2[i+1] += s1
-			sumOfMu2[i+2] += s2
-			sumOfMu2[i+3] += s3
+			s0, s1, s2, s3 := accumulateS0(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]))
+			sumOfMu[i] += s0
+			sumOfMu[i+1] += s1
+			sumOfMu[i+2] += s2
+			sumOfMu[i+3] += s3
 		}
-	case 1:
+	} else {
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel3(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
+			s0, s1, s2, s3 := accumulateS0v7(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
 			sumOfMean[i] += s0
 			sumOfMean[i+1] += s1
 			sumOfMean[i+2] += s2
@@ -786,70 +824,93 @@ func (c *diagonalComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Are
 }
 
 func (c *diagonalComplete) Finish(pass int, sums *mixture.Arena, count float64) {
-	n := c.N
-	switch pass {
-	case 0:
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+	n := c.summary.N
+	if pass == 0 {
+		// mu = mean(z)
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
-			c.mu2[i] = sumOfMu2[i] / count
+			c.mu2[i] = sumOfMu[i] / count
 		}
-	case 1:
+	} else {
+		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := range c.mean {
 			c.mean[i] = sumOfMean[i] / count
 		}
-		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		for i := range n {
-			c.sigma3[i] = c.mean[i] + c.ridge
+			c.Sigma3[i] = c.mean[i] + c.ridge
 		}
-		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)),
+		// floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0
+		// else 1))
 		for i := range n {
-			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
+			c.Sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+				c.summary.Variance[i], 1)), c.Sigma3[i])
 		}
 	}
 }
 
 func (c *diagonalComplete) Store(fields [][]float64) {
 	copy(fields[0], c.mu2)
-	copy(fields[1], c.sigma4)
+	copy(fields[1], c.Sigma4)
+}
+
+func (s *settings) newDiagonalComplete(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &diagonalComplete{
+		summary: summary,
+		term:    make([]float64, n),
+		term2:   make([]float64, n),
+		floor:   s.values["floor"],
+		term4:   make([]float64, n),
+		Sigma2:  make([]float64, n),
+		mu2:     make([]float64, n),
+		mean:    make([]float64, n),
+		Sigma3:  make([]float64, n),
+		ridge:   s.values["ridge"],
+		Sigma4:  make([]float64, n),
+	}
 }
 
 type diagonalMissing struct {
-	*mixture.Summary
-	floor  float64
-	ridge  float64
-	mu     []float64
-	sigma  []float64
-	sigma2 []float64
-	term   []float64
-	total  float64
-	mu2    []float64
-	mean   []float64
-	mean2  []float64
-	sigma3 []float64
-	sigma4 []float64
+	summary *mixture.Summary
+	mu      []float64
+	Sigma   []float64
+	floor   float64
+	term    []float64
+	total   float64
+	Sigma2  []float64
+	mu2     []float64
+	mean    []float64
+	mean2   []float64
+	Sigma3  []float64
+	ridge   float64
+	Sigma4  []float64
 }
 
-func (c *diagonalMissing) Start(centre []float64, spread []float64, fields [][]float64) {
-	n := c.N
+func (c *diagonalMissing) Start(centre, spread []float64, fields [][]float64) {
+	n := c.summary.N
 	// Sigma = atleast(diag(spread), floor*diag(variance if variance > 0 else 1))
 	for i := range n {
-		c.sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), spread[i])
+		c.Sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+			c.summary.Variance[i], 1)), spread[i])
 	}
 	copy(fields[0], centre)
-	copy(fields[1], c.sigma2)
+	copy(fields[1], c.Sigma2)
 }
 
 func (c *diagonalMissing) Load(fields [][]float64) {
 	c.mu = fields[0]
-	c.sigma = fields[1]
+	c.Sigma = fields[1]
 }
 
 func (c *diagonalMissing) Collapsed() bool {
-	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
-	vectorKernel2(c.sigma, c.Variance, c.term, c.floor)
-	c.total = 0.0
+	n := c.summary.N
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+	// 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+	// if variance > 0 else 1)))
+	collapsedTerm4(c.Sigma, c.summary.Variance, c.term, c.floor)
+	c.total = 0
 	for i := range n {
 		c.total += c.term[i]
 	}
@@ -857,129 +918,222 @@ func (c *diagonalMissing) Collapsed() bool {
 }
 
 func (c *diagonalMissing) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
-	n := c.N
+	n := c.summary.N
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	var total2 float64
-	total2 = 0.0
+	total := 0.0
 	for i := range n {
-		total2 += b.Seen[i]
+		total += b.Seen[i]
+	}
+	term := scratch.Take(n)
+	densityTerm(b.Seen, c.Sigma, term)
+	total2 := 0.0
+	for i := range n {
+		total2 += term[i]
 	}
 	term2 := scratch.Take(n)
-	vectorKernel3(b.Seen, c.sigma, term2)
-	var total3 float64
-	total3 = 0.0
 	for i := range n {
-		total3 += term2[i]
+		term2[i] = 1 / (float64(b.Seen[i]*c.Sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
 	}
-	term3 := scratch.Take(n)
-	for i := range n {
-		term3[i] = 1 / (float64(b.Seen[i]*c.sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
-	}
-	total4 := scratch.Take(b.Rows)
+	total3 := scratch.Take(b.Rows)
 	for i := 0; i < n; i += 4 {
 		u := mixture.Span(i, n)
 		switch {
-		case i+4 > n:
+		case n < i+4:
 			if i == 0 {
-				mixture.Fill(total4, 0.0)
+				mixture.Fill(total3, 0)
 			}
 			for j := i; j < n; j++ {
 				u[0] = j
-				reduceKernel4(b.Cells.At(u[0]), total4, b.Seen[u[0]], c.mu[u[0]], term3[u[0]])
+				densityTotal4(b.Cells.At(u[0]), total3, b.Seen[u[0]], c.mu[u[0]], term2[u[0]])
 			}
 		case i == 0:
-			reduceKernel5(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total4, b.Seen[u[3]], c.mu[u[3]], term3[u[3]], b.Seen[u[2]], c.mu[u[2]], term3[u[2]], b.Seen[u[1]], c.mu[u[1]], term3[u[1]], b.Seen[u[0]], c.mu[u[0]], term3[u[0]])
+			densityTotal5(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total3, b.Seen[u[3]], c.mu[u[3]], term2[u[3]], b.Seen[u[2]], c.mu[u[2]], term2[u[2]],
+				b.Seen[u[1]], c.mu[u[1]], term2[u[1]], b.Seen[u[0]], c.mu[u[0]], term2[u[0]])
 		default:
-			reduceKernel6(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total4, b.Seen[u[3]], c.mu[u[3]], term3[u[3]], b.Seen[u[2]], c.mu[u[2]], term3[u[2]], b.Seen[u[1]], c.mu[u[1]], term3[u[1]], b.Seen[u[0]], c.mu[u[0]], term3[u[0]])
+			densityTotal6(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total3, b.Seen[u[3]], c.mu[u[3]], term2[u[3]], b.Seen[u[2]], c.mu[u[2]], term2[u[2]],
+				b.Seen[u[1]], c.mu[u[1]], term2[u[1]], b.Seen[u[0]], c.mu[u[0]], term2[u[0]])
 		}
 	}
-	var term4 float64
-	term4 = float64(total2*1.8378770664093453) + total3
-	mapKernel4(total4, logp, term4)
+	term3 := float64(total*1.8378770664093453) + total2
+	densityLogp(total3, logp, term3)
 }
 
-func (c *diagonalMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
-	switch pass {
-	case 0:
+func (c *diagonalMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64,
+	sums *mixture.Arena) {
+	n := c.summary.N
+	var term []float64
+	if pass == 0 {
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-		term3 := scratch.Take(n)
+		term = scratch.Take(n)
 		for i := range n {
-			term3[i] = 1 / (float64(b.Seen[i]*c.sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
+			term[i] = 1 / (float64(b.Seen[i]*c.Sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		term5 := scratch.Take(n)
+		term2 := scratch.Take(n)
 		for i := range n {
-			term5[i] = float64((1 - b.Seen[i]) * (c.sigma[i] - float64(c.sigma[i]*(1/(float64(b.Seen[i]*c.sigma[i]*b.Seen[i])+(1-b.Seen[i]))*(b.Seen[i]*c.sigma[i])))) * (1 - b.Seen[i]))
+			term2[i] = float64((1 - b.Seen[i]) * (c.Sigma[i] -
+				float64(c.Sigma[i]*(1/(float64(b.Seen[i]*c.Sigma[i]*b.Seen[i])+(1-b.Seen[i]))*
+					(b.Seen[i]*c.Sigma[i])))) * (1 - b.Seen[i]))
 		}
 		// mu = mean(z)
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel4(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.sigma[u[0]], term3[u[0]], b.Seen[u[1]], c.mu[u[1]], c.sigma[u[1]], term3[u[1]], b.Seen[u[2]], c.mu[u[2]], c.sigma[u[2]], term3[u[2]], b.Seen[u[3]], c.mu[u[3]], c.sigma[u[3]], term3[u[3]])
-			sumOfMu2[i] += s0
-			sumOfMu2[i+1] += s1
-			sumOfMu2[i+2] += s2
-			sumOfMu2[i+3] += s3
+			s0, s1, s2, s3 := accumulateS0v8(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.Sigma[u[0]], term[u[0]], b.Seen[u[1]],
+				c.mu[u[1]], c.Sigma[u[1]], term[u[1]], b.Seen[u[2]], c.mu[u[2]], c.Sigma[u[2]], term[u[2]],
+				b.Seen[u[3]], c.mu[u[3]], c.Sigma[u[3]], term[u[3]])
+			sumOfMu[i] += s0
+			sumOfMu[i+1] += s1
+			sumOfMu[i+2] += s2
+			sumOfMu[i+3] += s3
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel5(q, term5[u[0]], term5[u[1]], term5[u[2]], term5[u[3]])
+			s0, s1, s2, s3 := accumulateS0v9(q, term2[u[0]], term2[u[1]], term2[u[2]], term2[u[3]])
 			sumOfMean[i] += s0
 			sumOfMean[i+1] += s1
 			sumOfMean[i+2] += s2
 			sumOfMean[i+3] += s3
 		}
-	case 1:
+	} else {
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-		term3 := scratch.Take(n)
+		term = scratch.Take(n)
 		for i := range n {
-			term3[i] = 1 / (float64(b.Seen[i]*c.sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
+			term[i] = 1 / (float64(b.Seen[i]*c.Sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		sumOfMean2 := sums.Take(mixture.Padded(n))
+		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel6(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.sigma[u[0]], term3[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.sigma[u[1]], term3[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.sigma[u[2]], term3[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.sigma[u[3]], term3[u[3]], c.mu2[u[3]])
-			sumOfMean2[i] += s0
-			sumOfMean2[i+1] += s1
-			sumOfMean2[i+2] += s2
-			sumOfMean2[i+3] += s3
+			s0, s1, s2, s3 := accumulateS0v10(q, b.Cells.At(u[0]), b.Cells.At(u[1]),
+				b.Cells.At(u[2]), b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.Sigma[u[0]], term[u[0]],
+				c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.Sigma[u[1]], term[u[1]], c.mu2[u[1]],
+				b.Seen[u[2]], c.mu[u[2]], c.Sigma[u[2]], term[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]],
+				c.Sigma[u[3]], term[u[3]], c.mu2[u[3]])
+			sumOfMean[i] += s0
+			sumOfMean[i+1] += s1
+			sumOfMean[i+2] += s2
+			sumOfMean[i+3] += s3
 		}
 	}
 }
 
 func (c *diagonalMissing) Finish(pass int, sums *mixture.Arena, count float64) {
-	n := c.N
-	switch pass {
-	case 0:
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+	n := c.summary.N
+	if pass == 0 {
+		// mu = mean(z)
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
-			c.mu2[i] = sumOfMu2[i] / count
+			c.mu2[i] = sumOfMu[i] / count
 		}
+		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := range c.mean {
 			c.mean[i] = sumOfMean[i] / count
 		}
-	case 1:
-		sumOfMean2 := sums.Take(mixture.Padded(n))
-		for i := range c.mean2 {
-			c.mean2[i] = sumOfMean2[i] / count
-		}
+	} else {
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		for i := range n {
-			c.sigma3[i] = c.mean2[i] + (c.mean[i] + c.ridge)
+		sumOfMean := sums.Take(mixture.Padded(n))
+		for i := range c.mean2 {
+			c.mean2[i] = sumOfMean[i] / count
 		}
-		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 		for i := range n {
-			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
+			c.Sigma3[i] = c.mean2[i] + (c.mean[i] + c.ridge)
+		}
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)),
+		// floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0
+		// else 1))
+		for i := range n {
+			c.Sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+				c.summary.Variance[i], 1)), c.Sigma3[i])
 		}
 	}
 }
 
 func (c *diagonalMissing) Store(fields [][]float64) {
 	copy(fields[0], c.mu2)
-	copy(fields[1], c.sigma4)
+	copy(fields[1], c.Sigma4)
+}
+
+func (s *settings) newDiagonalMissing(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &diagonalMissing{
+		summary: summary,
+		floor:   s.values["floor"],
+		term:    make([]float64, n),
+		Sigma2:  make([]float64, n),
+		mu2:     make([]float64, n),
+		mean:    make([]float64, n),
+		mean2:   make([]float64, n),
+		Sigma3:  make([]float64, n),
+		ridge:   s.values["ridge"],
+		Sigma4:  make([]float64, n),
+	}
+}
+
+func (s *settings) family() *mixture.Family {
+	if s.values["covariance"] == 0 {
+		return &mixture.Family{
+			Fields: []mixture.Field{
+				{Name: "mu", Doc: "mean", Rank: 1},
+				{Name: "Sigma", Doc: "covariance", Rank: 2},
+			},
+			Sparse:  false,
+			Support: "0 < 1",
+			Complete: &mixture.Form{
+				New: s.newFullComplete,
+				Sums: []mixture.Size{
+					{Vectors: 1},
+					{Matrices: 1},
+				},
+				Own:     mixture.Size{Scalars: 5, Vectors: 5, Matrices: 13},
+				Scratch: mixture.Size{RowwiseScalars: 6},
+			},
+			Missing: &mixture.Form{
+				New: s.newFullMissing,
+				Sums: []mixture.Size{
+					{Vectors: 1, Matrices: 1},
+					{Matrices: 1},
+				},
+				Own: mixture.Size{Scalars: 3, Vectors: 5, Matrices: 13},
+				Scratch: mixture.Size{
+					Scalars:        3,
+					Matrices:       10,
+					RowwiseScalars: 6,
+					RowwiseVectors: 2,
+				},
+			},
+		}
+	}
+	return &mixture.Family{
+		Fields: []mixture.Field{
+			{Name: "mu", Doc: "mean", Rank: 1},
+			{Name: "Sigma", Doc: "covariance", Rank: 1},
+		},
+		Sparse:  false,
+		Support: "0 < 1",
+		Complete: &mixture.Form{
+			New: s.newDiagonalComplete,
+			Sums: []mixture.Size{
+				{Vectors: 1},
+				{Vectors: 1},
+			},
+			Own:     mixture.Size{Scalars: 5, Vectors: 10},
+			Scratch: mixture.Size{RowwiseScalars: 2},
+		},
+		Missing: &mixture.Form{
+			New: s.newDiagonalMissing,
+			Sums: []mixture.Size{
+				{Vectors: 2},
+				{Vectors: 1},
+			},
+			Own:     mixture.Size{Scalars: 3, Vectors: 9},
+			Scratch: mixture.Size{Scalars: 3, Vectors: 3, RowwiseScalars: 2},
+		},
+	}
 }

@@ -7,228 +7,255 @@ import (
 	"github.com/optbench/optbench/solvers/simd"
 )
 
-// vectorKernel computes, in one sweep:
+// loadTerm computes, in one sweep:
 //
-//	part of logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-func vectorKernel(p, theResult []float64) {
+//	logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
+func loadTerm(p, term []float64) {
 	n := len(p)
-	theResult = theResult[:n]
+	term = term[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel(p[:half], theResult[:half])
-		vectorKernel(p[half:], theResult[half:])
+		loadTerm(p[:half], term[:half])
+		loadTerm(p[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernelAVX2(n, &p[0], &theResult[0])
+		loadTermAVX2(n, &p[0], &term[0])
 	default:
-		vectorKernelGo(p, theResult)
+		loadTermGo(p, term)
 	}
 }
 
-func vectorKernelGo(p, theResult []float64) {
-	theResult = theResult[:len(p)]
+func loadTermGo(p, term []float64) {
+	term = term[:len(p)]
 	for i := range p {
-		theResult[i] = fmath.Log(p[i])
+		term[i] = fmath.Log(p[i])
 	}
 }
 
-// vectorKernel2 computes, in one sweep:
+// loadTerm2 computes, in one sweep:
 //
-//	part of logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-func vectorKernel2(p, theResult []float64) {
+//	logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
+func loadTerm2(p, term2 []float64) {
 	n := len(p)
-	theResult = theResult[:n]
+	term2 = term2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel2(p[:half], theResult[:half])
-		vectorKernel2(p[half:], theResult[half:])
+		loadTerm2(p[:half], term2[:half])
+		loadTerm2(p[half:], term2[half:])
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernel2AVX2(n, &p[0], &theResult[0])
+		loadTerm2AVX2(n, &p[0], &term2[0])
 	default:
-		vectorKernel2Go(p, theResult)
+		loadTerm2Go(p, term2)
 	}
 }
 
-func vectorKernel2Go(p, theResult []float64) {
-	theResult = theResult[:len(p)]
+func loadTerm2Go(p, term2 []float64) {
+	term2 = term2[:len(p)]
 	for i := range p {
-		theResult[i] = fmath.Log1p(-p[i])
+		term2[i] = fmath.Log1p(-p[i])
 	}
 }
 
-// mapKernel computes, in one sweep:
+// densityLogp computes, in one sweep:
 //
-//	part of logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-func mapKernel(total2, theResult []float64, total float64) {
-	n := len(total2)
-	theResult = theResult[:n]
+//	logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
+func densityLogp(total, logp []float64, total2 float64) {
+	n := len(total)
+	logp = logp[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mapKernel(total2[:half], theResult[:half], total)
-		mapKernel(total2[half:], theResult[half:], total)
+		densityLogp(total[:half], logp[:half], total2)
+		densityLogp(total[half:], logp[half:], total2)
 	case simd.AVX2 && n >= simd.Width:
-		mapKernelAVX2(n, &total2[0], &theResult[0], total)
+		densityLogpAVX2(n, &total[0], &logp[0], total2)
 	default:
-		mapKernelGo(total2, theResult, total)
+		densityLogpGo(total, logp, total2)
 	}
 }
 
-func mapKernelGo(total2, theResult []float64, total float64) {
-	theResult = theResult[:len(total2)]
-	for i := 0; i < len(total2)-7; i += 8 {
-		theResult[i] = total + total2[i]
-		theResult[i+1] = total + total2[i+1]
-		theResult[i+2] = total + total2[i+2]
-		theResult[i+3] = total + total2[i+3]
-		theResult[i+4] = total + total2[i+4]
-		theResult[i+5] = total + total2[i+5]
-		theResult[i+6] = total + total2[i+6]
-		theResult[i+7] = total + total2[i+7]
+func densityLogpGo(total, logp []float64, total2 float64) {
+	logp = logp[:len(total)]
+	for i := 0; i < len(total)-7; i += 8 {
+		logp[i] = total2 + total[i]
+		logp[i+1] = total2 + total[i+1]
+		logp[i+2] = total2 + total[i+2]
+		logp[i+3] = total2 + total[i+3]
+		logp[i+4] = total2 + total[i+4]
+		logp[i+5] = total2 + total[i+5]
+		logp[i+6] = total2 + total[i+6]
+		logp[i+7] = total2 + total[i+7]
 	}
-	for i := len(total2) &^ 7; i < len(total2); i++ {
-		theResult[i] = total + total2[i]
+	for i := len(total) &^ 7; i < len(total); i++ {
+		logp[i] = total2 + total[i]
 	}
 }
 
-// reduceKernel computes, in one sweep:
-//
-//	part of logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-func reduceKernel(aU0, theResult []float64, seenU0, termU0, term2U0 float64) {
-	n := len(aU0)
-	theResult = theResult[:n]
+func densityTotal(cellsU0, total []float64, seenU0, termU0, term2U0 float64) {
+	n := len(cellsU0)
+	total = total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel(aU0[:half], theResult[:half], seenU0, termU0, term2U0)
-		reduceKernel(aU0[half:], theResult[half:], seenU0, termU0, term2U0)
+		densityTotal(cellsU0[:half], total[:half], seenU0, termU0, term2U0)
+		densityTotal(cellsU0[half:], total[half:], seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernelAVX2(n, &aU0[0], &theResult[0], seenU0, termU0, term2U0)
+		densityTotalAVX2(n, &cellsU0[0], &total[0], seenU0, termU0, term2U0)
 	default:
-		reduceKernelGo(aU0, theResult, seenU0, termU0, term2U0)
+		densityTotalGo(cellsU0, total, seenU0, termU0, term2U0)
 	}
 }
 
-func reduceKernelGo(aU0, theResult []float64, seenU0, termU0, term2U0 float64) {
-	theResult = theResult[:len(aU0)]
-	for i := 0; i < len(aU0)-1; i += 2 {
-		theResult[i] = float64(seenU0*(float64(aU0[i]*termU0)+float64((1-aU0[i])*term2U0))) + theResult[i]
-		theResult[i+1] = float64(seenU0*(float64(aU0[i+1]*termU0)+float64((1-aU0[i+1])*term2U0))) + theResult[i+1]
+func densityTotalGo(cellsU0, total []float64, seenU0, termU0, term2U0 float64) {
+	total = total[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-1; i += 2 {
+		total[i] = float64(seenU0*(float64(cellsU0[i]*termU0)+float64((1-cellsU0[i])*term2U0))) + total[i]
+		total[i+1] = float64(seenU0*(float64(cellsU0[i+1]*termU0)+float64((1-cellsU0[i+1])*term2U0))) + total[i+1]
 	}
-	for i := len(aU0) &^ 1; i < len(aU0); i++ {
-		theResult[i] = float64(seenU0*(float64(aU0[i]*termU0)+float64((1-aU0[i])*term2U0))) + theResult[i]
+	for i := len(cellsU0) &^ 1; i < len(cellsU0); i++ {
+		total[i] = float64(seenU0*(float64(cellsU0[i]*termU0)+float64((1-cellsU0[i])*term2U0))) + total[i]
 	}
 }
 
-// reduceKernel2 computes, in one sweep:
-//
-//	part of logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-func reduceKernel2(aU3, aU2, aU1, aU0, theResult []float64, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, termU3, term2U3, seenU2,
+	termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel2(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
-		reduceKernel2(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal2(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal2(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel2AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	default:
-		reduceKernel2Go(aU3, aU2, aU1, aU0, theResult, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, termU3, term2U3, seenU2,
+			termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	}
 }
 
-func reduceKernel2Go(aU3, aU2, aU1, aU0, theResult []float64, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		theResult[i] = float64(seenU3*(float64(aU3[i]*termU3)+float64((1-aU3[i])*term2U3))) + (float64(seenU2*(float64(aU2[i]*termU2)+float64((1-aU2[i])*term2U2))) + (float64(seenU1*(float64(aU1[i]*termU1)+float64((1-aU1[i])*term2U1))) + float64(seenU0*(float64(aU0[i]*termU0)+float64((1-aU0[i])*term2U0)))))
+func densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, termU3, term2U3,
+	seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := float64(seenU3*(float64(cellsU3[i]*termU3)+float64((1-cellsU3[i])*term2U3))) +
+			(float64(seenU2*(float64(cellsU2[i]*termU2)+float64((1-cellsU2[i])*term2U2))) +
+				(float64(seenU1*(float64(cellsU1[i]*termU1)+float64((1-cellsU1[i])*term2U1))) +
+					float64(seenU0*(float64(cellsU0[i]*termU0)+float64((1-cellsU0[i])*term2U0)))))
+		total[i] = t
 	}
 }
 
-// reduceKernel3 computes, in one sweep:
-//
-//	part of logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-func reduceKernel3(aU3, aU2, aU1, aU0, theResult []float64, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, termU3, term2U3, seenU2,
+	termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel3(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
-		reduceKernel3(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal3(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal3(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel3AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	default:
-		reduceKernel3Go(aU3, aU2, aU1, aU0, theResult, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+		densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, termU3, term2U3, seenU2,
+			termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	}
 }
 
-func reduceKernel3Go(aU3, aU2, aU1, aU0, theResult []float64, seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		theResult[i] = float64(seenU3*(float64(aU3[i]*termU3)+float64((1-aU3[i])*term2U3))) + (float64(seenU2*(float64(aU2[i]*termU2)+float64((1-aU2[i])*term2U2))) + (float64(seenU1*(float64(aU1[i]*termU1)+float64((1-aU1[i])*term2U1))) + (float64(seenU0*(float64(aU0[i]*termU0)+float64((1-aU0[i])*term2U0))) + theResult[i])))
+func densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, termU3, term2U3,
+	seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := float64(seenU3*(float64(cellsU3[i]*termU3)+float64((1-cellsU3[i])*term2U3))) +
+			(float64(seenU2*(float64(cellsU2[i]*termU2)+float64((1-cellsU2[i])*term2U2))) +
+				(float64(seenU1*(float64(cellsU1[i]*termU1)+float64((1-cellsU1[i])*term2U1))) +
+					(float64(seenU0*(float64(cellsU0[i]*termU0)+float64((1-cellsU0[i])*term2U0))) + total[i])))
+		total[i] = t
 	}
 }
 
-// meanKernel computes, in one sweep:
-//
-//	part of p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
-func meanKernel(q, aU0, aU1, aU2, aU3 []float64, seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, pU0, seenU1, pU1, seenU2,
+	pU2, seenU3, pU3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half],
+			cellsU3[:half], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
+		return accumulateS0AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], seenU0,
+			pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
 	default:
-		return meanKernelGo(q, aU0, aU1, aU2, aU3, seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
+		return accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, pU0, seenU1, pU1, seenU2,
+			pU2, seenU3, pU3)
 	}
 }
 
-func meanKernelGo(q, aU0, aU1, aU2, aU3 []float64, seenU0, pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3 float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, pU0, seenU1, pU1, seenU2,
+	pU2, seenU3, pU3 float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], pU0))
-			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], pU1))
-			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], pU2))
-			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], pU3))
-			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], pU0))
-			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], pU1))
-			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], pU2))
-			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], pU3))
-			total0Lane += float64(q[i+8] * fmath.If(seenU0 == 1, aU0[i+8], pU0))
-			total1Lane += float64(q[i+8] * fmath.If(seenU1 == 1, aU1[i+8], pU1))
-			total2Lane += float64(q[i+8] * fmath.If(seenU2 == 1, aU2[i+8], pU2))
-			total3Lane += float64(q[i+8] * fmath.If(seenU3 == 1, aU3[i+8], pU3))
-			total0Lane += float64(q[i+12] * fmath.If(seenU0 == 1, aU0[i+12], pU0))
-			total1Lane += float64(q[i+12] * fmath.If(seenU1 == 1, aU1[i+12], pU1))
-			total2Lane += float64(q[i+12] * fmath.If(seenU2 == 1, aU2[i+12], pU2))
-			total3Lane += float64(q[i+12] * fmath.If(seenU3 == 1, aU3[i+12], pU3))
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i], pU0))
+			s1Lane += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i], pU1))
+			s2Lane += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i], pU2))
+			s3Lane += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i], pU3))
+			s0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, cellsU0[i+4], pU0))
+			s1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, cellsU1[i+4], pU1))
+			s2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, cellsU2[i+4], pU2))
+			s3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, cellsU3[i+4], pU3))
+			s0Lane += float64(q[i+8] * fmath.If(seenU0 == 1, cellsU0[i+8], pU0))
+			s1Lane += float64(q[i+8] * fmath.If(seenU1 == 1, cellsU1[i+8], pU1))
+			s2Lane += float64(q[i+8] * fmath.If(seenU2 == 1, cellsU2[i+8], pU2))
+			s3Lane += float64(q[i+8] * fmath.If(seenU3 == 1, cellsU3[i+8], pU3))
+			s0Lane += float64(q[i+12] * fmath.If(seenU0 == 1, cellsU0[i+12], pU0))
+			s1Lane += float64(q[i+12] * fmath.If(seenU1 == 1, cellsU1[i+12], pU1))
+			s2Lane += float64(q[i+12] * fmath.If(seenU2 == 1, cellsU2[i+12], pU2))
+			s3Lane += float64(q[i+12] * fmath.If(seenU3 == 1, cellsU3[i+12], pU3))
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], pU0))
-		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], pU1))
-		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], pU2))
-		total3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], pU3))
+		s0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i], pU0))
+		s1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i], pU1))
+		s2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i], pU2))
+		s3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i], pU3))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "loadTerm", Go: loadTermGo, AVX2: loadTermAVX2},
+	{Name: "loadTerm2", Go: loadTerm2Go, AVX2: loadTerm2AVX2},
+	{Name: "densityLogp", Go: densityLogpGo, AVX2: densityLogpAVX2},
+	{Name: "densityTotal", Go: densityTotalGo, AVX2: densityTotalAVX2},
+	{Name: "densityTotal2", Go: densityTotal2Go, AVX2: densityTotal2AVX2},
+	{Name: "densityTotal3", Go: densityTotal3Go, AVX2: densityTotal3AVX2},
+	{Name: "accumulateS0", Go: accumulateS0Go, AVX2: accumulateS0AVX2},
 }

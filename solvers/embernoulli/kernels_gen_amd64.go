@@ -3,37 +3,24 @@
 
 package embernoulli
 
-import "github.com/optbench/optbench/solvers/simd"
+//go:noescape
+func loadTermAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
-func vectorKernelAVX2(n0 int, a0, a1 *float64)
+func loadTerm2AVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
-func vectorKernel2AVX2(n0 int, a0, a1 *float64)
+func densityLogpAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
-func mapKernelAVX2(n0 int, a0, a1 *float64, s0 float64)
+func densityTotalAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 //go:noescape
-func reduceKernelAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 //go:noescape
-func reduceKernel2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 //go:noescape
-func reduceKernel3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
-
-//go:noescape
-func meanKernelAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0, r1, r2, r3 float64)
-
-func init() {
-	simd.Register("em-bernoulli.yaml", []simd.Kernel{
-		{Name: "vectorKernel", Go: vectorKernelGo, AVX2: vectorKernelAVX2},
-		{Name: "vectorKernel2", Go: vectorKernel2Go, AVX2: vectorKernel2AVX2},
-		{Name: "mapKernel", Go: mapKernelGo, AVX2: mapKernelAVX2},
-		{Name: "reduceKernel", Go: reduceKernelGo, AVX2: reduceKernelAVX2},
-		{Name: "reduceKernel2", Go: reduceKernel2Go, AVX2: reduceKernel2AVX2},
-		{Name: "reduceKernel3", Go: reduceKernel3Go, AVX2: reduceKernel3AVX2},
-		{Name: "meanKernel", Go: meanKernelGo, AVX2: meanKernelAVX2},
-	})
-}
+func accumulateS0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7 float64) (r0, r1, r2, r3 float64)

@@ -4,9 +4,8 @@
 
 #include "textflag.h"
 
-// func vectorKernelAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernelAVX2(SB), $0-24
+TEXT ·loadTermAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y11
@@ -286,9 +285,8 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func vectorKernel2AVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernel2AVX2(SB), $0-24
+TEXT ·loadTerm2AVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c3ff0000000000000<>+0(SB), Y12
@@ -426,9 +424,8 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func mapKernelAVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
-TEXT ·mapKernelAVX2(SB), $0-32
+TEXT ·densityLogpAVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s0+24(FP), Y15
@@ -457,7 +454,7 @@ tail:
 	VADDPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -465,9 +462,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernelAVX2(n0 int, a0 *float64, a1 *float64, s0 float64, s1 float64, s2 float64)
 // Requires: AVX
-TEXT ·reduceKernelAVX2(SB), $0-48
+TEXT ·densityTotalAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s1+32(FP), Y12
@@ -519,7 +515,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -527,9 +523,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64)
 // Requires: AVX
-TEXT ·reduceKernel2AVX2(SB), $288-144
+TEXT ·densityTotal2AVX2(SB), $288-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -668,9 +663,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64)
 // Requires: AVX
-TEXT ·reduceKernel3AVX2(SB), $288-144
+TEXT ·densityTotal3AVX2(SB), $288-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -815,9 +809,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func meanKernelAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernelAVX2(SB), $160-144
+TEXT ·accumulateS0AVX2(SB), $160-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI

@@ -3,30 +3,30 @@
 
 package embernoulli
 
-func vectorKernelAVX2(_ int, _, _ *float64) {
+func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func vectorKernel2AVX2(_ int, _, _ *float64) {
+func loadTerm2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func mapKernelAVX2(_ int, _, _ *float64, _ float64) {
+func densityLogpAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernelAVX2(_ int, _, _ *float64, _, _, _ float64) {
+func densityTotalAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernelAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
+func accumulateS0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

@@ -8,86 +8,47 @@ import (
 	"github.com/optbench/optbench/solvers/mixture"
 )
 
-func newFamily(values solvers.Values) *mixture.Family {
-	return &mixture.Family{
-		Fields: []mixture.Field{
-			{Name: "p", Doc: "probability of a 1", Rank: 1},
-		},
-		Sparse:  true,
-		Support: "a == 0 or a == 1",
-		Admits: func(a float64) bool {
-			return a == 0 || a == 1
-		},
-		Complete: &mixture.Form{
-			New: func(summary *mixture.Summary) mixture.Component {
-				n := summary.N
-				return &complete{
-					Summary: summary,
-					floor:   values["floor"],
-					p2:      make([]float64, n),
-					term:    make([]float64, n),
-					term2:   make([]float64, n),
-					term3:   make([]float64, n),
-					mean:    make([]float64, n),
-					p3:      make([]float64, n),
-				}
-			},
-			Sums:    []mixture.Size{{Vectors: 1}},
-			Own:     mixture.Size{Scalars: 2, Vectors: 7},
-			Scratch: mixture.Size{RowwiseScalars: 2},
-		},
-		Missing: &mixture.Form{
-			New: func(summary *mixture.Summary) mixture.Component {
-				n := summary.N
-				return &missing{
-					Summary: summary,
-					floor:   values["floor"],
-					p2:      make([]float64, n),
-					term:    make([]float64, n),
-					term2:   make([]float64, n),
-					mean:    make([]float64, n),
-					p3:      make([]float64, n),
-				}
-			},
-			Sums:    []mixture.Size{{Vectors: 1}},
-			Own:     mixture.Size{Scalars: 1, Vectors: 6},
-			Scratch: mixture.Size{RowwiseScalars: 1},
-		},
-	}
+// settings holds the spec's parameters.
+type settings struct {
+	values solvers.Values
+}
+
+func newSettings(values solvers.Values) *settings {
+	return &settings{values: values}
 }
 
 type complete struct {
-	*mixture.Summary
-	floor float64
-	p     []float64
-	p2    []float64
-	term  []float64
-	term2 []float64
-	term3 []float64
-	total float64
-	mean  []float64
-	p3    []float64
+	summary *mixture.Summary
+	p       []float64
+	term    []float64
+	term2   []float64
+	term3   []float64
+	total   float64
+	p2      []float64
+	floor   float64
+	mean    []float64
+	p3      []float64
 }
 
-func (c *complete) Start(centre []float64, _ []float64, fields [][]float64) {
-	n := c.N
+func (c *complete) Start(centre, _ []float64, fields [][]float64) {
+	n := c.summary.N
 	// p = min(max((centre + average)/2, floor), 1 - floor)
 	for i := range n {
-		c.p2[i] = fmath.Min(fmath.Max(float64(0.5*(centre[i]+c.Average[i])), c.floor), 1-c.floor)
+		c.p2[i] = fmath.Min(fmath.Max(float64(0.5*(centre[i]+c.summary.Average[i])), c.floor), 1-c.floor)
 	}
 	copy(fields[0], c.p2)
 }
 
 func (c *complete) Load(fields [][]float64) {
-	n := c.N
+	n := c.summary.N
 	c.p = fields[0]
 	// logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-	vectorKernel(c.p, c.term)
-	vectorKernel2(c.p, c.term2)
+	loadTerm(c.p, c.term)
+	loadTerm2(c.p, c.term2)
 	for i := range n {
 		c.term3[i] = c.term[i] - c.term2[i]
 	}
-	c.total = 0.0
+	c.total = 0
 	for i := range n {
 		c.total += c.term2[i]
 	}
@@ -99,30 +60,30 @@ func (c *complete) Collapsed() bool {
 
 func (c *complete) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
 	// logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-	total2 := scratch.Take(b.Rows)
+	total := scratch.Take(b.Rows)
 	if b.Value == nil {
 		for row := range b.Rows {
 			sum := 0.0
 			for _, i := range b.Index[b.Start[row]:b.Start[row+1]] {
 				sum += c.term3[i]
 			}
-			total2[row] = sum
+			total[row] = sum
 		}
 	} else {
 		for row := range b.Rows {
+			values := b.Value[b.Start[row]:b.Start[row+1]]
 			sum := 0.0
-			for e := b.Start[row]; e < b.Start[row+1]; e++ {
-				i := b.Index[e]
-				sum += float64(b.Value[e]*c.term[i]) + float64((1-b.Value[e])*c.term2[i]) - c.term2[i]
+			for k, i := range b.Index[b.Start[row]:b.Start[row+1]] {
+				sum += float64(values[k]*c.term[i]) + float64((1-values[k])*c.term2[i]) - c.term2[i]
 			}
-			total2[row] = sum
+			total[row] = sum
 		}
 	}
-	mapKernel(total2, logp, c.total)
+	densityLogp(total, logp, c.total)
 }
 
 func (c *complete) Accumulate(_ int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
+	n := c.summary.N
 	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	sumOfMean := sums.Take(mixture.Padded(n))
 	if b.Value == nil {
@@ -134,22 +95,22 @@ func (c *complete) Accumulate(_ int, b *mixture.Block, _ *mixture.Arena, q []flo
 		}
 	} else {
 		for row := range b.Rows {
+			values := b.Value[b.Start[row]:b.Start[row+1]]
 			weight := q[row]
-			for e := b.Start[row]; e < b.Start[row+1]; e++ {
-				i := b.Index[e]
-				sumOfMean[i] += float64(weight * (b.Value[e]))
+			for k, i := range b.Index[b.Start[row]:b.Start[row+1]] {
+				sumOfMean[i] += float64(weight * values[k])
 			}
 		}
 	}
 }
 
 func (c *complete) Finish(_ int, sums *mixture.Arena, count float64) {
-	n := c.N
+	n := c.summary.N
+	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	sumOfMean := sums.Take(mixture.Padded(n))
 	for i := range c.mean {
 		c.mean[i] = sumOfMean[i] / count
 	}
-	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	for i := range n {
 		c.p3[i] = fmath.Min(fmath.Max(c.mean[i], c.floor), 1-c.floor)
 	}
@@ -159,22 +120,40 @@ func (c *complete) Store(fields [][]float64) {
 	copy(fields[0], c.p3)
 }
 
-type missing struct {
-	*mixture.Summary
-	floor float64
-	p     []float64
-	p2    []float64
-	term  []float64
-	term2 []float64
-	mean  []float64
-	p3    []float64
+func (s *settings) newComplete(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &complete{
+		summary: summary,
+		term:    make([]float64, n),
+		term2:   make([]float64, n),
+		term3:   make([]float64, n),
+		p2:      make([]float64, n),
+		floor:   s.values["floor"],
+		mean:    make([]float64, n),
+		p3:      make([]float64, n),
+	}
 }
 
-func (c *missing) Start(centre []float64, _ []float64, fields [][]float64) {
-	n := c.N
+func (s *settings) admits(a float64) bool {
+	return a == 0 || a == 1
+}
+
+type missing struct {
+	summary *mixture.Summary
+	p       []float64
+	term    []float64
+	term2   []float64
+	p2      []float64
+	floor   float64
+	mean    []float64
+	p3      []float64
+}
+
+func (c *missing) Start(centre, _ []float64, fields [][]float64) {
+	n := c.summary.N
 	// p = min(max((centre + average)/2, floor), 1 - floor)
 	for i := range n {
-		c.p2[i] = fmath.Min(fmath.Max(float64(0.5*(centre[i]+c.Average[i])), c.floor), 1-c.floor)
+		c.p2[i] = fmath.Min(fmath.Max(float64(0.5*(centre[i]+c.summary.Average[i])), c.floor), 1-c.floor)
 	}
 	copy(fields[0], c.p2)
 }
@@ -182,8 +161,8 @@ func (c *missing) Start(centre []float64, _ []float64, fields [][]float64) {
 func (c *missing) Load(fields [][]float64) {
 	c.p = fields[0]
 	// logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
-	vectorKernel(c.p, c.term)
-	vectorKernel2(c.p, c.term2)
+	loadTerm(c.p, c.term)
+	loadTerm2(c.p, c.term2)
 }
 
 func (c *missing) Collapsed() bool {
@@ -191,36 +170,42 @@ func (c *missing) Collapsed() bool {
 }
 
 func (c *missing) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
-	n := c.N
+	n := c.summary.N
 	// logp = seen'*(a .* log(p) + (1 - a) .* log1p(-p))
 	total := scratch.Take(b.Rows)
 	for i := 0; i < n; i += 4 {
 		u := mixture.Span(i, n)
 		switch {
-		case i+4 > n:
+		case n < i+4:
 			if i == 0 {
-				mixture.Fill(total, 0.0)
+				mixture.Fill(total, 0)
 			}
 			for j := i; j < n; j++ {
 				u[0] = j
-				reduceKernel(b.Cells.At(u[0]), total, b.Seen[u[0]], c.term[u[0]], c.term2[u[0]])
+				densityTotal(b.Cells.At(u[0]), total, b.Seen[u[0]], c.term[u[0]], c.term2[u[0]])
 			}
 		case i == 0:
-			reduceKernel2(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total, b.Seen[u[3]], c.term[u[3]], c.term2[u[3]], b.Seen[u[2]], c.term[u[2]], c.term2[u[2]], b.Seen[u[1]], c.term[u[1]], c.term2[u[1]], b.Seen[u[0]], c.term[u[0]], c.term2[u[0]])
+			densityTotal2(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total, b.Seen[u[3]], c.term[u[3]], c.term2[u[3]], b.Seen[u[2]], c.term[u[2]],
+				c.term2[u[2]], b.Seen[u[1]], c.term[u[1]], c.term2[u[1]], b.Seen[u[0]], c.term[u[0]], c.term2[u[0]])
 		default:
-			reduceKernel3(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total, b.Seen[u[3]], c.term[u[3]], c.term2[u[3]], b.Seen[u[2]], c.term[u[2]], c.term2[u[2]], b.Seen[u[1]], c.term[u[1]], c.term2[u[1]], b.Seen[u[0]], c.term[u[0]], c.term2[u[0]])
+			densityTotal3(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total, b.Seen[u[3]], c.term[u[3]], c.term2[u[3]], b.Seen[u[2]], c.term[u[2]],
+				c.term2[u[2]], b.Seen[u[1]], c.term[u[1]], c.term2[u[1]], b.Seen[u[0]], c.term[u[0]], c.term2[u[0]])
 		}
 	}
 	copy(logp, total)
 }
 
 func (c *missing) Accumulate(_ int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
+	n := c.summary.N
 	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	sumOfMean := sums.Take(mixture.Padded(n))
 	for i := 0; i < n; i += 4 {
 		u := mixture.Span(i, n)
-		s0, s1, s2, s3 := meanKernel(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), b.Seen[u[0]], c.p[u[0]], b.Seen[u[1]], c.p[u[1]], b.Seen[u[2]], c.p[u[2]], b.Seen[u[3]], c.p[u[3]])
+		s0, s1, s2, s3 := accumulateS0(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+			b.Cells.At(u[3]), b.Seen[u[0]], c.p[u[0]], b.Seen[u[1]], c.p[u[1]], b.Seen[u[2]], c.p[u[2]],
+			b.Seen[u[3]], c.p[u[3]])
 		sumOfMean[i] += s0
 		sumOfMean[i+1] += s1
 		sumOfMean[i+2] += s2
@@ -229,12 +214,12 @@ func (c *missing) Accumulate(_ int, b *mixture.Block, _ *mixture.Arena, q []floa
 }
 
 func (c *missing) Finish(_ int, sums *mixture.Arena, count float64) {
-	n := c.N
+	n := c.summary.N
+	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	sumOfMean := sums.Take(mixture.Padded(n))
 	for i := range c.mean {
 		c.mean[i] = sumOfMean[i] / count
 	}
-	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	for i := range n {
 		c.p3[i] = fmath.Min(fmath.Max(c.mean[i], c.floor), 1-c.floor)
 	}
@@ -242,4 +227,44 @@ func (c *missing) Finish(_ int, sums *mixture.Arena, count float64) {
 
 func (c *missing) Store(fields [][]float64) {
 	copy(fields[0], c.p3)
+}
+
+func (s *settings) newMissing(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &missing{
+		summary: summary,
+		term:    make([]float64, n),
+		term2:   make([]float64, n),
+		p2:      make([]float64, n),
+		floor:   s.values["floor"],
+		mean:    make([]float64, n),
+		p3:      make([]float64, n),
+	}
+}
+
+func (s *settings) family() *mixture.Family {
+	return &mixture.Family{
+		Fields: []mixture.Field{
+			{Name: "p", Doc: "probability of a 1", Rank: 1},
+		},
+		Sparse:  true,
+		Support: "a == 0 or a == 1",
+		Complete: &mixture.Form{
+			New: s.newComplete,
+			Sums: []mixture.Size{
+				{Vectors: 1},
+			},
+			Own:     mixture.Size{Scalars: 2, Vectors: 7},
+			Scratch: mixture.Size{RowwiseScalars: 2},
+		},
+		Admits: s.admits,
+		Missing: &mixture.Form{
+			New: s.newMissing,
+			Sums: []mixture.Size{
+				{Vectors: 1},
+			},
+			Own:     mixture.Size{Scalars: 1, Vectors: 6},
+			Scratch: mixture.Size{RowwiseScalars: 1},
+		},
+	}
 }

@@ -7,655 +7,685 @@ import (
 	"github.com/optbench/optbench/solvers/simd"
 )
 
-// vectorKernel computes, in one sweep:
+// loadTerm computes, in one sweep:
 //
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func vectorKernel(sigma, theResult []float64) {
+//	logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
+func loadTerm(sigma, term []float64) {
 	n := len(sigma)
-	theResult = theResult[:n]
+	term = term[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel(sigma[:half], theResult[:half])
-		vectorKernel(sigma[half:], theResult[half:])
+		loadTerm(sigma[:half], term[:half])
+		loadTerm(sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernelAVX2(n, &sigma[0], &theResult[0])
+		loadTermAVX2(n, &sigma[0], &term[0])
 	default:
-		vectorKernelGo(sigma, theResult)
+		loadTermGo(sigma, term)
 	}
 }
 
-func vectorKernelGo(sigma, theResult []float64) {
-	theResult = theResult[:len(sigma)]
+func loadTermGo(sigma, term []float64) {
+	term = term[:len(sigma)]
 	for i := range sigma {
-		theResult[i] = fmath.Log(sigma[i])
+		term[i] = fmath.Log(sigma[i])
 	}
 }
 
-// vectorKernel2 computes, in one sweep:
+// collapsedTerm4 computes, in one sweep:
 //
-//	part of _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
-func vectorKernel2(sigma, variance, theResult []float64, floor float64) {
+//	_collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+//	0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+//	if variance > 0 else 1)))
+func collapsedTerm4(sigma, variance, term4 []float64, floor float64) {
 	n := len(sigma)
-	variance, theResult = variance[:n], theResult[:n]
+	variance, term4 = variance[:n], term4[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel2(sigma[:half], variance[:half], theResult[:half], floor)
-		vectorKernel2(sigma[half:], variance[half:], theResult[half:], floor)
+		collapsedTerm4(sigma[:half], variance[:half], term4[:half], floor)
+		collapsedTerm4(sigma[half:], variance[half:], term4[half:], floor)
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernel2AVX2(n, &sigma[0], &variance[0], &theResult[0], floor)
+		collapsedTerm4AVX2(n, &sigma[0], &variance[0], &term4[0], floor)
 	default:
-		vectorKernel2Go(sigma, variance, theResult, floor)
+		collapsedTerm4Go(sigma, variance, term4, floor)
 	}
 }
 
-func vectorKernel2Go(sigma, variance, theResult []float64, floor float64) {
-	variance, theResult = variance[:len(sigma)], theResult[:len(sigma)]
+func collapsedTerm4Go(sigma, variance, term4 []float64, floor float64) {
+	variance, term4 = variance[:len(sigma)], term4[:len(sigma)]
 	for i := range sigma {
-		theResult[i] = fmath.Log(sigma[i] - float64(1.001*(floor*fmath.If(variance[i] > 0, variance[i], 1))))
+		term4[i] = fmath.Log(sigma[i] - float64(1.001*(floor*fmath.If(variance[i] > 0, variance[i], 1))))
 	}
 }
 
-// reduceKernel computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel(aU0, theResult []float64, muU0, term2U0 float64) {
-	n := len(aU0)
-	theResult = theResult[:n]
+func densityTotal(cellsU0, total []float64, muU0, term2U0 float64) {
+	n := len(cellsU0)
+	total = total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel(aU0[:half], theResult[:half], muU0, term2U0)
-		reduceKernel(aU0[half:], theResult[half:], muU0, term2U0)
+		densityTotal(cellsU0[:half], total[:half], muU0, term2U0)
+		densityTotal(cellsU0[half:], total[half:], muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernelAVX2(n, &aU0[0], &theResult[0], muU0, term2U0)
+		densityTotalAVX2(n, &cellsU0[0], &total[0], muU0, term2U0)
 	default:
-		reduceKernelGo(aU0, theResult, muU0, term2U0)
+		densityTotalGo(cellsU0, total, muU0, term2U0)
 	}
 }
 
-func reduceKernelGo(aU0, theResult []float64, muU0, term2U0 float64) {
-	theResult = theResult[:len(aU0)]
-	for i := 0; i < len(aU0)-3; i += 4 {
-		t := aU0[i] - muU0
-		theResult[i] = float64(t*(term2U0*t)) + theResult[i]
-		t2 := aU0[i+1] - muU0
-		theResult[i+1] = float64(t2*(term2U0*t2)) + theResult[i+1]
-		t3 := aU0[i+2] - muU0
-		theResult[i+2] = float64(t3*(term2U0*t3)) + theResult[i+2]
-		t4 := aU0[i+3] - muU0
-		theResult[i+3] = float64(t4*(term2U0*t4)) + theResult[i+3]
+func densityTotalGo(cellsU0, total []float64, muU0, term2U0 float64) {
+	total = total[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-3; i += 4 {
+		t := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U0*t)) + total[i]
+		t2 := cellsU0[i+1] - muU0
+		total[i+1] = float64(t2*(term2U0*t2)) + total[i+1]
+		t3 := cellsU0[i+2] - muU0
+		total[i+2] = float64(t3*(term2U0*t3)) + total[i+2]
+		t4 := cellsU0[i+3] - muU0
+		total[i+3] = float64(t4*(term2U0*t4)) + total[i+3]
 	}
-	for i := len(aU0) &^ 3; i < len(aU0); i++ {
-		t5 := aU0[i] - muU0
-		theResult[i] = float64(t5*(term2U0*t5)) + theResult[i]
+	for i := len(cellsU0) &^ 3; i < len(cellsU0); i++ {
+		t := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U0*t)) + total[i]
 	}
 }
 
-// reduceKernel2 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel2(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel2(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-		reduceKernel2(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel2AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
-		reduceKernel2Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
+			term2U1, muU0, term2U0)
 	}
 }
 
-func reduceKernel2Go(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := aU3[i] - muU3
-		t2 := aU2[i] - muU2
-		t3 := aU1[i] - muU1
-		t4 := aU0[i] - muU0
-		theResult[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) + (float64(t3*(term2U1*t3)) + float64(t4*(term2U0*t4))))
+func densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := cellsU3[i] - muU3
+		t2 := cellsU2[i] - muU2
+		t3 := cellsU1[i] - muU1
+		t4 := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) +
+			(float64(t3*(term2U1*t3)) + float64(t4*(term2U0*t4))))
 	}
 }
 
-// reduceKernel3 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel3(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel3(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
-		reduceKernel3(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel3AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
-		reduceKernel3Go(aU3, aU2, aU1, aU0, theResult, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+		densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
+			term2U1, muU0, term2U0)
 	}
 }
 
-func reduceKernel3Go(aU3, aU2, aU1, aU0, theResult []float64, muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := aU3[i] - muU3
-		t2 := aU2[i] - muU2
-		t3 := aU1[i] - muU1
-		t4 := aU0[i] - muU0
-		theResult[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) + (float64(t3*(term2U1*t3)) + (float64(t4*(term2U0*t4)) + theResult[i])))
+func densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, term2U3, muU2, term2U2,
+	muU1, term2U1, muU0, term2U0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := cellsU3[i] - muU3
+		t2 := cellsU2[i] - muU2
+		t3 := cellsU1[i] - muU1
+		t4 := cellsU0[i] - muU0
+		total[i] = float64(t*(term2U3*t)) + (float64(t2*(term2U2*t2)) +
+			(float64(t3*(term2U1*t3)) + (float64(t4*(term2U0*t4)) + total[i])))
 	}
 }
 
-// mapKernel computes, in one sweep:
+// densityLogp computes, in one sweep:
 //
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func mapKernel(total3, theResult []float64, term3 float64) {
-	n := len(total3)
-	theResult = theResult[:n]
+//	logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
+func densityLogp(total, logp []float64, term3 float64) {
+	n := len(total)
+	logp = logp[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mapKernel(total3[:half], theResult[:half], term3)
-		mapKernel(total3[half:], theResult[half:], term3)
+		densityLogp(total[:half], logp[:half], term3)
+		densityLogp(total[half:], logp[half:], term3)
 	case simd.AVX2 && n >= simd.Width:
-		mapKernelAVX2(n, &total3[0], &theResult[0], term3)
+		densityLogpAVX2(n, &total[0], &logp[0], term3)
 	default:
-		mapKernelGo(total3, theResult, term3)
+		densityLogpGo(total, logp, term3)
 	}
 }
 
-func mapKernelGo(total3, theResult []float64, term3 float64) {
-	theResult = theResult[:len(total3)]
-	for i := 0; i < len(total3)-3; i += 4 {
-		theResult[i] = float64(0.5 * -(term3 + total3[i]))
-		theResult[i+1] = float64(0.5 * -(term3 + total3[i+1]))
-		theResult[i+2] = float64(0.5 * -(term3 + total3[i+2]))
-		theResult[i+3] = float64(0.5 * -(term3 + total3[i+3]))
+func densityLogpGo(total, logp []float64, term3 float64) {
+	logp = logp[:len(total)]
+	for i := 0; i < len(total)-3; i += 4 {
+		logp[i] = float64(0.5 * -(term3 + total[i]))
+		logp[i+1] = float64(0.5 * -(term3 + total[i+1]))
+		logp[i+2] = float64(0.5 * -(term3 + total[i+2]))
+		logp[i+3] = float64(0.5 * -(term3 + total[i+3]))
 	}
-	for i := len(total3) &^ 3; i < len(total3); i++ {
-		theResult[i] = float64(0.5 * -(term3 + total3[i]))
+	for i := len(total) &^ 3; i < len(total); i++ {
+		logp[i] = float64(0.5 * -(term3 + total[i]))
 	}
 }
 
-// meanKernel computes, in one sweep:
-//
-//	part of mu = mean(z)
-func meanKernel(q, aU0, aU1, aU2, aU3 []float64) (total0, total1, total2, total3 float64) {
+func accumulateS0(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half])
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:])
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half], cellsU3[:half])
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:])
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernelAVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0])
+		return accumulateS0AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0])
 	default:
-		return meanKernelGo(q, aU0, aU1, aU2, aU3)
+		return accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3)
 	}
 }
 
-func meanKernelGo(q, aU0, aU1, aU2, aU3 []float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-31; first += 32 {
 		for i := first; i < first+4 && i < len(q)-28; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * aU0[i])
-			total1Lane += float64(q[i] * aU1[i])
-			total2Lane += float64(q[i] * aU2[i])
-			total3Lane += float64(q[i] * aU3[i])
-			total0Lane += float64(q[i+4] * aU0[i+4])
-			total1Lane += float64(q[i+4] * aU1[i+4])
-			total2Lane += float64(q[i+4] * aU2[i+4])
-			total3Lane += float64(q[i+4] * aU3[i+4])
-			total0Lane += float64(q[i+8] * aU0[i+8])
-			total1Lane += float64(q[i+8] * aU1[i+8])
-			total2Lane += float64(q[i+8] * aU2[i+8])
-			total3Lane += float64(q[i+8] * aU3[i+8])
-			total0Lane += float64(q[i+12] * aU0[i+12])
-			total1Lane += float64(q[i+12] * aU1[i+12])
-			total2Lane += float64(q[i+12] * aU2[i+12])
-			total3Lane += float64(q[i+12] * aU3[i+12])
-			total0Lane += float64(q[i+16] * aU0[i+16])
-			total1Lane += float64(q[i+16] * aU1[i+16])
-			total2Lane += float64(q[i+16] * aU2[i+16])
-			total3Lane += float64(q[i+16] * aU3[i+16])
-			total0Lane += float64(q[i+20] * aU0[i+20])
-			total1Lane += float64(q[i+20] * aU1[i+20])
-			total2Lane += float64(q[i+20] * aU2[i+20])
-			total3Lane += float64(q[i+20] * aU3[i+20])
-			total0Lane += float64(q[i+24] * aU0[i+24])
-			total1Lane += float64(q[i+24] * aU1[i+24])
-			total2Lane += float64(q[i+24] * aU2[i+24])
-			total3Lane += float64(q[i+24] * aU3[i+24])
-			total0Lane += float64(q[i+28] * aU0[i+28])
-			total1Lane += float64(q[i+28] * aU1[i+28])
-			total2Lane += float64(q[i+28] * aU2[i+28])
-			total3Lane += float64(q[i+28] * aU3[i+28])
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * cellsU0[i])
+			s1Lane += float64(q[i] * cellsU1[i])
+			s2Lane += float64(q[i] * cellsU2[i])
+			s3Lane += float64(q[i] * cellsU3[i])
+			s0Lane += float64(q[i+4] * cellsU0[i+4])
+			s1Lane += float64(q[i+4] * cellsU1[i+4])
+			s2Lane += float64(q[i+4] * cellsU2[i+4])
+			s3Lane += float64(q[i+4] * cellsU3[i+4])
+			s0Lane += float64(q[i+8] * cellsU0[i+8])
+			s1Lane += float64(q[i+8] * cellsU1[i+8])
+			s2Lane += float64(q[i+8] * cellsU2[i+8])
+			s3Lane += float64(q[i+8] * cellsU3[i+8])
+			s0Lane += float64(q[i+12] * cellsU0[i+12])
+			s1Lane += float64(q[i+12] * cellsU1[i+12])
+			s2Lane += float64(q[i+12] * cellsU2[i+12])
+			s3Lane += float64(q[i+12] * cellsU3[i+12])
+			s0Lane += float64(q[i+16] * cellsU0[i+16])
+			s1Lane += float64(q[i+16] * cellsU1[i+16])
+			s2Lane += float64(q[i+16] * cellsU2[i+16])
+			s3Lane += float64(q[i+16] * cellsU3[i+16])
+			s0Lane += float64(q[i+20] * cellsU0[i+20])
+			s1Lane += float64(q[i+20] * cellsU1[i+20])
+			s2Lane += float64(q[i+20] * cellsU2[i+20])
+			s3Lane += float64(q[i+20] * cellsU3[i+20])
+			s0Lane += float64(q[i+24] * cellsU0[i+24])
+			s1Lane += float64(q[i+24] * cellsU1[i+24])
+			s2Lane += float64(q[i+24] * cellsU2[i+24])
+			s3Lane += float64(q[i+24] * cellsU3[i+24])
+			s0Lane += float64(q[i+28] * cellsU0[i+28])
+			s1Lane += float64(q[i+28] * cellsU1[i+28])
+			s2Lane += float64(q[i+28] * cellsU2[i+28])
+			s3Lane += float64(q[i+28] * cellsU3[i+28])
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 31; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * aU0[i])
-		total1[i&3] += float64(q[i] * aU1[i])
-		total2[i&3] += float64(q[i] * aU2[i])
-		total3[i&3] += float64(q[i] * aU3[i])
+		s0[i&3] += float64(q[i] * cellsU0[i])
+		s1[i&3] += float64(q[i] * cellsU1[i])
+		s2[i&3] += float64(q[i] * cellsU2[i])
+		s3[i&3] += float64(q[i] * cellsU3[i])
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// meanKernel2 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func meanKernel2(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v2(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U1, mu2U2,
+	mu2U3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel2(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel2(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v2(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half],
+			cellsU3[:half], mu2U0, mu2U1, mu2U2, mu2U3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v2(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel2AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], mu2U0, mu2U1, mu2U2, mu2U3)
+		return accumulateS0v2AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
+			mu2U1, mu2U2, mu2U3)
 	default:
-		return meanKernel2Go(q, aU0, aU1, aU2, aU3, mu2U0, mu2U1, mu2U2, mu2U3)
+		return accumulateS0v2Go(q, cellsU0, cellsU1, cellsU2, cellsU3, mu2U0, mu2U1, mu2U2, mu2U3)
 	}
 }
 
-func meanKernel2Go(q, aU0, aU1, aU2, aU3 []float64, mu2U0, mu2U1, mu2U2, mu2U3 float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v2Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U1, mu2U2,
+	mu2U3 float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+4 && i < len(q)-12; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			t := aU0[i] - mu2U0
-			total0Lane += float64(q[i] * (t * t))
-			t2 := aU1[i] - mu2U1
-			total1Lane += float64(q[i] * (t2 * t2))
-			t3 := aU2[i] - mu2U2
-			total2Lane += float64(q[i] * (t3 * t3))
-			t4 := aU3[i] - mu2U3
-			total3Lane += float64(q[i] * (t4 * t4))
-			t5 := aU0[i+4] - mu2U0
-			total0Lane += float64(q[i+4] * (t5 * t5))
-			t6 := aU1[i+4] - mu2U1
-			total1Lane += float64(q[i+4] * (t6 * t6))
-			t7 := aU2[i+4] - mu2U2
-			total2Lane += float64(q[i+4] * (t7 * t7))
-			t8 := aU3[i+4] - mu2U3
-			total3Lane += float64(q[i+4] * (t8 * t8))
-			t9 := aU0[i+8] - mu2U0
-			total0Lane += float64(q[i+8] * (t9 * t9))
-			t10 := aU1[i+8] - mu2U1
-			total1Lane += float64(q[i+8] * (t10 * t10))
-			t11 := aU2[i+8] - mu2U2
-			total2Lane += float64(q[i+8] * (t11 * t11))
-			t12 := aU3[i+8] - mu2U3
-			total3Lane += float64(q[i+8] * (t12 * t12))
-			t13 := aU0[i+12] - mu2U0
-			total0Lane += float64(q[i+12] * (t13 * t13))
-			t14 := aU1[i+12] - mu2U1
-			total1Lane += float64(q[i+12] * (t14 * t14))
-			t15 := aU2[i+12] - mu2U2
-			total2Lane += float64(q[i+12] * (t15 * t15))
-			t16 := aU3[i+12] - mu2U3
-			total3Lane += float64(q[i+12] * (t16 * t16))
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			t := cellsU0[i] - mu2U0
+			s0Lane += float64(q[i] * (t * t))
+			t2 := cellsU1[i] - mu2U1
+			s1Lane += float64(q[i] * (t2 * t2))
+			t3 := cellsU2[i] - mu2U2
+			s2Lane += float64(q[i] * (t3 * t3))
+			t4 := cellsU3[i] - mu2U3
+			s3Lane += float64(q[i] * (t4 * t4))
+			t5 := cellsU0[i+4] - mu2U0
+			s0Lane += float64(q[i+4] * (t5 * t5))
+			t6 := cellsU1[i+4] - mu2U1
+			s1Lane += float64(q[i+4] * (t6 * t6))
+			t7 := cellsU2[i+4] - mu2U2
+			s2Lane += float64(q[i+4] * (t7 * t7))
+			t8 := cellsU3[i+4] - mu2U3
+			s3Lane += float64(q[i+4] * (t8 * t8))
+			t9 := cellsU0[i+8] - mu2U0
+			s0Lane += float64(q[i+8] * (t9 * t9))
+			t10 := cellsU1[i+8] - mu2U1
+			s1Lane += float64(q[i+8] * (t10 * t10))
+			t11 := cellsU2[i+8] - mu2U2
+			s2Lane += float64(q[i+8] * (t11 * t11))
+			t12 := cellsU3[i+8] - mu2U3
+			s3Lane += float64(q[i+8] * (t12 * t12))
+			t13 := cellsU0[i+12] - mu2U0
+			s0Lane += float64(q[i+12] * (t13 * t13))
+			t14 := cellsU1[i+12] - mu2U1
+			s1Lane += float64(q[i+12] * (t14 * t14))
+			t15 := cellsU2[i+12] - mu2U2
+			s2Lane += float64(q[i+12] * (t15 * t15))
+			t16 := cellsU3[i+12] - mu2U3
+			s3Lane += float64(q[i+12] * (t16 * t16))
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		t17 := aU0[i] - mu2U0
-		total0[i&3] += float64(q[i] * (t17 * t17))
-		t18 := aU1[i] - mu2U1
-		total1[i&3] += float64(q[i] * (t18 * t18))
-		t19 := aU2[i] - mu2U2
-		total2[i&3] += float64(q[i] * (t19 * t19))
-		t20 := aU3[i] - mu2U3
-		total3[i&3] += float64(q[i] * (t20 * t20))
+		t := cellsU0[i] - mu2U0
+		s0[i&3] += float64(q[i] * (t * t))
+		t2 := cellsU1[i] - mu2U1
+		s1[i&3] += float64(q[i] * (t2 * t2))
+		t3 := cellsU2[i] - mu2U2
+		s2[i&3] += float64(q[i] * (t3 * t3))
+		t4 := cellsU3[i] - mu2U3
+		s3[i&3] += float64(q[i] * (t4 * t4))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// vectorKernel3 computes, in one sweep:
+// densityTerm computes, in one sweep:
 //
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func vectorKernel3(seen, sigma, theResult []float64) {
+//	logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
+func densityTerm(seen, sigma, term []float64) {
 	n := len(seen)
-	sigma, theResult = sigma[:n], theResult[:n]
+	sigma, term = sigma[:n], term[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		vectorKernel3(seen[:half], sigma[:half], theResult[:half])
-		vectorKernel3(seen[half:], sigma[half:], theResult[half:])
+		densityTerm(seen[:half], sigma[:half], term[:half])
+		densityTerm(seen[half:], sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
-		vectorKernel3AVX2(n, &seen[0], &sigma[0], &theResult[0])
+		densityTermAVX2(n, &seen[0], &sigma[0], &term[0])
 	default:
-		vectorKernel3Go(seen, sigma, theResult)
+		densityTermGo(seen, sigma, term)
 	}
 }
 
-func vectorKernel3Go(seen, sigma, theResult []float64) {
-	sigma, theResult = sigma[:len(seen)], theResult[:len(seen)]
+func densityTermGo(seen, sigma, term []float64) {
+	sigma, term = sigma[:len(seen)], term[:len(seen)]
 	for i := range seen {
-		theResult[i] = fmath.Log(float64(seen[i]*sigma[i]*seen[i]) + (1 - seen[i]))
+		term[i] = fmath.Log(float64(seen[i]*sigma[i]*seen[i]) + (1 - seen[i]))
 	}
 }
 
-// reduceKernel4 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel4(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
-	n := len(aU0)
-	theResult = theResult[:n]
+func densityTotal4(cellsU0, total []float64, seenU0, muU0, termU0 float64) {
+	n := len(cellsU0)
+	total = total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel4(aU0[:half], theResult[:half], seenU0, muU0, term3U0)
-		reduceKernel4(aU0[half:], theResult[half:], seenU0, muU0, term3U0)
+		densityTotal4(cellsU0[:half], total[:half], seenU0, muU0, termU0)
+		densityTotal4(cellsU0[half:], total[half:], seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel4AVX2(n, &aU0[0], &theResult[0], seenU0, muU0, term3U0)
+		densityTotal4AVX2(n, &cellsU0[0], &total[0], seenU0, muU0, termU0)
 	default:
-		reduceKernel4Go(aU0, theResult, seenU0, muU0, term3U0)
+		densityTotal4Go(cellsU0, total, seenU0, muU0, termU0)
 	}
 }
 
-func reduceKernel4Go(aU0, theResult []float64, seenU0, muU0, term3U0 float64) {
-	theResult = theResult[:len(aU0)]
-	for i := 0; i < len(aU0)-3; i += 4 {
-		t := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t*(term3U0*t)) + theResult[i]
-		t2 := float64(seenU0 * (aU0[i+1] - muU0))
-		theResult[i+1] = float64(t2*(term3U0*t2)) + theResult[i+1]
-		t3 := float64(seenU0 * (aU0[i+2] - muU0))
-		theResult[i+2] = float64(t3*(term3U0*t3)) + theResult[i+2]
-		t4 := float64(seenU0 * (aU0[i+3] - muU0))
-		theResult[i+3] = float64(t4*(term3U0*t4)) + theResult[i+3]
+func densityTotal4Go(cellsU0, total []float64, seenU0, muU0, termU0 float64) {
+	total = total[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-3; i += 4 {
+		t := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU0*t)) + total[i]
+		t2 := float64(seenU0 * (cellsU0[i+1] - muU0))
+		total[i+1] = float64(t2*(termU0*t2)) + total[i+1]
+		t3 := float64(seenU0 * (cellsU0[i+2] - muU0))
+		total[i+2] = float64(t3*(termU0*t3)) + total[i+2]
+		t4 := float64(seenU0 * (cellsU0[i+3] - muU0))
+		total[i+3] = float64(t4*(termU0*t4)) + total[i+3]
 	}
-	for i := len(aU0) &^ 3; i < len(aU0); i++ {
-		t5 := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t5*(term3U0*t5)) + theResult[i]
+	for i := len(cellsU0) &^ 3; i < len(cellsU0); i++ {
+		t := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU0*t)) + total[i]
 	}
 }
 
-// reduceKernel5 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel5(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal5(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel5(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-		reduceKernel5(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal5(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+		densityTotal5(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel5AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal5AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
-		reduceKernel5Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal5Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
+			termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	}
 }
 
-func reduceKernel5Go(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := float64(seenU3 * (aU3[i] - muU3))
-		t2 := float64(seenU2 * (aU2[i] - muU2))
-		t3 := float64(seenU1 * (aU1[i] - muU1))
-		t4 := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t*(term3U3*t)) + (float64(t2*(term3U2*t2)) + (float64(t3*(term3U1*t3)) + float64(t4*(term3U0*t4))))
+func densityTotal5Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := float64(seenU3 * (cellsU3[i] - muU3))
+		t2 := float64(seenU2 * (cellsU2[i] - muU2))
+		t3 := float64(seenU1 * (cellsU1[i] - muU1))
+		t4 := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU3*t)) + (float64(t2*(termU2*t2)) +
+			(float64(t3*(termU1*t3)) + float64(t4*(termU0*t4))))
 	}
 }
 
-// reduceKernel6 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func reduceKernel6(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	n := len(aU3)
-	aU2, aU1, aU0, theResult = aU2[:n], aU1[:n], aU0[:n], theResult[:n]
+func densityTotal6(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	n := len(cellsU3)
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:n], cellsU1[:n], cellsU0[:n], total[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		reduceKernel6(aU3[:half], aU2[:half], aU1[:half], aU0[:half], theResult[:half], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
-		reduceKernel6(aU3[half:], aU2[half:], aU1[half:], aU0[half:], theResult[half:], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal6(cellsU3[:half], cellsU2[:half], cellsU1[:half], cellsU0[:half], total[:half],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+		densityTotal6(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
+			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
-		reduceKernel6AVX2(n, &aU3[0], &aU2[0], &aU1[0], &aU0[0], &theResult[0], seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal6AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
-		reduceKernel6Go(aU3, aU2, aU1, aU0, theResult, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0)
+		densityTotal6Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
+			termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	}
 }
 
-func reduceKernel6Go(aU3, aU2, aU1, aU0, theResult []float64, seenU3, muU3, term3U3, seenU2, muU2, term3U2, seenU1, muU1, term3U1, seenU0, muU0, term3U0 float64) {
-	aU2, aU1, aU0, theResult = aU2[:len(aU3)], aU1[:len(aU3)], aU0[:len(aU3)], theResult[:len(aU3)]
-	for i := range aU3 {
-		t := float64(seenU3 * (aU3[i] - muU3))
-		t2 := float64(seenU2 * (aU2[i] - muU2))
-		t3 := float64(seenU1 * (aU1[i] - muU1))
-		t4 := float64(seenU0 * (aU0[i] - muU0))
-		theResult[i] = float64(t*(term3U3*t)) + (float64(t2*(term3U2*t2)) + (float64(t3*(term3U1*t3)) + (float64(t4*(term3U0*t4)) + theResult[i])))
+func densityTotal6Go(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, muU3, termU3, seenU2,
+	muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0 float64) {
+	cellsU2, cellsU1, cellsU0, total = cellsU2[:len(cellsU3)], cellsU1[:len(cellsU3)],
+		cellsU0[:len(cellsU3)], total[:len(cellsU3)]
+	for i := range cellsU3 {
+		t := float64(seenU3 * (cellsU3[i] - muU3))
+		t2 := float64(seenU2 * (cellsU2[i] - muU2))
+		t3 := float64(seenU1 * (cellsU1[i] - muU1))
+		t4 := float64(seenU0 * (cellsU0[i] - muU0))
+		total[i] = float64(t*(termU3*t)) + (float64(t2*(termU2*t2)) +
+			(float64(t3*(termU1*t3)) + (float64(t4*(termU0*t4)) + total[i])))
 	}
 }
 
-// mapKernel2 computes, in one sweep:
-//
-//	part of logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-func mapKernel2(total4, theResult []float64, term4 float64) {
-	n := len(total4)
-	theResult = theResult[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		mapKernel2(total4[:half], theResult[:half], term4)
-		mapKernel2(total4[half:], theResult[half:], term4)
-	case simd.AVX2 && n >= simd.Width:
-		mapKernel2AVX2(n, &total4[0], &theResult[0], term4)
-	default:
-		mapKernel2Go(total4, theResult, term4)
-	}
-}
-
-func mapKernel2Go(total4, theResult []float64, term4 float64) {
-	theResult = theResult[:len(total4)]
-	for i := 0; i < len(total4)-3; i += 4 {
-		theResult[i] = float64(0.5 * -(term4 + total4[i]))
-		theResult[i+1] = float64(0.5 * -(term4 + total4[i+1]))
-		theResult[i+2] = float64(0.5 * -(term4 + total4[i+2]))
-		theResult[i+3] = float64(0.5 * -(term4 + total4[i+3]))
-	}
-	for i := len(total4) &^ 3; i < len(total4); i++ {
-		theResult[i] = float64(0.5 * -(term4 + total4[i]))
-	}
-}
-
-// meanKernel3 computes, in one sweep:
-//
-//	part of mu = mean(z)
-func meanKernel3(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v3(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3,
+	termU3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel3(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel3(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v3(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half],
+			cellsU3[:half], seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2,
+			sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v3(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1,
+			seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel3AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
+		return accumulateS0v3AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
+			seenU3, muU3, sigmaU3, termU3)
 	default:
-		return meanKernel3Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3)
+		return accumulateS0v3Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, muU0, sigmaU0, termU0,
+			seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
 	}
 }
 
-func meanKernel3Go(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, seenU1, muU1, sigmaU1, term3U1, seenU2, muU2, sigmaU2, term3U2, seenU3, muU3, sigmaU3, term3U3 float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v3Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3,
+	termU3 float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-7; first += 8 {
 		for i := first; i < first+4 && i < len(q)-4; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
-			total1Lane += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
-			total2Lane += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
-			total3Lane += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))))
-			total0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, aU0[i+4], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i+4]-muU0))))))
-			total1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, aU1[i+4], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i+4]-muU1))))))
-			total2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, aU2[i+4], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i+4]-muU2))))))
-			total3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, aU3[i+4], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i+4]-muU3))))))
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i],
+				muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i]-muU0))))))
+			s1Lane += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i],
+				muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i]-muU1))))))
+			s2Lane += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i],
+				muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i]-muU2))))))
+			s3Lane += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i],
+				muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i]-muU3))))))
+			s0Lane += float64(q[i+4] * fmath.If(seenU0 == 1, cellsU0[i+4],
+				muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i+4]-muU0))))))
+			s1Lane += float64(q[i+4] * fmath.If(seenU1 == 1, cellsU1[i+4],
+				muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i+4]-muU1))))))
+			s2Lane += float64(q[i+4] * fmath.If(seenU2 == 1, cellsU2[i+4],
+				muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i+4]-muU2))))))
+			s3Lane += float64(q[i+4] * fmath.If(seenU3 == 1, cellsU3[i+4],
+				muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i+4]-muU3))))))
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 7; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))))
-		total1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))))
-		total2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))))
-		total3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))))
+		s0[i&3] += float64(q[i] * fmath.If(seenU0 == 1, cellsU0[i],
+			muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i]-muU0))))))
+		s1[i&3] += float64(q[i] * fmath.If(seenU1 == 1, cellsU1[i],
+			muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i]-muU1))))))
+		s2[i&3] += float64(q[i] * fmath.If(seenU2 == 1, cellsU2[i],
+			muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i]-muU2))))))
+		s3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i],
+			muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i]-muU3))))))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// meanKernel4 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func meanKernel4(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v4(q []float64, termU0, termU1, termU2, termU3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel4(q[:half], term5U0, term5U1, term5U2, term5U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel4(q[half:], term5U0, term5U1, term5U2, term5U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v4(q[:half], termU0, termU1, termU2, termU3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v4(q[half:], termU0, termU1, termU2, termU3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel4AVX2(n, &q[0], term5U0, term5U1, term5U2, term5U3)
+		return accumulateS0v4AVX2(n, &q[0], termU0, termU1, termU2, termU3)
 	default:
-		return meanKernel4Go(q, term5U0, term5U1, term5U2, term5U3)
+		return accumulateS0v4Go(q, termU0, termU1, termU2, termU3)
 	}
 }
 
-func meanKernel4Go(q []float64, term5U0, term5U1, term5U2, term5U3 float64) (float64, float64, float64, float64) {
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v4Go(q []float64, termU0, termU1, termU2, termU3 float64) (float64, float64, float64, float64) {
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for first := 0; first < len(q)-31; first += 32 {
 		for i := first; i < first+4 && i < len(q)-28; i++ {
-			total0Lane := total0[i&3]
-			total1Lane := total1[i&3]
-			total2Lane := total2[i&3]
-			total3Lane := total3[i&3]
-			total0Lane += float64(q[i] * term5U0)
-			total1Lane += float64(q[i] * term5U1)
-			total2Lane += float64(q[i] * term5U2)
-			total3Lane += float64(q[i] * term5U3)
-			total0Lane += float64(q[i+4] * term5U0)
-			total1Lane += float64(q[i+4] * term5U1)
-			total2Lane += float64(q[i+4] * term5U2)
-			total3Lane += float64(q[i+4] * term5U3)
-			total0Lane += float64(q[i+8] * term5U0)
-			total1Lane += float64(q[i+8] * term5U1)
-			total2Lane += float64(q[i+8] * term5U2)
-			total3Lane += float64(q[i+8] * term5U3)
-			total0Lane += float64(q[i+12] * term5U0)
-			total1Lane += float64(q[i+12] * term5U1)
-			total2Lane += float64(q[i+12] * term5U2)
-			total3Lane += float64(q[i+12] * term5U3)
-			total0Lane += float64(q[i+16] * term5U0)
-			total1Lane += float64(q[i+16] * term5U1)
-			total2Lane += float64(q[i+16] * term5U2)
-			total3Lane += float64(q[i+16] * term5U3)
-			total0Lane += float64(q[i+20] * term5U0)
-			total1Lane += float64(q[i+20] * term5U1)
-			total2Lane += float64(q[i+20] * term5U2)
-			total3Lane += float64(q[i+20] * term5U3)
-			total0Lane += float64(q[i+24] * term5U0)
-			total1Lane += float64(q[i+24] * term5U1)
-			total2Lane += float64(q[i+24] * term5U2)
-			total3Lane += float64(q[i+24] * term5U3)
-			total0Lane += float64(q[i+28] * term5U0)
-			total1Lane += float64(q[i+28] * term5U1)
-			total2Lane += float64(q[i+28] * term5U2)
-			total3Lane += float64(q[i+28] * term5U3)
-			total0[i&3] = total0Lane
-			total1[i&3] = total1Lane
-			total2[i&3] = total2Lane
-			total3[i&3] = total3Lane
+			s0Lane := s0[i&3]
+			s1Lane := s1[i&3]
+			s2Lane := s2[i&3]
+			s3Lane := s3[i&3]
+			s0Lane += float64(q[i] * termU0)
+			s1Lane += float64(q[i] * termU1)
+			s2Lane += float64(q[i] * termU2)
+			s3Lane += float64(q[i] * termU3)
+			s0Lane += float64(q[i+4] * termU0)
+			s1Lane += float64(q[i+4] * termU1)
+			s2Lane += float64(q[i+4] * termU2)
+			s3Lane += float64(q[i+4] * termU3)
+			s0Lane += float64(q[i+8] * termU0)
+			s1Lane += float64(q[i+8] * termU1)
+			s2Lane += float64(q[i+8] * termU2)
+			s3Lane += float64(q[i+8] * termU3)
+			s0Lane += float64(q[i+12] * termU0)
+			s1Lane += float64(q[i+12] * termU1)
+			s2Lane += float64(q[i+12] * termU2)
+			s3Lane += float64(q[i+12] * termU3)
+			s0Lane += float64(q[i+16] * termU0)
+			s1Lane += float64(q[i+16] * termU1)
+			s2Lane += float64(q[i+16] * termU2)
+			s3Lane += float64(q[i+16] * termU3)
+			s0Lane += float64(q[i+20] * termU0)
+			s1Lane += float64(q[i+20] * termU1)
+			s2Lane += float64(q[i+20] * termU2)
+			s3Lane += float64(q[i+20] * termU3)
+			s0Lane += float64(q[i+24] * termU0)
+			s1Lane += float64(q[i+24] * termU1)
+			s2Lane += float64(q[i+24] * termU2)
+			s3Lane += float64(q[i+24] * termU3)
+			s0Lane += float64(q[i+28] * termU0)
+			s1Lane += float64(q[i+28] * termU1)
+			s2Lane += float64(q[i+28] * termU2)
+			s3Lane += float64(q[i+28] * termU3)
+			s0[i&3] = s0Lane
+			s1[i&3] = s1Lane
+			s2[i&3] = s2Lane
+			s3[i&3] = s3Lane
 		}
 	}
 	for i := len(q) &^ 31; i < len(q); i++ {
-		total0[i&3] += float64(q[i] * term5U0)
-		total1[i&3] += float64(q[i] * term5U1)
-		total2[i&3] += float64(q[i] * term5U2)
-		total3[i&3] += float64(q[i] * term5U3)
+		s0[i&3] += float64(q[i] * termU0)
+		s1[i&3] += float64(q[i] * termU1)
+		s2[i&3] += float64(q[i] * termU2)
+		s3[i&3] += float64(q[i] * termU3)
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// meanKernel5 computes, in one sweep:
-//
-//	part of Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-func meanKernel5(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3 float64) (total0, total1, total2, total3 float64) {
+func accumulateS0v5(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3,
+	sigmaU3, termU3, mu2U3 float64) (s0, s1, s2, s3 float64) {
 	n := len(q)
-	aU0, aU1, aU2, aU3 = aU0[:n], aU1[:n], aU2[:n], aU3[:n]
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:n], cellsU1[:n], cellsU2[:n], cellsU3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		total0, total1, total2, total3 = meanKernel5(q[:half], aU0[:half], aU1[:half], aU2[:half], aU3[:half], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
-		total0Rest, total1Rest, total2Rest, total3Rest := meanKernel5(q[half:], aU0[half:], aU1[half:], aU2[half:], aU3[half:], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
-		return total0 + total0Rest, total1 + total1Rest, total2 + total2Rest, total3 + total3Rest
+		s0, s1, s2, s3 = accumulateS0v5(q[:half], cellsU0[:half], cellsU1[:half], cellsU2[:half],
+			cellsU3[:half], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1,
+			seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v5(q[half:], cellsU0[half:], cellsU1[half:],
+			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1,
+			termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return meanKernel5AVX2(n, &q[0], &aU0[0], &aU1[0], &aU2[0], &aU3[0], seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
+		return accumulateS0v5AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
+			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 	default:
-		return meanKernel5Go(q, aU0, aU1, aU2, aU3, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3)
+		return accumulateS0v5Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, muU0, sigmaU0, termU0,
+			mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3,
+			muU3, sigmaU3, termU3, mu2U3)
 	}
 }
 
-func meanKernel5Go(q, aU0, aU1, aU2, aU3 []float64, seenU0, muU0, sigmaU0, term3U0, mu2U0, seenU1, muU1, sigmaU1, term3U1, mu2U1, seenU2, muU2, sigmaU2, term3U2, mu2U2, seenU3, muU3, sigmaU3, term3U3, mu2U3 float64) (float64, float64, float64, float64) {
-	aU0, aU1, aU2, aU3 = aU0[:len(q)], aU1[:len(q)], aU2[:len(q)], aU3[:len(q)]
-	var total0 [4]float64
-	var total1 [4]float64
-	var total2 [4]float64
-	var total3 [4]float64
+func accumulateS0v5Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
+	mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3,
+	sigmaU3, termU3, mu2U3 float64) (float64, float64, float64, float64) {
+	cellsU0, cellsU1, cellsU2, cellsU3 = cellsU0[:len(q)], cellsU1[:len(q)], cellsU2[:len(q)], cellsU3[:len(q)]
+	s0 := [4]float64{}
+	s1 := [4]float64{}
+	s2 := [4]float64{}
+	s3 := [4]float64{}
 	for i := range q {
-		t := fmath.If(seenU0 == 1, aU0[i], muU0+float64(sigmaU0*(term3U0*(seenU0*(aU0[i]-muU0))))) - mu2U0
-		total0[i&3] += float64(q[i] * (t * t))
-		t2 := fmath.If(seenU1 == 1, aU1[i], muU1+float64(sigmaU1*(term3U1*(seenU1*(aU1[i]-muU1))))) - mu2U1
-		total1[i&3] += float64(q[i] * (t2 * t2))
-		t3 := fmath.If(seenU2 == 1, aU2[i], muU2+float64(sigmaU2*(term3U2*(seenU2*(aU2[i]-muU2))))) - mu2U2
-		total2[i&3] += float64(q[i] * (t3 * t3))
-		t4 := fmath.If(seenU3 == 1, aU3[i], muU3+float64(sigmaU3*(term3U3*(seenU3*(aU3[i]-muU3))))) - mu2U3
-		total3[i&3] += float64(q[i] * (t4 * t4))
+		t := fmath.If(seenU0 == 1, cellsU0[i], muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i]-muU0))))) - mu2U0
+		s0[i&3] += float64(q[i] * (t * t))
+		t2 := fmath.If(seenU1 == 1, cellsU1[i], muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i]-muU1))))) - mu2U1
+		s1[i&3] += float64(q[i] * (t2 * t2))
+		t3 := fmath.If(seenU2 == 1, cellsU2[i], muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i]-muU2))))) - mu2U2
+		s2[i&3] += float64(q[i] * (t3 * t3))
+		t4 := fmath.If(seenU3 == 1, cellsU3[i], muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i]-muU3))))) - mu2U3
+		s3[i&3] += float64(q[i] * (t4 * t4))
 	}
-	return simd.Sum4(&total0), simd.Sum4(&total1), simd.Sum4(&total2), simd.Sum4(&total3)
+	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "loadTerm", Go: loadTermGo, AVX2: loadTermAVX2},
+	{Name: "collapsedTerm4", Go: collapsedTerm4Go, AVX2: collapsedTerm4AVX2},
+	{Name: "densityTotal", Go: densityTotalGo, AVX2: densityTotalAVX2},
+	{Name: "densityTotal2", Go: densityTotal2Go, AVX2: densityTotal2AVX2},
+	{Name: "densityTotal3", Go: densityTotal3Go, AVX2: densityTotal3AVX2},
+	{Name: "densityLogp", Go: densityLogpGo, AVX2: densityLogpAVX2},
+	{Name: "accumulateS0", Go: accumulateS0Go, AVX2: accumulateS0AVX2},
+	{Name: "accumulateS0v2", Go: accumulateS0v2Go, AVX2: accumulateS0v2AVX2},
+	{Name: "densityTerm", Go: densityTermGo, AVX2: densityTermAVX2},
+	{Name: "densityTotal4", Go: densityTotal4Go, AVX2: densityTotal4AVX2},
+	{Name: "densityTotal5", Go: densityTotal5Go, AVX2: densityTotal5AVX2},
+	{Name: "densityTotal6", Go: densityTotal6Go, AVX2: densityTotal6AVX2},
+	{Name: "accumulateS0v3", Go: accumulateS0v3Go, AVX2: accumulateS0v3AVX2},
+	{Name: "accumulateS0v4", Go: accumulateS0v4Go, AVX2: accumulateS0v4AVX2},
+	{Name: "accumulateS0v5", Go: accumulateS0v5Go, AVX2: accumulateS0v5AVX2},
 }

@@ -3,73 +3,49 @@
 
 package emdiagonal
 
-import "github.com/optbench/optbench/solvers/simd"
+//go:noescape
+func loadTermAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
-func vectorKernelAVX2(n0 int, a0, a1 *float64)
+func collapsedTerm4AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
 //go:noescape
-func vectorKernel2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+func densityTotalAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
 
 //go:noescape
-func reduceKernelAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 //go:noescape
-func reduceKernel2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 //go:noescape
-func reduceKernel3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+func densityLogpAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
-func mapKernelAVX2(n0 int, a0, a1 *float64, s0 float64)
+func accumulateS0AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func meanKernelAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2, r3 float64)
+func accumulateS0v2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func meanKernel2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+func densityTermAVX2(n0 int, a0, a1, a2 *float64)
 
 //go:noescape
-func vectorKernel3AVX2(n0 int, a0, a1, a2 *float64)
+func densityTotal4AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 //go:noescape
-func reduceKernel4AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+func densityTotal5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 //go:noescape
-func reduceKernel5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+func densityTotal6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 //go:noescape
-func reduceKernel6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+func accumulateS0v3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func mapKernel2AVX2(n0 int, a0, a1 *float64, s0 float64)
+func accumulateS0v4AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func meanKernel3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
-
-//go:noescape
-func meanKernel4AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
-
-//go:noescape
-func meanKernel5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)
-
-func init() {
-	simd.Register("em-diagonal.yaml", []simd.Kernel{
-		{Name: "vectorKernel", Go: vectorKernelGo, AVX2: vectorKernelAVX2},
-		{Name: "vectorKernel2", Go: vectorKernel2Go, AVX2: vectorKernel2AVX2},
-		{Name: "reduceKernel", Go: reduceKernelGo, AVX2: reduceKernelAVX2},
-		{Name: "reduceKernel2", Go: reduceKernel2Go, AVX2: reduceKernel2AVX2},
-		{Name: "reduceKernel3", Go: reduceKernel3Go, AVX2: reduceKernel3AVX2},
-		{Name: "mapKernel", Go: mapKernelGo, AVX2: mapKernelAVX2},
-		{Name: "meanKernel", Go: meanKernelGo, AVX2: meanKernelAVX2},
-		{Name: "meanKernel2", Go: meanKernel2Go, AVX2: meanKernel2AVX2},
-		{Name: "vectorKernel3", Go: vectorKernel3Go, AVX2: vectorKernel3AVX2},
-		{Name: "reduceKernel4", Go: reduceKernel4Go, AVX2: reduceKernel4AVX2},
-		{Name: "reduceKernel5", Go: reduceKernel5Go, AVX2: reduceKernel5AVX2},
-		{Name: "reduceKernel6", Go: reduceKernel6Go, AVX2: reduceKernel6AVX2},
-		{Name: "mapKernel2", Go: mapKernel2Go, AVX2: mapKernel2AVX2},
-		{Name: "meanKernel3", Go: meanKernel3Go, AVX2: meanKernel3AVX2},
-		{Name: "meanKernel4", Go: meanKernel4Go, AVX2: meanKernel4AVX2},
-		{Name: "meanKernel5", Go: meanKernel5Go, AVX2: meanKernel5AVX2},
-	})
-}
+func accumulateS0v5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)

@@ -4,9 +4,8 @@
 
 #include "textflag.h"
 
-// func vectorKernelAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernelAVX2(SB), $0-24
+TEXT ·loadTermAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y11
@@ -286,9 +285,8 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func vectorKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernel2AVX2(SB), $0-40
+TEXT ·collapsedTerm4AVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -437,9 +435,8 @@ DATA c3ff004189374bc6a<>+16(SB)/8, $0x3ff004189374bc6a
 DATA c3ff004189374bc6a<>+24(SB)/8, $0x3ff004189374bc6a
 GLOBL c3ff004189374bc6a<>(SB), RODATA|NOPTR, $32
 
-// func reduceKernelAVX2(n0 int, a0 *float64, a1 *float64, s0 float64, s1 float64)
 // Requires: AVX
-TEXT ·reduceKernelAVX2(SB), $0-40
+TEXT ·densityTotalAVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s0+24(FP), Y14
@@ -483,7 +480,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -491,9 +488,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64)
 // Requires: AVX
-TEXT ·reduceKernel2AVX2(SB), $96-112
+TEXT ·densityTotal2AVX2(SB), $96-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -589,7 +585,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -597,9 +593,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64)
 // Requires: AVX
-TEXT ·reduceKernel3AVX2(SB), $96-112
+TEXT ·densityTotal3AVX2(SB), $96-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -701,7 +696,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -709,9 +704,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func mapKernelAVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
-TEXT ·mapKernelAVX2(SB), $0-32
+TEXT ·densityLogpAVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s0+24(FP), Y13
@@ -748,7 +742,7 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -762,9 +756,8 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func meanKernelAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernelAVX2(SB), $0-80
+TEXT ·accumulateS0AVX2(SB), $0-80
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -859,9 +852,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func meanKernel2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernel2AVX2(SB), $0-112
+TEXT ·accumulateS0v2AVX2(SB), $0-112
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -990,9 +982,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func vectorKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64)
 // Requires: AVX, AVX2
-TEXT ·vectorKernel3AVX2(SB), $0-32
+TEXT ·densityTermAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1133,9 +1124,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel4AVX2(n0 int, a0 *float64, a1 *float64, s0 float64, s1 float64, s2 float64)
 // Requires: AVX
-TEXT ·reduceKernel4AVX2(SB), $0-48
+TEXT ·densityTotal4AVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s1+32(FP), Y13
@@ -1183,7 +1173,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -1191,9 +1181,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel5AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64)
 // Requires: AVX
-TEXT ·reduceKernel5AVX2(SB), $224-144
+TEXT ·densityTotal5AVX2(SB), $224-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -1315,9 +1304,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func reduceKernel6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64)
 // Requires: AVX
-TEXT ·reduceKernel6AVX2(SB), $224-144
+TEXT ·densityTotal6AVX2(SB), $224-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -1445,56 +1433,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func mapKernel2AVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
-TEXT ·mapKernel2AVX2(SB), $0-32
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	VBROADCASTSD s0+24(FP), Y13
-	VMOVUPD      c8000000000000000<>+0(SB), Y14
-	VMOVUPD      c3fe0000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-
-loop:
-	VADDPD  (SI)(AX*8), Y13, Y0
-	VADDPD  32(SI)(AX*8), Y13, Y1
-	VXORPD  Y14, Y0, Y0
-	VXORPD  Y14, Y1, Y1
-	VMULPD  Y0, Y15, Y0
-	VMULPD  Y1, Y15, Y1
-	VMOVUPD Y0, (DI)(AX*8)
-	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VADDPD     Y1, Y13, Y1
-	VXORPD     Y14, Y1, Y1
-	VMULPD     Y1, Y15, Y1
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next four elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
-
-done:
-	VZEROUPPER
-	RET
-
-// func meanKernel3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
-// Requires: AVX
-TEXT ·meanKernel3AVX2(SB), $480-208
+TEXT ·accumulateS0v3AVX2(SB), $480-208
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI
@@ -1718,9 +1658,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func meanKernel4AVX2(n0 int, a0 *float64, s0 float64, s1 float64, s2 float64, s3 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernel4AVX2(SB), $0-80
+TEXT ·accumulateS0v4AVX2(SB), $0-80
 	MOVQ         a0+8(FP), SI
 	VBROADCASTSD s0+16(FP), Y8
 	VBROADCASTSD s1+24(FP), Y9
@@ -1809,9 +1748,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func meanKernel5AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64, s8 float64, s9 float64, s10 float64, s11 float64, s12 float64, s13 float64, s14 float64, s15 float64, s16 float64, s17 float64, s18 float64, s19 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·meanKernel5AVX2(SB), $608-240
+TEXT ·accumulateS0v5AVX2(SB), $608-240
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI

@@ -3,66 +3,64 @@
 
 package emdiagonal
 
-func vectorKernelAVX2(_ int, _, _ *float64) {
+func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func vectorKernel2AVX2(_ int, _, _, _ *float64, _ float64) {
+func collapsedTerm4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernelAVX2(_ int, _, _ *float64, _, _ float64) {
+func densityTotalAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mapKernelAVX2(_ int, _, _ *float64, _ float64) {
+func densityLogpAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernelAVX2(_ int, _, _, _, _, _ *float64) (_, _, _, _ float64) {
+func accumulateS0AVX2(_ int, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernel2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (_, _, _, _ float64) {
+func accumulateS0v2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func vectorKernel3AVX2(_ int, _, _, _ *float64) {
+func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel4AVX2(_ int, _, _ *float64, _, _, _ float64) {
+func densityTotal4AVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func reduceKernel6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mapKernel2AVX2(_ int, _, _ *float64, _ float64) {
+func accumulateS0v3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernel3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
+func accumulateS0v4AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func meanKernel4AVX2(_ int, _ *float64, _, _, _, _ float64) (_, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func meanKernel5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
+func accumulateS0v5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

@@ -9,106 +9,68 @@ import (
 	"math"
 )
 
-func newFamily(values solvers.Values) *mixture.Family {
-	return &mixture.Family{
-		Fields: []mixture.Field{
-			{Name: "mu", Doc: "mean", Rank: 1},
-			{Name: "Sigma", Doc: "covariance", Rank: 1},
-		},
-		Complete: &mixture.Form{
-			New: func(summary *mixture.Summary) mixture.Component {
-				n := summary.N
-				return &complete{
-					Summary: summary,
-					floor:   values["floor"],
-					ridge:   values["ridge"],
-					sigma2:  make([]float64, n),
-					term4:   make([]float64, n),
-					term:    make([]float64, n),
-					term2:   make([]float64, n),
-					mu2:     make([]float64, n),
-					mean:    make([]float64, n),
-					sigma3:  make([]float64, n),
-					sigma4:  make([]float64, n),
-				}
-			},
-			Sums:    []mixture.Size{{Vectors: 1}, {Vectors: 1}},
-			Own:     mixture.Size{Scalars: 5, Vectors: 10},
-			Scratch: mixture.Size{RowwiseScalars: 2},
-		},
-		Missing: &mixture.Form{
-			New: func(summary *mixture.Summary) mixture.Component {
-				n := summary.N
-				return &missing{
-					Summary: summary,
-					floor:   values["floor"],
-					ridge:   values["ridge"],
-					sigma2:  make([]float64, n),
-					term:    make([]float64, n),
-					mu2:     make([]float64, n),
-					mean:    make([]float64, n),
-					mean2:   make([]float64, n),
-					sigma3:  make([]float64, n),
-					sigma4:  make([]float64, n),
-				}
-			},
-			Sums:    []mixture.Size{{Vectors: 2}, {Vectors: 1}},
-			Own:     mixture.Size{Scalars: 3, Vectors: 9},
-			Scratch: mixture.Size{Scalars: 3, Vectors: 3, RowwiseScalars: 2},
-		},
-	}
+// settings holds the spec's parameters.
+type settings struct {
+	values solvers.Values
+}
+
+func newSettings(values solvers.Values) *settings {
+	return &settings{values: values}
 }
 
 type complete struct {
-	*mixture.Summary
-	floor  float64
-	ridge  float64
-	mu     []float64
-	sigma  []float64
-	sigma2 []float64
-	term4  []float64
-	total2 float64
-	term   []float64
-	total  float64
-	term2  []float64
-	term3  float64
-	mu2    []float64
-	mean   []float64
-	sigma3 []float64
-	sigma4 []float64
+	summary *mixture.Summary
+	mu      []float64
+	Sigma   []float64
+	term    []float64
+	total   float64
+	term2   []float64
+	term3   float64
+	floor   float64
+	term4   []float64
+	total2  float64
+	Sigma2  []float64
+	mu2     []float64
+	mean    []float64
+	Sigma3  []float64
+	ridge   float64
+	Sigma4  []float64
 }
 
-func (c *complete) Start(centre []float64, spread []float64, fields [][]float64) {
-	n := c.N
+func (c *complete) Start(centre, spread []float64, fields [][]float64) {
+	n := c.summary.N
 	// Sigma = atleast(diag(spread), floor*diag(variance if variance > 0 else 1))
 	for i := range n {
-		c.sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), spread[i])
+		c.Sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+			c.summary.Variance[i], 1)), spread[i])
 	}
 	copy(fields[0], centre)
-	copy(fields[1], c.sigma2)
+	copy(fields[1], c.Sigma2)
 }
 
 func (c *complete) Load(fields [][]float64) {
-	n := c.N
+	n := c.summary.N
 	c.mu = fields[0]
-	c.sigma = fields[1]
+	c.Sigma = fields[1]
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	vectorKernel(c.sigma, c.term)
-	c.total = 0.0
+	loadTerm(c.Sigma, c.term)
+	c.total = 0
 	for i := range n {
 		c.total += c.term[i]
 	}
 	for i := range n {
-		c.term2[i] = 1 / c.sigma[i]
+		c.term2[i] = 1 / c.Sigma[i]
 	}
 	c.term3 = float64(float64(n)*1.8378770664093453) + c.total
 }
 
 func (c *complete) Collapsed() bool {
-	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
-	vectorKernel2(c.sigma, c.Variance, c.term4, c.floor)
-	c.total2 = 0.0
+	n := c.summary.N
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+	// 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+	// if variance > 0 else 1)))
+	collapsedTerm4(c.Sigma, c.summary.Variance, c.term4, c.floor)
+	c.total2 = 0
 	for i := range n {
 		c.total2 += c.term4[i]
 	}
@@ -116,49 +78,54 @@ func (c *complete) Collapsed() bool {
 }
 
 func (c *complete) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
-	n := c.N
+	n := c.summary.N
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	total3 := scratch.Take(b.Rows)
+	total := scratch.Take(b.Rows)
 	for i := 0; i < n; i += 4 {
 		u := mixture.Span(i, n)
 		switch {
-		case i+4 > n:
+		case n < i+4:
 			if i == 0 {
-				mixture.Fill(total3, 0.0)
+				mixture.Fill(total, 0)
 			}
 			for j := i; j < n; j++ {
 				u[0] = j
-				reduceKernel(b.Cells.At(u[0]), total3, c.mu[u[0]], c.term2[u[0]])
+				densityTotal(b.Cells.At(u[0]), total, c.mu[u[0]], c.term2[u[0]])
 			}
 		case i == 0:
-			reduceKernel2(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total3, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]], c.mu[u[0]], c.term2[u[0]])
+			densityTotal2(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]],
+				c.mu[u[0]], c.term2[u[0]])
 		default:
-			reduceKernel3(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total3, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]], c.mu[u[0]], c.term2[u[0]])
+			densityTotal3(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total, c.mu[u[3]], c.term2[u[3]], c.mu[u[2]], c.term2[u[2]], c.mu[u[1]], c.term2[u[1]],
+				c.mu[u[0]], c.term2[u[0]])
 		}
 	}
-	mapKernel(total3, logp, c.term3)
+	densityLogp(total, logp, c.term3)
 }
 
 func (c *complete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
-	switch pass {
-	case 0:
+	n := c.summary.N
+	if pass == 0 {
 		// mu = mean(z)
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]))
-			sumOfMu2[i] += s0
-			sumOfMu2[i+1] += s1
-			sumOfMu2[i+2] += s2
-			sumOfMu2[i+3] += s3
+			s0, s1, s2, s3 := accumulateS0(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]))
+			sumOfMu[i] += s0
+			sumOfMu[i+1] += s1
+			sumOfMu[i+2] += s2
+			sumOfMu[i+3] += s3
 		}
-	case 1:
+	} else {
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel2(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
+			s0, s1, s2, s3 := accumulateS0v2(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
 			sumOfMean[i] += s0
 			sumOfMean[i+1] += s1
 			sumOfMean[i+2] += s2
@@ -168,70 +135,93 @@ func (c *complete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []
 }
 
 func (c *complete) Finish(pass int, sums *mixture.Arena, count float64) {
-	n := c.N
-	switch pass {
-	case 0:
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+	n := c.summary.N
+	if pass == 0 {
+		// mu = mean(z)
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
-			c.mu2[i] = sumOfMu2[i] / count
+			c.mu2[i] = sumOfMu[i] / count
 		}
-	case 1:
+	} else {
+		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := range c.mean {
 			c.mean[i] = sumOfMean[i] / count
 		}
-		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		for i := range n {
-			c.sigma3[i] = c.mean[i] + c.ridge
+			c.Sigma3[i] = c.mean[i] + c.ridge
 		}
-		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)),
+		// floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0
+		// else 1))
 		for i := range n {
-			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
+			c.Sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+				c.summary.Variance[i], 1)), c.Sigma3[i])
 		}
 	}
 }
 
 func (c *complete) Store(fields [][]float64) {
 	copy(fields[0], c.mu2)
-	copy(fields[1], c.sigma4)
+	copy(fields[1], c.Sigma4)
+}
+
+func (s *settings) newComplete(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &complete{
+		summary: summary,
+		term:    make([]float64, n),
+		term2:   make([]float64, n),
+		floor:   s.values["floor"],
+		term4:   make([]float64, n),
+		Sigma2:  make([]float64, n),
+		mu2:     make([]float64, n),
+		mean:    make([]float64, n),
+		Sigma3:  make([]float64, n),
+		ridge:   s.values["ridge"],
+		Sigma4:  make([]float64, n),
+	}
 }
 
 type missing struct {
-	*mixture.Summary
-	floor  float64
-	ridge  float64
-	mu     []float64
-	sigma  []float64
-	sigma2 []float64
-	term   []float64
-	total  float64
-	mu2    []float64
-	mean   []float64
-	mean2  []float64
-	sigma3 []float64
-	sigma4 []float64
+	summary *mixture.Summary
+	mu      []float64
+	Sigma   []float64
+	floor   float64
+	term    []float64
+	total   float64
+	Sigma2  []float64
+	mu2     []float64
+	mean    []float64
+	mean2   []float64
+	Sigma3  []float64
+	ridge   float64
+	Sigma4  []float64
 }
 
-func (c *missing) Start(centre []float64, spread []float64, fields [][]float64) {
-	n := c.N
+func (c *missing) Start(centre, spread []float64, fields [][]float64) {
+	n := c.summary.N
 	// Sigma = atleast(diag(spread), floor*diag(variance if variance > 0 else 1))
 	for i := range n {
-		c.sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), spread[i])
+		c.Sigma2[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+			c.summary.Variance[i], 1)), spread[i])
 	}
 	copy(fields[0], centre)
-	copy(fields[1], c.sigma2)
+	copy(fields[1], c.Sigma2)
 }
 
 func (c *missing) Load(fields [][]float64) {
 	c.mu = fields[0]
-	c.sigma = fields[1]
+	c.Sigma = fields[1]
 }
 
 func (c *missing) Collapsed() bool {
-	n := c.N
-	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1)))
-	vectorKernel2(c.sigma, c.Variance, c.term, c.floor)
-	c.total = 0.0
+	n := c.summary.N
+	// _collapsed = not posdef(Sigma - 1.001*(diag(max(diag(floor*diag(variance if variance >
+	// 0 else 1)), floor*diag(2*Sigma)/1000)) if covariance == full else floor*diag(variance
+	// if variance > 0 else 1)))
+	collapsedTerm4(c.Sigma, c.summary.Variance, c.term, c.floor)
+	c.total = 0
 	for i := range n {
 		c.total += c.term[i]
 	}
@@ -239,129 +229,187 @@ func (c *missing) Collapsed() bool {
 }
 
 func (c *missing) Density(b *mixture.Block, scratch *mixture.Arena, logp []float64) {
-	n := c.N
+	n := c.summary.N
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-	var total2 float64
-	total2 = 0.0
+	total := 0.0
 	for i := range n {
-		total2 += b.Seen[i]
+		total += b.Seen[i]
+	}
+	term := scratch.Take(n)
+	densityTerm(b.Seen, c.Sigma, term)
+	total2 := 0.0
+	for i := range n {
+		total2 += term[i]
 	}
 	term2 := scratch.Take(n)
-	vectorKernel3(b.Seen, c.sigma, term2)
-	var total3 float64
-	total3 = 0.0
 	for i := range n {
-		total3 += term2[i]
+		term2[i] = 1 / (float64(b.Seen[i]*c.Sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
 	}
-	term3 := scratch.Take(n)
-	for i := range n {
-		term3[i] = 1 / (float64(b.Seen[i]*c.sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
-	}
-	total4 := scratch.Take(b.Rows)
+	total3 := scratch.Take(b.Rows)
 	for i := 0; i < n; i += 4 {
 		u := mixture.Span(i, n)
 		switch {
-		case i+4 > n:
+		case n < i+4:
 			if i == 0 {
-				mixture.Fill(total4, 0.0)
+				mixture.Fill(total3, 0)
 			}
 			for j := i; j < n; j++ {
 				u[0] = j
-				reduceKernel4(b.Cells.At(u[0]), total4, b.Seen[u[0]], c.mu[u[0]], term3[u[0]])
+				densityTotal4(b.Cells.At(u[0]), total3, b.Seen[u[0]], c.mu[u[0]], term2[u[0]])
 			}
 		case i == 0:
-			reduceKernel5(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total4, b.Seen[u[3]], c.mu[u[3]], term3[u[3]], b.Seen[u[2]], c.mu[u[2]], term3[u[2]], b.Seen[u[1]], c.mu[u[1]], term3[u[1]], b.Seen[u[0]], c.mu[u[0]], term3[u[0]])
+			densityTotal5(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total3, b.Seen[u[3]], c.mu[u[3]], term2[u[3]], b.Seen[u[2]], c.mu[u[2]], term2[u[2]],
+				b.Seen[u[1]], c.mu[u[1]], term2[u[1]], b.Seen[u[0]], c.mu[u[0]], term2[u[0]])
 		default:
-			reduceKernel6(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]), total4, b.Seen[u[3]], c.mu[u[3]], term3[u[3]], b.Seen[u[2]], c.mu[u[2]], term3[u[2]], b.Seen[u[1]], c.mu[u[1]], term3[u[1]], b.Seen[u[0]], c.mu[u[0]], term3[u[0]])
+			densityTotal6(b.Cells.At(u[3]), b.Cells.At(u[2]), b.Cells.At(u[1]), b.Cells.At(u[0]),
+				total3, b.Seen[u[3]], c.mu[u[3]], term2[u[3]], b.Seen[u[2]], c.mu[u[2]], term2[u[2]],
+				b.Seen[u[1]], c.mu[u[1]], term2[u[1]], b.Seen[u[0]], c.mu[u[0]], term2[u[0]])
 		}
 	}
-	var term4 float64
-	term4 = float64(total2*1.8378770664093453) + total3
-	mapKernel2(total4, logp, term4)
+	term3 := float64(total*1.8378770664093453) + total2
+	densityLogp(total3, logp, term3)
 }
 
 func (c *missing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64, sums *mixture.Arena) {
-	n := c.N
-	switch pass {
-	case 0:
+	n := c.summary.N
+	var term []float64
+	if pass == 0 {
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-		term3 := scratch.Take(n)
+		term = scratch.Take(n)
 		for i := range n {
-			term3[i] = 1 / (float64(b.Seen[i]*c.sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
+			term[i] = 1 / (float64(b.Seen[i]*c.Sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		term5 := scratch.Take(n)
+		term2 := scratch.Take(n)
 		for i := range n {
-			term5[i] = float64((1 - b.Seen[i]) * (c.sigma[i] - float64(c.sigma[i]*(1/(float64(b.Seen[i]*c.sigma[i]*b.Seen[i])+(1-b.Seen[i]))*(b.Seen[i]*c.sigma[i])))) * (1 - b.Seen[i]))
+			term2[i] = float64((1 - b.Seen[i]) * (c.Sigma[i] -
+				float64(c.Sigma[i]*(1/(float64(b.Seen[i]*c.Sigma[i]*b.Seen[i])+(1-b.Seen[i]))*
+					(b.Seen[i]*c.Sigma[i])))) * (1 - b.Seen[i]))
 		}
 		// mu = mean(z)
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel3(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.sigma[u[0]], term3[u[0]], b.Seen[u[1]], c.mu[u[1]], c.sigma[u[1]], term3[u[1]], b.Seen[u[2]], c.mu[u[2]], c.sigma[u[2]], term3[u[2]], b.Seen[u[3]], c.mu[u[3]], c.sigma[u[3]], term3[u[3]])
-			sumOfMu2[i] += s0
-			sumOfMu2[i+1] += s1
-			sumOfMu2[i+2] += s2
-			sumOfMu2[i+3] += s3
+			s0, s1, s2, s3 := accumulateS0v3(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.Sigma[u[0]], term[u[0]], b.Seen[u[1]],
+				c.mu[u[1]], c.Sigma[u[1]], term[u[1]], b.Seen[u[2]], c.mu[u[2]], c.Sigma[u[2]], term[u[2]],
+				b.Seen[u[3]], c.mu[u[3]], c.Sigma[u[3]], term[u[3]])
+			sumOfMu[i] += s0
+			sumOfMu[i+1] += s1
+			sumOfMu[i+2] += s2
+			sumOfMu[i+3] += s3
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel4(q, term5[u[0]], term5[u[1]], term5[u[2]], term5[u[3]])
+			s0, s1, s2, s3 := accumulateS0v4(q, term2[u[0]], term2[u[1]], term2[u[2]], term2[u[3]])
 			sumOfMean[i] += s0
 			sumOfMean[i+1] += s1
 			sumOfMean[i+2] += s2
 			sumOfMean[i+3] += s3
 		}
-	case 1:
+	} else {
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
-		term3 := scratch.Take(n)
+		term = scratch.Take(n)
 		for i := range n {
-			term3[i] = 1 / (float64(b.Seen[i]*c.sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
+			term[i] = 1 / (float64(b.Seen[i]*c.Sigma[i]*b.Seen[i]) + (1 - b.Seen[i]))
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		sumOfMean2 := sums.Take(mixture.Padded(n))
+		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
 			u := mixture.Span(i, n)
-			s0, s1, s2, s3 := meanKernel5(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.sigma[u[0]], term3[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.sigma[u[1]], term3[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.sigma[u[2]], term3[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.sigma[u[3]], term3[u[3]], c.mu2[u[3]])
-			sumOfMean2[i] += s0
-			sumOfMean2[i+1] += s1
-			sumOfMean2[i+2] += s2
-			sumOfMean2[i+3] += s3
+			s0, s1, s2, s3 := accumulateS0v5(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+				b.Cells.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.Sigma[u[0]], term[u[0]], c.mu2[u[0]],
+				b.Seen[u[1]], c.mu[u[1]], c.Sigma[u[1]], term[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]],
+				c.Sigma[u[2]], term[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.Sigma[u[3]], term[u[3]], c.mu2[u[3]])
+			sumOfMean[i] += s0
+			sumOfMean[i+1] += s1
+			sumOfMean[i+2] += s2
+			sumOfMean[i+3] += s3
 		}
 	}
 }
 
 func (c *missing) Finish(pass int, sums *mixture.Arena, count float64) {
-	n := c.N
-	switch pass {
-	case 0:
-		sumOfMu2 := sums.Take(mixture.Padded(n))
+	n := c.summary.N
+	if pass == 0 {
+		// mu = mean(z)
+		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
-			c.mu2[i] = sumOfMu2[i] / count
+			c.mu2[i] = sumOfMu[i] / count
 		}
+		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n))
 		for i := range c.mean {
 			c.mean[i] = sumOfMean[i] / count
 		}
-	case 1:
-		sumOfMean2 := sums.Take(mixture.Padded(n))
-		for i := range c.mean2 {
-			c.mean2[i] = sumOfMean2[i] / count
-		}
+	} else {
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
-		for i := range n {
-			c.sigma3[i] = c.mean2[i] + (c.mean[i] + c.ridge)
+		sumOfMean := sums.Take(mixture.Padded(n))
+		for i := range c.mean2 {
+			c.mean2[i] = sumOfMean[i] / count
 		}
-		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)), floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0 else 1))
 		for i := range n {
-			c.sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.Variance[i] > 0, c.Variance[i], 1)), c.sigma3[i])
+			c.Sigma3[i] = c.mean2[i] + (c.mean[i] + c.ridge)
+		}
+		// Sigma = atleast(Sigma, diag(max(diag(floor*diag(variance if variance > 0 else 1)),
+		// floor*diag(Sigma)/1000)) if covariance == full else floor*diag(variance if variance > 0
+		// else 1))
+		for i := range n {
+			c.Sigma4[i] = fmath.Max(float64(c.floor*fmath.If(c.summary.Variance[i] > 0,
+				c.summary.Variance[i], 1)), c.Sigma3[i])
 		}
 	}
 }
 
 func (c *missing) Store(fields [][]float64) {
 	copy(fields[0], c.mu2)
-	copy(fields[1], c.sigma4)
+	copy(fields[1], c.Sigma4)
+}
+
+func (s *settings) newMissing(summary *mixture.Summary) mixture.Component {
+	n := summary.N
+	return &missing{
+		summary: summary,
+		floor:   s.values["floor"],
+		term:    make([]float64, n),
+		Sigma2:  make([]float64, n),
+		mu2:     make([]float64, n),
+		mean:    make([]float64, n),
+		mean2:   make([]float64, n),
+		Sigma3:  make([]float64, n),
+		ridge:   s.values["ridge"],
+		Sigma4:  make([]float64, n),
+	}
+}
+
+func (s *settings) family() *mixture.Family {
+	return &mixture.Family{
+		Fields: []mixture.Field{
+			{Name: "mu", Doc: "mean", Rank: 1},
+			{Name: "Sigma", Doc: "covariance", Rank: 1},
+		},
+		Sparse:  false,
+		Support: "0 < 1",
+		Complete: &mixture.Form{
+			New: s.newComplete,
+			Sums: []mixture.Size{
+				{Vectors: 1},
+				{Vectors: 1},
+			},
+			Own:     mixture.Size{Scalars: 5, Vectors: 10},
+			Scratch: mixture.Size{RowwiseScalars: 2},
+		},
+		Missing: &mixture.Form{
+			New: s.newMissing,
+			Sums: []mixture.Size{
+				{Vectors: 2},
+				{Vectors: 1},
+			},
+			Own:     mixture.Size{Scalars: 3, Vectors: 9},
+			Scratch: mixture.Size{Scalars: 3, Vectors: 3, RowwiseScalars: 2},
+		},
+	}
 }

@@ -30,31 +30,31 @@ func startLast(last, g []float64) (gg float64) {
 
 func startLastGo(last, g []float64) float64 {
 	g = g[:len(last)]
-	var gg [8]float64
+	gg := [8]float64{}
 	for first := 0; first < len(last)-63; first += 64 {
 		for i := first; i < first+8 && i < len(last)-56; i++ {
 			ggLane := gg[i&7]
-			last[i] = 0.0
+			last[i] = 0
 			ggLane += float64(g[i] * g[i])
-			last[i+8] = 0.0
+			last[i+8] = 0
 			ggLane += float64(g[i+8] * g[i+8])
-			last[i+16] = 0.0
+			last[i+16] = 0
 			ggLane += float64(g[i+16] * g[i+16])
-			last[i+24] = 0.0
+			last[i+24] = 0
 			ggLane += float64(g[i+24] * g[i+24])
-			last[i+32] = 0.0
+			last[i+32] = 0
 			ggLane += float64(g[i+32] * g[i+32])
-			last[i+40] = 0.0
+			last[i+40] = 0
 			ggLane += float64(g[i+40] * g[i+40])
-			last[i+48] = 0.0
+			last[i+48] = 0
 			ggLane += float64(g[i+48] * g[i+48])
-			last[i+56] = 0.0
+			last[i+56] = 0
 			ggLane += float64(g[i+56] * g[i+56])
 			gg[i&7] = ggLane
 		}
 	}
 	for i := len(last) &^ 63; i < len(last); i++ {
-		last[i] = 0.0
+		last[i] = 0
 		gg[i&7] += float64(g[i] * g[i])
 	}
 	return simd.Sum8(&gg)
@@ -66,15 +66,16 @@ func startLastGo(last, g []float64) float64 {
 func directionZ(x, last, z []float64, t, tNew float64) {
 	n := len(x)
 	last, z = last[:n], z[:n]
+	t2 := (t - 1) / tNew
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		directionZ(x[:half], last[:half], z[:half], t, tNew)
 		directionZ(x[half:], last[half:], z[half:], t, tNew)
 	case simd.AVX2 && n >= simd.Width:
-		directionZAVX2(n, &x[0], &last[0], &z[0], (t-1)/tNew)
+		directionZAVX2(n, &x[0], &last[0], &z[0], t2)
 	default:
-		directionZGo(x, last, z, (t-1)/tNew)
+		directionZGo(x, last, z, t2)
 	}
 }
 
@@ -150,39 +151,41 @@ func trialXNew(z, gz, l1, xNew, x []float64, alpha float64) (greatest, sum float
 func trialXNewGo(z, gz, l1, xNew, x []float64, alpha float64) (float64, float64) {
 	gz, l1, xNew, x = gz[:len(z)], l1[:len(z)], xNew[:len(z)], x[:len(z)]
 	greatest := math.Inf(-1)
-	greatestFound := false
-	var sum [8]float64
+	found := false
+	sum := [8]float64{}
 	for first := 0; first < len(z)-15; first += 16 {
 		for i := first; i < first+8 && i < len(z)-8; i++ {
 			sumLane := sum[i&7]
 			t := z[i] - float64(alpha*gz[i])
-			t2 := float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) * fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0))
+			t2 := float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) *
+				fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0))
 			xNew[i] = t2
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sumLane += float64(l1[i] * math.Abs(t2))
 			t3 := z[i+8] - float64(alpha*gz[i+8])
-			t4 := float64(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) * fmath.Max(math.Abs(t3)-float64(alpha*l1[i+8]), 0))
+			t4 := float64(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) *
+				fmath.Max(math.Abs(t3)-float64(alpha*l1[i+8]), 0))
 			xNew[i+8] = t4
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sumLane += float64(l1[i+8] * math.Abs(t4))
 			sum[i&7] = sumLane
 		}
 	}
 	for i := len(z) &^ 15; i < len(z); i++ {
-		t5 := z[i] - float64(alpha*gz[i])
-		t6 := float64(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) * fmath.Max(math.Abs(t5)-float64(alpha*l1[i]), 0))
-		xNew[i] = t6
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := z[i] - float64(alpha*gz[i])
+		t2 := float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) * fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0))
+		xNew[i] = t2
+		if !found {
+			greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
-		sum[i&7] += float64(l1[i] * math.Abs(t6))
+		sum[i&7] += float64(l1[i] * math.Abs(t2))
 	}
 	return simd.Extreme(greatest), simd.Sum8(&sum)
 }
@@ -208,8 +211,8 @@ func acceptSum2(gz, xNew, z []float64) (sum2, sum3 float64) {
 
 func acceptSum2Go(gz, xNew, z []float64) (float64, float64) {
 	xNew, z = xNew[:len(gz)], z[:len(gz)]
-	var sum2 [8]float64
-	var sum3 [8]float64
+	sum2 := [8]float64{}
+	sum3 := [8]float64{}
 	for first := 0; first < len(gz)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gz)-56; i++ {
 			sum2Lane := sum2[i&7]
@@ -243,9 +246,9 @@ func acceptSum2Go(gz, xNew, z []float64) (float64, float64) {
 		}
 	}
 	for i := len(gz) &^ 63; i < len(gz); i++ {
-		t9 := xNew[i] - z[i]
-		sum2[i&7] += float64(gz[i] * t9)
-		sum3[i&7] += float64(t9 * t9)
+		t := xNew[i] - z[i]
+		sum2[i&7] += float64(gz[i] * t)
+		sum3[i&7] += float64(t * t)
 	}
 	return simd.Sum8(&sum2), simd.Sum8(&sum3)
 }
@@ -271,7 +274,7 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 
 func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 	xNew = xNew[:len(gNew)]
-	var gNewxNew [8]float64
+	gNewxNew := [8]float64{}
 	for first := 0; first < len(gNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gNew)-56; i++ {
 			gNewxNewLane := gNewxNew[i&7]
@@ -297,27 +300,27 @@ func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 //	s = x_new - x
 //	t = 1 if (z - x_new)'*s > 0 else t_new
 //	last = s
-func updateSum4(xNew, x, z, last []float64) (sum4 float64) {
-	n := len(xNew)
-	x, z, last = x[:n], z[:n], last[:n]
+func updateSum4(z, xNew, x, last []float64) (sum4 float64) {
+	n := len(z)
+	xNew, x, last = xNew[:n], x[:n], last[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum4 = updateSum4(xNew[:half], x[:half], z[:half], last[:half])
-		sum4Rest := updateSum4(xNew[half:], x[half:], z[half:], last[half:])
+		sum4 = updateSum4(z[:half], xNew[:half], x[:half], last[:half])
+		sum4Rest := updateSum4(z[half:], xNew[half:], x[half:], last[half:])
 		return sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
-		return updateSum4AVX2(n, &xNew[0], &x[0], &z[0], &last[0])
+		return updateSum4AVX2(n, &z[0], &xNew[0], &x[0], &last[0])
 	default:
-		return updateSum4Go(xNew, x, z, last)
+		return updateSum4Go(z, xNew, x, last)
 	}
 }
 
-func updateSum4Go(xNew, x, z, last []float64) float64 {
-	x, z, last = x[:len(xNew)], z[:len(xNew)], last[:len(xNew)]
-	var sum4 [8]float64
-	for first := 0; first < len(xNew)-63; first += 64 {
-		for i := first; i < first+8 && i < len(xNew)-56; i++ {
+func updateSum4Go(z, xNew, x, last []float64) float64 {
+	xNew, x, last = xNew[:len(z)], x[:len(z)], last[:len(z)]
+	sum4 := [8]float64{}
+	for first := 0; first < len(z)-63; first += 64 {
+		for i := first; i < first+8 && i < len(z)-56; i++ {
 			sum4Lane := sum4[i&7]
 			s := xNew[i] - x[i]
 			sum4Lane += float64((z[i] - xNew[i]) * s)
@@ -346,17 +349,18 @@ func updateSum4Go(xNew, x, z, last []float64) float64 {
 			sum4[i&7] = sum4Lane
 		}
 	}
-	for i := len(xNew) &^ 63; i < len(xNew); i++ {
-		s9 := xNew[i] - x[i]
-		sum4[i&7] += float64((z[i] - xNew[i]) * s9)
-		last[i] = s9
+	for i := len(z) &^ 63; i < len(z); i++ {
+		s := xNew[i] - x[i]
+		sum4[i&7] += float64((z[i] - xNew[i]) * s)
+		last[i] = s
 	}
 	return simd.Sum8(&sum4)
 }
 
 // residualGreatest2 computes, in one sweep:
 //
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
+//	.* max(abs(x), 1))
 func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 	n := len(x)
 	g, l1 = g[:n], l1[:n]
@@ -377,11 +381,29 @@ func residualGreatest2Go(x, g, l1 []float64) float64 {
 	g, l1 = g[:len(x)], l1[:len(x)]
 	greatest2 := math.Inf(-1)
 	for i := 0; i < len(x)-1; i += 2 {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0,
+			math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])),
+			fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
 	}
 	for i := len(x) &^ 1; i < len(x); i++ {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startLast", Go: startLastGo, AVX2: startLastAVX2},
+	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
+	{Name: "directionGz", Go: directionGzGo, AVX2: directionGzAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "acceptSum2", Go: acceptSum2Go, AVX2: acceptSum2AVX2},
+	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
+	{Name: "updateSum4", Go: updateSum4Go, AVX2: updateSum4AVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func startLastAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·startLastAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -43,7 +42,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -79,7 +78,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionZAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
 // Requires: AVX
 TEXT ·directionZAVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
@@ -115,7 +113,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -123,7 +121,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionGzAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
 TEXT ·directionGzAVX2(SB), $0-24
 	MOVQ a0+8(FP), SI
@@ -152,7 +149,7 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -160,7 +157,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-72
 	MOVQ         a0+8(FP), SI
@@ -259,7 +255,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -312,7 +308,6 @@ DATA cbff0000000000000<>+16(SB)/8, $0xbff0000000000000
 DATA cbff0000000000000<>+24(SB)/8, $0xbff0000000000000
 GLOBL cbff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func acceptSum2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·acceptSum2AVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
@@ -362,7 +357,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -390,7 +385,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func slopeGNewxNewAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·slopeGNewxNewAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -426,7 +420,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -444,7 +438,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateSum4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·updateSum4AVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
@@ -459,14 +452,14 @@ TEXT ·updateSum4AVX2(SB), $0-48
 	JZ      tail
 
 loop:
-	VMOVUPD (R8)(AX*8), Y0
-	VMOVUPD (SI)(AX*8), Y1
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD (DI)(AX*8), Y1
 	VSUBPD  Y1, Y0, Y0
-	VMOVUPD 32(R8)(AX*8), Y2
-	VMOVUPD 32(SI)(AX*8), Y3
+	VMOVUPD 32(SI)(AX*8), Y2
+	VMOVUPD 32(DI)(AX*8), Y3
 	VSUBPD  Y3, Y2, Y2
-	VSUBPD  (DI)(AX*8), Y1, Y1
-	VSUBPD  32(DI)(AX*8), Y3, Y3
+	VSUBPD  (R8)(AX*8), Y1, Y1
+	VSUBPD  32(R8)(AX*8), Y3, Y3
 	VMULPD  Y1, Y0, Y0
 	VMULPD  Y3, Y2, Y2
 	VADDPD  Y14, Y0, Y14
@@ -484,17 +477,17 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (R8)(AX*8), Y0, Y1
-	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
 	VSUBPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y1
 	VADDPD     Y14, Y1, Y14
 	VMASKMOVPD Y2, Y0, (R9)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -512,7 +505,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest2AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -593,7 +585,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

@@ -30,7 +30,7 @@ func directionD(g, d []float64) (gd2 float64) {
 
 func directionDGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gd2 [8]float64
+	gd2 := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			gd2Lane := gd2[i&7]
@@ -62,9 +62,9 @@ func directionDGo(g, d []float64) float64 {
 		}
 	}
 	for i := len(g) &^ 63; i < len(g); i++ {
-		t9 := -g[i]
-		d[i] = t9
-		gd2[i&7] += float64(g[i] * t9)
+		t := -g[i]
+		d[i] = t
+		gd2[i&7] += float64(g[i] * t)
 	}
 	return simd.Sum8(&gd2)
 }
@@ -88,7 +88,7 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	dd := [8]float64{}
 	for first := 0; first < len(d)-63; first += 64 {
 		for i := first; i < first+8 && i < len(d)-56; i++ {
 			ddLane := dd[i&7]
@@ -130,7 +130,7 @@ func directionGd(g, d []float64) (gd float64) {
 
 func directionGdGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gd [8]float64
+	gd := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			gdLane := gd[i&7]
@@ -174,39 +174,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -244,4 +244,13 @@ func residualGreatest2Go(g, x []float64) float64 {
 		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
+	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -3,8 +3,6 @@
 
 package gd
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
@@ -19,13 +17,3 @@ func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-func init() {
-	simd.Register("gd.yaml", []simd.Kernel{
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-		{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	})
-}

@@ -3,22 +3,22 @@
 
 package gd
 
-func directionDAVX2(_ int, _, _ *float64) (_ float64) {
+func directionDAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDdAVX2(_ int, _ *float64) (_ float64) {
+func directionDdAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGdAVX2(_ int, _, _ *float64) (_ float64) {
+func directionGdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

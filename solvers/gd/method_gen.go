@@ -22,51 +22,61 @@ func newMethod(values solvers.Values) *method {
 func (m *method) Allocate(_ int) {}
 
 func (m *method) Start(_ *solvers.Work) {
-	m.gain = 0.0
+	// gain = 0
+	m.gain = 0
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var chosen, chosen2, dd, gd float64
+	// _search = none if rate > 0 else strong-wolfe
 	w.Search = fmath.If(m.rate > 0, 2, 0)
+	// d = -g
+	// _slope = g'*d
 	m.gd2 = directionD(w.G, w.D)
+	// alpha = rate if rate > 0 else 1/norm(d) if k == 0 else gain/(g'*d)
+	var chosen2 float64
 	if m.rate > 0 {
 		chosen2 = m.rate
 	} else {
+		var chosen float64
 		if w.K == 0 {
-			dd = directionDd(w.D)
+			dd := directionDd(w.D)
 			chosen = 1 / math.Sqrt(dd)
 		} else {
-			gd = directionGd(w.G, w.D)
+			gd := directionGd(w.G, w.D)
 			chosen = m.gain / gd
 		}
 		chosen2 = chosen
 	}
 	w.Alpha = chosen2
+	// _slope = g'*d
 	w.Slope = m.gd2
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = F_new <= F
 	w.Accepted = w.FNew <= w.F
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = directionGd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
+	// gain = alpha*(g'*d)
 	m.gain = float64(w.Alpha * m.gd2)
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

@@ -19,23 +19,19 @@ type Params struct {
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{
-		Rate: 0.0,
-		C1:   0.0001,
-		C2:   0.9,
-	}
+	return Params{Rate: 0, C1: 0.0001, C2: 0.9}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
-		"rate": p.Rate,
-		"c1":   p.C1,
-		"c2":   p.C2,
-	})
+	return Algorithm.New(map[string]any{"rate": p.Rate, "c1": p.C1, "c2": p.C2})
 }
 
-var traits = solvers.Traits{Driver: solvers.LineSearchDriver}
+func build(values solvers.Values) (solvers.Solver, error) {
+	return solvers.NewLineSearch(newMethod(values), traits, values)
+}
+
+var traits = solvers.Traits{Driver: "line-search"}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
@@ -44,11 +40,28 @@ var Algorithm = &solvers.Algorithm{
 	Hash:   "072a9122ebdb1264",
 	Traits: traits,
 	Params: []solvers.Param{
-		{Name: "rate", Default: 0.0, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}}, Doc: "a fixed step length; 0 asks for a line search"},
-		{Name: "c1", Default: 0.0001, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the predicted decrease that a step must achieve"},
-		{Name: "c2", Default: 0.9, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the slope that may remain after a step"},
+		{Name: "rate", Doc: "a fixed step length; 0 asks for a line search", Bounds: []solvers.Bound{
+			{Relation: ">="},
+		}},
+		{
+			Name:    "c1",
+			Doc:     "share of the predicted decrease that a step must achieve",
+			Default: 0.0001,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "c2",
+			Doc:     "share of the slope that may remain after a step",
+			Default: 0.9,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
 	},
-	Build: func(values solvers.Values) (solvers.Solver, error) {
-		return solvers.NewLineSearch(newMethod(values), traits, values)
-	},
+	Build:   build,
+	Kernels: Kernels,
 }

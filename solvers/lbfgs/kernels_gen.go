@@ -29,7 +29,7 @@ func directionGdTile(g, d []float64) (gdTile float64) {
 
 func directionGdTileGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gdTile [8]float64
+	gdTile := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			gdTileLane := gdTile[i&7]
@@ -69,7 +69,7 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	dd := [8]float64{}
 	for first := 0; first < len(d)-63; first += 64 {
 		for i := first; i < first+8 && i < len(d)-56; i++ {
 			ddLane := dd[i&7]
@@ -113,39 +113,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -174,9 +174,9 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 
 func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
-	var ys [4]float64
-	var ss [4]float64
-	var yy [4]float64
+	ys := [4]float64{}
+	ss := [4]float64{}
+	yy := [4]float64{}
 	for first := 0; first < len(xNew)-31; first += 32 {
 		for i := first; i < first+4 && i < len(xNew)-28; i++ {
 			ysLane := ys[i&3]
@@ -244,13 +244,13 @@ func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 		}
 	}
 	for i := len(xNew) &^ 31; i < len(xNew); i++ {
-		t17 := xNew[i] - x[i]
-		x[i] = t17
-		t18 := gNew[i] - g[i]
-		g[i] = t18
-		ys[i&3] += float64(t18 * t17)
-		ss[i&3] += float64(t17 * t17)
-		yy[i&3] += float64(t18 * t18)
+		t := xNew[i] - x[i]
+		x[i] = t
+		t2 := gNew[i] - g[i]
+		g[i] = t2
+		ys[i&3] += float64(t2 * t)
+		ss[i&3] += float64(t * t)
+		yy[i&3] += float64(t2 * t2)
 	}
 	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
 }
@@ -287,4 +287,13 @@ func residualGreatest2Go(g, x []float64) float64 {
 		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "directionGdTile", Go: directionGdTileGo, AVX2: directionGdTileAVX2},
+	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

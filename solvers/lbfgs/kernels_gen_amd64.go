@@ -3,8 +3,6 @@
 
 package lbfgs
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func directionGdTileAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
@@ -19,13 +17,3 @@ func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-func init() {
-	simd.Register("lbfgs.yaml", []simd.Kernel{
-		{Name: "directionGdTile", Go: directionGdTileGo, AVX2: directionGdTileAVX2},
-		{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	})
-}

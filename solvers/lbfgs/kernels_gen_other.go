@@ -3,22 +3,22 @@
 
 package lbfgs
 
-func directionGdTileAVX2(_ int, _, _ *float64) (_ float64) {
+func directionGdTileAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDdAVX2(_ int, _ *float64) (_ float64) {
+func directionDdAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

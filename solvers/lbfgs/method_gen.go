@@ -19,19 +19,16 @@ type method struct {
 	Y        [][]float64
 	YWeights []float64
 	Yq2      []float64
-	history  store.Ring
 	a        []float64
 	gamma    float64
+	history  store.Ring
 	memory   float64
 	rho      []float64
 	skip     float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{
-		memory: values["memory"],
-		skip:   values["skip"],
-	}
+	return &method{memory: values["memory"], skip: values["skip"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -42,87 +39,107 @@ func (m *method) Allocate(n int) {
 	m.Y = store.Vectors(int(m.memory), n)
 	m.YWeights = make([]float64, int(m.memory))
 	m.Yq2 = make([]float64, int(m.memory))
-	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
+	m.history = store.NewRing(int(m.memory))
 	m.rho = make([]float64, int(m.memory))
 }
 
 func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
-	m.gamma = 1.0
+	// gamma = 1
+	m.gamma = 1
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var i, i2 int
-	var Sq, Yq, b, chosen, dd, earlier, earlier2, gd, gdTile float64
-	w.Search = 0.0
+	// _search = strong-wolfe
+	w.Search = 0
 	for from, to := range panel.Tiles(len(m.S[0])) {
+		// a[i] = rho[i]*(S[i]'*q)
 		panel.Dots(from, to, m.S, &m.history, w.G, m.Sg)
 	}
+	// a[i] = rho[i]*(S[i]'*q)
 	m.SY.Derive(&m.history, m.Sg)
-	for _, i = range slices.Backward(m.history.Slots()) {
-		earlier = m.SY.Newer(&m.history, i, m.YWeights)
-		Sq = earlier - m.Sg[i]
-		m.a[i] = float64(m.rho[i] * Sq)
+	// for i = newest..oldest:
+	for _, i := range slices.Backward(m.history.Slots()) {
+		// a[i] = rho[i]*(S[i]'*q)
+		earlier := m.SY.Newer(&m.history, i, m.YWeights)
+		sq := earlier - m.Sg[i]
+		m.a[i] = float64(m.rho[i] * sq)
+		// q = q - a[i]*Y[i]
 		m.YWeights[i] = -m.a[i]
 	}
 	for from, to := range panel.Tiles(len(m.Y[0])) {
-		panel.Combine(from, to, m.Y, &m.history, m.YWeights, -1.0, w.G, w.D)
+		// q = q - a[i]*Y[i]
+		panel.Combine(from, to, m.Y, &m.history, m.YWeights, -1, w.G, w.D)
+		// b = rho[i]*(Y[i]'*q)
 		panel.Dots(from, to, m.Y, &m.history, w.D, m.Yq2)
 	}
-	for _, i2 = range m.history.Slots() {
-		earlier2 = m.SY.Older(&m.history, i2, m.SWeights)
-		Yq = float64(m.gamma*m.Yq2[i2]) + earlier2
-		b = float64(m.rho[i2] * Yq)
+	// for i = oldest..newest:
+	for _, i2 := range m.history.Slots() {
+		// b = rho[i]*(Y[i]'*q)
+		earlier2 := m.SY.Older(&m.history, i2, m.SWeights)
+		yq := float64(m.gamma*m.Yq2[i2]) + earlier2
+		b := float64(m.rho[i2] * yq)
+		// q = q + (a[i] - b)*S[i]
 		m.SWeights[i2] = m.a[i2] - b
 	}
-	gd = 0.0
+	gd := 0.0
 	for from, to := range panel.Tiles(len(m.S[0])) {
+		// q = q + (a[i] - b)*S[i]
 		panel.Combine(from, to, m.S, &m.history, m.SWeights, m.gamma, w.D, w.D)
-		gdTile = directionGdTile(w.G[from:to], w.D[from:to])
+		// _slope = g'*d
+		gdTile := directionGdTile(w.G[from:to], w.D[from:to])
 		gd += gdTile
 	}
+	// alpha = 1/norm(d) if k == 0 else 1
+	var chosen float64
 	if w.K == 0 {
-		dd = directionDd(w.D)
+		dd := directionDd(w.D)
 		chosen = 1 / math.Sqrt(dd)
 	} else {
-		chosen = 1.0
+		chosen = 1
 	}
 	w.Alpha = chosen
+	// _slope = g'*d
 	w.Slope = gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = F_new <= F
 	w.Accepted = w.FNew <= w.F
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = directionGdTile(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := directionGdTile(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var c, ss, ys, yy float64
-	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
+	// s = x_new - x, in place of x
+	// y = g_new - g, in place of g
+	// if y'*s > skip*norm(s)*norm(y):
+	ys, ss, yy := updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
-		c = 1 / ys
+		// remember S = s, Y = y, rho = 1/(y'*s)
 		m.history.Push()
 		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
 		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
-		m.rho[m.history.Newest] = c
+		m.rho[m.history.Newest] = 1 / ys
+		// gamma = y'*s/(y'*y)
 		m.gamma = ys / yy
 	}
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

@@ -39,7 +39,11 @@ func New(p Params) (solvers.Solver, error) {
 	})
 }
 
-var traits = solvers.Traits{Driver: solvers.LineSearchDriver}
+func build(values solvers.Values) (solvers.Solver, error) {
+	return solvers.NewLineSearch(newMethod(values), traits, values)
+}
+
+var traits = solvers.Traits{Driver: "line-search"}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
@@ -48,12 +52,44 @@ var Algorithm = &solvers.Algorithm{
 	Hash:   "68845e34fad4052d",
 	Traits: traits,
 	Params: []solvers.Param{
-		{Name: "memory", Default: 10.0, Integer: true, Bounds: []solvers.Bound{{Relation: ">=", Limit: 1.0}, {Relation: "<=", Limit: 1000.0}}, Doc: "pairs of s and y to keep"},
-		{Name: "skip", Default: 1e-14, Bounds: []solvers.Bound{{Relation: ">=", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "a pair is skipped unless the cosine of s and y exceeds this"},
-		{Name: "c1", Default: 0.0001, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the predicted decrease that a step must achieve"},
-		{Name: "c2", Default: 0.9, Bounds: []solvers.Bound{{Relation: ">", Limit: 0.0}, {Relation: "<", Limit: 1.0}}, Doc: "share of the slope that may remain after a step"},
+		{
+			Name:    "memory",
+			Doc:     "pairs of s and y to keep",
+			Default: 10,
+			Integer: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">=", Limit: 1},
+				{Relation: "<=", Limit: 1000},
+			},
+		},
+		{
+			Name:    "skip",
+			Doc:     "a pair is skipped unless the cosine of s and y exceeds this",
+			Default: 1e-14,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "c1",
+			Doc:     "share of the predicted decrease that a step must achieve",
+			Default: 0.0001,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "c2",
+			Doc:     "share of the slope that may remain after a step",
+			Default: 0.9,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
 	},
-	Build: func(values solvers.Values) (solvers.Solver, error) {
-		return solvers.NewLineSearch(newMethod(values), traits, values)
-	},
+	Build:   build,
+	Kernels: Kernels,
 }

@@ -74,8 +74,8 @@ func exponentiateGo(logp, top, mass []float64, logweight float64) {
 
 // apportion computes, in one sweep:
 //
-//	sum count = term*scale
-//	sum moved = abs(term*scale - q)
+//	count = sum(term*scale)
+//	moved = sum(abs(term*scale - q))
 //	q = term*scale
 func apportion(term, scale, q []float64) (count, moved float64) {
 	n := len(term)
@@ -95,8 +95,8 @@ func apportion(term, scale, q []float64) (count, moved float64) {
 
 func apportionGo(term, scale, q []float64) (float64, float64) {
 	scale, q = scale[:len(term)], q[:len(term)]
-	var count [8]float64
-	var moved [8]float64
+	count := [8]float64{}
+	moved := [8]float64{}
 	for first := 0; first < len(term)-63; first += 64 {
 		for i := first; i < first+8 && i < len(term)-56; i++ {
 			countLane := count[i&7]
@@ -138,18 +138,18 @@ func apportionGo(term, scale, q []float64) (float64, float64) {
 		}
 	}
 	for i := len(term) &^ 63; i < len(term); i++ {
-		t9 := float64(term[i] * scale[i])
-		count[i&7] += t9
-		moved[i&7] += math.Abs(t9 - q[i])
-		q[i] = t9
+		t := float64(term[i] * scale[i])
+		count[i&7] += t
+		moved[i&7] += math.Abs(t - q[i])
+		q[i] = t
 	}
 	return simd.Sum8(&count), simd.Sum8(&moved)
 }
 
 // combine computes, in one sweep:
 //
-//	sum likelihood = top + log(mass)
-//	sum moved = abs(top + log(mass) - density)
+//	likelihood = sum(top + log(mass))
+//	moved = sum(abs(top + log(mass) - density))
 //	density = top + log(mass)
 //	mass = 1/mass
 func combine(top, mass, density []float64) (likelihood, moved float64) {
@@ -170,8 +170,8 @@ func combine(top, mass, density []float64) (likelihood, moved float64) {
 
 func combineGo(top, mass, density []float64) (float64, float64) {
 	mass, density = mass[:len(top)], density[:len(top)]
-	var likelihood [4]float64
-	var moved [4]float64
+	likelihood := [4]float64{}
+	moved := [4]float64{}
 	for first := 0; first < len(top)-7; first += 8 {
 		for i := first; i < first+4 && i < len(top)-4; i++ {
 			likelihoodLane := likelihood[i&3]
@@ -191,10 +191,10 @@ func combineGo(top, mass, density []float64) (float64, float64) {
 		}
 	}
 	for i := len(top) &^ 7; i < len(top); i++ {
-		t3 := top[i] + fmath.Log(mass[i])
-		likelihood[i&3] += t3
-		moved[i&3] += math.Abs(t3 - density[i])
-		density[i] = t3
+		t := top[i] + fmath.Log(mass[i])
+		likelihood[i&3] += t
+		moved[i&3] += math.Abs(t - density[i])
+		density[i] = t
 		mass[i] = 1 / mass[i]
 	}
 	return simd.Sum4(&likelihood), simd.Sum4(&moved)
@@ -202,8 +202,8 @@ func combineGo(top, mass, density []float64) (float64, float64) {
 
 // moments computes, in one sweep:
 //
-//	sum deviations = v - origin
-//	sum squares = (v - origin)^2
+//	deviations = sum(v - origin)
+//	squares = sum((v - origin)^2)
 func moments(v []float64, origin float64) (deviations, squares float64) {
 	n := len(v)
 	switch {
@@ -220,8 +220,8 @@ func moments(v []float64, origin float64) (deviations, squares float64) {
 }
 
 func momentsGo(v []float64, origin float64) (float64, float64) {
-	var deviations [8]float64
-	var squares [8]float64
+	deviations := [8]float64{}
+	squares := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			deviationsLane := deviations[i&7]
@@ -255,16 +255,16 @@ func momentsGo(v []float64, origin float64) (float64, float64) {
 		}
 	}
 	for i := len(v) &^ 63; i < len(v); i++ {
-		t9 := v[i] - origin
-		deviations[i&7] += t9
-		squares[i&7] += float64(t9 * t9)
+		t := v[i] - origin
+		deviations[i&7] += t
+		squares[i&7] += float64(t * t)
 	}
 	return simd.Sum8(&deviations), simd.Sum8(&squares)
 }
 
 // total computes, in one sweep:
 //
-//	sum result = v
+//	result = sum(v)
 func total(v []float64) (result float64) {
 	n := len(v)
 	switch {
@@ -281,7 +281,7 @@ func total(v []float64) (result float64) {
 }
 
 func totalGo(v []float64) float64 {
-	var result [8]float64
+	result := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			resultLane := result[i&7]
@@ -335,4 +335,15 @@ func addGo(y, x []float64) {
 	for i := len(y) &^ 7; i < len(y); i++ {
 		y[i] += x[i]
 	}
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "raise", Go: raiseGo, AVX2: raiseAVX2},
+	{Name: "exponentiate", Go: exponentiateGo, AVX2: exponentiateAVX2},
+	{Name: "apportion", Go: apportionGo, AVX2: apportionAVX2},
+	{Name: "combine", Go: combineGo, AVX2: combineAVX2},
+	{Name: "moments", Go: momentsGo, AVX2: momentsAVX2},
+	{Name: "total", Go: totalGo, AVX2: totalAVX2},
+	{Name: "add", Go: addGo, AVX2: addAVX2},
 }

@@ -3,8 +3,6 @@
 
 package mixture
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func raiseAVX2(n0 int, a0, a1 *float64, s0 float64)
 
@@ -25,15 +23,3 @@ func totalAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
 func addAVX2(n0 int, a0, a1 *float64)
-
-func init() {
-	simd.Register("the EM driver", []simd.Kernel{
-		{Name: "raise", Go: raiseGo, AVX2: raiseAVX2},
-		{Name: "exponentiate", Go: exponentiateGo, AVX2: exponentiateAVX2},
-		{Name: "apportion", Go: apportionGo, AVX2: apportionAVX2},
-		{Name: "combine", Go: combineGo, AVX2: combineAVX2},
-		{Name: "moments", Go: momentsGo, AVX2: momentsAVX2},
-		{Name: "total", Go: totalGo, AVX2: totalAVX2},
-		{Name: "add", Go: addGo, AVX2: addAVX2},
-	})
-}

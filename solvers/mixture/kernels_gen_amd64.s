@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func raiseAVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
 TEXT ·raiseAVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
@@ -41,7 +40,7 @@ tail:
 	VMAXPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -61,7 +60,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func exponentiateAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
 // Requires: AVX, AVX2
 TEXT ·exponentiateAVX2(SB), $64-40
 	LEAQ         24(SP), BX
@@ -356,7 +354,6 @@ DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func apportionAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·apportionAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
@@ -412,7 +409,7 @@ tail:
 	VADDPD     Y14, Y2, Y14
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -452,7 +449,6 @@ DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func combineAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64, r1 float64)
 // Requires: AVX, AVX2
 TEXT ·combineAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
@@ -741,7 +737,6 @@ DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
 DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func momentsAVX2(n0 int, a0 *float64, s0 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·momentsAVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
@@ -785,7 +780,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -813,7 +808,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func totalAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·totalAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -844,7 +838,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -862,7 +856,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func addAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
 TEXT ·addAVX2(SB), $0-24
 	MOVQ a0+8(FP), SI
@@ -895,7 +888,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 

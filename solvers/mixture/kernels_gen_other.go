@@ -11,19 +11,19 @@ func exponentiateAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func apportionAVX2(_ int, _, _, _ *float64) (_, _ float64) {
+func apportionAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func combineAVX2(_ int, _, _, _ *float64) (_, _ float64) {
+func combineAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func momentsAVX2(_ int, _ *float64, _ float64) (_, _ float64) {
+func momentsAVX2(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func totalAVX2(_ int, _ *float64) (_ float64) {
+func totalAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 

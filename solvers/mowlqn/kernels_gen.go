@@ -34,7 +34,7 @@ func directionV(x, g, l1, v, xi []float64) (vvTile float64) {
 
 func directionVGo(x, g, l1, v, xi []float64) float64 {
 	g, l1, v, xi = g[:len(x)], l1[:len(x)], v[:len(x)], xi[:len(x)]
-	var vvTile [8]float64
+	vvTile := [8]float64{}
 	for first := 0; first < len(x)-15; first += 16 {
 		for i := first; i < first+8 && i < len(x)-8; i++ {
 			vvTileLane := vvTile[i&7]
@@ -47,7 +47,8 @@ func directionVGo(x, g, l1, v, xi []float64) float64 {
 			pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
 			t5 := -pg
 			v[i] = t5
-			xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
+			xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)),
+				fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
 			vvTileLane += float64(pg * pg)
 			t6 := x[i+8] > 0
 			t7 := g[i+8] + l1[i+8]
@@ -58,23 +59,25 @@ func directionVGo(x, g, l1, v, xi []float64) float64 {
 			pg2 := fmath.If(left2 > 0, left2, fmath.If(right2 < 0, right2, 0))
 			t10 := -pg2
 			v[i+8] = t10
-			xi[i+8] = fmath.If(x[i+8] != 0, fmath.If(t6, 1, fmath.If(t9, -1, 0)), fmath.If(t10 > 0, 1, fmath.If(t10 < 0, -1, 0)))
+			xi[i+8] = fmath.If(x[i+8] != 0, fmath.If(t6, 1, fmath.If(t9, -1, 0)),
+				fmath.If(t10 > 0, 1, fmath.If(t10 < 0, -1, 0)))
 			vvTileLane += float64(pg2 * pg2)
 			vvTile[i&7] = vvTileLane
 		}
 	}
 	for i := len(x) &^ 15; i < len(x); i++ {
-		t11 := x[i] > 0
-		t12 := g[i] + l1[i]
-		t13 := g[i] - l1[i]
-		left3 := fmath.If(t11, t12, t13)
-		t14 := x[i] < 0
-		right3 := fmath.If(t14, t13, t12)
-		pg3 := fmath.If(left3 > 0, left3, fmath.If(right3 < 0, right3, 0))
-		t15 := -pg3
-		v[i] = t15
-		xi[i] = fmath.If(x[i] != 0, fmath.If(t11, 1, fmath.If(t14, -1, 0)), fmath.If(t15 > 0, 1, fmath.If(t15 < 0, -1, 0)))
-		vvTile[i&7] += float64(pg3 * pg3)
+		t := x[i] > 0
+		t2 := g[i] + l1[i]
+		t3 := g[i] - l1[i]
+		left := fmath.If(t, t2, t3)
+		t4 := x[i] < 0
+		right := fmath.If(t4, t3, t2)
+		pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
+		t5 := -pg
+		v[i] = t5
+		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)),
+			fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
+		vvTile[i&7] += float64(pg * pg)
 	}
 	return simd.Sum8(&vvTile)
 }
@@ -85,6 +88,7 @@ func directionVGo(x, g, l1, v, xi []float64) float64 {
 func directionGreatestTile(x, v, l1 []float64, vv, epsilon float64) (greatestTile float64) {
 	n := len(x)
 	v, l1 = v[:n], l1[:n]
+	t := fmath.Min(math.Sqrt(vv), epsilon)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -92,30 +96,33 @@ func directionGreatestTile(x, v, l1 []float64, vv, epsilon float64) (greatestTil
 		greatestTileRest := directionGreatestTile(x[half:], v[half:], l1[half:], vv, epsilon)
 		return fmath.Max(greatestTile, greatestTileRest)
 	case simd.AVX2 && n >= simd.Width:
-		return directionGreatestTileAVX2(n, &x[0], &v[0], &l1[0], fmath.Min(math.Sqrt(vv), epsilon))
+		return directionGreatestTileAVX2(n, &x[0], &v[0], &l1[0], t)
 	default:
-		return directionGreatestTileGo(x, v, l1, fmath.Min(math.Sqrt(vv), epsilon))
+		return directionGreatestTileGo(x, v, l1, t)
 	}
 }
 
 func directionGreatestTileGo(x, v, l1 []float64, c float64) float64 {
 	v, l1 = v[:len(x)], l1[:len(x)]
 	greatestTile := math.Inf(-1)
-	greatestTileFound := false
+	found := false
 	for i := 0; i < len(x)-1; i += 2 {
-		if !greatestTileFound {
-			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0), greatestTile)
-			greatestTileFound = greatestTile == 1
+		if !found {
+			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 &&
+				l1[i] > 0, 1, 0), greatestTile)
+			found = greatestTile == 1
 		}
-		if !greatestTileFound {
-			greatestTile = fmath.Max(fmath.If(x[i+1] != 0 && math.Abs(x[i+1]) <= c && x[i+1]*v[i+1] < 0 && l1[i+1] > 0, 1, 0), greatestTile)
-			greatestTileFound = greatestTile == 1
+		if !found {
+			greatestTile = fmath.Max(fmath.If(x[i+1] != 0 && math.Abs(x[i+1]) <= c &&
+				x[i+1]*v[i+1] < 0 && l1[i+1] > 0, 1, 0), greatestTile)
+			found = greatestTile == 1
 		}
 	}
 	for i := len(x) &^ 1; i < len(x); i++ {
-		if !greatestTileFound {
-			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 && l1[i] > 0, 1, 0), greatestTile)
-			greatestTileFound = greatestTile == 1
+		if !found {
+			greatestTile = fmath.Max(fmath.If(x[i] != 0 && math.Abs(x[i]) <= c && x[i]*v[i] < 0 &&
+				l1[i] > 0, 1, 0), greatestTile)
+			found = greatestTile == 1
 		}
 	}
 	return simd.Extreme(greatestTile)
@@ -143,23 +150,27 @@ func directionD(q, v, l1, d, x, g []float64) (sumTile float64) {
 
 func directionDGo(q, v, l1, d, x, g []float64) float64 {
 	v, l1, d, x, g = v[:len(q)], l1[:len(q)], d[:len(q)], x[:len(q)], g[:len(q)]
-	var sumTile [8]float64
+	sumTile := [8]float64{}
 	for first := 0; first < len(q)-15; first += 16 {
 		for i := first; i < first+8 && i < len(q)-8; i++ {
 			sumTileLane := sumTile[i&7]
-			t := fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0)
+			t := fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1,
+				fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0)
 			d[i] = t
 			sumTileLane += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) * t)
-			t2 := fmath.If(fmath.If(q[i+8] > 0, 1, fmath.If(q[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, q[i+8], 0)
+			t2 := fmath.If(fmath.If(q[i+8] > 0, 1, fmath.If(q[i+8] < 0, -1,
+				0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, q[i+8], 0)
 			d[i+8] = t2
-			sumTileLane += float64(fmath.If(fmath.If(x[i+8] != 0, x[i+8], t2) > 0, g[i+8]+l1[i+8], g[i+8]-l1[i+8]) * t2)
+			sumTileLane += float64(fmath.If(fmath.If(x[i+8] != 0, x[i+8], t2) > 0, g[i+8]+l1[i+8],
+				g[i+8]-l1[i+8]) * t2)
 			sumTile[i&7] = sumTileLane
 		}
 	}
 	for i := len(q) &^ 15; i < len(q); i++ {
-		t3 := fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0)
-		d[i] = t3
-		sumTile[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t3) > 0, g[i]+l1[i], g[i]-l1[i]) * t3)
+		t := fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1,
+			fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0)
+		d[i] = t
+		sumTile[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) * t)
 	}
 	return simd.Sum8(&sumTile)
 }
@@ -183,7 +194,7 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	dd := [8]float64{}
 	for first := 0; first < len(d)-63; first += 64 {
 		for i := first; i < first+8 && i < len(d)-56; i++ {
 			ddLane := dd[i&7]
@@ -206,7 +217,8 @@ func directionDdGo(d []float64) float64 {
 
 // trialXNew computes, in one sweep:
 //
-//	x_new = sign(x - alpha*g) .* max(abs(x - alpha*g) - alpha*l1, 0) if stuck else x + alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
+//	x_new = sign(x - alpha*g) .* max(abs(x - alpha*g) - alpha*l1, 0) if stuck else x +
+//	alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
 func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2, sum2 float64) {
@@ -216,7 +228,8 @@ func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2
 	case n > simd.Block:
 		half := simd.Half(n)
 		greatest2, sum2 = trialXNew(x[:half], g[:half], l1[:half], d[:half], xi[:half], xNew[:half], stuck, alpha)
-		greatest2Rest, sum2Rest := trialXNew(x[half:], g[half:], l1[half:], d[half:], xi[half:], xNew[half:], stuck, alpha)
+		greatest2Rest, sum2Rest := trialXNew(x[half:], g[half:], l1[half:], d[half:], xi[half:],
+			xNew[half:], stuck, alpha)
 		return fmath.Max(greatest2, greatest2Rest), sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &g[0], &l1[0], &d[0], &xi[0], &xNew[0], stuck, alpha)
@@ -228,16 +241,19 @@ func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2
 func trialXNewGo(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (float64, float64) {
 	g, l1, d, xi, xNew = g[:len(x)], l1[:len(x)], d[:len(x)], xi[:len(x)], xNew[:len(x)]
 	greatest2 := math.Inf(-1)
-	greatest2Found := false
-	var sum2 [4]float64
+	found := false
+	sum2 := [4]float64{}
 	for i := range x {
 		t := x[i] - float64(alpha*g[i])
 		t2 := x[i] + float64(alpha*d[i])
-		t3 := fmath.If(stuck != 0, float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))*fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0)), fmath.If(fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t2, 0))
+		t3 := fmath.If(stuck != 0, float64(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))*
+			fmath.Max(math.Abs(t)-float64(alpha*l1[i]), 0)),
+			fmath.If(fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1,
+				fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t2, 0))
 		xNew[i] = t3
-		if !greatest2Found {
+		if !found {
 			greatest2 = fmath.Max(fmath.If(t3 != x[i], 1, 0), greatest2)
-			greatest2Found = greatest2 == 1
+			found = greatest2 == 1
 		}
 		sum2[i&3] += float64(l1[i] * math.Abs(t3))
 	}
@@ -246,7 +262,8 @@ func trialXNewGo(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (float64
 
 // acceptSum3 computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*((x_new - x)'*(x_new - x)/(2*alpha) if stuck else alpha*(v'*q))
+//	_accepted = F_new <= F - gamma*((x_new - x)'*(x_new - x)/(2*alpha) if stuck else
+//	alpha*(v'*q))
 func acceptSum3(xNew, x []float64) (sum3 float64) {
 	n := len(xNew)
 	x = x[:n]
@@ -265,7 +282,7 @@ func acceptSum3(xNew, x []float64) (sum3 float64) {
 
 func acceptSum3Go(xNew, x []float64) float64 {
 	x = x[:len(xNew)]
-	var sum3 [8]float64
+	sum3 := [8]float64{}
 	for first := 0; first < len(xNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(xNew)-56; i++ {
 			sum3Lane := sum3[i&7]
@@ -289,15 +306,16 @@ func acceptSum3Go(xNew, x []float64) float64 {
 		}
 	}
 	for i := len(xNew) &^ 63; i < len(xNew); i++ {
-		t9 := xNew[i] - x[i]
-		sum3[i&7] += float64(t9 * t9)
+		t := xNew[i] - x[i]
+		sum3[i&7] += float64(t * t)
 	}
 	return simd.Sum8(&sum3)
 }
 
 // acceptVq computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*((x_new - x)'*(x_new - x)/(2*alpha) if stuck else alpha*(v'*q))
+//	_accepted = F_new <= F - gamma*((x_new - x)'*(x_new - x)/(2*alpha) if stuck else
+//	alpha*(v'*q))
 func acceptVq(v, q []float64) (vq float64) {
 	n := len(v)
 	q = q[:n]
@@ -316,7 +334,7 @@ func acceptVq(v, q []float64) (vq float64) {
 
 func acceptVqGo(v, q []float64) float64 {
 	q = q[:len(v)]
-	var vq [8]float64
+	vq := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			vqLane := vq[i&7]
@@ -360,9 +378,9 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 
 func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
-	var ys [4]float64
-	var ss [4]float64
-	var yy [4]float64
+	ys := [4]float64{}
+	ss := [4]float64{}
+	yy := [4]float64{}
 	for first := 0; first < len(xNew)-31; first += 32 {
 		for i := first; i < first+4 && i < len(xNew)-28; i++ {
 			ysLane := ys[i&3]
@@ -430,20 +448,21 @@ func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 		}
 	}
 	for i := len(xNew) &^ 31; i < len(xNew); i++ {
-		t17 := xNew[i] - x[i]
-		x[i] = t17
-		t18 := gNew[i] - g[i]
-		g[i] = t18
-		ys[i&3] += float64(t18 * t17)
-		ss[i&3] += float64(t17 * t17)
-		yy[i&3] += float64(t18 * t18)
+		t := xNew[i] - x[i]
+		x[i] = t
+		t2 := gNew[i] - g[i]
+		g[i] = t2
+		ys[i&3] += float64(t2 * t)
+		ss[i&3] += float64(t * t)
+		yy[i&3] += float64(t2 * t2)
 	}
 	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
 }
 
 // residualGreatest3 computes, in one sweep:
 //
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
+//	.* max(abs(x), 1))
 func residualGreatest3(x, g, l1 []float64) (greatest3 float64) {
 	n := len(x)
 	g, l1 = g[:n], l1[:n]
@@ -464,11 +483,30 @@ func residualGreatest3Go(x, g, l1 []float64) float64 {
 	g, l1 = g[:len(x)], l1[:len(x)]
 	greatest3 := math.Inf(-1)
 	for i := 0; i < len(x)-1; i += 2 {
-		greatest3 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest3)
-		greatest3 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(fmath.If(x[i+1] != 0,
+			math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])),
+			fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
 	}
 	for i := len(x) &^ 1; i < len(x); i++ {
-		greatest3 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest3)
 	}
 	return simd.Extreme(greatest3)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
+	{Name: "directionGreatestTile", Go: directionGreatestTileGo, AVX2: directionGreatestTileAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
+	{Name: "acceptVq", Go: acceptVqGo, AVX2: acceptVqAVX2},
+	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
 }

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func directionVAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-56
 	MOVQ    a0+8(FP), SI
@@ -114,7 +113,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -168,7 +167,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionGreatestTileAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGreatestTileAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -238,7 +236,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -269,7 +267,6 @@ DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
 DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -380,7 +377,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -398,7 +395,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDdAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -432,7 +428,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -450,7 +446,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, s0 float64, s1 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $96-88
 	LEAQ         24(SP), BX
@@ -630,7 +625,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func acceptSum3AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptSum3AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -669,7 +663,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -687,7 +681,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func acceptVqAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptVqAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -723,7 +716,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -741,7 +734,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
 TEXT ·updateXAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -838,7 +830,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest3AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -919,7 +910,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

@@ -3,38 +3,38 @@
 
 package mowlqn
 
-func directionVAVX2(_ int, _, _, _, _, _ *float64) (_ float64) {
+func directionVAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGreatestTileAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func directionGreatestTileAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _, _, _, _, _ *float64) (_ float64) {
+func directionDAVX2(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDdAVX2(_ int, _ *float64) (_ float64) {
+func directionDdAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _, _, _, _ *float64, _, _ float64) (_, _ float64) {
+func trialXNewAVX2(_ int, _, _, _, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum3AVX2(_ int, _, _ *float64) (_ float64) {
+func acceptSum3AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptVqAVX2(_ int, _, _ *float64) (_ float64) {
+func acceptVqAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest3AVX2(_ int, _, _, _ *float64) (_ float64) {
+func residualGreatest3AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -20,11 +20,11 @@ type method struct {
 	Y        [][]float64
 	YWeights []float64
 	Yq2      []float64
-	history  store.Ring
 	a        []float64
 	alpha0   float64
 	epsilon  float64
 	gamma    float64
+	history  store.Ring
 	memory   float64
 	q        []float64
 	rho      []float64
@@ -53,8 +53,8 @@ func (m *method) Allocate(n int) {
 	m.Y = store.Vectors(int(m.memory), n)
 	m.YWeights = make([]float64, int(m.memory))
 	m.Yq2 = make([]float64, int(m.memory))
-	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
+	m.history = store.NewRing(int(m.memory))
 	m.q = store.Vector(n)
 	m.rho = make([]float64, int(m.memory))
 	m.v = store.Vector(n)
@@ -63,96 +63,130 @@ func (m *method) Allocate(n int) {
 
 func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
-	m.scale = 1.0
+	// scale = 1
+	m.scale = 1
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var i, i2 int
-	var Sq, Yq, b, chosen, dd, earlier, earlier2, greatest, greatestTile, sum, sumTile, vv, vvTile float64
-	w.Search = 1.0
-	vv = 0.0
+	// _search = backtracking
+	w.Search = 1
+	vv := 0.0
 	for from, to := range panel.Tiles(len(m.S[0])) {
-		vvTile = directionV(w.X[from:to], w.G[from:to], w.L1[from:to], m.v[from:to], m.xi[from:to])
+		// left = g + l1 if x > 0 else g - l1
+		// right = g - l1 if x < 0 else g + l1
+		// pg = left if left > 0 else right if right < 0 else 0
+		// v = -pg
+		// xi = sign(x) if x != 0 else sign(v)
+		// stuck = any(x != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
+		vvTile := directionV(w.X[from:to], w.G[from:to], w.L1[from:to], m.v[from:to], m.xi[from:to])
 		vv += vvTile
+		// a[i] = rho[i]*(S[i]'*q)
 		panel.Dots(from, to, m.S, &m.history, m.v, m.Sv)
 		m.SY.Extend(from, to, m.S, m.Y, &m.history)
 	}
-	for _, i = range slices.Backward(m.history.Slots()) {
-		earlier = m.SY.Newer(&m.history, i, m.YWeights)
-		Sq = m.Sv[i] + earlier
-		m.a[i] = float64(m.rho[i] * Sq)
+	// for i = newest..oldest:
+	for _, i := range slices.Backward(m.history.Slots()) {
+		// a[i] = rho[i]*(S[i]'*q)
+		earlier := m.SY.Newer(&m.history, i, m.YWeights)
+		sq := m.Sv[i] + earlier
+		m.a[i] = float64(m.rho[i] * sq)
+		// q = q - a[i]*Y[i]
 		m.YWeights[i] = -m.a[i]
 	}
-	greatest = math.Inf(-1)
+	greatest := math.Inf(-1)
 	for from, to := range panel.Tiles(len(m.Y[0])) {
-		panel.Combine(from, to, m.Y, &m.history, m.YWeights, 1.0, m.v, m.q)
+		// q = q - a[i]*Y[i]
+		panel.Combine(from, to, m.Y, &m.history, m.YWeights, 1, m.v, m.q)
+		// b = rho[i]*(Y[i]'*q)
 		panel.Dots(from, to, m.Y, &m.history, m.q, m.Yq2)
-		greatestTile = directionGreatestTile(w.X[from:to], m.v[from:to], w.L1[from:to], vv, m.epsilon)
+		// stuck = any(x != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
+		greatestTile := directionGreatestTile(w.X[from:to], m.v[from:to], w.L1[from:to], vv, m.epsilon)
 		greatest = fmath.Max(greatest, greatestTile)
 	}
-	for _, i2 = range m.history.Slots() {
-		earlier2 = m.SY.Older(&m.history, i2, m.SWeights)
-		Yq = float64(m.scale*m.Yq2[i2]) + earlier2
-		b = float64(m.rho[i2] * Yq)
+	// for i = oldest..newest:
+	for _, i2 := range m.history.Slots() {
+		// b = rho[i]*(Y[i]'*q)
+		earlier2 := m.SY.Older(&m.history, i2, m.SWeights)
+		yq := float64(m.scale*m.Yq2[i2]) + earlier2
+		b := float64(m.rho[i2] * yq)
+		// q = q + (a[i] - b)*S[i]
 		m.SWeights[i2] = m.a[i2] - b
 	}
+	// stuck = any(x != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
 	m.stuck = fmath.If(greatest > 0, 1, 0)
-	sum = 0.0
+	sum := 0.0
 	for from, to := range panel.Tiles(len(m.S[0])) {
+		// q = q + (a[i] - b)*S[i]
 		panel.Combine(from, to, m.S, &m.history, m.SWeights, m.scale, m.q, m.q)
-		sumTile = directionD(m.q[from:to], m.v[from:to], w.L1[from:to], w.D[from:to], w.X[from:to], w.G[from:to])
+		// d = q if sign(q) == sign(v) or l1 == 0 else 0
+		// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
+		sumTile := directionD(m.q[from:to], m.v[from:to], w.L1[from:to], w.D[from:to], w.X[from:to], w.G[from:to])
 		sum += sumTile
 	}
+	// alpha = alpha0/norm(d) if k == 0 else 1
+	var chosen float64
 	if w.K == 0 {
-		dd = directionDd(w.D)
+		dd := directionDd(w.D)
 		chosen = m.alpha0 / math.Sqrt(dd)
 	} else {
-		chosen = 1.0
+		chosen = 1
 	}
 	w.Alpha = chosen
+	// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
 	w.Slope = sum
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest2, sum2 float64
-	greatest2, sum2 = trialXNew(w.X, w.G, w.L1, w.D, m.xi, w.XNew, m.stuck, w.Alpha)
+	// x_new = sign(x - alpha*g) .* max(abs(x - alpha*g) - alpha*l1, 0) if stuck else x +
+	// alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
+	// _moved = any(x_new != x)
+	// _penalty_new = l1'*abs(x_new)
+	greatest2, sum2 := trialXNew(w.X, w.G, w.L1, w.D, m.xi, w.XNew, m.stuck, w.Alpha)
+	// _moved = any(x_new != x)
 	w.Moved = greatest2 > 0
+	// _penalty_new = l1'*abs(x_new)
 	w.PenaltyNew = sum2
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var chosen2, sum3, vq float64
+	// _accepted = F_new <= F - gamma*((x_new - x)'*(x_new - x)/(2*alpha) if stuck else
+	// alpha*(v'*q))
+	var chosen2 float64
 	if m.stuck != 0 {
-		sum3 = acceptSum3(w.XNew, w.X)
+		sum3 := acceptSum3(w.XNew, w.X)
 		chosen2 = sum3 / (2 * w.Alpha)
 	} else {
-		vq = acceptVq(m.v, m.q)
+		vq := acceptVq(m.v, m.q)
 		chosen2 = float64(w.Alpha * vq)
 	}
 	w.Accepted = w.FNew <= w.F-float64(m.gamma*chosen2)
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = acceptVq(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := acceptVq(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var c, ss, ys, yy float64
-	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
+	// s = x_new - x, in place of x
+	// y = g_new - g, in place of g
+	// if y'*s > skip*norm(s)*norm(y):
+	ys, ss, yy := updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
-		c = 1 / ys
+		// remember S = s, Y = y, rho = 1/(y'*s)
 		m.history.Push()
 		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
 		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
-		m.rho[m.history.Newest] = c
+		m.rho[m.history.Newest] = 1 / ys
+		// scale = y'*s/(y'*y)
 		m.scale = ys / yy
 	}
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest3 float64
-	greatest3 = residualGreatest3(w.X, w.G, w.L1)
+	// _residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
+	// .* max(abs(x), 1))
+	greatest3 := residualGreatest3(w.X, w.G, w.L1)
 	w.Residual = greatest3
 }

@@ -30,31 +30,31 @@ func startLast(last, g []float64) (gg float64) {
 
 func startLastGo(last, g []float64) float64 {
 	g = g[:len(last)]
-	var gg [8]float64
+	gg := [8]float64{}
 	for first := 0; first < len(last)-63; first += 64 {
 		for i := first; i < first+8 && i < len(last)-56; i++ {
 			ggLane := gg[i&7]
-			last[i] = 0.0
+			last[i] = 0
 			ggLane += float64(g[i] * g[i])
-			last[i+8] = 0.0
+			last[i+8] = 0
 			ggLane += float64(g[i+8] * g[i+8])
-			last[i+16] = 0.0
+			last[i+16] = 0
 			ggLane += float64(g[i+16] * g[i+16])
-			last[i+24] = 0.0
+			last[i+24] = 0
 			ggLane += float64(g[i+24] * g[i+24])
-			last[i+32] = 0.0
+			last[i+32] = 0
 			ggLane += float64(g[i+32] * g[i+32])
-			last[i+40] = 0.0
+			last[i+40] = 0
 			ggLane += float64(g[i+40] * g[i+40])
-			last[i+48] = 0.0
+			last[i+48] = 0
 			ggLane += float64(g[i+48] * g[i+48])
-			last[i+56] = 0.0
+			last[i+56] = 0
 			ggLane += float64(g[i+56] * g[i+56])
 			gg[i&7] = ggLane
 		}
 	}
 	for i := len(last) &^ 63; i < len(last); i++ {
-		last[i] = 0.0
+		last[i] = 0
 		gg[i&7] += float64(g[i] * g[i])
 	}
 	return simd.Sum8(&gg)
@@ -66,15 +66,16 @@ func startLastGo(last, g []float64) float64 {
 func directionZ(x, last, z []float64, t, tNew float64) {
 	n := len(x)
 	last, z = last[:n], z[:n]
+	t2 := (t - 1) / tNew
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		directionZ(x[:half], last[:half], z[:half], t, tNew)
 		directionZ(x[half:], last[half:], z[half:], t, tNew)
 	case simd.AVX2 && n >= simd.Width:
-		directionZAVX2(n, &x[0], &last[0], &z[0], (t-1)/tNew)
+		directionZAVX2(n, &x[0], &last[0], &z[0], t2)
 	default:
-		directionZGo(x, last, z, (t-1)/tNew)
+		directionZGo(x, last, z, t2)
 	}
 }
 
@@ -149,39 +150,39 @@ func trialXNew(z, gz, xNew, x []float64, alpha float64) (greatest float64) {
 func trialXNewGo(z, gz, xNew, x []float64, alpha float64) float64 {
 	gz, xNew, x = gz[:len(z)], xNew[:len(z)], x[:len(z)]
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(z)-3; i += 4 {
 		t := z[i] - float64(alpha*gz[i])
 		xNew[i] = t
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t2 := z[i+1] - float64(alpha*gz[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t3 := z[i+2] - float64(alpha*gz[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t4 := z[i+3] - float64(alpha*gz[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(z) &^ 3; i < len(z); i++ {
-		t5 := z[i] - float64(alpha*gz[i])
-		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := z[i] - float64(alpha*gz[i])
+		xNew[i] = t
+		if !found {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -208,8 +209,8 @@ func acceptSum(gz, xNew, z []float64) (sum, sum2 float64) {
 
 func acceptSumGo(gz, xNew, z []float64) (float64, float64) {
 	xNew, z = xNew[:len(gz)], z[:len(gz)]
-	var sum [8]float64
-	var sum2 [8]float64
+	sum := [8]float64{}
+	sum2 := [8]float64{}
 	for first := 0; first < len(gz)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gz)-56; i++ {
 			sumLane := sum[i&7]
@@ -243,9 +244,9 @@ func acceptSumGo(gz, xNew, z []float64) (float64, float64) {
 		}
 	}
 	for i := len(gz) &^ 63; i < len(gz); i++ {
-		t9 := xNew[i] - z[i]
-		sum[i&7] += float64(gz[i] * t9)
-		sum2[i&7] += float64(t9 * t9)
+		t := xNew[i] - z[i]
+		sum[i&7] += float64(gz[i] * t)
+		sum2[i&7] += float64(t * t)
 	}
 	return simd.Sum8(&sum), simd.Sum8(&sum2)
 }
@@ -271,7 +272,7 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 
 func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 	xNew = xNew[:len(gNew)]
-	var gNewxNew [8]float64
+	gNewxNew := [8]float64{}
 	for first := 0; first < len(gNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gNew)-56; i++ {
 			gNewxNewLane := gNewxNew[i&7]
@@ -297,27 +298,27 @@ func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 //	s = x_new - x
 //	t = 1 if (z - x_new)'*s > 0 else t_new
 //	last = s
-func updateSum3(xNew, x, z, last []float64) (sum3 float64) {
-	n := len(xNew)
-	x, z, last = x[:n], z[:n], last[:n]
+func updateSum3(z, xNew, x, last []float64) (sum3 float64) {
+	n := len(z)
+	xNew, x, last = xNew[:n], x[:n], last[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3 = updateSum3(xNew[:half], x[:half], z[:half], last[:half])
-		sum3Rest := updateSum3(xNew[half:], x[half:], z[half:], last[half:])
+		sum3 = updateSum3(z[:half], xNew[:half], x[:half], last[:half])
+		sum3Rest := updateSum3(z[half:], xNew[half:], x[half:], last[half:])
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return updateSum3AVX2(n, &xNew[0], &x[0], &z[0], &last[0])
+		return updateSum3AVX2(n, &z[0], &xNew[0], &x[0], &last[0])
 	default:
-		return updateSum3Go(xNew, x, z, last)
+		return updateSum3Go(z, xNew, x, last)
 	}
 }
 
-func updateSum3Go(xNew, x, z, last []float64) float64 {
-	x, z, last = x[:len(xNew)], z[:len(xNew)], last[:len(xNew)]
-	var sum3 [8]float64
-	for first := 0; first < len(xNew)-63; first += 64 {
-		for i := first; i < first+8 && i < len(xNew)-56; i++ {
+func updateSum3Go(z, xNew, x, last []float64) float64 {
+	xNew, x, last = xNew[:len(z)], x[:len(z)], last[:len(z)]
+	sum3 := [8]float64{}
+	for first := 0; first < len(z)-63; first += 64 {
+		for i := first; i < first+8 && i < len(z)-56; i++ {
 			sum3Lane := sum3[i&7]
 			s := xNew[i] - x[i]
 			sum3Lane += float64((z[i] - xNew[i]) * s)
@@ -346,10 +347,10 @@ func updateSum3Go(xNew, x, z, last []float64) float64 {
 			sum3[i&7] = sum3Lane
 		}
 	}
-	for i := len(xNew) &^ 63; i < len(xNew); i++ {
-		s9 := xNew[i] - x[i]
-		sum3[i&7] += float64((z[i] - xNew[i]) * s9)
-		last[i] = s9
+	for i := len(z) &^ 63; i < len(z); i++ {
+		s := xNew[i] - x[i]
+		sum3[i&7] += float64((z[i] - xNew[i]) * s)
+		last[i] = s
 	}
 	return simd.Sum8(&sum3)
 }
@@ -386,4 +387,16 @@ func residualGreatest2Go(g, x []float64) float64 {
 		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startLast", Go: startLastGo, AVX2: startLastAVX2},
+	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
+	{Name: "directionGz", Go: directionGzGo, AVX2: directionGzAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "acceptSum", Go: acceptSumGo, AVX2: acceptSumAVX2},
+	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
+	{Name: "updateSum3", Go: updateSum3Go, AVX2: updateSum3AVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -3,8 +3,6 @@
 
 package nesterov
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startLastAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
@@ -28,16 +26,3 @@ func updateSum3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-func init() {
-	simd.Register("nesterov.yaml", []simd.Kernel{
-		{Name: "startLast", Go: startLastGo, AVX2: startLastAVX2},
-		{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-		{Name: "directionGz", Go: directionGzGo, AVX2: directionGzAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "acceptSum", Go: acceptSumGo, AVX2: acceptSumAVX2},
-		{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
-		{Name: "updateSum3", Go: updateSum3Go, AVX2: updateSum3AVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	})
-}

@@ -3,7 +3,7 @@
 
 package nesterov
 
-func startLastAVX2(_ int, _, _ *float64) (_ float64) {
+func startLastAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -15,22 +15,22 @@ func directionGzAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSumAVX2(_ int, _, _, _ *float64) (_, _ float64) {
+func acceptSumAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeGNewxNewAVX2(_ int, _, _ *float64) (_ float64) {
+func slopeGNewxNewAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSum3AVX2(_ int, _, _, _, _ *float64) (_ float64) {
+func updateSum3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

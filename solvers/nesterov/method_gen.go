@@ -34,51 +34,64 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var gg float64
-	m.t = 1.0
-	gg = startLast(m.last, w.G)
+	// t = 1
+	m.t = 1
+	// last = 0
+	// length = 1/norm(g)
+	gg := startLast(m.last, w.G)
 	m.length = 1 / math.Sqrt(gg)
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var probed float64
+	// t_new = (1 + sqrt(1 + 4*t^2))/2
 	m.tNew = float64(0.5 * (1 + math.Sqrt(1+float64(4*(m.t*m.t)))))
+	// alpha = length
 	w.Alpha = m.length
-	w.Search = 1.0
-	w.Slope = -1.0
+	// _search = backtracking
+	w.Search = 1
+	// _slope = -1
+	w.Slope = -1
+	// z = x + (t - 1)/t_new*last
 	directionZ(w.X, m.last, m.z, m.t, m.tNew)
-	probed = w.Oracle.Probe(m.z, m.gradient)
+	// fz = value(z)
+	probed := w.Oracle.Probe(m.z, m.gradient)
 	m.fz = probed
+	// gz = gradient(z)
 	directionGz(m.gradient, m.gz)
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(m.z, m.gz, w.XNew, w.X, w.Alpha)
+	// x_new = z - alpha*gz
+	// _moved = any(x_new != x)
+	greatest := trialXNew(m.z, m.gz, w.XNew, w.X, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var sum, sum2 float64
-	sum, sum2 = acceptSum(m.gz, w.XNew, m.z)
+	// _accepted = f_new <= fz + gz'*(x_new - z) + (x_new - z)'*(x_new - z)/(2*alpha)
+	sum, sum2 := acceptSum(m.gz, w.XNew, m.z)
 	w.Accepted = w.SmoothNew <= m.fz+sum+sum2/(2*w.Alpha)
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewxNew float64
-	gNewxNew = slopeGNewxNew(w.GNew, w.XNew)
+	// _slope_new = g_new'*x_new
+	gNewxNew := slopeGNewxNew(w.GNew, w.XNew)
 	w.SlopeNew = gNewxNew
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var sum3 float64
+	// length = grow*alpha
 	m.length = float64(m.grow * w.Alpha)
-	sum3 = updateSum3(w.XNew, w.X, m.z, m.last)
+	// s = x_new - x
+	// t = 1 if (z - x_new)'*s > 0 else t_new
+	// last = s
+	sum3 := updateSum3(m.z, w.XNew, w.X, m.last)
+	// t = 1 if (z - x_new)'*s > 0 else t_new
 	m.t = fmath.If(sum3 > 0, 1, m.tNew)
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }

@@ -96,7 +96,7 @@ func directionGg(g []float64) (gg float64) {
 }
 
 func directionGgGo(g []float64) float64 {
-	var gg [8]float64
+	gg := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			ggLane := gg[i&7]
@@ -173,7 +173,7 @@ func directionGd(g, d []float64) (gd float64) {
 
 func directionGdGo(g, d []float64) float64 {
 	d = d[:len(g)]
-	var gd [8]float64
+	gd := [8]float64{}
 	for first := 0; first < len(g)-63; first += 64 {
 		for i := first; i < first+8 && i < len(g)-56; i++ {
 			gdLane := gd[i&7]
@@ -217,39 +217,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest2 float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest2 := math.Inf(-1)
-	greatest2Found := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatest2Found {
+		if !found {
 			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
-			greatest2Found = greatest2 == 1
+			found = greatest2 == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatest2Found {
+		if !found {
 			greatest2 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest2)
-			greatest2Found = greatest2 == 1
+			found = greatest2 == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatest2Found {
+		if !found {
 			greatest2 = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest2)
-			greatest2Found = greatest2 == 1
+			found = greatest2 == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatest2Found {
+		if !found {
 			greatest2 = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest2)
-			greatest2Found = greatest2 == 1
+			found = greatest2 == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatest2Found {
-			greatest2 = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest2)
-			greatest2Found = greatest2 == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
+			found = greatest2 == 1
 		}
 	}
 	return simd.Extreme(greatest2)
@@ -287,4 +287,15 @@ func residualGreatest3Go(g, x []float64) float64 {
 		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
 	}
 	return simd.Extreme(greatest3)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
+	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
+	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
 }

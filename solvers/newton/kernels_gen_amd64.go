@@ -3,8 +3,6 @@
 
 package newton
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
 
@@ -25,15 +23,3 @@ func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
 func residualGreatest3AVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-func init() {
-	simd.Register("newton.yaml", []simd.Kernel{
-		{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-		{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-		{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
-	})
-}

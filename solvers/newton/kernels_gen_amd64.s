@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGreatestAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -38,7 +37,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -87,7 +86,6 @@ DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionVAVX2(n0 int, a0 *float64, s0 float64)
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-24
 	MOVQ         a0+8(FP), SI
@@ -113,7 +111,7 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -121,7 +119,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionGgAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGgAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -155,7 +152,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -173,7 +170,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -204,7 +200,7 @@ tail:
 	VXORPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -218,7 +214,6 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionGdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGdAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -254,7 +249,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -272,7 +267,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -324,7 +318,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -349,7 +343,6 @@ DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func residualGreatest3AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest3AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -395,7 +388,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

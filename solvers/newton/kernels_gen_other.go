@@ -3,7 +3,7 @@
 
 package newton
 
-func directionGreatestAVX2(_ int, _ *float64) (_ float64) {
+func directionGreatestAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -11,7 +11,7 @@ func directionVAVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGgAVX2(_ int, _ *float64) (_ float64) {
+func directionGgAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -19,14 +19,14 @@ func directionDAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGdAVX2(_ int, _, _ *float64) (_ float64) {
+func directionGdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest3AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest3AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -25,10 +25,7 @@ type method struct {
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{
-		mode:  values["mode"],
-		shift: values["shift"],
-	}
+	return &method{mode: values["mode"], shift: values["shift"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -44,18 +41,24 @@ func (m *method) Allocate(n int) {
 func (m *method) Start(_ *solvers.Work) {}
 
 func (m *method) Direction(w *solvers.Work) {
-	var chosen, gd, gg, greatest, rounds, size, tau float64
 	m.hessian = w.Oracle.Hessian()
-	tau = 0.0
+	// tau = 0
+	tau := 0.0
+	// size = max(abs(diag(hessian)))
 	linalg.Diagonal(m.hessian, m.diagonal)
-	rounds = 0.0
-	w.Alpha = 1.0
+	// while not posdef(hessian + tau*I) and mode == safeguarded:
+	rounds := 0.0
+	// alpha = 1
+	w.Alpha = 1
+	// _search = strong-wolfe if mode == safeguarded else none
 	w.Search = fmath.If(m.mode == 0, 0, 2)
-	greatest = directionGreatest(m.diagonal)
-	size = greatest
+	// size = max(abs(diag(hessian)))
+	greatest := directionGreatest(m.diagonal)
+	size := greatest
+	// while not posdef(hessian + tau*I) and mode == safeguarded:
 	for {
 		m.system.Clear()
-		m.system.AddDense(1.0, m.hessian)
+		m.system.AddDense(1, m.hessian)
 		directionV(m.v, tau)
 		m.system.AddDiagonal(m.v)
 		m.system.Factorise()
@@ -63,10 +66,12 @@ func (m *method) Direction(w *solvers.Work) {
 			break
 		}
 		rounds++
+		// tau = max(4*tau, shift*size if size > 0 else norm(g))
+		var chosen float64
 		if size > 0 {
 			chosen = float64(m.shift * size)
 		} else {
-			gg = directionGg(w.G)
+			gg := directionGg(w.G)
 			chosen = math.Sqrt(gg)
 		}
 		tau = fmath.Max(float64(4*tau), chosen)
@@ -74,42 +79,49 @@ func (m *method) Direction(w *solvers.Work) {
 	if m.system.Definite == 0 && m.mode == 0 {
 		w.Caps++
 	}
+	// d = -solve(hessian + tau*I, g)
 	m.system.Solve(w.G, m.solved)
 	directionD(m.solved, w.D)
+	// if tau > 0:
 	if tau > 0 {
+		// tau = 2*tau
 		tau = float64(2 * tau)
+		// d = -solve(hessian + tau*I, g)
 		m.system2.Clear()
-		m.system2.AddDense(1.0, m.hessian)
+		m.system2.AddDense(1, m.hessian)
 		directionV(m.v2, tau)
 		m.system2.AddDiagonal(m.v2)
 		m.system2.Factorise()
 		m.system2.Solve(w.G, m.solved2)
 		directionD(m.solved2, w.D)
 	}
-	gd = directionGd(w.G, w.D)
+	// _slope = g'*d
+	gd := directionGd(w.G, w.D)
 	w.Slope = gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest2 := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest2 > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = F_new <= F
 	w.Accepted = w.FNew <= w.F
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = directionGd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(_ *solvers.Work) {}
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest3 float64
-	greatest3 = residualGreatest3(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest3 := residualGreatest3(w.G, w.X)
 	w.Residual = greatest3
 }

@@ -138,29 +138,29 @@ func directionGreatest(oppositeX []float64) (greatest float64) {
 
 func directionGreatestGo(oppositeX []float64) float64 {
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(oppositeX)-3; i += 4 {
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(oppositeX[i] < math.Inf(1), 0, 1), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(oppositeX[i+1] < math.Inf(1), 0, 1), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(oppositeX[i+2] < math.Inf(1), 0, 1), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(oppositeX[i+3] < math.Inf(1), 0, 1), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(oppositeX) &^ 3; i < len(oppositeX); i++ {
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(oppositeX[i] < math.Inf(1), 0, 1), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -173,6 +173,7 @@ func directionGreatestGo(oppositeX []float64) float64 {
 func directionAcross(oppositeX, x, across, d []float64, lastLength float64) (greatest2 float64) {
 	n := len(oppositeX)
 	x, across, d = x[:n], across[:n], d[:n]
+	t := float64(0.9 * lastLength)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -180,22 +181,24 @@ func directionAcross(oppositeX, x, across, d []float64, lastLength float64) (gre
 		greatest2Rest := directionAcross(oppositeX[half:], x[half:], across[half:], d[half:], lastLength)
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return directionAcrossAVX2(n, &oppositeX[0], &x[0], &across[0], &d[0], float64(0.9*lastLength))
+		return directionAcrossAVX2(n, &oppositeX[0], &x[0], &across[0], &d[0], t)
 	default:
-		return directionAcrossGo(oppositeX, x, across, d, float64(0.9*lastLength))
+		return directionAcrossGo(oppositeX, x, across, d, t)
 	}
 }
 
 func directionAcrossGo(oppositeX, x, across, d []float64, c float64) float64 {
 	x, across, d = x[:len(oppositeX)], across[:len(oppositeX)], d[:len(oppositeX)]
 	greatest2 := math.Inf(-1)
-	greatest2Found := false
+	found := false
 	for i := range oppositeX {
 		t := oppositeX[i] - x[i]
 		across[i] = t
-		if !greatest2Found {
-			greatest2 = fmath.Max(fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) != fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) || !(math.Abs(d[i]) < fmath.Min(math.Abs(t), c)), 1, 0), greatest2)
-			greatest2Found = greatest2 == 1
+		if !found {
+			greatest2 = fmath.Max(fmath.If(fmath.If(d[i] > 0, 1,
+				fmath.If(d[i] < 0, -1, 0)) != fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) ||
+				!(math.Abs(d[i]) < fmath.Min(math.Abs(t), c)), 1, 0), greatest2)
+			found = greatest2 == 1
 		}
 	}
 	return simd.Extreme(greatest2)
@@ -258,29 +261,29 @@ func directionGreatest3(bestSize, h, dh []float64) (greatest3 float64) {
 func directionGreatest3Go(bestSize, h, dh []float64) float64 {
 	h, dh = h[:len(bestSize)], dh[:len(bestSize)]
 	greatest3 := math.Inf(-1)
-	greatest3Found := false
+	found := false
 	for i := 0; i < len(bestSize)-3; i += 4 {
-		if !greatest3Found {
+		if !found {
 			greatest3 = fmath.Max(fmath.If(!(bestSize[i] < math.Abs(h[i])) && dh[i] != 0, 1, 0), greatest3)
-			greatest3Found = greatest3 == 1
+			found = greatest3 == 1
 		}
-		if !greatest3Found {
+		if !found {
 			greatest3 = fmath.Max(fmath.If(!(bestSize[i+1] < math.Abs(h[i+1])) && dh[i+1] != 0, 1, 0), greatest3)
-			greatest3Found = greatest3 == 1
+			found = greatest3 == 1
 		}
-		if !greatest3Found {
+		if !found {
 			greatest3 = fmath.Max(fmath.If(!(bestSize[i+2] < math.Abs(h[i+2])) && dh[i+2] != 0, 1, 0), greatest3)
-			greatest3Found = greatest3 == 1
+			found = greatest3 == 1
 		}
-		if !greatest3Found {
+		if !found {
 			greatest3 = fmath.Max(fmath.If(!(bestSize[i+3] < math.Abs(h[i+3])) && dh[i+3] != 0, 1, 0), greatest3)
-			greatest3Found = greatest3 == 1
+			found = greatest3 == 1
 		}
 	}
 	for i := len(bestSize) &^ 3; i < len(bestSize); i++ {
-		if !greatest3Found {
+		if !found {
 			greatest3 = fmath.Max(fmath.If(!(bestSize[i] < math.Abs(h[i])) && dh[i] != 0, 1, 0), greatest3)
-			greatest3Found = greatest3 == 1
+			found = greatest3 == 1
 		}
 	}
 	return simd.Extreme(greatest3)
@@ -371,9 +374,9 @@ func directionOffsetGo(offset, bestX, v []float64) {
 		v[i+7] = bestX[i+7] + t8
 	}
 	for i := len(offset) &^ 7; i < len(offset); i++ {
-		t9 := float64(-1.25 * offset[i])
-		offset[i] = t9
-		v[i] = bestX[i] + t9
+		t := float64(-1.25 * offset[i])
+		offset[i] = t
+		v[i] = bestX[i] + t
 	}
 }
 
@@ -399,21 +402,25 @@ func directionGreatest4(gradient, h []float64) (greatest4 float64) {
 func directionGreatest4Go(gradient, h []float64) float64 {
 	h = h[:len(gradient)]
 	greatest4 := math.Inf(-1)
-	greatest4Found := false
+	found := false
 	for i := 0; i < len(gradient)-1; i += 2 {
-		if !greatest4Found {
-			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i] > 0, 1, fmath.If(gradient[i] < 0, -1, 0)) != -fmath.If(h[i] > 0, 1, fmath.If(h[i] < 0, -1, 0)), 1, 0), greatest4)
-			greatest4Found = greatest4 == 1
+		if !found {
+			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i] > 0, 1,
+				fmath.If(gradient[i] < 0, -1, 0)) != -fmath.If(h[i] > 0, 1, fmath.If(h[i] < 0, -1, 0)), 1, 0), greatest4)
+			found = greatest4 == 1
 		}
-		if !greatest4Found {
-			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i+1] > 0, 1, fmath.If(gradient[i+1] < 0, -1, 0)) != -fmath.If(h[i+1] > 0, 1, fmath.If(h[i+1] < 0, -1, 0)), 1, 0), greatest4)
-			greatest4Found = greatest4 == 1
+		if !found {
+			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i+1] > 0, 1,
+				fmath.If(gradient[i+1] < 0, -1, 0)) != -fmath.If(h[i+1] > 0, 1,
+				fmath.If(h[i+1] < 0, -1, 0)), 1, 0), greatest4)
+			found = greatest4 == 1
 		}
 	}
 	for i := len(gradient) &^ 1; i < len(gradient); i++ {
-		if !greatest4Found {
-			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i] > 0, 1, fmath.If(gradient[i] < 0, -1, 0)) != -fmath.If(h[i] > 0, 1, fmath.If(h[i] < 0, -1, 0)), 1, 0), greatest4)
-			greatest4Found = greatest4 == 1
+		if !found {
+			greatest4 = fmath.Max(fmath.If(fmath.If(gradient[i] > 0, 1,
+				fmath.If(gradient[i] < 0, -1, 0)) != -fmath.If(h[i] > 0, 1, fmath.If(h[i] < 0, -1, 0)), 1, 0), greatest4)
+			found = greatest4 == 1
 		}
 	}
 	return simd.Extreme(greatest4)
@@ -477,39 +484,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest5 float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest5 := math.Inf(-1)
-	greatest5Found := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatest5Found {
+		if !found {
 			greatest5 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest5)
-			greatest5Found = greatest5 == 1
+			found = greatest5 == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatest5Found {
+		if !found {
 			greatest5 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest5)
-			greatest5Found = greatest5 == 1
+			found = greatest5 == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatest5Found {
+		if !found {
 			greatest5 = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest5)
-			greatest5Found = greatest5 == 1
+			found = greatest5 == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatest5Found {
+		if !found {
 			greatest5 = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest5)
-			greatest5Found = greatest5 == 1
+			found = greatest5 == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatest5Found {
-			greatest5 = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest5)
-			greatest5Found = greatest5 == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest5 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest5)
+			found = greatest5 == 1
 		}
 	}
 	return simd.Extreme(greatest5)
@@ -536,7 +543,7 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 
 func slopeGNewdGo(gNew, d []float64) float64 {
 	d = d[:len(gNew)]
-	var gNewd [8]float64
+	gNewd := [8]float64{}
 	for first := 0; first < len(gNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gNew)-56; i++ {
 			gNewdLane := gNewd[i&7]
@@ -563,66 +570,71 @@ func slopeGNewdGo(gNew, d []float64) float64 {
 //	if all(sign(g_new) == -sign(g)):
 //	if all(abs(g_new) < best_size):
 //	last_length = norm(s)
-func updateGreatest6(xNew, x, gNew, g, bestSize []float64) (greatest6, greatest8, ss float64) {
-	n := len(xNew)
-	x, gNew, g, bestSize = x[:n], gNew[:n], g[:n], bestSize[:n]
+func updateGreatest6(gNew, g, bestSize, xNew, x []float64) (greatest6, greatest8, ss float64) {
+	n := len(gNew)
+	g, bestSize, xNew, x = g[:n], bestSize[:n], xNew[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest6, greatest8, ss = updateGreatest6(xNew[:half], x[:half], gNew[:half], g[:half], bestSize[:half])
-		greatest6Rest, greatest8Rest, ssRest := updateGreatest6(xNew[half:], x[half:], gNew[half:], g[half:], bestSize[half:])
+		greatest6, greatest8, ss = updateGreatest6(gNew[:half], g[:half], bestSize[:half], xNew[:half], x[:half])
+		greatest6Rest, greatest8Rest, ssRest := updateGreatest6(gNew[half:], g[half:],
+			bestSize[half:], xNew[half:], x[half:])
 		return fmath.Max(greatest6, greatest6Rest), fmath.Max(greatest8, greatest8Rest), ss + ssRest
 	case simd.AVX2 && n >= simd.Width:
-		return updateGreatest6AVX2(n, &xNew[0], &x[0], &gNew[0], &g[0], &bestSize[0])
+		return updateGreatest6AVX2(n, &gNew[0], &g[0], &bestSize[0], &xNew[0], &x[0])
 	default:
-		return updateGreatest6Go(xNew, x, gNew, g, bestSize)
+		return updateGreatest6Go(gNew, g, bestSize, xNew, x)
 	}
 }
 
-func updateGreatest6Go(xNew, x, gNew, g, bestSize []float64) (float64, float64, float64) {
-	x, gNew, g, bestSize = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], bestSize[:len(xNew)]
+func updateGreatest6Go(gNew, g, bestSize, xNew, x []float64) (float64, float64, float64) {
+	g, bestSize, xNew, x = g[:len(gNew)], bestSize[:len(gNew)], xNew[:len(gNew)], x[:len(gNew)]
 	greatest6 := math.Inf(-1)
-	greatest6Found := false
+	found := false
 	greatest8 := math.Inf(-1)
-	greatest8Found := false
-	var ss [4]float64
-	for first := 0; first < len(xNew)-7; first += 8 {
-		for i := first; i < first+4 && i < len(xNew)-4; i++ {
+	found2 := false
+	ss := [4]float64{}
+	for first := 0; first < len(gNew)-7; first += 8 {
+		for i := first; i < first+4 && i < len(gNew)-4; i++ {
 			ssLane := ss[i&3]
-			if !greatest6Found {
-				greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i] > 0, 1, fmath.If(gNew[i] < 0, -1, 0)) != -fmath.If(g[i] > 0, 1, fmath.If(g[i] < 0, -1, 0)), 1, 0), greatest6)
-				greatest6Found = greatest6 == 1
+			if !found {
+				greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i] > 0, 1,
+					fmath.If(gNew[i] < 0, -1, 0)) != -fmath.If(g[i] > 0, 1, fmath.If(g[i] < 0, -1, 0)), 1, 0), greatest6)
+				found = greatest6 == 1
 			}
-			if !greatest8Found {
+			if !found2 {
 				greatest8 = fmath.Max(fmath.If(math.Abs(gNew[i]) < bestSize[i], 0, 1), greatest8)
-				greatest8Found = greatest8 == 1
+				found2 = greatest8 == 1
 			}
 			s := xNew[i] - x[i]
 			ssLane += float64(s * s)
-			if !greatest6Found {
-				greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i+4] > 0, 1, fmath.If(gNew[i+4] < 0, -1, 0)) != -fmath.If(g[i+4] > 0, 1, fmath.If(g[i+4] < 0, -1, 0)), 1, 0), greatest6)
-				greatest6Found = greatest6 == 1
+			if !found {
+				greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i+4] > 0, 1,
+					fmath.If(gNew[i+4] < 0, -1, 0)) != -fmath.If(g[i+4] > 0, 1,
+					fmath.If(g[i+4] < 0, -1, 0)), 1, 0), greatest6)
+				found = greatest6 == 1
 			}
-			if !greatest8Found {
+			if !found2 {
 				greatest8 = fmath.Max(fmath.If(math.Abs(gNew[i+4]) < bestSize[i+4], 0, 1), greatest8)
-				greatest8Found = greatest8 == 1
+				found2 = greatest8 == 1
 			}
 			s2 := xNew[i+4] - x[i+4]
 			ssLane += float64(s2 * s2)
 			ss[i&3] = ssLane
 		}
 	}
-	for i := len(xNew) &^ 7; i < len(xNew); i++ {
-		if !greatest6Found {
-			greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i] > 0, 1, fmath.If(gNew[i] < 0, -1, 0)) != -fmath.If(g[i] > 0, 1, fmath.If(g[i] < 0, -1, 0)), 1, 0), greatest6)
-			greatest6Found = greatest6 == 1
+	for i := len(gNew) &^ 7; i < len(gNew); i++ {
+		if !found {
+			greatest6 = fmath.Max(fmath.If(fmath.If(gNew[i] > 0, 1,
+				fmath.If(gNew[i] < 0, -1, 0)) != -fmath.If(g[i] > 0, 1, fmath.If(g[i] < 0, -1, 0)), 1, 0), greatest6)
+			found = greatest6 == 1
 		}
-		if !greatest8Found {
+		if !found2 {
 			greatest8 = fmath.Max(fmath.If(math.Abs(gNew[i]) < bestSize[i], 0, 1), greatest8)
-			greatest8Found = greatest8 == 1
+			found2 = greatest8 == 1
 		}
-		s3 := xNew[i] - x[i]
-		ss[i&3] += float64(s3 * s3)
+		s := xNew[i] - x[i]
+		ss[i&3] += float64(s * s)
 	}
 	return simd.Extreme(greatest6), simd.Extreme(greatest8), simd.Sum4(&ss)
 }
@@ -739,4 +751,24 @@ func residualGreatest9Go(g, x []float64) float64 {
 		greatest9 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest9)
 	}
 	return simd.Extreme(greatest9)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startBestX", Go: startBestXGo, AVX2: startBestXAVX2},
+	{Name: "directionH", Go: directionHGo, AVX2: directionHAVX2},
+	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
+	{Name: "directionAcross", Go: directionAcrossGo, AVX2: directionAcrossAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionGreatest3", Go: directionGreatest3Go, AVX2: directionGreatest3AVX2},
+	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
+	{Name: "directionOffset", Go: directionOffsetGo, AVX2: directionOffsetAVX2},
+	{Name: "directionGreatest4", Go: directionGreatest4Go, AVX2: directionGreatest4AVX2},
+	{Name: "directionD3", Go: directionD3Go, AVX2: directionD3AVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
+	{Name: "updateGreatest6", Go: updateGreatest6Go, AVX2: updateGreatest6AVX2},
+	{Name: "updateOppositeX", Go: updateOppositeXGo, AVX2: updateOppositeXAVX2},
+	{Name: "updateBestX", Go: updateBestXGo, AVX2: updateBestXAVX2},
+	{Name: "residualGreatest9", Go: residualGreatest9Go, AVX2: residualGreatest9AVX2},
 }

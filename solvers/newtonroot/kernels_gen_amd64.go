@@ -3,8 +3,6 @@
 
 package newtonroot
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startBestXAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
@@ -52,24 +50,3 @@ func updateBestXAVX2(n0 int, a0, a1, a2, a3 *float64)
 
 //go:noescape
 func residualGreatest9AVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-func init() {
-	simd.Register("newton-root.yaml", []simd.Kernel{
-		{Name: "startBestX", Go: startBestXGo, AVX2: startBestXAVX2},
-		{Name: "directionH", Go: directionHGo, AVX2: directionHAVX2},
-		{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-		{Name: "directionAcross", Go: directionAcrossGo, AVX2: directionAcrossAVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "directionGreatest3", Go: directionGreatest3Go, AVX2: directionGreatest3AVX2},
-		{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
-		{Name: "directionOffset", Go: directionOffsetGo, AVX2: directionOffsetAVX2},
-		{Name: "directionGreatest4", Go: directionGreatest4Go, AVX2: directionGreatest4AVX2},
-		{Name: "directionD3", Go: directionD3Go, AVX2: directionD3AVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-		{Name: "updateGreatest6", Go: updateGreatest6Go, AVX2: updateGreatest6AVX2},
-		{Name: "updateOppositeX", Go: updateOppositeXGo, AVX2: updateOppositeXAVX2},
-		{Name: "updateBestX", Go: updateBestXGo, AVX2: updateBestXAVX2},
-		{Name: "residualGreatest9", Go: residualGreatest9Go, AVX2: residualGreatest9AVX2},
-	})
-}

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func startBestXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64)
 // Requires: AVX
 TEXT ·startBestXAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
@@ -48,7 +47,7 @@ tail:
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 	VMASKMOVPD Y15, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -80,7 +79,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionHAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64)
 // Requires: AVX
 TEXT ·directionHAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
@@ -128,7 +126,7 @@ tail:
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -142,7 +140,6 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGreatestAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -182,7 +179,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -219,7 +216,6 @@ DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionAcrossAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionAcrossAVX2(SB), $64-56
 	LEAQ         24(SP), BX
@@ -320,7 +316,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -351,7 +347,6 @@ DATA cffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
 DATA cffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
 GLOBL cffffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -382,7 +377,7 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -396,7 +391,6 @@ DATA c3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
 DATA c3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
 GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionGreatest3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGreatest3AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -456,7 +450,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -475,7 +469,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionD2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64)
 // Requires: AVX
 TEXT ·directionD2AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -529,7 +522,7 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -543,7 +536,6 @@ DATA c3f50000000000000<>+16(SB)/8, $0x3f50000000000000
 DATA c3f50000000000000<>+24(SB)/8, $0x3f50000000000000
 GLOBL c3f50000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionOffsetAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64)
 // Requires: AVX
 TEXT ·directionOffsetAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -584,7 +576,7 @@ tail:
 	VADDPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -598,7 +590,6 @@ DATA cbff4000000000000<>+16(SB)/8, $0xbff4000000000000
 DATA cbff4000000000000<>+24(SB)/8, $0xbff4000000000000
 GLOBL cbff4000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionGreatest4AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionGreatest4AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -671,7 +662,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -690,7 +681,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionD3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64)
 // Requires: AVX
 TEXT ·directionD3AVX2(SB), $0-40
 	MOVQ a0+8(FP), SI
@@ -729,7 +719,7 @@ tail:
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -737,7 +727,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -789,7 +778,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -808,7 +797,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func slopeGNewdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·slopeGNewdAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -844,7 +832,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -862,7 +850,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateGreatest6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
 TEXT ·updateGreatest6AVX2(SB), $0-72
 	MOVQ    a0+8(FP), SI
@@ -884,9 +871,9 @@ TEXT ·updateGreatest6AVX2(SB), $0-72
 	JZ      tail
 
 loop:
-	VMOVUPD   (R8)(AX*8), Y0
+	VMOVUPD   (SI)(AX*8), Y0
 	VCMPPD    $0x11, Y0, Y8, Y1
-	VMOVUPD   32(R8)(AX*8), Y2
+	VMOVUPD   32(SI)(AX*8), Y2
 	VCMPPD    $0x11, Y2, Y8, Y3
 	VCMPPD    $0x11, Y8, Y0, Y4
 	VCMPPD    $0x11, Y8, Y2, Y5
@@ -894,9 +881,9 @@ loop:
 	VANDPD    Y10, Y5, Y5
 	VBLENDVPD Y1, Y9, Y4, Y1
 	VBLENDVPD Y3, Y9, Y5, Y3
-	VMOVUPD   (R9)(AX*8), Y4
+	VMOVUPD   (DI)(AX*8), Y4
 	VCMPPD    $0x11, Y4, Y8, Y5
-	VMOVUPD   32(R9)(AX*8), Y6
+	VMOVUPD   32(DI)(AX*8), Y6
 	VCMPPD    $0x11, Y6, Y8, Y7
 	VCMPPD    $0x11, Y8, Y4, Y4
 	VCMPPD    $0x11, Y8, Y6, Y6
@@ -914,16 +901,16 @@ loop:
 	VMAXPD    Y13, Y3, Y13
 	VANDPD    Y12, Y0, Y0
 	VANDPD    Y12, Y2, Y1
-	VCMPPD    $0x11, (R10)(AX*8), Y0, Y0
-	VCMPPD    $0x11, 32(R10)(AX*8), Y1, Y1
+	VCMPPD    $0x11, (R8)(AX*8), Y0, Y0
+	VCMPPD    $0x11, 32(R8)(AX*8), Y1, Y1
 	VANDNPD   Y9, Y0, Y0
 	VANDNPD   Y9, Y1, Y1
 	VMAXPD    Y14, Y0, Y14
 	VMAXPD    Y14, Y1, Y14
-	VMOVUPD   (SI)(AX*8), Y0
-	VSUBPD    (DI)(AX*8), Y0, Y0
-	VMOVUPD   32(SI)(AX*8), Y1
-	VSUBPD    32(DI)(AX*8), Y1, Y1
+	VMOVUPD   (R9)(AX*8), Y0
+	VSUBPD    (R10)(AX*8), Y0, Y0
+	VMOVUPD   32(R9)(AX*8), Y1
+	VSUBPD    32(R10)(AX*8), Y1, Y1
 	VMULPD    Y0, Y0, Y0
 	VMULPD    Y1, Y1, Y1
 	VADDPD    Y15, Y0, Y15
@@ -939,12 +926,12 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VCMPPD     $0x11, Y1, Y8, Y2
 	VCMPPD     $0x11, Y8, Y1, Y3
 	VANDPD     Y10, Y3, Y3
 	VBLENDVPD  Y2, Y9, Y3, Y2
-	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VMASKMOVPD (DI)(AX*8), Y0, Y3
 	VCMPPD     $0x11, Y3, Y8, Y4
 	VCMPPD     $0x11, Y8, Y3, Y3
 	VANDPD     Y10, Y3, Y3
@@ -956,13 +943,13 @@ tail:
 	VBLENDVPD  Y0, Y2, Y3, Y2
 	VMAXPD     Y13, Y2, Y13
 	VANDPD     Y12, Y1, Y1
-	VMASKMOVPD (R10)(AX*8), Y0, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
 	VCMPPD     $0x11, Y2, Y1, Y1
 	VANDNPD    Y9, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y3, Y1
 	VMAXPD     Y14, Y1, Y14
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y1
+	VMASKMOVPD (R10)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
@@ -994,7 +981,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateOppositeXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
 // Requires: AVX
 TEXT ·updateOppositeXAVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
@@ -1033,7 +1019,7 @@ tail:
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -1041,7 +1027,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateBestXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64)
 // Requires: AVX
 TEXT ·updateBestXAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -1080,7 +1065,7 @@ tail:
 	VANDPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -1088,7 +1073,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest9AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest9AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -1134,7 +1118,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

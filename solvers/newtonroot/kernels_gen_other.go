@@ -11,11 +11,11 @@ func directionHAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGreatestAVX2(_ int, _ *float64) (_ float64) {
+func directionGreatestAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionAcrossAVX2(_ int, _, _, _, _ *float64, _ float64) (_ float64) {
+func directionAcrossAVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -23,7 +23,7 @@ func directionDAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGreatest3AVX2(_ int, _, _, _ *float64) (_ float64) {
+func directionGreatest3AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -35,7 +35,7 @@ func directionOffsetAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGreatest4AVX2(_ int, _, _ *float64) (_ float64) {
+func directionGreatest4AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -43,15 +43,15 @@ func directionD3AVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeGNewdAVX2(_ int, _, _ *float64) (_ float64) {
+func slopeGNewdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateGreatest6AVX2(_ int, _, _, _, _, _ *float64) (_, _, _ float64) {
+func updateGreatest6AVX2(_ int, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -63,6 +63,6 @@ func updateBestXAVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest9AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest9AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -45,39 +45,65 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	m.lastLength = 0.0
+	// last_length = 0
+	m.lastLength = 0
+	// best_x = x
+	// best_size = abs(g)
+	// opposite_x = inf
 	startBestX(w.X, m.bestX, w.G, m.bestSize, m.oppositeX)
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var greatest, greatest2, greatest3, greatest4, rounds, seeking float64
 	m.hessian = w.Oracle.Hessian()
+	// dh = diag(hessian)
 	linalg.Diagonal(m.hessian, m.diagonal)
-	w.Alpha = 1.0
+	// alpha = 1
+	w.Alpha = 1
+	// _search = backtracking if mode == safeguarded else none
 	w.Search = fmath.If(m.mode == 0, 1, 2)
-	w.Slope = -1.0
+	// _slope = -1
+	w.Slope = -1
+	// h = g
+	// dh = diag(hessian)
+	// d = -h ./ dh
 	directionH(w.G, m.h, m.diagonal, m.dh, w.D)
+	// if mode == safeguarded:
 	if m.mode == 0 {
-		greatest = directionGreatest(m.oppositeX)
+		// if all(opposite_x < inf):
+		greatest := directionGreatest(m.oppositeX)
 		if greatest <= 0 {
-			greatest2 = directionAcross(m.oppositeX, w.X, m.across, w.D, m.lastLength)
+			// across = opposite_x - x
+			// if not all(sign(d) == sign(across) and abs(d) < min(abs(across), 0.9*last_length)):
+			greatest2 := directionAcross(m.oppositeX, w.X, m.across, w.D, m.lastLength)
 			if !(greatest2 <= 0) {
+				// d = across/2
 				directionD(m.across, w.D)
 			}
 		} else {
-			greatest3 = directionGreatest3(m.bestSize, m.h, m.dh)
+			// if all(abs(h) > best_size or dh == 0):
+			greatest3 := directionGreatest3(m.bestSize, m.h, m.dh)
 			if greatest3 <= 0 {
-				seeking = 96.0
-				rounds = 0.0
+				// seeking = 96
+				seeking := 96.0
+				// while seeking > 0:
+				rounds := 0.0
+				// d = (best_x - x)/2
+				// offset = max(abs(best_x), 1)/1024
 				directionD2(m.bestX, w.X, w.D, m.offset)
+				// while seeking > 0:
 				for seeking > 0 && rounds < 100 {
 					rounds++
-					seeking -= 1.0
+					// seeking = seeking - 1
+					seeking -= 1
+					// offset = -1.25*offset
+					// if all(sign(gradient(best_x + offset)) == -sign(h)):
 					directionOffset(m.offset, m.bestX, m.v)
 					w.Oracle.Probe(m.v, m.gradient)
-					greatest4 = directionGreatest4(m.gradient, m.h)
+					greatest4 := directionGreatest4(m.gradient, m.h)
 					if greatest4 <= 0 {
-						seeking = 0.0
+						// seeking = 0
+						seeking = 0
+						// d = best_x + offset - x
 						directionD3(m.bestX, m.offset, w.X, w.D)
 					}
 				}
@@ -90,36 +116,47 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest5 float64
-	greatest5 = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest5 := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest5 > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = f_new >= 0
 	w.Accepted = w.SmoothNew >= 0
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = slopeGNewd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := slopeGNewd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var greatest6, greatest7, greatest8, ss float64
-	greatest6, greatest8, ss = updateGreatest6(w.XNew, w.X, w.GNew, w.G, m.bestSize)
+	// s = x_new - x
+	// if all(sign(g_new) == -sign(g)):
+	// if all(abs(g_new) < best_size):
+	// last_length = norm(s)
+	greatest6, greatest8, ss := updateGreatest6(w.GNew, w.G, m.bestSize, w.XNew, w.X)
+	// if all(sign(g_new) == -sign(g)):
 	if greatest6 <= 0 {
-		greatest7 = directionGreatest(m.oppositeX)
+		// opposite_x = x if all(opposite_x < inf) else best_x
+		greatest7 := directionGreatest(m.oppositeX)
 		updateOppositeX(w.X, m.bestX, m.oppositeX, greatest7)
 	}
+	// if all(abs(g_new) < best_size):
 	if greatest8 <= 0 {
+		// best_x = x_new
+		// best_size = abs(g_new)
 		updateBestX(w.XNew, m.bestX, w.GNew, m.bestSize)
 	}
+	// last_length = norm(s)
 	m.lastLength = math.Sqrt(ss)
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest9 float64
-	greatest9 = residualGreatest9(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest9 := residualGreatest9(w.G, w.X)
 	w.Residual = greatest9
 }

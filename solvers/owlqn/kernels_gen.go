@@ -39,10 +39,10 @@ func directionVGo(x, g, l1, v, xi []float64) {
 		left := fmath.If(t, t2, t3)
 		t4 := x[i] < 0
 		right := fmath.If(t4, t3, t2)
-		pg := fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
-		t5 := -pg
+		t5 := -fmath.If(left > 0, left, fmath.If(right < 0, right, 0))
 		v[i] = t5
-		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
+		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)),
+			fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)))
 	}
 }
 
@@ -68,23 +68,27 @@ func directionD(d, v, l1, x, g []float64) (sumTile float64) {
 
 func directionDGo(d, v, l1, x, g []float64) float64 {
 	v, l1, x, g = v[:len(d)], l1[:len(d)], x[:len(d)], g[:len(d)]
-	var sumTile [8]float64
+	sumTile := [8]float64{}
 	for first := 0; first < len(d)-15; first += 16 {
 		for i := first; i < first+8 && i < len(d)-8; i++ {
 			sumTileLane := sumTile[i&7]
-			t := fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, d[i], 0)
+			t := fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1,
+				fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, d[i], 0)
 			d[i] = t
 			sumTileLane += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) * t)
-			t2 := fmath.If(fmath.If(d[i+8] > 0, 1, fmath.If(d[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, d[i+8], 0)
+			t2 := fmath.If(fmath.If(d[i+8] > 0, 1, fmath.If(d[i+8] < 0, -1,
+				0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, d[i+8], 0)
 			d[i+8] = t2
-			sumTileLane += float64(fmath.If(fmath.If(x[i+8] != 0, x[i+8], t2) > 0, g[i+8]+l1[i+8], g[i+8]-l1[i+8]) * t2)
+			sumTileLane += float64(fmath.If(fmath.If(x[i+8] != 0, x[i+8], t2) > 0, g[i+8]+l1[i+8],
+				g[i+8]-l1[i+8]) * t2)
 			sumTile[i&7] = sumTileLane
 		}
 	}
 	for i := len(d) &^ 15; i < len(d); i++ {
-		t3 := fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, d[i], 0)
-		d[i] = t3
-		sumTile[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t3) > 0, g[i]+l1[i], g[i]-l1[i]) * t3)
+		t := fmath.If(fmath.If(d[i] > 0, 1, fmath.If(d[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1,
+			fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, d[i], 0)
+		d[i] = t
+		sumTile[i&7] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) * t)
 	}
 	return simd.Sum8(&sumTile)
 }
@@ -108,7 +112,7 @@ func directionDd(d []float64) (dd float64) {
 }
 
 func directionDdGo(d []float64) float64 {
-	var dd [8]float64
+	dd := [8]float64{}
 	for first := 0; first < len(d)-63; first += 64 {
 		for i := first; i < first+8 && i < len(d)-56; i++ {
 			ddLane := dd[i&7]
@@ -153,46 +157,50 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 floa
 func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64) {
 	d, xi, l1, xNew = d[:len(x)], xi[:len(x)], l1[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
-	var sum2 [8]float64
+	found := false
+	sum2 := [8]float64{}
 	for first := 0; first < len(x)-15; first += 16 {
 		for i := first; i < first+8 && i < len(x)-8; i++ {
 			sum2Lane := sum2[i&7]
 			t := x[i] + float64(alpha*d[i])
-			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1,
+				fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
 			xNew[i] = t2
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sum2Lane += float64(l1[i] * math.Abs(t2))
 			t3 := x[i+8] + float64(alpha*d[i+8])
-			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1, fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
+			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1,
+				fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
 			xNew[i+8] = t4
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sum2Lane += float64(l1[i+8] * math.Abs(t4))
 			sum2[i&7] = sum2Lane
 		}
 	}
 	for i := len(x) &^ 15; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		t6 := fmath.If(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t5, 0)
-		xNew[i] = t6
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1,
+			fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+		xNew[i] = t2
+		if !found {
+			greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
-		sum2[i&7] += float64(l1[i] * math.Abs(t6))
+		sum2[i&7] += float64(l1[i] * math.Abs(t2))
 	}
 	return simd.Extreme(greatest), simd.Sum8(&sum2)
 }
 
 // acceptSum3 computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
+//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else
+//	alpha*(v'*d))
 func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 	n := len(v)
 	xNew, x = xNew[:n], x[:n]
@@ -211,7 +219,7 @@ func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 
 func acceptSum3Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
-	var sum3 [8]float64
+	sum3 := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			sum3Lane := sum3[i&7]
@@ -234,7 +242,8 @@ func acceptSum3Go(v, xNew, x []float64) float64 {
 
 // acceptVd computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
+//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else
+//	alpha*(v'*d))
 func acceptVd(v, d []float64) (vd float64) {
 	n := len(v)
 	d = d[:n]
@@ -253,7 +262,7 @@ func acceptVd(v, d []float64) (vd float64) {
 
 func acceptVdGo(v, d []float64) float64 {
 	d = d[:len(v)]
-	var vd [8]float64
+	vd := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			vdLane := vd[i&7]
@@ -297,9 +306,9 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 
 func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
-	var ys [4]float64
-	var ss [4]float64
-	var yy [4]float64
+	ys := [4]float64{}
+	ss := [4]float64{}
+	yy := [4]float64{}
 	for first := 0; first < len(xNew)-31; first += 32 {
 		for i := first; i < first+4 && i < len(xNew)-28; i++ {
 			ysLane := ys[i&3]
@@ -367,20 +376,21 @@ func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 		}
 	}
 	for i := len(xNew) &^ 31; i < len(xNew); i++ {
-		t17 := xNew[i] - x[i]
-		x[i] = t17
-		t18 := gNew[i] - g[i]
-		g[i] = t18
-		ys[i&3] += float64(t18 * t17)
-		ss[i&3] += float64(t17 * t17)
-		yy[i&3] += float64(t18 * t18)
+		t := xNew[i] - x[i]
+		x[i] = t
+		t2 := gNew[i] - g[i]
+		g[i] = t2
+		ys[i&3] += float64(t2 * t)
+		ss[i&3] += float64(t * t)
+		yy[i&3] += float64(t2 * t2)
 	}
 	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
 }
 
 // residualGreatest2 computes, in one sweep:
 //
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
+//	.* max(abs(x), 1))
 func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 	n := len(x)
 	g, l1 = g[:n], l1[:n]
@@ -401,11 +411,29 @@ func residualGreatest2Go(x, g, l1 []float64) float64 {
 	g, l1 = g[:len(x)], l1[:len(x)]
 	greatest2 := math.Inf(-1)
 	for i := 0; i < len(x)-1; i += 2 {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0,
+			math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])),
+			fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
 	}
 	for i := len(x) &^ 1; i < len(x); i++ {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
+	{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
+	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -3,8 +3,6 @@
 
 package owlqn
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
@@ -28,16 +26,3 @@ func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
-
-func init() {
-	simd.Register("owlqn.yaml", []simd.Kernel{
-		{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
-		{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
-		{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	})
-}

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func directionVAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64)
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
@@ -104,7 +103,7 @@ tail:
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -148,7 +147,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-56
 	MOVQ    a0+8(FP), SI
@@ -258,7 +256,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -276,7 +274,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDdAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -310,7 +307,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -328,7 +325,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $64-72
 	LEAQ         24(SP), BX
@@ -442,7 +438,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -483,7 +479,6 @@ DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func acceptSum3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptSum3AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -524,7 +519,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -542,7 +537,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func acceptVdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptVdAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -578,7 +572,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -596,7 +590,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
 TEXT ·updateXAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -693,7 +686,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest2AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -774,7 +766,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

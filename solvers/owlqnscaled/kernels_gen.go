@@ -27,17 +27,17 @@ func startC(c []float64) {
 
 func startCGo(c []float64) {
 	for i := 0; i < len(c)-7; i += 8 {
-		c[i] = 1.0
-		c[i+1] = 1.0
-		c[i+2] = 1.0
-		c[i+3] = 1.0
-		c[i+4] = 1.0
-		c[i+5] = 1.0
-		c[i+6] = 1.0
-		c[i+7] = 1.0
+		c[i] = 1
+		c[i+1] = 1
+		c[i+2] = 1
+		c[i+3] = 1
+		c[i+4] = 1
+		c[i+5] = 1
+		c[i+6] = 1
+		c[i+7] = 1
 	}
 	for i := len(c) &^ 7; i < len(c); i++ {
-		c[i] = 1.0
+		c[i] = 1
 	}
 }
 
@@ -78,7 +78,8 @@ func directionPgGo(x, g, l1, pg, v, c, c2, xi []float64) {
 		t6 := -t5
 		v[i] = t6
 		c2[i] = c[i]
-		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)), fmath.If(t6 > 0, 1, fmath.If(t6 < 0, -1, 0)))
+		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)),
+			fmath.If(t6 > 0, 1, fmath.If(t6 < 0, -1, 0)))
 	}
 }
 
@@ -134,7 +135,7 @@ func directionSum(x, c, v []float64) (sum float64) {
 
 func directionSumGo(x, c, v []float64) float64 {
 	c, v = c[:len(x)], v[:len(x)]
-	var sum [8]float64
+	sum := [8]float64{}
 	for first := 0; first < len(x)-31; first += 32 {
 		for i := first; i < first+8 && i < len(x)-24; i++ {
 			sumLane := sum[i&7]
@@ -150,8 +151,8 @@ func directionSumGo(x, c, v []float64) float64 {
 		}
 	}
 	for i := len(x) &^ 31; i < len(x); i++ {
-		t5 := float64(v[i] * v[i])
-		sum[i&7] += fmath.If(x[i] == 0, float64(c[i]*t5), float64(-c[i]*t5))
+		t := float64(v[i] * v[i])
+		sum[i&7] += fmath.If(x[i] == 0, float64(c[i]*t), float64(-c[i]*t))
 	}
 	return simd.Sum8(&sum)
 }
@@ -210,8 +211,8 @@ func directionQOn(vOn, qOn, yOnI, sOnI []float64) (yS, sq float64) {
 
 func directionQOnGo(vOn, qOn, yOnI, sOnI []float64) (float64, float64) {
 	qOn, yOnI, sOnI = qOn[:len(vOn)], yOnI[:len(vOn)], sOnI[:len(vOn)]
-	var yS [8]float64
-	var sq [8]float64
+	yS := [8]float64{}
+	sq := [8]float64{}
 	for first := 0; first < len(vOn)-63; first += 64 {
 		for i := first; i < first+8 && i < len(vOn)-56; i++ {
 			ySLane := yS[i&7]
@@ -273,7 +274,7 @@ func directionSum2(yOnPrevious, cOn []float64) (sum2 float64) {
 
 func directionSum2Go(yOnPrevious, cOn []float64) float64 {
 	cOn = cOn[:len(yOnPrevious)]
-	var sum2 [8]float64
+	sum2 := [8]float64{}
 	for first := 0; first < len(yOnPrevious)-63; first += 64 {
 		for i := first; i < first+8 && i < len(yOnPrevious)-56; i++ {
 			sum2Lane := sum2[i&7]
@@ -317,8 +318,8 @@ func directionQOn2(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (y
 
 func directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (float64, float64) {
 	yOnPrevious, yOnI, sOnI = yOnPrevious[:len(qOn)], yOnI[:len(qOn)], sOnI[:len(qOn)]
-	var yS [8]float64
-	var sq [8]float64
+	yS := [8]float64{}
+	sq := [8]float64{}
 	for first := 0; first < len(qOn)-63; first += 64 {
 		for i := first; i < first+8 && i < len(qOn)-56; i++ {
 			ySLane := yS[i&7]
@@ -360,10 +361,10 @@ func directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) 
 		}
 	}
 	for i := len(qOn) &^ 63; i < len(qOn); i++ {
-		t9 := qOn[i] - float64(aPrevious*yOnPrevious[i])
-		qOn[i] = t9
+		t := qOn[i] - float64(aPrevious*yOnPrevious[i])
+		qOn[i] = t
 		yS[i&7] += float64(yOnI[i] * sOnI[i])
-		sq[i&7] += float64(sOnI[i] * t9)
+		sq[i&7] += float64(sOnI[i] * t)
 	}
 	return simd.Sum8(&yS), simd.Sum8(&sq)
 }
@@ -373,52 +374,48 @@ func directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) 
 //	q = q - a[i]*Y[i]
 //	q = (h0 if h0 > 0 else 1)*(c .* q)
 //	b = w[i]*(Y[i]'*q)
-func directionQOn3(qOn, yOnI, cOn, yOnI2 []float64, aI, h0 float64) (yq float64) {
-	n := len(qOn)
-	yOnI, cOn, yOnI2 = yOnI[:n], cOn[:n], yOnI2[:n]
+func directionQOn3(cOn, qOn, yOnI, yOnI2 []float64, h0, aI float64) (yq float64) {
+	n := len(cOn)
+	qOn, yOnI, yOnI2 = qOn[:n], yOnI[:n], yOnI2[:n]
+	t := fmath.If(h0 > 0, h0, 1)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		yq = directionQOn3(qOn[:half], yOnI[:half], cOn[:half], yOnI2[:half], aI, h0)
-		yqRest := directionQOn3(qOn[half:], yOnI[half:], cOn[half:], yOnI2[half:], aI, h0)
+		yq = directionQOn3(cOn[:half], qOn[:half], yOnI[:half], yOnI2[:half], h0, aI)
+		yqRest := directionQOn3(cOn[half:], qOn[half:], yOnI[half:], yOnI2[half:], h0, aI)
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
-		return directionQOn3AVX2(n, &qOn[0], &yOnI[0], &cOn[0], &yOnI2[0], fmath.If(h0 > 0, h0, 1), aI)
+		return directionQOn3AVX2(n, &cOn[0], &qOn[0], &yOnI[0], &yOnI2[0], t, aI)
 	default:
-		return directionQOn3Go(qOn, yOnI, cOn, yOnI2, fmath.If(h0 > 0, h0, 1), aI)
+		return directionQOn3Go(cOn, qOn, yOnI, yOnI2, t, aI)
 	}
 }
 
-func directionQOn3Go(qOn, yOnI, cOn, yOnI2 []float64, c, aI float64) float64 {
-	yOnI, cOn, yOnI2 = yOnI[:len(qOn)], cOn[:len(qOn)], yOnI2[:len(qOn)]
-	var yq [8]float64
-	for first := 0; first < len(qOn)-31; first += 32 {
-		for i := first; i < first+8 && i < len(qOn)-24; i++ {
+func directionQOn3Go(cOn, qOn, yOnI, yOnI2 []float64, c, aI float64) float64 {
+	qOn, yOnI, yOnI2 = qOn[:len(cOn)], yOnI[:len(cOn)], yOnI2[:len(cOn)]
+	yq := [8]float64{}
+	for first := 0; first < len(cOn)-31; first += 32 {
+		for i := first; i < first+8 && i < len(cOn)-24; i++ {
 			yqLane := yq[i&7]
-			qOn2 := qOn[i] - float64(aI*yOnI[i])
-			t := float64(c * (cOn[i] * qOn2))
+			t := float64(c * (cOn[i] * (qOn[i] - float64(aI*yOnI[i]))))
 			qOn[i] = t
 			yqLane += float64(yOnI2[i] * t)
-			qOn3 := qOn[i+8] - float64(aI*yOnI[i+8])
-			t2 := float64(c * (cOn[i+8] * qOn3))
+			t2 := float64(c * (cOn[i+8] * (qOn[i+8] - float64(aI*yOnI[i+8]))))
 			qOn[i+8] = t2
 			yqLane += float64(yOnI2[i+8] * t2)
-			qOn4 := qOn[i+16] - float64(aI*yOnI[i+16])
-			t3 := float64(c * (cOn[i+16] * qOn4))
+			t3 := float64(c * (cOn[i+16] * (qOn[i+16] - float64(aI*yOnI[i+16]))))
 			qOn[i+16] = t3
 			yqLane += float64(yOnI2[i+16] * t3)
-			qOn5 := qOn[i+24] - float64(aI*yOnI[i+24])
-			t4 := float64(c * (cOn[i+24] * qOn5))
+			t4 := float64(c * (cOn[i+24] * (qOn[i+24] - float64(aI*yOnI[i+24]))))
 			qOn[i+24] = t4
 			yqLane += float64(yOnI2[i+24] * t4)
 			yq[i&7] = yqLane
 		}
 	}
-	for i := len(qOn) &^ 31; i < len(qOn); i++ {
-		qOn6 := qOn[i] - float64(aI*yOnI[i])
-		t5 := float64(c * (cOn[i] * qOn6))
-		qOn[i] = t5
-		yq[i&7] += float64(yOnI2[i] * t5)
+	for i := len(cOn) &^ 31; i < len(cOn); i++ {
+		t := float64(c * (cOn[i] * (qOn[i] - float64(aI*yOnI[i]))))
+		qOn[i] = t
+		yq[i&7] += float64(yOnI2[i] * t)
 	}
 	return simd.Sum8(&yq)
 }
@@ -430,6 +427,7 @@ func directionQOn3Go(qOn, yOnI, cOn, yOnI2 []float64, c, aI float64) float64 {
 func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (yq float64) {
 	n := len(qOn)
 	sOnPrevious2, yOnI2 = sOnPrevious2[:n], yOnI2[:n]
+	t := aPrevious2 - b
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -437,15 +435,15 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 		yqRest := directionQOn4(qOn[half:], sOnPrevious2[half:], yOnI2[half:], aPrevious2, b)
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
-		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], aPrevious2-b)
+		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], t)
 	default:
-		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, aPrevious2-b)
+		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, t)
 	}
 }
 
 func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 	sOnPrevious2, yOnI2 = sOnPrevious2[:len(qOn)], yOnI2[:len(qOn)]
-	var yq [8]float64
+	yq := [8]float64{}
 	for first := 0; first < len(qOn)-31; first += 32 {
 		for i := first; i < first+8 && i < len(qOn)-24; i++ {
 			yqLane := yq[i&7]
@@ -465,9 +463,9 @@ func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 		}
 	}
 	for i := len(qOn) &^ 31; i < len(qOn); i++ {
-		t5 := qOn[i] + float64(c*sOnPrevious2[i])
-		qOn[i] = t5
-		yq[i&7] += float64(yOnI2[i] * t5)
+		t := qOn[i] + float64(c*sOnPrevious2[i])
+		qOn[i] = t
+		yq[i&7] += float64(yOnI2[i] * t)
 	}
 	return simd.Sum8(&yq)
 }
@@ -478,15 +476,16 @@ func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 func directionQOn5(qOn, sOnI2 []float64, aI2, b float64) {
 	n := len(qOn)
 	sOnI2 = sOnI2[:n]
+	t := aI2 - b
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		directionQOn5(qOn[:half], sOnI2[:half], aI2, b)
 		directionQOn5(qOn[half:], sOnI2[half:], aI2, b)
 	case simd.AVX2 && n >= simd.Width:
-		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], aI2-b)
+		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], t)
 	default:
-		directionQOn5Go(qOn, sOnI2, aI2-b)
+		directionQOn5Go(qOn, sOnI2, t)
 	}
 }
 
@@ -525,26 +524,30 @@ func directionD(x, q, v, l1, d, g []float64) (sum3 float64) {
 
 func directionDGo(x, q, v, l1, d, g []float64) float64 {
 	q, v, l1, d, g = q[:len(x)], v[:len(x)], l1[:len(x)], d[:len(x)], g[:len(x)]
-	var sum3 [8]float64
+	sum3 := [8]float64{}
 	for first := 0; first < len(x)-15; first += 16 {
 		for i := first; i < first+8 && i < len(x)-8; i++ {
 			sum3Lane := sum3[i&7]
 			t := x[i] != 0
-			t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
+			t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1,
+				fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
 			d[i] = t2
 			sum3Lane += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
 			t3 := x[i+8] != 0
-			t4 := fmath.If(t3, q[i+8], fmath.If(fmath.If(q[i+8] > 0, 1, fmath.If(q[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, q[i+8], 0))
+			t4 := fmath.If(t3, q[i+8], fmath.If(fmath.If(q[i+8] > 0, 1,
+				fmath.If(q[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) ||
+				l1[i+8] == 0, q[i+8], 0))
 			d[i+8] = t4
 			sum3Lane += float64(fmath.If(fmath.If(t3, x[i+8], t4) > 0, g[i+8]+l1[i+8], g[i+8]-l1[i+8]) * t4)
 			sum3[i&7] = sum3Lane
 		}
 	}
 	for i := len(x) &^ 15; i < len(x); i++ {
-		t5 := x[i] != 0
-		t6 := fmath.If(t5, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
-		d[i] = t6
-		sum3[i&7] += float64(fmath.If(fmath.If(t5, x[i], t6) > 0, g[i]+l1[i], g[i]-l1[i]) * t6)
+		t := x[i] != 0
+		t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1,
+			fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
+		d[i] = t2
+		sum3[i&7] += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
 	}
 	return simd.Sum8(&sum3)
 }
@@ -553,30 +556,31 @@ func directionDGo(x, q, v, l1, d, g []float64) float64 {
 //
 //	q = v
 //	q = (h0 if h0 > 0 else 1)*(c .* q)
-func directionQOn6(vOn, cOn, qOn []float64, h0 float64) {
-	n := len(vOn)
-	cOn, qOn = cOn[:n], qOn[:n]
+func directionQOn6(cOn, vOn, qOn []float64, h0 float64) {
+	n := len(cOn)
+	vOn, qOn = vOn[:n], qOn[:n]
+	t := fmath.If(h0 > 0, h0, 1)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionQOn6(vOn[:half], cOn[:half], qOn[:half], h0)
-		directionQOn6(vOn[half:], cOn[half:], qOn[half:], h0)
+		directionQOn6(cOn[:half], vOn[:half], qOn[:half], h0)
+		directionQOn6(cOn[half:], vOn[half:], qOn[half:], h0)
 	case simd.AVX2 && n >= simd.Width:
-		directionQOn6AVX2(n, &vOn[0], &cOn[0], &qOn[0], fmath.If(h0 > 0, h0, 1))
+		directionQOn6AVX2(n, &cOn[0], &vOn[0], &qOn[0], t)
 	default:
-		directionQOn6Go(vOn, cOn, qOn, fmath.If(h0 > 0, h0, 1))
+		directionQOn6Go(cOn, vOn, qOn, t)
 	}
 }
 
-func directionQOn6Go(vOn, cOn, qOn []float64, c float64) {
-	cOn, qOn = cOn[:len(vOn)], qOn[:len(vOn)]
-	for i := 0; i < len(vOn)-3; i += 4 {
+func directionQOn6Go(cOn, vOn, qOn []float64, c float64) {
+	vOn, qOn = vOn[:len(cOn)], qOn[:len(cOn)]
+	for i := 0; i < len(cOn)-3; i += 4 {
 		qOn[i] = float64(c * (cOn[i] * vOn[i]))
 		qOn[i+1] = float64(c * (cOn[i+1] * vOn[i+1]))
 		qOn[i+2] = float64(c * (cOn[i+2] * vOn[i+2]))
 		qOn[i+3] = float64(c * (cOn[i+3] * vOn[i+3]))
 	}
-	for i := len(vOn) &^ 3; i < len(vOn); i++ {
+	for i := len(cOn) &^ 3; i < len(cOn); i++ {
 		qOn[i] = float64(c * (cOn[i] * vOn[i]))
 	}
 }
@@ -605,46 +609,50 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum4 floa
 func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64) {
 	d, xi, l1, xNew = d[:len(x)], xi[:len(x)], l1[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
-	var sum4 [8]float64
+	found := false
+	sum4 := [8]float64{}
 	for first := 0; first < len(x)-15; first += 16 {
 		for i := first; i < first+8 && i < len(x)-8; i++ {
 			sum4Lane := sum4[i&7]
 			t := x[i] + float64(alpha*d[i])
-			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1,
+				fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
 			xNew[i] = t2
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sum4Lane += float64(l1[i] * math.Abs(t2))
 			t3 := x[i+8] + float64(alpha*d[i+8])
-			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1, fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
+			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1,
+				fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
 			xNew[i+8] = t4
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sum4Lane += float64(l1[i+8] * math.Abs(t4))
 			sum4[i&7] = sum4Lane
 		}
 	}
 	for i := len(x) &^ 15; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		t6 := fmath.If(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t5, 0)
-		xNew[i] = t6
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1,
+			fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+		xNew[i] = t2
+		if !found {
+			greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
-		sum4[i&7] += float64(l1[i] * math.Abs(t6))
+		sum4[i&7] += float64(l1[i] * math.Abs(t2))
 	}
 	return simd.Extreme(greatest), simd.Sum8(&sum4)
 }
 
 // acceptSum5 computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
+//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else
+//	alpha*(v'*d))
 func acceptSum5(v, xNew, x []float64) (sum5 float64) {
 	n := len(v)
 	xNew, x = xNew[:n], x[:n]
@@ -663,7 +671,7 @@ func acceptSum5(v, xNew, x []float64) (sum5 float64) {
 
 func acceptSum5Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
-	var sum5 [8]float64
+	sum5 := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			sum5Lane := sum5[i&7]
@@ -686,7 +694,8 @@ func acceptSum5Go(v, xNew, x []float64) float64 {
 
 // acceptVd computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
+//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else
+//	alpha*(v'*d))
 func acceptVd(v, d []float64) (vd float64) {
 	n := len(v)
 	d = d[:n]
@@ -705,7 +714,7 @@ func acceptVd(v, d []float64) (vd float64) {
 
 func acceptVdGo(v, d []float64) float64 {
 	d = d[:len(v)]
-	var vd [8]float64
+	vd := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			vdLane := vd[i&7]
@@ -784,9 +793,9 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 
 func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
-	var ys [4]float64
-	var ss [4]float64
-	var yy [4]float64
+	ys := [4]float64{}
+	ss := [4]float64{}
+	yy := [4]float64{}
 	for first := 0; first < len(xNew)-31; first += 32 {
 		for i := first; i < first+4 && i < len(xNew)-28; i++ {
 			ysLane := ys[i&3]
@@ -854,20 +863,21 @@ func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 		}
 	}
 	for i := len(xNew) &^ 31; i < len(xNew); i++ {
-		t17 := xNew[i] - x[i]
-		x[i] = t17
-		t18 := gNew[i] - g[i]
-		g[i] = t18
-		ys[i&3] += float64(t18 * t17)
-		ss[i&3] += float64(t17 * t17)
-		yy[i&3] += float64(t18 * t18)
+		t := xNew[i] - x[i]
+		x[i] = t
+		t2 := gNew[i] - g[i]
+		g[i] = t2
+		ys[i&3] += float64(t2 * t)
+		ss[i&3] += float64(t * t)
+		yy[i&3] += float64(t2 * t2)
 	}
 	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
 }
 
 // residualGreatest2 computes, in one sweep:
 //
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
+//	.* max(abs(x), 1))
 func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 	n := len(x)
 	g, l1 = g[:n], l1[:n]
@@ -888,11 +898,40 @@ func residualGreatest2Go(x, g, l1 []float64) float64 {
 	g, l1 = g[:len(x)], l1[:len(x)]
 	greatest2 := math.Inf(-1)
 	for i := 0; i < len(x)-1; i += 2 {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0,
+			math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])),
+			fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
 	}
 	for i := len(x) &^ 1; i < len(x); i++ {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startC", Go: startCGo, AVX2: startCAVX2},
+	{Name: "directionPg", Go: directionPgGo, AVX2: directionPgAVX2},
+	{Name: "directionC", Go: directionCGo, AVX2: directionCAVX2},
+	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
+	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
+	{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},
+	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
+	{Name: "directionQOn2", Go: directionQOn2Go, AVX2: directionQOn2AVX2},
+	{Name: "directionQOn3", Go: directionQOn3Go, AVX2: directionQOn3AVX2},
+	{Name: "directionQOn4", Go: directionQOn4Go, AVX2: directionQOn4AVX2},
+	{Name: "directionQOn5", Go: directionQOn5Go, AVX2: directionQOn5AVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionQOn6", Go: directionQOn6Go, AVX2: directionQOn6AVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "acceptSum5", Go: acceptSum5Go, AVX2: acceptSum5AVX2},
+	{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
+	{Name: "updateC", Go: updateCGo, AVX2: updateCAVX2},
+	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

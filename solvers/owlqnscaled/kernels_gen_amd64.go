@@ -3,8 +3,6 @@
 
 package owlqnscaled
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startCAVX2(n0 int, a0 *float64)
 
@@ -61,27 +59,3 @@ func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
-
-func init() {
-	simd.Register("owlqn-scaled.yaml", []simd.Kernel{
-		{Name: "startC", Go: startCGo, AVX2: startCAVX2},
-		{Name: "directionPg", Go: directionPgGo, AVX2: directionPgAVX2},
-		{Name: "directionC", Go: directionCGo, AVX2: directionCAVX2},
-		{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-		{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-		{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},
-		{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
-		{Name: "directionQOn2", Go: directionQOn2Go, AVX2: directionQOn2AVX2},
-		{Name: "directionQOn3", Go: directionQOn3Go, AVX2: directionQOn3AVX2},
-		{Name: "directionQOn4", Go: directionQOn4Go, AVX2: directionQOn4AVX2},
-		{Name: "directionQOn5", Go: directionQOn5Go, AVX2: directionQOn5AVX2},
-		{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-		{Name: "directionQOn6", Go: directionQOn6Go, AVX2: directionQOn6AVX2},
-		{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-		{Name: "acceptSum5", Go: acceptSum5Go, AVX2: acceptSum5AVX2},
-		{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
-		{Name: "updateC", Go: updateCGo, AVX2: updateCAVX2},
-		{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-		{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	})
-}

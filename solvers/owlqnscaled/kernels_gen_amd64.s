@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func startCAVX2(n0 int, a0 *float64)
 // Requires: AVX
 TEXT ·startCAVX2(SB), $0-16
 	MOVQ    a0+8(FP), SI
@@ -30,7 +29,7 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -56,7 +55,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionPgAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, a7 *float64)
 // Requires: AVX
 TEXT ·directionPgAVX2(SB), $0-72
 	MOVQ    a0+8(FP), SI
@@ -168,7 +166,7 @@ tail:
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -194,7 +192,6 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directionCAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64, s1 float64)
 // Requires: AVX
 TEXT ·directionCAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -244,7 +241,7 @@ tail:
 	VDIVPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -252,7 +249,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionSumAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionSumAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -311,7 +307,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -329,7 +325,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionV2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
 // Requires: AVX
 TEXT ·directionV2AVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
@@ -383,7 +378,7 @@ tail:
 	VANDPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -391,7 +386,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOnAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·directionQOnAVX2(SB), $0-56
 	MOVQ    a0+8(FP), SI
@@ -444,7 +438,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -472,7 +466,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionSum2AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionSum2AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -511,7 +504,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -529,7 +522,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, s0 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·directionQOn2AVX2(SB), $0-64
 	MOVQ         a0+8(FP), SI
@@ -590,7 +582,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -618,7 +610,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, s0 float64, s1 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionQOn3AVX2(SB), $0-64
 	MOVQ         a0+8(FP), SI
@@ -635,18 +626,18 @@ TEXT ·directionQOn3AVX2(SB), $0-64
 	JZ           tail
 
 loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VMULPD  (DI)(AX*8), Y12, Y2
-	VMULPD  32(DI)(AX*8), Y12, Y3
+	VMOVUPD (DI)(AX*8), Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  (R8)(AX*8), Y12, Y2
+	VMULPD  32(R8)(AX*8), Y12, Y3
 	VSUBPD  Y2, Y0, Y0
 	VSUBPD  Y3, Y1, Y1
-	VMULPD  (R8)(AX*8), Y0, Y0
-	VMULPD  32(R8)(AX*8), Y1, Y1
+	VMULPD  (SI)(AX*8), Y0, Y0
+	VMULPD  32(SI)(AX*8), Y1, Y1
 	VMULPD  Y0, Y13, Y0
 	VMULPD  Y1, Y13, Y1
-	VMOVUPD Y0, (SI)(AX*8)
-	VMOVUPD Y1, 32(SI)(AX*8)
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
 	VMULPD  (R9)(AX*8), Y0, Y0
 	VMULPD  32(R9)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
@@ -662,20 +653,20 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (R8)(AX*8), Y0, Y1
-	VMASKMOVPD (SI)(AX*8), Y0, Y2
-	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
 	VMULPD     Y3, Y12, Y3
 	VSUBPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMULPD     Y1, Y13, Y1
-	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 	VMASKMOVPD (R9)(AX*8), Y0, Y2
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -693,7 +684,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionQOn4AVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -741,7 +731,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -759,7 +749,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn5AVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
 TEXT ·directionQOn5AVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
@@ -796,7 +785,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -804,7 +793,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -917,7 +905,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -935,7 +923,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn6AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64)
 // Requires: AVX
 TEXT ·directionQOn6AVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
@@ -948,10 +935,10 @@ TEXT ·directionQOn6AVX2(SB), $0-40
 	JZ           tail
 
 loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMULPD  (DI)(AX*8), Y0, Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VMULPD  32(DI)(AX*8), Y1, Y1
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  32(SI)(AX*8), Y1, Y1
 	VMULPD  Y0, Y15, Y0
 	VMULPD  Y1, Y15, Y1
 	VMOVUPD Y0, (R8)(AX*8)
@@ -967,13 +954,13 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (DI)(AX*8), Y0, Y1
-	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VMULPD     Y2, Y1, Y1
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -981,7 +968,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $64-72
 	LEAQ         24(SP), BX
@@ -1095,7 +1081,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -1136,7 +1122,6 @@ DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func acceptSum5AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptSum5AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -1177,7 +1162,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -1195,7 +1180,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func acceptVdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptVdAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -1231,7 +1215,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -1249,7 +1233,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateCAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
 TEXT ·updateCAVX2(SB), $0-24
 	MOVQ a0+8(FP), SI
@@ -1278,7 +1261,7 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -1286,7 +1269,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
 TEXT ·updateXAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -1383,7 +1365,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest2AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -1464,7 +1445,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

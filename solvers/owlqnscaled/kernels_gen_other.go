@@ -15,7 +15,7 @@ func directionCAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionSumAVX2(_ int, _, _, _ *float64) (_ float64) {
+func directionSumAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -23,23 +23,23 @@ func directionV2AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOnAVX2(_ int, _, _, _, _ *float64) (_, _ float64) {
+func directionQOnAVX2(_ int, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionSum2AVX2(_ int, _, _ *float64) (_ float64) {
+func directionSum2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOn2AVX2(_ int, _, _, _, _ *float64, _ float64) (_, _ float64) {
+func directionQOn2AVX2(_ int, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOn3AVX2(_ int, _, _, _, _ *float64, _, _ float64) (_ float64) {
+func directionQOn3AVX2(_ int, _, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOn4AVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func directionQOn4AVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -47,7 +47,7 @@ func directionQOn5AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _, _, _, _, _ *float64) (_ float64) {
+func directionDAVX2(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -55,15 +55,15 @@ func directionQOn6AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
+func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum5AVX2(_ int, _, _, _ *float64) (_ float64) {
+func acceptSum5AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptVdAVX2(_ int, _, _ *float64) (_ float64) {
+func acceptVdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -71,10 +71,10 @@ func updateCAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -72,8 +72,8 @@ func directionQOn(vOn, qOn, yOnI, sOnI []float64) (yS, sq float64) {
 
 func directionQOnGo(vOn, qOn, yOnI, sOnI []float64) (float64, float64) {
 	qOn, yOnI, sOnI = qOn[:len(vOn)], yOnI[:len(vOn)], sOnI[:len(vOn)]
-	var yS [8]float64
-	var sq [8]float64
+	yS := [8]float64{}
+	sq := [8]float64{}
 	for first := 0; first < len(vOn)-63; first += 64 {
 		for i := first; i < first+8 && i < len(vOn)-56; i++ {
 			ySLane := yS[i&7]
@@ -133,7 +133,7 @@ func directionYY(yOnPrevious []float64) (yY float64) {
 }
 
 func directionYYGo(yOnPrevious []float64) float64 {
-	var yY [8]float64
+	yY := [8]float64{}
 	for first := 0; first < len(yOnPrevious)-63; first += 64 {
 		for i := first; i < first+8 && i < len(yOnPrevious)-56; i++ {
 			yYLane := yY[i&7]
@@ -177,8 +177,8 @@ func directionQOn2(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (y
 
 func directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (float64, float64) {
 	yOnPrevious, yOnI, sOnI = yOnPrevious[:len(qOn)], yOnI[:len(qOn)], sOnI[:len(qOn)]
-	var yS [8]float64
-	var sq [8]float64
+	yS := [8]float64{}
+	sq := [8]float64{}
 	for first := 0; first < len(qOn)-63; first += 64 {
 		for i := first; i < first+8 && i < len(qOn)-56; i++ {
 			ySLane := yS[i&7]
@@ -220,10 +220,10 @@ func directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) 
 		}
 	}
 	for i := len(qOn) &^ 63; i < len(qOn); i++ {
-		t9 := qOn[i] - float64(aPrevious*yOnPrevious[i])
-		qOn[i] = t9
+		t := qOn[i] - float64(aPrevious*yOnPrevious[i])
+		qOn[i] = t
 		yS[i&7] += float64(yOnI[i] * sOnI[i])
-		sq[i&7] += float64(sOnI[i] * t9)
+		sq[i&7] += float64(sOnI[i] * t)
 	}
 	return simd.Sum8(&yS), simd.Sum8(&sq)
 }
@@ -233,52 +233,48 @@ func directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) 
 //	q = q - a[i]*Y[i]
 //	q = (h0 if h0 > 0 else scale)*q
 //	b = w[i]*(Y[i]'*q)
-func directionQOn3(qOn, yOnI, yOnI2 []float64, aI, h0, scale float64) (yq float64) {
+func directionQOn3(qOn, yOnI, yOnI2 []float64, h0, scale, aI float64) (yq float64) {
 	n := len(qOn)
 	yOnI, yOnI2 = yOnI[:n], yOnI2[:n]
+	t := fmath.If(h0 > 0, h0, scale)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		yq = directionQOn3(qOn[:half], yOnI[:half], yOnI2[:half], aI, h0, scale)
-		yqRest := directionQOn3(qOn[half:], yOnI[half:], yOnI2[half:], aI, h0, scale)
+		yq = directionQOn3(qOn[:half], yOnI[:half], yOnI2[:half], h0, scale, aI)
+		yqRest := directionQOn3(qOn[half:], yOnI[half:], yOnI2[half:], h0, scale, aI)
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
-		return directionQOn3AVX2(n, &qOn[0], &yOnI[0], &yOnI2[0], fmath.If(h0 > 0, h0, scale), aI)
+		return directionQOn3AVX2(n, &qOn[0], &yOnI[0], &yOnI2[0], t, aI)
 	default:
-		return directionQOn3Go(qOn, yOnI, yOnI2, fmath.If(h0 > 0, h0, scale), aI)
+		return directionQOn3Go(qOn, yOnI, yOnI2, t, aI)
 	}
 }
 
 func directionQOn3Go(qOn, yOnI, yOnI2 []float64, c, aI float64) float64 {
 	yOnI, yOnI2 = yOnI[:len(qOn)], yOnI2[:len(qOn)]
-	var yq [8]float64
+	yq := [8]float64{}
 	for first := 0; first < len(qOn)-31; first += 32 {
 		for i := first; i < first+8 && i < len(qOn)-24; i++ {
 			yqLane := yq[i&7]
-			qOn2 := qOn[i] - float64(aI*yOnI[i])
-			t := float64(c * qOn2)
+			t := float64(c * (qOn[i] - float64(aI*yOnI[i])))
 			qOn[i] = t
 			yqLane += float64(yOnI2[i] * t)
-			qOn3 := qOn[i+8] - float64(aI*yOnI[i+8])
-			t2 := float64(c * qOn3)
+			t2 := float64(c * (qOn[i+8] - float64(aI*yOnI[i+8])))
 			qOn[i+8] = t2
 			yqLane += float64(yOnI2[i+8] * t2)
-			qOn4 := qOn[i+16] - float64(aI*yOnI[i+16])
-			t3 := float64(c * qOn4)
+			t3 := float64(c * (qOn[i+16] - float64(aI*yOnI[i+16])))
 			qOn[i+16] = t3
 			yqLane += float64(yOnI2[i+16] * t3)
-			qOn5 := qOn[i+24] - float64(aI*yOnI[i+24])
-			t4 := float64(c * qOn5)
+			t4 := float64(c * (qOn[i+24] - float64(aI*yOnI[i+24])))
 			qOn[i+24] = t4
 			yqLane += float64(yOnI2[i+24] * t4)
 			yq[i&7] = yqLane
 		}
 	}
 	for i := len(qOn) &^ 31; i < len(qOn); i++ {
-		qOn6 := qOn[i] - float64(aI*yOnI[i])
-		t5 := float64(c * qOn6)
-		qOn[i] = t5
-		yq[i&7] += float64(yOnI2[i] * t5)
+		t := float64(c * (qOn[i] - float64(aI*yOnI[i])))
+		qOn[i] = t
+		yq[i&7] += float64(yOnI2[i] * t)
 	}
 	return simd.Sum8(&yq)
 }
@@ -290,6 +286,7 @@ func directionQOn3Go(qOn, yOnI, yOnI2 []float64, c, aI float64) float64 {
 func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (yq float64) {
 	n := len(qOn)
 	sOnPrevious2, yOnI2 = sOnPrevious2[:n], yOnI2[:n]
+	t := aPrevious2 - b
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -297,15 +294,15 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 		yqRest := directionQOn4(qOn[half:], sOnPrevious2[half:], yOnI2[half:], aPrevious2, b)
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
-		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], aPrevious2-b)
+		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], t)
 	default:
-		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, aPrevious2-b)
+		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, t)
 	}
 }
 
 func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 	sOnPrevious2, yOnI2 = sOnPrevious2[:len(qOn)], yOnI2[:len(qOn)]
-	var yq [8]float64
+	yq := [8]float64{}
 	for first := 0; first < len(qOn)-31; first += 32 {
 		for i := first; i < first+8 && i < len(qOn)-24; i++ {
 			yqLane := yq[i&7]
@@ -325,9 +322,9 @@ func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 		}
 	}
 	for i := len(qOn) &^ 31; i < len(qOn); i++ {
-		t5 := qOn[i] + float64(c*sOnPrevious2[i])
-		qOn[i] = t5
-		yq[i&7] += float64(yOnI2[i] * t5)
+		t := qOn[i] + float64(c*sOnPrevious2[i])
+		qOn[i] = t
+		yq[i&7] += float64(yOnI2[i] * t)
 	}
 	return simd.Sum8(&yq)
 }
@@ -338,15 +335,16 @@ func directionQOn4Go(qOn, sOnPrevious2, yOnI2 []float64, c float64) float64 {
 func directionQOn5(qOn, sOnI2 []float64, aI2, b float64) {
 	n := len(qOn)
 	sOnI2 = sOnI2[:n]
+	t := aI2 - b
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		directionQOn5(qOn[:half], sOnI2[:half], aI2, b)
 		directionQOn5(qOn[half:], sOnI2[half:], aI2, b)
 	case simd.AVX2 && n >= simd.Width:
-		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], aI2-b)
+		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], t)
 	default:
-		directionQOn5Go(qOn, sOnI2, aI2-b)
+		directionQOn5Go(qOn, sOnI2, t)
 	}
 }
 
@@ -385,26 +383,30 @@ func directionD(x, q, v, l1, d, g []float64) (sum float64) {
 
 func directionDGo(x, q, v, l1, d, g []float64) float64 {
 	q, v, l1, d, g = q[:len(x)], v[:len(x)], l1[:len(x)], d[:len(x)], g[:len(x)]
-	var sum [8]float64
+	sum := [8]float64{}
 	for first := 0; first < len(x)-15; first += 16 {
 		for i := first; i < first+8 && i < len(x)-8; i++ {
 			sumLane := sum[i&7]
 			t := x[i] != 0
-			t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
+			t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1,
+				fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
 			d[i] = t2
 			sumLane += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
 			t3 := x[i+8] != 0
-			t4 := fmath.If(t3, q[i+8], fmath.If(fmath.If(q[i+8] > 0, 1, fmath.If(q[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) || l1[i+8] == 0, q[i+8], 0))
+			t4 := fmath.If(t3, q[i+8], fmath.If(fmath.If(q[i+8] > 0, 1,
+				fmath.If(q[i+8] < 0, -1, 0)) == fmath.If(v[i+8] > 0, 1, fmath.If(v[i+8] < 0, -1, 0)) ||
+				l1[i+8] == 0, q[i+8], 0))
 			d[i+8] = t4
 			sumLane += float64(fmath.If(fmath.If(t3, x[i+8], t4) > 0, g[i+8]+l1[i+8], g[i+8]-l1[i+8]) * t4)
 			sum[i&7] = sumLane
 		}
 	}
 	for i := len(x) &^ 15; i < len(x); i++ {
-		t5 := x[i] != 0
-		t6 := fmath.If(t5, q[i], fmath.If(fmath.If(q[i] > 0, 1, fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
-		d[i] = t6
-		sum[i&7] += float64(fmath.If(fmath.If(t5, x[i], t6) > 0, g[i]+l1[i], g[i]-l1[i]) * t6)
+		t := x[i] != 0
+		t2 := fmath.If(t, q[i], fmath.If(fmath.If(q[i] > 0, 1,
+			fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0))
+		d[i] = t2
+		sum[i&7] += float64(fmath.If(fmath.If(t, x[i], t2) > 0, g[i]+l1[i], g[i]-l1[i]) * t2)
 	}
 	return simd.Sum8(&sum)
 }
@@ -416,15 +418,16 @@ func directionDGo(x, q, v, l1, d, g []float64) float64 {
 func directionQOn6(vOn, qOn []float64, h0, scale float64) {
 	n := len(vOn)
 	qOn = qOn[:n]
+	t := fmath.If(h0 > 0, h0, scale)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		directionQOn6(vOn[:half], qOn[:half], h0, scale)
 		directionQOn6(vOn[half:], qOn[half:], h0, scale)
 	case simd.AVX2 && n >= simd.Width:
-		directionQOn6AVX2(n, &vOn[0], &qOn[0], fmath.If(h0 > 0, h0, scale))
+		directionQOn6AVX2(n, &vOn[0], &qOn[0], t)
 	default:
-		directionQOn6Go(vOn, qOn, fmath.If(h0 > 0, h0, scale))
+		directionQOn6Go(vOn, qOn, t)
 	}
 }
 
@@ -465,46 +468,50 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 floa
 func trialXNewGo(x, d, xi, l1, xNew []float64, alpha float64) (float64, float64) {
 	d, xi, l1, xNew = d[:len(x)], xi[:len(x)], l1[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
-	var sum2 [8]float64
+	found := false
+	sum2 := [8]float64{}
 	for first := 0; first < len(x)-15; first += 16 {
 		for i := first; i < first+8 && i < len(x)-8; i++ {
 			sum2Lane := sum2[i&7]
 			t := x[i] + float64(alpha*d[i])
-			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+			t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1,
+				fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
 			xNew[i] = t2
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sum2Lane += float64(l1[i] * math.Abs(t2))
 			t3 := x[i+8] + float64(alpha*d[i+8])
-			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1, fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
+			t4 := fmath.If(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)) == fmath.If(xi[i+8] > 0, 1,
+				fmath.If(xi[i+8] < 0, -1, 0)) || l1[i+8] == 0, t3, 0)
 			xNew[i+8] = t4
-			if !greatestFound {
+			if !found {
 				greatest = fmath.Max(fmath.If(t4 != x[i+8], 1, 0), greatest)
-				greatestFound = greatest == 1
+				found = greatest == 1
 			}
 			sum2Lane += float64(l1[i+8] * math.Abs(t4))
 			sum2[i&7] = sum2Lane
 		}
 	}
 	for i := len(x) &^ 15; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		t6 := fmath.If(fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0)) == fmath.If(xi[i] > 0, 1, fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t5, 0)
-		xNew[i] = t6
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t6 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		t2 := fmath.If(fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0)) == fmath.If(xi[i] > 0, 1,
+			fmath.If(xi[i] < 0, -1, 0)) || l1[i] == 0, t, 0)
+		xNew[i] = t2
+		if !found {
+			greatest = fmath.Max(fmath.If(t2 != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
-		sum2[i&7] += float64(l1[i] * math.Abs(t6))
+		sum2[i&7] += float64(l1[i] * math.Abs(t2))
 	}
 	return simd.Extreme(greatest), simd.Sum8(&sum2)
 }
 
 // acceptSum3 computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
+//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else
+//	alpha*(v'*d))
 func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 	n := len(v)
 	xNew, x = xNew[:n], x[:n]
@@ -523,7 +530,7 @@ func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 
 func acceptSum3Go(v, xNew, x []float64) float64 {
 	xNew, x = xNew[:len(v)], x[:len(v)]
-	var sum3 [8]float64
+	sum3 := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			sum3Lane := sum3[i&7]
@@ -546,7 +553,8 @@ func acceptSum3Go(v, xNew, x []float64) float64 {
 
 // acceptVd computes, in one sweep:
 //
-//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else alpha*(v'*d))
+//	_accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else
+//	alpha*(v'*d))
 func acceptVd(v, d []float64) (vd float64) {
 	n := len(v)
 	d = d[:n]
@@ -565,7 +573,7 @@ func acceptVd(v, d []float64) (vd float64) {
 
 func acceptVdGo(v, d []float64) float64 {
 	d = d[:len(v)]
-	var vd [8]float64
+	vd := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			vdLane := vd[i&7]
@@ -609,9 +617,9 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 
 func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 	x, gNew, g = x[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)]
-	var ys [4]float64
-	var ss [4]float64
-	var yy [4]float64
+	ys := [4]float64{}
+	ss := [4]float64{}
+	yy := [4]float64{}
 	for first := 0; first < len(xNew)-31; first += 32 {
 		for i := first; i < first+4 && i < len(xNew)-28; i++ {
 			ysLane := ys[i&3]
@@ -679,20 +687,21 @@ func updateXGo(xNew, x, gNew, g []float64) (float64, float64, float64) {
 		}
 	}
 	for i := len(xNew) &^ 31; i < len(xNew); i++ {
-		t17 := xNew[i] - x[i]
-		x[i] = t17
-		t18 := gNew[i] - g[i]
-		g[i] = t18
-		ys[i&3] += float64(t18 * t17)
-		ss[i&3] += float64(t17 * t17)
-		yy[i&3] += float64(t18 * t18)
+		t := xNew[i] - x[i]
+		x[i] = t
+		t2 := gNew[i] - g[i]
+		g[i] = t2
+		ys[i&3] += float64(t2 * t)
+		ss[i&3] += float64(t * t)
+		yy[i&3] += float64(t2 * t2)
 	}
 	return simd.Sum4(&ys), simd.Sum4(&ss), simd.Sum4(&yy)
 }
 
 // residualGreatest2 computes, in one sweep:
 //
-//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0)) .* max(abs(x), 1))
+//	_residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
+//	.* max(abs(x), 1))
 func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 	n := len(x)
 	g, l1 = g[:n], l1[:n]
@@ -713,11 +722,35 @@ func residualGreatest2Go(x, g, l1 []float64) float64 {
 	g, l1 = g[:len(x)], l1[:len(x)]
 	greatest2 := math.Inf(-1)
 	for i := 0; i < len(x)-1; i += 2 {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0, math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])), fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i+1] != 0,
+			math.Abs(fmath.If(x[i+1] > 0, g[i+1]+l1[i+1], g[i+1]-l1[i+1])),
+			fmath.Max(math.Abs(g[i+1])-l1[i+1], 0))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
 	}
 	for i := len(x) &^ 1; i < len(x); i++ {
-		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0, math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(fmath.If(x[i] != 0,
+			math.Abs(fmath.If(x[i] > 0, g[i]+l1[i], g[i]-l1[i])), fmath.Max(math.Abs(g[i])-l1[i], 0))*
+			fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
 	return simd.Extreme(greatest2)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
+	{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},
+	{Name: "directionYY", Go: directionYYGo, AVX2: directionYYAVX2},
+	{Name: "directionQOn2", Go: directionQOn2Go, AVX2: directionQOn2AVX2},
+	{Name: "directionQOn3", Go: directionQOn3Go, AVX2: directionQOn3AVX2},
+	{Name: "directionQOn4", Go: directionQOn4Go, AVX2: directionQOn4AVX2},
+	{Name: "directionQOn5", Go: directionQOn5Go, AVX2: directionQOn5AVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionQOn6", Go: directionQOn6Go, AVX2: directionQOn6AVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
+	{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
+	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func directionVAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64)
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-56
 	MOVQ    a0+8(FP), SI
@@ -117,7 +116,7 @@ tail:
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMASKMOVPD Y1, Y0, (R11)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -161,7 +160,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionQOnAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·directionQOnAVX2(SB), $0-56
 	MOVQ    a0+8(FP), SI
@@ -214,7 +212,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -242,7 +240,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionYYAVX2(n0 int, a0 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionYYAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
@@ -276,7 +273,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -294,7 +291,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, s0 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·directionQOn2AVX2(SB), $0-64
 	MOVQ         a0+8(FP), SI
@@ -355,7 +351,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -383,7 +379,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64, s1 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionQOn3AVX2(SB), $0-56
 	MOVQ         a0+8(FP), SI
@@ -435,7 +430,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -453,7 +448,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn4AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionQOn4AVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -501,7 +495,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -519,7 +513,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn5AVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
 TEXT ·directionQOn5AVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
@@ -556,7 +549,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -564,7 +557,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -677,7 +669,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -695,7 +687,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionQOn6AVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
 TEXT ·directionQOn6AVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
@@ -726,7 +717,7 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -734,7 +725,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $64-72
 	LEAQ         24(SP), BX
@@ -848,7 +838,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -889,7 +879,6 @@ DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func acceptSum3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptSum3AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -930,7 +919,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -948,7 +937,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func acceptVdAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·acceptVdAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -984,7 +972,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -1002,7 +990,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateXAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64) (r0 float64, r1 float64, r2 float64)
 // Requires: AVX
 TEXT ·updateXAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -1099,7 +1086,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest2AVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
@@ -1180,7 +1166,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15

@@ -7,23 +7,23 @@ func directionVAVX2(_ int, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOnAVX2(_ int, _, _, _, _ *float64) (_, _ float64) {
+func directionQOnAVX2(_ int, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionYYAVX2(_ int, _ *float64) (_ float64) {
+func directionYYAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOn2AVX2(_ int, _, _, _, _ *float64, _ float64) (_, _ float64) {
+func directionQOn2AVX2(_ int, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOn3AVX2(_ int, _, _, _ *float64, _, _ float64) (_ float64) {
+func directionQOn3AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQOn4AVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func directionQOn4AVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -31,7 +31,7 @@ func directionQOn5AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _, _, _, _, _ *float64) (_ float64) {
+func directionDAVX2(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -39,22 +39,22 @@ func directionQOn6AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (_, _ float64) {
+func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptSum3AVX2(_ int, _, _, _ *float64) (_ float64) {
+func acceptSum3AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func acceptVdAVX2(_ int, _, _ *float64) (_ float64) {
+func acceptVdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateXAVX2(_ int, _, _, _, _ *float64) (_, _, _ float64) {
+func updateXAVX2(_ int, _, _, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -15,11 +15,11 @@ type method struct {
 	SOn      [][]float64
 	Y        [][]float64
 	YOn      [][]float64
-	history  store.Ring
 	a        []float64
 	alpha0   float64
 	decrease float64
 	gamma    float64
+	history  store.Ring
 	memory   float64
 	q        []float64
 	qOn      []float64
@@ -29,7 +29,7 @@ type method struct {
 	v        []float64
 	v2       []float64
 	vOn      []float64
-	w2       []float64
+	w        []float64
 	xi       []float64
 }
 
@@ -48,137 +48,210 @@ func (m *method) Allocate(n int) {
 	m.SOn = store.Vectors(int(m.memory), n)
 	m.Y = store.Vectors(int(m.memory), n)
 	m.YOn = store.Vectors(int(m.memory), n)
-	m.history = store.NewRing(int(m.memory))
 	m.a = make([]float64, int(m.memory))
+	m.history = store.NewRing(int(m.memory))
 	m.q = store.Vector(n)
 	m.qOn = store.Vector(n)
 	m.subset = store.NewSubset(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.vOn = store.Vector(n)
-	m.w2 = make([]float64, int(m.memory))
+	m.w = make([]float64, int(m.memory))
 	m.xi = store.Vector(n)
 }
 
 func (m *method) Start(_ *solvers.Work) {
 	m.history.Clear()
-	m.scale = 1.0
+	// scale = 1
+	m.scale = 1
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var i, i2, previous, previous2 int
-	var Sq, YS, YY, Yq, b, chosen, chosen2, dd, h0, sum float64
+	var h0 float64
+	var sum float64
+	var dd float64
+	var chosen2 float64
 	if float64(m.history.Stored) > 0 {
-		h0 = 0.0
-		i = m.history.Newest
-		i2 = m.history.Oldest
-		w.Search = 1.0
+		// h0 = 0
+		h0 = 0
+		i := m.history.Newest
+		i2 := m.history.Oldest
+		// _search = backtracking
+		w.Search = 1
+		// left = g + l1 if x > 0 else g - l1
+		// right = g - l1 if x < 0 else g + l1
+		// pg = left if left > 0 else right if right < 0 else 0
+		// v = -pg
+		// on x != 0 or pg != 0:
+		// xi = sign(x) if x != 0 else sign(v)
 		directionV(w.X, w.G, w.L1, m.v, m.v2, m.xi)
+		// on x != 0 or pg != 0:
 		m.subset.Choose(m.v2)
 		m.subset.PackAll(m.S, &m.history, m.SOn)
 		m.subset.PackAll(m.Y, &m.history, m.YOn)
 		m.subset.Pack(m.v, m.vOn)
-		YS, Sq = directionQOn(m.vOn[:m.subset.Len], m.qOn[:m.subset.Len], m.YOn[i][:m.subset.Len], m.SOn[i][:m.subset.Len])
+		// q = v
+		// w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+		// a[i] = w[i]*(S[i]'*q)
+		yS, sq := directionQOn(m.vOn[:m.subset.Len], m.qOn[:m.subset.Len], m.YOn[i][:m.subset.Len],
+			m.SOn[i][:m.subset.Len])
+		// for i = newest..oldest:
+		var yY float64
+		var chosen float64
 		for i != m.history.Oldest {
-			previous = i
+			previous := i
 			i = m.history.Older(i)
-			m.w2[previous] = fmath.If(YS > 0, 1/YS, 0)
-			if h0 == 0 && m.w2[previous] > 0 {
-				YY = directionYY(m.YOn[previous][:m.subset.Len])
-				chosen = YS / YY
+			// w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+			m.w[previous] = fmath.If(yS > 0, 1/yS, 0)
+			// h0 = Y[i]'*S[i]/(Y[i]'*Y[i]) if h0 == 0 and w[i] > 0 else h0
+			if h0 == 0 && m.w[previous] > 0 {
+				yY = directionYY(m.YOn[previous][:m.subset.Len])
+				chosen = yS / yY
 			} else {
 				chosen = h0
 			}
 			h0 = chosen
-			m.a[previous] = float64(m.w2[previous] * Sq)
-			YS, Sq = directionQOn2(m.qOn[:m.subset.Len], m.YOn[previous][:m.subset.Len], m.YOn[i][:m.subset.Len], m.SOn[i][:m.subset.Len], m.a[previous])
+			// a[i] = w[i]*(S[i]'*q)
+			m.a[previous] = float64(m.w[previous] * sq)
+			// q = q - a[i]*Y[i]
+			// w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+			// a[i] = w[i]*(S[i]'*q)
+			yS, sq = directionQOn2(m.qOn[:m.subset.Len], m.YOn[previous][:m.subset.Len],
+				m.YOn[i][:m.subset.Len], m.SOn[i][:m.subset.Len], m.a[previous])
 		}
-		m.w2[i] = fmath.If(YS > 0, 1/YS, 0)
-		if h0 == 0 && m.w2[i] > 0 {
-			YY = directionYY(m.YOn[i][:m.subset.Len])
-			chosen = YS / YY
+		// w[i] = 1/(Y[i]'*S[i]) if Y[i]'*S[i] > 0 else 0
+		m.w[i] = fmath.If(yS > 0, 1/yS, 0)
+		// h0 = Y[i]'*S[i]/(Y[i]'*Y[i]) if h0 == 0 and w[i] > 0 else h0
+		if h0 == 0 && m.w[i] > 0 {
+			yY = directionYY(m.YOn[i][:m.subset.Len])
+			chosen = yS / yY
 		} else {
 			chosen = h0
 		}
 		h0 = chosen
-		m.a[i] = float64(m.w2[i] * Sq)
-		Yq = directionQOn3(m.qOn[:m.subset.Len], m.YOn[i][:m.subset.Len], m.YOn[i2][:m.subset.Len], m.a[i], h0, m.scale)
+		// a[i] = w[i]*(S[i]'*q)
+		m.a[i] = float64(m.w[i] * sq)
+		// q = q - a[i]*Y[i]
+		// q = (h0 if h0 > 0 else scale)*q
+		// b = w[i]*(Y[i]'*q)
+		yq := directionQOn3(m.qOn[:m.subset.Len], m.YOn[i][:m.subset.Len], m.YOn[i2][:m.subset.Len],
+			h0, m.scale, m.a[i])
+		// for i = oldest..newest:
+		var b float64
 		for i2 != m.history.Newest {
-			previous2 = i2
+			previous2 := i2
 			i2 = m.history.Newer(i2)
-			b = float64(m.w2[previous2] * Yq)
-			Yq = directionQOn4(m.qOn[:m.subset.Len], m.SOn[previous2][:m.subset.Len], m.YOn[i2][:m.subset.Len], m.a[previous2], b)
+			// b = w[i]*(Y[i]'*q)
+			b = float64(m.w[previous2] * yq)
+			// q = q + (a[i] - b)*S[i]
+			// b = w[i]*(Y[i]'*q)
+			yq = directionQOn4(m.qOn[:m.subset.Len], m.SOn[previous2][:m.subset.Len],
+				m.YOn[i2][:m.subset.Len], m.a[previous2], b)
 		}
-		b = float64(m.w2[i2] * Yq)
+		// b = w[i]*(Y[i]'*q)
+		b = float64(m.w[i2] * yq)
+		// q = q + (a[i] - b)*S[i]
 		directionQOn5(m.qOn[:m.subset.Len], m.SOn[i2][:m.subset.Len], m.a[i2], b)
+		// on x != 0 or pg != 0:
 		m.subset.Unpack(m.qOn, m.q)
+		// d = q if x != 0 else q if sign(q) == sign(v) or l1 == 0 else 0
+		// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
 		sum = directionD(w.X, m.q, m.v, w.L1, w.D, w.G)
+		// alpha = alpha0/norm(d) if k == 0 else 1
 		if w.K == 0 {
 			dd = directionYY(w.D)
 			chosen2 = m.alpha0 / math.Sqrt(dd)
 		} else {
-			chosen2 = 1.0
+			chosen2 = 1
 		}
 		w.Alpha = chosen2
+		// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
 		w.Slope = sum
 	} else {
-		h0 = 0.0
-		w.Search = 1.0
+		// h0 = 0
+		h0 = 0
+		// _search = backtracking
+		w.Search = 1
+		// left = g + l1 if x > 0 else g - l1
+		// right = g - l1 if x < 0 else g + l1
+		// pg = left if left > 0 else right if right < 0 else 0
+		// v = -pg
+		// on x != 0 or pg != 0:
+		// xi = sign(x) if x != 0 else sign(v)
 		directionV(w.X, w.G, w.L1, m.v, m.v2, m.xi)
+		// on x != 0 or pg != 0:
 		m.subset.Choose(m.v2)
 		m.subset.Pack(m.v, m.vOn)
+		// q = v
+		// q = (h0 if h0 > 0 else scale)*q
 		directionQOn6(m.vOn[:m.subset.Len], m.qOn[:m.subset.Len], h0, m.scale)
+		// on x != 0 or pg != 0:
 		m.subset.Unpack(m.qOn, m.q)
+		// d = q if x != 0 else q if sign(q) == sign(v) or l1 == 0 else 0
+		// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
 		sum = directionD(w.X, m.q, m.v, w.L1, w.D, w.G)
+		// alpha = alpha0/norm(d) if k == 0 else 1
 		if w.K == 0 {
 			dd = directionYY(w.D)
 			chosen2 = m.alpha0 / math.Sqrt(dd)
 		} else {
-			chosen2 = 1.0
+			chosen2 = 1
 		}
 		w.Alpha = chosen2
+		// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*d
 		w.Slope = sum
 	}
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest, sum2 float64
-	greatest, sum2 = trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
+	// x_new = x + alpha*d if sign(x + alpha*d) == sign(xi) or l1 == 0 else 0
+	// _moved = any(x_new != x)
+	// _penalty_new = l1'*abs(x_new)
+	greatest, sum2 := trialXNew(w.X, w.D, m.xi, w.L1, w.XNew, w.Alpha)
+	// _moved = any(x_new != x)
 	w.Moved = greatest > 0
+	// _penalty_new = l1'*abs(x_new)
 	w.PenaltyNew = sum2
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	var chosen3, sum3, vd float64
+	// _accepted = F_new <= F - gamma*(v'*(x_new - x) if decrease == projected else
+	// alpha*(v'*d))
+	var chosen3 float64
 	if m.decrease == 0 {
-		sum3 = acceptSum3(m.v, w.XNew, w.X)
+		sum3 := acceptSum3(m.v, w.XNew, w.X)
 		chosen3 = sum3
 	} else {
-		vd = acceptVd(m.v, w.D)
+		vd := acceptVd(m.v, w.D)
 		chosen3 = float64(w.Alpha * vd)
 	}
 	w.Accepted = w.FNew <= w.F-float64(m.gamma*chosen3)
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = acceptVd(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := acceptVd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var ss, ys, yy float64
-	ys, ss, yy = updateX(w.XNew, w.X, w.GNew, w.G)
+	// s = x_new - x, in place of x
+	// y = g_new - g, in place of g
+	// if y'*s > skip*norm(s)*norm(y):
+	ys, ss, yy := updateX(w.XNew, w.X, w.GNew, w.G)
 	if m.skip*math.Sqrt(ss)*math.Sqrt(yy) < ys {
+		// remember S = s, Y = y
 		m.history.Push()
 		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
 		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
+		// scale = y'*s/(y'*y)
 		m.scale = ys / yy
 	}
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.X, w.G, w.L1)
+	// _residual = max((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
+	// .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.X, w.G, w.L1)
 	w.Residual = greatest2
 }

@@ -23,17 +23,17 @@ func startV(v []float64) {
 
 func startVGo(v []float64) {
 	for i := 0; i < len(v)-7; i += 8 {
-		v[i] = 0.0
-		v[i+1] = 0.0
-		v[i+2] = 0.0
-		v[i+3] = 0.0
-		v[i+4] = 0.0
-		v[i+5] = 0.0
-		v[i+6] = 0.0
-		v[i+7] = 0.0
+		v[i] = 0
+		v[i+1] = 0
+		v[i+2] = 0
+		v[i+3] = 0
+		v[i+4] = 0
+		v[i+5] = 0
+		v[i+6] = 0
+		v[i+7] = 0
 	}
 	for i := len(v) &^ 7; i < len(v); i++ {
-		v[i] = 0.0
+		v[i] = 0
 	}
 }
 
@@ -58,7 +58,7 @@ func scoreRowx(row, x []float64) (rowx float64) {
 
 func scoreRowxGo(row, x []float64) float64 {
 	x = x[:len(row)]
-	var rowx [8]float64
+	rowx := [8]float64{}
 	for first := 0; first < len(row)-63; first += 64 {
 		for i := first; i < first+8 && i < len(row)-56; i++ {
 			rowxLane := rowx[i&7]
@@ -120,40 +120,42 @@ func gatherSumGo(sum, row []float64, weight float64) {
 //	g = g_loss + lambda .* x
 //	v = momentum*v + g
 //	x_new = x - eta*v
-func updateV(row, lambda, x, v, xNew []float64, weight, momentum, eta float64) {
-	n := len(row)
-	lambda, x, v, xNew = lambda[:n], x[:n], v[:n], xNew[:n]
+func updateV(v, row, lambda, x, xNew []float64, momentum, weight, eta float64) {
+	n := len(v)
+	row, lambda, x, xNew = row[:n], lambda[:n], x[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateV(row[:half], lambda[:half], x[:half], v[:half], xNew[:half], weight, momentum, eta)
-		updateV(row[half:], lambda[half:], x[half:], v[half:], xNew[half:], weight, momentum, eta)
+		updateV(v[:half], row[:half], lambda[:half], x[:half], xNew[:half], momentum, weight, eta)
+		updateV(v[half:], row[half:], lambda[half:], x[half:], xNew[half:], momentum, weight, eta)
 	case simd.AVX2 && n >= simd.Width:
-		updateVAVX2(n, &row[0], &lambda[0], &x[0], &v[0], &xNew[0], momentum, weight, eta)
+		updateVAVX2(n, &v[0], &row[0], &lambda[0], &x[0], &xNew[0], momentum, weight, eta)
 	default:
-		updateVGo(row, lambda, x, v, xNew, momentum, weight, eta)
+		updateVGo(v, row, lambda, x, xNew, momentum, weight, eta)
 	}
 }
 
-func updateVGo(row, lambda, x, v, xNew []float64, momentum, weight, eta float64) {
-	lambda, x, v, xNew = lambda[:len(row)], x[:len(row)], v[:len(row)], xNew[:len(row)]
-	for i := 0; i < len(row)-1; i += 2 {
-		gLoss := float64(weight * row[i])
-		g := gLoss + float64(lambda[i]*x[i])
-		t := float64(momentum*v[i]) + g
+func updateVGo(v, row, lambda, x, xNew []float64, momentum, weight, eta float64) {
+	row, lambda, x, xNew = row[:len(v)], lambda[:len(v)], x[:len(v)], xNew[:len(v)]
+	for i := 0; i < len(v)-1; i += 2 {
+		t := float64(momentum*v[i]) + (float64(weight*row[i]) + float64(lambda[i]*x[i]))
 		v[i] = t
 		xNew[i] = x[i] - float64(eta*t)
-		gLoss2 := float64(weight * row[i+1])
-		g2 := gLoss2 + float64(lambda[i+1]*x[i+1])
-		t2 := float64(momentum*v[i+1]) + g2
+		t2 := float64(momentum*v[i+1]) + (float64(weight*row[i+1]) + float64(lambda[i+1]*x[i+1]))
 		v[i+1] = t2
 		xNew[i+1] = x[i+1] - float64(eta*t2)
 	}
-	for i := len(row) &^ 1; i < len(row); i++ {
-		gLoss3 := float64(weight * row[i])
-		g3 := gLoss3 + float64(lambda[i]*x[i])
-		t3 := float64(momentum*v[i]) + g3
-		v[i] = t3
-		xNew[i] = x[i] - float64(eta*t3)
+	for i := len(v) &^ 1; i < len(v); i++ {
+		t := float64(momentum*v[i]) + (float64(weight*row[i]) + float64(lambda[i]*x[i]))
+		v[i] = t
+		xNew[i] = x[i] - float64(eta*t)
 	}
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
+	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
+	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
+	{Name: "updateV", Go: updateVGo, AVX2: updateVAVX2},
 }

@@ -3,8 +3,6 @@
 
 package sgd
 
-import "github.com/optbench/optbench/solvers/simd"
-
 //go:noescape
 func startVAVX2(n0 int, a0 *float64)
 
@@ -16,12 +14,3 @@ func gatherSumAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
 func updateVAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
-
-func init() {
-	simd.Register("sgd.yaml", []simd.Kernel{
-		{Name: "startV", Go: startVGo, AVX2: startVAVX2},
-		{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-		{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-		{Name: "updateV", Go: updateVGo, AVX2: updateVAVX2},
-	})
-}

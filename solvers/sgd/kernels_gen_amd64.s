@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func startVAVX2(n0 int, a0 *float64)
 // Requires: AVX
 TEXT ·startVAVX2(SB), $0-16
 	MOVQ    a0+8(FP), SI
@@ -30,7 +29,7 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -56,7 +55,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func scoreRowxAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·scoreRowxAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -92,7 +90,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -110,7 +108,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func gatherSumAVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
 TEXT ·gatherSumAVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
@@ -147,7 +144,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -155,7 +152,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateVAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64, s1 float64, s2 float64)
 // Requires: AVX
 TEXT ·updateVAVX2(SB), $0-72
 	MOVQ         a0+8(FP), SI
@@ -172,22 +168,22 @@ TEXT ·updateVAVX2(SB), $0-72
 	JZ           tail
 
 loop:
-	VMOVUPD (R9)(AX*8), Y0
-	VMOVUPD 32(R9)(AX*8), Y1
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
 	VMULPD  Y0, Y13, Y0
 	VMULPD  Y1, Y13, Y1
-	VMULPD  (SI)(AX*8), Y14, Y2
-	VMULPD  32(SI)(AX*8), Y14, Y3
-	VMOVUPD (R8)(AX*8), Y4
-	VMULPD  (DI)(AX*8), Y4, Y5
-	VMOVUPD 32(R8)(AX*8), Y6
-	VMULPD  32(DI)(AX*8), Y6, Y7
+	VMULPD  (DI)(AX*8), Y14, Y2
+	VMULPD  32(DI)(AX*8), Y14, Y3
+	VMOVUPD (R9)(AX*8), Y4
+	VMULPD  (R8)(AX*8), Y4, Y5
+	VMOVUPD 32(R9)(AX*8), Y6
+	VMULPD  32(R8)(AX*8), Y6, Y7
 	VADDPD  Y5, Y2, Y2
 	VADDPD  Y7, Y3, Y3
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
-	VMOVUPD Y0, (R9)(AX*8)
-	VMOVUPD Y1, 32(R9)(AX*8)
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
 	VMULPD  Y0, Y15, Y0
 	VMULPD  Y1, Y15, Y1
 	VSUBPD  Y0, Y4, Y0
@@ -205,21 +201,21 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (R9)(AX*8), Y0, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMULPD     Y1, Y13, Y1
-	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VMULPD     Y2, Y14, Y2
-	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VMASKMOVPD (R8)(AX*8), Y0, Y4
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
+	VMASKMOVPD (R9)(AX*8), Y0, Y4
 	VMULPD     Y4, Y3, Y3
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	VMULPD     Y1, Y15, Y1
 	VSUBPD     Y1, Y4, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 

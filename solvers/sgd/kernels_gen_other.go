@@ -7,7 +7,7 @@ func startVAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func scoreRowxAVX2(_ int, _, _ *float64) (_ float64) {
+func scoreRowxAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -32,37 +32,47 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(_ *solvers.RowsWork) {
+	// v = 0
 	startV(m.v)
 }
 
 func (m *method) Score(w *solvers.RowsWork) {
-	var rowx float64
-	rowx = scoreRowx(w.Row, w.X)
+	// _score = _row'*x
+	rowx := scoreRowx(w.Row, w.X)
 	w.Score = rowx
 }
 
 func (m *method) Gather(w *solvers.RowsWork) {
+	// _sum = _sum + _weight*_row
 	gatherSum(w.Sum, w.Row, w.Weight)
 }
 
 func (m *method) Update(w *solvers.RowsWork) {
-	var eta, first, t float64
-	first = fmath.If(m.rate > 0, m.rate, (1-m.momentum)/w.Smoothness)
-	t = float64(m.decay * w.Epoch)
-	eta = fmath.If(m.schedule == 0, first/(1+t), fmath.If(m.schedule == 1, first/math.Sqrt(1+t), fmath.If(m.schedule == 2, float64(first*fmath.Exp(-t)), first)))
-	updateV(w.Row, w.Lambda, w.X, m.v, w.XNew, w.Weight, m.momentum, eta)
+	// first = rate if rate > 0 else (1 - momentum)/smoothness
+	first := fmath.If(m.rate > 0, m.rate, (1-m.momentum)/w.Smoothness)
+	// t = decay*epoch
+	t := float64(m.decay * w.Epoch)
+	// eta = first/(1 + t) if schedule == inverse else first/sqrt(1 + t) if schedule ==
+	// inverse-sqrt else first*exp(-t) if schedule == exponential else first
+	eta := fmath.If(m.schedule == 0, first/(1+t), fmath.If(m.schedule == 1, first/math.Sqrt(1+t),
+		fmath.If(m.schedule == 2, float64(first*fmath.Exp(-t)), first)))
+	// g_loss = _weight*_row
+	// g = g_loss + lambda .* x
+	// v = momentum*v + g
+	// x_new = x - eta*v
+	updateV(m.v, w.Row, w.Lambda, w.X, w.XNew, m.momentum, w.Weight, eta)
 }
 
-// linear gives a step as a linear map of (x, v) and g_loss, for sparse rows.
-type linear struct {
+// linearStep gives a step as a linear map of (x, v) and g_loss, for sparse rows.
+type linearStep struct {
 	decay    float64
 	momentum float64
 	rate     float64
 	schedule float64
 }
 
-func newLinear(values solvers.Values) *linear {
-	return &linear{
+func newLinearStep(values solvers.Values) *linearStep {
+	return &linearStep{
 		decay:    values["decay"],
 		momentum: values["momentum"],
 		rate:     values["rate"],
@@ -70,55 +80,55 @@ func newLinear(values solvers.Values) *linear {
 	}
 }
 
-func (m *linear) Vectors() (count int, alone bool) {
+func (m *linearStep) Vectors() (int, bool) {
 	return 2, m.rate == 0 && 1-m.momentum == 0 || m.momentum == 0
 }
 
-func (m *linear) Start(_ *solvers.RowsWork, multiples []float64) {
-	multiples[0] = 1.0
-	multiples[1] = 0.0
+func (m *linearStep) Start(_ *solvers.RowsWork, multiples []float64) {
+	multiples[0] = 1
+	multiples[1] = 0
 }
 
-func (m *linear) Update(w *solvers.RowsWork, lambda float64, penalised, free []float64) {
-	var chosen2 float64
+func (m *linearStep) Update(w *solvers.RowsWork, lambda float64, penalised, free []float64) {
+	var chosen float64
 	if m.rate > 0 {
-		chosen2 = m.rate
+		chosen = m.rate
 	} else {
-		chosen2 = (1 - m.momentum) / w.Smoothness
+		chosen = (1 - m.momentum) / w.Smoothness
 	}
 	t := float64(m.decay * w.Epoch)
 	t2 := 1 + t
-	var chosen float64
-	if m.schedule == 0 {
-		chosen = chosen2 / t2
+	var chosen2 float64
+	if m.schedule == 2 {
+		chosen2 = float64(chosen * fmath.Exp(-t))
 	} else {
-		var chosen3 float64
-		if m.schedule == 1 {
-			chosen3 = chosen2 / math.Sqrt(t2)
-		} else {
-			var chosen4 float64
-			if m.schedule == 2 {
-				chosen4 = float64(chosen2 * fmath.Exp(-t))
-			} else {
-				chosen4 = chosen2
-			}
-			chosen3 = chosen4
-		}
-		chosen = chosen3
+		chosen2 = chosen
 	}
-	t3 := -chosen
+	var chosen3 float64
+	if m.schedule == 1 {
+		chosen3 = chosen / math.Sqrt(t2)
+	} else {
+		chosen3 = chosen2
+	}
+	var chosen4 float64
+	if m.schedule == 0 {
+		chosen4 = chosen / t2
+	} else {
+		chosen4 = chosen3
+	}
+	t3 := -chosen4
 	penalised[0] = t3
-	penalised[1] = 1.0
-	penalised[2] = 1 - float64(chosen*lambda)
+	penalised[1] = 1
+	penalised[2] = 1 - float64(chosen4*lambda)
 	penalised[3] = lambda
-	t4 := -float64(chosen * m.momentum)
+	t4 := -float64(chosen4 * m.momentum)
 	penalised[4] = t4
 	penalised[5] = m.momentum
 	if free != nil {
 		free[0] = t3
-		free[1] = 1.0
-		free[2] = 1.0
-		free[3] = 0.0
+		free[1] = 1
+		free[2] = 1
+		free[3] = 0
 		free[4] = t4
 		free[5] = m.momentum
 	}

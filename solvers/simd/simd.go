@@ -1,5 +1,5 @@
 // Package simd is what generated kernels need at run time: the choice between
-// their two forms, and a list of them for the conformance suite.
+// their two forms.
 package simd
 
 // Block is the most elements that one call of assembly, which cannot be
@@ -19,15 +19,6 @@ func Half(n int) int { return n / 2 &^ 7 }
 type Kernel struct {
 	Name     string
 	Go, AVX2 any
-}
-
-// Kernels lists the kernels linked into the program, by the spec that they
-// come from. It is empty in a build without assembly.
-var Kernels = map[string][]Kernel{}
-
-// Register adds to Kernels. Generated packages call it as they are initialised.
-func Register(origin string, kernels []Kernel) {
-	Kernels[origin] = append(Kernels[origin], kernels...)
 }
 
 // Backend names the form in which kernels run: "avx2" or "portable".

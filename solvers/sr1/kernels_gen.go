@@ -30,31 +30,31 @@ func startV(v, g []float64) (gg float64) {
 
 func startVGo(v, g []float64) float64 {
 	g = g[:len(v)]
-	var gg [8]float64
+	gg := [8]float64{}
 	for first := 0; first < len(v)-63; first += 64 {
 		for i := first; i < first+8 && i < len(v)-56; i++ {
 			ggLane := gg[i&7]
-			v[i] = 1.0
+			v[i] = 1
 			ggLane += float64(g[i] * g[i])
-			v[i+8] = 1.0
+			v[i+8] = 1
 			ggLane += float64(g[i+8] * g[i+8])
-			v[i+16] = 1.0
+			v[i+16] = 1
 			ggLane += float64(g[i+16] * g[i+16])
-			v[i+24] = 1.0
+			v[i+24] = 1
 			ggLane += float64(g[i+24] * g[i+24])
-			v[i+32] = 1.0
+			v[i+32] = 1
 			ggLane += float64(g[i+32] * g[i+32])
-			v[i+40] = 1.0
+			v[i+40] = 1
 			ggLane += float64(g[i+40] * g[i+40])
-			v[i+48] = 1.0
+			v[i+48] = 1
 			ggLane += float64(g[i+48] * g[i+48])
-			v[i+56] = 1.0
+			v[i+56] = 1
 			ggLane += float64(g[i+56] * g[i+56])
 			gg[i&7] = ggLane
 		}
 	}
 	for i := len(v) &^ 63; i < len(v); i++ {
-		v[i] = 1.0
+		v[i] = 1
 		gg[i&7] += float64(g[i] * g[i])
 	}
 	return simd.Sum8(&gg)
@@ -81,7 +81,7 @@ func directionHgg(hg, g []float64) (hgg float64) {
 
 func directionHggGo(hg, g []float64) float64 {
 	g = g[:len(hg)]
-	var hgg [8]float64
+	hgg := [8]float64{}
 	for first := 0; first < len(hg)-63; first += 64 {
 		for i := first; i < first+8 && i < len(hg)-56; i++ {
 			hggLane := hgg[i&7]
@@ -109,6 +109,7 @@ func directionHggGo(hg, g []float64) float64 {
 func directionD(hg, g, d []float64, descends, scale float64) (gd float64) {
 	n := len(hg)
 	g, d = g[:n], d[:n]
+	t := -scale
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -116,15 +117,15 @@ func directionD(hg, g, d []float64, descends, scale float64) (gd float64) {
 		gdRest := directionD(hg[half:], g[half:], d[half:], descends, scale)
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
-		return directionDAVX2(n, &hg[0], &g[0], &d[0], descends, -scale)
+		return directionDAVX2(n, &hg[0], &g[0], &d[0], descends, t)
 	default:
-		return directionDGo(hg, g, d, descends, -scale)
+		return directionDGo(hg, g, d, descends, t)
 	}
 }
 
 func directionDGo(hg, g, d []float64, descends, c float64) float64 {
 	g, d = g[:len(hg)], d[:len(hg)]
-	var gd [8]float64
+	gd := [8]float64{}
 	for first := 0; first < len(hg)-31; first += 32 {
 		for i := first; i < first+8 && i < len(hg)-24; i++ {
 			gdLane := gd[i&7]
@@ -144,9 +145,9 @@ func directionDGo(hg, g, d []float64, descends, c float64) float64 {
 		}
 	}
 	for i := len(hg) &^ 31; i < len(hg); i++ {
-		t5 := fmath.If(descends != 0, -hg[i], float64(c*g[i]))
-		d[i] = t5
-		gd[i&7] += float64(g[i] * t5)
+		t := fmath.If(descends != 0, -hg[i], float64(c*g[i]))
+		d[i] = t
+		gd[i&7] += float64(g[i] * t)
 	}
 	return simd.Sum8(&gd)
 }
@@ -174,39 +175,39 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
 	greatest := math.Inf(-1)
-	greatestFound := false
+	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
-		if !greatestFound {
+		if !found {
 			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
-			greatestFound = greatest == 1
+			found = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
-		t5 := x[i] + float64(alpha*d[i])
-		xNew[i] = t5
-		if !greatestFound {
-			greatest = fmath.Max(fmath.If(t5 != x[i], 1, 0), greatest)
-			greatestFound = greatest == 1
+		t := x[i] + float64(alpha*d[i])
+		xNew[i] = t
+		if !found {
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	return simd.Extreme(greatest)
@@ -235,8 +236,8 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ys, yy float64) {
 
 func updateSGo(xNew, x, s, gNew, g, y []float64) (float64, float64) {
 	x, s, gNew, g, y = x[:len(xNew)], s[:len(xNew)], gNew[:len(xNew)], g[:len(xNew)], y[:len(xNew)]
-	var ys [8]float64
-	var yy [8]float64
+	ys := [8]float64{}
+	yy := [8]float64{}
 	for first := 0; first < len(xNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(xNew)-56; i++ {
 			ysLane := ys[i&7]
@@ -294,12 +295,12 @@ func updateSGo(xNew, x, s, gNew, g, y []float64) (float64, float64) {
 		}
 	}
 	for i := len(xNew) &^ 63; i < len(xNew); i++ {
-		t17 := xNew[i] - x[i]
-		s[i] = t17
-		t18 := gNew[i] - g[i]
-		y[i] = t18
-		ys[i&7] += float64(t18 * t17)
-		yy[i&7] += float64(t18 * t18)
+		t := xNew[i] - x[i]
+		s[i] = t
+		t2 := gNew[i] - g[i]
+		y[i] = t2
+		ys[i&7] += float64(t2 * t)
+		yy[i&7] += float64(t2 * t2)
 	}
 	return simd.Sum8(&ys), simd.Sum8(&yy)
 }
@@ -361,67 +362,59 @@ func updateV2Go(v2, g, hg, gNew, hgNew []float64, c float64) {
 //
 //	r = s - H*y
 //	updated = abs(r'*y) > skip*norm(r)*norm(y)
-func updateR(hgNew, hg, s, r, y []float64) (ry, rr float64) {
-	n := len(hgNew)
-	hg, s, r, y = hg[:n], s[:n], r[:n], y[:n]
+func updateR(s, hgNew, hg, r, y []float64) (ry, rr float64) {
+	n := len(s)
+	hgNew, hg, r, y = hgNew[:n], hg[:n], r[:n], y[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ry, rr = updateR(hgNew[:half], hg[:half], s[:half], r[:half], y[:half])
-		ryRest, rrRest := updateR(hgNew[half:], hg[half:], s[half:], r[half:], y[half:])
+		ry, rr = updateR(s[:half], hgNew[:half], hg[:half], r[:half], y[:half])
+		ryRest, rrRest := updateR(s[half:], hgNew[half:], hg[half:], r[half:], y[half:])
 		return ry + ryRest, rr + rrRest
 	case simd.AVX2 && n >= simd.Width:
-		return updateRAVX2(n, &hgNew[0], &hg[0], &s[0], &r[0], &y[0])
+		return updateRAVX2(n, &s[0], &hgNew[0], &hg[0], &r[0], &y[0])
 	default:
-		return updateRGo(hgNew, hg, s, r, y)
+		return updateRGo(s, hgNew, hg, r, y)
 	}
 }
 
-func updateRGo(hgNew, hg, s, r, y []float64) (float64, float64) {
-	hg, s, r, y = hg[:len(hgNew)], s[:len(hgNew)], r[:len(hgNew)], y[:len(hgNew)]
-	var ry [8]float64
-	var rr [8]float64
-	for first := 0; first < len(hgNew)-63; first += 64 {
-		for i := first; i < first+8 && i < len(hgNew)-56; i++ {
+func updateRGo(s, hgNew, hg, r, y []float64) (float64, float64) {
+	hgNew, hg, r, y = hgNew[:len(s)], hg[:len(s)], r[:len(s)], y[:len(s)]
+	ry := [8]float64{}
+	rr := [8]float64{}
+	for first := 0; first < len(s)-63; first += 64 {
+		for i := first; i < first+8 && i < len(s)-56; i++ {
 			ryLane := ry[i&7]
 			rrLane := rr[i&7]
-			hy := hgNew[i] - hg[i]
-			t := s[i] - hy
+			t := s[i] - (hgNew[i] - hg[i])
 			r[i] = t
 			ryLane += float64(t * y[i])
 			rrLane += float64(t * t)
-			hy2 := hgNew[i+8] - hg[i+8]
-			t2 := s[i+8] - hy2
+			t2 := s[i+8] - (hgNew[i+8] - hg[i+8])
 			r[i+8] = t2
 			ryLane += float64(t2 * y[i+8])
 			rrLane += float64(t2 * t2)
-			hy3 := hgNew[i+16] - hg[i+16]
-			t3 := s[i+16] - hy3
+			t3 := s[i+16] - (hgNew[i+16] - hg[i+16])
 			r[i+16] = t3
 			ryLane += float64(t3 * y[i+16])
 			rrLane += float64(t3 * t3)
-			hy4 := hgNew[i+24] - hg[i+24]
-			t4 := s[i+24] - hy4
+			t4 := s[i+24] - (hgNew[i+24] - hg[i+24])
 			r[i+24] = t4
 			ryLane += float64(t4 * y[i+24])
 			rrLane += float64(t4 * t4)
-			hy5 := hgNew[i+32] - hg[i+32]
-			t5 := s[i+32] - hy5
+			t5 := s[i+32] - (hgNew[i+32] - hg[i+32])
 			r[i+32] = t5
 			ryLane += float64(t5 * y[i+32])
 			rrLane += float64(t5 * t5)
-			hy6 := hgNew[i+40] - hg[i+40]
-			t6 := s[i+40] - hy6
+			t6 := s[i+40] - (hgNew[i+40] - hg[i+40])
 			r[i+40] = t6
 			ryLane += float64(t6 * y[i+40])
 			rrLane += float64(t6 * t6)
-			hy7 := hgNew[i+48] - hg[i+48]
-			t7 := s[i+48] - hy7
+			t7 := s[i+48] - (hgNew[i+48] - hg[i+48])
 			r[i+48] = t7
 			ryLane += float64(t7 * y[i+48])
 			rrLane += float64(t7 * t7)
-			hy8 := hgNew[i+56] - hg[i+56]
-			t8 := s[i+56] - hy8
+			t8 := s[i+56] - (hgNew[i+56] - hg[i+56])
 			r[i+56] = t8
 			ryLane += float64(t8 * y[i+56])
 			rrLane += float64(t8 * t8)
@@ -429,12 +422,11 @@ func updateRGo(hgNew, hg, s, r, y []float64) (float64, float64) {
 			rr[i&7] = rrLane
 		}
 	}
-	for i := len(hgNew) &^ 63; i < len(hgNew); i++ {
-		hy9 := hgNew[i] - hg[i]
-		t9 := s[i] - hy9
-		r[i] = t9
-		ry[i&7] += float64(t9 * y[i])
-		rr[i&7] += float64(t9 * t9)
+	for i := len(s) &^ 63; i < len(s); i++ {
+		t := s[i] - (hgNew[i] - hg[i])
+		r[i] = t
+		ry[i&7] += float64(t * y[i])
+		rr[i&7] += float64(t * t)
 	}
 	return simd.Sum8(&ry), simd.Sum8(&rr)
 }
@@ -460,7 +452,7 @@ func updateV3(r, v3, gNew []float64, c3 float64) (rgNew float64) {
 
 func updateV3Go(r, v3, gNew []float64, c3 float64) float64 {
 	v3, gNew = v3[:len(r)], gNew[:len(r)]
-	var rgNew [8]float64
+	rgNew := [8]float64{}
 	for first := 0; first < len(r)-63; first += 64 {
 		for i := first; i < first+8 && i < len(r)-56; i++ {
 			rgNewLane := rgNew[i&7]
@@ -496,15 +488,16 @@ func updateV3Go(r, v3, gNew []float64, c3 float64) float64 {
 func updateHgNew(hgNew, r []float64, c3, rgNew float64) {
 	n := len(hgNew)
 	r = r[:n]
+	t := float64(c3 * rgNew)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		updateHgNew(hgNew[:half], r[:half], c3, rgNew)
 		updateHgNew(hgNew[half:], r[half:], c3, rgNew)
 	case simd.AVX2 && n >= simd.Width:
-		updateHgNewAVX2(n, &hgNew[0], &r[0], float64(c3*rgNew))
+		updateHgNewAVX2(n, &hgNew[0], &r[0], t)
 	default:
-		updateHgNewGo(hgNew, r, float64(c3*rgNew))
+		updateHgNewGo(hgNew, r, t)
 	}
 }
 
@@ -587,97 +580,110 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// multiplyRow0 computes, in one sweep:
+// bandOfHBand computes, in one sweep:
 //
 //	T = T + left*right'
-//	sum = T*v
-//	out = out + T'*v
-func multiplyRow0(row0, right0, v, row1, row2, row3, out []float64, left0Row0, v0, left0Row1, v1, left0Row2, v2, left0Row3, v3 float64) (sum0, sum1, sum2, sum3 float64) {
-	n := len(row0)
-	right0, v, row1, row2, row3, out = right0[:n], v[:n], row1[:n], row2[:n], row3[:n], out[:n]
+//	sum = T*in
+//	out = out + T'*in
+func bandOfHBand(band, right0, in, band2, band3, band4, out []float64, left0First, left0First1,
+	left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3 float64) (sum, sum2, sum3, sum4 float64) {
+	n := len(band)
+	right0, in, band2, band3, band4, out = right0[:n], in[:n], band2[:n], band3[:n], band4[:n], out[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum0, sum1, sum2, sum3 = multiplyRow0(row0[:half], right0[:half], v[:half], row1[:half], row2[:half], row3[:half], out[:half], left0Row0, v0, left0Row1, v1, left0Row2, v2, left0Row3, v3)
-		sum0Rest, sum1Rest, sum2Rest, sum3Rest := multiplyRow0(row0[half:], right0[half:], v[half:], row1[half:], row2[half:], row3[half:], out[half:], left0Row0, v0, left0Row1, v1, left0Row2, v2, left0Row3, v3)
-		return sum0 + sum0Rest, sum1 + sum1Rest, sum2 + sum2Rest, sum3 + sum3Rest
+		sum, sum2, sum3, sum4 = bandOfHBand(band[:half], right0[:half], in[:half], band2[:half],
+			band3[:half], band4[:half], out[:half], left0First, left0First1, left0First2, left0First3,
+			inFirst, inFirst1, inFirst2, inFirst3)
+		sumRest, sumRest2, sumRest3, sumRest4 := bandOfHBand(band[half:], right0[half:], in[half:],
+			band2[half:], band3[half:], band4[half:], out[half:], left0First, left0First1, left0First2,
+			left0First3, inFirst, inFirst1, inFirst2, inFirst3)
+		return sum + sumRest, sum2 + sumRest2, sum3 + sumRest3, sum4 + sumRest4
 	case simd.AVX2 && n >= simd.Width:
-		return multiplyRow0AVX2(n, &row0[0], &right0[0], &v[0], &row1[0], &row2[0], &row3[0], &out[0], left0Row0, left0Row1, left0Row2, left0Row3, v0, v1, v2, v3)
+		return bandOfHBandAVX2(n, &band[0], &right0[0], &in[0], &band2[0], &band3[0], &band4[0],
+			&out[0], left0First, left0First1, left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3)
 	default:
-		return multiplyRow0Go(row0, right0, v, row1, row2, row3, out, left0Row0, left0Row1, left0Row2, left0Row3, v0, v1, v2, v3)
+		return bandOfHBandGo(band, right0, in, band2, band3, band4, out, left0First, left0First1,
+			left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3)
 	}
 }
 
-func multiplyRow0Go(row0, right0, v, row1, row2, row3, out []float64, left0Row0, left0Row1, left0Row2, left0Row3, v0, v1, v2, v3 float64) (float64, float64, float64, float64) {
-	right0, v, row1, row2, row3, out = right0[:len(row0)], v[:len(row0)], row1[:len(row0)], row2[:len(row0)], row3[:len(row0)], out[:len(row0)]
-	var sum0 [4]float64
-	var sum1 [4]float64
-	var sum2 [4]float64
-	var sum3 [4]float64
-	for first := 0; first < len(row0)-7; first += 8 {
-		for i := first; i < first+4 && i < len(row0)-4; i++ {
-			sum0Lane := sum0[i&3]
-			sum1Lane := sum1[i&3]
-			sum2Lane := sum2[i&3]
-			sum3Lane := sum3[i&3]
-			t := row0[i] + float64(left0Row0*right0[i])
-			row0[i] = t
-			sum0Lane += float64(t * v[i])
-			t2 := row1[i] + float64(left0Row1*right0[i])
-			row1[i] = t2
-			sum1Lane += float64(t2 * v[i])
-			t3 := row2[i] + float64(left0Row2*right0[i])
-			row2[i] = t3
-			sum2Lane += float64(t3 * v[i])
-			t4 := row3[i] + float64(left0Row3*right0[i])
-			row3[i] = t4
-			sum3Lane += float64(t4 * v[i])
-			column0 := float64(t * v0)
-			column1 := column0 + float64(t2*v1)
-			column2 := column1 + float64(t3*v2)
-			column3 := column2 + float64(t4*v3)
-			out[i] += column3
-			t5 := row0[i+4] + float64(left0Row0*right0[i+4])
-			row0[i+4] = t5
-			sum0Lane += float64(t5 * v[i+4])
-			t6 := row1[i+4] + float64(left0Row1*right0[i+4])
-			row1[i+4] = t6
-			sum1Lane += float64(t6 * v[i+4])
-			t7 := row2[i+4] + float64(left0Row2*right0[i+4])
-			row2[i+4] = t7
-			sum2Lane += float64(t7 * v[i+4])
-			t8 := row3[i+4] + float64(left0Row3*right0[i+4])
-			row3[i+4] = t8
-			sum3Lane += float64(t8 * v[i+4])
-			column0v2 := float64(t5 * v0)
-			column1v2 := column0v2 + float64(t6*v1)
-			column2v2 := column1v2 + float64(t7*v2)
-			column3v2 := column2v2 + float64(t8*v3)
-			out[i+4] += column3v2
-			sum0[i&3] = sum0Lane
-			sum1[i&3] = sum1Lane
-			sum2[i&3] = sum2Lane
-			sum3[i&3] = sum3Lane
+func bandOfHBandGo(band, right0, in, band2, band3, band4, out []float64, left0First, left0First1,
+	left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3 float64) (float64, float64, float64, float64) {
+	right0, in, band2, band3, band4, out = right0[:len(band)], in[:len(band)], band2[:len(band)],
+		band3[:len(band)], band4[:len(band)], out[:len(band)]
+	sum := [4]float64{}
+	sum2 := [4]float64{}
+	sum3 := [4]float64{}
+	sum4 := [4]float64{}
+	for first := 0; first < len(band)-7; first += 8 {
+		for i := first; i < first+4 && i < len(band)-4; i++ {
+			sumLane := sum[i&3]
+			sumLane2 := sum2[i&3]
+			sumLane3 := sum3[i&3]
+			sumLane4 := sum4[i&3]
+			t := band[i] + float64(left0First*right0[i])
+			band[i] = t
+			sumLane += float64(t * in[i])
+			t2 := band2[i] + float64(left0First1*right0[i])
+			band2[i] = t2
+			sumLane2 += float64(t2 * in[i])
+			t3 := band3[i] + float64(left0First2*right0[i])
+			band3[i] = t3
+			sumLane3 += float64(t3 * in[i])
+			t4 := band4[i] + float64(left0First3*right0[i])
+			band4[i] = t4
+			sumLane4 += float64(t4 * in[i])
+			out[i] += float64(t*inFirst) + float64(t2*inFirst1) + float64(t3*inFirst2) + float64(t4*inFirst3)
+			t5 := band[i+4] + float64(left0First*right0[i+4])
+			band[i+4] = t5
+			sumLane += float64(t5 * in[i+4])
+			t6 := band2[i+4] + float64(left0First1*right0[i+4])
+			band2[i+4] = t6
+			sumLane2 += float64(t6 * in[i+4])
+			t7 := band3[i+4] + float64(left0First2*right0[i+4])
+			band3[i+4] = t7
+			sumLane3 += float64(t7 * in[i+4])
+			t8 := band4[i+4] + float64(left0First3*right0[i+4])
+			band4[i+4] = t8
+			sumLane4 += float64(t8 * in[i+4])
+			out[i+4] += float64(t5*inFirst) + float64(t6*inFirst1) + float64(t7*inFirst2) + float64(t8*inFirst3)
+			sum[i&3] = sumLane
+			sum2[i&3] = sumLane2
+			sum3[i&3] = sumLane3
+			sum4[i&3] = sumLane4
 		}
 	}
-	for i := len(row0) &^ 7; i < len(row0); i++ {
-		t9 := row0[i] + float64(left0Row0*right0[i])
-		row0[i] = t9
-		sum0[i&3] += float64(t9 * v[i])
-		t10 := row1[i] + float64(left0Row1*right0[i])
-		row1[i] = t10
-		sum1[i&3] += float64(t10 * v[i])
-		t11 := row2[i] + float64(left0Row2*right0[i])
-		row2[i] = t11
-		sum2[i&3] += float64(t11 * v[i])
-		t12 := row3[i] + float64(left0Row3*right0[i])
-		row3[i] = t12
-		sum3[i&3] += float64(t12 * v[i])
-		column0v3 := float64(t9 * v0)
-		column1v3 := column0v3 + float64(t10*v1)
-		column2v3 := column1v3 + float64(t11*v2)
-		column3v3 := column2v3 + float64(t12*v3)
-		out[i] += column3v3
+	for i := len(band) &^ 7; i < len(band); i++ {
+		t := band[i] + float64(left0First*right0[i])
+		band[i] = t
+		sum[i&3] += float64(t * in[i])
+		t2 := band2[i] + float64(left0First1*right0[i])
+		band2[i] = t2
+		sum2[i&3] += float64(t2 * in[i])
+		t3 := band3[i] + float64(left0First2*right0[i])
+		band3[i] = t3
+		sum3[i&3] += float64(t3 * in[i])
+		t4 := band4[i] + float64(left0First3*right0[i])
+		band4[i] = t4
+		sum4[i&3] += float64(t4 * in[i])
+		out[i] += float64(t*inFirst) + float64(t2*inFirst1) + float64(t3*inFirst2) + float64(t4*inFirst3)
 	}
-	return simd.Sum4(&sum0), simd.Sum4(&sum1), simd.Sum4(&sum2), simd.Sum4(&sum3)
+	return simd.Sum4(&sum), simd.Sum4(&sum2), simd.Sum4(&sum3), simd.Sum4(&sum4)
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
+	{Name: "directionHgg", Go: directionHggGo, AVX2: directionHggAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
+	{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
+	{Name: "updateR", Go: updateRGo, AVX2: updateRAVX2},
+	{Name: "updateV3", Go: updateV3Go, AVX2: updateV3AVX2},
+	{Name: "updateHgNew", Go: updateHgNewGo, AVX2: updateHgNewAVX2},
+	{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{Name: "bandOfHBand", Go: bandOfHBandGo, AVX2: bandOfHBandAVX2},
 }

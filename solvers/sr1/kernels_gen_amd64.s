@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func startVAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·startVAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -43,7 +42,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -85,7 +84,6 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func directionHggAVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionHggAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -121,7 +119,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -139,7 +137,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func directionDAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64, s1 float64) (r0 float64)
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-56
 	MOVQ         a0+8(FP), SI
@@ -195,7 +192,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -219,7 +216,6 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func trialXNewAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -271,7 +267,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -296,7 +292,6 @@ DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
 DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func updateSAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·updateSAVX2(SB), $0-72
 	MOVQ    a0+8(FP), SI
@@ -361,7 +356,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -389,7 +384,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateV2AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, s0 float64)
 // Requires: AVX
 TEXT ·updateV2AVX2(SB), $0-56
 	MOVQ         a0+8(FP), SI
@@ -433,7 +427,7 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -441,7 +435,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateRAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64) (r0 float64, r1 float64)
 // Requires: AVX
 TEXT ·updateRAVX2(SB), $0-64
 	MOVQ    a0+8(FP), SI
@@ -459,13 +452,13 @@ TEXT ·updateRAVX2(SB), $0-64
 	JZ      tail
 
 loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VSUBPD  (DI)(AX*8), Y0, Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VSUBPD  32(DI)(AX*8), Y1, Y1
-	VMOVUPD (R8)(AX*8), Y2
+	VMOVUPD (DI)(AX*8), Y0
+	VSUBPD  (R8)(AX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VSUBPD  32(R8)(AX*8), Y1, Y1
+	VMOVUPD (SI)(AX*8), Y2
 	VSUBPD  Y0, Y2, Y0
-	VMOVUPD 32(R8)(AX*8), Y2
+	VMOVUPD 32(SI)(AX*8), Y2
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
@@ -488,9 +481,9 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (R8)(AX*8), Y0, Y1
-	VMASKMOVPD (SI)(AX*8), Y0, Y2
-	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
 	VSUBPD     Y3, Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
@@ -502,7 +495,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
 	VMOVUPD Y13, Y12
 	VMOVUPD Y0, Y13
@@ -530,7 +523,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateV3AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, s0 float64) (r0 float64)
 // Requires: AVX
 TEXT ·updateV3AVX2(SB), $0-48
 	MOVQ         a0+8(FP), SI
@@ -574,7 +566,7 @@ tail:
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -592,7 +584,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateHgNewAVX2(n0 int, a0 *float64, a1 *float64, s0 float64)
 // Requires: AVX
 TEXT ·updateHgNewAVX2(SB), $0-32
 	MOVQ         a0+8(FP), SI
@@ -629,7 +620,7 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -637,7 +628,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func updateHgAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX
 TEXT ·updateHgAVX2(SB), $0-24
 	MOVQ a0+8(FP), SI
@@ -666,7 +656,7 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -674,7 +664,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func residualGreatest2AVX2(n0 int, a0 *float64, a1 *float64) (r0 float64)
 // Requires: AVX
 TEXT ·residualGreatest2AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
@@ -720,7 +709,7 @@ tail:
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -745,9 +734,8 @@ DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func multiplyRow0AVX2(n0 int, a0 *float64, a1 *float64, a2 *float64, a3 *float64, a4 *float64, a5 *float64, a6 *float64, s0 float64, s1 float64, s2 float64, s3 float64, s4 float64, s5 float64, s6 float64, s7 float64) (r0 float64, r1 float64, r2 float64, r3 float64)
 // Requires: AVX
-TEXT ·multiplyRow0AVX2(SB), $288-160
+TEXT ·bandOfHBandAVX2(SB), $288-160
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         a0+8(FP), SI

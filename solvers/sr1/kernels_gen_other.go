@@ -3,23 +3,23 @@
 
 package sr1
 
-func startVAVX2(_ int, _, _ *float64) (_ float64) {
+func startVAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionHggAVX2(_ int, _, _ *float64) (_ float64) {
+func directionHggAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _, _ *float64, _, _ float64) (_ float64) {
+func directionDAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateSAVX2(_ int, _, _, _, _, _, _ *float64) (_, _ float64) {
+func updateSAVX2(_ int, _, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -27,11 +27,11 @@ func updateV2AVX2(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateRAVX2(_ int, _, _, _, _, _ *float64) (_, _ float64) {
+func updateRAVX2(_ int, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateV3AVX2(_ int, _, _, _ *float64, _ float64) (_ float64) {
+func updateV3AVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -43,10 +43,10 @@ func updateHgAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (_ float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func multiplyRow0AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (_, _, _, _ float64) {
+func bandOfHBandAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

@@ -42,56 +42,74 @@ func (m *method) Allocate(n int) {
 }
 
 func (m *method) Start(w *solvers.Work) {
-	var gg float64
+	// H = I
 	m.H.Clear()
-	gg = startV(m.v, w.G)
+	// H = I
+	// scale = 1/norm(g)
+	gg := startV(m.v, w.G)
+	// H = I
 	m.H.AddDiagonal(m.v)
+	// scale = 1/norm(g)
 	m.scale = 1 / math.Sqrt(gg)
 	m.H.Multiply(w.G, m.Hg)
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	var Hgg, gd float64
+	// alpha = scale if k == 0 else 1
 	w.Alpha = fmath.If(w.K == 0, m.scale, 1)
-	w.Search = 0.0
-	Hgg = directionHgg(m.Hg, w.G)
-	m.descends = fmath.If(Hgg > 0, 1, 0)
-	gd = directionD(m.Hg, w.G, w.D, m.descends, m.scale)
+	// _search = strong-wolfe
+	w.Search = 0
+	// descends = g'*H*g > 0
+	hgg := directionHgg(m.Hg, w.G)
+	m.descends = fmath.If(hgg > 0, 1, 0)
+	// d = -H*g if descends else -scale*g
+	// _slope = g'*d
+	gd := directionD(m.Hg, w.G, w.D, m.descends, m.scale)
 	w.Slope = gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	var greatest float64
-	greatest = trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	// x_new = x + alpha*d
+	// _moved = any(x_new != x)
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
+	// _accepted = F_new <= F
 	w.Accepted = w.FNew <= w.F
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	var gNewd float64
-	gNewd = directionHgg(w.GNew, w.D)
+	// _slope_new = g_new'*d
+	gNewd := directionHgg(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
 func (m *method) Update(w *solvers.Work) {
-	var c, c3, rgNew, rr, ry, updated, ys, yy float64
 	m.H.Multiply(w.GNew, m.HgNew)
-	ys, yy = updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
+	// s = x_new - x
+	// y = g_new - g
+	// scale = y'*s/(y'*y)
+	ys, yy := updateS(w.XNew, w.X, m.s, w.GNew, w.G, m.y)
 	m.scale = ys / yy
+	// if k == 0 or not descends:
 	if w.K == 0 || m.descends == 0 {
-		c = float64(0.5 * m.scale)
+		// H = scale/2*I
+		c := float64(0.5 * m.scale)
 		m.H.Clear()
 		updateV2(m.v2, w.G, m.Hg, w.GNew, m.HgNew, c)
 		m.H.AddDiagonal(m.v2)
 	}
-	ry, rr = updateR(m.HgNew, m.Hg, m.s, m.r, m.y)
-	updated = fmath.If(m.skip*math.Sqrt(rr)*math.Sqrt(yy) < math.Abs(ry), 1, 0)
+	// r = s - H*y
+	// updated = abs(r'*y) > skip*norm(r)*norm(y)
+	ry, rr := updateR(m.s, m.HgNew, m.Hg, m.r, m.y)
+	updated := fmath.If(m.skip*math.Sqrt(rr)*math.Sqrt(yy) < math.Abs(ry), 1, 0)
+	// if updated:
 	if updated != 0 {
-		c3 = 1 / ry
-		rgNew = updateV3(m.r, m.v3, w.GNew, c3)
+		// H = H + r*r'/(r'*y)
+		c3 := 1 / ry
+		rgNew := updateV3(m.r, m.v3, w.GNew, c3)
 		m.H.AddOuter(m.r, m.v3)
 		updateHgNew(m.HgNew, m.r, c3, rgNew)
 	}
@@ -99,17 +117,22 @@ func (m *method) Update(w *solvers.Work) {
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	var greatest2 float64
-	greatest2 = residualGreatest2(w.G, w.X)
+	// _residual = max(abs(g) .* max(abs(x), 1))
+	greatest2 := residualGreatest2(w.G, w.X)
 	w.Residual = greatest2
 }
 
 func (m *method) bandOfH(first int, band []float64) {
-	h, width := &m.H, first+4
-	var sum0, sum1, sum2, sum3 float64
-	sum0, sum1, sum2, sum3 = multiplyRow0(band[:width], h.Right[0], h.In, band[width:2*width], band[2*width:3*width], band[3*width:4*width], h.Out, h.Left[0][first], h.In[first], h.Left[0][first+1], h.In[first+1], h.Left[0][first+2], h.In[first+2], h.Left[0][first+3], h.In[first+3])
-	h.Out[first] += sum0
-	h.Out[first+1] += sum1
-	h.Out[first+2] += sum2
-	h.Out[first+3] += sum3
+	h := &m.H
+	width := first + 4
+	// T = T + left*right'
+	// sum = T*in
+	// out = out + T'*in
+	sum, sum2, sum3, sum4 := bandOfHBand(band[:width], h.Right[0], h.In, band[width:2*width],
+		band[2*width:3*width], band[3*width:4*width], h.Out, h.Left[0][first], h.Left[0][first+1],
+		h.Left[0][first+2], h.Left[0][first+3], h.In[first], h.In[first+1], h.In[first+2], h.In[first+3])
+	h.Out[first] += sum
+	h.Out[first+1] += sum2
+	h.Out[first+2] += sum3
+	h.Out[first+3] += sum4
 }

@@ -8,29 +8,29 @@ import (
 	"math"
 )
 
-// huberSum computes, in one sweep:
+// huberSumLoss computes, in one sweep:
 //
 //	loss = Σ 0.5*(b - z)^2 if abs(b - z) <= 1.345 else 1.345*(abs(b - z) - 0.6725)
 //	slope = -(b - z) if abs(b - z) <= 1.345 else -(1.345*sign(b - z))
-func huberSum(b, z, slope []float64) (loss float64) {
+func huberSumLoss(b, z, slope []float64) (loss float64) {
 	n := len(b)
 	z, slope = z[:n], slope[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		loss = huberSum(b[:half], z[:half], slope[:half])
-		lossRest := huberSum(b[half:], z[half:], slope[half:])
+		loss = huberSumLoss(b[:half], z[:half], slope[:half])
+		lossRest := huberSumLoss(b[half:], z[half:], slope[half:])
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
-		return huberSumAVX2(n, &b[0], &z[0], &slope[0])
+		return huberSumLossAVX2(n, &b[0], &z[0], &slope[0])
 	default:
-		return huberSumGo(b, z, slope)
+		return huberSumLossGo(b, z, slope)
 	}
 }
 
-func huberSumGo(b, z, slope []float64) float64 {
+func huberSumLossGo(b, z, slope []float64) float64 {
 	z, slope = z[:len(b)], slope[:len(b)]
-	var loss [8]float64
+	loss := [8]float64{}
 	for first := 0; first < len(b)-15; first += 16 {
 		for i := first; i < first+8 && i < len(b)-8; i++ {
 			lossLane := loss[i&7]
@@ -48,34 +48,34 @@ func huberSumGo(b, z, slope []float64) float64 {
 		}
 	}
 	for i := len(b) &^ 15; i < len(b); i++ {
-		t7 := b[i] - z[i]
-		t8 := math.Abs(t7)
-		t9 := t8 <= 1.345
-		loss[i&7] += fmath.If(t9, float64(0.5*(t7*t7)), float64(1.345*(t8-0.6725)))
-		slope[i] = fmath.If(t9, -t7, -float64(1.345*fmath.If(t7 > 0, 1, fmath.If(t7 < 0, -1, 0))))
+		t := b[i] - z[i]
+		t2 := math.Abs(t)
+		t3 := t2 <= 1.345
+		loss[i&7] += fmath.If(t3, float64(0.5*(t*t)), float64(1.345*(t2-0.6725)))
+		slope[i] = fmath.If(t3, -t, -float64(1.345*fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))))
 	}
 	return simd.Sum8(&loss)
 }
 
-// huberBends computes, in one sweep:
+// huberBendsBend computes, in one sweep:
 //
 //	bend = 1 if abs(b - z) <= 1.345 else -0
-func huberBends(b, z, bend []float64) {
+func huberBendsBend(b, z, bend []float64) {
 	n := len(b)
 	z, bend = z[:n], bend[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		huberBends(b[:half], z[:half], bend[:half])
-		huberBends(b[half:], z[half:], bend[half:])
+		huberBendsBend(b[:half], z[:half], bend[:half])
+		huberBendsBend(b[half:], z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
-		huberBendsAVX2(n, &b[0], &z[0], &bend[0])
+		huberBendsBendAVX2(n, &b[0], &z[0], &bend[0])
 	default:
-		huberBendsGo(b, z, bend)
+		huberBendsBendGo(b, z, bend)
 	}
 }
 
-func huberBendsGo(b, z, bend []float64) {
+func huberBendsBendGo(b, z, bend []float64) {
 	z, bend = z[:len(b)], bend[:len(b)]
 	for i := 0; i < len(b)-3; i += 4 {
 		bend[i] = fmath.If(math.Abs(b[i]-z[i]) <= 1.345, 1, math.Copysign(0, -1))
@@ -88,29 +88,29 @@ func huberBendsGo(b, z, bend []float64) {
 	}
 }
 
-// poissonSum computes, in one sweep:
+// poissonSumLoss computes, in one sweep:
 //
 //	loss = Σ exp(z) - b*z
 //	slope = exp(z) - b
-func poissonSum(z, b, slope []float64) (loss float64) {
+func poissonSumLoss(z, b, slope []float64) (loss float64) {
 	n := len(z)
 	b, slope = b[:n], slope[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		loss = poissonSum(z[:half], b[:half], slope[:half])
-		lossRest := poissonSum(z[half:], b[half:], slope[half:])
+		loss = poissonSumLoss(z[:half], b[:half], slope[:half])
+		lossRest := poissonSumLoss(z[half:], b[half:], slope[half:])
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
-		return poissonSumAVX2(n, &z[0], &b[0], &slope[0])
+		return poissonSumLossAVX2(n, &z[0], &b[0], &slope[0])
 	default:
-		return poissonSumGo(z, b, slope)
+		return poissonSumLossGo(z, b, slope)
 	}
 }
 
-func poissonSumGo(z, b, slope []float64) float64 {
+func poissonSumLossGo(z, b, slope []float64) float64 {
 	b, slope = b[:len(z)], slope[:len(z)]
-	var loss [4]float64
+	loss := [4]float64{}
 	for first := 0; first < len(z)-7; first += 8 {
 		for i := first; i < first+4 && i < len(z)-4; i++ {
 			lossLane := loss[i&3]
@@ -124,34 +124,42 @@ func poissonSumGo(z, b, slope []float64) float64 {
 		}
 	}
 	for i := len(z) &^ 7; i < len(z); i++ {
-		t3 := fmath.Exp(z[i])
-		loss[i&3] += t3 - float64(b[i]*z[i])
-		slope[i] = t3 - b[i]
+		t := fmath.Exp(z[i])
+		loss[i&3] += t - float64(b[i]*z[i])
+		slope[i] = t - b[i]
 	}
 	return simd.Sum4(&loss)
 }
 
-// poissonBends computes, in one sweep:
+// poissonBendsBend computes, in one sweep:
 //
 //	bend = exp(z)
-func poissonBends(z, bend []float64) {
+func poissonBendsBend(z, bend []float64) {
 	n := len(z)
 	bend = bend[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		poissonBends(z[:half], bend[:half])
-		poissonBends(z[half:], bend[half:])
+		poissonBendsBend(z[:half], bend[:half])
+		poissonBendsBend(z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
-		poissonBendsAVX2(n, &z[0], &bend[0])
+		poissonBendsBendAVX2(n, &z[0], &bend[0])
 	default:
-		poissonBendsGo(z, bend)
+		poissonBendsBendGo(z, bend)
 	}
 }
 
-func poissonBendsGo(z, bend []float64) {
+func poissonBendsBendGo(z, bend []float64) {
 	bend = bend[:len(z)]
 	for i := range z {
 		bend[i] = fmath.Exp(z[i])
 	}
+}
+
+// Kernels lists the kernels that have two forms, for the conformance suite.
+var Kernels = []simd.Kernel{
+	{Name: "huberSumLoss", Go: huberSumLossGo, AVX2: huberSumLossAVX2},
+	{Name: "huberBendsBend", Go: huberBendsBendGo, AVX2: huberBendsBendAVX2},
+	{Name: "poissonSumLoss", Go: poissonSumLossGo, AVX2: poissonSumLossAVX2},
+	{Name: "poissonBendsBend", Go: poissonBendsBendGo, AVX2: poissonBendsBendAVX2},
 }

@@ -3,25 +3,14 @@
 
 package examples
 
-import "github.com/optbench/optbench/solvers/simd"
+//go:noescape
+func huberSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
-func huberSumAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+func huberBendsBendAVX2(n0 int, a0, a1, a2 *float64)
 
 //go:noescape
-func huberBendsAVX2(n0 int, a0, a1, a2 *float64)
+func poissonSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
-func poissonSumAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
-
-//go:noescape
-func poissonBendsAVX2(n0 int, a0, a1 *float64)
-
-func init() {
-	simd.Register("huber.yaml, poisson.yaml", []simd.Kernel{
-		{Name: "huberSum", Go: huberSumGo, AVX2: huberSumAVX2},
-		{Name: "huberBends", Go: huberBendsGo, AVX2: huberBendsAVX2},
-		{Name: "poissonSum", Go: poissonSumGo, AVX2: poissonSumAVX2},
-		{Name: "poissonBends", Go: poissonBendsGo, AVX2: poissonBendsAVX2},
-	})
-}
+func poissonBendsBendAVX2(n0 int, a0, a1 *float64)

@@ -4,9 +4,8 @@
 
 #include "textflag.h"
 
-// func huberSumAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX
-TEXT ·huberSumAVX2(SB), $0-40
+TEXT ·huberSumLossAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -94,7 +93,7 @@ tail:
 	VBLENDVPD  Y3, Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -172,9 +171,8 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
-// func huberBendsAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64)
 // Requires: AVX
-TEXT ·huberBendsAVX2(SB), $0-32
+TEXT ·huberBendsBendAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -219,7 +217,7 @@ tail:
 	VBLENDVPD  Y1, Y15, Y14, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
-	// The next four elements belong to the other lanes.
+	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
 	JMP  tail
 
@@ -227,9 +225,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func poissonSumAVX2(n0 int, a0 *float64, a1 *float64, a2 *float64) (r0 float64)
 // Requires: AVX, AVX2
-TEXT ·poissonSumAVX2(SB), $0-40
+TEXT ·poissonSumLossAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -503,9 +500,8 @@ DATA c3e9289184013c6bb<>+16(SB)/8, $0x3e9289184013c6bb
 DATA c3e9289184013c6bb<>+24(SB)/8, $0x3e9289184013c6bb
 GLOBL c3e9289184013c6bb<>(SB), RODATA|NOPTR, $32
 
-// func poissonBendsAVX2(n0 int, a0 *float64, a1 *float64)
 // Requires: AVX, AVX2
-TEXT ·poissonBendsAVX2(SB), $0-24
+TEXT ·poissonBendsBendAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c43380000000007fe<>+0(SB), Y13

@@ -3,18 +3,18 @@
 
 package examples
 
-func huberSumAVX2(_ int, _, _, _ *float64) (_ float64) {
+func huberSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func huberBendsAVX2(_ int, _, _, _ *float64) {
+func huberBendsBendAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func poissonSumAVX2(_ int, _, _, _ *float64) (_ float64) {
+func poissonSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func poissonBendsAVX2(_ int, _, _ *float64) {
+func poissonBendsBendAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }

@@ -9,100 +9,132 @@ import (
 	"math"
 )
 
-// All lists the losses.
-var All = []*linear.Loss{
-	{
-		Name:     "huber",
-		Doc:      "Least squares near the fit and absolute error beyond, so that outliers pull less.",
-		Hash:     "73df150e50421bd3",
-		Response: "real",
-		Convex:   true,
-		Value:    huberValue,
-		Slope:    huberSlope,
-		Bend:     huberBend,
-		Sum: func(z, b, slope []float64) float64 {
-			return huberSum(b, z, slope)
-		},
-		Bends: func(z, b, bend []float64) {
-			huberBends(b, z, bend)
-		},
-	},
-	{
-		Name:     "poisson",
-		Doc:      "The negative log-likelihood of a count with mean exp(z), less its constant log(b!).",
-		Hash:     "8f4e9a4f0585a640",
-		Response: "counts",
-		Convex:   true,
-		Value:    poissonValue,
-		Slope:    poissonSlope,
-		Bend:     poissonBend,
-		Sum:      poissonSum,
-		Bends: func(z, _, bend []float64) {
-			poissonBends(z, bend)
-		},
-	},
-}
-
-// huberValue returns 0.5*(b - z)^2 if abs(b - z) <= 1.345 else 1.345*(abs(b - z) - 0.6725).
 func huberValue(z, b float64) float64 {
-	t1 := b - z
-	t2 := t1
-	if t2 <= 0 {
-		t2 = 0 - t2
+	// 0.5*(b - z)^2 if abs(b - z) <= 1.345 else 1.345*(abs(b - z) - 0.6725)
+	t := b - z
+	var chosen float64
+	if t <= 0 {
+		chosen = 0 - t
+	} else {
+		chosen = t
 	}
-	t3 := float64(1.345 * (t2 - 0.6725))
-	if t2 <= 1.345 {
-		t3 = float64(0.5 * (t1 * t1))
+	var chosen2 float64
+	if chosen <= 1.345 {
+		chosen2 = float64(0.5 * (t * t))
+	} else {
+		chosen2 = float64(1.345 * (chosen - 0.6725))
 	}
-	return t3
+	return chosen2
 }
 
-// huberSlope returns -(b - z) if abs(b - z) <= 1.345 else -(1.345*sign(b - z)).
 func huberSlope(z, b float64) float64 {
-	t1 := b - z
-	t2 := t1
-	if t2 <= 0 {
-		t2 = 0 - t2
+	// -(b - z) if abs(b - z) <= 1.345 else -(1.345*sign(b - z))
+	t := b - z
+	var chosen float64
+	if t <= 0 {
+		chosen = 0 - t
+	} else {
+		chosen = t
 	}
-	t3 := 0.0
-	if t1 < 0 {
-		t3 = -1.0
+	var chosen2 float64
+	if t < 0 {
+		chosen2 = -1
+	} else {
+		chosen2 = 0
 	}
-	t4 := t3
-	if t1 > 0 {
-		t4 = 1.0
+	var chosen3 float64
+	if t > 0 {
+		chosen3 = 1
+	} else {
+		chosen3 = chosen2
 	}
-	t5 := -float64(1.345 * t4)
-	if t2 <= 1.345 {
-		t5 = -t1
+	var chosen4 float64
+	if chosen <= 1.345 {
+		chosen4 = -t
+	} else {
+		chosen4 = -float64(1.345 * chosen3)
 	}
-	return t5
+	return chosen4
 }
 
-// huberBend returns 1 if abs(b - z) <= 1.345 else -0.
 func huberBend(z, b float64) float64 {
-	t1 := b - z
-	if t1 <= 0 {
-		t1 = 0 - t1
+	// 1 if abs(b - z) <= 1.345 else -0
+	t := b - z
+	var chosen float64
+	if t <= 0 {
+		chosen = 0 - t
+	} else {
+		chosen = t
 	}
-	t2 := math.Copysign(0, -1)
-	if t1 <= 1.345 {
-		t2 = 1.0
+	var chosen2 float64
+	if chosen <= 1.345 {
+		chosen2 = 1
+	} else {
+		chosen2 = math.Copysign(0, -1)
 	}
-	return t2
+	return chosen2
 }
 
-// poissonValue returns exp(z) - b*z.
+func huberSum(z, b, slope []float64) float64 {
+	// loss = Σ 0.5*(b - z)^2 if abs(b - z) <= 1.345 else 1.345*(abs(b - z) - 0.6725)
+	// slope = -(b - z) if abs(b - z) <= 1.345 else -(1.345*sign(b - z))
+	loss := huberSumLoss(b, z, slope)
+	return loss
+}
+
+func huberBends(z, b, bend []float64) {
+	// bend = 1 if abs(b - z) <= 1.345 else -0
+	huberBendsBend(b, z, bend)
+}
+
 func poissonValue(z, b float64) float64 {
+	// exp(z) - b*z
 	return fmath.Exp(z) - float64(b*z)
 }
 
-// poissonSlope returns exp(z) - b.
 func poissonSlope(z, b float64) float64 {
+	// exp(z) - b
 	return fmath.Exp(z) - b
 }
 
-// poissonBend returns exp(z).
 func poissonBend(z, _ float64) float64 {
+	// exp(z)
 	return fmath.Exp(z)
 }
+
+func poissonSum(z, b, slope []float64) float64 {
+	// loss = Σ exp(z) - b*z
+	// slope = exp(z) - b
+	loss := poissonSumLoss(z, b, slope)
+	return loss
+}
+
+func poissonBends(z, _, bend []float64) {
+	// bend = exp(z)
+	poissonBendsBend(z, bend)
+}
+
+// All lists the losses.
+var All = []*linear.Loss{&linear.Loss{
+	Name:     "huber",
+	Doc:      "Least squares near the fit and absolute error beyond, so that outliers pull less.",
+	Hash:     "73df150e50421bd3",
+	Response: "real",
+	Convex:   true,
+	Value:    huberValue,
+	Slope:    huberSlope,
+	Bend:     huberBend,
+	Sum:      huberSum,
+	Bends:    huberBends,
+}, &linear.Loss{
+	Name:     "poisson",
+	Doc:      "The negative log-likelihood of a count with mean exp(z), less its constant log(b!).",
+	Hash:     "8f4e9a4f0585a640",
+	Response: "counts",
+	Convex:   true,
+	Value:    poissonValue,
+	Slope:    poissonSlope,
+	Bend:     poissonBend,
+	Sum:      poissonSum,
+	Bends:    poissonBends,
+}}

@@ -8,24 +8,22 @@ import (
 	"math"
 )
 
-// The problem bennett5:
+// bennett5Value evaluates the problem bennett5:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   sum(row = 1..rows, (y[row] - b1*(b2 + x[row])^-(1/b3))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1*(b2 + x[row])^-(1/b3))^2)
 func bennett5Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := -(1 / x[2])
+	xi := x[0]
+	xi2 := x[1]
+	t := -(1 / x[2])
 	for row := 1; row <= w.Rows; row++ {
-		t4 := t2 + x2[row-1]
-		t5 := y[row-1] - float64(t1*math.Pow(t4, t3))
-		sum += float64(t5 * t5)
+		t2 := y[row-1] - float64(xi*math.Pow(xi2+x2[row-1], t))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -34,24 +32,24 @@ func bennett5Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := 1 / t3
-	t5 := -t4
-	t6 := t5 < 1
-	t7 := t5 - 1
-	t8 := t4 / t3
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	t := 1 / xi3
+	t2 := -t
+	t3 := t2 < 1
+	t4 := t2 - 1
+	t5 := t / xi3
 	for row := 1; row <= w.Rows; row++ {
-		t9 := t2 + x2[row-1]
-		t10 := math.Pow(t9, t5)
-		t11 := y[row-1] - float64(t1*t10)
-		sum += float64(t11 * t11)
-		t12 := float64(2 * t11)
-		g[0] += -float64(t12 * t10)
-		t13 := t9 == 0
-		g[1] += -float64(t12 * (t1 * fmath.If(t13 && t6, 0, -float64(t4*math.Pow(t9, t7)))))
-		g[2] += -float64(t12 * (t1 * (fmath.If(t13, 0, float64(t10*fmath.Log(t9))) * t8)))
+		t6 := xi2 + x2[row-1]
+		t7 := math.Pow(t6, t2)
+		t8 := y[row-1] - float64(xi*t7)
+		sum += float64(t8 * t8)
+		t9 := float64(2 * t8)
+		g[0] -= float64(t9 * t7)
+		t10 := t6 == 0
+		g[1] -= float64(t9 * (xi * fmath.If(t10 && t3, 0, float64(t2*math.Pow(t6, t4)))))
+		g[2] -= float64(t9 * (xi * (fmath.If(t10, 0, float64(t7*fmath.Log(t6))) * t5)))
 	}
 	return sum
 }
@@ -60,56 +58,58 @@ func bennett5Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := 1 / t2
-	t4 := -t3
-	t5 := x[0]
+	xi := x[1]
+	xi2 := x[2]
+	t := 1 / xi2
+	t2 := -t
+	xi3 := x[0]
+	t3 := t2 < 1
+	t4 := t2 - 1
+	t5 := t / xi2
 	t6 := t4 < 1
 	t7 := t4 - 1
-	t8 := t3 / t2
-	t9 := t7 < 1
-	t10 := t7 - 1
-	t11 := -float64(t3*t8) - t8/t2
+	t8 := -float64(t*t5) - t5/xi2
 	for row := 1; row <= w.Rows; row++ {
-		t12 := t1 + x2[row-1]
-		t13 := math.Pow(t12, t4)
-		compiled.AddDiagonal(h, n, 0, float64(t13*(2*t13)))
-		t14 := float64(2 * (y[row-1] - float64(t5*t13)))
-		t15 := t12 == 0
-		t16 := t15 && t6
-		t17 := math.Pow(t12, t7)
-		t18 := fmath.If(t16, 0, -float64(t3*t17))
-		t19 := float64(t5 * t18)
-		t20 := float64(2 * t19)
-		compiled.AddPair(h, n, 0, 1, -(float64(t14*t18) - float64(t13*t20)))
-		t21 := fmath.Log(t12)
-		t22 := fmath.If(t15, 0, float64(t13*t21))
-		t23 := float64(t22 * t8)
-		t24 := float64(t5 * t23)
-		t25 := float64(2 * t24)
-		compiled.AddPair(h, n, 0, 2, -(float64(t14*t23) - float64(t13*t25)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t14*(t5*fmath.If(t16, 0, -float64(t3*fmath.If(t15 && t9, 0, float64(t7*math.Pow(t12, t10))))))) - float64(t19*t20)))
-		compiled.AddPair(h, n, 1, 2, -(float64(t14*(t5*fmath.If(t16, 0, -(float64(t3*(fmath.If(t15, 0, float64(t17*t21))*t8))-float64(t17*t8))))) - float64(t19*t25)))
-		compiled.AddDiagonal(h, n, 2, -(float64(t14*(t5*(float64(t8*fmath.If(t15, 0, float64(t21*t23)))+float64(t22*t11)))) - float64(t24*t25)))
+		t9 := xi + x2[row-1]
+		t10 := math.Pow(t9, t2)
+		compiled.AddDiagonal(h, n, 0, float64(t10*(2*t10)))
+		t11 := float64(2 * (y[row-1] - float64(xi3*t10)))
+		t12 := t9 == 0
+		t13 := t12 && t3
+		t14 := math.Pow(t9, t4)
+		t15 := fmath.If(t13, 0, float64(t2*t14))
+		t16 := float64(xi3 * t15)
+		t17 := float64(2 * t16)
+		compiled.AddPair(h, n, 0, 1, -(float64(t11*t15) - float64(t10*t17)))
+		t18 := fmath.Log(t9)
+		t19 := fmath.If(t12, 0, float64(t10*t18))
+		t20 := float64(t19 * t5)
+		t21 := float64(xi3 * t20)
+		t22 := float64(2 * t21)
+		compiled.AddPair(h, n, 0, 2, -(float64(t11*t20) - float64(t10*t22)))
+		compiled.AddDiagonal(h, n, 1, -(float64(t11*(xi3*
+			fmath.If(t13, 0, -float64(t*fmath.If(t12 && t6, 0, float64(t4*math.Pow(t9, t7))))))) - float64(t16*t17)))
+		compiled.AddPair(h, n, 1, 2, -(float64(t11*(xi3*
+			fmath.If(t13, 0, float64(t14*t5)-float64(t*(fmath.If(t12, 0, float64(t14*t18))*t5))))) - float64(t16*t22)))
+		compiled.AddDiagonal(h, n, 2, -(float64(t11*(xi3*
+			(float64(t5*fmath.If(t12, 0, float64(t18*t20)))+float64(t19*t8)))) - float64(t21*t22)))
 	}
 }
 
-// The problem boxbod:
+// boxbodValue evaluates the problem boxbod:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   sum(row = 1..rows, (y[row] - b1*(1 - exp(-(b2*x[row]))))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*(1 - exp(-(b2*x[row]))))^2)
 func boxbodValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := y[row-1] - float64(t1*(1-fmath.Exp(-float64(t2*x2[row-1]))))
-		sum += float64(t3 * t3)
+		t := y[row-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row-1]))))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -118,17 +118,17 @@ func boxbodEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := fmath.Exp(-float64(t2 * t3))
-		t5 := 1 - t4
-		t6 := y[row-1] - float64(t1*t5)
-		sum += float64(t6 * t6)
-		t7 := float64(2 * t6)
-		g[0] += -float64(t7 * t5)
-		g[1] += -float64(t7 * (t1 * (t4 * t3)))
+		xi3 := x2[row-1]
+		t := fmath.Exp(-float64(xi2 * xi3))
+		t2 := 1 - t
+		t3 := y[row-1] - float64(xi*t2)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * t2)
+		g[1] -= float64(t4 * (xi * (t * xi3)))
 	}
 	return sum
 }
@@ -137,40 +137,39 @@ func boxbodHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[0]
+	xi := x[1]
+	xi2 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := fmath.Exp(-float64(t1 * t3))
-		t5 := 1 - t4
-		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
-		t6 := float64(2 * (y[row-1] - float64(t2*t5)))
-		t7 := float64(t4 * t3)
-		t8 := float64(t2 * t7)
-		t9 := float64(2 * t8)
-		compiled.AddPair(h, n, 0, 1, -(float64(t6*t7) - float64(t5*t9)))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t8*t9) - float64(t6*(t2*(t3*t7)))))
+		xi3 := x2[row-1]
+		t := fmath.Exp(-float64(xi * xi3))
+		t2 := 1 - t
+		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
+		t3 := float64(2 * (y[row-1] - float64(xi2*t2)))
+		t4 := float64(t * xi3)
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, -(float64(t3*t4) - float64(t2*t6)))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t5*t6) - float64(t3*(xi2*(xi3*t4)))))
 	}
 }
 
-// The problem chwirut1:
+// chwirut1Value evaluates the problem chwirut1:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   sum(row = 1..rows, (y[row] - exp(-(b1*x[row]))/(b2 + b3*x[row]))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - exp(-(b1*x[row]))/(b2 + b3*x[row]))^2)
 func chwirut1Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1]
-		t5 := y[row-1] - fmath.Exp(-float64(t1*t4))/(t2+float64(t3*t4))
-		sum += float64(t5 * t5)
+		xi4 := x2[row-1]
+		t := y[row-1] - fmath.Exp(-float64(xi*xi4))/(xi2+float64(xi3*xi4))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -179,21 +178,21 @@ func chwirut1Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1]
-		t5 := fmath.Exp(-float64(t1 * t4))
-		t6 := t2 + float64(t3*t4)
-		t7 := t5 / t6
-		t8 := y[row-1] - t7
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += float64(t9 * (1 / t6 * (t5 * t4)))
-		t10 := t7 / t6
-		g[1] += float64(t9 * t10)
-		g[2] += float64(t9 * (t10 * t4))
+		xi4 := x2[row-1]
+		t := fmath.Exp(-float64(xi * xi4))
+		t2 := xi2 + float64(xi3*xi4)
+		t3 := t / t2
+		t4 := y[row-1] - t3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] += float64(t5 * (1 / t2 * (t * xi4)))
+		t6 := t3 / t2
+		g[1] += float64(t5 * t6)
+		g[2] += float64(t5 * (t6 * xi4))
 	}
 	return sum
 }
@@ -202,50 +201,48 @@ func chwirut1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1]
-		t5 := t1 + float64(t2*t4)
-		t6 := 1 / t5
-		t7 := fmath.Exp(-float64(t3 * t4))
-		t8 := float64(t7 * t4)
-		t9 := float64(t6 * t8)
-		t10 := t7 / t5
-		t11 := float64(2 * (y[row-1] - t10))
-		compiled.AddDiagonal(h, n, 0, float64(t9*(2*t9))-float64(t11*(t6*(t4*t8))))
-		t12 := t10 / t5
-		t13 := float64(2 * t12)
-		t14 := t6 / t5
-		compiled.AddPair(h, n, 0, 1, float64(t9*t13)-float64(t11*(t8*t14)))
-		t15 := float64(t12 * t4)
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 2, float64(t9*t16)-float64(t11*(t8*(t14*t4))))
-		t17 := t12 / t5
-		compiled.AddDiagonal(h, n, 1, float64(t12*t13)+float64(t11*(-float64(t6*t12)-t17)))
-		t18 := -float64(t6*t15) - float64(t17*t4)
-		compiled.AddPair(h, n, 1, 2, float64(t12*t16)+float64(t11*t18))
-		compiled.AddDiagonal(h, n, 2, float64(t15*t16)+float64(t11*(t4*t18)))
+		xi4 := x2[row-1]
+		t := xi + float64(xi2*xi4)
+		t2 := 1 / t
+		t3 := fmath.Exp(-float64(xi3 * xi4))
+		t4 := float64(t3 * xi4)
+		t5 := float64(t2 * t4)
+		t6 := t3 / t
+		t7 := float64(2 * (y[row-1] - t6))
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5))-float64(t7*(t2*(xi4*t4))))
+		t8 := t6 / t
+		t9 := float64(2 * t8)
+		t10 := t2 / t
+		compiled.AddPair(h, n, 0, 1, float64(t5*t9)-float64(t7*(t4*t10)))
+		t11 := float64(t8 * xi4)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, float64(t5*t12)-float64(t7*(t4*(t10*xi4))))
+		t13 := t8 / t
+		compiled.AddDiagonal(h, n, 1, float64(t8*t9)+float64(t7*(-float64(t2*t8)-t13)))
+		t14 := -float64(t2*t11) - float64(t13*xi4)
+		compiled.AddPair(h, n, 1, 2, float64(t8*t12)+float64(t7*t14))
+		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+float64(t7*(xi4*t14)))
 	}
 }
 
-// The problem danwood:
+// danwoodValue evaluates the problem danwood:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   sum(row = 1..rows, (y[row] - b1*x[row]^b2)^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*x[row]^b2)^2)
 func danwoodValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := y[row-1] - float64(t1*math.Pow(t3, t2))
-		sum += float64(t4 * t4)
+		t := y[row-1] - float64(xi*math.Pow(x2[row-1], xi2))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -254,16 +251,16 @@ func danwoodEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := math.Pow(t3, t2)
-		t5 := y[row-1] - float64(t1*t4)
-		sum += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		g[0] += -float64(t6 * t4)
-		g[1] += -float64(t6 * (t1 * fmath.If(t3 == 0, 0, float64(t4*fmath.Log(t3)))))
+		xi3 := x2[row-1]
+		t := math.Pow(xi3, xi2)
+		t2 := y[row-1] - float64(xi*t)
+		sum += float64(t2 * t2)
+		t3 := float64(2 * t2)
+		g[0] -= float64(t3 * t)
+		g[1] -= float64(t3 * (xi * fmath.If(xi3 == 0, 0, float64(t*fmath.Log(xi3)))))
 	}
 	return sum
 }
@@ -272,41 +269,40 @@ func danwoodHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[0]
+	xi := x[1]
+	xi2 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := math.Pow(t3, t1)
-		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
-		t5 := float64(2 * (y[row-1] - float64(t2*t4)))
-		t6 := t3 == 0
-		t7 := fmath.Log(t3)
-		t8 := fmath.If(t6, 0, float64(t4*t7))
-		t9 := float64(t2 * t8)
-		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 1, -(float64(t5*t8) - float64(t4*t10)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t5*(t2*fmath.If(t6, 0, float64(t7*t8)))) - float64(t9*t10)))
+		xi3 := x2[row-1]
+		t := math.Pow(xi3, xi)
+		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
+		t2 := float64(2 * (y[row-1] - float64(xi2*t)))
+		t3 := xi3 == 0
+		t4 := fmath.Log(xi3)
+		t5 := fmath.If(t3, 0, float64(t*t4))
+		t6 := float64(xi2 * t5)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 1, -(float64(t2*t5) - float64(t*t7)))
+		compiled.AddDiagonal(h, n, 1, -(float64(t2*(xi2*fmath.If(t3, 0, float64(t4*t5)))) - float64(t6*t7)))
 	}
 }
 
-// The problem eckerle4:
+// eckerle4Value evaluates the problem eckerle4:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   sum(row = 1..rows, (y[row] - b1/b2*exp(-(0.5*((x[row] - b3)/b2)^2)))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1/b2*exp(-(0.5*((x[row] - b3)/b2)^2)))^2)
 func eckerle4Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[1]
-	t2 := x[0] / t1
-	t3 := x[2]
+	xi := x[1]
+	t := x[0] / xi
+	xi2 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := (x2[row-1] - t3) / t1
-		t5 := y[row-1] - float64(t2*fmath.Exp(-float64(0.5*(t4*t4))))
-		sum += float64(t5 * t5)
+		t2 := (x2[row-1] - xi2) / xi
+		t3 := y[row-1] - float64(t*fmath.Exp(-float64(0.5*(t2*t2))))
+		sum += float64(t3 * t3)
 	}
 	return sum
 }
@@ -315,21 +311,21 @@ func eckerle4Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[1]
-	t2 := x[0] / t1
-	t3 := x[2]
-	t4 := 1 / t1
-	t5 := t2 / t1
+	xi := x[1]
+	t := x[0] / xi
+	xi2 := x[2]
+	t2 := 1 / xi
+	t3 := t / xi
 	for row := 1; row <= w.Rows; row++ {
-		t6 := (x2[row-1] - t3) / t1
-		t7 := fmath.Exp(-float64(0.5 * (t6 * t6)))
-		t8 := y[row-1] - float64(t2*t7)
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += -float64(t9 * (t7 * t4))
-		t10 := float64(2 * t6)
-		g[1] += -float64(t9 * (float64(t2*(t7*(0.5*(t10*(t6/t1))))) - float64(t7*t5)))
-		g[2] += -float64(t9 * (t2 * (t7 * (0.5 * (t10 * t4)))))
+		t4 := (x2[row-1] - xi2) / xi
+		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
+		t6 := y[row-1] - float64(t*t5)
+		sum += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		g[0] -= float64(t7 * (t5 * t2))
+		t8 := float64(2 * t4)
+		g[1] -= float64(t7 * (float64(t*(t5*(0.5*(t8*(t4/xi))))) - float64(t5*t3)))
+		g[2] -= float64(t7 * (t * (t5 * (0.5 * (t8 * t2)))))
 	}
 	return sum
 }
@@ -338,73 +334,82 @@ func eckerle4Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[2]
-	t2 := x[1]
-	t3 := 1 / t2
-	t4 := x[0] / t2
-	t5 := t3 / t2
-	t6 := t4 / t2
-	t7 := -float64(t3*t6) - t6/t2
-	t8 := float64(2 * t3)
-	t9 := float64(t3 * t3)
-	t10 := float64(0.5 * (t3 * t8))
+	xi := x[2]
+	xi2 := x[1]
+	t := 1 / xi2
+	t2 := x[0] / xi2
+	t3 := t / xi2
+	t4 := t2 / xi2
+	t5 := -float64(t*t4) - t4/xi2
+	t6 := float64(2 * t)
+	t7 := float64(t * t)
+	t8 := float64(0.5 * (t * t6))
 	for row := 1; row <= w.Rows; row++ {
-		t11 := (x2[row-1] - t1) / t2
-		t12 := fmath.Exp(-float64(0.5 * (t11 * t11)))
-		t13 := float64(t12 * t3)
-		compiled.AddDiagonal(h, n, 0, float64(t13*(2*t13)))
-		t14 := float64(2 * (y[row-1] - float64(t4*t12)))
-		t15 := float64(2 * t11)
-		t16 := t11 / t2
-		t17 := float64(0.5 * (t15 * t16))
-		t18 := float64(t12 * t17)
-		t19 := float64(t4*t18) - float64(t12*t6)
-		t20 := float64(2 * t19)
-		compiled.AddPair(h, n, 0, 1, -(float64(t14*(float64(t3*t18)-float64(t12*t5))) - float64(t13*t20)))
-		t21 := float64(0.5 * (t15 * t3))
-		t22 := float64(t12 * t21)
-		t23 := float64(t4 * t22)
-		t24 := float64(2 * t23)
-		compiled.AddPair(h, n, 0, 2, -(float64(t14*(t3*t22)) - float64(t13*t24)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t14*(float64(t4*(float64(t17*t18)+float64(t12*(0.5*(float64(t15*(-float64(t3*t16)-t16/t2))-float64(t16*(2*t16)))))))-float64(t18*t6)-(float64(t6*t18)+float64(t12*t7)))) - float64(t19*t20)))
-		compiled.AddPair(h, n, 1, 2, -(float64(t14*(float64(t4*(float64(t17*t22)+float64(t12*(0.5*(-float64(t16*t8)-float64(t15*t9))))))-float64(t6*t22))) - float64(t19*t24)))
-		compiled.AddDiagonal(h, n, 2, -(float64(t14*(t4*(float64(t21*t22)-float64(t12*t10)))) - float64(t23*t24)))
+		t9 := (x2[row-1] - xi) / xi2
+		t10 := fmath.Exp(-float64(0.5 * (t9 * t9)))
+		t11 := float64(t10 * t)
+		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
+		t12 := float64(2 * (y[row-1] - float64(t2*t10)))
+		t13 := float64(2 * t9)
+		t14 := t9 / xi2
+		t15 := float64(0.5 * (t13 * t14))
+		t16 := float64(t10 * t15)
+		t17 := float64(t2*t16) - float64(t10*t4)
+		t18 := float64(2 * t17)
+		compiled.AddPair(h, n, 0, 1, -(float64(t12*(float64(t*t16)-float64(t10*t3))) - float64(t11*t18)))
+		t19 := float64(0.5 * (t13 * t))
+		t20 := float64(t10 * t19)
+		t21 := float64(t2 * t20)
+		t22 := float64(2 * t21)
+		compiled.AddPair(h, n, 0, 2, -(float64(t12*(t*t20)) - float64(t11*t22)))
+		t23 := float64(t16 * t4)
+		t24 := -(float64(t12*(float64(t2*(float64(t15*t16)+
+			float64(t10*(0.5*(float64(t13*(-float64(t*t14)-t14/xi2))-float64(t14*(2*t14)))))))-t23-
+			(t23+float64(t10*t5)))) - float64(t17*t18))
+		compiled.AddDiagonal(h, n, 1, t24)
+		compiled.AddPair(h, n, 1, 2, -(float64(t12*(float64(t2*
+			(float64(t15*t20)+float64(t10*(0.5*(-float64(t14*t6)-float64(t13*t7))))))-float64(t4*t20))) -
+			float64(t17*t22)))
+		compiled.AddDiagonal(h, n, 2, -(float64(t12*(t2*(float64(t19*t20)-float64(t10*t8)))) - float64(t21*t22)))
 	}
 }
 
-// The problem enso:
+// ensoValue evaluates the problem enso:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   b5 = x[5]
-//   b6 = x[6]
-//   b7 = x[7]
-//   b8 = x[8]
-//   b9 = x[9]
-//   sum(row = 1..rows, (y[row] - (b1 + b2*cos(6.283185307179586*x[row]/12) + b3*sin(6.283185307179586*x[row]/12) + b5*cos(6.283185307179586*x[row]/b4) + b6*sin(6.283185307179586*x[row]/b4) + b8*cos(6.283185307179586*x[row]/b7) + b9*sin(6.283185307179586*x[row]/b7)))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	b7 = x[7]
+//	b8 = x[8]
+//	b9 = x[9]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*cos(6.283185307179586*x[row]/12) +
+//	b3*sin(6.283185307179586*x[row]/12) + b5*cos(6.283185307179586*x[row]/b4) +
+//	b6*sin(6.283185307179586*x[row]/b4) + b8*cos(6.283185307179586*x[row]/b7) +
+//	b9*sin(6.283185307179586*x[row]/b7)))^2)
 func ensoValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[4]
-	t5 := x[3]
-	t6 := x[5]
-	t7 := x[7]
-	t8 := x[6]
-	t9 := x[8]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[4]
+	xi5 := x[3]
+	xi6 := x[5]
+	xi7 := x[7]
+	xi8 := x[6]
+	xi9 := x[8]
 	for row := 1; row <= w.Rows; row++ {
-		t10 := float64(6.283185307179586 * x2[row-1])
-		t11 := t10 / 12
-		t12 := t10 / t5
-		t13 := t10 / t8
-		t14 := y[row-1] - (t1 + float64(t2*math.Cos(t11)) + float64(t3*math.Sin(t11)) + float64(t4*math.Cos(t12)) + float64(t6*math.Sin(t12)) + float64(t7*math.Cos(t13)) + float64(t9*math.Sin(t13)))
-		sum += float64(t14 * t14)
+		t := float64(6.283185307179586 * x2[row-1])
+		t2 := t / 12
+		t3 := t / xi5
+		t4 := t / xi8
+		t5 := y[row-1] - (xi + float64(xi2*math.Cos(t2)) + float64(xi3*math.Sin(t2)) +
+			float64(xi4*math.Cos(t3)) + float64(xi6*math.Sin(t3)) + float64(xi7*math.Cos(t4)) + float64(xi9*math.Sin(t4)))
+		sum += float64(t5 * t5)
 	}
 	return sum
 }
@@ -413,40 +418,41 @@ func ensoEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[4]
-	t5 := x[3]
-	t6 := x[5]
-	t7 := x[7]
-	t8 := x[6]
-	t9 := x[8]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[4]
+	xi5 := x[3]
+	xi6 := x[5]
+	xi7 := x[7]
+	xi8 := x[6]
+	xi9 := x[8]
 	for row := 1; row <= w.Rows; row++ {
-		t10 := float64(6.283185307179586 * x2[row-1])
-		t11 := t10 / 12
-		t12 := math.Cos(t11)
-		t13 := math.Sin(t11)
-		t14 := t10 / t5
-		t15 := math.Cos(t14)
-		t16 := math.Sin(t14)
-		t17 := t10 / t8
-		t18 := math.Cos(t17)
-		t19 := math.Sin(t17)
-		t20 := y[row-1] - (t1 + float64(t2*t12) + float64(t3*t13) + float64(t4*t15) + float64(t6*t16) + float64(t7*t18) + float64(t9*t19))
-		sum += float64(t20 * t20)
-		t21 := float64(2 * t20)
-		g[0] += -t21
-		g[1] += -float64(t21 * t12)
-		g[2] += -float64(t21 * t13)
-		t22 := t14 / t5
-		g[3] += -float64(t21 * (float64(t4*(t16*t22)) - float64(t6*(t15*t22))))
-		g[4] += -float64(t21 * t15)
-		g[5] += -float64(t21 * t16)
-		t23 := t17 / t8
-		g[6] += -float64(t21 * (float64(t7*(t19*t23)) - float64(t9*(t18*t23))))
-		g[7] += -float64(t21 * t18)
-		g[8] += -float64(t21 * t19)
+		t := float64(6.283185307179586 * x2[row-1])
+		t2 := t / 12
+		t3 := math.Cos(t2)
+		t4 := math.Sin(t2)
+		t5 := t / xi5
+		t6 := math.Cos(t5)
+		t7 := math.Sin(t5)
+		t8 := t / xi8
+		t9 := math.Cos(t8)
+		t10 := math.Sin(t8)
+		t11 := y[row-1] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) +
+			float64(xi6*t7) + float64(xi7*t9) + float64(xi9*t10))
+		sum += float64(t11 * t11)
+		t12 := float64(2 * t11)
+		g[0] -= t12
+		g[1] -= float64(t12 * t3)
+		g[2] -= float64(t12 * t4)
+		t13 := t5 / xi5
+		g[3] -= float64(t12 * (float64(xi4*(t7*t13)) - float64(xi6*(t6*t13))))
+		g[4] -= float64(t12 * t6)
+		g[5] -= float64(t12 * t7)
+		t14 := t8 / xi8
+		g[6] -= float64(t12 * (float64(xi7*(t10*t14)) - float64(xi9*(t9*t14))))
+		g[7] -= float64(t12 * t9)
+		g[8] -= float64(t12 * t10)
 	}
 	return sum
 }
@@ -455,127 +461,131 @@ func ensoHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[4]
-	t2 := x[3]
-	t3 := x[5]
-	t4 := x[7]
-	t5 := x[6]
-	t6 := x[8]
-	t7 := x[0]
-	t8 := x[1]
-	t9 := x[2]
-	t10 := 1 / t2
-	t11 := 1 / t5
+	xi := x[4]
+	xi2 := x[3]
+	xi3 := x[5]
+	xi4 := x[7]
+	xi5 := x[6]
+	xi6 := x[8]
+	xi7 := x[0]
+	xi8 := x[1]
+	xi9 := x[2]
+	t := 1 / xi2
+	t2 := 1 / xi5
 	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2.0)
-		t12 := float64(6.283185307179586 * x2[row-1])
-		t13 := t12 / 12
-		t14 := math.Cos(t13)
-		t15 := float64(2 * t14)
-		compiled.AddPair(h, n, 0, 1, t15)
-		t16 := math.Sin(t13)
-		t17 := float64(2 * t16)
-		compiled.AddPair(h, n, 0, 2, t17)
-		t18 := t12 / t2
-		t19 := math.Sin(t18)
-		t20 := t18 / t2
-		t21 := float64(t19 * t20)
-		t22 := math.Cos(t18)
-		t23 := float64(t22 * t20)
-		t24 := float64(t1*t21) - float64(t3*t23)
-		t25 := float64(2 * t24)
-		compiled.AddPair(h, n, 0, 3, t25)
-		t26 := float64(2 * t22)
-		compiled.AddPair(h, n, 0, 4, t26)
-		t27 := float64(2 * t19)
-		compiled.AddPair(h, n, 0, 5, t27)
-		t28 := t12 / t5
-		t29 := math.Sin(t28)
-		t30 := t28 / t5
-		t31 := float64(t29 * t30)
-		t32 := math.Cos(t28)
-		t33 := float64(t32 * t30)
-		t34 := float64(t4*t31) - float64(t6*t33)
-		t35 := float64(2 * t34)
-		compiled.AddPair(h, n, 0, 6, t35)
-		t36 := float64(2 * t32)
-		compiled.AddPair(h, n, 0, 7, t36)
-		t37 := float64(2 * t29)
-		compiled.AddPair(h, n, 0, 8, t37)
-		compiled.AddDiagonal(h, n, 1, float64(t14*t15))
-		compiled.AddPair(h, n, 1, 2, float64(t14*t17))
-		compiled.AddPair(h, n, 1, 3, float64(t14*t25))
-		compiled.AddPair(h, n, 1, 4, float64(t14*t26))
-		compiled.AddPair(h, n, 1, 5, float64(t14*t27))
-		compiled.AddPair(h, n, 1, 6, float64(t14*t35))
-		compiled.AddPair(h, n, 1, 7, float64(t14*t36))
-		compiled.AddPair(h, n, 1, 8, float64(t14*t37))
-		compiled.AddDiagonal(h, n, 2, float64(t16*t17))
-		compiled.AddPair(h, n, 2, 3, float64(t16*t25))
-		compiled.AddPair(h, n, 2, 4, float64(t16*t26))
-		compiled.AddPair(h, n, 2, 5, float64(t16*t27))
-		compiled.AddPair(h, n, 2, 6, float64(t16*t35))
-		compiled.AddPair(h, n, 2, 7, float64(t16*t36))
-		compiled.AddPair(h, n, 2, 8, float64(t16*t37))
-		t38 := float64(2 * (y[row-1] - (t7 + float64(t8*t14) + float64(t9*t16) + float64(t1*t22) + float64(t3*t19) + float64(t4*t32) + float64(t6*t29))))
-		t39 := -float64(t10*t20) - t20/t2
-		compiled.AddDiagonal(h, n, 3, -(float64(t38*(float64(t1*(float64(t19*t39)-float64(t20*t23)))-float64(t3*(float64(t20*t21)+float64(t22*t39))))) - float64(t24*t25)))
-		compiled.AddPair(h, n, 3, 4, -(float64(t38*t21) - float64(t24*t26)))
-		compiled.AddPair(h, n, 3, 5, -(-float64(t24*t27) - float64(t38*t23)))
-		compiled.AddPair(h, n, 3, 6, float64(t24*t35))
-		compiled.AddPair(h, n, 3, 7, float64(t24*t36))
-		compiled.AddPair(h, n, 3, 8, float64(t24*t37))
-		compiled.AddDiagonal(h, n, 4, float64(t22*t26))
-		compiled.AddPair(h, n, 4, 5, float64(t22*t27))
-		compiled.AddPair(h, n, 4, 6, float64(t22*t35))
-		compiled.AddPair(h, n, 4, 7, float64(t22*t36))
-		compiled.AddPair(h, n, 4, 8, float64(t22*t37))
-		compiled.AddDiagonal(h, n, 5, float64(t19*t27))
-		compiled.AddPair(h, n, 5, 6, float64(t19*t35))
-		compiled.AddPair(h, n, 5, 7, float64(t19*t36))
-		compiled.AddPair(h, n, 5, 8, float64(t19*t37))
-		t40 := -float64(t11*t30) - t30/t5
-		compiled.AddDiagonal(h, n, 6, -(float64(t38*(float64(t4*(float64(t29*t40)-float64(t30*t33)))-float64(t6*(float64(t30*t31)+float64(t32*t40))))) - float64(t34*t35)))
-		compiled.AddPair(h, n, 6, 7, -(float64(t38*t31) - float64(t34*t36)))
-		compiled.AddPair(h, n, 6, 8, -(-float64(t34*t37) - float64(t38*t33)))
-		compiled.AddDiagonal(h, n, 7, float64(t32*t36))
-		compiled.AddPair(h, n, 7, 8, float64(t32*t37))
-		compiled.AddDiagonal(h, n, 8, float64(t29*t37))
+		compiled.AddDiagonal(h, n, 0, 2)
+		t3 := float64(6.283185307179586 * x2[row-1])
+		t4 := t3 / 12
+		t5 := math.Cos(t4)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, t6)
+		t7 := math.Sin(t4)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 2, t8)
+		t9 := t3 / xi2
+		t10 := math.Sin(t9)
+		t11 := t9 / xi2
+		t12 := float64(t10 * t11)
+		t13 := math.Cos(t9)
+		t14 := float64(t13 * t11)
+		t15 := float64(xi*t12) - float64(xi3*t14)
+		t16 := float64(2 * t15)
+		compiled.AddPair(h, n, 0, 3, t16)
+		t17 := float64(2 * t13)
+		compiled.AddPair(h, n, 0, 4, t17)
+		t18 := float64(2 * t10)
+		compiled.AddPair(h, n, 0, 5, t18)
+		t19 := t3 / xi5
+		t20 := math.Sin(t19)
+		t21 := t19 / xi5
+		t22 := float64(t20 * t21)
+		t23 := math.Cos(t19)
+		t24 := float64(t23 * t21)
+		t25 := float64(xi4*t22) - float64(xi6*t24)
+		t26 := float64(2 * t25)
+		compiled.AddPair(h, n, 0, 6, t26)
+		t27 := float64(2 * t23)
+		compiled.AddPair(h, n, 0, 7, t27)
+		t28 := float64(2 * t20)
+		compiled.AddPair(h, n, 0, 8, t28)
+		compiled.AddDiagonal(h, n, 1, float64(t5*t6))
+		compiled.AddPair(h, n, 1, 2, float64(t5*t8))
+		compiled.AddPair(h, n, 1, 3, float64(t5*t16))
+		compiled.AddPair(h, n, 1, 4, float64(t5*t17))
+		compiled.AddPair(h, n, 1, 5, float64(t5*t18))
+		compiled.AddPair(h, n, 1, 6, float64(t5*t26))
+		compiled.AddPair(h, n, 1, 7, float64(t5*t27))
+		compiled.AddPair(h, n, 1, 8, float64(t5*t28))
+		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
+		compiled.AddPair(h, n, 2, 3, float64(t7*t16))
+		compiled.AddPair(h, n, 2, 4, float64(t7*t17))
+		compiled.AddPair(h, n, 2, 5, float64(t7*t18))
+		compiled.AddPair(h, n, 2, 6, float64(t7*t26))
+		compiled.AddPair(h, n, 2, 7, float64(t7*t27))
+		compiled.AddPair(h, n, 2, 8, float64(t7*t28))
+		t29 := float64(2 * (y[row-1] - (xi7 + float64(xi8*t5) + float64(xi9*t7) + float64(xi*t13) +
+			float64(xi3*t10) + float64(xi4*t23) + float64(xi6*t20))))
+		t30 := -float64(t*t11) - t11/xi2
+		compiled.AddDiagonal(h, n, 3, -(float64(t29*(float64(xi*(float64(t10*t30)-float64(t11*t14)))-
+			float64(xi3*(float64(t11*t12)+float64(t13*t30))))) - float64(t15*t16)))
+		compiled.AddPair(h, n, 3, 4, -(float64(t29*t12) - float64(t15*t17)))
+		compiled.AddPair(h, n, 3, 5, -(-float64(t15*t18) - float64(t29*t14)))
+		compiled.AddPair(h, n, 3, 6, float64(t15*t26))
+		compiled.AddPair(h, n, 3, 7, float64(t15*t27))
+		compiled.AddPair(h, n, 3, 8, float64(t15*t28))
+		compiled.AddDiagonal(h, n, 4, float64(t13*t17))
+		compiled.AddPair(h, n, 4, 5, float64(t13*t18))
+		compiled.AddPair(h, n, 4, 6, float64(t13*t26))
+		compiled.AddPair(h, n, 4, 7, float64(t13*t27))
+		compiled.AddPair(h, n, 4, 8, float64(t13*t28))
+		compiled.AddDiagonal(h, n, 5, float64(t10*t18))
+		compiled.AddPair(h, n, 5, 6, float64(t10*t26))
+		compiled.AddPair(h, n, 5, 7, float64(t10*t27))
+		compiled.AddPair(h, n, 5, 8, float64(t10*t28))
+		t31 := -float64(t2*t21) - t21/xi5
+		compiled.AddDiagonal(h, n, 6, -(float64(t29*(float64(xi4*(float64(t20*t31)-float64(t21*t24)))-
+			float64(xi6*(float64(t21*t22)+float64(t23*t31))))) - float64(t25*t26)))
+		compiled.AddPair(h, n, 6, 7, -(float64(t29*t22) - float64(t25*t27)))
+		compiled.AddPair(h, n, 6, 8, -(-float64(t25*t28) - float64(t29*t24)))
+		compiled.AddDiagonal(h, n, 7, float64(t23*t27))
+		compiled.AddPair(h, n, 7, 8, float64(t23*t28))
+		compiled.AddDiagonal(h, n, 8, float64(t20*t28))
 	}
 }
 
-// The problem gauss1:
+// gauss1Value evaluates the problem gauss1:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   b5 = x[5]
-//   b6 = x[6]
-//   b7 = x[7]
-//   b8 = x[8]
-//   sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-((x[row] - b4)^2/b5^2)) + b6*exp(-((x[row] - b7)^2/b8^2))))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	b7 = x[7]
+//	b8 = x[8]
+//	sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-((x[row] - b4)^2/b5^2)) +
+//	b6*exp(-((x[row] - b7)^2/b8^2))))^2)
 func gauss1Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := float64(t5 * t5)
-	t7 := x[5]
-	t8 := x[6]
-	t9 := x[7]
-	t10 := float64(t9 * t9)
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
 	for row := 1; row <= w.Rows; row++ {
-		t11 := x2[row-1]
-		t12 := t11 - t4
-		t13 := t11 - t8
-		t14 := y[row-1] - (float64(t1*fmath.Exp(-float64(t2*t11))) + float64(t3*fmath.Exp(-(t12*t12/t6))) + float64(t7*fmath.Exp(-(t13*t13/t10))))
-		sum += float64(t14 * t14)
+		xi9 := x2[row-1]
+		t3 := xi9 - xi4
+		t4 := xi9 - xi7
+		t5 := y[row-1] - (float64(xi*fmath.Exp(-float64(xi2*xi9))) +
+			float64(xi3*fmath.Exp(-(t3*t3/t))) + float64(xi6*fmath.Exp(-(t4*t4/t2))))
+		sum += float64(t5 * t5)
 	}
 	return sum
 }
@@ -584,40 +594,40 @@ func gauss1Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := float64(t5 * t5)
-	t7 := x[5]
-	t8 := x[6]
-	t9 := x[7]
-	t10 := float64(t9 * t9)
-	t11 := 1 / t6
-	t12 := float64(2 * t5)
-	t13 := 1 / t10
-	t14 := float64(2 * t9)
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
+	t3 := 1 / t
+	t4 := float64(2 * xi5)
+	t5 := 1 / t2
+	t6 := float64(2 * xi8)
 	for row := 1; row <= w.Rows; row++ {
-		t15 := x2[row-1]
-		t16 := fmath.Exp(-float64(t2 * t15))
-		t17 := t15 - t4
-		t18 := t17 * t17 / t6
-		t19 := fmath.Exp(-t18)
-		t20 := t15 - t8
-		t21 := t20 * t20 / t10
-		t22 := fmath.Exp(-t21)
-		t23 := y[row-1] - (float64(t1*t16) + float64(t3*t19) + float64(t7*t22))
-		sum += float64(t23 * t23)
-		t24 := float64(2 * t23)
-		g[0] += -float64(t24 * t16)
-		g[1] += float64(t24 * (t1 * (t16 * t15)))
-		g[2] += -float64(t24 * t19)
-		g[3] += -float64(t24 * (t3 * (t19 * (t11 * (2 * t17)))))
-		g[4] += -float64(t24 * (t3 * (t19 * (t18 / t6 * t12))))
-		g[5] += -float64(t24 * t22)
-		g[6] += -float64(t24 * (t7 * (t22 * (t13 * (2 * t20)))))
-		g[7] += -float64(t24 * (t7 * (t22 * (t21 / t10 * t14))))
+		xi9 := x2[row-1]
+		t7 := fmath.Exp(-float64(xi2 * xi9))
+		t8 := xi9 - xi4
+		t9 := t8 * t8 / t
+		t10 := fmath.Exp(-t9)
+		t11 := xi9 - xi7
+		t12 := t11 * t11 / t2
+		t13 := fmath.Exp(-t12)
+		t14 := y[row-1] - (float64(xi*t7) + float64(xi3*t10) + float64(xi6*t13))
+		sum += float64(t14 * t14)
+		t15 := float64(2 * t14)
+		g[0] -= float64(t15 * t7)
+		g[1] += float64(t15 * (xi * (t7 * xi9)))
+		g[2] -= float64(t15 * t10)
+		g[3] -= float64(t15 * (xi3 * (t10 * (t3 * (2 * t8)))))
+		g[4] -= float64(t15 * (xi3 * (t10 * (t9 / t * t4))))
+		g[5] -= float64(t15 * t13)
+		g[6] -= float64(t15 * (xi6 * (t13 * (t5 * (2 * t11)))))
+		g[7] -= float64(t15 * (xi6 * (t13 * (t12 / t2 * t6))))
 	}
 	return sum
 }
@@ -626,126 +636,133 @@ func gauss1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[0]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := float64(t5 * t5)
-	t7 := x[5]
-	t8 := x[6]
-	t9 := x[7]
-	t10 := float64(t9 * t9)
-	t11 := 1 / t6
-	t12 := float64(2 * t5)
-	t13 := 1 / t10
-	t14 := float64(2 * t9)
-	t15 := float64(2 * t11)
-	t16 := float64(t11 / t6 * t12)
-	t17 := float64(2 * t13)
-	t18 := float64(t13 / t10 * t14)
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
+	t3 := 1 / t
+	t4 := float64(2 * xi5)
+	t5 := 1 / t2
+	t6 := float64(2 * xi8)
+	t7 := float64(t3 * -2)
+	t8 := float64(t3 / t * t4)
+	t9 := float64(t5 * -2)
+	t10 := float64(t5 / t2 * t6)
 	for row := 1; row <= w.Rows; row++ {
-		t19 := x2[row-1]
-		t20 := fmath.Exp(-float64(t1 * t19))
-		compiled.AddDiagonal(h, n, 0, float64(t20*(2*t20)))
-		t21 := float64(t20 * t19)
-		t22 := float64(t2 * t21)
-		t23 := float64(2 * t22)
-		t24 := t19 - t4
-		t25 := t24 * t24 / t6
-		t26 := fmath.Exp(-t25)
-		t27 := t19 - t8
-		t28 := t27 * t27 / t10
-		t29 := fmath.Exp(-t28)
-		t30 := float64(2 * (y[row-1] - (float64(t2*t20) + float64(t3*t26) + float64(t7*t29))))
-		compiled.AddPair(h, n, 0, 1, -(float64(t20*t23) - float64(t30*t21)))
-		t31 := float64(2 * t26)
-		compiled.AddPair(h, n, 0, 2, float64(t20*t31))
-		t32 := float64(2 * t24)
-		t33 := float64(t11 * t32)
-		t34 := float64(t26 * t33)
-		t35 := float64(t3 * t34)
-		t36 := float64(2 * t35)
-		compiled.AddPair(h, n, 0, 3, float64(t20*t36))
-		t37 := t25 / t6
-		t38 := float64(t37 * t12)
-		t39 := float64(t26 * t38)
-		t40 := float64(t3 * t39)
-		t41 := float64(2 * t40)
-		compiled.AddPair(h, n, 0, 4, float64(t20*t41))
-		t42 := float64(2 * t29)
-		compiled.AddPair(h, n, 0, 5, float64(t20*t42))
-		t43 := float64(2 * t27)
-		t44 := float64(t13 * t43)
-		t45 := float64(t29 * t44)
-		t46 := float64(t7 * t45)
-		t47 := float64(2 * t46)
-		compiled.AddPair(h, n, 0, 6, float64(t20*t47))
-		t48 := t28 / t10
-		t49 := float64(t48 * t14)
-		t50 := float64(t29 * t49)
-		t51 := float64(t7 * t50)
-		t52 := float64(2 * t51)
-		compiled.AddPair(h, n, 0, 7, float64(t20*t52))
-		compiled.AddDiagonal(h, n, 1, float64(t22*t23)-float64(t30*(t2*(t19*t21))))
-		compiled.AddPair(h, n, 1, 2, -float64(t22*t31))
-		compiled.AddPair(h, n, 1, 3, -float64(t22*t36))
-		compiled.AddPair(h, n, 1, 4, -float64(t22*t41))
-		compiled.AddPair(h, n, 1, 5, -float64(t22*t42))
-		compiled.AddPair(h, n, 1, 6, -float64(t22*t47))
-		compiled.AddPair(h, n, 1, 7, -float64(t22*t52))
-		compiled.AddDiagonal(h, n, 2, float64(t26*t31))
-		compiled.AddPair(h, n, 2, 3, -(float64(t30*t34) - float64(t26*t36)))
-		compiled.AddPair(h, n, 2, 4, -(float64(t30*t39) - float64(t26*t41)))
-		compiled.AddPair(h, n, 2, 5, float64(t26*t42))
-		compiled.AddPair(h, n, 2, 6, float64(t26*t47))
-		compiled.AddPair(h, n, 2, 7, float64(t26*t52))
-		compiled.AddDiagonal(h, n, 3, -(float64(t30*(t3*(float64(t33*t34)-float64(t26*t15)))) - float64(t35*t36)))
-		compiled.AddPair(h, n, 3, 4, -(float64(t30*(t3*(float64(t33*t39)-float64(t26*(t32*t16))))) - float64(t35*t41)))
-		compiled.AddPair(h, n, 3, 5, float64(t35*t42))
-		compiled.AddPair(h, n, 3, 6, float64(t35*t47))
-		compiled.AddPair(h, n, 3, 7, float64(t35*t52))
-		compiled.AddDiagonal(h, n, 4, -(float64(t30*(t3*(float64(t38*t39)+float64(t26*(float64(t12*(-float64(t11*t38)-float64(t37/t6*t12)))+float64(2*t37)))))) - float64(t40*t41)))
-		compiled.AddPair(h, n, 4, 5, float64(t40*t42))
-		compiled.AddPair(h, n, 4, 6, float64(t40*t47))
-		compiled.AddPair(h, n, 4, 7, float64(t40*t52))
-		compiled.AddDiagonal(h, n, 5, float64(t29*t42))
-		compiled.AddPair(h, n, 5, 6, -(float64(t30*t45) - float64(t29*t47)))
-		compiled.AddPair(h, n, 5, 7, -(float64(t30*t50) - float64(t29*t52)))
-		compiled.AddDiagonal(h, n, 6, -(float64(t30*(t7*(float64(t44*t45)-float64(t29*t17)))) - float64(t46*t47)))
-		compiled.AddPair(h, n, 6, 7, -(float64(t30*(t7*(float64(t44*t50)-float64(t29*(t43*t18))))) - float64(t46*t52)))
-		compiled.AddDiagonal(h, n, 7, -(float64(t30*(t7*(float64(t49*t50)+float64(t29*(float64(t14*(-float64(t13*t49)-float64(t48/t10*t14)))+float64(2*t48)))))) - float64(t51*t52)))
+		xi9 := x2[row-1]
+		t11 := fmath.Exp(-float64(xi * xi9))
+		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
+		t12 := float64(t11 * xi9)
+		t13 := float64(xi2 * t12)
+		t14 := float64(2 * t13)
+		t15 := xi9 - xi4
+		t16 := t15 * t15 / t
+		t17 := fmath.Exp(-t16)
+		t18 := xi9 - xi7
+		t19 := t18 * t18 / t2
+		t20 := fmath.Exp(-t19)
+		t21 := float64(2 * (y[row-1] - (float64(xi2*t11) + float64(xi3*t17) + float64(xi6*t20))))
+		compiled.AddPair(h, n, 0, 1, -(float64(t11*t14) - float64(t21*t12)))
+		t22 := float64(2 * t17)
+		compiled.AddPair(h, n, 0, 2, float64(t11*t22))
+		t23 := float64(2 * t15)
+		t24 := float64(t3 * t23)
+		t25 := float64(t17 * t24)
+		t26 := float64(xi3 * t25)
+		t27 := float64(2 * t26)
+		compiled.AddPair(h, n, 0, 3, float64(t11*t27))
+		t28 := t16 / t
+		t29 := float64(t28 * t4)
+		t30 := float64(t17 * t29)
+		t31 := float64(xi3 * t30)
+		t32 := float64(2 * t31)
+		compiled.AddPair(h, n, 0, 4, float64(t11*t32))
+		t33 := float64(2 * t20)
+		compiled.AddPair(h, n, 0, 5, float64(t11*t33))
+		t34 := float64(2 * t18)
+		t35 := float64(t5 * t34)
+		t36 := float64(t20 * t35)
+		t37 := float64(xi6 * t36)
+		t38 := float64(2 * t37)
+		compiled.AddPair(h, n, 0, 6, float64(t11*t38))
+		t39 := t19 / t2
+		t40 := float64(t39 * t6)
+		t41 := float64(t20 * t40)
+		t42 := float64(xi6 * t41)
+		t43 := float64(2 * t42)
+		compiled.AddPair(h, n, 0, 7, float64(t11*t43))
+		compiled.AddDiagonal(h, n, 1, float64(t13*t14)-float64(t21*(xi2*(xi9*t12))))
+		compiled.AddPair(h, n, 1, 2, -float64(t13*t22))
+		compiled.AddPair(h, n, 1, 3, -float64(t13*t27))
+		compiled.AddPair(h, n, 1, 4, -float64(t13*t32))
+		compiled.AddPair(h, n, 1, 5, -float64(t13*t33))
+		compiled.AddPair(h, n, 1, 6, -float64(t13*t38))
+		compiled.AddPair(h, n, 1, 7, -float64(t13*t43))
+		compiled.AddDiagonal(h, n, 2, float64(t17*t22))
+		compiled.AddPair(h, n, 2, 3, -(float64(t21*t25) - float64(t17*t27)))
+		compiled.AddPair(h, n, 2, 4, -(float64(t21*t30) - float64(t17*t32)))
+		compiled.AddPair(h, n, 2, 5, float64(t17*t33))
+		compiled.AddPair(h, n, 2, 6, float64(t17*t38))
+		compiled.AddPair(h, n, 2, 7, float64(t17*t43))
+		compiled.AddDiagonal(h, n, 3, -(float64(t21*(xi3*(float64(t24*t25)+float64(t17*t7)))) - float64(t26*t27)))
+		compiled.AddPair(h, n, 3, 4, -(float64(t21*(xi3*(float64(t24*t30)-float64(t17*(t23*t8))))) -
+			float64(t26*t32)))
+		compiled.AddPair(h, n, 3, 5, float64(t26*t33))
+		compiled.AddPair(h, n, 3, 6, float64(t26*t38))
+		compiled.AddPair(h, n, 3, 7, float64(t26*t43))
+		compiled.AddDiagonal(h, n, 4, -(float64(t21*(xi3*
+			(float64(t29*t30)+float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28/t*t4)))+
+				float64(t28*2)))))) - float64(t31*t32)))
+		compiled.AddPair(h, n, 4, 5, float64(t31*t33))
+		compiled.AddPair(h, n, 4, 6, float64(t31*t38))
+		compiled.AddPair(h, n, 4, 7, float64(t31*t43))
+		compiled.AddDiagonal(h, n, 5, float64(t20*t33))
+		compiled.AddPair(h, n, 5, 6, -(float64(t21*t36) - float64(t20*t38)))
+		compiled.AddPair(h, n, 5, 7, -(float64(t21*t41) - float64(t20*t43)))
+		compiled.AddDiagonal(h, n, 6, -(float64(t21*(xi6*(float64(t35*t36)+float64(t20*t9)))) - float64(t37*t38)))
+		compiled.AddPair(h, n, 6, 7, -(float64(t21*(xi6*(float64(t35*t41)-float64(t20*(t34*t10))))) -
+			float64(t37*t43)))
+		compiled.AddDiagonal(h, n, 7, -(float64(t21*(xi6*
+			(float64(t40*t41)+float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39/t2*t6)))+
+				float64(t39*2)))))) - float64(t42*t43)))
 	}
 }
 
-// The problem hahn1:
+// hahn1Value evaluates the problem hahn1:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   b5 = x[5]
-//   b6 = x[6]
-//   b7 = x[7]
-//   sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2 + b4*x[row]^3)/(1 + b5*x[row] + b6*x[row]^2 + b7*x[row]^3))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	b7 = x[7]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2 + b4*x[row]^3)/(1 +
+//	b5*x[row] + b6*x[row]^2 + b7*x[row]^3))^2)
 func hahn1Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := x[5]
-	t7 := x[6]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	xi7 := x[6]
 	for row := 1; row <= w.Rows; row++ {
-		t8 := x2[row-1]
-		t9 := float64(t8 * t8)
-		t10 := float64(t8 * t8 * t8)
-		t11 := y[row-1] - (t1+float64(t2*t8)+float64(t3*t9)+float64(t4*t10))/(1+float64(t5*t8)+float64(t6*t9)+float64(t7*t10))
-		sum += float64(t11 * t11)
+		xi8 := x2[row-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		t3 := y[row-1] - (xi+float64(xi2*xi8)+float64(xi3*t)+float64(xi4*t2))/
+			(1+float64(xi5*xi8)+float64(xi6*t)+float64(xi7*t2))
+		sum += float64(t3 * t3)
 	}
 	return sum
 }
@@ -754,31 +771,31 @@ func hahn1Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := x[5]
-	t7 := x[6]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	xi7 := x[6]
 	for row := 1; row <= w.Rows; row++ {
-		t8 := x2[row-1]
-		t9 := float64(t8 * t8)
-		t10 := float64(t8 * t8 * t8)
-		t11 := 1 + float64(t5*t8) + float64(t6*t9) + float64(t7*t10)
-		t12 := (t1 + float64(t2*t8) + float64(t3*t9) + float64(t4*t10)) / t11
-		t13 := y[row-1] - t12
-		sum += float64(t13 * t13)
-		t14 := float64(2 * t13)
-		t15 := 1 / t11
-		g[0] += -float64(t14 * t15)
-		g[1] += -float64(t14 * (t15 * t8))
-		g[2] += -float64(t14 * (t15 * t9))
-		g[3] += -float64(t14 * (t15 * t10))
-		t16 := t12 / t11
-		g[4] += float64(t14 * (t16 * t8))
-		g[5] += float64(t14 * (t16 * t9))
-		g[6] += float64(t14 * (t16 * t10))
+		xi8 := x2[row-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		t3 := 1 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)
+		t4 := (xi + float64(xi2*xi8) + float64(xi3*t) + float64(xi4*t2)) / t3
+		t5 := y[row-1] - t4
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / t3
+		g[0] -= float64(t6 * t7)
+		g[1] -= float64(t6 * (t7 * xi8))
+		g[2] -= float64(t6 * (t7 * t))
+		g[3] -= float64(t6 * (t7 * t2))
+		t8 := t4 / t3
+		g[4] += float64(t6 * (t8 * xi8))
+		g[5] += float64(t6 * (t8 * t))
+		g[6] += float64(t6 * (t8 * t2))
 	}
 	return sum
 }
@@ -787,95 +804,95 @@ func hahn1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[4]
-	t2 := x[5]
-	t3 := x[6]
-	t4 := x[0]
-	t5 := x[1]
-	t6 := x[2]
-	t7 := x[3]
+	xi := x[4]
+	xi2 := x[5]
+	xi3 := x[6]
+	xi4 := x[0]
+	xi5 := x[1]
+	xi6 := x[2]
+	xi7 := x[3]
 	for row := 1; row <= w.Rows; row++ {
-		t8 := x2[row-1]
-		t9 := float64(t8 * t8)
-		t10 := float64(t8 * t8 * t8)
-		t11 := 1 + float64(t1*t8) + float64(t2*t9) + float64(t3*t10)
-		t12 := 1 / t11
-		compiled.AddDiagonal(h, n, 0, float64(t12*(2*t12)))
-		t13 := float64(t12 * t8)
+		xi8 := x2[row-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		t3 := 1 + float64(xi*xi8) + float64(xi2*t) + float64(xi3*t2)
+		t4 := 1 / t3
+		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
+		t5 := float64(t4 * xi8)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, float64(t4*t6))
+		t7 := float64(t4 * t)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 2, float64(t4*t8))
+		t9 := float64(t4 * t2)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 0, 3, float64(t4*t10))
+		t11 := (xi4 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)) / t3
+		t12 := t11 / t3
+		t13 := float64(t12 * xi8)
 		t14 := float64(2 * t13)
-		compiled.AddPair(h, n, 0, 1, float64(t12*t14))
-		t15 := float64(t12 * t9)
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 2, float64(t12*t16))
-		t17 := float64(t12 * t10)
-		t18 := float64(2 * t17)
-		compiled.AddPair(h, n, 0, 3, float64(t12*t18))
-		t19 := (t4 + float64(t5*t8) + float64(t6*t9) + float64(t7*t10)) / t11
-		t20 := t19 / t11
-		t21 := float64(t20 * t8)
+		t15 := float64(2 * (y[row-1] - t11))
+		t16 := t4 / t3
+		t17 := float64(t16 * xi8)
+		compiled.AddPair(h, n, 0, 4, -(float64(t4*t14) - float64(t15*t17)))
+		t18 := float64(t12 * t)
+		t19 := float64(2 * t18)
+		t20 := float64(t16 * t)
+		compiled.AddPair(h, n, 0, 5, -(float64(t4*t19) - float64(t15*t20)))
+		t21 := float64(t12 * t2)
 		t22 := float64(2 * t21)
-		t23 := float64(2 * (y[row-1] - t19))
-		t24 := t12 / t11
-		t25 := float64(t24 * t8)
-		compiled.AddPair(h, n, 0, 4, -(float64(t12*t22) - float64(t23*t25)))
-		t26 := float64(t20 * t9)
-		t27 := float64(2 * t26)
-		t28 := float64(t24 * t9)
-		compiled.AddPair(h, n, 0, 5, -(float64(t12*t27) - float64(t23*t28)))
-		t29 := float64(t20 * t10)
-		t30 := float64(2 * t29)
-		t31 := float64(t24 * t10)
-		compiled.AddPair(h, n, 0, 6, -(float64(t12*t30) - float64(t23*t31)))
-		compiled.AddDiagonal(h, n, 1, float64(t13*t14))
-		compiled.AddPair(h, n, 1, 2, float64(t13*t16))
-		compiled.AddPair(h, n, 1, 3, float64(t13*t18))
-		compiled.AddPair(h, n, 1, 4, -(float64(t13*t22) - float64(t23*(t8*t25))))
-		compiled.AddPair(h, n, 1, 5, -(float64(t13*t27) - float64(t23*(t8*t28))))
-		compiled.AddPair(h, n, 1, 6, -(float64(t13*t30) - float64(t23*(t8*t31))))
-		compiled.AddDiagonal(h, n, 2, float64(t15*t16))
-		compiled.AddPair(h, n, 2, 3, float64(t15*t18))
-		compiled.AddPair(h, n, 2, 4, -(float64(t15*t22) - float64(t23*(t9*t25))))
-		compiled.AddPair(h, n, 2, 5, -(float64(t15*t27) - float64(t23*(t9*t28))))
-		compiled.AddPair(h, n, 2, 6, -(float64(t15*t30) - float64(t23*(t9*t31))))
-		compiled.AddDiagonal(h, n, 3, float64(t17*t18))
-		compiled.AddPair(h, n, 3, 4, -(float64(t17*t22) - float64(t23*(t10*t25))))
-		compiled.AddPair(h, n, 3, 5, -(float64(t17*t27) - float64(t23*(t10*t28))))
-		compiled.AddPair(h, n, 3, 6, -(float64(t17*t30) - float64(t23*(t10*t31))))
-		t32 := t20 / t11
-		compiled.AddDiagonal(h, n, 4, float64(t21*t22)+float64(t23*(t8*(-float64(t12*t21)-float64(t32*t8)))))
-		t33 := -float64(t12*t26) - float64(t32*t9)
-		compiled.AddPair(h, n, 4, 5, float64(t21*t27)+float64(t23*(t8*t33)))
-		t34 := -float64(t12*t29) - float64(t32*t10)
-		compiled.AddPair(h, n, 4, 6, float64(t21*t30)+float64(t23*(t8*t34)))
-		compiled.AddDiagonal(h, n, 5, float64(t26*t27)+float64(t23*(t9*t33)))
-		compiled.AddPair(h, n, 5, 6, float64(t26*t30)+float64(t23*(t9*t34)))
-		compiled.AddDiagonal(h, n, 6, float64(t29*t30)+float64(t23*(t10*t34)))
+		t23 := float64(t16 * t2)
+		compiled.AddPair(h, n, 0, 6, -(float64(t4*t22) - float64(t15*t23)))
+		compiled.AddDiagonal(h, n, 1, float64(t5*t6))
+		compiled.AddPair(h, n, 1, 2, float64(t5*t8))
+		compiled.AddPair(h, n, 1, 3, float64(t5*t10))
+		compiled.AddPair(h, n, 1, 4, -(float64(t5*t14) - float64(t15*(xi8*t17))))
+		compiled.AddPair(h, n, 1, 5, -(float64(t5*t19) - float64(t15*(xi8*t20))))
+		compiled.AddPair(h, n, 1, 6, -(float64(t5*t22) - float64(t15*(xi8*t23))))
+		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
+		compiled.AddPair(h, n, 2, 3, float64(t7*t10))
+		compiled.AddPair(h, n, 2, 4, -(float64(t7*t14) - float64(t15*(t*t17))))
+		compiled.AddPair(h, n, 2, 5, -(float64(t7*t19) - float64(t15*(t*t20))))
+		compiled.AddPair(h, n, 2, 6, -(float64(t7*t22) - float64(t15*(t*t23))))
+		compiled.AddDiagonal(h, n, 3, float64(t9*t10))
+		compiled.AddPair(h, n, 3, 4, -(float64(t9*t14) - float64(t15*(t2*t17))))
+		compiled.AddPair(h, n, 3, 5, -(float64(t9*t19) - float64(t15*(t2*t20))))
+		compiled.AddPair(h, n, 3, 6, -(float64(t9*t22) - float64(t15*(t2*t23))))
+		t24 := t12 / t3
+		compiled.AddDiagonal(h, n, 4, float64(t13*t14)+float64(t15*(xi8*(-float64(t4*t13)-float64(t24*xi8)))))
+		t25 := -float64(t4*t18) - float64(t24*t)
+		compiled.AddPair(h, n, 4, 5, float64(t13*t19)+float64(t15*(xi8*t25)))
+		t26 := -float64(t4*t21) - float64(t24*t2)
+		compiled.AddPair(h, n, 4, 6, float64(t13*t22)+float64(t15*(xi8*t26)))
+		compiled.AddDiagonal(h, n, 5, float64(t18*t19)+float64(t15*(t*t25)))
+		compiled.AddPair(h, n, 5, 6, float64(t18*t22)+float64(t15*(t*t26)))
+		compiled.AddDiagonal(h, n, 6, float64(t21*t22)+float64(t15*(t2*t26)))
 	}
 }
 
-// The problem kirby2:
+// kirby2Value evaluates the problem kirby2:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   b5 = x[5]
-//   sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2)/(1 + b4*x[row] + b5*x[row]^2))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2)/(1 + b4*x[row] +
+//	b5*x[row]^2))^2)
 func kirby2Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
-		t6 := x2[row-1]
-		t7 := float64(t6 * t6)
-		t8 := y[row-1] - (t1+float64(t2*t6)+float64(t3*t7))/(1+float64(t4*t6)+float64(t5*t7))
-		sum += float64(t8 * t8)
+		xi6 := x2[row-1]
+		t := float64(xi6 * xi6)
+		t2 := y[row-1] - (xi+float64(xi2*xi6)+float64(xi3*t))/(1+float64(xi4*xi6)+float64(xi5*t))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -884,26 +901,26 @@ func kirby2Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
-		t6 := x2[row-1]
-		t7 := float64(t6 * t6)
-		t8 := 1 + float64(t4*t6) + float64(t5*t7)
-		t9 := (t1 + float64(t2*t6) + float64(t3*t7)) / t8
-		t10 := y[row-1] - t9
-		sum += float64(t10 * t10)
-		t11 := float64(2 * t10)
-		t12 := 1 / t8
-		g[0] += -float64(t11 * t12)
-		g[1] += -float64(t11 * (t12 * t6))
-		g[2] += -float64(t11 * (t12 * t7))
-		t13 := t9 / t8
-		g[3] += float64(t11 * (t13 * t6))
-		g[4] += float64(t11 * (t13 * t7))
+		xi6 := x2[row-1]
+		t := float64(xi6 * xi6)
+		t2 := 1 + float64(xi4*xi6) + float64(xi5*t)
+		t3 := (xi + float64(xi2*xi6) + float64(xi3*t)) / t2
+		t4 := y[row-1] - t3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		t6 := 1 / t2
+		g[0] -= float64(t5 * t6)
+		g[1] -= float64(t5 * (t6 * xi6))
+		g[2] -= float64(t5 * (t6 * t))
+		t7 := t3 / t2
+		g[3] += float64(t5 * (t7 * xi6))
+		g[4] += float64(t5 * (t7 * t))
 	}
 	return sum
 }
@@ -912,74 +929,75 @@ func kirby2Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[3]
-	t2 := x[4]
-	t3 := x[0]
-	t4 := x[1]
-	t5 := x[2]
+	xi := x[3]
+	xi2 := x[4]
+	xi3 := x[0]
+	xi4 := x[1]
+	xi5 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t6 := x2[row-1]
-		t7 := float64(t6 * t6)
-		t8 := 1 + float64(t1*t6) + float64(t2*t7)
-		t9 := 1 / t8
-		compiled.AddDiagonal(h, n, 0, float64(t9*(2*t9)))
-		t10 := float64(t9 * t6)
+		xi6 := x2[row-1]
+		t := float64(xi6 * xi6)
+		t2 := 1 + float64(xi*xi6) + float64(xi2*t)
+		t3 := 1 / t2
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := float64(t3 * xi6)
+		t5 := float64(2 * t4)
+		compiled.AddPair(h, n, 0, 1, float64(t3*t5))
+		t6 := float64(t3 * t)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 2, float64(t3*t7))
+		t8 := (xi3 + float64(xi4*xi6) + float64(xi5*t)) / t2
+		t9 := t8 / t2
+		t10 := float64(t9 * xi6)
 		t11 := float64(2 * t10)
-		compiled.AddPair(h, n, 0, 1, float64(t9*t11))
-		t12 := float64(t9 * t7)
-		t13 := float64(2 * t12)
-		compiled.AddPair(h, n, 0, 2, float64(t9*t13))
-		t14 := (t3 + float64(t4*t6) + float64(t5*t7)) / t8
-		t15 := t14 / t8
-		t16 := float64(t15 * t6)
-		t17 := float64(2 * t16)
-		t18 := float64(2 * (y[row-1] - t14))
-		t19 := t9 / t8
-		t20 := float64(t19 * t6)
-		compiled.AddPair(h, n, 0, 3, -(float64(t9*t17) - float64(t18*t20)))
-		t21 := float64(t15 * t7)
-		t22 := float64(2 * t21)
-		t23 := float64(t19 * t7)
-		compiled.AddPair(h, n, 0, 4, -(float64(t9*t22) - float64(t18*t23)))
-		compiled.AddDiagonal(h, n, 1, float64(t10*t11))
-		compiled.AddPair(h, n, 1, 2, float64(t10*t13))
-		compiled.AddPair(h, n, 1, 3, -(float64(t10*t17) - float64(t18*(t6*t20))))
-		compiled.AddPair(h, n, 1, 4, -(float64(t10*t22) - float64(t18*(t6*t23))))
-		compiled.AddDiagonal(h, n, 2, float64(t12*t13))
-		compiled.AddPair(h, n, 2, 3, -(float64(t12*t17) - float64(t18*(t7*t20))))
-		compiled.AddPair(h, n, 2, 4, -(float64(t12*t22) - float64(t18*(t7*t23))))
-		t24 := t15 / t8
-		compiled.AddDiagonal(h, n, 3, float64(t16*t17)+float64(t18*(t6*(-float64(t9*t16)-float64(t24*t6)))))
-		t25 := -float64(t9*t21) - float64(t24*t7)
-		compiled.AddPair(h, n, 3, 4, float64(t16*t22)+float64(t18*(t6*t25)))
-		compiled.AddDiagonal(h, n, 4, float64(t21*t22)+float64(t18*(t7*t25)))
+		t12 := float64(2 * (y[row-1] - t8))
+		t13 := t3 / t2
+		t14 := float64(t13 * xi6)
+		compiled.AddPair(h, n, 0, 3, -(float64(t3*t11) - float64(t12*t14)))
+		t15 := float64(t9 * t)
+		t16 := float64(2 * t15)
+		t17 := float64(t13 * t)
+		compiled.AddPair(h, n, 0, 4, -(float64(t3*t16) - float64(t12*t17)))
+		compiled.AddDiagonal(h, n, 1, float64(t4*t5))
+		compiled.AddPair(h, n, 1, 2, float64(t4*t7))
+		compiled.AddPair(h, n, 1, 3, -(float64(t4*t11) - float64(t12*(xi6*t14))))
+		compiled.AddPair(h, n, 1, 4, -(float64(t4*t16) - float64(t12*(xi6*t17))))
+		compiled.AddDiagonal(h, n, 2, float64(t6*t7))
+		compiled.AddPair(h, n, 2, 3, -(float64(t6*t11) - float64(t12*(t*t14))))
+		compiled.AddPair(h, n, 2, 4, -(float64(t6*t16) - float64(t12*(t*t17))))
+		t18 := t9 / t2
+		compiled.AddDiagonal(h, n, 3, float64(t10*t11)+float64(t12*(xi6*(-float64(t3*t10)-float64(t18*xi6)))))
+		t19 := -float64(t3*t15) - float64(t18*t)
+		compiled.AddPair(h, n, 3, 4, float64(t10*t16)+float64(t12*(xi6*t19)))
+		compiled.AddDiagonal(h, n, 4, float64(t15*t16)+float64(t12*(t*t19)))
 	}
 }
 
-// The problem lanczos1:
+// lanczos1Value evaluates the problem lanczos1:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   b5 = x[5]
-//   b6 = x[6]
-//   sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-(b4*x[row])) + b5*exp(-(b6*x[row]))))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-(b4*x[row])) +
+//	b5*exp(-(b6*x[row]))))^2)
 func lanczos1Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := x[5]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
 	for row := 1; row <= w.Rows; row++ {
-		t7 := x2[row-1]
-		t8 := y[row-1] - (float64(t1*fmath.Exp(-float64(t2*t7))) + float64(t3*fmath.Exp(-float64(t4*t7))) + float64(t5*fmath.Exp(-float64(t6*t7))))
-		sum += float64(t8 * t8)
+		xi7 := x2[row-1]
+		t := y[row-1] - (float64(xi*fmath.Exp(-float64(xi2*xi7))) +
+			float64(xi3*fmath.Exp(-float64(xi4*xi7))) + float64(xi5*fmath.Exp(-float64(xi6*xi7))))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -988,26 +1006,26 @@ func lanczos1Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := x[5]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
 	for row := 1; row <= w.Rows; row++ {
-		t7 := x2[row-1]
-		t8 := fmath.Exp(-float64(t2 * t7))
-		t9 := fmath.Exp(-float64(t4 * t7))
-		t10 := fmath.Exp(-float64(t6 * t7))
-		t11 := y[row-1] - (float64(t1*t8) + float64(t3*t9) + float64(t5*t10))
-		sum += float64(t11 * t11)
-		t12 := float64(2 * t11)
-		g[0] += -float64(t12 * t8)
-		g[1] += float64(t12 * (t1 * (t8 * t7)))
-		g[2] += -float64(t12 * t9)
-		g[3] += float64(t12 * (t3 * (t9 * t7)))
-		g[4] += -float64(t12 * t10)
-		g[5] += float64(t12 * (t5 * (t10 * t7)))
+		xi7 := x2[row-1]
+		t := fmath.Exp(-float64(xi2 * xi7))
+		t2 := fmath.Exp(-float64(xi4 * xi7))
+		t3 := fmath.Exp(-float64(xi6 * xi7))
+		t4 := y[row-1] - (float64(xi*t) + float64(xi3*t2) + float64(xi5*t3))
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t)
+		g[1] += float64(t5 * (xi * (t * xi7)))
+		g[2] -= float64(t5 * t2)
+		g[3] += float64(t5 * (xi3 * (t2 * xi7)))
+		g[4] -= float64(t5 * t3)
+		g[5] += float64(t5 * (xi5 * (t3 * xi7)))
 	}
 	return sum
 }
@@ -1016,74 +1034,73 @@ func lanczos1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[0]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := x[5]
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
 	for row := 1; row <= w.Rows; row++ {
-		t7 := x2[row-1]
-		t8 := fmath.Exp(-float64(t1 * t7))
-		compiled.AddDiagonal(h, n, 0, float64(t8*(2*t8)))
-		t9 := float64(t8 * t7)
-		t10 := float64(t2 * t9)
+		xi7 := x2[row-1]
+		t := fmath.Exp(-float64(xi * xi7))
+		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
+		t2 := float64(t * xi7)
+		t3 := float64(xi2 * t2)
+		t4 := float64(2 * t3)
+		t5 := fmath.Exp(-float64(xi4 * xi7))
+		t6 := fmath.Exp(-float64(xi6 * xi7))
+		t7 := float64(2 * (y[row-1] - (float64(xi2*t) + float64(xi3*t5) + float64(xi5*t6))))
+		compiled.AddPair(h, n, 0, 1, -(float64(t*t4) - float64(t7*t2)))
+		t8 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 2, float64(t*t8))
+		t9 := float64(t5 * xi7)
+		t10 := float64(xi3 * t9)
 		t11 := float64(2 * t10)
-		t12 := fmath.Exp(-float64(t4 * t7))
-		t13 := fmath.Exp(-float64(t6 * t7))
-		t14 := float64(2 * (y[row-1] - (float64(t2*t8) + float64(t3*t12) + float64(t5*t13))))
-		compiled.AddPair(h, n, 0, 1, -(float64(t8*t11) - float64(t14*t9)))
-		t15 := float64(2 * t12)
-		compiled.AddPair(h, n, 0, 2, float64(t8*t15))
-		t16 := float64(t12 * t7)
-		t17 := float64(t3 * t16)
-		t18 := float64(2 * t17)
-		compiled.AddPair(h, n, 0, 3, -float64(t8*t18))
-		t19 := float64(2 * t13)
-		compiled.AddPair(h, n, 0, 4, float64(t8*t19))
-		t20 := float64(t13 * t7)
-		t21 := float64(t5 * t20)
-		t22 := float64(2 * t21)
-		compiled.AddPair(h, n, 0, 5, -float64(t8*t22))
-		compiled.AddDiagonal(h, n, 1, float64(t10*t11)-float64(t14*(t2*(t7*t9))))
-		compiled.AddPair(h, n, 1, 2, -float64(t10*t15))
-		compiled.AddPair(h, n, 1, 3, float64(t10*t18))
-		compiled.AddPair(h, n, 1, 4, -float64(t10*t19))
-		compiled.AddPair(h, n, 1, 5, float64(t10*t22))
-		compiled.AddDiagonal(h, n, 2, float64(t12*t15))
-		compiled.AddPair(h, n, 2, 3, -(float64(t12*t18) - float64(t14*t16)))
-		compiled.AddPair(h, n, 2, 4, float64(t12*t19))
-		compiled.AddPair(h, n, 2, 5, -float64(t12*t22))
-		compiled.AddDiagonal(h, n, 3, float64(t17*t18)-float64(t14*(t3*(t7*t16))))
-		compiled.AddPair(h, n, 3, 4, -float64(t17*t19))
-		compiled.AddPair(h, n, 3, 5, float64(t17*t22))
-		compiled.AddDiagonal(h, n, 4, float64(t13*t19))
-		compiled.AddPair(h, n, 4, 5, -(float64(t13*t22) - float64(t14*t20)))
-		compiled.AddDiagonal(h, n, 5, float64(t21*t22)-float64(t14*(t5*(t7*t20))))
+		compiled.AddPair(h, n, 0, 3, -float64(t*t11))
+		t12 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 4, float64(t*t12))
+		t13 := float64(t6 * xi7)
+		t14 := float64(xi5 * t13)
+		t15 := float64(2 * t14)
+		compiled.AddPair(h, n, 0, 5, -float64(t*t15))
+		compiled.AddDiagonal(h, n, 1, float64(t3*t4)-float64(t7*(xi2*(xi7*t2))))
+		compiled.AddPair(h, n, 1, 2, -float64(t3*t8))
+		compiled.AddPair(h, n, 1, 3, float64(t3*t11))
+		compiled.AddPair(h, n, 1, 4, -float64(t3*t12))
+		compiled.AddPair(h, n, 1, 5, float64(t3*t15))
+		compiled.AddDiagonal(h, n, 2, float64(t5*t8))
+		compiled.AddPair(h, n, 2, 3, -(float64(t5*t11) - float64(t7*t9)))
+		compiled.AddPair(h, n, 2, 4, float64(t5*t12))
+		compiled.AddPair(h, n, 2, 5, -float64(t5*t15))
+		compiled.AddDiagonal(h, n, 3, float64(t10*t11)-float64(t7*(xi3*(xi7*t9))))
+		compiled.AddPair(h, n, 3, 4, -float64(t10*t12))
+		compiled.AddPair(h, n, 3, 5, float64(t10*t15))
+		compiled.AddDiagonal(h, n, 4, float64(t6*t12))
+		compiled.AddPair(h, n, 4, 5, -(float64(t6*t15) - float64(t7*t13)))
+		compiled.AddDiagonal(h, n, 5, float64(t14*t15)-float64(t7*(xi5*(xi7*t13))))
 	}
 }
 
-// The problem mgh09:
+// mgh09Value evaluates the problem mgh09:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   sum(row = 1..rows, (y[row] - b1*(x[row]^2 + x[row]*b2)/(x[row]^2 + x[row]*b3 + b4))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	sum(row = 1..rows, (y[row] - b1*(x[row]^2 + x[row]*b2)/(x[row]^2 + x[row]*b3 + b4))^2)
 func mgh09Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
-		t5 := x2[row-1]
-		t6 := float64(t5 * t5)
-		t7 := y[row-1] - t1*(t6+float64(t5*t2))/(t6+float64(t5*t3)+t4)
-		sum += float64(t7 * t7)
+		xi5 := x2[row-1]
+		t := float64(xi5 * xi5)
+		t2 := y[row-1] - xi*(t+float64(xi5*xi2))/(t+float64(xi5*xi3)+xi4)
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1092,25 +1109,25 @@ func mgh09Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
-		t5 := x2[row-1]
-		t6 := float64(t5 * t5)
-		t7 := t6 + float64(t5*t2)
-		t8 := t6 + float64(t5*t3) + t4
-		t9 := t1 * t7 / t8
-		t10 := y[row-1] - t9
-		sum += float64(t10 * t10)
-		t11 := float64(2 * t10)
-		t12 := 1 / t8
-		g[0] += -float64(t11 * (t12 * t7))
-		g[1] += -float64(t11 * (t12 * (t1 * t5)))
-		t13 := t9 / t8
-		g[2] += float64(t11 * (t13 * t5))
-		g[3] += float64(t11 * t13)
+		xi5 := x2[row-1]
+		t := float64(xi5 * xi5)
+		t2 := t + float64(xi5*xi2)
+		t3 := t + float64(xi5*xi3) + xi4
+		t4 := xi * t2 / t3
+		t5 := y[row-1] - t4
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / t3
+		g[0] -= float64(t6 * (t7 * t2))
+		g[1] -= float64(t6 * (t7 * (xi * xi5)))
+		t8 := t4 / t3
+		g[2] += float64(t6 * (t8 * xi5))
+		g[3] += float64(t6 * t8)
 	}
 	return sum
 }
@@ -1119,60 +1136,59 @@ func mgh09Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[2]
-	t2 := x[3]
-	t3 := x[1]
-	t4 := x[0]
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[1]
+	xi4 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t5 := x2[row-1]
-		t6 := float64(t5 * t5)
-		t7 := t6 + float64(t5*t1) + t2
-		t8 := 1 / t7
-		t9 := t6 + float64(t5*t3)
-		t10 := float64(t8 * t9)
-		compiled.AddDiagonal(h, n, 0, float64(t10*(2*t10)))
-		t11 := t4 * t9 / t7
-		t12 := float64(2 * (y[row-1] - t11))
-		t13 := float64(t4 * t5)
-		t14 := float64(t8 * t13)
-		t15 := float64(2 * t14)
-		compiled.AddPair(h, n, 0, 1, -(float64(t12*(t8*t5)) - float64(t10*t15)))
-		t16 := t11 / t7
-		t17 := float64(t16 * t5)
-		t18 := float64(2 * t17)
-		t19 := t8 / t7
-		t20 := float64(t19 * t5)
-		compiled.AddPair(h, n, 0, 2, -(float64(t10*t18) - float64(t12*(t9*t20))))
-		t21 := float64(2 * t16)
-		compiled.AddPair(h, n, 0, 3, -(float64(t10*t21) - float64(t12*(t9*t19))))
-		compiled.AddDiagonal(h, n, 1, float64(t14*t15))
-		compiled.AddPair(h, n, 1, 2, -(float64(t14*t18) - float64(t12*(t13*t20))))
-		compiled.AddPair(h, n, 1, 3, -(float64(t14*t21) - float64(t12*(t13*t19))))
-		t22 := t16 / t7
-		compiled.AddDiagonal(h, n, 2, float64(t17*t18)+float64(t12*(t5*(-float64(t8*t17)-float64(t22*t5)))))
-		t23 := -float64(t8*t16) - t22
-		compiled.AddPair(h, n, 2, 3, float64(t17*t21)+float64(t12*(t5*t23)))
-		compiled.AddDiagonal(h, n, 3, float64(t16*t21)+float64(t12*t23))
+		xi5 := x2[row-1]
+		t := float64(xi5 * xi5)
+		t2 := t + float64(xi5*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(xi5*xi3)
+		t5 := float64(t3 * t4)
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
+		t6 := xi4 * t4 / t2
+		t7 := float64(2 * (y[row-1] - t6))
+		t8 := float64(xi4 * xi5)
+		t9 := float64(t3 * t8)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 0, 1, -(float64(t7*(t3*xi5)) - float64(t5*t10)))
+		t11 := t6 / t2
+		t12 := float64(t11 * xi5)
+		t13 := float64(2 * t12)
+		t14 := t3 / t2
+		t15 := float64(t14 * xi5)
+		compiled.AddPair(h, n, 0, 2, -(float64(t5*t13) - float64(t7*(t4*t15))))
+		t16 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 3, -(float64(t5*t16) - float64(t7*(t4*t14))))
+		compiled.AddDiagonal(h, n, 1, float64(t9*t10))
+		compiled.AddPair(h, n, 1, 2, -(float64(t9*t13) - float64(t7*(t8*t15))))
+		compiled.AddPair(h, n, 1, 3, -(float64(t9*t16) - float64(t7*(t8*t14))))
+		t17 := t11 / t2
+		compiled.AddDiagonal(h, n, 2, float64(t12*t13)+float64(t7*(xi5*(-float64(t3*t12)-float64(t17*xi5)))))
+		t18 := -float64(t3*t11) - t17
+		compiled.AddPair(h, n, 2, 3, float64(t12*t16)+float64(t7*(xi5*t18)))
+		compiled.AddDiagonal(h, n, 3, float64(t11*t16)+float64(t7*t18))
 	}
 }
 
-// The problem mgh10:
+// mgh10Value evaluates the problem mgh10:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   sum(row = 1..rows, (y[row] - b1*exp(b2/(x[row] + b3)))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1*exp(b2/(x[row] + b3)))^2)
 func mgh10Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := y[row-1] - float64(t1*fmath.Exp(t2/(x2[row-1]+t3)))
-		sum += float64(t4 * t4)
+		t := y[row-1] - float64(xi*fmath.Exp(xi2/(x2[row-1]+xi3)))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -1181,19 +1197,19 @@ func mgh10Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1] + t3
-		t5 := t2 / t4
-		t6 := fmath.Exp(t5)
-		t7 := y[row-1] - float64(t1*t6)
-		sum += float64(t7 * t7)
-		t8 := float64(2 * t7)
-		g[0] += -float64(t8 * t6)
-		g[1] += -float64(t8 * (t1 * (t6 * (1 / t4))))
-		g[2] += float64(t8 * (t1 * (t6 * (t5 / t4))))
+		t := x2[row-1] + xi3
+		t2 := xi2 / t
+		t3 := fmath.Exp(t2)
+		t4 := y[row-1] - float64(xi*t3)
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t3)
+		g[1] -= float64(t5 * (xi * (t3 * (1 / t))))
+		g[2] += float64(t5 * (xi * (t3 * (t2 / t))))
 	}
 	return sum
 }
@@ -1202,53 +1218,53 @@ func mgh10Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1] + t2
-		t5 := t1 / t4
-		t6 := fmath.Exp(t5)
-		compiled.AddDiagonal(h, n, 0, float64(t6*(2*t6)))
-		t7 := float64(2 * (y[row-1] - float64(t3*t6)))
-		t8 := 1 / t4
-		t9 := float64(t6 * t8)
+		t := x2[row-1] + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := float64(2 * (y[row-1] - float64(xi3*t3)))
+		t5 := 1 / t
+		t6 := float64(t3 * t5)
+		t7 := float64(xi3 * t6)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 1, -(float64(t4*t6) - float64(t3*t8)))
+		t9 := t2 / t
 		t10 := float64(t3 * t9)
-		t11 := float64(2 * t10)
-		compiled.AddPair(h, n, 0, 1, -(float64(t7*t9) - float64(t6*t11)))
-		t12 := t5 / t4
-		t13 := float64(t6 * t12)
-		t14 := float64(t3 * t13)
-		t15 := float64(2 * t14)
-		compiled.AddPair(h, n, 0, 2, -(float64(t6*t15) - float64(t7*t13)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t7*(t3*(t8*t9))) - float64(t10*t11)))
-		compiled.AddPair(h, n, 1, 2, -(float64(t10*t15) + float64(t7*(t3*(-float64(t8*t13)-float64(t6*(t8/t4)))))))
-		compiled.AddDiagonal(h, n, 2, float64(t14*t15)+float64(t7*(t3*(float64(t6*(-float64(t8*t12)-t12/t4))-float64(t12*t13)))))
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, -(float64(t3*t12) - float64(t4*t10)))
+		compiled.AddDiagonal(h, n, 1, -(float64(t4*(xi3*(t5*t6))) - float64(t7*t8)))
+		compiled.AddPair(h, n, 1, 2, -(float64(t7*t12) + float64(t4*(xi3*(-float64(t5*t10)-float64(t3*(t5/t)))))))
+		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+
+			float64(t4*(xi3*(float64(t3*(-float64(t5*t9)-t9/t))-float64(t9*t10)))))
 	}
 }
 
-// The problem mgh17:
+// mgh17Value evaluates the problem mgh17:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   b5 = x[5]
-//   sum(row = 1..rows, (y[row] - (b1 + b2*exp(-(x[row]*b4)) + b3*exp(-(x[row]*b5))))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*exp(-(x[row]*b4)) + b3*exp(-(x[row]*b5))))^2)
 func mgh17Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[3]
-	t4 := x[2]
-	t5 := x[4]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
-		t6 := x2[row-1]
-		t7 := y[row-1] - (t1 + float64(t2*fmath.Exp(-float64(t6*t3))) + float64(t4*fmath.Exp(-float64(t6*t5))))
-		sum += float64(t7 * t7)
+		xi6 := x2[row-1]
+		t := y[row-1] - (xi + float64(xi2*fmath.Exp(-float64(xi6*xi3))) + float64(xi4*fmath.Exp(-float64(xi6*xi5))))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -1257,23 +1273,23 @@ func mgh17Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[3]
-	t4 := x[2]
-	t5 := x[4]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
-		t6 := x2[row-1]
-		t7 := fmath.Exp(-float64(t6 * t3))
-		t8 := fmath.Exp(-float64(t6 * t5))
-		t9 := y[row-1] - (t1 + float64(t2*t7) + float64(t4*t8))
-		sum += float64(t9 * t9)
-		t10 := float64(2 * t9)
-		g[0] += -t10
-		g[1] += -float64(t10 * t7)
-		g[2] += -float64(t10 * t8)
-		g[3] += float64(t10 * (t2 * (t7 * t6)))
-		g[4] += float64(t10 * (t4 * (t8 * t6)))
+		xi6 := x2[row-1]
+		t := fmath.Exp(-float64(xi6 * xi3))
+		t2 := fmath.Exp(-float64(xi6 * xi5))
+		t3 := y[row-1] - (xi + float64(xi2*t) + float64(xi4*t2))
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= t4
+		g[1] -= float64(t4 * t)
+		g[2] -= float64(t4 * t2)
+		g[3] += float64(t4 * (xi2 * (t * xi6)))
+		g[4] += float64(t4 * (xi4 * (t2 * xi6)))
 	}
 	return sum
 }
@@ -1282,58 +1298,57 @@ func mgh17Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[3]
-	t2 := x[4]
-	t3 := x[1]
-	t4 := x[2]
-	t5 := x[0]
+	xi := x[3]
+	xi2 := x[4]
+	xi3 := x[1]
+	xi4 := x[2]
+	xi5 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2.0)
-		t6 := x2[row-1]
-		t7 := fmath.Exp(-float64(t6 * t1))
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 1, t8)
-		t9 := fmath.Exp(-float64(t6 * t2))
+		compiled.AddDiagonal(h, n, 0, 2)
+		xi6 := x2[row-1]
+		t := fmath.Exp(-float64(xi6 * xi))
+		t2 := float64(2 * t)
+		compiled.AddPair(h, n, 0, 1, t2)
+		t3 := fmath.Exp(-float64(xi6 * xi2))
+		t4 := float64(2 * t3)
+		compiled.AddPair(h, n, 0, 2, t4)
+		t5 := float64(t * xi6)
+		t6 := float64(xi3 * t5)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 3, -t7)
+		t8 := float64(t3 * xi6)
+		t9 := float64(xi4 * t8)
 		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 2, t10)
-		t11 := float64(t7 * t6)
-		t12 := float64(t3 * t11)
-		t13 := float64(2 * t12)
-		compiled.AddPair(h, n, 0, 3, -t13)
-		t14 := float64(t9 * t6)
-		t15 := float64(t4 * t14)
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 4, -t16)
-		compiled.AddDiagonal(h, n, 1, float64(t7*t8))
-		compiled.AddPair(h, n, 1, 2, float64(t7*t10))
-		t17 := float64(2 * (y[row-1] - (t5 + float64(t3*t7) + float64(t4*t9))))
-		compiled.AddPair(h, n, 1, 3, -(float64(t7*t13) - float64(t17*t11)))
-		compiled.AddPair(h, n, 1, 4, -float64(t7*t16))
-		compiled.AddDiagonal(h, n, 2, float64(t9*t10))
-		compiled.AddPair(h, n, 2, 3, -float64(t9*t13))
-		compiled.AddPair(h, n, 2, 4, -(float64(t9*t16) - float64(t17*t14)))
-		compiled.AddDiagonal(h, n, 3, float64(t12*t13)-float64(t17*(t3*(t6*t11))))
-		compiled.AddPair(h, n, 3, 4, float64(t12*t16))
-		compiled.AddDiagonal(h, n, 4, float64(t15*t16)-float64(t17*(t4*(t6*t14))))
+		compiled.AddPair(h, n, 0, 4, -t10)
+		compiled.AddDiagonal(h, n, 1, float64(t*t2))
+		compiled.AddPair(h, n, 1, 2, float64(t*t4))
+		t11 := float64(2 * (y[row-1] - (xi5 + float64(xi3*t) + float64(xi4*t3))))
+		compiled.AddPair(h, n, 1, 3, -(float64(t*t7) - float64(t11*t5)))
+		compiled.AddPair(h, n, 1, 4, -float64(t*t10))
+		compiled.AddDiagonal(h, n, 2, float64(t3*t4))
+		compiled.AddPair(h, n, 2, 3, -float64(t3*t7))
+		compiled.AddPair(h, n, 2, 4, -(float64(t3*t10) - float64(t11*t8)))
+		compiled.AddDiagonal(h, n, 3, float64(t6*t7)-float64(t11*(xi3*(xi6*t5))))
+		compiled.AddPair(h, n, 3, 4, float64(t6*t10))
+		compiled.AddDiagonal(h, n, 4, float64(t9*t10)-float64(t11*(xi4*(xi6*t8))))
 	}
 }
 
-// The problem misra1b:
+// misra1bValue evaluates the problem misra1b:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   sum(row = 1..rows, (y[row] - b1*(1 - (1 + 0.5*(b2*x[row]))^-2))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*(1 - (1 + 0.5*(b2*x[row]))^-2))^2)
 func misra1bValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := 1 + float64(0.5*(t2*x2[row-1]))
-		t4 := y[row-1] - float64(t1*(1-1/(t3*t3)))
-		sum += float64(t4 * t4)
+		t := 1 + float64(0.5*(xi2*x2[row-1]))
+		t2 := y[row-1] - float64(xi*(1-1/(t*t)))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1342,17 +1357,18 @@ func misra1bEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := 1 + float64(0.5*(t2*t3))
-		t5 := 1 - 1/(t4*t4)
-		t6 := y[row-1] - float64(t1*t5)
-		sum += float64(t6 * t6)
-		t7 := float64(2 * t6)
-		g[0] += -float64(t7 * t5)
-		g[1] += -float64(t7 * (t1 * (2 * (1 / (t4 * t4 * t4)) * (0.5 * t3))))
+		xi3 := x2[row-1]
+		t := 1 + float64(0.5*(xi2*xi3))
+		t2 := float64(t * t)
+		t3 := 1 - 1/t2
+		t4 := y[row-1] - float64(xi*t3)
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t3)
+		g[1] -= float64(t5 * (xi * (2 * (1 / (t2 * t)) * (0.5 * xi3))))
 	}
 	return sum
 }
@@ -1361,39 +1377,38 @@ func misra1bHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[0]
+	xi := x[1]
+	xi2 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := 1 + float64(0.5*(t1*t3))
-		t5 := 1 - 1/(t4*t4)
-		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
-		t6 := float64(2 * (y[row-1] - float64(t2*t5)))
-		t7 := float64(0.5 * t3)
-		t8 := float64(2 * (1 / (t4 * t4 * t4)) * t7)
-		t9 := float64(t2 * t8)
-		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 1, -(float64(t6*t8) - float64(t5*t10)))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t9*t10) - float64(t6*(t2*(t7*(2*float64(3*(1/(t4*t4*(t4*t4)))*t7)))))))
+		xi3 := x2[row-1]
+		t := 1 + float64(0.5*(xi*xi3))
+		t2 := float64(t * t)
+		t3 := 1 - 1/t2
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := float64(2 * (y[row-1] - float64(xi2*t3)))
+		t5 := float64(0.5 * xi3)
+		t6 := float64(2 * (1 / (t2 * t)) * t5)
+		t7 := float64(xi2 * t6)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 1, -(float64(t4*t6) - float64(t3*t8)))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t7*t8) - float64(t4*(xi2*(t5*(2*float64(3*(1/(t2*t2))*t5)))))))
 	}
 }
 
-// The problem misra1c:
+// misra1cValue evaluates the problem misra1c:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   sum(row = 1..rows, (y[row] - b1*(1 - (1 + 2*b2*x[row])^-0.5))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*(1 - (1 + 2*b2*x[row])^-0.5))^2)
 func misra1cValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := float64(2 * x[1])
+	xi := x[0]
+	t := float64(2 * x[1])
 	for row := 1; row <= w.Rows; row++ {
-		t3 := 1 + float64(t2*x2[row-1])
-		t4 := y[row-1] - float64(t1*(1-1/math.Sqrt(t3)))
-		sum += float64(t4 * t4)
+		t2 := y[row-1] - float64(xi*(1-1/math.Sqrt(1+float64(t*x2[row-1]))))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1402,17 +1417,18 @@ func misra1cEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := float64(2 * x[1])
+	xi := x[0]
+	t := float64(2 * x[1])
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := 1 + float64(t2*t3)
-		t5 := 1 - 1/math.Sqrt(t4)
-		t6 := y[row-1] - float64(t1*t5)
-		sum += float64(t6 * t6)
-		t7 := float64(2 * t6)
-		g[0] += -float64(t7 * t5)
-		g[1] += -float64(t7 * (t1 * (0.5 * (1 / (t4 * math.Sqrt(t4))) * (2 * t3))))
+		xi2 := x2[row-1]
+		t2 := 1 + float64(t*xi2)
+		t3 := math.Sqrt(t2)
+		t4 := 1 - 1/t3
+		t5 := y[row-1] - float64(xi*t4)
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		g[0] -= float64(t6 * t4)
+		g[1] -= float64(t6 * (xi * (0.5 * (1 / (t2 * t3)) * (xi2 * 2))))
 	}
 	return sum
 }
@@ -1421,40 +1437,39 @@ func misra1cHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := float64(2 * x[1])
-	t2 := x[0]
+	t := float64(2 * x[1])
+	xi := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := 1 + float64(t1*t3)
-		t5 := 1 - 1/math.Sqrt(t4)
-		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
-		t6 := float64(2 * (y[row-1] - float64(t2*t5)))
-		t7 := float64(2 * t3)
-		t8 := float64(0.5 * (1 / (t4 * math.Sqrt(t4))) * t7)
-		t9 := float64(t2 * t8)
-		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 1, -(float64(t6*t8) - float64(t5*t10)))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t9*t10) - float64(t6*(t2*(t7*(0.5*(1.5*(1/(t4*t4*math.Sqrt(t4)))*t7)))))))
+		xi2 := x2[row-1]
+		t2 := 1 + float64(t*xi2)
+		t3 := math.Sqrt(t2)
+		t4 := 1 - 1/t3
+		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
+		t5 := float64(2 * (y[row-1] - float64(xi*t4)))
+		t6 := float64(xi2 * 2)
+		t7 := float64(0.5 * (1 / (t2 * t3)) * t6)
+		t8 := float64(xi * t7)
+		t9 := float64(2 * t8)
+		compiled.AddPair(h, n, 0, 1, -(float64(t5*t7) - float64(t4*t9)))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t8*t9) - float64(t5*(xi*(t6*(0.5*(1.5*(1/(t2*t2*t3))*t6)))))))
 	}
 }
 
-// The problem misra1d:
+// misra1dValue evaluates the problem misra1d:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   sum(row = 1..rows, (y[row] - b1*b2*x[row]*(1 + b2*x[row])^-1)^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*b2*x[row]*(1 + b2*x[row])^-1)^2)
 func misra1dValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[1]
-	t2 := float64(x[0] * t1)
+	xi := x[1]
+	t := float64(x[0] * xi)
 	for row := 1; row <= w.Rows; row++ {
-		t3 := x2[row-1]
-		t4 := 1 + float64(t1*t3)
-		t5 := y[row-1] - float64(t2*t3*(1/t4))
-		sum += float64(t5 * t5)
+		xi2 := x2[row-1]
+		t2 := y[row-1] - float64(t*xi2*(1/(1+float64(xi*xi2))))
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1463,19 +1478,20 @@ func misra1dEval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := float64(t1 * t2)
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi * xi2)
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1]
-		t5 := float64(t3 * t4)
-		t6 := 1 + float64(t2*t4)
-		t7 := 1 / t6
-		t8 := y[row-1] - float64(t5*t7)
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += -float64(t9 * (t7 * (t4 * t2)))
-		g[1] += -float64(t9 * (float64(t7*(t4*t1)) - float64(t5*(1/(t6*t6)*t4))))
+		xi3 := x2[row-1]
+		t2 := float64(t * xi3)
+		t3 := float64(xi2 * xi3)
+		t4 := 1 + t3
+		t5 := 1 / t4
+		t6 := y[row-1] - float64(t2*t5)
+		sum += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		g[0] -= float64(t7 * (t5 * t3))
+		g[1] -= float64(t7 * (float64(t5*(xi3*xi)) - float64(t2*(1/(t4*t4)*xi3))))
 	}
 	return sum
 }
@@ -1484,45 +1500,47 @@ func misra1dHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[0]
-	t3 := float64(t2 * t1)
+	xi := x[1]
+	xi2 := x[0]
+	t := float64(xi2 * xi)
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1]
-		t5 := 1 + float64(t1*t4)
-		t6 := 1 / t5
-		t7 := float64(t4 * t1)
-		t8 := float64(t6 * t7)
-		compiled.AddDiagonal(h, n, 0, float64(t8*(2*t8)))
-		t9 := float64(t3 * t4)
-		t10 := float64(2 * (y[row-1] - float64(t9*t6)))
-		t11 := float64(1 / (t5 * t5) * t4)
-		t12 := float64(t4 * t2)
-		t13 := float64(t6*t12) - float64(t9*t11)
-		t14 := float64(2 * t13)
-		compiled.AddPair(h, n, 0, 1, -(float64(t10*(float64(t6*t4)-float64(t7*t11))) - float64(t8*t14)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t10*(-float64(t12*t11)-(float64(t11*t12)-float64(t9*(t4*(2*(1/(t5*t5*t5))*t4)))))) - float64(t13*t14)))
+		xi3 := x2[row-1]
+		t2 := float64(xi * xi3)
+		t3 := 1 + t2
+		t4 := 1 / t3
+		t5 := float64(t4 * t2)
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
+		t6 := float64(t * xi3)
+		t7 := float64(2 * (y[row-1] - float64(t6*t4)))
+		t8 := float64(t3 * t3)
+		t9 := float64(1 / t8 * xi3)
+		t10 := float64(xi3 * xi2)
+		t11 := float64(t4*t10) - float64(t6*t9)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 1, -(float64(t7*(float64(t4*xi3)-float64(t2*t9))) - float64(t5*t12)))
+		t13 := float64(t10 * t9)
+		compiled.AddDiagonal(h, n, 1, -(float64(t7*(-t13-
+			(t13-float64(t6*(xi3*(2*(1/(t8*t3))*xi3)))))) - float64(t11*t12)))
 	}
 }
 
-// The problem nelson:
+// nelsonValue evaluates the problem nelson:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   sum(row = 1..rows, (log(y[row]) - (b1 - b2*x1[row]*exp(-(b3*x2[row]))))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (log(y[row]) - (b1 - b2*x1[row]*exp(-(b3*x2[row]))))^2)
 func nelsonValue(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x1 := w.Tables[1]
 	x2 := w.Tables[2]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := fmath.Log(y[row-1]) - (t1 - float64(t2*x1[row-1]*fmath.Exp(-float64(t3*x2[row-1]))))
-		sum += float64(t4 * t4)
+		t := fmath.Log(y[row-1]) - (xi - float64(xi2*x1[row-1]*fmath.Exp(-float64(xi3*x2[row-1]))))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -1532,20 +1550,20 @@ func nelsonEval(w *compiled.Work, x, g []float64) float64 {
 	x1 := w.Tables[1]
 	x2 := w.Tables[2]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x1[row-1]
-		t5 := float64(t2 * t4)
-		t6 := x2[row-1]
-		t7 := fmath.Exp(-float64(t3 * t6))
-		t8 := fmath.Log(y[row-1]) - (t1 - float64(t5*t7))
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += -t9
-		g[1] += float64(t9 * (t7 * t4))
-		g[2] += -float64(t9 * (t5 * (t7 * t6)))
+		x1i := x1[row-1]
+		t := float64(xi2 * x1i)
+		x2i := x2[row-1]
+		t2 := fmath.Exp(-float64(xi3 * x2i))
+		t3 := fmath.Log(y[row-1]) - (xi - float64(t*t2))
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= t4
+		g[1] += float64(t4 * (t2 * x1i))
+		g[2] -= float64(t4 * (t * (t2 * x2i)))
 	}
 	return sum
 }
@@ -1555,46 +1573,45 @@ func nelsonHessian(w *compiled.Work, x, h []float64) {
 	y := w.Tables[0]
 	x1 := w.Tables[1]
 	x2 := w.Tables[2]
-	t1 := x[2]
-	t2 := x[1]
-	t3 := x[0]
+	xi := x[2]
+	xi2 := x[1]
+	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2.0)
-		t4 := x2[row-1]
-		t5 := fmath.Exp(-float64(t1 * t4))
-		t6 := x1[row-1]
-		t7 := float64(t5 * t6)
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 1, -t8)
-		t9 := float64(t2 * t6)
-		t10 := float64(t5 * t4)
-		t11 := float64(t9 * t10)
-		t12 := float64(2 * t11)
-		compiled.AddPair(h, n, 0, 2, t12)
-		compiled.AddDiagonal(h, n, 1, float64(t7*t8))
-		t13 := float64(2 * (fmath.Log(y[row-1]) - (t3 - float64(t9*t5))))
-		compiled.AddPair(h, n, 1, 2, -float64(t7*t12)-float64(t13*(t6*t10)))
-		compiled.AddDiagonal(h, n, 2, -(-float64(t11*t12) - float64(t13*(t9*(t4*t10)))))
+		compiled.AddDiagonal(h, n, 0, 2)
+		x2i := x2[row-1]
+		t := fmath.Exp(-float64(xi * x2i))
+		x1i := x1[row-1]
+		t2 := float64(t * x1i)
+		t3 := float64(2 * t2)
+		compiled.AddPair(h, n, 0, 1, -t3)
+		t4 := float64(xi2 * x1i)
+		t5 := float64(t * x2i)
+		t6 := float64(t4 * t5)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 2, t7)
+		compiled.AddDiagonal(h, n, 1, float64(t2*t3))
+		t8 := float64(2 * (fmath.Log(y[row-1]) - (xi3 - float64(t4*t))))
+		compiled.AddPair(h, n, 1, 2, -float64(t2*t7)-float64(t8*(x1i*t5)))
+		compiled.AddDiagonal(h, n, 2, -(-float64(t6*t7) - float64(t8*(t4*(x2i*t5)))))
 	}
 }
 
-// The problem rat42:
+// rat42Value evaluates the problem rat42:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row])))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row])))^2)
 func rat42Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := y[row-1] - t1/(1+fmath.Exp(t2-float64(t3*x2[row-1])))
-		sum += float64(t4 * t4)
+		t := y[row-1] - xi/(1+fmath.Exp(xi2-float64(xi3*x2[row-1])))
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -1603,21 +1620,21 @@ func rat42Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1]
-		t5 := fmath.Exp(t2 - float64(t3*t4))
-		t6 := 1 + t5
-		t7 := t1 / t6
-		t8 := y[row-1] - t7
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += -float64(t9 * (1 / t6))
-		t10 := t7 / t6
-		g[1] += float64(t9 * (t10 * t5))
-		g[2] += -float64(t9 * (t10 * (t5 * t4)))
+		xi4 := x2[row-1]
+		t := fmath.Exp(xi2 - float64(xi3*xi4))
+		t2 := 1 + t
+		t3 := xi / t2
+		t4 := y[row-1] - t3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * (1 / t2))
+		t6 := t3 / t2
+		g[1] += float64(t5 * (t6 * t))
+		g[2] -= float64(t5 * (t6 * (t * xi4)))
 	}
 	return sum
 }
@@ -1626,54 +1643,52 @@ func rat42Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[0]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
-		t4 := x2[row-1]
-		t5 := fmath.Exp(t1 - float64(t2*t4))
-		t6 := 1 + t5
-		t7 := 1 / t6
-		compiled.AddDiagonal(h, n, 0, float64(t7*(2*t7)))
-		t8 := t3 / t6
-		t9 := t8 / t6
-		t10 := float64(t9 * t5)
-		t11 := float64(2 * t10)
-		t12 := float64(2 * (y[row-1] - t8))
-		t13 := t7 / t6
-		compiled.AddPair(h, n, 0, 1, -(float64(t7*t11) - float64(t12*(t13*t5))))
-		t14 := float64(t5 * t4)
-		t15 := float64(t9 * t14)
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 2, -(float64(t12*(t13*t14)) - float64(t7*t16)))
-		t17 := t9 / t6
-		compiled.AddDiagonal(h, n, 1, float64(t10*t11)+float64(t12*(float64(t5*(-float64(t7*t10)-float64(t17*t5)))+t10)))
-		t18 := float64(t7*t15) + float64(t17*t14)
-		compiled.AddPair(h, n, 1, 2, float64(t12*(float64(t5*t18)-t15))-float64(t10*t16))
-		compiled.AddDiagonal(h, n, 2, -(float64(t12*(float64(t14*t18)-float64(t9*(t4*t14)))) - float64(t15*t16)))
+		xi4 := x2[row-1]
+		t := fmath.Exp(xi - float64(xi2*xi4))
+		t2 := 1 + t
+		t3 := 1 / t2
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := xi3 / t2
+		t5 := t4 / t2
+		t6 := float64(t5 * t)
+		t7 := float64(2 * t6)
+		t8 := float64(2 * (y[row-1] - t4))
+		t9 := t3 / t2
+		compiled.AddPair(h, n, 0, 1, -(float64(t3*t7) - float64(t8*(t9*t))))
+		t10 := float64(t * xi4)
+		t11 := float64(t5 * t10)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, -(float64(t8*(t9*t10)) - float64(t3*t12)))
+		t13 := t5 / t2
+		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t8*(float64(t*(-float64(t3*t6)-float64(t13*t)))+t6)))
+		t14 := float64(t3*t11) + float64(t13*t10)
+		compiled.AddPair(h, n, 1, 2, float64(t8*(float64(t*t14)-t11))-float64(t6*t12))
+		compiled.AddDiagonal(h, n, 2, -(float64(t8*(float64(t10*t14)-float64(t5*(xi4*t10)))) - float64(t11*t12)))
 	}
 }
 
-// The problem rat43:
+// rat43Value evaluates the problem rat43:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row]))^(1/b4))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row]))^(1/b4))^2)
 func rat43Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := 1 / x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	t := 1 / x[3]
 	for row := 1; row <= w.Rows; row++ {
-		t5 := 1 + fmath.Exp(t2-float64(t3*x2[row-1]))
-		t6 := y[row-1] - t1/math.Pow(t5, t4)
-		sum += float64(t6 * t6)
+		t2 := y[row-1] - xi/math.Pow(1+fmath.Exp(xi2-float64(xi3*x2[row-1])), t)
+		sum += float64(t2 * t2)
 	}
 	return sum
 }
@@ -1682,30 +1697,30 @@ func rat43Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := 1 / t4
-	t6 := t5 < 1
-	t7 := t5 - 1
-	t8 := t5 / t4
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	t := 1 / xi4
+	t2 := t < 1
+	t3 := t - 1
+	t4 := t / xi4
 	for row := 1; row <= w.Rows; row++ {
-		t9 := x2[row-1]
-		t10 := fmath.Exp(t2 - float64(t3*t9))
-		t11 := 1 + t10
-		t12 := math.Pow(t11, t5)
-		t13 := t1 / t12
-		t14 := y[row-1] - t13
-		sum += float64(t14 * t14)
-		t15 := float64(2 * t14)
-		g[0] += -float64(t15 * (1 / t12))
-		t16 := t13 / t12
-		t17 := t11 == 0
-		t18 := fmath.If(t17 && t6, 0, float64(t5*math.Pow(t11, t7)))
-		g[1] += float64(t15 * (t16 * (t18 * t10)))
-		g[2] += -float64(t15 * (t16 * (t18 * (t10 * t9))))
-		g[3] += -float64(t15 * (t16 * (fmath.If(t17, 0, float64(t12*fmath.Log(t11))) * t8)))
+		xi5 := x2[row-1]
+		t5 := fmath.Exp(xi2 - float64(xi3*xi5))
+		t6 := 1 + t5
+		t7 := math.Pow(t6, t)
+		t8 := xi / t7
+		t9 := y[row-1] - t8
+		sum += float64(t9 * t9)
+		t10 := float64(2 * t9)
+		g[0] -= float64(t10 * (1 / t7))
+		t11 := t8 / t7
+		t12 := t6 == 0
+		t13 := fmath.If(t12 && t2, 0, float64(t*math.Pow(t6, t3)))
+		g[1] += float64(t10 * (t11 * (t13 * t5)))
+		g[2] -= float64(t10 * (t11 * (t13 * (t5 * xi5))))
+		g[3] -= float64(t10 * (t11 * (fmath.If(t12, 0, float64(t7*fmath.Log(t6))) * t4)))
 	}
 	return sum
 }
@@ -1714,82 +1729,87 @@ func rat43Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[1]
-	t2 := x[2]
-	t3 := x[3]
-	t4 := 1 / t3
-	t5 := x[0]
-	t6 := t4 < 1
-	t7 := t4 - 1
-	t8 := t4 / t3
-	t9 := t7 < 1
-	t10 := t7 - 1
-	t11 := -float64(t4*t8) - t8/t3
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[3]
+	t := 1 / xi3
+	xi4 := x[0]
+	t2 := t < 1
+	t3 := t - 1
+	t4 := t / xi3
+	t5 := t3 < 1
+	t6 := t3 - 1
+	t7 := -float64(t*t4) - t4/xi3
 	for row := 1; row <= w.Rows; row++ {
-		t12 := x2[row-1]
-		t13 := fmath.Exp(t1 - float64(t2*t12))
-		t14 := 1 + t13
-		t15 := math.Pow(t14, t4)
-		t16 := 1 / t15
-		compiled.AddDiagonal(h, n, 0, float64(t16*(2*t16)))
-		t17 := t5 / t15
-		t18 := t17 / t15
-		t19 := t14 == 0
-		t20 := t19 && t6
-		t21 := math.Pow(t14, t7)
-		t22 := fmath.If(t20, 0, float64(t4*t21))
-		t23 := float64(t22 * t13)
-		t24 := float64(t18 * t23)
-		t25 := float64(2 * t24)
-		t26 := float64(2 * (y[row-1] - t17))
-		t27 := t16 / t15
-		compiled.AddPair(h, n, 0, 1, -(float64(t16*t25) - float64(t26*(t27*t23))))
-		t28 := float64(t13 * t12)
-		t29 := float64(t22 * t28)
-		t30 := float64(t18 * t29)
+		xi5 := x2[row-1]
+		t8 := fmath.Exp(xi - float64(xi2*xi5))
+		t9 := 1 + t8
+		t10 := math.Pow(t9, t)
+		t11 := 1 / t10
+		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
+		t12 := xi4 / t10
+		t13 := t12 / t10
+		t14 := t9 == 0
+		t15 := t14 && t2
+		t16 := math.Pow(t9, t3)
+		t17 := fmath.If(t15, 0, float64(t*t16))
+		t18 := float64(t17 * t8)
+		t19 := float64(t13 * t18)
+		t20 := float64(2 * t19)
+		t21 := float64(2 * (y[row-1] - t12))
+		t22 := t11 / t10
+		compiled.AddPair(h, n, 0, 1, -(float64(t11*t20) - float64(t21*(t22*t18))))
+		t23 := float64(t8 * xi5)
+		t24 := float64(t17 * t23)
+		t25 := float64(t13 * t24)
+		t26 := float64(2 * t25)
+		compiled.AddPair(h, n, 0, 2, -(float64(t21*(t22*t24)) - float64(t11*t26)))
+		t27 := fmath.Log(t9)
+		t28 := fmath.If(t14, 0, float64(t10*t27))
+		t29 := float64(t28 * t4)
+		t30 := float64(t13 * t29)
 		t31 := float64(2 * t30)
-		compiled.AddPair(h, n, 0, 2, -(float64(t26*(t27*t29)) - float64(t16*t31)))
-		t32 := fmath.Log(t14)
-		t33 := fmath.If(t19, 0, float64(t15*t32))
-		t34 := float64(t33 * t8)
-		t35 := float64(t18 * t34)
-		t36 := float64(2 * t35)
-		compiled.AddPair(h, n, 0, 3, -(float64(t26*(t27*t34)) - float64(t16*t36)))
-		t37 := t18 / t15
-		t38 := fmath.If(t19 && t9, 0, float64(t7*math.Pow(t14, t10)))
-		compiled.AddDiagonal(h, n, 1, float64(t24*t25)+float64(t26*(float64(t23*(-float64(t16*t24)-float64(t37*t23)))+float64(t18*(float64(t13*fmath.If(t20, 0, float64(t4*(t38*t13))))+t23)))))
-		t39 := float64(t16*t30) + float64(t37*t29)
-		t40 := fmath.If(t20, 0, -float64(t4*(t38*t28)))
-		compiled.AddPair(h, n, 1, 2, float64(t26*(float64(t23*t39)+float64(t18*(float64(t13*t40)-t29))))-float64(t24*t31))
-		t41 := float64(t16*t35) + float64(t37*t34)
-		t42 := fmath.If(t20, 0, -float64(t21*t8)-float64(t4*(fmath.If(t19, 0, float64(t21*t32))*t8)))
-		compiled.AddPair(h, n, 1, 3, float64(t26*(float64(t23*t41)+float64(t18*(t13*t42))))-float64(t24*t36))
-		compiled.AddDiagonal(h, n, 2, -(float64(t26*(float64(t29*t39)+float64(t18*(float64(t28*t40)-float64(t22*(t12*t28)))))) - float64(t30*t31)))
-		compiled.AddPair(h, n, 2, 3, -(float64(t26*(float64(t29*t41)+float64(t18*(t28*t42)))) - float64(t30*t36)))
-		compiled.AddDiagonal(h, n, 3, -(float64(t26*(float64(t34*t41)+float64(t18*(float64(t8*fmath.If(t19, 0, -float64(t32*t34)))+float64(t33*t11))))) - float64(t35*t36)))
+		compiled.AddPair(h, n, 0, 3, -(float64(t21*(t22*t29)) - float64(t11*t31)))
+		t32 := t13 / t10
+		t33 := fmath.If(t14 && t5, 0, float64(t3*math.Pow(t9, t6)))
+		compiled.AddDiagonal(h, n, 1, float64(t19*t20)+
+			float64(t21*(float64(t18*(-float64(t11*t19)-float64(t32*t18)))+
+				float64(t13*(float64(t8*fmath.If(t15, 0, float64(t*(t33*t8))))+t18)))))
+		t34 := float64(t11*t25) + float64(t32*t24)
+		t35 := fmath.If(t15, 0, -float64(t*(t33*t23)))
+		compiled.AddPair(h, n, 1, 2, float64(t21*(float64(t18*t34)+
+			float64(t13*(float64(t8*t35)-t24))))-float64(t19*t26))
+		t36 := float64(t11*t30) + float64(t32*t29)
+		t37 := fmath.If(t15, 0, -float64(t16*t4)-float64(t*(fmath.If(t14, 0, float64(t16*t27))*t4)))
+		compiled.AddPair(h, n, 1, 3, float64(t21*(float64(t18*t36)+float64(t13*(t8*t37))))-float64(t19*t31))
+		compiled.AddDiagonal(h, n, 2, -(float64(t21*(float64(t24*t34)+
+			float64(t13*(float64(t23*t35)-float64(t17*(xi5*t23)))))) - float64(t25*t26)))
+		compiled.AddPair(h, n, 2, 3, -(float64(t21*(float64(t24*t36)+float64(t13*(t23*t37)))) - float64(t25*t31)))
+		compiled.AddDiagonal(h, n, 3, -(float64(t21*(float64(t29*t36)+
+			float64(t13*(float64(t4*fmath.If(t14, 0, -float64(t27*t29)))+float64(t28*t7))))) - float64(t30*t31)))
 	}
 }
 
-// The problem roszman1:
+// roszman1Value evaluates the problem roszman1:
 //
-//   b1 = x[1]
-//   b2 = x[2]
-//   b3 = x[3]
-//   b4 = x[4]
-//   sum(row = 1..rows, (y[row] - (b1 - b2*x[row] - atan(b3/(x[row] - b4))/3.141592653589793))^2)
-
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	sum(row = 1..rows, (y[row] - (b1 - b2*x[row] - atan(b3/(x[row] -
+//	b4))/3.141592653589793))^2)
 func roszman1Value(w *compiled.Work, x []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
-		t5 := x2[row-1]
-		t6 := y[row-1] - (t1 - float64(t2*t5) - math.Atan(t3/(t5-t4))/3.141592653589793)
-		sum += float64(t6 * t6)
+		xi5 := x2[row-1]
+		t := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(xi3/(xi5-xi4))/3.141592653589793)
+		sum += float64(t * t)
 	}
 	return sum
 }
@@ -1798,22 +1818,22 @@ func roszman1Eval(w *compiled.Work, x, g []float64) float64 {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
-		t5 := x2[row-1]
-		t6 := t5 - t4
-		t7 := t3 / t6
-		t8 := y[row-1] - (t1 - float64(t2*t5) - math.Atan(t7)/3.141592653589793)
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] += -t9
-		g[1] += float64(t9 * t5)
-		t10 := 1 / (1 + float64(t7*t7))
-		g[2] += float64(t9 * (0.3183098861837907 * (t10 * (1 / t6))))
-		g[3] += float64(t9 * (0.3183098861837907 * (t10 * (t7 / t6))))
+		xi5 := x2[row-1]
+		t := xi5 - xi4
+		t2 := xi3 / t
+		t3 := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(t2)/3.141592653589793)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= t4
+		g[1] += float64(t4 * xi5)
+		t5 := 1 / (1 + float64(t2*t2))
+		g[2] += float64(t4 * (0.3183098861837907 * (t5 * (1 / t))))
+		g[3] += float64(t4 * (0.3183098861837907 * (t5 * (t2 / t))))
 	}
 	return sum
 }
@@ -1822,212 +1842,273 @@ func roszman1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	y := w.Tables[0]
 	x2 := w.Tables[1]
-	t1 := x[2]
-	t2 := x[3]
-	t3 := x[0]
-	t4 := x[1]
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[0]
+	xi4 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2.0)
-		t5 := x2[row-1]
-		t6 := float64(2 * t5)
-		compiled.AddPair(h, n, 0, 1, -t6)
-		t7 := t5 - t2
-		t8 := t1 / t7
-		t9 := 1 + float64(t8*t8)
-		t10 := 1 / t9
-		t11 := 1 / t7
-		t12 := float64(0.3183098861837907 * (t10 * t11))
-		t13 := float64(2 * t12)
-		compiled.AddPair(h, n, 0, 2, -t13)
-		t14 := t8 / t7
-		t15 := float64(0.3183098861837907 * (t10 * t14))
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 3, -t16)
-		compiled.AddDiagonal(h, n, 1, float64(t5*t6))
-		compiled.AddPair(h, n, 1, 2, float64(t5*t13))
-		compiled.AddPair(h, n, 1, 3, float64(t5*t16))
-		t17 := float64(2 * (y[row-1] - (t3 - float64(t4*t5) - math.Atan(t8)/3.141592653589793)))
-		t18 := t10 / t9
-		t19 := float64(2 * t8)
-		compiled.AddDiagonal(h, n, 2, float64(t12*t13)-float64(t17*(0.3183098861837907*(t11*(t18*(t19*t11))))))
-		t20 := float64(t18 * (t19 * t14))
-		compiled.AddPair(h, n, 2, 3, float64(t12*t16)+float64(t17*(0.3183098861837907*(float64(t10*(t11/t7))-float64(t11*t20)))))
-		compiled.AddDiagonal(h, n, 3, float64(t15*t16)+float64(t17*(0.3183098861837907*(float64(t10*(float64(t11*t14)+t14/t7))-float64(t14*t20)))))
+		compiled.AddDiagonal(h, n, 0, 2)
+		xi5 := x2[row-1]
+		t := float64(2 * xi5)
+		compiled.AddPair(h, n, 0, 1, -t)
+		t2 := xi5 - xi2
+		t3 := xi / t2
+		t4 := 1 + float64(t3*t3)
+		t5 := 1 / t4
+		t6 := 1 / t2
+		t7 := float64(0.3183098861837907 * (t5 * t6))
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 2, -t8)
+		t9 := t3 / t2
+		t10 := float64(0.3183098861837907 * (t5 * t9))
+		t11 := float64(2 * t10)
+		compiled.AddPair(h, n, 0, 3, -t11)
+		compiled.AddDiagonal(h, n, 1, float64(xi5*t))
+		compiled.AddPair(h, n, 1, 2, float64(xi5*t8))
+		compiled.AddPair(h, n, 1, 3, float64(xi5*t11))
+		t12 := float64(2 * (y[row-1] - (xi3 - float64(xi4*xi5) - math.Atan(t3)/3.141592653589793)))
+		t13 := t5 / t4
+		t14 := float64(2 * t3)
+		compiled.AddDiagonal(h, n, 2, float64(t7*t8)-float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6))))))
+		t15 := float64(t13 * (t14 * t9))
+		compiled.AddPair(h, n, 2, 3, float64(t7*t11)+float64(t12*
+			(0.3183098861837907*(float64(t5*(t6/t2))-float64(t6*t15)))))
+		compiled.AddDiagonal(h, n, 3, float64(t10*t11)+
+			float64(t12*(0.3183098861837907*(float64(t5*(float64(t6*t9)+t9/t2))-float64(t9*t15)))))
 	}
 }
 
-// The problem functions:
+// functionsValue evaluates the problem functions:
 //
-//   a = x[1]
-//   b = x[2]
-//   abs(a - 1)*sign(b) + floor(a)*b + sqrt(a + b) + exp(a*b) + log(a/b) + log1p(a*b) + softplus(a - b) + sigmoid(a*b) + sin(a)*cos(b) + tan(a*b) + asin(a*b) + acos(a - b) + atan(a/b) + sinh(a)*cosh(b) + tanh(a*b) + erf(a*b) + a^b + 2^a + (-a)^3 + b^-1.5 + a^11 + a^0.3 + max(a, b^2) + min(a^2, b) + (a*b if a < b and not a == 0 or b >= 9 else a/b) + min(a, sqrt(b - 9) if b > 9 else 2) + 6.975736996017264e-16
-
+//	a = x[1]
+//	b = x[2]
+//	abs(a - 1)*sign(b) + floor(a)*b + sqrt(a + b) + exp(a*b) + log(a/b) + log1p(a*b) +
+//	softplus(a - b) + sigmoid(a*b) + sin(a)*cos(b) + tan(a*b) + asin(a*b) + acos(a - b) +
+//	atan(a/b) + sinh(a)*cosh(b) + tanh(a*b) + erf(a*b) + a^b + 2^a + (-a)^3 + b^-1.5 + a^11
+//	+ a^0.3 + max(a, b^2) + min(a^2, b) + (a*b if a < b and not a == 0 or b >= 9 else a/b)
+//	+ min(a, sqrt(b - 9) if b > 9 else 2) + 6.975736996017264e-16
 func functionsValue(_ *compiled.Work, x []float64) float64 {
-	t1 := x[0]
-	t2 := x[1]
-	t3 := float64(t1 * t2)
-	t4 := t1 / t2
-	t5 := t1 - t2
-	t6 := -t1
-	t7 := float64(t2 * t2)
-	t8 := float64(t1 * t1)
-	t9 := fmath.If(t2 > 9, math.Sqrt(t2-9), 2)
-	return float64(math.Abs(t1-1)*fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))) + float64(math.Floor(t1)*t2) + math.Sqrt(t1+t2) + fmath.Exp(t3) + fmath.Log(t4) + fmath.Log1p(t3) + (fmath.Max(t5, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t5)))) + fmath.If(t3 < 0, fmath.Exp(-math.Abs(t3)), 1)/(1+fmath.Exp(-math.Abs(t3))) + float64(math.Sin(t1)*math.Cos(t2)) + math.Tan(t3) + math.Asin(t3) + math.Acos(t5) + math.Atan(t4) + float64(math.Sinh(t1)*math.Cosh(t2)) + math.Tanh(t3) + math.Erf(t3) + math.Pow(t1, t2) + math.Pow(2.0, t1) + float64(t6*t6*t6) + 1/(t2*math.Sqrt(t2)) + math.Pow(t1, 11.0) + math.Pow(t1, 0.3) + fmath.If(t7 < t1, t1, t7) + fmath.If(t8 < t2, t8, t2) + fmath.If(t1 < t2 && t1 != 0 || t2 >= 9, t3, t4) + fmath.If(t1 < t9, t1, t9) + 6.975736996017264e-16
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi * xi2)
+	t2 := xi / xi2
+	t3 := xi - xi2
+	t4 := float64(math.Abs(xi-1)*fmath.If(xi2 > 0, 1, fmath.If(xi2 < 0, -1, 0))) +
+		float64(math.Floor(xi)*xi2) + math.Sqrt(xi+xi2) + fmath.Exp(t) + fmath.Log(t2) + fmath.Log1p(t) +
+		(fmath.Max(t3, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t3))))
+	t5 := fmath.Exp(-math.Abs(t))
+	t6 := t4 + fmath.If(t < 0, t5, 1)/(1+t5) + float64(math.Sin(xi)*math.Cos(xi2)) + math.Tan(t) +
+		math.Asin(t) + math.Acos(t3) + math.Atan(t2) + float64(math.Sinh(xi)*math.Cosh(xi2)) + math.Tanh(t) + math.Erf(t)
+	t7 := -xi
+	t8 := float64(xi2 * xi2)
+	t9 := float64(xi * xi)
+	t10 := t6 + math.Pow(xi, xi2) + math.Pow(2, xi) + float64(t7*t7*t7) + 1/(xi2*math.Sqrt(xi2)) +
+		math.Pow(xi, 11) + math.Pow(xi, 0.3) + fmath.If(t8 < xi, xi, t8) + fmath.If(t9 < xi2, t9, xi2)
+	t11 := fmath.If(xi2 > 9, math.Sqrt(xi2-9), 2)
+	return t10 + fmath.If(xi < xi2 && xi != 0 || xi2 >= 9, t, t2) + fmath.If(xi < t11, xi, t11) +
+		6.975736996017264e-16
 }
 
 func functionsEval(_ *compiled.Work, x, g []float64) float64 {
-	t1 := x[1]
-	t2 := fmath.If(t1 > 0, 1, fmath.If(t1 < 0, -1, 0))
-	t3 := x[0]
-	t4 := t3 - 1
-	t5 := math.Sqrt(t3 + t1)
-	t6 := 0.5 / t5
-	t7 := float64(t3 * t1)
-	t8 := fmath.Exp(t7)
-	t9 := t3 / t1
-	t10 := 1 / t9
-	t11 := 1 / t1
-	t12 := 1 + t7
-	t13 := 1 / t12
-	t14 := t3 - t1
-	t15 := fmath.If(t14 < 0, fmath.Exp(-math.Abs(t14)), 1) / (1 + fmath.Exp(-math.Abs(t14)))
-	t16 := fmath.If(t7 < 0, fmath.Exp(-math.Abs(t7)), 1) / (1 + fmath.Exp(-math.Abs(t7)))
-	t17 := -t7
-	t18 := float64(t16 * (fmath.If(t17 < 0, fmath.Exp(-math.Abs(t17)), 1) / (1 + fmath.Exp(-math.Abs(t17)))))
-	t19 := math.Cos(t1)
-	t20 := math.Tan(t7)
-	t21 := 1 + float64(t20*t20)
-	t22 := 1 / math.Sqrt(float64((1-t7)*t12))
-	t23 := 1 / math.Sqrt(float64((1-t14)*(1+t14)))
-	t24 := 1 / (1 + float64(t9*t9))
-	t25 := math.Cosh(t1)
-	t26 := float64(2 * t7)
-	t27 := -t26
-	t28 := float64(4 * (fmath.If(t26 < 0, fmath.Exp(-math.Abs(t26)), 1) / (1 + fmath.Exp(-math.Abs(t26)))) * (fmath.If(t27 < 0, fmath.Exp(-math.Abs(t27)), 1) / (1 + fmath.Exp(-math.Abs(t27)))))
-	t29 := float64(1.1283791670955126 * fmath.Exp(-float64(t7*t7)))
-	t30 := t3 == 0
-	t31 := t1 - 1
-	t32 := math.Pow(2.0, t3)
-	t33 := -t3
-	t34 := float64(t1 * t1)
-	t35 := t34 < t3
-	t36 := float64(t3 * t3)
-	t37 := t36 < t1
-	t38 := t3 < t1 && !t30 || t1 >= 9
-	t39 := t1 > 9
-	t40 := math.Sqrt(t1 - 9)
-	t41 := fmath.If(t39, t40, 2)
-	t42 := t3 < t41
-	g[0] += float64(t2*fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))) + t6 + float64(t8*t1) + float64(t10*t11) + float64(t13*t1) + t15 + float64(t18*t1) + float64(t19*math.Cos(t3)) + float64(t21*t1) + float64(t22*t1) - t23 + float64(t24*t11) + float64(t25*math.Cosh(t3)) + float64(t28*t1) + float64(t29*t1) + fmath.If(t30 && t1 < 1, 0, float64(t1*math.Pow(t3, t31))) + float64(0.6931471805599453*t32) - float64(3*(t33*t33)) + float64(11*math.Pow(t3, 10.0)) + float64(0.3*math.Pow(t3, -0.7)) + fmath.If(t35, 1, 0) + fmath.If(t37, float64(2*t3), 0) + fmath.If(t38, t1, t11) + fmath.If(t42, 1, 0)
-	t43 := math.Floor(t3)
-	t44 := t9 / t1
-	t45 := math.Sin(t3)
-	t46 := math.Sinh(t3)
-	t47 := math.Pow(t3, t1)
-	g[1] += t43 + t6 + float64(t8*t3) - float64(t10*t44) + float64(t13*t3) - t15 + float64(t18*t3) - float64(t45*math.Sin(t1)) + float64(t21*t3) + float64(t22*t3) + t23 - float64(t24*t44) + float64(t46*math.Sinh(t1)) + float64(t28*t3) + float64(t29*t3) + fmath.If(t30, 0, float64(t47*fmath.Log(t3))) - float64(1.5*(1/(t1*t1*math.Sqrt(t1)))) + fmath.If(t35, 0, float64(2*t1)) + fmath.If(t37, 0, 1) + fmath.If(t38, t3, -t44) + fmath.If(t42, 0, fmath.If(t39, 0.5/t40, 0))
-	return float64(math.Abs(t4)*t2) + float64(t43*t1) + t5 + t8 + fmath.Log(t9) + fmath.Log1p(t7) + (fmath.Max(t14, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t14)))) + t16 + float64(t45*t19) + t20 + math.Asin(t7) + math.Acos(t14) + math.Atan(t9) + float64(t46*t25) + math.Tanh(t7) + math.Erf(t7) + t47 + t32 + float64(t33*t33*t33) + 1/(t1*math.Sqrt(t1)) + math.Pow(t3, 11.0) + math.Pow(t3, 0.3) + fmath.If(t35, t3, t34) + fmath.If(t37, t36, t1) + fmath.If(t38, t7, t9) + fmath.If(t42, t3, t41) + 6.975736996017264e-16
+	xi := x[1]
+	t := fmath.If(xi > 0, 1, fmath.If(xi < 0, -1, 0))
+	xi2 := x[0]
+	t2 := xi2 - 1
+	t3 := math.Sqrt(xi2 + xi)
+	t4 := 0.5 / t3
+	t5 := float64(xi2 * xi)
+	t6 := fmath.Exp(t5)
+	t7 := xi2 / xi
+	t8 := 1 / t7
+	t9 := 1 / xi
+	t10 := 1 + t5
+	t11 := 1 / t10
+	t12 := xi2 - xi
+	t13 := fmath.Exp(-math.Abs(t12))
+	t14 := fmath.If(t12 < 0, t13, 1) / (1 + t13)
+	t15 := fmath.Exp(-math.Abs(t5))
+	t16 := fmath.If(t5 < 0, t15, 1) / (1 + t15)
+	t17 := -t5
+	t18 := fmath.Exp(-math.Abs(t17))
+	t19 := float64(t16 * (fmath.If(t17 < 0, t18, 1) / (1 + t18)))
+	t20 := math.Cos(xi)
+	t21 := math.Tan(t5)
+	t22 := 1 + float64(t21*t21)
+	t23 := float64(t*fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))) + t4 + float64(t6*xi) +
+		float64(t8*t9) + float64(t11*xi) + t14 + float64(t19*xi) + float64(t20*math.Cos(xi2)) + float64(t22*xi)
+	t24 := 1 / math.Sqrt(float64((1-t5)*t10))
+	t25 := 1 / math.Sqrt(float64((1-t12)*(1+t12)))
+	t26 := 1 / (1 + float64(t7*t7))
+	t27 := math.Cosh(xi)
+	t28 := float64(2 * t5)
+	t29 := fmath.Exp(-math.Abs(t28))
+	t30 := -t28
+	t31 := fmath.Exp(-math.Abs(t30))
+	t32 := float64(4 * (fmath.If(t28 < 0, t29, 1) / (1 + t29)) * (fmath.If(t30 < 0, t31, 1) / (1 + t31)))
+	t33 := float64(1.1283791670955126 * fmath.Exp(-float64(t5*t5)))
+	t34 := xi2 == 0
+	t35 := math.Pow(2, xi2)
+	t36 := t23 + float64(t24*xi) - t25 + float64(t26*t9) + float64(t27*math.Cosh(xi2)) +
+		float64(t32*xi) + float64(t33*xi) + fmath.If(t34 && xi < 1, 0, float64(xi*math.Pow(xi2, xi-1))) +
+		float64(t35*0.6931471805599453)
+	t37 := -xi2
+	t38 := float64(t37 * t37)
+	t39 := float64(xi * xi)
+	t40 := t39 < xi2
+	t41 := float64(xi2 * xi2)
+	t42 := t41 < xi
+	t43 := xi2 < xi && xi2 != 0 || xi >= 9
+	t44 := xi > 9
+	t45 := math.Sqrt(xi - 9)
+	t46 := fmath.If(t44, t45, 2)
+	t47 := xi2 < t46
+	g[0] += t36 - float64(3*t38) + float64(11*math.Pow(xi2, 10)) + float64(0.3*math.Pow(xi2, -0.7)) +
+		fmath.If(t40, 1, 0) + fmath.If(t42, float64(2*xi2), 0) + fmath.If(t43, xi, t9) + fmath.If(t47, 1, 0)
+	t48 := math.Floor(xi2)
+	t49 := t7 / xi
+	t50 := math.Sin(xi2)
+	t51 := math.Sinh(xi2)
+	t52 := t48 + t4 + float64(t6*xi2) - float64(t8*t49) + float64(t11*xi2) - t14 + float64(t19*xi2) -
+		float64(t50*math.Sin(xi)) + float64(t22*xi2) + float64(t24*xi2) + t25 - float64(t26*t49) +
+		float64(t51*math.Sinh(xi))
+	t53 := math.Pow(xi2, xi)
+	t54 := math.Sqrt(xi)
+	t55 := t52 + float64(t32*xi2) + float64(t33*xi2) + fmath.If(t34, 0, float64(t53*fmath.Log(xi2))) -
+		float64(1.5*(1/(t39*t54))) + fmath.If(t40, 0, float64(2*xi)) + fmath.If(t42, 0, 1) + fmath.If(t43, xi2, -t49)
+	g[1] += t55 + fmath.If(t47, 0, fmath.If(t44, 0.5/t45, 0))
+	t56 := float64(math.Abs(t2)*t) + float64(t48*xi) + t3 + t6 + fmath.Log(t7) + fmath.Log1p(t5) +
+		(fmath.Max(t12, 0) + fmath.Log1p(t13)) + t16 + float64(t50*t20) + t21 + math.Asin(t5) +
+		math.Acos(t12) + math.Atan(t7)
+	t57 := t56 + float64(t51*t27) + math.Tanh(t5) + math.Erf(t5) + t53 + t35 + float64(t38*t37) +
+		1/(xi*t54) + math.Pow(xi2, 11) + math.Pow(xi2, 0.3) + fmath.If(t40, xi2, t39) + fmath.If(t42, t41, xi)
+	return t57 + fmath.If(t43, t5, t7) + fmath.If(t47, xi2, t46) + 6.975736996017264e-16
 }
 
 func functionsHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := x[1]
-	t2 := x[0]
-	t3 := float64(t2 * t1)
-	t4 := fmath.Exp(t3)
-	t5 := math.Sqrt(t2 + t1)
-	t6 := 0.5 / t5
-	t7 := float64(t6 / t5 * t6)
-	t8 := 1 / t1
-	t9 := t2 / t1
-	t10 := 1 / t9
-	t11 := t10 / t9
-	t12 := 1 + t3
-	t13 := 1 / t12
-	t14 := t13 / t12
-	t15 := t2 - t1
-	t16 := -t15
-	t17 := float64(fmath.If(t15 < 0, fmath.Exp(-math.Abs(t15)), 1) / (1 + fmath.Exp(-math.Abs(t15))) * (fmath.If(t16 < 0, fmath.Exp(-math.Abs(t16)), 1) / (1 + fmath.Exp(-math.Abs(t16)))))
-	t18 := -t3
-	t19 := fmath.If(t18 < 0, fmath.Exp(-math.Abs(t18)), 1) / (1 + fmath.Exp(-math.Abs(t18)))
-	t20 := fmath.If(t3 < 0, fmath.Exp(-math.Abs(t3)), 1) / (1 + fmath.Exp(-math.Abs(t3)))
-	t21 := float64(t20 * t19)
-	t22 := float64(t19 * t20)
-	t23 := math.Cos(t1)
-	t24 := math.Sin(t2)
-	t25 := math.Tan(t3)
-	t26 := float64(2 * t25)
-	t27 := 1 + float64(t25*t25)
-	t28 := 1 - t3
-	t29 := math.Sqrt(float64(t28 * t12))
-	t30 := 1 / t29
-	t31 := t30 / t29
-	t32 := 0.5 / t29
-	t33 := 1 - t15
-	t34 := 1 + t15
-	t35 := math.Sqrt(float64(t33 * t34))
-	t36 := 1 / t35 / t35
-	t37 := 0.5 / t35
-	t38 := 1 + float64(t9*t9)
-	t39 := 1 / t38
-	t40 := t39 / t38
-	t41 := float64(2 * t9)
-	t42 := math.Cosh(t1)
-	t43 := math.Sinh(t2)
-	t44 := float64(2 * t3)
-	t45 := -t44
-	t46 := fmath.If(t45 < 0, fmath.Exp(-math.Abs(t45)), 1) / (1 + fmath.Exp(-math.Abs(t45)))
-	t47 := fmath.If(t44 < 0, fmath.Exp(-math.Abs(t44)), 1) / (1 + fmath.Exp(-math.Abs(t44)))
-	t48 := float64(t47 * t46)
-	t49 := float64(2 * t1)
-	t50 := float64(4 * t47)
-	t51 := float64(t46 * t47)
-	t52 := fmath.Exp(-float64(t3 * t3))
-	t53 := t2 == 0
-	t54 := t53 && t1 < 1
-	t55 := t1 - 1
-	t56 := t55 - 1
-	t57 := float64(2 * t2)
-	compiled.AddDiagonal(h, n, 0, float64(t1*(t4*t1))-t7-float64(t8*(t11*t8))-float64(t1*(t14*t1))+t17+float64(t1*(float64(t19*(t21*t1))-float64(t20*(t22*t1))))-float64(t23*t24)+float64(t1*(t26*(t27*t1)))-float64(t1*(t31*(t32*(float64(t28*t1)-float64(t12*t1)))))+float64(t36*(t37*(t33-t34)))-float64(t8*(t40*(t41*t8)))+float64(t42*t43)+float64(t1*(float64(t46*(4*(t48*t49)))-float64(t50*(t51*t49))))-float64(t1*(1.1283791670955126*(t52*(t44*t1))))+fmath.If(t54, 0, float64(t1*fmath.If(t53 && t55 < 1, 0, float64(t55*math.Pow(t2, t56)))))+float64(0.6931471805599453*(0.6931471805599453*math.Pow(2.0, t2)))-float64(3*t57)+float64(11*(10*math.Pow(t2, 9.0)))-float64(0.3*(0.7*math.Pow(t2, -1.7)))+fmath.If(t2*t2 < t1, 2, 0))
-	t58 := float64(t4 * t2)
-	t59 := t9 / t1
-	t60 := float64(t11 * t59)
-	t61 := t8 / t1
-	t62 := float64(t14 * t2)
-	t63 := float64(t19*(t21*t2)) - float64(t20*(t22*t2))
-	t64 := float64(t26 * (t27 * t2))
-	t65 := float64(t31 * (t32 * (float64(t28*t2) - float64(t12*t2))))
-	t66 := float64(t36 * (t37 * (t34 - t33)))
-	t67 := float64(t40 * (t41 * t59))
-	t68 := float64(t46*(4*(t48*t57))) - float64(t50*(t51*t57))
-	t69 := float64(1.1283791670955126 * (t52 * (t44 * t2)))
-	t70 := math.Pow(t2, t55)
-	t71 := fmath.Log(t2)
-	t72 := t2 < t1 && !t53 || t1 >= 9
-	compiled.AddPair(h, n, 0, 1, float64(t1*t58)+t4-t7+(float64(t8*t60)-float64(t10*t61))+(t13-float64(t1*t62))-t17+(float64(t1*t63)+t21)-float64(math.Cos(t2)*math.Sin(t1))+(float64(t1*t64)+t27)+(t30-float64(t1*t65))+t66+(float64(t8*t67)-float64(t39*t61))+float64(math.Cosh(t2)*math.Sinh(t1))+(float64(t1*t68)+float64(t50*t46))+(float64(1.1283791670955126*t52)-float64(t1*t69))+fmath.If(t54, 0, t70+float64(t1*fmath.If(t53, 0, float64(t70*t71))))+fmath.If(t72, 1, -t61))
-	t73 := -float64(t8*t59) - t59/t1
-	t74 := t1 > 9
-	t75 := math.Sqrt(t1 - 9)
-	t76 := 0.5 / t75
-	compiled.AddDiagonal(h, n, 1, float64(t2*t58)-t7-(float64(t59*t60)+float64(t10*t73))-float64(t2*t62)+t17+float64(t2*t63)-float64(t24*t23)+float64(t2*t64)-float64(t2*t65)-t66-(float64(t59*t67)+float64(t39*t73))+float64(t43*t42)+float64(t2*t68)-float64(t2*t69)+fmath.If(t53, 0, float64(t71*fmath.If(t53, 0, float64(math.Pow(t2, t1)*t71))))+float64(1.5*(2.5*(1/(t1*t1*t1*math.Sqrt(t1)))))+fmath.If(t1*t1 < t2, 0, 2)+fmath.If(t72, 0, -t73)+fmath.If(t2 < fmath.If(t74, t75, 2), 0, fmath.If(t74, -float64(t76/t75*t76), 0)))
+	xi := x[1]
+	xi2 := x[0]
+	t := float64(xi2 * xi)
+	t2 := fmath.Exp(t)
+	t3 := math.Sqrt(xi2 + xi)
+	t4 := 0.5 / t3
+	t5 := float64(t4 / t3 * t4)
+	t6 := 1 / xi
+	t7 := xi2 / xi
+	t8 := 1 / t7
+	t9 := t8 / t7
+	t10 := 1 + t
+	t11 := 1 / t10
+	t12 := t11 / t10
+	t13 := xi2 - xi
+	t14 := fmath.Exp(-math.Abs(t13))
+	t15 := -t13
+	t16 := fmath.Exp(-math.Abs(t15))
+	t17 := float64(fmath.If(t13 < 0, t14, 1) / (1 + t14) * (fmath.If(t15 < 0, t16, 1) / (1 + t16)))
+	t18 := -t
+	t19 := fmath.Exp(-math.Abs(t18))
+	t20 := fmath.If(t18 < 0, t19, 1) / (1 + t19)
+	t21 := fmath.Exp(-math.Abs(t))
+	t22 := fmath.If(t < 0, t21, 1) / (1 + t21)
+	t23 := float64(t22 * t20)
+	t24 := float64(t23 * xi)
+	t25 := float64(math.Sin(xi2) * math.Cos(xi))
+	t26 := math.Tan(t)
+	t27 := float64(2 * t26)
+	t28 := 1 + float64(t26*t26)
+	t29 := float64(xi*(t2*xi)) - t5 - float64(t6*(t9*t6)) - float64(xi*(t12*xi)) + t17 +
+		float64(xi*(float64(t20*t24)-float64(t22*t24))) - t25 + float64(xi*(t27*(t28*xi)))
+	t30 := 1 - t
+	t31 := math.Sqrt(float64(t30 * t10))
+	t32 := 1 / t31
+	t33 := t32 / t31
+	t34 := 0.5 / t31
+	t35 := 1 - t13
+	t36 := 1 + t13
+	t37 := math.Sqrt(float64(t35 * t36))
+	t38 := 1 / t37 / t37
+	t39 := 0.5 / t37
+	t40 := 1 + float64(t7*t7)
+	t41 := 1 / t40
+	t42 := t41 / t40
+	t43 := float64(2 * t7)
+	t44 := float64(math.Sinh(xi2) * math.Cosh(xi))
+	t45 := float64(2 * t)
+	t46 := -t45
+	t47 := fmath.Exp(-math.Abs(t46))
+	t48 := fmath.If(t46 < 0, t47, 1) / (1 + t47)
+	t49 := fmath.Exp(-math.Abs(t45))
+	t50 := fmath.If(t45 < 0, t49, 1) / (1 + t49)
+	t51 := float64(t50 * t48)
+	t52 := float64(t51 * (2 * xi))
+	t53 := float64(4 * t50)
+	t54 := t29 - float64(xi*(t33*(t34*(float64(t30*xi)-float64(t10*xi))))) +
+		float64(t38*(t39*(t35-t36))) - float64(t6*(t42*(t43*t6))) + t44 +
+		float64(xi*(float64(t48*(4*t52))-float64(t53*t52)))
+	t55 := fmath.Exp(-float64(t * t))
+	t56 := xi2 == 0
+	t57 := t56 && xi < 1
+	t58 := xi - 1
+	t59 := t54 - float64(xi*(1.1283791670955126*(t55*(t45*xi)))) +
+		fmath.If(t57, 0, float64(xi*fmath.If(t56 && t58 < 1, 0, float64(t58*math.Pow(xi2, t58-1))))) +
+		float64(0.6931471805599453*(math.Pow(2, xi2)*0.6931471805599453)) + float64(3*(2*-xi2))
+	compiled.AddDiagonal(h, n, 0, t59+float64(11*(10*math.Pow(xi2, 9)))-
+		float64(0.3*(0.7*math.Pow(xi2, -1.7)))+fmath.If(xi2*xi2 < xi, 2, 0))
+	t60 := float64(t2 * xi2)
+	t61 := t7 / xi
+	t62 := float64(t9 * t61)
+	t63 := t6 / xi
+	t64 := float64(t12 * xi2)
+	t65 := float64(t23 * xi2)
+	t66 := float64(t20*t65) - float64(t22*t65)
+	t67 := float64(t27 * (t28 * xi2))
+	t68 := float64(xi*t60) + t2 - t5 + (float64(t6*t62) - float64(t8*t63)) + (t11 - float64(xi*t64)) -
+		t17 + (float64(xi*t66) + t23) - float64(math.Cos(xi2)*math.Sin(xi)) + (float64(xi*t67) + t28)
+	t69 := float64(t33 * (t34 * (float64(t30*xi2) - float64(t10*xi2))))
+	t70 := float64(t38 * (t39 * (t36 - t35)))
+	t71 := float64(t42 * (t43 * t61))
+	t72 := float64(t51 * (2 * xi2))
+	t73 := float64(t48*(4*t72)) - float64(t53*t72)
+	t74 := float64(1.1283791670955126 * (t55 * (t45 * xi2)))
+	t75 := math.Pow(xi2, t58)
+	t76 := fmath.Log(xi2)
+	t77 := t68 + (t32 - float64(xi*t69)) + t70 + (float64(t6*t71) - float64(t41*t63)) +
+		float64(math.Cosh(xi2)*math.Sinh(xi)) + (float64(xi*t73) + float64(t53*t48)) +
+		(float64(1.1283791670955126*t55) - float64(xi*t74)) +
+		fmath.If(t57, 0, t75+float64(xi*fmath.If(t56, 0, float64(t75*t76))))
+	t78 := xi2 < xi && xi2 != 0 || xi >= 9
+	compiled.AddPair(h, n, 0, 1, t77+fmath.If(t78, 1, -t63))
+	t79 := -float64(t6*t61) - t61/xi
+	t80 := float64(xi2*t60) - t5 - (float64(t61*t62) + float64(t8*t79)) - float64(xi2*t64) + t17 +
+		float64(xi2*t66) - t25 + float64(xi2*t67) - float64(xi2*t69) - t70 - (float64(t61*t71) + float64(t41*t79))
+	t81 := float64(xi * xi)
+	t82 := t80 + t44 + float64(xi2*t73) - float64(xi2*t74) +
+		fmath.If(t56, 0, float64(t76*fmath.If(t56, 0, float64(math.Pow(xi2, xi)*t76)))) +
+		float64(1.5*(2.5*(1/(t81*xi*math.Sqrt(xi))))) + fmath.If(t81 < xi2, 0, 2)
+	t83 := xi > 9
+	t84 := math.Sqrt(xi - 9)
+	t85 := 0.5 / t84
+	compiled.AddDiagonal(h, n, 1, t82+fmath.If(t78, 0, -t79)+
+		fmath.If(xi2 < fmath.If(t83, t84, 2), 0, fmath.If(t83, -float64(t85/t84*t85), 0)))
 }
 
-// The problem growth:
+// growthValue evaluates the problem growth:
 //
-//   a = x[1]
-//   k = x[2]
-//   sum(row = 1..rows, ((mass[row] - (0 if a*t[row] == 0 else sqrt(a*t[row])) - k)/sd[row])^2)
-
+//	a = x[1]
+//	k = x[2]
+//	sum(row = 1..rows, ((mass[row] - (0 if a*t[row] == 0 else sqrt(a*t[row])) -
+//	k)/sd[row])^2)
 func growthValue(w *compiled.Work, x []float64) float64 {
 	t := w.Tables[0]
 	mass := w.Tables[1]
 	sd := w.Tables[2]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := float64(t1 * t[row-1])
-		t4 := (mass[row-1] - fmath.If(t3 == 0, 0, math.Sqrt(t3)) - t2) / sd[row-1]
-		sum += float64(t4 * t4)
+		t2 := float64(xi * t[row-1])
+		t3 := (mass[row-1] - fmath.If(t2 == 0, 0, math.Sqrt(t2)) - xi2) / sd[row-1]
+		sum += float64(t3 * t3)
 	}
 	return sum
 }
@@ -2037,20 +2118,20 @@ func growthEval(w *compiled.Work, x, g []float64) float64 {
 	mass := w.Tables[1]
 	sd := w.Tables[2]
 	sum := 0.0
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := t[row-1]
-		t4 := float64(t1 * t3)
-		t5 := t4 == 0
-		t6 := math.Sqrt(t4)
-		t7 := sd[row-1]
-		t8 := (mass[row-1] - fmath.If(t5, 0, t6) - t2) / t7
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		t10 := 1 / t7
-		g[0] += -float64(t9 * (t10 * fmath.If(t5, 0, float64(0.5/t6*t3))))
-		g[1] += -float64(t9 * t10)
+		ti := t[row-1]
+		t2 := float64(xi * ti)
+		t3 := t2 == 0
+		t4 := math.Sqrt(t2)
+		sdi := sd[row-1]
+		t5 := (mass[row-1] - fmath.If(t3, 0, t4) - xi2) / sdi
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / sdi
+		g[0] -= float64(t6 * (t7 * fmath.If(t3, 0, float64(0.5/t4*ti))))
+		g[1] -= float64(t6 * t7)
 	}
 	return sum
 }
@@ -2060,616 +2141,645 @@ func growthHessian(w *compiled.Work, x, h []float64) {
 	t := w.Tables[0]
 	mass := w.Tables[1]
 	sd := w.Tables[2]
-	t1 := x[0]
-	t2 := x[1]
+	xi := x[0]
+	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t3 := t[row-1]
-		t4 := float64(t1 * t3)
-		t5 := t4 == 0
-		t6 := math.Sqrt(t4)
-		t7 := sd[row-1]
-		t8 := 1 / t7
-		t9 := 0.5 / t6
-		t10 := float64(t9 * t3)
-		t11 := float64(t8 * fmath.If(t5, 0, t10))
-		compiled.AddDiagonal(h, n, 0, -(float64(2*((mass[row-1]-fmath.If(t5, 0, t6)-t2)/t7)*(t8*fmath.If(t5, 0, -float64(t3*(t9/t6*t10))))) - float64(t11*(2*t11))))
-		t12 := float64(2 * t8)
-		compiled.AddPair(h, n, 0, 1, float64(t11*t12))
-		compiled.AddDiagonal(h, n, 1, float64(t8*t12))
+		ti := t[row-1]
+		t2 := float64(xi * ti)
+		t3 := t2 == 0
+		t4 := math.Sqrt(t2)
+		sdi := sd[row-1]
+		t5 := 1 / sdi
+		t6 := 0.5 / t4
+		t7 := float64(t6 * ti)
+		t8 := float64(t5 * fmath.If(t3, 0, t7))
+		compiled.AddDiagonal(h, n, 0, -(float64(2*((mass[row-1]-fmath.If(t3, 0, t4)-xi2)/sdi)*
+			(t5*fmath.If(t3, 0, -float64(ti*(t6/t4*t7))))) - float64(t8*(2*t8))))
+		t9 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, float64(t8*t9))
+		compiled.AddDiagonal(h, n, 1, float64(t5*t9))
 	}
 }
 
-// The problem guards:
+// guardsValue evaluates the problem guards:
 //
-//   sum(i = 1..n, sum(j = 1..i - 1, x[i - 1]*x[j]^2)) + sum(i = 1..n, x[i]^3 if i < n and x[i + 1] > 0 or i == 1 else x[i]) + (x[5]*x[2] if n >= 5 else 0) + sum(i = 4..n, sum(j = 1..2, x[j + 2]*x[4])) + (sum(i = 1..floor(1e12), x[1]) if n < 0 else 0) + sum(i = 1..min(n, 3), x[min(floor(order[i]), n)]*x[i])
-
+//	sum(i = 1..n, sum(j = 1..i - 1, x[i - 1]*x[j]^2)) + sum(i = 1..n, x[i]^3 if i < n and
+//	x[i + 1] > 0 or i == 1 else x[i]) + (x[5]*x[2] if n >= 5 else 0) + sum(i = 4..n, sum(j
+//	= 1..2, x[j + 2]*x[4])) + (sum(i = 1..floor(1e12), x[1]) if n < 0 else 0) + sum(i =
+//	1..min(n, 3), x[min(floor(order[i]), n)]*x[i])
 func guardsValue(w *compiled.Work, x []float64) float64 {
 	n := len(x)
 	order := w.Tables[0]
 	sum := 0.0
 	for i := 1; i <= n; i++ {
 		sum2 := 0.0
-		t1 := float64(i) - 1
-		t2 := x[int(fmath.If(t1 >= 1, t1, 1))-1]
+		t := float64(i) - 1
+		xi := x[int(fmath.If(t >= 1, t, 1))-1]
 		for j := 1; j <= i-1; j++ {
-			t3 := x[j-1]
-			sum2 += float64(t2 * (t3 * t3))
+			xi2 := x[j-1]
+			sum2 += float64(xi * (xi2 * xi2))
 		}
 		sum += sum2
 	}
+	sum2 := 0.0
+	for i := 1; i <= n; i++ {
+		t := float64(i) < float64(n)
+		t2 := x[int(fmath.If(t, float64(i)+1, 1))-1] > 0
+		t3 := t && t2 || float64(i) == 1
+		xi := x[int(fmath.If(t3, float64(i), 1))-1]
+		sum2 += fmath.If(t3, float64(xi*xi*xi), x[int(fmath.If((!t || !t2) && float64(i) != 1, float64(i), 1))-1])
+	}
+	t := float64(n) >= 5
 	sum3 := 0.0
-	for i2 := 1; i2 <= n; i2++ {
-		t4 := float64(i2) < float64(n)
-		t5 := t4 && x[int(fmath.If(t4, float64(i2)+1, 1))-1] > 0 || float64(i2) == 1
-		t6 := x[int(fmath.If(t5, float64(i2), 1))-1]
-		sum3 += fmath.If(t5, float64(t6*t6*t6), x[int(fmath.If(t5, 1, float64(i2)))-1])
-	}
-	t7 := float64(n) >= 5
 	sum4 := 0.0
+	t2 := float64(n) >= 4
+	t3 := fmath.If(t2, 2, 0)
+	last := int(t3)
+	xi := x[int(fmath.If(t2 && t3 >= 1, 4, 1))-1]
+	for j := 1; j <= last; j++ {
+		sum4 += float64(x[j+1] * xi)
+	}
+	for i := 4; i <= n; i++ {
+		sum3 += sum4
+	}
+	t4 := float64(n) < 0
 	sum5 := 0.0
-	t8 := float64(n) >= 4
-	t9 := fmath.If(t8, 2, 0)
-	last := int(t9)
-	t10 := x[int(fmath.If(t8 && t9 >= 1, 4, 1))-1]
-	for j2 := 1; j2 <= last; j2++ {
-		sum5 += float64(x[j2+1] * t10)
+	last2 := int(fmath.If(t4, 1e+12, 0))
+	xi2 := x[0]
+	for i := 1; i <= last2; i++ {
+		sum5 += xi2
 	}
-	for i3 := 4; i3 <= n; i3++ {
-		sum4 += sum5
-	}
-	t11 := float64(n) < 0
 	sum6 := 0.0
-	last2 := int(fmath.If(t11, math.Floor(1e+12), 0))
-	t12 := x[0]
-	for i4 := 1; i4 <= last2; i4++ {
-		sum6 += t12
-	}
-	sum7 := 0.0
 	last3 := int(fmath.Min(float64(n), 3))
-	for i5 := 1; i5 <= last3; i5++ {
-		sum7 += float64(x[int(fmath.Min(math.Floor(order[i5-1]), float64(n)))-1] * x[i5-1])
+	for i := 1; i <= last3; i++ {
+		sum6 += float64(x[int(fmath.Min(math.Floor(order[i-1]), float64(n)))-1] * x[i-1])
 	}
-	return sum + sum3 + fmath.If(t7, float64(x[int(fmath.If(t7, 5, 1))-1]*x[int(fmath.If(t7, 2, 1))-1]), 0) + sum4 + fmath.If(t11, sum6, 0) + sum7
+	return sum + sum2 + fmath.If(t, float64(x[int(fmath.If(t, 5, 1))-1]*x[int(fmath.If(t, 2, 1))-1]),
+		0) + sum3 + fmath.If(t4, sum5, 0) + sum6
 }
 
 func guardsEval(w *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	order := w.Tables[0]
-	t1 := float64(n) >= 5
-	t2 := fmath.If(t1, 5, 1)
-	t3 := fmath.If(t1, 2, 1)
-	t4 := x[int(t3)-1]
-	g[int(t2)-1] += fmath.If(t1, t4, 0)
-	t5 := x[int(t2)-1]
-	g[int(t3)-1] += fmath.If(t1, t5, 0)
+	t := float64(n) >= 5
+	t2 := fmath.If(t, 5, 1)
+	t3 := fmath.If(t, 2, 1)
+	xi := x[int(t3)-1]
+	g[int(t2)-1] += fmath.If(t, xi, 0)
+	xi2 := x[int(t2)-1]
+	g[int(t3)-1] += fmath.If(t, xi2, 0)
 	sum := 0.0
 	last := int(fmath.Min(float64(n), 3))
-	for i5 := 1; i5 <= last; i5++ {
-		t6 := fmath.Min(math.Floor(order[i5-1]), float64(n))
-		t7 := x[int(t6)-1]
-		t8 := x[i5-1]
-		sum += float64(t7 * t8)
-		g[int(t6)-1] += t8
-		g[i5-1] += t7
+	for i := 1; i <= last; i++ {
+		t4 := fmath.Min(math.Floor(order[i-1]), float64(n))
+		xi3 := x[int(t4)-1]
+		xi4 := x[i-1]
+		sum += float64(xi3 * xi4)
+		g[int(t4)-1] += xi4
+		g[i-1] += xi3
 	}
 	sum2 := 0.0
-	t9 := float64(n) < 0
-	last2 := int(fmath.If(t9, math.Floor(1e+12), 0))
-	t10 := x[0]
-	t11 := fmath.If(t9, 1, 0)
-	for i4 := 1; i4 <= last2; i4++ {
-		sum2 += t10
-		g[0] += t11
+	t4 := float64(n) < 0
+	last2 := int(fmath.If(t4, 1e+12, 0))
+	xi3 := x[0]
+	t5 := fmath.If(t4, 1, 0)
+	for i := 1; i <= last2; i++ {
+		sum2 += xi3
+		g[0] += t5
 	}
 	sum3 := 0.0
 	sum4 := 0.0
-	t12 := float64(n) >= 4
-	t13 := fmath.If(t12, 2, 0)
-	last3 := int(t13)
-	t14 := fmath.If(t12 && t13 >= 1, 4, 1)
-	t15 := x[int(t14)-1]
-	for j2 := 1; j2 <= last3; j2++ {
-		sum4 += float64(x[j2+1] * t15)
+	t6 := float64(n) >= 4
+	t7 := fmath.If(t6, 2, 0)
+	last3 := int(t7)
+	t8 := fmath.If(t6 && t7 >= 1, 4, 1)
+	xi4 := x[int(t8)-1]
+	for j := 1; j <= last3; j++ {
+		sum4 += float64(x[j+1] * xi4)
 	}
 	weight := 0.0
-	for i3 := 4; i3 <= n; i3++ {
+	for i := 4; i <= n; i++ {
 		sum3 += sum4
-		weight += 1.0
+		weight++
 	}
-	last4 := int(t13)
-	t16 := float64(weight * t15)
-	for j2 := 1; j2 <= last4; j2++ {
-		g[j2+1] += t16
-		g[int(t14)-1] += float64(weight * x[j2+1])
+	last4 := int(t7)
+	t9 := float64(weight * xi4)
+	for j := 1; j <= last4; j++ {
+		g[j+1] += t9
+		g[int(t8)-1] += float64(weight * x[j+1])
 	}
 	sum5 := 0.0
-	for i2 := 1; i2 <= n; i2++ {
-		t17 := float64(i2) < float64(n)
-		t18 := t17 && x[int(fmath.If(t17, float64(i2)+1, 1))-1] > 0 || float64(i2) == 1
-		t19 := fmath.If(t18, float64(i2), 1)
-		t20 := x[int(t19)-1]
-		t21 := fmath.If(t18, 1, float64(i2))
-		sum5 += fmath.If(t18, float64(t20*t20*t20), x[int(t21)-1])
-		g[int(t19)-1] += fmath.If(t18, float64(3*(t20*t20)), 0)
-		g[int(t21)-1] += fmath.If(t18, 0, 1)
+	for i := 1; i <= n; i++ {
+		t10 := float64(i) < float64(n)
+		t11 := x[int(fmath.If(t10, float64(i)+1, 1))-1] > 0
+		t12 := t10 && t11 || float64(i) == 1
+		t13 := fmath.If(t12, float64(i), 1)
+		xi5 := x[int(t13)-1]
+		t14 := float64(xi5 * xi5)
+		t15 := fmath.If((!t10 || !t11) && float64(i) != 1, float64(i), 1)
+		sum5 += fmath.If(t12, float64(t14*xi5), x[int(t15)-1])
+		g[int(t13)-1] += fmath.If(t12, float64(3*t14), 0)
+		g[int(t15)-1] += fmath.If(t12, 0, 1)
 	}
 	sum6 := 0.0
 	for i := 1; i <= n; i++ {
 		sum7 := 0.0
-		t22 := float64(i) - 1
-		t23 := fmath.If(t22 >= 1, t22, 1)
-		t24 := x[int(t23)-1]
+		t10 := float64(i) - 1
+		t11 := fmath.If(t10 >= 1, t10, 1)
+		xi5 := x[int(t11)-1]
 		for j := 1; j <= i-1; j++ {
-			t25 := x[j-1]
-			sum7 += float64(t24 * (t25 * t25))
+			xi6 := x[j-1]
+			sum7 += float64(xi5 * (xi6 * xi6))
 		}
 		sum6 += sum7
 		for j := 1; j <= i-1; j++ {
-			t26 := x[j-1]
-			g[int(t23)-1] += float64(t26 * t26)
-			g[j-1] += float64(t24 * (2 * t26))
+			xi6 := x[j-1]
+			g[int(t11)-1] += float64(xi6 * xi6)
+			g[j-1] += float64(xi5 * (2 * xi6))
 		}
 	}
-	return sum6 + sum5 + fmath.If(t1, float64(t5*t4), 0) + sum3 + fmath.If(t9, sum2, 0) + sum
+	return sum6 + sum5 + fmath.If(t, float64(xi2*xi), 0) + sum3 + fmath.If(t4, sum2, 0) + sum
 }
 
 func guardsHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	order := w.Tables[0]
-	t1 := float64(n) >= 5
-	compiled.AddPair(h, n, int(fmath.If(t1, 5, 1))-1, int(fmath.If(t1, 2, 1))-1, fmath.If(t1, 1, 0))
+	t := float64(n) >= 5
+	compiled.AddPair(h, n, int(fmath.If(t, 5, 1))-1, int(fmath.If(t, 2, 1))-1, fmath.If(t, 1, 0))
 	last := int(fmath.Min(float64(n), 3))
-	for i5 := 1; i5 <= last; i5++ {
-		compiled.AddPair(h, n, int(fmath.Min(math.Floor(order[i5-1]), float64(n)))-1, i5-1, 1.0)
+	for i := 1; i <= last; i++ {
+		compiled.AddPair(h, n, int(fmath.Min(math.Floor(order[i-1]), float64(n)))-1, i-1, 1)
 	}
 	weight := 0.0
-	for i3 := 4; i3 <= n; i3++ {
-		weight += 1.0
+	for i := 4; i <= n; i++ {
+		weight++
 	}
 	t2 := float64(n) >= 4
 	t3 := fmath.If(t2, 2, 0)
 	last2 := int(t3)
 	t4 := fmath.If(t2 && t3 >= 1, 4, 1)
-	for j2 := 1; j2 <= last2; j2++ {
-		compiled.AddPair(h, n, j2+1, int(t4)-1, weight)
+	for j := 1; j <= last2; j++ {
+		compiled.AddPair(h, n, j+1, int(t4)-1, weight)
 	}
-	for i2 := 1; i2 <= n; i2++ {
-		t5 := float64(i2) < float64(n)
-		t6 := t5 && x[int(fmath.If(t5, float64(i2)+1, 1))-1] > 0 || float64(i2) == 1
-		t7 := fmath.If(t6, float64(i2), 1)
+	for i := 1; i <= n; i++ {
+		t5 := float64(i) < float64(n)
+		t6 := t5 && x[int(fmath.If(t5, float64(i)+1, 1))-1] > 0 || float64(i) == 1
+		t7 := fmath.If(t6, float64(i), 1)
 		compiled.AddDiagonal(h, n, int(t7)-1, fmath.If(t6, float64(3*(2*x[int(t7)-1])), 0))
 	}
 	for i := 1; i <= n; i++ {
-		t8 := float64(i) - 1
-		t9 := fmath.If(t8 >= 1, t8, 1)
-		t10 := float64(2 * x[int(t9)-1])
+		t5 := float64(i) - 1
+		t6 := fmath.If(t5 >= 1, t5, 1)
+		t7 := float64(x[int(t6)-1] * 2)
 		for j := 1; j <= i-1; j++ {
-			compiled.AddPair(h, n, int(t9)-1, j-1, float64(2*x[j-1]))
-			compiled.AddDiagonal(h, n, j-1, t10)
+			compiled.AddPair(h, n, int(t6)-1, j-1, float64(2*x[j-1]))
+			compiled.AddDiagonal(h, n, j-1, t7)
 		}
 	}
 }
 
-// The problem long:
+// longValue evaluates the problem long:
 //
-//   sum(i = 1..n, x[i])^2 + x[1]*x[2]^2 + x[2]*x[3]^2 - x[3]*x[4]^2 + x[4]*x[5]^2 + x[5]*x[6]^2 - x[6]*x[7]^2 + x[7]*x[8]^2 + x[8]*x[9]^2 - x[9]*x[10]^2 + x[10]*x[11]^2 + x[11]*x[12]^2 - x[12]*x[13]^2 + x[13]*x[14]^2 + x[14]*x[15]^2 - x[15]*x[16]^2 + x[16]*x[17]^2 + x[17]*x[18]^2 - x[18]*x[19]^2 + x[19]*x[20]^2 + x[20]*x[21]^2 - x[21]*x[22]^2 + x[22]*x[23]^2 + x[23]*x[24]^2 - x[24]*x[25]^2 + x[25]*x[26]^2 + x[26]*x[27]^2 - x[27]*x[28]^2 + x[28]*x[29]^2 + x[29]*x[30]^2 - x[30]*x[31]^2 + x[31]*x[32]^2 + x[32]*x[33]^2 - x[33]*x[34]^2 + x[34]*x[1]^2
-
+//	sum(i = 1..n, x[i])^2 + x[1]*x[2]^2 + x[2]*x[3]^2 - x[3]*x[4]^2 + x[4]*x[5]^2 +
+//	x[5]*x[6]^2 - x[6]*x[7]^2 + x[7]*x[8]^2 + x[8]*x[9]^2 - x[9]*x[10]^2 + x[10]*x[11]^2 +
+//	x[11]*x[12]^2 - x[12]*x[13]^2 + x[13]*x[14]^2 + x[14]*x[15]^2 - x[15]*x[16]^2 +
+//	x[16]*x[17]^2 + x[17]*x[18]^2 - x[18]*x[19]^2 + x[19]*x[20]^2 + x[20]*x[21]^2 -
+//	x[21]*x[22]^2 + x[22]*x[23]^2 + x[23]*x[24]^2 - x[24]*x[25]^2 + x[25]*x[26]^2 +
+//	x[26]*x[27]^2 - x[27]*x[28]^2 + x[28]*x[29]^2 + x[29]*x[30]^2 - x[30]*x[31]^2 +
+//	x[31]*x[32]^2 + x[32]*x[33]^2 - x[33]*x[34]^2 + x[34]*x[1]^2
 func longValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
 		sum += x[i-1]
 	}
-	t1 := x[0]
-	t2 := x[1]
-	t3 := x[2]
-	t4 := x[3]
-	t5 := x[4]
-	t6 := x[5]
-	t7 := x[6]
-	t8 := x[7]
-	t9 := x[8]
-	t10 := x[9]
-	t11 := x[10]
-	t12 := x[11]
-	t13 := x[12]
-	t14 := x[13]
-	t15 := x[14]
-	t16 := x[15]
-	t17 := x[16]
-	t18 := x[17]
-	t19 := x[18]
-	t20 := x[19]
-	t21 := x[20]
-	t22 := x[21]
-	t23 := x[22]
-	t24 := x[23]
-	t25 := x[24]
-	t26 := x[25]
-	t27 := x[26]
-	t28 := x[27]
-	t29 := x[28]
-	t30 := x[29]
-	t31 := x[30]
-	t32 := x[31]
-	t33 := x[32]
-	t34 := x[33]
-	return float64(sum*sum) + float64(t1*(t2*t2)) + float64(t2*(t3*t3)) - float64(t3*(t4*t4)) + float64(t4*(t5*t5)) + float64(t5*(t6*t6)) - float64(t6*(t7*t7)) + float64(t7*(t8*t8)) + float64(t8*(t9*t9)) - float64(t9*(t10*t10)) + float64(t10*(t11*t11)) + float64(t11*(t12*t12)) - float64(t12*(t13*t13)) + float64(t13*(t14*t14)) + float64(t14*(t15*t15)) - float64(t15*(t16*t16)) + float64(t16*(t17*t17)) + float64(t17*(t18*t18)) - float64(t18*(t19*t19)) + float64(t19*(t20*t20)) + float64(t20*(t21*t21)) - float64(t21*(t22*t22)) + float64(t22*(t23*t23)) + float64(t23*(t24*t24)) - float64(t24*(t25*t25)) + float64(t25*(t26*t26)) + float64(t26*(t27*t27)) - float64(t27*(t28*t28)) + float64(t28*(t29*t29)) + float64(t29*(t30*t30)) - float64(t30*(t31*t31)) + float64(t31*(t32*t32)) + float64(t32*(t33*t33)) - float64(t33*(t34*t34)) + float64(t34*(t1*t1))
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t := float64(sum*sum) + float64(xi*(xi2*xi2)) + float64(xi2*(xi3*xi3)) - float64(xi3*(xi4*xi4)) +
+		float64(xi4*(xi5*xi5)) + float64(xi5*(xi6*xi6)) - float64(xi6*(xi7*xi7)) + float64(xi7*(xi8*xi8))
+	xi9 := x[8]
+	xi10 := x[9]
+	xi11 := x[10]
+	xi12 := x[11]
+	xi13 := x[12]
+	xi14 := x[13]
+	xi15 := x[14]
+	t2 := t + float64(xi8*(xi9*xi9)) - float64(xi9*(xi10*xi10)) + float64(xi10*(xi11*xi11)) +
+		float64(xi11*(xi12*xi12)) - float64(xi12*(xi13*xi13)) + float64(xi13*(xi14*xi14)) + float64(xi14*(xi15*xi15))
+	xi16 := x[15]
+	xi17 := x[16]
+	xi18 := x[17]
+	xi19 := x[18]
+	xi20 := x[19]
+	xi21 := x[20]
+	xi22 := x[21]
+	t3 := t2 - float64(xi15*(xi16*xi16)) + float64(xi16*(xi17*xi17)) + float64(xi17*(xi18*xi18)) -
+		float64(xi18*(xi19*xi19)) + float64(xi19*(xi20*xi20)) + float64(xi20*(xi21*xi21)) - float64(xi21*(xi22*xi22))
+	xi23 := x[22]
+	xi24 := x[23]
+	xi25 := x[24]
+	xi26 := x[25]
+	xi27 := x[26]
+	xi28 := x[27]
+	xi29 := x[28]
+	t4 := t3 + float64(xi22*(xi23*xi23)) + float64(xi23*(xi24*xi24)) - float64(xi24*(xi25*xi25)) +
+		float64(xi25*(xi26*xi26)) + float64(xi26*(xi27*xi27)) - float64(xi27*(xi28*xi28)) + float64(xi28*(xi29*xi29))
+	xi30 := x[29]
+	xi31 := x[30]
+	xi32 := x[31]
+	xi33 := x[32]
+	xi34 := x[33]
+	return t4 + float64(xi29*(xi30*xi30)) - float64(xi30*(xi31*xi31)) + float64(xi31*(xi32*xi32)) +
+		float64(xi32*(xi33*xi33)) - float64(xi33*(xi34*xi34)) + float64(xi34*(xi*xi))
 }
 
 func longEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
-	t1 := x[33]
-	t2 := x[0]
-	g[0] += float64(t1 * (2 * t2))
-	t3 := float64(t2 * t2)
-	g[33] += t3
-	t4 := float64(t1 * t1)
-	g[32] += -t4
-	t5 := x[32]
-	g[33] += -float64(t5 * (2 * t1))
-	t6 := float64(t5 * t5)
-	g[31] += t6
-	t7 := x[31]
-	g[32] += float64(t7 * (2 * t5))
-	t8 := float64(t7 * t7)
-	g[30] += t8
-	t9 := x[30]
-	g[31] += float64(t9 * (2 * t7))
-	t10 := float64(t9 * t9)
-	g[29] += -t10
-	t11 := x[29]
-	g[30] += -float64(t11 * (2 * t9))
-	t12 := float64(t11 * t11)
-	g[28] += t12
-	t13 := x[28]
-	g[29] += float64(t13 * (2 * t11))
-	t14 := float64(t13 * t13)
-	g[27] += t14
-	t15 := x[27]
-	g[28] += float64(t15 * (2 * t13))
-	t16 := float64(t15 * t15)
-	g[26] += -t16
-	t17 := x[26]
-	g[27] += -float64(t17 * (2 * t15))
-	t18 := float64(t17 * t17)
-	g[25] += t18
-	t19 := x[25]
-	g[26] += float64(t19 * (2 * t17))
-	t20 := float64(t19 * t19)
-	g[24] += t20
-	t21 := x[24]
-	g[25] += float64(t21 * (2 * t19))
-	t22 := float64(t21 * t21)
-	g[23] += -t22
-	t23 := x[23]
-	g[24] += -float64(t23 * (2 * t21))
-	t24 := float64(t23 * t23)
-	g[22] += t24
-	t25 := x[22]
-	g[23] += float64(t25 * (2 * t23))
-	t26 := float64(t25 * t25)
-	g[21] += t26
-	t27 := x[21]
-	g[22] += float64(t27 * (2 * t25))
-	t28 := float64(t27 * t27)
-	g[20] += -t28
-	t29 := x[20]
-	g[21] += -float64(t29 * (2 * t27))
-	t30 := float64(t29 * t29)
-	g[19] += t30
-	t31 := x[19]
-	g[20] += float64(t31 * (2 * t29))
-	t32 := float64(t31 * t31)
-	g[18] += t32
-	t33 := x[18]
-	g[19] += float64(t33 * (2 * t31))
-	t34 := float64(t33 * t33)
-	g[17] += -t34
-	t35 := x[17]
-	g[18] += -float64(t35 * (2 * t33))
-	t36 := float64(t35 * t35)
-	g[16] += t36
-	t37 := x[16]
-	g[17] += float64(t37 * (2 * t35))
-	t38 := float64(t37 * t37)
-	g[15] += t38
-	t39 := x[15]
-	g[16] += float64(t39 * (2 * t37))
-	t40 := float64(t39 * t39)
-	g[14] += -t40
-	t41 := x[14]
-	g[15] += -float64(t41 * (2 * t39))
-	t42 := float64(t41 * t41)
-	g[13] += t42
-	t43 := x[13]
-	g[14] += float64(t43 * (2 * t41))
-	t44 := float64(t43 * t43)
-	g[12] += t44
-	t45 := x[12]
-	g[13] += float64(t45 * (2 * t43))
-	t46 := float64(t45 * t45)
-	g[11] += -t46
-	t47 := x[11]
-	g[12] += -float64(t47 * (2 * t45))
-	t48 := float64(t47 * t47)
-	g[10] += t48
-	t49 := x[10]
-	g[11] += float64(t49 * (2 * t47))
-	t50 := float64(t49 * t49)
-	g[9] += t50
-	t51 := x[9]
-	g[10] += float64(t51 * (2 * t49))
-	t52 := float64(t51 * t51)
-	g[8] += -t52
-	t53 := x[8]
-	g[9] += -float64(t53 * (2 * t51))
-	t54 := float64(t53 * t53)
-	g[7] += t54
-	t55 := x[7]
-	g[8] += float64(t55 * (2 * t53))
-	t56 := float64(t55 * t55)
-	g[6] += t56
-	t57 := x[6]
-	g[7] += float64(t57 * (2 * t55))
-	t58 := float64(t57 * t57)
-	g[5] += -t58
-	t59 := x[5]
-	g[6] += -float64(t59 * (2 * t57))
-	t60 := float64(t59 * t59)
-	g[4] += t60
-	t61 := x[4]
-	g[5] += float64(t61 * (2 * t59))
-	t62 := float64(t61 * t61)
-	g[3] += t62
-	t63 := x[3]
-	g[4] += float64(t63 * (2 * t61))
-	t64 := float64(t63 * t63)
-	g[2] += -t64
-	t65 := x[2]
-	g[3] += -float64(t65 * (2 * t63))
-	t66 := float64(t65 * t65)
-	g[1] += t66
-	t67 := x[1]
-	g[2] += float64(t67 * (2 * t65))
-	t68 := float64(t67 * t67)
-	g[0] += t68
-	g[1] += float64(t2 * (2 * t67))
+	xi := x[33]
+	xi2 := x[0]
+	g[0] += float64(xi * (2 * xi2))
+	t := float64(xi2 * xi2)
+	g[33] += t
+	t2 := float64(xi * xi)
+	g[32] -= t2
+	xi3 := x[32]
+	g[33] -= float64(xi3 * (2 * xi))
+	t3 := float64(xi3 * xi3)
+	g[31] += t3
+	xi4 := x[31]
+	g[32] += float64(xi4 * (2 * xi3))
+	t4 := float64(xi4 * xi4)
+	g[30] += t4
+	xi5 := x[30]
+	g[31] += float64(xi5 * (2 * xi4))
+	t5 := float64(xi5 * xi5)
+	g[29] -= t5
+	xi6 := x[29]
+	g[30] -= float64(xi6 * (2 * xi5))
+	t6 := float64(xi6 * xi6)
+	g[28] += t6
+	xi7 := x[28]
+	g[29] += float64(xi7 * (2 * xi6))
+	t7 := float64(xi7 * xi7)
+	g[27] += t7
+	xi8 := x[27]
+	g[28] += float64(xi8 * (2 * xi7))
+	t8 := float64(xi8 * xi8)
+	g[26] -= t8
+	xi9 := x[26]
+	g[27] -= float64(xi9 * (2 * xi8))
+	t9 := float64(xi9 * xi9)
+	g[25] += t9
+	xi10 := x[25]
+	g[26] += float64(xi10 * (2 * xi9))
+	t10 := float64(xi10 * xi10)
+	g[24] += t10
+	xi11 := x[24]
+	g[25] += float64(xi11 * (2 * xi10))
+	t11 := float64(xi11 * xi11)
+	g[23] -= t11
+	xi12 := x[23]
+	g[24] -= float64(xi12 * (2 * xi11))
+	t12 := float64(xi12 * xi12)
+	g[22] += t12
+	xi13 := x[22]
+	g[23] += float64(xi13 * (2 * xi12))
+	t13 := float64(xi13 * xi13)
+	g[21] += t13
+	xi14 := x[21]
+	g[22] += float64(xi14 * (2 * xi13))
+	t14 := float64(xi14 * xi14)
+	g[20] -= t14
+	xi15 := x[20]
+	g[21] -= float64(xi15 * (2 * xi14))
+	t15 := float64(xi15 * xi15)
+	g[19] += t15
+	xi16 := x[19]
+	g[20] += float64(xi16 * (2 * xi15))
+	t16 := float64(xi16 * xi16)
+	g[18] += t16
+	xi17 := x[18]
+	g[19] += float64(xi17 * (2 * xi16))
+	t17 := float64(xi17 * xi17)
+	g[17] -= t17
+	xi18 := x[17]
+	g[18] -= float64(xi18 * (2 * xi17))
+	t18 := float64(xi18 * xi18)
+	g[16] += t18
+	xi19 := x[16]
+	g[17] += float64(xi19 * (2 * xi18))
+	t19 := float64(xi19 * xi19)
+	g[15] += t19
+	xi20 := x[15]
+	g[16] += float64(xi20 * (2 * xi19))
+	t20 := float64(xi20 * xi20)
+	g[14] -= t20
+	xi21 := x[14]
+	g[15] -= float64(xi21 * (2 * xi20))
+	t21 := float64(xi21 * xi21)
+	g[13] += t21
+	xi22 := x[13]
+	g[14] += float64(xi22 * (2 * xi21))
+	t22 := float64(xi22 * xi22)
+	g[12] += t22
+	xi23 := x[12]
+	g[13] += float64(xi23 * (2 * xi22))
+	t23 := float64(xi23 * xi23)
+	g[11] -= t23
+	xi24 := x[11]
+	g[12] -= float64(xi24 * (2 * xi23))
+	t24 := float64(xi24 * xi24)
+	g[10] += t24
+	xi25 := x[10]
+	g[11] += float64(xi25 * (2 * xi24))
+	t25 := float64(xi25 * xi25)
+	g[9] += t25
+	xi26 := x[9]
+	g[10] += float64(xi26 * (2 * xi25))
+	t26 := float64(xi26 * xi26)
+	g[8] -= t26
+	xi27 := x[8]
+	g[9] -= float64(xi27 * (2 * xi26))
+	t27 := float64(xi27 * xi27)
+	g[7] += t27
+	xi28 := x[7]
+	g[8] += float64(xi28 * (2 * xi27))
+	t28 := float64(xi28 * xi28)
+	g[6] += t28
+	xi29 := x[6]
+	g[7] += float64(xi29 * (2 * xi28))
+	t29 := float64(xi29 * xi29)
+	g[5] -= t29
+	xi30 := x[5]
+	g[6] -= float64(xi30 * (2 * xi29))
+	t30 := float64(xi30 * xi30)
+	g[4] += t30
+	xi31 := x[4]
+	g[5] += float64(xi31 * (2 * xi30))
+	t31 := float64(xi31 * xi31)
+	g[3] += t31
+	xi32 := x[3]
+	g[4] += float64(xi32 * (2 * xi31))
+	t32 := float64(xi32 * xi32)
+	g[2] -= t32
+	xi33 := x[2]
+	g[3] -= float64(xi33 * (2 * xi32))
+	t33 := float64(xi33 * xi33)
+	g[1] += t33
+	xi34 := x[1]
+	g[2] += float64(xi34 * (2 * xi33))
+	t34 := float64(xi34 * xi34)
+	g[0] += t34
+	g[1] += float64(xi2 * (2 * xi34))
 	sum := 0.0
 	for i := 1; i <= n; i++ {
 		sum += x[i-1]
 	}
-	t69 := float64(2 * sum)
+	t35 := float64(2 * sum)
 	for i := 1; i <= n; i++ {
-		g[i-1] += t69
+		g[i-1] += t35
 	}
-	return float64(sum*sum) + float64(t2*t68) + float64(t67*t66) - float64(t65*t64) + float64(t63*t62) + float64(t61*t60) - float64(t59*t58) + float64(t57*t56) + float64(t55*t54) - float64(t53*t52) + float64(t51*t50) + float64(t49*t48) - float64(t47*t46) + float64(t45*t44) + float64(t43*t42) - float64(t41*t40) + float64(t39*t38) + float64(t37*t36) - float64(t35*t34) + float64(t33*t32) + float64(t31*t30) - float64(t29*t28) + float64(t27*t26) + float64(t25*t24) - float64(t23*t22) + float64(t21*t20) + float64(t19*t18) - float64(t17*t16) + float64(t15*t14) + float64(t13*t12) - float64(t11*t10) + float64(t9*t8) + float64(t7*t6) - float64(t5*t4) + float64(t1*t3)
+	t36 := float64(sum*sum) + float64(xi2*t34) + float64(xi34*t33) - float64(xi33*t32) +
+		float64(xi32*t31) + float64(xi31*t30) - float64(xi30*t29) + float64(xi29*t28) + float64(xi28*t27) -
+		float64(xi27*t26) + float64(xi26*t25)
+	t37 := t36 + float64(xi25*t24) - float64(xi24*t23) + float64(xi23*t22) + float64(xi22*t21) -
+		float64(xi21*t20) + float64(xi20*t19) + float64(xi19*t18) - float64(xi18*t17) + float64(xi17*t16) +
+		float64(xi16*t15)
+	t38 := t37 - float64(xi15*t14) + float64(xi14*t13) + float64(xi13*t12) - float64(xi12*t11) +
+		float64(xi11*t10) + float64(xi10*t9) - float64(xi9*t8) + float64(xi8*t7) + float64(xi7*t6) - float64(xi6*t5)
+	return t38 + float64(xi5*t4) + float64(xi4*t3) - float64(xi3*t2) + float64(xi*t)
 }
 
 func longHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
-	t1 := float64(2 * x[33])
-	compiled.AddDiagonal(h, n, 0, t1)
+	t := float64(x[33] * 2)
+	compiled.AddDiagonal(h, n, 0, t)
 	t2 := float64(2 * x[0])
 	compiled.AddPair(h, n, 0, 33, t2)
-	compiled.AddPair(h, n, 32, 33, -t1)
-	t3 := float64(2 * x[32])
+	compiled.AddPair(h, n, 32, 33, -t)
+	t3 := float64(x[32] * 2)
 	compiled.AddDiagonal(h, n, 33, -t3)
 	compiled.AddPair(h, n, 31, 32, t3)
-	t4 := float64(2 * x[31])
+	t4 := float64(x[31] * 2)
 	compiled.AddDiagonal(h, n, 32, t4)
 	compiled.AddPair(h, n, 30, 31, t4)
-	t5 := float64(2 * x[30])
+	t5 := float64(x[30] * 2)
 	compiled.AddDiagonal(h, n, 31, t5)
 	compiled.AddPair(h, n, 29, 30, -t5)
-	t6 := float64(2 * x[29])
+	t6 := float64(x[29] * 2)
 	compiled.AddDiagonal(h, n, 30, -t6)
 	compiled.AddPair(h, n, 28, 29, t6)
-	t7 := float64(2 * x[28])
+	t7 := float64(x[28] * 2)
 	compiled.AddDiagonal(h, n, 29, t7)
 	compiled.AddPair(h, n, 27, 28, t7)
-	t8 := float64(2 * x[27])
+	t8 := float64(x[27] * 2)
 	compiled.AddDiagonal(h, n, 28, t8)
 	compiled.AddPair(h, n, 26, 27, -t8)
-	t9 := float64(2 * x[26])
+	t9 := float64(x[26] * 2)
 	compiled.AddDiagonal(h, n, 27, -t9)
 	compiled.AddPair(h, n, 25, 26, t9)
-	t10 := float64(2 * x[25])
+	t10 := float64(x[25] * 2)
 	compiled.AddDiagonal(h, n, 26, t10)
 	compiled.AddPair(h, n, 24, 25, t10)
-	t11 := float64(2 * x[24])
+	t11 := float64(x[24] * 2)
 	compiled.AddDiagonal(h, n, 25, t11)
 	compiled.AddPair(h, n, 23, 24, -t11)
-	t12 := float64(2 * x[23])
+	t12 := float64(x[23] * 2)
 	compiled.AddDiagonal(h, n, 24, -t12)
 	compiled.AddPair(h, n, 22, 23, t12)
-	t13 := float64(2 * x[22])
+	t13 := float64(x[22] * 2)
 	compiled.AddDiagonal(h, n, 23, t13)
 	compiled.AddPair(h, n, 21, 22, t13)
-	t14 := float64(2 * x[21])
+	t14 := float64(x[21] * 2)
 	compiled.AddDiagonal(h, n, 22, t14)
 	compiled.AddPair(h, n, 20, 21, -t14)
-	t15 := float64(2 * x[20])
+	t15 := float64(x[20] * 2)
 	compiled.AddDiagonal(h, n, 21, -t15)
 	compiled.AddPair(h, n, 19, 20, t15)
-	t16 := float64(2 * x[19])
+	t16 := float64(x[19] * 2)
 	compiled.AddDiagonal(h, n, 20, t16)
 	compiled.AddPair(h, n, 18, 19, t16)
-	t17 := float64(2 * x[18])
+	t17 := float64(x[18] * 2)
 	compiled.AddDiagonal(h, n, 19, t17)
 	compiled.AddPair(h, n, 17, 18, -t17)
-	t18 := float64(2 * x[17])
+	t18 := float64(x[17] * 2)
 	compiled.AddDiagonal(h, n, 18, -t18)
 	compiled.AddPair(h, n, 16, 17, t18)
-	t19 := float64(2 * x[16])
+	t19 := float64(x[16] * 2)
 	compiled.AddDiagonal(h, n, 17, t19)
 	compiled.AddPair(h, n, 15, 16, t19)
-	t20 := float64(2 * x[15])
+	t20 := float64(x[15] * 2)
 	compiled.AddDiagonal(h, n, 16, t20)
 	compiled.AddPair(h, n, 14, 15, -t20)
-	t21 := float64(2 * x[14])
+	t21 := float64(x[14] * 2)
 	compiled.AddDiagonal(h, n, 15, -t21)
 	compiled.AddPair(h, n, 13, 14, t21)
-	t22 := float64(2 * x[13])
+	t22 := float64(x[13] * 2)
 	compiled.AddDiagonal(h, n, 14, t22)
 	compiled.AddPair(h, n, 12, 13, t22)
-	t23 := float64(2 * x[12])
+	t23 := float64(x[12] * 2)
 	compiled.AddDiagonal(h, n, 13, t23)
 	compiled.AddPair(h, n, 11, 12, -t23)
-	t24 := float64(2 * x[11])
+	t24 := float64(x[11] * 2)
 	compiled.AddDiagonal(h, n, 12, -t24)
 	compiled.AddPair(h, n, 10, 11, t24)
-	t25 := float64(2 * x[10])
+	t25 := float64(x[10] * 2)
 	compiled.AddDiagonal(h, n, 11, t25)
 	compiled.AddPair(h, n, 9, 10, t25)
-	t26 := float64(2 * x[9])
+	t26 := float64(x[9] * 2)
 	compiled.AddDiagonal(h, n, 10, t26)
 	compiled.AddPair(h, n, 8, 9, -t26)
-	t27 := float64(2 * x[8])
+	t27 := float64(x[8] * 2)
 	compiled.AddDiagonal(h, n, 9, -t27)
 	compiled.AddPair(h, n, 7, 8, t27)
-	t28 := float64(2 * x[7])
+	t28 := float64(x[7] * 2)
 	compiled.AddDiagonal(h, n, 8, t28)
 	compiled.AddPair(h, n, 6, 7, t28)
-	t29 := float64(2 * x[6])
+	t29 := float64(x[6] * 2)
 	compiled.AddDiagonal(h, n, 7, t29)
 	compiled.AddPair(h, n, 5, 6, -t29)
-	t30 := float64(2 * x[5])
+	t30 := float64(x[5] * 2)
 	compiled.AddDiagonal(h, n, 6, -t30)
 	compiled.AddPair(h, n, 4, 5, t30)
-	t31 := float64(2 * x[4])
+	t31 := float64(x[4] * 2)
 	compiled.AddDiagonal(h, n, 5, t31)
 	compiled.AddPair(h, n, 3, 4, t31)
-	t32 := float64(2 * x[3])
+	t32 := float64(x[3] * 2)
 	compiled.AddDiagonal(h, n, 4, t32)
 	compiled.AddPair(h, n, 2, 3, -t32)
-	t33 := float64(2 * x[2])
+	t33 := float64(x[2] * 2)
 	compiled.AddDiagonal(h, n, 3, -t33)
 	compiled.AddPair(h, n, 1, 2, t33)
-	t34 := float64(2 * x[1])
+	t34 := float64(x[1] * 2)
 	compiled.AddDiagonal(h, n, 2, t34)
 	compiled.AddPair(h, n, 0, 1, t34)
 	compiled.AddDiagonal(h, n, 1, t2)
 	gradient := w.Vector(0, n)
 	for i := 1; i <= n; i++ {
-		gradient.Add(i-1, 1.0)
+		gradient.Add(i-1, 1)
 	}
-	gradient.AddOuter(h, 1.0, gradient)
+	gradient.AddOuter(h, 1, gradient)
 }
 
-// The problem func:
+// funcValue evaluates the problem func:
 //
-//   type = x[1]
-//   φ = x[2]
-//   n = x[3]
-//   w = x[4]
-//   g = x[5]
-//   h = x[6]
-//   math = x[7]
-//   x = x[8]
-//   float64 = type*φ
-//   (float64 - n)^2 + sin(w*g) + h*math*x + sum(go = 1..3, sum(fmath = 1..go, compiled[go]*t1[fmath]*exp(x/go)))
-
+//	type = x[1]
+//	φ = x[2]
+//	n = x[3]
+//	w = x[4]
+//	g = x[5]
+//	h = x[6]
+//	math = x[7]
+//	x = x[8]
+//	float64 = type*φ
+//	(float64 - n)^2 + sin(w*g) + h*math*x + sum(go = 1..3, sum(fmath = 1..go,
+//	compiled[go]*t1[fmath]*exp(x/go)))
 func funcValue(w *compiled.Work, x []float64) float64 {
 	compiled2 := w.Tables[0]
 	t1 := w.Tables[1]
-	t1v2 := float64(x[0]*x[1]) - x[2]
-	t2 := x[7]
+	t := float64(x[0]*x[1]) - x[2]
+	xi := x[7]
 	sum := 0.0
 	for go2 := 1; go2 <= 3; go2++ {
 		sum2 := 0.0
-		t3 := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
-		t4 := fmath.Exp(t2 / float64(go2))
+		compiledi := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
+		t2 := fmath.Exp(xi / float64(go2))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
-			sum2 += float64(t3 * t1[fmath2-1] * t4)
+			sum2 += float64(compiledi * t1[fmath2-1] * t2)
 		}
 		sum += sum2
 	}
-	return float64(t1v2*t1v2) + math.Sin(float64(x[3]*x[4])) + float64(x[5]*x[6]*t2) + sum
+	return float64(t*t) + math.Sin(float64(x[3]*x[4])) + float64(x[5]*x[6]*xi) + sum
 }
 
 func funcEval(w *compiled.Work, x, g []float64) float64 {
 	compiled2 := w.Tables[0]
 	t1 := w.Tables[1]
-	t1v2 := x[0]
-	t2 := x[1]
-	t3 := float64(t1v2*t2) - x[2]
-	t4 := float64(2 * t3)
-	g[0] += float64(t4 * t2)
-	g[1] += float64(t4 * t1v2)
-	g[2] += -t4
-	t5 := x[3]
-	t6 := x[4]
-	t7 := float64(t5 * t6)
-	t8 := math.Cos(t7)
-	g[3] += float64(t8 * t6)
-	g[4] += float64(t8 * t5)
-	t9 := x[7]
-	t10 := x[6]
-	g[5] += float64(t9 * t10)
-	t11 := x[5]
-	g[6] += float64(t9 * t11)
-	t12 := float64(t11 * t10)
-	g[7] += t12
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi*xi2) - x[2]
+	t2 := float64(2 * t)
+	g[0] += float64(t2 * xi2)
+	g[1] += float64(t2 * xi)
+	g[2] -= t2
+	xi3 := x[3]
+	xi4 := x[4]
+	t3 := float64(xi3 * xi4)
+	t4 := math.Cos(t3)
+	g[3] += float64(t4 * xi4)
+	g[4] += float64(t4 * xi3)
+	xi5 := x[7]
+	xi6 := x[6]
+	g[5] += float64(xi5 * xi6)
+	xi7 := x[5]
+	g[6] += float64(xi5 * xi7)
+	t5 := float64(xi7 * xi6)
+	g[7] += t5
 	sum := 0.0
 	for go2 := 1; go2 <= 3; go2++ {
 		sum2 := 0.0
-		t13 := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
-		t14 := fmath.Exp(t9 / float64(go2))
+		compiledi := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
+		t6 := fmath.Exp(xi5 / float64(go2))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
-			sum2 += float64(t13 * t1[fmath2-1] * t14)
+			sum2 += float64(compiledi * t1[fmath2-1] * t6)
 		}
 		sum += sum2
-		t15 := float64(t14 * (1 / float64(go2)))
+		t7 := float64(t6 * (1 / float64(go2)))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
-			g[7] += float64(t13 * t1[fmath2-1] * t15)
+			g[7] += float64(compiledi * t1[fmath2-1] * t7)
 		}
 	}
-	return float64(t3*t3) + math.Sin(t7) + float64(t12*t9) + sum
+	return float64(t*t) + math.Sin(t3) + float64(t5*xi5) + sum
 }
 
 func funcHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	compiled2 := w.Tables[0]
 	t1 := w.Tables[1]
-	t1v2 := x[1]
-	t2 := float64(2 * t1v2)
-	compiled.AddDiagonal(h, n, 0, float64(t1v2*t2))
-	t3 := x[0]
-	t4 := float64(2 * t3)
-	compiled.AddPair(h, n, 0, 1, float64(t1v2*t4)+float64(2*(float64(t3*t1v2)-x[2])))
-	compiled.AddPair(h, n, 0, 2, -t2)
-	compiled.AddDiagonal(h, n, 1, float64(t3*t4))
-	compiled.AddPair(h, n, 1, 2, -t4)
-	compiled.AddDiagonal(h, n, 2, 2.0)
-	t5 := x[4]
-	t6 := x[3]
-	t7 := float64(t6 * t5)
-	t8 := math.Sin(t7)
-	compiled.AddDiagonal(h, n, 3, -float64(t5*(t8*t5)))
-	t9 := float64(t8 * t6)
-	compiled.AddPair(h, n, 3, 4, math.Cos(t7)-float64(t5*t9))
-	compiled.AddDiagonal(h, n, 4, -float64(t6*t9))
-	t10 := x[7]
-	compiled.AddPair(h, n, 5, 6, t10)
+	xi := x[1]
+	compiled.AddDiagonal(h, n, 0, float64(xi*(2*xi)))
+	xi2 := x[0]
+	t := float64(2 * xi2)
+	compiled.AddPair(h, n, 0, 1, float64(xi*t)+float64(2*(float64(xi2*xi)-x[2])))
+	compiled.AddPair(h, n, 0, 2, float64(xi*-2))
+	compiled.AddDiagonal(h, n, 1, float64(xi2*t))
+	compiled.AddPair(h, n, 1, 2, float64(xi2*-2))
+	compiled.AddDiagonal(h, n, 2, 2)
+	xi3 := x[4]
+	xi4 := x[3]
+	t2 := float64(xi4 * xi3)
+	t3 := math.Sin(t2)
+	compiled.AddDiagonal(h, n, 3, -float64(xi3*(t3*xi3)))
+	t4 := float64(t3 * xi4)
+	compiled.AddPair(h, n, 3, 4, math.Cos(t2)-float64(xi3*t4))
+	compiled.AddDiagonal(h, n, 4, -float64(xi4*t4))
+	xi5 := x[7]
+	compiled.AddPair(h, n, 5, 6, xi5)
 	compiled.AddPair(h, n, 5, 7, x[6])
 	compiled.AddPair(h, n, 6, 7, x[5])
 	for go2 := 1; go2 <= 3; go2++ {
-		t11 := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
-		t12 := 1 / float64(go2)
-		t13 := float64(t12 * (fmath.Exp(t10/float64(go2)) * t12))
+		compiledi := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
+		t5 := 1 / float64(go2)
+		t6 := float64(t5 * (fmath.Exp(xi5/float64(go2)) * t5))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
-			compiled.AddDiagonal(h, n, 7, float64(t11*t1[fmath2-1]*t13))
+			compiled.AddDiagonal(h, n, 7, float64(compiledi*t1[fmath2-1]*t6))
 		}
 	}
 }
 
-// The problem nested:
+// nestedValue evaluates the problem nested:
 //
-//   mean = sum(i = 1..n, x[i])/n
-//   spread = sum(i = 1..n, (x[i] - mean)^2)
-//   spread*mean + log(1 + sum(i = 1..n, exp(x[i] - mean)*spread)) + prod(i = 1..n, x[i]) + prod(i = 1..n, x[i]*(x[i] - 0.5)) + sum(i = 1..n, prod(j = 1..i, mean + sum(k = j..i, x[k]^2)/9)) + prod(i = 1..2, prod(j = 1..n, 1 + x[j]/(i + j)))
-
+//	mean = sum(i = 1..n, x[i])/n
+//	spread = sum(i = 1..n, (x[i] - mean)^2)
+//	spread*mean + log(1 + sum(i = 1..n, exp(x[i] - mean)*spread)) + prod(i = 1..n, x[i]) +
+//	prod(i = 1..n, x[i]*(x[i] - 0.5)) + sum(i = 1..n, prod(j = 1..i, mean + sum(k = j..i,
+//	x[k]^2)/9)) + prod(i = 1..2, prod(j = 1..n, 1 + x[j]/(i + j)))
 func nestedValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
@@ -2677,237 +2787,222 @@ func nestedValue(_ *compiled.Work, x []float64) float64 {
 	for i := 1; i <= n; i++ {
 		sum2 += x[i-1]
 	}
-	t1 := sum2 / float64(n)
-	for i2 := 1; i2 <= n; i2++ {
-		t2 := x[i2-1] - t1
+	t := sum2 / float64(n)
+	for i := 1; i <= n; i++ {
+		t2 := x[i-1] - t
 		sum += float64(t2 * t2)
 	}
 	sum3 := 0.0
-	for i3 := 1; i3 <= n; i3++ {
-		sum3 += float64(fmath.Exp(x[i3-1]-t1) * sum)
+	for i := 1; i <= n; i++ {
+		sum3 += float64(fmath.Exp(x[i-1]-t) * sum)
 	}
-	prod := 1.0
-	for i4 := 1; i4 <= n; i4++ {
-		t3 := x[i4-1]
-		prod = float64(prod * t3)
+	product := 1.0
+	for i := 1; i <= n; i++ {
+		product = float64(product * x[i-1])
 	}
-	prod2 := 1.0
-	for i5 := 1; i5 <= n; i5++ {
-		t4 := x[i5-1]
-		t5 := float64(t4 * (t4 - 0.5))
-		prod2 = float64(prod2 * t5)
+	product2 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		product2 = float64(product2 * (xi * (xi - 0.5)))
 	}
 	sum4 := 0.0
-	for i6 := 1; i6 <= n; i6++ {
-		prod3 := 1.0
-		for j := 1; j <= i6; j++ {
+	for i := 1; i <= n; i++ {
+		product3 := 1.0
+		for j := 1; j <= i; j++ {
 			sum5 := 0.0
-			for k := j; k <= i6; k++ {
-				t6 := x[k-1]
-				sum5 += float64(t6 * t6)
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum5 += float64(xi * xi)
 			}
-			t7 := t1 + sum5/9
-			prod3 = float64(prod3 * t7)
+			product3 = float64(product3 * (t + sum5/9))
 		}
-		sum4 += prod3
+		sum4 += product3
 	}
-	prod4 := 1.0
-	for i7 := 1; i7 <= 2; i7++ {
-		prod5 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t8 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod5 = float64(prod5 * t8)
+	product3 := 1.0
+	for i := 1; i <= 2; i++ {
+		product4 := 1.0
+		for j := 1; j <= n; j++ {
+			product4 = float64(product4 * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		prod4 = float64(prod4 * prod5)
+		product3 = float64(product3 * product4)
 	}
-	return float64(sum*t1) + fmath.Log(1+sum3) + prod + prod2 + sum4 + prod4
+	return float64(sum*t) + fmath.Log(1+sum3) + product + product2 + sum4 + product3
 }
 
 func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
-	for i7 := 1; i7 <= 2; i7++ {
-		prod := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t1 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod = float64(prod * t1)
+	for i := 1; i <= 2; i++ {
+		product := 1.0
+		for j := 1; j <= n; j++ {
+			product = float64(product * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		sum += fmath.If(prod == 0, 1, 0)
+		sum += fmath.If(product == 0, 1, 0)
 	}
-	prod3 := 1.0
-	for i7 := 1; i7 <= 2; i7++ {
-		prod4 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t2 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod4 = float64(prod4 * t2)
+	product := 1.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		t3 := fmath.If(prod4 == 0, 1, prod4)
-		prod3 = float64(prod3 * t3)
+		product = float64(product * fmath.If(product2 == 0, 1, product2))
 	}
-	for i7 := 1; i7 <= 2; i7++ {
-		prod2 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t4 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod2 = float64(prod2 * t4)
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		t5 := prod2 == 0
-		t6 := fmath.If(sum-fmath.If(t5, 1, 0) == 0, prod3/fmath.If(t5, 1, prod2), 0)
+		t := product2 == 0
+		t2 := fmath.If(sum-fmath.If(t, 1, 0) == 0, product/fmath.If(t, 1, product2), 0)
 		sum2 := 0.0
-		for j2 := 1; j2 <= n; j2++ {
-			sum2 += fmath.If(1+x[j2-1]/(float64(i7)+float64(j2)) == 0, 1, 0)
+		for j := 1; j <= n; j++ {
+			sum2 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
-		prod5 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t7 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			t8 := fmath.If(t7 == 0, 1, t7)
-			prod5 = float64(prod5 * t8)
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			t3 := 1 + x[j-1]/(float64(i)+float64(j))
+			product3 = float64(product3 * fmath.If(t3 == 0, 1, t3))
 		}
-		for j2 := 1; j2 <= n; j2++ {
-			t9 := float64(i7) + float64(j2)
-			t10 := 1 + x[j2-1]/t9
-			t11 := t10 == 0
-			g[j2-1] += float64(t6 * fmath.If(sum2-fmath.If(t11, 1, 0) == 0, prod5/fmath.If(t11, 1, t10), 0) * (1 / t9))
+		for j := 1; j <= n; j++ {
+			t3 := float64(i) + float64(j)
+			t4 := 1 + x[j-1]/t3
+			t5 := t4 == 0
+			g[j-1] += float64(t2 * fmath.If(sum2-fmath.If(t5, 1, 0) == 0,
+				product3/fmath.If(t5, 1, t4), 0) * (1 / t3))
 		}
 	}
+	sum2 := 0.0
 	sum3 := 0.0
+	for i := 1; i <= n; i++ {
+		sum3 += x[i-1]
+	}
+	t := sum3 / float64(n)
+	weight := 0.0
+	t2 := 1 / float64(n)
+	for i := 1; i <= n; i++ {
+		product2 := 1.0
+		for j := 1; j <= i; j++ {
+			sum4 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum4 += float64(xi * xi)
+			}
+			product2 = float64(product2 * (t + sum4/9))
+		}
+		sum2 += product2
+		sum4 := 0.0
+		for j := 1; j <= i; j++ {
+			sum5 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum5 += float64(xi * xi)
+			}
+			sum4 += fmath.If(t+sum5/9 == 0, 1, 0)
+		}
+		product3 := 1.0
+		for j := 1; j <= i; j++ {
+			sum5 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum5 += float64(xi * xi)
+			}
+			t3 := t + sum5/9
+			product3 = float64(product3 * fmath.If(t3 == 0, 1, t3))
+		}
+		for j := 1; j <= i; j++ {
+			sum5 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum5 += float64(xi * xi)
+			}
+			t3 := t + sum5/9
+			t4 := t3 == 0
+			t5 := fmath.If(sum4-fmath.If(t4, 1, 0) == 0, product3/fmath.If(t4, 1, t3), 0)
+			weight += float64(t5 * t2)
+			t6 := float64(t5 * 0.1111111111111111)
+			for k := j; k <= i; k++ {
+				g[k-1] += float64(t6 * (2 * x[k-1]))
+			}
+		}
+	}
 	sum4 := 0.0
 	for i := 1; i <= n; i++ {
-		sum4 += x[i-1]
+		xi := x[i-1]
+		sum4 += fmath.If(xi*(xi-0.5) == 0, 1, 0)
 	}
-	t12 := sum4 / float64(n)
-	weight := 0.0
-	t13 := 1 / float64(n)
-	for i6 := 1; i6 <= n; i6++ {
-		prod6 := 1.0
-		for j := 1; j <= i6; j++ {
-			sum5 := 0.0
-			for k := j; k <= i6; k++ {
-				t14 := x[k-1]
-				sum5 += float64(t14 * t14)
-			}
-			t15 := t12 + sum5/9
-			prod6 = float64(prod6 * t15)
-		}
-		sum3 += prod6
-		sum6 := 0.0
-		for j := 1; j <= i6; j++ {
-			sum7 := 0.0
-			for k := j; k <= i6; k++ {
-				t16 := x[k-1]
-				sum7 += float64(t16 * t16)
-			}
-			sum6 += fmath.If(t12+sum7/9 == 0, 1, 0)
-		}
-		prod7 := 1.0
-		for j := 1; j <= i6; j++ {
-			sum9 := 0.0
-			for k := j; k <= i6; k++ {
-				t17 := x[k-1]
-				sum9 += float64(t17 * t17)
-			}
-			t18 := t12 + sum9/9
-			t19 := fmath.If(t18 == 0, 1, t18)
-			prod7 = float64(prod7 * t19)
-		}
-		for j := 1; j <= i6; j++ {
-			sum8 := 0.0
-			for k := j; k <= i6; k++ {
-				t20 := x[k-1]
-				sum8 += float64(t20 * t20)
-			}
-			t21 := t12 + sum8/9
-			t22 := t21 == 0
-			t23 := fmath.If(sum6-fmath.If(t22, 1, 0) == 0, prod7/fmath.If(t22, 1, t21), 0)
-			weight += float64(t23 * t13)
-			t24 := float64(0.1111111111111111 * t23)
-			for k := j; k <= i6; k++ {
-				g[k-1] += float64(t24 * (2 * x[k-1]))
-			}
-		}
-	}
-	sum10 := 0.0
-	for i5 := 1; i5 <= n; i5++ {
-		t25 := x[i5-1]
-		sum10 += fmath.If(t25*(t25-0.5) == 0, 1, 0)
-	}
-	prod8 := 1.0
-	for i5 := 1; i5 <= n; i5++ {
-		t26 := x[i5-1]
-		t27 := float64(t26 * (t26 - 0.5))
-		t28 := fmath.If(t27 == 0, 1, t27)
-		prod8 = float64(prod8 * t28)
-	}
-	for i5 := 1; i5 <= n; i5++ {
-		t29 := x[i5-1]
-		t30 := t29 - 0.5
-		t31 := float64(t29 * t30)
-		t32 := t31 == 0
-		g[i5-1] += float64(fmath.If(sum10-fmath.If(t32, 1, 0) == 0, prod8/fmath.If(t32, 1, t31), 0) * (t30 + t29))
-	}
-	sum11 := 0.0
-	for i4 := 1; i4 <= n; i4++ {
-		sum11 += fmath.If(x[i4-1] == 0, 1, 0)
-	}
-	prod9 := 1.0
-	for i4 := 1; i4 <= n; i4++ {
-		t33 := x[i4-1]
-		t34 := fmath.If(t33 == 0, 1, t33)
-		prod9 = float64(prod9 * t34)
-	}
-	for i4 := 1; i4 <= n; i4++ {
-		t35 := x[i4-1]
-		t36 := t35 == 0
-		g[i4-1] += fmath.If(sum11-fmath.If(t36, 1, 0) == 0, prod9/fmath.If(t36, 1, t35), 0)
-	}
-	sum12 := 0.0
-	sum13 := 0.0
-	for i2 := 1; i2 <= n; i2++ {
-		t37 := x[i2-1] - t12
-		sum13 += float64(t37 * t37)
-	}
-	for i3 := 1; i3 <= n; i3++ {
-		sum12 += float64(fmath.Exp(x[i3-1]-t12) * sum13)
-	}
-	t38 := 1 + sum12
-	t39 := 1 / t38
-	weight2 := 0.0
-	for i3 := 1; i3 <= n; i3++ {
-		t40 := fmath.Exp(x[i3-1] - t12)
-		weight += -float64(t39 * (sum13 * (t40 * t13)))
-		weight2 += float64(t39 * t40)
-		g[i3-1] += float64(t39 * (sum13 * t40))
-	}
-	t41 := t12 + weight2
-	for i2 := 1; i2 <= n; i2++ {
-		t42 := float64(2 * (x[i2-1] - t12))
-		weight += -float64(t41 * (t42 * t13))
-		g[i2-1] += float64(t41 * t42)
-	}
-	t43 := float64(sum13*t13) + weight
+	product2 := 1.0
 	for i := 1; i <= n; i++ {
-		g[i-1] += t43
+		xi := x[i-1]
+		t3 := float64(xi * (xi - 0.5))
+		product2 = float64(product2 * fmath.If(t3 == 0, 1, t3))
 	}
-	prod10 := 1.0
-	for i4 := 1; i4 <= n; i4++ {
-		t44 := x[i4-1]
-		prod10 = float64(prod10 * t44)
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t3 := xi - 0.5
+		t4 := float64(xi * t3)
+		t5 := t4 == 0
+		g[i-1] += float64(fmath.If(sum4-fmath.If(t5, 1, 0) == 0, product2/fmath.If(t5, 1, t4), 0) * (t3 + xi))
 	}
-	prod11 := 1.0
-	for i5 := 1; i5 <= n; i5++ {
-		t45 := x[i5-1]
-		t46 := float64(t45 * (t45 - 0.5))
-		prod11 = float64(prod11 * t46)
+	sum5 := 0.0
+	for i := 1; i <= n; i++ {
+		sum5 += fmath.If(x[i-1] == 0, 1, 0)
 	}
-	prod12 := 1.0
-	for i7 := 1; i7 <= 2; i7++ {
-		prod13 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t47 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod13 = float64(prod13 * t47)
+	product3 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		product3 = float64(product3 * fmath.If(xi == 0, 1, xi))
+	}
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t3 := xi == 0
+		g[i-1] += fmath.If(sum5-fmath.If(t3, 1, 0) == 0, product3/fmath.If(t3, 1, xi), 0)
+	}
+	sum6 := 0.0
+	sum7 := 0.0
+	for i := 1; i <= n; i++ {
+		t3 := x[i-1] - t
+		sum7 += float64(t3 * t3)
+	}
+	for i := 1; i <= n; i++ {
+		sum6 += float64(fmath.Exp(x[i-1]-t) * sum7)
+	}
+	t3 := 1 + sum6
+	t4 := 1 / t3
+	weight2 := 0.0
+	for i := 1; i <= n; i++ {
+		t5 := fmath.Exp(x[i-1] - t)
+		weight -= float64(t4 * (sum7 * (t5 * t2)))
+		weight2 += float64(t4 * t5)
+		g[i-1] += float64(t4 * (t5 * sum7))
+	}
+	t5 := t + weight2
+	for i := 1; i <= n; i++ {
+		t6 := float64(2 * (x[i-1] - t))
+		weight -= float64(t5 * (t6 * t2))
+		g[i-1] += float64(t5 * t6)
+	}
+	t6 := float64(sum7*t2) + weight
+	for i := 1; i <= n; i++ {
+		g[i-1] += t6
+	}
+	product4 := 1.0
+	for i := 1; i <= n; i++ {
+		product4 = float64(product4 * x[i-1])
+	}
+	product5 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		product5 = float64(product5 * (xi * (xi - 0.5)))
+	}
+	product6 := 1.0
+	for i := 1; i <= 2; i++ {
+		product7 := 1.0
+		for j := 1; j <= n; j++ {
+			product7 = float64(product7 * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		prod12 = float64(prod12 * prod13)
+		product6 = float64(product6 * product7)
 	}
-	return float64(sum13*t12) + fmath.Log(t38) + prod10 + prod11 + sum3 + prod12
+	return float64(sum7*t) + fmath.Log(t3) + product4 + product5 + sum2 + product6
 }
 
 func nestedHessian(w *compiled.Work, x, h []float64) {
@@ -2918,318 +3013,311 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	for i := 1; i <= n; i++ {
 		sum += x[i-1]
 	}
-	t1 := sum / float64(n)
+	t := sum / float64(n)
 	t2 := 1 / float64(n)
-	for i2 := 1; i2 <= n; i2++ {
-		t3 := float64(2 * (x[i2-1] - t1))
-		weight += -float64(t3 * t2)
-		gradient.Add(i2-1, t3)
+	for i := 1; i <= n; i++ {
+		t3 := float64(2 * (x[i-1] - t))
+		weight -= float64(t3 * t2)
+		gradient.Add(i-1, t3)
 	}
 	for i := 1; i <= n; i++ {
 		gradient.Add(i-1, weight)
 	}
 	gradient2 := w.Vector(1, n)
 	for i := 1; i <= n; i++ {
-		gradient2.Add(i-1, 1.0)
+		gradient2.Add(i-1, 1)
 	}
 	gradient.AddOuter(h, t2, gradient2)
 	gradient3 := w.Vector(2, n)
 	weight2 := 0.0
 	sum2 := 0.0
-	for i2 := 1; i2 <= n; i2++ {
-		t4 := x[i2-1] - t1
-		sum2 += float64(t4 * t4)
+	for i := 1; i <= n; i++ {
+		t3 := x[i-1] - t
+		sum2 += float64(t3 * t3)
 	}
 	weight3 := 0.0
-	for i3 := 1; i3 <= n; i3++ {
-		t5 := fmath.Exp(x[i3-1] - t1)
-		weight2 += -float64(sum2 * (t5 * t2))
-		weight3 += t5
-		gradient3.Add(i3-1, float64(sum2*t5))
+	for i := 1; i <= n; i++ {
+		t3 := fmath.Exp(x[i-1] - t)
+		weight2 -= float64(sum2 * (t3 * t2))
+		weight3 += t3
+		gradient3.Add(i-1, float64(t3*sum2))
 	}
-	for i2 := 1; i2 <= n; i2++ {
-		t6 := float64(2 * (x[i2-1] - t1))
-		weight2 += -float64(weight3 * (t6 * t2))
-		gradient3.Add(i2-1, float64(weight3*t6))
+	for i := 1; i <= n; i++ {
+		t3 := float64(2 * (x[i-1] - t))
+		weight2 -= float64(weight3 * (t3 * t2))
+		gradient3.Add(i-1, float64(weight3*t3))
 	}
 	for i := 1; i <= n; i++ {
 		gradient3.Add(i-1, weight2)
 	}
 	sum3 := 0.0
-	for i3 := 1; i3 <= n; i3++ {
-		sum3 += float64(fmath.Exp(x[i3-1]-t1) * sum2)
+	for i := 1; i <= n; i++ {
+		sum3 += float64(fmath.Exp(x[i-1]-t) * sum2)
 	}
-	t7 := 1 + sum3
-	t8 := 1 / t7
-	gradient3.AddOuter(h, -float64(0.5*(t8/t7)), gradient3)
-	sum6 := 0.0
-	for i7 := 1; i7 <= 2; i7++ {
-		prod3 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t9 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod3 = float64(prod3 * t9)
+	t3 := 1 + sum3
+	t4 := 1 / t3
+	gradient3.AddOuter(h, -float64(0.5*(t4/t3)), gradient3)
+	sum4 := 0.0
+	for i := 1; i <= 2; i++ {
+		product := 1.0
+		for j := 1; j <= n; j++ {
+			product = float64(product * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		sum6 += fmath.If(prod3 == 0, 1, 0)
+		sum4 += fmath.If(product == 0, 1, 0)
 	}
-	prod6 := 1.0
-	for i7 := 1; i7 <= 2; i7++ {
-		prod7 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t10 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod7 = float64(prod7 * t10)
+	product := 1.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		t11 := fmath.If(prod7 == 0, 1, prod7)
-		prod6 = float64(prod6 * t11)
+		product = float64(product * fmath.If(product2 == 0, 1, product2))
 	}
-	for i7 := 1; i7 <= 2; i7++ {
+	for i := 1; i <= 2; i++ {
 		gradient4 := w.Vector(3, n)
-		sum4 := 0.0
-		for j2 := 1; j2 <= n; j2++ {
-			sum4 += fmath.If(1+x[j2-1]/(float64(i7)+float64(j2)) == 0, 1, 0)
+		sum5 := 0.0
+		for j := 1; j <= n; j++ {
+			sum5 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
-		prod := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t12 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			t13 := fmath.If(t12 == 0, 1, t12)
-			prod = float64(prod * t13)
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			t5 := 1 + x[j-1]/(float64(i)+float64(j))
+			product2 = float64(product2 * fmath.If(t5 == 0, 1, t5))
 		}
-		for j2 := 1; j2 <= n; j2++ {
-			t14 := float64(i7) + float64(j2)
-			t15 := 1 + x[j2-1]/t14
-			t16 := t15 == 0
-			gradient4.Add(j2-1, float64(fmath.If(sum4-fmath.If(t16, 1, 0) == 0, prod/fmath.If(t16, 1, t15), 0)*(1/t14)))
+		for j := 1; j <= n; j++ {
+			t5 := float64(i) + float64(j)
+			t6 := 1 + x[j-1]/t5
+			t7 := t6 == 0
+			gradient4.Add(j-1, float64(fmath.If(sum5-fmath.If(t7, 1, 0) == 0,
+				product2/fmath.If(t7, 1, t6), 0)*(1/t5)))
 		}
-		prod4 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t17 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod4 = float64(prod4 * t17)
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			product3 = float64(product3 * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		t18 := prod4 == 0
-		t19 := sum6 - fmath.If(t18, 1, 0)
-		t20 := prod6 / fmath.If(t18, 1, prod4)
-		for i7v2 := i7 + 1; i7v2 <= 2; i7v2++ {
+		t5 := product3 == 0
+		t6 := sum4 - fmath.If(t5, 1, 0)
+		t7 := product / fmath.If(t5, 1, product3)
+		for i2 := i + 1; i2 <= 2; i2++ {
+			product4 := 1.0
+			for j := 1; j <= n; j++ {
+				product4 = float64(product4 * (1 + x[j-1]/(float64(i2)+float64(j))))
+			}
+			t8 := product4 == 0
 			gradient5 := w.Vector(4, n)
-			sum5 := 0.0
-			for j2 := 1; j2 <= n; j2++ {
-				sum5 += fmath.If(1+x[j2-1]/(float64(i7v2)+float64(j2)) == 0, 1, 0)
+			sum6 := 0.0
+			for j := 1; j <= n; j++ {
+				sum6 += fmath.If(1+x[j-1]/(float64(i2)+float64(j)) == 0, 1, 0)
 			}
-			prod2 := 1.0
-			for j2 := 1; j2 <= n; j2++ {
-				t21 := 1 + x[j2-1]/(float64(i7v2)+float64(j2))
-				t22 := fmath.If(t21 == 0, 1, t21)
-				prod2 = float64(prod2 * t22)
+			product5 := 1.0
+			for j := 1; j <= n; j++ {
+				t9 := 1 + x[j-1]/(float64(i2)+float64(j))
+				product5 = float64(product5 * fmath.If(t9 == 0, 1, t9))
 			}
-			for j2 := 1; j2 <= n; j2++ {
-				t23 := float64(i7v2) + float64(j2)
-				t24 := 1 + x[j2-1]/t23
-				t25 := t24 == 0
-				gradient5.Add(j2-1, float64(fmath.If(sum5-fmath.If(t25, 1, 0) == 0, prod2/fmath.If(t25, 1, t24), 0)*(1/t23)))
+			for j := 1; j <= n; j++ {
+				t9 := float64(i2) + float64(j)
+				t10 := 1 + x[j-1]/t9
+				t11 := t10 == 0
+				gradient5.Add(j-1, float64(fmath.If(sum6-fmath.If(t11, 1, 0) == 0,
+					product5/fmath.If(t11, 1, t10), 0)*(1/t9)))
 			}
-			prod5 := 1.0
-			for j2 := 1; j2 <= n; j2++ {
-				t26 := 1 + x[j2-1]/(float64(i7v2)+float64(j2))
-				prod5 = float64(prod5 * t26)
-			}
-			t27 := prod5 == 0
-			gradient4.AddOuter(h, fmath.If(t19-fmath.If(t27, 1, 0) == 0, t20/fmath.If(t27, 1, prod5), 0), gradient5)
+			gradient4.AddOuter(h, fmath.If(t6-fmath.If(t8, 1, 0) == 0, t7/fmath.If(t8, 1, product4), 0), gradient5)
 		}
 	}
-	for i7 := 1; i7 <= 2; i7++ {
-		prod8 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t28 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			prod8 = float64(prod8 * t28)
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
 		}
-		t29 := prod8 == 0
-		t30 := fmath.If(sum6-fmath.If(t29, 1, 0) == 0, prod6/fmath.If(t29, 1, prod8), 0)
-		sum7 := 0.0
-		for j2 := 1; j2 <= n; j2++ {
-			sum7 += fmath.If(1+x[j2-1]/(float64(i7)+float64(j2)) == 0, 1, 0)
+		t5 := product2 == 0
+		t6 := fmath.If(sum4-fmath.If(t5, 1, 0) == 0, product/fmath.If(t5, 1, product2), 0)
+		sum5 := 0.0
+		for j := 1; j <= n; j++ {
+			sum5 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
-		prod9 := 1.0
-		for j2 := 1; j2 <= n; j2++ {
-			t31 := 1 + x[j2-1]/(float64(i7)+float64(j2))
-			t32 := fmath.If(t31 == 0, 1, t31)
-			prod9 = float64(prod9 * t32)
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			t7 := 1 + x[j-1]/(float64(i)+float64(j))
+			product3 = float64(product3 * fmath.If(t7 == 0, 1, t7))
 		}
-		for j2 := 1; j2 <= n; j2++ {
-			gradient6 := w.Vector(5, n)
-			t33 := float64(i7) + float64(j2)
-			gradient6.Add(j2-1, 1/t33)
-			t34 := 1 + x[j2-1]/t33
-			t35 := t34 == 0
-			t36 := sum7 - fmath.If(t35, 1, 0)
-			t37 := prod9 / fmath.If(t35, 1, t34)
-			for j2v2 := j2 + 1; j2v2 <= n; j2v2++ {
-				gradient7 := w.Vector(6, n)
-				t38 := float64(i7) + float64(j2v2)
-				gradient7.Add(j2v2-1, 1/t38)
-				t39 := 1 + x[j2v2-1]/t38
-				t40 := t39 == 0
-				gradient6.AddOuter(h, float64(t30*fmath.If(t36-fmath.If(t40, 1, 0) == 0, t37/fmath.If(t40, 1, t39), 0)), gradient7)
+		for j := 1; j <= n; j++ {
+			gradient4 := w.Vector(5, n)
+			t7 := float64(i) + float64(j)
+			gradient4.Add(j-1, 1/t7)
+			t8 := 1 + x[j-1]/t7
+			t9 := t8 == 0
+			t10 := sum5 - fmath.If(t9, 1, 0)
+			t11 := product3 / fmath.If(t9, 1, t8)
+			for j2 := j + 1; j2 <= n; j2++ {
+				t12 := float64(i) + float64(j2)
+				t13 := 1 + x[j2-1]/t12
+				t14 := t13 == 0
+				gradient5 := w.Vector(6, n)
+				gradient5.Add(j2-1, 1/t12)
+				gradient4.AddOuter(h, float64(t6*fmath.If(t10-fmath.If(t14, 1, 0) == 0,
+					t11/fmath.If(t14, 1, t13), 0)), gradient5)
 			}
 		}
-		for j2 := 1; j2 <= n; j2++ {
+		for j := 1; j <= n; j++ {
 		}
 	}
-	for i6 := 1; i6 <= n; i6++ {
-		sum8 := 0.0
-		for j := 1; j <= i6; j++ {
-			sum9 := 0.0
-			for k := j; k <= i6; k++ {
-				t41 := x[k-1]
-				sum9 += float64(t41 * t41)
+	for i := 1; i <= n; i++ {
+		sum5 := 0.0
+		for j := 1; j <= i; j++ {
+			sum6 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum6 += float64(xi * xi)
 			}
-			sum8 += fmath.If(t1+sum9/9 == 0, 1, 0)
+			sum5 += fmath.If(t+sum6/9 == 0, 1, 0)
 		}
-		prod10 := 1.0
-		for j := 1; j <= i6; j++ {
-			sum12 := 0.0
-			for k := j; k <= i6; k++ {
-				t42 := x[k-1]
-				sum12 += float64(t42 * t42)
+		product2 := 1.0
+		for j := 1; j <= i; j++ {
+			sum6 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum6 += float64(xi * xi)
 			}
-			t43 := t1 + sum12/9
-			t44 := fmath.If(t43 == 0, 1, t43)
-			prod10 = float64(prod10 * t44)
+			t5 := t + sum6/9
+			product2 = float64(product2 * fmath.If(t5 == 0, 1, t5))
 		}
-		for j := 1; j <= i6; j++ {
-			gradient8 := w.Vector(7, n)
-			for k := j; k <= i6; k++ {
-				gradient8.Add(k-1, float64(0.1111111111111111*(2*x[k-1])))
+		for j := 1; j <= i; j++ {
+			gradient4 := w.Vector(7, n)
+			for k := j; k <= i; k++ {
+				gradient4.Add(k-1, float64(0.1111111111111111*(2*x[k-1])))
 			}
-			for i := 1; i <= n; i++ {
-				gradient8.Add(i-1, t2)
+			for i2 := 1; i2 <= n; i2++ {
+				gradient4.Add(i2-1, t2)
 			}
-			sum10 := 0.0
-			for k := j; k <= i6; k++ {
-				t45 := x[k-1]
-				sum10 += float64(t45 * t45)
+			sum6 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum6 += float64(xi * xi)
 			}
-			t46 := t1 + sum10/9
-			t47 := t46 == 0
-			t48 := sum8 - fmath.If(t47, 1, 0)
-			t49 := prod10 / fmath.If(t47, 1, t46)
-			for j3 := j + 1; j3 <= i6; j3++ {
-				gradient9 := w.Vector(8, n)
-				for k := j3; k <= i6; k++ {
-					gradient9.Add(k-1, float64(0.1111111111111111*(2*x[k-1])))
+			t5 := t + sum6/9
+			t6 := t5 == 0
+			t7 := sum5 - fmath.If(t6, 1, 0)
+			t8 := product2 / fmath.If(t6, 1, t5)
+			for j2 := j + 1; j2 <= i; j2++ {
+				sum7 := 0.0
+				for k := j2; k <= i; k++ {
+					xi := x[k-1]
+					sum7 += float64(xi * xi)
 				}
-				for i := 1; i <= n; i++ {
-					gradient9.Add(i-1, t2)
+				t9 := t + sum7/9
+				t10 := t9 == 0
+				gradient5 := w.Vector(8, n)
+				for k := j2; k <= i; k++ {
+					gradient5.Add(k-1, float64(0.1111111111111111*(2*x[k-1])))
 				}
-				sum11 := 0.0
-				for k := j3; k <= i6; k++ {
-					t50 := x[k-1]
-					sum11 += float64(t50 * t50)
+				for i2 := 1; i2 <= n; i2++ {
+					gradient5.Add(i2-1, t2)
 				}
-				t51 := t1 + sum11/9
-				t52 := t51 == 0
-				gradient8.AddOuter(h, fmath.If(t48-fmath.If(t52, 1, 0) == 0, t49/fmath.If(t52, 1, t51), 0), gradient9)
+				gradient4.AddOuter(h, fmath.If(t7-fmath.If(t10, 1, 0) == 0, t8/fmath.If(t10, 1, t9), 0), gradient5)
 			}
 		}
-		for j := 1; j <= i6; j++ {
-			sum13 := 0.0
-			for k := j; k <= i6; k++ {
-				t53 := x[k-1]
-				sum13 += float64(t53 * t53)
+		for j := 1; j <= i; j++ {
+			sum6 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum6 += float64(xi * xi)
 			}
-			t54 := t1 + sum13/9
-			t55 := t54 == 0
-			t56 := float64(2 * float64(0.1111111111111111*fmath.If(sum8-fmath.If(t55, 1, 0) == 0, prod10/fmath.If(t55, 1, t54), 0)))
-			for k := j; k <= i6; k++ {
-				compiled.AddDiagonal(h, n, k-1, t56)
+			t5 := t + sum6/9
+			t6 := t5 == 0
+			t7 := float64(float64(fmath.If(sum5-fmath.If(t6, 1, 0) == 0,
+				product2/fmath.If(t6, 1, t5), 0)*0.1111111111111111) * 2)
+			for k := j; k <= i; k++ {
+				compiled.AddDiagonal(h, n, k-1, t7)
 			}
 		}
 	}
-	sum14 := 0.0
-	for i5 := 1; i5 <= n; i5++ {
-		t57 := x[i5-1]
-		sum14 += fmath.If(t57*(t57-0.5) == 0, 1, 0)
+	sum5 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		sum5 += fmath.If(xi*(xi-0.5) == 0, 1, 0)
 	}
-	prod11 := 1.0
-	for i5 := 1; i5 <= n; i5++ {
-		t58 := x[i5-1]
-		t59 := float64(t58 * (t58 - 0.5))
-		t60 := fmath.If(t59 == 0, 1, t59)
-		prod11 = float64(prod11 * t60)
+	product2 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t5 := float64(xi * (xi - 0.5))
+		product2 = float64(product2 * fmath.If(t5 == 0, 1, t5))
 	}
-	for i5 := 1; i5 <= n; i5++ {
-		gradient10 := w.Vector(9, n)
-		t61 := x[i5-1]
-		t62 := t61 - 0.5
-		gradient10.Add(i5-1, t62+t61)
-		t63 := float64(t61 * t62)
-		t64 := t63 == 0
-		t65 := sum14 - fmath.If(t64, 1, 0)
-		t66 := prod11 / fmath.If(t64, 1, t63)
-		for i5v2 := i5 + 1; i5v2 <= n; i5v2++ {
-			gradient11 := w.Vector(10, n)
-			t67 := x[i5v2-1]
-			t68 := t67 - 0.5
-			gradient11.Add(i5v2-1, t68+t67)
-			t69 := float64(t67 * t68)
-			t70 := t69 == 0
-			gradient10.AddOuter(h, fmath.If(t65-fmath.If(t70, 1, 0) == 0, t66/fmath.If(t70, 1, t69), 0), gradient11)
+	for i := 1; i <= n; i++ {
+		gradient4 := w.Vector(9, n)
+		xi := x[i-1]
+		t5 := xi - 0.5
+		gradient4.Add(i-1, t5+xi)
+		t6 := float64(xi * t5)
+		t7 := t6 == 0
+		t8 := sum5 - fmath.If(t7, 1, 0)
+		t9 := product2 / fmath.If(t7, 1, t6)
+		for i2 := i + 1; i2 <= n; i2++ {
+			xi2 := x[i2-1]
+			t10 := xi2 - 0.5
+			t11 := float64(xi2 * t10)
+			t12 := t11 == 0
+			gradient5 := w.Vector(10, n)
+			gradient5.Add(i2-1, t10+xi2)
+			gradient4.AddOuter(h, fmath.If(t8-fmath.If(t12, 1, 0) == 0, t9/fmath.If(t12, 1, t11), 0), gradient5)
 		}
 	}
-	for i5 := 1; i5 <= n; i5++ {
-		t71 := x[i5-1]
-		t72 := float64(t71 * (t71 - 0.5))
-		t73 := t72 == 0
-		compiled.AddDiagonal(h, n, i5-1, float64(2*fmath.If(sum14-fmath.If(t73, 1, 0) == 0, prod11/fmath.If(t73, 1, t72), 0)))
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t5 := float64(xi * (xi - 0.5))
+		t6 := t5 == 0
+		compiled.AddDiagonal(h, n, i-1, float64(fmath.If(sum5-fmath.If(t6, 1, 0) == 0,
+			product2/fmath.If(t6, 1, t5), 0)*2))
 	}
-	sum15 := 0.0
-	for i4 := 1; i4 <= n; i4++ {
-		sum15 += fmath.If(x[i4-1] == 0, 1, 0)
+	sum6 := 0.0
+	for i := 1; i <= n; i++ {
+		sum6 += fmath.If(x[i-1] == 0, 1, 0)
 	}
-	prod12 := 1.0
-	for i4 := 1; i4 <= n; i4++ {
-		t74 := x[i4-1]
-		t75 := fmath.If(t74 == 0, 1, t74)
-		prod12 = float64(prod12 * t75)
+	product3 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		product3 = float64(product3 * fmath.If(xi == 0, 1, xi))
 	}
-	for i4 := 1; i4 <= n; i4++ {
-		gradient12 := w.Vector(11, n)
-		gradient12.Add(i4-1, 1.0)
-		t76 := x[i4-1]
-		t77 := t76 == 0
-		t78 := sum15 - fmath.If(t77, 1, 0)
-		t79 := prod12 / fmath.If(t77, 1, t76)
-		for i4v2 := i4 + 1; i4v2 <= n; i4v2++ {
-			gradient13 := w.Vector(12, n)
-			gradient13.Add(i4v2-1, 1.0)
-			t80 := x[i4v2-1]
-			t81 := t80 == 0
-			gradient12.AddOuter(h, fmath.If(t78-fmath.If(t81, 1, 0) == 0, t79/fmath.If(t81, 1, t80), 0), gradient13)
+	for i := 1; i <= n; i++ {
+		gradient4 := w.Vector(11, n)
+		gradient4.Add(i-1, 1)
+		xi := x[i-1]
+		t5 := xi == 0
+		t6 := sum6 - fmath.If(t5, 1, 0)
+		t7 := product3 / fmath.If(t5, 1, xi)
+		for i2 := i + 1; i2 <= n; i2++ {
+			xi2 := x[i2-1]
+			t8 := xi2 == 0
+			gradient5 := w.Vector(12, n)
+			gradient5.Add(i2-1, 1)
+			gradient4.AddOuter(h, fmath.If(t6-fmath.If(t8, 1, 0) == 0, t7/fmath.If(t8, 1, xi2), 0), gradient5)
 		}
 	}
-	for i4 := 1; i4 <= n; i4++ {
+	for i := 1; i <= n; i++ {
 	}
 	curvature := 0.0
 	curvature2 := 0.0
 	weight4 := 0.0
-	for i3 := 1; i3 <= n; i3++ {
-		t82 := fmath.Exp(x[i3-1] - t1)
-		t83 := float64(t82 * t2)
-		curvature += float64(0.5 * (t8 * (sum2 * (t2 * t83))))
-		curvature2 += -float64(t8 * t83)
-		gradient2.AddCross(h, -float64(t8*(sum2*(t2*t82))), i3-1)
-		t84 := float64(t8 * t82)
-		gradient.AddCross(h, t84, i3-1)
-		compiled.AddDiagonal(h, n, i3-1, float64(t8*(sum2*t82)))
-		weight4 += t84
+	for i := 1; i <= n; i++ {
+		t5 := fmath.Exp(x[i-1] - t)
+		t6 := float64(t5 * t2)
+		curvature += float64(0.5 * (t4 * (sum2 * (t2 * t6))))
+		curvature2 -= float64(t4 * t6)
+		gradient2.AddCross(h, -float64(t4*(sum2*t6)), i-1)
+		t7 := float64(t4 * t5)
+		gradient.AddCross(h, t7, i-1)
+		compiled.AddDiagonal(h, n, i-1, float64(t4*(t5*sum2)))
+		weight4 += t7
 	}
 	curvature3 := 0.0
-	t85 := t1 + weight4
-	t86 := float64(2 * t2)
-	t87 := float64(0.5 * (t85 * (t2 * t86)))
-	t88 := -float64(t85 * t86)
-	t89 := float64(2 * t85)
-	for i2 := 1; i2 <= n; i2++ {
-		curvature3 += t87
-		gradient2.AddCross(h, t88, i2-1)
-		compiled.AddDiagonal(h, n, i2-1, t89)
+	t5 := t + weight4
+	t6 := float64(2 * t2)
+	t7 := float64(0.5 * (t5 * (t2 * t6)))
+	t8 := -float64(t5 * t6)
+	t9 := float64(t5 * 2)
+	for i := 1; i <= n; i++ {
+		curvature3 += t7
+		gradient2.AddCross(h, t8, i-1)
+		compiled.AddDiagonal(h, n, i-1, t9)
 	}
 	gradient2.AddOuter(h, curvature, gradient2)
 	gradient.AddOuter(h, curvature2, gradient2)
@@ -3237,134 +3325,56 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 }
 
 func init() {
-	compiled.Register("ee4010a8713a191877440bc6839a3e42", compiled.Code{
-		Eval:    bennett5Eval,
-		Hessian: bennett5Hessian,
-		Value:   bennett5Value,
-	})
-	compiled.Register("0172c31e01fe9b037d2e0848954460a1", compiled.Code{
-		Eval:    boxbodEval,
-		Hessian: boxbodHessian,
-		Value:   boxbodValue,
-	})
-	compiled.Register("da42b9cc7d90a3e87eff5b057d781739", compiled.Code{
-		Eval:    chwirut1Eval,
-		Hessian: chwirut1Hessian,
-		Value:   chwirut1Value,
-	})
-	compiled.Register("5009dc81412f5496e65481d8e5daef22", compiled.Code{
-		Eval:    danwoodEval,
-		Hessian: danwoodHessian,
-		Value:   danwoodValue,
-	})
-	compiled.Register("28fac010e2d06494893f6752456a4eaf", compiled.Code{
-		Eval:    eckerle4Eval,
-		Hessian: eckerle4Hessian,
-		Value:   eckerle4Value,
-	})
-	compiled.Register("60a60163efd00a78c10d9abf68e96d61", compiled.Code{
-		Eval:    ensoEval,
-		Hessian: ensoHessian,
-		Value:   ensoValue,
-	})
-	compiled.Register("ae3ef57ac1890a4d6154fb296e1b6c84", compiled.Code{
-		Eval:    gauss1Eval,
-		Hessian: gauss1Hessian,
-		Value:   gauss1Value,
-	})
-	compiled.Register("f4d69e3970075996547b61ada4772dbd", compiled.Code{
-		Eval:    hahn1Eval,
-		Hessian: hahn1Hessian,
-		Value:   hahn1Value,
-	})
-	compiled.Register("4aebd1cdb5d23548db6b73b30ae3bcd5", compiled.Code{
-		Eval:    kirby2Eval,
-		Hessian: kirby2Hessian,
-		Value:   kirby2Value,
-	})
-	compiled.Register("67fea2861f9047f7b26e2dab11566940", compiled.Code{
-		Eval:    lanczos1Eval,
-		Hessian: lanczos1Hessian,
-		Value:   lanczos1Value,
-	})
-	compiled.Register("1567bb8ed08bc6686cbe3ca21957b47c", compiled.Code{
-		Eval:    mgh09Eval,
-		Hessian: mgh09Hessian,
-		Value:   mgh09Value,
-	})
-	compiled.Register("b1de00de18c72fffbb5d03402464c2a0", compiled.Code{
-		Eval:    mgh10Eval,
-		Hessian: mgh10Hessian,
-		Value:   mgh10Value,
-	})
-	compiled.Register("dfa702aa3445b1a2f78f76ec59c946c9", compiled.Code{
-		Eval:    mgh17Eval,
-		Hessian: mgh17Hessian,
-		Value:   mgh17Value,
-	})
-	compiled.Register("2541997190bf5e5fab4e284cd13bbb9e", compiled.Code{
-		Eval:    misra1bEval,
-		Hessian: misra1bHessian,
-		Value:   misra1bValue,
-	})
-	compiled.Register("37af88ce509fb279e35e25357657f101", compiled.Code{
-		Eval:    misra1cEval,
-		Hessian: misra1cHessian,
-		Value:   misra1cValue,
-	})
-	compiled.Register("4ca33b84b32a8b9b65ff9439d318e246", compiled.Code{
-		Eval:    misra1dEval,
-		Hessian: misra1dHessian,
-		Value:   misra1dValue,
-	})
-	compiled.Register("1c0c3caf42fff0a22fe564e4b33a73a1", compiled.Code{
-		Eval:    nelsonEval,
-		Hessian: nelsonHessian,
-		Value:   nelsonValue,
-	})
-	compiled.Register("1b0bcd6ac52b306838d31831e4d22ef1", compiled.Code{
-		Eval:    rat42Eval,
-		Hessian: rat42Hessian,
-		Value:   rat42Value,
-	})
-	compiled.Register("c9296c0941236a673fe3201e05ad5f3e", compiled.Code{
-		Eval:    rat43Eval,
-		Hessian: rat43Hessian,
-		Value:   rat43Value,
-	})
-	compiled.Register("ffef2fe488e42664fd0fc4d07ef04dbd", compiled.Code{
-		Eval:    roszman1Eval,
-		Hessian: roszman1Hessian,
-		Value:   roszman1Value,
-	})
-	compiled.Register("55ed4311513566e86f1fb6d71ade65b4", compiled.Code{
-		Eval:    functionsEval,
-		Hessian: functionsHessian,
-		Value:   functionsValue,
-	})
-	compiled.Register("d8c2f3cf056f2fcd71d08374fa156fb6", compiled.Code{
-		Eval:    growthEval,
-		Hessian: growthHessian,
-		Value:   growthValue,
-	})
-	compiled.Register("6d3ce1d59e9b66e6ec8ca3789d021371", compiled.Code{
-		Eval:    guardsEval,
-		Hessian: guardsHessian,
-		Value:   guardsValue,
-	})
-	compiled.Register("c1d11592958a26a4af36d1c578cd1e2f", compiled.Code{
-		Eval:    longEval,
-		Hessian: longHessian,
-		Value:   longValue,
-	})
-	compiled.Register("a540c41d23a57aff3a7aaa145733a8eb", compiled.Code{
-		Eval:    funcEval,
-		Hessian: funcHessian,
-		Value:   funcValue,
-	})
-	compiled.Register("8bf867fbaa5dc55dff35293e326c3247", compiled.Code{
-		Eval:    nestedEval,
-		Hessian: nestedHessian,
-		Value:   nestedValue,
-	})
+	compiled.Register("ee4010a8713a191877440bc6839a3e42",
+		compiled.Code{Value: bennett5Value, Eval: bennett5Eval, Hessian: bennett5Hessian})
+	compiled.Register("0172c31e01fe9b037d2e0848954460a1",
+		compiled.Code{Value: boxbodValue, Eval: boxbodEval, Hessian: boxbodHessian})
+	compiled.Register("da42b9cc7d90a3e87eff5b057d781739",
+		compiled.Code{Value: chwirut1Value, Eval: chwirut1Eval, Hessian: chwirut1Hessian})
+	compiled.Register("5009dc81412f5496e65481d8e5daef22",
+		compiled.Code{Value: danwoodValue, Eval: danwoodEval, Hessian: danwoodHessian})
+	compiled.Register("28fac010e2d06494893f6752456a4eaf",
+		compiled.Code{Value: eckerle4Value, Eval: eckerle4Eval, Hessian: eckerle4Hessian})
+	compiled.Register("60a60163efd00a78c10d9abf68e96d61",
+		compiled.Code{Value: ensoValue, Eval: ensoEval, Hessian: ensoHessian})
+	compiled.Register("ae3ef57ac1890a4d6154fb296e1b6c84",
+		compiled.Code{Value: gauss1Value, Eval: gauss1Eval, Hessian: gauss1Hessian})
+	compiled.Register("f4d69e3970075996547b61ada4772dbd",
+		compiled.Code{Value: hahn1Value, Eval: hahn1Eval, Hessian: hahn1Hessian})
+	compiled.Register("4aebd1cdb5d23548db6b73b30ae3bcd5",
+		compiled.Code{Value: kirby2Value, Eval: kirby2Eval, Hessian: kirby2Hessian})
+	compiled.Register("67fea2861f9047f7b26e2dab11566940",
+		compiled.Code{Value: lanczos1Value, Eval: lanczos1Eval, Hessian: lanczos1Hessian})
+	compiled.Register("1567bb8ed08bc6686cbe3ca21957b47c",
+		compiled.Code{Value: mgh09Value, Eval: mgh09Eval, Hessian: mgh09Hessian})
+	compiled.Register("b1de00de18c72fffbb5d03402464c2a0",
+		compiled.Code{Value: mgh10Value, Eval: mgh10Eval, Hessian: mgh10Hessian})
+	compiled.Register("dfa702aa3445b1a2f78f76ec59c946c9",
+		compiled.Code{Value: mgh17Value, Eval: mgh17Eval, Hessian: mgh17Hessian})
+	compiled.Register("2541997190bf5e5fab4e284cd13bbb9e",
+		compiled.Code{Value: misra1bValue, Eval: misra1bEval, Hessian: misra1bHessian})
+	compiled.Register("37af88ce509fb279e35e25357657f101",
+		compiled.Code{Value: misra1cValue, Eval: misra1cEval, Hessian: misra1cHessian})
+	compiled.Register("4ca33b84b32a8b9b65ff9439d318e246",
+		compiled.Code{Value: misra1dValue, Eval: misra1dEval, Hessian: misra1dHessian})
+	compiled.Register("1c0c3caf42fff0a22fe564e4b33a73a1",
+		compiled.Code{Value: nelsonValue, Eval: nelsonEval, Hessian: nelsonHessian})
+	compiled.Register("1b0bcd6ac52b306838d31831e4d22ef1",
+		compiled.Code{Value: rat42Value, Eval: rat42Eval, Hessian: rat42Hessian})
+	compiled.Register("c9296c0941236a673fe3201e05ad5f3e",
+		compiled.Code{Value: rat43Value, Eval: rat43Eval, Hessian: rat43Hessian})
+	compiled.Register("ffef2fe488e42664fd0fc4d07ef04dbd",
+		compiled.Code{Value: roszman1Value, Eval: roszman1Eval, Hessian: roszman1Hessian})
+	compiled.Register("55ed4311513566e86f1fb6d71ade65b4",
+		compiled.Code{Value: functionsValue, Eval: functionsEval, Hessian: functionsHessian})
+	compiled.Register("d8c2f3cf056f2fcd71d08374fa156fb6",
+		compiled.Code{Value: growthValue, Eval: growthEval, Hessian: growthHessian})
+	compiled.Register("6d3ce1d59e9b66e6ec8ca3789d021371",
+		compiled.Code{Value: guardsValue, Eval: guardsEval, Hessian: guardsHessian})
+	compiled.Register("c1d11592958a26a4af36d1c578cd1e2f",
+		compiled.Code{Value: longValue, Eval: longEval, Hessian: longHessian})
+	compiled.Register("a540c41d23a57aff3a7aaa145733a8eb",
+		compiled.Code{Value: funcValue, Eval: funcEval, Hessian: funcHessian})
+	compiled.Register("8bf867fbaa5dc55dff35293e326c3247",
+		compiled.Code{Value: nestedValue, Eval: nestedEval, Hessian: nestedHessian})
 }

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/optbench/optbench/gen"
+	"github.com/optbench/optbench/gen/explain"
+	"github.com/optbench/optbench/gen/internal/golang"
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/gen/internal/lower/support"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
+)
+
+// generators gives the files of each folder. The examples are compiled for tests alone.
+var generators = map[string]func() ([]gen.File, error){
+	"solvers":                             solverPackages,
+	"solvers/mixture":                     support.Mixture,
+	"solvers/panel":                       support.Panel,
+	"problems/linear":                     support.Linear,
+	"problems/losses":                     compiled("losses", spec.LoadLoss, gen.Loss, spec.LossNames()),
+	"problems/internal/examples":          compiled("examples", spec.LoadLoss, gen.Loss, within("../spec/losses/examples")),
+	"problems/formulas":                   compiled("formulas", problem.Load, gen.Problem, problem.Names()),
+	"problems/formulas/internal/examples": compiled("examples", problem.Load, gen.Problem, within("../spec/problems/nist", "../problems/formulas/testdata")),
+	"docs":                                algorithmsPage,
+}
+
+func within(dirs ...string) (paths []string) {
+	for _, dir := range dirs {
+		found, _ := filepath.Glob(dir + "/*.yaml") // the pattern is valid
+		paths = append(paths, found...)
+	}
+	return paths
+}
+
+func loadAll[S any](load func(string) (S, error), names []string) (specs []S, err error) {
+	specs = make([]S, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		specs[i], err = load(names[i])
+	}
+	return specs, err
+}
+
+func compiled[S any](pkg string, load func(string) (S, error), compile func(string, ...S) ([]gen.File, error), names []string) func() ([]gen.File, error) {
+	return func() ([]gen.File, error) {
+		specs, err := loadAll(load, names)
+		if err != nil {
+			return nil, err
+		}
+		return compile(pkg, specs...)
+	}
+}
+
+// solverPackages gives a package for each shipped solver, and package builtin, which lists them.
+func solverPackages() (all []gen.File, err error) {
+	specs, err := loadAll(spec.LoadSolver, spec.SolverNames())
+	if err != nil {
+		return nil, err
+	}
+	var algorithms []*ir.Expr
+	for _, s := range specs {
+		pkg := strings.ReplaceAll(s.Name, "-", "")
+		files, err := gen.Solver(s, pkg)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			all = append(all, gen.File{Name: path.Join(pkg, f.Name), Data: f.Data})
+		}
+		algorithms = append(algorithms, ir.Global(path.Join(ir.Solvers, pkg), "Algorithm", nil))
+	}
+	out := golang.NewPackage("builtin", "the solver specs").In("builtin/builtin_gen.go")
+	out.Document("Package builtin lists the solvers that are compiled into optbench.")
+	list := ir.Build(ir.Record, ir.SliceOf(ir.PointerTo(ir.Named(ir.Solvers, "Algorithm"))), algorithms...)
+	out.Var(ir.Global("", "Algorithms", nil), list, "Algorithms holds one entry for each spec.")
+	files, err := out.Files()
+	return append(all, files...), err
+}
+
+func algorithmsPage() ([]gen.File, error) {
+	specs, err := loadAll(spec.LoadSolver, spec.SolverNames())
+	if err != nil {
+		return nil, err
+	}
+	page, err := explain.Markdown(specs)
+	return []gen.File{{Name: "algorithms.md", Data: []byte(page)}}, err
+}

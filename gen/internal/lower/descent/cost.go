@@ -1,0 +1,110 @@
+package descent
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/gen/internal/passes"
+)
+
+// cost is the work of some statements, taking the costlier arm of each branch and
+// one round of each while loop.
+type cost [measures]float64
+
+const (
+	sweeps      = iota // over vectors
+	flops              // for each coordinate
+	entrySweeps        // added for each entry of the history after the first
+	entryFlops
+	fields       // readings of a whole field of the history, which panel products add to sweeps
+	matrixPasses // over a stored matrix
+	matrixFlops  // times n²
+	factorisations
+	probes
+	measures
+)
+
+// weight orders costs as they would be for a thousand unknowns and ten entries.
+func (c cost) weight() float64 {
+	return c[sweeps] + c[flops] + 10*c[entryFlops] + 1e3*c[matrixFlops] + 1e6*(c[factorisations]+c[probes])
+}
+
+func (p *Program) cost(body ...*ir.Stmt) (total cost) {
+	for _, s := range body {
+		var c cost
+		switch {
+		case s.Kind == ir.Sweep:
+			c = cost{sweeps: 1, flops: float64(ir.NewKernel(s.Steps...).Flops(false))}
+		case s.Has(ir.Tiled):
+			c = cost{flops: 2, entryFlops: 2}
+		case s.Kind == ir.Tiles:
+			read := ir.Vars{}
+			for _, inner := range s.Body {
+				if inner.Has(ir.Tiled) {
+					read.Read(passes.Field(inner))
+				}
+			}
+			c = p.cost(s.Body...)
+			c[sweeps], c[fields] = 1, float64(len(read))
+		case s.Kind == ir.If:
+			c = p.cost(s.Body...)
+			if other := p.cost(s.Else...); other.weight() > c.weight() {
+				c = other
+			}
+		case s.Kind == ir.While && s.Value.Op == ir.NotEqual && s.Value.Args[0].Type == ir.Int:
+			round := p.cost(s.Body...)
+			c = cost{entrySweeps: round[sweeps], entryFlops: round[flops]}
+		case s.Kind == ir.While:
+			c = p.cost(slices.Concat(s.Head, s.Body)...)
+		case s.Callee() == ir.Multiply || s.Callee() == multiplyDense:
+			// Each of n²/2 cells takes 4 flops for the product, and 2 for each outer product.
+			c = cost{matrixPasses: 1, matrixFlops: float64(2 + p.ranks[s.Value.Args[0]])}
+		case s.Callee() == ir.Factorise:
+			c[factorisations] = 1
+		case s.Callee() == ir.Probe:
+			c[probes] = 1
+		}
+		for i := range total {
+			total[i] += c[i]
+		}
+	}
+	return total
+}
+
+// storage counts the program's own variables of each type.
+func (p *Program) storage() map[*ir.Type]int {
+	counts := map[*ir.Type]int{}
+	for v := range p.stored() {
+		if !p.Borrowed.Has(v) {
+			counts[v.Type]++
+		}
+	}
+	return counts
+}
+
+// Explain words the cost of running each of the entries once.
+func (p *Program) Explain(entries []string, driverVectors int) ir.Explanation {
+	var body []*ir.Stmt
+	for _, name := range entries {
+		body = append(body, p.Entry(name).Body...)
+	}
+	var none ir.Polynomial
+	c, held, m := p.cost(body...), p.storage(), ""
+	if p.spec.History != nil {
+		m = "·" + p.spec.History.Keep
+	}
+	e := ir.Explanation{Program: p.String(), Vectors: held[ir.Vector] + driverVectors, EntryVectors: held[ir.Vectors]}
+	if e.Sweeps = string(none.Plus(c[entrySweeps], m).Plus(c[sweeps]-c[entrySweeps], "")) + " over vectors"; c[fields] > 0 {
+		e.Sweeps += fmt.Sprintf(" (they read %v%s of the history's)", c[fields], m)
+	}
+	for measure, what := range [...]string{matrixPasses: "over a matrix", factorisations: "to factorise", probes: "to evaluate the objective elsewhere"} {
+		if what != "" && c[measure] > 0 {
+			e.Sweeps += fmt.Sprintf(", %v %s", c[measure], what)
+		}
+	}
+	e.Flops = string(none.Plus(c[factorisations], "·n³/3").Plus(c[matrixFlops], "·n²").Plus(c[entryFlops], m+"·n").Plus(c[flops]-c[entryFlops], "·n"))
+	e.Memory = string(none.Plus(p.spec.Matrices, "·n²").Plus(float64(e.EntryVectors), m+"·n").Plus(float64(e.Vectors), "·n").
+		Plus(float64(held[ir.Gram]), m+"²")) + " float64 values"
+	return e
+}

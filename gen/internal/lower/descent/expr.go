@@ -1,0 +1,122 @@
+package descent
+
+import (
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// largestOperand bounds, in nodes, an operand left inside an expression. Some
+// functions read theirs twice, so nesting them would otherwise double the work.
+const largestOperand = 200
+
+// OwnElement implements algebra.Storage.
+func (l *lowerer) OwnElement(e *formula.Expr) *ir.Expr {
+	switch value, pinned := l.pinned[e.Name]; {
+	case e.Op == formula.Name && pinned:
+		return ir.Num(value)
+	case e.Op == formula.Name && e.Name == "stored" && l.spec.History != nil:
+		return l.Stored()
+	case e.Op == formula.Name || e.Op == formula.Index:
+		return read(e, l.place(e))
+	case e.Op == formula.Cases && !perCoordinate(e.Args[0]):
+		return l.choice(e)
+	case e.Op == formula.Call:
+		return l.call(e.Name, e.Args)
+	}
+	return nil
+}
+
+// place returns where a name, or S[i], is stored at this point.
+func (l *lowerer) place(e *formula.Expr) *ir.Expr {
+	v := l.vars[e.Name]
+	if perCoordinate(e) {
+		v = l.within(v)
+	}
+	if e.Op == formula.Index {
+		return v.At(l.slot)
+	}
+	return v
+}
+
+// read returns the value stored in place, in the shape of e.
+func read(e *formula.Expr, place *ir.Expr) *ir.Expr {
+	if perCoordinate(e) {
+		place = place.Each()
+	}
+	if e.Shape == formula.Truth || e.Shape == formula.Mask {
+		return asTruth(place)
+	}
+	return place
+}
+
+func asTruth(e *ir.Expr) *ir.Expr { return ir.New(ir.NotEqual, e, ir.Num(0)) }
+
+// Settle implements algebra.Storage.
+func (l *lowerer) Settle(e *formula.Expr, element *ir.Expr) *ir.Expr {
+	switch {
+	case element.Fits(largestOperand):
+		return element
+	case perCoordinate(e):
+		return read(e, l.vector(element))
+	}
+	return read(e, l.scalar(element))
+}
+
+// call lowers the functions that have a way of their own here, and returns nil for the rest.
+func (l *lowerer) call(name string, args []*formula.Expr) *ir.Expr {
+	switch a := l.algebra; name {
+	case "solve":
+		return l.solve(a.Matrix(args[0]), a.Element(args[1]))
+	case "posdef":
+		return asTruth(l.factorise(a.Matrix(args[0])).Field("Definite", ir.Number))
+	case "logdet":
+		return l.scalar(l.factorise(a.Matrix(args[0])).Send("LogDet", ir.Number))
+	case "diag":
+		return l.diagonalOf(a.Matrix(args[0]))
+	case "value":
+		return l.probe(a.Element(args[0])).Args[0]
+	case "gradient":
+		return l.probe(a.Element(args[0])).Args[1]
+	case "any":
+		return ir.Num(0).Below(l.Reduce(ir.Greatest, a.Element(args[0])))
+	case "all":
+		return ir.New(ir.LessEq, l.Reduce(ir.Greatest, ir.New(ir.Not, a.Element(args[0]))), ir.Num(0))
+	}
+	return nil
+}
+
+// probe returns a Tuple of the objective's value and gradient at a point.
+func (l *lowerer) probe(at *ir.Expr) *ir.Expr {
+	return l.shared(probed, at, func() *ir.Expr {
+		point := l.vector(at)
+		value, gradient := l.Fresh("probed", ir.Number), l.Fresh("gradient", ir.Vector)
+		l.emit(ir.Assign(value, ir.Probe.Call(l.vars[Oracle], point, gradient)))
+		return ir.List(value, gradient.Each())
+	})
+}
+
+// choice lowers cases with one condition. It becomes a branch when an arm needs
+// statements, so that only the chosen arm is paid for.
+func (l *lowerer) choice(e *formula.Expr) *ir.Expr {
+	condition := l.algebra.Operand(e.Args[0])
+	if condition.Op == ir.Const {
+		return l.algebra.Element(e.Args[2-int(condition.Value)])
+	}
+	var values [2]*ir.Expr
+	var arms [2][]*ir.Stmt
+	for i := range arms {
+		arms[i] = l.nested(func() { values[i] = l.algebra.Operand(e.Args[1+i]) })
+	}
+	if len(arms[0])+len(arms[1]) == 0 {
+		return ir.New(ir.Select, condition, values[0], values[1])
+	}
+	chosen, keep := l.Fresh("chosen", typeOf(e)), l.set
+	if perCoordinate(e) {
+		keep = l.store
+	}
+	for i := range arms {
+		arms[i] = append(arms[i], l.nested(func() { keep(chosen, values[i]) })...)
+	}
+	l.emit(ir.When(condition, arms[0]...).Otherwise(arms[1]...))
+	return read(e, chosen)
+}

@@ -1,0 +1,83 @@
+// Package loss lowers loss specs: to functions of one row, and to sweeps over many.
+package loss
+
+import (
+	"github.com/optbench/optbench/gen/internal/golang"
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// Write adds a loss's functions to out, and returns its *linear.Loss.
+func Write(l *spec.Loss, out *golang.Package) *ir.Expr {
+	fields := []*ir.Expr{
+		ir.Key("Name", ir.String(l.Name)), ir.Key("Doc", ir.String(l.Doc)), ir.Key("Hash", ir.String(l.Hash)),
+		ir.Key("Response", ir.String(l.Response)), ir.Key("Convex", ir.Bool(l.Convex)),
+	}
+	for _, f := range []*ir.Func{ofRow("Value", l.Value), ofRow("Slope", l.Slope), ofRow("Bend", l.Bend), sum(l), bends(l)} {
+		field := f.Name
+		f.Name = out.Fresh(l.Name + " " + field)
+		out.Func(f)
+		fields = append(fields, ir.Key(field, f.Value()))
+	}
+	return ir.Build(ir.Record, Type, fields...).Pointer()
+}
+
+// Type is linear.Loss.
+var Type = ir.Named(ir.Module+"/problems/linear", "Loss")
+
+// ofRow returns a function of z and b. SGD's next step waits for it, so it branches.
+func ofRow(name string, e *formula.Expr) *ir.Func {
+	z, b, body := ir.NewVar("z", ir.Number), ir.NewVar("b", ir.Number), ir.NewBlock(&ir.Values{})
+	body.Branches = true
+	body.Add(ir.Give(body.Value(ir.FromFormula(e, map[string]*ir.Expr{"z": z, "b": b}))))
+	for _, s := range body.Body {
+		s.Formula = e.String()
+	}
+	return &ir.Func{Name: name, Params: []*ir.Var{z, b}, Results: ir.Returning(ir.Number), Body: body.Body}
+}
+
+// ofRows returns a function of the vectors z, b and out, the element of out, and those of the names.
+func ofRows(name, out string) (f *ir.Func, result *ir.Expr, names map[string]*ir.Expr) {
+	f = &ir.Func{Name: name, Params: []*ir.Var{ir.NewVar("z", ir.Vector), ir.NewVar("b", ir.Vector), ir.NewVar(out, ir.Vector)}}
+	return f, f.Params[2].Each(), map[string]*ir.Expr{"z": f.Params[0].Each(), "b": f.Params[1].Each()}
+}
+
+func bends(l *spec.Loss) *ir.Func {
+	f, bend, names := ofRows("Bends", "bend")
+	f.Body = []*ir.Stmt{ir.NewSweep(ir.Step{Action: ir.Write, Target: bend, Value: ir.FromFormula(l.Bend, names), Formula: "bend = " + l.Bend.String()})}
+	return f
+}
+
+// sum totals a loss and stores its slopes. One sweep gives both, so that they
+// share subexpressions. But a costly function of another is a chain too long for
+// a processor to overlap with the next rows', so the inner one gets a sweep of
+// its own, and waits in the slopes' array.
+func sum(l *spec.Loss) *ir.Func {
+	f, slope, names := ofRows("Sum", "slope")
+	var values ir.Values
+	both, total := values.Of(ir.List(ir.FromFormula(l.Value, names), ir.FromFormula(l.Slope, names))), ir.NewVar("loss", ir.Number)
+	if inner := nested(both.Args[0]); inner != nil {
+		f.Body = append(f.Body, ir.NewSweep(ir.Step{Action: ir.Write, Target: slope, Value: inner, Formula: "slope = an inner function of the loss"}))
+		both = both.Substitute(map[*ir.Expr]*ir.Expr{inner: slope})
+	}
+	f.Results, f.Body = ir.Returning(ir.Number), append(f.Body, ir.NewSweep(
+		ir.Step{Action: ir.Sum, Target: total, Value: both.Args[0], Formula: "loss = Σ " + l.Value.String()},
+		ir.Step{Action: ir.Write, Target: slope, Value: both.Args[1], Formula: "slope = " + l.Slope.String()},
+	), ir.Give(total))
+	return f
+}
+
+// nested returns a costly function that lies beneath another in e, or nil.
+func nested(e *ir.Expr) (inner *ir.Expr) {
+	e.Walk(func(outer *ir.Expr) {
+		if inner == nil && outer.IsCostly() {
+			outer.Args[0].Walk(func(e *ir.Expr) {
+				if e.IsCostly() && e.Varies {
+					inner = e
+				}
+			})
+		}
+	})
+	return inner
+}

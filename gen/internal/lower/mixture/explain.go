@@ -1,0 +1,73 @@
+package mixture
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/gen/internal/lower/support"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// Explain describes an iteration on complete data, at the default choices. Its
+// costs leave out the padding of tiles, and the work that does not grow with the rows.
+func Explain(s *spec.Solver) (ir.Explanation, error) {
+	families, err := compile(s)
+	if err != nil {
+		return ir.Explanation{}, err
+	}
+	v, held := families[0].complete, map[formula.Shape]float64{}
+	for _, n := range v.step {
+		if n.level == perComponent && n.op != opInput {
+			held[n.shape]++
+		}
+	}
+	var none ir.Polynomial
+	return ir.Explanation{
+		Program: v.String(), Sweeps: fmt.Sprint(v.passes, " over the rows"), Flops: string(v.flops()) + " for each row and component",
+		Memory: string(none.Plus(held[formula.Matrix], "·n²").Plus(held[formula.Vector], "·n").Plus(1, " for each row")) + " float64 values for each component",
+	}, nil
+}
+
+func (v *variant) String() string {
+	var text strings.Builder
+	for _, n := range v.step {
+		if n.op > opField {
+			n.symbol.Name = fmt.Sprint(n.name, "#", n.id)
+		}
+		if n.op > opSpace {
+			operands := append(ir.Map(n.args, func(a *node) *ir.Expr { return a.symbol }), n.exprs...)
+			fmt.Fprintf(&text, "%-15s %v = %s %v\n", [...]string{"each component:", "each block:", "each row:"}[n.level],
+				n.symbol, cmp.Or(n.call, &ir.Func{Name: opNames[n.op]}).Name, ir.List(operands...))
+		}
+	}
+	return text.String()
+}
+
+func (v *variant) flops() ir.Polynomial {
+	perPair, perCell, perNonZero, once := 0.0, 0.0, 0.0, float64(support.ResponsibilityFlops())
+	work := v.onBlock(v.logp)
+	for pass := range v.passes {
+		work = append(append(work, v.means(pass)...), v.onBlock(needs(v.means(pass))...)...)
+	}
+	for _, n := range work {
+		if len(n.exprs) == 0 {
+			continue
+		}
+		switch flops := float64(ir.NewKernel(ir.Step{Action: ir.Write, Target: n.symbol, Value: n.exprs[0]}).Flops(true)); {
+		case n.op == opNorm, n.op == opOuterMean && n.symmetric():
+			perPair, perCell = perPair+1, perCell+flops+2
+		case n.op == opProduct, n.op == opOuterMean:
+			perPair, perCell = perPair+2, perCell+flops
+		case n.op == opSparseSum, n.op == opSparseMean:
+			perNonZero += flops + 2
+		case n.op == opReduce, n.shape == formula.Vector:
+			perCell += flops + 2
+		default:
+			once += flops
+		}
+	}
+	return ir.Polynomial("").Plus(perPair, "·n²").Plus(perCell, "·n").Plus(perNonZero, "·(non-zeros)").Plus(once, "")
+}

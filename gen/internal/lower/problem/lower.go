@@ -1,0 +1,108 @@
+package problem
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/problem"
+)
+
+// lowerer turns a spec's formulas into a graph.
+//
+// Generated code computes both sides of a choice, and lifts from a loop whatever
+// does not depend on its counter. So it meets indices and ranges that the
+// formula would skip, which are made harmless here.
+type lowerer struct {
+	*graph
+	meanings map[string]*ir.Expr
+	guards   []guard
+}
+
+// guard is a condition for reaching the formula at hand. That of a loop, which
+// has a counter, is that its range is not empty.
+type guard struct{ holds, counter *ir.Expr }
+
+// lower returns the objective, and starts the function with the names that it may read.
+func (f *function) lower(s *problem.Spec) *ir.Expr {
+	l := lowerer{graph: f.graph, meanings: map[string]*ir.Expr{
+		problem.X: f.x, problem.N: f.node(f.n.As(ir.Number)), problem.Rows: f.node(f.work.Field("Rows", ir.Int).As(ir.Number)),
+	}}
+	f.write(ir.Assign(f.n, ir.Len.Call(f.x)))
+	for i, t := range s.Tables {
+		l.meanings[t.Name] = f.top().Keep(t.Name, f.work.Field("Tables", ir.Vectors).Nth(i))
+	}
+	for _, v := range s.Values {
+		l.meanings[v.Target.Name] = l.lower(v.Value)
+	}
+	return l.lower(s.Objective)
+}
+
+func (l *lowerer) lower(e *formula.Expr) *ir.Expr {
+	switch e.Op {
+	case formula.Number:
+		return l.number(e.Value)
+	case formula.Name:
+		return l.meanings[e.Name]
+	case formula.Index:
+		i := l.lower(e.Args[0])
+		return l.node(l.meanings[e.Name].At(l.apply(ir.Select, l.reached(i), i, l.number(1))))
+	case formula.Over:
+		return l.over(e)
+	}
+	args := []*ir.Expr{l.lower(e.Args[0])}
+	for i, a := range e.Args[1:] {
+		holds := ir.Bool(true)
+		switch first := args[0]; {
+		case l.varies(first) && first.Op != ir.And && first.Op != ir.Or && first.Op != ir.Not:
+			// Both ways are proved safe.
+		case e.Op == formula.And, e.Op == formula.Cases && i == 0:
+			holds = first
+		case e.Op == formula.Or, e.Op == formula.Cases:
+			holds = l.apply(ir.Not, first)
+		}
+		args = append(args, l.under(guard{holds: holds}, a))
+	}
+	// As a choice, the side that is not taken cannot spoil the derivative with a NaN.
+	switch f := e.Function(); {
+	case f == ir.Max && slices.ContainsFunc(args, l.varies):
+		return l.apply(ir.Select, args[1].Below(args[0]), args[0], args[1])
+	case f == ir.Min && slices.ContainsFunc(args, l.varies):
+		return l.apply(ir.Select, args[0].Below(args[1]), args[0], args[1])
+	}
+	return l.node(ir.Operation(e, args...))
+}
+
+func (l *lowerer) under(g guard, e *formula.Expr) *ir.Expr {
+	l.guards = append(l.guards, g)
+	defer func() { l.guards = l.guards[:len(l.guards)-1] }()
+	return l.lower(e)
+}
+
+// reached returns the guards that may fail where the given nodes are computed.
+// Those outside the innermost loop that they depend on have guarded its range.
+func (l *lowerer) reached(nodes ...*ir.Expr) *ir.Expr {
+	all := ir.Bool(true)
+	for _, g := range slices.Backward(l.guards) {
+		if slices.ContainsFunc(nodes, func(n *ir.Expr) bool { return slices.Contains(l.about(n).free, g.counter) }) {
+			break
+		}
+		all = l.apply(ir.And, g.holds, all)
+	}
+	return all
+}
+
+func (l *lowerer) over(e *formula.Expr) *ir.Expr {
+	from, to := l.lower(e.Args[0]), l.lower(e.Args[1])
+	reached := l.reached(from, to)
+	from, to = l.apply(ir.Select, reached, from, l.number(1)), l.apply(ir.Select, reached, to, l.number(0))
+	entered := l.apply(ir.LessEq, from, to)
+	if from.Is(1) && (to == l.meanings[problem.N] || to == l.meanings[problem.Rows]) {
+		entered = ir.Bool(true)
+	}
+	counter, outer := l.local(e.Var, ir.Int), l.meanings[e.Var]
+	l.meanings[e.Var] = l.node(counter.As(ir.Number))
+	term := l.under(guard{entered, counter}, e.Args[2])
+	l.meanings[e.Var] = outer
+	return l.series(map[string]ir.Op{"sum": ir.SumOver, "prod": ir.ProductOver}[e.Name], from, to, term, counter)
+}

@@ -1,0 +1,91 @@
+// Package support holds the kernels that belong to no spec: those of the EM
+// driver, of linear models and of package panel.
+package support
+
+import (
+	"strings"
+
+	"github.com/optbench/optbench/gen/internal/golang"
+	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// kernel is a sweep in the language's own terms. Each line stores to an array,
+// or takes a sum. All names are arrays but the listed scalars.
+type kernel struct{ name, scalars, lines string }
+
+func (k kernel) sweep() *ir.Stmt {
+	names := map[string]*ir.Expr{}
+	for name := range strings.FieldsSeq(k.scalars) {
+		names[name] = ir.NewVar(name, ir.Number)
+	}
+	sweep := ir.NewSweep()
+	for line := range strings.SplitSeq(k.lines, "; ") {
+		sides := formula.MustParse("[" + strings.Replace(line, "=", ",", 1) + "]")
+		formula.Walk(sides, func(e *formula.Expr) bool {
+			if e.Op == formula.Name && names[e.Name] == nil {
+				names[e.Name] = ir.NewVar(e.Name, ir.Vector).Each()
+			}
+			return true
+		})
+		target, value, action := names[sides.Args[0].Name], sides.Args[1], ir.Write
+		if value.Op == formula.Call && value.Name == "sum" {
+			target, value, action = ir.NewVar(target.Label(), ir.Number), value.Args[0], ir.Sum
+		}
+		sweep.Steps = append(sweep.Steps, ir.Step{Action: action, Target: target, Value: ir.FromFormula(value, names), Formula: line})
+	}
+	return sweep
+}
+
+func write(pkg, origin string, kernels ...kernel) *golang.Package {
+	out := golang.NewPackage(pkg, origin)
+	for _, k := range kernels {
+		out.Kernel(k.name, k.sweep())
+	}
+	return out
+}
+
+// responsibilities are the kernels that run for each component to normalise the E-step.
+var responsibilities = []kernel{
+	{"raise", "logweight", "top = max(logp + logweight, top)"},
+	// Subnormal numbers would be slow.
+	{"exponentiate", "logweight", "logp = 0 if logp + logweight - top < -700 else exp(max(-700, logp + logweight - top)); mass = mass + logp"},
+	{"apportion", "", "count = sum(term*scale); moved = sum(abs(term*scale - q)); q = term*scale"},
+}
+
+// ResponsibilityFlops is the EM driver's own work for each row and component.
+func ResponsibilityFlops() (flops int) {
+	for _, k := range responsibilities {
+		flops += ir.NewKernel(k.sweep().Steps...).Flops(true)
+	}
+	return flops
+}
+
+// Mixture returns the generated files of solvers/mixture.
+func Mixture() ([]golang.File, error) {
+	return write("mixture", "the EM driver", append(responsibilities,
+		kernel{"combine", "", "likelihood = sum(top + log(mass)); moved = sum(abs(top + log(mass) - density)); density = top + log(mass); mass = 1/mass"},
+		kernel{"moments", "origin", "deviations = sum(v - origin); squares = sum((v - origin)^2)"},
+		kernel{"total", "", "result = sum(v)"},
+		kernel{"add", "", "y = y + x"},
+	)...).Files()
+}
+
+// Linear returns the generated files of problems/linear: its products for dense, sparse and all-ones sparse storage.
+func Linear() ([]golang.File, error) {
+	out := write("linear", "the products of linear models", []kernel{
+		{"dot", "", "result = sum(u*v)"},
+		{"dot4", "", "d0 = sum(r*a0); d1 = sum(r*a1); d2 = sum(r*a2); d3 = sum(r*a3)"},
+		{"axpy", "s", "z = z + a*s"},
+		{"axpy4", "s0 s1 s2 s3", "z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))"},
+		{"fill", "s", "v = s"},
+		{"product", "", "w = u*v"},
+		{"total", "", "result = sum(v)"},
+		{"absoluteSum", "", "result = sum(abs(v))"},
+		{"absoluteDot", "", "result = sum(abs(u)*v)"},
+		{"weightedSquares", "", "result = sum(w*a^2)"},
+		{"productSquares", "", "result = sum((u*v)^2)"},
+	}...)
+	sparseProducts(out.In("runs_gen.go"))
+	return out.Files()
+}
