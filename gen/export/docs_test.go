@@ -32,14 +32,15 @@ func TestDocumentedSpecs(t *testing.T) {
 		text, name, refusal := e[1], e[2], e[3]
 		must(t, os.WriteFile(name, []byte(text), 0o644))
 		p, err := Open(name)
+		if err == nil {
+			_, err = p.Files(p.Name)
+		}
 		if refusal != "" {
 			if err == nil || err.Error() != refusal {
 				t.Errorf("got %v\nwant %s", err, refusal)
 			}
 			continue
 		}
-		must(t, err)
-		_, err = p.Files(p.Name)
 		must(t, err)
 		if s, err := spec.LoadSolver(name); err == nil {
 			report, err := conformance.Check(context.Background(), conformance.Subject{Spec: s, Formulas: s}, conformance.Options{Quick: true})

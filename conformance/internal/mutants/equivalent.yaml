@@ -27,15 +27,15 @@ equivalent:
   - specs: [cg, gd]
     why: the start of gain is never read
     mutants: [gain = 1]
-  - specs: [cg, gd]
-    why: gain starts at 0, and is negative after any step
+  - specs: [cg]
+    why: gain starts at 0, and is negative after any step; and d is -g at k = 0
     mutants:
       - alpha = 1/norm(d) if gain == 0 else gain/(g'*d)
-      - alpha = rate if rate > 0 else 1/norm(d) if gain == 0 else gain/(g'*d)
-  - specs: [cg, gd]
-    why: d is -g at k = 0
-    mutants:
       - alpha = 1/norm(g) if k == 0 else gain/(g'*d)
+  - specs: [gd]
+    why: gain starts at 0, and is negative after any step; and d is -g at k = 0
+    mutants:
+      - alpha = rate if rate > 0 else 1/norm(d) if gain == 0 else gain/(g'*d)
       - alpha = rate if rate > 0 else 1/norm(g) if k == 0 else gain/(g'*d)
   - specs: [nesterov, fista]
     why: the start is read only in t^2 and in (t - 1)*last, whose other factor starts at 0
