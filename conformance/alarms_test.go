@@ -5,7 +5,9 @@ import (
 	"math"
 	"testing"
 
-	"github.com/optbench/optbench/conformance/internal/testbed"
+	"github.com/optbench/optbench/conformance/internal/descent"
+	"github.com/optbench/optbench/conformance/internal/descent/objectives"
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/fmath"
@@ -13,13 +15,13 @@ import (
 )
 
 // rough draws a problem whose value, units and offset span many orders of magnitude.
-func rough(s *spec.Solver, seed uint64) testbed.Case {
+func rough(s *spec.Solver, seed uint64) objectives.Case {
 	r := fmath.NewRand(seed)
 	power := func(low, high float64) float64 { return math.Pow(10, low+(high-low)*r.Float64()) }
 	if s.Equation {
-		return testbed.Cubic(r.Normal() * power(-3, 6))
+		return objectives.Cubic(r.Normal() * power(-3, 6))
 	}
-	c := []func(uint64, int) testbed.Case{testbed.Bowl, testbed.Hills}[r.IntN(2)](seed, 2+r.IntN(10))
+	c := []func(uint64, int) objectives.Case{objectives.Bowl, objectives.Hills}[r.IntN(2)](seed, 2+r.IntN(10))
 	if s.L1 {
 		c = c.With(power(-3, -0.5), 1)
 	}
@@ -33,7 +35,7 @@ func rough(s *spec.Solver, seed uint64) testbed.Case {
 }
 
 // record returns the trace of a solve that runs until it can go no further.
-func record(t testing.TB, solver solvers.Solver, s *spec.Solver, c testbed.Case, steps int) *bytes.Reader {
+func record(t testing.TB, solver solvers.Solver, s *spec.Solver, c objectives.Case, steps int) *bytes.Reader {
 	t.Helper()
 	var text bytes.Buffer
 	p, observer := trace.Tap(&text, s, c.Problem(func() {}))
@@ -58,30 +60,30 @@ func TestNoFalseAlarms(t *testing.T) {
 			specs[a.Name] = load(t, a.Name)
 		}
 		s := specs[a.Name]
-		c, err := newChecking(Compiled(a, s, nil), Options{})
+		c, err := newCheck(Compiled(a, s, nil), Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		course := rough(s, seed)
-		c.shadow(t.Context(), setting{values: c.values}, course, steps)
-		solver, _ := a.Build(c.values)
-		traced, err := CheckTrace(t.Context(), record(t, solver, s, course, steps), s, nil)
+		problem := rough(s, seed)
+		descent.Follow(t.Context(), c, problem, steps)
+		solver, _ := a.Build(c.Values)
+		traced, err := CheckTrace(t.Context(), record(t, solver, s, problem, steps), s, nil)
 		if err != nil {
-			t.Fatalf("%s on %s: %v", a.Name, course.Name, err)
+			t.Fatalf("%s on %s: %v", a.Name, problem.Name, err)
 		}
-		for _, report := range []*Report{c.report, traced} {
+		for _, report := range []*Report{c.Report, traced} {
 			if report.Verdict() == Fail {
-				t.Errorf("seed %d, %s:\n%s", seed, course.Name, report)
+				t.Errorf("seed %d, %s:\n%s", seed, problem.Name, report)
 			}
 		}
 		if traced.Verdict() == Undecided {
 			doubted++
-			t.Logf("seed %d, %s on %s: %s", seed, a.Name, course.Name, traced.Doubts())
+			t.Logf("seed %d, %s on %s: %s", seed, a.Name, problem.Name, traced.Doubts())
 		}
-		tally := traced.result(Steps, iterates)
+		tally := traced.Result(Steps, evidence.Iterates)
 		total.Passed, total.Undecided = total.Passed+tally.Passed, total.Undecided+tally.Undecided
 	}
-	t.Logf("steps in %d traces, of which %d are undecided: %s", runs, doubted, total.tally())
+	t.Logf("steps in %d traces, of which %d are undecided: %d confirmed, %d undecided", runs, doubted, total.Passed, total.Undecided)
 	if total.Passed < total.Undecided || doubted > runs/20+2 {
 		t.Error("the tolerances decide too little for this test to mean anything")
 	}

@@ -9,27 +9,32 @@
 package conformance
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/optbench/optbench/conformance/internal/audit"
+	"github.com/optbench/optbench/conformance/internal/descent"
+	"github.com/optbench/optbench/conformance/internal/em"
+	"github.com/optbench/optbench/conformance/internal/rows"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/simd"
 	"github.com/optbench/optbench/spec"
 )
 
 // Subject is an implementation, and the spec that it is held to.
-type Subject struct {
-	// Spec is what the implementation claims to do, with the parameters in Set.
-	Spec *spec.Solver
-	Set  map[string]any
-	// Formulas is the spec that the implementation was made from: usually Spec,
-	// and nil for a solver written by hand.
-	Formulas *spec.Solver
-	// Build makes a fresh solver. When it is nil, Formulas runs in the interpreter.
-	Build func(solvers.Values) (solvers.Solver, error)
-	// Kernels are those of generated code.
-	Kernels []simd.Kernel
+type Subject = audit.Subject
+
+// Options tune a check. The zero value asks for all of it.
+type Options = audit.Options
+
+// drivers holds the checks for each kind of control flow.
+var drivers = map[solvers.Driver]audit.Driver{
+	solvers.LineSearchDriver: descent.Driver,
+	solvers.RowsDriver:       rows.Driver,
+	solvers.EMDriver:         em.Driver,
+}
+
+func newCheck(subject Subject, options Options) (*audit.Check, error) {
+	return audit.New(subject, options, drivers)
 }
 
 // Compiled holds a generated algorithm to the spec that it came from.
@@ -37,50 +42,42 @@ func Compiled(a *solvers.Algorithm, s *spec.Solver, set map[string]any) Subject 
 	return Subject{Spec: s, Set: set, Formulas: s, Build: a.Build, Kernels: a.Kernels}
 }
 
-// Options tune a check. The zero value asks for all of it.
-type Options struct {
-	// Quick takes a few small problems from each layer.
-	Quick bool
-	// Seed chooses the random problems.
-	Seed uint64
-}
-
 // Check gives a verdict on the subject. An error means that the request was
 // invalid or the context cancelled.
 func Check(ctx context.Context, subject Subject, options Options) (*Report, error) {
-	c, err := newChecking(subject, options)
+	c, err := newCheck(subject, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.run(ctx); err != nil {
+	if err := c.Run(ctx); err != nil {
 		return nil, err
 	}
-	if c.report.misstepped() && !c.Quick {
-		c.explain(ctx)
+	if c.Report.Misstepped() && !c.Quick {
+		explain(ctx, c)
 	}
-	c.qualify()
-	return c.report, nil
+	qualify(c)
+	return c.Report, nil
 }
 
 // qualify says what a pass of this subject leaves open.
-func (c *checking) qualify() {
+func qualify(c *audit.Check) {
 	itself := c.Formulas != nil && c.Formulas.Hash == c.Spec.Hash
 	if c.Formulas != nil && !itself {
 		for _, note := range c.Formulas.Notes {
-			c.report.remark("%s: %s", c.Formulas.Name, note)
+			c.Report.Remark("%s: %s", c.Formulas.Name, note)
 		}
 	}
-	if c.report.Verdict() != Pass {
+	if c.Report.Verdict() != Pass {
 		return
 	}
 	if c.Quick {
-		c.report.remark("only a few small problems were tried")
+		c.Report.Remark("only a few small problems were tried")
 	}
 	if c.Build == nil {
-		c.report.remark("nothing was compiled, so no kernel was checked")
+		c.Report.Remark("nothing was compiled, so no kernel was checked")
 	}
 	if itself {
-		c.report.remark("this shows the spec's consistency with itself, and not that it is the paper's method")
+		c.Report.Remark("this shows the spec's consistency with itself, and not that it is the paper's method")
 	}
 }
 
@@ -112,9 +109,4 @@ func verify(subject Subject) error {
 		return err
 	}
 	return report.Err()
-}
-
-// name is what reports call the implementation.
-func (s Subject) name() string {
-	return cmp.Or(s.Formulas, &spec.Solver{Name: "the solver"}).Name
 }

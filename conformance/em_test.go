@@ -13,11 +13,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/em"
 	"github.com/optbench/optbench/solvers/embernoulli"
 	"github.com/optbench/optbench/solvers/emdiagonal"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 var emAlgorithms = []*solvers.Algorithm{em.Algorithm, emdiagonal.Algorithm, embernoulli.Algorithm}
@@ -171,39 +173,42 @@ func TestEMFaultsAreRejected(t *testing.T) {
 		"last restart":             "the best restart is returned",
 		"stale value":              "the result belongs to the last iterate",
 		"mean square":              "shifted and scaled data",
-		"ridge over n":             iterates,
-		"covariance for precision": iterates,
-		"fixed dimension":          emValues,
+		"ridge over n":             evidence.Iterates,
+		"covariance for precision": evidence.Iterates,
+		"fixed dimension":          "objective",
 		"padded counts":            "one component has weight 1",
 		"no maximum subtracted":    "densities below the least float",
 		"empty component":          "empty and collapsed components",
-		"old mean":                 iterates,
-		"0.1% in the covariance":   iterates,
+		"old mean":                 evidence.Iterates,
+		"0.1% in the covariance":   evidence.Iterates,
 		"stops early":              "converged is a local maximum",
 	} {
-		c, err := newChecking(Subject{
+		c, err := newCheck(Subject{
 			Spec: s, Set: map[string]any{"ridge": handRidge, "floor": 0, "restarts": 3},
 			Build: func(solvers.Values) (solvers.Solver, error) { return &handEM{fault: fault}, nil },
 		}, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if c.hasty = true; want != "" && want != iterates && want != emValues {
-			c.layers = []Layer{Problems}
+		if c.FailFast = true; want != "" && want != evidence.Iterates && want != "objective" {
+			c.Layers = []Layer{Problems}
 		}
-		if err := c.run(t.Context()); err != nil {
+		if err := c.Run(t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		if !slices.ContainsFunc(c.report.Results, func(r *Result) bool { return r.Failure != nil && r.Name == want }) && (want != "" || c.report.Err() != nil) {
-			t.Errorf("with the fault %q, want a failure of %q:\n%v", fault, want, c.report)
+		if !slices.ContainsFunc(c.Report.Results, func(r *Result) bool { return r.Failure != nil && r.Name == want }) && (want != "" || c.Report.Err() != nil) {
+			t.Errorf("with the fault %q, want a failure of %q:\n%v", fault, want, c.Report)
 		}
 	}
 }
 
 func TestEMTraces(t *testing.T) {
-	s, c := load(t, "em"), emKinds[0].draw(1, 15, 2, 1).holed()
+	s, data, random := load(t, "em"), &solvers.Matrix{Rows: 15, Cols: 2}, fmath.NewRand(1)
+	for i := range 30 {
+		data.Dense = append(data.Dense, fmath.If(i%7 == 3, math.NaN(), random.Normal()))
+	}
 	var recorded bytes.Buffer
-	p, observer := trace.Tap(&recorded, s, &solvers.Problem{Mixture: c.mixture()})
+	p, observer := trace.Tap(&recorded, s, &solvers.Problem{Mixture: &solvers.Mixture{Data: data, Components: 2}})
 	solver, err := em.Algorithm.New(map[string]any{"ridge": 0.1})
 	if err != nil {
 		t.Fatal(err)

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/optbench/optbench/conformance/internal/testbed"
+	"github.com/optbench/optbench/conformance/internal/descent/objectives"
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -41,7 +42,7 @@ func TestNoEvidenceIsNoPass(t *testing.T) {
 	says(t, new(Report), Undecided, "nothing was examined")
 	for want, r := range map[string]Result{
 		"no case was reached": {},
-		"a pass needs 3":      {Name: iterates, Passed: 2},
+		"a pass needs 3":      {Name: evidence.Iterates, Passed: 2},
 		"a pass needs 50":     {Passed: 49, Undecided: 951},
 		"hardly so many":      {Passed: 100, Undecided: 6, Misfits: 6},
 	} {
@@ -57,15 +58,15 @@ func TestExcusedStepsAreNoEvidence(t *testing.T) {
 	}
 	right := parse(t, string(text))
 	says(t, alone(t, right), Pass, "claims no properties", "consistency", "not that it is the paper's method")
-	says(t, against(t, parse(t, strings.Replace(string(text), "d = -z", "d = -0.5*z", 1)), right), Undecided, stateful)
+	says(t, against(t, parse(t, strings.Replace(string(text), "d = -z", "d = -0.5*z", 1)), right), Undecided, evidence.Stateful)
 }
 
 func TestStateThatIsNeverUsed(t *testing.T) {
-	says(t, alone(t, edited(t, "bfgs", "curved = y'*s >", "curved = y'*s <")), Undecided, stateful+": no case was reached")
-	says(t, alone(t, edited(t, "lbfgs", "if y'*s >", "if y'*s <")), Undecided, stateful+": no case was reached")
+	says(t, alone(t, edited(t, "bfgs", "curved = y'*s >", "curved = y'*s <")), Undecided, evidence.Stateful+": no case was reached")
+	says(t, alone(t, edited(t, "lbfgs", "if y'*s >", "if y'*s <")), Undecided, evidence.Stateful+": no case was reached")
 
 	for name, want := range map[string]Verdict{"gd": Pass, "bb": Undecided} {
-		report, err := CheckTrace(t.Context(), traceOf(t, "gd", nil, testbed.Bowl(0, 6)), load(t, name), nil)
+		report, err := CheckTrace(t.Context(), traceOf(t, "gd", nil, objectives.Bowl(0, 6)), load(t, name), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 )
@@ -19,9 +20,9 @@ var guesses = []float64{
 // under which an implementation that failed s passes.
 func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solver, solvers.Values) bool) (found []string) {
 	for _, p := range s.Params {
-		for _, other := range alternatives(values, p, guesses...) {
-			if passes(s, other.values) {
-				found = append(found, "matches with "+other.change)
+		for _, other := range audit.Alternatives(values, p, guesses...) {
+			if passes(s, other.Values) {
+				found = append(found, "matches with "+other.Change)
 				break
 			}
 		}
@@ -36,8 +37,8 @@ func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solve
 			continue
 		}
 		for _, other := range siblingSettings(sibling, s, values) {
-			if passes(sibling, other.values) {
-				names = append(names, name+strings.TrimPrefix(other.suffix(), ","))
+			if passes(sibling, other.Values) {
+				names = append(names, name+strings.TrimPrefix(other.Suffix(), ","))
 				break
 			}
 		}
@@ -50,39 +51,39 @@ func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solve
 
 // siblingSettings returns a sibling's defaults, then those with the values that
 // it shares with s, and then those under each of its choices.
-func siblingSettings(sibling, s *spec.Solver, values solvers.Values) []setting {
+func siblingSettings(sibling, s *spec.Solver, values solvers.Values) []audit.Setting {
 	defaults, _ := solvers.Resolve(sibling.Params, nil)
-	shared := setting{values: maps.Clone(defaults)}
+	shared := audit.Setting{Values: maps.Clone(defaults)}
 	var changes []string
 	for _, p := range sibling.Params {
-		if settable(s, p.Name) && p.Choices == nil {
-			for _, same := range alternatives(shared.values, p, values[p.Name]) {
-				shared.values, changes = same.values, append(changes, same.change)
+		if audit.Settable(s, p.Name) && p.Choices == nil {
+			for _, same := range audit.Alternatives(shared.Values, p, values[p.Name]) {
+				shared.Values, changes = same.Values, append(changes, same.Change)
 			}
 		}
 	}
-	settings := []setting{{values: defaults}}
-	if shared.change = strings.Join(changes, " "); changes != nil {
+	settings := []audit.Setting{{Values: defaults}}
+	if shared.Change = strings.Join(changes, " "); changes != nil {
 		settings = append(settings, shared)
 	}
 	for _, p := range sibling.Params {
-		for _, choice := range alternatives(shared.values, p) {
-			settings = append(settings, setting{choice.values, strings.TrimSpace(shared.change + " " + choice.change)})
+		for _, choice := range audit.Alternatives(shared.Values, p) {
+			settings = append(settings, audit.Setting{Values: choice.Values, Change: strings.TrimSpace(shared.Change + " " + choice.Change)})
 		}
 	}
 	return settings
 }
 
 // explain keeps the implementation as it is, and varies what it is held to.
-func (c *checking) explain(ctx context.Context) {
+func explain(ctx context.Context, c *audit.Check) {
 	passes := func(s *spec.Solver, values solvers.Values) bool {
 		other := *c
-		other.Subject = Subject{Spec: s, Build: func(solvers.Values) (solvers.Solver, error) { return c.solver(c.values) }}
-		other.values, other.report, other.layers, other.hasty = values, &Report{}, []Layer{Steps}, true
-		return other.run(ctx) == nil && other.report.Verdict() == Pass
+		other.Subject = Subject{Spec: s, Build: func(solvers.Values) (solvers.Solver, error) { return c.Solver(c.Values) }}
+		other.Values, other.Report, other.Layers, other.FailFast = values, &Report{}, []Layer{Steps}, true
+		return other.Run(ctx) == nil && other.Report.Verdict() == Pass
 	}
 	// A failure under other settings alone has no such explanation.
-	if !passes(c.Spec, c.values) {
-		c.report.Explanations = explanations(c.Spec, c.values, passes)
+	if !passes(c.Spec, c.Values) {
+		c.Report.Explanations = explanations(c.Spec, c.Values, passes)
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/registry"
 	"github.com/optbench/optbench/spec"
 )
@@ -25,16 +27,16 @@ func TestHandWrittenSolverPasses(t *testing.T) {
 // rejects requires the named check to fail.
 func rejects(t *testing.T, subject Subject, layer Layer, name string) {
 	t.Helper()
-	c, err := newChecking(subject, Options{})
+	c, err := newCheck(subject, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.layers, c.hasty = []Layer{layer}, layer == Steps
-	if err := c.run(t.Context()); err != nil {
+	c.Layers, c.FailFast = []Layer{layer}, layer == Steps
+	if err := c.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if c.report.result(layer, name).Failure == nil {
-		t.Errorf("%s: %s does not fail:\n%s", layer, name, c.report)
+	if c.Report.Result(layer, name).Failure == nil {
+		t.Errorf("%s: %s does not fail:\n%s", layer, name, c.Report)
 	}
 }
 
@@ -44,30 +46,30 @@ func TestFaultsOfControlFlow(t *testing.T) {
 		layer Layer
 		check string
 	}{
-		{"takes NaN for convergence", Problems, trueAccount},
+		{"takes NaN for convergence", Problems, evidence.TrueAccount},
 		{"gives up at a NaN", Problems, "survives NaN and infinity"},
 		{"takes a failed search for convergence", Problems, "notices a wrong gradient"},
 		{"steps before it tests", Problems, "starts at the answer"},
-		{"never gives up", Problems, trueAccount},
+		{"never gives up", Problems, evidence.TrueAccount},
 		{"divides the decrease by signed f", Problems, "heeds the tolerance at any offset"},
 		{"truncates the tolerance", Problems, "heeds the tolerance at any offset"},
-		{"returns the last trial's f", Problems, trueAccount},
-		{"works in the caller's start", Problems, trueAccount},
-		{"counts calls twice", Problems, trueAccount},
-		{"logs rejected trials", Problems, trueAccount},
+		{"returns the last trial's f", Problems, evidence.TrueAccount},
+		{"works in the caller's start", Problems, evidence.TrueAccount},
+		{"counts calls twice", Problems, evidence.TrueAccount},
+		{"logs rejected trials", Problems, evidence.TrueAccount},
 		{"takes the cap for convergence", Problems, "stops at each limit"},
 		{"validates nothing", Problems, "refuses invalid requests"},
 		{"keeps its history between solves", Problems, "is the same when reused"},
-		{"interpolates to NaN", Steps, trials},
+		{"interpolates to NaN", Steps, "trial points"},
 		{"reverses its bracket", Problems, "reference problems"},
-		{"joins the Wolfe conditions with or", Steps, acceptance},
-		{"judges a step by the trial before", Steps, acceptance},
+		{"joins the Wolfe conditions with or", Steps, "acceptance"},
+		{"judges a step by the trial before", Steps, "acceptance"},
 		{"keeps its bracket between searches", Problems, "is the same when reused"},
-		{"ignores the initial step", Steps, trials},
-		{"measures s from the start", Steps, iterates},
-		{"stores the newest pair late", Steps, iterates},
-		{"scales by the oldest pair", Steps, iterates},
-		{"overwrites the newest pair on wrapping", Steps, iterates},
+		{"ignores the initial step", Steps, "trial points"},
+		{"measures s from the start", Steps, evidence.Iterates},
+		{"stores the newest pair late", Steps, evidence.Iterates},
+		{"scales by the oldest pair", Steps, evidence.Iterates},
+		{"overwrites the newest pair on wrapping", Steps, evidence.Iterates},
 	} {
 		t.Run(f.fault, func(t *testing.T) {
 			build := func(solvers.Values) (solvers.Solver, error) { return &byHand{fault: f.fault, memory: 10}, nil }
@@ -185,11 +187,11 @@ func TestFaultsAroundASolver(t *testing.T) {
 		before func(p *solvers.Problem, start []float64)
 		after  func(p *solvers.Problem, r *solvers.Result)
 	}{
-		"reuses the first Hessian": {solver: "newton", layer: Steps, check: iterates,
+		"reuses the first Hessian": {solver: "newton", layer: Steps, check: evidence.Iterates,
 			before: hessian(func(inner func(x, h []float64), start, _, h []float64) { inner(start, h) })},
-		"retries a NaN Hessian for ever": {solver: "newton", layer: Problems, check: trueAccount, before: func(p *solvers.Problem, start []float64) {
+		"retries a NaN Hessian for ever": {solver: "newton", layer: Problems, check: evidence.TrueAccount, before: func(p *solvers.Problem, start []float64) {
 			hessian(func(inner func(x, h []float64), _, x, h []float64) {
-				for inner(x, h); !finite(h...); inner(x, h) {
+				for inner(x, h); !fmath.AllFinite(h); inner(x, h) {
 					p.Eval(x, slices.Clone(x))
 				}
 			})(p, start)
@@ -199,12 +201,12 @@ func TestFaultsAroundASolver(t *testing.T) {
 				r.Status = solvers.SearchFailed
 			}
 		}},
-		"panics on a zero direction": {solver: "owlqn", layer: Problems, check: trueAccount, after: func(p *solvers.Problem, r *solvers.Result) {
+		"panics on a zero direction": {solver: "owlqn", layer: Problems, check: evidence.TrueAccount, after: func(p *solvers.Problem, r *solvers.Result) {
 			if p.L1 > 0 && r.Iterations == 0 {
 				panic("no direction")
 			}
 		}},
-		"finds the unpenalised minimiser": {solver: "owlqn", layer: Problems, check: trueAccount,
+		"finds the unpenalised minimiser": {solver: "owlqn", layer: Problems, check: evidence.TrueAccount,
 			before: func(p *solvers.Problem, _ []float64) { p.L1 = 0 }},
 	} {
 		t.Run(fault, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 )
 
 // byHand is L-BFGS with a bisecting Wolfe search, written without any of this
@@ -43,7 +44,7 @@ func (h *byHand) eval(x []float64) location {
 }
 
 func (h *byHand) Solve(ctx context.Context, p *solvers.Problem, start []float64, s solvers.Settings) (solvers.Result, error) {
-	if !h.has("validates nothing") && (!(s.Tol >= 0) || len(start) == 0 || !finite(start...) || p.L1 != 0) {
+	if !h.has("validates nothing") && (!(s.Tol >= 0) || len(start) == 0 || !fmath.AllFinite(start) || p.L1 != 0) {
 		return solvers.Result{}, errors.New("invalid request")
 	}
 	if h.has("truncates the tolerance") && s.Tol > 0 {
@@ -64,7 +65,7 @@ func (h *byHand) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 }
 
 func (h *byHand) iterate(ctx context.Context, at *location, k *int, s solvers.Settings) (solvers.Status, error) {
-	if !finite(append(at.g, at.f)...) {
+	if !fmath.AllFinite(append(at.g, at.f)) {
 		return h.unless("takes NaN for convergence", solvers.NonFinite, s), nil
 	}
 	for ; ; *k++ {
@@ -156,7 +157,7 @@ func (h *byHand) search(at location, k int, s solvers.Settings) (location, bool)
 		if !h.has("judges a step by the trial before") {
 			value = next.f
 		}
-		sound, after := finite(append(next.g, next.f)...), floats.Dot(next.g, d)
+		sound, after := fmath.AllFinite(append(next.g, next.f)), floats.Dot(next.g, d)
 		decreased, flat := sound && value <= at.f+1e-4*alpha*slope, sound && math.Abs(after) <= -0.9*slope
 		switch {
 		case decreased && flat, h.has("joins the Wolfe conditions with or") && (decreased || flat):

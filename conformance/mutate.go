@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/internal/mutants"
 	"github.com/optbench/optbench/conformance/junit"
 	"github.com/optbench/optbench/spec"
@@ -124,7 +125,7 @@ const rounds = 16
 
 // judgeMutant runs even a mutant that is said to be equivalent, so that a wrong argument shows.
 func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m mutants.Mutant, arguments []mutants.Argument) (fate Mutant, err error) {
-	fate = Mutant{Formula: *cite(m.Was, m.Was.Pos), Becomes: m.String()}
+	fate = Mutant{Formula: *evidence.Cite(m.Was, m.Was.Pos), Becomes: m.String()}
 	fate.Formula.Text = mutants.Heading(m.Was)
 	if m.FoldsAway() {
 		fate.Equivalent = "the pinned parameters fold the change away"
@@ -142,18 +143,18 @@ func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m muta
 // firstFault checks some layers as far as their first failure, and describes it.
 // A spec that is held to itself must also leave no doubt.
 func firstFault(ctx context.Context, subject Subject, seed uint64, layers ...Layer) (string, error) {
-	c, err := newChecking(subject, Options{Seed: seed})
+	c, err := newCheck(subject, Options{Seed: seed})
 	if err != nil {
 		return "", err
 	}
-	c.layers, c.hasty = layers, true
-	if err := errors.Join(ctx.Err(), c.run(ctx)); err != nil {
+	c.Layers, c.FailFast = layers, true
+	if err := errors.Join(ctx.Err(), c.Run(ctx)); err != nil {
 		return "", err
 	}
-	if r := c.report.FirstFailure(); r != nil {
+	if r := c.Report.FirstFailure(); r != nil {
 		return fmt.Sprintf("%s: %s: %s", r.Layer, r.Name, r.Failure.Summary()), nil
 	}
-	if doubts := c.report.Doubts(); doubts != nil && subject.Spec == subject.Formulas {
+	if doubts := c.Report.Doubts(); doubts != nil && subject.Spec == subject.Formulas {
 		return doubts[0], nil
 	}
 	return "", nil

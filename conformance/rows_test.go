@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/conformance/internal/mutants"
-	"github.com/optbench/optbench/conformance/internal/rowsbed"
+	"github.com/optbench/optbench/conformance/internal/rows/models"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/adam"
@@ -179,7 +179,7 @@ func TestHandWrittenSGD(t *testing.T) {
 }
 
 func TestRowsTraces(t *testing.T) {
-	s, course := load(t, "sgd"), rowsbed.Squares(3, 20, 6, 3).Classes().Offset().Stored(true)
+	s, course := load(t, "sgd"), models.Squares(3, 20, 6, 3).Classes().Offset().Stored(true)
 	var text bytes.Buffer
 	p, observer := trace.Tap(&text, s, course.Problem())
 	solver, _ := sgd.Algorithm.New(map[string]any{"momentum": 0.9})

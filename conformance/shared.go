@@ -3,6 +3,7 @@ package conformance
 import (
 	"slices"
 
+	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/kernels"
 	"github.com/optbench/optbench/conformance/losstest"
 	"github.com/optbench/optbench/problems/linear"
@@ -18,9 +19,9 @@ import (
 func CheckShared() *Report {
 	const name = "losses and shared kernels"
 	r := &Report{Solver: name, Spec: name}
-	r.result(Kernels, "losses equal their formulas, dense and sparse").note(len(spec.LossNames()), losstest.Shipped())
+	r.Result(Kernels, "losses equal their formulas, dense and sparse").Note(len(spec.LossNames()), losstest.Shipped())
 	if count, err := kernels.Check(slices.Concat(losses.Kernels, linear.Kernels, mixture.Kernels, panel.Kernels)); count > 0 {
-		r.result(Kernels, sameBits).note(count, err)
+		r.Result(Kernels, audit.SameBits).Note(count, err)
 	}
 	return r
 }

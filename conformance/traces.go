@@ -11,8 +11,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/optbench/optbench/conformance/internal/audit"
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -23,13 +26,13 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 	t, set := tracing{extra: map[string][]float64{}}, maps.Clone(set)
 	for _, name := range []string{"l1", "unpenalised"} {
 		text, ok := set[name]
-		if !ok || settable(s, name) {
+		if !ok || audit.Settable(s, name) {
 			continue
 		}
 		delete(set, name)
 		for word := range strings.SplitSeq(fmt.Sprint(text), ",") {
 			v, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
-			if err != nil || !finite(v) {
+			if err != nil || !fmath.Finite(v) {
 				return nil, fmt.Errorf("%s: %q is not a finite number", name, word)
 			}
 			t.extra[name] = append(t.extra[name], v)
@@ -43,7 +46,7 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 	if err != nil {
 		return nil, err
 	}
-	if seeker, ok := r.(io.Seeker); ok && report.misstepped() {
+	if seeker, ok := r.(io.Seeker); ok && report.Misstepped() {
 		report.Explanations = explanations(s, values, func(other *spec.Solver, values solvers.Values) bool {
 			if _, err := seeker.Seek(0, io.SeekStart); err != nil {
 				return false
@@ -52,11 +55,11 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 			return err == nil && report.Verdict() == Pass
 		})
 	}
-	if report.misstepped() && report.Explanations == nil && s.L1 && !t.penalised {
+	if report.Misstepped() && report.Explanations == nil && s.L1 && !t.penalised {
 		report.Explanations = []string{"the trace was read as having no L1 term; give its weight with --set l1=C"}
 	}
 	if report.Verdict() == Pass {
-		report.remark("a trace's values are taken on trust, and its stopping rule is not judged")
+		report.Remark("a trace's values are taken on trust, and its stopping rule is not judged")
 	}
 	return report, ctx.Err()
 }
@@ -68,15 +71,11 @@ type tracing struct {
 	penalised bool
 }
 
-// judge reads a whole trace, or if hasty as far as its first failure.
-func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values solvers.Values, hasty bool) (*Report, error) {
-	d, err := driverOf(s)
-	if err != nil {
-		return nil, err
-	}
+// judge reads a whole trace, or if failFast as far as its first failure.
+func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values solvers.Values, failFast bool) (*Report, error) {
 	report := &Report{Solver: "the trace", Spec: s.Name}
-	report.callFor(s, Layers)
-	follow, first := d.follow(s, values, report), true
+	report.CallFor(s, evidence.Layers)
+	follow, first := drivers[s.Driver].Follow(s, values, report), true
 	for rec, err := range trace.Read(r) {
 		if err != nil {
 			return nil, err
@@ -88,12 +87,12 @@ func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values
 				return nil, rec.Errorf("the trace has an L1 term, which %s cannot handle", s.Name)
 			}
 		}
-		sound := !report.misstepped()
+		sound := !report.Misstepped()
 		if err := cmp.Or(follow(rec), ctx.Err()); err != nil {
 			return nil, err
 		}
-		if sound && report.misstepped() {
-			if hasty {
+		if sound && report.Misstepped() {
+			if failFast {
 				break
 			}
 			if how := rounded(slices.Concat(rec.X, rec.G)); how != "" {
@@ -101,7 +100,7 @@ func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values
 			}
 		}
 	}
-	report.conclude(s)
+	report.Conclude(s)
 	return report, nil
 }
 
@@ -120,8 +119,4 @@ func rounded(numbers []float64) string {
 		return "are in single precision"
 	}
 	return ""
-}
-
-func (r *Report) misstepped() bool {
-	return slices.ContainsFunc(r.Results, func(e *Result) bool { return e.Layer == Steps && e.Failure != nil })
 }

@@ -10,12 +10,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/optbench/optbench/conformance/internal/testbed"
+	"github.com/optbench/optbench/conformance/internal/descent/objectives"
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers/registry"
 )
 
-func traceOf(t *testing.T, name string, set map[string]any, c testbed.Case) *bytes.Reader {
+func traceOf(t *testing.T, name string, set map[string]any, c objectives.Case) *bytes.Reader {
 	t.Helper()
 	a, _ := registry.Solver(name)
 	solver, err := a.New(set)
@@ -36,7 +37,7 @@ func TestExplanations(t *testing.T) {
 		{"broyden", map[string]any{"phi": 0.3}, "broyden", "matches with phi=0.3"},
 		{"lbfgs", map[string]any{"memory": 3}, "lbfgs", "matches with memory=3"},
 	} {
-		report, err := CheckTrace(t.Context(), traceOf(t, c.solver, c.set, testbed.Bowl(0, 6)), load(t, c.spec), nil)
+		report, err := CheckTrace(t.Context(), traceOf(t, c.solver, c.set, objectives.Bowl(0, 6)), load(t, c.spec), nil)
 		if err != nil || report.Verdict() != Fail || !slices.Equal(report.Explanations, []string{c.want}) {
 			t.Errorf("want a failure and %q; got %v, %v", c.want, report, err)
 		}
@@ -46,25 +47,25 @@ func TestExplanations(t *testing.T) {
 func TestATraceShowsATenthOfAPercent(t *testing.T) {
 	for name, edit := range map[string][]string{"bfgs": {"+ (s*s')", "+ 1.001*(s*s')"}, "lbfgs": {"- a[i]*Y[i]", "- 1.001*a[i]*Y[i]"}} {
 		wrong := edited(t, name, edit...)
-		c, _ := newChecking(Subject{Spec: wrong, Formulas: wrong}, Options{})
-		solver, _ := c.solver(c.values)
+		c, _ := newCheck(Subject{Spec: wrong, Formulas: wrong}, Options{})
+		solver, _ := c.Solver(c.Values)
 		// A reader that cannot seek gets no explanations.
-		report, err := CheckTrace(t.Context(), io.MultiReader(record(t, solver, wrong, testbed.Bowl(0, 6), 15)), load(t, name), nil)
+		report, err := CheckTrace(t.Context(), io.MultiReader(record(t, solver, wrong, objectives.Bowl(0, 6), 15)), load(t, name), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if r := report.FirstFailure(); r == nil || r.Name != iterates || r.Failure.Iteration != 2 || r.Failure.TraceLine != 3 {
+		if r := report.FirstFailure(); r == nil || r.Name != evidence.Iterates || r.Failure.Iteration != 2 || r.Failure.TraceLine != 3 {
 			t.Errorf("want iteration 2 to fail:\n%v", report)
 		}
 	}
 }
 
 func TestTracesThatProveNothing(t *testing.T) {
-	steepest, _ := io.ReadAll(traceOf(t, "gd", nil, testbed.Bowl(0, 6)))
+	steepest, _ := io.ReadAll(traceOf(t, "gd", nil, objectives.Bowl(0, 6)))
 	for name, r := range map[string]io.Reader{
 		"restarts at every step": bytes.NewReader(bytes.ReplaceAll(steepest, []byte("}\n"), []byte(`,"restarted":true}`+"\n"))),
-		"has one unknown":        traceOf(t, "gd", nil, testbed.Bowl(0, 1)),
-		"is lost in rounding":    traceOf(t, "gd", nil, testbed.Quadratic(1e15, 1e15, 1e15).From(1e15+9, 1e15-20, 1e15+3)),
+		"has one unknown":        traceOf(t, "gd", nil, objectives.Bowl(0, 1)),
+		"is lost in rounding":    traceOf(t, "gd", nil, objectives.Quadratic(1e15, 1e15, 1e15).From(1e15+9, 1e15-20, 1e15+3)),
 	} {
 		if report, err := CheckTrace(t.Context(), r, load(t, "bfgs"), nil); err != nil || report.Verdict() != Undecided {
 			t.Errorf("a trace that %s: %v, %v", name, report, err)
@@ -78,7 +79,7 @@ func TestRoundedNumbersAreBadInput(t *testing.T) {
 		"6 significant":    func(v float64) float64 { _, _ = fmt.Sscan(fmt.Sprintf("%.6g", v), &v); return v },
 	} {
 		var text []byte
-		for rec := range trace.Read(traceOf(t, "bfgs", nil, testbed.Bowl(0, 6))) {
+		for rec := range trace.Read(traceOf(t, "bfgs", nil, objectives.Bowl(0, 6))) {
 			for i := range rec.X {
 				rec.X[i], rec.G[i] = round(rec.X[i]), round(rec.G[i])
 			}
@@ -111,7 +112,7 @@ func TestMemoryDoesNotGrowWithATrace(t *testing.T) {
 		writer.Close()
 	}()
 	report, err := CheckTrace(t.Context(), reader, load(t, "gd"), map[string]any{"rate": 1e-3})
-	if err != nil || report.result(Steps, iterates).Passed != steps {
+	if err != nil || report.Result(Steps, evidence.Iterates).Passed != steps {
 		t.Fatal(report, err)
 	}
 	if heap[1] > heap[0]+steps*32 {

@@ -1,0 +1,151 @@
+// Package audit holds what the checks of every Driver share: the subject and its
+// settings, and the auditor, which tests all that a solver says of a solve.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/kernels"
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/spec"
+)
+
+// Driver holds the checks for one kind of control flow.
+type Driver struct {
+	// Interpret returns a solver that runs s in the interpreter.
+	Interpret func(s *spec.Solver, values solvers.Values) (solvers.Solver, error)
+	// Check runs each layer that c wants, and notes what it finds in c.report.
+	Check func(ctx context.Context, c *Check)
+	// Follow returns the judge of one trace, which notes what it finds in report.
+	Follow func(s *spec.Solver, values solvers.Values, report *evidence.Report) Follower
+}
+
+// Follower takes a trace's records in order. Its error is a fault in the trace
+// itself, made by Record.Errorf.
+type Follower func(*trace.Record) error
+
+// SameBits names the comparison of the two forms of kernels.
+const SameBits = "AVX2 equals portable Go"
+
+// Subject is an implementation, and the spec that it is held to.
+type Subject struct {
+	// Spec is what the implementation claims to do, with the parameters in Set.
+	Spec *spec.Solver
+	Set  map[string]any
+	// Formulas is the spec that the implementation was made from: usually Spec,
+	// and nil for a solver written by hand.
+	Formulas *spec.Solver
+	// Build makes a fresh solver. When it is nil, Formulas runs in the interpreter.
+	Build func(solvers.Values) (solvers.Solver, error)
+	// Kernels are those of generated code.
+	Kernels []simd.Kernel
+}
+
+// Options tune a check. The zero value asks for all of it.
+type Options struct {
+	// Quick takes a few small problems from each layer.
+	Quick bool
+	// Seed chooses the random problems.
+	Seed uint64
+}
+
+// name is what reports call the implementation.
+func (s Subject) name() string {
+	return cmp.Or(s.Formulas, &spec.Solver{Name: "the solver"}).Name
+}
+
+// Check is one check of a subject.
+type Check struct {
+	Subject
+	Options
+	Driver Driver
+	// Values are the parameters of Spec.
+	Values solvers.Values
+	Report *evidence.Report
+	Layers []evidence.Layer
+	// FailFast ends the check at its first failure.
+	FailFast bool
+}
+
+// New prepares a check of all the layers. drivers holds the checks for each kind of control flow.
+func New(subject Subject, options Options, drivers map[solvers.Driver]Driver) (c *Check, err error) {
+	c = &Check{Subject: subject, Options: options, Layers: evidence.Layers}
+	if c.Spec == nil || c.Formulas == nil && c.Build == nil {
+		return nil, errors.New("a subject needs a Spec, and Formulas or Build")
+	}
+	c.Report, c.Driver = &evidence.Report{Solver: c.name(), Spec: c.Spec.Name}, drivers[c.Spec.Driver]
+	if own := c.Formulas; own != nil && (own.Driver != c.Spec.Driver || own.Equation != c.Spec.Equation) {
+		return nil, fmt.Errorf("%s and %s solve different kinds of problem, so one cannot be held to the other", own.Name, c.Spec.Name)
+	}
+	// A setting goes to whichever of the two specs has it.
+	set := maps.Clone(c.Set)
+	maps.DeleteFunc(set, func(name string, _ any) bool { return !Settable(c.Spec, name) && Settable(c.Formulas, name) })
+	if c.Values, err = solvers.Resolve(c.Spec.Params, set); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Spec.Name, err)
+	}
+	_, err = c.Solver(c.Values)
+	return c, err
+}
+
+// Settable reports whether s, which may be nil, has a free parameter of this name.
+func Settable(s *spec.Solver, name string) bool {
+	return s != nil && slices.ContainsFunc(s.Params, func(p solvers.Param) bool { return p.Name == name && !p.Pinned })
+}
+
+// Wants reports whether the layer is still to be checked.
+func (c *Check) Wants(layer evidence.Layer) bool {
+	return slices.Contains(c.Layers, layer) && (!c.FailFast || c.Report.FirstFailure() == nil)
+}
+
+// Solver returns a fresh instance of the implementation, given values for the
+// parameters of Spec. Only one with Formulas heeds other values than c.values.
+func (c *Check) Solver(values solvers.Values) (solvers.Solver, error) {
+	values, err := c.Own(values)
+	if err != nil {
+		return nil, err
+	}
+	if c.Build != nil {
+		return c.Build(values)
+	}
+	return c.Driver.Interpret(c.Formulas, values)
+}
+
+// Own turns values for Spec into values for Formulas. A parameter that is not
+// set keeps each spec's own default.
+func (c *Check) Own(values solvers.Values) (solvers.Values, error) {
+	if c.Formulas == nil {
+		return values, nil
+	}
+	set := map[string]any{}
+	maps.Copy(set, c.Set)
+	for _, p := range c.Spec.Params {
+		if values[p.Name] != c.Values[p.Name] {
+			set[p.Name] = p.Format(values[p.Name])
+		}
+	}
+	maps.DeleteFunc(set, func(name string, _ any) bool { return !Settable(c.Formulas, name) })
+	return solvers.Resolve(c.Formulas.Params, set)
+}
+
+// Run fills in the report.
+func (c *Check) Run(ctx context.Context) error {
+	c.Report.CallFor(c.Spec, c.Layers)
+	if !c.Quick && c.Wants(evidence.Kernels) {
+		if count, err := kernels.Check(c.Kernels); count > 0 {
+			c.Report.Result(evidence.Kernels, SameBits).Note(count, err)
+		}
+	}
+	if c.Driver.Check(ctx, c); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	c.Report.Conclude(c.Spec)
+	return nil
+}

@@ -1,0 +1,117 @@
+package descent
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// condition is a test that a search's point must meet.
+type condition struct {
+	name  string
+	claim *formula.Expr
+	pos   formula.Pos
+}
+
+var (
+	decrease  = formula.MustParse("F_new <= F + c1*alpha*_slope")
+	curvature = formula.MustParse("abs(_slope_new) <= c2*abs(_slope)")
+)
+
+func (f *follower) tests() (all []condition) {
+	if search := f.statement("direction", "_search").Pos; f.search() == solvers.StrongWolfe {
+		all = []condition{{"Wolfe's condition of decrease", decrease, search}, {"Wolfe's condition of curvature", curvature, search}}
+	}
+	if accept := f.statement("accept", "_accepted"); f.search() == solvers.Backtracking || f.spec.Accepts {
+		all = append(all, condition{"the acceptance test", accept.Value, accept.Pos})
+	}
+	return all
+}
+
+// judgeAcceptance tests the point that the machines have arrived at. Unless its
+// step length is trusted, a failure proves nothing.
+func (f *follower) judgeAcceptance(trusted bool) {
+	for _, t := range f.tests() {
+		switch v := f.machines.Judge(t.claim); {
+		case !trusted || f.unsure && !v.MayHold || v.MayHold && v.MayFail:
+			f.tally(evidence.Steps, acceptance, evidence.Unclear)
+		case v.MayHold:
+			f.tally(evidence.Steps, acceptance, evidence.Confirmed)
+		default:
+			message := fmt.Sprintf("the step, at alpha = %s, fails %s", evidence.Number(f.scalars("alpha")[0]), t.name)
+			f.fail(acceptance, evidence.Broken(message, t.claim, t.pos, v))
+		}
+	}
+}
+
+// judgeProperties tests the claims about the direction, or else the others.
+func (f *follower) judgeProperties(beforeStep, trusted bool) {
+	for _, p := range f.spec.Properties {
+		switch {
+		case p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
+		case !trusted:
+			f.tally(evidence.Properties, p.Name, evidence.Unclear)
+		default:
+			v := f.machines.Judge(p.Claim)
+			if o := evidence.WeighClaim(v, false); o != evidence.Refuted {
+				f.tally(evidence.Properties, p.Name, o)
+			} else {
+				f.report.Result(evidence.Properties, p.Name).Fail(f.locate(evidence.FalseClaim("the claim is false", p, v)))
+			}
+		}
+	}
+}
+
+// misstep describes a point that is not the spec's.
+func (f *follower) misstep(message string, m match) evidence.Failure {
+	failure := m.Misstep(message+": it is off by", "the step")
+	if m.alphas != nil && !math.IsNaN(m.alphas[0]) {
+		failure.Want += ", at alpha = " + evidence.Number(m.alphas[0])
+	}
+	failure.Formula, failure.Inputs = f.blame()
+	return failure
+}
+
+// blame cites the statement that gives the trial point, and those that feed it.
+func (f *follower) blame() (*evidence.Formula, []evidence.Formula) {
+	s := f.statement("trial", "x_new")
+	if s.Implicit {
+		s = f.statement("direction", "d")
+	}
+	return evidence.Cite(s, s.Pos), f.inputs(s)
+}
+
+// inputs lists the assignments that feed s, in the order in which they ran.
+func (f *follower) inputs(s *formula.Stmt) (cited []evidence.Formula) {
+	blocks := []string{"update", "direction"}
+	if f.k == 0 {
+		blocks[0] = "start"
+	}
+	var all []*formula.Stmt
+	for _, name := range blocks {
+		formula.WalkBlock(f.spec.Block(name), func(t *formula.Stmt) bool {
+			if t.Kind == formula.Assign && !t.Implicit && t.Target.Name != "alpha" {
+				all = append(all, t)
+			}
+			return true
+		})
+	}
+	used := []*formula.Stmt{s}
+	for i := 0; i < len(used); i++ {
+		for _, t := range all {
+			if formula.Mentions(used[i].Value, t.Target.Name) && !slices.Contains(used, t) {
+				used = append(used, t)
+			}
+		}
+	}
+	for _, t := range all {
+		if t != s && slices.Contains(used, t) {
+			cited = append(cited, *evidence.Cite(t, t.Pos))
+		}
+	}
+	return cited
+}

@@ -1,0 +1,221 @@
+package descent
+
+import (
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/interp"
+)
+
+// The results of the steps layer that only a line search has.
+const (
+	acceptance = "acceptance"
+	trials     = "trial points"
+)
+
+// follower follows a line-search solver with the interpreter. The interpreter
+// is fed the solver's own iterates, so the two never drift apart.
+type follower struct {
+	spec   *spec.Solver
+	values solvers.Values
+	report *evidence.Report
+	// problem names the run. recorded says that each record holds every
+	// evaluation since the one before.
+	problem  string
+	recorded bool
+	// varied marks a run under other settings than those asked about.
+	varied bool
+
+	machines interp.Ensemble
+	methods  []*interp.Method
+	l1       []float64
+	// firstGradient is the size of the gradient at the start.
+	firstGradient float64
+	// initial holds the values with which the state last started.
+	initial map[string]interp.Value
+	// at is the iterate that the step starts from, and to the one that it reaches.
+	at, to *trace.Record
+	// step counts all steps, and k those since the state was at its start.
+	step, k int
+	// unsure is set by a branch that rounding could decide, until a step is confirmed.
+	unsure bool
+	// askedElsewhere says that the last direction evaluated the objective at another point.
+	askedElsewhere bool
+	// lost is set by a wrong step, after which the solver's state is unknown.
+	lost bool
+	// stateShown is set once a step has depended on the state, or none can.
+	// trying is set in the run that finds out whether one can.
+	stateShown, trying bool
+}
+
+func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report) *follower {
+	f := &follower{spec: s, values: values, report: report, machines: interp.NewEnsemble(s, values)}
+	report.WatchCaps(f.machines)
+	for _, m := range f.machines {
+		f.methods = append(f.methods, m.Method())
+	}
+	return f
+}
+
+// follow judges the step to rec.
+func (f *follower) follow(rec *trace.Record) (err error) {
+	if err := f.validate(rec); err != nil {
+		return err
+	}
+	switch {
+	case f.at == nil:
+		f.at = rec
+		if f.l1, err = weights(rec); err == nil {
+			f.firstGradient = floats.Norm(rec.G, 2) + floats.Norm(f.l1, 2)
+			f.start()
+		}
+		return err
+	case f.lost, slices.Equal(rec.X, f.at.X):
+		return nil
+	}
+	f.to = rec
+	f.step++
+	if f.judgeStep(); f.lacksProbes() {
+		return rec.Errorf(`%s evaluates the objective on the way to this iterate, so it needs "probes"`, f.spec.Name)
+	}
+	f.at = rec
+	f.k++
+	return nil
+}
+
+func (f *follower) judgeStep() {
+	calls := f.to.Probes
+	if f.to.Restarted {
+		if calls = f.judgeFailedSearch(calls); f.lost {
+			return
+		}
+		f.report.Restarted()
+		f.start()
+	}
+	calls = f.direct(calls)
+	if f.lost {
+		return
+	}
+	alphas := f.scalars("alpha")
+	if f.recorded {
+		alphas = f.judgeTrials(calls, alphas)
+	}
+	found, free := f.fit(f.to.Point, alphas)
+	weighed := f.weigh(found)
+	if weighed == evidence.Confirmed && !f.recorded && (f.to.Restarted || len(f.at.X) == 1 && !f.lengthFits(alphas, found)) {
+		// Any method can restart, and on a line any direction fits.
+		weighed = evidence.Unclear
+	}
+	if weighed == evidence.Refuted {
+		f.lost = true
+		f.fail(evidence.Iterates, f.misstep("no step length gives this iterate", found))
+		return
+	}
+	f.tally(evidence.Steps, evidence.Iterates, weighed)
+	f.tallyState(weighed, alphas, found)
+	trusted := found.Fits() && found.Resolved()
+	f.arrive(f.to.Point, found.alphas)
+	f.judgeAcceptance(trusted && !free)
+	f.unsure = f.unsure && weighed != evidence.Confirmed
+	f.judgeProperties(true, trusted && !f.unsure)
+	f.each(func(_ int, m *interp.Method) { m.Run("update") })
+	f.judgeProperties(false, trusted && !f.unsure)
+}
+
+// each runs statements on every machine.
+func (f *follower) each(run func(i int, m *interp.Method)) {
+	if f.machines.CloseCall(func(i int, _ *interp.Machine) { run(i, f.methods[i]) }) {
+		f.unsure = true
+	}
+}
+
+func (f *follower) work(oracle solvers.Oracle) *solvers.Work {
+	return &solvers.Work{K: float64(f.k), X: f.at.X, G: f.at.G, Smooth: f.at.F, F: f.whole(f.at.Point), L1: f.l1, Oracle: oracle}
+}
+
+func (f *follower) start() {
+	f.k, f.unsure = 0, false
+	for _, m := range f.methods {
+		m.Allocate(len(f.at.X))
+		m.Start(f.work(nil))
+	}
+	f.initial = maps.Clone(f.machines[0].Vars)
+}
+
+// direct runs the direction, and returns the calls that were not its probes.
+func (f *follower) direct(calls []trace.Point) []trace.Point {
+	oracles := make([]replay, len(f.methods))
+	f.each(func(i int, m *interp.Method) {
+		oracles[i] = replay{at: f.at, calls: calls}
+		m.Direction(f.work(&oracles[i]))
+	})
+	f.askedElsewhere = slices.ContainsFunc(oracles[0].asked, func(v interp.Value) bool { return !slices.Equal(v.Data, f.at.X) })
+	for j, answer := range oracles[0].answers {
+		found := f.compare(answer.X, func(i int) interp.Value {
+			return oracles[i].asked[min(j, len(oracles[i].asked)-1)]
+		})
+		if f.weigh(found) == evidence.Refuted {
+			f.lost = true
+			f.fail(trials, f.misstep("the objective was not evaluated where the spec's direction asks", found))
+		}
+		if i := slices.IndexFunc(calls, func(p trace.Point) bool { return slices.Equal(p.X, answer.X) }); i >= 0 {
+			calls = slices.Delete(slices.Clone(calls), i, i+1)
+		}
+	}
+	return calls
+}
+
+// arrive puts every machine at a trial point. Another sum of the same terms
+// could have given its values.
+func (f *follower) arrive(p trace.Point, alphas []float64) {
+	for i, m := range f.methods {
+		m.Arrive(&solvers.Work{Alpha: alphas[i], XNew: p.X, GNew: p.G, SmoothNew: p.F, FNew: f.whole(p)})
+		for _, name := range []string{"f_new", "F_new"} {
+			m.Vars[name] = m.Round(m.Vars[name], m.Vars["F_new"])
+		}
+		if p.G != nil {
+			m.Run("slope")
+		}
+	}
+}
+
+func (f *follower) search() int { return int(f.machines[0].Vars["_search"].Float()) }
+
+// scalars returns a name's value in each machine.
+func (f *follower) scalars(name string) (values []float64) {
+	for _, m := range f.machines {
+		values = append(values, m.Vars[name].Float())
+	}
+	return values
+}
+
+// statement returns the last assignment of a name in a block.
+func (f *follower) statement(block, name string) (last *formula.Stmt) {
+	formula.WalkBlock(f.spec.Block(block), func(s *formula.Stmt) bool {
+		if s.Kind == formula.Assign && s.Target.Name == name {
+			last = s
+		}
+		return true
+	})
+	return last
+}
+
+func (f *follower) tally(layer evidence.Layer, name string, o evidence.Outcome) {
+	f.report.Result(layer, name).Count(o, 1)
+}
+
+func (f *follower) fail(name string, failure evidence.Failure) {
+	f.report.Result(evidence.Steps, name).Fail(f.locate(failure))
+}
+
+func (f *follower) locate(failure evidence.Failure) evidence.Failure {
+	failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.step, f.to.Line
+	return failure
+}

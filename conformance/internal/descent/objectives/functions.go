@@ -1,0 +1,148 @@
+package objectives
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+// curve returns a function of one variable and its first two derivatives.
+type curve func(t float64) (value, slope, bend float64)
+
+// ridges returns Σⱼ φ(aⱼ·x − bⱼ).
+func ridges(phi curve, a [][]float64, b []float64) Function {
+	return func(x, g, h []float64) (f float64) {
+		for j, row := range a {
+			t := -b[j]
+			for i, v := range row {
+				t += v * x[i]
+			}
+			value, slope, bend := phi(t)
+			f += value
+			for i, v := range row {
+				g[i] += slope * v
+				for k, w := range row {
+					h[i*len(x)+k] += bend * (v * w)
+				}
+			}
+		}
+		return f
+	}
+}
+
+// random draws 2n + 1 correlated ridges, and a start of mixed signs with some zeros.
+func random(name string, phi curve, seed uint64, n int) Case {
+	r := fmath.NewRand(seed*1000 + uint64(n))
+	a, b, start := make([][]float64, 2*n+1), make([]float64, 2*n+1), make([]float64, n)
+	for j := range a {
+		shared := r.Normal()
+		for range n {
+			a[j] = append(a[j], (r.Normal()+shared)/math.Sqrt(float64(2*n)))
+		}
+		b[j] = r.Normal()
+	}
+	for i := range start {
+		if start[i] = 2 * r.Normal(); i%4 == 3 {
+			start[i] *= 0 // of either sign
+		}
+	}
+	return Case{Name: fmt.Sprintf("%s (n = %d, seed %d)", name, n, seed), F: ridges(phi, a, b), Start: start, Staged: seed%2 == 1}
+}
+
+// Bowl is a random convex function that is not quadratic.
+func Bowl(seed uint64, n int) Case {
+	return random("bowl", func(t float64) (float64, float64, float64) {
+		root := math.Sqrt(1 + t*t)
+		return root + t*t/8, t/root + t/4, 1/(root*root*root) + 0.25
+	}, seed, n)
+}
+
+// Hills is a random function with negative curvature and several minima.
+func Hills(seed uint64, n int) Case {
+	return random("hills", func(t float64) (float64, float64, float64) {
+		sin, cos := math.Sincos(2 * t)
+		return t*t/8 + cos/2, t/4 - sin, 0.25 - 2*cos
+	}, seed, n)
+}
+
+// Huber starts where its function is linear, so that y and the Hessian are 0.
+func Huber() Case {
+	return Case{Name: "Huber's loss", Start: []float64{9, -7, 12}, Answer: []float64{1, 2, 0.5},
+		F: ridges(huber, [][]float64{{1, 0, 0}, {0, 2, 0}, {0, 0, 0.5}}, []float64{1, 4, 0.25})}
+}
+
+func huber(t float64) (value, slope, bend float64) {
+	if math.Abs(t) > 1 {
+		return math.Abs(t) - 0.5, math.Copysign(1, t), 0
+	}
+	return t * t / 2, t, 1
+}
+
+// Shelves has an L1 term that cancels its slope exactly, along half of its axes
+// and over a stretch away from 0.
+func Shelves(seed uint64) Case {
+	const n = 6
+	r := fmath.NewRand(seed)
+	a, b, start := make([][]float64, n), make([]float64, n), make([]float64, n)
+	for i := range a {
+		a[i], b[i] = make([]float64, n), 20+r.Normal()
+		a[i][i] = float64(1 + i%2*i)
+		start[i] = b[i]/a[i][i] + r.Normal()
+	}
+	return Case{Name: fmt.Sprintf("shelves (seed %d)", seed), F: ridges(huber, a, b), Start: start}.With(1)
+}
+
+// Landing puts its unpenalised coordinate exactly on 0 after a step of length 1.
+// A quasi-Newton direction then moves it against its gradient.
+func Landing() Case {
+	return Case{Name: "a step onto 0", Start: []float64{1, 0}, F: func(x, g, h []float64) float64 {
+		copy(h, []float64{65.0 / 64, 0.25, 0.25, 1})
+		g[0], g[1] = h[0]*x[0]+h[1]*x[1]-1.0/64, h[2]*x[0]+h[3]*x[1]-5.0/16
+		return (x[0]*(g[0]-1.0/64) + x[1]*(g[1]-5.0/16)) / 2
+	}}.With(0.125, 0)
+}
+
+// Quadratic is ½(x − centre)'A(x − centre), where A is tridiagonal with
+// eigenvalues between 0.2 and 1. It starts from 0.
+func Quadratic(centre ...float64) Case {
+	n := len(centre)
+	return Case{Name: "a quadratic", Start: make([]float64, n), Answer: centre, F: func(x, g, h []float64) (f float64) {
+		for i := range x {
+			for j := max(i-1, 0); j < min(i+2, n); j++ {
+				a := fmath.If(i == j, 0.6, 0.2)
+				g[i] += a * (x[j] - centre[j])
+				h[i*n+j] += a
+			}
+			f += g[i] * (x[i] - centre[i]) / 2
+		}
+		return f
+	}}
+}
+
+// Parabola is ½(x − centre)².
+func Parabola(centre float64) Case {
+	half := func(t float64) (float64, float64, float64) { return t * t / 2, t, 1 }
+	return Case{Name: fmt.Sprintf("(x - %g)²/2", centre), F: ridges(half, [][]float64{{1}}, []float64{centre}),
+		Start: []float64{0}, Answer: []float64{centre}}
+}
+
+// Rosenbrock is Rosenbrock's valley from its usual start.
+func Rosenbrock() Case {
+	return Case{Name: "Rosenbrock's function", Start: []float64{-1.2, 1}, Answer: []float64{1, 1}, F: func(x, g, h []float64) float64 {
+		a, b := x[1]-x[0]*x[0], 1-x[0]
+		g[0], g[1] = -400*a*x[0]-2*b, 200*a
+		h[0], h[1], h[2], h[3] = 800*x[0]*x[0]-400*a+2, -400*x[0], -400*x[0], 200
+		return 100*a*a + b*b
+	}}
+}
+
+// Himmelblau starts where the Hessian is negative definite.
+func Himmelblau() Case {
+	return Case{Name: "Himmelblau's function", Start: []float64{0, 0}, F: func(x, g, h []float64) float64 {
+		a, b := x[0]*x[0]+x[1]-11, x[0]+x[1]*x[1]-7
+		g[0], g[1] = 4*a*x[0]+2*b, 2*a+4*b*x[1]
+		h[0], h[1], h[2], h[3] = 8*x[0]*x[0]+4*a+2, 4*(x[0]+x[1]), 4*(x[0]+x[1]), 8*x[1]*x[1]+4*b+2
+		return a*a + b*b
+	}}
+}

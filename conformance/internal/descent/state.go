@@ -1,0 +1,83 @@
+package descent
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/conformance/internal/audit"
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+// tallyState counts a step that follows two updates as evidence about the state.
+// first holds the step lengths that its search began with.
+func (f *follower) tallyState(o evidence.Outcome, first []float64, found match) {
+	if f.varied || !f.usesState() {
+		return
+	}
+	// The problems of a recorded run are chosen to need the state, and a trace's may not.
+	if o == evidence.Confirmed && !f.recorded && !f.stateShown {
+		if f.stateShown = f.needsState(first, found) || !f.stateCanShow(); !f.stateShown {
+			o = evidence.Unclear
+		}
+	}
+	f.tally(evidence.Steps, evidence.Stateful, o)
+}
+
+func (f *follower) usesState() bool {
+	if history := f.spec.History; history != nil && f.machines[0].Stored() < min(2, int(f.values[history.Keep])) {
+		return false
+	}
+	changed := func(v spec.Variable) bool {
+		return !slices.Equal(f.machines[0].Vars[v.Name].Data, f.initial[v.Name].Data)
+	}
+	return f.k >= 2 && (f.spec.History != nil || slices.ContainsFunc(f.spec.State, changed))
+}
+
+// lengthFits reports whether a step has a length that the spec fixes: the first,
+// or one that backtracking reaches from it. A Wolfe search fixes none.
+func (f *follower) lengthFits(first []float64, found match) bool {
+	if f.search() != solvers.Backtracking {
+		return f.search() == solvers.NoSearch
+	}
+	rejections := math.Round(math.Log(found.alphas[0]/first[0]) / math.Log(f.values["beta"]))
+	lengths := floats.ScaleTo(make([]float64, len(first)), math.Pow(f.values["beta"], rejections), first)
+	return rejections >= 0 && f.try(found.Got, lengths).Fits()
+}
+
+// needsState reports whether the spec's starting state would have given another step.
+func (f *follower) needsState(first []float64, found match) bool {
+	fresh := newFollower(f.spec, f.values, new(evidence.Report))
+	fresh.at, fresh.to, fresh.l1, fresh.firstGradient = f.at, f.to, f.l1, f.firstGradient
+	fresh.start()
+	fresh.k = f.k
+	if fresh.direct(f.to.Probes); fresh.lost {
+		return true
+	}
+	freshFirst := fresh.scalars("alpha")
+	freshFound, _ := fresh.fit(f.to.Point, freshFirst)
+	return !freshFound.Fits() || f.lengthFits(first, found) && !fresh.lengthFits(freshFirst, freshFound)
+}
+
+// stateCanShow reports whether a trace of the spec itself, on a problem with no
+// special structure, depends on the state. One that only sets the first trial of
+// a Wolfe search does not, nor one that a parameter turns off.
+func (f *follower) stateCanShow() bool {
+	if f.trying {
+		return true
+	}
+	own := newFollower(f.spec, f.values, new(evidence.Report))
+	own.trying = true
+	c := checker{&audit.Check{Subject: audit.Subject{Spec: f.spec}}}
+	if solver, err := interpret(f.spec, f.values); err == nil {
+		solve(context.Background(), solver, c.problems()[0], solvers.Settings{MaxIter: 10}, new(audit.Recording).Into(own.follow, f.spec, false))
+	}
+	if !own.stateShown {
+		f.report.Remark("at these settings no trace can show the state of %s", f.spec.Name)
+	}
+	return own.stateShown
+}

@@ -1,0 +1,206 @@
+package descent
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/spec/formula"
+)
+
+const offPath = "a trial point is off the spec's path"
+
+// searched leaves out calls at the current iterate.
+func (f *follower) searched(calls []trace.Point) []trace.Point {
+	return slices.DeleteFunc(slices.Clone(calls), func(p trace.Point) bool { return slices.Equal(p.X, f.at.X) })
+}
+
+// judgeTrials holds a successful search's trial points to the spec, and returns
+// its last known step length. A Wolfe search may choose all but its first.
+func (f *follower) judgeTrials(calls []trace.Point, alphas []float64) []float64 {
+	calls = f.searched(calls)
+	repeats := func(i int) bool { return i > 0 && i < len(calls) && slices.Equal(calls[i].X, calls[i-1].X) }
+	if f.to.Restarted {
+		// The second search begins at the last call that is its first trial.
+		for i, p := range slices.Backward(calls) {
+			if !repeats(i) && f.try(p.X, alphas).Fits() {
+				calls = calls[i:]
+				break
+			}
+		}
+	}
+	for i, p := range calls {
+		// A solver may evaluate a point twice, and a projection may give one point at several lengths.
+		if repeats(i) && !slices.Equal(f.point(0, alphas[0]).Data, p.X) {
+			continue
+		}
+		if !f.judgeTrial(p, alphas, i == 0) {
+			break
+		}
+		shorter := floats.ScaleTo(make([]float64, len(alphas)), f.values["beta"], alphas)
+		if slices.Equal(p.X, f.to.X) {
+			if !repeats(i+1) || !slices.Equal(f.point(0, shorter[0]).Data, p.X) {
+				break
+			}
+			alphas = shorter
+			continue
+		}
+		if f.judgeRejection(p, alphas); f.search() != solvers.Backtracking {
+			f.judgeBracket(calls, alphas)
+			break
+		}
+		alphas = shorter
+	}
+	return alphas
+}
+
+// judgeTrial reports whether p is clearly the trial point at the step length.
+func (f *follower) judgeTrial(p trace.Point, alphas []float64, first bool) bool {
+	found := f.try(p.X, alphas)
+	// A search passes over a trial that is too short to move x.
+	if slices.Equal(found.Want, f.at.X) || !fmath.AllFinite(found.Want) {
+		return false
+	}
+	weighed := f.weigh(found)
+	if weighed != evidence.Refuted {
+		f.tally(evidence.Steps, trials, weighed)
+		return found.Fits() && found.Resolved()
+	}
+	// A wrong direction is reported with the iterate that it leads to.
+	if along, _ := f.fit(p, alphas); along.Fits() {
+		failure := evidence.Failure{Message: "the first trial has the wrong step length", Got: "alpha = " + evidence.Number(along.alphas[0]), Want: "alpha = " + evidence.Number(alphas[0])}
+		if !first {
+			failure.Message = "a rejected step length was not multiplied by beta"
+		}
+		step := f.statement("direction", "alpha")
+		failure.Formula, failure.Inputs = evidence.Cite(step, step.Pos), f.inputs(step)
+		f.fail(trials, failure)
+	} else if end, _ := f.fit(f.to.Point, alphas); end.Fits() {
+		f.fail(trials, f.misstep(offPath, along))
+	}
+	return false
+}
+
+// judgeBracket requires a Wolfe search to stay on its ray, and short of any
+// trial whose value was clearly above the start's, unless it has seen a lower
+// point beyond that hill.
+func (f *follower) judgeBracket(calls []trace.Point, alphas []float64) {
+	limit, furthestLow := math.Inf(1), 0.0
+	for i, p := range calls {
+		length := floats.Distance(p.X, f.at.X, 2)
+		if !(length <= limit) {
+			f.fail(trials, evidence.Failure{Message: fmt.Sprintf("trial %d of the search is outside its bracket", i+1),
+				Got: "a step of length " + evidence.Number(length), Want: "a finite one, at most " + evidence.Number(limit)})
+			return
+		}
+		if i > 0 && i < len(calls)-1 {
+			if found, _ := f.fit(p, alphas); f.weigh(found) == evidence.Refuted {
+				f.fail(trials, f.misstep(offPath, found))
+			}
+		}
+		if !(p.F-f.at.F > evidence.Confirming*math.Abs(f.at.F)) {
+			furthestLow = max(furthestLow, length)
+		} else if length > furthestLow {
+			limit = length
+		}
+	}
+}
+
+// judgeRejection fails a search that went on from a point that it should have taken.
+func (f *follower) judgeRejection(p trace.Point, alphas []float64) {
+	if !p.Finite() || p.G == nil && f.search() == solvers.StrongWolfe {
+		return
+	}
+	f.arrive(p, alphas)
+	tests := f.tests()
+	if f.unsure || slices.ContainsFunc(tests, func(t condition) bool { return f.machines.Judge(t.claim).MayFail }) {
+		return
+	}
+	failure := evidence.Failure{Message: "the search rejected an acceptable trial, at alpha = " + evidence.Number(alphas[0])}
+	if len(tests) > 0 {
+		failure.Formula = evidence.Cite(tests[0].claim, tests[0].pos)
+	}
+	f.fail(acceptance, failure)
+}
+
+// judgeFailedSearch checks that a search which found nothing began as the spec
+// says. It returns the calls that were not the direction's probes.
+func (f *follower) judgeFailedSearch(calls []trace.Point) []trace.Point {
+	if !f.recorded {
+		return calls
+	}
+	rest := f.searched(f.direct(calls))
+	alphas := f.scalars("alpha")
+	searches := formula.MustParse("_slope < 0 and alpha > 0")
+	if f.search() == solvers.NoSearch {
+		searches = formula.MustParse("abs(_slope) < 1e300")
+	}
+	if f.lost || f.machines.Judge(searches).MayFail {
+		return calls
+	}
+	first := trace.Point{X: f.at.X}
+	if len(rest) > 0 {
+		first = rest[0]
+	}
+	switch found := f.try(first.X, alphas); {
+	case !fmath.AllFinite(found.Want) || slices.Equal(found.Want, f.at.X):
+	case f.weigh(found) == evidence.Refuted:
+		f.lost = true
+		f.fail(trials, f.misstep("the solver gave up its search without trying the spec's first point", found))
+	case found.Fits() && found.Resolved() && !slices.Equal(first.X, f.to.X):
+		f.judgeRejection(first, alphas)
+		if shorter := f.point(0, f.values["beta"]*alphas[0]).Data; f.search() == solvers.Backtracking && len(rest) == 1 && !slices.Equal(shorter, f.at.X) {
+			f.fail(trials, evidence.Failure{Message: "the solver gave up its search after one trial, and tried no shorter step"})
+		}
+		// A second search may follow, so the calls share no one bracket.
+		if f.search() == solvers.StrongWolfe && slices.ContainsFunc(rest, func(p trace.Point) bool { return !fmath.AllFinite(p.X) }) {
+			f.fail(trials, evidence.Failure{Message: "the search tried a point that is not finite"})
+		}
+	}
+	return calls
+}
+
+// finish judges the last search of a solve that failed, and the properties that
+// its direction alone decides.
+func (f *follower) finish(calls []trace.Point) {
+	if f.lost || f.at == nil {
+		return
+	}
+	f.to = &trace.Record{}
+	f.step++
+	if f.judgeFailedSearch(calls); f.lost {
+		return
+	}
+	// Later on, a solver may fail because nothing is left but rounding.
+	if f.step == 1 {
+		f.judgeProperties(true, !f.unsure)
+	}
+}
+
+// judgeStandstill fails a spec that stopped short of a stationary point with a
+// step of exactly 0, as a trust region does when it rejects a step that way.
+func (f *follower) judgeStandstill(calls []trace.Point) {
+	if f.lost {
+		return
+	}
+	f.to = &trace.Record{}
+	f.step++
+	if f.direct(calls); f.lost || f.unsure {
+		return
+	}
+	// A step that is only too short to move x moves the shadows, which round it otherwise.
+	for i, alpha := range f.scalars("alpha") {
+		if !slices.Equal(f.point(i, alpha).Data, f.at.X) {
+			return
+		}
+	}
+	failure := evidence.Failure{Message: "the spec's step is 0 where the gradient is not, which ends the solve before the update can run"}
+	failure.Formula, failure.Inputs = f.blame()
+	f.report.Result(evidence.Problems, "goes on to a stationary point").Fail(f.locate(failure))
+}

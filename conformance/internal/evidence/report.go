@@ -1,0 +1,115 @@
+// Package evidence is the one tally of what a check has confirmed, refuted or left
+// unclear, and the verdict that follows from it.
+package evidence
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/optbench/optbench/spec/formula"
+)
+
+// Layer is one of the four kinds of evidence.
+type Layer string
+
+// The layers.
+const (
+	Kernels    Layer = "kernels"
+	Steps      Layer = "steps"
+	Properties Layer = "properties"
+	Problems   Layer = "problems"
+)
+
+// Layers lists the layers in order.
+var Layers = []Layer{Kernels, Steps, Properties, Problems}
+
+// Verdict is the outcome of a check.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass      Verdict = "pass"
+	Fail      Verdict = "fail"
+	Undecided Verdict = "undecided"
+)
+
+// Report is what a check found.
+type Report struct {
+	Solver  string    `json:"solver"`
+	Spec    string    `json:"spec"`
+	Results []*Result `json:"results"`
+	// Notes say what the verdict leaves out, and what the runs met on the way.
+	Notes []string `json:"notes,omitempty"`
+	// Explanations name other settings or specs that the steps do follow.
+	Explanations []string `json:"explanations,omitempty"`
+
+	// restarts counts the steps from a state that the driver had reset, and caps
+	// the times that each while loop was ended by its cap.
+	restarts int
+	caps     map[Formula]int
+}
+
+// Result is the tally of one named check.
+type Result struct {
+	Layer Layer  `json:"layer"`
+	Name  string `json:"name"`
+	// Passed counts the cases that were confirmed, and Undecided those that
+	// prove nothing, as when they are lost in rounding.
+	Passed    int `json:"passed"`
+	Undecided int `json:"undecided"`
+	// Misfits counts the undecided cases that lie outside their tolerance.
+	Misfits int `json:"misfits,omitempty"`
+	// Failure is the first case that failed.
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Failure describes a wrong result. Only Message is always set.
+type Failure struct {
+	Message string `json:"message"`
+	Problem string `json:"problem,omitempty"`
+	// Iteration counts steps from 1, and TraceLine lines of a trace.
+	Iteration int `json:"iteration,omitempty"`
+	TraceLine int `json:"trace_line,omitempty"`
+	// Formula is the one that is broken, and Inputs are those that feed it.
+	Formula *Formula  `json:"formula,omitempty"`
+	Inputs  []Formula `json:"inputs,omitempty"`
+	Got     string    `json:"got,omitempty"`
+	Want    string    `json:"want,omitempty"`
+	// Advice says what to do if the fault is not in the solver.
+	Advice string `json:"advice,omitempty"`
+}
+
+// Formula is a statement or a claim, and its place in a spec.
+type Formula struct {
+	Text string `json:"text"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Cite places a statement or a claim.
+func Cite(text fmt.Stringer, pos formula.Pos) *Formula {
+	f := &Formula{Text: text.String(), Line: pos.Line}
+	if pos.Source != nil {
+		f.File = pos.Source.Name
+	}
+	return f
+}
+
+// FirstFailure returns the first result that failed, or nil.
+func (r *Report) FirstFailure() *Result {
+	for _, result := range r.Results {
+		if result.Failure != nil {
+			return result
+		}
+	}
+	return nil
+}
+
+// Err returns nil for a pass, and otherwise the report as text.
+func (r *Report) Err() error {
+	if r.Verdict() == Pass {
+		return nil
+	}
+	return errors.New(strings.TrimSpace(r.String()))
+}

@@ -1,0 +1,162 @@
+// Package models makes small linear models for checking rows solvers. Their
+// losses and sums are plain loops, which share nothing with generated code.
+package models
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/fmath"
+)
+
+// Case is a model and a start. Its methods that return a Case leave it unchanged.
+type Case struct {
+	// Shape describes the data.
+	Shape    string
+	A        [][]float64
+	B, Start []float64
+	L2       float64
+	// Constant is added to f.
+	Constant  float64
+	Logistic  bool
+	Intercept bool
+	Sparse    bool
+}
+
+// Squares returns a ridge regression whose rows have perRow non-zeros, and a length near 1.
+func Squares(seed uint64, rows, cols, perRow int) Case {
+	r := fmath.NewRand(seed)
+	c := Case{Shape: fmt.Sprintf("%d×%d", rows, cols), L2: 0.02 * float64(rows)}
+	truth := make([]float64, cols)
+	for i := range truth {
+		truth[i], c.Start = 2*r.Normal(), append(c.Start, r.Normal())
+	}
+	for range rows {
+		row := make([]float64, cols)
+		for i := range perRow {
+			row[i] = r.Normal() / math.Sqrt(float64(perRow))
+		}
+		r.Shuffle(cols, func(i, k int) { row[i], row[k] = row[k], row[i] })
+		c.A, c.B = append(c.A, row), append(c.B, floats.Dot(row, truth)+0.3*r.Normal())
+	}
+	return c
+}
+
+// Classes returns the logistic regression on the signs of c's responses.
+func (c Case) Classes() Case {
+	c.B, c.Logistic = slices.Clone(c.B), true
+	for j, b := range c.B {
+		c.B[j] = math.Copysign(1, b)
+	}
+	return c
+}
+
+// Offset adds an intercept.
+func (c Case) Offset() Case {
+	c.Start, c.Intercept = append(slices.Clone(c.Start), 0.7), true
+	return c
+}
+
+// Negative lowers f below 0, as a likelihood's may be.
+func (c Case) Negative() Case {
+	c.Constant, c.Shape = -100, c.Shape+" less 100"
+	return c
+}
+
+// Stored returns c with sparse or dense storage.
+func (c Case) Stored(sparse bool) Case {
+	c.Sparse = sparse
+	return c
+}
+
+// Ones makes every non-zero 1.
+func (c Case) Ones() Case { return c.changed("ones", func(int, float64) float64 { return 1 }) }
+
+// Stretched multiplies the columns by factors from 1 to most.
+func (c Case) Stretched(most float64) Case {
+	return c.changed("badly scaled", func(i int, a float64) float64 { return a * math.Pow(most, float64(i)/float64(len(c.A[0])-1)) })
+}
+
+func (c Case) changed(how string, cell func(column int, a float64) float64) Case {
+	c.A, c.Shape = slices.Clone(c.A), c.Shape+" "+how
+	for j, row := range c.A {
+		c.A[j] = slices.Clone(row)
+		for i, a := range row {
+			if a != 0 {
+				c.A[j][i] = cell(i, a)
+			}
+		}
+	}
+	return c
+}
+
+func (c Case) String() string {
+	pick := func(flag bool, yes, no string) string { return map[bool]string{true: yes, false: no}[flag] }
+	return pick(c.Logistic, "logistic", "ridge") + " regression on " + pick(c.Sparse, "sparse ", "dense ") + c.Shape + pick(c.Intercept, " with an intercept", "")
+}
+
+// loss returns one row's loss, and its first two derivatives.
+func (c Case) loss(z, b float64) (value, slope, bend float64) {
+	if !c.Logistic {
+		return (z - b) * (z - b) / 2, z - b, 1
+	}
+	wrong := 1 / (1 + math.Exp(b*z))
+	return max(-b*z, 0) + math.Log1p(math.Exp(-math.Abs(z))), -b * wrong, wrong * (1 - wrong)
+}
+
+// Eval returns f(x), and writes its gradient to g.
+func (c Case) Eval(x, g []float64) float64 {
+	cols := len(c.A[0])
+	clear(g)
+	floats.AddScaled(g[:cols], 2*c.L2, x[:cols])
+	f := c.Constant + c.L2*floats.Dot(x[:cols], x[:cols])
+	for j, row := range c.A {
+		value, slope, _ := c.loss(floats.Dot(row, x[:cols])+floats.Sum(x[cols:]), c.B[j])
+		floats.AddScaled(g[:cols], slope, row)
+		floats.AddConst(slope, g[cols:])
+		f += value
+	}
+	return f
+}
+
+// Problem returns c as a solver takes it.
+func (c Case) Problem() *solvers.Problem {
+	a := &solvers.Matrix{Rows: len(c.A), Cols: len(c.A[0]), Dense: slices.Concat(c.A...)}
+	if c.Sparse {
+		a.Dense, a.Start = nil, []int{0}
+		for _, row := range c.A {
+			for i, cell := range row {
+				if cell != 0 {
+					a.Index, a.Value = append(a.Index, int32(i)), append(a.Value, cell)
+				}
+			}
+			a.Start = append(a.Start, len(a.Index))
+		}
+		if !slices.ContainsFunc(a.Value, func(v float64) bool { return v != 1 }) {
+			a.Value = nil
+		}
+	}
+	return &solvers.Problem{Eval: c.Eval, Rows: &solvers.RowSum{
+		A: a, B: c.B, Intercept: c.Intercept, L2: c.L2,
+		Slope: func(z, b float64) float64 { _, slope, _ := c.loss(z, b); return slope },
+		Bend:  func(z, b float64) float64 { _, _, bend := c.loss(z, b); return bend },
+	}}
+}
+
+// Optimum returns the least f of a well-scaled case, by short steps down the gradient.
+func (c Case) Optimum() (f float64) {
+	curvature := 2 * c.L2
+	for _, row := range c.A {
+		curvature += floats.Dot(row, row) + 1
+	}
+	x, g := make([]float64, len(c.Start)), make([]float64, len(c.Start))
+	for range 500 {
+		f = c.Eval(x, g)
+		floats.AddScaled(x, -1/curvature, g)
+	}
+	return f
+}
