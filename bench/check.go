@@ -15,7 +15,7 @@ import (
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/conformance"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/simd"
 	"github.com/optbench/optbench/spec"
 )
 

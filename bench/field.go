@@ -12,7 +12,7 @@ import (
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // field is one problem, opened, with the harness's own means to score an answer.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // The origins of an optimum that is stated, and not found by the run.

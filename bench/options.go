@@ -13,7 +13,7 @@ import (
 
 	"github.com/optbench/optbench/bench/internal/host"
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/simd"
 )
 
 // Options adjust a run. The zero value is the default.

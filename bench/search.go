@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // search finds the least effort that meets each accuracy.

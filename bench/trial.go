@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // trial is one contestant at work on one problem, with one seed.

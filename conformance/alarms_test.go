@@ -10,7 +10,7 @@ import (
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
 

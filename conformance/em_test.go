@@ -19,7 +19,7 @@ import (
 	"github.com/optbench/optbench/solvers/em"
 	"github.com/optbench/optbench/solvers/embernoulli"
 	"github.com/optbench/optbench/solvers/emdiagonal"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 var emAlgorithms = []*solvers.Algorithm{em.Algorithm, emdiagonal.Algorithm, embernoulli.Algorithm}

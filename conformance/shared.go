@@ -9,7 +9,7 @@ import (
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers/mixture"
-	"github.com/optbench/optbench/solvers/panel"
+	"github.com/optbench/optbench/solvers/rt/panel"
 	"github.com/optbench/optbench/spec"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // Minimum is a point at which solves ended in success.

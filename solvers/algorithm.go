@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/simd"
 )
 
 // Driver names the control flow that runs a spec's formulas.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/solvers/internal/stationary"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // convergence is the line-search driver's test: the problem's certificate, or

@@ -8,7 +8,7 @@ import (
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/builtin"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // disguised is a landscape in other units, with its origin moved, and perhaps

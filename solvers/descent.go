@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 const defaultMaxIter = 100_000

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/num/hyperdual"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // number carries two derivatives, so that each landscape is written once.

@@ -3,7 +3,7 @@ package solvers
 import (
 	"slices"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // narrowing presents a Problem's live coordinates as a problem of their own, so

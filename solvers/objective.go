@@ -1,6 +1,6 @@
 package solvers
 
-import "github.com/optbench/optbench/solvers/store"
+import "github.com/optbench/optbench/solvers/rt/store"
 
 // objective is the line-search driver's only way to the Problem. It counts
 // evaluations, and keeps second derivatives and the residual until X moves.

@@ -3,7 +3,7 @@ package solvers
 import (
 	"slices"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // deferredCost is about how many coordinates of a vectorised sweep cost as much

@@ -3,7 +3,7 @@ package solvers
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // scaledSteps runs a LinearMethod in which x stands alone. The penalised part of

@@ -3,7 +3,7 @@ package solvers
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // window is an array that no 16-bit index can leave, so it needs no bounds checks.

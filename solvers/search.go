@@ -3,8 +3,8 @@ package solvers
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/linesearch"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // stepped is the outcome of a search that found its point.

@@ -3,7 +3,7 @@ package solvers
 import (
 	"context"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // Standardised is a Problem's F in other coordinates u, linear in x, in which it

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // Validate reports a setting that no driver can follow.

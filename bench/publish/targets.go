@@ -9,7 +9,7 @@ import (
 
 	"github.com/optbench/optbench/bench/report"
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // target is a bound on a rival's cost over ours, so that more is better.

@@ -15,7 +15,7 @@ import (
 	"github.com/optbench/optbench/bench/internal/host"
 	"github.com/optbench/optbench/bench/report"
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/simd"
 )
 
 // ours is the entrant that a target is set for.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/optbench/optbench/bench/report/chart"
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // axis is a cost that charts are drawn against.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/optbench/optbench/bench/report/chart"
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 var hostile = []string{"a|b", "c_d 100%", "<script>alert(1)</script>", "=1+1", `\input{x} $φ^2$ & #1 日`}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // standing is one solver's record at one goal. A ratio is nil without common problems.

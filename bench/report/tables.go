@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // matrix lays out a cell for each solver and problem, with the longer list down the page.

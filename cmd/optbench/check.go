@@ -19,8 +19,6 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-func init() { commands = append(commands, newCheckCommand) }
-
 type checkFlags struct {
 	solvers, sets          []string
 	trace, against, format string

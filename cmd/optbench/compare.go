@@ -12,8 +12,6 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-func init() { commands = append(commands, newCompareCommand) }
-
 func newCompareCommand() *cobra.Command {
 	var verdict verdictFlags
 	var counts bool

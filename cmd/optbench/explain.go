@@ -9,8 +9,6 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-func init() { commands = append(commands, newExplainCommand) }
-
 func newExplainCommand() *cobra.Command {
 	var latex bool
 	cmd := &cobra.Command{

@@ -15,8 +15,6 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-func init() { commands = append(commands, newGenCommand) }
-
 func newGenCommand() *cobra.Command {
 	var output, library string
 	cmd := &cobra.Command{

@@ -17,8 +17,6 @@ import (
 	"github.com/optbench/optbench/spec/problem"
 )
 
-func init() { commands = append(commands, newListCommand) }
-
 // catalogues write the tables of "optbench list", with tabs between cells.
 var catalogues = []struct {
 	kind  string

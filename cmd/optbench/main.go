@@ -24,7 +24,10 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-var commands []func() *cobra.Command
+var commands = []func() *cobra.Command{
+	newCheckCommand, newCompareCommand, newExplainCommand, newGenCommand, newListCommand, newMergeCommand, newNewCommand,
+	newPeersCommand, newReportCommand, newRunCommand, newSchemaCommand, newSolveCommand, newWorkerCommand,
+}
 
 func main() { os.Exit(execute()) }
 

@@ -8,8 +8,6 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-func init() { commands = append(commands, newMergeCommand) }
-
 func newMergeCommand() *cobra.Command {
 	var output string
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-func init() { commands = append(commands, newNewCommand) }
-
 func newNewCommand() *cobra.Command {
 	var from string
 	cmd := &cobra.Command{

@@ -9,8 +9,6 @@ import (
 	"github.com/optbench/optbench/bench/peers"
 )
 
-func init() { commands = append(commands, newPeersCommand) }
-
 func newPeersCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "peers",

@@ -17,8 +17,6 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-func init() { commands = append(commands, newReportCommand) }
-
 type reportFlags struct {
 	report.Options
 	format, output, plots, plotFormat string

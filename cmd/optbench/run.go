@@ -17,8 +17,6 @@ import (
 	"github.com/optbench/optbench/bench/summary"
 )
 
-func init() { commands = append(commands, newRunCommand) }
-
 type runFlags struct {
 	suite, output, shard, base string
 	solvers, problems          []string

@@ -8,8 +8,6 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-func init() { commands = append(commands, newSchemaCommand) }
-
 func newSchemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "schema",

@@ -18,8 +18,6 @@ import (
 	"github.com/optbench/optbench/spec/problem"
 )
 
-func init() { commands = append(commands, newSolveCommand) }
-
 // solveCommand holds the flags of "optbench solve".
 type solveCommand struct {
 	request              problems.Request

@@ -10,8 +10,6 @@ import (
 	"github.com/optbench/optbench/gen/toolchain"
 )
 
-func init() { commands = append(commands, newWorkerCommand) }
-
 func newLab() *bench.Lab {
 	return &bench.Lab{Peers: peers.Lookup, Cache: sync.OnceValues(toolchain.ProgramCache)}
 }

@@ -9,8 +9,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/simd"
 )
 
 const (

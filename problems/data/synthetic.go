@@ -7,7 +7,7 @@ import (
 
 	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 const (

@@ -3,7 +3,7 @@ package linear
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 const eps = 0x1p-52

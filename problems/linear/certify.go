@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // certifier finds a lower bound on F* that is within a small share of the

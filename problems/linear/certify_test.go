@@ -7,7 +7,7 @@ import (
 
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 func choose[T any](r *fmath.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }

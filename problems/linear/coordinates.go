@@ -6,7 +6,7 @@ import (
 
 	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // A shear takes a weighted sum of other columns from one column.

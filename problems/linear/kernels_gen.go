@@ -3,7 +3,7 @@
 package linear
 
 import (
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/simd"
 	"math"
 )
 

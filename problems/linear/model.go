@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // Response is the kind of value that a loss takes as b.

@@ -3,7 +3,7 @@ package linear
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // newton moves a witness towards the optimum. It judges steps by slopes, not by

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/parallel"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/parallel"
 )
 
 // objective evaluates a model's smooth part f and its derivatives.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // plan describes a model whose optimum is known by construction.

@@ -3,7 +3,7 @@ package linear
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // recession holds the vectors of the search for a direction that separates rows.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 func rowsOf(m linear.Model) [][]float64 {

@@ -15,7 +15,7 @@ import (
 	"github.com/optbench/optbench/problems/data"
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
 

@@ -1,6 +1,6 @@
 package linear
 
-import "github.com/optbench/optbench/solvers/fmath"
+import "github.com/optbench/optbench/solvers/rt/fmath"
 
 // sum keeps the rounding error of each addition, by Knuth's two-sum.
 type sum struct{ high, low float64 }

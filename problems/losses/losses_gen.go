@@ -5,7 +5,7 @@ package losses
 
 import (
 	"github.com/optbench/optbench/problems/linear"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 func logisticValue(z, b float64) float64 {

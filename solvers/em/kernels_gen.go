@@ -3,8 +3,8 @@
 package em
 
 import (
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/simd"
 )
 
 func densityNorm(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, muV0, w4, w5, muV1, w8, w9,

@@ -4,8 +4,8 @@ package em
 
 import (
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/mixture"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"math"
 )
 

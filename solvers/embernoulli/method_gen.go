@@ -4,8 +4,8 @@ package embernoulli
 
 import (
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/mixture"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // settings holds the spec's parameters.

@@ -3,7 +3,7 @@ package linesearch
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // The choice of the next trial, from section 4 of the paper. Each function

@@ -13,7 +13,7 @@ package linesearch
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // Outcome is the search's verdict on a trial step.

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 type function func(step float64) (f, slope float64)

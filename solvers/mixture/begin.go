@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // point is an x, with each component's fields as slices of it.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 const (

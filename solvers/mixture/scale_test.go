@@ -8,7 +8,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/em"
 	"github.com/optbench/optbench/solvers/emdiagonal"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 var gaussians = []*solvers.Algorithm{em.Algorithm, emdiagonal.Algorithm}

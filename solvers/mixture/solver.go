@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 const defaultMaxIter = 100_000

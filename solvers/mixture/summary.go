@@ -3,7 +3,7 @@ package mixture
 import (
 	"fmt"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // summarise finds each column's average and variance.

@@ -4,9 +4,9 @@ package mowlqn
 
 import (
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/panel"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/panel"
+	"github.com/optbench/optbench/solvers/rt/store"
 	"math"
 	"slices"
 )

@@ -3,8 +3,8 @@
 package newton
 
 import (
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/simd"
 	"math"
 )
 

@@ -4,9 +4,9 @@ package newtonroot
 
 import (
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/linalg"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/linalg"
+	"github.com/optbench/optbench/solvers/rt/store"
 	"math"
 )
 

@@ -4,8 +4,8 @@ package owlqn
 
 import (
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/panel"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/panel"
+	"github.com/optbench/optbench/solvers/rt/store"
 	"math"
 	"slices"
 )

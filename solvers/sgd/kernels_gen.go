@@ -2,7 +2,7 @@
 
 package sgd
 
-import "github.com/optbench/optbench/solvers/simd"
+import "github.com/optbench/optbench/solvers/rt/simd"
 
 // startV computes, in one sweep:
 //

@@ -3,7 +3,7 @@ package formula
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // Function is a function of one or two numbers. Every kind of spec may call it, on vectors element by element.

@@ -14,7 +14,7 @@ import (
 	"github.com/optbench/optbench/conformance/kernels"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/simd"
 	"github.com/optbench/optbench/spec"
 )
 

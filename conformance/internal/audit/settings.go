@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
 

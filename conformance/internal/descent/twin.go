@@ -14,7 +14,7 @@ import (
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec/interp"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // cellKind makes cells of one kind from real numbers.

@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
 	"github.com/optbench/optbench/solvers/mixture"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/interp"
 )

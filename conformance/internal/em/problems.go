@@ -12,7 +12,7 @@ import (
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // problems runs the reference problems and the awkward ones.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // degenerate returns data on which components collapse.

@@ -13,7 +13,7 @@ import (
 	"github.com/optbench/optbench/conformance/internal/rows/models"
 	"github.com/optbench/optbench/conformance/kernels"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/interp"
 )

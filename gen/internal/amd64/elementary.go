@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // These are fmath's functions, rounding for rounding, with masks for branches.

@@ -18,7 +18,7 @@ import (
 var generators = map[string]func() ([]gen.File, error){
 	"solvers":                             solverPackages,
 	"solvers/mixture":                     support.Mixture,
-	"solvers/panel":                       support.Panel,
+	"solvers/rt/panel":                    support.Panel,
 	"problems/linear":                     support.Linear,
 	"problems/losses":                     compiled("losses", spec.LoadLoss, gen.Loss, spec.LossNames()),
 	"problems/internal/examples":          compiled("examples", spec.LoadLoss, gen.Loss, within("../spec/losses/examples")),

@@ -8,11 +8,11 @@ package ir
 const (
 	Module  = "github.com/optbench/optbench"
 	Solvers = Module + "/solvers"
-	Fmath   = Solvers + "/fmath"
-	Linalg  = Solvers + "/linalg"
-	Panel   = Solvers + "/panel"
-	Simd    = Solvers + "/simd"
-	Store   = Solvers + "/store"
+	Fmath   = Solvers + "/rt/fmath"
+	Linalg  = Solvers + "/rt/linalg"
+	Panel   = Solvers + "/rt/panel"
+	Simd    = Solvers + "/rt/simd"
+	Store   = Solvers + "/rt/store"
 )
 
 // Type is a Go type: a named one, a slice or array of Elem, or a pointer to it.

@@ -5,7 +5,7 @@ package examples
 
 import (
 	"github.com/optbench/optbench/problems/linear"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"math"
 )
 

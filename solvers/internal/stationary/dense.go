@@ -3,8 +3,8 @@ package stationary
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // dense is the model of a small problem, which holds the whole Hessian.

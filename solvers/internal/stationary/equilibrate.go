@@ -3,7 +3,7 @@ package stationary
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // equilibrate sets the moves, and estimates the curvature from the gradient's response to moves of

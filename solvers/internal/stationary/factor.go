@@ -3,7 +3,7 @@ package stationary
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // factor is the LDL' factorisation of a symmetric matrix that may be singular,

@@ -3,7 +3,7 @@ package stationary
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // large is the model of a problem with many unknowns. It knows the Hessian

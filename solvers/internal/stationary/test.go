@@ -12,8 +12,8 @@ package stationary
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // Objective evaluates the smooth part f.

@@ -3,7 +3,7 @@ package stationary
 import (
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // correct moves point, where F is f, down to the floor of the valley that

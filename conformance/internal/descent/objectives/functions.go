@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // curve returns a function of one variable and its first two derivatives.

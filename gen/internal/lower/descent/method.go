@@ -6,7 +6,7 @@ import (
 	"github.com/optbench/optbench/gen/internal/golang"
 	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/gen/internal/passes"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // stored returns the variables that need storage: all but those that a Let names.

@@ -4,7 +4,7 @@ package examples
 
 import (
 	"github.com/optbench/optbench/problems/formulas/compiled"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"math"
 )
 

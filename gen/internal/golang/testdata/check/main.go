@@ -12,8 +12,8 @@ import (
 	"github.com/optbench/optbench/conformance/kernels"
 	"github.com/optbench/optbench/gen/internal/golang/testdata/sample"
 	"github.com/optbench/optbench/gen/internal/ir"
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/simd"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/simd"
 	"github.com/optbench/optbench/spec/formula"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/gen/internal/ir"
-	"github.com/optbench/optbench/solvers/fmath"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec/formula"
 )
 

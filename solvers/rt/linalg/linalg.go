@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
-	"github.com/optbench/optbench/solvers/fmath"
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // System is a symmetric linear system, which is assembled, factorised and then solved.

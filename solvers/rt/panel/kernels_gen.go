@@ -2,7 +2,7 @@
 
 package panel
 
-import "github.com/optbench/optbench/solvers/simd"
+import "github.com/optbench/optbench/solvers/rt/simd"
 
 func someDotsDot0(q, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9 []float64) (dot0, dot1, dot2, dot3, dot4,
 	dot5, dot6, dot7, dot8, dot9 float64) {

@@ -6,7 +6,7 @@ package panel
 import (
 	"iter"
 
-	"github.com/optbench/optbench/solvers/store"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // tile keeps twenty vectors' pieces within 512 kB of L2 cache. Sums run tile by

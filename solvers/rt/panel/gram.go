@@ -1,6 +1,6 @@
 package panel
 
-import "github.com/optbench/optbench/solvers/store"
+import "github.com/optbench/optbench/solvers/rt/store"
 
 // Gram keeps U[i]'V[j] for two fields of a history, and each pair of entries in
 // which i is the older. Extend or Derive must bring it up to date before it is read.
