@@ -146,11 +146,14 @@ func (h *handEM) Solve(_ context.Context, p *solvers.Problem, start []float64, s
 		for before, first := math.Inf(1), true; ; first, steps = false, steps+1 {
 			var q [][]float64
 			r.F, q = h.expect(r.X)
-			err = errors.Join(err, s.Observer(&solvers.Iterate{X: r.X, F: r.F, Restarted: first && run > 0}))
+			err = errors.Join(err, s.Observer(&solvers.Iterate{K: steps, X: r.X, F: r.F, Restarted: first && run > 0}))
 			if gain := math.Abs(before - r.F); !(gain >= s.Tol*math.Sqrt(s.Tol)) || h.fault == "stops early" && gain < s.Tol*1e7 {
 				r.Status = solvers.Converged
 			}
-			if r.Status == solvers.Converged || steps == s.MaxIter {
+			if math.IsNaN(before-r.F) {
+				r.Status = solvers.NonFinite
+			}
+			if r.Status != solvers.IterationLimit || steps == s.MaxIter {
 				if h.fault == "stale value" && !first {
 					r.F = before
 				}

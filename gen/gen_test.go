@@ -3,6 +3,7 @@ package gen
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -97,4 +98,42 @@ func fileNamed(files []File, name string) []byte {
 		}
 	}
 	return nil
+}
+
+func TestCostlyMatricesAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"direction: d = -H*H*g":                                 "2:18: this product of H and H is cubic",
+		"direction: |\n  A = H + g*g'\n  d = -A*hessian*g":      "4:9: this product of H and hessian is cubic",
+		"update: {update: H = diag(s)*H, rest: curved = 1 > 0}": "2:29: a stored matrix can be multiplied only by",
+		"state: {B: {shape: symmetric, start: H}}":              "2:9: B can only become a multiple of itself",
+		"direction: d = (" + outerProducts(65) + ")*g":          "more than 64 outer products",
+	} {
+		s, err := spec.ParseSolver("mine.yaml", []byte("extends: bfgs\n"+text+"\nproperties: null"))
+		if err == nil {
+			_, err = Solver(s, "mine")
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func outerProducts(count int) (sum string) {
+	for i := range count {
+		sum += fmt.Sprintf("+(g + %d)*x'", i)
+	}
+	return sum
+}
+
+// A solver's own function hides the language's, and leaves the driver's formulas as they are.
+func TestOwnFunctionsHideTheLanguages(t *testing.T) {
+	program := must(Explain(must(spec.ParseSolver("mine.yaml", []byte(`
+extends: gd
+define: |
+  tanh(v) = v/2
+  abs(v) = 3*v
+direction: d = -abs(tanh(g))`))))).Program
+	if strings.Contains(program, "tanh") || !strings.Contains(program, "3*(0.5*g[·])") || !strings.Contains(program, "abs(g[·])") {
+		t.Errorf("got\n%s", program)
+	}
 }

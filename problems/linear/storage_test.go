@@ -104,7 +104,7 @@ func TestHessianMatchesDifferences(t *testing.T) {
 }
 
 func TestExampleLossesMatchTheirSpecs(t *testing.T) {
-	for _, name := range []string{"huber", "poisson"} {
+	for _, name := range []string{"huber", "poisson", "log-cosh"} {
 		if err := losstest.Check(lossNamed(name), must(spec.LoadLoss("../../spec/losses/examples/"+name+".yaml"))); err != nil {
 			t.Error(err)
 		}

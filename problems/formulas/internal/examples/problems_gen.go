@@ -1878,6 +1878,81 @@ func roszman1Hessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+// casesValue evaluates the problem cases:
+//
+//	a = x[1]
+//	b = x[2]
+//	w = (a - b)^2 if a > b else expm1(a - b)
+//	w*b + a^3 + atan2(a, b)^2 + logcosh(a*b) + digamma(2 + a*b)
+func casesValue(_ *compiled.Work, x []float64) float64 {
+	xi := x[1]
+	xi2 := x[0]
+	t := xi2 - xi
+	t2 := math.Atan2(xi2, xi)
+	t3 := float64(xi2 * xi)
+	return float64(fmath.If(xi < xi2, float64(t*t), math.Expm1(t))*xi) + float64(xi2*xi2*xi2) +
+		float64(t2*t2) + fmath.LogCosh(t3) + fmath.Digamma(2+t3)
+}
+
+func casesEval(_ *compiled.Work, x, g []float64) float64 {
+	xi := x[1]
+	xi2 := x[0]
+	t := xi < xi2
+	t2 := xi2 - xi
+	t3 := float64(2 * t2)
+	t4 := fmath.Exp(t2)
+	t5 := float64(xi2 * xi2)
+	t6 := math.Atan2(xi2, xi)
+	t7 := float64(2 * t6)
+	t8 := t5 + float64(xi*xi)
+	t9 := float64(xi2 * xi)
+	t10 := math.Tanh(t9)
+	t11 := 2 + t9
+	t12 := fmath.Polygamma(1, t11)
+	g[0] += float64(xi*fmath.If(t, t3, t4)) + float64(3*t5) + float64(t7*(xi/t8)) + float64(t10*xi) + float64(t12*xi)
+	t13 := fmath.If(t, float64(t2*t2), math.Expm1(t2))
+	g[1] += float64(xi*fmath.If(t, -t3, -t4)) + t13 - float64(t7*(xi2/t8)) + float64(t10*xi2) + float64(t12*xi2)
+	return float64(t13*xi) + float64(t5*xi2) + float64(t6*t6) + fmath.LogCosh(t9) + fmath.Digamma(t11)
+}
+
+func casesHessian(_ *compiled.Work, x, h []float64) {
+	n := len(x)
+	xi := x[1]
+	xi2 := x[0]
+	t := xi < xi2
+	t2 := xi2 - xi
+	t3 := fmath.Exp(t2)
+	t4 := float64(xi * fmath.If(t, 2, t3))
+	t5 := float64(2 * xi2)
+	t6 := float64(xi2*xi2) + float64(xi*xi)
+	t7 := xi / t6
+	t8 := float64(2 * math.Atan2(xi2, xi))
+	t9 := t7 / t6
+	t10 := float64(xi2 * xi)
+	t11 := float64(2 * t10)
+	t12 := fmath.Exp(-math.Abs(t11))
+	t13 := -t11
+	t14 := fmath.Exp(-math.Abs(t13))
+	t15 := float64(4 * (fmath.If(t11 < 0, t12, 1) / (1 + t12)) * (fmath.If(t13 < 0, t14, 1) / (1 + t14)))
+	t16 := 2 + t10
+	t17 := fmath.Polygamma(2, t16)
+	compiled.AddDiagonal(h, n, 0, t4+float64(3*t5)+(float64(t7*(2*t7))-float64(t8*(t9*t5)))+
+		float64(xi*(t15*xi))+float64(xi*(t17*xi)))
+	t18 := float64(2 * t2)
+	t19 := -t3
+	t20 := float64(2 * xi)
+	t21 := xi2 / t6
+	t22 := float64(2 * t21)
+	t23 := float64(t15 * xi2)
+	t24 := float64(t17 * xi2)
+	compiled.AddPair(h, n, 0, 1, fmath.If(t, t18, t3)+float64(xi*fmath.If(t, -2, t19))+
+		(float64(t8*(1/t6-float64(t9*t20)))-float64(t7*t22))+(float64(xi*t23)+math.Tanh(t10))+
+		(float64(xi*t24)+fmath.Polygamma(1, t16)))
+	t25 := fmath.If(t, -t18, t19)
+	compiled.AddDiagonal(h, n, 1, t25+t4+t25-(-float64(t21*t22)-float64(t8*(t21/t6*t20)))+
+		float64(xi2*t23)+float64(xi2*t24))
+}
+
 // functionsValue evaluates the problem functions:
 //
 //	a = x[1]
@@ -3365,6 +3440,8 @@ func init() {
 		compiled.Code{Value: rat43Value, Eval: rat43Eval, Hessian: rat43Hessian})
 	compiled.Register("ffef2fe488e42664fd0fc4d07ef04dbd",
 		compiled.Code{Value: roszman1Value, Eval: roszman1Eval, Hessian: roszman1Hessian})
+	compiled.Register("c9e4e2423925a64223b61412649dd21c",
+		compiled.Code{Value: casesValue, Eval: casesEval, Hessian: casesHessian})
 	compiled.Register("55ed4311513566e86f1fb6d71ade65b4",
 		compiled.Code{Value: functionsValue, Eval: functionsEval, Hessian: functionsHessian})
 	compiled.Register("d8c2f3cf056f2fcd71d08374fa156fb6",

@@ -21,10 +21,19 @@ density: |
   B = (A*A + D)' if mode == near else A - (-D)/2
   t = r'*B*r + norm(A*r + sigmoid(mu)) + r'*(mu*r')*r/100 + sum(seen*scale)/100
   mapKernel = max(abs(r)) - min(r) + (1 if any(r > 1) and not all(r > 0) else 0)
-  logp = -(t + mapKernel + mu'*solve(A, mu) + norm2*sum(diag(B)))/(10*scale)
+  w = tanh(r)
+  if t > 3:
+    old = t
+    t = t + atan2(mapKernel, 2)
+    mapKernel = old/9
+    w = 0
+  logp = -(t + w'*cos(mu) + mapKernel + mu'*solve(A, mu) + norm2*sum(diag(B)))/(10*scale)
 maximise: |
   mu = mean(a if seen == 1 else A*mu/10) + mean(seen)/10 + mean(seen*t)/100
   scale = 1 + mean(t)/100 + mean(sum(seen))/count + mean(a'*(a - mean(a)))^2/100
   A = I + mean(a*(r + 1)' + diag(r .* r) + diag(seen)*A)/100
-  D = mean(r*r' + A) if scale > 1 else I
+  if scale > 1:
+    D = mean(r*r' + A)
+  else:
+    D = I
   fixed = fixed
