@@ -77,6 +77,7 @@ var Functions = byName([]*Function{
 	{Call: "tanh(u)", Differential: "4*sigmoid(2*u)*sigmoid(-2*u)*du", Code: math.Tanh, Flops: 40},
 	{Call: "logcosh(u)", Differential: "tanh(u)*du", Code: fmath.LogCosh, Flops: 80},
 	{Call: "erf(u)", Differential: "1.1283791670955126*exp(-u^2)*du", Code: math.Erf, Flops: 40}, // 2/√π
+	{Call: "lgamma(u)", Differential: "digamma(u)*du", Code: math.Lgamma, Rounding: OfOne, Flops: 80},
 	{Call: "digamma(u)", Differential: "polygamma(1, u)*du", Code: fmath.Digamma, Rounding: OfOne, Flops: 80},
 	{Call: "polygamma(u, v)", Differential: "polygamma(u + 1, v)*dv", Code: fmath.Polygamma, Rounding: OfOne, Flops: 80},
 })

@@ -14,6 +14,8 @@ func TestFunctionValues(t *testing.T) {
 		"logcosh(1e-9)":      5e-19,
 		"logcosh(-1000)":     1000 - math.Ln2,
 		"logcosh(log(3))":    math.Log(5.0 / 3),
+		"lgamma(11)":         math.Log(3628800),
+		"lgamma(-0.5)":       math.Log(2 * math.SqrtPi),
 		"digamma(1)":         -euler,
 		"digamma(0.5)":       -euler - 2*math.Ln2,
 		"digamma(-0.5)":      2 - euler - 2*math.Ln2,
