@@ -49,9 +49,7 @@ func check(index int, steps []ir.Step, entry reflect.Value, n int) {
 		args = append(args, reflect.ValueOf(scalars[v]))
 	}
 	results, terms := entry.Call(args), evaluate(steps, n, want, scalars)
-	// Folding across a Let may replace a NaN, or change the sign of a zero.
-	folds := slices.ContainsFunc(steps, func(s ir.Step) bool { return s.Value.Is(0) })
-	equal := func(got, want float64) bool { return got == want || math.IsNaN(want) && (math.IsNaN(got) || folds) }
+	equal := func(got, want float64) bool { return got == want || math.IsNaN(want) && math.IsNaN(got) }
 	if !maps.EqualFunc(got, want, func(a, b []float64) bool { return slices.EqualFunc(a, b, equal) }) {
 		log.Fatalf("sample %d stores other values than its steps, at length %d", index, n)
 	}

@@ -27,6 +27,7 @@ func Sweeps(count int) []*ir.Stmt {
 	all := []*ir.Stmt{
 		ir.NewSweep(step(ir.Write, y, y.Plus(number("a").Times(x)), "y = y + a*x"), step(ir.Sum, number("s"), array("z").Times(y), "s = z'*y")),
 		ir.NewSweep(step(ir.Let, t, x, ""), step(ir.Write, x, y, ""), step(ir.Write, y, t, "")),
+		ir.NewSweep(step(ir.Let, t, ir.Num(0), ""), step(ir.Write, y, y.Plus(t.Times(x)), "")),
 		ir.NewSweep(
 			step(ir.Write, array("type"), ir.Of(ir.Abs, array("math")).Times(ir.New(ir.Div, number("g"), number("φ"))), "a\n}\x00*/\ufeff"),
 			step(ir.Sum, number("len"), ir.New(ir.Sub, array("X"), x).Plus(array("i").Times(number("len"))), "+build ignore"),
@@ -59,6 +60,10 @@ func (m *maker) sweep(size int) *ir.Stmt {
 	for i := range size + size/2 {
 		action, target := pick(m, ir.Let, ir.Write, ir.Sum, ir.Sum, ir.Greatest, ir.Least), number("v")
 		value := m.number(1 + m.IntN(3))
+		// A named zero would fold 0·∞ to 0, as ir.New allows, where the literal value is NaN.
+		for value.Is(0) {
+			value = m.number(1)
+		}
 		if i < size/2 || action == ir.Let {
 			action, target = ir.Let, array("v")
 			m.lets = append(m.lets, target)
