@@ -54,10 +54,11 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 			return err
 		}
 	}
-	if f.Start != nil && len(f.Start) != len(f.start) {
-		return fmt.Errorf("the start has %d values, and the problem %d unknowns", len(f.Start), len(f.start))
+	stated := f.instance.Narrow(f.Start)
+	if stated != nil && len(stated) != len(f.start) {
+		return fmt.Errorf("the start has %d values, and the problem %d unknowns", len(stated), len(f.start))
 	}
-	f.start = orList(f.Start, f.start)
+	f.start = orList(stated, f.start)
 	p.N, f.gradient, f.times = len(f.start), make([]float64, len(f.start)), make([]float64, maxSolves)
 	if p.Start, err = f.score(f.start); err != nil {
 		return err

@@ -72,6 +72,19 @@ type Instance struct {
 	Reading time.Duration
 }
 
+// Narrow returns the solver's part of a linear model's x that covers all the
+// file's columns. It returns any other x as it is.
+func (in *Instance) Narrow(x []float64) []float64 {
+	if in.Model == nil || in.Indices == nil || len(x) != len(in.Start)+in.Width-len(in.Indices) {
+		return x
+	}
+	used := make([]float64, 0, len(in.Start))
+	for _, column := range in.Indices {
+		used = append(used, x[column])
+	}
+	return append(used, x[in.Width:]...)
+}
+
 // Explain adds to an error that speaks of a column how columns are counted, if that is not as in the file.
 func (in *Instance) Explain(err error) error {
 	if err == nil || in.Indices == nil || !strings.Contains(err.Error(), "column ") {

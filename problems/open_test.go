@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -101,5 +102,24 @@ func TestHashFollowsTheNumbers(t *testing.T) {
 		if hash(text) == plain {
 			t.Errorf("%q has the hash of other data", text)
 		}
+	}
+}
+
+func TestNarrowKeepsTheColumnsThatOccur(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "wide.svm")
+	if err := os.WriteFile(path, []byte("1 2:1 2000:3\n2 7:1\n4 2:2\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	in, err := problems.Open(problems.Request{Data: path, Loss: "squares", Intercept: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole := make([]float64, 2001)
+	for i := range whole {
+		whole[i] = float64(i + 1)
+	}
+	want := []float64{2, 7, 2000, 2001}
+	if got := in.Narrow(whole); !slices.Equal(got, want) || !slices.Equal(in.Narrow(got), want) {
+		t.Errorf("the start became %v, want %v", got, want)
 	}
 }
