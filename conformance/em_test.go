@@ -150,7 +150,7 @@ func (h *handEM) Solve(_ context.Context, p *solvers.Problem, start []float64, s
 			if gain := math.Abs(before - r.F); !(gain >= s.Tol*math.Sqrt(s.Tol)) || h.fault == "stops early" && gain < s.Tol*1e7 {
 				r.Status = solvers.Converged
 			}
-			if math.IsNaN(before-r.F) {
+			if math.IsNaN(before - r.F) {
 				r.Status = solvers.NonFinite
 			}
 			if r.Status != solvers.IterationLimit || steps == s.MaxIter {

@@ -72,7 +72,8 @@ func decay() landscape {
 		}
 		c, a := stat.LinearRegression(es, ys, nil, false)
 		for i, e := range es {
-			squares += math.Pow(c+a*e-ys[i], 2)
+			residual := c + a*e - ys[i]
+			squares += residual * residual
 		}
 		return squares
 	}

@@ -108,7 +108,7 @@ func squaresBends(_, _, bend []float64) {
 }
 
 // All lists the losses.
-var All = []*linear.Loss{&linear.Loss{
+var All = []*linear.Loss{{
 	Name:     "logistic",
 	Doc:      "Logistic regression on two classes.",
 	Hash:     "95f9c34d7a8b6c2a",
@@ -119,7 +119,7 @@ var All = []*linear.Loss{&linear.Loss{
 	Bend:     logisticBend,
 	Sum:      logisticSum,
 	Bends:    logisticBends,
-}, &linear.Loss{
+}, {
 	Name:     "squares",
 	Doc:      "Least squares; the lasso with l1, and ridge regression with l2.",
 	Hash:     "efc610e7b40c3f85",

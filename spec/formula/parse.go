@@ -94,7 +94,7 @@ func parse[T any](text string, at Locator, block bool, rule func(*parser) T) (re
 	return parsed, nil
 }
 
-// Catch, when deferred, turns a panic with an *Error into a returned error.
+// Catch turns a panic with an *Error into a returned error. It must be deferred.
 func Catch(err *error) {
 	switch r := recover().(type) {
 	case nil:

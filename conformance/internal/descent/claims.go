@@ -42,7 +42,7 @@ func (f *follower) judgeAcceptance(trusted bool) {
 		case v.MayHold:
 			f.tally(evidence.Steps, acceptance, evidence.Confirmed)
 		default:
-			message := fmt.Sprintf("the step, at alpha = %s, fails %s", evidence.Number(f.scalars("alpha")[0]), t.name)
+			message := fmt.Sprintf("the step, at alpha = %s, fails %s", evidence.Number(f.alphas()[0]), t.name)
 			f.fail(acceptance, evidence.Broken(message, t.claim, t.pos, v))
 		}
 	}

@@ -140,13 +140,13 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 		}
 		return f.follow(rec)
 	}, c.Spec, true))
-	if err := a.Fault(); errors.Is(err, errSettled) {
-		return
-	} else if err != nil {
+	switch err := a.Fault(); {
+	case errors.Is(err, errSettled):
+	case err != nil:
 		c.Report.Result(evidence.Problems, evidence.TrueAccount).Fail(evidence.Failure{Problem: f.problem, Message: err.Error()})
-	} else if a.Status == solvers.SearchFailed || a.Status == solvers.NonFinite || a.Status == solvers.NoProgress && a.Iterations == 0 {
+	case a.Status == solvers.SearchFailed, a.Status == solvers.NonFinite, a.Status == solvers.NoProgress && a.Iterations == 0:
 		f.finish(recorder.Calls)
-	} else if a.Status == solvers.NoProgress && problem.Residual(a.X) > 1e-3*problem.Residual(problem.Start) {
+	case a.Status == solvers.NoProgress && problem.Residual(a.X) > 1e-3*problem.Residual(problem.Start):
 		f.judgeStandstill(recorder.Calls)
 	}
 }

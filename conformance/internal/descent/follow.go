@@ -103,7 +103,7 @@ func (f *follower) judgeStep() {
 	if f.lost {
 		return
 	}
-	alphas := f.scalars("alpha")
+	alphas := f.alphas()
 	if f.recorded {
 		alphas = f.judgeTrials(calls, alphas)
 	}
@@ -188,10 +188,10 @@ func (f *follower) arrive(p trace.Point, alphas []float64) {
 
 func (f *follower) search() int { return int(f.machines[0].Vars["_search"].Float()) }
 
-// scalars returns a name's value in each machine.
-func (f *follower) scalars(name string) (values []float64) {
+// alphas returns the step length in each machine.
+func (f *follower) alphas() (values []float64) {
 	for _, m := range f.machines {
-		values = append(values, m.Vars[name].Float())
+		values = append(values, m.Vars["alpha"].Float())
 	}
 	return values
 }

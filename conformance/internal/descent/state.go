@@ -58,7 +58,7 @@ func (f *follower) needsState(first []float64, found match) bool {
 	if fresh.direct(f.to.Probes); fresh.lost {
 		return true
 	}
-	freshFirst := fresh.scalars("alpha")
+	freshFirst := fresh.alphas()
 	freshFound, _ := fresh.fit(f.to.Point, freshFirst)
 	return !freshFound.Fits() || f.lengthFits(first, found) && !fresh.lengthFits(freshFirst, freshFound)
 }

@@ -136,7 +136,7 @@ func (f *follower) judgeFailedSearch(calls []trace.Point) []trace.Point {
 		return calls
 	}
 	rest := f.searched(f.direct(calls))
-	alphas := f.scalars("alpha")
+	alphas := f.alphas()
 	searches := formula.MustParse("_slope < 0 and alpha > 0")
 	if f.search() == solvers.NoSearch {
 		searches = formula.MustParse("abs(_slope) < 1e300")
@@ -195,7 +195,7 @@ func (f *follower) judgeStandstill(calls []trace.Point) {
 		return
 	}
 	// A step that is only too short to move x moves the shadows, which round it otherwise.
-	for i, alpha := range f.scalars("alpha") {
+	for i, alpha := range f.alphas() {
 		if !slices.Equal(f.point(i, alpha).Data, f.at.X) {
 			return
 		}

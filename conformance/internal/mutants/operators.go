@@ -89,7 +89,7 @@ func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr)
 			forms = append(forms, e.With(nudged(e.Args[0]), e.Args[1]), e.With(e.Args[0], nudged(e.Args[1])))
 		}
 	case formula.Call:
-		if name, ok := oppositeCalls[e.Name]; ok && !(m.single && len(e.Args) == 1) {
+		if name, ok := oppositeCalls[e.Name]; ok && (!m.single || len(e.Args) > 1) {
 			changed.Name = name
 			forms = append(forms, &changed)
 		} else if slices.Contains([]string{"abs", "sqrt", "exp", "log", "log1p"}, e.Name) {

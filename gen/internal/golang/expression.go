@@ -98,9 +98,10 @@ func (w *writer) operation(e *ir.Expr, rounded bool) (code *jen.Statement, prec 
 func (w *writer) place(e *ir.Expr) *jen.Statement {
 	switch e.Op {
 	case ir.Const:
-		if e.Type == ir.Truth {
+		switch e.Type {
+		case ir.Truth:
 			return jen.Lit(e.Is(1))
-		} else if e.Type == ir.Int {
+		case ir.Int:
 			return jen.Lit(int(e.Value))
 		}
 		return number(e.Value, "")
@@ -158,6 +159,9 @@ func (w *writer) record(e *ir.Expr) jen.Code {
 		key := jen.Null()
 		if item.Op == ir.Keyed {
 			key, item = w.place(item.Args[0]).Op(":"), item.Args[1]
+		}
+		if item.Op == ir.Address && item.Args[0].Op == ir.Record && e.Type.Elem != nil {
+			item = item.Args[0]
 		}
 		if item.Op == ir.Record && e.Type.Elem != nil {
 			return key.Add(w.record(item))

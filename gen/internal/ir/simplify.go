@@ -32,9 +32,13 @@ var operators = map[Op]struct {
 
 // The functions that the compiler itself has a use for.
 var (
-	Abs, Sqrt       = formula.Functions["abs"], formula.Functions["sqrt"]
-	Max, Min        = formula.Functions["max"], formula.Functions["min"]
-	Exp, Log, Log1p = formula.Functions["exp"], formula.Functions["log"], formula.Functions["log1p"]
+	Abs   = formula.Functions["abs"]
+	Sqrt  = formula.Functions["sqrt"]
+	Max   = formula.Functions["max"]
+	Min   = formula.Functions["min"]
+	Exp   = formula.Functions["exp"]
+	Log   = formula.Functions["log"]
+	Log1p = formula.Functions["log1p"]
 )
 
 // New returns an operation, simplified. Constants fold to the bits that a kernel

@@ -30,12 +30,13 @@ func rotated(p *ir.Program, body []*ir.Stmt) []*ir.Stmt {
 		s = s.MapNested(func(inner []*ir.Stmt) []*ir.Stmt { return rotated(p, inner) })
 		if s.Kind == ir.Entries && ir.Contains(s.Body, func(t *ir.Stmt) bool { return t.Kind == ir.Sweep }) {
 			full, found = append(full, pipelined(p, s)...), true
-		} else if writes(p.History, s) {
+			continue
+		}
+		if writes(p.History, s) {
 			rest = append([]*ir.Stmt{s}, rotated(p, body[i+1:])...)
 			break
-		} else {
-			full, empty = append(full, s), append(empty, s)
 		}
+		full, empty = append(full, s), append(empty, s)
 	}
 	if found {
 		full = []*ir.Stmt{ir.When(ir.Num(0).Below(p.Stored()), full...).Otherwise(empty...)}

@@ -163,7 +163,7 @@ func poissonBends(z, _, bend []float64) {
 }
 
 // All lists the losses.
-var All = []*linear.Loss{&linear.Loss{
+var All = []*linear.Loss{{
 	Name:     "huber",
 	Doc:      "Least squares near the fit and absolute error beyond, so that outliers pull less.",
 	Hash:     "73df150e50421bd3",
@@ -174,7 +174,7 @@ var All = []*linear.Loss{&linear.Loss{
 	Bend:     huberBend,
 	Sum:      huberSum,
 	Bends:    huberBends,
-}, &linear.Loss{
+}, {
 	Name:     "log-cosh",
 	Doc:      "Half the square of a small residual, and the size of a large one.",
 	Hash:     "d0ae15b91ed1c6bb",
@@ -185,7 +185,7 @@ var All = []*linear.Loss{&linear.Loss{
 	Bend:     logCoshBend,
 	Sum:      logCoshSum,
 	Bends:    logCoshBends,
-}, &linear.Loss{
+}, {
 	Name:     "poisson",
 	Doc:      "The negative log-likelihood of a count with mean exp(z), less its constant log(b!).",
 	Hash:     "8f4e9a4f0585a640",
