@@ -80,6 +80,13 @@ func TestClaimsThatCannotHold(t *testing.T) {
 	}
 }
 
+func TestOtherSettingsConfirmNoClaim(t *testing.T) {
+	for parent, size := range map[string]string{"gd": "norm(s)", "sgd": "(1 + norm(x))", "em-diagonal": "abs(f)"} {
+		text := "extends: " + parent + "\nparams: {limit: {default: 1, doc: a share}}\nproperties:\n  strict: limit*" + size + " < " + size
+		says(t, alone(t, parse(t, text)), Undecided, "properties: strict: only 0 of")
+	}
+}
+
 func TestSlipsFailTheirOwnProperties(t *testing.T) {
 	for _, slip := range [][]string{
 		{"secant", "lbfgs", "(a[i] - b)", "(a[i] + b)"},

@@ -54,11 +54,11 @@ func (f *follower) judgeProperties(beforeStep, trusted bool) {
 		switch {
 		case p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
 		case !trusted:
-			f.tally(evidence.Properties, p.Name, evidence.Unclear)
+			f.report.Result(evidence.Properties, p.Name).CountClaim(evidence.Unclear, f.varied)
 		default:
 			v := f.machines.Judge(p.Claim)
 			if o := evidence.WeighClaim(v, false); o != evidence.Refuted {
-				f.tally(evidence.Properties, p.Name, o)
+				f.report.Result(evidence.Properties, p.Name).CountClaim(o, f.varied)
 			} else {
 				f.report.Result(evidence.Properties, p.Name).Fail(f.locate(evidence.FalseClaim("the claim is false", p, v)))
 			}

@@ -129,7 +129,8 @@ func (e checker) steps() {
 			cases = append(cases, e.kind.draw(e.Seed+1, 40, 5, 1).components(3))
 		}
 		for _, c := range cases {
-			if f := (&follower{problem: c.name + s.Suffix(), steps: e.Wants(evidence.Steps), properties: e.Wants(evidence.Properties)}); f.steps || f.properties {
+			f := &follower{problem: c.name + s.Suffix(), varied: s.Change != "", steps: e.Wants(evidence.Steps), properties: e.Wants(evidence.Properties)}
+			if f.steps || f.properties {
 				e.pursue(f, e.Spec, s.Values, s.Values, c, nil, 4)
 			}
 		}

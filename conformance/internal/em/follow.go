@@ -27,6 +27,8 @@ type follower struct {
 	*textbook
 	report  *evidence.Report
 	problem string
+	// varied marks a run under other settings than those asked about.
+	varied bool
 	// steps and properties say which layers to judge. Their results go under as, if it is set.
 	steps, properties bool
 	as                *evidence.Result
@@ -132,7 +134,7 @@ func (f *follower) follow(rec *trace.Record) {
 		if o, failure := f.claim(p, from, to); o == evidence.Refuted {
 			fail(f.result(evidence.Properties, p.Name), failure)
 		} else {
-			f.result(evidence.Properties, p.Name).Count(o, 1)
+			f.result(evidence.Properties, p.Name).CountClaim(o, f.varied)
 		}
 	}
 }

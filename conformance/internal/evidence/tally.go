@@ -108,6 +108,14 @@ func (r *Result) Count(o Outcome, cases int) {
 	}
 }
 
+// CountClaim adds a case of a property. A run under varied settings can refute
+// a property, but says nothing for it at the settings that were asked about.
+func (r *Result) CountClaim(o Outcome, varied bool) {
+	if !varied {
+		r.Count(o, 1)
+	}
+}
+
 // Fail notes a failure, unless there has been one.
 func (r *Result) Fail(f Failure) { r.Failure = cmp.Or(r.Failure, &f) }
 

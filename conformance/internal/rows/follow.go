@@ -25,6 +25,8 @@ type follower struct {
 	values  solvers.Values
 	report  *evidence.Report
 	problem string
+	// varied marks a run under other settings than those asked about.
+	varied bool
 
 	machines interp.Ensemble
 	table    *table
@@ -181,7 +183,7 @@ func (f *follower) judgeProperties(rec *trace.Record, whole bool) {
 		}
 		result, v := f.report.Result(evidence.Properties, p.Name), f.machines.Judge(p.Claim)
 		if o := evidence.WeighClaim(v, f.unsure); o != evidence.Refuted {
-			result.Count(o, 1)
+			result.CountClaim(o, f.varied)
 		} else {
 			result.Fail(f.locate(rec, evidence.FalseClaim(fmt.Sprintf("the claim is false in step %d", f.steps), p, v)))
 		}

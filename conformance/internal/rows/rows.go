@@ -118,7 +118,7 @@ func (r checker) follow(s audit.Setting, model models.Case) {
 		return
 	}
 	f := newFollower(r.Spec, s.Values, r.Report)
-	f.problem = model.String() + s.Suffix()
+	f.problem, f.varied = model.String()+s.Suffix(), s.Change != ""
 	epochs := max(2, 6/len(model.A))
 	run := solve(r.ctx, solver, model, forEpochs(epochs), new(audit.Recording).Into(f.follow, r.Spec, false))
 	switch {
