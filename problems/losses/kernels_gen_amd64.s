@@ -16,6 +16,7 @@ TEXT ·logisticSumSlopeAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -309,6 +310,7 @@ TEXT ·logisticSumLossAVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -592,6 +594,7 @@ TEXT ·logisticBendsBendAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -741,6 +744,7 @@ TEXT ·squaresSumLossAVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -804,6 +808,7 @@ TEXT ·squaresBendsBendAVX2(SB), $0-16
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)

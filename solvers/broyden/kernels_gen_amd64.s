@@ -12,6 +12,7 @@ TEXT ·startVAVX2(SB), $0-16
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
@@ -67,6 +68,7 @@ TEXT ·directionDAVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VXORPD  (SI)(AX*8), Y13, Y0
@@ -135,6 +137,7 @@ TEXT ·directionDdAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -191,6 +194,7 @@ TEXT ·trialXNewAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (DI)(AX*8), Y11, Y0
@@ -263,6 +267,7 @@ TEXT ·slopeGNewdAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -321,6 +326,7 @@ TEXT ·updateSAVX2(SB), $0-80
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -409,6 +415,7 @@ TEXT ·updateHgAVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -464,6 +471,7 @@ TEXT ·updateHyAVX2(SB), $0-80
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -554,6 +562,7 @@ TEXT ·updateV2AVX2(SB), $0-88
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -626,12 +635,13 @@ done:
 
 // Requires: AVX
 TEXT ·updateHg2AVX2(SB), $0-24
-	MOVQ a0+8(FP), SI
-	MOVQ a1+16(FP), DI
-	MOVQ n0+0(FP), CX
-	XORQ AX, AX
-	ANDQ $-8, CX
-	JZ   tail
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -673,6 +683,7 @@ TEXT ·residualGreatest2AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VANDPD (SI)(AX*8), Y11, Y0
@@ -771,6 +782,7 @@ TEXT ·bandOfHBandAVX2(SB), $320-200
 	XORQ         AX, AX
 	ANDQ         $-4, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0

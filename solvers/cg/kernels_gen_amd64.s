@@ -12,6 +12,7 @@ TEXT ·startPAVX2(SB), $0-16
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
@@ -67,6 +68,7 @@ TEXT ·directionQAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (SI)(AX*8), Y13, Y0
@@ -133,6 +135,7 @@ TEXT ·directionDAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x11, Y12, Y11, Y0
@@ -203,6 +206,7 @@ TEXT ·directionDdAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -255,6 +259,7 @@ TEXT ·directionGdAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -312,6 +317,7 @@ TEXT ·trialXNewAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (DI)(AX*8), Y11, Y0
@@ -394,6 +400,7 @@ TEXT ·updateGNewyAVX2(SB), $0-56
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -478,6 +485,7 @@ TEXT ·residualGreatest2AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VANDPD (SI)(AX*8), Y11, Y0

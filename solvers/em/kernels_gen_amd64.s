@@ -41,6 +41,7 @@ TEXT ·densityNormAVX2(SB), $352-160
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -221,6 +222,7 @@ TEXT ·densityPartial0AVX2(SB), $544-232
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -413,6 +415,7 @@ TEXT ·densityPartial0v2AVX2(SB), $544-232
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -620,6 +623,7 @@ TEXT ·densityNorm2AVX2(SB), $416-192
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -769,6 +773,7 @@ TEXT ·densityLogpAVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VADDPD  (SI)(AX*8), Y13, Y0
@@ -831,6 +836,7 @@ TEXT ·accumulateS0AVX2(SB), $0-80
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -949,6 +955,7 @@ TEXT ·accumulateS0v2AVX2(SB), $160-160
 	XORQ         AX, AX
 	ANDQ         $-4, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -1139,6 +1146,7 @@ TEXT ·accumulateS0v3AVX2(SB), $192-176
 	XORQ         AX, AX
 	ANDQ         $-4, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -1322,6 +1330,7 @@ TEXT ·densityNorm3AVX2(SB), $480-192
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1510,6 +1519,7 @@ TEXT ·densityPartial0v3AVX2(SB), $672-264
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1722,6 +1732,7 @@ TEXT ·densityPartial0v4AVX2(SB), $672-264
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1949,6 +1960,7 @@ TEXT ·densityNorm4AVX2(SB), $544-224
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -2143,6 +2155,7 @@ TEXT ·accumulateProductIAVX2(SB), $416-200
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -2315,6 +2328,7 @@ TEXT ·accumulateProductI2AVX2(SB), $416-200
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -2503,6 +2517,7 @@ TEXT ·accumulateS0v4AVX2(SB), $224-176
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x00, Y9, Y10, Y0
@@ -2691,6 +2706,7 @@ TEXT ·accumulateS0v5AVX2(SB), $480-256
 	XORQ         AX, AX
 	ANDQ         $-4, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD   (BX), Y0
@@ -2947,6 +2963,7 @@ TEXT ·accumulateS0v6AVX2(SB), $640-320
 	XORQ         AX, AX
 	ANDQ         $-4, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD   (BX), Y0
@@ -3161,6 +3178,7 @@ TEXT ·loadTermAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -3413,6 +3431,7 @@ TEXT ·collapsedTerm4AVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-4, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -3559,6 +3578,7 @@ TEXT ·densityTotalAVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -3625,6 +3645,7 @@ TEXT ·densityTotal2AVX2(SB), $96-112
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -3730,6 +3751,7 @@ TEXT ·densityTotal3AVX2(SB), $96-112
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -3837,6 +3859,7 @@ TEXT ·accumulateS0v7AVX2(SB), $0-112
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -3962,6 +3985,7 @@ TEXT ·densityTermAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -4101,6 +4125,7 @@ TEXT ·densityTotal4AVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -4178,6 +4203,7 @@ TEXT ·densityTotal5AVX2(SB), $224-144
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -4301,6 +4327,7 @@ TEXT ·densityTotal6AVX2(SB), $224-144
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -4447,6 +4474,7 @@ TEXT ·accumulateS0v8AVX2(SB), $480-208
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x00, Y9, Y10, Y0
@@ -4639,6 +4667,7 @@ TEXT ·accumulateS0v9AVX2(SB), $0-80
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -4770,6 +4799,7 @@ TEXT ·accumulateS0v10AVX2(SB), $608-240
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x00, Y9, Y10, Y0

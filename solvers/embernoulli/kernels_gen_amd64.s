@@ -17,6 +17,7 @@ TEXT ·loadTermAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -297,6 +298,7 @@ TEXT ·loadTerm2AVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VXORPD    (SI)(AX*8), Y14, Y0
@@ -433,6 +435,7 @@ TEXT ·densityLogpAVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VADDPD  (SI)(AX*8), Y15, Y0
@@ -474,6 +477,7 @@ TEXT ·densityTotalAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -557,6 +561,7 @@ TEXT ·densityTotal2AVX2(SB), $288-144
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -697,6 +702,7 @@ TEXT ·densityTotal3AVX2(SB), $288-144
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -839,6 +845,7 @@ TEXT ·accumulateS0AVX2(SB), $160-144
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x00, Y7, Y8, Y0

@@ -17,6 +17,7 @@ TEXT ·loadTermAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -299,6 +300,7 @@ TEXT ·collapsedTerm4AVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-4, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -445,6 +447,7 @@ TEXT ·densityTotalAVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -511,6 +514,7 @@ TEXT ·densityTotal2AVX2(SB), $96-112
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -616,6 +620,7 @@ TEXT ·densityTotal3AVX2(SB), $96-112
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -715,6 +720,7 @@ TEXT ·densityLogpAVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VADDPD  (SI)(AX*8), Y13, Y0
@@ -771,6 +777,7 @@ TEXT ·accumulateS0AVX2(SB), $0-80
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -871,6 +878,7 @@ TEXT ·accumulateS0v2AVX2(SB), $0-112
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -996,6 +1004,7 @@ TEXT ·densityTermAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -1135,6 +1144,7 @@ TEXT ·densityTotal4AVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1212,6 +1222,7 @@ TEXT ·densityTotal5AVX2(SB), $224-144
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1335,6 +1346,7 @@ TEXT ·densityTotal6AVX2(SB), $224-144
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1481,6 +1493,7 @@ TEXT ·accumulateS0v3AVX2(SB), $480-208
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x00, Y9, Y10, Y0
@@ -1673,6 +1686,7 @@ TEXT ·accumulateS0v4AVX2(SB), $0-80
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1804,6 +1818,7 @@ TEXT ·accumulateS0v5AVX2(SB), $608-240
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x00, Y9, Y10, Y0

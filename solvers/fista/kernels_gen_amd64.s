@@ -15,6 +15,7 @@ TEXT ·startLastAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y13, (SI)(AX*8)
@@ -88,6 +89,7 @@ TEXT ·directionZAVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (DI)(AX*8), Y15, Y0
@@ -123,12 +125,13 @@ done:
 
 // Requires: AVX
 TEXT ·directionGzAVX2(SB), $0-24
-	MOVQ a0+8(FP), SI
-	MOVQ a1+16(FP), DI
-	MOVQ n0+0(FP), CX
-	XORQ AX, AX
-	ANDQ $-8, CX
-	JZ   tail
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -176,6 +179,7 @@ TEXT ·trialXNewAVX2(SB), $0-72
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD    (DI)(AX*8), Y9, Y0
@@ -321,6 +325,7 @@ TEXT ·acceptSum2AVX2(SB), $0-48
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -395,6 +400,7 @@ TEXT ·slopeGNewxNewAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -450,6 +456,7 @@ TEXT ·updateSum4AVX2(SB), $0-48
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -516,6 +523,7 @@ TEXT ·residualGreatest2AVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0

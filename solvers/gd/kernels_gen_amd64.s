@@ -15,6 +15,7 @@ TEXT ·directionDAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -96,6 +97,7 @@ TEXT ·directionDdAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -148,6 +150,7 @@ TEXT ·directionGdAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -205,6 +208,7 @@ TEXT ·trialXNewAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (DI)(AX*8), Y11, Y0
@@ -286,6 +290,7 @@ TEXT ·residualGreatest2AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VANDPD (SI)(AX*8), Y11, Y0

@@ -13,6 +13,7 @@ TEXT ·raiseAVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VADDPD  (SI)(AX*8), Y15, Y0
@@ -74,6 +75,7 @@ TEXT ·exponentiateAVX2(SB), $64-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -368,6 +370,7 @@ TEXT ·apportionAVX2(SB), $0-48
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -462,6 +465,7 @@ TEXT ·combineAVX2(SB), $0-48
 	XORQ    AX, AX
 	ANDQ    $-4, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -749,6 +753,7 @@ TEXT ·momentsAVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -817,6 +822,7 @@ TEXT ·totalAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -858,12 +864,13 @@ done:
 
 // Requires: AVX
 TEXT ·addAVX2(SB), $0-24
-	MOVQ a0+8(FP), SI
-	MOVQ a1+16(FP), DI
-	MOVQ n0+0(FP), CX
-	XORQ AX, AX
-	ANDQ $-8, CX
-	JZ   tail
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0

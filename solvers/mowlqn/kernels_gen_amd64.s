@@ -17,6 +17,7 @@ TEXT ·directionVAVX2(SB), $0-56
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   c0000000000000000<>+0(SB), Y0
@@ -183,6 +184,7 @@ TEXT ·directionGreatestTileAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -284,6 +286,7 @@ TEXT ·directionDAVX2(SB), $0-64
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -404,6 +407,7 @@ TEXT ·directionDdAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -466,6 +470,7 @@ TEXT ·trialXNewAVX2(SB), $96-88
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD   32(BX), Y0
@@ -635,6 +640,7 @@ TEXT ·acceptSum3AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -691,6 +697,7 @@ TEXT ·acceptVqAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -747,6 +754,7 @@ TEXT ·updateXAVX2(SB), $0-64
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -841,6 +849,7 @@ TEXT ·residualGreatest3AVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0

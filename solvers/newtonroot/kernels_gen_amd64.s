@@ -17,6 +17,7 @@ TEXT ·startBestXAVX2(SB), $0-48
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -91,6 +92,7 @@ TEXT ·directionHAVX2(SB), $0-48
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -152,6 +154,7 @@ TEXT ·directionGreatestAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -236,6 +239,7 @@ TEXT ·directionAcrossAVX2(SB), $64-56
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -356,6 +360,7 @@ TEXT ·directionDAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMULPD  (SI)(AX*8), Y15, Y0
@@ -407,6 +412,7 @@ TEXT ·directionGreatest3AVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VANDPD  (DI)(AX*8), Y9, Y0
@@ -483,6 +489,7 @@ TEXT ·directionD2AVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -546,6 +553,7 @@ TEXT ·directionOffsetAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -605,6 +613,7 @@ TEXT ·directionGreatest4AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -683,14 +692,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionD3AVX2(SB), $0-40
-	MOVQ a0+8(FP), SI
-	MOVQ a1+16(FP), DI
-	MOVQ a2+24(FP), R8
-	MOVQ a3+32(FP), R9
-	MOVQ n0+0(FP), CX
-	XORQ AX, AX
-	ANDQ $-8, CX
-	JZ   tail
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -741,6 +751,7 @@ TEXT ·trialXNewAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (DI)(AX*8), Y11, Y0
@@ -807,6 +818,7 @@ TEXT ·slopeGNewdAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -869,6 +881,7 @@ TEXT ·updateGreatest6AVX2(SB), $0-72
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -992,6 +1005,7 @@ TEXT ·updateOppositeXAVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x12, Y15, Y14, Y0
@@ -1038,6 +1052,7 @@ TEXT ·updateBestXAVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1086,6 +1101,7 @@ TEXT ·residualGreatest9AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VANDPD (SI)(AX*8), Y11, Y0

@@ -12,6 +12,7 @@ TEXT ·startCAVX2(SB), $0-16
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
@@ -71,6 +72,7 @@ TEXT ·directionPgAVX2(SB), $0-72
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -205,6 +207,7 @@ TEXT ·directionCAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x00, Y13, Y12, Y0
@@ -262,6 +265,7 @@ TEXT ·directionSumAVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -337,6 +341,7 @@ TEXT ·directionV2AVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -400,6 +405,7 @@ TEXT ·directionQOnAVX2(SB), $0-56
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -476,6 +482,7 @@ TEXT ·directionSum2AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -537,6 +544,7 @@ TEXT ·directionQOn2AVX2(SB), $0-64
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -624,6 +632,7 @@ TEXT ·directionQOn3AVX2(SB), $0-64
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -696,6 +705,7 @@ TEXT ·directionQOn4AVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -758,6 +768,7 @@ TEXT ·directionQOn5AVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -809,6 +820,7 @@ TEXT ·directionDAVX2(SB), $0-64
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -933,6 +945,7 @@ TEXT ·directionQOn6AVX2(SB), $0-40
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -989,6 +1002,7 @@ TEXT ·trialXNewAVX2(SB), $64-72
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD   (DI)(AX*8), Y0
@@ -1133,6 +1147,7 @@ TEXT ·acceptSum5AVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -1190,6 +1205,7 @@ TEXT ·acceptVdAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -1235,12 +1251,13 @@ done:
 
 // Requires: AVX
 TEXT ·updateCAVX2(SB), $0-24
-	MOVQ a0+8(FP), SI
-	MOVQ a1+16(FP), DI
-	MOVQ n0+0(FP), CX
-	XORQ AX, AX
-	ANDQ $-8, CX
-	JZ   tail
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -1282,6 +1299,7 @@ TEXT ·updateXAVX2(SB), $0-64
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -1376,6 +1394,7 @@ TEXT ·residualGreatest2AVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0

@@ -15,6 +15,7 @@ TEXT ·startVAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y13, (SI)(AX*8)
@@ -94,6 +95,7 @@ TEXT ·directionHggAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -152,6 +154,7 @@ TEXT ·directionDAVX2(SB), $0-56
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VCMPPD    $0x04, Y11, Y10, Y0
@@ -230,6 +233,7 @@ TEXT ·trialXNewAVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (DI)(AX*8), Y11, Y0
@@ -308,6 +312,7 @@ TEXT ·updateSAVX2(SB), $0-72
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -396,6 +401,7 @@ TEXT ·updateV2AVX2(SB), $0-56
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
@@ -450,6 +456,7 @@ TEXT ·updateRAVX2(SB), $0-64
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -535,6 +542,7 @@ TEXT ·updateV3AVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -593,6 +601,7 @@ TEXT ·updateHgNewAVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -630,12 +639,13 @@ done:
 
 // Requires: AVX
 TEXT ·updateHgAVX2(SB), $0-24
-	MOVQ a0+8(FP), SI
-	MOVQ a1+16(FP), DI
-	MOVQ n0+0(FP), CX
-	XORQ AX, AX
-	ANDQ $-8, CX
-	JZ   tail
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -677,6 +687,7 @@ TEXT ·residualGreatest2AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VANDPD (SI)(AX*8), Y11, Y0
@@ -769,6 +780,7 @@ TEXT ·bandOfHBandAVX2(SB), $288-160
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
+	avo "github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
@@ -143,6 +144,8 @@ func (a *assembler) function(name string) {
 	a.asm.XORQ(index, index)
 	a.asm.ANDQ(operand.I8(-width), limit)
 	a.asm.JZ(operand.LabelRef("tail"))
+	// On a cache line of its own, a short loop runs at one speed wherever the linker puts it.
+	a.asm.Instruction(&avo.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(64)}})
 	a.asm.Label("loop")
 	a.block(main)
 	a.asm.ADDQ(operand.U8(width), index)

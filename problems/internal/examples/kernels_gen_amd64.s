@@ -20,6 +20,7 @@ TEXT ·huberSumLossAVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -184,6 +185,7 @@ TEXT ·huberBendsBendAVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -227,15 +229,16 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·logCoshBendsBendAVX2(SB), $32-32
-	LEAQ 24(SP), BX
-	ANDQ $-32, BX
-	MOVQ a0+8(FP), SI
-	MOVQ a1+16(FP), DI
-	MOVQ a2+24(FP), R8
-	MOVQ n0+0(FP), CX
-	XORQ AX, AX
-	ANDQ $-8, CX
-	JZ   tail
+	LEAQ    24(SP), BX
+	ANDQ    $-32, BX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
@@ -546,6 +549,7 @@ TEXT ·poissonSumLossAVX2(SB), $0-40
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD cc087500000000000<>+0(SB), Y0
@@ -726,6 +730,7 @@ TEXT ·poissonBendsBendAVX2(SB), $0-24
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMAXPD  (SI)(AX*8), Y14, Y0

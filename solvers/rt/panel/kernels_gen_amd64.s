@@ -29,6 +29,7 @@ TEXT ·someDotsDot0AVX2(SB), $0-176
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -235,6 +236,7 @@ TEXT ·someDotsDot0v2AVX2(SB), $0-96
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -343,6 +345,7 @@ TEXT ·someDotsDot0v3AVX2(SB), $0-48
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -416,6 +419,7 @@ TEXT ·someDotsDot0v4AVX2(SB), $0-32
 	XORQ    AX, AX
 	ANDQ    $-8, CX
 	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD (DI)(AX*8), Y0
@@ -485,6 +489,7 @@ TEXT ·combineSomeOutAVX2(SB), $0-192
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (SI)(AX*8), Y5, Y0
@@ -610,6 +615,7 @@ TEXT ·combineSomeOut2AVX2(SB), $0-112
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (SI)(AX*8), Y10, Y0
@@ -687,6 +693,7 @@ TEXT ·combineSomeOut3AVX2(SB), $0-64
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (SI)(AX*8), Y13, Y0
@@ -741,6 +748,7 @@ TEXT ·combineSomeOut4AVX2(SB), $0-48
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (SI)(AX*8), Y14, Y0
@@ -786,6 +794,7 @@ TEXT ·combineSomeOut5AVX2(SB), $0-32
 	XORQ         AX, AX
 	ANDQ         $-8, CX
 	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMULPD  (SI)(AX*8), Y15, Y0
