@@ -18,7 +18,7 @@ var emDriver = driver{kind: mixtureKind, build: buildEM, sections: []section{
 	{"properties", byName, "Claims that optbench check tests for each component after each step, from f to f_new."},
 }}
 
-// mixture builds the blocks of an EM spec. Each ends as a list of assignments.
+// mixture builds the blocks of an EM spec. Each ends as assignments and while loops.
 type mixture struct {
 	*checker
 	// rowwise holds the names whose values differ from row to row.
@@ -152,17 +152,37 @@ func (m *mixture) block(key string, results []string) []*formula.Stmt {
 		panic(err)
 	}
 	for _, s := range body {
+		if s.Kind == formula.While {
+			m.loop(s)
+			continue
+		}
 		name := s.Target.Name
 		if m.rowwise[name] = m.varies(s.Value); m.rowwise[name] && key != "density" && slices.Contains(results, name) {
 			fail(s.Value.Pos, "average over the rows with mean(...)", "%s belongs to the component, but this differs from row to row", name)
 		}
 	}
 	for _, name := range results {
-		if !slices.ContainsFunc(body, func(s *formula.Stmt) bool { return s.Target.Name == name }) {
-			fail(m.get(key).KeyPos, "", "%s must assign %s", key, name)
+		if !m.ready[name] || formula.Assignments(body, name) == nil {
+			fail(m.get(key).KeyPos, "", "%s must assign %s on every path", key, name)
 		}
 	}
 	return body
+}
+
+// loop checks that a while loop works on the component's own numbers and vectors.
+func (m *mixture) loop(loop *formula.Stmt) {
+	formula.WalkBlock([]*formula.Stmt{loop}, func(s *formula.Stmt) bool {
+		formula.Walk(s.Value, func(e *formula.Expr) bool {
+			if e.Op == formula.Name && m.rowwise[e.Name] || e.Op == formula.Call && e.Name == "mean" {
+				fail(e.Pos, "take the means before the loop", "a while loop cannot read the rows")
+			}
+			return true
+		})
+		if s.Kind == formula.Assign && (m.rowwise[s.Target.Name] || s.Target.Shape == formula.Matrix) {
+			fail(s.Pos, "", "a while loop can assign neither a matrix nor a value of a row, such as %s", s.Target.Name)
+		}
+		return true
+	})
 }
 
 // varies reports whether e differs from row to row.

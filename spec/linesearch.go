@@ -169,11 +169,7 @@ func (l lineSearch) direction(search *formula.Expr) (body []*formula.Stmt) {
 	}
 	body = append(body, l.statements("direction")...)
 	needed := !l.get("trial").Given() || l.uses[solvers.Backtracking] && !l.accept().Given()
-	formula.WalkBlock(body, func(s *formula.Stmt) bool {
-		needed = needed || s.Kind == formula.Assign && s.Target.Name == "d"
-		return true
-	})
-	if needed && !l.ready["d"] {
+	if (needed || formula.Assignments(body, "d") != nil) && !l.ready["d"] {
 		fail(l.get("direction").KeyPos, "for steepest descent, write d = -g", "direction must assign d on every path")
 	}
 	l.symbols["d"].role = fixed

@@ -61,6 +61,8 @@ type Component interface {
 type Summary struct {
 	N                 int
 	Average, Variance []float64
+	// Caps is where components count the while loops that solvers.MaxRounds ended.
+	Caps int
 }
 
 // Block is rows that lack the same cells, few enough to stay in the cache.

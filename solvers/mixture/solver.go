@@ -50,7 +50,7 @@ func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 	if settings.MaxIter < 0 {
 		settings.MaxIter = defaultMaxIter
 	}
-	s.at = solvers.Iterate{}
+	s.at, s.rows.Caps = solvers.Iterate{}, 0
 	var best solvers.Result
 	for run, bestRank := 0, 0; ; run++ {
 		status, err := s.iterate(ctx, settings)
@@ -59,7 +59,7 @@ func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 			s.best, bestRank = append(s.best[:0], s.now.x...), rank
 			best = solvers.Result{Status: status, X: s.best, F: s.at.F, Test: testName, Measure: s.progress.measure()}
 		}
-		best.Iterations, best.Evaluations = s.at.K, s.at.Evaluations
+		best.Iterations, best.Evaluations, best.Caps = s.at.K, s.at.Evaluations, s.rows.Caps
 		if status == solvers.Cancelled {
 			best.Status = status
 		}

@@ -99,7 +99,7 @@ func formatNumber(v float64) string {
 // String returns text that parses back to s, with no final newline.
 func (s *Stmt) String() string {
 	suite := func(body []*Stmt) string {
-		return strings.ReplaceAll(":\n"+FormatBlock(body), "\n", "\n  ")
+		return strings.ReplaceAll(strings.TrimSpace(":\n"+FormatBlock(body)), "\n", "\n  ")
 	}
 	switch s.Kind {
 	case If:

@@ -47,6 +47,17 @@ func WalkBlock(body []*Stmt, visit func(*Stmt) bool) {
 	}
 }
 
+// Assignments returns the statements, at any depth of body, that assign name.
+func Assignments(body []*Stmt, name string) (found []*Stmt) {
+	WalkBlock(body, func(s *Stmt) bool {
+		if s.Kind == Assign && s.Target.Name == name {
+			found = append(found, s)
+		}
+		return true
+	})
+	return found
+}
+
 // Rewrite rebuilds e from the leaves up. It hands f a fresh copy of each node,
 // with its operands rewritten, which f may change or replace. e may be nil.
 func Rewrite(e *Expr, f func(*Expr) *Expr) *Expr {

@@ -15,6 +15,8 @@ func Unbranch(body []*Stmt, known ...string) (flat []*Stmt, err error) {
 		if s.Kind == If {
 			b := branching{known: known, condition: s.Value}
 			replacement = b.assignments(s)
+		} else if s.Body, err = Unbranch(s.Body, slices.Clip(known)...); err != nil {
+			return nil, err
 		}
 		for _, s := range replacement {
 			if flat = append(flat, s); s.Kind == Assign {

@@ -126,6 +126,10 @@ func (c *Component) Maximise(q []float64) {
 
 func (c *Component) run(block string) {
 	for _, s := range c.spec.Block(block) {
+		if s.Kind == formula.While {
+			c.while(s)
+			continue
+		}
 		name := s.Target.Name
 		if rowwise, onCells := c.reads(s.Value); rowwise {
 			c.byRow[name], c.onCells[name] = c.eachRow(s.Value, onCells), onCells

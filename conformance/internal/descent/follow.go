@@ -197,14 +197,11 @@ func (f *follower) alphas() (values []float64) {
 }
 
 // statement returns the last assignment of a name in a block.
-func (f *follower) statement(block, name string) (last *formula.Stmt) {
-	formula.WalkBlock(f.spec.Block(block), func(s *formula.Stmt) bool {
-		if s.Kind == formula.Assign && s.Target.Name == name {
-			last = s
-		}
-		return true
-	})
-	return last
+func (f *follower) statement(block, name string) *formula.Stmt {
+	if all := formula.Assignments(f.spec.Block(block), name); all != nil {
+		return all[len(all)-1]
+	}
+	return nil
 }
 
 func (f *follower) tally(layer evidence.Layer, name string, o evidence.Outcome) {

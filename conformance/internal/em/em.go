@@ -58,6 +58,7 @@ func (e checker) start(s *spec.Solver, values solvers.Values, c dataset) ([]floa
 func (e checker) pursue(f *follower, s *spec.Solver, own, values solvers.Values, c dataset, start []float64, steps int) {
 	var r *audit.Run
 	f.textbook, f.report = newTextbook(s, own, c.rows), e.Report
+	e.Report.WatchCaps(f.machines)
 	solver, err := e.Solver(values)
 	if start == nil && err == nil {
 		start, err = e.start(s, own, c)

@@ -46,6 +46,7 @@ func follow(s *spec.Solver, values solvers.Values, report *evidence.Report) audi
 				return err
 			}
 			f.textbook = newTextbook(s, values, rows)
+			report.WatchCaps(f.machines)
 		}
 		if len(rec.X)%f.size != 0 {
 			return rec.Errorf("x has %d numbers, but on %d columns each component of %s has %d with its weight; does it need a --set?",
@@ -185,10 +186,10 @@ func (f *follower) misstep(i int, got, want, tol []float64) (failure evidence.Fa
 
 // blame cites the first statement of a block that assigns name, and as inputs the later ones.
 func (f *follower) blame(block, name string) (failure evidence.Failure) {
-	for _, s := range f.spec.Block(block) {
-		if s.Target.Name == name && failure.Formula == nil {
+	for _, s := range formula.Assignments(f.spec.Block(block), name) {
+		if failure.Formula == nil {
 			failure.Formula = evidence.Cite(s, s.Pos)
-		} else if s.Target.Name == name {
+		} else {
 			failure.Inputs = append(failure.Inputs, *evidence.Cite(s, s.Pos))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/mixture"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/interp"
 )
 
@@ -15,7 +16,9 @@ import (
 func interpret(s *spec.Solver, values solvers.Values) (solvers.Solver, error) {
 	machine := interp.NewMachine(s, values)
 	form := &mixture.Form{Sums: make([]mixture.Size, 1), New: func(summary *mixture.Summary) mixture.Component {
-		return &interpreted{machine: interp.NewMachine(s, values), summary: summary}
+		own := interp.NewMachine(s, values)
+		own.Capped = func(*formula.Stmt) { summary.Caps++ }
+		return &interpreted{machine: own, summary: summary}
 	}}
 	family := &mixture.Family{Complete: form, Sparse: s.Sparse, Admits: machine.Admits, Support: s.Block("support")[0].Value.String()}
 	if s.Latent {

@@ -29,9 +29,6 @@ func finished(body []*ir.Stmt, tile []*ir.Expr) []*ir.Stmt {
 			c.Kind, c.Target, c.Value, c.Swap = ir.Set, ir.List(s.Target, s.Value), ir.List(s.Value, s.Target), false
 		case s.Kind == ir.Move:
 			c.Kind, c.Target, c.Value = ir.Set, nil, ir.Copy.Call(s.Target, s.Value)
-		case s.Kind == ir.While && len(s.Head) > 0:
-			exit := ir.When(ir.New(ir.Not, s.Value), &ir.Stmt{Kind: ir.Break})
-			c.Head, c.Value, c.Body = nil, ir.Bool(true), slices.Concat(c.Head, []*ir.Stmt{exit}, c.Body)
 		case s.Kind == ir.Sweep && s.Value != nil:
 			c.Value = nil
 			return within(c, ir.Whole(0), s.Value.Field("Len", ir.Int))

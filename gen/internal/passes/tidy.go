@@ -10,11 +10,23 @@ import (
 const largestFolded = 40
 
 // Tidy drops a function's temporaries that nothing reads, and folds those that
-// are read once into their use. It runs on every function that is written.
+// are read once into their use. No loop keeps its Head. It runs on every function that is written.
 func Tidy(body []*ir.Stmt) []*ir.Stmt {
+	body = headless(body)
 	t := &tidier{written: map[*ir.Var]int{}, folded: map[*ir.Stmt]bool{}}
 	t.reads, t.writes = ir.Effects(body...)
 	return t.without(t.fold(t.drop(body), map[*ir.Var]definition{}))
+}
+
+// headless moves the Head and the test of each while loop into its body.
+func headless(body []*ir.Stmt) []*ir.Stmt {
+	return ir.Map(body, func(s *ir.Stmt) *ir.Stmt {
+		if s = s.MapNested(headless); len(s.Head) > 0 {
+			exit := ir.When(ir.New(ir.Not, s.Value), &ir.Stmt{Kind: ir.Break})
+			s.Head, s.Value, s.Body = nil, ir.Bool(true), slices.Concat(s.Head, []*ir.Stmt{exit}, s.Body)
+		}
+		return s
+	})
 }
 
 type tidier struct {

@@ -40,7 +40,7 @@ func (set settings) component(v *variant, name string) *ir.Expr {
 	summary := c.typ.Field("summary", given.Type, given)
 	c.supplied = map[string]*ir.Expr{
 		"a": c.block.Field("Cells", columnsType), "seen": c.block.Field("Seen", ir.Vector), "n": c.n.As(ir.Number), "centre": centre, "spread": spread,
-		"average": summary.Field("Average", ir.Vector), "variance": summary.Field("Variance", ir.Vector),
+		caps: summary.Field("Caps", ir.Int), "average": summary.Field("Average", ir.Vector), "variance": summary.Field("Variance", ir.Vector),
 	}
 	method := func(name string, body []*ir.Stmt, params ...*ir.Var) *ir.Func {
 		return c.typ.Method(name, params, append([]*ir.Stmt{ir.Assign(c.n, summary.Field("N", ir.Int))}, body...))

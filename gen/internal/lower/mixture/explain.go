@@ -3,6 +3,7 @@ package mixture
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/gen/internal/ir"
@@ -26,21 +27,28 @@ func Explain(s *spec.Solver) (ir.Explanation, error) {
 	}
 	var none ir.Polynomial
 	return ir.Explanation{
-		Program: v.String(), Sweeps: fmt.Sprint(v.passes, " over the rows"), Flops: string(v.flops()) + " for each row and component",
+		Program: describe(v.step), Sweeps: fmt.Sprint(v.passes, " over the rows"), Flops: string(v.flops()) + " for each row and component",
 		Memory: string(none.Plus(held[formula.Matrix], "·n²").Plus(held[formula.Vector], "·n").Plus(1, " for each row")) + " float64 values for each component",
 	}, nil
 }
 
-func (v *variant) String() string {
+func describe(nodes []*node) string {
 	var text strings.Builder
-	for _, n := range v.step {
+	for _, n := range nodes {
 		if n.op > opField {
 			n.symbol.Name = fmt.Sprint(n.name, "#", n.id)
 		}
+		operands := append(ir.Map(n.args, func(a *node) *ir.Expr { return a.symbol }), n.exprs...)
+		when := [...]string{"each component:", "each block:", "each row:"}[n.level]
+		if n.depth > 0 {
+			when = "each round:"
+		}
+		if w := n.loop; w != nil {
+			text.WriteString(describe(slices.Concat(w.carried, w.head, w.body)))
+			operands = []*ir.Expr{w.condition}
+		}
 		if n.op > opSpace {
-			operands := append(ir.Map(n.args, func(a *node) *ir.Expr { return a.symbol }), n.exprs...)
-			fmt.Fprintf(&text, "%-15s %v = %s %v\n", [...]string{"each component:", "each block:", "each row:"}[n.level],
-				n.symbol, cmp.Or(n.call, &ir.Func{Name: opNames[n.op]}).Name, ir.List(operands...))
+			fmt.Fprintf(&text, "%-15s %v = %s %v\n", when, n.symbol, cmp.Or(n.call, &ir.Func{Name: opNames[n.op]}).Name, ir.List(operands...))
 		}
 	}
 	return text.String()

@@ -35,13 +35,16 @@ const (
 	opProduct              // args[0] times the vector exprs[0]
 	opNorm                 // the squared length of that product, where args[0] is lower triangular
 	opCall                 // the driver's function call, of args
+	opCarried              // a name that a while loop changes, as a round finds it
+	opLoop                 // a while loop; args are all that it reads from outside
+	opOutcome              // what the loop args[0] leaves in its carried name number exprs[0]
 	opMean                 // of the scalar or vector exprs[0]
 	opSparseMean           // of exprs[0], which is 0 where the cell is; exprs[1] is as in opSparseSum
 	opOuterMean            // of exprs[0]·exprs[1]'
 	opBlockMean            // of the matrix args[0], which is the same within a block
 )
 
-var opNames = [...]string{"input", "field", "space", "map", "reduce", "sparse-sum", "product", "norm", "call", "mean", "sparse-mean", "outer-mean", "block-mean"}
+var opNames = [...]string{"input", "field", "space", "map", "reduce", "sparse-sum", "product", "norm", "call", "carried", "loop", "outcome", "mean", "sparse-mean", "outer-mean", "block-mean"}
 
 // node is a value with storage of its own.
 type node struct {
@@ -51,6 +54,7 @@ type node struct {
 	args  []*node
 	join  ir.Action
 	call  *ir.Func
+	loop  *loop
 
 	id int
 	// symbol stands for it in expressions, with an Index for each subscript. name is the spec's name for it, if any.
@@ -59,6 +63,8 @@ type node struct {
 	level  level
 	// passes counts the passes over the rows that must end before it is known.
 	passes int
+	// depth counts the while loops in whose rounds it changes.
+	depth int
 	// needs are the nodes that it reads, and stmt is the statement that first asked for it.
 	needs []*node
 	stmt  *formula.Stmt
@@ -102,7 +108,7 @@ func (g *graph) add(n node) *node {
 	n.id, n.stmt, n.needs = len(g.nodes), g.stmt, g.reads(operands...)
 	n.symbol = ir.NewVar(n.name, [...]*ir.Type{formula.Scalar: ir.Number, formula.Vector: ir.Vector, formula.Matrix: ir.Vectors}[n.shape])
 	for _, need := range n.needs {
-		n.level, n.passes = max(n.level, need.level), max(n.passes, need.passes)
+		n.level, n.passes, n.depth = max(n.level, need.level), max(n.passes, need.passes), max(n.depth, need.depth)
 	}
 	if n.isMean() {
 		n.level, n.passes = perComponent, n.passes+1

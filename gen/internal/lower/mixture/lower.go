@@ -26,6 +26,8 @@ type lowerer struct {
 	// row and columns are the inputs a and n.
 	row, columns *node
 	pos          formula.Pos
+	// loops counts the while loops that are open.
+	loops int
 }
 
 func (l *lowerer) fail(cure, message string) {

@@ -25,7 +25,7 @@ func TestOtherFamilies(t *testing.T) {
 		return path
 	}
 	imports, list := "", ""
-	for _, name := range []string{"multinomial", "student", "sundry"} {
+	for _, name := range []string{"multinomial", "student", "gamma", "sundry"} {
 		s, err := spec.LoadSolver(filepath.Join("testdata", name, name+".yaml"))
 		if err != nil {
 			t.Fatal(err)
@@ -77,7 +77,10 @@ func TestFaults(t *testing.T) {
 		"density: logp = a":                                     "logp is a scalar, but this is a vector",
 		"density: logp = sum(mean(a))":                          "only maximise can take a mean",
 		"density: logp = count":                                 "count cannot be read here",
-		"density: 'while 1 > 0: logp = 1'":                      "holds only assignments and ifs",
+		"density: 'while 1 > 0: logp = 1'":                      "density must assign logp on every path",
+		"density: 'on a > 0: logp = 1'":                         "holds only assignments, ifs and while loops",
+		"maximise: {floor: 'while 1 > 0: mu = mean(a)'}":        "cannot read the rows",
+		"maximise: {floor: 'while 1 > 0: Sigma = 2*Sigma'}":     "neither a matrix",
 		"density: 'if 1 > 0: logp = 1'":                         "on every path",
 		"start: mu = a":                                         "a cannot be read here",
 		"start: mu = mu":                                        "mu cannot be read here",

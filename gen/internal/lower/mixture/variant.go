@@ -76,6 +76,9 @@ func newVariant(s *spec.Solver, choices []solvers.Param, missing bool) *variant 
 		l.setField(field, v.old[len(v.old)-1])
 	}
 	elements, matrices := maps.Clone(l.elements), maps.Clone(l.matrices)
+	for _, field := range s.State {
+		delete(l.elements, field.Name)
+	}
 	l.elements["a"] = v.cell
 	v.support = l.algebra.Operand(s.Block("support")[0].Value)
 	v.start = v.run(l, "start")
@@ -136,10 +139,23 @@ func (l *lowerer) setField(field spec.Variable, n *node) {
 // run evaluates a block, and returns the nodes that it leaves in the fields.
 func (v *variant) run(l *lowerer, block string) []*node {
 	fields := make([]*node, len(v.old))
-	for _, l.stmt = range v.spec.Block(block) {
+	v.evaluate(l, v.spec.Block(block), fields)
+	return fields
+}
+
+func (v *variant) fieldIndex(name string) int {
+	return slices.IndexFunc(v.old, func(n *node) bool { return n.name == name })
+}
+
+func (v *variant) evaluate(l *lowerer, body []*formula.Stmt, fields []*node) {
+	for _, l.stmt = range body {
 		target, value := l.stmt.Target, l.stmt.Value
+		if l.stmt.Kind == formula.While {
+			v.while(l, l.stmt, fields)
+			continue
+		}
 		var stored *node
-		switch i := slices.IndexFunc(v.old, func(n *node) bool { return n.name == target.Name }); {
+		switch i := v.fieldIndex(target.Name); {
 		case i >= 0:
 			stored = l.field(value, v.old[i].shape)
 			fields[i] = stored
@@ -158,7 +174,6 @@ func (v *variant) run(l *lowerer, block string) []*node {
 			stored.name = target.Name
 		}
 	}
-	return fields
 }
 
 // field stores what a field keeps of a value: of a matrix, its symmetric part or its diagonal.

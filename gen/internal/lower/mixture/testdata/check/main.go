@@ -21,8 +21,8 @@ func main() {
 			log.Fatal(err)
 		}
 		for _, r := range report.Results {
-			// Only the multinomial is a whole model, and has a likelihood to maximise.
-			if (r.Layer == conformance.Kernels || a.Name == "multinomial") && (r.Failure != nil || r.Passed == 0) {
+			// Only these two are whole models, and have a likelihood to maximise.
+			if (r.Layer == conformance.Kernels || a.Name == "multinomial" || a.Name == "gamma") && (r.Failure != nil || r.Passed == 0) {
 				log.Fatalf("%s: %s\n%v", a.Name, r.Name, report)
 			}
 		}

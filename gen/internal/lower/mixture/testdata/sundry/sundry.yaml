@@ -37,3 +37,16 @@ maximise: |
   else:
     D = I
   fixed = fixed
+  u = 1
+  v = abs(mu) + 2
+  t2 = scale + 1
+  more = u > 0
+  while more:
+    swap = u
+    u = t2
+    t2 = swap
+    w2 = 1
+    while w2 < 3*u: w2 = 2*w2
+    if u > 1: v = v/w2
+    more = max(v) > 0.1
+  mu = mu + v*u/100
