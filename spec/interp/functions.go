@@ -41,14 +41,14 @@ func (m *Machine) call(e *formula.Expr) Value {
 		return m.solve(args[0], args[1])
 	case "logdet":
 		logdet := Scalar(math.NaN())
-		if factor := cholesky(m.factorised(args[0])); factor != nil {
+		if factor := m.cholesky(m.factorised(args[0])); factor != nil {
 			logdet = Scalar(factor.LogDet())
 		}
 		return m.Round(logdet, logdet)
 	case "atleast":
 		return m.atLeast(args[0], diagonal(args[1]))
 	case "posdef":
-		return Truth(cholesky(m.factorised(args[0])) != nil)
+		return Truth(m.cholesky(m.factorised(args[0])) != nil)
 	}
 	return m.supply(e, args)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
@@ -23,14 +25,16 @@ type Machine struct {
 	// Capped, when set, is told of each while loop that its cap ends.
 	Capped func(*formula.Stmt)
 
-	spec    *spec.Solver
-	history []map[string]Value // oldest first
-	entry   map[string]Value   // of the running for loop
-	old     map[string]Value   // see keepState
-	on      []float64          // the mask of the running on block, or nil
-	caps    float64            // while loops ended by their cap, since the driver last asked
-	noise   uint64             // seeds a shadow's rounding errors; 0 for none
-	gaps    []float64          // between the sides of each comparison; nil unless watched
+	spec     *spec.Solver
+	history  []map[string]Value // oldest first
+	entry    map[string]Value   // of the running for loop
+	old      map[string]Value   // see keepState
+	on       []float64          // the mask of the running on block, or nil
+	caps     float64            // while loops ended by their cap, since the driver last asked
+	noise    uint64             // seeds its added rounding errors; 0 for none
+	factored Value              // the last matrix given to cholesky, and factor its result
+	factor   *mat.Cholesky
+	gaps     []float64 // between the sides of each comparison; nil unless watched
 }
 
 // NewMachine returns a machine with the spec's parameters set to values.

@@ -94,6 +94,14 @@ func cholesky(a Value) *mat.Cholesky {
 	return &c
 }
 
+// cholesky keeps its last result, since a mixture's rows ask about one matrix in turn.
+func (m *Machine) cholesky(a Value) *mat.Cholesky {
+	if !slices.Equal(a.Data, m.factored.Data) {
+		m.factored, m.factor = a, cholesky(a)
+	}
+	return m.factor
+}
+
 // solve returns NaNs for a singular matrix.
 func (m *Machine) solve(a, b Value) Value {
 	if b.Shape == formula.Matrix {
@@ -105,7 +113,7 @@ func (m *Machine) solve(a, b Value) Value {
 	}
 	a = m.factorised(a)
 	x, rhs := mat.NewVecDense(len(b.Data), nil), mat.NewVecDense(len(b.Data), b.Data)
-	if c := cholesky(a); c != nil {
+	if c := m.cholesky(a); c != nil {
 		_ = c.SolveVecTo(x, rhs) // the only error is a warning of ill condition
 	} else {
 		var lu mat.LU

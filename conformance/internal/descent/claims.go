@@ -38,9 +38,9 @@ func (f *follower) judgeAcceptance(trusted bool) {
 	for _, t := range f.tests() {
 		switch v := f.machines.Judge(t.claim); {
 		case !trusted || f.unsure && !v.MayHold || v.MayHold && v.MayFail:
-			f.tally(evidence.Steps, acceptance, evidence.Unclear)
+			f.tally(acceptance, evidence.Unclear)
 		case v.MayHold:
-			f.tally(evidence.Steps, acceptance, evidence.Confirmed)
+			f.tally(acceptance, evidence.Confirmed)
 		default:
 			message := fmt.Sprintf("the step, at alpha = %s, fails %s", evidence.Number(f.alphas()[0]), t.name)
 			f.fail(acceptance, evidence.Broken(message, t.claim, t.pos, v))

@@ -118,7 +118,7 @@ func (f *follower) judgeStep() {
 		f.fail(evidence.Iterates, f.misstep("no step length gives this iterate", found))
 		return
 	}
-	f.tally(evidence.Steps, evidence.Iterates, weighed)
+	f.tally(evidence.Iterates, weighed)
 	f.tallyState(weighed, alphas, found)
 	trusted := found.Fits() && found.Resolved()
 	f.arrive(f.to.Point, found.alphas)
@@ -204,8 +204,8 @@ func (f *follower) statement(block, name string) *formula.Stmt {
 	return nil
 }
 
-func (f *follower) tally(layer evidence.Layer, name string, o evidence.Outcome) {
-	f.report.Result(layer, name).Count(o, 1)
+func (f *follower) tally(name string, o evidence.Outcome) {
+	f.report.Result(evidence.Steps, name).Count(o, 1)
 }
 
 func (f *follower) fail(name string, failure evidence.Failure) {

@@ -25,7 +25,7 @@ func (f *follower) tallyState(o evidence.Outcome, first []float64, found match) 
 			o = evidence.Unclear
 		}
 	}
-	f.tally(evidence.Steps, evidence.Stateful, o)
+	f.tally(evidence.Stateful, o)
 }
 
 func (f *follower) usesState() bool {

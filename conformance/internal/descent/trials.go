@@ -69,7 +69,7 @@ func (f *follower) judgeTrial(p trace.Point, alphas []float64, first bool) bool 
 	}
 	weighed := f.weigh(found)
 	if weighed != evidence.Refuted {
-		f.tally(evidence.Steps, trials, weighed)
+		f.tally(trials, weighed)
 		return found.Fits() && found.Resolved()
 	}
 	// A wrong direction is reported with the iterate that it leads to.
