@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench"
+	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/gen/toolchain"
 	"github.com/optbench/optbench/spec"
@@ -23,7 +24,7 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 	if err != nil {
 		return nil, err
 	}
-	revision, err := toolchain.Checkout(ctx, f.base)
+	revision, err := checkout.Open(ctx, f.base, toolchain.Cached)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func definesSolver(suite *bench.Suite, versioned bool) bool {
 }
 
 // formerSuite returns the revision's version of a suite file, or nil if it has none that loads.
-func formerSuite(revision *toolchain.Revision, path string) *bench.Suite {
+func formerSuite(revision *checkout.Revision, path string) *bench.Suite {
 	resolved, _ := revision.Resolve(path)
 	copied, inside := revision.Path(resolved)
 	text, readErr := os.ReadFile(copied)

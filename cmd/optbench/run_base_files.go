@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/bench"
-	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
 )
 
 // baseFiles finds a revision's version of each file that a suite names.
 type baseFiles struct {
-	*toolchain.Revision
+	*checkout.Revision
 	name string
 	// scratch holds copies of the specs that extend other files.
 	scratch string

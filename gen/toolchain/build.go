@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,10 +28,6 @@ const command = "cmd/optbench"
 // and with the settings of the running program. Unless the program is in the
 // cache, it calls compiling first.
 func Build(ctx context.Context, module fs.FS, additions []Addition, compiling func()) (string, error) {
-	cache, err := cacheDir()
-	if err != nil {
-		return "", err
-	}
 	version, err := digest(module)
 	if err != nil {
 		return "", err
@@ -42,10 +37,7 @@ func Build(ctx context.Context, module fs.FS, additions []Addition, compiling fu
 	for _, a := range additions {
 		byPackage[a.pkg] = a
 	}
-	keys := slices.Sorted(maps.Keys(byPackage))
-	key := sha256.Sum256(fmt.Appendln(nil, version, runtime.Version(), flags, env, keys))
-	entry := filepath.Join(cache, "programs", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
-	err = ensure(entry, func(dir string) error {
+	entry, err := Cached("programs", func(dir string) error {
 		compiling()
 		var files []gen.File
 		for _, a := range byPackage {
@@ -55,13 +47,31 @@ func Build(ctx context.Context, module fs.FS, additions []Addition, compiling fu
 			}
 			files = append(files, generated...)
 		}
-		tree := filepath.Join(cache, "sources", entryPrefix+version)
-		if err := ensure(tree, func(dir string) error { return copyModule(module, dir) }); err != nil {
+		tree, err := Cached("sources", func(dir string) error { return copyModule(module, dir) }, version)
+		if err != nil {
 			return err
 		}
 		return compile(ctx, tree, files, programIn(dir))
-	})
+	}, version, runtime.Version(), flags, env, slices.Sorted(maps.Keys(byPackage)))
 	return programIn(entry), err
+}
+
+// IsModule reports whether tree holds the sources of optbench itself.
+func IsModule(tree string) bool {
+	_, err := os.Stat(filepath.Join(tree, command, "main.go"))
+	return err == nil
+}
+
+// BuildTree builds the optbench whose sources are in tree, with the settings of
+// the running program, and returns its path in the cache.
+func BuildTree(ctx context.Context, tree string) (string, error) {
+	flags, env := settings()
+	dir, err := Cached("programs", nil, tree, flags, env)
+	if err != nil {
+		return "", err
+	}
+	// The go command leaves the program alone if it is up to date.
+	return programIn(dir), goBuild(ctx, tree, programIn(dir))
 }
 
 // compile lays files over tree, whose own stay as they are. As the

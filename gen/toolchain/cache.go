@@ -1,7 +1,9 @@
 package toolchain
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -30,6 +32,35 @@ func cacheDir() (string, error) {
 // entryPrefix starts the name of all that the cache holds, and so of all that prune may remove.
 const entryPrefix = "optbench-"
 
+// Cached returns the cache's folder for a kind and a key. Unless that exists, fill makes it; nil leaves it empty.
+func Cached(kind string, fill func(dir string) error, key ...any) (string, error) {
+	cache, err := cacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, kind, fmt.Sprintf("%s%.12x", entryPrefix, sha256.Sum256(fmt.Appendln(nil, key...))))
+	return dir, ensure(dir, fill)
+}
+
+// ProgramCache returns a folder of the cache that is named by the bytes of the
+// running program, for what only that very program may trust.
+func ProgramCache() (string, error) {
+	// On Linux this is the program even if its file has since been replaced.
+	program, err := os.Open("/proc/self/exe")
+	if err != nil {
+		path, _ := os.Executable()
+		if program, err = os.Open(path); err != nil {
+			return "", err
+		}
+	}
+	defer program.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, program); err != nil {
+		return "", err
+	}
+	return Cached("verdicts", nil, hash.Sum(nil))
+}
+
 // ensure has fill make the folder dir, unless it exists. The folder appears
 // whole or not at all, and of several processes that make it the first wins.
 func ensure(dir string, fill func(dir string) error) error {
@@ -47,8 +78,10 @@ func ensure(dir string, fill func(dir string) error) error {
 		return err
 	}
 	defer os.RemoveAll(partial)
-	if err := fill(partial); err != nil {
-		return err
+	if fill != nil {
+		if err := fill(partial); err != nil {
+			return err
+		}
 	}
 	err = os.Rename(partial, dir)
 	if _, missing := os.Stat(dir); missing == nil {

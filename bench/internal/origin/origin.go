@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/bench/checkout"
 )
 
 // Tracker knows the working tree, and the revision's copy of it.
@@ -72,7 +72,7 @@ func (t *Tracker) inWorkingTree(path string) bool {
 		return t.copies[source(path)]
 	}
 	for dir := path; dir != t.root; dir = filepath.Dir(dir) {
-		if filepath.Base(dir) == ".git" || toolchain.IsEnvironment(dir) {
+		if filepath.Base(dir) == ".git" || checkout.IsEnvironment(dir) {
 			return t.copies[source(path)]
 		}
 	}

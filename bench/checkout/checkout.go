@@ -1,10 +1,10 @@
-package toolchain
+// Package checkout copies a git revision for the gate, and finds its version of a file.
+package checkout
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,16 +22,15 @@ type Revision struct {
 	Unfetched []string
 }
 
-// checkout is a commit to copy to a folder of the tree, from the repository that gitDir holds.
-type checkout struct{ folder, gitDir, commit string }
+// part is a commit to copy to a folder of the tree, from the repository that gitDir holds.
+type part struct{ folder, gitDir, commit string }
 
-// Checkout finds or makes the copy of a commit.
-func Checkout(ctx context.Context, ref string) (*Revision, error) {
-	cache, err := cacheDir()
-	if err != nil {
-		return nil, err
-	}
-	r := new(Revision)
+// Cache returns the folder of a kind and a key, which fill makes unless it exists.
+type Cache func(kind string, fill func(dir string) error, key ...any) (string, error)
+
+// Open finds or makes the copy of a commit.
+func Open(ctx context.Context, ref string, cached Cache) (r *Revision, err error) {
+	r = new(Revision)
 	if r.Root, err = git(ctx, "", nil, "rev-parse", "--show-toplevel"); err != nil {
 		return nil, err
 	}
@@ -43,22 +42,20 @@ func Checkout(ctx context.Context, ref string) (*Revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts, err := r.withSubmodules(ctx, checkout{".", gitDir, r.Commit})
+	parts, err := r.withSubmodules(ctx, part{".", gitDir, r.Commit})
 	if err != nil {
 		return nil, err
 	}
 	environments := r.environments(ctx)
-	key := sha256.Sum256(fmt.Appendln(nil, r.Root, parts, environments))
-	entry := filepath.Join(cache, "revisions", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
-	err = ensure(entry, func(dir string) error {
+	entry, err := cached("revisions", func(dir string) error {
 		tree := filepath.Join(dir, "tree")
-		for i, part := range parts {
-			if err := part.copyTo(ctx, tree, filepath.Join(dir, fmt.Sprint("index", i))); err != nil {
+		for i, c := range parts {
+			if err := c.copyTo(ctx, tree, filepath.Join(dir, fmt.Sprint("index", i))); err != nil {
 				return err
 			}
 		}
 		return r.link(tree, environments)
-	})
+	}, r.Root, parts, environments)
 	if err == nil {
 		r.Tree, err = filepath.EvalSymlinks(filepath.Join(entry, "tree"))
 	}
@@ -66,7 +63,7 @@ func Checkout(ctx context.Context, ref string) (*Revision, error) {
 }
 
 // copyTo, unlike git archive, keeps the files marked export-ignore.
-func (c checkout) copyTo(ctx context.Context, tree, index string) error {
+func (c part) copyTo(ctx context.Context, tree, index string) error {
 	dir := filepath.Join(tree, c.folder)
 	env := []string{"GIT_DIR=" + c.gitDir, "GIT_WORK_TREE=" + dir, "GIT_INDEX_FILE=" + index}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -80,20 +77,20 @@ func (c checkout) copyTo(ctx context.Context, tree, index string) error {
 }
 
 // withSubmodules returns c, and then its submodules at any depth.
-func (r *Revision) withSubmodules(ctx context.Context, c checkout) ([]checkout, error) {
+func (r *Revision) withSubmodules(ctx context.Context, c part) ([]part, error) {
 	in := func(gitDir string) []string { return []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + r.Root} }
 	listing, err := git(ctx, r.Root, in(c.gitDir), "ls-tree", "-r", "-z", c.commit)
-	all := []checkout{c}
+	all := []part{c}
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		link, ok := strings.CutPrefix(entry, "160000 commit ")
 		if !ok {
 			continue
 		}
 		commit, path, _ := strings.Cut(link, "\t")
-		folder, found := filepath.Join(c.folder, path), []checkout(nil)
+		folder, found := filepath.Join(c.folder, path), []part(nil)
 		// One that has been moved or removed leaves its repository under modules.
 		for _, gitDir := range []string{filepath.Join(r.Root, folder, ".git"), filepath.Join(c.gitDir, "modules", path)} {
-			if sub, err := r.withSubmodules(ctx, checkout{folder, gitDir, commit}); err == nil {
+			if sub, err := r.withSubmodules(ctx, part{folder, gitDir, commit}); err == nil {
 				found = sub
 				break
 			}
@@ -114,27 +111,4 @@ func git(ctx context.Context, dir string, env []string, args ...string) (string,
 		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
 	return strings.TrimSpace(string(out)), nil
-}
-
-// IsModule reports whether tree holds the sources of optbench itself.
-func IsModule(tree string) bool {
-	_, err := os.Stat(filepath.Join(tree, command, "main.go"))
-	return err == nil
-}
-
-// BuildTree builds the optbench whose sources are in tree, with the settings of
-// the running program, and returns its path in the cache.
-func BuildTree(ctx context.Context, tree string) (string, error) {
-	cache, err := cacheDir()
-	if err != nil {
-		return "", err
-	}
-	flags, env := settings()
-	key := sha256.Sum256(fmt.Appendln(nil, tree, flags, env))
-	dir := filepath.Join(cache, "programs", fmt.Sprintf("%s%x", entryPrefix, key[:12]))
-	if err := ensure(dir, func(string) error { return nil }); err != nil {
-		return "", err
-	}
-	// The go command leaves the program alone if it is up to date.
-	return programIn(dir), goBuild(ctx, tree, programIn(dir))
 }
