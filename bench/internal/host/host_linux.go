@@ -39,7 +39,7 @@ func LimitMemory(mib int) {
 	}
 	bytes := uint64(mib) << 20
 	if mib == 0 {
-		bytes = uint64(machine.Totalram) * uint64(machine.Unit) / 10 * 9 //nolint:unconvert // 32 bits on some machines.
+		bytes = uint64(0.9 * float64(machine.Totalram) * float64(machine.Unit))
 	}
 	limit.Cur = min(limit.Cur, bytes)
 	_ = unix.Setrlimit(unix.RLIMIT_DATA, &limit)
