@@ -17,15 +17,14 @@ const (
 	denseMatrices                     // any name may hold a matrix, whatever it costs
 	means                             // averages over the rows
 	indices                           // x[i] and sum(i = 1..n, …), in names that the caller resolves
-	loops                             // while
 	history                           // for, remember and on
 )
 
 func (k kind) allows(f feature) bool { return k.features&f == f }
 
 var (
-	solverKind  = kind{"this kind of solver", arrays | loops | history, "assign it first, or declare it under params or state"}
-	mixtureKind = kind{"an EM spec", arrays | denseMatrices | means | loops, "assign it first, or declare it under params or component"}
+	solverKind  = kind{"this kind of solver", arrays | history, "assign it first, or declare it under params or state"}
+	mixtureKind = kind{"an EM spec", arrays | denseMatrices | means, "assign it first, or declare it under params or component"}
 	lossKind    = kind{"a loss", 0, "a loss reads the row's score z, its response b, and the names under define"}
 	problemKind = kind{"a problem", indices, ""}
 )

@@ -78,8 +78,6 @@ func (c *checker) block(body []*formula.Stmt) []*formula.Stmt {
 			c.define(s)
 		case s.Kind == formula.Assign:
 			c.assign(s)
-		case s.Kind != formula.If && !c.kind.allows(loops):
-			fail(s.Pos, "", "%s holds only assignments and ifs", c.kind.noun)
 		case s.Kind != formula.If && s.Kind != formula.While && !c.kind.allows(history):
 			fail(s.Pos, "", "%s holds only assignments, ifs and while loops", c.kind.noun)
 		case s.Kind == formula.Remember:

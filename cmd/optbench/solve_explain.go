@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -40,7 +40,7 @@ func (a *answer) reason() string {
 		return "f has no minimum, so no other solver or start would converge; the note says why, and what to try"
 	case a.Obstacle != 0 && a.Status != solvers.NonFinite:
 		return a.obstacle() + "; try " + otherStarts
-	case a.Status == solvers.NonFinite && a.Iterations == 0 && !(math.Abs(a.F) < math.Inf(1)):
+	case a.Status == solvers.NonFinite && a.Iterations == 0 && !fmath.Finite(a.F):
 		return "the objective is not finite at the start; choose a --start at which it is"
 	case a.Status == solvers.NonFinite:
 		return "the objective, its gradient or the step stopped being finite, so the solver diverged or f has no minimum; shorten its steps with --set, or try " + otherStarts

@@ -26,7 +26,7 @@ func (t *Test) examineRoot() Finding {
 		return Finding{Measure: fmath.If(math.IsNaN(found.Measure), math.Inf(1), found.Measure)}
 	}
 	t.direction[0] = 1
-	size := fmath.If(t.extent(0) > 0, t.extent(0), 1)
+	size := t.extentOrOne(0)
 	for width := max(16*step, 16*epsilon*math.Abs(x), size/farthest); width <= math.Sqrt(t.tol)*size; width *= 16 {
 		t.along(t.direction, -width)
 		left := t.gradient[0]
