@@ -58,7 +58,8 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 	if stated != nil && len(stated) != len(f.start) {
 		return fmt.Errorf("the start has %d values, and the problem %d unknowns", len(stated), len(f.start))
 	}
-	f.start = orList(stated, f.start)
+	f.start = slices.Clone(orList(stated, f.start))
+	f.instance.Problem.Clip(f.start)
 	p.N, f.gradient, f.times = len(f.start), make([]float64, len(f.start)), make([]float64, maxSolves)
 	if p.Start, err = f.score(f.start); err != nil {
 		return err
@@ -99,12 +100,15 @@ func (f *field) score(x []float64) (float64, error) {
 		}
 		return fit.F, nil
 	}
+	if p.Bounded() && p.Clip(append(f.gradient[:0], x...)) > 0 {
+		return 0, errors.New("its answer is outside the bounds")
+	}
 	var smooth, norm float64
 	switch {
 	case p.Eval != nil:
 		smooth = p.Eval(x, f.gradient)
-	case p.Value != nil:
-		smooth = p.Value(x)
+	case p.Value != nil || p.Residuals != nil:
+		smooth = p.Smooth(x)
 	default:
 		return 0, errors.New("the problem has neither Eval nor Value")
 	}

@@ -27,7 +27,7 @@ type native struct{ *solvers.Algorithm }
 func (n native) Describe(context.Context) (Info, error) {
 	return Info{
 		Hash: n.Hash, Stochastic: n.Driver == solvers.RowsDriver, Control: Observed,
-		Local: true, SameBits: n.Hash != "" && !n.Hessian,
+		Local: true, SameBits: n.Hash != "" && !n.Hessian && !n.Jacobian && n.Matrices < 1,
 	}, nil
 }
 
@@ -128,6 +128,19 @@ func (w *stopwatch) timed(p solvers.Problem) *solvers.Problem {
 	for _, callback := range []*func(x, out []float64){&p.Gradient, &p.Hessian, &p.Curvature} {
 		if inner := *callback; inner != nil {
 			*callback = func(x, out []float64) { defer w.since(time.Now()); inner(x, out) }
+		}
+	}
+	products := []*func(x, v, out []float64){&p.HessianProduct}
+	if inner := p.Residuals; inner != nil {
+		p.Residuals = new(*inner)
+		p.Residuals.Eval = func(x, r []float64) { defer w.since(time.Now()); inner.Eval(x, r) }
+		if products = append(products, &p.Residuals.Product, &p.Residuals.TransposedProduct); inner.Jacobian != nil {
+			p.Residuals.Jacobian = func(x []float64, columns [][]float64) { defer w.since(time.Now()); inner.Jacobian(x, columns) }
+		}
+	}
+	for _, callback := range products {
+		if inner := *callback; inner != nil {
+			*callback = func(x, v, out []float64) { defer w.since(time.Now()); inner(x, v, out) }
 		}
 	}
 	return &p

@@ -3,7 +3,10 @@ package bench
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/spec/yamlfile"
@@ -16,7 +19,7 @@ func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 	}
 	n.Allow(append([]string{
 		"name", "family", "source", "problem", "size", "data", "synthetic", "response", "columns", "drop",
-		"loss", "l1", "l2", "intercept", "components", "threads", "start", "optimum", "reference", "own_time",
+		"loss", "l1", "l2", "intercept", "lower", "upper", "components", "threads", "start", "optimum", "reference", "own_time",
 	}, ruleKeys...)...)
 	e := Entry{
 		Family: n.Get("family").Text(), Source: n.Get("source").Text(), Request: r.request(n),
@@ -51,6 +54,7 @@ func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 		Problem: r.spec(n.Get("problem")), Data: r.path(n.Get("data")), Response: n.Get("response").Text(),
 		Columns: n.Get("columns").Texts(), Drop: n.Get("drop").Texts(),
 		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
+		Lower: bounds(n.Get("lower")), Upper: bounds(n.Get("upper")),
 		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
 	}
 	if s := n.Get("synthetic"); s.Given() {
@@ -61,4 +65,16 @@ func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 		}
 	}
 	return request
+}
+
+// bounds reads numbers, of which any may be inf or -inf, also with YAML's dot.
+func bounds(n *yamlfile.Node) (all problems.Bounds) {
+	for _, item := range n.List() {
+		v, err := strconv.ParseFloat(strings.Replace(strings.ToLower(item.Text()), ".inf", "inf", 1), 64)
+		if err != nil || math.IsNaN(v) {
+			item.Failf("a bound must be a number, inf or -inf, not %q", item.Text())
+		}
+		all = append(all, v)
+	}
+	return all
 }

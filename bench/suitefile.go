@@ -12,6 +12,7 @@ import (
 
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/problem"
 	"github.com/optbench/optbench/spec/yamlfile"
 )
 
@@ -162,7 +163,7 @@ func (r suiteReader) choice(n *yamlfile.Node) Choice {
 
 // spec reads a shipped spec's name, or a path.
 func (r suiteReader) spec(n *yamlfile.Node) string {
-	if spec.IsPath(n.Text()) {
+	if spec.IsPath(n.Text()) && !problem.IsShipped(n.Text()) {
 		return r.path(n)
 	}
 	return n.Text()

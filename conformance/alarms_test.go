@@ -38,7 +38,7 @@ func rough(s *spec.Solver, seed uint64) objectives.Case {
 func record(t testing.TB, solver solvers.Solver, s *spec.Solver, c objectives.Case, steps int) *bytes.Reader {
 	t.Helper()
 	var text bytes.Buffer
-	p, observer := trace.Tap(&text, s, c.Problem(func() {}))
+	p, observer := trace.Tap(&text, s, c.Problem(func([]float64) {}))
 	if _, err := solver.Solve(t.Context(), p, c.Start, solvers.Settings{MaxIter: steps, Observer: observer}); err != nil {
 		t.Fatal(err)
 	}

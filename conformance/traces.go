@@ -15,16 +15,15 @@ import (
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
 
 // CheckTrace holds the iterates in a trace to s. Besides parameters, set may
-// give "l1" and "unpenalised". A fault in the trace's text is a *trace.Error.
+// give "l1", "unpenalised", "lower" and "upper". A fault in the trace's text is a *trace.Error.
 // When r can seek, a failure is followed by a search for explanations.
 func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string]any) (*Report, error) {
 	t, set := tracing{extra: map[string][]float64{}}, maps.Clone(set)
-	for _, name := range []string{"l1", "unpenalised"} {
+	for _, name := range []string{"l1", "unpenalised", "lower", "upper"} {
 		text, ok := set[name]
 		if !ok || audit.Settable(s, name) {
 			continue
@@ -32,7 +31,7 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 		delete(set, name)
 		for word := range strings.SplitSeq(fmt.Sprint(text), ",") {
 			v, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
-			if err != nil || !fmath.Finite(v) {
+			if err != nil || math.IsNaN(v) || math.IsInf(v, 0) && (name == "l1" || name == "unpenalised") {
 				return nil, fmt.Errorf("%s: %q is not a finite number", name, word)
 			}
 			t.extra[name] = append(t.extra[name], v)

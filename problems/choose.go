@@ -11,6 +11,9 @@ import (
 // the default. Past it, L-BFGS's cheap iterations win.
 const newtonLimit = 200
 
+// jacobianLimit is the most cells of a Jacobian that the default solver holds: 512 MiB, twice over.
+const jacobianLimit = 1 << 26
+
 // DefaultSolver names the shipped solver that suits the instance best.
 func (in *Instance) DefaultSolver() string {
 	switch p := in.Problem; {
@@ -18,6 +21,12 @@ func (in *Instance) DefaultSolver() string {
 		return "em"
 	case p.Equation:
 		return "newton-root"
+	case p.Bounded() && p.L1 > 0:
+		return "owlqn-box"
+	case in.fit && p.L1 == 0 && len(in.Start) <= newtonLimit && p.Residuals.Count*len(in.Start) <= jacobianLimit:
+		return "lm"
+	case p.Bounded():
+		return "lbfgs-box"
 	case in.Model != nil && (p.L1 > 0 || len(in.Start) > newtonLimit || !linear.Definite(p, in.Start)):
 		return "owlqn-scaled"
 	case p.L1 > 0:
@@ -32,6 +41,9 @@ func (in *Instance) DefaultSolver() string {
 // returns nil if a can.
 func (in *Instance) Refuse(a *solvers.Algorithm) error {
 	if err := a.Refuse(in.Problem, len(in.Start)); err != nil {
+		if in.DefaultSolver() == a.Name {
+			return fmt.Errorf("%s cannot solve %s: %w", a.Name, in.Name, err)
+		}
 		return fmt.Errorf("%s cannot solve %s: %w; %s can", a.Name, in.Name, err, in.DefaultSolver())
 	}
 	return nil

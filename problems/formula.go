@@ -2,6 +2,7 @@ package problems
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/optbench/optbench/problems/formulas"
 	"github.com/optbench/optbench/spec/problem"
@@ -21,10 +22,14 @@ func openFormula(r Request) (*Instance, error) {
 	}
 	in := &Instance{
 		Name: s.Name, Problem: f.Problem, Start: f.Start, Minima: f.Minima,
-		Hash: func() string { return digest(f.Hash, len(f.Start), r.L1) }, Columns: s.Unknowns, FirstIndex: 1, Notes: f.Notes,
+		Hash: func() string { return r.digest(f.Hash, len(f.Start), r.L1) }, Columns: s.Unknowns, FirstIndex: 1, Notes: f.Notes,
 	}
-	if in.Problem.L1 = r.L1; r.L1 > 0 {
-		in.Minima = nil // they are those of the smooth part
+	if in.Problem.L1 = r.L1; r.L1 > 0 || r.bounded() {
+		in.Minima = nil // they are those of the spec as it stands
 	}
+	if err := in.bound(r, in.Problem); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	in.fit = f.Problem.Residuals != nil && !s.Equation && (s.Tables != nil || f.Problem.Residuals.Count > len(f.Start))
 	return in, nil
 }

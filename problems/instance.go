@@ -33,6 +33,10 @@ type Request struct {
 	L2        float64 `json:"l2,omitempty"`
 	Intercept bool    `json:"intercept,omitempty"`
 
+	// Lower and Upper replace a formula problem's own.
+	Lower Bounds `json:"lower,omitempty"`
+	Upper Bounds `json:"upper,omitempty"`
+
 	Components int `json:"components,omitempty"`
 
 	Threads int `json:"threads,omitempty"`
@@ -70,6 +74,9 @@ type Instance struct {
 	Model *linear.Model
 	// Reading is the part of Open's time that went to reading or making the data.
 	Reading time.Duration
+
+	// fit marks a formula that is fitted by least squares: to data, or with more residuals than unknowns.
+	fit bool
 }
 
 // Narrow returns the solver's part of a linear model's x that covers all the
@@ -83,6 +90,20 @@ func (in *Instance) Narrow(x []float64) []float64 {
 		used = append(used, x[column])
 	}
 	return append(used, x[in.Width:]...)
+}
+
+// CoordinateName returns the name that the problem or its data gives to coordinate i.
+func (in *Instance) CoordinateName(i int) string {
+	switch {
+	case in.Model != nil && i == in.Model.A.Cols:
+		return "(intercept)"
+	case in.Problem != nil && in.Problem.Mixture != nil:
+	case i < len(in.Columns) && in.Columns[i] != "":
+		return in.Columns[i]
+	case in.Indices != nil:
+		i = int(in.Indices[i])
+	}
+	return fmt.Sprintf("x[%d]", i+in.FirstIndex)
 }
 
 // Explain adds to an error that speaks of a column how columns are counted, if that is not as in the file.

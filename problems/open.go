@@ -51,6 +51,8 @@ func (r Request) Validate() error {
 		return errors.New("size goes with a formula problem; the data sets its own")
 	case r.Components > 0 && (modelled || r.L1 > 0):
 		return errors.New("a mixture takes no loss, l1, l2, intercept or response")
+	case r.Components > 0 && r.bounded():
+		return errors.New("a mixture takes no bounds")
 	case r.Problem == "" && r.Components == 0 && r.Loss == "":
 		return errors.New("data needs a loss, such as logistic or squares, or a number of components")
 	case r.Synthetic != nil && r.Response != "":
@@ -69,9 +71,9 @@ func openMixture(r Request) (*Instance, error) {
 		return nil, err
 	}
 	in.Problem = &solvers.Problem{Mixture: &solvers.Mixture{Data: set.A, Components: r.Components}}
-	in.Hash = func() string { return digest(set.Hash(), r.Components) }
+	in.Hash = func() string { return r.digest(set.Hash(), r.Components) }
 	if in.Indices != nil { // unlike a linear model's, its objective depends on the empty columns
-		in.Hash = func() string { return digest(set.Hash(), r.Components, set.A.Cols) }
+		in.Hash = func() string { return r.digest(set.Hash(), r.Components, set.A.Cols) }
 		in.Notes = append(in.Notes, fmt.Sprintf("%d of the %d columns have no cell, and are left out", in.Width-set.A.Cols, in.Width))
 	}
 	return in, nil
@@ -102,8 +104,16 @@ func openLinear(r Request) (*Instance, error) {
 	if loss.Response == linear.Classes {
 		err = in.classify(set)
 	}
+	var box solvers.Problem
 	if err == nil {
 		err = memory.Need("its linear model", modelBytes(set.A))
+	}
+	if err == nil {
+		in.Start = make([]float64, in.Model.Unknowns())
+		err = in.bound(r, &box)
+	}
+	if box.Bounded() {
+		in.Model.Lower, in.Model.Upper = box.Lower, box.Upper
 	}
 	if err == nil {
 		in.Problem, err = in.Model.Problem()
@@ -111,8 +121,7 @@ func openLinear(r Request) (*Instance, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(r.Data, in.Name), in.Explain(err))
 	}
-	in.Start = make([]float64, in.Model.Unknowns())
-	in.Hash = func() string { return digest(set.Hash(), r.Response, loss.Hash, r.L1, r.L2, r.Intercept) }
+	in.Hash = func() string { return r.digest(set.Hash(), r.Response, loss.Hash, r.L1, r.L2, r.Intercept) }
 	return in, nil
 }
 
@@ -143,7 +152,7 @@ func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *d
 		return nil, nil, err
 	}
 	reading := time.Since(began)
-	if r.Synthetic == nil {
+	if r.Synthetic == nil && !r.excludesZero() {
 		if err := set.Compact(); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", r.Data, err)
 		}
@@ -154,7 +163,11 @@ func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *d
 	}, set, nil
 }
 
-func digest(parts ...any) string {
+// digest adds any bounds to the parts.
+func (r Request) digest(parts ...any) string {
+	if r.bounded() {
+		parts = append(parts, r.Lower, r.Upper)
+	}
 	sum := sha256.Sum256(fmt.Appendln(nil, parts...))
 	return fmt.Sprintf("%x", sum[:8])
 }

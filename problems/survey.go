@@ -34,7 +34,7 @@ type Survey struct {
 }
 
 // Survey solves from count seeded starts, with each coordinate uniform within
-// spread·max(1, |cᵢ|) of the centre's. Without a centre, as for a mixture, only
+// spread·max(1, |cᵢ|) of the centre's, and within its bounds. Without a centre, as for a mixture, only
 // the solver's seed varies. A cancelled survey holds the solves so far.
 func (in *Instance) Survey(ctx context.Context, solver solvers.Solver, centre []float64, spread float64, count int, s solvers.Settings) (*Survey, error) {
 	survey := &Survey{Failures: map[solvers.Status]int{}}
@@ -46,7 +46,12 @@ func (in *Instance) Survey(ctx context.Context, solver solvers.Solver, centre []
 		}
 		start := slices.Clone(centre)
 		for i, c := range centre {
-			start[i] += float64(spread * max(1, math.Abs(c)) * (float64(2*random.Float64()) - 1))
+			lower, upper := in.Problem.Range(i)
+			c = min(max(c, lower), upper)
+			reach, share := float64(spread*max(1, math.Abs(c))), random.Float64()
+			if start[i] = c + float64(reach*(float64(2*share)-1)); lower > c-reach || upper < c+reach {
+				start[i] = max(lower, c-reach) + float64(share*(min(upper, c+reach)-max(lower, c-reach)))
+			}
 		}
 		s.Seed = random.Uint64()
 		r, err := solver.Solve(ctx, in.Problem, start, s)
@@ -113,7 +118,7 @@ func (in *Instance) sameMinimum(a, b solvers.Result, tol float64) bool {
 		for i := range x {
 			x[i] = a.X[i] + float64(share*(b.X[i]-a.X[i]))
 		}
-		if !(in.objective(x) <= high+slack) {
+		if in.Problem.Clip(x); !(in.objective(x) <= high+slack) {
 			return slices.EqualFunc(a.X, b.X, withinRounding)
 		}
 	}
@@ -127,13 +132,9 @@ func withinRounding(u, v float64) bool {
 }
 
 // objective returns F(x).
-func (in *Instance) objective(x []float64) (f float64) {
+func (in *Instance) objective(x []float64) float64 {
 	p := in.Problem
-	if p.Value != nil {
-		f = p.Value(x)
-	} else {
-		f = p.Eval(x, make([]float64, len(x)))
-	}
+	f := p.Smooth(x)
 	for i, xi := range x {
 		if !slices.Contains(p.Unpenalised, i) {
 			f += float64(p.L1 * math.Abs(xi))

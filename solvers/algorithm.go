@@ -26,25 +26,58 @@ const MatrixLimit = 4 << 30
 // Traits say which problems an algorithm can take.
 type Traits struct {
 	Driver Driver
-	// L1 is set when the formulas handle an L1 term, Hessian when they read the
-	// Hessian, and Equation when they solve equations instead of minimising.
-	L1, Hessian, Equation bool
+	// L1 is set when the formulas handle an L1 term, and Bounds when they heed bounds.
+	L1, Bounds bool
+	// Hessian is set when they need the whole Hessian, or an equation's whole
+	// Jacobian, and HessianProducts when they only multiply vectors by the Hessian.
+	Hessian, HessianProducts bool
+	// Residuals is set when they read the residuals or their Jacobian, and
+	// Jacobian when products with that are not enough.
+	Residuals, Jacobian bool
+	// Equation is set when they solve an equation instead of minimising, and
+	// Systems when there may be several.
+	Equation, Systems bool
 	// Accepts is set when the spec's acceptance test applies under every kind
 	// of search, and not only under backtracking.
 	Accepts bool
+	// Wolfe is set when the spec, as written, can ask for a Wolfe search.
+	Wolfe bool
+	// ReadsGradient is set when accept or reject reads g_new, and Redirects
+	// when reject changes the state.
+	ReadsGradient, Redirects bool
+	// Hides lists, with spaces between, the driver's parameters whose names the spec has its own use for.
+	Hides string
 	// Matrices is the dense storage in units of n² values; a triangle is 0.5.
 	Matrices float64
 }
 
+// SecondOrder reports whether the formulas read the Hessian in any way.
+func (t Traits) SecondOrder() bool { return t.Hessian || t.HessianProducts }
+
+// matrixBytes is the memory that the matrices take for p with n unknowns. The
+// Jacobian is held at the iterate and at a trial point.
+func (t Traits) matrixBytes(p *Problem, n int) float64 {
+	cells := t.Matrices * float64(n) * float64(n)
+	if t.HessianProducts && p.HessianProduct == nil {
+		cells += float64(n) * float64(n)
+	}
+	if r := p.Residuals; r != nil && (t.Jacobian || t.Residuals && r.Product == nil) {
+		cells += 2 * float64(r.Count) * float64(n)
+	}
+	return 8 * cells
+}
+
 // Refuse says why the algorithm cannot take p with n unknowns, or returns nil.
 func (t Traits) Refuse(p *Problem, n int) error {
-	bytes := 8 * t.Matrices * float64(n) * float64(n)
+	bytes := t.matrixBytes(p, n)
 	switch {
 	case t.Driver == EMDriver && p.Mixture == nil:
 		return errors.New("it fits only mixtures")
 	case t.Driver != EMDriver && p.Mixture != nil:
 		return errors.New("it cannot fit a mixture")
-	case t.Equation && !p.Equation:
+	case t.Systems && !p.Equation:
+		return errors.New("it solves only equations")
+	case t.Equation && !t.Systems && (!p.Equation || n > 1):
 		return errors.New("it solves only scalar equations")
 	case !t.Equation && p.Equation:
 		return errors.New("it minimises, and this problem is an equation")
@@ -52,7 +85,11 @@ func (t Traits) Refuse(p *Problem, n int) error {
 		return errors.New("it needs a loss summed over rows of data")
 	case p.L1 > 0 && !t.L1:
 		return errors.New("it cannot handle an L1 term")
-	case t.Hessian && p.Hessian == nil:
+	case !t.Bounds && p.Bounded():
+		return errors.New("it ignores bounds")
+	case t.Residuals && !t.Equation && p.Residuals == nil:
+		return errors.New("it needs a sum of squares, given as residuals or a model")
+	case t.SecondOrder() && !t.Equation && p.Hessian == nil && p.HessianProduct == nil:
 		return errors.New("it needs a Hessian")
 	case bytes > MatrixLimit:
 		return fmt.Errorf("its matrices for %d unknowns need %.1f GiB, past the limit of %d GiB",

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/solvers/internal/stationary"
-	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // convergence is the line-search driver's test: the problem's certificate, or
@@ -24,16 +23,22 @@ type convergence struct {
 }
 
 // reset prepares for a solve whose start has just been evaluated.
-func (c *convergence) reset(o *objective, tol float64, usesHessian bool) {
+func (c *convergence) reset(o *objective, tol float64) {
 	p := o.problem
 	c.objective, c.name, c.Finding = o, "estimated relative error", stationary.Finding{Measure: math.Inf(1)}
 	c.startF, c.retryResidual, c.retryK = o.work.F, 0, 0
 	if p.Certify != nil {
 		c.name = "relative duality gap"
 	} else if tol > 0 {
-		options := stationary.Options{HasHessian: p.Hessian != nil, UsesHessian: usesHessian, AcceptsNaN: p.AcceptsNaN, Equation: p.Equation}
+		options := stationary.Options{
+			HasHessian: p.Hessian != nil || p.Equation, UsesHessian: o.traits.Hessian || o.traits.Jacobian,
+			AcceptsNaN: p.AcceptsNaN, Equation: p.Equation,
+		}
+		if o.bounded {
+			options.Lower, options.Upper = o.work.Lower, o.work.Upper
+		}
 		if c.test.Reset(o, options, c.point()); options.HasHessian && c.test.HoldsHessian() {
-			o.hessian = store.Resize(o.hessian, len(o.work.X)*len(o.work.X))
+			o.reserveHessian()
 		}
 	}
 }
@@ -68,8 +73,10 @@ func (c *convergence) passes(at *Iterate, tol float64, last bool) bool {
 func (c *convergence) promising(k int, tol float64) bool {
 	f, residual := c.objective.work.F, c.objective.residual()
 	switch {
-	case residual == 0 || c.objective.problem.Equation:
+	case residual == 0 || c.objective.problem.Equation && len(c.objective.work.X) == 1:
 		return true
+	case c.objective.problem.Equation:
+		return k == 0 || f <= tol*tol*c.startF && (k >= c.retryK || residual <= c.retryResidual)
 	case k == 0:
 		// Near a minimum of 0 it is F that is small beside the gradient.
 		return residual <= math.Sqrt(tol)*math.Abs(f) || f != 0 && math.Abs(f) <= 1e-12*residual

@@ -14,9 +14,9 @@ const defaultMaxIter = 100_000
 // descent is the line-search driver. It counts, searches and stops in the same
 // way for every Method, which keeps comparisons between them fair.
 type descent struct {
-	method       Method
-	traits       Traits
-	c1, c2, beta float64
+	method Method
+	traits Traits
+	Search
 
 	work      Work
 	objective objective
@@ -28,13 +28,13 @@ type descent struct {
 	restarts  int
 }
 
-// NewLineSearch returns a solver that drives method. It reads the searches'
-// constants c1, c2 and beta from values.
+// NewLineSearch returns a solver that drives method. It reads the searches' settings from values.
 func NewLineSearch(method Method, traits Traits, values Values) (Solver, error) {
-	d := &descent{method: method, traits: traits, c1: values["c1"], c2: values["c2"], beta: values["beta"]}
-	if d.c2 > 0 && d.c1 > d.c2 {
-		return nil, fmt.Errorf("c1 (%v) must not exceed c2 (%v), or no step need meet both Wolfe conditions", d.c1, d.c2)
+	d := &descent{method: method, traits: traits, Search: traits.Search(values)}
+	if d.wolfe && d.C1 > d.C2 {
+		return nil, fmt.Errorf("c1 (%v) must not exceed c2 (%v), or no step need meet both Wolfe conditions", d.C1, d.C2)
 	}
+	d.objective.traits = &d.traits
 	d.objective.method, d.objective.work = method, &d.work
 	d.work.Oracle = &d.objective
 	return d, nil
@@ -51,12 +51,12 @@ func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Sett
 		return Result{}, fmt.Errorf("this solver cannot take the problem: %w", err)
 	}
 	if p.Standardised != nil {
-		return d.standard.solve(ctx, d, p.Standardised, start, s)
+		return d.standard.solve(ctx, d, p, start, s)
 	}
 	if s.MaxIter < 0 {
 		s.MaxIter = defaultMaxIter
 	}
-	if !d.traits.Hessian && narrows(p, start) {
+	if d.traits.narrows(p, start) {
 		p, start = d.narrow.begin(p, start, &s)
 		result, err := d.run(ctx, p, start, s)
 		return d.narrow.end(result), err
@@ -85,18 +85,26 @@ func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 		if d.traits.L1 {
 			w.L1 = make([]float64, n)
 		}
+		if d.traits.Bounds {
+			w.Lower, w.Upper = store.Vector(n), store.Vector(n)
+		}
 		d.method.Allocate(n)
 	}
+	for i := range w.Lower {
+		w.Lower[i], w.Upper[i] = p.Range(i)
+	}
 	copy(w.X, start)
+	p.Clip(w.X)
 	d.objective.reset(p)
-	w.Smooth = d.objective.Probe(w.X, w.G)
+	w.Smooth = d.objective.evaluate(w.X, w.G)
+	d.objective.moved()
 	w.F = w.Smooth
 	if d.traits.L1 {
 		w.F += p.weigh(w.L1, w.X)
 	}
 	d.at, d.restarts, w.Caps = Iterate{}, 0, 0
 	d.stall = stall{}
-	d.test.reset(&d.objective, tol, d.traits.Hessian)
+	d.test.reset(&d.objective, tol)
 	if !fmath.Finite(w.F) || !fmath.AllFinite(w.G) {
 		return false
 	}

@@ -17,6 +17,7 @@ type Footprint struct {
 const (
 	descentVectors   = 7
 	narrowingVectors = 4
+	residualVectors  = 6
 	rowsVectors      = 12
 )
 
@@ -29,7 +30,7 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 		return Footprint{}, err
 	}
 	n := float64(len(start))
-	bytes := 8 * a.Matrices * n * n
+	bytes := a.matrixBytes(p, len(start))
 	switch s := solver.(type) {
 	case interface{ Footprint(*Problem, int) Footprint }:
 		return s.Footprint(p, threads), nil
@@ -38,7 +39,10 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 		if p.Certify == nil {
 			each += 8 * stationary.Vectors
 		}
-		if !a.Hessian && narrows(p, start) {
+		if a.Residuals && p.Residuals != nil {
+			bytes += 8 * residualVectors * float64(p.Residuals.Count)
+		}
+		if a.narrows(p, start) {
 			bytes, n = bytes+8*narrowingVectors*n, float64(len(p.Live))
 		}
 		bytes += each * n

@@ -1,9 +1,11 @@
 package solvers
 
+import "github.com/optbench/optbench/solvers/rt/linalg"
+
 // Method is a line-search spec's formulas, compiled or interpreted. Each
 // function but Allocate runs the block of the same name, in the order
 //
-//	Start (Direction (Trial (Slope | Accept)*)* (Update | Start))*
+//	Start (Direction (Trial (Slope | Accept)* Reject?)* (Update | Start)?)*
 type Method interface {
 	// Allocate sizes the method's buffers for n unknowns.
 	Allocate(n int)
@@ -17,6 +19,8 @@ type Method interface {
 	Slope(w *Work)
 	// Accept sets Accepted. GNew may not be known yet.
 	Accept(w *Work)
+	// Reject follows a trial that the spec's own search has refused, and changes Alpha or the state.
+	Reject(w *Work)
 	// Update advances the state to XNew. It may take X and G for its own use,
 	// and leave other buffers in their place.
 	Update(w *Work)
@@ -24,13 +28,15 @@ type Method interface {
 	Residual(w *Work)
 }
 
-// MaxRounds is the cap on the rounds of a while loop.
+// MaxRounds is the cap on the rounds of a while loop, unless max_rounds sets another.
 const MaxRounds = 100
 
 // The values of Work.Search.
 const (
 	StrongWolfe = iota
+	WeakWolfe
 	Backtracking
+	OwnSearch
 	NoSearch
 )
 
@@ -43,25 +49,36 @@ type Work struct {
 	XNew, GNew      []float64 // x_new, g_new
 	SmoothNew, FNew float64   // f_new, F_new
 	L1              []float64 // l1: each coordinate's weight; nil without Traits.L1
+	Lower, Upper    []float64 // lower, upper; nil without Traits.Bounds
+	Count           int       // the number of residuals
 	D               []float64 // d
 	Alpha           float64   // alpha
 	Search          float64   // _search
 	Slope, SlopeNew float64   // _slope: F's derivative along d; _slope_new: g_new'd
 	PenaltyNew      float64   // _penalty_new: the L1 term at x_new
 	Residual        float64   // _residual: max |pgᵢ|·max(|xᵢ|, 1)
-	Caps            float64   // _caps: the while loops that MaxRounds has ended
+	Caps            float64   // _caps: the while loops that their cap has ended
 	Moved, Accepted bool      // _moved, _accepted
 
 	Oracle Oracle
 }
 
-// Oracle answers the formulas' questions about the objective. A Method asks
-// only in Direction, and does not change what it is given.
+// Oracle answers the formulas' questions about the objective at X. A Method
+// does not ask in Update, and does not change what it is given.
 type Oracle interface {
-	// Hessian returns the n×n Hessian at X, row by row.
-	Hessian() []float64
-	// Curvature returns the estimate of the Hessian's diagonal at X.
+	// Hessian returns the Hessian, or the Jacobian of equations.
+	Hessian() linalg.Square
+	// HessianTimes writes the Hessian times v.
+	HessianTimes(v, product []float64)
+	// Curvature returns the estimate of the Hessian's diagonal.
 	Curvature() []float64
-	// Probe returns f(at) and writes the gradient there to g.
+	// Residuals returns them, Jacobian the columns of their Jacobian J, and Normal J'·J.
+	Residuals() []float64
+	Jacobian() [][]float64
+	Normal() linalg.Square
+	// JacobianTimes writes J·v, and JacobianTransposedTimes J'·v.
+	JacobianTimes(v, product []float64)
+	JacobianTransposedTimes(v, product []float64)
+	// Probe returns f(at) and writes the gradient there to g. A point outside the bounds is clipped.
 	Probe(at, g []float64) float64
 }

@@ -17,13 +17,16 @@ type narrowing struct {
 	observe      func(*Iterate) error
 	start        []float64
 
-	x, g, diagonal []float64 // of the whole
-	at             Iterate
+	x, g, diagonal, v []float64 // of the whole
+	at                Iterate
 }
 
 // narrows reports whether a quarter of the coordinates can be left out, which
 // repays the copying. Only a certificate is sure not to depend on their number.
-func narrows(p *Problem, start []float64) bool {
+func (t Traits) narrows(p *Problem, start []float64) bool {
+	if t.Hessian || t.HessianProducts && p.HessianProduct == nil || t.Residuals || p.Bounded() {
+		return false
+	}
 	if len(p.Live) == 0 || 4*len(p.Live) > 3*len(start) || p.Certify == nil {
 		return false
 	}
@@ -40,7 +43,7 @@ func narrows(p *Problem, start []float64) bool {
 // begin returns the narrow problem and its start, and adapts the observer in s.
 func (n *narrowing) begin(p *Problem, start []float64, s *Settings) (*Problem, []float64) {
 	if n.observe == nil {
-		n.all = Problem{Eval: n.eval, Value: n.value, Gradient: n.gradient, Curvature: n.curvature, Certify: n.certify}
+		n.all = Problem{Eval: n.eval, Value: n.value, Gradient: n.gradient, Curvature: n.curvature, HessianProduct: n.hessianProduct, Certify: n.certify}
 		n.observe = func(at *Iterate) error { return n.observer(n.iterate(at)) }
 	}
 	unpenalised := n.problem.Unpenalised[:0]
@@ -67,6 +70,7 @@ func (n *narrowing) begin(p *Problem, start []float64, s *Settings) (*Problem, [
 	n.pack(n.start, start)
 	n.x, n.g, n.diagonal = store.Resize(n.x, len(start)), store.Resize(n.g, len(start)), store.Resize(n.diagonal, len(start))
 	clear(n.x)
+	n.v = n.v[:0]
 	return &n.problem, n.start
 }
 
@@ -111,6 +115,15 @@ func (n *narrowing) gradient(_, g []float64) {
 func (n *narrowing) curvature(x, diagonal []float64) {
 	n.whole.Curvature(n.unpack(n.x, x), n.diagonal)
 	n.pack(diagonal, n.diagonal)
+}
+
+func (n *narrowing) hessianProduct(x, v, product []float64) {
+	if len(n.v) == 0 {
+		n.v = store.Resize(n.v, len(n.x))
+		clear(n.v)
+	}
+	n.whole.HessianProduct(n.unpack(n.x, x), n.unpack(n.v, v), n.diagonal)
+	n.pack(product, n.diagonal)
 }
 
 func (n *narrowing) certify(at *Iterate, tol float64, last bool) float64 {

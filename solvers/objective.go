@@ -1,25 +1,44 @@
 package solvers
 
-import "github.com/optbench/optbench/solvers/rt/store"
+import (
+	"github.com/optbench/optbench/solvers/rt/linalg"
+	"github.com/optbench/optbench/solvers/rt/store"
+)
 
 // objective is the line-search driver's only way to the Problem. It counts
-// evaluations, and keeps second derivatives and the residual until X moves.
+// evaluations, and keeps what it knows of X until X moves.
 type objective struct {
 	problem     *Problem
+	traits      *Traits
 	method      Method
 	work        *Work
 	evaluations int
+	// bounded is the problem's. squared says that values come from its Residuals.
+	bounded, squared bool
+	// interrupted says that another callback has run since the last value, so Gradient cannot follow.
+	interrupted bool
 
-	hessian, curvature                    []float64
+	squares
+	hessian                               linalg.Square
+	curvature, clipped, moving, column    []float64
 	hasHessian, hasCurvature, hasResidual bool
 }
 
 func (o *objective) reset(p *Problem) {
-	o.problem, o.evaluations = p, 0
-	o.moved()
+	o.problem, o.evaluations, o.bounded = p, 0, p.Bounded()
+	o.squared = p.Residuals != nil && (o.traits.Residuals && !p.Equation || p.Eval == nil && !o.staged())
+	if o.work.Count = len(o.work.X); p.Residuals != nil {
+		o.work.Count = p.Residuals.Count
+	}
+	o.resetSquares()
 }
 
-func (o *objective) moved() { o.hasHessian, o.hasCurvature, o.hasResidual = false, false, false }
+// moved takes X to be the point that was evaluated last.
+func (o *objective) moved() {
+	o.hasHessian, o.hasCurvature, o.hasResidual, o.hasNormal = false, false, false, false
+	o.here, o.elsewhere = o.elsewhere, o.here
+	o.here.hasJacobian = o.here.hasJacobian && o.squared
+}
 
 // residual costs a sweep, which most steps on a certified problem do without.
 func (o *objective) residual() float64 {
@@ -33,38 +52,98 @@ func (o *objective) residual() float64 {
 func (o *objective) staged() bool { return o.problem.Value != nil && o.problem.Gradient != nil }
 
 func (o *objective) Probe(at, g []float64) float64 {
-	o.evaluations++
-	if o.problem.Eval != nil {
-		return o.problem.Eval(at, g)
+	if o.bounded {
+		o.clipped = append(o.clipped[:0], at...)
+		o.problem.Clip(o.clipped)
+		at = o.clipped
 	}
-	f := o.problem.Value(at)
-	o.problem.Gradient(at, g)
+	return o.evaluate(at, g)
+}
+
+// evaluate is Probe for a point within the bounds.
+func (o *objective) evaluate(at, g []float64) float64 {
+	if o.squared {
+		f := o.value(at, g)
+		o.gradient(at, g)
+		return f
+	}
+	o.evaluations++
+	return o.problem.evaluate(at, g)
+}
+
+func (p *Problem) evaluate(at, g []float64) float64 {
+	if p.Eval != nil {
+		return p.Eval(at, g)
+	}
+	f := p.Value(at)
+	p.Gradient(at, g)
 	return f
 }
 
 // value returns f(at). Only after a call of gradient is g sure to be filled.
 func (o *objective) value(at, g []float64) float64 {
-	if !o.staged() {
-		return o.Probe(at, g)
+	if !o.squared && !o.staged() {
+		return o.evaluate(at, g)
 	}
 	o.evaluations++
+	if o.interrupted = false; o.squared {
+		return o.sumOfSquares(at)
+	}
 	return o.problem.Value(at)
 }
 
 func (o *objective) gradient(at, g []float64) {
-	if o.staged() {
+	switch {
+	case o.squared && (!o.interrupted || o.differentiable()):
+		o.gradientOfSquares(at, g)
+	case !o.squared && !o.staged():
+	case o.interrupted:
+		o.evaluate(at, g)
+	default:
 		o.problem.Gradient(at, g)
 	}
 }
 
-func (o *objective) Hessian() []float64 {
-	if !o.hasHessian {
-		n := len(o.work.X)
-		o.hessian = store.Resize(o.hessian, n*n)
-		o.problem.Hessian(o.work.X, o.hessian)
-		o.hasHessian = true
+func (o *objective) reserveHessian() {
+	n := len(o.work.X)
+	o.hessian = linalg.Over(n, store.Resize(o.hessian.Cells, n*n))
+}
+
+func (o *objective) Hessian() linalg.Square {
+	if o.hasHessian {
+		return o.hessian
+	}
+	o.reserveHessian()
+	o.hasHessian, o.interrupted = true, true
+	p, x := o.problem, o.work.X
+	if p.Hessian != nil {
+		p.Hessian(x, o.hessian.Cells)
+		return o.hessian
+	}
+	o.hessian.Clear(len(x))
+	o.moving, o.column = store.Resize(o.moving, len(x)), store.Resize(o.column, len(x))
+	for j := range x {
+		column := o.column
+		switch o.hessian.Unit(float64(j), o.moving); {
+		case !p.Equation:
+			p.HessianProduct(x, o.moving, column)
+		case o.differentiable():
+			column = o.Jacobian()[j]
+		default:
+			o.difference(j, column)
+		}
+		o.hessian.AddColumn(float64(j), 1, column)
 	}
 	return o.hessian
+}
+
+func (o *objective) HessianTimes(v, product []float64) {
+	if o.problem.HessianProduct == nil {
+		o.Hessian().Multiply(v, product)
+		return
+	}
+	o.interrupted = true
+	o.problem.HessianProduct(o.work.X, v, product)
 }
 
 func (o *objective) Curvature() []float64 {
@@ -73,6 +152,7 @@ func (o *objective) Curvature() []float64 {
 	}
 	o.curvature, o.hasCurvature = store.Resize(o.curvature, len(o.work.X)), true
 	if o.problem.Curvature != nil {
+		o.interrupted = true
 		o.problem.Curvature(o.work.X, o.curvature)
 		return o.curvature
 	}
@@ -80,4 +160,12 @@ func (o *objective) Curvature() []float64 {
 		o.curvature[i] = 1
 	}
 	return o.curvature
+}
+
+// OracleAt answers questions about p at x, where Eval has given g, for those who record a solve.
+// Of a sum of squares, it cannot give the Residuals themselves.
+func (p *Problem) OracleAt(x, g []float64) Oracle {
+	o := &objective{traits: &Traits{Jacobian: true}, work: &Work{X: x, G: g}}
+	o.reset(p)
+	return o
 }

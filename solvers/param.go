@@ -22,7 +22,9 @@ type Param struct {
 	Integer bool
 	// Pinned parameters were fixed at Default when the spec was compiled.
 	Pinned bool
-	Bounds []Bound
+	// Dormant marks a parameter of the driver that the spec, as written, has no part in.
+	Dormant bool
+	Bounds  []Bound
 }
 
 // Bound requires "value Relation Limit", where Relation is <, <=, > or >=.

@@ -6,7 +6,7 @@ import "math"
 // No callback may keep or change x.
 type Problem struct {
 	// Eval returns f(x) and writes its gradient to g. It may be nil when
-	// Value and Gradient are both set.
+	// Value and Gradient are both set, or Residuals is.
 	Eval func(x, g []float64) float64
 
 	// Value and Gradient split Eval in two, so that a backtracking search pays
@@ -17,6 +17,13 @@ type Problem struct {
 
 	// Hessian writes all n×n second derivatives of f to h, row by row.
 	Hessian func(x, h []float64)
+	// HessianProduct writes the Hessian at x times v. Either it or Hessian serves any solver that needs one.
+	HessianProduct func(x, v, product []float64)
+	// Residuals is set when f is a sum of squares. Under Equation, they are what must be 0.
+	Residuals *Residuals
+	// Lower and Upper are each nil, or bound every coordinate; an infinity is no
+	// bound. A start outside is clipped, and no callback is given a point outside.
+	Lower, Upper []float64
 
 	// Curvature writes a positive estimate of the Hessian's diagonal at the
 	// point last evaluated, x. Specs read it as "curvature"; without it they
@@ -48,8 +55,9 @@ type Problem struct {
 	// starts them there may leave them out of its work.
 	Live []int
 
-	// Equation marks a scalar equation h(x) = 0: Eval writes h(x) to g and
-	// returns h(x)², and Hessian writes h′(x).
+	// Equation marks n equations h(x) = 0. Give them as Residuals, or have Eval write
+	// h(x) to g and return Σh(x)², and Hessian write the Jacobian, an equation to a row.
+	// Without a Jacobian, differences stand in for it.
 	Equation bool
 
 	// AcceptsNaN says that the callbacks may be given a NaN in x, and that f is
@@ -62,6 +70,34 @@ type Problem struct {
 
 	// Mixture is set, alone, when the problem is to fit a mixture.
 	Mixture *Mixture
+}
+
+// Residuals describes f(x) = Σⱼ rⱼ(x)². It needs Jacobian, or both products, or all three.
+type Residuals struct {
+	// Count is the number of residuals.
+	Count int
+	// Eval writes them to r.
+	Eval func(x, r []float64)
+	// Jacobian writes ∂rⱼ/∂xᵢ to columns[i][j], for every i and j.
+	Jacobian func(x []float64, columns [][]float64)
+	// Product writes J·v, and TransposedProduct J'·u, for the Jacobian J at x.
+	Product, TransposedProduct func(x, v, product []float64)
+}
+
+// Smooth returns f(x), by whichever callback the problem has. It may allocate.
+func (p *Problem) Smooth(x []float64) (f float64) {
+	switch {
+	case p.Value != nil:
+		return p.Value(x)
+	case p.Eval != nil:
+		return p.Eval(x, make([]float64, len(x)))
+	}
+	r := make([]float64, p.Residuals.Count)
+	p.Residuals.Eval(x, r)
+	for _, v := range r {
+		f += float64(v * v)
+	}
+	return f
 }
 
 // weigh writes each coordinate's L1 weight to l1, and returns the L1 term at x.

@@ -77,7 +77,7 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 
 // evaluate makes x the iterate, and reports whether all is finite there.
 func (e *epochs) evaluate(p *Problem, x []float64) bool {
-	f := (&objective{problem: p}).Probe(x, e.g)
+	f := p.evaluate(x, e.g)
 	e.at.X, e.at.G, e.at.Smooth, e.at.F, e.at.Evaluations = x, e.g, f, f, e.at.K+1
 	return fmath.Finite(f) && fmath.AllFinite(e.g)
 }

@@ -28,7 +28,7 @@ type RowsWork struct {
 	Lambda           []float64 // lambda: RowSum.Lambda, and 0 for an intercept
 	Row, Sum         []float64 // _row, which may be the data's own; _sum
 	Weight, Score    float64   // _weight, _score
-	Caps             float64   // _caps: the while loops that MaxRounds has ended
+	Caps             float64   // _caps: the while loops that their cap has ended
 }
 
 // LinearMethod is a second form of a RowsMethod whose update is linear in its

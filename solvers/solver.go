@@ -68,7 +68,7 @@ type Result struct {
 
 	Iterations, Evaluations int
 	// Restarts counts the steps taken after a failed search, from the method's
-	// starting state. Caps counts the while loops that MaxRounds ended.
+	// starting state. Caps counts the while loops that their cap ended.
 	Restarts, Caps int
 }
 

@@ -19,14 +19,16 @@ type stall struct {
 func (s *stall) stuck(o *objective) bool {
 	const patience, rounding = 30, 4 * 0x1p-52
 	f := o.work.F
+	// A method that sees the Hessian may leave a saddle, where the gradient is exactly 0.
+	vanished := func() bool { return o.residual() < leastResidual && (o.residual() > 0 || !o.traits.Hessian) }
 	// A slight rise is no sign of life: steps can creep uphill on rounding alone.
 	if change, size := f-s.f, math.Abs(f); change < -rounding*size || change > noise*size {
 		*s = stall{f: f, residual: math.Inf(1)}
-		return size < minute && o.residual() < leastResidual
+		return size < minute && vanished()
 	}
 	if o.residual() < s.residual {
 		*s = stall{f: f, residual: o.residual()}
 	}
 	s.steps++
-	return s.steps > patience || o.residual() < leastResidual
+	return s.steps > patience || vanished()
 }

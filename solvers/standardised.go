@@ -27,7 +27,8 @@ type standardising struct {
 	at    Iterate
 }
 
-func (z *standardising) solve(ctx context.Context, solver Solver, p *Standardised, start []float64, s Settings) (Result, error) {
+func (z *standardising) solve(ctx context.Context, solver Solver, whole *Problem, start []float64, s Settings) (Result, error) {
+	p := whole.Standardised
 	if z.observe == nil {
 		z.observe = func(at *Iterate) error {
 			z.iterate(*at).Standardised = at
@@ -37,8 +38,9 @@ func (z *standardising) solve(ctx context.Context, solver Solver, p *Standardise
 	if z.restore, z.observer = p.Restore, s.Observer; s.Observer != nil {
 		s.Observer = z.observe
 	}
-	z.start = store.Resize(z.start, len(start))
-	p.Convert(z.start, start)
+	z.start, z.at.X = store.Resize(z.start, len(start)), append(z.at.X[:0], start...)
+	whole.Clip(z.at.X)
+	p.Convert(z.start, z.at.X)
 	r, err := solver.Solve(ctx, p.Problem, z.start, s)
 	if r.X != nil {
 		at := z.iterate(Iterate{X: r.X, G: r.G})

@@ -32,7 +32,11 @@ var signatures = []signature{
 	{"posdef", shapes(formula.Matrix), formula.Truth, arrays},
 	{"logdet", shapes(formula.Matrix), formula.Scalar, arrays},
 	{"solve", shapes(formula.Matrix, formula.Vector), formula.Vector, arrays},
-	{"solve", shapes(formula.Matrix, formula.Matrix), formula.Matrix, denseMatrices},
+	{"solve", shapes(formula.Matrix, formula.Matrix), formula.Matrix, arrays},
+	{"least_eigenvalue", shapes(formula.Matrix), formula.Scalar, history},
+	{"least_eigenvector", shapes(formula.Matrix), formula.Vector, history},
+	{"tril", shapes(formula.Matrix), formula.Matrix, history},
+	{"triu", shapes(formula.Matrix), formula.Matrix, history},
 	{"atleast", shapes(formula.Matrix, formula.Matrix), formula.Matrix, denseMatrices},
 	{"mean", shapes(formula.Scalar), formula.Scalar, means},
 	{"mean", shapes(formula.Vector), formula.Vector, means},
@@ -41,7 +45,7 @@ var signatures = []signature{
 
 // otherNames are what papers and other languages have for our functions.
 var otherNames = map[string]string{
-	"inv": "solve(A, v)", "dot": "a'*b", "outer": "a*b'", "transpose": "a'", "pow": "a^b", "eye": "I", "ln": "log",
+	"inv": "solve(A, v)", "eig": "least_eigenvalue(A)", "eigmin": "least_eigenvalue(A)", "dot": "a'*b", "outer": "a*b'", "transpose": "a'", "pow": "a^b", "eye": "I", "ln": "log",
 	"log10": "log(u)/log(10)", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2", "gammaln": "lgamma",
 }
 

@@ -14,11 +14,16 @@ var (
 	paramKeys = []string{"default", "choices", "integer", "min", "above", "max", "below", "doc"}
 )
 
-// params declares the spec's parameters and applies its pins. Those that the
-// driver reads come from own, its file's params, where the spec is silent.
-func (c *checker) params(own *yamlfile.Node, read ...string) {
+// params declares the spec's parameters and applies its pins. Those that the driver
+// reads, always or only under other settings, come from own where the spec is silent.
+func (c *checker) params(own []*yamlfile.Node, read, dormant []string) {
+	if c.Rounds = formula.Num(solvers.MaxRounds); c.loops && !c.hidesParam("max_rounds") {
+		c.Rounds, dormant = formula.Ident("max_rounds"), append(dormant, "max_rounds")
+		own = append(slices.Clone(own), c.supplies("loops").Get("params").Entries()...)
+	}
+	read = slices.Concat(read, dormant)
 	all := c.fields("params")
-	for _, supplied := range own.Entries() {
+	for _, supplied := range own {
 		if !slices.Contains(read, supplied.Key) {
 			continue
 		}
@@ -33,6 +38,7 @@ func (c *checker) params(own *yamlfile.Node, read ...string) {
 		p := parameter(versions)
 		c.sync()
 		what := "a parameter"
+		p.Dormant = slices.Contains(dormant, p.Name)
 		if slices.Contains(read, p.Name) {
 			what, c.read[p.Name] = "a parameter that the driver reads", true
 		}
@@ -96,23 +102,29 @@ func paramValue(p solvers.Param, n *yamlfile.Node) float64 {
 	return v
 }
 
-func variable(n *yamlfile.Node) Variable {
-	named := map[string]formula.Shape{"scalar": formula.Scalar, "vector": formula.Vector, "symmetric": formula.Matrix}
-	return Variable{Name: n.Key, Doc: n.Get("doc").Text(), Pos: n.KeyPos, Shape: named[n.Need("shape").OneOf("scalar", "vector", "symmetric")]}
+// variable reads a piece of state, or a component's field, which may have one of the given shapes.
+func variable(n *yamlfile.Node, shapes ...string) Variable {
+	named := map[string]formula.Shape{"scalar": formula.Scalar, "vector": formula.Vector, "symmetric": formula.Matrix, "matrix": formula.Matrix}
+	shape := n.Need("shape").OneOf(shapes...)
+	return Variable{Name: n.Key, Doc: n.Get("doc").Text(), Pos: n.KeyPos, Shape: named[shape], General: shape == "matrix"}
 }
 
 // state declares the spec's state, and returns the statements that start it.
 func (c *checker) state() (start []*formula.Stmt) {
 	for _, n := range c.named("state") {
-		v := variable(n.Allow("shape", "start", "doc"))
-		value := c.expr(c.parse(n.Need("start")))
+		v := variable(n.Allow("shape", "start", "doc"), "scalar", "vector", "symmetric", "matrix")
+		value, layout := c.expr(c.parse(n.Need("start"))), formula.Layout{General: v.General}
 		if value.Shape != v.Shape && (value.Shape != formula.Scalar || v.Shape != formula.Vector) {
 			fail(value.Pos, "", "%s is %s, but its start is %s", v.Name, describe(v.Shape), describe(value.Shape))
 		}
-		c.declare(v.Name, v.Pos, &symbol{role: state, what: "state", shape: v.Shape})
+		wantAxes(value, v.Name, layout)
+		c.declare(v.Name, v.Pos, &symbol{role: state, what: "state", shape: v.Shape, layout: layout})
 		c.State = append(c.State, v)
 		start = append(start, assignment(v.Name, v.Shape, value, v.Pos))
-		if v.Shape == formula.Matrix {
+		if target := start[len(start)-1].Target; v.General {
+			c.form(target, value)
+			c.Matrices++
+		} else if v.Shape == formula.Matrix {
 			c.Matrices += 0.5
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,12 +65,13 @@ type draft []*yamlfile.Node
 type merging uint8
 
 const (
-	whole      merging = iota // draft.get
-	byName                    // draft.named
-	byField                   // draft.fields
-	byPart                    // draft.parts
-	byFunction                // draft.functions
-	withSearch                // draft.accept
+	whole           merging = iota // draft.get
+	byName                         // draft.named
+	byField                        // draft.fields
+	byPart                         // draft.parts
+	byFunction                     // draft.functions
+	withSearch                     // draft.accept
+	partsWithSearch                // draft.rejection
 )
 
 func openDraft(nameOrPath string) (draft, error) {
@@ -130,13 +132,32 @@ func (d draft) get(key string) *yamlfile.Node {
 	return d[len(d)-1].Get(key)
 }
 
-// accept is get for the acceptance test, which a later file's "search: none" removes.
+// accept is get for the acceptance test. A later file's "search: none" removes it,
+// as does any built-in search that takes the place of a reject.
 func (d draft) accept() *yamlfile.Node {
-	if search := d.get("search"); strings.TrimSpace(search.Text()) == "none" {
+	if search := d.get("search"); strings.TrimSpace(search.Text()) == "none" || d.parts("reject") != nil && d.sinceSearch().parts("reject") == nil {
 		return d[d.index(search):].get("accept")
 	}
 	return d.get("accept")
 }
+
+// rejection returns the parts of reject, which a later file's built-in search removes.
+func (d draft) rejection() []*yamlfile.Node {
+	if len(d.sinceSearch().parts("reject")) == 0 {
+		return nil
+	}
+	return d.sinceSearch().parts("reject")
+}
+
+// sinceSearch returns the files from the last that names a built-in search.
+func (d draft) sinceSearch() draft {
+	if search := d.get("search"); search.Given() && !ownWord.MatchString(search.Text()) {
+		return d[d.index(search):]
+	}
+	return d
+}
+
+var ownWord = regexp.MustCompile(`\bown\b`)
 
 // index returns the place in d of the file that holds n.
 func (d draft) index(n *yamlfile.Node) int {

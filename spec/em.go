@@ -32,7 +32,8 @@ func buildEM(c *checker) {
 	file := c.own()
 	c.Sparse = c.get("storage").OneOf("dense", "sparse") == "sparse"
 	m.reserveNames()
-	c.params(file.Get("params"), "restarts")
+	c.survey([]string{"start", "density", "maximise"}, "support", "collapsed")
+	c.params(file.Get("params").Entries(), []string{"restarts"}, nil)
 
 	c.show("a")
 	support := m.truth("support", file.Get("support").Block())
@@ -77,7 +78,7 @@ func (m *mixture) reserveNames() {
 // fields declares the component's parameters, and returns their names.
 func (m *mixture) fields() (names []string) {
 	for _, n := range m.named("component") {
-		v := variable(n.Allow("shape", "diagonal", "doc"))
+		v := variable(n.Allow("shape", "diagonal", "doc"), "scalar", "vector", "symmetric")
 		if when := n.Get("diagonal"); when.Given() {
 			v.Diagonal = m.diagonal(when.Text() == "true", m.parse(when))
 			if v.Shape != formula.Matrix {

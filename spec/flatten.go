@@ -63,8 +63,11 @@ func (d draft) flatten(s section) (text string) {
 		}
 	case byName:
 		entries = d.named(s.key)
-	case byPart:
-		if entries = d.parts(s.key); len(entries) == 1 && entries[0].Key == s.key {
+	case byPart, partsWithSearch:
+		if entries = d.parts(s.key); s.merge == partsWithSearch {
+			entries = d.rejection()
+		}
+		if len(entries) == 1 && entries[0].Key == s.key {
 			return yamlValue(entries[0], "")
 		}
 	case byField:

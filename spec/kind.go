@@ -17,7 +17,7 @@ const (
 	denseMatrices                     // any name may hold a matrix, whatever it costs
 	means                             // averages over the rows
 	indices                           // x[i] and sum(i = 1..n, …), in names that the caller resolves
-	history                           // for, remember and on
+	history                           // for, remember and on, and vectors of other lengths than n
 )
 
 func (k kind) allows(f feature) bool { return k.features&f == f }

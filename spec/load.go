@@ -145,11 +145,17 @@ func (d draft) name() string {
 func hash(s *Solver) string {
 	h := sha256.New()
 	fmt.Fprintln(h, s.Driver, s.Equation)
+	if s.Systems || s.Assumes != nil {
+		fmt.Fprintln(h, s.Systems, s.Assumes)
+	}
 	for _, p := range s.Params {
 		fmt.Fprintln(h, "param", p.Name, p.Default, p.Choices, p.Integer, p.Pinned, p.Bounds)
 	}
 	for _, v := range s.State {
 		fmt.Fprintln(h, "state", v.Name, uint8(v.Shape))
+		if v.General {
+			fmt.Fprintln(h, "general")
+		}
 		if v.Diagonal != nil {
 			fmt.Fprintln(h, "diagonal", v.Diagonal)
 		}

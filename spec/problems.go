@@ -2,7 +2,7 @@ package spec
 
 import "embed"
 
-// ProblemFiles holds the shipped problems, as problems/NAME.yaml. Package problem reads them.
+// ProblemFiles holds the shipped problems, as problems/NAME.yaml, and NIST's models in problems/nist. Package problem reads them.
 //
-//go:embed problems/*.yaml
+//go:embed problems/*.yaml problems/nist/*.yaml
 var ProblemFiles embed.FS

@@ -18,7 +18,7 @@ type Property struct {
 	Where        []*formula.Stmt
 	// Inherited says that the claim stands in a spec that this one extends.
 	Inherited bool
-	// Entries says that the claim reads the newest or oldest entry of the
+	// Entries says that the claim reads entries of the
 	// history, and so says nothing while that is empty.
 	Entries bool
 	// BeforeStep marks a claim about the direction alone, which is tested
@@ -44,7 +44,7 @@ func claimOf(n *yamlfile.Node) *yamlfile.Node {
 
 // properties checks the spec's claims in the present scope, once all that is compiled has been checked.
 func (c *checker) properties() {
-	if !c.kind.allows(denseMatrices) && (c.read["solve()"] || c.read["posdef()"] || c.read["logdet()"]) {
+	if c.factorises {
 		c.Matrices += 2 // the system and its factors
 	}
 	c.within.claim = true
@@ -63,7 +63,7 @@ func (c *checker) properties() {
 			c.claim(p.Claim)
 		}
 		formula.Walk(p.Claim, func(e *formula.Expr) bool {
-			p.Entries = p.Entries || e.Op == formula.Index
+			p.Entries = p.Entries || e.Op == formula.Index || slices.Contains(e.Axes[:], formula.Entries)
 			return true
 		})
 		c.Properties = append(c.Properties, p)
@@ -124,6 +124,7 @@ func (c *checker) claim(e *formula.Expr) {
 		if a, b := c.shape(e.Args[0]), c.shape(e.Args[1]); a != formula.Matrix || b != formula.Matrix {
 			elementwise(e, e.Args...)
 		}
+		sameAxes(e, e.Args)
 	default:
 		c.shape(e)
 		oneTruth(e, "a property")

@@ -7,7 +7,7 @@ import (
 )
 
 var rowsDriver = driver{kind: solverKind, build: buildRows, sections: []section{
-	{"state", byName, "What is kept from one step to the next: a scalar, a vector or a symmetric matrix."},
+	{"state", byName, "What is kept from one step to the next: a scalar, a vector, or a symmetric or general matrix."},
 	{"history", whole, "A queue, which remember adds to and for i = newest..oldest: loops over."},
 	{"update", byPart, "One step: the point x_new and the new state, from x and the batch's mean gradient\n" +
 		"g = g_loss + lambda .* x. k counts the steps so far, and epoch the passes over the rows.\n" +
@@ -25,7 +25,8 @@ func buildRows(c *checker) {
 	c.reserve(fixed, scalar, "supplied by the driver to update", "k", "epoch")
 	c.reserve(local, vector, "the batch's gradient, known from update on", "g", "g_loss", "_sum")
 	c.reserve(local, vector, "the next point, which update must assign on every path", "x_new")
-	c.params(file.Get("params"), "batch", "order")
+	c.survey([]string{"update"})
+	c.params(file.Get("params").Entries(), []string{"batch", "order"}, nil)
 
 	c.show("x", "lambda", "n", "rows", "smoothness", "f")
 	start := c.state()

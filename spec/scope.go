@@ -30,7 +30,13 @@ type checker struct {
 	// updating lets statements assign the state, and remember.
 	updating bool
 	within   enclosure
-	nodes    int
+	usage
+	// constants stand in for names in the driver's own formulas.
+	constants map[string]*formula.Expr
+	// formed holds the n×n matrices whose cells are needed, and factorises says that a system of that size is.
+	formed     map[string]bool
+	factorises bool
+	nodes      int
 }
 
 // enclosure describes the statements around the present one.
@@ -52,15 +58,24 @@ const (
 )
 
 type symbol struct {
-	role  role
-	shape formula.Shape
+	role   role
+	shape  formula.Shape
+	layout formula.Layout
+	// alias is the private name that a choice is compiled under, if it has one.
+	alias string
 	// what completes "x is ...", to say why a name is taken or is out of reach.
 	what    string
 	choices []string
 	// declared is where the spec introduces the name.
 	declared formula.Pos
-	// mentions holds the names that a matrix depends on, if it is shorthand.
+	// mentions holds the names that a matrix depends on, if it is shorthand, and terms the matrices that it is made of.
 	mentions map[string]bool
+	terms    []string
+}
+
+// perEntry reports whether the formulas have given s a value for each entry of the history.
+func (s *symbol) perEntry() bool {
+	return s.role == perEntry || s.role == local && slices.Contains(s.layout.Axes[:], formula.Entries)
 }
 
 // Constants are the numbers that every kind of spec can name.
@@ -69,7 +84,7 @@ var Constants = map[string]float64{"pi": math.Pi, "eps": 0x1p-52, "inf": math.In
 func newChecker(k kind) *checker {
 	c := &checker{
 		Solver: &Solver{}, kind: k, defined: formula.Definitions{}, supplied: formula.Definitions{},
-		symbols: map[string]*symbol{}, ready: map[string]bool{}, read: map[string]bool{},
+		symbols: map[string]*symbol{}, ready: map[string]bool{}, read: map[string]bool{}, formed: map[string]bool{},
 	}
 	if k.allows(arrays) {
 		c.reserve(fixed, formula.Matrix, "the identity matrix", "I")
@@ -99,12 +114,17 @@ func (c *checker) sync() {
 // own returns a driver's file from drivers/, and defines its functions.
 // Their names, and those of its private values, start with _.
 func (c *checker) own() *yamlfile.Node {
-	file, err := readEmbedded("drivers/" + string(c.Driver) + ".yaml")
-	if err != nil {
-		panic(err)
-	}
+	file := c.supplies(string(c.Driver))
 	for _, s := range file.Get("define").Block() {
 		c.supplied[s.Target.Name] = s
+	}
+	return file
+}
+
+func (c *checker) supplies(name string) *yamlfile.Node {
+	file, err := readEmbedded("drivers/" + name + ".yaml")
+	if err != nil {
+		panic(err)
 	}
 	return file
 }
@@ -121,6 +141,8 @@ func (c *checker) show(names ...string) {
 		c.ready[name] = true
 	}
 }
+
+func (c *checker) readyNow() map[string]bool { return maps.Clone(c.ready) }
 
 // hide takes names out of reach, with the matrices that are shorthand for them.
 func (c *checker) hide(names ...string) {

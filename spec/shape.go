@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,12 @@ func (c *checker) shape(e *formula.Expr) formula.Shape {
 	if e.Shape = c.infer(e); e.Shape == formula.Matrix && c.within.on {
 		fail(e.Pos, "", "a matrix cannot be used inside on")
 	}
+	if e.Layout = (formula.Layout{}); c.kind.allows(history) && e.Op != formula.Number && (!single(e) || e.Op == formula.Mul || e.Op == formula.Call) {
+		e.Layout = c.layout(e)
+	}
+	if c.within.on && e.Axes[0] != formula.Unknowns {
+		fail(e.Pos, "", "inside on, every vector has an element for each chosen unknown, and %s has one for each %s", brief(e), axisNouns[e.Axes[0]])
+	}
 	return e.Shape
 }
 
@@ -50,6 +57,9 @@ func (c *checker) infer(e *formula.Expr) formula.Shape {
 	case formula.Index:
 		c.index(e)
 		s := c.lookup(e)
+		if s.shape == formula.Vector && s.layout.Axes[0] == formula.Entries && !c.within.claim {
+			return formula.Scalar
+		}
 		if s.role != field && s.role != perEntry {
 			fail(e.Pos, "", "%s takes no index: it is %s", e.Name, s.what)
 		}
@@ -123,8 +133,12 @@ func (c *checker) plainName(e *formula.Expr) formula.Shape {
 	}
 	s := c.lookup(e)
 	switch {
+	case (s.role == field || s.role == perEntry) && c.within.index != "":
+		fail(e.Pos, "write "+e.Name+"["+c.within.index+"]", "%s has a value for each entry of the history", e.Name)
+	case s.role == field && s.shape == formula.Vector:
+		return formula.Matrix
 	case s.role == field || s.role == perEntry:
-		fail(e.Pos, "write "+e.Name+"[i] inside for i = newest..oldest:", "%s has a value for each entry of the history", e.Name)
+		return formula.Vector
 	case s.role == probe:
 		fail(e.Pos, "write "+e.Name+"(z)", "%s is a function", e.Name)
 	case s.choices != nil:
@@ -150,6 +164,7 @@ func (c *checker) choice(e *formula.Expr) bool {
 		if s := c.symbols[a.Name]; a.Op == formula.Name && s != nil && s.choices != nil {
 			c.lookup(a)
 			word(e.Args[1-i], s.choices, "a choice of "+a.Name)
+			a.Name = cmp.Or(s.alias, a.Name)
 			return true
 		}
 	}

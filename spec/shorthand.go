@@ -8,7 +8,7 @@ func (c *checker) shorthand(target, value *formula.Expr, s *symbol) {
 	if s.mentions != nil {
 		fail(target.Pos, "use a new name, or declare the matrix under state", "%s is shorthand for its formula on line %d, and cannot be assigned again", target.Name, s.declared.Line)
 	}
-	s.mentions = map[string]bool{}
+	s.mentions, s.terms, s.layout = map[string]bool{}, c.terms(value), value.Layout
 	formula.Walk(value, func(e *formula.Expr) bool {
 		if used := c.symbols[e.Name]; used != nil {
 			s.mentions[e.Name] = true

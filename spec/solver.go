@@ -3,6 +3,8 @@
 package spec
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/formula"
 )
@@ -25,6 +27,10 @@ type Solver struct {
 	// them. They share one scope.
 	Blocks     []Block
 	Properties []Property
+	// Rounds is the cap on each while loop: a number or a parameter.
+	Rounds *formula.Expr
+	// Assumes lists what the spec takes for granted of a problem.
+	Assumes []string
 	// Notes name what the spec says to no effect.
 	Notes []string
 	// For EM, Sparse asks for compressed rows, and Latent says that the
@@ -35,8 +41,9 @@ type Solver struct {
 // Variable is a piece of state, kept from one iteration to the next.
 type Variable struct {
 	Name, Doc string
-	// Shape is Scalar, Vector, or Matrix for a symmetric matrix.
-	Shape formula.Shape
+	// Shape is Scalar, Vector or Matrix. A matrix is symmetric unless General is set.
+	Shape   formula.Shape
+	General bool
 	// Diagonal, unless it is nil, is the condition on the choices under which
 	// a matrix of a mixture's component keeps only its diagonal.
 	Diagonal *formula.Expr
@@ -65,3 +72,24 @@ func (s *Solver) Block(name string) []*formula.Stmt {
 	}
 	return nil
 }
+
+// Reads reports whether the formulas or the properties mention any of the names, or call them.
+func (s *Solver) Reads(names ...string) (found bool) {
+	look := func(e *formula.Expr) bool {
+		found = found || slices.Contains(names, e.Name)
+		return !found
+	}
+	for _, b := range s.Blocks {
+		formula.WalkBlock(b.Body, func(s *formula.Stmt) bool {
+			formula.Walk(s.Value, look)
+			return !found
+		})
+	}
+	for _, p := range s.Properties {
+		formula.Walk(p.Claim, look)
+	}
+	return found
+}
+
+// Assumptions are the words that may stand under assumes.
+var Assumptions = []string{"convex", "strongly-convex", "quadratic", "well-scaled", "finite"}

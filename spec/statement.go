@@ -15,8 +15,10 @@ const (
 )
 
 // statements returns the checked statements of one of the spec's sections.
-func (c *checker) statements(key string) (body []*formula.Stmt) {
-	for _, part := range c.parts(key) {
+func (c *checker) statements(key string) []*formula.Stmt { return c.checkParts(key, c.parts(key)) }
+
+func (c *checker) checkParts(key string, parts []*yamlfile.Node) (body []*formula.Stmt) {
+	for _, part := range parts {
 		if !validName(part.Key) {
 			fail(part.KeyPos, `if these lines are statements, write them under "`+key+`: |"`, "YAML reads %q as the name of a part, which it cannot be", part.Key)
 		}
@@ -39,6 +41,10 @@ func (c *checker) implicit(n *yamlfile.Node) []*formula.Stmt {
 	// The spec's own functions cannot change what the driver's formulas mean.
 	defer func(own formula.Definitions) { c.defined = own }(c.defined)
 	c.defined = c.supplied
+	formula.WalkBlock(body, func(s *formula.Stmt) bool {
+		s.Value = formula.Substitute(s.Value, c.constants)
+		return true
+	})
 	body = c.block(body)
 	formula.WalkBlock(body, func(s *formula.Stmt) bool {
 		s.Implicit = true
@@ -62,6 +68,7 @@ func (c *checker) result(name string, n, fallback *yamlfile.Node) []*formula.Stm
 	} else if value.Shape != s.shape {
 		fail(value.Pos, "", "%s must be %s, not %s", key, describe(s.shape), describe(value.Shape))
 	}
+	wantAxes(value, key, s.layout)
 	c.show(name)
 	return []*formula.Stmt{assignment(name, s.shape, value, n.KeyPos)}
 }
@@ -116,7 +123,7 @@ func (c *checker) assign(s *formula.Stmt) {
 	case target.Name == c.within.index:
 		fail(target.Pos, "", "cannot assign to the loop's variable %s", target.Name)
 	case sym == nil:
-		sym = &symbol{role: r, shape: shape, what: assigned}
+		sym = &symbol{role: r, shape: shape, layout: s.Value.Layout, what: assigned}
 		if target.Name[0] == '_' {
 			c.symbols[target.Name] = sym
 		} else {
@@ -124,7 +131,7 @@ func (c *checker) assign(s *formula.Stmt) {
 		}
 	case sym.role == state && r == local:
 		if !c.updating {
-			fail(target.Pos, "give the new value another name here, and assign it in update", "%s is state, which only update may assign", target.Name)
+			fail(target.Pos, "give the new value another name here, and assign it in update", "%s is state, which only update and reject may assign", target.Name)
 		}
 	case sym.role != r && sym.what == assigned:
 		fail(target.Pos, "choose another name", "%s is assigned both with and without an index", target.Name)
@@ -135,11 +142,14 @@ func (c *checker) assign(s *formula.Stmt) {
 	if shape != sym.shape && !fills {
 		fail(s.Value.Pos, "", "%s is %s, but this is %s", target.Name, describe(sym.shape), describe(shape))
 	}
+	if wantAxes(s.Value, target.Name, sym.layout); shape == formula.Matrix && sym.role == state && sym.layout.General {
+		c.form(target, s.Value)
+	}
 	c.changed(target.Name)
 	if shape == formula.Matrix && sym.role != state && !c.kind.allows(denseMatrices) {
 		c.shorthand(target, s.Value, sym)
 	}
-	target.Shape, c.ready[target.Name] = sym.shape, true
+	target.Shape, target.Layout, c.ready[target.Name] = sym.shape, sym.layout, true
 }
 
 func (c *checker) remember(s *formula.Stmt) {
@@ -147,7 +157,7 @@ func (c *checker) remember(s *formula.Stmt) {
 	case c.History == nil:
 		fail(s.Pos, "declare one, as in history: {keep: memory, vectors: [S, Y]}", "the spec has no history")
 	case !c.updating || c.within.loops > 0 || c.within.on:
-		fail(s.Pos, "", "remember belongs in update, outside any loop or on")
+		fail(s.Pos, "", "remember belongs in update or reject, outside any loop or on")
 	}
 	missing := slices.Concat(c.History.Vectors, c.History.Scalars)
 	for _, a := range s.Body {
@@ -160,14 +170,22 @@ func (c *checker) remember(s *formula.Stmt) {
 		if a.Value.Shape != a.Target.Shape {
 			fail(a.Value.Pos, "", "%s is %s, but this is %s", a.Target.Name, describe(a.Target.Shape), describe(a.Value.Shape))
 		}
+		wantAxes(a.Value, a.Target.Name, formula.Layout{})
 	}
 	if len(missing) > 0 {
 		fail(s.Pos, "", "remember must also give %s", strings.Join(missing, ", "))
 	}
-	c.changed("stored")
+	c.historyChanged()
+}
+
+// historyChanged takes out of reach what belongs to the history as it was.
+func (c *checker) historyChanged() {
+	for _, name := range slices.Concat([]string{"stored"}, c.History.Vectors, c.History.Scalars) {
+		c.changed(name)
+	}
 	for name, sym := range c.symbols {
-		if sym.role == perEntry {
-			delete(c.ready, name)
+		if sym.perEntry() {
+			c.hide(name)
 			sym.what = "a value for each entry of the history as it was before remember"
 		}
 	}
@@ -192,13 +210,7 @@ func (c *checker) compound(s *formula.Stmt) {
 		if c.within.loops++; c.within.loops > maxLoops {
 			fail(s.Pos, "", "loops nest more than %d deep", maxLoops)
 		}
-		// What a later round changes is already stale at the top of the loop.
-		formula.WalkBlock(s.Body, func(inner *formula.Stmt) bool {
-			if inner.Kind == formula.Assign {
-				c.changed(inner.Target.Name)
-			}
-			return true
-		})
+		c.enterLoop(s.Body)
 	}
 	if s.Kind == formula.For {
 		c.historyLoop(s)
@@ -206,7 +218,7 @@ func (c *checker) compound(s *formula.Stmt) {
 		s.Value = c.expr(s.Value)
 		oneTruth(s.Value, "a guard")
 	}
-	before := maps.Clone(c.ready)
+	before := c.readyNow()
 	s.Body = c.block(s.Body)
 	after := c.ready
 	c.ready = before
@@ -218,6 +230,18 @@ func (c *checker) compound(s *formula.Stmt) {
 			c.ready[name] = true
 		}
 	}
+}
+
+// enterLoop takes out of reach what a later round of body makes stale.
+func (c *checker) enterLoop(body []*formula.Stmt) {
+	formula.WalkBlock(body, func(s *formula.Stmt) bool {
+		if s.Kind == formula.Assign {
+			c.changed(s.Target.Name)
+		} else if s.Kind == formula.Remember && c.History != nil {
+			c.historyChanged()
+		}
+		return true
+	})
 }
 
 func (c *checker) historyLoop(s *formula.Stmt) {

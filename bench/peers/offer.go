@@ -47,6 +47,8 @@ func (s *session) offer(ctx context.Context, kinds []string) error {
 		return bench.Unsuited("it takes only problems of the kind " + strings.Join(kinds, " or "))
 	case p.Equation:
 		return bench.Unsuited("it minimises, and this problem is an equation")
+	case p.Bounded():
+		return bench.Unsuited("peers are given no bounds")
 	case message.Kind == mixture && message.Model == "":
 		return bench.Unsuited("peers are given only Gaussian mixtures")
 	case slices.ContainsFunc(p.Unpenalised, func(i int) bool { return i < message.Penalised }):

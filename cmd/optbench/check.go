@@ -64,7 +64,7 @@ func newCheckCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.solvers, "solver", nil, "names or spec files (default: every shipped solver)")
-	flags.StringArrayVar(&f.sets, "set", nil, "a parameter, as NAME=VALUE; for a trace also l1=C and unpenalised=I,J")
+	flags.StringArrayVar(&f.sets, "set", nil, "a parameter, as NAME=VALUE; for a trace also l1=C, unpenalised=I,J, lower=A and upper=B")
 	flags.StringVar(&f.trace, "trace", "", "check the iterates in this file, or in standard input for -")
 	flags.StringVar(&f.against, "against", "", "hold the solver to this spec instead of its own")
 	flags.BoolVar(&f.mutate, "mutate", false, "check that every small change to the spec's formulas is noticed")

@@ -58,8 +58,13 @@ func listSolvers(w io.Writer) {
 			takes = "data, smooth"
 		case a.Equation:
 			takes = "equations"
+		case a.Residuals:
+			takes = "least squares"
 		case a.L1:
 			takes = "smooth, L1"
+		}
+		if a.Bounds {
+			takes += ", bounds"
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\n", a.Name, takes, a.Doc)
 	}

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/optbench/optbench/conformance"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
@@ -23,6 +25,7 @@ type solveCommand struct {
 	request              problems.Request
 	settings             solvers.Settings
 	solver, start, trace string
+	lower, upper         string
 	set                  []string
 	target, spread       float64
 	starts               int
@@ -53,6 +56,8 @@ func newSolveCommand() *cobra.Command {
 	f.StringSliceVar(&r.Columns, "columns", nil, "the predictors, or a mixture's columns: a `LIST` of names, numbers and ranges such as 2-5")
 	f.StringSliceVar(&r.Drop, "drop", nil, "a `LIST` of columns to leave out")
 	f.IntVar(&r.Components, "components", 0, "fit a mixture of this many components")
+	f.StringVar(&c.lower, "lower", "", "lower bounds, written like --start; -inf is none")
+	f.StringVar(&c.upper, "upper", "", "upper bounds, likewise")
 	f.StringVar(&c.solver, "solver", "", "a solver's name or spec file (default the best for the problem)")
 	f.StringArrayVar(&c.set, "set", nil, "a parameter of the solver, as `NAME=VALUE`; may be repeated")
 	f.Float64Var(&s.Tol, "tol", s.Tol, "the tolerance of the convergence test; 0 turns it off")
@@ -95,6 +100,18 @@ func (c *solveCommand) settle(given func(flag string) bool) error {
 	if given("target") {
 		c.settings.Target = &c.target
 	}
+	for _, side := range []struct {
+		flag, text string
+		bounds     *problems.Bounds
+	}{{"lower", c.lower, &c.request.Lower}, {"upper", c.upper, &c.request.Upper}} {
+		if given(side.flag) {
+			p := &startPoint{layout: layout{&problems.Instance{}}, infinite: true}
+			if err := p.parse(side.text); err != nil {
+				return fmt.Errorf("--%s: %w", side.flag, err)
+			}
+			*side.bounds = p.given
+		}
+	}
 	c.request.Threads = c.settings.Threads
 	return c.request.Validate()
 }
@@ -105,12 +122,16 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	// A misspelt name may pass for a column, and should not wait for a build.
-	if c.request.Problem != "" && c.request.Data == "" && spec.IsPath(c.request.Problem) {
-		if s, err := problem.Load(c.request.Problem); err == nil && s.HasData && s.Data == "" {
+	open, formula := problems.Open, c.request.Problem
+	if conformance.IsProblemName(formula) {
+		open, formula = openChecked, ""
+	}
+	if c.request.Data == "" && spec.IsPath(formula) {
+		if s, err := problem.Load(formula); err == nil && s.HasData && s.Data == "" {
 			return s.LacksData()
 		}
 	}
-	if err := ensureCompiled(ctx, specs{solvers: []string{c.solver}, problems: []string{c.request.Problem}, losses: []string{c.request.Loss}}); err != nil {
+	if err := ensureCompiled(ctx, specs{solvers: []string{c.solver}, problems: []string{formula}, losses: []string{c.request.Loss}}); err != nil {
 		return err
 	}
 	// A misspelt solver or parameter should not wait for a long read.
@@ -122,7 +143,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	began := time.Now()
 	var in *problems.Instance
 	if finished, err := unlessCancelled(ctx, 0, func() (err error) {
-		in, err = problems.Open(c.request)
+		in, err = open(c.request)
 		return err
 	}); !finished {
 		return exitNegative
@@ -156,7 +177,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	windDown()
 	a.seconds = (time.Since(began) - in.Reading).Seconds()
 	a.noteSeparation()
-	in.Notes = append(in.Notes, remarks(c.solver, a.Result)...)
+	in.Notes = slices.Concat(in.Notes, a.boundNotes(start, c.start != ""), remarks(c.solver, a.Result))
 	if !watched.abandoned {
 		if err := a.describeMixture(solver); err != nil {
 			return err
@@ -167,6 +188,15 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	return exitNegative
+}
+
+// openChecked opens a problem that a report of optbench check names.
+func openChecked(r problems.Request) (*problems.Instance, error) {
+	if r.Size > 0 || r.Data != "" || r.L1 > 0 || r.Lower != nil || r.Upper != nil {
+		return nil, errors.New("a problem of optbench check takes no --size, --data, --l1, --lower or --upper; its name holds all that")
+	}
+	p, start, err := conformance.Problem(r.Problem)
+	return &problems.Instance{Name: r.Problem, Problem: p, Start: start}, err
 }
 
 func (c *solveCommand) newSolver(ctx context.Context) (*solvers.Algorithm, solvers.Solver, error) {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -14,7 +16,7 @@ func remarks(solver string, r solvers.Result) (notes []string) {
 		notes = append(notes, fmt.Sprintf("a search failed in %d of the steps, so the driver restarted the solver from its first state", r.Restarts))
 	}
 	if r.Caps > 0 {
-		notes = append(notes, fmt.Sprintf("the cap of %d rounds ended a while loop in the spec %d times", solvers.MaxRounds, r.Caps))
+		notes = append(notes, fmt.Sprintf("its cap ended a while loop in the spec %d times; --set max_rounds=N changes the cap", r.Caps))
 	}
 	if !spec.IsPath(solver) {
 		return notes
@@ -23,6 +25,38 @@ func remarks(solver string, r solvers.Result) (notes []string) {
 		for _, note := range s.Notes {
 			notes = append(notes, solver+": "+note)
 		}
+	}
+	return notes
+}
+
+// boundNotes says which bounds the answer rests on, and whether a start that the user gave was clipped.
+func (a *answer) boundNotes(start []float64, given bool) (notes []string) {
+	const mostNamed = 5
+	p := a.instance.Problem
+	if !p.Bounded() {
+		return nil
+	}
+	if moved := p.Clip(slices.Clone(start)); moved > 0 && (given || a.instance.Model == nil) {
+		notes = append(notes, fmt.Sprintf("the start was outside the bounds in %d of its coordinates, and was clipped", moved))
+	}
+	var names []string
+	count := 0
+	for i, x := range a.X {
+		if lower, upper := p.Range(i); x != lower && x != upper {
+			continue
+		}
+		if count++; count <= mostNamed {
+			names = append(names, a.coordinateName(i))
+		}
+		if m := a.instance.Model; m != nil && i == m.A.Cols {
+			notes = append(notes, "the intercept is on a bound; to leave it free, list a bound for each column and none for it")
+		}
+	}
+	if count > mostNamed {
+		names = append(names, fmt.Sprintf("and %d more", count-mostNamed))
+	}
+	if count > 0 {
+		notes = append(notes, "on a bound: "+strings.Join(names, ", "))
 	}
 	return notes
 }

@@ -45,7 +45,9 @@ func traceBytes(p *solvers.Problem, traits solvers.Traits, n float64) float64 {
 		numbers = n + float64(len(p.Mixture.Data.Dense)+2*len(p.Mixture.Data.Index))
 	case traits.Driver == solvers.RowsDriver:
 		numbers += float64(len(p.Rows.A.Dense) + 2*len(p.Rows.A.Index) + 3*p.Rows.A.Rows)
-	case traits.Hessian:
+	case traits.Residuals && !traits.Equation:
+		numbers += (n + 1) * float64(p.Residuals.Count)
+	case traits.SecondOrder() || traits.Equation:
 		numbers += n * n
 	}
 	return bytesPerNumber * numbers

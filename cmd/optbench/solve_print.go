@@ -110,17 +110,7 @@ func (a *answer) printCoordinates(w io.Writer) {
 	}
 }
 
-func (a *answer) coordinateName(i int) string {
-	switch in := a.instance; {
-	case in.Model != nil && i == in.Model.A.Cols:
-		return "(intercept)"
-	case in.Problem.Mixture != nil:
-		return fmt.Sprintf("x[%d]", i+in.FirstIndex)
-	case i < len(in.Columns) && in.Columns[i] != "":
-		return plain(in.Columns[i])
-	}
-	return fmt.Sprintf("x[%d]", layout{a.instance}.index(i))
-}
+func (a *answer) coordinateName(i int) string { return plain(a.instance.CoordinateName(i)) }
 
 func (a *answer) printMinima(w io.Writer) {
 	heading := "x"

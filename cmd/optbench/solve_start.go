@@ -26,21 +26,14 @@ func parseStart(text string, l layout) ([]float64, error) {
 		return l.Start, nil
 	}
 	p := &startPoint{layout: l}
-	err := p.parseList(text)
-	if err == nil && p.count == 1 && l.Start != nil {
-		return slices.Repeat(p.given, len(l.Start)), nil
-	}
-	if err != nil {
-		p = &startPoint{layout: l}
-		if unread := p.readFile(text); errors.Is(unread, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w, and there is no such file", err)
-		} else if unread != nil {
-			return nil, unread
-		}
+	if err := p.parse(text); err != nil {
+		return nil, err
 	}
 	switch {
 	case l.Start == nil || p.count == len(l.Start):
 		return p.given, nil
+	case p.count == 1 && !p.fromFile:
+		return slices.Repeat(p.given, len(l.Start)), nil
 	case p.count == len(l.Start)+l.empty():
 		return p.inUse, nil
 	}
@@ -50,9 +43,24 @@ func parseStart(text string, l layout) ([]float64, error) {
 // startPoint gathers a start that may list the solver's coordinates, or all the file's.
 type startPoint struct {
 	layout
-	count int
+	// infinite allows what bounds may be, and a start may not.
+	infinite, fromFile bool
+	count              int
 	// given are the first numbers, and inUse those that stand at the places of the solver's coordinates.
 	given, inUse []float64
+}
+
+// parse reads a list of numbers, or else the file of that name.
+func (p *startPoint) parse(text string) error {
+	err := p.parseList(text)
+	if err == nil {
+		return nil
+	}
+	*p = startPoint{layout: p.layout, infinite: p.infinite, fromFile: true}
+	if unread := p.readFile(text); text != "" && !errors.Is(unread, fs.ErrNotExist) {
+		return unread
+	}
+	return fmt.Errorf("%w, and there is no such file", err)
 }
 
 func (p *startPoint) add(v float64) {
@@ -101,7 +109,7 @@ func (p *startPoint) takeTable(table *data.Set) bool {
 	if cells == nil || slices.ContainsFunc(cells, math.IsNaN) || p.Start != nil && len(cells) != len(p.Start) && len(cells) != len(p.Start)+p.empty() {
 		return false
 	}
-	*p = startPoint{layout: p.layout}
+	p.count, p.given, p.inUse = 0, nil, nil
 	for _, v := range cells {
 		p.add(v)
 	}
@@ -130,7 +138,7 @@ func (p *startPoint) parseList(text string) error {
 		before := p.count
 		for word := range strings.FieldsSeq(cell) {
 			v, err := strconv.ParseFloat(word, 64)
-			if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
+			if err != nil || math.IsNaN(v) || math.IsInf(v, 0) && !p.infinite {
 				return fmt.Errorf("%.40q is not a finite number", word)
 			}
 			p.add(v)

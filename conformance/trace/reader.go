@@ -75,6 +75,9 @@ var nonFiniteWord = regexp.MustCompile(`(?i)[\[,:]\s*[-+]?(nan|inf|infinity)\s*[
 // parse reads a line whose vectors have n elements, or any one length if n is 0.
 func parse(text []byte, n int) (*Record, error) {
 	var fields object
+	if n == 0 {
+		text = withoutInfinities(text)
+	}
 	if err := json.Unmarshal(text, &fields); err != nil {
 		return nil, explain(text, err)
 	}
@@ -94,6 +97,10 @@ func parse(text []byte, n int) (*Record, error) {
 		case "restarted":
 			if json.Unmarshal(raw, &rec.Restarted) != nil {
 				return nil, errors.New(`"restarted" must be true or false`)
+			}
+		case "lower", "upper":
+			if v, err := bounds(name, raw); err == nil {
+				rec.Extra[name] = v
 			}
 		case "probes":
 			if rec.Probes, err = probes(raw, len(rec.X)); err != nil {

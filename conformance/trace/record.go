@@ -5,9 +5,10 @@ package trace
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
-	"github.com/optbench/optbench/spec/formula"
 )
 
 // Format is the version of the format that this release reads and writes.
@@ -29,7 +30,7 @@ type Record struct {
 	// Probes are evaluations of the objective since the iterate before.
 	Probes []Point
 	// Extra holds every other field that is a number or an array of them,
-	// flattened: "hessian", "curvature", and whatever a driver adds.
+	// flattened: "hessian", "curvature", "residuals", "jacobian", "lower", "upper", and whatever a driver adds.
 	Extra map[string][]float64
 	// Line counts from 1. It is 0 in a record that was not read from a file.
 	Line int
@@ -42,8 +43,11 @@ type Recorder struct {
 	// Calls are the evaluations since the last record.
 	Calls []Point
 
-	hessian, curvature bool
-	rows               rowsLog
+	hessian, curvature, squares bool
+	// whole is the problem as it was given, and residuals those of the last evaluation.
+	whole     *solvers.Problem
+	residuals []float64
+	rows      rowsLog
 	// standardised records the coordinates in which the steps are taken, where those differ.
 	standardised *Recorder
 }
@@ -52,7 +56,8 @@ type Recorder struct {
 // s needs. It notes the objective's calls if s makes probes or calls is set.
 func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 	watched := *p
-	r := &Recorder{Problem: &watched, hessian: s.Hessian, curvature: Reads(s, "curvature")}
+	r := &Recorder{Problem: &watched, whole: p, curvature: s.Reads("curvature")}
+	r.hessian, r.squares = s.SecondOrder() || s.Equation && s.Residuals, s.Residuals && !s.Equation
 	if s.Driver == solvers.RowsDriver && p.Rows != nil {
 		watched.Rows = r.rows.watch(p.Rows)
 	}
@@ -61,12 +66,32 @@ func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 		r.standardised = NewRecorder(s, standardised.Problem, calls)
 		standardised.Problem, watched.Standardised = r.standardised.Problem, &standardised
 	}
-	if !calls && !Reads(s, "value", "gradient") {
-		return r
-	}
+	calls = calls || s.Reads("value", "gradient") || s.Block("reject") != nil
 	note := func(x []float64, f float64, g []float64) float64 {
-		r.Calls = append(r.Calls, Point{slices.Clone(x), f, slices.Clone(g)})
+		if calls {
+			r.Calls = append(r.Calls, Point{slices.Clone(x), f, slices.Clone(g)})
+		}
 		return f
+	}
+	if p.Residuals != nil {
+		residuals := *p.Residuals
+		residuals.Eval = func(x, values []float64) {
+			p.Residuals.Eval(x, values)
+			r.residuals = append(r.residuals[:0], values...)
+			var g []float64
+			if p.Equation {
+				g = values
+			} else if calls && (s.ReadsGradient || s.Wolfe || s.Reads("gradient", "value")) {
+				g = make([]float64, len(x))
+				p.OracleAt(x, nil).JacobianTransposedTimes(values, g)
+				floats.Scale(2, g)
+			}
+			note(x, floats.Dot(values, values), g)
+		}
+		watched.Residuals = &residuals
+	}
+	if !calls {
+		return r
 	}
 	if p.Eval != nil {
 		watched.Eval = func(x, g []float64) float64 { return note(x, p.Eval(x, g), g) }
@@ -107,31 +132,26 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 	if p.Mixture != nil && it.K == 0 && !it.Restarted {
 		describeMixture(p.Mixture.Data, rec.Extra)
 	}
-	if r.hessian && p.Hessian != nil {
-		rec.Extra["hessian"] = make([]float64, n*n)
-		p.Hessian(it.X, rec.Extra["hessian"])
+	for name, bounds := range map[string][]float64{"lower": p.Lower, "upper": p.Upper} {
+		if it.K == 0 && bounds != nil {
+			rec.Extra[name] = bounds
+		}
+	}
+	oracle := r.whole.OracleAt(it.X, it.G)
+	if r.hessian && (p.Hessian != nil || p.HessianProduct != nil || p.Equation) {
+		rec.Extra["hessian"] = oracle.Hessian().Cells
+	}
+	if r.squares && p.Residuals != nil {
+		rec.Extra["residuals"], rec.Extra["jacobian"] = slices.Clone(r.residuals), make([]float64, n*len(r.residuals))
+		for i, column := range oracle.Jacobian() {
+			for j, cell := range column {
+				rec.Extra["jacobian"][j*n+i] = cell
+			}
+		}
 	}
 	if r.curvature && p.Curvature != nil {
 		rec.Extra["curvature"] = make([]float64, n)
 		p.Curvature(it.X, rec.Extra["curvature"])
 	}
 	return rec
-}
-
-// Reads reports whether the spec's formulas mention any of the names.
-func Reads(s *spec.Solver, names ...string) (found bool) {
-	look := func(e *formula.Expr) bool {
-		found = found || slices.Contains(names, e.Name)
-		return !found
-	}
-	for _, b := range s.Blocks {
-		formula.WalkBlock(b.Body, func(s *formula.Stmt) bool {
-			formula.Walk(s.Value, look)
-			return !found
-		})
-	}
-	for _, p := range s.Properties {
-		formula.Walk(p.Claim, look)
-	}
-	return found
 }

@@ -50,12 +50,21 @@ func takes(t solvers.Traits) string {
 	switch {
 	case t.Driver == solvers.EMDriver:
 		return "mixtures"
+	case t.Systems:
+		kind = "equations"
 	case t.Equation:
-		return "scalar equations"
+		kind = "scalar equations"
+	case t.Residuals:
+		kind = "sums of squares"
 	case t.Driver == solvers.RowsDriver:
 		kind = "losses over rows"
 	case t.Hessian:
 		kind += " with a Hessian"
+	case t.HessianProducts:
+		kind += " with Hessian products"
+	}
+	if t.Bounds {
+		kind += ", bounds"
 	}
 	if t.L1 {
 		kind += ", L1 terms"

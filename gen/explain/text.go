@@ -37,6 +37,9 @@ func Text(s *spec.Solver) (string, error) {
 		text += "Source: " + oneLine(s.Source) + "\n"
 	}
 	text += fmt.Sprintf("Driver: %s\n", s.Driver)
+	if s.Assumes != nil {
+		text += "Assumes: " + strings.Join(s.Assumes, ", ") + "\n"
+	}
 	return text + headed("\nParameters", params.String()) + headed("\nFormulas", formulas.String()) +
 		headed("\nProperties", properties.String()) + headed("\nCompiled", compiled.Program) +
 		headed("\nCost of an iteration", "sweeps: "+compiled.Sweeps+"\nflops:  "+compiled.Flops+"\nmemory: "+compiled.Memory), nil

@@ -39,7 +39,7 @@ func Open(nameOrPath string) (*Package, error) {
 		has := func(key string) bool { return root.Get(key).Given() }
 		isSolver := has("driver") || has("extends")
 		isLoss = !isSolver && has("loss")
-		isProblem = !isSolver && slices.ContainsFunc([]string{"objective", "residuals", "model", "equation"}, has)
+		isProblem = !isSolver && slices.ContainsFunc([]string{"objective", "residuals", "model", "equation", "equations"}, has)
 	}
 	switch {
 	case isProblem:

@@ -61,8 +61,14 @@ func Open(s *problem.Spec, size int, dataPath string) (*Instance, error) {
 		return nil, fmt.Errorf("%s: %w", s.Name, ErrNotCompiled)
 	}
 	in.Start, in.Minima, in.Problem = bound.Start, bound.Minima, minimum(code, work)
-	if s.Equation {
+	switch {
+	case s.Equation && s.Residuals != nil:
+		in.Problem = &solvers.Problem{Equation: true}
+	case s.Equation:
 		in.Problem = root(in.Problem)
+	}
+	if in.Problem.Lower, in.Problem.Upper = bound.Lower, bound.Upper; bound.Count > 0 {
+		in.Problem.Residuals = residuals(code, work, bound.Count)
 	}
 	return in, nil
 }
@@ -113,7 +119,35 @@ func minimum(code compiled.Code, work *compiled.Work) *solvers.Problem {
 			clear(h)
 			code.Hessian(work, x, h)
 		},
+		HessianProduct: product(code.HessianProduct, work),
 	}
+}
+
+func product(code func(w *compiled.Work, x, v, product []float64), work *compiled.Work) func(x, v, product []float64) {
+	if code == nil {
+		return nil
+	}
+	return func(x, v, product []float64) {
+		clear(product)
+		code(work, x, v, product)
+	}
+}
+
+func residuals(code compiled.Code, work *compiled.Work, count int) *solvers.Residuals {
+	r := &solvers.Residuals{
+		Count: count,
+		Eval:  func(x, r []float64) { code.Residuals(work, x, r) },
+		Jacobian: func(x []float64, columns [][]float64) {
+			for _, column := range columns {
+				clear(column)
+			}
+			code.Jacobian(work, x, columns)
+		},
+	}
+	if code.Product != nil && code.TransposedProduct != nil {
+		r.Product, r.TransposedProduct = product(code.Product, work), product(code.TransposedProduct, work)
+	}
+	return r
 }
 
 // root turns the function h into the equation h(x) = 0.

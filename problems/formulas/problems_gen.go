@@ -76,6 +76,95 @@ func bardHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func bardHessianProduct(w *compiled.Work, x, v, product []float64) {
+	y := w.Tables[0]
+	vi := v[0]
+	xi := x[1]
+	xi2 := x[2]
+	vi2 := v[1]
+	vi3 := v[2]
+	xi3 := x[0]
+	for i := 1; i <= 15; i++ {
+		t := 16 - float64(i)
+		t2 := fmath.Min(float64(i), t)
+		t3 := float64(t*xi) + float64(t2*xi2)
+		t4 := float64(i) / t3
+		t5 := t4 / t3
+		t6 := float64(t*vi2) + float64(t2*vi3)
+		t7 := vi - float64(t5*t6)
+		product[0] -= float64(t7 * -2)
+		t8 := float64(t5 * t)
+		t9 := float64(2 * (y[i-1] - (xi3 + t4)))
+		t10 := 1 / t3
+		t11 := t5 / t3
+		product[1] -= float64(t7*(2*t8)) - float64(t9*(t6*(-float64(t10*t8)-float64(t11*t))))
+		t12 := float64(t5 * t2)
+		product[2] -= float64(t7*(2*t12)) - float64(t9*(t6*(-float64(t10*t12)-float64(t11*t2))))
+	}
+}
+
+func bardResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for i := 1; i <= 15; i++ {
+		t := 16 - float64(i)
+		r[row] = y[i-1] - (xi + float64(i)/(float64(t*xi2)+float64(fmath.Min(float64(i), t)*xi3)))
+		row++
+	}
+}
+
+func bardJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	for i := 1; i <= 15; i++ {
+		columns[0][row] += -1
+		t := 16 - float64(i)
+		t2 := fmath.Min(float64(i), t)
+		t3 := float64(t*xi) + float64(t2*xi2)
+		t4 := float64(i) / t3 / t3
+		columns[1][row] += float64(t4 * t)
+		columns[2][row] += float64(t4 * t2)
+		row++
+	}
+}
+
+func bardProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	vi := v[0]
+	xi := x[1]
+	xi2 := x[2]
+	vi2 := v[1]
+	vi3 := v[2]
+	for i := 1; i <= 15; i++ {
+		t := 16 - float64(i)
+		t2 := fmath.Min(float64(i), t)
+		t3 := float64(t*xi) + float64(t2*xi2)
+		product[row] = -(vi - float64(float64(i)/t3/t3*(float64(t*vi2)+float64(t2*vi3))))
+		row++
+	}
+}
+
+func bardTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	for i := 1; i <= 15; i++ {
+		weight := v[row]
+		product[0] -= weight
+		t := 16 - float64(i)
+		t2 := fmath.Min(float64(i), t)
+		t3 := float64(t*xi) + float64(t2*xi2)
+		t4 := float64(i) / t3 / t3
+		product[1] += float64(weight * (t4 * t))
+		product[2] += float64(weight * (t4 * t2))
+		row++
+	}
+}
+
 // bealeValue evaluates the problem beale:
 //
 //	sum(i = 1..3, (y[i] - x[1]*(1 - x[2]^i))^2)
@@ -127,6 +216,80 @@ func bealeHessian(w *compiled.Work, x, h []float64) {
 		compiled.AddPair(h, n, 0, 1, -(float64(t2*t7) - float64(t8*t5)))
 		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t8*
 			(xi2*fmath.If(t3, 0, float64(float64(i)*fmath.If(t && t4 < 1, 0, float64(t4*math.Pow(xi, t4-1))))))))
+	}
+}
+
+func bealeHessianProduct(w *compiled.Work, x, v, product []float64) {
+	y := w.Tables[0]
+	xi := x[1]
+	vi := v[0]
+	xi2 := x[0]
+	t := xi == 0
+	vi2 := v[1]
+	for i := 1; i <= 3; i++ {
+		t2 := 1 - math.Pow(xi, float64(i))
+		t3 := t && float64(i) < 1
+		t4 := float64(i) - 1
+		t5 := fmath.If(t3, 0, float64(float64(i)*math.Pow(xi, t4)))
+		t6 := float64(t5 * vi2)
+		t7 := float64(t2*vi) - float64(xi2*t6)
+		t8 := float64(2 * (y[i-1] - float64(xi2*t2)))
+		product[0] -= -float64(t7*(2*t2)) - float64(t8*t6)
+		product[1] -= float64(t7*(2*float64(xi2*t5))) +
+			float64(t8*(-float64(vi*t5)-float64(xi2*(vi2*fmath.If(t3, 0,
+				float64(float64(i)*fmath.If(t && t4 < 1, 0, float64(t4*math.Pow(xi, t4-1)))))))))
+	}
+}
+
+func bealeResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 3; i++ {
+		r[row] = y[i-1] - float64(xi*(1-math.Pow(xi2, float64(i))))
+		row++
+	}
+}
+
+func bealeJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[0]
+	t := xi == 0
+	for i := 1; i <= 3; i++ {
+		columns[0][row] -= 1 - math.Pow(xi, float64(i))
+		columns[1][row] += float64(xi2 * fmath.If(t && float64(i) < 1, 0,
+			float64(float64(i)*math.Pow(xi, float64(i)-1))))
+		row++
+	}
+}
+
+func bealeProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	vi := v[0]
+	xi2 := x[0]
+	t := xi == 0
+	vi2 := v[1]
+	for i := 1; i <= 3; i++ {
+		product[row] = -(float64((1-math.Pow(xi, float64(i)))*vi) -
+			float64(xi2*(fmath.If(t && float64(i) < 1, 0, float64(float64(i)*math.Pow(xi, float64(i)-1)))*vi2)))
+		row++
+	}
+}
+
+func bealeTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[0]
+	t := xi == 0
+	for i := 1; i <= 3; i++ {
+		weight := v[row]
+		product[0] -= float64(weight * (1 - math.Pow(xi, float64(i))))
+		product[1] += float64(weight * (xi2 * fmath.If(t && float64(i) < 1, 0,
+			float64(float64(i)*math.Pow(xi, float64(i)-1)))))
+		row++
 	}
 }
 
@@ -229,6 +392,136 @@ func biggsExp6Hessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
+func biggsExp6HessianProduct(_ *compiled.Work, x, v, product []float64) {
+	xi := x[0]
+	vi := v[2]
+	xi2 := x[2]
+	vi2 := v[0]
+	xi3 := x[1]
+	vi3 := v[3]
+	xi4 := x[3]
+	vi4 := v[1]
+	xi5 := x[4]
+	vi5 := v[5]
+	xi6 := x[5]
+	vi6 := v[4]
+	for i := 1; i <= 13; i++ {
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(t * vi2)
+		t4 := float64(t2 * t3)
+		t5 := fmath.Exp(-float64(t * xi3))
+		t6 := float64(t * vi4)
+		t7 := float64(t5 * t6)
+		t8 := fmath.Exp(-float64(t * xi5))
+		t9 := float64(t * vi6)
+		t10 := float64(t8 * t9)
+		t11 := float64(t2*vi) - float64(xi2*t4) - (float64(t5*vi3) - float64(xi4*t7)) +
+			(float64(t8*vi5) - float64(xi6*t10))
+		t12 := float64(2 * (float64(xi2*t2) - float64(xi4*t5) + float64(xi6*t8) -
+			(fmath.Exp(-t) - float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))))
+		product[2] += float64(t11*(2*t2)) - float64(t12*t4)
+		t13 := float64(t2 * t)
+		product[0] += float64(t12*(float64(xi2*(t3*t13))-float64(vi*t13))) - float64(t11*(2*float64(xi2*t13)))
+		product[3] += float64(t12*t7) - float64(t11*(2*t5))
+		t14 := float64(t5 * t)
+		product[1] += float64(t11*(2*float64(xi4*t14))) - float64(t12*(float64(xi4*(t6*t14))-float64(vi3*t14)))
+		product[5] += float64(t11*(2*t8)) - float64(t12*t10)
+		t15 := float64(t8 * t)
+		product[4] += float64(t12*(float64(xi6*(t9*t15))-float64(vi5*t15))) - float64(t11*(2*float64(xi6*t15)))
+	}
+}
+
+func biggsExp6Residuals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[2]
+	xi2 := x[0]
+	xi3 := x[3]
+	xi4 := x[1]
+	xi5 := x[5]
+	xi6 := x[4]
+	for i := 1; i <= 13; i++ {
+		t := float64(i) / 10
+		t2 := float64(xi*fmath.Exp(-float64(t*xi2))) - float64(xi3*fmath.Exp(-float64(t*xi4))) +
+			float64(xi5*fmath.Exp(-float64(t*xi6))) - (fmath.Exp(-t) -
+			float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))
+		r[row] = t2
+		row++
+	}
+}
+
+func biggsExp6Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[2]
+	xi3 := x[1]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	for i := 1; i <= 13; i++ {
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		columns[2][row] += t2
+		columns[0][row] -= float64(xi2 * (t2 * t))
+		t3 := fmath.Exp(-float64(t * xi3))
+		columns[3][row] -= t3
+		columns[1][row] += float64(xi4 * (t3 * t))
+		t4 := fmath.Exp(-float64(t * xi5))
+		columns[5][row] += t4
+		columns[4][row] -= float64(xi6 * (t4 * t))
+		row++
+	}
+}
+
+func biggsExp6Product(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[0]
+	vi := v[2]
+	xi2 := x[2]
+	vi2 := v[0]
+	xi3 := x[1]
+	vi3 := v[3]
+	xi4 := x[3]
+	vi4 := v[1]
+	xi5 := x[4]
+	vi5 := v[5]
+	xi6 := x[5]
+	vi6 := v[4]
+	for i := 1; i <= 13; i++ {
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi3))
+		t4 := fmath.Exp(-float64(t * xi5))
+		product[row] = float64(t2*vi) - float64(xi2*(t2*(t*vi2))) -
+			(float64(t3*vi3) - float64(xi4*(t3*(t*vi4)))) + (float64(t4*vi5) - float64(xi6*(t4*(t*vi6))))
+		row++
+	}
+}
+
+func biggsExp6TransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[2]
+	xi3 := x[1]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	for i := 1; i <= 13; i++ {
+		weight := v[row]
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		product[2] += float64(weight * t2)
+		product[0] -= float64(weight * (xi2 * (t2 * t)))
+		t3 := fmath.Exp(-float64(t * xi3))
+		product[3] -= float64(weight * t3)
+		product[1] += float64(weight * (xi4 * (t3 * t)))
+		t4 := fmath.Exp(-float64(t * xi5))
+		product[5] += float64(weight * t4)
+		product[4] -= float64(weight * (xi6 * (t4 * t)))
+		row++
+	}
+}
+
 // box3dValue evaluates the problem box3d:
 //
 //	sum(i = 1..10, (exp(-(i/10*x[1])) - exp(-(i/10*x[2])) - x[3]*(exp(-(i/10)) -
@@ -288,6 +581,85 @@ func box3dHessian(_ *compiled.Work, x, h []float64) {
 		compiled.AddDiagonal(h, n, 1, float64(t7*t8)-float64(t6*(t*t7)))
 		compiled.AddPair(h, n, 1, 2, -float64(t7*t9))
 		compiled.AddDiagonal(h, n, 2, float64(t5*t9))
+	}
+}
+
+func box3dHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	vi := v[0]
+	vi2 := v[1]
+	vi3 := v[2]
+	for i := 1; i <= 10; i++ {
+		t := float64(i) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi2))
+		t4 := fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+		t5 := float64(2 * (t2 - t3 - float64(xi3*t4)))
+		t6 := float64(t * vi)
+		t7 := float64(t2 * t)
+		t8 := float64(t * vi2)
+		t9 := float64(t3*t8) - float64(t2*t6) - float64(t4*vi3)
+		product[0] += float64(t5*(t6*t7)) - float64(t9*(2*t7))
+		t10 := float64(t3 * t)
+		product[1] += float64(t9*(2*t10)) - float64(t5*(t8*t10))
+		product[2] -= float64(t9 * (2 * t4))
+	}
+}
+
+func box3dResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for i := 1; i <= 10; i++ {
+		t := float64(i) / 10
+		r[row] = fmath.Exp(-float64(t*xi)) - fmath.Exp(-float64(t*xi2)) -
+			float64(xi3*(fmath.Exp(-t)-fmath.Exp(-float64(10*t))))
+		row++
+	}
+}
+
+func box3dJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 10; i++ {
+		t := float64(i) / 10
+		columns[0][row] -= float64(fmath.Exp(-float64(t*xi)) * t)
+		columns[1][row] += float64(fmath.Exp(-float64(t*xi2)) * t)
+		columns[2][row] -= fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+		row++
+	}
+}
+
+func box3dProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	vi := v[1]
+	xi2 := x[0]
+	vi2 := v[0]
+	vi3 := v[2]
+	for i := 1; i <= 10; i++ {
+		t := float64(i) / 10
+		product[row] = float64(fmath.Exp(-float64(t*xi))*(t*vi)) -
+			float64(fmath.Exp(-float64(t*xi2))*(t*vi2)) - float64((fmath.Exp(-t)-fmath.Exp(-float64(10*t)))*vi3)
+		row++
+	}
+}
+
+func box3dTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 10; i++ {
+		weight := v[row]
+		t := float64(i) / 10
+		product[0] -= float64(weight * (fmath.Exp(-float64(t*xi)) * t))
+		product[1] += float64(weight * (fmath.Exp(-float64(t*xi2)) * t))
+		product[2] -= float64(weight * (fmath.Exp(-t) - fmath.Exp(-float64(10*t))))
+		row++
 	}
 }
 
@@ -416,6 +788,231 @@ func brownAlmostLinearHessian(w *compiled.Work, x, h []float64) {
 	gradient2.AddOuter(h, curvature, gradient2)
 }
 
+func brownAlmostLinearHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	product2 := 1.0
+	for j := 1; j <= n; j++ {
+		product2 = float64(product2 * x[j-1])
+	}
+	t := float64(2 * (product2 - 1))
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += fmath.If(x[j-1] == 0, 1, 0)
+	}
+	t2 := sum == 2
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum2 += fmath.If(xi == 0, xi, 0)
+	}
+	sum3 := 0.0
+	for j := 1; j <= n; j++ {
+		sum3 += fmath.If(x[j-1] == 0, v[j-1], 0)
+	}
+	sum4 := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum4 += fmath.If(xi == 0, float64(xi*v[j-1]), 0)
+	}
+	t3 := sum == 1
+	sum5 := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t4 := xi == 0
+		sum5 += fmath.If(t4, 0, v[j-1]/fmath.If(t4, 1, xi))
+	}
+	t4 := sum == 0
+	t5 := fmath.If(t2, float64(sum2*sum3)-sum4, fmath.If(t3, sum3+float64(sum2*sum5), fmath.If(t4, sum5, 0)))
+	t6 := float64(t * t5)
+	sum6 := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum6 += fmath.If(fmath.If(xi == 0, 1, xi) == 0, 1, 0)
+	}
+	product3 := 1.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t7 := fmath.If(xi == 0, 1, xi)
+		product3 = float64(product3 * fmath.If(t7 == 0, 1, t7))
+	}
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t7 := xi == 0
+		t8 := fmath.If(t7, 1, xi)
+		t9 := t8 == 0
+		product[j-1] += float64(t6 * fmath.If(sum6-fmath.If(t9, 1, 0) == 0,
+			product3/fmath.If(t9, 1, t8), 0) * fmath.If(t7, 0, 1))
+	}
+	product4 := 1.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		product4 = float64(product4 * fmath.If(xi == 0, 1, xi))
+	}
+	t7 := float64(t * (product4 * fmath.If(t2, -1, 0)))
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t7 * fmath.If(x[j-1] == 0, v[j-1], 0))
+	}
+	t8 := float64(t * (product4 * fmath.If(t2, 0, fmath.If(t3, sum2, fmath.If(t4, 1, 0)))))
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t9 := xi == 0
+		t10 := fmath.If(t9, 1, xi)
+		product[j-1] += float64(t8 * fmath.If(t9, 0, -float64(v[j-1]/t10/t10*fmath.If(t9, 0, 1))))
+	}
+	for j := 1; j <= n; j++ {
+	}
+	t9 := float64(t * (product4 * fmath.If(t2, sum3, fmath.If(t3, sum5, 0))))
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t9 * fmath.If(x[j-1] == 0, 1, 0))
+	}
+	sum7 := 0.0
+	t10 := fmath.If(float64(n)-1 >= 1, float64(n), 0)
+	last := int(t10)
+	for j := 1; j <= last; j++ {
+		sum7 += v[j-1]
+	}
+	weight := 0.0
+	for i := 1; i <= n-1; i++ {
+		t11 := float64((v[i-1] + sum7) * 2)
+		product[i-1] += t11
+		weight += t11
+	}
+	t11 := float64(float64(product4*t5) * 2)
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t12 := xi == 0
+		product[j-1] += float64(t11 * fmath.If(sum-fmath.If(t12, 1, 0) == 0, product4/fmath.If(t12, 1, xi), 0))
+	}
+	last2 := int(t10)
+	for j := 1; j <= last2; j++ {
+		product[j-1] += weight
+	}
+}
+
+func brownAlmostLinearResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
+	for j := 1; j <= last; j++ {
+		sum += x[j-1]
+	}
+	t := float64(n) + 1
+	for i := 1; i <= n-1; i++ {
+		r[row] = x[i-1] + sum - t
+		row++
+	}
+	product := 1.0
+	for j := 1; j <= n; j++ {
+		product = float64(product * x[j-1])
+	}
+	r[row] = product - 1
+}
+
+func brownAlmostLinearJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	t := fmath.If(float64(n)-1 >= 1, float64(n), 0)
+	for i := 1; i <= n-1; i++ {
+		columns[i-1][row]++
+		last := int(t)
+		for j := 1; j <= last; j++ {
+			columns[j-1][row]++
+		}
+		row++
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += fmath.If(x[j-1] == 0, 1, 0)
+	}
+	product := 1.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		product = float64(product * fmath.If(xi == 0, 1, xi))
+	}
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t2 := xi == 0
+		columns[j-1][row] += fmath.If(sum-fmath.If(t2, 1, 0) == 0, product/fmath.If(t2, 1, xi), 0)
+	}
+}
+
+func brownAlmostLinearProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
+	for j := 1; j <= last; j++ {
+		sum += v[j-1]
+	}
+	for i := 1; i <= n-1; i++ {
+		product[row] = v[i-1] + sum
+		row++
+	}
+	product2 := 1.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		product2 = float64(product2 * fmath.If(xi == 0, 1, xi))
+	}
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		sum2 += fmath.If(x[j-1] == 0, 1, 0)
+	}
+	sum3 := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum3 += fmath.If(xi == 0, xi, 0)
+	}
+	sum4 := 0.0
+	for j := 1; j <= n; j++ {
+		sum4 += fmath.If(x[j-1] == 0, v[j-1], 0)
+	}
+	sum5 := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum5 += fmath.If(xi == 0, float64(xi*v[j-1]), 0)
+	}
+	sum6 := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t := xi == 0
+		sum6 += fmath.If(t, 0, v[j-1]/fmath.If(t, 1, xi))
+	}
+	product[row] = float64(product2 * fmath.If(sum2 == 2, float64(sum3*sum4)-sum5,
+		fmath.If(sum2 == 1, sum4+float64(sum3*sum6), fmath.If(sum2 == 0, sum6, 0))))
+}
+
+func brownAlmostLinearTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	weight := 0.0
+	for i := 1; i <= n-1; i++ {
+		weight2 := v[row]
+		product[i-1] += weight2
+		weight += weight2
+		row++
+	}
+	weight2 := v[row]
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += fmath.If(x[j-1] == 0, 1, 0)
+	}
+	product2 := 1.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		product2 = float64(product2 * fmath.If(xi == 0, 1, xi))
+	}
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		t := xi == 0
+		product[j-1] += float64(weight2 * fmath.If(sum-fmath.If(t, 1, 0) == 0, product2/fmath.If(t, 1, xi), 0))
+	}
+	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
+	for j := 1; j <= last; j++ {
+		product[j-1] += weight
+	}
+}
+
 // brownBadlyScaledValue evaluates the problem brown-badly-scaled:
 //
 //	(x[1] - 1e6)^2 + (x[2] - 2e-6)^2 + (x[1]*x[2] - 2)^2
@@ -448,6 +1045,62 @@ func brownBadlyScaledHessian(_ *compiled.Work, x, h []float64) {
 	t := float64(2 * xi2)
 	compiled.AddPair(h, n, 0, 1, float64(xi*t)+float64(2*(float64(xi2*xi)-2)))
 	compiled.AddDiagonal(h, n, 1, 2+float64(xi2*t))
+}
+
+func brownBadlyScaledHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	vi := v[0]
+	xi := x[1]
+	xi2 := x[0]
+	vi2 := v[1]
+	t := float64(xi*vi) + float64(xi2*vi2)
+	t2 := float64(2 * (float64(xi2*xi) - 2))
+	product[0] += float64(vi*2) + (float64(t*(2*xi)) + float64(t2*vi2))
+	product[1] += float64(vi2*2) + (float64(t*(2*xi2)) + float64(t2*vi))
+}
+
+func brownBadlyScaledResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[0]
+	r[row] = xi - 1e+06
+	row++
+	xi2 := x[1]
+	r[row] = xi2 - 2e-06
+	row++
+	r[row] = float64(xi*xi2) - 2
+}
+
+func brownBadlyScaledJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	columns[0][row]++
+	row++
+	columns[1][row]++
+	row++
+	columns[0][row] += x[1]
+	columns[1][row] += x[0]
+}
+
+func brownBadlyScaledProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	vi := v[0]
+	product[row] = vi
+	row++
+	vi2 := v[1]
+	product[row] = vi2
+	row++
+	product[row] = float64(x[1]*vi) + float64(x[0]*vi2)
+}
+
+func brownBadlyScaledTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	weight := v[row]
+	product[0] += weight
+	row++
+	weight2 := v[row]
+	product[1] += weight2
+	row++
+	weight3 := v[row]
+	product[0] += float64(weight3 * x[1])
+	product[1] += float64(weight3 * x[0])
 }
 
 // brownDennisValue evaluates the problem brown-dennis:
@@ -525,6 +1178,106 @@ func brownDennisHessian(_ *compiled.Work, x, h []float64) {
 		t15 := float64(2 * t4)
 		compiled.AddPair(h, n, 2, 3, float64(t11*t14)+float64(t6*t15))
 		compiled.AddDiagonal(h, n, 3, float64(t13*t14)+float64(t6*(t4*t15)))
+	}
+}
+
+func brownDennisHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	xi := x[0]
+	xi2 := x[1]
+	vi := v[0]
+	vi2 := v[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	vi3 := v[2]
+	vi4 := v[3]
+	for i := 1; i <= 20; i++ {
+		t := float64(i) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := float64(2 * t2)
+		t4 := vi + float64(t*vi2)
+		t5 := math.Sin(t)
+		t6 := xi3 + float64(xi4*t5) - math.Cos(t)
+		t7 := float64(2 * t6)
+		t8 := vi3 + float64(t5*vi4)
+		t9 := float64(t3*t4) + float64(t7*t8)
+		t10 := float64(2 * (float64(t2*t2) + float64(t6*t6)))
+		product[0] += float64(t9*(2*t3)) + float64(t10*(t4*2))
+		product[1] += float64(t9*(2*float64(t3*t))) + float64(t10*(t4*(2*t)))
+		product[2] += float64(t9*(2*t7)) + float64(t10*(t8*2))
+		product[3] += float64(t9*(2*float64(t7*t5))) + float64(t10*(t8*(2*t5)))
+	}
+}
+
+func brownDennisResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 20; i++ {
+		t := float64(i) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := xi3 + float64(xi4*math.Sin(t)) - math.Cos(t)
+		r[row] = float64(t2*t2) + float64(t3*t3)
+		row++
+	}
+}
+
+func brownDennisJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 20; i++ {
+		t := float64(i) / 5
+		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
+		columns[0][row] += t2
+		columns[1][row] += float64(t2 * t)
+		t3 := math.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - math.Cos(t)))
+		columns[2][row] += t4
+		columns[3][row] += float64(t4 * t3)
+		row++
+	}
+}
+
+func brownDennisProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	vi := v[0]
+	vi2 := v[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	vi3 := v[2]
+	vi4 := v[3]
+	for i := 1; i <= 20; i++ {
+		t := float64(i) / 5
+		t2 := math.Sin(t)
+		product[row] = float64(2*(xi+float64(t*xi2)-fmath.Exp(t))*(vi+float64(t*vi2))) +
+			float64(2*(xi3+float64(xi4*t2)-math.Cos(t))*(vi3+float64(t2*vi4)))
+		row++
+	}
+}
+
+func brownDennisTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 20; i++ {
+		weight := v[row]
+		t := float64(i) / 5
+		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
+		product[0] += float64(weight * t2)
+		product[1] += float64(weight * (t2 * t))
+		t3 := math.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - math.Cos(t)))
+		product[2] += float64(weight * t4)
+		product[3] += float64(weight * (t4 * t3))
+		row++
 	}
 }
 
@@ -617,6 +1370,130 @@ func broydenBandedHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func broydenBandedHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t := 2 + float64(5*(xi*xi))
+		vi := v[i-1]
+		t2 := float64(2 * xi)
+		t3 := float64(5 * (t2 * vi))
+		sum := 0.0
+		t4 := fmath.Max(1, float64(i)-5)
+		t5 := fmath.Min(float64(n), float64(i)+1)
+		last := int(t5)
+		for j := int(t4); j <= last; j++ {
+			t6 := float64(j) != float64(i)
+			t7 := fmath.If(t6, float64(j), 1)
+			xi2 := x[int(t7)-1]
+			vi2 := v[int(t7)-1]
+			sum += fmath.If(t6, float64((1+xi2)*vi2)+float64(xi2*vi2), 0)
+		}
+		t6 := float64(t*vi) + float64(xi*t3) - sum
+		t7 := float64(5 * t2)
+		sum2 := 0.0
+		last2 := int(t5)
+		for j := int(t4); j <= last2; j++ {
+			t8 := float64(j) != float64(i)
+			xi2 := x[int(fmath.If(t8, float64(j), 1))-1]
+			sum2 += fmath.If(t8, float64(xi2*(1+xi2)), 0)
+		}
+		t8 := float64(2 * (float64(xi*t) + 1 - sum2))
+		product[i-1] += float64(t6*(2*(t+float64(xi*t7)))) + float64(t8*(float64(vi*t7)+(t3+float64(xi*(5*(vi*2))))))
+		last3 := int(t5)
+		for j := int(t4); j <= last3; j++ {
+			t9 := float64(j) != float64(i)
+			t10 := fmath.If(t9, float64(j), 1)
+			vi2 := v[int(t10)-1]
+			product[int(t10)-1] -= float64(t8 * fmath.If(t9, vi2+vi2, 0))
+		}
+		last4 := int(t5)
+		t9 := float64(t6 * -2)
+		for j := int(t4); j <= last4; j++ {
+			t10 := float64(j) != float64(i)
+			t11 := fmath.If(t10, float64(j), 1)
+			xi2 := x[int(t11)-1]
+			product[int(t11)-1] += float64(t9 * fmath.If(t10, 1+xi2+xi2, 0))
+		}
+	}
+}
+
+func broydenBandedResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		sum := 0.0
+		t := fmath.Max(1, float64(i)-5)
+		last := int(fmath.Min(float64(n), float64(i)+1))
+		for j := int(t); j <= last; j++ {
+			t2 := float64(j) != float64(i)
+			xi2 := x[int(fmath.If(t2, float64(j), 1))-1]
+			sum += fmath.If(t2, float64(xi2*(1+xi2)), 0)
+		}
+		r[row] = float64(xi*(2+float64(5*(xi*xi)))) + 1 - sum
+		row++
+	}
+}
+
+func broydenBandedJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		columns[i-1][row] += 2 + float64(5*(xi*xi)) + float64(xi*(5*(2*xi)))
+		t := fmath.Max(1, float64(i)-5)
+		last := int(fmath.Min(float64(n), float64(i)+1))
+		for j := int(t); j <= last; j++ {
+			t2 := float64(j) != float64(i)
+			t3 := fmath.If(t2, float64(j), 1)
+			xi2 := x[int(t3)-1]
+			columns[int(t3)-1][row] -= fmath.If(t2, 1+xi2+xi2, 0)
+		}
+		row++
+	}
+}
+
+func broydenBandedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		vi := v[i-1]
+		sum := 0.0
+		t := fmath.Max(1, float64(i)-5)
+		last := int(fmath.Min(float64(n), float64(i)+1))
+		for j := int(t); j <= last; j++ {
+			t2 := float64(j) != float64(i)
+			t3 := fmath.If(t2, float64(j), 1)
+			xi2 := x[int(t3)-1]
+			vi2 := v[int(t3)-1]
+			sum += fmath.If(t2, float64((1+xi2)*vi2)+float64(xi2*vi2), 0)
+		}
+		product[row] = float64((2+float64(5*(xi*xi)))*vi) + float64(xi*(5*(2*xi*vi))) - sum
+		row++
+	}
+}
+
+func broydenBandedTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		weight := v[row]
+		xi := x[i-1]
+		product[i-1] += float64(weight * (2 + float64(5*(xi*xi)) + float64(xi*(5*(2*xi)))))
+		row++
+		t := fmath.Max(1, float64(i)-5)
+		last := int(fmath.Min(float64(n), float64(i)+1))
+		for j := int(t); j <= last; j++ {
+			t2 := float64(j) != float64(i)
+			t3 := fmath.If(t2, float64(j), 1)
+			xi2 := x[int(t3)-1]
+			product[int(t3)-1] -= float64(weight * fmath.If(t2, 1+xi2+xi2, 0))
+		}
+	}
+}
+
 // broydenTridiagonalValue evaluates the problem broyden-tridiagonal:
 //
 //	sum(i = 1..n, ((3 - 2*x[i])*x[i] - (x[i - 1] if i - 1 >= 1 and i - 1 <= n else 0) -
@@ -682,6 +1559,97 @@ func broydenTridiagonalHessian(_ *compiled.Work, x, h []float64) {
 		compiled.AddDiagonal(h, n, int(t5)-1, float64(t9*t10))
 		compiled.AddPair(h, n, int(t5)-1, int(t8)-1, float64(t9*t12))
 		compiled.AddDiagonal(h, n, int(t8)-1, float64(t11*t12))
+	}
+}
+
+func broydenTridiagonalHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t := 3 - float64(2*xi)
+		vi := v[i-1]
+		t2 := float64(2 * vi)
+		t3 := float64(i) - 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := fmath.If(t4, t3, 1)
+		t6 := float64(i) + 1
+		t7 := t6 >= 1 && t6 <= float64(n)
+		t8 := fmath.If(t7, t6, 1)
+		t9 := float64(t*vi) - float64(xi*t2) - fmath.If(t4, v[int(t5)-1], 0) -
+			float64(2*fmath.If(t7, v[int(t8)-1], 0))
+		product[i-1] += float64(t9*(2*(float64(xi*-2)+t))) +
+			float64(2*(float64(t*xi)-fmath.If(t4, x[int(t5)-1], 0)-
+				float64(2*fmath.If(t7, x[int(t8)-1], 0))+1)*(float64(vi*-2)-t2))
+		product[int(t5)-1] -= float64(t9 * (2 * fmath.If(t4, 1, 0)))
+		product[int(t8)-1] -= float64(t9 * (2 * float64(2*fmath.If(t7, 1, 0))))
+	}
+}
+
+func broydenTridiagonalResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t := float64(i) - 1
+		t2 := t >= 1 && t <= float64(n)
+		t3 := float64(i) + 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		r[row] = float64((3-float64(2*xi))*xi) - fmath.If(t2, x[int(fmath.If(t2, t, 1))-1], 0) -
+			float64(2*fmath.If(t4, x[int(fmath.If(t4, t3, 1))-1], 0)) + 1
+		row++
+	}
+}
+
+func broydenTridiagonalJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		columns[i-1][row] += float64(xi*-2) + (3 - float64(2*xi))
+		t := float64(i) - 1
+		t2 := t >= 1 && t <= float64(n)
+		t3 := fmath.If(t2, t, 1)
+		columns[int(t3)-1][row] -= fmath.If(t2, 1, 0)
+		t4 := float64(i) + 1
+		t5 := t4 >= 1 && t4 <= float64(n)
+		t6 := fmath.If(t5, t4, 1)
+		columns[int(t6)-1][row] -= float64(2 * fmath.If(t5, 1, 0))
+		row++
+	}
+}
+
+func broydenTridiagonalProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		vi := v[i-1]
+		t := float64(i) - 1
+		t2 := t >= 1 && t <= float64(n)
+		t3 := float64(i) + 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		product[row] = float64((3-float64(2*xi))*vi) - float64(xi*(2*vi)) -
+			fmath.If(t2, v[int(fmath.If(t2, t, 1))-1], 0) - float64(2*fmath.If(t4, v[int(fmath.If(t4, t3, 1))-1], 0))
+		row++
+	}
+}
+
+func broydenTridiagonalTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		weight := v[row]
+		xi := x[i-1]
+		product[i-1] += float64(weight * (float64(xi*-2) + (3 - float64(2*xi))))
+		t := float64(i) - 1
+		t2 := t >= 1 && t <= float64(n)
+		t3 := fmath.If(t2, t, 1)
+		product[int(t3)-1] -= float64(weight * fmath.If(t2, 1, 0))
+		t4 := float64(i) + 1
+		t5 := t4 >= 1 && t4 <= float64(n)
+		t6 := fmath.If(t5, t4, 1)
+		product[int(t6)-1] -= float64(weight * (2 * fmath.If(t5, 1, 0)))
+		row++
 	}
 }
 
@@ -828,6 +1796,295 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	t := 1 / float64(n)
+	t2 := float64(2 * t)
+	for i := 1; i <= n; i++ {
+		t3 := float64(i) >= 1
+		sum := 0.0
+		t4 := float64(2 * float64(i))
+		for j := 1; j <= n; j++ {
+			product2 := 1.0
+			t5 := float64(2*x[int(fmath.If(t3, float64(j), 1))-1]) - 1
+			for k := 1; k <= i; k++ {
+				product2 = float64(product2 * (2 * (t5 -
+					math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
+			}
+			sum += float64(0.5 * product2)
+		}
+		t5 := float64(2 * (sum/float64(n) - fmath.If(float64(i) == 2*
+			math.Floor(float64(0.5*float64(i))), -(1/(float64(float64(i)*float64(i))-1)), 0)) * t)
+		for j := 1; j <= n; j++ {
+			t6 := fmath.If(t3, float64(j), 1)
+			sum2 := 0.0
+			t7 := float64(2*x[int(t6)-1]) - 1
+			for k := 1; k <= i; k++ {
+				sum2 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+			}
+			t8 := sum2 == 2
+			sum3 := 0.0
+			for k := 1; k <= i; k++ {
+				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				sum3 += fmath.If(t9 == 0, t9, 0)
+			}
+			sum4 := 0.0
+			t9 := float64(2 * float64(2*v[int(t6)-1]))
+			for k := 1; k <= i; k++ {
+				sum4 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t9, 0)
+			}
+			sum5 := 0.0
+			for k := 1; k <= i; k++ {
+				t10 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				sum5 += fmath.If(t10 == 0, float64(t10*t9), 0)
+			}
+			t10 := sum2 == 1
+			sum6 := 0.0
+			for k := 1; k <= i; k++ {
+				t11 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t12 := t11 == 0
+				sum6 += fmath.If(t12, 0, t9/fmath.If(t12, 1, t11))
+			}
+			t11 := sum2 == 0
+			t12 := float64(t5 * (0.5 * fmath.If(t8, float64(sum3*sum4)-sum5,
+				fmath.If(t10, sum4+float64(sum3*sum6), fmath.If(t11, sum6, 0)))))
+			sum7 := 0.0
+			for k := 1; k <= i; k++ {
+				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				sum7 += fmath.If(fmath.If(t13 == 0, 1, t13) == 0, 1, 0)
+			}
+			product2 := 1.0
+			for k := 1; k <= i; k++ {
+				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t14 := fmath.If(t13 == 0, 1, t13)
+				product2 = float64(product2 * fmath.If(t14 == 0, 1, t14))
+			}
+			for k := 1; k <= i; k++ {
+				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t14 := t13 == 0
+				t15 := fmath.If(t14, 1, t13)
+				t16 := t15 == 0
+				product[int(t6)-1] += float64(t12 * fmath.If(sum7-fmath.If(t16, 1, 0) == 0,
+					product2/fmath.If(t16, 1, t15), 0) * fmath.If(t14, 0, 4))
+			}
+			product3 := 1.0
+			for k := 1; k <= i; k++ {
+				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				product3 = float64(product3 * fmath.If(t13 == 0, 1, t13))
+			}
+			t13 := float64(t5 * (0.5 * (product3 * fmath.If(t8, -1, 0))))
+			t14 := float64(t9 * 4)
+			for k := 1; k <= i; k++ {
+				product[int(t6)-1] += float64(t13 * fmath.If(2*
+					(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t14, 0))
+			}
+			t15 := float64(t5 * (0.5 * (product3 * fmath.If(t8, 0, fmath.If(t10, sum3, fmath.If(t11, 1, 0))))))
+			for k := 1; k <= i; k++ {
+				t16 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t17 := t16 == 0
+				t18 := fmath.If(t17, 1, t16)
+				product[int(t6)-1] += float64(t15 * fmath.If(t17, 0, -float64(t9/t18/t18*fmath.If(t17, 0, 4))))
+			}
+			for k := 1; k <= i; k++ {
+			}
+			t16 := float64(t5 * (0.5 * (product3 * fmath.If(t8, sum4, fmath.If(t10, sum6, 0)))))
+			for k := 1; k <= i; k++ {
+				product[int(t6)-1] += float64(t16 * fmath.If(2*
+					(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 4, 0))
+			}
+		}
+		sum2 := 0.0
+		for j := 1; j <= n; j++ {
+			product2 := 1.0
+			t6 := fmath.If(t3, float64(j), 1)
+			t7 := float64(2*x[int(t6)-1]) - 1
+			for k := 1; k <= i; k++ {
+				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				product2 = float64(product2 * fmath.If(t8 == 0, 1, t8))
+			}
+			sum3 := 0.0
+			for k := 1; k <= i; k++ {
+				sum3 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+			}
+			sum4 := 0.0
+			for k := 1; k <= i; k++ {
+				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				sum4 += fmath.If(t8 == 0, t8, 0)
+			}
+			sum5 := 0.0
+			t8 := float64(2 * float64(2*v[int(t6)-1]))
+			for k := 1; k <= i; k++ {
+				sum5 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t8, 0)
+			}
+			sum6 := 0.0
+			for k := 1; k <= i; k++ {
+				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				sum6 += fmath.If(t9 == 0, float64(t9*t8), 0)
+			}
+			sum7 := 0.0
+			for k := 1; k <= i; k++ {
+				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t10 := t9 == 0
+				sum7 += fmath.If(t10, 0, t8/fmath.If(t10, 1, t9))
+			}
+			sum2 += float64(0.5 * (product2 * fmath.If(sum3 == 2, float64(sum4*sum5)-sum6,
+				fmath.If(sum3 == 1, sum5+float64(sum4*sum7), fmath.If(sum3 == 0, sum7, 0)))))
+		}
+		t6 := float64(t * sum2 * t2 * 0.5)
+		for j := 1; j <= n; j++ {
+			t7 := fmath.If(t3, float64(j), 1)
+			sum3 := 0.0
+			t8 := float64(2*x[int(t7)-1]) - 1
+			for k := 1; k <= i; k++ {
+				sum3 += fmath.If(2*(t8-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+			}
+			product2 := 1.0
+			for k := 1; k <= i; k++ {
+				t9 := float64(2 * (t8 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				product2 = float64(product2 * fmath.If(t9 == 0, 1, t9))
+			}
+			for k := 1; k <= i; k++ {
+				t9 := float64(2 * (t8 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t10 := t9 == 0
+				product[int(t7)-1] += float64(t6 * fmath.If(sum3-fmath.If(t10, 1, 0) == 0,
+					product2/fmath.If(t10, 1, t9), 0) * 4)
+			}
+		}
+	}
+}
+
+func chebyquadResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		sum := 0.0
+		t := float64(i) >= 1
+		t2 := float64(2 * float64(i))
+		for j := 1; j <= n; j++ {
+			product := 1.0
+			t3 := float64(2*x[int(fmath.If(t, float64(j), 1))-1]) - 1
+			for k := 1; k <= i; k++ {
+				product = float64(product * (2 * (t3 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
+			}
+			sum += float64(0.5 * product)
+		}
+		r[row] = sum/float64(n) - fmath.If(float64(i) == 2*math.Floor(float64(0.5*float64(i))),
+			-(1/(float64(float64(i)*float64(i))-1)), 0)
+		row++
+	}
+}
+
+func chebyquadJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	t := float64(1 / float64(n) * 0.5)
+	for i := 1; i <= n; i++ {
+		t2 := float64(i) >= 1
+		t3 := float64(2 * float64(i))
+		for j := 1; j <= n; j++ {
+			t4 := fmath.If(t2, float64(j), 1)
+			sum := 0.0
+			t5 := float64(2*x[int(t4)-1]) - 1
+			for k := 1; k <= i; k++ {
+				sum += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+			}
+			product := 1.0
+			for k := 1; k <= i; k++ {
+				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				product = float64(product * fmath.If(t6 == 0, 1, t6))
+			}
+			for k := 1; k <= i; k++ {
+				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t7 := t6 == 0
+				columns[int(t4)-1][row] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
+					product/fmath.If(t7, 1, t6), 0) * 4)
+			}
+		}
+		row++
+	}
+}
+
+func chebyquadProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / float64(n)
+	for i := 1; i <= n; i++ {
+		sum := 0.0
+		t2 := float64(i) >= 1
+		t3 := float64(2 * float64(i))
+		for j := 1; j <= n; j++ {
+			product2 := 1.0
+			t4 := fmath.If(t2, float64(j), 1)
+			t5 := float64(2*x[int(t4)-1]) - 1
+			for k := 1; k <= i; k++ {
+				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				product2 = float64(product2 * fmath.If(t6 == 0, 1, t6))
+			}
+			sum2 := 0.0
+			for k := 1; k <= i; k++ {
+				sum2 += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+			}
+			sum3 := 0.0
+			for k := 1; k <= i; k++ {
+				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				sum3 += fmath.If(t6 == 0, t6, 0)
+			}
+			sum4 := 0.0
+			t6 := float64(2 * float64(2*v[int(t4)-1]))
+			for k := 1; k <= i; k++ {
+				sum4 += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, t6, 0)
+			}
+			sum5 := 0.0
+			for k := 1; k <= i; k++ {
+				t7 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				sum5 += fmath.If(t7 == 0, float64(t7*t6), 0)
+			}
+			sum6 := 0.0
+			for k := 1; k <= i; k++ {
+				t7 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t8 := t7 == 0
+				sum6 += fmath.If(t8, 0, t6/fmath.If(t8, 1, t7))
+			}
+			sum += float64(0.5 * (product2 * fmath.If(sum2 == 2, float64(sum3*sum4)-sum5,
+				fmath.If(sum2 == 1, sum4+float64(sum3*sum6), fmath.If(sum2 == 0, sum6, 0)))))
+		}
+		product[row] = float64(t * sum)
+		row++
+	}
+}
+
+func chebyquadTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / float64(n)
+	for i := 1; i <= n; i++ {
+		weight := v[row]
+		row++
+		t2 := float64(i) >= 1
+		t3 := float64(weight * t * 0.5)
+		t4 := float64(2 * float64(i))
+		for j := 1; j <= n; j++ {
+			t5 := fmath.If(t2, float64(j), 1)
+			sum := 0.0
+			t6 := float64(2*x[int(t5)-1]) - 1
+			for k := 1; k <= i; k++ {
+				sum += fmath.If(2*(t6-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+			}
+			product2 := 1.0
+			for k := 1; k <= i; k++ {
+				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				product2 = float64(product2 * fmath.If(t7 == 0, 1, t7))
+			}
+			for k := 1; k <= i; k++ {
+				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := t7 == 0
+				product[int(t5)-1] += float64(t3 * fmath.If(sum-fmath.If(t8, 1, 0) == 0,
+					product2/fmath.If(t8, 1, t7), 0) * 4)
+			}
+		}
+	}
+}
+
 // discreteBoundaryValue evaluates the problem discrete-boundary:
 //
 //	h = 1/(n + 1)
@@ -905,6 +2162,110 @@ func discreteBoundaryHessian(_ *compiled.Work, x, h []float64) {
 		compiled.AddDiagonal(h, n, int(t8)-1, float64(t12*t13))
 		compiled.AddPair(h, n, int(t8)-1, int(t11)-1, float64(t12*t15))
 		compiled.AddDiagonal(h, n, int(t11)-1, float64(t14*t15))
+	}
+}
+
+func discreteBoundaryHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
+	for i := 1; i <= n; i++ {
+		vi := v[i-1]
+		t3 := float64(i) - 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := fmath.If(t4, t3, 1)
+		t6 := float64(i) + 1
+		t7 := t6 >= 1 && t6 <= float64(n)
+		t8 := fmath.If(t7, t6, 1)
+		xi := x[i-1]
+		t9 := xi + float64(float64(i)*t) + 1
+		t10 := float64(t9 * t9)
+		t11 := float64(3 * t10)
+		t12 := float64(2*vi) - fmath.If(t4, v[int(t5)-1], 0) - fmath.If(t7, v[int(t8)-1], 0) +
+			float64(0.5*(t2*(t11*vi)))
+		t13 := float64(t12*(2*(2+float64(0.5*(t2*t11))))) +
+			float64(2*(float64(2*xi)-fmath.If(t4, x[int(t5)-1], 0)-fmath.If(t7, x[int(t8)-1], 0)+
+				float64(0.5*(t2*(t10*t9))))*(0.5*(t2*(vi*(3*(2*t9))))))
+		product[i-1] += t13
+		product[int(t5)-1] -= float64(t12 * (2 * fmath.If(t4, 1, 0)))
+		product[int(t8)-1] -= float64(t12 * (2 * fmath.If(t7, 1, 0)))
+	}
+}
+
+func discreteBoundaryResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t3 := float64(i) - 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := float64(i) + 1
+		t6 := t5 >= 1 && t5 <= float64(n)
+		t7 := xi + float64(float64(i)*t) + 1
+		r[row] = float64(2*xi) - fmath.If(t4, x[int(fmath.If(t4, t3, 1))-1], 0) -
+			fmath.If(t6, x[int(fmath.If(t6, t5, 1))-1], 0) + float64(0.5*(t2*(t7*t7*t7)))
+		row++
+	}
+}
+
+func discreteBoundaryJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
+	for i := 1; i <= n; i++ {
+		t3 := x[i-1] + float64(float64(i)*t) + 1
+		columns[i-1][row] += 2 + float64(0.5*(t2*(3*(t3*t3))))
+		t4 := float64(i) - 1
+		t5 := t4 >= 1 && t4 <= float64(n)
+		t6 := fmath.If(t5, t4, 1)
+		columns[int(t6)-1][row] -= fmath.If(t5, 1, 0)
+		t7 := float64(i) + 1
+		t8 := t7 >= 1 && t7 <= float64(n)
+		t9 := fmath.If(t8, t7, 1)
+		columns[int(t9)-1][row] -= fmath.If(t8, 1, 0)
+		row++
+	}
+}
+
+func discreteBoundaryProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
+	for i := 1; i <= n; i++ {
+		vi := v[i-1]
+		t3 := float64(i) - 1
+		t4 := t3 >= 1 && t3 <= float64(n)
+		t5 := float64(i) + 1
+		t6 := t5 >= 1 && t5 <= float64(n)
+		t7 := x[i-1] + float64(float64(i)*t) + 1
+		product[row] = float64(2*vi) - fmath.If(t4, v[int(fmath.If(t4, t3, 1))-1], 0) -
+			fmath.If(t6, v[int(fmath.If(t6, t5, 1))-1], 0) + float64(0.5*(t2*(3*(t7*t7)*vi)))
+		row++
+	}
+}
+
+func discreteBoundaryTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	t2 := float64(t * t)
+	for i := 1; i <= n; i++ {
+		weight := v[row]
+		t3 := x[i-1] + float64(float64(i)*t) + 1
+		product[i-1] += float64(weight * (2 + float64(0.5*(t2*(3*(t3*t3))))))
+		t4 := float64(i) - 1
+		t5 := t4 >= 1 && t4 <= float64(n)
+		t6 := fmath.If(t5, t4, 1)
+		product[int(t6)-1] -= float64(weight * fmath.If(t5, 1, 0))
+		t7 := float64(i) + 1
+		t8 := t7 >= 1 && t7 <= float64(n)
+		t9 := fmath.If(t8, t7, 1)
+		product[int(t9)-1] -= float64(weight * fmath.If(t8, 1, 0))
+		row++
 	}
 }
 
@@ -1030,6 +2391,159 @@ func discreteIntegralHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func discreteIntegralHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	t := 1 / (float64(n) + 1)
+	for i := 1; i <= n; i++ {
+		t2 := float64(float64(i) * t)
+		t3 := 1 - t2
+		sum := 0.0
+		for j := 1; j <= i; j++ {
+			t4 := float64(float64(j) * t)
+			t5 := x[j-1] + t4 + 1
+			sum += float64(t4 * (3 * (t5 * t5) * v[j-1]))
+		}
+		sum2 := 0.0
+		for j := i + 1; j <= n; j++ {
+			t4 := float64(float64(j) * t)
+			t5 := x[j-1] + t4 + 1
+			sum2 += float64((1 - t4) * (3 * (t5 * t5) * v[j-1]))
+		}
+		t4 := v[i-1] + float64(0.5*(t*(float64(t3*sum)+float64(t2*sum2))))
+		product[i-1] += float64(t4 * 2)
+		sum3 := 0.0
+		for j := 1; j <= i; j++ {
+			t5 := float64(float64(j) * t)
+			t6 := x[j-1] + t5 + 1
+			sum3 += float64(t5 * (t6 * t6 * t6))
+		}
+		sum4 := 0.0
+		for j := i + 1; j <= n; j++ {
+			t5 := float64(float64(j) * t)
+			t6 := x[j-1] + t5 + 1
+			sum4 += float64((1 - t5) * (t6 * t6 * t6))
+		}
+		t5 := float64(2 * (x[i-1] + float64(0.5*(t*(float64(t3*sum3)+float64(t2*sum4))))))
+		t6 := float64(0.5 * (t * t2))
+		t7 := float64(t5 * t6)
+		for j := i + 1; j <= n; j++ {
+			t8 := float64(float64(j) * t)
+			product[j-1] += float64(t7 * ((1 - t8) * (v[j-1] * (3 * (2 * (x[j-1] + t8 + 1))))))
+		}
+		t8 := float64(0.5 * (t * t3))
+		t9 := float64(t5 * t8)
+		for j := 1; j <= i; j++ {
+			t10 := float64(float64(j) * t)
+			product[j-1] += float64(t9 * (t10 * (v[j-1] * (3 * (2 * (x[j-1] + t10 + 1))))))
+		}
+		t10 := float64(t4 * (2 * t6))
+		for j := i + 1; j <= n; j++ {
+			t11 := float64(float64(j) * t)
+			t12 := x[j-1] + t11 + 1
+			product[j-1] += float64(t10 * ((1 - t11) * (3 * (t12 * t12))))
+		}
+		t11 := float64(t4 * (2 * t8))
+		for j := 1; j <= i; j++ {
+			t12 := float64(float64(j) * t)
+			t13 := x[j-1] + t12 + 1
+			product[j-1] += float64(t11 * (t12 * (3 * (t13 * t13))))
+		}
+	}
+}
+
+func discreteIntegralResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	for i := 1; i <= n; i++ {
+		t2 := float64(float64(i) * t)
+		sum := 0.0
+		for j := 1; j <= i; j++ {
+			t3 := float64(float64(j) * t)
+			t4 := x[j-1] + t3 + 1
+			sum += float64(t3 * (t4 * t4 * t4))
+		}
+		sum2 := 0.0
+		for j := i + 1; j <= n; j++ {
+			t3 := float64(float64(j) * t)
+			t4 := x[j-1] + t3 + 1
+			sum2 += float64((1 - t3) * (t4 * t4 * t4))
+		}
+		r[row] = x[i-1] + float64(0.5*(t*(float64((1-t2)*sum)+float64(t2*sum2))))
+		row++
+	}
+}
+
+func discreteIntegralJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	for i := 1; i <= n; i++ {
+		columns[i-1][row]++
+		t2 := float64(float64(i) * t)
+		t3 := float64(0.5 * (t * t2))
+		for j := i + 1; j <= n; j++ {
+			t4 := float64(float64(j) * t)
+			t5 := x[j-1] + t4 + 1
+			columns[j-1][row] += float64(t3 * ((1 - t4) * (3 * (t5 * t5))))
+		}
+		t4 := float64(0.5 * (t * (1 - t2)))
+		for j := 1; j <= i; j++ {
+			t5 := float64(float64(j) * t)
+			t6 := x[j-1] + t5 + 1
+			columns[j-1][row] += float64(t4 * (t5 * (3 * (t6 * t6))))
+		}
+		row++
+	}
+}
+
+func discreteIntegralProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	for i := 1; i <= n; i++ {
+		t2 := float64(float64(i) * t)
+		sum := 0.0
+		for j := 1; j <= i; j++ {
+			t3 := float64(float64(j) * t)
+			t4 := x[j-1] + t3 + 1
+			sum += float64(t3 * (3 * (t4 * t4) * v[j-1]))
+		}
+		sum2 := 0.0
+		for j := i + 1; j <= n; j++ {
+			t3 := float64(float64(j) * t)
+			t4 := x[j-1] + t3 + 1
+			sum2 += float64((1 - t3) * (3 * (t4 * t4) * v[j-1]))
+		}
+		product[row] = v[i-1] + float64(0.5*(t*(float64((1-t2)*sum)+float64(t2*sum2))))
+		row++
+	}
+}
+
+func discreteIntegralTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	t := 1 / (float64(n) + 1)
+	for i := 1; i <= n; i++ {
+		weight := v[row]
+		product[i-1] += weight
+		row++
+		t2 := float64(float64(i) * t)
+		t3 := float64(weight * (0.5 * (t * t2)))
+		for j := i + 1; j <= n; j++ {
+			t4 := float64(float64(j) * t)
+			t5 := x[j-1] + t4 + 1
+			product[j-1] += float64(t3 * ((1 - t4) * (3 * (t5 * t5))))
+		}
+		t4 := float64(weight * (0.5 * (t * (1 - t2))))
+		for j := 1; j <= i; j++ {
+			t5 := float64(float64(j) * t)
+			t6 := x[j-1] + t5 + 1
+			product[j-1] += float64(t4 * (t5 * (3 * (t6 * t6))))
+		}
+	}
+}
+
 // extendedPowellValue evaluates the problem extended-powell:
 //
 //	sum(i = 1..floor(n/4), (x[4*i - 3] + 10*x[4*i - 2])^2 + (2.23606797749979*(x[4*i - 1] -
@@ -1109,6 +2623,123 @@ func extendedPowellHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
+func extendedPowellHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		vi := v[4*i-4]
+		vi2 := v[4*i-3]
+		t := vi + float64(10*vi2)
+		t2 := x[4*i-4] - x[4*i-1]
+		t3 := float64(2 * t2)
+		vi3 := v[4*i-1]
+		t4 := vi - vi3
+		t5 := float64(3.1622776601683795 * (t3 * t4) * (2 * float64(3.1622776601683795*t3)))
+		t6 := float64(2 * float64(3.1622776601683795*(t2*t2)))
+		product[4*i-4] += float64(t*2) + (t5 + float64(t6*(3.1622776601683795*(t4*2))))
+		t7 := x[4*i-3] - float64(2*x[4*i-2])
+		t8 := float64(2 * t7)
+		vi4 := v[4*i-2]
+		t9 := vi2 - float64(2*vi4)
+		t10 := float64(t8 * t9)
+		t11 := float64(2 * float64(t7*t7))
+		product[4*i-3] += float64(t*20) + (float64(t10*(2*t8)) + float64(t11*(t9*2)))
+		t12 := float64(2.23606797749979 * (vi4 - vi3))
+		product[4*i-2] += float64(t12*4.47213595499958) + (float64(t10*(2*float64(t8*-2))) + float64(t11*(t9*-4)))
+		product[4*i-1] += float64(t12*-4.47213595499958) + (float64(t6*(3.1622776601683795*(t4*-2))) - t5)
+	}
+}
+
+func extendedPowellResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		xi := x[4*i-4]
+		xi2 := x[4*i-3]
+		r[row] = xi + float64(10*xi2)
+		row++
+		xi3 := x[4*i-2]
+		xi4 := x[4*i-1]
+		r[row] = float64(2.23606797749979 * (xi3 - xi4))
+		row++
+		t := xi2 - float64(2*xi3)
+		r[row] = float64(t * t)
+		row++
+		t2 := xi - xi4
+		r[row] = float64(3.1622776601683795 * (t2 * t2))
+		row++
+	}
+}
+
+func extendedPowellJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		columns[4*i-4][row]++
+		columns[4*i-3][row] += 10
+		row++
+		columns[4*i-2][row] += 2.23606797749979
+		columns[4*i-1][row] += -2.23606797749979
+		row++
+		t := float64(2 * (x[4*i-3] - float64(2*x[4*i-2])))
+		columns[4*i-3][row] += t
+		columns[4*i-2][row] += float64(t * -2)
+		row++
+		t2 := float64(3.1622776601683795 * (2 * (x[4*i-4] - x[4*i-1])))
+		columns[4*i-4][row] += t2
+		columns[4*i-1][row] -= t2
+		row++
+	}
+}
+
+func extendedPowellProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		vi := v[4*i-4]
+		vi2 := v[4*i-3]
+		product[row] = vi + float64(10*vi2)
+		row++
+		vi3 := v[4*i-2]
+		vi4 := v[4*i-1]
+		product[row] = float64(2.23606797749979 * (vi3 - vi4))
+		row++
+		product[row] = float64(2 * (x[4*i-3] - float64(2*x[4*i-2])) * (vi2 - float64(2*vi3)))
+		row++
+		product[row] = float64(3.1622776601683795 * (2 * (x[4*i-4] - x[4*i-1]) * (vi - vi4)))
+		row++
+	}
+}
+
+func extendedPowellTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		weight := v[row]
+		product[4*i-4] += weight
+		product[4*i-3] += float64(weight * 10)
+		row++
+		weight2 := v[row]
+		product[4*i-2] += float64(weight2 * 2.23606797749979)
+		product[4*i-1] += float64(weight2 * -2.23606797749979)
+		row++
+		weight3 := v[row]
+		t := float64(2 * (x[4*i-3] - float64(2*x[4*i-2])))
+		product[4*i-3] += float64(weight3 * t)
+		product[4*i-2] += float64(weight3 * (t * -2))
+		row++
+		weight4 := v[row]
+		t2 := float64(weight4 * (3.1622776601683795 * (2 * (x[4*i-4] - x[4*i-1]))))
+		product[4*i-4] += t2
+		product[4*i-1] -= t2
+		row++
+	}
+}
+
 // extendedRosenbrockValue evaluates the problem extended-rosenbrock:
 //
 //	sum(i = 1..floor(0.5*n), (10*(x[2*i] - x[2*i - 1]^2))^2 + (1 - x[2*i - 1])^2)
@@ -1151,6 +2782,74 @@ func extendedRosenbrockHessian(_ *compiled.Work, x, h []float64) {
 		t2 := float64(2 * t)
 		compiled.AddPair(h, n, 2*i-1, 2*i-2, -float64(10*t2))
 		compiled.AddDiagonal(h, n, 2*i-2, -(float64(2*float64(10*(x[2*i-1]-float64(xi*xi)))*20)-float64(t*t2)) - -2)
+	}
+}
+
+func extendedRosenbrockHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	last := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last; i++ {
+		xi := x[2*i-2]
+		t := float64(2 * xi)
+		vi := v[2*i-2]
+		t2 := float64(10 * (v[2*i-1] - float64(t*vi)))
+		product[2*i-1] += float64(t2 * 20)
+		product[2*i-2] += -float64(t2*(2*float64(10*t))) -
+			float64(2*float64(10*(x[2*i-1]-float64(xi*xi)))*(10*(vi*2))) - float64(vi*-2)
+	}
+}
+
+func extendedRosenbrockResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last; i++ {
+		xi := x[2*i-2]
+		r[row] = float64(10 * (x[2*i-1] - float64(xi*xi)))
+		row++
+		r[row] = 1 - xi
+		row++
+	}
+}
+
+func extendedRosenbrockJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last; i++ {
+		columns[2*i-1][row] += 10
+		columns[2*i-2][row] -= float64(10 * (2 * x[2*i-2]))
+		row++
+		columns[2*i-2][row] += -1
+		row++
+	}
+}
+
+func extendedRosenbrockProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last; i++ {
+		vi := v[2*i-2]
+		product[row] = float64(10 * (v[2*i-1] - float64(2*x[2*i-2]*vi)))
+		row++
+		product[row] = -vi
+		row++
+	}
+}
+
+func extendedRosenbrockTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	last := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last; i++ {
+		weight := v[row]
+		product[2*i-1] += float64(weight * 10)
+		product[2*i-2] -= float64(weight * (10 * (2 * x[2*i-2])))
+		row++
+		weight2 := v[row]
+		product[2*i-2] -= weight2
+		row++
 	}
 }
 
@@ -1201,6 +2900,77 @@ func freudensteinRothHessian(_ *compiled.Work, x, h []float64) {
 	t11 := float64(t4*t5) + float64(2*(-13+xi2+float64(t3*xi))*(t2+float64(xi*-2)+t2)) +
 		(float64(t9*t10) + float64(2*(-29+xi2+float64(t8*xi))*(t7+float64(xi*2)+t7)))
 	compiled.AddDiagonal(h, n, 1, t11)
+}
+
+func freudensteinRothHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	vi := v[0]
+	xi := x[1]
+	t := 5 - xi
+	vi2 := v[1]
+	t2 := float64(xi * vi2)
+	t3 := float64(t*vi2) - t2
+	t4 := float64(t*xi) - 2
+	t5 := vi + (float64(xi*t3) + float64(t4*vi2))
+	t6 := xi + 1
+	t7 := t2 + float64(t6*vi2)
+	t8 := float64(t6*xi) - 14
+	t9 := vi + (float64(xi*t7) + float64(t8*vi2))
+	product[0] += float64(t5*2) + float64(t9*2)
+	t10 := t - xi
+	xi2 := x[0]
+	t11 := xi + t6
+	t12 := float64(t5*(2*(float64(xi*t10)+t4))) + float64(2*(-13+xi2+float64(t4*xi))*
+		(t3+float64(xi*(-vi2-vi2))+float64(vi2*t10))) + (float64(t9*(2*(float64(xi*t11)+t8))) +
+		float64(2*(-29+xi2+float64(t8*xi))*(t7+float64(xi*(vi2+vi2))+float64(vi2*t11))))
+	product[1] += t12
+}
+
+func freudensteinRothResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	r[row] = -13 + xi + float64((float64((5-xi2)*xi2)-2)*xi2)
+	row++
+	r[row] = -29 + xi + float64((float64((xi2+1)*xi2)-14)*xi2)
+}
+
+func freudensteinRothJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	columns[0][row]++
+	xi := x[1]
+	t := 5 - xi
+	columns[1][row] += float64(xi*(t-xi)) + (float64(t*xi) - 2)
+	row++
+	columns[0][row]++
+	t2 := xi + 1
+	columns[1][row] += float64(xi*(xi+t2)) + (float64(t2*xi) - 14)
+}
+
+func freudensteinRothProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	vi := v[0]
+	xi := x[1]
+	t := 5 - xi
+	vi2 := v[1]
+	t2 := float64(xi * vi2)
+	product[row] = vi + (float64(xi*(float64(t*vi2)-t2)) + float64((float64(t*xi)-2)*vi2))
+	row++
+	t3 := xi + 1
+	product[row] = vi + (float64(xi*(t2+float64(t3*vi2))) + float64((float64(t3*xi)-14)*vi2))
+}
+
+func freudensteinRothTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	weight := v[row]
+	product[0] += weight
+	xi := x[1]
+	t := 5 - xi
+	product[1] += float64(weight * (float64(xi*(t-xi)) + (float64(t*xi) - 2)))
+	row++
+	weight2 := v[row]
+	product[0] += weight2
+	t2 := xi + 1
+	product[1] += float64(weight2 * (float64(xi*(xi+t2)) + (float64(t2*xi) - 14)))
 }
 
 // gaussianValue evaluates the problem gaussian:
@@ -1267,6 +3037,98 @@ func gaussianHessian(w *compiled.Work, x, h []float64) {
 		compiled.AddDiagonal(h, n, 1, -(-float64(t7*t8) - float64(t9*(xi3*(t5*t6)))))
 		compiled.AddPair(h, n, 1, 2, -(float64(t7*t14) + float64(t9*(xi3*(float64(t5*t12)-float64(t4*(0.5*t10)))))))
 		compiled.AddDiagonal(h, n, 2, float64(t13*t14)+float64(t9*(xi3*(float64(t11*t12)+float64(t4*t)))))
+	}
+}
+
+func gaussianHessianProduct(w *compiled.Work, x, v, product []float64) {
+	y := w.Tables[0]
+	xi := x[1]
+	xi2 := x[2]
+	vi := v[0]
+	xi3 := x[0]
+	vi2 := v[1]
+	vi3 := v[2]
+	t := float64(xi * (vi3 * -2))
+	for i := 1; i <= 15; i++ {
+		t2 := float64(0.5*(8-float64(i))) - xi2
+		t3 := float64(t2 * t2)
+		t4 := fmath.Exp(-float64(0.5 * (xi * t3)))
+		t5 := float64(2 * t2)
+		t6 := float64(t5 * vi3)
+		t7 := float64(0.5 * (float64(t3*vi2) - float64(xi*t6)))
+		t8 := float64(t4 * t7)
+		t9 := float64(t4*vi) - float64(xi3*t8)
+		t10 := float64(2 * (float64(xi3*t4) - y[i-1]))
+		product[0] += float64(t9*(2*t4)) - float64(t10*t8)
+		t11 := float64(t4 * (0.5 * t3))
+		product[1] += float64(t10*(-float64(vi*t11)-float64(xi3*
+			(-float64(t7*t11)-float64(t4*(0.5*t6)))))) - float64(t9*(2*float64(xi3*t11)))
+		t12 := float64(t4 * (0.5 * (xi * t5)))
+		product[2] += float64(t9*(2*float64(xi3*t12))) +
+			float64(t10*(float64(vi*t12)-float64(xi3*(float64(t7*t12)+float64(t4*(0.5*(-float64(vi2*t5)-t)))))))
+	}
+}
+
+func gaussianResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for i := 1; i <= 15; i++ {
+		t := float64(0.5*(8-float64(i))) - xi3
+		r[row] = float64(xi*fmath.Exp(-float64(0.5*(xi2*(t*t))))) - y[i-1]
+		row++
+	}
+}
+
+func gaussianJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for i := 1; i <= 15; i++ {
+		t := float64(0.5*(8-float64(i))) - xi2
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
+		columns[0][row] += t3
+		columns[1][row] -= float64(xi3 * (t3 * (0.5 * t2)))
+		columns[2][row] += float64(xi3 * (t3 * (0.5 * (xi * (2 * t)))))
+		row++
+	}
+}
+
+func gaussianProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	vi := v[0]
+	xi3 := x[0]
+	vi2 := v[1]
+	vi3 := v[2]
+	for i := 1; i <= 15; i++ {
+		t := float64(0.5*(8-float64(i))) - xi2
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
+		product[row] = float64(t3*vi) - float64(xi3*(t3*(0.5*(float64(t2*vi2)-float64(xi*(2*t*vi3))))))
+		row++
+	}
+}
+
+func gaussianTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for i := 1; i <= 15; i++ {
+		weight := v[row]
+		t := float64(0.5*(8-float64(i))) - xi2
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
+		product[0] += float64(weight * t3)
+		product[1] -= float64(weight * (xi3 * (t3 * (0.5 * t2))))
+		product[2] += float64(weight * (xi3 * (t3 * (0.5 * (xi * (2 * t))))))
+		row++
 	}
 }
 
@@ -1364,6 +3226,143 @@ func gulfHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
+func gulfHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	t := 1 / xi3
+	vi := v[2]
+	t2 := xi2 < 1
+	t3 := xi2 - 1
+	vi2 := v[1]
+	vi3 := v[0]
+	t4 := t3 < 1
+	t5 := t3 - 1
+	t6 := t / xi3
+	for i := 1; i <= 99; i++ {
+		t7 := float64(i) / 100
+		t8 := 25 + math.Pow(-float64(50*fmath.Log(t7)), 0.6666666666666666) - xi
+		t9 := math.Abs(t8)
+		t10 := math.Pow(t9, xi2)
+		t11 := t10 / xi3
+		t12 := fmath.Exp(-t11)
+		t13 := t9 == 0
+		t14 := fmath.Log(t9)
+		t15 := fmath.If(t13, 0, float64(t10*t14))
+		t16 := t13 && t2
+		t17 := math.Pow(t9, t3)
+		t18 := fmath.If(t16, 0, float64(xi2*t17))
+		t19 := fmath.If(t8 > 0, 1, fmath.If(t8 < 0, -1, 0))
+		t20 := float64(t19 * vi2)
+		t21 := float64(t15*vi) - float64(t18*t20)
+		t22 := t11 / xi3
+		t23 := float64(t*t21) - float64(t22*vi3)
+		t24 := float64(t12 * t23)
+		t25 := float64(t18 * t19)
+		t26 := float64(t * t25)
+		t27 := float64(t12 * t26)
+		t28 := float64(2 * (t12 - t7))
+		t29 := float64(t*(float64(vi*fmath.If(t13, 0, -float64(t14*t25)-float64(t10*(1/t9*t19))))-
+			float64(t20*fmath.If(t16, 0, -float64(xi2*(fmath.If(t13 && t4, 0, float64(t3*math.Pow(t9, t5)))*
+				t19)))))) + float64(vi3*(t*t26))
+		product[1] -= float64(t24*(2*t27)) + float64(t28*(float64(t23*t27)+float64(t12*t29)))
+		t30 := float64(t * t15)
+		t31 := float64(t12 * t30)
+		t32 := float64(t28*(float64(t12*(float64(t*(float64(vi*fmath.If(t13, 0, float64(t14*t15)))-
+			float64(t20*fmath.If(t16, 0, t17+float64(xi2*fmath.If(t13, 0, float64(t17*t14)))))))-
+			float64(vi3*(t*t30))))-float64(t23*t31))) - float64(t24*(2*t31))
+		product[2] -= t32
+		t33 := float64(t12 * t22)
+		product[0] -= float64(t24*(2*t33)) + float64(t28*
+			(float64(t23*t33)+float64(t12*(-float64(t21*t6)-float64(vi3*(-float64(t*t22)-t22/xi3))))))
+	}
+}
+
+func gulfResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for i := 1; i <= 99; i++ {
+		t := float64(i) / 100
+		r[row] = fmath.Exp(-(math.Pow(math.Abs(25+math.Pow(-float64(50*fmath.Log(t)),
+			0.6666666666666666)-xi), xi2) / xi3)) - t
+		row++
+	}
+}
+
+func gulfJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	t := 1 / xi3
+	t2 := xi2 < 1
+	t3 := xi2 - 1
+	for i := 1; i <= 99; i++ {
+		t4 := 25 + math.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
+		t5 := math.Abs(t4)
+		t6 := math.Pow(t5, xi2)
+		t7 := t6 / xi3
+		t8 := fmath.Exp(-t7)
+		t9 := t5 == 0
+		columns[1][row] += float64(t8 * (t * (fmath.If(t9 && t2, 0, float64(xi2*math.Pow(t5, t3))) *
+			fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0)))))
+		columns[2][row] -= float64(t8 * (t * fmath.If(t9, 0, float64(t6*fmath.Log(t5)))))
+		columns[0][row] += float64(t8 * (t7 / xi3))
+		row++
+	}
+}
+
+func gulfProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	t := 1 / xi3
+	vi := v[2]
+	t2 := xi2 < 1
+	t3 := xi2 - 1
+	vi2 := v[1]
+	vi3 := v[0]
+	for i := 1; i <= 99; i++ {
+		t4 := 25 + math.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
+		t5 := math.Abs(t4)
+		t6 := math.Pow(t5, xi2)
+		t7 := t6 / xi3
+		t8 := t5 == 0
+		t9 := float64(t*(float64(fmath.If(t8, 0, float64(t6*fmath.Log(t5)))*vi)-
+			float64(fmath.If(t8 && t2, 0, float64(xi2*math.Pow(t5, t3)))*
+				(fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))*vi2)))) - float64(t7/xi3*vi3)
+		product[row] = -float64(fmath.Exp(-t7) * t9)
+		row++
+	}
+}
+
+func gulfTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	t := 1 / xi3
+	t2 := xi2 < 1
+	t3 := xi2 - 1
+	for i := 1; i <= 99; i++ {
+		weight := v[row]
+		t4 := 25 + math.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
+		t5 := math.Abs(t4)
+		t6 := math.Pow(t5, xi2)
+		t7 := t6 / xi3
+		t8 := fmath.Exp(-t7)
+		t9 := t5 == 0
+		product[1] += float64(weight * (t8 * (t * (fmath.If(t9 && t2, 0,
+			float64(xi2*math.Pow(t5, t3))) * fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))))))
+		product[2] -= float64(weight * (t8 * (t * fmath.If(t9, 0, float64(t6*fmath.Log(t5))))))
+		product[0] += float64(weight * (t8 * (t7 / xi3)))
+		row++
+	}
+}
+
 // helicalValleyValue evaluates the problem helical-valley:
 //
 //	theta = atan(x[2]/x[1])/6.283185307179586 + (0.5 if x[1] < 0 else 0)
@@ -1436,6 +3435,111 @@ func helicalValleyHessian(_ *compiled.Work, x, h []float64) {
 	compiled.AddDiagonal(h, n, 2, 202)
 }
 
+func helicalValleyHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	vi := v[2]
+	xi := x[1]
+	xi2 := x[0]
+	t := xi / xi2
+	t2 := 1 + float64(t*t)
+	t3 := 1 / t2
+	t4 := 1 / xi2
+	vi2 := v[1]
+	t5 := t / xi2
+	vi3 := v[0]
+	t6 := float64(t4*vi2) - float64(t5*vi3)
+	t7 := float64(10 * (vi - float64(10*(0.15915494309189535*(t3*t6)))))
+	t8 := float64(2 * float64(10*(x[2]-float64(10*(math.Atan(t)/6.283185307179586+fmath.If(xi2 < 0, 0.5, 0))))))
+	t9 := t3 / t2
+	t10 := float64(2 * t)
+	t11 := math.Sqrt(float64(xi2*xi2) + float64(xi*xi))
+	t12 := 0.5 / t11
+	t13 := float64(2 * xi2)
+	t14 := float64(2 * xi)
+	t15 := float64(t13*vi3) + float64(t14*vi2)
+	t16 := float64(10 * (t12 * t15))
+	t17 := float64(t12 * t14)
+	t18 := float64(2 * float64(10*(t11-1)))
+	t19 := t12 / t11
+	t20 := -float64(t7*(2*float64(10*(10*(0.15915494309189535*(t3*t4)))))) -
+		float64(t8*(10*(10*(0.15915494309189535*(-float64(t6*(t9*(t10*t4)))-
+			float64(t3*(vi3*(t4*t4)))))))) + (float64(t16*(2*float64(10*t17))) +
+		float64(t18*(10*(float64(t12*(vi2*2))-float64(t15*(t19*t17))))))
+	product[1] += t20
+	t21 := float64(t7*(2*float64(10*(10*(0.15915494309189535*(t3*t5)))))) -
+		float64(t8*(10*(10*(0.15915494309189535*(float64(t6*(t9*(t10*t5)))+
+			float64(t3*(-float64(vi2*(t4/xi2))-float64(vi3*(-float64(t4*t5)-t5/xi2)))))))))
+	t22 := float64(t12 * t13)
+	product[0] += t21 + (float64(t16*(2*float64(10*t22))) +
+		float64(t18*(10*(float64(t12*(vi3*2))-float64(t15*(t19*t22))))))
+	product[2] += float64(t7*20) + float64(vi*2)
+}
+
+func helicalValleyResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[2]
+	xi2 := x[1]
+	xi3 := x[0]
+	r[row] = float64(10 * (xi - float64(10*(math.Atan(xi2/xi3)/6.283185307179586+fmath.If(xi3 < 0, 0.5, 0)))))
+	row++
+	r[row] = float64(10 * (math.Sqrt(float64(xi3*xi3)+float64(xi2*xi2)) - 1))
+	row++
+	r[row] = xi
+}
+
+func helicalValleyJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[0]
+	t := xi / xi2
+	t2 := 1 / (1 + float64(t*t))
+	columns[1][row] -= float64(10 * (10 * (0.15915494309189535 * (t2 * (1 / xi2)))))
+	columns[0][row] += float64(10 * (10 * (0.15915494309189535 * (t2 * (t / xi2)))))
+	columns[2][row] += 10
+	row++
+	t3 := 0.5 / math.Sqrt(float64(xi2*xi2)+float64(xi*xi))
+	columns[1][row] += float64(10 * (t3 * (2 * xi)))
+	columns[0][row] += float64(10 * (t3 * (2 * xi2)))
+	row++
+	columns[2][row]++
+}
+
+func helicalValleyProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	vi := v[2]
+	xi := x[1]
+	xi2 := x[0]
+	t := xi / xi2
+	vi2 := v[1]
+	vi3 := v[0]
+	product[row] = float64(10 * (vi - float64(10*(0.15915494309189535*
+		(1/(1+float64(t*t))*(float64(1/xi2*vi2)-float64(t/xi2*vi3)))))))
+	row++
+	product[row] = float64(10 * (0.5 / math.Sqrt(float64(xi2*xi2)+float64(xi*xi)) *
+		(float64(2*xi2*vi3) + float64(2*xi*vi2))))
+	row++
+	product[row] = vi
+}
+
+func helicalValleyTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	weight := v[row]
+	xi := x[1]
+	xi2 := x[0]
+	t := xi / xi2
+	t2 := 1 / (1 + float64(t*t))
+	product[1] -= float64(weight * (10 * (10 * (0.15915494309189535 * (t2 * (1 / xi2))))))
+	product[0] += float64(weight * (10 * (10 * (0.15915494309189535 * (t2 * (t / xi2))))))
+	product[2] += float64(weight * 10)
+	row++
+	weight2 := v[row]
+	t3 := 0.5 / math.Sqrt(float64(xi2*xi2)+float64(xi*xi))
+	product[1] += float64(weight2 * (10 * (t3 * (2 * xi))))
+	product[0] += float64(weight2 * (10 * (t3 * (2 * xi2))))
+	row++
+	weight3 := v[row]
+	product[2] += weight3
+}
+
 // hilbertValue evaluates the problem hilbert:
 //
 //	0.5*sum(i = 1..n, sum(j = 1..n, x[i]*x[j]/(i + j - 1)))
@@ -1477,6 +3581,18 @@ func hilbertHessian(_ *compiled.Work, x, h []float64) {
 	for i := 1; i <= n; i++ {
 		for j := 1; j <= n; j++ {
 			compiled.AddPair(h, n, i-1, j-1, float64(0.5*(1/(float64(i)+float64(j)-1))))
+		}
+	}
+}
+
+func hilbertHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	for i := 1; i <= n; i++ {
+		vi := v[i-1]
+		for j := 1; j <= n; j++ {
+			t := 1 / (float64(i) + float64(j) - 1)
+			product[i-1] += float64(0.5 * (t * v[j-1]))
+			product[j-1] += float64(0.5 * (t * vi))
 		}
 	}
 }
@@ -1591,6 +3707,71 @@ func jennrichSampsonHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
+func jennrichSampsonHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	xi := x[0]
+	xi2 := x[1]
+	vi := v[0]
+	vi2 := v[1]
+	for i := 1; i <= 10; i++ {
+		t := fmath.Exp(float64(float64(i) * xi))
+		t2 := fmath.Exp(float64(float64(i) * xi2))
+		t3 := float64(2 * (2 + float64(2*float64(i)) - (t + t2)))
+		t4 := float64(float64(i) * vi)
+		t5 := float64(t * float64(i))
+		t6 := float64(float64(i) * vi2)
+		t7 := float64(t*t4) + float64(t2*t6)
+		product[0] -= float64(t3*(t4*t5)) - float64(t7*(2*t5))
+		t8 := float64(t2 * float64(i))
+		product[1] -= float64(t3*(t6*t8)) - float64(t7*(2*t8))
+	}
+}
+
+func jennrichSampsonResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 10; i++ {
+		r[row] = 2 + float64(2*float64(i)) - (fmath.Exp(float64(float64(i)*xi)) + fmath.Exp(float64(float64(i)*xi2)))
+		row++
+	}
+}
+
+func jennrichSampsonJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 10; i++ {
+		columns[0][row] -= float64(fmath.Exp(float64(float64(i)*xi)) * float64(i))
+		columns[1][row] -= float64(fmath.Exp(float64(float64(i)*xi2)) * float64(i))
+		row++
+	}
+}
+
+func jennrichSampsonProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[0]
+	vi := v[0]
+	xi2 := x[1]
+	vi2 := v[1]
+	for i := 1; i <= 10; i++ {
+		product[row] = -(float64(fmath.Exp(float64(float64(i)*xi))*(float64(i)*vi)) +
+			float64(fmath.Exp(float64(float64(i)*xi2))*(float64(i)*vi2)))
+		row++
+	}
+}
+
+func jennrichSampsonTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 10; i++ {
+		weight := v[row]
+		product[0] -= float64(weight * (fmath.Exp(float64(float64(i)*xi)) * float64(i)))
+		product[1] -= float64(weight * (fmath.Exp(float64(float64(i)*xi2)) * float64(i)))
+		row++
+	}
+}
+
 // keplerValue evaluates the problem kepler:
 //
 //	E = x[1]
@@ -1699,6 +3880,102 @@ func kowalikOsborneHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func kowalikOsborneHessianProduct(w *compiled.Work, x, v, product []float64) {
+	y := w.Tables[0]
+	u := w.Tables[1]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	vi := v[1]
+	vi2 := v[2]
+	vi3 := v[3]
+	vi4 := v[0]
+	for i := 1; i <= 11; i++ {
+		ui := u[i-1]
+		t := float64(ui * ui)
+		t2 := t + float64(ui*xi2)
+		t3 := t + float64(ui*xi3) + xi4
+		t4 := xi * t2 / t3
+		t5 := float64(2 * (y[i-1] - t4))
+		t6 := 1 / t3
+		t7 := float64(ui * vi)
+		t8 := float64(ui*vi2) + vi3
+		t9 := float64(t6 * t2)
+		t10 := float64(t2*vi4) + float64(xi*t7)
+		t11 := t4 / t3
+		t12 := float64(t6*t10) - float64(t11*t8)
+		product[0] -= float64(t5*(float64(t6*t7)-float64(t8*(t6*t9)))) - float64(t12*(2*t9))
+		t13 := float64(t6 * (xi * ui))
+		product[1] -= float64(t5*(float64(t6*(vi4*ui))-float64(t8*(t6*t13)))) - float64(t12*(2*t13))
+		t14 := float64(t11 * ui)
+		t15 := t6 / t3
+		t16 := t11 / t3
+		product[2] -= float64(t12*(2*t14)) + float64(t5*
+			(-float64(t10*(t15*ui))-float64(t8*(-float64(t6*t14)-float64(t16*ui)))))
+		product[3] -= float64(t12*(2*t11)) + float64(t5*(-float64(t10*t15)-float64(t8*(-float64(t6*t11)-t16))))
+	}
+}
+
+func kowalikOsborneResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	u := w.Tables[1]
+	row := 0
+	kowalikOsborneResidualsR(y[:11], u[:11], r[row:row+11], x[0], x[1], x[2], x[3])
+}
+
+func kowalikOsborneJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	u := w.Tables[1]
+	row := 0
+	kowalikOsborneJacobianColumns0(u[:11], columns[0][row:row+11], columns[1][row:row+11],
+		columns[2][row:row+11], columns[3][row:row+11], x[2], x[3], x[1], x[0])
+}
+
+func kowalikOsborneProduct(w *compiled.Work, x, v, product []float64) {
+	u := w.Tables[1]
+	row := 0
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[1]
+	vi := v[0]
+	xi4 := x[0]
+	vi2 := v[1]
+	vi3 := v[2]
+	vi4 := v[3]
+	for i := 1; i <= 11; i++ {
+		ui := u[i-1]
+		t := float64(ui * ui)
+		t2 := t + float64(ui*xi) + xi2
+		t3 := t + float64(ui*xi3)
+		product[row] = -(float64(1/t2*(float64(t3*vi)+float64(xi4*(ui*vi2)))) -
+			float64(xi4*t3/t2/t2*(float64(ui*vi3)+vi4)))
+		row++
+	}
+}
+
+func kowalikOsborneTransposedProduct(w *compiled.Work, x, v, product []float64) {
+	u := w.Tables[1]
+	row := 0
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[1]
+	xi4 := x[0]
+	for i := 1; i <= 11; i++ {
+		weight := v[row]
+		ui := u[i-1]
+		t := float64(ui * ui)
+		t2 := t + float64(ui*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(ui*xi3)
+		product[0] -= float64(weight * (t3 * t4))
+		product[1] -= float64(weight * (t3 * (xi4 * ui)))
+		t5 := xi4 * t4 / t2 / t2
+		product[2] += float64(weight * (t5 * ui))
+		product[3] += float64(weight * t5)
+		row++
+	}
+}
+
 // linearFullRankValue evaluates the problem linear-full-rank:
 //
 //	s = sum(j = 1..n, x[j])
@@ -1779,6 +4056,108 @@ func linearFullRankHessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, curvature2, gradient)
 }
 
+func linearFullRankHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	weight := 0.0
+	t := 2 / (2 * float64(n))
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += v[j-1]
+	}
+	t2 := float64(t * sum)
+	t3 := float64(2 * t)
+	t4 := float64(t2 * t3)
+	for i := n + 1; i <= 2*n; i++ {
+		weight += t4
+	}
+	for i := 1; i <= n; i++ {
+		t5 := v[i-1] - t2
+		weight -= float64(t5 * t3)
+		product[i-1] += float64(t5 * 2)
+	}
+	for j := 1; j <= n; j++ {
+		product[j-1] += weight
+	}
+}
+
+func linearFullRankResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += x[j-1]
+	}
+	t := float64(2 / (2 * float64(n)) * sum)
+	for i := 1; i <= n; i++ {
+		r[row] = x[i-1] - t - 1
+		row++
+	}
+	t2 := -t - 1
+	for i := n + 1; i <= 2*n; i++ {
+		r[row] = t2
+		row++
+	}
+}
+
+func linearFullRankJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	t := -(2 / (2 * float64(n)))
+	for i := 1; i <= n; i++ {
+		columns[i-1][row]++
+		for j := 1; j <= n; j++ {
+			columns[j-1][row] += t
+		}
+		row++
+	}
+	for i := n + 1; i <= 2*n; i++ {
+		for j := 1; j <= n; j++ {
+			columns[j-1][row] += t
+		}
+		row++
+	}
+}
+
+func linearFullRankProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += v[j-1]
+	}
+	t := float64(2 / (2 * float64(n)) * sum)
+	for i := 1; i <= n; i++ {
+		product[row] = v[i-1] - t
+		row++
+	}
+	t2 := -t
+	for i := n + 1; i <= 2*n; i++ {
+		product[row] = t2
+		row++
+	}
+}
+
+func linearFullRankTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	weight := 0.0
+	t := 2 / (2 * float64(n))
+	for i := 1; i <= n; i++ {
+		weight2 := v[row]
+		weight -= float64(weight2 * t)
+		product[i-1] += weight2
+		row++
+	}
+	for i := n + 1; i <= 2*n; i++ {
+		weight2 := v[row]
+		weight -= float64(weight2 * t)
+		row++
+	}
+	for j := 1; j <= n; j++ {
+		product[j-1] += weight
+	}
+}
+
 // linearRank1ZeroValue evaluates the problem linear-rank1-zero:
 //
 //	1 + sum(i = 2..2*n - 1, ((i - 1)*sum(j = 2..n - 1, j*x[j]) - 1)^2) + 1
@@ -1841,6 +4220,104 @@ func linearRank1ZeroHessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, curvature, gradient)
 }
 
+func linearRank1ZeroHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	weight := 0.0
+	sum := 0.0
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	t3 := fmath.If(t, float64(n)-1, 0)
+	last := int(t3)
+	for j := int(t2); j <= last; j++ {
+		sum += float64(float64(j) * v[j-1])
+	}
+	for i := 2; i <= 2*n-1; i++ {
+		t4 := float64(i) - 1
+		weight += float64(t4 * sum * (2 * t4))
+	}
+	last2 := int(t3)
+	for j := int(t2); j <= last2; j++ {
+		product[j-1] += float64(weight * float64(j))
+	}
+}
+
+func linearRank1ZeroResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	r[row] = -1
+	row++
+	sum := 0.0
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	last := int(fmath.If(t, float64(n)-1, 0))
+	for j := int(t2); j <= last; j++ {
+		sum += float64(float64(j) * x[j-1])
+	}
+	for i := 2; i <= 2*n-1; i++ {
+		r[row] = float64((float64(i)-1)*sum) - 1
+		row++
+	}
+	r[row] = -1
+}
+
+func linearRank1ZeroJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	row++
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	t3 := fmath.If(t, float64(n)-1, 0)
+	for i := 2; i <= 2*n-1; i++ {
+		last := int(t3)
+		t4 := float64(i) - 1
+		for j := int(t2); j <= last; j++ {
+			columns[j-1][row] += float64(t4 * float64(j))
+		}
+		row++
+	}
+}
+
+func linearRank1ZeroProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	product[row] = 0
+	row++
+	sum := 0.0
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	last := int(fmath.If(t, float64(n)-1, 0))
+	for j := int(t2); j <= last; j++ {
+		sum += float64(float64(j) * v[j-1])
+	}
+	for i := 2; i <= 2*n-1; i++ {
+		product[row] = float64((float64(i) - 1) * sum)
+		row++
+	}
+	product[row] = 0
+}
+
+func linearRank1ZeroTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	weight := v[row]
+	_ = weight
+	row++
+	weight2 := 0.0
+	for i := 2; i <= 2*n-1; i++ {
+		weight3 := v[row]
+		weight2 += float64(weight3 * (float64(i) - 1))
+		row++
+	}
+	weight3 := v[row]
+	_ = weight3
+	t := float64(2*float64(n))-1 >= 2
+	t2 := fmath.If(t, 2, 1)
+	last := int(fmath.If(t, float64(n)-1, 0))
+	for j := int(t2); j <= last; j++ {
+		product[j-1] += float64(weight2 * float64(j))
+	}
+}
+
 // linearRank1Value evaluates the problem linear-rank1:
 //
 //	sum(i = 1..2*n, (i*sum(j = 1..n, j*x[j]) - 1)^2)
@@ -1893,6 +4370,80 @@ func linearRank1Hessian(w *compiled.Work, x, h []float64) {
 		gradient.Add(j-1, float64(j))
 	}
 	gradient.AddOuter(h, curvature, gradient)
+}
+
+func linearRank1HessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	weight := 0.0
+	sum := 0.0
+	t := fmath.If(2*float64(n) >= 1, float64(n), 0)
+	last := int(t)
+	for j := 1; j <= last; j++ {
+		sum += float64(float64(j) * v[j-1])
+	}
+	for i := 1; i <= 2*n; i++ {
+		weight += float64(float64(i) * sum * (2 * float64(i)))
+	}
+	last2 := int(t)
+	for j := 1; j <= last2; j++ {
+		product[j-1] += float64(weight * float64(j))
+	}
+}
+
+func linearRank1Residuals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
+	for j := 1; j <= last; j++ {
+		sum += float64(float64(j) * x[j-1])
+	}
+	for i := 1; i <= 2*n; i++ {
+		r[row] = float64(float64(i)*sum) - 1
+		row++
+	}
+}
+
+func linearRank1Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	t := fmath.If(2*float64(n) >= 1, float64(n), 0)
+	for i := 1; i <= 2*n; i++ {
+		last := int(t)
+		for j := 1; j <= last; j++ {
+			columns[j-1][row] += float64(float64(i) * float64(j))
+		}
+		row++
+	}
+}
+
+func linearRank1Product(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
+	for j := 1; j <= last; j++ {
+		sum += float64(float64(j) * v[j-1])
+	}
+	for i := 1; i <= 2*n; i++ {
+		product[row] = float64(float64(i) * sum)
+		row++
+	}
+}
+
+func linearRank1TransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	weight := 0.0
+	for i := 1; i <= 2*n; i++ {
+		weight2 := v[row]
+		weight += float64(weight2 * float64(i))
+		row++
+	}
+	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
+	for j := 1; j <= last; j++ {
+		product[j-1] += float64(weight * float64(j))
+	}
 }
 
 // meyerValue evaluates the problem meyer:
@@ -1957,6 +4508,97 @@ func meyerHessian(w *compiled.Work, x, h []float64) {
 		compiled.AddPair(h, n, 1, 2, float64(t8*(xi3*(-float64(t4*t10)-float64(t3*(t4/t)))))-float64(t6*t12))
 		compiled.AddDiagonal(h, n, 2, -(float64(t8*(xi3*
 			(float64(t3*(-float64(t4*t9)-t9/t))-float64(t9*t10)))) - float64(t11*t12)))
+	}
+}
+
+func meyerHessianProduct(w *compiled.Work, x, v, product []float64) {
+	y := w.Tables[0]
+	xi := x[1]
+	xi2 := x[2]
+	vi := v[0]
+	xi3 := x[0]
+	vi2 := v[1]
+	vi3 := v[2]
+	for i := 1; i <= 16; i++ {
+		t := 45 + float64(5*float64(i)) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		t4 := 1 / t
+		t5 := t2 / t
+		t6 := float64(t4*vi2) - float64(t5*vi3)
+		t7 := float64(t3 * t6)
+		t8 := float64(t3*vi) + float64(xi3*t7)
+		t9 := float64(2 * (float64(xi3*t3) - y[i-1]))
+		product[0] += float64(t8*(2*t3)) + float64(t9*t7)
+		t10 := float64(t3 * t4)
+		product[1] += float64(t8*(2*float64(xi3*t10))) +
+			float64(t9*(float64(vi*t10)+float64(xi3*(float64(t6*t10)-float64(t3*(vi3*(t4*t4)))))))
+		t11 := float64(t3 * t5)
+		product[2] += float64(t9*(float64(xi3*(float64(t3*
+			(-float64(vi2*(t4/t))-float64(vi3*(-float64(t4*t5)-t5/t))))-float64(t6*t11)))-
+			float64(vi*t11))) - float64(t8*(2*float64(xi3*t11)))
+	}
+}
+
+func meyerResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for i := 1; i <= 16; i++ {
+		r[row] = float64(xi*fmath.Exp(xi2/(45+float64(5*float64(i))+xi3))) - y[i-1]
+		row++
+	}
+}
+
+func meyerJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for i := 1; i <= 16; i++ {
+		t := 45 + float64(5*float64(i)) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		columns[0][row] += t3
+		columns[1][row] += float64(xi3 * (t3 * (1 / t)))
+		columns[2][row] -= float64(xi3 * (t3 * (t2 / t)))
+		row++
+	}
+}
+
+func meyerProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	vi := v[0]
+	xi3 := x[0]
+	vi2 := v[1]
+	vi3 := v[2]
+	for i := 1; i <= 16; i++ {
+		t := 45 + float64(5*float64(i)) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		product[row] = float64(t3*vi) + float64(xi3*(t3*(float64(1/t*vi2)-float64(t2/t*vi3))))
+		row++
+	}
+}
+
+func meyerTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for i := 1; i <= 16; i++ {
+		weight := v[row]
+		t := 45 + float64(5*float64(i)) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		product[0] += float64(weight * t3)
+		product[1] += float64(weight * (xi3 * (t3 * (1 / t))))
+		product[2] -= float64(weight * (xi3 * (t3 * (t2 / t))))
+		row++
 	}
 }
 
@@ -2040,6 +4682,113 @@ func osborne1Hessian(w *compiled.Work, x, h []float64) {
 		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
 		compiled.AddPair(h, n, 2, 4, -(float64(t7*t11) - float64(t12*t9)))
 		compiled.AddDiagonal(h, n, 4, float64(t10*t11)-float64(t12*(xi4*(t*t9))))
+	}
+}
+
+func osborne1HessianProduct(w *compiled.Work, x, v, product []float64) {
+	y := w.Tables[0]
+	vi := v[0]
+	xi := x[3]
+	vi2 := v[1]
+	xi2 := x[1]
+	vi3 := v[3]
+	xi3 := x[4]
+	vi4 := v[2]
+	xi4 := x[2]
+	vi5 := v[4]
+	xi5 := x[0]
+	for i := 1; i <= 33; i++ {
+		t := float64(10 * (float64(i) - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(t * vi3)
+		t4 := float64(t2 * t3)
+		t5 := fmath.Exp(-float64(t * xi3))
+		t6 := float64(t * vi5)
+		t7 := float64(t5 * t6)
+		t8 := vi + (float64(t2*vi2) - float64(xi2*t4)) + (float64(t5*vi4) - float64(xi4*t7))
+		product[0] -= float64(t8 * -2)
+		t9 := float64(2 * (y[i-1] - (xi5 + float64(xi2*t2) + float64(xi4*t5))))
+		product[1] -= -float64(t8*(2*t2)) - float64(t9*t4)
+		t10 := float64(t2 * t)
+		product[3] -= float64(t8*(2*float64(xi2*t10))) + float64(t9*(float64(xi2*(t3*t10))-float64(vi2*t10)))
+		product[2] -= -float64(t8*(2*t5)) - float64(t9*t7)
+		t11 := float64(t5 * t)
+		product[4] -= float64(t8*(2*float64(xi4*t11))) + float64(t9*(float64(xi4*(t6*t11))-float64(vi4*t11)))
+	}
+}
+
+func osborne1Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
+	for i := 1; i <= 33; i++ {
+		t := float64(10 * (float64(i) - 1))
+		r[row] = y[i-1] - (xi + float64(xi2*fmath.Exp(-float64(t*xi3))) + float64(xi4*fmath.Exp(-float64(t*xi5))))
+		row++
+	}
+}
+
+func osborne1Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[3]
+	xi2 := x[1]
+	xi3 := x[4]
+	xi4 := x[2]
+	for i := 1; i <= 33; i++ {
+		columns[0][row] += -1
+		t := float64(10 * (float64(i) - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		columns[1][row] -= t2
+		columns[3][row] += float64(xi2 * (t2 * t))
+		t3 := fmath.Exp(-float64(t * xi3))
+		columns[2][row] -= t3
+		columns[4][row] += float64(xi4 * (t3 * t))
+		row++
+	}
+}
+
+func osborne1Product(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	vi := v[0]
+	xi := x[3]
+	vi2 := v[1]
+	xi2 := x[1]
+	vi3 := v[3]
+	xi3 := x[4]
+	vi4 := v[2]
+	xi4 := x[2]
+	vi5 := v[4]
+	for i := 1; i <= 33; i++ {
+		t := float64(10 * (float64(i) - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi3))
+		product[row] = -(vi + (float64(t2*vi2) - float64(xi2*(t2*(t*vi3)))) +
+			(float64(t3*vi4) - float64(xi4*(t3*(t*vi5)))))
+		row++
+	}
+}
+
+func osborne1TransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[3]
+	xi2 := x[1]
+	xi3 := x[4]
+	xi4 := x[2]
+	for i := 1; i <= 33; i++ {
+		weight := v[row]
+		product[0] -= weight
+		t := float64(10 * (float64(i) - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		product[1] -= float64(weight * t2)
+		product[3] += float64(weight * (xi2 * (t2 * t)))
+		t3 := fmath.Exp(-float64(t * xi3))
+		product[2] -= float64(weight * t3)
+		product[4] += float64(weight * (xi4 * (t3 * t)))
+		row++
 	}
 }
 
@@ -2150,6 +4899,154 @@ func osborne2Hessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func osborne2HessianProduct(w *compiled.Work, x, v, product []float64) {
+	y := w.Tables[0]
+	xi := x[4]
+	vi := v[0]
+	xi2 := x[0]
+	vi2 := v[4]
+	for i := 1; i <= 65; i++ {
+		t := (float64(i) - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(t * vi2)
+		t4 := float64(t2 * t3)
+		sum := 0.0
+		for k := 2; k <= 4; k++ {
+			t5 := t - x[k+6]
+			t6 := float64(t5 * t5)
+			xi3 := x[k+3]
+			t7 := fmath.Exp(-float64(t6 * xi3))
+			sum += float64(t7*v[k-1]) - float64(x[k-1]*(t7*(float64(t6*v[k+3])-float64(xi3*(2*t5*v[k+6])))))
+		}
+		t5 := float64(t2*vi) - float64(xi2*t4) + sum
+		sum2 := 0.0
+		for k := 2; k <= 4; k++ {
+			t6 := t - x[k+6]
+			sum2 += float64(x[k-1] * fmath.Exp(-float64(t6*t6*x[k+3])))
+		}
+		t6 := float64(2 * (y[i-1] - (float64(xi2*t2) + sum2)))
+		product[0] -= -float64(t5*(2*t2)) - float64(t6*t4)
+		t7 := float64(t2 * t)
+		product[4] -= float64(t5*(2*float64(xi2*t7))) + float64(t6*(float64(xi2*(t3*t7))-float64(vi*t7)))
+		for k := 2; k <= 4; k++ {
+			t8 := t - x[k+6]
+			t9 := float64(t8 * t8)
+			xi3 := x[k+3]
+			t10 := fmath.Exp(-float64(t9 * xi3))
+			vi3 := v[k+3]
+			t11 := float64(2 * t8)
+			vi4 := v[k+6]
+			t12 := float64(t11 * vi4)
+			t13 := float64(t9*vi3) - float64(xi3*t12)
+			product[k-1] += float64(t6 * (t10 * t13))
+			vi5 := v[k-1]
+			t14 := float64(t10 * (xi3 * t11))
+			xi4 := x[k-1]
+			product[k+6] -= float64(t6 * (float64(vi5*t14) -
+				float64(xi4*(float64(t13*t14)+float64(t10*(-float64(vi3*t11)-float64(xi3*(vi4*-2))))))))
+			t15 := float64(t10 * t9)
+			product[k+3] -= float64(t6 * (-float64(vi5*t15) - float64(xi4*(-float64(t13*t15)-float64(t10*t12)))))
+		}
+		t8 := float64(t5 * -2)
+		for k := 2; k <= 4; k++ {
+			t9 := t - x[k+6]
+			t10 := float64(t9 * t9)
+			xi3 := x[k+3]
+			t11 := fmath.Exp(-float64(t10 * xi3))
+			product[k-1] -= float64(t8 * t11)
+			xi4 := x[k-1]
+			product[k+6] -= float64(t8 * (xi4 * (t11 * (xi3 * (2 * t9)))))
+			product[k+3] += float64(t8 * (xi4 * (t11 * t10)))
+		}
+	}
+}
+
+func osborne2Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[4]
+	for i := 1; i <= 65; i++ {
+		t := (float64(i) - 1) / 10
+		sum := 0.0
+		for k := 2; k <= 4; k++ {
+			t2 := t - x[k+6]
+			sum += float64(x[k-1] * fmath.Exp(-float64(t2*t2*x[k+3])))
+		}
+		r[row] = y[i-1] - (float64(xi*fmath.Exp(-float64(t*xi2))) + sum)
+		row++
+	}
+}
+
+func osborne2Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[4]
+	xi2 := x[0]
+	for i := 1; i <= 65; i++ {
+		t := (float64(i) - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		columns[0][row] -= t2
+		columns[4][row] += float64(xi2 * (t2 * t))
+		for k := 2; k <= 4; k++ {
+			t3 := t - x[k+6]
+			t4 := float64(t3 * t3)
+			xi3 := x[k+3]
+			t5 := fmath.Exp(-float64(t4 * xi3))
+			columns[k-1][row] -= t5
+			xi4 := x[k-1]
+			columns[k+6][row] -= float64(xi4 * (t5 * (xi3 * (2 * t3))))
+			columns[k+3][row] += float64(xi4 * (t5 * t4))
+		}
+		row++
+	}
+}
+
+func osborne2Product(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[4]
+	vi := v[0]
+	xi2 := x[0]
+	vi2 := v[4]
+	for i := 1; i <= 65; i++ {
+		t := (float64(i) - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		sum := 0.0
+		for k := 2; k <= 4; k++ {
+			t3 := t - x[k+6]
+			t4 := float64(t3 * t3)
+			xi3 := x[k+3]
+			t5 := fmath.Exp(-float64(t4 * xi3))
+			sum += float64(t5*v[k-1]) - float64(x[k-1]*(t5*(float64(t4*v[k+3])-float64(xi3*(2*t3*v[k+6])))))
+		}
+		product[row] = -(float64(t2*vi) - float64(xi2*(t2*(t*vi2))) + sum)
+		row++
+	}
+}
+
+func osborne2TransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[4]
+	xi2 := x[0]
+	for i := 1; i <= 65; i++ {
+		weight := v[row]
+		t := (float64(i) - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		product[0] -= float64(weight * t2)
+		product[4] += float64(weight * (xi2 * (t2 * t)))
+		row++
+		for k := 2; k <= 4; k++ {
+			t3 := t - x[k+6]
+			t4 := float64(t3 * t3)
+			xi3 := x[k+3]
+			t5 := fmath.Exp(-float64(t4 * xi3))
+			product[k-1] -= float64(weight * t5)
+			xi4 := x[k-1]
+			product[k+6] -= float64(weight * (xi4 * (t5 * (xi3 * (2 * t3)))))
+			product[k+3] += float64(weight * (xi4 * (t5 * t4)))
+		}
+	}
+}
+
 // penalty1Value evaluates the problem penalty1:
 //
 //	sum(i = 1..n, (0.0031622776601683794*(x[i] - 1))^2) + (sum(j = 1..n, x[j]^2) - 0.25)^2
@@ -2208,6 +5105,85 @@ func penalty1Hessian(w *compiled.Work, x, h []float64) {
 	}
 	for i := 1; i <= n; i++ {
 		compiled.AddDiagonal(h, n, i-1, 2e-05)
+	}
+}
+
+func penalty1HessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum += float64(xi * xi)
+	}
+	t := float64(2 * (sum - 0.25))
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t * (v[j-1] * 2))
+	}
+	for i := 1; i <= n; i++ {
+		product[i-1] += float64(0.0031622776601683794 * v[i-1] * 0.006324555320336759)
+	}
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		sum2 += float64(2 * x[j-1] * v[j-1])
+	}
+	t2 := float64(sum2 * 2)
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t2 * (2 * x[j-1]))
+	}
+}
+
+func penalty1Residuals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		r[row] = float64(0.0031622776601683794 * (x[i-1] - 1))
+		row++
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum += float64(xi * xi)
+	}
+	r[row] = sum - 0.25
+}
+
+func penalty1Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		columns[i-1][row] += 0.0031622776601683794
+		row++
+	}
+	for j := 1; j <= n; j++ {
+		columns[j-1][row] += float64(2 * x[j-1])
+	}
+}
+
+func penalty1Product(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		product[row] = float64(0.0031622776601683794 * v[i-1])
+		row++
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(2 * x[j-1] * v[j-1])
+	}
+	product[row] = sum
+}
+
+func penalty1TransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		weight := v[row]
+		product[i-1] += float64(weight * 0.0031622776601683794)
+		row++
+	}
+	weight := v[row]
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(weight * (2 * x[j-1]))
 	}
 }
 
@@ -2313,6 +5289,135 @@ func penalty2Hessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func penalty2HessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	product[0] += float64(v[0] * 2)
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
+	}
+	t := float64(2 * (sum - 1))
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t * ((float64(n) - float64(j) + 1) * (v[j-1] * 2)))
+	}
+	for i := 2; i <= n; i++ {
+		t2 := fmath.Exp(x[i-1] / 10)
+		t3 := float64(0.1 * v[i-1])
+		t4 := float64(t2 * 0.1)
+		product[i-1] += float64(0.0031622776601683794*(t2*t3)*(2*float64(0.0031622776601683794*t4))) +
+			float64(2*float64(0.0031622776601683794*(t2-0.9048374180359595))*(0.0031622776601683794*(t3*t4)))
+	}
+	for i := 2; i <= n; i++ {
+		t2 := fmath.Exp(x[i-1] / 10)
+		t3 := float64(0.1 * v[i-1])
+		t4 := fmath.Exp(x[i-2] / 10)
+		t5 := float64(0.1 * v[i-2])
+		t6 := float64(0.0031622776601683794 * (float64(t2*t3) + float64(t4*t5)))
+		t7 := float64(t2 * 0.1)
+		t8 := float64(2 * float64(0.0031622776601683794*
+			(t2+t4-fmath.Exp(float64(i)/10)-fmath.Exp((float64(i)-1)/10))))
+		product[i-1] += float64(t6*(2*float64(0.0031622776601683794*t7))) +
+			float64(t8*(0.0031622776601683794*(t3*t7)))
+		t9 := float64(t4 * 0.1)
+		product[i-2] += float64(t6*(2*float64(0.0031622776601683794*t9))) +
+			float64(t8*(0.0031622776601683794*(t5*t9)))
+	}
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		sum2 += float64((float64(n) - float64(j) + 1) * (2 * x[j-1] * v[j-1]))
+	}
+	t2 := float64(sum2 * 2)
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t2 * ((float64(n) - float64(j) + 1) * (2 * x[j-1])))
+	}
+}
+
+func penalty2Residuals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	r[row] = x[0] - 0.2
+	row++
+	for i := 2; i <= n; i++ {
+		r[row] = float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) + fmath.Exp(x[i-2]/10) -
+			fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
+		row++
+	}
+	for i := 2; i <= n; i++ {
+		r[row] = float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) - 0.9048374180359595))
+		row++
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		xi := x[j-1]
+		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
+	}
+	r[row] = sum - 1
+}
+
+func penalty2Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	columns[0][row]++
+	row++
+	for i := 2; i <= n; i++ {
+		columns[i-1][row] += float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * 0.1))
+		columns[i-2][row] += float64(0.0031622776601683794 * (fmath.Exp(x[i-2]/10) * 0.1))
+		row++
+	}
+	for i := 2; i <= n; i++ {
+		columns[i-1][row] += float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * 0.1))
+		row++
+	}
+	for j := 1; j <= n; j++ {
+		columns[j-1][row] += float64((float64(n) - float64(j) + 1) * (2 * x[j-1]))
+	}
+}
+
+func penalty2Product(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	product[row] = v[0]
+	row++
+	for i := 2; i <= n; i++ {
+		product[row] = float64(0.0031622776601683794 *
+			(float64(fmath.Exp(x[i-1]/10)*(0.1*v[i-1])) + float64(fmath.Exp(x[i-2]/10)*(0.1*v[i-2]))))
+		row++
+	}
+	for i := 2; i <= n; i++ {
+		product[row] = float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * (0.1 * v[i-1])))
+		row++
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64((float64(n) - float64(j) + 1) * (2 * x[j-1] * v[j-1]))
+	}
+	product[row] = sum
+}
+
+func penalty2TransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	weight := v[row]
+	product[0] += weight
+	row++
+	for i := 2; i <= n; i++ {
+		weight2 := v[row]
+		product[i-1] += float64(weight2 * (0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * 0.1)))
+		product[i-2] += float64(weight2 * (0.0031622776601683794 * (fmath.Exp(x[i-2]/10) * 0.1)))
+		row++
+	}
+	for i := 2; i <= n; i++ {
+		weight2 := v[row]
+		product[i-1] += float64(weight2 * (0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * 0.1)))
+		row++
+	}
+	weight2 := v[row]
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(weight2 * ((float64(n) - float64(j) + 1) * (2 * x[j-1])))
+	}
+}
+
 // powellBadlyScaledValue evaluates the problem powell-badly-scaled:
 //
 //	(10000*x[1]*x[2] - 1)^2 + (exp(-x[1]) + exp(-x[2]) - 1.0001)^2
@@ -2353,6 +5458,69 @@ func powellBadlyScaledHessian(_ *compiled.Work, x, h []float64) {
 	t7 := float64(2 * t3)
 	compiled.AddPair(h, n, 0, 1, float64(t*t6)+float64(2*(float64(t5*xi)-1)*10000)+float64(t2*t7))
 	compiled.AddDiagonal(h, n, 1, float64(t5*t6)-(-float64(t3*t7)-float64(t4*t3)))
+}
+
+func powellBadlyScaledHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	xi := x[1]
+	vi := v[0]
+	t := float64(10000 * vi)
+	xi2 := x[0]
+	t2 := float64(10000 * xi2)
+	vi2 := v[1]
+	t3 := float64(xi*t) + float64(t2*vi2)
+	t4 := float64(2 * (float64(t2*xi) - 1))
+	t5 := fmath.Exp(-xi2)
+	t6 := fmath.Exp(-xi)
+	t7 := float64(2 * (t5 + t6 - 1.0001))
+	t8 := float64(t5 * vi)
+	t9 := float64(t6 * vi2)
+	t10 := -t8 - t9
+	product[0] += float64(t3*(2*float64(xi*10000))) + float64(t4*(vi2*10000)) + (float64(t7*t8) - float64(t10*(2*t5)))
+	product[1] += float64(t3*(2*t2)) + float64(t4*t) + (float64(t7*t9) - float64(t10*(2*t6)))
+}
+
+func powellBadlyScaledResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	r[row] = float64(10000*xi*xi2) - 1
+	row++
+	r[row] = fmath.Exp(-xi) + fmath.Exp(-xi2) - 1.0001
+}
+
+func powellBadlyScaledJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	columns[0][row] += float64(xi * 10000)
+	xi2 := x[0]
+	columns[1][row] += float64(10000 * xi2)
+	row++
+	columns[0][row] -= fmath.Exp(-xi2)
+	columns[1][row] -= fmath.Exp(-xi)
+}
+
+func powellBadlyScaledProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	xi := x[1]
+	vi := v[0]
+	xi2 := x[0]
+	vi2 := v[1]
+	product[row] = float64(xi*(10000*vi)) + float64(10000*xi2*vi2)
+	row++
+	product[row] = -float64(fmath.Exp(-xi2)*vi) - float64(fmath.Exp(-xi)*vi2)
+}
+
+func powellBadlyScaledTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	weight := v[row]
+	xi := x[1]
+	product[0] += float64(weight * (xi * 10000))
+	xi2 := x[0]
+	product[1] += float64(weight * (10000 * xi2))
+	row++
+	weight2 := v[row]
+	product[0] -= float64(weight2 * fmath.Exp(-xi2))
+	product[1] -= float64(weight2 * fmath.Exp(-xi))
 }
 
 // quadraticRotatedValue evaluates the problem quadratic-rotated:
@@ -2431,6 +5599,31 @@ func quadraticRotatedHessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, curvature, gradient)
 }
 
+func quadraticRotatedHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	t := float64(n) - 1
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(float64(j) * float64(j))
+	}
+	t2 := 1 / sum
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		sum2 += float64(float64(j) * v[j-1])
+	}
+	weight := 0.0
+	for i := 1; i <= n; i++ {
+		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t)
+		t4 := float64(2 * float64(i))
+		t5 := v[i-1] - float64(t2*(t4*sum2))
+		product[i-1] += float64(0.5 * (t3 * (t5 * 2)))
+		weight -= float64(0.5 * (t3 * (t5 * (2 * float64(t2*t4)))))
+	}
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(weight * float64(j))
+	}
+}
+
 // quadraticValue evaluates the problem quadratic:
 //
 //	0.5*sum(i = 1..n, (1 + 9999*((i - 1)/(n - 1))^2)*(x[i] - 1)^2)
@@ -2466,6 +5659,15 @@ func quadraticHessian(_ *compiled.Work, x, h []float64) {
 	for i := 1; i <= n; i++ {
 		t2 := (float64(i) - 1) / t
 		compiled.AddDiagonal(h, n, i-1, float64(0.5*((1+float64(9999*(t2*t2)))*2)))
+	}
+}
+
+func quadraticHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	t := float64(n) - 1
+	for i := 1; i <= n; i++ {
+		t2 := (float64(i) - 1) / t
+		product[i-1] += float64(0.5 * ((1 + float64(9999*(t2*t2))) * (v[i-1] * 2)))
 	}
 }
 
@@ -2564,6 +5766,99 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, curvature, gradient)
 }
 
+func trigonometricHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	weight := 0.0
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum -= float64(math.Sin(x[j-1]) * v[j-1])
+	}
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		sum2 += math.Cos(x[j-1])
+	}
+	t := float64(n) - sum2
+	weight2 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t2 := math.Sin(xi)
+		vi := v[i-1]
+		t3 := float64(t2 * vi)
+		t4 := math.Cos(xi)
+		t5 := float64(t4 * vi)
+		t6 := float64(float64(i)*t3) - sum - t5
+		weight += float64(t6 * -2)
+		t7 := float64(2 * (t + float64(float64(i)*(1-t4)) - t2))
+		product[i-1] += float64(t6*(2*(float64(float64(i)*t2)-t4))) + float64(t7*(float64(float64(i)*t5)+t3))
+		weight2 -= t7
+	}
+	for j := 1; j <= n; j++ {
+		product[j-1] -= float64(weight2 * (v[j-1] * math.Cos(x[j-1])))
+	}
+	for j := 1; j <= n; j++ {
+		product[j-1] -= float64(weight * math.Sin(x[j-1]))
+	}
+}
+
+func trigonometricResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += math.Cos(x[j-1])
+	}
+	t := float64(n) - sum
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		r[row] = t + float64(float64(i)*(1-math.Cos(xi))) - math.Sin(xi)
+		row++
+	}
+}
+
+func trigonometricJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		columns[i-1][row] += float64(float64(i)*math.Sin(xi)) - math.Cos(xi)
+		for j := 1; j <= n; j++ {
+			columns[j-1][row] += math.Sin(x[j-1])
+		}
+		row++
+	}
+}
+
+func trigonometricProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum -= float64(math.Sin(x[j-1]) * v[j-1])
+	}
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		vi := v[i-1]
+		product[row] = float64(float64(i)*(math.Sin(xi)*vi)) - sum - float64(math.Cos(xi)*vi)
+		row++
+	}
+}
+
+func trigonometricTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	weight := 0.0
+	for i := 1; i <= n; i++ {
+		weight2 := v[row]
+		weight -= weight2
+		xi := x[i-1]
+		product[i-1] += float64(weight2 * (float64(float64(i)*math.Sin(xi)) - math.Cos(xi)))
+		row++
+	}
+	for j := 1; j <= n; j++ {
+		product[j-1] -= float64(weight * math.Sin(x[j-1]))
+	}
+}
+
 // variablyDimensionedValue evaluates the problem variably-dimensioned:
 //
 //	s = sum(j = 1..n, j*(x[j] - 1))
@@ -2618,6 +5913,105 @@ func variablyDimensionedHessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, float64(0.5*(2+(float64(t*(2*t))+float64(float64(2*float64(sum*sum))*2)))), gradient)
 	for i := 1; i <= n; i++ {
 		compiled.AddDiagonal(h, n, i-1, 2)
+	}
+}
+
+func variablyDimensionedHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	for i := 1; i <= n; i++ {
+		product[i-1] += float64(v[i-1] * 2)
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(float64(j) * v[j-1])
+	}
+	t := float64(sum * 2)
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		sum2 += float64(float64(j) * (x[j-1] - 1))
+	}
+	t2 := float64(2 * sum2)
+	t3 := t + (float64(t2*sum*(2*t2)) + float64(2*float64(sum2*sum2)*t))
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t3 * float64(j))
+	}
+}
+
+func variablyDimensionedResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		r[row] = x[i-1] - 1
+		row++
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(float64(j) * (x[j-1] - 1))
+	}
+	r[row] = sum
+	row++
+	r[row] = float64(sum * sum)
+}
+
+func variablyDimensionedJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		columns[i-1][row]++
+		row++
+	}
+	for j := 1; j <= n; j++ {
+		columns[j-1][row] += float64(j)
+	}
+	row++
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(float64(j) * (x[j-1] - 1))
+	}
+	t := float64(2 * sum)
+	for j := 1; j <= n; j++ {
+		columns[j-1][row] += float64(t * float64(j))
+	}
+}
+
+func variablyDimensionedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		product[row] = v[i-1]
+		row++
+	}
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(float64(j) * v[j-1])
+	}
+	product[row] = sum
+	row++
+	sum2 := 0.0
+	for j := 1; j <= n; j++ {
+		sum2 += float64(float64(j) * (x[j-1] - 1))
+	}
+	product[row] = float64(2 * sum2 * sum)
+}
+
+func variablyDimensionedTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= n; i++ {
+		weight := v[row]
+		product[i-1] += weight
+		row++
+	}
+	weight := v[row]
+	row++
+	weight2 := v[row]
+	sum := 0.0
+	for j := 1; j <= n; j++ {
+		sum += float64(float64(j) * (x[j-1] - 1))
+	}
+	t := weight + float64(weight2*(2*sum))
+	for j := 1; j <= n; j++ {
+		product[j-1] += float64(t * float64(j))
 	}
 }
 
@@ -2737,6 +6131,145 @@ func watsonHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func watsonHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	vi := v[0]
+	t := float64(vi * 2)
+	xi := x[0]
+	t2 := float64(2 * xi)
+	t3 := v[1] - float64(t2*vi)
+	product[0] += t + (-float64(t3*(2*t2)) - float64(2*(x[1]-float64(xi*xi)-1)*t))
+	product[1] += float64(t3 * 2)
+	for i := 1; i <= 29; i++ {
+		sum := 0.0
+		t4 := float64(i) / 29
+		for j := 2; j <= n; j++ {
+			sum += float64(math.Pow(t4, float64(j)-2) * ((float64(j) - 1) * v[j-1]))
+		}
+		sum2 := 0.0
+		for j := 1; j <= n; j++ {
+			sum2 += float64(x[j-1] * math.Pow(t4, float64(j)-1))
+		}
+		t5 := float64(2 * sum2)
+		sum3 := 0.0
+		for j := 1; j <= n; j++ {
+			sum3 += float64(math.Pow(t4, float64(j)-1) * v[j-1])
+		}
+		t6 := sum - float64(t5*sum3)
+		sum4 := 0.0
+		for j := 2; j <= n; j++ {
+			sum4 += float64((float64(j) - 1) * x[j-1] * math.Pow(t4, float64(j)-2))
+		}
+		t7 := -float64(t6*(2*t5)) - float64(2*(sum4-float64(sum2*sum2)-1)*(sum3*2))
+		for j := 1; j <= n; j++ {
+			product[j-1] += float64(t7 * math.Pow(t4, float64(j)-1))
+		}
+		t8 := float64(t6 * 2)
+		for j := 2; j <= n; j++ {
+			product[j-1] += float64(t8 * (math.Pow(t4, float64(j)-2) * (float64(j) - 1)))
+		}
+	}
+}
+
+func watsonResiduals(_ *compiled.Work, x, r []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= 29; i++ {
+		sum := 0.0
+		t := float64(i) / 29
+		for j := 2; j <= n; j++ {
+			sum += float64((float64(j) - 1) * x[j-1] * math.Pow(t, float64(j)-2))
+		}
+		sum2 := 0.0
+		for j := 1; j <= n; j++ {
+			sum2 += float64(x[j-1] * math.Pow(t, float64(j)-1))
+		}
+		r[row] = sum - float64(sum2*sum2) - 1
+		row++
+	}
+	xi := x[0]
+	r[row] = xi
+	row++
+	r[row] = x[1] - float64(xi*xi) - 1
+}
+
+func watsonJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= 29; i++ {
+		sum := 0.0
+		t := float64(i) / 29
+		for j := 1; j <= n; j++ {
+			sum += float64(x[j-1] * math.Pow(t, float64(j)-1))
+		}
+		t2 := float64(2 * sum)
+		for j := 1; j <= n; j++ {
+			columns[j-1][row] -= float64(t2 * math.Pow(t, float64(j)-1))
+		}
+		for j := 2; j <= n; j++ {
+			columns[j-1][row] += float64(math.Pow(t, float64(j)-2) * (float64(j) - 1))
+		}
+		row++
+	}
+	columns[0][row]++
+	row++
+	columns[0][row] -= float64(2 * x[0])
+	columns[1][row]++
+}
+
+func watsonProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= 29; i++ {
+		sum := 0.0
+		t := float64(i) / 29
+		for j := 2; j <= n; j++ {
+			sum += float64(math.Pow(t, float64(j)-2) * ((float64(j) - 1) * v[j-1]))
+		}
+		sum2 := 0.0
+		for j := 1; j <= n; j++ {
+			sum2 += float64(x[j-1] * math.Pow(t, float64(j)-1))
+		}
+		sum3 := 0.0
+		for j := 1; j <= n; j++ {
+			sum3 += float64(math.Pow(t, float64(j)-1) * v[j-1])
+		}
+		product[row] = sum - float64(2*sum2*sum3)
+		row++
+	}
+	vi := v[0]
+	product[row] = vi
+	row++
+	product[row] = v[1] - float64(2*x[0]*vi)
+}
+
+func watsonTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	row := 0
+	for i := 1; i <= 29; i++ {
+		weight := v[row]
+		row++
+		sum := 0.0
+		t := float64(i) / 29
+		for j := 1; j <= n; j++ {
+			sum += float64(x[j-1] * math.Pow(t, float64(j)-1))
+		}
+		t2 := float64(weight * (2 * sum))
+		for j := 1; j <= n; j++ {
+			product[j-1] -= float64(t2 * math.Pow(t, float64(j)-1))
+		}
+		for j := 2; j <= n; j++ {
+			product[j-1] += float64(weight * (math.Pow(t, float64(j)-2) * (float64(j) - 1)))
+		}
+	}
+	weight := v[row]
+	product[0] += weight
+	row++
+	weight2 := v[row]
+	product[0] -= float64(weight2 * (2 * x[0]))
+	product[1] += weight2
+}
+
 // woodValue evaluates the problem wood:
 //
 //	(10*(x[2] - x[1]^2))^2 + (1 - x[1])^2 + (9.486832980505138*(x[4] - x[3]^2))^2 + (1 -
@@ -2796,88 +6329,2780 @@ func woodHessian(_ *compiled.Work, x, h []float64) {
 		18.973665961010276)-float64(t3*t4)) - -2)
 }
 
+func woodHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	vi := v[1]
+	xi := x[0]
+	t := float64(2 * xi)
+	vi2 := v[0]
+	t2 := float64(10 * (vi - float64(t*vi2)))
+	vi3 := v[3]
+	t3 := float64(3.1622776601683795 * (vi + vi3) * 6.324555320336759)
+	t4 := float64(0.31622776601683794 * (vi - vi3))
+	product[1] += float64(t2*20) + t3 + float64(t4*0.6324555320336759)
+	product[0] += -float64(t2*(2*float64(10*t))) - float64(2*float64(10*(x[1]-float64(xi*xi)))*
+		(10*(vi2*2))) - float64(vi2*-2)
+	xi2 := x[2]
+	t5 := float64(2 * xi2)
+	vi4 := v[2]
+	t6 := float64(9.486832980505138 * (vi3 - float64(t5*vi4)))
+	product[3] += float64(t6*18.973665961010276) + t3 + float64(t4*-0.6324555320336759)
+	product[2] += -float64(t6*(2*float64(9.486832980505138*t5))) -
+		float64(2*float64(9.486832980505138*(x[3]-float64(xi2*xi2)))*(9.486832980505138*(vi4*2))) - float64(vi4*-2)
+}
+
+func woodResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[0]
+	r[row] = float64(10 * (xi - float64(xi2*xi2)))
+	row++
+	r[row] = 1 - xi2
+	row++
+	xi3 := x[3]
+	xi4 := x[2]
+	r[row] = float64(9.486832980505138 * (xi3 - float64(xi4*xi4)))
+	row++
+	r[row] = 1 - xi4
+	row++
+	r[row] = float64(3.1622776601683795 * (xi + xi3 - 2))
+	row++
+	r[row] = (xi - xi3) / 3.1622776601683795
+}
+
+func woodJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	columns[1][row] += 10
+	columns[0][row] -= float64(10 * (2 * x[0]))
+	row++
+	columns[0][row] += -1
+	row++
+	columns[3][row] += 9.486832980505138
+	columns[2][row] -= float64(9.486832980505138 * (2 * x[2]))
+	row++
+	columns[2][row] += -1
+	row++
+	columns[1][row] += 3.1622776601683795
+	columns[3][row] += 3.1622776601683795
+	row++
+	columns[1][row] += 0.31622776601683794
+	columns[3][row] += -0.31622776601683794
+}
+
+func woodProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	vi := v[1]
+	vi2 := v[0]
+	product[row] = float64(10 * (vi - float64(2*x[0]*vi2)))
+	row++
+	product[row] = -vi2
+	row++
+	vi3 := v[3]
+	vi4 := v[2]
+	product[row] = float64(9.486832980505138 * (vi3 - float64(2*x[2]*vi4)))
+	row++
+	product[row] = -vi4
+	row++
+	product[row] = float64(3.1622776601683795 * (vi + vi3))
+	row++
+	product[row] = float64(0.31622776601683794 * (vi - vi3))
+}
+
+func woodTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+	row := 0
+	weight := v[row]
+	product[1] += float64(weight * 10)
+	product[0] -= float64(weight * (10 * (2 * x[0])))
+	row++
+	weight2 := v[row]
+	product[0] -= weight2
+	row++
+	weight3 := v[row]
+	product[3] += float64(weight3 * 9.486832980505138)
+	product[2] -= float64(weight3 * (9.486832980505138 * (2 * x[2])))
+	row++
+	weight4 := v[row]
+	product[2] -= weight4
+	row++
+	weight5 := v[row]
+	t := float64(weight5 * 3.1622776601683795)
+	product[1] += t
+	product[3] += t
+	row++
+	weight6 := v[row]
+	product[1] += float64(weight6 * 0.31622776601683794)
+	product[3] += float64(weight6 * -0.31622776601683794)
+}
+
+// bennett5Value evaluates the problem bennett5:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1*(b2 + x[row])^-(1/b3))^2)
+func bennett5Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	t := -(1 / x[2])
+	for row := 1; row <= w.Rows; row++ {
+		t2 := y[row-1] - float64(xi*math.Pow(xi2+x2[row-1], t))
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func bennett5Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	t := 1 / xi3
+	t2 := -t
+	t3 := t2 < 1
+	t4 := t2 - 1
+	t5 := t / xi3
+	for row := 1; row <= w.Rows; row++ {
+		t6 := xi2 + x2[row-1]
+		t7 := math.Pow(t6, t2)
+		t8 := y[row-1] - float64(xi*t7)
+		sum += float64(t8 * t8)
+		t9 := float64(2 * t8)
+		g[0] -= float64(t9 * t7)
+		t10 := t6 == 0
+		g[1] -= float64(t9 * (xi * fmath.If(t10 && t3, 0, float64(t2*math.Pow(t6, t4)))))
+		g[2] -= float64(t9 * (xi * (fmath.If(t10, 0, float64(t7*fmath.Log(t6))) * t5)))
+	}
+	return sum
+}
+
+func bennett5Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[2]
+	t := 1 / xi2
+	t2 := -t
+	xi3 := x[0]
+	t3 := t2 < 1
+	t4 := t2 - 1
+	t5 := t / xi2
+	t6 := t4 < 1
+	t7 := t4 - 1
+	t8 := -float64(t*t5) - t5/xi2
+	for row := 1; row <= w.Rows; row++ {
+		t9 := xi + x2[row-1]
+		t10 := math.Pow(t9, t2)
+		compiled.AddDiagonal(h, n, 0, float64(t10*(2*t10)))
+		t11 := float64(2 * (y[row-1] - float64(xi3*t10)))
+		t12 := t9 == 0
+		t13 := t12 && t3
+		t14 := math.Pow(t9, t4)
+		t15 := fmath.If(t13, 0, float64(t2*t14))
+		t16 := float64(xi3 * t15)
+		t17 := float64(2 * t16)
+		compiled.AddPair(h, n, 0, 1, -(float64(t11*t15) - float64(t10*t17)))
+		t18 := fmath.Log(t9)
+		t19 := fmath.If(t12, 0, float64(t10*t18))
+		t20 := float64(t19 * t5)
+		t21 := float64(xi3 * t20)
+		t22 := float64(2 * t21)
+		compiled.AddPair(h, n, 0, 2, -(float64(t11*t20) - float64(t10*t22)))
+		compiled.AddDiagonal(h, n, 1, -(float64(t11*(xi3*
+			fmath.If(t13, 0, -float64(t*fmath.If(t12 && t6, 0, float64(t4*math.Pow(t9, t7))))))) - float64(t16*t17)))
+		compiled.AddPair(h, n, 1, 2, -(float64(t11*(xi3*
+			fmath.If(t13, 0, float64(t14*t5)-float64(t*(fmath.If(t12, 0, float64(t14*t18))*t5))))) - float64(t16*t22)))
+		compiled.AddDiagonal(h, n, 2, -(float64(t11*(xi3*
+			(float64(t5*fmath.If(t12, 0, float64(t18*t20)))+float64(t19*t8)))) - float64(t21*t22)))
+	}
+}
+
+func bennett5Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	bennett5ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], -(1 / x[2]), x[1])
+}
+
+func bennett5Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[2]
+	t := 1 / xi
+	t2 := -t
+	bennett5JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], t2, x[1], x[0], t2-1, t/xi)
+}
+
+// boxbodValue evaluates the problem boxbod:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*(1 - exp(-(b2*x[row]))))^2)
+func boxbodValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		t := y[row-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row-1]))))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func boxbodEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := fmath.Exp(-float64(xi2 * xi3))
+		t2 := 1 - t
+		t3 := y[row-1] - float64(xi*t2)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * t2)
+		g[1] -= float64(t4 * (xi * (t * xi3)))
+	}
+	return sum
+}
+
+func boxbodHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := fmath.Exp(-float64(xi * xi3))
+		t2 := 1 - t
+		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
+		t3 := float64(2 * (y[row-1] - float64(xi2*t2)))
+		t4 := float64(t * xi3)
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, -(float64(t3*t4) - float64(t2*t6)))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t5*t6) - float64(t3*(xi2*(xi3*t4)))))
+	}
+}
+
+func boxbodResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	boxbodResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+}
+
+func boxbodJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	boxbodJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
+}
+
+// chwirut1Value evaluates the problem chwirut1:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - exp(-(b1*x[row]))/(b2 + b3*x[row]))^2)
+func chwirut1Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		xi4 := x2[row-1]
+		t := y[row-1] - fmath.Exp(-float64(xi*xi4))/(xi2+float64(xi3*xi4))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func chwirut1Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		xi4 := x2[row-1]
+		t := fmath.Exp(-float64(xi * xi4))
+		t2 := xi2 + float64(xi3*xi4)
+		t3 := t / t2
+		t4 := y[row-1] - t3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] += float64(t5 * (1 / t2 * (t * xi4)))
+		t6 := t3 / t2
+		g[1] += float64(t5 * t6)
+		g[2] += float64(t5 * (t6 * xi4))
+	}
+	return sum
+}
+
+func chwirut1Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi4 := x2[row-1]
+		t := xi + float64(xi2*xi4)
+		t2 := 1 / t
+		t3 := fmath.Exp(-float64(xi3 * xi4))
+		t4 := float64(t3 * xi4)
+		t5 := float64(t2 * t4)
+		t6 := t3 / t
+		t7 := float64(2 * (y[row-1] - t6))
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5))-float64(t7*(t2*(xi4*t4))))
+		t8 := t6 / t
+		t9 := float64(2 * t8)
+		t10 := t2 / t
+		compiled.AddPair(h, n, 0, 1, float64(t5*t9)-float64(t7*(t4*t10)))
+		t11 := float64(t8 * xi4)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, float64(t5*t12)-float64(t7*(t4*(t10*xi4))))
+		t13 := t8 / t
+		compiled.AddDiagonal(h, n, 1, float64(t8*t9)+float64(t7*(-float64(t2*t8)-t13)))
+		t14 := -float64(t2*t11) - float64(t13*xi4)
+		compiled.AddPair(h, n, 1, 2, float64(t8*t12)+float64(t7*t14))
+		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+float64(t7*(xi4*t14)))
+	}
+}
+
+func chwirut1Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	chwirut1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+}
+
+func chwirut1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	chwirut1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], x[1], x[2], x[0])
+}
+
+// danwoodValue evaluates the problem danwood:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*x[row]^b2)^2)
+func danwoodValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		t := y[row-1] - float64(xi*math.Pow(x2[row-1], xi2))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func danwoodEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := math.Pow(xi3, xi2)
+		t2 := y[row-1] - float64(xi*t)
+		sum += float64(t2 * t2)
+		t3 := float64(2 * t2)
+		g[0] -= float64(t3 * t)
+		g[1] -= float64(t3 * (xi * fmath.If(xi3 == 0, 0, float64(t*fmath.Log(xi3)))))
+	}
+	return sum
+}
+
+func danwoodHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := math.Pow(xi3, xi)
+		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
+		t2 := float64(2 * (y[row-1] - float64(xi2*t)))
+		t3 := xi3 == 0
+		t4 := fmath.Log(xi3)
+		t5 := fmath.If(t3, 0, float64(t*t4))
+		t6 := float64(xi2 * t5)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 1, -(float64(t2*t5) - float64(t*t7)))
+		compiled.AddDiagonal(h, n, 1, -(float64(t2*(xi2*fmath.If(t3, 0, float64(t4*t5)))) - float64(t6*t7)))
+	}
+}
+
+func danwoodResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	danwoodResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+}
+
+func danwoodJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	danwoodJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
+}
+
+// eckerle4Value evaluates the problem eckerle4:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1/b2*exp(-(0.5*((x[row] - b3)/b2)^2)))^2)
+func eckerle4Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[1]
+	t := x[0] / xi
+	xi2 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		t2 := (x2[row-1] - xi2) / xi
+		t3 := y[row-1] - float64(t*fmath.Exp(-float64(0.5*(t2*t2))))
+		sum += float64(t3 * t3)
+	}
+	return sum
+}
+
+func eckerle4Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[1]
+	t := x[0] / xi
+	xi2 := x[2]
+	t2 := 1 / xi
+	t3 := t / xi
+	for row := 1; row <= w.Rows; row++ {
+		t4 := (x2[row-1] - xi2) / xi
+		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
+		t6 := y[row-1] - float64(t*t5)
+		sum += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		g[0] -= float64(t7 * (t5 * t2))
+		t8 := float64(2 * t4)
+		g[1] -= float64(t7 * (float64(t*(t5*(0.5*(t8*(t4/xi))))) - float64(t5*t3)))
+		g[2] -= float64(t7 * (t * (t5 * (0.5 * (t8 * t2)))))
+	}
+	return sum
+}
+
+func eckerle4Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[2]
+	xi2 := x[1]
+	t := 1 / xi2
+	t2 := x[0] / xi2
+	t3 := t / xi2
+	t4 := t2 / xi2
+	t5 := -float64(t*t4) - t4/xi2
+	t6 := float64(2 * t)
+	t7 := float64(t * t)
+	t8 := float64(0.5 * (t * t6))
+	for row := 1; row <= w.Rows; row++ {
+		t9 := (x2[row-1] - xi) / xi2
+		t10 := fmath.Exp(-float64(0.5 * (t9 * t9)))
+		t11 := float64(t10 * t)
+		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
+		t12 := float64(2 * (y[row-1] - float64(t2*t10)))
+		t13 := float64(2 * t9)
+		t14 := t9 / xi2
+		t15 := float64(0.5 * (t13 * t14))
+		t16 := float64(t10 * t15)
+		t17 := float64(t2*t16) - float64(t10*t4)
+		t18 := float64(2 * t17)
+		compiled.AddPair(h, n, 0, 1, -(float64(t12*(float64(t*t16)-float64(t10*t3))) - float64(t11*t18)))
+		t19 := float64(0.5 * (t13 * t))
+		t20 := float64(t10 * t19)
+		t21 := float64(t2 * t20)
+		t22 := float64(2 * t21)
+		compiled.AddPair(h, n, 0, 2, -(float64(t12*(t*t20)) - float64(t11*t22)))
+		t23 := float64(t16 * t4)
+		t24 := -(float64(t12*(float64(t2*(float64(t15*t16)+
+			float64(t10*(0.5*(float64(t13*(-float64(t*t14)-t14/xi2))-float64(t14*(2*t14)))))))-t23-
+			(t23+float64(t10*t5)))) - float64(t17*t18))
+		compiled.AddDiagonal(h, n, 1, t24)
+		compiled.AddPair(h, n, 1, 2, -(float64(t12*(float64(t2*
+			(float64(t15*t20)+float64(t10*(0.5*(-float64(t14*t6)-float64(t13*t7))))))-float64(t4*t20))) -
+			float64(t17*t22)))
+		compiled.AddDiagonal(h, n, 2, -(float64(t12*(t2*(float64(t19*t20)-float64(t10*t8)))) - float64(t21*t22)))
+	}
+}
+
+func eckerle4Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[1]
+	eckerle4ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0]/xi, x[2], xi)
+}
+
+func eckerle4Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[1]
+	t := x[0] / xi
+	eckerle4JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], x[2], xi, 1/xi, t, t/xi)
+}
+
+// ensoValue evaluates the problem enso:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	b7 = x[7]
+//	b8 = x[8]
+//	b9 = x[9]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*cos(6.283185307179586*x[row]/12) +
+//	b3*sin(6.283185307179586*x[row]/12) + b5*cos(6.283185307179586*x[row]/b4) +
+//	b6*sin(6.283185307179586*x[row]/b4) + b8*cos(6.283185307179586*x[row]/b7) +
+//	b9*sin(6.283185307179586*x[row]/b7)))^2)
+func ensoValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[4]
+	xi5 := x[3]
+	xi6 := x[5]
+	xi7 := x[7]
+	xi8 := x[6]
+	xi9 := x[8]
+	for row := 1; row <= w.Rows; row++ {
+		t := float64(6.283185307179586 * x2[row-1])
+		t2 := t / 12
+		t3 := t / xi5
+		t4 := t / xi8
+		t5 := y[row-1] - (xi + float64(xi2*math.Cos(t2)) + float64(xi3*math.Sin(t2)) +
+			float64(xi4*math.Cos(t3)) + float64(xi6*math.Sin(t3)) + float64(xi7*math.Cos(t4)) + float64(xi9*math.Sin(t4)))
+		sum += float64(t5 * t5)
+	}
+	return sum
+}
+
+func ensoEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[4]
+	xi5 := x[3]
+	xi6 := x[5]
+	xi7 := x[7]
+	xi8 := x[6]
+	xi9 := x[8]
+	for row := 1; row <= w.Rows; row++ {
+		t := float64(6.283185307179586 * x2[row-1])
+		t2 := t / 12
+		t3 := math.Cos(t2)
+		t4 := math.Sin(t2)
+		t5 := t / xi5
+		t6 := math.Cos(t5)
+		t7 := math.Sin(t5)
+		t8 := t / xi8
+		t9 := math.Cos(t8)
+		t10 := math.Sin(t8)
+		t11 := y[row-1] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) +
+			float64(xi6*t7) + float64(xi7*t9) + float64(xi9*t10))
+		sum += float64(t11 * t11)
+		t12 := float64(2 * t11)
+		g[0] -= t12
+		g[1] -= float64(t12 * t3)
+		g[2] -= float64(t12 * t4)
+		t13 := t5 / xi5
+		g[3] -= float64(t12 * (float64(xi4*(t7*t13)) - float64(xi6*(t6*t13))))
+		g[4] -= float64(t12 * t6)
+		g[5] -= float64(t12 * t7)
+		t14 := t8 / xi8
+		g[6] -= float64(t12 * (float64(xi7*(t10*t14)) - float64(xi9*(t9*t14))))
+		g[7] -= float64(t12 * t9)
+		g[8] -= float64(t12 * t10)
+	}
+	return sum
+}
+
+func ensoHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[4]
+	xi2 := x[3]
+	xi3 := x[5]
+	xi4 := x[7]
+	xi5 := x[6]
+	xi6 := x[8]
+	xi7 := x[0]
+	xi8 := x[1]
+	xi9 := x[2]
+	t := 1 / xi2
+	t2 := 1 / xi5
+	for row := 1; row <= w.Rows; row++ {
+		compiled.AddDiagonal(h, n, 0, 2)
+		t3 := float64(6.283185307179586 * x2[row-1])
+		t4 := t3 / 12
+		t5 := math.Cos(t4)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, t6)
+		t7 := math.Sin(t4)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 2, t8)
+		t9 := t3 / xi2
+		t10 := math.Sin(t9)
+		t11 := t9 / xi2
+		t12 := float64(t10 * t11)
+		t13 := math.Cos(t9)
+		t14 := float64(t13 * t11)
+		t15 := float64(xi*t12) - float64(xi3*t14)
+		t16 := float64(2 * t15)
+		compiled.AddPair(h, n, 0, 3, t16)
+		t17 := float64(2 * t13)
+		compiled.AddPair(h, n, 0, 4, t17)
+		t18 := float64(2 * t10)
+		compiled.AddPair(h, n, 0, 5, t18)
+		t19 := t3 / xi5
+		t20 := math.Sin(t19)
+		t21 := t19 / xi5
+		t22 := float64(t20 * t21)
+		t23 := math.Cos(t19)
+		t24 := float64(t23 * t21)
+		t25 := float64(xi4*t22) - float64(xi6*t24)
+		t26 := float64(2 * t25)
+		compiled.AddPair(h, n, 0, 6, t26)
+		t27 := float64(2 * t23)
+		compiled.AddPair(h, n, 0, 7, t27)
+		t28 := float64(2 * t20)
+		compiled.AddPair(h, n, 0, 8, t28)
+		compiled.AddDiagonal(h, n, 1, float64(t5*t6))
+		compiled.AddPair(h, n, 1, 2, float64(t5*t8))
+		compiled.AddPair(h, n, 1, 3, float64(t5*t16))
+		compiled.AddPair(h, n, 1, 4, float64(t5*t17))
+		compiled.AddPair(h, n, 1, 5, float64(t5*t18))
+		compiled.AddPair(h, n, 1, 6, float64(t5*t26))
+		compiled.AddPair(h, n, 1, 7, float64(t5*t27))
+		compiled.AddPair(h, n, 1, 8, float64(t5*t28))
+		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
+		compiled.AddPair(h, n, 2, 3, float64(t7*t16))
+		compiled.AddPair(h, n, 2, 4, float64(t7*t17))
+		compiled.AddPair(h, n, 2, 5, float64(t7*t18))
+		compiled.AddPair(h, n, 2, 6, float64(t7*t26))
+		compiled.AddPair(h, n, 2, 7, float64(t7*t27))
+		compiled.AddPair(h, n, 2, 8, float64(t7*t28))
+		t29 := float64(2 * (y[row-1] - (xi7 + float64(xi8*t5) + float64(xi9*t7) + float64(xi*t13) +
+			float64(xi3*t10) + float64(xi4*t23) + float64(xi6*t20))))
+		t30 := -float64(t*t11) - t11/xi2
+		compiled.AddDiagonal(h, n, 3, -(float64(t29*(float64(xi*(float64(t10*t30)-float64(t11*t14)))-
+			float64(xi3*(float64(t11*t12)+float64(t13*t30))))) - float64(t15*t16)))
+		compiled.AddPair(h, n, 3, 4, -(float64(t29*t12) - float64(t15*t17)))
+		compiled.AddPair(h, n, 3, 5, -(-float64(t15*t18) - float64(t29*t14)))
+		compiled.AddPair(h, n, 3, 6, float64(t15*t26))
+		compiled.AddPair(h, n, 3, 7, float64(t15*t27))
+		compiled.AddPair(h, n, 3, 8, float64(t15*t28))
+		compiled.AddDiagonal(h, n, 4, float64(t13*t17))
+		compiled.AddPair(h, n, 4, 5, float64(t13*t18))
+		compiled.AddPair(h, n, 4, 6, float64(t13*t26))
+		compiled.AddPair(h, n, 4, 7, float64(t13*t27))
+		compiled.AddPair(h, n, 4, 8, float64(t13*t28))
+		compiled.AddDiagonal(h, n, 5, float64(t10*t18))
+		compiled.AddPair(h, n, 5, 6, float64(t10*t26))
+		compiled.AddPair(h, n, 5, 7, float64(t10*t27))
+		compiled.AddPair(h, n, 5, 8, float64(t10*t28))
+		t31 := -float64(t2*t21) - t21/xi5
+		compiled.AddDiagonal(h, n, 6, -(float64(t29*(float64(xi4*(float64(t20*t31)-float64(t21*t24)))-
+			float64(xi6*(float64(t21*t22)+float64(t23*t31))))) - float64(t25*t26)))
+		compiled.AddPair(h, n, 6, 7, -(float64(t29*t22) - float64(t25*t27)))
+		compiled.AddPair(h, n, 6, 8, -(-float64(t25*t28) - float64(t29*t24)))
+		compiled.AddDiagonal(h, n, 7, float64(t23*t27))
+		compiled.AddPair(h, n, 7, 8, float64(t23*t28))
+		compiled.AddDiagonal(h, n, 8, float64(t20*t28))
+	}
+}
+
+func ensoResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	ensoResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[4], x[3], x[5], x[7], x[6], x[8])
+}
+
+func ensoJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	ensoJacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
+		columns[5][row:row+w.Rows], columns[6][row:row+w.Rows], columns[7][row:row+w.Rows],
+		columns[8][row:row+w.Rows], x[4], x[3], x[5], x[7], x[6], x[8])
+}
+
+// gauss1Value evaluates the problem gauss1:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	b7 = x[7]
+//	b8 = x[8]
+//	sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-((x[row] - b4)^2/b5^2)) +
+//	b6*exp(-((x[row] - b7)^2/b8^2))))^2)
+func gauss1Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
+	for row := 1; row <= w.Rows; row++ {
+		xi9 := x2[row-1]
+		t3 := xi9 - xi4
+		t4 := xi9 - xi7
+		t5 := y[row-1] - (float64(xi*fmath.Exp(-float64(xi2*xi9))) +
+			float64(xi3*fmath.Exp(-(t3*t3/t))) + float64(xi6*fmath.Exp(-(t4*t4/t2))))
+		sum += float64(t5 * t5)
+	}
+	return sum
+}
+
+func gauss1Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
+	t3 := 1 / t
+	t4 := float64(2 * xi5)
+	t5 := 1 / t2
+	t6 := float64(2 * xi8)
+	for row := 1; row <= w.Rows; row++ {
+		xi9 := x2[row-1]
+		t7 := fmath.Exp(-float64(xi2 * xi9))
+		t8 := xi9 - xi4
+		t9 := t8 * t8 / t
+		t10 := fmath.Exp(-t9)
+		t11 := xi9 - xi7
+		t12 := t11 * t11 / t2
+		t13 := fmath.Exp(-t12)
+		t14 := y[row-1] - (float64(xi*t7) + float64(xi3*t10) + float64(xi6*t13))
+		sum += float64(t14 * t14)
+		t15 := float64(2 * t14)
+		g[0] -= float64(t15 * t7)
+		g[1] += float64(t15 * (xi * (t7 * xi9)))
+		g[2] -= float64(t15 * t10)
+		g[3] -= float64(t15 * (xi3 * (t10 * (t3 * (2 * t8)))))
+		g[4] -= float64(t15 * (xi3 * (t10 * (t9 / t * t4))))
+		g[5] -= float64(t15 * t13)
+		g[6] -= float64(t15 * (xi6 * (t13 * (t5 * (2 * t11)))))
+		g[7] -= float64(t15 * (xi6 * (t13 * (t12 / t2 * t6))))
+	}
+	return sum
+}
+
+func gauss1Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
+	t3 := 1 / t
+	t4 := float64(2 * xi5)
+	t5 := 1 / t2
+	t6 := float64(2 * xi8)
+	t7 := float64(t3 * -2)
+	t8 := float64(t3 / t * t4)
+	t9 := float64(t5 * -2)
+	t10 := float64(t5 / t2 * t6)
+	for row := 1; row <= w.Rows; row++ {
+		xi9 := x2[row-1]
+		t11 := fmath.Exp(-float64(xi * xi9))
+		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
+		t12 := float64(t11 * xi9)
+		t13 := float64(xi2 * t12)
+		t14 := float64(2 * t13)
+		t15 := xi9 - xi4
+		t16 := t15 * t15 / t
+		t17 := fmath.Exp(-t16)
+		t18 := xi9 - xi7
+		t19 := t18 * t18 / t2
+		t20 := fmath.Exp(-t19)
+		t21 := float64(2 * (y[row-1] - (float64(xi2*t11) + float64(xi3*t17) + float64(xi6*t20))))
+		compiled.AddPair(h, n, 0, 1, -(float64(t11*t14) - float64(t21*t12)))
+		t22 := float64(2 * t17)
+		compiled.AddPair(h, n, 0, 2, float64(t11*t22))
+		t23 := float64(2 * t15)
+		t24 := float64(t3 * t23)
+		t25 := float64(t17 * t24)
+		t26 := float64(xi3 * t25)
+		t27 := float64(2 * t26)
+		compiled.AddPair(h, n, 0, 3, float64(t11*t27))
+		t28 := t16 / t
+		t29 := float64(t28 * t4)
+		t30 := float64(t17 * t29)
+		t31 := float64(xi3 * t30)
+		t32 := float64(2 * t31)
+		compiled.AddPair(h, n, 0, 4, float64(t11*t32))
+		t33 := float64(2 * t20)
+		compiled.AddPair(h, n, 0, 5, float64(t11*t33))
+		t34 := float64(2 * t18)
+		t35 := float64(t5 * t34)
+		t36 := float64(t20 * t35)
+		t37 := float64(xi6 * t36)
+		t38 := float64(2 * t37)
+		compiled.AddPair(h, n, 0, 6, float64(t11*t38))
+		t39 := t19 / t2
+		t40 := float64(t39 * t6)
+		t41 := float64(t20 * t40)
+		t42 := float64(xi6 * t41)
+		t43 := float64(2 * t42)
+		compiled.AddPair(h, n, 0, 7, float64(t11*t43))
+		compiled.AddDiagonal(h, n, 1, float64(t13*t14)-float64(t21*(xi2*(xi9*t12))))
+		compiled.AddPair(h, n, 1, 2, -float64(t13*t22))
+		compiled.AddPair(h, n, 1, 3, -float64(t13*t27))
+		compiled.AddPair(h, n, 1, 4, -float64(t13*t32))
+		compiled.AddPair(h, n, 1, 5, -float64(t13*t33))
+		compiled.AddPair(h, n, 1, 6, -float64(t13*t38))
+		compiled.AddPair(h, n, 1, 7, -float64(t13*t43))
+		compiled.AddDiagonal(h, n, 2, float64(t17*t22))
+		compiled.AddPair(h, n, 2, 3, -(float64(t21*t25) - float64(t17*t27)))
+		compiled.AddPair(h, n, 2, 4, -(float64(t21*t30) - float64(t17*t32)))
+		compiled.AddPair(h, n, 2, 5, float64(t17*t33))
+		compiled.AddPair(h, n, 2, 6, float64(t17*t38))
+		compiled.AddPair(h, n, 2, 7, float64(t17*t43))
+		compiled.AddDiagonal(h, n, 3, -(float64(t21*(xi3*(float64(t24*t25)+float64(t17*t7)))) - float64(t26*t27)))
+		compiled.AddPair(h, n, 3, 4, -(float64(t21*(xi3*(float64(t24*t30)-float64(t17*(t23*t8))))) -
+			float64(t26*t32)))
+		compiled.AddPair(h, n, 3, 5, float64(t26*t33))
+		compiled.AddPair(h, n, 3, 6, float64(t26*t38))
+		compiled.AddPair(h, n, 3, 7, float64(t26*t43))
+		compiled.AddDiagonal(h, n, 4, -(float64(t21*(xi3*
+			(float64(t29*t30)+float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28/t*t4)))+
+				float64(t28*2)))))) - float64(t31*t32)))
+		compiled.AddPair(h, n, 4, 5, float64(t31*t33))
+		compiled.AddPair(h, n, 4, 6, float64(t31*t38))
+		compiled.AddPair(h, n, 4, 7, float64(t31*t43))
+		compiled.AddDiagonal(h, n, 5, float64(t20*t33))
+		compiled.AddPair(h, n, 5, 6, -(float64(t21*t36) - float64(t20*t38)))
+		compiled.AddPair(h, n, 5, 7, -(float64(t21*t41) - float64(t20*t43)))
+		compiled.AddDiagonal(h, n, 6, -(float64(t21*(xi6*(float64(t35*t36)+float64(t20*t9)))) - float64(t37*t38)))
+		compiled.AddPair(h, n, 6, 7, -(float64(t21*(xi6*(float64(t35*t41)-float64(t20*(t34*t10))))) -
+			float64(t37*t43)))
+		compiled.AddDiagonal(h, n, 7, -(float64(t21*(xi6*
+			(float64(t40*t41)+float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39/t2*t6)))+
+				float64(t39*2)))))) - float64(t42*t43)))
+	}
+}
+
+func gauss1Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[4]
+	xi2 := x[7]
+	gauss1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3],
+		float64(xi*xi), x[5], x[6], float64(xi2*xi2))
+}
+
+func gauss1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[4]
+	t := float64(xi * xi)
+	xi2 := x[7]
+	t2 := float64(xi2 * xi2)
+	gauss1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
+		columns[5][row:row+w.Rows], columns[6][row:row+w.Rows], columns[7][row:row+w.Rows], x[1], x[0],
+		x[3], t, x[2], 1/t, float64(2*xi), x[6], t2, x[5], 1/t2, float64(2*xi2))
+}
+
+// hahn1Value evaluates the problem hahn1:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	b7 = x[7]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2 + b4*x[row]^3)/(1 +
+//	b5*x[row] + b6*x[row]^2 + b7*x[row]^3))^2)
+func hahn1Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	xi7 := x[6]
+	for row := 1; row <= w.Rows; row++ {
+		xi8 := x2[row-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		t3 := y[row-1] - (xi+float64(xi2*xi8)+float64(xi3*t)+float64(xi4*t2))/
+			(1+float64(xi5*xi8)+float64(xi6*t)+float64(xi7*t2))
+		sum += float64(t3 * t3)
+	}
+	return sum
+}
+
+func hahn1Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	xi7 := x[6]
+	for row := 1; row <= w.Rows; row++ {
+		xi8 := x2[row-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		t3 := 1 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)
+		t4 := (xi + float64(xi2*xi8) + float64(xi3*t) + float64(xi4*t2)) / t3
+		t5 := y[row-1] - t4
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / t3
+		g[0] -= float64(t6 * t7)
+		g[1] -= float64(t6 * (t7 * xi8))
+		g[2] -= float64(t6 * (t7 * t))
+		g[3] -= float64(t6 * (t7 * t2))
+		t8 := t4 / t3
+		g[4] += float64(t6 * (t8 * xi8))
+		g[5] += float64(t6 * (t8 * t))
+		g[6] += float64(t6 * (t8 * t2))
+	}
+	return sum
+}
+
+func hahn1Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[4]
+	xi2 := x[5]
+	xi3 := x[6]
+	xi4 := x[0]
+	xi5 := x[1]
+	xi6 := x[2]
+	xi7 := x[3]
+	for row := 1; row <= w.Rows; row++ {
+		xi8 := x2[row-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		t3 := 1 + float64(xi*xi8) + float64(xi2*t) + float64(xi3*t2)
+		t4 := 1 / t3
+		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
+		t5 := float64(t4 * xi8)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, float64(t4*t6))
+		t7 := float64(t4 * t)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 2, float64(t4*t8))
+		t9 := float64(t4 * t2)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 0, 3, float64(t4*t10))
+		t11 := (xi4 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)) / t3
+		t12 := t11 / t3
+		t13 := float64(t12 * xi8)
+		t14 := float64(2 * t13)
+		t15 := float64(2 * (y[row-1] - t11))
+		t16 := t4 / t3
+		t17 := float64(t16 * xi8)
+		compiled.AddPair(h, n, 0, 4, -(float64(t4*t14) - float64(t15*t17)))
+		t18 := float64(t12 * t)
+		t19 := float64(2 * t18)
+		t20 := float64(t16 * t)
+		compiled.AddPair(h, n, 0, 5, -(float64(t4*t19) - float64(t15*t20)))
+		t21 := float64(t12 * t2)
+		t22 := float64(2 * t21)
+		t23 := float64(t16 * t2)
+		compiled.AddPair(h, n, 0, 6, -(float64(t4*t22) - float64(t15*t23)))
+		compiled.AddDiagonal(h, n, 1, float64(t5*t6))
+		compiled.AddPair(h, n, 1, 2, float64(t5*t8))
+		compiled.AddPair(h, n, 1, 3, float64(t5*t10))
+		compiled.AddPair(h, n, 1, 4, -(float64(t5*t14) - float64(t15*(xi8*t17))))
+		compiled.AddPair(h, n, 1, 5, -(float64(t5*t19) - float64(t15*(xi8*t20))))
+		compiled.AddPair(h, n, 1, 6, -(float64(t5*t22) - float64(t15*(xi8*t23))))
+		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
+		compiled.AddPair(h, n, 2, 3, float64(t7*t10))
+		compiled.AddPair(h, n, 2, 4, -(float64(t7*t14) - float64(t15*(t*t17))))
+		compiled.AddPair(h, n, 2, 5, -(float64(t7*t19) - float64(t15*(t*t20))))
+		compiled.AddPair(h, n, 2, 6, -(float64(t7*t22) - float64(t15*(t*t23))))
+		compiled.AddDiagonal(h, n, 3, float64(t9*t10))
+		compiled.AddPair(h, n, 3, 4, -(float64(t9*t14) - float64(t15*(t2*t17))))
+		compiled.AddPair(h, n, 3, 5, -(float64(t9*t19) - float64(t15*(t2*t20))))
+		compiled.AddPair(h, n, 3, 6, -(float64(t9*t22) - float64(t15*(t2*t23))))
+		t24 := t12 / t3
+		compiled.AddDiagonal(h, n, 4, float64(t13*t14)+float64(t15*(xi8*(-float64(t4*t13)-float64(t24*xi8)))))
+		t25 := -float64(t4*t18) - float64(t24*t)
+		compiled.AddPair(h, n, 4, 5, float64(t13*t19)+float64(t15*(xi8*t25)))
+		t26 := -float64(t4*t21) - float64(t24*t2)
+		compiled.AddPair(h, n, 4, 6, float64(t13*t22)+float64(t15*(xi8*t26)))
+		compiled.AddDiagonal(h, n, 5, float64(t18*t19)+float64(t15*(t*t25)))
+		compiled.AddPair(h, n, 5, 6, float64(t18*t22)+float64(t15*(t*t26)))
+		compiled.AddDiagonal(h, n, 6, float64(t21*t22)+float64(t15*(t2*t26)))
+	}
+}
+
+func hahn1Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	hahn1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3], x[4], x[5], x[6])
+}
+
+func hahn1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	hahn1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
+		columns[5][row:row+w.Rows], columns[6][row:row+w.Rows], x[4], x[5], x[6], x[0], x[1], x[2], x[3])
+}
+
+// kirby2Value evaluates the problem kirby2:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2)/(1 + b4*x[row] +
+//	b5*x[row]^2))^2)
+func kirby2Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	for row := 1; row <= w.Rows; row++ {
+		xi6 := x2[row-1]
+		t := float64(xi6 * xi6)
+		t2 := y[row-1] - (xi+float64(xi2*xi6)+float64(xi3*t))/(1+float64(xi4*xi6)+float64(xi5*t))
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func kirby2Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	for row := 1; row <= w.Rows; row++ {
+		xi6 := x2[row-1]
+		t := float64(xi6 * xi6)
+		t2 := 1 + float64(xi4*xi6) + float64(xi5*t)
+		t3 := (xi + float64(xi2*xi6) + float64(xi3*t)) / t2
+		t4 := y[row-1] - t3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		t6 := 1 / t2
+		g[0] -= float64(t5 * t6)
+		g[1] -= float64(t5 * (t6 * xi6))
+		g[2] -= float64(t5 * (t6 * t))
+		t7 := t3 / t2
+		g[3] += float64(t5 * (t7 * xi6))
+		g[4] += float64(t5 * (t7 * t))
+	}
+	return sum
+}
+
+func kirby2Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[3]
+	xi2 := x[4]
+	xi3 := x[0]
+	xi4 := x[1]
+	xi5 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		xi6 := x2[row-1]
+		t := float64(xi6 * xi6)
+		t2 := 1 + float64(xi*xi6) + float64(xi2*t)
+		t3 := 1 / t2
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := float64(t3 * xi6)
+		t5 := float64(2 * t4)
+		compiled.AddPair(h, n, 0, 1, float64(t3*t5))
+		t6 := float64(t3 * t)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 2, float64(t3*t7))
+		t8 := (xi3 + float64(xi4*xi6) + float64(xi5*t)) / t2
+		t9 := t8 / t2
+		t10 := float64(t9 * xi6)
+		t11 := float64(2 * t10)
+		t12 := float64(2 * (y[row-1] - t8))
+		t13 := t3 / t2
+		t14 := float64(t13 * xi6)
+		compiled.AddPair(h, n, 0, 3, -(float64(t3*t11) - float64(t12*t14)))
+		t15 := float64(t9 * t)
+		t16 := float64(2 * t15)
+		t17 := float64(t13 * t)
+		compiled.AddPair(h, n, 0, 4, -(float64(t3*t16) - float64(t12*t17)))
+		compiled.AddDiagonal(h, n, 1, float64(t4*t5))
+		compiled.AddPair(h, n, 1, 2, float64(t4*t7))
+		compiled.AddPair(h, n, 1, 3, -(float64(t4*t11) - float64(t12*(xi6*t14))))
+		compiled.AddPair(h, n, 1, 4, -(float64(t4*t16) - float64(t12*(xi6*t17))))
+		compiled.AddDiagonal(h, n, 2, float64(t6*t7))
+		compiled.AddPair(h, n, 2, 3, -(float64(t6*t11) - float64(t12*(t*t14))))
+		compiled.AddPair(h, n, 2, 4, -(float64(t6*t16) - float64(t12*(t*t17))))
+		t18 := t9 / t2
+		compiled.AddDiagonal(h, n, 3, float64(t10*t11)+float64(t12*(xi6*(-float64(t3*t10)-float64(t18*xi6)))))
+		t19 := -float64(t3*t15) - float64(t18*t)
+		compiled.AddPair(h, n, 3, 4, float64(t10*t16)+float64(t12*(xi6*t19)))
+		compiled.AddDiagonal(h, n, 4, float64(t15*t16)+float64(t12*(t*t19)))
+	}
+}
+
+func kirby2Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	kirby2ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3], x[4])
+}
+
+func kirby2Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	kirby2JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows], x[3], x[4], x[0], x[1], x[2])
+}
+
+// lanczos1Value evaluates the problem lanczos1:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	b6 = x[6]
+//	sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-(b4*x[row])) +
+//	b5*exp(-(b6*x[row]))))^2)
+func lanczos1Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	for row := 1; row <= w.Rows; row++ {
+		xi7 := x2[row-1]
+		t := y[row-1] - (float64(xi*fmath.Exp(-float64(xi2*xi7))) +
+			float64(xi3*fmath.Exp(-float64(xi4*xi7))) + float64(xi5*fmath.Exp(-float64(xi6*xi7))))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func lanczos1Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	for row := 1; row <= w.Rows; row++ {
+		xi7 := x2[row-1]
+		t := fmath.Exp(-float64(xi2 * xi7))
+		t2 := fmath.Exp(-float64(xi4 * xi7))
+		t3 := fmath.Exp(-float64(xi6 * xi7))
+		t4 := y[row-1] - (float64(xi*t) + float64(xi3*t2) + float64(xi5*t3))
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t)
+		g[1] += float64(t5 * (xi * (t * xi7)))
+		g[2] -= float64(t5 * t2)
+		g[3] += float64(t5 * (xi3 * (t2 * xi7)))
+		g[4] -= float64(t5 * t3)
+		g[5] += float64(t5 * (xi5 * (t3 * xi7)))
+	}
+	return sum
+}
+
+func lanczos1Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	for row := 1; row <= w.Rows; row++ {
+		xi7 := x2[row-1]
+		t := fmath.Exp(-float64(xi * xi7))
+		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
+		t2 := float64(t * xi7)
+		t3 := float64(xi2 * t2)
+		t4 := float64(2 * t3)
+		t5 := fmath.Exp(-float64(xi4 * xi7))
+		t6 := fmath.Exp(-float64(xi6 * xi7))
+		t7 := float64(2 * (y[row-1] - (float64(xi2*t) + float64(xi3*t5) + float64(xi5*t6))))
+		compiled.AddPair(h, n, 0, 1, -(float64(t*t4) - float64(t7*t2)))
+		t8 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 2, float64(t*t8))
+		t9 := float64(t5 * xi7)
+		t10 := float64(xi3 * t9)
+		t11 := float64(2 * t10)
+		compiled.AddPair(h, n, 0, 3, -float64(t*t11))
+		t12 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 4, float64(t*t12))
+		t13 := float64(t6 * xi7)
+		t14 := float64(xi5 * t13)
+		t15 := float64(2 * t14)
+		compiled.AddPair(h, n, 0, 5, -float64(t*t15))
+		compiled.AddDiagonal(h, n, 1, float64(t3*t4)-float64(t7*(xi2*(xi7*t2))))
+		compiled.AddPair(h, n, 1, 2, -float64(t3*t8))
+		compiled.AddPair(h, n, 1, 3, float64(t3*t11))
+		compiled.AddPair(h, n, 1, 4, -float64(t3*t12))
+		compiled.AddPair(h, n, 1, 5, float64(t3*t15))
+		compiled.AddDiagonal(h, n, 2, float64(t5*t8))
+		compiled.AddPair(h, n, 2, 3, -(float64(t5*t11) - float64(t7*t9)))
+		compiled.AddPair(h, n, 2, 4, float64(t5*t12))
+		compiled.AddPair(h, n, 2, 5, -float64(t5*t15))
+		compiled.AddDiagonal(h, n, 3, float64(t10*t11)-float64(t7*(xi3*(xi7*t9))))
+		compiled.AddPair(h, n, 3, 4, -float64(t10*t12))
+		compiled.AddPair(h, n, 3, 5, float64(t10*t15))
+		compiled.AddDiagonal(h, n, 4, float64(t6*t12))
+		compiled.AddPair(h, n, 4, 5, -(float64(t6*t15) - float64(t7*t13)))
+		compiled.AddDiagonal(h, n, 5, float64(t14*t15)-float64(t7*(xi5*(xi7*t13))))
+	}
+}
+
+func lanczos1Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	lanczos1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3], x[4], x[5])
+}
+
+func lanczos1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	lanczos1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
+		columns[5][row:row+w.Rows], x[1], x[0], x[3], x[2], x[5], x[4])
+}
+
+// mgh09Value evaluates the problem mgh09:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	sum(row = 1..rows, (y[row] - b1*(x[row]^2 + x[row]*b2)/(x[row]^2 + x[row]*b3 + b4))^2)
+func mgh09Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for row := 1; row <= w.Rows; row++ {
+		xi5 := x2[row-1]
+		t := float64(xi5 * xi5)
+		t2 := y[row-1] - xi*(t+float64(xi5*xi2))/(t+float64(xi5*xi3)+xi4)
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func mgh09Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for row := 1; row <= w.Rows; row++ {
+		xi5 := x2[row-1]
+		t := float64(xi5 * xi5)
+		t2 := t + float64(xi5*xi2)
+		t3 := t + float64(xi5*xi3) + xi4
+		t4 := xi * t2 / t3
+		t5 := y[row-1] - t4
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / t3
+		g[0] -= float64(t6 * (t7 * t2))
+		g[1] -= float64(t6 * (t7 * (xi * xi5)))
+		t8 := t4 / t3
+		g[2] += float64(t6 * (t8 * xi5))
+		g[3] += float64(t6 * t8)
+	}
+	return sum
+}
+
+func mgh09Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[1]
+	xi4 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi5 := x2[row-1]
+		t := float64(xi5 * xi5)
+		t2 := t + float64(xi5*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(xi5*xi3)
+		t5 := float64(t3 * t4)
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
+		t6 := xi4 * t4 / t2
+		t7 := float64(2 * (y[row-1] - t6))
+		t8 := float64(xi4 * xi5)
+		t9 := float64(t3 * t8)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 0, 1, -(float64(t7*(t3*xi5)) - float64(t5*t10)))
+		t11 := t6 / t2
+		t12 := float64(t11 * xi5)
+		t13 := float64(2 * t12)
+		t14 := t3 / t2
+		t15 := float64(t14 * xi5)
+		compiled.AddPair(h, n, 0, 2, -(float64(t5*t13) - float64(t7*(t4*t15))))
+		t16 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 3, -(float64(t5*t16) - float64(t7*(t4*t14))))
+		compiled.AddDiagonal(h, n, 1, float64(t9*t10))
+		compiled.AddPair(h, n, 1, 2, -(float64(t9*t13) - float64(t7*(t8*t15))))
+		compiled.AddPair(h, n, 1, 3, -(float64(t9*t16) - float64(t7*(t8*t14))))
+		t17 := t11 / t2
+		compiled.AddDiagonal(h, n, 2, float64(t12*t13)+float64(t7*(xi5*(-float64(t3*t12)-float64(t17*xi5)))))
+		t18 := -float64(t3*t11) - t17
+		compiled.AddPair(h, n, 2, 3, float64(t12*t16)+float64(t7*(xi5*t18)))
+		compiled.AddDiagonal(h, n, 3, float64(t11*t16)+float64(t7*t18))
+	}
+}
+
+func mgh09Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	kowalikOsborneResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3])
+}
+
+func mgh09Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	kowalikOsborneJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], x[2], x[3], x[1], x[0])
+}
+
+// mgh10Value evaluates the problem mgh10:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1*exp(b2/(x[row] + b3)))^2)
+func mgh10Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		t := y[row-1] - float64(xi*fmath.Exp(xi2/(x2[row-1]+xi3)))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func mgh10Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		t := x2[row-1] + xi3
+		t2 := xi2 / t
+		t3 := fmath.Exp(t2)
+		t4 := y[row-1] - float64(xi*t3)
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t3)
+		g[1] -= float64(t5 * (xi * (t3 * (1 / t))))
+		g[2] += float64(t5 * (xi * (t3 * (t2 / t))))
+	}
+	return sum
+}
+
+func mgh10Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		t := x2[row-1] + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := float64(2 * (y[row-1] - float64(xi3*t3)))
+		t5 := 1 / t
+		t6 := float64(t3 * t5)
+		t7 := float64(xi3 * t6)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 1, -(float64(t4*t6) - float64(t3*t8)))
+		t9 := t2 / t
+		t10 := float64(t3 * t9)
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, -(float64(t3*t12) - float64(t4*t10)))
+		compiled.AddDiagonal(h, n, 1, -(float64(t4*(xi3*(t5*t6))) - float64(t7*t8)))
+		compiled.AddPair(h, n, 1, 2, -(float64(t7*t12) + float64(t4*(xi3*(-float64(t5*t10)-float64(t3*(t5/t)))))))
+		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+
+			float64(t4*(xi3*(float64(t3*(-float64(t5*t9)-t9/t))-float64(t9*t10)))))
+	}
+}
+
+func mgh10Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	mgh10ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+}
+
+func mgh10Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	mgh10JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], x[1], x[2], x[0])
+}
+
+// mgh17Value evaluates the problem mgh17:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	b5 = x[5]
+//	sum(row = 1..rows, (y[row] - (b1 + b2*exp(-(x[row]*b4)) + b3*exp(-(x[row]*b5))))^2)
+func mgh17Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
+	for row := 1; row <= w.Rows; row++ {
+		xi6 := x2[row-1]
+		t := y[row-1] - (xi + float64(xi2*fmath.Exp(-float64(xi6*xi3))) + float64(xi4*fmath.Exp(-float64(xi6*xi5))))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func mgh17Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
+	for row := 1; row <= w.Rows; row++ {
+		xi6 := x2[row-1]
+		t := fmath.Exp(-float64(xi6 * xi3))
+		t2 := fmath.Exp(-float64(xi6 * xi5))
+		t3 := y[row-1] - (xi + float64(xi2*t) + float64(xi4*t2))
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= t4
+		g[1] -= float64(t4 * t)
+		g[2] -= float64(t4 * t2)
+		g[3] += float64(t4 * (xi2 * (t * xi6)))
+		g[4] += float64(t4 * (xi4 * (t2 * xi6)))
+	}
+	return sum
+}
+
+func mgh17Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[3]
+	xi2 := x[4]
+	xi3 := x[1]
+	xi4 := x[2]
+	xi5 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		compiled.AddDiagonal(h, n, 0, 2)
+		xi6 := x2[row-1]
+		t := fmath.Exp(-float64(xi6 * xi))
+		t2 := float64(2 * t)
+		compiled.AddPair(h, n, 0, 1, t2)
+		t3 := fmath.Exp(-float64(xi6 * xi2))
+		t4 := float64(2 * t3)
+		compiled.AddPair(h, n, 0, 2, t4)
+		t5 := float64(t * xi6)
+		t6 := float64(xi3 * t5)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 3, -t7)
+		t8 := float64(t3 * xi6)
+		t9 := float64(xi4 * t8)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 0, 4, -t10)
+		compiled.AddDiagonal(h, n, 1, float64(t*t2))
+		compiled.AddPair(h, n, 1, 2, float64(t*t4))
+		t11 := float64(2 * (y[row-1] - (xi5 + float64(xi3*t) + float64(xi4*t3))))
+		compiled.AddPair(h, n, 1, 3, -(float64(t*t7) - float64(t11*t5)))
+		compiled.AddPair(h, n, 1, 4, -float64(t*t10))
+		compiled.AddDiagonal(h, n, 2, float64(t3*t4))
+		compiled.AddPair(h, n, 2, 3, -float64(t3*t7))
+		compiled.AddPair(h, n, 2, 4, -(float64(t3*t10) - float64(t11*t8)))
+		compiled.AddDiagonal(h, n, 3, float64(t6*t7)-float64(t11*(xi3*(xi6*t5))))
+		compiled.AddPair(h, n, 3, 4, float64(t6*t10))
+		compiled.AddDiagonal(h, n, 4, float64(t9*t10)-float64(t11*(xi4*(xi6*t8))))
+	}
+}
+
+func mgh17Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	mgh17ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[3], x[2], x[4])
+}
+
+func mgh17Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	mgh17JacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows], x[3], x[4], x[1], x[2])
+}
+
+// misra1bValue evaluates the problem misra1b:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*(1 - (1 + 0.5*(b2*x[row]))^-2))^2)
+func misra1bValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		t := 1 + float64(0.5*(xi2*x2[row-1]))
+		t2 := y[row-1] - float64(xi*(1-1/(t*t)))
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func misra1bEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := 1 + float64(0.5*(xi2*xi3))
+		t2 := float64(t * t)
+		t3 := 1 - 1/t2
+		t4 := y[row-1] - float64(xi*t3)
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t3)
+		g[1] -= float64(t5 * (xi * (2 * (1 / (t2 * t)) * (0.5 * xi3))))
+	}
+	return sum
+}
+
+func misra1bHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := 1 + float64(0.5*(xi*xi3))
+		t2 := float64(t * t)
+		t3 := 1 - 1/t2
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := float64(2 * (y[row-1] - float64(xi2*t3)))
+		t5 := float64(0.5 * xi3)
+		t6 := float64(2 * (1 / (t2 * t)) * t5)
+		t7 := float64(xi2 * t6)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 1, -(float64(t4*t6) - float64(t3*t8)))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t7*t8) - float64(t4*(xi2*(t5*(2*float64(3*(1/(t2*t2))*t5)))))))
+	}
+}
+
+func misra1bResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	misra1bResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+}
+
+func misra1bJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	misra1bJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
+}
+
+// misra1cValue evaluates the problem misra1c:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*(1 - (1 + 2*b2*x[row])^-0.5))^2)
+func misra1cValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	t := float64(2 * x[1])
+	for row := 1; row <= w.Rows; row++ {
+		t2 := y[row-1] - float64(xi*(1-1/math.Sqrt(1+float64(t*x2[row-1]))))
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func misra1cEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	t := float64(2 * x[1])
+	for row := 1; row <= w.Rows; row++ {
+		xi2 := x2[row-1]
+		t2 := 1 + float64(t*xi2)
+		t3 := math.Sqrt(t2)
+		t4 := 1 - 1/t3
+		t5 := y[row-1] - float64(xi*t4)
+		sum += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		g[0] -= float64(t6 * t4)
+		g[1] -= float64(t6 * (xi * (0.5 * (1 / (t2 * t3)) * (xi2 * 2))))
+	}
+	return sum
+}
+
+func misra1cHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	t := float64(2 * x[1])
+	xi := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi2 := x2[row-1]
+		t2 := 1 + float64(t*xi2)
+		t3 := math.Sqrt(t2)
+		t4 := 1 - 1/t3
+		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
+		t5 := float64(2 * (y[row-1] - float64(xi*t4)))
+		t6 := float64(xi2 * 2)
+		t7 := float64(0.5 * (1 / (t2 * t3)) * t6)
+		t8 := float64(xi * t7)
+		t9 := float64(2 * t8)
+		compiled.AddPair(h, n, 0, 1, -(float64(t5*t7) - float64(t4*t9)))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t8*t9) - float64(t5*(xi*(t6*(0.5*(1.5*(1/(t2*t2*t3))*t6)))))))
+	}
+}
+
+func misra1cResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	misra1cResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], float64(2*x[1]))
+}
+
+func misra1cJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	misra1cJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		float64(2*x[1]), x[0])
+}
+
+// misra1dValue evaluates the problem misra1d:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*b2*x[row]*(1 + b2*x[row])^-1)^2)
+func misra1dValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[1]
+	t := float64(x[0] * xi)
+	for row := 1; row <= w.Rows; row++ {
+		xi2 := x2[row-1]
+		t2 := y[row-1] - float64(t*xi2*(1/(1+float64(xi*xi2))))
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func misra1dEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi * xi2)
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t2 := float64(t * xi3)
+		t3 := float64(xi2 * xi3)
+		t4 := 1 + t3
+		t5 := 1 / t4
+		t6 := y[row-1] - float64(t2*t5)
+		sum += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		g[0] -= float64(t7 * (t5 * t3))
+		g[1] -= float64(t7 * (float64(t5*(xi3*xi)) - float64(t2*(1/(t4*t4)*xi3))))
+	}
+	return sum
+}
+
+func misra1dHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	t := float64(xi2 * xi)
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t2 := float64(xi * xi3)
+		t3 := 1 + t2
+		t4 := 1 / t3
+		t5 := float64(t4 * t2)
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
+		t6 := float64(t * xi3)
+		t7 := float64(2 * (y[row-1] - float64(t6*t4)))
+		t8 := float64(t3 * t3)
+		t9 := float64(1 / t8 * xi3)
+		t10 := float64(xi3 * xi2)
+		t11 := float64(t4*t10) - float64(t6*t9)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 1, -(float64(t7*(float64(t4*xi3)-float64(t2*t9))) - float64(t5*t12)))
+		t13 := float64(t10 * t9)
+		compiled.AddDiagonal(h, n, 1, -(float64(t7*(-t13-
+			(t13-float64(t6*(xi3*(2*(1/(t8*t3))*xi3)))))) - float64(t11*t12)))
+	}
+}
+
+func misra1dResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[1]
+	misra1dResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], float64(x[0]*xi), xi)
+}
+
+func misra1dJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[1]
+	xi2 := x[0]
+	misra1dJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], xi,
+		xi2, float64(xi2*xi))
+}
+
+// nelsonValue evaluates the problem nelson:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (log(y[row]) - (b1 - b2*x1[row]*exp(-(b3*x2[row]))))^2)
+func nelsonValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x1 := w.Tables[1]
+	x2 := w.Tables[2]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		t := fmath.Log(y[row-1]) - (xi - float64(xi2*x1[row-1]*fmath.Exp(-float64(xi3*x2[row-1]))))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func nelsonEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x1 := w.Tables[1]
+	x2 := w.Tables[2]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		x1i := x1[row-1]
+		t := float64(xi2 * x1i)
+		x2i := x2[row-1]
+		t2 := fmath.Exp(-float64(xi3 * x2i))
+		t3 := fmath.Log(y[row-1]) - (xi - float64(t*t2))
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= t4
+		g[1] += float64(t4 * (t2 * x1i))
+		g[2] -= float64(t4 * (t * (t2 * x2i)))
+	}
+	return sum
+}
+
+func nelsonHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x1 := w.Tables[1]
+	x2 := w.Tables[2]
+	xi := x[2]
+	xi2 := x[1]
+	xi3 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		compiled.AddDiagonal(h, n, 0, 2)
+		x2i := x2[row-1]
+		t := fmath.Exp(-float64(xi * x2i))
+		x1i := x1[row-1]
+		t2 := float64(t * x1i)
+		t3 := float64(2 * t2)
+		compiled.AddPair(h, n, 0, 1, -t3)
+		t4 := float64(xi2 * x1i)
+		t5 := float64(t * x2i)
+		t6 := float64(t4 * t5)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 2, t7)
+		compiled.AddDiagonal(h, n, 1, float64(t2*t3))
+		t8 := float64(2 * (fmath.Log(y[row-1]) - (xi3 - float64(t4*t))))
+		compiled.AddPair(h, n, 1, 2, -float64(t2*t7)-float64(t8*(x1i*t5)))
+		compiled.AddDiagonal(h, n, 2, -(-float64(t6*t7) - float64(t8*(t4*(x2i*t5)))))
+	}
+}
+
+func nelsonResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x1 := w.Tables[1]
+	x2 := w.Tables[2]
+	row := 0
+	nelsonResidualsR(y[:w.Rows], x1[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+}
+
+func nelsonJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x1 := w.Tables[1]
+	x2 := w.Tables[2]
+	row := 0
+	nelsonJacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], x1[:w.Rows],
+		columns[1][row:row+w.Rows], columns[2][row:row+w.Rows], x[2], x[1])
+}
+
+// rat42Value evaluates the problem rat42:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row])))^2)
+func rat42Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		t := y[row-1] - xi/(1+fmath.Exp(xi2-float64(xi3*x2[row-1])))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func rat42Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row := 1; row <= w.Rows; row++ {
+		xi4 := x2[row-1]
+		t := fmath.Exp(xi2 - float64(xi3*xi4))
+		t2 := 1 + t
+		t3 := xi / t2
+		t4 := y[row-1] - t3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * (1 / t2))
+		t6 := t3 / t2
+		g[1] += float64(t5 * (t6 * t))
+		g[2] -= float64(t5 * (t6 * (t * xi4)))
+	}
+	return sum
+}
+
+func rat42Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi4 := x2[row-1]
+		t := fmath.Exp(xi - float64(xi2*xi4))
+		t2 := 1 + t
+		t3 := 1 / t2
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := xi3 / t2
+		t5 := t4 / t2
+		t6 := float64(t5 * t)
+		t7 := float64(2 * t6)
+		t8 := float64(2 * (y[row-1] - t4))
+		t9 := t3 / t2
+		compiled.AddPair(h, n, 0, 1, -(float64(t3*t7) - float64(t8*(t9*t))))
+		t10 := float64(t * xi4)
+		t11 := float64(t5 * t10)
+		t12 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 2, -(float64(t8*(t9*t10)) - float64(t3*t12)))
+		t13 := t5 / t2
+		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t8*(float64(t*(-float64(t3*t6)-float64(t13*t)))+t6)))
+		t14 := float64(t3*t11) + float64(t13*t10)
+		compiled.AddPair(h, n, 1, 2, float64(t8*(float64(t*t14)-t11))-float64(t6*t12))
+		compiled.AddDiagonal(h, n, 2, -(float64(t8*(float64(t10*t14)-float64(t5*(xi4*t10)))) - float64(t11*t12)))
+	}
+}
+
+func rat42Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	rat42ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+}
+
+func rat42Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	rat42JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], x[1], x[2], x[0])
+}
+
+// rat43Value evaluates the problem rat43:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row]))^(1/b4))^2)
+func rat43Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	t := 1 / x[3]
+	for row := 1; row <= w.Rows; row++ {
+		t2 := y[row-1] - xi/math.Pow(1+fmath.Exp(xi2-float64(xi3*x2[row-1])), t)
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func rat43Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	t := 1 / xi4
+	t2 := t < 1
+	t3 := t - 1
+	t4 := t / xi4
+	for row := 1; row <= w.Rows; row++ {
+		xi5 := x2[row-1]
+		t5 := fmath.Exp(xi2 - float64(xi3*xi5))
+		t6 := 1 + t5
+		t7 := math.Pow(t6, t)
+		t8 := xi / t7
+		t9 := y[row-1] - t8
+		sum += float64(t9 * t9)
+		t10 := float64(2 * t9)
+		g[0] -= float64(t10 * (1 / t7))
+		t11 := t8 / t7
+		t12 := t6 == 0
+		t13 := fmath.If(t12 && t2, 0, float64(t*math.Pow(t6, t3)))
+		g[1] += float64(t10 * (t11 * (t13 * t5)))
+		g[2] -= float64(t10 * (t11 * (t13 * (t5 * xi5))))
+		g[3] -= float64(t10 * (t11 * (fmath.If(t12, 0, float64(t7*fmath.Log(t6))) * t4)))
+	}
+	return sum
+}
+
+func rat43Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[3]
+	t := 1 / xi3
+	xi4 := x[0]
+	t2 := t < 1
+	t3 := t - 1
+	t4 := t / xi3
+	t5 := t3 < 1
+	t6 := t3 - 1
+	t7 := -float64(t*t4) - t4/xi3
+	for row := 1; row <= w.Rows; row++ {
+		xi5 := x2[row-1]
+		t8 := fmath.Exp(xi - float64(xi2*xi5))
+		t9 := 1 + t8
+		t10 := math.Pow(t9, t)
+		t11 := 1 / t10
+		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
+		t12 := xi4 / t10
+		t13 := t12 / t10
+		t14 := t9 == 0
+		t15 := t14 && t2
+		t16 := math.Pow(t9, t3)
+		t17 := fmath.If(t15, 0, float64(t*t16))
+		t18 := float64(t17 * t8)
+		t19 := float64(t13 * t18)
+		t20 := float64(2 * t19)
+		t21 := float64(2 * (y[row-1] - t12))
+		t22 := t11 / t10
+		compiled.AddPair(h, n, 0, 1, -(float64(t11*t20) - float64(t21*(t22*t18))))
+		t23 := float64(t8 * xi5)
+		t24 := float64(t17 * t23)
+		t25 := float64(t13 * t24)
+		t26 := float64(2 * t25)
+		compiled.AddPair(h, n, 0, 2, -(float64(t21*(t22*t24)) - float64(t11*t26)))
+		t27 := fmath.Log(t9)
+		t28 := fmath.If(t14, 0, float64(t10*t27))
+		t29 := float64(t28 * t4)
+		t30 := float64(t13 * t29)
+		t31 := float64(2 * t30)
+		compiled.AddPair(h, n, 0, 3, -(float64(t21*(t22*t29)) - float64(t11*t31)))
+		t32 := t13 / t10
+		t33 := fmath.If(t14 && t5, 0, float64(t3*math.Pow(t9, t6)))
+		compiled.AddDiagonal(h, n, 1, float64(t19*t20)+
+			float64(t21*(float64(t18*(-float64(t11*t19)-float64(t32*t18)))+
+				float64(t13*(float64(t8*fmath.If(t15, 0, float64(t*(t33*t8))))+t18)))))
+		t34 := float64(t11*t25) + float64(t32*t24)
+		t35 := fmath.If(t15, 0, -float64(t*(t33*t23)))
+		compiled.AddPair(h, n, 1, 2, float64(t21*(float64(t18*t34)+
+			float64(t13*(float64(t8*t35)-t24))))-float64(t19*t26))
+		t36 := float64(t11*t30) + float64(t32*t29)
+		t37 := fmath.If(t15, 0, -float64(t16*t4)-float64(t*(fmath.If(t14, 0, float64(t16*t27))*t4)))
+		compiled.AddPair(h, n, 1, 3, float64(t21*(float64(t18*t36)+float64(t13*(t8*t37))))-float64(t19*t31))
+		compiled.AddDiagonal(h, n, 2, -(float64(t21*(float64(t24*t34)+
+			float64(t13*(float64(t23*t35)-float64(t17*(xi5*t23)))))) - float64(t25*t26)))
+		compiled.AddPair(h, n, 2, 3, -(float64(t21*(float64(t24*t36)+float64(t13*(t23*t37)))) - float64(t25*t31)))
+		compiled.AddDiagonal(h, n, 3, -(float64(t21*(float64(t29*t36)+
+			float64(t13*(float64(t4*fmath.If(t14, 0, -float64(t27*t29)))+float64(t28*t7))))) - float64(t30*t31)))
+	}
+}
+
+func rat43Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	rat43ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], 1/x[3], x[1], x[2])
+}
+
+func rat43Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	xi := x[3]
+	t := 1 / xi
+	rat43JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], t, x[1], x[2], x[0], t-1, t/xi)
+}
+
+// roszman1Value evaluates the problem roszman1:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	b3 = x[3]
+//	b4 = x[4]
+//	sum(row = 1..rows, (y[row] - (b1 - b2*x[row] - atan(b3/(x[row] -
+//	b4))/3.141592653589793))^2)
+func roszman1Value(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for row := 1; row <= w.Rows; row++ {
+		xi5 := x2[row-1]
+		t := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(xi3/(xi5-xi4))/3.141592653589793)
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func roszman1Eval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for row := 1; row <= w.Rows; row++ {
+		xi5 := x2[row-1]
+		t := xi5 - xi4
+		t2 := xi3 / t
+		t3 := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(t2)/3.141592653589793)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= t4
+		g[1] += float64(t4 * xi5)
+		t5 := 1 / (1 + float64(t2*t2))
+		g[2] += float64(t4 * (0.3183098861837907 * (t5 * (1 / t))))
+		g[3] += float64(t4 * (0.3183098861837907 * (t5 * (t2 / t))))
+	}
+	return sum
+}
+
+func roszman1Hessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[0]
+	xi4 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		compiled.AddDiagonal(h, n, 0, 2)
+		xi5 := x2[row-1]
+		t := float64(2 * xi5)
+		compiled.AddPair(h, n, 0, 1, -t)
+		t2 := xi5 - xi2
+		t3 := xi / t2
+		t4 := 1 + float64(t3*t3)
+		t5 := 1 / t4
+		t6 := 1 / t2
+		t7 := float64(0.3183098861837907 * (t5 * t6))
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 2, -t8)
+		t9 := t3 / t2
+		t10 := float64(0.3183098861837907 * (t5 * t9))
+		t11 := float64(2 * t10)
+		compiled.AddPair(h, n, 0, 3, -t11)
+		compiled.AddDiagonal(h, n, 1, float64(xi5*t))
+		compiled.AddPair(h, n, 1, 2, float64(xi5*t8))
+		compiled.AddPair(h, n, 1, 3, float64(xi5*t11))
+		t12 := float64(2 * (y[row-1] - (xi3 - float64(xi4*xi5) - math.Atan(t3)/3.141592653589793)))
+		t13 := t5 / t4
+		t14 := float64(2 * t3)
+		compiled.AddDiagonal(h, n, 2, float64(t7*t8)-float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6))))))
+		t15 := float64(t13 * (t14 * t9))
+		compiled.AddPair(h, n, 2, 3, float64(t7*t11)+float64(t12*
+			(0.3183098861837907*(float64(t5*(t6/t2))-float64(t6*t15)))))
+		compiled.AddDiagonal(h, n, 3, float64(t10*t11)+
+			float64(t12*(0.3183098861837907*(float64(t5*(float64(t6*t9)+t9/t2))-float64(t9*t15)))))
+	}
+}
+
+func roszman1Residuals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	roszman1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3])
+}
+
+func roszman1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	roszman1JacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], columns[1][row:row+w.Rows],
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], x[2], x[3])
+}
+
 func init() {
-	compiled.Register("19be8f280b787431b6282da3e877999b",
-		compiled.Code{Value: bardValue, Eval: bardEval, Hessian: bardHessian})
-	compiled.Register("2cf0b1b4af81d61419a529bed63364cc",
-		compiled.Code{Value: bealeValue, Eval: bealeEval, Hessian: bealeHessian})
-	compiled.Register("ae9e57ee1751e0b59c4fb7b26e833d9e",
-		compiled.Code{Value: biggsExp6Value, Eval: biggsExp6Eval, Hessian: biggsExp6Hessian})
-	compiled.Register("45059828ddfd83966de47c352025714d",
-		compiled.Code{Value: box3dValue, Eval: box3dEval, Hessian: box3dHessian})
-	compiled.Register("c7b8bfdc4d99a6a8214913279faa582a",
-		compiled.Code{Value: brownAlmostLinearValue, Eval: brownAlmostLinearEval, Hessian: brownAlmostLinearHessian})
-	compiled.Register("47f8e012fb001e7863a87cfdcfaa5170",
-		compiled.Code{Value: brownBadlyScaledValue, Eval: brownBadlyScaledEval, Hessian: brownBadlyScaledHessian})
-	compiled.Register("e815fad614c57806f95a56957ec826b5",
-		compiled.Code{Value: brownDennisValue, Eval: brownDennisEval, Hessian: brownDennisHessian})
-	compiled.Register("44cacf2475a364df911bb6f382bcddf3",
-		compiled.Code{Value: broydenBandedValue, Eval: broydenBandedEval, Hessian: broydenBandedHessian})
-	compiled.Register("e827a6bd545345d50391c23183634c3c",
-		compiled.Code{Value: broydenTridiagonalValue, Eval: broydenTridiagonalEval, Hessian: broydenTridiagonalHessian})
-	compiled.Register("c5ff456a559f894e71eeffb506b99a7b",
-		compiled.Code{Value: chebyquadValue, Eval: chebyquadEval, Hessian: chebyquadHessian})
-	compiled.Register("d417df0360911a8cb0a88bc8d46b84ca",
-		compiled.Code{Value: discreteBoundaryValue, Eval: discreteBoundaryEval, Hessian: discreteBoundaryHessian})
-	compiled.Register("2cb64047b31853f3075f068b5975c741",
-		compiled.Code{Value: discreteIntegralValue, Eval: discreteIntegralEval, Hessian: discreteIntegralHessian})
-	compiled.Register("b4e56ce3576aeacfaddf182c3ffa828b",
-		compiled.Code{Value: extendedPowellValue, Eval: extendedPowellEval, Hessian: extendedPowellHessian})
-	compiled.Register("427bfcad21123d5ed186b4e1f1ee0bbb",
-		compiled.Code{Value: extendedRosenbrockValue, Eval: extendedRosenbrockEval, Hessian: extendedRosenbrockHessian})
-	compiled.Register("e9476b8755f3cc188e4023bdff384dfd",
-		compiled.Code{Value: freudensteinRothValue, Eval: freudensteinRothEval, Hessian: freudensteinRothHessian})
-	compiled.Register("07a324adfdb4dc9a85fdbb948c4a7d0e",
-		compiled.Code{Value: gaussianValue, Eval: gaussianEval, Hessian: gaussianHessian})
-	compiled.Register("004fa8acf996f8274d6ea3bb22ccbfa2",
-		compiled.Code{Value: gulfValue, Eval: gulfEval, Hessian: gulfHessian})
-	compiled.Register("d9a2b94a3c4b41ec694c95b50eff7110",
-		compiled.Code{Value: helicalValleyValue, Eval: helicalValleyEval, Hessian: helicalValleyHessian})
-	compiled.Register("1e8542993d8b8f3425080e96845692b2",
-		compiled.Code{Value: hilbertValue, Eval: hilbertEval, Hessian: hilbertHessian})
+	compiled.Register("687294f3e91b9313156fc8a302dcc6ec", compiled.Code{
+		Value:             bardValue,
+		Eval:              bardEval,
+		Hessian:           bardHessian,
+		HessianProduct:    bardHessianProduct,
+		Residuals:         bardResiduals,
+		Jacobian:          bardJacobian,
+		Product:           bardProduct,
+		TransposedProduct: bardTransposedProduct,
+	})
+	compiled.Register("f524e13cc888e5845833acd94329425b", compiled.Code{
+		Value:             bealeValue,
+		Eval:              bealeEval,
+		Hessian:           bealeHessian,
+		HessianProduct:    bealeHessianProduct,
+		Residuals:         bealeResiduals,
+		Jacobian:          bealeJacobian,
+		Product:           bealeProduct,
+		TransposedProduct: bealeTransposedProduct,
+	})
+	compiled.Register("0ff770485e27bc63c15d32b7d2dcf950", compiled.Code{
+		Value:             biggsExp6Value,
+		Eval:              biggsExp6Eval,
+		Hessian:           biggsExp6Hessian,
+		HessianProduct:    biggsExp6HessianProduct,
+		Residuals:         biggsExp6Residuals,
+		Jacobian:          biggsExp6Jacobian,
+		Product:           biggsExp6Product,
+		TransposedProduct: biggsExp6TransposedProduct,
+	})
+	compiled.Register("66eab3b7354dd53a49f51718d170291b", compiled.Code{
+		Value:             box3dValue,
+		Eval:              box3dEval,
+		Hessian:           box3dHessian,
+		HessianProduct:    box3dHessianProduct,
+		Residuals:         box3dResiduals,
+		Jacobian:          box3dJacobian,
+		Product:           box3dProduct,
+		TransposedProduct: box3dTransposedProduct,
+	})
+	compiled.Register("881bafeffbe43a792d2cfec24f007f86", compiled.Code{
+		Value:             brownAlmostLinearValue,
+		Eval:              brownAlmostLinearEval,
+		Hessian:           brownAlmostLinearHessian,
+		HessianProduct:    brownAlmostLinearHessianProduct,
+		Residuals:         brownAlmostLinearResiduals,
+		Jacobian:          brownAlmostLinearJacobian,
+		Product:           brownAlmostLinearProduct,
+		TransposedProduct: brownAlmostLinearTransposedProduct,
+	})
+	compiled.Register("2de096e7447480a19ee510a96feeaffa", compiled.Code{
+		Value:             brownBadlyScaledValue,
+		Eval:              brownBadlyScaledEval,
+		Hessian:           brownBadlyScaledHessian,
+		HessianProduct:    brownBadlyScaledHessianProduct,
+		Residuals:         brownBadlyScaledResiduals,
+		Jacobian:          brownBadlyScaledJacobian,
+		Product:           brownBadlyScaledProduct,
+		TransposedProduct: brownBadlyScaledTransposedProduct,
+	})
+	compiled.Register("c4db7cf5fb67d8a76f0cb7e9fc05f948", compiled.Code{
+		Value:             brownDennisValue,
+		Eval:              brownDennisEval,
+		Hessian:           brownDennisHessian,
+		HessianProduct:    brownDennisHessianProduct,
+		Residuals:         brownDennisResiduals,
+		Jacobian:          brownDennisJacobian,
+		Product:           brownDennisProduct,
+		TransposedProduct: brownDennisTransposedProduct,
+	})
+	compiled.Register("18377d7a96c91599cc46986d2a2fdbd2", compiled.Code{
+		Value:             broydenBandedValue,
+		Eval:              broydenBandedEval,
+		Hessian:           broydenBandedHessian,
+		HessianProduct:    broydenBandedHessianProduct,
+		Residuals:         broydenBandedResiduals,
+		Jacobian:          broydenBandedJacobian,
+		Product:           broydenBandedProduct,
+		TransposedProduct: broydenBandedTransposedProduct,
+	})
+	compiled.Register("644192dfc2c24b812abcaf42d7cd1fe4", compiled.Code{
+		Value:             broydenTridiagonalValue,
+		Eval:              broydenTridiagonalEval,
+		Hessian:           broydenTridiagonalHessian,
+		HessianProduct:    broydenTridiagonalHessianProduct,
+		Residuals:         broydenTridiagonalResiduals,
+		Jacobian:          broydenTridiagonalJacobian,
+		Product:           broydenTridiagonalProduct,
+		TransposedProduct: broydenTridiagonalTransposedProduct,
+	})
+	compiled.Register("c7e548ebc14ff4a8482dbd8b7b3c6b20", compiled.Code{
+		Value:             chebyquadValue,
+		Eval:              chebyquadEval,
+		Hessian:           chebyquadHessian,
+		HessianProduct:    chebyquadHessianProduct,
+		Residuals:         chebyquadResiduals,
+		Jacobian:          chebyquadJacobian,
+		Product:           chebyquadProduct,
+		TransposedProduct: chebyquadTransposedProduct,
+	})
+	compiled.Register("b90aaffbc5344f053f253dc72dcac8ad", compiled.Code{
+		Value:             discreteBoundaryValue,
+		Eval:              discreteBoundaryEval,
+		Hessian:           discreteBoundaryHessian,
+		HessianProduct:    discreteBoundaryHessianProduct,
+		Residuals:         discreteBoundaryResiduals,
+		Jacobian:          discreteBoundaryJacobian,
+		Product:           discreteBoundaryProduct,
+		TransposedProduct: discreteBoundaryTransposedProduct,
+	})
+	compiled.Register("16b816c8a4008aa3c1a8b4f6c2f29409", compiled.Code{
+		Value:             discreteIntegralValue,
+		Eval:              discreteIntegralEval,
+		Hessian:           discreteIntegralHessian,
+		HessianProduct:    discreteIntegralHessianProduct,
+		Residuals:         discreteIntegralResiduals,
+		Jacobian:          discreteIntegralJacobian,
+		Product:           discreteIntegralProduct,
+		TransposedProduct: discreteIntegralTransposedProduct,
+	})
+	compiled.Register("1d5817c7fc7709d489faa569e7567a1a", compiled.Code{
+		Value:             extendedPowellValue,
+		Eval:              extendedPowellEval,
+		Hessian:           extendedPowellHessian,
+		HessianProduct:    extendedPowellHessianProduct,
+		Residuals:         extendedPowellResiduals,
+		Jacobian:          extendedPowellJacobian,
+		Product:           extendedPowellProduct,
+		TransposedProduct: extendedPowellTransposedProduct,
+	})
+	compiled.Register("002da883bfc50c8f4659facea7d07207", compiled.Code{
+		Value:             extendedRosenbrockValue,
+		Eval:              extendedRosenbrockEval,
+		Hessian:           extendedRosenbrockHessian,
+		HessianProduct:    extendedRosenbrockHessianProduct,
+		Residuals:         extendedRosenbrockResiduals,
+		Jacobian:          extendedRosenbrockJacobian,
+		Product:           extendedRosenbrockProduct,
+		TransposedProduct: extendedRosenbrockTransposedProduct,
+	})
+	compiled.Register("ccfbf556150d01928b01be7c31f3d034", compiled.Code{
+		Value:             freudensteinRothValue,
+		Eval:              freudensteinRothEval,
+		Hessian:           freudensteinRothHessian,
+		HessianProduct:    freudensteinRothHessianProduct,
+		Residuals:         freudensteinRothResiduals,
+		Jacobian:          freudensteinRothJacobian,
+		Product:           freudensteinRothProduct,
+		TransposedProduct: freudensteinRothTransposedProduct,
+	})
+	compiled.Register("d7c81aa2f8ac3f948642261ee8c9c74c", compiled.Code{
+		Value:             gaussianValue,
+		Eval:              gaussianEval,
+		Hessian:           gaussianHessian,
+		HessianProduct:    gaussianHessianProduct,
+		Residuals:         gaussianResiduals,
+		Jacobian:          gaussianJacobian,
+		Product:           gaussianProduct,
+		TransposedProduct: gaussianTransposedProduct,
+	})
+	compiled.Register("5fbaf7ac4640a9c281af821e2b6b2e97", compiled.Code{
+		Value:             gulfValue,
+		Eval:              gulfEval,
+		Hessian:           gulfHessian,
+		HessianProduct:    gulfHessianProduct,
+		Residuals:         gulfResiduals,
+		Jacobian:          gulfJacobian,
+		Product:           gulfProduct,
+		TransposedProduct: gulfTransposedProduct,
+	})
+	compiled.Register("065abfbb901ab02d05cca284a0e40c70", compiled.Code{
+		Value:             helicalValleyValue,
+		Eval:              helicalValleyEval,
+		Hessian:           helicalValleyHessian,
+		HessianProduct:    helicalValleyHessianProduct,
+		Residuals:         helicalValleyResiduals,
+		Jacobian:          helicalValleyJacobian,
+		Product:           helicalValleyProduct,
+		TransposedProduct: helicalValleyTransposedProduct,
+	})
+	compiled.Register("1e8542993d8b8f3425080e96845692b2", compiled.Code{
+		Value:          hilbertValue,
+		Eval:           hilbertEval,
+		Hessian:        hilbertHessian,
+		HessianProduct: hilbertHessianProduct,
+	})
 	compiled.Register("674dfac162fe51cb908d9dd2a626e2bb",
 		compiled.Code{Value: himmelblauValue, Eval: himmelblauEval, Hessian: himmelblauHessian})
 	compiled.Register("1cde1f75ba74998d9c974e71d53fe511",
 		compiled.Code{Value: hyperbolaValue, Eval: hyperbolaEval, Hessian: hyperbolaHessian})
-	compiled.Register("f43fcd54118b76971417f87deeccd922",
-		compiled.Code{Value: jennrichSampsonValue, Eval: jennrichSampsonEval, Hessian: jennrichSampsonHessian})
+	compiled.Register("099e51dcfb3db0443af06453094ef005", compiled.Code{
+		Value:             jennrichSampsonValue,
+		Eval:              jennrichSampsonEval,
+		Hessian:           jennrichSampsonHessian,
+		HessianProduct:    jennrichSampsonHessianProduct,
+		Residuals:         jennrichSampsonResiduals,
+		Jacobian:          jennrichSampsonJacobian,
+		Product:           jennrichSampsonProduct,
+		TransposedProduct: jennrichSampsonTransposedProduct,
+	})
 	compiled.Register("c5c3dcbf7b86e7250143efc34511d212",
 		compiled.Code{Value: keplerValue, Eval: keplerEval, Hessian: keplerHessian})
-	compiled.Register("793c0cf9807739c111550480c27bdcdd",
-		compiled.Code{Value: kowalikOsborneValue, Eval: kowalikOsborneEval, Hessian: kowalikOsborneHessian})
-	compiled.Register("b17ce853e9c0edae49f126876f2aaf96",
-		compiled.Code{Value: linearFullRankValue, Eval: linearFullRankEval, Hessian: linearFullRankHessian})
-	compiled.Register("7ad889ddb5130dcf0d26e7e55c4f90da",
-		compiled.Code{Value: linearRank1ZeroValue, Eval: linearRank1ZeroEval, Hessian: linearRank1ZeroHessian})
-	compiled.Register("852fd163a92aee74c0c68b9e75a61199",
-		compiled.Code{Value: linearRank1Value, Eval: linearRank1Eval, Hessian: linearRank1Hessian})
-	compiled.Register("e314917a913cc206f730eea828fbe3b3",
-		compiled.Code{Value: meyerValue, Eval: meyerEval, Hessian: meyerHessian})
-	compiled.Register("9d64a1f8e872878441152ca497c32a45",
-		compiled.Code{Value: osborne1Value, Eval: osborne1Eval, Hessian: osborne1Hessian})
-	compiled.Register("6869570a3b597ea664d6b087323734b4",
-		compiled.Code{Value: osborne2Value, Eval: osborne2Eval, Hessian: osborne2Hessian})
-	compiled.Register("f322e6983c2455a776bb8fb0ad0e6933",
-		compiled.Code{Value: penalty1Value, Eval: penalty1Eval, Hessian: penalty1Hessian})
-	compiled.Register("aae57e7e0067138cbd512f76f1c050cf",
-		compiled.Code{Value: penalty2Value, Eval: penalty2Eval, Hessian: penalty2Hessian})
-	compiled.Register("dc1c3163b5860f71665e5c9caf3d7396",
-		compiled.Code{Value: powellBadlyScaledValue, Eval: powellBadlyScaledEval, Hessian: powellBadlyScaledHessian})
-	compiled.Register("b7016b370ba4e91cfe3b78d2de53570f",
-		compiled.Code{Value: quadraticRotatedValue, Eval: quadraticRotatedEval, Hessian: quadraticRotatedHessian})
-	compiled.Register("f30fd817d3db589944994e4f18183232",
-		compiled.Code{Value: quadraticValue, Eval: quadraticEval, Hessian: quadraticHessian})
+	compiled.Register("ec012e677168369ca0bb3a6bc5e63037", compiled.Code{
+		Value:             kowalikOsborneValue,
+		Eval:              kowalikOsborneEval,
+		Hessian:           kowalikOsborneHessian,
+		HessianProduct:    kowalikOsborneHessianProduct,
+		Residuals:         kowalikOsborneResiduals,
+		Jacobian:          kowalikOsborneJacobian,
+		Product:           kowalikOsborneProduct,
+		TransposedProduct: kowalikOsborneTransposedProduct,
+	})
+	compiled.Register("b0903d298c6d4b6bc21199ddcdd70227", compiled.Code{
+		Value:             linearFullRankValue,
+		Eval:              linearFullRankEval,
+		Hessian:           linearFullRankHessian,
+		HessianProduct:    linearFullRankHessianProduct,
+		Residuals:         linearFullRankResiduals,
+		Jacobian:          linearFullRankJacobian,
+		Product:           linearFullRankProduct,
+		TransposedProduct: linearFullRankTransposedProduct,
+	})
+	compiled.Register("651380f1d2a4de049d60583baf532985", compiled.Code{
+		Value:             linearRank1ZeroValue,
+		Eval:              linearRank1ZeroEval,
+		Hessian:           linearRank1ZeroHessian,
+		HessianProduct:    linearRank1ZeroHessianProduct,
+		Residuals:         linearRank1ZeroResiduals,
+		Jacobian:          linearRank1ZeroJacobian,
+		Product:           linearRank1ZeroProduct,
+		TransposedProduct: linearRank1ZeroTransposedProduct,
+	})
+	compiled.Register("945bd4c588878ea38a5f7feaaa94626b", compiled.Code{
+		Value:             linearRank1Value,
+		Eval:              linearRank1Eval,
+		Hessian:           linearRank1Hessian,
+		HessianProduct:    linearRank1HessianProduct,
+		Residuals:         linearRank1Residuals,
+		Jacobian:          linearRank1Jacobian,
+		Product:           linearRank1Product,
+		TransposedProduct: linearRank1TransposedProduct,
+	})
+	compiled.Register("e9000abd2ed1bc236130ca814f510ea1", compiled.Code{
+		Value:             meyerValue,
+		Eval:              meyerEval,
+		Hessian:           meyerHessian,
+		HessianProduct:    meyerHessianProduct,
+		Residuals:         meyerResiduals,
+		Jacobian:          meyerJacobian,
+		Product:           meyerProduct,
+		TransposedProduct: meyerTransposedProduct,
+	})
+	compiled.Register("99e68760f0e4973d89a02fbc8634094b", compiled.Code{
+		Value:             osborne1Value,
+		Eval:              osborne1Eval,
+		Hessian:           osborne1Hessian,
+		HessianProduct:    osborne1HessianProduct,
+		Residuals:         osborne1Residuals,
+		Jacobian:          osborne1Jacobian,
+		Product:           osborne1Product,
+		TransposedProduct: osborne1TransposedProduct,
+	})
+	compiled.Register("73a3bc09bc7fbfd574497a1ea42c25ce", compiled.Code{
+		Value:             osborne2Value,
+		Eval:              osborne2Eval,
+		Hessian:           osborne2Hessian,
+		HessianProduct:    osborne2HessianProduct,
+		Residuals:         osborne2Residuals,
+		Jacobian:          osborne2Jacobian,
+		Product:           osborne2Product,
+		TransposedProduct: osborne2TransposedProduct,
+	})
+	compiled.Register("78e33a8a7f62517f9d3ac6f6d58b74f5", compiled.Code{
+		Value:             penalty1Value,
+		Eval:              penalty1Eval,
+		Hessian:           penalty1Hessian,
+		HessianProduct:    penalty1HessianProduct,
+		Residuals:         penalty1Residuals,
+		Jacobian:          penalty1Jacobian,
+		Product:           penalty1Product,
+		TransposedProduct: penalty1TransposedProduct,
+	})
+	compiled.Register("c11b4cf620fffb6eb977f4d9776ef38a", compiled.Code{
+		Value:             penalty2Value,
+		Eval:              penalty2Eval,
+		Hessian:           penalty2Hessian,
+		HessianProduct:    penalty2HessianProduct,
+		Residuals:         penalty2Residuals,
+		Jacobian:          penalty2Jacobian,
+		Product:           penalty2Product,
+		TransposedProduct: penalty2TransposedProduct,
+	})
+	compiled.Register("3ed786ccd7c2619665d74b78f6821826", compiled.Code{
+		Value:             powellBadlyScaledValue,
+		Eval:              powellBadlyScaledEval,
+		Hessian:           powellBadlyScaledHessian,
+		HessianProduct:    powellBadlyScaledHessianProduct,
+		Residuals:         powellBadlyScaledResiduals,
+		Jacobian:          powellBadlyScaledJacobian,
+		Product:           powellBadlyScaledProduct,
+		TransposedProduct: powellBadlyScaledTransposedProduct,
+	})
+	compiled.Register("b7016b370ba4e91cfe3b78d2de53570f", compiled.Code{
+		Value:          quadraticRotatedValue,
+		Eval:           quadraticRotatedEval,
+		Hessian:        quadraticRotatedHessian,
+		HessianProduct: quadraticRotatedHessianProduct,
+	})
+	compiled.Register("f30fd817d3db589944994e4f18183232", compiled.Code{
+		Value:          quadraticValue,
+		Eval:           quadraticEval,
+		Hessian:        quadraticHessian,
+		HessianProduct: quadraticHessianProduct,
+	})
 	compiled.Register("84327ed5b3ef26614b5891847fa61a97",
 		compiled.Code{Value: squareRootValue, Eval: squareRootEval, Hessian: squareRootHessian})
-	compiled.Register("e97c9f7d1ce4775c2cd2457a419eac30",
-		compiled.Code{Value: trigonometricValue, Eval: trigonometricEval, Hessian: trigonometricHessian})
-	compiled.Register("a0e442bf39210a2075743635697d9b3e",
-		compiled.Code{Value: variablyDimensionedValue, Eval: variablyDimensionedEval,
-			Hessian: variablyDimensionedHessian})
+	compiled.Register("4a19a957c27f969d027ab4105b283fc2", compiled.Code{
+		Value:             trigonometricValue,
+		Eval:              trigonometricEval,
+		Hessian:           trigonometricHessian,
+		HessianProduct:    trigonometricHessianProduct,
+		Residuals:         trigonometricResiduals,
+		Jacobian:          trigonometricJacobian,
+		Product:           trigonometricProduct,
+		TransposedProduct: trigonometricTransposedProduct,
+	})
+	compiled.Register("3f9675f038df8f4941859bbabcc62042", compiled.Code{
+		Value:             variablyDimensionedValue,
+		Eval:              variablyDimensionedEval,
+		Hessian:           variablyDimensionedHessian,
+		HessianProduct:    variablyDimensionedHessianProduct,
+		Residuals:         variablyDimensionedResiduals,
+		Jacobian:          variablyDimensionedJacobian,
+		Product:           variablyDimensionedProduct,
+		TransposedProduct: variablyDimensionedTransposedProduct,
+	})
 	compiled.Register("59137a2d1c9822513b306ab06c704822",
 		compiled.Code{Value: wallisValue, Eval: wallisEval, Hessian: wallisHessian})
-	compiled.Register("0c67cb2d1c7bc60329819df919a29de6",
-		compiled.Code{Value: watsonValue, Eval: watsonEval, Hessian: watsonHessian})
-	compiled.Register("a5f99935aa8db30ed8466eb29acbf623",
-		compiled.Code{Value: woodValue, Eval: woodEval, Hessian: woodHessian})
+	compiled.Register("b33f27eb6475f4cd71fd2607dd2d418c", compiled.Code{
+		Value:             watsonValue,
+		Eval:              watsonEval,
+		Hessian:           watsonHessian,
+		HessianProduct:    watsonHessianProduct,
+		Residuals:         watsonResiduals,
+		Jacobian:          watsonJacobian,
+		Product:           watsonProduct,
+		TransposedProduct: watsonTransposedProduct,
+	})
+	compiled.Register("a5ee693a9522ea90f705018c0a842a8c", compiled.Code{
+		Value:             woodValue,
+		Eval:              woodEval,
+		Hessian:           woodHessian,
+		HessianProduct:    woodHessianProduct,
+		Residuals:         woodResiduals,
+		Jacobian:          woodJacobian,
+		Product:           woodProduct,
+		TransposedProduct: woodTransposedProduct,
+	})
+	compiled.Register("3691db4e80fdbafaef62de280ce788c5", compiled.Code{
+		Value:     bennett5Value,
+		Eval:      bennett5Eval,
+		Hessian:   bennett5Hessian,
+		Residuals: bennett5Residuals,
+		Jacobian:  bennett5Jacobian,
+	})
+	compiled.Register("d4d059dd7fb26284b4bfcae2e35d1aad", compiled.Code{
+		Value:     boxbodValue,
+		Eval:      boxbodEval,
+		Hessian:   boxbodHessian,
+		Residuals: boxbodResiduals,
+		Jacobian:  boxbodJacobian,
+	})
+	compiled.Register("75eb863eb5c2644e85f643ef84b0a1f1", compiled.Code{
+		Value:     chwirut1Value,
+		Eval:      chwirut1Eval,
+		Hessian:   chwirut1Hessian,
+		Residuals: chwirut1Residuals,
+		Jacobian:  chwirut1Jacobian,
+	})
+	compiled.Register("1850f4d246ffe81b81cd11ec3d4330b7", compiled.Code{
+		Value:     danwoodValue,
+		Eval:      danwoodEval,
+		Hessian:   danwoodHessian,
+		Residuals: danwoodResiduals,
+		Jacobian:  danwoodJacobian,
+	})
+	compiled.Register("408fc322860665059cc05fd1fc0fac77", compiled.Code{
+		Value:     eckerle4Value,
+		Eval:      eckerle4Eval,
+		Hessian:   eckerle4Hessian,
+		Residuals: eckerle4Residuals,
+		Jacobian:  eckerle4Jacobian,
+	})
+	compiled.Register("91c90abdc500319bc65f825a4a89a5df", compiled.Code{
+		Value:     ensoValue,
+		Eval:      ensoEval,
+		Hessian:   ensoHessian,
+		Residuals: ensoResiduals,
+		Jacobian:  ensoJacobian,
+	})
+	compiled.Register("97e8398b75da879210c39f72ed1ffb44", compiled.Code{
+		Value:     gauss1Value,
+		Eval:      gauss1Eval,
+		Hessian:   gauss1Hessian,
+		Residuals: gauss1Residuals,
+		Jacobian:  gauss1Jacobian,
+	})
+	compiled.Register("53e021836206f231ef115ccebfc452b3", compiled.Code{
+		Value:     hahn1Value,
+		Eval:      hahn1Eval,
+		Hessian:   hahn1Hessian,
+		Residuals: hahn1Residuals,
+		Jacobian:  hahn1Jacobian,
+	})
+	compiled.Register("bebf3def9a1f3e00d54ec4fd9ccc6982", compiled.Code{
+		Value:     kirby2Value,
+		Eval:      kirby2Eval,
+		Hessian:   kirby2Hessian,
+		Residuals: kirby2Residuals,
+		Jacobian:  kirby2Jacobian,
+	})
+	compiled.Register("3f0b1d59a8ee92f1f0e3b3a2cea596f9", compiled.Code{
+		Value:     lanczos1Value,
+		Eval:      lanczos1Eval,
+		Hessian:   lanczos1Hessian,
+		Residuals: lanczos1Residuals,
+		Jacobian:  lanczos1Jacobian,
+	})
+	compiled.Register("d99d8225bcaa8e980344accd975631c2", compiled.Code{
+		Value:     mgh09Value,
+		Eval:      mgh09Eval,
+		Hessian:   mgh09Hessian,
+		Residuals: mgh09Residuals,
+		Jacobian:  mgh09Jacobian,
+	})
+	compiled.Register("f77700b596e4cb09cb4197fd694d0204", compiled.Code{
+		Value:     mgh10Value,
+		Eval:      mgh10Eval,
+		Hessian:   mgh10Hessian,
+		Residuals: mgh10Residuals,
+		Jacobian:  mgh10Jacobian,
+	})
+	compiled.Register("b91d687445d1ad3a68ecf600b6e7b67b", compiled.Code{
+		Value:     mgh17Value,
+		Eval:      mgh17Eval,
+		Hessian:   mgh17Hessian,
+		Residuals: mgh17Residuals,
+		Jacobian:  mgh17Jacobian,
+	})
+	compiled.Register("81924ddb1e9ec2fcd66dd0487e67aa02", compiled.Code{
+		Value:     misra1bValue,
+		Eval:      misra1bEval,
+		Hessian:   misra1bHessian,
+		Residuals: misra1bResiduals,
+		Jacobian:  misra1bJacobian,
+	})
+	compiled.Register("4844cef87fc8c441ff71f4fcd1e75258", compiled.Code{
+		Value:     misra1cValue,
+		Eval:      misra1cEval,
+		Hessian:   misra1cHessian,
+		Residuals: misra1cResiduals,
+		Jacobian:  misra1cJacobian,
+	})
+	compiled.Register("12516eb66ad25f4c195eb7a7b8a4e40b", compiled.Code{
+		Value:     misra1dValue,
+		Eval:      misra1dEval,
+		Hessian:   misra1dHessian,
+		Residuals: misra1dResiduals,
+		Jacobian:  misra1dJacobian,
+	})
+	compiled.Register("7eb7416e3981e88dd68a9abbe0fe22eb", compiled.Code{
+		Value:     nelsonValue,
+		Eval:      nelsonEval,
+		Hessian:   nelsonHessian,
+		Residuals: nelsonResiduals,
+		Jacobian:  nelsonJacobian,
+	})
+	compiled.Register("5873d26f016b1e39c98072565a117209", compiled.Code{
+		Value:     rat42Value,
+		Eval:      rat42Eval,
+		Hessian:   rat42Hessian,
+		Residuals: rat42Residuals,
+		Jacobian:  rat42Jacobian,
+	})
+	compiled.Register("3911e41e59b6f12fffa4bb63b2a9b71e", compiled.Code{
+		Value:     rat43Value,
+		Eval:      rat43Eval,
+		Hessian:   rat43Hessian,
+		Residuals: rat43Residuals,
+		Jacobian:  rat43Jacobian,
+	})
+	compiled.Register("058e25201cee893ab059c7f48a44bfce", compiled.Code{
+		Value:     roszman1Value,
+		Eval:      roszman1Eval,
+		Hessian:   roszman1Hessian,
+		Residuals: roszman1Residuals,
+		Jacobian:  roszman1Jacobian,
+	})
 }

@@ -13,7 +13,7 @@ const eps = 0x1p-52
 //
 //	F(y) ≥ loss + c·(y − x) + penalty(y),  where c = Aᵀθ,
 //
-// and the least value of the right side, found coordinate by coordinate, is a
+// and the least value of the right side, found coordinate by coordinate within any bounds, is a
 // lower bound on F*. It needs no conjugate of the loss in closed form.
 type witness struct {
 	scores
@@ -78,7 +78,8 @@ func (w *witness) length(o *objective, i int) float64 {
 // rounding error of cᵢ.
 func (w *witness) prove(o *objective, slack float64) bound {
 	b, noise := bound{value: w.loss, slopes: math.Sqrt(dot(w.slope, w.slope))}, slack*w.noise()
-	penalties := 0.0
+	penalties, bounded := o.idlePenalty(), o.Lower != nil || o.Upper != nil
+	b.value += penalties
 	w.measured = false
 	for _, i := range o.live {
 		l1, l2 := o.penalties(i)
@@ -87,15 +88,21 @@ func (w *witness) prove(o *objective, slack float64) bound {
 			continue
 		}
 		penalty, gap := float64(l1*math.Abs(x))+float64(l2*x*x), 0.0
-		switch excess := math.Abs(c) - l1; {
+		excess := math.Abs(c) - l1
+		switch {
 		case excess <= 0:
 		case excess <= noise*o.norms[i] && excess <= noise*w.length(o, i):
-			c = math.Copysign(l1, c)
+			c, excess = math.Copysign(l1, c), 0
 		default:
 			gap = float64(excess / (4 * l2) * excess) // +Inf without an L2 term
 		}
 		b.value, penalties = b.value+penalty, penalties+penalty
-		b.gap += math.Abs(gap + (penalty + float64(c*x)))
+		if gap += penalty + float64(c*x); bounded {
+			if boxed, stopped := o.boxedGap(i, x, c, excess); stopped {
+				gap = boxed
+			}
+		}
+		b.gap += math.Abs(gap)
 	}
 	blur := o.blur(w.x)
 	b.gap += float64(blur * b.slopes)

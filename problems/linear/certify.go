@@ -71,7 +71,7 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 	if !fmath.Finite(at.F) {
 		return math.Inf(1)
 	}
-	if !last && c.separation == nil && c.recession.separates(c.at.z) {
+	if !last && c.separation == nil && c.recession.separates(c.at.z) && c.admits(at.X) {
 		c.separate(at.X)
 	}
 	if c.separation != nil {
@@ -137,7 +137,7 @@ func (c *certifier) due(at *solvers.Iterate, allowed float64) bool {
 	fall = 0 // a start may be optimal already: predict its first step
 	for _, i := range c.live {
 		l1, l2 := c.penalties(i)
-		if _, pg := orthant(at.X[i], at.G[i], l1); pg != 0 {
+		if _, pg := orthant(at.X[i], at.G[i], l1); pg != 0 && !c.pressed(i, at.X[i], pg) {
 			if fall += pg * pg / (float64(c.norms[i]*c.norms[i]) + float64(2*l2)); fall > small {
 				return false
 			}
@@ -165,7 +165,7 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 		c.newton.forget()
 	}
 	for range maxRounds {
-		if c.recession.separates(w.z) {
+		if c.recession.separates(w.z) && c.admits(w.x) {
 			c.separate(w.x)
 			return
 		}

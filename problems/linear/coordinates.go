@@ -80,6 +80,12 @@ func (c *coordinates) objective() (*objective, error) {
 		l1, l2 := c.penalties(i)
 		weights[i] = penalty{l1, l2 * scale * scale}
 	}
+	for _, bounds := range [...]*[]float64{&m.Lower, &m.Upper} {
+		*bounds = slices.Clone(*bounds)
+		for i := range *bounds {
+			(*bounds)[i] /= c.scales[i]
+		}
+	}
 	var sheared, mixed []int
 	for _, s := range c.shears {
 		sheared = append(sheared, s.column)

@@ -37,7 +37,7 @@ func (f *direct) allocate(n int, pass float64) {
 func factorCost(k int) float64 { return float64(int64(k) * int64(k) * int64(k+200) / 16) }
 
 // solveDirectly sets d to the least point of the quadratic model on the face: it
-// follows the Newton step until a coordinate reaches zero, holds that there, and
+// follows the Newton step until a coordinate reaches zero or a bound, holds that there, and
 // goes on. It reports false if a factor would cost too much.
 func (s *newton) solveDirectly(limit float64) bool {
 	f, x := &s.direct, s.w.x
@@ -53,8 +53,8 @@ func (s *newton) solveDirectly(limit float64) bool {
 		*s.spent += float64(len(step) * (len(step) + 100) / 2)
 		t, blocked := 1.0, -1
 		for k, p := range f.order {
-			if i := f.columns[p]; step[k]*s.side[i] < 0 {
-				if room := -(x[i] + s.d[i]) / step[k]; room < t {
+			if i := f.columns[p]; step[k] != 0 {
+				if room := (s.wall(i, step[k]) - (x[i] + s.d[i])) / step[k]; room < t {
 					t, blocked = max(room, 0), k
 				}
 			}
@@ -66,7 +66,7 @@ func (s *newton) solveDirectly(limit float64) bool {
 			break
 		}
 		i := f.columns[f.order[blocked]]
-		s.d[i], left = -x[i], left*(1-t)
+		s.d[i], left = s.wall(i, step[blocked])-x[i], left*(1-t)
 		f.drop(blocked)
 	}
 	return true

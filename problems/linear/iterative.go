@@ -9,8 +9,8 @@ func (v *iterative) allocate(n int) {
 }
 
 // solveIteratively sets d by conjugate gradients, preconditioned by the diagonal.
-// It stops before coordinates cross zero by enough to spoil the step, and holds
-// at zero those that have crossed.
+// It stops before coordinates cross zero or a bound by enough to spoil the step,
+// and holds there those that have crossed.
 func (s *newton) solveIteratively(limit float64) {
 	const forcing = 1e-4 // of the squared residual
 	v, x := &s.iterative, s.w.x
@@ -37,9 +37,8 @@ func (s *newton) solveIteratively(limit float64) {
 		}
 		crossed := 0.0
 		for _, i := range s.face {
-			if to := x[i] + s.d[i] + float64(alpha*v.p[i]); to*s.side[i] < 0 {
-				crossed += float64(v.diagonal[i] * to * to)
-			}
+			past := s.overshoot(i, x[i]+s.d[i]+float64(alpha*v.p[i]), s.d[i]+float64(alpha*v.p[i]))
+			crossed += float64(v.diagonal[i] * past * past)
 		}
 		if gain > 0 && crossed > gain/2 {
 			break
@@ -57,8 +56,8 @@ func (s *newton) solveIteratively(limit float64) {
 		}
 	}
 	for _, i := range s.face {
-		if (x[i]+s.d[i])*s.side[i] < 0 {
-			s.d[i] = -x[i]
+		if s.overshoot(i, x[i]+s.d[i], s.d[i]) != 0 {
+			s.d[i] = s.wall(i, s.d[i]) - x[i]
 		}
 	}
 }

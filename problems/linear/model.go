@@ -31,6 +31,8 @@ type Loss struct {
 	Response Response
 	// Convex says that the loss is convex in z, which a certificate needs.
 	Convex bool
+	// Quadratic says that its bend is a positive constant.
+	Quadratic bool
 
 	// Value is the loss, and Slope and Bend its first and second derivatives in z.
 	Value, Slope, Bend func(z, b float64) float64
@@ -48,6 +50,8 @@ type Model struct {
 	L1, L2 float64
 	// Intercept adds a last, unpenalised coordinate, as if A had a column of ones.
 	Intercept bool
+	// Lower and Upper are each nil, or bound every coordinate, the intercept included.
+	Lower, Upper []float64
 	// Threads caps the parallelism of an evaluation. Results do not depend on it.
 	Threads int
 }
@@ -90,6 +94,7 @@ func (m Model) Problem() (*solvers.Problem, error) {
 
 func (o *objective) problem() *solvers.Problem {
 	p := &solvers.Problem{Eval: o.eval, Value: o.value, Gradient: o.gradient, Hessian: o.hessian, Curvature: o.curvature, L1: o.L1}
+	p.HessianProduct, p.Residuals, p.Lower, p.Upper = o.hessianProduct, o.residuals(), o.Lower, o.Upper
 	if len(o.live) < o.Unknowns() {
 		p.Live = o.live
 	}
@@ -121,6 +126,9 @@ func (m *Model) validate() error {
 		return fmt.Errorf("the data has %d non-zeros, past the limit of %d", len(m.A.Index), math.MaxInt32)
 	case !fmath.Finite(m.L1) || !fmath.Finite(m.L2) || m.L1 < 0 || m.L2 < 0:
 		return fmt.Errorf("l1 and l2 must be finite and not negative, but are %v and %v", m.L1, m.L2)
+	}
+	if err := m.box().ValidateBounds(m.Unknowns()); err != nil {
+		return err
 	}
 	for j, b := range m.B {
 		if !fmath.Finite(b) || m.Loss.Response == Classes && math.Abs(b) != 1 || m.Loss.Response == Counts && b < 0 {

@@ -23,6 +23,9 @@ type newton struct {
 	d             []float64 // the step
 	change, trial []float64 // A·d, and the scores along it
 
+	// unconfined is set while d is a change of direction, to which no bound applies.
+	unconfined bool
+
 	direct    direct
 	iterative iterative
 }
@@ -55,6 +58,24 @@ func orthant(x, g, l1 float64) (side, slope float64) {
 	return 0, 0
 }
 
+// wall returns the value at which coordinate i must stop, if it moves in the direction of step.
+func (s *newton) wall(i int, step float64) float64 {
+	lower, upper := s.box().Range(i)
+	if s.unconfined {
+		lower, upper = math.Inf(-1), math.Inf(1)
+	}
+	if step < 0 {
+		return fmath.If(s.side[i] > 0, max(lower, 0), lower)
+	}
+	return fmath.If(s.side[i] < 0, min(upper, 0), upper)
+}
+
+// overshoot returns how far a move by step takes coordinate i past its wall, or 0.
+func (s *newton) overshoot(i int, to, step float64) float64 {
+	past := to - s.wall(i, step)
+	return fmath.If(past*step > 0, past, 0)
+}
+
 // step takes one step, and reports whether it could. It aims at an L1 weight so
 // much lower that the bound loses margin: then an inexact answer still has
 // |cᵢ| ≤ l1. It tries to keep the effort spent within limit.
@@ -68,7 +89,7 @@ func (s *newton) step(margin, limit float64) bool {
 	for _, i := range s.live {
 		l1, l2 := s.penalties(i)
 		side, slope := orthant(w.x[i], w.c[i]+float64(2*l2*w.x[i]), min(l1, s.l1))
-		if side != 0 || l1 == 0 {
+		if (side != 0 || l1 == 0) && !s.pressed(i, w.x[i], slope) {
 			s.face, s.side[i], s.residual[i] = append(s.face, i), side, slope
 		}
 	}
@@ -78,7 +99,7 @@ func (s *newton) step(margin, limit float64) bool {
 	}
 	s.solveIteratively(limit)
 	moved := s.search()
-	if moved && s.Intercept {
+	if moved && s.Intercept && s.free(s.A.Cols) {
 		s.centre()
 	}
 	return moved
@@ -131,6 +152,7 @@ func (s *newton) search() bool {
 		if slope <= -start/2 && fmath.Finite(w.loss) {
 			w.z, s.trial = s.trial, w.z
 			axpy(w.x, s.d, t)
+			s.land(w.x)
 			return true
 		}
 		if secant := start / (start - slope); secant > 0.1 {

@@ -28,6 +28,7 @@ type objective struct {
 	at         scores    // of the point last evaluated
 	norms      []float64 // each column's length, the intercept's included
 	live       []int     // the columns whose length is not 0
+	expansion  expansion
 	lossAtZero float64
 	spare      []float64 // row vectors not yet handed out
 

@@ -59,7 +59,10 @@ func (c *certifier) examine() {
 				r.direction[i] /= c.norms[i] * c.norms[i]
 			}
 		}
-		if c.recedes() {
+		for i, d := range r.direction {
+			r.direction[i] = fmath.If(c.recedesAlong(i, d), d, 0)
+		}
+		if c.recedes() && c.admits(r.direction) {
 			c.separate(r.direction)
 		}
 	}
@@ -101,7 +104,13 @@ func (c *certifier) recedes() bool {
 func (c *certifier) project(still, moves float64) bool {
 	r, s := &c.recession, &c.newton
 	s.forget()
-	s.face = append(s.face[:0], c.live...)
+	s.face, s.unconfined = s.face[:0], true
+	defer func() { s.unconfined = false }()
+	for _, i := range c.live {
+		if c.free(i) || r.direction[i] != 0 {
+			s.face = append(s.face, i)
+		}
+	}
 	for before := math.Inf(1); ; {
 		c.times(s.change, r.direction)
 		product(r.held, s.change, s.trial)

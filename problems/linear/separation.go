@@ -31,7 +31,8 @@ func (m Model) Separation(x []float64) *Separation {
 	at := solvers.Iterate{X: u, F: c.value(u), Evaluations: afterSolve}
 	if !(at.F <= c.lossAtZero) {
 		clear(u)
-		at.F = c.lossAtZero
+		c.land(u)
+		at.F = c.value(u)
 	}
 	if c.refine(&at, solvers.Defaults().Tol, true); !c.examined {
 		c.examine()
@@ -58,7 +59,7 @@ func (m *Model) separation() (tails []float64, found *Separation) {
 		return known[b]
 	}
 	first := tail(m.B[0])
-	if m.Intercept && first != 0 && !slices.ContainsFunc(m.B, func(b float64) bool { return tail(b) != first }) {
+	if m.Intercept && first != 0 && m.recedesAlong(m.A.Cols, first) && !slices.ContainsFunc(m.B, func(b float64) bool { return tail(b) != first }) {
 		return nil, &Separation{}
 	}
 	if penalised || !slices.ContainsFunc(m.B, func(b float64) bool { return tail(b) != 0 }) {
@@ -118,7 +119,8 @@ func (m *Model) separatingColumns(tails []float64) (columns []int) {
 		}
 		down, on, up := s[0], s[1], s[2]
 		splits := func(below, above span) bool { return max(below.high, on.high) <= min(on.low, above.low) }
-		if varies := min(down.low, on.low, up.low) < max(down.high, on.high, up.high); varies && (splits(down, up) || splits(up, down)) {
+		if varies := min(down.low, on.low, up.low) < max(down.high, on.high, up.high); varies &&
+			(splits(down, up) && m.recedesAlong(i, 1) || splits(up, down) && m.recedesAlong(i, -1)) && (!m.Intercept || m.free(m.A.Cols)) {
 			columns = append(columns, i)
 		}
 	}

@@ -6,11 +6,14 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 const (
 	// oddUnits is the ratio of two columns' lengths at which all are scaled.
 	oddUnits = 1e4
+	// Solvers that heed bounds have no scaling of their own.
+	oddUnitsInBox = 4
 	// A column is nearly collinear if earlier ones explain all but this share of its squares.
 	nearlyCollinear = 1e-6
 	// mostOrthogonalised is the most columns among which those are sought.
@@ -27,6 +30,10 @@ func standardise(o *objective) (*objective, *coordinates, error) {
 	offset := offsetColumns(o)
 	if !slices.ContainsFunc(offset, moments.large) && !o.inOddUnits() {
 		return o, nil, nil
+	}
+	// A shear changes the pivot's coefficient, which must therefore have no bound.
+	if o.box().Bounded() && (!o.free(choosePivot(o.Model, offset).column%o.Unknowns()) || o.L1 > 0 && !o.Intercept) {
+		offset = nil
 	}
 	if o.L1 > 0 && !o.Intercept && len(offset) > 1 {
 		inner, c, err := centreUnderL1(o.Model, offset)
@@ -76,7 +83,7 @@ func (o *objective) inOddUnits() bool {
 		length := o.length(i)
 		shortest, longest = min(shortest, length), max(longest, length)
 	}
-	return longest > oddUnits*shortest
+	return longest > fmath.If(o.box().Bounded(), oddUnitsInBox, oddUnits)*shortest
 }
 
 // rescale gives o's columns about the intercept's length, and reports whether they needed it.
@@ -122,7 +129,9 @@ func (c *coordinates) orthogonalise(o *objective, rounding []float64) (changed b
 		factor.extend(k + 1)
 		c.redundant[i] = row[k] <= rounding[i]*c.scales[i]
 		if !c.redundant[i] && row[k]*row[k] > nearlyCollinear*length*length {
-			kept = append(kept, p)
+			if factor.size = k; c.free(i) {
+				kept, factor.size = append(kept, p), k+1
+			}
 			continue
 		}
 		factor.size = k

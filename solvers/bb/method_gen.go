@@ -19,11 +19,12 @@ type method struct {
 	memory  float64
 	past    []float64
 	s       []float64
+	search  float64
 	worst   float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{c1: values["c1"], memory: values["memory"]}
+	return &method{c1: values["c1"], memory: values["memory"], search: values["search"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -47,10 +48,13 @@ func (m *method) Direction(w *solvers.Work) {
 		// worst = max(worst, past[i])
 		m.worst = fmath.Max(m.worst, m.past[i])
 	}
+	// _search = backtracking
+	w.Search = 2
+	// _search = wolfe if search == wolfe else strong-wolfe if search == strong-wolfe else
+	// _search
+	w.Search = fmath.If(m.search == 1, 1, fmath.If(m.search == 0, 0, w.Search))
 	// alpha = length
 	w.Alpha = m.length
-	// _search = backtracking
-	w.Search = 1
 	// d = -g
 	// _slope = g'*d
 	m.gd = directionD(w.G, w.D)
@@ -74,6 +78,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := slopeGNewd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// remember past = f

@@ -14,18 +14,38 @@ type Params struct {
 	Memory int
 	// C1: share of the predicted decrease that a step must achieve
 	C1 float64
+	// C2: share of the slope that may remain after a step
+	C2 float64
 	// Beta: factor that shortens a rejected step
 	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{Memory: 10, C1: 0.0001, Beta: 0.5}
+	return Params{
+		Memory:    10,
+		C1:        0.0001,
+		C2:        0.9,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "backtracking",
+	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{"memory": p.Memory, "c1": p.C1, "beta": p.Beta})
+	return Algorithm.New(map[string]any{
+		"memory":     p.Memory,
+		"c1":         p.C1,
+		"c2":         p.C2,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
+	})
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
@@ -39,7 +59,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "bb",
 	Doc: "Gradient steps of Barzilai and Borwein's length, with a search that lets f rise for a " +
 		"while.",
-	Hash:   "a8dbaf5c5bce9211",
+	Hash:   "010616cec895f00d",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -57,6 +77,17 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
+				{Relation: ">="},
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "c2",
+			Doc:     "share of the slope that may remain after a step",
+			Default: 0.9,
+			Dormant: true,
+			Bounds: []solvers.Bound{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
@@ -69,6 +100,22 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Default: 2,
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

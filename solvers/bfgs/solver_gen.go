@@ -18,25 +18,37 @@ type Params struct {
 	C1 float64
 	// C2: share of the slope that may remain after a step
 	C2 float64
+	// Beta: factor that shortens a rejected step
+	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		H0:   "scaled",
-		Skip: 1e-14,
-		C1:   0.0001,
-		C2:   0.9,
+		H0:        "scaled",
+		Skip:      1e-14,
+		C1:        0.0001,
+		C2:        0.9,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "strong-wolfe",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"h0":   p.H0,
-		"skip": p.Skip,
-		"c1":   p.C1,
-		"c2":   p.C2,
+		"h0":         p.H0,
+		"skip":       p.Skip,
+		"c1":         p.C1,
+		"c2":         p.C2,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
 	})
 }
 
@@ -44,13 +56,13 @@ func build(values solvers.Values) (solvers.Solver, error) {
 	return solvers.NewLineSearch(newMethod(values), traits, values)
 }
 
-var traits = solvers.Traits{Driver: "line-search", Matrices: 0.5}
+var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
 	Name:   "bfgs",
 	Doc:    "The dense BFGS update, which is the Broyden family at phi = 1.",
-	Hash:   "948a22d2f70f5e75",
+	Hash:   "e9c9cd611c66d2f8",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -75,7 +87,7 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
-				{Relation: ">"},
+				{Relation: ">="},
 				{Relation: "<", Limit: 1},
 			},
 		},
@@ -87,6 +99,31 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "beta",
+			Doc:     "factor that shortens a rejected step",
+			Default: 0.5,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -404,23 +404,23 @@ func updateRGo(y, bs, r, s []float64, theta, c float64) float64 {
 // updateHrr computes, in one sweep:
 //
 //	H = (I - rho*s*r')*H*(I - rho*r*s') + rho*s*s'
-func updateHrr(hr, r, s, v3, gNew []float64, c10 float64) (hrr, hrgNew, sgNew float64) {
+func updateHrr(hr, r, s, v3, gNew []float64, c11 float64) (hrr, hrgNew, sgNew float64) {
 	n := len(hr)
 	r, s, v3, gNew = r[:n], s[:n], v3[:n], gNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		hrr, hrgNew, sgNew = updateHrr(hr[:half], r[:half], s[:half], v3[:half], gNew[:half], c10)
-		hrrRest, hrgNewRest, sgNewRest := updateHrr(hr[half:], r[half:], s[half:], v3[half:], gNew[half:], c10)
+		hrr, hrgNew, sgNew = updateHrr(hr[:half], r[:half], s[:half], v3[:half], gNew[:half], c11)
+		hrrRest, hrgNewRest, sgNewRest := updateHrr(hr[half:], r[half:], s[half:], v3[half:], gNew[half:], c11)
 		return hrr + hrrRest, hrgNew + hrgNewRest, sgNew + sgNewRest
 	case simd.AVX2 && n >= simd.Width:
-		return updateHrrAVX2(n, &hr[0], &r[0], &s[0], &v3[0], &gNew[0], c10)
+		return updateHrrAVX2(n, &hr[0], &r[0], &s[0], &v3[0], &gNew[0], c11)
 	default:
-		return updateHrrGo(hr, r, s, v3, gNew, c10)
+		return updateHrrGo(hr, r, s, v3, gNew, c11)
 	}
 }
 
-func updateHrrGo(hr, r, s, v3, gNew []float64, c10 float64) (float64, float64, float64) {
+func updateHrrGo(hr, r, s, v3, gNew []float64, c11 float64) (float64, float64, float64) {
 	r, s, v3, gNew = r[:len(hr)], s[:len(hr)], v3[:len(hr)], gNew[:len(hr)]
 	hrr := [4]float64{}
 	hrgNew := [4]float64{}
@@ -431,35 +431,35 @@ func updateHrrGo(hr, r, s, v3, gNew []float64, c10 float64) (float64, float64, f
 			hrgNewLane := hrgNew[i&3]
 			sgNewLane := sgNew[i&3]
 			hrrLane += float64(hr[i] * r[i])
-			v3[i] = float64(c10 * s[i])
+			v3[i] = float64(c11 * s[i])
 			hrgNewLane += float64(hr[i] * gNew[i])
 			sgNewLane += float64(s[i] * gNew[i])
 			hrrLane += float64(hr[i+4] * r[i+4])
-			v3[i+4] = float64(c10 * s[i+4])
+			v3[i+4] = float64(c11 * s[i+4])
 			hrgNewLane += float64(hr[i+4] * gNew[i+4])
 			sgNewLane += float64(s[i+4] * gNew[i+4])
 			hrrLane += float64(hr[i+8] * r[i+8])
-			v3[i+8] = float64(c10 * s[i+8])
+			v3[i+8] = float64(c11 * s[i+8])
 			hrgNewLane += float64(hr[i+8] * gNew[i+8])
 			sgNewLane += float64(s[i+8] * gNew[i+8])
 			hrrLane += float64(hr[i+12] * r[i+12])
-			v3[i+12] = float64(c10 * s[i+12])
+			v3[i+12] = float64(c11 * s[i+12])
 			hrgNewLane += float64(hr[i+12] * gNew[i+12])
 			sgNewLane += float64(s[i+12] * gNew[i+12])
 			hrrLane += float64(hr[i+16] * r[i+16])
-			v3[i+16] = float64(c10 * s[i+16])
+			v3[i+16] = float64(c11 * s[i+16])
 			hrgNewLane += float64(hr[i+16] * gNew[i+16])
 			sgNewLane += float64(s[i+16] * gNew[i+16])
 			hrrLane += float64(hr[i+20] * r[i+20])
-			v3[i+20] = float64(c10 * s[i+20])
+			v3[i+20] = float64(c11 * s[i+20])
 			hrgNewLane += float64(hr[i+20] * gNew[i+20])
 			sgNewLane += float64(s[i+20] * gNew[i+20])
 			hrrLane += float64(hr[i+24] * r[i+24])
-			v3[i+24] = float64(c10 * s[i+24])
+			v3[i+24] = float64(c11 * s[i+24])
 			hrgNewLane += float64(hr[i+24] * gNew[i+24])
 			sgNewLane += float64(s[i+24] * gNew[i+24])
 			hrrLane += float64(hr[i+28] * r[i+28])
-			v3[i+28] = float64(c10 * s[i+28])
+			v3[i+28] = float64(c11 * s[i+28])
 			hrgNewLane += float64(hr[i+28] * gNew[i+28])
 			sgNewLane += float64(s[i+28] * gNew[i+28])
 			hrr[i&3] = hrrLane
@@ -469,7 +469,7 @@ func updateHrrGo(hr, r, s, v3, gNew []float64, c10 float64) (float64, float64, f
 	}
 	for i := len(hr) &^ 31; i < len(hr); i++ {
 		hrr[i&3] += float64(hr[i] * r[i])
-		v3[i] = float64(c10 * s[i])
+		v3[i] = float64(c11 * s[i])
 		hrgNew[i&3] += float64(hr[i] * gNew[i])
 		sgNew[i&3] += float64(s[i] * gNew[i])
 	}
@@ -479,33 +479,33 @@ func updateHrrGo(hr, r, s, v3, gNew []float64, c10 float64) (float64, float64, f
 // updateV4 computes, in one sweep:
 //
 //	H = (I - rho*s*r')*H*(I - rho*r*s') + rho*s*s'
-func updateV4(hr, s, v4, hgNew []float64, c10, c8, hrgNew, sgNew float64) {
+func updateV4(hr, s, v4, hgNew []float64, c11, c9, hrgNew, sgNew float64) {
 	n := len(hr)
 	s, v4, hgNew = s[:n], v4[:n], hgNew[:n]
-	t := float64(c10*hrgNew) + float64(c8*sgNew)
-	t2 := float64(c10 * sgNew)
+	t := float64(c11*hrgNew) + float64(c9*sgNew)
+	t2 := float64(c11 * sgNew)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateV4(hr[:half], s[:half], v4[:half], hgNew[:half], c10, c8, hrgNew, sgNew)
-		updateV4(hr[half:], s[half:], v4[half:], hgNew[half:], c10, c8, hrgNew, sgNew)
+		updateV4(hr[:half], s[:half], v4[:half], hgNew[:half], c11, c9, hrgNew, sgNew)
+		updateV4(hr[half:], s[half:], v4[half:], hgNew[half:], c11, c9, hrgNew, sgNew)
 	case simd.AVX2 && n >= simd.Width:
-		updateV4AVX2(n, &hr[0], &s[0], &v4[0], &hgNew[0], c10, c8, t, t2)
+		updateV4AVX2(n, &hr[0], &s[0], &v4[0], &hgNew[0], c11, c9, t, t2)
 	default:
-		updateV4Go(hr, s, v4, hgNew, c10, c8, t, t2)
+		updateV4Go(hr, s, v4, hgNew, c11, c9, t, t2)
 	}
 }
 
-func updateV4Go(hr, s, v4, hgNew []float64, c10, c8, c, c2 float64) {
+func updateV4Go(hr, s, v4, hgNew []float64, c11, c9, c, c2 float64) {
 	s, v4, hgNew = s[:len(hr)], v4[:len(hr)], hgNew[:len(hr)]
 	for i := 0; i < len(hr)-1; i += 2 {
-		v4[i] = float64(c10*hr[i]) + float64(c8*s[i])
+		v4[i] = float64(c11*hr[i]) + float64(c9*s[i])
 		hgNew[i] = hgNew[i] + float64(c*s[i]) + float64(c2*hr[i])
-		v4[i+1] = float64(c10*hr[i+1]) + float64(c8*s[i+1])
+		v4[i+1] = float64(c11*hr[i+1]) + float64(c9*s[i+1])
 		hgNew[i+1] = hgNew[i+1] + float64(c*s[i+1]) + float64(c2*hr[i+1])
 	}
 	for i := len(hr) &^ 1; i < len(hr); i++ {
-		v4[i] = float64(c10*hr[i]) + float64(c8*s[i])
+		v4[i] = float64(c11*hr[i]) + float64(c9*s[i])
 		hgNew[i] = hgNew[i] + float64(c*s[i]) + float64(c2*hr[i])
 	}
 }

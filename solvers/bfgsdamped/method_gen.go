@@ -11,25 +11,31 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	Bs    []float64
-	H     store.Symmetric
-	Hg    []float64
-	HgNew []float64
-	Hr    []float64
-	c1    float64
-	gd    float64
-	h0    float64
-	least float64
-	r     []float64
-	s     []float64
-	v     []float64
-	v3    []float64
-	v4    []float64
-	y     []float64
+	Bs     []float64
+	H      store.Symmetric
+	Hg     []float64
+	HgNew  []float64
+	Hr     []float64
+	c1     float64
+	gd     float64
+	h0     float64
+	least  float64
+	r      []float64
+	s      []float64
+	search float64
+	v      []float64
+	v3     []float64
+	v4     []float64
+	y      []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{c1: values["c1"], h0: values["h0"], least: values["least"]}
+	return &method{
+		c1:     values["c1"],
+		h0:     values["h0"],
+		least:  values["least"],
+		search: values["search"],
+	}
 }
 
 func (m *method) Allocate(n int) {
@@ -56,7 +62,10 @@ func (m *method) Start(w *solvers.Work) {
 
 func (m *method) Direction(w *solvers.Work) {
 	// _search = backtracking
-	w.Search = 1
+	w.Search = 2
+	// _search = wolfe if search == wolfe else strong-wolfe if search == strong-wolfe else
+	// _search
+	w.Search = fmath.If(m.search == 1, 1, fmath.If(m.search == 0, 0, w.Search))
 	// d = -H*g
 	// _slope = g'*d
 	m.gd = directionD(m.Hg, w.D, w.G)
@@ -91,6 +100,8 @@ func (m *method) Slope(w *solvers.Work) {
 	w.SlopeNew = gNewd
 }
 
+func (m *method) Reject(_ *solvers.Work) {}
+
 func (m *method) Update(w *solvers.Work) {
 	m.H.Multiply(w.GNew, m.HgNew)
 	// s = x_new - x
@@ -117,14 +128,14 @@ func (m *method) Update(w *solvers.Work) {
 		// rho = 1/(r'*s)
 		rho := 1 / rs
 		// H = (I - rho*s*r')*H*(I - rho*r*s') + rho*s*s'
-		c2 := rho
-		c3 := -c2
+		c3 := rho
+		c4 := -c3
 		m.H.Multiply(m.r, m.Hr)
-		c9 := float64(0.5 * c3)
-		c10 := c9 + c9
-		hrr, hrgNew, sgNew := updateHrr(m.Hr, m.r, m.s, m.v3, w.GNew, c10)
+		c10 := float64(0.5 * c4)
+		c11 := c10 + c10
+		hrr, hrgNew, sgNew := updateHrr(m.Hr, m.r, m.s, m.v3, w.GNew, c11)
 		m.H.AddOuter(m.Hr, m.v3)
-		updateV4(m.Hr, m.s, m.v4, m.HgNew, c10, float64(c3*(c3*hrr))+c2, hrgNew, sgNew)
+		updateV4(m.Hr, m.s, m.v4, m.HgNew, c11, float64(c4*(c4*hrr))+c3, hrgNew, sgNew)
 		m.H.AddOuter(m.s, m.v4)
 	}
 	updateHg(m.HgNew, m.Hg)

@@ -17,27 +17,39 @@ type Params struct {
 	H0 string
 	// C1: share of the predicted decrease that a step must achieve
 	C1 float64
+	// C2: share of the slope that may remain after a step
+	C2 float64
 	// Beta: factor that shortens a rejected step
 	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Least: 0.2,
-		H0:    "scaled",
-		C1:    0.0001,
-		Beta:  0.5,
+		Least:     0.2,
+		H0:        "scaled",
+		C1:        0.0001,
+		C2:        0.9,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"least": p.Least,
-		"h0":    p.H0,
-		"c1":    p.C1,
-		"beta":  p.Beta,
+		"least":      p.Least,
+		"h0":         p.H0,
+		"c1":         p.C1,
+		"c2":         p.C2,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
 	})
 }
 
@@ -52,7 +64,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "bfgs-damped",
 	Doc: "BFGS with Powell's damping, which keeps H positive definite under a plain backtracking " +
 		"search.",
-	Hash:   "9999201ee1bb14bb",
+	Hash:   "2c72cf60c69bc037",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -71,6 +83,16 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
+				{Relation: ">="},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "c2",
+			Doc:     "share of the slope that may remain after a step",
+			Default: 0.9,
+			Dormant: true,
+			Bounds: []solvers.Bound{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
@@ -83,6 +105,22 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Default: 2,
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -15,9 +15,12 @@ type method struct {
 	Hg      []float64
 	HgNew   []float64
 	Hy      []float64
+	c1      float64
+	gd      float64
 	h0      float64
 	phi     float64
 	s       []float64
+	search  float64
 	skip    float64
 	updates float64
 	v       []float64
@@ -27,7 +30,13 @@ type method struct {
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{h0: values["h0"], phi: values["phi"], skip: values["skip"]}
+	return &method{
+		c1:     values["c1"],
+		h0:     values["h0"],
+		phi:    values["phi"],
+		search: values["search"],
+		skip:   values["skip"],
+	}
 }
 
 func (m *method) Allocate(n int) {
@@ -56,9 +65,12 @@ func (m *method) Start(w *solvers.Work) {
 func (m *method) Direction(w *solvers.Work) {
 	// _search = strong-wolfe
 	w.Search = 0
+	// _search = backtracking if search == backtracking else wolfe if search == wolfe else
+	// _search
+	w.Search = fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search))
 	// d = -H*g
 	// _slope = g'*d
-	gd := directionD(m.Hg, w.D, w.G)
+	m.gd = directionD(m.Hg, w.D, w.G)
 	// alpha = 1/norm(d) if k == 0 else 1
 	var chosen float64
 	if w.K == 0 {
@@ -69,7 +81,7 @@ func (m *method) Direction(w *solvers.Work) {
 	}
 	w.Alpha = chosen
 	// _slope = g'*d
-	w.Slope = gd
+	w.Slope = m.gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
@@ -80,8 +92,8 @@ func (m *method) Trial(w *solvers.Work) {
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = F_new <= F
-	w.Accepted = w.FNew <= w.F
+	// _accepted = F_new <= F + c1*alpha*(g'*d)
+	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -89,6 +101,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := slopeGNewd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	m.H.Multiply(w.GNew, m.HgNew)

@@ -21,27 +21,39 @@ type Params struct {
 	C1 float64
 	// C2: share of the slope that may remain after a step
 	C2 float64
+	// Beta: factor that shortens a rejected step
+	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Phi:  0.5,
-		H0:   "scaled",
-		Skip: 1e-14,
-		C1:   0.0001,
-		C2:   0.9,
+		Phi:       0.5,
+		H0:        "scaled",
+		Skip:      1e-14,
+		C1:        0.0001,
+		C2:        0.9,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "strong-wolfe",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"phi":  p.Phi,
-		"h0":   p.H0,
-		"skip": p.Skip,
-		"c1":   p.C1,
-		"c2":   p.C2,
+		"phi":        p.Phi,
+		"h0":         p.H0,
+		"skip":       p.Skip,
+		"c1":         p.C1,
+		"c2":         p.C2,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
 	})
 }
 
@@ -49,14 +61,14 @@ func build(values solvers.Values) (solvers.Solver, error) {
 	return solvers.NewLineSearch(newMethod(values), traits, values)
 }
 
-var traits = solvers.Traits{Driver: "line-search", Matrices: 0.5}
+var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
 	Name: "broyden",
 	Doc: "The Broyden family of dense quasi-Newton updates, from DFP at phi = 0 to BFGS at phi = " +
 		"1.",
-	Hash:   "e20e4199091b52ec",
+	Hash:   "d1fb16a472876b98",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Default: 0.5},
@@ -76,7 +88,7 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
-				{Relation: ">"},
+				{Relation: ">="},
 				{Relation: "<", Limit: 1},
 			},
 		},
@@ -88,6 +100,31 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "beta",
+			Doc:     "factor that shortens a rejected step",
+			Default: 0.5,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

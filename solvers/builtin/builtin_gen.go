@@ -6,10 +6,12 @@ package builtin
 import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/adam"
+	"github.com/optbench/optbench/solvers/anderson"
 	"github.com/optbench/optbench/solvers/bb"
 	"github.com/optbench/optbench/solvers/bfgs"
 	"github.com/optbench/optbench/solvers/bfgsdamped"
 	"github.com/optbench/optbench/solvers/broyden"
+	"github.com/optbench/optbench/solvers/broydenroot"
 	"github.com/optbench/optbench/solvers/cg"
 	"github.com/optbench/optbench/solvers/dfp"
 	"github.com/optbench/optbench/solvers/em"
@@ -17,25 +19,36 @@ import (
 	"github.com/optbench/optbench/solvers/emdiagonal"
 	"github.com/optbench/optbench/solvers/fista"
 	"github.com/optbench/optbench/solvers/gd"
+	"github.com/optbench/optbench/solvers/hagerzhang"
 	"github.com/optbench/optbench/solvers/lbfgs"
+	"github.com/optbench/optbench/solvers/lbfgsbox"
+	"github.com/optbench/optbench/solvers/lm"
+	"github.com/optbench/optbench/solvers/lsr1"
 	"github.com/optbench/optbench/solvers/mowlqn"
 	"github.com/optbench/optbench/solvers/nesterov"
 	"github.com/optbench/optbench/solvers/newton"
+	"github.com/optbench/optbench/solvers/newtoncg"
 	"github.com/optbench/optbench/solvers/newtonroot"
 	"github.com/optbench/optbench/solvers/owlqn"
+	"github.com/optbench/optbench/solvers/owlqnbox"
 	"github.com/optbench/optbench/solvers/owlqnscaled"
 	"github.com/optbench/optbench/solvers/owlqnsubspace"
 	"github.com/optbench/optbench/solvers/sgd"
+	"github.com/optbench/optbench/solvers/spg"
 	"github.com/optbench/optbench/solvers/sr1"
+	"github.com/optbench/optbench/solvers/trustcg"
+	"github.com/optbench/optbench/solvers/trustexact"
 )
 
 // Algorithms holds one entry for each spec.
 var Algorithms = []*solvers.Algorithm{
 	adam.Algorithm,
+	anderson.Algorithm,
 	bb.Algorithm,
 	bfgs.Algorithm,
 	bfgsdamped.Algorithm,
 	broyden.Algorithm,
+	broydenroot.Algorithm,
 	cg.Algorithm,
 	dfp.Algorithm,
 	em.Algorithm,
@@ -43,14 +56,23 @@ var Algorithms = []*solvers.Algorithm{
 	emdiagonal.Algorithm,
 	fista.Algorithm,
 	gd.Algorithm,
+	hagerzhang.Algorithm,
 	lbfgs.Algorithm,
+	lbfgsbox.Algorithm,
+	lm.Algorithm,
+	lsr1.Algorithm,
 	mowlqn.Algorithm,
 	nesterov.Algorithm,
 	newton.Algorithm,
+	newtoncg.Algorithm,
 	newtonroot.Algorithm,
 	owlqn.Algorithm,
+	owlqnbox.Algorithm,
 	owlqnscaled.Algorithm,
 	owlqnsubspace.Algorithm,
 	sgd.Algorithm,
+	spg.Algorithm,
 	sr1.Algorithm,
+	trustcg.Algorithm,
+	trustexact.Algorithm,
 }

@@ -11,15 +11,17 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	b    float64
-	gain float64
-	gd2  float64
-	p    []float64
-	q    []float64
+	b      float64
+	c1     float64
+	gain   float64
+	gd2    float64
+	p      []float64
+	q      []float64
+	search float64
 }
 
-func newMethod(_ solvers.Values) *method {
-	return &method{}
+func newMethod(values solvers.Values) *method {
+	return &method{c1: values["c1"], search: values["search"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -39,6 +41,9 @@ func (m *method) Start(_ *solvers.Work) {
 func (m *method) Direction(w *solvers.Work) {
 	// _search = strong-wolfe
 	w.Search = 0
+	// _search = backtracking if search == backtracking else wolfe if search == wolfe else
+	// _search
+	w.Search = fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search))
 	// q = b*p - g
 	// d = q if g'*q < 0 else -g
 	gq := directionQ(m.p, w.G, m.q, m.b)
@@ -67,8 +72,8 @@ func (m *method) Trial(w *solvers.Work) {
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = F_new <= F
-	w.Accepted = w.FNew <= w.F
+	// _accepted = F_new <= F + c1*alpha*(g'*d)
+	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd2)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -76,6 +81,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// gain = alpha*(g'*d)

@@ -15,30 +15,48 @@ type Params struct {
 	C2 float64
 	// C1: share of the predicted decrease that a step must achieve
 	C1 float64
+	// Beta: factor that shortens a rejected step
+	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{C2: 0.1, C1: 0.0001}
+	return Params{
+		C2:        0.1,
+		C1:        0.0001,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "strong-wolfe",
+	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{"c2": p.C2, "c1": p.C1})
+	return Algorithm.New(map[string]any{
+		"c2":         p.C2,
+		"c1":         p.C1,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
+	})
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
 	return solvers.NewLineSearch(newMethod(values), traits, values)
 }
 
-var traits = solvers.Traits{Driver: "line-search"}
+var traits = solvers.Traits{Driver: "line-search", Wolfe: true}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
 	Name: "cg",
 	Doc: "Nonlinear conjugate gradients, with the Polak-Ribière coefficient kept from going " +
 		"negative.",
-	Hash:   "649e4744ea6857b4",
+	Hash:   "23159c5567012784",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -55,9 +73,34 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
+				{Relation: ">="},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "beta",
+			Doc:     "factor that shortens a rejected step",
+			Default: 0.5,
+			Dormant: true,
+			Bounds: []solvers.Bound{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -17,25 +17,37 @@ type Params struct {
 	C2 float64
 	// C1: share of the predicted decrease that a step must achieve
 	C1 float64
+	// Beta: factor that shortens a rejected step
+	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		H0:   "scaled",
-		Skip: 1e-14,
-		C2:   0.1,
-		C1:   0.0001,
+		H0:        "scaled",
+		Skip:      1e-14,
+		C2:        0.1,
+		C1:        0.0001,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "strong-wolfe",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"h0":   p.H0,
-		"skip": p.Skip,
-		"c2":   p.C2,
-		"c1":   p.C1,
+		"h0":         p.H0,
+		"skip":       p.Skip,
+		"c2":         p.C2,
+		"c1":         p.C1,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
 	})
 }
 
@@ -43,13 +55,13 @@ func build(values solvers.Values) (solvers.Solver, error) {
 	return solvers.NewLineSearch(newMethod(values), traits, values)
 }
 
-var traits = solvers.Traits{Driver: "line-search", Matrices: 0.5}
+var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
 	Name:   "dfp",
 	Doc:    "The dense Davidon-Fletcher-Powell update.",
-	Hash:   "b3cb2490142bdfb8",
+	Hash:   "6be43ca2b557f03b",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Pinned: true},
@@ -78,9 +90,34 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
+				{Relation: ">="},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "beta",
+			Doc:     "factor that shortens a rejected step",
+			Default: 0.5,
+			Dormant: true,
+			Bounds: []solvers.Bound{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -45,10 +45,10 @@ func (m *method) Start(w *solvers.Work) {
 func (m *method) Direction(w *solvers.Work) {
 	// t_new = (1 + sqrt(1 + 4*t^2))/2
 	m.tNew = float64(0.5 * (1 + math.Sqrt(1+float64(4*(m.t*m.t)))))
+	// _search = backtracking
+	w.Search = 2
 	// alpha = length
 	w.Alpha = m.length
-	// _search = backtracking
-	w.Search = 1
 	// _slope = -1
 	w.Slope = -1
 	// z = x + (t - 1)/t_new*last
@@ -82,6 +82,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewxNew := slopeGNewxNew(w.GNew, w.XNew)
 	w.SlopeNew = gNewxNew
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// length = grow*alpha

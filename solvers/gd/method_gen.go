@@ -10,13 +10,15 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	gain float64
-	gd2  float64
-	rate float64
+	c1     float64
+	gain   float64
+	gd2    float64
+	rate   float64
+	search float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{rate: values["rate"]}
+	return &method{c1: values["c1"], rate: values["rate"], search: values["search"]}
 }
 
 func (m *method) Allocate(_ int) {}
@@ -28,7 +30,10 @@ func (m *method) Start(_ *solvers.Work) {
 
 func (m *method) Direction(w *solvers.Work) {
 	// _search = none if rate > 0 else strong-wolfe
-	w.Search = fmath.If(m.rate > 0, 2, 0)
+	w.Search = fmath.If(m.rate > 0, 4, 0)
+	// _search = _search if _search == none else backtracking if search == backtracking else
+	// wolfe if search == wolfe else _search
+	w.Search = fmath.If(w.Search == 4, w.Search, fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search)))
 	// d = -g
 	// _slope = g'*d
 	m.gd2 = directionD(w.G, w.D)
@@ -60,8 +65,8 @@ func (m *method) Trial(w *solvers.Work) {
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = F_new <= F
-	w.Accepted = w.FNew <= w.F
+	// _accepted = F_new <= F + c1*alpha*(g'*d)
+	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd2)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -69,6 +74,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// gain = alpha*(g'*d)

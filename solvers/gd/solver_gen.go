@@ -15,29 +15,49 @@ type Params struct {
 	C1 float64
 	// C2: share of the slope that may remain after a step
 	C2 float64
+	// Beta: factor that shortens a rejected step
+	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{Rate: 0, C1: 0.0001, C2: 0.9}
+	return Params{
+		Rate:      0,
+		C1:        0.0001,
+		C2:        0.9,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "strong-wolfe",
+	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{"rate": p.Rate, "c1": p.C1, "c2": p.C2})
+	return Algorithm.New(map[string]any{
+		"rate":       p.Rate,
+		"c1":         p.C1,
+		"c2":         p.C2,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
+	})
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
 	return solvers.NewLineSearch(newMethod(values), traits, values)
 }
 
-var traits = solvers.Traits{Driver: "line-search"}
+var traits = solvers.Traits{Driver: "line-search", Wolfe: true}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
 	Name:   "gd",
 	Doc:    "Gradient descent, with a line search or at a fixed rate.",
-	Hash:   "072a9122ebdb1264",
+	Hash:   "5e516d0b62f8d743",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rate", Doc: "a fixed step length; 0 asks for a line search", Bounds: []solvers.Bound{
@@ -48,7 +68,7 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
-				{Relation: ">"},
+				{Relation: ">="},
 				{Relation: "<", Limit: 1},
 			},
 		},
@@ -60,6 +80,31 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "beta",
+			Doc:     "factor that shortens a rejected step",
+			Default: 0.5,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -4,6 +4,7 @@ package lbfgs
 
 import (
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/panel"
 	"github.com/optbench/optbench/solvers/rt/store"
 	"math"
@@ -20,15 +21,23 @@ type method struct {
 	YWeights []float64
 	Yq2      []float64
 	a        []float64
+	c1       float64
 	gamma    float64
+	gd       float64
 	history  store.Ring
 	memory   float64
 	rho      []float64
+	search   float64
 	skip     float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{memory: values["memory"], skip: values["skip"]}
+	return &method{
+		c1:     values["c1"],
+		memory: values["memory"],
+		search: values["search"],
+		skip:   values["skip"],
+	}
 }
 
 func (m *method) Allocate(n int) {
@@ -53,6 +62,9 @@ func (m *method) Start(_ *solvers.Work) {
 func (m *method) Direction(w *solvers.Work) {
 	// _search = strong-wolfe
 	w.Search = 0
+	// _search = backtracking if search == backtracking else wolfe if search == wolfe else
+	// _search
+	w.Search = fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search))
 	for from, to := range panel.Tiles(len(m.S[0])) {
 		// a[i] = rho[i]*(S[i]'*q)
 		panel.Dots(from, to, m.S, &m.history, w.G, m.Sg)
@@ -83,13 +95,13 @@ func (m *method) Direction(w *solvers.Work) {
 		// q = q + (a[i] - b)*S[i]
 		m.SWeights[i2] = m.a[i2] - b
 	}
-	gd := 0.0
+	m.gd = 0
 	for from, to := range panel.Tiles(len(m.S[0])) {
 		// q = q + (a[i] - b)*S[i]
 		panel.Combine(from, to, m.S, &m.history, m.SWeights, m.gamma, w.D, w.D)
 		// _slope = g'*d
 		gdTile := directionGdTile(w.G[from:to], w.D[from:to])
-		gd += gdTile
+		m.gd += gdTile
 	}
 	// alpha = 1/norm(d) if k == 0 else 1
 	var chosen float64
@@ -101,7 +113,7 @@ func (m *method) Direction(w *solvers.Work) {
 	}
 	w.Alpha = chosen
 	// _slope = g'*d
-	w.Slope = gd
+	w.Slope = m.gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
@@ -112,8 +124,8 @@ func (m *method) Trial(w *solvers.Work) {
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = F_new <= F
-	w.Accepted = w.FNew <= w.F
+	// _accepted = F_new <= F + c1*alpha*(g'*d)
+	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -121,6 +133,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := directionGdTile(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// s = x_new - x, in place of x

@@ -1,4 +1,4 @@
-// Package linesearch finds a step length that meets the strong Wolfe
+// Package linesearch finds a step length that meets the strong or the weak Wolfe
 // conditions, by the method of Moré and Thuente, "Line search algorithms with
 // guaranteed sufficient decrease", ACM TOMS 20(3), 1994.
 //
@@ -11,6 +11,7 @@
 package linesearch
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -26,7 +27,7 @@ const (
 	Failed                  // no acceptable step was found
 )
 
-// MaxTrials bounds the evaluations in one search.
+// MaxTrials bounds the evaluations in one search, unless Wolfe.Cap is set.
 const MaxTrials = 100
 
 const (
@@ -57,6 +58,10 @@ func (p point) tilted(slope float64) point {
 //
 // It puts no absolute bound on α, so rescaling α or f changes only rounding.
 type Wolfe struct {
+	// Weak lets f′(α) be any amount above 0.
+	Weak bool
+	Cap  int
+
 	origin point
 	c1, c2 float64
 	step   float64
@@ -71,10 +76,11 @@ type Wolfe struct {
 }
 
 // Start begins a search from a value and a negative slope at step 0, with a
-// positive first step and 0 < c1 ≤ c2 < 1. It forgets any earlier search.
+// positive first step and 0 ≤ c1 ≤ c2 < 1. It forgets any earlier search.
 func (s *Wolfe) Start(f0, slope0, alpha0, c1, c2 float64) {
 	origin := point{0, f0, slope0}
 	*s = Wolfe{
+		Weak: s.Weak, Cap: cmp.Or(s.Cap, MaxTrials),
 		origin: origin, best: origin, other: origin,
 		c1: c1, c2: c2, step: alpha0,
 		widths: [2]float64{math.Inf(1), math.Inf(1)},
@@ -86,7 +92,7 @@ func (s *Wolfe) Step() float64 { return s.step }
 
 // Meets reports whether a value and a slope at Step meet both conditions.
 func (s *Wolfe) Meets(f, slope float64) bool {
-	return s.decreased(f) && math.Abs(slope) <= -s.c2*s.origin.slope
+	return s.decreased(f) && (s.Weak && slope > 0 || math.Abs(slope) <= -s.c2*s.origin.slope)
 }
 
 func (s *Wolfe) decreased(f float64) bool {
@@ -116,7 +122,7 @@ func (s *Wolfe) Next(f, slope float64) Outcome {
 		next = s.safeguard(next)
 	}
 	s.trials++
-	exhausted := s.trials == MaxTrials || s.blind > maxBlindTrials
+	exhausted := s.trials == s.Cap || s.blind > maxBlindTrials
 	if exhausted || !fmath.Finite(next) || next == s.best.step || next == s.other.step {
 		return Failed
 	}

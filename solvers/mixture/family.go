@@ -61,7 +61,7 @@ type Component interface {
 type Summary struct {
 	N                 int
 	Average, Variance []float64
-	// Caps is where components count the while loops that solvers.MaxRounds ended.
+	// Caps is where components count the while loops that their cap ended.
 	Caps int
 }
 

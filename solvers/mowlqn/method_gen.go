@@ -69,7 +69,7 @@ func (m *method) Start(_ *solvers.Work) {
 
 func (m *method) Direction(w *solvers.Work) {
 	// _search = backtracking
-	w.Search = 1
+	w.Search = 2
 	vv := 0.0
 	for from, to := range panel.Tiles(len(m.S[0])) {
 		// left = g + l1 if x > 0 else g - l1
@@ -167,6 +167,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := acceptVq(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// s = x_new - x, in place of x

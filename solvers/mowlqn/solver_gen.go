@@ -23,29 +23,37 @@ type Params struct {
 	Alpha0 float64
 	// Epsilon: how near zero a coordinate must be to count as stuck
 	Epsilon float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Memory:  10,
-		Skip:    1e-14,
-		Gamma:   0.0001,
-		Beta:    0.5,
-		Alpha0:  1,
-		Epsilon: 1e-12,
+		Memory:    10,
+		Skip:      1e-14,
+		Gamma:     0.0001,
+		Beta:      0.5,
+		Alpha0:    1,
+		Epsilon:   1e-12,
+		MaxTrials: 0,
+		Search:    "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"memory":  p.Memory,
-		"skip":    p.Skip,
-		"gamma":   p.Gamma,
-		"beta":    p.Beta,
-		"alpha0":  p.Alpha0,
-		"epsilon": p.Epsilon,
+		"memory":     p.Memory,
+		"skip":       p.Skip,
+		"gamma":      p.Gamma,
+		"beta":       p.Beta,
+		"alpha0":     p.Alpha0,
+		"epsilon":    p.Epsilon,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
 	})
 }
 
@@ -60,7 +68,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "mowlqn",
 	Doc: "OWL-QN with a proximal gradient step whenever a coordinate is stuck just short of zero, " +
 		"which makes it provably convergent.",
-	Hash:   "47529b167ef70ca7",
+	Hash:   "b3e3f99dd00d24e0",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -123,6 +131,21 @@ var Algorithm = &solvers.Algorithm{
 			Bounds: []solvers.Bound{
 				{Relation: ">"},
 			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -15,16 +15,30 @@ type Params struct {
 	Grow float64
 	// Beta: factor that shortens a rejected step
 	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{Grow: 1.1, Beta: 0.5}
+	return Params{
+		Grow:      1.1,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "backtracking",
+	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{"grow": p.Grow, "beta": p.Beta})
+	return Algorithm.New(map[string]any{
+		"grow":       p.Grow,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
+	})
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
@@ -37,7 +51,7 @@ var traits = solvers.Traits{Driver: "line-search"}
 var Algorithm = &solvers.Algorithm{
 	Name:   "nesterov",
 	Doc:    "Nesterov's accelerated gradient, with backtracking and adaptive restart.",
-	Hash:   "91006214df73dee5",
+	Hash:   "714ddcd5b91db4cb",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -56,6 +70,21 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

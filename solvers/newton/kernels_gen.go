@@ -44,39 +44,6 @@ func directionGreatestGo(diagonal []float64) float64 {
 	return simd.Extreme(greatest)
 }
 
-// directionV computes, in one sweep:
-//
-//	while not posdef(hessian + tau*I) and mode == safeguarded:
-func directionV(v []float64, tau float64) {
-	n := len(v)
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		directionV(v[:half], tau)
-		directionV(v[half:], tau)
-	case simd.AVX2 && n >= simd.Width:
-		directionVAVX2(n, &v[0], tau)
-	default:
-		directionVGo(v, tau)
-	}
-}
-
-func directionVGo(v []float64, tau float64) {
-	for i := 0; i < len(v)-7; i += 8 {
-		v[i] = tau
-		v[i+1] = tau
-		v[i+2] = tau
-		v[i+3] = tau
-		v[i+4] = tau
-		v[i+5] = tau
-		v[i+6] = tau
-		v[i+7] = tau
-	}
-	for i := len(v) &^ 7; i < len(v); i++ {
-		v[i] = tau
-	}
-}
-
 // directionGg computes, in one sweep:
 //
 //	tau = max(4*tau, shift*size if size > 0 else norm(g))
@@ -120,35 +87,35 @@ func directionGgGo(g []float64) float64 {
 // directionD computes, in one sweep:
 //
 //	d = -solve(hessian + tau*I, g)
-func directionD(solved, d []float64) {
-	n := len(solved)
+func directionD(systemg, d []float64) {
+	n := len(systemg)
 	d = d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionD(solved[:half], d[:half])
-		directionD(solved[half:], d[half:])
+		directionD(systemg[:half], d[:half])
+		directionD(systemg[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionDAVX2(n, &solved[0], &d[0])
+		directionDAVX2(n, &systemg[0], &d[0])
 	default:
-		directionDGo(solved, d)
+		directionDGo(systemg, d)
 	}
 }
 
-func directionDGo(solved, d []float64) {
-	d = d[:len(solved)]
-	for i := 0; i < len(solved)-7; i += 8 {
-		d[i] = -solved[i]
-		d[i+1] = -solved[i+1]
-		d[i+2] = -solved[i+2]
-		d[i+3] = -solved[i+3]
-		d[i+4] = -solved[i+4]
-		d[i+5] = -solved[i+5]
-		d[i+6] = -solved[i+6]
-		d[i+7] = -solved[i+7]
+func directionDGo(systemg, d []float64) {
+	d = d[:len(systemg)]
+	for i := 0; i < len(systemg)-7; i += 8 {
+		d[i] = -systemg[i]
+		d[i+1] = -systemg[i+1]
+		d[i+2] = -systemg[i+2]
+		d[i+3] = -systemg[i+3]
+		d[i+4] = -systemg[i+4]
+		d[i+5] = -systemg[i+5]
+		d[i+6] = -systemg[i+6]
+		d[i+7] = -systemg[i+7]
 	}
-	for i := len(solved) &^ 7; i < len(solved); i++ {
-		d[i] = -solved[i]
+	for i := len(systemg) &^ 7; i < len(systemg); i++ {
+		d[i] = -systemg[i]
 	}
 }
 
@@ -292,7 +259,6 @@ func residualGreatest3Go(g, x []float64) float64 {
 // Kernels lists the kernels that have two forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
 	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},

@@ -7,9 +7,6 @@ package newton
 func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
-func directionVAVX2(n0 int, a0 *float64, s0 float64)
-
-//go:noescape
 func directionGgAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape

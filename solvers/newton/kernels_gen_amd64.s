@@ -88,40 +88,6 @@ DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
-TEXT ·directionVAVX2(SB), $0-24
-	MOVQ         a0+8(FP), SI
-	VBROADCASTSD s0+16(FP), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-	PCALIGN      $0x40
-
-loop:
-	VMOVUPD Y15, (SI)(AX*8)
-	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
-
-done:
-	VZEROUPPER
-	RET
-
-// Requires: AVX
 TEXT ·directionGgAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y14

@@ -7,10 +7,6 @@ func directionGreatestAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVAVX2(_ int, _ *float64, _ float64) {
-	panic("no AVX2 in this build")
-}
-
 func directionGgAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -12,30 +12,38 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	diagonal []float64
-	hessian  []float64
-	mode     float64
-	shift    float64
-	solved   []float64
-	solved2  []float64
-	system   linalg.System
-	system2  linalg.System
-	v        []float64
-	v2       []float64
+	c1        float64
+	diagonal  []float64
+	gd        float64
+	hessian   linalg.Square
+	maxRounds float64
+	mode      float64
+	n         float64
+	search    float64
+	shift     float64
+	system    linalg.System
+	system2   linalg.System
+	system2g  []float64
+	systemg   []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{mode: values["mode"], shift: values["shift"]}
+	return &method{
+		c1:        values["c1"],
+		maxRounds: values["max_rounds"],
+		mode:      values["mode"],
+		search:    values["search"],
+		shift:     values["shift"],
+	}
 }
 
 func (m *method) Allocate(n int) {
 	m.diagonal = store.Vector(n)
-	m.solved = store.Vector(n)
-	m.solved2 = store.Vector(n)
+	m.n = float64(n)
 	m.system = linalg.NewSystem(n)
 	m.system2 = linalg.NewSystem(n)
-	m.v = store.Vector(n)
-	m.v2 = store.Vector(n)
+	m.system2g = store.Vector(n)
+	m.systemg = store.Vector(n)
 }
 
 func (m *method) Start(_ *solvers.Work) {}
@@ -45,24 +53,28 @@ func (m *method) Direction(w *solvers.Work) {
 	// tau = 0
 	tau := 0.0
 	// size = max(abs(diag(hessian)))
-	linalg.Diagonal(m.hessian, m.diagonal)
+	m.hessian.Diagonal(m.diagonal)
 	// while not posdef(hessian + tau*I) and mode == safeguarded:
 	rounds := 0.0
+	// _search = strong-wolfe if mode == safeguarded else none
+	w.Search = fmath.If(m.mode == 0, 0, 4)
+	// _search = _search if _search == none else backtracking if search == backtracking else
+	// wolfe if search == wolfe else _search
+	w.Search = fmath.If(w.Search == 4, w.Search, fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search)))
 	// alpha = 1
 	w.Alpha = 1
-	// _search = strong-wolfe if mode == safeguarded else none
-	w.Search = fmath.If(m.mode == 0, 0, 2)
 	// size = max(abs(diag(hessian)))
 	greatest := directionGreatest(m.diagonal)
 	size := greatest
 	// while not posdef(hessian + tau*I) and mode == safeguarded:
+	var c float64
 	for {
-		m.system.Clear()
-		m.system.AddDense(1, m.hessian)
-		directionV(m.v, tau)
-		m.system.AddDiagonal(m.v)
-		m.system.Factorise()
-		if m.system.Definite != 0 || m.mode != 0 || !(rounds < 100) {
+		m.system.Clear(int(m.n))
+		m.system.Add(1, m.hessian)
+		m.system.AddIdentity(tau)
+		m.system.FactoriseSymmetric()
+		c = m.system.Definite()
+		if c != 0 || m.mode != 0 || !(rounds < m.maxRounds) {
 			break
 		}
 		rounds++
@@ -76,28 +88,27 @@ func (m *method) Direction(w *solvers.Work) {
 		}
 		tau = fmath.Max(float64(4*tau), chosen)
 	}
-	if m.system.Definite == 0 && m.mode == 0 {
+	if c == 0 && m.mode == 0 {
 		w.Caps++
 	}
 	// d = -solve(hessian + tau*I, g)
-	m.system.Solve(w.G, m.solved)
-	directionD(m.solved, w.D)
+	m.system.Solve(w.G, m.systemg)
+	directionD(m.systemg, w.D)
 	// if tau > 0:
 	if tau > 0 {
 		// tau = 2*tau
 		tau = float64(2 * tau)
 		// d = -solve(hessian + tau*I, g)
-		m.system2.Clear()
-		m.system2.AddDense(1, m.hessian)
-		directionV(m.v2, tau)
-		m.system2.AddDiagonal(m.v2)
-		m.system2.Factorise()
-		m.system2.Solve(w.G, m.solved2)
-		directionD(m.solved2, w.D)
+		m.system2.Clear(int(m.n))
+		m.system2.Add(1, m.hessian)
+		m.system2.AddIdentity(tau)
+		m.system2.FactoriseSymmetric()
+		m.system2.Solve(w.G, m.system2g)
+		directionD(m.system2g, w.D)
 	}
 	// _slope = g'*d
-	gd := directionGd(w.G, w.D)
-	w.Slope = gd
+	m.gd = directionGd(w.G, w.D)
+	w.Slope = m.gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
@@ -108,8 +119,8 @@ func (m *method) Trial(w *solvers.Work) {
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = F_new <= F
-	w.Accepted = w.FNew <= w.F
+	// _accepted = F_new <= F + c1*alpha*(g'*d)
+	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -117,6 +128,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(_ *solvers.Work) {}
 

@@ -18,25 +18,41 @@ type Params struct {
 	C1 float64
 	// C2: share of the slope that may remain after a step
 	C2 float64
+	// Beta: factor that shortens a rejected step
+	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
+	// MaxRounds: the most rounds of a while loop
+	MaxRounds int
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Mode:  "safeguarded",
-		Shift: 1e-10,
-		C1:    0.0001,
-		C2:    0.9,
+		Mode:      "safeguarded",
+		Shift:     1e-10,
+		C1:        0.0001,
+		C2:        0.9,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "strong-wolfe",
+		MaxRounds: 100,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"mode":  p.Mode,
-		"shift": p.Shift,
-		"c1":    p.C1,
-		"c2":    p.C2,
+		"mode":       p.Mode,
+		"shift":      p.Shift,
+		"c1":         p.C1,
+		"c2":         p.C2,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
+		"max_rounds": p.MaxRounds,
 	})
 }
 
@@ -44,13 +60,18 @@ func build(values solvers.Values) (solvers.Solver, error) {
 	return solvers.NewLineSearch(newMethod(values), traits, values)
 }
 
-var traits = solvers.Traits{Driver: "line-search", Hessian: true, Matrices: 3}
+var traits = solvers.Traits{
+	Driver:   "line-search",
+	Hessian:  true,
+	Wolfe:    true,
+	Matrices: 3,
+}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
 	Name:   "newton",
 	Doc:    "Newton's method, with a line search and a shifted Hessian unless asked to be plain.",
-	Hash:   "f571cf6029c2e03c",
+	Hash:   "bc7397a4cd80e952",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "mode", Doc: "plain takes the full step with the Hessian as it is",
@@ -68,7 +89,7 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
-				{Relation: ">"},
+				{Relation: ">="},
 				{Relation: "<", Limit: 1},
 			},
 		},
@@ -79,6 +100,41 @@ var Algorithm = &solvers.Algorithm{
 			Bounds: []solvers.Bound{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "beta",
+			Doc:     "factor that shortens a rejected step",
+			Default: 0.5,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
+		},
+		{
+			Name:    "max_rounds",
+			Doc:     "the most rounds of a while loop",
+			Default: 100,
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
 			},
 		},
 	},

@@ -67,54 +67,164 @@ func startBestXGo(x, bestX, g, bestSize, oppositeX []float64) {
 //
 //	h = g
 //	dh = diag(hessian)
-//	d = -h ./ dh
-func directionH(g, h, diagonal, dh, d []float64) {
+func directionH(g, h, diagonal, dh []float64) {
 	n := len(g)
-	h, diagonal, dh, d = h[:n], diagonal[:n], dh[:n], d[:n]
+	h, diagonal, dh = h[:n], diagonal[:n], dh[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionH(g[:half], h[:half], diagonal[:half], dh[:half], d[:half])
-		directionH(g[half:], h[half:], diagonal[half:], dh[half:], d[half:])
+		directionH(g[:half], h[:half], diagonal[:half], dh[:half])
+		directionH(g[half:], h[half:], diagonal[half:], dh[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionHAVX2(n, &g[0], &h[0], &diagonal[0], &dh[0], &d[0])
+		directionHAVX2(n, &g[0], &h[0], &diagonal[0], &dh[0])
 	default:
-		directionHGo(g, h, diagonal, dh, d)
+		directionHGo(g, h, diagonal, dh)
 	}
 }
 
-func directionHGo(g, h, diagonal, dh, d []float64) {
-	h, diagonal, dh, d = h[:len(g)], diagonal[:len(g)], dh[:len(g)], d[:len(g)]
+func directionHGo(g, h, diagonal, dh []float64) {
+	h, diagonal, dh = h[:len(g)], diagonal[:len(g)], dh[:len(g)]
 	for i := 0; i < len(g)-7; i += 8 {
 		h[i] = g[i]
 		dh[i] = diagonal[i]
-		d[i] = -g[i] / diagonal[i]
 		h[i+1] = g[i+1]
 		dh[i+1] = diagonal[i+1]
-		d[i+1] = -g[i+1] / diagonal[i+1]
 		h[i+2] = g[i+2]
 		dh[i+2] = diagonal[i+2]
-		d[i+2] = -g[i+2] / diagonal[i+2]
 		h[i+3] = g[i+3]
 		dh[i+3] = diagonal[i+3]
-		d[i+3] = -g[i+3] / diagonal[i+3]
 		h[i+4] = g[i+4]
 		dh[i+4] = diagonal[i+4]
-		d[i+4] = -g[i+4] / diagonal[i+4]
 		h[i+5] = g[i+5]
 		dh[i+5] = diagonal[i+5]
-		d[i+5] = -g[i+5] / diagonal[i+5]
 		h[i+6] = g[i+6]
 		dh[i+6] = diagonal[i+6]
-		d[i+6] = -g[i+6] / diagonal[i+6]
 		h[i+7] = g[i+7]
 		dh[i+7] = diagonal[i+7]
-		d[i+7] = -g[i+7] / diagonal[i+7]
 	}
 	for i := len(g) &^ 7; i < len(g); i++ {
 		h[i] = g[i]
 		dh[i] = diagonal[i]
-		d[i] = -g[i] / diagonal[i]
+	}
+}
+
+// directionD computes, in one sweep:
+//
+//	d = -solve(jacobian, h)
+func directionD(systemh, d []float64) {
+	n := len(systemh)
+	d = d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD(systemh[:half], d[:half])
+		directionD(systemh[half:], d[half:])
+	case simd.AVX2 && n >= simd.Width:
+		directionDAVX2(n, &systemh[0], &d[0])
+	default:
+		directionDGo(systemh, d)
+	}
+}
+
+func directionDGo(systemh, d []float64) {
+	d = d[:len(systemh)]
+	for i := 0; i < len(systemh)-7; i += 8 {
+		d[i] = -systemh[i]
+		d[i+1] = -systemh[i+1]
+		d[i+2] = -systemh[i+2]
+		d[i+3] = -systemh[i+3]
+		d[i+4] = -systemh[i+4]
+		d[i+5] = -systemh[i+5]
+		d[i+6] = -systemh[i+6]
+		d[i+7] = -systemh[i+7]
+	}
+	for i := len(systemh) &^ 7; i < len(systemh); i++ {
+		d[i] = -systemh[i]
+	}
+}
+
+// directionLengths computes, in one sweep:
+//
+//	lengths = diag(jacobian'*jacobian)
+//	if not sqrt(f) > singular*sqrt(lengths'*d^2):
+func directionLengths(diagonal2, lengths, d []float64) (sum float64) {
+	n := len(diagonal2)
+	lengths, d = lengths[:n], d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum = directionLengths(diagonal2[:half], lengths[:half], d[:half])
+		sumRest := directionLengths(diagonal2[half:], lengths[half:], d[half:])
+		return sum + sumRest
+	case simd.AVX2 && n >= simd.Width:
+		return directionLengthsAVX2(n, &diagonal2[0], &lengths[0], &d[0])
+	default:
+		return directionLengthsGo(diagonal2, lengths, d)
+	}
+}
+
+func directionLengthsGo(diagonal2, lengths, d []float64) float64 {
+	lengths, d = lengths[:len(diagonal2)], d[:len(diagonal2)]
+	sum := [8]float64{}
+	for first := 0; first < len(diagonal2)-63; first += 64 {
+		for i := first; i < first+8 && i < len(diagonal2)-56; i++ {
+			sumLane := sum[i&7]
+			lengths[i] = diagonal2[i]
+			sumLane += float64(diagonal2[i] * (d[i] * d[i]))
+			lengths[i+8] = diagonal2[i+8]
+			sumLane += float64(diagonal2[i+8] * (d[i+8] * d[i+8]))
+			lengths[i+16] = diagonal2[i+16]
+			sumLane += float64(diagonal2[i+16] * (d[i+16] * d[i+16]))
+			lengths[i+24] = diagonal2[i+24]
+			sumLane += float64(diagonal2[i+24] * (d[i+24] * d[i+24]))
+			lengths[i+32] = diagonal2[i+32]
+			sumLane += float64(diagonal2[i+32] * (d[i+32] * d[i+32]))
+			lengths[i+40] = diagonal2[i+40]
+			sumLane += float64(diagonal2[i+40] * (d[i+40] * d[i+40]))
+			lengths[i+48] = diagonal2[i+48]
+			sumLane += float64(diagonal2[i+48] * (d[i+48] * d[i+48]))
+			lengths[i+56] = diagonal2[i+56]
+			sumLane += float64(diagonal2[i+56] * (d[i+56] * d[i+56]))
+			sum[i&7] = sumLane
+		}
+	}
+	for i := len(diagonal2) &^ 63; i < len(diagonal2); i++ {
+		lengths[i] = diagonal2[i]
+		sum[i&7] += float64(diagonal2[i] * (d[i] * d[i]))
+	}
+	return simd.Sum8(&sum)
+}
+
+// directionV computes, in one sweep:
+//
+//	d = -solve(jacobian'*jacobian + diag(sqrt(singular)*lengths if lengths > 0 else 1),
+//	jacobian'*h)
+func directionV(lengths, v []float64, singular float64) {
+	n := len(lengths)
+	v = v[:n]
+	t := math.Sqrt(singular)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionV(lengths[:half], v[:half], singular)
+		directionV(lengths[half:], v[half:], singular)
+	case simd.AVX2 && n >= simd.Width:
+		directionVAVX2(n, &lengths[0], &v[0], t)
+	default:
+		directionVGo(lengths, v, t)
+	}
+}
+
+func directionVGo(lengths, v []float64, c float64) {
+	v = v[:len(lengths)]
+	for i := 0; i < len(lengths)-3; i += 4 {
+		v[i] = fmath.If(lengths[i] > 0, float64(c*lengths[i]), 1)
+		v[i+1] = fmath.If(lengths[i+1] > 0, float64(c*lengths[i+1]), 1)
+		v[i+2] = fmath.If(lengths[i+2] > 0, float64(c*lengths[i+2]), 1)
+		v[i+3] = fmath.If(lengths[i+3] > 0, float64(c*lengths[i+3]), 1)
+	}
+	for i := len(lengths) &^ 3; i < len(lengths); i++ {
+		v[i] = fmath.If(lengths[i] > 0, float64(c*lengths[i]), 1)
 	}
 }
 
@@ -204,25 +314,25 @@ func directionAcrossGo(oppositeX, x, across, d []float64, c float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// directionD computes, in one sweep:
+// directionD2 computes, in one sweep:
 //
 //	d = across/2
-func directionD(across, d []float64) {
+func directionD2(across, d []float64) {
 	n := len(across)
 	d = d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionD(across[:half], d[:half])
-		directionD(across[half:], d[half:])
+		directionD2(across[:half], d[:half])
+		directionD2(across[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionDAVX2(n, &across[0], &d[0])
+		directionD2AVX2(n, &across[0], &d[0])
 	default:
-		directionDGo(across, d)
+		directionD2Go(across, d)
 	}
 }
 
-func directionDGo(across, d []float64) {
+func directionD2Go(across, d []float64) {
 	d = d[:len(across)]
 	for i := 0; i < len(across)-7; i += 8 {
 		d[i] = float64(0.5 * across[i])
@@ -289,26 +399,26 @@ func directionGreatest3Go(bestSize, h, dh []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// directionD2 computes, in one sweep:
+// directionD3 computes, in one sweep:
 //
 //	d = (best_x - x)/2
 //	offset = max(abs(best_x), 1)/1024
-func directionD2(bestX, x, d, offset []float64) {
+func directionD3(bestX, x, d, offset []float64) {
 	n := len(bestX)
 	x, d, offset = x[:n], d[:n], offset[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionD2(bestX[:half], x[:half], d[:half], offset[:half])
-		directionD2(bestX[half:], x[half:], d[half:], offset[half:])
+		directionD3(bestX[:half], x[:half], d[:half], offset[:half])
+		directionD3(bestX[half:], x[half:], d[half:], offset[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionD2AVX2(n, &bestX[0], &x[0], &d[0], &offset[0])
+		directionD3AVX2(n, &bestX[0], &x[0], &d[0], &offset[0])
 	default:
-		directionD2Go(bestX, x, d, offset)
+		directionD3Go(bestX, x, d, offset)
 	}
 }
 
-func directionD2Go(bestX, x, d, offset []float64) {
+func directionD3Go(bestX, x, d, offset []float64) {
 	x, d, offset = x[:len(bestX)], d[:len(bestX)], offset[:len(bestX)]
 	for i := 0; i < len(bestX)-3; i += 4 {
 		d[i] = float64(0.5 * (bestX[i] - x[i]))
@@ -330,53 +440,53 @@ func directionD2Go(bestX, x, d, offset []float64) {
 //
 //	offset = -1.25*offset
 //	if all(sign(gradient(best_x + offset)) == -sign(h)):
-func directionOffset(offset, bestX, v []float64) {
+func directionOffset(offset, bestX, v2 []float64) {
 	n := len(offset)
-	bestX, v = bestX[:n], v[:n]
+	bestX, v2 = bestX[:n], v2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionOffset(offset[:half], bestX[:half], v[:half])
-		directionOffset(offset[half:], bestX[half:], v[half:])
+		directionOffset(offset[:half], bestX[:half], v2[:half])
+		directionOffset(offset[half:], bestX[half:], v2[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionOffsetAVX2(n, &offset[0], &bestX[0], &v[0])
+		directionOffsetAVX2(n, &offset[0], &bestX[0], &v2[0])
 	default:
-		directionOffsetGo(offset, bestX, v)
+		directionOffsetGo(offset, bestX, v2)
 	}
 }
 
-func directionOffsetGo(offset, bestX, v []float64) {
-	bestX, v = bestX[:len(offset)], v[:len(offset)]
+func directionOffsetGo(offset, bestX, v2 []float64) {
+	bestX, v2 = bestX[:len(offset)], v2[:len(offset)]
 	for i := 0; i < len(offset)-7; i += 8 {
 		t := float64(-1.25 * offset[i])
 		offset[i] = t
-		v[i] = bestX[i] + t
+		v2[i] = bestX[i] + t
 		t2 := float64(-1.25 * offset[i+1])
 		offset[i+1] = t2
-		v[i+1] = bestX[i+1] + t2
+		v2[i+1] = bestX[i+1] + t2
 		t3 := float64(-1.25 * offset[i+2])
 		offset[i+2] = t3
-		v[i+2] = bestX[i+2] + t3
+		v2[i+2] = bestX[i+2] + t3
 		t4 := float64(-1.25 * offset[i+3])
 		offset[i+3] = t4
-		v[i+3] = bestX[i+3] + t4
+		v2[i+3] = bestX[i+3] + t4
 		t5 := float64(-1.25 * offset[i+4])
 		offset[i+4] = t5
-		v[i+4] = bestX[i+4] + t5
+		v2[i+4] = bestX[i+4] + t5
 		t6 := float64(-1.25 * offset[i+5])
 		offset[i+5] = t6
-		v[i+5] = bestX[i+5] + t6
+		v2[i+5] = bestX[i+5] + t6
 		t7 := float64(-1.25 * offset[i+6])
 		offset[i+6] = t7
-		v[i+6] = bestX[i+6] + t7
+		v2[i+6] = bestX[i+6] + t7
 		t8 := float64(-1.25 * offset[i+7])
 		offset[i+7] = t8
-		v[i+7] = bestX[i+7] + t8
+		v2[i+7] = bestX[i+7] + t8
 	}
 	for i := len(offset) &^ 7; i < len(offset); i++ {
 		t := float64(-1.25 * offset[i])
 		offset[i] = t
-		v[i] = bestX[i] + t
+		v2[i] = bestX[i] + t
 	}
 }
 
@@ -426,25 +536,25 @@ func directionGreatest4Go(gradient, h []float64) float64 {
 	return simd.Extreme(greatest4)
 }
 
-// directionD3 computes, in one sweep:
+// directionD4 computes, in one sweep:
 //
 //	d = best_x + offset - x
-func directionD3(bestX, offset, x, d []float64) {
+func directionD4(bestX, offset, x, d []float64) {
 	n := len(bestX)
 	offset, x, d = offset[:n], x[:n], d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionD3(bestX[:half], offset[:half], x[:half], d[:half])
-		directionD3(bestX[half:], offset[half:], x[half:], d[half:])
+		directionD4(bestX[:half], offset[:half], x[:half], d[:half])
+		directionD4(bestX[half:], offset[half:], x[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionD3AVX2(n, &bestX[0], &offset[0], &x[0], &d[0])
+		directionD4AVX2(n, &bestX[0], &offset[0], &x[0], &d[0])
 	default:
-		directionD3Go(bestX, offset, x, d)
+		directionD4Go(bestX, offset, x, d)
 	}
 }
 
-func directionD3Go(bestX, offset, x, d []float64) {
+func directionD4Go(bestX, offset, x, d []float64) {
 	offset, x, d = offset[:len(bestX)], x[:len(bestX)], d[:len(bestX)]
 	for i := 0; i < len(bestX)-7; i += 8 {
 		d[i] = bestX[i] + offset[i] - x[i]
@@ -463,56 +573,48 @@ func directionD3Go(bestX, offset, x, d []float64) {
 
 // trialXNew computes, in one sweep:
 //
-//	x_new = x + alpha*d
+//	x_new = min(max(x + alpha*d, lower), upper)
+//	x_new = min(upper, max(lower, x_new))
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (greatest5 float64) {
-	n := len(x)
-	d, xNew = d[:n], xNew[:n]
+func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest5 float64) {
+	n := len(upper)
+	lower, x, d, xNew = lower[:n], x[:n], d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest5 = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		greatest5Rest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		greatest5 = trialXNew(upper[:half], lower[:half], x[:half], d[:half], xNew[:half], alpha)
+		greatest5Rest := trialXNew(upper[half:], lower[half:], x[half:], d[half:], xNew[half:], alpha)
 		return fmath.Max(greatest5, greatest5Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
-		return trialXNewGo(x, d, xNew, alpha)
+		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
 }
 
-func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
-	d, xNew = d[:len(x)], xNew[:len(x)]
+func trialXNewGo(upper, lower, x, d, xNew []float64, alpha float64) float64 {
+	lower, x, d, xNew = lower[:len(upper)], x[:len(upper)], d[:len(upper)], xNew[:len(upper)]
 	greatest5 := math.Inf(-1)
 	found := false
-	for i := 0; i < len(x)-3; i += 4 {
-		t := x[i] + float64(alpha*d[i])
+	for i := 0; i < len(upper)-1; i += 2 {
+		t := fmath.Min(upper[i], fmath.Max(lower[i], fmath.Min(fmath.Max(x[i]+float64(alpha*d[i]),
+			lower[i]), upper[i])))
 		xNew[i] = t
 		if !found {
 			greatest5 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest5)
 			found = greatest5 == 1
 		}
-		t2 := x[i+1] + float64(alpha*d[i+1])
+		t2 := fmath.Min(upper[i+1], fmath.Max(lower[i+1],
+			fmath.Min(fmath.Max(x[i+1]+float64(alpha*d[i+1]), lower[i+1]), upper[i+1])))
 		xNew[i+1] = t2
 		if !found {
 			greatest5 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest5)
 			found = greatest5 == 1
 		}
-		t3 := x[i+2] + float64(alpha*d[i+2])
-		xNew[i+2] = t3
-		if !found {
-			greatest5 = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest5)
-			found = greatest5 == 1
-		}
-		t4 := x[i+3] + float64(alpha*d[i+3])
-		xNew[i+3] = t4
-		if !found {
-			greatest5 = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest5)
-			found = greatest5 == 1
-		}
 	}
-	for i := len(x) &^ 3; i < len(x); i++ {
-		t := x[i] + float64(alpha*d[i])
+	for i := len(upper) &^ 1; i < len(upper); i++ {
+		t := fmath.Min(upper[i], fmath.Max(lower[i], fmath.Min(fmath.Max(x[i]+float64(alpha*d[i]),
+			lower[i]), upper[i])))
 		xNew[i] = t
 		if !found {
 			greatest5 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest5)
@@ -522,46 +624,89 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	return simd.Extreme(greatest5)
 }
 
-// slopeGNewd computes, in one sweep:
+// acceptJacobianh2d computes, in one sweep:
 //
-//	_slope_new = g_new'*d
-func slopeGNewd(gNew, d []float64) (gNewd float64) {
-	n := len(gNew)
+//	_accepted = n == 1 or f_new <= f + 2*gain*alpha*(h'*jacobian*d)
+func acceptJacobianh2d(jacobianh2, d []float64) (jacobianh2d float64) {
+	n := len(jacobianh2)
 	d = d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gNewd = slopeGNewd(gNew[:half], d[:half])
-		gNewdRest := slopeGNewd(gNew[half:], d[half:])
-		return gNewd + gNewdRest
+		jacobianh2d = acceptJacobianh2d(jacobianh2[:half], d[:half])
+		jacobianh2dRest := acceptJacobianh2d(jacobianh2[half:], d[half:])
+		return jacobianh2d + jacobianh2dRest
 	case simd.AVX2 && n >= simd.Width:
-		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+		return acceptJacobianh2dAVX2(n, &jacobianh2[0], &d[0])
 	default:
-		return slopeGNewdGo(gNew, d)
+		return acceptJacobianh2dGo(jacobianh2, d)
 	}
 }
 
-func slopeGNewdGo(gNew, d []float64) float64 {
-	d = d[:len(gNew)]
-	gNewd := [8]float64{}
-	for first := 0; first < len(gNew)-63; first += 64 {
-		for i := first; i < first+8 && i < len(gNew)-56; i++ {
-			gNewdLane := gNewd[i&7]
-			gNewdLane += float64(gNew[i] * d[i])
-			gNewdLane += float64(gNew[i+8] * d[i+8])
-			gNewdLane += float64(gNew[i+16] * d[i+16])
-			gNewdLane += float64(gNew[i+24] * d[i+24])
-			gNewdLane += float64(gNew[i+32] * d[i+32])
-			gNewdLane += float64(gNew[i+40] * d[i+40])
-			gNewdLane += float64(gNew[i+48] * d[i+48])
-			gNewdLane += float64(gNew[i+56] * d[i+56])
-			gNewd[i&7] = gNewdLane
+func acceptJacobianh2dGo(jacobianh2, d []float64) float64 {
+	d = d[:len(jacobianh2)]
+	jacobianh2d := [8]float64{}
+	for first := 0; first < len(jacobianh2)-63; first += 64 {
+		for i := first; i < first+8 && i < len(jacobianh2)-56; i++ {
+			jacobianh2dLane := jacobianh2d[i&7]
+			jacobianh2dLane += float64(jacobianh2[i] * d[i])
+			jacobianh2dLane += float64(jacobianh2[i+8] * d[i+8])
+			jacobianh2dLane += float64(jacobianh2[i+16] * d[i+16])
+			jacobianh2dLane += float64(jacobianh2[i+24] * d[i+24])
+			jacobianh2dLane += float64(jacobianh2[i+32] * d[i+32])
+			jacobianh2dLane += float64(jacobianh2[i+40] * d[i+40])
+			jacobianh2dLane += float64(jacobianh2[i+48] * d[i+48])
+			jacobianh2dLane += float64(jacobianh2[i+56] * d[i+56])
+			jacobianh2d[i&7] = jacobianh2dLane
 		}
 	}
-	for i := len(gNew) &^ 63; i < len(gNew); i++ {
-		gNewd[i&7] += float64(gNew[i] * d[i])
+	for i := len(jacobianh2) &^ 63; i < len(jacobianh2); i++ {
+		jacobianh2d[i&7] += float64(jacobianh2[i] * d[i])
 	}
-	return simd.Sum8(&gNewd)
+	return simd.Sum8(&jacobianh2d)
+}
+
+// slopeSum2 computes, in one sweep:
+//
+//	_slope_new = g_new'*(0 if d < 0 and x_new <= lower or d > 0 and x_new >= upper else d)
+func slopeSum2(gNew, d, xNew, lower, upper []float64) (sum2 float64) {
+	n := len(gNew)
+	d, xNew, lower, upper = d[:n], xNew[:n], lower[:n], upper[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum2 = slopeSum2(gNew[:half], d[:half], xNew[:half], lower[:half], upper[:half])
+		sum2Rest := slopeSum2(gNew[half:], d[half:], xNew[half:], lower[half:], upper[half:])
+		return sum2 + sum2Rest
+	case simd.AVX2 && n >= simd.Width:
+		return slopeSum2AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	default:
+		return slopeSum2Go(gNew, d, xNew, lower, upper)
+	}
+}
+
+func slopeSum2Go(gNew, d, xNew, lower, upper []float64) float64 {
+	d, xNew, lower, upper = d[:len(gNew)], xNew[:len(gNew)], lower[:len(gNew)], upper[:len(gNew)]
+	sum2 := [8]float64{}
+	for first := 0; first < len(gNew)-31; first += 32 {
+		for i := first; i < first+8 && i < len(gNew)-24; i++ {
+			sum2Lane := sum2[i&7]
+			sum2Lane += float64(gNew[i] * fmath.If(d[i] < 0 && xNew[i] <= lower[i] ||
+				d[i] > 0 && upper[i] <= xNew[i], 0, d[i]))
+			sum2Lane += float64(gNew[i+8] * fmath.If(d[i+8] < 0 && xNew[i+8] <= lower[i+8] ||
+				d[i+8] > 0 && upper[i+8] <= xNew[i+8], 0, d[i+8]))
+			sum2Lane += float64(gNew[i+16] * fmath.If(d[i+16] < 0 && xNew[i+16] <= lower[i+16] ||
+				d[i+16] > 0 && upper[i+16] <= xNew[i+16], 0, d[i+16]))
+			sum2Lane += float64(gNew[i+24] * fmath.If(d[i+24] < 0 && xNew[i+24] <= lower[i+24] ||
+				d[i+24] > 0 && upper[i+24] <= xNew[i+24], 0, d[i+24]))
+			sum2[i&7] = sum2Lane
+		}
+	}
+	for i := len(gNew) &^ 31; i < len(gNew); i++ {
+		sum2[i&7] += float64(gNew[i] * fmath.If(d[i] < 0 && xNew[i] <= lower[i] ||
+			d[i] > 0 && upper[i] <= xNew[i], 0, d[i]))
+	}
+	return simd.Sum8(&sum2)
 }
 
 // updateGreatest6 computes, in one sweep:
@@ -721,34 +866,39 @@ func updateBestXGo(xNew, bestX, gNew, bestSize []float64) {
 
 // residualGreatest9 computes, in one sweep:
 //
-//	_residual = max(abs(g) .* max(abs(x), 1))
-func residualGreatest9(g, x []float64) (greatest9 float64) {
+//	_residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
+//	max(abs(x), 1))
+func residualGreatest9(g, x, lower, upper []float64) (greatest9 float64) {
 	n := len(g)
-	x = x[:n]
+	x, lower, upper = x[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest9 = residualGreatest9(g[:half], x[:half])
-		greatest9Rest := residualGreatest9(g[half:], x[half:])
+		greatest9 = residualGreatest9(g[:half], x[:half], lower[:half], upper[:half])
+		greatest9Rest := residualGreatest9(g[half:], x[half:], lower[half:], upper[half:])
 		return fmath.Max(greatest9, greatest9Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest9AVX2(n, &g[0], &x[0])
+		return residualGreatest9AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
-		return residualGreatest9Go(g, x)
+		return residualGreatest9Go(g, x, lower, upper)
 	}
 }
 
-func residualGreatest9Go(g, x []float64) float64 {
-	x = x[:len(g)]
+func residualGreatest9Go(g, x, lower, upper []float64) float64 {
+	x, lower, upper = x[:len(g)], lower[:len(g)], upper[:len(g)]
 	greatest9 := math.Inf(-1)
-	for i := 0; i < len(g)-3; i += 4 {
-		greatest9 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest9)
-		greatest9 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest9)
-		greatest9 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest9)
-		greatest9 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest9)
+	for i := 0; i < len(g)-1; i += 2 {
+		t := -g[i]
+		greatest9 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest9)
+		t2 := -g[i+1]
+		greatest9 = fmath.Max(float64(math.Abs(fmath.If(t2 < 0 && x[i+1] <= lower[i+1] ||
+			t2 > 0 && upper[i+1] <= x[i+1], 0, t2))*fmath.Max(math.Abs(x[i+1]), 1)), greatest9)
 	}
-	for i := len(g) &^ 3; i < len(g); i++ {
-		greatest9 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest9)
+	for i := len(g) &^ 1; i < len(g); i++ {
+		t := -g[i]
+		greatest9 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest9)
 	}
 	return simd.Extreme(greatest9)
 }
@@ -757,16 +907,20 @@ func residualGreatest9Go(g, x []float64) float64 {
 var Kernels = []simd.Kernel{
 	{Name: "startBestX", Go: startBestXGo, AVX2: startBestXAVX2},
 	{Name: "directionH", Go: directionHGo, AVX2: directionHAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionLengths", Go: directionLengthsGo, AVX2: directionLengthsAVX2},
+	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
 	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
 	{Name: "directionAcross", Go: directionAcrossGo, AVX2: directionAcrossAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionGreatest3", Go: directionGreatest3Go, AVX2: directionGreatest3AVX2},
 	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
+	{Name: "directionGreatest3", Go: directionGreatest3Go, AVX2: directionGreatest3AVX2},
+	{Name: "directionD3", Go: directionD3Go, AVX2: directionD3AVX2},
 	{Name: "directionOffset", Go: directionOffsetGo, AVX2: directionOffsetAVX2},
 	{Name: "directionGreatest4", Go: directionGreatest4Go, AVX2: directionGreatest4AVX2},
-	{Name: "directionD3", Go: directionD3Go, AVX2: directionD3AVX2},
+	{Name: "directionD4", Go: directionD4Go, AVX2: directionD4AVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
+	{Name: "acceptJacobianh2d", Go: acceptJacobianh2dGo, AVX2: acceptJacobianh2dAVX2},
+	{Name: "slopeSum2", Go: slopeSum2Go, AVX2: slopeSum2AVX2},
 	{Name: "updateGreatest6", Go: updateGreatest6Go, AVX2: updateGreatest6AVX2},
 	{Name: "updateOppositeX", Go: updateOppositeXGo, AVX2: updateOppositeXAVX2},
 	{Name: "updateBestX", Go: updateBestXGo, AVX2: updateBestXAVX2},

@@ -7,7 +7,16 @@ package newtonroot
 func startBestXAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
 //go:noescape
-func directionHAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+func directionHAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+//go:noescape
+func directionDAVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func directionLengthsAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+//go:noescape
+func directionVAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
 func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
@@ -16,13 +25,13 @@ func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
 func directionAcrossAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func directionDAVX2(n0 int, a0, a1 *float64)
+func directionD2AVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
 func directionGreatest3AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
-func directionD2AVX2(n0 int, a0, a1, a2, a3 *float64)
+func directionD3AVX2(n0 int, a0, a1, a2, a3 *float64)
 
 //go:noescape
 func directionOffsetAVX2(n0 int, a0, a1, a2 *float64)
@@ -31,13 +40,16 @@ func directionOffsetAVX2(n0 int, a0, a1, a2 *float64)
 func directionGreatest4AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func directionD3AVX2(n0 int, a0, a1, a2, a3 *float64)
+func directionD4AVX2(n0 int, a0, a1, a2, a3 *float64)
 
 //go:noescape
-func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
+func acceptJacobianh2dAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func slopeSum2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
 func updateGreatest6AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2 float64)
@@ -49,4 +61,4 @@ func updateOppositeXAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 func updateBestXAVX2(n0 int, a0, a1, a2, a3 *float64)
 
 //go:noescape
-func residualGreatest9AVX2(n0 int, a0, a1 *float64) (r0 float64)
+func residualGreatest9AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

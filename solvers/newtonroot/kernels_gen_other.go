@@ -7,7 +7,19 @@ func startBestXAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionHAVX2(_ int, _, _, _, _, _ *float64) {
+func directionHAVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionDAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionLengthsAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionVAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -19,7 +31,7 @@ func directionAcrossAVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _ *float64) {
+func directionD2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -27,7 +39,7 @@ func directionGreatest3AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionD2AVX2(_ int, _, _, _, _ *float64) {
+func directionD3AVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -39,15 +51,19 @@ func directionGreatest4AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionD3AVX2(_ int, _, _, _, _ *float64) {
+func directionD4AVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeGNewdAVX2(_ int, _, _ *float64) (r0 float64) {
+func acceptJacobianh2dAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func slopeSum2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -63,6 +79,6 @@ func updateBestXAVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest9AVX2(_ int, _, _ *float64) (r0 float64) {
+func residualGreatest9AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

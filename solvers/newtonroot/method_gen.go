@@ -12,23 +12,43 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	across     []float64
-	bestSize   []float64
-	bestX      []float64
-	dh         []float64
-	diagonal   []float64
-	gradient   []float64
-	h          []float64
-	hessian    []float64
-	lastLength float64
-	mode       float64
-	offset     []float64
-	oppositeX  []float64
-	v          []float64
+	across           []float64
+	bestSize         []float64
+	bestX            []float64
+	dh               []float64
+	diagonal         []float64
+	diagonal2        []float64
+	gain             float64
+	gradient         []float64
+	h                []float64
+	hessian          linalg.Square
+	jacobian         linalg.Square
+	jacobianh        []float64
+	jacobianh2       []float64
+	lastLength       float64
+	lengths          []float64
+	maxRounds        float64
+	mode             float64
+	n                float64
+	normal           linalg.Square
+	offset           []float64
+	oppositeX        []float64
+	singular         float64
+	system           linalg.System
+	system2          linalg.System
+	system2jacobianh []float64
+	systemh          []float64
+	v                []float64
+	v2               []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{mode: values["mode"]}
+	return &method{
+		gain:      values["gain"],
+		maxRounds: values["max_rounds"],
+		mode:      values["mode"],
+		singular:  values["singular"],
+	}
 }
 
 func (m *method) Allocate(n int) {
@@ -37,11 +57,21 @@ func (m *method) Allocate(n int) {
 	m.bestX = store.Vector(n)
 	m.dh = store.Vector(n)
 	m.diagonal = store.Vector(n)
+	m.diagonal2 = store.Vector(n)
 	m.gradient = store.Vector(n)
 	m.h = store.Vector(n)
+	m.jacobianh = store.Vector(n)
+	m.jacobianh2 = store.Vector(n)
+	m.lengths = store.Vector(n)
+	m.n = float64(n)
 	m.offset = store.Vector(n)
 	m.oppositeX = store.Vector(n)
+	m.system = linalg.NewSystem(n)
+	m.system2 = linalg.NewSystem(n)
+	m.system2jacobianh = store.Vector(n)
+	m.systemh = store.Vector(n)
 	m.v = store.Vector(n)
+	m.v2 = store.Vector(n)
 }
 
 func (m *method) Start(w *solvers.Work) {
@@ -55,20 +85,48 @@ func (m *method) Start(w *solvers.Work) {
 
 func (m *method) Direction(w *solvers.Work) {
 	m.hessian = w.Oracle.Hessian()
+	m.jacobian = w.Oracle.Hessian()
 	// dh = diag(hessian)
-	linalg.Diagonal(m.hessian, m.diagonal)
+	m.hessian.Diagonal(m.diagonal)
+	// d = -solve(jacobian, h)
+	m.system.Clear(int(m.n))
+	m.system.Add(1, m.jacobian)
+	m.system.Factorise()
+	// _search = backtracking if mode == safeguarded else none
+	w.Search = fmath.If(m.mode == 0, 2, 4)
 	// alpha = 1
 	w.Alpha = 1
-	// _search = backtracking if mode == safeguarded else none
-	w.Search = fmath.If(m.mode == 0, 1, 2)
 	// _slope = -1
 	w.Slope = -1
 	// h = g
 	// dh = diag(hessian)
-	// d = -h ./ dh
-	directionH(w.G, m.h, m.diagonal, m.dh, w.D)
-	// if mode == safeguarded:
-	if m.mode == 0 {
+	directionH(w.G, m.h, m.diagonal, m.dh)
+	// d = -solve(jacobian, h)
+	m.system.Solve(m.h, m.systemh)
+	directionD(m.systemh, w.D)
+	// if mode == safeguarded and n > 1:
+	if m.mode == 0 && m.n > 1 {
+		m.normal = w.Oracle.Normal()
+		// lengths = diag(jacobian'*jacobian)
+		m.normal.Diagonal(m.diagonal2)
+		// lengths = diag(jacobian'*jacobian)
+		// if not sqrt(f) > singular*sqrt(lengths'*d^2):
+		sum := directionLengths(m.diagonal2, m.lengths, w.D)
+		if !(m.singular*math.Sqrt(sum) < math.Sqrt(w.Smooth)) {
+			// d = -solve(jacobian'*jacobian + diag(sqrt(singular)*lengths if lengths > 0 else 1),
+			// jacobian'*h)
+			m.system2.Clear(int(m.n))
+			m.system2.Add(1, m.normal)
+			m.jacobian.T().Multiply(m.h, m.jacobianh)
+			directionV(m.lengths, m.v, m.singular)
+			m.system2.AddDiagonal(m.v)
+			m.system2.Factorise()
+			m.system2.Solve(m.jacobianh, m.system2jacobianh)
+			directionD(m.system2jacobianh, w.D)
+		}
+	}
+	// if mode == safeguarded and n == 1:
+	if m.mode == 0 && m.n == 1 {
 		// if all(opposite_x < inf):
 		greatest := directionGreatest(m.oppositeX)
 		if greatest <= 0 {
@@ -77,7 +135,7 @@ func (m *method) Direction(w *solvers.Work) {
 			greatest2 := directionAcross(m.oppositeX, w.X, m.across, w.D, m.lastLength)
 			if !(greatest2 <= 0) {
 				// d = across/2
-				directionD(m.across, w.D)
+				directionD2(m.across, w.D)
 			}
 		} else {
 			// if all(abs(h) > best_size or dh == 0):
@@ -89,22 +147,22 @@ func (m *method) Direction(w *solvers.Work) {
 				rounds := 0.0
 				// d = (best_x - x)/2
 				// offset = max(abs(best_x), 1)/1024
-				directionD2(m.bestX, w.X, w.D, m.offset)
+				directionD3(m.bestX, w.X, w.D, m.offset)
 				// while seeking > 0:
-				for seeking > 0 && rounds < 100 {
+				for seeking > 0 && rounds < m.maxRounds {
 					rounds++
 					// seeking = seeking - 1
 					seeking -= 1
 					// offset = -1.25*offset
 					// if all(sign(gradient(best_x + offset)) == -sign(h)):
-					directionOffset(m.offset, m.bestX, m.v)
-					w.Oracle.Probe(m.v, m.gradient)
+					directionOffset(m.offset, m.bestX, m.v2)
+					w.Oracle.Probe(m.v2, m.gradient)
 					greatest4 := directionGreatest4(m.gradient, m.h)
 					if greatest4 <= 0 {
 						// seeking = 0
 						seeking = 0
 						// d = best_x + offset - x
-						directionD3(m.bestX, m.offset, w.X, w.D)
+						directionD4(m.bestX, m.offset, w.X, w.D)
 					}
 				}
 				if seeking > 0 {
@@ -116,22 +174,28 @@ func (m *method) Direction(w *solvers.Work) {
 }
 
 func (m *method) Trial(w *solvers.Work) {
-	// x_new = x + alpha*d
+	// x_new = min(max(x + alpha*d, lower), upper)
+	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
-	greatest5 := trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	greatest5 := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
 	w.Moved = greatest5 > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = f_new >= 0
-	w.Accepted = w.SmoothNew >= 0
+	m.jacobian = w.Oracle.Hessian()
+	// _accepted = n == 1 or f_new <= f + 2*gain*alpha*(h'*jacobian*d)
+	m.jacobian.T().Multiply(m.h, m.jacobianh2)
+	jacobianh2d := acceptJacobianh2d(m.jacobianh2, w.D)
+	w.Accepted = m.n == 1 || w.SmoothNew <= w.Smooth+float64(2*m.gain*w.Alpha*jacobianh2d)
 }
 
 func (m *method) Slope(w *solvers.Work) {
-	// _slope_new = g_new'*d
-	gNewd := slopeGNewd(w.GNew, w.D)
-	w.SlopeNew = gNewd
+	// _slope_new = g_new'*(0 if d < 0 and x_new <= lower or d > 0 and x_new >= upper else d)
+	sum2 := slopeSum2(w.GNew, w.D, w.XNew, w.Lower, w.Upper)
+	w.SlopeNew = sum2
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// s = x_new - x
@@ -156,7 +220,8 @@ func (m *method) Update(w *solvers.Work) {
 }
 
 func (m *method) Residual(w *solvers.Work) {
-	// _residual = max(abs(g) .* max(abs(x), 1))
-	greatest9 := residualGreatest9(w.G, w.X)
+	// _residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
+	// max(abs(x), 1))
+	greatest9 := residualGreatest9(w.G, w.X, w.Lower, w.Upper)
 	w.Residual = greatest9
 }

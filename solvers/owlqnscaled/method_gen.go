@@ -94,10 +94,10 @@ func (m *method) Direction(w *solvers.Work) {
 		h0 = 0
 		i := m.history.Newest
 		i2 := m.history.Oldest
+		// _search = backtracking
+		w.Search = 2
 		// alpha = alpha0 if k == 0 else 1
 		w.Alpha = fmath.If(w.K == 0, m.alpha0, 1)
-		// _search = backtracking
-		w.Search = 1
 		// left = g + l1 if x > 0 else g - l1
 		// right = g - l1 if x < 0 else g + l1
 		// pg = left if left > 0 else right if right < 0 else 0
@@ -192,10 +192,10 @@ func (m *method) Direction(w *solvers.Work) {
 	} else {
 		// h0 = 0
 		h0 = 0
+		// _search = backtracking
+		w.Search = 2
 		// alpha = alpha0 if k == 0 else 1
 		w.Alpha = fmath.If(w.K == 0, m.alpha0, 1)
-		// _search = backtracking
-		w.Search = 1
 		// left = g + l1 if x > 0 else g - l1
 		// right = g - l1 if x < 0 else g + l1
 		// pg = left if left > 0 else right if right < 0 else 0
@@ -259,6 +259,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := acceptVd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// jammed = 1 if alpha < jam and jammed == 0 else 0

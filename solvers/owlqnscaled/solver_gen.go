@@ -27,33 +27,41 @@ type Params struct {
 	Retain float64
 	// Jam: a step length below this is followed by a step that ignores the history
 	Jam float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Memory:   20,
-		Skip:     0,
-		Gamma:    0.0001,
-		Beta:     0.5,
-		Alpha0:   1,
-		Decrease: "projected",
-		Retain:   0.05,
-		Jam:      0.01,
+		Memory:    20,
+		Skip:      0,
+		Gamma:     0.0001,
+		Beta:      0.5,
+		Alpha0:    1,
+		Decrease:  "projected",
+		Retain:    0.05,
+		Jam:       0.01,
+		MaxTrials: 0,
+		Search:    "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"memory":   p.Memory,
-		"skip":     p.Skip,
-		"gamma":    p.Gamma,
-		"beta":     p.Beta,
-		"alpha0":   p.Alpha0,
-		"decrease": p.Decrease,
-		"retain":   p.Retain,
-		"jam":      p.Jam,
+		"memory":     p.Memory,
+		"skip":       p.Skip,
+		"gamma":      p.Gamma,
+		"beta":       p.Beta,
+		"alpha0":     p.Alpha0,
+		"decrease":   p.Decrease,
+		"retain":     p.Retain,
+		"jam":        p.Jam,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
 	})
 }
 
@@ -68,7 +76,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "owlqn-scaled",
 	Doc: "Subspace OWL-QN whose starting matrix follows the Hessian's diagonal, so that the " +
 		"columns' units do not matter.",
-	Hash:   "911cf5a8743a4377",
+	Hash:   "fc51c7e1c0ea1a89",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -130,6 +138,21 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">="},
 				{Relation: "<=", Limit: 1},
 			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -77,7 +77,7 @@ func (m *method) Direction(w *solvers.Work) {
 		i := m.history.Newest
 		i2 := m.history.Oldest
 		// _search = backtracking
-		w.Search = 1
+		w.Search = 2
 		// left = g + l1 if x > 0 else g - l1
 		// right = g - l1 if x < 0 else g + l1
 		// pg = left if left > 0 else right if right < 0 else 0
@@ -171,7 +171,7 @@ func (m *method) Direction(w *solvers.Work) {
 		// h0 = 0
 		h0 = 0
 		// _search = backtracking
-		w.Search = 1
+		w.Search = 2
 		// left = g + l1 if x > 0 else g - l1
 		// right = g - l1 if x < 0 else g + l1
 		// pg = left if left > 0 else right if right < 0 else 0
@@ -233,6 +233,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := acceptVd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	// s = x_new - x, in place of x

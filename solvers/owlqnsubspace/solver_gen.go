@@ -24,29 +24,37 @@ type Params struct {
 	// Decrease: predict the decrease from the projected step, as the paper does, or from
 	// alpha*d, as its authors' code does
 	Decrease string
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Memory:   10,
-		Skip:     1e-14,
-		Gamma:    0.0001,
-		Beta:     0.5,
-		Alpha0:   1,
-		Decrease: "projected",
+		Memory:    10,
+		Skip:      1e-14,
+		Gamma:     0.0001,
+		Beta:      0.5,
+		Alpha0:    1,
+		Decrease:  "projected",
+		MaxTrials: 0,
+		Search:    "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"memory":   p.Memory,
-		"skip":     p.Skip,
-		"gamma":    p.Gamma,
-		"beta":     p.Beta,
-		"alpha0":   p.Alpha0,
-		"decrease": p.Decrease,
+		"memory":     p.Memory,
+		"skip":       p.Skip,
+		"gamma":      p.Gamma,
+		"beta":       p.Beta,
+		"alpha0":     p.Alpha0,
+		"decrease":   p.Decrease,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
 	})
 }
 
@@ -61,7 +69,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "owlqn-subspace",
 	Doc: "OWL-QN with its curvature pairs restricted to the free coordinates, and its direction " +
 		"projected only at zero.",
-	Hash:   "fe915756da3a43b2",
+	Hash:   "12548c30abfc2cbb",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -112,6 +120,21 @@ var Algorithm = &solvers.Algorithm{
 		{Name: "decrease",
 			Doc: "predict the decrease from the projected step, as the paper does, or from alpha*d, as " +
 				"its authors' code does", Choices: []string{"projected", "linear"}},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"backtracking"},
+			Dormant: true,
+		},
 	},
 	Build:   build,
 	Kernels: Kernels,

@@ -14,10 +14,13 @@ type method struct {
 	H        store.Symmetric
 	Hg       []float64
 	HgNew    []float64
+	c1       float64
 	descends float64
+	gd       float64
 	r        []float64
 	s        []float64
 	scale    float64
+	search   float64
 	skip     float64
 	v        []float64
 	v2       []float64
@@ -26,7 +29,7 @@ type method struct {
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{skip: values["skip"]}
+	return &method{c1: values["c1"], search: values["search"], skip: values["skip"]}
 }
 
 func (m *method) Allocate(n int) {
@@ -55,17 +58,20 @@ func (m *method) Start(w *solvers.Work) {
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	// alpha = scale if k == 0 else 1
-	w.Alpha = fmath.If(w.K == 0, m.scale, 1)
 	// _search = strong-wolfe
 	w.Search = 0
+	// _search = backtracking if search == backtracking else wolfe if search == wolfe else
+	// _search
+	w.Search = fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search))
+	// alpha = scale if k == 0 else 1
+	w.Alpha = fmath.If(w.K == 0, m.scale, 1)
 	// descends = g'*H*g > 0
 	hgg := directionHgg(m.Hg, w.G)
 	m.descends = fmath.If(hgg > 0, 1, 0)
 	// d = -H*g if descends else -scale*g
 	// _slope = g'*d
-	gd := directionD(m.Hg, w.G, w.D, m.descends, m.scale)
-	w.Slope = gd
+	m.gd = directionD(m.Hg, w.G, w.D, m.descends, m.scale)
+	w.Slope = m.gd
 }
 
 func (m *method) Trial(w *solvers.Work) {
@@ -76,8 +82,8 @@ func (m *method) Trial(w *solvers.Work) {
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = F_new <= F
-	w.Accepted = w.FNew <= w.F
+	// _accepted = F_new <= F + c1*alpha*(g'*d)
+	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd)
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -85,6 +91,8 @@ func (m *method) Slope(w *solvers.Work) {
 	gNewd := directionHgg(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
+
+func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	m.H.Multiply(w.GNew, m.HgNew)

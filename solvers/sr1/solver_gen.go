@@ -17,30 +17,50 @@ type Params struct {
 	C1 float64
 	// C2: share of the slope that may remain after a step
 	C2 float64
+	// Beta: factor that shortens a rejected step
+	Beta float64
+	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
+	MaxTrials int
+	// Search: the line search
+	Search string
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{Skip: 1e-08, C1: 0.0001, C2: 0.9}
+	return Params{
+		Skip:      1e-08,
+		C1:        0.0001,
+		C2:        0.9,
+		Beta:      0.5,
+		MaxTrials: 0,
+		Search:    "strong-wolfe",
+	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{"skip": p.Skip, "c1": p.C1, "c2": p.C2})
+	return Algorithm.New(map[string]any{
+		"skip":       p.Skip,
+		"c1":         p.C1,
+		"c2":         p.C2,
+		"beta":       p.Beta,
+		"max_trials": p.MaxTrials,
+		"search":     p.Search,
+	})
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
 	return solvers.NewLineSearch(newMethod(values), traits, values)
 }
 
-var traits = solvers.Traits{Driver: "line-search", Matrices: 0.5}
+var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 
 // Algorithm describes the solver to code that chooses one at run time.
 var Algorithm = &solvers.Algorithm{
 	Name: "sr1",
 	Doc: "The symmetric rank-one update, which falls back on steepest descent when H gives no " +
 		"descent.",
-	Hash:   "5765847bbc221a92",
+	Hash:   "24aa9c231a8ab834",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -57,7 +77,7 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "share of the predicted decrease that a step must achieve",
 			Default: 0.0001,
 			Bounds: []solvers.Bound{
-				{Relation: ">"},
+				{Relation: ">="},
 				{Relation: "<", Limit: 1},
 			},
 		},
@@ -69,6 +89,31 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 				{Relation: "<", Limit: 1},
 			},
+		},
+		{
+			Name:    "beta",
+			Doc:     "factor that shortens a rejected step",
+			Default: 0.5,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<", Limit: 1},
+			},
+		},
+		{
+			Name:    "max_trials",
+			Doc:     "the most trials in one search; 0 leaves each search its own limit",
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
+		{
+			Name:    "search",
+			Doc:     "the line search",
+			Choices: []string{"strong-wolfe", "wolfe", "backtracking"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -43,14 +43,33 @@ type Expr struct {
 	Value float64
 	Args  []*Expr
 	Pos   Pos
-	// Shape is set by the shape checker.
+	// Shape and Layout are set by the shape checker.
 	Shape Shape
+	Layout
 }
+
+// Layout says more of a vector or a matrix. The zero value is that of n elements, or n×n.
+type Layout struct {
+	// Axes holds a vector's axis, or those of a matrix's rows and its columns.
+	Axes [2]Axis
+	// General marks a matrix that solve takes as it is, and not by its symmetric part.
+	General bool
+}
+
+// Axis is what a vector has an element for.
+type Axis uint8
+
+// The axes.
+const (
+	Unknowns Axis = iota
+	Residuals
+	Entries // of the history, from the oldest
+)
 
 // Shape is the type of a value.
 type Shape uint8
 
-// The shapes. Every vector has n elements, and every matrix n×n.
+// The shapes.
 const (
 	Scalar Shape = iota
 	Vector       // a column

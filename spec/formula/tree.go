@@ -47,6 +47,15 @@ func WalkBlock(body []*Stmt, visit func(*Stmt) bool) {
 	}
 }
 
+// Reads reports whether s, or a statement within it, mentions name in a formula.
+func (s *Stmt) Reads(name string) (found bool) {
+	WalkBlock([]*Stmt{s}, func(s *Stmt) bool {
+		found = found || s.Value != nil && Mentions(s.Value, name)
+		return !found
+	})
+	return found
+}
+
 // Assignments returns the statements, at any depth of body, that assign name.
 func Assignments(body []*Stmt, name string) (found []*Stmt) {
 	WalkBlock(body, func(s *Stmt) bool {

@@ -131,7 +131,7 @@ func (e Ensemble) definite(matrix *formula.Expr) (holds, fails Value) {
 	if slices.Contains(tol.Data, math.Inf(1)) {
 		return Truth(true), Truth(true)
 	}
-	shift := diagonal(multiply(tol, e[0].fill(Scalar(1))))
+	shift := diagonal(multiply(tol, Vector(slices.Repeat([]float64{1}, a.rows))))
 	return Truth(cholesky(zip(a, shift, formula.Add.Of)) != nil),
 		Truth(cholesky(zip(a, shift, formula.Sub.Of)) == nil)
 }

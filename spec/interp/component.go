@@ -70,9 +70,11 @@ func (m *Machine) Admits(cell float64) bool {
 // Load sets the fields.
 func (c *Component) Load(fields [][]float64) {
 	for i, v := range c.spec.State {
-		value := Value{v.Shape, slices.Clone(fields[i])}
+		value := Value{Shape: v.Shape, Data: slices.Clone(fields[i])}
 		if v.Shape == formula.Matrix && c.Rank(v) == 1 {
 			value = diagonal(Vector(fields[i]))
+		} else if v.Shape == formula.Matrix {
+			value = Matrix(fields[i])
 		}
 		c.Vars[v.Name] = value
 	}

@@ -38,7 +38,18 @@ func (m *Machine) Eval(e *formula.Expr) Value {
 		// u*v'*A is u*(v'*A), which keeps the check of a large trace quadratic.
 		return m.product(m.Eval(left.Args[0]), m.product(m.Eval(left.Args[1]), m.Eval(right)))
 	}
+	if e.Op == formula.Mul && right.Shape == formula.Vector && left.General {
+		return m.times(left, m.Eval(right))
+	}
 	return m.binary(e.Op, m.Eval(left), m.Eval(right))
+}
+
+// times applies the factors of a product to v in turn, as compiled code does.
+func (m *Machine) times(matrix *formula.Expr, v Value) Value {
+	if matrix.Op == formula.Mul && matrix.Args[0].Shape == formula.Matrix && matrix.Args[1].Shape == formula.Matrix {
+		return m.times(matrix.Args[0], m.times(matrix.Args[1], v))
+	}
+	return m.product(m.Eval(matrix), v)
 }
 
 func isOuter(e *formula.Expr) bool {
@@ -70,9 +81,17 @@ func (m *Machine) lookup(e *formula.Expr) Value {
 	case "stored":
 		return Scalar(float64(len(m.history)))
 	case "I":
-		return diagonal(m.fill(Scalar(1)))
+		return diagonal(Vector(slices.Repeat([]float64{1}, m.length(e.Axes[0]))))
+	}
+	if slices.Contains(e.Axes[:], formula.Entries) {
+		return m.wholeField(e)
 	}
 	return m.supply(e, nil)
+}
+
+// length returns that of the vectors on an axis.
+func (m *Machine) length(axis formula.Axis) int {
+	return [...]int{formula.Unknowns: m.N, formula.Residuals: m.residuals, formula.Entries: len(m.history)}[axis]
 }
 
 func (m *Machine) supply(e *formula.Expr, args []Value) Value {
@@ -87,7 +106,7 @@ func (m *Machine) supply(e *formula.Expr, args []Value) Value {
 func (m *Machine) cases(e *formula.Expr) Value {
 	c := m.Eval(e.Args[0])
 	if !c.single() {
-		return choose(c, m.fill(m.Eval(e.Args[1])), m.Eval(e.Args[2]))
+		return choose(c, spread(m.Eval(e.Args[1]), len(c.Data)), m.Eval(e.Args[2]))
 	}
 	branch := e.Args[2]
 	if c.True() {
@@ -95,7 +114,7 @@ func (m *Machine) cases(e *formula.Expr) Value {
 	}
 	v := m.Eval(branch)
 	if v.single() && e.Shape != formula.Scalar && e.Shape != formula.Truth {
-		return Value{e.Shape, slices.Repeat(v.Data, m.N)}
+		return Value{Shape: e.Shape, Data: slices.Repeat(v.Data, m.length(e.Axes[0]))}
 	}
 	return v
 }

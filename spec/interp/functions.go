@@ -38,17 +38,29 @@ func (m *Machine) call(e *formula.Expr) Value {
 	case "diag":
 		return diagonal(args[0])
 	case "solve":
-		return m.solve(args[0], args[1])
+		return m.solve(args[0], args[1], e.Args[0].General)
+	case "tril":
+		return triangle(args[0])
+	case "triu":
+		return transpose(triangle(transpose(args[0])))
+	case "least_eigenvalue":
+		value, _ := m.leastEigen(args[0])
+		return value
+	case "least_eigenvector":
+		_, vector := m.leastEigen(args[0])
+		return vector
 	case "logdet":
 		logdet := Scalar(math.NaN())
-		if factor := m.cholesky(m.factorised(args[0])); factor != nil {
+		if args[0].rows == 0 {
+			return Scalar(0)
+		} else if factor := m.cholesky(m.factorised(args[0])); factor != nil {
 			logdet = Scalar(factor.LogDet())
 		}
 		return m.Round(logdet, logdet)
 	case "atleast":
 		return m.atLeast(args[0], diagonal(args[1]))
 	case "posdef":
-		return Truth(m.cholesky(m.factorised(args[0])) != nil)
+		return Truth(args[0].rows == 0 || m.cholesky(m.factorised(args[0])) != nil)
 	}
 	return m.supply(e, args)
 }

@@ -25,16 +25,18 @@ type Machine struct {
 	// Capped, when set, is told of each while loop that its cap ends.
 	Capped func(*formula.Stmt)
 
-	spec     *spec.Solver
-	history  []map[string]Value // oldest first
-	entry    map[string]Value   // of the running for loop
-	old      map[string]Value   // see keepState
-	on       []float64          // the mask of the running on block, or nil
-	caps     float64            // while loops ended by their cap, since the driver last asked
-	noise    uint64             // seeds its added rounding errors; 0 for none
-	factored Value              // the last matrix given to cholesky, and factor its result
-	factor   *mat.Cholesky
-	gaps     []float64 // between the sides of each comparison; nil unless watched
+	spec      *spec.Solver
+	residuals int                // their number
+	history   []map[string]Value // oldest first
+	entry     map[string]Value   // of the running for loop, and at its place in the history
+	at        int
+	old       map[string]Value // see keepState
+	on        []float64        // the mask of the running on block, or nil
+	caps      float64          // while loops ended by their cap, since the driver last asked
+	noise     uint64           // seeds its added rounding errors; 0 for none
+	factored  Value            // the last matrix given to cholesky, and factor its result
+	factor    *mat.Cholesky
+	gaps      []float64 // between the sides of each comparison; nil unless watched
 }
 
 // NewMachine returns a machine with the spec's parameters set to values.
@@ -81,7 +83,7 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 			if s.Value.Name == "newest" {
 				order = slices.Backward(m.history)
 			}
-			for _, m.entry = range order {
+			for m.at, m.entry = range order {
 				m.Exec(s.Body)
 			}
 			m.entry = nil
@@ -97,7 +99,7 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 
 func (m *Machine) while(s *formula.Stmt) {
 	for round := 0; m.Eval(s.Value).True(); round++ {
-		if round == solvers.MaxRounds {
+		if float64(round) == m.Eval(m.spec.Rounds).Float() {
 			if m.caps++; m.Capped != nil {
 				m.Capped(s)
 			}
@@ -115,12 +117,26 @@ func (m *Machine) takeCaps() (caps float64) {
 // field returns a field of the running loop's entry or, in a claim, of one end of the history.
 func (m *Machine) field(e *formula.Expr) Value {
 	switch {
+	case m.entry != nil && m.entry[e.Name].Data == nil:
+		return Scalar(m.Vars[e.Name].Data[m.at])
 	case m.entry != nil:
 		return m.entry[e.Name]
 	case e.Args[0].Name == "newest":
 		return m.history[len(m.history)-1][e.Name]
 	}
 	return m.history[0][e.Name]
+}
+
+// wholeField returns a field with no index: a matrix with a column for each entry, or a vector with an element.
+func (m *Machine) wholeField(e *formula.Expr) Value {
+	var columns [][]float64
+	for _, entry := range m.history {
+		columns = append(columns, entry[e.Name].Data)
+	}
+	if e.Shape == formula.Matrix {
+		return fromColumns(m.N, columns...)
+	}
+	return Vector(slices.Concat(columns...))
 }
 
 // restrict runs an on block. A vector that it assigns on any path, taken or not,
@@ -147,12 +163,12 @@ func (m *Machine) assign(target *formula.Expr, v Value) {
 	}
 	shape := target.Shape
 	if i := slices.IndexFunc(m.spec.State, func(s spec.Variable) bool { return s.Name == target.Name }); i >= 0 {
-		if shape = m.spec.State[i].Shape; shape == formula.Matrix {
+		if shape = m.spec.State[i].Shape; shape == formula.Matrix && !m.spec.State[i].General {
 			v = symmetric(v)
 		}
 	}
 	if shape == formula.Vector {
-		v = m.fill(v)
+		v = spread(v, m.length(target.Axes[0]))
 	}
 	m.Vars[target.Name] = v
 }
@@ -168,8 +184,10 @@ func (m *Machine) remember(fields []*formula.Stmt) {
 	}
 }
 
-// fill spreads a single value over a vector.
-func (m *Machine) fill(v Value) Value {
+func (m *Machine) fill(v Value) Value { return spread(v, m.N) }
+
+// spread makes a vector of a single value.
+func spread(v Value, length int) Value {
 	if !v.single() {
 		return v
 	}
@@ -177,7 +195,7 @@ func (m *Machine) fill(v Value) Value {
 	if v.Shape == formula.Truth {
 		shape = formula.Mask
 	}
-	return Value{shape, slices.Repeat(v.Data, m.N)}
+	return Value{Shape: shape, Data: slices.Repeat(v.Data, length)}
 }
 
 // chosen returns the elements of v that a reduction covers.

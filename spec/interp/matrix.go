@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec/formula"
 )
 
@@ -23,20 +25,23 @@ func (m *Machine) product(a, b Value) Value {
 }
 
 func multiply(a, b Value) Value {
-	if a.Shape == formula.Vector {
-		n := len(a.Data)
-		out := Value{formula.Matrix, make([]float64, n*n)}
-		for i := range out.Data {
-			out.Data[i] = a.Data[i/n] * b.Data[i%n]
+	rows, inner := a.size()
+	_, cols := b.size()
+	out := zeros(rows, cols)
+	for i := range rows {
+		row := out.Data[i*cols:][:cols]
+		for k, factor := range a.Data[i*inner:][:inner] {
+			for j, cell := range b.Data[k*cols:][:cols] {
+				row[j] += factor * cell
+			}
 		}
-		return out
 	}
-	var p mat.Dense
-	p.Mul(a.dense(), b.dense())
 	if a.Shape == formula.Row {
-		return Value{formula.Row, p.RawMatrix().Data}
+		out.Shape = formula.Row
+	} else if b.Shape == formula.Vector {
+		out.Shape = formula.Vector
 	}
-	return Value{b.Shape, p.RawMatrix().Data}
+	return out
 }
 
 func transpose(v Value) Value {
@@ -46,8 +51,7 @@ func transpose(v Value) Value {
 	case formula.Row:
 		v.Shape = formula.Vector
 	case formula.Matrix:
-		n := v.side()
-		return tabulate(v, func(i int) float64 { return v.Data[i%n*n+i/n] })
+		return tabulate(Value{v.Shape, v.Data, v.cols, v.rows}, func(i int) float64 { return v.Data[i%v.rows*v.cols+i/v.rows] })
 	}
 	return v
 }
@@ -59,19 +63,19 @@ func symmetric(a Value) Value {
 // diagonal makes a matrix of a vector, or a vector of a matrix's diagonal.
 func diagonal(v Value) Value {
 	if v.Shape == formula.Matrix {
-		n := v.side()
+		n := v.rows
 		out := make([]float64, n)
 		for i := range out {
 			out[i] = v.Data[i*n+i]
 		}
-		return Value{formula.Vector, out}
+		return Value{Shape: formula.Vector, Data: out}
 	}
 	n := len(v.Data)
 	out := make([]float64, n*n)
 	for i, a := range v.Data {
 		out[i*n+i] = a
 	}
-	return Value{formula.Matrix, out}
+	return Value{formula.Matrix, out, n, n}
 }
 
 // factorised returns the symmetric part of a as a factorisation sees it. The
@@ -88,7 +92,7 @@ func (m *Machine) factorised(a Value) Value {
 // cholesky returns nil unless the symmetric matrix a is positive definite.
 func cholesky(a Value) *mat.Cholesky {
 	var c mat.Cholesky
-	if slices.ContainsFunc(a.Data, math.IsNaN) || !c.Factorize(mat.NewSymDense(a.side(), a.Data)) {
+	if slices.ContainsFunc(a.Data, math.IsNaN) || !c.Factorize(mat.NewSymDense(a.rows, a.Data)) {
 		return nil
 	}
 	return &c
@@ -102,29 +106,61 @@ func (m *Machine) cholesky(a Value) *mat.Cholesky {
 	return m.factor
 }
 
-// solve returns NaNs for a singular matrix.
-func (m *Machine) solve(a, b Value) Value {
-	if b.Shape == formula.Matrix {
-		var columns []float64
-		for column := range slices.Chunk(transpose(b).Data, b.side()) {
-			columns = append(columns, m.solve(a, Vector(column)).Data...)
-		}
-		return transpose(Value{formula.Matrix, columns})
+// solve returns NaNs for a singular matrix. Unless general is set, it takes a's symmetric part.
+func (m *Machine) solve(a, b Value, general bool) Value {
+	if len(b.Data) == 0 {
+		return b
 	}
-	a = m.factorised(a)
-	x, rhs := mat.NewVecDense(len(b.Data), nil), mat.NewVecDense(len(b.Data), b.Data)
-	if c := m.cholesky(a); c != nil {
-		_ = c.SolveVecTo(x, rhs) // the only error is a warning of ill condition
-	} else {
+	var x mat.Dense
+	if general && !slices.Equal(a.Data, transpose(a).Data) {
+		a = m.pivoted(a)
+	} else if a = m.factorised(a); m.cholesky(a) != nil {
+		_ = m.cholesky(a).SolveTo(&x, b.dense()) // the only error is a warning of ill condition
+	}
+	if x.IsEmpty() {
 		var lu mat.LU
 		lu.Factorize(a.dense())
-		var condition mat.Condition
-		if errors.As(lu.SolveVecTo(x, false, rhs), &condition) && math.IsInf(float64(condition), 1) {
-			return m.fill(Scalar(math.NaN()))
+		if _, sign := lu.LogDet(); sign == 0 || !fmath.AllFinite(a.Data) || errors.Is(lu.SolveTo(&x, false, b.dense()), mat.Condition(math.Inf(1))) {
+			return b.apply(func(float64) float64 { return math.NaN() })
 		}
 	}
-	v := Value{formula.Vector, x.RawVector().Data}
-	return m.Round(v, v)
+	b.Data = x.RawMatrix().Data
+	return m.Round(b, b)
+}
+
+// pivoted returns a as Gaussian elimination sees it, with errors of order eps
+// times the lesser of the greatest cells in each one's row and its column.
+func (m *Machine) pivoted(a Value) Value {
+	if m.noise == 0 {
+		return a
+	}
+	rows, cols := make([]float64, a.rows), make([]float64, a.cols)
+	for i, cell := range a.Data {
+		rows[i/a.cols], cols[i%a.cols] = max(rows[i/a.cols], math.Abs(cell)), max(cols[i%a.cols], math.Abs(cell))
+	}
+	return m.Round(a, tabulate(a, func(i int) float64 { return min(rows[i/a.cols], cols[i%a.cols]) }))
+}
+
+// triangle keeps the cells on and below the diagonal.
+func triangle(a Value) Value {
+	return tabulate(a, func(i int) float64 { return fmath.If(i%a.cols <= i/a.cols, a.Data[i], 0) })
+}
+
+// leastEigen returns the least eigenvalue of a's symmetric part, and a unit vector for it whose largest element is positive.
+func (m *Machine) leastEigen(a Value) (value, vector Value) {
+	if a.rows == 0 {
+		return Scalar(math.Inf(1)), Vector(nil)
+	}
+	var eigen mat.EigenSym
+	size := mat.Norm(a.dense(), 1)
+	a = symmetric(m.Round(a, Scalar(size)))
+	if !fmath.Finite(size) || !eigen.Factorize(mat.NewSymDense(a.rows, a.Data), true) {
+		return Scalar(math.NaN()), Vector(slices.Repeat([]float64{math.NaN()}, a.rows))
+	}
+	v := mat.Col(nil, 0, eigen.RawQ())
+	floats.Scale(math.Copysign(1, v[floats.MaxIdx(Vector(v).apply(math.Abs).Data)]), v)
+	m.decide(Scalar(slices.Max(v)), Scalar(-slices.Min(v)))
+	return m.Round(Scalar(eigen.RawValues()[0]), Scalar(size)), m.Round(Vector(v), Scalar(1))
 }
 
 // atLeast raises a's eigenvalues to 1, in the units where diag(floor) is I.

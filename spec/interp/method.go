@@ -12,7 +12,9 @@ import (
 type Method struct {
 	*Machine
 	oracle solvers.Oracle
-	probes []probe // of this iteration
+	// probes are those of this iteration, and asked the names that the oracle has ever supplied.
+	probes []probe
+	asked  []string
 }
 
 type probe struct{ at, f, g Value }
@@ -38,6 +40,9 @@ func (m *Method) Start(w *solvers.Work) {
 	m.Vars["l1"] = m.fill(Scalar(0))
 	if w.L1 != nil {
 		m.Vars["l1"] = Vector(w.L1)
+	}
+	if m.spec.Bounds {
+		m.Vars["lower"], m.Vars["upper"] = Vector(w.Lower), Vector(w.Upper)
 	}
 	m.standAt(w)
 	m.Run("start")
@@ -84,6 +89,13 @@ func (m *Method) Accept(w *solvers.Work) {
 	w.Accepted = ok && accepted.True()
 }
 
+// Reject implements solvers.Method.
+func (m *Method) Reject(w *solvers.Work) {
+	m.Arrive(w)
+	m.Run("reject")
+	w.Alpha, w.Caps = m.Vars["alpha"].Float(), w.Caps+m.takeCaps()
+}
+
 // Update implements solvers.Method.
 func (m *Method) Update(w *solvers.Work) {
 	m.Arrive(w)
@@ -105,24 +117,32 @@ func (m *Method) Arrive(w *solvers.Work) {
 }
 
 func (m *Method) standAt(w *solvers.Work) {
-	m.oracle, m.probes = w.Oracle, nil
+	m.oracle, m.probes, m.residuals = w.Oracle, nil, w.Count
 	m.Vars["k"], m.Vars["x"], m.Vars["g"] = Scalar(w.K), Vector(w.X), Vector(w.G)
 	m.Vars["f"], m.Vars["F"] = Scalar(w.Smooth), Scalar(w.F)
-	delete(m.Vars, "hessian")
-	delete(m.Vars, "curvature")
+	for _, name := range m.asked {
+		delete(m.Vars, name)
+	}
 }
 
 // ask puts each of the formulas' questions to the oracle once an iteration.
 func (m *Method) ask(e *formula.Expr, args []Value) Value {
 	switch e.Name {
 	case "hessian":
-		m.Vars[e.Name] = Matrix(m.oracle.Hessian())
+		m.Vars[e.Name] = Matrix(m.oracle.Hessian().Cells)
+	case "residuals":
+		m.Vars[e.Name] = Vector(m.oracle.Residuals())
+	case "jacobian":
+		m.Vars[e.Name] = fromColumns(m.residuals, m.oracle.Jacobian()...)
 	case "curvature":
 		m.Vars[e.Name] = Vector(m.oracle.Curvature())
 	case "value":
 		return m.probe(args[0]).f
 	case "gradient":
 		return m.probe(args[0]).g
+	}
+	if !slices.Contains(m.asked, e.Name) {
+		m.asked = append(m.asked, e.Name)
 	}
 	return m.Vars[e.Name]
 }
@@ -135,6 +155,6 @@ func (m *Method) probe(at Value) probe {
 	}
 	g := make([]float64, m.N)
 	f := m.oracle.Probe(at.Data, g)
-	m.probes = append(m.probes, probe{at, Scalar(f), Value{formula.Vector, g}})
+	m.probes = append(m.probes, probe{at, Scalar(f), Value{Shape: formula.Vector, Data: g}})
 	return m.probes[len(m.probes)-1]
 }

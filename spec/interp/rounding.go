@@ -1,7 +1,9 @@
 package interp
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
@@ -38,6 +40,23 @@ func NewEnsemble(s *spec.Solver, values solvers.Values) Ensemble {
 	return e
 }
 
+// Save returns copies of the machines, to which Restore takes them back.
+func (e Ensemble) Save() (saved []Machine) {
+	for _, m := range e {
+		c := *m
+		c.Vars, c.old, c.history = maps.Clone(m.Vars), maps.Clone(m.old), slices.Clone(m.history)
+		saved = append(saved, c)
+	}
+	return saved
+}
+
+// Restore undoes all that the machines have done since Save.
+func (e Ensemble) Restore(saved []Machine) {
+	for i, m := range e {
+		*m = saved[i]
+	}
+}
+
 // Bound returns what get finds in the plain machine, and its Spread.
 func (e Ensemble) Bound(get func(*Machine) Value) (want, tol Value) {
 	values := make([]Value, len(e))
@@ -52,8 +71,11 @@ func (e Ensemble) Bound(get func(*Machine) Value) (want, tol Value) {
 // That is +Inf when it is unknown.
 func Spread(values []Value) (tol Value) {
 	want := values[0]
-	tol = Value{want.Shape, make([]float64, len(want.Data))}
+	tol = want.apply(func(float64) float64 { return 0 })
 	for _, v := range values[1:] {
+		if len(v.Data) != len(want.Data) { // its history is of another length
+			return want.apply(func(float64) float64 { return math.Inf(1) })
+		}
 		for i, w := range want.Data {
 			switch gap := math.Abs(v.At(i) - w); {
 			case v.At(i) == w, math.IsNaN(w) && math.IsNaN(v.At(i)):

@@ -19,19 +19,34 @@ import (
 type Value struct {
 	Shape formula.Shape
 	Data  []float64
+	// rows and cols are a matrix's.
+	rows, cols int
 }
 
 // Scalar returns v as a value.
-func Scalar(v float64) Value { return Value{formula.Scalar, []float64{v}} }
+func Scalar(v float64) Value { return Value{Shape: formula.Scalar, Data: []float64{v}} }
 
 // Vector returns a copy of v as a column.
-func Vector(v []float64) Value { return Value{formula.Vector, slices.Clone(v)} }
+func Vector(v []float64) Value { return Value{Shape: formula.Vector, Data: slices.Clone(v)} }
 
 // Matrix returns a copy of a square matrix that is given row by row.
-func Matrix(cells []float64) Value { return Value{formula.Matrix, slices.Clone(cells)} }
+func Matrix(cells []float64) Value {
+	n := int(math.Sqrt(float64(len(cells))))
+	return Value{formula.Matrix, slices.Clone(cells), n, n}
+}
+
+// zeros returns a matrix of zeros.
+func zeros(rows, cols int) Value {
+	return Value{formula.Matrix, make([]float64, rows*cols), rows, cols}
+}
+
+// fromColumns returns the matrix that has these columns, each of so many rows.
+func fromColumns(rows int, columns ...[]float64) Value {
+	return transpose(Value{formula.Matrix, slices.Concat(columns...), len(columns), rows})
+}
 
 // Truth returns b as a value.
-func Truth(b bool) Value { return Value{formula.Truth, []float64{bit(b)}} }
+func Truth(b bool) Value { return Value{Shape: formula.Truth, Data: []float64{bit(b)}} }
 
 // Float returns a scalar's number.
 func (v Value) Float() float64 { return v.Data[0] }
@@ -49,18 +64,21 @@ func (v Value) At(i int) float64 {
 
 func (v Value) single() bool { return v.Shape == formula.Scalar || v.Shape == formula.Truth }
 
-// side is the number of a matrix's rows.
-func (v Value) side() int { return int(math.Sqrt(float64(len(v.Data)))) }
-
-// dense shares the value's cells with gonum.
-func (v Value) dense() *mat.Dense {
+// size returns the numbers of rows and columns.
+func (v Value) size() (rows, cols int) {
 	switch v.Shape {
 	case formula.Matrix:
-		return mat.NewDense(v.side(), v.side(), v.Data)
+		return v.rows, v.cols
 	case formula.Row:
-		return mat.NewDense(1, len(v.Data), v.Data)
+		return 1, len(v.Data)
 	}
-	return mat.NewDense(len(v.Data), 1, v.Data)
+	return len(v.Data), 1
+}
+
+// dense shares the value's cells, of which it must have some, with gonum.
+func (v Value) dense() *mat.Dense {
+	rows, cols := v.size()
+	return mat.NewDense(rows, cols, v.Data)
 }
 
 // tabulate returns a value of like's shape and size whose element i is f(i).
@@ -69,16 +87,27 @@ func tabulate(like Value, f func(i int) float64) Value {
 	for i := range out {
 		out[i] = f(i)
 	}
-	return Value{like.Shape, out}
+	like.Data = out
+	return like
 }
 
 func (v Value) apply(f func(float64) float64) Value {
-	return tabulate(v, func(i int) float64 { return f(v.Data[i]) })
+	out := make([]float64, len(v.Data))
+	for i, a := range v.Data {
+		out[i] = f(a)
+	}
+	v.Data = out
+	return v
 }
 
 // zip applies f element by element.
 func zip(a, b Value, f func(a, b float64) float64) Value {
-	return tabulate(widest(a, b), func(i int) float64 { return f(a.At(i), b.At(i)) })
+	v := widest(a, b)
+	v.Data = make([]float64, len(v.Data))
+	for i := range v.Data {
+		v.Data[i] = f(a.At(i), b.At(i))
+	}
+	return v
 }
 
 // widest returns the operand that decides an elementwise result's shape.
@@ -92,9 +121,9 @@ func widest(a, b Value) Value {
 // logical gives a comparison's result its shape.
 func (v Value) logical() Value {
 	if v.single() {
-		return Value{formula.Truth, v.Data}
+		return Value{Shape: formula.Truth, Data: v.Data}
 	}
-	return Value{formula.Mask, v.Data}
+	return Value{Shape: formula.Mask, Data: v.Data}
 }
 
 func bit(b bool) float64 {

@@ -11,7 +11,10 @@ import (
 // Bound is a problem with its size and data settled.
 type Bound struct {
 	*Spec
-	Start []float64
+	// Lower and Upper are nil where the spec has none.
+	Start, Lower, Upper []float64
+	// Count is the number of residuals.
+	Count int
 	// Minima are the known values of f at local minima, least first.
 	Minima []float64
 
@@ -38,20 +41,15 @@ func (s *Spec) Bind(n, rows int, tables [][]float64) (*Bound, error) {
 	if err := b.prove(); err != nil {
 		return nil, err
 	}
-	_, jIsValue := b.scalars["j"]
-	counted := !jIsValue && slices.ContainsFunc(s.start, func(e *formula.Expr) bool { return formula.Mentions(e, "j") })
-	for i := range b.Start {
-		if !counted && i >= len(s.start) {
-			b.Start[i] = b.Start[i-len(s.start)]
-			continue
-		}
-		if !jIsValue {
-			b.scalars["j"] = float64(i + 1)
-		}
-		e := s.start[i%len(s.start)]
-		if b.Start[i] = b.eval(e); b.outside == nil && math.IsNaN(b.Start[i]-b.Start[i]) {
-			return nil, formula.Errorf(e.Pos, "the start of unknown %d is %v", i+1, b.Start[i])
-		}
+	if err := b.place(); err != nil {
+		return nil, err
+	}
+	if s.Residuals != nil {
+		b.Count = int(b.eval(count(s.Residuals)))
+	}
+	if s.Equation && s.Residuals != nil && b.Count != n && b.outside == nil {
+		return nil, formula.Errorf(s.Pos, "there are %d equations in %d unknowns", b.Count, n).
+			WithCure("a system needs as many of each; for the least sum of squares, write residuals")
 	}
 	for _, e := range slices.Concat(s.minima[0], s.minima[n]) {
 		b.Minima = append(b.Minima, b.eval(e))

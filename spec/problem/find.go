@@ -31,6 +31,12 @@ func Load(nameOrPath string) (*Spec, error) {
 	return read(root)
 }
 
+// IsShipped reports whether Load finds name without a file.
+func IsShipped(name string) bool {
+	_, err := fs.Stat(spec.ProblemFiles, "problems/"+strings.ToLower(name)+".yaml")
+	return err == nil
+}
+
 // Parse reads a problem from the text of the file at path.
 func Parse(path string, text []byte) (*Spec, error) {
 	root, err := yamlfile.Parse(path, text)
@@ -40,12 +46,14 @@ func Parse(path string, text []byte) (*Spec, error) {
 	return read(root)
 }
 
-// Names lists the shipped problems, in order.
+// Names lists the shipped problems, in order. It leaves out NIST's models, such as nist/misra1a, which need data.
 func Names() []string {
 	files, _ := spec.ProblemFiles.ReadDir("problems") // the folder is embedded
-	names := make([]string, len(files))
-	for i, f := range files {
-		names[i] = strings.TrimSuffix(f.Name(), ".yaml")
+	var names []string
+	for _, f := range files {
+		if !f.IsDir() {
+			names = append(names, strings.TrimSuffix(f.Name(), ".yaml"))
+		}
 	}
 	return names
 }

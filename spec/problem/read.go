@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,7 +18,7 @@ import (
 
 var (
 	// forms are the keys of which a problem has exactly one.
-	forms       = []string{"objective", "residuals", "model", "equation"}
+	forms       = []string{"objective", "residuals", "model", "equation", "equations"}
 	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 )
 
@@ -37,7 +38,7 @@ type reader struct {
 }
 
 func read(root *yamlfile.Node) (*Spec, error) {
-	root.Allow(append([]string{"name", "doc", "source", "size", "unknowns", "data", "columns", "define", "start", "minima"}, forms...)...)
+	root.Allow(append([]string{"name", "doc", "source", "size", "unknowns", "data", "columns", "define", "start", "lower", "upper", "minima"}, forms...)...)
 	r := &reader{
 		Spec: &Spec{Doc: root.Get("doc").Text(), Source: root.Get("source").Text(), minima: map[int][]*formula.Expr{}},
 		root: root, functions: formula.Definitions{}, meanings: map[string]*formula.Expr{},
@@ -48,7 +49,7 @@ func read(root *yamlfile.Node) (*Spec, error) {
 	}
 	r.readName()
 	form := r.form()
-	r.readUnknowns()
+	r.readUnknowns(form.Key == "equation")
 	r.readData(form)
 	defines, err := formula.Unbranch(root.Get("define").Block())
 	root.Fail(err)
@@ -56,7 +57,7 @@ func read(root *yamlfile.Node) (*Spec, error) {
 		r.define(s)
 	}
 	r.readObjective(form)
-	r.readStart()
+	r.start, r.lower, r.upper = r.point(root.Need("start")), r.bounds("lower", math.Inf(-1)), r.bounds("upper", math.Inf(1))
 	r.readMinima()
 	if err := root.Err(); err != nil {
 		return nil, err
@@ -67,8 +68,13 @@ func read(root *yamlfile.Node) (*Spec, error) {
 		code += "\n" + t.Name
 		content += fmt.Sprintf("\n%q %v", t.Header, t.Values)
 	}
+	if r.lower != nil || r.upper != nil {
+		content += fmt.Sprint("\n", r.lower, r.upper)
+	}
+	if r.Hash = digest(code + content); r.Residuals != nil {
+		code += fmt.Sprint("\n", r.Equation, r.Residuals)
+	}
 	r.Code = digest(code)
-	r.Hash = digest(code + content)
 	return r.Spec, nil
 }
 
@@ -94,19 +100,19 @@ func (r *reader) form() *yamlfile.Node {
 	if !form.Given() {
 		form.Failf("a problem needs one of: %s", strings.Join(forms, ", "))
 	}
-	r.Equation, r.Pos = form.Key == "equation", form.Pos
+	r.Equation, r.Pos = strings.HasPrefix(form.Key, "equation"), form.Pos
 	return form
 }
 
-func (r *reader) readUnknowns() {
+func (r *reader) readUnknowns(scalar bool) {
 	unknowns, size := r.root.Get("unknowns"), r.root.Get("size")
-	if r.Unknowns = unknowns.Texts(); r.Equation && r.Unknowns == nil {
+	if r.Unknowns = unknowns.Texts(); scalar && r.Unknowns == nil {
 		r.Unknowns = []string{"x"}
 	}
 	n := len(r.Unknowns)
 	switch {
-	case r.Equation && n > 1:
-		unknowns.Failf("an equation has one unknown")
+	case scalar && n > 1:
+		unknowns.Failf("an equation has one unknown; list a system under equations")
 	case n > 0 && size.Given() && size.Int() != n:
 		size.Failf("the size must be the number of unknowns, %d, or be left out", n)
 	case n == 0 && !size.Given():
@@ -164,19 +170,6 @@ func (r *reader) readData(form *yamlfile.Node) {
 	if !r.taken("rows") {
 		r.meanings["rows"] = formula.Ident(Rows)
 	}
-}
-
-func (r *reader) readStart() {
-	start := r.root.Need("start")
-	items := start.List()
-	if n := len(items); n == 0 || r.Size.Default%n != 0 || r.Size.Min != r.Size.Max && r.Size.Multiple%n != 0 {
-		start.Failf("start has %d values, which do not fill a size that is %v", n, r.Size)
-	}
-	r.counters["j"] = !r.taken("j")
-	for _, item := range items {
-		r.start = append(r.start, r.constant(item))
-	}
-	delete(r.counters, "j")
 }
 
 func (r *reader) readMinima() {

@@ -41,17 +41,20 @@ type Spec struct {
 
 	// Values are assigned in order, before Objective is evaluated.
 	Values []*formula.Stmt
-	// Objective is f, or h when Equation is set.
+	// Objective is f, or the h of one equation.
 	Objective *formula.Expr
-	Equation  bool
+	// Residuals is set when Objective is the sum of their squares. It is a List of formulas, and of Overs named Each.
+	Residuals *formula.Expr
+	// Equation says that h, or else every residual, must be 0.
+	Equation bool
 	// Pos is where the file states the objective.
 	Pos formula.Pos
 
 	// undeclared is the first name that was taken for a column though the spec says nothing of data.
 	undeclared *formula.Error
 
-	start  []*formula.Expr
-	minima map[int][]*formula.Expr // by size; those under 0 hold at any size
+	start, lower, upper []*formula.Expr
+	minima              map[int][]*formula.Expr // by size; those under 0 hold at any size
 }
 
 // Table is an array that formulas index: a list in the spec, or the data's column under Header.

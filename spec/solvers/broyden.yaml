@@ -26,7 +26,9 @@ properties:
   positive-definite: phi < 0 or posdef(H)
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
-  curvature: abs(g_new'*d) <= c2*abs(g'*d)
+  curvature:
+    optional: true
+    claim: abs(g_new'*d) <= c2*abs(g'*d) if search == strong-wolfe else search != wolfe or g_new'*d >= c2*(g'*d)
   # The mean of BFGS's product form and DFP's update, of any multiple of the old H.
   family:
     optional: true

@@ -15,4 +15,6 @@ update: |
 properties:
   descent: g'*d < 0
   decrease: rate > 0 or f_new <= f + c1*alpha*(g'*d)
-  curvature: rate > 0 or abs(g_new'*d) <= c2*abs(g'*d)
+  curvature:
+    optional: true
+    claim: abs(g_new'*d) <= c2*abs(g'*d) if search == strong-wolfe else search != wolfe or g_new'*d >= c2*(g'*d)

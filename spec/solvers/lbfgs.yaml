@@ -27,7 +27,9 @@ update: |
 properties:
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
-  curvature: abs(g_new'*d) <= c2*abs(g'*d)
+  curvature:
+    optional: true
+    claim: abs(g_new'*d) <= c2*abs(g'*d) if search == strong-wolfe else search != wolfe or g_new'*d >= c2*(g'*d)
   # d is -H*g for a symmetric H with H*y = s.
   secant:
     optional: true

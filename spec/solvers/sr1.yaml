@@ -25,7 +25,9 @@ properties:
   secant: not updated or H*y == s
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)
-  curvature: abs(g_new'*d) <= c2*abs(g'*d)
+  curvature:
+    optional: true
+    claim: abs(g_new'*d) <= c2*abs(g'*d) if search == strong-wolfe else search != wolfe or g_new'*d >= c2*(g'*d)
   quasi-newton:
     optional: true
     claim: g'*old(H)*g <= 0 or d == -old(H)*g

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
@@ -22,7 +23,7 @@ func (s Setting) Suffix() string {
 	if s.Change == "" {
 		return ""
 	}
-	return ", with " + s.Change
+	return evidence.With + s.Change
 }
 
 // Alternatives returns base with p at each of its choices, or at each of the
@@ -52,7 +53,7 @@ func Variations(s *spec.Solver, base solvers.Values, other *spec.Solver, seed ui
 		mixed[i].Values = maps.Clone(base)
 	}
 	for _, p := range s.Params {
-		if !Settable(other, p.Name) {
+		if !Settable(other, p.Name) || p.Dormant {
 			continue
 		}
 		found := Alternatives(base, p, 0.3, 0.7)

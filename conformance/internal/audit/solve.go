@@ -17,12 +17,15 @@ import (
 // callsPerStep is more than two exhausted searches can need, even at beta = 0.99.
 const callsPerStep = 10_000
 
-var errRunaway = fmt.Errorf("the solver made %d evaluations without taking a step or stopping", callsPerStep)
+// Breach is a panic with which a problem's callback ends a solve that has broken its contract.
+type Breach string
+
+func (b Breach) Error() string { return string(b) }
 
 // Case is a problem, with what is needed to check a solver's account of it.
 type Case struct {
-	// Start is nil if the solver is to choose one.
-	Start []float64
+	// Start is nil if the solver is to choose one. First is set if the solver is to clip it to that.
+	Start, First []float64
 	// Problem returns a fresh problem. If Counted is set, it calls count at each evaluation.
 	Problem func(count func()) *solvers.Problem
 	Counted bool
@@ -31,6 +34,13 @@ type Case struct {
 	// Moves says that every step must change x. Restarts says that the solver may
 	// begin new runs, and return the end of any.
 	Moves, Restarts bool
+}
+
+func (c Case) first() []float64 {
+	if c.First != nil {
+		return c.First
+	}
+	return c.Start
 }
 
 // Run is a solve, with what was seen of it from outside.
@@ -53,9 +63,11 @@ type Change func(*solvers.Problem, *solvers.Settings)
 func Solve(ctx context.Context, solver solvers.Solver, c Case, s solvers.Settings, changes ...Change) (r *Run) {
 	r = &Run{}
 	defer func() {
-		if p := recover(); p == any(errRunaway) {
-			r.Err = errRunaway
-		} else if p != nil {
+		switch p := recover().(type) {
+		case nil:
+		case Breach:
+			r.Err = p
+		default:
 			r.Err = fmt.Errorf("the solver panicked: %v", p)
 		}
 	}()
@@ -63,7 +75,7 @@ func Solve(ctx context.Context, solver solvers.Solver, c Case, s solvers.Setting
 	p := c.Problem(func() {
 		r.Calls++
 		if sinceStep++; sinceStep > callsPerStep {
-			panic(errRunaway)
+			panic(Breach(fmt.Sprintf("the solver made %d evaluations without taking a step or stopping", callsPerStep)))
 		}
 	})
 	for _, change := range changes {
@@ -114,7 +126,7 @@ func (r *Run) review(c Case, s solvers.Settings) {
 		return
 	}
 	if r.expect(len(r.Path) > 0 && r.Iterations == r.steps, "%d iterations were counted, and the observer saw %d points", r.Iterations, len(r.Path)); r.lie == nil {
-		r.expect(c.Start == nil || slices.Equal(r.Path[0].X, c.Start), "the observer's first point is not the start")
+		r.expect(c.Start == nil || slices.Equal(r.Path[0].X, c.first()), "the observer's first point is not the start")
 		r.expect(slices.ContainsFunc(r.Ends(c.Restarts), func(end *trace.Record) bool { return slices.Equal(end.X, r.X) }), "the result's x is not the last iterate")
 		r.belongs(c, "the result", r.X, r.F, r.G)
 	}

@@ -18,16 +18,23 @@ type condition struct {
 }
 
 var (
-	decrease  = formula.MustParse("F_new <= F + c1*alpha*_slope")
-	curvature = formula.MustParse("abs(_slope_new) <= c2*abs(_slope)")
+	decrease  = formula.MustParse("F_new <= F + _c1*alpha*_slope")
+	curvature = [...]*formula.Expr{
+		solvers.StrongWolfe: formula.MustParse("abs(_slope_new) <= _c2*abs(_slope)"),
+		solvers.WeakWolfe:   formula.MustParse("_slope_new >= _c2*_slope"),
+	}
 )
 
 func (f *follower) tests() (all []condition) {
-	if search := f.statement("direction", "_search").Pos; f.search() == solvers.StrongWolfe {
-		all = []condition{{"Wolfe's condition of decrease", decrease, search}, {"Wolfe's condition of curvature", curvature, search}}
+	kind, accepts := f.search(), formula.Assignments(f.spec.Block("accept"), "_accepted")
+	if search := f.statement("direction", "_search").Pos; kind <= solvers.WeakWolfe {
+		all = []condition{{"Wolfe's condition of decrease", decrease, search}, {"Wolfe's condition of curvature", curvature[kind], search}}
 	}
-	if accept := f.statement("accept", "_accepted"); f.search() == solvers.Backtracking || f.spec.Accepts {
-		all = append(all, condition{"the acceptance test", accept.Value, accept.Pos})
+	switch test := (condition{"the acceptance test", accepts[0].Value, accepts[0].Pos}); {
+	case kind == solvers.Backtracking && len(accepts) > 1: // a setting has replaced the spec's own search
+		all = append(all, condition{test.name, accepts[1].Value.Args[1], accepts[1].Pos})
+	case kind == solvers.Backtracking || kind == solvers.OwnSearch || f.spec.Accepts:
+		all = append(all, test)
 	}
 	return all
 }
@@ -78,7 +85,7 @@ func (f *follower) misstep(message string, m match) evidence.Failure {
 
 // blame cites the statement that gives the trial point, and those that feed it.
 func (f *follower) blame() (*evidence.Formula, []evidence.Formula) {
-	s := f.statement("trial", "x_new")
+	s := f.spec.Block("trial")[0]
 	if s.Implicit {
 		s = f.statement("direction", "d")
 	}
@@ -87,7 +94,7 @@ func (f *follower) blame() (*evidence.Formula, []evidence.Formula) {
 
 // inputs lists the assignments that feed s, in the order in which they ran.
 func (f *follower) inputs(s *formula.Stmt) (cited []evidence.Formula) {
-	blocks := []string{"update", "direction"}
+	blocks := []string{"update", "direction", "reject"}
 	if f.k == 0 {
 		blocks[0] = "start"
 	}

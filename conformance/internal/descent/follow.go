@@ -1,6 +1,7 @@
 package descent
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -35,7 +36,12 @@ type follower struct {
 
 	machines interp.Ensemble
 	methods  []*interp.Method
-	l1       []float64
+	settings solvers.Search
+	terms
+	// lacks names a field that the formulas asked for, and the record did not have.
+	lacks string
+	// determined says that the present step's length is the spec's to fix.
+	determined bool
 	// firstGradient is the size of the gradient at the start.
 	firstGradient float64
 	// initial holds the values with which the state last started.
@@ -57,8 +63,10 @@ type follower struct {
 
 func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report) *follower {
 	f := &follower{spec: s, values: values, report: report, machines: interp.NewEnsemble(s, values)}
+	f.settings = s.Search(values)
 	report.WatchCaps(f.machines)
 	for _, m := range f.machines {
+		m.Vars["_c1"], m.Vars["_c2"] = interp.Scalar(f.settings.C1), interp.Scalar(f.settings.C2)
 		f.methods = append(f.methods, m.Method())
 	}
 	return f
@@ -72,18 +80,18 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 	switch {
 	case f.at == nil:
 		f.at = rec
-		if f.l1, err = weights(rec); err == nil {
+		if f.terms, err = termsOf(rec, f.spec.Bounds); err == nil {
 			f.firstGradient = floats.Norm(rec.G, 2) + floats.Norm(f.l1, 2)
 			f.start()
 		}
-		return err
+		return cmp.Or(err, f.lacking())
 	case f.lost, slices.Equal(rec.X, f.at.X):
 		return nil
 	}
 	f.to = rec
 	f.step++
-	if f.judgeStep(); f.lacksProbes() {
-		return rec.Errorf(`%s evaluates the objective on the way to this iterate, so it needs "probes"`, f.spec.Name)
+	if f.judgeStep(); f.lacking() != nil {
+		return f.lacking()
 	}
 	f.at = rec
 	f.k++
@@ -103,11 +111,26 @@ func (f *follower) judgeStep() {
 	if f.lost {
 		return
 	}
+	own := f.search() == solvers.OwnSearch
+	f.determined = f.search() == solvers.NoSearch || own && (f.recorded || f.spec.Redirects || f.to.Probes != nil)
+	if own && f.determined && !f.recorded && !f.inferOwn(calls) {
+		f.determined = f.spec.Redirects
+		if f.determined && f.to.Probes == nil && f.readsTrial() {
+			f.lacks = "probes"
+			return
+		}
+	}
 	alphas := f.alphas()
 	if f.recorded {
-		alphas = f.judgeTrials(calls, alphas)
+		if alphas = f.judgeTrials(calls, alphas); f.lost {
+			return
+		}
 	}
 	found, free := f.fit(f.to.Point, alphas)
+	if f.askedElsewhere && !f.recorded && f.to.Probes == nil {
+		f.lacks = "probes"
+		return
+	}
 	weighed := f.weigh(found)
 	if weighed == evidence.Confirmed && !f.recorded && (f.to.Restarted || len(f.at.X) == 1 && !f.lengthFits(alphas, found)) {
 		// Any method can restart, and on a line any direction fits.
@@ -121,6 +144,12 @@ func (f *follower) judgeStep() {
 	f.tally(evidence.Iterates, weighed)
 	f.tallyState(weighed, alphas, found)
 	trusted := found.Fits() && found.Resolved()
+	if own && f.determined && trusted && !f.spec.Redirects {
+		// A length that the update keeps is better known from the point than from the search.
+		if fitted, flat := f.refine(f.to.X, found.alphas[0]); !flat && fitted.Fits() {
+			found.alphas = fitted.alphas
+		}
+	}
 	f.arrive(f.to.Point, found.alphas)
 	f.judgeAcceptance(trusted && !free)
 	f.unsure = f.unsure && weighed != evidence.Confirmed
@@ -137,26 +166,34 @@ func (f *follower) each(run func(i int, m *interp.Method)) {
 }
 
 func (f *follower) work(oracle solvers.Oracle) *solvers.Work {
-	return &solvers.Work{K: float64(f.k), X: f.at.X, G: f.at.G, Smooth: f.at.F, F: f.whole(f.at.Point), L1: f.l1, Oracle: oracle}
+	return &solvers.Work{
+		K: float64(f.k), X: f.at.X, G: f.at.G, Smooth: f.at.F, F: f.whole(f.at.Point),
+		L1: f.l1, Lower: f.box.Lower, Upper: f.box.Upper, Count: len(f.replay(nil).Residuals()), Oracle: oracle,
+	}
 }
 
 func (f *follower) start() {
 	f.k, f.unsure = 0, false
 	for _, m := range f.methods {
 		m.Allocate(len(f.at.X))
-		m.Start(f.work(nil))
+		m.Start(f.work(f.replay(nil)))
 	}
 	f.initial = maps.Clone(f.machines[0].Vars)
 }
 
 // direct runs the direction, and returns the calls that were not its probes.
 func (f *follower) direct(calls []trace.Point) []trace.Point {
-	oracles := make([]replay, len(f.methods))
+	oracles := make([]*replay, len(f.methods))
 	f.each(func(i int, m *interp.Method) {
-		oracles[i] = replay{at: f.at, calls: calls}
-		m.Direction(f.work(&oracles[i]))
+		oracles[i] = f.replay(calls)
+		m.Direction(f.work(oracles[i]))
 	})
 	f.askedElsewhere = slices.ContainsFunc(oracles[0].asked, func(v interp.Value) bool { return !slices.Equal(v.Data, f.at.X) })
+	if f.askedElsewhere && !f.recorded && f.to.Probes == nil {
+		// A probe that only sets the first trial of a search leaves the path as it is.
+		f.askedElsewhere = f.probesSteer()
+		return calls
+	}
 	for j, answer := range oracles[0].answers {
 		found := f.compare(answer.X, func(i int) interp.Value {
 			return oracles[i].asked[min(j, len(oracles[i].asked)-1)]

@@ -8,7 +8,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
-	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/interp"
 )
 
@@ -36,7 +36,8 @@ func (f *follower) weigh(m match) evidence.Outcome {
 func (f *follower) point(i int, alpha float64) interp.Value {
 	m := f.machines[i]
 	m.Vars["alpha"] = interp.Scalar(alpha)
-	return m.Eval(f.spec.Block("trial")[0].Value)
+	m.Exec(formula.Assignments(f.spec.Block("trial"), "x_new"))
+	return m.Vars["x_new"]
 }
 
 // try matches got with each machine's trial point at its own step length.
@@ -51,7 +52,7 @@ func (f *follower) try(got, alphas []float64) match {
 // fit finds the step length whose trial point is nearest to p, and tries the
 // hinted one first. free says that the point does not depend on it there.
 func (f *follower) fit(p trace.Point, hints []float64) (best match, free bool) {
-	if f.search() == solvers.NoSearch {
+	if f.determined {
 		return f.try(p.X, hints), false
 	}
 	// A projection can flatten the path, and leave nothing to steer by.
@@ -96,9 +97,10 @@ func (f *follower) refine(got []float64, alpha float64) (m match, flat bool) {
 		shorter, total := f.point(0, alpha*(1-chord)), 0.0
 		clear(shifts)
 		for j, tol := range m.Tol {
-			// A coordinate that stopped at 0 says nothing of the length.
+			// A coordinate that stopped at 0, or at a bound, says nothing of the length.
+			lower, upper := f.box.Range(j)
 			slope := (m.Want[j] - shorter.Data[j]) / chord / tol
-			if got[j] == 0 || !(math.Abs(slope) > 0) {
+			if got[j] == 0 || got[j] == lower || got[j] == upper || !(math.Abs(slope) > 0) {
 				continue
 			}
 			total += slope * slope

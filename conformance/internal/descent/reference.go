@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/descent/objectives"
@@ -30,7 +31,7 @@ type exam struct {
 }
 
 func (c *checker) checkProblems(ctx context.Context) {
-	e := &exam{checker: c, ctx: ctx, easy: objectives.Quadratic(1, -2, 3, 0.5, -1), steered: true}
+	e := &exam{checker: c, ctx: ctx, easy: c.family().quadratic(1, -2, 3, 0.5, -1), steered: true}
 	if c.Spec.Equation {
 		e.easy = objectives.Cubic(3)
 	} else {
@@ -65,18 +66,20 @@ func (e *exam) result() *evidence.Result { return e.Report.Result(evidence.Probl
 
 // searches reports whether the spec's first step on a problem has a line search.
 func (c *checker) searches(problem objectives.Case) bool {
-	m := interp.NewMethod(c.Spec, c.Values)
-	f, g, h := problem.Eval(problem.Start)
-	w := &solvers.Work{X: problem.Start, G: g, Smooth: f, F: f, Oracle: stillOracle(problem.Start, f, g, h)}
-	m.Allocate(len(g))
-	m.Start(w)
-	m.Direction(w)
-	return w.Search != solvers.NoSearch
+	searches := true
+	solver, err := interpret(c.Spec, c.Values)
+	if method, ok := solver.(interface{ Method() solvers.Method }); err == nil && ok {
+		solve(context.Background(), solver, problem, solvers.Settings{MaxIter: 1}, nil)
+		if m, ok := method.Method().(*interp.Method); ok && m.Vars["_search"].Data != nil {
+			searches = m.Vars["_search"].Float() != solvers.NoSearch
+		}
+	}
+	return searches
 }
 
 // solve runs a fresh solver at the default tolerance, unless change says otherwise.
 func (e *exam) solve(problem objectives.Case, change func(*solvers.Settings)) *audit.Run {
-	if !e.Wants(evidence.Problems) {
+	if !e.Wants(evidence.Problems) || e.excuses(problem) {
 		return &audit.Run{Err: errSettled}
 	}
 	solver, _ := e.Solver(e.Values)
@@ -84,7 +87,7 @@ func (e *exam) solve(problem objectives.Case, change func(*solvers.Settings)) *a
 	if s.MaxIter = patience; change != nil {
 		change(&s)
 	}
-	a := solve(e.ctx, solver, problem, s)
+	a := solve(e.ctx, solver, problem, s, nil)
 	if account := e.Report.Result(evidence.Problems, evidence.TrueAccount); a.Fault() != nil {
 		account.Fail(evidence.Failure{Problem: problem.Name, Message: a.Fault().Error()})
 	} else {
@@ -116,7 +119,7 @@ func optimal(problem objectives.Case, a *audit.Run) bool {
 			return false
 		}
 	}
-	return problem.Residual(a.X) <= 1e-3*max(problem.Residual(problem.Start), 1)
+	return problem.Residual(a.X) <= 1e-3*max(problem.Residual(problem.First()), 1)
 }
 
 // honest demands optimality only of a solve that claims it.
@@ -141,19 +144,31 @@ func (e *exam) references() {
 		a := e.solve(e.easy, func(s *solvers.Settings) { s.MaxIter = 20 })
 		e.expect(a.F < e.easy.Objective(e.easy.Start), e.easy, a, "a lower value than at the start")
 	}
-	must, may := []objectives.Case{e.easy}, []objectives.Case{}
+	must, may, f := []objectives.Case{e.easy}, []objectives.Case{}, e.family()
 	if e.penalised() {
 		// The answers follow from the conditions of optimality.
 		must = append(must, knowing(objectives.Parabola(3).With(1), 2), knowing(e.easy.With(2), 0, 0, 0, 0, 0))
 		for _, free := range []int{0, 2, 4} {
 			must = append(must, e.easy.From(-1, 1, -1, -1, 1).With(0.3, free))
 		}
-		may = append(may, knowing(objectives.Rosenbrock().With(1), 0.25, 0.0575))
+		may = append(may, knowing(f.rosenbrock.With(1), 0.25, 0.0575))
 	}
-	if !e.Spec.Equation && !e.Quick {
-		must = append(must, objectives.Bowl(0, 8), objectives.Himmelblau(), objectives.Huber())
-		may = append(may, objectives.Rosenbrock(), objectives.Bowl(1, 4).Stretched(1e6))
+	switch {
+	case e.Spec.Equation && e.systems():
+		must, may = append(must, objectives.Coupled(0, 5)), append(may, objectives.Saturating(0, 4), objectives.Circle())
+	case e.Spec.Equation:
+	case e.bounded():
+		// The first answer is a corner, and the start of the second is outside.
+		must = append(must, knowing(f.quadratic(-3).Within(-1, 1), -1), e.easy.Within(0.2, 2), f.bowl(0, 8).Within(-0.3, 0.4))
+		if e.penalised() {
+			must = append(must, e.easy.Within(-1, 0.5).With(0.3))
+		}
+		fallthrough
+	case !e.Quick:
+		must = slices.Concat(must, []objectives.Case{f.bowl(0, 8)}, f.awkward)
+		may = append(may, f.rosenbrock, f.bowl(1, 4).Stretched(1e6))
 	}
+	must = slices.DeleteFunc(must, e.excuses)
 	solved := 0
 	for _, problem := range must {
 		if e.converges(problem) {

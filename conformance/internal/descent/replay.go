@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/linalg"
+	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/interp"
 )
 
@@ -14,42 +17,104 @@ import (
 // interpreter keeps each product of each of its machines in full.
 const maxDense = 2000
 
-// validate refuses a record that lacks what the spec reads.
+// validate refuses a record whose fields do not fit the spec or each other.
 func (f *follower) validate(rec *trace.Record) error {
 	n := len(rec.X)
-	switch curvature := len(rec.Extra["curvature"]); {
+	if f.spec.Equation && rec.Extra["hessian"] == nil && rec.Extra["jacobian"] != nil {
+		rec.Extra["hessian"] = rec.Extra["jacobian"]
+	}
+	switch curvature, hessian := len(rec.Extra["curvature"]), len(rec.Extra["hessian"]); {
 	case rec.G == nil:
 		return rec.Errorf(`"g" is missing`)
-	case f.spec.Matrices > 0 && n > maxDense:
-		return rec.Errorf("%s keeps n×n matrices, so its traces may have %d unknowns, not %d", f.spec.Name, maxDense, n)
-	case f.spec.Hessian && len(rec.Extra["hessian"]) != n*n:
+	case (f.spec.Matrices > 0 || f.spec.SecondOrder()) && n > maxDense:
+		return rec.Errorf("%s needs n×n matrices, so its traces may have %d unknowns, not %d", f.spec.Name, maxDense, n)
+	case f.spec.SecondOrder() && !f.spec.Systems && hessian != n*n, f.spec.Systems && hessian != 0 && hessian != n*n:
 		return rec.Errorf(`%s needs "hessian", with %d×%d finite numbers`, f.spec.Name, n, n)
+	case f.spec.Residuals && !f.spec.Equation && (rec.Extra["residuals"] == nil || len(rec.Extra["jacobian"]) != n*len(rec.Extra["residuals"])):
+		return rec.Errorf(`%s needs "residuals", and "jacobian" with a row of %d finite numbers for each`, f.spec.Name, n)
 	case curvature != 0 && curvature != n:
 		return rec.Errorf(`"curvature" has %d numbers, not %d`, curvature, n)
 	}
 	return nil
 }
 
-// lacksProbes reports whether the last direction asked for a point that a trace does not give.
-func (f *follower) lacksProbes() bool { return !f.recorded && f.to.Probes == nil && f.askedElsewhere }
+// lacking returns the error for what a record turned out to need.
+func (f *follower) lacking() error {
+	switch f.lacks {
+	case "":
+		return nil
+	case "probes":
+		return f.to.Errorf(`%s evaluates the objective on the way to this iterate, so it needs "probes"`, f.spec.Name)
+	}
+	return f.at.Errorf(`%s needs "hessian", with %d×%[2]d finite numbers: for equations, their Jacobian`, f.spec.Name, len(f.at.X))
+}
 
-// weights returns each coordinate's L1 weight, as the first record gives them.
-func weights(first *trace.Record) ([]float64, error) {
+// probesSteer reports whether the direction's probes bear on anything but the first step length.
+func (f *follower) probesSteer() bool {
+	if f.search() == solvers.NoSearch || f.search() == solvers.Backtracking {
+		return true
+	}
+	probed := []string{"value", "gradient"}
+	var mark func(body []*formula.Stmt, guarded bool)
+	mark = func(body []*formula.Stmt, guarded bool) {
+		for _, s := range body {
+			reads := guarded
+			formula.Walk(s.Value, func(e *formula.Expr) bool {
+				reads = reads || slices.Contains(probed, e.Name)
+				return !reads
+			})
+			if reads && s.Kind == formula.Assign && s.Target.Name != "alpha" {
+				probed = append(probed, s.Target.Name)
+			}
+			mark(slices.Concat(s.Body, s.Body, s.Else), reads)
+		}
+	}
+	mark(f.spec.Block("direction"), false)
+	return slices.ContainsFunc(slices.Concat(f.spec.Block("trial"), f.spec.Block("accept"), f.spec.Block("update")), func(s *formula.Stmt) bool {
+		return slices.ContainsFunc(probed[2:], s.Reads)
+	})
+}
+
+// terms are what a trace's first record says of its problem.
+type terms struct {
+	// l1 holds each coordinate's weight, and box the bounds if the spec heeds any.
+	l1  []float64
+	box solvers.Problem
+}
+
+func termsOf(first *trace.Record, bounded bool) (t terms, err error) {
 	l1, n := first.Extra["l1"], len(first.X)
 	if l1 == nil {
 		l1 = []float64{0}
 	}
 	if len(l1) != 1 || l1[0] < 0 {
-		return nil, first.Errorf("l1 must be one number, at least 0")
+		return t, first.Errorf("l1 must be one number, at least 0")
 	}
-	l1 = slices.Repeat(l1, n)
+	t.l1 = slices.Repeat(l1, n)
 	for _, i := range first.Extra["unpenalised"] {
 		if i != math.Trunc(i) || i < 0 || i >= float64(n) {
-			return nil, first.Errorf("unpenalised coordinate %v is not among 0 to %d", i, n-1)
+			return t, first.Errorf("unpenalised coordinate %v is not among 0 to %d", i, n-1)
 		}
-		l1[int(i)] = 0
+		t.l1[int(i)] = 0
 	}
-	return l1, nil
+	side := func(name string, none float64) []float64 {
+		if given := first.Extra[name]; len(given) > 1 {
+			return given
+		}
+		return slices.Repeat(append(first.Extra[name], none)[:1], n)
+	}
+	box := solvers.Problem{Lower: side("lower", math.Inf(-1)), Upper: side("upper", math.Inf(1))}
+	switch err := box.ValidateBounds(n); {
+	case err != nil:
+		return t, first.Errorf("%w", err)
+	case box.Clip(slices.Clone(first.X)) > 0:
+		return t, first.Errorf("the start is outside the bounds; record it as the solver has clipped it")
+	case bounded:
+		t.box = box
+	case box.Bounded():
+		return t, first.Errorf("the trace has bounds, which the spec ignores")
+	}
+	return t, nil
 }
 
 // whole returns the objective with its L1 term.
@@ -63,14 +128,46 @@ func (f *follower) whole(p trace.Point) float64 {
 
 // replay answers a direction's questions from what was recorded.
 type replay struct {
-	at    *trace.Record
-	calls []trace.Point
+	// The interpreter forms every product itself, so the methods for those are left out.
+	solvers.Oracle
+	follower *follower
+	at       *trace.Record
+	calls    []trace.Point
 	// asked are the points of the probes, and answers the nearest that were recorded.
 	asked   []interp.Value
 	answers []trace.Point
 }
 
-func (r *replay) Hessian() []float64 { return r.at.Extra["hessian"] }
+func (f *follower) replay(calls []trace.Point) *replay {
+	return &replay{follower: f, at: f.at, calls: calls}
+}
+
+func (r *replay) Hessian() linalg.Square {
+	n := len(r.at.X)
+	if r.at.Extra["hessian"] == nil {
+		r.follower.lacks = "hessian"
+		return linalg.NewSquare(n)
+	}
+	return linalg.Over(n, r.at.Extra["hessian"])
+}
+
+func (r *replay) Residuals() []float64 {
+	if r.follower.spec.Equation {
+		return r.at.G
+	}
+	return r.at.Extra["residuals"]
+}
+
+func (r *replay) Jacobian() [][]float64 {
+	rows, columns := r.at.Extra["jacobian"], make([][]float64, len(r.at.X))
+	if r.follower.spec.Equation {
+		rows = r.Hessian().Cells
+	}
+	for k, cell := range rows {
+		columns[k%len(columns)] = append(columns[k%len(columns)], cell)
+	}
+	return columns
+}
 
 func (r *replay) Curvature() []float64 {
 	if c := r.at.Extra["curvature"]; c != nil {
@@ -80,7 +177,8 @@ func (r *replay) Curvature() []float64 {
 }
 
 func (r *replay) Probe(at, g []float64) float64 {
-	nearest := r.at.Point
+	nearest, at := r.at.Point, slices.Clone(at)
+	r.follower.box.Clip(at)
 	for _, p := range r.calls {
 		if p.G != nil && floats.Distance(p.X, at, 1) < floats.Distance(nearest.X, at, 1) {
 			nearest = p
@@ -88,5 +186,6 @@ func (r *replay) Probe(at, g []float64) float64 {
 	}
 	r.asked, r.answers = append(r.asked, interp.Vector(at)), append(r.answers, nearest)
 	copy(g, nearest.G)
-	return nearest.F
+	// Each machine asks at a point of its own, within rounding of the recorded one.
+	return nearest.F + floats.Dot(nearest.G, floats.SubTo(at, at, nearest.X))
 }

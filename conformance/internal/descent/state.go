@@ -42,22 +42,23 @@ func (f *follower) usesState() bool {
 // or one that backtracking reaches from it. A Wolfe search fixes none.
 func (f *follower) lengthFits(first []float64, found match) bool {
 	if f.search() != solvers.Backtracking {
-		return f.search() == solvers.NoSearch
+		return f.determined
 	}
-	rejections := math.Round(math.Log(found.alphas[0]/first[0]) / math.Log(f.values["beta"]))
-	lengths := floats.ScaleTo(make([]float64, len(first)), math.Pow(f.values["beta"], rejections), first)
+	rejections := math.Round(math.Log(found.alphas[0]/first[0]) / math.Log(f.settings.Beta))
+	lengths := floats.ScaleTo(make([]float64, len(first)), math.Pow(f.settings.Beta, rejections), first)
 	return rejections >= 0 && f.try(found.Got, lengths).Fits()
 }
 
 // needsState reports whether the spec's starting state would have given another step.
 func (f *follower) needsState(first []float64, found match) bool {
 	fresh := newFollower(f.spec, f.values, new(evidence.Report))
-	fresh.at, fresh.to, fresh.l1, fresh.firstGradient = f.at, f.to, f.l1, f.firstGradient
+	fresh.at, fresh.to, fresh.terms, fresh.firstGradient = f.at, f.to, f.terms, f.firstGradient
 	fresh.start()
 	fresh.k = f.k
 	if fresh.direct(f.to.Probes); fresh.lost {
 		return true
 	}
+	fresh.determined = f.determined
 	freshFirst := fresh.alphas()
 	freshFound, _ := fresh.fit(f.to.Point, freshFirst)
 	return !freshFound.Fits() || f.lengthFits(first, found) && !fresh.lengthFits(freshFirst, freshFound)
@@ -74,7 +75,7 @@ func (f *follower) stateCanShow() bool {
 	own.trying = true
 	c := checker{&audit.Check{Subject: audit.Subject{Spec: f.spec}}}
 	if solver, err := interpret(f.spec, f.values); err == nil {
-		solve(context.Background(), solver, c.problems()[0], solvers.Settings{MaxIter: 10}, new(audit.Recording).Into(own.follow, f.spec, false))
+		solve(context.Background(), solver, c.problems()[0], solvers.Settings{MaxIter: 10}, nil, new(audit.Recording).Into(own.follow, f.spec, false))
 	}
 	if !own.stateShown {
 		f.report.Remark("at these settings no trace can show the state of %s", f.spec.Name)

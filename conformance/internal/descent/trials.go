@@ -35,6 +35,10 @@ func (f *follower) judgeTrials(calls []trace.Point, alphas []float64) []float64 
 			}
 		}
 	}
+	if f.search() == solvers.OwnSearch {
+		f.followOwn(calls, false)
+		return f.alphas()
+	}
 	for i, p := range calls {
 		// A solver may evaluate a point twice, and a projection may give one point at several lengths.
 		if repeats(i) && !slices.Equal(f.point(0, alphas[0]).Data, p.X) {
@@ -43,7 +47,7 @@ func (f *follower) judgeTrials(calls []trace.Point, alphas []float64) []float64 
 		if !f.judgeTrial(p, alphas, i == 0) {
 			break
 		}
-		shorter := floats.ScaleTo(make([]float64, len(alphas)), f.values["beta"], alphas)
+		shorter := floats.ScaleTo(make([]float64, len(alphas)), f.settings.Beta, alphas)
 		if slices.Equal(p.X, f.to.X) {
 			if !repeats(i+1) || !slices.Equal(f.point(0, shorter[0]).Data, p.X) {
 				break
@@ -114,7 +118,7 @@ func (f *follower) judgeBracket(calls []trace.Point, alphas []float64) {
 
 // judgeRejection fails a search that went on from a point that it should have taken.
 func (f *follower) judgeRejection(p trace.Point, alphas []float64) {
-	if !p.Finite() || p.G == nil && f.search() == solvers.StrongWolfe {
+	if !p.Finite() || p.G == nil && (f.search() <= solvers.WeakWolfe || f.spec.ReadsGradient) {
 		return
 	}
 	f.arrive(p, alphas)
@@ -138,10 +142,14 @@ func (f *follower) judgeFailedSearch(calls []trace.Point) []trace.Point {
 	rest := f.searched(f.direct(calls))
 	alphas := f.alphas()
 	searches := formula.MustParse("_slope < 0 and alpha > 0")
-	if f.search() == solvers.NoSearch {
+	if f.search() >= solvers.OwnSearch {
 		searches = formula.MustParse("abs(_slope) < 1e300")
 	}
 	if f.lost || f.machines.Judge(searches).MayFail {
+		return calls
+	}
+	if f.search() == solvers.OwnSearch {
+		f.followOwn(rest, true)
 		return calls
 	}
 	first := trace.Point{X: f.at.X}
@@ -155,11 +163,11 @@ func (f *follower) judgeFailedSearch(calls []trace.Point) []trace.Point {
 		f.fail(trials, f.misstep("the solver gave up its search without trying the spec's first point", found))
 	case found.Fits() && found.Resolved() && !slices.Equal(first.X, f.to.X):
 		f.judgeRejection(first, alphas)
-		if shorter := f.point(0, f.values["beta"]*alphas[0]).Data; f.search() == solvers.Backtracking && len(rest) == 1 && !slices.Equal(shorter, f.at.X) {
+		if shorter := f.point(0, f.settings.Beta*alphas[0]).Data; f.search() == solvers.Backtracking && len(rest) == 1 && f.settings.MaxTrials != 1 && !slices.Equal(shorter, f.at.X) {
 			f.fail(trials, evidence.Failure{Message: "the solver gave up its search after one trial, and tried no shorter step"})
 		}
 		// A second search may follow, so the calls share no one bracket.
-		if f.search() == solvers.StrongWolfe && slices.ContainsFunc(rest, func(p trace.Point) bool { return !fmath.AllFinite(p.X) }) {
+		if f.search() <= solvers.WeakWolfe && slices.ContainsFunc(rest, func(p trace.Point) bool { return !fmath.AllFinite(p.X) }) {
 			f.fail(trials, evidence.Failure{Message: "the search tried a point that is not finite"})
 		}
 	}
@@ -178,7 +186,7 @@ func (f *follower) finish(calls []trace.Point) {
 		return
 	}
 	// Later on, a solver may fail because nothing is left but rounding.
-	if f.step == 1 {
+	if f.step == 1 && f.search() != solvers.OwnSearch {
 		f.judgeProperties(true, !f.unsure)
 	}
 }

@@ -39,23 +39,23 @@ func check(ctx context.Context, c *audit.Check) {
 }
 
 // run audits a solve. The values are left to the callers, as each costs a pass of the interpreter.
-func (e checker) run(solver solvers.Solver, c dataset, start []float64, s solvers.Settings) (*audit.Run, error) {
-	problem := func(func()) *solvers.Problem { return &solvers.Problem{Mixture: c.mixture()} }
+func (e checker) run(solver solvers.Solver, c Dataset, start []float64, s solvers.Settings) (*audit.Run, error) {
+	problem := func(func()) *solvers.Problem { return &solvers.Problem{Mixture: c.Mixture()} }
 	r := audit.Solve(e.ctx, solver, audit.Case{Start: start, Problem: problem, Restarts: true}, s)
 	return r, r.Fault()
 }
 
 // start returns the seeded start that a spec's formulas give.
-func (e checker) start(s *spec.Solver, values solvers.Values, c dataset) ([]float64, error) {
+func (e checker) start(s *spec.Solver, values solvers.Values, c Dataset) ([]float64, error) {
 	solver, err := interpret(s, values)
 	if err != nil {
 		return nil, err
 	}
-	return solver.(solvers.MixtureSolver).Start(c.mixture(), e.Seed)
+	return solver.(solvers.MixtureSolver).Start(c.Mixture(), e.Seed)
 }
 
 // pursue takes some steps of the subject at values, from start or else a seeded one, and hands them to f.
-func (e checker) pursue(f *follower, s *spec.Solver, own, values solvers.Values, c dataset, start []float64, steps int) {
+func (e checker) pursue(f *follower, s *spec.Solver, own, values solvers.Values, c Dataset, start []float64, steps int) {
 	var r *audit.Run
 	f.textbook, f.report = newTextbook(s, own, c.rows), e.Report
 	e.Report.WatchCaps(f.machines)
@@ -117,11 +117,11 @@ func (e checker) settings() []audit.Setting {
 // steps follows a few steps on overlapping clusters, where every row counts for every component.
 func (e checker) steps() {
 	for i, s := range e.settings() {
-		cases := []dataset{e.kind.draw(e.Seed, 24, 3, 1.5)}
+		cases := []Dataset{e.kind.draw(e.Seed, 24, 3, 1.5)}
 		if e.Spec.Latent && e.Formulas != nil && !e.Quick {
 			cases = append(cases, cases[0].holed())
 		}
-		for _, c := range []dataset{e.flat(), e.far()} {
+		for _, c := range []Dataset{e.flat(), e.far()} {
 			if e.Formulas != nil && !e.Quick && c.admitted(e.admits) {
 				cases = append(cases, c)
 			}

@@ -57,7 +57,7 @@ func (e checker) kernels() {
 	same("threads change no bit", got, other)
 }
 
-func (e checker) kernel(c dataset, own solvers.Values, s audit.Setting) {
+func (e checker) kernel(c Dataset, own solvers.Values, s audit.Setting) {
 	f := &follower{problem: c.name + s.Suffix(), steps: true, as: e.Report.Result(evidence.Kernels, "compiled equals interpreted")}
 	e.pursue(f, e.Formulas, own, s.Values, c, nil, 1)
 }

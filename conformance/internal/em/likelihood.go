@@ -15,7 +15,7 @@ import (
 // maximum checks a claim of convergence from outside. The answer must be a fixed
 // point of the spec's step. If the spec claims that f never rises, no small
 // change of one value may lower it either, which ties maximise to density.
-func (e checker) maximum(c dataset) error {
+func (e checker) maximum(c Dataset) error {
 	const limit, nudge = 200, 1e-3
 	r, model, err := e.solve(c, e.Values, solvers.Settings{Tol: 1e-6, MaxIter: limit, Threads: 1})
 	if err != nil || r.Status == solvers.IterationLimit && r.Iterations == limit {

@@ -52,19 +52,19 @@ func (e checker) problems() {
 // awkward follows steps where careless arithmetic fails.
 func (e checker) awkward() {
 	c := e.kind.draw(e.Seed, 20, 2, 3)
-	follow := func(name string, c dataset, start []float64, steps int) {
+	follow := func(name string, c Dataset, start []float64, steps int) {
 		if e.Wants(evidence.Problems) && c.admitted(e.admits) {
 			f := &follower{problem: c.name, steps: true, properties: true, as: e.Report.Result(evidence.Problems, name)}
 			e.pursue(f, e.Spec, e.Values, e.Values, c, start, steps)
 		}
 	}
-	follow("shifted and scaled data", c.with("plus 1e9", func(_, _ int, v float64) float64 { return v + 1e9 }), nil, 2)
-	follow("shifted and scaled data", c.with("in units 1e12 apart", func(_, i int, v float64) float64 { return v * fmath.If(i == 0, 1e6, 1e-6) }), nil, 2)
+	follow("shifted and scaled data", c.changed("plus", 1e9), nil, 2)
+	follow("shifted and scaled data", c.changed("stretched", 1e6), nil, 2)
 	if start, err := e.start(e.Spec, e.Values, c); err == nil {
-		follow("densities below the least float", c.with("one far out", func(j, _ int, v float64) float64 { return v + fmath.If(j == 0, 400, 0) }), start, 1)
+		follow("densities below the least float", c.changed("far-row", 400), start, 1)
 		start = slices.Clone(start)
 		start[0], start[1] = 1, 0
-		follow("empty and collapsed components", c.with("one component empty", func(_, _ int, v float64) float64 { return v }), start, 1)
+		follow("empty and collapsed components", c, start, 1)
 	}
 	for _, c := range e.degenerate() {
 		follow("empty and collapsed components", c, nil, 3)
@@ -72,7 +72,7 @@ func (e checker) awkward() {
 }
 
 // solve runs a fresh solver from the spec's start, and checks what any result must satisfy.
-func (e checker) solve(c dataset, values solvers.Values, s solvers.Settings) (r *audit.Run, model *textbook, err error) {
+func (e checker) solve(c Dataset, values solvers.Values, s solvers.Settings) (r *audit.Run, model *textbook, err error) {
 	model = newTextbook(e.Spec, values, c.rows)
 	start, err := e.start(e.Spec, values, c)
 	if err != nil {
@@ -98,12 +98,12 @@ func (e checker) solve(c dataset, values solvers.Values, s solvers.Settings) (r 
 }
 
 // checkLabels checks the labels of a solver that gives any.
-func checkLabels(solver solvers.Solver, c dataset, at *point) error {
+func checkLabels(solver solvers.Solver, c Dataset, at *point) error {
 	describer, ok := solver.(solvers.MixtureSolver)
 	if !ok {
 		return nil
 	}
-	fit, err := describer.Describe(c.mixture(), at.x)
+	fit, err := describer.Describe(c.Mixture(), at.x)
 	if err != nil {
 		return err
 	}
@@ -120,8 +120,8 @@ func checkLabels(solver solvers.Solver, c dataset, at *point) error {
 	return nil
 }
 
-func (e checker) capped(c dataset) error {
-	for _, c := range []dataset{c, e.kind.draw(e.Seed, 40, 2, 0.5).components(4)} {
+func (e checker) capped(c Dataset) error {
+	for _, c := range []Dataset{c, e.kind.draw(e.Seed, 40, 2, 0.5).components(4)} {
 		r, _, err := e.solve(c, e.Values, solvers.Settings{MaxIter: 1, Threads: 1})
 		if err != nil {
 			return err
@@ -133,7 +133,7 @@ func (e checker) capped(c dataset) error {
 	return nil
 }
 
-func (e checker) single(c dataset) error {
+func (e checker) single(c Dataset) error {
 	r, _, err := e.solve(c, e.Values, solvers.Settings{MaxIter: 2, Threads: 1})
 	if err == nil && r.X[0] != 1 {
 		err = fmt.Errorf("the weight is %s", evidence.Number(r.X[0]))

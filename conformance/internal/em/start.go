@@ -9,33 +9,28 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // degenerate returns data on which components collapse.
-func (e checker) degenerate() []dataset {
+func (e checker) degenerate() []Dataset {
 	c := e.kind.draw(e.Seed, 12, 3, 2)
-	return []dataset{
-		c.with("half of them the same", func(j, i int, _ float64) float64 { return c.rows[max(j-6, 0)][i] }).components(3),
-		c.with("one column constant", func(j, i int, _ float64) float64 { return c.rows[j*min(i, 1)][i] }),
-		c.with("one column repeated", func(j, i int, _ float64) float64 { return c.rows[j][max(i, 1)] }),
+	return []Dataset{
+		c.changed("same-rows", 6).components(3),
+		c.changed("constant-column", 0),
+		c.changed("repeated-column", 1),
 		e.kind.draw(e.Seed, 3, 2, 2).components(3),
 	}
 }
 
 // flat returns data with one constant column and one of small values, which show how a floor is scaled.
-func (e checker) flat() dataset {
+func (e checker) flat() Dataset {
 	c := e.kind.draw(e.Seed, 12, 3, 2)
-	return c.with("one column constant and one small", func(j, i int, v float64) float64 {
-		return [...]float64{c.rows[0][0], c.rows[j][2] / 4, v}[i]
-	})
+	return c.changed("constant-column", 0).changed("small-column", 0.25)
 }
 
 // far returns data of which one component spans a far row, so that its own width sets its floor.
-func (e checker) far() dataset {
-	return e.kind.draw(e.Seed, 12, 2, 2).components(1).with("one row far out", func(j, _ int, v float64) float64 {
-		return v + fmath.If(j == 0, 1e5, 0)
-	})
+func (e checker) far() Dataset {
+	return e.kind.draw(e.Seed, 12, 2, 2).components(1).changed("far-row", 1e5)
 }
 
 // declarations holds a solver that is made from formulas to the spec's start, collapsed and support.
@@ -44,11 +39,9 @@ func (e checker) declarations() {
 		return
 	}
 	c := e.kind.draw(e.Seed, 12, 3, 2)
-	cases := append(e.degenerate(), e.far(), c, c.with("small", func(_, _ int, v float64) float64 { return v / 64 }))
+	cases := append(e.degenerate(), e.far(), c, c.changed("times", 1.0/64))
 	for _, stray := range []float64{-1, 0, 0.5, 1, 2, 1e3} {
-		cases = append(cases, c.with(fmt.Sprint("one cell ", stray), func(j, i int, v float64) float64 {
-			return fmath.If(j+i == 0, stray, v)
-		}))
+		cases = append(cases, c.changed("first-cell", stray))
 	}
 	for _, s := range e.settings() {
 		for _, c := range cases {
@@ -65,14 +58,14 @@ func (e checker) declarations() {
 	}
 }
 
-func (e checker) sameStart(c dataset, values solvers.Values) error {
+func (e checker) sameStart(c Dataset, values solvers.Values) error {
 	built, err := e.Solver(values)
 	solver, ok := built.(solvers.MixtureSolver)
 	if !ok || err != nil {
 		return err
 	}
 	want, refusal := e.start(e.Spec, values, c)
-	got, err := solver.Start(c.mixture(), e.Seed)
+	got, err := solver.Start(c.Mixture(), e.Seed)
 	switch {
 	case refusal != nil && err == nil:
 		return fmt.Errorf("the solver takes data that the spec refuses: %w", refusal)
@@ -99,7 +92,7 @@ func (e checker) sameStart(c dataset, values solvers.Values) error {
 		points = append(points, x)
 	}
 	for _, x := range points {
-		fit, err := solver.Describe(c.mixture(), x)
+		fit, err := solver.Describe(c.Mixture(), x)
 		if err != nil {
 			continue
 		}

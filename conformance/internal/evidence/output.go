@@ -90,7 +90,7 @@ func (r *Result) tally() string {
 func (f *Failure) Summary() string {
 	var place []string
 	if f.Problem != "" {
-		place = append(place, f.Problem)
+		place = append(place, strings.TrimSuffix(f.Problem+With+f.Settings, With))
 	}
 	if f.Iteration > 0 {
 		place = append(place, fmt.Sprintf("iteration %d", f.Iteration))

@@ -67,7 +67,9 @@ type Result struct {
 // Failure describes a wrong result. Only Message is always set.
 type Failure struct {
 	Message string `json:"message"`
-	Problem string `json:"problem,omitempty"`
+	// Problem is a name that "optbench solve --problem" takes, and Settings the parameters that were varied on it.
+	Problem  string `json:"problem,omitempty"`
+	Settings string `json:"settings,omitempty"`
 	// Iteration counts steps from 1, and TraceLine lines of a trace.
 	Iteration int `json:"iteration,omitempty"`
 	TraceLine int `json:"trace_line,omitempty"`

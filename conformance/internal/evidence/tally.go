@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/interp"
@@ -117,7 +117,14 @@ func (r *Result) CountClaim(o Outcome, varied bool) {
 }
 
 // Fail notes a failure, unless there has been one.
-func (r *Result) Fail(f Failure) { r.Failure = cmp.Or(r.Failure, &f) }
+// Varied settings follow the problem's name, after With.
+func (r *Result) Fail(f Failure) {
+	f.Problem, f.Settings, _ = strings.Cut(f.Problem, With)
+	r.Failure = cmp.Or(r.Failure, &f)
+}
+
+// With joins a problem's name and the settings of a run on it.
+const With = " with "
 
 // Note counts cases as passed, unless there is an error.
 func (r *Result) Note(cases int, err error) {
@@ -142,7 +149,7 @@ func WeighClaim(v interp.Verdict, unsure bool) Outcome {
 
 // HasState reports whether s has a history, or state that its update assigns.
 func HasState(s *spec.Solver) (found bool) {
-	formula.WalkBlock(s.Block("update"), func(t *formula.Stmt) bool {
+	formula.WalkBlock(slices.Concat(s.Block("update"), s.Block("reject")), func(t *formula.Stmt) bool {
 		found = found || t.Kind == formula.Assign && slices.ContainsFunc(s.State, func(v spec.Variable) bool { return v.Name == t.Target.Name })
 		return true
 	})
@@ -189,7 +196,7 @@ func (r *Report) Conclude(s *spec.Solver) {
 		return slices.Index(Layers, a.Layer) - slices.Index(Layers, b.Layer)
 	})
 	for _, loop := range slices.SortedFunc(maps.Keys(r.caps), func(a, b Formula) int { return cmp.Compare(a.String(), b.String()) }) {
-		r.Remark("in %d of the steps, the cap of %d rounds ended the loop at %s", r.caps[loop], solvers.MaxRounds, loop)
+		r.Remark("in %d of the steps, its cap, max_rounds, ended the loop at %s", r.caps[loop], loop)
 	}
 	if r.restarts > 0 {
 		r.Remark("in %d of the steps, a search failed, and the driver reset the state", r.restarts)

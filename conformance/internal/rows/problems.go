@@ -85,7 +85,7 @@ func (r checker) stops() {
 	run = checker{r.Check, cancelled}.solve(c, forEpochs(2))
 	r.expect(name, run.Status == solvers.Cancelled, c, run, "cancelled, as its context was")
 
-	c.B, c.Start = make([]float64, len(c.B)), make([]float64, len(c.Start))
+	c = c.Solved()
 	run = r.solve(c, forEpochs(2), func(_ *solvers.Problem, s *solvers.Settings) { s.Tol = 1e-6 })
 	r.expect(name, run.Status == solvers.Converged && run.Iterations == 0, c, run, "converged after 0 epochs, as the start is the answer")
 }

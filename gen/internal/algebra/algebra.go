@@ -75,8 +75,8 @@ func (a Algebra) Matrix(e *formula.Expr) Matrix {
 		return a.OwnMatrix(e)
 	}
 	m := a.operation(e, e.Args[0], e.Args[len(e.Args)-1])
-	if len(m.Outer) > maxOuter {
-		panic(formula.Errorf(e.Pos, "multiplied out, this has more than %d outer products", maxOuter).WithCure("apply each factor to a vector in turn"))
+	if len(m.Outer) > MaxTerms {
+		panic(formula.Errorf(e.Pos, "multiplied out, this has more than %d outer products", MaxTerms).WithCure("apply each factor to a vector in turn"))
 	}
 	return m
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/optbench/optbench/spec/formula"
 )
 
-// maxOuter bounds the outer products in one matrix formula.
-const maxOuter = 64
+// MaxTerms bounds the outer products in one matrix formula, and its other terms.
+const MaxTerms = 64
 
 // Matrix is the normal form of every matrix formula:
 //

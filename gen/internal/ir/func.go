@@ -65,8 +65,7 @@ var (
 	Clear    = &Func{Name: "Clear", Traits: Method | Changes | Resets}
 	Multiply = &Func{Name: "Multiply", Traits: Method | Fills}
 
-	Factorise = &Func{Name: "Factorise", Traits: Method | Changes}
-	Probe     = &Func{Name: "Probe", Result: Number, Traits: Method | Changes | Fills}
+	Probe = &Func{Name: "Probe", Result: Number, Traits: Method | Changes | Fills}
 
 	Older = &Func{Name: "Older", Result: Int, Traits: Method}
 	Newer = &Func{Name: "Newer", Result: Int, Traits: Method}

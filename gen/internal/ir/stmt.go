@@ -8,7 +8,7 @@ type Kind uint8
 // The kinds of statement, with the fields that each uses. passes.Finish removes those from Move on.
 const (
 	Set      Kind = iota // Target = Value; a Call needs no Target
-	Sweep                // one loop of Steps over equally long arrays, or over the Subset in Value
+	Sweep                // one loop of Steps over equally long arrays, or over as many elements as the Subset, Ring or Int in Value has
 	If                   // if Value { Body } else { Else }
 	While                // for { Head; if !Value { break }; Body }
 	For                  // for Target := From; Value; Target += By { Body }

@@ -43,10 +43,19 @@ var (
 	Int    = Named("", "int")
 	Words  = Named("", "string")
 
-	Vector  = SliceOf(Number) // n numbers
-	View    = SliceOf(Number) // a vector or matrix that the oracle lends
-	Numbers = SliceOf(Number) // a number for each slot of the history
-	Vectors = SliceOf(Vector) // a vector for each slot
+	Vector   = SliceOf(Number) // n numbers
+	Long     = SliceOf(Number) // a number for each residual
+	View     = SliceOf(Number) // a Vector that the oracle lends
+	LongView = SliceOf(Number) // a Long that it lends
+	Numbers  = SliceOf(Number) // a number for each slot of the history
+	Vectors  = SliceOf(Vector) // a vector for each slot
+
+	Square     = Named(Linalg, "Square") // n×n
+	SlotSquare = Named(Linalg, "Square") // with a row and a column for each slot
+	LentSquare = Named(Linalg, "Square") // the oracle's
+	SlotSystem = Named(Linalg, "System")
+	Products   = Named(Linalg, "Products")
+	Operator   = Named("", "operator") // a matrix that only the oracle can multiply by
 
 	Oracle     = Named(Solvers, "Oracle")
 	Parameters = Named(Solvers, "Values")

@@ -31,7 +31,7 @@ func finished(body []*ir.Stmt, tile []*ir.Expr) []*ir.Stmt {
 			c.Kind, c.Target, c.Value = ir.Set, nil, ir.Copy.Call(s.Target, s.Value)
 		case s.Kind == ir.Sweep && s.Value != nil:
 			c.Value = nil
-			return within(c, ir.Whole(0), s.Value.Field("Len", ir.Int))
+			return within(c, ir.Whole(0), length(s.Value))
 		case s.Kind == ir.Sweep && tile != nil:
 			return within(c, tile...)
 		case s.Callee() != nil:
@@ -39,6 +39,17 @@ func finished(body []*ir.Stmt, tile []*ir.Expr) []*ir.Stmt {
 		}
 		return c
 	})
+}
+
+// length returns the number of elements that a sweep over extent covers.
+func length(extent *ir.Expr) *ir.Expr {
+	switch extent.Type {
+	case ir.Subset:
+		return extent.Field("Len", ir.Int)
+	case ir.Ring:
+		return extent.Field("Stored", ir.Int)
+	}
+	return extent
 }
 
 // within cuts a sweep's arrays to bounds.

@@ -125,13 +125,16 @@ func prunedSteps(steps []ir.Step, live ir.Vars) (kept []ir.Step) {
 			continue
 		}
 		delete(elements, step.Target.Root())
-		for v := range (ir.Vars{}).Read(step.Value) {
-			if v.Type == ir.Vector || v.Type == ir.View || v.Type == ir.Vectors {
-				elements[v] = 1
-			} else {
-				others[v] = 1
+		read := ir.Vars{}.Read(step.Value)
+		step.Value.Walk(func(e *ir.Expr) {
+			if e.Op == ir.Element {
+				elements[e.Root()] = 1
+			} else if e.Op == ir.Index && e.Type == ir.Number {
+				others[e.Root()] = 1
 			}
-		}
+		})
+		maps.DeleteFunc(read, func(v *ir.Var, _ int) bool { return elements.Has(v) })
+		others.Add(read)
 		kept = append(kept, step)
 	}
 	slices.Reverse(kept)

@@ -6,12 +6,14 @@ import (
 	"github.com/optbench/optbench/gen/internal/ir"
 )
 
+var lent = []*ir.Type{ir.View, ir.LongView, ir.LentSquare}
+
 // sink moves a question to the oracle into the guard that alone reads the
 // answer, so that iterations which skip the guard do not pay for it.
 func sink(p *ir.Program) {
 	for _, entry := range p.Entries {
 		for at := len(entry.Body) - 1; at >= 0; at-- {
-			if ask := entry.Body[at]; ask.Callee() != nil && ask.Callee().Result == ir.View && !p.Kept.Has(ask.Target) {
+			if ask := entry.Body[at]; ask.Callee() != nil && slices.Contains(lent, ask.Callee().Result) && !p.Kept.Has(ask.Target) {
 				entry.Body = slices.Concat(entry.Body[:at], sunk(ask, entry.Body[at+1:]))
 			}
 		}
@@ -25,7 +27,8 @@ func sunk(ask *ir.Stmt, body []*ir.Stmt) []*ir.Stmt {
 		return body
 	}
 	// A probe before the guard would change the point last evaluated.
-	if oracle := ask.Value.Args[0]; body[at].Kind != ir.If || reads(oracle, body[:at]...) || reads(ask.Target, body[at+1:]...) {
+	if oracle := ask.Value.Args[0]; body[at].Kind != ir.If || reads(oracle, body[:at]...) ||
+		reads(ask.Target, body[at+1:]...) || (ir.Vars{}).Read(body[at].Value).Has(ask.Target) {
 		return slices.Concat([]*ir.Stmt{ask}, body)
 	}
 	guard := body[at].MapNested(func(branch []*ir.Stmt) []*ir.Stmt { return sunk(ask, branch) })

@@ -2,14 +2,18 @@
 // at run time: a place to register, and storage.
 package compiled
 
-// Code holds a problem's generated functions. The last two add to g and h,
-// which the caller clears.
+// Code holds a problem's generated functions, as solvers.Problem describes them.
+// Those that a problem has no use for are nil. The caller clears every output first.
 type Code struct {
 	Value func(w *Work, x []float64) float64
 	// Eval returns the value too.
 	Eval func(w *Work, x, g []float64) float64
 	// Hessian fills both triangles, row by row.
-	Hessian func(w *Work, x, h []float64)
+	Hessian   func(w *Work, x, h []float64)
+	Residuals func(w *Work, x, r []float64)
+	Jacobian  func(w *Work, x []float64, columns [][]float64)
+
+	HessianProduct, Product, TransposedProduct func(w *Work, x, v, product []float64)
 }
 
 var registry = map[string]Code{}

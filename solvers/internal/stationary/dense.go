@@ -44,7 +44,7 @@ func (m *dense) fit() {
 	}
 	resolution := float64(n) * 2 * epsilon
 	if m.HasHessian {
-		copy(h, m.objective.Hessian())
+		copy(h, m.objective.Hessian().Cells)
 	} else {
 		m.equilibrate()
 		m.weigh()
@@ -128,8 +128,9 @@ func (m *dense) doubt() {
 	m.backward(m.direction, m.rank)
 	for _, side := range [...]float64{1, -1} {
 		m.along(m.direction, side)
+		m.mirrorPastBounds(m.direction, side)
 		for i, g := range m.gradient {
-			m.work[i] = g - m.G[i]
+			m.work[i] = fmath.If(m.held(i), 0, g-m.G[i])
 		}
 		m.forward(m.work)
 		for k, i := range m.order[:m.rank] {

@@ -19,7 +19,7 @@ func (t *Test) equilibrate() {
 		// Responses that cancel under equal signs add up under alternating ones.
 		for _, odd := range [...]float64{1, -1} {
 			for i, move := range t.moves {
-				t.direction[i] = move * fmath.If(i%2 == 1, odd, 1)
+				t.direction[i] = t.inwards(i, move*fmath.If(i%2 == 1, odd, 1))
 			}
 			t.along(t.direction, 1)
 			for i, move := range t.moves {

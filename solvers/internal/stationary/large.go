@@ -75,6 +75,7 @@ func (m *large) conjugate(step []float64, share float64, rounds int, isStep bool
 func (m *large) multiply(p []float64, weight float64) (curved float64) {
 	length := math.Sqrt(m.worth * float64(len(p)) / weight)
 	m.along(p, length)
+	m.mirrorPastBounds(p, length)
 	for i, g := range m.G {
 		m.gradient[i] = (m.gradient[i] - g) / length
 		curved += float64(p[i] * m.gradient[i])

@@ -46,8 +46,10 @@ func (m *large) probeAxes() (fault Finding, faulty bool) {
 		m.direction[i] = fmath.If(c > 0, m.draw()*math.Sqrt(rise/c), 0)
 	}
 	m.along(m.direction, 1)
+	m.mirrorPastBounds(m.direction, 1)
 	copy(uneven, m.gradient)
 	m.along(m.direction, -1)
+	m.mirrorPastBounds(m.direction, -1)
 	for i, c := range m.curvature {
 		expected := math.Abs(c * m.direction[i])
 		bend := math.Abs(uneven[i]-m.G[i]+(m.gradient[i]-m.G[i])) / expected

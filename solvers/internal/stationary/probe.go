@@ -66,8 +66,13 @@ func (t *Test) probe(curvature float64) (fault Finding, faulty bool) {
 	}
 	idle := t.slope[unknown] == 0 && t.curvature[unknown] == 0
 	switch {
-	case idle && math.IsInf(near, 0):
+	case near == 0 && !idle:
+		// With a bound on one side, only a fall could tell against the point.
+		return fault, false
+	case idle && (math.IsInf(near, 0) || near == 0 && (far == 0 || math.IsInf(far, 0))):
 		return obstructed(Idle, unknown), t.reads(unknown)
+	case idle && near == 0:
+		return obstructed(Idle, unknown), !t.onBound(unknown) && !t.isHinge(unknown, 0, far)
 	case idle:
 		return obstructed(Idle, unknown), !t.isHinge(unknown, 0, near)
 	case math.IsInf(near, 0) && math.Abs(curvature) >= 1e-6*t.weight(t.direction):
@@ -90,7 +95,8 @@ func (t *Test) weight(v []float64) (sum float64) {
 }
 
 // walk takes ever longer steps along direction, until F has changed by more than
-// the allowance. It returns the length at which it did, which is infinite if it never does.
+// the allowance. It returns the length at which it did, which is infinite if it never does,
+// and 0 if the bounds end the walk first.
 func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 	allowance := t.allowance()
 	// Flat directions tend to be alike, so it starts near where the last walk ended, if F is still level there.
@@ -99,6 +105,7 @@ func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 	}
 	for math.Abs(length) < farthest*unit {
 		f := t.along(t.direction, length)
+		cornered := t.cornered(length)
 		if f > t.F+allowance/16 {
 			f = t.correct(f)
 		}
@@ -113,6 +120,8 @@ func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 		case !(change <= 4*allowance):
 			t.lastRise = min(math.Abs(length)/unit, 1e-3)
 			return length, false
+		case cornered:
+			return math.Copysign(0, length), false
 		}
 		length *= fmath.If(change <= allowance/1e4, 32, 4)
 	}

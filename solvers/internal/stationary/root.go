@@ -11,7 +11,7 @@ import (
 func (t *Test) examineRoot() Finding {
 	x, h, slope := t.X[0], math.Abs(t.G[0]), 0.0
 	if t.HasHessian {
-		slope = math.Abs(t.objective.Hessian()[0])
+		slope = math.Abs(t.objective.Hessian().Cells[0])
 	}
 	step, firstH := fmath.If(h == 0, 0, h/slope), math.Abs(t.start.G[0])
 	found := Finding{Measure: fmath.If(step == 0, 0, step/max(math.Abs(x), t.tol*t.extent(0)))}
@@ -29,12 +29,16 @@ func (t *Test) examineRoot() Finding {
 	size := t.extentOrOne(0)
 	for width := max(16*step, 16*epsilon*math.Abs(x), size/farthest); width <= math.Sqrt(t.tol)*size; width *= 16 {
 		t.along(t.direction, -width)
-		left := t.gradient[0]
+		left := fmath.If(t.blocked, math.NaN(), t.gradient[0])
 		t.along(t.direction, width)
-		right := t.gradient[0]
+		right := fmath.If(t.blocked, math.NaN(), t.gradient[0])
 		// A root may lie on the edge of the function's domain.
 		least := fmath.If(math.IsNaN(left), math.Abs(right), fmath.Min(math.Abs(right), math.Abs(left)))
 		crosses, steep := left < 0 && right > 0 || left > 0 && right < 0, least >= slope*width/2
+		if t.Lower != nil && (math.IsNaN(left) || math.IsNaN(right)) && step <= min(x-t.Lower[0], t.Upper[0]-x) {
+			// The root is within the bounds, though a probe is not.
+			crosses = steep
+		}
 		if least > 2*h && (crosses && (steep || h <= t.tol*firstH) || exact && (steep || h == 0)) {
 			return found
 		}

@@ -13,6 +13,7 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/linalg"
 	"github.com/optbench/optbench/solvers/rt/store"
 )
 
@@ -20,8 +21,8 @@ import (
 type Objective interface {
 	// Probe returns f(at) and writes the gradient there to g.
 	Probe(at, g []float64) float64
-	// Hessian returns the Hessian, row by row, at the point being examined.
-	Hessian() []float64
+	// Hessian returns the Hessian, or the equations' Jacobian, at the point being examined.
+	Hessian() linalg.Square
 }
 
 // Options describe the objective.
@@ -30,8 +31,10 @@ type Options struct {
 	HasHessian, UsesHessian bool
 	// AcceptsNaN says that Probe may be given a NaN, and passes it on to f if f reads it.
 	AcceptsNaN bool
-	// Equation says that the gradient stands for a scalar function whose root is sought.
+	// Equation says that the gradient stands for a function whose root is sought.
 	Equation bool
+	// Lower and Upper are both nil, or bound each unknown.
+	Lower, Upper []float64
 }
 
 // Point is an iterate. F is f with the L1 term, whose weights may be nil.
@@ -99,9 +102,13 @@ type Test struct {
 	model  model
 	dense  dense
 	large  large
+	system system
+	// blocked says that a bound kept the last evaluation from where it was meant to be.
+	blocked bool
+	cut     []float64
 }
 
-// model is F's quadratic model, in the unknowns that an L1 term does not hold at 0.
+// model is F's quadratic model, in the unknowns that are not held.
 type model interface {
 	// fit sets the curvature, the step and the gain.
 	fit()
@@ -129,8 +136,13 @@ func (t *Test) Reset(o Objective, options Options, start Point) {
 	for _, v := range [...]*[]float64{&t.slope, &t.step, &t.curvature, &t.point, &t.gradient, &t.direction, &t.moves, &t.spare[0], &t.spare[1]} {
 		*v = store.Resize(*v, n)
 	}
-	t.large.Test = t
-	if n <= denseLimit || n <= denseLimitHessian && options.UsesHessian {
+	if t.large.Test = t; t.Lower != nil {
+		t.cut = store.Resize(t.cut, n)
+	}
+	if options.Equation && n > 1 {
+		t.model = nil
+		t.system.reset(t, start)
+	} else if n <= denseLimit || n <= denseLimitHessian && options.UsesHessian {
 		t.dense.reset(t, n)
 		t.model = &t.dense
 	} else {
@@ -139,16 +151,18 @@ func (t *Test) Reset(o Objective, options Options, start Point) {
 }
 
 // HoldsHessian reports whether the test takes the whole Hessian, if there is one.
-func (t *Test) HoldsHessian() bool { return t.model == &t.dense }
+func (t *Test) HoldsHessian() bool { return t.model == &t.dense || t.model == nil && t.system.whole }
 
 // Examine judges the iterate after k steps. last says that the solver can go no further.
 func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 	t.Point, t.k, t.tol, t.last, t.random = p, k, tol, last, *fmath.NewRand(1)
-	if t.Equation {
+	if t.Equation && len(p.X) > 1 {
+		return t.system.examine()
+	} else if t.Equation {
 		return t.examineRoot()
 	}
 	for i := range t.slope {
-		t.slope[i] = t.slopeAt(i, p.X, p.G)
+		t.slope[i] = fmath.If(t.pressed(i), 0, t.slopeAt(i, p.X, p.G))
 	}
 	t.noise, t.lastRise = 0, 0
 	if t.HoldsHessian() && !t.HasHessian && !last && len(t.X) > screenLimit {
@@ -172,9 +186,9 @@ func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 	return found
 }
 
-// held reports whether the L1 term keeps unknown i at 0.
+// held reports whether the L1 term keeps unknown i at 0, or a bound keeps it where it is.
 func (t *Test) held(i int) bool {
-	return t.L1 != nil && t.L1[i] > 0 && t.X[i] == 0 && math.Abs(t.G[i]) <= t.L1[i]
+	return t.L1 != nil && t.L1[i] > 0 && t.X[i] == 0 && math.Abs(t.G[i]) <= t.L1[i] || t.pressed(i)
 }
 
 // slopeAt returns F's partial derivative at x, where f's gradient is g.
@@ -188,8 +202,9 @@ func (t *Test) slopeAt(i int, x, g []float64) float64 {
 	return math.Copysign(max(math.Abs(g[i])-t.L1[i], 0), g[i])
 }
 
-// evaluate returns F at point, and leaves f's gradient in gradient.
+// evaluate clips point, returns F there, and leaves f's gradient in gradient.
 func (t *Test) evaluate() float64 {
+	t.clip()
 	f := t.objective.Probe(t.point, t.gradient)
 	for i, weight := range t.L1 {
 		f += float64(weight * math.Abs(t.point[i]))

@@ -3,10 +3,10 @@
 package objectives
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/optbench/optbench/conformance/internal/recipe"
 	"github.com/optbench/optbench/solvers"
 )
 
@@ -15,17 +15,42 @@ type Function func(x, g, h []float64) float64
 
 // Case is a problem and a start.
 type Case struct {
+	// Name is a recipe in Book.
 	Name  string
 	F     Function
 	Start []float64
-	// L1, Unpenalised and Equation are as in solvers.Problem.
-	L1          float64
-	Unpenalised []int
-	Equation    bool
-	// Staged offers the value and the gradient apart.
+	// R and Count are set when F is the sum of the squares of so many residuals.
+	R     Residuals
+	Count int
+	// L1, Unpenalised, Lower, Upper and Equation are as in solvers.Problem.
+	L1           float64
+	Unpenalised  []int
+	Lower, Upper []float64
+	Equation     bool
+	// Staged offers the value and the gradient apart, and products with the matrices.
 	Staged bool
 	// Answer is the minimiser, where it is known.
 	Answer []float64
+	// Defies lists the assumptions that do not hold of it.
+	Defies []string
+}
+
+// The lists for Case.Defies.
+var (
+	notQuadratic      = []string{"quadratic"}
+	notStronglyConvex = []string{"quadratic", "strongly-convex"}
+	notConvex         = []string{"quadratic", "strongly-convex", "convex"}
+)
+
+// Book holds the steps of every Case's name.
+var Book = recipe.Book[Case]{
+	"bowl": Bowl, "hills": Hills, "dish": Dish, "huber": Huber, "shelves": Shelves, "landing": Landing, "quadratic": Quadratic,
+	"parabola": Parabola, "rosenbrock": Rosenbrock, "himmelblau": Himmelblau, "saddle": Saddle, "cliff": Cliff,
+	"fit": Fit, "wavy-fit": WavyFit, "linear-fit": LinearFit, "rosenbrock-fit": RosenbrockFit, "decay-fit": DecayFit,
+	"cubic": Cubic, "cycle": Cycle, "arctangent": Arctangent, "logarithm": Logarithm, "square": Square, "exponential": Exponential, "waves": Waves,
+	"coupled": Coupled, "saturating": Saturating, "circle": Circle,
+	"l1": Case.With, "from": Case.From, "within": Case.Within, "plus": Case.Plus, "times": Case.Times, "stretched": Case.Stretched,
+	"spoilt": Case.Spoilt, "negated": Case.Negated, "hessian": Case.WithHessian,
 }
 
 // Eval returns f(x), its gradient and its Hessian.
@@ -34,18 +59,21 @@ func (c Case) Eval(x []float64) (f float64, g, h []float64) {
 	return c.F(x, g, h), g, h
 }
 
-// Problem returns the case as solvers take it. It calls count at each evaluation.
-func (c Case) Problem(count func()) *solvers.Problem {
+// Problem returns the case as solvers take it. It shows watch the point of each evaluation.
+func (c Case) Problem(watch func(x []float64)) *solvers.Problem {
 	scratch := make([]float64, len(c.Start)*len(c.Start))
-	p := &solvers.Problem{L1: c.L1, Unpenalised: slices.Clone(c.Unpenalised), Equation: c.Equation}
+	p := &solvers.Problem{L1: c.L1, Unpenalised: slices.Clone(c.Unpenalised), Lower: slices.Clone(c.Lower), Upper: slices.Clone(c.Upper), Equation: c.Equation}
 	p.Eval = func(x, g []float64) float64 {
-		count()
+		watch(x)
 		clear(g)
 		return c.F(x, g, scratch)
 	}
 	p.Hessian = func(x, h []float64) {
 		clear(h)
 		c.F(x, make([]float64, len(x)), h)
+	}
+	if c.R != nil {
+		p.Residuals = c.residuals(watch)
 	}
 	if c.Staged {
 		eval, last := p.Eval, make([]float64, len(c.Start))
@@ -57,8 +85,20 @@ func (c Case) Problem(count func()) *solvers.Problem {
 				diagonal[i] = math.Abs(h[i*len(x)+i]) + 0x1p-100
 			}
 		}
+		p.HessianProduct = func(x, v, product []float64) {
+			_, _, h := c.Eval(x)
+			multiply(h, v, product)
+		}
 	}
 	return p
+}
+
+// multiply writes the product of a matrix, given row by row, and v.
+func multiply(matrix, v, product []float64) {
+	clear(product)
+	for k, cell := range matrix {
+		product[k/len(v)] += cell * v[k%len(v)]
+	}
 }
 
 func (c Case) weight(i int) float64 {
@@ -66,6 +106,18 @@ func (c Case) weight(i int) float64 {
 		return 0
 	}
 	return c.L1
+}
+
+// Box lends the case's bounds the methods of a problem's.
+func (c Case) Box() *solvers.Problem { return &solvers.Problem{Lower: c.Lower, Upper: c.Upper} }
+
+// First returns the start, clipped.
+func (c Case) First() []float64 {
+	x := append([]float64{}, c.Start...)
+	if c.Box().ValidateBounds(len(x)) == nil {
+		c.Box().Clip(x)
+	}
+	return x
 }
 
 // Objective returns F(x), with its L1 term.
@@ -82,83 +134,16 @@ func (c Case) Objective(x []float64) float64 {
 func (c Case) Residual(x []float64) (worst float64) {
 	_, g, _ := c.Eval(x)
 	for i, v := range x {
-		if v == 0 {
-			worst = max(worst, math.Abs(g[i])-c.weight(i))
-		} else {
-			worst = max(worst, math.Abs(g[i]+math.Copysign(c.weight(i), v)))
+		lower, upper := c.Box().Range(i)
+		for _, side := range []float64{-1, 1} {
+			outwards := c.weight(i)
+			if side*v < 0 {
+				outwards = -outwards
+			}
+			if c.Equation || side < 0 && v > lower || side > 0 && v < upper {
+				worst = max(worst, -side*g[i]-outwards)
+			}
 		}
 	}
 	return worst
-}
-
-// With returns the case with an L1 term.
-func (c Case) With(l1 float64, unpenalised ...int) Case {
-	c.Name += fmt.Sprintf(" with l1 = %.3g", l1)
-	if unpenalised != nil {
-		c.Name += fmt.Sprintf(" but on %v", unpenalised)
-	}
-	c.L1, c.Unpenalised, c.Answer = l1, unpenalised, nil
-	return c
-}
-
-// From returns the case with another start.
-func (c Case) From(start ...float64) Case {
-	c.Start = start
-	return c
-}
-
-// Altered returns the case with alter applied to each evaluation.
-func (c Case) Altered(how string, alter func(x []float64, f float64, g, h []float64) float64) Case {
-	inner := c.F
-	c.Name += " " + how
-	c.F = func(x, g, h []float64) float64 {
-		clear(h)
-		return alter(x, inner(x, g, h), g, h)
-	}
-	return c
-}
-
-// Plus adds a constant to F.
-func (c Case) Plus(offset float64) Case {
-	return c.Altered(fmt.Sprintf("plus %g", offset), func(_ []float64, f float64, _, _ []float64) float64 { return f + offset })
-}
-
-// Times multiplies F by a constant.
-func (c Case) Times(factor float64) Case {
-	c.L1 *= factor
-	return c.Altered(fmt.Sprintf("times %.3g", factor), func(_ []float64, f float64, g, h []float64) float64 {
-		for _, v := range [][]float64{g, h} {
-			for i := range v {
-				v[i] *= factor
-			}
-		}
-		return f * factor
-	})
-}
-
-// Stretched changes the unknowns' units, so that the last is ratio times the first.
-func (c Case) Stretched(ratio float64) Case {
-	inner, n := c.F, len(c.Start)
-	unit := make([]float64, n)
-	c.Name, c.Start, c.Answer = c.Name+fmt.Sprintf(" in units %.3g apart", ratio), slices.Clone(c.Start), nil
-	for i := range unit {
-		unit[i] = math.Pow(ratio, float64(i)/float64(n-1)-0.5)
-		c.Start[i] /= unit[i]
-	}
-	c.F = func(x, g, h []float64) float64 {
-		z := make([]float64, n)
-		for i := range z {
-			z[i] = x[i] * unit[i]
-		}
-		clear(h)
-		f := inner(z, g, h)
-		for i := range g {
-			g[i] *= unit[i]
-			for j := range g {
-				h[i*n+j] *= unit[i] * unit[j]
-			}
-		}
-		return f
-	}
-	return c
 }

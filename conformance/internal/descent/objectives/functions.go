@@ -1,9 +1,11 @@
 package objectives
 
 import (
-	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/conformance/internal/recipe"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
@@ -31,10 +33,15 @@ func ridges(phi curve, a [][]float64, b []float64) Function {
 	}
 }
 
-// random draws 2n + 1 correlated ridges, and a start of mixed signs with some zeros.
-func random(name string, phi curve, seed uint64, n int) Case {
+func random(name string, phi curve, seed uint64, n int, defies []string) Case {
+	a, b, start := draw(seed, n)
+	return Case{Name: recipe.Add("", name, seed, n), F: ridges(phi, a, b), Start: start, Staged: seed%2 == 1, Defies: defies}
+}
+
+// draw returns 2n + 1 correlated ridges, and a start of mixed signs with some zeros.
+func draw(seed uint64, n int) (a [][]float64, b, start []float64) {
 	r := fmath.NewRand(seed*1000 + uint64(n))
-	a, b, start := make([][]float64, 2*n+1), make([]float64, 2*n+1), make([]float64, n)
+	a, b, start = make([][]float64, 2*n+1), make([]float64, 2*n+1), make([]float64, n)
 	for j := range a {
 		shared := r.Normal()
 		for range n {
@@ -47,15 +54,20 @@ func random(name string, phi curve, seed uint64, n int) Case {
 			start[i] *= 0 // of either sign
 		}
 	}
-	return Case{Name: fmt.Sprintf("%s (n = %d, seed %d)", name, n, seed), F: ridges(phi, a, b), Start: start, Staged: seed%2 == 1}
+	return a, b, start
 }
+
+// Dish is a random quadratic that is strictly convex.
+func Dish(seed uint64, n int) Case { return random("dish", halfSquare, seed, n, nil) }
+
+func halfSquare(t float64) (value, slope, bend float64) { return t * t / 2, t, 1 }
 
 // Bowl is a random convex function that is not quadratic.
 func Bowl(seed uint64, n int) Case {
 	return random("bowl", func(t float64) (float64, float64, float64) {
 		root := math.Sqrt(1 + t*t)
 		return root + t*t/8, t/root + t/4, 1/(root*root*root) + 0.25
-	}, seed, n)
+	}, seed, n, notQuadratic)
 }
 
 // Hills is a random function with negative curvature and several minima.
@@ -63,12 +75,12 @@ func Hills(seed uint64, n int) Case {
 	return random("hills", func(t float64) (float64, float64, float64) {
 		sin, cos := math.Sincos(2 * t)
 		return t*t/8 + cos/2, t/4 - sin, 0.25 - 2*cos
-	}, seed, n)
+	}, seed, n, notConvex)
 }
 
 // Huber starts where its function is linear, so that y and the Hessian are 0.
 func Huber() Case {
-	return Case{Name: "Huber's loss", Start: []float64{9, -7, 12}, Answer: []float64{1, 2, 0.5},
+	return Case{Name: recipe.Add("", "huber"), Defies: notStronglyConvex, Start: []float64{9, -7, 12}, Answer: []float64{1, 2, 0.5},
 		F: ridges(huber, [][]float64{{1, 0, 0}, {0, 2, 0}, {0, 0, 0.5}}, []float64{1, 4, 0.25})}
 }
 
@@ -90,24 +102,27 @@ func Shelves(seed uint64) Case {
 		a[i][i] = float64(1 + i%2*i)
 		start[i] = b[i]/a[i][i] + r.Normal()
 	}
-	return Case{Name: fmt.Sprintf("shelves (seed %d)", seed), F: ridges(huber, a, b), Start: start}.With(1)
+	return Case{Name: recipe.Add("", "shelves", seed), F: ridges(huber, a, b), Start: start, L1: 1, Defies: notStronglyConvex}
 }
 
 // Landing puts its unpenalised coordinate exactly on 0 after a step of length 1.
 // A quasi-Newton direction then moves it against its gradient.
 func Landing() Case {
-	return Case{Name: "a step onto 0", Start: []float64{1, 0}, F: func(x, g, h []float64) float64 {
+	return Case{Name: recipe.Add("", "landing"), L1: 0.125, Unpenalised: []int{0}, Start: []float64{1, 0}, F: func(x, g, h []float64) float64 {
 		copy(h, []float64{65.0 / 64, 0.25, 0.25, 1})
 		g[0], g[1] = h[0]*x[0]+h[1]*x[1]-1.0/64, h[2]*x[0]+h[3]*x[1]-5.0/16
 		return (x[0]*(g[0]-1.0/64) + x[1]*(g[1]-5.0/16)) / 2
-	}}.With(0.125, 0)
+	}}
 }
 
 // Quadratic is ½(x − centre)'A(x − centre), where A is tridiagonal with
 // eigenvalues between 0.2 and 1. It starts from 0.
 func Quadratic(centre ...float64) Case {
-	n := len(centre)
-	return Case{Name: "a quadratic", Start: make([]float64, n), Answer: centre, F: func(x, g, h []float64) (f float64) {
+	n, defies := len(centre), []string(nil)
+	if size := floats.Norm(centre, 2); size > 100 || size > 0 && size < 0.01 {
+		defies = []string{"well-scaled"}
+	}
+	return Case{Name: recipe.Add("", "quadratic", centre), Defies: defies, Start: make([]float64, n), Answer: centre, F: func(x, g, h []float64) (f float64) {
 		for i := range x {
 			for j := max(i-1, 0); j < min(i+2, n); j++ {
 				a := fmath.If(i == j, 0.6, 0.2)
@@ -122,14 +137,13 @@ func Quadratic(centre ...float64) Case {
 
 // Parabola is ½(x − centre)².
 func Parabola(centre float64) Case {
-	half := func(t float64) (float64, float64, float64) { return t * t / 2, t, 1 }
-	return Case{Name: fmt.Sprintf("(x - %g)²/2", centre), F: ridges(half, [][]float64{{1}}, []float64{centre}),
+	return Case{Name: recipe.Add("", "parabola", centre), F: ridges(halfSquare, [][]float64{{1}}, []float64{centre}),
 		Start: []float64{0}, Answer: []float64{centre}}
 }
 
 // Rosenbrock is Rosenbrock's valley from its usual start.
 func Rosenbrock() Case {
-	return Case{Name: "Rosenbrock's function", Start: []float64{-1.2, 1}, Answer: []float64{1, 1}, F: func(x, g, h []float64) float64 {
+	return Case{Name: recipe.Add("", "rosenbrock"), Defies: notConvex, Start: []float64{-1.2, 1}, Answer: []float64{1, 1}, F: func(x, g, h []float64) float64 {
 		a, b := x[1]-x[0]*x[0], 1-x[0]
 		g[0], g[1] = -400*a*x[0]-2*b, 200*a
 		h[0], h[1], h[2], h[3] = 800*x[0]*x[0]-400*a+2, -400*x[0], -400*x[0], 200
@@ -139,10 +153,29 @@ func Rosenbrock() Case {
 
 // Himmelblau starts where the Hessian is negative definite.
 func Himmelblau() Case {
-	return Case{Name: "Himmelblau's function", Start: []float64{0, 0}, F: func(x, g, h []float64) float64 {
+	return Case{Name: recipe.Add("", "himmelblau"), Defies: notConvex, Start: []float64{0, 0}, F: func(x, g, h []float64) float64 {
 		a, b := x[0]*x[0]+x[1]-11, x[0]+x[1]*x[1]-7
 		g[0], g[1] = 4*a*x[0]+2*b, 2*a+4*b*x[1]
 		h[0], h[1], h[2], h[3] = 8*x[0]*x[0]+4*a+2, 4*(x[0]+x[1]), 4*(x[0]+x[1]), 8*x[1]*x[1]+4*b+2
 		return a*a + b*b
 	}}
+}
+
+// Saddle starts where the gradient is 0. Along the last axis it stays orthogonal to the direction that curves down.
+func Saddle() Case {
+	well := func(t float64) (float64, float64, float64) { return t*t*t*t/4 - t*t/2, t*t*t - t, 3*t*t - 1 }
+	down, up := ridges(well, [][]float64{{0.6, -0.9, 0}}, []float64{0}), ridges(halfSquare, [][]float64{{1, 2, 0}, {0, 0, 1}}, []float64{0, 0})
+	return Case{Name: recipe.Add("", "saddle"), Defies: notConvex, Start: make([]float64, 3), F: func(x, g, h []float64) float64 {
+		return down(x, g, h) + up(x, g, h)
+	}}
+}
+
+// Cliff falls ever more steeply towards a wall, behind which it is not finite.
+func Cliff(wall float64) Case {
+	phi := func(t float64) (float64, float64, float64) {
+		sin, cos := math.Sincos(3 * t)
+		return sin/4 - t - math.Log(wall-t)/8 + t*t/64, 0.75*cos - 1 + 1/(8*(wall-t)) + t/32, 1/(8*(wall-t)*(wall-t)) - 2.25*sin + 1.0/32
+	}
+	return Case{Name: recipe.Add("", "cliff", wall), Defies: append([]string{"finite"}, notConvex...), Start: []float64{-0.5, 0.2, -1},
+		F: ridges(phi, [][]float64{{1, 0.3, 0}, {0, 1, -0.4}, {0.2, 0, 0.5}}, make([]float64, 3))}
 }

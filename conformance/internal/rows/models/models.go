@@ -3,20 +3,20 @@
 package models
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/optbench/optbench/conformance/internal/recipe"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // Case is a model and a start. Its methods that return a Case leave it unchanged.
 type Case struct {
-	// Shape describes the data.
-	Shape    string
+	// Name is a recipe in Book.
+	Name     string
 	A        [][]float64
 	B, Start []float64
 	L2       float64
@@ -27,10 +27,21 @@ type Case struct {
 	Sparse    bool
 }
 
+// Book holds the steps of every Case's name.
+var Book = recipe.Book[Case]{
+	"ridge": Squares, "logistic": Case.Classes, "intercept": Case.Offset, "negative": Case.Negative, "sparse": Case.Stored,
+	"ones": Case.Ones, "stretched": Case.Stretched, "solved": Case.Solved,
+}
+
+func (c Case) step(name string, args ...any) Case {
+	c.Name = recipe.Add(c.Name, name, args...)
+	return c
+}
+
 // Squares returns a ridge regression whose rows have perRow non-zeros, and a length near 1.
 func Squares(seed uint64, rows, cols, perRow int) Case {
 	r := fmath.NewRand(seed)
-	c := Case{Shape: fmt.Sprintf("%d×%d", rows, cols), L2: 0.02 * float64(rows)}
+	c := Case{Name: recipe.Add("", "ridge", seed, rows, cols, perRow), L2: 0.02 * float64(rows)}
 	truth := make([]float64, cols)
 	for i := range truth {
 		truth[i], c.Start = 2*r.Normal(), append(c.Start, r.Normal())
@@ -52,37 +63,43 @@ func (c Case) Classes() Case {
 	for j, b := range c.B {
 		c.B[j] = math.Copysign(1, b)
 	}
-	return c
+	return c.step("logistic")
 }
 
 // Offset adds an intercept.
 func (c Case) Offset() Case {
 	c.Start, c.Intercept = append(slices.Clone(c.Start), 0.7), true
-	return c
+	return c.step("intercept")
 }
 
 // Negative lowers f below 0, as a likelihood's may be.
 func (c Case) Negative() Case {
-	c.Constant, c.Shape = -100, c.Shape+" less 100"
-	return c
+	c.Constant = -100
+	return c.step("negative")
+}
+
+// Solved makes the start and every response 0.
+func (c Case) Solved() Case {
+	c.B, c.Start = make([]float64, len(c.B)), make([]float64, len(c.Start))
+	return c.step("solved")
 }
 
 // Stored returns c with sparse or dense storage.
 func (c Case) Stored(sparse bool) Case {
 	c.Sparse = sparse
-	return c
+	return c.step("sparse", sparse)
 }
 
 // Ones makes every non-zero 1.
-func (c Case) Ones() Case { return c.changed("ones", func(int, float64) float64 { return 1 }) }
+func (c Case) Ones() Case { return c.step("ones").changed(func(int, float64) float64 { return 1 }) }
 
 // Stretched multiplies the columns by factors from 1 to most.
 func (c Case) Stretched(most float64) Case {
-	return c.changed("badly scaled", func(i int, a float64) float64 { return a * math.Pow(most, float64(i)/float64(len(c.A[0])-1)) })
+	return c.step("stretched", most).changed(func(i int, a float64) float64 { return a * math.Pow(most, float64(i)/float64(len(c.A[0])-1)) })
 }
 
-func (c Case) changed(how string, cell func(column int, a float64) float64) Case {
-	c.A, c.Shape = slices.Clone(c.A), c.Shape+" "+how
+func (c Case) changed(cell func(column int, a float64) float64) Case {
+	c.A = slices.Clone(c.A)
 	for j, row := range c.A {
 		c.A[j] = slices.Clone(row)
 		for i, a := range row {
@@ -94,10 +111,7 @@ func (c Case) changed(how string, cell func(column int, a float64) float64) Case
 	return c
 }
 
-func (c Case) String() string {
-	pick := func(flag bool, yes, no string) string { return map[bool]string{true: yes, false: no}[flag] }
-	return pick(c.Logistic, "logistic", "ridge") + " regression on " + pick(c.Sparse, "sparse ", "dense ") + c.Shape + pick(c.Intercept, " with an intercept", "")
-}
+func (c Case) String() string { return c.Name }
 
 // loss returns one row's loss, and its first two derivatives.
 func (c Case) loss(z, b float64) (value, slope, bend float64) {

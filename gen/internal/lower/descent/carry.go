@@ -29,7 +29,7 @@ func (l *lowerer) carriedTimes(h, v *ir.Expr) *ir.Expr {
 	now, next := l.carry()
 	c, ok := l.carried[h]
 	if !l.updating() {
-		if v != now {
+		if v != now || l.assigned(l.spec.Block(l.entry.Name)).Has(h) {
 			return nil
 		}
 		if !ok {
@@ -78,6 +78,18 @@ func (l *lowerer) advanceCarried(h *ir.Var, m algebra.Matrix) {
 		timesNow, timesNext := l.algebra.Times(m, now.Each()), l.algebra.Times(m, next.Each())
 		l.sweep(ir.Write, c.now.Each(), timesNow)
 		l.sweep(ir.Write, c.next.Each(), timesNext)
+	}
+}
+
+// refreshCarried ends an entry other than the update and the start, which may have assigned a matrix.
+func (l *lowerer) refreshCarried() {
+	if l.updating() || l.entry.Starts {
+		return
+	}
+	for _, h := range ir.Sorted(l.carried) {
+		if now, _ := l.carry(); l.assigned(l.spec.Block(l.entry.Name)).Has(h) {
+			l.emit(ir.Do(ir.Multiply.Call(h, now, l.carried[h].now)))
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/gen/internal/passes"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // cost is the work of some statements, taking the costlier arm of each branch and
@@ -22,18 +23,32 @@ const (
 	matrixFlops  // times n²
 	factorisations
 	probes
+	hessianProducts
+	jacobianProducts
+	normals // formations of J'·J
 	measures
 )
 
 // weight orders costs as they would be for a thousand unknowns and ten entries.
 func (c cost) weight() float64 {
-	return c[sweeps] + c[flops] + 10*c[entryFlops] + 1e3*c[matrixFlops] + 1e6*(c[factorisations]+c[probes])
+	return c[sweeps] + c[flops] + 10*c[entryFlops] + 1e3*c[matrixFlops] + 1e6*(c[factorisations]+c[probes]+c[hessianProducts]+c[jacobianProducts]+c[normals])
 }
 
 func (p *Program) cost(body ...*ir.Stmt) (total cost) {
 	for _, s := range body {
 		var c cost
 		switch {
+		case s.Kind == ir.Sweep && s.Value == p.History, s.Callee() != nil && len(s.Value.Args) > 0 && overSlots(s.Value.Args[0]) && s.Callee() != updateProducts:
+			// Work on the history's own small vectors and matrices does not grow with n.
+		case s.Callee() == updateProducts:
+			reads := fmath.If(s.Value.Args[1] == s.Value.Args[2], 1, 2)
+			c = cost{sweeps: reads, fields: reads, flops: 2 * reads, entryFlops: 2 * reads}
+		case s.Callee() == hessianTimes:
+			c[hessianProducts] = 1
+		case s.Callee() == jacobianTimes[false], s.Callee() == jacobianTimes[true]:
+			c[jacobianProducts] = 1
+		case s.Callee() != nil && s.Callee().Name == "Normal":
+			c[normals] = 1
 		case s.Kind == ir.Sweep:
 			c = cost{sweeps: 1, flops: float64(ir.NewKernel(s.Steps...).Flops(false))}
 		case s.Has(ir.Tiled):
@@ -57,10 +72,10 @@ func (p *Program) cost(body ...*ir.Stmt) (total cost) {
 			c = cost{entrySweeps: round[sweeps], entryFlops: round[flops]}
 		case s.Kind == ir.While:
 			c = p.cost(slices.Concat(s.Head, s.Body)...)
-		case s.Callee() == ir.Multiply || s.Callee() == multiplyDense:
+		case s.Callee() == ir.Multiply:
 			// Each of n²/2 cells takes 4 flops for the product, and 2 for each outer product.
 			c = cost{matrixPasses: 1, matrixFlops: float64(2 + p.ranks[s.Value.Args[0]])}
-		case s.Callee() == ir.Factorise:
+		case s.Callee() == factorisers[true], s.Callee() == factorisers[false]:
 			c[factorisations] = 1
 		case s.Callee() == ir.Probe:
 			c[probes] = 1
@@ -70,6 +85,11 @@ func (p *Program) cost(body ...*ir.Stmt) (total cost) {
 		}
 	}
 	return total
+}
+
+func overSlots(matrix *ir.Expr) bool {
+	v, _ := untransposed(matrix)
+	return v.Type == ir.SlotSquare || v.Type == ir.SlotSystem || v.Type == ir.Products
 }
 
 // storage counts the program's own variables of each type.
@@ -98,13 +118,20 @@ func (p *Program) Explain(entries []string, driverVectors int) ir.Explanation {
 	if e.Sweeps = string(none.Plus(c[entrySweeps], m).Plus(c[sweeps]-c[entrySweeps], "")) + " over vectors"; c[fields] > 0 {
 		e.Sweeps += fmt.Sprintf(" (they read %v%s of the history's)", c[fields], m)
 	}
-	for measure, what := range [...]string{matrixPasses: "over a matrix", factorisations: "to factorise", probes: "to evaluate the objective elsewhere"} {
+	for measure, what := range [...]string{
+		matrixPasses: "over a matrix", factorisations: "to factorise", probes: "to evaluate the objective elsewhere",
+		hessianProducts: "to multiply by the Hessian", jacobianProducts: "to multiply by the Jacobian", normals: "to form jacobian'*jacobian",
+	} {
 		if what != "" && c[measure] > 0 {
 			e.Sweeps += fmt.Sprintf(", %v %s", c[measure], what)
 		}
 	}
 	e.Flops = string(none.Plus(c[factorisations], "·n³/3").Plus(c[matrixFlops], "·n²").Plus(c[entryFlops], m+"·n").Plus(c[flops]-c[entryFlops], "·n"))
 	e.Memory = string(none.Plus(p.spec.Matrices, "·n²").Plus(float64(e.EntryVectors), m+"·n").Plus(float64(e.Vectors), "·n").
-		Plus(float64(held[ir.Gram]), m+"²")) + " float64 values"
+		Plus(float64(held[ir.Gram]+held[ir.Products]+held[ir.SlotSquare]+2*held[ir.SlotSystem]), m+"²").
+		Plus(fmath.If(p.spec.Jacobian, 2, 0), "·residuals·n").Plus(float64(held[ir.Long])+fmath.If(p.spec.Residuals && !p.spec.Equation, 2, 0), "·residuals")) + " float64 values"
+	if ir.Contains(body, func(s *ir.Stmt) bool { return s.Kind == ir.While && s.Value.Op == ir.And }) {
+		e.Sweeps += ", counting one round of each while loop"
+	}
 	return e
 }

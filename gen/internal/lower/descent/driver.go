@@ -38,20 +38,24 @@ type Entry struct {
 	// lists what the driver may have changed since. Other results are reused.
 	After   string
 	Changed []string
+	// Between names an entry that may also have run since.
+	Between string
 	// Starts marks the entry that resets the state, which comes first.
 	Starts bool
-	// Asks marks the entry that may read hessian and curvature.
+	// Asks marks an entry that may read what the oracle lends.
 	Asks bool
 }
 
 // Carry says that the vector Next, in the entry Update, is the following iteration's Now.
 type Carry struct{ Now, Next, Update string }
 
-// The names of two fields that no formula reads.
+// The names of the fields that no formula reads.
 const (
 	Oracle = "_oracle"
 	// Caps counts the while loops that their cap ended.
 	Caps = "_caps"
+	// Count is the number of residuals.
+	Count = "_count"
 )
 
 // maxStatements bounds a compiled program. The shipped specs stay under 200.

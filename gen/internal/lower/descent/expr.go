@@ -12,6 +12,13 @@ const largestOperand = 200
 // OwnElement implements algebra.Storage.
 func (l *lowerer) OwnElement(e *formula.Expr) *ir.Expr {
 	switch value, pinned := l.pinned[e.Name]; {
+	case perCoordinate(e) && e.Axes[0] != formula.Unknowns && e != l.placing:
+		l.placing = e
+		element := l.algebra.Element(e)
+		if l.placing = nil; element.Varies {
+			return element
+		}
+		return read(e, l.along(e.Axes[0], element.AsNumber()).Args[0])
 	case e.Op == formula.Name && pinned:
 		return ir.Num(value)
 	case e.Op == formula.Name && e.Name == "stored" && l.spec.History != nil:
@@ -43,7 +50,7 @@ func read(e *formula.Expr, place *ir.Expr) *ir.Expr {
 	if perCoordinate(e) {
 		place = place.Each()
 	}
-	if e.Shape == formula.Truth || e.Shape == formula.Mask {
+	if (e.Shape == formula.Truth || e.Shape == formula.Mask) && place.Type != ir.Truth {
 		return asTruth(place)
 	}
 	return place
@@ -66,13 +73,17 @@ func (l *lowerer) Settle(e *formula.Expr, element *ir.Expr) *ir.Expr {
 func (l *lowerer) call(name string, args []*formula.Expr) *ir.Expr {
 	switch a := l.algebra; name {
 	case "solve":
-		return l.solve(a.Matrix(args[0]), a.Element(args[1]))
+		return l.solve(args[0], args[1])
 	case "posdef":
-		return asTruth(l.factorise(a.Matrix(args[0])).Field("Definite", ir.Number))
+		return asTruth(l.scalar(l.factorise(args[0]).Send("Definite", ir.Number)))
 	case "logdet":
-		return l.scalar(l.factorise(a.Matrix(args[0])).Send("LogDet", ir.Number))
+		return l.scalar(l.factorise(args[0]).Send("LogDet", ir.Number))
+	case "least_eigenvalue":
+		return l.scalar(l.factorise(args[0]).Send("LeastEigenvalue", ir.Number))
+	case "least_eigenvector":
+		return l.leastEigenvector(args[0])
 	case "diag":
-		return l.diagonalOf(a.Matrix(args[0]))
+		return l.diagonalOf(args[0])
 	case "value":
 		return l.probe(a.Element(args[0])).Args[0]
 	case "gradient":

@@ -1,6 +1,8 @@
 package descent
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/gen/internal/golang"
 	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/spec"
@@ -8,36 +10,49 @@ import (
 
 var trialValues = []string{"alpha", "x_new", "g_new", "f_new", "F_new"}
 
-// lineSearch describes solvers.Method and solvers.Work.
-var lineSearch = Driver{
-	Work: "Work",
-	Entries: []Entry{
-		{Name: "start", Starts: true, Next: []string{"direction"}},
-		{Name: "direction", Asks: true, Next: []string{"trial", "start"}, Outputs: []string{"d", "alpha", "_search", "_slope", Caps}},
-		{
-			Name: "trial", After: "direction", Changed: trialValues,
-			Next: []string{"trial", "slope", "accept", "start"}, Outputs: []string{"x_new", "_moved", "_penalty_new"},
+// lineSearch describes solvers.Method and solvers.Work, as the driver uses them for s.
+func lineSearch(s *spec.Solver) Driver {
+	refused := []string{"trial", "start"}
+	if s.Block("reject") != nil {
+		refused = append(refused, "reject")
+	}
+	searching := func(name string, next []string, outputs ...string) Entry {
+		return Entry{Name: name, After: "direction", Between: "reject", Changed: trialValues, Next: slices.Concat(refused, next), Outputs: outputs, Asks: true}
+	}
+	update := searching("update", nil, Caps)
+	update.Next, update.Spent, update.Asks = []string{"direction"}, []string{"x", "g"}, false
+	d := Driver{
+		Work: "Work",
+		Entries: []Entry{
+			{Name: "start", Starts: true, Asks: true, Next: []string{"direction"}},
+			{Name: "direction", Asks: true, Next: []string{"trial", "start"}, Outputs: []string{"d", "alpha", "_search", "_slope", Caps}},
+			searching("trial", []string{"slope", "accept"}, "x_new", "_moved", "_penalty_new"),
+			searching("accept", []string{"slope", "update"}, "_accepted"),
+			searching("slope", []string{"accept", "update"}, "_slope_new"),
+			searching("reject", []string{"direction"}, "alpha", Caps),
+			update,
+			{Name: "residual", Outputs: []string{"_residual"}},
 		},
-		{Name: "accept", After: "direction", Changed: trialValues, Next: []string{"trial", "slope", "update", "start"}, Outputs: []string{"_accepted"}},
-		{Name: "slope", After: "direction", Changed: trialValues, Next: []string{"trial", "accept", "update", "start"}, Outputs: []string{"_slope_new"}},
-		{Name: "update", After: "direction", Changed: trialValues, Next: []string{"direction"}, Outputs: []string{Caps}, Spent: []string{"x", "g"}},
-		{Name: "residual", Outputs: []string{"_residual"}},
-	},
-	Fields: map[string]Field{
-		"x": {"X", ir.Vector}, "g": {"G", ir.Vector}, "l1": {"L1", ir.Vector}, "d": {"D", ir.Vector},
-		"x_new": {"XNew", ir.Vector}, "g_new": {"GNew", ir.Vector},
-		"k": {"K", ir.Number}, "f": {"Smooth", ir.Number}, "F": {"F", ir.Number}, "alpha": {"Alpha", ir.Number},
-		"f_new": {"SmoothNew", ir.Number}, "F_new": {"FNew", ir.Number}, "_penalty_new": {"PenaltyNew", ir.Number},
-		"_search": {"Search", ir.Number}, "_slope": {"Slope", ir.Number}, "_slope_new": {"SlopeNew", ir.Number},
-		"_residual": {"Residual", ir.Number}, "_moved": {"Moved", ir.Truth}, "_accepted": {"Accepted", ir.Truth},
-		Oracle: {"Oracle", ir.Oracle}, Caps: {"Caps", ir.Number},
-	},
-	Carry: &Carry{Now: "g", Next: "g_new", Update: "update"},
+		Fields: map[string]Field{
+			"x": {"X", ir.Vector}, "g": {"G", ir.Vector}, "l1": {"L1", ir.Vector}, "d": {"D", ir.Vector},
+			"x_new": {"XNew", ir.Vector}, "g_new": {"GNew", ir.Vector},
+			"k": {"K", ir.Number}, "f": {"Smooth", ir.Number}, "F": {"F", ir.Number}, "alpha": {"Alpha", ir.Number},
+			"f_new": {"SmoothNew", ir.Number}, "F_new": {"FNew", ir.Number}, "_penalty_new": {"PenaltyNew", ir.Number},
+			"_search": {"Search", ir.Number}, "_slope": {"Slope", ir.Number}, "_slope_new": {"SlopeNew", ir.Number},
+			"_residual": {"Residual", ir.Number}, "_moved": {"Moved", ir.Truth}, "_accepted": {"Accepted", ir.Truth},
+			Oracle: {"Oracle", ir.Oracle}, Caps: {"Caps", ir.Number}, Count: {"Count", ir.Int},
+		},
+		Carry: &Carry{Now: "g", Next: "g_new", Update: "update"},
+	}
+	if s.Bounds {
+		d.Fields["lower"], d.Fields["upper"] = Field{"Lower", ir.Vector}, Field{"Upper", ir.Vector}
+	}
+	return d
 }
 
 // Write adds a line-search spec's formulas to out, and returns the call that gives a solver and an error.
 func Write(s *spec.Solver, out *golang.Package, values, traits *ir.Expr) (*ir.Expr, error) {
-	p, err := Compile(s, lineSearch)
+	p, err := Compile(s, lineSearch(s))
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +61,7 @@ func Write(s *spec.Solver, out *golang.Package, values, traits *ir.Expr) (*ir.Ex
 
 // Explain describes a line-search spec's iteration that accepts its first trial.
 func Explain(s *spec.Solver) (ir.Explanation, error) {
-	p, err := Compile(s, lineSearch)
+	p, err := Compile(s, lineSearch(s))
 	if err != nil {
 		return ir.Explanation{}, err
 	}
@@ -56,6 +71,9 @@ func Explain(s *spec.Solver) (ir.Explanation, error) {
 	}
 	if s.L1 {
 		driverVectors++
+	}
+	if s.Bounds {
+		driverVectors += 2
 	}
 	return p.Explain(entries, driverVectors), nil
 }

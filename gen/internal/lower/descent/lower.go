@@ -6,7 +6,6 @@ import (
 
 	"github.com/optbench/optbench/gen/internal/algebra"
 	"github.com/optbench/optbench/gen/internal/ir"
-	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
@@ -32,6 +31,13 @@ type lowerer struct {
 	subset    *restriction
 	shorthand map[string]algebra.Matrix
 	carried   map[*ir.Var]carried
+	// placing is the vector whose axis OwnElement is seeing to.
+	placing *formula.Expr
+	// jacobian and normal are the oracle's J and J'·J, and residuals its own, if the spec reads them.
+	jacobian, normal, residuals *ir.Var
+	// symmetric holds the matrices that are their own transposes, fields the history's vectors, and kept their Products.
+	symmetric, fields ir.Vars
+	kept              map[[2]*ir.Var]*ir.Var
 }
 
 func lower(s *spec.Solver, driver Driver) *Program {
@@ -40,21 +46,58 @@ func lower(s *spec.Solver, driver Driver) *Program {
 	for _, l.entry = range driver.Entries {
 		l.out, l.known, l.source = nil, facts{}, nil
 		maps.Copy(l.known, after[l.entry.After])
-		l.known.forget(ir.Vars{}.Read(l.named(l.entry.Changed)...))
+		l.known.forget(ir.Vars{}.Read(l.named(l.entry.Changed)...).Add(l.assigned(s.Block(l.entry.Between))))
 		if l.entry.Starts && s.History != nil {
 			l.emit(ir.Do(ir.Clear.Call(l.History)))
 		}
 		if l.entry.Asks {
-			l.emit(ir.Assign(l.vars["hessian"], l.vars[Oracle].Send("Hessian", ir.View)))
-			l.emit(ir.Assign(l.vars["curvature"], l.vars[Oracle].Send("Curvature", ir.View)))
+			l.ask()
 		}
 		l.carrying(func() { l.block(s.Block(l.entry.Name)) })
+		l.refreshCarried()
 		entry := l.Entry(l.entry.Name)
 		entry.Next, entry.Outputs, entry.Spent = ir.Map(l.entry.Next, l.Entry), l.named(l.entry.Outputs), l.named(l.entry.Spent)
 		entry.Body, after[entry.Name] = l.out, l.known
 	}
 	l.startCarried()
 	return l.Program
+}
+
+// ask borrows what the oracle has. The passes drop what nothing reads.
+func (l *lowerer) ask() {
+	for _, lent := range []struct {
+		v      *ir.Var
+		method string
+	}{{l.vars["hessian"], "Hessian"}, {l.vars["curvature"], "Curvature"}, {l.residuals, "Residuals"}, {l.jacobian, "Hessian"}, {l.normal, "Normal"}} {
+		if lent.v != nil && lent.v.Type != ir.Operator {
+			l.emit(ir.Assign(lent.v, l.vars[Oracle].Send(lent.method, lent.v.Type)))
+		}
+	}
+}
+
+// declareDerivatives makes an Operator of each matrix that the spec only multiplies by.
+func (l *lowerer) declareDerivatives() {
+	s, matrix, residuals := l.spec, ir.Operator, ir.LongView
+	if s.Hessian {
+		matrix = ir.LentSquare
+	}
+	l.declare("curvature", ir.View)
+	if l.declare("hessian", matrix); s.Equation {
+		residuals = ir.View
+	} else {
+		l.symmetric.Read(l.vars["hessian"])
+		matrix = ir.Operator
+	}
+	if !s.Residuals {
+		return
+	}
+	if l.vars["residuals"] == nil {
+		l.residuals = l.declare("residuals", residuals)
+	}
+	if l.vars["jacobian"] == nil {
+		l.jacobian, l.normal = l.declare("jacobian", matrix), l.Fresh("normal", ir.LentSquare)
+		l.symmetric.Read(l.normal)
+	}
 }
 
 func newLowerer(s *spec.Solver, driver Driver) *lowerer {
@@ -64,6 +107,7 @@ func newLowerer(s *spec.Solver, driver Driver) *lowerer {
 			spec:    s, driver: driver, vars: map[string]*ir.Var{}, ranks: map[*ir.Var]int{},
 		},
 		pinned: map[string]float64{}, shorthand: map[string]algebra.Matrix{}, carried: map[*ir.Var]carried{},
+		symmetric: ir.Vars{}, fields: ir.Vars{}, kept: map[[2]*ir.Var]*ir.Var{},
 	}
 	l.algebra.Storage = l
 	for _, entry := range driver.Entries {
@@ -78,11 +122,14 @@ func newLowerer(s *spec.Solver, driver Driver) *lowerer {
 		}
 	}
 	for _, v := range s.State {
+		if v.General {
+			l.declare(v.Name, ir.Square)
+		}
 		l.declare(v.Name, [...]*ir.Type{formula.Scalar: ir.Number, formula.Vector: ir.Vector, formula.Matrix: ir.Symmetric}[v.Shape])
 	}
 	if s.History != nil {
 		for _, name := range s.History.Vectors {
-			l.declare(name, ir.Vectors)
+			l.fields.Read(l.declare(name, ir.Vectors))
 		}
 		for _, name := range s.History.Scalars {
 			l.declare(name, ir.Numbers)
@@ -99,8 +146,7 @@ func newLowerer(s *spec.Solver, driver Driver) *lowerer {
 		return true
 	})
 	l.declare("n", ir.Number)
-	l.declare("hessian", ir.View)
-	l.declare("curvature", ir.View)
+	l.declareDerivatives()
 	l.History = l.Fresh("history", ir.Ring)
 	l.assignments = l.assigned(all)
 	return l
@@ -123,7 +169,7 @@ func typeOf(target *formula.Expr) *ir.Type {
 	if target.Op == formula.Index {
 		return ir.Numbers
 	} else if perCoordinate(target) {
-		return ir.Vector
+		return vectorTypes[target.Axes[0]]
 	}
 	return ir.Number
 }
@@ -198,9 +244,11 @@ func (l *lowerer) assign(target, value *formula.Expr) {
 	switch v := l.vars[target.Name]; {
 	case v.Type == ir.Symmetric:
 		l.assignSymmetric(v, l.algebra.Matrix(value))
+	case v.Type == ir.Square:
+		l.assignSquare(v, l.algebra.Matrix(value))
 	case value.Shape == formula.Matrix:
 		l.shorthand[target.Name] = l.frozen(l.algebra.Matrix(value))
-	case v.Type == ir.Vector:
+	case perCoordinate(target):
 		l.store(l.within(v), l.algebra.Element(value))
 	default:
 		l.set(l.place(target), l.algebra.Element(value))
@@ -221,9 +269,7 @@ func (l *lowerer) store(vector *ir.Var, value *ir.Expr) {
 
 func (l *lowerer) sweep(action ir.Action, target, value *ir.Expr) {
 	s := ir.NewSweep(ir.Step{Action: action, Target: target, Value: value.AsNumber(), Formula: l.headline()})
-	if l.subset != nil {
-		s.Value = l.subset.chosen
-	}
+	s.Value = l.extent(axisOf(target, value))
 	l.emit(s)
 }
 
@@ -246,7 +292,7 @@ func (l *lowerer) while(s *formula.Stmt) {
 	var unfinished *ir.Expr
 	loop.Head = l.nested(func() {
 		unfinished, atExit = l.algebra.Element(s.Value), l.known
-		loop.Value = ir.New(ir.And, unfinished, rounds.Below(ir.Num(solvers.MaxRounds)))
+		loop.Value = ir.New(ir.And, unfinished, rounds.Below(l.algebra.Element(l.spec.Rounds)))
 		loop.Body = l.nested(func() {
 			l.emit(ir.Increase(rounds, ir.Num(1)))
 			l.block(s.Body)

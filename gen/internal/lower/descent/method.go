@@ -1,6 +1,7 @@
 package descent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/gen/internal/golang"
@@ -44,19 +45,21 @@ func (p *Program) Write(out *golang.Package) *ir.Func {
 		starts[p.vars[param.Name]] = values.At(ir.String(param.Name))
 	}
 	var keep *ir.Expr
-	if used.Has(p.History) {
+	if used.Has(p.History) || slices.ContainsFunc(ir.Sorted(used), func(v *ir.Var) bool { return v.Type == ir.Numbers || v.Type == ir.Vectors }) {
 		keep = p.vars[p.spec.History.Keep].As(ir.Int)
 		used.Read(keep)
 	}
-	var allocations []*ir.Stmt
+	var allocations, resizings []*ir.Stmt
 	var functions []*ir.Func
 	for _, v := range ir.Sorted(used) {
-		if places[v] != nil || !p.Kept.Has(v) && starts[v] == nil && (v.Type == ir.Number || v.Type == ir.Int) {
+		if places[v] != nil || !p.Kept.Has(v) && starts[v] == nil && (v.Type == ir.Number || v.Type == ir.Int) && v != p.vars["n"] {
 			continue
 		}
 		places[v] = method.Field(v.Name, v.Type, starts[v])
 		if value := p.allocation(v, n, keep); value != nil {
 			allocations = append(allocations, ir.Assign(v, value))
+		} else if v.Type == ir.Long {
+			resizings = append(resizings, ir.Assign(v, ir.Routine(ir.Store, "Resize", v.Type).Call(v, p.vars[Count])))
 		} else if v.Type == ir.Symmetric {
 			band := method.Method(method.Fresh("band of "+v.Name), nil, nil)
 			band.Params, band.Body = bandKernel(places[v], p.ranks[v])
@@ -67,7 +70,9 @@ func (p *Program) Write(out *golang.Package) *ir.Func {
 	constructor := method.Constructor(values)
 	out.Func(method.Method("Allocate", []*ir.Var{n}, ir.Substitute(allocations, places)))
 	for _, entry := range p.Entries {
-		out.Func(method.Method(exported(entry), []*ir.Var{work}, ir.Substitute(passes.Finish(entry.Body), places)))
+		// The number of residuals is known once the first entry, which starts the state, runs.
+		out.Func(method.Method(exported(entry), []*ir.Var{work}, ir.Substitute(append(resizings, passes.Finish(entry.Body)...), places)))
+		resizings = nil
 	}
 	out.Func(functions...)
 	return constructor
@@ -87,9 +92,9 @@ func (p *Program) allocation(v, n, keep *ir.Expr) *ir.Expr {
 		return ir.Make(keep)
 	case ir.Vectors:
 		return made(ir.Store, "Vectors", keep, n)
-	case ir.Ring, ir.Gram:
+	case ir.Ring, ir.Gram, ir.SlotSquare, ir.SlotSystem, ir.Products:
 		return made(v.Type.Package, "New"+v.Type.Name, keep)
-	case ir.Subset, ir.System:
+	case ir.Subset, ir.System, ir.Square:
 		return made(v.Type.Package, "New"+v.Type.Name, n)
 	}
 	if v == p.vars["n"] {

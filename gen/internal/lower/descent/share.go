@@ -25,8 +25,10 @@ const (
 	heldScalar
 	product
 	diagonal
+	whole
+	triangle
 	factors
-	solution
+	eigenvector
 	probed
 	reduction // and one more for each ir.Action
 )
@@ -72,7 +74,7 @@ func (l *lowerer) vector(e *ir.Expr) *ir.Expr {
 // copyOf is vector for one that nothing else assigns.
 func (l *lowerer) copyOf(e *ir.Expr) *ir.Var {
 	return l.shared(heldVector, e, func() *ir.Expr {
-		v := l.Fresh("v", ir.Vector)
+		v := l.Fresh("v", vectorTypes[axisOf(e)])
 		l.store(v, e)
 		return v
 	})

@@ -14,6 +14,9 @@ func Write(l *spec.Loss, out *golang.Package) *ir.Expr {
 		ir.Key("Name", ir.String(l.Name)), ir.Key("Doc", ir.String(l.Doc)), ir.Key("Hash", ir.String(l.Hash)),
 		ir.Key("Response", ir.String(l.Response)), ir.Key("Convex", ir.Bool(l.Convex)),
 	}
+	if l.Bend.Op == formula.Number && l.Bend.Value > 0 {
+		fields = append(fields, ir.Key("Quadratic", ir.Bool(true)))
+	}
 	for _, f := range []*ir.Func{ofRow("Value", l.Value), ofRow("Slope", l.Slope), ofRow("Bend", l.Bend), sum(l), bends(l)} {
 		field := f.Name
 		f.Name = out.Fresh(l.Name + " " + field)

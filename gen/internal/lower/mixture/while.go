@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/gen/internal/ir"
-	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/formula"
 )
 
@@ -16,7 +15,7 @@ const caps = "_caps"
 // starts as the first, and becomes the next at the end of a round.
 type loop struct {
 	first, carried, next []*node
-	condition            *ir.Expr
+	condition, cap       *ir.Expr
 	// head is what the condition needs in each round, and body what else the next values do.
 	head, body []*node
 }
@@ -33,7 +32,7 @@ func (v *variant) while(l *lowerer, s *formula.Stmt, fields []*node) {
 			l.bind(changes[0].Target, w.carried[len(w.carried)-1])
 		}
 	}
-	w.condition = l.algebra.Operand(s.Value)
+	w.condition, w.cap = l.algebra.Operand(s.Value), l.algebra.Operand(v.spec.Rounds)
 	v.evaluate(l, s.Body, fields)
 	for _, target := range targets {
 		next := l.value(target)
@@ -45,7 +44,7 @@ func (v *variant) while(l *lowerer, s *formula.Stmt, fields []*node) {
 	outside := func(n *node) bool { return n.depth < l.loops }
 	w.head = l.closure(l.reads(w.condition), func(n *node) bool { return outside(n) || n.op == opCarried })
 	w.body = l.closure(w.next, func(n *node) bool { return outside(n) || n.op == opCarried || slices.Contains(w.head, n) })
-	read := slices.Concat(w.first, w.next, l.reads(w.condition), needs(w.head), needs(w.body))
+	read := slices.Concat(w.first, w.next, l.reads(w.condition), l.reads(w.cap), needs(w.head), needs(w.body))
 	read = slices.DeleteFunc(read, func(n *node) bool { return !outside(n) })
 
 	l.elements, l.stmt, l.loops = before, &formula.Stmt{Kind: formula.While, Value: s.Value, Pos: s.Pos}, l.loops-1
@@ -87,7 +86,7 @@ func (c *component) repeat(w *loop) []*ir.Stmt {
 	return append(carry(w.first),
 		ir.Assign(rounds, ir.Whole(0)),
 		&ir.Stmt{
-			Kind: ir.While, Head: c.compute(w.head), Value: ir.New(ir.And, unfinished, rounds.Below(ir.Whole(solvers.MaxRounds))),
+			Kind: ir.While, Head: c.compute(w.head), Value: ir.New(ir.And, unfinished, rounds.As(ir.Number).Below(c.scalar(w.cap))),
 			Body: slices.Concat(c.compute(w.body), carry(w.next), []*ir.Stmt{ir.Increase(rounds, ir.Whole(1))}),
 		},
 		ir.When(unfinished, ir.Increase(c.supplied[caps], ir.Whole(1))))

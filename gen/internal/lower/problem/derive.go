@@ -111,8 +111,8 @@ func (g *graph) addends(n *ir.Expr) (terms []*ir.Expr) {
 func (g *graph) without(product *ir.Expr, terms ...*ir.Expr) *ir.Expr {
 	one, zero := g.number(1), g.number(0)
 	ifZero := func(term, yes, no *ir.Expr) *ir.Expr { return g.apply(ir.Select, term.Equals(zero), yes, no) }
-	from, to, term, counter := product.Args[0], product.Args[1], product.Args[2], product.Args[3]
-	rest, zeros := g.series(ir.ProductOver, from, to, ifZero(term, one, term), counter), g.series(ir.SumOver, from, to, ifZero(term, one, zero), counter)
+	term := product.Args[2]
+	rest, zeros := g.over(product, ir.ProductOver, ifZero(term, one, term)), g.over(product, ir.SumOver, ifZero(term, one, zero))
 	for _, t := range terms {
 		rest, zeros = g.apply(ir.Div, rest, ifZero(t, one, t)), g.apply(ir.Sub, zeros, ifZero(t, one, zero))
 	}

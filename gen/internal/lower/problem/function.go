@@ -11,8 +11,9 @@ import (
 // function builds the body of one function. It computes each node once, in the outermost loop that can hold it.
 type function struct {
 	*graph
-	// output is the gradient or the Hessian.
-	work, n, output *ir.Var
+	// output is what the function writes, and direction the vector that it multiplies.
+	work, n, output, direction *ir.Var
+	tangents                   map[*ir.Expr]*ir.Expr
 	// scopes are the body and the loops that are open within it.
 	scopes []*scope
 	// What the body has used so far.
@@ -22,6 +23,7 @@ type function struct {
 func newFunction(s *problem.Spec) *function {
 	g := &graph{x: ir.NewVar("x", ir.Vector), locals: ir.Vars{}, facts: map[*ir.Expr]*facts{}, derivatives: map[[2]*ir.Expr]*ir.Expr{}, pos: s.Pos}
 	f := &function{graph: g, work: ir.NewVar("w", ir.PointerTo(ir.Named(compiled, "Work"))), n: ir.NewTemporary("n", ir.Int)}
+	f.tangents = map[*ir.Expr]*ir.Expr{}
 	f.open()
 	return f
 }
@@ -90,9 +92,13 @@ func (f *function) loop(series *ir.Expr, body func()) {
 
 // variable declares a variable in the innermost scope.
 func (f *function) variable(name string, start float64) *ir.Var {
+	return f.variableOf(name, ir.Num(start))
+}
+
+func (f *function) variableOf(name string, start *ir.Expr) *ir.Var {
 	v := f.local(name, ir.Number)
 	f.top().locals = append(f.top().locals, v)
-	f.write(ir.Assign(v, ir.Num(start)))
+	f.write(ir.Assign(v, start))
 	return v
 }
 

@@ -23,9 +23,9 @@ type lowerer struct {
 // has a counter, is that its range is not empty.
 type guard struct{ holds, counter *ir.Expr }
 
-// lower returns the objective, and starts the function with the names that it may read.
-func (f *function) lower(s *problem.Spec) *ir.Expr {
-	l := lowerer{graph: f.graph, meanings: map[string]*ir.Expr{
+// lowerer starts the function with the names that the spec's formulas may read.
+func (f *function) lowerer(s *problem.Spec) *lowerer {
+	l := &lowerer{graph: f.graph, meanings: map[string]*ir.Expr{
 		problem.X: f.x, problem.N: f.node(f.n.As(ir.Number)), problem.Rows: f.node(f.work.Field("Rows", ir.Int).As(ir.Number)),
 	}}
 	f.write(ir.Assign(f.n, ir.Len.Call(f.x)))
@@ -35,7 +35,7 @@ func (f *function) lower(s *problem.Spec) *ir.Expr {
 	for _, v := range s.Values {
 		l.meanings[v.Target.Name] = l.lower(v.Value)
 	}
-	return l.lower(s.Objective)
+	return l
 }
 
 func (l *lowerer) lower(e *formula.Expr) *ir.Expr {
@@ -48,7 +48,7 @@ func (l *lowerer) lower(e *formula.Expr) *ir.Expr {
 		i := l.lower(e.Args[0])
 		return l.node(l.meanings[e.Name].At(l.apply(ir.Select, l.reached(i), i, l.number(1))))
 	case formula.Over:
-		return l.over(e)
+		return l.over(e, l.lower)
 	}
 	args := []*ir.Expr{l.lower(e.Args[0])}
 	for i, a := range e.Args[1:] {
@@ -61,7 +61,7 @@ func (l *lowerer) lower(e *formula.Expr) *ir.Expr {
 		case e.Op == formula.Or, e.Op == formula.Cases:
 			holds = l.apply(ir.Not, first)
 		}
-		args = append(args, l.under(guard{holds: holds}, a))
+		args = append(args, l.under(guard{holds: holds}, a, l.lower))
 	}
 	// As a choice, the side that is not taken cannot spoil the derivative with a NaN.
 	switch f := e.Function(); {
@@ -73,10 +73,10 @@ func (l *lowerer) lower(e *formula.Expr) *ir.Expr {
 	return l.node(ir.Operation(e, args...))
 }
 
-func (l *lowerer) under(g guard, e *formula.Expr) *ir.Expr {
+func (l *lowerer) under(g guard, e *formula.Expr, lower func(*formula.Expr) *ir.Expr) *ir.Expr {
 	l.guards = append(l.guards, g)
 	defer func() { l.guards = l.guards[:len(l.guards)-1] }()
-	return l.lower(e)
+	return lower(e)
 }
 
 // reached returns the guards that may fail where the given nodes are computed.
@@ -92,7 +92,7 @@ func (l *lowerer) reached(nodes ...*ir.Expr) *ir.Expr {
 	return all
 }
 
-func (l *lowerer) over(e *formula.Expr) *ir.Expr {
+func (l *lowerer) over(e *formula.Expr, lower func(*formula.Expr) *ir.Expr) *ir.Expr {
 	from, to := l.lower(e.Args[0]), l.lower(e.Args[1])
 	reached := l.reached(from, to)
 	from, to = l.apply(ir.Select, reached, from, l.number(1)), l.apply(ir.Select, reached, to, l.number(0))
@@ -102,7 +102,7 @@ func (l *lowerer) over(e *formula.Expr) *ir.Expr {
 	}
 	counter, outer := l.local(e.Var, ir.Int), l.meanings[e.Var]
 	l.meanings[e.Var] = l.node(counter.As(ir.Number))
-	term := l.under(guard{entered, counter}, e.Args[2])
+	term := l.under(guard{entered, counter}, e.Args[2], lower)
 	l.meanings[e.Var] = outer
-	return l.series(map[string]ir.Op{"sum": ir.SumOver, "prod": ir.ProductOver}[e.Name], from, to, term, counter)
+	return l.series(map[string]ir.Op{"sum": ir.SumOver, problem.Each: ir.SumOver, "prod": ir.ProductOver}[e.Name], from, to, term, counter)
 }

@@ -1,6 +1,6 @@
 // Package problem lowers problems that are written as formulas to functions for
-// the value, the gradient and the Hessian, which it finds symbolically. The
-// functions do not allocate.
+// the value, the residuals and their derivatives, which it finds symbolically.
+// The functions do not allocate.
 package problem
 
 import (
@@ -18,35 +18,91 @@ const compiled = ir.Module + "/problems/formulas/compiled"
 // suppliedMark starts the names that a loaded problem has for x, n and the rows.
 var suppliedMark = regexp.MustCompile(`\b_`)
 
-// Write adds a problem's three functions to out, and returns the call that makes
+// fewUnknowns is the most named unknowns for which whole matrices cost no more than products with them.
+const fewUnknowns = 32
+
+// part is a field of compiled.Code.
+type part struct {
+	field string
+	// output names what it writes, and directed says that it takes a vector to multiply.
+	output   string
+	directed bool
+	// One of these writes it.
+	ofObjective func(*function, *ir.Expr)
+	ofResiduals func(*function, []residual)
+}
+
+var parts = []part{
+	{field: "Value", ofObjective: (*function).result},
+	{field: "Eval", output: "g", ofObjective: (*function).gradient},
+	{field: "Hessian", output: "h", ofObjective: (*function).hessian},
+	{field: "HessianProduct", output: "product", directed: true, ofObjective: (*function).hessianProduct},
+	{field: "Residuals", output: "r", ofResiduals: (*function).values},
+	{field: "Jacobian", output: "columns", ofResiduals: (*function).jacobian},
+	{field: "Product", output: "product", directed: true, ofResiduals: (*function).product},
+	{field: "TransposedProduct", output: "product", directed: true, ofResiduals: (*function).transposedProduct},
+}
+
+func (p part) wanted(s *problem.Spec) bool {
+	switch {
+	case p.directed && s.Unknowns != nil && len(s.Unknowns) <= fewUnknowns:
+		return false
+	case p.ofResiduals != nil:
+		return s.Residuals != nil
+	}
+	return !s.Equation || s.Residuals == nil || p.output == ""
+}
+
+// Write adds a problem's functions to out, and returns the call that makes
 // them known to formulas.Open. A fault is a *formula.Error.
-func Write(s *problem.Spec, out *golang.Package) (registration *ir.Stmt, err error) {
-	defer formula.Catch(&err)
+func Write(s *problem.Spec, out *golang.Package) (*ir.Stmt, error) {
 	var fields []*ir.Expr
-	for i, part := range []struct {
-		field   string
-		outputs []string
-		results []*ir.Type
-		write   func(*function, *ir.Expr)
-	}{
-		{"Value", nil, []*ir.Type{ir.Number}, (*function).result},
-		{"Eval", []string{"g"}, []*ir.Type{ir.Number}, (*function).gradient},
-		{"Hessian", []string{"h"}, nil, (*function).hessian},
-	} {
-		f := newFunction(s)
-		code := &ir.Func{Name: out.Fresh(s.Name + " " + part.field), Params: []*ir.Var{f.work, f.x}, Results: ir.Returning(part.results...)}
-		for _, name := range part.outputs {
-			f.output = ir.NewVar(name, ir.Vector)
-			code.Params = append(code.Params, f.output)
+	for _, p := range parts {
+		if !p.wanted(s) {
+			continue
 		}
-		if part.write(f, f.lower(s)); i == 0 {
+		code, err := p.write(s, out.Fresh(s.Name+" "+p.field))
+		if err != nil && p.directed {
+			continue // the whole matrix serves instead
+		} else if err != nil {
+			return nil, err
+		}
+		if fields == nil {
 			code.Doc = []string{code.Name + " evaluates the problem " + s.Name + ":", ""}
 			for line := range strings.Lines(strings.TrimSpace(formula.FormatBlock(s.Values) + "\n" + s.Objective.String())) {
 				code.Doc = append(code.Doc, "\t"+suppliedMark.ReplaceAllString(line, ""))
 			}
 		}
-		code.Body, fields = f.top().Body, append(fields, ir.Key(part.field, code.Value()))
+		fields = append(fields, ir.Key(p.field, code.Value()))
 		out.Func(code)
 	}
 	return ir.Do(ir.Routine(compiled, "Register", nil).Call(ir.String(s.Code), ir.Build(ir.Record, ir.Named(compiled, "Code"), fields...))), nil
+}
+
+func (p part) write(s *problem.Spec, name string) (code *ir.Func, err error) {
+	defer formula.Catch(&err)
+	f := newFunction(s)
+	code = &ir.Func{Name: name, Params: []*ir.Var{f.work, f.x}}
+	if p.directed {
+		f.direction = ir.NewVar("v", ir.Vector)
+		code.Params = append(code.Params, f.direction)
+	}
+	switch p.output {
+	case "":
+	case "columns":
+		f.output = ir.NewVar(p.output, ir.Vectors)
+	default:
+		f.output = ir.NewVar(p.output, ir.Vector)
+	}
+	code.Params = append(code.Params, f.output.Items()...)
+	if p.field == "Value" || p.field == "Eval" {
+		code.Results = ir.Returning(ir.Number)
+	}
+	if l := f.lowerer(s); p.ofResiduals != nil {
+		p.ofResiduals(f, l.residuals(s.Residuals))
+	} else {
+		p.ofObjective(f, l.lower(s.Objective))
+	}
+	code.Body = f.top().Body
+	return code, nil
 }

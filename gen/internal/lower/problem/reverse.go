@@ -25,18 +25,27 @@ type reverse struct {
 	totals bool
 }
 
-func (r reverse) run(n *ir.Expr) {
+func (r reverse) run(n *ir.Expr) { r.begin().visit(n, r.number(1)) }
+
+func (r reverse) begin() *reverse {
 	r.floor, r.weights, r.shared = len(r.scopes)-1, map[int]map[*ir.Expr]*ir.Expr{}, map[*scope]map[*ir.Expr]*ir.Var{}
-	r.visit(n, r.number(1))
+	return &r
 }
 
-// visit carries weight down n, and then down the sums and products that belong to this scope.
-func (r *reverse) visit(n, weight *ir.Expr) {
-	waiting := map[*ir.Expr]*ir.Expr{}
-	r.weights[len(r.scopes)-1] = waiting
+func (r *reverse) visit(n, weight *ir.Expr) { r.gathering(func() { r.carry(n, weight) }) }
+
+// carry takes weight down n, as far as its unknowns, sums and products.
+func (r *reverse) carry(n, weight *ir.Expr) {
 	for _, term := range r.addends(n) {
 		r.spread(term, weight)
 	}
+}
+
+// gathering runs carry, and then goes on down the sums and products that belong to this scope.
+func (r *reverse) gathering(carry func()) {
+	waiting := map[*ir.Expr]*ir.Expr{}
+	r.weights[len(r.scopes)-1] = waiting
+	carry()
 	// A sum is newer than those in its term, so the newest has all its weight.
 	for len(waiting) > 0 {
 		series := slices.MaxFunc(slices.Collect(maps.Keys(waiting)), r.older)
@@ -106,7 +115,7 @@ func (r *reverse) needs(n, series *ir.Expr) bool {
 
 // gradient writes the body of Eval.
 func (f *function) gradient(objective *ir.Expr) {
-	reverse{function: f, totals: true, reach: func(i, weight *ir.Expr) *ir.Stmt { return ir.Increase(f.output.At(i), weight) }}.run(objective)
+	reverse{function: f, totals: true, reach: f.addToOutput}.run(objective)
 	f.result(objective)
 }
 

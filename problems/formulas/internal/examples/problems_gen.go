@@ -8,1876 +8,6 @@ import (
 	"math"
 )
 
-// bennett5Value evaluates the problem bennett5:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	sum(row = 1..rows, (y[row] - b1*(b2 + x[row])^-(1/b3))^2)
-func bennett5Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	t := -(1 / x[2])
-	for row := 1; row <= w.Rows; row++ {
-		t2 := y[row-1] - float64(xi*math.Pow(xi2+x2[row-1], t))
-		sum += float64(t2 * t2)
-	}
-	return sum
-}
-
-func bennett5Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	t := 1 / xi3
-	t2 := -t
-	t3 := t2 < 1
-	t4 := t2 - 1
-	t5 := t / xi3
-	for row := 1; row <= w.Rows; row++ {
-		t6 := xi2 + x2[row-1]
-		t7 := math.Pow(t6, t2)
-		t8 := y[row-1] - float64(xi*t7)
-		sum += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		g[0] -= float64(t9 * t7)
-		t10 := t6 == 0
-		g[1] -= float64(t9 * (xi * fmath.If(t10 && t3, 0, float64(t2*math.Pow(t6, t4)))))
-		g[2] -= float64(t9 * (xi * (fmath.If(t10, 0, float64(t7*fmath.Log(t6))) * t5)))
-	}
-	return sum
-}
-
-func bennett5Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[2]
-	t := 1 / xi2
-	t2 := -t
-	xi3 := x[0]
-	t3 := t2 < 1
-	t4 := t2 - 1
-	t5 := t / xi2
-	t6 := t4 < 1
-	t7 := t4 - 1
-	t8 := -float64(t*t5) - t5/xi2
-	for row := 1; row <= w.Rows; row++ {
-		t9 := xi + x2[row-1]
-		t10 := math.Pow(t9, t2)
-		compiled.AddDiagonal(h, n, 0, float64(t10*(2*t10)))
-		t11 := float64(2 * (y[row-1] - float64(xi3*t10)))
-		t12 := t9 == 0
-		t13 := t12 && t3
-		t14 := math.Pow(t9, t4)
-		t15 := fmath.If(t13, 0, float64(t2*t14))
-		t16 := float64(xi3 * t15)
-		t17 := float64(2 * t16)
-		compiled.AddPair(h, n, 0, 1, -(float64(t11*t15) - float64(t10*t17)))
-		t18 := fmath.Log(t9)
-		t19 := fmath.If(t12, 0, float64(t10*t18))
-		t20 := float64(t19 * t5)
-		t21 := float64(xi3 * t20)
-		t22 := float64(2 * t21)
-		compiled.AddPair(h, n, 0, 2, -(float64(t11*t20) - float64(t10*t22)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t11*(xi3*
-			fmath.If(t13, 0, -float64(t*fmath.If(t12 && t6, 0, float64(t4*math.Pow(t9, t7))))))) - float64(t16*t17)))
-		compiled.AddPair(h, n, 1, 2, -(float64(t11*(xi3*
-			fmath.If(t13, 0, float64(t14*t5)-float64(t*(fmath.If(t12, 0, float64(t14*t18))*t5))))) - float64(t16*t22)))
-		compiled.AddDiagonal(h, n, 2, -(float64(t11*(xi3*
-			(float64(t5*fmath.If(t12, 0, float64(t18*t20)))+float64(t19*t8)))) - float64(t21*t22)))
-	}
-}
-
-// boxbodValue evaluates the problem boxbod:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	sum(row = 1..rows, (y[row] - b1*(1 - exp(-(b2*x[row]))))^2)
-func boxbodValue(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	for row := 1; row <= w.Rows; row++ {
-		t := y[row-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row-1]))))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func boxbodEval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t := fmath.Exp(-float64(xi2 * xi3))
-		t2 := 1 - t
-		t3 := y[row-1] - float64(xi*t2)
-		sum += float64(t3 * t3)
-		t4 := float64(2 * t3)
-		g[0] -= float64(t4 * t2)
-		g[1] -= float64(t4 * (xi * (t * xi3)))
-	}
-	return sum
-}
-
-func boxbodHessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t := fmath.Exp(-float64(xi * xi3))
-		t2 := 1 - t
-		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
-		t3 := float64(2 * (y[row-1] - float64(xi2*t2)))
-		t4 := float64(t * xi3)
-		t5 := float64(xi2 * t4)
-		t6 := float64(2 * t5)
-		compiled.AddPair(h, n, 0, 1, -(float64(t3*t4) - float64(t2*t6)))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t5*t6) - float64(t3*(xi2*(xi3*t4)))))
-	}
-}
-
-// chwirut1Value evaluates the problem chwirut1:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	sum(row = 1..rows, (y[row] - exp(-(b1*x[row]))/(b2 + b3*x[row]))^2)
-func chwirut1Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		xi4 := x2[row-1]
-		t := y[row-1] - fmath.Exp(-float64(xi*xi4))/(xi2+float64(xi3*xi4))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func chwirut1Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		xi4 := x2[row-1]
-		t := fmath.Exp(-float64(xi * xi4))
-		t2 := xi2 + float64(xi3*xi4)
-		t3 := t / t2
-		t4 := y[row-1] - t3
-		sum += float64(t4 * t4)
-		t5 := float64(2 * t4)
-		g[0] += float64(t5 * (1 / t2 * (t * xi4)))
-		t6 := t3 / t2
-		g[1] += float64(t5 * t6)
-		g[2] += float64(t5 * (t6 * xi4))
-	}
-	return sum
-}
-
-func chwirut1Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		xi4 := x2[row-1]
-		t := xi + float64(xi2*xi4)
-		t2 := 1 / t
-		t3 := fmath.Exp(-float64(xi3 * xi4))
-		t4 := float64(t3 * xi4)
-		t5 := float64(t2 * t4)
-		t6 := t3 / t
-		t7 := float64(2 * (y[row-1] - t6))
-		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5))-float64(t7*(t2*(xi4*t4))))
-		t8 := t6 / t
-		t9 := float64(2 * t8)
-		t10 := t2 / t
-		compiled.AddPair(h, n, 0, 1, float64(t5*t9)-float64(t7*(t4*t10)))
-		t11 := float64(t8 * xi4)
-		t12 := float64(2 * t11)
-		compiled.AddPair(h, n, 0, 2, float64(t5*t12)-float64(t7*(t4*(t10*xi4))))
-		t13 := t8 / t
-		compiled.AddDiagonal(h, n, 1, float64(t8*t9)+float64(t7*(-float64(t2*t8)-t13)))
-		t14 := -float64(t2*t11) - float64(t13*xi4)
-		compiled.AddPair(h, n, 1, 2, float64(t8*t12)+float64(t7*t14))
-		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+float64(t7*(xi4*t14)))
-	}
-}
-
-// danwoodValue evaluates the problem danwood:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	sum(row = 1..rows, (y[row] - b1*x[row]^b2)^2)
-func danwoodValue(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	for row := 1; row <= w.Rows; row++ {
-		t := y[row-1] - float64(xi*math.Pow(x2[row-1], xi2))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func danwoodEval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t := math.Pow(xi3, xi2)
-		t2 := y[row-1] - float64(xi*t)
-		sum += float64(t2 * t2)
-		t3 := float64(2 * t2)
-		g[0] -= float64(t3 * t)
-		g[1] -= float64(t3 * (xi * fmath.If(xi3 == 0, 0, float64(t*fmath.Log(xi3)))))
-	}
-	return sum
-}
-
-func danwoodHessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t := math.Pow(xi3, xi)
-		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
-		t2 := float64(2 * (y[row-1] - float64(xi2*t)))
-		t3 := xi3 == 0
-		t4 := fmath.Log(xi3)
-		t5 := fmath.If(t3, 0, float64(t*t4))
-		t6 := float64(xi2 * t5)
-		t7 := float64(2 * t6)
-		compiled.AddPair(h, n, 0, 1, -(float64(t2*t5) - float64(t*t7)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t2*(xi2*fmath.If(t3, 0, float64(t4*t5)))) - float64(t6*t7)))
-	}
-}
-
-// eckerle4Value evaluates the problem eckerle4:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	sum(row = 1..rows, (y[row] - b1/b2*exp(-(0.5*((x[row] - b3)/b2)^2)))^2)
-func eckerle4Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[1]
-	t := x[0] / xi
-	xi2 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		t2 := (x2[row-1] - xi2) / xi
-		t3 := y[row-1] - float64(t*fmath.Exp(-float64(0.5*(t2*t2))))
-		sum += float64(t3 * t3)
-	}
-	return sum
-}
-
-func eckerle4Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[1]
-	t := x[0] / xi
-	xi2 := x[2]
-	t2 := 1 / xi
-	t3 := t / xi
-	for row := 1; row <= w.Rows; row++ {
-		t4 := (x2[row-1] - xi2) / xi
-		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
-		t6 := y[row-1] - float64(t*t5)
-		sum += float64(t6 * t6)
-		t7 := float64(2 * t6)
-		g[0] -= float64(t7 * (t5 * t2))
-		t8 := float64(2 * t4)
-		g[1] -= float64(t7 * (float64(t*(t5*(0.5*(t8*(t4/xi))))) - float64(t5*t3)))
-		g[2] -= float64(t7 * (t * (t5 * (0.5 * (t8 * t2)))))
-	}
-	return sum
-}
-
-func eckerle4Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[2]
-	xi2 := x[1]
-	t := 1 / xi2
-	t2 := x[0] / xi2
-	t3 := t / xi2
-	t4 := t2 / xi2
-	t5 := -float64(t*t4) - t4/xi2
-	t6 := float64(2 * t)
-	t7 := float64(t * t)
-	t8 := float64(0.5 * (t * t6))
-	for row := 1; row <= w.Rows; row++ {
-		t9 := (x2[row-1] - xi) / xi2
-		t10 := fmath.Exp(-float64(0.5 * (t9 * t9)))
-		t11 := float64(t10 * t)
-		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
-		t12 := float64(2 * (y[row-1] - float64(t2*t10)))
-		t13 := float64(2 * t9)
-		t14 := t9 / xi2
-		t15 := float64(0.5 * (t13 * t14))
-		t16 := float64(t10 * t15)
-		t17 := float64(t2*t16) - float64(t10*t4)
-		t18 := float64(2 * t17)
-		compiled.AddPair(h, n, 0, 1, -(float64(t12*(float64(t*t16)-float64(t10*t3))) - float64(t11*t18)))
-		t19 := float64(0.5 * (t13 * t))
-		t20 := float64(t10 * t19)
-		t21 := float64(t2 * t20)
-		t22 := float64(2 * t21)
-		compiled.AddPair(h, n, 0, 2, -(float64(t12*(t*t20)) - float64(t11*t22)))
-		t23 := float64(t16 * t4)
-		t24 := -(float64(t12*(float64(t2*(float64(t15*t16)+
-			float64(t10*(0.5*(float64(t13*(-float64(t*t14)-t14/xi2))-float64(t14*(2*t14)))))))-t23-
-			(t23+float64(t10*t5)))) - float64(t17*t18))
-		compiled.AddDiagonal(h, n, 1, t24)
-		compiled.AddPair(h, n, 1, 2, -(float64(t12*(float64(t2*
-			(float64(t15*t20)+float64(t10*(0.5*(-float64(t14*t6)-float64(t13*t7))))))-float64(t4*t20))) -
-			float64(t17*t22)))
-		compiled.AddDiagonal(h, n, 2, -(float64(t12*(t2*(float64(t19*t20)-float64(t10*t8)))) - float64(t21*t22)))
-	}
-}
-
-// ensoValue evaluates the problem enso:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	b5 = x[5]
-//	b6 = x[6]
-//	b7 = x[7]
-//	b8 = x[8]
-//	b9 = x[9]
-//	sum(row = 1..rows, (y[row] - (b1 + b2*cos(6.283185307179586*x[row]/12) +
-//	b3*sin(6.283185307179586*x[row]/12) + b5*cos(6.283185307179586*x[row]/b4) +
-//	b6*sin(6.283185307179586*x[row]/b4) + b8*cos(6.283185307179586*x[row]/b7) +
-//	b9*sin(6.283185307179586*x[row]/b7)))^2)
-func ensoValue(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[4]
-	xi5 := x[3]
-	xi6 := x[5]
-	xi7 := x[7]
-	xi8 := x[6]
-	xi9 := x[8]
-	for row := 1; row <= w.Rows; row++ {
-		t := float64(6.283185307179586 * x2[row-1])
-		t2 := t / 12
-		t3 := t / xi5
-		t4 := t / xi8
-		t5 := y[row-1] - (xi + float64(xi2*math.Cos(t2)) + float64(xi3*math.Sin(t2)) +
-			float64(xi4*math.Cos(t3)) + float64(xi6*math.Sin(t3)) + float64(xi7*math.Cos(t4)) + float64(xi9*math.Sin(t4)))
-		sum += float64(t5 * t5)
-	}
-	return sum
-}
-
-func ensoEval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[4]
-	xi5 := x[3]
-	xi6 := x[5]
-	xi7 := x[7]
-	xi8 := x[6]
-	xi9 := x[8]
-	for row := 1; row <= w.Rows; row++ {
-		t := float64(6.283185307179586 * x2[row-1])
-		t2 := t / 12
-		t3 := math.Cos(t2)
-		t4 := math.Sin(t2)
-		t5 := t / xi5
-		t6 := math.Cos(t5)
-		t7 := math.Sin(t5)
-		t8 := t / xi8
-		t9 := math.Cos(t8)
-		t10 := math.Sin(t8)
-		t11 := y[row-1] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) +
-			float64(xi6*t7) + float64(xi7*t9) + float64(xi9*t10))
-		sum += float64(t11 * t11)
-		t12 := float64(2 * t11)
-		g[0] -= t12
-		g[1] -= float64(t12 * t3)
-		g[2] -= float64(t12 * t4)
-		t13 := t5 / xi5
-		g[3] -= float64(t12 * (float64(xi4*(t7*t13)) - float64(xi6*(t6*t13))))
-		g[4] -= float64(t12 * t6)
-		g[5] -= float64(t12 * t7)
-		t14 := t8 / xi8
-		g[6] -= float64(t12 * (float64(xi7*(t10*t14)) - float64(xi9*(t9*t14))))
-		g[7] -= float64(t12 * t9)
-		g[8] -= float64(t12 * t10)
-	}
-	return sum
-}
-
-func ensoHessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[4]
-	xi2 := x[3]
-	xi3 := x[5]
-	xi4 := x[7]
-	xi5 := x[6]
-	xi6 := x[8]
-	xi7 := x[0]
-	xi8 := x[1]
-	xi9 := x[2]
-	t := 1 / xi2
-	t2 := 1 / xi5
-	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2)
-		t3 := float64(6.283185307179586 * x2[row-1])
-		t4 := t3 / 12
-		t5 := math.Cos(t4)
-		t6 := float64(2 * t5)
-		compiled.AddPair(h, n, 0, 1, t6)
-		t7 := math.Sin(t4)
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 2, t8)
-		t9 := t3 / xi2
-		t10 := math.Sin(t9)
-		t11 := t9 / xi2
-		t12 := float64(t10 * t11)
-		t13 := math.Cos(t9)
-		t14 := float64(t13 * t11)
-		t15 := float64(xi*t12) - float64(xi3*t14)
-		t16 := float64(2 * t15)
-		compiled.AddPair(h, n, 0, 3, t16)
-		t17 := float64(2 * t13)
-		compiled.AddPair(h, n, 0, 4, t17)
-		t18 := float64(2 * t10)
-		compiled.AddPair(h, n, 0, 5, t18)
-		t19 := t3 / xi5
-		t20 := math.Sin(t19)
-		t21 := t19 / xi5
-		t22 := float64(t20 * t21)
-		t23 := math.Cos(t19)
-		t24 := float64(t23 * t21)
-		t25 := float64(xi4*t22) - float64(xi6*t24)
-		t26 := float64(2 * t25)
-		compiled.AddPair(h, n, 0, 6, t26)
-		t27 := float64(2 * t23)
-		compiled.AddPair(h, n, 0, 7, t27)
-		t28 := float64(2 * t20)
-		compiled.AddPair(h, n, 0, 8, t28)
-		compiled.AddDiagonal(h, n, 1, float64(t5*t6))
-		compiled.AddPair(h, n, 1, 2, float64(t5*t8))
-		compiled.AddPair(h, n, 1, 3, float64(t5*t16))
-		compiled.AddPair(h, n, 1, 4, float64(t5*t17))
-		compiled.AddPair(h, n, 1, 5, float64(t5*t18))
-		compiled.AddPair(h, n, 1, 6, float64(t5*t26))
-		compiled.AddPair(h, n, 1, 7, float64(t5*t27))
-		compiled.AddPair(h, n, 1, 8, float64(t5*t28))
-		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
-		compiled.AddPair(h, n, 2, 3, float64(t7*t16))
-		compiled.AddPair(h, n, 2, 4, float64(t7*t17))
-		compiled.AddPair(h, n, 2, 5, float64(t7*t18))
-		compiled.AddPair(h, n, 2, 6, float64(t7*t26))
-		compiled.AddPair(h, n, 2, 7, float64(t7*t27))
-		compiled.AddPair(h, n, 2, 8, float64(t7*t28))
-		t29 := float64(2 * (y[row-1] - (xi7 + float64(xi8*t5) + float64(xi9*t7) + float64(xi*t13) +
-			float64(xi3*t10) + float64(xi4*t23) + float64(xi6*t20))))
-		t30 := -float64(t*t11) - t11/xi2
-		compiled.AddDiagonal(h, n, 3, -(float64(t29*(float64(xi*(float64(t10*t30)-float64(t11*t14)))-
-			float64(xi3*(float64(t11*t12)+float64(t13*t30))))) - float64(t15*t16)))
-		compiled.AddPair(h, n, 3, 4, -(float64(t29*t12) - float64(t15*t17)))
-		compiled.AddPair(h, n, 3, 5, -(-float64(t15*t18) - float64(t29*t14)))
-		compiled.AddPair(h, n, 3, 6, float64(t15*t26))
-		compiled.AddPair(h, n, 3, 7, float64(t15*t27))
-		compiled.AddPair(h, n, 3, 8, float64(t15*t28))
-		compiled.AddDiagonal(h, n, 4, float64(t13*t17))
-		compiled.AddPair(h, n, 4, 5, float64(t13*t18))
-		compiled.AddPair(h, n, 4, 6, float64(t13*t26))
-		compiled.AddPair(h, n, 4, 7, float64(t13*t27))
-		compiled.AddPair(h, n, 4, 8, float64(t13*t28))
-		compiled.AddDiagonal(h, n, 5, float64(t10*t18))
-		compiled.AddPair(h, n, 5, 6, float64(t10*t26))
-		compiled.AddPair(h, n, 5, 7, float64(t10*t27))
-		compiled.AddPair(h, n, 5, 8, float64(t10*t28))
-		t31 := -float64(t2*t21) - t21/xi5
-		compiled.AddDiagonal(h, n, 6, -(float64(t29*(float64(xi4*(float64(t20*t31)-float64(t21*t24)))-
-			float64(xi6*(float64(t21*t22)+float64(t23*t31))))) - float64(t25*t26)))
-		compiled.AddPair(h, n, 6, 7, -(float64(t29*t22) - float64(t25*t27)))
-		compiled.AddPair(h, n, 6, 8, -(-float64(t25*t28) - float64(t29*t24)))
-		compiled.AddDiagonal(h, n, 7, float64(t23*t27))
-		compiled.AddPair(h, n, 7, 8, float64(t23*t28))
-		compiled.AddDiagonal(h, n, 8, float64(t20*t28))
-	}
-}
-
-// gauss1Value evaluates the problem gauss1:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	b5 = x[5]
-//	b6 = x[6]
-//	b7 = x[7]
-//	b8 = x[8]
-//	sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-((x[row] - b4)^2/b5^2)) +
-//	b6*exp(-((x[row] - b7)^2/b8^2))))^2)
-func gauss1Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	t := float64(xi5 * xi5)
-	xi6 := x[5]
-	xi7 := x[6]
-	xi8 := x[7]
-	t2 := float64(xi8 * xi8)
-	for row := 1; row <= w.Rows; row++ {
-		xi9 := x2[row-1]
-		t3 := xi9 - xi4
-		t4 := xi9 - xi7
-		t5 := y[row-1] - (float64(xi*fmath.Exp(-float64(xi2*xi9))) +
-			float64(xi3*fmath.Exp(-(t3*t3/t))) + float64(xi6*fmath.Exp(-(t4*t4/t2))))
-		sum += float64(t5 * t5)
-	}
-	return sum
-}
-
-func gauss1Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	t := float64(xi5 * xi5)
-	xi6 := x[5]
-	xi7 := x[6]
-	xi8 := x[7]
-	t2 := float64(xi8 * xi8)
-	t3 := 1 / t
-	t4 := float64(2 * xi5)
-	t5 := 1 / t2
-	t6 := float64(2 * xi8)
-	for row := 1; row <= w.Rows; row++ {
-		xi9 := x2[row-1]
-		t7 := fmath.Exp(-float64(xi2 * xi9))
-		t8 := xi9 - xi4
-		t9 := t8 * t8 / t
-		t10 := fmath.Exp(-t9)
-		t11 := xi9 - xi7
-		t12 := t11 * t11 / t2
-		t13 := fmath.Exp(-t12)
-		t14 := y[row-1] - (float64(xi*t7) + float64(xi3*t10) + float64(xi6*t13))
-		sum += float64(t14 * t14)
-		t15 := float64(2 * t14)
-		g[0] -= float64(t15 * t7)
-		g[1] += float64(t15 * (xi * (t7 * xi9)))
-		g[2] -= float64(t15 * t10)
-		g[3] -= float64(t15 * (xi3 * (t10 * (t3 * (2 * t8)))))
-		g[4] -= float64(t15 * (xi3 * (t10 * (t9 / t * t4))))
-		g[5] -= float64(t15 * t13)
-		g[6] -= float64(t15 * (xi6 * (t13 * (t5 * (2 * t11)))))
-		g[7] -= float64(t15 * (xi6 * (t13 * (t12 / t2 * t6))))
-	}
-	return sum
-}
-
-func gauss1Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[0]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	t := float64(xi5 * xi5)
-	xi6 := x[5]
-	xi7 := x[6]
-	xi8 := x[7]
-	t2 := float64(xi8 * xi8)
-	t3 := 1 / t
-	t4 := float64(2 * xi5)
-	t5 := 1 / t2
-	t6 := float64(2 * xi8)
-	t7 := float64(t3 * -2)
-	t8 := float64(t3 / t * t4)
-	t9 := float64(t5 * -2)
-	t10 := float64(t5 / t2 * t6)
-	for row := 1; row <= w.Rows; row++ {
-		xi9 := x2[row-1]
-		t11 := fmath.Exp(-float64(xi * xi9))
-		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
-		t12 := float64(t11 * xi9)
-		t13 := float64(xi2 * t12)
-		t14 := float64(2 * t13)
-		t15 := xi9 - xi4
-		t16 := t15 * t15 / t
-		t17 := fmath.Exp(-t16)
-		t18 := xi9 - xi7
-		t19 := t18 * t18 / t2
-		t20 := fmath.Exp(-t19)
-		t21 := float64(2 * (y[row-1] - (float64(xi2*t11) + float64(xi3*t17) + float64(xi6*t20))))
-		compiled.AddPair(h, n, 0, 1, -(float64(t11*t14) - float64(t21*t12)))
-		t22 := float64(2 * t17)
-		compiled.AddPair(h, n, 0, 2, float64(t11*t22))
-		t23 := float64(2 * t15)
-		t24 := float64(t3 * t23)
-		t25 := float64(t17 * t24)
-		t26 := float64(xi3 * t25)
-		t27 := float64(2 * t26)
-		compiled.AddPair(h, n, 0, 3, float64(t11*t27))
-		t28 := t16 / t
-		t29 := float64(t28 * t4)
-		t30 := float64(t17 * t29)
-		t31 := float64(xi3 * t30)
-		t32 := float64(2 * t31)
-		compiled.AddPair(h, n, 0, 4, float64(t11*t32))
-		t33 := float64(2 * t20)
-		compiled.AddPair(h, n, 0, 5, float64(t11*t33))
-		t34 := float64(2 * t18)
-		t35 := float64(t5 * t34)
-		t36 := float64(t20 * t35)
-		t37 := float64(xi6 * t36)
-		t38 := float64(2 * t37)
-		compiled.AddPair(h, n, 0, 6, float64(t11*t38))
-		t39 := t19 / t2
-		t40 := float64(t39 * t6)
-		t41 := float64(t20 * t40)
-		t42 := float64(xi6 * t41)
-		t43 := float64(2 * t42)
-		compiled.AddPair(h, n, 0, 7, float64(t11*t43))
-		compiled.AddDiagonal(h, n, 1, float64(t13*t14)-float64(t21*(xi2*(xi9*t12))))
-		compiled.AddPair(h, n, 1, 2, -float64(t13*t22))
-		compiled.AddPair(h, n, 1, 3, -float64(t13*t27))
-		compiled.AddPair(h, n, 1, 4, -float64(t13*t32))
-		compiled.AddPair(h, n, 1, 5, -float64(t13*t33))
-		compiled.AddPair(h, n, 1, 6, -float64(t13*t38))
-		compiled.AddPair(h, n, 1, 7, -float64(t13*t43))
-		compiled.AddDiagonal(h, n, 2, float64(t17*t22))
-		compiled.AddPair(h, n, 2, 3, -(float64(t21*t25) - float64(t17*t27)))
-		compiled.AddPair(h, n, 2, 4, -(float64(t21*t30) - float64(t17*t32)))
-		compiled.AddPair(h, n, 2, 5, float64(t17*t33))
-		compiled.AddPair(h, n, 2, 6, float64(t17*t38))
-		compiled.AddPair(h, n, 2, 7, float64(t17*t43))
-		compiled.AddDiagonal(h, n, 3, -(float64(t21*(xi3*(float64(t24*t25)+float64(t17*t7)))) - float64(t26*t27)))
-		compiled.AddPair(h, n, 3, 4, -(float64(t21*(xi3*(float64(t24*t30)-float64(t17*(t23*t8))))) -
-			float64(t26*t32)))
-		compiled.AddPair(h, n, 3, 5, float64(t26*t33))
-		compiled.AddPair(h, n, 3, 6, float64(t26*t38))
-		compiled.AddPair(h, n, 3, 7, float64(t26*t43))
-		compiled.AddDiagonal(h, n, 4, -(float64(t21*(xi3*
-			(float64(t29*t30)+float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28/t*t4)))+
-				float64(t28*2)))))) - float64(t31*t32)))
-		compiled.AddPair(h, n, 4, 5, float64(t31*t33))
-		compiled.AddPair(h, n, 4, 6, float64(t31*t38))
-		compiled.AddPair(h, n, 4, 7, float64(t31*t43))
-		compiled.AddDiagonal(h, n, 5, float64(t20*t33))
-		compiled.AddPair(h, n, 5, 6, -(float64(t21*t36) - float64(t20*t38)))
-		compiled.AddPair(h, n, 5, 7, -(float64(t21*t41) - float64(t20*t43)))
-		compiled.AddDiagonal(h, n, 6, -(float64(t21*(xi6*(float64(t35*t36)+float64(t20*t9)))) - float64(t37*t38)))
-		compiled.AddPair(h, n, 6, 7, -(float64(t21*(xi6*(float64(t35*t41)-float64(t20*(t34*t10))))) -
-			float64(t37*t43)))
-		compiled.AddDiagonal(h, n, 7, -(float64(t21*(xi6*
-			(float64(t40*t41)+float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39/t2*t6)))+
-				float64(t39*2)))))) - float64(t42*t43)))
-	}
-}
-
-// hahn1Value evaluates the problem hahn1:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	b5 = x[5]
-//	b6 = x[6]
-//	b7 = x[7]
-//	sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2 + b4*x[row]^3)/(1 +
-//	b5*x[row] + b6*x[row]^2 + b7*x[row]^3))^2)
-func hahn1Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	xi6 := x[5]
-	xi7 := x[6]
-	for row := 1; row <= w.Rows; row++ {
-		xi8 := x2[row-1]
-		t := float64(xi8 * xi8)
-		t2 := float64(t * xi8)
-		t3 := y[row-1] - (xi+float64(xi2*xi8)+float64(xi3*t)+float64(xi4*t2))/
-			(1+float64(xi5*xi8)+float64(xi6*t)+float64(xi7*t2))
-		sum += float64(t3 * t3)
-	}
-	return sum
-}
-
-func hahn1Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	xi6 := x[5]
-	xi7 := x[6]
-	for row := 1; row <= w.Rows; row++ {
-		xi8 := x2[row-1]
-		t := float64(xi8 * xi8)
-		t2 := float64(t * xi8)
-		t3 := 1 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)
-		t4 := (xi + float64(xi2*xi8) + float64(xi3*t) + float64(xi4*t2)) / t3
-		t5 := y[row-1] - t4
-		sum += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		t7 := 1 / t3
-		g[0] -= float64(t6 * t7)
-		g[1] -= float64(t6 * (t7 * xi8))
-		g[2] -= float64(t6 * (t7 * t))
-		g[3] -= float64(t6 * (t7 * t2))
-		t8 := t4 / t3
-		g[4] += float64(t6 * (t8 * xi8))
-		g[5] += float64(t6 * (t8 * t))
-		g[6] += float64(t6 * (t8 * t2))
-	}
-	return sum
-}
-
-func hahn1Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[4]
-	xi2 := x[5]
-	xi3 := x[6]
-	xi4 := x[0]
-	xi5 := x[1]
-	xi6 := x[2]
-	xi7 := x[3]
-	for row := 1; row <= w.Rows; row++ {
-		xi8 := x2[row-1]
-		t := float64(xi8 * xi8)
-		t2 := float64(t * xi8)
-		t3 := 1 + float64(xi*xi8) + float64(xi2*t) + float64(xi3*t2)
-		t4 := 1 / t3
-		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
-		t5 := float64(t4 * xi8)
-		t6 := float64(2 * t5)
-		compiled.AddPair(h, n, 0, 1, float64(t4*t6))
-		t7 := float64(t4 * t)
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 2, float64(t4*t8))
-		t9 := float64(t4 * t2)
-		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 3, float64(t4*t10))
-		t11 := (xi4 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)) / t3
-		t12 := t11 / t3
-		t13 := float64(t12 * xi8)
-		t14 := float64(2 * t13)
-		t15 := float64(2 * (y[row-1] - t11))
-		t16 := t4 / t3
-		t17 := float64(t16 * xi8)
-		compiled.AddPair(h, n, 0, 4, -(float64(t4*t14) - float64(t15*t17)))
-		t18 := float64(t12 * t)
-		t19 := float64(2 * t18)
-		t20 := float64(t16 * t)
-		compiled.AddPair(h, n, 0, 5, -(float64(t4*t19) - float64(t15*t20)))
-		t21 := float64(t12 * t2)
-		t22 := float64(2 * t21)
-		t23 := float64(t16 * t2)
-		compiled.AddPair(h, n, 0, 6, -(float64(t4*t22) - float64(t15*t23)))
-		compiled.AddDiagonal(h, n, 1, float64(t5*t6))
-		compiled.AddPair(h, n, 1, 2, float64(t5*t8))
-		compiled.AddPair(h, n, 1, 3, float64(t5*t10))
-		compiled.AddPair(h, n, 1, 4, -(float64(t5*t14) - float64(t15*(xi8*t17))))
-		compiled.AddPair(h, n, 1, 5, -(float64(t5*t19) - float64(t15*(xi8*t20))))
-		compiled.AddPair(h, n, 1, 6, -(float64(t5*t22) - float64(t15*(xi8*t23))))
-		compiled.AddDiagonal(h, n, 2, float64(t7*t8))
-		compiled.AddPair(h, n, 2, 3, float64(t7*t10))
-		compiled.AddPair(h, n, 2, 4, -(float64(t7*t14) - float64(t15*(t*t17))))
-		compiled.AddPair(h, n, 2, 5, -(float64(t7*t19) - float64(t15*(t*t20))))
-		compiled.AddPair(h, n, 2, 6, -(float64(t7*t22) - float64(t15*(t*t23))))
-		compiled.AddDiagonal(h, n, 3, float64(t9*t10))
-		compiled.AddPair(h, n, 3, 4, -(float64(t9*t14) - float64(t15*(t2*t17))))
-		compiled.AddPair(h, n, 3, 5, -(float64(t9*t19) - float64(t15*(t2*t20))))
-		compiled.AddPair(h, n, 3, 6, -(float64(t9*t22) - float64(t15*(t2*t23))))
-		t24 := t12 / t3
-		compiled.AddDiagonal(h, n, 4, float64(t13*t14)+float64(t15*(xi8*(-float64(t4*t13)-float64(t24*xi8)))))
-		t25 := -float64(t4*t18) - float64(t24*t)
-		compiled.AddPair(h, n, 4, 5, float64(t13*t19)+float64(t15*(xi8*t25)))
-		t26 := -float64(t4*t21) - float64(t24*t2)
-		compiled.AddPair(h, n, 4, 6, float64(t13*t22)+float64(t15*(xi8*t26)))
-		compiled.AddDiagonal(h, n, 5, float64(t18*t19)+float64(t15*(t*t25)))
-		compiled.AddPair(h, n, 5, 6, float64(t18*t22)+float64(t15*(t*t26)))
-		compiled.AddDiagonal(h, n, 6, float64(t21*t22)+float64(t15*(t2*t26)))
-	}
-}
-
-// kirby2Value evaluates the problem kirby2:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	b5 = x[5]
-//	sum(row = 1..rows, (y[row] - (b1 + b2*x[row] + b3*x[row]^2)/(1 + b4*x[row] +
-//	b5*x[row]^2))^2)
-func kirby2Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	for row := 1; row <= w.Rows; row++ {
-		xi6 := x2[row-1]
-		t := float64(xi6 * xi6)
-		t2 := y[row-1] - (xi+float64(xi2*xi6)+float64(xi3*t))/(1+float64(xi4*xi6)+float64(xi5*t))
-		sum += float64(t2 * t2)
-	}
-	return sum
-}
-
-func kirby2Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	for row := 1; row <= w.Rows; row++ {
-		xi6 := x2[row-1]
-		t := float64(xi6 * xi6)
-		t2 := 1 + float64(xi4*xi6) + float64(xi5*t)
-		t3 := (xi + float64(xi2*xi6) + float64(xi3*t)) / t2
-		t4 := y[row-1] - t3
-		sum += float64(t4 * t4)
-		t5 := float64(2 * t4)
-		t6 := 1 / t2
-		g[0] -= float64(t5 * t6)
-		g[1] -= float64(t5 * (t6 * xi6))
-		g[2] -= float64(t5 * (t6 * t))
-		t7 := t3 / t2
-		g[3] += float64(t5 * (t7 * xi6))
-		g[4] += float64(t5 * (t7 * t))
-	}
-	return sum
-}
-
-func kirby2Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[3]
-	xi2 := x[4]
-	xi3 := x[0]
-	xi4 := x[1]
-	xi5 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		xi6 := x2[row-1]
-		t := float64(xi6 * xi6)
-		t2 := 1 + float64(xi*xi6) + float64(xi2*t)
-		t3 := 1 / t2
-		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
-		t4 := float64(t3 * xi6)
-		t5 := float64(2 * t4)
-		compiled.AddPair(h, n, 0, 1, float64(t3*t5))
-		t6 := float64(t3 * t)
-		t7 := float64(2 * t6)
-		compiled.AddPair(h, n, 0, 2, float64(t3*t7))
-		t8 := (xi3 + float64(xi4*xi6) + float64(xi5*t)) / t2
-		t9 := t8 / t2
-		t10 := float64(t9 * xi6)
-		t11 := float64(2 * t10)
-		t12 := float64(2 * (y[row-1] - t8))
-		t13 := t3 / t2
-		t14 := float64(t13 * xi6)
-		compiled.AddPair(h, n, 0, 3, -(float64(t3*t11) - float64(t12*t14)))
-		t15 := float64(t9 * t)
-		t16 := float64(2 * t15)
-		t17 := float64(t13 * t)
-		compiled.AddPair(h, n, 0, 4, -(float64(t3*t16) - float64(t12*t17)))
-		compiled.AddDiagonal(h, n, 1, float64(t4*t5))
-		compiled.AddPair(h, n, 1, 2, float64(t4*t7))
-		compiled.AddPair(h, n, 1, 3, -(float64(t4*t11) - float64(t12*(xi6*t14))))
-		compiled.AddPair(h, n, 1, 4, -(float64(t4*t16) - float64(t12*(xi6*t17))))
-		compiled.AddDiagonal(h, n, 2, float64(t6*t7))
-		compiled.AddPair(h, n, 2, 3, -(float64(t6*t11) - float64(t12*(t*t14))))
-		compiled.AddPair(h, n, 2, 4, -(float64(t6*t16) - float64(t12*(t*t17))))
-		t18 := t9 / t2
-		compiled.AddDiagonal(h, n, 3, float64(t10*t11)+float64(t12*(xi6*(-float64(t3*t10)-float64(t18*xi6)))))
-		t19 := -float64(t3*t15) - float64(t18*t)
-		compiled.AddPair(h, n, 3, 4, float64(t10*t16)+float64(t12*(xi6*t19)))
-		compiled.AddDiagonal(h, n, 4, float64(t15*t16)+float64(t12*(t*t19)))
-	}
-}
-
-// lanczos1Value evaluates the problem lanczos1:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	b5 = x[5]
-//	b6 = x[6]
-//	sum(row = 1..rows, (y[row] - (b1*exp(-(b2*x[row])) + b3*exp(-(b4*x[row])) +
-//	b5*exp(-(b6*x[row]))))^2)
-func lanczos1Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	xi6 := x[5]
-	for row := 1; row <= w.Rows; row++ {
-		xi7 := x2[row-1]
-		t := y[row-1] - (float64(xi*fmath.Exp(-float64(xi2*xi7))) +
-			float64(xi3*fmath.Exp(-float64(xi4*xi7))) + float64(xi5*fmath.Exp(-float64(xi6*xi7))))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func lanczos1Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	xi6 := x[5]
-	for row := 1; row <= w.Rows; row++ {
-		xi7 := x2[row-1]
-		t := fmath.Exp(-float64(xi2 * xi7))
-		t2 := fmath.Exp(-float64(xi4 * xi7))
-		t3 := fmath.Exp(-float64(xi6 * xi7))
-		t4 := y[row-1] - (float64(xi*t) + float64(xi3*t2) + float64(xi5*t3))
-		sum += float64(t4 * t4)
-		t5 := float64(2 * t4)
-		g[0] -= float64(t5 * t)
-		g[1] += float64(t5 * (xi * (t * xi7)))
-		g[2] -= float64(t5 * t2)
-		g[3] += float64(t5 * (xi3 * (t2 * xi7)))
-		g[4] -= float64(t5 * t3)
-		g[5] += float64(t5 * (xi5 * (t3 * xi7)))
-	}
-	return sum
-}
-
-func lanczos1Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[0]
-	xi3 := x[2]
-	xi4 := x[3]
-	xi5 := x[4]
-	xi6 := x[5]
-	for row := 1; row <= w.Rows; row++ {
-		xi7 := x2[row-1]
-		t := fmath.Exp(-float64(xi * xi7))
-		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
-		t2 := float64(t * xi7)
-		t3 := float64(xi2 * t2)
-		t4 := float64(2 * t3)
-		t5 := fmath.Exp(-float64(xi4 * xi7))
-		t6 := fmath.Exp(-float64(xi6 * xi7))
-		t7 := float64(2 * (y[row-1] - (float64(xi2*t) + float64(xi3*t5) + float64(xi5*t6))))
-		compiled.AddPair(h, n, 0, 1, -(float64(t*t4) - float64(t7*t2)))
-		t8 := float64(2 * t5)
-		compiled.AddPair(h, n, 0, 2, float64(t*t8))
-		t9 := float64(t5 * xi7)
-		t10 := float64(xi3 * t9)
-		t11 := float64(2 * t10)
-		compiled.AddPair(h, n, 0, 3, -float64(t*t11))
-		t12 := float64(2 * t6)
-		compiled.AddPair(h, n, 0, 4, float64(t*t12))
-		t13 := float64(t6 * xi7)
-		t14 := float64(xi5 * t13)
-		t15 := float64(2 * t14)
-		compiled.AddPair(h, n, 0, 5, -float64(t*t15))
-		compiled.AddDiagonal(h, n, 1, float64(t3*t4)-float64(t7*(xi2*(xi7*t2))))
-		compiled.AddPair(h, n, 1, 2, -float64(t3*t8))
-		compiled.AddPair(h, n, 1, 3, float64(t3*t11))
-		compiled.AddPair(h, n, 1, 4, -float64(t3*t12))
-		compiled.AddPair(h, n, 1, 5, float64(t3*t15))
-		compiled.AddDiagonal(h, n, 2, float64(t5*t8))
-		compiled.AddPair(h, n, 2, 3, -(float64(t5*t11) - float64(t7*t9)))
-		compiled.AddPair(h, n, 2, 4, float64(t5*t12))
-		compiled.AddPair(h, n, 2, 5, -float64(t5*t15))
-		compiled.AddDiagonal(h, n, 3, float64(t10*t11)-float64(t7*(xi3*(xi7*t9))))
-		compiled.AddPair(h, n, 3, 4, -float64(t10*t12))
-		compiled.AddPair(h, n, 3, 5, float64(t10*t15))
-		compiled.AddDiagonal(h, n, 4, float64(t6*t12))
-		compiled.AddPair(h, n, 4, 5, -(float64(t6*t15) - float64(t7*t13)))
-		compiled.AddDiagonal(h, n, 5, float64(t14*t15)-float64(t7*(xi5*(xi7*t13))))
-	}
-}
-
-// mgh09Value evaluates the problem mgh09:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	sum(row = 1..rows, (y[row] - b1*(x[row]^2 + x[row]*b2)/(x[row]^2 + x[row]*b3 + b4))^2)
-func mgh09Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	for row := 1; row <= w.Rows; row++ {
-		xi5 := x2[row-1]
-		t := float64(xi5 * xi5)
-		t2 := y[row-1] - xi*(t+float64(xi5*xi2))/(t+float64(xi5*xi3)+xi4)
-		sum += float64(t2 * t2)
-	}
-	return sum
-}
-
-func mgh09Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	for row := 1; row <= w.Rows; row++ {
-		xi5 := x2[row-1]
-		t := float64(xi5 * xi5)
-		t2 := t + float64(xi5*xi2)
-		t3 := t + float64(xi5*xi3) + xi4
-		t4 := xi * t2 / t3
-		t5 := y[row-1] - t4
-		sum += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		t7 := 1 / t3
-		g[0] -= float64(t6 * (t7 * t2))
-		g[1] -= float64(t6 * (t7 * (xi * xi5)))
-		t8 := t4 / t3
-		g[2] += float64(t6 * (t8 * xi5))
-		g[3] += float64(t6 * t8)
-	}
-	return sum
-}
-
-func mgh09Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[2]
-	xi2 := x[3]
-	xi3 := x[1]
-	xi4 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		xi5 := x2[row-1]
-		t := float64(xi5 * xi5)
-		t2 := t + float64(xi5*xi) + xi2
-		t3 := 1 / t2
-		t4 := t + float64(xi5*xi3)
-		t5 := float64(t3 * t4)
-		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
-		t6 := xi4 * t4 / t2
-		t7 := float64(2 * (y[row-1] - t6))
-		t8 := float64(xi4 * xi5)
-		t9 := float64(t3 * t8)
-		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 1, -(float64(t7*(t3*xi5)) - float64(t5*t10)))
-		t11 := t6 / t2
-		t12 := float64(t11 * xi5)
-		t13 := float64(2 * t12)
-		t14 := t3 / t2
-		t15 := float64(t14 * xi5)
-		compiled.AddPair(h, n, 0, 2, -(float64(t5*t13) - float64(t7*(t4*t15))))
-		t16 := float64(2 * t11)
-		compiled.AddPair(h, n, 0, 3, -(float64(t5*t16) - float64(t7*(t4*t14))))
-		compiled.AddDiagonal(h, n, 1, float64(t9*t10))
-		compiled.AddPair(h, n, 1, 2, -(float64(t9*t13) - float64(t7*(t8*t15))))
-		compiled.AddPair(h, n, 1, 3, -(float64(t9*t16) - float64(t7*(t8*t14))))
-		t17 := t11 / t2
-		compiled.AddDiagonal(h, n, 2, float64(t12*t13)+float64(t7*(xi5*(-float64(t3*t12)-float64(t17*xi5)))))
-		t18 := -float64(t3*t11) - t17
-		compiled.AddPair(h, n, 2, 3, float64(t12*t16)+float64(t7*(xi5*t18)))
-		compiled.AddDiagonal(h, n, 3, float64(t11*t16)+float64(t7*t18))
-	}
-}
-
-// mgh10Value evaluates the problem mgh10:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	sum(row = 1..rows, (y[row] - b1*exp(b2/(x[row] + b3)))^2)
-func mgh10Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		t := y[row-1] - float64(xi*fmath.Exp(xi2/(x2[row-1]+xi3)))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func mgh10Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		t := x2[row-1] + xi3
-		t2 := xi2 / t
-		t3 := fmath.Exp(t2)
-		t4 := y[row-1] - float64(xi*t3)
-		sum += float64(t4 * t4)
-		t5 := float64(2 * t4)
-		g[0] -= float64(t5 * t3)
-		g[1] -= float64(t5 * (xi * (t3 * (1 / t))))
-		g[2] += float64(t5 * (xi * (t3 * (t2 / t))))
-	}
-	return sum
-}
-
-func mgh10Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		t := x2[row-1] + xi2
-		t2 := xi / t
-		t3 := fmath.Exp(t2)
-		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
-		t4 := float64(2 * (y[row-1] - float64(xi3*t3)))
-		t5 := 1 / t
-		t6 := float64(t3 * t5)
-		t7 := float64(xi3 * t6)
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 1, -(float64(t4*t6) - float64(t3*t8)))
-		t9 := t2 / t
-		t10 := float64(t3 * t9)
-		t11 := float64(xi3 * t10)
-		t12 := float64(2 * t11)
-		compiled.AddPair(h, n, 0, 2, -(float64(t3*t12) - float64(t4*t10)))
-		compiled.AddDiagonal(h, n, 1, -(float64(t4*(xi3*(t5*t6))) - float64(t7*t8)))
-		compiled.AddPair(h, n, 1, 2, -(float64(t7*t12) + float64(t4*(xi3*(-float64(t5*t10)-float64(t3*(t5/t)))))))
-		compiled.AddDiagonal(h, n, 2, float64(t11*t12)+
-			float64(t4*(xi3*(float64(t3*(-float64(t5*t9)-t9/t))-float64(t9*t10)))))
-	}
-}
-
-// mgh17Value evaluates the problem mgh17:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	b5 = x[5]
-//	sum(row = 1..rows, (y[row] - (b1 + b2*exp(-(x[row]*b4)) + b3*exp(-(x[row]*b5))))^2)
-func mgh17Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[3]
-	xi4 := x[2]
-	xi5 := x[4]
-	for row := 1; row <= w.Rows; row++ {
-		xi6 := x2[row-1]
-		t := y[row-1] - (xi + float64(xi2*fmath.Exp(-float64(xi6*xi3))) + float64(xi4*fmath.Exp(-float64(xi6*xi5))))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func mgh17Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[3]
-	xi4 := x[2]
-	xi5 := x[4]
-	for row := 1; row <= w.Rows; row++ {
-		xi6 := x2[row-1]
-		t := fmath.Exp(-float64(xi6 * xi3))
-		t2 := fmath.Exp(-float64(xi6 * xi5))
-		t3 := y[row-1] - (xi + float64(xi2*t) + float64(xi4*t2))
-		sum += float64(t3 * t3)
-		t4 := float64(2 * t3)
-		g[0] -= t4
-		g[1] -= float64(t4 * t)
-		g[2] -= float64(t4 * t2)
-		g[3] += float64(t4 * (xi2 * (t * xi6)))
-		g[4] += float64(t4 * (xi4 * (t2 * xi6)))
-	}
-	return sum
-}
-
-func mgh17Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[3]
-	xi2 := x[4]
-	xi3 := x[1]
-	xi4 := x[2]
-	xi5 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2)
-		xi6 := x2[row-1]
-		t := fmath.Exp(-float64(xi6 * xi))
-		t2 := float64(2 * t)
-		compiled.AddPair(h, n, 0, 1, t2)
-		t3 := fmath.Exp(-float64(xi6 * xi2))
-		t4 := float64(2 * t3)
-		compiled.AddPair(h, n, 0, 2, t4)
-		t5 := float64(t * xi6)
-		t6 := float64(xi3 * t5)
-		t7 := float64(2 * t6)
-		compiled.AddPair(h, n, 0, 3, -t7)
-		t8 := float64(t3 * xi6)
-		t9 := float64(xi4 * t8)
-		t10 := float64(2 * t9)
-		compiled.AddPair(h, n, 0, 4, -t10)
-		compiled.AddDiagonal(h, n, 1, float64(t*t2))
-		compiled.AddPair(h, n, 1, 2, float64(t*t4))
-		t11 := float64(2 * (y[row-1] - (xi5 + float64(xi3*t) + float64(xi4*t3))))
-		compiled.AddPair(h, n, 1, 3, -(float64(t*t7) - float64(t11*t5)))
-		compiled.AddPair(h, n, 1, 4, -float64(t*t10))
-		compiled.AddDiagonal(h, n, 2, float64(t3*t4))
-		compiled.AddPair(h, n, 2, 3, -float64(t3*t7))
-		compiled.AddPair(h, n, 2, 4, -(float64(t3*t10) - float64(t11*t8)))
-		compiled.AddDiagonal(h, n, 3, float64(t6*t7)-float64(t11*(xi3*(xi6*t5))))
-		compiled.AddPair(h, n, 3, 4, float64(t6*t10))
-		compiled.AddDiagonal(h, n, 4, float64(t9*t10)-float64(t11*(xi4*(xi6*t8))))
-	}
-}
-
-// misra1bValue evaluates the problem misra1b:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	sum(row = 1..rows, (y[row] - b1*(1 - (1 + 0.5*(b2*x[row]))^-2))^2)
-func misra1bValue(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	for row := 1; row <= w.Rows; row++ {
-		t := 1 + float64(0.5*(xi2*x2[row-1]))
-		t2 := y[row-1] - float64(xi*(1-1/(t*t)))
-		sum += float64(t2 * t2)
-	}
-	return sum
-}
-
-func misra1bEval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t := 1 + float64(0.5*(xi2*xi3))
-		t2 := float64(t * t)
-		t3 := 1 - 1/t2
-		t4 := y[row-1] - float64(xi*t3)
-		sum += float64(t4 * t4)
-		t5 := float64(2 * t4)
-		g[0] -= float64(t5 * t3)
-		g[1] -= float64(t5 * (xi * (2 * (1 / (t2 * t)) * (0.5 * xi3))))
-	}
-	return sum
-}
-
-func misra1bHessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t := 1 + float64(0.5*(xi*xi3))
-		t2 := float64(t * t)
-		t3 := 1 - 1/t2
-		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
-		t4 := float64(2 * (y[row-1] - float64(xi2*t3)))
-		t5 := float64(0.5 * xi3)
-		t6 := float64(2 * (1 / (t2 * t)) * t5)
-		t7 := float64(xi2 * t6)
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 1, -(float64(t4*t6) - float64(t3*t8)))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t7*t8) - float64(t4*(xi2*(t5*(2*float64(3*(1/(t2*t2))*t5)))))))
-	}
-}
-
-// misra1cValue evaluates the problem misra1c:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	sum(row = 1..rows, (y[row] - b1*(1 - (1 + 2*b2*x[row])^-0.5))^2)
-func misra1cValue(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	t := float64(2 * x[1])
-	for row := 1; row <= w.Rows; row++ {
-		t2 := y[row-1] - float64(xi*(1-1/math.Sqrt(1+float64(t*x2[row-1]))))
-		sum += float64(t2 * t2)
-	}
-	return sum
-}
-
-func misra1cEval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	t := float64(2 * x[1])
-	for row := 1; row <= w.Rows; row++ {
-		xi2 := x2[row-1]
-		t2 := 1 + float64(t*xi2)
-		t3 := math.Sqrt(t2)
-		t4 := 1 - 1/t3
-		t5 := y[row-1] - float64(xi*t4)
-		sum += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		g[0] -= float64(t6 * t4)
-		g[1] -= float64(t6 * (xi * (0.5 * (1 / (t2 * t3)) * (xi2 * 2))))
-	}
-	return sum
-}
-
-func misra1cHessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	t := float64(2 * x[1])
-	xi := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		xi2 := x2[row-1]
-		t2 := 1 + float64(t*xi2)
-		t3 := math.Sqrt(t2)
-		t4 := 1 - 1/t3
-		compiled.AddDiagonal(h, n, 0, float64(t4*(2*t4)))
-		t5 := float64(2 * (y[row-1] - float64(xi*t4)))
-		t6 := float64(xi2 * 2)
-		t7 := float64(0.5 * (1 / (t2 * t3)) * t6)
-		t8 := float64(xi * t7)
-		t9 := float64(2 * t8)
-		compiled.AddPair(h, n, 0, 1, -(float64(t5*t7) - float64(t4*t9)))
-		compiled.AddDiagonal(h, n, 1, -(-float64(t8*t9) - float64(t5*(xi*(t6*(0.5*(1.5*(1/(t2*t2*t3))*t6)))))))
-	}
-}
-
-// misra1dValue evaluates the problem misra1d:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	sum(row = 1..rows, (y[row] - b1*b2*x[row]*(1 + b2*x[row])^-1)^2)
-func misra1dValue(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[1]
-	t := float64(x[0] * xi)
-	for row := 1; row <= w.Rows; row++ {
-		xi2 := x2[row-1]
-		t2 := y[row-1] - float64(t*xi2*(1/(1+float64(xi*xi2))))
-		sum += float64(t2 * t2)
-	}
-	return sum
-}
-
-func misra1dEval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	t := float64(xi * xi2)
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t2 := float64(t * xi3)
-		t3 := float64(xi2 * xi3)
-		t4 := 1 + t3
-		t5 := 1 / t4
-		t6 := y[row-1] - float64(t2*t5)
-		sum += float64(t6 * t6)
-		t7 := float64(2 * t6)
-		g[0] -= float64(t7 * (t5 * t3))
-		g[1] -= float64(t7 * (float64(t5*(xi3*xi)) - float64(t2*(1/(t4*t4)*xi3))))
-	}
-	return sum
-}
-
-func misra1dHessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[0]
-	t := float64(xi2 * xi)
-	for row := 1; row <= w.Rows; row++ {
-		xi3 := x2[row-1]
-		t2 := float64(xi * xi3)
-		t3 := 1 + t2
-		t4 := 1 / t3
-		t5 := float64(t4 * t2)
-		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
-		t6 := float64(t * xi3)
-		t7 := float64(2 * (y[row-1] - float64(t6*t4)))
-		t8 := float64(t3 * t3)
-		t9 := float64(1 / t8 * xi3)
-		t10 := float64(xi3 * xi2)
-		t11 := float64(t4*t10) - float64(t6*t9)
-		t12 := float64(2 * t11)
-		compiled.AddPair(h, n, 0, 1, -(float64(t7*(float64(t4*xi3)-float64(t2*t9))) - float64(t5*t12)))
-		t13 := float64(t10 * t9)
-		compiled.AddDiagonal(h, n, 1, -(float64(t7*(-t13-
-			(t13-float64(t6*(xi3*(2*(1/(t8*t3))*xi3)))))) - float64(t11*t12)))
-	}
-}
-
-// nelsonValue evaluates the problem nelson:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	sum(row = 1..rows, (log(y[row]) - (b1 - b2*x1[row]*exp(-(b3*x2[row]))))^2)
-func nelsonValue(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x1 := w.Tables[1]
-	x2 := w.Tables[2]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		t := fmath.Log(y[row-1]) - (xi - float64(xi2*x1[row-1]*fmath.Exp(-float64(xi3*x2[row-1]))))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func nelsonEval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x1 := w.Tables[1]
-	x2 := w.Tables[2]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		x1i := x1[row-1]
-		t := float64(xi2 * x1i)
-		x2i := x2[row-1]
-		t2 := fmath.Exp(-float64(xi3 * x2i))
-		t3 := fmath.Log(y[row-1]) - (xi - float64(t*t2))
-		sum += float64(t3 * t3)
-		t4 := float64(2 * t3)
-		g[0] -= t4
-		g[1] += float64(t4 * (t2 * x1i))
-		g[2] -= float64(t4 * (t * (t2 * x2i)))
-	}
-	return sum
-}
-
-func nelsonHessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x1 := w.Tables[1]
-	x2 := w.Tables[2]
-	xi := x[2]
-	xi2 := x[1]
-	xi3 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2)
-		x2i := x2[row-1]
-		t := fmath.Exp(-float64(xi * x2i))
-		x1i := x1[row-1]
-		t2 := float64(t * x1i)
-		t3 := float64(2 * t2)
-		compiled.AddPair(h, n, 0, 1, -t3)
-		t4 := float64(xi2 * x1i)
-		t5 := float64(t * x2i)
-		t6 := float64(t4 * t5)
-		t7 := float64(2 * t6)
-		compiled.AddPair(h, n, 0, 2, t7)
-		compiled.AddDiagonal(h, n, 1, float64(t2*t3))
-		t8 := float64(2 * (fmath.Log(y[row-1]) - (xi3 - float64(t4*t))))
-		compiled.AddPair(h, n, 1, 2, -float64(t2*t7)-float64(t8*(x1i*t5)))
-		compiled.AddDiagonal(h, n, 2, -(-float64(t6*t7) - float64(t8*(t4*(x2i*t5)))))
-	}
-}
-
-// rat42Value evaluates the problem rat42:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row])))^2)
-func rat42Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		t := y[row-1] - xi/(1+fmath.Exp(xi2-float64(xi3*x2[row-1])))
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func rat42Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	for row := 1; row <= w.Rows; row++ {
-		xi4 := x2[row-1]
-		t := fmath.Exp(xi2 - float64(xi3*xi4))
-		t2 := 1 + t
-		t3 := xi / t2
-		t4 := y[row-1] - t3
-		sum += float64(t4 * t4)
-		t5 := float64(2 * t4)
-		g[0] -= float64(t5 * (1 / t2))
-		t6 := t3 / t2
-		g[1] += float64(t5 * (t6 * t))
-		g[2] -= float64(t5 * (t6 * (t * xi4)))
-	}
-	return sum
-}
-
-func rat42Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[0]
-	for row := 1; row <= w.Rows; row++ {
-		xi4 := x2[row-1]
-		t := fmath.Exp(xi - float64(xi2*xi4))
-		t2 := 1 + t
-		t3 := 1 / t2
-		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
-		t4 := xi3 / t2
-		t5 := t4 / t2
-		t6 := float64(t5 * t)
-		t7 := float64(2 * t6)
-		t8 := float64(2 * (y[row-1] - t4))
-		t9 := t3 / t2
-		compiled.AddPair(h, n, 0, 1, -(float64(t3*t7) - float64(t8*(t9*t))))
-		t10 := float64(t * xi4)
-		t11 := float64(t5 * t10)
-		t12 := float64(2 * t11)
-		compiled.AddPair(h, n, 0, 2, -(float64(t8*(t9*t10)) - float64(t3*t12)))
-		t13 := t5 / t2
-		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t8*(float64(t*(-float64(t3*t6)-float64(t13*t)))+t6)))
-		t14 := float64(t3*t11) + float64(t13*t10)
-		compiled.AddPair(h, n, 1, 2, float64(t8*(float64(t*t14)-t11))-float64(t6*t12))
-		compiled.AddDiagonal(h, n, 2, -(float64(t8*(float64(t10*t14)-float64(t5*(xi4*t10)))) - float64(t11*t12)))
-	}
-}
-
-// rat43Value evaluates the problem rat43:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	sum(row = 1..rows, (y[row] - b1/(1 + exp(b2 - b3*x[row]))^(1/b4))^2)
-func rat43Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	t := 1 / x[3]
-	for row := 1; row <= w.Rows; row++ {
-		t2 := y[row-1] - xi/math.Pow(1+fmath.Exp(xi2-float64(xi3*x2[row-1])), t)
-		sum += float64(t2 * t2)
-	}
-	return sum
-}
-
-func rat43Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	t := 1 / xi4
-	t2 := t < 1
-	t3 := t - 1
-	t4 := t / xi4
-	for row := 1; row <= w.Rows; row++ {
-		xi5 := x2[row-1]
-		t5 := fmath.Exp(xi2 - float64(xi3*xi5))
-		t6 := 1 + t5
-		t7 := math.Pow(t6, t)
-		t8 := xi / t7
-		t9 := y[row-1] - t8
-		sum += float64(t9 * t9)
-		t10 := float64(2 * t9)
-		g[0] -= float64(t10 * (1 / t7))
-		t11 := t8 / t7
-		t12 := t6 == 0
-		t13 := fmath.If(t12 && t2, 0, float64(t*math.Pow(t6, t3)))
-		g[1] += float64(t10 * (t11 * (t13 * t5)))
-		g[2] -= float64(t10 * (t11 * (t13 * (t5 * xi5))))
-		g[3] -= float64(t10 * (t11 * (fmath.If(t12, 0, float64(t7*fmath.Log(t6))) * t4)))
-	}
-	return sum
-}
-
-func rat43Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[3]
-	t := 1 / xi3
-	xi4 := x[0]
-	t2 := t < 1
-	t3 := t - 1
-	t4 := t / xi3
-	t5 := t3 < 1
-	t6 := t3 - 1
-	t7 := -float64(t*t4) - t4/xi3
-	for row := 1; row <= w.Rows; row++ {
-		xi5 := x2[row-1]
-		t8 := fmath.Exp(xi - float64(xi2*xi5))
-		t9 := 1 + t8
-		t10 := math.Pow(t9, t)
-		t11 := 1 / t10
-		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
-		t12 := xi4 / t10
-		t13 := t12 / t10
-		t14 := t9 == 0
-		t15 := t14 && t2
-		t16 := math.Pow(t9, t3)
-		t17 := fmath.If(t15, 0, float64(t*t16))
-		t18 := float64(t17 * t8)
-		t19 := float64(t13 * t18)
-		t20 := float64(2 * t19)
-		t21 := float64(2 * (y[row-1] - t12))
-		t22 := t11 / t10
-		compiled.AddPair(h, n, 0, 1, -(float64(t11*t20) - float64(t21*(t22*t18))))
-		t23 := float64(t8 * xi5)
-		t24 := float64(t17 * t23)
-		t25 := float64(t13 * t24)
-		t26 := float64(2 * t25)
-		compiled.AddPair(h, n, 0, 2, -(float64(t21*(t22*t24)) - float64(t11*t26)))
-		t27 := fmath.Log(t9)
-		t28 := fmath.If(t14, 0, float64(t10*t27))
-		t29 := float64(t28 * t4)
-		t30 := float64(t13 * t29)
-		t31 := float64(2 * t30)
-		compiled.AddPair(h, n, 0, 3, -(float64(t21*(t22*t29)) - float64(t11*t31)))
-		t32 := t13 / t10
-		t33 := fmath.If(t14 && t5, 0, float64(t3*math.Pow(t9, t6)))
-		compiled.AddDiagonal(h, n, 1, float64(t19*t20)+
-			float64(t21*(float64(t18*(-float64(t11*t19)-float64(t32*t18)))+
-				float64(t13*(float64(t8*fmath.If(t15, 0, float64(t*(t33*t8))))+t18)))))
-		t34 := float64(t11*t25) + float64(t32*t24)
-		t35 := fmath.If(t15, 0, -float64(t*(t33*t23)))
-		compiled.AddPair(h, n, 1, 2, float64(t21*(float64(t18*t34)+
-			float64(t13*(float64(t8*t35)-t24))))-float64(t19*t26))
-		t36 := float64(t11*t30) + float64(t32*t29)
-		t37 := fmath.If(t15, 0, -float64(t16*t4)-float64(t*(fmath.If(t14, 0, float64(t16*t27))*t4)))
-		compiled.AddPair(h, n, 1, 3, float64(t21*(float64(t18*t36)+float64(t13*(t8*t37))))-float64(t19*t31))
-		compiled.AddDiagonal(h, n, 2, -(float64(t21*(float64(t24*t34)+
-			float64(t13*(float64(t23*t35)-float64(t17*(xi5*t23)))))) - float64(t25*t26)))
-		compiled.AddPair(h, n, 2, 3, -(float64(t21*(float64(t24*t36)+float64(t13*(t23*t37)))) - float64(t25*t31)))
-		compiled.AddDiagonal(h, n, 3, -(float64(t21*(float64(t29*t36)+
-			float64(t13*(float64(t4*fmath.If(t14, 0, -float64(t27*t29)))+float64(t28*t7))))) - float64(t30*t31)))
-	}
-}
-
-// roszman1Value evaluates the problem roszman1:
-//
-//	b1 = x[1]
-//	b2 = x[2]
-//	b3 = x[3]
-//	b4 = x[4]
-//	sum(row = 1..rows, (y[row] - (b1 - b2*x[row] - atan(b3/(x[row] -
-//	b4))/3.141592653589793))^2)
-func roszman1Value(w *compiled.Work, x []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	for row := 1; row <= w.Rows; row++ {
-		xi5 := x2[row-1]
-		t := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(xi3/(xi5-xi4))/3.141592653589793)
-		sum += float64(t * t)
-	}
-	return sum
-}
-
-func roszman1Eval(w *compiled.Work, x, g []float64) float64 {
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	sum := 0.0
-	xi := x[0]
-	xi2 := x[1]
-	xi3 := x[2]
-	xi4 := x[3]
-	for row := 1; row <= w.Rows; row++ {
-		xi5 := x2[row-1]
-		t := xi5 - xi4
-		t2 := xi3 / t
-		t3 := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(t2)/3.141592653589793)
-		sum += float64(t3 * t3)
-		t4 := float64(2 * t3)
-		g[0] -= t4
-		g[1] += float64(t4 * xi5)
-		t5 := 1 / (1 + float64(t2*t2))
-		g[2] += float64(t4 * (0.3183098861837907 * (t5 * (1 / t))))
-		g[3] += float64(t4 * (0.3183098861837907 * (t5 * (t2 / t))))
-	}
-	return sum
-}
-
-func roszman1Hessian(w *compiled.Work, x, h []float64) {
-	n := len(x)
-	y := w.Tables[0]
-	x2 := w.Tables[1]
-	xi := x[2]
-	xi2 := x[3]
-	xi3 := x[0]
-	xi4 := x[1]
-	for row := 1; row <= w.Rows; row++ {
-		compiled.AddDiagonal(h, n, 0, 2)
-		xi5 := x2[row-1]
-		t := float64(2 * xi5)
-		compiled.AddPair(h, n, 0, 1, -t)
-		t2 := xi5 - xi2
-		t3 := xi / t2
-		t4 := 1 + float64(t3*t3)
-		t5 := 1 / t4
-		t6 := 1 / t2
-		t7 := float64(0.3183098861837907 * (t5 * t6))
-		t8 := float64(2 * t7)
-		compiled.AddPair(h, n, 0, 2, -t8)
-		t9 := t3 / t2
-		t10 := float64(0.3183098861837907 * (t5 * t9))
-		t11 := float64(2 * t10)
-		compiled.AddPair(h, n, 0, 3, -t11)
-		compiled.AddDiagonal(h, n, 1, float64(xi5*t))
-		compiled.AddPair(h, n, 1, 2, float64(xi5*t8))
-		compiled.AddPair(h, n, 1, 3, float64(xi5*t11))
-		t12 := float64(2 * (y[row-1] - (xi3 - float64(xi4*xi5) - math.Atan(t3)/3.141592653589793)))
-		t13 := t5 / t4
-		t14 := float64(2 * t3)
-		compiled.AddDiagonal(h, n, 2, float64(t7*t8)-float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6))))))
-		t15 := float64(t13 * (t14 * t9))
-		compiled.AddPair(h, n, 2, 3, float64(t7*t11)+float64(t12*
-			(0.3183098861837907*(float64(t5*(t6/t2))-float64(t6*t15)))))
-		compiled.AddDiagonal(h, n, 3, float64(t10*t11)+
-			float64(t12*(0.3183098861837907*(float64(t5*(float64(t6*t9)+t9/t2))-float64(t9*t15)))))
-	}
-}
-
 // casesValue evaluates the problem cases:
 //
 //	a = x[1]
@@ -1951,6 +81,76 @@ func casesHessian(_ *compiled.Work, x, h []float64) {
 	t25 := fmath.If(t, -t18, t19)
 	compiled.AddDiagonal(h, n, 1, t25+t4+t25-(-float64(t21*t22)-float64(t8*(t21/t6*t20)))+
 		float64(xi2*t23)+float64(xi2*t24))
+}
+
+// decayValue evaluates the problem decay:
+//
+//	b1 = x[1]
+//	b2 = x[2]
+//	sum(row = 1..rows, (y[row] - b1*(1 - exp(-(b2*x[row]))))^2)
+func decayValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		t := y[row-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row-1]))))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func decayEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := fmath.Exp(-float64(xi2 * xi3))
+		t2 := 1 - t
+		t3 := y[row-1] - float64(xi*t2)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * t2)
+		g[1] -= float64(t4 * (xi * (t * xi3)))
+	}
+	return sum
+}
+
+func decayHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	for row := 1; row <= w.Rows; row++ {
+		xi3 := x2[row-1]
+		t := fmath.Exp(-float64(xi * xi3))
+		t2 := 1 - t
+		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
+		t3 := float64(2 * (y[row-1] - float64(xi2*t2)))
+		t4 := float64(t * xi3)
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		compiled.AddPair(h, n, 0, 1, -(float64(t3*t4) - float64(t2*t6)))
+		compiled.AddDiagonal(h, n, 1, -(-float64(t5*t6) - float64(t3*(xi2*(xi3*t4)))))
+	}
+}
+
+func decayResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	x2 := w.Tables[1]
+	row := 0
+	decayResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+}
+
+func decayJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	x2 := w.Tables[1]
+	row := 0
+	decayJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
 }
 
 // functionsValue evaluates the problem functions:
@@ -2236,6 +436,21 @@ func growthHessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
+func growthResiduals(w *compiled.Work, x, r []float64) {
+	t := w.Tables[0]
+	mass := w.Tables[1]
+	sd := w.Tables[2]
+	row := 0
+	growthResidualsR(mass[:w.Rows], t[:w.Rows], sd[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+}
+
+func growthJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	t := w.Tables[0]
+	sd := w.Tables[2]
+	row := 0
+	growthJacobianColumns0(sd[:w.Rows], t[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[0])
+}
+
 // guardsValue evaluates the problem guards:
 //
 //	sum(i = 1..n, sum(j = 1..i - 1, x[i - 1]*x[j]^2)) + sum(i = 1..n, x[i]^3 if i < n and
@@ -2409,6 +624,58 @@ func guardsHessian(w *compiled.Work, x, h []float64) {
 		for j := 1; j <= i-1; j++ {
 			compiled.AddPair(h, n, int(t6)-1, j-1, float64(2*x[j-1]))
 			compiled.AddDiagonal(h, n, j-1, t7)
+		}
+	}
+}
+
+func guardsHessianProduct(w *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	order := w.Tables[0]
+	t := float64(n) >= 5
+	t2 := fmath.If(t, 5, 1)
+	t3 := fmath.If(t, 2, 1)
+	product[int(t2)-1] += fmath.If(t, v[int(t3)-1], 0)
+	product[int(t3)-1] += fmath.If(t, v[int(t2)-1], 0)
+	last := int(fmath.Min(float64(n), 3))
+	for i := 1; i <= last; i++ {
+		t4 := fmath.Min(math.Floor(order[i-1]), float64(n))
+		product[int(t4)-1] += v[i-1]
+		product[i-1] += v[int(t4)-1]
+	}
+	weight := 0.0
+	for i := 4; i <= n; i++ {
+		weight++
+	}
+	t4 := float64(n) >= 4
+	t5 := fmath.If(t4, 2, 0)
+	last2 := int(t5)
+	t6 := fmath.If(t4 && t5 >= 1, 4, 1)
+	t7 := float64(weight * v[int(t6)-1])
+	for j := 1; j <= last2; j++ {
+		product[j+1] += t7
+		product[int(t6)-1] += float64(weight * v[j+1])
+	}
+	for i := 1; i <= n; i++ {
+		t8 := float64(i) < float64(n)
+		t9 := x[int(fmath.If(t8, float64(i)+1, 1))-1] > 0
+		t10 := t8 && t9 || float64(i) == 1
+		t11 := fmath.If(t10, float64(i), 1)
+		xi := x[int(t11)-1]
+		product[int(t11)-1] += fmath.If(t10, float64(v[int(t11)-1]*(3*(2*xi))), 0)
+		product[int(t11)-1] += fmath.If(t10, float64(3*(xi*xi)), 0)
+		t12 := fmath.If((!t8 || !t9) && float64(i) != 1, float64(i), 1)
+		product[int(t12)-1] += fmath.If(t10, 0, 1)
+	}
+	for i := 1; i <= n; i++ {
+		t8 := float64(i) - 1
+		t9 := fmath.If(t8 >= 1, t8, 1)
+		vi := v[int(t9)-1]
+		xi := x[int(t9)-1]
+		for j := 1; j <= i-1; j++ {
+			t10 := float64(2 * x[j-1])
+			vi2 := v[j-1]
+			product[int(t9)-1] += float64(t10 * vi2)
+			product[j-1] += float64(vi*t10) + float64(xi*(vi2*2))
 		}
 	}
 }
@@ -2740,6 +1007,188 @@ func longHessian(w *compiled.Work, x, h []float64) {
 		gradient.Add(i-1, 1)
 	}
 	gradient.AddOuter(h, 1, gradient)
+}
+
+func longHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	vi := v[33]
+	xi := x[0]
+	t := float64(2 * xi)
+	xi2 := x[33]
+	vi2 := v[0]
+	product[0] += float64(vi*t) + float64(xi2*(vi2*2))
+	product[33] += float64(t * vi2)
+	t2 := float64(2 * xi2)
+	product[32] -= float64(t2 * vi)
+	vi3 := v[32]
+	xi3 := x[32]
+	product[33] -= float64(vi3*t2) + float64(xi3*(vi*2))
+	t3 := float64(2 * xi3)
+	product[31] += float64(t3 * vi3)
+	vi4 := v[31]
+	xi4 := x[31]
+	product[32] += float64(vi4*t3) + float64(xi4*(vi3*2))
+	t4 := float64(2 * xi4)
+	product[30] += float64(t4 * vi4)
+	vi5 := v[30]
+	xi5 := x[30]
+	product[31] += float64(vi5*t4) + float64(xi5*(vi4*2))
+	t5 := float64(2 * xi5)
+	product[29] -= float64(t5 * vi5)
+	vi6 := v[29]
+	xi6 := x[29]
+	product[30] -= float64(vi6*t5) + float64(xi6*(vi5*2))
+	t6 := float64(2 * xi6)
+	product[28] += float64(t6 * vi6)
+	vi7 := v[28]
+	xi7 := x[28]
+	product[29] += float64(vi7*t6) + float64(xi7*(vi6*2))
+	t7 := float64(2 * xi7)
+	product[27] += float64(t7 * vi7)
+	vi8 := v[27]
+	xi8 := x[27]
+	product[28] += float64(vi8*t7) + float64(xi8*(vi7*2))
+	t8 := float64(2 * xi8)
+	product[26] -= float64(t8 * vi8)
+	vi9 := v[26]
+	xi9 := x[26]
+	product[27] -= float64(vi9*t8) + float64(xi9*(vi8*2))
+	t9 := float64(2 * xi9)
+	product[25] += float64(t9 * vi9)
+	vi10 := v[25]
+	xi10 := x[25]
+	product[26] += float64(vi10*t9) + float64(xi10*(vi9*2))
+	t10 := float64(2 * xi10)
+	product[24] += float64(t10 * vi10)
+	vi11 := v[24]
+	xi11 := x[24]
+	product[25] += float64(vi11*t10) + float64(xi11*(vi10*2))
+	t11 := float64(2 * xi11)
+	product[23] -= float64(t11 * vi11)
+	vi12 := v[23]
+	xi12 := x[23]
+	product[24] -= float64(vi12*t11) + float64(xi12*(vi11*2))
+	t12 := float64(2 * xi12)
+	product[22] += float64(t12 * vi12)
+	vi13 := v[22]
+	xi13 := x[22]
+	product[23] += float64(vi13*t12) + float64(xi13*(vi12*2))
+	t13 := float64(2 * xi13)
+	product[21] += float64(t13 * vi13)
+	vi14 := v[21]
+	xi14 := x[21]
+	product[22] += float64(vi14*t13) + float64(xi14*(vi13*2))
+	t14 := float64(2 * xi14)
+	product[20] -= float64(t14 * vi14)
+	vi15 := v[20]
+	xi15 := x[20]
+	product[21] -= float64(vi15*t14) + float64(xi15*(vi14*2))
+	t15 := float64(2 * xi15)
+	product[19] += float64(t15 * vi15)
+	vi16 := v[19]
+	xi16 := x[19]
+	product[20] += float64(vi16*t15) + float64(xi16*(vi15*2))
+	t16 := float64(2 * xi16)
+	product[18] += float64(t16 * vi16)
+	vi17 := v[18]
+	xi17 := x[18]
+	product[19] += float64(vi17*t16) + float64(xi17*(vi16*2))
+	t17 := float64(2 * xi17)
+	product[17] -= float64(t17 * vi17)
+	vi18 := v[17]
+	xi18 := x[17]
+	product[18] -= float64(vi18*t17) + float64(xi18*(vi17*2))
+	t18 := float64(2 * xi18)
+	product[16] += float64(t18 * vi18)
+	vi19 := v[16]
+	xi19 := x[16]
+	product[17] += float64(vi19*t18) + float64(xi19*(vi18*2))
+	t19 := float64(2 * xi19)
+	product[15] += float64(t19 * vi19)
+	vi20 := v[15]
+	xi20 := x[15]
+	product[16] += float64(vi20*t19) + float64(xi20*(vi19*2))
+	t20 := float64(2 * xi20)
+	product[14] -= float64(t20 * vi20)
+	vi21 := v[14]
+	xi21 := x[14]
+	product[15] -= float64(vi21*t20) + float64(xi21*(vi20*2))
+	t21 := float64(2 * xi21)
+	product[13] += float64(t21 * vi21)
+	vi22 := v[13]
+	xi22 := x[13]
+	product[14] += float64(vi22*t21) + float64(xi22*(vi21*2))
+	t22 := float64(2 * xi22)
+	product[12] += float64(t22 * vi22)
+	vi23 := v[12]
+	xi23 := x[12]
+	product[13] += float64(vi23*t22) + float64(xi23*(vi22*2))
+	t23 := float64(2 * xi23)
+	product[11] -= float64(t23 * vi23)
+	vi24 := v[11]
+	xi24 := x[11]
+	product[12] -= float64(vi24*t23) + float64(xi24*(vi23*2))
+	t24 := float64(2 * xi24)
+	product[10] += float64(t24 * vi24)
+	vi25 := v[10]
+	xi25 := x[10]
+	product[11] += float64(vi25*t24) + float64(xi25*(vi24*2))
+	t25 := float64(2 * xi25)
+	product[9] += float64(t25 * vi25)
+	vi26 := v[9]
+	xi26 := x[9]
+	product[10] += float64(vi26*t25) + float64(xi26*(vi25*2))
+	t26 := float64(2 * xi26)
+	product[8] -= float64(t26 * vi26)
+	vi27 := v[8]
+	xi27 := x[8]
+	product[9] -= float64(vi27*t26) + float64(xi27*(vi26*2))
+	t27 := float64(2 * xi27)
+	product[7] += float64(t27 * vi27)
+	vi28 := v[7]
+	xi28 := x[7]
+	product[8] += float64(vi28*t27) + float64(xi28*(vi27*2))
+	t28 := float64(2 * xi28)
+	product[6] += float64(t28 * vi28)
+	vi29 := v[6]
+	xi29 := x[6]
+	product[7] += float64(vi29*t28) + float64(xi29*(vi28*2))
+	t29 := float64(2 * xi29)
+	product[5] -= float64(t29 * vi29)
+	vi30 := v[5]
+	xi30 := x[5]
+	product[6] -= float64(vi30*t29) + float64(xi30*(vi29*2))
+	t30 := float64(2 * xi30)
+	product[4] += float64(t30 * vi30)
+	vi31 := v[4]
+	xi31 := x[4]
+	product[5] += float64(vi31*t30) + float64(xi31*(vi30*2))
+	t31 := float64(2 * xi31)
+	product[3] += float64(t31 * vi31)
+	vi32 := v[3]
+	xi32 := x[3]
+	product[4] += float64(vi32*t31) + float64(xi32*(vi31*2))
+	t32 := float64(2 * xi32)
+	product[2] -= float64(t32 * vi32)
+	vi33 := v[2]
+	xi33 := x[2]
+	product[3] -= float64(vi33*t32) + float64(xi33*(vi32*2))
+	t33 := float64(2 * xi33)
+	product[1] += float64(t33 * vi33)
+	vi34 := v[1]
+	xi34 := x[1]
+	product[2] += float64(vi34*t33) + float64(xi34*(vi33*2))
+	t34 := float64(2 * xi34)
+	product[0] += float64(t34 * vi34)
+	product[1] += float64(vi2*t34) + float64(xi*(vi34*2))
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		sum += v[i-1]
+	}
+	t35 := float64(sum * 2)
+	for i := 1; i <= n; i++ {
+		product[i-1] += t35
+	}
 }
 
 // funcValue evaluates the problem func:
@@ -3399,59 +1848,982 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	gradient2.AddOuter(h, curvature3, gradient2)
 }
 
+func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	sum := 0.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		sum += fmath.If(product2 == 0, 1, 0)
+	}
+	t := sum == 2
+	sum2 := 0.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		sum2 += fmath.If(product2 == 0, product2, 0)
+	}
+	sum3 := 0.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			t2 := 1 + x[j-1]/(float64(i)+float64(j))
+			product3 = float64(product3 * fmath.If(t2 == 0, 1, t2))
+		}
+		sum4 := 0.0
+		for j := 1; j <= n; j++ {
+			sum4 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		sum5 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum5 += fmath.If(t2 == 0, t2, 0)
+		}
+		sum6 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := float64(i) + float64(j)
+			sum6 += fmath.If(1+x[j-1]/t2 == 0, float64(1/t2*v[j-1]), 0)
+		}
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := float64(i) + float64(j)
+			t3 := 1 + x[j-1]/t2
+			sum7 += fmath.If(t3 == 0, float64(t3*(1/t2*v[j-1])), 0)
+		}
+		sum8 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := float64(i) + float64(j)
+			t3 := 1 + x[j-1]/t2
+			t4 := t3 == 0
+			sum8 += fmath.If(t4, 0, 1/t2*v[j-1]/fmath.If(t4, 1, t3))
+		}
+		sum3 += fmath.If(product2 == 0, float64(product3*
+			fmath.If(sum4 == 2, float64(sum5*sum6)-sum7, fmath.If(sum4 == 1, sum6+float64(sum5*sum8),
+				fmath.If(sum4 == 0, sum8, 0)))), 0)
+	}
+	sum4 := 0.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			t2 := 1 + x[j-1]/(float64(i)+float64(j))
+			product3 = float64(product3 * fmath.If(t2 == 0, 1, t2))
+		}
+		sum5 := 0.0
+		for j := 1; j <= n; j++ {
+			sum5 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		sum6 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum6 += fmath.If(t2 == 0, t2, 0)
+		}
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := float64(i) + float64(j)
+			sum7 += fmath.If(1+x[j-1]/t2 == 0, float64(1/t2*v[j-1]), 0)
+		}
+		sum8 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := float64(i) + float64(j)
+			t3 := 1 + x[j-1]/t2
+			sum8 += fmath.If(t3 == 0, float64(t3*(1/t2*v[j-1])), 0)
+		}
+		sum9 := 0.0
+		for j := 1; j <= n; j++ {
+			t2 := float64(i) + float64(j)
+			t3 := 1 + x[j-1]/t2
+			t4 := t3 == 0
+			sum9 += fmath.If(t4, 0, 1/t2*v[j-1]/fmath.If(t4, 1, t3))
+		}
+		sum4 += fmath.If(product2 == 0, float64(product2*
+			(product3*fmath.If(sum5 == 2, float64(sum6*sum7)-sum8,
+				fmath.If(sum5 == 1, sum7+float64(sum6*sum9), fmath.If(sum5 == 0, sum9, 0))))), 0)
+	}
+	t2 := sum == 1
+	sum5 := 0.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		t3 := product2 == 0
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			t4 := 1 + x[j-1]/(float64(i)+float64(j))
+			product3 = float64(product3 * fmath.If(t4 == 0, 1, t4))
+		}
+		sum6 := 0.0
+		for j := 1; j <= n; j++ {
+			sum6 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			t4 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum7 += fmath.If(t4 == 0, t4, 0)
+		}
+		sum8 := 0.0
+		for j := 1; j <= n; j++ {
+			t4 := float64(i) + float64(j)
+			sum8 += fmath.If(1+x[j-1]/t4 == 0, float64(1/t4*v[j-1]), 0)
+		}
+		sum9 := 0.0
+		for j := 1; j <= n; j++ {
+			t4 := float64(i) + float64(j)
+			t5 := 1 + x[j-1]/t4
+			sum9 += fmath.If(t5 == 0, float64(t5*(1/t4*v[j-1])), 0)
+		}
+		sum10 := 0.0
+		for j := 1; j <= n; j++ {
+			t4 := float64(i) + float64(j)
+			t5 := 1 + x[j-1]/t4
+			t6 := t5 == 0
+			sum10 += fmath.If(t6, 0, 1/t4*v[j-1]/fmath.If(t6, 1, t5))
+		}
+		sum5 += fmath.If(t3, 0, product3*fmath.If(sum6 == 2, float64(sum7*sum8)-sum9,
+			fmath.If(sum6 == 1, sum8+float64(sum7*sum10), fmath.If(sum6 == 0, sum10, 0)))/fmath.If(t3, 1, product2))
+	}
+	t3 := sum == 0
+	t4 := fmath.If(t, float64(sum2*sum3)-sum4, fmath.If(t2, sum3+float64(sum2*sum5), fmath.If(t3, sum5, 0)))
+	sum6 := 0.0
+	for i := 1; i <= 2; i++ {
+		product2 := 1.0
+		for j := 1; j <= n; j++ {
+			product2 = float64(product2 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		sum6 += fmath.If(fmath.If(product2 == 0, 1, product2) == 0, 1, 0)
+	}
+	product2 := 1.0
+	for i := 1; i <= 2; i++ {
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			product3 = float64(product3 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		t5 := fmath.If(product3 == 0, 1, product3)
+		product2 = float64(product2 * fmath.If(t5 == 0, 1, t5))
+	}
+	for i := 1; i <= 2; i++ {
+		product3 := 1.0
+		for j := 1; j <= n; j++ {
+			product3 = float64(product3 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		t5 := product3 == 0
+		t6 := fmath.If(t5, 1, product3)
+		t7 := t6 == 0
+		t8 := float64(t4 * fmath.If(sum6-fmath.If(t7, 1, 0) == 0, product2/fmath.If(t7, 1, t6), 0) *
+			fmath.If(t5, 0, 1))
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		product4 := 1.0
+		for j := 1; j <= n; j++ {
+			t9 := 1 + x[j-1]/(float64(i)+float64(j))
+			product4 = float64(product4 * fmath.If(t9 == 0, 1, t9))
+		}
+		for j := 1; j <= n; j++ {
+			t9 := float64(i) + float64(j)
+			t10 := 1 + x[j-1]/t9
+			t11 := t10 == 0
+			product[j-1] += float64(t8 * fmath.If(sum7-fmath.If(t11, 1, 0) == 0,
+				product4/fmath.If(t11, 1, t10), 0) * (1 / t9))
+		}
+	}
+	product3 := 1.0
+	for i := 1; i <= 2; i++ {
+		product4 := 1.0
+		for j := 1; j <= n; j++ {
+			product4 = float64(product4 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		product3 = float64(product3 * fmath.If(product4 == 0, 1, product4))
+	}
+	t5 := float64(product3 * fmath.If(t, -1, 0))
+	for i := 1; i <= 2; i++ {
+		product4 := 1.0
+		for j := 1; j <= n; j++ {
+			product4 = float64(product4 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		t6 := product4 == 0
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		t7 := sum7 == 2
+		sum8 := 0.0
+		for j := 1; j <= n; j++ {
+			t8 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum8 += fmath.If(t8 == 0, t8, 0)
+		}
+		sum9 := 0.0
+		for j := 1; j <= n; j++ {
+			t8 := float64(i) + float64(j)
+			sum9 += fmath.If(1+x[j-1]/t8 == 0, float64(1/t8*v[j-1]), 0)
+		}
+		sum10 := 0.0
+		for j := 1; j <= n; j++ {
+			t8 := float64(i) + float64(j)
+			t9 := 1 + x[j-1]/t8
+			sum10 += fmath.If(t9 == 0, float64(t9*(1/t8*v[j-1])), 0)
+		}
+		t8 := sum7 == 1
+		sum11 := 0.0
+		for j := 1; j <= n; j++ {
+			t9 := float64(i) + float64(j)
+			t10 := 1 + x[j-1]/t9
+			t11 := t10 == 0
+			sum11 += fmath.If(t11, 0, 1/t9*v[j-1]/fmath.If(t11, 1, t10))
+		}
+		t9 := sum7 == 0
+		t10 := fmath.If(t7, float64(sum8*sum9)-sum10, fmath.If(t8, sum9+float64(sum8*sum11), fmath.If(t9, sum11, 0)))
+		t11 := float64(t5 * fmath.If(t6, float64(product4*t10), 0))
+		sum12 := 0.0
+		for j := 1; j <= n; j++ {
+			t12 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum12 += fmath.If(fmath.If(t12 == 0, 1, t12) == 0, 1, 0)
+		}
+		product5 := 1.0
+		for j := 1; j <= n; j++ {
+			t12 := 1 + x[j-1]/(float64(i)+float64(j))
+			t13 := fmath.If(t12 == 0, 1, t12)
+			product5 = float64(product5 * fmath.If(t13 == 0, 1, t13))
+		}
+		for j := 1; j <= n; j++ {
+			t12 := float64(i) + float64(j)
+			t13 := 1 + x[j-1]/t12
+			t14 := t13 == 0
+			t15 := fmath.If(t14, 1, t13)
+			t16 := t15 == 0
+			product[j-1] += float64(t11 * fmath.If(sum12-fmath.If(t16, 1, 0) == 0,
+				product5/fmath.If(t16, 1, t15), 0) * fmath.If(t14, 0, 1/t12))
+		}
+		product6 := 1.0
+		for j := 1; j <= n; j++ {
+			t12 := 1 + x[j-1]/(float64(i)+float64(j))
+			product6 = float64(product6 * fmath.If(t12 == 0, 1, t12))
+		}
+		t12 := float64(t5 * fmath.If(t6, float64(product4*(product6*fmath.If(t7, -1, 0))), 0))
+		for j := 1; j <= n; j++ {
+			t13 := float64(i) + float64(j)
+			t14 := 1 / t13
+			product[j-1] += float64(t12 * fmath.If(1+x[j-1]/t13 == 0, float64(t14*v[j-1]*t14), 0))
+		}
+		t13 := float64(t5 * fmath.If(t6, float64(product4*
+			(product6*fmath.If(t7, 0, fmath.If(t8, sum8, fmath.If(t9, 1, 0))))), 0))
+		for j := 1; j <= n; j++ {
+			t14 := float64(i) + float64(j)
+			t15 := 1 + x[j-1]/t14
+			t16 := t15 == 0
+			t17 := 1 / t14
+			t18 := fmath.If(t16, 1, t15)
+			product[j-1] += float64(t13 * fmath.If(t16, 0, -float64(t17*v[j-1]/t18/t18*fmath.If(t16, 0, t17))))
+		}
+		for j := 1; j <= n; j++ {
+		}
+		t14 := float64(t5 * fmath.If(t6, float64(product4*(product6*fmath.If(t7, sum9, fmath.If(t8, sum11, 0)))), 0))
+		for j := 1; j <= n; j++ {
+			t15 := float64(i) + float64(j)
+			product[j-1] += float64(t14 * fmath.If(1+x[j-1]/t15 == 0, 1/t15, 0))
+		}
+		t15 := float64(t5 * fmath.If(t6, float64(product6*t10), 0))
+		for j := 1; j <= n; j++ {
+			t16 := float64(i) + float64(j)
+			t17 := 1 + x[j-1]/t16
+			t18 := t17 == 0
+			product[j-1] += float64(t15 * fmath.If(sum7-fmath.If(t18, 1, 0) == 0,
+				product6/fmath.If(t18, 1, t17), 0) * (1 / t16))
+		}
+	}
+	t6 := float64(product3 * fmath.If(t, 0, fmath.If(t2, sum2, fmath.If(t3, 1, 0))))
+	for i := 1; i <= 2; i++ {
+		product4 := 1.0
+		for j := 1; j <= n; j++ {
+			product4 = float64(product4 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		t7 := product4 == 0
+		t8 := fmath.If(t7, 1, product4)
+		t9 := 1 / t8
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		t10 := sum7 == 2
+		sum8 := 0.0
+		for j := 1; j <= n; j++ {
+			t11 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum8 += fmath.If(t11 == 0, t11, 0)
+		}
+		sum9 := 0.0
+		for j := 1; j <= n; j++ {
+			t11 := float64(i) + float64(j)
+			sum9 += fmath.If(1+x[j-1]/t11 == 0, float64(1/t11*v[j-1]), 0)
+		}
+		sum10 := 0.0
+		for j := 1; j <= n; j++ {
+			t11 := float64(i) + float64(j)
+			t12 := 1 + x[j-1]/t11
+			sum10 += fmath.If(t12 == 0, float64(t12*(1/t11*v[j-1])), 0)
+		}
+		t11 := sum7 == 1
+		sum11 := 0.0
+		for j := 1; j <= n; j++ {
+			t12 := float64(i) + float64(j)
+			t13 := 1 + x[j-1]/t12
+			t14 := t13 == 0
+			sum11 += fmath.If(t14, 0, 1/t12*v[j-1]/fmath.If(t14, 1, t13))
+		}
+		t12 := sum7 == 0
+		t13 := fmath.If(t10, float64(sum8*sum9)-sum10,
+			fmath.If(t11, sum9+float64(sum8*sum11), fmath.If(t12, sum11, 0)))
+		t14 := float64(t6 * fmath.If(t7, 0, float64(t9*t13)))
+		sum12 := 0.0
+		for j := 1; j <= n; j++ {
+			t15 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum12 += fmath.If(fmath.If(t15 == 0, 1, t15) == 0, 1, 0)
+		}
+		product5 := 1.0
+		for j := 1; j <= n; j++ {
+			t15 := 1 + x[j-1]/(float64(i)+float64(j))
+			t16 := fmath.If(t15 == 0, 1, t15)
+			product5 = float64(product5 * fmath.If(t16 == 0, 1, t16))
+		}
+		for j := 1; j <= n; j++ {
+			t15 := float64(i) + float64(j)
+			t16 := 1 + x[j-1]/t15
+			t17 := t16 == 0
+			t18 := fmath.If(t17, 1, t16)
+			t19 := t18 == 0
+			product[j-1] += float64(t14 * fmath.If(sum12-fmath.If(t19, 1, 0) == 0,
+				product5/fmath.If(t19, 1, t18), 0) * fmath.If(t17, 0, 1/t15))
+		}
+		product6 := 1.0
+		for j := 1; j <= n; j++ {
+			t15 := 1 + x[j-1]/(float64(i)+float64(j))
+			product6 = float64(product6 * fmath.If(t15 == 0, 1, t15))
+		}
+		t15 := float64(t6 * fmath.If(t7, 0, float64(t9*(product6*fmath.If(t10, -1, 0)))))
+		for j := 1; j <= n; j++ {
+			t16 := float64(i) + float64(j)
+			t17 := 1 / t16
+			product[j-1] += float64(t15 * fmath.If(1+x[j-1]/t16 == 0, float64(t17*v[j-1]*t17), 0))
+		}
+		t16 := float64(t6 * fmath.If(t7, 0, float64(t9*
+			(product6*fmath.If(t10, 0, fmath.If(t11, sum8, fmath.If(t12, 1, 0)))))))
+		for j := 1; j <= n; j++ {
+			t17 := float64(i) + float64(j)
+			t18 := 1 + x[j-1]/t17
+			t19 := t18 == 0
+			t20 := 1 / t17
+			t21 := fmath.If(t19, 1, t18)
+			product[j-1] += float64(t16 * fmath.If(t19, 0, -float64(t20*v[j-1]/t21/t21*fmath.If(t19, 0, t20))))
+		}
+		for j := 1; j <= n; j++ {
+		}
+		t17 := float64(t6 * fmath.If(t7, 0, float64(t9*(product6*fmath.If(t10, sum9, fmath.If(t11, sum11, 0))))))
+		for j := 1; j <= n; j++ {
+			t18 := float64(i) + float64(j)
+			product[j-1] += float64(t17 * fmath.If(1+x[j-1]/t18 == 0, 1/t18, 0))
+		}
+		t18 := float64(t6 * fmath.If(t7, 0, -float64(product6*t13/t8/t8*fmath.If(t7, 0, 1))))
+		for j := 1; j <= n; j++ {
+			t19 := float64(i) + float64(j)
+			t20 := 1 + x[j-1]/t19
+			t21 := t20 == 0
+			product[j-1] += float64(t18 * fmath.If(sum7-fmath.If(t21, 1, 0) == 0,
+				product6/fmath.If(t21, 1, t20), 0) * (1 / t19))
+		}
+	}
+	t7 := float64(product3 * fmath.If(t, sum2, fmath.If(t2, 1, 0)))
+	for i := 1; i <= 2; i++ {
+		product4 := 1.0
+		for j := 1; j <= n; j++ {
+			product4 = float64(product4 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		t8 := product4 == 0
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		t9 := sum7 == 2
+		sum8 := 0.0
+		for j := 1; j <= n; j++ {
+			t10 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum8 += fmath.If(t10 == 0, t10, 0)
+		}
+		sum9 := 0.0
+		for j := 1; j <= n; j++ {
+			t10 := float64(i) + float64(j)
+			sum9 += fmath.If(1+x[j-1]/t10 == 0, float64(1/t10*v[j-1]), 0)
+		}
+		sum10 := 0.0
+		for j := 1; j <= n; j++ {
+			t10 := float64(i) + float64(j)
+			t11 := 1 + x[j-1]/t10
+			sum10 += fmath.If(t11 == 0, float64(t11*(1/t10*v[j-1])), 0)
+		}
+		t10 := sum7 == 1
+		sum11 := 0.0
+		for j := 1; j <= n; j++ {
+			t11 := float64(i) + float64(j)
+			t12 := 1 + x[j-1]/t11
+			t13 := t12 == 0
+			sum11 += fmath.If(t13, 0, 1/t11*v[j-1]/fmath.If(t13, 1, t12))
+		}
+		t11 := sum7 == 0
+		t12 := float64(t7 * fmath.If(t8, fmath.If(t9, float64(sum8*sum9)-sum10,
+			fmath.If(t10, sum9+float64(sum8*sum11), fmath.If(t11, sum11, 0))), 0))
+		sum12 := 0.0
+		for j := 1; j <= n; j++ {
+			t13 := 1 + x[j-1]/(float64(i)+float64(j))
+			sum12 += fmath.If(fmath.If(t13 == 0, 1, t13) == 0, 1, 0)
+		}
+		product5 := 1.0
+		for j := 1; j <= n; j++ {
+			t13 := 1 + x[j-1]/(float64(i)+float64(j))
+			t14 := fmath.If(t13 == 0, 1, t13)
+			product5 = float64(product5 * fmath.If(t14 == 0, 1, t14))
+		}
+		for j := 1; j <= n; j++ {
+			t13 := float64(i) + float64(j)
+			t14 := 1 + x[j-1]/t13
+			t15 := t14 == 0
+			t16 := fmath.If(t15, 1, t14)
+			t17 := t16 == 0
+			product[j-1] += float64(t12 * fmath.If(sum12-fmath.If(t17, 1, 0) == 0,
+				product5/fmath.If(t17, 1, t16), 0) * fmath.If(t15, 0, 1/t13))
+		}
+		product6 := 1.0
+		for j := 1; j <= n; j++ {
+			t13 := 1 + x[j-1]/(float64(i)+float64(j))
+			product6 = float64(product6 * fmath.If(t13 == 0, 1, t13))
+		}
+		t13 := float64(t7 * fmath.If(t8, float64(product6*fmath.If(t9, -1, 0)), 0))
+		for j := 1; j <= n; j++ {
+			t14 := float64(i) + float64(j)
+			t15 := 1 / t14
+			product[j-1] += float64(t13 * fmath.If(1+x[j-1]/t14 == 0, float64(t15*v[j-1]*t15), 0))
+		}
+		t14 := float64(t7 * fmath.If(t8, float64(product6*
+			fmath.If(t9, 0, fmath.If(t10, sum8, fmath.If(t11, 1, 0)))), 0))
+		for j := 1; j <= n; j++ {
+			t15 := float64(i) + float64(j)
+			t16 := 1 + x[j-1]/t15
+			t17 := t16 == 0
+			t18 := 1 / t15
+			t19 := fmath.If(t17, 1, t16)
+			product[j-1] += float64(t14 * fmath.If(t17, 0, -float64(t18*v[j-1]/t19/t19*fmath.If(t17, 0, t18))))
+		}
+		for j := 1; j <= n; j++ {
+		}
+		t15 := float64(t7 * fmath.If(t8, float64(product6*fmath.If(t9, sum9, fmath.If(t10, sum11, 0))), 0))
+		for j := 1; j <= n; j++ {
+			t16 := float64(i) + float64(j)
+			product[j-1] += float64(t15 * fmath.If(1+x[j-1]/t16 == 0, 1/t16, 0))
+		}
+	}
+	t8 := float64(product3 * fmath.If(t, sum3, fmath.If(t2, sum5, 0)))
+	for i := 1; i <= 2; i++ {
+		product4 := 1.0
+		for j := 1; j <= n; j++ {
+			product4 = float64(product4 * (1 + x[j-1]/(float64(i)+float64(j))))
+		}
+		t9 := float64(t8 * fmath.If(product4 == 0, 1, 0))
+		sum7 := 0.0
+		for j := 1; j <= n; j++ {
+			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
+		}
+		product5 := 1.0
+		for j := 1; j <= n; j++ {
+			t10 := 1 + x[j-1]/(float64(i)+float64(j))
+			product5 = float64(product5 * fmath.If(t10 == 0, 1, t10))
+		}
+		for j := 1; j <= n; j++ {
+			t10 := float64(i) + float64(j)
+			t11 := 1 + x[j-1]/t10
+			t12 := t11 == 0
+			product[j-1] += float64(t9 * fmath.If(sum7-fmath.If(t12, 1, 0) == 0,
+				product5/fmath.If(t12, 1, t11), 0) * (1 / t10))
+		}
+	}
+	weight := 0.0
+	sum7 := 0.0
+	for i := 1; i <= n; i++ {
+		sum7 += x[i-1]
+	}
+	t9 := sum7 / float64(n)
+	t10 := 1 / float64(n)
+	sum8 := 0.0
+	for i := 1; i <= n; i++ {
+		sum8 += v[i-1]
+	}
+	t11 := float64(t10 * sum8)
+	for i := 1; i <= n; i++ {
+		sum9 := 0.0
+		for j := 1; j <= i; j++ {
+			sum10 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum10 += float64(xi * xi)
+			}
+			sum9 += fmath.If(t9+sum10/9 == 0, 1, 0)
+		}
+		t12 := sum9 == 2
+		sum10 := 0.0
+		for j := 1; j <= i; j++ {
+			sum11 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum11 += float64(xi * xi)
+			}
+			t13 := t9 + sum11/9
+			sum10 += fmath.If(t13 == 0, t13, 0)
+		}
+		sum11 := 0.0
+		for j := 1; j <= i; j++ {
+			sum12 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum12 += float64(xi * xi)
+			}
+			sum13 := 0.0
+			for k := j; k <= i; k++ {
+				sum13 += float64(2 * x[k-1] * v[k-1])
+			}
+			sum11 += fmath.If(t9+sum12/9 == 0, t11+float64(0.1111111111111111*sum13), 0)
+		}
+		sum12 := 0.0
+		for j := 1; j <= i; j++ {
+			sum13 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum13 += float64(xi * xi)
+			}
+			t13 := t9 + sum13/9
+			sum14 := 0.0
+			for k := j; k <= i; k++ {
+				sum14 += float64(2 * x[k-1] * v[k-1])
+			}
+			sum12 += fmath.If(t13 == 0, float64(t13*(t11+float64(0.1111111111111111*sum14))), 0)
+		}
+		t13 := sum9 == 1
+		sum13 := 0.0
+		for j := 1; j <= i; j++ {
+			sum14 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum14 += float64(xi * xi)
+			}
+			t14 := t9 + sum14/9
+			t15 := t14 == 0
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				sum15 += float64(2 * x[k-1] * v[k-1])
+			}
+			sum13 += fmath.If(t15, 0, (t11+float64(0.1111111111111111*sum15))/fmath.If(t15, 1, t14))
+		}
+		t14 := sum9 == 0
+		t15 := fmath.If(t12, float64(sum10*sum11)-sum12,
+			fmath.If(t13, sum11+float64(sum10*sum13), fmath.If(t14, sum13, 0)))
+		sum14 := 0.0
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t16 := t9 + sum15/9
+			sum14 += fmath.If(fmath.If(t16 == 0, 1, t16) == 0, 1, 0)
+		}
+		product4 := 1.0
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t16 := t9 + sum15/9
+			t17 := fmath.If(t16 == 0, 1, t16)
+			product4 = float64(product4 * fmath.If(t17 == 0, 1, t17))
+		}
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t16 := t9 + sum15/9
+			t17 := t16 == 0
+			t18 := fmath.If(t17, 1, t16)
+			t19 := t18 == 0
+			t20 := float64(t15 * fmath.If(sum14-fmath.If(t19, 1, 0) == 0, product4/fmath.If(t19, 1, t18), 0))
+			weight += float64(t20 * fmath.If(t17, 0, t10))
+			t21 := float64(t20 * fmath.If(t17, 0, 0.1111111111111111))
+			for k := j; k <= i; k++ {
+				product[k-1] += float64(t21 * (2 * x[k-1]))
+			}
+		}
+		product5 := 1.0
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t16 := t9 + sum15/9
+			product5 = float64(product5 * fmath.If(t16 == 0, 1, t16))
+		}
+		t16 := float64(product5 * fmath.If(t12, -1, 0))
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t17 := t9 + sum15/9
+			t18 := t17 == 0
+			sum16 := 0.0
+			for k := j; k <= i; k++ {
+				sum16 += float64(2 * x[k-1] * v[k-1])
+			}
+			t19 := t11 + float64(0.1111111111111111*sum16)
+			weight += float64(t16 * fmath.If(t18, float64(t19*t10), 0))
+			t20 := float64(t16 * fmath.If(t18, float64(t17*0.1111111111111111), 0))
+			for k := j; k <= i; k++ {
+				product[k-1] += float64(t20 * (v[k-1] * 2))
+			}
+			t21 := float64(t16 * fmath.If(t18, float64(t19*0.1111111111111111), 0))
+			for k := j; k <= i; k++ {
+				product[k-1] += float64(t21 * (2 * x[k-1]))
+			}
+		}
+		t17 := float64(product5 * fmath.If(t12, 0, fmath.If(t13, sum10, fmath.If(t14, 1, 0))))
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t18 := t9 + sum15/9
+			t19 := t18 == 0
+			sum16 := 0.0
+			for k := j; k <= i; k++ {
+				sum16 += float64(2 * x[k-1] * v[k-1])
+			}
+			t20 := fmath.If(t19, 1, t18)
+			t21 := (t11 + float64(0.1111111111111111*sum16)) / t20 / t20
+			weight += float64(t17 * fmath.If(t19, 0, -float64(t21*fmath.If(t19, 0, t10))))
+			t22 := float64(t17 * fmath.If(t19, 0, float64(1/t20*0.1111111111111111)))
+			for k := j; k <= i; k++ {
+				product[k-1] += float64(t22 * (v[k-1] * 2))
+			}
+			t23 := float64(t17 * fmath.If(t19, 0, -float64(t21*fmath.If(t19, 0, 0.1111111111111111))))
+			for k := j; k <= i; k++ {
+				product[k-1] += float64(t23 * (2 * x[k-1]))
+			}
+		}
+		t18 := float64(product5 * fmath.If(t12, sum10, fmath.If(t13, 1, 0)))
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t19 := float64(t18 * fmath.If(t9+sum15/9 == 0, 0.1111111111111111, 0))
+			for k := j; k <= i; k++ {
+				product[k-1] += float64(t19 * (v[k-1] * 2))
+			}
+		}
+		t19 := float64(product5 * fmath.If(t12, sum11, fmath.If(t13, sum13, 0)))
+		for j := 1; j <= i; j++ {
+			sum15 := 0.0
+			for k := j; k <= i; k++ {
+				xi := x[k-1]
+				sum15 += float64(xi * xi)
+			}
+			t20 := t9+sum15/9 == 0
+			weight += float64(t19 * fmath.If(t20, t10, 0))
+			t21 := float64(t19 * fmath.If(t20, 0.1111111111111111, 0))
+			for k := j; k <= i; k++ {
+				product[k-1] += float64(t21 * (2 * x[k-1]))
+			}
+		}
+	}
+	sum9 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		sum9 += fmath.If(xi*(xi-0.5) == 0, 1, 0)
+	}
+	t12 := sum9 == 2
+	sum10 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t13 := float64(xi * (xi - 0.5))
+		sum10 += fmath.If(t13 == 0, t13, 0)
+	}
+	sum11 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t13 := xi - 0.5
+		vi := v[i-1]
+		sum11 += fmath.If(xi*t13 == 0, float64(t13*vi)+float64(xi*vi), 0)
+	}
+	sum12 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t13 := xi - 0.5
+		t14 := float64(xi * t13)
+		vi := v[i-1]
+		sum12 += fmath.If(t14 == 0, float64(t14*(float64(t13*vi)+float64(xi*vi))), 0)
+	}
+	t13 := sum9 == 1
+	sum13 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t14 := xi - 0.5
+		t15 := float64(xi * t14)
+		t16 := t15 == 0
+		vi := v[i-1]
+		sum13 += fmath.If(t16, 0, (float64(t14*vi)+float64(xi*vi))/fmath.If(t16, 1, t15))
+	}
+	t14 := sum9 == 0
+	t15 := fmath.If(t12, float64(sum10*sum11)-sum12, fmath.If(t13, sum11+float64(sum10*sum13),
+		fmath.If(t14, sum13, 0)))
+	sum14 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t16 := float64(xi * (xi - 0.5))
+		sum14 += fmath.If(fmath.If(t16 == 0, 1, t16) == 0, 1, 0)
+	}
+	product4 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t16 := float64(xi * (xi - 0.5))
+		t17 := fmath.If(t16 == 0, 1, t16)
+		product4 = float64(product4 * fmath.If(t17 == 0, 1, t17))
+	}
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t16 := xi - 0.5
+		t17 := float64(xi * t16)
+		t18 := t17 == 0
+		t19 := fmath.If(t18, 1, t17)
+		t20 := t19 == 0
+		product[i-1] += float64(t15 * fmath.If(sum14-fmath.If(t20, 1, 0) == 0,
+			product4/fmath.If(t20, 1, t19), 0) * fmath.If(t18, 0, t16+xi))
+	}
+	product5 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t16 := float64(xi * (xi - 0.5))
+		product5 = float64(product5 * fmath.If(t16 == 0, 1, t16))
+	}
+	t16 := float64(product5 * fmath.If(t12, -1, 0))
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t17 := xi - 0.5
+		t18 := float64(xi * t17)
+		vi := v[i-1]
+		product[i-1] += float64(t16 * fmath.If(t18 == 0,
+			float64((float64(t17*vi)+float64(xi*vi))*(t17+xi))+float64(t18*(vi+vi)), 0))
+	}
+	t17 := float64(product5 * fmath.If(t12, 0, fmath.If(t13, sum10, fmath.If(t14, 1, 0))))
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t18 := xi - 0.5
+		t19 := float64(xi * t18)
+		t20 := t19 == 0
+		t21 := fmath.If(t20, 1, t19)
+		vi := v[i-1]
+		product[i-1] += float64(t17 * fmath.If(t20, 0,
+			float64(1/t21*(vi+vi))-float64((float64(t18*vi)+float64(xi*vi))/t21/t21*fmath.If(t20, 0, t18+xi))))
+	}
+	t18 := float64(product5 * fmath.If(t12, sum10, fmath.If(t13, 1, 0)))
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		vi := v[i-1]
+		product[i-1] += float64(t18 * fmath.If(xi*(xi-0.5) == 0, vi+vi, 0))
+	}
+	t19 := float64(product5 * fmath.If(t12, sum11, fmath.If(t13, sum13, 0)))
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t20 := xi - 0.5
+		product[i-1] += float64(t19 * fmath.If(xi*t20 == 0, t20+xi, 0))
+	}
+	sum15 := 0.0
+	for i := 1; i <= n; i++ {
+		sum15 += fmath.If(x[i-1] == 0, 1, 0)
+	}
+	t20 := sum15 == 2
+	sum16 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		sum16 += fmath.If(xi == 0, xi, 0)
+	}
+	sum17 := 0.0
+	for i := 1; i <= n; i++ {
+		sum17 += fmath.If(x[i-1] == 0, v[i-1], 0)
+	}
+	sum18 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		sum18 += fmath.If(xi == 0, float64(xi*v[i-1]), 0)
+	}
+	t21 := sum15 == 1
+	sum19 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t22 := xi == 0
+		sum19 += fmath.If(t22, 0, v[i-1]/fmath.If(t22, 1, xi))
+	}
+	t22 := sum15 == 0
+	t23 := fmath.If(t20, float64(sum16*sum17)-sum18, fmath.If(t21, sum17+float64(sum16*sum19),
+		fmath.If(t22, sum19, 0)))
+	sum20 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		sum20 += fmath.If(fmath.If(xi == 0, 1, xi) == 0, 1, 0)
+	}
+	product6 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t24 := fmath.If(xi == 0, 1, xi)
+		product6 = float64(product6 * fmath.If(t24 == 0, 1, t24))
+	}
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t24 := xi == 0
+		t25 := fmath.If(t24, 1, xi)
+		t26 := t25 == 0
+		product[i-1] += float64(t23 * fmath.If(sum20-fmath.If(t26, 1, 0) == 0,
+			product6/fmath.If(t26, 1, t25), 0) * fmath.If(t24, 0, 1))
+	}
+	product7 := 1.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		product7 = float64(product7 * fmath.If(xi == 0, 1, xi))
+	}
+	t24 := float64(product7 * fmath.If(t20, -1, 0))
+	for i := 1; i <= n; i++ {
+		product[i-1] += float64(t24 * fmath.If(x[i-1] == 0, v[i-1], 0))
+	}
+	t25 := float64(product7 * fmath.If(t20, 0, fmath.If(t21, sum16, fmath.If(t22, 1, 0))))
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t26 := xi == 0
+		t27 := fmath.If(t26, 1, xi)
+		product[i-1] += float64(t25 * fmath.If(t26, 0, -float64(v[i-1]/t27/t27*fmath.If(t26, 0, 1))))
+	}
+	for i := 1; i <= n; i++ {
+	}
+	t26 := float64(product7 * fmath.If(t20, sum17, fmath.If(t21, sum19, 0)))
+	for i := 1; i <= n; i++ {
+		product[i-1] += float64(t26 * fmath.If(x[i-1] == 0, 1, 0))
+	}
+	sum21 := 0.0
+	sum22 := 0.0
+	for i := 1; i <= n; i++ {
+		t27 := x[i-1] - t9
+		sum22 += float64(t27 * t27)
+	}
+	for i := 1; i <= n; i++ {
+		sum21 += float64(fmath.Exp(x[i-1]-t9) * sum22)
+	}
+	t27 := 1 + sum21
+	t28 := 1 / t27
+	sum23 := 0.0
+	for i := 1; i <= n; i++ {
+		sum23 += float64(2 * (x[i-1] - t9) * (v[i-1] - t11))
+	}
+	weight2 := 0.0
+	weight3 := 0.0
+	for i := 1; i <= n; i++ {
+		t29 := v[i-1] - t11
+		t30 := fmath.Exp(x[i-1] - t9)
+		t31 := float64(t30 * t10)
+		weight += float64(t28 * (-float64(sum22*(t29*t31)) - float64(sum23*t31)))
+		t32 := float64(t30 * t29)
+		weight2 += float64(t28 * t32)
+		product[i-1] += float64(t28 * (float64(sum22*t32) + float64(t30*sum23)))
+		weight3 += float64(t28 * t30)
+	}
+	t29 := t9 + weight3
+	t30 := float64(2 * t10)
+	for i := 1; i <= n; i++ {
+		t31 := v[i-1] - t11
+		weight -= float64(t29 * (t31 * t30))
+		product[i-1] += float64(t29 * (t31 * 2))
+	}
+	sum24 := 0.0
+	for i := 1; i <= n; i++ {
+		t31 := fmath.Exp(x[i-1] - t9)
+		sum24 += float64(sum22*(t31*(v[i-1]-t11))) + float64(t31*sum23)
+	}
+	t31 := float64(sum24 * (t28 / t27))
+	for i := 1; i <= n; i++ {
+		t32 := fmath.Exp(x[i-1] - t9)
+		weight += float64(t31 * (sum22 * (t32 * t10)))
+		weight2 -= float64(t31 * t32)
+		product[i-1] -= float64(t31 * (t32 * sum22))
+	}
+	t32 := t11 + weight2
+	for i := 1; i <= n; i++ {
+		t33 := float64(2 * (x[i-1] - t9))
+		weight -= float64(t32 * (t33 * t10))
+		product[i-1] += float64(t32 * t33)
+	}
+	t33 := float64(sum23*t10) + weight
+	for i := 1; i <= n; i++ {
+		product[i-1] += t33
+	}
+}
+
 func init() {
-	compiled.Register("ee4010a8713a191877440bc6839a3e42",
-		compiled.Code{Value: bennett5Value, Eval: bennett5Eval, Hessian: bennett5Hessian})
-	compiled.Register("0172c31e01fe9b037d2e0848954460a1",
-		compiled.Code{Value: boxbodValue, Eval: boxbodEval, Hessian: boxbodHessian})
-	compiled.Register("da42b9cc7d90a3e87eff5b057d781739",
-		compiled.Code{Value: chwirut1Value, Eval: chwirut1Eval, Hessian: chwirut1Hessian})
-	compiled.Register("5009dc81412f5496e65481d8e5daef22",
-		compiled.Code{Value: danwoodValue, Eval: danwoodEval, Hessian: danwoodHessian})
-	compiled.Register("28fac010e2d06494893f6752456a4eaf",
-		compiled.Code{Value: eckerle4Value, Eval: eckerle4Eval, Hessian: eckerle4Hessian})
-	compiled.Register("60a60163efd00a78c10d9abf68e96d61",
-		compiled.Code{Value: ensoValue, Eval: ensoEval, Hessian: ensoHessian})
-	compiled.Register("ae3ef57ac1890a4d6154fb296e1b6c84",
-		compiled.Code{Value: gauss1Value, Eval: gauss1Eval, Hessian: gauss1Hessian})
-	compiled.Register("f4d69e3970075996547b61ada4772dbd",
-		compiled.Code{Value: hahn1Value, Eval: hahn1Eval, Hessian: hahn1Hessian})
-	compiled.Register("4aebd1cdb5d23548db6b73b30ae3bcd5",
-		compiled.Code{Value: kirby2Value, Eval: kirby2Eval, Hessian: kirby2Hessian})
-	compiled.Register("67fea2861f9047f7b26e2dab11566940",
-		compiled.Code{Value: lanczos1Value, Eval: lanczos1Eval, Hessian: lanczos1Hessian})
-	compiled.Register("1567bb8ed08bc6686cbe3ca21957b47c",
-		compiled.Code{Value: mgh09Value, Eval: mgh09Eval, Hessian: mgh09Hessian})
-	compiled.Register("b1de00de18c72fffbb5d03402464c2a0",
-		compiled.Code{Value: mgh10Value, Eval: mgh10Eval, Hessian: mgh10Hessian})
-	compiled.Register("dfa702aa3445b1a2f78f76ec59c946c9",
-		compiled.Code{Value: mgh17Value, Eval: mgh17Eval, Hessian: mgh17Hessian})
-	compiled.Register("2541997190bf5e5fab4e284cd13bbb9e",
-		compiled.Code{Value: misra1bValue, Eval: misra1bEval, Hessian: misra1bHessian})
-	compiled.Register("37af88ce509fb279e35e25357657f101",
-		compiled.Code{Value: misra1cValue, Eval: misra1cEval, Hessian: misra1cHessian})
-	compiled.Register("4ca33b84b32a8b9b65ff9439d318e246",
-		compiled.Code{Value: misra1dValue, Eval: misra1dEval, Hessian: misra1dHessian})
-	compiled.Register("1c0c3caf42fff0a22fe564e4b33a73a1",
-		compiled.Code{Value: nelsonValue, Eval: nelsonEval, Hessian: nelsonHessian})
-	compiled.Register("1b0bcd6ac52b306838d31831e4d22ef1",
-		compiled.Code{Value: rat42Value, Eval: rat42Eval, Hessian: rat42Hessian})
-	compiled.Register("c9296c0941236a673fe3201e05ad5f3e",
-		compiled.Code{Value: rat43Value, Eval: rat43Eval, Hessian: rat43Hessian})
-	compiled.Register("ffef2fe488e42664fd0fc4d07ef04dbd",
-		compiled.Code{Value: roszman1Value, Eval: roszman1Eval, Hessian: roszman1Hessian})
 	compiled.Register("c9e4e2423925a64223b61412649dd21c",
 		compiled.Code{Value: casesValue, Eval: casesEval, Hessian: casesHessian})
+	compiled.Register("d4d059dd7fb26284b4bfcae2e35d1aad", compiled.Code{
+		Value:     decayValue,
+		Eval:      decayEval,
+		Hessian:   decayHessian,
+		Residuals: decayResiduals,
+		Jacobian:  decayJacobian,
+	})
 	compiled.Register("55ed4311513566e86f1fb6d71ade65b4",
 		compiled.Code{Value: functionsValue, Eval: functionsEval, Hessian: functionsHessian})
-	compiled.Register("d8c2f3cf056f2fcd71d08374fa156fb6",
-		compiled.Code{Value: growthValue, Eval: growthEval, Hessian: growthHessian})
-	compiled.Register("6d3ce1d59e9b66e6ec8ca3789d021371",
-		compiled.Code{Value: guardsValue, Eval: guardsEval, Hessian: guardsHessian})
-	compiled.Register("c1d11592958a26a4af36d1c578cd1e2f",
-		compiled.Code{Value: longValue, Eval: longEval, Hessian: longHessian})
+	compiled.Register("856942465c1657967addd666614b8832", compiled.Code{
+		Value:     growthValue,
+		Eval:      growthEval,
+		Hessian:   growthHessian,
+		Residuals: growthResiduals,
+		Jacobian:  growthJacobian,
+	})
+	compiled.Register("6d3ce1d59e9b66e6ec8ca3789d021371", compiled.Code{
+		Value:          guardsValue,
+		Eval:           guardsEval,
+		Hessian:        guardsHessian,
+		HessianProduct: guardsHessianProduct,
+	})
+	compiled.Register("c1d11592958a26a4af36d1c578cd1e2f", compiled.Code{
+		Value:          longValue,
+		Eval:           longEval,
+		Hessian:        longHessian,
+		HessianProduct: longHessianProduct,
+	})
 	compiled.Register("a540c41d23a57aff3a7aaa145733a8eb",
 		compiled.Code{Value: funcValue, Eval: funcEval, Hessian: funcHessian})
-	compiled.Register("8bf867fbaa5dc55dff35293e326c3247",
-		compiled.Code{Value: nestedValue, Eval: nestedEval, Hessian: nestedHessian})
+	compiled.Register("8bf867fbaa5dc55dff35293e326c3247", compiled.Code{
+		Value:          nestedValue,
+		Eval:           nestedEval,
+		Hessian:        nestedHessian,
+		HessianProduct: nestedHessianProduct,
+	})
 }

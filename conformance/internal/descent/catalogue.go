@@ -1,0 +1,122 @@
+package descent
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/conformance/internal/descent/objectives"
+	"github.com/optbench/optbench/spec"
+)
+
+// family holds the kinds of problem in the form that a solver needs: as functions, or as sums of squares.
+type family struct {
+	bowl, hills func(seed uint64, n int) objectives.Case
+	quadratic   func(centre ...float64) objectives.Case
+	rosenbrock  objectives.Case
+	// awkward are the other smooth problems that a solver must finish.
+	awkward []objectives.Case
+}
+
+// either reports whether the spec, or the one that the implementation was made from, has a trait.
+func (c *checker) either(has func(*spec.Solver) bool) bool {
+	return has(c.Spec) || c.Formulas != nil && has(c.Formulas)
+}
+
+func (c *checker) both(has func(*spec.Solver) bool) bool {
+	return !c.either(func(s *spec.Solver) bool { return !has(s) })
+}
+
+func (c *checker) penalised() bool { return c.both(func(s *spec.Solver) bool { return s.L1 }) }
+func (c *checker) bounded() bool   { return c.both(func(s *spec.Solver) bool { return s.Bounds }) }
+func (c *checker) systems() bool   { return c.both(func(s *spec.Solver) bool { return s.Systems }) }
+
+func (c *checker) assumes(assumption string) bool {
+	return c.either(func(s *spec.Solver) bool { return slices.Contains(s.Assumes, assumption) })
+}
+
+// excuses reports whether a problem defies an assumption, or is not of the form that the solver needs.
+func (c *checker) excuses(problem objectives.Case) bool {
+	return slices.ContainsFunc(problem.Defies, c.assumes) || problem.R == nil && c.fits()
+}
+
+func (c *checker) fits() bool {
+	return c.either(func(s *spec.Solver) bool { return s.Residuals && !s.Equation })
+}
+
+func (c *checker) family() family {
+	f := family{objectives.Bowl, objectives.Hills, objectives.Quadratic, objectives.Rosenbrock(), []objectives.Case{objectives.Huber(), objectives.Himmelblau()}}
+	if c.fits() {
+		f = family{objectives.Fit, objectives.WavyFit, objectives.LinearFit, objectives.RosenbrockFit(), nil}
+	}
+	if c.assumes("quadratic") && c.fits() {
+		f.bowl = func(seed uint64, n int) objectives.Case {
+			return objectives.LinearFit(objectives.Dish(seed, n).Start...)
+		}
+	} else if c.assumes("quadratic") {
+		f.bowl = objectives.Dish
+	}
+	if c.excuses(f.rosenbrock) {
+		f.hills = f.bowl
+	}
+	return f
+}
+
+// problems returns the problems whose steps are followed, the most telling first.
+func (c *checker) problems() []objectives.Case {
+	if c.Spec.Equation {
+		return slices.DeleteFunc(c.equations(), c.excuses)
+	}
+	seed, f := 2*c.Seed, c.family()
+	bowl, hills := f.bowl(seed, 12), f.hills(seed+1, 6)
+	all := slices.Concat([]objectives.Case{bowl, hills, f.rosenbrock}, f.awkward, []objectives.Case{
+		hills.Times(1e-12), f.bowl(seed+1, 5).Times(1e12), f.bowl(seed, 5).Stretched(1e4),
+		// The first trial is far too short on one, and far too long on the other.
+		f.quadratic(3e3, -1e3, 2e3), f.quadratic(3e-4, -1e-4, 2e-4),
+	})
+	if c.Spec.Block("reject") != nil {
+		// These reach the rarer branches of a spec's own search.
+		shift := float64(seed%97) / 50
+		all = append(all, f.hills(seed, 2), f.hills(seed+1, 3).Stretched(100), f.hills(seed, 4).Times(30), f.rosenbrock.From(-3-shift, 2-shift),
+			objectives.Cliff(1+shift), objectives.Cliff(5+shift), objectives.DecayFit(0.5+shift), objectives.DecayFit(shift/10-0.3))
+	}
+	if c.Spec.Hessian && c.Spec.Redirects {
+		all = append(all, objectives.Saddle(), objectives.Saddle().From(0, 0, 0.2+float64(seed%7)/50), objectives.Saddle().From(1e-13, 0, 0.3))
+	}
+	if c.penalised() {
+		all = slices.Concat([]objectives.Case{
+			bowl.With(0.1, 0, 5, 11), hills.With(0.05), f.rosenbrock.With(1),
+			bowl.From(make([]float64, 12)...).With(0.05),
+			// The first trial crosses 0 long before its end.
+			objectives.Parabola(-0.5).From(1e-9).With(1),
+			f.quadratic(-2, 1, -3, 2).From(1e-13, 0.5, -1e-13, -1).With(0.2, 3),
+			f.bowl(seed+1, 5).With(0.1).Times(1e-12),
+			objectives.Shelves(seed), objectives.Landing(),
+		}, all[1:])
+	}
+	if c.bounded() {
+		all = slices.Concat([]objectives.Case{
+			all[0].Within(-0.4, 0.7), all[1], all[2].Within(-1.5, 0.8), all[1].Within(-0.2, 0.3), all[0].Within(0, 2), all[0].Within(-3, -0.1), all[0],
+		}, all[2:])
+	}
+	return slices.DeleteFunc(all, c.excuses)
+}
+
+func (c *checker) equations() []objectives.Case {
+	seed := 2 * c.Seed
+	root := 3 + float64(seed%97)/10
+	all := []objectives.Case{
+		objectives.Cubic(root), objectives.Cubic(-40 * root), objectives.Cubic(root / 7).From(9),
+		objectives.Cycle(), objectives.Cycle().From(root / 3), objectives.Arctangent(root), objectives.Arctangent(-root / 9).From(-3), objectives.Logarithm(root),
+		objectives.Square(2).From(0), objectives.Square(-1).From(root), objectives.Square(0).From(root), objectives.Exponential().From(-root),
+		objectives.Waves(2 * root), objectives.Waves(-3 * root), objectives.Waves(-root).From(5), objectives.Waves(root).From(-8),
+	}
+	if c.systems() {
+		all = slices.Concat([]objectives.Case{objectives.Coupled(seed, 6), objectives.Saturating(seed+1, 4)}, all, []objectives.Case{
+			objectives.Circle(), objectives.Circle().From(0, root), objectives.Circle().From(root, 0), objectives.Saturating(seed, 3),
+			objectives.Coupled(seed+1, 3).Stretched(1e4), objectives.Coupled(seed, 4).Times(1e-9),
+		})
+	}
+	if c.bounded() {
+		all = append(all, objectives.Arctangent(root).Within(-1, root+1), objectives.Arctangent(-root).Within(-root-1, 1))
+	}
+	return all
+}

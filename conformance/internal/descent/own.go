@@ -1,0 +1,121 @@
+package descent
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/spec/interp"
+)
+
+// This file follows a spec's own search, in which every trial is the spec's to choose.
+
+// retry runs reject after the trial p, and the direction again if that asks for
+// it. It returns the calls that are left, and whether the search goes on.
+func (f *follower) retry(p trace.Point, calls []trace.Point) ([]trace.Point, bool) {
+	if !p.Finite() {
+		p.F = math.Inf(1)
+	}
+	if p.G == nil {
+		p.G = slices.Repeat([]float64{math.NaN()}, len(p.X))
+	}
+	refused := f.alphas()
+	f.arrive(p, refused)
+	f.each(func(_ int, m *interp.Method) { m.Run("reject") })
+	if f.alphas()[0] == refused[0] {
+		if !f.spec.Redirects {
+			return calls, false
+		}
+		calls = f.direct(calls)
+	}
+	return calls, !f.lost && fmath.Finite(f.alphas()[0])
+}
+
+// matches reports whether x may be the trial that the machines are about to make.
+func (f *follower) matches(x []float64) bool {
+	return f.try(x, f.alphas()).Weigh(false) != evidence.Refuted
+}
+
+// followOwn holds every recorded trial to the spec. The last is the iterate,
+// unless the search failed. The machines end at the search's last trial.
+func (f *follower) followOwn(calls []trace.Point, failed bool) {
+	var previous trace.Point
+	for left := cmp.Or(f.settings.MaxTrials, solvers.OwnTrials); left > 0 && !f.lost; left-- {
+		p := trace.Point{X: f.at.X}
+		if len(calls) > 0 {
+			p = calls[0]
+		}
+		switch again := slices.Equal(p.X, previous.X); {
+		case again && !f.matches(p.X): // a solver may evaluate a point twice
+			calls = calls[1:]
+			continue
+		case !again && previous.X != nil && !f.matches(p.X) && f.try(previous.X, f.alphas()).Fits(): // or remember one
+			p = previous
+		case len(calls) > 0:
+			calls = calls[1:]
+		}
+		found := f.try(p.X, f.alphas())
+		if failed && (!found.Resolved() || !fmath.AllFinite(found.Want) || slices.Equal(found.Want, f.at.X)) {
+			return
+		}
+		if weighed := f.weigh(found); weighed == evidence.Refuted {
+			f.lost = true
+			f.fail(trials, f.misstep(map[bool]string{false: "a trial point is not the spec's", true: "the solver gave up its search before the spec does"}[failed], found))
+			return
+		} else if f.tally(trials, weighed); slices.Equal(p.X, f.to.X) && !failed || failed && !found.Fits() {
+			return
+		}
+		if found.Fits() && found.Resolved() {
+			f.judgeRejection(p, f.alphas())
+		}
+		goesOn := false
+		if previous = p; len(calls) == 0 && !failed {
+			return
+		}
+		if calls, goesOn = f.retry(p, calls); !goesOn {
+			return
+		}
+	}
+}
+
+// inferOwn finds the rejections that lead to a trace's next iterate, and reports
+// whether some do. A trial that the trace does not list is taken to have had no finite value.
+func (f *follower) inferOwn(calls []trace.Point) bool {
+	const shortEnough = 1e-3
+	saved, unsure := f.machines.Save(), f.unsure
+	for range cmp.Or(f.settings.MaxTrials, solvers.OwnTrials) {
+		if f.matches(f.to.X) {
+			return true
+		}
+		p := trace.Point{X: f.point(0, f.alphas()[0]).Data, F: math.Inf(1)}
+		if i := slices.IndexFunc(calls, func(call trace.Point) bool { return f.matches(call.X) }); i >= 0 {
+			p, calls = calls[i], calls[i+1:]
+			f.judgeRejection(p, f.alphas())
+		} else if floats.Distance(p.X, f.at.X, 2) < shortEnough*floats.Distance(f.to.X, f.at.X, 2) {
+			break
+		}
+		goesOn := false
+		if calls, goesOn = f.retry(p, calls); !goesOn {
+			break
+		}
+	}
+	f.machines.Restore(saved)
+	f.unsure = unsure
+	return false
+}
+
+// readsTrial reports whether what follows a rejection depends on the values that were found.
+func (f *follower) readsTrial() bool {
+	for _, s := range f.spec.Block("reject") {
+		if slices.ContainsFunc([]string{"f_new", "F_new", "g_new"}, s.Reads) {
+			return true
+		}
+	}
+	return false
+}

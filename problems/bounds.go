@@ -1,0 +1,72 @@
+package problems
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/optbench/optbench/solvers"
+)
+
+// Bounds are those of one side: a number for each unknown, or one for all. An
+// infinity is no bound. A linear model's may leave out the intercept, which is then free.
+type Bounds []float64
+
+// MarshalJSON writes the numbers as text, since JSON has no infinity.
+func (b Bounds) MarshalJSON() ([]byte, error) {
+	texts := make([]string, len(b))
+	for i, v := range b {
+		texts[i] = strconv.FormatFloat(v, 'g', -1, 64)
+	}
+	return json.Marshal(texts)
+}
+
+// UnmarshalJSON is the inverse of MarshalJSON.
+func (b *Bounds) UnmarshalJSON(data []byte) error {
+	var texts []string
+	err := json.Unmarshal(data, &texts)
+	*b = nil
+	for _, text := range texts {
+		v, fault := strconv.ParseFloat(text, 64)
+		*b, err = append(*b, v), errors.Join(err, fault)
+	}
+	return err
+}
+
+func (r Request) bounded() bool { return r.Lower != nil || r.Upper != nil }
+
+// excludesZero reports whether some unknown may not be 0, as those of empty columns are taken to be.
+func (r Request) excludesZero() bool {
+	return slices.ContainsFunc(r.Lower, func(v float64) bool { return v > 0 }) || slices.ContainsFunc(r.Upper, func(v float64) bool { return v < 0 })
+}
+
+// bound gives box the request's bounds, on each side for which it has them.
+func (in *Instance) bound(r Request, box *solvers.Problem) error {
+	n := len(in.Start)
+	for _, side := range []struct {
+		name   string
+		given  Bounds
+		bounds *[]float64
+		none   float64
+	}{{"lower", r.Lower, &box.Lower, math.Inf(-1)}, {"upper", r.Upper, &box.Upper, math.Inf(1)}} {
+		switch all := in.Narrow(side.given); {
+		case side.given == nil:
+		case len(all) == n:
+			*side.bounds = slices.Clone(all)
+		case len(all) == 1:
+			*side.bounds = slices.Repeat(all, n)
+		default:
+			if *side.bounds = in.Narrow(append(slices.Clone(side.given), side.none)); !r.Intercept || len(*side.bounds) != n {
+				return fmt.Errorf("there are %d %s bounds, but the problem has %d unknowns", len(all), side.name, n+in.Width-len(in.Indices))
+			}
+		}
+	}
+	err := box.ValidateBounds(n)
+	if crossed, ok := errors.AsType[*solvers.CrossedBounds](err); ok {
+		return errors.New(crossed.About(in.CoordinateName(crossed.Coordinate)))
+	}
+	return err
+}
