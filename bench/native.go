@@ -27,7 +27,7 @@ type native struct{ *solvers.Algorithm }
 func (n native) Describe(context.Context) (Info, error) {
 	return Info{
 		Hash: n.Hash, Stochastic: n.Driver == solvers.RowsDriver, Control: Observed,
-		Local: true, SameBits: n.Hash != "" && !n.Hessian && !n.Jacobian && n.Matrices < 1,
+		Local: true, SameBits: n.Hash != "" && !n.Hessian,
 	}, nil
 }
 

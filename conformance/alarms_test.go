@@ -18,15 +18,24 @@ import (
 func rough(s *spec.Solver, seed uint64) objectives.Case {
 	r := fmath.NewRand(seed)
 	power := func(low, high float64) float64 { return math.Pow(10, low+(high-low)*r.Float64()) }
-	if s.Equation {
+	if s.Systems && r.IntN(2) == 0 {
+		return objectives.Saturating(seed, 2+r.IntN(6)).Stretched(power(0, 6)).Times(power(-6, 6))
+	} else if s.Equation {
 		return objectives.Cubic(r.Normal() * power(-3, 6))
 	}
-	c := []func(uint64, int) objectives.Case{objectives.Bowl, objectives.Hills}[r.IntN(2)](seed, 2+r.IntN(10))
+	kinds := []func(uint64, int) objectives.Case{objectives.Bowl, objectives.Hills, objectives.Fit, objectives.WavyFit}
+	if s.Residuals {
+		kinds = kinds[2:]
+	}
+	c := kinds[r.IntN(2)](seed, 2+r.IntN(10))
 	if s.L1 {
 		c = c.With(power(-3, -0.5), 1)
 	}
 	if r.IntN(2) == 0 {
 		c = c.Stretched(power(0, 8))
+	}
+	if s.Bounds && r.IntN(3) > 0 {
+		c = c.Within(-power(-2, 0), power(-2, 0))
 	}
 	if r.IntN(4) == 0 {
 		c = c.Plus(power(0, 8))

@@ -239,5 +239,5 @@ func TestEMTraces(t *testing.T) {
 
 func TestCapsOfAnEMLoopAreNoted(t *testing.T) {
 	text := "extends: em-diagonal\nmaximise:\n  idle: |\n    t = 1\n    while t > 0: t = t + 1\n    mu = mu*(t - 100)"
-	says(t, alone(t, parse(t, text)), Pass, "the cap of 100 rounds ended the loop", "while t > 0:\n  note")
+	says(t, alone(t, parse(t, text)), Pass, "its cap, max_rounds, ended the loop", "while t > 0:\n  note")
 }

@@ -119,7 +119,7 @@ func TestNothingIsIgnoredSilently(t *testing.T) {
 	}{
 		{"extends: lbfgs\naccept: f_new < f - 1e300", Fail, "reference problems"},
 		{"extends: lbfgs\naccept: norm(x_new - x) <= 1e9", Pass, ""},
-		{"extends: gd\ndirection: |\n  d = -g\n  j = 0\n  while j < 101:\n    j = j + 1", Pass, "the cap of 100 rounds ended the loop at mine.yaml:5: while j < 101:"},
+		{"extends: gd\ndirection: |\n  d = -g\n  j = 0\n  while j < 101:\n    j = j + 1", Pass, "its cap, max_rounds, ended the loop at mine.yaml:5: while j < 101:"},
 		{"extends: lbfgs\nstep: -1 if k == 3 else 1", Pass, "the driver reset the state"},
 		{"extends: gd\nparams: {spare: {default: 1}}", Pass, "line 2: nothing reads spare"},
 		{"extends: lbfgs\nhistory: null\nstate: null\ndirection: d = -g\nupdate: null", Pass, "the optional property secant is left out"},

@@ -104,7 +104,7 @@ func TestCostlyMatricesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"direction: d = -H*H*g":                                 "2:18: this product of H and H is cubic",
 		"direction: |\n  A = H + g*g'\n  d = -A*hessian*g":      "4:9: this product of H and hessian is cubic",
-		"update: {update: H = diag(s)*H, rest: curved = 1 > 0}": "2:29: a stored matrix can be multiplied only by",
+		"update: {update: H = diag(s)*H, rest: curved = 1 > 0}": "2:18: H can only become a multiple of itself",
 		"state: {B: {shape: symmetric, start: H}}":              "2:9: B can only become a multiple of itself",
 		"direction: d = (" + outerProducts(65) + ")*g":          "more than 64 outer products",
 	} {

@@ -59,18 +59,26 @@ func FuzzProblem(f *testing.F) {
 			_, _ = s.Bind(s.Size.Min, 2, tables) // it must only return
 		}
 		if generated, err := Problem("p", s); err == nil {
-			typeCheck(t, generated[0].Data)
+			typeCheck(t, generated)
 		}
 	})
 }
 
-func typeCheck(t *testing.T, source []byte) {
-	file, err := parser.ParseFile(fileSet, "p.go", source, 0)
-	if err == nil {
-		_, err = (&types.Config{Importer: imports}).Check("p", fileSet, []*ast.File{file}, nil)
+func typeCheck(t *testing.T, generated []File) {
+	var files []*ast.File
+	var all []byte
+	for _, f := range generated {
+		if strings.Contains(f.Name, "_amd64") {
+			continue
+		}
+		file, err := parser.ParseFile(fileSet, f.Name, f.Data, 0)
+		if err != nil {
+			t.Fatalf("%v in\n%s", err, f.Data)
+		}
+		files, all = append(files, file), append(all, f.Data...)
 	}
-	if err != nil {
-		t.Fatalf("%v in\n%s", err, source)
+	if _, err := (&types.Config{Importer: imports}).Check("p", fileSet, files, nil); err != nil {
+		t.Fatalf("%v in\n%s", err, all)
 	}
 }
 

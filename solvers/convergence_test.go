@@ -91,7 +91,7 @@ func TestEverySuccessIsAMinimum(t *testing.T) {
 	}
 	var minimisers []*solvers.Algorithm
 	for _, a := range builtin.Algorithms {
-		if a.Driver == solvers.LineSearchDriver && !a.Equation {
+		if a.Driver == solvers.LineSearchDriver && !a.Equation && !a.Residuals {
 			minimisers = append(minimisers, a)
 		}
 	}
@@ -102,7 +102,7 @@ func TestEverySuccessIsAMinimum(t *testing.T) {
 		solver, _ := a.New(nil)
 		settings := solvers.Defaults()
 		settings.MaxIter = 1000
-		withHessian := a.Hessian || random.IntN(2) == 0
+		withHessian := a.SecondOrder() || random.IntN(2) == 0
 		r, err := solver.Solve(t.Context(), d.problem(withHessian), d.start, settings)
 		switch {
 		case err != nil:

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/optbench/optbench/solvers/internal/stationary"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // Footprint estimates the memory of a solve.
@@ -17,6 +18,7 @@ type Footprint struct {
 const (
 	descentVectors   = 7
 	narrowingVectors = 4
+	boundVectors     = 4
 	residualVectors  = 6
 	rowsVectors      = 12
 )
@@ -35,7 +37,15 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 	case interface{ Footprint(*Problem, int) Footprint }:
 		return s.Footprint(p, threads), nil
 	case *descent:
-		each := bytesPerUnknown(s.method) + 8*descentVectors
+		each, cells := growth(s.method)
+		// The Traits give the fewest matrices that the formulas could do with.
+		bytes += max(cells+fmath.If(a.Hessian || a.Jacobian, 8, 0)-8*a.Matrices, 0) * n * n
+		if each += 8 * descentVectors; a.Bounds {
+			each += 8 * boundVectors
+		}
+		if p.Rows != nil && (a.HessianProducts || a.Residuals) {
+			bytes += 32*float64(p.Rows.A.Rows) + 8*n + 8*float64(len(window{}))
+		}
 		if p.Certify == nil {
 			each += 8 * stationary.Vectors
 		}
@@ -47,7 +57,8 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 		}
 		bytes += each * n
 	case *epochs:
-		bytes += (bytesPerUnknown(s.eager.method) + 8*rowsVectors) * n
+		each, _ := growth(s.eager.method)
+		bytes += (each + 8*rowsVectors) * n
 		if p.Rows != nil { // the order, a log of steps and short indices
 			bytes += 48*float64(p.Rows.A.Rows) + 2*float64(len(p.Rows.A.Index))
 		}
@@ -55,16 +66,16 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 	return Footprint{bytes, len(start)}, nil
 }
 
-// bytesPerUnknown finds how a method's vectors grow with n. Its storage is
-// a + b·n + c·n², so three small sizes give b, whatever the spec and its parameters.
-func bytesPerUnknown(method interface{ Allocate(n int) }) float64 {
+// growth finds how a method's vectors and matrices grow with n. Its storage is
+// a + b·n + c·n², so three small sizes give b and c, whatever the spec and its parameters.
+func growth(method interface{ Allocate(n int) }) (b, c float64) {
 	const step = 64
 	var sizes [3]float64
 	for k := range sizes {
 		method.Allocate((k + 1) * step)
 		sizes[k] = sliceBytes(reflect.ValueOf(method))
 	}
-	return max(float64(8*sizes[1])-float64(5*sizes[0])-float64(3*sizes[2]), 0) / (2 * step)
+	return max(float64(8*sizes[1])-float64(5*sizes[0])-float64(3*sizes[2]), 0) / (2 * step), (sizes[2] - float64(2*sizes[1]) + sizes[0]) / (2 * step * step)
 }
 
 // sliceBytes adds up the slices that v holds.

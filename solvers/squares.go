@@ -17,13 +17,11 @@ type squares struct {
 	formed    bool
 	normal    linalg.Square
 	hasNormal bool
-	total     [1]float64
 	unit      []float64
 }
 
 type linearisation struct {
-	// r holds the residuals, as a panel of one vector.
-	r           [1][]float64
+	r           []float64
 	columns     [][]float64
 	hasJacobian bool
 }
@@ -33,7 +31,7 @@ func (o *objective) resetSquares() {
 	o.formed = r != nil && (r.Product == nil || o.traits.Jacobian && r.Jacobian != nil)
 	for _, at := range [...]*linearisation{&o.here, &o.elsewhere} {
 		if at.hasJacobian = false; o.squared {
-			at.r[0] = store.Resize(at.r[0], r.Count)
+			at.r = store.Resize(at.r, r.Count)
 		}
 	}
 }
@@ -41,14 +39,13 @@ func (o *objective) resetSquares() {
 func (o *objective) sumOfSquares(at []float64) float64 {
 	e := &o.elsewhere
 	e.hasJacobian = false
-	o.problem.Residuals.Eval(at, e.r[0])
-	panel.AllDots(e.r[:], e.r[0], o.total[:])
-	return o.total[0]
+	o.problem.Residuals.Eval(at, e.r)
+	return panel.Dot(e.r, e.r)
 }
 
 // gradientOfSquares follows sumOfSquares. It writes 2·J'·r, or for equations r itself.
 func (o *objective) gradientOfSquares(at, g []float64) {
-	switch r := o.elsewhere.r[0]; {
+	switch r := o.elsewhere.r; {
 	case o.problem.Equation:
 		copy(g, r)
 		return
@@ -115,7 +112,7 @@ func (o *objective) Residuals() []float64 {
 	if o.problem.Equation {
 		return o.work.G
 	}
-	return o.here.r[0]
+	return o.here.r
 }
 
 func (o *objective) Jacobian() [][]float64 { return o.linearise(&o.here, o.work.X) }

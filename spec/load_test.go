@@ -160,7 +160,7 @@ direction: {one: u = H*g, three: null, five: d = d if type == polak-ribiere else
 
 func TestParameterHidesEps(t *testing.T) {
 	s := mustParse(t, "extends: gd\nparams: {eps: {default: 1e-8}}\nstep: eps")
-	if step := s.Block("direction")[1].Value; step.Op != formula.Name {
+	if step := formula.Assignments(s.Block("direction"), "alpha")[0].Value; step.Op != formula.Name {
 		t.Errorf("eps is the constant %v", step.Value)
 	}
 }

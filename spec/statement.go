@@ -140,7 +140,11 @@ func (c *checker) assign(s *formula.Stmt) {
 	}
 	fills := sym.shape == formula.Vector && s.Value.Op == formula.Number
 	if shape != sym.shape && !fills {
-		fail(s.Value.Pos, "", "%s is %s, but this is %s", target.Name, describe(sym.shape), describe(shape))
+		cure := ""
+		if slices.Contains(s.Value.Axes[:], formula.Entries) {
+			cure = "with no index, a field of the history stands for all its entries; for one, write S[i] inside for i = newest..oldest:"
+		}
+		fail(s.Value.Pos, cure, "%s is %s, but this is %s", target.Name, describe(sym.shape), describe(shape))
 	}
 	if wantAxes(s.Value, target.Name, sym.layout); shape == formula.Matrix && sym.role == state && sym.layout.General {
 		c.form(target, s.Value)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/builtin"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/problem"
 )
 
@@ -90,6 +92,8 @@ func listSuites(w io.Writer) {
 	for _, name := range bench.SuiteNames() {
 		if s, err := bench.LoadSuite(name); err == nil {
 			fmt.Fprintf(w, "%s\t%d\t%s\n", name, len(s.Entries), s.Doc)
+		} else if fault, ok := errors.AsType[*formula.Error](err); ok {
+			fmt.Fprintf(w, "%s\t-\tIt needs its data: %s.\n", name, fault.Msg)
 		}
 	}
 }

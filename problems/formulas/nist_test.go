@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/optbench/optbench/problems/formulas"
-	_ "github.com/optbench/optbench/problems/formulas/internal/examples"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/problem"
 )
@@ -20,10 +19,10 @@ import (
 // nistCase is a model fitted to NIST's file, with what the file certifies.
 type nistCase struct {
 	*formulas.Instance
-	name      string
-	starts    [2][]float64
-	certified []float64
-	squares   float64
+	name, path string
+	starts     [2][]float64
+	certified  []float64
+	squares    float64
 }
 
 var (
@@ -31,7 +30,7 @@ var (
 	nistSquares   = regexp.MustCompile(`Residual Sum of Squares:\s+(\S+)`)
 )
 
-func nistCases(t *testing.T) (cases []nistCase) {
+func nistCases(t testing.TB) (cases []nistCase) {
 	paths, _ := filepath.Glob(referenceFile(t, "data/nist/*.dat"))
 	if len(paths) != 27 {
 		t.Fatalf("found %d NIST files, want 27", len(paths))
@@ -44,8 +43,8 @@ func nistCases(t *testing.T) (cases []nistCase) {
 		return v
 	}
 	for _, path := range paths {
-		c := nistCase{name: strings.TrimSuffix(filepath.Base(path), ".dat")}
-		s, err := problem.Load("../../spec/problems/nist/" + strings.ToLower(c.name) + ".yaml")
+		c := nistCase{name: strings.TrimSuffix(filepath.Base(path), ".dat"), path: path}
+		s, err := problem.Load("nist/" + c.name)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -69,6 +68,9 @@ func nistCases(t *testing.T) (cases []nistCase) {
 // digits returns the number of certified digits in x's worst parameter.
 func (c nistCase) digits(x []float64) float64 {
 	least := 11.0
+	if c.name == "Eckerle4" { // the model is the same with both signs changed
+		x = []float64{math.Abs(x[0]), math.Abs(x[1]), x[2]}
+	}
 	for i, want := range c.certified {
 		least = min(least, -math.Log10(math.Abs(x[i]/want-1)))
 	}
@@ -97,13 +99,10 @@ func TestNISTFits(t *testing.T) {
 	fits, table := map[string]int{}, ""
 	for _, c := range nistCases(t) {
 		table += "\n| " + c.name + " |"
-		for _, name := range []string{"newton", "bfgs"} {
+		for _, name := range []string{"lm", "newton", "bfgs"} {
 			for k, start := range c.starts {
 				r := solve(t, name, c.Problem, start, settings)
-				x := slices.Clone(r.X)
-				if c.name == "Eckerle4" { // the model is the same with both signs changed
-					x[0], x[1] = math.Abs(x[0]), math.Abs(x[1])
-				}
+				x := r.X
 				table += fmt.Sprintf(" %.1f", c.digits(x))
 				if r.Status != solvers.Converged {
 					table += fmt.Sprintf(" (%s)", r.Status)
@@ -115,7 +114,7 @@ func TestNISTFits(t *testing.T) {
 		}
 	}
 	t.Log(fits, table)
-	if fits["newton"] < 50 || fits["bfgs"] < 40 {
+	if fits["lm"] < 54 || fits["newton"] < 50 || fits["bfgs"] < 40 {
 		t.Errorf("of 54 fits, too few converge: %v", fits)
 	}
 }

@@ -17,8 +17,9 @@ type expansion struct {
 func (o *objective) expand(x []float64) *expansion {
 	e := &o.expansion
 	if e.x == nil {
-		row := func() []float64 { return make([]float64, o.A.Rows, o.A.Rows+reach) }
-		e.scores, e.image = scores{row(), row(), row()}, row()
+		rows := o.A.Rows
+		all := make([]float64, 4*rows, 4*rows+reach)
+		e.scores, e.image = scores{all[:rows], all[rows : 2*rows], all[2*rows : 3*rows]}, all[3*rows:]
 	}
 	if !slices.Equal(e.x, x) {
 		e.x = append(e.x[:0], x...)

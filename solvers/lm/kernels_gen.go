@@ -333,121 +333,86 @@ func directionV2Go(v, v2 []float64, mu float64) {
 	}
 }
 
-// directionZ2 computes, in one sweep:
+// directionZsystem2z computes, in one sweep:
 //
-//	z = solve(B + mu*I, b)
-func directionZ2(system2b, z []float64) {
-	n := len(system2b)
-	z = z[:n]
+//	change = z'*z/(z'*solve(B + mu*I, z))*(norm(z) - radius)/radius
+func directionZsystem2z(z, system2z []float64) (zsystem2z float64) {
+	n := len(z)
+	system2z = system2z[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionZ2(system2b[:half], z[:half])
-		directionZ2(system2b[half:], z[half:])
+		zsystem2z = directionZsystem2z(z[:half], system2z[:half])
+		zsystem2zRest := directionZsystem2z(z[half:], system2z[half:])
+		return zsystem2z + zsystem2zRest
 	case simd.AVX2 && n >= simd.Width:
-		directionZ2AVX2(n, &system2b[0], &z[0])
+		return directionZsystem2zAVX2(n, &z[0], &system2z[0])
 	default:
-		directionZ2Go(system2b, z)
+		return directionZsystem2zGo(z, system2z)
 	}
 }
 
-func directionZ2Go(system2b, z []float64) {
-	z = z[:len(system2b)]
-	for i := 0; i < len(system2b)-7; i += 8 {
-		z[i] = system2b[i]
-		z[i+1] = system2b[i+1]
-		z[i+2] = system2b[i+2]
-		z[i+3] = system2b[i+3]
-		z[i+4] = system2b[i+4]
-		z[i+5] = system2b[i+5]
-		z[i+6] = system2b[i+6]
-		z[i+7] = system2b[i+7]
+func directionZsystem2zGo(z, system2z []float64) float64 {
+	system2z = system2z[:len(z)]
+	zsystem2z := [8]float64{}
+	for first := 0; first < len(z)-63; first += 64 {
+		for i := first; i < first+8 && i < len(z)-56; i++ {
+			zsystem2zLane := zsystem2z[i&7]
+			zsystem2zLane += float64(z[i] * system2z[i])
+			zsystem2zLane += float64(z[i+8] * system2z[i+8])
+			zsystem2zLane += float64(z[i+16] * system2z[i+16])
+			zsystem2zLane += float64(z[i+24] * system2z[i+24])
+			zsystem2zLane += float64(z[i+32] * system2z[i+32])
+			zsystem2zLane += float64(z[i+40] * system2z[i+40])
+			zsystem2zLane += float64(z[i+48] * system2z[i+48])
+			zsystem2zLane += float64(z[i+56] * system2z[i+56])
+			zsystem2z[i&7] = zsystem2zLane
+		}
 	}
-	for i := len(system2b) &^ 7; i < len(system2b); i++ {
-		z[i] = system2b[i]
+	for i := len(z) &^ 63; i < len(z); i++ {
+		zsystem2z[i&7] += float64(z[i] * system2z[i])
 	}
+	return simd.Sum8(&zsystem2z)
 }
 
-// directionZz2 computes, in one sweep:
+// directionZz3 computes, in one sweep:
 //
 //	while abs(norm(z) - radius) > slack*radius:
-func directionZz2(z []float64) (zz2 float64) {
+func directionZz3(z []float64) (zz3 float64) {
 	n := len(z)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		zz2 = directionZz2(z[:half])
-		zz2Rest := directionZz2(z[half:])
-		return zz2 + zz2Rest
+		zz3 = directionZz3(z[:half])
+		zz3Rest := directionZz3(z[half:])
+		return zz3 + zz3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return directionZz2AVX2(n, &z[0])
+		return directionZz3AVX2(n, &z[0])
 	default:
-		return directionZz2Go(z)
+		return directionZz3Go(z)
 	}
 }
 
-func directionZz2Go(z []float64) float64 {
-	zz2 := [8]float64{}
+func directionZz3Go(z []float64) float64 {
+	zz3 := [8]float64{}
 	for first := 0; first < len(z)-63; first += 64 {
 		for i := first; i < first+8 && i < len(z)-56; i++ {
-			zz2Lane := zz2[i&7]
-			zz2Lane += float64(z[i] * z[i])
-			zz2Lane += float64(z[i+8] * z[i+8])
-			zz2Lane += float64(z[i+16] * z[i+16])
-			zz2Lane += float64(z[i+24] * z[i+24])
-			zz2Lane += float64(z[i+32] * z[i+32])
-			zz2Lane += float64(z[i+40] * z[i+40])
-			zz2Lane += float64(z[i+48] * z[i+48])
-			zz2Lane += float64(z[i+56] * z[i+56])
-			zz2[i&7] = zz2Lane
+			zz3Lane := zz3[i&7]
+			zz3Lane += float64(z[i] * z[i])
+			zz3Lane += float64(z[i+8] * z[i+8])
+			zz3Lane += float64(z[i+16] * z[i+16])
+			zz3Lane += float64(z[i+24] * z[i+24])
+			zz3Lane += float64(z[i+32] * z[i+32])
+			zz3Lane += float64(z[i+40] * z[i+40])
+			zz3Lane += float64(z[i+48] * z[i+48])
+			zz3Lane += float64(z[i+56] * z[i+56])
+			zz3[i&7] = zz3Lane
 		}
 	}
 	for i := len(z) &^ 63; i < len(z); i++ {
-		zz2[i&7] += float64(z[i] * z[i])
+		zz3[i&7] += float64(z[i] * z[i])
 	}
-	return simd.Sum8(&zz2)
-}
-
-// directionZsystem3z computes, in one sweep:
-//
-//	mu = max(least, mu + z'*z/(z'*solve(B + mu*I, z))*(norm(z) - radius)/radius)
-func directionZsystem3z(z, system3z []float64) (zsystem3z float64) {
-	n := len(z)
-	system3z = system3z[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		zsystem3z = directionZsystem3z(z[:half], system3z[:half])
-		zsystem3zRest := directionZsystem3z(z[half:], system3z[half:])
-		return zsystem3z + zsystem3zRest
-	case simd.AVX2 && n >= simd.Width:
-		return directionZsystem3zAVX2(n, &z[0], &system3z[0])
-	default:
-		return directionZsystem3zGo(z, system3z)
-	}
-}
-
-func directionZsystem3zGo(z, system3z []float64) float64 {
-	system3z = system3z[:len(z)]
-	zsystem3z := [8]float64{}
-	for first := 0; first < len(z)-63; first += 64 {
-		for i := first; i < first+8 && i < len(z)-56; i++ {
-			zsystem3zLane := zsystem3z[i&7]
-			zsystem3zLane += float64(z[i] * system3z[i])
-			zsystem3zLane += float64(z[i+8] * system3z[i+8])
-			zsystem3zLane += float64(z[i+16] * system3z[i+16])
-			zsystem3zLane += float64(z[i+24] * system3z[i+24])
-			zsystem3zLane += float64(z[i+32] * system3z[i+32])
-			zsystem3zLane += float64(z[i+40] * system3z[i+40])
-			zsystem3zLane += float64(z[i+48] * system3z[i+48])
-			zsystem3zLane += float64(z[i+56] * system3z[i+56])
-			zsystem3z[i&7] = zsystem3zLane
-		}
-	}
-	for i := len(z) &^ 63; i < len(z); i++ {
-		zsystem3z[i&7] += float64(z[i] * system3z[i])
-	}
-	return simd.Sum8(&zsystem3z)
+	return simd.Sum8(&zz3)
 }
 
 // directionD computes, in one sweep:
@@ -603,6 +568,41 @@ func slopeSum3Go(gNew, d, xNew, lower, upper []float64) float64 {
 	return simd.Sum8(&sum3)
 }
 
+// updateD computes, in one sweep:
+//
+//	D = scale
+func updateD(scale, d []float64) {
+	n := len(scale)
+	d = d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		updateD(scale[:half], d[:half])
+		updateD(scale[half:], d[half:])
+	case simd.AVX2 && n >= simd.Width:
+		updateDAVX2(n, &scale[0], &d[0])
+	default:
+		updateDGo(scale, d)
+	}
+}
+
+func updateDGo(scale, d []float64) {
+	d = d[:len(scale)]
+	for i := 0; i < len(scale)-7; i += 8 {
+		d[i] = scale[i]
+		d[i+1] = scale[i+1]
+		d[i+2] = scale[i+2]
+		d[i+3] = scale[i+3]
+		d[i+4] = scale[i+4]
+		d[i+5] = scale[i+5]
+		d[i+6] = scale[i+6]
+		d[i+7] = scale[i+7]
+	}
+	for i := len(scale) &^ 7; i < len(scale); i++ {
+		d[i] = scale[i]
+	}
+}
+
 // residualGreatest3 computes, in one sweep:
 //
 //	_residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
@@ -650,11 +650,11 @@ var Kernels = []simd.Kernel{
 	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
 	{Name: "directionZsystemz", Go: directionZsystemzGo, AVX2: directionZsystemzAVX2},
 	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionZ2", Go: directionZ2Go, AVX2: directionZ2AVX2},
-	{Name: "directionZz2", Go: directionZz2Go, AVX2: directionZz2AVX2},
-	{Name: "directionZsystem3z", Go: directionZsystem3zGo, AVX2: directionZsystem3zAVX2},
+	{Name: "directionZsystem2z", Go: directionZsystem2zGo, AVX2: directionZsystem2zAVX2},
+	{Name: "directionZz3", Go: directionZz3Go, AVX2: directionZz3AVX2},
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 	{Name: "slopeSum3", Go: slopeSum3Go, AVX2: slopeSum3AVX2},
+	{Name: "updateD", Go: updateDGo, AVX2: updateDAVX2},
 	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
 }

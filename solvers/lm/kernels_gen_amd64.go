@@ -22,13 +22,10 @@ func directionZsystemzAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 func directionV2AVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
-func directionZ2AVX2(n0 int, a0, a1 *float64)
+func directionZsystem2zAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func directionZz2AVX2(n0 int, a0 *float64) (r0 float64)
-
-//go:noescape
-func directionZsystem3zAVX2(n0 int, a0, a1 *float64) (r0 float64)
+func directionZz3AVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0, r1 float64)
@@ -38,6 +35,9 @@ func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 //go:noescape
 func slopeSum3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+//go:noescape
+func updateDAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
 func residualGreatest3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

@@ -27,15 +27,11 @@ func directionV2AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionZ2AVX2(_ int, _, _ *float64) {
+func directionZsystem2zAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionZz2AVX2(_ int, _ *float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionZsystem3zAVX2(_ int, _, _ *float64) (r0 float64) {
+func directionZz3AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -48,6 +44,10 @@ func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 }
 
 func slopeSum3AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateDAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

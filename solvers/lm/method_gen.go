@@ -33,17 +33,16 @@ type method struct {
 	system    linalg.System
 	system2   linalg.System
 	system2b  []float64
+	system2z  []float64
 	system3   linalg.System
+	system3b  []float64
 	system3z  []float64
-	system4   linalg.System
-	system4b  []float64
 	systemb   []float64
 	systemz   []float64
 	t         []float64
 	v         []float64
 	v2        []float64
 	v3        []float64
-	v4        []float64
 	w         []float64
 	z         []float64
 }
@@ -69,17 +68,16 @@ func (m *method) Allocate(n int) {
 	m.system = linalg.NewSystem(n)
 	m.system2 = linalg.NewSystem(n)
 	m.system2b = store.Vector(n)
+	m.system2z = store.Vector(n)
 	m.system3 = linalg.NewSystem(n)
+	m.system3b = store.Vector(n)
 	m.system3z = store.Vector(n)
-	m.system4 = linalg.NewSystem(n)
-	m.system4b = store.Vector(n)
 	m.systemb = store.Vector(n)
 	m.systemz = store.Vector(n)
 	m.t = store.Vector(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.v3 = store.Vector(n)
-	m.v4 = store.Vector(n)
 	m.w = store.Vector(n)
 	m.z = store.Vector(n)
 }
@@ -149,38 +147,39 @@ func (m *method) Direction(w *solvers.Work) {
 		m.system2.AddDiagonal(m.v2)
 		m.system2.Factorise()
 		m.system2.Solve(m.b, m.system2b)
-		directionZ2(m.system2b, m.z)
+		// z = solve(B + mu*I, b)
+		// change = z'*z/(z'*solve(B + mu*I, z))*(norm(z) - radius)/radius
+		zz2 := directionZ(m.system2b, m.z)
+		m.system2.Solve(m.z, m.system2z)
+		zsystem2z := directionZsystem2z(m.z, m.system2z)
+		change := zz2 / zsystem2z * (math.Sqrt(zz2) - m.radius) / m.radius
 		// while abs(norm(z) - radius) > slack*radius:
-		var zz2 float64
+		var zz3 float64
 		for {
-			zz2 = directionZz2(m.z)
-			if !(m.slack*m.radius < math.Abs(math.Sqrt(zz2)-m.radius)) || !(rounds < m.maxRounds) {
+			zz3 = directionZz3(m.z)
+			if !(m.slack*m.radius < math.Abs(math.Sqrt(zz3)-m.radius)) || !(rounds < m.maxRounds) {
 				break
 			}
 			rounds++
-			// least = max(least, mu) if norm(z) > radius else least
-			least = fmath.If(m.radius < math.Sqrt(zz2), fmath.Max(least, m.mu), least)
-			// mu = max(least, mu + z'*z/(z'*solve(B + mu*I, z))*(norm(z) - radius)/radius)
+			// least = max(least, mu) if change > 0 else least
+			least = fmath.If(change > 0, fmath.Max(least, m.mu), least)
+			// mu = max(least, mu + change)
+			m.mu = fmath.Max(least, m.mu+change)
+			// z = solve(B + mu*I, b)
 			m.system3.Clear(int(m.n))
 			m.system3.AddScaled(1, m.w, m.normal, m.w)
-			// z = solve(B + mu*I, b)
-			m.system4.Clear(int(m.n))
-			m.system4.AddScaled(1, m.w, m.normal, m.w)
-			// mu = max(least, mu + z'*z/(z'*solve(B + mu*I, z))*(norm(z) - radius)/radius)
 			directionV2(m.v, m.v3, m.mu)
 			m.system3.AddDiagonal(m.v3)
 			m.system3.Factorise()
-			m.system3.Solve(m.z, m.system3z)
-			zsystem3z := directionZsystem3z(m.z, m.system3z)
-			m.mu = fmath.Max(least, m.mu+zz2/zsystem3z*(math.Sqrt(zz2)-m.radius)/m.radius)
+			m.system3.Solve(m.b, m.system3b)
 			// z = solve(B + mu*I, b)
-			directionV2(m.v, m.v4, m.mu)
-			m.system4.AddDiagonal(m.v4)
-			m.system4.Factorise()
-			m.system4.Solve(m.b, m.system4b)
-			directionZ2(m.system4b, m.z)
+			// change = z'*z/(z'*solve(B + mu*I, z))*(norm(z) - radius)/radius
+			zz4 := directionZ(m.system3b, m.z)
+			m.system3.Solve(m.z, m.system3z)
+			zsystem3z := directionZsystem2z(m.z, m.system3z)
+			change = zz4 / zsystem3z * (math.Sqrt(zz4) - m.radius) / m.radius
 		}
-		if m.slack*m.radius < math.Abs(math.Sqrt(zz2)-m.radius) {
+		if m.slack*m.radius < math.Abs(math.Sqrt(zz3)-m.radius) {
 			w.Caps++
 		}
 	}
@@ -189,8 +188,8 @@ func (m *method) Direction(w *solvers.Work) {
 	if w.K > 0 {
 		chosen2 = m.radius
 	} else {
-		zz3 := directionZz2(m.z)
-		chosen2 = fmath.Min(m.radius, math.Sqrt(zz3))
+		zz5 := directionZz3(m.z)
+		chosen2 = fmath.Min(m.radius, math.Sqrt(zz5))
 	}
 	m.reach = chosen2
 	// d = w .* z
@@ -203,7 +202,7 @@ func (m *method) Direction(w *solvers.Work) {
 	// _slope = g'*(0 if d < 0 and x <= lower or d > 0 and x >= upper else d)
 	w.Slope = sum2
 	// predicted = -(g'*t + t'*(jacobian'*jacobian)*t)
-	normaltt := directionZsystem3z(m.normalt, m.t)
+	normaltt := directionZsystem2z(m.normalt, m.t)
 	m.predicted = -(gt + normaltt)
 }
 
@@ -237,7 +236,7 @@ func (m *method) Reject(w *solvers.Work) {
 		if 100*w.Smooth <= w.SmoothNew {
 			chosen3 = 0.1
 		} else {
-			gd := directionZsystem3z(w.G, w.D)
+			gd := directionZsystem2z(w.G, w.D)
 			chosen3 = fmath.Max(gd/(2*(gd-(w.SmoothNew-w.Smooth))), 0.1)
 		}
 		chosen4 = chosen3
@@ -246,8 +245,8 @@ func (m *method) Reject(w *solvers.Work) {
 	// damping = mu/shrink
 	m.damping = m.mu / shrink
 	// radius = shrink*min(reach, 10*norm(z))
-	zz4 := directionZz2(m.z)
-	m.radius = float64(shrink * fmath.Min(m.reach, float64(10*math.Sqrt(zz4))))
+	zz6 := directionZz3(m.z)
+	m.radius = float64(shrink * fmath.Min(m.reach, float64(10*math.Sqrt(zz6))))
 }
 
 func (m *method) Update(w *solvers.Work) {
@@ -256,16 +255,16 @@ func (m *method) Update(w *solvers.Work) {
 		// damping = 2*mu
 		m.damping = float64(2 * m.mu)
 		// radius = min(reach, 10*norm(z))/2
-		zz5 := directionZz2(m.z)
-		m.radius = float64(0.5 * fmath.Min(m.reach, float64(10*math.Sqrt(zz5))))
+		zz7 := directionZz3(m.z)
+		m.radius = float64(0.5 * fmath.Min(m.reach, float64(10*math.Sqrt(zz7))))
 	} else {
 		// if mu == 0 or f - f_new >= 3/4*predicted:
 		if m.mu == 0 || 0.75*m.predicted <= w.Smooth-w.SmoothNew {
 			// damping = mu/2
 			m.damping = float64(0.5 * m.mu)
 			// radius = 2*norm(z)
-			zz6 := directionZz2(m.z)
-			m.radius = float64(2 * math.Sqrt(zz6))
+			zz8 := directionZz3(m.z)
+			m.radius = float64(2 * math.Sqrt(zz8))
 		} else {
 			// radius = reach
 			m.radius = m.reach
@@ -274,7 +273,7 @@ func (m *method) Update(w *solvers.Work) {
 		}
 	}
 	// D = scale
-	directionZ2(m.scale, m.D)
+	updateD(m.scale, m.D)
 }
 
 func (m *method) Residual(w *solvers.Work) {

@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/linalg"
 	"github.com/optbench/optbench/solvers/rt/store"
+	"github.com/optbench/optbench/solvers/rt/symmetric"
 	"math"
 )
 
@@ -21,8 +22,8 @@ type method struct {
 	n         float64
 	search    float64
 	shift     float64
-	system    linalg.System
-	system2   linalg.System
+	system    symmetric.System
+	system2   symmetric.System
 	system2g  []float64
 	systemg   []float64
 }
@@ -40,8 +41,8 @@ func newMethod(values solvers.Values) *method {
 func (m *method) Allocate(n int) {
 	m.diagonal = store.Vector(n)
 	m.n = float64(n)
-	m.system = linalg.NewSystem(n)
-	m.system2 = linalg.NewSystem(n)
+	m.system = symmetric.NewSystem(n)
+	m.system2 = symmetric.NewSystem(n)
 	m.system2g = store.Vector(n)
 	m.systemg = store.Vector(n)
 }
@@ -67,14 +68,12 @@ func (m *method) Direction(w *solvers.Work) {
 	greatest := directionGreatest(m.diagonal)
 	size := greatest
 	// while not posdef(hessian + tau*I) and mode == safeguarded:
-	var c float64
 	for {
 		m.system.Clear(int(m.n))
 		m.system.Add(1, m.hessian)
 		m.system.AddIdentity(tau)
-		m.system.FactoriseSymmetric()
-		c = m.system.Definite()
-		if c != 0 || m.mode != 0 || !(rounds < m.maxRounds) {
+		m.system.Factorise()
+		if m.system.Definite != 0 || m.mode != 0 || !(rounds < m.maxRounds) {
 			break
 		}
 		rounds++
@@ -88,7 +87,7 @@ func (m *method) Direction(w *solvers.Work) {
 		}
 		tau = fmath.Max(float64(4*tau), chosen)
 	}
-	if c == 0 && m.mode == 0 {
+	if m.system.Definite == 0 && m.mode == 0 {
 		w.Caps++
 	}
 	// d = -solve(hessian + tau*I, g)
@@ -102,7 +101,7 @@ func (m *method) Direction(w *solvers.Work) {
 		m.system2.Clear(int(m.n))
 		m.system2.Add(1, m.hessian)
 		m.system2.AddIdentity(tau)
-		m.system2.FactoriseSymmetric()
+		m.system2.Factorise()
 		m.system2.Solve(w.G, m.system2g)
 		directionD(m.system2g, w.D)
 	}

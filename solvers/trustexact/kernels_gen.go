@@ -48,251 +48,189 @@ func directionGgGo(g []float64) float64 {
 	return simd.Sum8(&gg)
 }
 
-// directionGreatest computes, in one sweep:
-//
-//	d = -solve(hessian + shift*I, g) if any(g != 0) else 0
-func directionGreatest(g []float64) (greatest float64) {
-	n := len(g)
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = directionGreatest(g[:half])
-		greatestRest := directionGreatest(g[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n >= simd.Width:
-		return directionGreatestAVX2(n, &g[0])
-	default:
-		return directionGreatestGo(g)
-	}
-}
-
-func directionGreatestGo(g []float64) float64 {
-	greatest := math.Inf(-1)
-	found := false
-	for i := 0; i < len(g)-7; i += 8 {
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i+1] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i+2] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i+3] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i+4] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i+5] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i+6] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i+7] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-	}
-	for i := len(g) &^ 7; i < len(g); i++ {
-		if !found {
-			greatest = fmath.Max(fmath.If(g[i] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-	}
-	return simd.Extreme(greatest)
-}
-
-// directionChosen computes, in one sweep:
-//
-//	d = -solve(hessian + shift*I, g) if any(g != 0) else 0
-func directionChosen(system2g, chosen []float64) {
-	n := len(system2g)
-	chosen = chosen[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		directionChosen(system2g[:half], chosen[:half])
-		directionChosen(system2g[half:], chosen[half:])
-	case simd.AVX2 && n >= simd.Width:
-		directionChosenAVX2(n, &system2g[0], &chosen[0])
-	default:
-		directionChosenGo(system2g, chosen)
-	}
-}
-
-func directionChosenGo(system2g, chosen []float64) {
-	chosen = chosen[:len(system2g)]
-	for i := 0; i < len(system2g)-7; i += 8 {
-		chosen[i] = -system2g[i]
-		chosen[i+1] = -system2g[i+1]
-		chosen[i+2] = -system2g[i+2]
-		chosen[i+3] = -system2g[i+3]
-		chosen[i+4] = -system2g[i+4]
-		chosen[i+5] = -system2g[i+5]
-		chosen[i+6] = -system2g[i+6]
-		chosen[i+7] = -system2g[i+7]
-	}
-	for i := len(system2g) &^ 7; i < len(system2g); i++ {
-		chosen[i] = -system2g[i]
-	}
-}
-
-// directionChosen2 computes, in one sweep:
-//
-//	d = -solve(hessian + shift*I, g) if any(g != 0) else 0
-func directionChosen2(chosen []float64) {
-	n := len(chosen)
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		directionChosen2(chosen[:half])
-		directionChosen2(chosen[half:])
-	case simd.AVX2 && n >= simd.Width:
-		directionChosen2AVX2(n, &chosen[0])
-	default:
-		directionChosen2Go(chosen)
-	}
-}
-
-func directionChosen2Go(chosen []float64) {
-	for i := 0; i < len(chosen)-7; i += 8 {
-		chosen[i] = 0
-		chosen[i+1] = 0
-		chosen[i+2] = 0
-		chosen[i+3] = 0
-		chosen[i+4] = 0
-		chosen[i+5] = 0
-		chosen[i+6] = 0
-		chosen[i+7] = 0
-	}
-	for i := len(chosen) &^ 7; i < len(chosen); i++ {
-		chosen[i] = 0
-	}
-}
-
 // directionD computes, in one sweep:
 //
-//	d = -solve(hessian + shift*I, g) if any(g != 0) else 0
+//	d = -solve(hessian + shift*I, g)
 //	inside = definite and norm(d) <= radius
-func directionD(chosen, d []float64) (dd float64) {
-	n := len(chosen)
+func directionD(system3g, d []float64) (dd float64) {
+	n := len(system3g)
 	d = d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		dd = directionD(chosen[:half], d[:half])
-		ddRest := directionD(chosen[half:], d[half:])
+		dd = directionD(system3g[:half], d[:half])
+		ddRest := directionD(system3g[half:], d[half:])
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
-		return directionDAVX2(n, &chosen[0], &d[0])
+		return directionDAVX2(n, &system3g[0], &d[0])
 	default:
-		return directionDGo(chosen, d)
+		return directionDGo(system3g, d)
 	}
 }
 
-func directionDGo(chosen, d []float64) float64 {
-	d = d[:len(chosen)]
+func directionDGo(system3g, d []float64) float64 {
+	d = d[:len(system3g)]
 	dd := [8]float64{}
-	for first := 0; first < len(chosen)-63; first += 64 {
-		for i := first; i < first+8 && i < len(chosen)-56; i++ {
+	for first := 0; first < len(system3g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(system3g)-56; i++ {
 			ddLane := dd[i&7]
-			d[i] = chosen[i]
-			ddLane += float64(chosen[i] * chosen[i])
-			d[i+8] = chosen[i+8]
-			ddLane += float64(chosen[i+8] * chosen[i+8])
-			d[i+16] = chosen[i+16]
-			ddLane += float64(chosen[i+16] * chosen[i+16])
-			d[i+24] = chosen[i+24]
-			ddLane += float64(chosen[i+24] * chosen[i+24])
-			d[i+32] = chosen[i+32]
-			ddLane += float64(chosen[i+32] * chosen[i+32])
-			d[i+40] = chosen[i+40]
-			ddLane += float64(chosen[i+40] * chosen[i+40])
-			d[i+48] = chosen[i+48]
-			ddLane += float64(chosen[i+48] * chosen[i+48])
-			d[i+56] = chosen[i+56]
-			ddLane += float64(chosen[i+56] * chosen[i+56])
+			d[i] = -system3g[i]
+			ddLane += float64(system3g[i] * system3g[i])
+			d[i+8] = -system3g[i+8]
+			ddLane += float64(system3g[i+8] * system3g[i+8])
+			d[i+16] = -system3g[i+16]
+			ddLane += float64(system3g[i+16] * system3g[i+16])
+			d[i+24] = -system3g[i+24]
+			ddLane += float64(system3g[i+24] * system3g[i+24])
+			d[i+32] = -system3g[i+32]
+			ddLane += float64(system3g[i+32] * system3g[i+32])
+			d[i+40] = -system3g[i+40]
+			ddLane += float64(system3g[i+40] * system3g[i+40])
+			d[i+48] = -system3g[i+48]
+			ddLane += float64(system3g[i+48] * system3g[i+48])
+			d[i+56] = -system3g[i+56]
+			ddLane += float64(system3g[i+56] * system3g[i+56])
 			dd[i&7] = ddLane
 		}
 	}
-	for i := len(chosen) &^ 63; i < len(chosen); i++ {
-		d[i] = chosen[i]
-		dd[i&7] += float64(chosen[i] * chosen[i])
+	for i := len(system3g) &^ 63; i < len(system3g); i++ {
+		d[i] = -system3g[i]
+		dd[i&7] += float64(system3g[i] * system3g[i])
 	}
 	return simd.Sum8(&dd)
 }
 
-// directionDsystem3d computes, in one sweep:
+// directionU computes, in one sweep:
 //
-//	shift = shift + d'*d/(d'*solve(hessian + shift*I, d))*(norm(d) - radius)/radius
-func directionDsystem3d(d, system3d []float64) (dsystem3d float64) {
-	n := len(d)
-	system3d = system3d[:n]
+//	u = solve(hessian + shift*I, d)
+func directionU(system3d, u []float64) {
+	n := len(system3d)
+	u = u[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		dsystem3d = directionDsystem3d(d[:half], system3d[:half])
-		dsystem3dRest := directionDsystem3d(d[half:], system3d[half:])
-		return dsystem3d + dsystem3dRest
+		directionU(system3d[:half], u[:half])
+		directionU(system3d[half:], u[half:])
 	case simd.AVX2 && n >= simd.Width:
-		return directionDsystem3dAVX2(n, &d[0], &system3d[0])
+		directionUAVX2(n, &system3d[0], &u[0])
 	default:
-		return directionDsystem3dGo(d, system3d)
+		directionUGo(system3d, u)
 	}
 }
 
-func directionDsystem3dGo(d, system3d []float64) float64 {
-	system3d = system3d[:len(d)]
-	dsystem3d := [8]float64{}
+func directionUGo(system3d, u []float64) {
+	u = u[:len(system3d)]
+	for i := 0; i < len(system3d)-7; i += 8 {
+		u[i] = system3d[i]
+		u[i+1] = system3d[i+1]
+		u[i+2] = system3d[i+2]
+		u[i+3] = system3d[i+3]
+		u[i+4] = system3d[i+4]
+		u[i+5] = system3d[i+5]
+		u[i+6] = system3d[i+6]
+		u[i+7] = system3d[i+7]
+	}
+	for i := len(system3d) &^ 7; i < len(system3d); i++ {
+		u[i] = system3d[i]
+	}
+}
+
+// directionDu computes, in one sweep:
+//
+//	shift = shift + d'*d/(d'*u)*(norm(d) - radius)/radius
+func directionDu(d, u []float64) (du float64) {
+	n := len(d)
+	u = u[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		du = directionDu(d[:half], u[:half])
+		duRest := directionDu(d[half:], u[half:])
+		return du + duRest
+	case simd.AVX2 && n >= simd.Width:
+		return directionDuAVX2(n, &d[0], &u[0])
+	default:
+		return directionDuGo(d, u)
+	}
+}
+
+func directionDuGo(d, u []float64) float64 {
+	u = u[:len(d)]
+	du := [8]float64{}
 	for first := 0; first < len(d)-63; first += 64 {
 		for i := first; i < first+8 && i < len(d)-56; i++ {
-			dsystem3dLane := dsystem3d[i&7]
-			dsystem3dLane += float64(d[i] * system3d[i])
-			dsystem3dLane += float64(d[i+8] * system3d[i+8])
-			dsystem3dLane += float64(d[i+16] * system3d[i+16])
-			dsystem3dLane += float64(d[i+24] * system3d[i+24])
-			dsystem3dLane += float64(d[i+32] * system3d[i+32])
-			dsystem3dLane += float64(d[i+40] * system3d[i+40])
-			dsystem3dLane += float64(d[i+48] * system3d[i+48])
-			dsystem3dLane += float64(d[i+56] * system3d[i+56])
-			dsystem3d[i&7] = dsystem3dLane
+			duLane := du[i&7]
+			duLane += float64(d[i] * u[i])
+			duLane += float64(d[i+8] * u[i+8])
+			duLane += float64(d[i+16] * u[i+16])
+			duLane += float64(d[i+24] * u[i+24])
+			duLane += float64(d[i+32] * u[i+32])
+			duLane += float64(d[i+40] * u[i+40])
+			duLane += float64(d[i+48] * u[i+48])
+			duLane += float64(d[i+56] * u[i+56])
+			du[i&7] = duLane
 		}
 	}
 	for i := len(d) &^ 63; i < len(d); i++ {
-		dsystem3d[i&7] += float64(d[i] * system3d[i])
+		du[i&7] += float64(d[i] * u[i])
 	}
-	return simd.Sum8(&dsystem3d)
+	return simd.Sum8(&du)
 }
 
 // directionD2 computes, in one sweep:
 //
+//	d = -solve(hessian + shift*I, g)
+func directionD2(system4g, d []float64) {
+	n := len(system4g)
+	d = d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD2(system4g[:half], d[:half])
+		directionD2(system4g[half:], d[half:])
+	case simd.AVX2 && n >= simd.Width:
+		directionD2AVX2(n, &system4g[0], &d[0])
+	default:
+		directionD2Go(system4g, d)
+	}
+}
+
+func directionD2Go(system4g, d []float64) {
+	d = d[:len(system4g)]
+	for i := 0; i < len(system4g)-7; i += 8 {
+		d[i] = -system4g[i]
+		d[i+1] = -system4g[i+1]
+		d[i+2] = -system4g[i+2]
+		d[i+3] = -system4g[i+3]
+		d[i+4] = -system4g[i+4]
+		d[i+5] = -system4g[i+5]
+		d[i+6] = -system4g[i+6]
+		d[i+7] = -system4g[i+7]
+	}
+	for i := len(system4g) &^ 7; i < len(system4g); i++ {
+		d[i] = -system4g[i]
+	}
+}
+
+// directionD3 computes, in one sweep:
+//
 //	d = radius/norm(d)*d
-func directionD2(d []float64, radius, dd2 float64) {
+func directionD3(d []float64, radius, dd2 float64) {
 	n := len(d)
 	t := radius / math.Sqrt(dd2)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionD2(d[:half], radius, dd2)
-		directionD2(d[half:], radius, dd2)
+		directionD3(d[:half], radius, dd2)
+		directionD3(d[half:], radius, dd2)
 	case simd.AVX2 && n >= simd.Width:
-		directionD2AVX2(n, &d[0], t)
+		directionD3AVX2(n, &d[0], t)
 	default:
-		directionD2Go(d, t)
+		directionD3Go(d, t)
 	}
 }
 
-func directionD2Go(d []float64, c float64) {
+func directionD3Go(d []float64, c float64) {
 	for i := 0; i < len(d)-3; i += 4 {
 		d[i] = float64(c * d[i])
 		d[i+1] = float64(c * d[i+1])
@@ -356,26 +294,26 @@ func directionZGo(eigenvector, z, d []float64) float64 {
 	return simd.Sum8(&dz)
 }
 
-// directionD3 computes, in one sweep:
+// directionD4 computes, in one sweep:
 //
 //	d = d + ((root if d'*z >= 0 else -root) - d'*z)*z
-func directionD3(d, z []float64, dz, root float64) {
+func directionD4(d, z []float64, dz, root float64) {
 	n := len(d)
 	z = z[:n]
 	t := fmath.If(dz >= 0, root, -root) - dz
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionD3(d[:half], z[:half], dz, root)
-		directionD3(d[half:], z[half:], dz, root)
+		directionD4(d[:half], z[:half], dz, root)
+		directionD4(d[half:], z[half:], dz, root)
 	case simd.AVX2 && n >= simd.Width:
-		directionD3AVX2(n, &d[0], &z[0], t)
+		directionD4AVX2(n, &d[0], &z[0], t)
 	default:
-		directionD3Go(d, z, t)
+		directionD4Go(d, z, t)
 	}
 }
 
-func directionD3Go(d, z []float64, c float64) {
+func directionD4Go(d, z []float64, c float64) {
 	z = z[:len(d)]
 	for i := 0; i < len(d)-3; i += 4 {
 		d[i] += float64(c * z[i])
@@ -446,15 +384,15 @@ func directionGdGo(g, d, hessiand []float64) (float64, float64) {
 //
 //	x_new = x + alpha*d
 //	_moved = any(x_new != x)
-func trialXNew(x, d, xNew []float64, alpha float64) (greatest2 float64) {
+func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(x)
 	d, xNew = d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2 = trialXNew(x[:half], d[:half], xNew[:half], alpha)
-		greatest2Rest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
-		return fmath.Max(greatest2, greatest2Rest)
+		greatest = trialXNew(x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -464,91 +402,90 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest2 float64) {
 
 func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	d, xNew = d[:len(x)], xNew[:len(x)]
-	greatest2 := math.Inf(-1)
+	greatest := math.Inf(-1)
 	found := false
 	for i := 0; i < len(x)-3; i += 4 {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 		t2 := x[i+1] + float64(alpha*d[i+1])
 		xNew[i+1] = t2
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+			found = greatest == 1
 		}
 		t3 := x[i+2] + float64(alpha*d[i+2])
 		xNew[i+2] = t3
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t3 != x[i+2], 1, 0), greatest)
+			found = greatest == 1
 		}
 		t4 := x[i+3] + float64(alpha*d[i+3])
 		xNew[i+3] = t4
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t4 != x[i+3], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	for i := len(x) &^ 3; i < len(x); i++ {
 		t := x[i] + float64(alpha*d[i])
 		xNew[i] = t
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
-	return simd.Extreme(greatest2)
+	return simd.Extreme(greatest)
 }
 
-// residualGreatest3 computes, in one sweep:
+// residualGreatest2 computes, in one sweep:
 //
 //	_residual = max(abs(g) .* max(abs(x), 1))
-func residualGreatest3(g, x []float64) (greatest3 float64) {
+func residualGreatest2(g, x []float64) (greatest2 float64) {
 	n := len(g)
 	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest3 = residualGreatest3(g[:half], x[:half])
-		greatest3Rest := residualGreatest3(g[half:], x[half:])
-		return fmath.Max(greatest3, greatest3Rest)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest3AVX2(n, &g[0], &x[0])
+		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
-		return residualGreatest3Go(g, x)
+		return residualGreatest2Go(g, x)
 	}
 }
 
-func residualGreatest3Go(g, x []float64) float64 {
+func residualGreatest2Go(g, x []float64) float64 {
 	x = x[:len(g)]
-	greatest3 := math.Inf(-1)
+	greatest2 := math.Inf(-1)
 	for i := 0; i < len(g)-3; i += 4 {
-		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
-		greatest3 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
-		greatest3 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest3)
-		greatest3 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest3)
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
 	}
 	for i := len(g) &^ 3; i < len(g); i++ {
-		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
-	return simd.Extreme(greatest3)
+	return simd.Extreme(greatest2)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
-	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionChosen", Go: directionChosenGo, AVX2: directionChosenAVX2},
-	{Name: "directionChosen2", Go: directionChosen2Go, AVX2: directionChosen2AVX2},
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionDsystem3d", Go: directionDsystem3dGo, AVX2: directionDsystem3dAVX2},
+	{Name: "directionU", Go: directionUGo, AVX2: directionUAVX2},
+	{Name: "directionDu", Go: directionDuGo, AVX2: directionDuAVX2},
 	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
 	{Name: "directionD3", Go: directionD3Go, AVX2: directionD3AVX2},
+	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
+	{Name: "directionD4", Go: directionD4Go, AVX2: directionD4AVX2},
 	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -7,28 +7,25 @@ package trustexact
 func directionGgAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
-func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
-
-//go:noescape
-func directionChosenAVX2(n0 int, a0, a1 *float64)
-
-//go:noescape
-func directionChosen2AVX2(n0 int, a0 *float64)
-
-//go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func directionDsystem3dAVX2(n0 int, a0, a1 *float64) (r0 float64)
+func directionUAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
-func directionD2AVX2(n0 int, a0 *float64, s0 float64)
+func directionDuAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func directionD2AVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func directionD3AVX2(n0 int, a0 *float64, s0 float64)
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
-func directionD3AVX2(n0 int, a0, a1 *float64, s0 float64)
+func directionD4AVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
 func directionGdAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
@@ -37,4 +34,4 @@ func directionGdAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func residualGreatest3AVX2(n0 int, a0, a1 *float64) (r0 float64)
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

@@ -7,27 +7,23 @@ func directionGgAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGreatestAVX2(_ int, _ *float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionChosenAVX2(_ int, _, _ *float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionChosen2AVX2(_ int, _ *float64) {
-	panic("no AVX2 in this build")
-}
-
 func directionDAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDsystem3dAVX2(_ int, _, _ *float64) (r0 float64) {
+func directionUAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionD2AVX2(_ int, _ *float64, _ float64) {
+func directionDuAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionD2AVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionD3AVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -35,7 +31,7 @@ func directionZAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionD3AVX2(_ int, _, _ *float64, _ float64) {
+func directionD4AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -47,6 +43,6 @@ func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest3AVX2(_ int, _, _ *float64) (r0 float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/linalg"
 	"github.com/optbench/optbench/solvers/rt/store"
+	"github.com/optbench/optbench/solvers/rt/symmetric"
 	"math"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
 	accuracy    float64
-	chosen      []float64
 	eigenvector []float64
 	eta         float64
 	firstRadius float64
@@ -26,13 +26,16 @@ type method struct {
 	n           float64
 	predicted   float64
 	radius      float64
-	system      linalg.System
-	system2     linalg.System
-	system2g    []float64
-	system3     linalg.System
+	system      symmetric.System
+	system2     symmetric.Spectrum
+	system3     symmetric.System
 	system3d    []float64
-	system4     linalg.System
+	system3g    []float64
+	system4     symmetric.System
+	system4d    []float64
 	system4g    []float64
+	system5     symmetric.Spectrum
+	u           []float64
 	z           []float64
 }
 
@@ -48,17 +51,19 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.chosen = store.Vector(n)
 	m.eigenvector = store.Vector(n)
 	m.hessiand = store.Vector(n)
 	m.n = float64(n)
-	m.system = linalg.NewSystem(n)
-	m.system2 = linalg.NewSystem(n)
-	m.system2g = store.Vector(n)
-	m.system3 = linalg.NewSystem(n)
+	m.system = symmetric.NewSystem(n)
+	m.system2 = symmetric.NewSpectrum(n)
+	m.system3 = symmetric.NewSystem(n)
 	m.system3d = store.Vector(n)
-	m.system4 = linalg.NewSystem(n)
+	m.system3g = store.Vector(n)
+	m.system4 = symmetric.NewSystem(n)
+	m.system4d = store.Vector(n)
 	m.system4g = store.Vector(n)
+	m.system5 = symmetric.NewSpectrum(n)
+	m.u = store.Vector(n)
 	m.z = store.Vector(n)
 }
 
@@ -74,38 +79,40 @@ func (m *method) Direction(w *solvers.Work) {
 	// definite = posdef(hessian)
 	m.system.Clear(int(m.n))
 	m.system.Add(1, m.hessian)
-	m.system.FactoriseSymmetric()
-	definite := fmath.If(m.system.Definite() != 0, 1, 0)
+	m.system.Factorise()
+	definite := fmath.If(m.system.Definite != 0, 1, 0)
 	// if not definite:
 	if definite == 0 {
 		// shift = (1 + margin)*abs(least_eigenvalue(hessian)) + margin*norm(g)/radius
+		m.system2.Clear(int(m.n))
+		m.system2.Add(1, m.hessian)
+		m.system2.Factorise()
 		gg := directionGg(w.G)
-		shift = float64((1+m.margin)*math.Abs(m.system.LeastEigenvalue())) + m.margin*math.Sqrt(gg)/m.radius
+		shift = float64((1+m.margin)*math.Abs(m.system2.Least)) + m.margin*math.Sqrt(gg)/m.radius
 	}
+	// d = -solve(hessian + shift*I, g)
+	m.system3.Clear(int(m.n))
+	m.system3.Add(1, m.hessian)
+	m.system3.AddIdentity(shift)
+	m.system3.Factorise()
+	m.system3.Solve(w.G, m.system3g)
 	// _search = own
 	w.Search = 3
 	// alpha = 1
 	w.Alpha = 1
-	// d = -solve(hessian + shift*I, g) if any(g != 0) else 0
-	greatest := directionGreatest(w.G)
-	if greatest > 0 {
-		m.system2.Clear(int(m.n))
-		m.system2.Add(1, m.hessian)
-		m.system2.AddIdentity(shift)
-		m.system2.FactoriseSymmetric()
-		m.system2.Solve(w.G, m.system2g)
-		directionChosen(m.system2g, m.chosen)
-	} else {
-		directionChosen2(m.chosen)
-	}
-	// d = -solve(hessian + shift*I, g) if any(g != 0) else 0
+	// d = -solve(hessian + shift*I, g)
 	// inside = definite and norm(d) <= radius
-	dd := directionD(m.chosen, w.D)
+	dd := directionD(m.system3g, w.D)
 	m.inside = fmath.If(definite != 0 && math.Sqrt(dd) <= m.radius, 1, 0)
 	// if norm(d) > radius:
 	if m.radius < math.Sqrt(dd) {
+		// u = solve(hessian + shift*I, d)
+		m.system3.Solve(w.D, m.system3d)
 		// while norm(d) > (1 + accuracy)*radius:
 		rounds := 0.0
+		// u = solve(hessian + shift*I, d)
+		directionU(m.system3d, m.u)
+		// while norm(d) > (1 + accuracy)*radius:
 		var dd2 float64
 		for {
 			dd2 = directionGg(w.D)
@@ -113,40 +120,40 @@ func (m *method) Direction(w *solvers.Work) {
 				break
 			}
 			rounds++
-			// shift = shift + d'*d/(d'*solve(hessian + shift*I, d))*(norm(d) - radius)/radius
-			m.system3.Clear(int(m.n))
-			m.system3.Add(1, m.hessian)
-			m.system3.AddIdentity(shift)
-			m.system3.FactoriseSymmetric()
-			m.system3.Solve(w.D, m.system3d)
 			// d = -solve(hessian + shift*I, g)
 			m.system4.Clear(int(m.n))
 			m.system4.Add(1, m.hessian)
-			// shift = shift + d'*d/(d'*solve(hessian + shift*I, d))*(norm(d) - radius)/radius
-			dsystem3d := directionDsystem3d(w.D, m.system3d)
-			shift += dd2 / dsystem3d * (math.Sqrt(dd2) - m.radius) / m.radius
+			// shift = shift + d'*d/(d'*u)*(norm(d) - radius)/radius
+			du := directionDu(w.D, m.u)
+			shift += dd2 / du * (math.Sqrt(dd2) - m.radius) / m.radius
 			// d = -solve(hessian + shift*I, g)
 			m.system4.AddIdentity(shift)
-			m.system4.FactoriseSymmetric()
+			m.system4.Factorise()
 			m.system4.Solve(w.G, m.system4g)
-			directionChosen(m.system4g, w.D)
+			directionD2(m.system4g, w.D)
+			// u = solve(hessian + shift*I, d)
+			m.system4.Solve(w.D, m.system4d)
+			directionU(m.system4d, m.u)
 		}
 		if (1+m.accuracy)*m.radius < math.Sqrt(dd2) {
 			w.Caps++
 		}
 		// d = radius/norm(d)*d
-		directionD2(w.D, m.radius, dd2)
+		directionD3(w.D, m.radius, dd2)
 	} else {
 		// if not definite:
 		if definite == 0 {
 			// z = least_eigenvector(hessian)
-			m.system.LeastEigenvector(m.eigenvector)
+			m.system5.Clear(int(m.n))
+			m.system5.Add(1, m.hessian)
+			m.system5.Factorise()
+			m.system5.LeastVector(m.eigenvector)
 			// z = least_eigenvector(hessian)
 			// root = sqrt((d'*z)^2 + radius^2 - d'*d)
 			dz := directionZ(m.eigenvector, m.z, w.D)
 			root := math.Sqrt(float64(dz*dz) + float64(m.radius*m.radius) - dd)
 			// d = d + ((root if d'*z >= 0 else -root) - d'*z)*z
-			directionD3(w.D, m.z, dz, root)
+			directionD4(w.D, m.z, dz, root)
 		}
 	}
 	// predicted = -(g'*d + d'*hessian*d/2)
@@ -160,8 +167,8 @@ func (m *method) Direction(w *solvers.Work) {
 func (m *method) Trial(w *solvers.Work) {
 	// x_new = x + alpha*d
 	// _moved = any(x_new != x)
-	greatest2 := trialXNew(w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = greatest2 > 0
+	greatest := trialXNew(w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -171,7 +178,7 @@ func (m *method) Accept(w *solvers.Work) {
 
 func (m *method) Slope(w *solvers.Work) {
 	// _slope_new = g_new'*d
-	gNewd := directionDsystem3d(w.GNew, w.D)
+	gNewd := directionDu(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
@@ -195,6 +202,6 @@ func (m *method) Update(w *solvers.Work) {
 
 func (m *method) Residual(w *solvers.Work) {
 	// _residual = max(abs(g) .* max(abs(x), 1))
-	greatest3 := residualGreatest3(w.G, w.X)
-	w.Residual = greatest3
+	greatest2 := residualGreatest2(w.G, w.X)
+	w.Residual = greatest2
 }

@@ -69,7 +69,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "trust-exact",
 	Doc: "A trust region whose step is the model's least point within it, and which therefore " +
 		"leaves a saddle.",
-	Hash:   "30017ef92b60ae00",
+	Hash:   "03d9070f56782631",
 	Traits: traits,
 	Params: []solvers.Param{
 		{

@@ -39,9 +39,12 @@ type Machine struct {
 	gaps      []float64 // between the sides of each comparison; nil unless watched
 }
 
-// NewMachine returns a machine with the spec's parameters set to values.
+// NewMachine returns a machine with the spec's parameters set to values, or else to their defaults.
 func NewMachine(s *spec.Solver, values solvers.Values) *Machine {
 	m := &Machine{spec: s, Vars: map[string]Value{}, old: map[string]Value{}}
+	for _, p := range s.Params {
+		m.Vars[p.Name] = Scalar(p.Default)
+	}
 	for name, v := range values {
 		m.Vars[name] = Scalar(v)
 	}

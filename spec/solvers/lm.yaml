@@ -13,6 +13,7 @@ state:
   damping: {shape: scalar, start: 0, doc: the first guess at the next damping}
 define: |
   lengths(J) = sqrt(diag(J'*J))
+  correction(z, M) = (z'*z)/(z'*solve(M, z))*(norm(z) - radius)/radius
 direction:
   scale: |
     scale = max(D, lengths(jacobian))
@@ -25,13 +26,15 @@ direction:
     mu = 0
     z = solve(B, b)
     if norm(z) > (1 + slack)*radius:
-      least = (z'*z)/(z'*solve(B, z))*(norm(z) - radius)/radius
+      least = correction(z, B)
       mu = min(max(damping, least), norm(b)/radius)
       z = solve(B + mu*I, b)
+      change = correction(z, B + mu*I)
       while abs(norm(z) - radius) > slack*radius:
-        least = max(least, mu) if norm(z) > radius else least
-        mu = max(least, mu + (z'*z)/(z'*solve(B + mu*I, z))*(norm(z) - radius)/radius)
+        least = max(least, mu) if change > 0 else least
+        mu = max(least, mu + change)
         z = solve(B + mu*I, b)
+        change = correction(z, B + mu*I)
     d = w .* z
     reach = radius if k > 0 else min(radius, norm(z))
   model: |

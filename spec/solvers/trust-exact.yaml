@@ -14,12 +14,14 @@ direction:
     definite = posdef(hessian)
     if not definite:
       shift = (1 + margin)*abs(least_eigenvalue(hessian)) + margin*norm(g)/radius
-    d = -solve(hessian + shift*I, g) if any(g != 0) else 0
+    d = -solve(hessian + shift*I, g)
     inside = definite and norm(d) <= radius
     if norm(d) > radius:
+      u = solve(hessian + shift*I, d)
       while norm(d) > (1 + accuracy)*radius:
-        shift = shift + (d'*d)/(d'*solve(hessian + shift*I, d))*(norm(d) - radius)/radius
+        shift = shift + (d'*d)/(d'*u)*(norm(d) - radius)/radius
         d = -solve(hessian + shift*I, g)
+        u = solve(hessian + shift*I, d)
       d = radius/norm(d)*d
     else:
       if not definite:

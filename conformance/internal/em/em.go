@@ -103,7 +103,7 @@ func (e checker) unfinished(f *follower, r *audit.Run, start []float64, steps in
 func (e checker) settings() []audit.Setting {
 	all := []audit.Setting{{Values: e.Values}}
 	for _, p := range e.Spec.Params {
-		if !e.Quick && audit.Settable(e.Formulas, p.Name) && p.Name != "restarts" {
+		if !e.Quick && audit.Settable(e.Formulas, p.Name) && p.Name != "restarts" && !p.Dormant {
 			found := audit.Alternatives(e.Values, p, 0.3, 2, 5)
 			if p.Choices == nil {
 				found = found[:min(len(found), 1)]

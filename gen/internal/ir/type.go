@@ -10,6 +10,7 @@ const (
 	Solvers = Module + "/solvers"
 	Fmath   = Solvers + "/rt/fmath"
 	Linalg  = Solvers + "/rt/linalg"
+	Factors = Solvers + "/rt/symmetric"
 	Panel   = Solvers + "/rt/panel"
 	Simd    = Solvers + "/rt/simd"
 	Store   = Solvers + "/rt/store"
@@ -53,7 +54,6 @@ var (
 	Square     = Named(Linalg, "Square") // n×n
 	SlotSquare = Named(Linalg, "Square") // with a row and a column for each slot
 	LentSquare = Named(Linalg, "Square") // the oracle's
-	SlotSystem = Named(Linalg, "System")
 	Products   = Named(Linalg, "Products")
 	Operator   = Named("", "operator") // a matrix that only the oracle can multiply by
 
@@ -62,6 +62,5 @@ var (
 	Symmetric  = Named(Store, "Symmetric")
 	Ring       = Named(Store, "Ring")
 	Subset     = Named(Store, "Subset")
-	System     = Named(Linalg, "System")
 	Gram       = Named(Panel, "Gram")
 )

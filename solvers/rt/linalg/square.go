@@ -1,17 +1,11 @@
-// Package linalg holds the dense matrices that generated solvers form, and their
-// factorisations. Small ones have the same bits everywhere. Larger ones go through
-// gonum, whose results may differ in the last bits between machines.
+// Package linalg holds the dense matrices that generated solvers form, and solves
+// with them as they are. Its results have the same bits everywhere.
 package linalg
 
 import (
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-
+	"github.com/optbench/optbench/solvers/rt/panel"
 	"github.com/optbench/optbench/solvers/rt/store"
 )
-
-// small is the greatest size at which plain loops beat gonum's calls.
-const small = 32
 
 // Square is a matrix of N rows and columns. Vectors that it meets may be longer than N.
 type Square struct {
@@ -60,17 +54,21 @@ func (a *Square) Scale(c float64) {
 // Add adds c·b. Here and below, a multiple of 0 adds nothing, even of a matrix that is not finite.
 func (a *Square) Add(c float64, b Square) {
 	for i := 0; i < a.N && c != 0; i++ {
+		if !b.transposed {
+			panel.AddScaled(a.row(i), c, b.row(i))
+			continue
+		}
 		for row, j := a.row(i), 0; j < len(row); j++ {
 			row[j] += float64(c * b.At(i, j))
 		}
 	}
 }
 
-// AddScaled adds c·diag(left)·b·diag(right), which is exactly symmetric if its factors make it so.
+// AddScaled adds c·diag(left)·b·diag(right).
 func (a *Square) AddScaled(c float64, left []float64, b Square, right []float64) {
 	for i := 0; i < a.N && c != 0; i++ {
-		for row, j := a.row(i), 0; j < len(row); j++ {
-			row[j] += float64(c * (left[i] * right[j]) * b.At(i, j))
+		for row, j, scale := a.row(i), 0, c*left[i]; j < len(row); j++ {
+			row[j] += float64(scale * b.At(i, j) * right[j])
 		}
 	}
 }
@@ -94,14 +92,8 @@ func (a *Square) AddDiagonal(d []float64) {
 
 // AddOuter adds c·left·right'.
 func (a *Square) AddOuter(c float64, left, right []float64) {
-	if a.N > small {
-		blas64.Ger(c, a.vector(left), a.vector(right), a.general())
-		return
-	}
 	for i := 0; i < a.N && c != 0; i++ {
-		for row, j := a.row(i), 0; j < len(row); j++ {
-			row[j] += float64(c * (left[i] * right[j]))
-		}
+		panel.AddScaled(a.row(i), c*left[i], right)
 	}
 }
 
@@ -139,20 +131,13 @@ func (a *Square) KeepLower(order []int) {
 
 // Multiply writes a·v to product.
 func (a Square) Multiply(v, product []float64) {
-	if a.N > small {
-		how := blas.NoTrans
-		if a.transposed {
-			how = blas.Trans
-		}
-		blas64.Gemv(how, 1, a.general(), a.vector(v), 0, a.vector(product))
-		return
-	}
+	clear(product[:a.N])
 	for i := range a.N {
-		sum := 0.0
-		for j, cell := range v[:a.N] {
-			sum += float64(a.At(i, j) * cell)
+		if a.transposed {
+			panel.AddScaled(product[:a.N], v[i], a.row(i))
+		} else {
+			product[i] = panel.Dot(a.row(i), v)
 		}
-		product[i] = sum
 	}
 }
 
@@ -162,9 +147,3 @@ func (a Square) Diagonal(d []float64) {
 		d[i] = a.Cells[i*a.stride+i]
 	}
 }
-
-func (a *Square) general() blas64.General {
-	return blas64.General{Rows: a.N, Cols: a.N, Stride: a.stride, Data: a.Cells}
-}
-
-func (a *Square) vector(v []float64) blas64.Vector { return blas64.Vector{N: a.N, Inc: 1, Data: v} }

@@ -42,7 +42,7 @@ func (l *lowerer) axesOf(factor *ir.Expr) (rows, columns formula.Axis) {
 		columns = formula.Entries
 	case matrix == l.jacobian && !l.spec.Equation:
 		rows = formula.Residuals
-	case matrix.Type == ir.SlotSquare || matrix.Type == ir.SlotSystem || matrix.Type == ir.Products:
+	case holdsCells(matrix, formula.Entries):
 		rows, columns = formula.Entries, formula.Entries
 	}
 	if flipped {
@@ -183,7 +183,7 @@ func (l *lowerer) factorTimes(factor, v *ir.Expr) *ir.Expr {
 		case matrix.Type == ir.Vectors:
 			l.sweep(ir.Write, result.Each(), ir.Num(0))
 			l.emit(ir.Do(ir.Combine.Call(matrix, l.History, v, ir.Num(1), result, result)))
-		case matrix.Type == ir.System || matrix.Type == ir.SlotSystem:
+		case isSystem(matrix):
 			l.emit(ir.Do(solveWith[flipped].Call(matrix, v, result)))
 		case matrix.Type == ir.Operator && matrix == l.jacobian:
 			l.emit(ir.Do(jacobianTimes[flipped].Call(l.vars[Oracle], v, result)))

@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/gen/internal/passes"
 	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/spec/formula"
 )
 
 // cost is the work of some statements, taking the costlier arm of each branch and
@@ -75,7 +76,7 @@ func (p *Program) cost(body ...*ir.Stmt) (total cost) {
 		case s.Callee() == ir.Multiply:
 			// Each of n²/2 cells takes 4 flops for the product, and 2 for each outer product.
 			c = cost{matrixPasses: 1, matrixFlops: float64(2 + p.ranks[s.Value.Args[0]])}
-		case s.Callee() == factorisers[true], s.Callee() == factorisers[false]:
+		case s.Callee() == factorise:
 			c[factorisations] = 1
 		case s.Callee() == ir.Probe:
 			c[probes] = 1
@@ -89,7 +90,7 @@ func (p *Program) cost(body ...*ir.Stmt) (total cost) {
 
 func overSlots(matrix *ir.Expr) bool {
 	v, _ := untransposed(matrix)
-	return v.Type == ir.SlotSquare || v.Type == ir.SlotSystem || v.Type == ir.Products
+	return holdsCells(v, formula.Entries)
 }
 
 // storage counts the program's own variables of each type.
@@ -98,6 +99,11 @@ func (p *Program) storage() map[*ir.Type]int {
 	for v := range p.stored() {
 		if !p.Borrowed.Has(v) {
 			counts[v.Type]++
+		}
+		for axis, square := range squareTypes {
+			if v.Type != square && holdsCells(v, axis) {
+				counts[square]++
+			}
 		}
 	}
 	return counts
@@ -127,8 +133,8 @@ func (p *Program) Explain(entries []string, driverVectors int) ir.Explanation {
 		}
 	}
 	e.Flops = string(none.Plus(c[factorisations], "·n³/3").Plus(c[matrixFlops], "·n²").Plus(c[entryFlops], m+"·n").Plus(c[flops]-c[entryFlops], "·n"))
-	e.Memory = string(none.Plus(p.spec.Matrices, "·n²").Plus(float64(e.EntryVectors), m+"·n").Plus(float64(e.Vectors), "·n").
-		Plus(float64(held[ir.Gram]+held[ir.Products]+held[ir.SlotSquare]+2*held[ir.SlotSystem]), m+"²").
+	e.Memory = string(none.Plus(float64(held[ir.Square]+held[ir.LentSquare])+float64(held[ir.Symmetric])/2, "·n²").Plus(float64(e.EntryVectors), m+"·n").Plus(float64(e.Vectors), "·n").
+		Plus(float64(held[ir.Gram]+held[ir.SlotSquare]), m+"²").
 		Plus(fmath.If(p.spec.Jacobian, 2, 0), "·residuals·n").Plus(float64(held[ir.Long])+fmath.If(p.spec.Residuals && !p.spec.Equation, 2, 0), "·residuals")) + " float64 values"
 	if ir.Contains(body, func(s *ir.Stmt) bool { return s.Kind == ir.While && s.Value.Op == ir.And }) {
 		e.Sweeps += ", counting one round of each while loop"

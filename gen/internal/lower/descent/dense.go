@@ -8,11 +8,35 @@ import (
 	"github.com/optbench/optbench/spec/formula"
 )
 
+// factorisation is a way to factorise a matrix.
+type factorisation uint8
+
+const (
+	asItIs factorisation = iota
+	ofSymmetricPart
+	spectral
+)
+
+// The types of what holds a matrix's cells, over the unknowns and over the history.
 var (
 	squareTypes = map[formula.Axis]*ir.Type{formula.Unknowns: ir.Square, formula.Entries: ir.SlotSquare}
-	factorisers = map[bool]*ir.Func{true: changing("Factorise"), false: changing("FactoriseSymmetric")}
-	systemTypes = map[formula.Axis]*ir.Type{formula.Unknowns: ir.System, formula.Entries: ir.SlotSystem}
+	systemTypes = map[formula.Axis][]*ir.Type{formula.Unknowns: newSystemTypes(), formula.Entries: newSystemTypes()}
 )
+
+func newSystemTypes() []*ir.Type {
+	return []*ir.Type{asItIs: ir.Named(ir.Linalg, "System"), ofSymmetricPart: ir.Named(ir.Factors, "System"), spectral: ir.Named(ir.Factors, "Spectrum")}
+}
+
+// holdsCells reports whether v is a matrix of the program's own, with a row for each element of the axis.
+func holdsCells(v *ir.Expr, axis formula.Axis) bool {
+	return v.Type == squareTypes[axis] || slices.Contains(systemTypes[axis], v.Type) || axis == formula.Entries && v.Type == ir.Products
+}
+
+func isSystem(v *ir.Expr) bool {
+	return slices.Contains(systemTypes[formula.Unknowns], v.Type) || slices.Contains(systemTypes[formula.Entries], v.Type)
+}
+
+var factorise = changing("Factorise")
 
 // operandsOf lists all that the value of m depends on.
 func (l *lowerer) operandsOf(m algebra.Matrix, axis formula.Axis) []*ir.Expr {
@@ -104,15 +128,26 @@ func (l *lowerer) lowerTriangle(m algebra.Matrix) algebra.Matrix {
 	return algebra.Stored(l.formed(triangle, m, formula.Entries, changing("KeepLower")))
 }
 
-// factorise returns a System that holds the factors of a matrix.
-func (l *lowerer) factorise(e *formula.Expr) *ir.Var {
+// factorised returns a variable that holds the factors of a matrix.
+func (l *lowerer) factorised(e *formula.Expr, how factorisation) *ir.Var {
 	m, axis := l.algebra.Matrix(e), e.Axes[0]
-	return l.shared(factors, ir.List(append(l.operandsOf(m, axis), ir.Bool(e.General))...), func() *ir.Expr {
-		system := l.Fresh("system", systemTypes[axis])
+	return l.shared(factors, ir.List(append(l.operandsOf(m, axis), ir.Whole(int(how)))...), func() *ir.Expr {
+		system := l.Fresh("system", systemTypes[axis][how])
+		if how != asItIs {
+			l.symmetric.Read(system)
+		}
 		l.assemble(system, m, axis)
-		l.emit(ir.Do(factorisers[e.General].Call(system)))
+		l.emit(ir.Do(factorise.Call(system)))
 		return system
 	})
+}
+
+// inverse returns the System that solve uses for a matrix.
+func (l *lowerer) inverse(e *formula.Expr) *ir.Var {
+	if e.General {
+		return l.factorised(e, asItIs)
+	}
+	return l.factorised(e, ofSymmetricPart)
 }
 
 // assignSquare lowers an assignment to a general matrix of the state. An update of low rank is made in place.

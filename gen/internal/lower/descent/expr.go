@@ -75,11 +75,11 @@ func (l *lowerer) call(name string, args []*formula.Expr) *ir.Expr {
 	case "solve":
 		return l.solve(args[0], args[1])
 	case "posdef":
-		return asTruth(l.scalar(l.factorise(args[0]).Send("Definite", ir.Number)))
+		return asTruth(l.factorised(args[0], ofSymmetricPart).Field("Definite", ir.Number))
 	case "logdet":
-		return l.scalar(l.factorise(args[0]).Send("LogDet", ir.Number))
+		return l.scalar(l.factorised(args[0], ofSymmetricPart).Send("LogDet", ir.Number))
 	case "least_eigenvalue":
-		return l.scalar(l.factorise(args[0]).Send("LeastEigenvalue", ir.Number))
+		return l.factorised(args[0], spectral).Field("Least", ir.Number)
 	case "least_eigenvector":
 		return l.leastEigenvector(args[0])
 	case "diag":

@@ -21,7 +21,7 @@ func (l *lowerer) OwnMatrix(e *formula.Expr) algebra.Matrix {
 	case e.Name == "triu":
 		return a.Transposed(l.lowerTriangle(a.Transposed(a.Matrix(e.Args[0]))))
 	default:
-		return a.Product(e, algebra.Stored(l.factorise(e.Args[0])), a.Matrix(e.Args[1]))
+		return a.Product(e, algebra.Stored(l.inverse(e.Args[0])), a.Matrix(e.Args[1]))
 	}
 }
 
@@ -71,15 +71,15 @@ func (l *lowerer) frozen(m algebra.Matrix) algebra.Matrix {
 }
 
 func (l *lowerer) solve(matrix, right *formula.Expr) *ir.Expr {
-	system := l.factorise(matrix)
+	system := l.inverse(matrix)
 	return l.factorTimes(system, l.vector(l.algebra.Element(right)))
 }
 
 func (l *lowerer) leastEigenvector(matrix *formula.Expr) *ir.Expr {
-	system := l.factorise(matrix)
+	system := l.factorised(matrix, spectral)
 	return l.shared(eigenvector, system, func() *ir.Expr {
 		v := l.Fresh("eigenvector", vectorTypes[matrix.Axes[0]])
-		l.emit(ir.Do(filling("LeastEigenvector").Call(system, v)))
+		l.emit(ir.Do(filling("LeastVector").Call(system, v)))
 		return v.Each()
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/gen/internal/passes"
 	"github.com/optbench/optbench/solvers/rt/store"
+	"github.com/optbench/optbench/spec/formula"
 )
 
 // stored returns the variables that need storage: all but those that a Let names.
@@ -85,6 +86,11 @@ func (p *Program) allocation(v, n, keep *ir.Expr) *ir.Expr {
 	made := func(pkg, constructor string, args ...*ir.Expr) *ir.Expr {
 		return ir.Routine(pkg, constructor, v.Type).Call(args...)
 	}
+	if holdsCells(v, formula.Entries) {
+		return made(v.Type.Package, "New"+v.Type.Name, keep)
+	} else if holdsCells(v, formula.Unknowns) {
+		return made(v.Type.Package, "New"+v.Type.Name, n)
+	}
 	switch v.Type {
 	case ir.Vector:
 		return made(ir.Store, "Vector", n)
@@ -92,9 +98,9 @@ func (p *Program) allocation(v, n, keep *ir.Expr) *ir.Expr {
 		return ir.Make(keep)
 	case ir.Vectors:
 		return made(ir.Store, "Vectors", keep, n)
-	case ir.Ring, ir.Gram, ir.SlotSquare, ir.SlotSystem, ir.Products:
+	case ir.Ring, ir.Gram:
 		return made(v.Type.Package, "New"+v.Type.Name, keep)
-	case ir.Subset, ir.System, ir.Square:
+	case ir.Subset:
 		return made(v.Type.Package, "New"+v.Type.Name, n)
 	}
 	if v == p.vars["n"] {
