@@ -38,8 +38,8 @@ func TestGonum(t *testing.T) {
 	if out, err := exec.Command("go", "build", "-o", program, "./gonum").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	passes(t, "bfgs", map[string]any{"c1": 1e-300}, program, "bfgs")
-	passes(t, "lbfgs", map[string]any{"c1": 1e-300, "memory": 15}, program, "lbfgs")
+	passes(t, "bfgs", map[string]any{"c1": 0}, program, "bfgs")
+	passes(t, "lbfgs", map[string]any{"c1": 0, "memory": 15}, program, "lbfgs")
 }
 
 func TestSciPy(t *testing.T) {
@@ -49,6 +49,8 @@ func TestSciPy(t *testing.T) {
 		t.Skip("needs SciPy; name a Python that has it in OPTBENCH_PYTHON")
 	}
 	passes(t, "bfgs", map[string]any{"h0": "identity"}, python, "scipy/record.py")
+	passes(t, "trust-cg", nil, python, "scipy/record.py", "trust-ncg")
+	passes(t, "newton-cg", map[string]any{"measure": "absolute"}, python, "scipy/record.py", "Newton-CG")
 }
 
 func TestLiblbfgs(t *testing.T) {

@@ -44,6 +44,11 @@ var start = []float64{3, -1, 2, 0.5, -2, 1, 4}
 
 func steps(t *testing.T, name string, set map[string]any, p *solvers.Problem, count int) solvers.Result {
 	t.Helper()
+	return stepsFrom(t, start, name, set, p, count)
+}
+
+func stepsFrom(t *testing.T, start []float64, name string, set map[string]any, p *solvers.Problem, count int) solvers.Result {
+	t.Helper()
 	solver, err := Algorithms[slices.IndexFunc(Algorithms, func(a *solvers.Algorithm) bool { return a.Name == name })].New(set)
 	if err != nil {
 		t.Fatal(err)
@@ -84,10 +89,20 @@ func TestExactSearchesEndInNSteps(t *testing.T) {
 }
 
 func TestSolvingAgainAllocatesNothing(t *testing.T) {
-	p := chain(1)
+	n := len(start)
+	products, bounded := chain(1), chain(1)
+	products.Hessian, products.HessianProduct = nil, valley(n, n).HessianProduct
+	products.Eval, products.Residuals = nil, valley(n, 2*n-2).Residuals
+	bounded.Lower = slices.Repeat([]float64{0.4}, n)
+	for _, p := range []*solvers.Problem{chain(1), products, bounded, {Residuals: valley(n, n).Residuals, Equation: true}} {
+		allocatesNothing(t, p)
+	}
+}
+
+func allocatesNothing(t *testing.T, p *solvers.Problem) {
 	for _, a := range Algorithms {
 		// gonum's factorisations allocate.
-		if a.Refuse(p, len(start)) != nil || a.Hessian {
+		if a.Refuse(p, len(start)) != nil || a.Hessian && !a.HessianProducts && !a.Equation {
 			continue
 		}
 		solver, err := a.New(nil)

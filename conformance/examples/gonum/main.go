@@ -1,7 +1,7 @@
 // Command gonum writes the trace of gonum's BFGS or L-BFGS on Rosenbrock's function.
 //
-//	go run . bfgs | optbench check --solver bfgs --set c1=1e-300 --trace -
-//	go run . lbfgs | optbench check --solver lbfgs --set c1=1e-300 --set memory=15 --trace -
+//	go run . bfgs | optbench check --solver bfgs --set c1=0 --trace -
+//	go run . lbfgs | optbench check --solver lbfgs --set c1=0 --set memory=15 --trace -
 package main
 
 import (

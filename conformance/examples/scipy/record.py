@@ -1,6 +1,6 @@
-"""Write the trace of SciPy's BFGS on Rosenbrock's function.
+"""Write the trace of one of SciPy's methods, BFGS by default, on Rosenbrock's function.
 
-python record.py | optbench check --solver bfgs --set h0=identity --trace -
+python record.py BFGS | optbench check --solver bfgs --set h0=identity --trace -
 """
 
 import json
@@ -8,19 +8,20 @@ import sys
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize, rosen, rosen_der
-
-
-def record(x: NDArray[np.float64]) -> None:
-    print(json.dumps({"x": x.tolist(), "f": rosen(x), "g": rosen_der(x).tolist()}))
+from scipy.optimize import minimize, rosen, rosen_der, rosen_hess
 
 
 def main() -> None:
+    method = sys.argv[1] if sys.argv[1:] else "BFGS"
+    hessian = None if method == "BFGS" else rosen_hess
+
+    def record(x: NDArray[np.float64]) -> None:
+        line = {"x": x.tolist(), "f": rosen(x), "g": rosen_der(x).tolist()}
+        print(json.dumps(line | ({"hessian": hessian(x).tolist()} if hessian else {})))
+
     start = np.tile([-1.2, 1.0], 10)
     record(start)  # SciPy does not call back at the start.
-    result = minimize(
-        rosen, start, jac=rosen_der, method="BFGS", callback=record, tol=1e-9
-    )
+    result = minimize(rosen, start, jac=rosen_der, hess=hessian, method=method, callback=record, tol=1e-9)
     if not result.success:
         sys.exit(result.message)
 
