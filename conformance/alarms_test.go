@@ -101,7 +101,7 @@ func TestNoFalseAlarms(t *testing.T) {
 // At this seed a search meets the same projected point at several step lengths.
 func TestRepeatedTrialPointsRaiseNoAlarm(t *testing.T) {
 	s := load(t, "owlqn")
-	if found, err := firstFault(t.Context(), Subject{Spec: s, Formulas: s}, 2, Steps); found != "" || err != nil {
+	if found, err := firstFault(t.Context(), Subject{Spec: s, Formulas: s}, 2, nil, Steps); found != "" || err != nil {
 		t.Error(found, err)
 	}
 }

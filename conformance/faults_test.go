@@ -138,7 +138,7 @@ func TestFaultsOfFormulas(t *testing.T) {
 		"is 0.1% out in the second loop":      {"lbfgs", "(a[i] - b)", "(a[i] - 1.001*b)"},
 	} {
 		t.Run(fault, func(t *testing.T) {
-			found, err := firstFault(t.Context(), Subject{Spec: load(t, f[0]), Formulas: edited(t, f[0], f[1:]...)}, 0, Steps)
+			found, err := firstFault(t.Context(), Subject{Spec: load(t, f[0]), Formulas: edited(t, f[0], f[1:]...)}, 0, nil, Steps)
 			if err != nil || !strings.HasPrefix(found, "steps") {
 				t.Errorf("got %q, %v; want a wrong step", found, err)
 			}

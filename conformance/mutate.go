@@ -58,11 +58,11 @@ type MutateOptions struct {
 // Mutate runs each mutant of s in the interpreter, and judges the points that it
 // evaluates against s, which must itself pass.
 func Mutate(ctx context.Context, s *spec.Solver, options MutateOptions) (*Mutation, error) {
-	return mutate(ctx, s, options, true)
+	return mutate(ctx, s, options, false)
 }
 
-// mutate also takes each mutant as the spec, if alone is set.
-func mutate(ctx context.Context, s *spec.Solver, options MutateOptions, alone bool) (*Mutation, error) {
+// mutate, if brief is set, takes no mutant as the spec, and gives one round to each that is said to be equivalent.
+func mutate(ctx context.Context, s *spec.Solver, options MutateOptions, brief bool) (*Mutation, error) {
 	arguments, err := mutants.Arguments(s, options.Equivalent)
 	if err != nil {
 		return nil, err
@@ -80,12 +80,12 @@ func mutate(ctx context.Context, s *spec.Solver, options MutateOptions, alone bo
 	var group errgroup.Group
 	var counting sync.Mutex
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	done := 0
+	done, judge := 0, mutantJudge{s, set, arguments, new(sync.Map), brief}
 	for i, m := range all {
 		group.Go(func() (err error) {
 			fate := &mutation.Mutants[i]
-			if *fate, err = judgeMutant(ctx, s, set, m, arguments); err == nil && fate.Equivalent == "" && alone {
-				fate.CaughtAlone, err = firstFault(ctx, Subject{Spec: m.Spec, Formulas: m.Spec, Set: set}, 0, Properties, Problems)
+			if *fate, err = judge.fate(ctx, m); err == nil && fate.Equivalent == "" && !brief {
+				fate.CaughtAlone, err = firstFault(ctx, Subject{Spec: m.Spec, Formulas: m.Spec, Set: set}, 0, nil, Properties, Problems)
 			}
 			counting.Lock()
 			defer counting.Unlock()
@@ -123,31 +123,40 @@ func (e *UnsoundError) Error() string { return e.Report.String() }
 // rounds is the number of seeds that a mutant must outlast to survive.
 const rounds = 16
 
-// judgeMutant runs even a mutant that is said to be equivalent, so that a wrong argument shows.
-func judgeMutant(ctx context.Context, s *spec.Solver, set map[string]any, m mutants.Mutant, arguments []mutants.Argument) (fate Mutant, err error) {
+type mutantJudge struct {
+	spec      *spec.Solver
+	set       map[string]any
+	arguments []mutants.Argument
+	memo      *sync.Map
+	brief     bool
+}
+
+// fate runs even a mutant that is said to be equivalent, so that a wrong argument shows.
+func (j mutantJudge) fate(ctx context.Context, m mutants.Mutant) (fate Mutant, err error) {
 	fate = Mutant{Formula: *evidence.Cite(m.Was, m.Was.Pos), Becomes: m.String()}
 	fate.Formula.Text = mutants.Heading(m.Was)
 	if m.FoldsAway() {
 		fate.Equivalent = "the pinned parameters fold the change away"
 		return fate, nil
 	}
-	for seed := uint64(0); seed < rounds && fate.survived() && err == nil; seed++ {
-		fate.Rejection, err = firstFault(ctx, Subject{Spec: s, Formulas: m.Spec, Set: set}, seed, Steps)
+	listed := slices.IndexFunc(j.arguments, func(a mutants.Argument) bool { return a.Mutant == fate.Becomes })
+	for seed := uint64(0); seed < rounds && fate.survived() && err == nil && (seed == 0 || listed < 0 || !j.brief); seed++ {
+		fate.Rejection, err = firstFault(ctx, Subject{Spec: j.spec, Formulas: m.Spec, Set: j.set}, seed, j.memo, Steps)
 	}
-	if i := slices.IndexFunc(arguments, func(a mutants.Argument) bool { return a.Mutant == fate.Becomes }); i >= 0 && fate.survived() {
-		fate.Equivalent = arguments[i].Why
+	if listed >= 0 && fate.survived() {
+		fate.Equivalent = j.arguments[listed].Why
 	}
 	return fate, err
 }
 
 // firstFault checks some layers as far as their first failure, and describes it.
 // A spec that is held to itself must also leave no doubt.
-func firstFault(ctx context.Context, subject Subject, seed uint64, layers ...Layer) (string, error) {
+func firstFault(ctx context.Context, subject Subject, seed uint64, memo *sync.Map, layers ...Layer) (string, error) {
 	c, err := newCheck(subject, Options{Seed: seed})
 	if err != nil {
 		return "", err
 	}
-	c.Layers, c.FailFast = layers, true
+	c.Layers, c.FailFast, c.Memo = layers, true, memo
 	if err := errors.Join(ctx.Err(), c.Run(ctx)); err != nil {
 		return "", err
 	}

@@ -16,7 +16,7 @@ func TestNoMutantSurvives(t *testing.T) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			m, err := mutate(t.Context(), load(t, name), MutateOptions{}, false)
+			m, err := mutate(t.Context(), load(t, name), MutateOptions{}, true)
 			if err != nil || m.Verdict() != Pass {
 				t.Error(m, err)
 			}
@@ -35,7 +35,7 @@ func TestFalseEntriesFail(t *testing.T) {
 		if err := os.WriteFile(path, []byte("equivalent: [{why: nothing reads it, mutants: ["+mutants+"]}]"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		m, err := mutate(t.Context(), s, MutateOptions{Equivalent: path}, false)
+		m, err := mutate(t.Context(), s, MutateOptions{Equivalent: path}, true)
 		if err != nil {
 			t.Fatal(err)
 		}

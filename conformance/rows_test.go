@@ -43,7 +43,7 @@ func TestNoRowsMutantSurvives(t *testing.T) {
 	for _, a := range rowsAlgorithms {
 		s := load(t, a.Name)
 		for _, m := range mutants.All(s) {
-			if fate, err := judgeMutant(t.Context(), s, nil, m, nil); err != nil || fate.survived() {
+			if fate, err := (mutantJudge{spec: s, arguments: nil}).fate(t.Context(), m); err != nil || fate.survived() {
 				t.Errorf("%s\n  -> %s survives (%v)", fate.Formula, fate.Becomes, err)
 			}
 		}
@@ -78,11 +78,11 @@ func TestWrongSGDFormulasAreRejected(t *testing.T) {
 		{"L2 off by 0.1%", "momentum*v + g", "momentum*v + g + 0.001*lambda .* x", false},
 	} {
 		wrong := rewrittenSGD(t, fault.old, fault.replacement)
-		if found, err := firstFault(t.Context(), Subject{Spec: load(t, "sgd"), Formulas: wrong}, 0, Steps); found == "" {
+		if found, err := firstFault(t.Context(), Subject{Spec: load(t, "sgd"), Formulas: wrong}, 0, nil, Steps); found == "" {
 			t.Errorf("%s passes as sgd (%v)", fault.name, err)
 		}
 		for _, layer := range []Layer{Properties, Problems} {
-			if found, err := firstFault(t.Context(), Subject{Spec: wrong, Formulas: wrong}, 0, layer); fault.climbs && found == "" {
+			if found, err := firstFault(t.Context(), Subject{Spec: wrong, Formulas: wrong}, 0, nil, layer); fault.climbs && found == "" {
 				t.Errorf("%s passes its own %s (%v)", fault.name, layer, err)
 			}
 		}

@@ -15,11 +15,13 @@ var grammar = map[string][]string{
 	"S": {"a", "b", "c"}, "V": {"p", "q", "r"},
 	"s": {
 		"<s> + <s>", "<s>*<s>/4", "(<s>)/(2 + abs(<s>))", "(<v>)'*(<v>)/n", "norm(<v>)/n", "sum(<v>)/n", "max(<v>)",
-		"(<s> if <c> else <s>)", "<V>'*H*<V>/(n*n)", "min(<s>, <s>)", "stored/3", "k/9",
+		"(<s> if <c> else <s>)", "<V>'*H*<V>/(n*n)", "min(<s>, <s>)", "stored/3", "k/9", "sum(w)/3", "norm(<F>'*<V>)/n", "<V>'*M*<V>/(n*n)",
 	},
 	"v": {
 		"<v> - <v>", "(<s>)*(<v>)/2", "(<v>) .* (<v>)/2", "H*(<v>)/4", "(<v> if <V> > <v> else <v>)", "(<v> if <c> else <v>)",
 		"sigmoid(<v>)", "diag(H)/2", "(I - <V>*<V>'/n)*<V>/2",
+		"<F>*(<F>'*(<v>))/(4*n)", "A*solve(A'*A + I, <F>'*<V>)/2", "<F>*(triu(<F>'*<F>)*w)/(9*n)", "<F>*(tril(A'*B)'*sigmoid(<F>'*<V>))/(9*n)",
+		"M*(<v>)/4", "M'*<V>/4", "solve(M/n + 9*I, <v>)", "diag(M)/2",
 	},
 	"c": {"<s> > 0.123", "any(<v> > 0.789)", "not all(<v> > -0.456)", "k == 1", "<S> < 0.321 and stored > 1"},
 	"statement": {
@@ -35,6 +37,7 @@ var grammar = map[string][]string{
 	"change": {
 		"<statement>", "<statement>", "H = H/2 + <V>*<V>'/n", "H = (I - s*<V>'/n)*H*(I - <V>*s'/n)/2 + diag(sigmoid(<v>))",
 		"<V> = H*y/4", "<V> = H*g_new/4 - H*g/4", "H = H - (H*y*y'*H)/(9*n + abs(y'*H*y))", "H = <S>*I",
+		"M = M/2 + <V>*<V>'/n", "M = M - M*s*<V>'*M/(9*n + abs(s'*M*y))", "M = solve(M/n + 3*I, I) + diag(sigmoid(<v>))", "M = M'/2 + H/4",
 		"remember A = <v>, B = <V>, w = <s>", "if <c>:\n  remember A = s, B = y, w = <S>",
 	},
 	"order": {"newest..oldest", "oldest..newest"}, "F": {"A", "B"},
@@ -48,6 +51,7 @@ params:
   memory: {default: 3, integer: true, min: 1}
 state:
   H: {shape: symmetric, start: I}
+  M: {shape: matrix, start: I}
   u: {shape: vector, start: g}
   e: {shape: scalar, start: 0.3}
 history: {keep: memory, vectors: [A, B], scalars: [w]}

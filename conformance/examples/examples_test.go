@@ -50,7 +50,7 @@ func TestSciPy(t *testing.T) {
 	}
 	passes(t, "bfgs", map[string]any{"h0": "identity"}, python, "scipy/record.py")
 	passes(t, "trust-cg", nil, python, "scipy/record.py", "trust-ncg")
-	passes(t, "newton-cg", map[string]any{"measure": "absolute"}, python, "scipy/record.py", "Newton-CG")
+	passes(t, "newton-cg", map[string]any{"measure": "absolute", "floor": 6.66e-16}, python, "scipy/record.py", "Newton-CG")
 }
 
 func TestLiblbfgs(t *testing.T) {

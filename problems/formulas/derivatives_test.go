@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/optbench/optbench/problems/formulas"
+	_ "github.com/optbench/optbench/problems/formulas/internal/examples"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/problem"
 )
@@ -45,6 +47,46 @@ func checkDerivatives(t *testing.T, p *solvers.Problem, x []float64) {
 	}
 	if allocs := testing.AllocsPerRun(2, func() { p.Eval(x, g); p.Hessian(x, h) }); allocs != 0 {
 		t.Errorf("an evaluation allocates %v times", allocs)
+	}
+	if !p.Equation {
+		checkProduct(t, "the Hessian", mat.NewDense(n, n, h), x, p.HessianProduct)
+	}
+	if r := p.Residuals; r != nil {
+		values, columns := make([]float64, r.Count), mat.NewDense(n, r.Count, nil)
+		var rows [][]float64
+		for i := range n {
+			rows = append(rows, columns.RawRowView(i))
+		}
+		r.Eval(x, values)
+		r.Jacobian(x, rows)
+		for i, column := range rows {
+			if got := 2 * floats.Dot(column, values); math.Abs(got-g[i]) > 1e-11*floats.Norm(column, 2)*floats.Norm(values, 2)+1e-12*math.Abs(g[i]) {
+				t.Errorf("at %v, (2·J'·r)[%d] = %v, but g[%[2]d] = %[4]v", x, i, got, g[i])
+			}
+		}
+		if got, want := floats.Dot(values, values), p.Value(x); !near(got, want, 1e-11) {
+			t.Errorf("at %v, the squares sum to %v, but f = %v", x, got, want)
+		}
+		checkProduct(t, "the Jacobian", columns.T(), x, r.Product)
+		checkProduct(t, "its transpose", columns, x, r.TransposedProduct)
+	}
+}
+
+// checkProduct holds a product that forms no matrix to the matrix.
+func checkProduct(t *testing.T, name string, a mat.Matrix, x []float64, multiply func(x, v, product []float64)) {
+	t.Helper()
+	if multiply == nil { // a problem with few unknowns has only the matrix
+		return
+	}
+	rows, cols := a.Dims()
+	v, got := make([]float64, cols), slices.Repeat([]float64{7}, rows)
+	for i := range v {
+		v[i] = math.Sin(float64(3*i + 1))
+	}
+	var want mat.VecDense
+	want.MulVec(a, mat.NewVecDense(cols, v))
+	if multiply(x, v, got); !(floats.Distance(got, want.RawVector().Data, 2) <= 1e-11*mat.Norm(a, 2)) {
+		t.Errorf("at %v, the product with %s is %v, want %v", x, name, got, want.RawVector().Data)
 	}
 }
 

@@ -20,7 +20,7 @@ func TestManual(t *testing.T) {
 		}
 	}
 	// Each example's value at its start, by hand; the data is the one row x = 0, y = 3.
-	want := map[string]float64{"valley.yaml": 24.2, "decay.yaml": 9, "chain.yaml": 10.0 / (121 * 121)}
+	want := map[string]float64{"valley.yaml": 24.2, "decay.yaml": 9, "chain.yaml": 10.0 / (121 * 121), "circle.yaml": 26}
 	examples := regexp.MustCompile("(?s)```yaml\n# (\\w+.yaml).*?\n(.*?)```").FindAllSubmatch(page, -1)
 	if len(examples) != len(want) {
 		t.Errorf("found %d examples, want %d", len(examples), len(want))

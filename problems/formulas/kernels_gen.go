@@ -100,47 +100,39 @@ func bennett5ResidualsRGo(y, x, r []float64, xi, t, xi2, c, c2, c3, c4 float64) 
 	}
 }
 
-func bennett5JacobianColumns0(x, columns0, columns1, columns2 []float64, t, xi, xi2, t2, t3 float64) {
+func bennett5JacobianColumns0(x, columns0, columns1, columns2 []float64, t, xi, xi2, t2 float64) {
 	n := len(x)
 	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
-	t4 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
-	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
-	t6 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
-	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
-	t8 := fmath.Min(math.Abs(float64(0.5*t2)), 4.503599627370496e+15)
-	t9 := t8 + 4.503599627370496e+15 - 4.503599627370496e+15
-	t10 := fmath.Min(math.Abs(t2), 4.503599627370496e+15)
-	t11 := t10 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t7 := fmath.If(t < 1, math.Inf(1), fmath.If(t == 1, 1, 0))
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		bennett5JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half], t, xi, xi2, t2, t3)
-		bennett5JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], t, xi, xi2, t2, t3)
+		bennett5JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half], t, xi, xi2, t2)
+		bennett5JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], t, xi, xi2, t2)
 	case simd.AVX2 && n >= simd.Width:
-		bennett5JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], t, xi, t5,
-			t4, t7, t6, xi2, t2, t9, t8, t11, t10, t3)
+		bennett5JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], t, xi, t4,
+			t3, t6, t5, xi2, t7, t2)
 	default:
-		bennett5JacobianColumns0Go(x, columns0, columns1, columns2, t, xi, t5, t4, t7, t6, xi2, t2,
-			t9, t8, t11, t10, t3)
+		bennett5JacobianColumns0Go(x, columns0, columns1, columns2, t, xi, t4, t3, t6, t5, xi2, t7, t2)
 	}
 }
 
-func bennett5JacobianColumns0Go(x, columns0, columns1, columns2 []float64, t, xi, c, c2, c3, c4, xi2,
-	t2, c5, c6, c7, c8, t3 float64) {
+func bennett5JacobianColumns0Go(x, columns0, columns1, columns2 []float64, t, xi, c, c2, c3, c4, xi2, c5, t2 float64) {
 	columns0, columns1, columns2 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)]
 	for i := range x {
-		t4 := xi + x[i]
-		t5 := t4 < 0
-		t6 := fmath.Log(math.Abs(t4))
-		t7 := fmath.Exp(float64(t * t6))
-		t8 := fmath.If(t == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		columns0[i] = -t8
-		t9 := t4 == 0
-		t10 := fmath.Exp(float64(t2 * t6))
-		columns1[i] = -float64(xi2 * fmath.If(t9 && t < 1, 0,
-			float64(t*fmath.If(t2 == 0, 1, fmath.If(t5, fmath.If(c5 == c6, t10,
-				fmath.If(c7 == c8, -t10, math.NaN())), t10)))))
-		columns2[i] = -float64(xi2 * (fmath.If(t9, 0, float64(t8*fmath.Log(t4))) * t3))
+		t3 := xi + x[i]
+		t4 := t3 < 0
+		t5 := fmath.Log(math.Abs(t3))
+		t6 := fmath.Exp(float64(t * t5))
+		t7 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t6, fmath.If(c3 == c4, -t6, math.NaN())), t6))
+		columns0[i] = -t7
+		t8 := t3 == 0
+		columns1[i] = -float64(xi2 * fmath.If(t8 && t < 1, 0, float64(t*fmath.If(t8, c5, t7/t3))))
+		columns2[i] = -float64(xi2 * (fmath.If(t8, 0, float64(t7*fmath.If(t4, math.NaN(), t5))) * t2))
 	}
 }
 
@@ -289,10 +281,12 @@ func danwoodJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
 func danwoodJacobianColumns0Go(x, columns0, columns1 []float64, xi, c, c2, c3, c4, xi2 float64) {
 	columns0, columns1 = columns0[:len(x)], columns1[:len(x)]
 	for i := range x {
-		t := fmath.Exp(float64(xi * fmath.Log(math.Abs(x[i]))))
-		t2 := fmath.If(xi == 0, 1, fmath.If(x[i] < 0, fmath.If(c == c2, t, fmath.If(c3 == c4, -t, math.NaN())), t))
-		columns0[i] = -t2
-		columns1[i] = -float64(xi2 * fmath.If(x[i] == 0, 0, float64(t2*fmath.Log(x[i]))))
+		t := x[i] < 0
+		t2 := fmath.Log(math.Abs(x[i]))
+		t3 := fmath.Exp(float64(xi * t2))
+		t4 := fmath.If(xi == 0, 1, fmath.If(t, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		columns0[i] = -t4
+		columns1[i] = -float64(xi2 * fmath.If(x[i] == 0, 0, float64(t4*fmath.If(t, math.NaN(), t2))))
 	}
 }
 
@@ -1092,53 +1086,47 @@ func rat43ResidualsRGo(y, x, r []float64, xi, t, xi2, xi3, c, c2, c3, c4 float64
 	}
 }
 
-func rat43JacobianColumns0(x, columns0, columns1, columns2, columns3 []float64, t, xi, xi2, xi3, t2, t3 float64) {
+func rat43JacobianColumns0(x, columns0, columns1, columns2, columns3 []float64, t, xi, xi2, xi3, t2 float64) {
 	n := len(x)
 	columns0, columns1, columns2, columns3 = columns0[:n], columns1[:n], columns2[:n], columns3[:n]
-	t4 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
-	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
-	t6 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
-	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
-	t8 := fmath.Min(math.Abs(float64(0.5*t2)), 4.503599627370496e+15)
-	t9 := t8 + 4.503599627370496e+15 - 4.503599627370496e+15
-	t10 := fmath.Min(math.Abs(t2), 4.503599627370496e+15)
-	t11 := t10 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t7 := fmath.If(t < 1, math.Inf(1), fmath.If(t == 1, 1, 0))
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		rat43JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half],
-			columns3[:half], t, xi, xi2, xi3, t2, t3)
+			columns3[:half], t, xi, xi2, xi3, t2)
 		rat43JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:],
-			columns3[half:], t, xi, xi2, xi3, t2, t3)
+			columns3[half:], t, xi, xi2, xi3, t2)
 	case simd.AVX2 && n >= simd.Width:
 		rat43JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
-			t, xi, xi2, t5, t4, t7, t6, xi3, t2, t9, t8, t11, t10, t3)
+			t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
 	default:
-		rat43JacobianColumns0Go(x, columns0, columns1, columns2, columns3, t, xi, xi2, t5, t4, t7,
-			t6, xi3, t2, t9, t8, t11, t10, t3)
+		rat43JacobianColumns0Go(x, columns0, columns1, columns2, columns3, t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
 	}
 }
 
 func rat43JacobianColumns0Go(x, columns0, columns1, columns2, columns3 []float64, t, xi, xi2, c, c2,
-	c3, c4, xi3, t2, c5, c6, c7, c8, t3 float64) {
+	c3, c4, xi3, c5, t2 float64) {
 	columns0, columns1, columns2, columns3 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)],
 		columns3[:len(x)]
 	for i := range x {
-		t4 := fmath.Exp(xi - float64(xi2*x[i]))
-		t5 := 1 + t4
-		t6 := t5 < 0
-		t7 := fmath.Log(math.Abs(t5))
-		t8 := fmath.Exp(float64(t * t7))
-		t9 := fmath.If(t == 0, 1, fmath.If(t6, fmath.If(c == c2, t8, fmath.If(c3 == c4, -t8, math.NaN())), t8))
-		columns0[i] = -(1 / t9)
-		t10 := xi3 / t9 / t9
-		t11 := t5 == 0
-		t12 := fmath.Exp(float64(t2 * t7))
-		t13 := fmath.If(t11 && t < 1, 0, float64(t*fmath.If(t2 == 0, 1,
-			fmath.If(t6, fmath.If(c5 == c6, t12, fmath.If(c7 == c8, -t12, math.NaN())), t12))))
-		columns1[i] = float64(t10 * (t13 * t4))
-		columns2[i] = -float64(t10 * (t13 * (t4 * x[i])))
-		columns3[i] = -float64(t10 * (fmath.If(t11, 0, float64(t9*fmath.Log(t5))) * t3))
+		t3 := fmath.Exp(xi - float64(xi2*x[i]))
+		t4 := 1 + t3
+		t5 := t4 < 0
+		t6 := fmath.Log(math.Abs(t4))
+		t7 := fmath.Exp(float64(t * t6))
+		t8 := fmath.If(t == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+		columns0[i] = -(1 / t8)
+		t9 := xi3 / t8 / t8
+		t10 := t4 == 0
+		t11 := fmath.If(t10 && t < 1, 0, float64(t*fmath.If(t10, c5, t8/t4)))
+		columns1[i] = float64(t9 * (t11 * t3))
+		columns2[i] = -float64(t9 * (t11 * (t3 * x[i])))
+		columns3[i] = -float64(t9 * (fmath.If(t10, 0, float64(t8*fmath.If(t5, math.NaN(), t6))) * t2))
 	}
 }
 

@@ -13,8 +13,7 @@ func kowalikOsborneJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0,
 func bennett5ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 //go:noescape
-func bennett5JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
-	s9, s10, s11, s12 float64)
+func bennett5JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
 
 //go:noescape
 func boxbodResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
@@ -111,8 +110,7 @@ func rat42JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float
 func rat43ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 //go:noescape
-func rat43JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
-	s8, s9, s10, s11, s12, s13 float64)
+func rat43JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
 
 //go:noescape
 func roszman1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)

@@ -15,7 +15,7 @@ func bennett5ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64
 	panic("no AVX2 in this build")
 }
 
-func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -144,7 +144,7 @@ func rat43ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64
 	panic("no AVX2 in this build")
 }
 
-func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

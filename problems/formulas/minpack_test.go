@@ -47,7 +47,7 @@ func BenchmarkLMAgainstMINPACK(b *testing.B) {
 			}
 			own, other := slices.Sorted(slices.Values(times[0]))[rounds/2], slices.Sorted(slices.Values(times[1]))[rounds/2]
 			ours, theirs, logs, fits, worst = ours+own, theirs+other, logs+math.Log(own/other), fits+1, max(worst, own/other)
-			table += fmt.Sprintf("%-9s %d %7.1f µs, %4.1f digits; MINPACK %7.1f µs, %4.1f digits; %.2f\n", c.name, k+1, 1e6*own, c.digits(r.X), 1e6*other, c.digits(x), own/other)
+			table += fmt.Sprintf("%-9s %d %4d steps %7.1f µs, %4.1f digits; MINPACK %7.1f µs, %4.1f digits; %.2f\n", c.name, k+1, r.Iterations, 1e6*own, c.digits(r.X), 1e6*other, c.digits(x), own/other)
 		}
 	}
 	if testing.Verbose() {
@@ -79,11 +79,14 @@ func startMINPACK(b *testing.B) func(c nistCase, repeats int, start []float64) (
 	}
 	b.Cleanup(func() { _ = cmd.Wait() })
 	out := bufio.NewReader(pipe)
+	sets := map[string]*data.Set{}
 	return func(c nistCase, repeats int, start []float64) (float64, []float64) {
-		set, err := data.ReadColumns(c.path, map[bool][]string{false: {"y", "x"}, true: {"y", "x1", "x2"}}[c.name == "Nelson"])
-		if err != nil {
-			b.Fatal(err)
+		if sets[c.name] == nil {
+			if sets[c.name], err = data.ReadColumns(c.path, map[bool][]string{false: {"y", "x"}, true: {"y", "x1", "x2"}}[c.name == "Nelson"]); err != nil {
+				b.Fatal(err)
+			}
 		}
+		set := sets[c.name]
 		numbers := slices.Concat(start, set.Column(0), set.Column(1), set.Column(set.A.Cols-1))
 		fmt.Fprintln(in, c.name, repeats, len(start), set.A.Rows, strings.Trim(fmt.Sprint(numbers), "[]"))
 		answer := make([]float64, 1+len(start))

@@ -6533,9 +6533,8 @@ func bennett5Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	row := 0
 	xi := x[2]
 	t := 1 / xi
-	t2 := -t
 	bennett5JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], t2, x[1], x[0], t2-1, t/xi)
+		columns[2][row:row+w.Rows], -t, x[1], x[0], t/xi)
 }
 
 // boxbodValue evaluates the problem boxbod:
@@ -8501,7 +8500,7 @@ func rat43Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	xi := x[3]
 	t := 1 / xi
 	rat43JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], t, x[1], x[2], x[0], t-1, t/xi)
+		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], t, x[1], x[2], x[0], t/xi)
 }
 
 // roszman1Value evaluates the problem roszman1:

@@ -356,7 +356,7 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 // acceptGNewd computes, in one sweep:
 //
 //	_accepted = g_new'*d >= sigma*slope and (f_new - f <= delta*alpha*slope or g_new'*d <=
-//	(2*delta - 1)*slope and f_new <= ceiling)
+//	(2*delta - 1)*slope and f_new - f <= allowance)
 func acceptGNewd(gNew, d []float64) (gNewd float64) {
 	n := len(gNew)
 	d = d[:n]

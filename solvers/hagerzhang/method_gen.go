@@ -11,8 +11,11 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
+	a         float64
+	allowance float64
+	b         float64
+	c         float64
 	c1        float64
-	ceiling   float64
 	delta     float64
 	epsilon   float64
 	eta       float64
@@ -30,11 +33,9 @@ type method struct {
 	psi2      float64
 	rho       float64
 	search    float64
-	secants   float64
 	sigma     float64
 	slope     float64
 	v         []float64
-	width     float64
 	y         []float64
 }
 
@@ -69,16 +70,18 @@ func (m *method) Start(_ *solvers.Work) {
 }
 
 func (m *method) Direction(w *solvers.Work) {
-	// ceiling = f + epsilon*abs(f)
-	m.ceiling = w.Smooth + float64(m.epsilon*math.Abs(w.Smooth))
+	// allowance = epsilon*abs(f)
+	m.allowance = float64(m.epsilon * math.Abs(w.Smooth))
 	// low = 0
 	m.low = 0
 	// high = inf
 	m.high = math.Inf(1)
-	// width = inf
-	m.width = math.Inf(1)
-	// secants = 0
-	m.secants = 0
+	// a = low
+	m.a = m.low
+	// b = high
+	m.b = m.high
+	// c = high
+	m.c = m.high
 	// _search = own
 	w.Search = 3
 	// _search = backtracking if search == backtracking else wolfe if search == wolfe else
@@ -140,10 +143,10 @@ func (m *method) Trial(w *solvers.Work) {
 
 func (m *method) Accept(w *solvers.Work) {
 	// _accepted = g_new'*d >= sigma*slope and (f_new - f <= delta*alpha*slope or g_new'*d <=
-	// (2*delta - 1)*slope and f_new <= ceiling)
+	// (2*delta - 1)*slope and f_new - f <= allowance)
 	gNewd := acceptGNewd(w.GNew, w.D)
 	w.Accepted = m.sigma*m.slope <= gNewd && (w.SmoothNew-w.Smooth <= m.delta*w.Alpha*m.slope ||
-		gNewd <= (float64(2*m.delta)-1)*m.slope && w.SmoothNew <= m.ceiling)
+		gNewd <= (float64(2*m.delta)-1)*m.slope && w.SmoothNew-w.Smooth <= m.allowance)
 	// _accepted = F_new <= F + c1*alpha*(g'*d) if _search != own else _accepted
 	w.Accepted = w.Search != 3 && w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd) || w.Search == 3 && w.Accepted
 }
@@ -164,9 +167,9 @@ func (m *method) Reject(w *solvers.Work) {
 		chosen3 = m.slope
 	}
 	newSlope := chosen3
-	// if new_slope < 0 and f_new <= ceiling:
+	// if new_slope < 0 and f_new - f <= allowance:
 	var second float64
-	if newSlope < 0 && w.SmoothNew <= m.ceiling {
+	if newSlope < 0 && w.SmoothNew-w.Smooth <= m.allowance {
 		// second = (low*new_slope - alpha*low_slope)/(new_slope - low_slope)
 		second = (float64(m.low*newSlope) - float64(w.Alpha*m.lowSlope)) / (newSlope - m.lowSlope)
 		// low = alpha
@@ -185,29 +188,25 @@ func (m *method) Reject(w *solvers.Work) {
 	if m.highSlope < 0 {
 		// alpha = rho*alpha if high == inf else (low + high)/2
 		w.Alpha = fmath.If(m.high == math.Inf(1), float64(m.rho*w.Alpha), float64(0.5*(m.low+m.high)))
-		// secants = 2*sign(secants)
-		m.secants = float64(2 * fmath.If(m.secants > 0, 1, fmath.If(m.secants < 0, -1, 0)))
 	} else {
-		// if secants == 1 and low < second and second < high:
-		if m.secants == 1 && m.low < second && second < m.high {
+		// if alpha == c and low < second and second < high:
+		if w.Alpha == m.c && m.low < second && second < m.high {
 			// alpha = second
 			w.Alpha = second
-			// secants = 2
-			m.secants = 2
 		} else {
-			// if secants > 0 and high - low > gamma*width:
-			if m.secants > 0 && m.gamma*m.width < m.high-m.low {
+			// if high - low > gamma*(b - a):
+			if m.gamma*(m.b-m.a) < m.high-m.low {
 				// alpha = (low + high)/2
 				w.Alpha = float64(0.5 * (m.low + m.high))
-				// secants = 0
-				m.secants = 0
 			} else {
-				// alpha = (low*high_slope - high*low_slope)/(high_slope - low_slope)
-				w.Alpha = (float64(m.low*m.highSlope) - float64(m.high*m.lowSlope)) / (m.highSlope - m.lowSlope)
-				// width = high - low
-				m.width = m.high - m.low
-				// secants = 1
-				m.secants = 1
+				// a = low
+				m.a = m.low
+				// b = high
+				m.b = m.high
+				// c = (low*high_slope - high*low_slope)/(high_slope - low_slope)
+				m.c = (float64(m.low*m.highSlope) - float64(m.high*m.lowSlope)) / (m.highSlope - m.lowSlope)
+				// alpha = c
+				w.Alpha = m.c
 			}
 		}
 	}

@@ -92,7 +92,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "hager-zhang",
 	Doc: "Hager and Zhang's conjugate gradients, with their search for the approximate Wolfe " +
 		"conditions.",
-	Hash:   "dec1f21c4d33f5c6",
+	Hash:   "96a44213f22c1447",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -134,7 +134,7 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "a bracket that two secant steps do not shrink to this share is bisected",
 			Default: 0.66,
 			Bounds: []solvers.Bound{
-				{Relation: ">"},
+				{Relation: ">=", Limit: 0.5},
 				{Relation: "<", Limit: 1},
 			},
 		},

@@ -161,8 +161,6 @@ func (m *method) Direction(w *solvers.Work) {
 				break
 			}
 			rounds++
-			// least = max(least, mu) if change > 0 else least
-			least = fmath.If(change > 0, fmath.Max(least, m.mu), least)
 			// mu = max(least, mu + change)
 			m.mu = fmath.Max(least, m.mu+change)
 			// z = solve(B + mu*I, b)
@@ -215,8 +213,8 @@ func (m *method) Trial(w *solvers.Work) {
 }
 
 func (m *method) Accept(w *solvers.Work) {
-	// _accepted = f - f_new > eta*abs(predicted)
-	w.Accepted = m.eta*math.Abs(m.predicted) < w.Smooth-w.SmoothNew
+	// _accepted = f - f_new > eta*max(predicted, 0)
+	w.Accepted = m.eta*fmath.Max(m.predicted, 0) < w.Smooth-w.SmoothNew
 }
 
 func (m *method) Slope(w *solvers.Work) {
@@ -226,22 +224,15 @@ func (m *method) Slope(w *solvers.Work) {
 }
 
 func (m *method) Reject(w *solvers.Work) {
-	// shrink = 0.5 if f_new <= f else 0.1 if f_new >= 100*f else max(g'*d/(2*(g'*d - (f_new -
-	// f))), 0.1)
-	var chosen4 float64
+	// shrink = 0.5 if f_new <= f else max(g'*d/(2*(g'*d - (f_new - f))), 0.1)
+	var chosen3 float64
 	if w.SmoothNew <= w.Smooth {
-		chosen4 = 0.5
+		chosen3 = 0.5
 	} else {
-		var chosen3 float64
-		if 100*w.Smooth <= w.SmoothNew {
-			chosen3 = 0.1
-		} else {
-			gd := directionZsystem2z(w.G, w.D)
-			chosen3 = fmath.Max(gd/(2*(gd-(w.SmoothNew-w.Smooth))), 0.1)
-		}
-		chosen4 = chosen3
+		gd := directionZsystem2z(w.G, w.D)
+		chosen3 = fmath.Max(gd/(2*(gd-(w.SmoothNew-w.Smooth))), 0.1)
 	}
-	shrink := chosen4
+	shrink := chosen3
 	// damping = mu/shrink
 	m.damping = m.mu / shrink
 	// radius = shrink*min(reach, 10*norm(z))
@@ -258,19 +249,19 @@ func (m *method) Update(w *solvers.Work) {
 		zz7 := directionZz3(m.z)
 		m.radius = float64(0.5 * fmath.Min(m.reach, float64(10*math.Sqrt(zz7))))
 	} else {
-		// if mu == 0 or f - f_new >= 3/4*predicted:
-		if m.mu == 0 || 0.75*m.predicted <= w.Smooth-w.SmoothNew {
-			// damping = mu/2
-			m.damping = float64(0.5 * m.mu)
-			// radius = 2*norm(z)
+		// good = mu == 0 or f - f_new >= 3/4*predicted
+		good := fmath.If(m.mu == 0 || 0.75*m.predicted <= w.Smooth-w.SmoothNew, 1, 0)
+		// radius = 2*norm(z) if good else reach
+		var chosen4 float64
+		if good != 0 {
 			zz8 := directionZz3(m.z)
-			m.radius = float64(2 * math.Sqrt(zz8))
+			chosen4 = float64(2 * math.Sqrt(zz8))
 		} else {
-			// radius = reach
-			m.radius = m.reach
-			// damping = mu
-			m.damping = m.mu
+			chosen4 = m.reach
 		}
+		m.radius = chosen4
+		// damping = mu/2 if good else mu
+		m.damping = fmath.If(good != 0, float64(0.5*m.mu), m.mu)
 	}
 	// D = scale
 	updateD(m.scale, m.D)

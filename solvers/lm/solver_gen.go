@@ -67,7 +67,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "lm",
 	Doc: "Levenberg-Marquardt for least squares, scaled as in MINPACK. It holds the unknowns that " +
 		"press on a bound.",
-	Hash:   "3de34e625d02f6ee",
+	Hash:   "1add4da9028ddd26",
 	Traits: traits,
 	Params: []solvers.Param{
 		{

@@ -148,7 +148,7 @@ func directionZGo(z, g, r, p []float64) {
 // directionBp computes, in one sweep:
 //
 //	Bp = hessian*p
-//	curved = p'*Bp > flat*norm(p)*norm(Bp)
+//	curved = p'*Bp > max(flat*norm(p)*norm(Bp), floor)
 func directionBp(hessianp, bp, p []float64) (pBp, pp, bpBp float64) {
 	n := len(hessianp)
 	bp, p = bp[:n], p[:n]

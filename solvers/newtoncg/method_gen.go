@@ -14,6 +14,7 @@ type method struct {
 	Bp        []float64
 	c1        float64
 	flat      float64
+	floor     float64
 	forcing   float64
 	gd        float64
 	hessianp  []float64
@@ -30,6 +31,7 @@ func newMethod(values solvers.Values) *method {
 	return &method{
 		c1:        values["c1"],
 		flat:      values["flat"],
+		floor:     values["floor"],
 		forcing:   values["forcing"],
 		maxRounds: values["max_rounds"],
 		measure:   values["measure"],
@@ -100,9 +102,9 @@ func (m *method) Direction(w *solvers.Work) {
 		// Bp = hessian*p
 		w.Oracle.HessianTimes(m.p, m.hessianp)
 		// Bp = hessian*p
-		// curved = p'*Bp > flat*norm(p)*norm(Bp)
+		// curved = p'*Bp > max(flat*norm(p)*norm(Bp), floor)
 		pBp, pp, bpBp := directionBp(m.hessianp, m.Bp, m.p)
-		curved = fmath.If(m.flat*math.Sqrt(pp)*math.Sqrt(bpBp) < pBp, 1, 0)
+		curved = fmath.If(fmath.Max(float64(m.flat*math.Sqrt(pp)*math.Sqrt(bpBp)), m.floor) < pBp, 1, 0)
 		// if curved:
 		if curved != 0 {
 			// a = r'*r/(p'*Bp)

@@ -16,6 +16,8 @@ type Params struct {
 	Measure string
 	// Flat: the iteration ends unless the cosine of p and hessian*p exceeds this
 	Flat float64
+	// Floor: it also ends unless p'*hessian*p exceeds this; SciPy's is 6.66e-16
+	Floor float64
 	// MaxRounds: the most rounds of a while loop
 	MaxRounds int
 	// C1: share of the predicted decrease that a step must achieve
@@ -36,6 +38,7 @@ func Defaults() Params {
 		Forcing:   0.5,
 		Measure:   "euclidean",
 		Flat:      1e-12,
+		Floor:     0,
 		MaxRounds: 10000,
 		C1:        0.0001,
 		C2:        0.9,
@@ -51,6 +54,7 @@ func New(p Params) (solvers.Solver, error) {
 		"forcing":    p.Forcing,
 		"measure":    p.Measure,
 		"flat":       p.Flat,
+		"floor":      p.Floor,
 		"max_rounds": p.MaxRounds,
 		"c1":         p.C1,
 		"c2":         p.C2,
@@ -71,7 +75,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "newton-cg",
 	Doc: "Truncated Newton, which solves for the step by conjugate gradients and needs only " +
 		"products with the Hessian.",
-	Hash:   "05b909fbaa74c991",
+	Hash:   "60940c6a7054f6ad",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -95,6 +99,10 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: "<", Limit: 1},
 			},
 		},
+		{Name: "floor", Doc: "it also ends unless p'*hessian*p exceeds this; SciPy's is 6.66e-16",
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			}},
 		{
 			Name:    "max_rounds",
 			Doc:     "the most rounds of a while loop",

@@ -2,6 +2,8 @@ package interp
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -102,14 +104,29 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 
 func (m *Machine) while(s *formula.Stmt) {
 	for round := 0; m.Eval(s.Value).True(); round++ {
-		if float64(round) == m.Eval(m.spec.Rounds).Float() {
+		if float64(round) == m.Eval(m.spec.Rounds).Float() || m.idles(s.Body, round) {
 			if m.caps++; m.Capped != nil {
 				m.Capped(s)
 			}
 			return
 		}
-		m.Exec(s.Body)
 	}
+}
+
+// idles runs one round of a loop. Now and then it looks whether the round changed
+// nothing, as the loop would then go on so until its cap.
+func (m *Machine) idles(body []*formula.Stmt, round int) bool {
+	if round%128 != 127 {
+		m.Exec(body)
+		return false
+	}
+	before, caps := map[string][]float64{}, m.caps
+	for name, v := range m.Vars {
+		before[name] = slices.Clone(v.Data)
+	}
+	m.Exec(body)
+	same := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+	return caps == m.caps && maps.EqualFunc(before, m.Vars, func(was []float64, is Value) bool { return slices.EqualFunc(was, is.Data, same) })
 }
 
 func (m *Machine) takeCaps() (caps float64) {

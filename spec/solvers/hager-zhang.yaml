@@ -7,7 +7,7 @@ params:
   sigma: {default: 0.9, above: 0, below: 1, doc: share of the slope that may remain after a step}
   epsilon: {default: 1e-6, min: 0, doc: share of f by which a step that meets the approximate conditions may raise it}
   eta: {default: 0.01, above: 0, doc: sets the lower limit on the weight of the last direction}
-  gamma: {default: 0.66, above: 0, below: 1, doc: a bracket that two secant steps do not shrink to this share is bisected}
+  gamma: {default: 0.66, min: 0.5, below: 1, doc: a bracket that two secant steps do not shrink to this share is bisected}
   rho: {default: 5, above: 1, doc: factor that lengthens the step until there is a bracket}
   psi0: {default: 0.01, above: 0, doc: "the very first trial step, as a share of x"}
   psi1: {default: 0.1, above: 0, doc: share of the last step length at which a parabola is fitted}
@@ -16,7 +16,7 @@ state:
   p: {shape: vector, start: 0, doc: the last direction times its weight in the next}
   length: {shape: scalar, start: 0, doc: the last step length}
 define: |
-  secant(a, slope_a, b, slope_b) = (a*slope_b - b*slope_a)/(slope_b - slope_a)
+  secant(u, slope_u, v, slope_v) = (u*slope_v - v*slope_u)/(slope_v - slope_u)
 direction:
   conjugate: |
     d = p - g
@@ -29,23 +29,24 @@ direction:
       rise = value(x + near*d) - f
       first = slope*near^2/(2*(slope*near - rise)) if rise <= 0 and rise > slope*near else psi2*length
   bracket: |
-    ceiling = f + epsilon*abs(f)
+    allowance = epsilon*abs(f)
     low = 0
     low_slope = slope
     high = inf
     high_slope = slope
-    width = inf
-    # secants counts the secant steps of the present round.
-    secants = 0
+    # The last round of secant steps began with the bracket from a to b, and the trial c.
+    a = low
+    b = high
+    c = high
 step: first
 accept: >-
   g_new'*d >= sigma*slope and
-  (f_new - f <= delta*alpha*slope or g_new'*d <= (2*delta - 1)*slope and f_new <= ceiling)
+  (f_new - f <= delta*alpha*slope or g_new'*d <= (2*delta - 1)*slope and f_new - f <= allowance)
 reject:
   update: |
     # A point that is too high, or not finite, counts as falling.
     new_slope = g_new'*d if f_new < inf else slope
-    if new_slope < 0 and f_new <= ceiling:
+    if new_slope < 0 and f_new - f <= allowance:
       second = secant(low, low_slope, alpha, new_slope)
       low = alpha
       low_slope = new_slope
@@ -56,19 +57,17 @@ reject:
   next: |
     if high_slope < 0:
       alpha = rho*alpha if high == inf else (low + high)/2
-      secants = 2*sign(secants)
     else:
-      if secants == 1 and low < second and second < high:
+      if alpha == c and low < second and second < high:
         alpha = second
-        secants = 2
       else:
-        if secants > 0 and high - low > gamma*width:
+        if high - low > gamma*(b - a):
           alpha = (low + high)/2
-          secants = 0
         else:
-          alpha = secant(low, low_slope, high, high_slope)
-          width = high - low
-          secants = 1
+          a = low
+          b = high
+          c = secant(low, low_slope, high, high_slope)
+          alpha = c
 update: |
   weight = (y - 2*(y'*y)/(d'*y)*d)'*g_new/(d'*y)
   p = max(weight, -1/(norm(d)*min(eta, norm(g))))*d

@@ -31,7 +31,6 @@ direction:
       z = solve(B + mu*I, b)
       change = correction(z, B + mu*I)
       while abs(norm(z) - radius) > slack*radius:
-        least = max(least, mu) if change > 0 else least
         mu = max(least, mu + change)
         z = solve(B + mu*I, b)
         change = correction(z, B + mu*I)
@@ -40,10 +39,10 @@ direction:
   model: |
     t = min(max(d, lower - x), upper - x)
     predicted = -(g'*t + t'*(jacobian'*jacobian)*t)
-accept: f - f_new > eta*abs(predicted)
+accept: f - f_new > eta*max(predicted, 0)
 reject: |
   # The least point of the parabola along the step, kept from 0.1 to 0.5.
-  shrink = 0.5 if f_new <= f else 0.1 if f_new >= 100*f else max(g'*d/(2*(g'*d - (f_new - f))), 0.1)
+  shrink = 0.5 if f_new <= f else max(g'*d/(2*(g'*d - (f_new - f))), 0.1)
   radius = shrink*min(reach, 10*norm(z))
   damping = mu/shrink
 update: |
@@ -52,12 +51,9 @@ update: |
     radius = min(reach, 10*norm(z))/2
     damping = 2*mu
   else:
-    if mu == 0 or f - f_new >= 3/4*predicted:
-      radius = 2*norm(z)
-      damping = mu/2
-    else:
-      radius = reach
-      damping = mu
+    good = mu == 0 or f - f_new >= 3/4*predicted
+    radius = 2*norm(z) if good else reach
+    damping = mu/2 if good else mu
 properties:
   decrease: f_new < f
   within: norm(scale .* d) <= (1 + slack)*old(radius)

@@ -6,6 +6,7 @@ params:
   forcing: {default: 0.5, above: 0, below: 1, doc: the greatest share of the gradient that the step may leave unexplained}
   measure: {choices: [euclidean, absolute], doc: "the norm in which that is measured; SciPy's is the sum of absolute values"}
   flat: {default: 1e-12, min: 0, below: 1, doc: the iteration ends unless the cosine of p and hessian*p exceeds this}
+  floor: {default: 0, min: 0, doc: "it also ends unless p'*hessian*p exceeds this; SciPy's is 6.66e-16"}
   max_rounds: {default: 10000}
 define: |
   size(v) = norm(v) if measure == euclidean else sum(abs(v))
@@ -17,7 +18,7 @@ direction: |
   curved = tolerance >= 0
   while curved and size(r) > tolerance:
     Bp = hessian*p
-    curved = p'*Bp > flat*norm(p)*norm(Bp)
+    curved = p'*Bp > max(flat*norm(p)*norm(Bp), floor)
     if curved:
       a = (r'*r)/(p'*Bp)
       z = z + a*p

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/kernels"
@@ -73,6 +74,8 @@ type Check struct {
 	Layers []evidence.Layer
 	// FailFast ends the check at its first failure.
 	FailFast bool
+	// Memo, when set, keeps what depends only on Spec, from one check of it to the next.
+	Memo *sync.Map
 }
 
 // New prepares a check of all the layers. drivers holds the checks for each kind of control flow.

@@ -56,9 +56,11 @@ func Variations(s *spec.Solver, base solvers.Values, other *spec.Solver, seed ui
 		if !Settable(other, p.Name) || p.Dormant {
 			continue
 		}
-		found := Alternatives(base, p, 0.3, 0.7)
-		if found == nil {
-			found = Alternatives(base, p, 1, 2, 5)
+		var found []Setting
+		for _, numbers := range [][]float64{{0.3, 0.7}, {1, 2, 5}, {0.1, 0.2}} {
+			if found == nil {
+				found = Alternatives(base, p, numbers...)
+			}
 		}
 		settings = append(settings, found...)
 		for i := range mixed {

@@ -76,10 +76,15 @@ func (c *checker) problems() []objectives.Case {
 		// These reach the rarer branches of a spec's own search.
 		shift := float64(seed%97) / 50
 		all = append(all, f.hills(seed, 2), f.hills(seed+1, 3).Stretched(100), f.hills(seed, 4).Times(30), f.rosenbrock.From(-3-shift, 2-shift),
-			objectives.Cliff(1+shift), objectives.Cliff(5+shift), objectives.DecayFit(0.5+shift), objectives.DecayFit(shift/10-0.3))
+			objectives.Cliff(1+shift), objectives.Cliff(5+shift), objectives.DecayFit(0.5+shift), objectives.DecayFit(shift/10-0.3),
+			objectives.Parabola(2).Plus(-2), objectives.Parabola(2).Plus(-5))
 	}
 	if c.Spec.Hessian && c.Spec.Redirects {
 		all = append(all, objectives.Saddle(), objectives.Saddle().From(0, 0, 0.2+float64(seed%7)/50), objectives.Saddle().From(1e-13, 0, 0.3))
+	}
+	if c.Spec.HessianProducts {
+		// Some of the gradient is exactly 0, and stays so.
+		all = append(all, objectives.Saddle().From(0, 0, 0.2).Times(3))
 	}
 	if c.penalised() {
 		all = slices.Concat([]objectives.Case{
@@ -94,7 +99,7 @@ func (c *checker) problems() []objectives.Case {
 	}
 	if c.bounded() {
 		all = slices.Concat([]objectives.Case{
-			all[0].Within(-0.4, 0.7), all[1], all[2].Within(-1.5, 0.8), all[1].Within(-0.2, 0.3), all[0].Within(0, 2), all[0].Within(-3, -0.1), all[0],
+			all[0].Within(-0.4, 0.7), all[1], all[2].Within(-1.5, 0.8), all[1].Within(-0.2, 0.3), all[0].Within(0, 2), all[0].Within(-3, -0.1), all[1].Within(0.1, 3), all[0],
 		}, all[2:])
 	}
 	return slices.DeleteFunc(all, c.excuses)
@@ -112,7 +117,7 @@ func (c *checker) equations() []objectives.Case {
 	if c.systems() {
 		all = slices.Concat([]objectives.Case{objectives.Coupled(seed, 6), objectives.Saturating(seed+1, 4)}, all, []objectives.Case{
 			objectives.Circle(), objectives.Circle().From(0, root), objectives.Circle().From(root, 0), objectives.Saturating(seed, 3),
-			objectives.Coupled(seed+1, 3).Stretched(1e4), objectives.Coupled(seed, 4).Times(1e-9),
+			objectives.Coupled(seed+1, 3).Stretched(1e4), objectives.Coupled(seed, 4).Times(1e-9), objectives.Circle().From(0, root).Times(1e-9),
 		})
 	}
 	if c.bounded() {

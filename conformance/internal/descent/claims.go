@@ -59,7 +59,7 @@ func (f *follower) judgeAcceptance(trusted bool) {
 func (f *follower) judgeProperties(beforeStep, trusted bool) {
 	for _, p := range f.spec.Properties {
 		switch {
-		case p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
+		case f.unclaimed, p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
 		case !trusted:
 			f.report.Result(evidence.Properties, p.Name).CountClaim(evidence.Unclear, f.varied)
 		default:

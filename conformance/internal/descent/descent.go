@@ -2,12 +2,14 @@
 package descent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/descent/objectives"
@@ -94,13 +96,32 @@ func (c *checker) checkSteps(ctx context.Context) {
 		c.follow(ctx, audit.Setting{Values: c.Values}, problem, steps)
 	}
 	if !c.Quick && c.Formulas != nil {
-		for _, s := range audit.Variations(c.Spec, c.Values, c.Formulas, c.Seed) {
-			for _, problem := range problems[:min(len(problems), 3)] {
+		for _, s := range append(audit.Variations(c.Spec, c.Values, c.Formulas, c.Seed), c.otherSearch()...) {
+			// Another search may step where the function is flat or concave, as on the fourth and fifth.
+			count := 3
+			if c.Spec.Equation {
+				count = len(problems)
+			} else if s.Change == otherSearch {
+				count = 5
+			}
+			for _, problem := range problems[:min(len(problems), count)] {
 				c.follow(ctx, s, problem, 14)
 			}
 		}
 	}
 }
+
+// otherSearch returns backtracking, if the spec is offered it and has another search.
+// Guards that a Wolfe search makes idle then decide something.
+func (c *checker) otherSearch() []audit.Setting {
+	i := slices.IndexFunc(c.Spec.Params, func(p solvers.Param) bool { return p.Name == "search" && p.Dormant })
+	if i < 0 || !c.Spec.Wolfe || !audit.Settable(c.Formulas, "search") {
+		return nil
+	}
+	return slices.DeleteFunc(audit.Alternatives(c.Values, c.Spec.Params[i]), func(s audit.Setting) bool { return s.Change != otherSearch })
+}
+
+const otherSearch = "search=backtracking"
 
 // Follow takes the subject through one problem, at its own settings.
 func Follow(ctx context.Context, c *audit.Check, problem objectives.Case, steps int) {
@@ -118,13 +139,14 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 	}
 	// Most runs never reach a mutant's change, and that is far cheaper to see than to judge.
 	if c.FailFast && c.Build == nil && c.Formulas != c.Spec {
-		original, err := c.Driver.Interpret(c.Spec, s.Values)
-		if err == nil && slices.Equal(evaluated(ctx, solver, problem, steps), evaluated(ctx, original, problem, steps)) {
+		if want := c.original(ctx, s, problem, steps); want != nil && evaluates(ctx, solver, problem, steps, want) {
 			return
 		}
 	}
 	f := newFollower(c.Spec, s.Values, c.Report)
 	f.problem, f.recorded, f.varied = problem.Name+s.Suffix(), true, s.Change != ""
+	// A spec's claims need not allow for a search that it did not ask for.
+	f.unclaimed = s.Change == otherSearch
 	var recorder audit.Recording
 	a := solve(ctx, solver, problem, solvers.Settings{MaxIter: steps, Seed: 1, Threads: 1}, nil, recorder.Into(func(rec *trace.Record) error {
 		if c.FailFast && c.Report.FirstFailure() != nil {
@@ -138,13 +160,36 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 		c.Report.Result(evidence.Problems, evidence.TrueAccount).Fail(evidence.Failure{Problem: f.problem, Message: err.Error()})
 	case a.Status == solvers.SearchFailed, a.Status == solvers.NonFinite, a.Status == solvers.NoProgress && a.Iterations == 0:
 		f.finish(recorder.Calls)
-	case a.Status == solvers.NoProgress && problem.Residual(a.X) > 1e-3*problem.Residual(problem.First()):
+	case !f.unclaimed && a.Status == solvers.NoProgress && problem.Residual(a.X) > 1e-3*problem.Residual(problem.First()):
 		f.judgeStandstill(recorder.Calls)
 	}
 }
 
-// evaluated returns every point at which a solve has the objective evaluated, end to end.
-func evaluated(ctx context.Context, solver solvers.Solver, problem objectives.Case, steps int) (points []float64) {
-	solve(ctx, solver, problem, solvers.Settings{MaxIter: steps, Seed: 1, Threads: 1}, func(x []float64) { points = append(points, x...) })
+// original returns every point at which the spec itself has the objective evaluated, end to end.
+func (c *checker) original(ctx context.Context, s audit.Setting, problem objectives.Case, steps int) (points []float64) {
+	memo, key := cmp.Or(c.Memo, new(sync.Map)), fmt.Sprint(problem.Name, s.Change, steps)
+	if known, ok := memo.Load(key); ok {
+		points, _ = known.([]float64)
+	} else if solver, err := interpret(c.Spec, s.Values); err == nil {
+		run(ctx, solver, problem, steps, func(x []float64) { points = append(points, x...) })
+		memo.Store(key, points)
+	}
 	return points
+}
+
+// evaluates reports whether a solve has the objective evaluated at just those points.
+func evaluates(ctx context.Context, solver solvers.Solver, problem objectives.Case, steps int, points []float64) bool {
+	return run(ctx, solver, problem, steps, func(x []float64) {
+		if len(points) < len(x) || !slices.EqualFunc(points[:len(x)], x, kernels.Same) {
+			panic(errSettled)
+		}
+		points = points[len(x):]
+	}) && len(points) == 0
+}
+
+// run solves with no audit, and reports whether it came to an end without a panic.
+func run(ctx context.Context, solver solvers.Solver, problem objectives.Case, steps int, watch func(x []float64)) (ended bool) {
+	defer func() { ended = recover() == nil }()
+	_, _ = solver.Solve(ctx, problem.Problem(watch), problem.Start, solvers.Settings{MaxIter: steps, Seed: 1, Threads: 1})
+	return true
 }

@@ -33,6 +33,8 @@ type follower struct {
 	recorded bool
 	// varied marks a run under other settings than those asked about.
 	varied bool
+	// unclaimed marks a run in which only the steps are judged.
+	unclaimed bool
 
 	machines interp.Ensemble
 	methods  []*interp.Method

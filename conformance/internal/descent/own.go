@@ -52,8 +52,8 @@ func (f *follower) followOwn(calls []trace.Point, failed bool) {
 			p = calls[0]
 		}
 		switch again := slices.Equal(p.X, previous.X); {
-		case again && !f.matches(p.X): // a solver may evaluate a point twice
-			calls = calls[1:]
+		case again && len(calls) > 0 && !f.matches(p.X): // a solver may evaluate a point twice
+			calls, left = calls[1:], left+1
 			continue
 		case !again && previous.X != nil && !f.matches(p.X) && f.try(previous.X, f.alphas()).Fits(): // or remember one
 			p = previous

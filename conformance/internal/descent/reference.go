@@ -87,7 +87,15 @@ func (e *exam) solve(problem objectives.Case, change func(*solvers.Settings)) *a
 	if s.MaxIter = patience; change != nil {
 		change(&s)
 	}
-	a := solve(e.ctx, solver, problem, s, nil)
+	// A mutant may crawl, with a long search at every step.
+	ctx, cancel := context.WithCancel(e.ctx)
+	defer cancel()
+	left := 4 * patience
+	a := solve(ctx, solver, problem, s, func([]float64) {
+		if left--; left == 0 && e.FailFast {
+			cancel()
+		}
+	})
 	if account := e.Report.Result(evidence.Problems, evidence.TrueAccount); a.Fault() != nil {
 		account.Fail(evidence.Failure{Problem: problem.Name, Message: a.Fault().Error()})
 	} else {

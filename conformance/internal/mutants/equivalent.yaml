@@ -127,3 +127,41 @@ equivalent:
       - C = (I - O)*(Sigma - Sigma*solve(I, O*Sigma))*(I - O)
       - C = (I - O)*(Sigma - Sigma*solve(S, O))*(I - O)
       - C = (I - O)*(Sigma - Sigma*solve(S, O*S))*(I - O)
+  - specs: [lsr1]
+    why: the sign cancels, as W is read twice and r only for its size
+    mutants: ["W = -(S - gamma*Y)", "r = -(s - H*y)"]
+  - specs: [lm]
+    why: a number and its root are 0 together
+    mutants:
+      - D = sqrt(diag(jacobian'*jacobian)) if diag(jacobian'*jacobian) > 0 else 1
+      - w = 0 if x <= lower and g > 0 or x >= upper and g < 0 or diag(jacobian'*jacobian) == 0 else 1 ./ scale
+  - specs: [lm]
+    why: a held unknown has an equation to itself, whose right side is 0
+    mutants: ["B = A + diag(ridge*diag(A) if w > 0 else 2)"]
+  - specs: [broyden-root]
+    why: updates is only compared with 0
+    mutants: [updates = 1, updates = 1.001*updates + 1, updates = updates + 1.001*1, updates = updates + 2]
+  - specs: [newton-root]
+    why: one equation is singular only where dh is 0, and the lines below then replace d
+    mutants: ["if mode == safeguarded:"]
+  - specs: [newton-root]
+    why: an unknown with no effect has an equation to itself, whose right side is 0
+    mutants: ["d = -solve(jacobian'*jacobian + diag(sqrt(singular)*lengths if lengths > 0 else 2), jacobian'*h)"]
+  - specs: [hager-zhang]
+    why: the start of length is never read
+    mutants: [length = 1]
+  - specs: [hager-zhang]
+    why: low is alpha while high is infinite
+    mutants: ["alpha = rho*low if high == inf else (low + high)/2"]
+  - specs: [hager-zhang]
+    why: before the first round b - a is infinite, and alpha is never c
+    mutants: [a = -low, c = -high]
+  - specs: [trust-cg]
+    why: a has the sign of bend, and where that is 0 the step is infinite
+    mutants: ["inside = a > 0 and norm(d + a*p) < radius"]
+  - specs: [newton-cg]
+    why: zero has no sign here
+    mutants: ["z = -(0*g)"]
+  - specs: [newton-cg]
+    why: once curved is false, the loop changes nothing until its cap
+    mutants: ["while (norm(r) if measure == euclidean else sum(abs(r))) > tolerance:"]

@@ -113,7 +113,7 @@ func operands(s *spec.Solver, e *formula.Expr) (names []*formula.Expr) {
 		if e.Op == formula.Name || e.Op == formula.Index {
 			add(e)
 		}
-		if e.Op == formula.Index && s.History != nil && slices.Contains(s.History.Vectors, e.Name) {
+		if (e.Op == formula.Index || e.Op == formula.Name) && s.History != nil && slices.Contains(s.History.Vectors, e.Name) {
 			for _, field := range s.History.Vectors {
 				other := *e
 				other.Name = field

@@ -16,7 +16,7 @@ var (
 		formula.Equal: formula.NotEqual, formula.NotEqual: formula.Equal,
 		formula.And: formula.Or, formula.Or: formula.And,
 	}
-	oppositeCalls = map[string]string{"max": "min", "min": "max", "any": "all", "all": "any"}
+	oppositeCalls = map[string]string{"max": "min", "min": "max", "any": "all", "all": "any", "tril": "triu", "triu": "tril"}
 )
 
 // nudge is the factor that spoils one term of a sum.
@@ -54,7 +54,7 @@ func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr)
 		forms = append(forms, &changed)
 	}
 	keep := func(i int) {
-		if e.Args[i].Shape == e.Shape {
+		if alike(e.Args[i], e) {
 			forms = append(forms, e.Args[i])
 		}
 	}
@@ -69,7 +69,7 @@ func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr)
 	case formula.Name, formula.Index:
 		at := slices.IndexFunc(m.names, func(name *formula.Expr) bool { return formula.Same(name, e) })
 		for _, other := range slices.Concat(m.names[at+1:], m.names[:at]) {
-			if other.Shape == e.Shape {
+			if alike(other, e) {
 				return append(forms, other)
 			}
 		}
@@ -82,7 +82,7 @@ func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr)
 		keep(0)
 		if b := e.Args[1]; e.Op == formula.Add {
 			keep(1)
-		} else if b.Shape == e.Shape {
+		} else if alike(b, e) {
 			forms = append(forms, unary(formula.Neg, b))
 		}
 		if !inCondition {
@@ -99,12 +99,14 @@ func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr)
 	return forms
 }
 
+func alike(a, b *formula.Expr) bool { return a.Shape == b.Shape && a.Axes == b.Axes }
+
 func logical(e *formula.Expr) bool { return e.Shape == formula.Truth || e.Shape == formula.Mask }
 
 func unary(op formula.Op, e *formula.Expr) *formula.Expr {
-	return &formula.Expr{Op: op, Args: []*formula.Expr{e}, Pos: e.Pos, Shape: e.Shape}
+	return &formula.Expr{Op: op, Args: []*formula.Expr{e}, Pos: e.Pos, Shape: e.Shape, Layout: e.Layout}
 }
 
 func nudged(e *formula.Expr) *formula.Expr {
-	return &formula.Expr{Op: formula.Mul, Args: []*formula.Expr{formula.Num(nudge), e}, Pos: e.Pos, Shape: e.Shape}
+	return &formula.Expr{Op: formula.Mul, Args: []*formula.Expr{formula.Num(nudge), e}, Pos: e.Pos, Shape: e.Shape, Layout: e.Layout}
 }

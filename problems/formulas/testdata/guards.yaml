@@ -9,4 +9,5 @@ objective: >
   + sum(i = 4..n, sum(j = 1..2, x[j + 2]*x[4]))
   + (sum(i = 1..1e12, x[1]) if n < 0 else 0)
   + sum(i = 1..min(n, 3), x[min(floor(order[i]), n)]*x[i])
+  + sum(i = 1..n, order[i]*x[i]^2 if i <= 3 and x[1] > 0 else 0)
 start: 1 + j/10

@@ -67,8 +67,12 @@ func (a *Square) Add(c float64, b Square) {
 // AddScaled adds c·diag(left)·b·diag(right).
 func (a *Square) AddScaled(c float64, left []float64, b Square, right []float64) {
 	for i := 0; i < a.N && c != 0; i++ {
-		for row, j, scale := a.row(i), 0, c*left[i]; j < len(row); j++ {
-			row[j] += float64(scale * b.At(i, j) * right[j])
+		at, step := i*b.stride, 1
+		if b.transposed {
+			at, step = i, b.stride
+		}
+		for row, j, scale := a.row(i), 0, c*left[i]; j < len(row); j, at = j+1, at+step {
+			row[j] += float64(scale * b.Cells[at] * right[j])
 		}
 	}
 }

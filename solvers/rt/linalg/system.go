@@ -16,29 +16,41 @@ type System struct {
 // NewSystem returns a system with room for n equations.
 func NewSystem(n int) System { return System{Square: NewSquare(n), pivots: make([]int, n)} }
 
+// narrow is the longest row for which a plain loop beats a call.
+const narrow = 16
+
 // Factorise eliminates with partial pivoting. A zero costs nothing, so a banded matrix takes about n² operations.
 func (s *System) Factorise() {
 	s.regular = false
-	for k := range s.N {
-		best := k
-		for i := k + 1; i < s.N; i++ {
-			if math.Abs(s.Cells[i*s.N+k]) > math.Abs(s.Cells[best*s.N+k]) {
-				best = i
+	n, cells := s.N, s.Cells
+	for k := range n {
+		best, size := k, math.Abs(cells[k*n+k])
+		for i := k + 1; i < n; i++ {
+			if other := math.Abs(cells[i*n+k]); other > size {
+				best, size = i, other
 			}
 		}
-		top := s.row(k)
+		top := cells[k*n:][:n]
 		if s.pivots[k] = best; best != k {
-			for j, other := 0, s.row(best); j < len(top); j++ {
+			for j, other := 0, cells[best*n:][:n]; j < n; j++ {
 				top[j], other[j] = other[j], top[j]
 			}
 		}
-		if top[k] == 0 {
+		if size == 0 {
 			return
 		}
-		for i := k + 1; i < s.N; i++ {
-			if row := s.row(i); row[k] != 0 {
-				row[k] /= top[k]
-				panel.AddScaled(row[k+1:], -row[k], top[k+1:])
+		for i := k + 1; i < n; i++ {
+			row := cells[i*n:][:n]
+			if row[k] == 0 {
+				continue
+			}
+			c := row[k] / top[k]
+			if row[k] = c; n-k > narrow {
+				panel.AddScaled(row[k+1:], -c, top[k+1:])
+				continue
+			}
+			for j := k + 1; j < n; j++ {
+				row[j] -= float64(c * top[j])
 			}
 		}
 	}
@@ -47,19 +59,35 @@ func (s *System) Factorise() {
 
 // Solve writes A⁻¹·b to x, or NaNs if A is singular.
 func (s *System) Solve(b, x []float64) {
-	if x = x[:s.N]; !s.load(b, x) {
+	n := s.N
+	if x = x[:n]; !s.load(b, x) {
 		return
 	}
-	for k, other := range s.pivots[:s.N] {
+	for k, other := range s.pivots[:n] {
 		x[k], x[other] = x[other], x[k]
 	}
-	for i := range x {
-		x[i] -= panel.Dot(s.row(i)[:i], x)
+	for i := 1; i < n; i++ {
+		if row := s.Cells[i*n:][:i]; i > narrow {
+			x[i] -= panel.Dot(row, x)
+		} else {
+			x[i] = less(x[i], row, x)
+		}
 	}
-	for i := s.N - 1; i >= 0; i-- {
-		row := s.row(i)
-		x[i] = (x[i] - panel.Dot(row[i+1:], x[i+1:])) / row[i]
+	for i := n - 1; i >= 0; i-- {
+		if row := s.Cells[i*n:][:n]; n-i > narrow {
+			x[i] = (x[i] - panel.Dot(row[i+1:], x[i+1:])) / row[i]
+		} else {
+			x[i] = less(x[i], row[i+1:], x[i+1:]) / row[i]
+		}
 	}
+}
+
+// less returns rest − u'v. It is short enough to be inlined.
+func less(rest float64, u, v []float64) float64 {
+	for j, cell := range u {
+		rest -= float64(cell * v[j])
+	}
+	return rest
 }
 
 // SolveTransposed is Solve for the transpose.

@@ -15,7 +15,7 @@ func TestSystemsAgreeWithGonum(t *testing.T) {
 		s, b, got := NewSystem(60), make([]float64, n), make([]float64, n)
 		s.Clear(n)
 		for i := range s.Cells {
-			s.Cells[i], b[i%n] = fmath.If(i%5 == 4 && n > 3, 0, random.Normal()), random.Normal()
+			s.Cells[i], b[i%n] = fmath.If(i%11 == 4 && n > 3, 0, random.Normal()), random.Normal()
 		}
 		original := Over(n, append([]float64{}, s.Cells...))
 		a := mat.NewDense(n, n, original.Cells)

@@ -48,6 +48,8 @@ func (g *graph) about(n *ir.Expr) *facts {
 			}
 		}
 	}
+	// A guard may make an index depend on the unknowns, but that gives an element of a table no slope.
+	known.varies = known.varies && (n.Op != ir.Index || n.Args[0] == g.x)
 	g.facts[n] = known
 	return known
 }

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"math"
 	"slices"
 
 	"github.com/optbench/optbench/gen/internal/ir"
@@ -100,6 +101,12 @@ func (l *listing) overTables(family residual) bool {
 
 func (l *listing) sweepFamily(family residual, length *ir.Expr) {
 	steps := l.sweep(family.members[0].Expr, func(array *ir.Expr) *ir.Expr { return array.Cut(l.row, l.row.Plus(length)).Each() })
+	var powers []*ir.Expr
+	family.members[0].Walk(func(n *ir.Expr) {
+		if n.Op == ir.Pow && n.Args[1].Op != ir.Const {
+			powers = append(powers, n)
+		}
+	})
 	elements := map[*ir.Expr]*ir.Expr{}
 	var element func(n *ir.Expr) *ir.Expr
 	element = func(n *ir.Expr) *ir.Expr {
@@ -110,7 +117,9 @@ func (l *listing) sweepFamily(family residual, length *ir.Expr) {
 		case n.Op == ir.Index:
 			elements[n] = n.Args[0].Cut(ir.Whole(0), length).Each()
 		default:
-			elements[n] = ir.Expand(n.Map(element))
+			if elements[n] = fromPowers(n, powers, element); elements[n] == nil {
+				elements[n] = ir.Expand(n.Map(element))
+			}
 		}
 		return elements[n]
 	}
@@ -120,6 +129,23 @@ func (l *listing) sweepFamily(family residual, length *ir.Expr) {
 	if steps != nil {
 		l.write(ir.NewSweep(steps...))
 	}
+}
+
+// fromPowers writes u^(v − 1) or log(u), which the derivatives of a power u^v hold, with
+// what that power has computed already. It returns nil for any other n.
+func fromPowers(n *ir.Expr, powers []*ir.Expr, element func(*ir.Expr) *ir.Expr) *ir.Expr {
+	zero, one := ir.Num(0), ir.Num(1)
+	for _, p := range powers {
+		switch u, v := p.Args[0], p.Args[1]; {
+		case len(n.Args) == 0 || n.Args[0] != u:
+		case n.Op == ir.Apply && n.Function == ir.Log:
+			return ir.New(ir.Select, element(u).Below(zero), ir.Num(math.NaN()), ir.Of(ir.Log, ir.Of(ir.Abs, element(u))))
+		case n.Op == ir.Pow && n.Args[1].Op == ir.Sub && n.Args[1].Args[0] == v && n.Args[1].Args[1].Is(1):
+			atZero := ir.New(ir.Select, element(v).Below(one), ir.Num(math.Inf(1)), ir.New(ir.Select, element(v).Equals(one), one, zero))
+			return ir.New(ir.Select, element(u).Equals(zero), atZero, ir.New(ir.Div, element(p), element(u)))
+		}
+	}
+	return nil
 }
 
 // values writes the body of Residuals.

@@ -456,7 +456,8 @@ func growthJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 //	sum(i = 1..n, sum(j = 1..i - 1, x[i - 1]*x[j]^2)) + sum(i = 1..n, x[i]^3 if i < n and
 //	x[i + 1] > 0 or i == 1 else x[i]) + (x[5]*x[2] if n >= 5 else 0) + sum(i = 4..n, sum(j
 //	= 1..2, x[j + 2]*x[4])) + (sum(i = 1..floor(1e12), x[1]) if n < 0 else 0) + sum(i =
-//	1..min(n, 3), x[min(floor(order[i]), n)]*x[i])
+//	1..min(n, 3), x[min(floor(order[i]), n)]*x[i]) + sum(i = 1..n, order[i]*x[i]^2 if i <=
+//	3 and x[1] > 0 else 0)
 func guardsValue(w *compiled.Work, x []float64) float64 {
 	n := len(x)
 	order := w.Tables[0]
@@ -504,8 +505,16 @@ func guardsValue(w *compiled.Work, x []float64) float64 {
 	for i := 1; i <= last3; i++ {
 		sum6 += float64(x[int(fmath.Min(math.Floor(order[i-1]), float64(n)))-1] * x[i-1])
 	}
+	sum7 := 0.0
+	t5 := xi2 > 0
+	for i := 1; i <= n; i++ {
+		t6 := float64(i) <= 3 && t5
+		t7 := fmath.If(t6, float64(i), 1)
+		xi3 := x[int(t7)-1]
+		sum7 += fmath.If(t6, float64(order[int(t7)-1]*(xi3*xi3)), 0)
+	}
 	return sum + sum2 + fmath.If(t, float64(x[int(fmath.If(t, 5, 1))-1]*x[int(fmath.If(t, 2, 1))-1]),
-		0) + sum3 + fmath.If(t4, sum5, 0) + sum6
+		0) + sum3 + fmath.If(t4, sum5, 0) + sum6 + sum7
 }
 
 func guardsEval(w *compiled.Work, x, g []float64) float64 {
@@ -519,76 +528,86 @@ func guardsEval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[int(t2)-1]
 	g[int(t3)-1] += fmath.If(t, xi2, 0)
 	sum := 0.0
-	last := int(fmath.Min(float64(n), 3))
-	for i := 1; i <= last; i++ {
-		t4 := fmath.Min(math.Floor(order[i-1]), float64(n))
-		xi3 := x[int(t4)-1]
-		xi4 := x[i-1]
-		sum += float64(xi3 * xi4)
-		g[int(t4)-1] += xi4
-		g[i-1] += xi3
+	xi3 := x[0]
+	t4 := xi3 > 0
+	for i := 1; i <= n; i++ {
+		t5 := float64(i) <= 3 && t4
+		t6 := fmath.If(t5, float64(i), 1)
+		orderi := order[int(t6)-1]
+		xi4 := x[int(t6)-1]
+		sum += fmath.If(t5, float64(orderi*(xi4*xi4)), 0)
+		g[int(t6)-1] += fmath.If(t5, float64(orderi*(2*xi4)), 0)
 	}
 	sum2 := 0.0
-	t4 := float64(n) < 0
-	last2 := int(fmath.If(t4, 1e+12, 0))
-	xi3 := x[0]
-	t5 := fmath.If(t4, 1, 0)
-	for i := 1; i <= last2; i++ {
-		sum2 += xi3
-		g[0] += t5
+	last := int(fmath.Min(float64(n), 3))
+	for i := 1; i <= last; i++ {
+		t5 := fmath.Min(math.Floor(order[i-1]), float64(n))
+		xi4 := x[int(t5)-1]
+		xi5 := x[i-1]
+		sum2 += float64(xi4 * xi5)
+		g[int(t5)-1] += xi5
+		g[i-1] += xi4
 	}
 	sum3 := 0.0
+	t5 := float64(n) < 0
+	last2 := int(fmath.If(t5, 1e+12, 0))
+	t6 := fmath.If(t5, 1, 0)
+	for i := 1; i <= last2; i++ {
+		sum3 += xi3
+		g[0] += t6
+	}
 	sum4 := 0.0
-	t6 := float64(n) >= 4
-	t7 := fmath.If(t6, 2, 0)
-	last3 := int(t7)
-	t8 := fmath.If(t6 && t7 >= 1, 4, 1)
-	xi4 := x[int(t8)-1]
+	sum5 := 0.0
+	t7 := float64(n) >= 4
+	t8 := fmath.If(t7, 2, 0)
+	last3 := int(t8)
+	t9 := fmath.If(t7 && t8 >= 1, 4, 1)
+	xi4 := x[int(t9)-1]
 	for j := 1; j <= last3; j++ {
-		sum4 += float64(x[j+1] * xi4)
+		sum5 += float64(x[j+1] * xi4)
 	}
 	weight := 0.0
 	for i := 4; i <= n; i++ {
-		sum3 += sum4
+		sum4 += sum5
 		weight++
 	}
-	last4 := int(t7)
-	t9 := float64(weight * xi4)
+	last4 := int(t8)
+	t10 := float64(weight * xi4)
 	for j := 1; j <= last4; j++ {
-		g[j+1] += t9
-		g[int(t8)-1] += float64(weight * x[j+1])
-	}
-	sum5 := 0.0
-	for i := 1; i <= n; i++ {
-		t10 := float64(i) < float64(n)
-		t11 := x[int(fmath.If(t10, float64(i)+1, 1))-1] > 0
-		t12 := t10 && t11 || float64(i) == 1
-		t13 := fmath.If(t12, float64(i), 1)
-		xi5 := x[int(t13)-1]
-		t14 := float64(xi5 * xi5)
-		t15 := fmath.If((!t10 || !t11) && float64(i) != 1, float64(i), 1)
-		sum5 += fmath.If(t12, float64(t14*xi5), x[int(t15)-1])
-		g[int(t13)-1] += fmath.If(t12, float64(3*t14), 0)
-		g[int(t15)-1] += fmath.If(t12, 0, 1)
+		g[j+1] += t10
+		g[int(t9)-1] += float64(weight * x[j+1])
 	}
 	sum6 := 0.0
 	for i := 1; i <= n; i++ {
-		sum7 := 0.0
-		t10 := float64(i) - 1
-		t11 := fmath.If(t10 >= 1, t10, 1)
-		xi5 := x[int(t11)-1]
+		t11 := float64(i) < float64(n)
+		t12 := x[int(fmath.If(t11, float64(i)+1, 1))-1] > 0
+		t13 := t11 && t12 || float64(i) == 1
+		t14 := fmath.If(t13, float64(i), 1)
+		xi5 := x[int(t14)-1]
+		t15 := float64(xi5 * xi5)
+		t16 := fmath.If((!t11 || !t12) && float64(i) != 1, float64(i), 1)
+		sum6 += fmath.If(t13, float64(t15*xi5), x[int(t16)-1])
+		g[int(t14)-1] += fmath.If(t13, float64(3*t15), 0)
+		g[int(t16)-1] += fmath.If(t13, 0, 1)
+	}
+	sum7 := 0.0
+	for i := 1; i <= n; i++ {
+		sum8 := 0.0
+		t11 := float64(i) - 1
+		t12 := fmath.If(t11 >= 1, t11, 1)
+		xi5 := x[int(t12)-1]
 		for j := 1; j <= i-1; j++ {
 			xi6 := x[j-1]
-			sum7 += float64(xi5 * (xi6 * xi6))
+			sum8 += float64(xi5 * (xi6 * xi6))
 		}
-		sum6 += sum7
+		sum7 += sum8
 		for j := 1; j <= i-1; j++ {
 			xi6 := x[j-1]
-			g[int(t11)-1] += float64(xi6 * xi6)
+			g[int(t12)-1] += float64(xi6 * xi6)
 			g[j-1] += float64(xi5 * (2 * xi6))
 		}
 	}
-	return sum6 + sum5 + fmath.If(t, float64(xi2*xi), 0) + sum3 + fmath.If(t4, sum2, 0) + sum
+	return sum7 + sum6 + fmath.If(t, float64(xi2*xi), 0) + sum4 + fmath.If(t5, sum3, 0) + sum2 + sum
 }
 
 func guardsHessian(w *compiled.Work, x, h []float64) {
@@ -596,6 +615,12 @@ func guardsHessian(w *compiled.Work, x, h []float64) {
 	order := w.Tables[0]
 	t := float64(n) >= 5
 	compiled.AddPair(h, n, int(fmath.If(t, 5, 1))-1, int(fmath.If(t, 2, 1))-1, fmath.If(t, 1, 0))
+	t2 := x[0] > 0
+	for i := 1; i <= n; i++ {
+		t3 := float64(i) <= 3 && t2
+		t4 := fmath.If(t3, float64(i), 1)
+		compiled.AddDiagonal(h, n, int(t4)-1, fmath.If(t3, float64(order[int(t4)-1]*2), 0))
+	}
 	last := int(fmath.Min(float64(n), 3))
 	for i := 1; i <= last; i++ {
 		compiled.AddPair(h, n, int(fmath.Min(math.Floor(order[i-1]), float64(n)))-1, i-1, 1)
@@ -604,26 +629,26 @@ func guardsHessian(w *compiled.Work, x, h []float64) {
 	for i := 4; i <= n; i++ {
 		weight++
 	}
-	t2 := float64(n) >= 4
-	t3 := fmath.If(t2, 2, 0)
-	last2 := int(t3)
-	t4 := fmath.If(t2 && t3 >= 1, 4, 1)
+	t3 := float64(n) >= 4
+	t4 := fmath.If(t3, 2, 0)
+	last2 := int(t4)
+	t5 := fmath.If(t3 && t4 >= 1, 4, 1)
 	for j := 1; j <= last2; j++ {
-		compiled.AddPair(h, n, j+1, int(t4)-1, weight)
+		compiled.AddPair(h, n, j+1, int(t5)-1, weight)
 	}
 	for i := 1; i <= n; i++ {
-		t5 := float64(i) < float64(n)
-		t6 := t5 && x[int(fmath.If(t5, float64(i)+1, 1))-1] > 0 || float64(i) == 1
-		t7 := fmath.If(t6, float64(i), 1)
-		compiled.AddDiagonal(h, n, int(t7)-1, fmath.If(t6, float64(3*(2*x[int(t7)-1])), 0))
+		t6 := float64(i) < float64(n)
+		t7 := t6 && x[int(fmath.If(t6, float64(i)+1, 1))-1] > 0 || float64(i) == 1
+		t8 := fmath.If(t7, float64(i), 1)
+		compiled.AddDiagonal(h, n, int(t8)-1, fmath.If(t7, float64(3*(2*x[int(t8)-1])), 0))
 	}
 	for i := 1; i <= n; i++ {
-		t5 := float64(i) - 1
-		t6 := fmath.If(t5 >= 1, t5, 1)
-		t7 := float64(x[int(t6)-1] * 2)
+		t6 := float64(i) - 1
+		t7 := fmath.If(t6 >= 1, t6, 1)
+		t8 := float64(x[int(t7)-1] * 2)
 		for j := 1; j <= i-1; j++ {
-			compiled.AddPair(h, n, int(t6)-1, j-1, float64(2*x[j-1]))
-			compiled.AddDiagonal(h, n, j-1, t7)
+			compiled.AddPair(h, n, int(t7)-1, j-1, float64(2*x[j-1]))
+			compiled.AddDiagonal(h, n, j-1, t8)
 		}
 	}
 }
@@ -636,46 +661,47 @@ func guardsHessianProduct(w *compiled.Work, x, v, product []float64) {
 	t3 := fmath.If(t, 2, 1)
 	product[int(t2)-1] += fmath.If(t, v[int(t3)-1], 0)
 	product[int(t3)-1] += fmath.If(t, v[int(t2)-1], 0)
+	t4 := x[0] > 0
+	for i := 1; i <= n; i++ {
+		t5 := float64(i) <= 3 && t4
+		t6 := fmath.If(t5, float64(i), 1)
+		product[int(t6)-1] += fmath.If(t5, float64(order[int(t6)-1]*(v[int(t6)-1]*2)), 0)
+	}
 	last := int(fmath.Min(float64(n), 3))
 	for i := 1; i <= last; i++ {
-		t4 := fmath.Min(math.Floor(order[i-1]), float64(n))
-		product[int(t4)-1] += v[i-1]
-		product[i-1] += v[int(t4)-1]
+		t5 := fmath.Min(math.Floor(order[i-1]), float64(n))
+		product[int(t5)-1] += v[i-1]
+		product[i-1] += v[int(t5)-1]
 	}
 	weight := 0.0
 	for i := 4; i <= n; i++ {
 		weight++
 	}
-	t4 := float64(n) >= 4
-	t5 := fmath.If(t4, 2, 0)
-	last2 := int(t5)
-	t6 := fmath.If(t4 && t5 >= 1, 4, 1)
-	t7 := float64(weight * v[int(t6)-1])
+	t5 := float64(n) >= 4
+	t6 := fmath.If(t5, 2, 0)
+	last2 := int(t6)
+	t7 := fmath.If(t5 && t6 >= 1, 4, 1)
+	t8 := float64(weight * v[int(t7)-1])
 	for j := 1; j <= last2; j++ {
-		product[j+1] += t7
-		product[int(t6)-1] += float64(weight * v[j+1])
+		product[j+1] += t8
+		product[int(t7)-1] += float64(weight * v[j+1])
 	}
 	for i := 1; i <= n; i++ {
-		t8 := float64(i) < float64(n)
-		t9 := x[int(fmath.If(t8, float64(i)+1, 1))-1] > 0
-		t10 := t8 && t9 || float64(i) == 1
+		t9 := float64(i) < float64(n)
+		t10 := t9 && x[int(fmath.If(t9, float64(i)+1, 1))-1] > 0 || float64(i) == 1
 		t11 := fmath.If(t10, float64(i), 1)
-		xi := x[int(t11)-1]
-		product[int(t11)-1] += fmath.If(t10, float64(v[int(t11)-1]*(3*(2*xi))), 0)
-		product[int(t11)-1] += fmath.If(t10, float64(3*(xi*xi)), 0)
-		t12 := fmath.If((!t8 || !t9) && float64(i) != 1, float64(i), 1)
-		product[int(t12)-1] += fmath.If(t10, 0, 1)
+		product[int(t11)-1] += fmath.If(t10, float64(v[int(t11)-1]*(3*(2*x[int(t11)-1]))), 0)
 	}
 	for i := 1; i <= n; i++ {
-		t8 := float64(i) - 1
-		t9 := fmath.If(t8 >= 1, t8, 1)
-		vi := v[int(t9)-1]
-		xi := x[int(t9)-1]
+		t9 := float64(i) - 1
+		t10 := fmath.If(t9 >= 1, t9, 1)
+		vi := v[int(t10)-1]
+		xi := x[int(t10)-1]
 		for j := 1; j <= i-1; j++ {
-			t10 := float64(2 * x[j-1])
+			t11 := float64(2 * x[j-1])
 			vi2 := v[j-1]
-			product[int(t9)-1] += float64(t10 * vi2)
-			product[j-1] += float64(vi*t10) + float64(xi*(vi2*2))
+			product[int(t10)-1] += float64(t11 * vi2)
+			product[j-1] += float64(vi*t11) + float64(xi*(vi2*2))
 		}
 	}
 }
@@ -2806,7 +2832,7 @@ func init() {
 		Residuals: growthResiduals,
 		Jacobian:  growthJacobian,
 	})
-	compiled.Register("6d3ce1d59e9b66e6ec8ca3789d021371", compiled.Code{
+	compiled.Register("f7d2dca88b63f1270a380979b84a57a5", compiled.Code{
 		Value:          guardsValue,
 		Eval:           guardsEval,
 		Hessian:        guardsHessian,
