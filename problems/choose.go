@@ -23,7 +23,7 @@ func (in *Instance) DefaultSolver() string {
 		return "newton-root"
 	case p.Bounded() && p.L1 > 0:
 		return "owlqn-box"
-	case in.fit && p.L1 == 0 && len(in.Start) <= newtonLimit && p.Residuals.Count*len(in.Start) <= jacobianLimit:
+	case (in.fit || in.Model != nil && p.Bounded() && p.Residuals != nil) && p.L1 == 0 && len(in.Start) <= newtonLimit && p.Residuals.Count*len(in.Start) <= jacobianLimit:
 		return "lm"
 	case p.Bounded():
 		return "lbfgs-box"

@@ -54,7 +54,7 @@ func TestBoundedSquares(t *testing.T) {
 			m.Upper = append(m.Upper, []float64{centre + width, math.Inf(1)}[r.IntN(2)])
 		}
 		want := leastInBox(m)
-		for _, name := range []string{byDefault, "lm", "owlqn-box", "spg"} {
+		for _, name := range []string{byDefault, "lbfgs-box", "owlqn-box", "spg"} {
 			s := solvers.Defaults()
 			s.MaxIter = 3000
 			got := solve(t, name, m, s)

@@ -45,118 +45,80 @@ func startCGo(c []float64) {
 //
 //	left = g + l1 if x > 0 else g - l1
 //	right = g - l1 if x < 0 else g + l1
-//	v = 0 if (-left if left > 0 else -right if right < 0 else 0) < 0 and x <= lower or
-//	(-left if left > 0 else -right if right < 0 else 0) > 0 and x >= upper else -left if
-//	left > 0 else -right if right < 0 else 0
-//	pg = -v
+//	v = -left if left > 0 else -right if right < 0 else 0
+//	v = 0 if v < 0 and x <= lower or v > 0 and x >= upper else v
 //	resting = x == 0 or x <= lower or x >= upper
 //	c = C
 //	xi = sign(x) if x != 0 else sign(v)
-func directionV(x, g, l1, lower, upper, v, pg, resting, c, c2, xi []float64) {
+func directionV(x, g, l1, lower, upper, v, resting, c, c2, xi []float64) {
 	n := len(x)
-	g, l1, lower, upper, v, pg, resting, c, c2, xi = g[:n], l1[:n], lower[:n], upper[:n], v[:n],
-		pg[:n], resting[:n], c[:n], c2[:n], xi[:n]
+	g, l1, lower, upper, v, resting, c, c2, xi = g[:n], l1[:n], lower[:n], upper[:n], v[:n],
+		resting[:n], c[:n], c2[:n], xi[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionV(x[:half], g[:half], l1[:half], lower[:half], upper[:half], v[:half], pg[:half],
+		directionV(x[:half], g[:half], l1[:half], lower[:half], upper[:half], v[:half],
 			resting[:half], c[:half], c2[:half], xi[:half])
-		directionV(x[half:], g[half:], l1[half:], lower[half:], upper[half:], v[half:], pg[half:],
+		directionV(x[half:], g[half:], l1[half:], lower[half:], upper[half:], v[half:],
 			resting[half:], c[half:], c2[half:], xi[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionVAVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0], &v[0], &pg[0], &resting[0],
-			&c[0], &c2[0], &xi[0])
+		directionVAVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0], &v[0], &resting[0], &c[0], &c2[0], &xi[0])
 	default:
-		directionVGo(x, g, l1, lower, upper, v, pg, resting, c, c2, xi)
+		directionVGo(x, g, l1, lower, upper, v, resting, c, c2, xi)
 	}
 }
 
-func directionVGo(x, g, l1, lower, upper, v, pg, resting, c, c2, xi []float64) {
-	g, l1, lower, upper, v, pg, resting, c, c2, xi = g[:len(x)], l1[:len(x)], lower[:len(x)],
-		upper[:len(x)], v[:len(x)], pg[:len(x)], resting[:len(x)], c[:len(x)], c2[:len(x)], xi[:len(x)]
-	for i := 0; i < len(x)-3; i += 4 {
+func directionVGo(x, g, l1, lower, upper, v, resting, c, c2, xi []float64) {
+	g, l1, lower, upper, v, resting, c, c2, xi = g[:len(x)], l1[:len(x)], lower[:len(x)],
+		upper[:len(x)], v[:len(x)], resting[:len(x)], c[:len(x)], c2[:len(x)], xi[:len(x)]
+	for i := 0; i < len(x)-1; i += 2 {
 		t := x[i] > 0
 		t2 := g[i] + l1[i]
 		t3 := g[i] - l1[i]
 		left := fmath.If(t, t2, t3)
 		t4 := x[i] < 0
 		right := fmath.If(t4, t3, t2)
-		t5 := fmath.If(left > 0, -left, fmath.If(right < 0, -right, 0))
-		t6 := x[i] <= lower[i]
-		t7 := upper[i] <= x[i]
-		t8 := fmath.If(t5 < 0 && t6 || t5 > 0 && t7, 0, t5)
-		v[i] = t8
-		pg[i] = -t8
-		resting[i] = fmath.If(x[i] == 0 || t6 || t7, 1, 0)
+		v2 := fmath.If(left > 0, -left, fmath.If(right < 0, -right, 0))
+		t5 := x[i] <= lower[i]
+		t6 := upper[i] <= x[i]
+		t7 := fmath.If(v2 < 0 && t5 || v2 > 0 && t6, 0, v2)
+		v[i] = t7
+		resting[i] = fmath.If(x[i] == 0 || t5 || t6, 1, 0)
 		c2[i] = c[i]
 		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)),
-			fmath.If(t8 > 0, 1, fmath.If(t8 < 0, -1, 0)))
-		t9 := x[i+1] > 0
-		t10 := g[i+1] + l1[i+1]
-		t11 := g[i+1] - l1[i+1]
-		left2 := fmath.If(t9, t10, t11)
-		t12 := x[i+1] < 0
-		right2 := fmath.If(t12, t11, t10)
-		t13 := fmath.If(left2 > 0, -left2, fmath.If(right2 < 0, -right2, 0))
-		t14 := x[i+1] <= lower[i+1]
-		t15 := upper[i+1] <= x[i+1]
-		t16 := fmath.If(t13 < 0 && t14 || t13 > 0 && t15, 0, t13)
-		v[i+1] = t16
-		pg[i+1] = -t16
-		resting[i+1] = fmath.If(x[i+1] == 0 || t14 || t15, 1, 0)
+			fmath.If(t7 > 0, 1, fmath.If(t7 < 0, -1, 0)))
+		t8 := x[i+1] > 0
+		t9 := g[i+1] + l1[i+1]
+		t10 := g[i+1] - l1[i+1]
+		left2 := fmath.If(t8, t9, t10)
+		t11 := x[i+1] < 0
+		right2 := fmath.If(t11, t10, t9)
+		v3 := fmath.If(left2 > 0, -left2, fmath.If(right2 < 0, -right2, 0))
+		t12 := x[i+1] <= lower[i+1]
+		t13 := upper[i+1] <= x[i+1]
+		t14 := fmath.If(v3 < 0 && t12 || v3 > 0 && t13, 0, v3)
+		v[i+1] = t14
+		resting[i+1] = fmath.If(x[i+1] == 0 || t12 || t13, 1, 0)
 		c2[i+1] = c[i+1]
-		xi[i+1] = fmath.If(x[i+1] != 0, fmath.If(t9, 1, fmath.If(t12, -1, 0)),
-			fmath.If(t16 > 0, 1, fmath.If(t16 < 0, -1, 0)))
-		t17 := x[i+2] > 0
-		t18 := g[i+2] + l1[i+2]
-		t19 := g[i+2] - l1[i+2]
-		left3 := fmath.If(t17, t18, t19)
-		t20 := x[i+2] < 0
-		right3 := fmath.If(t20, t19, t18)
-		t21 := fmath.If(left3 > 0, -left3, fmath.If(right3 < 0, -right3, 0))
-		t22 := x[i+2] <= lower[i+2]
-		t23 := upper[i+2] <= x[i+2]
-		t24 := fmath.If(t21 < 0 && t22 || t21 > 0 && t23, 0, t21)
-		v[i+2] = t24
-		pg[i+2] = -t24
-		resting[i+2] = fmath.If(x[i+2] == 0 || t22 || t23, 1, 0)
-		c2[i+2] = c[i+2]
-		xi[i+2] = fmath.If(x[i+2] != 0, fmath.If(t17, 1, fmath.If(t20, -1, 0)),
-			fmath.If(t24 > 0, 1, fmath.If(t24 < 0, -1, 0)))
-		t25 := x[i+3] > 0
-		t26 := g[i+3] + l1[i+3]
-		t27 := g[i+3] - l1[i+3]
-		left4 := fmath.If(t25, t26, t27)
-		t28 := x[i+3] < 0
-		right4 := fmath.If(t28, t27, t26)
-		t29 := fmath.If(left4 > 0, -left4, fmath.If(right4 < 0, -right4, 0))
-		t30 := x[i+3] <= lower[i+3]
-		t31 := upper[i+3] <= x[i+3]
-		t32 := fmath.If(t29 < 0 && t30 || t29 > 0 && t31, 0, t29)
-		v[i+3] = t32
-		pg[i+3] = -t32
-		resting[i+3] = fmath.If(x[i+3] == 0 || t30 || t31, 1, 0)
-		c2[i+3] = c[i+3]
-		xi[i+3] = fmath.If(x[i+3] != 0, fmath.If(t25, 1, fmath.If(t28, -1, 0)),
-			fmath.If(t32 > 0, 1, fmath.If(t32 < 0, -1, 0)))
+		xi[i+1] = fmath.If(x[i+1] != 0, fmath.If(t8, 1, fmath.If(t11, -1, 0)),
+			fmath.If(t14 > 0, 1, fmath.If(t14 < 0, -1, 0)))
 	}
-	for i := len(x) &^ 3; i < len(x); i++ {
+	for i := len(x) &^ 1; i < len(x); i++ {
 		t := x[i] > 0
 		t2 := g[i] + l1[i]
 		t3 := g[i] - l1[i]
 		left := fmath.If(t, t2, t3)
 		t4 := x[i] < 0
 		right := fmath.If(t4, t3, t2)
-		t5 := fmath.If(left > 0, -left, fmath.If(right < 0, -right, 0))
-		t6 := x[i] <= lower[i]
-		t7 := upper[i] <= x[i]
-		t8 := fmath.If(t5 < 0 && t6 || t5 > 0 && t7, 0, t5)
-		v[i] = t8
-		pg[i] = -t8
-		resting[i] = fmath.If(x[i] == 0 || t6 || t7, 1, 0)
+		v2 := fmath.If(left > 0, -left, fmath.If(right < 0, -right, 0))
+		t5 := x[i] <= lower[i]
+		t6 := upper[i] <= x[i]
+		t7 := fmath.If(v2 < 0 && t5 || v2 > 0 && t6, 0, v2)
+		v[i] = t7
+		resting[i] = fmath.If(x[i] == 0 || t5 || t6, 1, 0)
 		c2[i] = c[i]
 		xi[i] = fmath.If(x[i] != 0, fmath.If(t, 1, fmath.If(t4, -1, 0)),
-			fmath.If(t8 > 0, 1, fmath.If(t8 < 0, -1, 0)))
+			fmath.If(t7 > 0, 1, fmath.If(t7 < 0, -1, 0)))
 	}
 }
 
@@ -236,32 +198,32 @@ func directionSumGo(resting, c, v []float64) float64 {
 
 // directionV2 computes, in one sweep:
 //
-//	on not resting or pg != 0 and release:
-func directionV2(resting, pg, v2 []float64, release float64) {
+//	on not resting or v != 0 and release:
+func directionV2(resting, v, v2 []float64, release float64) {
 	n := len(resting)
-	pg, v2 = pg[:n], v2[:n]
+	v, v2 = v[:n], v2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionV2(resting[:half], pg[:half], v2[:half], release)
-		directionV2(resting[half:], pg[half:], v2[half:], release)
+		directionV2(resting[:half], v[:half], v2[:half], release)
+		directionV2(resting[half:], v[half:], v2[half:], release)
 	case simd.AVX2 && n >= simd.Width:
-		directionV2AVX2(n, &resting[0], &pg[0], &v2[0], release)
+		directionV2AVX2(n, &resting[0], &v[0], &v2[0], release)
 	default:
-		directionV2Go(resting, pg, v2, release)
+		directionV2Go(resting, v, v2, release)
 	}
 }
 
-func directionV2Go(resting, pg, v2 []float64, release float64) {
-	pg, v2 = pg[:len(resting)], v2[:len(resting)]
+func directionV2Go(resting, v, v2 []float64, release float64) {
+	v, v2 = v[:len(resting)], v2[:len(resting)]
 	for i := 0; i < len(resting)-3; i += 4 {
-		v2[i] = fmath.If(resting[i] == 0 || pg[i] != 0 && release != 0, 1, 0)
-		v2[i+1] = fmath.If(resting[i+1] == 0 || pg[i+1] != 0 && release != 0, 1, 0)
-		v2[i+2] = fmath.If(resting[i+2] == 0 || pg[i+2] != 0 && release != 0, 1, 0)
-		v2[i+3] = fmath.If(resting[i+3] == 0 || pg[i+3] != 0 && release != 0, 1, 0)
+		v2[i] = fmath.If(resting[i] == 0 || v[i] != 0 && release != 0, 1, 0)
+		v2[i+1] = fmath.If(resting[i+1] == 0 || v[i+1] != 0 && release != 0, 1, 0)
+		v2[i+2] = fmath.If(resting[i+2] == 0 || v[i+2] != 0 && release != 0, 1, 0)
+		v2[i+3] = fmath.If(resting[i+3] == 0 || v[i+3] != 0 && release != 0, 1, 0)
 	}
 	for i := len(resting) &^ 3; i < len(resting); i++ {
-		v2[i] = fmath.If(resting[i] == 0 || pg[i] != 0 && release != 0, 1, 0)
+		v2[i] = fmath.If(resting[i] == 0 || v[i] != 0 && release != 0, 1, 0)
 	}
 }
 
@@ -581,32 +543,30 @@ func directionQOn5Go(qOn, sOnI2 []float64, c float64) {
 
 // directionD computes, in one sweep:
 //
-//	d = 0 if ((q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q) < 0 and x <=
-//	lower or ((q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q) > 0 and x >=
-//	upper else (q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q
+//	d = (q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q
 //	_slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*(0 if d < 0 and x <= lower
 //	or d > 0 and x >= upper else d)
-func directionD(resting, q, v, l1, x, lower, upper, d, g []float64) (sum3 float64) {
+func directionD(resting, q, v, l1, d, x, g, lower, upper []float64) (sum3 float64) {
 	n := len(resting)
-	q, v, l1, x, lower, upper, d, g = q[:n], v[:n], l1[:n], x[:n], lower[:n], upper[:n], d[:n], g[:n]
+	q, v, l1, d, x, g, lower, upper = q[:n], v[:n], l1[:n], d[:n], x[:n], g[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3 = directionD(resting[:half], q[:half], v[:half], l1[:half], x[:half], lower[:half],
-			upper[:half], d[:half], g[:half])
-		sum3Rest := directionD(resting[half:], q[half:], v[half:], l1[half:], x[half:], lower[half:],
-			upper[half:], d[half:], g[half:])
+		sum3 = directionD(resting[:half], q[:half], v[:half], l1[:half], d[:half], x[:half], g[:half],
+			lower[:half], upper[:half])
+		sum3Rest := directionD(resting[half:], q[half:], v[half:], l1[half:], d[half:], x[half:],
+			g[half:], lower[half:], upper[half:])
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return directionDAVX2(n, &resting[0], &q[0], &v[0], &l1[0], &x[0], &lower[0], &upper[0], &d[0], &g[0])
+		return directionDAVX2(n, &resting[0], &q[0], &v[0], &l1[0], &d[0], &x[0], &g[0], &lower[0], &upper[0])
 	default:
-		return directionDGo(resting, q, v, l1, x, lower, upper, d, g)
+		return directionDGo(resting, q, v, l1, d, x, g, lower, upper)
 	}
 }
 
-func directionDGo(resting, q, v, l1, x, lower, upper, d, g []float64) float64 {
-	q, v, l1, x, lower, upper, d, g = q[:len(resting)], v[:len(resting)], l1[:len(resting)],
-		x[:len(resting)], lower[:len(resting)], upper[:len(resting)], d[:len(resting)], g[:len(resting)]
+func directionDGo(resting, q, v, l1, d, x, g, lower, upper []float64) float64 {
+	q, v, l1, d, x, g, lower, upper = q[:len(resting)], v[:len(resting)], l1[:len(resting)],
+		d[:len(resting)], x[:len(resting)], g[:len(resting)], lower[:len(resting)], upper[:len(resting)]
 	sum3 := [4]float64{}
 	for first := 0; first < len(resting)-7; first += 8 {
 		for i := first; i < first+4 && i < len(resting)-4; i++ {
@@ -614,33 +574,24 @@ func directionDGo(resting, q, v, l1, x, lower, upper, d, g []float64) float64 {
 			t := fmath.If(resting[i] != 0, fmath.If(fmath.If(q[i] > 0, 1,
 				fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) ||
 				l1[i] == 0, q[i], 0), q[i])
-			t2 := x[i] <= lower[i]
-			t3 := upper[i] <= x[i]
-			t4 := fmath.If(t < 0 && t2 || t > 0 && t3, 0, t)
-			d[i] = t4
-			sum3Lane += float64(fmath.If(fmath.If(x[i] != 0, x[i], t4) > 0, g[i]+l1[i], g[i]-l1[i]) *
-				fmath.If(t4 < 0 && t2 || t4 > 0 && t3, 0, t4))
-			t5 := fmath.If(resting[i+4] != 0, fmath.If(fmath.If(q[i+4] > 0, 1,
+			d[i] = t
+			sum3Lane += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) *
+				fmath.If(t < 0 && x[i] <= lower[i] || t > 0 && upper[i] <= x[i], 0, t))
+			t2 := fmath.If(resting[i+4] != 0, fmath.If(fmath.If(q[i+4] > 0, 1,
 				fmath.If(q[i+4] < 0, -1, 0)) == fmath.If(v[i+4] > 0, 1, fmath.If(v[i+4] < 0, -1, 0)) ||
 				l1[i+4] == 0, q[i+4], 0), q[i+4])
-			t6 := x[i+4] <= lower[i+4]
-			t7 := upper[i+4] <= x[i+4]
-			t8 := fmath.If(t5 < 0 && t6 || t5 > 0 && t7, 0, t5)
-			d[i+4] = t8
-			sum3Lane += float64(fmath.If(fmath.If(x[i+4] != 0, x[i+4], t8) > 0, g[i+4]+l1[i+4],
-				g[i+4]-l1[i+4]) * fmath.If(t8 < 0 && t6 || t8 > 0 && t7, 0, t8))
+			d[i+4] = t2
+			sum3Lane += float64(fmath.If(fmath.If(x[i+4] != 0, x[i+4], t2) > 0, g[i+4]+l1[i+4],
+				g[i+4]-l1[i+4]) * fmath.If(t2 < 0 && x[i+4] <= lower[i+4] || t2 > 0 && upper[i+4] <= x[i+4], 0, t2))
 			sum3[i&3] = sum3Lane
 		}
 	}
 	for i := len(resting) &^ 7; i < len(resting); i++ {
 		t := fmath.If(resting[i] != 0, fmath.If(fmath.If(q[i] > 0, 1,
 			fmath.If(q[i] < 0, -1, 0)) == fmath.If(v[i] > 0, 1, fmath.If(v[i] < 0, -1, 0)) || l1[i] == 0, q[i], 0), q[i])
-		t2 := x[i] <= lower[i]
-		t3 := upper[i] <= x[i]
-		t4 := fmath.If(t < 0 && t2 || t > 0 && t3, 0, t)
-		d[i] = t4
-		sum3[i&3] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t4) > 0, g[i]+l1[i], g[i]-l1[i]) *
-			fmath.If(t4 < 0 && t2 || t4 > 0 && t3, 0, t4))
+		d[i] = t
+		sum3[i&3] += float64(fmath.If(fmath.If(x[i] != 0, x[i], t) > 0, g[i]+l1[i], g[i]-l1[i]) *
+			fmath.If(t < 0 && x[i] <= lower[i] || t > 0 && upper[i] <= x[i], 0, t))
 	}
 	return simd.Sum4(&sum3)
 }

@@ -7,7 +7,7 @@ package owlqnbox
 func startCAVX2(n0 int, a0 *float64)
 
 //go:noescape
-func directionVAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
+func directionVAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64)
 
 //go:noescape
 func directionCAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)

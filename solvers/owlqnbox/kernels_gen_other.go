@@ -7,7 +7,7 @@ func startCAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+func directionVAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

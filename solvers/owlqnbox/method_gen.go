@@ -28,7 +28,6 @@ type method struct {
 	jam       float64
 	jammed    float64
 	memory    float64
-	pg        []float64
 	q         []float64
 	qOn       []float64
 	resting   []float64
@@ -64,7 +63,6 @@ func (m *method) Allocate(n int) {
 	m.c = store.Vector(n)
 	m.cOn = store.Vector(n)
 	m.history = store.NewRing(int(m.memory))
-	m.pg = store.Vector(n)
 	m.q = store.Vector(n)
 	m.qOn = store.Vector(n)
 	m.resting = store.Vector(n)
@@ -102,14 +100,12 @@ func (m *method) Direction(w *solvers.Work) {
 		w.Alpha = fmath.If(w.K == 0, m.alpha0, 1)
 		// left = g + l1 if x > 0 else g - l1
 		// right = g - l1 if x < 0 else g + l1
-		// v = 0 if (-left if left > 0 else -right if right < 0 else 0) < 0 and x <= lower or
-		// (-left if left > 0 else -right if right < 0 else 0) > 0 and x >= upper else -left if
-		// left > 0 else -right if right < 0 else 0
-		// pg = -v
+		// v = -left if left > 0 else -right if right < 0 else 0
+		// v = 0 if v < 0 and x <= lower or v > 0 and x >= upper else v
 		// resting = x == 0 or x <= lower or x >= upper
 		// c = C
 		// xi = sign(x) if x != 0 else sign(v)
-		directionV(w.X, w.G, w.L1, w.Lower, w.Upper, m.v, m.pg, m.resting, m.C, m.c, m.xi)
+		directionV(w.X, w.G, w.L1, w.Lower, w.Upper, m.v, m.resting, m.C, m.c, m.xi)
 		// if k == due:
 		if w.K == m.due {
 			m.curvature = w.Oracle.Curvature()
@@ -119,8 +115,8 @@ func (m *method) Direction(w *solvers.Work) {
 		// release = sum(c .* v^2 if resting else -c .* v^2) >= 0
 		sum = directionSum(m.resting, m.c, m.v)
 		release = fmath.If(sum >= 0, 1, 0)
-		// on not resting or pg != 0 and release:
-		directionV2(m.resting, m.pg, m.v2, release)
+		// on not resting or v != 0 and release:
+		directionV2(m.resting, m.v, m.v2, release)
 		m.subset.Choose(m.v2)
 		m.subset.PackAll(m.S, &m.history, m.SOn)
 		m.subset.PackAll(m.Y, &m.history, m.YOn)
@@ -188,14 +184,12 @@ func (m *method) Direction(w *solvers.Work) {
 		b = float64(m.w[i2] * yq)
 		// q = q + (a[i] - b)*S[i]
 		directionQOn5(m.qOn[:m.subset.Len], m.SOn[i2][:m.subset.Len], m.a[i2], b)
-		// on not resting or pg != 0 and release:
+		// on not resting or v != 0 and release:
 		m.subset.Unpack(m.qOn, m.q)
-		// d = 0 if ((q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q) < 0 and x <=
-		// lower or ((q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q) > 0 and x >=
-		// upper else (q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q
+		// d = (q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q
 		// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*(0 if d < 0 and x <= lower
 		// or d > 0 and x >= upper else d)
-		sum3 = directionD(m.resting, m.q, m.v, w.L1, w.X, w.Lower, w.Upper, w.D, w.G)
+		sum3 = directionD(m.resting, m.q, m.v, w.L1, w.D, w.X, w.G, w.Lower, w.Upper)
 		w.Slope = sum3
 	} else {
 		// h0 = 0
@@ -206,14 +200,12 @@ func (m *method) Direction(w *solvers.Work) {
 		w.Alpha = fmath.If(w.K == 0, m.alpha0, 1)
 		// left = g + l1 if x > 0 else g - l1
 		// right = g - l1 if x < 0 else g + l1
-		// v = 0 if (-left if left > 0 else -right if right < 0 else 0) < 0 and x <= lower or
-		// (-left if left > 0 else -right if right < 0 else 0) > 0 and x >= upper else -left if
-		// left > 0 else -right if right < 0 else 0
-		// pg = -v
+		// v = -left if left > 0 else -right if right < 0 else 0
+		// v = 0 if v < 0 and x <= lower or v > 0 and x >= upper else v
 		// resting = x == 0 or x <= lower or x >= upper
 		// c = C
 		// xi = sign(x) if x != 0 else sign(v)
-		directionV(w.X, w.G, w.L1, w.Lower, w.Upper, m.v, m.pg, m.resting, m.C, m.c, m.xi)
+		directionV(w.X, w.G, w.L1, w.Lower, w.Upper, m.v, m.resting, m.C, m.c, m.xi)
 		// if k == due:
 		if w.K == m.due {
 			m.curvature = w.Oracle.Curvature()
@@ -223,22 +215,20 @@ func (m *method) Direction(w *solvers.Work) {
 		// release = sum(c .* v^2 if resting else -c .* v^2) >= 0
 		sum = directionSum(m.resting, m.c, m.v)
 		release = fmath.If(sum >= 0, 1, 0)
-		// on not resting or pg != 0 and release:
-		directionV2(m.resting, m.pg, m.v2, release)
+		// on not resting or v != 0 and release:
+		directionV2(m.resting, m.v, m.v2, release)
 		m.subset.Choose(m.v2)
 		m.subset.Pack(m.c, m.cOn)
 		m.subset.Pack(m.v, m.vOn)
 		// q = v
 		// q = (h0 if h0 > 0 else 1)*(c .* q)
 		directionQOn6(m.cOn[:m.subset.Len], m.vOn[:m.subset.Len], m.qOn[:m.subset.Len], h0)
-		// on not resting or pg != 0 and release:
+		// on not resting or v != 0 and release:
 		m.subset.Unpack(m.qOn, m.q)
-		// d = 0 if ((q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q) < 0 and x <=
-		// lower or ((q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q) > 0 and x >=
-		// upper else (q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q
+		// d = (q if sign(q) == sign(v) or l1 == 0 else 0) if resting else q
 		// _slope = (g + l1 if (x if x != 0 else d) > 0 else g - l1)'*(0 if d < 0 and x <= lower
 		// or d > 0 and x >= upper else d)
-		sum3 = directionD(m.resting, m.q, m.v, w.L1, w.X, w.Lower, w.Upper, w.D, w.G)
+		sum3 = directionD(m.resting, m.q, m.v, w.L1, w.D, w.X, w.G, w.Lower, w.Upper)
 		w.Slope = sum3
 	}
 }

@@ -76,7 +76,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "owlqn-box",
 	Doc: "The scaled subspace OWL-QN within bounds, for problems that have both bounds and an L1 " +
 		"term.",
-	Hash:   "c992a051d7733172",
+	Hash:   "9c8a042c3f12d3bf",
 	Traits: traits,
 	Params: []solvers.Param{
 		{

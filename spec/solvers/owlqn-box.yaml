@@ -9,8 +9,8 @@ direction:
   pseudo-gradient: |
     left = g + l1 if x > 0 else g - l1
     right = g - l1 if x < 0 else g + l1
-    v = inwards(-left if left > 0 else -right if right < 0 else 0)
-    pg = -v
+    v = -left if left > 0 else -right if right < 0 else 0
+    v = inwards(v)
   two-loop: |
     resting = x == 0 or x <= lower or x >= upper
     c = C
@@ -18,7 +18,7 @@ direction:
       c = 1 ./ (curvature if k == 0 else curvature + retain ./ C)
     # Coordinates leave zero or a bound only when they promise more than the others do.
     release = sum(c .* v^2 if resting else -c .* v^2) >= 0
-    on not resting or (pg != 0 and release):
+    on not resting or (v != 0 and release):
       q = v
       h0 = 0
       for i = newest..oldest:
@@ -31,6 +31,7 @@ direction:
         b = w[i]*(Y[i]'*q)
         q = q + (a[i] - b)*S[i]
   projection: |
-    d = inwards(project(q, v) if resting else q)
+    d = project(q, v) if resting else q
 properties:
+  descent: v'*d > 0
   least-subgradient: null

@@ -53,10 +53,10 @@ equivalent:
   - specs: [newton-root]
     why: the loop makes 96 rounds either way
     mutants: [seeking = seeking - 1.001*1]
-  - specs: [owlqn-scaled]
+  - specs: [owlqn-scaled, owlqn-box]
     why: k is due at the start, so C is replaced before it is used
     mutants: [C = 2, C = -1]
-  - specs: [owlqn-scaled]
+  - specs: [owlqn-scaled, owlqn-box]
     why: jammed is only compared with 0
     mutants:
       - jammed = 2 if alpha < jam and jammed == 0 else 0
