@@ -45,6 +45,11 @@ type Traits struct {
 	// ReadsGradient is set when accept or reject reads g_new, and Redirects
 	// when reject changes the state.
 	ReadsGradient, Redirects bool
+	// Epochs and Weighs are set when a rows spec has the sections epoch and row. Probes, Losses
+	// and Norms are set when it reads the batch at other points, its loss, and its rows' norms.
+	Epochs, Weighs, Probes, Losses, Norms bool
+	// Kept is the number of scalars that it keeps for each row.
+	Kept int
 	// Hides lists, with spaces between, the driver's parameters whose names the spec has its own use for.
 	Hides string
 	// Matrices is the dense storage in units of n² values; a triangle is 0.5.
@@ -81,8 +86,8 @@ func (t Traits) Refuse(p *Problem, n int) error {
 		return errors.New("it solves only scalar equations")
 	case !t.Equation && p.Equation:
 		return errors.New("it minimises, and this problem is an equation")
-	case t.Driver == RowsDriver && p.Rows == nil:
-		return errors.New("it needs a loss summed over rows of data")
+	case t.Losses && p.Rows != nil && p.Rows.Loss == nil:
+		return errors.New("it needs each row's Loss")
 	case p.L1 > 0 && !t.L1:
 		return errors.New("it cannot handle an L1 term")
 	case !t.Bounds && p.Bounded():

@@ -57,7 +57,7 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 		}
 		bytes += each * n
 	case *epochs:
-		each, _ := growth(s.eager.method)
+		each, _ := growth(s.pass.method)
 		bytes += (each + 8*rowsVectors) * n
 		if p.Rows != nil { // the order, a log of steps and short indices
 			bytes += 48*float64(p.Rows.A.Rows) + 2*float64(len(p.Rows.A.Index))

@@ -79,6 +79,11 @@ type Oracle interface {
 	// JacobianTimes writes J·v, and JacobianTransposedTimes J'·v.
 	JacobianTimes(v, product []float64)
 	JacobianTransposedTimes(v, product []float64)
+	Prober
+}
+
+// Prober evaluates the objective away from X.
+type Prober interface {
 	// Probe returns f(at) and writes the gradient there to g. A point outside the bounds is clipped.
 	Probe(at, g []float64) float64
 }

@@ -22,11 +22,16 @@ type epochs struct {
 	eager    eagerSteps
 	scaled   scaledSteps
 	deferred deferredSteps
+	resting  restingSteps
+	// plain takes the problems that have no rows.
+	plain Solver
 
 	order []int32
 	// x is the last point that was evaluated and finite, and g the whole gradient there.
 	x, g, candidate []float64
-	at              Iterate
+	// weights are those of the L1 term.
+	weights []float64
+	at      Iterate
 }
 
 // NewRows returns a solver that drives method, or on sparse data its linear
@@ -36,14 +41,26 @@ func NewRows(method RowsMethod, linear LinearMethod, traits Traits, values Value
 		return nil, fmt.Errorf("batch must be a whole number from 1 up, not %v", batch)
 	}
 	e := &epochs{traits: traits, shuffled: values["order"] == 0}
-	e.pass.batch, e.eager.method = int(values["batch"]), method
+	e.pass.batch, e.pass.method, e.pass.traits, e.pass.Oracle = int(values["batch"]), method, traits, &e.pass
 	e.scaled.method, e.deferred.method = linear, linear
+	e.resting.method, _ = method.(RestingMethod)
 	return e, nil
+}
+
+// solvePlain solves a problem that has no rows. The method's buffers serve one kind of problem at a time.
+func (e *epochs) solvePlain(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
+	if e.plain == nil {
+		e.plain, _ = NewLineSearch(&fullBatch{method: e.pass.method, traits: e.traits}, e.traits, nil) // the default searches are valid
+	}
+	e.pass.XNew = nil
+	return e.plain.Solve(ctx, p, start, s)
 }
 
 func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
 	if err := errors.Join(s.Validate(), p.validate(start)); err != nil {
 		return Result{}, err
+	} else if p.Rows == nil {
+		return e.solvePlain(ctx, p, start, s)
 	}
 	if err := e.traits.Refuse(p, len(start)); err != nil {
 		return Result{}, fmt.Errorf("this solver cannot take the problem: %w", err)
@@ -55,6 +72,12 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 		s.MaxIter = defaultEpochs
 	}
 	e.x, e.g, e.candidate, e.at = append(e.x[:0], start...), store.Resize(e.g, len(start)), store.Resize(e.candidate, len(start)), Iterate{}
+	e.weights = store.Resize(e.weights, len(start))
+	clear(e.weights)
+	if e.plain, e.pass.probed = nil, 0; len(start) != len(e.pass.XNew) {
+		e.pass.allocate(len(start))
+		e.pass.method.Allocate(len(start))
+	}
 	r := Result{Status: NonFinite, Test: "relative duality gap", Measure: math.Inf(1)}
 	if p.Certify == nil {
 		r.Test = "zero gradient"
@@ -63,14 +86,14 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 	if e.evaluate(p, e.x) {
 		// The steps need no value of f, so it is found only if something looks at it.
 		// If they then overflow, they are taken again to find the last finite point.
-		if s.Observer == nil && s.Target == nil && s.Tol == 0 {
+		if s.Observer == nil && s.Target == nil && s.Tol == 0 && !e.traits.Epochs {
 			r.Status = e.hurry(ctx, p, s)
 		}
 		if r.Status == NonFinite {
 			r.Status, err = e.iterate(ctx, p, s, &r.Measure)
 		}
 	}
-	r.X, r.G, r.F, r.Iterations, r.Evaluations = e.x, e.g, e.at.F, e.at.K, e.at.K+1
+	r.X, r.G, r.F, r.Iterations, r.Evaluations = e.x, e.g, e.at.F, e.at.K, e.at.Evaluations
 	r.Caps, e.pass.Caps = int(e.pass.Caps), 0
 	return r, err
 }
@@ -78,7 +101,13 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 // evaluate makes x the iterate, and reports whether all is finite there.
 func (e *epochs) evaluate(p *Problem, x []float64) bool {
 	f := p.evaluate(x, e.g)
-	e.at.X, e.at.G, e.at.Smooth, e.at.F, e.at.Evaluations = x, e.g, f, f, e.at.K+1
+	e.at.X, e.at.G, e.at.Smooth, e.at.F, e.at.Evaluations = x, e.g, f, f, e.at.K+1+e.pass.probed/p.Rows.A.Rows
+	if e.traits.Epochs {
+		e.at.Evaluations += e.at.K
+	}
+	if e.traits.L1 {
+		e.at.F += p.weigh(e.weights, x)
+	}
 	return fmath.Finite(f) && fmath.AllFinite(e.g)
 }
 
@@ -97,7 +126,7 @@ func (e *epochs) arrive(p *Problem, s stepper, epochs int) bool {
 
 // hurry takes all the epochs, and evaluates only where they end.
 func (e *epochs) hurry(ctx context.Context, p *Problem, s Settings) Status {
-	stepper, random, done := e.begin(p.Rows), *fmath.NewRand(s.Seed), 0
+	stepper, random, done := e.begin(p), *fmath.NewRand(s.Seed), 0
 	for done < s.MaxIter && e.epoch(ctx, stepper, &random) {
 		done++
 	}
@@ -111,7 +140,7 @@ func (e *epochs) hurry(ctx context.Context, p *Problem, s Settings) Status {
 }
 
 func (e *epochs) iterate(ctx context.Context, p *Problem, s Settings, measure *float64) (Status, error) {
-	stepper, random := e.begin(p.Rows), *fmath.NewRand(s.Seed)
+	stepper, random := e.begin(p), *fmath.NewRand(s.Seed)
 	for at := &e.at; ; {
 		if s.Observer != nil {
 			if err := s.Observer(at); err != nil {
@@ -121,7 +150,7 @@ func (e *epochs) iterate(ctx context.Context, p *Problem, s Settings, measure *f
 		switch {
 		case s.Target != nil && at.F <= *s.Target:
 			return TargetReached, nil
-		case s.Tol > 0 && certified(p, at, s.Tol, measure):
+		case s.Tol > 0 && e.certified(p, s.Tol, measure):
 			return Converged, nil
 		case at.K >= s.MaxIter:
 			return IterationLimit, nil
@@ -135,30 +164,42 @@ func (e *epochs) iterate(ctx context.Context, p *Problem, s Settings, measure *f
 
 // certified is the convergence test. Noisy steps offer no evidence of their own,
 // so without a certificate only a gradient of exactly 0 passes.
-func certified(p *Problem, at *Iterate, tol float64, measure *float64) bool {
+func (e *epochs) certified(p *Problem, tol float64, measure *float64) bool {
 	if p.Certify != nil {
-		*measure = p.Certify(at, tol, false)
+		*measure = p.Certify(&e.at, tol, false)
 		return *measure <= tol
 	}
-	*measure = max(slices.Max(at.G), -slices.Min(at.G))
+	*measure = 0
+	for i, g := range e.at.G {
+		*measure = max(*measure, leastSlope(e.at.X[i], g, e.weights[i]))
+	}
 	return *measure == 0
 }
 
 // begin starts the formulas at x, and returns the fastest way to run them on the data.
-func (e *epochs) begin(data *RowSum) stepper {
-	p, a := &e.pass, data.A
+func (e *epochs) begin(problem *Problem) stepper {
+	p, data, a := &e.pass, problem.Rows, problem.Rows.A
 	p.data, p.seen, p.slopes = data, 0, store.Resize(p.slopes, min(p.batch, a.Rows))
-	p.K, p.Epoch, p.Rows, p.Smooth, p.Smoothness = 0, 0, float64(a.Rows), e.at.F, data.Smoothness(e.x)
+	p.K, p.Epoch, p.Rows, p.Smooth, p.Smoothness = 0, 0, float64(a.Rows), e.at.Smooth, data.Smoothness(e.x)
+	p.l1, p.probed = problem.L1/p.Rows, 0
+	for i, weight := range e.weights {
+		p.L1[i] = weight / p.Rows
+	}
 	p.X = append(p.X[:0], e.x...)
 	e.order = store.Resize(e.order, a.Rows)
 	for j := range e.order {
 		e.order[j] = int32(j)
 	}
 	var s stepper = &e.eager
+	touched := float64(len(p.slopes)) * float64(len(a.Index)) / p.Rows
+	alike := problem.L1 == 0 || !slices.ContainsFunc(problem.Unpenalised, func(i int) bool { return i < a.Cols }) && (!data.Intercept || problem.Unpenalised != nil)
+	if e.resting.method != nil && a.Sparse() && alike && float64(a.Cols) > restingCost*touched {
+		s = &e.resting
+	}
 	if linear := e.scaled.method; linear != nil && a.Sparse() {
 		if _, alone := linear.Vectors(); alone {
 			s = &e.scaled
-		} else if float64(a.Cols) > deferredCost*float64(len(p.slopes))*float64(len(a.Index))/p.Rows {
+		} else if float64(a.Cols) > deferredCost*touched {
 			s = &e.deferred
 		}
 	}
@@ -174,6 +215,10 @@ func (e *epochs) epoch(ctx context.Context, s stepper, random *fmath.Rand) bool 
 			k := random.IntN(j + 1)
 			e.order[j], e.order[k] = e.order[k], e.order[j]
 		}
+	}
+	if p := &e.pass; e.traits.Epochs {
+		p.Smooth, p.Row, p.Weight = e.at.Smooth, e.g, 1/p.Rows
+		p.method.Epoch(&p.RowsWork)
 	}
 	batch := len(e.pass.slopes)
 	for rows := range slices.Chunk(e.order, batch*max(rowsBetweenChecks/batch, 1)) {

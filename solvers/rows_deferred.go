@@ -65,6 +65,7 @@ func (d *deferredSteps) steps(p *pass, rows []int32) {
 			}
 			p.slopes[b] = data.Slope(z, data.B[j]) / float64(len(batch))
 		}
+		p.Size = float64(len(batch))
 		d.method.Update(&p.RowsWork, data.Lambda(), d.penalised, d.free)
 		p.count(len(batch))
 		copy(d.matrix(len(d.next)), d.penalised[k:])

@@ -1,25 +1,20 @@
 package solvers
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/optbench/optbench/solvers/rt/store"
+)
 
 // eagerSteps runs the formulas as they stand, on every coordinate in every step.
 type eagerSteps struct {
-	method RowsMethod
 	// padded holds a dense row, and the intercept's 1.
 	padded []float64
 }
 
 func (e *eagerSteps) begin(p *pass) {
-	if n := len(p.X); n != len(p.XNew) {
-		p.XNew, p.Lambda, p.Sum, e.padded = make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-		e.method.Allocate(n)
-	}
-	clear(p.Sum)
-	clear(p.Lambda)
-	for i := range p.data.A.Cols {
-		p.Lambda[i] = p.data.Lambda()
-	}
-	e.method.Start(&p.RowsWork)
+	e.padded = store.Resize(e.padded, len(p.X))
+	p.start()
 }
 
 func (e *eagerSteps) point(p *pass, x []float64) { copy(x, p.X) }
@@ -28,18 +23,20 @@ func (e *eagerSteps) steps(p *pass, rows []int32) {
 	prefetch(p, rows, p.data.A.Index)
 	for batch := range slices.Chunk(rows, p.batch) {
 		// A lone dense row is the gradient as it stands, apart from its weight.
-		summed := p.data.A.Sparse() || len(batch) > 1
+		summed, loss := p.data.A.Sparse() || len(batch) > 1, 0.0
+		p.rows, p.Size = batch, float64(len(batch))
 		for _, j := range batch {
 			if p.data.A.Sparse() {
-				gatherSparse(p, int(j))
+				p.data.addRow(p.Sum, int(j), p.weigh(int(j), p.data.score(int(j), p.X)))
 			} else if e.weighDense(p, int(j)); summed {
-				e.method.Gather(&p.RowsWork)
+				p.method.Gather(&p.RowsWork)
 			}
+			loss += p.Loss
 		}
-		if summed {
+		if p.Loss = loss / p.Size; summed {
 			p.Row, p.Weight = p.Sum, 1/float64(len(batch))
 		}
-		e.method.Update(&p.RowsWork)
+		p.method.Update(&p.RowsWork)
 		if summed {
 			clear(p.Sum)
 		}
@@ -54,20 +51,6 @@ func (e *eagerSteps) weighDense(p *pass, j int) {
 		e.padded[copy(e.padded, p.Row)] = 1
 		p.Row = e.padded
 	}
-	e.method.Score(&p.RowsWork)
-	p.Weight = p.data.Slope(p.Score, p.data.B[j])
-}
-
-// gatherSparse adds the gradient of row j's loss to Sum.
-func gatherSparse(p *pass, j int) {
-	data := p.data
-	index, cells := data.A.Row(j)
-	z := sparseDot(p.X, index, cells)
-	if data.Intercept {
-		z += p.X[data.A.Cols]
-	}
-	slope := data.Slope(z, data.B[j])
-	if sparseAdd(p.Sum, index, cells, slope); data.Intercept {
-		p.Sum[data.A.Cols] += slope
-	}
+	p.method.Score(&p.RowsWork)
+	p.Weight = p.weigh(j, p.Score)
 }

@@ -1,14 +1,20 @@
 package solvers
 
+import "github.com/optbench/optbench/solvers/rt/store"
+
 // RowsMethod is a rows spec's formulas, compiled or interpreted. Each function
 // but Allocate runs the block of the same name, in the order
 //
-//	Start ((Score [Gather])* Update)*
+//	Start (Epoch ((Score Row [Gather])* Update)*)*
 type RowsMethod interface {
 	// Allocate sizes the method's buffers for n unknowns.
 	Allocate(n int)
 	// Start resets the state.
 	Start(w *RowsWork)
+	// Epoch changes the state, where the mean gradient of all the rows is Weight·Row.
+	Epoch(w *RowsWork)
+	// Row sets Weight, and changes Kept, for a row with the given Score, Slope, Loss and Norm.
+	Row(w *RowsWork)
 	// Score sets Score to Row·X.
 	Score(w *RowsWork)
 	// Gather adds Weight·Row to Sum.
@@ -23,13 +29,76 @@ type RowsMethod interface {
 type RowsWork struct {
 	K, Epoch         float64   // k, epoch: the steps, and the passes over the rows, so far
 	Rows, Smoothness float64   // rows, smoothness
-	Smooth           float64   // f: the objective at the start
+	Smooth           float64   // f: the objective at the start of the solve, or of the epoch
 	X, XNew          []float64 // x, x_new
 	Lambda           []float64 // lambda: RowSum.Lambda, and 0 for an intercept
 	Row, Sum         []float64 // _row, which may be the data's own; _sum
 	Weight, Score    float64   // _weight, _score
 	Caps             float64   // _caps: the while loops that their cap has ended
+	L1               []float64 // l1: each coordinate's weight over the number of rows
+	Size, Loss       float64   // _size, _loss: the batch's number of rows; their mean loss, or in Row one's
+	Slope, Norm      float64   // _slope, _norm: one row's
+	Kept             []float64 // its per-row state
+
+	// Oracle gives the batch's share of f: its mean loss, plus the L2 term over the number of rows.
+	Oracle Prober
 }
+
+func (w *RowsWork) allocate(n int) {
+	w.XNew, w.Lambda, w.Sum, w.L1 = make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+}
+
+// startKept starts the method, and returns table with size scalars for each row at their starts.
+func (w *RowsWork) startKept(method RowsMethod, table []float64, size, rows int) []float64 {
+	table = store.Resize(table, size*rows)
+	w.Kept = table[:size]
+	method.Start(w)
+	for i := size; i < len(table); i++ {
+		table[i] = table[i-size]
+	}
+	return table
+}
+
+// RestingMethod is a RowsMethod whose update works coordinate by coordinate.
+// Where the batch is 0 it changes only x, to
+//
+//	shrink(Factor·x + Offset, Threshold)
+//
+// and those three stay as they are until the epoch ends or a batch touches the coordinate.
+type RestingMethod interface {
+	RowsMethod
+	// Form returns the number of points, besides x, at which the update takes the
+	// batch's gradient, and whether all coordinates have one Pull.
+	Form() (points int, uniform bool)
+	// Points lends those points.
+	Points(points [][]float64)
+	// Rest sets every Offset and Pull.
+	Rest(w *RowsWork, b *SparseBatch)
+	// Step does the work of Update and Rest at the coordinates in Index.
+	Step(w *RowsWork, b *SparseBatch)
+}
+
+// SparseBatch is what a RestingMethod works on.
+type SparseBatch struct {
+	// The gradient of the batch's loss at x is Weights[0]·Cells[0][k] in coordinate
+	// Index[k]. Those at the other points follow.
+	Index   []int32
+	Cells   [][]float64
+	Weights []float64
+	// Lambda and L1 are those of these coordinates.
+	Lambda, L1 float64
+	Resting    []Resting
+	Pulls      []Pull
+}
+
+// Resting is a coordinate of x as it stood before the step next.
+type Resting struct {
+	X, Offset float64
+	next      int
+}
+
+// Pull is the part of a resting coordinate's map that others may share.
+type Pull struct{ Factor, Threshold float64 }
 
 // LinearMethod is a second form of a RowsMethod whose update is linear in its
 // vectors and treats all coordinates alike. With uᵢ for coordinate i of x and

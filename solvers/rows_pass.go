@@ -3,16 +3,26 @@ package solvers
 import (
 	"math"
 	"unsafe"
+
+	"github.com/optbench/optbench/solvers/rt/panel"
 )
 
 // pass is what every way of taking steps works on.
 type pass struct {
 	RowsWork
-	data  *RowSum
-	batch int
+	method RowsMethod
+	traits Traits
+	data   *RowSum
+	batch  int
 	// seen counts the rows that have been through a step.
 	seen   int
 	slopes []float64
+	// l1 is the L1 weight over the number of rows, and kept the per-row state.
+	l1   float64
+	kept []float64
+	// rows are the batch's, and probed counts the rows that have been read at other points than x.
+	rows   []int32
+	probed int
 	// fetched keeps prefetch's loads from being compiled away.
 	fetched uint64
 }
@@ -25,6 +35,50 @@ type stepper interface {
 	steps(p *pass, rows []int32)
 	// point writes the present point to x. Between epochs, it has no effect on later steps.
 	point(p *pass, x []float64)
+}
+
+// start starts the method itself, and not its linear form.
+func (p *pass) start() {
+	clear(p.Sum)
+	clear(p.Lambda)
+	for i := range p.data.A.Cols {
+		p.Lambda[i] = p.data.Lambda()
+	}
+	p.kept = p.startKept(p.method, p.kept, p.traits.Kept, p.data.A.Rows)
+}
+
+// weigh returns the multiple of row j that goes into g_loss, given its score. It leaves the row's loss in Loss.
+func (p *pass) weigh(j int, z float64) float64 {
+	slope := p.data.Slope(z, p.data.B[j])
+	if p.traits.Losses {
+		p.Loss = p.data.Loss(z, p.data.B[j])
+	}
+	if !p.traits.Weighs {
+		return slope
+	}
+	if p.traits.Norms {
+		p.Norm = p.data.norm(j)
+	}
+	p.Score, p.Slope, p.Kept = z, slope, p.kept[j*p.traits.Kept:][:p.traits.Kept]
+	p.method.Row(&p.RowsWork)
+	return p.Weight
+}
+
+// Probe implements Prober for the batch.
+func (p *pass) Probe(at, g []float64) (value float64) {
+	for i, lambda := range p.Lambda {
+		g[i] = lambda * at[i]
+	}
+	if p.probed += len(p.rows); p.traits.Losses {
+		value = panel.Dot(g, at) / 2
+	}
+	for _, j := range p.rows {
+		z, b := p.data.score(int(j), at), p.data.B[j]
+		if p.data.addRow(g, int(j), p.data.Slope(z, b)/p.Size); p.traits.Losses {
+			value += p.data.Loss(z, b) / p.Size
+		}
+	}
+	return value
 }
 
 // count notes that a batch has been through a step.

@@ -55,6 +55,7 @@ func stepScaled[X coordinates, I column](s *scaledSteps, p *pass, rows []int32, 
 	for len(rows) > 0 {
 		batch := rows[:min(len(rows), p.batch)]
 		rows = rows[len(batch):]
+		p.Size = float64(len(batch))
 		// The coefficients come first, so that their divisions overlap the loads of the rows.
 		s.method.Update(&p.RowsWork, lambda, s.penalised, s.free)
 		p.count(len(batch))

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/panel"
 )
 
 // RowSum describes f(x) = Σⱼ loss(aⱼ·x, bⱼ) + L2·Σxᵢ².
@@ -16,6 +19,39 @@ type RowSum struct {
 	L2        float64
 	// Slope and Bend are the loss's first and second derivatives in z = aⱼ·x.
 	Slope, Bend func(z, b float64) float64
+	// Loss is needed only by specs that read a batch's loss.
+	Loss func(z, b float64) float64
+}
+
+// score returns aⱼ·x.
+func (r *RowSum) score(j int, x []float64) (z float64) {
+	if index, cells := r.A.Row(j); r.A.Sparse() {
+		z = sparseDot(x, index, cells)
+	} else {
+		z = panel.Dot(cells, x)
+	}
+	if r.Intercept {
+		z += x[r.A.Cols]
+	}
+	return z
+}
+
+// addRow adds weight·aⱼ to sum.
+func (r *RowSum) addRow(sum []float64, j int, weight float64) {
+	if index, cells := r.A.Row(j); r.A.Sparse() {
+		sparseAdd(sum, index, cells, weight)
+	} else {
+		panel.AddScaled(sum[:len(cells)], weight, cells)
+	}
+	if r.Intercept {
+		sum[r.A.Cols] += weight
+	}
+}
+
+// norm returns ‖aⱼ‖.
+func (r *RowSum) norm(j int) float64 {
+	index, cells := r.A.Row(j)
+	return math.Sqrt(fmath.If(cells == nil, float64(len(index)), panel.Dot(cells, cells)) + fmath.If(r.Intercept, 1, 0))
 }
 
 // Lambda is the L2 term's share of one row's gradient, as a multiple of x.

@@ -44,6 +44,8 @@ type Variable struct {
 	// Shape is Scalar, Vector or Matrix. A matrix is symmetric unless General is set.
 	Shape   formula.Shape
 	General bool
+	// PerRow marks a scalar that the rows driver keeps for each row.
+	PerRow bool
 	// Diagonal, unless it is nil, is the condition on the choices under which
 	// a matrix of a mixture's component keeps only its diagonal.
 	Diagonal *formula.Expr
@@ -71,6 +73,16 @@ func (s *Solver) Block(name string) []*formula.Stmt {
 		}
 	}
 	return nil
+}
+
+// PerRow names the state that is kept for each row.
+func (s *Solver) PerRow() (names []string) {
+	for _, v := range s.State {
+		if v.PerRow {
+			names = append(names, v.Name)
+		}
+	}
+	return names
 }
 
 // Reads reports whether the formulas or the properties mention any of the names, or call them.

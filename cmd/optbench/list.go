@@ -56,6 +56,8 @@ func listSolvers(w io.Writer) {
 		switch {
 		case a.Driver == solvers.EMDriver:
 			takes = "mixtures"
+		case a.Driver == solvers.RowsDriver && a.L1:
+			takes = "data, smooth, L1"
 		case a.Driver == solvers.RowsDriver:
 			takes = "data, smooth"
 		case a.Equation:

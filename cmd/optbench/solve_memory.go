@@ -43,7 +43,7 @@ func traceBytes(p *solvers.Problem, traits solvers.Traits, n float64) float64 {
 	switch {
 	case p.Mixture != nil:
 		numbers = n + float64(len(p.Mixture.Data.Dense)+2*len(p.Mixture.Data.Index))
-	case traits.Driver == solvers.RowsDriver:
+	case traits.Driver == solvers.RowsDriver && p.Rows != nil:
 		numbers += float64(len(p.Rows.A.Dense) + 2*len(p.Rows.A.Index) + 3*p.Rows.A.Rows)
 	case traits.Residuals && !traits.Equation:
 		numbers += (n + 1) * float64(p.Residuals.Count)

@@ -43,7 +43,7 @@ type Recorder struct {
 	// Calls are the evaluations since the last record.
 	Calls []Point
 
-	hessian, curvature, squares bool
+	hessian, curvature, squares, smoothness bool
 	// whole is the problem as it was given, and residuals those of the last evaluation.
 	whole     *solvers.Problem
 	residuals []float64
@@ -58,8 +58,9 @@ func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 	watched := *p
 	r := &Recorder{Problem: &watched, whole: p, curvature: s.Reads("curvature")}
 	r.hessian, r.squares = s.SecondOrder() || s.Equation && s.Residuals, s.Residuals && !s.Equation
-	if s.Driver == solvers.RowsDriver && p.Rows != nil {
-		watched.Rows = r.rows.watch(p.Rows)
+	if r.smoothness = s.Driver == solvers.RowsDriver; r.smoothness && p.Rows != nil {
+		watched.Rows = r.rows.watch(p.Rows, s.Losses)
+		return r
 	}
 	if p.Standardised != nil {
 		standardised := *p.Standardised
@@ -128,6 +129,8 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 	}
 	if r.rows.data != nil {
 		r.rows.flush(it, rec.Extra)
+	} else if r.smoothness && it.K == 0 {
+		rec.Extra["smoothness"] = []float64{r.whole.Smoothness(it.X, it.G)}
 	}
 	if p.Mixture != nil && it.K == 0 && !it.Restarted {
 		describeMixture(p.Mixture.Data, rec.Extra)

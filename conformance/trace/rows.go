@@ -11,10 +11,12 @@ import (
 type rowsLog struct {
 	data                  *solvers.RowSum
 	order, scores, slopes []float64
+	// losses is nil unless they are wanted.
+	losses []float64
 }
 
 // watch returns data with each row's number in the place of its response.
-func (l *rowsLog) watch(data *solvers.RowSum) *solvers.RowSum {
+func (l *rowsLog) watch(data *solvers.RowSum, losses bool) *solvers.RowSum {
 	l.data = data
 	watched := *data
 	watched.B = make([]float64, len(data.B))
@@ -25,7 +27,13 @@ func (l *rowsLog) watch(data *solvers.RowSum) *solvers.RowSum {
 	watched.Slope = func(z, j float64) float64 {
 		slope := data.Slope(z, data.B[int(j)])
 		l.order, l.scores, l.slopes = append(l.order, j), append(l.scores, z), append(l.slopes, slope)
+		if losses && data.Loss != nil {
+			l.losses = append(l.losses, data.Loss(z, data.B[int(j)]))
+		}
 		return slope
+	}
+	if data.Loss != nil {
+		watched.Loss = func(z, j float64) float64 { return data.Loss(z, data.B[int(j)]) }
 	}
 	return &watched
 }
@@ -34,10 +42,13 @@ func (l *rowsLog) watch(data *solvers.RowSum) *solvers.RowSum {
 func (l *rowsLog) flush(it *solvers.Iterate, extra map[string][]float64) {
 	if it.K > 0 {
 		extra["order"], extra["scores"], extra["slopes"] = l.order, l.scores, l.slopes
+		if l.losses != nil {
+			extra["losses"] = l.losses
+		}
 	} else {
 		l.describe(it.X, extra)
 	}
-	l.order, l.scores, l.slopes = nil, nil, nil
+	l.order, l.scores, l.slopes, l.losses = nil, nil, nil, nil
 }
 
 func (l *rowsLog) describe(start []float64, extra map[string][]float64) {

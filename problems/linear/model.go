@@ -88,7 +88,7 @@ func (m Model) Problem() (*solvers.Problem, error) {
 			p.Certify = certifyStandardised(standardised, inner)
 		}
 	}
-	p.Rows = &solvers.RowSum{A: m.A, B: m.B, Intercept: m.Intercept, L2: m.L2, Slope: m.Loss.Slope, Bend: m.Loss.Bend}
+	p.Rows = &solvers.RowSum{A: m.A, B: m.B, Intercept: m.Intercept, L2: m.L2, Slope: m.Loss.Slope, Bend: m.Loss.Bend, Loss: m.Loss.Value}
 	return p, nil
 }
 

@@ -138,37 +138,40 @@ func gatherSumGo(sum, row []float64, weight float64) {
 //	v = beta2*v + (1 - beta2)*g^2
 //	m_hat = m/(1 - beta1^t)
 //	v_hat = v/(1 - beta2^t)
-//	x_new = x - alpha*m_hat ./ (sqrt(v_hat) + eps)
-func updateM(m, row, lambda, x, v, xNew []float64, beta1, weight, beta2, alpha, t, eps float64) {
+//	x_new = (1 - alpha*weight_decay)*x - alpha*m_hat ./ (sqrt(v_hat) + (eps if form ==
+//	plain else eps/sqrt(1 - beta2^t)))
+func updateM(m, row, lambda, x, v, xNew []float64, beta1, weight, beta2, alpha, weightDecay, t, form, eps float64) {
 	n := len(m)
 	row, lambda, x, v, xNew = row[:n], lambda[:n], x[:n], v[:n], xNew[:n]
 	t2 := 1 - beta1
 	t3 := 1 - beta2
-	t4 := t == 0
-	t5 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
-	t6 := t5+4.503599627370496e+15-4.503599627370496e+15 == t5
-	t7 := fmath.Exp(float64(t * fmath.Log(math.Abs(beta1))))
-	t8 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
-	t9 := t8+4.503599627370496e+15-4.503599627370496e+15 == t8
-	t10 := 1 - fmath.If(t4, 1, fmath.If(beta1 < 0, fmath.If(t6, t7, fmath.If(t9, -t7, math.NaN())), t7))
-	t11 := fmath.Exp(float64(t * fmath.Log(math.Abs(beta2))))
-	t12 := 1 - fmath.If(t4, 1, fmath.If(beta2 < 0, fmath.If(t6, t11, fmath.If(t9, -t11, math.NaN())), t11))
+	t4 := 1 - float64(alpha*weightDecay)
+	t5 := t == 0
+	t6 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t7 := t6+4.503599627370496e+15-4.503599627370496e+15 == t6
+	t8 := fmath.Exp(float64(t * fmath.Log(math.Abs(beta1))))
+	t9 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t10 := t9+4.503599627370496e+15-4.503599627370496e+15 == t9
+	t11 := 1 - fmath.If(t5, 1, fmath.If(beta1 < 0, fmath.If(t7, t8, fmath.If(t10, -t8, math.NaN())), t8))
+	t12 := fmath.Exp(float64(t * fmath.Log(math.Abs(beta2))))
+	t13 := 1 - fmath.If(t5, 1, fmath.If(beta2 < 0, fmath.If(t7, t12, fmath.If(t10, -t12, math.NaN())), t12))
+	t14 := fmath.If(form == 0, eps, eps/math.Sqrt(t13))
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
 		updateM(m[:half], row[:half], lambda[:half], x[:half], v[:half], xNew[:half], beta1, weight,
-			beta2, alpha, t, eps)
+			beta2, alpha, weightDecay, t, form, eps)
 		updateM(m[half:], row[half:], lambda[half:], x[half:], v[half:], xNew[half:], beta1, weight,
-			beta2, alpha, t, eps)
+			beta2, alpha, weightDecay, t, form, eps)
 	case simd.AVX2 && n >= simd.Width:
 		updateMAVX2(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &xNew[0], beta1, t2, weight, beta2,
-			t3, alpha, t10, t12, eps)
+			t3, t4, alpha, t11, t13, t14)
 	default:
-		updateMGo(m, row, lambda, x, v, xNew, beta1, t2, weight, beta2, t3, alpha, t10, t12, eps)
+		updateMGo(m, row, lambda, x, v, xNew, beta1, t2, weight, beta2, t3, t4, alpha, t11, t13, t14)
 	}
 }
 
-func updateMGo(m, row, lambda, x, v, xNew []float64, beta1, c, weight, beta2, c2, alpha, c3, c4, eps float64) {
+func updateMGo(m, row, lambda, x, v, xNew []float64, beta1, c, weight, beta2, c2, c3, alpha, c4, c5, c6 float64) {
 	row, lambda, x, v, xNew = row[:len(m)], lambda[:len(m)], x[:len(m)], v[:len(m)], xNew[:len(m)]
 	for i := range m {
 		g := float64(weight*row[i]) + float64(lambda[i]*x[i])
@@ -176,7 +179,7 @@ func updateMGo(m, row, lambda, x, v, xNew []float64, beta1, c, weight, beta2, c2
 		m[i] = t
 		t2 := float64(beta2*v[i]) + float64(c2*(g*g))
 		v[i] = t2
-		xNew[i] = x[i] - alpha*(t/c3)/(math.Sqrt(t2/c4)+eps)
+		xNew[i] = float64(c3*x[i]) - alpha*(t/c4)/(math.Sqrt(t2/c5)+c6)
 	}
 }
 

@@ -11,23 +11,27 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	beta1 float64
-	beta2 float64
-	decay float64
-	eps   float64
-	m     []float64
-	rate  float64
-	reach float64
-	v     []float64
+	beta1       float64
+	beta2       float64
+	decay       float64
+	eps         float64
+	form        float64
+	m           []float64
+	rate        float64
+	reach       float64
+	v           []float64
+	weightDecay float64
 }
 
 func newMethod(values solvers.Values) *method {
 	return &method{
-		beta1: values["beta1"],
-		beta2: values["beta2"],
-		decay: values["decay"],
-		eps:   values["eps"],
-		rate:  values["rate"],
+		beta1:       values["beta1"],
+		beta2:       values["beta2"],
+		decay:       values["decay"],
+		eps:         values["eps"],
+		form:        values["form"],
+		rate:        values["rate"],
+		weightDecay: values["weight_decay"],
 	}
 }
 
@@ -44,11 +48,15 @@ func (m *method) Start(w *solvers.RowsWork) {
 	startM(m.m, m.v)
 }
 
+func (m *method) Epoch(_ *solvers.RowsWork) {}
+
 func (m *method) Score(w *solvers.RowsWork) {
 	// _score = _row'*x
 	rowx := scoreRowx(w.Row, w.X)
 	w.Score = rowx
 }
+
+func (m *method) Row(_ *solvers.RowsWork) {}
 
 func (m *method) Gather(w *solvers.RowsWork) {
 	// _sum = _sum + _weight*_row
@@ -66,6 +74,8 @@ func (m *method) Update(w *solvers.RowsWork) {
 	// v = beta2*v + (1 - beta2)*g^2
 	// m_hat = m/(1 - beta1^t)
 	// v_hat = v/(1 - beta2^t)
-	// x_new = x - alpha*m_hat ./ (sqrt(v_hat) + eps)
-	updateM(m.m, w.Row, w.Lambda, w.X, m.v, w.XNew, m.beta1, w.Weight, m.beta2, alpha, t, m.eps)
+	// x_new = (1 - alpha*weight_decay)*x - alpha*m_hat ./ (sqrt(v_hat) + (eps if form ==
+	// plain else eps/sqrt(1 - beta2^t)))
+	updateM(m.m, w.Row, w.Lambda, w.X, m.v, w.XNew, m.beta1, w.Weight, m.beta2, alpha, m.weightDecay,
+		t, m.form, m.eps)
 }

@@ -22,6 +22,12 @@ type Params struct {
 	Beta2 float64
 	// Eps: guards the division
 	Eps float64
+	// Form: epsilon-hat adds eps before the bias is corrected, as at the end of the paper's
+	// section 2
+	Form string
+	// WeightDecay: each step also takes this times the step length off x, as in Loshchilov
+	// and Hutter's AdamW
+	WeightDecay float64
 	// Order: whether each epoch takes the rows in a new random order
 	Order string
 }
@@ -29,26 +35,30 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Batch: 16,
-		Rate:  0,
-		Decay: 0.5,
-		Beta1: 0.9,
-		Beta2: 0.999,
-		Eps:   1e-08,
-		Order: "shuffled",
+		Batch:       16,
+		Rate:        0,
+		Decay:       0.5,
+		Beta1:       0.9,
+		Beta2:       0.999,
+		Eps:         1e-08,
+		Form:        "plain",
+		WeightDecay: 0,
+		Order:       "shuffled",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"batch": p.Batch,
-		"rate":  p.Rate,
-		"decay": p.Decay,
-		"beta1": p.Beta1,
-		"beta2": p.Beta2,
-		"eps":   p.Eps,
-		"order": p.Order,
+		"batch":        p.Batch,
+		"rate":         p.Rate,
+		"decay":        p.Decay,
+		"beta1":        p.Beta1,
+		"beta2":        p.Beta2,
+		"eps":          p.Eps,
+		"form":         p.Form,
+		"weight_decay": p.WeightDecay,
+		"order":        p.Order,
 	})
 }
 
@@ -62,7 +72,7 @@ var traits = solvers.Traits{Driver: "rows"}
 var Algorithm = &solvers.Algorithm{
 	Name:   "adam",
 	Doc:    "Adam, which scales each coordinate's step by its recent gradients.",
-	Hash:   "a5ed94acc27e0c31",
+	Hash:   "5afce6bcaf097f80",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -111,6 +121,14 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">"},
 			},
 		},
+		{Name: "form",
+			Doc: "epsilon-hat adds eps before the bias is corrected, as at the end of the paper's section " +
+				"2", Choices: []string{"plain", "epsilon-hat"}},
+		{Name: "weight_decay",
+			Doc: "each step also takes this times the step length off x, as in Loshchilov and Hutter's " +
+				"AdamW", Bounds: []solvers.Bound{
+				{Relation: ">="},
+			}},
 		{Name: "order", Doc: "whether each epoch takes the rows in a new random order",
 			Choices: []string{"shuffled", "given"}},
 	},

@@ -5,6 +5,7 @@ package builtin
 
 import (
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/adagrad"
 	"github.com/optbench/optbench/solvers/adam"
 	"github.com/optbench/optbench/solvers/anderson"
 	"github.com/optbench/optbench/solvers/bb"
@@ -33,15 +34,18 @@ import (
 	"github.com/optbench/optbench/solvers/owlqnbox"
 	"github.com/optbench/optbench/solvers/owlqnscaled"
 	"github.com/optbench/optbench/solvers/owlqnsubspace"
+	"github.com/optbench/optbench/solvers/saga"
 	"github.com/optbench/optbench/solvers/sgd"
 	"github.com/optbench/optbench/solvers/spg"
 	"github.com/optbench/optbench/solvers/sr1"
+	"github.com/optbench/optbench/solvers/svrg"
 	"github.com/optbench/optbench/solvers/trustcg"
 	"github.com/optbench/optbench/solvers/trustexact"
 )
 
 // Algorithms holds one entry for each spec.
 var Algorithms = []*solvers.Algorithm{
+	adagrad.Algorithm,
 	adam.Algorithm,
 	anderson.Algorithm,
 	bb.Algorithm,
@@ -70,9 +74,11 @@ var Algorithms = []*solvers.Algorithm{
 	owlqnbox.Algorithm,
 	owlqnscaled.Algorithm,
 	owlqnsubspace.Algorithm,
+	saga.Algorithm,
 	sgd.Algorithm,
 	spg.Algorithm,
 	sr1.Algorithm,
+	svrg.Algorithm,
 	trustcg.Algorithm,
 	trustexact.Algorithm,
 }

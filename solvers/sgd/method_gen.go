@@ -36,11 +36,15 @@ func (m *method) Start(_ *solvers.RowsWork) {
 	startV(m.v)
 }
 
+func (m *method) Epoch(_ *solvers.RowsWork) {}
+
 func (m *method) Score(w *solvers.RowsWork) {
 	// _score = _row'*x
 	rowx := scoreRowx(w.Row, w.X)
 	w.Score = rowx
 }
+
+func (m *method) Row(_ *solvers.RowsWork) {}
 
 func (m *method) Gather(w *solvers.RowsWork) {
 	// _sum = _sum + _weight*_row

@@ -9,3 +9,14 @@ gather: _sum = _sum + _weight*_row
 gradient: |
   g_loss = _weight*_row
   g = g_loss + lambda .* x
+whole: |
+  g = _weight*_row
+  g_loss = g - lambda .* x
+unweighed: weight = _slope
+weighed: _weight = weight
+supplied:
+  size: size = _size
+  loss: loss = _loss
+  slope: slope = _slope
+  score: score = _score
+  row_norm: row_norm = _norm

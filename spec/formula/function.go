@@ -50,6 +50,10 @@ var Functions = byName([]*Function{
 		Call: "sign(u)", Differential: "0", Code: "1 if u > 0 else -1 if u < 0 else 0", Rounding: Exact,
 		Value: func(u float64) float64 { return bit(u > 0) - bit(u < 0) }, Jump: func(float64) float64 { return 0 },
 	},
+	{
+		Call: "shrink(u, v)", Differential: "du - sign(u)*dv if abs(u) > v else 0", Code: "u - min(max(u, -v), v)",
+		Value: func(u, v float64) float64 { return u - fmath.Min(fmath.Max(u, -v), v) },
+	},
 	{Call: "sqrt(u)", Differential: "0.5/sqrt(u)*du", Code: math.Sqrt, Flops: 1},
 	{Call: "exp(u)", Differential: "exp(u)*du", Code: fmath.Exp, Value: math.Exp, Flops: 35},
 	{Call: "expm1(u)", Differential: "exp(u)*du", Code: math.Expm1, Flops: 40},

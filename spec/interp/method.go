@@ -12,6 +12,7 @@ import (
 type Method struct {
 	*Machine
 	oracle solvers.Oracle
+	prober solvers.Prober
 	// probes are those of this iteration, and asked the names that the oracle has ever supplied.
 	probes []probe
 	asked  []string
@@ -117,7 +118,7 @@ func (m *Method) Arrive(w *solvers.Work) {
 }
 
 func (m *Method) standAt(w *solvers.Work) {
-	m.oracle, m.probes, m.residuals = w.Oracle, nil, w.Count
+	m.oracle, m.prober, m.probes, m.residuals = w.Oracle, w.Oracle, nil, w.Count
 	m.Vars["k"], m.Vars["x"], m.Vars["g"] = Scalar(w.K), Vector(w.X), Vector(w.G)
 	m.Vars["f"], m.Vars["F"] = Scalar(w.Smooth), Scalar(w.F)
 	for _, name := range m.asked {
@@ -154,7 +155,7 @@ func (m *Method) probe(at Value) probe {
 		}
 	}
 	g := make([]float64, m.N)
-	f := m.oracle.Probe(at.Data, g)
+	f := m.prober.Probe(at.Data, g)
 	m.probes = append(m.probes, probe{at, Scalar(f), Value{Shape: formula.Vector, Data: g}})
 	return m.probes[len(m.probes)-1]
 }

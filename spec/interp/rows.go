@@ -15,7 +15,35 @@ func (m RowsMethod) Start(w *solvers.RowsWork) {
 	m.Forget()
 	m.Vars["x"], m.Vars["lambda"] = Vector(w.X), Vector(w.Lambda)
 	m.Vars["f"], m.Vars["rows"], m.Vars["smoothness"] = Scalar(w.Smooth), Scalar(w.Rows), Scalar(w.Smoothness)
+	if m.spec.L1 {
+		m.Vars["l1"] = Vector(w.L1)
+	}
 	m.Run("start")
+	m.keep(w)
+}
+
+// keep hands the per-row state back to the driver.
+func (m RowsMethod) keep(w *solvers.RowsWork) {
+	for i, name := range m.spec.PerRow() {
+		w.Kept[i] = m.Vars[name].Float()
+	}
+}
+
+// Epoch implements solvers.RowsMethod.
+func (m RowsMethod) Epoch(w *solvers.RowsWork) {
+	m.Vars["f"] = Scalar(w.Smooth)
+	m.runAt("epoch", w)
+}
+
+// Row implements solvers.RowsMethod.
+func (m RowsMethod) Row(w *solvers.RowsWork) {
+	for i, name := range m.spec.PerRow() {
+		m.Vars[name] = Scalar(w.Kept[i])
+	}
+	m.Vars["_score"], m.Vars["_slope"], m.Vars["_norm"] = Scalar(w.Score), Scalar(w.Slope), Scalar(w.Norm)
+	m.runAt("row", w)
+	m.keep(w)
+	w.Weight = m.Vars["_weight"].Float()
 }
 
 // Score implements solvers.RowsMethod.
@@ -33,14 +61,16 @@ func (m RowsMethod) Gather(w *solvers.RowsWork) {
 
 // Update implements solvers.RowsMethod.
 func (m RowsMethod) Update(w *solvers.RowsWork) {
-	m.Vars["k"], m.Vars["epoch"] = Scalar(w.K), Scalar(w.Epoch)
-	m.keepState()
+	if m.keepState(); m.spec.Probes {
+		m.Method().prober = w.Oracle
+	}
 	m.runAt("update", w)
-	w.Caps += m.takeCaps()
 	copy(w.XNew, m.Vars["x_new"].Data)
 }
 
 func (m RowsMethod) runAt(block string, w *solvers.RowsWork) {
 	m.Vars["x"], m.Vars["_row"], m.Vars["_weight"] = Vector(w.X), Vector(w.Row), Scalar(w.Weight)
+	m.Vars["k"], m.Vars["epoch"], m.Vars["_size"], m.Vars["_loss"] = Scalar(w.K), Scalar(w.Epoch), Scalar(w.Size), Scalar(w.Loss)
 	m.Run(block)
+	w.Caps += m.takeCaps()
 }

@@ -9,6 +9,10 @@ params:
   beta1: {default: 0.9, min: 0, below: 1, doc: share of the mean gradient that is kept}
   beta2: {default: 0.999, min: 0, below: 1, doc: share of the mean squared gradient that is kept}
   eps: {default: 1e-8, above: 0, doc: guards the division}
+  form:
+    choices: [plain, epsilon-hat]
+    doc: "epsilon-hat adds eps before the bias is corrected, as at the end of the paper's section 2"
+  weight_decay: {default: 0, min: 0, doc: "each step also takes this times the step length off x, as in Loshchilov and Hutter's AdamW"}
 state:
   m: {shape: vector, start: 0, doc: the running mean of the gradient}
   v: {shape: vector, start: 0, doc: the running mean of its square}
@@ -22,11 +26,11 @@ update:
     v = beta2*v + (1 - beta2)*g^2
     m_hat = m/(1 - beta1^t)
     v_hat = v/(1 - beta2^t)
-    x_new = x - alpha*m_hat ./ (sqrt(v_hat) + eps)
+    x_new = (1 - alpha*weight_decay)*x - alpha*m_hat ./ (sqrt(v_hat) + (eps if form == plain else eps/sqrt(1 - beta2^t)))
 properties:
   unbiased: k > 0 or m_hat == g and v_hat == g^2
-  first-step: k > 0 or x_new == x - alpha*g ./ (abs(g) + eps)
-  descent: m'*(x_new - x) <= 0
+  first-step: k > 0 or form != plain or weight_decay > 0 or x_new == x - alpha*g ./ (abs(g) + eps)
+  descent: weight_decay > 0 or m'*(x_new - x) <= 0
   moments:
     optional: true
     claim: m - g == beta1*(old(m) - g) and v - g^2 == beta2*(old(v) - g^2)

@@ -149,7 +149,7 @@ func WeighClaim(v interp.Verdict, unsure bool) Outcome {
 
 // HasState reports whether s has a history, or state that its update assigns.
 func HasState(s *spec.Solver) (found bool) {
-	formula.WalkBlock(slices.Concat(s.Block("update"), s.Block("reject")), func(t *formula.Stmt) bool {
+	formula.WalkBlock(slices.Concat(s.Block("update"), s.Block("reject"), s.Block("epoch"), s.Block("row")), func(t *formula.Stmt) bool {
 		found = found || t.Kind == formula.Assign && slices.ContainsFunc(s.State, func(v spec.Variable) bool { return v.Name == t.Target.Name })
 		return true
 	})

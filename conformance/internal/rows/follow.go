@@ -31,10 +31,13 @@ type follower struct {
 	machines interp.Ensemble
 	table    *table
 	at       *trace.Record
-	// points holds each machine's x.
-	points [][]float64
-	// epoch counts from 1. steps and seen count the steps and rows that are done.
-	epoch, steps, seen int
+	// epoch is the one being judged, and before the order of the last.
+	epoch  epoch
+	before []float64
+	// points holds each machine's x, and kept its per-row state.
+	points, kept [][]float64
+	// epochs counts from 1. steps and seen count the steps and rows that are done.
+	epochs, steps, seen int
 	// unsure is set by a branch that rounding could decide, and lost by a wrong step.
 	unsure, lost bool
 }
@@ -50,18 +53,27 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 		if f.table, err = readTable(rec); err != nil {
 			return err
 		}
+		if rec.Extra["l1"] != nil && rec.Extra["l1"][0] > 0 && !f.spec.L1 {
+			return rec.Errorf("the trace has an L1 term, which the spec cannot handle")
+		}
 		for _, m := range f.machines {
-			method := interp.RowsMethod{Machine: m}
+			method, w, rows := interp.RowsMethod{Machine: m}, f.table.start(rec), len(rec.X)
+			w.Kept = make([]float64, f.spec.Kept)
 			method.Allocate(len(rec.X))
-			method.Start(f.table.start(rec))
+			if method.Start(w); !f.table.plain() {
+				rows = f.table.Rows
+			}
+			f.kept = append(f.kept, slices.Repeat(w.Kept, rows))
 		}
 		f.at = rec
 		return nil
 	}
-	if err := f.table.validateEpoch(rec); err != nil || f.lost {
+	f.before = f.epoch.order
+	if f.epoch, err = f.table.readEpoch(f.spec, f.at, rec); err != nil || f.lost {
+		f.at = rec
 		return err
 	}
-	if f.epoch++; f.judgeOrder(rec) {
+	if f.epochs++; f.table.plain() || f.judgeOrder(rec) {
 		f.judgeEpoch(rec)
 	}
 	if math.IsNaN(f.machines[0].Vars["smoothness"].Float()) && f.points[0] != nil && floats.HasNaN(f.points[0]) {
@@ -73,7 +85,7 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 
 func (f *follower) judgeOrder(rec *trace.Record) bool {
 	const surelyNotByChance = 16 // rows, which have 2e13 orders
-	order, before := rec.Extra["order"], f.at.Extra["order"]
+	order, before := f.epoch.order, f.before
 	distinct, shuffled := len(slices.Compact(slices.Sorted(slices.Values(order)))), f.values["order"] == 0
 	var message string
 	switch {
@@ -96,15 +108,22 @@ func (f *follower) judgeEpoch(rec *trace.Record) {
 	for i := range f.points {
 		f.points[i] = f.at.X
 	}
-	batch, before := int(f.values["batch"]), f.steps
+	size, before := int(f.values["batch"]), f.steps
+	if f.table.plain() {
+		size = len(f.epoch.order)
+	}
+	if f.spec.Epochs {
+		f.beginEpoch()
+	}
 	var stray *evidence.Failure
-	for from := 0; from < f.table.Rows; from += batch {
-		to := min(from+batch, f.table.Rows)
-		if stray == nil && !f.unsure {
-			stray = f.judgeScores(rec, from, to)
+	for rows := range slices.Chunk(f.epoch.order, size) {
+		if stray == nil && !f.unsure && rec.Extra["scores"] != nil {
+			stray = f.judgeScores(rows)
 		}
-		f.step(rec, from, to)
-		f.judgeProperties(rec, to-from == f.table.Rows)
+		if missed := f.step(rec, rows); stray == nil && !f.unsure {
+			stray = missed
+		}
+		f.judgeProperties(rec, len(rows) == len(f.epoch.order))
 	}
 	want, tol := f.machines.Bound(func(m *interp.Machine) interp.Value { return interp.Vector(f.points[slices.Index(f.machines, m)]) })
 	found, result := evidence.Compare(f.at.X, rec.X, want, tol), f.report.Result(evidence.Steps, evidence.Iterates)
@@ -125,45 +144,60 @@ func (f *follower) judgeEpoch(rec *trace.Record) {
 }
 
 // judgeScores tests that the solver took a batch's slopes at the spec's point.
-func (f *follower) judgeScores(rec *trace.Record, from, to int) *evidence.Failure {
-	scores := rec.Extra["scores"]
-	for k := from; k < to && scores != nil; k++ {
-		row, size := int(rec.Extra["order"][k]), 0.0
+func (f *follower) judgeScores(rows []float64) *evidence.Failure {
+	for _, j := range rows {
+		row, size := int(j), 0.0
+		_, before := f.table.score(row, f.at.X)
 		want, spread := f.machines.Bound(func(m *interp.Machine) interp.Value {
-			x, z := f.points[slices.Index(f.machines, m)], 0.0
-			f.table.each(row, func(i int, cell float64) {
-				z, size = z+cell*x[i], size+math.Abs(cell*x[i])+math.Abs(cell*f.at.X[i])
-			})
+			z, terms := f.table.score(row, f.points[slices.Index(f.machines, m)])
+			size += terms + before
 			return interp.Scalar(z)
 		})
+		got := f.epoch.at(row, want.Float()).score
 		// One number can be close in every shadow by chance, so it gets more room than a point does.
-		if tol := 64 * (spread.Float() + interp.Unit*size); math.Abs(scores[k]-want.Float()) > tol {
+		if tol := 64 * (spread.Float() + interp.Unit*size); math.Abs(got-want.Float()) > tol {
 			return &evidence.Failure{
 				Message: fmt.Sprintf("after %d steps in all, row %d is not scored at the spec's point", f.steps, row),
-				Got:     fmt.Sprintf("a·x = %v", scores[k]), Want: fmt.Sprintf("a·x = %v ± %.1e", want.Float(), tol),
+				Got:     fmt.Sprintf("a·x = %v", got), Want: fmt.Sprintf("a·x = %v ± %.1e", want.Float(), tol),
 			}
 		}
 	}
 	return nil
 }
 
-// step takes every machine through one batch.
-func (f *follower) step(rec *trace.Record, from, to int) {
-	sum, size := make([]float64, len(rec.X)), make([]float64, len(rec.X))
-	for k, slope := range rec.Extra["slopes"][from:to] {
-		f.table.each(int(rec.Extra["order"][from+k]), func(i int, cell float64) {
-			sum[i], size[i] = sum[i]+slope*cell, size[i]+math.Abs(slope*cell)
-		})
-	}
+// work returns what machine i's formulas read in any section.
+func (f *follower) work(i int) *solvers.RowsWork {
+	return &solvers.RowsWork{K: float64(f.steps), Epoch: float64(f.seen) / float64(len(f.epoch.order)), X: f.points[i], XNew: make([]float64, len(f.at.X))}
+}
+
+func (f *follower) beginEpoch() {
 	f.unsure = f.machines.CloseCall(func(i int, m *interp.Machine) {
-		w := &solvers.RowsWork{
-			K: float64(f.steps), Epoch: float64(f.seen) / float64(f.table.Rows), X: f.points[i], XNew: make([]float64, len(sum)),
-			Row: m.Round(interp.Vector(sum), interp.Vector(size)).Data, Weight: 1 / float64(to-from),
-		}
-		interp.RowsMethod{Machine: m}.Update(w)
-		f.points[i] = w.XNew
+		w := f.work(i)
+		w.Smooth, w.Row, w.Weight = f.at.F, f.at.G, 1/f.table.rows()
+		interp.RowsMethod{Machine: m}.Epoch(w)
 	}) || f.unsure
-	f.steps, f.seen = f.steps+1, f.seen+to-from
+}
+
+// step takes every machine through one batch. It returns a failure if the solver left out a point that the spec asks about.
+func (f *follower) step(rec *trace.Record, rows []float64) (missed *evidence.Failure) {
+	f.unsure = f.machines.CloseCall(func(i int, m *interp.Machine) {
+		b, w, method, loss := &batch{follower: f, machine: m, rec: rec, rows: rows}, f.work(i), interp.RowsMethod{Machine: m}, 0.0
+		sum := b.gather(w.X, func(j int, r reading, z float64) float64 {
+			if loss += r.loss / float64(len(rows)); !f.spec.Weighs {
+				return r.slope
+			}
+			w.Score, w.Slope, w.Loss, w.Norm, w.Kept = z, r.slope, r.loss, f.table.norm(j), f.kept[i][j*f.spec.Kept:][:f.spec.Kept]
+			method.Row(w)
+			return w.Weight
+		})
+		w.Row, w.Weight, w.Size, w.Loss, w.Oracle = sum, 1/b.size(), b.size(), loss, b
+		method.Update(w)
+		if f.points[i] = w.XNew; i == 0 {
+			missed = b.missed
+		}
+	}) || f.unsure
+	f.steps, f.seen = f.steps+1, f.seen+len(rows)
+	return missed
 }
 
 // judgeProperties tests the last step. If that was the whole epoch, it ended at
@@ -192,7 +226,7 @@ func (f *follower) judgeProperties(rec *trace.Record, whole bool) {
 
 // formulas cites the last assignment of x_new, and the update's others.
 func (f *follower) formulas() (last *evidence.Formula, inputs []evidence.Formula) {
-	formula.WalkBlock(f.spec.Block("update"), func(s *formula.Stmt) bool {
+	formula.WalkBlock(slices.Concat(f.spec.Block("epoch"), f.spec.Block("row"), f.spec.Block("update")), func(s *formula.Stmt) bool {
 		if s.Kind == formula.Assign && !s.Implicit {
 			if inputs = append(inputs, *evidence.Cite(s, s.Pos)); s.Target.Name == "x_new" {
 				last = evidence.Cite(s, s.Pos)
@@ -204,6 +238,6 @@ func (f *follower) formulas() (last *evidence.Formula, inputs []evidence.Formula
 }
 
 func (f *follower) locate(rec *trace.Record, failure evidence.Failure) evidence.Failure {
-	failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.epoch, rec.Line
+	failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.epochs, rec.Line
 	return failure
 }

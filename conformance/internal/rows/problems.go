@@ -46,12 +46,12 @@ func (r checker) expect(name string, holds bool, c models.Case, run *audit.Run, 
 func (r checker) optima() {
 	const name, epochs, near = "falls towards the optimum", 15, 0.05
 	base := models.Squares(r.Seed, 48, 4, 3)
-	cases := []models.Case{base.Offset(), base.Classes().Stored(true)}
+	cases := []models.Case{base.Offset(), r.penalised(base.Classes().Stored(true), 0.01)}
 	if r.Quick {
 		cases = cases[:1]
 	}
 	for _, c := range cases {
-		run, first, least := r.solve(c, forEpochs(epochs)), c.Eval(c.Start, slices.Clone(c.Start)), c.Optimum()
+		run, first, least := r.solve(c, forEpochs(epochs)), c.Objective(c.Start, slices.Clone(c.Start)), c.Optimum()
 		left := (run.F - least) / (first - least)
 		if run.Fault() == nil && left >= 1 && len(r.Set) > 0 {
 			r.Report.Result(evidence.Problems, name).Undecided++

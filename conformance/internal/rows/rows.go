@@ -51,6 +51,14 @@ func (r checker) settings() []audit.Setting {
 	return append(own, audit.Variations(r.Spec, r.Values, r.Formulas, r.Seed)...)
 }
 
+// penalised gives a model an L1 term, if the specs take one.
+func (r checker) penalised(c models.Case, l1 float64) models.Case {
+	if r.Spec.L1 && (r.Formulas == nil || r.Formulas.L1) {
+		return c.With(l1)
+	}
+	return c
+}
+
 // wide is so sparse that a solver will put off work on most of its coordinates.
 func (r checker) wide() models.Case {
 	return models.Squares(r.Seed, 16, 60, 1).Offset().Stored(true)
@@ -62,8 +70,14 @@ func (r checker) twins() {
 		return
 	}
 	mixed := models.Squares(r.Seed, 21, 11, 6).Classes().Stored(true)
+	cases := []models.Case{r.wide(), mixed, mixed.Ones().Offset()}
+	if r.Spec.L1 {
+		// Here coordinates cross 0, or stop there, between the rows that touch them.
+		long := models.Squares(r.Seed, 90, 40, 2).Stored(true)
+		cases = append(cases, r.penalised(long, 0.003), r.penalised(long.Ones().Offset(), 0.03))
+	}
 	for _, s := range r.settings() {
-		for _, model := range []models.Case{r.wide(), mixed, mixed.Ones().Offset()} {
+		for _, model := range cases {
 			solver, err := r.Solver(s.Values)
 			if err != nil || !r.Wants(evidence.Kernels) {
 				return
@@ -100,8 +114,11 @@ func (r checker) steps() {
 	// epoch is a step, so that the properties judge the solver's own points.
 	base, lone := models.Squares(r.Seed, 17, 5, 4), models.Squares(r.Seed+1, 1, 3, 3)
 	cases := []models.Case{
-		base.Offset(), lone.Classes().Stored(true), r.wide(),
+		r.penalised(base.Offset(), 0.05), lone.Classes().Stored(true), r.penalised(r.wide(), 0.01),
 		base.Classes().Ones().Stored(true), base.Stretched(1e6).Stored(true), lone.Offset().Negative(),
+	}
+	if r.Formulas != nil {
+		cases = append(cases, r.penalised(base.Classes().Offset(), 0.05).Plain())
 	}
 	for i, s := range r.settings() {
 		for k, model := range cases {
@@ -120,6 +137,9 @@ func (r checker) follow(s audit.Setting, model models.Case) {
 	f := newFollower(r.Spec, s.Values, r.Report)
 	f.problem, f.varied = model.String()+s.Suffix(), s.Change != ""
 	epochs := max(2, 6/len(model.A))
+	if model.Whole {
+		epochs = 6
+	}
 	run := solve(r.ctx, solver, model, forEpochs(epochs), new(audit.Recording).Into(f.follow, r.Spec, false))
 	switch {
 	case run.Fault() != nil:
@@ -143,7 +163,7 @@ func forEpochs(epochs int) solvers.Settings {
 func solve(ctx context.Context, solver solvers.Solver, c models.Case, s solvers.Settings, changes ...audit.Change) *audit.Run {
 	misvalues := func(x []float64, f float64, g []float64) string {
 		gradient := make([]float64, len(x))
-		if want := c.Eval(x, gradient); !kernels.Same(f, want) && !(math.Abs(f-want) <= 1e-12*math.Abs(want)) {
+		if want := c.Objective(x, gradient); !kernels.Same(f, want) && !(math.Abs(f-want) <= 1e-12*math.Abs(want)) {
 			return fmt.Sprintf("F = %v, but the whole objective is %v at its x", f, want)
 		} else if fmath.AllFinite(gradient) && !floats.EqualApprox(g, gradient, 1e-9) {
 			return "a gradient that does not belong to its x"

@@ -146,6 +146,8 @@ func Literal(value any) *ir.Expr {
 	switch v := reflect.ValueOf(value); v.Kind() {
 	case reflect.String:
 		return ir.String(v.String())
+	case reflect.Int:
+		return ir.Whole(int(v.Int()))
 	case reflect.Bool:
 		return ir.Bool(v.Bool())
 	case reflect.Slice:

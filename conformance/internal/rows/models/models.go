@@ -19,18 +19,20 @@ type Case struct {
 	Name     string
 	A        [][]float64
 	B, Start []float64
-	L2       float64
+	L1, L2   float64
 	// Constant is added to f.
 	Constant  float64
 	Logistic  bool
 	Intercept bool
 	Sparse    bool
+	// Whole hides the rows, and leaves a plain function.
+	Whole bool
 }
 
 // Book holds the steps of every Case's name.
 var Book = recipe.Book[Case]{
 	"ridge": Squares, "logistic": Case.Classes, "intercept": Case.Offset, "negative": Case.Negative, "sparse": Case.Stored,
-	"ones": Case.Ones, "stretched": Case.Stretched, "solved": Case.Solved,
+	"ones": Case.Ones, "stretched": Case.Stretched, "solved": Case.Solved, "l1": Case.With, "plain": Case.Plain,
 }
 
 func (c Case) step(name string, args ...any) Case {
@@ -70,6 +72,18 @@ func (c Case) Classes() Case {
 func (c Case) Offset() Case {
 	c.Start, c.Intercept = append(slices.Clone(c.Start), 0.7), true
 	return c.step("intercept")
+}
+
+// With adds an L1 term of so much for each row.
+func (c Case) With(l1 float64) Case {
+	c.L1 = l1 * float64(len(c.A))
+	return c.step("l1", l1)
+}
+
+// Plain returns c as a function with no rows.
+func (c Case) Plain() Case {
+	c.Whole = true
+	return c.step("plain")
 }
 
 // Negative lowers f below 0, as a likelihood's may be.
@@ -137,8 +151,20 @@ func (c Case) Eval(x, g []float64) float64 {
 	return f
 }
 
+// Objective returns f(x) with the L1 term, and writes f's gradient to g.
+func (c Case) Objective(x, g []float64) float64 {
+	return c.Eval(x, g) + c.L1*floats.Norm(x[:len(c.A[0])], 1)
+}
+
 // Problem returns c as a solver takes it.
 func (c Case) Problem() *solvers.Problem {
+	p := &solvers.Problem{Eval: c.Eval, L1: c.L1}
+	if c.Intercept && c.L1 > 0 {
+		p.Unpenalised = []int{len(c.A[0])}
+	}
+	if c.Whole {
+		return p
+	}
 	a := &solvers.Matrix{Rows: len(c.A), Cols: len(c.A[0]), Dense: slices.Concat(c.A...)}
 	if c.Sparse {
 		a.Dense, a.Start = nil, []int{0}
@@ -154,11 +180,13 @@ func (c Case) Problem() *solvers.Problem {
 			a.Value = nil
 		}
 	}
-	return &solvers.Problem{Eval: c.Eval, Rows: &solvers.RowSum{
+	p.Rows = &solvers.RowSum{
 		A: a, B: c.B, Intercept: c.Intercept, L2: c.L2,
 		Slope: func(z, b float64) float64 { _, slope, _ := c.loss(z, b); return slope },
 		Bend:  func(z, b float64) float64 { _, _, bend := c.loss(z, b); return bend },
-	}}
+		Loss:  func(z, b float64) float64 { value, _, _ := c.loss(z, b); return value },
+	}
+	return p
 }
 
 // Optimum returns the least f of a well-scaled case, by short steps down the gradient.
@@ -169,8 +197,11 @@ func (c Case) Optimum() (f float64) {
 	}
 	x, g := make([]float64, len(c.Start)), make([]float64, len(c.Start))
 	for range 500 {
-		f = c.Eval(x, g)
+		f = c.Objective(x, g)
 		floats.AddScaled(x, -1/curvature, g)
+		for i, v := range x[:len(c.A[0])] {
+			x[i] = math.Copysign(max(math.Abs(v)-c.L1/curvature, 0), v)
+		}
 	}
 	return f
 }

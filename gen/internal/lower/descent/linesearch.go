@@ -56,7 +56,7 @@ func Write(s *spec.Solver, out *golang.Package, values, traits *ir.Expr) (*ir.Ex
 	if err != nil {
 		return nil, err
 	}
-	return ir.Routine(ir.Solvers, "NewLineSearch", nil).Call(p.Write(out).Call(values), traits, values), nil
+	return ir.Routine(ir.Solvers, "NewLineSearch", nil).Call(p.Write(out, Extension{}).Call(values), traits, values), nil
 }
 
 // Explain describes a line-search spec's iteration that accepts its first trial.

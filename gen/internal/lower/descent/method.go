@@ -29,13 +29,21 @@ func (p *Program) stored() ir.Vars {
 	return vars.Add(ir.Mentions(body...))
 }
 
+// Extension is more methods for a program's type, which work on its parameters, state and driver's fields of those Names.
+type Extension struct {
+	Names []string
+	// Reserved are the methods' names.
+	Reserved []string
+	Methods  func(work *ir.Var, places map[string]*ir.Expr) []*ir.Func
+}
+
 // Write adds to out a type with Allocate and a method for each entry. It returns
 // the type's constructor, which takes the parameters.
-func (p *Program) Write(out *golang.Package) *ir.Func {
+func (p *Program) Write(out *golang.Package, more Extension) *ir.Func {
 	method := out.Struct(out.Fresh("method"), "m", "method holds the spec's parameters, its state, and the vectors that it works in.")
 	values, n := ir.NewVar("values", ir.Parameters), ir.NewVar("n", ir.Int)
 	work := ir.NewVar("w", ir.PointerTo(ir.Named(ir.Solvers, p.driver.Work)))
-	method.Reserve("Allocate")
+	method.Reserve(append(more.Reserved, "Allocate")...)
 	method.Reserve(ir.Map(p.Entries, exported)...)
 
 	places, starts, used := map[*ir.Var]*ir.Expr{}, map[*ir.Var]*ir.Expr{}, p.stored()
@@ -45,6 +53,8 @@ func (p *Program) Write(out *golang.Package) *ir.Func {
 	for _, param := range p.spec.Params {
 		starts[p.vars[param.Name]] = values.At(ir.String(param.Name))
 	}
+	shared := ir.Vars{}.Read(ir.Map(more.Names, func(name string) *ir.Var { return p.vars[name] })...)
+	used.Add(shared)
 	var keep *ir.Expr
 	if used.Has(p.History) || slices.ContainsFunc(ir.Sorted(used), func(v *ir.Var) bool { return v.Type == ir.Numbers || v.Type == ir.Vectors }) {
 		keep = p.vars[p.spec.History.Keep].As(ir.Int)
@@ -53,7 +63,7 @@ func (p *Program) Write(out *golang.Package) *ir.Func {
 	var allocations, resizings []*ir.Stmt
 	var functions []*ir.Func
 	for _, v := range ir.Sorted(used) {
-		if places[v] != nil || !p.Kept.Has(v) && starts[v] == nil && (v.Type == ir.Number || v.Type == ir.Int) && v != p.vars["n"] {
+		if places[v] != nil || !p.Kept.Has(v) && !shared.Has(v) && starts[v] == nil && (v.Type == ir.Number || v.Type == ir.Int) && v != p.vars["n"] {
 			continue
 		}
 		places[v] = method.Field(v.Name, v.Type, starts[v])
@@ -74,6 +84,16 @@ func (p *Program) Write(out *golang.Package) *ir.Func {
 		// The number of residuals is known once the first entry, which starts the state, runs.
 		out.Func(method.Method(exported(entry), []*ir.Var{work}, ir.Substitute(append(resizings, passes.Finish(entry.Body)...), places)))
 		resizings = nil
+	}
+	if more.Methods != nil {
+		named := map[string]*ir.Expr{}
+		for _, name := range more.Names {
+			named[name] = places[p.vars[name]]
+		}
+		for _, f := range more.Methods(work, named) {
+			added := method.Method(f.Name, f.Params, f.Body)
+			added.Results, functions = f.Results, append(functions, added)
+		}
 	}
 	out.Func(functions...)
 	return constructor

@@ -69,10 +69,15 @@ func combine(a, b combination, op func(a, b *ir.Expr) *ir.Expr) combination {
 // scope holds the value of each name.
 type scope map[string]combination
 
+var errNotPlain = errors.New("it does more than step on the batch's gradient")
+
 // analyse returns the linear form of s, or an error that says why it has none.
 func analyse(s *spec.Solver) (*linearStep, error) {
 	if s.Matrices > 0 || s.History != nil {
 		return nil, errors.New("it keeps a matrix or a history")
+	}
+	if s.Epochs || s.Weighs || s.Probes || s.Losses || s.L1 {
+		return nil, errNotPlain
 	}
 	l := &linearStep{inputs: map[string]*ir.Var{}, vectors: []string{"x"}, alone: ir.Bool(true)}
 	start, params := l.begin(s)
@@ -116,7 +121,7 @@ func analyse(s *spec.Solver) (*linearStep, error) {
 // begin returns what both blocks start from, and the parameters.
 func (l *linearStep) begin(s *spec.Solver) (names scope, params ir.Vars) {
 	names, params = scope{"x": unit(1), "n": l.input("n"), "lambda": l.input("lambda")}, ir.Vars{}
-	for name, field := range driver.Fields {
+	for name, field := range fields {
 		if field.Type == ir.Number {
 			names[name] = l.input(name)
 		}
@@ -136,7 +141,15 @@ func (l *linearStep) input(name string) combination {
 }
 
 func (s scope) run(body []*formula.Stmt) error {
-	body, err := formula.Unbranch(body, slices.Collect(maps.Keys(s))...)
+	return straight(body, slices.Collect(maps.Keys(s)), func(statement *formula.Stmt) (err error) {
+		s[statement.Target.Name], err = s.eval(statement.Value)
+		return err
+	})
+}
+
+// straight calls assign for each assignment of body, with its ifs written as cases. known are the names that have values before it.
+func straight(body []*formula.Stmt, known []string, assign func(*formula.Stmt) error) error {
+	body, err := formula.Unbranch(body, known...)
 	if fault, ok := errors.AsType[*formula.Error](err); ok {
 		return fmt.Errorf("the if at line %d cannot be written as cases", fault.Pos.Line)
 	}
@@ -144,7 +157,7 @@ func (s scope) run(body []*formula.Stmt) error {
 		if statement.Kind != formula.Assign {
 			return fmt.Errorf("line %d holds a loop or a restriction", statement.Pos.Line)
 		}
-		if s[statement.Target.Name], err = s.eval(statement.Value); err != nil {
+		if err := assign(statement); err != nil {
 			return err
 		}
 	}

@@ -13,10 +13,10 @@ func (l *linearStep) write(out *golang.Package) *ir.Func {
 	name := out.Fresh("linear step")
 	method := out.Struct(name, "m", name+" gives a step as a linear map of ("+strings.Join(l.vectors, ", ")+") and g_loss, for sparse rows.")
 	method.Reserve("Vectors", "Start", "Update")
-	values, work := ir.NewVar("values", ir.Parameters), ir.NewVar("w", ir.PointerTo(ir.Named(ir.Solvers, driver.Work)))
+	values, work := ir.NewVar("values", ir.Parameters), ir.NewVar("w", ir.PointerTo(ir.Named(ir.Solvers, workType)))
 	lambda, places := l.inputs["lambda"], map[*ir.Var]*ir.Expr{}
 	for _, v := range ir.Sorted(ir.Vars{}.Read(slices.Concat(l.multiples, l.coefficients, l.scalars, l.starts, l.updates)...)) {
-		switch field, supplied := driver.Fields[v.Name]; {
+		switch field, supplied := fields[v.Name]; {
 		case v == lambda:
 		case v == l.inputs["n"]:
 			places[v] = ir.Len.Call(work.Field("X", ir.Vector)).As(ir.Number)

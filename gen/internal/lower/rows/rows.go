@@ -1,10 +1,13 @@
 // Package rows lowers the spec of a solver that steps on batches of rows. It
-// also finds out whether the step is linear in its vectors, and if so writes the
-// coefficients, with which a step on sparse rows costs its non-zeros.
+// also seeks a form in which a step on sparse rows costs its non-zeros: one that
+// is linear in its vectors, or else one in which a missed coordinate rests.
 package rows
 
 import (
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/gen/internal/golang"
@@ -13,53 +16,79 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-var withinEpoch = []string{"score", "gather", "update"}
+const workType = "RowsWork"
 
 func number(field string) descent.Field { return descent.Field{Name: field, Type: ir.Number} }
 func vector(field string) descent.Field { return descent.Field{Name: field, Type: ir.Vector} }
 
-// driver describes solvers.RowsMethod and solvers.RowsWork.
-var driver = descent.Driver{
-	Work: "RowsWork",
-	Entries: []descent.Entry{
-		{Name: "start", Starts: true, Next: withinEpoch},
-		{Name: "score", Next: withinEpoch, Outputs: []string{"_score"}},
-		{Name: "gather", Next: withinEpoch, Outputs: []string{"_sum"}},
-		{Name: "update", Next: withinEpoch, Outputs: []string{"x_new", descent.Caps}},
-	},
-	Fields: map[string]descent.Field{
-		"k": number("K"), "epoch": number("Epoch"), "rows": number("Rows"), "smoothness": number("Smoothness"), "f": number("Smooth"),
-		"_weight": number("Weight"), "_score": number("Score"), descent.Caps: number("Caps"),
-		"x": vector("X"), "x_new": vector("XNew"), "lambda": vector("Lambda"), "_row": vector("Row"), "_sum": vector("Sum"),
-	},
+// fields describes what every spec sees of solvers.RowsWork.
+var fields = map[string]descent.Field{
+	"k": number("K"), "epoch": number("Epoch"), "rows": number("Rows"), "smoothness": number("Smoothness"), "f": number("Smooth"),
+	"_weight": number("Weight"), "_score": number("Score"), descent.Caps: number("Caps"),
+	"_size": number("Size"), "_loss": number("Loss"), "_slope": number("Slope"), "_norm": number("Norm"),
+	"x": vector("X"), "x_new": vector("XNew"), "lambda": vector("Lambda"), "_row": vector("Row"), "_sum": vector("Sum"),
+	descent.Oracle: {Name: "Oracle", Type: ir.Oracle},
+}
+
+// driver describes solvers.RowsMethod and solvers.RowsWork. The names in shared must be up to date between its entries.
+func driver(s *spec.Solver, shared []string) descent.Driver {
+	d := descent.Driver{Work: workType, Fields: maps.Clone(fields)}
+	if s.L1 {
+		d.Fields["l1"] = vector("L1")
+	}
+	for i, name := range s.PerRow() {
+		d.Fields[name] = number(fmt.Sprintf("Kept[%d]", i))
+	}
+	shared = slices.DeleteFunc(slices.Clone(shared), func(name string) bool {
+		return !slices.ContainsFunc(s.State, func(v spec.Variable) bool { return v.Name == name })
+	})
+	entry := func(name string, outputs ...string) descent.Entry {
+		return descent.Entry{Name: name, Starts: name == "start", Next: []string{"epoch", "score", "row", "gather", "update"}, Outputs: outputs}
+	}
+	d.Entries = []descent.Entry{
+		entry("start", append(s.PerRow(), shared...)...), entry("epoch", append(shared, descent.Caps)...), entry("score", "_score"),
+		entry("row", append(s.PerRow(), "_weight", descent.Caps)...), entry("gather", "_sum"), entry("update", "x_new", descent.Caps),
+	}
+	return d
 }
 
 // Write adds the spec's formulas to out, and returns the call that gives a solver and an error.
 func Write(s *spec.Solver, out *golang.Package, values, traits *ir.Expr) (*ir.Expr, error) {
-	p, err := descent.Compile(s, driver)
+	var resting descent.Extension
+	linear, notLinear := analyse(s)
+	if step, err := analyseResting(s); err == nil && notLinear != nil {
+		resting = step.extension()
+	}
+	p, err := descent.Compile(s, driver(s, resting.Names))
 	if err != nil {
 		return nil, err
 	}
-	dense, sparse := p.Write(out).Call(values), ir.Nil
-	if step, err := analyse(s); err == nil {
-		sparse = step.write(out).Call(values)
+	dense, sparse := p.Write(out, resting).Call(values), ir.Nil
+	if notLinear == nil {
+		sparse = linear.write(out).Call(values)
 	}
 	return ir.Routine(ir.Solvers, "NewRows", nil).Call(dense, sparse, traits, values), nil
 }
 
 // Explain describes one step.
 func Explain(s *spec.Solver) (ir.Explanation, error) {
-	p, err := descent.Compile(s, driver)
+	p, err := descent.Compile(s, driver(s, nil))
 	if err != nil {
 		return ir.Explanation{}, err
 	}
-	const driverVectors = 7
+	const driverVectors, cheap = 7, "; on sparse rows a step costs its non-zeros, because "
 	e := p.Explain([]string{"update"}, driverVectors)
 	e.Sweeps, e.Flops = e.Sweeps+" in each step", e.Flops+" in each step"
-	if step, err := analyse(s); err != nil {
-		e.Sweeps += fmt.Sprintf(", on sparse rows too, because %v", err)
-	} else {
-		e.Sweeps += "; on sparse rows a step costs its non-zeros, because it is linear in " + strings.Join(step.vectors, ", ")
+	linear, notLinear := analyse(s)
+	switch _, restless := analyseResting(s); {
+	case notLinear == nil:
+		e.Sweeps += cheap + "it is linear in " + strings.Join(linear.vectors, ", ")
+	case restless == nil:
+		e.Sweeps += cheap + "where the batch is 0 it only scales, shifts and shrinks x, in the same way throughout an epoch"
+	case errors.Is(notLinear, errNotPlain):
+		e.Sweeps += fmt.Sprintf(", on sparse rows too, because %v", restless)
+	default:
+		e.Sweeps += fmt.Sprintf(", on sparse rows too, because %v", notLinear)
 	}
 	return e, nil
 }
