@@ -9,7 +9,8 @@ type Mixture struct {
 
 // MixtureSolver is what a solver of the EM driver offers. Its x holds the
 // weights and then, for each of the spec's fields in turn, that field of every
-// component: a scalar, n values for a vector or a diagonal matrix, or n×n.
+// component: a scalar, n values for a vector or a diagonal matrix, or n×n. A
+// field that the components share is there once.
 //
 // The start given to Solve is such an x, or one centre of n values for each
 // component, or nil for centres that k-means++ draws from Settings.Seed.
@@ -43,4 +44,13 @@ type Field struct {
 	Name   string    `json:"name"`
 	Doc    string    `json:"doc"`
 	Values []float64 `json:"values"`
+}
+
+// MixtureWork holds what the EM driver shares with a spec's update. The comments give the names that formulas use.
+type MixtureWork struct {
+	K, Smooth float64   // k, f
+	X, XNew   []float64 // x, x_new
+	Caps      float64   // _caps: the while loops that their cap has ended
+	// Oracle gives f at a point, and the EM step from there in place of a gradient.
+	Oracle Prober
 }

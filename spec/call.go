@@ -41,6 +41,9 @@ var signatures = []signature{
 	{"mean", shapes(formula.Scalar), formula.Scalar, means},
 	{"mean", shapes(formula.Vector), formula.Vector, means},
 	{"mean", shapes(formula.Matrix), formula.Matrix, means},
+	{"pooled", shapes(formula.Scalar), formula.Scalar, means},
+	{"pooled", shapes(formula.Vector), formula.Vector, means},
+	{"pooled", shapes(formula.Matrix), formula.Matrix, means},
 }
 
 // otherNames are what papers and other languages have for our functions.

@@ -15,6 +15,9 @@ var emDriver = driver{kind: mixtureKind, build: buildEM, sections: []section{
 	{"density", byPart, "logp, the log density of the row a. seen is 1 for a cell that is present, and 0 for one that is missing."},
 	{"maximise", byPart, "The M-step. mean(...) averages over the rows, weighted by the component's responsibility for each."},
 	{"collapsed", whole, "Whether the component rests on its floor."},
+	{"state", byName, "What update keeps from one iteration to the next."},
+	{"history", whole, "A queue, which update adds to."},
+	{"update", byPart, "The next point x_new, from x, the EM step em(z) from any point, and the objective value(z) there."},
 	{"properties", byName, "Claims that optbench check tests for each component after each step, from f to f_new."},
 }}
 
@@ -23,17 +26,23 @@ type mixture struct {
 	*checker
 	// rowwise holds the names whose values differ from row to row.
 	rowwise map[string]bool
-	// averaging allows mean.
+	// own holds those whose values differ from component to component.
+	own map[string]bool
+	// averaging allows mean and pooled.
 	averaging bool
 }
 
 func buildEM(c *checker) {
-	m := &mixture{checker: c, rowwise: map[string]bool{"a": true, "seen": true}}
+	m := &mixture{checker: c, rowwise: map[string]bool{"a": true, "seen": true}, own: map[string]bool{"centre": true, "count": true}}
 	file := c.own()
 	c.Sparse = c.get("storage").OneOf("dense", "sparse") == "sparse"
 	m.reserveNames()
-	c.survey([]string{"start", "density", "maximise"}, "support", "collapsed")
+	c.survey([]string{"start", "density", "maximise", "update"}, "support", "collapsed")
 	c.params(file.Get("params").Entries(), []string{"restarts"}, nil)
+	params := map[string]*symbol{}
+	for _, p := range c.Params {
+		params[p.Name] = c.symbols[p.Name]
+	}
 
 	c.show("a")
 	support := m.truth("support", file.Get("support").Block())
@@ -45,6 +54,9 @@ func buildEM(c *checker) {
 	var start, collapsed, density, maximise []*formula.Stmt
 	m.scope(func() { start = m.block("start", fields) }, "centre", "spread")
 	c.show(fields...)
+	for _, v := range c.State {
+		m.own[v.Name] = !v.Shared
+	}
 	collapsed = m.truth("collapsed", file.Get("collapsed").Block())
 	m.scope(func() {
 		density = m.block("density", []string{"logp"})
@@ -55,6 +67,7 @@ func buildEM(c *checker) {
 	}, "a", "seen")
 	c.Blocks = []Block{{"support", support}, {"start", start}, {"density", density}, {"maximise", maximise}, {"collapsed", collapsed}}
 	c.Latent = c.read["seen"]
+	m.update(params)
 
 	c.show("f", "f_new")
 	c.properties()
@@ -78,7 +91,8 @@ func (m *mixture) reserveNames() {
 // fields declares the component's parameters, and returns their names.
 func (m *mixture) fields() (names []string) {
 	for _, n := range m.named("component") {
-		v := variable(n.Allow("shape", "diagonal", "doc"), "scalar", "vector", "symmetric")
+		v := variable(n.Allow("shape", "diagonal", "shared", "doc"), "scalar", "vector", "symmetric")
+		v.Shared = n.Get("shared").Bool()
 		if when := n.Get("diagonal"); when.Given() {
 			v.Diagonal = m.diagonal(when.Text() == "true", m.parse(when))
 			if v.Shape != formula.Matrix {
@@ -121,6 +135,7 @@ func (m *mixture) scope(check func(), names ...string) {
 		if s.what == assigned {
 			delete(m.symbols, name)
 			delete(m.rowwise, name)
+			delete(m.own, name)
 		}
 	}
 	m.ready = before
@@ -158,6 +173,7 @@ func (m *mixture) block(key string, results []string) []*formula.Stmt {
 			continue
 		}
 		name := s.Target.Name
+		m.own[name] = m.differs(s.Value)
 		if m.rowwise[name] = m.varies(s.Value); m.rowwise[name] && key != "density" && slices.Contains(results, name) {
 			fail(s.Value.Pos, "average over the rows with mean(...)", "%s belongs to the component, but this differs from row to row", name)
 		}
@@ -166,15 +182,27 @@ func (m *mixture) block(key string, results []string) []*formula.Stmt {
 		if !m.ready[name] || formula.Assignments(body, name) == nil {
 			fail(m.get(key).KeyPos, "", "%s must assign %s on every path", key, name)
 		}
+		if m.own[name] && slices.ContainsFunc(m.State, func(v Variable) bool { return v.Name == name && v.Shared }) {
+			all := formula.Assignments(body, name)
+			fail(all[len(all)-1].Pos, "in maximise, average over the components with pooled(...)", "%s is shared, but this differs from component to component", name)
+		}
 	}
 	return body
 }
 
 // loop checks that a while loop works on the component's own numbers and vectors.
 func (m *mixture) loop(loop *formula.Stmt) {
+	own := false
+	defer formula.WalkBlock(loop.Body, func(s *formula.Stmt) bool {
+		if s.Kind == formula.Assign {
+			m.own[s.Target.Name] = m.own[s.Target.Name] || own
+		}
+		return true
+	})
 	formula.WalkBlock([]*formula.Stmt{loop}, func(s *formula.Stmt) bool {
+		own = own || m.differs(s.Value)
 		formula.Walk(s.Value, func(e *formula.Expr) bool {
-			if e.Op == formula.Name && m.rowwise[e.Name] || e.Op == formula.Call && e.Name == "mean" {
+			if e.Op == formula.Name && m.rowwise[e.Name] || e.Op == formula.Call && (e.Name == "mean" || e.Name == "pooled") {
 				fail(e.Pos, "take the means before the loop", "a while loop cannot read the rows")
 			}
 			return true
@@ -192,11 +220,21 @@ func (m *mixture) varies(e *formula.Expr) bool {
 	for _, a := range e.Args {
 		varies = m.varies(a) || varies
 	}
-	if e.Op != formula.Call || e.Name != "mean" {
+	switch {
+	case e.Op != formula.Call || e.Name != "mean" && e.Name != "pooled":
 		return varies
-	}
-	if !m.averaging {
+	case e.Name == "pooled" && (varies || !m.averaging):
+		fail(e.Pos, "write pooled(mean(...)) there", "pooled averages the components' own values, and only in maximise")
+	case !m.averaging:
 		fail(e.Pos, "the data's own mean is named average", "only maximise can take a mean over the rows")
 	}
 	return false
+}
+
+// differs reports whether e may differ from component to component.
+func (m *mixture) differs(e *formula.Expr) bool {
+	if e.Op == formula.Call && (e.Name == "mean" || e.Name == "pooled") {
+		return e.Name == "mean"
+	}
+	return e.Op == formula.Name && m.own[e.Name] || slices.ContainsFunc(e.Args, m.differs)
 }

@@ -151,10 +151,13 @@ func hash(s *Solver) string {
 	for _, p := range s.Params {
 		fmt.Fprintln(h, "param", p.Name, p.Default, p.Choices, p.Integer, p.Pinned, p.Bounds)
 	}
-	for _, v := range s.State {
+	for _, v := range slices.Concat(s.State, s.Carried) {
 		fmt.Fprintln(h, "state", v.Name, uint8(v.Shape))
 		if v.General {
 			fmt.Fprintln(h, "general")
+		}
+		if v.PerRow || v.Shared {
+			fmt.Fprintln(h, v.PerRow, v.Shared)
 		}
 		if v.Diagonal != nil {
 			fmt.Fprintln(h, "diagonal", v.Diagonal)

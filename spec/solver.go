@@ -20,8 +20,10 @@ type Solver struct {
 	// Hash identifies the content, with everything that the spec extends.
 	Hash string
 	solvers.Traits
-	Params  []solvers.Param
-	State   []Variable
+	Params []solvers.Param
+	State  []Variable
+	// Carried is the state of an EM spec's update. Its State is a component's fields.
+	Carried []Variable
 	History *History
 	// Blocks are the driver's entry points, in the order in which it calls
 	// them. They share one scope.
@@ -46,6 +48,8 @@ type Variable struct {
 	General bool
 	// PerRow marks a scalar that the rows driver keeps for each row.
 	PerRow bool
+	// Shared marks a field that all the components of a mixture have in common.
+	Shared bool
 	// Diagonal, unless it is nil, is the condition on the choices under which
 	// a matrix of a mixture's component keeps only its diagonal.
 	Diagonal *formula.Expr

@@ -18,6 +18,9 @@ import (
 	"github.com/optbench/optbench/solvers/em"
 	"github.com/optbench/optbench/solvers/embernoulli"
 	"github.com/optbench/optbench/solvers/emdiagonal"
+	"github.com/optbench/optbench/solvers/emsquarem"
+	"github.com/optbench/optbench/solvers/emstudent"
+	"github.com/optbench/optbench/solvers/emtied"
 	"github.com/optbench/optbench/solvers/fista"
 	"github.com/optbench/optbench/solvers/gd"
 	"github.com/optbench/optbench/solvers/hagerzhang"
@@ -58,6 +61,9 @@ var Algorithms = []*solvers.Algorithm{
 	em.Algorithm,
 	embernoulli.Algorithm,
 	emdiagonal.Algorithm,
+	emsquarem.Algorithm,
+	emstudent.Algorithm,
+	emtied.Algorithm,
 	fista.Algorithm,
 	gd.Algorithm,
 	hagerzhang.Algorithm,

@@ -201,7 +201,12 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, 
 	}
 }
 
-func (c *fullComplete) Finish(pass int, sums *mixture.Arena, count float64) {
+func (c *fullComplete) Pool(pass int, _ *mixture.Arena, _ float64) {
+	if pass != 0 {
+	}
+}
+
+func (c *fullComplete) Finish(pass int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	if pass == 0 {
 		// mu = mean(z)
@@ -630,7 +635,12 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 	}
 }
 
-func (c *fullMissing) Finish(pass int, sums *mixture.Arena, count float64) {
+func (c *fullMissing) Pool(pass int, _ *mixture.Arena, _ float64) {
+	if pass != 0 {
+	}
+}
+
+func (c *fullMissing) Finish(pass int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	if pass == 0 {
 		// mu = mean(z)
@@ -823,7 +833,12 @@ func (c *diagonalComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Are
 	}
 }
 
-func (c *diagonalComplete) Finish(pass int, sums *mixture.Arena, count float64) {
+func (c *diagonalComplete) Pool(pass int, _ *mixture.Arena, _ float64) {
+	if pass != 0 {
+	}
+}
+
+func (c *diagonalComplete) Finish(pass int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	if pass == 0 {
 		// mu = mean(z)
@@ -1023,7 +1038,12 @@ func (c *diagonalMissing) Accumulate(pass int, b *mixture.Block, scratch *mixtur
 	}
 }
 
-func (c *diagonalMissing) Finish(pass int, sums *mixture.Arena, count float64) {
+func (c *diagonalMissing) Pool(pass int, _ *mixture.Arena, _ float64) {
+	if pass != 0 {
+	}
+}
+
+func (c *diagonalMissing) Finish(pass int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	if pass == 0 {
 		// mu = mean(z)
@@ -1091,6 +1111,10 @@ func (s *settings) family() *mixture.Family {
 					{Vectors: 1},
 					{Matrices: 1},
 				},
+				Pooled: []mixture.Size{
+					{},
+					{},
+				},
 				Own:     mixture.Size{Scalars: 5, Vectors: 5, Matrices: 13},
 				Scratch: mixture.Size{RowwiseScalars: 6},
 			},
@@ -1099,6 +1123,10 @@ func (s *settings) family() *mixture.Family {
 				Sums: []mixture.Size{
 					{Vectors: 1, Matrices: 1},
 					{Matrices: 1},
+				},
+				Pooled: []mixture.Size{
+					{},
+					{},
 				},
 				Own: mixture.Size{Scalars: 3, Vectors: 5, Matrices: 13},
 				Scratch: mixture.Size{
@@ -1123,6 +1151,10 @@ func (s *settings) family() *mixture.Family {
 				{Vectors: 1},
 				{Vectors: 1},
 			},
+			Pooled: []mixture.Size{
+				{},
+				{},
+			},
 			Own:     mixture.Size{Scalars: 5, Vectors: 10},
 			Scratch: mixture.Size{RowwiseScalars: 2},
 		},
@@ -1131,6 +1163,10 @@ func (s *settings) family() *mixture.Family {
 			Sums: []mixture.Size{
 				{Vectors: 2},
 				{Vectors: 1},
+			},
+			Pooled: []mixture.Size{
+				{},
+				{},
 			},
 			Own:     mixture.Size{Scalars: 3, Vectors: 9},
 			Scratch: mixture.Size{Scalars: 3, Vectors: 3, RowwiseScalars: 2},

@@ -104,7 +104,9 @@ func (c *complete) Accumulate(_ int, b *mixture.Block, _ *mixture.Arena, q []flo
 	}
 }
 
-func (c *complete) Finish(_ int, sums *mixture.Arena, count float64) {
+func (c *complete) Pool(_ int, _ *mixture.Arena, _ float64) {}
+
+func (c *complete) Finish(_ int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	sumOfMean := sums.Take(mixture.Padded(n))
@@ -213,7 +215,9 @@ func (c *missing) Accumulate(_ int, b *mixture.Block, _ *mixture.Arena, q []floa
 	}
 }
 
-func (c *missing) Finish(_ int, sums *mixture.Arena, count float64) {
+func (c *missing) Pool(_ int, _ *mixture.Arena, _ float64) {}
+
+func (c *missing) Finish(_ int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	// p = min(max(mean(a if seen == 1 else p), floor), 1 - floor)
 	sumOfMean := sums.Take(mixture.Padded(n))
@@ -254,6 +258,9 @@ func (s *settings) family() *mixture.Family {
 			Sums: []mixture.Size{
 				{Vectors: 1},
 			},
+			Pooled: []mixture.Size{
+				{},
+			},
 			Own:     mixture.Size{Scalars: 2, Vectors: 7},
 			Scratch: mixture.Size{RowwiseScalars: 2},
 		},
@@ -262,6 +269,9 @@ func (s *settings) family() *mixture.Family {
 			New: s.newMissing,
 			Sums: []mixture.Size{
 				{Vectors: 1},
+			},
+			Pooled: []mixture.Size{
+				{},
 			},
 			Own:     mixture.Size{Scalars: 1, Vectors: 6},
 			Scratch: mixture.Size{RowwiseScalars: 1},

@@ -134,7 +134,12 @@ func (c *complete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []
 	}
 }
 
-func (c *complete) Finish(pass int, sums *mixture.Arena, count float64) {
+func (c *complete) Pool(pass int, _ *mixture.Arena, _ float64) {
+	if pass != 0 {
+	}
+}
+
+func (c *complete) Finish(pass int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	if pass == 0 {
 		// mu = mean(z)
@@ -332,7 +337,12 @@ func (c *missing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena,
 	}
 }
 
-func (c *missing) Finish(pass int, sums *mixture.Arena, count float64) {
+func (c *missing) Pool(pass int, _ *mixture.Arena, _ float64) {
+	if pass != 0 {
+	}
+}
+
+func (c *missing) Finish(pass int, sums *mixture.Arena, count float64, _ *mixture.Arena) {
 	n := c.summary.N
 	if pass == 0 {
 		// mu = mean(z)
@@ -399,6 +409,10 @@ func (s *settings) family() *mixture.Family {
 				{Vectors: 1},
 				{Vectors: 1},
 			},
+			Pooled: []mixture.Size{
+				{},
+				{},
+			},
 			Own:     mixture.Size{Scalars: 5, Vectors: 10},
 			Scratch: mixture.Size{RowwiseScalars: 2},
 		},
@@ -407,6 +421,10 @@ func (s *settings) family() *mixture.Family {
 			Sums: []mixture.Size{
 				{Vectors: 2},
 				{Vectors: 1},
+			},
+			Pooled: []mixture.Size{
+				{},
+				{},
 			},
 			Own:     mixture.Size{Scalars: 3, Vectors: 9},
 			Scratch: mixture.Size{Scalars: 3, Vectors: 3, RowwiseScalars: 2},

@@ -20,13 +20,17 @@ type point struct {
 func (p *point) resize(fields []Field, k, n int) {
 	size := k
 	for _, f := range fields {
-		size += k * f.Len(n)
+		size += f.Copies(k) * f.Len(n)
 	}
 	p.x, p.fields = store.Resize(p.x, size), store.Resize(p.fields, k)
 	rest := Arena{p.x[k:]}
 	for i, f := range fields {
 		for c := range p.fields {
-			p.fields[c] = append(p.fields[c][:i], rest.Take(f.Len(n)))
+			if c < f.Copies(k) {
+				p.fields[c] = append(p.fields[c][:i], rest.Take(f.Len(n)))
+			} else {
+				p.fields[c] = append(p.fields[c][:i], p.fields[0][i])
+			}
 		}
 	}
 }

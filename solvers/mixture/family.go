@@ -13,12 +13,24 @@ type Family struct {
 	// Admits, unless it is nil, tests a cell against the formula in Support.
 	Admits  func(a float64) bool
 	Support string
+	// Updater, unless it is nil, chooses each next point.
+	Updater Updater
 }
 
 // Field is one of a component's parameters. It has nᴿᵃⁿᵏ values.
 type Field struct {
 	Name, Doc string
 	Rank      int
+	// Shared says that x holds it once, for all the components.
+	Shared bool
+}
+
+// Copies returns how many times x holds the field, for k components.
+func (f Field) Copies(k int) int {
+	if f.Shared {
+		return 1
+	}
+	return k
 }
 
 // Len returns the number of values in the field, for n columns.
@@ -27,17 +39,17 @@ func (f Field) Len(n int) int { return [...]int{1, n, n * n}[f.Rank] }
 // Form is a family's code for one kind of data.
 type Form struct {
 	New func(*Summary) Component
-	// Sums has an entry for each pass over the rows that the M-step makes.
-	Sums []Size
+	// Sums has an entry for each pass of the M-step, and Pooled likewise. A later pass with no Sums leaves the rows alone.
+	Sums, Pooled []Size
 	// Own is a component's storage, and Scratch the most that one call takes from its arena.
 	Own, Scratch Size
 }
 
 // Component holds one component's values during an iteration, which calls
 //
-//	Load Density* (Accumulate* Finish)* Store
+//	Load Density* (Accumulate* Pool Finish)* Store
 //
-// with one round of Accumulate and Finish for each pass. Density and Accumulate
+// with one such round for each pass. Density and Accumulate
 // may run on several blocks at once. The fields are slices of the solver's x.
 type Component interface {
 	// Start writes the fields of a component around centre.
@@ -50,8 +62,10 @@ type Component interface {
 	Density(b *Block, scratch *Arena, logp []float64)
 	// Accumulate adds a pass's terms, weighted by the responsibilities q, to sums.
 	Accumulate(pass int, b *Block, scratch *Arena, q []float64, sums *Arena)
-	// Finish takes the totals over all rows: of those terms, and of q.
-	Finish(pass int, sums *Arena, count float64)
+	// Pool adds the values that a pass averages over the components, times this one's share, to pooled.
+	Pool(pass int, pooled *Arena, share float64)
+	// Finish takes the totals over all rows, of those terms and of q, and those averages.
+	Finish(pass int, sums *Arena, count float64, pooled *Arena)
 	// Store writes the new fields.
 	Store(fields [][]float64)
 }

@@ -20,6 +20,9 @@ type progress struct {
 	// wobbles counts the turns in the steps' trend since f last fell below least.
 	wobbles int
 	least   float64
+	// judged says that a spec's own update has taken the steps, and that found and stuck are the verdict on them.
+	judged, stuck bool
+	found         float64
 }
 
 const (
@@ -49,11 +52,15 @@ func (p *progress) record(f, step float64, old, now []float64) {
 }
 
 // stalled reports whether only rounding still moves the parameters.
-func (p *progress) stalled() bool { return p.taken > 0 && p.steps[3] == 0 || p.wobbles >= maxWobbles }
+func (p *progress) stalled() bool {
+	return p.stuck || p.taken > 0 && p.steps[3] == 0 || p.wobbles >= maxWobbles
+}
 
 func (p *progress) measure() float64 {
 	s := &p.steps
 	switch {
+	case p.judged:
+		return p.found
 	case p.taken > 0 && s[3] <= negligible:
 		return s[3]
 	case p.stalled():

@@ -26,6 +26,7 @@ type Solver struct {
 	best     []float64
 	at       solvers.Iterate
 	progress progress
+	updating updating
 }
 
 // New returns a solver that drives family. It reads the parameter restarts from values.
@@ -77,7 +78,7 @@ func (s *Solver) rank(status solvers.Status) int {
 		return 0
 	}
 	for k, c := range s.sweeper.components {
-		if s.now.x[k] == 0 || c.Collapsed() {
+		if c.Load(s.now.fields[k]); s.now.x[k] == 0 || c.Collapsed() {
 			return 1
 		}
 	}
@@ -86,9 +87,13 @@ func (s *Solver) rank(status solvers.Status) int {
 
 // iterate makes one run from s.now, and leaves its last finite point there.
 func (s *Solver) iterate(ctx context.Context, settings solvers.Settings) (solvers.Status, error) {
-	at, k := &s.at, len(s.sweeper.components)
-	at.F, _ = s.sweeper.expect(s.now)
-	at.Evaluations++
+	at := &s.at
+	if s.family.Updater != nil {
+		at.F = s.updating.begin(s)
+	} else {
+		at.F, _ = s.sweeper.expect(s.now)
+		at.Evaluations++
+	}
 	s.progress.reset(at.F)
 	if !fmath.Finite(at.F) {
 		return solvers.NonFinite, nil
@@ -112,16 +117,28 @@ func (s *Solver) iterate(ctx context.Context, settings solvers.Settings) (solver
 		case ctx.Err() != nil:
 			return solvers.Cancelled, nil
 		}
-		s.sweeper.maximise(s.now, s.next)
-		f, step := s.sweeper.expect(s.next)
-		at.Evaluations++
-		if !fmath.Finite(f) || !fmath.AllFinite(s.next.x) {
+		f, finite := s.step(settings.Tol)
+		if !finite {
 			return solvers.NonFinite, nil
 		}
-		s.progress.record(f, step, s.now.x[:k], s.next.x[:k])
-		s.now, s.next = s.next, s.now
 		at.K, at.F, at.Restarted = at.K+1, f, false
 	}
+}
+
+// step moves s.now on, and returns f there, unless the next point is not finite.
+func (s *Solver) step(tol float64) (f float64, finite bool) {
+	if s.family.Updater != nil {
+		return s.updating.step(tol)
+	}
+	s.sweeper.maximise(s.now, s.next)
+	f, change := s.sweeper.expect(s.next)
+	if s.at.Evaluations++; !fmath.Finite(f) || !fmath.AllFinite(s.next.x) {
+		return f, false
+	}
+	k := len(s.sweeper.components)
+	s.progress.record(f, change, s.now.x[:k], s.next.x[:k])
+	s.now, s.next = s.next, s.now
+	return f, true
 }
 
 // Start returns the x from which Solve begins when it is given none.

@@ -42,6 +42,8 @@ type sweeper struct {
 	// and density the logarithm of the mixture's density at each row.
 	q, density         []float64
 	logWeights, counts []float64
+	// pooled holds a pass's averages over the components.
+	pooled []float64
 
 	// sums has a stride for each task, of which each component has a share.
 	sums                 []float64
@@ -111,12 +113,19 @@ func (s *sweeper) expect(p *point) (f, change float64) {
 func (s *sweeper) maximise(p, next *point) {
 	w := s.workers[0]
 	for pass := range s.form.Sums {
-		if pass > 0 {
+		if pass > 0 && s.form.Sums[pass] != (Size{}) {
 			s.sweep(pass)
 		}
+		s.pooled = store.Resize(s.pooled, s.form.Pooled[pass].len(s.N))
+		clear(s.pooled)
 		for k, c := range s.components {
-			if s.counts[k] >= Empty {
-				c.Finish(pass, s.own(w, s.sums, k), s.counts[k])
+			if w.scratch.rest = s.pooled; s.counts[k] >= Empty {
+				c.Pool(pass, &w.scratch, s.counts[k]/total(s.counts))
+			}
+		}
+		for k, c := range s.components {
+			if w.scratch.rest = s.pooled; s.counts[k] >= Empty {
+				c.Finish(pass, s.own(w, s.sums, k), s.counts[k], &w.scratch)
 			}
 		}
 	}

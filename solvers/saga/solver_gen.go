@@ -45,7 +45,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "saga",
 	Doc: "Stochastic gradient descent whose noise is cancelled against each row's last gradient. " +
 		"It takes an L1 term.",
-	Hash:   "f3289e62383f3004",
+	Hash:   "ab04d3208fc02ea2",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rate", Doc: "the step length; 0 takes one that is safe for the data", Bounds: []solvers.Bound{

@@ -9,45 +9,45 @@ import (
 
 // startAnchor computes, in one sweep:
 //
-//	anchor = x
+//	anchor = 0
 //	whole = 0
-func startAnchor(x, anchor, whole []float64) {
-	n := len(x)
-	anchor, whole = anchor[:n], whole[:n]
+func startAnchor(anchor, whole []float64) {
+	n := len(anchor)
+	whole = whole[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		startAnchor(x[:half], anchor[:half], whole[:half])
-		startAnchor(x[half:], anchor[half:], whole[half:])
+		startAnchor(anchor[:half], whole[:half])
+		startAnchor(anchor[half:], whole[half:])
 	case simd.AVX2 && n >= simd.Width:
-		startAnchorAVX2(n, &x[0], &anchor[0], &whole[0])
+		startAnchorAVX2(n, &anchor[0], &whole[0])
 	default:
-		startAnchorGo(x, anchor, whole)
+		startAnchorGo(anchor, whole)
 	}
 }
 
-func startAnchorGo(x, anchor, whole []float64) {
-	anchor, whole = anchor[:len(x)], whole[:len(x)]
-	for i := 0; i < len(x)-7; i += 8 {
-		anchor[i] = x[i]
+func startAnchorGo(anchor, whole []float64) {
+	whole = whole[:len(anchor)]
+	for i := 0; i < len(anchor)-7; i += 8 {
+		anchor[i] = 0
 		whole[i] = 0
-		anchor[i+1] = x[i+1]
+		anchor[i+1] = 0
 		whole[i+1] = 0
-		anchor[i+2] = x[i+2]
+		anchor[i+2] = 0
 		whole[i+2] = 0
-		anchor[i+3] = x[i+3]
+		anchor[i+3] = 0
 		whole[i+3] = 0
-		anchor[i+4] = x[i+4]
+		anchor[i+4] = 0
 		whole[i+4] = 0
-		anchor[i+5] = x[i+5]
+		anchor[i+5] = 0
 		whole[i+5] = 0
-		anchor[i+6] = x[i+6]
+		anchor[i+6] = 0
 		whole[i+6] = 0
-		anchor[i+7] = x[i+7]
+		anchor[i+7] = 0
 		whole[i+7] = 0
 	}
-	for i := len(x) &^ 7; i < len(x); i++ {
-		anchor[i] = x[i]
+	for i := len(anchor) &^ 7; i < len(anchor); i++ {
+		anchor[i] = 0
 		whole[i] = 0
 	}
 }

@@ -4,7 +4,7 @@
 package svrg
 
 //go:noescape
-func startAnchorAVX2(n0 int, a0, a1, a2 *float64)
+func startAnchorAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
 func epochAnchorAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)

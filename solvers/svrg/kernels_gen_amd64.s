@@ -5,10 +5,9 @@
 #include "textflag.h"
 
 // Requires: AVX
-TEXT ·startAnchorAVX2(SB), $0-32
+TEXT ·startAnchorAVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
 	XORQ    AX, AX
@@ -17,12 +16,10 @@ TEXT ·startAnchorAVX2(SB), $0-32
 	PCALIGN $0x40
 
 loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMOVUPD Y0, (DI)(AX*8)
-	VMOVUPD 32(SI)(AX*8), Y0
-	VMOVUPD Y0, 32(DI)(AX*8)
-	VMOVUPD Y15, (R8)(AX*8)
-	VMOVUPD Y15, 32(R8)(AX*8)
+	VMOVUPD Y15, (SI)(AX*8)
+	VMOVUPD Y15, 32(SI)(AX*8)
+	VMOVUPD Y15, (DI)(AX*8)
+	VMOVUPD Y15, 32(DI)(AX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -34,9 +31,8 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-	VMASKMOVPD Y15, Y0, (R8)(AX*8)
+	VMASKMOVPD Y15, Y0, (SI)(AX*8)
+	VMASKMOVPD Y15, Y0, (DI)(AX*8)
 
 	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX

@@ -3,7 +3,7 @@
 
 package svrg
 
-func startAnchorAVX2(_ int, _, _, _ *float64) {
+func startAnchorAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -26,10 +26,10 @@ func (m *method) Allocate(n int) {
 	m.whole = store.Vector(n)
 }
 
-func (m *method) Start(w *solvers.RowsWork) {
-	// anchor = x
+func (m *method) Start(_ *solvers.RowsWork) {
+	// anchor = 0
 	// whole = 0
-	startAnchor(w.X, m.anchor, m.whole)
+	startAnchor(m.anchor, m.whole)
 }
 
 func (m *method) Epoch(w *solvers.RowsWork) {

@@ -45,7 +45,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "svrg",
 	Doc: "Stochastic gradient descent whose noise is cancelled against a point at which the whole " +
 		"gradient is known. It takes an L1 term.",
-	Hash:   "443a07a0aae998b5",
+	Hash:   "af52c2da8893cf02",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rate", Doc: "the step length; 0 takes one that is safe for the data", Bounds: []solvers.Bound{

@@ -21,6 +21,11 @@ type Component struct {
 	onCells map[string]bool
 	q       []float64
 	means   map[*formula.Expr]Value
+	// pooled holds the averages over the components that are known, in the order of the formulas.
+	// pools counts those that the M-step has met, and wanted is its own value for the next.
+	pooled [][]float64
+	pools  int
+	wanted []float64
 }
 
 // NewComponent takes over m, for data whose columns have these averages and variances.
@@ -121,13 +126,38 @@ func (c *Component) Density(rows [][]float64) []float64 {
 }
 
 // Maximise refits the fields to the rows last given to Density, with the responsibilities q.
-func (c *Component) Maximise(q []float64) {
+// pooled holds the first averages over the components. If the formulas need
+// one more, it stops short, and returns this component's value for that.
+func (c *Component) Maximise(q []float64, pooled [][]float64) (wanted []float64) {
 	c.q, c.means, c.Vars["count"] = q, map[*formula.Expr]Value{}, c.sum(Vector(q))
+	c.pooled, c.pools, c.wanted = pooled, 0, nil
 	c.run("maximise")
+	return c.wanted
+}
+
+// pool settles each average over the components in e, in whichever case it stands, so that all meet them in one order.
+func (c *Component) pool(e *formula.Expr) {
+	for _, a := range e.Args {
+		c.pool(a)
+	}
+	if _, known := c.means[e]; known || c.wanted != nil || e.Op != formula.Call || e.Name != "pooled" {
+		return
+	}
+	own := c.Eval(e.Args[0])
+	if c.pools++; c.pools > len(c.pooled) {
+		c.wanted = own.Data
+		return
+	}
+	c.means[e] = tabulate(own, func(i int) float64 { return c.pooled[c.pools-1][i] })
 }
 
 func (c *Component) run(block string) {
 	for _, s := range c.spec.Block(block) {
+		if block == "maximise" {
+			if c.pool(s.Value); c.wanted != nil {
+				return
+			}
+		}
 		if s.Kind == formula.While {
 			c.while(s)
 			continue
@@ -159,7 +189,9 @@ func (c *Component) reads(e *formula.Expr) (rowwise, onCells bool) {
 	return rowwise, onCells
 }
 
-func isMean(e *formula.Expr) bool { return e.Op == formula.Call && e.Name == "mean" }
+func isMean(e *formula.Expr) bool {
+	return e.Op == formula.Call && (e.Name == "mean" || e.Name == "pooled")
+}
 
 // eachRow evaluates e for every row, or if it does not read the cells, whenever seen changes.
 func (c *Component) eachRow(e *formula.Expr, onCells bool) []Value {

@@ -139,7 +139,7 @@ func (m *Method) ask(e *formula.Expr, args []Value) Value {
 		m.Vars[e.Name] = Vector(m.oracle.Curvature())
 	case "value":
 		return m.probe(args[0]).f
-	case "gradient":
+	case "gradient", "em":
 		return m.probe(args[0]).g
 	}
 	if !slices.Contains(m.asked, e.Name) {

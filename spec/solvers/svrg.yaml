@@ -5,7 +5,7 @@ driver: rows
 params:
   rate: {default: 0, min: 0, doc: the step length; 0 takes one that is safe for the data}
 state:
-  anchor: {shape: vector, start: x, doc: the point at which the epoch began}
+  anchor: {shape: vector, start: 0, doc: the point at which the epoch began}
   whole: {shape: vector, start: 0, doc: the mean gradient of all the rows there}
 epoch: |
   anchor = x

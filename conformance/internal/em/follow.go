@@ -12,6 +12,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/interp"
 )
 
 const (
@@ -33,6 +34,7 @@ type follower struct {
 	steps, properties bool
 	as                *evidence.Result
 
+	updates   updates
 	last      *point
 	iteration int
 }
@@ -48,7 +50,10 @@ func follow(s *spec.Solver, values solvers.Values, report *evidence.Report) audi
 			f.textbook = newTextbook(s, values, rows)
 			report.WatchCaps(f.machines)
 		}
-		if len(rec.X)%f.size != 0 {
+		if own := len(rec.X) - f.shared; f.shared > 0 && (own <= 0 || own%f.size != 0) {
+			return rec.Errorf("x has %d numbers, but on %d columns each component of %s has %d with its weight, and they share %d more",
+				len(rec.X), len(f.rows[0]), s.Name, f.size, f.shared)
+		} else if own%f.size != 0 {
 			return rec.Errorf("x has %d numbers, but on %d columns each component of %s has %d with its weight; does it need a --set?",
 				len(rec.X), len(f.rows[0]), s.Name, f.size)
 		}
@@ -109,11 +114,21 @@ func (f *follower) follow(rec *trace.Record) {
 		failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.iteration, rec.Line
 		r.Fail(failure)
 	}
+	own := f.spec.Updater()
+	if f.steps && from == nil && own != nil {
+		f.updates.machines = interp.NewEnsemble(own, f.values)
+		f.report.WatchCaps(f.updates.machines)
+		f.updates.reset(to)
+	}
 	if f.steps && from != nil {
-		r := f.result(evidence.Steps, evidence.Iterates)
-		if i, tol := f.differs(to.x, from.step); i >= 0 {
-			fail(r, f.misstep(i, to.x, from.step(0), tol))
-		} else if standsClear(from.x, to.x, tol) {
+		r, step := f.result(evidence.Steps, evidence.Iterates), from.step
+		if own != nil {
+			step = f.updates.next(from)
+		}
+		if i, tol := f.differs(to.x, step); i >= 0 && !f.updates.unsure {
+			fail(r, f.misstep(i, to.x, step(0), tol))
+		} else if i < 0 && standsClear(from.x, to.x, tol) {
+			f.updates.unsure = f.updates.unsure && f.spec.Carried != nil
 			r.Passed++
 		} else {
 			r.Undecided++
@@ -154,7 +169,7 @@ func standsClear(from, to, tol []float64) (moved bool) {
 func (f *follower) claim(p spec.Property, from, to *point) (evidence.Outcome, evidence.Failure) {
 	plain := func(p *point) func(int) float64 { return func(int) float64 { return p.value(0) } }
 	least := evidence.Confirmed
-	for k := range len(to.x) / f.size {
+	for k := range f.count(to.x) {
 		if f.judge(p, to.x, k, plain(from), plain(to)).Holds {
 			continue
 		}
@@ -169,16 +184,20 @@ func (f *follower) claim(p spec.Property, from, to *point) (evidence.Outcome, ev
 
 // misstep describes a step whose element i is wrong.
 func (f *follower) misstep(i int, got, want, tol []float64) (failure evidence.Failure) {
-	count := len(got) / f.size
+	count := f.count(got)
 	if i < count {
 		failure = f.blame("density", "logp")
 		failure.Message = fmt.Sprintf("the weight of component %d is not its mean responsibility", i+1)
 	}
-	for field, at := 0, i-count; at >= 0; field, at = field+1, at-count*f.lengths[field] {
-		if n, name := f.lengths[field], f.spec.State[field].Name; at < count*n {
+	for field, at := 0, i-count; at >= 0; field, at = field+1, at-f.copies(got, field)*f.lengths[field] {
+		if n, name := f.lengths[field], f.spec.State[field].Name; at < f.copies(got, field)*n {
 			failure = f.blame("maximise", name)
 			failure.Message = fmt.Sprintf("value %d of %s in component %d is not the spec's", at%n+1, name, at/n+1)
 		}
+	}
+	if f.spec.Updater() != nil {
+		failure = f.blame("update", "x_new")
+		failure.Message = fmt.Sprintf("x[%d] is not the spec's", i)
 	}
 	failure.Got, failure.Want = evidence.Number(got[i]), fmt.Sprintf("%s ± %.2g", evidence.Number(want[i]), tol[i])
 	return failure

@@ -1,6 +1,8 @@
 package em
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"context"
 	"math"
 	"slices"
@@ -15,7 +17,16 @@ import (
 // interpret puts a spec's interpreted formulas behind the EM driver.
 func interpret(s *spec.Solver, values solvers.Values) (solvers.Solver, error) {
 	machine := interp.NewMachine(s, values)
-	form := &mixture.Form{Sums: make([]mixture.Size, 1), New: func(summary *mixture.Summary) mixture.Component {
+	pooled := []mixture.Size{{}}
+	for _, statement := range s.Block("maximise") {
+		formula.Walk(statement.Value, func(e *formula.Expr) bool {
+			if e.Op == formula.Call && e.Name == "pooled" {
+				pooled = append(pooled, mixture.Size{Matrices: 1})
+			}
+			return true
+		})
+	}
+	form := &mixture.Form{Sums: make([]mixture.Size, len(pooled)), Pooled: pooled, New: func(summary *mixture.Summary) mixture.Component {
 		own := interp.NewMachine(s, values)
 		own.Capped = func(*formula.Stmt) { summary.Caps++ }
 		return &interpreted{machine: own, summary: summary}
@@ -25,7 +36,10 @@ func interpret(s *spec.Solver, values solvers.Values) (solvers.Solver, error) {
 		family.Missing = form
 	}
 	for _, v := range s.State {
-		family.Fields = append(family.Fields, mixture.Field{Name: v.Name, Doc: v.Doc, Rank: machine.Rank(v)})
+		family.Fields = append(family.Fields, mixture.Field{Name: v.Name, Doc: v.Doc, Rank: machine.Rank(v), Shared: v.Shared})
+	}
+	if own := s.Updater(); own != nil {
+		family.Updater = interp.Updater{Machine: interp.NewMachine(own, values)}
 	}
 	solver, err := mixture.New(family, values)
 	return serial{solver.(solvers.MixtureSolver)}, err
@@ -46,6 +60,9 @@ type interpreted struct {
 	summary *mixture.Summary
 	rows    [][]float64
 	q       []float64
+	// fields are those that were loaded. The M-step starts over from them as each average over the components becomes known.
+	fields, pooled [][]float64
+	wanted         []float64
 }
 
 func (c *interpreted) reset() {
@@ -61,6 +78,7 @@ func (c *interpreted) Start(centre, spread []float64, fields [][]float64) {
 func (c *interpreted) Load(fields [][]float64) {
 	c.reset()
 	c.Component.Load(fields)
+	c.fields, c.pooled, c.wanted = fields, nil, nil
 }
 
 func (c *interpreted) Density(b *mixture.Block, _ *mixture.Arena, logp []float64) {
@@ -71,9 +89,19 @@ func (c *interpreted) Accumulate(_ int, b *mixture.Block, _ *mixture.Arena, q []
 	c.rows, c.q = append(c.rows, c.unblock(b)...), append(c.q, q...)
 }
 
-func (c *interpreted) Finish(int, *mixture.Arena, float64) {
+func (c *interpreted) Pool(_ int, pooled *mixture.Arena, share float64) {
+	floats.AddScaled(pooled.Take(len(c.wanted)), share, c.wanted)
+}
+
+func (c *interpreted) Finish(pass int, _ *mixture.Arena, _ float64, pooled *mixture.Arena) {
+	if pass > 0 && c.wanted == nil {
+		return
+	} else if pass > 0 {
+		c.pooled = append(c.pooled, slices.Clone(pooled.Take(len(c.wanted))))
+	}
+	c.Component.Load(c.fields)
 	c.Component.Density(c.rows)
-	c.Maximise(c.q)
+	c.wanted = c.Maximise(c.q, c.pooled)
 }
 
 func (c *interpreted) unblock(b *mixture.Block) [][]float64 {

@@ -50,7 +50,7 @@ func (e checker) maximum(c Dataset) error {
 // feasible reports whether every component of x has the spec's properties, where f has not moved.
 func (m *textbook) feasible(x []float64) bool {
 	still := func(int) float64 { return 0 }
-	for k := range len(x) / m.size {
+	for k := range m.count(x) {
 		if slices.ContainsFunc(m.spec.Properties, func(p spec.Property) bool { return !m.judge(p, x, k, still, still).MayHold }) {
 			return false
 		}

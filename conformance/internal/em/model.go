@@ -17,17 +17,18 @@ import (
 // shares no arithmetic with the driver.
 type textbook struct {
 	spec     *spec.Solver
+	values   solvers.Values
 	rows     [][]float64
 	machines interp.Ensemble
 	// components holds one for each machine, which serves every component of the mixture in turn.
 	components []*interp.Component
-	// lengths are those of the fields, and size that of all a component's values, its weight included.
-	lengths []int
-	size    int
+	// lengths are those of the fields, size that of all a component's own values, its weight included, and shared that of the rest.
+	lengths      []int
+	size, shared int
 }
 
 func newTextbook(s *spec.Solver, values solvers.Values, rows [][]float64) *textbook {
-	m := &textbook{spec: s, rows: rows, machines: interp.NewEnsemble(s, values), size: 1}
+	m := &textbook{spec: s, values: values, rows: rows, machines: interp.NewEnsemble(s, values), size: 1}
 	average, variance := interp.Summarise(rows)
 	for i := 0; !s.Sparse && i < len(variance); i++ {
 		variance[i] = min(variance[i], varianceCap(rows, i))
@@ -37,7 +38,11 @@ func newTextbook(s *spec.Solver, values solvers.Values, rows [][]float64) *textb
 	}
 	for i, v := range s.State {
 		m.lengths = append(m.lengths, mixture.Field{Rank: m.machines[0].Rank(v)}.Len(len(average)))
-		m.size += m.lengths[i]
+		if v.Shared {
+			m.shared += m.lengths[i]
+		} else {
+			m.size += m.lengths[i]
+		}
 	}
 	return m
 }
@@ -62,12 +67,20 @@ func varianceCap(rows [][]float64, i int) float64 {
 	return math.Pow(30*float64(max(len(gaps), 32))*gaps[len(gaps)/4], 2)
 }
 
+// count returns the number of components in x.
+func (m *textbook) count(x []float64) int { return (len(x) - m.shared) / m.size }
+
+// copies returns how many times x holds a field.
+func (m *textbook) copies(x []float64, field int) int {
+	return mixture.Field{Shared: m.spec.State[field].Shared}.Copies(m.count(x))
+}
+
 // fields returns component k's fields, as slices of x.
 func (m *textbook) fields(x []float64, k int) (fields [][]float64) {
-	count := len(x) / m.size
-	rest := x[count:]
-	for _, n := range m.lengths {
-		fields, rest = append(fields, rest[k*n:][:n]), rest[count*n:]
+	rest := x[m.count(x):]
+	for i, n := range m.lengths {
+		copies := m.copies(x, i)
+		fields, rest = append(fields, rest[k%copies*n:][:n]), rest[copies*n:]
 	}
 	return fields
 }
@@ -75,7 +88,7 @@ func (m *textbook) fields(x []float64, k int) (fields [][]float64) {
 // expect returns the objective at x, and each component's responsibilities, as one machine computes them.
 func (m *textbook) expect(machine int, x []float64) (f float64, q [][]float64) {
 	c := m.components[machine]
-	q = make([][]float64, len(x)/m.size)
+	q = make([][]float64, m.count(x))
 	for k := range q {
 		c.Load(m.fields(x, k))
 		q[k] = c.Density(m.rows)
@@ -97,23 +110,36 @@ func (m *textbook) expect(machine int, x []float64) (f float64, q [][]float64) {
 // maximise returns the step from x under the responsibilities q.
 func (m *textbook) maximise(machine int, x []float64, q [][]float64) []float64 {
 	c, next := m.components[machine], slices.Clone(x)
-	for k := range q {
-		count := floats.Sum(q[k])
-		if next[k] = 0; count < mixture.Empty {
-			continue
+	for pooled := [][]float64(nil); ; {
+		var sum, size []float64
+		for k := range q {
+			count := floats.Sum(q[k])
+			if next[k] = 0; count < mixture.Empty {
+				continue
+			}
+			next[k] = count / float64(len(m.rows))
+			c.Load(m.fields(x, k))
+			c.Density(m.rows)
+			wanted := c.Maximise(q[k], pooled)
+			if wanted == nil {
+				c.Store(m.fields(next, k))
+			} else if sum == nil {
+				sum, size = make([]float64, len(wanted)), make([]float64, len(wanted))
+			}
+			for i, v := range wanted {
+				sum[i], size[i] = sum[i]+next[k]*v, size[i]+next[k]*math.Abs(v)
+			}
 		}
-		next[k] = count / float64(len(m.rows))
-		c.Load(m.fields(x, k))
-		c.Density(m.rows)
-		c.Maximise(q[k])
-		c.Store(m.fields(next, k))
+		if sum == nil {
+			return next
+		}
+		pooled = append(pooled, c.Round(interp.Vector(sum), interp.Vector(size)).Data)
 	}
-	return next
 }
 
 // sound reports whether no component of x is empty or collapsed.
 func (m *textbook) sound(x []float64) bool {
-	for k := range len(x) / m.size {
+	for k := range m.count(x) {
 		if m.components[0].Load(m.fields(x, k)); x[k] == 0 || m.components[0].Collapsed() {
 			return false
 		}

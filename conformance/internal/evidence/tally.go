@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/interp"
@@ -149,6 +150,9 @@ func WeighClaim(v interp.Verdict, unsure bool) Outcome {
 
 // HasState reports whether s has a history, or state that its update assigns.
 func HasState(s *spec.Solver) (found bool) {
+	if s.Driver == solvers.EMDriver {
+		return false // its every step is judged alike
+	}
 	formula.WalkBlock(slices.Concat(s.Block("update"), s.Block("reject"), s.Block("epoch"), s.Block("row")), func(t *formula.Stmt) bool {
 		found = found || t.Kind == formula.Assign && slices.ContainsFunc(s.State, func(v spec.Variable) bool { return v.Name == t.Target.Name })
 		return true

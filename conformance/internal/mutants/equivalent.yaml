@@ -165,3 +165,6 @@ equivalent:
   - specs: [newton-cg]
     why: once curved is false, the loop changes nothing until its cap
     mutants: ["while (norm(r) if measure == euclidean else sum(abs(r))) > tolerance:"]
+  - specs: [svrg]
+    why: the first epoch replaces the start
+    mutants: [anchor = 1, whole = 1]

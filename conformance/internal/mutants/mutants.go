@@ -89,8 +89,8 @@ func statements(s *spec.Solver, block string, was *formula.Stmt) (forms []*formu
 			values = append(values, unary(formula.Neg, was.Value))
 		}
 		// Only a name that has a value already can do without an assignment.
-		isState := slices.ContainsFunc(s.State, func(v spec.Variable) bool { return v.Name == was.Target.Name })
-		if isState && block != "start" || formula.Mentions(was.Value, was.Target.Name) {
+		isState := slices.ContainsFunc(slices.Concat(s.State, s.Carried), func(v spec.Variable) bool { return v.Name == was.Target.Name })
+		if isState && block != "start" && block != "reset" || formula.Mentions(was.Value, was.Target.Name) {
 			forms = append(forms, nil)
 		}
 	}

@@ -86,7 +86,7 @@ func (l *lowerer) call(name string, args []*formula.Expr) *ir.Expr {
 		return l.diagonalOf(args[0])
 	case "value":
 		return l.probe(a.Element(args[0])).Args[0]
-	case "gradient":
+	case "gradient", "em":
 		return l.probe(a.Element(args[0])).Args[1]
 	case "any":
 		return ir.Num(0).Below(l.Reduce(ir.Greatest, a.Element(args[0])))

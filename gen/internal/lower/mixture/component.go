@@ -24,7 +24,7 @@ type component struct {
 	supplied        map[string]*ir.Expr
 	members, locals map[*node]*ir.Expr
 	// The methods' parameters, and the number of columns.
-	block, scratch, sums, q, fields, count, n *ir.Var
+	block, scratch, sums, pooled, q, fields, count, share, n *ir.Var
 }
 
 // component writes a variant's type, and returns its mixture.Form.
@@ -33,10 +33,11 @@ func (set settings) component(v *variant, name string) *ir.Expr {
 	c := &component{
 		variant: v, settings: set, typ: set.out.Struct(set.out.Fresh(name), "c"), members: map[*node]*ir.Expr{}, locals: map[*node]*ir.Expr{},
 		block: ir.NewVar("b", ir.PointerTo(ir.Named(driver, "Block"))), scratch: ir.NewVar("scratch", arenaType), sums: ir.NewVar("sums", arenaType),
+		pooled: ir.NewVar("pooled", arenaType), share: ir.NewVar("share", ir.Number),
 		q: vector("q"), fields: ir.NewVar("fields", ir.Vectors), count: ir.NewVar("count", ir.Number), n: ir.NewTemporary("n", ir.Int),
 	}
 	given, centre, spread, logp, pass := ir.NewVar("summary", ir.PointerTo(ir.Named(driver, "Summary"))), vector("centre"), vector("spread"), vector("logp"), ir.NewVar("pass", ir.Int)
-	c.typ.Reserve("Start", "Load", "Collapsed", "Density", "Accumulate", "Finish", "Store")
+	c.typ.Reserve("Start", "Load", "Collapsed", "Density", "Accumulate", "Pool", "Finish", "Store")
 	summary := c.typ.Field("summary", given.Type, given)
 	c.supplied = map[string]*ir.Expr{
 		"a": c.block.Field("Cells", columnsType), "seen": c.block.Field("Seen", ir.Vector), "n": c.n.As(ir.Number), "centre": centre, "spread": spread,
@@ -54,25 +55,26 @@ func (set settings) component(v *variant, name string) *ir.Expr {
 		method("Start", append(c.compute(c.closure(c.start, isGiven)), c.export(c.start)...), centre, spread, c.fields), load, test,
 		method("Density", c.density(logp), c.block, c.scratch, logp),
 		method("Accumulate", c.byPass(pass, 0, c.accumulate), pass, c.block, c.scratch, c.q, c.sums),
-		method("Finish", c.byPass(pass, 0, c.finish), pass, c.sums, c.count),
+		method("Pool", c.byPass(pass, 0, c.pool), pass, c.pooled, c.share),
+		method("Finish", c.byPass(pass, 0, c.finish), pass, c.sums, c.count, c.pooled),
 		method("Store", c.export(c.fitted), c.fields),
 	)
 	body := []*ir.Stmt{ir.Assign(c.n, given.Field("N", ir.Int)), ir.Give(c.typ.New().Pointer())}
 	constructor := set.Method(set.Fresh("new "+name), []*ir.Var{given}, body, ir.Named(driver, "Component"))
 	set.out.Func(constructor)
 
-	var sums []*ir.Expr
+	var sums, pooled []*ir.Expr
 	for pass := range c.passes {
-		sums = append(sums, size(c.means(pass)))
+		sums, pooled = append(sums, size(c.means(pass))), append(pooled, size(c.pools(pass)))
 	}
 	return record("Form", ir.Key("New", constructor.Value(set.Self)), ir.Key("Sums", ir.Build(ir.Record, ir.SliceOf(sums[0].Type), sums...)),
-		ir.Key("Own", size(slices.Collect(maps.Keys(c.members)))), ir.Key("Scratch", size(c.onBlock(c.step...)))).Pointer()
+		ir.Key("Pooled", ir.Build(ir.Record, ir.SliceOf(sums[0].Type), pooled...)), ir.Key("Own", size(slices.Collect(maps.Keys(c.members)))), ir.Key("Scratch", size(c.onBlock(c.step...)))).Pointer()
 }
 
 // hints name the values that the spec does not.
 var hints = [...]string{
 	opSpace: "space", opMap: "term", opReduce: "total", opSparseSum: "total", opProduct: "product", opNorm: "norm",
-	opMean: "mean", opSparseMean: "mean", opOuterMean: "mean", opBlockMean: "mean",
+	opPooled: "pooled", opMean: "mean", opSparseMean: "mean", opOuterMean: "mean", opBlockMean: "mean",
 }
 
 func (n *node) hint() string {

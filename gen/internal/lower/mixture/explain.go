@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/gen/internal/lower/descent"
 	"github.com/optbench/optbench/gen/internal/lower/support"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
@@ -25,9 +26,20 @@ func Explain(s *spec.Solver) (ir.Explanation, error) {
 			held[n.shape]++
 		}
 	}
+	sweeps, each, program := 1, "", describe(v.step)
+	for pass := 1; pass < v.passes; pass++ {
+		sweeps += min(len(v.means(pass)), 1)
+	}
+	if own := s.Updater(); own != nil {
+		p, err := descent.Compile(own, updater)
+		if err != nil {
+			return ir.Explanation{}, err
+		}
+		each, program = " for each point at which update takes an EM step or a value", program+"\n"+p.Explain([]string{"update"}, 0).Program
+	}
 	var none ir.Polynomial
 	return ir.Explanation{
-		Program: describe(v.step), Sweeps: fmt.Sprint(v.passes, " over the rows"), Flops: string(v.flops()) + " for each row and component",
+		Program: program, Sweeps: fmt.Sprint(sweeps, " over the rows", each), Flops: string(v.flops()) + " for each row and component",
 		Memory: string(none.Plus(held[formula.Matrix], "·n²").Plus(held[formula.Vector], "·n").Plus(1, " for each row")) + " float64 values for each component",
 	}, nil
 }

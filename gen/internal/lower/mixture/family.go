@@ -5,6 +5,7 @@ import (
 
 	"github.com/optbench/optbench/gen/internal/golang"
 	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/gen/internal/lower/descent"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
@@ -22,6 +23,8 @@ type settings struct {
 	*golang.Struct
 	out    *golang.Package
 	values *ir.Expr
+	// updater makes the spec's mixture.Updater, if it has one.
+	updater *ir.Func
 }
 
 // Write adds the spec's formulas to out, and returns the call that gives a solver and an error.
@@ -32,6 +35,13 @@ func Write(s *spec.Solver, out *golang.Package, values, _ *ir.Expr) (*ir.Expr, e
 	}
 	set := settings{Struct: out.Struct(out.Fresh("settings"), "s", "settings holds the spec's parameters."), out: out}
 	set.values = set.Field("values", ir.Parameters, values)
+	if own := s.Updater(); own != nil {
+		p, err := descent.Compile(own, updater)
+		if err != nil {
+			return nil, err
+		}
+		set.updater = p.Write(out, descent.Extension{})
+	}
 	choose, constructor := set.Method(set.Fresh("family"), nil, nil, ir.PointerTo(ir.Named(driver, "Family"))), set.Constructor(values)
 	for i, f := range families {
 		var words []string
@@ -55,7 +65,11 @@ func (set settings) family(f *family, name string) *ir.Expr {
 	var fields []*ir.Expr
 	for i, field := range v.spec.State {
 		rank := map[formula.Shape]int{formula.Vector: 1, formula.Matrix: 2}[v.old[i].shape]
-		fields = append(fields, record("Field", ir.Key("Name", ir.String(field.Name)), ir.Key("Doc", ir.String(field.Doc)), ir.Key("Rank", ir.Whole(rank))))
+		keys := []*ir.Expr{ir.Key("Name", ir.String(field.Name)), ir.Key("Doc", ir.String(field.Doc)), ir.Key("Rank", ir.Whole(rank))}
+		if field.Shared {
+			keys = append(keys, ir.Key("Shared", ir.Bool(true)))
+		}
+		fields = append(fields, record("Field", keys...))
 	}
 	members := []*ir.Expr{
 		ir.Key("Fields", ir.Build(ir.Record, ir.SliceOf(fields[0].Type), fields...)), ir.Key("Sparse", ir.Bool(v.spec.Sparse)),
@@ -69,6 +83,9 @@ func (set settings) family(f *family, name string) *ir.Expr {
 	}
 	if f.missing != nil {
 		members = append(members, ir.Key("Missing", set.component(f.missing, name+" missing")))
+	}
+	if set.updater != nil {
+		members = append(members, ir.Key("Updater", set.updater.Call(set.values)))
 	}
 	return record("Family", members...)
 }

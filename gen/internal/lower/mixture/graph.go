@@ -38,13 +38,14 @@ const (
 	opCarried              // a name that a while loop changes, as a round finds it
 	opLoop                 // a while loop; args are all that it reads from outside
 	opOutcome              // what the loop args[0] leaves in its carried name number exprs[0]
+	opPooled               // args[0], averaged over the components
 	opMean                 // of the scalar or vector exprs[0]
 	opSparseMean           // of exprs[0], which is 0 where the cell is; exprs[1] is as in opSparseSum
 	opOuterMean            // of exprs[0]·exprs[1]'
 	opBlockMean            // of the matrix args[0], which is the same within a block
 )
 
-var opNames = [...]string{"input", "field", "space", "map", "reduce", "sparse-sum", "product", "norm", "call", "carried", "loop", "outcome", "mean", "sparse-mean", "outer-mean", "block-mean"}
+var opNames = [...]string{"input", "field", "space", "map", "reduce", "sparse-sum", "product", "norm", "call", "carried", "loop", "outcome", "pooled", "mean", "sparse-mean", "outer-mean", "block-mean"}
 
 // node is a value with storage of its own.
 type node struct {
@@ -110,7 +111,7 @@ func (g *graph) add(n node) *node {
 	for _, need := range n.needs {
 		n.level, n.passes, n.depth = max(n.level, need.level), max(n.passes, need.passes), max(n.depth, need.depth)
 	}
-	if n.isMean() {
+	if n.isMean() || n.op == opPooled {
 		n.level, n.passes = perComponent, n.passes+1
 	}
 	g.nodes, g.known[key], g.bySymbol[n.symbol] = append(g.nodes, &n), &n, &n

@@ -44,6 +44,8 @@ func (l *lowerer) OwnElement(e *formula.Expr) *ir.Expr {
 	switch a, arg := l.algebra, e.Args[0]; e.Name {
 	case "mean":
 		return l.mean(a.Operand(arg), e.Shape)
+	case "pooled":
+		return l.pooled(l.store(a.Operand(arg), e.Shape))
 	case "any":
 		return zero.Below(l.Reduce(ir.Sum, a.Operand(arg).AsNumber()))
 	case "all":
@@ -103,6 +105,10 @@ func (l *lowerer) mean(e *ir.Expr, shape formula.Shape) *ir.Expr {
 		return atZero.Plus(l.element(node{op: opSparseMean, shape: shape, exprs: rest}))
 	}
 	return l.element(node{op: opMean, shape: shape, exprs: []*ir.Expr{l.hoist(e)}})
+}
+
+func (l *lowerer) pooled(own *node) *ir.Expr {
+	return l.element(node{op: opPooled, shape: own.shape, args: []*node{own}})
 }
 
 // split writes e(a) as e(0) plus a rest that vanishes where the cell a is 0.

@@ -21,6 +21,11 @@ func (l *lowerer) OwnMatrix(e *formula.Expr) algebra.Matrix {
 	switch l.pos = e.Pos; e.Name {
 	case "mean":
 		return l.matrixMean(args[0])
+	case "pooled":
+		if args[0].IsDiagonal() {
+			return algebra.Diagonal(l.pooled(l.store(l.diagonalOf(args[0]), formula.Vector)))
+		}
+		return algebra.Stored(l.pooled(l.hold(args[0])))
 	case "atleast":
 		return l.atLeast(args[0], args[1])
 	}

@@ -100,5 +100,32 @@ func (c *component) finish(pass int) (body []*ir.Stmt) {
 		}
 		body = append(body, n.captioned(take, divide)...)
 	}
+	for _, n := range c.pools(pass) {
+		take := ir.Do(ir.Copy.Call(c.variable(n), c.takePooled(n)))
+		if n.shape == formula.Scalar {
+			take = ir.Assign(c.variable(n), c.takePooled(n).Nth(0))
+		}
+		body = append(body, n.captioned(take)...)
+	}
 	return append(body, c.compute(c.after(pass+1))...)
+}
+
+func (c *component) takePooled(n *node) *ir.Expr {
+	if n.shape == formula.Scalar {
+		return c.pooled.Send("Take", ir.Vector, ir.Whole(1))
+	}
+	return c.pooled.Send("Take", ir.Vector, c.length(n))
+}
+
+// pool adds the component's share to each of a pass's averages over the components.
+func (c *component) pool(pass int) (body []*ir.Stmt) {
+	for _, n := range c.pools(pass) {
+		sum := ir.NewVar("sum of "+n.hint(), ir.Vector)
+		add := ir.Do(routine("AddScaled", nil).Call(sum, c.share, c.variable(n.args[0])))
+		if n.shape == formula.Scalar {
+			add = ir.Increase(sum.Nth(0), c.share.Times(c.variable(n.args[0])))
+		}
+		body = append(body, n.captioned(ir.Assign(sum, c.takePooled(n)), add)...)
+	}
+	return body
 }

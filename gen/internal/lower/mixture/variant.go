@@ -193,10 +193,15 @@ func (v *variant) means(pass int) []*node {
 	return slices.DeleteFunc(slices.Clone(v.step), func(n *node) bool { return !n.isMean() || n.passes != pass+1 })
 }
 
+// pools returns the averages over the components that a pass takes.
+func (v *variant) pools(pass int) []*node {
+	return slices.DeleteFunc(slices.Clone(v.step), func(n *node) bool { return n.op != opPooled || n.passes != pass+1 })
+}
+
 // after returns the component's values that become known after so many passes.
 func (v *variant) after(passes int) []*node {
 	return slices.DeleteFunc(slices.Clone(v.step), func(n *node) bool {
-		return n.level != perComponent || n.passes != passes || n.op <= opField || n.isMean()
+		return n.level != perComponent || n.passes != passes || n.op <= opField || n.isMean() || n.op == opPooled
 	})
 }
 

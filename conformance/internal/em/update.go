@@ -1,0 +1,72 @@
+package em
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/spec/interp"
+)
+
+// updates follows a spec's own choice of the next point. Its state is built from the solver's iterates.
+type updates struct {
+	machines interp.Ensemble
+	k        int
+	// unsure says that rounding could have decided a branch of this run.
+	unsure bool
+}
+
+// stepper gives one machine the textbook's EM steps.
+type stepper struct {
+	*point
+	machine int
+}
+
+// Probe implements solvers.Prober.
+func (s stepper) Probe(at, stepped []float64) float64 {
+	p := s.point
+	if !slices.Equal(at, p.x) {
+		p = s.at(s.normalised(at))
+	}
+	if fmath.AllFinite(p.x) && slices.Min(p.x[:s.count(at)]) >= 0 && fmath.Finite(p.value(s.machine)) {
+		copy(stepped, p.step(s.machine))
+		return p.value(s.machine)
+	}
+	copy(stepped, slices.Repeat([]float64{math.NaN()}, len(at)))
+	return math.Inf(1)
+}
+
+// normalised returns x with weights that sum to 1.
+func (m *textbook) normalised(x []float64) []float64 {
+	x = slices.Clone(x)
+	weights := x[:m.count(x)]
+	floats.Scale(1/math.Abs(floats.Sum(weights)), weights)
+	return x
+}
+
+func (u *updates) work(p *point, machine int) *solvers.MixtureWork {
+	return &solvers.MixtureWork{K: float64(u.k), Smooth: p.value(machine), X: p.x, XNew: make([]float64, len(p.x)), Oracle: stepper{p, machine}}
+}
+
+func (u *updates) reset(p *point) {
+	u.k, u.unsure = 0, false
+	for i, m := range u.machines {
+		interp.Updater{Machine: m}.Allocate(len(p.x))
+		interp.Updater{Machine: m}.Reset(u.work(p, i))
+	}
+}
+
+// next advances every machine from p, and returns what gives each one's point.
+func (u *updates) next(p *point) func(machine int) []float64 {
+	points := make([][]float64, len(u.machines))
+	u.unsure = u.machines.CloseCall(func(i int, m *interp.Machine) {
+		w := u.work(p, i)
+		interp.Updater{Machine: m}.Update(w)
+		points[i] = p.normalised(w.XNew)
+	}) || u.unsure
+	u.k++
+	return func(machine int) []float64 { return points[machine] }
+}
