@@ -76,7 +76,9 @@ func (o Options) provenance(s *Suite) (*results.Run, error) {
 	}
 	if !o.Counts {
 		run.Date, run.Version, run.CPU = time.Now().UTC().Format(time.RFC3339), version(), host.CPU()
+		run.Cores, run.Memory = host.Size()
 	}
+	run.MemoryLimit, run.Skipped = s.Memory, s.Skipped
 	return run, err
 }
 

@@ -1,9 +1,9 @@
 package bench
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -65,8 +65,10 @@ func (s *search) try(ctx context.Context, effort int, stop Stop) (o outcome, err
 	if effort == 0 {
 		s.curve = slices.Clone(o.Progress)
 	} else if s.Control != Observed {
-		s.curve = append(s.curve, results.Point{Iterations: known(o.Iterations), Evaluations: known(o.Evaluations), Seconds: o.Seconds, F: o.f})
-		slices.SortStableFunc(s.curve, func(a, b results.Point) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		// Separate runs go in order of effort, since their times are noisy.
+		place := slices.Index(slices.Sorted(maps.Keys(s.tried)), effort)
+		point := results.Point{Iterations: known(o.Iterations), Evaluations: known(o.Evaluations), Seconds: o.Seconds, F: o.f}
+		s.curve = slices.Insert(s.curve, min(place, len(s.curve)), point)
 	}
 	return o, nil
 }

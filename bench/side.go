@@ -100,6 +100,7 @@ func (s *side) open(ctx context.Context, i int, known *results.Problem) (reply, 
 		a.Problem = earlier
 		return a, nil
 	}
+	a.Problem.Definition, a.Problem.Limits = entry.definition(), entry.limits()
 	if a.Problem.Index = i; s.Counts {
 		a.Problem.Setup = 0
 	}

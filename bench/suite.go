@@ -18,6 +18,9 @@ type Suite struct {
 	Samples, Seeds int
 	// Memory is the limit for each worker process, in MiB (nine tenths of the machine's).
 	Memory int
+	// OptionalData lets SkipMissingData drop entries, and Skipped names those.
+	OptionalData bool
+	Skipped      []string
 	// Rules hold for every entry that does not have its own.
 	Rules
 	Entries []Entry

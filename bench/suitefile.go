@@ -71,9 +71,9 @@ type suiteReader struct {
 var ruleKeys = []string{"solvers", "goals", "iterations", "max_iterations", "timeout", "sample_time", "budget"}
 
 func (r suiteReader) suite(root *yamlfile.Node) *Suite {
-	root.Allow(append([]string{"name", "doc", "samples", "seeds", "memory", "peers", "problems"}, ruleKeys...)...)
+	root.Allow(append([]string{"name", "doc", "samples", "seeds", "memory", "optional_data", "peers", "problems"}, ruleKeys...)...)
 	s := &Suite{
-		Name: root.Get("name").Text(), Doc: root.Get("doc").Text(),
+		Name: root.Get("name").Text(), Doc: root.Get("doc").Text(), OptionalData: root.Get("optional_data").Bool(),
 		Samples: count(root.Get("samples"), MaxSamples), Seeds: count(root.Get("seeds"), 1000), Memory: count(root.Get("memory"), 1<<30),
 	}
 	for _, n := range root.Get("peers").List() {

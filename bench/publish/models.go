@@ -25,7 +25,7 @@ func (t *track) onSets(sets []string, penalty string, race func(set string, task
 	for _, set := range sets {
 		i := slices.IndexFunc(suite.Entries, func(e bench.Entry) bool { return e.Name == set+"-"+penalty && e.Optimum != nil })
 		if i < 0 {
-			return fmt.Errorf("%s needs the problem %s-%s, with its optimum", realSuite, set, penalty)
+			return fmt.Errorf("this part needs the problem %s-%s of %s, with its data and its optimum", set, penalty, realSuite)
 		}
 		entry := suite.Entries[i]
 		task, err := newTask(entry.Request)

@@ -23,9 +23,12 @@ import (
 
 const realSuite = "bench/publish/real.yaml"
 
-// loadReal reads the suite, and holds each file to the checksum in its source.
+// loadReal reads the suite, and holds each file that is present to the checksum in its source.
 func loadReal() (*bench.Suite, error) {
 	suite, err := bench.LoadSuite(realSuite)
+	if err == nil {
+		err = suite.SkipMissingData()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -115,17 +118,11 @@ func (p *publisher) saveRaw(part string, text []byte) error {
 
 // loadRaw returns nil for a part that has not been measured.
 func (p *publisher) loadRaw(part string) (*results.File, error) {
-	packed, err := os.ReadFile(p.rawPath(part))
+	f, err := results.ReadFile(p.rawPath(part))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	text, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.rawPath(part), err)
-	}
-	return results.Read(text, p.rawPath(part))
+	return f, err
 }
 
 func save(path string, data []byte) error {

@@ -53,9 +53,11 @@ func (p *publisher) speed(ctx context.Context, part string, races func(*track) e
 	}
 	defer t.clear()
 	t.notes = results.NewWriter(&t.text)
+	cores, memory := host.Size()
 	t.notes.Run(&results.Run{
 		Command: command, Suite: "speed", Samples: t.rounds, Shard: 1, Shards: 1, Date: time.Now().UTC().Format(time.DateOnly),
 		Version: revision(ctx), Go: runtime.Version(), OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: host.CPU(), Backend: simd.Backend(),
+		Cores: cores, Memory: memory,
 	})
 	if err := races(t); err != nil {
 		return err

@@ -1,7 +1,10 @@
 package results
 
 import (
+	"bufio"
 	"cmp"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -29,9 +32,13 @@ func ReadFile(path string) (*File, error) {
 	return Read(file, path)
 }
 
-// Read reads any Go benchmark file, or the output of "go test -json", and refuses
-// one with a non-finite value. The name is for messages.
+// Read reads any Go benchmark file, or the output of "go test -json", plain or
+// gzipped, and refuses one with a non-finite value. The name is for messages.
 func Read(r io.Reader, name string) (*File, error) {
+	r, err := unpacked(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	text, err := io.ReadAll(io.LimitReader(r, SizeLimit+1))
 	if err != nil {
@@ -50,6 +57,16 @@ func Read(r io.Reader, name string) (*File, error) {
 	}
 	f.attachSamples()
 	return f, nil
+}
+
+func unpacked(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	if magic, err := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		return gzip.NewReader(buffered)
+	} else if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return buffered, nil
 }
 
 // readSeries has benchfmt parse the lines that a transcript keeps.

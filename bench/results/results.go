@@ -87,6 +87,12 @@ type Run struct {
 	Arch    string `json:"arch"`
 	CPU     string `json:"cpu,omitempty"`
 	Backend string `json:"backend"`
+	// Memory is the machine's, in bytes. MemoryLimit is the suite's, in MiB, if it sets one.
+	Cores       int    `json:"cores,omitempty"`
+	Memory      uint64 `json:"memory,omitempty"`
+	MemoryLimit int    `json:"memory_limit,omitempty"`
+	// Skipped names the suite's problems that were left out for want of their data.
+	Skipped []string `json:"skipped,omitempty"`
 
 	Finished bool `json:"-"`
 }
@@ -125,6 +131,9 @@ type Problem struct {
 	Family  string `json:"family,omitempty"`
 	N       int    `json:"n"`
 	Threads int    `json:"threads"`
+	// Definition says in words what is minimised.
+	Definition string `json:"definition,omitempty"`
+	Limits     Limits `json:"limits,omitzero"`
 	// Hash identifies the spec and the data. Source credits the data.
 	Hash   string `json:"hash,omitempty"`
 	Source string `json:"source,omitempty"`
@@ -145,6 +154,14 @@ type Problem struct {
 	Setup float64 `json:"setup,omitempty"`
 
 	Run *Run `json:"-"`
+}
+
+// Limits bound each solve of a problem.
+type Limits struct {
+	Seconds    float64 `json:"seconds"`
+	Iterations int     `json:"iterations"`
+	// IterationsOf holds the solvers that have a limit of their own.
+	IterationsOf map[string]int `json:"iterations_of,omitempty"`
 }
 
 // Accuracy returns how far f is above the optimum, relative to p.Scale.
@@ -180,7 +197,8 @@ type Row struct {
 }
 
 // Curve is a solver's progress on a problem, thinned to a few dozen points.
-// It comes from one observed run, so its times are rougher than a Row's.
+// It comes from one observed run, so its times are rougher than a Row's. For a
+// solver that cannot be observed, each point is the end of a separate run.
 type Curve struct {
 	Problem string  `json:"problem"`
 	Solver  string  `json:"solver"`

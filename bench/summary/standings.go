@@ -5,89 +5,107 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/optbench/optbench/bench/internal/rank"
 	"github.com/optbench/optbench/bench/results"
 )
 
-// failurePenalty charges a failure as so many times the slowest success, since
-// a mean over its successes alone would flatter a solver that fails.
-const failurePenalty = 10
-
-// standing sums up one solver. logRatio adds log(time / best time) over the
-// timed contests: those that it entered and somebody solved.
-type standing struct {
-	tried, solved, fastest, timed int
-	logRatio                      float64
-	unsuited                      string
-}
-
+// writeStandings lists the solvers. They are ranked in that list if all that ran
+// took the same problems, and otherwise in a table for each group that did.
 func writeStandings(w io.Writer, f *results.File, all []*contest) {
-	standings := map[string]*standing{}
-	for _, s := range f.Solvers {
-		standings[s.Name] = new(standing)
-	}
-	for _, row := range f.Rows {
-		if s := standings[row.Solver]; row.Status == results.Unsuited && s.unsuited == "" {
-			s.unsuited = fmt.Sprintf("not run on %s: %s", row.Problem, row.Reason)
+	times := rank.Time.Grid(len(f.Solvers), len(all), func(s, p int) results.Cell { return all[p].ranked(f.Solvers[s].Name) })
+	groups := times.Groups()
+	heading, ranks := "", map[int]string{}
+	if len(groups) == 1 {
+		heading = rankHeading
+		for _, s := range times.Of(groups[0]).Standings() {
+			ranks[groups[0].Solvers[s.Solver]] = rankColumns(s)
 		}
 	}
-	for _, c := range all {
-		c.score(standings)
-	}
-	fmt.Fprintln(w, "\nsolver\tconforms\tsolved\tfastest\tgeomean vs fastest\t")
+	fmt.Fprintf(w, "\nsolver\tconforms\tsolved\t%s\n", heading)
 	charged := false
-	for _, solver := range f.Solvers {
-		s := standings[solver.Name]
-		conforms, geomean, note := "", "", s.unsuited
-		if s.timed > 0 {
-			geomean = fmt.Sprintf("%.2f×", math.Exp(s.logRatio/float64(s.timed)))
-			charged = charged || s.solved < s.timed
+	for s, solver := range f.Solvers {
+		count := map[results.Status]int{}
+		for _, figure := range times[s] {
+			count[figure.Status]++
 		}
-		switch {
-		case solver.Absent != "":
-			note = "absent: " + solver.Absent
-		case solver.Fault != "":
-			conforms, note = "NO", solver.Fault
-		case solver.Undecided != "":
-			conforms, note = "undecided", solver.Undecided
-		case solver.Conforms != nil:
-			conforms = "yes"
+		if charged = charged || count[results.Failed] > 0; heading != "" && ranks[s] == "" {
+			ranks[s] = strings.Repeat("\t", strings.Count(heading, "\t"))
 		}
-		fmt.Fprintf(w, "%s\t%s\t%d/%d\t%d\t%s\t%s\n", oneLine(solver.Name), conforms, s.solved, s.tried, s.fastest, geomean, oneLine(note))
+		conforms, note := remarks(f, solver)
+		fmt.Fprintf(w, "%s\t%s\t%d/%d\t%s%s\n", oneLine(solver.Name), conforms, count[results.OK], count[results.OK]+count[results.Failed], ranks[s], oneLine(note))
 	}
-	if charged {
-		fmt.Fprintf(w, "In the geomean, a failure costs %d times the slowest success on its problem.\n", failurePenalty)
+	if !times.Reported() {
+		return
 	}
-}
-
-// unranked reports whether a cell was held to a target that cannot rank it.
-func (c *contest) unranked(cell results.Cell) bool {
-	return c.problem.Disproved != "" && c.goal.Iterations == 0 ||
-		slices.ContainsFunc(cell, func(r *results.Row) bool { return r.Status == results.Unranked })
-}
-
-func (c *contest) score(standings map[string]*standing) {
-	best, slowest := math.Inf(1), 0.0
-	for _, cell := range c.cells {
-		if t := median(cell, results.Time); failure(cell) == "" && t > 0 {
-			best, slowest = min(best, t), max(slowest, t)
-		}
-	}
-	for _, cell := range c.cells {
-		if c.unranked(cell) {
+	for _, g := range groups {
+		if len(groups) == 1 || len(g.Solvers) == 1 {
 			continue
 		}
-		s, t := standings[cell[0].Solver], failurePenalty*slowest
-		if s.tried++; failure(cell) == "" {
-			s.solved++
-			t = median(cell, results.Time)
-		}
-		if t > 0 {
-			s.timed++
-			s.logRatio += math.Log(t / best)
-		}
-		if t == best {
-			s.fastest++
+		fmt.Fprintf(w, "\nranked on %s\n  solver\tsolved\t%s\n", problemsOf(g, all), rankHeading)
+		for _, s := range times.Of(g).Standings() {
+			fmt.Fprintf(w, "  %s\t%d/%d\t%s\n", oneLine(f.Solvers[g.Solvers[s.Solver]].Name), s.Solved, len(g.Problems), rankColumns(s))
 		}
 	}
+	fmt.Fprintln(w, "\nA solver counts as fastest only where it is significantly faster than every other.")
+	if charged {
+		fmt.Fprintf(w, "In the geomean, a failure costs %d times the slowest success on its problem.\n", rank.FailurePenalty)
+	}
+}
+
+const rankHeading = "fastest\tgeomean vs fastest\t95% interval\t"
+
+func rankColumns(s rank.Standing) string {
+	mean, interval := "", ""
+	if !math.IsNaN(s.Behind.Centre) {
+		mean = fmt.Sprintf("%.2f×", s.Behind.Centre)
+	}
+	if s.Behind.Low < s.Behind.High {
+		interval = fmt.Sprintf("%.2f to %.2f", s.Behind.Low, s.Behind.High)
+	}
+	return fmt.Sprintf("%d\t%s\t%s\t", s.Wins, mean, interval)
+}
+
+func problemsOf(g rank.Group, all []*contest) string {
+	const most = 8
+	var names []string
+	for _, p := range g.Problems {
+		names = append(names, oneLine(all[p].problem.Name))
+	}
+	if names = slices.Compact(names); len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+	}
+	return strings.Join(names, ", ")
+}
+
+func remarks(f *results.File, solver *results.Solver) (conforms, note string) {
+	switch {
+	case solver.Absent != "":
+		return "", "absent: " + solver.Absent
+	case solver.Fault != "":
+		return "NO", solver.Fault
+	case solver.Undecided != "":
+		return "undecided", solver.Undecided
+	case solver.Conforms != nil:
+		conforms = "yes"
+	}
+	if i := slices.IndexFunc(f.Rows, func(r *results.Row) bool { return r.Solver == solver.Name && r.Status == results.Unsuited }); i >= 0 {
+		note = fmt.Sprintf("not run on %s: %s", f.Rows[i].Problem, f.Rows[i].Reason)
+	}
+	return conforms, note
+}
+
+// ranked returns a solver's cell as the table shows it: failed if any seed
+// failed, and empty if it was held to a target that cannot rank it.
+func (c *contest) ranked(solver string) results.Cell {
+	i := slices.IndexFunc(c.cells, func(cell results.Cell) bool { return cell[0].Solver == solver })
+	if i < 0 || c.problem.Disproved != "" && c.goal.Iterations == 0 ||
+		slices.ContainsFunc(c.cells[i], func(r *results.Row) bool { return r.Status == results.Unranked }) {
+		return nil
+	}
+	if failure(c.cells[i]) != "" {
+		return results.Cell{{Status: results.Failed}}
+	}
+	return c.cells[i]
 }

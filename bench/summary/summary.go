@@ -36,6 +36,9 @@ func Write(w io.Writer, f *results.File) error {
 			fmt.Fprintf(&text, "cpu: %s\n", run.CPU)
 		}
 		fmt.Fprintf(&text, "backend: %s\n", run.Backend)
+		if len(run.Skipped) > 0 {
+			fmt.Fprintf(&text, "skipped, for want of their data: %s\n", oneLine(strings.Join(run.Skipped, ", ")))
+		}
 	}
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	all := contests(f)

@@ -131,6 +131,11 @@ func (f *runFlags) loadSuite() (*bench.Suite, error) {
 		return nil, err
 	}
 	suite.Select(f.problems, f.solvers)
+	if f.base == "" { // A gate must not pass on what it did not see.
+		if err := suite.SkipMissingData(); err != nil {
+			return nil, err
+		}
+	}
 	suite.Samples, suite.Memory = cmp.Or(f.samples, suite.Samples), cmp.Or(f.memory, suite.Memory)
 	for i := range suite.Entries {
 		e := &suite.Entries[i]
