@@ -55,6 +55,7 @@ func TestStoredResultsGiveTheStoredReport(t *testing.T) {
 	if text, err := r.Render("json"); err != nil || json.Unmarshal(text, &got) != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
+	delete(got, "rankings") // It came later.
 	if diff := cmp.Diff(decoded(t, filepath.Join(stored, "report.json"), 1)[0], got); diff != "" {
 		t.Error(diff)
 	}

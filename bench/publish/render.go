@@ -81,7 +81,7 @@ func (p *publisher) reports() (map[string][]byte, error) {
 		} else if f == nil {
 			continue
 		}
-		options := report.Options{}
+		options := report.Options{Command: []string{"go", "run", "./bench/publish", "render"}}
 		if s := f.Solver(baselines[name]); s != nil && s.Absent == "" {
 			options.Baseline = s.Name
 		}
@@ -94,7 +94,7 @@ func (p *publisher) reports() (map[string][]byte, error) {
 			return nil, err
 		}
 		index.Sections = append(index.Sections, report.Section{
-			Title: "The suite " + name, Text: r.Lead, Tables: r.Headlines(),
+			Title: "The suite " + name, Text: r.Finding + " " + r.Lead, Tables: r.Headlines(),
 			Links: []report.Link{{Text: "All tables", URL: name + ".md"}, {Text: "Tables and plots, as a web page", URL: name + ".html"}},
 		})
 	}

@@ -1,59 +1,173 @@
 package report
 
 import (
+	"encoding/base64"
+	"encoding/xml"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// clicks sorts a table, points at a legend and tries each goal. It leaves what it saw in the title.
-const clicks = `<script>
-const table = document.querySelector('[aria-label^="Time to accuracy"] table'), seen = [];
-for (const column of [1, 1, 0]) {
-  table.tHead.rows[0].cells[column].querySelector("button").click();
-  seen.push(Array.from(table.tBodies[0].rows, row => row.cells[0].textContent).join(" "));
-}
-const name = Array.from(document.querySelectorAll("svg text")).find(text => text.textContent === "a|b");
-name.dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
-seen.push("dimmed " + document.querySelectorAll(".dim").length);
-for (const radio of document.querySelectorAll("[name=goal]")) {
-  radio.click();
-  seen.push(document.querySelector("figure").checkVisibility());
-}
-document.title = seen.join(", ") + ", loaded " + performance.getEntriesByType("resource").length;
-</script>`
+const desktop, phone = 1280, 360
 
-func TestBrowserSorts(t *testing.T) {
-	chromium, dir := program(t, "chromium"), t.TempDir()
-	table := Table{Caption: "Time to accuracy 1e-6", Columns: append(Names("Solver"), Numbers("Time")...)}
-	table.Rows = [][]Cell{
+func TestBrowser(t *testing.T) {
+	b, file := startBrowser(t), simulated(24, 18, 6)
+	r := build(t, file, Options{})
+	page := render(t, r, "html")
+	b.run("agrees with Go", func(b browser) { b.agreesWithGo(file, page) })
+	b.run("desktop", func(b browser) { b.desktop(page) })
+	b.run("keyboard", func(b browser) { b.keyboard(page) })
+	b.run("phone", func(b browser) { b.phone(page) })
+	b.run("saving", func(b browser) { b.saving(page) })
+	b.run("print", browser.print)
+	b.run("names stay text", browser.namesStayText)
+	b.run("plain document", browser.plainDocument)
+}
+
+const (
+	pinned = `[...new Set(texts("[aria-pressed=true]"))]`
+	// inStep gives the goal in the selector, and the goals in all the headings.
+	inStep = `one("[name=goal]").value + " " + [...new Set(texts("h3").join().match(/1e-\d/g))]`
+)
+
+func (b browser) desktop(page string) {
+	b.open(page, "", desktop)
+	b.expect(`performance.getEntriesByType("resource").length`, "0")
+	b.expect(`Math.max(...all(".legend").map(e => e.children.length))`, "6")
+	b.expect(`texts("#scaling .empty").join().includes("family of problems")`, "true")
+
+	b.eval(`(e => { e.value = "1e-9"; e.dispatchEvent(new Event("change", {bubbles: true})) })(one("[name=goal]"))`)
+	b.expect(inStep, "1e-9 1e-9")
+	b.call("Page.reload", nil, "Page.loadEventFired")
+	b.expect(inStep, "1e-9 1e-9")
+	b.moveTo(`history.back()`)
+	b.expect(inStep, "1e-6 1e-6")
+
+	b.click("[name=picker]")
+	b.click("[name=none]")
+	b.expect(`texts("#finding, #summary .empty")`, "No solver is chosen.,No solver is chosen.")
+	b.click("[value=s0]")
+	b.click("[value=s17]")
+	b.click("[name=picker]")
+	b.expect(`[...new Set(texts("main").join().match(/\bs(?!0|17)\d+/g))]`, "")
+	b.click("#time tbody a") // The smallest problem has no curve until it is chosen.
+	b.expect(`[location.hash, texts("#convergence h3"), texts("#failures a, #provenance a").every(x => x == "problem-0")]`,
+		"#solver=s0&solver=s17&problem=problem-0&at=convergence,problem-0,problem-0,true")
+
+	b.moveTo(`location.hash = "solver=s0&solver=gone"`)
+	b.expect(`one("#showing").textContent.endsWith("lacks: gone.")`, "true")
+	b.click("#performance-profiles g[data-solver] path")
+	b.call("Page.reload", nil, "Page.loadEventFired")
+	b.expect(pinned, "s0")
+}
+
+func (b browser) keyboard(page string) {
+	b.open(page, "", desktop)
+	b.press(slices.Repeat([]string{"Tab"}, len(parts())+1)...)
+	b.press("ArrowDown", "Tab", "ArrowDown", "Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Enter", "Tab", " ", "Tab", " ", "Escape")
+	b.expect(`[location.hash, document.activeElement.name]`, "#goal=1e-9&problem=problem-0&solver=s0&solver=s1,picker")
+
+	b.moveTo(`location.hash = "solver=s0&solver=s5&at=performance-profiles"`)
+	b.press("Tab", "Tab", "Enter")
+	b.expect(pinned+` == document.activeElement.textContent`, "true")
+	b.expect(`all("g[data-solver]", one("figure")).map(e => e.getAttribute("opacity"))`, "0.18,1")
+	b.press(" ")
+	b.expect(pinned, "")
+
+	b.moveTo(`location.hash = "time"`)
+	b.press("Tab", "Tab", "Enter", "Enter")
+	b.expect(`[texts("#time tbody th").slice(0, 2), document.activeElement.textContent]`, "problem-23,problem-22,Problem")
+}
+
+func (b browser) phone(page string) {
+	b.open(page, "", phone)
+	b.tap("[name=picker]")
+	b.expect(`[document.documentElement.scrollWidth, innerWidth]`, "360,360")
+	b.expect(`all("select, button").filter(e => e.offsetParent && e.offsetHeight < 24).length`, "0")
+	b.tap("[name=none]")
+	b.tap("[value=s5]")
+	b.tap("[name=picker]")
+	b.tap(".legend button")
+	b.expect(pinned, "s5")
+	b.tap("#performance-profiles g[data-solver] path")
+	b.expect(pinned, "")
+}
+
+func (b browser) saving(page string) {
+	dir := b.TempDir()
+	b.open(page, "#solver=s0&solver=s5", desktop)
+	b.call("Page.setDownloadBehavior", object{"behavior": "allow", "downloadPath": dir})
+	b.click("figure header button")
+	path := filepath.Join(dir, "profile-time-1e-6.svg")
+	text, err := os.ReadFile(path)
+	for tries := 0; len(text) == 0 && tries < 600; tries++ {
+		b.eval(`new Promise(done => setTimeout(done, 50))`)
+		text, err = os.ReadFile(path)
+	}
+	var picture struct {
+		XMLName xml.Name `xml:"http://www.w3.org/2000/svg svg"`
+		Texts   []string `xml:"text"`
+		Legend  []string `xml:"g>text"`
+	}
+	if err != nil || xml.Unmarshal(text, &picture) != nil || picture.Texts[0] != "Time to accuracy 1e-6, on 24 problems" || len(picture.Legend) != 2 {
+		b.Errorf("got %v, %v from\n%s", picture, err, text)
+	}
+}
+
+// print looks on A4 for every time, in a table too wide for the page and too long for the screen.
+func (b browser) print() {
+	r := build(b.T, simulated(52, 18, 6), Options{Goals: []string{"1e-6"}, Curves: []string{"problem-0"}})
+	b.open(render(b.T, r, "html"), "", desktop)
+	b.expect(`all("#time tbody tr").length`, "50")
+	pdf, _ := base64.StdEncoding.DecodeString(b.call("Page.printToPDF", object{"paperWidth": 8.27, "paperHeight": 11.69})["data"].(string))
+	read := exec.CommandContext(b.Context(), program(b.T, "pdftotext"), "-layout", "-", "-")
+	read.Stdin = strings.NewReader(string(pdf))
+	printed, err := read.Output()
+	if err != nil {
+		b.Fatal(err)
+	}
+	_, text, _ := strings.Cut(string(printed), "The median time of the solve")
+	text = strings.Join(strings.Fields(text), "")
+	for _, row := range timing.section(r).Tables[0].Rows {
+		for _, cell := range row[1:] {
+			if want := strings.ReplaceAll(cell.Text+cell.Spread, " ", ""); !strings.Contains(text, want) {
+				b.Fatalf("%s of %s is not on the paper", want, row[0].Text)
+			}
+		}
+	}
+	b.expect(`all("#time table").length`, "1")
+}
+
+func (b browser) namesStayText() {
+	b.open(render(b.T, sample(b.T, hostile, 1, 2, fail, 3, 4), "html"), "", phone)
+	b.expect(`all("[name=baseline] option").map(e => e.text).join("\n")`, strings.Join(hostile, "\n"))
+	for i, name := range hostile {
+		b.eval(fmt.Sprintf(`(e => { e.selectedIndex = %d; e.dispatchEvent(new Event("change", {bubbles: true})) })(one("[name=problem]"))`, i+1))
+		b.expect(`one("#convergence h3").textContent`, name)
+	}
+	b.expect(`[all("script").length, document.documentElement.scrollWidth]`, "2,360")
+}
+
+func (b browser) plainDocument() {
+	table := Table{Caption: "Time", Columns: append(Names("Solver"), Numbers("Time")...), Rows: [][]Cell{
 		{{Text: "m10"}, Number(2, Seconds)},
 		{{Text: "failed"}, {Text: "failed", Value: fail}},
 		{{Text: "m9"}, Number(900e-6, Seconds)},
 		{{Text: "a"}, Number(10e-3, Seconds)},
-	}
-	r := sample(t, hostile, 1, 2, fail, 3, 4)
-	r.Sections[0].Tables[0], r.Goals = table, []string{"1e-3", "1e-6"}
-	page := filepath.Join(dir, "report.html")
-	if err := os.WriteFile(page, []byte(render(t, r, "html")+clicks), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	args := strings.Fields(`--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-		--disable-component-update --disable-sync --dump-dom`)
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
-	dom, err := exec.CommandContext(t.Context(), chromium, append(args, "--user-data-dir="+dir, "file://"+page)...).Output()
+	}}
+	page, err := (&Document{Sections: []Section{{Title: "Times", Tables: []Table{table}}}}).HTML()
 	if err != nil {
-		t.Fatal(err)
+		b.Fatal(err)
 	}
-	// Four other solvers have a line in the legend, and three of them in the plot.
-	const want = "<title>m9 a m10 failed, m10 a m9 failed, a failed m9 m10, dimmed 7, false, true, true, loaded 0</title>"
-	if got := regexp.MustCompile("<title>.*</title>").Find(dom); string(got) != want {
-		t.Errorf("got %s, want %s", got, want)
+	b.open(string(page), "", desktop)
+	for _, step := range [][2]string{{"2", "m9,a,m10,failed"}, {"2", "m10,a,m9,failed"}, {"1", "a,failed,m9,m10"}} {
+		b.click("th:nth-child(" + step[0] + ") button")
+		b.expect(`texts("tbody th")`, step[1])
 	}
 }
 

@@ -1,124 +1,96 @@
 package report
 
 import (
-	"math"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/optbench/optbench/bench/internal/rank"
 	"github.com/optbench/optbench/bench/results"
 )
 
-// figure is one solver's cost on one problem, in one unit.
-type figure struct {
-	// status is empty if the run ended before it got here.
-	status results.Status
-	// centre is +Inf for a failure, and NaN when there is no figure. low and
-	// high are its interval or, with several seeds, their quartiles.
-	centre, low, high float64
-	solved, seeds     int
-	// samples are those of a solved row.
-	samples []float64
-}
-
-func (f figure) ran() bool { return f.status == results.OK || f.status == results.Failed }
-
-// measure summarises a cell. Among seeds, a failure ranks as the dearest.
-func measure(cell results.Cell, unit string) figure {
-	f := figure{centre: math.NaN(), low: math.NaN(), high: math.NaN()}
-	var values []float64
-	for _, row := range cell {
-		summary, reported := row.Samples.Summary(unit)
-		switch {
-		case row.Status == results.Failed:
-			values = append(values, math.Inf(1))
-		case row.Status != results.OK:
-			f.status = row.Status
-		case reported:
-			values, f.low, f.high = append(values, summary.Center), summary.Lo, summary.Hi
-			f.samples = row.Samples[unit]
-			f.solved++
-		case len(row.Samples) > 0:
-			values = append(values, math.NaN())
-			f.solved++
-		}
-	}
-	if f.seeds = len(values); f.seeds == 0 {
-		return f
-	}
-	slices.Sort(values)
-	f.status, f.centre = results.OK, values[f.seeds/2]
-	if f.seeds > 1 {
-		f.low, f.high = values[(f.seeds-1)/4], values[f.seeds-1-(f.seeds-1)/4]
-	}
-	if math.IsInf(f.centre, 1) {
-		f.status = results.Failed
-	}
-	return f
-}
-
-// contest is one goal: the problems that have it, and the solvers that ran on any.
+// contest is one goal, and the problems that have it. Solvers are indexed as in the file.
 type contest struct {
+	*Report
 	goal     results.Goal
 	problems []*results.Problem
-	solvers  []string
-	// figures are indexed by unit, solver and problem.
-	figures map[string][][]figure
+	costs    map[*measure]rank.Costs
+	// groups list their solvers in order of rank.
+	groups []rank.Group
 }
 
-func (r *Report) contest(goal results.Goal) *contest {
-	c := &contest{goal: goal, figures: map[string][][]figure{}}
-	cell := func(p *results.Problem, s *results.Solver) results.Cell {
-		return r.cells[results.Key{Problem: p.Name, Goal: goal, Solver: s.Name}]
-	}
-	for _, p := range r.problems {
-		if p.Disproved != "" && goal.Iterations == 0 {
-			continue
+func (r *Report) newContest(goal results.Goal) *contest {
+	c := &contest{Report: r, goal: goal, costs: map[*measure]rank.Costs{}}
+	for _, p := range r.file.Problems {
+		entered := func(s *results.Solver) bool {
+			return r.cells[results.Key{Problem: p.Name, Goal: goal, Solver: s.Name}] != nil
 		}
-		if slices.ContainsFunc(r.file.Solvers, func(s *results.Solver) bool { return cell(p, s) != nil }) {
+		if (p.Disproved == "" || goal.Iterations > 0) && slices.ContainsFunc(r.file.Solvers, entered) {
 			c.problems = append(c.problems, p)
 		}
 	}
-	for _, s := range r.file.Solvers {
-		line := func(unit string) (figures []figure) {
-			for _, p := range c.problems {
-				figures = append(figures, measure(cell(p, s), unit))
-			}
-			return figures
-		}
-		if slices.ContainsFunc(line(results.Time), figure.ran) {
-			c.solvers = append(c.solvers, s.Name)
-			for _, unit := range []string{results.Time, results.Evaluations, results.Iterations} {
-				c.figures[unit] = append(c.figures[unit], line(unit))
-			}
-		}
+	for _, m := range measures {
+		c.costs[m] = m.Grid(len(r.file.Solvers), len(c.problems), c.cell)
+	}
+	for _, g := range c.costs[timing].Groups() {
+		c.groups = append(c.groups, c.ranked(g, c.ranking()))
 	}
 	return c
 }
 
-// costs gives the figures' centres. A solver that does not report the unit is
-// left out wholly, or only its failures would show.
-func (c *contest) costs(unit string) costs {
-	out := make(costs, len(c.solvers))
-	for s, figures := range c.figures[unit] {
-		for _, f := range figures {
-			out[s] = append(out[s], f.centre)
-		}
-		if slices.ContainsFunc(figures, func(f figure) bool { return f.status == results.OK && math.IsNaN(f.centre) }) {
-			out[s] = slices.Repeat([]float64{math.NaN()}, len(figures))
-		}
+func (c *contest) cell(s, p int) results.Cell {
+	return c.cells[results.Key{Problem: c.problems[p].Name, Goal: c.goal, Solver: c.file.Solvers[s].Name}]
+}
+
+// reported lists the measures in which some success has a cost.
+func (c *contest) reported() []*measure {
+	return slices.DeleteFunc(slices.Clone(measures), func(m *measure) bool { return !c.costs[m].Reported() })
+}
+
+// ranking returns the measure that orders the solvers.
+func (c *contest) ranking() *measure { return append(c.reported(), timing)[0] }
+
+// ranked puts a group's solvers in order of their cost.
+func (c *contest) ranked(g rank.Group, m *measure) rank.Group {
+	out := rank.Group{Problems: g.Problems}
+	for _, s := range c.costs[m].Of(g).Standings() {
+		out.Solvers = append(out.Solvers, g.Solvers[s.Solver])
 	}
-	if unit == results.Time {
-		return out.floored(1e-9)
+	return out
+}
+
+// field returns the solvers that ran on any problem, and the problems on which any ran.
+func (c *contest) field() (all rank.Group) {
+	for _, g := range c.groups {
+		all.Solvers, all.Problems = append(all.Solvers, g.Solvers...), append(all.Problems, g.Problems...)
 	}
-	return out.floored(1)
+	slices.Sort(all.Solvers)
+	slices.Sort(all.Problems)
+	return rank.Group{Solvers: slices.Compact(all.Solvers), Problems: slices.Compact(all.Problems)}
 }
 
 // phrase completes "time ...".
 func (c *contest) phrase() string {
 	switch {
 	case c.goal.Accuracy > 0:
-		return "to accuracy " + scientific(c.goal.Accuracy)
+		return "to accuracy " + goalName(c.goal)
 	case c.goal.Iterations > 0:
 		return "for " + plural(c.goal.Iterations, "iteration")
 	}
 	return "to the solver's own stop"
+}
+
+// scope completes "on ...".
+func (c *contest) scope(g rank.Group) string {
+	if len(g.Problems) == 1 {
+		return c.problems[g.Problems[0]].Name
+	}
+	return plural(len(g.Problems), "problem")
+}
+
+func goalName(g results.Goal) string {
+	if g.Accuracy > 0 {
+		return strings.Replace(strconv.FormatFloat(g.Accuracy, 'e', -1, 64), "e-0", "e-", 1)
+	}
+	return g.String()
 }

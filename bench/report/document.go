@@ -12,13 +12,10 @@ import (
 // Document is a report before it has a format. All its strings are plain text,
 // which each format escapes.
 type Document struct {
-	Title, Lead string
-	Links       []Link
-	// Goals, if several, are what the page's reader can choose among. It starts
-	// at Goal, or at all of them.
-	Goals    []string
-	Goal     string
-	Sections []Section
+	// Finding, if any, is the conclusion, and comes before the Lead.
+	Title, Finding, Lead string
+	Links                []Link
+	Sections             []Section
 	// PlotPath, when set, gives the file of a chart, for formats that link to it.
 	PlotPath func(*chart.Chart) string
 }
@@ -29,6 +26,22 @@ type Section struct {
 	Tables      []Table
 	Charts      []*chart.Chart
 	Links       []Link
+
+	// empty says why, if the section has no table or chart.
+	empty string
+	// plots are what the Charts were chosen from, and plotsOnly says that it never has tables.
+	plots     []*plot
+	plotsOnly bool
+	// script is that of its part.
+	script string
+}
+
+// subject is what a row, a column or a plot is about, so that the page can leave
+// it out. An empty field fits every choice.
+type subject struct {
+	Solver   string   `json:"solver,omitempty"`
+	Problems []string `json:"problems,omitempty"`
+	Goals    []string `json:"goals,omitempty"`
 }
 
 // Link points to another file. Only Markdown shows it.
@@ -36,13 +49,17 @@ type Link struct{ Text, URL string }
 
 // Table is a grid of cells. The first column names the row.
 type Table struct {
-	Caption string
-	// Goal is empty unless the table is about one of the document's Goals.
+	// Note, if any, is some sentences on what the table shows.
+	Caption, Note string
+	// Goal is empty unless the table is about one goal.
 	Goal    string
 	Columns []Column
 	Rows    [][]Cell
 	// Matrix says that the columns after the first may be split among pages.
 	Matrix bool
+
+	// about is empty, or has the subject of each row.
+	about []subject
 }
 
 // Column is a heading, and how the cells below it are set.
@@ -51,6 +68,8 @@ type Column struct {
 	Numeric bool
 	// Prose may be long, and wraps.
 	Prose bool
+
+	about subject
 }
 
 // Cell is a figure or a name. The zero Cell is blank.
@@ -105,6 +124,10 @@ func (s *Section) add(tables ...Table) {
 	s.Tables = append(s.Tables, slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })...)
 }
 
+func (t *Table) addRow(about subject, row []Cell) {
+	t.Rows, t.about = append(t.Rows, row), append(t.about, about)
+}
+
 func (t Table) withoutBlankColumns() Table {
 	for i := len(t.Columns) - 1; i > 0; i-- {
 		if !slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[i].Text != "" }) {
@@ -125,15 +148,16 @@ func (d *Document) Charts() (charts []*chart.Chart) {
 	return charts
 }
 
-// nameCharts makes the charts' names distinct, and safe in a path, a link and TeX.
-func (d *Document) nameCharts() {
+// namer returns a function that makes names distinct, and safe in a path, a link and TeX.
+func namer() func(string) string {
 	unsafe, taken := regexp.MustCompile(`[^a-z0-9]+`), map[string]bool{}
-	for _, c := range d.Charts() {
-		stem := strings.Trim(fmt.Sprintf("%.100s", unsafe.ReplaceAllString(strings.ToLower(c.Name), "-")), "-")
-		c.Name = stem
-		for i := 2; taken[c.Name]; i++ {
-			c.Name = fmt.Sprintf("%s-%d", stem, i)
+	return func(text string) string {
+		stem := strings.Trim(fmt.Sprintf("%.100s", unsafe.ReplaceAllString(strings.ToLower(text), "-")), "-")
+		name := stem
+		for i := 2; taken[name]; i++ {
+			name = fmt.Sprintf("%s-%d", stem, i)
 		}
-		taken[c.Name] = true
+		taken[name] = true
+		return name
 	}
 }

@@ -18,40 +18,36 @@ func (r *Report) failures() Section {
 	lines, counted := map[cause]int{}, map[cause]bool{}
 	for _, row := range r.rows() {
 		one := cause{results.Key{Problem: row.Problem, Solver: row.Solver, Seed: row.Seed}, row.Reason}
+		solver, goal := r.names[r.index(row.Solver)], goalName(row.Goal)
+		about := subject{Solver: row.Solver, Problems: []string{row.Problem}, Goals: []string{goal}}
 		switch row.Status {
 		case results.Failed:
 			if i, ok := lines[one]; ok {
-				failed.Rows[i][2].Text += ", " + goalName(row.Goal)
+				failed.Rows[i][2].Text += ", " + goal
+				failed.about[i].Goals = append(failed.about[i].Goals, goal)
 				continue
 			}
-			solver := row.Solver
 			if row.Seed != 0 {
 				solver += fmt.Sprintf(", seed %d", row.Seed)
 			}
 			lines[one] = len(failed.Rows)
-			failed.Rows = append(failed.Rows, texts(row.Problem, solver, goalName(row.Goal), row.Reason))
+			failed.addRow(about, texts(row.Problem, solver, goal, row.Reason))
 		case results.Unranked:
-			unranked.Rows = append(unranked.Rows, texts(row.Problem, row.Solver, goalName(row.Goal), row.Reason))
+			unranked.addRow(about, texts(row.Problem, solver, goal, row.Reason))
 		case results.Unsuited, results.Absent:
 			all := cause{results.Key{Solver: row.Solver}, row.Reason}
 			if _, ok := lines[all]; !ok {
 				lines[all] = len(declined.Rows)
-				declined.Rows = append(declined.Rows, texts(row.Solver, "", row.Reason))
+				declined.addRow(subject{Solver: row.Solver}, texts(solver, "", row.Reason))
 			}
 			if one.Seed = 0; !counted[one] {
-				cell := &declined.Rows[lines[all]][1]
-				*cell, counted[one] = Number(cell.Value+1, count), true
+				refused := &declined.about[lines[all]].Problems
+				*refused, counted[one] = append(*refused, row.Problem), true
+				declined.Rows[lines[all]][1] = Number(float64(len(*refused)), count)
 			}
 		}
 	}
-	section := Section{Title: "Failures"}
+	section := Section{Title: "Failures", empty: "None of these solvers failed or refused any of these problems."}
 	section.add(failed, unranked, declined)
 	return section
-}
-
-func goalName(g results.Goal) string {
-	if g.Accuracy > 0 {
-		return scientific(g.Accuracy)
-	}
-	return g.String()
 }

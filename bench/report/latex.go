@@ -2,14 +2,18 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/optbench/optbench/bench/report/chart"
 )
 
 const latexPreamble = "% " + signature + `, as a whole document for pdflatex.
 % Each table can be pasted alone, given booktabs, array and, for the long ones, longtable.
+% Each figure needs only graphicx.
 \documentclass[10pt,a4paper]{article}
 \usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
@@ -22,6 +26,8 @@ const latexPreamble = "% " + signature + `, as a whole document for pdflatex.
 \setlength{\abovecaptionskip}{0pt}
 \setlength{\belowcaptionskip}{6pt}
 \floatplacement{table}{H}
+\floatplacement{figure}{H}
+\ifdefined\pdfsuppresswarningpagegroup\pdfsuppresswarningpagegroup=1\fi
 \raggedbottom
 \sloppy
 \begin{document}
@@ -67,30 +73,42 @@ func latexText(s string) string {
 	return out.String()
 }
 
-// LaTeX renders the document with booktabs.
+// LaTeX renders the document with booktabs. Its charts should be drawn without their titles.
 func (d *Document) LaTeX() []byte {
-	out := bytes.NewBufferString(latexPreamble)
-	fmt.Fprintf(out, "{\\LARGE\\bfseries %s\\par}\n\n%s\n", latexText(d.Title), latexText(d.Lead))
+	out, label := bytes.NewBufferString(latexPreamble), namer()
+	fmt.Fprintf(out, "{\\LARGE\\bfseries %s\\par}\n\n%s\n\n%s\n", latexText(d.Title), latexText(d.Finding), latexText(d.Lead))
 	for _, section := range d.linked() {
 		fmt.Fprintf(out, "\n\\section*{%s}\n%s\n", latexText(section.Title), latexText(section.Text))
 		for _, table := range section.Tables {
 			for _, part := range table.split() {
-				part.latex(out)
+				part.latex(out, label(table.Caption))
 			}
 		}
-		if len(section.Charts) == 0 {
-			continue
-		}
-		out.WriteString("\n\\begin{flushleft}\n")
-		for _, c := range section.Charts {
-			width := 0.49
-			if c.Small {
-				width = 0.325
+		for charts := section.Charts; len(charts) > 0; {
+			n := 1
+			if len(charts) > 1 && charts[0].Small && charts[1].Small {
+				n = 2
 			}
-			fmt.Fprintf(out, "\\raisebox{-\\height}{\\includegraphics[width=%v\\textwidth]{%s}}\n", width, d.PlotPath(c))
+			d.latexFigure(out, charts[:n])
+			charts = charts[n:]
 		}
-		out.WriteString("\\end{flushleft}\n")
 	}
 	out.WriteString("\n\\end{document}\n")
 	return out.Bytes()
+}
+
+// latexFigure sets one chart, or two side by side, each with its own number.
+func (d *Document) latexFigure(out *bytes.Buffer, charts []*chart.Chart) {
+	var parts []string
+	for _, c := range charts {
+		before, width, after := "", "0.7", ""
+		if len(charts) > 1 {
+			before, width, after = "\\begin{minipage}[t]{0.48\\linewidth}\n", "", "\\end{minipage}"
+		} else if c.Small {
+			width = "0.48"
+		}
+		parts = append(parts, fmt.Sprintf("%s\\includegraphics[width=%s\\linewidth]{%s}\n\\caption{%s}\n\\label{fig:%s}\n%s",
+			before, width, d.PlotPath(c), latexText(cmp.Or(c.Caption, c.Title)), c.Name, after))
+	}
+	fmt.Fprintf(out, "\n\\begin{figure}\n\\centering\n%s\n\\end{figure}\n", strings.TrimSpace(strings.Join(parts, "\\hfill\n")))
 }

@@ -30,9 +30,9 @@ func (t Table) split() []Table {
 	var parts []Table
 	from := 1
 	for _, to := range t.cuts(limit) {
-		part := Table{Caption: t.Caption, Columns: slices.Concat(t.Columns[:1], t.Columns[from:to])}
+		part := Table{Caption: t.Caption, Note: t.Note, Columns: slices.Concat(t.Columns[:1], t.Columns[from:to])}
 		if from > 1 {
-			part.Caption += " (further columns)"
+			part.Caption, part.Note = t.Caption+" (further columns)", ""
 		}
 		for _, row := range t.Rows {
 			if slices.ContainsFunc(row[from:to], func(c Cell) bool { return !c.Muted }) {
@@ -55,13 +55,19 @@ func (t Table) cuts(limit int) (ends []int) {
 	return ends
 }
 
-func (t Table) latex(out *bytes.Buffer) {
+func (t Table) latex(out *bytes.Buffer, label string) {
 	spare, prose := latexLineLetters, 0
 	for i, column := range t.Columns {
 		if column.Prose {
 			prose++
 		} else {
 			spare -= t.letters(i)
+		}
+	}
+	// Short prose leaves the rest of its share to the longer.
+	for i, fair := 0, spare/max(prose, 1); i < len(t.Columns); i++ {
+		if t.Columns[i].Prose && t.letters(i) <= fair && prose > 1 {
+			spare, prose = spare-t.letters(i), prose-1
 		}
 	}
 	var alignment string
@@ -79,7 +85,7 @@ func (t Table) latex(out *bytes.Buffer) {
 		}
 	}
 	head := "\\toprule\n" + strings.Join(headings, " & ") + " \\\\\n\\midrule\n"
-	caption := "\\caption{" + latexText(t.Caption) + "}"
+	caption := fmt.Sprintf("\\caption{%s}\\label{tab:%s}", latexText(strings.TrimSpace(t.Caption+". "+t.Note)), label)
 	end := "\\bottomrule\n\\end{tabular}\n\\end{table}\n"
 	if len(t.Rows) <= latexFloatRows {
 		fmt.Fprintf(out, "\n\\begin{table}\n\\centering\\footnotesize\n%s\n\\begin{tabular}{@{}%s@{}}\n%s", caption, alignment, head)

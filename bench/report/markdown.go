@@ -2,8 +2,10 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -27,9 +29,11 @@ func markdownLink(link Link) string {
 func (d *Document) Markdown() []byte {
 	var out bytes.Buffer
 	out.WriteString("<!-- " + signature + ". -->\n")
+	// A paragraph may start with a solver's name, which must not start a list.
+	listMark := regexp.MustCompile(`^(\d*)([-+.)]\s)`)
 	paragraph := func(format, text string) {
 		if text != "" {
-			fmt.Fprintf(&out, format+"\n\n", markdownText(text))
+			fmt.Fprintf(&out, format+"\n\n", listMark.ReplaceAllString(markdownText(strings.TrimSpace(text)), `$1\$2`))
 		}
 	}
 	links := func(list []Link) {
@@ -42,6 +46,7 @@ func (d *Document) Markdown() []byte {
 		}
 	}
 	paragraph("# %s", d.Title)
+	paragraph("%s", d.Finding)
 	paragraph("%s", d.Lead)
 	links(d.Links)
 	for _, section := range d.linked() {
@@ -49,13 +54,12 @@ func (d *Document) Markdown() []byte {
 		paragraph("%s", section.Text)
 		links(section.Links)
 		for _, c := range section.Charts {
-			fmt.Fprintf(&out, "!%s\n", markdownLink(Link{c.Title, d.PlotPath(c)}))
-		}
-		if len(section.Charts) > 0 {
-			out.WriteByte('\n')
+			fmt.Fprintf(&out, "!%s\n\n", markdownLink(Link{c.Title, d.PlotPath(c)}))
+			paragraph("%s", c.Caption)
 		}
 		for _, table := range section.Tables {
 			paragraph("**%s**", table.Caption)
+			paragraph("%s", table.Note)
 			table.markdown(&out)
 		}
 	}
@@ -63,16 +67,18 @@ func (d *Document) Markdown() []byte {
 }
 
 // linked returns the sections for a format that can only link to its charts.
-func (d *Document) linked() []Section {
-	if d.PlotPath != nil {
-		return d.Sections
-	}
-	var sections []Section
+func (d *Document) linked() (sections []Section) {
 	for _, section := range d.Sections {
-		if len(section.Tables) > 0 || len(section.Charts) == 0 {
-			section.Charts = nil
-			sections = append(sections, section)
+		if len(section.Tables)+len(section.Charts) == 0 {
+			section.Text = cmp.Or(section.empty, section.Text)
 		}
+		if d.PlotPath == nil {
+			if section.plotsOnly || len(section.Tables) == 0 && len(section.Charts) > 0 {
+				continue
+			}
+			section.Charts = nil
+		}
+		sections = append(sections, section)
 	}
 	return sections
 }

@@ -2,107 +2,77 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/optbench/optbench/bench/internal/rank"
 	"github.com/optbench/optbench/bench/report/chart"
-	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
-// axis is a cost that charts are drawn against.
-type axis struct{ unit, name, label string }
-
-var axes = []axis{{results.Time, "Time", "seconds"}, {results.Evaluations, "Evaluations", "evaluations"}}
-
-// series gives a solver the same style in every chart.
-func (r *Report) series(solver string, points plotter.XYs) chart.Series {
-	style := slices.IndexFunc(r.file.Solvers, func(s *results.Solver) bool { return s.Name == solver })
-	return chart.Series{Name: solver, Style: style, Points: points}
+// plot is a chart with a series for every solver, the best first.
+type plot struct {
+	chart.Chart
+	about subject
+	// featured plots are shown unless the page's reader chooses a problem.
+	featured bool
+	// ofAccuracy says that a goal is a height on it.
+	ofAccuracy bool
 }
 
-// profiled lists the contests in which a profile says something.
-func (r *Report) profiled() []*contest {
-	return slices.DeleteFunc(slices.Clone(r.contests), func(c *contest) bool { return c.goal.Iterations > 0 || len(c.problems) < 2 })
-}
-
-func (r *Report) profileCharts(kind string, xLabel func(axis) string, profile func(costs) []plotter.XYs) (charts []*chart.Chart) {
-	for _, c := range r.profiled() {
-		for _, axis := range axes {
-			figure := &chart.Chart{
-				Name: kind + "-" + axis.name + "-" + goalName(c.goal), Title: axis.name + " " + c.phrase(),
-				XLabel: xLabel(axis), YLabel: "problems solved", Kind: chart.Profile, Group: goalName(c.goal),
-			}
-			costs := c.costs(axis.unit)
-			for s, points := range profile(costs) {
-				series, taken := r.series(c.solvers[s], points), len(takenOnly(costs[s]))
-				if taken < len(c.problems) {
-					series.Name += fmt.Sprintf(" (of %d)", taken)
-				}
-				if taken > 0 {
-					figure.Series = append(figure.Series, series)
-				}
-			}
-			charts = appendDrawn(charts, figure)
+// styleOrder gives the first, most distinct styles to the solvers most likely to
+// be drawn together: those chosen, in that order, or else the baseline and the best.
+func (r *Report) styleOrder() []int {
+	var order, all []int
+	if c := r.main(); c != nil && len(r.options.Solvers) == 0 {
+		all = append(all, r.baseline)
+		for _, g := range c.groups {
+			all = append(all, g.Solvers[:min(len(g.Solvers), fewLines-1)]...)
 		}
 	}
-	return charts
-}
-
-func appendDrawn(charts []*chart.Chart, c *chart.Chart) []*chart.Chart {
-	if slices.ContainsFunc(c.Series, func(s chart.Series) bool { return len(s.Points) > 0 }) {
-		return append(charts, c)
+	for s := range r.file.Solvers {
+		all = append(all, s)
 	}
-	return charts
-}
-
-func (r *Report) profiles() Section {
-	return Section{
-		Title: "Performance profiles",
-		Text: "The share of its problems that a solver finished within a factor of the best solver on each (Dolan and Moré, 2002). " +
-			"The left edge shows how often it was best, and the right edge how often it succeeded. " +
-			"Where a solver takes only some of the problems, the legend says how many.",
-		Charts: r.profileCharts("profile", func(axis) string { return "factor of the best" }, costs.performanceProfile),
-	}
-}
-
-func (r *Report) dataProfiles() Section {
-	return Section{
-		Title:  "Data profiles",
-		Text:   "The share of its problems that a solver finished within a budget (Moré and Wild, 2009). A line does not depend on the other solvers.",
-		Charts: r.profileCharts("budget", func(a axis) string { return "budget in " + a.label }, costs.dataProfile),
-	}
-}
-
-func (r *Report) pairs() Section {
-	contests := r.profiled()
-	if len(contests) == 0 {
-		return Section{}
-	}
-	c := contests[max(0, slices.IndexFunc(contests, (*contest).usual))]
-	section := Section{Title: "Pairwise profiles", Text: fmt.Sprintf("A profile of many solvers cannot rank second place. "+
-		"These hold each solver alone against %s, in time %s, on the problems that both take.", r.baseline, c.phrase())}
-	times, base := c.costs(results.Time), slices.Index(c.solvers, r.baseline)
-	for _, standing := range c.standings(r.baseline) {
-		s := slices.Index(c.solvers, standing.Solver)
-		if base < 0 || s == base {
-			continue
+	for _, s := range all {
+		if !slices.Contains(order, s) {
+			order = append(order, s)
 		}
-		pair := times.pair(s, base)
-		points := pair.performanceProfile()
-		section.Charts = appendDrawn(section.Charts, &chart.Chart{
-			Name: "pair-" + c.solvers[s], Title: fmt.Sprintf("%s, %s", c.solvers[s], plural(len(pair[0]), "problem")),
-			XLabel: "factor of the faster", YLabel: "problems solved", Kind: chart.Profile, Small: true,
-			Series: []chart.Series{{Name: c.solvers[s], Points: points[0]}, {Name: r.baseline, Style: chart.Contrast, Points: points[1]}},
-		})
 	}
-	return section
+	return order
+}
+
+func (r *Report) series(s int, points plotter.XYs) chart.Series {
+	return chart.Series{Name: r.names[s], Style: slices.Index(r.styled, s), Points: points}
+}
+
+// draw adds a plot, unless it is nil or has no points.
+func (s *Section) draw(p *plot) {
+	if p != nil && slices.ContainsFunc(p.Series, func(s chart.Series) bool { return len(s.Points) > 0 }) {
+		s.plots = append(s.plots, p)
+	}
+}
+
+// fewLines is how many solvers a plot shows when none were chosen.
+const fewLines = 6
+
+// shown returns the chart with the solvers that were chosen, or else the best few and the baseline.
+func (r *Report) shown(p *plot) *chart.Chart {
+	c := p.Chart
+	if len(r.options.Solvers) > 0 || len(c.Series) <= fewLines {
+		return &c
+	}
+	last := max(fewLines-1, slices.IndexFunc(c.Series, func(s chart.Series) bool { return r.styled[s.Style] == r.baseline }))
+	c.Series = append(slices.Clone(c.Series[:fewLines-1]), c.Series[last])
+	c.Caption += say("few", fewLines, len(p.Series))
+	return &c
 }
 
 func (r *Report) scaling() Section {
-	section := Section{Title: "Scaling", Text: "Problems that differ only in size. A line has no point where the solver failed or did not run."}
+	section := Section{Title: "Scaling", plotsOnly: true,
+		Text:  "Problems that differ only in size. A line has no point where the solver failed or did not run.",
+		empty: "This needs times on a family of problems that differ only in size, and there are none for these solvers and problems.",
+	}
 	for _, c := range r.contests {
 		var order []string
 		families := map[string][]int{}
@@ -112,33 +82,37 @@ func (r *Report) scaling() Section {
 			}
 		}
 		for _, family := range order {
-			section.Charts = appendDrawn(section.Charts, r.scalingChart(c, family, families[family]))
+			section.draw(c.scalingPlot(family, families[family]))
 		}
 	}
 	return section
 }
 
-func (r *Report) scalingChart(c *contest, family string, members []int) *chart.Chart {
+func (c *contest) scalingPlot(family string, members []int) *plot {
 	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(c.problems[a].N, c.problems[b].N) })
-	figure := &chart.Chart{
+	figure := &plot{featured: true, about: subject{Goals: []string{goalName(c.goal)}}, Chart: chart.Chart{
 		Name: "scaling-" + family + "-" + goalName(c.goal), Title: family + ", " + c.phrase(),
-		XLabel: "unknowns, n", YLabel: "seconds", Kind: chart.Marked,
-	}
+		Caption: "Time " + c.phrase() + " against the size of " + family + ".",
+		XLabel:  "unknowns, n", YLabel: "seconds", Kind: chart.Marked,
+	}}
 	if c.goal.Iterations > 0 {
 		figure.YLabel += " an iteration"
 	}
 	if c.problems[members[0]].OwnTime {
 		figure.YLabel += ", without the objective"
 	}
-	for s, times := range c.costs(results.Time) {
+	for _, p := range members {
+		figure.about.Problems = append(figure.about.Problems, c.problems[p].Name)
+	}
+	for _, s := range c.ranked(rank.Group{Solvers: c.field().Solvers, Problems: members}, timing).Solvers {
 		var points plotter.XYs
 		for _, p := range members {
-			if fmath.Finite(times[p]) && c.problems[p].N > 0 {
-				points = append(points, plotter.XY{X: float64(c.problems[p].N), Y: times[p] / float64(max(c.goal.Iterations, 1))})
+			if seconds := c.costs[timing][s][p].Cost; fmath.Finite(seconds) && c.problems[p].N > 0 {
+				points = append(points, plotter.XY{X: float64(c.problems[p].N), Y: seconds / float64(max(c.goal.Iterations, 1))})
 			}
 		}
 		if len(points) > 0 {
-			figure.Series = append(figure.Series, r.series(c.solvers[s], points))
+			figure.Series = append(figure.Series, c.series(s, points))
 		}
 	}
 	return figure

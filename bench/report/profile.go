@@ -3,125 +3,103 @@ package report
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/optbench/optbench/bench/internal/rank"
+	"github.com/optbench/optbench/bench/report/chart"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
-// costs holds what each solver spent on each problem, as costs[solver][problem].
-// A failure is +Inf, and NaN marks a problem that the solver does not take.
-type costs [][]float64
-
-// best returns the least cost of a problem, which is +Inf if nobody solved it.
-func (c costs) best(problem int) float64 {
-	least := math.Inf(1)
-	for _, solver := range c {
-		if solver[problem] < least {
-			least = solver[problem]
-		}
-	}
-	return least
-}
-
-// floored raises every cost to at least unit, the least that can be told from
-// nothing. Zero costs then tie, and every ratio between solved runs is finite.
-func (c costs) floored(unit float64) costs {
-	out := make(costs, len(c))
-	for s, solver := range c {
-		for _, cost := range solver {
-			out[s] = append(out[s], max(cost, unit))
-		}
-	}
-	return out
-}
-
-// performanceProfile gives, for each solver, the share of its problems that it
-// solved within a factor of the best (Dolan and Moré, 2002).
-func (c costs) performanceProfile() []plotter.XYs {
-	profiles := make([]plotter.XYs, len(c))
-	for s, solver := range c {
-		ratios := slices.Clone(solver)
-		for p, cost := range solver {
-			if fmath.Finite(cost) {
-				ratios[p] = cost / c.best(p)
+// profile gives, for each solver, the share of problems that it solved within a
+// budget (Moré and Wild, 2009) or, if relative, within a factor of the best (Dolan
+// and Moré, 2002). The first does not depend on the other solvers.
+func profile(costs rank.Costs, relative bool) []plotter.XYs {
+	profiles := make([]plotter.XYs, len(costs))
+	for s, line := range costs {
+		var solved []float64
+		for p, f := range line {
+			if fmath.Finite(f.Cost) && relative {
+				solved = append(solved, f.Cost/costs.Best(p).Cost)
+			} else if fmath.Finite(f.Cost) {
+				solved = append(solved, f.Cost)
 			}
 		}
-		profiles[s] = distribution(ratios)
+		slices.Sort(solved)
+		for i, v := range solved {
+			if i+1 == len(solved) || solved[i+1] > v {
+				profiles[s] = append(profiles[s], plotter.XY{X: v, Y: float64(i+1) / float64(len(line))})
+			}
+		}
 	}
 	return profiles
 }
 
-// dataProfile gives, for each solver, the share of its problems that it solved
-// within a budget (Moré and Wild, 2009). It does not depend on the other solvers.
-func (c costs) dataProfile() []plotter.XYs {
-	profiles := make([]plotter.XYs, len(c))
-	for s, solver := range c {
-		profiles[s] = distribution(solver)
+// profilePlot returns nil where a profile would say nothing.
+func (c *contest) profilePlot(g rank.Group, m *measure, relative bool) *plot {
+	if c.goal.Iterations > 0 || len(g.Problems) < 2 {
+		return nil
 	}
-	return profiles
-}
-
-// distribution gives the share of values that are at most each distinct finite one.
-func distribution(values []float64) plotter.XYs {
-	values = takenOnly(values)
-	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !fmath.Finite(v) })
-	slices.Sort(sorted)
-	var steps plotter.XYs
-	for i, v := range sorted {
-		if i+1 == len(sorted) || sorted[i+1] > v {
-			steps = append(steps, plotter.XY{X: v, Y: float64(i+1) / float64(len(values))})
+	kind, xLabel := "budget", "budget in "+m.unit
+	if relative {
+		kind, xLabel = "profile", "factor of the best"
+	}
+	p := &plot{featured: true, Chart: chart.Chart{
+		Name: kind + "-" + m.name + "-" + goalName(c.goal), Title: m.name + " " + c.phrase() + ", on " + c.scope(g),
+		Caption: say(kind, strings.ToLower(m.name), c.phrase(), c.scope(g)) + c.members(g),
+		XLabel:  xLabel, YLabel: "problems solved", Kind: chart.Profile,
+	}}
+	costs := c.costs[m].Of(g)
+	for i, points := range profile(costs, relative) {
+		if !math.IsNaN(costs[i][0].Cost) {
+			p.Series = append(p.Series, c.series(g.Solvers[i], points))
 		}
 	}
-	return steps
+	return p
 }
 
-func takenOnly(costs []float64) []float64 { return slices.DeleteFunc(slices.Clone(costs), math.IsNaN) }
-
-// pair keeps two solvers, and the problems that both take.
-func (c costs) pair(a, b int) costs {
-	out := make(costs, 2)
-	for p := range c[a] {
-		if !math.IsNaN(c[a][p]) && !math.IsNaN(c[b][p]) {
-			out[0], out[1] = append(out[0], c[a][p]), append(out[1], c[b][p])
-		}
+func (c *contest) pairProfile(pair rank.Group, m *measure) *plot {
+	p := c.profilePlot(pair, m, true)
+	if p == nil || len(p.Series) < 2 {
+		return nil
 	}
-	return out
+	first, second := p.Series[0].Name, p.Series[1].Name
+	p.Name, p.Title, p.Small = "pair-"+c.file.Solvers[pair.Solvers[0]].Name, m.name+", on "+c.scope(pair), true
+	if m != c.ranking() {
+		p.Name += "-" + m.name
+	}
+	p.Caption = say("pair", first, second, strings.ToLower(m.name), c.phrase(), c.scope(pair))
+	return p
 }
 
-// failurePenalty times the dearest success on a problem is what a failure on it
-// is charged, so that failing never scores better than solving slowly.
-const failurePenalty = 10
-
-// charged replaces each failure by its penalty, where somebody solved the problem.
-func (c costs) charged() costs {
-	out := make(costs, len(c))
-	for s, solver := range c {
-		out[s] = slices.Clone(solver)
-		for p, cost := range solver {
-			if !math.IsInf(cost, 1) || !fmath.Finite(c.best(p)) {
+// drawProfiles draws each group that has a problem which no earlier one drawn has.
+func (r *Report) drawProfiles(section Section, relative bool) Section {
+	for _, c := range r.contests {
+		seen := map[int]bool{}
+		for _, g := range c.groups {
+			if len(g.Problems) < 2 || !slices.ContainsFunc(g.Problems, func(p int) bool { return !seen[p] }) {
 				continue
 			}
-			out[s][p] = 0
-			for _, other := range c {
-				if fmath.Finite(other[p]) {
-					out[s][p] = max(out[s][p], failurePenalty*other[p])
-				}
+			for _, p := range g.Problems {
+				seen[p] = true
+			}
+			for _, m := range c.reported() {
+				section.draw(c.profilePlot(c.ranked(g, m), m, relative))
 			}
 		}
 	}
-	return out
+	return section
 }
 
-// meanRatio is the geometric mean of a's cost over b's, on the problems where
-// both are finite. It is NaN when there are none, and has the same bits everywhere.
-func (c costs) meanRatio(a, b int) float64 {
-	var sum, count float64
-	for p := range c[a] {
-		if fmath.Finite(c[a][p]) && fmath.Finite(c[b][p]) {
-			sum += fmath.Log(c[a][p] / c[b][p])
-			count++
-		}
-	}
-	return fmath.Exp(sum / count)
+func (r *Report) profiles() Section {
+	return r.drawProfiles(Section{Title: "Performance profiles", empty: say("noProfile"), plotsOnly: true,
+		Text: "The share of problems that a solver finished within a factor of the best solver on each (Dolan and Moré, 2002). " +
+			"The left edge shows how often it was best, and the right edge how often it succeeded. " +
+			"A plot holds only solvers that took the same problems."}, true)
+}
+
+func (r *Report) dataProfiles() Section {
+	return r.drawProfiles(Section{Title: "Data profiles", empty: say("noProfile"), plotsOnly: true,
+		Text: "The share of problems that a solver finished within a budget (Moré and Wild, 2009)."}, false)
 }

@@ -13,8 +13,10 @@ import (
 )
 
 func (r *Report) provenance() Section {
-	section := Section{Title: "Provenance", Text: "A value F has the accuracy (F − optimum) / scale. Hashes are cut to 12 digits; the JSON report has them whole."}
-	section.add(r.runTable(), r.solverTable(), r.problemTable(), r.sourceTable())
+	section := Section{Title: "Provenance", Text: "A linear model minimises the sum of its losses, plus l1 times the sum of the " +
+		"coefficients' absolute values, plus l2 times the sum of their squares. " +
+		"A value F has the accuracy (F − optimum) / scale. Hashes are cut to 12 digits; the JSON report has them whole."}
+	section.add(r.runTable(), r.solverTable(), r.definitionTable(), r.problemTable(), r.sourceTable())
 	return section
 }
 
@@ -27,6 +29,9 @@ func (r *Report) runTable() Table {
 	table := RunTable(r.file.Runs)
 	list := strings.Trim(fmt.Sprint(slices.Sorted(maps.Keys(seeds))), "[]")
 	table.Rows = append(table.Rows, texts("Seeds", cmp.Or(list, "no solver is stochastic")))
+	if r.options.Command != nil {
+		table.Rows = append(table.Rows, texts("This report", commandLine(r.options.Command)))
+	}
 	return table
 }
 
@@ -40,6 +45,8 @@ func RunTable(runs []*results.Run) Table {
 		{"Command", func(r *results.Run) string { return commandLine(r.Command) }},
 		{"Date", func(r *results.Run) string { return r.Date }},
 		{"CPU", func(r *results.Run) string { return r.CPU }},
+		{"Cores", func(r *results.Run) string { return recorded(r.Cores > 0, "%d", r.Cores) }},
+		{"Memory", memory},
 		{"Backend", func(r *results.Run) string { return r.Backend }},
 		{"optbench", func(r *results.Run) string { return r.Version }},
 		{"Go", func(r *results.Run) string { return r.Go + " " + r.OS + "/" + r.Arch }},
@@ -57,6 +64,18 @@ func RunTable(runs []*results.Run) Table {
 	return table
 }
 
+func recorded(known bool, format string, value any) string {
+	if !known {
+		return ""
+	}
+	return fmt.Sprintf(format, value)
+}
+
+func memory(r *results.Run) string {
+	size, limit := recorded(r.Memory > 0, "%.1f GiB", float64(r.Memory)/(1<<30)), recorded(r.MemoryLimit > 0, "solvers limited to %d MiB", r.MemoryLimit)
+	return strings.Trim(size+", "+limit, ", ")
+}
+
 // commandLine quotes the words for a POSIX shell.
 func commandLine(words []string) string {
 	plain := regexp.MustCompile(`^[\w./,:=@%+-]+$`)
@@ -70,8 +89,8 @@ func commandLine(words []string) string {
 }
 
 func (r *Report) solverTable() Table {
-	table := Table{Caption: "Solvers", Columns: slices.Concat(Names("Solver"), Prose("Spec's hash, or version", "Parameters", "Conforms"))}
-	for _, s := range r.file.Solvers {
+	table := Table{Caption: "Solvers", Columns: slices.Concat(Names("Solver", "Shown as"), Prose("Spec's hash, or version", "Parameters", "Conforms"))}
+	for i, s := range r.file.Solvers {
 		identity, verdict := Cell{Text: cmp.Or(s.Version, short(s.Hash))}, Cell{}
 		if s.Absent != "" {
 			identity = Cell{Text: "absent: " + s.Absent, Muted: true}
@@ -91,15 +110,36 @@ func (r *Report) solverTable() Table {
 		if s.Threads > 0 {
 			set = append(set, "on "+plural(s.Threads, "thread"))
 		}
-		table.Rows = append(table.Rows, []Cell{{Text: s.Name}, identity, {Text: strings.Join(set, " ")}, verdict})
+		shown := Cell{Text: recorded(r.names[i] != s.Name, "%s", r.names[i])}
+		table.addRow(subject{Solver: s.Name}, []Cell{{Text: s.Name}, shown, identity, {Text: strings.Join(set, " ")}, verdict})
 	}
 	return table.withoutBlankColumns()
 }
 
+func (r *Report) definitionTable() Table {
+	table := Table{Caption: "What is minimised, and the limits on a solve", Columns: slices.Concat(
+		Names("Problem"), Prose("Definition"), Numbers("Seconds"), Prose("Iterations"))}
+	for _, p := range r.file.Problems {
+		seconds, most := Cell{}, recorded(p.Limits.Iterations > 0, "%d", p.Limits.Iterations)
+		if p.Limits.Seconds > 0 {
+			seconds = Number(p.Limits.Seconds, func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) })
+		}
+		for i, s := range r.file.Solvers {
+			if own, ok := p.Limits.IterationsOf[s.Name]; ok {
+				most += fmt.Sprintf("; %s %d", r.names[i], own)
+			}
+		}
+		table.addRow(about(p), []Cell{{Text: p.Name}, {Text: cmp.Or(p.Definition, "not recorded")}, seconds, {Text: most}})
+	}
+	return table.withoutBlankColumns()
+}
+
+func about(p *results.Problem) subject { return subject{Problems: []string{p.Name}} }
+
 func (r *Report) problemTable() Table {
 	table := Table{Caption: "Problems", Columns: slices.Concat(
 		Names("Problem"), Numbers("n", "Threads", "Optimum", "Scale", "Set-up"), Names("Optimum from", "Hash", "Timed"))}
-	for _, p := range r.problems {
+	for _, p := range r.file.Problems {
 		optimum, scale, setup, timed := Cell{}, Cell{}, Cell{}, ""
 		if p.Scale > 0 {
 			optimum, scale = Cell{Text: strconv.FormatFloat(p.Optimum, 'g', 10, 64), Value: p.Optimum}, Number(p.Scale, significant)
@@ -110,18 +150,22 @@ func (r *Report) problemTable() Table {
 		if p.OwnTime {
 			timed = "without the objective"
 		}
-		table.Rows = append(table.Rows, append(
+		table.addRow(about(p), append(
 			[]Cell{{Text: p.Name}, Number(float64(p.N), count), Number(float64(p.Threads), count), optimum, scale, setup},
 			texts(p.OptimumFrom, short(p.Hash), timed)...))
 	}
 	return table.withoutBlankColumns()
 }
 
+// sourceTable credits each set once.
 func (r *Report) sourceTable() Table {
-	table := Table{Caption: "Sources of the data", Columns: append(Names("Problem"), Prose("Source")...)}
-	for _, p := range r.problems {
-		if p.Source != "" {
-			table.Rows = append(table.Rows, texts(p.Name, p.Source))
+	table := Table{Caption: "Sources of the data", Columns: Prose("Problems", "Source")}
+	for _, p := range r.file.Problems {
+		if i := slices.IndexFunc(table.Rows, func(row []Cell) bool { return row[1].Text == p.Source }); i >= 0 {
+			table.Rows[i][0].Text += ", " + p.Name
+			table.about[i].Problems = append(table.about[i].Problems, p.Name)
+		} else if p.Source != "" {
+			table.addRow(about(p), texts(p.Name, p.Source))
 		}
 	}
 	return table

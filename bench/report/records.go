@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,12 +11,13 @@ import (
 
 	"github.com/optbench/optbench/bench/report/chart"
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // rows returns the file's rows by problem, solver, seed and goal, however they were sharded.
 func (r *Report) rows() []*results.Row {
 	problems, solvers := map[string]int{}, map[string]int{}
-	for i, p := range r.problems {
+	for i, p := range r.file.Problems {
 		problems[p.Name] = i
 	}
 	for i, s := range r.file.Solvers {
@@ -43,10 +43,10 @@ type record struct {
 
 func (r *Report) records() (records []record) {
 	for _, row := range r.rows() {
-		median := func(unit string) *float64 { return rounded(measure(results.Cell{row}, unit).centre) }
-		time := measure(results.Cell{row}, results.Time)
+		median := func(unit string) *float64 { return rounded(counted(unit).Of(results.Cell{row}).Centre) }
+		time := timing.Of(results.Cell{row})
 		records = append(records, record{
-			row, len(row.Samples[results.Time]), rounded(time.centre), rounded(time.low), rounded(time.high),
+			row, len(row.Samples[results.Time]), rounded(time.Centre), rounded(time.Low), rounded(time.High),
 			median(results.Iterations), median(results.Evaluations), median(results.Allocs),
 		})
 	}
@@ -59,25 +59,11 @@ func rounded(v float64) *float64 {
 	return optional(v)
 }
 
-// JSON gives the provenance, the summary, every row and every curve.
-func (r *Report) JSON() ([]byte, error) {
-	var summary []standing
-	for _, c := range r.contests {
-		summary = append(summary, c.standings(r.baseline)...)
+func optional(v float64) *float64 {
+	if !fmath.Finite(v) {
+		return nil
 	}
-	out, err := json.MarshalIndent(struct {
-		Origin   string             `json:"origin"`
-		Format   int                `json:"format"`
-		Runs     []*results.Run     `json:"runs"`
-		Complete bool               `json:"complete"`
-		Solvers  []*results.Solver  `json:"solvers"`
-		Problems []*results.Problem `json:"problems"`
-		Baseline string             `json:"baseline"`
-		Summary  []standing         `json:"summary,omitempty"`
-		Rows     []record           `json:"rows"`
-		Curves   []*results.Curve   `json:"curves,omitempty"`
-	}{signature, 1, r.file.Runs, r.gap() == "", r.file.Solvers, r.problems, r.baseline, summary, r.records(), r.file.Curves}, "", " ")
-	return append(out, '\n'), err
+	return &v
 }
 
 // CSV gives a line for each row, with its provenance.

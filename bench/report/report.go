@@ -12,29 +12,47 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-// Options choose what a report shows. The zero value gives the defaults.
-type Options struct {
-	Title string
-	// Baseline is the solver that the others are held against. The default is
-	// the first of those that take the most problems.
-	Baseline string
-	// Curves names the problems whose convergence is drawn, or is just "all".
-	// The default is the six with the most unknowns.
-	Curves []string
-}
-
 // Report is a results file, compared.
 type Report struct {
 	Document
+	options Options
+	// file holds only what the options choose. names and baseline index its solvers.
 	file     *results.File
-	problems []*results.Problem
+	names    []string
+	baseline int
 	cells    map[results.Key]results.Cell
 	contests []*contest
-	baseline string
+	// curves names the problems whose convergence is featured.
+	curves []string
+	// styled holds the solver that has each style in every chart.
+	styled []int
+}
+
+// part builds a section. The page shows its tables and plots for the solvers,
+// goal and problem that the reader chooses. If their figures depend on that
+// choice, script names the function in page/sections.js that works them out again.
+type part struct {
+	build  func(*Report) Section
+	script string
+}
+
+func parts() []part {
+	all := []part{
+		{(*Report).summary, "summary"},
+		{(*Report).profiles, "profiles"},
+		{(*Report).sideBySide, "sideBySide"},
+		{(*Report).dataProfiles, "dataProfiles"},
+		{build: (*Report).scaling},
+		{build: (*Report).convergence},
+	}
+	for _, m := range measures {
+		all = append(all, part{m.section, "measure"})
+	}
+	return append(all, part{build: (*Report).setup}, part{build: (*Report).failures}, part{build: (*Report).provenance})
 }
 
 // New builds the report of a file that "optbench run" wrote.
-func New(f *results.File, options Options) (*Report, error) {
+func New(f *results.File, options Options) (r *Report, err error) {
 	switch {
 	case len(f.Runs) == 0 && len(f.Series) > 0:
 		return nil, fmt.Errorf(`%s holds plain Go benchmarks, which name no solver or problem; "optbench compare" and benchstat read those`, f.Name)
@@ -43,87 +61,81 @@ func New(f *results.File, options Options) (*Report, error) {
 	case len(f.Unreadable) > 0:
 		return nil, f.Unreadable[0]
 	}
-	r := &Report{file: f, cells: f.Cells(), problems: slices.Clone(f.Problems)}
-	slices.SortStableFunc(r.problems, func(a, b *results.Problem) int { return cmp.Compare(a.Index, b.Index) })
-	for _, goal := range goals(f) {
-		if c := r.contest(goal); len(c.solvers) > 0 {
-			r.contests, r.Goals = append(r.contests, c), append(r.Goals, goalName(goal))
-			if c.usual() {
-				r.Goal = goalName(goal)
-			}
+	r = &Report{options: options}
+	if r.file, err = options.selected(f); err != nil {
+		return nil, err
+	}
+	r.cells = r.file.Cells()
+	var namesErr, baselineErr error
+	r.names, namesErr = options.displayNames(f, r.file.Solvers)
+	r.baseline, baselineErr = r.chooseBaseline()
+	if r.curves, err = r.featuredCurves(); cmp.Or(namesErr, baselineErr, err) != nil {
+		return nil, cmp.Or(namesErr, baselineErr, err)
+	}
+	for _, goal := range goals(r.file) {
+		if c := r.newContest(goal); len(c.groups) > 0 {
+			r.contests = append(r.contests, c)
 		}
 	}
-	var err error
-	if r.baseline, err = chooseBaseline(f, options.Baseline); err != nil {
-		return nil, err
-	}
-	convergence, err := r.convergence(options.Curves)
-	if err != nil {
-		return nil, err
-	}
+	r.styled = r.styleOrder()
 
-	r.Title, r.Lead = cmp.Or(options.Title, "Solvers compared on the suite "+f.Runs[0].Suite), r.lead()
-	r.Sections = slices.DeleteFunc([]Section{
-		r.summary(), r.profiles(), r.pairs(), r.dataProfiles(), r.scaling(), convergence,
-		r.times(), r.counts(), r.setup(), r.failures(), r.provenance(),
-	}, func(s Section) bool { return len(s.Tables)+len(s.Charts) == 0 })
-	r.nameCharts()
+	r.Title, r.Finding, r.Lead = cmp.Or(options.Title, "Solvers compared on the suite "+f.Runs[0].Suite), r.finding(), r.lead(f)
+	name := namer()
+	for _, part := range parts() {
+		section := part.build(r)
+		for _, p := range section.plots {
+			if p.Name = name(p.Name); p.featured {
+				section.Charts = append(section.Charts, r.shown(p))
+			}
+		}
+		section.script = part.script
+		r.Sections = append(r.Sections, section)
+	}
 	return r, nil
 }
 
-// goals lists the accuracies, loosest first, and then the other goals.
-func goals(f *results.File) []results.Goal {
-	set := map[results.Goal]bool{}
-	for _, row := range f.Rows {
-		set[row.Goal] = true
+// main returns the contest at accuracy 1e-6, or else the first, or nil.
+func (r *Report) main() *contest {
+	if len(r.contests) == 0 {
+		return nil
 	}
-	return slices.SortedFunc(maps.Keys(set), func(a, b results.Goal) int {
-		return cmp.Or(cmp.Compare(b.Accuracy, a.Accuracy), cmp.Compare(a.Iterations, b.Iterations))
-	})
+	return r.contests[max(0, slices.IndexFunc(r.contests, (*contest).usual))]
 }
 
-func chooseBaseline(f *results.File, name string) (string, error) {
-	taken := map[string]int{}
-	for key, cell := range f.Cells() {
-		if measure(cell, results.Time).ran() {
-			taken[key.Solver]++
-		}
-	}
-	var ran []string
-	for _, s := range f.Solvers {
-		if taken[s.Name] > 0 {
-			ran = append(ran, s.Name)
-		}
-	}
-	switch {
-	case name != "" && taken[name] == 0:
-		return "", fmt.Errorf("the baseline %q did not run in %s; these did: %s", name, f.Name, strings.Join(ran, ", "))
-	case name != "" || len(ran) == 0:
-		return name, nil
-	}
-	return slices.MaxFunc(ran, func(a, b string) int { return cmp.Compare(taken[a], taken[b]) }), nil
+func (c *contest) usual() bool { return c.goal.Accuracy == 1e-6 }
+
+func (r *Report) index(solver string) int {
+	return slices.IndexFunc(r.file.Solvers, func(s *results.Solver) bool { return s.Name == solver })
 }
 
-func (r *Report) lead() string {
+// lead describes the results, which were chosen from whole.
+func (r *Report) lead(whole *results.File) string {
 	same := "start, threads and target"
 	if slices.ContainsFunc(r.file.Solvers, func(s *results.Solver) bool { return s.Threads > 0 }) {
 		same = "start and target"
 	}
 	text := fmt.Sprintf("%s on %s. On each problem all had the same %s, and optbench scored every answer itself.",
-		plural(len(r.file.Solvers), "solver"), plural(len(r.problems), "problem"), same)
+		plural(len(r.file.Solvers), "solver"), plural(len(r.file.Problems), "problem"), same)
+	if len(r.file.Rows) < len(whole.Rows) {
+		text += fmt.Sprintf(" This is a selection from results of %s on %s at %s.",
+			plural(len(whole.Solvers), "solver"), plural(len(whole.Problems), "problem"), plural(len(goals(whole)), "goal"))
+	}
 	if gap := r.gap(); gap != "" {
 		text += " These results are incomplete: " + gap + "."
 	}
 	var absent []string
-	for _, s := range r.file.Solvers {
+	for i, s := range r.file.Solvers {
 		if s.Absent != "" {
-			absent = append(absent, s.Name)
+			absent = append(absent, r.names[i])
 		}
 	}
 	if len(absent) > 0 {
 		text += " Absent, and so not measured: " + strings.Join(absent, ", ") + "."
 	}
-	for _, p := range r.problems {
+	if skipped := r.file.Runs[0].Skipped; len(skipped) > 0 {
+		text += " Skipped, for want of their data: " + strings.Join(skipped, ", ") + "."
+	}
+	for _, p := range r.file.Problems {
 		if p.Disproved != "" {
 			text += " No solver is ranked by accuracy on " + p.Name + ": " + p.Disproved + "."
 		}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -111,7 +112,8 @@ func TestUnreportedFiguresAreBlank(t *testing.T) {
 		t.Errorf("evaluations are %q", got)
 	}
 	// b is charged ten times a's cost, which is the dearest success.
-	want := "| c | 3 of 3 | 3 | 0.500× | 0.500× |  | 1.00× |\n| a | 3 of 3 | 0 | 1.00× | 1.00× | 1.00× | 2.00× |\n" +
+	// One sample each cannot show that c is the faster.
+	want := "| c | 3 of 3 | 0 | 0.500× | 0.500× |  | 1.00× |\n| a | 3 of 3 | 0 | 1.00× | 1.00× | 1.00× | 2.00× |\n" +
 		"| b | 0 of 3 | 0 | 10.0× |  | 10.0× | 20.0× |\n"
 	if text := render(t, r, "md"); !strings.Contains(text, want) {
 		t.Errorf("want the summary\n%s\nin\n%s", want, text)
@@ -153,6 +155,12 @@ func TestLaTeXCompiles(t *testing.T) {
 	compile := exec.CommandContext(t.Context(), pdflatex, "-halt-on-error", "-interaction=nonstopmode", "report.tex")
 	compile.Dir = dir
 	if log, err := compile.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, log)
+		t.Fatalf("%v\n%s", err, log)
+	}
+	labels, _ := os.ReadFile(filepath.Join(dir, "report.aux"))
+	for i, c := range r.Charts() {
+		if want := fmt.Sprintf(`\newlabel{fig:%s}{{%d}`, c.Name, i+1); strings.Count(string(labels), want) != 1 {
+			t.Errorf("pdflatex did not record %s once in\n%s", want, labels)
+		}
 	}
 }

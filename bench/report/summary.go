@@ -1,113 +1,87 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/optbench/optbench/bench/results"
-	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/bench/internal/rank"
 )
-
-// standing is one solver's record at one goal. A ratio is nil without common problems.
-type standing struct {
-	Goal    results.Goal `json:"goal"`
-	Solver  string       `json:"solver"`
-	Taken   int          `json:"taken"`
-	Solved  int          `json:"solved"`
-	Fastest int          `json:"fastest"`
-	// Time and Evaluations charge for failures, and TimeSolved leaves them out.
-	Time        *float64 `json:"time_ratio"`
-	TimeSolved  *float64 `json:"time_ratio_where_both_solved"`
-	Evaluations *float64 `json:"evaluations_ratio"`
-	// Behind is Time with the fastest solver on each problem as the baseline.
-	Behind *float64 `json:"time_ratio_to_fastest"`
-}
-
-// standings ranks the solvers by their mean time against the baseline's.
-func (c *contest) standings(baseline string) []standing {
-	times := c.costs(results.Time)
-	charged, evaluations := times.charged(), c.costs(results.Evaluations).charged()
-	base := slices.Index(c.solvers, baseline)
-	fastest := make([]float64, len(c.problems))
-	for p := range fastest {
-		fastest[p] = times.best(p)
-	}
-	var all []standing
-	for s, name := range c.solvers {
-		line := standing{Goal: c.goal, Solver: name, Behind: optional(costs{charged[s], fastest}.meanRatio(0, 1))}
-		for p, cost := range times[s] {
-			f := c.figures[results.Time][s][p]
-			if f.ran() {
-				line.Taken++
-			}
-			if f.status == results.OK {
-				line.Solved++
-			}
-			if fmath.Finite(cost) && cost == times.best(p) {
-				line.Fastest++
-			}
-		}
-		if base >= 0 {
-			line.Time, line.TimeSolved = optional(charged.meanRatio(s, base)), optional(times.meanRatio(s, base))
-			line.Evaluations = optional(evaluations.meanRatio(s, base))
-		}
-		all = append(all, line)
-	}
-	last := new(math.Inf(1))
-	slices.SortStableFunc(all, func(a, b standing) int {
-		return cmp.Or(cmp.Compare(*cmp.Or(a.Time, last), *cmp.Or(b.Time, last)), cmp.Compare(*cmp.Or(a.Behind, last), *cmp.Or(b.Behind, last)))
-	})
-	return all
-}
-
-func optional(v float64) *float64 {
-	if !fmath.Finite(v) {
-		return nil
-	}
-	return &v
-}
-
-func optionalCell(v *float64, format func(float64) string) Cell {
-	if v == nil {
-		return Cell{}
-	}
-	return Number(*v, format)
-}
 
 func (r *Report) summary() Section {
 	section := Section{Title: "Summary", Text: fmt.Sprintf(
-		"Ratios are geometric means of cost against %s, over the problems that both take; below 1 is better. "+
+		"Each table ranks solvers that all took the same problems. Ratios are geometric means of cost; below 1 is better. "+
+			"Their 95%% intervals, in brackets, cover the noise of the measurements and not the choice of problems. "+
 			"A failure is charged %d times the dearest success on its problem. "+
-			"The last column is against the fastest solver on each problem instead. Solvers may take different problems.", r.baseline, failurePenalty)}
+			"A win, on a problem or in bold, needs a significant difference from every other solver.", rank.FailurePenalty),
+		empty: say("unranked"),
+	}
 	for _, c := range r.contests {
-		section.add(c.summary(r.baseline))
+		section.add(c.summaries()...)
 	}
 	return section
 }
 
 // Headlines returns the summary at accuracy 1e-6, or at every goal if that is not one.
 func (r *Report) Headlines() []Table {
-	if i := slices.IndexFunc(r.contests, (*contest).usual); i >= 0 {
-		return []Table{r.contests[i].summary(r.baseline)}
+	if c := r.main(); c != nil && c.usual() {
+		return c.summaries()
 	}
 	return r.summary().Tables
 }
 
-func (c *contest) usual() bool { return c.goal.Accuracy == 1e-6 }
+func (c *contest) summaries() (tables []Table) {
+	for _, g := range c.groups {
+		tables = append(tables, c.groupTable(g))
+	}
+	return tables
+}
 
-func (c *contest) summary(baseline string) Table {
+// reference returns the baseline's place in a group or, if it has none, the leader's.
+func (c *contest) reference(g rank.Group) int { return max(0, slices.Index(g.Solvers, c.baseline)) }
+
+func (c *contest) groupTable(g rank.Group) Table {
+	m, base := c.ranking(), c.reference(g)
 	table := Table{
-		Caption: fmt.Sprintf("Cost %s, against %s", c.phrase(), baseline),
-		Goal:    goalName(c.goal),
-		Columns: append(Names("Solver"), Numbers("Solved", "Fastest on", "Time", "Time where both solved", "Evaluations", "Time against the fastest")...),
+		Caption: say("summary", c.phrase(), c.scope(g), c.names[g.Solvers[base]]), Note: c.verdict(g) + c.members(g),
+		Goal: goalName(c.goal), Matrix: true,
 	}
-	for _, s := range c.standings(baseline) {
-		table.Rows = append(table.Rows, []Cell{
-			{Text: s.Solver}, {Text: fmt.Sprintf("%d of %d", s.Solved, s.Taken), Value: float64(s.Solved)}, Number(float64(s.Fastest), count),
-			optionalCell(s.Time, Ratio), optionalCell(s.TimeSolved, Ratio), optionalCell(s.Evaluations, Ratio), optionalCell(s.Behind, Ratio),
-		})
+	costs := c.costs[m].Of(g)
+	standings := costs.Standings()
+	column := func(heading string, cell func(rank.Standing) Cell) {
+		table.Columns = append(table.Columns, Numbers(heading)...)
+		for i, s := range standings {
+			table.Rows[i] = append(table.Rows[i], cell(s))
+		}
 	}
+	against := func(heading string, costs rank.Costs) {
+		column(heading, func(s rank.Standing) Cell { return ratioCell(rank.Mean(costs[s.Solver], costs[base])) })
+	}
+	table.Columns = Names("Solver")
+	for _, s := range standings {
+		table.Rows = append(table.Rows, texts(c.names[g.Solvers[s.Solver]]))
+	}
+	column("Solved", func(s rank.Standing) Cell {
+		return Cell{Text: fmt.Sprintf("%d of %d", s.Solved, len(g.Problems)), Value: float64(s.Solved)}
+	})
+	column(m.wins, func(s rank.Standing) Cell { return Number(float64(s.Wins), count) })
+	against(m.name, costs.Charged())
+	_, table.Rows[0][len(table.Columns)-1].Best = costs.Challenger(standings)
+	if slices.ContainsFunc(standings, func(s rank.Standing) bool { return s.Solved < len(g.Problems) }) {
+		against("Where both solved", costs)
+	}
+	for _, other := range c.reported() {
+		if other != m {
+			against(other.name, c.costs[other].Of(g).Charged())
+		}
+	}
+	column(m.name+" over the best", func(s rank.Standing) Cell { return ratioCell(s.Behind) })
 	return table
+}
+
+func ratioCell(r rank.Ratio) Cell {
+	cell := Number(r.Centre, Ratio)
+	if r.Low < r.High {
+		cell.Spread = "[" + significant(r.Low) + ", " + significant(r.High) + "]"
+	}
+	return cell
 }

@@ -3,6 +3,7 @@ package summary
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,9 +26,35 @@ func TestFailuresCountInTheStandings(t *testing.T) {
 	if err := Write(&out, f); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{fmt.Sprintf("a 1/3 1 %.2f×", math.Sqrt(1*failurePenalty)), "b 2/3 1 2.00×", "a failed: why"} {
+	for _, want := range []string{fmt.Sprintf("a 1/3 0 %.2f×", math.Sqrt(1*10)), "b 2/3 1 2.00×", "a failed: why"} {
 		if !strings.Contains(oneLine(out.String()), want) {
 			t.Errorf("no %q in\n%s", want, &out)
 		}
+	}
+}
+
+// Over all its problems "wide" is 3.2 times behind, and "narrow" only twice; but wide is the faster on the one they share.
+func TestOnlySharedProblemsRank(t *testing.T) {
+	f := &results.File{
+		Solvers:  []*results.Solver{{Name: "narrow"}, {Name: "wide"}, {Name: "other"}},
+		Problems: []*results.Problem{{Name: "p"}, {Name: "q", Index: 1}},
+	}
+	add := func(problem, solver string, seconds float64) {
+		samples := results.Samples{results.Time: slices.Repeat([]float64{seconds}, 6)}
+		f.Rows = append(f.Rows, &results.Row{Key: results.Key{Problem: problem, Solver: solver}, Status: results.OK, Samples: samples})
+	}
+	add("p", "narrow", 2)
+	add("p", "wide", 1)
+	add("q", "wide", 10)
+	add("q", "other", 1)
+	var out strings.Builder
+	if err := Write(&out, f); err != nil {
+		t.Fatal(err)
+	}
+	const heading = "solver solved fastest geomean vs fastest 95% interval"
+	want := "narrow 1/1 wide 2/2 other 1/1 ranked on p " + heading + " wide 1/1 1 1.00× narrow 1/1 0 2.00× " +
+		"ranked on q " + heading + " other 1/1 1 1.00× wide 1/1 0 10.00×"
+	if !strings.Contains(oneLine(out.String()), want) {
+		t.Errorf("no %q in\n%s", want, &out)
 	}
 }

@@ -27,15 +27,19 @@ func newReportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report FILE",
 		Short: "Turn a results file into tables and plots",
-		Long:  "Turn a results file, or - for standard input, into tables and plots.",
+		Long:  "Turn a results file, which may be gzipped, or - for standard input, into tables and plots.",
 		Example: "  optbench report optbench.txt -o report.html\n" +
-			"  optbench report optbench.txt --baseline bfgs -o paper.tex --plots figures",
+			"  optbench report optbench.txt --solver bfgs,lbfgs --goal 1e-6 --name lbfgs=L-BFGS -o paper.tex --plots figures",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.format, "format", "", "md, latex, csv, json or html (default: by the extension of -o, else md)")
 	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file` instead of standard output")
+	flags.StringSliceVar(&f.Solvers, "solver", nil, "keep only these `solvers`, and draw them all (default: all, with the best few drawn)")
+	flags.StringSliceVar(&f.Goals, "goal", nil, "keep only these `goals`, such as 1e-6, 100-iterations or own")
+	flags.StringSliceVar(&f.Problems, "problem", nil, "keep only these `problems`")
+	flags.StringArrayVar(&f.Names, "name", nil, "show a solver under another name, as `SOLVER=NAME`; may be repeated")
 	flags.StringVar(&f.Baseline, "baseline", "", "the `solver` that ratios and pairwise profiles are against (default: the first that takes most problems)")
 	flags.StringVar(&f.Title, "title", "", "the report's title")
 	flags.StringSliceVar(&f.Curves, "curves", nil, "the `problems` whose convergence is drawn, or all (default: the six largest)")
@@ -56,6 +60,7 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
+	f.Command = append([]string{"optbench"}, os.Args[1:]...)
 	r, err := report.New(file, f.Options)
 	if err != nil {
 		return err
@@ -116,6 +121,9 @@ func (f *reportFlags) savePlots(charts []*chart.Chart) error {
 		return err
 	}
 	for _, c := range charts {
+		if f.format == "latex" { // Its caption says it.
+			c.Title = ""
+		}
 		picture, drawErr := c.Render(f.plotFormat)
 		points, err := report.ChartCSV(c)
 		if err := errors.Join(drawErr, err); err != nil {

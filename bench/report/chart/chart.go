@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -32,11 +31,11 @@ const (
 // Chart is a figure and its data. On a logarithmic axis values must be positive.
 type Chart struct {
 	// Name is safe as a file name.
-	Name, Title    string
+	Name, Title string
+	// Caption describes the chart in full, and is not drawn.
+	Caption        string
 	XLabel, YLabel string
 	Kind           Kind
-	// Group is a label for the caller, and is not drawn.
-	Group string
 	// Small charts are meant to stand three or more in a row.
 	Small  bool
 	Series []Series
@@ -51,37 +50,10 @@ type Series struct {
 	Points plotter.XYs
 }
 
-// Contrast is the style that stands out most from the first, even in grey.
-const Contrast = 8
-
-// The colours are Okabe and Ito's, without the yellow that is faint on white.
-var (
-	colours = []color.Color{
-		rgb(0x0072b2), rgb(0xd55e00), rgb(0x009e73), rgb(0xcc79a7), rgb(0xe69f00), rgb(0x56b4e9), rgb(0x000000),
-	}
-	dashes = [][]vg.Length{nil, {5, 2}, {1.2, 1.6}, {6, 1.6, 1.2, 1.6}}
-	marks  = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}}
-	ink    = rgb(0x333333)
-)
-
-func rgb(v uint32) color.Color { return color.RGBA{uint8(v >> 16), uint8(v >> 8), uint8(v), 0xff} }
-
-func sans(size vg.Length) font.Font {
-	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-}
-
-func (s Series) line() draw.LineStyle {
-	return draw.LineStyle{Color: colours[s.Style%len(colours)], Dashes: dashes[s.Style/len(colours)%len(dashes)], Width: 1.3}
-}
-
-func (s Series) mark() draw.GlyphStyle {
-	return draw.GlyphStyle{Color: s.line().Color, Shape: marks[s.Style%len(marks)], Radius: 2}
-}
-
 const (
 	margin     = 6
 	legendRow  = 12
-	legendLine = 20
+	legendLine = 28
 )
 
 var legendText = text.Style{Color: ink, Font: sans(9), YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
@@ -136,9 +108,7 @@ func (c *Chart) draw(canvas draw.Canvas, columns int) {
 		if c.Kind != Dots {
 			canvas.StrokeLine2(s.line(), x, y, x+legendLine, y)
 		}
-		if c.Kind == Marked || c.Kind == Dots {
-			canvas.DrawGlyphNoClip(s.mark(), vg.Point{X: x + legendLine/2, Y: y})
-		}
+		canvas.DrawGlyphNoClip(s.mark(), vg.Point{X: x + legendLine/2, Y: y})
 		canvas.FillText(legendText, vg.Point{X: x + legendLine + 4, Y: y + 1}, shorten(s.Name))
 	}
 }

@@ -2,10 +2,14 @@ package chart
 
 import (
 	"math"
+	"slices"
+	"sort"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 func (c *Chart) plot() *plot.Plot {
@@ -26,10 +30,10 @@ func (c *Chart) plot() *plot.Plot {
 		return p
 	}
 
-	right := 0.0
+	left, right := math.Inf(1), 0.0
 	for _, s := range c.Series {
 		for _, point := range s.Points {
-			right = max(right, 1.5*point.X)
+			left, right = min(left, point.X), max(right, 1.5*point.X)
 		}
 	}
 	// The first series is drawn last, on top.
@@ -44,10 +48,7 @@ func (c *Chart) plot() *plot.Plot {
 			line.XYs = append(plotter.XYs{{X: s.Points[0].X}}, s.Points...)
 			line.XYs = append(line.XYs, plotter.XY{X: right, Y: s.Points[len(s.Points)-1].Y})
 		}
-		p.Add(line)
-		if c.Kind == Marked || c.Kind == Curve && len(s.Points) == 1 {
-			p.Add(&plotter.Scatter{XYs: s.Points, GlyphStyle: s.mark()})
-		}
+		p.Add(line, &plotter.Scatter{XYs: c.marked(i, left, right), GlyphStyle: s.mark()})
 	}
 
 	widen(&p.X)
@@ -58,6 +59,32 @@ func (c *Chart) plot() *plot.Plot {
 		widen(&p.Y)
 	}
 	return p
+}
+
+// marksAcross is how many marks a line as wide as its chart has.
+const marksAcross = 6
+
+// marked returns the points of series i that get a mark. Lines take turns along
+// the axis from left to right, so that those which coincide can both be seen.
+func (c *Chart) marked(i int, left, right float64) (marks plotter.XYs) {
+	points := c.Series[i].Points
+	if c.Kind == Marked {
+		return points
+	}
+	for k := range marksAcross {
+		share := (float64(k) + (float64(i)+0.5)/float64(len(c.Series))) / marksAcross
+		x := left * fmath.Exp(share*fmath.Log(right/left))
+		passed := sort.Search(len(points), func(j int) bool { return points[j].X > x })
+		if passed > 0 && c.Kind == Profile {
+			marks = append(marks, plotter.XY{X: x, Y: points[passed-1].Y})
+		} else if passed > 0 {
+			marks = append(marks, points[passed-1])
+		}
+	}
+	if c.Kind == Curve || len(marks) == 0 {
+		marks = append(marks, points[len(points)-1])
+	}
+	return slices.Compact(marks)
 }
 
 // widen gives a logarithmic axis room for at least two labels.
