@@ -16,7 +16,7 @@ import (
 const desktop, phone = 1280, 360
 
 func TestBrowser(t *testing.T) {
-	b, file := startBrowser(t), simulated(24, 18, 6)
+	b, file := startBrowser(t), simulated(12, 18, 6)
 	r := build(t, file, Options{})
 	page := render(t, r, "html")
 	b.run("agrees with Go", func(b browser) { b.agreesWithGo(file, page) })
@@ -54,10 +54,10 @@ func (b browser) desktop(page string) {
 	b.click("[value=s0]")
 	b.click("[value=s17]")
 	b.click("[name=picker]")
-	b.expect(`[...new Set(texts("main").join().match(/\bs(?!0|17)\d+/g))]`, "")
+	b.expect(`[...new Set(one("main").innerText.match(/\bs\d+/g))].sort()`, "s0,s17")
 	b.click("#time tbody a") // The smallest problem has no curve until it is chosen.
 	b.expect(`[location.hash, texts("#convergence h3"), texts("#failures a, #provenance a").every(x => x == "problem-0")]`,
-		"#solver=s0&solver=s17&problem=problem-0&at=convergence,problem-0,problem-0,true")
+		"#solver=s0&solver=s17&at=convergence&problem=problem-0,problem-0,problem-0,true")
 
 	b.moveTo(`location.hash = "solver=s0&solver=gone"`)
 	b.expect(`one("#showing").textContent.endsWith("lacks: gone.")`, "true")
@@ -81,7 +81,7 @@ func (b browser) keyboard(page string) {
 
 	b.moveTo(`location.hash = "time"`)
 	b.press("Tab", "Tab", "Enter", "Enter")
-	b.expect(`[texts("#time tbody th").slice(0, 2), document.activeElement.textContent]`, "problem-23,problem-22,Problem")
+	b.expect(`[texts("#time tbody th").slice(0, 2), document.activeElement.textContent]`, "problem-11,problem-10,Problem")
 }
 
 func (b browser) phone(page string) {
@@ -114,7 +114,7 @@ func (b browser) saving(page string) {
 		Texts   []string `xml:"text"`
 		Legend  []string `xml:"g>text"`
 	}
-	if err != nil || xml.Unmarshal(text, &picture) != nil || picture.Texts[0] != "Time to accuracy 1e-6, on 24 problems" || len(picture.Legend) != 2 {
+	if err != nil || xml.Unmarshal(text, &picture) != nil || picture.Texts[0] != "Time to accuracy 1e-6, on 12 problems" || len(picture.Legend) != 2 {
 		b.Errorf("got %v, %v from\n%s", picture, err, text)
 	}
 }
@@ -123,7 +123,7 @@ func (b browser) saving(page string) {
 func (b browser) print() {
 	r := build(b.T, simulated(52, 18, 6), Options{Goals: []string{"1e-6"}, Curves: []string{"problem-0"}})
 	b.open(render(b.T, r, "html"), "", desktop)
-	b.expect(`all("#time tbody tr").length`, "50")
+	b.expect(`all("#time tbody tr").length`, "20")
 	pdf, _ := base64.StdEncoding.DecodeString(b.call("Page.printToPDF", object{"paperWidth": 8.27, "paperHeight": 11.69})["data"].(string))
 	read := exec.CommandContext(b.Context(), program(b.T, "pdftotext"), "-layout", "-", "-")
 	read.Stdin = strings.NewReader(string(pdf))
@@ -140,7 +140,8 @@ func (b browser) print() {
 			}
 		}
 	}
-	b.expect(`all("#time table").length`, "1")
+	b.click("#time .more")
+	b.expect(`[all("#time table").length, all("#time tbody tr").length]`, "1,52")
 }
 
 func (b browser) namesStayText() {

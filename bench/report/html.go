@@ -42,7 +42,7 @@ func (r *Report) HTML() ([]byte, error) { return r.html(r.pageData()) }
 
 func (d *Document) html(data *pageData) ([]byte, error) {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"svg": inlineSVG, "order": order, "class": class, "row": Table.rowSubject, "column": func(c Column) string { return c.about.attribute() },
+		"svg": inlineSVG, "order": order, "class": class, "row": Table.rowSubject, "column": func(c Column) template.HTMLAttr { return c.about.attribute() },
 	}).ParseFS(pageFiles, "page/page.html")
 	if err != nil {
 		return nil, err
@@ -114,14 +114,19 @@ func class(column Column, cell Cell) string {
 	return strings.Join(names, " ")
 }
 
-func (t Table) rowSubject(i int) string {
+func (t Table) rowSubject(i int) template.HTMLAttr {
 	if i >= len(t.about) {
 		return ""
 	}
 	return t.about[i].attribute()
 }
 
-func (s subject) attribute() string {
+// attribute is JSON in single quotes, which is shorter than escaping every double
+// one. Marshal has escaped the other characters that HTML would read.
+func (s subject) attribute() template.HTMLAttr {
 	text, _ := json.Marshal(s)
-	return strings.TrimPrefix(string(text), "{}")
+	if string(text) == "{}" {
+		return ""
+	}
+	return template.HTMLAttr("data-about='" + strings.ReplaceAll(string(text), "'", `\u0027`) + "'")
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
-var hostile = []string{"a|b", "c_d 100%", "<script>alert(1)</script>", "=1+1", `\input{x} $φ^2$ & #1 日`}
+var hostile = []string{"a|b", "c_d 100%", "<script>alert(1)</script>", "=1+1", `\input{x} $φ^2$ & #1 日'"`}
 
 // sample is a report of solvers on problems of the same names. Solver s takes
 // seconds[s] on each, +Inf being a failure, and the last reports no evaluations.

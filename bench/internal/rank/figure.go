@@ -10,6 +10,7 @@ package rank
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -138,8 +139,33 @@ func (f *Figure) Beats(g *Figure) bool {
 		return f.Solved == f.Seeds
 	case f.exact && g.exact:
 		return true
-	case min(len(f.Samples), len(g.Samples)) >= stats.LeastSamples && slices.Max(f.Samples) < slices.Min(g.Samples):
-		return true // The usual case, without the cost of the exact distribution.
 	}
-	return stats.MannWhitney(f.Samples, g.Samples) < stats.Alpha
+	return differ(f.Samples, g.Samples)
+}
+
+// verdicts keeps the outcome of the test for each pair of sizes and count of
+// inversions. Without ties nothing else matters, and a report makes tens of thousands.
+var verdicts sync.Map
+
+// differ reports whether the samples of a rank significantly below those of b.
+func differ(a, b []float64) bool {
+	inversions, tied := 0, false
+	for _, x := range a {
+		for _, y := range b {
+			if tied = tied || x == y; x > y {
+				inversions++
+			}
+		}
+	}
+	// Ties within a sample do not matter when the two are wholly apart.
+	tied = tied || inversions > 0 && len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))) < len(a)+len(b)
+	key := [3]int{len(a), len(b), inversions}
+	if known, ok := verdicts.Load(key); ok && !tied {
+		return known.(bool)
+	}
+	verdict := 2*inversions < len(a)*len(b) && stats.MannWhitney(a, b) < stats.Alpha
+	if !tied {
+		verdicts.Store(key, verdict)
+	}
+	return verdict
 }

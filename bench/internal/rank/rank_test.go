@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/optbench/optbench/bench/internal/stats"
 	"github.com/optbench/optbench/bench/results"
 )
 
@@ -130,6 +131,23 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		}
 		if max(missed, falseWins) > trials/20 || size[1] >= 4 && trueWins < trials*19/20 {
 			t.Errorf("%d problems, %d samples: %d intervals missed, %d false wins and %d true ones in %d", size[0], size[1], missed, falseWins, trueWins, trials)
+		}
+	}
+}
+
+func TestRememberedVerdictsAreTheTestsOwn(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 2000 {
+		levels := 4 << random.IntN(8)
+		draw := func(shift int) (values []float64) {
+			for range 3 + random.IntN(4) {
+				values = append(values, float64(shift+random.IntN(levels)))
+			}
+			return values
+		}
+		a, b := draw(0), draw(levels/2)
+		if got := differ(a, b); got && differ(b, a) || (got || differ(b, a)) != (stats.MannWhitney(a, b) < stats.Alpha) {
+			t.Fatalf("%v and %v: got %v", a, b, got)
 		}
 	}
 }

@@ -101,6 +101,7 @@ function go(changes) {
 }
 
 let current;
+document.body.classList.add("ready");
 const showChoice = data && connectControls(sections.find(({ script }) => script === "sideBySide").element, go);
 if (data) {
   addEventListener("hashchange", follow);

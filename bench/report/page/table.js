@@ -2,8 +2,9 @@
 import { indices } from "./data.js";
 import { html } from "./text.js";
 
-// Longer tables wait for a click, so that a change of choice shows at once.
-const firstRows = 50;
+// A long table shows only its first rows until asked, so that a change of choice shows at once.
+const longTable = 50;
+const firstRows = 20;
 // The letters that fit across an A4 page.
 const pageLetters = 112;
 
@@ -112,11 +113,11 @@ export function drawTable(table, linkTo) {
     const holds = (row, word) => row.some(({ text }) => text.toLowerCase().includes(word));
     let rows = table.rows.filter((row) => view.words.every((word) => holds(row, word)));
     if (view.column >= 0) rows = sorted(rows, view.column, view.sign, columns[view.column].numeric);
-    const shown = printing || view.whole ? rows : rows.slice(0, firstRows);
+    const shown = printing || view.whole || rows.length <= longTable ? rows : rows.slice(0, firstRows);
     body.replaceChildren(...(printing ? pageParts(table) : [indices(columns)]).map((part) => grid(part, shown)));
     if (shown.length < rows.length) {
       const onclick = () => change({ whole: true }, ".scroll");
-      body.append(html("button", { type: "button", class: "more", onclick }, `Show all ${rows.length} rows, not just ${firstRows}`));
+      body.append(html("button", { type: "button", class: "more", onclick }, `Show all ${rows.length} rows`));
     }
     if (rows.length < table.rows.length) {
       body.append(html("p", {}, `${rows.length} of ${table.rows.length} rows hold “${view.words.join(" ")}”.`));
