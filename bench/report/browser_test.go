@@ -81,7 +81,7 @@ func (b browser) keyboard(page string) {
 
 	b.moveTo(`location.hash = "time"`)
 	b.press("Tab", "Tab", "Enter", "Enter")
-	b.expect(`[texts("#time tbody th").slice(0, 2), document.activeElement.textContent]`, "problem-11,problem-10,Problem")
+	b.expect(`[texts("#time tbody th").slice(0, 2), document.activeElement.textContent]`, "s17,s16,Solver")
 }
 
 func (b browser) phone(page string) {

@@ -8,21 +8,28 @@ import (
 	"github.com/optbench/optbench/bench/internal/rank"
 )
 
-// finding says who won the largest group of the main goal.
+// finding says who won the largest group of the main goal, and then who won others.
 func (r *Report) finding() string {
 	c := r.main()
 	if c == nil {
 		return say("unranked")
 	}
-	text := c.verdict(c.groups[0]) + c.members(c.groups[0])
-	if len(c.groups) > 1 {
+	largest := c.judge(c.groups[0])
+	text := c.verdict(largest.Group)
+	if base := c.reference(largest.Group); base > 0 && base != largest.rival {
+		if ratio, interval := largest.ratio(0, base); largest.standings[0].Solved > 0 && !math.IsNaN(ratio.Centre) {
+			text += say("baseline", c.names[largest.Solvers[0]], Ratio(ratio.Centre), strings.ToLower(c.ranking().name), c.names[c.baseline], interval)
+		}
+	}
+	if text += c.members(largest.Group); len(c.groups) > 1 {
 		text += say("apart", len(c.groups))
 	}
 	var winners []string
+	named := map[int]bool{}
 	for _, g := range c.groups[1:] {
-		costs := c.costs[c.ranking()].Of(g)
-		if _, won := costs.Challenger(costs.Standings()); won && !slices.Contains(winners, c.names[g.Solvers[0]]) {
-			winners = append(winners, c.names[g.Solvers[0]])
+		if j := c.judge(g); j.won && !named[g.Solvers[0]] {
+			ratio, _ := j.ratio(j.rival, 0)
+			winners, named[g.Solvers[0]] = append(winners, say("winner", c.names[g.Solvers[0]], Ratio(ratio.Centre), c.scope(g))), true
 		}
 	}
 	if winners != nil {
@@ -31,43 +38,64 @@ func (r *Report) finding() string {
 	return text
 }
 
+// judgement is one of a contest's groups in its ranking measure. The group is in
+// order of rank, so a solver has the same index in it, in costs and in standings.
+type judgement struct {
+	rank.Group
+	costs, charged rank.Costs
+	standings      []rank.Standing
+	// rival and won are as Challenger gives them.
+	rival int
+	won   bool
+}
+
+func (c *contest) judge(g rank.Group) judgement {
+	costs := c.costs[c.ranking()].Of(g)
+	j := judgement{Group: g, costs: costs, charged: costs.Charged(), standings: costs.Standings()}
+	j.rival, j.won = costs.Challenger(j.standings)
+	return j
+}
+
+// ratio returns a's mean cost over b's, and its interval in words if it has one.
+func (j judgement) ratio(a, b int) (r rank.Ratio, interval string) {
+	if r = rank.Mean(j.charged[a], j.charged[b]); r.Low < r.High {
+		interval = say("interval", significant(r.Low), significant(r.High))
+	}
+	return r, interval
+}
+
 // verdict says who won a group, at what and by how much, or why nobody did.
 func (c *contest) verdict(g rank.Group) string {
-	m := c.ranking()
-	costs, name := c.costs[m].Of(g), func(i int) string { return c.names[g.Solvers[i]] }
-	standings := costs.Standings()
-	first, solvers, scope := standings[0], len(g.Solvers), c.scope(g)
-	successful := slices.DeleteFunc(slices.Clone(standings), func(s rank.Standing) bool { return s.Solved == 0 })
-	rival, won := costs.Challenger(standings)
+	j, m, name := c.judge(g), c.ranking(), func(i int) string { return c.names[g.Solvers[i]] }
+	solvers, scope := len(g.Solvers), c.scope(g)
+	successful := slices.DeleteFunc(slices.Clone(j.standings), func(s rank.Standing) bool { return s.Solved == 0 })
 	switch {
 	case len(successful) == 0:
 		return say("unsolved", c.phrase(), scope)
 	case solvers == 1:
-		return say("alone", name(0), c.phrase(), scope, first.Solved)
+		return say("alone", name(0), c.phrase(), scope, successful[0].Solved)
 	case len(successful) == 1:
 		return say("sole", solvers, c.phrase(), scope, name(successful[0].Solver), successful[0].Solved)
-	case rival < 0:
+	case j.rival < 0:
 		return say("unpriced", c.phrase(), scope)
 	}
 
-	charged := costs.Charged()
-	ratio, interval := rank.Mean(charged[rival], charged[first.Solver]), ""
-	if ratio.Low < ratio.High {
-		interval = say("interval", significant(ratio.Low), significant(ratio.High))
+	ratio, interval := j.ratio(j.rival, 0)
+	cost, why := strings.ToLower(m.name), say("unproven")
+	if ratio.Low <= 1+1e-9 {
+		why = say("level")
 	}
-	leader, cost := name(first.Solver), strings.ToLower(m.name)
-	text := say("undecided", solvers, m.best, c.phrase(), scope, name(rival), Ratio(ratio.Centre), cost, leader, interval)
-	if won {
+	text := say("undecided", solvers, m.best, c.phrase(), scope, name(j.rival), Ratio(ratio.Centre), cost, name(0), interval, why)
+	if j.won {
 		// One that does not report the cost was not beaten.
-		priced := slices.DeleteFunc(slices.Clone(standings), func(s rank.Standing) bool { return math.IsNaN(s.Behind.Centre) })
-		text = say("won", leader, m.best, len(priced), c.phrase(), scope, name(rival), Ratio(ratio.Centre), cost, interval)
+		priced := slices.DeleteFunc(slices.Clone(j.standings), func(s rank.Standing) bool { return math.IsNaN(s.Behind.Centre) })
+		text = say("won", name(0), m.best, len(priced), c.phrase(), scope, name(j.rival), Ratio(ratio.Centre), cost, interval)
 	}
-	second := standings[slices.IndexFunc(standings, func(s rank.Standing) bool { return s.Solver == rival })]
-	if min(first.Solved, second.Solved) < len(g.Problems) {
-		text += say("charged", leader, first.Solved, name(rival), second.Solved)
+	if first, second := j.standings[0].Solved, j.standings[j.rival].Solved; min(first, second) < len(g.Problems) {
+		text += say("charged", name(0), first, name(j.rival), second)
 	}
-	if c.flawed(g.Solvers[first.Solver]) {
-		text += say("flawed", leader)
+	if c.flawed(g.Solvers[0]) {
+		text += say("flawed", name(0))
 	}
 	return text
 }

@@ -104,19 +104,18 @@ type place struct {
 
 func (c *contest) rankings() (all []ranking) {
 	for _, g := range c.groups {
-		costs, base := c.costs[c.ranking()].Of(g), c.reference(g)
-		charged, standings := costs.Charged(), costs.Standings()
+		j, base := c.judge(g), c.reference(g)
 		out := ranking{Goal: c.goal, Measure: c.ranking().unit, Against: c.file.Solvers[g.Solvers[base]].Name}
 		for _, p := range g.Problems {
 			out.Problems = append(out.Problems, c.problems[p].Name)
 		}
-		for _, s := range standings {
-			ratio := rank.Mean(charged[s.Solver], charged[base])
+		for _, s := range j.standings {
+			ratio, _ := j.ratio(s.Solver, base)
 			out.Places = append(out.Places, place{
 				c.file.Solvers[g.Solvers[s.Solver]].Name, s.Solved, s.Wins, optional(ratio.Centre), optional(ratio.Low), optional(ratio.High),
 			})
 		}
-		if _, won := costs.Challenger(standings); won {
+		if j.won {
 			out.Winner = &out.Places[0].Solver
 		}
 		all = append(all, out)

@@ -68,7 +68,9 @@ func (b browser) agreesWithGo(file *results.File, page string) {
 		b.expect(`one("#finding").textContent`, r.Finding)
 		for i, section := range r.Sections {
 			// The page sets one pair side by side, and Go every solver beside the baseline.
-			if section.script == "sideBySide" && len(o.Solvers) != 2 || section.script == "" && (section.Title != "Convergence" || o.Goals[0] != "1e-6" || o.Problems == nil) {
+			pairs := section.script == "sideBySide" && len(o.Solvers) != 2
+			curves := section.Title == "Convergence" && o.Problems != nil
+			if pairs || section.script == "" && !curves {
 				continue
 			}
 			if diff := cmp.Diff(strings.Join(inGo(section), "\n"), b.eval(fmt.Sprintf(onPage, i))); diff != "" {

@@ -11,7 +11,10 @@ import (
 // page's script needs them too. Each %v takes the next value.
 var phrases = map[string]string{
 	"won":       "%v was %v of %v solvers %v on %v: %v came next, with %v its %v%v.",
-	"undecided": "None of %v solvers was clearly %v %v on %v: %v had %v the %v of %v%v, which the samples do not show to be significant.",
+	"undecided": "None of %v solvers was clearly %v %v on %v: %v had %v the %v of %v%v, %v.",
+	"level":     "a difference that is not significant",
+	"unproven":  "but the samples are too few or too noisy to prove a difference",
+	"baseline":  " %v had %v the %v of the baseline, %v%v.",
 	"interval":  " (95%% interval %v to %v)",
 	"charged":   " %v solved %v and %v solved %v; a failure is charged " + strconv.Itoa(rank.FailurePenalty) + " times the dearest success.",
 	"alone":     "Only %v was run %v on %v, and it solved %v.",
@@ -22,6 +25,7 @@ var phrases = map[string]string{
 	"flawed":    " %v does not conform to its spec.",
 	"apart":     " The solvers took different problems, so the summary ranks %v groups apart.",
 	"winners":   " Other groups were won by %v.",
+	"winner":    "%v (by %v on %v)",
 	"members":   " The problems are %v.",
 	"allBut":    " The problems are all but %v.",
 	"more":      "%v and %v more",

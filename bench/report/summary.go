@@ -45,8 +45,8 @@ func (c *contest) groupTable(g rank.Group) Table {
 		Caption: say("summary", c.phrase(), c.scope(g), c.names[g.Solvers[base]]), Note: c.verdict(g) + c.members(g),
 		Goal: goalName(c.goal), Matrix: true,
 	}
-	costs := c.costs[m].Of(g)
-	standings := costs.Standings()
+	j := c.judge(g)
+	costs, standings := j.costs, j.standings
 	column := func(heading string, cell func(rank.Standing) Cell) {
 		table.Columns = append(table.Columns, Numbers(heading)...)
 		for i, s := range standings {
@@ -64,8 +64,8 @@ func (c *contest) groupTable(g rank.Group) Table {
 		return Cell{Text: fmt.Sprintf("%d of %d", s.Solved, len(g.Problems)), Value: float64(s.Solved)}
 	})
 	column(m.wins, func(s rank.Standing) Cell { return Number(float64(s.Wins), count) })
-	against(m.name, costs.Charged())
-	_, table.Rows[0][len(table.Columns)-1].Best = costs.Challenger(standings)
+	against(m.name, j.charged)
+	table.Rows[0][len(table.Columns)-1].Best = j.won
 	if slices.ContainsFunc(standings, func(s rank.Standing) bool { return s.Solved < len(g.Problems) }) {
 		against("Where both solved", costs)
 	}

@@ -45,11 +45,16 @@ export function members(c, g) {
 export function judged(c, g) {
   const costs = within(c.ranking.costs, g);
   const standings = standingsOf(costs);
-  return { costs, standings, ...challenger(costs, standings) };
+  const penalised = charged(costs);
+  const ratio = (a, b) => {
+    const { centre, low, high } = mean(penalised[a], penalised[b]);
+    return { centre, low, interval: low < high ? say("interval", significant(low), significant(high)) : "" };
+  };
+  return { costs, standings, ratio, ...challenger(costs, standings) };
 }
 
 export function verdict(c, g) {
-  const { costs, standings, rival, won } = judged(c, g);
+  const { standings, ratio, rival, won } = judged(c, g);
   const name = ({ solver }) => nameOf(g.solvers[solver]);
   const [first] = standings;
   const where = [c.phrase, scope(c, g)];
@@ -59,23 +64,36 @@ export function verdict(c, g) {
   if (successful.length === 1) return say("sole", standings.length, ...where, name(successful[0]), successful[0].solved);
   if (!rival) return say("unpriced", ...where);
 
-  const penalised = charged(costs);
-  const ratio = mean(penalised[rival.solver], penalised[first.solver]);
-  const interval = ratio.low < ratio.high ? say("interval", significant(ratio.low), significant(ratio.high)) : "";
-  const against = [...where, name(rival), factor(ratio.centre), c.ranking.cost];
+  const { centre, low, interval } = ratio(rival.solver, first.solver);
+  const against = [...where, name(rival), factor(centre), c.ranking.cost];
   const priced = standings.filter(({ behind }) => !Number.isNaN(behind.centre)).length;
   let text = won
     ? say("won", name(first), c.ranking.best, priced, ...against, interval)
-    : say("undecided", standings.length, c.ranking.best, ...against, name(first), interval);
+    : say("undecided", standings.length, c.ranking.best, ...against, name(first), interval, say(low <= 1 + 1e-9 ? "level" : "unproven"));
   if (Math.min(first.solved, rival.solved) < g.problems.length) {
     text += say("charged", name(first), first.solved, name(rival), rival.solved);
   }
   return data.solvers[g.solvers[first.solver]].flawed ? text + say("flawed", name(first)) : text;
 }
 
-export function finding(c) {
+function leadOver(c, g, baseline) {
+  const { standings, ratio, rival } = judged(c, g);
+  const base = g.solvers.indexOf(baseline);
+  if (base <= 0 || base === rival?.solver || standings[0].solved === 0) return "";
+  const { centre, interval } = ratio(0, base);
+  if (Number.isNaN(centre)) return "";
+  return say("baseline", nameOf(g.solvers[0]), factor(centre), c.ranking.cost, nameOf(baseline), interval);
+}
+
+export function finding(c, baseline) {
   const [largest, ...others] = c.groups;
-  const winners = new Set(others.filter((g) => judged(c, g).won).map((g) => nameOf(g.solvers[0])));
+  const winners = new Map();
+  for (const g of others) {
+    const { ratio, rival, won } = judged(c, g);
+    const name = nameOf(g.solvers[0]);
+    if (won && !winners.has(name)) winners.set(name, say("winner", name, factor(ratio(rival.solver, 0).centre), scope(c, g)));
+  }
   const apart = others.length > 0 ? say("apart", c.groups.length) : "";
-  return verdict(c, largest) + members(c, largest) + apart + (winners.size > 0 ? say("winners", listed([...winners])) : "");
+  const rest = winners.size > 0 ? say("winners", listed([...winners.values()])) : "";
+  return verdict(c, largest) + leadOver(c, largest, baseline) + members(c, largest) + apart + rest;
 }

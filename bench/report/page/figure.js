@@ -28,7 +28,7 @@ export function showPins(figure, pins, pointed) {
 
 // Returns the picture with its title, legend and caption, on white.
 function standalone(plot, picture) {
-  const letterWidth = 6.6;
+  const letterWidth = 7.6;
   const parts = [];
   let y = 4;
   const write = (text, attributes) => {

@@ -77,7 +77,7 @@ function render() {
   const idle = choice.solvers.length === 0 ? "No solver is chosen." : "No chosen solver has a ranked result for this problem and goal.";
   const obstacle = contests.length === 0 && idle;
   showChoice(current);
-  document.getElementById("finding").textContent = obstacle || finding(mainOf(contests));
+  document.getElementById("finding").textContent = obstacle || finding(mainOf(contests), choice.baseline);
   document.getElementById("showing").textContent = describe(current);
   document.querySelector("nav").replaceChildren(...sections.map(({ element, title }) => link({ at: element.id }, title)));
   for (const section of sections) fill(section, contests, obstacle);

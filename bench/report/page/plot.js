@@ -97,7 +97,7 @@ export function drawPlot(plot) {
     svg("path", { d: `M${frame.left},${frame.top}V${frame.bottom}H${frame.right}`, fill: "none", stroke: "#333", "stroke-width": 0.8 }),
     plot.rule && [across(plot.rule, "#777"), label("goal", [frame.left + 5, y.at(plot.rule) - 4], "start")],
     label(plot.x, [(frame.left + frame.right) / 2, plotHeight - 6], "middle"),
-    label(plot.y, [11, (frame.top + frame.bottom) / 2], "middle", " rotate(-90)"),
+    label(plot.y, [11, (frame.top + frame.bottom) / 2], "middle", ` rotate(-90) scale(${Math.min(1, 34 / plot.y.length)})`),
     // The first line is drawn last, on top.
     plot.lines.map((_, i) => drawLine(plot, i, x, y)).reverse(),
   );
