@@ -18,6 +18,9 @@ type Document struct {
 	Sections             []Section
 	// PlotPath, when set, gives the file of a chart, for formats that link to it.
 	PlotPath func(*chart.Chart) string
+
+	// choices, when set, gives what lets the page's reader choose what it compares.
+	choices func() *pageData
 }
 
 // Section is a heading, a paragraph, and what they introduce.
@@ -146,6 +149,19 @@ func (d *Document) Charts() (charts []*chart.Chart) {
 		charts = append(charts, section.Charts...)
 	}
 	return charts
+}
+
+// nameCharts makes the names of the charts and plots distinct and safe.
+func (d *Document) nameCharts() {
+	name := namer()
+	for _, section := range d.Sections {
+		for _, c := range section.Charts {
+			c.Name = name(c.Name)
+		}
+		for _, p := range section.plots {
+			p.Name = name(p.Name)
+		}
+	}
 }
 
 // namer returns a function that makes names distinct, and safe in a path, a link and TeX.

@@ -35,12 +35,11 @@ type pagePart struct {
 }
 
 // HTML renders the document as one page that loads nothing else.
-func (d *Document) HTML() ([]byte, error) { return d.html(nil) }
-
-// HTML renders the report as one page, whose reader can choose what it compares.
-func (r *Report) HTML() ([]byte, error) { return r.html(r.pageData()) }
-
-func (d *Document) html(data *pageData) ([]byte, error) {
+func (d *Document) HTML() ([]byte, error) {
+	var data *pageData
+	if d.choices != nil {
+		data = d.choices()
+	}
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"svg": inlineSVG, "order": order, "class": class, "row": Table.rowSubject, "column": func(c Column) template.HTMLAttr { return c.about.attribute() },
 	}).ParseFS(pageFiles, "page/page.html")

@@ -80,17 +80,20 @@ func New(f *results.File, options Options) (r *Report, err error) {
 	r.styled = r.styleOrder()
 
 	r.Title, r.Finding, r.Lead = cmp.Or(options.Title, "Solvers compared on the suite "+f.Runs[0].Suite), r.finding(), r.lead(f)
-	name := namer()
 	for _, part := range parts() {
 		section := part.build(r)
-		for _, p := range section.plots {
-			if p.Name = name(p.Name); p.featured {
-				section.Charts = append(section.Charts, r.shown(p))
-			}
-		}
 		section.script = part.script
 		r.Sections = append(r.Sections, section)
 	}
+	r.nameCharts()
+	for i, section := range r.Sections {
+		for _, p := range section.plots {
+			if p.featured {
+				r.Sections[i].Charts = append(r.Sections[i].Charts, r.shown(p))
+			}
+		}
+	}
+	r.choices = r.pageData
 	return r, nil
 }
 
