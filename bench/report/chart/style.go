@@ -22,9 +22,10 @@ type Mark struct {
 }
 
 // The lengths of these lists share no factor, so that the first 40 styles differ
-// even in grey. The colours are Okabe and Ito's, without the yellow that is faint on white.
+// even in grey. The colours are Okabe and Ito's, without the yellow, and with the
+// orange and sky blue darkened, since those are faint on paper.
 var (
-	colours = []uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0x000000, 0xe69f00, 0x56b4e9}
+	colours = []uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0x000000, 0xbf8400, 0x3d9ed6}
 	dashes  = [][]vg.Length{nil, {5, 2}, {1.2, 1.6}, {6, 1.6, 1.2, 1.6}, {10, 3}}
 	marks   = []Mark{{}, {square, true}, {up, false}, {nil, true}, {diamond, false}, {down, true}, {square, false}, {diamond, true}}
 
