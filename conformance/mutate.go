@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/internal/mutants"
 	"github.com/optbench/optbench/conformance/junit"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -61,7 +63,8 @@ func Mutate(ctx context.Context, s *spec.Solver, options MutateOptions) (*Mutati
 	return mutate(ctx, s, options, false)
 }
 
-// mutate, if brief is set, takes no mutant as the spec, and gives one round to each that is said to be equivalent.
+// mutate, if brief is set, takes no mutant as the spec, gives one round to each that is said
+// to be equivalent, and leaves out those of the costly formulas that a variant of em inherits.
 func mutate(ctx context.Context, s *spec.Solver, options MutateOptions, brief bool) (*Mutation, error) {
 	arguments, err := mutants.Arguments(s, options.Equivalent)
 	if err != nil {
@@ -76,6 +79,14 @@ func mutate(ctx context.Context, s *spec.Solver, options MutateOptions, brief bo
 		return nil, &UnsoundError{report}
 	}
 	all := mutants.All(s)
+	if own := s.Name + ".yaml"; brief && s.Driver == solvers.EMDriver {
+		inherited := func(m mutants.Mutant) bool { return path.Base(m.Was.Pos.Source.Name) != own }
+		if kept := slices.DeleteFunc(slices.Clone(all), inherited); len(kept) > 0 {
+			all, arguments = kept, slices.DeleteFunc(arguments, func(a mutants.Argument) bool {
+				return slices.ContainsFunc(all, func(m mutants.Mutant) bool { return inherited(m) && m.String() == a.Mutant })
+			})
+		}
+	}
 	mutation := &Mutation{Spec: s.Name, Mutants: make([]Mutant, len(all))}
 	var group errgroup.Group
 	var counting sync.Mutex

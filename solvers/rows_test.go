@@ -15,9 +15,12 @@ import (
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/adagrad"
 	"github.com/optbench/optbench/solvers/adam"
 	"github.com/optbench/optbench/solvers/gd"
+	"github.com/optbench/optbench/solvers/saga"
 	"github.com/optbench/optbench/solvers/sgd"
+	"github.com/optbench/optbench/solvers/svrg"
 )
 
 type set = map[string]any
@@ -151,7 +154,7 @@ func TestEpochsAllocateNothing(t *testing.T) {
 	sparse := synthetic("logistic", problems.Synthetic{Rows: 50, Cols: 500, PerRow: 3}, 1, true)
 	for _, m := range []linear.Model{sparse, densely(sparse)} {
 		p, start := must(m.Problem()), make([]float64, m.Unknowns())
-		all := []solvers.Solver{must(adam.Algorithm.New(nil))}
+		all := []solvers.Solver{must(adam.Algorithm.New(nil)), must(saga.Algorithm.New(set{"batch": 3})), must(svrg.Algorithm.New(nil)), must(adagrad.Algorithm.New(nil))}
 		for _, params := range rowsSettings[:4] {
 			all = append(all, must(sgd.Algorithm.New(params)))
 		}

@@ -35,6 +35,7 @@ var Shipped = []Adaptor{
 	{Name: "scipy-bfgs", Doc: "SciPy's BFGS", source: "minimize.py", args: []string{"BFGS"}},
 	{Name: "scipy-lbfgsb", Doc: "SciPy's L-BFGS-B", source: "minimize.py", args: []string{"L-BFGS-B"}},
 	{Name: "sklearn-sgd", Doc: "scikit-learn's SGDClassifier and SGDRegressor", source: "sgd.py"},
+	{Name: "sklearn-saga", Doc: "scikit-learn's logistic regression by SAGA", source: "sgd.py", args: []string{"saga"}},
 	{Name: "sklearn-gmm", Doc: "scikit-learn's GaussianMixture", source: "gmm.py"},
 }
 

@@ -61,6 +61,7 @@ func TestShippedAdaptorsSolveOurObjectives(t *testing.T) {
 		{"scipy-lbfgsb", bowl(), 1e-6, []float64{3}},
 		{"sklearn-sgd", logistic, 1e-2, []float64{math.Ln2}},
 		{"sklearn-sgd", elastic, 1e-2, []float64{0.5, 3}},
+		{"sklearn-saga", lasso, 1e-2, []float64{math.Log(5.0 / 3)}},
 		{"sklearn-gmm", clusters, 1e-5, []float64{0.5, 0.5, 0, 100, 1, 4}},
 	} {
 		t.Run(test.peer, func(t *testing.T) {

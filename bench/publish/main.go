@@ -33,6 +33,7 @@ var speeds = []struct {
 	{"l1", (*track).l1},
 	{"process", (*track).process},
 	{"sgd", (*track).sgd},
+	{"saga", (*track).saga},
 	{"em", (*track).em},
 	{"read", (*track).read},
 	{"threads", (*track).threads},

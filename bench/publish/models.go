@@ -58,6 +58,12 @@ func (t *track) sgd() error {
 	})
 }
 
+func (t *track) saga() error {
+	return t.onSets(sparseSets, "l2", func(set string, task *bench.Task, _ float64) error {
+		return t.raceSolvers("SAGA", set, task, between(2, 12), []string{"saga", "sklearn-saga"})
+	})
+}
+
 func mixture(rows, cols, components int) problems.Request {
 	return problems.Request{Synthetic: &problems.Synthetic{Rows: rows, Cols: cols, Seed: 1}, Components: components}
 }

@@ -42,6 +42,7 @@ var targets = []target{
 	{title: "L1 logistic, whole process", work: "Process", rival: "liblinear-train", least: 0.5, plot: "The same from file, LIBLINEAR"},
 	{title: "L1 logistic, whole process", work: "Process", rival: "liblinear-train", mean: true, least: 2},
 	{title: "SGD epoch", work: "SGD", rival: "sklearn-sgd", least: 2, plot: "SGD epoch, scikit-learn"},
+	{title: "SAGA epoch", work: "SAGA", rival: "sklearn-saga", least: 2, plot: "SAGA epoch, scikit-learn"},
 	{title: "EM iteration", work: "EM", rival: "sklearn-gmm", least: 8, plot: "EM iteration, scikit-learn"},
 	{title: "Reading LIBSVM text", work: "Read", rival: "sklearn-read", least: 5, plot: "Reading LIBSVM, scikit-learn"},
 	{title: "Two threads", work: "Threads", rival: "one-thread", least: 1.6},

@@ -23,7 +23,7 @@ problems:
     l2: 0.5
     goals: 1e-2
     max_iterations: 100
-    solvers: [lbfgs, sgd, adam]
+    solvers: [lbfgs, sgd, adam, adagrad, svrg, saga]
   - name: gaussian-mixture
     synthetic: {rows: 1000, cols: 4, seed: 4}
     components: 3

@@ -180,73 +180,73 @@ func updateZGo(x, r, v, z []float64, c, c2 float64) {
 	}
 }
 
-// updateV2 computes, in one sweep:
+// updateThird computes, in one sweep:
 //
-//	x_new = em(z if value(z) <= f else second)
-func updateV2(z, second, v2 []float64, probed3, smooth float64) {
-	n := len(z)
-	second, v2 = second[:n], v2[:n]
+//	third = em(z)
+func updateThird(gradient3, third []float64) {
+	n := len(gradient3)
+	third = third[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateV2(z[:half], second[:half], v2[:half], probed3, smooth)
-		updateV2(z[half:], second[half:], v2[half:], probed3, smooth)
+		updateThird(gradient3[:half], third[:half])
+		updateThird(gradient3[half:], third[half:])
 	case simd.AVX2 && n >= simd.Width:
-		updateV2AVX2(n, &z[0], &second[0], &v2[0], probed3, smooth)
+		updateThirdAVX2(n, &gradient3[0], &third[0])
 	default:
-		updateV2Go(z, second, v2, probed3, smooth)
+		updateThirdGo(gradient3, third)
 	}
 }
 
-func updateV2Go(z, second, v2 []float64, probed3, smooth float64) {
-	second, v2 = second[:len(z)], v2[:len(z)]
-	for i := 0; i < len(z)-7; i += 8 {
-		v2[i] = fmath.If(probed3 <= smooth, z[i], second[i])
-		v2[i+1] = fmath.If(probed3 <= smooth, z[i+1], second[i+1])
-		v2[i+2] = fmath.If(probed3 <= smooth, z[i+2], second[i+2])
-		v2[i+3] = fmath.If(probed3 <= smooth, z[i+3], second[i+3])
-		v2[i+4] = fmath.If(probed3 <= smooth, z[i+4], second[i+4])
-		v2[i+5] = fmath.If(probed3 <= smooth, z[i+5], second[i+5])
-		v2[i+6] = fmath.If(probed3 <= smooth, z[i+6], second[i+6])
-		v2[i+7] = fmath.If(probed3 <= smooth, z[i+7], second[i+7])
+func updateThirdGo(gradient3, third []float64) {
+	third = third[:len(gradient3)]
+	for i := 0; i < len(gradient3)-7; i += 8 {
+		third[i] = gradient3[i]
+		third[i+1] = gradient3[i+1]
+		third[i+2] = gradient3[i+2]
+		third[i+3] = gradient3[i+3]
+		third[i+4] = gradient3[i+4]
+		third[i+5] = gradient3[i+5]
+		third[i+6] = gradient3[i+6]
+		third[i+7] = gradient3[i+7]
 	}
-	for i := len(z) &^ 7; i < len(z); i++ {
-		v2[i] = fmath.If(probed3 <= smooth, z[i], second[i])
+	for i := len(gradient3) &^ 7; i < len(gradient3); i++ {
+		third[i] = gradient3[i]
 	}
 }
 
 // updateXNew computes, in one sweep:
 //
-//	x_new = em(z if value(z) <= f else second)
-func updateXNew(gradient4, xNew []float64) {
-	n := len(gradient4)
-	xNew = xNew[:n]
+//	x_new = third if value(third) <= f else second
+func updateXNew(third, second, xNew []float64, probed4, smooth float64) {
+	n := len(third)
+	second, xNew = second[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateXNew(gradient4[:half], xNew[:half])
-		updateXNew(gradient4[half:], xNew[half:])
+		updateXNew(third[:half], second[:half], xNew[:half], probed4, smooth)
+		updateXNew(third[half:], second[half:], xNew[half:], probed4, smooth)
 	case simd.AVX2 && n >= simd.Width:
-		updateXNewAVX2(n, &gradient4[0], &xNew[0])
+		updateXNewAVX2(n, &third[0], &second[0], &xNew[0], probed4, smooth)
 	default:
-		updateXNewGo(gradient4, xNew)
+		updateXNewGo(third, second, xNew, probed4, smooth)
 	}
 }
 
-func updateXNewGo(gradient4, xNew []float64) {
-	xNew = xNew[:len(gradient4)]
-	for i := 0; i < len(gradient4)-7; i += 8 {
-		xNew[i] = gradient4[i]
-		xNew[i+1] = gradient4[i+1]
-		xNew[i+2] = gradient4[i+2]
-		xNew[i+3] = gradient4[i+3]
-		xNew[i+4] = gradient4[i+4]
-		xNew[i+5] = gradient4[i+5]
-		xNew[i+6] = gradient4[i+6]
-		xNew[i+7] = gradient4[i+7]
+func updateXNewGo(third, second, xNew []float64, probed4, smooth float64) {
+	second, xNew = second[:len(third)], xNew[:len(third)]
+	for i := 0; i < len(third)-7; i += 8 {
+		xNew[i] = fmath.If(probed4 <= smooth, third[i], second[i])
+		xNew[i+1] = fmath.If(probed4 <= smooth, third[i+1], second[i+1])
+		xNew[i+2] = fmath.If(probed4 <= smooth, third[i+2], second[i+2])
+		xNew[i+3] = fmath.If(probed4 <= smooth, third[i+3], second[i+3])
+		xNew[i+4] = fmath.If(probed4 <= smooth, third[i+4], second[i+4])
+		xNew[i+5] = fmath.If(probed4 <= smooth, third[i+5], second[i+5])
+		xNew[i+6] = fmath.If(probed4 <= smooth, third[i+6], second[i+6])
+		xNew[i+7] = fmath.If(probed4 <= smooth, third[i+7], second[i+7])
 	}
-	for i := len(gradient4) &^ 7; i < len(gradient4); i++ {
-		xNew[i] = gradient4[i]
+	for i := len(third) &^ 7; i < len(third); i++ {
+		xNew[i] = fmath.If(probed4 <= smooth, third[i], second[i])
 	}
 }
 
@@ -1991,7 +1991,7 @@ var Kernels = []simd.Kernel{
 	{Name: "updateFirst", Go: updateFirstGo, AVX2: updateFirstAVX2},
 	{Name: "updateSecond", Go: updateSecondGo, AVX2: updateSecondAVX2},
 	{Name: "updateZ", Go: updateZGo, AVX2: updateZAVX2},
-	{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
+	{Name: "updateThird", Go: updateThirdGo, AVX2: updateThirdAVX2},
 	{Name: "updateXNew", Go: updateXNewGo, AVX2: updateXNewAVX2},
 	{Name: "densityNorm", Go: densityNormGo, AVX2: densityNormAVX2},
 	{Name: "densityPartial0", Go: densityPartial0Go, AVX2: densityPartial0AVX2},

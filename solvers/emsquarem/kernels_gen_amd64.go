@@ -13,10 +13,10 @@ func updateSecondAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 func updateZAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
 
 //go:noescape
-func updateV2AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func updateThirdAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
-func updateXNewAVX2(n0 int, a0, a1 *float64)
+func updateXNewAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
 //go:noescape
 func densityNormAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,

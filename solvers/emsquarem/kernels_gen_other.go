@@ -15,11 +15,11 @@ func updateZAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateV2AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func updateThirdAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateXNewAVX2(_ int, _, _ *float64) {
+func updateXNewAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

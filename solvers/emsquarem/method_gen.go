@@ -26,8 +26,8 @@ type method struct {
 	maxRounds float64
 	r         []float64
 	second    []float64
+	third     []float64
 	v         []float64
-	v2        []float64
 	z         []float64
 }
 
@@ -43,8 +43,8 @@ func (m *method) Allocate(n int) {
 	m.gradient4 = store.Vector(n)
 	m.r = store.Vector(n)
 	m.second = store.Vector(n)
+	m.third = store.Vector(n)
 	m.v = store.Vector(n)
-	m.v2 = store.Vector(n)
 	m.z = store.Vector(n)
 }
 
@@ -84,10 +84,11 @@ func (m *method) Update(w *solvers.MixtureWork) {
 	if w.Smooth < probed3 && 1+m.margin < -alpha {
 		w.Caps++
 	}
-	// x_new = em(z if value(z) <= f else second)
-	updateV2(m.z, m.second, m.v2, probed3, w.Smooth)
-	w.Oracle.Probe(m.v2, m.gradient4)
-	updateXNew(m.gradient4, w.XNew)
+	// third = em(z)
+	updateThird(m.gradient3, m.third)
+	// x_new = third if value(third) <= f else second
+	probed4 := w.Oracle.Probe(m.third, m.gradient4)
+	updateXNew(m.third, m.second, w.XNew, probed4, w.Smooth)
 }
 
 func newSettings(values solvers.Values) *settings {

@@ -63,7 +63,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "em-squarem",
 	Doc: "EM for a mixture of Gaussians, hastened by extrapolating from two steps. The likelihood " +
 		"still never falls.",
-	Hash:   "44839a96ea1f3312",
+	Hash:   "2aec81de2a412a2a",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "covariance", Doc: "the form of each covariance matrix", Choices: []string{"full", "diagonal"}},

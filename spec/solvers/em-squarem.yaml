@@ -15,4 +15,6 @@ update: |
   while value(z) > f and -alpha > 1 + margin:
     alpha = (alpha - 1)/2
     z = x - 2*alpha*r + alpha^2*v
-  x_new = em(z if value(z) <= f else second)
+  # The last step may lose what z gained by going under the floor.
+  third = em(z)
+  x_new = third if value(third) <= f else second

@@ -1,11 +1,12 @@
-"""scikit-learn's SGDClassifier and SGDRegressor as a peer, at their default rates."""
+"""scikit-learn's SGDClassifier and SGDRegressor as a peer, or with the argument "saga" its SAGA, at default rates."""
 
+import sys
 from typing import Any
 
 import numpy as np
 import sklearn
 from scipy.sparse import csr_array
-from sklearn.linear_model import SGDClassifier, SGDRegressor
+from sklearn.linear_model import LogisticRegression, SGDClassifier, SGDRegressor
 
 import peer
 
@@ -28,6 +29,15 @@ def penalty(problem: peer.Message) -> dict[str, Any]:
     return {"penalty": kind, "alpha": weight / problem["rows"], "l1_ratio": ratio}
 
 
+def saga(problem: peer.Message) -> Any:
+    """This one minimises C·Σloss + r·‖w‖₁ + (1 − r)·‖w‖²/2, and a warm start is how it takes ours."""
+    if problem["loss"] != "logistic":
+        peer.refuse("it fits only logistic models")
+    weight = problem["l1"] + 2 * problem["l2"]
+    ratio = problem["l1"] / weight if weight else 0
+    return LogisticRegression(solver="saga", C=1 / weight if weight else np.inf, l1_ratio=ratio, warm_start=True)
+
+
 def main() -> None:
     problem = peer.hello(f"scikit-learn {sklearn.__version__}", control="capped", kinds=["linear"], stochastic=True)
     if problem["loss"] not in ("logistic", "squares"):
@@ -35,21 +45,30 @@ def main() -> None:
     sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
     a, b, start, cols = read_matrix(problem), peer.load("b"), peer.load("start"), problem["cols"]
     intercept = problem["n"] > cols
-    model = SGDClassifier(loss="log_loss") if problem["loss"] == "logistic" else SGDRegressor()
-    model.set_params(fit_intercept=intercept, random_state=problem["seed"] % 2**32, **penalty(problem))
+    if sys.argv[1:] == ["saga"]:
+        model, no_tol = saga(problem), 0
+    else:
+        model = SGDClassifier(loss="log_loss") if problem["loss"] == "logistic" else SGDRegressor()
+        model, no_tol = model.set_params(**penalty(problem)), None
+    model.set_params(fit_intercept=intercept, random_state=problem["seed"] % 2**32)
     default_tol = model.tol
 
     for request in peer.requests():
-        model.set_params(max_iter=request["max_iterations"], tol=default_tol if request.get("own") else None)
+        model.set_params(max_iter=request["max_iterations"], tol=default_tol if request.get("own") else no_tol)
         x = start.copy()
-        _, seconds = peer.timed(model.fit, a, b, coef_init=x[:cols], intercept_init=x[cols:] if intercept else None)
-        converged = model.n_iter_ < model.max_iter
+        if model.warm_start:
+            model.coef_, model.intercept_ = x[None, :cols], x[cols:]
+            _, seconds = peer.timed(model.fit, a, b)
+        else:
+            _, seconds = peer.timed(model.fit, a, b, coef_init=x[:cols], intercept_init=x[cols:] if intercept else None)
+        epochs = int(np.max(model.n_iter_))
+        converged = epochs < model.max_iter
         peer.done(
             np.append(model.coef_, model.intercept_ if intercept else []),
             status="converged" if converged else "max-iterations",
             converged=converged,
             seconds=seconds,
-            iterations=model.n_iter_,
+            iterations=epochs,
         )
 
 

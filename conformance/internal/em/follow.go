@@ -123,12 +123,11 @@ func (f *follower) follow(rec *trace.Record) {
 	if f.steps && from != nil {
 		r, step := f.result(evidence.Steps, evidence.Iterates), from.step
 		if own != nil {
-			step = f.updates.next(from)
+			step = f.updates.next(from, own.State == nil && own.History == nil)
 		}
 		if i, tol := f.differs(to.x, step); i >= 0 && !f.updates.unsure {
 			fail(r, f.misstep(i, to.x, step(0), tol))
 		} else if i < 0 && standsClear(from.x, to.x, tol) {
-			f.updates.unsure = f.updates.unsure && f.spec.Carried != nil
 			r.Passed++
 		} else {
 			r.Undecided++

@@ -48,7 +48,7 @@ func (m *textbook) normalised(x []float64) []float64 {
 }
 
 func (u *updates) work(p *point, machine int) *solvers.MixtureWork {
-	return &solvers.MixtureWork{K: float64(u.k), Smooth: p.value(machine), X: p.x, XNew: make([]float64, len(p.x)), Oracle: stepper{p, machine}}
+	return &solvers.MixtureWork{Smooth: p.value(machine), X: p.x, XNew: make([]float64, len(p.x)), Oracle: stepper{p, machine}}
 }
 
 func (u *updates) reset(p *point) {
@@ -59,14 +59,24 @@ func (u *updates) reset(p *point) {
 	}
 }
 
-// next advances every machine from p, and returns what gives each one's point.
-func (u *updates) next(p *point) func(machine int) []float64 {
-	points := make([][]float64, len(u.machines))
-	u.unsure = u.machines.CloseCall(func(i int, m *interp.Machine) {
+// next advances the machines from p, and returns what gives each one's point.
+// If they keep no state, the shadows run only when they are asked for.
+func (u *updates) next(p *point, stateless bool) func(machine int) []float64 {
+	points, k := make([][]float64, len(u.machines)), u.k
+	run := func(i int, m *interp.Machine) {
 		w := u.work(p, i)
+		w.K = float64(k)
 		interp.Updater{Machine: m}.Update(w)
 		points[i] = p.normalised(w.XNew)
-	}) || u.unsure
-	u.k++
-	return func(machine int) []float64 { return points[machine] }
+	}
+	if u.k++; stateless {
+		u.unsure = false
+		run(0, u.machines[0])
+	}
+	return func(machine int) []float64 {
+		if points[machine] == nil {
+			u.unsure = u.machines.CloseCall(run) || u.unsure
+		}
+		return points[machine]
+	}
 }

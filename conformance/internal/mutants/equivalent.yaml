@@ -67,12 +67,12 @@ equivalent:
       - stuck = any(abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
       - stuck = any(v != 0 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
       - stuck = any(x != 1 and abs(x) <= min(norm(v), epsilon) and x .* v < 0 and l1 > 0)
-  - specs: [em, em-diagonal]
+  - specs: [em, em-diagonal, em-tied, em-student, em-squarem]
     why: the conditional mean of a cell that is present is that cell
     mutants:
       - z = a if a == 1 else mu + Sigma*solve(S, r)
       - z = a if seen == 2 else mu + Sigma*solve(S, r)
-  - specs: [em, em-diagonal]
+  - specs: [em, em-diagonal, em-tied, em-student, em-squarem]
     why: the middle factor is 0 in the rows and columns of the cells that are present, so O annihilates it
     mutants:
       - C = (I - O)*(Sigma - Sigma*solve(S, O*Sigma))
@@ -83,7 +83,7 @@ equivalent:
       - C = (I - O)*(Sigma - Sigma*solve(S, O*Sigma))*(I + O)
       - C = (I - O)*(Sigma - Sigma*solve(S, O*Sigma))*I
       - C = (I - O)*(Sigma - Sigma*solve(S, O*Sigma))*(I - 1.001*O)
-  - specs: [em, em-diagonal]
+  - specs: [em, em-diagonal, em-squarem]
     why: the mean of z - mu is 0, so a constant in the other factor adds nothing
     mutants:
       - Sigma = mean((z - 1.001*mu)*(z - mu)' + C) + ridge*I
@@ -127,6 +127,11 @@ equivalent:
       - C = (I - O)*(Sigma - Sigma*solve(I, O*Sigma))*(I - O)
       - C = (I - O)*(Sigma - Sigma*solve(S, O))*(I - O)
       - C = (I - O)*(Sigma - Sigma*solve(S, O*S))*(I - O)
+  - specs: [em-tied]
+    why: the mean of z - mu is 0, so a constant in the other factor adds nothing
+    mutants:
+      - Sigma = pooled(mean((z - 1.001*mu)*(z - mu)' + C)) + ridge*I
+      - Sigma = pooled(mean((z - mu)*(z - 1.001*mu)' + C)) + ridge*I
   - specs: [lsr1]
     why: the sign cancels, as W is read twice and r only for its size
     mutants: ["W = -(S - gamma*Y)", "r = -(s - H*y)"]

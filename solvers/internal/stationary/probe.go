@@ -1,6 +1,7 @@
 package stationary
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -138,7 +139,8 @@ func (t *Test) noiseAtPoint(f float64) float64 {
 // isHinge reports whether an unknown's slope is exactly 0 at one length along
 // direction, and on the way to another starts at a kink, and not by underflow.
 func (t *Test) isHinge(unknown int, level, sloping float64) bool {
-	const rounds = 360
+	// A kink at 0 is sought down to this share of the unknown's lesser size, now or at the start.
+	const rounds, finest = 2200, 1e-108
 	ends, least := t.spare, math.Inf(1)
 	for side, length := range [...]float64{level, sloping} {
 		if t.along(t.direction, length); side == 0 && t.slopeAt(unknown, t.point, t.gradient) != 0 {
@@ -146,7 +148,9 @@ func (t *Test) isHinge(unknown int, level, sloping float64) bool {
 		}
 		copy(ends[side], t.point)
 	}
-	for round := 0; round < rounds && math.Abs(ends[0][unknown]-ends[1][unknown]) > 1e-12*math.Abs(ends[0][unknown]); round++ {
+	width := func() float64 { return math.Abs(ends[0][unknown] - ends[1][unknown]) }
+	narrowest := finest * min(width(), cmp.Or(math.Abs(t.start.X[unknown]), 1))
+	for round := 0; round < rounds && width() > max(1e-12*math.Abs(ends[0][unknown]), narrowest); round++ {
 		for i := range t.point {
 			t.point[i] = (ends[0][i] + ends[1][i]) / 2
 		}
