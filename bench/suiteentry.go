@@ -18,7 +18,7 @@ func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 		return []Entry{{Name: n.Text(), Request: problems.Request{Problem: r.spec(n)}}}
 	}
 	n.Allow(append([]string{
-		"name", "family", "source", "problem", "size", "data", "synthetic", "response", "columns", "drop",
+		"name", "family", "source", "problem", "size", "params", "data", "synthetic", "response", "columns", "drop",
 		"loss", "l1", "l2", "intercept", "lower", "upper", "components", "threads", "start", "optimum", "reference", "own_time",
 	}, ruleKeys...)...)
 	e := Entry{
@@ -56,6 +56,12 @@ func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
 		Lower: bounds(n.Get("lower")), Upper: bounds(n.Get("upper")),
 		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
+	}
+	for _, param := range n.Get("params").Entries() {
+		if request.Params == nil {
+			request.Params = map[string]string{}
+		}
+		request.Params[param.Key] = param.Text()
 	}
 	if s := n.Get("synthetic"); s.Given() {
 		s.Allow("rows", "cols", "per_row", "ones", "seed")

@@ -17,6 +17,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // File is a generated file. Its name is relative to the package's folder.
@@ -75,6 +76,24 @@ func Problem(pkg string, specs ...*problem.Spec) ([]File, error) {
 			return nil, err
 		}
 		register.Body, done[s.Code] = append(register.Body, call), true
+	}
+	out.Func(register)
+	return out.Files()
+}
+
+// SIF returns the files of package pkg. Importing it makes the functions of SIF files known to formulas.OpenSIF.
+func SIF(pkg string, functions ...*sif.Function) ([]File, error) {
+	out := golang.NewPackage(pkg, "SIF files").In("elements_gen.go")
+	register, done := &ir.Func{Name: "init"}, map[string]bool{}
+	for _, t := range functions {
+		if done[t.Code] {
+			continue
+		}
+		call, err := lowerproblem.WriteElement(t, out)
+		if err != nil {
+			return nil, err
+		}
+		register.Body, done[t.Code] = append(register.Body, call), true
 	}
 	out.Func(register)
 	return out.Files()

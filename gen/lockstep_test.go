@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -31,16 +32,8 @@ func TestCompiledEqualsInterpreted(t *testing.T) {
 		texts = append(texts, randomSpec(uint64(first+seed)))
 	}
 
-	dir := t.TempDir()
-	write := func(name, text string) {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	var all []File
+	write := func(name, text string) { all = append(all, File{Name: name, Data: []byte(text)}) }
 	var imports, entries strings.Builder
 	for i, text := range texts {
 		pkg := fmt.Sprint("p", i)
@@ -60,14 +53,27 @@ func TestCompiledEqualsInterpreted(t *testing.T) {
 	}
 	write("list.go", "package main\n"+imports.String()+entries.String())
 	write("main.go", string(must(os.ReadFile("testdata/lockstep/main.go"))))
-	write("go.mod", "module lockstep\ngo 1.26\n")
-	for _, args := range [][]string{{"work", "init", ".", must(filepath.Abs(".."))}, {"run", "."}} {
+	runProgram(t, all)
+}
+
+// runProgram runs the files as a module that imports optbench, and returns what it prints.
+func runProgram(t *testing.T, files []File, args ...string) (out string) {
+	dir := t.TempDir()
+	for _, f := range append(files, File{Name: "go.mod", Data: []byte("module lockstep\ngo 1.26\n")}) {
+		path := filepath.Join(dir, f.Name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, f.Data, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, args := range [][]string{{"work", "init", ".", must(filepath.Abs(".."))}, append([]string{"run", "."}, args...)} {
 		cmd := exec.Command("go", args...)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK="+filepath.Join(dir, "go.work"))
-		if out, err := cmd.CombinedOutput(); err != nil {
+		cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), "GOWORK="+filepath.Join(dir, "go.work")), t.Output()
+		text, err := cmd.Output()
+		if out = string(text); err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
 	}
+	return out
 }
 
 func must[T any](v T, err error) T {

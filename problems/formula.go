@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/problems/formulas"
 	"github.com/optbench/optbench/spec/problem"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 func openFormula(r Request) (*Instance, error) {
@@ -31,5 +32,25 @@ func openFormula(r Request) (*Instance, error) {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
 	in.fit = f.Problem.Residuals != nil && !s.Equation && (s.Tables != nil || f.Problem.Residuals.Count > len(f.Start))
+	return in, nil
+}
+
+func openSIF(r Request) (*Instance, error) {
+	file, err := sif.Load(r.Problem)
+	if err != nil {
+		return nil, err
+	}
+	f, names, err := formulas.OpenSIF(file, r.Params)
+	if err != nil {
+		return nil, err
+	}
+	in := &Instance{
+		Name: file.Name, Problem: f.Problem, Start: f.Start, Columns: names, FirstIndex: 1,
+		Hash: func() string { return r.digest(f.Hash, r.Params, r.L1) },
+	}
+	in.Problem.L1 = r.L1
+	if err := in.bound(r, in.Problem); err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
 	return in, nil
 }

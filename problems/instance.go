@@ -16,9 +16,11 @@ import (
 // a suite do. One of Problem, Data and Synthetic is set, except that a Problem
 // that names columns may take its Data from here.
 type Request struct {
-	// Problem is a shipped problem's name, or the path of a YAML file.
+	// Problem is a shipped problem's name, or the path of a YAML or SIF file.
 	Problem string `json:"problem,omitempty"`
 	Size    int    `json:"size,omitempty"`
+	// Params sets a SIF file's parameters, by name.
+	Params map[string]string `json:"params,omitempty"`
 
 	Data      string     `json:"data,omitempty"`
 	Synthetic *Synthetic `json:"synthetic,omitempty"`

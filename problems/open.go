@@ -15,6 +15,7 @@ import (
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // Open reads or makes what r describes. It refuses a field that does not apply
@@ -24,6 +25,8 @@ func Open(r Request) (*Instance, error) {
 		return nil, err
 	}
 	switch {
+	case sif.IsPath(r.Problem):
+		return openSIF(r)
 	case r.Problem != "":
 		return openFormula(r)
 	case r.Components > 0:
@@ -47,6 +50,10 @@ func (r Request) Validate() error {
 		return errors.New("size, components and threads must not be negative")
 	case r.Problem != "" && (modelled || r.Components > 0):
 		return errors.New("loss, l2, intercept, response and components do not go with a formula problem")
+	case len(r.Params) > 0 && !sif.IsPath(r.Problem):
+		return errors.New("only a SIF file has parameters to set")
+	case sif.IsPath(r.Problem) && (r.Size > 0 || r.Data != ""):
+		return errors.New("a SIF file takes no data, and its size is one of its parameters, such as N=1000")
 	case r.Problem == "" && r.Size > 0:
 		return errors.New("size goes with a formula problem; the data sets its own")
 	case r.Components > 0 && (modelled || r.L1 > 0):

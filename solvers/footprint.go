@@ -20,7 +20,8 @@ const (
 	narrowingVectors = 4
 	boundVectors     = 4
 	residualVectors  = 6
-	rowsVectors      = 12
+	rowsVectors      = 15
+	restingVectors   = 9
 )
 
 // Footprint estimates what a solver with the given parameters needs for p,
@@ -59,8 +60,15 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 	case *epochs:
 		each, _ := growth(s.pass.method)
 		bytes += (each + 8*rowsVectors) * n
-		if p.Rows != nil { // the order, a log of steps and short indices
-			bytes += 48*float64(p.Rows.A.Rows) + 2*float64(len(p.Rows.A.Index))
+		if p.Rows == nil {
+			bytes += 8 * stationary.Vectors * n
+			break
+		}
+		// The order, a log of steps, the per-row state and short indices.
+		bytes += (48+8*float64(a.Kept))*float64(p.Rows.A.Rows) + 2*float64(len(p.Rows.A.Index))
+		if s.resting.method != nil && p.Rows.A.Sparse() {
+			points, _ := s.resting.method.Form()
+			bytes += 8 * float64(restingVectors+2*points) * n
 		}
 	}
 	return Footprint{bytes, len(start)}, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // baseFiles finds a revision's version of each file that a suite names.
@@ -29,8 +30,17 @@ type baseFiles struct {
 
 var loaders = map[bench.FileKind]func(string) error{
 	bench.SolverFile:  func(path string) error { _, err := spec.LoadSolver(path); return err },
-	bench.ProblemFile: func(path string) error { _, err := problem.Load(path); return err },
+	bench.ProblemFile: loadProblem,
 	bench.LossFile:    func(path string) error { _, err := spec.LoadLoss(path); return err },
+}
+
+func loadProblem(path string) (err error) {
+	if sif.IsPath(path) {
+		_, err = sif.Load(path)
+	} else {
+		_, err = problem.Load(path)
+	}
+	return err
 }
 
 // all returns the files of suite, and the specs that the revision's worker must compile.

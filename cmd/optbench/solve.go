@@ -18,6 +18,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // solveCommand holds the flags of "optbench solve".
@@ -45,7 +46,8 @@ func newSolveCommand() *cobra.Command {
 	}
 	f, r, s := cmd.Flags(), &c.request, &c.settings
 	f.SortFlags = false
-	f.StringVar(&r.Problem, "problem", "", "a formula problem: a name from optbench list, or a YAML file")
+	f.StringVar(&r.Problem, "problem", "", "a formula problem: a name from optbench list, or a YAML or SIF file")
+	f.StringToStringVar(&r.Params, "param", nil, "a SIF file's parameter, as `NAME=VALUE`; may be repeated")
 	f.IntVar(&r.Size, "size", 0, "the number of unknowns, for a problem that has many sizes")
 	f.StringVar(&r.Data, "data", "", "a LIBSVM file or a table, such as CSV; it may be compressed")
 	f.StringVar(&r.Loss, "loss", "", "logistic, squares, or a YAML file")
@@ -126,7 +128,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	if conformance.IsProblemName(formula) {
 		open, formula = openChecked, ""
 	}
-	if c.request.Data == "" && spec.IsPath(formula) {
+	if c.request.Data == "" && spec.IsPath(formula) && !sif.IsPath(formula) {
 		if s, err := problem.Load(formula); err == nil && s.HasData && s.Data == "" {
 			return s.LacksData()
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/optbench/optbench/solvers/registry"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // specs lists names, and paths of spec files, by kind.
@@ -32,9 +34,10 @@ var userSpecs []toolchain.Addition
 // that has it, so call ensureCompiled before any output, and before reading data.
 func ensureCompiled(ctx context.Context, named specs) error {
 	var missing []string
+	collectSIF(named.problems, &missing)
 	err := errors.Join(
 		collect(named.solvers, spec.LoadSolver, found(registry.For), toolchain.Solver, &missing),
-		collect(named.problems, problem.Load, formulas.Compiled, toolchain.Problem, &missing),
+		collect(slices.DeleteFunc(slices.Clone(named.problems), sif.IsPath), problem.Load, formulas.Compiled, toolchain.Problem, &missing),
 		collect(named.losses, spec.LoadLoss, found(losses.For), toolchain.Loss, &missing),
 	)
 	if err != nil || missing == nil {
@@ -72,6 +75,29 @@ func collect[Spec any](names []string, load func(string) (Spec, error), compiled
 		}
 	}
 	return nil
+}
+
+// collectSIF is collect for the SIF files among names, which make one addition.
+// One that cannot be read is reported when it is opened.
+func collectSIF(names []string, missing *[]string) {
+	var files []*sif.File
+	lacking := ""
+	for _, name := range names {
+		if !sif.IsPath(name) {
+			continue
+		}
+		if f, err := sif.Load(name); err == nil {
+			if files = append(files, f); !formulas.CompiledSIF(f) {
+				lacking = cmp.Or(lacking, name)
+			}
+		}
+	}
+	if files != nil {
+		userSpecs = append(userSpecs, toolchain.SIF(files...))
+	}
+	if lacking != "" {
+		*missing = append(*missing, lacking)
+	}
 }
 
 func found[Spec, Code any](find func(Spec) (Code, error)) func(Spec) bool {

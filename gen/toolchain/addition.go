@@ -1,13 +1,17 @@
 package toolchain
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path"
+	"slices"
 
 	"github.com/optbench/optbench/gen"
 	"github.com/optbench/optbench/gen/internal/golang"
 	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // Module is the path of optbench's module.
@@ -53,6 +57,19 @@ func Problem(p *problem.Spec) Addition {
 	return Addition{
 		pkg:      "problem" + p.Code,
 		generate: func(pkg string) ([]gen.File, error) { return gen.Problem(pkg, p) },
+	}
+}
+
+// SIF returns the addition after which package formulas can open each of the files.
+func SIF(files ...*sif.File) Addition {
+	var functions []*sif.Function
+	for _, f := range files {
+		functions = append(functions, f.Functions...)
+	}
+	codes := slices.Compact(slices.Sorted(slices.Values(ir.Map(functions, func(t *sif.Function) string { return t.Code }))))
+	return Addition{
+		pkg:      fmt.Sprintf("elements%.8x", sha256.Sum256(fmt.Appendln(nil, codes))),
+		generate: func(pkg string) ([]gen.File, error) { return gen.SIF(pkg, functions...) },
 	}
 }
 

@@ -101,8 +101,8 @@ func TestSolvingAgainAllocatesNothing(t *testing.T) {
 
 func allocatesNothing(t *testing.T, p *solvers.Problem) {
 	for _, a := range Algorithms {
-		// gonum's factorisations allocate.
-		if a.Refuse(p, len(start)) != nil || a.Hessian && !a.HessianProducts && !a.Equation {
+		// gonum's factorisations allocate, and stochastic solvers have a test of their own.
+		if a.Refuse(p, len(start)) != nil || a.Driver == solvers.RowsDriver || a.Hessian && !a.HessianProducts && !a.Equation {
 			continue
 		}
 		solver, err := a.New(nil)

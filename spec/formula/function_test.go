@@ -36,7 +36,7 @@ func TestCodeAgreesWithValue(t *testing.T) {
 		for _, u := range []float64{-700, -2, -1e-9, 0, 0.4, 3, 700} {
 			want, got := f.Of(u, 1.5), Run(f.Code, u, 1.5)
 			if f.Formula != nil {
-				got = eval(f.Formula, u)
+				got = eval(Substitute(f.Formula, map[string]*Expr{"v": Num(1.5)}), u)
 			}
 			if got != want && !(math.Abs(got-want) <= 1e-15*math.Abs(want)) && (!math.IsNaN(got) || !math.IsNaN(want)) {
 				t.Errorf("the code of %s gives %v at %v, want %v", name, got, u, want)

@@ -173,3 +173,6 @@ equivalent:
   - specs: [svrg]
     why: the first epoch replaces the start
     mutants: [anchor = 1, whole = 1]
+  - specs: [em-student]
+    why: Newton's iteration has reached its root to rounding, and stays there
+    mutants: ["while nu > 1e-7*nu:", "while change > 1e-7:", "while change > 2e-7*nu:", "while change > 1e-7*change:"]

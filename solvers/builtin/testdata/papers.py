@@ -8,7 +8,7 @@ recursion or a compact form, this builds the whole matrix.
 
 import json
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.linalg import norm, solve
@@ -95,7 +95,7 @@ def lbfgs_box() -> Iterates:
 
 def spg() -> Iterates:
     x = clip(START)
-    values, spectral = [rosen(x)], 1 / norm(clip(x - rosen_der(x)) - x, np.inf)
+    values, spectral = [rosen(x)], float(1 / norm(clip(x - rosen_der(x)) - x, np.inf))
     while True:
         g = rosen_der(x)
         d, t = clip(x - spectral * g) - x, 1.0
@@ -210,7 +210,7 @@ def trust_cg() -> Iterates:
     """SciPy's, which calls back after a refused step too."""
     xs = [START]
     minimize(rosen, START, jac=rosen_der, hess=rosen_hess, method="trust-ncg", callback=xs.append)
-    return (new for old, new in zip(xs, xs[1:]) if any(old != new))
+    return (new for old, new in pairwise(xs) if any(old != new))
 
 
 def lm() -> Iterates:
@@ -222,7 +222,7 @@ def lm() -> Iterates:
         return jacobian(x)
 
     leastsq(residuals, START, Dfun=noted, factor=0.1)
-    return (new for old, new in zip(xs, xs[1:]) if any(old != new))
+    return (new for old, new in pairwise(xs) if any(old != new))
 
 
 def root(secant: bool) -> Iterates:
