@@ -113,11 +113,11 @@ func (b *baseSide) disqualify(name, reason string) {
 }
 
 // open returns no Problem if the revision cannot run entry i.
-func (b *baseSide) open(ctx context.Context, i int) reply {
+func (b *baseSide) open(ctx context.Context, i int, known *results.Problem) reply {
 	e := &b.working.Entries[i]
 	doubt := cmp.Or(b.Files[e.Request.Problem].Doubt, b.Files[e.Request.Loss].Doubt)
 	if doubt == "" {
-		opened, err := b.side.open(ctx, i, nil)
+		opened, err := b.side.open(ctx, i, known)
 		if err == nil {
 			return opened
 		}

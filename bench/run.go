@@ -3,10 +3,9 @@ package bench
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/optbench/optbench/bench/internal/host"
+	"github.com/optbench/optbench/bench/internal/paired"
 	"github.com/optbench/optbench/bench/results"
 )
 
@@ -32,13 +31,12 @@ type run struct {
 	Options
 	head *side
 	base *baseSide
-	// heats holds all that has been measured, and done counts its steps of total.
-	heats       []heat
+	// later is set when head is a revision too.
+	later *baseSide
+	// heats holds all that has been measured, by name, and done counts its steps of total.
+	heats       map[string]paired.Heat
 	done, total int
 }
-
-// heat is one row of the suite on each side that has it, the base first.
-type heat []*timed
 
 func (l *Lab) newRun(suite *Suite, o Options) (*run, error) {
 	suite = suite.resolved(l.everyone())
@@ -64,7 +62,7 @@ func (l *Lab) newRun(suite *Suite, o Options) (*run, error) {
 	default:
 		err = continues(provenance, head.resumed)
 	}
-	return &run{Options: o, head: head}, err
+	return &run{Options: o, head: head, heats: map[string]paired.Heat{}}, err
 }
 
 func (r *run) stop() {
@@ -91,7 +89,9 @@ func (r *run) measure(ctx context.Context) error {
 	}
 	for i, choice := range choices {
 		r.step("checking " + choice.Name)
-		if err := r.head.enter(ctx, choice); err != nil {
+		if r.later != nil {
+			r.later.enter(ctx, i)
+		} else if err := r.head.enter(ctx, choice); err != nil {
 			return err
 		}
 		if r.base != nil {
@@ -106,15 +106,10 @@ func (r *run) measure(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.heats = append(r.heats, heats...)
 		for range suite.Samples {
 			r.step(suite.Entries[i].Name + ": timing")
-			for _, h := range r.order(heats) {
-				if slices.ContainsFunc(h, (*timed).wanting) {
-					h.sample(ctx)
-				}
-			}
-			if err := cmp.Or(ctx.Err(), r.head.out.Err()); err != nil {
+			// Without times the order is fixed, so that a baseline's lines stay put.
+			if err := cmp.Or(paired.Screen(ctx, heats, !r.Counts), r.head.out.Err()); err != nil {
 				return err
 			}
 		}
@@ -124,13 +119,14 @@ func (r *run) measure(ctx context.Context) error {
 
 // survey finds the rows of entry i. The base goes first and sets the target, so
 // that a head that solves worse cannot move it.
-func (r *run) survey(ctx context.Context, i int) (heats []heat, err error) {
-	var old reply
+func (r *run) survey(ctx context.Context, i int) (heats []paired.Heat, err error) {
+	var old, opened reply
 	if r.base != nil {
-		old = r.base.open(ctx, i)
+		old = r.base.open(ctx, i, nil)
 	}
-	opened, err := r.head.open(ctx, i, old.Problem)
-	if err != nil {
+	if r.later != nil {
+		opened = r.later.open(ctx, i, old.Problem)
+	} else if opened, err = r.head.open(ctx, i, old.Problem); err != nil {
 		return nil, err
 	}
 	var oldRows, rows []*timed
@@ -141,7 +137,11 @@ func (r *run) survey(ctx context.Context, i int) (heats []heat, err error) {
 		if old.Problem != nil {
 			before, err = r.base.survey(ctx, &r.base.suite.Entries[i], j)
 		}
-		if err == nil {
+		switch {
+		case err != nil || opened.Problem == nil:
+		case r.later != nil:
+			after, err = r.later.survey(ctx, entry, j)
+		default:
 			after, err = r.head.survey(ctx, entry, choice)
 		}
 		if err != nil {
@@ -149,7 +149,10 @@ func (r *run) survey(ctx context.Context, i int) (heats []heat, err error) {
 		}
 		oldRows, rows = append(oldRows, before...), append(rows, after...)
 	}
-	if r.head.testOptimum(opened, rows); old.Problem != nil {
+	if opened.Problem != nil {
+		r.head.testOptimum(opened, rows)
+	}
+	if old.Problem != nil {
 		r.base.testOptimum(old, oldRows)
 	}
 	place := map[results.Key]int{}
@@ -158,30 +161,7 @@ func (r *run) survey(ctx context.Context, i int) (heats []heat, err error) {
 			place[row.Key], heats = len(heats), append(heats, nil)
 		}
 		heats[place[row.Key]] = append(heats[place[row.Key]], row)
+		r.heats[row.Benchmark(entry.Request.Threads)] = heats[place[row.Key]]
 	}
 	return heats, nil
-}
-
-// sample takes a sample of each side, back to back in random order. A pair
-// shares one processor, since a machine's processors differ from moment to moment.
-func (h heat) sample(ctx context.Context) []results.Sample {
-	var cpu *int
-	if len(h) > 1 {
-		cpu = host.Here()
-	}
-	samples := make([]results.Sample, len(h))
-	for _, i := range rand.Perm(len(h)) {
-		if h[i].Status == results.OK {
-			samples[i] = h[i].sample(ctx, cpu)
-		}
-	}
-	return samples
-}
-
-// order is random when there are times, and otherwise fixed, so that a baseline's lines stay put.
-func (r *run) order(heats []heat) []heat {
-	if heats = slices.Clone(heats); !r.Counts {
-		rand.Shuffle(len(heats), func(i, j int) { heats[i], heats[j] = heats[j], heats[i] })
-	}
-	return heats
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-// timed is a row, with what it takes to sample it.
+// timed is a row, with what it takes to sample it. It is a paired.Runner.
 type timed struct {
 	*results.Row
 	side    *side
@@ -17,20 +17,20 @@ type timed struct {
 	lowest *float64
 }
 
-// sample takes and records one sample. It returns nil if the row fails instead, or ctx ends.
-func (t *timed) sample(ctx context.Context, cpu *int) results.Sample {
+// Sample takes and records one sample.
+func (t *timed) Sample(ctx context.Context, cpu *int) (results.Sample, float64) {
 	w, out := t.side.worker, t.side.out
 	if t.request.CPU = cpu; w.opening != t.opening {
 		w.opening, w.opened = t.opening, false
 	}
 	a, err := w.ask(ctx, t.request, maxBatches*(2*t.entry.Timeout+t.entry.SampleTime))
 	if ctx.Err() != nil {
-		return nil
+		return nil, 0
 	}
 	if err != nil {
 		t.Status, t.Reason, t.Samples = results.Failed, err.Error(), results.Samples{}
 		out.Row(t.Row)
-		return nil
+		return nil, 0
 	}
 	if t.side.Counts {
 		delete(a.Sample, results.Time)
@@ -38,14 +38,15 @@ func (t *timed) sample(ctx context.Context, cpu *int) results.Sample {
 	}
 	t.Samples.Add(a.Sample)
 	out.Sample(t.Key, a.Solves, a.Sample)
-	return a.Sample
+	return a.Sample, a.Sample[results.Time]
 }
 
-// wanting reports whether the row should have another sample.
-func (t *timed) wanting() bool {
+func (t *timed) Sound() bool { return t.Status == results.OK }
+
+func (t *timed) Wanting() bool {
 	n, spent := len(t.Samples[results.Solved]), 0.0
 	for _, seconds := range t.Samples[results.Time] {
 		spent += seconds
 	}
-	return t.Status == results.OK && n < t.side.suite.Samples && (n < 3 || t.entry.Budget == 0 || spent < t.entry.Budget)
+	return t.Sound() && n < t.side.suite.Samples && (n < 3 || t.entry.Budget == 0 || spent < t.entry.Budget)
 }

@@ -104,6 +104,8 @@ func (j *judge) solvers(pairs []pair) {
 		listed := slices.IndexFunc(j.after.Rows, func(row *results.Row) bool { return row.Solver == s.Name })
 		switch ownCompared = ownCompared || s.Own && compared; {
 		case compared || named:
+		case s.Incomparable != "":
+			r.doubt("solver "+s.Name, "not compared: %s", s.Incomparable)
 		case s.Absent != "" && !s.Own:
 			r.warn("%s is absent, and was not compared: %s", s.Name, s.Absent)
 		case shared && (s.Own || moved):

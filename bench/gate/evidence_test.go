@@ -59,20 +59,21 @@ func TestTimesNeedEvidence(t *testing.T) {
 
 func TestPairsNeedEvidence(t *testing.T) {
 	before, after := lines("A", 10, 100, "ns/op"), lines("A", 10, 120, "ns/op")
-	pairs := func(ratios ...float64) *Pairs {
-		p := new(Pairs)
+	suspect := func(row string, ratios ...float64) *Suspect {
+		s := &Suspect{Row: row, Unit: "sec/op"}
 		for _, r := range ratios {
-			p.Add(1, r)
+			s.Fresh.Add(1, r)
 		}
-		return p
+		return s
 	}
-	for says, fresh := range map[string]*Pairs{"not measured again": nil, "too noisy": pairs(0.9, 1.5, 0.8, 1.6, 1, 1.4)} {
-		checkCases(t, Options{Pairs: map[string]*Pairs{"A": fresh}}, map[string]verdictCase{says: {before, after, Undecided, says}})
+	paired := func(suspects ...*Suspect) Options { return Options{Paired: true, Suspects: suspects} }
+	for says, s := range map[string]*Suspect{"not measured again": suspect("A"), "too noisy": suspect("A", 0.9, 1.5, 0.8, 1.6, 1, 1.4)} {
+		checkCases(t, paired(s), map[string]verdictCase{says: {before, after, Undecided, says}})
 	}
 	// Six rises in six have p = 1/32, which is not significant among two.
-	fresh := map[string]*Pairs{"A": pairs(1.2, 1.2, 1.2, 1.2, 1.2, 1.2), "B": pairs(1, 1, 1, 1, 1, 1)}
+	both := paired(suspect("A", 1.2, 1.2, 1.2, 1.2, 1.2, 1.2), suspect("B", 1, 1, 1, 1, 1, 1))
 	b := lines("B", 10, 100, "ns/op")
-	checkCases(t, Options{Pairs: fresh}, map[string]verdictCase{"interval is past": {before + b, after + b, Undecided, "not significant"}})
+	checkCases(t, both, map[string]verdictCase{"interval is past": {before + b, after + b, Undecided, "not significant"}})
 }
 
 func TestOutputOfGoTestNeedsEvidence(t *testing.T) {

@@ -21,9 +21,10 @@ type Options struct {
 	Thresholds []Threshold
 	// CountsOnly leaves noisy metrics out, so that any two machines compare.
 	CountsOnly bool
-	// Pairs, when not nil, says that the files' samples were taken in pairs. It
-	// holds fresh times of the suspects, by name, and only those can be accused.
-	Pairs map[string]*Pairs
+	// Paired says that the files' samples were taken in pairs. Then no noisy metric
+	// can be accused but those among Suspects, by their fresh samples.
+	Paired   bool
+	Suspects []*Suspect
 }
 
 // Verdict is the outcome for a metric, a row or a whole comparison.
@@ -56,7 +57,9 @@ type Report struct {
 // solver. Its Cause is the first finding, in the order of judgement, that has its
 // verdict. A row that passes without having been compared has a Cause too.
 type Row struct {
-	Name    string    `json:"name"`
+	Name string `json:"name"`
+	// Package is that of a Go benchmark. It also starts Name if that would be ambiguous.
+	Package string    `json:"package,omitempty"`
 	Verdict Verdict   `json:"verdict"`
 	Stage   Stage     `json:"stage,omitempty"`
 	Cause   string    `json:"cause,omitempty"`
@@ -70,7 +73,7 @@ type Row struct {
 func Compare(before, after *results.File, o Options) (*Report, error) {
 	r := &Report{Format: 1, Old: before.Name, New: after.Name}
 	for _, f := range []*results.File{before, after} {
-		if len(f.Series)+len(f.Runs) > 0 || slices.ContainsFunc(f.Packages, func(p *results.Package) bool { return p.Failure != "" }) {
+		if o.Paired || len(f.Series)+len(f.Runs) > 0 || slices.ContainsFunc(f.Packages, func(p *results.Package) bool { return p.Failure != "" }) {
 			continue
 		} else if len(f.Unreadable) > 0 {
 			return nil, f.Unreadable[0]

@@ -18,11 +18,13 @@ type judge struct {
 	report             *Report
 	before, after      *results.File
 	tests, pairedTests []*Metric
+	// unconfirmed holds the suspects that have no fresh samples.
+	unconfirmed []*Suspect
 }
 
 // row returns a row with no verdict unless it finds evidence for one.
 func (j *judge) row(p pair) *Row {
-	row := &Row{Name: p.name}
+	row := &Row{Name: p.name, Package: cmp.Or(p.before.Package, p.after.Package)}
 	if doubt := j.obstacle(p); doubt != "" {
 		row.find(Undecided, Solved, doubt)
 	}
@@ -64,11 +66,9 @@ func (j *judge) obstacle(p pair) string {
 		return ""
 	}
 	old, now := cmp.Or(j.before.Problem(row.Problem), new(results.Problem)), p.after.problem
-	switch solver := j.before.Solver(row.Solver); {
-	case solver != nil && solver.Incomparable != "":
-		return "not compared: " + solver.Incomparable
-	case old.Incomparable != "":
-		return "not compared: " + old.Incomparable
+	switch reason := incomparable(j.before, row); {
+	case reason != "":
+		return "not compared: " + reason
 	case row.Goal.Iterations > 0:
 	case cmp.Or(now.Disproved, old.Disproved) != "":
 		return "not compared: " + cmp.Or(now.Disproved, old.Disproved)
@@ -76,6 +76,14 @@ func (j *judge) obstacle(p pair) string {
 		return fmt.Sprintf("not compared: the target is looser, as the optimum rose from %v to %v", old.Optimum, now.Optimum)
 	}
 	return ""
+}
+
+// incomparable says why f cannot show its revision's version of a row, or returns "".
+func incomparable(f *results.File, row *results.Row) string {
+	if row == nil {
+		return ""
+	}
+	return cmp.Or(cmp.Or(f.Solver(row.Solver), new(results.Solver)).Incomparable, cmp.Or(f.Problem(row.Problem), new(results.Problem)).Incomparable)
 }
 
 // outcome judges whether a benchmark ran and succeeded. It gives no verdict if it did on both sides.
@@ -137,7 +145,7 @@ func (j *judge) vanished(p pair) (Verdict, string) {
 	under := func(s *results.Series) bool {
 		return strings.HasPrefix(s.Name, p.before.Name+"/") || gomaxprocs.ReplaceAllString(s.Name, "") == p.before.Name
 	}
-	switch gap := j.gap(j.after, p.before.Package); {
+	switch gap := cmp.Or(j.gap(j.after, p.before.Package), incomparable(j.after, p.before.row)); {
 	case gap != "":
 		return Undecided, "not measured: " + gap
 	case p.before.Failure != "" && len(p.before.Samples) == 0 && slices.ContainsFunc(j.after.Series, under):

@@ -90,19 +90,18 @@ func TestSimulatedNoise(t *testing.T) {
 
 // paired screens and confirms the rows as a run against a base does.
 func (m machine) paired(random *rand.Rand, slowed float64) *Report {
-	before, after, fresh := m.run(random, 1), m.run(random, slowed), map[string]*Pairs{}
-	for i, s := range after.Series {
-		if (&Pairs{before.Series[i].Samples[results.Time], s.Samples[results.Time]}).Suspect(DefaultEffect) {
-			fresh[s.Name] = new(Pairs)
+	before, after := m.run(random, 1), m.run(random, slowed)
+	suspects := Suspects(before, after, Options{})
+	for _, s := range suspects {
+		factor := 1.0
+		if s.New == after.Series[0] {
+			factor = slowed
+		}
+		for len(s.Fresh.Old) < 30 && !s.Settled(len(suspects)) {
+			s.Fresh.Add(m.time(random, false, 1), m.time(random, false, factor))
 		}
 	}
-	for _, s := range after.Series {
-		for p := fresh[s.Name]; p != nil && len(p.Old) < 30 && (p.Old == nil || !p.Settled(DefaultEffect, len(fresh))); {
-			p.Add(m.time(random, false, 1), m.time(random, false, slowed))
-		}
-		slowed = 1
-	}
-	r, _ := Compare(before, after, Options{Pairs: fresh})
+	r, _ := Compare(before, after, Options{Paired: true, Suspects: suspects})
 	return r
 }
 

@@ -10,6 +10,9 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
+// throughput is the unit that testing.B.SetBytes derives from the time, whose threshold it shares.
+const throughput = "B/s"
+
 // metric judges one unit of a row, or queues its test. It returns nil for a unit
 // that the options leave out.
 func (j *judge) metric(p pair, unit string) *Metric {
@@ -19,6 +22,9 @@ func (j *judge) metric(p pair, unit string) *Metric {
 	m.exact = m.Stage == Counts || unit == results.Allocs && plain(before, after)
 	if m.effect = DefaultEffect; m.exact {
 		m.effect = 0
+	}
+	if unit == throughput {
+		m.effect = j.Effect(p.name, results.Time, m.effect)
 	}
 	m.effect = j.Effect(p.name, unit, m.effect)
 	m.waived = math.IsInf(m.effect, 1)
@@ -49,8 +55,8 @@ func (j *judge) metric(p pair, unit string) *Metric {
 		m.undecided("measured on different CPUs: %s, then %s", p.before.CPU, p.after.CPU)
 	case p.before.Name != p.after.Name:
 		m.undecided("measured with different GOMAXPROCS")
-	case j.Pairs != nil && unit == results.Time:
-		j.testPairs(m, &Pairs{before, after}, j.Pairs[p.name])
+	case j.Paired:
+		j.testPairs(m, p)
 	default:
 		j.test(m, before, after)
 	}
@@ -66,20 +72,6 @@ func (j *judge) test(m *Metric, before, after []float64) {
 		m.Verdict = Pass
 	default:
 		m.undecided("too few samples of %s: %d and %d, where %d a side are needed", m.Unit, len(before), len(after), stats.LeastSamples)
-	}
-}
-
-// testPairs passes a row whose first pairs clear it, and tests any other on fresh ones.
-func (j *judge) testPairs(m *Metric, first, fresh *Pairs) {
-	switch {
-	case fresh != nil && len(fresh.ratios()) > 0:
-		fresh.test(m)
-		j.pairedTests = append(j.pairedTests, m)
-	case first.Suspect(m.effect):
-		m.undecided("the time may have changed, and was not measured again")
-	default:
-		m.setRatio(first.summary().Center)
-		m.Verdict = Pass
 	}
 }
 
