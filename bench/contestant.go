@@ -107,6 +107,8 @@ type Answer struct {
 type Peer struct {
 	Name    string   `json:"name"`
 	Command []string `json:"command"`
-	// Dir is the suite file's folder, in which the command runs.
+	// Build, if set, is a command that must run first. Suite.BuildPeers runs it.
+	Build []string `json:"-"`
+	// Dir is the suite file's folder, in which the commands run.
 	Dir string `json:"dir,omitempty"`
 }

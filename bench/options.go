@@ -65,8 +65,9 @@ func SlurmShard(getenv func(string) string) (Shard, error) {
 	return Shard{(id-first)/step + 1, count}, nil
 }
 
-// holds deals whole problems out in turn, so that all the contestants on one meet on one machine.
-func (s Shard) holds(entry int) bool { return s.Count == 0 || entry%s.Count == s.Index-1 }
+// Holds deals entries out in turn. An entry is a whole problem, so that all the
+// contestants on it meet on one machine.
+func (s Shard) Holds(entry int) bool { return s.Count == 0 || entry%s.Count == s.Index-1 }
 
 func (o Options) provenance(s *Suite) (*results.Run, error) {
 	plan, err := s.plan(o)
@@ -75,12 +76,13 @@ func (o Options) provenance(s *Suite) (*results.Run, error) {
 		Samples: s.Samples, Go: runtime.Version(), OS: runtime.GOOS, Arch: runtime.GOARCH, Backend: simd.Backend(),
 	}
 	if !o.Counts {
-		run.Date, run.Version, run.CPU = time.Now().UTC().Format(time.RFC3339), version(), host.CPU()
+		run.Date, run.Version, run.CPU = time.Now().UTC().Format(time.RFC3339), Version(), host.CPU()
 	}
 	return run, err
 }
 
-func version() string {
+// Version returns the version of the running program, as the go command recorded it.
+func Version() string {
 	build, ok := debug.ReadBuildInfo()
 	if !ok {
 		return ""

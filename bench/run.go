@@ -83,7 +83,7 @@ func (r *run) measure(ctx context.Context) error {
 	choices := suite.choices()
 	r.total = len(choices)
 	for i, e := range suite.Entries {
-		if r.Shard.holds(i) {
+		if r.Shard.Holds(i) {
 			r.total += len(e.Solvers) + suite.Samples
 		}
 	}
@@ -99,7 +99,7 @@ func (r *run) measure(ctx context.Context) error {
 		}
 	}
 	for i := range suite.Entries {
-		if !r.Shard.holds(i) {
+		if !r.Shard.Holds(i) {
 			continue
 		}
 		heats, err := r.survey(ctx, i)

@@ -10,10 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/optbench/optbench/bench/internal/host"
 )
 
-// Revision is a commit of the current folder's git repository, copied into the
-// cache with its submodules. The repository's working tree and index stay as they are.
+// Revision is a commit of the current folder's git repository, copied
+// with its submodules. The repository's working tree and index stay as they are.
 type Revision struct {
 	// Root is the top of the working tree, and Tree that of the copy.
 	Root, Tree string
@@ -28,38 +30,70 @@ type part struct{ folder, gitDir, commit string }
 // Cache returns the folder of a kind and a key, which fill makes unless it exists.
 type Cache func(kind string, fill func(dir string) error, key ...any) (string, error)
 
-// Open finds or makes the copy of a commit.
-func Open(ctx context.Context, ref string, cached Cache) (r *Revision, err error) {
-	r = new(Revision)
-	if r.Root, err = git(ctx, "", nil, "rev-parse", "--show-toplevel"); err != nil {
-		return nil, err
-	}
-	r.Root = filepath.Clean(r.Root)
-	if r.Commit, err = git(ctx, r.Root, nil, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}"); err != nil {
-		return nil, fmt.Errorf("this repository has no commit %q; a shallow clone may need git fetch", ref)
-	}
-	gitDir, err := git(ctx, r.Root, nil, "rev-parse", "--absolute-git-dir")
+// Root returns the top of the working tree that holds the current folder.
+func Root(ctx context.Context) (string, error) {
+	root, err := git(ctx, "", nil, "rev-parse", "--show-toplevel")
+	return filepath.Clean(root), err
+}
+
+func commitOf(ctx context.Context, ref string) (string, error) {
+	commit, err := git(ctx, "", nil, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 	if err != nil {
-		return nil, err
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("this repository has no commit %q; a shallow clone may need git fetch", ref))
 	}
-	parts, err := r.withSubmodules(ctx, part{".", gitDir, r.Commit})
+	return commit, nil
+}
+
+// Open finds or makes the copy of a commit in the cache. Others share it, so nothing should write there.
+func Open(ctx context.Context, ref string, cached Cache) (*Revision, error) {
+	r, parts, err := find(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
 	environments := r.environments(ctx)
 	entry, err := cached("revisions", func(dir string) error {
-		tree := filepath.Join(dir, "tree")
-		for i, c := range parts {
-			if err := c.copyTo(ctx, tree, filepath.Join(dir, fmt.Sprint("index", i))); err != nil {
-				return err
-			}
-		}
-		return r.link(tree, environments)
+		err := r.copyTo(ctx, dir, parts)
+		r.share(environments)
+		return err
 	}, r.Root, parts, environments)
 	if err == nil {
 		r.Tree, err = filepath.EvalSymlinks(filepath.Join(entry, "tree"))
 	}
 	return r, err
+}
+
+// Private makes a copy of a commit in the folder dir, in which to build. It has no environments yet.
+func Private(ctx context.Context, ref, dir string) (*Revision, error) {
+	r, parts, err := find(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return r, r.copyTo(ctx, dir, parts)
+}
+
+func find(ctx context.Context, ref string) (r *Revision, parts []part, err error) {
+	r = new(Revision)
+	if r.Root, err = Root(ctx); err != nil {
+		return nil, nil, err
+	}
+	if r.Commit, err = commitOf(ctx, ref); err != nil {
+		return nil, nil, err
+	}
+	gitDir, err := git(ctx, r.Root, nil, "rev-parse", "--absolute-git-dir")
+	if err == nil {
+		parts, err = r.withSubmodules(ctx, part{".", gitDir, r.Commit})
+	}
+	return r, parts, cmp.Or(ctx.Err(), err)
+}
+
+func (r *Revision) copyTo(ctx context.Context, dir string, parts []part) error {
+	r.Tree = filepath.Join(dir, "tree")
+	for i, c := range parts {
+		if err := c.copyTo(ctx, r.Tree, filepath.Join(dir, fmt.Sprint("index", i))); err != nil {
+			return err
+		}
+	}
+	return r.link(r.Tree)
 }
 
 // copyTo, unlike git archive, keeps the files marked export-ignore.
@@ -103,12 +137,11 @@ func (r *Revision) withSubmodules(ctx context.Context, c part) ([]part, error) {
 }
 
 func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(os.Environ(), env...), &stdout, &stderr
+	if err := host.Run(cmd); err != nil {
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error())))
 	}
-	return strings.TrimSpace(string(out)), nil
+	return strings.TrimRight(stdout.String(), "\r\n"), nil
 }

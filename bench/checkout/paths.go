@@ -61,8 +61,7 @@ func (r *Revision) Path(resolved string) (string, bool) {
 
 // link makes the symbolic links in tree mean what they would in the working tree:
 // none leads back into that, and one that leaves it still reaches its target.
-// The environments are shared.
-func (r Revision) link(tree string, environments []string) error {
+func (r Revision) link(tree string) error {
 	r.Tree = tree
 	targets := map[string]string{}
 	err := filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
@@ -81,12 +80,18 @@ func (r Revision) link(tree string, environments []string) error {
 	for path, target := range targets {
 		err = errors.Join(err, os.Remove(path), os.Symlink(target, path))
 	}
+	return err
+}
+
+// ShareEnvironments links those of the working tree's environments that the copy lacks.
+func (r *Revision) ShareEnvironments(ctx context.Context) { r.share(r.environments(ctx)) }
+
+func (r *Revision) share(environments []string) {
 	for _, name := range environments {
 		// One that cannot be linked leaves a peer absent, which is then reported.
-		_ = os.MkdirAll(filepath.Dir(filepath.Join(tree, name)), 0o755)
-		_ = os.Symlink(filepath.Join(r.Root, name), filepath.Join(tree, name))
+		_ = os.MkdirAll(filepath.Dir(filepath.Join(r.Tree, name)), 0o755)
+		_ = os.Symlink(filepath.Join(r.Root, name), filepath.Join(r.Tree, name))
 	}
-	return err
 }
 
 // IsEnvironment reports whether dir is a Python virtual environment or a conda environment.

@@ -101,3 +101,13 @@ func distinguished(pairs []pair) (kept []pair) {
 	}
 	return kept
 }
+
+// Shared returns the benchmarks that Compare would hold against each other, the old one first.
+func Shared(before, after *results.File) (shared [][2]*results.Series) {
+	for _, p := range match(before, after) {
+		if !p.before.missing() && !p.after.missing() {
+			shared = append(shared, [2]*results.Series{p.before.Series, p.after.Series})
+		}
+	}
+	return shared
+}

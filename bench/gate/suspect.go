@@ -62,7 +62,7 @@ func (s *Suspect) harm(p *Pairs) benchmath.Summary {
 // Settled reports whether more pairs are unlikely to change the verdict on one
 // of so many suspects: the interval of the ratio rules a worsening out, or proves one.
 func (s *Suspect) Settled(suspects int) bool {
-	if len(s.Fresh.Old) == 0 {
+	if len(s.Fresh.Old) < 6 { // Fewer give no interval.
 		return false
 	}
 	harm := s.harm(&s.Fresh)

@@ -43,7 +43,7 @@ func newCompareCommand() *cobra.Command {
 	return cmd
 }
 
-// verdictFlags are shared by compare and run --base.
+// verdictFlags are shared by compare, gate and run --base.
 type verdictFlags struct {
 	format, junit string
 	thresholds    []string

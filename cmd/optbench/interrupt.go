@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
+
+	"github.com/spf13/cobra"
 )
 
 // patience is how long a command may go on after Ctrl-C or SIGTERM, if it is
@@ -29,3 +32,12 @@ func exitWhenStuck(ctx context.Context) (spare func()) {
 
 // windDown is the spare function of the running command.
 var windDown = func() {}
+
+// undecidedIfInterrupted is the end of a command that measures, and so has too little evidence after Ctrl-C.
+func undecidedIfInterrupted(cmd *cobra.Command, err error) error {
+	if cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "optbench: interrupted")
+		return exitUndecided
+	}
+	return err
+}

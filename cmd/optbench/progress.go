@@ -26,3 +26,12 @@ func newProgress(total int) *progressbar.ProgressBar {
 		progressbar.OptionClearOnFinish(),
 	)
 }
+
+// stepsOf returns a bench.Options.Progress that moves bar.
+func stepsOf(bar *progressbar.ProgressBar) func(done, total int, doing string) {
+	return func(done, total int, doing string) {
+		bar.ChangeMax(total)
+		bar.Describe(doing)
+		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
+	}
+}

@@ -35,14 +35,7 @@ func newRunCommand() *cobra.Command {
 		Example: "  optbench run\n  optbench run --suite mgh --solver mine.yaml,bfgs -o mgh.txt\n" +
 			"  optbench run --base origin/main --format md",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			err := f.run(cmd)
-			if cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
-				fmt.Fprintln(cmd.ErrOrStderr(), "optbench: interrupted")
-				return exitUndecided
-			}
-			return err
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return undecidedIfInterrupted(cmd, f.run(cmd)) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.suite, "suite", "quick", fmt.Sprint("a suite file, or one of ", bench.SuiteNames()))
@@ -82,18 +75,11 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if f.options.Shard, err = bench.SlurmShard(os.Getenv); f.shard != "" {
-		f.options.Shard, err = bench.ParseShard(f.shard)
-	}
-	if err != nil {
+	if f.options.Shard, err = chooseShard(f.shard); err != nil {
 		return err
 	}
 	bar := newProgress(1)
-	f.options.Progress = func(done, total int, doing string) {
-		bar.ChangeMax(total)
-		bar.Describe(doing)
-		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
-	}
+	f.options.Progress = stepsOf(bar)
 	f.options.Command = append([]string{"optbench"}, os.Args[1:]...)
 	f.options.SameBits = f.options.Counts && len(f.solvers) == 0
 	lab := newLab()
@@ -120,6 +106,13 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return errors.Join(err, out.finish(ctx, err))
 	}
 	return conclude(ctx, cmd.OutOrStdout(), suite, file, out, err)
+}
+
+func chooseShard(flag string) (bench.Shard, error) {
+	if flag != "" {
+		return bench.ParseShard(flag)
+	}
+	return bench.SlurmShard(os.Getenv)
 }
 
 func (f *runFlags) loadSuite() (*bench.Suite, error) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strconv"
 	"syscall"
 	"unsafe"
@@ -78,4 +79,17 @@ func Pin(cpu *int) {
 			_ = unix.SchedSetaffinity(id, &want)
 		}
 	}
+}
+
+// startOn narrows the affinity of this thread for a moment, since a child inherits it.
+func startOn(cpu *int, cmd *exec.Cmd) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var before, one unix.CPUSet
+	if cpu != nil && unix.SchedGetaffinity(0, &before) == nil {
+		one.Set(*cpu)
+		_ = unix.SchedSetaffinity(0, &one)
+		defer func() { _ = unix.SchedSetaffinity(0, &before) }()
+	}
+	return cmd.Start()
 }

@@ -29,3 +29,5 @@ func Here() *int { return nil }
 
 // Pin does nothing.
 func Pin(*int) {}
+
+func startOn(_ *int, cmd *exec.Cmd) error { return cmd.Start() }

@@ -1,0 +1,84 @@
+package gobench
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/optbench/optbench/bench"
+	"github.com/optbench/optbench/bench/gate"
+)
+
+// Options adjust a comparison. The zero value is the default.
+type Options struct {
+	// Packages (./...), Bench and Tags are as for "go test".
+	Packages    []string
+	Bench, Tags string
+	// Length is that of one run of a benchmark (2 ms), and CPU is GOMAXPROCS.
+	Length Length
+	CPU    int
+	// Samples is the number of first pairs (10).
+	Samples int
+	// Timeout bounds each process (10 minutes).
+	Timeout time.Duration
+	// Counts judges no noisy metric.
+	Counts     bool
+	Thresholds []gate.Threshold
+	Shard      bench.Shard
+	// Only, if set, holds the names of the only rows to measure, by package.
+	Only map[string][]string
+	// Progress is called between measurements.
+	Progress func(done, total int, doing string)
+}
+
+func (o Options) resolved() Options {
+	if len(o.Packages) == 0 {
+		o.Packages = []string{"./..."}
+	}
+	if o.Length == (Length{}) {
+		o.Length.Time = 2 * time.Millisecond
+	}
+	if o.Progress == nil {
+		o.Progress = func(int, int, string) {}
+	}
+	o.CPU, o.Samples, o.Timeout = cmp.Or(o.CPU, runtime.GOMAXPROCS(0)), cmp.Or(o.Samples, 10), cmp.Or(o.Timeout, 10*time.Minute)
+	return o
+}
+
+// suffix is what the testing package adds to a benchmark's name.
+func (o Options) suffix() string {
+	if o.CPU == 1 {
+		return ""
+	}
+	return "-" + strconv.Itoa(o.CPU)
+}
+
+// Length is a least time, or else a number of iterations.
+type Length struct {
+	Time       time.Duration
+	Iterations int
+}
+
+// maxIterations is the testing package's own limit.
+const maxIterations = 1_000_000_000
+
+// ParseLength reads what "go test -benchtime" takes.
+func ParseLength(text string) (Length, error) {
+	count, fixed := strings.CutSuffix(text, "x")
+	if n, err := strconv.Atoi(count); fixed && err == nil && n > 0 && n <= maxIterations {
+		return Length{Iterations: n}, nil
+	} else if d, err := time.ParseDuration(text); err == nil && d > 0 {
+		return Length{Time: d}, nil
+	}
+	return Length{}, fmt.Errorf("--benchtime is a time such as 100ms, or a count such as 100x; not %q", text)
+}
+
+func (l Length) String() string {
+	if l.Iterations > 0 {
+		return strconv.Itoa(l.Iterations) + "x"
+	}
+	return l.Time.String()
+}

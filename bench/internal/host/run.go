@@ -1,0 +1,24 @@
+package host
+
+import (
+	"errors"
+	"os/exec"
+	"time"
+)
+
+// Run runs a command from exec.CommandContext. On Unix, neither it nor its
+// children outlive the call, or this process even if that is killed.
+func Run(cmd *exec.Cmd) error { return RunOn(nil, cmd) }
+
+// RunOn is Run on one processor, if cpu is set.
+func RunOn(cpu *int, cmd *exec.Cmd) error {
+	defer guard(cmd)()
+	cmd.WaitDelay = 250 * time.Millisecond // A child that is left behind may hold the output open.
+	if err := startOn(cpu, cmd); err != nil {
+		return err
+	}
+	if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+		return err
+	}
+	return nil
+}

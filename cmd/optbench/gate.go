@@ -1,0 +1,122 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/optbench/optbench/bench"
+	"github.com/optbench/optbench/bench/checkout"
+	"github.com/optbench/optbench/bench/gobench"
+	"github.com/optbench/optbench/bench/results"
+)
+
+type gateFlags struct {
+	base, shard, output string
+	benchmarks          benchmarkFlags
+	verdict             verdictFlags
+}
+
+func newGateCommand() *cobra.Command {
+	var f gateFlags
+	cmd := &cobra.Command{
+		Use:   "gate --base REVISION [PACKAGE]...",
+		Short: "Judge a repository's Go benchmarks against a git revision: exit 1 on a regression, 3 if undecided",
+		Example: "  optbench gate --base origin/main ./...\n" +
+			"  optbench gate --base HEAD --bench 'Dot|Norm' --tags purego --threshold time=10% ./floats",
+		RunE: func(cmd *cobra.Command, args []string) error { return undecidedIfInterrupted(cmd, f.run(cmd, args)) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.base, "base", "", "the git `revision` to hold the working tree to")
+	flags.StringVar(&f.shard, "shard", "", "run part i/n of the benchmark functions (default: the task of a Slurm job array)")
+	flags.StringVarP(&f.output, "output", "o", "", "keep the first samples in this `file`, and the base's in FILE.base")
+	f.benchmarks.register(flags)
+	f.verdict.register(cmd)
+	return cmd
+}
+
+func (f *gateFlags) run(cmd *cobra.Command, packages []string) error {
+	ctx := cmd.Context()
+	if f.base == "" {
+		return errors.New("gate needs --base, such as --base origin/main")
+	}
+	o, err := f.benchmarks.options(packages)
+	if err != nil {
+		return err
+	}
+	if o.Thresholds, err = f.verdict.parse(); err != nil {
+		return err
+	}
+	if o.Shard, err = chooseShard(f.shard); err != nil {
+		return err
+	}
+	space, err := openWorkspace(ctx)
+	if err != nil {
+		return err
+	}
+	defer space.close()
+	revision, err := checkout.Private(ctx, f.base, space.path("base"))
+	if err != nil {
+		return err
+	}
+	bar := newProgress(1)
+	o.Progress = stepsOf(bar)
+	outcome, err := gobench.Compare(ctx, gobench.AtRevision(f.base, revision, space.path("base")), gobench.Working(space.root, space.path("head")), o)
+	if _ = bar.Finish(); err != nil {
+		return err
+	}
+	for _, failure := range outcome.Unbuilt {
+		fmt.Fprintln(cmd.ErrOrStderr(), "optbench:", failure)
+	}
+	verdict := f.verdict.deliver(cmd.OutOrStdout(), outcome.Report)
+	if err := f.save(outcome); err != nil {
+		return err
+	}
+	return verdict
+}
+
+func (f *gateFlags) save(outcome *gobench.Outcome) error {
+	write := func(path string, file *results.File) error {
+		return writeOutput(path, "a file of samples", gobench.Wrote, func(w io.Writer) error { return gobench.Write(w, file) })
+	}
+	switch {
+	case f.output == "":
+		return nil
+	case isDevice(f.output):
+		return write(f.output, outcome.New)
+	}
+	return errors.Join(write(f.output, outcome.New), write(f.output+".base", outcome.Old))
+}
+
+// benchmarkFlags are shared by gate and history.
+type benchmarkFlags struct {
+	gobench.Options
+	benchtime string
+	timeout   float64
+}
+
+func (b *benchmarkFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&b.Bench, "bench", "", "only the benchmarks that match this `pattern`, as for go test")
+	flags.StringVar(&b.Tags, "tags", "", "build `tags`, as for go test")
+	flags.StringVar(&b.benchtime, "benchtime", "", "the least time of one run of a benchmark, or a count such as 100x (default 2ms)")
+	flags.IntVar(&b.CPU, "cpu", 0, "GOMAXPROCS for the benchmarks; with 1, a pair also shares a processor (default: as for go test)")
+	flags.IntVar(&b.Samples, "samples", 0, "first samples of every row (default 10)")
+	flags.Float64Var(&b.timeout, "timeout", 0, "seconds allowed for one run of a benchmark function (default 600)")
+	flags.BoolVar(&b.Counts, "counts", false, "judge counts and allocations, but no times")
+}
+
+func (b *benchmarkFlags) options(packages []string) (o gobench.Options, err error) {
+	if b.Samples < 0 || b.Samples > bench.MaxSamples || b.CPU < 0 || b.CPU > 1024 || !(b.timeout >= 0 && b.timeout <= 1e7) {
+		return o, fmt.Errorf("--samples (up to %d), --cpu (1024) and --timeout (1e7) must be positive", bench.MaxSamples)
+	}
+	o = b.Options
+	o.Packages, o.Timeout = packages, time.Duration(b.timeout*float64(time.Second))
+	if b.benchtime != "" {
+		o.Length, err = gobench.ParseLength(b.benchtime)
+	}
+	return o, err
+}
