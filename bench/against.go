@@ -1,9 +1,9 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/bench/internal/paired"
@@ -43,7 +43,7 @@ func (l *Lab) compare(ctx context.Context, base Base, later *Base, suite *Suite,
 	}
 	for _, s := range []*side{r.base.side, r.head} {
 		if err := s.worker.start(ctx); err != nil {
-			return nil, fmt.Errorf("cannot run %s: %w", s.name, err)
+			return nil, cmp.Or[error](ctx.Err(), &BuildError{Side: s.name, Err: err})
 		}
 	}
 	if err := r.measure(ctx); err != nil {

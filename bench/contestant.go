@@ -108,7 +108,7 @@ type Peer struct {
 	Name    string   `json:"name"`
 	Command []string `json:"command"`
 	// Build, if set, is a command that must run first. Suite.BuildPeers runs it.
-	Build []string `json:"-"`
+	Build []string `json:"build,omitempty"`
 	// Dir is the suite file's folder, in which the commands run.
 	Dir string `json:"dir,omitempty"`
 }

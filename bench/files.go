@@ -82,6 +82,13 @@ func (s Suite) WithSolversOf(other *Suite) *Suite {
 	}
 	redefine(&s.Rules)
 	s.Entries, s.Peers = slices.Clone(s.Entries), slices.Concat(other.Peers, s.Peers)
+	for i, p := range other.Peers {
+		// Before a suite declared the build of a command, someone ran it by hand.
+		same := func(q Peer) bool { return q.Name == p.Name && q.Build != nil && slices.Equal(q.Command, p.Command) }
+		if j := slices.IndexFunc(s.Peers, same); j >= 0 && p.Build == nil {
+			s.Peers[i].Build = s.Peers[j].Build
+		}
+	}
 	for i := range s.Entries {
 		redefine(&s.Entries[i].Rules)
 	}

@@ -76,13 +76,12 @@ func (o Options) provenance(s *Suite) (*results.Run, error) {
 		Samples: s.Samples, Go: runtime.Version(), OS: runtime.GOOS, Arch: runtime.GOARCH, Backend: simd.Backend(),
 	}
 	if !o.Counts {
-		run.Date, run.Version, run.CPU = time.Now().UTC().Format(time.RFC3339), Version(), host.CPU()
+		run.Date, run.Version, run.CPU = time.Now().UTC().Format(time.RFC3339), version(), host.CPU()
 	}
 	return run, err
 }
 
-// Version returns the version of the running program, as the go command recorded it.
-func Version() string {
+func version() string {
 	build, ok := debug.ReadBuildInfo()
 	if !ok {
 		return ""

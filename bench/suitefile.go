@@ -77,8 +77,8 @@ func (r suiteReader) suite(root *yamlfile.Node) *Suite {
 		Samples: count(root.Get("samples"), MaxSamples), Seeds: count(root.Get("seeds"), 1000), Memory: count(root.Get("memory"), 1<<30),
 	}
 	for _, n := range root.Get("peers").List() {
-		n.Allow("name", "command")
-		s.Peers = append(s.Peers, Peer{Name: n.Need("name").Text(), Command: n.Need("command").Texts(), Dir: r.dir})
+		n.Allow("name", "command", "build")
+		s.Peers = append(s.Peers, Peer{Name: n.Need("name").Text(), Command: n.Need("command").Texts(), Build: buildCommand(n.Get("build")), Dir: r.dir})
 		r.named[n.Get("name").Text()] = Choice{Name: n.Get("name").Text(), Solver: n.Get("name").Text()}
 	}
 	s.Rules = r.rules(root)

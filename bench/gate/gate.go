@@ -147,23 +147,22 @@ func (r *Row) conclude() {
 		r.find(Pass, Time, "not judged, as its thresholds are off")
 	}
 	for _, m := range r.Metrics {
-		switch m.Verdict {
-		case Pass:
-			r.find(Pass, m.Stage, "")
-		case Undecided:
-			r.find(Undecided, m.Stage, m.doubt)
-		default:
-			r.find(m.Verdict, m.Stage, r.explain(m))
-		}
+		r.find(m.Verdict, m.Stage, r.Explain(m))
 	}
 	if r.Verdict == "" {
 		r.find(Undecided, Counts, "it reports no count or allocation, and times were left out")
 	}
 }
 
-// explain words a change. For a change in time or iterations it says how much
-// is due to the number of iterations, and how much to the cost of each.
-func (r *Row) explain(m *Metric) string {
+// Explain gives the cause of a metric's verdict, unless that is Pass. For a change in time or
+// iterations it says how much is due to the number of iterations, and how much to the cost of each.
+func (r *Row) Explain(m *Metric) string {
+	switch m.Verdict {
+	case Pass:
+		return ""
+	case Undecided:
+		return m.doubt
+	}
 	text := fmt.Sprintf("%s %s → %s (%s)", m.Unit, m.format(m.Old.Median), m.format(m.New.Median), m.percent())
 	time, count := r.metric(results.Time), cmp.Or(r.metric(results.Iterations), r.metric(results.Iterations+"/op"))
 	if m.Verdict != Regressed || count == nil || count.Old.Median == 0 || m != time && m != count {

@@ -82,6 +82,9 @@ func ratio(before, after float64) float64 {
 	return 1 + (after-before)/math.Abs(before)
 }
 
+// Effect returns the least change that counts, which is infinite if none does.
+func (m *Metric) Effect() float64 { return m.effect }
+
 func (m *Metric) setRatio(r float64) { m.ratio, m.Change = r, finite(r-1) }
 
 // past reports whether a ratio is further from 1 than the least effect. The

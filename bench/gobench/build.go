@@ -54,9 +54,6 @@ func (c *comparison) build(ctx context.Context) (jobs []job, err error) {
 	return jobs, nil
 }
 
-// ErrNoBenchmarks says that the packages and the pattern select nothing on either side.
-var ErrNoBenchmarks = errors.New("no benchmark")
-
 // choose returns the names of the functions that the pattern selects and the shard holds.
 // Names are dealt out without their packages, so that a function that has moved stays in one shard.
 func (c *comparison) choose(ctx context.Context, p pattern) (map[string]bool, error) {
@@ -71,17 +68,17 @@ func (c *comparison) choose(ctx context.Context, p pattern) (map[string]bool, er
 		}
 	}
 	for _, pattern := range c.Packages {
-		if complaint := c.now.absent[pattern]; complaint != "" && (c.old.absent[pattern] != "" || !c.old.listed) {
-			return nil, fmt.Errorf("%w in %s: %s", ErrNoBenchmarks, pattern, complaint)
+		if complaint := c.now.absent[pattern]; !c.MayLack && complaint != "" && (c.old.absent[pattern] != "" || !c.old.listed) {
+			return nil, fmt.Errorf("neither side has a package in %s: %s", pattern, complaint)
 		}
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return p.within(name) == "" })
 	switch where := strings.Join(c.Packages, " "); {
-	case len(names) > 0 || malformed:
+	case len(names) > 0 || malformed || c.MayLack:
 	case c.Bench != "":
-		return nil, fmt.Errorf("%w in %s matches %s", ErrNoBenchmarks, where, c.Bench)
+		return nil, fmt.Errorf("no benchmark in %s matches %s", where, c.Bench)
 	default:
-		return nil, fmt.Errorf("%w is in %s, on either side", ErrNoBenchmarks, where)
+		return nil, fmt.Errorf("neither side has a benchmark in %s", where)
 	}
 	slices.Sort(names)
 	chosen := map[string]bool{}

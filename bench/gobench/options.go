@@ -30,6 +30,8 @@ type Options struct {
 	Shard      bench.Shard
 	// Only, if set, holds the names of the only rows to measure, by package.
 	Only map[string][]string
+	// MayLack allows Packages and Bench to select nothing on both sides.
+	MayLack bool
 	// Progress is called between measurements.
 	Progress func(done, total int, doing string)
 }

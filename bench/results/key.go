@@ -77,3 +77,8 @@ func escape(name string) string {
 	}
 	return b.String()
 }
+
+// OfProblem reports whether a name from Key.Benchmark is that of a row on the problem.
+func OfProblem(benchmark, problem string) bool {
+	return strings.HasPrefix(benchmark, "Solve/problem="+escape(problem)+"/")
+}

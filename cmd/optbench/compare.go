@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/bench/results"
@@ -52,15 +53,23 @@ type verdictFlags struct {
 func (v *verdictFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&v.format, "format", "text", "the verdict's format: text, md, json or junit")
 	cmd.Flags().StringVar(&v.junit, "junit", "", "also write the verdict to this file, as JUnit XML")
-	cmd.Flags().StringArrayVar(&v.thresholds, "threshold", nil, "the least change that counts, as [ROWS:]UNIT=N% or =off (time=5%, counts 0%)")
+	registerThresholds(cmd.Flags(), &v.thresholds)
+}
+
+func registerThresholds(flags *pflag.FlagSet, texts *[]string) {
+	flags.StringArrayVar(texts, "threshold", nil, "the least change that counts, as [ROWS:]UNIT=N% or =off (time=5%, counts 0%)")
 }
 
 func (v *verdictFlags) parse() ([]gate.Threshold, error) {
 	if gate.Formats[v.format] == nil {
 		return nil, fmt.Errorf("--format is text, md, json or junit, not %q", v.format)
 	}
-	thresholds := make([]gate.Threshold, len(v.thresholds))
-	for i, text := range v.thresholds {
+	return parseThresholds(v.thresholds)
+}
+
+func parseThresholds(texts []string) ([]gate.Threshold, error) {
+	thresholds := make([]gate.Threshold, len(texts))
+	for i, text := range texts {
 		var err error
 		if thresholds[i], err = gate.ParseThreshold(text); err != nil {
 			return nil, err
@@ -76,12 +85,17 @@ func (v *verdictFlags) deliver(w io.Writer, report *gate.Report) error {
 		ours := func(head []byte) bool { return bytes.Contains(head, []byte("<testsuites tests=")) }
 		err = writeOutput(v.junit, "JUnit XML", ours, report.WriteJUnit)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case report.Verdict == gate.Regressed:
+	}
+	return statusOf(report.Verdict)
+}
+
+func statusOf(verdict gate.Verdict) error {
+	switch verdict {
+	case gate.Regressed:
 		return exitNegative
-	case report.Verdict == gate.Undecided:
+	case gate.Undecided:
 		return exitUndecided
 	}
 	return nil

@@ -3,19 +3,15 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"github.com/optbench/optbench/bench"
 )
 
 // exitStatus ends a command that has already printed its verdict.
@@ -30,8 +26,8 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 var commands = []func() *cobra.Command{
-	newCheckCommand, newCompareCommand, newExplainCommand, newGateCommand, newGenCommand, newListCommand,
-	newMergeCommand, newNewCommand, newPeersCommand, newReportCommand, newRunCommand, newSchemaCommand, newSolveCommand, newWorkerCommand,
+	newCheckCommand, newCompareCommand, newExplainCommand, newGateCommand, newGenCommand, newHistoryCommand,
+	newListCommand, newMergeCommand, newNewCommand, newPeersCommand, newReportCommand, newRunCommand, newSchemaCommand, newSolveCommand, newWorkerCommand,
 }
 
 func main() { os.Exit(execute()) }
@@ -47,7 +43,7 @@ func execute() int {
 	root := &cobra.Command{
 		Use:           "optbench",
 		Short:         "Compile, check and benchmark optimisation algorithms from YAML specs",
-		Version:       fmt.Sprintf("%s %s %s/%s", cmp.Or(bench.Version(), "(devel)"), runtime.Version(), runtime.GOOS, runtime.GOARCH),
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {

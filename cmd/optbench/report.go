@@ -48,6 +48,9 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 	if err := f.chooseFormats(); err != nil {
 		return err
 	}
+	if text := historyAt(cmd, path); text != nil {
+		return f.timeline(cmd, path, text)
+	}
 	read := results.ReadFile
 	if path == "-" {
 		read = func(string) (*results.File, error) { return results.Read(cmd.InOrStdin(), "standard input") }
@@ -60,6 +63,10 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
+	return f.write(cmd, &r.Document, r.Render)
+}
+
+func (f *reportFlags) write(cmd *cobra.Command, r *report.Document, render func(format string) ([]byte, error)) error {
 	if f.plots != "" {
 		folder, err := f.plotLink()
 		if err != nil {
@@ -67,7 +74,7 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 		}
 		r.PlotPath = func(c *chart.Chart) string { return filepath.ToSlash(filepath.Join(folder, c.Name+"."+f.plotFormat)) }
 	}
-	text, err := r.Render(f.format)
+	text, err := render(f.format)
 	if err != nil {
 		return err
 	}

@@ -64,14 +64,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 			return fmt.Errorf("--%s needs --base; optbench report turns a results file into other formats", name)
 		}
 	}
-	suite, err := f.loadSuite()
-	if err != nil {
-		return err
-	}
-	if err := ensureCompiled(ctx, specsOf(suite)); err != nil {
-		return err
-	}
-	self, err := os.Executable()
+	suite, lab, err := f.prepare(ctx)
 	if err != nil {
 		return err
 	}
@@ -81,9 +74,6 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	bar := newProgress(1)
 	f.options.Progress = stepsOf(bar)
 	f.options.Command = append([]string{"optbench"}, os.Args[1:]...)
-	f.options.SameBits = f.options.Counts && len(f.solvers) == 0
-	lab := newLab()
-	lab.Worker = []string{self, "worker"}
 	if f.base != "" {
 		report, err := f.against(ctx, lab, suite)
 		if _ = bar.Finish(); err != nil {
@@ -92,6 +82,9 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return f.verdict.deliver(cmd.OutOrStdout(), report)
 	}
 
+	if err := suite.BuildPeers(ctx, workingTree); err != nil {
+		return err
+	}
 	if f.inProcess {
 		lab.Worker = nil
 	}
@@ -106,6 +99,22 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return errors.Join(err, out.finish(ctx, err))
 	}
 	return conclude(ctx, cmd.OutOrStdout(), suite, file, out, err)
+}
+
+// prepare returns the suite, and a Lab that can run it. The command may start again from here.
+func (f *runFlags) prepare(ctx context.Context) (*bench.Suite, *bench.Lab, error) {
+	suite, err := f.loadSuite()
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := ensureCompiled(ctx, specsOf(suite)); err != nil {
+		return nil, nil, err
+	}
+	f.options.SameBits = f.options.Counts && len(f.solvers) == 0
+	self, err := os.Executable()
+	lab := newLab()
+	lab.Worker = []string{self, "worker"}
+	return suite, lab, err
 }
 
 func chooseShard(flag string) (bench.Shard, error) {

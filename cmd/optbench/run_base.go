@@ -16,6 +16,8 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
+const workingTree = "the working tree"
+
 // against runs the suite in the working tree and in the base revision. In
 // optbench's own repository that is two builds of the program; in any other,
 // two versions of the spec files.
@@ -24,36 +26,36 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 	if err != nil {
 		return nil, err
 	}
+	space, err := openWorkspace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer space.close()
 	revision, err := checkout.Open(ctx, f.base, toolchain.Cached)
 	if err != nil {
 		return nil, err
 	}
-	files := &baseFiles{Revision: revision, name: f.base, rebuilt: toolchain.IsModule(revision.Root)}
-	if files.scratch, err = os.MkdirTemp("", "optbench-base-"); err != nil {
+	// A build writes to its tree, and so needs one that no other run shares.
+	if suite.WithSolversOf(cmp.Or(formerSuite(revision, f.suite), suite)).Built() != nil {
+		if revision, err = checkout.Private(ctx, revision.Commit, space.path("base")); err != nil {
+			return nil, err
+		}
+	}
+	f.options.Progress(0, 1, "building both revisions")
+	// The base goes first, so that whatever the builds install elsewhere is the working tree's in the end.
+	files, head := newBaseFiles(f.base, revision, space.dir), lab.Worker[0]
+	base, err := files.base(ctx, suite, f.suite, head)
+	if err == nil {
+		err = suite.BuildPeers(ctx, workingTree)
+	}
+	if err == nil && files.rebuilt {
+		head, err = toolchain.BuildTree(ctx, revision.Root)
+	}
+	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(files.scratch)
-	base, baseSuite := bench.Base{Name: f.base, Suite: formerSuite(revision, f.suite), Root: revision.Root, Tree: revision.Tree}, suite
-	if base.Suite != nil {
-		baseSuite = suite.WithSolversOf(base.Suite)
-	}
-	files.used = definesSolver(suite, base.Suite != nil) || definesSolver(baseSuite, base.Suite != nil)
-	versions, baseSpecs := files.all(ctx, baseSuite)
-
-	head, old := lab.Worker[0], lab.Worker[0]
-	if files.rebuilt {
-		f.options.Progress(0, 1, "building both revisions")
-		if head, err = toolchain.BuildTree(ctx, revision.Root); err != nil {
-			return nil, err
-		}
-		if old, err = toolchain.BuildTree(ctx, revision.Tree); err != nil {
-			return nil, err
-		}
-	} else if !files.used {
-		return nil, fmt.Errorf("nothing in this run comes from the repository at %s; name its specs with --solver, --problem or --suite", revision.Root)
-	}
+	revision.ShareEnvironments(ctx)
 	lab.Worker = workerCommand(head, specsOf(suite))
-	base.Worker, base.Files = workerCommand(old, baseSpecs), versions
 
 	for _, output := range []struct {
 		path   string
@@ -70,6 +72,25 @@ func (f *runFlags) against(ctx context.Context, lab *bench.Lab, suite *bench.Sui
 		*output.writer = out
 	}
 	return lab.Against(ctx, base, suite, f.options, thresholds)
+}
+
+// base builds what the revision needs to run a suite, which is from the file at path.
+// Outside optbench's own repository its worker is the program self.
+func (b *baseFiles) base(ctx context.Context, suite *bench.Suite, path, self string) (base bench.Base, err error) {
+	base = bench.Base{Name: b.name, Suite: formerSuite(b.Revision, path), Root: b.Root, Tree: b.Tree}
+	baseSuite := suite.WithSolversOf(cmp.Or(base.Suite, suite))
+	b.used = definesSolver(suite, base.Suite != nil) || definesSolver(baseSuite, base.Suite != nil)
+	var named specs
+	if base.Files, named = b.all(ctx, baseSuite); !b.rebuilt && !b.used {
+		return base, fmt.Errorf("nothing in this run comes from the repository at %s; name its specs with --solver, --problem or --suite", b.Root)
+	}
+	if b.rebuilt {
+		if self, err = toolchain.BuildTree(ctx, b.Tree); err != nil {
+			return base, cmp.Or[error](ctx.Err(), &bench.BuildError{Side: b.name, Err: err})
+		}
+	}
+	base.Worker = workerCommand(self, named)
+	return base, base.BuildPeers(ctx, suite)
 }
 
 // definesSolver reports whether a suite runs a peer that it declares or, if the

@@ -10,6 +10,7 @@ import (
 
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/checkout"
+	"github.com/optbench/optbench/gen/toolchain"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
 )
@@ -25,6 +26,12 @@ type baseFiles struct {
 	rebuilt bool
 	// used is set once anything has come from the repository.
 	used bool
+	// unloadable is the fault of a spec that the revision has, and cannot load.
+	unloadable error
+}
+
+func newBaseFiles(name string, revision *checkout.Revision, scratch string) *baseFiles {
+	return &baseFiles{Revision: revision, name: name, scratch: scratch, rebuilt: toolchain.IsModule(revision.Root)}
 }
 
 var loaders = map[bench.FileKind]func(string) error{
@@ -78,6 +85,7 @@ func (b *baseFiles) spec(ctx context.Context, kind bench.FileKind, path string) 
 	}
 	switch {
 	case err != nil:
+		b.unloadable = err
 		return doubt("%s cannot load %s: %v", b.name, path, err)
 	case !versioned && !b.rebuilt && kind == bench.SolverFile:
 		return bench.BaseFile{Path: copied, Doubt: path + " is outside the repository, so both sides have the same spec"}

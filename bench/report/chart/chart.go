@@ -14,7 +14,7 @@ import (
 )
 
 // Kind says how a chart's points are joined, and what its vertical axis is.
-// The horizontal axis is always logarithmic.
+// The horizontal axis is logarithmic, except in a Timeline.
 type Kind int
 
 // The kinds of chart.

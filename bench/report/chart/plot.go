@@ -21,6 +21,10 @@ func (c *Chart) plot() *plot.Plot {
 	grid := draw.LineStyle{Color: rgb(0xe6e6e6), Width: 0.5}
 	p.Add(&plotter.Grid{Vertical: grid, Horizontal: grid})
 
+	if c.Kind == Timeline {
+		c.addTimeline(p)
+		return p
+	}
 	if c.Kind == Dots {
 		c.addDots(p)
 		return p
