@@ -81,7 +81,7 @@ func Compare(before, after *results.File, o Options) (*Report, error) {
 		return nil, fmt.Errorf("%s: no benchmark results", f.Name)
 	}
 	j := judge{Options: o, report: r, before: before, after: after}
-	pairs := match(before, after)
+	pairs := match(before, after, o.Paired)
 	for _, p := range pairs {
 		r.Rows = append(r.Rows, j.row(p))
 	}

@@ -143,8 +143,7 @@ func (j *judge) conformance(p pair) (Verdict, string) {
 func (j *judge) vanished(p pair) (Verdict, string) {
 	// A failure may be reported under the name of a parent, or without GOMAXPROCS.
 	under := func(s *results.Series) bool {
-		return strings.HasPrefix(s.Name, p.before.Name+"/") || strings.HasPrefix(s.Name, gomaxprocs.ReplaceAllString(p.before.Name, "")+"/") ||
-			gomaxprocs.ReplaceAllString(s.Name, "") == p.before.Name
+		return strings.HasPrefix(s.Name, p.before.Name+"/") || gomaxprocs.ReplaceAllString(s.Name, "") == p.before.Name
 	}
 	switch gap := cmp.Or(j.gap(j.after, p.before.Package), incomparable(j.after, p.before.row)); {
 	case gap != "":

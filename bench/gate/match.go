@@ -40,12 +40,16 @@ func stems(f *results.File, all []*evidence) func(*evidence) string {
 
 // match pairs benchmarks by package and name. What is left is paired without
 // GOMAXPROCS, and then without the package, wherever that is unambiguous: a
-// filtered log or a bigger machine must not make every row vanish.
-func match(beforeFile, afterFile *results.File) []pair {
+// filtered log or a bigger machine must not make every row vanish. Samples that
+// were taken in pairs are from one machine, and their names are taken whole.
+func match(beforeFile, afterFile *results.File, paired bool) []pair {
 	before, after := gather(beforeFile), gather(afterFile)
 	partner := map[*evidence]*evidence{}
 	whole := func(e *evidence) string { return e.Name }
 	oldStem, newStem := stems(beforeFile, before), stems(afterFile, after)
+	if paired {
+		oldStem, newStem = whole, whole
+	}
 	for _, byPackage := range []bool{true, false} {
 		group := func(list []*evidence, name func(*evidence) string) map[[2]string][]*evidence {
 			groups := map[[2]string][]*evidence{}
@@ -102,9 +106,9 @@ func distinguished(pairs []pair) (kept []pair) {
 	return kept
 }
 
-// Shared returns the benchmarks that Compare would hold against each other, the old one first.
+// Shared returns the benchmarks that a paired comparison holds against each other, the old one first.
 func Shared(before, after *results.File) (shared [][2]*results.Series) {
-	for _, p := range match(before, after) {
+	for _, p := range match(before, after, true) {
 		if !p.before.missing() && !p.after.missing() {
 			shared = append(shared, [2]*results.Series{p.before.Series, p.after.Series})
 		}

@@ -23,7 +23,7 @@ type Suspect struct {
 func Suspects(before, after *results.File, o Options) []*Suspect {
 	o.Paired, o.Suspects = true, nil
 	j := judge{Options: o, report: new(Report), before: before, after: after}
-	for _, p := range match(before, after) {
+	for _, p := range match(before, after, true) {
 		j.row(p)
 	}
 	return j.unconfirmed

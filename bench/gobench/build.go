@@ -90,6 +90,6 @@ func (c *comparison) choose(ctx context.Context, p pattern) (map[string]bool, er
 
 func (c *comparison) wants(pkg *goPackage, function string) bool {
 	return c.Only == nil || slices.ContainsFunc(c.Only[pkg.ImportPath], func(row string) bool {
-		return "Benchmark"+row == function+c.suffix() || strings.HasPrefix("Benchmark"+row, function+"/")
+		return strings.HasPrefix("Benchmark"+row+"/", function+"/")
 	})
 }

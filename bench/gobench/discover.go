@@ -42,7 +42,7 @@ func (p program) discover(ctx context.Context, function, selected string) {
 		if crashed != nil {
 			flags = append(flags, "-test.skip="+strings.Join(crashed, "|"))
 		}
-		e := p.execute(ctx, nil, selected, p.Length, flags...)
+		e := p.execute(ctx, nil, p.gomaxprocs(), selected, p.Length, flags...)
 		p.noteUnits(e.output)
 		parts := split(e.output, function)
 		for _, part := range parts {
@@ -71,13 +71,13 @@ var (
 )
 
 func (p program) readResult(part part) {
-	count := regexp.MustCompile(regexp.QuoteMeta(part.name+p.suffix()) + ` *\t *(\d+)\t`).FindStringSubmatch(part.text)
+	count := regexp.MustCompile(regexp.QuoteMeta(part.name+suffix(p.gomaxprocs())) + ` *\t *(\d+)\t`).FindStringSubmatch(part.text)
 	if count == nil {
 		return
 	}
 	b := p.add(part.name)
 	b.iterations, _ = strconv.Atoi(count[1])
-	if sample := b.read(part.text); sample != nil {
+	if sample := b.read(part.text, p.gomaxprocs()); sample != nil {
 		b.Samples = results.Samples{}
 		b.Samples.Add(sample)
 	}
@@ -90,7 +90,7 @@ func (p program) readReports(e execution, parts []part) bool {
 		// A failure after the first iteration is reported with the suffix.
 		i := slices.IndexFunc(parts, func(part part) bool { return part.name == report[2] })
 		if i < 0 {
-			i = slices.IndexFunc(parts, func(part part) bool { return part.name+p.suffix() == report[2] })
+			i = slices.IndexFunc(parts, func(part part) bool { return part.name+suffix(p.gomaxprocs()) == report[2] })
 		}
 		switch {
 		case i < 0:

@@ -91,9 +91,7 @@ func (c *comparison) measure(ctx context.Context, judging gate.Options) ([]*gate
 	for _, both := range gate.Shared(c.Old, c.New) {
 		if a, b := runners[both[0]], runners[both[1]]; a.Sound() && b.Sound() {
 			c.step("sizing " + b.Name)
-			a.calibrate(ctx)
-			b.calibrate(ctx)
-			agree(a, b)
+			agree(ctx, a, b)
 			heats = append(heats, paired.Heat{a, b})
 		}
 	}

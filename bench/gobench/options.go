@@ -17,9 +17,10 @@ type Options struct {
 	// Packages (./...), Bench and Tags are as for "go test".
 	Packages    []string
 	Bench, Tags string
-	// Length is that of one run of a benchmark (2 ms), and CPU is GOMAXPROCS.
+	// Length is that of one run of a benchmark (2 ms).
 	Length Length
-	CPU    int
+	// CPU is GOMAXPROCS. By default that is 1 for a benchmark that works alone, and otherwise Go's own.
+	CPU int
 	// Samples is the number of first pairs (10).
 	Samples int
 	// Timeout bounds each process (10 minutes).
@@ -46,16 +47,18 @@ func (o Options) resolved() Options {
 	if o.Progress == nil {
 		o.Progress = func(int, int, string) {}
 	}
-	o.CPU, o.Samples, o.Timeout = cmp.Or(o.CPU, runtime.GOMAXPROCS(0)), cmp.Or(o.Samples, 10), cmp.Or(o.Timeout, 10*time.Minute)
+	o.Samples, o.Timeout = cmp.Or(o.Samples, 10), cmp.Or(o.Timeout, 10*time.Minute)
 	return o
 }
 
+func (o Options) gomaxprocs() int { return cmp.Or(o.CPU, runtime.GOMAXPROCS(0)) }
+
 // suffix is what the testing package adds to a benchmark's name.
-func (o Options) suffix() string {
-	if o.CPU == 1 {
+func suffix(processors int) string {
+	if processors == 1 {
 		return ""
 	}
-	return "-" + strconv.Itoa(o.CPU)
+	return "-" + strconv.Itoa(processors)
 }
 
 // Length is a least time, or else a number of iterations.

@@ -28,16 +28,16 @@ type execution struct {
 }
 
 // execute runs benchmarks, and no tests, in a new process.
-func (p program) execute(ctx context.Context, cpu *int, selected string, length Length, more ...string) execution {
+func (p program) execute(ctx context.Context, cpu *int, processors int, selected string, length Length, more ...string) execution {
 	limited, cancel := context.WithTimeout(ctx, p.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, p.program, append([]string{
 		"-test.run=^$", "-test.paniconexit0", "-test.benchmem",
-		"-test.bench=" + selected, "-test.benchtime=" + length.String(), "-test.cpu=" + strconv.Itoa(p.CPU),
+		"-test.bench=" + selected, "-test.benchtime=" + length.String(), "-test.cpu=" + strconv.Itoa(processors),
 	}, more...)...)
 	output := &boundedOutput{overflow: cancel}
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.folder(p.goPackage), output, output
-	if p.CPU > 1 {
+	if processors > 1 {
 		cpu = nil
 	}
 	began := time.Now()

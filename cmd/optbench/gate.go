@@ -103,7 +103,7 @@ func (b *benchmarkFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&b.Bench, "bench", "", "only the benchmarks that match this `pattern`, as for go test")
 	flags.StringVar(&b.Tags, "tags", "", "build `tags`, as for go test")
 	flags.StringVar(&b.benchtime, "benchtime", "", "the least time of one run of a benchmark, or a count such as 100x (default 2ms)")
-	flags.IntVar(&b.CPU, "cpu", 0, "GOMAXPROCS for the benchmarks; with 1, a pair also shares a processor (default: as for go test)")
+	flags.IntVar(&b.CPU, "cpu", 0, "GOMAXPROCS (default: 1 for a benchmark that waits for no goroutine, else as for go test)")
 	flags.IntVar(&b.Samples, "samples", 0, "first samples of every row (default 10)")
 	flags.Float64Var(&b.timeout, "timeout", 0, "seconds allowed for one run of a benchmark function (default 600)")
 	flags.BoolVar(&b.Counts, "counts", false, "judge counts and allocations, but no times")

@@ -61,7 +61,8 @@ func Screen(ctx context.Context, heats []Heat, shuffled bool) error {
 const (
 	// MaxRounds bounds the fresh processes in which a suspect is measured again.
 	MaxRounds = 30
-	// A round takes up to roundPairs pairs of a row, within about roundSeconds.
+	// A round takes up to roundPairs pairs of a row, within about roundSeconds at first.
+	// A row that stays unsettled is a noisy one, so every third round adds as much again.
 	roundPairs, roundSeconds = 5, 0.1
 )
 
@@ -87,13 +88,13 @@ func Confirm(ctx context.Context, suspects []*gate.Suspect, heatOf func(*gate.Su
 		failed := slices.ContainsFunc(t.heat, func(r Runner) bool { return !r.Sound() })
 		return failed || len(t.heat) < 2 || !slices.ContainsFunc(t.suspects, func(s *gate.Suspect) bool { return !s.Settled(len(suspects)) })
 	}
-	for range MaxRounds {
+	for round := range MaxRounds {
 		if trials = slices.DeleteFunc(trials, over); len(trials) == 0 {
 			break
 		}
 		beginRound(fmt.Sprintf("fresh samples of %d suspects", len(trials)))
 		for _, t := range trials {
-			if t.round(ctx); ctx.Err() != nil {
+			if t.round(ctx, roundSeconds*float64(1+round/3)); ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -102,9 +103,9 @@ func Confirm(ctx context.Context, suspects []*gate.Suspect, heatOf func(*gate.Su
 }
 
 // round gives each suspect the middle one of a few pairs.
-func (t trial) round(ctx context.Context) {
+func (t trial) round(ctx context.Context, budget float64) {
 	pairs := make([]gate.Pairs, len(t.suspects))
-	for n, spent := 0, 0.0; n < roundPairs && (n%2 == 0 || spent < roundSeconds); n++ {
+	for n, spent := 0, 0.0; n < roundPairs && (n%2 == 0 || spent < budget); n++ {
 		samples, seconds := t.heat.sample(ctx)
 		if spent += seconds; samples[0] == nil || samples[1] == nil {
 			return
