@@ -19,26 +19,20 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # The merge commit and its first parent, which is the base.
-          fetch-depth: 2
           persist-credentials: false
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
-      - name: Build
-        run: go build -o "$RUNNER_TEMP/optbench" ./cmd/optbench
-      - name: Judge the change against its base
-        shell: bash
-        env:
-          SUITE: ${{ matrix.suite }}
-          SHARD: ${{ matrix.shard }}/2
-        run: |
-          mkdir "$RUNNER_TEMP/gate"
-          "$RUNNER_TEMP/optbench" run --base 'HEAD^1' --suite "$SUITE" --shard "$SHARD" \
-            --format md --junit "$RUNNER_TEMP/gate/junit.xml" -o "$RUNNER_TEMP/gate/results.txt" |
-            tee -a "$GITHUB_STEP_SUMMARY"
+      - id: gate
+        uses: ./
+        with:
+          suite: ${{ matrix.suite }}
+          shard: ${{ matrix.shard }}/2
+          arguments: --output=${{ runner.temp }}/results.txt
       - uses: actions/upload-artifact@v4
         if: always()
         with:
           name: gate-${{ matrix.suite }}-${{ matrix.shard }}
-          path: ${{ runner.temp }}/gate
+          path: |
+            ${{ runner.temp }}/results.txt*
+            ${{ steps.gate.outputs.junit }}

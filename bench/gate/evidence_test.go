@@ -136,3 +136,11 @@ func TestResultsOfRunNeedEvidence(t *testing.T) {
 		"newly unranked":    {file(solved("b", "")), file(row("b", "", "unranked", "", "")), Undecided, "unranked on one side"},
 	})
 }
+
+func TestThroughputSharesTheThresholdOfTime(t *testing.T) {
+	before, after := lines("A", 10, 100, "MB/s"), lines("A", 10, 90, "MB/s")
+	for text, want := range map[string]Verdict{"time=20%": Pass, "time=8%": Regressed} {
+		threshold, _ := ParseThreshold(text)
+		checkCases(t, Options{Thresholds: []Threshold{threshold}}, map[string]verdictCase{text: {before, after, want, ""}})
+	}
+}

@@ -4,7 +4,9 @@
 package gobench
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"golang.org/x/perf/benchfmt"
@@ -73,8 +75,10 @@ func Compare(ctx context.Context, earlier, later *Tree, o Options) (*Outcome, er
 	if judging.Suspects, err = c.measure(ctx, judging); err != nil {
 		return nil, err
 	}
-	c.Report, err = gate.Compare(c.Old, c.New, judging)
-	return &c.Outcome, err
+	if c.Report, err = gate.Compare(c.Old, c.New, judging); err == nil && jobs == nil && o.Shard.Count > 1 {
+		c.Report.Warnings = append(c.Report.Warnings, fmt.Sprintf("shard %d/%d holds no benchmark", o.Shard.Index, o.Shard.Count))
+	}
+	return &c.Outcome, cmp.Or(ctx.Err(), err)
 }
 
 // measure screens the benchmarks that both sides have, and returns the suspects with their fresh samples.

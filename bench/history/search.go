@@ -106,7 +106,28 @@ func (s *search) run(ctx context.Context) error {
 			from = i
 		}
 	}
+	if err := s.bridgeGaps(ctx); err != nil {
+		return err
+	}
 	return s.seekDrift(ctx)
+}
+
+// bridgeGaps compares a row across each stretch in which it failed or was missing.
+func (s *search) bridgeGaps(ctx context.Context) error {
+	for _, track := range slices.Clone(s.tracks) {
+		c := s.courses[track]
+		for i := 1; i < len(c.leaves) && track.Unit != ""; i++ {
+			if gap := (span{c.leaves[i-1].to, c.leaves[i].from}); gap.from < gap.to {
+				if _, err := s.compare(ctx, gap, []Row{track.Row}); err != nil {
+					return err
+				}
+				if _, measured := c.all[gap]; measured {
+					c.leaves = slices.Insert(c.leaves, i, gap)
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func (s *search) record(at span, found []finding) {

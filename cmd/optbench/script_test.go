@@ -20,6 +20,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"optbench": m
 //
 //	status N PROGRAM ARG...        runs a program, and requires exit status N
 //	json FILE PATH WANT [WITHIN]   requires a value, as in: json stdout x.0 1 1e-6
+//	action [NAME=VALUE]...         runs the steps of the GitHub Action
 //
 // [reference] and [slow] say that OPTBENCH_REFERENCE and OPTBENCH_SLOW are set.
 // $MODULE is the root of the checkout, and the go command keeps its caches.
@@ -53,7 +54,7 @@ func TestScript(t *testing.T) {
 			}
 			return os.Getenv("OPTBENCH_"+strings.ToUpper(name)) != "", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": requireStatus, "json": requireJSON},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": requireStatus, "json": requireJSON, "action": runAction},
 	})
 }
 
