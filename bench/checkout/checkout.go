@@ -10,8 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"github.com/optbench/optbench/bench/internal/host"
 )
 
 // Revision is a commit of the current folder's git repository, copied
@@ -137,11 +135,12 @@ func (r *Revision) withSubmodules(ctx context.Context, c part) ([]part, error) {
 }
 
 func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	var stdout, stderr bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(os.Environ(), env...), &stdout, &stderr
-	if err := host.Run(cmd); err != nil {
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), &stderr
+	out, err := cmd.Output()
+	if err != nil {
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error())))
 	}
-	return strings.TrimRight(stdout.String(), "\r\n"), nil
+	return strings.TrimRight(string(out), "\r\n"), nil
 }

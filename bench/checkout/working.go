@@ -44,8 +44,9 @@ func copyWorking(ctx context.Context, root, tree string) error {
 }
 
 // ShareIgnored gives a copy what git ignores in the working tree, such as
-// downloaded data, until undo is called. Files are copied, and folders linked.
+// downloaded data, until undo is called. Small files are copied, and the rest linked.
 func ShareIgnored(ctx context.Context, root, tree string) (undo func(), err error) {
+	const small = 16 << 20
 	var made []string
 	names, err := files(ctx, root, "--others", "--ignored", "--directory")
 	for _, name := range names {
@@ -55,7 +56,7 @@ func ShareIgnored(ctx context.Context, root, tree string) (undo func(), err erro
 			continue
 		}
 		// What cannot be shared is missed by the benchmark that needs it, which then fails.
-		if made = append(made, to); info.IsDir() {
+		if made = append(made, to); info.IsDir() || info.Size() > small {
 			_ = os.Symlink(from, to)
 		} else {
 			_ = copyFile(from, to, info)

@@ -45,9 +45,9 @@ func (b *benchmark) Sample(ctx context.Context, cpu *int) (results.Sample, float
 	// Later samples are a suspect's, and must not join those that made it one.
 	if sample != nil && b.Wanting() {
 		if b.samples++; b.samples == 1 {
-			clear(b.Series.Samples)
+			clear(b.Samples)
 		}
-		b.Series.Samples.Add(sample)
+		b.Samples.Add(sample)
 	}
 	return sample, seconds
 }

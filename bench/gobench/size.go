@@ -75,7 +75,7 @@ const (
 // calibrate chooses the runs and the iterations. Runs are short, so set-up that is
 // not kept from the timer would otherwise hide a change in the loop.
 func (b *benchmark) calibrate(ctx context.Context) {
-	times := b.Series.Samples[results.Time]
+	times := b.Samples[results.Time]
 	if len(times) == 0 || b.Length.Iterations > 0 {
 		return
 	}

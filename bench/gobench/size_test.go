@@ -40,7 +40,7 @@ func TestSizeOfASample(t *testing.T) {
 		b := p.add(function)
 		b.size = size{1, 2000, 3}
 		first, _ := b.measure(t.Context(), nil, b.size)
-		b.Series.Samples = results.Samples{results.Time: {first[results.Time]}}
+		b.Samples = results.Samples{results.Time: {first[results.Time]}}
 		other := *b
 		agree(t.Context(), b, &other)
 		if want.runs = b.runs; b.size != want || other.size != want || !b.Sound() {

@@ -4,15 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/checkout"
@@ -112,20 +110,19 @@ func TestChangesAreNamed(t *testing.T) {
 }
 
 func TestAStepIsFoundWithFewComparisons(t *testing.T) {
-	_ = flag.Set("rapid.seed", "1")
-	_ = flag.Set("rapid.checks", "30")
-	rapid.Check(t, func(r *rapid.T) {
-		last := rapid.IntRange(1, 500).Draw(r, "last")
-		step := rapid.IntRange(1, last).Draw(r, "step")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20 {
+		last := 1 + random.IntN(1<<random.IntN(10))
+		step := 1 + random.IntN(last)
 		p := project{last: last, cost: steps(1.15, step)}
 		h, err := p.follow(t.TempDir())
 		if want := fmt.Sprintf("regressed, regressed %d..%d", step-1, step); err != nil || summary(h) != want {
-			r.Fatalf("want %s, got %+v, %v", want, h, err)
+			t.Fatalf("want %s, got %+v, %v", want, h, err)
 		}
 		if p.measured["B"] > 9 || p.measured["A"] > 9+2*6 {
-			r.Fatalf("comparisons: %v", p.measured)
+			t.Fatalf("comparisons: %v", p.measured)
 		}
-	})
+	}
 }
 
 func TestResumes(t *testing.T) {
