@@ -163,7 +163,11 @@ func (r *Row) Explain(m *Metric) string {
 	case Undecided:
 		return m.doubt
 	}
-	text := fmt.Sprintf("%s %s → %s (%s)", m.Unit, m.format(m.Old.Median), m.format(m.New.Median), m.percent())
+	before, after := m.Old.Median, m.New.Median
+	if m.middle != nil {
+		before, after = m.middle[0], m.middle[1]
+	}
+	text := fmt.Sprintf("%s %s → %s (%s)", m.Unit, m.format(before), m.format(after), m.percent())
 	time, count := r.metric(results.Time), cmp.Or(r.metric(results.Iterations), r.metric(results.Iterations+"/op"))
 	if m.Verdict != Regressed || count == nil || count.Old.Median == 0 || m != time && m != count {
 		return text

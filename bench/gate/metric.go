@@ -49,6 +49,9 @@ type Metric struct {
 	// themselves rule a large rise out.
 	low, high float64
 	bounded   bool
+	// middle is the fresh pair with the median ratio. On a machine whose speed
+	// jumps, the two sides' own medians can tell another story.
+	middle []float64
 }
 
 // Side summarises one file's samples. Low and High bound the median with 95%

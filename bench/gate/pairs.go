@@ -41,6 +41,8 @@ func (p *Pairs) Middle() (before, after float64) {
 func (p *Pairs) test(m *Metric) {
 	s := p.summary()
 	m.Old, m.New, m.P, m.low, m.high = side(p.Old), side(p.New), new(p.signTest()), s.Lo, s.Hi
+	before, after := p.Middle()
+	m.middle = []float64{before, after}
 	if m.setRatio(s.Center); m.Old.Median == 0 && m.New.Median != 0 {
 		m.Change = nil
 	}

@@ -97,7 +97,7 @@ func (m machine) paired(random *rand.Rand, slowed float64) *Report {
 		if s.New == after.Series[0] {
 			factor = slowed
 		}
-		for len(s.Fresh.Old) < 30 && !s.Settled(len(suspects)) {
+		for len(s.Fresh.Old) < 60 && !s.Settled(len(suspects)) {
 			s.Fresh.Add(m.time(random, false, 1), m.time(random, false, factor))
 		}
 	}

@@ -61,13 +61,19 @@ func (s *Suspect) harm(p *Pairs) benchmath.Summary {
 
 // Settled reports whether more pairs are unlikely to change the verdict on one
 // of so many suspects: the interval of the ratio rules a worsening out, or proves one.
+// After the usual number, only a row that still looks worse or very noisy goes on.
 func (s *Suspect) Settled(suspects int) bool {
-	if len(s.Fresh.Old) < 6 { // Fewer give no interval.
+	// Fewer than the least give no interval.
+	const least, usual = 6, 30
+	if len(s.Fresh.Old) < least {
 		return false
 	}
 	harm := s.harm(&s.Fresh)
 	significant := s.Fresh.signTest()*float64(suspects) <= stats.Alpha
-	if harm.Hi <= s.effect {
+	switch {
+	case len(s.Fresh.Old) >= usual && harm.Center <= s.effect/2 && harm.Hi <= LargeEffect:
+		return true
+	case harm.Hi <= s.effect:
 		return harm.Center >= -s.effect || significant || harm.Hi >= 0
 	}
 	return harm.Lo > s.effect && significant

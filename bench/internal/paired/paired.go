@@ -60,9 +60,9 @@ func Screen(ctx context.Context, heats []Heat, shuffled bool) error {
 
 const (
 	// MaxRounds bounds the fresh processes in which a suspect is measured again.
-	MaxRounds = 30
+	MaxRounds = 60
 	// A round takes up to roundPairs pairs of a row, within about roundSeconds at first.
-	// A row that stays unsettled is a noisy one, so every third round adds as much again.
+	// A row that stays unsettled is a noisy one, so every third round adds as much again, up to tenfold.
 	roundPairs, roundSeconds = 5, 0.1
 )
 
@@ -94,7 +94,7 @@ func Confirm(ctx context.Context, suspects []*gate.Suspect, heatOf func(*gate.Su
 		}
 		beginRound(fmt.Sprintf("fresh samples of %d suspects", len(trials)))
 		for _, t := range trials {
-			if t.round(ctx, roundSeconds*float64(1+round/3)); ctx.Err() != nil {
+			if t.round(ctx, roundSeconds*float64(1+min(round/3, 9))); ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
