@@ -78,7 +78,9 @@ func (s *search) changes(c *course) (changes []Change) {
 	}
 	for _, at := range c.drifts() {
 		drift := s.change(at, c.all[at])
-		if drift.Drift = drift.Unit != ""; drift.Drift {
+		if !c.addsUp(at, c.leaves) {
+			drift.Cause += "; its steps do not add up to that, so try again with --fresh"
+		} else if drift.Drift = drift.Unit != ""; drift.Drift {
 			drift.Cause += s.largestStep(c, at)
 		}
 		changes = append(changes, drift)

@@ -83,6 +83,19 @@ func (c *course) steepest(run []span, sign float64) (best span, size float64) {
 	return best, size
 }
 
+// addsUp reports whether the parts within a span account for half of its noisy change, as far as they tell.
+func (c *course) addsUp(whole span, parts []span) bool {
+	f, product := c.all[whole], 1.0
+	for _, part := range parts {
+		if change := c.all[part].Change; whole.holds(part) && change == nil {
+			return true
+		} else if whole.holds(part) {
+			product *= 1 + *change
+		}
+	}
+	return !f.Noisy || f.Change == nil || (product-1) / *f.Change >= 0.5
+}
+
 // drifts returns the widest spans that changed, and hold no step the same way.
 func (c *course) drifts() (spans []span) {
 	for _, at := range slices.SortedFunc(maps.Keys(c.all), inOrder) {

@@ -125,6 +125,30 @@ func TestAStepIsFoundWithFewComparisons(t *testing.T) {
 	}
 }
 
+func TestAHiddenStepIsMeasuredAgainAndIsNoDrift(t *testing.T) {
+	for hidings, want := range map[int]string{1: "regressed, regressed 18..19", 2: "regressed, regressed 0..32"} {
+		p := &project{last: 32, cost: steps(1.15, 19), measured: map[string]int{}}
+		var commits []checkout.Commit
+		for i := range p.last + 1 {
+			commits = append(commits, checkout.Commit{Hash: strconv.Itoa(i)})
+		}
+		h, err := history.Follow(t.Context(), commits, history.Options{Store: t.TempDir(),
+			Measure: func(ctx context.Context, older, newer checkout.Commit, rows []history.Row) (*gate.Report, error) {
+				if older.Hash == "18" && newer.Hash == "20" && hidings > 0 {
+					older, hidings = newer, hidings-1
+				}
+				report, err := p.measure(ctx, older, newer, rows)
+				for _, row := range report.Rows {
+					row.Metrics[0].Stage = gate.Time
+				}
+				return report, err
+			}})
+		if err != nil || summary(h) != want {
+			t.Errorf("want %s, got %+v, %v", want, h, err)
+		}
+	}
+}
+
 func TestResumes(t *testing.T) {
 	p, store := project{last: 32, cost: steps(1.15, 19), patience: 6}, t.TempDir()
 	if _, err := p.follow(store); !errors.Is(err, context.Canceled) {

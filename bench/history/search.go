@@ -166,9 +166,24 @@ func (s *search) narrow(ctx context.Context, at span, rows []Row) error {
 	if moved == nil {
 		return nil
 	}
-	middle := places[len(places)/2]
-	if err := s.narrow(ctx, span{at.from, middle}, moved); err != nil {
-		return err
+	halves := []span{{at.from, places[len(places)/2]}, {places[len(places)/2], at.to}}
+	for _, half := range halves {
+		if _, err := s.compare(ctx, half, moved); err != nil {
+			return err
+		}
 	}
-	return s.narrow(ctx, span{middle, at.to}, moved)
+	for _, half := range halves {
+		// A disturbed machine may have hidden the change in one of them.
+		for _, f := range found {
+			if c := s.known[half]; f.changed() && !s.courses[f.Track].addsUp(at, halves) && !slices.Contains(c.retry, f.Row) {
+				c.retry = append(c.retry, f.Row)
+			}
+		}
+	}
+	for _, half := range halves {
+		if err := s.narrow(ctx, half, moved); err != nil {
+			return err
+		}
+	}
+	return nil
 }
