@@ -21,9 +21,10 @@ type Options struct {
 	Thresholds []Threshold
 	// CountsOnly leaves noisy metrics out, so that any two machines compare.
 	CountsOnly bool
-	// Pairs, when not nil, says that the files' samples were taken in pairs. It
-	// holds fresh times of the suspects, by name, and only those can be accused.
-	Pairs map[string]*Pairs
+	// Paired says that the files' samples were taken in pairs. Then no noisy metric
+	// can be accused but those among Suspects, by their fresh samples.
+	Paired   bool
+	Suspects []*Suspect
 }
 
 // Verdict is the outcome for a metric, a row or a whole comparison.
@@ -56,7 +57,9 @@ type Report struct {
 // solver. Its Cause is the first finding, in the order of judgement, that has its
 // verdict. A row that passes without having been compared has a Cause too.
 type Row struct {
-	Name    string    `json:"name"`
+	Name string `json:"name"`
+	// Package is that of a Go benchmark. It also starts Name if that would be ambiguous.
+	Package string    `json:"package,omitempty"`
 	Verdict Verdict   `json:"verdict"`
 	Stage   Stage     `json:"stage,omitempty"`
 	Cause   string    `json:"cause,omitempty"`
@@ -70,7 +73,7 @@ type Row struct {
 func Compare(before, after *results.File, o Options) (*Report, error) {
 	r := &Report{Format: 1, Old: before.Name, New: after.Name}
 	for _, f := range []*results.File{before, after} {
-		if len(f.Series)+len(f.Runs) > 0 || slices.ContainsFunc(f.Packages, func(p *results.Package) bool { return p.Failure != "" }) {
+		if o.Paired || len(f.Series)+len(f.Runs) > 0 || slices.ContainsFunc(f.Packages, func(p *results.Package) bool { return p.Failure != "" }) {
 			continue
 		} else if len(f.Unreadable) > 0 {
 			return nil, f.Unreadable[0]
@@ -78,7 +81,7 @@ func Compare(before, after *results.File, o Options) (*Report, error) {
 		return nil, fmt.Errorf("%s: no benchmark results", f.Name)
 	}
 	j := judge{Options: o, report: r, before: before, after: after}
-	pairs := match(before, after)
+	pairs := match(before, after, o.Paired)
 	for _, p := range pairs {
 		r.Rows = append(r.Rows, j.row(p))
 	}
@@ -144,24 +147,27 @@ func (r *Row) conclude() {
 		r.find(Pass, Time, "not judged, as its thresholds are off")
 	}
 	for _, m := range r.Metrics {
-		switch m.Verdict {
-		case Pass:
-			r.find(Pass, m.Stage, "")
-		case Undecided:
-			r.find(Undecided, m.Stage, m.doubt)
-		default:
-			r.find(m.Verdict, m.Stage, r.explain(m))
-		}
+		r.find(m.Verdict, m.Stage, r.Explain(m))
 	}
 	if r.Verdict == "" {
 		r.find(Undecided, Counts, "it reports no count or allocation, and times were left out")
 	}
 }
 
-// explain words a change. For a change in time or iterations it says how much
-// is due to the number of iterations, and how much to the cost of each.
-func (r *Row) explain(m *Metric) string {
-	text := fmt.Sprintf("%s %s → %s (%s)", m.Unit, m.format(m.Old.Median), m.format(m.New.Median), m.percent())
+// Explain gives the cause of a metric's verdict, unless that is Pass. For a change in time or
+// iterations it says how much is due to the number of iterations, and how much to the cost of each.
+func (r *Row) Explain(m *Metric) string {
+	switch m.Verdict {
+	case Pass:
+		return ""
+	case Undecided:
+		return m.doubt
+	}
+	before, after := m.Old.Median, m.New.Median
+	if m.middle != nil {
+		before, after = m.middle[0], m.middle[1]
+	}
+	text := fmt.Sprintf("%s %s → %s (%s)", m.Unit, m.format(before), m.format(after), m.percent())
 	time, count := r.metric(results.Time), cmp.Or(r.metric(results.Iterations), r.metric(results.Iterations+"/op"))
 	if m.Verdict != Regressed || count == nil || count.Old.Median == 0 || m != time && m != count {
 		return text

@@ -49,6 +49,9 @@ type Metric struct {
 	// themselves rule a large rise out.
 	low, high float64
 	bounded   bool
+	// middle is the fresh pair with the median ratio. On a machine whose speed
+	// jumps, the two sides' own medians can tell another story.
+	middle []float64
 }
 
 // Side summarises one file's samples. Low and High bound the median with 95%
@@ -81,6 +84,9 @@ func ratio(before, after float64) float64 {
 	}
 	return 1 + (after-before)/math.Abs(before)
 }
+
+// Effect returns the least change that counts, which is infinite if none does.
+func (m *Metric) Effect() float64 { return m.effect }
 
 func (m *Metric) setRatio(r float64) { m.ratio, m.Change = r, finite(r-1) }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -25,8 +26,8 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 var commands = []func() *cobra.Command{
-	newCheckCommand, newCompareCommand, newExplainCommand, newGenCommand, newListCommand, newMergeCommand, newNewCommand,
-	newPeersCommand, newReportCommand, newRunCommand, newSchemaCommand, newSolveCommand, newWorkerCommand,
+	newCheckCommand, newCompareCommand, newExplainCommand, newGateCommand, newGenCommand, newHistoryCommand,
+	newListCommand, newMergeCommand, newNewCommand, newPeersCommand, newReportCommand, newRunCommand, newSchemaCommand, newSolveCommand, newWorkerCommand,
 }
 
 func main() { os.Exit(execute()) }
@@ -42,10 +43,11 @@ func execute() int {
 	root := &cobra.Command{
 		Use:           "optbench",
 		Short:         "Compile, check and benchmark optimisation algorithms from YAML specs",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
-			if cmd.Name() == "run" || cmd.Name() == "worker" {
+			if slices.Contains([]string{"gate", "history", "run", "worker"}, cmd.Name()) {
 				windDown()
 			}
 		},
