@@ -94,7 +94,8 @@ func (p *pass) count(rows int) {
 func prefetch[I column](p *pass, rows []int32, columns []I) {
 	const line, reach, cached = 64, 2048, 2 << 20 // in bytes
 	a, sum, size := p.data.A, uint64(0), int(unsafe.Sizeof(I(0)))
-	if size*len(columns)+8*(len(a.Value)+len(a.Dense)) <= cached {
+	kept := p.traits.Kept
+	if size*len(columns)+8*(len(a.Value)+len(a.Dense)+2*len(p.kept)) <= cached {
 		// Misses that near cost less than these loops.
 		return
 	}
@@ -102,6 +103,9 @@ func prefetch[I column](p *pass, rows []int32, columns []I) {
 		index, cells := rowIn(a, columns, int(j))
 		if sum += math.Float64bits(p.data.B[j]); len(index) > 0 {
 			sum += uint64(index[0] + index[len(index)-1])
+		}
+		if kept > 0 {
+			sum += math.Float64bits(p.kept[int(j)*kept])
 		}
 		for k := line / size; k < min(len(index), reach/size); k += line / size {
 			sum += uint64(index[k])

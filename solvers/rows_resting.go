@@ -175,13 +175,7 @@ func (s *restingSteps) wake(index []int32, cells []float64) (z float64) {
 	all, powers, next := s.batch.Resting, s.powers, s.now+1
 	cells = cells[:len(index)]
 	if powers != nil && s.batch.Pulls[0].Threshold == 0 {
-		for k, i := range index {
-			r := &all[i]
-			w := &powers[next-r.next]
-			x := float64(w.factor*r.X) + float64(w.sum*r.Offset)
-			r.X, r.next, z = x, next, z+float64(cells[k]*x)
-		}
-		return z
+		return wakeAffine(all, powers, next, index, cells)
 	}
 	for k, i := range index {
 		r := &all[i]
@@ -189,6 +183,20 @@ func (s *restingSteps) wake(index []int32, cells []float64) (z float64) {
 			r.X = s.repeat(r, s.batch.Pulls[min(int(i), len(s.batch.Pulls)-1)], missed)
 		}
 		r.next, z = next, z+float64(cells[k]*r.X)
+	}
+	return z
+}
+
+// wakeAffine is the usual case. It stands apart so that its values stay in registers.
+//
+//go:noinline
+func wakeAffine(all []Resting, powers []power, next int, index []int32, cells []float64) (z float64) {
+	cells = cells[:len(index)]
+	for k, i := range index {
+		r := &all[i]
+		w := &powers[next-r.next]
+		x := float64(w.factor*r.X) + float64(w.sum*r.Offset)
+		r.X, r.next, z = x, next, z+float64(cells[k]*x)
 	}
 	return z
 }
@@ -248,9 +256,15 @@ func (s *restingSteps) power(a float64, k int) power {
 // settle ends an epoch, and writes the point to p.X.
 func (s *restingSteps) settle(p *pass) {
 	b := &s.batch
+	affine := s.powers != nil && b.Pulls[0].Threshold == 0
 	for i := range p.X {
-		r := &b.Resting[i]
-		if p.X[i] = r.X; i < p.data.A.Cols && r.next < s.now {
+		switch r := &b.Resting[i]; {
+		case i == p.data.A.Cols || r.next == s.now:
+			p.X[i] = r.X
+		case affine:
+			w := s.powers[s.now+1-r.next]
+			p.X[i] = float64(w.factor*r.X) + float64(w.sum*r.Offset)
+		default:
 			p.X[i] = s.repeat(r, b.Pulls[min(i, len(b.Pulls)-1)], s.now-r.next)
 		}
 	}

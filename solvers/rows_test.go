@@ -246,10 +246,12 @@ func TestDefaultsNearTheOptimum(t *testing.T) {
 func BenchmarkEpoch(b *testing.B) {
 	const epochs = 10
 	for _, file := range []string{"a9a", "agaricus.txt.train", "farm-ads", "rcv1_1000"} {
-		for _, momentum := range []float64{0, 0.9} {
-			b.Run(fmt.Sprintf("data=%s/momentum=%v", file, momentum), func(b *testing.B) {
+		for name, solver := range map[string]solvers.Solver{
+			"sgd": must(sgd.Algorithm.New(nil)), "momentum": must(sgd.Algorithm.New(set{"momentum": 0.9})), "saga": must(saga.Algorithm.New(nil)),
+		} {
+			b.Run(fmt.Sprintf("data=%s/solver=%s", file, name), func(b *testing.B) {
 				m := referenceModel(b, file)
-				p, start, solver := must(m.Problem()), make([]float64, m.Unknowns()), must(sgd.Algorithm.New(set{"momentum": momentum}))
+				p, start := must(m.Problem()), make([]float64, m.Unknowns())
 				for b.Loop() {
 					must(solver.Solve(b.Context(), p, start, solvers.Settings{MaxIter: epochs}))
 				}

@@ -147,7 +147,7 @@ func (d *descent) ownSearch() bool {
 		}
 		refused := w.Alpha
 		d.method.Reject(w)
-		if !fmath.Finite(w.Alpha) || w.Alpha == refused && !(d.traits.Redirects && d.direct()) {
+		if !fmath.Finite(w.Alpha) || w.Alpha == refused && (!d.traits.Redirects || !d.direct()) {
 			break
 		}
 	}

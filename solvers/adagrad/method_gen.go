@@ -85,32 +85,61 @@ func (m *method) Rest(_ *solvers.RowsWork, b *solvers.SparseBatch) {
 }
 
 func (m *method) Step(_ *solvers.RowsWork, b *solvers.SparseBatch) {
-	resting := b.Resting
-	squares := m.squares
-	index := b.Index
-	cells := b.Cells[0][:len(index)]
-	weight := b.Weights[0]
-	eps := m.eps
-	l1 := b.L1
-	lambda := b.Lambda
-	rate := m.rate
-	reach := m.reach
-	t := fmath.If(rate > 0, rate, reach)
-	t2 := -l1
-	for k := range index {
-		i := index[k]
-		r := &resting[i]
-		gradient := float64(weight * cells[k])
-		squares2 := squares[i]
-		x := r.X
-		t3 := squares2 + float64(gradient*gradient)
-		t4 := (math.Sqrt(t3) + eps) / t
-		t5 := float64(t4*x) - gradient
-		t6 := t4 + lambda
-		squares[i] = t3
-		r.X = (t5 - fmath.Min(fmath.Max(t5, t2), l1)) / t6
-		r.Offset = 0
-		b.Pulls[i].Factor = t4 / t6
-		b.Pulls[i].Threshold = l1 / math.Abs(t6)
+	if b.L1 == 0 {
+		resting := b.Resting
+		squares := m.squares
+		index := b.Index
+		cells := b.Cells[0][:len(index)]
+		weight := b.Weights[0]
+		eps := m.eps
+		l1 := b.L1
+		lambda := b.Lambda
+		rate := m.rate
+		reach := m.reach
+		t := fmath.If(rate > 0, rate, reach)
+		for k := range index {
+			i := index[k]
+			r := &resting[i]
+			gradient := float64(weight * cells[k])
+			squares2 := squares[i]
+			x := r.X
+			t2 := squares2 + float64(gradient*gradient)
+			t3 := (math.Sqrt(t2) + eps) / t
+			t4 := t3 + lambda
+			squares[i] = t2
+			r.X = (float64(t3*x) - gradient) / t4
+			r.Offset = 0
+			b.Pulls[i].Factor = t3 / t4
+			b.Pulls[i].Threshold = l1 / math.Abs(t4)
+		}
+	} else {
+		resting := b.Resting
+		squares := m.squares
+		index := b.Index
+		cells := b.Cells[0][:len(index)]
+		weight := b.Weights[0]
+		eps := m.eps
+		l1 := b.L1
+		lambda := b.Lambda
+		rate := m.rate
+		reach := m.reach
+		t := fmath.If(rate > 0, rate, reach)
+		t2 := -l1
+		for k := range index {
+			i := index[k]
+			r := &resting[i]
+			gradient := float64(weight * cells[k])
+			squares2 := squares[i]
+			x := r.X
+			t3 := squares2 + float64(gradient*gradient)
+			t4 := (math.Sqrt(t3) + eps) / t
+			t5 := float64(t4*x) - gradient
+			t6 := t4 + lambda
+			squares[i] = t3
+			r.X = (t5 - fmath.Min(fmath.Max(t5, t2), l1)) / t6
+			r.Offset = 0
+			b.Pulls[i].Factor = t4 / t6
+			b.Pulls[i].Threshold = l1 / math.Abs(t6)
+		}
 	}
 }

@@ -138,8 +138,8 @@ func (c *fullComplete) Density(b *mixture.Block, scratch *mixture.Arena, logp []
 
 func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
 	n := c.summary.N
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// mu = mean(z)
 		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
@@ -151,7 +151,7 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, 
 			sumOfMu[i+2] += s2
 			sumOfMu[i+3] += s3
 		}
-	case pass == 1:
+	case 1:
 		// Sigma = pooled(mean((z - mu)*(z - mu)' + C)) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
@@ -216,14 +216,14 @@ func (c *fullComplete) Pool(pass int, pooled *mixture.Arena, share float64) {
 
 func (c *fullComplete) Finish(pass int, sums *mixture.Arena, count float64, pooled *mixture.Arena) {
 	n := c.summary.N
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// mu = mean(z)
 		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
 			c.mu2[i] = sumOfMu[i] / count
 		}
-	case pass == 1:
+	case 1:
 		// Sigma = pooled(mean((z - mu)*(z - mu)' + C)) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Unpack(c.mean, sumOfMean, n, count, true)
@@ -435,8 +435,8 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 	var byPack []float64
 	var product mixture.Columns
 	var product2 mixture.Columns
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
 		term = scratch.Take(n * n)
 		for i := range n {
@@ -531,7 +531,7 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 		// Sigma = pooled(mean((z - mu)*(z - mu)' + C)) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.AddScaled(sumOfMean[:n*n], mixture.Total(q), term4)
-	case pass == 1:
+	case 1:
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
 		term = scratch.Take(n * n)
 		for i := range n {
@@ -664,8 +664,8 @@ func (c *fullMissing) Pool(pass int, pooled *mixture.Arena, share float64) {
 
 func (c *fullMissing) Finish(pass int, sums *mixture.Arena, count float64, pooled *mixture.Arena) {
 	n := c.summary.N
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// mu = mean(z)
 		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
@@ -676,7 +676,7 @@ func (c *fullMissing) Finish(pass int, sums *mixture.Arena, count float64, poole
 		for i := range c.mean {
 			c.mean[i] = sumOfMean[i] / count
 		}
-	case pass == 1:
+	case 1:
 		// Sigma = pooled(mean((z - mu)*(z - mu)' + C)) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Unpack(c.mean2, sumOfMean, n, count, true)
@@ -841,8 +841,8 @@ func (c *diagonalComplete) Density(b *mixture.Block, scratch *mixture.Arena, log
 
 func (c *diagonalComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
 	n := c.summary.N
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// mu = mean(z)
 		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
@@ -854,7 +854,7 @@ func (c *diagonalComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Are
 			sumOfMu[i+2] += s2
 			sumOfMu[i+3] += s3
 		}
-	case pass == 1:
+	case 1:
 		// Sigma = pooled(mean((z - mu)*(z - mu)' + C)) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		for i := 0; i < n; i += 4 {
@@ -919,14 +919,14 @@ func (c *diagonalComplete) Pool(pass int, pooled *mixture.Arena, share float64) 
 
 func (c *diagonalComplete) Finish(pass int, sums *mixture.Arena, count float64, pooled *mixture.Arena) {
 	n := c.summary.N
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// mu = mean(z)
 		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
 			c.mu2[i] = sumOfMu[i] / count
 		}
-	case pass == 1:
+	case 1:
 		// Sigma = pooled(mean((z - mu)*(z - mu)' + C)) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Unpack(c.mean, sumOfMean, n, count, true)
@@ -1068,8 +1068,8 @@ func (c *diagonalMissing) Accumulate(pass int, b *mixture.Block, scratch *mixtur
 	sums *mixture.Arena) {
 	n := c.summary.N
 	var term []float64
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
 		term = scratch.Take(n)
 		for i := range n {
@@ -1105,7 +1105,7 @@ func (c *diagonalMissing) Accumulate(pass int, b *mixture.Block, scratch *mixtur
 			sumOfMean[i+2] += s2
 			sumOfMean[i+3] += s3
 		}
-	case pass == 1:
+	case 1:
 		// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
 		term = scratch.Take(n)
 		for i := range n {
@@ -1186,8 +1186,8 @@ func (c *diagonalMissing) Pool(pass int, pooled *mixture.Arena, share float64) {
 
 func (c *diagonalMissing) Finish(pass int, sums *mixture.Arena, count float64, pooled *mixture.Arena) {
 	n := c.summary.N
-	switch {
-	case pass == 0:
+	switch pass {
+	case 0:
 		// mu = mean(z)
 		sumOfMu := sums.Take(mixture.Padded(n))
 		for i := range c.mu2 {
@@ -1198,7 +1198,7 @@ func (c *diagonalMissing) Finish(pass int, sums *mixture.Arena, count float64, p
 		for i := range c.mean {
 			c.mean[i] = sumOfMean[i] / count
 		}
-	case pass == 1:
+	case 1:
 		// Sigma = pooled(mean((z - mu)*(z - mu)' + C)) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Unpack(c.mean2, sumOfMean, n, count, true)

@@ -91,31 +91,57 @@ func (m *method) Rest(w *solvers.RowsWork, b *solvers.SparseBatch) {
 }
 
 func (m *method) Step(w *solvers.RowsWork, b *solvers.SparseBatch) {
-	resting := b.Resting
-	average := m.average
-	index := b.Index
-	cells := b.Cells[0][:len(index)]
-	weight := b.Weights[0]
-	size := w.Size
-	l1 := b.L1
-	lambda := b.Lambda
-	rate := m.rate
-	rows := w.Rows
-	smoothness := w.Smoothness
-	t := size / rows
-	t2 := fmath.If(rate > 0, rate, 1/(2*smoothness))
-	t3 := float64(t2 * l1)
-	t4 := -t3
-	for k := range index {
-		i := index[k]
-		r := &resting[i]
-		average2 := average[i]
-		gradient := float64(weight * cells[k])
-		x := r.X
-		t5 := average2 + float64(t*gradient)
-		t6 := x - float64(t2*(gradient+float64(lambda*x)+average2))
-		average[i] = t5
-		r.X = t6 - fmath.Min(fmath.Max(t6, t4), t3)
-		r.Offset = -float64(t5 * t2)
+	if b.L1 == 0 {
+		resting := b.Resting
+		average := m.average
+		index := b.Index
+		cells := b.Cells[0][:len(index)]
+		weight := b.Weights[0]
+		size := w.Size
+		lambda := b.Lambda
+		rate := m.rate
+		rows := w.Rows
+		smoothness := w.Smoothness
+		t := size / rows
+		t2 := fmath.If(rate > 0, rate, 1/(2*smoothness))
+		for k := range index {
+			i := index[k]
+			r := &resting[i]
+			average2 := average[i]
+			gradient := float64(weight * cells[k])
+			x := r.X
+			t3 := average2 + float64(t*gradient)
+			average[i] = t3
+			r.X = x - float64(t2*(gradient+float64(lambda*x)+average2))
+			r.Offset = -float64(t3 * t2)
+		}
+	} else {
+		resting := b.Resting
+		average := m.average
+		index := b.Index
+		cells := b.Cells[0][:len(index)]
+		weight := b.Weights[0]
+		size := w.Size
+		l1 := b.L1
+		lambda := b.Lambda
+		rate := m.rate
+		rows := w.Rows
+		smoothness := w.Smoothness
+		t := size / rows
+		t2 := fmath.If(rate > 0, rate, 1/(2*smoothness))
+		t3 := float64(t2 * l1)
+		t4 := -t3
+		for k := range index {
+			i := index[k]
+			r := &resting[i]
+			average2 := average[i]
+			gradient := float64(weight * cells[k])
+			x := r.X
+			t5 := average2 + float64(t*gradient)
+			t6 := x - float64(t2*(gradient+float64(lambda*x)+average2))
+			average[i] = t5
+			r.X = t6 - fmath.Min(fmath.Max(t6, t4), t3)
+			r.Offset = -float64(t5 * t2)
+		}
 	}
 }

@@ -93,32 +93,59 @@ func (m *method) Rest(w *solvers.RowsWork, b *solvers.SparseBatch) {
 }
 
 func (m *method) Step(w *solvers.RowsWork, b *solvers.SparseBatch) {
-	resting := b.Resting
-	anchor := m.anchor
-	whole := m.whole
-	index := b.Index
-	cells := b.Cells[0][:len(index)]
-	weight := b.Weights[0]
-	cells2 := b.Cells[1][:len(index)]
-	weight2 := b.Weights[1]
-	l1 := b.L1
-	lambda := b.Lambda
-	rate := m.rate
-	smoothness := w.Smoothness
-	t := fmath.If(rate > 0, rate, 1/(2*smoothness))
-	t2 := float64(t * l1)
-	t3 := -t2
-	for k := range index {
-		i := index[k]
-		r := &resting[i]
-		anchor2 := anchor[i]
-		gradient := float64(weight * cells[k])
-		gradient2 := float64(weight2 * cells2[k])
-		whole2 := whole[i]
-		x := r.X
-		t4 := float64(lambda * anchor2)
-		t5 := x - float64(t*(gradient+float64(lambda*x)-(gradient2+t4)+whole2))
-		r.X = t5 - fmath.Min(fmath.Max(t5, t3), t2)
-		r.Offset = -float64((whole2 - t4) * t)
+	if b.L1 == 0 {
+		resting := b.Resting
+		anchor := m.anchor
+		whole := m.whole
+		index := b.Index
+		cells := b.Cells[0][:len(index)]
+		weight := b.Weights[0]
+		cells2 := b.Cells[1][:len(index)]
+		weight2 := b.Weights[1]
+		lambda := b.Lambda
+		rate := m.rate
+		smoothness := w.Smoothness
+		t := fmath.If(rate > 0, rate, 1/(2*smoothness))
+		for k := range index {
+			i := index[k]
+			r := &resting[i]
+			anchor2 := anchor[i]
+			gradient := float64(weight * cells[k])
+			gradient2 := float64(weight2 * cells2[k])
+			whole2 := whole[i]
+			x := r.X
+			t2 := float64(lambda * anchor2)
+			r.X = x - float64(t*(gradient+float64(lambda*x)-(gradient2+t2)+whole2))
+			r.Offset = -float64((whole2 - t2) * t)
+		}
+	} else {
+		resting := b.Resting
+		anchor := m.anchor
+		whole := m.whole
+		index := b.Index
+		cells := b.Cells[0][:len(index)]
+		weight := b.Weights[0]
+		cells2 := b.Cells[1][:len(index)]
+		weight2 := b.Weights[1]
+		l1 := b.L1
+		lambda := b.Lambda
+		rate := m.rate
+		smoothness := w.Smoothness
+		t := fmath.If(rate > 0, rate, 1/(2*smoothness))
+		t2 := float64(t * l1)
+		t3 := -t2
+		for k := range index {
+			i := index[k]
+			r := &resting[i]
+			anchor2 := anchor[i]
+			gradient := float64(weight * cells[k])
+			gradient2 := float64(weight2 * cells2[k])
+			whole2 := whole[i]
+			x := r.X
+			t4 := float64(lambda * anchor2)
+			t5 := x - float64(t*(gradient+float64(lambda*x)-(gradient2+t4)+whole2))
+			r.X = t5 - fmath.Min(fmath.Max(t5, t3), t2)
+			r.Offset = -float64((whole2 - t4) * t)
+		}
 	}
 }

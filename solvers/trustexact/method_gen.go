@@ -140,21 +140,18 @@ func (m *method) Direction(w *solvers.Work) {
 		}
 		// d = radius/norm(d)*d
 		directionD3(w.D, m.radius, dd2)
-	} else {
-		// if not definite:
-		if definite == 0 {
-			// z = least_eigenvector(hessian)
-			m.system5.Clear(int(m.n))
-			m.system5.Add(1, m.hessian)
-			m.system5.Factorise()
-			m.system5.LeastVector(m.eigenvector)
-			// z = least_eigenvector(hessian)
-			// root = sqrt((d'*z)^2 + radius^2 - d'*d)
-			dz := directionZ(m.eigenvector, m.z, w.D)
-			root := math.Sqrt(float64(dz*dz) + float64(m.radius*m.radius) - dd)
-			// d = d + ((root if d'*z >= 0 else -root) - d'*z)*z
-			directionD4(w.D, m.z, dz, root)
-		}
+	} else if definite == 0 {
+		// z = least_eigenvector(hessian)
+		m.system5.Clear(int(m.n))
+		m.system5.Add(1, m.hessian)
+		m.system5.Factorise()
+		m.system5.LeastVector(m.eigenvector)
+		// z = least_eigenvector(hessian)
+		// root = sqrt((d'*z)^2 + radius^2 - d'*d)
+		dz := directionZ(m.eigenvector, m.z, w.D)
+		root := math.Sqrt(float64(dz*dz) + float64(m.radius*m.radius) - dd)
+		// d = d + ((root if d'*z >= 0 else -root) - d'*z)*z
+		directionD4(w.D, m.z, dz, root)
 	}
 	// predicted = -(g'*d + d'*hessian*d/2)
 	m.hessian.Multiply(w.D, m.hessiand)

@@ -222,12 +222,12 @@ func (p *program) expression(c *card, code string) func() float64 {
 		number = func() float64 { return v }
 	}
 	op := code[1]
-	switch {
-	case op == 'E':
+	switch op {
+	case 'E':
 		return number
-	case op == '=' || op == 'I' || op == 'R':
+	case '=', 'I', 'R':
 		return read(3)
-	case op == 'F' || op == '(':
+	case 'F', '(':
 		f := functions[strings.ToUpper(c.field(3))]
 		if f == nil {
 			c.fail(3, "unknown function %q", c.field(3))

@@ -129,10 +129,10 @@ func (b *builder) boundEntry(e entry) func() {
 	if !e.indexed {
 		kind = map[string]string{"LO": "L", "UP": "U", "FX": "X", "FR": "R", "MI": "M", "PL": "P"}[kind]
 	}
-	if len(kind) != 1 || !strings.Contains("LUXRMP", kind) {
+	if len(kind) != 1 || !strings.ContainsAny(kind, "LUXRMP") {
 		e.refuse()
 	}
-	e.byName = e.byName && strings.Contains("LUX", kind)
+	e.byName = e.byName && strings.ContainsAny(kind, "LUX")
 	name, value := b.name(e.card, 3, e.indexed), b.value(e, 3, 0)
 	return func() {
 		v, lower, upper := value(), &b.lower, &b.upper

@@ -66,7 +66,7 @@ func (c Dataset) changed(how string, size float64) Dataset {
 		"far-row":         func(j, _ int, v float64) float64 { return v + fmath.If(j == 0, size, 0) },
 		"first-cell":      func(j, i int, v float64) float64 { return fmath.If(j+i == 0, size, v) },
 		"same-rows":       func(j, i int, _ float64) float64 { return old[max(j-int(size), 0)][i] },
-		"constant-column": func(j, i int, v float64) float64 { return fmath.If(i == int(size), old[0][i], v) },
+		"constant-column": func(_, i int, v float64) float64 { return fmath.If(i == int(size), old[0][i], v) },
 		"repeated-column": func(j, i int, _ float64) float64 { return old[j][max(i, int(size))] },
 		"small-column":    func(j, i int, v float64) float64 { return fmath.If(i == 1, old[j][2]*size, v) },
 		"missing": func(j, i int, v float64) float64 {

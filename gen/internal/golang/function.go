@@ -164,11 +164,25 @@ func (w *writer) branch(s *ir.Stmt) jen.Code {
 		return len(s.Else) == 1 && s.Else[0].Kind == ir.If && s.Else[0].Formula == s.Formula && w.undeclared(s.Else[0]) == nil
 	}
 	if chained(s) && !ir.Contains([]*ir.Stmt{s}, func(s *ir.Stmt) bool { return s.Kind == ir.Break }) {
-		return jen.Switch().BlockFunc(func(cases *jen.Group) {
-			for ; ; s = s.Else[0] {
-				if cases.Case(w.value(s.Value)).Block(w.block(s.Body)...); !chained(s) {
-					break
+		chain := []*ir.Stmt{s}
+		for ; chained(s); s = s.Else[0] {
+			chain = append(chain, s.Else[0])
+		}
+		// Cases that compare one variable with whole numbers make it the tag.
+		tagged := !slices.ContainsFunc(chain, func(c *ir.Stmt) bool {
+			return c.Value.Op != ir.Equal || c.Value.Args[0].Type != ir.Int || c.Value.Args[1].Op != ir.Const || c.Value.Args[0] != chain[0].Value.Args[0]
+		})
+		head := jen.Switch()
+		if tagged {
+			head = jen.Switch(w.value(s.Value.Args[0]))
+		}
+		return head.BlockFunc(func(cases *jen.Group) {
+			for _, c := range chain {
+				test := c.Value
+				if tagged {
+					test = test.Args[1]
 				}
+				cases.Case(w.value(test)).Block(w.block(c.Body)...)
 			}
 			if len(s.Else) > 0 {
 				cases.Default().Block(w.block(s.Else)...)
@@ -176,7 +190,9 @@ func (w *writer) branch(s *ir.Stmt) jen.Code {
 		})
 	}
 	code := jen.If(w.value(s.Value)).Block(w.block(s.Body)...)
-	if len(s.Else) > 0 {
+	if len(s.Else) == 1 && s.Else[0].Kind == ir.If && len(s.Else[0].Else) == 0 && w.undeclared(s.Else[0]) == nil {
+		code.Else().Add(w.branch(s.Else[0]))
+	} else if len(s.Else) > 0 {
 		code.Else().Block(w.block(s.Else)...)
 	}
 	return code

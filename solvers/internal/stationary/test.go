@@ -139,13 +139,14 @@ func (t *Test) Reset(o Objective, options Options, start Point) {
 	if t.large.Test = t; t.Lower != nil {
 		t.cut = store.Resize(t.cut, n)
 	}
-	if options.Equation && n > 1 {
+	switch {
+	case options.Equation && n > 1:
 		t.model = nil
 		t.system.reset(t, start)
-	} else if n <= denseLimit || n <= denseLimitHessian && options.UsesHessian {
+	case n <= denseLimit || n <= denseLimitHessian && options.UsesHessian:
 		t.dense.reset(t, n)
 		t.model = &t.dense
-	} else {
+	default:
 		t.model = &t.large
 	}
 }

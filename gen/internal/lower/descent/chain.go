@@ -70,7 +70,7 @@ func (l *lowerer) MultiplyStored(e *formula.Expr, a, b algebra.Matrix) (algebra.
 		m.Stored = nil
 		return terms
 	}
-	if !(len(a.Stored) > 0 && (len(b.Stored) > 0 || b.Diagonal.Varies) || len(b.Stored) > 0 && a.Diagonal.Varies) {
+	if tangled := len(a.Stored) > 0 && (len(b.Stored) > 0 || b.Diagonal.Varies) || len(b.Stored) > 0 && a.Diagonal.Varies; !tangled {
 		return algebra.Matrix{}, false
 	}
 	whole, restOfA, restOfB := b, a, b

@@ -25,6 +25,8 @@ type restingStep struct {
 	// next gives x and the state's vectors after a step.
 	next map[string]*ir.Expr
 	idle pull
+	// smooth is the next x where l1 is 0, which spares a shrink its branches.
+	smooth *ir.Expr
 }
 
 // pull is the function shrink(factor·x + offset, threshold) of x. Its threshold is nil if it is affine.
@@ -38,12 +40,16 @@ func analyseResting(s *spec.Solver) (*restingStep, error) {
 		return nil, errors.New("it keeps a matrix or a history")
 	}
 	r := &restingStep{spec: s, inputs: map[string]*ir.Var{}, next: map[string]*ir.Expr{}, gradients: []*ir.Var{ir.NewVar("gradient", ir.Number)}}
-	touched, err := r.run(false)
+	touched, err := r.run(false, r.input("l1"))
 	if err != nil {
 		return nil, err
 	}
-	idle, err := r.run(true)
+	idle, err := r.run(true, r.input("l1"))
 	if err != nil {
+		return nil, err
+	}
+	smooth, err := r.run(false, fixed(ir.Num(0)))
+	if r.smooth = smooth["x_new"].offset; err != nil {
 		return nil, err
 	}
 	r.next["x"], r.idle = touched["x_new"].offset, idle["x_new"]
@@ -95,9 +101,9 @@ type coordinate struct {
 	names map[string]pull
 }
 
-func (r *restingStep) run(idle bool) (map[string]pull, error) {
-	c := coordinate{r, idle, map[string]pull{"_weight": fixed(ir.Num(1))}}
-	for _, name := range []string{"x", "lambda", "l1", "n", "rows", "smoothness", "k", "epoch", "_size"} {
+func (r *restingStep) run(idle bool, l1 pull) (map[string]pull, error) {
+	c := coordinate{r, idle, map[string]pull{"_weight": fixed(ir.Num(1)), "l1": l1}}
+	for _, name := range []string{"x", "lambda", "n", "rows", "smoothness", "k", "epoch", "_size"} {
 		c.names[name] = r.input(name)
 	}
 	for _, p := range r.spec.Params {
@@ -197,7 +203,8 @@ func operate(e *formula.Expr, args ...*ir.Expr) *ir.Expr {
 	switch {
 	case e.Op == formula.Add:
 		return plus(args[0], args[1])
-	case e.Op == formula.Sub && args[1].Is(0), (e.Op == formula.Neg || e.Op == formula.Div || e.Op == formula.ElemDiv) && args[0].Is(0):
+	case (e.Op == formula.Sub || e.Op == formula.Call && e.Name == "shrink") && args[1].Is(0),
+		(e.Op == formula.Neg || e.Op == formula.Div || e.Op == formula.ElemDiv) && args[0].Is(0):
 		return args[0]
 	case (e.Op == formula.Mul || e.Op == formula.ElemMul) && (args[0].Is(0) || args[1].Is(0)):
 		return ir.Num(0)

@@ -23,11 +23,17 @@ func (r *restingStep) extension() descent.Extension {
 		for i, name := range r.points {
 			points.Body = append(points.Body, ir.Assign(points.Params[0].Nth(i), places[name]))
 		}
+		step := w.loop(r.next)
+		if r.spec.L1 {
+			smooth := maps.Clone(r.next)
+			smooth["x"] = r.smooth
+			step = []*ir.Stmt{ir.When(w.batch.Field("L1", ir.Number).Equals(ir.Num(0)), w.loop(smooth)...).Otherwise(step...)}
+		}
 		return []*ir.Func{
 			{Name: "Form", Results: ir.Returning(ir.Int, ir.Truth), Body: []*ir.Stmt{ir.Give(ir.Whole(len(r.points)), ir.Bool(r.uniform()))}},
 			points,
-			{Name: "Rest", Params: []*ir.Var{work, w.batch}, Body: w.loop(false)},
-			{Name: "Step", Params: []*ir.Var{work, w.batch}, Body: w.loop(true)},
+			{Name: "Rest", Params: []*ir.Var{work, w.batch}, Body: w.loop(nil)},
+			{Name: "Step", Params: []*ir.Var{work, w.batch}, Body: step},
 		}
 	}}
 }
@@ -38,18 +44,21 @@ type restingWriter struct {
 	batch  *ir.Var
 }
 
-// loop writes Rest, over all coordinates, or else Step, over the batch's.
-func (w restingWriter) loop(stepping bool) []*ir.Stmt {
+// loop writes Step, which gives the batch's coordinates their next values, or with none Rest, over all coordinates.
+func (w restingWriter) loop(next map[string]*ir.Expr) []*ir.Stmt {
 	outer := ir.NewBlock(&ir.Values{})
 	k, i, x := ir.NewVar("k", ir.Int), ir.NewVar("i", ir.Int), w.inputs["x"]
 	all := outer.Keep("resting", w.batch.Field("Resting", ir.SliceOf(ir.Named(ir.Solvers, "Resting"))))
 	pulls := w.batch.Field("Pulls", ir.SliceOf(ir.Named(ir.Solvers, "Pull")))
 	here := ir.NewVar("r", ir.PointerTo(all.Type.Elem))
-	next, idle := w.next, []*ir.Expr{w.idle.offset, w.idle.factor, w.idle.threshold}
-	if !stepping {
-		next = nil
-	} else if w.uniform() {
+	stepping, idle := next != nil, []*ir.Expr{w.idle.offset, w.idle.factor, w.idle.threshold}
+	if stepping && w.uniform() {
 		idle = idle[:1]
+	}
+	// Each loop has variables of its own.
+	own := map[*ir.Var]*ir.Expr{}
+	for _, v := range append(slices.Collect(maps.Values(w.inputs)), w.gradients...) {
+		own[v] = ir.NewVar(v.Name, v.Type)
 	}
 	order, after := slices.Sorted(maps.Keys(next)), map[*ir.Var]*ir.Expr{}
 	var results []*ir.Expr
@@ -122,5 +131,5 @@ func (w restingWriter) loop(stepping bool) []*ir.Stmt {
 			inner.Add(ir.Assign(pulls.At(i).Field(field, ir.Number), idle[at+1]))
 		}
 	}
-	return append(outer.Body, ir.Over(k, over, inner.Body...))
+	return ir.Substitute(append(outer.Body, ir.Over(k, over, inner.Body...)), own)
 }
