@@ -29,6 +29,8 @@ type Info struct {
 	Local bool
 	// SameBits contestants give the same counts on every machine.
 	SameBits bool
+	// StopsAtGradient contestants obey Stop.Gradient.
+	StopsAtGradient bool `json:",omitempty"`
 	// Files are those that a peer says it has loaded.
 	Files []string `json:",omitempty"`
 }
@@ -67,6 +69,8 @@ type Task struct {
 	Seed uint64
 	// OwnTime asks that Answer.Seconds leave out the time in the objective.
 	OwnTime bool
+
+	tally *tally
 }
 
 // Session solves one task, from its start, any number of times. If it has a
@@ -87,6 +91,8 @@ type Stop struct {
 	Iterations int
 	// Target, when set, asks for Answer.Progress, and ends the solve once F ≤ *Target.
 	Target *float64
+	// Gradient, when positive, ends the solve once no element of the projected gradient is larger.
+	Gradient float64
 }
 
 // Answer is the outcome of a solve. Its slices last until the next one.
@@ -96,11 +102,16 @@ type Answer struct {
 	Seconds float64
 	// Iterations and Evaluations are negative when the contestant cannot report them.
 	Iterations, Evaluations int
+	// Restarts counts the times that a failed search reset its state.
+	Restarts int
 	// Converged is the contestant's claim of success, and Status its own word for the end.
 	Converged bool
 	Status    string
 	// Progress has a point for each iteration, with Iterations set.
 	Progress []results.Point
+
+	// steepness is the harness's own measure of the gradient at X, if a goal needs it.
+	steepness float64
 }
 
 // Peer declares, in a suite file, a command that is a contestant.

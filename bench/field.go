@@ -24,6 +24,8 @@ type field struct {
 	// model scores a mixture. gradient is scratch for scoring anything else.
 	model    solvers.MixtureSolver
 	gradient []float64
+	// firstSteepness is that at the start, if a goal needs it.
+	firstSteepness float64
 
 	// extend tells the watchdog that the work may take so many more seconds.
 	extend func(seconds float64)
@@ -35,8 +37,8 @@ type field struct {
 }
 
 // open builds the problem and fixes its target. It takes the optimum from
-// known, if that describes the same problem.
-func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err error) {
+// known, if that describes the same problem. best runs every solver, and names the lowest.
+func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem, best func() (float64, string)) (err error) {
 	began := time.Now()
 	if f.instance, err = lab.open(f.Request); err != nil {
 		return err
@@ -64,15 +66,22 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 	if p.Start, err = f.score(f.start); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(f.Goals, func(g results.Goal) bool { return g.Gradient > 0 }) {
+		f.firstSteepness = f.steepnessAt(f.start)
+	}
 	switch {
+	case !fmath.Finite(f.firstSteepness):
+		return errors.New("a goal on the gradient needs a finite one at the start")
 	case !fmath.Finite(p.Start):
 		return fmt.Errorf("the objective is %v at the start", p.Start)
-	case !slices.ContainsFunc(f.Goals, func(g results.Goal) bool { return g.Iterations == 0 }):
+	case !slices.ContainsFunc(f.Goals, results.Goal.NeedsOptimum):
 		return nil
 	case f.Optimum != nil:
 		p.Optimum, p.OptimumFrom = *f.Optimum, fromSuite
 	case known != nil && known.Hash == p.Hash && known.Start == p.Start:
 		p.Optimum, p.OptimumFrom = known.Optimum, known.OptimumFrom
+	case f.Best:
+		p.Optimum, p.OptimumFrom = best()
 	case len(f.instance.Minima) > 0 && f.Reference == "":
 		p.Optimum, p.OptimumFrom = f.instance.Minima[0], fromSpec
 	default:
@@ -81,6 +90,9 @@ func (f *field) open(ctx context.Context, lab *Lab, known *results.Problem) (err
 	// Relative to the optimum, unless that is near 0; and never so coarse that a
 	// problem of tiny values is solved at its start.
 	p.Scale = cmp.Or(max(math.Abs(p.Optimum), min(p.Start-p.Optimum, 1)), 1)
+	if f.Best && f.Optimum == nil { // Moré and Wild's test
+		p.Scale = cmp.Or(p.Start-p.Optimum, 1)
+	}
 	return err
 }
 

@@ -125,7 +125,7 @@ func (s *gonumSession) Converged(at *optimize.Location) optimize.Status {
 	if s.target == nil {
 		return optimize.NotTerminated
 	}
-	s.progress.add(s.k, s.evaluations, at.F)
+	s.progress.add(s.k, s.evaluations+s.task.tally.charge(), at.F)
 	if s.k++; at.F <= *s.target {
 		return optimize.FunctionThreshold
 	}

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/optbench/optbench/solvers/builtin"
 	"github.com/optbench/optbench/solvers/registry"
 	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // Lab knows contestants and problems by name, and runs suites of them. The zero
@@ -99,12 +101,36 @@ func (l *Lab) validate(s *Suite) error {
 			return fmt.Errorf("two problems are called %q", e.Name)
 		case e.Request.Data != "":
 			_, err = os.Stat(e.Request.Data)
+		case sif.IsPath(e.Request.Problem) && len(s.Entries) > 1:
+			// Collections differ, so one that lacks a file is still run.
 		case e.Request.Synthetic == nil:
 			_, err = l.open(e.Request)
 		}
 		if err != nil {
 			return e.fault(err)
 		}
+	}
+	return nil
+}
+
+// keepSizes drops the problems whose size the suite does not ask for. One that cannot be opened stays, to be reported.
+func (l *Lab) keepSizes(s *Suite) error {
+	if s.MinSize+s.MaxSize == 0 {
+		return nil
+	}
+	s.Entries = slices.DeleteFunc(s.Entries, func(e Entry) bool {
+		in, err := l.open(e.Request)
+		if err != nil {
+			return false
+		}
+		n := len(in.Start)
+		if m := in.Problem.Mixture; m != nil {
+			n = m.Components * m.Data.Cols
+		}
+		return n < s.MinSize || s.MaxSize > 0 && n > s.MaxSize
+	})
+	if len(s.Entries) == 0 {
+		return errors.New("none of the problems has a size from min_size to max_size")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -27,7 +28,7 @@ type native struct{ *solvers.Algorithm }
 func (n native) Describe(context.Context) (Info, error) {
 	return Info{
 		Hash: n.Hash, Stochastic: n.Driver == solvers.RowsDriver, Control: Observed,
-		Local: true, SameBits: n.Hash != "" && !n.Hessian,
+		Local: true, StopsAtGradient: true, SameBits: n.Hash != "" && !n.Hessian,
 	}, nil
 }
 
@@ -67,6 +68,8 @@ func suited(traits solvers.Traits, task *Task) error {
 	return Unsuited(fmt.Sprintf("%v; %s can take this problem", err, task.Instance.DefaultSolver()))
 }
 
+var errFlat = errors.New("the gradient is small enough")
+
 type nativeSession struct {
 	task     *Task
 	problem  *solvers.Problem
@@ -81,14 +84,24 @@ func (s *nativeSession) Solve(ctx context.Context, stop Stop) (Answer, error) {
 	}
 	if stop.Target != nil {
 		settings.Observer = func(it *solvers.Iterate) error {
-			s.progress.add(it.K, it.Evaluations, it.F)
+			s.progress.add(it.K, it.Evaluations+s.task.tally.charge(), it.F)
+			return nil
+		}
+	} else if stop.Gradient > 0 {
+		settings.Observer = func(it *solvers.Iterate) error {
+			if it.G != nil && steepness(s.problem, it.X, it.G) <= stop.Gradient {
+				return errFlat
+			}
 			return nil
 		}
 	}
 	s.progress.begin()
 	r, err := s.solver.Solve(ctx, s.problem, s.task.Start, settings)
+	if errors.Is(err, errFlat) {
+		r.Status, err = solvers.TargetReached, nil
+	}
 	return Answer{
-		X: r.X, Seconds: s.progress.seconds(), Iterations: r.Iterations, Evaluations: r.Evaluations,
+		Restarts: r.Restarts, X: r.X, Seconds: s.progress.seconds(), Iterations: r.Iterations, Evaluations: r.Evaluations,
 		Converged: r.Status == solvers.Converged, Status: string(r.Status), Progress: s.progress.points,
 	}, err
 }

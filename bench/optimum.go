@@ -79,7 +79,7 @@ func (s *side) testOptimum(opened reply, rows []*timed) {
 		}
 	}
 	for _, t := range rows {
-		if t.Status != results.OK || t.Goal.Iterations > 0 {
+		if t.Status != results.OK || !t.Goal.NeedsOptimum() {
 			continue
 		}
 		reason, within := p.Disproved, cmp.Or(t.Goal.Accuracy, ownAccuracy)*p.Scale

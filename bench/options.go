@@ -30,6 +30,8 @@ type Options struct {
 	SameBits bool
 	// SkipCheck does not hold generated solvers to their specs first.
 	SkipCheck bool
+	// Jobs is the number of problems that Lab.Run takes side by side, each on a processor of its own. It needs a Worker.
+	Jobs int
 	// Command is recorded, as the way to repeat the run.
 	Command []string
 	// Progress is called between measurements.

@@ -32,7 +32,7 @@ type request struct {
 	Seed   uint64       `json:"seed,omitempty"`
 	Goal   results.Goal `json:"goal"`
 	Effort int          `json:"effort,omitempty"`
-	// CPU asks that the sample be taken on that processor.
+	// CPU asks that the sample be taken on that processor, or that all work on the problem be.
 	CPU *int `json:"cpu,omitempty"`
 }
 

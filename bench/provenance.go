@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,6 +70,10 @@ func (e *Entry) definition() string {
 	}
 	add(r.Components > 0 && e.Reference != "", "the family of %s", filepath.Base(e.Reference))
 	add(r.Size > 0, "size %d", r.Size)
+	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
+		add(true, "%s = %s", name, r.Params[name])
+	}
+	add(r.Lower != nil || r.Upper != nil, "within the suite's bounds")
 	add(r.Response != "", "response %s", r.Response)
 	add(len(r.Columns) > 0, "columns %s", strings.Join(r.Columns, " "))
 	add(len(r.Drop) > 0, "without %s", strings.Join(r.Drop, " "))

@@ -46,7 +46,7 @@ func (l *Lab) newRun(suite *Suite, o Options) (*run, error) {
 			suite.Entries[i].Timeout = max(suite.Entries[i].Timeout, 600)
 		}
 	}
-	if err := l.validate(suite); err != nil {
+	if err := cmp.Or(l.validate(suite), l.keepSizes(suite)); err != nil {
 		return nil, err
 	}
 	provenance, err := o.provenance(suite)
@@ -98,23 +98,28 @@ func (r *run) measure(ctx context.Context) error {
 			r.base.enter(ctx, i)
 		}
 	}
+	if r.Jobs > 1 && r.base == nil {
+		return r.measureSideBySide(ctx)
+	}
 	for i := range suite.Entries {
-		if !r.Shard.Holds(i) {
-			continue
-		}
-		heats, err := r.survey(ctx, i)
-		if err != nil {
+		if err := r.measureEntry(ctx, i); err != nil {
 			return err
-		}
-		for range suite.Samples {
-			r.step(suite.Entries[i].Name + ": timing")
-			// Without times the order is fixed, so that a baseline's lines stay put.
-			if err := cmp.Or(paired.Screen(ctx, heats, !r.Counts), r.head.out.Err()); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
+}
+
+func (r *run) measureEntry(ctx context.Context, i int) error {
+	if !r.Shard.Holds(i) {
+		return nil
+	}
+	heats, err := r.survey(ctx, i)
+	for round := 0; err == nil && round < r.head.suite.Samples; round++ {
+		r.step(r.head.suite.Entries[i].Name + ": timing")
+		// Without times the order is fixed, so that a baseline's lines stay put.
+		err = cmp.Or(paired.Screen(ctx, heats, !r.Counts), r.head.out.Err())
+	}
+	return err
 }
 
 // survey finds the rows of entry i. The base goes first and sets the target, so

@@ -45,7 +45,7 @@ func (t *trial) sample(ctx context.Context, goal results.Goal, effort int) (resu
 	if err != nil {
 		return nil, 0, err
 	}
-	f, err := t.score(b.X)
+	f, err := t.judge(&b.Answer)
 	if err == nil {
 		err = t.verify(goal, b.Answer, f)
 	}
@@ -55,6 +55,9 @@ func (t *trial) sample(ctx context.Context, goal results.Goal, effort int) (resu
 	}
 	if b.Evaluations >= 0 {
 		sample[results.Evaluations] = float64(b.Evaluations)
+	}
+	if t.Local && b.Evaluations >= 0 {
+		t.tally.record(sample, b.Answer)
 	}
 	if t.Local {
 		sample[results.Allocs], sample[results.Bytes] = float64(b.allocs), float64(b.bytes)
@@ -75,6 +78,7 @@ func (t *trial) batch(ctx context.Context, stop Stop, seconds float64) (b batch,
 	times := t.times[:0]
 	runtime.ReadMemStats(&before)
 	for start := time.Now(); len(times) == 0 || len(times) < maxSolves && time.Since(start).Seconds() < seconds; {
+		t.tally.reset()
 		b.Answer, err = t.session.Solve(limited, stop)
 		switch {
 		case limited.Err() != nil:

@@ -30,12 +30,16 @@ func (s *search) fill(ctx context.Context, row *results.Row) error {
 	switch accuracy := row.Goal.Accuracy; {
 	case row.Goal.Iterations > 0 && s.Control == Tolerant:
 		return miss("it cannot be stopped after a number of iterations")
+	case row.Goal.Gradient > 0 && s.StopsAtGradient:
+		row.Effort, o, err = s.flatten(ctx, row.Goal)
+	case row.Goal.Gradient > 0:
+		row.Effort, o, err = s.climb(ctx, row.Goal)
 	case accuracy == 0:
 		o.Answer, o.f, err = s.solve(ctx, s.stop(row.Goal, 0))
 	case s.Control == Observed:
 		row.Effort, o, err = s.follow(ctx, accuracy)
 	default:
-		row.Effort, o, err = s.climb(ctx, accuracy)
+		row.Effort, o, err = s.climb(ctx, row.Goal)
 	}
 	if err != nil {
 		return err
@@ -107,15 +111,15 @@ func (s *search) follow(ctx context.Context, accuracy float64) (int, outcome, er
 	return k, o, err
 }
 
-// climb raises the effort until the accuracy is met, and then bisects to within 2%.
-func (s *search) climb(ctx context.Context, accuracy float64) (int, outcome, error) {
-	goal, most, next := results.Goal{Accuracy: accuracy}, s.MaxIterations, func(k int) int { return 2 * k }
+// climb raises the effort until the goal is met, and then bisects to within 2%.
+func (s *search) climb(ctx context.Context, goal results.Goal) (int, outcome, error) {
+	most, next := s.MaxIterations, func(k int) int { return 2 * k }
 	if s.Control == Tolerant {
 		most, next = lastRung, func(k int) int { return k + 4 }
 	}
 	low, high := 0, 1
 	best, err := s.try(ctx, high, s.stop(goal, high))
-	for err == nil && !s.meets(best.f, accuracy) {
+	for err == nil && !s.reaches(goal, best) {
 		if high == most || best.Seconds >= s.Timeout/2 {
 			return 0, best, nil
 		}
@@ -125,7 +129,7 @@ func (s *search) climb(ctx context.Context, accuracy float64) (int, outcome, err
 	for err == nil && high-low > max(1, high/50) {
 		middle := (low + high) / 2
 		var o outcome
-		if o, err = s.try(ctx, middle, s.stop(goal, middle)); s.meets(o.f, accuracy) {
+		if o, err = s.try(ctx, middle, s.stop(goal, middle)); s.reaches(goal, o) {
 			high, best = middle, o
 		} else {
 			low = middle

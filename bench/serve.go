@@ -30,6 +30,8 @@ type server struct {
 	out        *json.Encoder
 	field      *field
 	trials     map[results.Key]*trial
+	// home, unless it is nil, is the processor for the open problem.
+	home *int
 }
 
 // serve returns soon after in ends, even if a solver does not.
@@ -79,11 +81,12 @@ func (s *server) answer(ctx context.Context, r request) (a reply) {
 		a, err = s.lab.describe(ctx, r)
 	case opOpen:
 		s.closeTrials()
+		s.home = r.CPU
 		if s.place(r.Entry.Request.Threads, nil); s.ownProcess {
 			host.LimitMemory(r.Memory)
 		}
 		s.field = &field{Entry: *r.Entry, extend: func(seconds float64) { s.send(reply{Wait: seconds}) }}
-		err = s.field.open(ctx, s.lab, r.Known)
+		err = s.field.open(ctx, s.lab, r.Known, func() (float64, string) { return s.best(ctx, r) })
 		if a.Problem = &s.field.problem; err == nil {
 			a.Minima = s.field.instance.Minima
 		}
@@ -96,6 +99,22 @@ func (s *server) answer(ctx context.Context, r request) (a reply) {
 		return reply{Error: err.Error()}
 	}
 	return a
+}
+
+// best runs each solver of the open problem to its limits, and returns the lowest value with its finder.
+func (s *server) best(ctx context.Context, r request) (lowest float64, finder string) {
+	lowest, finder = s.field.problem.Start, "the start"
+	for _, r.Choice = range s.field.Solvers {
+		t, err := s.prepare(ctx, r)
+		if err != nil {
+			continue // its own rows will say why
+		}
+		if _, f, err := t.solve(ctx, Stop{Iterations: r.Choice.MaxIterations, Tolerance: 1e-15}); err == nil && f < lowest {
+			lowest, finder = f, r.Choice.Name
+		}
+		_ = t.session.Close()
+	}
+	return lowest, finder
 }
 
 func (s *server) measure(ctx context.Context, r request) (a reply, err error) {
@@ -142,6 +161,8 @@ func (s *server) prepare(ctx context.Context, r request) (*trial, error) {
 			return nil, err
 		}
 	}
+	task.Instance, task.tally = new(*task.Instance), &tally{n: len(f.start)}
+	task.Instance.Problem = task.tally.watch(*task.Instance.Problem)
 	// A peer's start-up is not part of a solve, so a short limit does not apply to it.
 	limit := max(f.Timeout, 30)
 	limited, cancel := context.WithTimeout(ctx, duration(limit))
@@ -153,7 +174,7 @@ func (s *server) prepare(ctx context.Context, r request) (*trial, error) {
 	if timed, ok := session.(interface{ Setup() *float64 }); ok && err == nil {
 		setup = timed.Setup()
 	}
-	return &trial{field: f, Choice: r.Choice, Info: r.Info, session: session, threads: task.Threads, setup: setup}, err
+	return &trial{field: f, Choice: r.Choice, Info: r.Info, session: session, threads: task.Threads, setup: setup, tally: task.tally}, err
 }
 
 // place holds everyone, gonum's BLAS and the collector included, to the thread count.
@@ -161,7 +182,7 @@ func (s *server) place(threads int, cpu *int) {
 	if !s.ownProcess {
 		return
 	}
-	if threads > 1 {
+	if cpu = cmp.Or(cpu, s.home); threads > 1 {
 		cpu = nil
 	}
 	runtime.GOMAXPROCS(threads)

@@ -24,6 +24,8 @@ type side struct {
 	entered map[string]reply
 	// paired says that there is another side.
 	paired bool
+	// cpu, unless it is nil, is the processor for all its problems.
+	cpu *int
 }
 
 func newSide(name string, suite *Suite, w *worker, o Options) (*side, error) {
@@ -89,9 +91,14 @@ func (s *side) open(ctx context.Context, i int, known *results.Problem) (reply, 
 	if earlier != nil {
 		known = earlier
 	}
-	a, err := s.worker.open(ctx, request{Op: opOpen, Entry: &entry, Known: known, Memory: s.suite.Memory})
-	if err != nil {
+	a, err := s.worker.open(ctx, request{Op: opOpen, Entry: &entry, Known: known, Memory: s.suite.Memory, Peers: s.suite.Peers, CPU: s.cpu})
+	if err != nil && ctx.Err() == nil && !s.paired && len(s.suite.Entries) > 1 {
+		s.giveUp(i, earlier, err)
+		return reply{}, nil
+	} else if err != nil {
 		return a, entry.fault(err)
+	} else if earlier != nil && earlier.Fault != "" {
+		return reply{}, nil
 	}
 	if earlier != nil && (earlier.Hash != a.Problem.Hash || earlier.Start != a.Problem.Start || earlier.Optimum != a.Problem.Optimum) {
 		return a, fmt.Errorf("cannot resume: the spec or data of problem %s has changed", entry.Name)
@@ -106,6 +113,20 @@ func (s *side) open(ctx context.Context, i int, known *results.Problem) (reply, 
 	}
 	s.out.Problem(a.Problem)
 	return a, nil
+}
+
+// giveUp records that entry i cannot be opened, as a failure of each of its rows.
+func (s *side) giveUp(i int, earlier *results.Problem, cause error) {
+	e := &s.suite.Entries[i]
+	if earlier == nil {
+		s.out.Problem(&results.Problem{Name: e.Name, Index: i, Threads: e.Request.Threads, Definition: e.definition(), Fault: cause.Error()})
+	}
+	for _, choice := range e.Solvers {
+		for _, row := range verdicts(e.Goals, results.Failed, "the problem cannot be run: "+cause.Error()) {
+			row.Problem, row.Solver = e.Name, choice.Name
+			s.out.Row(row)
+		}
+	}
 }
 
 // survey returns a contestant's rows for the open entry: one for each goal and seed.

@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/sif"
 )
 
 // Suite is a list of problems, each with its contestants. Here and in its
@@ -21,6 +22,8 @@ type Suite struct {
 	// OptionalData lets SkipMissingData drop entries, and Skipped names those.
 	OptionalData bool
 	Skipped      []string
+	// MinSize and MaxSize, unless they are 0, keep the problems with so many unknowns.
+	MinSize, MaxSize int
 	// Rules hold for every entry that does not have its own.
 	Rules
 	Entries []Entry
@@ -40,6 +43,8 @@ type Rules struct {
 	SampleTime float64 `json:"sample_time,omitempty"`
 	// Budget, in seconds, ends the sampling of a slow row once it has three samples.
 	Budget float64 `json:"budget,omitempty"`
+	// Best takes as the optimum the lowest value that any of the solvers reaches.
+	Best bool `json:"best,omitempty"`
 }
 
 // Choice is a contestant with its parameters.
@@ -83,7 +88,7 @@ func (s *Suite) Select(problemNames, solverNames []string) {
 		for _, name := range problemNames {
 			found := slices.DeleteFunc(slices.Clone(s.Entries), func(e Entry) bool { return e.Name != name && e.Family != name })
 			if len(found) == 0 {
-				found = []Entry{{Name: name, Request: problems.Request{Problem: name}}}
+				found = []Entry{{Name: entryName(name), Request: problems.Request{Problem: name}}}
 			}
 			for _, e := range found {
 				if !slices.ContainsFunc(chosen, func(c Entry) bool { return c.Name == e.Name }) {
@@ -134,12 +139,8 @@ func (s Suite) resolved(everyone []Choice) *Suite {
 		e := &s.Entries[i]
 		e.Name = cmp.Or(e.Name, e.Request.Problem)
 		e.Request.Threads = cmp.Or(e.Request.Threads, 1)
-		e.Goals = orList(e.Goals, s.Goals, []results.Goal{{Accuracy: 1e-6}})
-		e.MaxIterations = cmp.Or(e.MaxIterations, s.MaxIterations, 10_000)
-		e.Timeout = cmp.Or(e.Timeout, s.Timeout, 60)
-		e.SampleTime = cmp.Or(e.SampleTime, s.SampleTime, 0.002)
-		e.Budget = cmp.Or(e.Budget, s.Budget)
-		e.Solvers = slices.Clone(orList(e.Solvers, s.Solvers, everyone))
+		e.Rules = e.or(s.Rules).or(Rules{Solvers: everyone, Goals: []results.Goal{{Accuracy: 1e-6}}, MaxIterations: 10_000, Timeout: 60, SampleTime: 0.002})
+		e.Solvers = slices.Clone(e.Solvers)
 		for j := range e.Solvers {
 			c := &e.Solvers[j]
 			c.Solver, c.MaxIterations = cmp.Or(c.Solver, c.Name), cmp.Or(c.MaxIterations, e.MaxIterations)
@@ -155,4 +156,21 @@ func orList[T any](lists ...[]T) []T {
 		}
 	}
 	return nil
+}
+
+// entryName is a SIF file's name without its folder and extension, and any other problem's as it is.
+func entryName(problem string) string {
+	if sif.IsPath(problem) {
+		return stem(problem)
+	}
+	return problem
+}
+
+// or returns r, with other's rules where it has none.
+func (r Rules) or(other Rules) Rules {
+	return Rules{
+		Solvers: orList(r.Solvers, other.Solvers), Goals: orList(r.Goals, other.Goals),
+		MaxIterations: cmp.Or(r.MaxIterations, other.MaxIterations), Timeout: cmp.Or(r.Timeout, other.Timeout),
+		SampleTime: cmp.Or(r.SampleTime, other.SampleTime), Budget: cmp.Or(r.Budget, other.Budget), Best: r.Best || other.Best,
+	}
 }

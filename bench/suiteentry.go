@@ -15,18 +15,18 @@ import (
 // entries reads a problem: one entry, or one for each of its sizes.
 func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 	if n.Kind == yamlfile.Scalar {
-		return []Entry{{Name: n.Text(), Request: problems.Request{Problem: r.spec(n)}}}
+		return []Entry{{Name: entryName(n.Text()), Request: problems.Request{Problem: r.spec(n)}}}
 	}
 	n.Allow(append([]string{
 		"name", "family", "source", "problem", "size", "params", "data", "synthetic", "response", "columns", "drop",
-		"loss", "l1", "l2", "intercept", "lower", "upper", "components", "threads", "start", "optimum", "reference", "own_time",
+		"loss", "l1", "l2", "intercept", "lower", "upper", "components", "threads", "start", "reference", "own_time",
 	}, ruleKeys...)...)
 	e := Entry{
 		Family: n.Get("family").Text(), Source: n.Get("source").Text(), Request: r.request(n),
 		Reference: r.spec(n.Get("reference")), OwnTime: n.Get("own_time").Bool(), Rules: r.rules(n),
 	}
-	e.Name = cmp.Or(n.Get("name").Text(), n.Get("problem").Text(), filepath.Base(cmp.Or(e.Request.Data, "synthetic")))
-	if n.Get("optimum").Given() {
+	e.Name = cmp.Or(n.Get("name").Text(), entryName(n.Get("problem").Text()), filepath.Base(cmp.Or(e.Request.Data, "synthetic")))
+	if n.Get("optimum").Given() && !e.Best {
 		e.Optimum = new(n.Get("optimum").Number())
 	}
 	for _, x := range n.Get("start").List() {

@@ -3,7 +3,9 @@ package bench
 import (
 	"cmp"
 	"embed"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/problem"
 	"github.com/optbench/optbench/spec/yamlfile"
 )
@@ -30,7 +33,10 @@ func SuiteNames() []string {
 }
 
 // LoadSuite returns a shipped suite by name, or reads a suite file.
-func LoadSuite(nameOrPath string) (*Suite, error) {
+func LoadSuite(nameOrPath string) (*Suite, error) { return loadSuite(nameOrPath, 0) }
+
+// loadSuite reads a suite that so many others extend.
+func loadSuite(nameOrPath string, depth int) (*Suite, error) {
 	var root *yamlfile.Node
 	text, err := shipped.ReadFile("suites/" + nameOrPath + ".yaml")
 	switch {
@@ -44,7 +50,7 @@ func LoadSuite(nameOrPath string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readSuite(nameOrPath, root)
+	return readSuite(nameOrPath, root, depth)
 }
 
 // ParseSuite is LoadSuite for a file, at the given path, that has already been read.
@@ -53,11 +59,11 @@ func ParseSuite(path string, text []byte) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readSuite(path, root)
+	return readSuite(path, root, 0)
 }
 
-func readSuite(path string, root *yamlfile.Node) (*Suite, error) {
-	s := suiteReader{dir: filepath.Dir(path), named: map[string]Choice{}}.suite(root)
+func readSuite(path string, root *yamlfile.Node, depth int) (*Suite, error) {
+	s := suiteReader{dir: filepath.Dir(path), depth: depth, named: map[string]Choice{}}.suite(root)
 	s.Name = cmp.Or(s.Name, stem(path))
 	return s, root.Err()
 }
@@ -67,12 +73,13 @@ func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), f
 type suiteReader struct {
 	dir   string
 	named map[string]Choice
+	depth int
 }
 
-var ruleKeys = []string{"solvers", "goals", "iterations", "max_iterations", "timeout", "sample_time", "budget"}
+var ruleKeys = []string{"solvers", "goals", "iterations", "max_iterations", "timeout", "sample_time", "budget", "optimum"}
 
 func (r suiteReader) suite(root *yamlfile.Node) *Suite {
-	root.Allow(append([]string{"name", "doc", "samples", "seeds", "memory", "optional_data", "peers", "problems"}, ruleKeys...)...)
+	root.Allow(append([]string{"name", "doc", "extends", "min_size", "max_size", "samples", "seeds", "memory", "optional_data", "peers", "problems"}, ruleKeys...)...)
 	s := &Suite{
 		Name: root.Get("name").Text(), Doc: root.Get("doc").Text(), OptionalData: root.Get("optional_data").Bool(),
 		Samples: count(root.Get("samples"), MaxSamples), Seeds: count(root.Get("seeds"), 1000), Memory: count(root.Get("memory"), 1<<30),
@@ -83,8 +90,17 @@ func (r suiteReader) suite(root *yamlfile.Node) *Suite {
 		r.named[n.Get("name").Text()] = Choice{Name: n.Get("name").Text(), Solver: n.Get("name").Text()}
 	}
 	s.Rules = r.rules(root)
+	if root.Get("optimum").Given() && !s.Best {
+		root.Get("optimum").Failf("for a whole suite, the optimum can only be best")
+	}
+	s.MinSize, s.MaxSize = count(root.Get("min_size"), maxCount), count(root.Get("max_size"), maxCount)
+	if parent := root.Get("extends"); parent.Given() {
+		r.inherit(s, parent)
+	} else {
+		root.Need("problems")
+	}
 	taken := map[string]bool{}
-	for _, n := range root.Need("problems").List() {
+	for _, n := range root.Get("problems").List() {
 		for _, e := range r.entries(n) {
 			if taken[e.Name] {
 				n.Failf("two problems are called %q; give one of them a name", e.Name)
@@ -93,7 +109,11 @@ func (r suiteReader) suite(root *yamlfile.Node) *Suite {
 				n.Failf("%v", err)
 			}
 			taken[e.Name], e.pos = true, n.Pos
-			s.Entries = append(s.Entries, e)
+			if i := slices.IndexFunc(s.Entries, func(inherited Entry) bool { return inherited.Name == e.Name }); i >= 0 {
+				s.Entries[i] = e
+			} else {
+				s.Entries = append(s.Entries, e)
+			}
 		}
 	}
 	if len(s.Entries) == 0 {
@@ -102,12 +122,34 @@ func (r suiteReader) suite(root *yamlfile.Node) *Suite {
 	return s
 }
 
+// inherit gives s the problems and peers of the suite that n names, and whatever else s leaves unsaid.
+func (r suiteReader) inherit(s *Suite, n *yamlfile.Node) {
+	const maxChain = 16
+	if r.depth == maxChain {
+		n.Failf("over %d suites extend each other, perhaps in a circle", maxChain)
+		return
+	}
+	parent, err := loadSuite(r.spec(n), r.depth+1)
+	if fault, placed := errors.AsType[*formula.Error](err); placed {
+		n.Fail(fault)
+		return
+	} else if err != nil {
+		n.Failf("%v", err)
+		return
+	}
+	s.Entries, s.Peers, s.OptionalData = parent.Entries, append(s.Peers, parent.Peers...), s.OptionalData || parent.OptionalData
+	s.Samples, s.Seeds, s.Memory = cmp.Or(s.Samples, parent.Samples), cmp.Or(s.Seeds, parent.Seeds), cmp.Or(s.Memory, parent.Memory)
+	s.MinSize, s.MaxSize = cmp.Or(s.MinSize, parent.MinSize), cmp.Or(s.MaxSize, parent.MaxSize)
+	s.Rules = s.or(parent.Rules)
+}
+
 func (r suiteReader) rules(n *yamlfile.Node) Rules {
 	rules := Rules{
 		MaxIterations: count(n.Get("max_iterations"), maxCount),
 		Timeout:       seconds(n.Get("timeout")),
 		SampleTime:    seconds(n.Get("sample_time")),
 		Budget:        seconds(n.Get("budget")),
+		Best:          n.Get("optimum").Given() && n.Get("optimum").Text() == "best",
 	}
 	for _, item := range n.Get("goals").List() {
 		var goal results.Goal
@@ -125,14 +167,35 @@ func (r suiteReader) rules(n *yamlfile.Node) Rules {
 		}
 	}
 	for _, item := range n.Get("solvers").List() {
-		c := r.choice(item)
-		if slices.ContainsFunc(rules.Solvers, func(d Choice) bool { return d.Name == c.Name }) {
-			item.Failf("two solvers are called %q; give one of them a name", c.Name)
+		for _, c := range r.sweeps(item) {
+			if slices.ContainsFunc(rules.Solvers, func(d Choice) bool { return d.Name == c.Name }) {
+				item.Failf("two solvers are called %q; give one of them a name", c.Name)
+			}
+			c.pos = item.Pos
+			rules.Solvers = append(rules.Solvers, c)
 		}
-		c.pos = item.Pos
-		rules.Solvers = append(rules.Solvers, c)
 	}
 	return rules
+}
+
+// sweeps reads a solver, which a list of values for a parameter makes several.
+func (r suiteReader) sweeps(n *yamlfile.Node) []Choice {
+	all := []Choice{r.choice(n)}
+	for _, param := range slices.Sorted(maps.Keys(all[0].Set)) {
+		values, isList := all[0].Set[param].([]string)
+		if !isList {
+			continue
+		} else if len(values) == 0 || len(values)*len(all) > maxSweep {
+			n.Failf("the lists of values must make from 1 to %d contestants", maxSweep)
+			return nil
+		}
+		var more []Choice
+		for _, c := range all {
+			more = append(more, c.sweep(param, values)...)
+		}
+		all = more
+	}
+	return all
 }
 
 // choice reads a solver. A name means the same solver and parameters throughout
@@ -151,7 +214,11 @@ func (r suiteReader) choice(n *yamlfile.Node) Choice {
 		if c.Set == nil {
 			c.Set = map[string]any{}
 		}
-		c.Set[param.Key] = param.Text()
+		if param.Kind == yamlfile.List {
+			c.Set[param.Key] = param.Texts()
+		} else {
+			c.Set[param.Key] = param.Text()
+		}
 	}
 	if earlier, ok := r.named[c.Name]; ok && !reflect.DeepEqual(earlier, c) {
 		n.Failf("%q already stands for another solver or other parameters; give this one a name", c.Name)

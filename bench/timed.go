@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/optbench/optbench/bench/results"
@@ -20,7 +21,7 @@ type timed struct {
 // Sample takes and records one sample.
 func (t *timed) Sample(ctx context.Context, cpu *int) (results.Sample, float64) {
 	w, out := t.side.worker, t.side.out
-	if t.request.CPU = cpu; w.opening != t.opening {
+	if t.request.CPU = cmp.Or(t.side.cpu, cpu); w.opening != t.opening {
 		w.opening, w.opened = t.opening, false
 	}
 	a, err := w.ask(ctx, t.request, maxBatches*(2*t.entry.Timeout+t.entry.SampleTime))

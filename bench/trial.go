@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -18,6 +19,7 @@ type trial struct {
 	session Session
 	threads int
 	setup   *float64
+	tally   *tally
 	// warm is set once the session has solved, and so has its buffers.
 	warm bool
 	// broken is set once it has failed in a way that leaves it unusable.
@@ -39,7 +41,9 @@ func (t *trial) stop(goal results.Goal, effort int) Stop {
 	switch {
 	case goal.Iterations > 0:
 		return Stop{Iterations: goal.Iterations}
-	case goal.Accuracy == 0:
+	case goal.Gradient > 0 && effort == 0: // the start meets it
+		return Stop{Gradient: t.flat(goal), Iterations: 1}
+	case goal == results.Goal{}:
 		return Stop{Own: true, Iterations: t.MaxIterations}
 	case t.Control == Tolerant:
 		return Stop{Tolerance: math.Exp2(-float64(effort) / 2), Iterations: t.MaxIterations}
@@ -52,6 +56,7 @@ func (t *trial) stop(goal results.Goal, effort int) Stop {
 func (t *trial) solve(ctx context.Context, stop Stop) (a Answer, f float64, err error) {
 	limited, cancel := t.limit(ctx)
 	defer cancel()
+	t.tally.reset()
 	a, err = t.session.Solve(limited, stop)
 	if t.warm = true; limited.Err() != nil {
 		a.Status = fmt.Sprintf("the time limit of %g s", t.Timeout)
@@ -62,8 +67,16 @@ func (t *trial) solve(ctx context.Context, stop Stop) (a Answer, f float64, err 
 	if err != nil {
 		return a, 0, err
 	}
-	f, err = t.score(a.X)
+	f, err = t.judge(&a)
 	return a, f, err
+}
+
+// judge returns the objective at an answer, and notes its steepness.
+func (t *trial) judge(a *Answer) (f float64, err error) {
+	if f, err = t.score(a.X); err == nil && slices.ContainsFunc(t.Goals, func(g results.Goal) bool { return g.Gradient > 0 }) {
+		a.steepness = t.steepnessAt(a.X)
+	}
+	return f, err
 }
 
 // verify holds an answer, whose objective the harness found to be f, to a goal.
@@ -75,6 +88,10 @@ func (t *trial) verify(goal results.Goal, a Answer, f float64) error {
 	switch {
 	case !fmath.Finite(f):
 		return miss(fmt.Sprintf("the objective at its answer is %v (%s)", f, a.Status))
+	case goal.Gradient > 0 && a.steepness <= t.flat(goal):
+		return nil
+	case goal.Gradient > 0:
+		return miss(fmt.Sprintf("stopped with the gradient at %.1e%s (%s)", a.steepness/max(1, t.firstSteepness), after, a.Status))
 	case goal.Iterations > 0 && a.Iterations >= 0 && a.Iterations != goal.Iterations:
 		return miss(fmt.Sprintf("stopped%s, not %d (%s)", after, goal.Iterations, a.Status))
 	case goal.Iterations > 0 && f >= t.problem.Start:

@@ -29,6 +29,9 @@ func (s *Suite) Judge(f *results.File) (failures, doubts []string, err error) {
 		}
 	}
 	for _, p := range f.Problems {
+		if p.Fault != "" {
+			doubts = append(doubts, fmt.Sprintf("the problem %s was not run: %s", p.Name, p.Fault))
+		}
 		if p.Disproved != "" && p.Index < len(s.Entries) {
 			err = errors.Join(err, s.Entries[p.Index].fault(errors.New(p.Disproved)))
 		}

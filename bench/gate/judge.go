@@ -69,7 +69,7 @@ func (j *judge) obstacle(p pair) string {
 	switch reason := incomparable(j.before, row); {
 	case reason != "":
 		return "not compared: " + reason
-	case row.Goal.Iterations > 0:
+	case !row.Goal.NeedsOptimum():
 	case cmp.Or(now.Disproved, old.Disproved) != "":
 		return "not compared: " + cmp.Or(now.Disproved, old.Disproved)
 	case old.Scale > 0 && old.Hash == now.Hash && old.Accuracy(now.Optimum) > cmp.Or(row.Goal.Accuracy, 1e-6)/10:

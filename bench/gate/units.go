@@ -10,8 +10,12 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-// throughput is the unit that testing.B.SetBytes derives from the time, whose threshold it shares.
-const throughput = "B/s"
+// follows gives the unit whose threshold another shares, unless it has its own. testing.B.SetBytes derives B/s from the time.
+var follows = map[string]string{
+	"B/s": results.Time, results.Restarts: results.Iterations,
+	results.Gradients: results.Evaluations, results.Hessians: results.Evaluations, results.Products: results.Evaluations,
+	results.Jacobians: results.Evaluations, results.Charged: results.Evaluations,
+}
 
 // metric judges one unit of a row, or queues its test. It returns nil for a unit
 // that the options leave out.
@@ -23,8 +27,8 @@ func (j *judge) metric(p pair, unit string) *Metric {
 	if m.effect = DefaultEffect; m.exact {
 		m.effect = 0
 	}
-	if unit == throughput {
-		m.effect = j.Effect(p.name, results.Time, m.effect)
+	if leader, ok := follows[unit]; ok {
+		m.effect = j.Effect(p.name, leader, m.effect)
 	}
 	m.effect = j.Effect(p.name, unit, m.effect)
 	m.waived = math.IsInf(m.effect, 1)

@@ -23,7 +23,7 @@ func covariance(m *solvers.Mixture, n int) string {
 }
 
 // offer hands the task to the peer as one of the kinds that it takes.
-func (s *session) offer(ctx context.Context, kinds []string) error {
+func (s *session) offer(ctx context.Context, kinds []string, takesBounds bool) error {
 	if len(kinds) == 0 {
 		kinds = []string{function}
 	}
@@ -31,7 +31,7 @@ func (s *session) offer(ctx context.Context, kinds []string) error {
 	n := len(task.Start)
 	message := problem{
 		Type: "problem", Kind: function, N: n, Threads: max(task.Threads, 1), Seed: task.Seed,
-		Penalised: n - len(p.Unpenalised), L1: p.L1, Set: task.Set,
+		Penalised: n - len(p.Unpenalised), L1: p.L1, Bounded: p.Bounded(), Set: task.Set,
 	}
 	var data *solvers.Matrix
 	switch {
@@ -47,8 +47,8 @@ func (s *session) offer(ctx context.Context, kinds []string) error {
 		return bench.Unsuited("it takes only problems of the kind " + strings.Join(kinds, " or "))
 	case p.Equation:
 		return bench.Unsuited("it minimises, and this problem is an equation")
-	case p.Bounded():
-		return bench.Unsuited("peers are given no bounds")
+	case p.Bounded() && !takesBounds:
+		return bench.Unsuited("it takes no bounds")
 	case message.Kind == mixture && message.Model == "":
 		return bench.Unsuited("peers are given only Gaussian mixtures")
 	case slices.ContainsFunc(p.Unpenalised, func(i int) bool { return i < message.Penalised }):
@@ -56,6 +56,13 @@ func (s *session) offer(ctx context.Context, kinds []string) error {
 	}
 
 	err := s.write("start", task.Start)
+	if message.Bounded {
+		lower, upper := make([]float64, n), make([]float64, n)
+		for i := range n {
+			lower[i], upper[i] = p.Range(i)
+		}
+		err = errors.Join(err, s.write("lower", lower), s.write("upper", upper))
+	}
 	if data != nil {
 		message.Rows, message.Cols, message.Sparse = data.Rows, data.Cols, data.Sparse()
 		err = errors.Join(err, s.writeMatrix(data))

@@ -74,7 +74,7 @@ func (p *peer) Describe(ctx context.Context) (bench.Info, error) {
 	running, hello, err := p.launch(ctx, 1)
 	switch {
 	case err == nil:
-		return bench.Info{Version: hello.Version, Stochastic: hello.Stochastic, Control: hello.Control, Files: hello.Files}, running.Close()
+		return bench.Info{Version: hello.Version, Stochastic: hello.Stochastic, Control: hello.Control, Files: hello.Files, StopsAtGradient: hello.Gradient}, running.Close()
 	case p.adaptor != nil:
 		return bench.Info{}, fmt.Errorf(`%w; "optbench peers install" installs it`, err)
 	case errors.As(err, new(absence)):
@@ -93,7 +93,7 @@ func (p *peer) Prepare(ctx context.Context, task *bench.Task) (bench.Session, er
 		return nil, err
 	}
 	s := &session{process: running, task: task, observed: hello.Control == bench.Observed}
-	if err := s.offer(ctx, hello.Kinds); err != nil {
+	if err := s.offer(ctx, hello.Kinds, hello.Bounds); err != nil {
 		_ = s.Close() // The first error is the one to report, and keeps its type.
 		return nil, err
 	}

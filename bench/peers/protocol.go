@@ -23,6 +23,7 @@ type problem struct {
 	// The first Penalised coordinates carry the L1 and L2 terms.
 	Penalised int     `json:"penalised"`
 	L1        float64 `json:"l1"`
+	Bounded   bool    `json:"bounded,omitempty"`
 
 	Rows   int  `json:"rows,omitempty"`
 	Cols   int  `json:"cols,omitempty"`
@@ -44,6 +45,7 @@ type request struct {
 	MaxSeconds    float64  `json:"max_seconds,omitempty"`
 	Own           bool     `json:"own,omitempty"`
 	Tolerance     float64  `json:"tolerance,omitempty"`
+	Gradient      float64  `json:"gradient,omitempty"`
 	Target        *float64 `json:"target,omitempty"`
 }
 
@@ -57,6 +59,8 @@ type reply struct {
 	Control    bench.Control `json:"control"`
 	Kinds      []string      `json:"kinds"`
 	Stochastic bool          `json:"stochastic"`
+	Bounds     bool          `json:"bounds"`
+	Gradient   bool          `json:"gradient"`
 	Files      []string      `json:"files"`
 
 	// absent and refused

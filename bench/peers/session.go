@@ -29,7 +29,7 @@ type session struct {
 func (s *session) Setup() *float64 { return s.setup }
 
 func (s *session) Solve(ctx context.Context, stop bench.Stop) (bench.Answer, error) {
-	message := request{Type: "solve", MaxIterations: stop.Iterations, Own: stop.Own, Tolerance: stop.Tolerance}
+	message := request{Type: "solve", MaxIterations: stop.Iterations, Own: stop.Own, Tolerance: stop.Tolerance, Gradient: stop.Gradient}
 	if stop.Target != nil && s.observed {
 		message.Target = new(max(*stop.Target, -math.MaxFloat64))
 	}

@@ -31,6 +31,7 @@ type Adaptor struct {
 // Shipped lists the adaptors.
 var Shipped = []Adaptor{
 	{Name: "liblbfgs", Doc: "liblbfgs's L-BFGS, or its OWL-QN when there is an L1 term", source: "liblbfgs.c", library: "lbfgs"},
+	{Name: "lbfgsb", Doc: "L-BFGS-B 3.0, in its authors' Fortran", source: "lbfgsb.c", library: "lbfgsb"},
 	{Name: "liblinear", Doc: "LIBLINEAR's L1 and L2 logistic regression and ridge regression", source: "liblinear.c", library: "linear"},
 	{Name: "scipy-bfgs", Doc: "SciPy's BFGS", source: "minimize.py", args: []string{"BFGS"}},
 	{Name: "scipy-lbfgsb", Doc: "SciPy's L-BFGS-B", source: "minimize.py", args: []string{"L-BFGS-B"}},

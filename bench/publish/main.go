@@ -20,7 +20,7 @@ import (
 )
 
 // suites are the parts that "optbench run" measures. The first is real.yaml.
-var suites = []string{"real", "mgh", "linear", "mixtures", "scale"}
+var suites = []string{"real", "mgh", "linear", "mixtures", "scale", "cutest", "cutest-bounds"}
 
 // speeds are the parts that are measured here, for the table of targets.
 var speeds = []struct {
@@ -52,6 +52,7 @@ func speedNames() (names []string) {
 type publisher struct {
 	dir             string
 	quick, noRender bool
+	jobs            int
 	// scratch is a temporary folder.
 	scratch string
 }
@@ -68,6 +69,7 @@ func main() {
 		RunE: func(cmd *cobra.Command, parts []string) error { return p.measure(cmd.Context(), parts) },
 	}
 	measure.Flags().BoolVar(&p.quick, "quick", false, "a rough trial with few samples and smaller sizes; needs --dir")
+	measure.Flags().IntVar(&p.jobs, "jobs", 1, "problems of a suite to run side by side")
 	measure.Flags().BoolVar(&p.noRender, "no-render", false, "write only the raw results")
 	render := &cobra.Command{
 		Use: "render", Short: "Make every report from the raw results", Args: cobra.NoArgs,

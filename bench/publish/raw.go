@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
@@ -77,6 +78,9 @@ func (p *publisher) suite(ctx context.Context, name string) error {
 		suite = realSuite
 	}
 	cmd := exec.CommandContext(ctx, program, "run", "--suite", suite, "-o", output)
+	if p.jobs > 1 {
+		cmd.Args = append(cmd.Args, "--jobs", strconv.Itoa(p.jobs))
+	}
 	if p.quick {
 		cmd.Args = append(cmd.Args, "--samples", "1", "--timeout", "0.5", "--no-check")
 	}

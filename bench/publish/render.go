@@ -18,7 +18,10 @@ import (
 )
 
 // baselines names the peer that each suite is held against.
-var baselines = map[string]string{"real": "liblbfgs", "mgh": "liblbfgs", "linear": "liblbfgs", "mixtures": "sklearn-gmm", "scale": "gonum-lbfgs"}
+var baselines = map[string]string{
+	"real": "liblbfgs", "mgh": "liblbfgs", "linear": "liblbfgs", "mixtures": "sklearn-gmm", "scale": "gonum-lbfgs",
+	"cutest": "lbfgsb", "cutest-bounds": "lbfgsb",
+}
 
 func (p *publisher) render(check bool) error {
 	files, err := p.reports()

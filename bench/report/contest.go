@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/optbench/optbench/bench/internal/rank"
@@ -25,7 +24,7 @@ func (r *Report) newContest(goal results.Goal) *contest {
 		entered := func(s *results.Solver) bool {
 			return r.cells[results.Key{Problem: p.Name, Goal: goal, Solver: s.Name}] != nil
 		}
-		if (p.Disproved == "" || goal.Iterations > 0) && slices.ContainsFunc(r.file.Solvers, entered) {
+		if p.Fault == "" && (p.Disproved == "" || !goal.NeedsOptimum()) && slices.ContainsFunc(r.file.Solvers, entered) {
 			c.problems = append(c.problems, p)
 		}
 	}
@@ -74,6 +73,8 @@ func (c *contest) phrase() string {
 	switch {
 	case c.goal.Accuracy > 0:
 		return "to accuracy " + goalName(c.goal)
+	case c.goal.Gradient > 0:
+		return "to a gradient of " + strings.TrimPrefix(goalName(c.goal), "gradient-")
 	case c.goal.Iterations > 0:
 		return "for " + plural(c.goal.Iterations, "iteration")
 	}
@@ -89,8 +90,5 @@ func (c *contest) scope(g rank.Group) string {
 }
 
 func goalName(g results.Goal) string {
-	if g.Accuracy > 0 {
-		return strings.Replace(strconv.FormatFloat(g.Accuracy, 'e', -1, 64), "e-0", "e-", 1)
-	}
-	return g.String()
+	return strings.Replace(g.String(), "e-0", "e-", 1)
 }

@@ -40,8 +40,9 @@ var measures = []*measure{
 		along: func(p results.Point) float64 { return p.Seconds },
 	},
 	{
-		Measure: counted(results.Evaluations), name: "Evaluations", unit: "evaluations", best: "the cheapest in evaluations", wins: "Fewest on",
+		Measure: rank.Measure{Values: chargedEvaluations, Floor: 1, Counted: true}, name: "Evaluations", unit: "evaluations", best: "the cheapest in evaluations", wins: "Fewest on",
 		text: "Evaluations of the objective, with iterations in brackets. " +
+			"Where the results count them, a Hessian or a Jacobian adds n evaluations, and a product with one adds 1. " +
 			"Iterations do not compare across families: one may be a Newton step and another a pass over the data. " +
 			"A count is bold if it alone is the least, and blank if the solver cannot report it.",
 		caption: func(c *contest) string { return "Evaluations (iterations) " + c.phrase() }, format: count, spread: iterations,
@@ -50,6 +51,13 @@ var measures = []*measure{
 }
 
 var timing, evaluations = measures[0], measures[1]
+
+func chargedEvaluations(row *results.Row) []float64 {
+	if charged := row.Samples[results.Charged]; charged != nil {
+		return charged
+	}
+	return row.Samples[results.Evaluations]
+}
 
 func counted(unit string) rank.Measure {
 	return rank.Measure{Values: rank.Sampled(unit), Floor: 1, Counted: true}

@@ -91,7 +91,7 @@ func goals(f *results.File) []results.Goal {
 		set[row.Goal] = true
 	}
 	return slices.SortedFunc(maps.Keys(set), func(a, b results.Goal) int {
-		return cmp.Or(cmp.Compare(b.Accuracy, a.Accuracy), cmp.Compare(a.Iterations, b.Iterations))
+		return cmp.Or(cmp.Compare(b.Accuracy, a.Accuracy), cmp.Compare(a.Iterations, b.Iterations), cmp.Compare(b.Gradient, a.Gradient))
 	})
 }
 

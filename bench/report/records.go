@@ -39,15 +39,23 @@ type record struct {
 	Iterations  *float64 `json:"iterations"`
 	Evaluations *float64 `json:"evaluations"`
 	Allocations *float64 `json:"allocations"`
+	// Costs holds those of results.Finer that were counted.
+	Costs map[string]*float64 `json:"costs,omitempty"`
 }
 
 func (r *Report) records() (records []record) {
 	for _, row := range r.rows() {
 		median := func(unit string) *float64 { return rounded(counted(unit).Of(results.Cell{row}).Centre) }
 		time := timing.Of(results.Cell{row})
+		costs := map[string]*float64{}
+		for _, unit := range results.Finer {
+			if v := median(unit); v != nil {
+				costs[unit] = v
+			}
+		}
 		records = append(records, record{
 			row, len(row.Samples[results.Time]), rounded(time.Centre), rounded(time.Low), rounded(time.High),
-			median(results.Iterations), median(results.Evaluations), median(results.Allocs),
+			median(results.Iterations), median(results.Evaluations), median(results.Allocs), costs,
 		})
 	}
 	return records
@@ -70,9 +78,15 @@ func optional(v float64) *float64 {
 func (r *Report) CSV() ([]byte, error) {
 	lines := [][]string{strings.Fields(`problem n goal solver seed status reason samples seconds seconds_low seconds_high
 		iterations evaluations allocations setup_seconds f threads problem_hash solver_version cpu backend go optbench command`)}
+	records := r.records()
+	var finer []string
+	if slices.ContainsFunc(records, func(row record) bool { return len(row.Costs) > 0 }) {
+		finer = results.Finer
+	}
+	lines[0] = append(lines[0], finer...)
 	var p *results.Problem
 	var command string
-	for _, row := range r.records() {
+	for _, row := range records {
 		if p == nil || p.Name != row.Problem {
 			p = r.file.Problem(row.Problem)
 			command = commandLine(p.Run.Command)
@@ -81,10 +95,14 @@ func (r *Report) CSV() ([]byte, error) {
 		if row.Seed != 0 {
 			seed = fmt.Sprint(row.Seed)
 		}
+		costs := make([]*float64, len(finer))
+		for i, unit := range finer {
+			costs[i] = row.Costs[unit]
+		}
 		lines = append(lines, slices.Concat(
 			csvTexts(row.Problem, fmt.Sprint(p.N), row.Goal.String(), row.Solver, seed, string(row.Status), row.Reason, fmt.Sprint(row.Count)),
 			csvNumbers(row.Seconds, row.Low, row.High, row.Iterations, row.Evaluations, row.Allocations, row.Setup, row.F),
-			csvTexts(fmt.Sprint(p.Threads), p.Hash, cmp.Or(s.Version, s.Hash), p.Run.CPU, p.Run.Backend, p.Run.Go, p.Run.Version, command)))
+			csvTexts(fmt.Sprint(p.Threads), p.Hash, cmp.Or(s.Version, s.Hash), p.Run.CPU, p.Run.Backend, p.Run.Go, p.Run.Version, command), csvNumbers(costs...)))
 	}
 	return csvFile(lines)
 }

@@ -43,6 +43,7 @@ func parts() []part {
 		{(*Report).sideBySide, "sideBySide"},
 		{(*Report).dataProfiles, "dataProfiles"},
 		{build: (*Report).scaling},
+		{build: (*Report).sweeps},
 		{build: (*Report).convergence},
 	}
 	for _, m := range measures {

@@ -13,13 +13,20 @@ import (
 type Goal struct {
 	Accuracy   float64
 	Iterations int
+	// Gradient is a share of the projected gradient's greatest element at the start, or of 1 if that is more.
+	Gradient float64
 }
 
-// String returns "1e-06", "100-iterations" or "own".
+// NeedsOptimum reports whether an answer is judged against the optimum.
+func (g Goal) NeedsOptimum() bool { return g.Iterations == 0 && g.Gradient == 0 }
+
+// String returns "1e-06", "100-iterations", "gradient-1e-06" or "own".
 func (g Goal) String() string {
 	switch {
 	case g.Accuracy > 0:
 		return strconv.FormatFloat(g.Accuracy, 'e', -1, 64)
+	case g.Gradient > 0:
+		return "gradient-" + strconv.FormatFloat(g.Gradient, 'e', -1, 64)
 	case g.Iterations > 0:
 		return fmt.Sprintf("%d-iterations", g.Iterations)
 	}
@@ -32,14 +39,20 @@ func (g Goal) MarshalText() ([]byte, error) { return []byte(g.String()), nil }
 // UnmarshalText is the inverse of MarshalText.
 func (g *Goal) UnmarshalText(text []byte) error {
 	count, fixed := strings.CutSuffix(string(text), "-iterations")
-	if n, err := strconv.Atoi(count); fixed && err == nil && n > 0 {
+	share, ofGradient := strings.CutPrefix(string(text), "gradient-")
+	n, countErr := strconv.Atoi(count)
+	a, err := strconv.ParseFloat(share, 64)
+	switch isShare := err == nil && a > 0 && a < 1; {
+	case fixed && countErr == nil && n > 0:
 		*g = Goal{Iterations: n}
-	} else if a, err := strconv.ParseFloat(string(text), 64); err == nil && a > 0 && a < 1 {
+	case isShare && ofGradient:
+		*g = Goal{Gradient: a}
+	case isShare:
 		*g = Goal{Accuracy: a}
-	} else if string(text) == "own" {
+	case string(text) == "own":
 		*g = Goal{}
-	} else {
-		return fmt.Errorf("a goal is an accuracy between 0 and 1, a count such as 100-iterations, or own; not %q", text)
+	default:
+		return fmt.Errorf("a goal is an accuracy between 0 and 1, a count such as 100-iterations, gradient-1e-6, or own; not %q", text)
 	}
 	return nil
 }

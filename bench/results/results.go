@@ -20,12 +20,23 @@ const (
 	Time        = "sec/op"
 	Iterations  = "iterations"
 	Evaluations = "evaluations"
-	Allocs      = "allocs/op"
-	Bytes       = "B/op"
+	// Evaluations count the values of f, with or without a gradient. Products are
+	// those with a Hessian or a Jacobian. Charged adds them, and n for each whole matrix, to Evaluations.
+	Gradients = "gradients"
+	Hessians  = "hessians"
+	Products  = "products"
+	Jacobians = "jacobians"
+	Charged   = "charged-evaluations"
+	Restarts  = "restarts"
+	Allocs    = "allocs/op"
+	Bytes     = "B/op"
 	// Solved and Conforms are 1 or 0.
 	Solved   = "solved"
 	Conforms = "conforms"
 )
+
+// Finer lists the exact counts that go beyond Iterations and Evaluations.
+var Finer = []string{Gradients, Hessians, Products, Jacobians, Charged, Restarts}
 
 // File is the content of a Go benchmark file, in order of first appearance.
 // Runs and what follows it are set only if optbench wrote it.
@@ -138,7 +149,7 @@ type Problem struct {
 	Hash   string `json:"hash,omitempty"`
 	Source string `json:"source,omitempty"`
 	// Start is F at the start. A value F has the accuracy (F − Optimum)/Scale.
-	// Scale is 0 when only a fixed number of iterations was asked for.
+	// Scale is 0 when no goal needs the optimum.
 	Start   float64 `json:"start"`
 	Optimum float64 `json:"optimum"`
 	Scale   float64 `json:"scale"`
@@ -146,6 +157,8 @@ type Problem struct {
 	OptimumFrom string `json:"optimum_from,omitempty"`
 	// Disproved names an answer that is lower than a stated Optimum can be.
 	Disproved string `json:"disproved,omitempty"`
+	// Fault says why the problem could not be opened, or given a target. Its rows have then failed.
+	Fault string `json:"fault,omitempty"`
 	// Incomparable is as for a Solver.
 	Incomparable string `json:"incomparable,omitempty"`
 	// OwnTime says that times leave out the objective.

@@ -7,15 +7,13 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 )
 
 const formatKey = "optbench-format"
 
-const unitLines = `Unit solved assume=exact better=higher
-Unit conforms assume=exact better=higher
-Unit iterations assume=exact better=lower
-Unit evaluations assume=exact better=lower
-`
+var unitLines = "Unit solved assume=exact better=higher\nUnit conforms assume=exact better=higher\nUnit " +
+	strings.Join(append([]string{Iterations, Evaluations}, Finer...), " assume=exact better=lower\nUnit ") + " assume=exact better=lower\n"
 
 // Writer appends to a results file. Each call is one write of whole lines, so a
 // killed run leaves at most one torn line. A row must follow its problem, and a
@@ -130,7 +128,7 @@ func (w *Writer) File(f *File) {
 
 func (w *Writer) line(name string, solves int, s Sample) {
 	fmt.Fprintf(&w.buf, "Benchmark%s %d", name, solves)
-	for _, unit := range []string{Time, Iterations, Evaluations, Bytes, Allocs, Solved, Conforms} {
+	for _, unit := range append([]string{Time, Iterations, Evaluations, Bytes, Allocs, Solved, Conforms}, Finer...) {
 		v, ok := s[unit]
 		if !ok {
 			continue

@@ -100,7 +100,7 @@ func remarks(f *results.File, solver *results.Solver) (conforms, note string) {
 // failed, and empty if it was held to a target that cannot rank it.
 func (c *contest) ranked(solver string) results.Cell {
 	i := slices.IndexFunc(c.cells, func(cell results.Cell) bool { return cell[0].Solver == solver })
-	if i < 0 || c.problem.Disproved != "" && c.goal.Iterations == 0 ||
+	if i < 0 || c.problem.Disproved != "" && c.goal.NeedsOptimum() || c.problem.Fault != "" ||
 		slices.ContainsFunc(c.cells[i], func(r *results.Row) bool { return r.Status == results.Unranked }) {
 		return nil
 	}

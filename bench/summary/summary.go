@@ -110,6 +110,9 @@ func (c *contest) write(w io.Writer) {
 	if c.goal.Accuracy == 0 {
 		goal = "by its own test"
 	}
+	if c.goal.Gradient > 0 {
+		goal = "to " + c.goal.String()
+	}
 	if c.goal.Iterations > 0 {
 		goal = fmt.Sprintf("%d iterations", c.goal.Iterations)
 	}
@@ -133,6 +136,15 @@ func (c *contest) write(w io.Writer) {
 				count = strconv.FormatFloat(v, 'f', -1, 64)
 			}
 			fmt.Fprintf(w, "\t%s", count)
+		}
+		var more []string
+		for _, unit := range []string{results.Hessians, results.Products, results.Jacobians, results.Restarts} {
+			if v := median(cell, unit); v > 0 {
+				more = append(more, fmt.Sprintf("%s: %.0f", unit, v))
+			}
+		}
+		if more != nil {
+			fmt.Fprint(w, "\t", strings.Join(more, ", "))
 		}
 		if fmt.Fprintln(w); base == nil {
 			base = times

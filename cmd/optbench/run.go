@@ -19,7 +19,7 @@ import (
 
 type runFlags struct {
 	suite, output, shard, base string
-	solvers, problems          []string
+	solvers, problems, sweeps  []string
 	samples, memory            int
 	timeout                    float64
 	resume, inProcess          bool
@@ -41,6 +41,8 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.suite, "suite", "quick", fmt.Sprint("a suite file, or one of ", bench.SuiteNames()))
 	flags.StringSliceVar(&f.solvers, "solver", nil, "solvers or spec files to run instead of the suite's")
 	flags.StringSliceVar(&f.problems, "problem", nil, "problems of the suite, or other problems or spec files, to run alone")
+	flags.StringArrayVar(&f.sweeps, "set", nil, "a parameter of the solvers that have it, as `NAME=VALUE`; several values, with commas between, make a sweep")
+	flags.IntVar(&f.options.Jobs, "jobs", 1, "problems to run side by side, each on a processor of its own")
 	flags.StringVarP(&f.output, "output", "o", "", "the results file (default optbench.txt; none with --base)")
 	flags.IntVar(&f.samples, "samples", 0, "timings of every row (default: the suite's)")
 	flags.Float64Var(&f.timeout, "timeout", 0, "seconds allowed for one solve (default: the suite's)")
@@ -54,6 +56,8 @@ func newRunCommand() *cobra.Command {
 	f.verdict.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("base", "in-process")
 	cmd.MarkFlagsMutuallyExclusive("base", "resume")
+	cmd.MarkFlagsMutuallyExclusive("jobs", "base")
+	cmd.MarkFlagsMutuallyExclusive("jobs", "in-process")
 	return cmd
 }
 
@@ -63,6 +67,9 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		if cmd.Flags().Changed(name) && f.base == "" {
 			return fmt.Errorf("--%s needs --base; optbench report turns a results file into other formats", name)
 		}
+	}
+	if f.options.Jobs < 1 {
+		return errors.New("--jobs must be at least 1")
 	}
 	suite, lab, err := f.prepare(ctx)
 	if err != nil {
@@ -114,6 +121,9 @@ func (f *runFlags) prepare(ctx context.Context) (*bench.Suite, *bench.Lab, error
 	self, err := os.Executable()
 	lab := newLab()
 	lab.Worker = []string{self, "worker"}
+	for _, setting := range f.sweeps {
+		err = cmp.Or(err, lab.Sweep(suite, setting))
+	}
 	return suite, lab, err
 }
 

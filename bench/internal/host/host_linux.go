@@ -93,3 +93,15 @@ func startOn(cpu *int, cmd *exec.Cmd) error {
 	}
 	return cmd.Start()
 }
+
+// Processors lists those that this process may use.
+func Processors() (cpus []int) {
+	var set unix.CPUSet
+	_ = unix.SchedGetaffinity(0, &set) // it cannot fail for the caller
+	for cpu := 0; len(cpus) < set.Count(); cpu++ {
+		if set.IsSet(cpu) {
+			cpus = append(cpus, cpu)
+		}
+	}
+	return cpus
+}

@@ -6,6 +6,7 @@ package host
 
 import (
 	"os/exec"
+	"runtime"
 	"strings"
 )
 
@@ -31,3 +32,6 @@ func Here() *int { return nil }
 func Pin(*int) {}
 
 func startOn(_ *int, cmd *exec.Cmd) error { return cmd.Start() }
+
+// Processors has an entry for each, which Pin ignores.
+func Processors() []int { return make([]int, runtime.NumCPU()) }

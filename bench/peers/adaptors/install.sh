@@ -5,7 +5,7 @@ set -u
 status=0
 skip() { echo "optbench: $1" >&2; status=1; }
 
-packages="gcc libc6-dev pkg-config liblbfgs-dev liblinear-dev liblinear-tools"
+packages="gcc libc6-dev pkg-config liblbfgs-dev liblbfgsb-dev liblinear-dev liblinear-tools"
 if command -v apt-get >/dev/null; then
     sudo=
     [ "$(id -u)" = 0 ] || sudo=sudo

@@ -1,5 +1,6 @@
 /* liblbfgs as a peer: L-BFGS, or OWL-QN when there is an L1 term. */
 #include "peer.h"
+#include "objective.h"
 #include <lbfgs.h>
 
 /* loss returns one row's loss at z = a·x, and writes its derivative. */
@@ -45,68 +46,13 @@ static double linear(const double *restrict x, double *restrict g) {
     return f;
 }
 
-/* ask has optbench write f(x), and then its gradient, to the n+1 values of fg. */
-static void ask(double *x, double *fg) {
-    transfer("x", x, problem.n * sizeof *x, 1);
-    say("{\"type\":\"evaluate\"}");
-    if (!receive()) exit(1);
-    transfer("fg", fg, (problem.n + 1) * sizeof *fg, 0);
-}
+static double objective(const double *x, double *g, long call) { return problem.linear ? linear(x, g) : borrow(x, g, call); }
 
-/* The tape keeps optbench's answers as records of x, f and g, so that a solve
-   that is repeated runs without a pipe or a change of process. */
-enum { TAPE_VALUES = 1 << 23, TAPE_MAX_N = 1024 };
-static double *tape, *spare;
-static long taped;
+static double evaluated(void *run, const double *x, double *g, int n, double step) { return evaluate(run, x, g, objective); }
 
-static double borrow(const double *x, double *g, long call) {
-    const size_t n = problem.n, width = 2 * n + 1;
-    const int fits = n <= TAPE_MAX_N && (call + 1) * width <= TAPE_VALUES;
-    double *record = fits ? tape + call * width : spare;
-    if (!fits || call >= taped || memcmp(record, x, n * sizeof *x) != 0) {
-        memcpy(record, x, n * sizeof *x);
-        ask(record, record + n);
-        if (fits && call >= taped) taped = call + 1;
-    }
-    memcpy(g, record + n + 1, n * sizeof *g);
-    return record[n];
-}
-
-/* tick is the cost of reading the clock, which is booked to the objective so that
-   liblbfgs does not pay for being timed. */
-static double tick = INFINITY;
-
-static void calibrate(void) {
-    for (int batch = 0; batch < 10; batch++) {
-        double began = now(), last = began;
-        for (int i = 0; i < 100; i++) last = now();
-        tick = fmin(tick, (last - began) / 100);
-    }
-}
-
-struct run {
-    double target, began, limit, seconds, objective;
-    long iterations, evaluations;
-    double (*progress)[4];
-};
-
-static double evaluate(void *instance, const double *x, double *g, int n, double step) {
-    struct run *run = instance;
-    double before = now() - run->began;
-    double f = problem.linear ? linear(x, g) : borrow(x, g, run->evaluations);
-    run->seconds = now() - run->began;
-    run->objective = fmin(run->objective + run->seconds - before + tick, run->seconds);
-    run->evaluations++;
-    return f;
-}
-
-static int progress(void *instance, const double *x, const double *g, double f, double xnorm,
+static int progress(void *run, const double *x, const double *g, double f, double xnorm,
                     double gnorm, double step, int n, int k, int trials) {
-    struct run *run = instance;
-    run->iterations = k;
-    if (run->progress)
-        memcpy(run->progress[k - 1], (double[]){f, run->evaluations, run->seconds, run->objective}, sizeof(double[4]));
-    return f <= run->target || run->seconds > run->limit ? LBFGS_STOP : 0;
+    return advance(run, f) ? LBFGS_STOP : 0;
 }
 
 static const char *status(int code, const struct run *run) {
@@ -131,21 +77,12 @@ static void solve(double *x) {
         param.orthantwise_end = problem.penalised;
         param.linesearch = LBFGS_LINESEARCH_BACKTRACKING;
     }
-    struct run run = {.target = number("target", -INFINITY), .limit = number("max_seconds", INFINITY)};
-    if (field("target")) run.progress = allocate(param.max_iterations, sizeof *run.progress);
+    struct run run = begin();
     memcpy(x, problem.start, problem.n * sizeof *x);
 
     run.began = now();
-    int code = lbfgs(problem.n, x, NULL, evaluate, progress, &run, &param);
-    double seconds = now() - run.began;
-
-    transfer("x", x, problem.n * sizeof *x, 1);
-    if (run.progress) transfer("progress", run.progress, run.iterations * sizeof *run.progress, 1);
-    free(run.progress);
-    say("{\"type\":\"done\",\"status\":\"%s\",\"converged\":%s,\"iterations\":%ld,\"evaluations\":%ld,"
-        "\"seconds\":%.9g,\"objective_seconds\":%.9g}",
-        status(code, &run), code == LBFGS_SUCCESS || code == LBFGS_ALREADY_MINIMIZED ? "true" : "false",
-        run.iterations, run.evaluations, seconds, run.objective);
+    int code = lbfgs(problem.n, x, NULL, evaluated, progress, &run, &param);
+    finish(&run, x, status(code, &run), code == LBFGS_SUCCESS || code == LBFGS_ALREADY_MINIMIZED);
 }
 
 int main(void) {
@@ -153,9 +90,7 @@ int main(void) {
     say("{\"type\":\"hello\",\"protocol\":1,\"control\":\"observed\",\"kinds\":[\"function\",\"linear\"],"
         "\"version\":\"liblbfgs %s, loss by cc %s -O3 -march=native\"}", PACKAGE_VERSION, __VERSION__);
     receive_problem();
-    calibrate();
-    tape = allocate(TAPE_VALUES, sizeof *tape);
-    spare = allocate(2 * problem.n + 1, sizeof *spare);
+    prepare_objective();
     double *x = lbfgs_malloc(problem.n);
     if (!x) die("lbfgs_malloc");
     say("{\"type\":\"ready\"}");

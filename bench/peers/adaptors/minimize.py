@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import scipy
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 import peer
 
@@ -48,7 +48,7 @@ class Objective:
         return answer
 
 
-def solve(method: str, objective: Objective, start: peer.Vector, request: peer.Message) -> None:
+def solve(method: str, objective: Objective, start: peer.Vector, bounds: Any, request: peer.Message) -> None:
     objective.calls, objective.seconds = 0, 0
     target, limit = request.get("target"), request.get("max_seconds", np.inf)
     progress: list[tuple[float, int, float, float]] = []
@@ -60,9 +60,11 @@ def solve(method: str, objective: Objective, start: peer.Vector, request: peer.M
             raise StopIteration
 
     options = ({} if request.get("own") else NO_TEST[method]) | {"maxiter": request["max_iterations"]}
+    if "gradient" in request:
+        options["gtol"] = request["gradient"]
     callback = None if target is None else observe
     began = time.perf_counter()
-    result = minimize(objective, start, jac=True, method=method, callback=callback, options=options)
+    result = minimize(objective, start, jac=True, method=method, bounds=bounds, callback=callback, options=options)
     seconds = time.perf_counter() - began
 
     if target is not None:
@@ -82,14 +84,16 @@ def solve(method: str, objective: Objective, start: peer.Vector, request: peer.M
 
 
 def main(method: str) -> None:
-    problem = peer.hello(f"SciPy {scipy.__version__}", control="observed", kinds=["function"])
+    version = f"SciPy {scipy.__version__}"
+    problem = peer.hello(version, control="observed", kinds=["function"], gradient=True, bounds=method == "L-BFGS-B")
     if problem["l1"] > 0:
         peer.refuse("it cannot handle an L1 term")
     if method == "BFGS" and problem["n"] > BFGS_MAX_N:
         peer.refuse("its matrices would pass the limit of 4 GiB")
     objective, start = Objective(), peer.load("start")
+    bounds = Bounds(peer.load("lower"), peer.load("upper")) if problem.get("bounded") else None
     for request in peer.requests():
-        solve(method, objective, start, request)
+        solve(method, objective, start, bounds, request)
 
 
 if __name__ == "__main__":

@@ -35,13 +35,17 @@ static void die(const char *what) {
     exit(1);
 }
 
+/* messages, unless it is NULL, takes the place of standard output. */
+static FILE *messages;
+
 static void say(const char *format, ...) {
+    FILE *out = messages ? messages : stdout;
     va_list arguments;
     va_start(arguments, format);
-    vprintf(format, arguments);
+    vfprintf(out, format, arguments);
     va_end(arguments);
-    putchar('\n');
-    fflush(stdout);
+    fputc('\n', out);
+    fflush(out);
 }
 
 static void refuse(const char *reason) {

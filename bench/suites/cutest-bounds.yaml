@@ -1,0 +1,161 @@
+doc: CUTEst's problems with bounds (Gould, Orban and Toint, 2015), at up to 6,000 unknowns. $MASTSIF names the folder of their SIF files.
+goals: gradient-1e-6
+timeout: 6
+samples: 6
+budget: 0.3
+solvers: [lbfgs-box, spg, lbfgsb]
+problems:
+  - $MASTSIF/AIRCRFTB.SIF
+  - $MASTSIF/ALLINIT.SIF
+  - $MASTSIF/BIGGS3.SIF
+  - {problem: $MASTSIF/BIGGSB1.SIF, params: {N: 5000}}
+  - $MASTSIF/BOX2.SIF
+  - $MASTSIF/BQP1VAR.SIF
+  - $MASTSIF/BQPGABIM.SIF
+  - $MASTSIF/BQPGASIM.SIF
+  - $MASTSIF/BRANIN.SIF
+  - {problem: $MASTSIF/BRATU1D.SIF, params: {N: 5001}}
+  - $MASTSIF/CAMEL6.SIF
+  - {problem: $MASTSIF/CHARDIS0.SIF, params: {NP1: 200}}
+  - {problem: $MASTSIF/CHARDIS02.SIF, params: {NP1: 200}}
+  - {problem: $MASTSIF/CHEBYQAD.SIF, params: {N: 100}}
+  - {problem: $MASTSIF/CHENHARK.SIF, params: {N: 5000, NFREE: 2500, NDEGEN: 500}}
+  - {problem: $MASTSIF/CLPLATEA.SIF, params: {P: 71}}
+  - {problem: $MASTSIF/CLPLATEB.SIF, params: {P: 71}}
+  - {problem: $MASTSIF/CYCLOOCTLS.SIF, params: {P: 1000}}
+  - $MASTSIF/DECONVB.SIF
+  - $MASTSIF/DECONVU.SIF
+  - {problem: $MASTSIF/DEGDIAG.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/DEGTRID.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/DEGTRID2.SIF, params: {N: 1000}}
+  - $MASTSIF/DEVGLA2B.SIF
+  - $MASTSIF/DGOSPEC.SIF
+  - {problem: $MASTSIF/DIAGIQB.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/DIAGIQE.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/DIAGIQT.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/DIAGPQB.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/DIAGPQE.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/DIAGPQT.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/DRCAV1LQ.SIF, params: {M: 63}}
+  - {problem: $MASTSIF/DRCAV2LQ.SIF, params: {M: 63}}
+  - {problem: $MASTSIF/DRCAV3LQ.SIF, params: {M: 63}}
+  - $MASTSIF/EG1.SIF
+  - $MASTSIF/EGGCRATEB.SIF
+  - $MASTSIF/ELATVIDUB.SIF
+  - $MASTSIF/EXP2B.SIF
+  - {problem: $MASTSIF/EXPLIN.SIF, params: {N: 1200, M: 100}}
+  - {problem: $MASTSIF/EXPLIN2.SIF, params: {N: 1200, M: 100}}
+  - {problem: $MASTSIF/EXPQUAD.SIF, params: {N: 1200, M: 100}}
+  - {problem: $MASTSIF/GENROSEB.SIF, params: {N: 500}}
+  - {problem: $MASTSIF/HADAMALS.SIF, params: {N: 64}}
+  - {problem: $MASTSIF/HARKERP2.SIF, params: {N: 1000}}
+  - $MASTSIF/HART6.SIF
+  - $MASTSIF/HATFLDA.SIF
+  - $MASTSIF/HATFLDB.SIF
+  - $MASTSIF/HATFLDC.SIF
+  - $MASTSIF/HIMMELP1.SIF
+  - $MASTSIF/HS1.SIF
+  - $MASTSIF/HS2.SIF
+  - $MASTSIF/HS25.SIF
+  - $MASTSIF/HS3.SIF
+  - $MASTSIF/HS38.SIF
+  - $MASTSIF/HS3MOD.SIF
+  - $MASTSIF/HS4.SIF
+  - $MASTSIF/HS45.SIF
+  - $MASTSIF/HS5.SIF
+  - {problem: $MASTSIF/JNLBRNG1.SIF, params: {PT: 75, PY: 75}}
+  - {problem: $MASTSIF/JNLBRNG2.SIF, params: {PT: 75, PY: 75}}
+  - {problem: $MASTSIF/JNLBRNGA.SIF, params: {PT: 75, PY: 75}}
+  - {problem: $MASTSIF/JNLBRNGB.SIF, params: {PT: 75, PY: 75}}
+  - $MASTSIF/JUDGEB.SIF
+  - $MASTSIF/KOEBHELB.SIF
+  - {problem: $MASTSIF/LEVYMONT.SIF, params: {N: 1000}}
+  - $MASTSIF/LEVYMONT10.SIF
+  - $MASTSIF/LEVYMONT5.SIF
+  - $MASTSIF/LEVYMONT6.SIF
+  - $MASTSIF/LEVYMONT7.SIF
+  - $MASTSIF/LEVYMONT8.SIF
+  - $MASTSIF/LEVYMONT9.SIF
+  - {problem: $MASTSIF/LINVERSE.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/LMINSURF.SIF, params: {P: 75}}
+  - $MASTSIF/LOGROS.SIF
+  - $MASTSIF/MAXLIKA.SIF
+  - {problem: $MASTSIF/MCCORMCK.SIF, params: {N: 5000}}
+  - $MASTSIF/MDHOLE.SIF
+  - $MASTSIF/MINSURF.SIF
+  - $MASTSIF/MINSURFO.SIF
+  - {problem: $MASTSIF/NCVXBQP1.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/NCVXBQP2.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/NCVXBQP3.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/NONSCOMP.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/OBSTCLAE.SIF, params: {PX: 75, PY: 75}}
+  - {problem: $MASTSIF/OBSTCLAL.SIF, params: {PX: 75, PY: 75}}
+  - {problem: $MASTSIF/OBSTCLBL.SIF, params: {PX: 75, PY: 75}}
+  - {problem: $MASTSIF/OBSTCLBM.SIF, params: {PX: 75, PY: 75}}
+  - {problem: $MASTSIF/OBSTCLBU.SIF, params: {PX: 75, PY: 75}}
+  - $MASTSIF/OSLBQP.SIF
+  - $MASTSIF/PALMER1.SIF
+  - $MASTSIF/PALMER1A.SIF
+  - $MASTSIF/PALMER1B.SIF
+  - $MASTSIF/PALMER1E.SIF
+  - $MASTSIF/PALMER2.SIF
+  - $MASTSIF/PALMER2A.SIF
+  - $MASTSIF/PALMER2B.SIF
+  - $MASTSIF/PALMER2E.SIF
+  - $MASTSIF/PALMER3.SIF
+  - $MASTSIF/PALMER3A.SIF
+  - $MASTSIF/PALMER3B.SIF
+  - $MASTSIF/PALMER3E.SIF
+  - $MASTSIF/PALMER4.SIF
+  - $MASTSIF/PALMER4A.SIF
+  - $MASTSIF/PALMER4B.SIF
+  - $MASTSIF/PALMER4E.SIF
+  - $MASTSIF/PALMER5A.SIF
+  - $MASTSIF/PALMER5B.SIF
+  - $MASTSIF/PALMER5E.SIF
+  - $MASTSIF/PALMER6A.SIF
+  - $MASTSIF/PALMER6E.SIF
+  - $MASTSIF/PALMER7A.SIF
+  - $MASTSIF/PALMER7E.SIF
+  - $MASTSIF/PALMER8A.SIF
+  - $MASTSIF/PALMER8E.SIF
+  - {problem: $MASTSIF/PENTDI.SIF, params: {N: 5000}}
+  - $MASTSIF/PFIT1LS.SIF
+  - $MASTSIF/PFIT2LS.SIF
+  - $MASTSIF/PFIT3LS.SIF
+  - $MASTSIF/PFIT4LS.SIF
+  - {problem: $MASTSIF/POWELLBC.SIF, params: {P: 500}}
+  - {problem: $MASTSIF/POWERSUMB.SIF, params: {N: 20}}
+  - $MASTSIF/PRICE3B.SIF
+  - $MASTSIF/PRICE4B.SIF
+  - $MASTSIF/PSPDOC.SIF
+  - {problem: $MASTSIF/QINGB.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/QR3DLS.SIF, params: {M: 20}}
+  - {problem: $MASTSIF/QRTQUAD.SIF, params: {N: 5000, M: 1100}}
+  - {problem: $MASTSIF/QUDLIN.SIF, params: {N: 5000, M: 2500}}
+  - {problem: $MASTSIF/RAYBENDL.SIF, params: {NKNOTS: 1024}}
+  - {problem: $MASTSIF/S368.SIF, params: {N: 100}}
+  - $MASTSIF/SANTALS.SIF
+  - {problem: $MASTSIF/SCOND1LS.SIF, params: {N: 5000}}
+  - $MASTSIF/SIM2BQP.SIF
+  - $MASTSIF/SIMBQP.SIF
+  - {problem: $MASTSIF/SINEALI.SIF, params: {N: 1000}}
+  - $MASTSIF/SPECAN.SIF
+  - {problem: $MASTSIF/TORSION1.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSION2.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSION3.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSION4.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSION5.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSION6.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSIONA.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSIONB.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSIONC.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSIOND.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSIONE.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TORSIONF.SIF, params: {Q: 37}}
+  - {problem: $MASTSIF/TRIGON1B.SIF, params: {N: 100}}
+  - {problem: $MASTSIF/TRIGON2B.SIF, params: {N: 1000}}
+  - $MASTSIF/WAYSEA1B.SIF
+  - $MASTSIF/WAYSEA2B.SIF
+  - $MASTSIF/WEEDS.SIF
+  - $MASTSIF/YFIT.SIF

@@ -1,0 +1,243 @@
+doc: CUTEst's unconstrained problems (Gould, Orban and Toint, 2015), at up to 6,000 unknowns. $MASTSIF names the folder of their SIF files.
+goals: gradient-1e-6
+timeout: 6
+samples: 6
+budget: 0.3
+solvers: [lbfgs, newton-cg, trust-cg, lbfgsb]
+problems:
+  - $MASTSIF/ALLINITU.SIF
+  - $MASTSIF/ARGLINA.SIF
+  - {problem: $MASTSIF/ARGLINB.SIF, params: {N: 200}}
+  - {problem: $MASTSIF/ARGTRIGLS.SIF, params: {N: 200}}
+  - {problem: $MASTSIF/ARWHEAD.SIF, params: {N: 5000}}
+  - $MASTSIF/BARD.SIF
+  - $MASTSIF/BAmL1SPLS.SIF
+  - {problem: $MASTSIF/BDQRTIC.SIF, params: {N: 5000}}
+  - $MASTSIF/BEALE.SIF
+  - $MASTSIF/BENNETT5LS.SIF
+  - $MASTSIF/BIGGS6.SIF
+  - $MASTSIF/BOX3.SIF
+  - $MASTSIF/BOXBODLS.SIF
+  - $MASTSIF/BRKMCC.SIF
+  - {problem: $MASTSIF/BROWNAL.SIF, params: {N: 200}}
+  - $MASTSIF/BROWNBS.SIF
+  - $MASTSIF/BROWNDEN.SIF
+  - {problem: $MASTSIF/BROYDN3DLS.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/BROYDNBDLS.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/BRYBND.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/CHNROSNB.SIF, params: {N: 50}}
+  - {problem: $MASTSIF/CHNRSNBM.SIF, params: {N: 50}}
+  - $MASTSIF/CHWIRUT1LS.SIF
+  - $MASTSIF/CHWIRUT2LS.SIF
+  - $MASTSIF/CLIFF.SIF
+  - $MASTSIF/CLUSTERLS.SIF
+  - $MASTSIF/COOLHANSLS.SIF
+  - {problem: $MASTSIF/COSINE.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/CRAGGLVY.SIF, params: {M: 2499}}
+  - $MASTSIF/CUBE.SIF
+  - {problem: $MASTSIF/CURLY10.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/CURLY20.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/CURLY30.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/CYCLIC3LS.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/CYCLOOCFLS.SIF, params: {P: 1000}}
+  - $MASTSIF/DANIWOODLS.SIF
+  - $MASTSIF/DANWOODLS.SIF
+  - $MASTSIF/DENSCHNA.SIF
+  - $MASTSIF/DENSCHNB.SIF
+  - $MASTSIF/DENSCHNC.SIF
+  - $MASTSIF/DENSCHND.SIF
+  - $MASTSIF/DENSCHNE.SIF
+  - $MASTSIF/DENSCHNF.SIF
+  - $MASTSIF/DEVGLA1.SIF
+  - $MASTSIF/DEVGLA2.SIF
+  - {problem: $MASTSIF/DIXMAANA1.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANB.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANC.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAAND.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANE1.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANF.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANG.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANH.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANI1.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANJ.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANK.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANL.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANM1.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANN.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANO.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXMAANP.SIF, params: {M: 1000}}
+  - {problem: $MASTSIF/DIXON3DQ.SIF, params: {N: 1000}}
+  - $MASTSIF/DJTL.SIF
+  - {problem: $MASTSIF/DQRTIC.SIF, params: {N: 5000}}
+  - $MASTSIF/ECKERLE4LS.SIF
+  - {problem: $MASTSIF/EDENSCH.SIF, params: {N: 2000}}
+  - {problem: $MASTSIF/EG2.SIF, params: {N: 1000}}
+  - $MASTSIF/EGGCRATE.SIF
+  - {problem: $MASTSIF/EIGENALS.SIF, params: {N: 50}}
+  - {problem: $MASTSIF/EIGENBLS.SIF, params: {N: 50}}
+  - $MASTSIF/ELATVIDU.SIF
+  - {problem: $MASTSIF/ENGVAL1.SIF, params: {N: 5000}}
+  - $MASTSIF/ENGVAL2.SIF
+  - $MASTSIF/ENSOLS.SIF
+  - {problem: $MASTSIF/ERRINROS.SIF, params: {N: 50}}
+  - {problem: $MASTSIF/ERRINRSM.SIF, params: {N: 50}}
+  - $MASTSIF/EXPFIT.SIF
+  - {problem: $MASTSIF/EXTROSNB.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/FLETBV3M.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/FLETCBV2.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/FLETCBV3.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/FLETCHBV.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/FLETCHCR.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/FMINSRF2.SIF, params: {P: 75}}
+  - {problem: $MASTSIF/FMINSURF.SIF, params: {P: 75}}
+  - {problem: $MASTSIF/FREUROTH.SIF, params: {N: 5000}}
+  - $MASTSIF/GAUSS1LS.SIF
+  - $MASTSIF/GAUSS2LS.SIF
+  - $MASTSIF/GAUSS3LS.SIF
+  - $MASTSIF/GAUSSIAN.SIF
+  - {problem: $MASTSIF/GENHUMPS.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/GENROSE.SIF, params: {N: 500}}
+  - $MASTSIF/GROWTHLS.SIF
+  - $MASTSIF/GULF.SIF
+  - $MASTSIF/HAHN1LS.SIF
+  - $MASTSIF/HAIRY.SIF
+  - $MASTSIF/HATFLDD.SIF
+  - $MASTSIF/HATFLDE.SIF
+  - $MASTSIF/HATFLDFL.SIF
+  - $MASTSIF/HATFLDFLS.SIF
+  - $MASTSIF/HEART6LS.SIF
+  - $MASTSIF/HEART8LS.SIF
+  - $MASTSIF/HELIX.SIF
+  - $MASTSIF/HILBERTA.SIF
+  - {problem: $MASTSIF/HILBERTB.SIF, params: {N: 50}}
+  - $MASTSIF/HIMMELBB.SIF
+  - $MASTSIF/HIMMELBCLS.SIF
+  - $MASTSIF/HIMMELBF.SIF
+  - $MASTSIF/HIMMELBG.SIF
+  - $MASTSIF/HIMMELBH.SIF
+  - $MASTSIF/HUMPS.SIF
+  - $MASTSIF/HYDC20LS.SIF
+  - $MASTSIF/HYDCAR6LS.SIF
+  - {problem: $MASTSIF/INDEF.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/INDEFM.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/INTEQNELS.SIF, params: {N: 500}}
+  - $MASTSIF/JENSMP.SIF
+  - $MASTSIF/JUDGE.SIF
+  - $MASTSIF/KIRBY2LS.SIF
+  - $MASTSIF/KOWOSB.SIF
+  - {problem: $MASTSIF/KSSLS.SIF, params: {N: 100}}
+  - $MASTSIF/LANCZOS1LS.SIF
+  - $MASTSIF/LANCZOS2LS.SIF
+  - $MASTSIF/LANCZOS3LS.SIF
+  - {problem: $MASTSIF/LIARWHD.SIF, params: {N: 5000}}
+  - $MASTSIF/LOGHAIRY.SIF
+  - $MASTSIF/LSC1LS.SIF
+  - $MASTSIF/LSC2LS.SIF
+  - $MASTSIF/LUKSAN11LS.SIF
+  - $MASTSIF/LUKSAN12LS.SIF
+  - $MASTSIF/LUKSAN13LS.SIF
+  - $MASTSIF/LUKSAN14LS.SIF
+  - $MASTSIF/LUKSAN17LS.SIF
+  - $MASTSIF/LUKSAN21LS.SIF
+  - {problem: $MASTSIF/MANCINO.SIF, params: {N: 100}}
+  - $MASTSIF/MARATOSB.SIF
+  - $MASTSIF/METHANB8LS.SIF
+  - $MASTSIF/METHANL8LS.SIF
+  - $MASTSIF/MEXHAT.SIF
+  - $MASTSIF/MEYER3.SIF
+  - $MASTSIF/MGH09LS.SIF
+  - $MASTSIF/MGH10LS.SIF
+  - $MASTSIF/MGH10SLS.SIF
+  - $MASTSIF/MGH17LS.SIF
+  - $MASTSIF/MGH17SLS.SIF
+  - $MASTSIF/MISRA1ALS.SIF
+  - $MASTSIF/MISRA1BLS.SIF
+  - $MASTSIF/MISRA1CLS.SIF
+  - $MASTSIF/MISRA1DLS.SIF
+  - {problem: $MASTSIF/MODBEALE.SIF, params: {N/2: 1000}}
+  - {problem: $MASTSIF/MOREBV.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/MSQRTALS.SIF, params: {P: 32}}
+  - {problem: $MASTSIF/MSQRTBLS.SIF, params: {P: 32}}
+  - $MASTSIF/MUONSINELS.SIF
+  - {problem: $MASTSIF/NCB20.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/NCB20B.SIF, params: {N: 5000}}
+  - $MASTSIF/NELSONLS.SIF
+  - {problem: $MASTSIF/NONCVXU2.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/NONCVXUN.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/NONDIA.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/NONDQUAR.SIF, params: {N: 5000}}
+  - $MASTSIF/OSBORNEA.SIF
+  - $MASTSIF/OSBORNEB.SIF
+  - {problem: $MASTSIF/OSCIGRAD.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/OSCIPATH.SIF, params: {N: 500}}
+  - $MASTSIF/PALMER1C.SIF
+  - $MASTSIF/PALMER1D.SIF
+  - $MASTSIF/PALMER2C.SIF
+  - $MASTSIF/PALMER3C.SIF
+  - $MASTSIF/PALMER4C.SIF
+  - $MASTSIF/PALMER5C.SIF
+  - $MASTSIF/PALMER6C.SIF
+  - $MASTSIF/PALMER7C.SIF
+  - $MASTSIF/PALMER8C.SIF
+  - {problem: $MASTSIF/PENALTY1.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/PENALTY2.SIF, params: {N: 1000}}
+  - $MASTSIF/POWELLBSLS.SIF
+  - {problem: $MASTSIF/POWELLSG.SIF, params: {N: 5000}}
+  - $MASTSIF/POWELLSQLS.SIF
+  - {problem: $MASTSIF/POWER.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/POWERSUM.SIF, params: {N: 20}}
+  - {problem: $MASTSIF/QING.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/QUARTC.SIF, params: {N: 5000}}
+  - $MASTSIF/RAT42LS.SIF
+  - $MASTSIF/RAT43LS.SIF
+  - $MASTSIF/RECIPELS.SIF
+  - $MASTSIF/ROSENBR.SIF
+  - $MASTSIF/ROSENBRTU.SIF
+  - $MASTSIF/ROSZMAN1LS.SIF
+  - $MASTSIF/S308.SIF
+  - {problem: $MASTSIF/SBRYBND.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/SCURLY10.SIF, params: {N: 1000}}
+  - $MASTSIF/SCURLY20.SIF
+  - $MASTSIF/SCURLY30.SIF
+  - {problem: $MASTSIF/SENSORS.SIF, params: {N: 100}}
+  - $MASTSIF/SINEVAL.SIF
+  - {problem: $MASTSIF/SINQUAD.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/SINQUAD2.SIF, params: {N: 5000}}
+  - $MASTSIF/SISSER.SIF
+  - $MASTSIF/SISSER2.SIF
+  - $MASTSIF/SNAIL.SIF
+  - {problem: $MASTSIF/SPARSINE.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/SPARSQUR.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/SPIN2LS.SIF, params: {N: 50}}
+  - {problem: $MASTSIF/SPINLS.SIF, params: {N: 50}}
+  - $MASTSIF/SPMSRTLS.SIF
+  - {problem: $MASTSIF/SSBRYBND.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/SSCOSINE.SIF, params: {N: 5000}}
+  - $MASTSIF/SSI.SIF
+  - $MASTSIF/STREG.SIF
+  - {problem: $MASTSIF/STRTCHDV.SIF, params: {N: 1000}}
+  - $MASTSIF/THURBERLS.SIF
+  - $MASTSIF/TOINTGOR.SIF
+  - {problem: $MASTSIF/TOINTGSS.SIF, params: {N: 5000}}
+  - $MASTSIF/TOINTPSP.SIF
+  - $MASTSIF/TOINTQOR.SIF
+  - {problem: $MASTSIF/TQUARTIC.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/TRIDIA.SIF, params: {N: 5000}}
+  - {problem: $MASTSIF/TRIGON1.SIF, params: {N: 100}}
+  - {problem: $MASTSIF/TRIGON2.SIF, params: {N: 1000}}
+  - {problem: $MASTSIF/VARDIM.SIF, params: {N: 200}}
+  - {problem: $MASTSIF/VAREIGVL.SIF, params: {N: 4999}}
+  - $MASTSIF/VESUVIALS.SIF
+  - $MASTSIF/VESUVIOLS.SIF
+  - $MASTSIF/VESUVIOULS.SIF
+  - $MASTSIF/VIBRBEAM.SIF
+  - {problem: $MASTSIF/WATSON.SIF, params: {N: 31}}
+  - $MASTSIF/WAYSEA1.SIF
+  - $MASTSIF/WOODS.SIF
+  - {problem: $MASTSIF/YATP1CLS.SIF, params: {N: 50}}
+  - {problem: $MASTSIF/YATP1LS.SIF, params: {N: 50}}
+  - {problem: $MASTSIF/YATP2CLS.SIF, params: {N: 50}}
+  - {problem: $MASTSIF/YATP2LS.SIF, params: {N: 50}}
+  - $MASTSIF/YFITU.SIF
+  - $MASTSIF/ZANGWIL2.SIF
+  - $MASTSIF/n10FOLDTRLS.SIF
