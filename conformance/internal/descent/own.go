@@ -90,10 +90,14 @@ func (f *follower) inferOwn(calls []trace.Point) bool {
 	const shortEnough = 1e-3
 	saved, unsure := f.machines.Save(), f.unsure
 	for range cmp.Or(f.settings.MaxTrials, solvers.OwnTrials) {
-		if f.matches(f.to.X) {
+		p := trace.Point{X: f.point(0, f.alphas()[0]).Data, F: math.Inf(1)}
+		// Where rounding lets several points match, the nearest is the trial.
+		nearer := func(call trace.Point) bool {
+			return floats.Distance(call.X, p.X, 2) < floats.Distance(f.to.X, p.X, 2)/2 && f.matches(call.X)
+		}
+		if f.matches(f.to.X) && (f.try(f.to.X, f.alphas()).Resolved() || !slices.ContainsFunc(calls, nearer)) {
 			return true
 		}
-		p := trace.Point{X: f.point(0, f.alphas()[0]).Data, F: math.Inf(1)}
 		if i := slices.IndexFunc(calls, func(call trace.Point) bool { return f.matches(call.X) }); i >= 0 {
 			p, calls = calls[i], calls[i+1:]
 			f.judgeRejection(p, f.alphas())
