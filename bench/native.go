@@ -28,7 +28,7 @@ type native struct{ *solvers.Algorithm }
 func (n native) Describe(context.Context) (Info, error) {
 	return Info{
 		Hash: n.Hash, Stochastic: n.Driver == solvers.RowsDriver, Control: Observed,
-		Local: true, StopsAtGradient: true, SameBits: n.Hash != "" && !n.Hessian,
+		Local: true, StopsAtGradient: n.Hash != "" && n.Driver != solvers.RowsDriver, SameBits: n.Hash != "" && !n.Hessian,
 	}, nil
 }
 

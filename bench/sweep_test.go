@@ -26,7 +26,7 @@ func TestSecondDerivativesAreCharged(t *testing.T) {
 	const n = 4
 	s := suiteOf([]string{"wood"}, "lbfgs", "newton", "trust-cg")
 	s.Samples, s.Goals = 1, []results.Goal{{Iterations: 3}}
-	for _, row := range run(t, new(bench.Lab), s, bench.Options{NoCheck: true}).Rows {
+	for _, row := range run(t, new(bench.Lab), s, bench.Options{SkipCheck: true}).Rows {
 		count := func(unit string) float64 { return slices.Max(append(row.Samples[unit], 0)) }
 		hessians, products := count(results.Hessians), count(results.Products)
 		if (hessians >= 3) != (row.Solver == "newton") || (products >= 3) != (row.Solver == "trust-cg") ||
@@ -53,7 +53,7 @@ func TestASweepIsAsSoManySolvers(t *testing.T) {
 	}
 	apart := load("[{name: one, solver: lbfgs, set: {memory: 1}}, {name: seven, solver: lbfgs, set: {memory: 7}}, bfgs]")
 	rows := func(s *bench.Suite) string {
-		return strings.Join(counts(run(t, lab, s, bench.Options{NoCheck: true})), "\n")
+		return strings.Join(counts(run(t, lab, s, bench.Options{SkipCheck: true})), "\n")
 	}
 	want := strings.NewReplacer("one", "lbfgs:memory=1", "seven", "lbfgs:memory=7").Replace(rows(apart))
 	for _, s := range []*bench.Suite{byFlag, load("[{solver: lbfgs, set: {memory: [1, 7]}}, bfgs]")} {

@@ -56,6 +56,7 @@ func record(t testing.TB, solver solvers.Solver, s *spec.Solver, c objectives.Ca
 
 // Each run is judged twice: by all its trial points, and by its iterates alone.
 func TestNoFalseAlarms(t *testing.T) {
+	t.Parallel()
 	const steps = 60
 	runs, algorithms, specs := uint64(50), lineSearchAlgorithms(), map[string]*spec.Solver{}
 	if slow() {
@@ -111,9 +112,13 @@ func TestEverySeedPasses(t *testing.T) {
 	if !slow() {
 		t.Skip("set OPTBENCH_SLOW to check every spec under more seeds")
 	}
-	for _, name := range spec.SolverNames() {
+	t.Parallel()
+	for i, name := range spec.SolverNames() {
 		s := load(t, name)
 		for seed := range uint64(4) {
+			if !exhaustive() && seed != uint64(i%4) {
+				continue
+			}
 			if report, err := Check(t.Context(), Subject{Spec: s, Formulas: s}, Options{Seed: seed + 1}); err != nil || report.Verdict() != Pass {
 				t.Errorf("seed %d: %v, %v", seed+1, report, err)
 			}

@@ -12,6 +12,9 @@ import (
 // slow is a function because the test cache sees only what is read while tests run.
 func slow() bool { return os.Getenv("OPTBENCH_SLOW") != "" }
 
+// exhaustive adds what would take CI past its time.
+func exhaustive() bool { return os.Getenv("OPTBENCH_SLOW") == "all" }
+
 func load(t testing.TB, name string) *spec.Solver {
 	t.Helper()
 	s, err := spec.LoadSolver(name)

@@ -25,6 +25,7 @@ import (
 var emAlgorithms = []*solvers.Algorithm{em.Algorithm, emdiagonal.Algorithm, embernoulli.Algorithm}
 
 func TestEMSolversConform(t *testing.T) {
+	t.Parallel()
 	seeds := uint64(1)
 	if slow() {
 		seeds = 8

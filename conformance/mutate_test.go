@@ -3,6 +3,7 @@ package conformance
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,12 +11,17 @@ import (
 )
 
 func TestNoMutantSurvives(t *testing.T) {
+	t.Parallel()
+	lengthy := []string{"em-squarem", "em-student", "lm", "owlqn-box", "trust-cg", "trust-exact"}
 	names := []string{"lbfgs", "em-bernoulli"}
 	if slow() {
 		names = spec.SolverNames()
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
+			if slices.Contains(lengthy, name) && !exhaustive() {
+				t.Skip("set OPTBENCH_SLOW=all")
+			}
 			m, err := mutate(t.Context(), load(t, name), MutateOptions{}, true)
 			if err != nil || m.Verdict() != Pass {
 				t.Error(m, err)

@@ -24,6 +24,7 @@ import (
 var rowsAlgorithms = []*solvers.Algorithm{sgd.Algorithm, adam.Algorithm}
 
 func TestRowsSolversRaiseNoAlarm(t *testing.T) {
+	t.Parallel()
 	seeds := uint64(4)
 	if slow() {
 		seeds = 500

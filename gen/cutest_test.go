@@ -4,9 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/optbench/optbench/spec/problem"
 	"github.com/optbench/optbench/spec/sif"
 )
 
@@ -39,5 +41,26 @@ func TestCUTEstValues(t *testing.T) {
 		} else {
 			t.Error(line)
 		}
+	}
+}
+
+// BenchmarkSIFAgainstFormulas reports the time of a value with its gradient, over that of the same objective as a formula problem.
+func BenchmarkSIFAgainstFormulas(b *testing.B) {
+	dir := os.Getenv("MASTSIF")
+	if dir == "" {
+		b.Skip("MASTSIF is not set")
+	}
+	var functions []*sif.Function
+	var specs []*problem.Spec
+	paths := must(filepath.Glob(must(filepath.Abs("testdata/sifspeed/*.yaml"))))
+	for _, path := range paths {
+		specs = append(specs, must(problem.Load(path)))
+		functions = append(functions, must(sif.Load(filepath.Join(dir, strings.TrimSuffix(filepath.Base(path), ".yaml")+".SIF"))).Functions...)
+	}
+	files := slices.Concat(must(SIF("main", functions...)), must(Problem("main", specs...)))
+	files = append(files, File{Name: "main.go", Data: must(os.ReadFile("testdata/sifspeed/main.go"))})
+	for line := range strings.Lines(runProgram(b, files, append([]string{dir}, paths...)...)) {
+		name, ratio, _ := strings.Cut(strings.TrimSpace(line), " ")
+		b.ReportMetric(must(strconv.ParseFloat(ratio, 64)), name+"-ratio")
 	}
 }

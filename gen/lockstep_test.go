@@ -57,7 +57,7 @@ func TestCompiledEqualsInterpreted(t *testing.T) {
 }
 
 // runProgram runs the files as a module that imports optbench, and returns what it prints.
-func runProgram(t *testing.T, files []File, args ...string) (out string) {
+func runProgram(t testing.TB, files []File, args ...string) (out string) {
 	dir := t.TempDir()
 	for _, f := range append(files, File{Name: "go.mod", Data: []byte("module lockstep\ngo 1.26\n")}) {
 		path := filepath.Join(dir, f.Name)
