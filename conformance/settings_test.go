@@ -16,7 +16,7 @@ func TestEverySearchKeepsTheStepsAndClaims(t *testing.T) {
 			continue
 		}
 		for _, search := range s.Params[i].Choices {
-			report, err := Check(t.Context(), Compiled(a, s, map[string]any{"search": search}), Options{Quick: !slow()})
+			report, err := Check(t.Context(), Compiled(a, s, map[string]any{"search": search}), Options{Quick: !exhaustive()})
 			if err != nil || report.Verdict() != Pass {
 				t.Error(a.Name, search, report, err)
 			}

@@ -23,7 +23,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"optbench": m
 //	action [NAME=VALUE]...         runs the steps of the GitHub Action
 //
 // [reference] and [slow] say that OPTBENCH_REFERENCE and OPTBENCH_SLOW are set.
-// $MODULE is the root of the checkout, and the go command keeps its caches.
+// $MODULE is the root of the checkout, and the go command keeps its caches. Scripts that
+// compile specs set XDG_CACHE_HOME to $SHARED_CACHE, so that the module is built once.
 func TestScript(t *testing.T) {
 	module, err := filepath.Abs("../..")
 	if err != nil {
@@ -34,6 +35,7 @@ func TestScript(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	sharedCache := t.TempDir()
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
@@ -45,6 +47,7 @@ func TestScript(t *testing.T) {
 				env.Setenv(name, os.Getenv(name))
 			}
 			env.Setenv("MODULE", module)
+			env.Setenv("SHARED_CACHE", sharedCache)
 			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
 			return nil
 		},
