@@ -92,18 +92,18 @@ func (s *side) open(ctx context.Context, i int, known *results.Problem) (reply, 
 		known = earlier
 	}
 	a, err := s.worker.open(ctx, request{Op: opOpen, Entry: &entry, Known: known, Memory: s.suite.Memory, Peers: s.suite.Peers, CPU: s.cpu})
-	if err != nil && ctx.Err() == nil && !s.paired && len(s.suite.Entries) > 1 {
+	switch {
+	case err != nil && ctx.Err() == nil && !s.paired && len(s.suite.Entries) > 1:
 		s.giveUp(i, earlier, err)
 		return reply{}, nil
-	} else if err != nil {
+	case err != nil:
 		return a, entry.fault(err)
-	} else if earlier != nil && earlier.Fault != "" {
+	case earlier == nil:
+	case earlier.Fault != "":
 		return reply{}, nil
-	}
-	if earlier != nil && (earlier.Hash != a.Problem.Hash || earlier.Start != a.Problem.Start || earlier.Optimum != a.Problem.Optimum) {
+	case earlier.Hash != a.Problem.Hash || earlier.Start != a.Problem.Start || earlier.Optimum != a.Problem.Optimum:
 		return a, fmt.Errorf("cannot resume: the spec or data of problem %s has changed", entry.Name)
-	}
-	if earlier != nil {
+	default:
 		a.Problem = earlier
 		return a, nil
 	}
