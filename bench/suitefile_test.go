@@ -24,6 +24,7 @@ func loadText(t *testing.T, text string) (*bench.Suite, string, error) {
 
 func TestShippedSuitesNameRealSolvers(t *testing.T) {
 	t.Setenv("NIST", t.TempDir())
+	t.Setenv("MASTSIF", t.TempDir())
 	for _, name := range bench.SuiteNames() {
 		s, err := bench.LoadSuite(name)
 		if err != nil {
