@@ -111,11 +111,11 @@ func (m *method) Step(w *solvers.RowsWork, b *solvers.SparseBatch) {
 			r := &resting[i]
 			anchor2 := anchor[i]
 			gradient := float64(weight * cells[k])
-			gradient2 := float64(weight2 * cells2[k])
+			gradientAtAnchor := float64(weight2 * cells2[k])
 			whole2 := whole[i]
 			x := r.X
 			t2 := float64(lambda * anchor2)
-			r.X = x - float64(t*(gradient+float64(lambda*x)-(gradient2+t2)+whole2))
+			r.X = x - float64(t*(gradient+float64(lambda*x)-(gradientAtAnchor+t2)+whole2))
 			r.Offset = -float64((whole2 - t2) * t)
 		}
 	} else {
@@ -138,12 +138,12 @@ func (m *method) Step(w *solvers.RowsWork, b *solvers.SparseBatch) {
 			i := index[k]
 			r := &resting[i]
 			anchor2 := anchor[i]
-			gradient := float64(weight2 * cells2[k])
-			gradient2 := float64(weight * cells[k])
+			gradient := float64(weight * cells[k])
+			gradientAtAnchor := float64(weight2 * cells2[k])
 			whole2 := whole[i]
 			x := r.X
 			t4 := float64(lambda * anchor2)
-			t5 := x - float64(t*(gradient2+float64(lambda*x)-(gradient+t4)+whole2))
+			t5 := x - float64(t*(gradient+float64(lambda*x)-(gradientAtAnchor+t4)+whole2))
 			r.X = t5 - fmath.Min(fmath.Max(t5, t3), t2)
 			r.Offset = -float64((whole2 - t4) * t)
 		}

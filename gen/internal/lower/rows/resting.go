@@ -137,7 +137,7 @@ func (c coordinate) probe(e *formula.Expr) (pull, error) {
 		return pull{}, fmt.Errorf("%s, on line %d, is at a point that the state does not hold", e, e.Pos.Line)
 	}
 	if !slices.Contains(c.points, at.Name) {
-		c.points, c.gradients = append(c.points, at.Name), append(c.gradients, ir.NewVar("gradient", ir.Number))
+		c.points, c.gradients = append(c.points, at.Name), append(c.gradients, ir.NewVar("gradient_at_"+at.Name, ir.Number))
 	}
 	return fixed(plus(c.gradient(1+slices.Index(c.points, at.Name)).offset, c.inputs["lambda"].Times(c.inputs[at.Name]))), nil
 }
