@@ -82,3 +82,15 @@ func TestAListedLocalMinimumStillRanks(t *testing.T) {
 		t.Errorf("got %q, the doubts %q and %v", counts(f), doubts, err)
 	}
 }
+
+// From the standard start both solvers go to the local minimum 48.9842… (Moré, Garbow and Hillstrom, problem 2), and not to 0.
+func TestTheBestValueFoundCanBeTheTarget(t *testing.T) {
+	s, err := bench.ParseSuite("s.yaml", []byte("optimum: best\nsamples: 1\nsolvers: [lbfgs, newton]\nproblems: [freudenstein-roth]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := run(t, new(bench.Lab), s, bench.Options{SkipCheck: true})
+	if optimum := f.Problems[0].Optimum; math.Abs(optimum-48.9842) > 1e-4 || f.Rows[0].Status != results.OK || f.Rows[1].Status != results.OK {
+		t.Error(optimum, counts(f))
+	}
+}
