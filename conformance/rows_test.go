@@ -26,8 +26,10 @@ var rowsAlgorithms = []*solvers.Algorithm{sgd.Algorithm, adam.Algorithm}
 func TestRowsSolversRaiseNoAlarm(t *testing.T) {
 	t.Parallel()
 	seeds := uint64(4)
-	if slow() {
+	if exhaustive() {
 		seeds = 500
+	} else if slow() {
+		seeds = 100
 	}
 	for _, a := range rowsAlgorithms {
 		s := load(t, a.Name)
