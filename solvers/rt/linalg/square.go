@@ -116,10 +116,12 @@ func (a *Square) AddColumn(j, c float64, v []float64) {
 
 // Symmetrise replaces a by its symmetric part.
 func (a *Square) Symmetrise() {
+	cells, stride := a.Cells, a.stride
 	for i := range a.N {
-		for j := range i {
-			mean := float64(a.At(i, j)/2) + float64(a.At(j, i)/2)
-			a.row(i)[j], a.row(j)[i] = mean, mean
+		row := a.row(i)[:i]
+		for j, cell := range row {
+			mean := float64(cell/2) + float64(cells[j*stride+i]/2)
+			row[j], cells[j*stride+i] = mean, mean
 		}
 	}
 }
