@@ -90,6 +90,9 @@ func (f *File) define(part []card) {
 			if t = types[c.field(2)]; t == nil {
 				c.fail(2, "no type %s has been declared", c.field(2))
 			}
+			if len(t.variables) == 0 {
+				c.fail(2, "the type %s has no variable", t.name)
+			}
 			d = globals.begin(t)
 		case code == "A" || code == "I" || code == "E":
 			d.assign(c, text)

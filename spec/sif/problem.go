@@ -28,6 +28,8 @@ type Element struct {
 	Function   *Function
 	Unknowns   []int32
 	Parameters []float64
+	// Line is that of the card that first names it.
+	Line int32
 }
 
 // Group has no Function if G is the identity.
@@ -35,12 +37,16 @@ type Group struct {
 	Function        *Function
 	Constant, Scale float64
 	Parameters      []float64
+	// Line is that of the card that first names it.
+	Line int32
 }
 
 // Term is an entry of a sparse matrix. Those in one place add up.
 type Term struct {
 	Row, Column int32
 	Value       float64
+	// Source is the same for the terms that one field of one card makes.
+	Source int32
 }
 
 // builder collects a Problem. What the file has not given is NaN, until the defaults fill it.
@@ -138,9 +144,9 @@ func find(c *card, field int, what string, known map[string]int32, name []byte) 
 	return i
 }
 
-func (b *builder) add(c *card, terms *[]Term, row, column int32, value float64) {
+func (b *builder) add(c *card, field int, terms *[]Term, row, column int32, value float64) {
 	if b.grow(c, 1); math.IsNaN(value - value) {
 		c.fail(3, "the coefficient is %v", value)
 	}
-	*terms = append(*terms, Term{row, column, value})
+	*terms = append(*terms, Term{row, column, value, int32(8*c.pos.Line + field)})
 }

@@ -84,7 +84,7 @@ func (b *builder) variableEntry(e entry) func() {
 	name, i := b.name(e.card, 2, e.indexed), int32(0)
 	return b.pairs(e, 0, func() { i = b.variable(e.card, name()) }, func(field int, group []byte, value float64) {
 		if string(group) != scaling {
-			b.add(e.card, &b.Linear, find(e.card, field, "group", b.groups, group), i, value)
+			b.add(e.card, field, &b.Linear, find(e.card, field, "group", b.groups, group), i, value)
 		}
 	})
 }
@@ -102,12 +102,12 @@ func (b *builder) groupEntry(e entry) func() {
 			e.refuse()
 		}
 		b.grow(e.card, 1)
-		i, b.Groups = int32(len(b.Groups)), append(b.Groups, Group{Constant: math.NaN(), Scale: 1})
+		i, b.Groups = int32(len(b.Groups)), append(b.Groups, Group{Constant: math.NaN(), Scale: 1, Line: int32(e.pos.Line)})
 		b.groups[string(name())] = i
 	}
 	return b.pairs(e, 0, declare, func(field int, variable []byte, value float64) {
 		if string(variable) != scaling {
-			b.add(e.card, &b.Linear, i, find(e.card, field, "variable", b.variables, variable), value)
+			b.add(e.card, field, &b.Linear, i, find(e.card, field, "variable", b.variables, variable), value)
 		} else if b.Groups[i].Scale = value; value == 0 {
 			e.fail(field, "the scale is 0")
 		}
@@ -184,7 +184,7 @@ func (b *builder) startEntry(e entry) func() {
 func (b *builder) quadraticEntry(e entry) func() {
 	name, i := b.name(e.card, 2, e.indexed), int32(0)
 	return b.pairs(e, 0, func() { i = find(e.card, 2, "variable", b.variables, name()) }, func(field int, other []byte, value float64) {
-		b.add(e.card, &b.Quadratic, i, find(e.card, field, "variable", b.variables, other), value)
+		b.add(e.card, field, &b.Quadratic, i, find(e.card, field, "variable", b.variables, other), value)
 	})
 }
 
@@ -219,7 +219,7 @@ func (b *builder) element(e entry, name []byte, t *Function) *Element {
 		}
 		b.grow(e.card, 1+len(t.variables))
 		i, b.origins = int32(len(b.Elements)), append(b.origins, e.card)
-		b.elements[string(name)], b.Elements = i, append(b.Elements, Element{t, slices.Repeat([]int32{-1}, len(t.variables)), unset(t)})
+		b.elements[string(name)], b.Elements = i, append(b.Elements, Element{t, slices.Repeat([]int32{-1}, len(t.variables)), unset(t), int32(e.pos.Line)})
 	} else if t != nil && t != b.Elements[i].Function {
 		e.fail(3, "the element %s has another type already", name)
 	}
@@ -267,7 +267,7 @@ func (b *builder) groupUse(e entry) func() {
 		}
 	case "E":
 		return b.pairs(e, 1, group, func(field int, element []byte, weight float64) {
-			b.add(e.card, &b.Nonlinear, i, find(e.card, field, "element", b.elements, element), weight)
+			b.add(e.card, field, &b.Nonlinear, i, find(e.card, field, "element", b.elements, element), weight)
 		})
 	case "P":
 		return b.pairs(e, 0, group, func(field int, own []byte, value float64) {

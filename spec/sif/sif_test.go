@@ -38,9 +38,9 @@ func TestAFileReadsAlikeHoweverItWasSaved(t *testing.T) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		scales := []float64{p.Groups[0].Scale, p.Groups[1].Scale}
+		scales, source := []float64{p.Groups[0].Scale, p.Groups[1].Scale}, p.Nonlinear[0].Source
 		if !slices.Equal(p.Names, []string{"X1", "X2", "X3"}) || !slices.Equal(p.Start, []float64{-1, -1, -1}) || p.Upper[2] != 0.5 || !math.IsInf(p.Lower[0], -1) ||
-			len(p.Groups) != 4 || !slices.Equal(scales, []float64{0.01, 1}) || p.Groups[3].Constant != 1 || !slices.Equal(p.Nonlinear, []Term{{0, 0, -1}, {2, 1, -1}}) {
+			len(p.Groups) != 4 || !slices.Equal(scales, []float64{0.01, 1}) || p.Groups[3].Constant != 1 || !slices.Equal(p.Nonlinear, []Term{{0, 0, -1, source}, {2, 1, -1, source}}) {
 			t.Errorf("%s: %+v", name, p)
 		}
 	}

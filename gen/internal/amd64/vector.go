@@ -80,7 +80,9 @@ var functions = map[*formula.Function]func(v *vectoriser, x, y *value) *value{
 
 // Vectorisable reports whether each function that k applies to an element has a vector form.
 func Vectorisable(k *ir.Kernel) bool {
-	return !slices.ContainsFunc(k.Nodes, func(e *ir.Expr) bool { return e.Op == ir.Apply && e.Varies && functions[e.Function] == nil })
+	return !slices.ContainsFunc(k.Nodes, func(e *ir.Expr) bool {
+		return e.Varies && (e.Op == ir.Pow || e.Op == ir.Apply && functions[e.Function] == nil)
+	})
 }
 
 const signBit = 1 << 63

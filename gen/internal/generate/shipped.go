@@ -16,15 +16,16 @@ import (
 
 // generators gives the files of each folder. The examples are compiled for tests alone.
 var generators = map[string]func() ([]gen.File, error){
-	"solvers":                             solverPackages,
-	"solvers/mixture":                     support.Mixture,
-	"solvers/rt/panel":                    support.Panel,
-	"problems/linear":                     support.Linear,
-	"problems/losses":                     compiled("losses", spec.LoadLoss, gen.Loss, spec.LossNames()),
-	"problems/internal/examples":          compiled("examples", spec.LoadLoss, gen.Loss, within("../spec/losses/examples")),
-	"problems/formulas":                   compiled("formulas", problem.Load, gen.Problem, append(problem.Names(), within("../spec/problems/nist")...)),
-	"problems/formulas/internal/examples": compiled("examples", problem.Load, gen.Problem, within("../problems/formulas/testdata")),
-	"docs":                                algorithmsPage,
+	"solvers":                              solverPackages,
+	"solvers/mixture":                      support.Mixture,
+	"solvers/rt/panel":                     support.Panel,
+	"problems/linear":                      support.Linear,
+	"problems/losses":                      compiled("losses", spec.LoadLoss, gen.Loss, spec.LossNames()),
+	"problems/internal/examples":           compiled("examples", spec.LoadLoss, gen.Loss, within("../spec/losses/examples")),
+	"problems/formulas":                    compiled("formulas", problem.Load, gen.Problem, append(problem.Names(), within("../spec/problems/nist")...)),
+	"problems/formulas/internal/examples":  compiled("examples", problem.Load, gen.Problem, within("../problems/formulas/testdata")),
+	"problems/formulas/internal/separable": support.Separable,
+	"docs":                                 algorithmsPage,
 }
 
 func within(dirs ...string) (paths []string) {

@@ -1,20 +1,12 @@
 package compiled
 
-// Elements are the uses of one function, each with its own variables and parameters.
-type Elements struct {
-	// Index gives each use's variables, in a row, as places in the vector that is passed. Parameters does likewise.
-	Index      []int32
-	Parameters []float64
-	// Values has an entry for each use, and Slopes runs parallel to Index.
-	Values, Slopes []float64
-	// Bends holds the lower triangle of each use's Hessian, row by row.
-	Bends []float64
-}
-
-// Element is the code of a SIF file's type of element or group.
+// Element is the code of a SIF file's type of element or group. It works on many
+// uses at once: inputs has a column for each variable, and then for each parameter.
 type Element struct {
-	First  func(e *Elements, x, slopes, values []float64)
-	Second func(e *Elements, x, bends []float64)
+	// First adds the weighted values to sums, and writes a column of weighted slopes for each variable.
+	First func(inputs, slopes [][]float64, weights, sums []float64)
+	// Second writes the weighted Hessian: a column for each cell of its lower triangle, row by row.
+	Second func(inputs, bends [][]float64, weights []float64)
 }
 
 var elements = map[string]Element{}

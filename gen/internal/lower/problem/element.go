@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,18 +15,7 @@ import (
 // call that makes them known. A fault is a *formula.Error.
 func WriteElement(t *sif.Function, out *golang.Package) (call *ir.Stmt, err error) {
 	defer formula.Catch(&err)
-	first := element(t, out.Fresh("first "+t.Code), func(f *function, value *ir.Expr, atoms []*ir.Expr) map[string][]*ir.Expr {
-		return map[string][]*ir.Expr{"values": {value}, "slopes": ir.Map(atoms, func(a *ir.Expr) *ir.Expr { return f.derive(value, a) })}
-	})
-	second := element(t, out.Fresh("second "+t.Code), func(f *function, value *ir.Expr, atoms []*ir.Expr) map[string][]*ir.Expr {
-		var bends []*ir.Expr
-		for i, a := range atoms {
-			for _, b := range atoms[:i+1] {
-				bends = append(bends, f.derive(f.derive(value, a), b))
-			}
-		}
-		return map[string][]*ir.Expr{"bends": bends}
-	})
+	first, second := newElement(t).first(out.Fresh("first "+t.Code)), newElement(t).second(out.Fresh("second "+t.Code))
 	first.Doc = []string{first.Name + " evaluates:", ""}
 	for line := range strings.Lines(formula.FormatBlock(t.Steps)) {
 		first.Doc = append(first.Doc, "\t"+line)
@@ -37,35 +25,68 @@ func WriteElement(t *sif.Function, out *golang.Package) (call *ir.Stmt, err erro
 	return ir.Do(ir.Routine(compiled, "RegisterElement", nil).Call(ir.String(t.Code), code)), nil
 }
 
-// element returns a loop over the uses of t, which writes what results gives to parameters of those names, in alphabetical order.
-func element(t *sif.Function, name string, results func(f *function, value *ir.Expr, atoms []*ir.Expr) map[string][]*ir.Expr) *ir.Func {
-	f := newFunction(&problem.Spec{Pos: t.Pos})
-	l := &lowerer{graph: f.graph, meanings: map[string]*ir.Expr{}}
-	uses, use, head := ir.NewVar("e", ir.PointerTo(ir.Named(compiled, "Elements"))), ir.NewVar("k", ir.Int), ir.NewBlock(&ir.Values{})
-	row := func(field string, of *ir.Type, width int) func(i int) *ir.Expr {
-		all := head.Keep(strings.ToLower(field), uses.Field(field, of))
-		return func(i int) *ir.Expr { return all.At(use.Times(ir.Whole(width)).Offset(i)) }
-	}
-	index, parameter := row("Index", ir.SliceOf(ir.Int), len(t.Variables)), row("Parameters", ir.Vector, len(t.Parameters))
-	var atoms []*ir.Expr
+// element is the graph of a type's value, in its arguments.
+type element struct {
+	*function
+	value *ir.Expr
+	// arguments are the variables and then the parameters, as the columns of inputs are.
+	arguments, variables []*ir.Expr
+	inputs, weights      *ir.Var
+}
+
+func newElement(t *sif.Function) *element {
+	e := &element{function: newFunction(&problem.Spec{Pos: t.Pos}), inputs: ir.NewVar("inputs", ir.Vectors), weights: ir.NewVar("weights", ir.Vector)}
+	l := &lowerer{graph: e.graph, meanings: map[string]*ir.Expr{}}
 	for i, v := range t.Variables {
-		atoms = append(atoms, f.node(f.x.At(f.number(float64(i+1)))))
-		l.meanings[v], f.top().values[atoms[i]] = atoms[i], f.top().Keep(v, f.x.At(index(i)))
+		l.meanings[v] = e.node(e.x.At(e.number(float64(i + 1))))
+		e.variables = append(e.variables, l.meanings[v])
 	}
-	for i, p := range t.Parameters {
-		l.meanings[p] = f.node(f.top().Keep(p, parameter(i)))
+	e.arguments = slices.Clone(e.variables)
+	for _, p := range t.Parameters {
+		l.meanings[p] = e.node(ir.NewVar(p, ir.Number))
+		e.arguments = append(e.arguments, l.meanings[p])
 	}
-	var value *ir.Expr
 	for _, s := range t.Steps {
-		value = l.lower(s.Value)
-		l.meanings[s.Target.Name] = value
+		e.value = l.lower(s.Value)
+		l.meanings[s.Target.Name] = e.value
 	}
-	written, params := results(f, value, atoms), []*ir.Var{uses, f.x}
-	for _, output := range slices.Sorted(maps.Keys(written)) {
-		params = append(params, ir.NewVar(output, ir.Vector))
-		for i, e := range written[output] {
-			f.write(ir.Assign(params[len(params)-1].At(use.Times(ir.Whole(len(written[output]))).Offset(i)), f.use(e)))
+	return e
+}
+
+// first returns compiled.Element's First, which is one sweep.
+func (e *element) first(name string) *ir.Func {
+	slopes, sums := ir.NewVar("slopes", ir.Vectors), ir.NewVar("sums", ir.Vector)
+	lowered := map[*ir.Expr]*ir.Expr{}
+	for i, a := range e.arguments {
+		lowered[a] = e.inputs.Nth(i).Each()
+	}
+	var lower func(*ir.Expr) *ir.Expr
+	lower = func(n *ir.Expr) *ir.Expr {
+		if lowered[n] == nil {
+			lowered[n] = expand(n.Map(lower))
+		}
+		return lowered[n]
+	}
+	weighted := func(n *ir.Expr) *ir.Expr { return e.weights.Each().Times(lower(n)) }
+	sweep := ir.NewSweep(ir.Step{Action: ir.Write, Target: sums.Each(), Value: sums.Each().Plus(weighted(e.value))})
+	for i, v := range e.variables {
+		sweep.Steps = append(sweep.Steps, ir.Step{Action: ir.Write, Target: slopes.Nth(i).Each(), Value: weighted(e.derive(e.value, v))})
+	}
+	return &ir.Func{Name: name, Params: []*ir.Var{e.inputs, slopes, e.weights, sums}, Body: []*ir.Stmt{sweep}}
+}
+
+// second returns compiled.Element's Second. It is a plain loop, since it runs once for many products, and may write thousands of columns.
+func (e *element) second(name string) *ir.Func {
+	bends, use, cell := ir.NewVar("bends", ir.Vectors), ir.NewVar("k", ir.Int), 0
+	for i, a := range e.arguments {
+		e.top().values[a] = e.top().Keep("input", e.inputs.Nth(i).At(use))
+	}
+	weight := e.top().Keep("weight", e.weights.At(use))
+	for i, u := range e.variables {
+		for _, v := range e.variables[:i+1] {
+			e.write(ir.Assign(bends.Nth(cell).At(use), weight.Times(e.use(e.derive(e.derive(e.value, u), v)))))
+			cell++
 		}
 	}
-	return &ir.Func{Name: name, Params: params, Body: append(head.Body, ir.Over(use, uses.Field("Values", ir.Vector), f.top().Body...))}
+	return &ir.Func{Name: name, Params: []*ir.Var{e.inputs, bends, e.weights}, Body: []*ir.Stmt{ir.Over(use, e.weights, e.top().Body...)}}
 }

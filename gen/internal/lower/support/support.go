@@ -1,5 +1,5 @@
 // Package support holds the kernels that belong to no spec: those of the EM
-// driver, of linear models and of package panel.
+// driver, of linear models, of SIF problems and of package panel.
 package support
 
 import (
@@ -88,4 +88,13 @@ func Linear() ([]golang.File, error) {
 	}...)
 	sparseProducts(out.In("runs_gen.go"))
 	return out.Files()
+}
+
+// Separable returns the generated files of the package that evaluates SIF problems.
+func Separable() ([]golang.File, error) {
+	return write("separable", "the strips of SIF problems", []kernel{
+		{"addProducts", "", "y = y + u*v"},
+		{"fill", "s", "v = s"},
+		{"total", "", "result = sum(v)"},
+	}...).Files()
 }
