@@ -11,11 +11,13 @@ package conformance
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/descent"
 	"github.com/optbench/optbench/conformance/internal/em"
 	"github.com/optbench/optbench/conformance/internal/rows"
+	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 )
@@ -53,14 +55,15 @@ func Check(ctx context.Context, subject Subject, options Options) (*Report, erro
 		return nil, err
 	}
 	if c.Report.Misstepped() && !c.Quick {
-		explain(ctx, c)
+		explain(ctx, c.Report, corpusOf(c), c.Spec, c.Values)
 	}
-	qualify(c)
-	return c.Report, nil
+	qualify(ctx, c)
+	openWithCause(c.Report)
+	return c.Report, ctx.Err()
 }
 
 // qualify says what a pass of this subject leaves open.
-func qualify(c *audit.Check) {
+func qualify(ctx context.Context, c *audit.Check) {
 	itself := c.Formulas != nil && c.Formulas.Hash == c.Spec.Hash
 	if c.Formulas != nil && !itself {
 		for _, note := range c.Formulas.Notes {
@@ -72,6 +75,10 @@ func qualify(c *audit.Check) {
 	}
 	if c.Quick {
 		c.Report.Remark("only a few small problems were tried")
+	}
+	if c.Formulas == nil && !c.Quick && len(c.Runs) > 0 {
+		// A check's runs are short.
+		remarkOnUnshown(ctx, c.Report, corpusOf(c), c.Spec, c.Values, c.Runs[0][0], len(slices.MaxFunc(c.Runs, func(a, b []*trace.Record) int { return len(a) - len(b) }))-1)
 	}
 	if c.Build == nil {
 		c.Report.Remark("nothing was compiled, so no kernel was checked")

@@ -2,93 +2,129 @@ package conformance
 
 import (
 	"context"
-	"maps"
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/internal/identify"
+	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 )
 
-// guesses are the values that an explanation tries for a numeric parameter.
-var guesses = []float64{
-	0, 1, 0.5, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 0.9, 0.99, 0.05, 1e-2, 1e-3, 1e-4, 1e-6, 1e-8,
-	2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 50, 100, 1000,
-}
-
-// explanations looks for one change of setting, or else for other shipped specs,
-// under which an implementation that failed s passes.
-func explanations(s *spec.Solver, values solvers.Values, passes func(*spec.Solver, solvers.Values) bool) (found []string) {
-	for _, p := range s.Params {
-		if p.Dormant && p.Choices == nil {
-			continue
-		}
-		for _, other := range audit.Alternatives(values, p, guesses...) {
-			if passes(s, other.Values) {
-				found = append(found, "matches with "+other.Change)
-				break
-			}
-		}
-	}
-	if found != nil {
-		return found
-	}
-	var names []string
-	for _, name := range spec.SolverNames() {
-		sibling, err := spec.LoadSolver(name)
-		if err != nil || sibling.Hash == s.Hash || sibling.Driver != s.Driver || sibling.Equation != s.Equation || sibling.L1 && !s.L1 ||
-			sibling.Bounds && !s.Bounds || sibling.Residuals && !sibling.Equation && !s.Residuals {
-			continue
-		}
-		for _, other := range siblingSettings(sibling, s, values) {
-			if passes(sibling, other.Values) {
-				names = append(names, name+other.Suffix())
-				break
-			}
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	return []string{"this is " + strings.Join(names, ", or ")}
-}
-
-// siblingSettings returns a sibling's defaults, then those with the values that
-// it shares with s, and then those under each of its choices.
-func siblingSettings(sibling, s *spec.Solver, values solvers.Values) []audit.Setting {
-	defaults, _ := solvers.Resolve(sibling.Params, nil)
-	shared := audit.Setting{Values: maps.Clone(defaults)}
-	var changes []string
-	for _, p := range sibling.Params {
-		if audit.Settable(s, p.Name) && p.Choices == nil && !p.Dormant {
-			for _, same := range audit.Alternatives(shared.Values, p, values[p.Name]) {
-				shared.Values, changes = same.Values, append(changes, same.Change)
-			}
-		}
-	}
-	settings := []audit.Setting{{Values: defaults}}
-	if shared.Change = strings.Join(changes, " "); changes != nil {
-		settings = append(settings, shared)
-	}
-	for _, p := range slices.DeleteFunc(slices.Clone(sibling.Params), func(p solvers.Param) bool { return p.Dormant }) {
-		for _, choice := range audit.Alternatives(shared.Values, p) {
-			settings = append(settings, audit.Setting{Values: choice.Values, Change: strings.TrimSpace(shared.Change + " " + choice.Change)})
-		}
-	}
-	return settings
-}
-
-// explain keeps the implementation as it is, and varies what it is held to.
-func explain(ctx context.Context, c *audit.Check) {
-	passes := func(s *spec.Solver, values solvers.Values) bool {
-		other := *c
-		other.Subject = Subject{Spec: s, Build: func(solvers.Values) (solvers.Solver, error) { return c.Solver(c.Values) }}
-		other.Values, other.Report, other.Layers, other.FailFast = values, &Report{}, []Layer{Steps}, true
-		return other.Run(ctx) == nil && other.Report.Verdict() == Pass
-	}
+// explain looks for other settings, or else other shipped specs, that an implementation which failed s does follow.
+func explain(ctx context.Context, report *Report, corpus *identify.Corpus, s *spec.Solver, values solvers.Values) {
+	fits, err := corpus.Fit(ctx, []identify.Candidate{{Spec: s, Values: values}})
 	// A failure under other settings alone has no such explanation.
-	if !passes(c.Spec, c.Values) {
-		c.Report.Explanations = explanations(c.Spec, c.Values, passes)
+	if err != nil || fits[0].Passes() && fits[0].Settings() == nil {
+		return
+	}
+	own, settings := fits[0], strings.Join(fits[0].Settings(), " ")
+	if report.Find(Steps, evidence.Iterates).Sound() {
+		if own.Passes() {
+			report.Explanations = []string{"matches with " + settings}
+		}
+		return
+	}
+	others, _ := corpus.Fit(ctx, shipped(func(other *spec.Solver) bool {
+		return other.Hash != s.Hash && other.Driver == s.Driver && other.Equation == s.Equation && (!own.Directed || identify.Plainer(other, s))
+	}))
+	var names []string
+	for _, fit := range others {
+		if fit.Passes() {
+			names = append(names, fit.Spec.Name+audit.Setting{Change: strings.Join(fit.Settings(), " ")}.Suffix())
+		}
+	}
+	switch {
+	case names != nil:
+		report.Explanations = []string{"this is " + strings.Join(names, ", or ")}
+	case own.Passes():
+		report.Explanations = []string{"matches with " + settings}
+	case own.Directed && settings != "":
+		report.Explanations = []string{"every direction matches with " + settings + ", but no setting explains the search"}
+	case len(others) > 0 && others[0].Directed:
+		report.Explanations = []string{"every direction is that of " + others[0].Spec.Name + ", but no setting explains the search"}
+	}
+}
+
+// shipped returns the wanted specs, at their defaults.
+func shipped(wanted func(*spec.Solver) bool) (candidates []identify.Candidate) {
+	for _, name := range spec.SolverNames() {
+		if s, err := spec.LoadSolver(name); err == nil && wanted(s) {
+			defaults, _ := solvers.Resolve(s.Params, nil)
+			candidates = append(candidates, identify.Candidate{Spec: s, Values: defaults})
+		}
+	}
+	return candidates
+}
+
+// corpusOf returns the runs whose steps a check has judged.
+func corpusOf(c *audit.Check) *identify.Corpus {
+	corpus := &identify.Corpus{Drivers: drivers, Layers: []Layer{Steps}, Bounded: c.Spec.Bounds}
+	for _, run := range c.Runs {
+		corpus.Runs = append(corpus.Runs, inMemory(run))
+	}
+	return corpus
+}
+
+func inMemory(records []*trace.Record) iter.Seq2[*trace.Record, error] {
+	return func(yield func(*trace.Record, error) bool) {
+		for i := 0; i < len(records) && yield(records[i], nil); i++ {
+		}
+	}
+}
+
+// openWithCause gives a failed report its first sentence.
+func openWithCause(report *Report) {
+	first := report.FirstFailure()
+	if first == nil {
+		return
+	}
+	cause := first.Failure.Cause
+	if cause == "" && first.Layer == Properties {
+		cause = fmt.Sprintf("the property %s does not hold", first.Name)
+	} else if cause == "" {
+		cause, _, _ = strings.Cut(first.Failure.Message, "\n")
+	}
+	if slices.Contains([]string{evidence.Acceptance, evidence.Trials}, first.Name) && report.Find(Steps, evidence.Iterates).Sound() {
+		cause = fmt.Sprintf("every direction is %s's; %s", report.Spec, cause)
+		if len(report.Explanations) > 0 && strings.HasPrefix(report.Explanations[0], "matches") {
+			cause += ": it passes" + strings.TrimPrefix(report.Explanations[0], "matches")
+		}
+	}
+	report.Cause = sentence(cause)
+}
+
+func sentence(text string) string {
+	if first, _, _ := strings.Cut(text, " "); len(first) < 2 || strings.ContainsFunc(first, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return text + "."
+	}
+	return strings.ToUpper(text[:1]) + text[1:] + "."
+}
+
+// remarkOnUnshown names the parameters that a corpus cannot show. Its runs begin like first, and have up to longest steps.
+func remarkOnUnshown(ctx context.Context, report *Report, corpus *identify.Corpus, s *spec.Solver, values solvers.Values, first *trace.Record, longest int) {
+	// Each parameter may cost a whole check, so a large run is tried only so far.
+	const mostSteps, mostWork, leastSteps = 200, 1 << 18, 5
+	work := len(first.X) + len(first.Extra["cells"])
+	if s.Matrices > 0 || s.SecondOrder() {
+		work *= len(first.X)
+	}
+	steps, subject := min(longest, mostSteps, mostWork/work), "the run passes"
+	if steps < min(longest, leastSteps) {
+		report.Remark("the run is too large to find out which parameters it cannot show")
+		return
+	} else if steps < longest {
+		subject = fmt.Sprintf("its first %d steps pass", steps)
+	}
+	if settings := corpus.Unshown(ctx, s, values, steps); settings != nil {
+		var names []string
+		for _, setting := range settings {
+			names = append(names, setting[:strings.Index(setting, "=")])
+		}
+		report.Remark("not shown: %s; %s with %s too", strings.Join(names, ", "), subject, strings.Join(settings, " or "))
 	}
 }

@@ -1,10 +1,10 @@
 package conformance
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/internal/identify"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
@@ -20,102 +21,173 @@ import (
 
 // CheckTrace holds the iterates in a trace to s. Besides parameters, set may
 // give "l1", "unpenalised", "lower" and "upper". A fault in the trace's text is a *trace.Error.
-// When r can seek, a failure is followed by a search for explanations.
+// A failure is followed by a search for explanations, for which a long trace must be an io.ReaderAt.
 func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string]any) (*Report, error) {
-	t, set := tracing{extra: map[string][]float64{}}, maps.Clone(set)
-	for _, name := range []string{"l1", "unpenalised", "lower", "upper"} {
-		text, ok := set[name]
-		if !ok || audit.Settable(s, name) {
-			continue
-		}
-		delete(set, name)
-		for word := range strings.SplitSeq(fmt.Sprint(text), ",") {
-			v, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
-			if err != nil || math.IsNaN(v) || math.IsInf(v, 0) && (name == "l1" || name == "unpenalised") {
-				return nil, fmt.Errorf("%s: %q is not a finite number", name, word)
-			}
-			t.extra[name] = append(t.extra[name], v)
-		}
+	terms, set, err := splitTerms(set, s)
+	if err != nil {
+		return nil, err
 	}
 	values, err := solvers.Resolve(s.Params, set)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
-	report, err := t.judge(ctx, r, s, values, false)
+	t, err := openTrace(r, terms)
 	if err != nil {
 		return nil, err
 	}
-	if seeker, ok := r.(io.Seeker); ok && report.Misstepped() {
-		report.Explanations = explanations(s, values, func(other *spec.Solver, values solvers.Values) bool {
-			if _, err := seeker.Seek(0, io.SeekStart); err != nil {
-				return false
-			}
-			report, err := t.judge(ctx, r, other, values, true)
-			return err == nil && report.Verdict() == Pass
-		})
+	defer t.stop()
+	report, err := t.corpus(t.once).Judge(ctx, s, values, identify.Reading{})
+	if err != nil {
+		return nil, err
 	}
-	if report.Misstepped() && report.Explanations == nil && s.L1 && !t.penalised {
+	report.Solver = "the trace"
+	switch {
+	case report.Misstepped() && t.rounded() != nil:
+		return nil, t.rounded()
+	case report.Misstepped() && t.repeatable():
+		explain(ctx, report, t.corpus(t.again), s, values)
+	case report.Verdict() == Pass:
+		remarkOnUnshown(ctx, report, t.corpus(t.first), s, values, t.head[0], t.longest())
+		t.qualify(report, s)
+	}
+	if report.Misstepped() && report.Explanations == nil && s.L1 && !identify.Penalised(t.head[0]) {
 		report.Explanations = []string{"the trace was read as having no L1 term; give its weight with --set l1=C"}
 	}
-	if report.Verdict() == Pass {
-		report.Remark("a trace's values are taken on trust, and its stopping rule is not judged")
-	}
+	openWithCause(report)
 	return report, ctx.Err()
 }
 
-// tracing is the check of one trace.
+// splitTerms takes from set what describes a trace's problem, unless s has a parameter of that name. s may be nil.
+func splitTerms(set map[string]any, s *spec.Solver) (terms map[string][]float64, rest map[string]any, err error) {
+	terms, rest = map[string][]float64{}, maps.Clone(set)
+	for _, name := range []string{"l1", "unpenalised", "lower", "upper"} {
+		text, ok := set[name]
+		if !ok || audit.Settable(s, name) {
+			continue
+		}
+		delete(rest, name)
+		for word := range strings.SplitSeq(fmt.Sprint(text), ",") {
+			v, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
+			if err != nil || math.IsNaN(v) || math.IsInf(v, 0) && (name == "l1" || name == "unpenalised") {
+				return nil, nil, fmt.Errorf("%s: %q is not a finite number", name, word)
+			}
+			terms[name] = append(terms[name], v)
+		}
+	}
+	return terms, rest, nil
+}
+
+// The head of a trace, which is kept in memory, ends at so many records or numbers.
+const headRecords, headNumbers = 500, 1 << 22
+
+// tracing is a trace that is being read.
 type tracing struct {
-	// extra overrides fields of the first record.
-	extra     map[string][]float64
-	penalised bool
+	source io.Reader
+	head   []*trace.Record
+	// whole says that head is all of it. Otherwise next goes on from there.
+	whole  bool
+	next   func() (*trace.Record, error, bool)
+	stop   func()
+	single bool
 }
 
-// judge reads a whole trace, or if failFast as far as its first failure.
-func (t *tracing) judge(ctx context.Context, r io.Reader, s *spec.Solver, values solvers.Values, failFast bool) (*Report, error) {
-	report := &Report{Solver: "the trace", Spec: s.Name}
-	report.CallFor(s, evidence.Layers)
-	follow, first := drivers[s.Driver].Follow(s, values, report), true
-	for rec, err := range trace.Read(r) {
+// openTrace reads a trace's head. terms override fields of the first record.
+func openTrace(r io.Reader, terms map[string][]float64) (*tracing, error) {
+	t := &tracing{source: r}
+	t.next, t.stop = iter.Pull2(trace.Read(r))
+	for numbers := 0; len(t.head) < 4 || len(t.head) < headRecords && numbers < headNumbers; {
+		rec, err, more := t.next()
 		if err != nil {
+			t.stop()
 			return nil, err
+		} else if t.whole = !more; t.whole {
+			break
 		}
-		if first {
-			maps.Copy(rec.Extra, t.extra)
-			t.penalised = slices.ContainsFunc(rec.Extra["l1"], func(v float64) bool { return v != 0 })
-			if first = false; t.penalised && !s.L1 {
-				return nil, rec.Errorf("the trace has an L1 term, which %s cannot handle", s.Name)
-			}
-		}
-		sound := !report.Misstepped()
-		if err := cmp.Or(follow(rec), ctx.Err()); err != nil {
-			return nil, err
-		}
-		if sound && report.Misstepped() {
-			if failFast {
-				break
-			}
-			if how := rounded(slices.Concat(rec.X, rec.G)); how != "" {
-				return nil, rec.Errorf("the numbers %s, which hides the step; record float64 values with 17 digits", how)
-			}
+		t.head, numbers = append(t.head, rec), numbers+2*len(rec.X)*(1+len(rec.Probes))
+		for _, field := range rec.Extra {
+			numbers += len(field)
 		}
 	}
-	report.Conclude(s)
-	return report, nil
+	maps.Copy(t.head[0].Extra, terms)
+	t.single = trace.Single(t.head)
+	return t, nil
 }
 
-// rounded says how computed numbers have lost precision, or returns "". Numbers
-// with very few digits are taken to be exact.
-func rounded(numbers []float64) string {
-	digits, single := 0, true
-	for _, v := range numbers {
-		mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
-		digits, single = max(digits, len(mantissa)-1), single && float64(float32(v)) == v
+func (t *tracing) corpus(run iter.Seq2[*trace.Record, error]) *identify.Corpus {
+	return &identify.Corpus{
+		Runs: []iter.Seq2[*trace.Record, error]{run}, Drivers: drivers, Single: t.single,
+		Layers: evidence.Layers, FitsL1: t.head[0].Extra["l1"] == nil, Bounded: t.head[0].Extra["lower"] != nil || t.head[0].Extra["upper"] != nil,
 	}
-	switch {
-	case digits >= 4 && digits <= 14:
-		return fmt.Sprintf("have at most %d significant digits", digits)
-	case digits > 14 && single:
-		return "are in single precision"
+}
+
+// first yields the head.
+func (t *tracing) first(yield func(*trace.Record, error) bool) { inMemory(t.head)(yield) }
+
+// once yields every record, the first time that it is called.
+func (t *tracing) once(yield func(*trace.Record, error) bool) {
+	for _, rec := range t.head {
+		if !yield(rec, nil) {
+			return
+		}
 	}
-	return ""
+	for rec, err, more := t.next(); more && yield(rec, err); {
+		rec, err, more = t.next()
+	}
+}
+
+// repeatable reports whether again can be used. A pipe has the method ReadAt, which fails.
+func (t *tracing) repeatable() bool {
+	file, ok := t.source.(io.ReaderAt)
+	if ok && !t.whole {
+		_, err := file.ReadAt(make([]byte, 1), 0)
+		return err == nil
+	}
+	return t.whole
+}
+
+// again yields every record.
+func (t *tracing) again(yield func(*trace.Record, error) bool) {
+	for _, rec := range t.head {
+		if !yield(rec, nil) {
+			return
+		}
+	}
+	if file, ok := t.source.(io.ReaderAt); ok && !t.whole {
+		for rec, err := range trace.Read(io.NewSectionReader(file, 0, math.MaxInt64)) {
+			if (err != nil || rec.Line > t.head[len(t.head)-1].Line) && !yield(rec, err) {
+				return
+			}
+		}
+	}
+}
+
+// longest returns the number of steps, or a greater one than the head has.
+func (t *tracing) longest() int {
+	if t.whole {
+		return len(t.head) - 1
+	}
+	return math.MaxInt
+}
+
+// rounded returns an error if computed numbers were written with too few digits. Those with very few are taken to be exact.
+func (t *tracing) rounded() error {
+	digits := 0
+	for _, rec := range t.head[1:min(len(t.head), 10)] {
+		digits = max(digits, trace.Digits(slices.Concat(rec.X, rec.G)))
+	}
+	if t.single || digits < 4 || digits > 14 {
+		return nil
+	}
+	return t.head[1].Errorf("the numbers have at most %d significant digits, which hides the step; record float64 values with 17 digits, and float32 with 9", digits)
+}
+
+// qualify says what a trace's pass leaves open.
+func (t *tracing) qualify(report *Report, s *spec.Solver) {
+	if t.single {
+		report.Remark("the numbers are float32, so an error under about 1%% of a step may go unseen")
+	}
+	if s.Driver == solvers.LineSearchDriver && !slices.ContainsFunc(t.head, func(rec *trace.Record) bool { return rec.Complete }) && report.Find(Steps, evidence.Acceptance).Passed > 0 {
+		report.Remark(`not shown: the first step length and the course of each search; list the rejected points under "trials"`)
+	}
+	report.Remark("a trace's values are taken on trust, and its stopping rule is not judged")
 }

@@ -79,6 +79,14 @@ func (s *Solver) Block(name string) []*formula.Stmt {
 	return nil
 }
 
+// Param returns the parameter of that name.
+func (s *Solver) Param(name string) (solvers.Param, bool) {
+	if i := slices.IndexFunc(s.Params, func(p solvers.Param) bool { return p.Name == name }); i >= 0 {
+		return s.Params[i], true
+	}
+	return solvers.Param{}, false
+}
+
 // PerRow names the state that is kept for each row.
 func (s *Solver) PerRow() (names []string) {
 	for _, v := range s.State {

@@ -53,11 +53,8 @@ func newCheckCommand() *cobra.Command {
 				return fmt.Errorf("--format must be text, json or junit, not %q", f.format)
 			}
 			findings, err := f.check(cmd.Context())
-			if errors.Is(err, context.Canceled) {
-				fmt.Fprintln(cmd.ErrOrStderr(), "optbench: interrupted before a verdict")
-				return exitUndecided
-			} else if err != nil {
-				return err
+			if err != nil {
+				return withoutVerdict(cmd, err)
 			}
 			return printFindings(cmd.OutOrStdout(), f.format, findings)
 		},
@@ -106,7 +103,7 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 		var found finding
 		switch {
 		case f.trace != "":
-			found, err = checkTrace(ctx, f.trace, s, set)
+			found, err = readTrace(f.trace, func(file *os.File) (*conformance.Report, error) { return conformance.CheckTrace(ctx, file, s, set) })
 		case f.mutate:
 			found, err = conformance.Mutate(ctx, s, conformance.MutateOptions{Set: set, Equivalent: f.equivalent, Progress: func(done, total int) {
 				bar.Describe(fmt.Sprintf("%s: mutant %d of %d", s.Name, done, total))
@@ -154,39 +151,52 @@ func (f *checkFlags) checkSolver(ctx context.Context, name string, s *spec.Solve
 	return conformance.Check(ctx, subject, options)
 }
 
-func checkTrace(ctx context.Context, path string, s *spec.Solver, set map[string]any) (*conformance.Report, error) {
+// readTrace opens a trace, or standard input for -, and names it in the errors of read.
+func readTrace[T any](path string, read func(*os.File) (T, error)) (found T, err error) {
 	file := os.Stdin
 	if path != "-" {
-		var err error
 		if file, err = os.Open(path); err != nil {
-			return nil, err
+			return found, err
 		}
 		defer file.Close()
 	}
-	report, err := conformance.CheckTrace(ctx, file, s, set)
+	found, err = read(file)
 	if _, ok := errors.AsType[*trace.Error](err); ok {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+		err = fmt.Errorf("%s: %w", file.Name(), err)
 	}
-	return report, err
+	return found, err
+}
+
+// withoutVerdict returns err, unless that is an interruption, which leaves the verdict undecided.
+func withoutVerdict(cmd *cobra.Command, err error) error {
+	if errors.Is(err, context.Canceled) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "optbench: interrupted before a verdict")
+		return exitUndecided
+	}
+	return err
+}
+
+var exitStatuses = map[conformance.Verdict]error{conformance.Fail: exitNegative, conformance.Undecided: exitUndecided}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }
 
 // printFindings returns the exit status of the worst verdict as its error.
 func printFindings(w io.Writer, format string, findings []finding) (err error) {
-	verdict, status := conformance.Pass, error(nil)
+	verdict := conformance.Pass
 	var suites []junit.Suite
 	for _, found := range findings {
-		if v := found.Verdict(); v == conformance.Fail {
-			verdict, status = v, exitNegative
-		} else if v == conformance.Undecided && status == nil {
-			verdict, status = v, exitUndecided
+		if v := found.Verdict(); v == conformance.Fail || verdict == conformance.Pass {
+			verdict = v
 		}
 		suites = append(suites, found.JUnit())
 	}
 	switch format {
 	case "json":
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(map[string]any{"verdict": verdict, "reports": findings})
+		err = writeJSON(w, map[string]any{"verdict": verdict, "reports": findings})
 	case "junit":
 		err = junit.Write(w, suites...)
 	default:
@@ -194,5 +204,5 @@ func printFindings(w io.Writer, format string, findings []finding) (err error) {
 			_, err = fmt.Fprint(w, found)
 		}
 	}
-	return cmp.Or(err, status)
+	return cmp.Or(err, exitStatuses[verdict])
 }

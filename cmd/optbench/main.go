@@ -27,7 +27,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 var commands = []func() *cobra.Command{
 	newCheckCommand, newCompareCommand, newExplainCommand, newGateCommand, newGenCommand, newHistoryCommand,
-	newListCommand, newMergeCommand, newNewCommand, newPeersCommand, newReportCommand, newRunCommand, newSchemaCommand, newSolveCommand, newWorkerCommand,
+	newIdentifyCommand, newListCommand, newMergeCommand, newNewCommand, newPeersCommand, newReportCommand, newRunCommand, newSchemaCommand, newSolveCommand, newWorkerCommand,
 }
 
 func main() { os.Exit(execute()) }

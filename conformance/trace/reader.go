@@ -78,6 +78,9 @@ func parse(text []byte, n int) (*Record, error) {
 	if n == 0 {
 		text = withoutInfinities(text)
 	}
+	if bytes.Contains(text, []byte(`"trials"`)) {
+		text = trialsField.ReplaceAllFunc(text, func(trials []byte) []byte { return notFinite.ReplaceAll(trials, []byte("null")) })
+	}
 	if err := json.Unmarshal(text, &fields); err != nil {
 		return nil, explain(text, err)
 	}
@@ -93,7 +96,7 @@ func parse(text []byte, n int) (*Record, error) {
 	rec := &Record{Point: point, Extra: map[string][]float64{}}
 	for name, raw := range fields {
 		switch name {
-		case "x", "f", "g", "format":
+		case "x", "f", "g", "format", "trials":
 		case "restarted":
 			if json.Unmarshal(raw, &rec.Restarted) != nil {
 				return nil, errors.New(`"restarted" must be true or false`)
@@ -112,6 +115,9 @@ func parse(text []byte, n int) (*Record, error) {
 				rec.Extra[name] = v
 			}
 		}
+	}
+	if err := rec.addTrials(fields["trials"]); err != nil {
+		return nil, fmt.Errorf(`in "trials": %w`, err)
 	}
 	return rec, nil
 }

@@ -27,8 +27,10 @@ type Record struct {
 	Point
 	// Restarted says that the step to X was taken from the starting state.
 	Restarted bool
-	// Probes are evaluations of the objective since the iterate before.
-	Probes []Point
+	// Probes are evaluations of the objective since the iterate before. Complete says
+	// that they are all of them, in order, so that the search can be followed.
+	Probes   []Point
+	Complete bool
 	// Extra holds every other field that is a number or an array of them,
 	// flattened: "hessian", "curvature", "residuals", "jacobian", "lower", "upper", and whatever a driver adds.
 	Extra map[string][]float64
@@ -43,7 +45,7 @@ type Recorder struct {
 	// Calls are the evaluations since the last record.
 	Calls []Point
 
-	hessian, curvature, squares, smoothness bool
+	hessian, curvature, squares, smoothness, complete bool
 	// whole is the problem as it was given, and residuals those of the last evaluation.
 	whole     *solvers.Problem
 	residuals []float64
@@ -56,7 +58,7 @@ type Recorder struct {
 // s needs. It notes the objective's calls if s makes probes or calls is set.
 func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 	watched := *p
-	r := &Recorder{Problem: &watched, whole: p, curvature: s.Reads("curvature")}
+	r := &Recorder{Problem: &watched, whole: p, complete: calls, curvature: s.Reads("curvature")}
 	r.hessian, r.squares = s.SecondOrder() || s.Equation && s.Residuals, s.Residuals && !s.Equation
 	if r.smoothness = s.Driver == solvers.RowsDriver; r.smoothness && p.Rows != nil {
 		watched.Rows = r.rows.watch(p.Rows, s.Losses)
@@ -117,6 +119,7 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 	rec := &Record{
 		Point:     Point{slices.Clone(it.X), it.Smooth, slices.Clone(it.G)},
 		Restarted: it.Restarted,
+		Complete:  r.complete,
 		Extra:     map[string][]float64{},
 	}
 	rec.Probes, r.Calls = r.Calls, nil

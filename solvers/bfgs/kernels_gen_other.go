@@ -3,11 +3,15 @@
 
 package bfgs
 
-func startVAVX2(_ int, _ *float64) {
+func startVAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 func directionDAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -16,10 +20,6 @@ func directionDdAVX2(_ int, _ *float64) (r0 float64) {
 }
 
 func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func slopeGNewdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -12,6 +12,9 @@ import "github.com/optbench/optbench/solvers"
 type Params struct {
 	// H0: whether H is multiplied by y's/y'y just before its first update
 	H0 string
+	// FirstTrial: interpolated is the least of 1 and 1.01 times the length that would repeat
+	// the last decrease on a parabola, as in equation 3.60 and SciPy
+	FirstTrial string
 	// Skip: a pair is skipped unless the cosine of s and y exceeds this
 	Skip float64
 	// C1: share of the predicted decrease that a step must achieve
@@ -29,26 +32,28 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		H0:        "scaled",
-		Skip:      1e-14,
-		C1:        0.0001,
-		C2:        0.9,
-		Beta:      0.5,
-		MaxTrials: 0,
-		Search:    "strong-wolfe",
+		H0:         "scaled",
+		FirstTrial: "unit",
+		Skip:       1e-14,
+		C1:         0.0001,
+		C2:         0.9,
+		Beta:       0.5,
+		MaxTrials:  0,
+		Search:     "strong-wolfe",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"h0":         p.H0,
-		"skip":       p.Skip,
-		"c1":         p.C1,
-		"c2":         p.C2,
-		"beta":       p.Beta,
-		"max_trials": p.MaxTrials,
-		"search":     p.Search,
+		"h0":          p.H0,
+		"first_trial": p.FirstTrial,
+		"skip":        p.Skip,
+		"c1":          p.C1,
+		"c2":          p.C2,
+		"beta":        p.Beta,
+		"max_trials":  p.MaxTrials,
+		"search":      p.Search,
 	})
 }
 
@@ -62,7 +67,7 @@ var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "bfgs",
 	Doc:    "The dense BFGS update, which is the Broyden family at phi = 1.",
-	Hash:   "e9c9cd611c66d2f8",
+	Hash:   "844f0576aaaaf60c",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -73,6 +78,9 @@ var Algorithm = &solvers.Algorithm{
 		},
 		{Name: "h0", Doc: "whether H is multiplied by y's/y'y just before its first update",
 			Choices: []string{"scaled", "identity"}},
+		{Name: "first_trial",
+			Doc: "interpolated is the least of 1 and 1.01 times the length that would repeat the last " +
+				"decrease on a parabola, as in equation 3.60 and SciPy", Choices: []string{"unit", "interpolated"}},
 		{
 			Name:    "skip",
 			Doc:     "a pair is skipped unless the cosine of s and y exceeds this",

@@ -15,6 +15,9 @@ type Params struct {
 	Phi float64
 	// H0: whether H is multiplied by y's/y'y just before its first update
 	H0 string
+	// FirstTrial: interpolated is the least of 1 and 1.01 times the length that would repeat
+	// the last decrease on a parabola, as in equation 3.60 and SciPy
+	FirstTrial string
 	// Skip: a pair is skipped unless the cosine of s and y exceeds this
 	Skip float64
 	// C1: share of the predicted decrease that a step must achieve
@@ -32,28 +35,30 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Phi:       0.5,
-		H0:        "scaled",
-		Skip:      1e-14,
-		C1:        0.0001,
-		C2:        0.9,
-		Beta:      0.5,
-		MaxTrials: 0,
-		Search:    "strong-wolfe",
+		Phi:        0.5,
+		H0:         "scaled",
+		FirstTrial: "unit",
+		Skip:       1e-14,
+		C1:         0.0001,
+		C2:         0.9,
+		Beta:       0.5,
+		MaxTrials:  0,
+		Search:     "strong-wolfe",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"phi":        p.Phi,
-		"h0":         p.H0,
-		"skip":       p.Skip,
-		"c1":         p.C1,
-		"c2":         p.C2,
-		"beta":       p.Beta,
-		"max_trials": p.MaxTrials,
-		"search":     p.Search,
+		"phi":         p.Phi,
+		"h0":          p.H0,
+		"first_trial": p.FirstTrial,
+		"skip":        p.Skip,
+		"c1":          p.C1,
+		"c2":          p.C2,
+		"beta":        p.Beta,
+		"max_trials":  p.MaxTrials,
+		"search":      p.Search,
 	})
 }
 
@@ -68,12 +73,15 @@ var Algorithm = &solvers.Algorithm{
 	Name: "broyden",
 	Doc: "The Broyden family of dense quasi-Newton updates, from DFP at phi = 0 to BFGS at phi = " +
 		"1.",
-	Hash:   "d1fb16a472876b98",
+	Hash:   "53e3c477e9d932bc",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Default: 0.5},
 		{Name: "h0", Doc: "whether H is multiplied by y's/y'y just before its first update",
 			Choices: []string{"scaled", "identity"}},
+		{Name: "first_trial",
+			Doc: "interpolated is the least of 1 and 1.01 times the length that would repeat the last " +
+				"decrease on a parabola, as in equation 3.60 and SciPy", Choices: []string{"unit", "interpolated"}},
 		{
 			Name:    "skip",
 			Doc:     "a pair is skipped unless the cosine of s and y exceeds this",

@@ -42,6 +42,7 @@ import (
 	"github.com/optbench/optbench/solvers/spg"
 	"github.com/optbench/optbench/solvers/sr1"
 	"github.com/optbench/optbench/solvers/svrg"
+	"github.com/optbench/optbench/solvers/trustbox"
 	"github.com/optbench/optbench/solvers/trustcg"
 	"github.com/optbench/optbench/solvers/trustexact"
 )
@@ -85,6 +86,7 @@ var Algorithms = []*solvers.Algorithm{
 	spg.Algorithm,
 	sr1.Algorithm,
 	svrg.Algorithm,
+	trustbox.Algorithm,
 	trustcg.Algorithm,
 	trustexact.Algorithm,
 }

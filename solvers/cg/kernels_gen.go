@@ -306,69 +306,163 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	return simd.Extreme(greatest)
 }
 
-// updateGNewy computes, in one sweep:
+// updateY computes, in one sweep:
 //
 //	y = g_new - g
-//	b = max(g_new'*y/(g'*g), 0)
 //	p = d
-func updateGNewy(gNew, g, d, p []float64) (gNewy, gg float64) {
+func updateY(gNew, g, y, d, p []float64) {
 	n := len(gNew)
-	g, d, p = g[:n], d[:n], p[:n]
+	g, y, d, p = g[:n], y[:n], d[:n], p[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gNewy, gg = updateGNewy(gNew[:half], g[:half], d[:half], p[:half])
-		gNewyRest, ggRest := updateGNewy(gNew[half:], g[half:], d[half:], p[half:])
-		return gNewy + gNewyRest, gg + ggRest
+		updateY(gNew[:half], g[:half], y[:half], d[:half], p[:half])
+		updateY(gNew[half:], g[half:], y[half:], d[half:], p[half:])
 	case simd.AVX2 && n >= simd.Width:
-		return updateGNewyAVX2(n, &gNew[0], &g[0], &d[0], &p[0])
+		updateYAVX2(n, &gNew[0], &g[0], &y[0], &d[0], &p[0])
 	default:
-		return updateGNewyGo(gNew, g, d, p)
+		updateYGo(gNew, g, y, d, p)
 	}
 }
 
-func updateGNewyGo(gNew, g, d, p []float64) (float64, float64) {
-	g, d, p = g[:len(gNew)], d[:len(gNew)], p[:len(gNew)]
+func updateYGo(gNew, g, y, d, p []float64) {
+	g, y, d, p = g[:len(gNew)], y[:len(gNew)], d[:len(gNew)], p[:len(gNew)]
+	for i := 0; i < len(gNew)-7; i += 8 {
+		y[i] = gNew[i] - g[i]
+		p[i] = d[i]
+		y[i+1] = gNew[i+1] - g[i+1]
+		p[i+1] = d[i+1]
+		y[i+2] = gNew[i+2] - g[i+2]
+		p[i+2] = d[i+2]
+		y[i+3] = gNew[i+3] - g[i+3]
+		p[i+3] = d[i+3]
+		y[i+4] = gNew[i+4] - g[i+4]
+		p[i+4] = d[i+4]
+		y[i+5] = gNew[i+5] - g[i+5]
+		p[i+5] = d[i+5]
+		y[i+6] = gNew[i+6] - g[i+6]
+		p[i+6] = d[i+6]
+		y[i+7] = gNew[i+7] - g[i+7]
+		p[i+7] = d[i+7]
+	}
+	for i := len(gNew) &^ 7; i < len(gNew); i++ {
+		y[i] = gNew[i] - g[i]
+		p[i] = d[i]
+	}
+}
+
+// updateGNewy computes, in one sweep:
+//
+//	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
+//	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
+//	fletcher-reeves else 0 if y'*d == 0 else g_new'*y/(y'*d) if coefficient ==
+//	hestenes-stiefel else g_new'*g_new/(y'*d)
+func updateGNewy(gNew, y, g []float64) (gNewy, gg float64) {
+	n := len(gNew)
+	y, g = y[:n], g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gNewy, gg = updateGNewy(gNew[:half], y[:half], g[:half])
+		gNewyRest, ggRest := updateGNewy(gNew[half:], y[half:], g[half:])
+		return gNewy + gNewyRest, gg + ggRest
+	case simd.AVX2 && n >= simd.Width:
+		return updateGNewyAVX2(n, &gNew[0], &y[0], &g[0])
+	default:
+		return updateGNewyGo(gNew, y, g)
+	}
+}
+
+func updateGNewyGo(gNew, y, g []float64) (float64, float64) {
+	y, g = y[:len(gNew)], g[:len(gNew)]
 	gNewy := [8]float64{}
 	gg := [8]float64{}
 	for first := 0; first < len(gNew)-63; first += 64 {
 		for i := first; i < first+8 && i < len(gNew)-56; i++ {
 			gNewyLane := gNewy[i&7]
 			ggLane := gg[i&7]
-			gNewyLane += float64(gNew[i] * (gNew[i] - g[i]))
+			gNewyLane += float64(gNew[i] * y[i])
 			ggLane += float64(g[i] * g[i])
-			p[i] = d[i]
-			gNewyLane += float64(gNew[i+8] * (gNew[i+8] - g[i+8]))
+			gNewyLane += float64(gNew[i+8] * y[i+8])
 			ggLane += float64(g[i+8] * g[i+8])
-			p[i+8] = d[i+8]
-			gNewyLane += float64(gNew[i+16] * (gNew[i+16] - g[i+16]))
+			gNewyLane += float64(gNew[i+16] * y[i+16])
 			ggLane += float64(g[i+16] * g[i+16])
-			p[i+16] = d[i+16]
-			gNewyLane += float64(gNew[i+24] * (gNew[i+24] - g[i+24]))
+			gNewyLane += float64(gNew[i+24] * y[i+24])
 			ggLane += float64(g[i+24] * g[i+24])
-			p[i+24] = d[i+24]
-			gNewyLane += float64(gNew[i+32] * (gNew[i+32] - g[i+32]))
+			gNewyLane += float64(gNew[i+32] * y[i+32])
 			ggLane += float64(g[i+32] * g[i+32])
-			p[i+32] = d[i+32]
-			gNewyLane += float64(gNew[i+40] * (gNew[i+40] - g[i+40]))
+			gNewyLane += float64(gNew[i+40] * y[i+40])
 			ggLane += float64(g[i+40] * g[i+40])
-			p[i+40] = d[i+40]
-			gNewyLane += float64(gNew[i+48] * (gNew[i+48] - g[i+48]))
+			gNewyLane += float64(gNew[i+48] * y[i+48])
 			ggLane += float64(g[i+48] * g[i+48])
-			p[i+48] = d[i+48]
-			gNewyLane += float64(gNew[i+56] * (gNew[i+56] - g[i+56]))
+			gNewyLane += float64(gNew[i+56] * y[i+56])
 			ggLane += float64(g[i+56] * g[i+56])
-			p[i+56] = d[i+56]
 			gNewy[i&7] = gNewyLane
 			gg[i&7] = ggLane
 		}
 	}
 	for i := len(gNew) &^ 63; i < len(gNew); i++ {
-		gNewy[i&7] += float64(gNew[i] * (gNew[i] - g[i]))
+		gNewy[i&7] += float64(gNew[i] * y[i])
 		gg[i&7] += float64(g[i] * g[i])
-		p[i] = d[i]
 	}
 	return simd.Sum8(&gNewy), simd.Sum8(&gg)
+}
+
+// updateGNewgNew computes, in one sweep:
+//
+//	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
+//	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
+//	fletcher-reeves else 0 if y'*d == 0 else g_new'*y/(y'*d) if coefficient ==
+//	hestenes-stiefel else g_new'*g_new/(y'*d)
+func updateGNewgNew(gNew, g []float64) (gNewgNew, gg3 float64) {
+	n := len(gNew)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gNewgNew, gg3 = updateGNewgNew(gNew[:half], g[:half])
+		gNewgNewRest, gg3Rest := updateGNewgNew(gNew[half:], g[half:])
+		return gNewgNew + gNewgNewRest, gg3 + gg3Rest
+	case simd.AVX2 && n >= simd.Width:
+		return updateGNewgNewAVX2(n, &gNew[0], &g[0])
+	default:
+		return updateGNewgNewGo(gNew, g)
+	}
+}
+
+func updateGNewgNewGo(gNew, g []float64) (float64, float64) {
+	g = g[:len(gNew)]
+	gNewgNew := [8]float64{}
+	gg3 := [8]float64{}
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewgNewLane := gNewgNew[i&7]
+			gg3Lane := gg3[i&7]
+			gNewgNewLane += float64(gNew[i] * gNew[i])
+			gg3Lane += float64(g[i] * g[i])
+			gNewgNewLane += float64(gNew[i+8] * gNew[i+8])
+			gg3Lane += float64(g[i+8] * g[i+8])
+			gNewgNewLane += float64(gNew[i+16] * gNew[i+16])
+			gg3Lane += float64(g[i+16] * g[i+16])
+			gNewgNewLane += float64(gNew[i+24] * gNew[i+24])
+			gg3Lane += float64(g[i+24] * g[i+24])
+			gNewgNewLane += float64(gNew[i+32] * gNew[i+32])
+			gg3Lane += float64(g[i+32] * g[i+32])
+			gNewgNewLane += float64(gNew[i+40] * gNew[i+40])
+			gg3Lane += float64(g[i+40] * g[i+40])
+			gNewgNewLane += float64(gNew[i+48] * gNew[i+48])
+			gg3Lane += float64(g[i+48] * g[i+48])
+			gNewgNewLane += float64(gNew[i+56] * gNew[i+56])
+			gg3Lane += float64(g[i+56] * g[i+56])
+			gNewgNew[i&7] = gNewgNewLane
+			gg3[i&7] = gg3Lane
+		}
+	}
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
+		gNewgNew[i&7] += float64(gNew[i] * gNew[i])
+		gg3[i&7] += float64(g[i] * g[i])
+	}
+	return simd.Sum8(&gNewgNew), simd.Sum8(&gg3)
 }
 
 // residualGreatest2 computes, in one sweep:
@@ -413,6 +507,8 @@ var Kernels = []simd.Kernel{
 	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
 	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "updateY", Go: updateYGo, AVX2: updateYAVX2},
 	{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
+	{Name: "updateGNewgNew", Go: updateGNewgNewGo, AVX2: updateGNewgNewAVX2},
 	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -22,7 +22,13 @@ func directionGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func updateGNewyAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1 float64)
+func updateYAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+//go:noescape
+func updateGNewyAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+//go:noescape
+func updateGNewgNewAVX2(n0 int, a0, a1 *float64) (r0, r1 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

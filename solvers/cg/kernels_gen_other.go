@@ -27,7 +27,15 @@ func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateGNewyAVX2(_ int, _, _, _, _ *float64) (r0, r1 float64) {
+func updateYAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateGNewyAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateGNewgNewAVX2(_ int, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 

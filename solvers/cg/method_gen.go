@@ -11,22 +11,25 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	b      float64
-	c1     float64
-	gain   float64
-	gd2    float64
-	p      []float64
-	q      []float64
-	search float64
+	b           float64
+	c1          float64
+	coefficient float64
+	gain        float64
+	gd2         float64
+	p           []float64
+	q           []float64
+	search      float64
+	y           []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{c1: values["c1"], search: values["search"]}
+	return &method{c1: values["c1"], coefficient: values["coefficient"], search: values["search"]}
 }
 
 func (m *method) Allocate(n int) {
 	m.p = store.Vector(n)
 	m.q = store.Vector(n)
+	m.y = store.Vector(n)
 }
 
 func (m *method) Start(_ *solvers.Work) {
@@ -88,11 +91,49 @@ func (m *method) Update(w *solvers.Work) {
 	// gain = alpha*(g'*d)
 	m.gain = float64(w.Alpha * m.gd2)
 	// y = g_new - g
-	// b = max(g_new'*y/(g'*g), 0)
 	// p = d
-	gNewy, gg := updateGNewy(w.GNew, w.G, w.D, m.p)
-	// b = max(g_new'*y/(g'*g), 0)
-	m.b = fmath.Max(gNewy/gg, 0)
+	updateY(w.GNew, w.G, m.y, w.D, m.p)
+	// b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
+	// if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
+	// fletcher-reeves else 0 if y'*d == 0 else g_new'*y/(y'*d) if coefficient ==
+	// hestenes-stiefel else g_new'*g_new/(y'*d)
+	var chosen6 float64
+	if m.coefficient == 0 {
+		gNewy, gg := updateGNewy(w.GNew, m.y, w.G)
+		chosen6 = fmath.Max(gNewy/gg, 0)
+	} else {
+		var chosen5 float64
+		if m.coefficient == 1 {
+			gNewy2, gg2 := updateGNewy(w.GNew, m.y, w.G)
+			chosen5 = gNewy2 / gg2
+		} else {
+			var chosen4 float64
+			if m.coefficient == 2 {
+				gNewgNew, gg3 := updateGNewgNew(w.GNew, w.G)
+				chosen4 = gNewgNew / gg3
+			} else {
+				yd := directionGd(m.y, w.D)
+				var chosen3 float64
+				if yd == 0 {
+					chosen3 = 0
+				} else {
+					var chosen2 float64
+					if m.coefficient == 3 {
+						gNewy3 := directionGd(w.GNew, m.y)
+						chosen2 = gNewy3 / yd
+					} else {
+						gNewgNew2 := directionDd(w.GNew)
+						chosen2 = gNewgNew2 / yd
+					}
+					chosen3 = chosen2
+				}
+				chosen4 = chosen3
+			}
+			chosen5 = chosen4
+		}
+		chosen6 = chosen5
+	}
+	m.b = chosen6
 }
 
 func (m *method) Residual(w *solvers.Work) {

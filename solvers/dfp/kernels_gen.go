@@ -11,49 +11,68 @@ import (
 // startV computes, in one sweep:
 //
 //	H = I
-func startV(v []float64) {
+//	last_decrease = norm(g)/2
+func startV(v, g []float64) (gg float64) {
 	n := len(v)
+	g = g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		startV(v[:half])
-		startV(v[half:])
+		gg = startV(v[:half], g[:half])
+		ggRest := startV(v[half:], g[half:])
+		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
-		startVAVX2(n, &v[0])
+		return startVAVX2(n, &v[0], &g[0])
 	default:
-		startVGo(v)
+		return startVGo(v, g)
 	}
 }
 
-func startVGo(v []float64) {
-	for i := 0; i < len(v)-7; i += 8 {
-		v[i] = 1
-		v[i+1] = 1
-		v[i+2] = 1
-		v[i+3] = 1
-		v[i+4] = 1
-		v[i+5] = 1
-		v[i+6] = 1
-		v[i+7] = 1
+func startVGo(v, g []float64) float64 {
+	g = g[:len(v)]
+	gg := [8]float64{}
+	for first := 0; first < len(v)-63; first += 64 {
+		for i := first; i < first+8 && i < len(v)-56; i++ {
+			ggLane := gg[i&7]
+			v[i] = 1
+			ggLane += float64(g[i] * g[i])
+			v[i+8] = 1
+			ggLane += float64(g[i+8] * g[i+8])
+			v[i+16] = 1
+			ggLane += float64(g[i+16] * g[i+16])
+			v[i+24] = 1
+			ggLane += float64(g[i+24] * g[i+24])
+			v[i+32] = 1
+			ggLane += float64(g[i+32] * g[i+32])
+			v[i+40] = 1
+			ggLane += float64(g[i+40] * g[i+40])
+			v[i+48] = 1
+			ggLane += float64(g[i+48] * g[i+48])
+			v[i+56] = 1
+			ggLane += float64(g[i+56] * g[i+56])
+			gg[i&7] = ggLane
+		}
 	}
-	for i := len(v) &^ 7; i < len(v); i++ {
+	for i := len(v) &^ 63; i < len(v); i++ {
 		v[i] = 1
+		gg[i&7] += float64(g[i] * g[i])
 	}
+	return simd.Sum8(&gg)
 }
 
 // directionD computes, in one sweep:
 //
 //	d = -H*g
 //	_slope = g'*d
-func directionD(hg, d, g []float64) (gd float64) {
+func directionD(hg, d, g []float64) (gd2 float64) {
 	n := len(hg)
 	d, g = d[:n], g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gd = directionD(hg[:half], d[:half], g[:half])
-		gdRest := directionD(hg[half:], d[half:], g[half:])
-		return gd + gdRest
+		gd2 = directionD(hg[:half], d[:half], g[:half])
+		gd2Rest := directionD(hg[half:], d[half:], g[half:])
+		return gd2 + gd2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &hg[0], &d[0], &g[0])
 	default:
@@ -63,48 +82,92 @@ func directionD(hg, d, g []float64) (gd float64) {
 
 func directionDGo(hg, d, g []float64) float64 {
 	d, g = d[:len(hg)], g[:len(hg)]
-	gd := [8]float64{}
+	gd2 := [8]float64{}
 	for first := 0; first < len(hg)-63; first += 64 {
 		for i := first; i < first+8 && i < len(hg)-56; i++ {
-			gdLane := gd[i&7]
+			gd2Lane := gd2[i&7]
 			t := -hg[i]
 			d[i] = t
-			gdLane += float64(g[i] * t)
+			gd2Lane += float64(g[i] * t)
 			t2 := -hg[i+8]
 			d[i+8] = t2
-			gdLane += float64(g[i+8] * t2)
+			gd2Lane += float64(g[i+8] * t2)
 			t3 := -hg[i+16]
 			d[i+16] = t3
-			gdLane += float64(g[i+16] * t3)
+			gd2Lane += float64(g[i+16] * t3)
 			t4 := -hg[i+24]
 			d[i+24] = t4
-			gdLane += float64(g[i+24] * t4)
+			gd2Lane += float64(g[i+24] * t4)
 			t5 := -hg[i+32]
 			d[i+32] = t5
-			gdLane += float64(g[i+32] * t5)
+			gd2Lane += float64(g[i+32] * t5)
 			t6 := -hg[i+40]
 			d[i+40] = t6
-			gdLane += float64(g[i+40] * t6)
+			gd2Lane += float64(g[i+40] * t6)
 			t7 := -hg[i+48]
 			d[i+48] = t7
-			gdLane += float64(g[i+48] * t7)
+			gd2Lane += float64(g[i+48] * t7)
 			t8 := -hg[i+56]
 			d[i+56] = t8
-			gdLane += float64(g[i+56] * t8)
-			gd[i&7] = gdLane
+			gd2Lane += float64(g[i+56] * t8)
+			gd2[i&7] = gd2Lane
 		}
 	}
 	for i := len(hg) &^ 63; i < len(hg); i++ {
 		t := -hg[i]
 		d[i] = t
-		gd[i&7] += float64(g[i] * t)
+		gd2[i&7] += float64(g[i] * t)
+	}
+	return simd.Sum8(&gd2)
+}
+
+// directionGd computes, in one sweep:
+//
+//	alpha = min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and
+//	last_decrease > 0 else 1/norm(d) if k == 0 else 1
+func directionGd(g, d []float64) (gd float64) {
+	n := len(g)
+	d = d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gd = directionGd(g[:half], d[:half])
+		gdRest := directionGd(g[half:], d[half:])
+		return gd + gdRest
+	case simd.AVX2 && n >= simd.Width:
+		return directionGdAVX2(n, &g[0], &d[0])
+	default:
+		return directionGdGo(g, d)
+	}
+}
+
+func directionGdGo(g, d []float64) float64 {
+	d = d[:len(g)]
+	gd := [8]float64{}
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
+			gdLane := gd[i&7]
+			gdLane += float64(g[i] * d[i])
+			gdLane += float64(g[i+8] * d[i+8])
+			gdLane += float64(g[i+16] * d[i+16])
+			gdLane += float64(g[i+24] * d[i+24])
+			gdLane += float64(g[i+32] * d[i+32])
+			gdLane += float64(g[i+40] * d[i+40])
+			gdLane += float64(g[i+48] * d[i+48])
+			gdLane += float64(g[i+56] * d[i+56])
+			gd[i&7] = gdLane
+		}
+	}
+	for i := len(g) &^ 63; i < len(g); i++ {
+		gd[i&7] += float64(g[i] * d[i])
 	}
 	return simd.Sum8(&gd)
 }
 
 // directionDd computes, in one sweep:
 //
-//	alpha = 1/norm(d) if k == 0 else 1
+//	alpha = min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and
+//	last_decrease > 0 else 1/norm(d) if k == 0 else 1
 func directionDd(d []float64) (dd float64) {
 	n := len(d)
 	switch {
@@ -201,48 +264,6 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 		}
 	}
 	return simd.Extreme(greatest)
-}
-
-// slopeGNewd computes, in one sweep:
-//
-//	_slope_new = g_new'*d
-func slopeGNewd(gNew, d []float64) (gNewd float64) {
-	n := len(gNew)
-	d = d[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		gNewd = slopeGNewd(gNew[:half], d[:half])
-		gNewdRest := slopeGNewd(gNew[half:], d[half:])
-		return gNewd + gNewdRest
-	case simd.AVX2 && n >= simd.Width:
-		return slopeGNewdAVX2(n, &gNew[0], &d[0])
-	default:
-		return slopeGNewdGo(gNew, d)
-	}
-}
-
-func slopeGNewdGo(gNew, d []float64) float64 {
-	d = d[:len(gNew)]
-	gNewd := [8]float64{}
-	for first := 0; first < len(gNew)-63; first += 64 {
-		for i := first; i < first+8 && i < len(gNew)-56; i++ {
-			gNewdLane := gNewd[i&7]
-			gNewdLane += float64(gNew[i] * d[i])
-			gNewdLane += float64(gNew[i+8] * d[i+8])
-			gNewdLane += float64(gNew[i+16] * d[i+16])
-			gNewdLane += float64(gNew[i+24] * d[i+24])
-			gNewdLane += float64(gNew[i+32] * d[i+32])
-			gNewdLane += float64(gNew[i+40] * d[i+40])
-			gNewdLane += float64(gNew[i+48] * d[i+48])
-			gNewdLane += float64(gNew[i+56] * d[i+56])
-			gNewd[i&7] = gNewdLane
-		}
-	}
-	for i := len(gNew) &^ 63; i < len(gNew); i++ {
-		gNewd[i&7] += float64(gNew[i] * d[i])
-	}
-	return simd.Sum8(&gNewd)
 }
 
 // updateS computes, in one sweep:
@@ -691,9 +712,9 @@ func bandOfHBandGo(band, right0, right1, in, band2, band3, band4, out []float64,
 var Kernels = []simd.Kernel{
 	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
+	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
 	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
 	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
 	{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
 	{Name: "updateHy", Go: updateHyGo, AVX2: updateHyAVX2},

@@ -4,19 +4,19 @@
 package dfp
 
 //go:noescape
-func startVAVX2(n0 int, a0 *float64)
+func startVAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+//go:noescape
+func directionGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
-
-//go:noescape
-func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2 float64)

@@ -11,29 +11,32 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	H       store.Symmetric
-	Hg      []float64
-	HgNew   []float64
-	Hy      []float64
-	c1      float64
-	gd      float64
-	h0      float64
-	s       []float64
-	search  float64
-	skip    float64
-	updates float64
-	v       []float64
-	v2      []float64
-	v3      []float64
-	y       []float64
+	H            store.Symmetric
+	Hg           []float64
+	HgNew        []float64
+	Hy           []float64
+	c1           float64
+	firstTrial   float64
+	gd2          float64
+	h0           float64
+	lastDecrease float64
+	s            []float64
+	search       float64
+	skip         float64
+	updates      float64
+	v            []float64
+	v2           []float64
+	v3           []float64
+	y            []float64
 }
 
 func newMethod(values solvers.Values) *method {
 	return &method{
-		c1:     values["c1"],
-		h0:     values["h0"],
-		search: values["search"],
-		skip:   values["skip"],
+		c1:         values["c1"],
+		firstTrial: values["first_trial"],
+		h0:         values["h0"],
+		search:     values["search"],
+		skip:       values["skip"],
 	}
 }
 
@@ -55,8 +58,12 @@ func (m *method) Start(w *solvers.Work) {
 	// updates = 0
 	m.updates = 0
 	// H = I
-	startV(m.v)
+	// last_decrease = norm(g)/2
+	gg := startV(m.v, w.G)
+	// H = I
 	m.H.AddDiagonal(m.v)
+	// last_decrease = norm(g)/2
+	m.lastDecrease = float64(0.5 * math.Sqrt(gg))
 	m.H.Multiply(w.G, m.Hg)
 }
 
@@ -68,18 +75,26 @@ func (m *method) Direction(w *solvers.Work) {
 	w.Search = fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search))
 	// d = -H*g
 	// _slope = g'*d
-	m.gd = directionD(m.Hg, w.D, w.G)
-	// alpha = 1/norm(d) if k == 0 else 1
-	var chosen float64
-	if w.K == 0 {
-		dd := directionDd(w.D)
-		chosen = 1 / math.Sqrt(dd)
+	m.gd2 = directionD(m.Hg, w.D, w.G)
+	// alpha = min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and
+	// last_decrease > 0 else 1/norm(d) if k == 0 else 1
+	var chosen2 float64
+	if m.firstTrial == 1 && m.lastDecrease > 0 {
+		gd := directionGd(w.G, w.D)
+		chosen2 = fmath.Min(1, -2.02*m.lastDecrease/gd)
 	} else {
-		chosen = 1
+		var chosen float64
+		if w.K == 0 {
+			dd := directionDd(w.D)
+			chosen = 1 / math.Sqrt(dd)
+		} else {
+			chosen = 1
+		}
+		chosen2 = chosen
 	}
-	w.Alpha = chosen
+	w.Alpha = chosen2
 	// _slope = g'*d
-	w.Slope = m.gd
+	w.Slope = m.gd2
 }
 
 func (m *method) Trial(w *solvers.Work) {
@@ -91,12 +106,12 @@ func (m *method) Trial(w *solvers.Work) {
 
 func (m *method) Accept(w *solvers.Work) {
 	// _accepted = F_new <= F + c1*alpha*(g'*d)
-	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd)
+	w.Accepted = w.FNew <= w.F+float64(m.c1*w.Alpha*m.gd2)
 }
 
 func (m *method) Slope(w *solvers.Work) {
 	// _slope_new = g_new'*d
-	gNewd := slopeGNewd(w.GNew, w.D)
+	gNewd := directionGd(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
@@ -104,6 +119,8 @@ func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	m.H.Multiply(w.GNew, m.HgNew)
+	// last_decrease = f - f_new
+	m.lastDecrease = w.Smooth - w.SmoothNew
 	// s = x_new - x
 	// y = g_new - g
 	// curved = y'*s > skip*norm(s)*norm(y)

@@ -11,6 +11,9 @@ import "github.com/optbench/optbench/solvers"
 type Params struct {
 	// H0: whether H is multiplied by y's/y'y just before its first update
 	H0 string
+	// FirstTrial: interpolated is the least of 1 and 1.01 times the length that would repeat
+	// the last decrease on a parabola, as in equation 3.60 and SciPy
+	FirstTrial string
 	// Skip: a pair is skipped unless the cosine of s and y exceeds this
 	Skip float64
 	// C2: share of the slope that may remain after a step
@@ -28,26 +31,28 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		H0:        "scaled",
-		Skip:      1e-14,
-		C2:        0.1,
-		C1:        0.0001,
-		Beta:      0.5,
-		MaxTrials: 0,
-		Search:    "strong-wolfe",
+		H0:         "scaled",
+		FirstTrial: "unit",
+		Skip:       1e-14,
+		C2:         0.1,
+		C1:         0.0001,
+		Beta:       0.5,
+		MaxTrials:  0,
+		Search:     "strong-wolfe",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"h0":         p.H0,
-		"skip":       p.Skip,
-		"c2":         p.C2,
-		"c1":         p.C1,
-		"beta":       p.Beta,
-		"max_trials": p.MaxTrials,
-		"search":     p.Search,
+		"h0":          p.H0,
+		"first_trial": p.FirstTrial,
+		"skip":        p.Skip,
+		"c2":          p.C2,
+		"c1":          p.C1,
+		"beta":        p.Beta,
+		"max_trials":  p.MaxTrials,
+		"search":      p.Search,
 	})
 }
 
@@ -61,12 +66,15 @@ var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "dfp",
 	Doc:    "The dense Davidon-Fletcher-Powell update.",
-	Hash:   "6be43ca2b557f03b",
+	Hash:   "5b9822c14a5290b3",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Pinned: true},
 		{Name: "h0", Doc: "whether H is multiplied by y's/y'y just before its first update",
 			Choices: []string{"scaled", "identity"}},
+		{Name: "first_trial",
+			Doc: "interpolated is the least of 1 and 1.01 times the length that would repeat the last " +
+				"decrease on a parabola, as in equation 3.60 and SciPy", Choices: []string{"unit", "interpolated"}},
 		{
 			Name:    "skip",
 			Doc:     "a pair is skipped unless the cosine of s and y exceeds this",

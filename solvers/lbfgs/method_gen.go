@@ -24,6 +24,7 @@ type method struct {
 	c1       float64
 	gamma    float64
 	gd       float64
+	h0       float64
 	history  store.Ring
 	memory   float64
 	rho      []float64
@@ -34,6 +35,7 @@ type method struct {
 func newMethod(values solvers.Values) *method {
 	return &method{
 		c1:     values["c1"],
+		h0:     values["h0"],
 		memory: values["memory"],
 		search: values["search"],
 		skip:   values["skip"],
@@ -147,8 +149,8 @@ func (m *method) Update(w *solvers.Work) {
 		m.S[m.history.Newest], w.X = w.X, m.S[m.history.Newest]
 		m.Y[m.history.Newest], w.G = w.G, m.Y[m.history.Newest]
 		m.rho[m.history.Newest] = 1 / ys
-		// gamma = y'*s/(y'*y)
-		m.gamma = ys / yy
+		// gamma = y'*s/(y'*y) if h0 == scaled else 1
+		m.gamma = fmath.If(m.h0 == 0, ys/yy, 1)
 	}
 }
 

@@ -11,6 +11,8 @@ import "github.com/optbench/optbench/solvers"
 type Params struct {
 	// Memory: pairs of s and y to keep
 	Memory int
+	// H0: whether the starting matrix is I times the newest y's/y'y
+	H0 string
 	// Skip: a pair is skipped unless the cosine of s and y exceeds this
 	Skip float64
 	// C1: share of the predicted decrease that a step must achieve
@@ -29,6 +31,7 @@ type Params struct {
 func Defaults() Params {
 	return Params{
 		Memory:    10,
+		H0:        "scaled",
 		Skip:      1e-14,
 		C1:        0.0001,
 		C2:        0.9,
@@ -42,6 +45,7 @@ func Defaults() Params {
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
 		"memory":     p.Memory,
+		"h0":         p.H0,
 		"skip":       p.Skip,
 		"c1":         p.C1,
 		"c2":         p.C2,
@@ -61,7 +65,7 @@ var traits = solvers.Traits{Driver: "line-search", Wolfe: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "lbfgs",
 	Doc:    "Limited-memory BFGS, by the two-loop recursion.",
-	Hash:   "914dda432a08a8ea",
+	Hash:   "09517b996dd35a52",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -74,6 +78,8 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: "<=", Limit: 1000},
 			},
 		},
+		{Name: "h0", Doc: "whether the starting matrix is I times the newest y's/y'y",
+			Choices: []string{"scaled", "identity"}},
 		{
 			Name:    "skip",
 			Doc:     "a pair is skipped unless the cosine of s and y exceeds this",

@@ -104,7 +104,7 @@ func (m *Machine) supply(e *formula.Expr, args []Value) Value {
 }
 
 func (m *Machine) cases(e *formula.Expr) Value {
-	c := m.Eval(e.Args[0])
+	c := m.condition(e.Args[0])
 	if !c.single() {
 		return choose(c, spread(m.Eval(e.Args[1]), len(c.Data)), m.Eval(e.Args[2]))
 	}

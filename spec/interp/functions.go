@@ -19,7 +19,11 @@ func (m *Machine) call(e *formula.Expr) Value {
 		args[i] = m.Eval(a)
 	}
 	if f := e.Function(); f != nil {
-		return m.apply(f, args[0], args[len(args)-1])
+		result := m.apply(f, args[0], args[len(args)-1])
+		if m.Branched != nil && m.written && (e.Name == "max" || e.Name == "min") {
+			m.Branched(e, relate(formula.Equal, result, args[0]))
+		}
+		return result
 	}
 	switch e.Name {
 	case "max":

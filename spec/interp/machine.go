@@ -26,6 +26,9 @@ type Machine struct {
 	Visit func(*formula.Expr)
 	// Capped, when set, is told of each while loop that its cap ends.
 	Capped func(*formula.Stmt)
+	// Branched, when set, is told how each choice in a statement that the spec wrote
+	// has gone: a condition by its truth, and a max or min by whether it took its first argument.
+	Branched func(choice *formula.Expr, went Value)
 
 	spec      *spec.Solver
 	residuals int                // their number
@@ -36,6 +39,8 @@ type Machine struct {
 	on        []float64        // the mask of the running on block, or nil
 	caps      float64          // while loops ended by their cap, since the driver last asked
 	noise     uint64           // seeds its added rounding errors; 0 for none
+	unit      float64          // the size of those errors
+	written   bool             // a statement of the spec's own is running
 	factored  Value            // the last matrix given to cholesky, and factor its result
 	factor    *mat.Cholesky
 	gaps      []float64 // between the sides of each comparison; nil unless watched
@@ -72,11 +77,12 @@ func (m *Machine) keepState() {
 // Exec runs statements.
 func (m *Machine) Exec(body []*formula.Stmt) {
 	for _, s := range body {
+		m.written = !s.Implicit
 		switch s.Kind {
 		case formula.Assign:
 			m.assign(s.Target, m.Eval(s.Value))
 		case formula.If:
-			if m.Eval(s.Value).True() {
+			if m.condition(s.Value).True() {
 				m.Exec(s.Body)
 			} else {
 				m.Exec(s.Else)
@@ -100,6 +106,16 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 			panic(fmt.Sprintf("interp: statement of kind %d in a checked spec", s.Kind))
 		}
 	}
+	m.written = false
+}
+
+// condition evaluates one on which the formulas branch.
+func (m *Machine) condition(e *formula.Expr) Value {
+	went := m.Eval(e)
+	if m.Branched != nil && m.written {
+		m.Branched(e, went)
+	}
+	return went
 }
 
 func (m *Machine) while(s *formula.Stmt) {

@@ -19,7 +19,7 @@ import (
 // sign, and their distance from the plain machine shows its effect. A branch
 // that rounding could decide shows up in the same way.
 const (
-	// Unit is a shadow's relative error in one operation.
+	// Unit is a shadow's relative error in one operation, unless SetUnit changes it.
 	Unit    = 64 * 0x1p-52
 	shadows = 3
 	// margin covers the chance that errors cancel in all the shadows at once.
@@ -35,9 +35,16 @@ func NewEnsemble(s *spec.Solver, values solvers.Values) Ensemble {
 	e := make(Ensemble, 1+shadows)
 	for i := range e {
 		e[i] = NewMachine(s, values)
-		e[i].noise = uint64(i) * 0x9e3779b97f4a7c15
+		e[i].noise, e[i].unit = uint64(i)*0x9e3779b97f4a7c15, Unit
 	}
 	return e
+}
+
+// SetUnit has the shadows stand for arithmetic of another precision.
+func (e Ensemble) SetUnit(unit float64) {
+	for _, m := range e {
+		m.unit = unit
+	}
 }
 
 // Save returns copies of the machines, to which Restore takes them back.
@@ -116,7 +123,7 @@ func (m *Machine) disturb(v, size float64) float64 {
 	if h>>63 == 1 {
 		share = -share
 	}
-	return v + float64(share*Unit*math.Abs(size))
+	return v + float64(share*m.unit*math.Abs(size))
 }
 
 // roundEach gives v, the fresh result of a op b, its rounding errors.

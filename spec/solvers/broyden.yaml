@@ -5,15 +5,20 @@ driver: line-search
 params:
   phi: {default: 0.5, doc: 0 gives DFP and 1 gives BFGS}
   h0: {choices: [scaled, identity], doc: whether H is multiplied by y's/y'y just before its first update}
+  first_trial:
+    choices: [unit, interpolated]
+    doc: "interpolated is the least of 1 and 1.01 times the length that would repeat the last decrease on a parabola, as in equation 3.60 and SciPy"
   skip: {default: 1e-14, min: 0, below: 1, doc: a pair is skipped unless the cosine of s and y exceeds this}
 state:
   H: {shape: symmetric, start: I, doc: estimate of the inverse Hessian}
   updates: {shape: scalar, start: 0}
+  last_decrease: {shape: scalar, start: norm(g)/2}
 direction: |
   d = -H*g
-step: 1/norm(d) if k == 0 else 1
+step: min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and last_decrease > 0 else 1/norm(d) if k == 0 else 1
 search: strong-wolfe
 update: |
+  last_decrease = f - f_new
   curved = y'*s > skip*norm(s)*norm(y)
   if curved:
     if updates == 0 and h0 == scaled:

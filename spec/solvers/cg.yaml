@@ -1,8 +1,11 @@
 name: cg
-doc: Nonlinear conjugate gradients, with the Polak-Ribière coefficient kept from going negative.
-source: Nocedal and Wright, Numerical Optimization, 2nd edition, equations 5.44 and 5.45
+doc: Nonlinear conjugate gradients, by default with the Polak-Ribière coefficient kept from going negative.
+source: Nocedal and Wright, Numerical Optimization, 2nd edition, equations 5.41, 5.44 to 5.46 and 5.49
 driver: line-search
 params:
+  coefficient:
+    choices: [polak-ribiere-plus, polak-ribiere, fletcher-reeves, hestenes-stiefel, dai-yuan]
+    doc: the formula for the last direction's weight in the next
   c2: {default: 0.1, above: 0, below: 1, doc: share of the slope that a step may leave}
 state:
   p: {shape: vector, start: 0, doc: the last direction}
@@ -14,7 +17,11 @@ direction: |
 step: 1/norm(d) if k == 0 else gain/(g'*d)
 search: strong-wolfe
 update: |
-  b = max((g_new'*y)/(g'*g), 0)
+  b = (max((g_new'*y)/(g'*g), 0) if coefficient == polak-ribiere-plus else
+       (g_new'*y)/(g'*g) if coefficient == polak-ribiere else
+       (g_new'*g_new)/(g'*g) if coefficient == fletcher-reeves else
+       0 if y'*d == 0 else
+       (g_new'*y)/(y'*d) if coefficient == hestenes-stiefel else (g_new'*g_new)/(y'*d))
   p = d
   gain = alpha*(g'*d)
 properties:
@@ -30,4 +37,11 @@ properties:
       q = old(b)*old(p) - g
   polak-ribiere:
     optional: true
-    claim: b*(g'*g) == max(g_new'*g_new - g_new'*g, 0)
+    claim: coefficient != polak-ribiere-plus or b*(g'*g) == max(g_new'*g_new - g_new'*g, 0)
+  other-coefficients:
+    optional: true
+    claim: >-
+      (coefficient != polak-ribiere or b*(g'*g) == g_new'*g_new - g_new'*g) and
+      (coefficient != fletcher-reeves or b*norm(g)^2 == norm(g_new)^2) and
+      (coefficient != hestenes-stiefel or y'*d == 0 or y'*(b*d) == y'*g_new) and
+      (coefficient != dai-yuan or y'*d == 0 or y'*(b*d) == norm(g_new)^2)

@@ -4,6 +4,7 @@ source: Nocedal and Wright, Numerical Optimization, 2nd edition, algorithms 7.4 
 driver: line-search
 params:
   memory: {default: 10, integer: true, min: 1, max: 1000, doc: pairs of s and y to keep}
+  h0: {choices: [scaled, identity], doc: whether the starting matrix is I times the newest y's/y'y}
   skip: {default: 1e-14, min: 0, below: 1, doc: a pair is skipped unless the cosine of s and y exceeds this}
 state:
   gamma: {shape: scalar, start: 1, doc: scale of the starting matrix}
@@ -23,7 +24,7 @@ search: strong-wolfe
 update: |
   if y'*s > skip*norm(s)*norm(y):
     remember S = s, Y = y, rho = 1/(y'*s)
-    gamma = (y'*s)/(y'*y)
+    gamma = (y'*s)/(y'*y) if h0 == scaled else 1
 properties:
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/kernels"
 	"github.com/optbench/optbench/conformance/trace"
@@ -25,13 +27,38 @@ type Driver struct {
 	Interpret func(s *spec.Solver, values solvers.Values) (solvers.Solver, error)
 	// Check runs each layer that c wants, and notes what it finds in c.report.
 	Check func(ctx context.Context, c *Check)
-	// Follow returns the judge of one trace, which notes what it finds in report.
-	Follow func(s *spec.Solver, values solvers.Values, report *evidence.Report) Follower
+	// Follow returns the judge of one trace, which notes what it finds in report. survey may be nil.
+	Follow func(s *spec.Solver, values solvers.Values, report *evidence.Report, survey *Survey) Follower
 }
 
 // Follower takes a trace's records in order. Its error is a fault in the trace
 // itself, made by Record.Errorf.
 type Follower func(*trace.Record) error
+
+// Survey asks a Follower to judge only where the steps lead, and not their search or the properties.
+type Survey struct {
+	// Persist has it go on past a wrong step, and fill Misses: for each step, the
+	// spec's point less the solver's, over the length of the solver's step.
+	Persist bool
+	Misses  []float64
+	// Lengths counts the confirmed steps that also have a length that the spec gives.
+	// Steps counts all that were followed.
+	Lengths, Steps int
+}
+
+// Note takes the miss after so many more steps. It reports whether the follower is to go on whatever that is.
+func (s *Survey) Note(steps int, from, got, want []float64) bool {
+	if s == nil {
+		return false
+	} else if s.Steps += steps; !s.Persist {
+		return false
+	}
+	length := cmp.Or(floats.Distance(from, got, 2), 1)
+	for i := range got {
+		s.Misses = append(s.Misses, (want[i]-got[i])/length)
+	}
+	return true
+}
 
 // SameBits names the comparison of the two forms of kernels.
 const SameBits = "AVX2 equals portable Go"
@@ -76,6 +103,21 @@ type Check struct {
 	FailFast bool
 	// Memo, when set, keeps what depends only on Spec, from one check of it to the next.
 	Memo *sync.Map
+	// Runs holds the records of each solve whose steps were judged at Values, unless FailFast is set.
+	Runs [][]*trace.Record
+}
+
+// Keep returns follow, and adds what that is given to Runs.
+func (c *Check) Keep(follow Follower, varied bool) Follower {
+	if varied || c.FailFast {
+		return follow
+	}
+	run := len(c.Runs)
+	c.Runs = append(c.Runs, nil)
+	return func(rec *trace.Record) error {
+		c.Runs[run] = append(c.Runs[run], rec)
+		return follow(rec)
+	}
 }
 
 // New prepares a check of all the layers. drivers holds the checks for each kind of control flow.
@@ -100,7 +142,11 @@ func New(subject Subject, options Options, drivers map[solvers.Driver]Driver) (c
 
 // Settable reports whether s, which may be nil, has a free parameter of this name.
 func Settable(s *spec.Solver, name string) bool {
-	return s != nil && slices.ContainsFunc(s.Params, func(p solvers.Param) bool { return p.Name == name && !p.Pinned })
+	if s == nil {
+		return false
+	}
+	p, found := s.Param(name)
+	return found && !p.Pinned
 }
 
 // Wants reports whether the layer is still to be checked.

@@ -42,15 +42,19 @@ func (f *follower) tests() (all []condition) {
 // judgeAcceptance tests the point that the machines have arrived at. Unless its
 // step length is trusted, a failure proves nothing.
 func (f *follower) judgeAcceptance(trusted bool) {
+	if f.survey != nil {
+		return
+	}
 	for _, t := range f.tests() {
 		switch v := f.machines.Judge(t.claim); {
 		case !trusted || f.unsure && !v.MayHold || v.MayHold && v.MayFail:
-			f.tally(acceptance, evidence.Unclear)
+			f.tally(evidence.Acceptance, evidence.Unclear)
 		case v.MayHold:
-			f.tally(acceptance, evidence.Confirmed)
+			f.tally(evidence.Acceptance, evidence.Confirmed)
 		default:
 			message := fmt.Sprintf("the step, at alpha = %s, fails %s", evidence.Number(f.alphas()[0]), t.name)
-			f.fail(acceptance, evidence.Broken(message, t.claim, t.pos, v))
+			f.fail(evidence.Acceptance, evidence.Broken(message, t.claim, t.pos, v))
+			f.report.Result(evidence.Steps, evidence.Acceptance).Failure.Cause = f.searchCause(t)
 		}
 	}
 }
@@ -59,7 +63,7 @@ func (f *follower) judgeAcceptance(trusted bool) {
 func (f *follower) judgeProperties(beforeStep, trusted bool) {
 	for _, p := range f.spec.Properties {
 		switch {
-		case f.unclaimed, p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
+		case f.unclaimed, f.survey != nil, p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
 		case !trusted:
 			f.report.Result(evidence.Properties, p.Name).CountClaim(evidence.Unclear, f.varied)
 		default:

@@ -30,8 +30,10 @@ var Driver = audit.Driver{
 		c.checkSteps(ctx)
 		c.checkProblems(ctx)
 	},
-	Follow: func(s *spec.Solver, values solvers.Values, report *evidence.Report) audit.Follower {
-		return newFollower(s, values, report).follow
+	Follow: func(s *spec.Solver, values solvers.Values, report *evidence.Report, survey *audit.Survey) audit.Follower {
+		f := newFollower(s, values, report)
+		f.survey = survey
+		return f.follow
 	},
 }
 
@@ -114,11 +116,11 @@ func (c *checker) checkSteps(ctx context.Context) {
 // otherSearch returns backtracking, if the spec is offered it and has another search.
 // Guards that a Wolfe search makes idle then decide something.
 func (c *checker) otherSearch() []audit.Setting {
-	i := slices.IndexFunc(c.Spec.Params, func(p solvers.Param) bool { return p.Name == "search" && p.Dormant })
-	if i < 0 || !c.Spec.Wolfe || !audit.Settable(c.Formulas, "search") {
+	search, _ := c.Spec.Param("search")
+	if !search.Dormant || !c.Spec.Wolfe || !audit.Settable(c.Formulas, "search") {
 		return nil
 	}
-	return slices.DeleteFunc(audit.Alternatives(c.Values, c.Spec.Params[i]), func(s audit.Setting) bool { return s.Change != otherSearch })
+	return slices.DeleteFunc(audit.Alternatives(c.Values, search), func(s audit.Setting) bool { return s.Change != otherSearch })
 }
 
 const otherSearch = "search=backtracking"
@@ -148,11 +150,12 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 	// A spec's claims need not allow for a search that it did not ask for.
 	f.unclaimed = s.Change == otherSearch
 	var recorder audit.Recording
+	follow := c.Keep(f.follow, f.varied)
 	a := solve(ctx, solver, problem, solvers.Settings{MaxIter: steps, Seed: 1, Threads: 1}, nil, recorder.Into(func(rec *trace.Record) error {
 		if c.FailFast && c.Report.FirstFailure() != nil {
 			return errSettled
 		}
-		return f.follow(rec)
+		return follow(rec)
 	}, c.Spec, true))
 	switch err := a.Fault(); {
 	case errors.Is(err, errSettled):

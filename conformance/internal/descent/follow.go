@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
@@ -15,20 +16,15 @@ import (
 	"github.com/optbench/optbench/spec/interp"
 )
 
-// The results of the steps layer that only a line search has.
-const (
-	acceptance = "acceptance"
-	trials     = "trial points"
-)
-
 // follower follows a line-search solver with the interpreter. The interpreter
 // is fed the solver's own iterates, so the two never drift apart.
 type follower struct {
 	spec   *spec.Solver
 	values solvers.Values
 	report *evidence.Report
-	// problem names the run. recorded says that each record holds every
-	// evaluation since the one before.
+	survey *audit.Survey
+	// problem names the run, unless it is a trace. recorded says that the present
+	// record holds every evaluation since the one before.
 	problem  string
 	recorded bool
 	// varied marks a run under other settings than those asked about.
@@ -61,12 +57,13 @@ type follower struct {
 	// stateShown is set once a step has depended on the state, or none can.
 	// trying is set in the run that finds out whether one can.
 	stateShown, trying bool
+	symptoms
 }
 
 func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report) *follower {
 	f := &follower{spec: s, values: values, report: report, machines: interp.NewEnsemble(s, values)}
 	f.settings = s.Search(values)
-	report.WatchCaps(f.machines)
+	report.Watch(s, f.machines)
 	for _, m := range f.machines {
 		m.Vars["_c1"], m.Vars["_c2"] = interp.Scalar(f.settings.C1), interp.Scalar(f.settings.C2)
 		f.methods = append(f.methods, m.Method())
@@ -90,8 +87,9 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 	case f.lost, slices.Equal(rec.X, f.at.X):
 		return nil
 	}
-	f.to = rec
+	f.to, f.recorded = rec, rec.Complete && f.survey == nil
 	f.step++
+	f.examine()
 	if f.judgeStep(); f.lacking() != nil {
 		return f.lacking()
 	}
@@ -134,17 +132,25 @@ func (f *follower) judgeStep() {
 		return
 	}
 	weighed := f.weigh(found)
-	if weighed == evidence.Confirmed && !f.recorded && (f.to.Restarted || len(f.at.X) == 1 && !f.lengthFits(alphas, found)) {
+	if f.survey.Note(1, f.at.X, f.to.X, found.Want) {
+		weighed = evidence.Unclear
+	}
+	if weighed == evidence.Confirmed && (f.problem == "" && f.to.Restarted || !f.recorded && len(f.at.X) == 1 && !f.lengthFits(alphas, found)) {
 		// Any method can restart, and on a line any direction fits.
 		weighed = evidence.Unclear
 	}
 	if weighed == evidence.Refuted {
 		f.lost = true
-		f.fail(evidence.Iterates, f.misstep("no step length gives this iterate", found))
+		failure := f.misstep("no step length gives this iterate", found)
+		failure.Cause = f.directionCause(found)
+		f.fail(evidence.Iterates, failure)
 		return
 	}
 	f.tally(evidence.Iterates, weighed)
 	f.tallyState(weighed, alphas, found)
+	if f.survey != nil && weighed == evidence.Confirmed && f.lengthFits(alphas, found) {
+		f.survey.Lengths++
+	}
 	trusted := found.Fits() && found.Resolved()
 	if own && f.determined && trusted && !f.spec.Redirects {
 		// A length that the update keeps is better known from the point than from the search.
@@ -153,11 +159,11 @@ func (f *follower) judgeStep() {
 		}
 	}
 	f.arrive(f.to.Point, found.alphas)
-	f.judgeAcceptance(trusted && !free)
+	f.judgeAcceptance(trusted && !free && !f.lostInRounding)
 	f.unsure = f.unsure && weighed != evidence.Confirmed
 	f.judgeProperties(true, trusted && !f.unsure)
 	f.each(func(_ int, m *interp.Method) { m.Run("update") })
-	f.judgeProperties(false, trusted && !f.unsure)
+	f.judgeProperties(false, trusted && !f.unsure && !f.lostInRounding)
 }
 
 // each runs statements on every machine.
@@ -185,6 +191,9 @@ func (f *follower) start() {
 
 // direct runs the direction, and returns the calls that were not its probes.
 func (f *follower) direct(calls []trace.Point) []trace.Point {
+	if history := f.spec.History; history != nil && !f.varied {
+		f.report.Stored(f.machines[0].Stored(), int(f.values[history.Keep]))
+	}
 	oracles := make([]*replay, len(f.methods))
 	f.each(func(i int, m *interp.Method) {
 		oracles[i] = f.replay(calls)
@@ -202,7 +211,7 @@ func (f *follower) direct(calls []trace.Point) []trace.Point {
 		})
 		if f.weigh(found) == evidence.Refuted {
 			f.lost = true
-			f.fail(trials, f.misstep("the objective was not evaluated where the spec's direction asks", found))
+			f.fail(evidence.Trials, f.misstep("the objective was not evaluated where the spec's direction asks", found))
 		}
 		if i := slices.IndexFunc(calls, func(p trace.Point) bool { return slices.Equal(p.X, answer.X) }); i >= 0 {
 			calls = slices.Delete(slices.Clone(calls), i, i+1)
@@ -253,5 +262,6 @@ func (f *follower) fail(name string, failure evidence.Failure) {
 
 func (f *follower) locate(failure evidence.Failure) evidence.Failure {
 	failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.step, f.to.Line
+	failure.Cause = cmp.Or(f.misplaced, failure.Cause)
 	return failure
 }

@@ -25,7 +25,7 @@ type match struct {
 // compare matches got with the point that machine i gives as point(i).
 func (f *follower) compare(got []float64, point func(i int) interp.Value) match {
 	want, tol := f.machines.Bound(func(m *interp.Machine) interp.Value { return point(slices.Index(f.machines, m)) })
-	return match{Match: evidence.Compare(f.at.X, got, want, tol)}
+	return match{Match: f.report.Precision().Compare(f.at.X, got, want, tol)}
 }
 
 func (f *follower) weigh(m match) evidence.Outcome {
@@ -60,8 +60,13 @@ func (f *follower) fit(p trace.Point, hints []float64) (best match, free bool) {
 	if d, ok := f.machines[0].Vars["d"]; ok {
 		starts = append(starts, floats.Distance(p.X, f.at.X, 2)/floats.Norm(d.Data, 2))
 	}
-	for _, power := range []int{-4, 4, -8, 8, -16, 16, -32, 32, -64} {
-		starts = append(starts, math.Ldexp(hints[0], power))
+	bends := !f.spec.Block("trial")[0].Implicit || f.box.Bounded()
+	if f.survey != nil && (f.survey.Persist || !bends) {
+		starts = starts[len(starts)-1:]
+	} else {
+		for _, power := range []int{-4, 4, -8, 8, -16, 16, -32, 32, -64} {
+			starts = append(starts, math.Ldexp(hints[0], power))
+		}
 	}
 	best = f.try(p.X, hints)
 	unsure := f.unsure

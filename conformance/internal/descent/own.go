@@ -66,9 +66,9 @@ func (f *follower) followOwn(calls []trace.Point, failed bool) {
 		}
 		if weighed := f.weigh(found); weighed == evidence.Refuted {
 			f.lost = true
-			f.fail(trials, f.misstep(map[bool]string{false: "a trial point is not the spec's", true: "the solver gave up its search before the spec does"}[failed], found))
+			f.fail(evidence.Trials, f.misstep(map[bool]string{false: "a trial point is not the spec's", true: "the solver gave up its search before the spec does"}[failed], found))
 			return
-		} else if f.tally(trials, weighed); slices.Equal(p.X, f.to.X) && !failed || failed && !found.Fits() {
+		} else if f.tally(evidence.Trials, weighed); slices.Equal(p.X, f.to.X) && !failed || failed && !found.Fits() {
 			return
 		}
 		if found.Fits() && found.Resolved() {

@@ -20,10 +20,7 @@ const maxDense = 2000
 // validate refuses a record whose fields do not fit the spec or each other.
 func (f *follower) validate(rec *trace.Record) error {
 	n := len(rec.X)
-	if f.spec.Equation && rec.Extra["hessian"] == nil && rec.Extra["jacobian"] != nil {
-		rec.Extra["hessian"] = rec.Extra["jacobian"]
-	}
-	switch curvature, hessian := len(rec.Extra["curvature"]), len(rec.Extra["hessian"]); {
+	switch curvature, hessian := len(rec.Extra["curvature"]), len(f.hessian(rec)); {
 	case rec.G == nil:
 		return rec.Errorf(`"g" is missing`)
 	case (f.spec.Matrices > 0 || f.spec.SecondOrder()) && n > maxDense:
@@ -36,6 +33,14 @@ func (f *follower) validate(rec *trace.Record) error {
 		return rec.Errorf(`"curvature" has %d numbers, not %d`, curvature, n)
 	}
 	return nil
+}
+
+// hessian returns a record's Hessian, which for equations may be given as the Jacobian.
+func (f *follower) hessian(rec *trace.Record) []float64 {
+	if f.spec.Equation && rec.Extra["hessian"] == nil {
+		return rec.Extra["jacobian"]
+	}
+	return rec.Extra["hessian"]
 }
 
 // lacking returns the error for what a record turned out to need.
@@ -144,11 +149,11 @@ func (f *follower) replay(calls []trace.Point) *replay {
 
 func (r *replay) Hessian() linalg.Square {
 	n := len(r.at.X)
-	if r.at.Extra["hessian"] == nil {
+	if r.follower.hessian(r.at) == nil {
 		r.follower.lacks = "hessian"
 		return linalg.NewSquare(n)
 	}
-	return linalg.Over(n, r.at.Extra["hessian"])
+	return linalg.Over(n, r.follower.hessian(r.at))
 }
 
 func (r *replay) Residuals() []float64 {

@@ -2,6 +2,7 @@ package descent
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -16,11 +17,11 @@ import (
 // tallyState counts a step that follows two updates as evidence about the state.
 // first holds the step lengths that its search began with.
 func (f *follower) tallyState(o evidence.Outcome, first []float64, found match) {
-	if f.varied || !f.usesState() {
+	if f.varied || f.survey != nil || !f.usesState() {
 		return
 	}
-	// The problems of a recorded run are chosen to need the state, and a trace's may not.
-	if o == evidence.Confirmed && !f.recorded && !f.stateShown {
+	// The problems of a check are chosen to need the state, and a trace's may not.
+	if o == evidence.Confirmed && f.problem == "" && !f.stateShown {
 		if f.stateShown = f.needsState(first, found) || !f.stateCanShow(); !f.stateShown {
 			o = evidence.Unclear
 		}
@@ -51,7 +52,7 @@ func (f *follower) lengthFits(first []float64, found match) bool {
 
 // needsState reports whether the spec's starting state would have given another step.
 func (f *follower) needsState(first []float64, found match) bool {
-	fresh := newFollower(f.spec, f.values, new(evidence.Report))
+	fresh := newFollower(f.spec, f.values, &evidence.Report{Single: f.report.Single})
 	fresh.at, fresh.to, fresh.terms, fresh.firstGradient = f.at, f.to, f.terms, f.firstGradient
 	fresh.start()
 	fresh.k = f.k
@@ -60,21 +61,28 @@ func (f *follower) needsState(first []float64, found match) bool {
 	}
 	fresh.determined = f.determined
 	freshFirst := fresh.alphas()
+	if searched := f.searched(f.to.Probes); f.recorded && len(searched) > 0 && !fresh.askedElsewhere && !fresh.try(searched[0].X, freshFirst).Fits() {
+		return true
+	}
 	freshFound, _ := fresh.fit(f.to.Point, freshFirst)
 	return !freshFound.Fits() || f.lengthFits(first, found) && !fresh.lengthFits(freshFirst, freshFound)
 }
 
 // stateCanShow reports whether a trace of the spec itself, on a problem with no
 // special structure, depends on the state. One that only sets the first trial of
-// a Wolfe search does not, nor one that a parameter turns off.
+// a Wolfe search does not, even if another search is set, nor one that a parameter turns off.
 func (f *follower) stateCanShow() bool {
 	if f.trying {
 		return true
 	}
-	own := newFollower(f.spec, f.values, new(evidence.Report))
+	values := maps.Clone(f.values)
+	if search, _ := f.spec.Param("search"); search.Dormant {
+		values[search.Name] = search.Default
+	}
+	own := newFollower(f.spec, values, new(evidence.Report))
 	own.trying = true
 	c := checker{&audit.Check{Subject: audit.Subject{Spec: f.spec}}}
-	if solver, err := interpret(f.spec, f.values); err == nil {
+	if solver, err := interpret(f.spec, values); err == nil {
 		solve(context.Background(), solver, c.problems()[0], solvers.Settings{MaxIter: 10}, nil, new(audit.Recording).Into(own.follow, f.spec, false))
 	}
 	if !own.stateShown {

@@ -73,20 +73,22 @@ func (f *follower) judgeTrial(p trace.Point, alphas []float64, first bool) bool 
 	}
 	weighed := f.weigh(found)
 	if weighed != evidence.Refuted {
-		f.tally(trials, weighed)
+		f.tally(evidence.Trials, weighed)
 		return found.Fits() && found.Resolved()
 	}
 	// A wrong direction is reported with the iterate that it leads to.
 	if along, _ := f.fit(p, alphas); along.Fits() {
 		failure := evidence.Failure{Message: "the first trial has the wrong step length", Got: "alpha = " + evidence.Number(along.alphas[0]), Want: "alpha = " + evidence.Number(alphas[0])}
+		failure.Cause = fmt.Sprintf("its first trial in iteration %d is %.3g times as long as the spec's", f.step, along.alphas[0]/alphas[0])
 		if !first {
 			failure.Message = "a rejected step length was not multiplied by beta"
+			failure.Cause = fmt.Sprintf("it shortens a rejected step by %.3g, and not by beta", f.settings.Beta*along.alphas[0]/alphas[0])
 		}
 		step := f.statement("direction", "alpha")
 		failure.Formula, failure.Inputs = evidence.Cite(step, step.Pos), f.inputs(step)
-		f.fail(trials, failure)
+		f.fail(evidence.Trials, failure)
 	} else if end, _ := f.fit(f.to.Point, alphas); end.Fits() {
-		f.fail(trials, f.misstep(offPath, along))
+		f.fail(evidence.Trials, f.misstep(offPath, along))
 	}
 	return false
 }
@@ -99,16 +101,16 @@ func (f *follower) judgeBracket(calls []trace.Point, alphas []float64) {
 	for i, p := range calls {
 		length := floats.Distance(p.X, f.at.X, 2)
 		if !(length <= limit) {
-			f.fail(trials, evidence.Failure{Message: fmt.Sprintf("trial %d of the search is outside its bracket", i+1),
+			f.fail(evidence.Trials, evidence.Failure{Message: fmt.Sprintf("trial %d of the search is outside its bracket", i+1),
 				Got: "a step of length " + evidence.Number(length), Want: "a finite one, at most " + evidence.Number(limit)})
 			return
 		}
 		if i > 0 && i < len(calls)-1 {
 			if found, _ := f.fit(p, alphas); f.weigh(found) == evidence.Refuted {
-				f.fail(trials, f.misstep(offPath, found))
+				f.fail(evidence.Trials, f.misstep(offPath, found))
 			}
 		}
-		if !(p.F-f.at.F > evidence.Confirming*math.Abs(f.at.F)) {
+		if !(p.F-f.at.F > f.report.Precision().Confirming*math.Abs(f.at.F)) {
 			furthestLow = max(furthestLow, length)
 		} else if length > furthestLow {
 			limit = length
@@ -130,7 +132,7 @@ func (f *follower) judgeRejection(p trace.Point, alphas []float64) {
 	if len(tests) > 0 {
 		failure.Formula = evidence.Cite(tests[0].claim, tests[0].pos)
 	}
-	f.fail(acceptance, failure)
+	f.fail(evidence.Acceptance, failure)
 }
 
 // judgeFailedSearch checks that a search which found nothing began as the spec
@@ -160,15 +162,15 @@ func (f *follower) judgeFailedSearch(calls []trace.Point) []trace.Point {
 	case !fmath.AllFinite(found.Want) || slices.Equal(found.Want, f.at.X):
 	case f.weigh(found) == evidence.Refuted:
 		f.lost = true
-		f.fail(trials, f.misstep("the solver gave up its search without trying the spec's first point", found))
+		f.fail(evidence.Trials, f.misstep("the solver gave up its search without trying the spec's first point", found))
 	case found.Fits() && found.Resolved() && !slices.Equal(first.X, f.to.X):
 		f.judgeRejection(first, alphas)
 		if shorter := f.point(0, f.settings.Beta*alphas[0]).Data; f.search() == solvers.Backtracking && len(rest) == 1 && f.settings.MaxTrials != 1 && !slices.Equal(shorter, f.at.X) {
-			f.fail(trials, evidence.Failure{Message: "the solver gave up its search after one trial, and tried no shorter step"})
+			f.fail(evidence.Trials, evidence.Failure{Message: "the solver gave up its search after one trial, and tried no shorter step"})
 		}
 		// A second search may follow, so the calls share no one bracket.
 		if f.search() <= solvers.WeakWolfe && slices.ContainsFunc(rest, func(p trace.Point) bool { return !fmath.AllFinite(p.X) }) {
-			f.fail(trials, evidence.Failure{Message: "the search tried a point that is not finite"})
+			f.fail(evidence.Trials, evidence.Failure{Message: "the search tried a point that is not finite"})
 		}
 	}
 	return calls

@@ -8,6 +8,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/interp"
@@ -58,7 +59,7 @@ func (e checker) start(s *spec.Solver, values solvers.Values, c Dataset) ([]floa
 func (e checker) pursue(f *follower, s *spec.Solver, own, values solvers.Values, c Dataset, start []float64, steps int) {
 	var r *audit.Run
 	f.textbook, f.report = newTextbook(s, own, c.rows), e.Report
-	e.Report.WatchCaps(f.machines)
+	e.Report.Watch(s, f.machines)
 	solver, err := e.Solver(values)
 	if start == nil && err == nil {
 		start, err = e.start(s, own, c)
@@ -69,6 +70,10 @@ func (e checker) pursue(f *follower, s *spec.Solver, own, values solvers.Values,
 	if err == nil {
 		for _, rec := range r.Path {
 			f.follow(rec)
+		}
+		if f.steps && f.as == nil && !f.varied && !e.FailFast && len(r.Path) > 0 {
+			r.Path[0].Extra = trace.NewRecorder(s, &solvers.Problem{Mixture: c.Mixture()}, false).Record(&solvers.Iterate{}).Extra
+			e.Runs = append(e.Runs, r.Path)
 		}
 		err = e.unfinished(f, r, start, steps)
 	}

@@ -2,6 +2,7 @@ package em
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -17,7 +18,7 @@ import (
 
 const (
 	objective = "objective"
-	// clearance is how many tolerances a step must span to count as evidence.
+	// clearance is how many tolerances a step must span to count as evidence, in double precision.
 	clearance = 1000
 	// maxCells bounds the rows times the squared columns of a trace's data, which the interpreter holds.
 	maxCells = 1 << 26
@@ -30,6 +31,7 @@ type follower struct {
 	problem string
 	// varied marks a run under other settings than those asked about.
 	varied bool
+	survey *audit.Survey
 	// steps and properties say which layers to judge. Their results go under as, if it is set.
 	steps, properties bool
 	as                *evidence.Result
@@ -39,8 +41,8 @@ type follower struct {
 	iteration int
 }
 
-func follow(s *spec.Solver, values solvers.Values, report *evidence.Report) audit.Follower {
-	f := &follower{report: report, steps: true, properties: true}
+func follow(s *spec.Solver, values solvers.Values, report *evidence.Report, survey *audit.Survey) audit.Follower {
+	f := &follower{report: report, steps: true, properties: survey == nil, survey: survey}
 	return func(rec *trace.Record) error {
 		if f.textbook == nil {
 			rows, err := readRows(rec, s)
@@ -48,7 +50,7 @@ func follow(s *spec.Solver, values solvers.Values, report *evidence.Report) audi
 				return err
 			}
 			f.textbook = newTextbook(s, values, rows)
-			report.WatchCaps(f.machines)
+			report.Watch(s, f.machines)
 		}
 		if own := len(rec.X) - f.shared; f.shared > 0 && (own <= 0 || own%f.size != 0) {
 			return rec.Errorf("x has %d numbers, but on %d columns each component of %s has %d with its weight, and they share %d more",
@@ -67,6 +69,12 @@ func readRows(rec *trace.Record, s *spec.Solver) ([][]float64, error) {
 	width, values, missing := rec.Extra["width"], rec.Extra["cells"], rec.Extra["missing"]
 	if len(width) != 1 || width[0] < 1 || !cells.AreBelow(width, math.MaxInt32) || values == nil {
 		return nil, rec.Errorf(`the first line of a mixture's trace needs the data: the number of columns in "width", and finite numbers in "cells"`)
+	}
+	if len(missing) > 0 {
+		// Others may be reading the record.
+		values, rec = slices.Clone(values), new(*rec)
+		rec.Extra = maps.Clone(rec.Extra)
+		rec.Extra["cells"] = values
 	}
 	t, err := cells.Read(rec, int(width[0]))
 	switch {
@@ -117,7 +125,7 @@ func (f *follower) follow(rec *trace.Record) {
 	own := f.spec.Updater()
 	if f.steps && from == nil && own != nil {
 		f.updates.machines = interp.NewEnsemble(own, f.values)
-		f.report.WatchCaps(f.updates.machines)
+		f.report.Watch(own, f.updates.machines)
 		f.updates.reset(to)
 	}
 	if f.steps && from != nil {
@@ -125,9 +133,12 @@ func (f *follower) follow(rec *trace.Record) {
 		if own != nil {
 			step = f.updates.next(from, own.State == nil && own.History == nil)
 		}
+		if f.survey != nil && f.survey.Note(len(f.rows), from.x, to.x, step(0)) {
+			return
+		}
 		if i, tol := f.differs(to.x, step); i >= 0 && !f.updates.unsure {
 			fail(r, f.misstep(i, to.x, step(0), tol))
-		} else if i < 0 && standsClear(from.x, to.x, tol) {
+		} else if i < 0 && standsClear(from.x, to.x, tol, min(clearance, 1/f.report.Precision().Confirming)) {
 			r.Passed++
 		} else {
 			r.Undecided++
@@ -154,7 +165,7 @@ func (f *follower) follow(rec *trace.Record) {
 	}
 }
 
-func standsClear(from, to, tol []float64) (moved bool) {
+func standsClear(from, to, tol []float64, clearance float64) (moved bool) {
 	for i := range to {
 		if math.IsInf(tol[i], 1) {
 			return false

@@ -13,6 +13,9 @@ import (
 func (r *Report) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s  %s\n", strings.ToUpper(string(r.Verdict())), r.title())
+	if r.Cause != "" {
+		fmt.Fprintf(&b, "  %s\n", r.Cause)
+	}
 	for _, layer := range Layers {
 		if verdict, text := r.summarise(layer); text != "" {
 			fmt.Fprintf(&b, "  %-10s  %-4s  %s\n", layer, verdict, text)
@@ -137,7 +140,7 @@ func (r *Report) JUnit() junit.Suite {
 	for _, result := range r.Results {
 		c := junit.Case{Class: r.Solver + "." + string(result.Layer), Name: result.Name}
 		if f := result.Failure; f != nil {
-			c.Failure = &junit.Message{Summary: f.Summary(), Details: strings.Join(append([]string{f.String()}, r.Explanations...), "\n")}
+			c.Failure = &junit.Message{Summary: f.Summary(), Details: strings.TrimSpace(strings.Join(append([]string{r.Cause, f.String()}, r.Explanations...), "\n"))}
 		} else if doubt := result.doubt(); doubt != "" {
 			c.Skipped = &junit.Message{Summary: doubt}
 		}

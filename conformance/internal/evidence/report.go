@@ -36,18 +36,19 @@ const (
 
 // Report is what a check found.
 type Report struct {
-	Solver  string    `json:"solver"`
-	Spec    string    `json:"spec"`
+	Solver string `json:"solver"`
+	Spec   string `json:"spec"`
+	// Cause says in plain words what went wrong, where that is known.
+	Cause string `json:"cause,omitempty"`
+	// Single says that the numbers are float32, and were judged at that precision.
+	Single  bool      `json:"single_precision,omitempty"`
 	Results []*Result `json:"results"`
 	// Notes say what the verdict leaves out, and what the runs met on the way.
 	Notes []string `json:"notes,omitempty"`
 	// Explanations name other settings or specs that the steps do follow.
 	Explanations []string `json:"explanations,omitempty"`
 
-	// restarts counts the steps from a state that the driver had reset, and caps
-	// the times that each while loop was ended by its cap.
-	restarts int
-	caps     map[Formula]int
+	reach
 }
 
 // Result is the tally of one named check.
@@ -80,6 +81,8 @@ type Failure struct {
 	Want    string    `json:"want,omitempty"`
 	// Advice says what to do if the fault is not in the solver.
 	Advice string `json:"advice,omitempty"`
+	// Cause is for the Report to open with.
+	Cause string `json:"-"`
 }
 
 // Formula is a statement or a claim, and its place in a spec.

@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +34,12 @@ const (
 	// Stateful are the iterates that follow two updates or more. The first step
 	// uses no state, and the second a state too simple to show most faults.
 	Stateful = "iterates that use the state"
+)
+
+// The results of the steps layer that judge a line search.
+const (
+	Acceptance = "acceptance"
+	Trials     = "trial points"
 )
 
 const (
@@ -97,6 +102,19 @@ func (r *Report) Result(layer Layer, name string) *Result {
 	}
 	return r.Results[i]
 }
+
+// Find returns the named tally, or an empty one.
+func (r *Report) Find(layer Layer, name string) Result {
+	for _, result := range r.Results {
+		if result.Layer == layer && result.Name == name {
+			return *result
+		}
+	}
+	return Result{}
+}
+
+// Sound reports whether the result has no failure, and enough evidence for a pass.
+func (r Result) Sound() bool { return r.Failure == nil && r.doubt() == "" }
 
 // Count adds cases that did not fail.
 func (r *Result) Count(o Outcome, cases int) {
@@ -174,6 +192,11 @@ func (r *Report) CallFor(s *spec.Solver, layers []Layer) {
 	}
 }
 
+// Keep drops the results of all other layers.
+func (r *Report) Keep(layers []Layer) {
+	r.Results = slices.DeleteFunc(r.Results, func(e *Result) bool { return !slices.Contains(layers, e.Layer) })
+}
+
 // Remark adds a note, unless it is there.
 func (r *Report) Remark(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, text) {
@@ -181,30 +204,12 @@ func (r *Report) Remark(format string, args ...any) {
 	}
 }
 
-// WatchCaps has the machines tell r of each while loop that its cap ends.
-func (r *Report) WatchCaps(machines interp.Ensemble) {
-	machines[0].Capped = func(loop *formula.Stmt) {
-		if r.caps == nil {
-			r.caps = map[Formula]int{}
-		}
-		r.caps[*Cite(&formula.Stmt{Kind: formula.While, Value: loop.Value}, loop.Pos)]++
-	}
-}
-
-// Restarted counts a step from a state that the driver had reset.
-func (r *Report) Restarted() { r.restarts++ }
-
 // Conclude orders the results, and notes what the runs of s met.
 func (r *Report) Conclude(s *spec.Solver) {
 	slices.SortStableFunc(r.Results, func(a, b *Result) int {
 		return slices.Index(Layers, a.Layer) - slices.Index(Layers, b.Layer)
 	})
-	for _, loop := range slices.SortedFunc(maps.Keys(r.caps), func(a, b Formula) int { return cmp.Compare(a.String(), b.String()) }) {
-		r.Remark("in %d of the steps, its cap, max_rounds, ended the loop at %s", r.caps[loop], loop)
-	}
-	if r.restarts > 0 {
-		r.Remark("in %d of the steps, a search failed, and the driver reset the state", r.restarts)
-	}
+	r.remarkOnReach(s)
 	for _, note := range s.Notes {
 		r.Remark("%s: %s", s.Name, note)
 	}

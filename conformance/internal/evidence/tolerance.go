@@ -10,13 +10,29 @@ import (
 	"github.com/optbench/optbench/spec/interp"
 )
 
-// Both are tolerances as shares of a step.
-const (
-	// Confirming is so small that an error of 0.1% would stand well clear of it.
-	Confirming = 1e-5
-	// Meaningful is as far as the shadows' errors stay linear, and so bound anything.
-	Meaningful = 1e-2
+// Precision is the arithmetic that an implementation is allowed.
+type Precision struct {
+	// Unit is a shadow's relative error in one operation.
+	Unit float64
+	// Confirming and Meaningful are tolerances as shares of a step. Under the first
+	// a step is evidence, and up to the second the shadows' errors stay linear, and so bound anything.
+	Confirming, Meaningful float64
+}
+
+var (
+	// Double confirms a step if an error of 0.1% would stand well clear of its tolerance.
+	Double = Precision{interp.Unit, 1e-5, 1e-2}
+	// Single has no digits to spare, so its shadows magnify float32's errors only 4 times.
+	Single = Precision{0x1p-22, 1e-2, 1e-1}
 )
+
+// Precision returns that at which the report judges.
+func (r *Report) Precision() Precision {
+	if r.Single {
+		return Single
+	}
+	return Double
+}
 
 // NearMiss is the most tolerances by which another grouping of the same sums is taken to differ.
 const NearMiss = 100
@@ -29,15 +45,17 @@ type Match struct {
 	// Worst is the coordinate that is furthest out, and Excess its error over its tolerance.
 	Worst  int
 	Excess float64
+
+	precision Precision
 }
 
 // Compare matches a step from a point to got with the spec's, which ends at want to within tol. It widens tol.
-func Compare(from, got []float64, want, tol interp.Value) Match {
-	m := Match{Got: got, Want: want.Data, Tol: tol.Data}
+func (p Precision) Compare(from, got []float64, want, tol interp.Value) Match {
+	m := Match{Got: got, Want: want.Data, Tol: tol.Data, precision: p}
 	for i, w := range m.Want {
 		// The shadows take whole numbers as exact, and a fitted step length is not.
 		if fmath.Finite(w) {
-			m.Tol[i] += interp.Unit * math.Abs(w)
+			m.Tol[i] += p.Unit * math.Abs(w)
 		}
 		excess := math.Abs(got[i]-w) / m.Tol[i]
 		if math.IsNaN(excess) && got[i] != w && !math.IsInf(m.Tol[i], 1) {
@@ -60,16 +78,16 @@ func Compare(from, got []float64, want, tol interp.Value) Match {
 func (m Match) Fits() bool { return m.Excess <= 1 }
 
 // Resolved reports whether the step stands clear of the tolerance.
-func (m Match) Resolved() bool { return m.Uncertainty <= Meaningful }
+func (m Match) Resolved() bool { return m.Uncertainty <= m.precision.Meaningful }
 
 // Weigh gives the outcome. excused says that rounding may have sent the solver another way.
 func (m Match) Weigh(excused bool) Outcome {
 	switch {
-	case m.Fits() && m.Uncertainty <= Confirming:
+	case m.Fits() && m.Uncertainty <= m.precision.Confirming:
 		return Confirmed
 	case m.Fits() || !m.Resolved():
 		return Unclear
-	case excused, m.Excess <= NearMiss && m.Excess*m.Uncertainty <= Confirming:
+	case excused, m.Excess <= NearMiss && m.Excess*m.Uncertainty <= m.precision.Confirming:
 		return Misfit
 	}
 	return Refuted

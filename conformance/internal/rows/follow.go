@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
@@ -27,6 +28,7 @@ type follower struct {
 	problem string
 	// varied marks a run under other settings than those asked about.
 	varied bool
+	survey *audit.Survey
 
 	machines interp.Ensemble
 	table    *table
@@ -44,7 +46,7 @@ type follower struct {
 
 func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report) *follower {
 	machines := interp.NewEnsemble(s, values)
-	report.WatchCaps(machines)
+	report.Watch(s, machines)
 	return &follower{spec: s, values: values, report: report, machines: machines, points: make([][]float64, len(machines))}
 }
 
@@ -73,7 +75,7 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 		f.at = rec
 		return err
 	}
-	if f.epochs++; f.table.plain() || f.judgeOrder(rec) {
+	if f.epochs++; f.table.plain() || f.survey != nil || f.judgeOrder(rec) {
 		f.judgeEpoch(rec)
 	}
 	if math.IsNaN(f.machines[0].Vars["smoothness"].Float()) && f.points[0] != nil && floats.HasNaN(f.points[0]) {
@@ -123,10 +125,15 @@ func (f *follower) judgeEpoch(rec *trace.Record) {
 		if missed := f.step(rec, rows); stray == nil && !f.unsure {
 			stray = missed
 		}
-		f.judgeProperties(rec, len(rows) == len(f.epoch.order))
+		if f.survey == nil {
+			f.judgeProperties(rec, len(rows) == len(f.epoch.order))
+		}
 	}
 	want, tol := f.machines.Bound(func(m *interp.Machine) interp.Value { return interp.Vector(f.points[slices.Index(f.machines, m)]) })
-	found, result := evidence.Compare(f.at.X, rec.X, want, tol), f.report.Result(evidence.Steps, evidence.Iterates)
+	if f.survey.Note(f.steps-before, f.at.X, rec.X, want.Data) {
+		return
+	}
+	found, result := f.report.Precision().Compare(f.at.X, rec.X, want, tol), f.report.Result(evidence.Steps, evidence.Iterates)
 	o := found.Weigh(f.unsure)
 	if stray == nil && o == evidence.Refuted {
 		stray = new(found.Misstep("the epoch ends off the spec's point by", "its move"))
@@ -137,7 +144,9 @@ func (f *follower) judgeEpoch(rec *trace.Record) {
 		f.lost = true
 		return
 	}
-	f.unsure = f.unsure && o != evidence.Confirmed
+	if f.unsure = f.unsure && o != evidence.Confirmed; f.survey != nil && o == evidence.Confirmed {
+		f.survey.Lengths += f.steps - before
+	}
 	if result.Count(o, f.steps-before); evidence.HasState(f.spec) {
 		f.report.Result(evidence.Steps, evidence.Stateful).Count(o, max(f.steps-max(before, 2), 0))
 	}
@@ -155,7 +164,7 @@ func (f *follower) judgeScores(rows []float64) *evidence.Failure {
 		})
 		got := f.epoch.at(row, want.Float()).score
 		// One number can be close in every shadow by chance, so it gets more room than a point does.
-		if tol := 64 * (spread.Float() + interp.Unit*size); math.Abs(got-want.Float()) > tol {
+		if tol := 64 * (spread.Float() + f.report.Precision().Unit*size); math.Abs(got-want.Float()) > tol {
 			return &evidence.Failure{
 				Message: fmt.Sprintf("after %d steps in all, row %d is not scored at the spec's point", f.steps, row),
 				Got:     fmt.Sprintf("a·x = %v", got), Want: fmt.Sprintf("a·x = %v ± %.1e", want.Float(), tol),
@@ -196,6 +205,9 @@ func (f *follower) step(rec *trace.Record, rows []float64) (missed *evidence.Fai
 			missed = b.missed
 		}
 	}) || f.unsure
+	if history := f.spec.History; history != nil {
+		f.report.Stored(f.machines[0].Stored(), int(f.values[history.Keep]))
+	}
 	f.steps, f.seen = f.steps+1, f.seen+len(rows)
 	return missed
 }

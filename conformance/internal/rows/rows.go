@@ -27,8 +27,10 @@ var Driver = audit.Driver{
 		r.steps()
 		r.problems()
 	},
-	Follow: func(s *spec.Solver, values solvers.Values, report *evidence.Report) audit.Follower {
-		return newFollower(s, values, report).follow
+	Follow: func(s *spec.Solver, values solvers.Values, report *evidence.Report, survey *audit.Survey) audit.Follower {
+		f := newFollower(s, values, report)
+		f.survey = survey
+		return f.follow
 	},
 }
 
@@ -140,7 +142,7 @@ func (r checker) follow(s audit.Setting, model models.Case) {
 	if model.Whole {
 		epochs = 6
 	}
-	run := solve(r.ctx, solver, model, forEpochs(epochs), new(audit.Recording).Into(f.follow, r.Spec, false))
+	run := solve(r.ctx, solver, model, forEpochs(epochs), new(audit.Recording).Into(r.Keep(f.follow, f.varied), r.Spec, false))
 	switch {
 	case run.Fault() != nil:
 		r.Report.Result(evidence.Problems, evidence.TrueAccount).Fail(evidence.Failure{Problem: f.problem, Message: run.Fault().Error()})

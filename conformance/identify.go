@@ -1,0 +1,149 @@
+package conformance
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/internal/identify"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+// Identification says which shipped specs explain a trace.
+type Identification struct {
+	// Verdict is Pass if there are Matches, which are in order of simplicity. Otherwise Nearest is set.
+	Verdict Verdict `json:"verdict"`
+	Matches []Match `json:"matches"`
+	Nearest *Match  `json:"nearest,omitempty"`
+	// Notes name the specs that could not be tried in full.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Match is a spec with settings, as NAME=VALUE, and the trace's check against it.
+type Match struct {
+	Solver string   `json:"solver"`
+	Set    []string `json:"set"`
+	Report *Report  `json:"report"`
+}
+
+// Arguments returns what makes "optbench check" give the report.
+func (m Match) Arguments() string {
+	return strings.Join(append([]string{"--solver " + m.Solver}, m.Set...), " --set ")
+}
+
+// Identify finds the shipped specs and settings at which a trace passes. It leaves out a method
+// that the trace cannot tell from a plainer one. set may give "l1", "unpenalised", "lower" and "upper".
+func Identify(ctx context.Context, r io.ReaderAt, set map[string]any) (*Identification, error) {
+	terms, rest, err := splitTerms(set, nil)
+	if err != nil {
+		return nil, err
+	} else if len(rest) > 0 {
+		return nil, fmt.Errorf("%s is a parameter, which is for identify to find; it takes only l1, unpenalised, lower and upper", slices.Sorted(maps.Keys(rest))[0])
+	}
+	t, err := openTrace(io.NewSectionReader(r, 0, math.MaxInt64), terms)
+	if err != nil {
+		return nil, err
+	}
+	defer t.stop()
+	for _, err := range t.once {
+		if err != nil {
+			return nil, err
+		}
+	}
+	kinds := t.drivers()
+	fits, err := t.corpus(t.again).Fit(ctx, shipped(func(s *spec.Solver) bool { return slices.Contains(kinds, s.Driver) }))
+	if err != nil {
+		return nil, err
+	} else if fits[0].Report == nil {
+		return nil, fits[0].Err
+	} else if !fits[0].Directed && t.rounded() != nil {
+		return nil, t.rounded()
+	}
+
+	found := &Identification{Verdict: Pass, Matches: []Match{}}
+	for i, fit := range fits {
+		if !fit.Passes() && i > 0 {
+			continue
+		}
+		m := Match{Solver: fit.Spec.Name, Set: fit.Settings()}
+		for _, name := range slices.Sorted(maps.Keys(set)) {
+			m.Set = append(m.Set, fmt.Sprint(name, "=", set[name]))
+		}
+		if m.Report, err = t.conclude(ctx, t.corpus(t.again), fit); err != nil {
+			return nil, err
+		} else if fit.Passes() {
+			found.Matches = append(found.Matches, m)
+		} else {
+			found.Verdict, found.Nearest, found.Notes = m.Report.Verdict(), &m, untried(fits)
+		}
+	}
+	return found, ctx.Err()
+}
+
+// drivers returns those whose traces have the fields that this one has.
+func (t *tracing) drivers() []solvers.Driver {
+	switch first := t.head[0]; {
+	case first.Extra["width"] != nil:
+		return []solvers.Driver{solvers.EMDriver}
+	case first.Extra["cells"] != nil:
+		return []solvers.Driver{solvers.RowsDriver}
+	}
+	return []solvers.Driver{solvers.LineSearchDriver, solvers.RowsDriver}
+}
+
+// conclude returns the whole report on a fit.
+func (t *tracing) conclude(ctx context.Context, corpus *identify.Corpus, fit *identify.Fit) (report *Report, err error) {
+	if report = fit.Report; fit.Passes() {
+		remarkOnUnshown(ctx, report, corpus, fit.Spec, fit.Values, t.head[0], t.longest())
+		t.qualify(report, fit.Spec)
+	} else if report, err = corpus.Judge(ctx, fit.Spec, fit.Values, identify.Reading{}); err != nil {
+		return nil, err
+	}
+	report.Solver = "the trace"
+	openWithCause(report)
+	return report, nil
+}
+
+func untried(fits []*identify.Fit) (notes []string) {
+	var unsuited, exhausted []string
+	for _, fit := range fits {
+		if fit.Report == nil {
+			unsuited = append(unsuited, fit.Spec.Name)
+		} else if fit.Exhausted {
+			exhausted = append(exhausted, fit.Spec.Name)
+		}
+	}
+	if slices.Sort(unsuited); unsuited != nil {
+		notes = append(notes, "not tried, since the trace lacks fields that they need or has terms that they ignore: "+strings.Join(unsuited, ", "))
+	}
+	if slices.Sort(exhausted); exhausted != nil {
+		notes = append(notes, "the trace is too large to try all the settings of "+strings.Join(exhausted, ", ")+"; record a smaller problem")
+	}
+	return notes
+}
+
+// String gives a line of arguments for each match, with what its pass rests on, or else the nearest spec's report.
+func (id *Identification) String() string {
+	var b strings.Builder
+	for _, m := range id.Matches {
+		fmt.Fprintf(&b, "%s\n  %d steps confirmed\n", m.Arguments(), m.Report.Find(Steps, evidence.Iterates).Passed)
+		for _, note := range m.Report.Notes {
+			fmt.Fprintf(&b, "  note: %s\n", note)
+		}
+	}
+	if id.Verdict == Fail {
+		fmt.Fprintf(&b, "No shipped spec explains the trace. The nearest is %s\n\n%v", id.Nearest.Arguments(), id.Nearest.Report)
+	} else if id.Verdict == Undecided {
+		fmt.Fprintf(&b, "The trace shows too little to name a method. Nothing in it contradicts %s\n\n%v", id.Nearest.Arguments(), id.Nearest.Report)
+	}
+	for _, note := range id.Notes {
+		fmt.Fprintf(&b, "  note: %s\n", note)
+	}
+	return b.String()
+}

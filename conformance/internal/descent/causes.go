@@ -1,0 +1,109 @@
+package descent
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
+)
+
+// symptoms are what a run's own numbers show, whatever spec it follows.
+type symptoms struct {
+	// lostInRounding says that the present step changes f by no more than f's rounding.
+	lostInRounding bool
+	// noise holds the errors in f that the last steps have shown, and highest the greatest |f| so far.
+	noise   [3]float64
+	highest float64
+	// misplaced describes the first gradient that seems to belong to another point.
+	misplaced string
+	// unmet holds the search's conditions that some step has failed.
+	unmet struct{ decrease, weak, own bool }
+}
+
+// examine looks at the step from f.at to f.to. By the trapezium rule, the mean of
+// the slopes at its ends gives the change in f. A tiny step for which it does not shows f's rounding.
+func (f *follower) examine() {
+	if f.spec.Equation {
+		return
+	}
+	step := floats.SubTo(make([]float64, len(f.at.X)), f.to.X, f.at.X)
+	first, last, change := floats.Dot(f.at.G, step), floats.Dot(f.to.G, step), f.to.F-f.at.F
+	slope, miss, unit := max(math.Abs(first), math.Abs(last)), math.Abs(change-(first+last)/2), f.report.Precision().Unit
+	f.highest = max(f.highest, math.Abs(f.at.F))
+	tiny := slope <= math.Sqrt(unit)*f.highest/8
+	if f.noise[f.step%len(f.noise)] = 0; tiny && miss > slope/10 && f.problem == "" {
+		f.noise[f.step%len(f.noise)] = miss
+	}
+	f.lostInRounding = slope <= unit*math.Abs(f.at.F) || tiny && slope <= 4*slices.Max(f.noise[:])
+	if f.misplaced != "" || f.problem != "" || tiny {
+		return
+	}
+	other := func(p trace.Point) bool { return slices.Equal(p.G, f.to.G) && !slices.Equal(p.X, f.to.X) }
+	switch {
+	case other(f.at.Point) && miss > slope/1000:
+		f.misplaced = fmt.Sprintf("the gradient in line %d belongs to another point: it repeats the one before, though f is not linear there", f.to.Line)
+	case slices.ContainsFunc(f.to.Probes, other) && miss > slope/1000:
+		f.misplaced = fmt.Sprintf("the gradient in line %d belongs to another point: it is that of a rejected trial", f.to.Line)
+	}
+}
+
+// directionCause describes a step that is not along the spec's path.
+func (f *follower) directionCause(found match) string {
+	cosine := func(from, to, v []float64) float64 {
+		step := floats.SubTo(make([]float64, len(to)), to, from)
+		return floats.Dot(step, v) / floats.Norm(step, 2) / floats.Norm(v, 2)
+	}
+	const parallel = 1 - 1e-6
+	uphill, specs := cosine(f.at.X, f.to.X, f.at.G), cosine(f.at.X, found.Want, f.at.G)
+	where := fmt.Sprintf("step %d", f.step)
+	plain := !f.spec.Equation && floats.Norm(f.l1, 1) == 0
+	switch before := f.report.Find(evidence.Steps, evidence.Acceptance).Failure; {
+	case plain && uphill > parallel:
+		return where + " goes uphill: it follows +g, as if a sign were wrong"
+	case plain && uphill > 0 && !(specs > 0) && before != nil && before.Iteration == f.step-1:
+		return where + " goes uphill, just after a search that ended without meeting its conditions; the solver may have kept a gradient that belongs to another point, one of that search's trials"
+	case plain && uphill > 0 && !(specs > 0):
+		return where + " goes uphill, and the spec's goes down"
+	case plain && uphill < -parallel && !(specs < -parallel):
+		return where + ` follows -g, as if the solver had forgotten its state; a trace says so with "restarted"`
+	}
+	history, stored := f.spec.History, f.machines[0].Stored()
+	switch {
+	case history != nil && f.k == stored+1 && stored == int(f.values[history.Keep]):
+		where += ", the first after the history has dropped an entry,"
+	case f.k == 1 && evidence.HasState(f.spec):
+		where += ", the first that uses an update,"
+	}
+	if f.determined && cosine(f.at.X, f.to.X, floats.SubTo(make([]float64, len(f.at.X)), found.Want, f.at.X)) > parallel {
+		return fmt.Sprintf("%s has the spec's direction, but %.4g times its length", where, floats.Distance(f.to.X, f.at.X, 2)/floats.Distance(found.Want, f.at.X, 2))
+	}
+	return where + " takes another direction than the spec's"
+}
+
+// searchCause describes all the steps so far, of which the present one has failed a test.
+func (f *follower) searchCause(failed condition) string {
+	switch failed.claim {
+	case decrease:
+		f.unmet.decrease = true
+	case curvature[solvers.StrongWolfe], curvature[solvers.WeakWolfe]:
+		f.unmet.weak = f.unmet.weak || !f.machines.Judge(curvature[solvers.WeakWolfe]).MayHold
+	default:
+		f.unmet.own = true
+	}
+	cause := "the steps meet the weak Wolfe conditions but not the strong"
+	switch {
+	case f.unmet.own:
+		cause = "some steps fail the spec's acceptance test"
+	case f.unmet.decrease:
+		cause = "some steps lower f by less than Wolfe's first condition asks, or not at all"
+	case f.unmet.weak:
+		cause = "the steps lower f enough, but some are too short for Wolfe's condition of curvature"
+	}
+	return cmp.Or(f.misplaced, cause)
+}

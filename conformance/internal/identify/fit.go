@@ -1,0 +1,239 @@
+package identify
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/conformance/internal/audit"
+	"github.com/optbench/optbench/conformance/internal/evidence"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
+)
+
+// Fit is a spec, at the settings that come nearest to a corpus.
+type Fit struct {
+	Spec   *spec.Solver
+	Values solvers.Values
+	// Report is the verdict at Values: on the directions alone, unless those are all the spec's.
+	// It is nil, and Err set, if the records lack what the spec needs.
+	Report *evidence.Report
+	Err    error
+	// Directed says that every direction is the spec's.
+	Directed bool
+	// Exhausted says that the search for settings ended at its limit on work.
+	Exhausted bool
+
+	// from are the values that the fit started from, and params those that it may change.
+	from   solvers.Values
+	params []solvers.Param
+	// lengths counts the steps whose length the spec gives too.
+	lengths int
+}
+
+// Passes reports whether a check at the fit's settings does.
+func (f *Fit) Passes() bool { return f.Directed && f.Report.Verdict() == evidence.Pass }
+
+// Settings lists the values that the fit changed, as NAME=VALUE.
+func (f *Fit) Settings() (settings []string) {
+	for _, p := range f.params {
+		if f.Values[p.Name] != f.from[p.Name] {
+			settings = append(settings, p.Name+"="+p.Format(f.Values[p.Name]))
+		}
+	}
+	return settings
+}
+
+func (f *Fit) iterates() evidence.Result {
+	if f.Report == nil {
+		return evidence.Result{}
+	}
+	return f.Report.Find(evidence.Steps, evidence.Iterates)
+}
+
+// reach orders fits by how far their directions hold.
+func (f *Fit) reach() int {
+	switch r := f.iterates(); {
+	case f.Report == nil:
+		return -1
+	case f.Directed:
+		return math.MaxInt
+	default:
+		return max(r.Passed-r.Misfits, 0)
+	}
+}
+
+// givesLengths reports whether the spec explains how long the steps are, as well as where they lead.
+func (f *Fit) givesLengths() bool { return f.Directed && 10*f.lengths >= 9*f.iterates().Passed }
+
+// searchSettings are the driver's parameters that bear only on a search.
+var searchSettings = []string{"search", "c1", "c2", "beta", "max_trials"}
+
+// fitting is the search for one spec's settings.
+type fitting struct {
+	*Corpus
+	ctx  context.Context
+	base Fit
+	// steering are the parameters that may bear on where the steps lead.
+	steering []solvers.Param
+	// work counts the steps that have been followed in fitting the directions.
+	work int
+}
+
+// maxWork is many times the steps that fitting takes on a small trace. An epoch over many rows may reach it.
+const maxWork = 200_000
+
+func (c *Corpus) newFitting(ctx context.Context, s *spec.Solver, from solvers.Values) *fitting {
+	f := &fitting{Corpus: c, ctx: ctx, base: Fit{Spec: s, from: from}}
+	f.base.params = slices.DeleteFunc(slices.Clone(s.Params), func(p solvers.Param) bool { return p.Pinned })
+	if _, hidden := s.Param(l1.Name); c.FitsL1 && s.L1 && !hidden {
+		f.base.params = append(f.base.params, l1)
+	}
+	for _, p := range f.base.params {
+		// These only bound a loop, or belong to a driver and change no step.
+		idle := slices.Contains([]string{"max_rounds", "restarts", "order"}, p.Name)
+		if !idle && !p.Dormant && (s.Driver != solvers.LineSearchDriver || !slices.Contains(searchSettings, p.Name)) {
+			f.steering = append(f.steering, p)
+		}
+	}
+	return f
+}
+
+// survey judges the directions at values.
+func (f *fitting) survey(values solvers.Values) *Fit {
+	fit, survey := f.base, &audit.Survey{}
+	fit.Values = values
+	fit.Report, fit.Err = f.Judge(f.ctx, fit.Spec, values, Reading{Survey: survey, FailFast: true})
+	fit.Directed, fit.lengths = fit.Err == nil && fit.iterates().Sound(), survey.Lengths
+	f.work += survey.Steps
+	return &fit
+}
+
+func (f *fitting) exhausted() bool { return f.work > maxWork || f.ctx.Err() != nil }
+
+// directions changes one setting after another, with all the numbers fitted anew each time, while that explains more steps.
+func (f *fitting) directions() *Fit {
+	const rounds = 8
+	best := f.survey(f.base.from)
+	at, miss := best, math.Inf(1)
+	for range rounds {
+		if best.Directed && (best.givesLengths() || best.Spec.Driver != solvers.LineSearchDriver) {
+			break
+		}
+		before := at
+		for fit, itsMiss := range f.neighbours(at) {
+			if fit.reach() > best.reach() || fit.givesLengths() {
+				best = fit
+			}
+			if fit == best || fit.reach() >= at.reach() && !at.Directed && itsMiss < miss/100 {
+				at, miss = fit, itsMiss
+			}
+			if best == fit && best.Directed || f.exhausted() {
+				break
+			}
+		}
+		if at == before || f.exhausted() {
+			break
+		}
+	}
+	best = f.simplified(best, f.steering, f.survey, func(fit *Fit) bool {
+		return fit.reach() >= best.reach() && (fit.givesLengths() || !best.givesLengths())
+	})
+	best.Exhausted = !best.Directed && f.exhausted()
+	return best
+}
+
+// thresholds are tried for a number that changes the steps only by jumps, if at all.
+var thresholds = []float64{0, 1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2, 0.1, 0.2, 0.25, 0.5, 0.9}
+
+// neighbours yields the fits that are one change from at, with their least squares miss, or +Inf.
+func (f *fitting) neighbours(at *Fit) func(yield func(*Fit, float64) bool) {
+	return func(yield func(*Fit, float64) bool) {
+		steps := f.window(at)
+		start, smooth := f.smoothParameters(at.Values, steps)
+		try := func(values solvers.Values, refit bool) bool {
+			miss := math.Inf(1)
+			if refit && smooth != nil {
+				values, miss = f.leastSquares(values, smooth, steps)
+			}
+			return yield(f.survey(values), miss)
+		}
+		if smooth != nil && !try(start, true) || at.Directed {
+			return
+		}
+		for _, p := range f.steering {
+			if p.Choices == nil && !p.Integer {
+				continue
+			}
+			// A history's length shows only late, and the size of a batch at once.
+			refit := p.Choices != nil || at.reach() <= 0 && at.Spec.Driver != solvers.LineSearchDriver
+			for _, other := range audit.Alternatives(at.Values, p, counts(at)...) {
+				seeded := maps.Clone(start)
+				if seeded[p.Name] = other.Values[p.Name]; !try(other.Values, false) || refit && smooth != nil && !try(seeded, true) {
+					return
+				}
+			}
+		}
+		for _, p := range f.steering {
+			if p.Choices != nil || p.Integer || slices.ContainsFunc(smooth, func(s smoothParameter) bool { return s.Name == p.Name }) {
+				continue
+			}
+			for _, other := range audit.Alternatives(at.Values, p, thresholds...) {
+				if !try(other.Values, false) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// window is the number of each run's steps to which numbers are fitted: a few past those that are explained.
+func (f *fitting) window(at *Fit) int {
+	failure := cmp.Or(at.iterates().Failure, &evidence.Failure{})
+	if at.Spec.Driver != solvers.LineSearchDriver {
+		return min(failure.Iteration, 10) + 2
+	}
+	return min(failure.Iteration, 30) + 4
+}
+
+// counts are the values to try for an integer. Most that go wrong do so after about that many steps.
+func counts(at *Fit) []float64 {
+	all := []float64{1, 2, 3, 4, 5, 6, 7, 8, 10, 16, 20, 25, 32, 50, 64, 100, 128, 200, 256, 1000}
+	if failure := at.iterates().Failure; failure != nil && failure.Iteration > 2 {
+		k := float64(failure.Iteration)
+		all = append([]float64{k - 2, k - 1, k - 3, k}, all...)
+	} else if at.Spec.Driver == solvers.LineSearchDriver {
+		return all[:1]
+	}
+	return all
+}
+
+// simplified returns fit with each of params put back to where it started, or else rounded, if the result is as good.
+func (f *fitting) simplified(fit *Fit, params []solvers.Param, judge func(solvers.Values) *Fit, asGood func(*Fit) bool) *Fit {
+	for _, p := range params {
+		v := fit.Values[p.Name]
+		simpler := []float64{f.base.from[p.Name]}
+		for digits := 1; digits <= 4 && !p.Integer && v != simpler[0]; digits++ {
+			simpler = append(simpler, rounded(v, digits))
+		}
+		for _, simple := range slices.Compact(simpler) {
+			if simple == v {
+				break
+			} else if !allows(p, simple) {
+				continue
+			} else if other := judge(with(fit.Values, p.Name, simple)); asGood(other) {
+				fit = other
+				break
+			}
+		}
+	}
+	return fit
+}
+
+func with(values solvers.Values, name string, v float64) solvers.Values {
+	values = maps.Clone(values)
+	values[name] = v
+	return values
+}

@@ -1,0 +1,256 @@
+package identify
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/optbench/optbench/conformance/internal/audit"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+)
+
+// smoothParameter is one on which the steps depend smoothly. A change of nudge shows its slope.
+type smoothParameter struct {
+	solvers.Param
+	nudge float64
+}
+
+// misses returns how the spec's points differ from the solver's over the first steps, or nil if that is not finite.
+// The interpreter is fed the solver's own iterates, so no step's miss spoils the next.
+func (f *fitting) misses(values solvers.Values, steps int) []float64 {
+	survey := &audit.Survey{Persist: true}
+	_, err := f.Judge(f.ctx, f.base.Spec, values, Reading{Survey: survey, Steps: steps})
+	if f.work += survey.Steps; err != nil || !fmath.AllFinite(survey.Misses) {
+		return nil
+	}
+	return survey.Misses
+}
+
+// change returns how the misses at values change when p does, or nil.
+func (f *fitting) change(values solvers.Values, at []float64, p solvers.Param, by float64, steps int) []float64 {
+	if !allows(p, values[p.Name]+by) {
+		return nil
+	}
+	moved := f.misses(with(values, p.Name, values[p.Name]+by), steps)
+	if len(moved) != len(at) {
+		return nil
+	}
+	return floats.SubTo(moved, moved, at)
+}
+
+func allows(p solvers.Param, v float64) bool {
+	_, err := p.Parse(strconv.FormatFloat(v, 'g', -1, 64))
+	return err == nil
+}
+
+// smoothParameters returns those that least squares can fit, and where it is to start. A parameter
+// at 0 that jumps as soon as it leaves, such as a rate that is otherwise automatic, starts just above.
+func (f *fitting) smoothParameters(values solvers.Values, steps int) (start solvers.Values, smooth []smoothParameter) {
+	const seed = 0x1p-10
+	start = values
+	at := f.misses(values, steps)
+	for _, p := range f.steering {
+		if p.Choices != nil || p.Integer || values[p.Name] != 0 || !allows(p, seed) {
+			continue
+		}
+		seeded := with(start, p.Name, seed)
+		if there := f.misses(seeded, steps); there != nil && (at == nil || !slices.Equal(there, at) && f.nudge(start, at, p, steps) == 0) {
+			start, at = seeded, there
+		}
+	}
+	for _, p := range f.steering {
+		if p.Choices == nil && !p.Integer && at != nil {
+			if nudge := f.nudge(start, at, p, steps); nudge != 0 {
+				smooth = append(smooth, smoothParameter{p, nudge})
+			}
+		}
+	}
+	return start, smooth
+}
+
+// nudge returns the least change in p that stands well clear of rounding, if the misses follow it in proportion, or else 0.
+func (f *fitting) nudge(values solvers.Values, at []float64, p solvers.Param, steps int) float64 {
+	size, visible := math.Abs(values[p.Name]), 1e-9*max(floats.Norm(at, 2), 1)
+	if far := max(size, 0.1) / 8; allows(p, values[p.Name]+far) && slices.Equal(f.misses(with(values, p.Name, values[p.Name]+far), steps), at) {
+		return 0
+	}
+	for by := max(size*1e-7, 1e-11); by <= max(size, 1)*0.02; by *= 1000 {
+		by := fmath.If(allows(p, values[p.Name]+by), by, -by)
+		whole := f.change(values, at, p, by, steps)
+		if whole == nil {
+			return 0
+		} else if floats.Norm(whole, 2) < visible {
+			continue
+		}
+		half := f.change(values, at, p, by/2, steps)
+		if half == nil || floats.Distance(whole, floats.ScaleTo(half, 2, half), 2) > floats.Norm(whole, 2)/4 {
+			return 0
+		}
+		return by
+	}
+	return 0
+}
+
+// regression is a least squares problem, linearised at values.
+type regression struct {
+	*fitting
+	steps  int
+	params []smoothParameter
+	values solvers.Values
+	// at holds the misses, and slopes their derivatives in each parameter.
+	at     []float64
+	slopes [][]float64
+}
+
+func (r *regression) miss() float64 { return floats.Norm(r.at, 2) }
+
+// leastSquares fits the parameters by Gauss and Newton's method, and rounds them as far as the fit allows.
+func (f *fitting) leastSquares(values solvers.Values, params []smoothParameter, steps int) (solvers.Values, float64) {
+	const rounds, near = 25, 0.1
+	r := &regression{fitting: f, steps: steps, params: params, values: values, at: f.misses(values, steps)}
+	if r.at == nil {
+		return values, math.Inf(1)
+	}
+	for round, stalls := 0, 0; round < rounds && stalls < 2 && !f.exhausted(); round++ {
+		before := r.miss()
+		if r.linearise(); !r.descend() {
+			break
+		} else if r.miss() > 0.9*before {
+			stalls++
+		}
+	}
+	if r.miss() < near && r.slopes != nil {
+		r.round()
+	}
+	return r.values, r.miss()
+}
+
+func (r *regression) linearise() {
+	r.slopes = make([][]float64, len(r.params))
+	for i, p := range r.params {
+		for _, by := range []float64{p.nudge, -p.nudge} {
+			if change := r.change(r.values, r.at, p.Param, by, r.steps); change != nil {
+				r.slopes[i] = floats.ScaleTo(change, 1/by, change)
+				break
+			}
+		}
+	}
+}
+
+// descend takes the longest share of the Gauss-Newton step that lowers the miss, and reports whether one does.
+func (r *regression) descend() bool {
+	step := r.step(r.values, r.at, make([]bool, len(r.params)))
+	for share := 1.0; share > 0.01; share /= 4 {
+		values := r.moved(r.values, step, share)
+		if at := r.misses(values, r.steps); len(at) == len(r.at) && floats.Norm(at, 2) < r.miss() {
+			r.values, r.at = values, at
+			return true
+		}
+	}
+	return false
+}
+
+// moved returns values after a share of a step. One that would leave its range goes most of the way to the edge.
+func (r *regression) moved(values solvers.Values, step []float64, share float64) solvers.Values {
+	for i, p := range r.params {
+		if v := values[p.Name] + share*step[i]; allows(p.Param, v) {
+			values = with(values, p.Name, v)
+			continue
+		}
+		for _, b := range p.Bounds {
+			if (b.Limit-values[p.Name])*step[i] > 0 {
+				values = with(values, p.Name, b.Limit+(values[p.Name]-b.Limit)/16)
+			}
+		}
+	}
+	return values
+}
+
+// step returns the least change in the parameters that are not held which, to first order, minimises the misses.
+// It also holds those that would press on a bound that they have reached.
+func (r *regression) step(values solvers.Values, misses []float64, held []bool) []float64 {
+	const rank = 1e-7
+	a, scales := mat.NewDense(len(misses), len(r.params), nil), make([]float64, len(r.params))
+	for i, slope := range r.slopes {
+		if scales[i] = floats.Norm(slope, 2); !held[i] && scales[i] > 0 {
+			a.SetCol(i, floats.ScaleTo(make([]float64, len(slope)), -1/scales[i], slope))
+		}
+	}
+	var svd mat.SVD
+	var solution mat.VecDense
+	step := make([]float64, len(r.params))
+	if !svd.Factorize(a, mat.SVDThin) || svd.Rank(rank) == 0 {
+		return step
+	}
+	svd.SolveVecTo(&solution, mat.NewVecDense(len(misses), misses), svd.Rank(rank))
+	for i, p := range r.params {
+		if held[i] || scales[i] == 0 {
+			continue
+		}
+		step[i] = solution.AtVec(i) / scales[i]
+		if !allows(p.Param, values[p.Name]+step[i]/1e3) {
+			held = slices.Clone(held)
+			held[i] = true
+			return r.step(values, misses, held)
+		}
+	}
+	return step
+}
+
+// round gives each parameter the value that it started from, 0, or else the fewest
+// digits, for which the others can make up with hardly any greater miss.
+func (r *regression) round() {
+	const mostDigits = 12
+	held, allowed := make([]bool, len(r.params)), 2*r.miss()+1e-13*math.Sqrt(float64(len(r.at)))
+	settle := func(i int, v float64) {
+		p := r.params[i]
+		if held[i] || !allows(p.Param, v) {
+			return
+		}
+		// The linear model rules out most values at no cost.
+		expected, values := slices.Clone(r.at), with(r.values, p.Name, v)
+		if r.slopes[i] != nil {
+			floats.AddScaled(expected, v-r.values[p.Name], r.slopes[i])
+		}
+		held[i] = true
+		step := r.step(values, expected, held)
+		for j, slope := range r.slopes {
+			if slope != nil {
+				floats.AddScaled(expected, step[j], slope)
+			}
+		}
+		if held[i] = floats.Norm(expected, 2) <= allowed+1e-4*floats.Norm(r.slopes[i], 2)*math.Abs(v-r.values[p.Name]); !held[i] {
+			return
+		}
+		for range 3 {
+			values = r.moved(values, step, 1)
+			at := r.misses(values, r.steps)
+			if len(at) != len(r.at) {
+				break
+			} else if floats.Norm(at, 2) <= allowed {
+				r.values, r.at = values, at
+				return
+			}
+			step = r.step(values, at, held)
+		}
+		held[i] = false
+	}
+	for i, p := range r.params {
+		settle(i, r.base.from[p.Name])
+		settle(i, 0)
+	}
+	for digits := 1; digits <= mostDigits; digits++ {
+		for i, p := range r.params {
+			settle(i, rounded(r.values[p.Name], digits))
+		}
+	}
+}
+
+func rounded(v float64, digits int) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
+	return v
+}
