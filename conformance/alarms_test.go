@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"testing"
 
@@ -54,7 +55,7 @@ func record(t testing.TB, solver solvers.Solver, s *spec.Solver, c objectives.Ca
 	return bytes.NewReader(text.Bytes())
 }
 
-// Each run is judged twice: by all its trial points, and by its iterates alone.
+// Each run is judged twice: by all its trial points, and by its iterates alone. Some are judged again, rounded to float32.
 func TestNoFalseAlarms(t *testing.T) {
 	t.Parallel()
 	const steps = 60
@@ -77,11 +78,20 @@ func TestNoFalseAlarms(t *testing.T) {
 		problem := rough(s, seed)
 		descent.Follow(t.Context(), c, problem, steps)
 		solver, _ := a.Build(c.Values)
-		traced, err := CheckTrace(t.Context(), record(t, solver, s, problem, steps), s, nil)
-		if err != nil {
-			t.Fatalf("%s on %s: %v", a.Name, problem.Name, err)
+		judge := func(r io.Reader) *Report {
+			_, _, report, err := judgeTrace(t.Context(), r, s, nil)
+			if err != nil {
+				t.Fatalf("%s on %s: %v", a.Name, problem.Name, err)
+			}
+			return report
 		}
-		for _, report := range []*Report{c.Report, traced} {
+		recorded := record(t, solver, s, problem, steps)
+		traced := judge(recorded)
+		reports := []*Report{c.Report, traced}
+		if seed%7 == 0 || exhaustive() {
+			reports = append(reports, judge(rewritten(recorded, inSingle)))
+		}
+		for _, report := range reports {
 			if report.Verdict() == Fail {
 				t.Errorf("seed %d, %s:\n%s", seed, problem.Name, report)
 			}

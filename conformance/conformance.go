@@ -25,6 +25,9 @@ import (
 // Subject is an implementation, and the spec that it is held to.
 type Subject = audit.Subject
 
+// Outside is a solver in another process, of which less can be asked.
+type Outside = audit.Outside
+
 // Options tune a check. The zero value asks for all of it.
 type Options = audit.Options
 

@@ -108,7 +108,7 @@ func sentence(text string) string {
 // remarkOnUnshown names the parameters that a corpus cannot show. Its runs begin like first, and have up to longest steps.
 func remarkOnUnshown(ctx context.Context, report *Report, corpus *identify.Corpus, s *spec.Solver, values solvers.Values, first *trace.Record, longest int) {
 	// Each parameter may cost a whole check, so a large run is tried only so far.
-	const mostSteps, mostWork, leastSteps = 200, 1 << 18, 5
+	const mostSteps, mostWork, leastSteps = 100, 1 << 18, 5
 	work := len(first.X) + len(first.Extra["cells"])
 	if s.Matrices > 0 || s.SecondOrder() {
 		work *= len(first.X)
@@ -120,7 +120,7 @@ func remarkOnUnshown(ctx context.Context, report *Report, corpus *identify.Corpu
 	} else if steps < longest {
 		subject = fmt.Sprintf("its first %d steps pass", steps)
 	}
-	if settings := corpus.Unshown(ctx, s, values, steps); settings != nil {
+	if settings := corpus.Unshown(ctx, s, values, steps); len(settings) > 0 {
 		var names []string
 		for _, setting := range settings {
 			names = append(names, setting[:strings.Index(setting, "=")])

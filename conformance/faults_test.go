@@ -119,7 +119,7 @@ func TestFaultsOfFormulas(t *testing.T) {
 		"swaps phi and 1 - phi":               {"broyden", "phi*w*w'", "(1 - phi)*w*w'"},
 		"starts from another matrix":          {"bfgs", "d = -H*g", "d = -H*g if k > 0 else -sign(g)"},
 		"runs the first loop forwards":        {"lbfgs", "for i = newest..oldest", "for i = oldest..newest"},
-		"counts a skipped pair as stored":     {"lbfgs", "gamma = (y'*s)/(y'*y)\n", "gamma = (y'*s)/(y'*y)\n  else:\n    remember S = s, Y = y, rho = 0\n"},
+		"counts a skipped pair as stored":     {"lbfgs", "scaled else 1\n", "scaled else 1\n  else:\n    remember S = s, Y = y, rho = 0\n"},
 		"builds y from the pseudo-gradient":   {"owlqn", "  if " + guard, "  y = " + pseudo + " - pg\n  if " + guard},
 		"takes pg from the x before":          {"owlqn", "state:\n", "state:\n  old: {shape: vector, start: x}\n", "if x > 0", "if old > 0", "if x < 0", "if old < 0", "  if " + guard, "  old = x\n  if " + guard},
 		"omits the direction's projection":    {"owlqn", "d = project(q, v)", "d = q"},

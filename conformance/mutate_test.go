@@ -12,7 +12,7 @@ import (
 
 func TestNoMutantSurvives(t *testing.T) {
 	t.Parallel()
-	lengthy := []string{"em-diagonal", "em-squarem", "em-student", "lm", "owlqn-box", "owlqn-scaled", "owlqn-subspace", "trust-cg", "trust-exact"}
+	lengthy := []string{"em-diagonal", "em-squarem", "em-student", "lm", "owlqn-box", "owlqn-scaled", "owlqn-subspace", "trust-box", "trust-cg", "trust-exact"}
 	names := []string{"lbfgs", "em-bernoulli"}
 	if slow() {
 		names = spec.SolverNames()

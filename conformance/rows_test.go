@@ -168,7 +168,7 @@ func TestHandWrittenSGD(t *testing.T) {
 	for fault, want := range map[string]string{
 		"":                         "",
 		"nominal batch size":       "ends off the spec's point",
-		"stale scores":             "after 1 steps in all",
+		"stale scores":             "after step 1,",
 		"reports the loss alone":   "the whole objective",
 		"global randomness":        "the same seed",
 		"never shuffles":           "not been shuffled",

@@ -65,3 +65,13 @@ search: strong-wolfe
 		t.Error(report, err)
 	}
 }
+
+// Settings that a parent gained must not fail a variant which replaces the formulas that read them.
+func TestAVariantNeedNotHeedItsParentsChoices(t *testing.T) {
+	reeves := parse(t, "extends: cg\nupdate: |\n  b = (g_new'*g_new)/(g'*g)\n  p = d\n  gain = alpha*(g'*d)\nproperties: {polak-ribiere: null}")
+	says(t, alone(t, reeves), Pass)
+	same := parse(t, "extends: cg\ndirection: |\n  q = b*p - g\n  d = q if g'*q < 0 else -g")
+	says(t, against(t, same, load(t, "cg")), Pass)
+	hiding := parse(t, "extends: gd\nstate: {f_old: {shape: scalar, start: 7}}\nstep: 1/norm(d) if f_old == 7 else -1")
+	says(t, alone(t, hiding), Pass)
+}

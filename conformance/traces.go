@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -23,24 +22,10 @@ import (
 // give "l1", "unpenalised", "lower" and "upper". A fault in the trace's text is a *trace.Error.
 // A failure is followed by a search for explanations, for which a long trace must be an io.ReaderAt.
 func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string]any) (*Report, error) {
-	terms, set, err := splitTerms(set, s)
+	t, values, report, err := judgeTrace(ctx, r, s, set)
 	if err != nil {
 		return nil, err
 	}
-	values, err := solvers.Resolve(s.Params, set)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Name, err)
-	}
-	t, err := openTrace(r, terms)
-	if err != nil {
-		return nil, err
-	}
-	defer t.stop()
-	report, err := t.corpus(t.once).Judge(ctx, s, values, identify.Reading{})
-	if err != nil {
-		return nil, err
-	}
-	report.Solver = "the trace"
 	switch {
 	case report.Misstepped() && t.rounded() != nil:
 		return nil, t.rounded()
@@ -55,6 +40,25 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 	}
 	openWithCause(report)
 	return report, ctx.Err()
+}
+
+// judgeTrace reads a trace once, and gives the bare verdict.
+func judgeTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string]any) (t *tracing, values solvers.Values, report *Report, err error) {
+	terms, set, err := splitTerms(set, s)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	if values, err = solvers.Resolve(s.Params, set); err != nil {
+		return nil, nil, nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	if t, err = openTrace(r, terms); err != nil {
+		return nil, nil, nil, err
+	}
+	defer t.stop()
+	if report, err = t.corpus(t.once).Judge(ctx, s, values, identify.Reading{}); err == nil {
+		report.Solver = "the trace"
+	}
+	return t, values, report, err
 }
 
 // splitTerms takes from set what describes a trace's problem, unless s has a parameter of that name. s may be nil.
@@ -75,110 +79,6 @@ func splitTerms(set map[string]any, s *spec.Solver) (terms map[string][]float64,
 		}
 	}
 	return terms, rest, nil
-}
-
-// The head of a trace, which is kept in memory, ends at so many records or numbers.
-const headRecords, headNumbers = 500, 1 << 22
-
-// tracing is a trace that is being read.
-type tracing struct {
-	source io.Reader
-	head   []*trace.Record
-	// whole says that head is all of it. Otherwise next goes on from there.
-	whole  bool
-	next   func() (*trace.Record, error, bool)
-	stop   func()
-	single bool
-}
-
-// openTrace reads a trace's head. terms override fields of the first record.
-func openTrace(r io.Reader, terms map[string][]float64) (*tracing, error) {
-	t := &tracing{source: r}
-	t.next, t.stop = iter.Pull2(trace.Read(r))
-	for numbers := 0; len(t.head) < 4 || len(t.head) < headRecords && numbers < headNumbers; {
-		rec, err, more := t.next()
-		if err != nil {
-			t.stop()
-			return nil, err
-		} else if t.whole = !more; t.whole {
-			break
-		}
-		t.head, numbers = append(t.head, rec), numbers+2*len(rec.X)*(1+len(rec.Probes))
-		for _, field := range rec.Extra {
-			numbers += len(field)
-		}
-	}
-	maps.Copy(t.head[0].Extra, terms)
-	t.single = trace.Single(t.head)
-	return t, nil
-}
-
-func (t *tracing) corpus(run iter.Seq2[*trace.Record, error]) *identify.Corpus {
-	return &identify.Corpus{
-		Runs: []iter.Seq2[*trace.Record, error]{run}, Drivers: drivers, Single: t.single,
-		Layers: evidence.Layers, FitsL1: t.head[0].Extra["l1"] == nil, Bounded: t.head[0].Extra["lower"] != nil || t.head[0].Extra["upper"] != nil,
-	}
-}
-
-// first yields the head.
-func (t *tracing) first(yield func(*trace.Record, error) bool) { inMemory(t.head)(yield) }
-
-// once yields every record, the first time that it is called.
-func (t *tracing) once(yield func(*trace.Record, error) bool) {
-	for _, rec := range t.head {
-		if !yield(rec, nil) {
-			return
-		}
-	}
-	for rec, err, more := t.next(); more && yield(rec, err); {
-		rec, err, more = t.next()
-	}
-}
-
-// repeatable reports whether again can be used. A pipe has the method ReadAt, which fails.
-func (t *tracing) repeatable() bool {
-	file, ok := t.source.(io.ReaderAt)
-	if ok && !t.whole {
-		_, err := file.ReadAt(make([]byte, 1), 0)
-		return err == nil
-	}
-	return t.whole
-}
-
-// again yields every record.
-func (t *tracing) again(yield func(*trace.Record, error) bool) {
-	for _, rec := range t.head {
-		if !yield(rec, nil) {
-			return
-		}
-	}
-	if file, ok := t.source.(io.ReaderAt); ok && !t.whole {
-		for rec, err := range trace.Read(io.NewSectionReader(file, 0, math.MaxInt64)) {
-			if (err != nil || rec.Line > t.head[len(t.head)-1].Line) && !yield(rec, err) {
-				return
-			}
-		}
-	}
-}
-
-// longest returns the number of steps, or a greater one than the head has.
-func (t *tracing) longest() int {
-	if t.whole {
-		return len(t.head) - 1
-	}
-	return math.MaxInt
-}
-
-// rounded returns an error if computed numbers were written with too few digits. Those with very few are taken to be exact.
-func (t *tracing) rounded() error {
-	digits := 0
-	for _, rec := range t.head[1:min(len(t.head), 10)] {
-		digits = max(digits, trace.Digits(slices.Concat(rec.X, rec.G)))
-	}
-	if t.single || digits < 4 || digits > 14 {
-		return nil
-	}
-	return t.head[1].Errorf("the numbers have at most %d significant digits, which hides the step; record float64 values with 17 digits, and float32 with 9", digits)
 }
 
 // qualify says what a trace's pass leaves open.

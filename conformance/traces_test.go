@@ -5,15 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/optbench/optbench/conformance/internal/descent/objectives"
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/registry"
+	"github.com/optbench/optbench/spec"
 )
 
 func traceOf(t *testing.T, name string, set map[string]any, c objectives.Case) *bytes.Reader {
@@ -47,10 +52,7 @@ func TestExplanations(t *testing.T) {
 func TestATraceShowsATenthOfAPercent(t *testing.T) {
 	for name, edit := range map[string][]string{"bfgs": {"+ (s*s')", "+ 1.001*(s*s')"}, "lbfgs": {"- a[i]*Y[i]", "- 1.001*a[i]*Y[i]"}} {
 		wrong := edited(t, name, edit...)
-		c, _ := newCheck(Subject{Spec: wrong, Formulas: wrong}, Options{})
-		solver, _ := c.Solver(c.Values)
-		// A reader that cannot seek gets no explanations.
-		report, err := CheckTrace(t.Context(), io.MultiReader(record(t, solver, wrong, objectives.Bowl(0, 6), 15)), load(t, name), nil)
+		_, _, report, err := judgeTrace(t.Context(), record(t, interpreted(wrong, nil), wrong, objectives.Bowl(0, 6), 15), load(t, name), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -73,22 +75,151 @@ func TestTracesThatProveNothing(t *testing.T) {
 	}
 }
 
-func TestRoundedNumbersAreBadInput(t *testing.T) {
-	for want, round := range map[string]func(float64) float64{
-		"single precision": func(v float64) float64 { return float64(float32(v)) },
-		"6 significant":    func(v float64) float64 { _, _ = fmt.Sscan(fmt.Sprintf("%.6g", v), &v); return v },
-	} {
-		var text []byte
-		for rec := range trace.Read(traceOf(t, "bfgs", nil, objectives.Bowl(0, 6))) {
-			for i := range rec.X {
-				rec.X[i], rec.G[i] = round(rec.X[i]), round(rec.G[i])
+// rewritten returns a trace with a change to each record.
+func rewritten(r *bytes.Reader, change func(*trace.Record)) *bytes.Reader {
+	var text []byte
+	for rec := range trace.Read(io.NewSectionReader(r, 0, r.Size())) {
+		change(rec)
+		text = rec.Append(text)
+	}
+	return bytes.NewReader(text)
+}
+
+func rounding(round func(float64) float64) func(*trace.Record) {
+	return func(rec *trace.Record) {
+		all := append(slices.Collect(maps.Values(rec.Extra)), rec.X, rec.G)
+		for i := range rec.Probes {
+			all, rec.Probes[i].F = append(all, rec.Probes[i].X, rec.Probes[i].G), round(rec.Probes[i].F)
+		}
+		for _, v := range all {
+			for i := range v {
+				v[i] = round(v[i])
 			}
-			text = rec.Append(text)
 		}
-		_, err := CheckTrace(t.Context(), bytes.NewReader(text), load(t, "bfgs"), nil)
-		if _, ok := errors.AsType[*trace.Error](err); !ok || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want a fault that names %s", err, want)
+		rec.F = round(rec.F)
+	}
+}
+
+var inSingle = rounding(func(v float64) float64 { return float64(float32(v)) })
+
+func printed(format string, as func(float64) any) func(*trace.Record) {
+	return rounding(func(v float64) float64 {
+		_, _ = fmt.Sscan(fmt.Sprintf(format, as(v)), &v)
+		return v
+	})
+}
+
+func TestRoundedNumbersAreBadInput(t *testing.T) {
+	for _, digits := range []int{6, 7, 8, 9} {
+		round := printed(fmt.Sprintf("%%.%dg", digits), func(v float64) any { return v })
+		_, err := CheckTrace(t.Context(), rewritten(traceOf(t, "bfgs", nil, objectives.Bowl(0, 6)), round), load(t, "bfgs"), nil)
+		if _, ok := errors.AsType[*trace.Error](err); !ok || !strings.Contains(err.Error(), fmt.Sprint(digits, " significant")) {
+			t.Errorf("got %v, want a fault that names %d digits", err, digits)
 		}
+	}
+}
+
+func TestFloat32IsJudgedAtItsPrecision(t *testing.T) {
+	single := func(v float64) any { return float32(v) }
+	for _, round := range []func(*trace.Record){inSingle, printed("%v", single), printed("%.9g", single)} {
+		for name, want := range map[string]Verdict{"bfgs": Pass, "dfp": Fail} {
+			_, _, report, err := judgeTrace(t.Context(), rewritten(traceOf(t, name, nil, objectives.Hills(0, 6)), round), load(t, "bfgs"), nil)
+			if err != nil || !report.Single || report.Verdict() != want {
+				t.Errorf("%s: want %s in single precision; got %v, %v", name, want, report, err)
+			}
+		}
+	}
+}
+
+// withTrials returns the trace of a spec, with its rejected trials listed.
+func withTrials(t *testing.T, s *spec.Solver, c objectives.Case) *bytes.Reader {
+	t.Helper()
+	var text bytes.Buffer
+	recorder := trace.NewRecorder(s, c.Problem(func([]float64) {}), true)
+	_, err := interpreted(s, nil).Solve(t.Context(), recorder.Problem, c.Start, solvers.Settings{MaxIter: 15, Observer: func(it *solvers.Iterate) error {
+		line := recorder.Record(it).Append(nil)
+		_, err := text.Write(bytes.Replace(line, []byte(`"probes"`), []byte(`"trials"`), 1))
+		return err
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bytes.NewReader(text.Bytes())
+}
+
+func interpreted(s *spec.Solver, set map[string]any) solvers.Solver {
+	c, _ := newCheck(Subject{Spec: s, Formulas: s, Set: set}, Options{})
+	solver, _ := c.Solver(c.Values)
+	return solver
+}
+
+func TestListedTrialsShowTheSearch(t *testing.T) {
+	for _, c := range []struct {
+		name, was, is, cause string
+	}{
+		{"lbfgs", "k == 0 else 1", "k == 0 else 0.9", "Every direction is lbfgs's; its first trial in iteration 2 is 0.9 times as long as the spec's."},
+		{"bfgs-damped", "search: backtracking", "reject: alpha = 0.3*alpha", "it shortens a rejected step by 0.3, and not by beta: it passes with beta=0.3."},
+		{"trust-cg", "radius = radius/4", "radius = radius/16", "trial point is not the spec's"},
+	} {
+		s, problem := load(t, c.name), objectives.Rosenbrock().From(-3, 2)
+		right, err := CheckTrace(t.Context(), withTrials(t, s, problem), s, nil)
+		if err != nil || right.Verdict() != Pass || right.Find(Steps, evidence.Trials).Passed < 15 {
+			t.Fatal(right, err)
+		}
+		wrong := edited(t, c.name, c.was, c.is)
+		report, _ := CheckTrace(t.Context(), withTrials(t, wrong, problem), s, nil)
+		says(t, report, Fail, c.cause)
+		_, _, report, _ = judgeTrace(t.Context(), rewritten(withTrials(t, wrong, problem), func(rec *trace.Record) { rec.Probes = nil }), s, nil)
+		says(t, report, Pass)
+	}
+}
+
+func TestAFailureStartsWithItsCause(t *testing.T) {
+	run := func(s *spec.Solver, set map[string]any) *bytes.Reader {
+		return record(t, interpreted(s, set), s, objectives.Hills(1, 6), 25)
+	}
+	lbfgs := load(t, "lbfgs")
+	var last []float64
+	for cause, r := range map[string]*bytes.Reader{
+		"Step 1 goes uphill: it follows +g": rewritten(run(lbfgs, nil), func(rec *trace.Record) { floats.Scale(-1, rec.G) }),
+		"The gradient in line 5 belongs to another point": rewritten(run(lbfgs, nil), func(rec *trace.Record) {
+			if rec.Line == 5 {
+				rec.G = last
+			}
+			last = rec.G
+		}),
+		"Step 2 follows -g": run(load(t, "gd"), nil),
+		"Step 12, the first after the history has dropped an entry":                                                             run(lbfgs, map[string]any{"memory": 11}),
+		"Every direction is lbfgs's; the steps meet the weak Wolfe conditions but not the strong: it passes with search=wolfe.": record(t, interpreted(lbfgs, map[string]any{"search": "wolfe"}), lbfgs, objectives.Rosenbrock().From(-3, 2), 60),
+	} {
+		report, err := CheckTrace(t.Context(), r, lbfgs, nil)
+		if err != nil || !strings.HasPrefix(report.Cause, cause) || !strings.Contains(strings.Split(report.String(), "\n")[1], cause) {
+			t.Errorf("want %q first; got %v, %v", cause, report, err)
+		}
+	}
+}
+
+func TestAPassSaysWhatItDidNotReach(t *testing.T) {
+	set := map[string]any{"memory": 20}
+	report, err := CheckTrace(t.Context(), traceOf(t, "lbfgs", set, objectives.Hills(0, 6)), load(t, "lbfgs"), set)
+	if err != nil {
+		t.Fatal(err)
+	}
+	says(t, report, Pass, "y'*s > skip*norm(s)*norm(y) was never false", "it held at most 14 entries, and memory is 20", "not shown: memory, skip, c1")
+	if strings.Contains(report.String(), "h0") {
+		t.Errorf("the run shows h0, and its branch is the setting's to choose:\n%v", report)
+	}
+}
+
+func TestStepsLostInRoundingAreUndecided(t *testing.T) {
+	// f is the small difference of large terms.
+	noisy, set := objectives.Bowl(0, 12).Stretched(30).Plus(1e4).Plus(-1e4), map[string]any{"search": "backtracking"}
+	s := load(t, "lbfgs")
+	_, _, report, err := judgeTrace(t.Context(), rewritten(record(t, interpreted(s, set), s, objectives.Bowl(0, 12).Stretched(30), 500), func(rec *trace.Record) {
+		rec.F = noisy.Objective(rec.X)
+	}), s, set)
+	if err != nil || report.Verdict() != Pass || report.Find(Steps, evidence.Acceptance).Undecided == 0 {
+		t.Error(report, err)
 	}
 }
 
@@ -102,7 +233,7 @@ func TestMemoryDoesNotGrowWithATrace(t *testing.T) {
 			g := []float64{x[0], 3 * x[1]}
 			_, _ = writer.Write((&trace.Record{Point: trace.Point{X: x, F: (x[0]*g[0] + x[1]*g[1]) / 2, G: g}}).Append(nil))
 			x = []float64{x[0] - 1e-3*g[0], x[1] - 1e-3*g[1]}
-			if k == 100 || k == steps {
+			if k == 2*headRecords || k == steps {
 				var stats runtime.MemStats
 				runtime.GC()
 				runtime.ReadMemStats(&stats)

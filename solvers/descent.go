@@ -98,7 +98,7 @@ func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 	d.objective.reset(p)
 	w.Smooth = d.objective.evaluate(w.X, w.G)
 	d.objective.moved()
-	w.F = w.Smooth
+	w.F, w.SmoothOld = w.Smooth, w.Smooth
 	if d.traits.L1 {
 		w.F += p.weigh(w.L1, w.X)
 	}
@@ -173,7 +173,7 @@ func (d *descent) advance() Status {
 	}
 	d.method.Update(w)
 	w.X, w.XNew, w.G, w.GNew = w.XNew, w.X, w.GNew, w.G
-	w.Smooth, w.F = w.SmoothNew, w.FNew
+	w.SmoothOld, w.Smooth, w.F = w.Smooth, w.SmoothNew, w.FNew
 	w.K++
 	d.at.K++
 	d.objective.moved()

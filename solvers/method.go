@@ -46,6 +46,7 @@ type Work struct {
 	K               float64   // k: steps since Start
 	X, G            []float64 // x, g
 	Smooth, F       float64   // f, F
+	SmoothOld       float64   // f_old
 	XNew, GNew      []float64 // x_new, g_new
 	SmoothNew, FNew float64   // f_new, F_new
 	L1              []float64 // l1: each coordinate's weight; nil without Traits.L1

@@ -73,7 +73,7 @@ func buildLineSearch(c *checker) {
 		}
 	}
 
-	c.L1, c.Bounds = c.read["l1"], l.readsOffered("lower", "upper")
+	c.L1, c.Bounds, c.LooksBack = c.read["l1"], l.readsOffered("lower", "upper"), !l.hidesValue("f_old")
 	if c.Bounds && len(l.bounds) < 2 {
 		fail(c.get("direction").KeyPos, "choose another name", "a spec that reads the bound %s cannot have its own use for the other's name", l.bounds[0])
 	}
@@ -169,6 +169,7 @@ func (l *lineSearch) reserveNames() {
 	l.derivatives = slices.Concat([]string{"hessian"}, l.offer(vector, rows, before, "residuals"),
 		l.offer(formula.Matrix, formula.Layout{Axes: rows.Axes, General: true}, before, "jacobian"))
 	l.bounds = l.offer(vector, formula.Layout{}, "a bound that the driver supplies", "lower", "upper")
+	l.offer(scalar, formula.Layout{}, "f at the iterate before, known from direction on", "f_old")
 	l.reserve(fixed, vector, "supplied by the driver to direction and properties", "curvature")
 	l.reserve(probe, scalar, "a function that the driver supplies to direction", "value")
 	l.reserve(probe, vector, "a function that the driver supplies to direction", "gradient")
@@ -185,7 +186,9 @@ func (l *lineSearch) reserveNames() {
 
 func (l *lineSearch) direction(search *formula.Expr) (body []*formula.Stmt) {
 	oracle := []string{"curvature", "value", "gradient"}
-	l.show("k")
+	if l.show("k"); !l.hidesValue("f_old") {
+		l.show("f_old")
+	}
 	l.show(oracle...)
 	if l.Equation {
 		// A spec for systems pays for the Jacobian only if it reads it.

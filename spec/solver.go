@@ -35,6 +35,8 @@ type Solver struct {
 	Assumes []string
 	// Notes name what the spec says to no effect.
 	Notes []string
+	// LooksBack says that f_old is the line-search driver's, and no name of the spec's own.
+	LooksBack bool
 	// For EM, Sparse asks for compressed rows, and Latent says that the
 	// formulas handle missing cells.
 	Sparse, Latent bool

@@ -61,6 +61,7 @@ type reply struct {
 	Stochastic bool          `json:"stochastic"`
 	Bounds     bool          `json:"bounds"`
 	Gradient   bool          `json:"gradient"`
+	Reusable   bool          `json:"reusable"`
 	Files      []string      `json:"files"`
 
 	// absent and refused

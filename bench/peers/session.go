@@ -17,7 +17,9 @@ type session struct {
 	*process
 	task     *bench.Task
 	observed bool
-	setup    *float64
+	// untimed spares the objective the calls that find its price.
+	untimed bool
+	setup   *float64
 	// borrowed is set once the peer has asked for the objective, and price is
 	// then the seconds that it is charged for each evaluation.
 	borrowed bool
@@ -50,7 +52,7 @@ func (s *session) Solve(ctx context.Context, stop bench.Stop) (bench.Answer, err
 	if answer.X, err = s.read("x", len(s.task.Start)); err != nil {
 		return answer, err
 	}
-	if s.borrowed && s.price == 0 && !s.task.OwnTime {
+	if s.borrowed && s.price == 0 && !s.task.OwnTime && !s.untimed {
 		s.price = s.timeEvaluation(answer.X)
 	}
 	answer.Seconds = *done.Seconds

@@ -3,7 +3,7 @@ goals: gradient-1e-6
 timeout: 6
 samples: 6
 budget: 0.3
-solvers: [lbfgs-box, spg, lbfgsb]
+solvers: [lbfgs-box, trust-box, spg, lbfgsb]
 problems:
   - $MASTSIF/AIRCRFTB.SIF
   - $MASTSIF/ALLINIT.SIF

@@ -20,7 +20,7 @@ import (
 )
 
 type checkFlags struct {
-	solvers, sets          []string
+	solvers, sets, command []string
 	trace, against, format string
 	equivalent             string
 	mutate, interpret      bool
@@ -38,15 +38,19 @@ type finding interface {
 func newCheckCommand() *cobra.Command {
 	var f checkFlags
 	cmd := &cobra.Command{
-		Use:   "check",
-		Short: "Hold solvers, or a trace from any language, to their specs step by step",
+		Use:   "check [-- COMMAND]",
+		Short: "Hold solvers, or a trace or a program in any language, to their specs step by step",
 		Long: "Check a solver's kernels, every step that it takes, its spec's properties, and its answers.\n" +
+			"A COMMAND is an outside solver that speaks the peer protocol; \"optbench new --peer\" writes one.\n" +
 			"The exit status is 0 for a pass, 1 for a failure, 2 for bad input and 3 for too little evidence.",
 		Example: "  optbench check\n  optbench check --solver mine.yaml\n  optbench check --solver mine.yaml --against bfgs\n" +
-			"  optbench check --solver bfgs --set h0=identity --trace run.jsonl\n  optbench check --solver mine.yaml --mutate",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if f.asJSON {
+			"  optbench check --solver bfgs --set h0=identity --trace run.jsonl\n  optbench check --solver mine.yaml --mutate\n" +
+			"  optbench check --solver lbfgs -- python3 mine.py",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+				return fmt.Errorf("%q needs a flag before it, such as --solver or --trace, or -- if it is a command", args[0])
+			}
+			if f.command = args; f.asJSON {
 				f.format = "json"
 			}
 			if !slices.Contains([]string{"text", "json", "junit"}, f.format) {
@@ -83,6 +87,8 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 		return nil, err
 	case f.trace != "" && len(f.solvers) != 1:
 		return nil, errors.New("--trace needs one --solver, the spec to hold it to")
+	case len(f.command) > 0 && (len(f.solvers) != 1 || f.trace != "" || f.against != "" || f.mutate || f.interpret):
+		return nil, errors.New("a command needs one --solver, the spec to hold it to, and none of --trace, --against, --mutate and --interpret")
 	case f.equivalent != "" && !f.mutate:
 		return nil, errors.New("--equivalent needs --mutate")
 	case f.solvers == nil && (f.against != "" || len(set) > 0):
@@ -104,6 +110,8 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 		switch {
 		case f.trace != "":
 			found, err = readTrace(f.trace, func(file *os.File) (*conformance.Report, error) { return conformance.CheckTrace(ctx, file, s, set) })
+		case len(f.command) > 0:
+			found, err = f.checkCommand(ctx, s, set)
 		case f.mutate:
 			found, err = conformance.Mutate(ctx, s, conformance.MutateOptions{Set: set, Equivalent: f.equivalent, Progress: func(done, total int) {
 				bar.Describe(fmt.Sprintf("%s: mutant %d of %d", s.Name, done, total))

@@ -1,5 +1,5 @@
-// Package examples holds programs that record other libraries' traces. Its tests
-// run them to convergence, with the settings that their comments give.
+// Package examples holds programs that record other libraries' traces, and the
+// functions that connect two libraries to the adaptors of "optbench new --peer".
 package examples
 
 import (
@@ -8,59 +8,113 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/optbench/optbench/conformance"
 	"github.com/optbench/optbench/spec"
 )
 
-func passes(t *testing.T, solver string, set map[string]any, command ...string) {
+func output(t *testing.T, command ...string) []byte {
 	t.Helper()
 	program := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	program.Stderr = os.Stderr
 	text, err := program.Output()
 	if err != nil {
-		t.Fatal(err)
+		t.Fatal(command, err)
 	}
-	s, err := spec.LoadSolver(solver)
+	return text
+}
+
+// need skips the test unless a command succeeds.
+func need(t *testing.T, what string, command ...string) {
+	t.Helper()
+	if exec.Command(command[0], command[1:]...).Run() != nil {
+		t.Skip("needs " + what)
+	}
+}
+
+// python returns an interpreter that has a module.
+func python(t *testing.T, module string) string {
+	t.Helper()
+	name := cmp.Or(os.Getenv("OPTBENCH_PYTHON"), "python3")
+	need(t, module+"; name a Python that has it in OPTBENCH_PYTHON", name, "-c", "import "+module)
+	return name
+}
+
+// compiled builds a program that uses a header and a library.
+func compiled(t *testing.T, compiler, source, header, library string) string {
+	t.Helper()
+	need(t, "a compiler and "+header, compiler, "-E", "-include", header, "-x", "c++", os.DevNull)
+	program := filepath.Join(t.TempDir(), "program")
+	output(t, compiler, source, "-l"+library, "-lm", "-o", program)
+	return program
+}
+
+// recorder returns the command of an example.
+func recorder(t *testing.T, name string, arguments ...string) (command []string) {
+	t.Helper()
+	switch name {
+	case "scipy":
+		command = []string{python(t, "scipy.optimize"), "scipy/record.py"}
+	case "scikit-learn":
+		command = []string{python(t, "sklearn"), "scikit-learn/optimisers.py"}
+	case "gonum":
+		command = []string{"go", "run", "./gonum"}
+	case "liblbfgs":
+		command = []string{compiled(t, "cc", "liblbfgs/record.c", "lbfgs.h", "lbfgs")}
+	case "gsl":
+		command = []string{compiled(t, "cc", "gsl/record.c", "gsl/gsl_multimin.h", "gsl")}
+	case "alglib":
+		command = []string{compiled(t, "c++", "alglib/record.cpp", "libalglib/optimization.h", "alglib")}
+	case "npm":
+		need(t, "node, and the package on NODE_PATH", "node", "--require", arguments[0], "--eval", "0")
+		command = []string{"node", "npm/record.js"}
+	}
+	return append(command, arguments...)
+}
+
+var tableRow = regexp.MustCompile("(?m)\\| `([^`]+)` \\| (nothing: )?`([^`]+)` \\|$")
+
+func TestTheTableOfLibraries(t *testing.T) {
+	page, err := os.ReadFile("../../docs/identify.md")
+	rows := tableRow.FindAllStringSubmatch(string(page), -1)
+	if err != nil || len(rows) < 17 {
+		t.Fatal(len(rows), err)
+	}
+	for _, row := range rows {
+		t.Run(row[1], func(t *testing.T) {
+			if os.Getenv("OPTBENCH_SLOW") == "" && row[1] != "gonum cg" {
+				t.Skip("set OPTBENCH_SLOW")
+			}
+			t.Parallel()
+			words := strings.Fields(row[1])
+			found, err := conformance.Identify(t.Context(), bytes.NewReader(output(t, recorder(t, words[0], words[1:]...)...)), nil)
+			switch {
+			case err != nil:
+				t.Error(err)
+			case row[2] == "" && (len(found.Matches) != 1 || found.Matches[0].Arguments() != row[3]),
+				row[2] != "" && (found.Verdict != conformance.Fail || !strings.HasPrefix(found.Nearest.Report.Cause, row[3])):
+				t.Errorf("the table says %s%s; got\n%v", row[2], row[3], found)
+			}
+		})
+	}
+}
+
+func load(t *testing.T, name string) *spec.Solver {
+	t.Helper()
+	s, err := spec.LoadSolver(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := conformance.CheckTrace(t.Context(), bytes.NewReader(text), s, set)
+	return s
+}
+
+func TestSciPysNewtonCG(t *testing.T) {
+	recorded := output(t, recorder(t, "scipy", "Newton-CG")...)
+	report, err := conformance.CheckTrace(t.Context(), bytes.NewReader(recorded), load(t, "newton-cg"), map[string]any{"measure": "absolute", "floor": 6.66e-16})
 	if err != nil || report.Verdict() != conformance.Pass {
-		t.Fatal(report, err)
+		t.Error(report, err)
 	}
-	t.Logf("%s: %d steps confirmed, %d undecided", solver, report.Results[0].Passed, report.Results[0].Undecided)
-}
-
-func TestGonum(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "gonum")
-	if out, err := exec.Command("go", "build", "-o", program, "./gonum").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	passes(t, "bfgs", map[string]any{"c1": 0}, program, "bfgs")
-	passes(t, "lbfgs", map[string]any{"c1": 0, "memory": 15}, program, "lbfgs")
-}
-
-func TestSciPy(t *testing.T) {
-	python := cmp.Or(os.Getenv("OPTBENCH_PYTHON"), "python3")
-	// The folder scipy here would pass for the package, which has more to import.
-	if exec.Command(python, "-c", "import scipy.optimize").Run() != nil {
-		t.Skip("needs SciPy; name a Python that has it in OPTBENCH_PYTHON")
-	}
-	passes(t, "bfgs", map[string]any{"h0": "identity"}, python, "scipy/record.py")
-	passes(t, "trust-cg", nil, python, "scipy/record.py", "trust-ncg")
-	passes(t, "newton-cg", map[string]any{"measure": "absolute", "floor": 6.66e-16}, python, "scipy/record.py", "Newton-CG")
-}
-
-func TestLiblbfgs(t *testing.T) {
-	if exec.Command("cc", "-E", "-include", "lbfgs.h", "-x", "c", os.DevNull).Run() != nil {
-		t.Skip("needs a C compiler and liblbfgs-dev")
-	}
-	program := filepath.Join(t.TempDir(), "record")
-	if out, err := exec.Command("cc", "liblbfgs/record.c", "-llbfgs", "-lm", "-o", program).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	passes(t, "lbfgs", map[string]any{"memory": 6}, program)
-	passes(t, "owlqn", map[string]any{"memory": 6, "l1": 0.5}, program, "0.5")
 }

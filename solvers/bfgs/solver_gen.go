@@ -67,7 +67,7 @@ var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "bfgs",
 	Doc:    "The dense BFGS update, which is the Broyden family at phi = 1.",
-	Hash:   "844f0576aaaaf60c",
+	Hash:   "90385540f8df20cf",
 	Traits: traits,
 	Params: []solvers.Param{
 		{

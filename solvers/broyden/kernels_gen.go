@@ -11,53 +11,34 @@ import (
 // startV computes, in one sweep:
 //
 //	H = I
-//	last_decrease = norm(g)/2
-func startV(v, g []float64) (gg float64) {
+func startV(v []float64) {
 	n := len(v)
-	g = g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gg = startV(v[:half], g[:half])
-		ggRest := startV(v[half:], g[half:])
-		return gg + ggRest
+		startV(v[:half])
+		startV(v[half:])
 	case simd.AVX2 && n >= simd.Width:
-		return startVAVX2(n, &v[0], &g[0])
+		startVAVX2(n, &v[0])
 	default:
-		return startVGo(v, g)
+		startVGo(v)
 	}
 }
 
-func startVGo(v, g []float64) float64 {
-	g = g[:len(v)]
-	gg := [8]float64{}
-	for first := 0; first < len(v)-63; first += 64 {
-		for i := first; i < first+8 && i < len(v)-56; i++ {
-			ggLane := gg[i&7]
-			v[i] = 1
-			ggLane += float64(g[i] * g[i])
-			v[i+8] = 1
-			ggLane += float64(g[i+8] * g[i+8])
-			v[i+16] = 1
-			ggLane += float64(g[i+16] * g[i+16])
-			v[i+24] = 1
-			ggLane += float64(g[i+24] * g[i+24])
-			v[i+32] = 1
-			ggLane += float64(g[i+32] * g[i+32])
-			v[i+40] = 1
-			ggLane += float64(g[i+40] * g[i+40])
-			v[i+48] = 1
-			ggLane += float64(g[i+48] * g[i+48])
-			v[i+56] = 1
-			ggLane += float64(g[i+56] * g[i+56])
-			gg[i&7] = ggLane
-		}
-	}
-	for i := len(v) &^ 63; i < len(v); i++ {
+func startVGo(v []float64) {
+	for i := 0; i < len(v)-7; i += 8 {
 		v[i] = 1
-		gg[i&7] += float64(g[i] * g[i])
+		v[i+1] = 1
+		v[i+2] = 1
+		v[i+3] = 1
+		v[i+4] = 1
+		v[i+5] = 1
+		v[i+6] = 1
+		v[i+7] = 1
 	}
-	return simd.Sum8(&gg)
+	for i := len(v) &^ 7; i < len(v); i++ {
+		v[i] = 1
+	}
 }
 
 // directionD computes, in one sweep:
@@ -123,8 +104,8 @@ func directionDGo(hg, d, g []float64) float64 {
 
 // directionGd computes, in one sweep:
 //
-//	alpha = min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and
-//	last_decrease > 0 else 1/norm(d) if k == 0 else 1
+//	alpha = (1 if first_trial == unit or f == f_old else min(1, 2.02*(f - f_old)/(g'*d)))
+//	if k > 0 else 1/norm(d) if first_trial == unit else min(1, 1.01/norm(d))
 func directionGd(g, d []float64) (gd float64) {
 	n := len(g)
 	d = d[:n]
@@ -166,8 +147,8 @@ func directionGdGo(g, d []float64) float64 {
 
 // directionDd computes, in one sweep:
 //
-//	alpha = min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and
-//	last_decrease > 0 else 1/norm(d) if k == 0 else 1
+//	alpha = (1 if first_trial == unit or f == f_old else min(1, 2.02*(f - f_old)/(g'*d)))
+//	if k > 0 else 1/norm(d) if first_trial == unit else min(1, 1.01/norm(d))
 func directionDd(d []float64) (dd float64) {
 	n := len(d)
 	switch {

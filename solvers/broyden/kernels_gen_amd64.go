@@ -4,7 +4,7 @@
 package broyden
 
 //go:noescape
-func startVAVX2(n0 int, a0, a1 *float64) (r0 float64)
+func startVAVX2(n0 int, a0 *float64)
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)

@@ -3,7 +3,7 @@
 
 package broyden
 
-func startVAVX2(_ int, _, _ *float64) (r0 float64) {
+func startVAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -73,7 +73,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "broyden",
 	Doc: "The Broyden family of dense quasi-Newton updates, from DFP at phi = 0 to BFGS at phi = " +
 		"1.",
-	Hash:   "53e3c477e9d932bc",
+	Hash:   "226006373c6ae74f",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Default: 0.5},

@@ -68,7 +68,7 @@ func TestFirstStepsAreThePapers(t *testing.T) {
 		const n = 5
 		p := valley(n, 2*n-2)
 		switch c.Solver {
-		case "spg", "lbfgs-box":
+		case "spg", "lbfgs-box", "trust-box":
 			p.Lower, p.Upper = slices.Repeat([]float64{-1}, n), slices.Repeat([]float64{0.9}, n)
 		case "broyden-root", "newton-root":
 			p = &solvers.Problem{Residuals: valley(n, n).Residuals, Equation: true}

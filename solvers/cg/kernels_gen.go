@@ -44,121 +44,194 @@ func startPGo(p []float64) {
 // directionQ computes, in one sweep:
 //
 //	q = b*p - g
-//	d = q if g'*q < 0 else -g
-func directionQ(p, g, q []float64, b float64) (gq float64) {
+func directionQ(p, g, q []float64, b float64) {
 	n := len(p)
 	g, q = g[:n], q[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gq = directionQ(p[:half], g[:half], q[:half], b)
-		gqRest := directionQ(p[half:], g[half:], q[half:], b)
-		return gq + gqRest
+		directionQ(p[:half], g[:half], q[:half], b)
+		directionQ(p[half:], g[half:], q[half:], b)
 	case simd.AVX2 && n >= simd.Width:
-		return directionQAVX2(n, &p[0], &g[0], &q[0], b)
+		directionQAVX2(n, &p[0], &g[0], &q[0], b)
 	default:
-		return directionQGo(p, g, q, b)
+		directionQGo(p, g, q, b)
 	}
 }
 
-func directionQGo(p, g, q []float64, b float64) float64 {
+func directionQGo(p, g, q []float64, b float64) {
 	g, q = g[:len(p)], q[:len(p)]
+	for i := 0; i < len(p)-7; i += 8 {
+		q[i] = float64(b*p[i]) - g[i]
+		q[i+1] = float64(b*p[i+1]) - g[i+1]
+		q[i+2] = float64(b*p[i+2]) - g[i+2]
+		q[i+3] = float64(b*p[i+3]) - g[i+3]
+		q[i+4] = float64(b*p[i+4]) - g[i+4]
+		q[i+5] = float64(b*p[i+5]) - g[i+5]
+		q[i+6] = float64(b*p[i+6]) - g[i+6]
+		q[i+7] = float64(b*p[i+7]) - g[i+7]
+	}
+	for i := len(p) &^ 7; i < len(p); i++ {
+		q[i] = float64(b*p[i]) - g[i]
+	}
+}
+
+// directionChosen computes, in one sweep:
+//
+//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+func directionChosen(g, chosen []float64) {
+	n := len(g)
+	chosen = chosen[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionChosen(g[:half], chosen[:half])
+		directionChosen(g[half:], chosen[half:])
+	case simd.AVX2 && n >= simd.Width:
+		directionChosenAVX2(n, &g[0], &chosen[0])
+	default:
+		directionChosenGo(g, chosen)
+	}
+}
+
+func directionChosenGo(g, chosen []float64) {
+	chosen = chosen[:len(g)]
+	for i := 0; i < len(g)-7; i += 8 {
+		chosen[i] = -g[i]
+		chosen[i+1] = -g[i+1]
+		chosen[i+2] = -g[i+2]
+		chosen[i+3] = -g[i+3]
+		chosen[i+4] = -g[i+4]
+		chosen[i+5] = -g[i+5]
+		chosen[i+6] = -g[i+6]
+		chosen[i+7] = -g[i+7]
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		chosen[i] = -g[i]
+	}
+}
+
+// directionGq computes, in one sweep:
+//
+//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+func directionGq(g, q []float64) (gq float64) {
+	n := len(g)
+	q = q[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gq = directionGq(g[:half], q[:half])
+		gqRest := directionGq(g[half:], q[half:])
+		return gq + gqRest
+	case simd.AVX2 && n >= simd.Width:
+		return directionGqAVX2(n, &g[0], &q[0])
+	default:
+		return directionGqGo(g, q)
+	}
+}
+
+func directionGqGo(g, q []float64) float64 {
+	q = q[:len(g)]
 	gq := [8]float64{}
-	for first := 0; first < len(p)-63; first += 64 {
-		for i := first; i < first+8 && i < len(p)-56; i++ {
+	for first := 0; first < len(g)-63; first += 64 {
+		for i := first; i < first+8 && i < len(g)-56; i++ {
 			gqLane := gq[i&7]
-			t := float64(b*p[i]) - g[i]
-			q[i] = t
-			gqLane += float64(g[i] * t)
-			t2 := float64(b*p[i+8]) - g[i+8]
-			q[i+8] = t2
-			gqLane += float64(g[i+8] * t2)
-			t3 := float64(b*p[i+16]) - g[i+16]
-			q[i+16] = t3
-			gqLane += float64(g[i+16] * t3)
-			t4 := float64(b*p[i+24]) - g[i+24]
-			q[i+24] = t4
-			gqLane += float64(g[i+24] * t4)
-			t5 := float64(b*p[i+32]) - g[i+32]
-			q[i+32] = t5
-			gqLane += float64(g[i+32] * t5)
-			t6 := float64(b*p[i+40]) - g[i+40]
-			q[i+40] = t6
-			gqLane += float64(g[i+40] * t6)
-			t7 := float64(b*p[i+48]) - g[i+48]
-			q[i+48] = t7
-			gqLane += float64(g[i+48] * t7)
-			t8 := float64(b*p[i+56]) - g[i+56]
-			q[i+56] = t8
-			gqLane += float64(g[i+56] * t8)
+			gqLane += float64(g[i] * q[i])
+			gqLane += float64(g[i+8] * q[i+8])
+			gqLane += float64(g[i+16] * q[i+16])
+			gqLane += float64(g[i+24] * q[i+24])
+			gqLane += float64(g[i+32] * q[i+32])
+			gqLane += float64(g[i+40] * q[i+40])
+			gqLane += float64(g[i+48] * q[i+48])
+			gqLane += float64(g[i+56] * q[i+56])
 			gq[i&7] = gqLane
 		}
 	}
-	for i := len(p) &^ 63; i < len(p); i++ {
-		t := float64(b*p[i]) - g[i]
-		q[i] = t
-		gq[i&7] += float64(g[i] * t)
+	for i := len(g) &^ 63; i < len(g); i++ {
+		gq[i&7] += float64(g[i] * q[i])
 	}
 	return simd.Sum8(&gq)
 }
 
-// directionD computes, in one sweep:
+// directionChosen2 computes, in one sweep:
 //
-//	d = q if g'*q < 0 else -g
-//	_slope = g'*d
-func directionD(q, g, d []float64, gq float64) (gd2 float64) {
+//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+func directionChosen2(q, g, chosen []float64, gq float64) {
 	n := len(q)
-	g, d = g[:n], d[:n]
+	g, chosen = g[:n], chosen[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gd2 = directionD(q[:half], g[:half], d[:half], gq)
-		gd2Rest := directionD(q[half:], g[half:], d[half:], gq)
-		return gd2 + gd2Rest
+		directionChosen2(q[:half], g[:half], chosen[:half], gq)
+		directionChosen2(q[half:], g[half:], chosen[half:], gq)
 	case simd.AVX2 && n >= simd.Width:
-		return directionDAVX2(n, &q[0], &g[0], &d[0], gq)
+		directionChosen2AVX2(n, &q[0], &g[0], &chosen[0], gq)
 	default:
-		return directionDGo(q, g, d, gq)
+		directionChosen2Go(q, g, chosen, gq)
 	}
 }
 
-func directionDGo(q, g, d []float64, gq float64) float64 {
-	g, d = g[:len(q)], d[:len(q)]
+func directionChosen2Go(q, g, chosen []float64, gq float64) {
+	g, chosen = g[:len(q)], chosen[:len(q)]
+	for i := 0; i < len(q)-3; i += 4 {
+		chosen[i] = fmath.If(gq < 0, q[i], -g[i])
+		chosen[i+1] = fmath.If(gq < 0, q[i+1], -g[i+1])
+		chosen[i+2] = fmath.If(gq < 0, q[i+2], -g[i+2])
+		chosen[i+3] = fmath.If(gq < 0, q[i+3], -g[i+3])
+	}
+	for i := len(q) &^ 3; i < len(q); i++ {
+		chosen[i] = fmath.If(gq < 0, q[i], -g[i])
+	}
+}
+
+// directionD computes, in one sweep:
+//
+//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+//	_slope = g'*d
+func directionD(chosen, d, g []float64) (gd2 float64) {
+	n := len(chosen)
+	d, g = d[:n], g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gd2 = directionD(chosen[:half], d[:half], g[:half])
+		gd2Rest := directionD(chosen[half:], d[half:], g[half:])
+		return gd2 + gd2Rest
+	case simd.AVX2 && n >= simd.Width:
+		return directionDAVX2(n, &chosen[0], &d[0], &g[0])
+	default:
+		return directionDGo(chosen, d, g)
+	}
+}
+
+func directionDGo(chosen, d, g []float64) float64 {
+	d, g = d[:len(chosen)], g[:len(chosen)]
 	gd2 := [8]float64{}
-	for first := 0; first < len(q)-63; first += 64 {
-		for i := first; i < first+8 && i < len(q)-56; i++ {
+	for first := 0; first < len(chosen)-63; first += 64 {
+		for i := first; i < first+8 && i < len(chosen)-56; i++ {
 			gd2Lane := gd2[i&7]
-			t := fmath.If(gq < 0, q[i], -g[i])
-			d[i] = t
-			gd2Lane += float64(g[i] * t)
-			t2 := fmath.If(gq < 0, q[i+8], -g[i+8])
-			d[i+8] = t2
-			gd2Lane += float64(g[i+8] * t2)
-			t3 := fmath.If(gq < 0, q[i+16], -g[i+16])
-			d[i+16] = t3
-			gd2Lane += float64(g[i+16] * t3)
-			t4 := fmath.If(gq < 0, q[i+24], -g[i+24])
-			d[i+24] = t4
-			gd2Lane += float64(g[i+24] * t4)
-			t5 := fmath.If(gq < 0, q[i+32], -g[i+32])
-			d[i+32] = t5
-			gd2Lane += float64(g[i+32] * t5)
-			t6 := fmath.If(gq < 0, q[i+40], -g[i+40])
-			d[i+40] = t6
-			gd2Lane += float64(g[i+40] * t6)
-			t7 := fmath.If(gq < 0, q[i+48], -g[i+48])
-			d[i+48] = t7
-			gd2Lane += float64(g[i+48] * t7)
-			t8 := fmath.If(gq < 0, q[i+56], -g[i+56])
-			d[i+56] = t8
-			gd2Lane += float64(g[i+56] * t8)
+			d[i] = chosen[i]
+			gd2Lane += float64(g[i] * chosen[i])
+			d[i+8] = chosen[i+8]
+			gd2Lane += float64(g[i+8] * chosen[i+8])
+			d[i+16] = chosen[i+16]
+			gd2Lane += float64(g[i+16] * chosen[i+16])
+			d[i+24] = chosen[i+24]
+			gd2Lane += float64(g[i+24] * chosen[i+24])
+			d[i+32] = chosen[i+32]
+			gd2Lane += float64(g[i+32] * chosen[i+32])
+			d[i+40] = chosen[i+40]
+			gd2Lane += float64(g[i+40] * chosen[i+40])
+			d[i+48] = chosen[i+48]
+			gd2Lane += float64(g[i+48] * chosen[i+48])
+			d[i+56] = chosen[i+56]
+			gd2Lane += float64(g[i+56] * chosen[i+56])
 			gd2[i&7] = gd2Lane
 		}
 	}
-	for i := len(q) &^ 63; i < len(q); i++ {
-		t := fmath.If(gq < 0, q[i], -g[i])
-		d[i] = t
-		gd2[i&7] += float64(g[i] * t)
+	for i := len(chosen) &^ 63; i < len(chosen); i++ {
+		d[i] = chosen[i]
+		gd2[i&7] += float64(g[i] * chosen[i])
 	}
 	return simd.Sum8(&gd2)
 }
@@ -201,48 +274,6 @@ func directionDdGo(d []float64) float64 {
 		dd[i&7] += float64(d[i] * d[i])
 	}
 	return simd.Sum8(&dd)
-}
-
-// directionGd computes, in one sweep:
-//
-//	alpha = 1/norm(d) if k == 0 else gain/(g'*d)
-func directionGd(g, d []float64) (gd float64) {
-	n := len(g)
-	d = d[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		gd = directionGd(g[:half], d[:half])
-		gdRest := directionGd(g[half:], d[half:])
-		return gd + gdRest
-	case simd.AVX2 && n >= simd.Width:
-		return directionGdAVX2(n, &g[0], &d[0])
-	default:
-		return directionGdGo(g, d)
-	}
-}
-
-func directionGdGo(g, d []float64) float64 {
-	d = d[:len(g)]
-	gd := [8]float64{}
-	for first := 0; first < len(g)-63; first += 64 {
-		for i := first; i < first+8 && i < len(g)-56; i++ {
-			gdLane := gd[i&7]
-			gdLane += float64(g[i] * d[i])
-			gdLane += float64(g[i+8] * d[i+8])
-			gdLane += float64(g[i+16] * d[i+16])
-			gdLane += float64(g[i+24] * d[i+24])
-			gdLane += float64(g[i+32] * d[i+32])
-			gdLane += float64(g[i+40] * d[i+40])
-			gdLane += float64(g[i+48] * d[i+48])
-			gdLane += float64(g[i+56] * d[i+56])
-			gd[i&7] = gdLane
-		}
-	}
-	for i := len(g) &^ 63; i < len(g); i++ {
-		gd[i&7] += float64(g[i] * d[i])
-	}
-	return simd.Sum8(&gd)
 }
 
 // trialXNew computes, in one sweep:
@@ -355,8 +386,8 @@ func updateYGo(gNew, g, y, d, p []float64) {
 //
 //	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 //	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
-//	fletcher-reeves else 0 if y'*d == 0 else g_new'*y/(y'*d) if coefficient ==
-//	hestenes-stiefel else g_new'*g_new/(y'*d)
+//	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
+//	g_new'*g_new/(y'*d)
 func updateGNewy(gNew, y, g []float64) (gNewy, gg float64) {
 	n := len(gNew)
 	y, g = y[:n], g[:n]
@@ -412,8 +443,8 @@ func updateGNewyGo(gNew, y, g []float64) (float64, float64) {
 //
 //	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 //	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
-//	fletcher-reeves else 0 if y'*d == 0 else g_new'*y/(y'*d) if coefficient ==
-//	hestenes-stiefel else g_new'*g_new/(y'*d)
+//	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
+//	g_new'*g_new/(y'*d)
 func updateGNewgNew(gNew, g []float64) (gNewgNew, gg3 float64) {
 	n := len(gNew)
 	g = g[:n]
@@ -465,6 +496,120 @@ func updateGNewgNewGo(gNew, g []float64) (float64, float64) {
 	return simd.Sum8(&gNewgNew), simd.Sum8(&gg3)
 }
 
+// updateGNewy3 computes, in one sweep:
+//
+//	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
+//	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
+//	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
+//	g_new'*g_new/(y'*d)
+func updateGNewy3(gNew, y, d []float64) (gNewy3, yd float64) {
+	n := len(gNew)
+	y, d = y[:n], d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gNewy3, yd = updateGNewy3(gNew[:half], y[:half], d[:half])
+		gNewy3Rest, ydRest := updateGNewy3(gNew[half:], y[half:], d[half:])
+		return gNewy3 + gNewy3Rest, yd + ydRest
+	case simd.AVX2 && n >= simd.Width:
+		return updateGNewy3AVX2(n, &gNew[0], &y[0], &d[0])
+	default:
+		return updateGNewy3Go(gNew, y, d)
+	}
+}
+
+func updateGNewy3Go(gNew, y, d []float64) (float64, float64) {
+	y, d = y[:len(gNew)], d[:len(gNew)]
+	gNewy3 := [8]float64{}
+	yd := [8]float64{}
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewy3Lane := gNewy3[i&7]
+			ydLane := yd[i&7]
+			gNewy3Lane += float64(gNew[i] * y[i])
+			ydLane += float64(y[i] * d[i])
+			gNewy3Lane += float64(gNew[i+8] * y[i+8])
+			ydLane += float64(y[i+8] * d[i+8])
+			gNewy3Lane += float64(gNew[i+16] * y[i+16])
+			ydLane += float64(y[i+16] * d[i+16])
+			gNewy3Lane += float64(gNew[i+24] * y[i+24])
+			ydLane += float64(y[i+24] * d[i+24])
+			gNewy3Lane += float64(gNew[i+32] * y[i+32])
+			ydLane += float64(y[i+32] * d[i+32])
+			gNewy3Lane += float64(gNew[i+40] * y[i+40])
+			ydLane += float64(y[i+40] * d[i+40])
+			gNewy3Lane += float64(gNew[i+48] * y[i+48])
+			ydLane += float64(y[i+48] * d[i+48])
+			gNewy3Lane += float64(gNew[i+56] * y[i+56])
+			ydLane += float64(y[i+56] * d[i+56])
+			gNewy3[i&7] = gNewy3Lane
+			yd[i&7] = ydLane
+		}
+	}
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
+		gNewy3[i&7] += float64(gNew[i] * y[i])
+		yd[i&7] += float64(y[i] * d[i])
+	}
+	return simd.Sum8(&gNewy3), simd.Sum8(&yd)
+}
+
+// updateGNewgNew2 computes, in one sweep:
+//
+//	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
+//	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
+//	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
+//	g_new'*g_new/(y'*d)
+func updateGNewgNew2(gNew, y, d []float64) (gNewgNew2, yd2 float64) {
+	n := len(gNew)
+	y, d = y[:n], d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gNewgNew2, yd2 = updateGNewgNew2(gNew[:half], y[:half], d[:half])
+		gNewgNew2Rest, yd2Rest := updateGNewgNew2(gNew[half:], y[half:], d[half:])
+		return gNewgNew2 + gNewgNew2Rest, yd2 + yd2Rest
+	case simd.AVX2 && n >= simd.Width:
+		return updateGNewgNew2AVX2(n, &gNew[0], &y[0], &d[0])
+	default:
+		return updateGNewgNew2Go(gNew, y, d)
+	}
+}
+
+func updateGNewgNew2Go(gNew, y, d []float64) (float64, float64) {
+	y, d = y[:len(gNew)], d[:len(gNew)]
+	gNewgNew2 := [8]float64{}
+	yd2 := [8]float64{}
+	for first := 0; first < len(gNew)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gNew)-56; i++ {
+			gNewgNew2Lane := gNewgNew2[i&7]
+			yd2Lane := yd2[i&7]
+			gNewgNew2Lane += float64(gNew[i] * gNew[i])
+			yd2Lane += float64(y[i] * d[i])
+			gNewgNew2Lane += float64(gNew[i+8] * gNew[i+8])
+			yd2Lane += float64(y[i+8] * d[i+8])
+			gNewgNew2Lane += float64(gNew[i+16] * gNew[i+16])
+			yd2Lane += float64(y[i+16] * d[i+16])
+			gNewgNew2Lane += float64(gNew[i+24] * gNew[i+24])
+			yd2Lane += float64(y[i+24] * d[i+24])
+			gNewgNew2Lane += float64(gNew[i+32] * gNew[i+32])
+			yd2Lane += float64(y[i+32] * d[i+32])
+			gNewgNew2Lane += float64(gNew[i+40] * gNew[i+40])
+			yd2Lane += float64(y[i+40] * d[i+40])
+			gNewgNew2Lane += float64(gNew[i+48] * gNew[i+48])
+			yd2Lane += float64(y[i+48] * d[i+48])
+			gNewgNew2Lane += float64(gNew[i+56] * gNew[i+56])
+			yd2Lane += float64(y[i+56] * d[i+56])
+			gNewgNew2[i&7] = gNewgNew2Lane
+			yd2[i&7] = yd2Lane
+		}
+	}
+	for i := len(gNew) &^ 63; i < len(gNew); i++ {
+		gNewgNew2[i&7] += float64(gNew[i] * gNew[i])
+		yd2[i&7] += float64(y[i] * d[i])
+	}
+	return simd.Sum8(&gNewgNew2), simd.Sum8(&yd2)
+}
+
 // residualGreatest2 computes, in one sweep:
 //
 //	_residual = max(abs(g) .* max(abs(x), 1))
@@ -503,12 +648,16 @@ func residualGreatest2Go(g, x []float64) float64 {
 var Kernels = []simd.Kernel{
 	{Name: "startP", Go: startPGo, AVX2: startPAVX2},
 	{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
+	{Name: "directionChosen", Go: directionChosenGo, AVX2: directionChosenAVX2},
+	{Name: "directionGq", Go: directionGqGo, AVX2: directionGqAVX2},
+	{Name: "directionChosen2", Go: directionChosen2Go, AVX2: directionChosen2AVX2},
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 	{Name: "updateY", Go: updateYGo, AVX2: updateYAVX2},
 	{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
 	{Name: "updateGNewgNew", Go: updateGNewgNewGo, AVX2: updateGNewgNewAVX2},
+	{Name: "updateGNewy3", Go: updateGNewy3Go, AVX2: updateGNewy3AVX2},
+	{Name: "updateGNewgNew2", Go: updateGNewgNew2Go, AVX2: updateGNewgNew2AVX2},
 	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -7,16 +7,22 @@ package cg
 func startPAVX2(n0 int, a0 *float64)
 
 //go:noescape
-func directionQAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+func directionQAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
 //go:noescape
-func directionDAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+func directionChosenAVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func directionGqAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func directionChosen2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+//go:noescape
+func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
-
-//go:noescape
-func directionGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
@@ -29,6 +35,12 @@ func updateGNewyAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
 //go:noescape
 func updateGNewgNewAVX2(n0 int, a0, a1 *float64) (r0, r1 float64)
+
+//go:noescape
+func updateGNewy3AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+//go:noescape
+func updateGNewgNew2AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

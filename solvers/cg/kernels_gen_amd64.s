@@ -57,13 +57,11 @@ DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
-TEXT ·directionQAVX2(SB), $0-48
+TEXT ·directionQAVX2(SB), $0-40
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	VBROADCASTSD s0+32(FP), Y15
 	MOVQ         n0+0(FP), CX
 	XORQ         AX, AX
 	ANDQ         $-8, CX
@@ -71,16 +69,99 @@ TEXT ·directionQAVX2(SB), $0-48
 	PCALIGN      $0x40
 
 loop:
-	VMULPD  (SI)(AX*8), Y13, Y0
-	VMULPD  32(SI)(AX*8), Y13, Y1
-	VMOVUPD (DI)(AX*8), Y2
-	VSUBPD  Y2, Y0, Y0
-	VMOVUPD 32(DI)(AX*8), Y3
-	VSUBPD  Y3, Y1, Y1
+	VMULPD  (SI)(AX*8), Y15, Y0
+	VMULPD  32(SI)(AX*8), Y15, Y1
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VSUBPD  32(DI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	VMULPD  Y0, Y2, Y0
-	VMULPD  Y1, Y3, Y1
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionChosenAVX2(SB), $0-24
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c8000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VXORPD  (SI)(AX*8), Y15, Y0
+	VXORPD  32(SI)(AX*8), Y15, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VXORPD     Y15, Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX
+TEXT ·directionGqAVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
@@ -95,10 +176,114 @@ tail:
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMULPD     Y1, Y13, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionChosen2AVX2(SB), $0-40
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD s0+32(FP), Y13
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VMOVUPD      c8000000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD    $0x11, Y14, Y13, Y0
+	VCMPPD    $0x11, Y14, Y13, Y1
+	VXORPD    (DI)(AX*8), Y15, Y2
+	VXORPD    32(DI)(AX*8), Y15, Y3
+	VBLENDVPD Y0, (SI)(AX*8), Y2, Y0
+	VBLENDVPD Y1, 32(SI)(AX*8), Y3, Y1
+	VMOVUPD   Y0, (R8)(AX*8)
+	VMOVUPD   Y1, 32(R8)(AX*8)
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VCMPPD     $0x11, Y14, Y13, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VXORPD     Y15, Y3, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionDAVX2(SB), $0-40
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMULPD  (R8)(AX*8), Y0, Y0
+	VMULPD  32(R8)(AX*8), Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
@@ -117,85 +302,9 @@ done:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+40(FP)
+	VMOVSD       X0, r0+32(FP)
 	VZEROUPPER
 	RET
-
-// Requires: AVX
-TEXT ·directionDAVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y11
-	VMOVUPD      c0000000000000000<>+0(SB), Y12
-	VMOVUPD      c8000000000000000<>+0(SB), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-	PCALIGN      $0x40
-
-loop:
-	VCMPPD    $0x11, Y12, Y11, Y0
-	VCMPPD    $0x11, Y12, Y11, Y1
-	VMOVUPD   (DI)(AX*8), Y2
-	VXORPD    Y2, Y13, Y3
-	VMOVUPD   32(DI)(AX*8), Y4
-	VXORPD    Y4, Y13, Y5
-	VBLENDVPD Y0, (SI)(AX*8), Y3, Y0
-	VBLENDVPD Y1, 32(SI)(AX*8), Y5, Y1
-	VMOVUPD   Y0, (R8)(AX*8)
-	VMOVUPD   Y1, 32(R8)(AX*8)
-	VMULPD    Y0, Y2, Y0
-	VMULPD    Y1, Y4, Y1
-	VADDPD    Y14, Y0, Y14
-	VADDPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
-	CMPQ      AX, CX
-	JLT       loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VCMPPD     $0x11, Y12, Y11, Y1
-	VMASKMOVPD (SI)(AX*8), Y0, Y2
-	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VXORPD     Y13, Y3, Y4
-	VBLENDVPD  Y1, Y2, Y4, Y1
-	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	VMULPD     Y1, Y3, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+40(FP)
-	VZEROUPPER
-	RET
-
-DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·directionDdAVX2(SB), $0-24
@@ -246,60 +355,6 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+16(FP)
-	VZEROUPPER
-	RET
-
-// Requires: AVX
-TEXT ·directionGdAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	VMOVUPD c0000000000000000<>+0(SB), Y14
-	VMOVUPD c0000000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-	PCALIGN $0x40
-
-loop:
-	VMOVUPD (DI)(AX*8), Y0
-	VMULPD  (SI)(AX*8), Y0, Y0
-	VMOVUPD 32(DI)(AX*8), Y1
-	VMULPD  32(SI)(AX*8), Y1, Y1
-	VADDPD  Y14, Y0, Y14
-	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
-
-tail:
-	MOVQ       n0+0(FP), CX
-	SUBQ       AX, CX
-	JLE        done
-	LEAQ       tail<>+0(SB), DX
-	NEGQ       CX
-	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y1, Y1
-	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
-
-done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET
 
@@ -585,6 +640,158 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+32(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·updateGNewy3AVX2(SB), $0-48
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  (SI)(AX*8), Y0, Y1
+	VMOVUPD 32(DI)(AX*8), Y2
+	VMULPD  32(SI)(AX*8), Y2, Y3
+	VADDPD  Y12, Y1, Y12
+	VADDPD  Y13, Y3, Y13
+	VMULPD  (R8)(AX*8), Y0, Y0
+	VMULPD  32(R8)(AX*8), Y2, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y12, Y1, Y12
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VMULPD     Y1, Y2, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y12, Y0
+	VMOVUPD Y13, Y12
+	VMOVUPD Y0, Y13
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y12, Y0
+	VADDPD       Y13, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+32(FP)
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r1+40(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·updateGNewgNew2AVX2(SB), $0-48
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMULPD  Y0, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y12, Y0, Y12
+	VADDPD  Y13, Y1, Y13
+	VMOVUPD (R8)(AX*8), Y0
+	VMULPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(R8)(AX*8), Y1
+	VMULPD  32(DI)(AX*8), Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y12, Y1, Y12
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y12, Y0
+	VMOVUPD Y13, Y12
+	VMOVUPD Y0, Y13
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y12, Y0
+	VADDPD       Y13, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+32(FP)
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r1+40(FP)
 	VZEROUPPER
 	RET
 

@@ -7,19 +7,27 @@ func startPAVX2(_ int, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionQAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+func directionQAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionDAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+func directionChosenAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGqAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionChosen2AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionDAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 func directionDdAVX2(_ int, _ *float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func directionGdAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -36,6 +44,14 @@ func updateGNewyAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 }
 
 func updateGNewgNewAVX2(_ int, _, _ *float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateGNewy3AVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateGNewgNew2AVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 

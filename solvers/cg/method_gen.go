@@ -13,20 +13,28 @@ import (
 type method struct {
 	b           float64
 	c1          float64
+	chosen      []float64
 	coefficient float64
 	gain        float64
 	gd2         float64
 	p           []float64
+	period      float64
 	q           []float64
 	search      float64
 	y           []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{c1: values["c1"], coefficient: values["coefficient"], search: values["search"]}
+	return &method{
+		c1:          values["c1"],
+		coefficient: values["coefficient"],
+		period:      values["period"],
+		search:      values["search"],
+	}
 }
 
 func (m *method) Allocate(n int) {
+	m.chosen = store.Vector(n)
 	m.p = store.Vector(n)
 	m.q = store.Vector(n)
 	m.y = store.Vector(n)
@@ -48,21 +56,27 @@ func (m *method) Direction(w *solvers.Work) {
 	// _search
 	w.Search = fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search))
 	// q = b*p - g
-	// d = q if g'*q < 0 else -g
-	gq := directionQ(m.p, w.G, m.q, m.b)
-	// d = q if g'*q < 0 else -g
+	directionQ(m.p, w.G, m.q, m.b)
+	// d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+	if m.period > 0 && w.K == m.period*math.Floor(w.K/m.period) {
+		directionChosen(w.G, m.chosen)
+	} else {
+		gq := directionGq(w.G, m.q)
+		directionChosen2(m.q, w.G, m.chosen, gq)
+	}
+	// d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
 	// _slope = g'*d
-	m.gd2 = directionD(m.q, w.G, w.D, gq)
+	m.gd2 = directionD(m.chosen, w.D, w.G)
 	// alpha = 1/norm(d) if k == 0 else gain/(g'*d)
-	var chosen float64
+	var chosen2 float64
 	if w.K == 0 {
 		dd := directionDd(w.D)
-		chosen = 1 / math.Sqrt(dd)
+		chosen2 = 1 / math.Sqrt(dd)
 	} else {
-		gd := directionGd(w.G, w.D)
-		chosen = m.gain / gd
+		gd := directionGq(w.G, w.D)
+		chosen2 = m.gain / gd
 	}
-	w.Alpha = chosen
+	w.Alpha = chosen2
 	// _slope = g'*d
 	w.Slope = m.gd2
 }
@@ -81,7 +95,7 @@ func (m *method) Accept(w *solvers.Work) {
 
 func (m *method) Slope(w *solvers.Work) {
 	// _slope_new = g_new'*d
-	gNewd := directionGd(w.GNew, w.D)
+	gNewd := directionGq(w.GNew, w.D)
 	w.SlopeNew = gNewd
 }
 
@@ -95,8 +109,8 @@ func (m *method) Update(w *solvers.Work) {
 	updateY(w.GNew, w.G, m.y, w.D, m.p)
 	// b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 	// if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
-	// fletcher-reeves else 0 if y'*d == 0 else g_new'*y/(y'*d) if coefficient ==
-	// hestenes-stiefel else g_new'*g_new/(y'*d)
+	// fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
+	// g_new'*g_new/(y'*d)
 	var chosen6 float64
 	if m.coefficient == 0 {
 		gNewy, gg := updateGNewy(w.GNew, m.y, w.G)
@@ -112,20 +126,13 @@ func (m *method) Update(w *solvers.Work) {
 				gNewgNew, gg3 := updateGNewgNew(w.GNew, w.G)
 				chosen4 = gNewgNew / gg3
 			} else {
-				yd := directionGd(m.y, w.D)
 				var chosen3 float64
-				if yd == 0 {
-					chosen3 = 0
+				if m.coefficient == 3 {
+					gNewy3, yd := updateGNewy3(w.GNew, m.y, w.D)
+					chosen3 = gNewy3 / yd
 				} else {
-					var chosen2 float64
-					if m.coefficient == 3 {
-						gNewy3 := directionGd(w.GNew, m.y)
-						chosen2 = gNewy3 / yd
-					} else {
-						gNewgNew2 := directionDd(w.GNew)
-						chosen2 = gNewgNew2 / yd
-					}
-					chosen3 = chosen2
+					gNewgNew2, yd2 := updateGNewgNew2(w.GNew, m.y, w.D)
+					chosen3 = gNewgNew2 / yd2
 				}
 				chosen4 = chosen3
 			}

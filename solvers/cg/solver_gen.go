@@ -13,6 +13,8 @@ import "github.com/optbench/optbench/solvers"
 type Params struct {
 	// Coefficient: the formula for the last direction's weight in the next
 	Coefficient string
+	// Period: it starts afresh along -g after every so many steps; 0 is never
+	Period int
 	// C2: share of the slope that a step may leave
 	C2 float64
 	// C1: share of the predicted decrease that a step must achieve
@@ -29,6 +31,7 @@ type Params struct {
 func Defaults() Params {
 	return Params{
 		Coefficient: "polak-ribiere-plus",
+		Period:      0,
 		C2:          0.1,
 		C1:          0.0001,
 		Beta:        0.5,
@@ -41,6 +44,7 @@ func Defaults() Params {
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
 		"coefficient": p.Coefficient,
+		"period":      p.Period,
 		"c2":          p.C2,
 		"c1":          p.C1,
 		"beta":        p.Beta,
@@ -60,11 +64,19 @@ var Algorithm = &solvers.Algorithm{
 	Name: "cg",
 	Doc: "Nonlinear conjugate gradients, by default with the Polak-Ribière coefficient kept from " +
 		"going negative.",
-	Hash:   "4bb3d91a584ac822",
+	Hash:   "d5cd143a53f692d2",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "coefficient", Doc: "the formula for the last direction's weight in the next",
 			Choices: []string{"polak-ribiere-plus", "polak-ribiere", "fletcher-reeves", "hestenes-stiefel", "dai-yuan"}},
+		{
+			Name:    "period",
+			Doc:     "it starts afresh along -g after every so many steps; 0 is never",
+			Integer: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
+		},
 		{
 			Name:    "c2",
 			Doc:     "share of the slope that a step may leave",

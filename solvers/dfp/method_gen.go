@@ -11,23 +11,22 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	H            store.Symmetric
-	Hg           []float64
-	HgNew        []float64
-	Hy           []float64
-	c1           float64
-	firstTrial   float64
-	gd2          float64
-	h0           float64
-	lastDecrease float64
-	s            []float64
-	search       float64
-	skip         float64
-	updates      float64
-	v            []float64
-	v2           []float64
-	v3           []float64
-	y            []float64
+	H          store.Symmetric
+	Hg         []float64
+	HgNew      []float64
+	Hy         []float64
+	c1         float64
+	firstTrial float64
+	gd2        float64
+	h0         float64
+	s          []float64
+	search     float64
+	skip       float64
+	updates    float64
+	v          []float64
+	v2         []float64
+	v3         []float64
+	y          []float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -58,12 +57,8 @@ func (m *method) Start(w *solvers.Work) {
 	// updates = 0
 	m.updates = 0
 	// H = I
-	// last_decrease = norm(g)/2
-	gg := startV(m.v, w.G)
-	// H = I
+	startV(m.v)
 	m.H.AddDiagonal(m.v)
-	// last_decrease = norm(g)/2
-	m.lastDecrease = float64(0.5 * math.Sqrt(gg))
 	m.H.Multiply(w.G, m.Hg)
 }
 
@@ -76,23 +71,30 @@ func (m *method) Direction(w *solvers.Work) {
 	// d = -H*g
 	// _slope = g'*d
 	m.gd2 = directionD(m.Hg, w.D, w.G)
-	// alpha = min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and
-	// last_decrease > 0 else 1/norm(d) if k == 0 else 1
-	var chosen2 float64
-	if m.firstTrial == 1 && m.lastDecrease > 0 {
-		gd := directionGd(w.G, w.D)
-		chosen2 = fmath.Min(1, -2.02*m.lastDecrease/gd)
-	} else {
+	// alpha = (1 if first_trial == unit or f == f_old else min(1, 2.02*(f - f_old)/(g'*d)))
+	// if k > 0 else 1/norm(d) if first_trial == unit else min(1, 1.01/norm(d))
+	var chosen3 float64
+	if w.K > 0 {
 		var chosen float64
-		if w.K == 0 {
-			dd := directionDd(w.D)
-			chosen = 1 / math.Sqrt(dd)
-		} else {
+		if m.firstTrial == 0 || w.Smooth == w.SmoothOld {
 			chosen = 1
+		} else {
+			gd := directionGd(w.G, w.D)
+			chosen = fmath.Min(1, 2.02*(w.Smooth-w.SmoothOld)/gd)
 		}
-		chosen2 = chosen
+		chosen3 = chosen
+	} else {
+		var chosen2 float64
+		if m.firstTrial == 0 {
+			dd := directionDd(w.D)
+			chosen2 = 1 / math.Sqrt(dd)
+		} else {
+			dd2 := directionDd(w.D)
+			chosen2 = fmath.Min(1, 1.01/math.Sqrt(dd2))
+		}
+		chosen3 = chosen2
 	}
-	w.Alpha = chosen2
+	w.Alpha = chosen3
 	// _slope = g'*d
 	w.Slope = m.gd2
 }
@@ -119,8 +121,6 @@ func (m *method) Reject(_ *solvers.Work) {}
 
 func (m *method) Update(w *solvers.Work) {
 	m.H.Multiply(w.GNew, m.HgNew)
-	// last_decrease = f - f_new
-	m.lastDecrease = w.Smooth - w.SmoothNew
 	// s = x_new - x
 	// y = g_new - g
 	// curved = y'*s > skip*norm(s)*norm(y)

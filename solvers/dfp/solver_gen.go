@@ -66,7 +66,7 @@ var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "dfp",
 	Doc:    "The dense Davidon-Fletcher-Powell update.",
-	Hash:   "5b9822c14a5290b3",
+	Hash:   "a8c1c6c0f525d51d",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Pinned: true},

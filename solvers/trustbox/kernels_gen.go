@@ -228,34 +228,111 @@ func directionGcGo(g, c, bc []float64) (float64, float64) {
 //	z = c
 //	r = free .* slope
 //	p = -r
-//	inside = t < radius/norm(v) or any(free == 0 and v != 0)
-func directionFree(lower, x, c, upper, free, g, bc, slope, z, r, p, v []float64) (greatest float64) {
+//	inside = norm(r) > 0
+func directionFree(lower, x, c, upper, free, g, bc, slope, z, r, p []float64) (rr float64) {
 	n := len(lower)
-	x, c, upper, free, g, bc, slope, z, r, p, v = x[:n], c[:n], upper[:n], free[:n], g[:n], bc[:n],
-		slope[:n], z[:n], r[:n], p[:n], v[:n]
+	x, c, upper, free, g, bc, slope, z, r, p = x[:n], c[:n], upper[:n], free[:n], g[:n], bc[:n],
+		slope[:n], z[:n], r[:n], p[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest = directionFree(lower[:half], x[:half], c[:half], upper[:half], free[:half],
-			g[:half], bc[:half], slope[:half], z[:half], r[:half], p[:half], v[:half])
-		greatestRest := directionFree(lower[half:], x[half:], c[half:], upper[half:], free[half:],
-			g[half:], bc[half:], slope[half:], z[half:], r[half:], p[half:], v[half:])
-		return fmath.Max(greatest, greatestRest)
+		rr = directionFree(lower[:half], x[:half], c[:half], upper[:half], free[:half], g[:half],
+			bc[:half], slope[:half], z[:half], r[:half], p[:half])
+		rrRest := directionFree(lower[half:], x[half:], c[half:], upper[half:], free[half:], g[half:],
+			bc[half:], slope[half:], z[half:], r[half:], p[half:])
+		return rr + rrRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionFreeAVX2(n, &lower[0], &x[0], &c[0], &upper[0], &free[0], &g[0], &bc[0],
-			&slope[0], &z[0], &r[0], &p[0], &v[0])
+			&slope[0], &z[0], &r[0], &p[0])
 	default:
-		return directionFreeGo(lower, x, c, upper, free, g, bc, slope, z, r, p, v)
+		return directionFreeGo(lower, x, c, upper, free, g, bc, slope, z, r, p)
 	}
 }
 
-func directionFreeGo(lower, x, c, upper, free, g, bc, slope, z, r, p, v []float64) float64 {
-	x, c, upper, free, g, bc, slope, z, r, p, v = x[:len(lower)], c[:len(lower)], upper[:len(lower)],
+func directionFreeGo(lower, x, c, upper, free, g, bc, slope, z, r, p []float64) float64 {
+	x, c, upper, free, g, bc, slope, z, r, p = x[:len(lower)], c[:len(lower)], upper[:len(lower)],
 		free[:len(lower)], g[:len(lower)], bc[:len(lower)], slope[:len(lower)], z[:len(lower)],
-		r[:len(lower)], p[:len(lower)], v[:len(lower)]
-	greatest := math.Inf(-1)
-	found := false
-	for i := 0; i < len(lower)-7; i += 8 {
+		r[:len(lower)], p[:len(lower)]
+	rr := [8]float64{}
+	for first := 0; first < len(lower)-63; first += 64 {
+		for i := first; i < first+8 && i < len(lower)-56; i++ {
+			rrLane := rr[i&7]
+			t := fmath.If(lower[i]-x[i] < c[i] && c[i] < upper[i]-x[i], 1, 0)
+			free[i] = t
+			t2 := g[i] + bc[i]
+			slope[i] = t2
+			z[i] = c[i]
+			t3 := float64(t * t2)
+			r[i] = t3
+			p[i] = -t3
+			rrLane += float64(t3 * t3)
+			t4 := fmath.If(lower[i+8]-x[i+8] < c[i+8] && c[i+8] < upper[i+8]-x[i+8], 1, 0)
+			free[i+8] = t4
+			t5 := g[i+8] + bc[i+8]
+			slope[i+8] = t5
+			z[i+8] = c[i+8]
+			t6 := float64(t4 * t5)
+			r[i+8] = t6
+			p[i+8] = -t6
+			rrLane += float64(t6 * t6)
+			t7 := fmath.If(lower[i+16]-x[i+16] < c[i+16] && c[i+16] < upper[i+16]-x[i+16], 1, 0)
+			free[i+16] = t7
+			t8 := g[i+16] + bc[i+16]
+			slope[i+16] = t8
+			z[i+16] = c[i+16]
+			t9 := float64(t7 * t8)
+			r[i+16] = t9
+			p[i+16] = -t9
+			rrLane += float64(t9 * t9)
+			t10 := fmath.If(lower[i+24]-x[i+24] < c[i+24] && c[i+24] < upper[i+24]-x[i+24], 1, 0)
+			free[i+24] = t10
+			t11 := g[i+24] + bc[i+24]
+			slope[i+24] = t11
+			z[i+24] = c[i+24]
+			t12 := float64(t10 * t11)
+			r[i+24] = t12
+			p[i+24] = -t12
+			rrLane += float64(t12 * t12)
+			t13 := fmath.If(lower[i+32]-x[i+32] < c[i+32] && c[i+32] < upper[i+32]-x[i+32], 1, 0)
+			free[i+32] = t13
+			t14 := g[i+32] + bc[i+32]
+			slope[i+32] = t14
+			z[i+32] = c[i+32]
+			t15 := float64(t13 * t14)
+			r[i+32] = t15
+			p[i+32] = -t15
+			rrLane += float64(t15 * t15)
+			t16 := fmath.If(lower[i+40]-x[i+40] < c[i+40] && c[i+40] < upper[i+40]-x[i+40], 1, 0)
+			free[i+40] = t16
+			t17 := g[i+40] + bc[i+40]
+			slope[i+40] = t17
+			z[i+40] = c[i+40]
+			t18 := float64(t16 * t17)
+			r[i+40] = t18
+			p[i+40] = -t18
+			rrLane += float64(t18 * t18)
+			t19 := fmath.If(lower[i+48]-x[i+48] < c[i+48] && c[i+48] < upper[i+48]-x[i+48], 1, 0)
+			free[i+48] = t19
+			t20 := g[i+48] + bc[i+48]
+			slope[i+48] = t20
+			z[i+48] = c[i+48]
+			t21 := float64(t19 * t20)
+			r[i+48] = t21
+			p[i+48] = -t21
+			rrLane += float64(t21 * t21)
+			t22 := fmath.If(lower[i+56]-x[i+56] < c[i+56] && c[i+56] < upper[i+56]-x[i+56], 1, 0)
+			free[i+56] = t22
+			t23 := g[i+56] + bc[i+56]
+			slope[i+56] = t23
+			z[i+56] = c[i+56]
+			t24 := float64(t22 * t23)
+			r[i+56] = t24
+			p[i+56] = -t24
+			rrLane += float64(t24 * t24)
+			rr[i&7] = rrLane
+		}
+	}
+	for i := len(lower) &^ 63; i < len(lower); i++ {
 		t := fmath.If(lower[i]-x[i] < c[i] && c[i] < upper[i]-x[i], 1, 0)
 		free[i] = t
 		t2 := g[i] + bc[i]
@@ -264,150 +341,49 @@ func directionFreeGo(lower, x, c, upper, free, g, bc, slope, z, r, p, v []float6
 		t3 := float64(t * t2)
 		r[i] = t3
 		p[i] = -t3
-		if !found {
-			greatest = fmath.Max(fmath.If(t == 0 && v[i] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		t4 := fmath.If(lower[i+1]-x[i+1] < c[i+1] && c[i+1] < upper[i+1]-x[i+1], 1, 0)
-		free[i+1] = t4
-		t5 := g[i+1] + bc[i+1]
-		slope[i+1] = t5
-		z[i+1] = c[i+1]
-		t6 := float64(t4 * t5)
-		r[i+1] = t6
-		p[i+1] = -t6
-		if !found {
-			greatest = fmath.Max(fmath.If(t4 == 0 && v[i+1] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		t7 := fmath.If(lower[i+2]-x[i+2] < c[i+2] && c[i+2] < upper[i+2]-x[i+2], 1, 0)
-		free[i+2] = t7
-		t8 := g[i+2] + bc[i+2]
-		slope[i+2] = t8
-		z[i+2] = c[i+2]
-		t9 := float64(t7 * t8)
-		r[i+2] = t9
-		p[i+2] = -t9
-		if !found {
-			greatest = fmath.Max(fmath.If(t7 == 0 && v[i+2] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		t10 := fmath.If(lower[i+3]-x[i+3] < c[i+3] && c[i+3] < upper[i+3]-x[i+3], 1, 0)
-		free[i+3] = t10
-		t11 := g[i+3] + bc[i+3]
-		slope[i+3] = t11
-		z[i+3] = c[i+3]
-		t12 := float64(t10 * t11)
-		r[i+3] = t12
-		p[i+3] = -t12
-		if !found {
-			greatest = fmath.Max(fmath.If(t10 == 0 && v[i+3] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		t13 := fmath.If(lower[i+4]-x[i+4] < c[i+4] && c[i+4] < upper[i+4]-x[i+4], 1, 0)
-		free[i+4] = t13
-		t14 := g[i+4] + bc[i+4]
-		slope[i+4] = t14
-		z[i+4] = c[i+4]
-		t15 := float64(t13 * t14)
-		r[i+4] = t15
-		p[i+4] = -t15
-		if !found {
-			greatest = fmath.Max(fmath.If(t13 == 0 && v[i+4] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		t16 := fmath.If(lower[i+5]-x[i+5] < c[i+5] && c[i+5] < upper[i+5]-x[i+5], 1, 0)
-		free[i+5] = t16
-		t17 := g[i+5] + bc[i+5]
-		slope[i+5] = t17
-		z[i+5] = c[i+5]
-		t18 := float64(t16 * t17)
-		r[i+5] = t18
-		p[i+5] = -t18
-		if !found {
-			greatest = fmath.Max(fmath.If(t16 == 0 && v[i+5] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		t19 := fmath.If(lower[i+6]-x[i+6] < c[i+6] && c[i+6] < upper[i+6]-x[i+6], 1, 0)
-		free[i+6] = t19
-		t20 := g[i+6] + bc[i+6]
-		slope[i+6] = t20
-		z[i+6] = c[i+6]
-		t21 := float64(t19 * t20)
-		r[i+6] = t21
-		p[i+6] = -t21
-		if !found {
-			greatest = fmath.Max(fmath.If(t19 == 0 && v[i+6] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-		t22 := fmath.If(lower[i+7]-x[i+7] < c[i+7] && c[i+7] < upper[i+7]-x[i+7], 1, 0)
-		free[i+7] = t22
-		t23 := g[i+7] + bc[i+7]
-		slope[i+7] = t23
-		z[i+7] = c[i+7]
-		t24 := float64(t22 * t23)
-		r[i+7] = t24
-		p[i+7] = -t24
-		if !found {
-			greatest = fmath.Max(fmath.If(t22 == 0 && v[i+7] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
+		rr[i&7] += float64(t3 * t3)
 	}
-	for i := len(lower) &^ 7; i < len(lower); i++ {
-		t := fmath.If(lower[i]-x[i] < c[i] && c[i] < upper[i]-x[i], 1, 0)
-		free[i] = t
-		t2 := g[i] + bc[i]
-		slope[i] = t2
-		z[i] = c[i]
-		t3 := float64(t * t2)
-		r[i] = t3
-		p[i] = -t3
-		if !found {
-			greatest = fmath.Max(fmath.If(t == 0 && v[i] != 0, 1, 0), greatest)
-			found = greatest == 1
-		}
-	}
-	return simd.Extreme(greatest)
+	return simd.Sum8(&rr)
 }
 
-// directionRr computes, in one sweep:
+// directionRr2 computes, in one sweep:
 //
 //	while inside and norm(r) > tolerance:
-func directionRr(r []float64) (rr float64) {
+func directionRr2(r []float64) (rr2 float64) {
 	n := len(r)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		rr = directionRr(r[:half])
-		rrRest := directionRr(r[half:])
-		return rr + rrRest
+		rr2 = directionRr2(r[:half])
+		rr2Rest := directionRr2(r[half:])
+		return rr2 + rr2Rest
 	case simd.AVX2 && n >= simd.Width:
-		return directionRrAVX2(n, &r[0])
+		return directionRr2AVX2(n, &r[0])
 	default:
-		return directionRrGo(r)
+		return directionRr2Go(r)
 	}
 }
 
-func directionRrGo(r []float64) float64 {
-	rr := [8]float64{}
+func directionRr2Go(r []float64) float64 {
+	rr2 := [8]float64{}
 	for first := 0; first < len(r)-63; first += 64 {
 		for i := first; i < first+8 && i < len(r)-56; i++ {
-			rrLane := rr[i&7]
-			rrLane += float64(r[i] * r[i])
-			rrLane += float64(r[i+8] * r[i+8])
-			rrLane += float64(r[i+16] * r[i+16])
-			rrLane += float64(r[i+24] * r[i+24])
-			rrLane += float64(r[i+32] * r[i+32])
-			rrLane += float64(r[i+40] * r[i+40])
-			rrLane += float64(r[i+48] * r[i+48])
-			rrLane += float64(r[i+56] * r[i+56])
-			rr[i&7] = rrLane
+			rr2Lane := rr2[i&7]
+			rr2Lane += float64(r[i] * r[i])
+			rr2Lane += float64(r[i+8] * r[i+8])
+			rr2Lane += float64(r[i+16] * r[i+16])
+			rr2Lane += float64(r[i+24] * r[i+24])
+			rr2Lane += float64(r[i+32] * r[i+32])
+			rr2Lane += float64(r[i+40] * r[i+40])
+			rr2Lane += float64(r[i+48] * r[i+48])
+			rr2Lane += float64(r[i+56] * r[i+56])
+			rr2[i&7] = rr2Lane
 		}
 	}
 	for i := len(r) &^ 63; i < len(r); i++ {
-		rr[i&7] += float64(r[i] * r[i])
+		rr2[i&7] += float64(r[i] * r[i])
 	}
-	return simd.Sum8(&rr)
+	return simd.Sum8(&rr2)
 }
 
 // directionBp computes, in one sweep:
@@ -652,15 +628,15 @@ func directionZGo(z, p, r, bp, next []float64, a float64) float64 {
 // directionP computes, in one sweep:
 //
 //	p = next'*next/(r'*r)*p - next
-func directionP(p, next []float64, nextnext, rr float64) {
+func directionP(p, next []float64, nextnext, rr2 float64) {
 	n := len(p)
 	next = next[:n]
-	t := nextnext / rr
+	t := nextnext / rr2
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionP(p[:half], next[:half], nextnext, rr)
-		directionP(p[half:], next[half:], nextnext, rr)
+		directionP(p[:half], next[:half], nextnext, rr2)
+		directionP(p[half:], next[half:], nextnext, rr2)
 	case simd.AVX2 && n >= simd.Width:
 		directionPAVX2(n, &p[0], &next[0], t)
 	default:
@@ -848,15 +824,15 @@ func directionSum4Go(g, bd, d, x, lower, upper []float64) (float64, float64) {
 //	x_new = x + alpha*d
 //	x_new = min(upper, max(lower, x_new))
 //	_moved = any(x_new != x)
-func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest2 float64) {
+func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest float64) {
 	n := len(upper)
 	lower, x, d, xNew = lower[:n], x[:n], d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2 = trialXNew(upper[:half], lower[:half], x[:half], d[:half], xNew[:half], alpha)
-		greatest2Rest := trialXNew(upper[half:], lower[half:], x[half:], d[half:], xNew[half:], alpha)
-		return fmath.Max(greatest2, greatest2Rest)
+		greatest = trialXNew(upper[:half], lower[:half], x[:half], d[:half], xNew[:half], alpha)
+		greatestRest := trialXNew(upper[half:], lower[half:], x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -866,31 +842,31 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest2 flo
 
 func trialXNewGo(upper, lower, x, d, xNew []float64, alpha float64) float64 {
 	lower, x, d, xNew = lower[:len(upper)], x[:len(upper)], d[:len(upper)], xNew[:len(upper)]
-	greatest2 := math.Inf(-1)
+	greatest := math.Inf(-1)
 	found := false
 	for i := 0; i < len(upper)-1; i += 2 {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], x[i]+float64(alpha*d[i])))
 		xNew[i] = t
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 		t2 := fmath.Min(upper[i+1], fmath.Max(lower[i+1], x[i+1]+float64(alpha*d[i+1])))
 		xNew[i+1] = t2
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
 	for i := len(upper) &^ 1; i < len(upper); i++ {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], x[i]+float64(alpha*d[i])))
 		xNew[i] = t
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 	}
-	return simd.Extreme(greatest2)
+	return simd.Extreme(greatest)
 }
 
 // slopeSum6 computes, in one sweep:
@@ -936,43 +912,43 @@ func slopeSum6Go(gNew, d, xNew, lower, upper []float64) float64 {
 	return simd.Sum8(&sum6)
 }
 
-// residualGreatest3 computes, in one sweep:
+// residualGreatest2 computes, in one sweep:
 //
 //	_residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
 //	max(abs(x), 1))
-func residualGreatest3(g, x, lower, upper []float64) (greatest3 float64) {
+func residualGreatest2(g, x, lower, upper []float64) (greatest2 float64) {
 	n := len(g)
 	x, lower, upper = x[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest3 = residualGreatest3(g[:half], x[:half], lower[:half], upper[:half])
-		greatest3Rest := residualGreatest3(g[half:], x[half:], lower[half:], upper[half:])
-		return fmath.Max(greatest3, greatest3Rest)
+		greatest2 = residualGreatest2(g[:half], x[:half], lower[:half], upper[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:], lower[half:], upper[half:])
+		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest3AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+		return residualGreatest2AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
-		return residualGreatest3Go(g, x, lower, upper)
+		return residualGreatest2Go(g, x, lower, upper)
 	}
 }
 
-func residualGreatest3Go(g, x, lower, upper []float64) float64 {
+func residualGreatest2Go(g, x, lower, upper []float64) float64 {
 	x, lower, upper = x[:len(g)], lower[:len(g)], upper[:len(g)]
-	greatest3 := math.Inf(-1)
+	greatest2 := math.Inf(-1)
 	for i := 0; i < len(g)-1; i += 2 {
 		t := -g[i]
-		greatest3 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
-			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest2 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 		t2 := -g[i+1]
-		greatest3 = fmath.Max(float64(math.Abs(fmath.If(t2 < 0 && x[i+1] <= lower[i+1] ||
-			t2 > 0 && upper[i+1] <= x[i+1], 0, t2))*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
+		greatest2 = fmath.Max(float64(math.Abs(fmath.If(t2 < 0 && x[i+1] <= lower[i+1] ||
+			t2 > 0 && upper[i+1] <= x[i+1], 0, t2))*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
 	}
 	for i := len(g) &^ 1; i < len(g); i++ {
 		t := -g[i]
-		greatest3 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
-			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest2 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
-	return simd.Extreme(greatest3)
+	return simd.Extreme(greatest2)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
@@ -983,7 +959,7 @@ var Kernels = []simd.Kernel{
 	{Name: "directionBc", Go: directionBcGo, AVX2: directionBcAVX2},
 	{Name: "directionGc", Go: directionGcGo, AVX2: directionGcAVX2},
 	{Name: "directionFree", Go: directionFreeGo, AVX2: directionFreeAVX2},
-	{Name: "directionRr", Go: directionRrGo, AVX2: directionRrAVX2},
+	{Name: "directionRr2", Go: directionRr2Go, AVX2: directionRr2AVX2},
 	{Name: "directionBp", Go: directionBpGo, AVX2: directionBpAVX2},
 	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
 	{Name: "directionZp", Go: directionZpGo, AVX2: directionZpAVX2},
@@ -995,5 +971,5 @@ var Kernels = []simd.Kernel{
 	{Name: "directionSum4", Go: directionSum4Go, AVX2: directionSum4AVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 	{Name: "slopeSum6", Go: slopeSum6Go, AVX2: slopeSum6AVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

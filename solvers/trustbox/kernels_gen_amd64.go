@@ -19,10 +19,10 @@ func directionBcAVX2(n0 int, a0, a1 *float64)
 func directionGcAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
 //go:noescape
-func directionFreeAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64) (r0 float64)
+func directionFreeAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64) (r0 float64)
 
 //go:noescape
-func directionRrAVX2(n0 int, a0 *float64) (r0 float64)
+func directionRr2AVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
 func directionBpAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
@@ -58,4 +58,4 @@ func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 func slopeSum6AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func residualGreatest3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func residualGreatest2AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

@@ -23,11 +23,11 @@ func directionGcAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionFreeAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+func directionFreeAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionRrAVX2(_ int, _ *float64) (r0 float64) {
+func directionRr2AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -75,6 +75,6 @@ func slopeSum6AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest2AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -132,14 +132,14 @@ func (m *method) Direction(w *solvers.Work) {
 	// z = c
 	// r = free .* slope
 	// p = -r
-	// inside = t < radius/norm(v) or any(free == 0 and v != 0)
-	greatest := directionFree(w.Lower, w.X, m.c, w.Upper, m.free, w.G, m.Bc, m.slope, m.z, m.r, m.p, m.v)
-	inside := fmath.If(t < m.radius/math.Sqrt(vv) || greatest > 0, 1, 0)
+	// inside = norm(r) > 0
+	rr := directionFree(w.Lower, w.X, m.c, w.Upper, m.free, w.G, m.Bc, m.slope, m.z, m.r, m.p)
+	inside := fmath.If(math.Sqrt(rr) > 0, 1, 0)
 	// while inside and norm(r) > tolerance:
-	var rr float64
+	var rr2 float64
 	for {
-		rr = directionRr(m.r)
-		if inside == 0 || !(tolerance < math.Sqrt(rr)) || !(rounds2 < m.maxRounds) {
+		rr2 = directionRr2(m.r)
+		if inside == 0 || !(tolerance < math.Sqrt(rr2)) || !(rounds2 < m.maxRounds) {
 			break
 		}
 		rounds2++
@@ -150,7 +150,7 @@ func (m *method) Direction(w *solvers.Work) {
 		pBp := directionBp(m.free, m.hessianp, m.Bp, m.p)
 		bend = pBp
 		// a = r'*r/bend
-		a := rr / bend
+		a := rr2 / bend
 		// inside = bend > 0 and norm(z + a*p) < radius
 		sum := directionSum(m.z, m.p, a)
 		inside = fmath.If(bend > 0 && math.Sqrt(sum) < m.radius, 1, 0)
@@ -166,9 +166,9 @@ func (m *method) Direction(w *solvers.Work) {
 		// r = next
 		nextnext := directionZ(m.z, m.p, m.r, m.Bp, m.next, a)
 		// p = next'*next/(r'*r)*p - next
-		directionP(m.p, m.next, nextnext, rr)
+		directionP(m.p, m.next, nextnext, rr2)
 	}
-	if inside != 0 && tolerance < math.Sqrt(rr) {
+	if inside != 0 && tolerance < math.Sqrt(rr2) {
 		w.Caps++
 	}
 	// d = min(max(z, lower - x), upper - x)
@@ -209,8 +209,8 @@ func (m *method) Trial(w *solvers.Work) {
 	// x_new = x + alpha*d
 	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
-	greatest2 := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = greatest2 > 0
+	greatest := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest > 0
 }
 
 func (m *method) Accept(w *solvers.Work) {
@@ -226,7 +226,7 @@ func (m *method) Slope(w *solvers.Work) {
 
 func (m *method) Reject(w *solvers.Work) {
 	// radius = norm(d)/4
-	dd := directionRr(w.D)
+	dd := directionRr2(w.D)
 	m.radius = float64(0.25 * math.Sqrt(dd))
 }
 
@@ -236,13 +236,13 @@ func (m *method) Update(w *solvers.Work) {
 	// if ratio < 1/4:
 	if ratio < 0.25 {
 		// radius = norm(d)/2
-		dd2 := directionRr(w.D)
+		dd2 := directionRr2(w.D)
 		m.radius = float64(0.5 * math.Sqrt(dd2))
 	}
 	// if ratio > 3/4:
 	if ratio > 0.75 {
 		// radius = max(radius, 4*norm(d))
-		dd3 := directionRr(w.D)
+		dd3 := directionRr2(w.D)
 		m.radius = fmath.Max(m.radius, float64(4*math.Sqrt(dd3)))
 	}
 }
@@ -250,6 +250,6 @@ func (m *method) Update(w *solvers.Work) {
 func (m *method) Residual(w *solvers.Work) {
 	// _residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
 	// max(abs(x), 1))
-	greatest3 := residualGreatest3(w.G, w.X, w.Lower, w.Upper)
-	w.Residual = greatest3
+	greatest2 := residualGreatest2(w.G, w.X, w.Lower, w.Upper)
+	w.Residual = greatest2
 }

@@ -72,7 +72,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "trust-box",
 	Doc: "A trust region for bounds, which goes from a projected Cauchy point by conjugate " +
 		"gradients on the free unknowns. It needs only products with the Hessian.",
-	Hash:   "63529204f6d6a9c3",
+	Hash:   "39b8177f122f6cc6",
 	Traits: traits,
 	Params: []solvers.Param{
 		{

@@ -121,6 +121,9 @@ func (m *Method) standAt(w *solvers.Work) {
 	m.oracle, m.prober, m.probes, m.residuals = w.Oracle, w.Oracle, nil, w.Count
 	m.Vars["k"], m.Vars["x"], m.Vars["g"] = Scalar(w.K), Vector(w.X), Vector(w.G)
 	m.Vars["f"], m.Vars["F"] = Scalar(w.Smooth), Scalar(w.F)
+	if m.spec.LooksBack {
+		m.Vars["f_old"] = Scalar(w.SmoothOld)
+	}
 	for _, name := range m.asked {
 		delete(m.Vars, name)
 	}

@@ -12,13 +12,11 @@ params:
 state:
   H: {shape: symmetric, start: I, doc: estimate of the inverse Hessian}
   updates: {shape: scalar, start: 0}
-  last_decrease: {shape: scalar, start: norm(g)/2}
 direction: |
   d = -H*g
-step: min(1, -2.02*last_decrease/(g'*d)) if first_trial == interpolated and last_decrease > 0 else 1/norm(d) if k == 0 else 1
+step: (1 if first_trial == unit or f == f_old else min(1, 2.02*(f - f_old)/(g'*d))) if k > 0 else 1/norm(d) if first_trial == unit else min(1, 1.01/norm(d))
 search: strong-wolfe
 update: |
-  last_decrease = f - f_new
   curved = y'*s > skip*norm(s)*norm(y)
   if curved:
     if updates == 0 and h0 == scaled:

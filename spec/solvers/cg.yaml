@@ -6,6 +6,7 @@ params:
   coefficient:
     choices: [polak-ribiere-plus, polak-ribiere, fletcher-reeves, hestenes-stiefel, dai-yuan]
     doc: the formula for the last direction's weight in the next
+  period: {default: 0, integer: true, min: 0, doc: it starts afresh along -g after every so many steps; 0 is never}
   c2: {default: 0.1, above: 0, below: 1, doc: share of the slope that a step may leave}
 state:
   p: {shape: vector, start: 0, doc: the last direction}
@@ -13,14 +14,13 @@ state:
   gain: {shape: scalar, start: 0, doc: first-order decrease of the last step}
 direction: |
   q = b*p - g
-  d = q if g'*q < 0 else -g
+  d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
 step: 1/norm(d) if k == 0 else gain/(g'*d)
 search: strong-wolfe
 update: |
   b = (max((g_new'*y)/(g'*g), 0) if coefficient == polak-ribiere-plus else
        (g_new'*y)/(g'*g) if coefficient == polak-ribiere else
        (g_new'*g_new)/(g'*g) if coefficient == fletcher-reeves else
-       0 if y'*d == 0 else
        (g_new'*y)/(y'*d) if coefficient == hestenes-stiefel else (g_new'*g_new)/(y'*d))
   p = d
   gain = alpha*(g'*d)
@@ -32,7 +32,7 @@ properties:
     claim: abs(g_new'*d) <= c2*abs(g'*d) if search == strong-wolfe else search != wolfe or g_new'*d >= c2*(g'*d)
   recurrence:
     optional: true
-    claim: p == d and (d == q or d == -g and g'*q >= 0)
+    claim: p == d and (d == q or d == -g and (g'*q >= 0 or period > 0))
     where: |
       q = old(b)*old(p) - g
   polak-ribiere:

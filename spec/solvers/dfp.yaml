@@ -7,7 +7,6 @@ params:
   # DFP corrects a poor H slowly unless its searches are close to exact.
   c2: {default: 0.1}
 update: |
-  last_decrease = f - f_new
   curved = y'*s > skip*norm(s)*norm(y)
   if curved:
     if updates == 0 and h0 == scaled:

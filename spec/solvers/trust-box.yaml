@@ -32,7 +32,7 @@ direction:
     z = c
     r = free .* slope
     p = -r
-    inside = t < radius/norm(v) or any(free == 0 and v != 0)
+    inside = norm(r) > 0
     while inside and norm(r) > tolerance:
       Bp = free .* (hessian*p)
       bend = p'*Bp

@@ -58,7 +58,8 @@ int main(void) {
     messages = fdopen(dup(STDOUT_FILENO), "w");
     dup2(STDERR_FILENO, STDOUT_FILENO);
     say("{\"type\":\"hello\",\"protocol\":1,\"control\":\"observed\",\"bounds\":true,\"gradient\":true,\"version\":\"L-BFGS-B 3.0\"}");
-    receive_problem();
+    if (!receive()) return 0;
+    take_problem();
     if (problem.l1 > 0) refuse("it cannot handle an L1 term");
     prepare();
     prepare_objective();

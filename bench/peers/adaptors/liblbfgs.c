@@ -89,7 +89,8 @@ int main(void) {
     /* The library cannot tell its version, so the build defines it. */
     say("{\"type\":\"hello\",\"protocol\":1,\"control\":\"observed\",\"kinds\":[\"function\",\"linear\"],"
         "\"version\":\"liblbfgs %s, loss by cc %s -O3 -march=native\"}", PACKAGE_VERSION, __VERSION__);
-    receive_problem();
+    if (!receive()) return 0;
+    take_problem();
     prepare_objective();
     double *x = lbfgs_malloc(problem.n);
     if (!x) die("lbfgs_malloc");

@@ -65,7 +65,8 @@ static void solve(double *x) {
 int main(void) {
     say("{\"type\":\"hello\",\"protocol\":1,\"control\":\"tolerance\",\"kinds\":[\"linear\"],"
         "\"version\":\"LIBLINEAR %d.%d\"}", liblinear_version / 100, liblinear_version % 100);
-    receive_problem();
+    if (!receive()) return 0;
+    take_problem();
     choose();
     set_print_string_function(count);
     double began = now();

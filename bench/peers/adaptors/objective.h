@@ -1,13 +1,5 @@
 /* The objective that optbench lends, and the account of a solve, for observed peers in C. It follows peer.h. */
 
-/* ask has optbench write f(x), and then its gradient, to the n+1 values of fg. */
-static void ask(double *x, double *fg) {
-    transfer("x", x, problem.n * sizeof *x, 1);
-    say("{\"type\":\"evaluate\"}");
-    if (!receive()) exit(1);
-    transfer("fg", fg, (problem.n + 1) * sizeof *fg, 0);
-}
-
 /* The tape keeps optbench's answers as records of x, f and g, so that a solve
    that is repeated runs without a pipe or a change of process. */
 enum { TAPE_VALUES = 1 << 23, TAPE_MAX_N = 1024 };

@@ -95,8 +95,8 @@ static struct {
     int32_t *columns;
 } problem;
 
-static void receive_problem(void) {
-    if (!receive()) exit(0);
+/* take_problem reads the last message, which is a problem. */
+static void take_problem(void) {
     problem.seed = fmod(number("seed", 1), UINT32_MAX);
     problem.n = number("n", 0);
     problem.penalised = number("penalised", 0);
@@ -117,4 +117,12 @@ static void receive_problem(void) {
         problem.columns = load("columns", cells, sizeof(int32_t));
     }
     problem.values = load("values", cells, sizeof(double));
+}
+
+/* ask has optbench write f(x), and then its gradient, to the n+1 values of fg. */
+static void ask(const double *x, double *fg) {
+    transfer("x", (double *)x, problem.n * sizeof *x, 1);
+    say("{\"type\":\"evaluate\"}");
+    if (!receive()) exit(1);
+    transfer("fg", fg, (problem.n + 1) * sizeof *fg, 0);
 }

@@ -1,7 +1,6 @@
-// Command gonum writes the trace of gonum's BFGS or L-BFGS on Rosenbrock's function.
+// Command gonum writes the trace of one of gonum's methods on Rosenbrock's function.
 //
-//	go run . bfgs | optbench check --solver bfgs --set c1=0 --trace -
-//	go run . lbfgs | optbench check --solver lbfgs --set c1=0 --set memory=15 --trace -
+//	go run . bfgs | optbench identify -
 package main
 
 import (
@@ -27,9 +26,9 @@ func (recorder) Record(at *optimize.Location, op optimize.Operation, _ *optimize
 }
 
 func main() {
-	methods := map[string]optimize.Method{"bfgs": &optimize.BFGS{}, "lbfgs": &optimize.LBFGS{}}
+	methods := map[string]optimize.Method{"bfgs": &optimize.BFGS{}, "lbfgs": &optimize.LBFGS{}, "cg": &optimize.CG{}}
 	if len(os.Args) != 2 || methods[os.Args[1]] == nil {
-		log.Fatal("usage: gonum bfgs|lbfgs")
+		log.Fatal("usage: gonum bfgs|lbfgs|cg")
 	}
 	var f functions.ExtendedRosenbrock
 	settings := &optimize.Settings{GradientThreshold: 1e-9, Recorder: recorder{}}

@@ -1,6 +1,6 @@
 """Write the trace of one of SciPy's methods, BFGS by default, on Rosenbrock's function.
 
-python record.py BFGS | optbench check --solver bfgs --set h0=identity --trace -
+python record.py BFGS | optbench identify -
 """
 
 import json
@@ -13,7 +13,7 @@ from scipy.optimize import minimize, rosen, rosen_der, rosen_hess
 
 def main() -> None:
     method = sys.argv[1] if sys.argv[1:] else "BFGS"
-    hessian = None if method == "BFGS" else rosen_hess
+    hessian = None if method in ("BFGS", "L-BFGS-B", "CG") else rosen_hess
 
     def record(x: NDArray[np.float64]) -> None:
         line = {"x": x.tolist(), "f": rosen(x), "g": rosen_der(x).tolist()}

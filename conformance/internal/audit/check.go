@@ -65,6 +65,8 @@ const SameBits = "AVX2 equals portable Go"
 
 // Subject is an implementation, and the spec that it is held to.
 type Subject struct {
+	// Name is what reports call an implementation that has no Formulas. It may be empty.
+	Name string
 	// Spec is what the implementation claims to do, with the parameters in Set.
 	Spec *spec.Solver
 	Set  map[string]any
@@ -77,6 +79,14 @@ type Subject struct {
 	Kernels []simd.Kernel
 }
 
+// Outside is a solver in another process. It can be given only a limit on the iterations, of at
+// least 1, and told by Tol whether to use its own convergence test. An Observer slows it greatly.
+// It may refuse a kind of problem, with an error that is errors.ErrUnsupported.
+type Outside interface {
+	solvers.Solver
+	Outside()
+}
+
 // Options tune a check. The zero value asks for all of it.
 type Options struct {
 	// Quick takes a few small problems from each layer.
@@ -87,7 +97,7 @@ type Options struct {
 
 // name is what reports call the implementation.
 func (s Subject) name() string {
-	return cmp.Or(s.Formulas, &spec.Solver{Name: "the solver"}).Name
+	return cmp.Or(s.Formulas, &spec.Solver{Name: cmp.Or(s.Name, "the solver")}).Name
 }
 
 // Check is one check of a subject.
@@ -103,6 +113,8 @@ type Check struct {
 	FailFast bool
 	// Memo, when set, keeps what depends only on Spec, from one check of it to the next.
 	Memo *sync.Map
+	// Outside says that the implementation is one.
+	Outside bool
 	// Runs holds the records of each solve whose steps were judged at Values, unless FailFast is set.
 	Runs [][]*trace.Record
 }
@@ -136,7 +148,8 @@ func New(subject Subject, options Options, drivers map[solvers.Driver]Driver) (c
 	if c.Values, err = solvers.Resolve(c.Spec.Params, set); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Spec.Name, err)
 	}
-	_, err = c.Solver(c.Values)
+	solver, err := c.Solver(c.Values)
+	_, c.Outside = solver.(Outside)
 	return c, err
 }
 

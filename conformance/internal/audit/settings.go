@@ -10,6 +10,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
+	"github.com/optbench/optbench/spec/formula"
 )
 
 // Setting is a spec's parameters, and the change that made them.
@@ -53,7 +54,7 @@ func Variations(s *spec.Solver, base solvers.Values, other *spec.Solver, seed ui
 		mixed[i].Values = maps.Clone(base)
 	}
 	for _, p := range s.Params {
-		if !Settable(other, p.Name) || p.Dormant {
+		if !Settable(other, p.Name) || p.Dormant || cutOff(p, s, other) {
 			continue
 		}
 		var found []Setting
@@ -71,4 +72,17 @@ func Variations(s *spec.Solver, base solvers.Values, other *spec.Solver, seed ui
 		}
 	}
 	return append(settings, mixed...)
+}
+
+// cutOff reports whether p selects among variants, and other has inherited it but replaced the formulas that do so.
+// A mutant keeps the hash of its spec, and is not excused.
+func cutOff(p solvers.Param, s, other *spec.Solver) bool {
+	reads := func(s *spec.Solver) (found bool) {
+		for _, block := range s.Blocks {
+			found = found || slices.ContainsFunc(block.Body, func(t *formula.Stmt) bool { return t.Reads(p.Name) })
+		}
+		return found
+	}
+	selects := p.Choices != nil || p.Integer && p.Default == 0
+	return selects && s.Reads(p.Name) && !reads(other) && (s.Hash != other.Hash || !reads(s))
 }

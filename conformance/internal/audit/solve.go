@@ -54,6 +54,8 @@ type Run struct {
 	// lie is the first way in which the solver's account was untrue.
 	lie   error
 	steps int
+	// unwatched says that the solver had no observer.
+	unwatched bool
 }
 
 // Change alters a solve's problem and settings.
@@ -74,7 +76,7 @@ func Solve(ctx context.Context, solver solvers.Solver, c Case, s solvers.Setting
 	sinceStep := 0
 	p := c.Problem(func() {
 		r.Calls++
-		if sinceStep++; sinceStep > callsPerStep {
+		if sinceStep++; sinceStep > callsPerStep && (!r.unwatched || sinceStep > callsPerStep+100*s.MaxIter) {
 			panic(Breach(fmt.Sprintf("the solver made %d evaluations without taking a step or stopping", callsPerStep)))
 		}
 	})
@@ -91,6 +93,9 @@ func Solve(ctx context.Context, solver solvers.Solver, c Case, s solvers.Setting
 			return r.lie
 		}
 		return observer(it)
+	}
+	if _, outside := solver.(Outside); outside && observer == nil {
+		s.Observer, r.unwatched = nil, true
 	}
 	start := slices.Clone(c.Start)
 	if r.Result, r.Err = solver.Solve(ctx, p, start, s); r.Err != nil {
@@ -116,13 +121,14 @@ func (r *Run) observe(c Case, it *solvers.Iterate) {
 }
 
 func (r *Run) review(c Case, s solvers.Settings) {
-	r.expect(fmath.AllFinite(r.X) || c.Start == nil, "the result's x is not finite, or is the caller's own start slice")
+	// A peer that has failed need not keep a good point.
+	r.expect(fmath.AllFinite(r.X) || c.Start == nil || r.unwatched && !r.Status.Success(), "the result's x is not finite, or is the caller's own start slice")
 	r.expect(!c.Counted || r.Evaluations == r.Calls, "the solver counted %d evaluations, and made %d", r.Evaluations, r.Calls)
 	r.expect(r.Status != solvers.IterationLimit || r.Iterations == s.MaxIter, "%s after %d of %d iterations", r.Status, r.Iterations, s.MaxIter)
 	r.expect(r.Status != solvers.Converged || s.Tol > 0, "converged with the test turned off")
 	r.expect(r.Status != solvers.TargetReached || s.Target != nil && r.F <= *s.Target, "a target was reported that was not reached")
-	r.expect(!r.Status.Success() || fmath.Finite(r.F) && fmath.AllFinite(r.G), "%s with a value or gradient that is not finite", r.Status)
-	if len(r.Path) == 0 && r.Status == solvers.NonFinite {
+	r.expect(!r.Status.Success() || fmath.Finite(r.F) && fmath.AllFinite(r.G), "the solver says %s, with a value or gradient that is not finite", r.Status)
+	if r.unwatched || len(r.Path) == 0 && r.Status == solvers.NonFinite {
 		return
 	}
 	if r.expect(len(r.Path) > 0 && r.Iterations == r.steps, "%d iterations were counted, and the observer saw %d points", r.Iterations, len(r.Path)); r.lie == nil {
@@ -166,7 +172,7 @@ func (r *Run) Fault() error {
 
 // SamePath reports whether both runs visited the same points.
 func (r *Run) SamePath(other *Run) bool {
-	return slices.EqualFunc(r.Path, other.Path, func(a, b *trace.Record) bool { return slices.Equal(a.X, b.X) })
+	return slices.Equal(r.X, other.X) && slices.EqualFunc(r.Path, other.Path, func(a, b *trace.Record) bool { return slices.Equal(a.X, b.X) })
 }
 
 // Recording is a solve's trace as it is made.

@@ -18,7 +18,7 @@ func (e *exam) startAtAnswer() {
 	}
 	for _, problem := range problems {
 		a := e.solve(problem, nil)
-		e.expect(a.Status == solvers.Converged && a.Iterations == 0, problem, a, "converged after 0 iterations")
+		e.expect(e.ends(a) && a.Iterations == 0, problem, a, "converged after 0 iterations")
 	}
 }
 
@@ -28,8 +28,14 @@ func (e *exam) limits() {
 		problem, hard = e.easy, false
 	}
 	for limit := range 4 {
+		if limit == 0 && e.Outside {
+			continue
+		}
 		a := e.solve(problem, func(s *solvers.Settings) { s.MaxIter = limit })
 		e.expect(a.Status == solvers.IterationLimit || !hard && optimal(problem, a), problem, a, fmt.Sprintf("%s after %d", solvers.IterationLimit, limit))
+	}
+	if e.Outside {
+		return
 	}
 	target := 0.999 * problem.Objective(problem.Start)
 	a := e.solve(problem, func(s *solvers.Settings) { s.Target = &target })
@@ -93,6 +99,9 @@ func (e *exam) tolerances() {
 		problem := e.easy.Plus(offset)
 		a := e.solve(problem, nil)
 		e.expect(optimal(problem, a), problem, a, "the same optimum as without the offset")
+	}
+	if e.Outside {
+		return
 	}
 	// The optimum is F = 0 at x = 0, so rounding sets no floor.
 	problem := e.family().quadratic(0, 0, 0, 0).From(1, -2, 3, 1)

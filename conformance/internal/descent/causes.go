@@ -22,6 +22,8 @@ type symptoms struct {
 	highest float64
 	// misplaced describes the first gradient that seems to belong to another point.
 	misplaced string
+	// lastStep is the one before presentStep.
+	lastStep, presentStep []float64
 	// unmet holds the search's conditions that some step has failed.
 	unmet struct{ decrease, weak, own bool }
 }
@@ -33,6 +35,7 @@ func (f *follower) examine() {
 		return
 	}
 	step := floats.SubTo(make([]float64, len(f.at.X)), f.to.X, f.at.X)
+	f.lastStep, f.presentStep = f.presentStep, step
 	first, last, change := floats.Dot(f.at.G, step), floats.Dot(f.to.G, step), f.to.F-f.at.F
 	slope, miss, unit := max(math.Abs(first), math.Abs(last)), math.Abs(change-(first+last)/2), f.report.Precision().Unit
 	f.highest = max(f.highest, math.Abs(f.at.F))
@@ -70,6 +73,8 @@ func (f *follower) directionCause(found match) string {
 		return where + " goes uphill, just after a search that ended without meeting its conditions; the solver may have kept a gradient that belongs to another point, one of that search's trials"
 	case plain && uphill > 0 && !(specs > 0):
 		return where + " goes uphill, and the spec's goes down"
+	case f.lastStep != nil && cosine(f.at.X, f.to.X, f.lastStep) > parallel:
+		return where + " goes on along the line of the one before; the trace may list the points within a search as iterates"
 	case plain && uphill < -parallel && !(specs < -parallel):
 		return where + ` follows -g, as if the solver had forgotten its state; a trace says so with "restarted"`
 	}

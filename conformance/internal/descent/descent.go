@@ -32,7 +32,9 @@ var Driver = audit.Driver{
 	},
 	Follow: func(s *spec.Solver, values solvers.Values, report *evidence.Report, survey *audit.Survey) audit.Follower {
 		f := newFollower(s, values, report)
-		f.survey = survey
+		if f.survey = survey; survey != nil && survey.Persist && s.Block("reject") == nil {
+			f.machines, f.methods = f.machines[:1], f.methods[:1]
+		}
 		return f.follow
 	},
 }
@@ -158,14 +160,26 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 		return follow(rec)
 	}, c.Spec, true))
 	switch err := a.Fault(); {
-	case errors.Is(err, errSettled):
+	case errors.Is(err, errSettled), c.refused(err):
 	case err != nil:
 		c.Report.Result(evidence.Problems, evidence.TrueAccount).Fail(evidence.Failure{Problem: f.problem, Message: err.Error()})
+	case c.Outside:
+		// It may have stopped by a test that cannot be turned off.
 	case a.Status == solvers.SearchFailed, a.Status == solvers.NonFinite, a.Status == solvers.NoProgress && a.Iterations == 0:
 		f.finish(recorder.Calls)
 	case !f.unclaimed && a.Status == solvers.NoProgress && problem.Residual(a.X) > 1e-3*problem.Residual(problem.First()):
 		f.judgeStandstill(recorder.Calls)
 	}
+}
+
+// refused reports whether an outside solver has declined a problem, which leaves the verdict undecided.
+func (c *checker) refused(err error) bool {
+	if !c.Outside || !errors.Is(err, errors.ErrUnsupported) {
+		return false
+	}
+	c.Report.Result(evidence.Problems, "takes an L1 term or bounds if the spec does")
+	c.Report.Remark("it refused some problems: %s", strings.TrimPrefix(err.Error(), errors.ErrUnsupported.Error()+": "))
+	return true
 }
 
 // original returns every point at which the spec itself has the objective evaluated, end to end.

@@ -46,6 +46,8 @@ type follower struct {
 	initial map[string]interp.Value
 	// at is the iterate that the step starts from, and to the one that it reaches.
 	at, to *trace.Record
+	// before is f at the iterate before at.
+	before float64
 	// step counts all steps, and k those since the state was at its start.
 	step, k int
 	// unsure is set by a branch that rounding could decide, until a step is confirmed.
@@ -78,7 +80,7 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 	}
 	switch {
 	case f.at == nil:
-		f.at = rec
+		f.at, f.before = rec, rec.F
 		if f.terms, err = termsOf(rec, f.spec.Bounds); err == nil {
 			f.firstGradient = floats.Norm(rec.G, 2) + floats.Norm(f.l1, 2)
 			f.start()
@@ -93,7 +95,7 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 	if f.judgeStep(); f.lacking() != nil {
 		return f.lacking()
 	}
-	f.at = rec
+	f.at, f.before = rec, f.at.F
 	f.k++
 	return nil
 }
@@ -175,7 +177,7 @@ func (f *follower) each(run func(i int, m *interp.Method)) {
 
 func (f *follower) work(oracle solvers.Oracle) *solvers.Work {
 	return &solvers.Work{
-		K: float64(f.k), X: f.at.X, G: f.at.G, Smooth: f.at.F, F: f.whole(f.at.Point),
+		K: float64(f.k), X: f.at.X, G: f.at.G, SmoothOld: f.before, Smooth: f.at.F, F: f.whole(f.at.Point),
 		L1: f.l1, Lower: f.box.Lower, Upper: f.box.Upper, Count: len(f.replay(nil).Residuals()), Oracle: oracle,
 	}
 }

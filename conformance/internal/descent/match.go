@@ -104,6 +104,10 @@ func (f *follower) refine(got []float64, alpha float64) (m match, flat bool) {
 		for j, tol := range m.Tol {
 			// A coordinate that stopped at 0, or at a bound, says nothing of the length.
 			lower, upper := f.box.Range(j)
+			if f.survey != nil && f.survey.Persist {
+				// Equal weights make the miss a smooth function of the parameters.
+				tol = 1e-9 * m.Length
+			}
 			slope := (m.Want[j] - shorter.Data[j]) / chord / tol
 			if got[j] == 0 || got[j] == lower || got[j] == upper || !(math.Abs(slope) > 0) {
 				continue

@@ -53,6 +53,9 @@ func (c *checker) checkProblems(ctx context.Context) {
 	}
 	if c.Quick {
 		parts = parts[:3]
+	} else if c.Outside {
+		parts = parts[:len(parts)-1]
+		c.Report.Remark("a peer cannot be given a tolerance, a target, a limit of 0, a cancellation or an invalid request, so those were not tried")
 	}
 	for _, part := range parts {
 		if c.Wants(evidence.Problems) && ctx.Err() == nil {
@@ -96,6 +99,9 @@ func (e *exam) solve(problem objectives.Case, change func(*solvers.Settings)) *a
 			cancel()
 		}
 	})
+	if e.refused(a.Err) {
+		return a
+	}
 	if account := e.Report.Result(evidence.Problems, evidence.TrueAccount); a.Fault() != nil {
 		account.Fail(evidence.Failure{Problem: problem.Name, Message: a.Fault().Error()})
 	} else {
@@ -112,7 +118,8 @@ func (e *exam) expect(holds bool, problem objectives.Case, a *audit.Run, want st
 		e.result().Passed++
 	default:
 		e.result().Fail(evidence.Failure{Problem: problem.Name, Message: "the solve ended wrongly", Want: want,
-			Got: fmt.Sprintf("%s after %d iterations, at F = %s with a residual of %.2g", a.Status, a.Iterations, evidence.Number(a.F), problem.Residual(a.X))})
+			Cause: fmt.Sprintf("it fails the test %q: on %s it ends as %s, and the right end is: %s", e.part, problem.Name, a.Status, want),
+			Got:   fmt.Sprintf("%s after %d iterations, at F = %s with a residual of %.2g", a.Status, a.Iterations, evidence.Number(a.F), problem.Residual(a.X))})
 	}
 }
 
@@ -130,6 +137,11 @@ func optimal(problem objectives.Case, a *audit.Run) bool {
 	return problem.Residual(a.X) <= 1e-3*max(problem.Residual(problem.First()), 1)
 }
 
+// ends reports whether a solve has stopped as it should at an optimum. A peer need not say why it has.
+func (e *exam) ends(a *audit.Run) bool {
+	return a.Status == solvers.Converged || e.Outside && a.Status == solvers.NoProgress
+}
+
 // honest demands optimality only of a solve that claims it.
 func (e *exam) honest(problem objectives.Case, a *audit.Run) {
 	e.expect(!a.Status.Success() || optimal(problem, a), problem, a, "no success away from the optimum")
@@ -138,7 +150,7 @@ func (e *exam) honest(problem objectives.Case, a *audit.Run) {
 // converges reports whether the solver does, which it must if it has a search.
 func (e *exam) converges(problem objectives.Case) bool {
 	a := e.solve(problem, nil)
-	solved := a.Status == solvers.Converged && optimal(problem, a)
+	solved := e.ends(a) && optimal(problem, a)
 	if e.steered {
 		e.expect(solved, problem, a, "converged, at the optimum")
 	} else {

@@ -53,7 +53,7 @@ func (f *follower) lengthFits(first []float64, found match) bool {
 // needsState reports whether the spec's starting state would have given another step.
 func (f *follower) needsState(first []float64, found match) bool {
 	fresh := newFollower(f.spec, f.values, &evidence.Report{Single: f.report.Single})
-	fresh.at, fresh.to, fresh.terms, fresh.firstGradient = f.at, f.to, f.terms, f.firstGradient
+	fresh.at, fresh.to, fresh.before, fresh.terms, fresh.firstGradient = f.at, f.to, f.before, f.terms, f.firstGradient
 	fresh.start()
 	fresh.k = f.k
 	if fresh.direct(f.to.Probes); fresh.lost {

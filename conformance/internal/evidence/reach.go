@@ -37,7 +37,10 @@ func (r *Report) Watch(s *spec.Solver, machines interp.Ensemble) {
 	m.Branched = func(choice *formula.Expr, went interp.Value) {
 		w := r.branches[choice]
 		if w == nil {
-			settled := settledByParameters(s, m, choice)
+			// The watched machine must evaluate no more than its shadows do.
+			aside := interp.NewMachine(s, nil)
+			aside.Vars = m.Vars
+			settled := settledByParameters(s, aside, choice)
 			w = &ways{settled, settled}
 			r.branches[choice] = w
 		}
@@ -67,6 +70,27 @@ func (r *Report) Stored(entries, room int) {
 	r.stored, r.room = max(r.stored, entries), min(cmp.Or(r.room, room), room)
 }
 
+// Unreached says, of each choice that has gone only one way, what it never did.
+func (r *Report) Unreached() map[Formula]string {
+	// A function's choices are copied to each place that calls it.
+	all, never := map[Formula]ways{}, map[Formula]string{}
+	for choice, w := range r.branches {
+		place := *Cite(choice, choice.Pos)
+		went := ways{w.yes || all[place].yes, w.no || all[place].no}
+		switch all[place] = went; {
+		case went.yes && went.no:
+			delete(never, place)
+		case choice.Shape == formula.Truth || choice.Shape == formula.Mask:
+			never[place] = fmt.Sprint("was never ", !went.yes)
+		case went.yes:
+			never[place] = fmt.Sprint("never gave ", choice.Args[1])
+		default:
+			never[place] = fmt.Sprint("never gave ", choice.Args[0])
+		}
+	}
+	return never
+}
+
 func (r *Report) remarkOnReach(s *spec.Solver) {
 	byPlace := func(a, b Formula) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Text, b.Text))
@@ -80,19 +104,9 @@ func (r *Report) remarkOnReach(s *spec.Solver) {
 	if r.Verdict() != Pass {
 		return
 	}
-	// A function's choices are copied to each place that calls it.
-	all, never := map[Formula]ways{}, map[Formula]string{}
-	for choice, w := range r.branches {
-		place := *Cite(choice, choice.Pos)
-		all[place] = ways{w.yes || all[place].yes, w.no || all[place].no}
-		if never[place] = fmt.Sprint("was never ", !all[place].yes); choice.Op == formula.Call && len(choice.Args) == 2 {
-			never[place] = fmt.Sprint("never gave ", choice.Args[map[bool]int{true: 1}[all[place].yes]])
-		}
-	}
-	for _, place := range slices.SortedFunc(maps.Keys(all), byPlace) {
-		if all[place] != (ways{true, true}) {
-			r.Remark("not reached: %s %s", place, never[place])
-		}
+	unreached := r.Unreached()
+	for _, place := range slices.SortedFunc(maps.Keys(unreached), byPlace) {
+		r.Remark("not reached: %s %s", place, unreached[place])
 	}
 	if r.stored < r.room {
 		r.Remark("not reached: the history was never full; it held at most %d entries, and %s is %d", r.stored, s.History.Keep, r.room)

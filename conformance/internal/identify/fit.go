@@ -3,6 +3,7 @@ package identify
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -71,6 +72,9 @@ func (f *Fit) givesLengths() bool { return f.Directed && 10*f.lengths >= 9*f.ite
 // searchSettings are the driver's parameters that bear only on a search.
 var searchSettings = []string{"search", "c1", "c2", "beta", "max_trials"}
 
+// idle are the drivers' parameters that only bound a loop, or choose its order.
+var idle = []string{"max_rounds", "restarts", "order"}
+
 // fitting is the search for one spec's settings.
 type fitting struct {
 	*Corpus
@@ -92,9 +96,7 @@ func (c *Corpus) newFitting(ctx context.Context, s *spec.Solver, from solvers.Va
 		f.base.params = append(f.base.params, l1)
 	}
 	for _, p := range f.base.params {
-		// These only bound a loop, or belong to a driver and change no step.
-		idle := slices.Contains([]string{"max_rounds", "restarts", "order"}, p.Name)
-		if !idle && !p.Dormant && (s.Driver != solvers.LineSearchDriver || !slices.Contains(searchSettings, p.Name)) {
+		if !slices.Contains(idle, p.Name) && !p.Dormant && (s.Driver != solvers.LineSearchDriver || !slices.Contains(searchSettings, p.Name)) {
 			f.steering = append(f.steering, p)
 		}
 	}
@@ -149,18 +151,17 @@ func (f *fitting) directions() *Fit {
 var thresholds = []float64{0, 1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2, 0.1, 0.2, 0.25, 0.5, 0.9}
 
 // neighbours yields the fits that are one change from at, with their least squares miss, or +Inf.
-func (f *fitting) neighbours(at *Fit) func(yield func(*Fit, float64) bool) {
+func (f *fitting) neighbours(at *Fit) iter.Seq2[*Fit, float64] {
 	return func(yield func(*Fit, float64) bool) {
 		steps := f.window(at)
-		start, smooth := f.smoothParameters(at.Values, steps)
-		try := func(values solvers.Values, refit bool) bool {
-			miss := math.Inf(1)
-			if refit && smooth != nil {
-				values, miss = f.leastSquares(values, smooth, steps)
-			}
-			return yield(f.survey(values), miss)
+		footings := f.footings(at.Values, steps)
+		refit := func(change func(solvers.Values) solvers.Values) bool {
+			return !slices.ContainsFunc(footings, func(start footing) bool {
+				values, miss := f.leastSquares(change(start.values), start.smooth, steps)
+				return !yield(f.survey(values), miss)
+			})
 		}
-		if smooth != nil && !try(start, true) || at.Directed {
+		if !refit(maps.Clone) || at.Directed {
 			return
 		}
 		for _, p := range f.steering {
@@ -168,20 +169,21 @@ func (f *fitting) neighbours(at *Fit) func(yield func(*Fit, float64) bool) {
 				continue
 			}
 			// A history's length shows only late, and the size of a batch at once.
-			refit := p.Choices != nil || at.reach() <= 0 && at.Spec.Driver != solvers.LineSearchDriver
+			early := p.Choices != nil || at.reach() <= 0 && at.Spec.Driver != solvers.LineSearchDriver
 			for _, other := range audit.Alternatives(at.Values, p, counts(at)...) {
-				seeded := maps.Clone(start)
-				if seeded[p.Name] = other.Values[p.Name]; !try(other.Values, false) || refit && smooth != nil && !try(seeded, true) {
+				change := func(values solvers.Values) solvers.Values { return with(values, p.Name, other.Values[p.Name]) }
+				if !yield(f.survey(other.Values), math.Inf(1)) || early && !refit(change) {
 					return
 				}
 			}
 		}
 		for _, p := range f.steering {
-			if p.Choices != nil || p.Integer || slices.ContainsFunc(smooth, func(s smoothParameter) bool { return s.Name == p.Name }) {
+			if p.Choices != nil || p.Integer || fitted(footings, p) {
 				continue
 			}
 			for _, other := range audit.Alternatives(at.Values, p, thresholds...) {
-				if !try(other.Values, false) {
+				// An extreme value may explain a few more steps by chance.
+				if fit := f.survey(other.Values); (fit.Directed || at.reach() > 2) && !yield(fit, math.Inf(1)) {
 					return
 				}
 			}

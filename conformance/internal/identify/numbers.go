@@ -47,29 +47,50 @@ func allows(p solvers.Param, v float64) bool {
 	return err == nil
 }
 
-// smoothParameters returns those that least squares can fit, and where it is to start. A parameter
-// at 0 that jumps as soon as it leaves, such as a rate that is otherwise automatic, starts just above.
-func (f *fitting) smoothParameters(values solvers.Values, steps int) (start solvers.Values, smooth []smoothParameter) {
+// footing is a place from which least squares can start, and the parameters that it can fit there.
+type footing struct {
+	values solvers.Values
+	smooth []smoothParameter
+}
+
+// footings returns values itself, and then a place where each parameter that jumps as soon as it
+// leaves 0 has done so. A rate is such a one if 0 makes it automatic.
+func (f *fitting) footings(values solvers.Values, steps int) (all []footing) {
 	const seed = 0x1p-10
-	start = values
-	at := f.misses(values, steps)
-	for _, p := range f.steering {
-		if p.Choices != nil || p.Integer || values[p.Name] != 0 || !allows(p, seed) {
-			continue
-		}
-		seeded := with(start, p.Name, seed)
-		if there := f.misses(seeded, steps); there != nil && (at == nil || !slices.Equal(there, at) && f.nudge(start, at, p, steps) == 0) {
-			start, at = seeded, there
-		}
-	}
-	for _, p := range f.steering {
-		if p.Choices == nil && !p.Integer && at != nil {
-			if nudge := f.nudge(start, at, p, steps); nudge != 0 {
-				smooth = append(smooth, smoothParameter{p, nudge})
+	add := func(values solvers.Values, at []float64) {
+		var smooth []smoothParameter
+		for _, p := range f.steering {
+			if p.Choices == nil && !p.Integer && at != nil {
+				if nudge := f.nudge(values, at, p, steps); nudge != 0 {
+					smooth = append(smooth, smoothParameter{p, nudge})
+				}
 			}
 		}
+		if smooth != nil {
+			all = append(all, footing{values, smooth})
+		}
 	}
-	return start, smooth
+	at, jumped := f.misses(values, steps), false
+	add(values, at)
+	for _, p := range f.steering {
+		if p.Choices != nil || p.Integer || values[p.Name] != 0 || !allows(p, seed) || fitted(all, p) {
+			continue
+		}
+		seeded := with(values, p.Name, seed)
+		if there := f.misses(seeded, steps); there != nil && (at == nil || !slices.Equal(there, at) && f.nudge(values, at, p, steps) == 0) {
+			values, at, jumped = seeded, there, true
+		}
+	}
+	if jumped {
+		add(values, at)
+	}
+	return all
+}
+
+func fitted(footings []footing, p solvers.Param) bool {
+	return slices.ContainsFunc(footings, func(f footing) bool {
+		return slices.ContainsFunc(f.smooth, func(s smoothParameter) bool { return s.Name == p.Name })
+	})
 }
 
 // nudge returns the least change in p that stands well clear of rounding, if the misses follow it in proportion, or else 0.

@@ -70,12 +70,14 @@ func (c *Corpus) Fit(ctx context.Context, candidates []Candidate) ([]*Fit, error
 
 // hiddenBy reports whether another fit explains as much as f, and more plainly.
 // Among methods that keep no vectors, the lengths of the steps tell one from another.
+// Of two that are alike in kind, the plainer has fewer branches that go unused.
 func (f *Fit) hiddenBy(other *Fit) bool {
 	if !other.Directed || storage(f.Spec) < vectors && f.givesLengths() && !other.givesLengths() {
 		return false
 	}
 	order := other.comparePlainness(f)
-	return order < 0 || order == 0 && (f.Spec.History == nil) == (other.Spec.History == nil) && size(other.Spec) < size(f.Spec)
+	return order < 0 || order == 0 && (f.Spec.History == nil) == (other.Spec.History == nil) &&
+		cmp.Or(len(other.Report.Unreached())-len(f.Report.Unreached()), size(other.Spec)-size(f.Spec)) < 0
 }
 
 // comparePlainness puts first the method that keeps less, then the one with no machinery that is idle, and then the one with fewer settings.

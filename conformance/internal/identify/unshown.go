@@ -3,6 +3,7 @@ package identify
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
@@ -12,23 +13,27 @@ import (
 
 // Unshown returns, for each parameter that the first steps of a corpus cannot
 // show, another setting at which they pass too. Numbers are doubled or halved.
-func (c *Corpus) Unshown(ctx context.Context, s *spec.Solver, values solvers.Values, steps int) (settings []string) {
-	for _, p := range s.Params {
+func (c *Corpus) Unshown(ctx context.Context, s *spec.Solver, values solvers.Values, steps int) []string {
+	settings := make([]string, len(s.Params))
+	var group sync.WaitGroup
+	for i, p := range s.Params {
+		if p.Dormant || slices.Contains(idle, p.Name) {
+			continue
+		}
 		v := values[p.Name]
 		numbers := []float64{2 * v, v / 2}
 		if p.Integer {
 			numbers = []float64{v + 1, v - 1}
 		}
-		others := audit.Alternatives(values, p, numbers...)
-		if p.Dormant || p.Name == "max_rounds" || p.Name == "restarts" {
-			continue
-		}
-		if i := slices.IndexFunc(others, func(other audit.Setting) bool {
-			report, err := c.Judge(ctx, s, other.Values, Reading{Steps: steps, FailFast: true})
-			return err == nil && report.Verdict() == evidence.Pass
-		}); i >= 0 {
-			settings = append(settings, others[i].Change)
-		}
+		group.Go(func() {
+			for _, other := range audit.Alternatives(values, p, numbers...) {
+				if report, err := c.Judge(ctx, s, other.Values, Reading{Steps: steps, FailFast: true}); err == nil && report.Verdict() == evidence.Pass {
+					settings[i] = other.Change
+					return
+				}
+			}
+		})
 	}
-	return settings
+	group.Wait()
+	return slices.DeleteFunc(settings, func(setting string) bool { return setting == "" })
 }

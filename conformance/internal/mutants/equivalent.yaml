@@ -15,6 +15,13 @@ equivalent:
       - updates = 1.001*updates + 1
       - updates = updates + 1.001*1
       - updates = updates + 2
+  - specs: [broyden, bfgs, dfp]
+    why: an accepted step lowers f, so the guard meets only rounding; and d is -g at k = 0
+    mutants:
+      - alpha = (1 if first_trial == unit else min(1, 2.02*(f - f_old)/(g'*d))) if k > 0 else 1/norm(d) if first_trial == unit else min(1, 1.01/norm(d))
+      - alpha = (1 if first_trial == unit or f == k else min(1, 2.02*(f - f_old)/(g'*d))) if k > 0 else 1/norm(d) if first_trial == unit else min(1, 1.01/norm(d))
+      - alpha = (1 if first_trial == unit or f == f_old else min(1, 2.02*(f - f_old)/(g'*d))) if k > 0 else 1/norm(g) if first_trial == unit else min(1, 1.01/norm(d))
+      - alpha = (1 if first_trial == unit or f == f_old else min(1, 2.02*(f - f_old)/(g'*d))) if k > 0 else 1/norm(d) if first_trial == unit else min(1, 1.01/norm(g))
   - specs: [bfgs-damped]
     why: H is I at k = 0, so Bs is s there
     mutants: ["Bs = y'*y/(y'*Bs)*Bs"]
@@ -24,6 +31,11 @@ equivalent:
   - specs: [cg]
     why: the start is read only in b*p, whose other factor starts at 0
     mutants: [p = 1, b = 1]
+  - specs: [cg]
+    why: with a period of 0 the other side is NaN, and q is -g at k = 0
+    mutants:
+      - d = -g if k == period*floor(k/period) else q if g'*q < 0 else -g
+      - d = -g if k > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
   - specs: [cg, gd]
     why: the start of gain is never read
     mutants: [gain = 1]
@@ -164,6 +176,17 @@ equivalent:
   - specs: [trust-cg]
     why: a has the sign of bend, and where that is 0 the step is infinite
     mutants: ["inside = a > 0 and norm(d + a*p) < radius"]
+  - specs: [trust-box]
+    why: a has the sign of bend, and where that is 0 the step is infinite
+    mutants: ["inside = a > 0 and norm(z + a*p) < radius"]
+  - specs: [trust-box]
+    why: the loop then tries the same point once more
+    mutants: [u = 2]
+  - specs: [trust-box]
+    why: noise stands for rounding, and a thousandth of it decides nothing
+    mutants:
+      - ratio = (f - f_new + 1.001*noise)/(predicted + noise)
+      - ratio = (f - f_new + noise)/(predicted + 1.001*noise)
   - specs: [newton-cg]
     why: zero has no sign here
     mutants: ["z = -(0*g)"]

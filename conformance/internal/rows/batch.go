@@ -54,7 +54,7 @@ func (b *batch) Probe(at, g []float64) (value float64) {
 		_, size := b.table.score(j, at)
 		if _, before := b.table.score(j, b.at.X); math.Abs(r.score-z) > near*(size+before) {
 			b.missed = &evidence.Failure{
-				Message: fmt.Sprintf("after %d steps in all, row %d is not scored at the other point that the spec asks about", b.steps, j),
+				Message: fmt.Sprintf("after step %d, row %d is not scored at the other point that the spec asks about", b.steps, j),
 				Got:     fmt.Sprintf("a·z = %v", r.score), Want: fmt.Sprintf("a·z = %v", z),
 			}
 		}

@@ -166,7 +166,7 @@ func (f *follower) judgeScores(rows []float64) *evidence.Failure {
 		// One number can be close in every shadow by chance, so it gets more room than a point does.
 		if tol := 64 * (spread.Float() + f.report.Precision().Unit*size); math.Abs(got-want.Float()) > tol {
 			return &evidence.Failure{
-				Message: fmt.Sprintf("after %d steps in all, row %d is not scored at the spec's point", f.steps, row),
+				Message: fmt.Sprintf("after step %d, row %d is not scored at the spec's point", f.steps, row),
 				Got:     fmt.Sprintf("a·x = %v", got), Want: fmt.Sprintf("a·x = %v ± %.1e", want.Float(), tol),
 			}
 		}

@@ -29,7 +29,9 @@ var Driver = audit.Driver{
 	},
 	Follow: func(s *spec.Solver, values solvers.Values, report *evidence.Report, survey *audit.Survey) audit.Follower {
 		f := newFollower(s, values, report)
-		f.survey = survey
+		if f.survey = survey; survey != nil && survey.Persist {
+			f.machines = f.machines[:1]
+		}
 		return f.follow
 	},
 }

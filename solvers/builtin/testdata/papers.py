@@ -241,6 +241,41 @@ def root(secant: bool) -> Iterates:
         yield x
 
 
+def trust_box() -> Iterates:
+    """Lin and Moré's iteration on one face, with the model as a matrix."""
+    x, radius = clip(START), 1.0
+    while True:
+        g, b = rosen_der(x), rosen_hess(x)
+
+        def model(step: Vector, g: Vector = g, b: Vector = b) -> float:
+            return float(g @ step + step @ b @ step / 2)
+
+        v = np.where((g > 0) & (x <= LOWER) | (g < 0) & (x >= UPPER), 0, -g)
+        t = min(radius / norm(v), v @ v / (v @ b @ v) if v @ b @ v > 0 else np.inf)
+        while model(clip(x + t * v) - x) > 0.01 * g @ (clip(x + t * v) - x):
+            t /= 4
+        free = (x + t * v > LOWER) & (x + t * v < UPPER)
+        z = c = clip(x + t * v) - x
+        r = free * (g + b @ c)
+        p = -r
+        while norm(r) > min(0.1, norm(v) ** 0.5) * norm(v):
+            if p @ b @ p <= 0 or norm(z + r @ r / (p @ b @ p) * p) >= radius:
+                z = z + max(np.roots([p @ p, 2 * z @ p, min(z @ z - radius**2, 0)]).real) * p
+                break
+            z = z + r @ r / (p @ b @ p) * p
+            r, before = free * (g + b @ z), r
+            p = r @ r / (before @ before) * p - r
+        while model(d := clip(x + z) - x) - model(c) > 0.01 * min((g + b @ c) @ (d - c), 0):
+            z = (z + c) / 2
+        ratio = (rosen(x + d) - rosen(x)) / model(d)
+        if ratio <= 1e-4:
+            radius = float(norm(d)) / 4
+            continue
+        radius = float(norm(d) / 2 if ratio < 0.25 else max(radius, 4 * float(norm(d))) if ratio > 0.75 else radius)
+        x = clip(x + d)
+        yield x
+
+
 def main() -> None:
     halved = {"search": "backtracking"}
     cases: list[tuple[str, dict[str, object], Iterates]] = [
@@ -253,6 +288,7 @@ def main() -> None:
         ("newton-cg", {**halved}, newton_cg()),
         ("trust-exact", {"accuracy": 1e-12}, trust_exact()),
         ("trust-cg", {}, trust_cg()),
+        ("trust-box", {}, trust_box()),
         ("lm", {"factor": 0.1}, lm()),
         ("broyden-root", {}, root(True)),
         ("newton-root", {}, root(False)),

@@ -47,6 +47,9 @@ func lineSearch(s *spec.Solver) Driver {
 	if s.Bounds {
 		d.Fields["lower"], d.Fields["upper"] = Field{"Lower", ir.Vector}, Field{"Upper", ir.Vector}
 	}
+	if s.LooksBack {
+		d.Fields["f_old"] = Field{"SmoothOld", ir.Number}
+	}
 	return d
 }
 
