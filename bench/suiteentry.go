@@ -64,10 +64,10 @@ func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 		request.Params[param.Key] = param.Text()
 	}
 	if s := n.Get("synthetic"); s.Given() {
-		s.Allow("rows", "cols", "per_row", "ones", "seed")
+		s.Allow("rows", "cols", "per_row", "ones", "seed", "correlation")
 		request.Synthetic = &problems.Synthetic{
 			Rows: count(s.Need("rows"), maxCount), Cols: count(s.Need("cols"), maxCount), PerRow: count(s.Get("per_row"), maxCount),
-			Ones: s.Get("ones").Bool(), Seed: uint64(s.Get("seed").Int()),
+			Ones: s.Get("ones").Bool(), Seed: uint64(s.Get("seed").Int()), Correlation: s.Get("correlation").Number(),
 		}
 	}
 	return request

@@ -21,7 +21,8 @@ var differing = []string{
 	"QRTQUAD 101 hessian*v",
 }
 
-func TestCUTEstValues(t *testing.T) {
+// onCUTEst returns the lines that a program in testdata prints, when it is built with every problem.
+func onCUTEst(t *testing.T, program string) []string {
 	dir := os.Getenv("OPTBENCH_REFERENCE")
 	if dir == "" || os.Getenv("OPTBENCH_SLOW") == "" {
 		t.Skip("OPTBENCH_REFERENCE and OPTBENCH_SLOW are not both set")
@@ -30,8 +31,23 @@ func TestCUTEstValues(t *testing.T) {
 	for _, path := range must(filepath.Glob(filepath.Join(dir, "cutest", "*.SIF"))) {
 		functions = append(functions, must(sif.Load(path)).Functions...)
 	}
-	files := append(must(SIF("main", functions...)), File{Name: "main.go", Data: must(os.ReadFile("testdata/cutest/main.go"))})
-	lines := strings.Split(strings.TrimSpace(runProgram(t, files, filepath.Join(dir, "cutest"), filepath.Join(dir, "cutest.json"))), "\n")
+	files := append(must(SIF("main", functions...)), File{Name: "main.go", Data: must(os.ReadFile(filepath.Join("testdata", program, "main.go")))})
+	return strings.Split(strings.TrimSpace(runProgram(t, files, filepath.Join(dir, "cutest"), filepath.Join(dir, "cutest.json"))), "\n")
+}
+
+func TestNoFalseSuccessOnCUTEst(t *testing.T) {
+	if os.Getenv("OPTBENCH_SLOW") != "all" {
+		t.Skip("set OPTBENCH_SLOW=all")
+	}
+	lines := onCUTEst(t, "claims")
+	t.Log(lines[len(lines)-1])
+	for _, line := range lines[:len(lines)-1] {
+		t.Error(line)
+	}
+}
+
+func TestCUTEstValues(t *testing.T) {
+	lines := onCUTEst(t, "cutest")
 	if last := lines[len(lines)-1]; last != "562 instances" {
 		t.Error(last)
 	}

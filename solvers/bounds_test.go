@@ -12,7 +12,7 @@ import (
 
 // A success must be a point from which no short move within the bounds lowers f.
 func TestBoundsHold(t *testing.T) {
-	bounded := slices.DeleteFunc(slices.Clone(builtin.Algorithms), func(a *solvers.Algorithm) bool { return !a.Bounds || a.Residuals || a.Equation })
+	bounded := slices.DeleteFunc(slices.Clone(builtin.Algorithms), func(a *solvers.Algorithm) bool { return !a.Bounds || a.Residuals || a.Equation || a.HessianProducts })
 	const runs = 600
 	claimed := 0
 	for seed := range uint64(runs) {

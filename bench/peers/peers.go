@@ -1,5 +1,5 @@
 // Package peers lets a command in any language be a contestant, and ships
-// adaptors for liblbfgs, LIBLINEAR, SciPy and scikit-learn.
+// adaptors for the libraries that optbench is measured against.
 //
 // A peer is one process for each problem. It exchanges lines of JSON with
 // optbench, and arrays through files; docs/peers.md gives the protocol.

@@ -13,30 +13,41 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-//go:embed adaptors/*.c adaptors/*.h adaptors/*.py adaptors/*.sh
+//go:embed adaptors/*.c adaptors/*.cpp adaptors/*.R adaptors/*.h adaptors/*.py adaptors/*.sh
 var sources embed.FS
 
 // Adaptor is a peer that comes with optbench.
 type Adaptor struct {
 	Name, Doc string
-	// A C source is linked with library, and a Python one is run with args.
+	// A source in C or C++ uses library, by its name for pkg-config, and is linked with link.
 	source, library string
-	args            []string
+	link, args      []string
 }
 
 // Shipped lists the adaptors.
 var Shipped = []Adaptor{
-	{Name: "liblbfgs", Doc: "liblbfgs's L-BFGS, or its OWL-QN when there is an L1 term", source: "liblbfgs.c", library: "lbfgs"},
-	{Name: "lbfgsb", Doc: "L-BFGS-B 3.0, in its authors' Fortran", source: "lbfgsb.c", library: "lbfgsb"},
-	{Name: "liblinear", Doc: "LIBLINEAR's L1 and L2 logistic regression and ridge regression", source: "liblinear.c", library: "linear"},
+	{Name: "liblbfgs", Doc: "liblbfgs's L-BFGS, or its OWL-QN when there is an L1 term", source: "liblbfgs.c", library: "liblbfgs", link: []string{"-llbfgs"}},
+	{Name: "lbfgsb", Doc: "L-BFGS-B 3.0, in its authors' Fortran", source: "lbfgsb.c", library: "liblbfgsb", link: []string{"-llbfgsb"}},
+	{Name: "liblinear", Doc: "LIBLINEAR's L1 and L2 logistic regression and ridge regression", source: "liblinear.c", library: "liblinear", link: []string{"-llinear"}},
+	{Name: "liblinear-dual", Doc: "LIBLINEAR's dual solvers, for an L2 term", source: "liblinear.c", library: "liblinear", link: []string{"-llinear"}, args: []string{"dual"}},
+	{Name: "lbfgspp", Doc: "LBFGS++'s L-BFGS, on Eigen", source: "lbfgspp.cpp", library: "eigen3", link: []string{"-I/usr/include/eigen3"}},
+	{Name: "armadillo-gmm", Doc: "Armadillo's gmm_diag and gmm_full", source: "armadillo.cpp", library: "armadillo", link: []string{"-larmadillo"}},
+	{Name: "glmnet", Doc: "R's glmnet", source: "glmnet.R"},
+	{Name: "glum", Doc: "glum's generalised linear models", source: "models.py", args: []string{"glum"}},
 	{Name: "scipy-bfgs", Doc: "SciPy's BFGS", source: "minimize.py", args: []string{"BFGS"}},
 	{Name: "scipy-lbfgsb", Doc: "SciPy's L-BFGS-B", source: "minimize.py", args: []string{"L-BFGS-B"}},
 	{Name: "sklearn-sgd", Doc: "scikit-learn's SGDClassifier and SGDRegressor", source: "sgd.py"},
 	{Name: "sklearn-saga", Doc: "scikit-learn's logistic regression by SAGA", source: "sgd.py", args: []string{"saga"}},
+	{Name: "sklearn-cd", Doc: "scikit-learn's coordinate descent for squares", source: "models.py", args: []string{"cd"}},
+	{Name: "sklearn-gram", Doc: "the same, on the Gram matrix", source: "models.py", args: []string{"gram"}},
+	{Name: "sklearn-lbfgs", Doc: "scikit-learn's logistic regression by L-BFGS", source: "models.py", args: []string{"lbfgs"}},
+	{Name: "sklearn-newton-cg", Doc: "the same, by truncated Newton", source: "models.py", args: []string{"newton-cg"}},
+	{Name: "sklearn-newton-cholesky", Doc: "the same, by Newton's method", source: "models.py", args: []string{"newton-cholesky"}},
 	{Name: "sklearn-gmm", Doc: "scikit-learn's GaussianMixture", source: "gmm.py"},
 }
 
@@ -47,25 +58,31 @@ func (a *Adaptor) command(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	source := filepath.Join(dir, a.source)
-	if a.library == "" {
-		return append([]string{Python(), source}, a.args...), nil
+	compiler := "cc"
+	switch filepath.Ext(source) {
+	case ".py":
+		return append([]string{pythonFor(a.Name), source}, a.args...), nil
+	case ".R":
+		return []string{"Rscript", "--vanilla", source}, nil
+	case ".cpp":
+		compiler = "c++"
 	}
 	// The name holds the host's, because a home folder may be shared by unlike CPUs.
 	host, _ := os.Hostname()
-	version := packageVersion(ctx, "lib"+a.library)
-	program := filepath.Join(dir, strings.Join([]string{a.Name, version, host}, "-"))
+	version := packageVersion(ctx, a.library)
+	program := filepath.Join(dir, strings.Join([]string{a.source, version, host}, "-"))
 	if _, err := os.Stat(program); err == nil {
-		return []string{program}, nil
+		return append([]string{program}, a.args...), nil
 	}
 	partial := fmt.Sprintf("%s.%d", program, os.Getpid())
-	compile := exec.CommandContext(ctx, "cc", "-O3", "-march=native", "-fopenmp-simd",
-		"-DPACKAGE_VERSION="+strconv.Quote(version), "-o", partial, a.source, "-l"+a.library, "-lm")
+	flags := []string{"-O3", "-march=native", "-fopenmp-simd", "-DNDEBUG", "-DPACKAGE_VERSION=" + strconv.Quote(version), "-o", partial, a.source}
+	compile := exec.CommandContext(ctx, compiler, slices.Concat(flags, a.link, []string{"-lm"})...)
 	compile.Dir = dir
 	if output, err := compile.CombinedOutput(); err != nil {
 		first, _, _ := bytes.Cut(output, []byte("\n"))
-		return nil, fmt.Errorf("cannot build against lib%s: %s", a.library, cmp.Or(string(first), err.Error()))
+		return nil, fmt.Errorf("cannot build %s: %s", a.source, cmp.Or(string(first), err.Error()))
 	}
-	return []string{program}, os.Rename(partial, program)
+	return append([]string{program}, a.args...), os.Rename(partial, program)
 }
 
 func packageVersion(ctx context.Context, name string) string {
@@ -114,6 +131,16 @@ func Python() string {
 		}
 	}
 	return "python3"
+}
+
+// pythonFor returns Python, unless Install has made an environment for that adaptor alone.
+func pythonFor(adaptor string) string {
+	if cache, err := cacheDir(); err == nil {
+		if python, err := exec.LookPath(filepath.Join(cache, "conda-"+adaptor, "bin", "python")); err == nil {
+			return python
+		}
+	}
+	return Python()
 }
 
 // Install installs what the shipped adaptors need, and logs its work.

@@ -3,6 +3,8 @@ package peers
 import (
 	"math"
 	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -34,6 +36,11 @@ func TestShippedAdaptorsSolveOurObjectives(t *testing.T) {
 	signs := &solvers.Matrix{Rows: 2, Cols: 1, Dense: []float64{1, -1}}
 	ridge := model("squares", solvers.RowSum{A: signs, B: []float64{5, 1}, L2: 1}, 0)
 	elastic := model("squares", solvers.RowSum{A: signs, B: []float64{5, 1}, L2: 1, Intercept: true}, 2)
+	sparsifying := model("squares", solvers.RowSum{A: &solvers.Matrix{Rows: 3, Cols: 2, Dense: []float64{1, 0, -1, 0, 0, 1}}, B: []float64{5, 1, 1}}, 2)
+	// The same four rows, twice over and in columns of their own.
+	pair := &solvers.Matrix{Rows: 8, Cols: 2, Start: []int{0, 1, 2, 3, 4, 5, 6, 7, 8}, Index: []int32{0, 0, 0, 0, 1, 1, 1, 1}}
+	lassos := model("logistic", solvers.RowSum{A: pair, B: slices.Repeat(labels, 2)}, 0.5)
+	logistics := model("logistic", solvers.RowSum{A: pair, B: slices.Repeat(labels, 2), L2: 1 / (6 * math.Ln2)}, 0)
 	shrunk := bowl()
 	shrunk.Instance.Problem.L1 = 2
 	// Two clusters far apart keep their own means and variances.
@@ -57,6 +64,19 @@ func TestShippedAdaptorsSolveOurObjectives(t *testing.T) {
 		{"liblinear", lasso, 1e-6, []float64{math.Log(5.0 / 3)}},
 		{"liblinear", logistic, 1e-6, []float64{math.Ln2}},
 		{"liblinear", ridge, 1e-6, []float64{1}},
+		{"liblinear-dual", logistic, 1e-6, []float64{math.Ln2}},
+		{"liblinear-dual", ridge, 1e-6, []float64{1}},
+		{"lbfgspp", logistic, 1e-6, []float64{math.Ln2}},
+		{"armadillo-gmm", clusters, 1e-5, []float64{0.5, 0.5, 0, 100, 1, 4}},
+		{"glmnet", sparsifying, 1e-6, []float64{1, 0}},
+		{"glmnet", lassos, 1e-4, []float64{math.Log(5.0 / 3), math.Log(5.0 / 3)}},
+		{"glmnet", logistics, 1e-4, []float64{math.Ln2, math.Ln2}},
+		{"glum", sparsifying, 1e-6, []float64{1, 0}},
+		{"glum", lassos, 1e-6, []float64{math.Log(5.0 / 3), math.Log(5.0 / 3)}},
+		{"glum", logistic, 1e-6, []float64{math.Ln2}},
+		{"sklearn-cd", sparsifying, 1e-6, []float64{1, 0}},
+		{"sklearn-gram", ridge, 1e-6, []float64{1}},
+		{"sklearn-newton-cholesky", logistic, 1e-6, []float64{math.Ln2}},
 		{"scipy-bfgs", bowl(), 1e-6, []float64{3}},
 		{"scipy-lbfgsb", bowl(), 1e-6, []float64{3}},
 		{"sklearn-sgd", logistic, 1e-2, []float64{math.Ln2}},
@@ -66,15 +86,15 @@ func TestShippedAdaptorsSolveOurObjectives(t *testing.T) {
 	} {
 		t.Run(test.peer, func(t *testing.T) {
 			contestant, _ := Lookup(test.peer, nil)
-			if contestant.(*peer).adaptor.library == "" && os.Getenv("OPTBENCH_SLOW") == "" {
-				t.Skip("Python is slow to start; set OPTBENCH_SLOW=1")
+			if filepath.Ext(contestant.(*peer).adaptor.source) != ".c" && os.Getenv("OPTBENCH_SLOW") == "" {
+				t.Skip("it is slow to start or to build; set OPTBENCH_SLOW=1")
 			}
 			info, err := contestant.Describe(t.Context())
 			if err != nil {
 				t.Skip(err)
 			}
 			stop := bench.Stop{Iterations: 5000, Tolerance: 1e-9}
-			if test.peer == "sklearn-gmm" {
+			if test.task == clusters {
 				stop.Iterations = 5
 			}
 			if info.Control == bench.Observed {

@@ -30,7 +30,7 @@ var speeds = []struct {
 	{"lbfgs", (*track).lbfgs},
 	{"bfgs", (*track).bfgs},
 	{"owlqn", (*track).owlqn},
-	{"l1", (*track).l1},
+	{"models", (*track).models},
 	{"process", (*track).process},
 	{"sgd", (*track).sgd},
 	{"saga", (*track).saga},

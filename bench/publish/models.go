@@ -46,12 +46,6 @@ func (t *track) owlqn() error {
 	})
 }
 
-func (t *track) l1() error {
-	return t.onSets(sparseSets, "l1", func(set string, task *bench.Task, target float64) error {
-		return t.raceSolvers("L1", set, task, reaching(target), []string{task.Instance.DefaultSolver(), "liblbfgs"})
-	})
-}
-
 func (t *track) sgd() error {
 	return t.onSets(sparseSets, "l2", func(set string, task *bench.Task, _ float64) error {
 		return t.raceSolvers("SGD", set, task, between(2, 22), []string{"sgd", "sklearn-sgd"})
@@ -73,7 +67,13 @@ func (t *track) em() error {
 	if err != nil {
 		return err
 	}
-	return t.raceSolvers("EM", "100000x8", task, between(1, 6), []string{"em", "sklearn-gmm"})
+	if err := t.raceSolvers("EM", "100000x8", task, between(1, 6), []string{"em", "sklearn-gmm", "armadillo-gmm"}); err != nil {
+		return err
+	}
+	if err := startFrom(task, "em-diagonal"); err != nil {
+		return err
+	}
+	return t.raceSolvers("EM", "100000x8-diagonal", task, between(1, 6), []string{"em-diagonal", "sklearn-gmm", "armadillo-gmm"})
 }
 
 func sparse(rows, cols int) problems.Request {

@@ -44,7 +44,9 @@ func diagonal(n int) (*bench.Task, error) {
 	return &bench.Task{Request: problems.Request{Loss: "squares"}, Instance: in, Start: in.Start, Threads: 1, Seed: 1, OwnTime: true}, err
 }
 
-func (t *track) lbfgs() error { return t.raceLBFGS("LBFGS", "lbfgs", "gonum-lbfgs", "liblbfgs") }
+func (t *track) lbfgs() error {
+	return t.raceLBFGS("LBFGS", "lbfgs", "gonum-lbfgs", "liblbfgs", "lbfgspp")
+}
 
 func (t *track) bfgs() error { return t.raceBFGS("BFGS") }
 

@@ -26,11 +26,12 @@ func TestTargetsAreJudgedByPairedRounds(t *testing.T) {
 	for instance, rival := range map[string][]float64{"a": {4, 4, 4, 4, 4, 4}, "b": {0.25, 0.25, 0.25, 0.25, 0.25, 1}, "c": {0.4, 0.4, 0.4, 0.4, 0.4, 0.4}} {
 		for round, factor := range rival {
 			// The machine slows from round to round, for both sides.
-			races.record("Process", instance, ours, float64(round+1)*1e9, "ns/op")
-			races.record("Process", instance, "liblinear-train", factor*float64(round+1)*1e9, "ns/op")
+			races.record("Models", instance, oursWhole, float64(round+1)*1e9, "ns/op")
+			races.record("Models", instance, "slow", 9*float64(round+1)*1e9, "ns/op")
+			races.record("Models", instance, "fast", factor*float64(round+1)*1e9, "ns/op")
 		}
 	}
-	if err := p.saveRaw("process", races.text.Bytes()); err != nil {
+	if err := p.saveRaw("models", races.text.Bytes()); err != nil {
 		t.Fatal(err)
 	}
 	if err := p.render(true); err == nil {
@@ -44,9 +45,9 @@ func TestTargetsAreJudgedByPairedRounds(t *testing.T) {
 	}
 	text, _ := os.ReadFile(filepath.Join(p.dir, "README.md"))
 	for _, want := range []string{
-		"| 3.50 s | 14.0 s | 4.00× ±0% | 0.5× | met |",
-		"| 0.250× ±300% | 0.5× | level |",
-		"| 0.400× ±0% | 0.5× | **missed** |",
+		"| fast | 3.50 s | 14.0 s | 4.00× ±0% | 0.8× | met |",
+		"| 0.250× ±300% | 0.8× | level |",
+		"| 0.400× ±0% | 0.8× | **missed** |",
 		"| 0.737× ±59% | 2× | **missed** |", // the cube root of 4 × 0.25 × 0.4
 		"| 8× | not measured |",
 	} {

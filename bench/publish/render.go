@@ -109,7 +109,7 @@ func (p *publisher) reports() (map[string][]byte, error) {
 }
 
 func speedPlot(series []*results.Series) *chart.Chart {
-	c := &chart.Chart{Name: "speed", Title: "optbench against its peers, on one thread", XLabel: "times as fast as the peer", Kind: chart.Dots}
+	c := &chart.Chart{Name: "speed", Title: "optbench against the fastest rival in each case, on one thread", XLabel: "times as fast as the rival", Kind: chart.Dots}
 	measured := chart.Series{Name: "each dot is one size or data set"}
 	for _, t := range targets {
 		if outcomes := t.outcomes(series); t.plot != "" && len(outcomes) > 0 {

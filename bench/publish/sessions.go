@@ -17,7 +17,8 @@ import (
 type runner struct {
 	bench.Session
 	*track
-	name string
+	name    string
+	control bench.Control
 	// score gives the objective at x by code other than the solver's.
 	score func(x []float64) (float64, error)
 	start float64
@@ -41,8 +42,9 @@ func (t *track) prepare(solver string, task *bench.Task) (*runner, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.control = info.Control
 	t.notes.Solver(&results.Solver{Name: solver, Hash: info.Hash, Version: info.Version})
-	if r.score, err = scorer(task.Instance); err != nil {
+	if r.score, err = scorer(task); err != nil {
 		return nil, err
 	}
 	if r.start, err = r.score(task.Start); err != nil {
@@ -55,11 +57,12 @@ func (t *track) prepare(solver string, task *bench.Task) (*runner, error) {
 	return r, nil
 }
 
-func scorer(in *problems.Instance) (func([]float64) (float64, error), error) {
+func scorer(task *bench.Task) (func([]float64) (float64, error), error) {
+	in := task.Instance
 	if in.Model != nil {
 		return func(x []float64) (float64, error) { return in.Model.Evaluate(x, nil), nil }, nil
 	}
-	em, err := newEM()
+	em, err := newEM(task.Model)
 	return func(x []float64) (float64, error) {
 		fit, err := em.Describe(in.Problem.Mixture, x)
 		if err != nil {
@@ -69,8 +72,8 @@ func scorer(in *problems.Instance) (func([]float64) (float64, error), error) {
 	}, err
 }
 
-func newEM() (solvers.MixtureSolver, error) {
-	algorithm, err := registry.Solver("em")
+func newEM(name string) (solvers.MixtureSolver, error) {
+	algorithm, err := registry.Solver(name)
 	if err != nil {
 		return nil, err
 	}
@@ -89,13 +92,17 @@ func newTask(request problems.Request) (*bench.Task, error) {
 	if in.Problem.Mixture == nil {
 		return task, nil
 	}
-	em, err := newEM()
-	if err != nil {
-		return nil, err
+	return task, startFrom(task, "em")
+}
+
+// startFrom gives a mixture's task the seeded start of a solver, and its family of components.
+func startFrom(task *bench.Task, model string) error {
+	em, err := newEM(model)
+	if err == nil {
+		task.Model = model
+		task.Start, err = em.Start(task.Instance.Problem.Mixture, task.Seed)
 	}
-	task.Model = "em"
-	task.Start, err = em.Start(in.Problem.Mixture, task.Seed)
-	return task, err
+	return err
 }
 
 // iterate times exactly k iterations, which must bring the objective down to bound.

@@ -14,8 +14,9 @@ import (
 
 // target is a bound on a rival's cost over ours, so that more is better.
 type target struct {
-	title       string
-	work, rival string
+	title string
+	// own is ours unless it is set. With no rival, each case is against its fastest.
+	work, own, rival string
 	// cases limits the instances. With mean set, it bounds their geometric mean.
 	cases []string
 	mean  bool
@@ -31,20 +32,24 @@ var (
 )
 
 var targets = []target{
-	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: inCache, least: 3, plot: "L-BFGS iteration, gonum"},
-	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "liblbfgs", cases: inCache, least: 4, plot: "L-BFGS iteration, liblbfgs"},
+	{title: "Linear model to 1e-6, iterations alone", work: "Models", mean: true, least: 3},
+	{title: "Linear model to 1e-6, iterations alone", work: "Models", least: 1, plot: "Linear models, iterations alone"},
+	{title: "The same, with set-up and proof", work: "Models", own: oursWhole, mean: true, least: 2},
+	{title: "The same, with set-up and proof", work: "Models", own: oursWhole, least: 0.8, plot: "The same, with set-up and proof"},
+	{title: "L1 logistic, whole process", work: "Process", least: 2, plot: "L1 logistic, whole process"},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "lbfgspp", plot: "L-BFGS iteration"},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: inCache, least: 3},
+	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "liblbfgs", cases: inCache, least: 4},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "reading-the-history-twice", cases: million, least: 1 / 1.2},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: million},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "liblbfgs", cases: million},
-	{title: "Dense BFGS iteration, own time", work: "BFGS", rival: "gonum-bfgs", least: 7, plot: "BFGS iteration, gonum"},
-	{title: "100 OWL-QN iterations", work: "OWLQN", rival: "liblbfgs", least: 3, plot: "100 OWL-QN iterations, liblbfgs"},
-	{title: "L1 logistic to 1e-6", work: "L1", rival: "liblbfgs", least: 10, plot: "L1 logistic to 1e-6, liblbfgs"},
-	{title: "L1 logistic, whole process", work: "Process", rival: "liblinear-train", least: 0.5, plot: "The same from file, LIBLINEAR"},
-	{title: "L1 logistic, whole process", work: "Process", rival: "liblinear-train", mean: true, least: 2},
-	{title: "SGD epoch", work: "SGD", rival: "sklearn-sgd", least: 2, plot: "SGD epoch, scikit-learn"},
-	{title: "SAGA epoch", work: "SAGA", rival: "sklearn-saga", least: 2, plot: "SAGA epoch, scikit-learn"},
-	{title: "EM iteration", work: "EM", rival: "sklearn-gmm", least: 8, plot: "EM iteration, scikit-learn"},
-	{title: "Reading LIBSVM text", work: "Read", rival: "sklearn-read", least: 5, plot: "Reading LIBSVM, scikit-learn"},
+	{title: "Dense BFGS iteration, own time", work: "BFGS", rival: "gonum-bfgs", least: 7, plot: "BFGS iteration"},
+	{title: "100 OWL-QN iterations", work: "OWLQN", rival: "liblbfgs", least: 3},
+	{title: "SGD epoch", work: "SGD", rival: "sklearn-sgd", least: 2, plot: "SGD epoch"},
+	{title: "SAGA epoch", work: "SAGA", rival: "sklearn-saga", least: 2, plot: "SAGA epoch"},
+	{title: "EM iteration", work: "EM", plot: "EM iteration"},
+	{title: "EM iteration", work: "EM", rival: "sklearn-gmm", cases: []string{"100000x8"}, least: 8},
+	{title: "Reading LIBSVM text", work: "Read", rival: "sklearn-read", least: 5, plot: "Reading LIBSVM"},
 	{title: "Two threads", work: "Threads", rival: "one-thread", least: 1.6},
 	{title: "Two threads, small problem", work: "SmallThreads", rival: "one-thread", least: 1},
 	{title: "Portable L-BFGS iteration", work: "PortableLBFGS", rival: "gonum-lbfgs", least: 1},
@@ -58,21 +63,21 @@ var targets = []target{
 
 // outcome is a target on one instance, with a ratio for each round.
 type outcome struct {
-	instance, unit string
-	own, rival     []float64
-	ratios         []float64
+	instance, unit, against string
+	own, rival              []float64
+	ratios                  []float64
 }
 
 func (t target) outcomes(series []*results.Series) (all []outcome) {
 	for _, own := range series {
 		rest, ofWork := strings.CutPrefix(own.Name, t.work+"/case=")
-		instance, isOurs := strings.CutSuffix(rest, "/by="+ours)
-		i := slices.IndexFunc(series, func(s *results.Series) bool { return s.Name == seriesName(t.work, instance, t.rival) })
-		if !ofWork || !isOurs || i < 0 || t.cases != nil && !slices.Contains(t.cases, instance) {
+		instance, isOurs := strings.CutSuffix(rest, "/by="+cmp.Or(t.own, ours))
+		rival, name := t.rivalOn(instance, series)
+		if !ofWork || !isOurs || rival == nil || t.cases != nil && !slices.Contains(t.cases, instance) {
 			continue
 		}
 		for unit, values := range own.Samples { // There is one.
-			o := outcome{instance: instance, unit: unit, own: values, rival: series[i].Samples[unit]}
+			o := outcome{instance: instance, unit: unit, against: name, own: values, rival: rival.Samples[unit]}
 			for round := range min(len(o.own), len(o.rival)) {
 				o.ratios = append(o.ratios, o.rival[round]/o.own[round])
 			}
@@ -82,7 +87,7 @@ func (t target) outcomes(series []*results.Series) (all []outcome) {
 	if !t.mean || len(all) == 0 {
 		return all
 	}
-	mean := outcome{instance: "geometric mean"}
+	mean := outcome{instance: "geometric mean", against: cmp.Or(t.rival, "the fastest")}
 	for round := range all[0].ratios {
 		sum := 0.0
 		for _, o := range all {
@@ -91,6 +96,18 @@ func (t target) outcomes(series []*results.Series) (all []outcome) {
 		mean.ratios = append(mean.ratios, fmath.Exp(sum/float64(len(all))))
 	}
 	return []outcome{mean}
+}
+
+// rivalOn returns the samples of the target's rival on an instance, with its name.
+func (t target) rivalOn(instance string, series []*results.Series) (rival *results.Series, name string) {
+	median := func(s *results.Series) float64 { return results.Summarise(s.Samples[results.Time]).Center }
+	for _, s := range series {
+		by, ok := strings.CutPrefix(s.Name, seriesName(t.work, instance, ""))
+		if ok && (by == t.rival || t.rival == "" && !strings.HasPrefix(by, ours) && (rival == nil || median(s) < median(rival))) {
+			rival, name = s, by
+		}
+	}
+	return rival, name
 }
 
 // The verdicts. Level means that the median misses, and its interval holds the target.
@@ -135,7 +152,7 @@ func targetTable(series []*results.Series) (report.Table, map[string]int) {
 			}
 			verdicts[verdict]++
 			table.Rows = append(table.Rows, []report.Cell{
-				{Text: t.title}, {Text: o.instance}, {Text: t.rival}, o.median(o.own), o.median(o.rival), ratio, bound,
+				{Text: t.title}, {Text: o.instance}, {Text: o.against}, o.median(o.own), o.median(o.rival), ratio, bound,
 				{Text: cmp.Or(verdict, "no target"), Best: verdict == missed},
 			})
 		}

@@ -18,7 +18,7 @@ func newPeersCommand() *cobra.Command {
 	}
 	command.AddCommand(&cobra.Command{
 		Use:   "install",
-		Short: "Install liblbfgs and LIBLINEAR with apt, and SciPy and scikit-learn from conda-forge",
+		Short: "Install the peers in C, C++ and R with apt, and those in Python from conda-forge",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			failure := peers.Install(cmd.Context(), cmd.ErrOrStderr())

@@ -27,6 +27,8 @@ type Synthetic struct {
 	// Ones makes every non-zero 1.
 	Ones bool   `json:"ones,omitempty"`
 	Seed uint64 `json:"seed,omitempty"`
+	// Correlation is that of neighbouring dense columns in a linear model. 0 stands for 0.6.
+	Correlation float64 `json:"correlation,omitempty"`
 }
 
 // Regression returns data whose response is a linear function plus normal noise.
@@ -68,6 +70,11 @@ func (s Synthetic) planted(kind string, respond func(z float64, r *fmath.Rand) f
 	for i := 0; i < s.Cols; i += 5 {
 		w[i] = r.Normal() * math.Sqrt(5/float64(width))
 	}
+	kept, fresh := 0.6, 0.8
+	if s.Correlation != 0 {
+		kept, fresh = s.Correlation, math.Sqrt(1-float64(s.Correlation*s.Correlation))
+		set.recipe += fmt.Sprint("-", kept)
+	}
 	set.B = make([]float64, s.Rows)
 	for j := range set.B {
 		z := 0.0
@@ -81,10 +88,9 @@ func (s Synthetic) planted(kind string, respond func(z float64, r *fmath.Rand) f
 				}
 			}
 		} else {
-			// Neighbouring columns have correlation 0.6, so that the problem is not trivial.
 			v := r.Normal()
 			for i := range w {
-				v = float64(0.6*v) + float64(0.8*r.Normal())
+				v = float64(kept*v) + float64(fresh*r.Normal())
 				a.Dense, z = append(a.Dense, v), z+float64(v*w[i])
 			}
 		}
@@ -140,6 +146,8 @@ func (s Synthetic) begin(kind string) (*Set, *fmath.Rand, error) {
 	switch {
 	case s.Rows < 1 || s.Cols < 1 || s.PerRow < 0 || s.PerRow > s.Cols:
 		return nil, nil, fmt.Errorf("synthetic data cannot have %d rows, %d columns and %d non-zeros a row", s.Rows, s.Cols, s.PerRow)
+	case !(math.Abs(s.Correlation) < 1):
+		return nil, nil, fmt.Errorf("synthetic columns cannot have a correlation of %v", s.Correlation)
 	case s.Ones && s.PerRow == 0:
 		return nil, nil, fmt.Errorf("synthetic data of ones needs a number of non-zeros a row")
 	case s.Cols > FreeColumns || s.Rows > MaxSynthetic/s.width():

@@ -1,5 +1,6 @@
 /* LIBLINEAR as a peer: -s 6 for L1 logistic regression, -s 0 for L2 logistic
-   regression, and -s 11 with p = 0 for ridge regression. */
+   regression, and -s 11 with p = 0 for ridge regression. With any argument it
+   uses the dual solvers, -s 7 and -s 12. */
 #include "peer.h"
 #include <linear.h>
 
@@ -7,23 +8,27 @@ static struct problem data;
 static struct parameter param;
 static long iterations;
 
-/* Each of the three solvers logs one line that starts "iter" for an outer iteration. */
-static void count(const char *line) { iterations += strncmp(line, "iter", 4) == 0; }
+/* A primal solver logs a line that starts "iter" for each outer iteration, and a dual one their number. */
+static void count(const char *line) {
+    iterations += strncmp(line, "iter", 4) == 0;
+    sscanf(line, " optimization finished, #iter = %ld", &iterations);
+}
 
 /* choose scales the objective to LIBLINEAR's form: its penalty plus C times its loss. */
-static void choose(void) {
+static void choose(int dual) {
     if (!problem.linear) refuse("it fits only logistic and least-squares models");
     if (problem.n > problem.cols) refuse("it penalises the intercept");
     if ((problem.l1 > 0) == (problem.l2 > 0)) refuse("it needs exactly one of the L1 and L2 terms");
     if (problem.l1 > 0 && !problem.logistic) refuse("it has no L1 least squares");
+    if (problem.l1 > 0 && dual) refuse("it has no dual solver for an L1 term");
     for (int i = 0; i < problem.n; i++)
         if (problem.start[i] != 0) refuse("it starts only from zero");
     if (problem.l1 > 0)
         param = (struct parameter){.solver_type = L1R_LR, .C = 1 / problem.l1};
     else if (problem.logistic)
-        param = (struct parameter){.solver_type = L2R_LR, .C = 1 / (2 * problem.l2)};
+        param = (struct parameter){.solver_type = dual ? L2R_LR_DUAL : L2R_LR, .C = 1 / (2 * problem.l2)};
     else
-        param = (struct parameter){.solver_type = L2R_L2LOSS_SVR, .C = 1 / (4 * problem.l2)};
+        param = (struct parameter){.solver_type = dual ? L2R_L2LOSS_SVR_DUAL : L2R_L2LOSS_SVR, .C = 1 / (4 * problem.l2)};
 #if LIBLINEAR_VERSION >= 240
     /* At 0, the last feature is taken for a bias and left out of the penalty. */
     param.regularize_bias = 1;
@@ -46,7 +51,8 @@ static void convert(void) {
 
 static void solve(double *x) {
     /* The defaults are those of the train command. */
-    param.eps = number("tolerance", equals("own", "true") ? (problem.logistic ? 0.01 : 0.0001) : 1e-14);
+    const int dual = param.solver_type == L2R_LR_DUAL || param.solver_type == L2R_L2LOSS_SVR_DUAL;
+    param.eps = number("tolerance", !equals("own", "true") ? 1e-14 : dual ? 0.1 : problem.logistic ? 0.01 : 0.0001);
     iterations = 0;
     srand(problem.seed);
     double began = now();
@@ -62,12 +68,12 @@ static void solve(double *x) {
         param.eps, seconds, iterations);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     say("{\"type\":\"hello\",\"protocol\":1,\"control\":\"tolerance\",\"kinds\":[\"linear\"],"
         "\"version\":\"LIBLINEAR %d.%d\"}", liblinear_version / 100, liblinear_version % 100);
     if (!receive()) return 0;
     take_problem();
-    choose();
+    choose(argc > 1);
     set_print_string_function(count);
     double began = now();
     convert();

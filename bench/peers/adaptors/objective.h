@@ -33,8 +33,8 @@ static void calibrate(void) {
 
 static void prepare_objective(void) {
     calibrate();
-    tape = allocate(TAPE_VALUES, sizeof *tape);
-    spare = allocate(2 * problem.n + 1, sizeof *spare);
+    tape = (double *)allocate(TAPE_VALUES, sizeof *tape);
+    spare = (double *)allocate(2 * problem.n + 1, sizeof *spare);
 }
 
 struct run {
@@ -45,8 +45,8 @@ struct run {
 
 /* begin reads the last message. The caller sets began. */
 static struct run begin(void) {
-    struct run run = {.target = number("target", -INFINITY), .limit = number("max_seconds", INFINITY)};
-    if (field("target")) run.progress = allocate(number("max_iterations", 0), sizeof *run.progress);
+    struct run run = {.target = number("target", -INFINITY), .began = 0, .limit = number("max_seconds", INFINITY)};
+    if (field("target")) run.progress = (double(*)[4])allocate(number("max_iterations", 0), sizeof *run.progress);
     return run;
 }
 
@@ -62,8 +62,8 @@ static inline double evaluate(struct run *run, const double *x, double *g, doubl
 
 /* advance counts an iteration, and reports whether the target or the time limit ends the solve. */
 static int advance(struct run *run, double f) {
-    if (run->progress)
-        memcpy(run->progress[run->iterations], (double[]){f, run->evaluations, run->seconds, run->objective}, sizeof(double[4]));
+    const double point[] = {f, (double)run->evaluations, run->seconds, run->objective};
+    if (run->progress) memcpy(run->progress[run->iterations], point, sizeof point);
     run->iterations++;
     return f <= run->target || run->seconds > run->limit;
 }

@@ -1,4 +1,4 @@
-/* A peer's side of protocol 1 (docs/peers.md), for adaptors in C. */
+/* A peer's side of protocol 1 (docs/peers.md), for adaptors in C and C++. */
 #include <fcntl.h>
 #include <math.h>
 #include <stdarg.h>
@@ -71,7 +71,7 @@ static void transfer(const char *name, void *data, size_t bytes, int writing) {
     snprintf(path, sizeof path, "%s/%s", getenv("OPTBENCH_ARRAYS"), name);
     int fd = open(path, writing ? O_WRONLY | O_CREAT : O_RDONLY, 0600);
     if (fd < 0) die(path);
-    for (char *p = data; bytes > 0;) {
+    for (char *p = (char *)data; bytes > 0;) {
         ssize_t moved = writing ? write(fd, p, bytes) : read(fd, p, bytes);
         if (moved <= 0) die(path);
         p += moved;
@@ -101,7 +101,7 @@ static void take_problem(void) {
     problem.n = number("n", 0);
     problem.penalised = number("penalised", 0);
     problem.l1 = number("l1", 0);
-    problem.start = load("start", problem.n, sizeof(double));
+    problem.start = (double *)load("start", problem.n, sizeof(double));
     problem.logistic = equals("loss", "\"logistic\"");
     problem.linear = problem.logistic || equals("loss", "\"squares\"");
     if (!problem.linear) return;
@@ -109,14 +109,14 @@ static void take_problem(void) {
     problem.rows = number("rows", 0);
     problem.cols = number("cols", 0);
     problem.l2 = number("l2", 0);
-    problem.b = load("b", problem.rows, sizeof(double));
+    problem.b = (double *)load("b", problem.rows, sizeof(double));
     size_t cells = (size_t)problem.rows * problem.cols;
     if (equals("sparse", "true")) {
-        problem.offsets = load("offsets", problem.rows + 1, sizeof(int64_t));
+        problem.offsets = (int64_t *)load("offsets", problem.rows + 1, sizeof(int64_t));
         cells = problem.offsets[problem.rows];
-        problem.columns = load("columns", cells, sizeof(int32_t));
+        problem.columns = (int32_t *)load("columns", cells, sizeof(int32_t));
     }
-    problem.values = load("values", cells, sizeof(double));
+    problem.values = (double *)load("values", cells, sizeof(double));
 }
 
 /* ask has optbench write f(x), and then its gradient, to the n+1 values of fg. */

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 
 Vector = NDArray[np.float64]
 Message = dict[str, Any]
@@ -29,6 +30,13 @@ def refuse(reason: str) -> NoReturn:
 
 def load(name: str, dtype: str = "<f8") -> NDArray[Any]:
     return np.fromfile(ARRAYS / name, dtype)
+
+
+def matrix(problem: Message) -> Any:
+    shape = problem["rows"], problem["cols"]
+    if not problem["sparse"]:
+        return load("values").reshape(shape)
+    return csr_matrix((load("values"), load("columns", "<i4"), load("offsets", "<i8").astype(np.int32)), shape=shape)
 
 
 def save(name: str, values: Vector) -> None:

@@ -5,18 +5,9 @@ from typing import Any
 
 import numpy as np
 import sklearn
-from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression, SGDClassifier, SGDRegressor
 
 import peer
-
-
-def read_matrix(problem: peer.Message) -> Any:
-    shape = problem["rows"], problem["cols"]
-    if not problem["sparse"]:
-        return peer.load("values").reshape(shape)
-    offsets = peer.load("offsets", "<i8").astype(np.int32)
-    return csr_array((peer.load("values"), peer.load("columns", "<i4"), offsets), shape=shape)
 
 
 def penalty(problem: peer.Message) -> dict[str, Any]:
@@ -43,7 +34,7 @@ def main() -> None:
     if problem["loss"] not in ("logistic", "squares"):
         peer.refuse("it fits only logistic and least-squares models")
     sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
-    a, b, start, cols = read_matrix(problem), peer.load("b"), peer.load("start"), problem["cols"]
+    a, b, start, cols = peer.matrix(problem), peer.load("b"), peer.load("start"), problem["cols"]
     intercept = problem["n"] > cols
     if sys.argv[1:] == ["saga"]:
         model, no_tol = saga(problem), 0

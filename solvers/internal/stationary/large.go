@@ -13,6 +13,8 @@ type large struct {
 	// flat is set when conjugate gradients stopped at a direction whose curvature, bend, is not clearly positive.
 	flat bool
 	bend float64
+	// left is the share of the residual's square that they left.
+	left float64
 }
 
 func (m *large) fit() {
@@ -20,6 +22,17 @@ func (m *large) fit() {
 	m.weigh()
 	copy(m.spare[0], m.slope)
 	m.gain = m.conjugate(m.step, 1e-2, m.rounds(4, 16), true)
+}
+
+// refit solves for the step again, with no regard for the cost, and judges it. A residual that
+// is no smaller than the slope leaves the step unknown.
+func (m *large) refit(share float64) (found Finding, faulty bool) {
+	copy(m.spare[0], m.slope)
+	m.gain = m.conjugate(m.step, share, 100+m.k, true)
+	if found = m.measure(); !m.flat && m.left >= 1 {
+		found.Measure = math.Inf(1)
+	}
+	return found, found.Measure > m.tol
 }
 
 // rounds allows a share of the solver's iterations, or as many again when it has stopped.
@@ -45,7 +58,8 @@ func (m *large) conjugate(step []float64, share float64, rounds int, isStep bool
 		for i, c := range m.curvature {
 			size += fmath.If(c > 0, residual[i]/c*residual[i], 0)
 		}
-		if first = max(first, fmath.If(previous == 0, size, 0)); !(size > share*first) || rounds == 0 {
+		first = max(first, fmath.If(previous == 0, size, 0))
+		if m.left = size / first; !(size > share*first) || rounds == 0 {
 			// What is left is taken to lie along the flattest direction so far.
 			return gain + size/(2*flattest)
 		}

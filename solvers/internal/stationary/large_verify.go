@@ -8,6 +8,11 @@ import (
 )
 
 func (m *large) verify() (fault Finding, faulty bool) {
+	if !m.flat && m.left >= 1 {
+		if fault, faulty = m.refit(1e-2); faulty {
+			return fault, true
+		}
+	}
 	if m.flat {
 		if fault, faulty = m.probe(m.bend); faulty {
 			return fault, true
@@ -20,7 +25,27 @@ func (m *large) verify() (fault Finding, faulty bool) {
 	if fault, faulty = m.probeWeakest(); faulty {
 		return fault, true
 	}
+	if m.flat {
+		if fault, faulty = m.pursueFlat(); faulty {
+			return fault, true
+		}
+	}
 	return m.probeAxes()
+}
+
+// pursueFlat follows up a flat direction, along which F has risen. The direction is inexact, and its
+// errors may have hidden a fall. And a small part of the slope, if it lies along it, makes a long step.
+func (m *large) pursueFlat() (fault Finding, faulty bool) {
+	unknown, _ := m.leader()
+	clear(m.direction)
+	m.direction[unknown] = 1
+	if fault, faulty = m.confirm(m.curvature[unknown]); faulty {
+		return fault, true
+	}
+	if fault, faulty = m.refit(1e-12); faulty || !m.flat {
+		return fault, faulty
+	}
+	return m.probe(m.bend)
 }
 
 // probeWeakest looks for a direction that curves down or not at all. The slope
