@@ -36,6 +36,10 @@ func (n native) Prepare(_ context.Context, task *Task) (Session, error) {
 	// Every contestant gets the same coordinates.
 	problem := *task.Instance.Problem
 	problem.Standardised = nil
+	if problem.Screening != nil {
+		// No goal reads the gradient of a problem with an L1 term.
+		problem.Screening = &solvers.Screening{Choose: problem.Screening.Choose}
+	}
 	s := &nativeSession{task: task, problem: &problem}
 	err := suited(n.Traits, task)
 	if err != nil {

@@ -56,18 +56,22 @@ func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Sett
 	if s.MaxIter < 0 {
 		s.MaxIter = defaultMaxIter
 	}
-	if d.traits.narrows(p, start) {
-		p, start = d.narrow.begin(p, start, &s)
-		result, err := d.run(ctx, p, start, s)
-		return d.narrow.end(result), err
+	switch {
+	case d.WorkingSet && p.Screening != nil && p.Focus != nil && d.traits.canNarrow(p):
+		return d.narrow.solve(ctx, d, p, p.Screening.Choose(&Iterate{X: start}, false), p.Screening, start, s)
+	case d.traits.narrows(p, start):
+		return d.narrow.solve(ctx, d, p, p.Live, nil, start, s)
 	}
-	return d.run(ctx, p, start, s)
+	return d.run(ctx, p, start, s, Result{})
 }
 
-func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
+// run goes on from the counts of an earlier run, which has shown the observer this start unless it is the zero Result.
+func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settings, earlier Result) (Result, error) {
 	status, err := NonFinite, error(nil)
-	if d.begin(p, start, s.Tol) {
-		status, err = d.iterate(ctx, s)
+	finite := d.begin(p, start, s.Tol)
+	d.at.K, d.restarts = earlier.Iterations, earlier.Restarts
+	if d.objective.evaluations, d.work.Caps = d.objective.evaluations+earlier.Evaluations, d.work.Caps+float64(earlier.Caps); finite {
+		status, err = d.iterate(ctx, s, earlier.X != nil)
 	}
 	return Result{
 		Status: status, X: d.work.X, G: d.work.G, F: d.work.F,
@@ -117,11 +121,11 @@ func (d *descent) restart() {
 	d.method.Start(&d.work)
 }
 
-func (d *descent) iterate(ctx context.Context, s Settings) (Status, error) {
+func (d *descent) iterate(ctx context.Context, s Settings, observed bool) (Status, error) {
 	w, at := &d.work, &d.at
-	for {
+	for ; ; observed = false {
 		at.X, at.G, at.Smooth, at.F, at.Evaluations = w.X, w.G, w.Smooth, w.F, d.objective.evaluations
-		if s.Observer != nil {
+		if s.Observer != nil && !observed {
 			if err := s.Observer(at); err != nil {
 				return Cancelled, err
 			}
@@ -137,10 +141,15 @@ func (d *descent) iterate(ctx context.Context, s Settings) (Status, error) {
 			return IterationLimit, nil
 		case ctx.Err() != nil:
 			return Cancelled, nil
+		case d.narrow.outgrown(at, false):
+			return NoProgress, nil
 		}
 		if failure := d.advance(); failure != stepped {
-			if d.test.passes(at, s.Tol, true) {
+			if !d.narrow.outgrown(at, true) && d.test.passes(at, s.Tol, true) {
 				return Converged, nil
+			} else if d.narrow.next == nil {
+				// The attempt at a proof may have found a column that is wanted.
+				d.narrow.outgrown(at, true)
 			}
 			return failure, nil
 		}

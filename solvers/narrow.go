@@ -1,17 +1,21 @@
 package solvers
 
 import (
+	"context"
 	"slices"
 
 	"github.com/optbench/optbench/solvers/rt/store"
 )
 
-// narrowing presents a Problem's live coordinates as a problem of their own, so
+// narrowing presents a Problem's live coordinates, or a working set, as a problem of their own, so
 // that a method's sweeps and history cover no others. The Problem's callbacks,
 // the observer and the result still see every coordinate.
 type narrowing struct {
 	whole    *Problem
 	observer func(*Iterate) error
+	// coordinates are those in use. If screening is set they are a working set, and next is the one to follow it.
+	coordinates, next []int
+	screening         *Screening
 
 	all, problem Problem // every callback, made once, and those that whole has
 	observe      func(*Iterate) error
@@ -21,13 +25,14 @@ type narrowing struct {
 	at                Iterate
 }
 
-// narrows reports whether a quarter of the coordinates can be left out, which
-// repays the copying. Only a certificate is sure not to depend on their number.
+// canNarrow reports whether the method can do without some of p's coordinates. Only a certificate is sure not to depend on their number.
+func (t Traits) canNarrow(p *Problem) bool {
+	return !t.Hessian && (!t.HessianProducts || p.HessianProduct != nil) && !t.Residuals && !p.Bounded() && p.Certify != nil
+}
+
+// narrows reports whether a quarter of the coordinates are not live, which repays the copying.
 func (t Traits) narrows(p *Problem, start []float64) bool {
-	if t.Hessian || t.HessianProducts && p.HessianProduct == nil || t.Residuals || p.Bounded() {
-		return false
-	}
-	if len(p.Live) == 0 || 4*len(p.Live) > 3*len(start) || p.Certify == nil {
+	if !t.canNarrow(p) || len(p.Live) == 0 || 4*len(p.Live) > 3*len(start) {
 		return false
 	}
 	for i, x := range start {
@@ -40,15 +45,54 @@ func (t Traits) narrows(p *Problem, start []float64) bool {
 	return true
 }
 
-// begin returns the narrow problem and its start, and adapts the observer in s.
-func (n *narrowing) begin(p *Problem, start []float64, s *Settings) (*Problem, []float64) {
-	if n.observe == nil {
-		n.all = Problem{Eval: n.eval, Value: n.value, Gradient: n.gradient, Curvature: n.curvature, HessianProduct: n.hessianProduct, Certify: n.certify}
-		n.observe = func(at *Iterate) error { return n.observer(n.iterate(at)) }
+// solve solves p on the given coordinates, and on any that screening, which may be nil, chooses after them.
+func (n *narrowing) solve(ctx context.Context, d *descent, p *Problem, coordinates []int, screening *Screening, start []float64, s Settings) (r Result, err error) {
+	if p.Focus != nil {
+		defer p.Focus(nil)
 	}
+	if n.observer = s.Observer; n.observe == nil {
+		n.all = Problem{Eval: n.eval, Value: n.value, Gradient: n.gradient, Curvature: n.curvature, HessianProduct: n.hessianProduct, Certify: n.certify}
+		n.observe = func(at *Iterate) error { return n.observer(n.complete(n.iterate(at))) }
+	}
+	if s.Observer != nil {
+		s.Observer = n.observe
+	}
+	n.x, n.g, n.diagonal = store.Resize(n.x, len(start)), store.Resize(n.g, len(start)), n.diagonal[:0]
+	clear(n.g)
+	defer func() { n.screening = nil }()
+	for n.next, n.screening = coordinates, screening; n.next != nil && err == nil; start = r.X {
+		if n.coordinates, n.next = n.next, nil; p.Focus != nil {
+			p.Focus(n.coordinates)
+		}
+		n.begin(p, start)
+		r, err = d.run(ctx, &n.problem, n.start, s, r)
+		r.X, r.G = n.unpack(n.x, r.X), n.unpack(n.g, r.G)
+	}
+	n.at = Iterate{X: r.X, G: r.G}
+	n.complete(&n.at)
+	return r, err
+}
+
+// outgrown reports whether the solve is to go on from at with another working set.
+func (n *narrowing) outgrown(at *Iterate, last bool) bool {
+	if n.screening != nil {
+		n.next = n.screening.Choose(n.iterate(at), last)
+	}
+	return n.next != nil
+}
+
+func (n *narrowing) complete(at *Iterate) *Iterate {
+	if n.screening != nil && n.screening.Complete != nil {
+		n.screening.Complete(at)
+	}
+	return at
+}
+
+// begin makes the narrow problem and its start.
+func (n *narrowing) begin(p *Problem, start []float64) {
 	unpenalised := n.problem.Unpenalised[:0]
 	for _, i := range p.Unpenalised {
-		if k, live := slices.BinarySearch(p.Live, i); live {
+		if k, live := slices.BinarySearch(n.coordinates, i); live {
 			unpenalised = append(unpenalised, k)
 		}
 	}
@@ -63,30 +107,20 @@ func (n *narrowing) begin(p *Problem, start []float64, s *Settings) (*Problem, [
 	if p.Curvature == nil {
 		n.problem.Curvature = nil
 	}
-	if n.observer = s.Observer; s.Observer != nil {
-		s.Observer = n.observe
-	}
-	n.start = store.Resize(n.start, len(p.Live))
+	n.start = store.Resize(n.start, len(n.coordinates))
 	n.pack(n.start, start)
-	n.x, n.g, n.diagonal = store.Resize(n.x, len(start)), store.Resize(n.g, len(start)), store.Resize(n.diagonal, len(start))
 	clear(n.x)
 	n.v = n.v[:0]
-	return &n.problem, n.start
-}
-
-func (n *narrowing) end(r Result) Result {
-	r.X, r.G = n.unpack(n.x, r.X), n.unpack(n.g, r.G)
-	return r
 }
 
 func (n *narrowing) pack(narrow, whole []float64) {
-	for k, i := range n.whole.Live {
+	for k, i := range n.coordinates {
 		narrow[k] = whole[i]
 	}
 }
 
 func (n *narrowing) unpack(whole, narrow []float64) []float64 {
-	for k, i := range n.whole.Live {
+	for k, i := range n.coordinates {
 		whole[i] = narrow[k]
 	}
 	return whole
@@ -113,13 +147,14 @@ func (n *narrowing) gradient(_, g []float64) {
 }
 
 func (n *narrowing) curvature(x, diagonal []float64) {
+	n.diagonal = store.Resize(n.diagonal, len(n.x))
 	n.whole.Curvature(n.unpack(n.x, x), n.diagonal)
 	n.pack(diagonal, n.diagonal)
 }
 
 func (n *narrowing) hessianProduct(x, v, product []float64) {
 	if len(n.v) == 0 {
-		n.v = store.Resize(n.v, len(n.x))
+		n.v, n.diagonal = store.Resize(n.v, len(n.x)), store.Resize(n.diagonal, len(n.x))
 		clear(n.v)
 	}
 	n.whole.HessianProduct(n.unpack(n.x, x), n.unpack(n.v, v), n.diagonal)

@@ -55,6 +55,13 @@ type Problem struct {
 	// starts them there may leave them out of its work.
 	Live []int
 
+	// Focus, when set, is told the ascending coordinates that a solve keeps to, and nil when it ends.
+	// Meanwhile x is 0 in the others, and the callbacks need not write there.
+	Focus func(coordinates []int)
+
+	// Screening, which needs Focus and Certify, serves a solver whose working_set is yes.
+	Screening *Screening
+
 	// Equation marks n equations h(x) = 0. Give them as Residuals, or have Eval write
 	// h(x) to g and return Σh(x)², and Hessian write the Jacobian, an equation to a row.
 	// Without a Jacobian, differences stand in for it.
@@ -70,6 +77,16 @@ type Problem struct {
 
 	// Mixture is set, alone, when the problem is to fit a mixture.
 	Mixture *Mixture
+}
+
+// Screening chooses working sets: the coordinates that the L1 term may not hold at 0.
+// The method starts afresh on each. Certify still proves the optimum of the whole problem.
+type Screening struct {
+	// Choose returns the next, or nil to keep the present one. It sees the start with no gradient,
+	// and then each iterate. last says that the solver can go no further on the present one.
+	Choose func(at *Iterate, last bool) []int
+	// Complete writes the gradient outside the working set. If it is nil, that part of G means nothing.
+	Complete func(at *Iterate)
 }
 
 // Residuals describes f(x) = Σⱼ rⱼ(x)². It needs Jacobian, or both products, or all three.

@@ -29,6 +29,8 @@ type Search struct {
 	C1, C2, Beta float64
 	// MaxTrials is 0 where each kind of search has its own limit.
 	MaxTrials int
+	// WorkingSet asks for a Problem's Screening to be used.
+	WorkingSet bool
 	// wolfe says that a Wolfe search may run.
 	wolfe bool
 }
@@ -45,7 +47,8 @@ func (t Traits) Search(values Values) Search {
 	kind := get("search", OwnSearch)
 	return Search{
 		C1: get("c1", 1e-4), C2: get("c2", 0.9), Beta: get("beta", 0.5), MaxTrials: int(get("max_trials", 0)),
-		wolfe: get("c2", 0) > 0 && (kind <= WeakWolfe || kind == OwnSearch && t.Wolfe),
+		WorkingSet: t.L1 && get("working_set", 0) == 1,
+		wolfe:      get("c2", 0) > 0 && (kind <= WeakWolfe || kind == OwnSearch && t.Wolfe),
 	}
 }
 

@@ -124,10 +124,11 @@ func (l *lineSearch) searchParams() {
 	supplied, setting := l.file.Get("params").Entries(), l.setting()
 	wanted := map[string]bool{
 		"search": setting != nil, "beta": setting != nil, "c2": len(l.choices) > solvers.Backtracking,
-		"c1":         setting != nil && (len(l.choices) > solvers.Backtracking || !l.accept().Given() || l.uses[solvers.OwnSearch]),
-		"max_trials": setting != nil || len(l.uses) > 1 || !l.uses[solvers.NoSearch],
+		"c1":          setting != nil && (len(l.choices) > solvers.Backtracking || !l.accept().Given() || l.uses[solvers.OwnSearch]),
+		"working_set": l.mentioned["l1"],
+		"max_trials":  setting != nil || len(l.uses) > 1 || !l.uses[solvers.NoSearch],
 	}
-	for _, name := range []string{"search", "c1", "c2", "beta", "max_trials"} {
+	for _, name := range []string{"search", "c1", "c2", "beta", "max_trials", "working_set"} {
 		switch {
 		case slices.Contains(read, name):
 		case wanted[name] && !l.hidesParam(name):

@@ -58,6 +58,8 @@ type Recorder struct {
 // s needs. It notes the objective's calls if s makes probes or calls is set.
 func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 	watched := *p
+	// A trace shows the spec's steps on the whole problem.
+	watched.Screening = nil
 	r := &Recorder{Problem: &watched, whole: p, complete: calls, curvature: s.Reads("curvature")}
 	r.hessian, r.squares = s.SecondOrder() || s.Equation && s.Residuals, s.Residuals && !s.Equation
 	if r.smoothness = s.Driver == solvers.RowsDriver; r.smoothness && p.Rows != nil {

@@ -30,7 +30,7 @@ func offsetColumns(o *objective) (offset []moments) {
 	}
 	rows, sums := float64(o.A.Rows), make([]float64, o.Unknowns())
 	fill(o.at.bend, 1)
-	o.transposed(sums, o.at.bend, false)
+	o.sumRows(sums, o.at.bend, false)
 	exceeds := func(i int, ratio float64) bool {
 		cosine := sums[i] / o.norms[i] / math.Sqrt(rows)
 		return i < o.A.Cols && cosine*cosine > ratio*ratio/(1+float64(ratio*ratio))

@@ -28,6 +28,7 @@ type certifier struct {
 
 	checkpoint  int     // the iteration at which F was last looked at
 	checkpointF float64 // its value then
+	waited      int     // the first iteration at which a proof was due
 	passed      int     // the first iteration within the tolerance
 
 	pass, spent float64 // the cost of one evaluation, and of refining so far
@@ -35,6 +36,8 @@ type certifier struct {
 	witness  witness
 	witnessF float64 // +Inf when the witness must start again from an iterate
 	newton   newton
+	// outside, if the objective is of a working set, returns what the other columns add to a witness's gap.
+	outside func(slopes []float64) float64
 }
 
 // The shares of the tolerance that the witness gives up to stay inside the dual
@@ -47,7 +50,7 @@ const smallJob = 4e6
 // newCertifier takes an objective of m, in any coordinates.
 func newCertifier(o *objective, m *Model) *certifier {
 	n := o.Unknowns()
-	c := &certifier{objective: o, pass: float64(2*len(o.A.Index) + len(o.A.Dense) + 20*o.A.Rows + 4*n)}
+	c := &certifier{objective: o, pass: o.pass()}
 	c.witness = witness{scores: scores{o.rowVector(), o.rowVector(), o.rowVector()}, x: make([]float64, n), c: make([]float64, n)}
 	c.witness.sloped, c.witness.lengths = o.rowVector(), make([]float64, n)
 	c.newton.allocate(o, &c.witness, c.pass, &c.spent)
@@ -61,7 +64,7 @@ func newCertifier(o *objective, m *Model) *certifier {
 func (c *certifier) reset() {
 	c.best, c.latest, c.settled = noBound, noBound, false
 	c.separation, c.examined, c.levelled = c.evident, c.recession.tails == nil, false
-	c.checkpoint, c.passed, c.spent, c.witnessF = 0, math.MaxInt, 0, math.Inf(1)
+	c.checkpoint, c.waited, c.passed, c.spent, c.witnessF = 0, math.MaxInt, math.MaxInt, 0, math.Inf(1)
 }
 
 func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64 {
@@ -78,17 +81,54 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 		c.levelled = !last && c.due(at, tol*math.Abs(c.lossAtZero-at.F))
 		return math.Inf(1)
 	}
-	if c.gap(at, tol, last) > tol && (last || !c.settled && c.due(at, tol*math.Abs(at.F))) {
+	if c.gap(at, tol, last) > tol && (last || !c.settled && c.ripe(at, tol*math.Abs(at.F))) {
 		c.refine(at, tol, last)
 	}
 	gap := c.gap(at, tol, last)
+	if gap <= tol && c.normal != nil {
+		// The proof must not rest on the rounding of AᵀA.
+		byRows := *at
+		byRows.F = c.withRidge(c.score(&c.at, at.X), at.X) + c.lasso(at.X)
+		gap = c.gap(&byRows, tol, last)
+	}
 	if gap <= tol && !last && c.awaitsZeros(at) {
 		return math.Inf(1)
 	}
 	return gap
 }
 
-func (c *certifier) noMinimum() bool { return c.levelled }
+// ripe reports whether to try for a proof now. With an L2 term the iterate's own gradient
+// gives one, so while that is not far off, a few more iterations cost less than Newton steps.
+func (c *certifier) ripe(at *solvers.Iterate, allowed float64) bool {
+	const near = 1e4
+	gap := math.Inf(1)
+	if c.L2 > 0 && at.G != nil {
+		gap = c.gapOfGradient(at, near*allowed)
+	}
+	if gap <= allowed {
+		return true
+	} else if !c.due(at, allowed) {
+		return false
+	}
+	c.waited = min(c.waited, at.K)
+	return gap > near*allowed || at.K > c.waited+c.waited/2+2
+}
+
+// gapOfGradient returns Σ slopeᵢ²/(4·l2) over the coordinates with an L2 term, or any part of that sum which is over limit.
+func (c *certifier) gapOfGradient(at *solvers.Iterate, limit float64) (gap float64) {
+	if g := at.G[:c.A.Cols]; c.L1 == 0 && c.weights == nil && c.Lower == nil && c.Upper == nil {
+		return dot(g, g) / (4 * c.L2)
+	}
+	for _, i := range c.live {
+		l1, l2 := c.penalties(i)
+		if _, slope := orthant(at.X[i], at.G[i], l1); l2 > 0 && !c.pressed(i, at.X[i], slope) {
+			if gap += float64(slope / (4 * l2) * slope); gap > limit {
+				break
+			}
+		}
+	}
+	return gap
+}
 
 // awaitsZeros reports whether success should wait a little, for a coordinate that
 // is not yet 0 although the witness shows that it clearly is at the optimum.
@@ -162,7 +202,9 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 	if at.F < c.witnessF-float64(1e-3*tol*math.Abs(at.F)) {
 		copy(w.x, at.X)
 		w.loss = c.score(&w.scores, w.x)
-		c.newton.forget()
+		if c.newton.forget(); c.L2 > 0 && c.Intercept && c.free(c.A.Cols) {
+			c.newton.centre()
+		}
 	}
 	for range maxRounds {
 		if c.recession.separates(w.z) && c.admits(w.x) {
@@ -178,11 +220,16 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 				return
 			}
 		}
+		refuted := false
+		if c.outside != nil && fmath.Finite(b.gap) {
+			more := c.outside(w.slope)
+			b.gap, refuted = b.gap+more, more > 0
+		}
 		if c.witnessF, c.latest = b.value, b; b.lower() > c.best.lower() {
 			c.best = b
 		}
 		allowed := tol * b.size(math.Abs(b.value), last)
-		if c.settled = b.gap <= share*settledShare*allowed; c.settled || c.gap(at, tol, last) <= tol {
+		if c.settled = b.gap <= share*settledShare*allowed; c.settled || refuted || c.gap(at, tol, last) <= tol {
 			return
 		}
 		if hopeless := at.F-b.value > allowed; c.spent >= limit || hopeless && c.spent >= ration {

@@ -1,6 +1,10 @@
 package linear
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/rt/store"
+)
 
 // cholesky is a packed factor L, with L·Lᵀ = H, that can gain and lose rows. H
 // may be singular. gonum's does neither, and its bits vary between machines.
@@ -15,7 +19,7 @@ type cholesky struct {
 const leastPivot = 1e-14
 
 func (c *cholesky) allocate(most int) {
-	c.cells, c.cos, c.sin = make([]float64, rowStart(most, packed)), make([]float64, most), make([]float64, most)
+	c.cells, c.cos, c.sin = store.Resize(c.cells, rowStart(most, packed)), store.Resize(c.cos, most), store.Resize(c.sin, most)
 }
 
 func (c *cholesky) row(k int) []float64 { return c.cells[rowStart(k, packed):][:k+1] }

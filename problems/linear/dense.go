@@ -24,11 +24,17 @@ func newDense(a *solvers.Matrix) *dense {
 		cells:  make([]float64, len(a.Dense)),
 	}
 	d.ones, d.scaled = slices.Repeat([]float64{1}, d.panels[1]), make([]float64, d.panels[1])
+	// Eight rows at a time fill a cache line of each column.
 	for panel := range d.panels.count() {
-		for i := range a.Cols {
-			column, from := d.column(panel, i), a.Dense[d.panels[panel]*a.Cols+i:]
-			for j := range column {
-				column[j] = from[j*a.Cols]
+		first, height := d.panels[panel], d.panels[panel+1]-d.panels[panel]
+		cells := d.cells[first*d.cols:][:height*d.cols]
+		for j := 0; j < height; j += 8 {
+			rows := a.Dense[(first+j)*a.Cols : (first+min(j+8, height))*a.Cols]
+			for i := range a.Cols {
+				column := cells[i*height+j:][:min(8, height-j)]
+				for k := range column {
+					column[k] = rows[k*a.Cols+i]
+				}
 			}
 		}
 	}
@@ -44,15 +50,19 @@ func (d *dense) column(panel, i int) []float64 {
 }
 
 func (d *dense) multiply(panel int, z, x []float64) {
-	z = d.panels.of(panel, z)
+	addColumns(d.panels.of(panel, z), x[:d.cols], func(i int) []float64 { return d.column(panel, i) })
+}
+
+// addColumns adds x[i]·column(i) to z, for each x[i] that is not 0.
+func addColumns(z, x []float64, column func(i int) []float64) {
 	var a [4][]float64
 	var s [4]float64
 	n := 0
-	for i, xi := range x[:d.cols] {
+	for i, xi := range x {
 		if xi == 0 {
 			continue
 		}
-		a[n], s[n] = d.column(panel, i), xi
+		a[n], s[n] = column(i), xi
 		if n++; n == 4 {
 			axpy4(z, a[0], a[1], a[2], a[3], s[0], s[1], s[2], s[3])
 			n = 0

@@ -30,6 +30,11 @@ func encode(a *solvers.Matrix) (*dictionary, *solvers.Matrix) {
 	codes := &solvers.Matrix{Rows: a.Rows, Start: make([]int, 1, a.Rows+1), Index: make([]int32, 0, a.Rows*groups)}
 	patterns := &solvers.Matrix{Cols: a.Cols, Start: []int{0}}
 	known, masks := map[uint64]int32{}, make([]uint32, groups)
+	// Most keys are found here, which is much quicker than in the map. No key is 0.
+	var recent [1 << 10]struct {
+		key  uint64
+		code int32
+	}
 	for j := range a.Rows {
 		clear(masks)
 		for _, i := range a.Index[a.Start[j]:a.Start[j+1]] {
@@ -40,7 +45,11 @@ func encode(a *solvers.Matrix) (*dictionary, *solvers.Matrix) {
 				continue
 			}
 			key := uint64(group)<<groupWidth | uint64(mask)
-			code, seen := known[key]
+			slot := &recent[key*0x9e3779b97f4a7c15>>54]
+			code, seen := slot.code, slot.key == key
+			if !seen {
+				code, seen = known[key]
+			}
 			if !seen {
 				// Every entry of a pattern is read twice in an evaluation, in short pieces.
 				if budget -= 2 * bits.OnesCount32(mask); budget <= 0 || patterns.Rows == reach {
@@ -49,7 +58,7 @@ func encode(a *solvers.Matrix) (*dictionary, *solvers.Matrix) {
 				code = addPattern(patterns, group*groupWidth, mask)
 				known[key] = code
 			}
-			codes.Index = append(codes.Index, code)
+			slot.key, slot.code, codes.Index = key, code, append(codes.Index, code)
 		}
 		codes.Start = append(codes.Start, len(codes.Index))
 	}

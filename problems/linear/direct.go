@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // direct holds the Hessian over the columns likely to matter, and its Cholesky
@@ -30,8 +32,7 @@ func (f *direct) allocate(n int, pass float64) {
 	}
 	f.most = min(f.most, n)
 	f.columns, f.order = make([]int, 0, f.most), make([]int, 0, f.most)
-	f.gram, f.waiting, f.solution = make([]float64, rowStart(f.most, packed)), make([]bool, f.most), make([]float64, f.most)
-	f.factor.allocate(f.most)
+	f.waiting, f.solution = make([]bool, f.most), make([]float64, f.most)
 }
 
 func factorCost(k int) float64 { return float64(int64(k) * int64(k) * int64(k+200) / 16) }
@@ -143,7 +144,9 @@ func (s *newton) remake(limit float64) bool {
 	}
 	*s.spent += f.cost
 	f.made = *s.spent
-	clear(f.gram[:rowStart(len(f.columns), packed)])
+	f.gram = store.Resize(f.gram, rowStart(len(f.columns), packed))
+	clear(f.gram)
+	f.factor.allocate(len(f.columns))
 	s.gram(f.gram, packed, f.columns, s.w.bend)
 	// A ridge the size of the factorisation's rounding keeps a singular Hessian definite.
 	typical, ridge := s.typicalBend(s.w.bend), 1+float64(float64(len(f.columns)+64)*eps)

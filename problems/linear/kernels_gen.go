@@ -194,6 +194,70 @@ func axpy4Go(z, a0, a1, a2, a3 []float64, s0, s1, s2, s3 float64) {
 	}
 }
 
+// addSquares computes, in one sweep:
+//
+//	z = z + a^2*s
+func addSquares(z, a []float64, s float64) {
+	n := len(z)
+	a = a[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		addSquares(z[:half], a[:half], s)
+		addSquares(z[half:], a[half:], s)
+	case simd.AVX2 && n >= simd.Width:
+		addSquaresAVX2(n, &z[0], &a[0], s)
+	default:
+		addSquaresGo(z, a, s)
+	}
+}
+
+func addSquaresGo(z, a []float64, s float64) {
+	a = a[:len(z)]
+	for i := 0; i < len(z)-3; i += 4 {
+		z[i] += float64(a[i] * a[i] * s)
+		z[i+1] += float64(a[i+1] * a[i+1] * s)
+		z[i+2] += float64(a[i+2] * a[i+2] * s)
+		z[i+3] += float64(a[i+3] * a[i+3] * s)
+	}
+	for i := len(z) &^ 3; i < len(z); i++ {
+		z[i] += float64(a[i] * a[i] * s)
+	}
+}
+
+// scale computes, in one sweep:
+//
+//	v = v*s
+func scale(v []float64, s float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		scale(v[:half], s)
+		scale(v[half:], s)
+	case simd.AVX2 && n >= simd.Width:
+		scaleAVX2(n, &v[0], s)
+	default:
+		scaleGo(v, s)
+	}
+}
+
+func scaleGo(v []float64, s float64) {
+	for i := 0; i < len(v)-7; i += 8 {
+		v[i] = float64(v[i] * s)
+		v[i+1] = float64(v[i+1] * s)
+		v[i+2] = float64(v[i+2] * s)
+		v[i+3] = float64(v[i+3] * s)
+		v[i+4] = float64(v[i+4] * s)
+		v[i+5] = float64(v[i+5] * s)
+		v[i+6] = float64(v[i+6] * s)
+		v[i+7] = float64(v[i+7] * s)
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		v[i] = float64(v[i] * s)
+	}
+}
+
 // fill computes, in one sweep:
 //
 //	v = s
@@ -483,6 +547,8 @@ var Kernels = []simd.Kernel{
 	{Name: "dot4", Go: dot4Go, AVX2: dot4AVX2},
 	{Name: "axpy", Go: axpyGo, AVX2: axpyAVX2},
 	{Name: "axpy4", Go: axpy4Go, AVX2: axpy4AVX2},
+	{Name: "addSquares", Go: addSquaresGo, AVX2: addSquaresAVX2},
+	{Name: "scale", Go: scaleGo, AVX2: scaleAVX2},
 	{Name: "fill", Go: fillGo, AVX2: fillAVX2},
 	{Name: "product", Go: productGo, AVX2: productAVX2},
 	{Name: "total", Go: totalGo, AVX2: totalAVX2},

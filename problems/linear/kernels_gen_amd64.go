@@ -16,6 +16,12 @@ func axpyAVX2(n0 int, a0, a1 *float64, s0 float64)
 func axpy4AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
 
 //go:noescape
+func addSquaresAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+//go:noescape
+func scaleAVX2(n0 int, a0 *float64, s0 float64)
+
+//go:noescape
 func fillAVX2(n0 int, a0 *float64, s0 float64)
 
 //go:noescape

@@ -19,6 +19,14 @@ func axpy4AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func addSquaresAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func scaleAVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
 func fillAVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }

@@ -64,8 +64,8 @@ func (m Model) Unknowns() int {
 	return m.A.Cols
 }
 
-// Problem packs the data for speed. The result serves one solve at a time, and
-// its callbacks allocate nothing. It has no Certify unless the loss is convex.
+// Problem returns what a solver takes. That serves one solve at a time. Its callbacks lay the data
+// out for speed when they are first called, and then allocate nothing. It has no Certify unless the loss is convex.
 func (m Model) Problem() (*solvers.Problem, error) {
 	o, err := newObjective(m)
 	if err != nil {
@@ -75,11 +75,7 @@ func (m Model) Problem() (*solvers.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := inner.problem()
-	if m.Loss.Convex {
-		certifier := newCertifier(inner, &m)
-		p.Certify, p.NoMinimum = certifier.certify, certifier.noMinimum
-	}
+	p := newFocus(inner, &m).problem()
 	if c != nil {
 		standardised := &solvers.Standardised{Problem: p, Convert: c.convert, Restore: c.restore}
 		p = o.problem()

@@ -1,12 +1,10 @@
 package linear
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/parallel"
 )
@@ -14,8 +12,11 @@ import (
 // objective evaluates a model's smooth part f and its derivatives.
 type objective struct {
 	Model
+	// The storage, the grammer and the normal form are made when they are first needed.
 	storage
-	grammer
+	grammer       grammer
+	asRead        *asRead
+	normal        *normal
 	dictionary    *dictionary // if set, storage holds only its codes
 	panels, bands cuts
 	pool          *parallel.Pool
@@ -56,35 +57,46 @@ func newObjective(m Model) (*objective, error) {
 }
 
 func pack(m Model, observed int, weights []penalty) (*objective, error) {
-	o := &objective{Model: m, pool: parallel.New(m.Threads), weights: weights, observed: observed}
-	if m.A.Sparse() {
-		var codes *solvers.Matrix
-		o.dictionary, codes = encode(m.A)
-		s := newSparse(cmp.Or(codes, m.A))
-		o.storage, o.grammer, o.panels, o.bands = s, newSparseGram(m.A), s.panels, s.bands
-		o.spare = make([]float64, rowVectors*m.A.Rows+reach)
-	} else {
-		d := newDense(m.A)
-		o.storage, o.grammer, o.panels, o.bands = d, d, d.panels, d.bands
-		o.spare = make([]float64, rowVectors*m.A.Rows)
-	}
-	o.at = scores{o.rowVector(), o.rowVector(), o.rowVector()}
-	o.totals = make([]float64, o.panels.count())
-	o.multiplyJob, o.correlateJob, o.bendJob = o.multiplyPanel, o.correlateBand, o.bendPanel
-
-	o.norms, o.live = make([]float64, m.Unknowns()), make([]int, 0, m.Unknowns())
+	o, norms := allocate(m, observed, weights), make([]float64, m.Unknowns())
 	fill(o.at.bend, 1)
-	o.transposed(o.norms, o.at.bend, true)
-	for i, squares := range o.norms {
+	o.sumRows(norms, o.at.bend, true)
+	for i, squares := range norms {
 		if !fmath.Finite(squares) {
 			return nil, fmt.Errorf("column %d of %d has a missing cell, or cells whose squares overflow", i+1, m.A.Cols)
 		}
-		if squares > 0 {
-			o.norms[i], o.live = math.Sqrt(squares), append(o.live, i)
-		}
+		norms[i] = math.Sqrt(squares)
 	}
+	return o.measured(norms), nil
+}
+
+func allocate(m Model, observed int, weights []penalty) *objective {
+	o := &objective{Model: m, asRead: newAsRead(m.A), pool: parallel.New(m.Threads), weights: weights, observed: observed}
+	if m.A.Sparse() {
+		o.spare = make([]float64, rowVectors*m.A.Rows+reach)
+	} else {
+		o.spare = make([]float64, rowVectors*m.A.Rows)
+	}
+	o.at = scores{o.rowVector(), o.rowVector(), o.rowVector()}
+	o.multiplyJob, o.correlateJob, o.bendJob = o.multiplyPanel, o.correlateBand, o.bendPanel
 	o.lossAtZero = m.Loss.Sum(o.at.z, m.B, o.at.slope)
-	return o, nil
+	return o
+}
+
+// measured gives o the lengths of its columns.
+func (o *objective) measured(norms []float64) *objective {
+	count := 0
+	for _, length := range norms {
+		count += int(min(math.Float64bits(length), 1))
+	}
+	o.norms, o.live = norms, make([]int, count+1)
+	// Empty columns are too irregular for a branch.
+	count = 0
+	for i, length := range norms {
+		o.live[count] = i
+		count += int(min(math.Float64bits(length), 1))
+	}
+	o.live = o.live[:count]
+	return o
 }
 
 // penalties returns the weights of coordinate i.
@@ -103,13 +115,30 @@ func (o *objective) rowVector() []float64 {
 }
 
 func (o *objective) eval(x, g []float64) float64 {
-	f := o.value(x)
-	o.gradient(x, g)
-	return f
+	if !o.sweeps() {
+		f := o.value(x)
+		o.gradient(x, g)
+		return f
+	}
+	at := &o.at
+	o.sweep(at.z, at.slope, x, g, func(from, to int) { o.Loss.Sum(at.z[from:to], o.B[from:to], at.slope[from:to]) })
+	o.addRidge(g, x)
+	for panel := range o.totals {
+		o.totals[panel] = o.Loss.Sum(o.panels.of(panel, at.z), o.panels.of(panel, o.B), o.panels.of(panel, at.slope))
+	}
+	return o.withRidge(total(o.totals), x)
 }
 
 func (o *objective) value(x []float64) float64 {
-	f := o.score(&o.at, x)
+	if o.layOut(); o.normal != nil {
+		if loss, accurate := o.normalLoss(x); accurate {
+			return o.withRidge(loss, x)
+		}
+	}
+	return o.withRidge(o.score(&o.at, x), x)
+}
+
+func (o *objective) withRidge(f float64, x []float64) float64 {
 	if o.L2 > 0 && o.weights == nil {
 		return f + float64(o.L2*dot(x[:o.A.Cols], x))
 	}
@@ -130,7 +159,12 @@ func (o *objective) lasso(x []float64) (term float64) {
 }
 
 func (o *objective) gradient(x, g []float64) {
-	o.transposed(g, o.at.slope, false)
+	if f := o.normal; f != nil && f.current {
+		copy(g, f.slope)
+		axpy(g, f.image, f.bend)
+	} else {
+		o.transposed(g, o.at.slope, false)
+	}
 	o.addRidge(g, x)
 }
 
@@ -146,8 +180,7 @@ func (o *objective) addRidge(g, x []float64) {
 
 func (o *objective) hessian(x, h []float64) {
 	n := len(x)
-	o.score(&o.at, x)
-	o.bends(&o.at)
+	o.bendsAt(x)
 	clear(h)
 	o.gram(h, n, o.live, o.at.bend)
 	// Move each cell from its place among the live columns to that among all.
@@ -167,10 +200,17 @@ func (o *objective) hessian(x, h []float64) {
 	}
 }
 
+// bendsAt sets the rows' second derivatives at x.
+func (o *objective) bendsAt(x []float64) {
+	if !o.Loss.Quadratic {
+		o.score(&o.at, x)
+	}
+	o.bends(&o.at)
+}
+
 func (o *objective) curvature(x, diagonal []float64) {
-	o.score(&o.at, x)
 	// Where the loss is straight in every row, the L2 term says nothing of the columns' units.
-	if o.bends(&o.at); !slices.ContainsFunc(o.at.bend[:o.observed], func(bend float64) bool { return bend != 0 }) {
+	if o.bendsAt(x); !slices.ContainsFunc(o.at.bend[:o.observed], func(bend float64) bool { return bend != 0 }) {
 		fill(o.at.bend[:o.observed], 1)
 	}
 	o.diagonal(diagonal, o.at.bend)
@@ -178,7 +218,12 @@ func (o *objective) curvature(x, diagonal []float64) {
 
 // diagonal writes the Hessian's diagonal, made safely positive.
 func (o *objective) diagonal(diagonal, bend []float64) {
-	o.transposed(diagonal, bend, true)
+	if o.Loss.Quadratic && o.weights == nil {
+		product(o.norms, o.norms, diagonal)
+		scale(diagonal, bend[0])
+	} else {
+		o.transposed(diagonal, bend, true)
+	}
 	typical := o.typicalBend(bend)
 	for i, d := range diagonal {
 		diagonal[i] = o.safeDiagonal(i, d, typical)

@@ -22,6 +22,7 @@ func (o *objective) score(rows *scores, x []float64) float64 {
 func (o *objective) times(z, x []float64) { o.forward(z, x, nil) }
 
 func (o *objective) forward(z, x []float64, rows *scores) {
+	o.layOut()
 	o.in, o.out, o.rows, o.intercept = x, z, rows, 0
 	if o.Intercept {
 		o.intercept = x[o.A.Cols]
@@ -34,6 +35,7 @@ func (o *objective) forward(z, x []float64, rows *scores) {
 
 // transposed sets g = Aᵀ·r, with each cell squared if asked.
 func (o *objective) transposed(g, r []float64, squared bool) {
+	o.layOut()
 	o.in, o.out, o.squared = r, g, squared
 	if o.dictionary != nil {
 		o.out = o.dictionary.sums
@@ -49,6 +51,7 @@ func (o *objective) transposed(g, r []float64, squared bool) {
 
 // bends sets the rows' second derivatives.
 func (o *objective) bends(rows *scores) {
+	o.layOut()
 	o.rows = rows
 	o.pool.Run(o.panels.count(), o.bendJob)
 }

@@ -31,10 +31,16 @@ func (o *objective) expand(x []float64) *expansion {
 
 // hessianProduct writes Aᵀ·diag(bend)·A·v, and the L2 term's share.
 func (o *objective) hessianProduct(x, v, out []float64) {
-	e := o.expand(x)
-	o.times(e.image, v)
-	product(e.bend, e.image, e.image)
-	o.transposed(out, e.image, false)
+	if o.layOut(); o.normal != nil {
+		o.normal.times(out, v)
+		scale(out, o.normal.bend)
+	} else if e := o.expand(x); o.sweeps() {
+		o.sweep(e.image, e.image, v, out, func(from, to int) { product(e.bend[from:to], e.image[from:to], e.image[from:to]) })
+	} else {
+		o.times(e.image, v)
+		product(e.bend, e.image, e.image)
+		o.transposed(out, e.image, false)
+	}
 	o.addRidge(out, v)
 }
 

@@ -17,6 +17,9 @@ type Params struct {
 	Beta float64
 	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
 	MaxTrials int
+	// WorkingSet: whether to leave out the columns of a wide linear model that the L1 term
+	// holds at 0
+	WorkingSet string
 	// Search: the line search
 	Search string
 }
@@ -24,20 +27,22 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Grow:      1.1,
-		Beta:      0.5,
-		MaxTrials: 0,
-		Search:    "backtracking",
+		Grow:       1.1,
+		Beta:       0.5,
+		MaxTrials:  0,
+		WorkingSet: "no",
+		Search:     "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"grow":       p.Grow,
-		"beta":       p.Beta,
-		"max_trials": p.MaxTrials,
-		"search":     p.Search,
+		"grow":        p.Grow,
+		"beta":        p.Beta,
+		"max_trials":  p.MaxTrials,
+		"working_set": p.WorkingSet,
+		"search":      p.Search,
 	})
 }
 
@@ -51,7 +56,7 @@ var traits = solvers.Traits{Driver: "line-search", L1: true}
 var Algorithm = &solvers.Algorithm{
 	Name:   "fista",
 	Doc:    "Accelerated proximal gradient, with backtracking and adaptive restart.",
-	Hash:   "7f6b2ae6372441ef",
+	Hash:   "04607623af878fc1",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -79,6 +84,12 @@ var Algorithm = &solvers.Algorithm{
 			Bounds: []solvers.Bound{
 				{Relation: ">="},
 			},
+		},
+		{
+			Name:    "working_set",
+			Doc:     "whether to leave out the columns of a wide linear model that the L1 term holds at 0",
+			Choices: []string{"no", "yes"},
+			Dormant: true,
 		},
 		{
 			Name:    "search",

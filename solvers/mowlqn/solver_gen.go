@@ -25,6 +25,9 @@ type Params struct {
 	Epsilon float64
 	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
 	MaxTrials int
+	// WorkingSet: whether to leave out the columns of a wide linear model that the L1 term
+	// holds at 0
+	WorkingSet string
 	// Search: the line search
 	Search string
 }
@@ -32,28 +35,30 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Memory:    10,
-		Skip:      1e-14,
-		Gamma:     0.0001,
-		Beta:      0.5,
-		Alpha0:    1,
-		Epsilon:   1e-12,
-		MaxTrials: 0,
-		Search:    "backtracking",
+		Memory:     10,
+		Skip:       1e-14,
+		Gamma:      0.0001,
+		Beta:       0.5,
+		Alpha0:     1,
+		Epsilon:    1e-12,
+		MaxTrials:  0,
+		WorkingSet: "no",
+		Search:     "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"memory":     p.Memory,
-		"skip":       p.Skip,
-		"gamma":      p.Gamma,
-		"beta":       p.Beta,
-		"alpha0":     p.Alpha0,
-		"epsilon":    p.Epsilon,
-		"max_trials": p.MaxTrials,
-		"search":     p.Search,
+		"memory":      p.Memory,
+		"skip":        p.Skip,
+		"gamma":       p.Gamma,
+		"beta":        p.Beta,
+		"alpha0":      p.Alpha0,
+		"epsilon":     p.Epsilon,
+		"max_trials":  p.MaxTrials,
+		"working_set": p.WorkingSet,
+		"search":      p.Search,
 	})
 }
 
@@ -68,7 +73,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "mowlqn",
 	Doc: "OWL-QN with a proximal gradient step whenever a coordinate is stuck just short of zero, " +
 		"which makes it provably convergent.",
-	Hash:   "b3e3f99dd00d24e0",
+	Hash:   "c00658a419e99668",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -140,6 +145,12 @@ var Algorithm = &solvers.Algorithm{
 			Bounds: []solvers.Bound{
 				{Relation: ">="},
 			},
+		},
+		{
+			Name:    "working_set",
+			Doc:     "whether to leave out the columns of a wide linear model that the L1 term holds at 0",
+			Choices: []string{"no", "yes"},
+			Dormant: true,
 		},
 		{
 			Name:    "search",

@@ -23,6 +23,9 @@ type Params struct {
 	// Decrease: predict the decrease from the projected step, as the paper does, or from
 	// alpha*d, as its authors' code does
 	Decrease string
+	// WorkingSet: whether to leave out the columns of a wide linear model that the L1 term
+	// holds at 0
+	WorkingSet string
 	// Retain: share of the old diagonal that is added to a new one, so that none collapses
 	Retain float64
 	// Jam: a step length below this is followed by a step that ignores the history
@@ -36,32 +39,34 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Memory:    20,
-		Skip:      0,
-		Gamma:     0.0001,
-		Beta:      0.5,
-		Alpha0:    1,
-		Decrease:  "projected",
-		Retain:    0.05,
-		Jam:       0.01,
-		MaxTrials: 0,
-		Search:    "backtracking",
+		Memory:     20,
+		Skip:       0,
+		Gamma:      0.0001,
+		Beta:       0.5,
+		Alpha0:     1,
+		Decrease:   "projected",
+		WorkingSet: "yes",
+		Retain:     0.05,
+		Jam:        0.01,
+		MaxTrials:  0,
+		Search:     "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"memory":     p.Memory,
-		"skip":       p.Skip,
-		"gamma":      p.Gamma,
-		"beta":       p.Beta,
-		"alpha0":     p.Alpha0,
-		"decrease":   p.Decrease,
-		"retain":     p.Retain,
-		"jam":        p.Jam,
-		"max_trials": p.MaxTrials,
-		"search":     p.Search,
+		"memory":      p.Memory,
+		"skip":        p.Skip,
+		"gamma":       p.Gamma,
+		"beta":        p.Beta,
+		"alpha0":      p.Alpha0,
+		"decrease":    p.Decrease,
+		"working_set": p.WorkingSet,
+		"retain":      p.Retain,
+		"jam":         p.Jam,
+		"max_trials":  p.MaxTrials,
+		"search":      p.Search,
 	})
 }
 
@@ -76,7 +81,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "owlqn-box",
 	Doc: "The scaled subspace OWL-QN within bounds, for problems that have both bounds and an L1 " +
 		"term.",
-	Hash:   "9c8a042c3f12d3bf",
+	Hash:   "d5f86378027ad5ea",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -122,6 +127,13 @@ var Algorithm = &solvers.Algorithm{
 		{Name: "decrease",
 			Doc: "predict the decrease from the projected step, as the paper does, or from alpha*d, as " +
 				"its authors' code does", Choices: []string{"projected", "linear"}},
+		{
+			Name:    "working_set",
+			Doc:     "whether to leave out the columns of a wide linear model that the L1 term holds at 0",
+			Default: 1,
+			Choices: []string{"no", "yes"},
+			Dormant: true,
+		},
 		{
 			Name:    "retain",
 			Doc:     "share of the old diagonal that is added to a new one, so that none collapses",

@@ -26,6 +26,9 @@ type Params struct {
 	Decrease string
 	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
 	MaxTrials int
+	// WorkingSet: whether to leave out the columns of a wide linear model that the L1 term
+	// holds at 0
+	WorkingSet string
 	// Search: the line search
 	Search string
 }
@@ -33,28 +36,30 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Memory:    10,
-		Skip:      1e-14,
-		Gamma:     0.0001,
-		Beta:      0.5,
-		Alpha0:    1,
-		Decrease:  "projected",
-		MaxTrials: 0,
-		Search:    "backtracking",
+		Memory:     10,
+		Skip:       1e-14,
+		Gamma:      0.0001,
+		Beta:       0.5,
+		Alpha0:     1,
+		Decrease:   "projected",
+		MaxTrials:  0,
+		WorkingSet: "no",
+		Search:     "backtracking",
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(map[string]any{
-		"memory":     p.Memory,
-		"skip":       p.Skip,
-		"gamma":      p.Gamma,
-		"beta":       p.Beta,
-		"alpha0":     p.Alpha0,
-		"decrease":   p.Decrease,
-		"max_trials": p.MaxTrials,
-		"search":     p.Search,
+		"memory":      p.Memory,
+		"skip":        p.Skip,
+		"gamma":       p.Gamma,
+		"beta":        p.Beta,
+		"alpha0":      p.Alpha0,
+		"decrease":    p.Decrease,
+		"max_trials":  p.MaxTrials,
+		"working_set": p.WorkingSet,
+		"search":      p.Search,
 	})
 }
 
@@ -69,7 +74,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "owlqn-subspace",
 	Doc: "OWL-QN with its curvature pairs restricted to the free coordinates, and its direction " +
 		"projected only at zero.",
-	Hash:   "12548c30abfc2cbb",
+	Hash:   "b0888473830f3be9",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -128,6 +133,12 @@ var Algorithm = &solvers.Algorithm{
 			Bounds: []solvers.Bound{
 				{Relation: ">="},
 			},
+		},
+		{
+			Name:    "working_set",
+			Doc:     "whether to leave out the columns of a wide linear model that the L1 term holds at 0",
+			Choices: []string{"no", "yes"},
+			Dormant: true,
 		},
 		{
 			Name:    "search",

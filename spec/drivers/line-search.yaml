@@ -6,6 +6,7 @@ params:
   c2: {default: 0.9, above: 0, below: 1, doc: share of the slope that may remain after a step}
   beta: {default: 0.5, above: 0, below: 1, doc: factor that shortens a rejected step}
   max_trials: {default: 0, integer: true, min: 0, doc: the most trials in one search; 0 leaves each search its own limit}
+  working_set: {choices: [no, yes], doc: whether to leave out the columns of a wide linear model that the L1 term holds at 0}
 define: |
   _scaled(size, x) = max(size .* max(abs(x), 1))
   # F's partial derivatives, taken on the side of 0 that side is on.

@@ -4,6 +4,7 @@ source: a variant of owlqn-subspace, likewise with no convergence proof
 extends: owlqn-subspace
 params:
   memory: {default: 20}
+  working_set: {default: yes}
   # The cosine of s and y depends on the units.
   skip: {default: 0}
   alpha0: {doc: share of the scaled gradient that the very first trial step takes}

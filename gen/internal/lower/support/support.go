@@ -78,6 +78,8 @@ func Linear() ([]golang.File, error) {
 		{"dot4", "", "d0 = sum(r*a0); d1 = sum(r*a1); d2 = sum(r*a2); d3 = sum(r*a3)"},
 		{"axpy", "s", "z = z + a*s"},
 		{"axpy4", "s0 s1 s2 s3", "z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))"},
+		{"addSquares", "s", "z = z + a^2*s"},
+		{"scale", "s", "v = v*s"},
 		{"fill", "s", "v = s"},
 		{"product", "", "w = u*v"},
 		{"total", "", "result = sum(v)"},
