@@ -36,10 +36,6 @@ func (n native) Prepare(_ context.Context, task *Task) (Session, error) {
 	// Every contestant gets the same coordinates.
 	problem := *task.Instance.Problem
 	problem.Standardised = nil
-	if problem.Screening != nil {
-		// No goal reads the gradient of a problem with an L1 term.
-		problem.Screening = &solvers.Screening{Choose: problem.Screening.Choose}
-	}
 	s := &nativeSession{task: task, problem: &problem}
 	err := suited(n.Traits, task)
 	if err != nil {
@@ -86,7 +82,7 @@ func (s *nativeSession) Solve(ctx context.Context, stop Stop) (Answer, error) {
 	if stop.Own {
 		settings.Tol = solvers.Defaults().Tol
 	}
-	if stop.Target != nil {
+	if settings.ValuesOnly = stop.Target != nil; stop.Target != nil {
 		settings.Observer = func(it *solvers.Iterate) error {
 			s.progress.add(it.K, it.Evaluations+s.task.tally.charge(), it.F)
 			return nil

@@ -7,8 +7,21 @@ import (
 
 // Afford returns an error, which starts with what and gives the figures, unless
 // the process can allocate so many more bytes. Open asks this for the data and
-// the problem; ask it for a solver's Footprint.
+// the problem; ask it for a solver's Footprint, with what is Pending.
 func Afford(what string, bytes float64) error { return memory.Need(what, bytes) }
+
+// Pending estimates what the instance's own callbacks may yet allocate. A linear model lays its
+// cells out when it is first evaluated, and copies those of a working set.
+func (in *Instance) Pending() float64 {
+	if in.Model == nil {
+		return 0
+	}
+	a := in.Model.A
+	if in.Problem.Focus == nil {
+		return modelBytes(a)
+	}
+	return modelBytes(a) + 8*float64(len(a.Dense)+len(a.Value)) + 4*float64(len(a.Index))
+}
 
 // modelBytes estimates what a linear model's Problem allocates: a packed copy of
 // the cells, vectors over the rows and the columns, and the certificate's factors.

@@ -1,6 +1,7 @@
 package problems_test
 
 import (
+	"cmp"
 	"math"
 	"os"
 	"path/filepath"
@@ -121,5 +122,22 @@ func TestNarrowKeepsTheColumnsThatOccur(t *testing.T) {
 	want := []float64{2, 7, 2000, 2001}
 	if got := in.Narrow(whole); !slices.Equal(got, want) || !slices.Equal(in.Narrow(got), want) {
 		t.Errorf("the start became %v, want %v", got, want)
+	}
+}
+
+func TestTheDefaultSolverOfALinearModel(t *testing.T) {
+	tall, wide, dense := &problems.Synthetic{Rows: 20_000, Cols: 120, PerRow: 20, Ones: true}, &problems.Synthetic{Rows: 2000, Cols: 20_000, PerRow: 100}, &problems.Synthetic{Rows: 500, Cols: 600}
+	for want, requests := range map[string][]problems.Request{
+		"newton":       {{Synthetic: &problems.Synthetic{Rows: 200, Cols: 10}, L2: 1}, {Synthetic: tall, L2: 1e-6}},
+		"trust-cg":     {{Synthetic: tall, L2: 1}, {Synthetic: wide, L2: 1}},
+		"lbfgs":        {{Synthetic: dense, L2: 1}},
+		"owlqn-scaled": {{Synthetic: dense, L1: 1, L2: 1}, {Synthetic: wide, L2: 1e-6}, {Synthetic: wide}},
+	} {
+		for _, r := range requests {
+			r.Loss = "logistic"
+			if in, err := problems.Open(r); err != nil || in.DefaultSolver() != want {
+				t.Errorf("%+v with l1 = %v and l2 = %v: want %s; got %v", r.Synthetic, r.L1, r.L2, want, cmp.Or[any](err, in.DefaultSolver()))
+			}
+		}
 	}
 }

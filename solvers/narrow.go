@@ -11,8 +11,9 @@ import (
 // that a method's sweeps and history cover no others. The Problem's callbacks,
 // the observer and the result still see every coordinate.
 type narrowing struct {
-	whole    *Problem
-	observer func(*Iterate) error
+	whole      *Problem
+	observer   func(*Iterate) error
+	valuesOnly bool
 	// coordinates are those in use. If screening is set they are a working set, and next is the one to follow it.
 	coordinates, next []int
 	screening         *Screening
@@ -50,9 +51,14 @@ func (n *narrowing) solve(ctx context.Context, d *descent, p *Problem, coordinat
 	if p.Focus != nil {
 		defer p.Focus(nil)
 	}
-	if n.observer = s.Observer; n.observe == nil {
+	if n.observer, n.valuesOnly = s.Observer, s.ValuesOnly; n.observe == nil {
 		n.all = Problem{Eval: n.eval, Value: n.value, Gradient: n.gradient, Curvature: n.curvature, HessianProduct: n.hessianProduct, Certify: n.certify}
-		n.observe = func(at *Iterate) error { return n.observer(n.complete(n.iterate(at))) }
+		n.observe = func(at *Iterate) error {
+			if n.iterate(at); !n.valuesOnly {
+				n.complete()
+			}
+			return n.observer(&n.at)
+		}
 	}
 	if s.Observer != nil {
 		s.Observer = n.observe
@@ -69,7 +75,7 @@ func (n *narrowing) solve(ctx context.Context, d *descent, p *Problem, coordinat
 		r.X, r.G = n.unpack(n.x, r.X), n.unpack(n.g, r.G)
 	}
 	n.at = Iterate{X: r.X, G: r.G}
-	n.complete(&n.at)
+	n.complete()
 	return r, err
 }
 
@@ -81,11 +87,10 @@ func (n *narrowing) outgrown(at *Iterate, last bool) bool {
 	return n.next != nil
 }
 
-func (n *narrowing) complete(at *Iterate) *Iterate {
-	if n.screening != nil && n.screening.Complete != nil {
-		n.screening.Complete(at)
+func (n *narrowing) complete() {
+	if n.screening != nil {
+		n.screening.Complete(&n.at)
 	}
-	return at
 }
 
 // begin makes the narrow problem and its start.

@@ -85,7 +85,7 @@ type Screening struct {
 	// Choose returns the next, or nil to keep the present one. It sees the start with no gradient,
 	// and then each iterate. last says that the solver can go no further on the present one.
 	Choose func(at *Iterate, last bool) []int
-	// Complete writes the gradient outside the working set. If it is nil, that part of G means nothing.
+	// Complete writes the gradient outside the working set.
 	Complete func(at *Iterate)
 }
 

@@ -29,6 +29,8 @@ type Settings struct {
 	// Observer sees the start and then each accepted iterate. It must copy what
 	// it keeps. Its error ends the solve, and is returned.
 	Observer func(*Iterate) error
+	// ValuesOnly says that the Observer does not read G, which a working set then leaves incomplete.
+	ValuesOnly bool
 }
 
 // Defaults returns the settings that the command line starts from.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/yamlfile"
@@ -144,10 +145,10 @@ func inlineText(text string) string {
 	return plainOrQuoted(text)
 }
 
-var plainText = regexp.MustCompile(`^-?[\pL\pN(][^:#"\\\pC]*$`)
+var plainText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?[\pL\pN(][^:#"\\\pC]*$`) })
 
 func plainOrQuoted(text string) string {
-	if !plainText.MatchString(text) || strings.EqualFold(text, "null") {
+	if !plainText().MatchString(text) || strings.EqualFold(text, "null") {
 		return strconv.Quote(text)
 	}
 	return text

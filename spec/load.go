@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/optbench/optbench/solvers"
@@ -46,11 +47,11 @@ var commonSections = []section{
 	{"define", byFunction, "Functions for every section."},
 }
 
-// namePattern leaves the length to validName, as a counted repeat is slow to compile at every start.
-var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_-]*$`)
+// Classes of Unicode are too slow to compile at every start.
+var namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_-]*$`) })
 
 func validName(name string) bool {
-	return utf8.RuneCountInString(name) <= 64 && namePattern.MatchString(name)
+	return utf8.RuneCountInString(name) <= 64 && namePattern().MatchString(name)
 }
 
 const nameRule = "a name is up to 64 letters, digits, - and _, and starts with a letter or a digit"

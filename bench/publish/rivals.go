@@ -69,16 +69,36 @@ func modelTask(request problems.Request, kind string) (*bench.Task, error) {
 	return newTask(request)
 }
 
-// solveAfresh does all that "optbench solve" does once it has read the rows.
-func solveAfresh(ctx context.Context, in problems.Instance, settings solvers.Settings) (result solvers.Result, err error) {
+// renew gives an instance a new Problem, and returns a new solver for it.
+func renew(in *problems.Instance) (_ solvers.Solver, err error) {
 	if in.Problem, err = in.Model.Problem(); err != nil {
-		return result, err
+		return nil, err
 	}
 	algorithm, err := registry.Solver(in.DefaultSolver())
 	if err != nil {
-		return result, err
+		return nil, err
 	}
-	solver, err := algorithm.New(nil)
+	return algorithm.New(nil)
+}
+
+// untilTarget times a solve on a new Problem, which lays the data out as it begins.
+func untilTarget(ctx context.Context, in problems.Instance, target float64) (float64, error) {
+	solver, err := renew(&in)
+	if err != nil {
+		return 0, err
+	}
+	began := time.Now()
+	result, err := solver.Solve(ctx, in.Problem, in.Start, solvers.Settings{MaxIter: -1, Target: &target})
+	seconds := time.Since(began).Seconds()
+	if err == nil && !(in.Model.Evaluate(result.X, nil) <= target) {
+		err = errShort
+	}
+	return seconds, err
+}
+
+// solveAfresh does all that "optbench solve" does once it has read the rows.
+func solveAfresh(ctx context.Context, in problems.Instance, settings solvers.Settings) (result solvers.Result, err error) {
+	solver, err := renew(&in)
 	if err != nil {
 		return result, err
 	}
@@ -106,12 +126,16 @@ func (t *track) raceModel(instance string, task *bench.Task, names []string) err
 	if err != nil {
 		return err
 	}
+	if model.Loss.Quadratic && model.A.Rows > model.A.Cols {
+		// A rival that works from AᵀA pays for it in every solve, so we do too.
+		iterating.run = func() (float64, error) { return untilTarget(t.ctx, *task.Instance, target) }
+	}
 	entrants := []entrant{iterating, {oursWhole, func() (float64, error) {
 		began := time.Now()
 		result, err := solveAfresh(t.ctx, *task.Instance, solvers.Defaults())
 		seconds := time.Since(began).Seconds()
 		if err == nil && !(model.Evaluate(result.X, nil) <= target) {
-			err = errors.New("its answer misses the optimum")
+			err = errShort
 		}
 		return seconds, err
 	}}}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -119,6 +120,8 @@ func (c *solveCommand) settle(given func(flag string) bool) error {
 }
 
 func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
+	// The collector waits for the heap to double, so untouched ballast spares a small solve its first few runs.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	ctx := cmd.Context()
 	if err := c.settle(cmd.Flags().Changed); err != nil {
 		return err
@@ -218,7 +221,7 @@ func (c *solveCommand) solve(ctx context.Context, solver solvers.Solver, start [
 	in, settings := a.instance, c.settings
 	show, erase := watchIterates()
 	defer erase()
-	settings.Observer = show
+	settings.Observer, settings.ValuesOnly = show, true
 	switch {
 	case c.starts > 0:
 		if a.survey, err = in.Survey(ctx, solver, start, c.spread, c.starts, settings); err == nil {

@@ -30,7 +30,7 @@ func (c *solveCommand) afford(in *problems.Instance, algorithm *solvers.Algorith
 		task = fmt.Sprintf("%d components on %d rows and %d columns", m.Components, m.Data.Rows, m.Data.Cols)
 		cure = "use fewer, or a solver with diagonal matrices or sparse storage"
 	}
-	if err := problems.Afford(algorithm.Name+" for "+task, need.Bytes+8*vectors*n); err != nil {
+	if err := problems.Afford(algorithm.Name+" for "+task, need.Bytes+in.Pending()+8*vectors*n); err != nil {
 		return fmt.Errorf("%w; %s", err, cure)
 	}
 	return nil

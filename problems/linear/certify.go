@@ -206,7 +206,7 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 			c.newton.centre()
 		}
 	}
-	for range maxRounds {
+	for round := range maxRounds {
 		if c.recession.separates(w.z) && c.admits(w.x) {
 			c.separate(w.x)
 			return
@@ -221,7 +221,8 @@ func (c *certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 			}
 		}
 		refuted := false
-		if c.outside != nil && fmath.Finite(b.gap) {
+		// A column that is wanted should be found before any Newton step is paid for.
+		if c.outside != nil && (round == 0 || fmath.Finite(b.gap)) {
 			more := c.outside(w.slope)
 			b.gap, refuted = b.gap+more, more > 0
 		}

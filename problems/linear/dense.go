@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // dense stores a dense matrix: each panel column by column. The kernels take
@@ -12,7 +13,8 @@ type dense struct {
 	cols          int
 	panels, bands cuts
 	cells         []float64
-	ones, scaled  []float64 // as long as a panel
+	ones          []float64 // as long as a panel
+	scaled        []float64
 }
 
 func newDense(a *solvers.Matrix) *dense {
@@ -23,7 +25,7 @@ func newDense(a *solvers.Matrix) *dense {
 		bands:  evenCuts(a.Cols, tasks, 4),
 		cells:  make([]float64, len(a.Dense)),
 	}
-	d.ones, d.scaled = slices.Repeat([]float64{1}, d.panels[1]), make([]float64, d.panels[1])
+	d.ones = slices.Repeat([]float64{1}, d.panels[1])
 	// Eight rows at a time fill a cache line of each column.
 	for panel := range d.panels.count() {
 		first, height := d.panels[panel], d.panels[panel+1]-d.panels[panel]
@@ -86,13 +88,30 @@ func (d *dense) correlate(band int, g, r []float64, squared bool) {
 	}
 }
 
+// gramBlock is the number of weighted columns that share each reading of the others.
+const gramBlock = 16
+
 func (d *dense) gram(h []float64, stride int, columns []int, w []float64) {
+	d.scaled = store.Resize(d.scaled, gramBlock*d.panels[1])
 	for panel := range d.panels.count() {
 		weights := d.panels.of(panel, w)
-		scaled := d.scaled[:len(weights)]
-		for p, i := range columns {
-			product(weights, d.column(panel, i), scaled)
-			addDots(h[rowStart(p, stride):][:p+1], scaled, func(q int) []float64 { return d.column(panel, columns[q]) })
+		column := func(q int) []float64 { return d.column(panel, columns[q]) }
+		scaled := func(p int) []float64 { return d.scaled[p%gramBlock*len(weights):][:len(weights)] }
+		for first := 0; first < len(columns); first += gramBlock {
+			end, done := min(first+gramBlock, len(columns)), 0
+			for p := first; p < end; p++ {
+				product(weights, column(p), scaled(p))
+			}
+			for ; done < first && end-first == gramBlock; done += 4 {
+				for p := first; p < end; p += 2 {
+					u, v := h[rowStart(p, stride)+done:][:4], h[rowStart(p+1, stride)+done:][:4]
+					u0, u1, u2, u3, v0, v1, v2, v3 := dot2x4(scaled(p), column(done), column(done+1), column(done+2), column(done+3), scaled(p+1))
+					u[0], u[1], u[2], u[3], v[0], v[1], v[2], v[3] = u[0]+u0, u[1]+u1, u[2]+u2, u[3]+u3, v[0]+v0, v[1]+v1, v[2]+v2, v[3]+v3
+				}
+			}
+			for p := first; p < end; p++ {
+				addDots(h[rowStart(p, stride):][done:p+1], scaled(p), func(q int) []float64 { return column(done + q) })
+			}
 		}
 	}
 }

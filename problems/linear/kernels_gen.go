@@ -130,6 +130,142 @@ func dot4Go(r, a0, a1, a2, a3 []float64) (float64, float64, float64, float64) {
 	return simd.Sum4(&d0), simd.Sum4(&d1), simd.Sum4(&d2), simd.Sum4(&d3)
 }
 
+// dot2x4 computes, in one sweep:
+//
+//	d0 = sum(r*a0)
+//	d1 = sum(r*a1)
+//	d2 = sum(r*a2)
+//	d3 = sum(r*a3)
+//	e0 = sum(s*a0)
+//	e1 = sum(s*a1)
+//	e2 = sum(s*a2)
+//	e3 = sum(s*a3)
+func dot2x4(r, a0, a1, a2, a3, s []float64) (d0, d1, d2, d3, e0, e1, e2, e3 float64) {
+	n := len(r)
+	a0, a1, a2, a3, s = a0[:n], a1[:n], a2[:n], a3[:n], s[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		d0, d1, d2, d3, e0, e1, e2, e3 = dot2x4(r[:half], a0[:half], a1[:half], a2[:half], a3[:half], s[:half])
+		d0Rest, d1Rest, d2Rest, d3Rest, e0Rest, e1Rest, e2Rest, e3Rest :=
+			dot2x4(r[half:], a0[half:], a1[half:], a2[half:], a3[half:], s[half:])
+		return d0 + d0Rest, d1 + d1Rest, d2 + d2Rest, d3 + d3Rest, e0 + e0Rest, e1 + e1Rest, e2 + e2Rest, e3 + e3Rest
+	case simd.AVX2 && n >= simd.Width:
+		return dot2x4AVX2(n, &r[0], &a0[0], &a1[0], &a2[0], &a3[0], &s[0])
+	default:
+		return dot2x4Go(r, a0, a1, a2, a3, s)
+	}
+}
+
+func dot2x4Go(r, a0, a1, a2, a3, s []float64) (float64, float64, float64, float64, float64, float64,
+	float64, float64) {
+	a0, a1, a2, a3, s = a0[:len(r)], a1[:len(r)], a2[:len(r)], a3[:len(r)], s[:len(r)]
+	d0 := [4]float64{}
+	d1 := [4]float64{}
+	d2 := [4]float64{}
+	d3 := [4]float64{}
+	e0 := [4]float64{}
+	e1 := [4]float64{}
+	e2 := [4]float64{}
+	e3 := [4]float64{}
+	for first := 0; first < len(r)-31; first += 32 {
+		for i := first; i < first+4 && i < len(r)-28; i++ {
+			d0Lane := d0[i&3]
+			d1Lane := d1[i&3]
+			d2Lane := d2[i&3]
+			d3Lane := d3[i&3]
+			e0Lane := e0[i&3]
+			e1Lane := e1[i&3]
+			e2Lane := e2[i&3]
+			e3Lane := e3[i&3]
+			d0Lane += float64(r[i] * a0[i])
+			d1Lane += float64(r[i] * a1[i])
+			d2Lane += float64(r[i] * a2[i])
+			d3Lane += float64(r[i] * a3[i])
+			e0Lane += float64(s[i] * a0[i])
+			e1Lane += float64(s[i] * a1[i])
+			e2Lane += float64(s[i] * a2[i])
+			e3Lane += float64(s[i] * a3[i])
+			d0Lane += float64(r[i+4] * a0[i+4])
+			d1Lane += float64(r[i+4] * a1[i+4])
+			d2Lane += float64(r[i+4] * a2[i+4])
+			d3Lane += float64(r[i+4] * a3[i+4])
+			e0Lane += float64(s[i+4] * a0[i+4])
+			e1Lane += float64(s[i+4] * a1[i+4])
+			e2Lane += float64(s[i+4] * a2[i+4])
+			e3Lane += float64(s[i+4] * a3[i+4])
+			d0Lane += float64(r[i+8] * a0[i+8])
+			d1Lane += float64(r[i+8] * a1[i+8])
+			d2Lane += float64(r[i+8] * a2[i+8])
+			d3Lane += float64(r[i+8] * a3[i+8])
+			e0Lane += float64(s[i+8] * a0[i+8])
+			e1Lane += float64(s[i+8] * a1[i+8])
+			e2Lane += float64(s[i+8] * a2[i+8])
+			e3Lane += float64(s[i+8] * a3[i+8])
+			d0Lane += float64(r[i+12] * a0[i+12])
+			d1Lane += float64(r[i+12] * a1[i+12])
+			d2Lane += float64(r[i+12] * a2[i+12])
+			d3Lane += float64(r[i+12] * a3[i+12])
+			e0Lane += float64(s[i+12] * a0[i+12])
+			e1Lane += float64(s[i+12] * a1[i+12])
+			e2Lane += float64(s[i+12] * a2[i+12])
+			e3Lane += float64(s[i+12] * a3[i+12])
+			d0Lane += float64(r[i+16] * a0[i+16])
+			d1Lane += float64(r[i+16] * a1[i+16])
+			d2Lane += float64(r[i+16] * a2[i+16])
+			d3Lane += float64(r[i+16] * a3[i+16])
+			e0Lane += float64(s[i+16] * a0[i+16])
+			e1Lane += float64(s[i+16] * a1[i+16])
+			e2Lane += float64(s[i+16] * a2[i+16])
+			e3Lane += float64(s[i+16] * a3[i+16])
+			d0Lane += float64(r[i+20] * a0[i+20])
+			d1Lane += float64(r[i+20] * a1[i+20])
+			d2Lane += float64(r[i+20] * a2[i+20])
+			d3Lane += float64(r[i+20] * a3[i+20])
+			e0Lane += float64(s[i+20] * a0[i+20])
+			e1Lane += float64(s[i+20] * a1[i+20])
+			e2Lane += float64(s[i+20] * a2[i+20])
+			e3Lane += float64(s[i+20] * a3[i+20])
+			d0Lane += float64(r[i+24] * a0[i+24])
+			d1Lane += float64(r[i+24] * a1[i+24])
+			d2Lane += float64(r[i+24] * a2[i+24])
+			d3Lane += float64(r[i+24] * a3[i+24])
+			e0Lane += float64(s[i+24] * a0[i+24])
+			e1Lane += float64(s[i+24] * a1[i+24])
+			e2Lane += float64(s[i+24] * a2[i+24])
+			e3Lane += float64(s[i+24] * a3[i+24])
+			d0Lane += float64(r[i+28] * a0[i+28])
+			d1Lane += float64(r[i+28] * a1[i+28])
+			d2Lane += float64(r[i+28] * a2[i+28])
+			d3Lane += float64(r[i+28] * a3[i+28])
+			e0Lane += float64(s[i+28] * a0[i+28])
+			e1Lane += float64(s[i+28] * a1[i+28])
+			e2Lane += float64(s[i+28] * a2[i+28])
+			e3Lane += float64(s[i+28] * a3[i+28])
+			d0[i&3] = d0Lane
+			d1[i&3] = d1Lane
+			d2[i&3] = d2Lane
+			d3[i&3] = d3Lane
+			e0[i&3] = e0Lane
+			e1[i&3] = e1Lane
+			e2[i&3] = e2Lane
+			e3[i&3] = e3Lane
+		}
+	}
+	for i := len(r) &^ 31; i < len(r); i++ {
+		d0[i&3] += float64(r[i] * a0[i])
+		d1[i&3] += float64(r[i] * a1[i])
+		d2[i&3] += float64(r[i] * a2[i])
+		d3[i&3] += float64(r[i] * a3[i])
+		e0[i&3] += float64(s[i] * a0[i])
+		e1[i&3] += float64(s[i] * a1[i])
+		e2[i&3] += float64(s[i] * a2[i])
+		e3[i&3] += float64(s[i] * a3[i])
+	}
+	return simd.Sum4(&d0), simd.Sum4(&d1), simd.Sum4(&d2), simd.Sum4(&d3), simd.Sum4(&e0),
+		simd.Sum4(&e1), simd.Sum4(&e2), simd.Sum4(&e3)
+}
+
 // axpy computes, in one sweep:
 //
 //	z = z + a*s
@@ -545,6 +681,7 @@ func productSquaresGo(u, v []float64) float64 {
 var Kernels = []simd.Kernel{
 	{Name: "dot", Go: dotGo, AVX2: dotAVX2},
 	{Name: "dot4", Go: dot4Go, AVX2: dot4AVX2},
+	{Name: "dot2x4", Go: dot2x4Go, AVX2: dot2x4AVX2},
 	{Name: "axpy", Go: axpyGo, AVX2: axpyAVX2},
 	{Name: "axpy4", Go: axpy4Go, AVX2: axpy4AVX2},
 	{Name: "addSquares", Go: addSquaresGo, AVX2: addSquaresAVX2},

@@ -10,6 +10,9 @@ func dotAVX2(n0 int, a0, a1 *float64) (r0 float64)
 func dot4AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
+func dot2x4AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+
+//go:noescape
 func axpyAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape

@@ -11,6 +11,10 @@ func dot4AVX2(_ int, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
+func dot2x4AVX2(_ int, _, _, _, _, _, _ *float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX2 in this build")
+}
+
 func axpyAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }

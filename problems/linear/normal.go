@@ -31,7 +31,9 @@ func (o *objective) normalForm() *normal {
 	for i := range all {
 		all[i] = i
 	}
-	form := &normal{bend: o.Loss.Bend(0, o.B[0]), cells: make([]float64, n*n), slope: make([]float64, n), image: make([]float64, n)}
+	var zero, bend [1]float64
+	o.Loss.Bends(zero[:], o.B[:1], bend[:])
+	form := &normal{bend: bend[0], cells: make([]float64, n*n), slope: make([]float64, n), image: make([]float64, n)}
 	switch {
 	case o.A.Sparse() && o.A.Value == nil && float64(n*n)*float64(o.A.Rows)/64 <= budget/4:
 		countPairs(form.cells, o.A, n)

@@ -2,9 +2,7 @@ package linear
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
@@ -30,7 +28,13 @@ type candidate struct {
 	margin float64
 }
 
-var firstWorkingSet, growth, dominance = envInt("FIRST", 256), envFloat("GROW", 2), envFloat("DOM", 1)
+const (
+	// firstWorkingSet is the least size. A new set is twice as large as the
+	// coordinates that are not 0 if those had filled the last one, and else spare times as large.
+	firstWorkingSet, spare = 256, 1.4
+	// patience is the fewest iterations between two looks at the other columns, each of which costs a pass over them.
+	patience = 8
+)
 
 // look sets g for the slopes of the rows.
 func (f *focus) look(slopes []float64) {
@@ -93,14 +97,14 @@ func (f *focus) choose(at *solvers.Iterate, last bool) []int {
 	case !last && at.K < f.due || !f.outgrown(at, last):
 		return nil
 	}
-	f.began, f.due, f.refuted = at.K, at.K+wait, false
+	f.began, f.due, f.refuted = at.K, at.K+patience, false
 	f.sets++
 	return f.likeliest(at.X)
 }
 
 // outgrown reports whether the columns outside promise a greater decrease than those inside.
 func (f *focus) outgrown(at *solvers.Iterate, last bool) bool {
-	f.due = at.K + max(wait, (at.K-f.began)/3)
+	f.due = at.K + max(patience, (at.K-f.began)/2)
 	f.lookAt(at.X)
 	var inside, outside float64
 	for _, i := range f.coordinates {
@@ -112,7 +116,7 @@ func (f *focus) outgrown(at *solvers.Iterate, last bool) bool {
 	f.eachOutside(func(i int, excess float64) {
 		outside += float64(excess / f.whole.norms[i] * (excess / f.whole.norms[i]))
 	})
-	return outside > dominance*inside
+	return outside > inside
 }
 
 // likeliest returns the next working set, by the slopes in g.
@@ -132,7 +136,11 @@ func (f *focus) likeliest(x []float64) (set []int) {
 			set = append(set, i)
 		}
 	}
-	f.size = max(f.size, firstWorkingSet, int(growth*float64(len(set))))
+	if full := 8*len(set) > 7*f.size; full || f.sets > freeSets {
+		f.size = max(2*len(set), firstWorkingSet)
+	} else {
+		f.size = max(int(spare*float64(len(set))), firstWorkingSet)
+	}
 	if 4*f.size > 3*len(w.live) {
 		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(set, w.live))))
 	}
@@ -145,7 +153,7 @@ func (f *focus) likeliest(x []float64) (set []int) {
 		}
 	}
 	for _, i := range w.live {
-		if margin := (f.L1 - math.Abs(f.g[i])) / fmath.If(envNorm, w.norms[i], 1); margin < bar && !kept(i) {
+		if margin := (f.L1 - math.Abs(f.g[i])) / w.norms[i]; margin < bar && !kept(i) {
 			if best = append(best, candidate{i, margin}); len(best) == 2*room+1 {
 				prune()
 			}
@@ -157,16 +165,5 @@ func (f *focus) likeliest(x []float64) (set []int) {
 	}
 	f.candidates = best
 	slices.Sort(set)
-	if os.Getenv("DBG") != "" {
-		println("set", f.began, len(set)-len(best), len(set))
-	}
 	return set
 }
-
-var envNorm = os.Getenv("NONORM") == ""
-
-func envFloat(name string, v float64) float64 { fmt.Sscan(os.Getenv(name), &v); return v }
-
-var wait = int(envFloat("WAIT", 4))
-
-func envInt(name string, v int) int { return int(envFloat(name, float64(v))) }

@@ -47,6 +47,21 @@ func models() map[string]linear.Model {
 		b := losstest.Responses(fmath.NewRand(2), linear.Classes, a.Rows)
 		all[name] = linear.Model{A: a, B: b, Loss: lossNamed("logistic"), L1: 0.5, L2: 0.25, Intercept: true}
 	}
+	vary := func(name, from string, change func(*linear.Model)) {
+		m := all[from]
+		change(&m)
+		all[name] = m
+	}
+	for _, name := range []string{"coded", "dense", "dense, large"} {
+		vary("normal form of "+name, name, func(m *linear.Model) { m.Loss = lossNamed("squares") })
+	}
+	for _, name := range []string{"sparse", "ones", "sparse, large"} {
+		vary("rows of "+name, name, func(m *linear.Model) { m.L1, m.L2 = 0, 1000 })
+	}
+	vary("normal form of valued cells", "ones", func(m *linear.Model) {
+		m.A, m.Loss = must(data.Synthetic{Rows: 300, Cols: 12, PerRow: 4}.Classes()).A, lossNamed("squares")
+	})
+	vary("dense rows, wide", "ones", func(m *linear.Model) { m.A, m.L1 = must(data.Synthetic{Rows: 300, Cols: 2051}.Classes()).A, 0 })
 	return all
 }
 
@@ -125,7 +140,7 @@ func TestThreadsChangeNoBit(t *testing.T) {
 // The digest was the same with AVX2, purego, GOAMD64=v3 and arm64. A change to
 // the order of any sum changes it; a fused multiply-add changes it on some.
 func TestSameBitsOnEveryMachine(t *testing.T) {
-	const want = "817615c07b73a722"
+	const want = "df574e1eb6fcef4d"
 	all, digest := models(), sha256.New()
 	for _, name := range []string{"dense", "sparse", "ones", "coded"} {
 		m := all[name]

@@ -2,6 +2,7 @@ package losses
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/spec"
@@ -9,6 +10,10 @@ import (
 
 // Load returns the code for a shipped loss's name, or for a spec file.
 func Load(nameOrPath string) (*linear.Loss, error) {
+	// Reading a spec takes longer than a small solve. The shipped losses come first.
+	if i := slices.IndexFunc(All, func(l *linear.Loss) bool { return l.Name == nameOrPath }); i >= 0 && slices.Contains(spec.LossNames(), nameOrPath) {
+		return new(*All[i]), nil
+	}
 	s, err := spec.LoadLoss(nameOrPath)
 	if err != nil {
 		return nil, err

@@ -20,8 +20,12 @@ var added []*solvers.Algorithm
 // spec finds it. Call Add from init, or before any lookup.
 func Add(a *solvers.Algorithm) { added = append(added, a) }
 
-// Solver loads a spec and returns its code.
+// Solver returns the code of a shipped solver, or loads a spec file and returns its code.
 func Solver(nameOrPath string) (*solvers.Algorithm, error) {
+	// Reading a spec takes longer than a small solve.
+	if i := slices.IndexFunc(builtin.Algorithms, func(a *solvers.Algorithm) bool { return a.Name == nameOrPath }); i >= 0 {
+		return new(*builtin.Algorithms[i]), nil
+	}
 	s, err := spec.LoadSolver(nameOrPath)
 	if err != nil {
 		return nil, err

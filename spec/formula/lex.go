@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -36,8 +37,6 @@ func (t token) String() string {
 
 var (
 	numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
-	namePattern   = regexp.MustCompile(`^[\pL_][\pL\pN\pM_]*`)
-	blankPattern  = regexp.MustCompile(`^([\pZ\t\r]+|#[^\n]*)`)
 	symbolPattern = regexp.MustCompile(`^(\*\*|\.[*/.]|[<>=!]=|[-+*/^<>='()\[\],:])`)
 
 	keywords = []string{"and", "else", "for", "if", "not", "on", "or", "remember", "while"}
@@ -50,9 +49,29 @@ var (
 	}
 )
 
+// leading returns the runes at the start of text that are in a class.
+func leading(text string, in func(rune) bool) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, in))]
+}
+
+func leadingName(text string) string {
+	if first, _ := utf8.DecodeRuneInString(text); !unicode.IsLetter(first) && first != '_' {
+		return ""
+	}
+	return leading(text, func(r rune) bool { return r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M) })
+}
+
+// leadingBlank returns spaces or a comment.
+func leadingBlank(text string) string {
+	if strings.HasPrefix(text, "#") {
+		return leading(text, func(r rune) bool { return r != '\n' })
+	}
+	return leading(text, func(r rune) bool { return r == '\t' || r == '\r' || unicode.Is(unicode.Z, r) })
+}
+
 // IsName reports whether s can name a value or a function.
 func IsName(s string) bool {
-	return s != "" && namePattern.FindString(s) == s && !slices.Contains(keywords, s)
+	return s != "" && leadingName(s) == s && !slices.Contains(keywords, s)
 }
 
 // lex splits the text into tokens. It marks the ends of lines only in a
@@ -60,7 +79,7 @@ func IsName(s string) bool {
 func (p *parser) lex(text string, block bool) {
 	open, indent, lineStart := 0, -1, 0
 	for i := 0; i < len(text); {
-		if blank := blankPattern.FindString(text[i:]); blank != "" {
+		if blank := leadingBlank(text[i:]); blank != "" {
 			i += len(blank)
 			continue
 		}
@@ -115,7 +134,7 @@ func (p *parser) scan(rest string, offset int) token {
 		}
 		return token{kind: number, text: s}
 	}
-	if s := namePattern.FindString(rest); slices.Contains(keywords, s) {
+	if s := leadingName(rest); slices.Contains(keywords, s) {
 		return token{kind: symbol, text: s}
 	} else if s != "" {
 		return token{kind: name, text: s}

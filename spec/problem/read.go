@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
@@ -19,7 +20,7 @@ import (
 var (
 	// forms are the keys of which a problem has exactly one.
 	forms       = []string{"objective", "residuals", "model", "equation", "equations"}
-	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+	namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`) })
 )
 
 // reader builds a Spec. Faults are recorded in the file, which keeps the first.
@@ -83,7 +84,7 @@ func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 func (r *reader) readName() {
 	name, file := r.root.Get("name"), filepath.Base(r.root.Pos.Source.Name)
 	r.Name = cmp.Or(name.Text(), strings.TrimSuffix(file, filepath.Ext(file)))
-	if !namePattern.MatchString(r.Name) || len([]rune(r.Name)) > 100 {
+	if !namePattern().MatchString(r.Name) || len([]rune(r.Name)) > 100 {
 		name.Failf("the problem needs a name of letters, digits, - and _, not %q", r.Name)
 	}
 }

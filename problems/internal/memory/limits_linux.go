@@ -1,13 +1,18 @@
 package memory
 
 import (
+	"sync"
+
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/prometheus/procfs"
 )
 
+// cgroupLimit takes a millisecond to find.
+var cgroupLimit = sync.OnceValues(memlimit.FromCgroup)
+
 // limits lists those that can be read, given how much of what Go has mapped it can use.
 func limits(usable float64) (all []limit) {
-	if group, err := memlimit.FromCgroup(); err == nil {
+	if group, err := cgroupLimit(); err == nil {
 		all = append(all, limit{"the cgroup's limit", float64(group)})
 	}
 	proc, err := procfs.NewDefaultFS()

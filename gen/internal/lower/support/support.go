@@ -76,6 +76,7 @@ func Linear() ([]golang.File, error) {
 	out := write("linear", "the products of linear models", []kernel{
 		{"dot", "", "result = sum(u*v)"},
 		{"dot4", "", "d0 = sum(r*a0); d1 = sum(r*a1); d2 = sum(r*a2); d3 = sum(r*a3)"},
+		{"dot2x4", "", "d0 = sum(r*a0); d1 = sum(r*a1); d2 = sum(r*a2); d3 = sum(r*a3); e0 = sum(s*a0); e1 = sum(s*a1); e2 = sum(s*a2); e3 = sum(s*a3)"},
 		{"axpy", "s", "z = z + a*s"},
 		{"axpy4", "s0 s1 s2 s3", "z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))"},
 		{"addSquares", "s", "z = z + a^2*s"},
