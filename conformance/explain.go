@@ -23,14 +23,16 @@ func explain(ctx context.Context, report *Report, corpus *identify.Corpus, s *sp
 		return
 	}
 	own, settings := fits[0], strings.Join(fits[0].Settings(), " ")
-	if report.Find(Steps, evidence.Iterates).Sound() {
-		if own.Passes() {
-			report.Explanations = []string{"matches with " + settings}
-		}
+	// Methods that share their directions, as gd and bb do, differ in their trials.
+	directed, otherTrials := report.Find(Steps, evidence.Iterates).Sound(), report.Find(Steps, evidence.Trials).Failure != nil
+	if directed && own.Passes() {
+		report.Explanations = []string{"matches with " + settings}
+		return
+	} else if directed && !otherTrials {
 		return
 	}
 	others, _ := corpus.Fit(ctx, shipped(func(other *spec.Solver) bool {
-		return other.Hash != s.Hash && other.Driver == s.Driver && other.Equation == s.Equation && (!own.Directed || identify.Plainer(other, s))
+		return other.Hash != s.Hash && other.Driver == s.Driver && other.Equation == s.Equation && (directed || !own.Directed || identify.Plainer(other, s))
 	}))
 	var names []string
 	for _, fit := range others {
@@ -41,6 +43,7 @@ func explain(ctx context.Context, report *Report, corpus *identify.Corpus, s *sp
 	switch {
 	case names != nil:
 		report.Explanations = []string{"this is " + strings.Join(names, ", or ")}
+	case directed:
 	case own.Passes():
 		report.Explanations = []string{"matches with " + settings}
 	case own.Directed && settings != "":
@@ -72,7 +75,10 @@ func corpusOf(c *audit.Check) *identify.Corpus {
 
 func inMemory(records []*trace.Record) iter.Seq2[*trace.Record, error] {
 	return func(yield func(*trace.Record, error) bool) {
-		for i := 0; i < len(records) && yield(records[i], nil); i++ {
+		for _, record := range records {
+			if !yield(record, nil) {
+				return
+			}
 		}
 	}
 }
@@ -123,7 +129,8 @@ func remarkOnUnshown(ctx context.Context, report *Report, corpus *identify.Corpu
 	if settings := corpus.Unshown(ctx, s, values, steps); len(settings) > 0 {
 		var names []string
 		for _, setting := range settings {
-			names = append(names, setting[:strings.Index(setting, "=")])
+			name, _, _ := strings.Cut(setting, "=")
+			names = append(names, name)
 		}
 		report.Remark("not shown: %s; %s with %s too", strings.Join(names, ", "), subject, strings.Join(settings, " or "))
 	}

@@ -58,11 +58,12 @@ func Identify(ctx context.Context, r io.ReaderAt, set map[string]any) (*Identifi
 	}
 	kinds := t.drivers()
 	fits, err := t.corpus(t.again).Fit(ctx, shipped(func(s *spec.Solver) bool { return slices.Contains(kinds, s.Driver) }))
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if fits[0].Report == nil {
+	case fits[0].Report == nil:
 		return nil, fits[0].Err
-	} else if !fits[0].Directed && t.rounded() != nil {
+	case !fits[0].Directed && t.rounded() != nil:
 		return nil, t.rounded()
 	}
 
@@ -137,9 +138,10 @@ func (id *Identification) String() string {
 			fmt.Fprintf(&b, "  note: %s\n", note)
 		}
 	}
-	if id.Verdict == Fail {
+	switch id.Verdict {
+	case Fail:
 		fmt.Fprintf(&b, "No shipped spec explains the trace. The nearest is %s\n\n%v", id.Nearest.Arguments(), id.Nearest.Report)
-	} else if id.Verdict == Undecided {
+	case Undecided:
 		fmt.Fprintf(&b, "The trace shows too little to name a method. Nothing in it contradicts %s\n\n%v", id.Nearest.Arguments(), id.Nearest.Report)
 	}
 	for _, note := range id.Notes {

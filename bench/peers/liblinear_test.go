@@ -14,7 +14,7 @@ import (
 // weight is the parameter that the release added.
 const laterLiblinear = `
 #define LIBLINEAR_VERSION 240
-enum { L2R_LR, L1R_LR, L2R_L2LOSS_SVR };
+enum { L2R_LR, L1R_LR, L2R_LR_DUAL, L2R_L2LOSS_SVR, L2R_L2LOSS_SVR_DUAL };
 struct feature_node { int index; double value; };
 struct problem { int l, n; double *y, bias; struct feature_node **x; };
 struct parameter { int solver_type, regularize_bias; double eps, C; };

@@ -67,7 +67,7 @@ func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 	lent := lend(p, start)
 	session, err := s.open(ctx, lent)
 	if refusal, ok := errors.AsType[bench.Unsuited](err); ok {
-		return result, fmt.Errorf("%w: %v", errors.ErrUnsupported, refusal)
+		return result, fmt.Errorf("%w: %w", errors.ErrUnsupported, refusal)
 	} else if err != nil {
 		return result, err
 	}

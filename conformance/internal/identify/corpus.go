@@ -74,7 +74,8 @@ func (c *Corpus) Judge(ctx context.Context, s *spec.Solver, values solvers.Value
 func settled(report *evidence.Report, survey bool) bool {
 	const hopeless = 8
 	iterates := report.Find(evidence.Steps, evidence.Iterates)
-	return iterates.Failure != nil || iterates.Misfits > hopeless+iterates.Passed || !survey && report.Misstepped()
+	return iterates.Failure != nil || iterates.Misfits > hopeless+iterates.Passed ||
+		report.Find(evidence.Steps, evidence.Trials).Failure != nil || !survey && report.Misstepped()
 }
 
 // opening returns a run's first record as s is to see it.

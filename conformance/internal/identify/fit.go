@@ -108,7 +108,11 @@ func (f *fitting) survey(values solvers.Values) *Fit {
 	fit, survey := f.base, &audit.Survey{}
 	fit.Values = values
 	fit.Report, fit.Err = f.Judge(f.ctx, fit.Spec, values, Reading{Survey: survey, FailFast: true})
-	fit.Directed, fit.lengths = fit.Err == nil && fit.iterates().Sound(), survey.Lengths
+	// In a survey a wrong trial point is a probe of the direction's, and ends the run as a wrong step does.
+	// Nearly all methods share a run's first step.
+	fit.Directed = fit.Err == nil && fit.iterates().Sound() && fit.iterates().Passed > len(f.Runs) &&
+		fit.Report.Find(evidence.Steps, evidence.Trials).Failure == nil
+	fit.lengths = survey.Lengths
 	f.work += survey.Steps
 	return &fit
 }
