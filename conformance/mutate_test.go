@@ -13,6 +13,8 @@ import (
 func TestNoMutantSurvives(t *testing.T) {
 	t.Parallel()
 	lengthy := []string{"em-diagonal", "em-squarem", "em-student", "lm", "owlqn-box", "owlqn-scaled", "owlqn-subspace", "trust-box", "trust-cg", "trust-exact"}
+	// The manual names these survivors, which are not equivalent.
+	unreached := map[string]int{"trust-box": 2}
 	names := []string{"lbfgs", "em-bernoulli"}
 	if slow() {
 		names = spec.SolverNames()
@@ -23,7 +25,7 @@ func TestNoMutantSurvives(t *testing.T) {
 				t.Skip("set OPTBENCH_SLOW=all")
 			}
 			m, err := mutate(t.Context(), load(t, name), MutateOptions{}, true)
-			if err != nil || m.Verdict() != Pass {
+			if err != nil || m.FalseEntries != nil || len(m.those(Mutant.survived)) != unreached[name] {
 				t.Error(m, err)
 			}
 		})
