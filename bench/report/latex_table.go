@@ -5,16 +5,27 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 )
 
 // letters estimates the width of a column, with the space beside it.
 func (t Table) letters(column int) int {
-	width := utf8.RuneCountInString(t.Columns[column].Name)
+	width := lettersIn(t.Columns[column].Name)
 	for _, row := range t.Rows {
-		width = max(width, utf8.RuneCountInString(row[column].Text)+utf8.RuneCountInString(row[column].Spread))
+		width = max(width, lettersIn(row[column].Text+row[column].Spread))
 	}
 	return width + 2
+}
+
+// lettersIn counts a capital as one and a half.
+func lettersIn(text string) int {
+	halves := 0
+	for _, r := range text {
+		if halves += 2; unicode.IsUpper(r) {
+			halves++
+		}
+	}
+	return halves / 2
 }
 
 // split cuts a matrix into tables that fit the page, each with the first column.
