@@ -6,20 +6,24 @@
 #include "objective.h"
 #include "model.h"
 
-static void solve() {
+/* A step that is lost in rounding makes it divide 0 by 0. The solve is then made again, up to the last point that was a number. */
+static void solve(long last = -1) {
     LBFGSpp::LBFGSParam<double> param;
     param.m = 10;
     param.max_iterations = number("max_iterations", 0);
-    // With no test at all it divides 0 by 0 at the optimum.
-    if (!equals("own", "true")) param.epsilon = 0, param.epsilon_rel = 1e-14;
+    if (!equals("own", "true")) param.epsilon = 0, param.epsilon_rel = 0;
     struct run run = begin();
     Eigen::VectorXd x = Eigen::Map<Eigen::VectorXd>(problem.start, problem.n);
-    auto function = [&](const Eigen::VectorXd &at, Eigen::VectorXd &g) { return evaluate(&run, at.data(), g.data(), objective); };
+    auto function = [&](const Eigen::VectorXd &at, Eigen::VectorXd &g) {
+        if (std::isnan(at[0]) || run.evaluations + 1 == last) throw std::runtime_error("no further");
+        return evaluate(&run, at.data(), g.data(), objective);
+    };
     double f;
     run.began = now();
     try {
         run.iterations = LBFGSpp::LBFGSSolver<double>(param).minimize(function, x, f);
     } catch (const std::exception &) {
+        if (std::isnan(x[0]) && last < 0) return solve(run.evaluations);
         // It keeps its count to itself, and each iteration took an evaluation.
         run.iterations = std::min<long>(run.evaluations - 1, param.max_iterations);
         return finish(&run, x.data(), "line-search-failed", 0);
