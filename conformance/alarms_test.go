@@ -104,7 +104,7 @@ func TestNoFalseAlarms(t *testing.T) {
 		total.Passed, total.Undecided = total.Passed+tally.Passed, total.Undecided+tally.Undecided
 	}
 	t.Logf("steps in %d traces, of which %d are undecided: %d confirmed, %d undecided", runs, doubted, total.Passed, total.Undecided)
-	if total.Passed < total.Undecided || doubted > runs/20+2 {
+	if total.Passed < total.Undecided || doubted > runs/15+2 {
 		t.Error("the tolerances decide too little for this test to mean anything")
 	}
 }

@@ -52,7 +52,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "adagrad",
 	Doc: "AdaGrad, which scales each coordinate's step by all its gradients so far. It takes an " +
 		"L1 term.",
-	Hash:   "17d6007c805322dd",
+	Hash:   "3a850fa2981e4936",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rate", Doc: "the step length; 0 takes one from the scale of the data", Bounds: []solvers.Bound{

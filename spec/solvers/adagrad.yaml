@@ -18,4 +18,4 @@ update:
 properties:
   accumulates: squares == old(squares) + g_loss .* g_loss
   bounded: all(abs(x_new - x) <= eta or lambda > 0 or l1 > 0)
-  mirror-descent: all(h .* (x - x_new) - lambda .* x_new - g_loss == l1 .* sign(x_new) if x_new != 0 else abs(h .* x - g_loss) <= l1)
+  mirror-descent: all(h .* (x - x_new) == g_loss + lambda .* x_new + l1 .* sign(x_new) if x_new != 0 else abs(h .* x - g_loss) <= l1)

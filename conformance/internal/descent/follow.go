@@ -87,6 +87,8 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 		}
 		return cmp.Or(err, f.lacking())
 	case f.lost, slices.Equal(rec.X, f.at.X):
+		// In float32 a repeated point may hide a step that has changed the state.
+		f.unsure = f.unsure || f.report.Single
 		return nil
 	}
 	f.to, f.recorded = rec, rec.Complete && f.survey == nil
@@ -139,6 +141,9 @@ func (f *follower) judgeStep() {
 	}
 	if weighed == evidence.Confirmed && (f.problem == "" && f.to.Restarted || !f.recorded && len(f.at.X) == 1 && !f.lengthFits(alphas, found)) {
 		// Any method can restart, and on a line any direction fits.
+		weighed = evidence.Unclear
+	}
+	if weighed == evidence.Refuted && f.directionInDoubt() {
 		weighed = evidence.Unclear
 	}
 	if weighed == evidence.Refuted {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/interp"
 )
@@ -131,4 +132,16 @@ func (f *follower) refine(got []float64, alpha float64) (m match, flat bool) {
 		alpha *= max(1+shift, 0x1p-10)
 	}
 	return m, false
+}
+
+// directionInDoubt reports whether rounding leaves the spec's point unknown at the length that the solver
+// went. The best fit to a direction that rounding has turned is a step of no length, with no tolerance.
+func (f *follower) directionInDoubt() bool {
+	d, ok := f.machines[0].Vars["d"]
+	if !ok || f.determined {
+		return false
+	}
+	length := floats.Distance(f.to.X, f.at.X, 2) / floats.Norm(d.Data, 2)
+	m := f.try(f.to.X, slices.Repeat([]float64{length}, len(f.machines)))
+	return fmath.Finite(m.Uncertainty) && !m.Resolved()
 }

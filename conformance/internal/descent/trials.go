@@ -188,7 +188,7 @@ func (f *follower) finish(calls []trace.Point) {
 		return
 	}
 	// Later on, a solver may fail because nothing is left but rounding.
-	if f.step == 1 && f.search() != solvers.OwnSearch {
+	if f.step == 1 && f.search() != solvers.OwnSearch && !f.cornered() {
 		f.judgeProperties(true, !f.unsure)
 	}
 }
@@ -213,4 +213,14 @@ func (f *follower) judgeStandstill(calls []trace.Point) {
 	failure := evidence.Failure{Message: "the spec's step is 0 where the gradient is not, which ends the solve before the update can run"}
 	failure.Formula, failure.Inputs = f.blame()
 	f.report.Result(evidence.Problems, "goes on to a stationary point").Fail(f.locate(failure))
+}
+
+// cornered reports whether the bounds hold every unknown against its slope, so that no direction descends.
+func (f *follower) cornered() bool {
+	for i, x := range f.at.X {
+		if lower, upper := f.box.Range(i); !(f.at.G[i] >= 0 && x <= lower || f.at.G[i] <= 0 && x >= upper) {
+			return false
+		}
+	}
+	return true
 }

@@ -200,6 +200,9 @@ func (f *fitting) window(at *Fit) int {
 	failure := cmp.Or(at.iterates().Failure, &evidence.Failure{})
 	if at.Spec.Driver != solvers.LineSearchDriver {
 		return min(failure.Iteration, 10) + 2
+	} else if at.Spec.Redirects {
+		// A trust region's radius jumps with each wrong step, so the misses past the first are not smooth.
+		return min(max(failure.Iteration, 1), 30)
 	}
 	return min(failure.Iteration, 30) + 4
 }

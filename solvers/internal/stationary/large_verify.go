@@ -39,7 +39,8 @@ func (m *large) pursueFlat() (fault Finding, faulty bool) {
 	unknown, _ := m.leader()
 	clear(m.direction)
 	m.direction[unknown] = 1
-	if fault, faulty = m.confirm(m.curvature[unknown]); faulty {
+	// A valley that stays level is a line of minima, whatever the curvature along this axis.
+	if fault, faulty = m.confirm(m.curvature[unknown]); faulty && fault.Obstacle != Idle {
 		return fault, true
 	}
 	if fault, faulty = m.refit(1e-12); faulty || !m.flat {
