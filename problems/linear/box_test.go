@@ -82,8 +82,13 @@ func TestHessianProducts(t *testing.T) {
 		m.Evaluate(floats.AddScaledTo(make([]float64, n), x, h, v), above)
 		m.Evaluate(floats.AddScaledTo(make([]float64, n), x, -h, v), below)
 		want := floats.ScaleTo(above, 1/(2*h), floats.SubTo(above, above, below))
-		if p.HessianProduct(x, v, got); !floats.EqualApprox(got, want, 1e-6) {
-			t.Errorf("%s: got %v, want %v", loss, got, want)
+		// The product must not depend on where the objective was evaluated last.
+		for _, last := range [][]float64{v, x, v} {
+			p.HessianProduct(v, v, got)
+			p.Value(last)
+			if p.HessianProduct(x, v, got); !floats.EqualApprox(got, want, 1e-6) {
+				t.Errorf("%s after %v: got %v, want %v", loss, last, got, want)
+			}
 		}
 	}
 }

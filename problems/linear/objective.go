@@ -123,6 +123,7 @@ func (o *objective) eval(x, g []float64) float64 {
 	at := &o.at
 	o.sweep(at.z, at.slope, x, g, func(from, to int) { o.Loss.Sum(at.z[from:to], o.B[from:to], at.slope[from:to]) })
 	o.addRidge(g, x)
+	o.expansion.note(x)
 	for panel := range o.totals {
 		o.totals[panel] = o.Loss.Sum(o.panels.of(panel, at.z), o.panels.of(panel, o.B), o.panels.of(panel, at.slope))
 	}

@@ -14,7 +14,9 @@ type job struct {
 
 // score sets the scores of x and their slopes, and returns the total loss.
 func (o *objective) score(rows *scores, x []float64) float64 {
-	o.forward(rows.z, x, rows)
+	if o.forward(rows.z, x, rows); rows == &o.at {
+		o.expansion.note(x)
+	}
 	return total(o.totals)
 }
 

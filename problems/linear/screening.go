@@ -82,6 +82,7 @@ func (f *focus) choose(at *solvers.Iterate, last bool) []int {
 	switch w := f.whole; {
 	case at.G == nil:
 		f.size, f.sets = 0, 0
+		w.expansion.note(nil)
 		clear(w.at.z)
 		if slices.ContainsFunc(at.X, func(x float64) bool { return x != 0 }) {
 			fill(w.at.z, fmath.If(w.Intercept, at.X[len(at.X)-1], 0))

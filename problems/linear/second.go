@@ -12,6 +12,15 @@ import (
 type expansion struct {
 	scores
 	x, image []float64
+	// evaluated is the point whose scores the objective holds, or is empty.
+	evaluated []float64
+}
+
+// note says that the objective holds the scores of x, which is nil if the point is not known.
+func (e *expansion) note(x []float64) {
+	if e.x != nil {
+		e.evaluated = append(e.evaluated[:0], x...)
+	}
 }
 
 func (o *objective) expand(x []float64) *expansion {
@@ -20,10 +29,15 @@ func (o *objective) expand(x []float64) *expansion {
 		rows := o.A.Rows
 		all := make([]float64, 4*rows, 4*rows+reach)
 		e.scores, e.image = scores{all[:rows], all[rows : 2*rows], all[2*rows : 3*rows]}, all[3*rows:]
+		e.evaluated = make([]float64, 0, len(x))
 	}
 	if !slices.Equal(e.x, x) {
-		e.x = append(e.x[:0], x...)
-		o.score(&e.scores, x)
+		if e.x = append(e.x[:0], x...); slices.Equal(e.evaluated, x) {
+			copy(e.z, o.at.z)
+			copy(e.slope, o.at.slope)
+		} else {
+			o.score(&e.scores, x)
+		}
 		o.bends(&e.scores)
 	}
 	return e
