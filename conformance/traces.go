@@ -32,7 +32,7 @@ func CheckTrace(ctx context.Context, r io.Reader, s *spec.Solver, set map[string
 	case report.Misstepped() && t.repeatable():
 		explain(ctx, report, t.corpus(t.again), s, values)
 	case report.Verdict() == Pass:
-		remarkOnUnshown(ctx, report, t.corpus(t.first), s, values, t.head[0], t.longest())
+		remarkOnUnshown(ctx, report, t.corpus(inMemory(t.head)), s, values, t.head[0], t.longest())
 		t.qualify(report, s)
 	}
 	if report.Misstepped() && report.Explanations == nil && s.L1 && !identify.Penalised(t.head[0]) {

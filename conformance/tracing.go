@@ -55,15 +55,15 @@ func (t *tracing) corpus(run iter.Seq2[*trace.Record, error]) *identify.Corpus {
 	}
 }
 
-// first yields the head.
-func (t *tracing) first(yield func(*trace.Record, error) bool) { inMemory(t.head)(yield) }
+// pastHead yields the head, and reports whether more is wanted.
+func (t *tracing) pastHead(yield func(*trace.Record, error) bool) bool {
+	return !slices.ContainsFunc(t.head, func(rec *trace.Record) bool { return !yield(rec, nil) })
+}
 
 // once yields every record, the first time that it is called.
 func (t *tracing) once(yield func(*trace.Record, error) bool) {
-	for _, rec := range t.head {
-		if !yield(rec, nil) {
-			return
-		}
+	if !t.pastHead(yield) {
+		return
 	}
 	for rec, err, more := t.next(); more && yield(rec, err); {
 		rec, err, more = t.next()
@@ -82,12 +82,7 @@ func (t *tracing) repeatable() bool {
 
 // again yields every record.
 func (t *tracing) again(yield func(*trace.Record, error) bool) {
-	for _, rec := range t.head {
-		if !yield(rec, nil) {
-			return
-		}
-	}
-	if file, ok := t.source.(io.ReaderAt); ok && !t.whole {
+	if file, ok := t.source.(io.ReaderAt); t.pastHead(yield) && ok && !t.whole {
 		for rec, err := range trace.Read(io.NewSectionReader(file, 0, math.MaxInt64)) {
 			if (err != nil || rec.Line > t.head[len(t.head)-1].Line) && !yield(rec, err) {
 				return

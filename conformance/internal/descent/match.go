@@ -50,6 +50,12 @@ func (f *follower) try(got, alphas []float64) match {
 	return m
 }
 
+// lengthTo returns the multiple of d that goes as far as x is, if the spec has a d.
+func (f *follower) lengthTo(x []float64) (length float64, ok bool) {
+	d, ok := f.machines[0].Vars["d"]
+	return floats.Distance(x, f.at.X, 2) / floats.Norm(d.Data, 2), ok
+}
+
 // fit finds the step length whose trial point is nearest to p, and tries the
 // hinted one first. free says that the point does not depend on it there.
 func (f *follower) fit(p trace.Point, hints []float64) (best match, free bool) {
@@ -58,8 +64,8 @@ func (f *follower) fit(p trace.Point, hints []float64) (best match, free bool) {
 	}
 	// A projection can flatten the path, and leave nothing to steer by.
 	starts := []float64{hints[0]}
-	if d, ok := f.machines[0].Vars["d"]; ok {
-		starts = append(starts, floats.Distance(p.X, f.at.X, 2)/floats.Norm(d.Data, 2))
+	if length, ok := f.lengthTo(p.X); ok {
+		starts = append(starts, length)
 	}
 	bends := !f.spec.Block("trial")[0].Implicit || f.box.Bounded()
 	if f.survey != nil && (f.survey.Persist || !bends) {
@@ -137,11 +143,10 @@ func (f *follower) refine(got []float64, alpha float64) (m match, flat bool) {
 // directionInDoubt reports whether rounding leaves the spec's point unknown at the length that the solver
 // went. The best fit to a direction that rounding has turned is a step of no length, with no tolerance.
 func (f *follower) directionInDoubt() bool {
-	d, ok := f.machines[0].Vars["d"]
+	length, ok := f.lengthTo(f.to.X)
 	if !ok || f.determined {
 		return false
 	}
-	length := floats.Distance(f.to.X, f.at.X, 2) / floats.Norm(d.Data, 2)
 	m := f.try(f.to.X, slices.Repeat([]float64{length}, len(f.machines)))
 	return fmath.Finite(m.Uncertainty) && !m.Resolved()
 }
