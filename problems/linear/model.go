@@ -65,7 +65,8 @@ func (m Model) Unknowns() int {
 }
 
 // Problem returns what a solver takes. That serves one solve at a time. Its callbacks lay the data
-// out for speed when they are first called, and then allocate nothing. It has no Certify unless the loss is convex.
+// out for speed when they are first called, and then allocate only for a new working set.
+// It has no Certify unless the loss is convex.
 func (m Model) Problem() (*solvers.Problem, error) {
 	o, err := newObjective(m)
 	if err != nil {
