@@ -78,9 +78,10 @@ type nativeSession struct {
 }
 
 func (s *nativeSession) Solve(ctx context.Context, stop Stop) (Answer, error) {
-	settings := solvers.Settings{MaxIter: stop.Iterations, Target: stop.Target, Seed: s.task.Seed, Threads: s.task.Threads}
-	if stop.Own {
-		settings.Tol = solvers.Defaults().Tol
+	settings := solvers.Defaults()
+	settings.MaxIter, settings.Target, settings.Seed, settings.Threads, settings.Reuse = stop.Iterations, stop.Target, s.task.Seed, s.task.Threads, true
+	if !stop.Own {
+		settings.Tol = 0
 	}
 	if settings.ValuesOnly = stop.Target != nil; stop.Target != nil {
 		settings.Observer = func(it *solvers.Iterate) error {

@@ -19,7 +19,8 @@ func writeAPI(s *spec.Solver, out *golang.Package, pkg string, values, construct
 	}
 	out.Document(doc...)
 
-	params := out.Struct("Params", "p", "Params are the solver's parameters. Start from Defaults.")
+	params := out.Struct("Params", "p", "Params are the solver's parameters. In a literal, a field that is left at its zero value takes its default. " +
+		"To ask for a zero, start from Defaults.")
 	params.Self.Type, params.Public = params.Type, true
 	var settings []*ir.Expr
 	for _, p := range s.Params {
@@ -34,6 +35,9 @@ func writeAPI(s *spec.Solver, out *golang.Package, pkg string, values, construct
 		}
 		settings = append(settings, ir.Build(ir.Keyed, nil, ir.String(p.Name), params.Field(p.Name, value.Type, value, p.Doc)))
 	}
+	params.Public = false
+	complete := params.Field("complete", ir.Bool(true).Type, ir.Bool(true), "every field was filled in by Defaults")
+	given := ir.Routine(ir.Solvers, "Given", nil).Call(ir.Build(ir.Record, ir.Named("", "map[string]any"), settings...), complete)
 	results := ir.Returning(ir.Named(ir.Solvers, "Solver"), ir.Named("", "error"))
 	build := &ir.Func{Name: "build", Params: []*ir.Var{values}, Results: results, Body: []*ir.Stmt{ir.Give(construct)}}
 	out.Func(&ir.Func{
@@ -41,7 +45,7 @@ func writeAPI(s *spec.Solver, out *golang.Package, pkg string, values, construct
 		Results: ir.Returning(params.Type), Body: []*ir.Stmt{ir.Give(params.New())},
 	}, &ir.Func{
 		Name: "New", Doc: []string{"New returns a solver, or an error that names an invalid parameter."}, Params: []*ir.Var{params.Self}, Results: results,
-		Body: []*ir.Stmt{ir.Give(algorithm.Send("New", nil, ir.Build(ir.Record, ir.Named("", "map[string]any"), settings...)))},
+		Body: []*ir.Stmt{ir.Give(algorithm.Send("New", nil, given))},
 	}, build)
 	out.Var(traits, golang.Literal(s.Traits))
 	out.Var(algorithm, ir.Build(ir.Record, ir.Named(ir.Solvers, "Algorithm"),

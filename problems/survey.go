@@ -58,7 +58,7 @@ func (in *Instance) Survey(ctx context.Context, solver solvers.Solver, centre []
 		if err != nil {
 			return nil, err
 		}
-		r.X, r.G = slices.Clone(r.X), nil
+		r.G = nil
 		iterations, evaluations = iterations+r.Iterations, evaluations+r.Evaluations
 		if k == 0 || r.F < survey.Best.F || math.IsNaN(survey.Best.F) {
 			survey.Best = r

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -124,6 +125,13 @@ func (a *Algorithm) New(set map[string]any) (Solver, error) {
 		return nil, fmt.Errorf("%s: %w", a.Name, err)
 	}
 	return a.Build(values)
+}
+
+// Given returns the fields of a generated Params that its user has set: all of
+// them if it is complete, and otherwise those that are not zero.
+func Given(fields map[string]any, complete bool) map[string]any {
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return !complete && reflect.ValueOf(value).IsZero() })
+	return fields
 }
 
 // Resolve checks set against params, and fills in the defaults.

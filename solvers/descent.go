@@ -50,13 +50,15 @@ func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Sett
 	if err := d.traits.Refuse(p, len(start)); err != nil {
 		return Result{}, fmt.Errorf("this solver cannot take the problem: %w", err)
 	}
-	if p.Standardised != nil {
-		return d.standard.solve(ctx, d, p, start, s)
-	}
-	if s.MaxIter < 0 {
-		s.MaxIter = defaultMaxIter
-	}
+	s = s.Resolved(defaultMaxIter)
+	r, err := d.solve(ctx, p.current(), start, s)
+	return s.Deliver(r), err
+}
+
+func (d *descent) solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
 	switch {
+	case p.Standardised != nil:
+		return d.standard.solve(ctx, d, p, start, s)
 	case d.WorkingSet && p.Screening != nil && p.Focus != nil && d.traits.canNarrow(p):
 		return d.narrow.solve(ctx, d, p, p.Screening.Choose(&Iterate{X: start}, false), p.Screening, start, s)
 	case d.traits.narrows(p, start):

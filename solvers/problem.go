@@ -50,6 +50,10 @@ type Problem struct {
 	L1          float64
 	Unpenalised []int
 
+	// Assumed, when set, is the L1 term and the bounds for which Certify, NoMinimum, Standardised,
+	// Live, Focus and Screening were made. If the problem's are others, a solve does without those.
+	Assumed *Term
+
 	// Live, when set, lists in ascending order the coordinates that matter. The
 	// gradient is 0 in the others wherever they are all 0, so a solver that
 	// starts them there may leave them out of its work.

@@ -68,9 +68,7 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 	if err := p.Rows.validate(len(start)); err != nil {
 		return Result{}, err
 	}
-	if s.MaxIter < 0 {
-		s.MaxIter = defaultEpochs
-	}
+	p, s = p.current(), s.Resolved(defaultEpochs)
 	e.x, e.g, e.candidate, e.at = append(e.x[:0], start...), store.Resize(e.g, len(start)), store.Resize(e.candidate, len(start)), Iterate{}
 	e.weights = store.Resize(e.weights, len(start))
 	clear(e.weights)
@@ -95,7 +93,7 @@ func (e *epochs) Solve(ctx context.Context, p *Problem, start []float64, s Setti
 	}
 	r.X, r.G, r.F, r.Iterations, r.Evaluations = e.x, e.g, e.at.F, e.at.K, e.at.Evaluations
 	r.Caps, e.pass.Caps = int(e.pass.Caps), 0
-	return r, err
+	return s.Deliver(r), err
 }
 
 // evaluate makes x the iterate, and reports whether all is finite there.

@@ -14,28 +14,6 @@ type Solver interface {
 	Solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error)
 }
 
-// Settings say when to stop and whom to tell. Start from Defaults.
-type Settings struct {
-	// Tol bounds the measure named by Result.Test. Zero turns the test off.
-	Tol float64
-	// MaxIter caps the iterations. A negative value asks for the driver's default.
-	MaxIter int
-	// Target, when set, stops the solve as soon as F ≤ *Target.
-	Target *float64
-	// Seed drives every random choice.
-	Seed uint64
-	// Threads caps the driver's own parallelism. Results do not depend on it.
-	Threads int
-	// Observer sees the start and then each accepted iterate. It must copy what
-	// it keeps. Its error ends the solve, and is returned.
-	Observer func(*Iterate) error
-	// ValuesOnly says that the Observer does not read G, which a working set then leaves incomplete.
-	ValuesOnly bool
-}
-
-// Defaults returns the settings that the command line starts from.
-func Defaults() Settings { return Settings{Tol: 1e-6, MaxIter: -1, Seed: 1, Threads: 1} }
-
 // Iterate is an accepted point. Its slices belong to the solver.
 type Iterate struct {
 	// K counts the steps taken so far.
@@ -56,8 +34,10 @@ type Iterate struct {
 // Result is the outcome of a solve.
 type Result struct {
 	Status Status
-	// X belongs to the solver until its next solve. F is the whole objective at
-	// X, and G the gradient of its smooth part.
+	// Reason explains a failure, where more is known of it than the Status.
+	Reason string
+	// F is the whole objective at X, and G the gradient of its smooth part. The
+	// slices belong to the caller, unless it has asked for Settings.Reuse.
 	X, G []float64
 	F    float64
 	// Test names the convergence test, and Measure is its last value.

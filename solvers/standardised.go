@@ -41,6 +41,7 @@ func (z *standardising) solve(ctx context.Context, solver Solver, whole *Problem
 	z.start, z.at.X = store.Resize(z.start, len(start)), append(z.at.X[:0], start...)
 	whole.Clip(z.at.X)
 	p.Convert(z.start, z.at.X)
+	s.Reuse = true
 	r, err := solver.Solve(ctx, p.Problem, z.start, s)
 	if r.X != nil {
 		at := z.iterate(Iterate{X: r.X, G: r.G})

@@ -4,21 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
-
-// Validate reports a setting that no driver can follow.
-func (s Settings) Validate() error {
-	switch {
-	case !fmath.Finite(s.Tol) || s.Tol < 0:
-		return fmt.Errorf("the tolerance must be finite and at least 0, not %v", s.Tol)
-	case s.Target != nil && math.IsNaN(*s.Target):
-		return errors.New("the target must be a number, not NaN")
-	}
-	return nil
-}
 
 func (p *Problem) validate(start []float64) error {
 	switch {

@@ -151,7 +151,7 @@ func TestConvergenceTestIsCheap(t *testing.T) {
 			if extra := tested.Evaluations - bare.Evaluations; bare.Iterations < 100 || extra > bare.Evaluations/4 || !slices.Equal(x, bare.X) {
 				t.Errorf("the test changed the path, or added too many evaluations: %d to %d", extra, bare.Evaluations)
 			}
-			if allocs := testing.AllocsPerRun(1, func() { _, _ = solver.Solve(t.Context(), in.Problem, in.Start, solvers.Defaults()) }); allocs != 0 {
+			if allocs := testing.AllocsPerRun(1, func() { _, _ = solver.Solve(t.Context(), in.Problem, in.Start, solvers.Settings{Reuse: true}) }); allocs != 0 {
 				t.Errorf("a second solve allocates %v times", allocs)
 			}
 		})

@@ -86,6 +86,7 @@ func (m Model) Problem() (*solvers.Problem, error) {
 		}
 	}
 	p.Rows = &solvers.RowSum{A: m.A, B: m.B, Intercept: m.Intercept, L2: m.L2, Slope: m.Loss.Slope, Bend: m.Loss.Bend, Loss: m.Loss.Value}
+	p.Assumed = p.Term()
 	return p, nil
 }
 

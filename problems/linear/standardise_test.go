@@ -100,7 +100,7 @@ func TestCallersSeeTheirOwnCoordinates(t *testing.T) {
 		}
 		solver := newSolver("owlqn-scaled", m, problem)
 		must(solver.Solve(t.Context(), problem, start, s))
-		s.Observer = nil
+		s.Observer, s.Reuse = nil, true
 		if n := testing.AllocsPerRun(1, func() { must(solver.Solve(t.Context(), problem, start, s)) }); n != 0 {
 			t.Errorf("%v: solving again allocates %v times", p, n)
 		}

@@ -161,7 +161,7 @@ func TestSolvesAllocateNothing(t *testing.T) {
 		p, start := must(m.Problem()), make([]float64, m.Unknowns())
 		solver, ctx := newSolver(byDefault, m, p), t.Context()
 		var r solvers.Result
-		if n := testing.AllocsPerRun(2, func() { r = must(solver.Solve(ctx, p, start, solvers.Defaults())) }); n > 0 || r.Status != solvers.Converged {
+		if n := testing.AllocsPerRun(2, func() { r = must(solver.Solve(ctx, p, start, solvers.Settings{Reuse: true})) }); n > 0 || r.Status != solvers.Converged {
 			t.Errorf("%s: %s with %v allocations", name, r.Status, n)
 		}
 	}

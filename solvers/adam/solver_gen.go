@@ -8,7 +8,8 @@ package adam
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Batch: rows in a step; the last batch of an epoch may be smaller
 	Batch int
@@ -30,6 +31,8 @@ type Params struct {
 	WeightDecay float64
 	// Order: whether each epoch takes the rows in a new random order
 	Order string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -44,12 +47,13 @@ func Defaults() Params {
 		Form:        "plain",
 		WeightDecay: 0,
 		Order:       "shuffled",
+		complete:    true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"batch":        p.Batch,
 		"rate":         p.Rate,
 		"decay":        p.Decay,
@@ -59,7 +63,7 @@ func New(p Params) (solvers.Solver, error) {
 		"form":         p.Form,
 		"weight_decay": p.WeightDecay,
 		"order":        p.Order,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

@@ -8,7 +8,8 @@ package bfgs
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// H0: whether H is multiplied by y's/y'y just before its first update
 	H0 string
@@ -27,6 +28,8 @@ type Params struct {
 	MaxTrials int
 	// Search: the line search
 	Search string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -40,12 +43,13 @@ func Defaults() Params {
 		Beta:       0.5,
 		MaxTrials:  0,
 		Search:     "strong-wolfe",
+		complete:   true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"h0":          p.H0,
 		"first_trial": p.FirstTrial,
 		"skip":        p.Skip,
@@ -54,7 +58,7 @@ func New(p Params) (solvers.Solver, error) {
 		"beta":        p.Beta,
 		"max_trials":  p.MaxTrials,
 		"search":      p.Search,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

@@ -110,7 +110,7 @@ func allocatesNothing(t *testing.T, p *solvers.Problem) {
 			t.Fatal(err)
 		}
 		var result solvers.Result
-		allocations := testing.AllocsPerRun(3, func() { result, err = solver.Solve(t.Context(), p, start, solvers.Defaults()) })
+		allocations := testing.AllocsPerRun(3, func() { result, err = solver.Solve(t.Context(), p, start, solvers.Settings{Reuse: true}) })
 		if allocations > 0 || result.Status != solvers.Converged {
 			t.Errorf("%s: %v allocations, status %s, error %v", a.Name, allocations, result.Status, err)
 		}

@@ -9,7 +9,8 @@ package cg
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Coefficient: the formula for the last direction's weight in the next
 	Coefficient string
@@ -25,6 +26,8 @@ type Params struct {
 	MaxTrials int
 	// Search: the line search
 	Search string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -37,12 +40,13 @@ func Defaults() Params {
 		Beta:        0.5,
 		MaxTrials:   0,
 		Search:      "strong-wolfe",
+		complete:    true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"coefficient": p.Coefficient,
 		"period":      p.Period,
 		"c2":          p.C2,
@@ -50,7 +54,7 @@ func New(p Params) (solvers.Solver, error) {
 		"beta":        p.Beta,
 		"max_trials":  p.MaxTrials,
 		"search":      p.Search,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

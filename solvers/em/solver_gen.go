@@ -11,7 +11,8 @@ import (
 	"github.com/optbench/optbench/solvers/mixture"
 )
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Covariance: the form of each covariance matrix
 	Covariance string
@@ -21,6 +22,8 @@ type Params struct {
 	Ridge float64
 	// Restarts: further runs from seeded starts, of which the best is kept
 	Restarts int
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -30,17 +33,18 @@ func Defaults() Params {
 		Floor:      1e-09,
 		Ridge:      0,
 		Restarts:   0,
+		complete:   true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"covariance": p.Covariance,
 		"floor":      p.Floor,
 		"ridge":      p.Ridge,
 		"restarts":   p.Restarts,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

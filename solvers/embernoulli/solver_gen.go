@@ -11,22 +11,25 @@ import (
 	"github.com/optbench/optbench/solvers/mixture"
 )
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Floor: least distance of a probability from 0 and from 1
 	Floor float64
 	// Restarts: further runs from seeded starts, of which the best is kept
 	Restarts int
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{Floor: 1e-09, Restarts: 0}
+	return Params{Floor: 1e-09, Restarts: 0, complete: true}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{"floor": p.Floor, "restarts": p.Restarts})
+	return Algorithm.New(solvers.Given(map[string]any{"floor": p.Floor, "restarts": p.Restarts}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

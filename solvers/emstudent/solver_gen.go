@@ -13,7 +13,8 @@ import (
 	"github.com/optbench/optbench/solvers/mixture"
 )
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Covariance: the form of each covariance matrix
 	Covariance string
@@ -29,6 +30,8 @@ type Params struct {
 	Restarts int
 	// MaxRounds: the most rounds of a while loop
 	MaxRounds int
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -41,12 +44,13 @@ func Defaults() Params {
 		MaxNu:      200,
 		Restarts:   0,
 		MaxRounds:  100,
+		complete:   true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"covariance": p.Covariance,
 		"floor":      p.Floor,
 		"ridge":      p.Ridge,
@@ -54,7 +58,7 @@ func New(p Params) (solvers.Solver, error) {
 		"max_nu":     p.MaxNu,
 		"restarts":   p.Restarts,
 		"max_rounds": p.MaxRounds,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

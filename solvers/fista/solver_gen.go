@@ -9,7 +9,8 @@ package fista
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Grow: factor on the last step length that gives the next first trial
 	Grow float64
@@ -22,6 +23,8 @@ type Params struct {
 	WorkingSet string
 	// Search: the line search
 	Search string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -32,18 +35,19 @@ func Defaults() Params {
 		MaxTrials:  0,
 		WorkingSet: "no",
 		Search:     "backtracking",
+		complete:   true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"grow":        p.Grow,
 		"beta":        p.Beta,
 		"max_trials":  p.MaxTrials,
 		"working_set": p.WorkingSet,
 		"search":      p.Search,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

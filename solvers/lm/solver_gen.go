@@ -9,7 +9,8 @@ package lm
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Factor: the first radius, as a multiple of the scaled x; MINPACK suggests 100
 	Factor float64
@@ -23,6 +24,8 @@ type Params struct {
 	MaxTrials int
 	// MaxRounds: the most rounds of a while loop
 	MaxRounds int
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -34,19 +37,20 @@ func Defaults() Params {
 		Ridge:     1e-15,
 		MaxTrials: 0,
 		MaxRounds: 100,
+		complete:  true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"factor":     p.Factor,
 		"eta":        p.Eta,
 		"slack":      p.Slack,
 		"ridge":      p.Ridge,
 		"max_trials": p.MaxTrials,
 		"max_rounds": p.MaxRounds,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

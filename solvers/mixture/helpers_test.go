@@ -23,7 +23,11 @@ func build(t testing.TB, a *solvers.Algorithm, params set) solvers.MixtureSolver
 	return s.(solvers.MixtureSolver)
 }
 
-func steps(n int) solvers.Settings { return solvers.Settings{MaxIter: n, Seed: 1} }
+func steps(n int) solvers.Settings {
+	s := solvers.Defaults()
+	s.Tol, s.MaxIter = 0, n
+	return s
+}
 
 func solve(t testing.TB, s solvers.Solver, m *solvers.Mixture, start []float64, settings solvers.Settings) solvers.Result {
 	t.Helper()

@@ -48,9 +48,7 @@ func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 	if err := s.begin(p.Mixture, start, settings.Seed, settings.Threads); err != nil {
 		return solvers.Result{}, err
 	}
-	if settings.MaxIter < 0 {
-		settings.MaxIter = defaultMaxIter
-	}
+	settings = settings.Resolved(defaultMaxIter)
 	s.at, s.rows.Caps = solvers.Iterate{}, 0
 	var best solvers.Result
 	for run, bestRank := 0, 0; ; run++ {
@@ -65,7 +63,7 @@ func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 			best.Status = status
 		}
 		if run == s.restarts || s.at.K >= settings.MaxIter || status == solvers.Cancelled || status == solvers.TargetReached {
-			return best, err
+			return settings.Deliver(best), err
 		}
 		s.seed(nil, restartDraws)
 		s.at.Restarted = true

@@ -41,6 +41,7 @@ func TestSameBitsAndNoAllocation(t *testing.T) {
 			}
 		}
 		p := &solvers.Problem{Mixture: m}
+		settings.Reuse = true
 		if n := testing.AllocsPerRun(2, func() { _, _ = s.Solve(context.Background(), p, nil, settings) }); n != 0 {
 			t.Errorf("%s: solving again allocates %v times", c.algorithm.Name, n)
 		}

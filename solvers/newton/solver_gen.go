@@ -8,7 +8,8 @@ package newton
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Mode: plain takes the full step with the Hessian as it is
 	Mode string
@@ -26,6 +27,8 @@ type Params struct {
 	Search string
 	// MaxRounds: the most rounds of a while loop
 	MaxRounds int
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -39,12 +42,13 @@ func Defaults() Params {
 		MaxTrials: 0,
 		Search:    "strong-wolfe",
 		MaxRounds: 100,
+		complete:  true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"mode":       p.Mode,
 		"shift":      p.Shift,
 		"c1":         p.C1,
@@ -53,7 +57,7 @@ func New(p Params) (solvers.Solver, error) {
 		"max_trials": p.MaxTrials,
 		"search":     p.Search,
 		"max_rounds": p.MaxRounds,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

@@ -9,7 +9,8 @@ package owlqnsubspace
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Memory: pairs of s and y to keep
 	Memory int
@@ -31,6 +32,8 @@ type Params struct {
 	WorkingSet string
 	// Search: the line search
 	Search string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -45,12 +48,13 @@ func Defaults() Params {
 		MaxTrials:  0,
 		WorkingSet: "no",
 		Search:     "backtracking",
+		complete:   true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"memory":      p.Memory,
 		"skip":        p.Skip,
 		"gamma":       p.Gamma,
@@ -60,7 +64,7 @@ func New(p Params) (solvers.Solver, error) {
 		"max_trials":  p.MaxTrials,
 		"working_set": p.WorkingSet,
 		"search":      p.Search,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

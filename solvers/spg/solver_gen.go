@@ -9,7 +9,8 @@ package spg
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Memory: earlier values of f that a step is compared with
 	Memory int
@@ -33,6 +34,8 @@ type Params struct {
 	MaxTrials int
 	// Search: the line search
 	Search string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -49,12 +52,13 @@ func Defaults() Params {
 		Beta:      0.5,
 		MaxTrials: 0,
 		Search:    "own",
+		complete:  true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"memory":     p.Memory,
 		"gamma":      p.Gamma,
 		"sigma1":     p.Sigma1,
@@ -66,7 +70,7 @@ func New(p Params) (solvers.Solver, error) {
 		"beta":       p.Beta,
 		"max_trials": p.MaxTrials,
 		"search":     p.Search,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

@@ -9,7 +9,8 @@ package sr1
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Skip: a pair is skipped unless the cosine of s - H*y and y exceeds this in size
 	Skip float64
@@ -23,6 +24,8 @@ type Params struct {
 	MaxTrials int
 	// Search: the line search
 	Search string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -34,19 +37,20 @@ func Defaults() Params {
 		Beta:      0.5,
 		MaxTrials: 0,
 		Search:    "strong-wolfe",
+		complete:  true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"skip":       p.Skip,
 		"c1":         p.C1,
 		"c2":         p.C2,
 		"beta":       p.Beta,
 		"max_trials": p.MaxTrials,
 		"search":     p.Search,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

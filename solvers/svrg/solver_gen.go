@@ -9,7 +9,8 @@ package svrg
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// Rate: the step length; 0 takes one that is safe for the data
 	Rate float64
@@ -17,16 +18,24 @@ type Params struct {
 	Batch int
 	// Order: whether each epoch takes the rows in a new random order
 	Order string
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{Rate: 0, Batch: 1, Order: "shuffled"}
+	return Params{
+		Rate:     0,
+		Batch:    1,
+		Order:    "shuffled",
+		complete: true,
+	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{"rate": p.Rate, "batch": p.Batch, "order": p.Order})
+	return Algorithm.New(solvers.Given(map[string]any{"rate": p.Rate, "batch": p.Batch,
+		"order": p.Order}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

@@ -11,7 +11,8 @@ package trustbox
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// FirstRadius: the radius at the start
 	FirstRadius float64
@@ -28,6 +29,8 @@ type Params struct {
 	MaxRounds int
 	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
 	MaxTrials int
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -40,12 +43,13 @@ func Defaults() Params {
 		Rounding:    2e-15,
 		MaxRounds:   10000,
 		MaxTrials:   0,
+		complete:    true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"first_radius": p.FirstRadius,
 		"eta":          p.Eta,
 		"mu":           p.Mu,
@@ -53,7 +57,7 @@ func New(p Params) (solvers.Solver, error) {
 		"rounding":     p.Rounding,
 		"max_rounds":   p.MaxRounds,
 		"max_trials":   p.MaxTrials,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {

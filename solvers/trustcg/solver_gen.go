@@ -8,7 +8,8 @@ package trustcg
 
 import "github.com/optbench/optbench/solvers"
 
-// Params are the solver's parameters. Start from Defaults.
+// Params are the solver's parameters. In a literal, a field that is left at its zero
+// value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
 	// FirstRadius: the radius at the start
 	FirstRadius float64
@@ -23,6 +24,8 @@ type Params struct {
 	MaxRounds int
 	// MaxTrials: the most trials in one search; 0 leaves each search its own limit
 	MaxTrials int
+	// complete: every field was filled in by Defaults
+	complete bool
 }
 
 // Defaults returns the spec's default parameters.
@@ -34,19 +37,20 @@ func Defaults() Params {
 		Forcing:     0.5,
 		MaxRounds:   10000,
 		MaxTrials:   0,
+		complete:    true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(map[string]any{
+	return Algorithm.New(solvers.Given(map[string]any{
 		"first_radius": p.FirstRadius,
 		"max_radius":   p.MaxRadius,
 		"eta":          p.Eta,
 		"forcing":      p.Forcing,
 		"max_rounds":   p.MaxRounds,
 		"max_trials":   p.MaxTrials,
-	})
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
