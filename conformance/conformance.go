@@ -67,8 +67,7 @@ func Check(ctx context.Context, subject Subject, options Options) (*Report, erro
 
 // qualify says what a pass of this subject leaves open.
 func qualify(ctx context.Context, c *audit.Check) {
-	itself := c.Formulas != nil && c.Formulas.Hash == c.Spec.Hash
-	if c.Formulas != nil && !itself {
+	if c.Formulas != nil && !c.Itself() {
 		for _, note := range c.Formulas.Notes {
 			c.Report.Remark("%s: %s", c.Formulas.Name, note)
 		}
@@ -86,7 +85,7 @@ func qualify(ctx context.Context, c *audit.Check) {
 	if c.Build == nil {
 		c.Report.Remark("nothing was compiled, so no kernel was checked")
 	}
-	if itself {
+	if c.Itself() {
 		c.Report.Remark("this shows the spec's consistency with itself, and not that it is the paper's method")
 	}
 }

@@ -146,3 +146,20 @@ func TestRoundingInARunThatDiverges(t *testing.T) {
 		t.Error(report)
 	}
 }
+
+func TestAGradientOfRoundingErrorDecidesNothing(t *testing.T) {
+	says(t, alone(t, load(t, "testdata/regularised-newton.yaml")), Pass)
+}
+
+func TestAMethodWithNoSearchMustRestAtTheOptimum(t *testing.T) {
+	text, err := os.ReadFile("testdata/admm.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	says(t, alone(t, parse(t, string(text))), Pass)
+	says(t, alone(t, parse(t, strings.Replace(string(text), "l1/rho", "2*l1/rho", 1))), Fail, "comes to rest")
+	const fixed = "driver: line-search\nsearch: none\ndirection: "
+	says(t, alone(t, parse(t, fixed+"d = -g/1000")), Pass)
+	says(t, alone(t, parse(t, fixed+"d = -g/2 - x/10")), Fail, "comes to rest")
+	says(t, alone(t, parse(t, fixed+"d = -g/(k + 2)^2")), Undecided, "solved no reference problem")
+}

@@ -90,6 +90,9 @@ func (h *byHand) iterate(ctx context.Context, at *location, k *int, s solvers.Se
 			return solvers.Converged, nil
 		}
 		h.update(*at, next)
+		if h.has("wipes its history at step 25") && *k == 24 || h.has("wipes its history at step 100") && *k == 99 {
+			h.pairs = nil
+		}
 		*at = next
 	}
 }
@@ -142,6 +145,21 @@ func (h *byHand) direction(g []float64) []float64 {
 	return apply(pairs, scale, floats.ScaleTo(slices.Clone(g), -1, g))
 }
 
+// asked returns the multiple of the slope by which a step must lower f.
+func (h *byHand) asked(alpha float64) float64 {
+	switch h.fault {
+	case "leaves the step length out of its test":
+		return 1e-4
+	case "negates c1":
+		return -1e-4 * alpha
+	case "takes any decrease":
+		return 0
+	case "has c1 = 0.001":
+		return 1e-3 * alpha
+	}
+	return 1e-4 * alpha
+}
+
 func (h *byHand) search(at location, k int, s solvers.Settings) (location, bool) {
 	d := h.direction(at.g)
 	slope, alpha, low := floats.Dot(at.g, d), 1.0, 0.0
@@ -158,7 +176,7 @@ func (h *byHand) search(at location, k int, s solvers.Settings) (location, bool)
 			value = next.f
 		}
 		sound, after := fmath.AllFinite(append(next.g, next.f)), floats.Dot(next.g, d)
-		decreased, flat := sound && value <= at.f+1e-4*alpha*slope, sound && math.Abs(after) <= -0.9*slope
+		decreased, flat := sound && value <= at.f+h.asked(alpha)*slope, sound && math.Abs(after) <= -fmath.If(h.has("has c2 = 0.99"), 0.99, 0.9)*slope
 		switch {
 		case decreased && flat, h.has("joins the Wolfe conditions with or") && (decreased || flat):
 			return next, true

@@ -250,3 +250,40 @@ func TestMemoryDoesNotGrowWithATrace(t *testing.T) {
 		t.Errorf("the heap grew from %d to %d bytes", heap[0], heap[1])
 	}
 }
+
+func TestALastLineListsTheTrialsOfASearchThatGaveUp(t *testing.T) {
+	// On ½‖x‖², Armijo's test takes the first trial.
+	const start = `{"x": [3, 4], "f": 12.5, "g": [3, 4]`
+	text := start + "}\n" + start + `, "trials": [{"x": [2.4, 3.2], "f": 8}, {"x": [2.7, 3.6], "f": 10.125}]}`
+	report, err := CheckTrace(t.Context(), strings.NewReader(text), load(t, "lbfgs"), map[string]any{"search": "backtracking"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	says(t, report, Fail, "rejected an acceptable trial")
+}
+
+// One matrix of this size would take 3.2 GB.
+func TestAMethodWithNoMatrixIsCheckedWithNone(t *testing.T) {
+	const n = 20_000
+	problem := &solvers.Problem{Eval: func(x, g []float64) (f float64) {
+		for i, v := range x {
+			g[i] = v * (1 + float64(i)/100)
+			f += g[i] * v / 2
+		}
+		return f
+	}}
+	for _, name := range []string{"lbfgs", "lsr1", "owlqn-scaled"} {
+		s, text := load(t, name), new(bytes.Buffer)
+		p, observer := trace.Tap(text, s, problem)
+		if _, err := interpreted(s, nil).Solve(t.Context(), p, slices.Repeat([]float64{1}, n), solvers.Settings{MaxIter: 4, Observer: observer}); err != nil {
+			t.Fatal(err)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, _, report, err := judgeTrace(t.Context(), text, s, nil)
+		runtime.ReadMemStats(&after)
+		if err != nil || report.Verdict() != Pass || after.TotalAlloc-before.TotalAlloc > 8*n*n {
+			t.Errorf("%s, after allocating %d bytes: %v, %v", name, after.TotalAlloc-before.TotalAlloc, report, err)
+		}
+	}
+}

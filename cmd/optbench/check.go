@@ -15,6 +15,7 @@ import (
 	"github.com/optbench/optbench/conformance"
 	"github.com/optbench/optbench/conformance/junit"
 	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/gen"
 	"github.com/optbench/optbench/solvers/registry"
 	"github.com/optbench/optbench/spec"
 )
@@ -145,6 +146,9 @@ func (f *checkFlags) checkSolver(ctx context.Context, name string, s *spec.Solve
 		}
 	}
 	algorithm, err := registry.For(s)
+	if err != nil {
+		_, subject.Uncompilable = gen.Explain(s)
+	}
 	if err != nil || f.interpret {
 		report, err := conformance.Check(ctx, subject, options)
 		if err != nil || f.interpret || report.Verdict() != conformance.Pass {

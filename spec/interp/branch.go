@@ -28,7 +28,8 @@ func (m *Machine) decide(a, b Value) {
 	if m.gaps == nil {
 		return
 	}
+	aStride, bStride := a.stride(), b.stride()
 	for i := range widest(a, b).Data {
-		m.gaps = append(m.gaps, a.At(i)-b.At(i))
+		m.gaps = append(m.gaps, a.Data[i*aStride]-b.Data[i*bStride])
 	}
 }

@@ -53,6 +53,9 @@ func (j *judging) judge(c *formula.Expr) (holds, fails Value) {
 		fails, holds = j.judge(c.Args[0])
 	case c.Op == formula.And, c.Op == formula.Or:
 		aHolds, aFails := j.judge(c.Args[0])
+		if c.Shape == formula.Truth && (c.Op == formula.Or && !some(aFails).True() || c.Op == formula.And && !some(aHolds).True()) {
+			return aHolds, aFails
+		}
 		bHolds, bFails := j.judge(c.Args[1])
 		dual := formula.And + formula.Or - c.Op
 		holds, fails = relate(c.Op, aHolds, bHolds), relate(dual, aFails, bFails)

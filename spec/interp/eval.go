@@ -33,6 +33,10 @@ func (m *Machine) Eval(e *formula.Expr) Value {
 	case formula.Transpose:
 		return transpose(m.Eval(e.Args[0]))
 	}
+	product, implicit := m.implicitProduct(e)
+	if implicit {
+		return product
+	}
 	left, right := e.Args[0], e.Args[1]
 	if e.Op == formula.Mul && right.Shape == formula.Matrix && isOuter(left) {
 		// u*v'*A is u*(v'*A), which keeps the check of a large trace quadratic.
@@ -74,6 +78,9 @@ func not(v Value) Value { return v.apply(func(a float64) float64 { return 1 - a 
 func (m *Machine) lookup(e *formula.Expr) Value {
 	if v, ok := m.Vars[e.Name]; ok {
 		return v
+	}
+	if formula := m.shorthand[e.Name]; formula != nil {
+		return m.Eval(formula)
 	}
 	switch e.Name {
 	case "n":

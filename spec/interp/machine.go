@@ -31,9 +31,10 @@ type Machine struct {
 	Branched func(choice *formula.Expr, went Value)
 
 	spec      *spec.Solver
-	residuals int                // their number
-	history   []map[string]Value // oldest first
-	entry     map[string]Value   // of the running for loop, and at its place in the history
+	shorthand map[string]*formula.Expr // the formulas of named n×n matrices; nil if those are formed
+	residuals int                      // their number
+	history   []map[string]Value       // oldest first
+	entry     map[string]Value         // of the running for loop, and at its place in the history
 	at        int
 	old       map[string]Value // see keepState
 	on        []float64        // the mask of the running on block, or nil
@@ -54,6 +55,9 @@ func NewMachine(s *spec.Solver, values solvers.Values) *Machine {
 	}
 	for name, v := range values {
 		m.Vars[name] = Scalar(v)
+	}
+	if matrixFree(s) {
+		m.shorthand = map[string]*formula.Expr{}
 	}
 	return m
 }
@@ -80,7 +84,11 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 		m.written = !s.Implicit
 		switch s.Kind {
 		case formula.Assign:
-			m.assign(s.Target, m.Eval(s.Value))
+			if m.shorthand != nil && square(s.Value) {
+				m.shorthand[s.Target.Name] = s.Value
+			} else {
+				m.assign(s.Target, m.Eval(s.Value))
+			}
 		case formula.If:
 			if m.condition(s.Value).True() {
 				m.Exec(s.Body)

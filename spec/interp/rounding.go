@@ -132,8 +132,9 @@ func (m *Machine) roundEach(op formula.Op, v, a, b Value) Value {
 		return v
 	}
 	adding := op == formula.Add || op == formula.Sub
+	aStride, bStride := a.stride(), b.stride()
 	for i, r := range v.Data {
-		x, y := a.At(i), b.At(i)
+		x, y := a.Data[i*aStride], b.Data[i*bStride]
 		switch {
 		case r == 0, adding && (x == 0 || y == 0), whole(r) && whole(x) && whole(y):
 			// Zeros and counters are exact in every implementation.

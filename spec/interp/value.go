@@ -104,10 +104,19 @@ func (v Value) apply(f func(float64) float64) Value {
 func zip(a, b Value, f func(a, b float64) float64) Value {
 	v := widest(a, b)
 	v.Data = make([]float64, len(v.Data))
+	aStride, bStride := a.stride(), b.stride()
 	for i := range v.Data {
-		v.Data[i] = f(a.At(i), b.At(i))
+		v.Data[i] = f(a.Data[i*aStride], b.Data[i*bStride])
 	}
 	return v
+}
+
+// stride is the distance from one element to the next, which is 0 where a single value stands for all.
+func (v Value) stride() int {
+	if v.single() {
+		return 0
+	}
+	return 1
 }
 
 // widest returns the operand that decides an elementwise result's shape.

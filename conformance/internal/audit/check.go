@@ -77,6 +77,8 @@ type Subject struct {
 	Build func(solvers.Values) (solvers.Solver, error)
 	// Kernels are those of generated code.
 	Kernels []simd.Kernel
+	// Uncompilable is the compiler's objection to Formulas, if it has one. It rules out a pass.
+	Uncompilable error
 }
 
 // Outside is a solver in another process. It can be given only a limit on the iterations, of at
@@ -99,6 +101,9 @@ type Options struct {
 func (s Subject) name() string {
 	return cmp.Or(s.Formulas, &spec.Solver{Name: cmp.Or(s.Name, "the solver")}).Name
 }
+
+// Itself reports whether the implementation was made from the spec that it is held to, or from a mutant of it.
+func (s Subject) Itself() bool { return s.Formulas != nil && s.Formulas.Hash == s.Spec.Hash }
 
 // Check is one check of a subject.
 type Check struct {
@@ -200,6 +205,9 @@ func (c *Check) Own(values solvers.Values) (solvers.Values, error) {
 // Run fills in the report.
 func (c *Check) Run(ctx context.Context) error {
 	c.Report.CallFor(c.Spec, c.Layers)
+	if c.Uncompilable != nil {
+		c.Report.Result(evidence.Kernels, "compiles").Lack = "the spec cannot be compiled, so only check can run it: " + c.Uncompilable.Error()
+	}
 	if !c.Quick && c.Wants(evidence.Kernels) {
 		if count, err := kernels.Check(c.Kernels); count > 0 {
 			c.Report.Result(evidence.Kernels, SameBits).Note(count, err)

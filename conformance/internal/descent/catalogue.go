@@ -112,6 +112,33 @@ func (c *checker) problems() []objectives.Case {
 	return slices.DeleteFunc(all, c.excuses)
 }
 
+// thresholds returns problems whose first trial, if its length is 1, falls on either side of any test of decrease or
+// of curvature. Elsewhere a trial is hardly ever so near to one that a wrong constant shows.
+func (c *checker) thresholds() (all []objectives.Case) {
+	if c.Spec.Equation {
+		return nil
+	}
+	// Neighbours are less than a factor of 3 apart, and none is on a round value of the constant.
+	for drop := 0.4; drop > 1e-6; drop *= 0.4 {
+		all = append(all, objectives.Ledge(drop))
+	}
+	// The trial goes this share of the way to the minimum, and so leaves 1 − share of the slope.
+	for _, share := range []float64{0.03, 0.07, 0.15, 0.3, 0.55, 0.85, 0.95, 1.05, 1.15, 1.45, 1.85, 1.95, 1.99997} {
+		all = append(all, objectives.Parabola(1/share).Times(share))
+	}
+	return slices.DeleteFunc(append(all, c.family().rosenbrock.From(-12, 10)), c.excuses)
+}
+
+// long returns a problem on which few methods finish within longSteps.
+func (c *checker) long() (problem objectives.Case, ok bool) {
+	for _, problem := range []objectives.Case{objectives.Chain(30), c.family().bowl(2*c.Seed, 30).Stretched(300)} {
+		if !c.Spec.Equation && !c.excuses(problem) {
+			return problem, true
+		}
+	}
+	return problem, false
+}
+
 func (c *checker) equations() []objectives.Case {
 	seed := 2 * c.Seed
 	root := 3 + float64(seed%97)/10

@@ -56,6 +56,12 @@ func (f *follower) examine() {
 	}
 }
 
+// gradientIsNoise reports whether rounding a trial point could change its gradient by as much as that is.
+func (f *follower) gradientIsNoise(p trace.Point) bool {
+	bend := floats.Distance(p.G, f.at.G, 2) / floats.Distance(p.X, f.at.X, 2)
+	return floats.Norm(p.G, 2) <= f.report.Precision().Unit*bend*floats.Norm(p.X, 2)
+}
+
 // directionCause describes a step that is not along the spec's path.
 func (f *follower) directionCause(found match) string {
 	cosine := func(from, to, v []float64) float64 {

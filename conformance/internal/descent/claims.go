@@ -8,6 +8,7 @@ import (
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/interp"
 )
 
 // condition is a test that a search's point must meet.
@@ -64,7 +65,7 @@ func (f *follower) judgeProperties(beforeStep, trusted bool) {
 	for _, p := range f.spec.Properties {
 		switch {
 		case f.unclaimed, f.survey != nil, p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
-		case !trusted:
+		case !trusted, len(f.at.X) > maxDense && interp.FormsMatrix(f.spec, p.Claim):
 			f.report.Result(evidence.Properties, p.Name).CountClaim(evidence.Unclear, f.varied)
 		default:
 			v := f.machines.Judge(p.Claim)

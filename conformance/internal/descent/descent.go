@@ -86,6 +86,10 @@ func interpret(s *spec.Solver, values solvers.Values) (solvers.Solver, error) {
 
 var errSettled = errors.New("the verdict is settled")
 
+// longSteps takes one run past the counts at which a solver may do something of its own, such as 25, 50, 100 or 128.
+// The work of following a peer grows as its square.
+const longSteps = 132
+
 // checkSteps follows the solver on each problem, and then on the first few under
 // other settings.
 func (c *checker) checkSteps(ctx context.Context) {
@@ -99,7 +103,17 @@ func (c *checker) checkSteps(ctx context.Context) {
 	for _, problem := range problems {
 		c.follow(ctx, audit.Setting{Values: c.Values}, problem, steps)
 	}
-	if !c.Quick && c.Formulas != nil {
+	if c.Quick {
+		return
+	}
+	for _, problem := range c.thresholds() {
+		c.follow(ctx, audit.Setting{Values: c.Values}, problem, 1)
+	}
+	if problem, ok := c.long(); ok && !c.Itself() {
+		c.follow(ctx, audit.Setting{Values: c.Values}, problem, longSteps)
+		c.Report.Remark("no run was followed past step %d", longSteps)
+	}
+	if c.Formulas != nil {
 		for _, s := range append(audit.Variations(c.Spec, c.Values, c.Formulas, c.Seed), c.otherSearch()...) {
 			// Another search may step where the function is flat or concave, as on the fourth and fifth.
 			count := 3
@@ -163,8 +177,10 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 	case errors.Is(err, errSettled), c.refused(err):
 	case err != nil:
 		c.Report.Result(evidence.Problems, evidence.TrueAccount).Fail(evidence.Failure{Problem: f.problem, Message: err.Error()})
+	case c.Outside && a.Status == solvers.NoProgress:
+		// It may have stopped by a test that cannot be turned off, so only the trials that it made are judged.
+		_ = follow(&trace.Record{Point: f.at.Point, Probes: recorder.Calls, Complete: true}) // It has no fields to lack.
 	case c.Outside:
-		// It may have stopped by a test that cannot be turned off.
 	case a.Status == solvers.SearchFailed, a.Status == solvers.NonFinite, a.Status == solvers.NoProgress && a.Iterations == 0:
 		f.finish(recorder.Calls)
 	case !f.unclaimed && a.Status == solvers.NoProgress && problem.Residual(a.X) > 1e-3*problem.Residual(problem.First()):

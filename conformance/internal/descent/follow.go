@@ -86,7 +86,12 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 			f.start()
 		}
 		return cmp.Or(err, f.lacking())
-	case f.lost, slices.Equal(rec.X, f.at.X):
+	case f.lost:
+		return nil
+	case slices.Equal(rec.X, f.at.X):
+		if rec.Complete && f.survey == nil {
+			f.judgeAbandoned(rec)
+		}
 		// In float32 a repeated point may hide a step that has changed the state.
 		f.unsure = f.unsure || f.report.Single
 		return nil
@@ -166,7 +171,7 @@ func (f *follower) judgeStep() {
 		}
 	}
 	f.arrive(f.to.Point, found.alphas)
-	f.judgeAcceptance(trusted && !free && !f.lostInRounding)
+	f.judgeAcceptance(trusted && !free && !f.lostInRounding && !(f.spec.ReadsGradient && f.gradientIsNoise(f.to.Point)))
 	f.unsure = f.unsure && weighed != evidence.Confirmed
 	f.judgeProperties(true, trusted && !f.unsure)
 	f.each(func(_ int, m *interp.Method) { m.Run("update") })

@@ -64,11 +64,16 @@ func (f *follower) followOwn(calls []trace.Point, failed bool) {
 		if failed && (!found.Resolved() || !fmath.AllFinite(found.Want) || slices.Equal(found.Want, f.at.X)) {
 			return
 		}
-		if weighed := f.weigh(found); weighed == evidence.Refuted {
+		weighed := f.weigh(found)
+		if weighed == evidence.Refuted {
 			f.lost = true
 			f.fail(evidence.Trials, f.misstep(map[bool]string{false: "a trial point is not the spec's", true: "the solver gave up its search before the spec does"}[failed], found))
 			return
-		} else if f.tally(evidence.Trials, weighed); slices.Equal(p.X, f.to.X) && !failed || failed && !found.Fits() {
+		}
+		f.tally(evidence.Trials, weighed)
+		// A rejection may change the next trial by less than x's rounding.
+		triedAgain := len(calls) > 0 && slices.Equal(calls[0].X, p.X) && f.rejects(p, f.alphas())
+		if slices.Equal(p.X, f.to.X) && !failed && !triedAgain || failed && !found.Fits() {
 			return
 		}
 		if found.Fits() && found.Resolved() {

@@ -17,6 +17,9 @@ import (
 // problems that a solver must finish.
 const patience = 1500
 
+// nearAnswer is how far an unknown may be from its optimal value, on those problems.
+const nearAnswer = 1e-2
+
 // exam puts one solver through the problems layer.
 type exam struct {
 	*checker
@@ -130,7 +133,7 @@ func optimal(problem objectives.Case, a *audit.Run) bool {
 		return false
 	}
 	for i, want := range problem.Answer {
-		if math.Abs(a.X[i]-want) > 1e-2 || problem.L1 > 0 && want == 0 && a.X[i] != 0 {
+		if math.Abs(a.X[i]-want) > nearAnswer || problem.L1 > 0 && want == 0 && a.X[i] != 0 {
 			return false
 		}
 	}
@@ -150,12 +153,12 @@ func (e *exam) honest(problem objectives.Case, a *audit.Run) {
 // converges reports whether the solver does, which it must if it has a search.
 func (e *exam) converges(problem objectives.Case) bool {
 	a := e.solve(problem, nil)
-	solved := e.ends(a) && optimal(problem, a)
-	if e.steered {
-		e.expect(solved, problem, a, "converged, at the optimum")
-	} else {
+	if !e.steered {
 		e.honest(problem, a)
+		return optimal(problem, a)
 	}
+	solved := e.ends(a) && optimal(problem, a)
+	e.expect(solved, problem, a, "converged, at the optimum")
 	return solved
 }
 
@@ -193,10 +196,12 @@ func (e *exam) references() {
 	for _, problem := range must {
 		if e.converges(problem) {
 			solved++
+		} else if !e.steered && !slices.Contains(problem.Defies, "convex") {
+			e.rests(problem)
 		}
 	}
 	if !e.steered {
-		e.Report.Remark("with no search it is not required to converge, or to recover from a bad point; it solved %d of %d reference problems", solved, len(must))
+		e.solvesSome(solved, len(must))
 	}
 	// A first-order method may need any number of iterations on these.
 	for _, problem := range may {

@@ -97,7 +97,7 @@ func (f *follower) judgeTrial(p trace.Point, alphas []float64, first bool) bool 
 // trial whose value was clearly above the start's, unless it has seen a lower
 // point beyond that hill.
 func (f *follower) judgeBracket(calls []trace.Point, alphas []float64) {
-	limit, furthestLow := math.Inf(1), 0.0
+	limit, furthestLow, lowest := math.Inf(1), 0.0, f.whole(f.at.Point)
 	for i, p := range calls {
 		length := floats.Distance(p.X, f.at.X, 2)
 		if !(length <= limit) {
@@ -106,9 +106,14 @@ func (f *follower) judgeBracket(calls []trace.Point, alphas []float64) {
 			return
 		}
 		if i > 0 && i < len(calls)-1 {
-			if found, _ := f.fit(p, alphas); f.weigh(found) == evidence.Refuted {
+			found, _ := f.fit(p, alphas)
+			if f.weigh(found) == evidence.Refuted {
 				f.fail(evidence.Trials, f.misstep(offPath, found))
 			}
+			f.judgeBestSoFar(p, found, lowest)
+		}
+		if p.Finite() {
+			lowest = min(lowest, f.whole(p))
 		}
 		if !(p.F-f.at.F > f.report.Precision().Confirming*math.Abs(f.at.F)) {
 			furthestLow = max(furthestLow, length)
@@ -118,9 +123,31 @@ func (f *follower) judgeBracket(calls []trace.Point, alphas []float64) {
 	}
 }
 
+// judgeBestSoFar is judgeRejection for a later trial of a Wolfe search, which may pass over one that is no lower than an earlier one.
+func (f *follower) judgeBestSoFar(p trace.Point, found match, lowest float64) {
+	clearlyLower := f.whole(p) < lowest-f.report.Precision().Confirming*math.Abs(lowest)
+	if clearlyLower && found.Fits() && found.Resolved() && !slices.Equal(p.X, f.to.X) {
+		f.judgeRejection(p, found.alphas)
+	}
+}
+
+// judgeable reports whether a trial has the values that the search's tests read.
+func (f *follower) judgeable(p trace.Point) bool {
+	return p.Finite() && (p.G != nil || f.search() > solvers.WeakWolfe && !f.spec.ReadsGradient)
+}
+
+// rejects reports whether the formulas, with no allowance for rounding, refuse a trial.
+func (f *follower) rejects(p trace.Point, alphas []float64) bool {
+	if !f.judgeable(p) {
+		return false
+	}
+	f.arrive(p, alphas)
+	return slices.ContainsFunc(f.tests(), func(t condition) bool { return !f.machines[:1].Judge(t.claim).MayHold })
+}
+
 // judgeRejection fails a search that went on from a point that it should have taken.
 func (f *follower) judgeRejection(p trace.Point, alphas []float64) {
-	if !p.Finite() || p.G == nil && (f.search() <= solvers.WeakWolfe || f.spec.ReadsGradient) {
+	if !f.judgeable(p) || f.spec.ReadsGradient && f.gradientIsNoise(p) {
 		return
 	}
 	f.arrive(p, alphas)
@@ -164,7 +191,7 @@ func (f *follower) judgeFailedSearch(calls []trace.Point) []trace.Point {
 		f.lost = true
 		f.fail(evidence.Trials, f.misstep("the solver gave up its search without trying the spec's first point", found))
 	case found.Fits() && found.Resolved() && !slices.Equal(first.X, f.to.X):
-		f.judgeRejection(first, alphas)
+		f.judgeRejections(rest, alphas)
 		if shorter := f.point(0, f.settings.Beta*alphas[0]).Data; f.search() == solvers.Backtracking && len(rest) == 1 && f.settings.MaxTrials != 1 && !slices.Equal(shorter, f.at.X) {
 			f.fail(evidence.Trials, evidence.Failure{Message: "the solver gave up its search after one trial, and tried no shorter step"})
 		}
@@ -174,6 +201,52 @@ func (f *follower) judgeFailedSearch(calls []trace.Point) []trace.Point {
 		}
 	}
 	return calls
+}
+
+// judgeRejections judges the trials of a search that took none of them, as far as they are the spec's.
+func (f *follower) judgeRejections(calls []trace.Point, alphas []float64) {
+	lowest := f.whole(f.at.Point)
+	for i, p := range slices.CompactFunc(slices.Clone(calls), func(a, b trace.Point) bool { return slices.Equal(a.X, b.X) }) {
+		fixed, found := i == 0 || f.search() == solvers.Backtracking, f.try(p.X, alphas)
+		if !fixed {
+			found, _ = f.fit(p, alphas)
+		}
+		switch {
+		case !found.Fits() || !found.Resolved() || slices.Equal(p.X, f.to.X):
+			return
+		case fixed:
+			f.judgeRejection(p, alphas)
+			alphas = floats.ScaleTo(make([]float64, len(alphas)), f.settings.Beta, alphas)
+		default:
+			f.judgeBestSoFar(p, found, lowest)
+		}
+		if p.Finite() {
+			lowest = min(lowest, f.whole(p))
+		}
+	}
+}
+
+// judgeAbandoned judges the trials in a record that repeats the iterate, as the last of a solver that gave up does.
+func (f *follower) judgeAbandoned(rec *trace.Record) {
+	if len(f.searched(rec.Probes)) == 0 {
+		return
+	}
+	saved, was := f.machines.Save(), *f
+	f.to, f.recorded = rec, true
+	f.step++
+	calls := f.searched(f.direct(rec.Probes))
+	switch {
+	case f.lost || len(calls) == 0 || f.search() == solvers.NoSearch:
+	case f.search() == solvers.OwnSearch:
+		for goesOn := true; goesOn && len(calls) > 0 && f.try(calls[0].X, f.alphas()).Weigh(false) == evidence.Confirmed; {
+			f.judgeRejection(calls[0], f.alphas())
+			calls, goesOn = f.retry(calls[0], calls[1:])
+		}
+	default:
+		f.judgeRejections(calls, f.alphas())
+	}
+	f.machines.Restore(saved)
+	*f = was
 }
 
 // finish judges the last search of a solve that failed, and the properties that

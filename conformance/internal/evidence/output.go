@@ -64,6 +64,8 @@ func (r *Report) summarise(layer Layer) (verdict, text string) {
 	switch {
 	case failed != nil:
 		return "FAIL", strings.Join(failed, "; ")
+	case total == Result{} && verdict == "?":
+		return verdict, "nothing confirmed"
 	case total == Result{}:
 		return verdict, ""
 	case layer == Steps:

@@ -61,6 +61,8 @@ type Result struct {
 	Undecided int `json:"undecided"`
 	// Misfits counts the undecided cases that lie outside their tolerance.
 	Misfits int `json:"misfits,omitempty"`
+	// Lack, if it is set, says why the cases cannot add up to a pass.
+	Lack string `json:"lack,omitempty"`
 	// Failure is the first case that failed.
 	Failure *Failure `json:"failure,omitempty"`
 }

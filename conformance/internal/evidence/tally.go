@@ -82,6 +82,8 @@ func (r *Result) doubt() string {
 	}
 	switch {
 	case r.Failure != nil:
+	case r.Lack != "":
+		return r.Lack
 	case r.Misfits > max(1, r.Passed/sparsest):
 		return fmt.Sprintf("%d of %d do not fit; rounding could explain each, but hardly so many", r.Misfits, all)
 	case all == 0:

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/optbench/optbench/conformance/internal/recipe"
 	"github.com/optbench/optbench/solvers"
 )
@@ -46,6 +48,7 @@ var (
 var Book = recipe.Book[Case]{
 	"bowl": Bowl, "hills": Hills, "dish": Dish, "huber": Huber, "shelves": Shelves, "landing": Landing, "quadratic": Quadratic,
 	"parabola": Parabola, "rosenbrock": Rosenbrock, "himmelblau": Himmelblau, "saddle": Saddle, "cliff": Cliff,
+	"ledge": Ledge, "chain": Chain,
 	"fit": Fit, "wavy-fit": WavyFit, "linear-fit": LinearFit, "rosenbrock-fit": RosenbrockFit, "decay-fit": DecayFit,
 	"cubic": Cubic, "cycle": Cycle, "arctangent": Arctangent, "logarithm": Logarithm, "square": Square, "exponential": Exponential, "waves": Waves,
 	"coupled": Coupled, "saturating": Saturating, "circle": Circle,
@@ -146,4 +149,32 @@ func (c Case) Residual(x []float64) (worst float64) {
 		}
 	}
 	return worst
+}
+
+// Minimiser returns the answer of a well-conditioned convex case, which it finds by proximal gradient steps unless it is known.
+func (c Case) Minimiser() []float64 {
+	// The steps of a problem whose condition number is under 100 gain 16 digits in so many.
+	const steps = 5000
+	if c.Answer != nil {
+		return c.Answer
+	}
+	x := c.First()
+	for range steps {
+		_, g, h := c.Eval(x)
+		// By Gershgorin's theorem no curvature at x exceeds the greatest sum of a row.
+		bound := 1.0
+		for row := range slices.Chunk(h, len(x)) {
+			bound = max(bound, floats.Norm(row, 1))
+		}
+		before := slices.Clone(x)
+		for i := range x {
+			v := x[i] - g[i]/bound
+			x[i] = math.Copysign(max(math.Abs(v)-c.weight(i)/bound, 0), v)
+		}
+		c.Box().Clip(x)
+		if floats.Distance(x, before, 2) <= 1e-15*floats.Norm(x, 2) {
+			break
+		}
+	}
+	return x
 }

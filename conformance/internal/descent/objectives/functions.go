@@ -179,3 +179,35 @@ func Cliff(wall float64) Case {
 	return Case{Name: recipe.Add("", "cliff", wall), Defies: append([]string{"finite"}, notConvex...), Start: []float64{-0.5, 0.2, -1},
 		F: ridges(phi, [][]float64{{1, 0.3, 0}, {0, 1, -0.4}, {0.2, 0, 0.5}}, make([]float64, 3))}
 }
+
+// Ledge is convex. From its start it falls at a slope of 1, and is soon all but flat: a step of length 1 lowers it by about drop.
+func Ledge(drop float64) Case {
+	phi := func(t float64) (float64, float64, float64) {
+		root, bend := math.Hypot(t, drop), drop/64
+		return root - t + bend*t*t/2, t/root - 1 + bend*t, drop*drop/(root*root*root) + bend
+	}
+	along, across := ridges(phi, [][]float64{{0.6, 0.8}}, []float64{0}), ridges(halfSquare, [][]float64{{0.8, -0.6}}, []float64{0})
+	return Case{Name: recipe.Add("", "ledge", drop), Defies: append([]string{"well-scaled"}, notStronglyConvex...), Start: []float64{0, 0}, F: func(x, g, h []float64) float64 {
+		return along(x, g, h) + across(x, g, h)
+	}}
+}
+
+// Chain is Rosenbrock's valley in each pair of neighbours. A quasi-Newton method takes about five steps for each unknown.
+func Chain(n int) Case {
+	c, link := Case{Name: recipe.Add("", "chain", n), Defies: notConvex}, Rosenbrock()
+	for i := range n {
+		c.Start = append(c.Start, link.Start[i%2])
+	}
+	c.F = func(x, g, h []float64) (f float64) {
+		var slopes [2]float64
+		var bends [4]float64
+		for i := range n - 1 {
+			f += link.F(x[i:i+2], slopes[:], bends[:])
+			floats.Add(g[i:i+2], slopes[:])
+			floats.Add(h[i*n+i:][:2], bends[:2])
+			floats.Add(h[(i+1)*n+i:][:2], bends[2:])
+		}
+		return f
+	}
+	return c
+}
