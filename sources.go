@@ -7,5 +7,5 @@ import "embed"
 
 // Sources is all that "go build ./cmd/optbench" reads.
 //
-//go:embed go.mod go.sum sources.go bench cmd conformance gen problems solvers spec
+//go:embed go.mod go.sum sources.go bench cmd conformance gen internal problems solvers spec
 var Sources embed.FS

@@ -23,7 +23,7 @@ func openFormula(r Request) (*Instance, error) {
 	}
 	in := &Instance{
 		Name: s.Name, Problem: f.Problem, Start: f.Start, Minima: f.Minima,
-		Hash: func() string { return r.digest(f.Hash, len(f.Start), r.L1) }, Columns: s.Unknowns, FirstIndex: 1, Notes: f.Notes,
+		Hash: func() string { return r.digest(f.Hash, len(f.Start), r.L1) }, Columns: s.Unknowns, FirstIndex: 1, Notes: f.Notes, formula: f,
 	}
 	if in.Problem.L1 = r.L1; r.L1 > 0 || r.bounded() {
 		in.Minima = nil // they are those of the spec as it stands
@@ -45,7 +45,7 @@ func openSIF(r Request) (*Instance, error) {
 		return nil, err
 	}
 	in := &Instance{
-		Name: file.Name, Problem: f.Problem, Start: f.Start, Columns: names, FirstIndex: 1,
+		Name: file.Name, Problem: f.Problem, Start: f.Start, Columns: names, FirstIndex: 1, formula: f,
 		Hash: func() string { return r.digest(f.Hash, r.Params, r.L1) },
 	}
 	in.Problem.L1 = r.L1

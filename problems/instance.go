@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/optbench/optbench/problems/data"
+	"github.com/optbench/optbench/problems/formulas"
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
 )
@@ -79,6 +80,8 @@ type Instance struct {
 
 	// fit marks a formula that is fitted by least squares: to data, or with more residuals than unknowns.
 	fit bool
+	// formula is set for a formula problem or a SIF file.
+	formula *formulas.Instance
 }
 
 // Narrow returns the solver's part of a linear model's x that covers all the

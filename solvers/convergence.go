@@ -1,6 +1,7 @@
 package solvers
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/optbench/optbench/solvers/internal/stationary"
@@ -32,7 +33,8 @@ func (c *convergence) reset(o *objective, tol float64) {
 	} else if tol > 0 {
 		options := stationary.Options{
 			HasHessian: p.Hessian != nil || p.Equation, UsesHessian: o.traits.Hessian || o.traits.Jacobian,
-			AcceptsNaN: p.AcceptsNaN, Equation: p.Equation,
+			AcceptsNaN: p.AcceptsNaN, Equation: p.Equation, Squares: p.Residuals != nil,
+			HasProducts: p.HessianProduct != nil, HasPrecise: p.Precise != nil && p.Hessian != nil,
 		}
 		if o.bounded {
 			options.Lower, options.Upper = o.work.Lower, o.work.Upper
@@ -48,6 +50,26 @@ func (c *convergence) point() stationary.Point {
 	return stationary.Point{X: w.X, G: w.G, L1: w.L1, F: w.F}
 }
 
+// report enters the test's findings in r. If the solve has failed on a caller's own gradient, it checks that first.
+func (c *convergence) report(r *Result, tol float64) {
+	p := c.objective.problem
+	failed := r.Status == SearchFailed || r.Status == NoProgress || r.Status == IterationLimit && r.Iterations > 0
+	if failed && tol > 0 && p.Certify == nil && p.Precise == nil && !p.Equation {
+		if fault, wrong := c.test.CheckGradient(c.point()); wrong {
+			c.Finding = fault
+		}
+	}
+	r.Test, r.Measure, r.Obstacle, r.Unknown, r.Undetermined = c.name, c.Measure, c.Obstacle, c.Unknown, c.Undetermined
+	switch {
+	case c.Obstacle != 0:
+		r.Reason = c.Obstacle.About(fmt.Sprintf("x[%d]", c.Unknown))
+	case c.Squared:
+		r.Test = "square of the estimated relative error"
+	case p.Certify == nil:
+		r.Measure = max(r.Measure, min(tol, 0x1p-53)) // x's own rounding
+	}
+}
+
 // passes reports whether at has converged. last says that no further step can be taken.
 func (c *convergence) passes(at *Iterate, tol float64, last bool) bool {
 	o := c.objective
@@ -57,10 +79,13 @@ func (c *convergence) passes(at *Iterate, tol float64, last bool) bool {
 	case certify != nil:
 		c.Measure = certify(at, tol, last)
 		return c.Measure <= tol
-	case last || c.promising(at.K, tol):
-		before := o.evaluations
+	case o.problem.Equation:
+		c.test.Visit(at.X)
+	}
+	if last || c.promising(at.K, tol) {
+		before := o.evaluations + o.products
 		c.Finding = c.test.Examine(c.point(), at.K, tol, last)
-		spent, fall := o.evaluations-before, 0.5
+		spent, fall := o.evaluations+o.products-before, 0.5
 		if spent > 0 {
 			fall = 0.1
 		}

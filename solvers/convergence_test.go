@@ -95,8 +95,6 @@ func TestEverySuccessIsAMinimum(t *testing.T) {
 			minimisers = append(minimisers, a)
 		}
 	}
-	// The manual names this false success, far along a valley that has only 1e-13 of f left to fall.
-	const levelValley = 3744
 	var claimed, missed int
 	for seed := range runs {
 		random := fmath.NewRand(seed)
@@ -109,7 +107,6 @@ func TestEverySuccessIsAMinimum(t *testing.T) {
 		switch {
 		case err != nil:
 			t.Fatal(err)
-		case seed == levelValley:
 		case r.Status == solvers.Converged && !d.solved(r.X):
 			t.Errorf("seed %d: %s claims %v (Hessian: %t) after %d iterations, at %g", seed, a.Name, d, withHessian, r.Iterations, r.X[:len(d.centre)])
 		case r.Status == solvers.Converged:

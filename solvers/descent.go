@@ -75,11 +75,10 @@ func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settin
 	if d.objective.evaluations, d.work.Caps = d.objective.evaluations+earlier.Evaluations, d.work.Caps+float64(earlier.Caps); finite {
 		status, err = d.iterate(ctx, s, earlier.X != nil)
 	}
-	return Result{
-		Status: status, X: d.work.X, G: d.work.G, F: d.work.F,
-		Test: d.test.name, Measure: d.test.Measure, Obstacle: d.test.Obstacle, Unknown: d.test.Unknown,
-		Iterations: d.at.K, Evaluations: d.objective.evaluations, Restarts: d.restarts, Caps: int(d.work.Caps),
-	}, err
+	r := Result{Status: status, X: d.work.X, G: d.work.G, F: d.work.F, Iterations: d.at.K, Restarts: d.restarts, Caps: int(d.work.Caps)}
+	d.test.report(&r, s.Tol)
+	r.Evaluations = d.objective.evaluations
+	return r, err
 }
 
 // begin evaluates the start, and reports whether all is finite there.

@@ -1,6 +1,7 @@
 package solvers
 
 import (
+	"github.com/optbench/optbench/internal/wide"
 	"github.com/optbench/optbench/solvers/rt/linalg"
 	"github.com/optbench/optbench/solvers/rt/store"
 )
@@ -8,11 +9,12 @@ import (
 // objective is the line-search driver's only way to the Problem. It counts
 // evaluations, and keeps what it knows of X until X moves.
 type objective struct {
-	problem     *Problem
-	traits      *Traits
-	method      Method
-	work        *Work
-	evaluations int
+	problem *Problem
+	traits  *Traits
+	method  Method
+	work    *Work
+	// products counts those with the Hessian.
+	evaluations, products int
 	// bounded is the problem's. squared says that values come from its Residuals.
 	bounded, squared bool
 	// interrupted says that another callback has run since the last value, so Gradient cannot follow.
@@ -143,7 +145,18 @@ func (o *objective) HessianTimes(v, product []float64) {
 		return
 	}
 	o.interrupted = true
+	o.products++
 	o.problem.HessianProduct(o.work.X, v, product)
+}
+
+func (o *objective) HessianAt(x, cells []float64) {
+	o.interrupted = true
+	o.problem.Hessian(x, cells)
+}
+
+func (o *objective) Precisely(x []wide.Real, jittered bool) (Evaluation, bool) {
+	o.evaluations++
+	return o.problem.Precise(x, jittered)
 }
 
 func (o *objective) Curvature() []float64 {

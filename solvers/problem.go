@@ -1,6 +1,10 @@
 package solvers
 
-import "math"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers/internal/stationary"
+)
 
 // Problem asks for a minimum of F(x) = f(x) + L1·Σ|xᵢ|, with f smooth.
 // No callback may keep or change x.
@@ -76,12 +80,21 @@ type Problem struct {
 	// so tell an unused unknown from one whose effect has underflowed.
 	AcceptsNaN bool
 
+	// Precise, which needs Hessian, lets the convergence test settle a degenerate point. Formula problems have it.
+	Precise Precise
+
 	// Rows is set when f is a sum over the rows of a data set.
 	Rows *RowSum
 
 	// Mixture is set, alone, when the problem is to fit a mixture.
 	Mixture *Mixture
 }
+
+// Precise evaluates f and its gradient with hundreds of bits, and Evaluation is what it finds.
+type (
+	Precise    = stationary.Precise
+	Evaluation = stationary.Evaluation
+)
 
 // Screening chooses working sets: the coordinates that the L1 term may not hold at 0.
 // The method starts afresh on each. Certify still proves the optimum of the whole problem.

@@ -159,7 +159,9 @@ func TestEpochsAllocateNothing(t *testing.T) {
 			all = append(all, must(sgd.Algorithm.New(params)))
 		}
 		for i, solver := range all {
-			solve := func() { must(solver.Solve(t.Context(), p, start, solvers.Settings{MaxIter: 3, Tol: 1e-9, Reuse: true})) }
+			solve := func() {
+				must(solver.Solve(t.Context(), p, start, solvers.Settings{MaxIter: 3, Tol: 1e-9, Reuse: true}))
+			}
 			if count := testing.AllocsPerRun(2, solve); count > 0 {
 				t.Errorf("solver %d: %v allocations", i, count)
 			}

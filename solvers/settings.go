@@ -35,7 +35,9 @@ type Settings struct {
 }
 
 // Defaults returns the settings that the command line starts from.
-func Defaults() Settings { return Settings{Tol: 1e-6, MaxIter: -1, Seed: 1, Threads: 1, complete: true} }
+func Defaults() Settings {
+	return Settings{Tol: 1e-6, MaxIter: -1, Seed: 1, Threads: 1, complete: true}
+}
 
 // Validate reports a setting that no driver can follow.
 func (s Settings) Validate() error {

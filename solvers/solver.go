@@ -47,6 +47,9 @@ type Result struct {
 	// that is more than its distance, and Unknown the coordinate most to blame.
 	Obstacle Obstacle
 	Unknown  int
+	// Undetermined lists the coordinates of a minimum that can move, together, without any change in F.
+	// Measure does not cover them.
+	Undetermined []int
 
 	Iterations, Evaluations int
 	// Restarts counts the steps taken after a failed search, from the method's
@@ -82,8 +85,14 @@ const (
 	NeverRises = stationary.Endless
 	// NoEffect is an unknown to which F has ceased to respond.
 	NoEffect = stationary.Idle
-	// LostInRounding is a valley whose slope F's rounding hides.
-	LostInRounding = stationary.Noisy
+	// LostInRounding is a valley of which the test cannot tell whether it falls.
+	LostInRounding = stationary.Unresolved
+	// StillFalls is a valley that does fall, by less than float64 can show.
+	StillFalls = stationary.Falling
+	// Kink is a point at which the gradient jumps.
+	Kink = stationary.Kink
+	// WrongGradient is a gradient that disagrees with differences of F.
+	WrongGradient = stationary.Mismatch
 	// NoRoot is a point at which an equation's function neither crosses nor touches 0.
 	NoRoot = stationary.NoRoot
 )

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func newSolveCommand() *cobra.Command {
 	f.IntVar(&r.Components, "components", 0, "fit a mixture of this many components")
 	f.StringVar(&c.lower, "lower", "", "lower bounds, written like --start; -inf is none")
 	f.StringVar(&c.upper, "upper", "", "upper bounds, likewise")
-	f.StringVar(&c.solver, "solver", "", "a solver's name or spec file (default the best for the problem)")
+	f.StringVar(&c.solver, "solver", "", "a solver's name or spec file, which runs alone (default the best for the problem, and others if it fails)")
 	f.StringArrayVar(&c.set, "set", nil, "a parameter of the solver, as `NAME=VALUE`; may be repeated")
 	f.Float64Var(&s.Tol, "tol", s.Tol, "the tolerance of the convergence test; 0 turns it off")
 	f.IntVar(&s.MaxIter, "max-iter", 0, "the most iterations (default 100000, and fewer epochs for a rows solver)")
@@ -155,9 +156,9 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	} else if err != nil {
 		return err
 	}
-	if c.solver == "" {
-		c.solver = in.DefaultSolver()
-	}
+	// Parameters, a trace and a survey each belong to one solver.
+	alone := c.solver != "" || len(c.set) > 0 || c.trace != "" || c.starts > 0 || in.Problem.Mixture != nil
+	c.solver = cmp.Or(c.solver, in.DefaultSolver())
 	algorithm, solver, err := c.newSolver(ctx)
 	if err != nil {
 		return err
@@ -172,6 +173,10 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.afford(in, algorithm, start); err != nil {
 		return err
 	}
+	attempts := in.Attempts()
+	if !alone {
+		solver = attempts
+	}
 	a, watched := &answer{instance: in, solver: algorithm.Name, untested: c.settings.Tol == 0}, &impatient{Solver: solver}
 	if err := c.solve(ctx, watched.whole(), start, a); errors.Is(err, errNoPoint) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "optbench:", err)
@@ -180,9 +185,13 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		return in.Explain(err)
 	}
 	windDown()
+	if !watched.abandoned {
+		a.solver, a.persisted, a.errors = cmp.Or(attempts.Solver, a.solver), attempts.Notes != nil, in.StandardErrors(a.Result)
+		in.Notes = append(in.Notes, attempts.Notes...)
+	}
 	a.seconds = (time.Since(began) - in.Reading).Seconds()
 	a.noteSeparation()
-	in.Notes = slices.Concat(in.Notes, a.boundNotes(start, c.start != ""), remarks(c.solver, a.Result))
+	in.Notes = slices.Concat(in.Notes, a.boundNotes(start, c.start != ""), a.undeterminedNotes(), remarks(c.solver, a.Result))
 	if !watched.abandoned {
 		if err := a.describeMixture(solver); err != nil {
 			return err

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -31,7 +30,6 @@ func remarks(solver string, r solvers.Result) (notes []string) {
 
 // boundNotes says which bounds the answer rests on, and whether a start that the user gave was clipped.
 func (a *answer) boundNotes(start []float64, given bool) (notes []string) {
-	const mostNamed = 5
 	p := a.instance.Problem
 	if !p.Bounded() {
 		return nil
@@ -39,32 +37,38 @@ func (a *answer) boundNotes(start []float64, given bool) (notes []string) {
 	if moved := p.Clip(slices.Clone(start)); moved > 0 && (given || a.instance.Model == nil) {
 		notes = append(notes, fmt.Sprintf("the start was outside the bounds in %d of its coordinates, and was clipped", moved))
 	}
-	var names []string
-	count := 0
+	var held []int
 	for i, x := range a.X {
 		if lower, upper := p.Range(i); x != lower && x != upper {
 			continue
 		}
-		if count++; count <= mostNamed {
-			names = append(names, a.coordinateName(i))
-		}
+		held = append(held, i)
 		if m := a.instance.Model; m != nil && i == m.A.Cols {
 			notes = append(notes, "the intercept is on a bound; to leave it free, list a bound for each column and none for it")
 		}
 	}
-	if count > mostNamed {
-		names = append(names, fmt.Sprintf("and %d more", count-mostNamed))
-	}
-	if count > 0 {
-		notes = append(notes, "on a bound: "+strings.Join(names, ", "))
+	if held != nil {
+		notes = append(notes, "on a bound: "+a.names(held))
 	}
 	return notes
 }
 
+func (a *answer) undeterminedNotes() []string {
+	switch len(a.Undetermined) {
+	case 0:
+		return nil
+	case 1:
+		return []string{a.names(a.Undetermined) + " is not determined: other values of it do equally well"}
+	}
+	return []string{"only a combination of " + a.names(a.Undetermined) + " is determined: other values of them do equally well. Fix or remove one to settle the rest"}
+}
+
 // reason says in a sentence why a solve failed, and what to try.
 func (a *answer) reason() string {
-	const otherStarts = "another --start, or several with --starts 20"
-	p := a.instance.Problem
+	p, otherStarts := a.instance.Problem, "another --start, or several with --starts 20"
+	if a.persisted {
+		otherStarts = "a --start nearer to the answer that you expect, or bounds"
+	}
 	switch {
 	case a.Status.Success():
 		return ""
@@ -72,8 +76,10 @@ func (a *answer) reason() string {
 		return "the solve was interrupted; its --json output serves as the --start of another"
 	case a.separated:
 		return "f has no minimum, so no other solver or start would converge; the note says why, and what to try"
+	case a.Obstacle == solvers.Kink:
+		return a.Obstacle.About(a.coordinateName(a.Unknown)) + "; use --l1 for an L1 term, or round the corner, as sqrt(r^2 + 1e-6) does for abs(r)"
 	case a.Obstacle != 0 && a.Status != solvers.NonFinite:
-		return a.obstacle() + "; try " + otherStarts
+		return a.Obstacle.About(a.coordinateName(a.Unknown)) + "; try " + otherStarts
 	case a.Status == solvers.NonFinite && a.Iterations == 0 && !fmath.Finite(a.F):
 		return "the objective is not finite at the start; choose a --start at which it is"
 	case a.Status == solvers.NonFinite:
@@ -88,15 +94,4 @@ func (a *answer) reason() string {
 		return "no step was acceptable although the slope promised one, so f may be unbounded, not smooth or noisy here, or the solver's accept too strict; try another --solver, " + otherStarts
 	}
 	return "steps no longer gain anything, though the test is not met: the unknowns may be badly scaled, or f too coarse for this --tol or without a minimum; try another --solver, " + otherStarts
-}
-
-func (a *answer) obstacle() string {
-	unknown := a.coordinateName(a.Unknown)
-	return map[solvers.Obstacle]string{
-		solvers.LowerNearby:    "this is a saddle, a maximum or an inflection, and not a minimum: f is lower nearby, as " + unknown + " moves",
-		solvers.NeverRises:     "f levels off as " + unknown + " moves on and never rises again, so there is no minimum that way",
-		solvers.NoEffect:       "f does not respond to " + unknown + " here, as when an exponential underflows or a column is all 0",
-		solvers.LostInRounding: "the point lies so far along a valley in " + unknown + " that rounding hides whether f still falls",
-		solvers.NoRoot:         "the equation's two sides do not meet here, and there may be no root",
-	}[a.Obstacle]
 }

@@ -16,24 +16,26 @@ import (
 // jsonAnswer is the object that "solve --json" prints, less the fields that may
 // be too long to hold as text. Scripts rely on its fields, so add to them and change none.
 type jsonAnswer struct {
-	Status      solvers.Status         `json:"status"`
-	Reason      string                 `json:"reason,omitempty"`
-	Problem     string                 `json:"problem"`
-	Solver      string                 `json:"solver"`
-	F           jsonNumber             `json:"f"`
-	Test        string                 `json:"test"`
-	Measure     jsonNumber             `json:"measure"`
-	Iterations  int                    `json:"iterations"`
-	Evaluations int                    `json:"evaluations"`
-	Seconds     float64                `json:"seconds"`
-	Nonzeros    int                    `json:"nonzeros"`
-	FirstIndex  int                    `json:"first_index"`
-	Intercept   bool                   `json:"intercept,omitempty"`
-	Columns     []string               `json:"columns,omitempty"`
-	Indices     []int                  `json:"indices,omitempty"`
-	Classes     *jsonClasses           `json:"classes,omitempty"`
-	Notes       []string               `json:"notes,omitempty"`
-	Failures    map[solvers.Status]int `json:"failures,omitzero"`
+	Status       solvers.Status         `json:"status"`
+	Reason       string                 `json:"reason,omitempty"`
+	Problem      string                 `json:"problem"`
+	Solver       string                 `json:"solver"`
+	F            jsonNumber             `json:"f"`
+	Test         string                 `json:"test"`
+	Measure      jsonNumber             `json:"measure"`
+	Iterations   int                    `json:"iterations"`
+	Evaluations  int                    `json:"evaluations"`
+	Seconds      float64                `json:"seconds"`
+	Nonzeros     int                    `json:"nonzeros"`
+	FirstIndex   int                    `json:"first_index"`
+	Intercept    bool                   `json:"intercept,omitempty"`
+	Columns      []string               `json:"columns,omitempty"`
+	Indices      []int                  `json:"indices,omitempty"`
+	Classes      *jsonClasses           `json:"classes,omitempty"`
+	Errors       []jsonNumber           `json:"standard_errors,omitempty"`
+	Undetermined []string               `json:"undetermined,omitempty"`
+	Notes        []string               `json:"notes,omitempty"`
+	Failures     map[solvers.Status]int `json:"failures,omitzero"`
 }
 
 type jsonClasses struct {
@@ -48,6 +50,15 @@ func (a *answer) printJSON(out io.Writer) error {
 		Iterations: a.Iterations, Evaluations: a.Evaluations, Seconds: a.seconds, Nonzeros: a.countNonzeros(),
 		FirstIndex: in.FirstIndex, Intercept: in.Model != nil && in.Model.Intercept, Columns: in.Columns, Notes: in.Notes,
 		Indices: columns.listed(),
+	}
+	for _, e := range a.errors {
+		object.Errors = append(object.Errors, jsonNumber(e))
+	}
+	for _, i := range a.Undetermined {
+		object.Undetermined = append(object.Undetermined, in.CoordinateName(i))
+	}
+	if len(a.Undetermined) == len(a.X) {
+		object.Measure = jsonNumber(math.NaN())
 	}
 	if in.Classes != nil {
 		object.Classes = &jsonClasses{Negative: in.Classes[0], Positive: in.Classes[1]}

@@ -31,6 +31,10 @@ type answer struct {
 	untested bool
 	// separated is set for a linear model that has no minimum.
 	separated bool
+	// persisted says that other solvers and starts have been tried.
+	persisted bool
+	// errors are a fit's standard errors.
+	errors []float64
 	// survey is set by --starts.
 	survey *problems.Survey
 	// fit describes a mixture.
@@ -44,7 +48,7 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "problem\t%s\nsolver\t%s\nstatus\t%s\nf\t%.12g\n", plain(a.instance.Name), a.solver, a.Status, a.F)
 	if !math.IsInf(a.Measure, 0) && a.Test != "" {
-		fmt.Fprintf(w, "test\t%s = %.3g\n", a.Test, a.Measure)
+		a.printTest(w)
 	}
 	fmt.Fprintf(w, "iterations\t%d\nevaluations\t%d\nseconds\t%.3g\n", a.Iterations, a.Evaluations, a.seconds)
 	if a.fit == nil {
@@ -66,6 +70,30 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 		a.printCoordinates(w)
 	}
 	return w.Flush()
+}
+
+// printTest gives no error for the unknowns that have no one value.
+func (a *answer) printTest(w io.Writer) {
+	switch len(a.Undetermined) {
+	case 0:
+		fmt.Fprintf(w, "test\t%s = %.3g\n", a.Test, a.Measure)
+	case len(a.X):
+	default:
+		fmt.Fprintf(w, "test\t%s = %.3g, apart from %s\n", a.Test, a.Measure, a.names(a.Undetermined))
+	}
+}
+
+// names lists the first few of some coordinates.
+func (a *answer) names(coordinates []int) string {
+	const mostNamed = 5
+	var names []string
+	for _, i := range coordinates[:min(len(coordinates), mostNamed)] {
+		names = append(names, a.coordinateName(i))
+	}
+	if more := len(coordinates) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(names, ", ")
 }
 
 func (a *answer) countNonzeros() (count int) {
@@ -102,12 +130,28 @@ func (a *answer) printCoordinates(w io.Writer) {
 	case len(shown) == 0:
 		footer = "x is 0."
 	}
+	if a.errors != nil {
+		fmt.Fprintln(w, "\t value\tstandard error")
+	}
 	for _, i := range shown {
-		fmt.Fprintf(w, "%s\t% .10g\n", a.coordinateName(i), a.X[i])
+		fmt.Fprintf(w, "%s\t% .10g%s\n", a.coordinateName(i), a.X[i], a.standardError(i))
 	}
 	if footer != "" {
 		fmt.Fprintln(w, footer)
 	}
+}
+
+// standardError returns the cell that goes beside coordinate i, if there is one.
+func (a *answer) standardError(i int) string {
+	switch {
+	case slices.Contains(a.Undetermined, i):
+		return "\tundetermined"
+	case a.errors == nil:
+		return ""
+	case math.IsNaN(a.errors[i]):
+		return "\tnone"
+	}
+	return fmt.Sprintf("\t%.6g", a.errors[i])
 }
 
 func (a *answer) coordinateName(i int) string { return plain(a.instance.CoordinateName(i)) }

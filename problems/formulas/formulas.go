@@ -10,6 +10,7 @@ import (
 
 	"github.com/optbench/optbench/problems/data"
 	"github.com/optbench/optbench/problems/formulas/compiled"
+	"github.com/optbench/optbench/problems/formulas/internal/precise"
 	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/problem"
@@ -28,6 +29,10 @@ type Instance struct {
 	Hash string
 	// Notes tell the user what was left out of the data.
 	Notes []string
+
+	// spec and work are nil for a SIF file.
+	spec *problem.Spec
+	work *compiled.Work
 }
 
 // Compiled reports whether the code for s is part of this program.
@@ -52,25 +57,35 @@ func Open(s *problem.Spec, size int, dataPath string) (*Instance, error) {
 			return nil, err
 		}
 	}
+	if err := in.bind(s, n, work); err != nil {
+		return nil, err
+	}
+	return in, nil
+}
+
+func (in *Instance) bind(s *problem.Spec, n int, work *compiled.Work) error {
 	bound, err := s.Bind(n, work.Rows, work.Tables)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	code, ok := compiled.Find(s.Code)
 	if !ok {
-		return nil, fmt.Errorf("%s: %w", s.Name, ErrNotCompiled)
+		return fmt.Errorf("%s: %w", s.Name, ErrNotCompiled)
 	}
+	in.spec, in.work = s, work
 	in.Start, in.Minima, in.Problem = bound.Start, bound.Minima, minimum(code, work)
 	switch {
 	case s.Equation && s.Residuals != nil:
 		in.Problem = &solvers.Problem{Equation: true}
 	case s.Equation:
 		in.Problem = root(in.Problem)
+	default:
+		in.Problem.Precise = precise.Formula(s, work.Rows, work.Tables)
 	}
 	if in.Problem.Lower, in.Problem.Upper = bound.Lower, bound.Upper; bound.Count > 0 {
 		in.Problem.Residuals = residuals(code, work, bound.Count)
 	}
-	return in, nil
+	return nil
 }
 
 func (in *Instance) readTables(s *problem.Spec, path string) (*compiled.Work, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/problems/formulas/compiled"
+	"github.com/optbench/optbench/problems/formulas/internal/precise"
 	"github.com/optbench/optbench/problems/formulas/internal/separable"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/sif"
@@ -30,6 +31,7 @@ func OpenSIF(f *sif.File, settings map[string]string) (in *Instance, names []str
 	o := separable.New(p)
 	in = &Instance{Start: p.Start, Hash: f.Hash, Problem: &solvers.Problem{
 		AcceptsNaN: true, Eval: o.Eval, Value: o.Value, Gradient: o.Gradient, Hessian: o.Hessian, HessianProduct: o.HessianProduct,
+		Precise: precise.SIF(p),
 	}}
 	if finite := func(v float64) bool { return !math.IsInf(v, 0) }; slices.ContainsFunc(p.Lower, finite) || slices.ContainsFunc(p.Upper, finite) {
 		in.Problem.Lower, in.Problem.Upper = p.Lower, p.Upper

@@ -124,7 +124,7 @@ func TestSolversLinkLittle(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path := range strings.FieldsSeq(string(out)) {
-		if !strings.HasPrefix(path, module) && path != "golang.org/x/sys/cpu" {
+		if !strings.HasPrefix(path, module) && !strings.HasSuffix(path, "optbench/internal/wide") && path != "golang.org/x/sys/cpu" {
 			t.Errorf("a solver links %s", path)
 		}
 	}

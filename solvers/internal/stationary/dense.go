@@ -2,6 +2,7 @@ package stationary
 
 import (
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/store"
@@ -87,8 +88,54 @@ func (m *dense) difference(i int) {
 	}
 }
 
-func (m *dense) verify() (fault Finding, faulty bool) {
-	m.doubt()
+func (m *dense) verify() (Finding, bool) {
+	if surprised := m.doubt(); surprised && !m.HasPrecise {
+		if fault, wrong := m.CheckGradient(m.Point); wrong {
+			return fault, true
+		}
+	}
+	free, leaders := m.partition()
+	if !m.HasPrecise || leaders == nil {
+		return m.probeDoubted()
+	}
+	// The probes are the cheaper way to a refusal, unless there are many to make. They alone judge an unknown that does nothing.
+	fault, faulty := Finding{}, false
+	probed := len(leaders) <= mostLeaders || slices.ContainsFunc(leaders, m.idle)
+	if probed {
+		fault, faulty = m.probeDoubted()
+	}
+	// Rounding can make a level valley look endless, so that is looked into too once the solver can do no more.
+	if faulty && fault.Obstacle != Unresolved && (fault.Obstacle != Endless || !m.last) {
+		return fault, true
+	}
+	verdict, decided := m.settle(free, leaders)
+	switch {
+	case !decided && !probed:
+		return m.probeDoubted()
+	case !decided || faulty && verdict.Obstacle == Unresolved:
+		return fault, faulty
+	}
+	m.undetermined = verdict.Undetermined
+	return verdict, verdict.Obstacle != Far || verdict.Measure > m.tol && !m.exhausted()
+}
+
+// partition returns the unknowns of the sound pivots and of the doubted ones, or nothing if none is doubted.
+func (m *dense) partition() (sound, doubted []int) {
+	if !slices.Contains(m.doubted[:len(m.order)], true) {
+		return nil, nil
+	}
+	for k, i := range m.order {
+		if m.doubted[k] {
+			doubted = append(doubted, i)
+		} else {
+			sound = append(sound, i)
+		}
+	}
+	return sound, doubted
+}
+
+// probeDoubted probes in float64 along each doubted pivot, and along mixtures of them.
+func (m *dense) probeDoubted() (fault Finding, faulty bool) {
 	flats := 0
 	for k := range m.order {
 		if !m.doubted[k] {
@@ -107,18 +154,19 @@ func (m *dense) verify() (fault Finding, faulty bool) {
 			return fault, true
 		}
 	}
-	return fault, false
+	return obstructed(Kink, m.kinked), flats > 1 && m.kinked >= 0
 }
 
 // doubt moves ten times as far as the step along every conjugate direction at
-// once, and marks those whose slope does not change as the model says.
-func (m *dense) doubt() {
+// once, and marks those whose slope does not change as the model says. It
+// reports whether F itself strays from the model, as it does if the gradient is wrong.
+func (m *dense) doubt() (surprised bool) {
 	rise := float64(25*m.allowance()) + float64(1e6*epsilon*epsilon*m.size)
 	for k := range m.order {
-		m.doubted[k] = k >= m.rank || rise == 0 && !m.HasHessian
+		m.doubted[k] = k >= m.rank || rise == 0 && !m.HasHessian || m.pivot(k) < leastPivot
 	}
 	if rise == 0 || m.rank == 0 {
-		return
+		return true
 	}
 	clear(m.move)
 	for k, i := range m.order[:m.rank] {
@@ -127,7 +175,9 @@ func (m *dense) doubt() {
 	copy(m.direction, m.move)
 	m.backward(m.direction, m.rank)
 	for _, side := range [...]float64{1, -1} {
-		m.along(m.direction, side)
+		// Each move is worth from ½ to 2 rises.
+		change := m.along(m.direction, side) - m.F
+		surprised = surprised || !m.blocked && !(math.Abs(change) <= 4*rise*float64(m.rank))
 		m.mirrorPastBounds(m.direction, side)
 		for i, g := range m.gradient {
 			m.work[i] = fmath.If(m.held(i), 0, g-m.G[i])
@@ -137,6 +187,7 @@ func (m *dense) doubt() {
 			m.doubted[k] = m.doubted[k] || !(math.Abs(m.work[i]/(m.pivot(k)*m.move[i])-side) <= 0.25)
 		}
 	}
+	return surprised
 }
 
 // mix sets direction to a combination of the doubted pivots, and returns the

@@ -4,10 +4,11 @@ import (
 	"math"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/panel"
 )
 
 // large is the model of a problem with many unknowns. It knows the Hessian
-// through differences of the gradient, at one evaluation for each product.
+// through its products: the problem's own, or else differences of the gradient.
 type large struct {
 	*Test
 	// flat is set when conjugate gradients stopped at a direction whose curvature, bend, is not clearly positive.
@@ -50,7 +51,7 @@ func (m *large) conjugate(step []float64, share float64, rounds int, isStep bool
 	residual, p := m.spare[0], m.direction
 	clear(step)
 	clear(p)
-	resolution, flattest := m.resolution(), 1.0
+	resolution, flattest := fmath.If(m.HasProducts, leastPivot, m.resolution()), 1.0
 	m.flat = false
 	for size, first := 0.0, 0.0; ; rounds-- {
 		previous := size
@@ -59,7 +60,8 @@ func (m *large) conjugate(step []float64, share float64, rounds int, isStep bool
 			size += fmath.If(c > 0, residual[i]/c*residual[i], 0)
 		}
 		first = max(first, fmath.If(previous == 0, size, 0))
-		if m.left = size / first; !(size > share*first) || rounds == 0 {
+		m.left = fmath.If(size == 0, 0, size/first)
+		if !(size > share*first) || rounds == 0 {
 			// What is left is taken to lie along the flattest direction so far.
 			return gain + size/(2*flattest)
 		}
@@ -73,10 +75,8 @@ func (m *large) conjugate(step []float64, share float64, rounds int, isStep bool
 		}
 		length := size / curved
 		gain, flattest = gain+float64(0.5*length*size), min(flattest, curved/weight)
-		for i := range step {
-			step[i] += float64(length * p[i])
-			residual[i] += float64(length * m.gradient[i])
-		}
+		panel.AddScaled(step, length, p)
+		panel.AddScaled(residual, length, m.gradient)
 		if isStep {
 			if m.gain = gain; m.measure().Measure > m.tol && !m.last {
 				return gain
@@ -87,6 +87,10 @@ func (m *large) conjugate(step []float64, share float64, rounds int, isStep bool
 
 // multiply leaves the Hessian times p in gradient, and returns p's curvature.
 func (m *large) multiply(p []float64, weight float64) (curved float64) {
+	if m.HasProducts {
+		m.objective.HessianTimes(p, m.gradient)
+		return panel.Dot(p, m.gradient)
+	}
 	length := math.Sqrt(m.worth * float64(len(p)) / weight)
 	m.along(p, length)
 	m.mirrorPastBounds(p, length)

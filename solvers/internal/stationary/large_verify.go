@@ -30,7 +30,10 @@ func (m *large) verify() (fault Finding, faulty bool) {
 			return fault, true
 		}
 	}
-	return m.probeAxes()
+	if fault, faulty = m.probeAxes(); faulty {
+		return fault, true
+	}
+	return obstructed(Kink, m.kinked), m.kinked >= 0
 }
 
 // pursueFlat follows up a flat direction, along which F has risen. The direction is inexact, and its
@@ -55,8 +58,20 @@ func (m *large) probeWeakest() (Finding, bool) {
 	for i, c := range m.curvature {
 		m.spare[0][i] = m.draw() * math.Sqrt(c)
 	}
-	// An eigenvector holds about 1/n of a random residual's square.
-	gain := m.conjugate(m.spare[1], 0.01/float64(len(m.X)), m.rounds(12, 10), false)
+	// Until they meet negative curvature, conjugate gradients cannot shrink the residual's part along an eigenvector
+	// that has it. That part is over this share of its square in all but one of 400 draws, so a smaller residual rules it out.
+	share, rounds := 1e-5/float64(len(m.X)), 10*len(m.X)+m.k
+	// A sum of squares cannot fall by more than it has left, whatever its curvature.
+	spent := m.Squares && m.F <= 100*(m.gain+m.rounding())
+	if spent {
+		share, rounds = 1e3*share, m.rounds(12, 10)
+	}
+	gain := m.conjugate(m.spare[1], share, rounds, false)
+	if !m.flat && !spent && !(m.left <= share) {
+		copy(m.direction, m.spare[1])
+		unknown, _ := m.leader()
+		return obstructed(Unresolved, unknown), true
+	}
 	if !m.flat {
 		copy(m.direction, m.spare[1])
 	}

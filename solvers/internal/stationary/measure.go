@@ -2,6 +2,7 @@ package stationary
 
 import (
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
@@ -12,13 +13,60 @@ const (
 	hidden = 64
 )
 
-// weigh sets size and reach from the curvature.
+// weigh sets size and reach from the curvature. No error is small beside a minimiser
+// of exactly 0, so there, and only there, the start may set the scale.
 func (t *Test) weigh() {
 	t.size, t.reach = 0, 0
 	for i, c := range t.curvature {
 		t.size, t.reach = max(t.size, c*t.X[i]*t.X[i]), max(t.reach, c*t.extent(i)*t.extent(i))
 	}
+	if !t.vanishing {
+		t.reach = min(t.reach, max(t.size, math.Abs(t.F)))
+	}
 }
+
+// forgetStart measures again a point that has passed with the start as its scale.
+func (t *Test) forgetStart() Finding {
+	reach := t.reach
+	t.vanishing = false
+	t.weigh()
+	if t.reach < reach/4 && t.vanishes(reach) {
+		t.vanishing, t.reach = true, reach
+	}
+	return t.measure()
+}
+
+// vanishes reports whether the unknowns that are worth little beside reach are least at 0 itself:
+// on both sides of it, and far closer than any minimiser that is merely small, F slopes away.
+func (t *Test) vanishes(reach float64) bool {
+	const closer = 1e-40
+	for i, x := range t.X {
+		t.direction[i] = fmath.If(t.curvature[i]*x*x <= t.tol*reach, x, 0)
+	}
+	worth := t.weight(t.direction)
+	for _, side := range [...]float64{1, -1} {
+		for i, d := range t.direction {
+			t.point[i] = fmath.If(d == 0, t.X[i], side*closer*d)
+		}
+		if slices.Equal(t.point, t.X) {
+			return false
+		}
+		t.evaluate()
+		slope := 0.0
+		for i, d := range t.direction {
+			part := fmath.If(t.point[i] == 0, 0, side*d*t.slopeAt(i, t.point, t.gradient))
+			slope += part + float64(t.tol*math.Abs(part)) // parts that cancel leave only rounding
+			t.point[i] = t.X[i] - d
+		}
+		// The other unknowns' errors may leave a slope, but one that is worth little beside them.
+		if !(slope >= -t.tol*math.Sqrt(worth)*math.Sqrt(t.weight(t.point))) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Test) nearlyVanished(i int) bool { return math.Abs(t.X[i]) <= math.Sqrt(t.tol)*t.extent(i) }
 
 // scale is what a change in F is set against: its fall so far, or its size if
 // that is less. A size near 0 gives way to what a small share of x is worth.
@@ -31,7 +79,7 @@ func (t *Test) rounding() float64 {
 	return max(float64(epsilon*math.Abs(t.F))+float64(float64(len(t.X))*epsilon*epsilon*t.size), t.noise)
 }
 
-// exhausted reports whether the solver has stopped, or has gained all the digits that its start had.
+// exhausted reports whether the solver has stopped, or has gained all the digits that float64 has.
 func (t *Test) exhausted() bool { return t.last || t.gain <= 16*epsilon*epsilon*t.reach }
 
 // measure judges the step and the gain. While the solver can go on, it asks for
@@ -45,12 +93,18 @@ func (t *Test) measure() Finding {
 		value = math.Sqrt(t.gain / t.scale())
 	}
 	if t.exhausted() && (value <= t.tol || t.gain <= hidden*t.rounding()) {
-		found := t.digits(1)
-		found.Measure *= found.Measure
-		return found
+		return t.forgiving(t.digits(1))
 	}
 	found := t.digits(t.tol)
 	found.Measure = max(found.Measure, value)
+	return found
+}
+
+// forgiving lets √tol do.
+func (t *Test) forgiving(found Finding) Finding {
+	if found.Measure > t.tol {
+		found.Measure, found.Squared = found.Measure*found.Measure, true
+	}
 	return found
 }
 

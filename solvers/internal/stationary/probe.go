@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/panel"
 )
 
 const (
@@ -42,17 +43,29 @@ func (t *Test) leader() (unknown int, unit float64) {
 // probe requires F to rise on both sides along direction, or to be level on
 // both, before it falls on either. curvature is the model's along it.
 func (t *Test) probe(curvature float64) (fault Finding, faulty bool) {
+	if t.noise == 0 {
+		t.noise = max(t.sampleNoise(t.Point, nil), math.SmallestNonzeroFloat64)
+	}
+	// A fall that proves to be rounding raises the allowance, and what was taken for a rise may have been rounding too.
+	for {
+		before := t.noise
+		fault, faulty = t.walkBothWays(curvature)
+		if before == t.noise || !faulty {
+			return fault, faulty
+		}
+	}
+}
+
+func (t *Test) walkBothWays(curvature float64) (fault Finding, faulty bool) {
 	unknown, unit := t.leader()
 	switch {
 	case !slices.ContainsFunc(t.direction, func(d float64) bool { return d != 0 }):
 		return fault, false
 	case !(unit > 0 && fmath.Finite(unit+t.allowance())):
-		return obstructed(Noisy, unknown), true
-	}
-	if t.noise == 0 {
-		t.noise = max(t.sampleNoise(t.Point, nil), math.SmallestNonzeroFloat64)
+		return obstructed(Unresolved, unknown), true
 	}
 	first := unit * fmath.If(t.extent(unknown) > 0, 64*epsilon, 1/farthest)
+	t.strayed = false
 	forward, falls := t.walk(first, unit)
 	if falls {
 		return obstructed(Lower, unknown), true
@@ -65,7 +78,10 @@ func (t *Test) probe(curvature float64) (fault Finding, faulty bool) {
 	if math.Abs(far) < math.Abs(near) {
 		near, far = far, near
 	}
-	idle := t.slope[unknown] == 0 && t.curvature[unknown] == 0
+	if t.kinked < 0 && t.isKink(max(math.Abs(near), math.Abs(far))) {
+		t.kinked = unknown
+	}
+	idle := t.idle(unknown)
 	switch {
 	case near == 0 && !idle:
 		// With a bound on one side, only a fall could tell against the point.
@@ -82,10 +98,18 @@ func (t *Test) probe(curvature float64) (fault Finding, faulty bool) {
 	case math.Abs(near) < lopsided*unit && math.Abs(far) > lopsided*math.Abs(near):
 		return obstructed(Endless, unknown), !t.isHinge(unknown, -4*near, near)
 	}
+	if t.strayed && math.Abs(t.F) > t.rounding() {
+		return obstructed(Unresolved, unknown), true
+	}
+	if math.IsInf(near, 0) {
+		t.undetermined = t.involved(t.undetermined, t.direction, 1e-9)
+	}
 	// Far along a valley to infinity, terms cancel until rounding hides the fall.
 	drowned := t.noise > 1e-10*math.Abs(t.F) && t.noise < 1e-3*math.Abs(t.F)
-	return obstructed(Noisy, unknown), curvature <= 1e-12*t.weight(t.direction) && drowned
+	return obstructed(Unresolved, unknown), curvature <= 1e-12*t.weight(t.direction) && drowned
 }
+
+func (t *Test) idle(i int) bool { return t.slope[i] == 0 && t.curvature[i] == 0 }
 
 // weight returns the curvature that v would have if the Hessian were its diagonal.
 func (t *Test) weight(v []float64) (sum float64) {
@@ -106,9 +130,9 @@ func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 	}
 	for math.Abs(length) < farthest*unit {
 		f := t.along(t.direction, length)
-		cornered := t.cornered(length)
+		cornered, onFloor := t.cornered(length), true
 		if f > t.F+allowance/16 {
-			f = t.correct(f)
+			f, onFloor = t.correct(f)
 		}
 		change := math.Abs(f - t.F)
 		// Rounding grows with x, so a change far away is set against the rounding there.
@@ -116,9 +140,13 @@ func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 			allowance = max(allowance, 16*t.noiseAtPoint(f))
 		}
 		switch {
-		case f < t.F-allowance:
+		case f < t.F-allowance && t.isLower(f, length):
 			return length, true
+		case f < t.F-allowance:
+			allowance = max(allowance, 16*change)
+			t.noise = max(t.noise, fmath.If(math.Abs(length) < unit, change, 0))
 		case !(change <= 4*allowance):
+			t.strayed = t.strayed || !onFloor
 			t.lastRise = min(math.Abs(length)/unit, 1e-3)
 			return length, false
 		case cornered:
@@ -127,6 +155,51 @@ func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 		length *= fmath.If(change <= allowance/1e4, 32, 4)
 	}
 	return math.Inf(1) * length, false
+}
+
+// isLower reports whether F, which is f at point, is lower there than at X by more than its rounding.
+// Rounding can be far greater over a move than over a change of the last digits, as in n − Σcos(xᵢ).
+func (t *Test) isLower(f, length float64) bool {
+	if t.HasPrecise {
+		v := t.newValley(nil)
+		if there, here := v.at(v.widen(t.point), false), v.at(v.widen(t.X), false); there != nil && here != nil {
+			return here.F.Sub(there.F).Float() > (t.F-f)/2
+		}
+	}
+	// Go on in short moves, and see how far F strays from what its gradient predicts.
+	const moves, share = 8, 1.0 / 32
+	fall, stray := t.F-f, 0.0
+	slope := func() (sum float64) {
+		for i, d := range t.direction {
+			sum += float64(t.slopeAt(i, t.point, t.gradient) * d)
+		}
+		return sum
+	}
+	for range moves {
+		before := slope()
+		panel.AddScaled(t.point, -share*length, t.direction)
+		next := t.evaluate()
+		stray, f = fmath.Max(math.Abs(next-f+float64(share*length*(before+slope())/2)), stray), next
+	}
+	return t.blocked || fall > 4*stray
+}
+
+// isKink reports whether the slope along direction changes about as much within the
+// given length of X as within a thousand times that. A smooth one's would change in proportion.
+func (t *Test) isKink(length float64) bool {
+	jump := func(length float64) (sum float64) {
+		for _, side := range [...]float64{1, -1} {
+			t.along(t.direction, side*length)
+			sum += float64(side * panel.Dot(t.gradient, t.direction))
+		}
+		return sum
+	}
+	_, unit := t.leader()
+	if !(length > 0 && length < 1e-6*unit) {
+		return false
+	}
+	near := jump(length)
+	return near*length > t.allowance() && near > jump(1000*length)/8
 }
 
 func (t *Test) noiseAtPoint(f float64) float64 {

@@ -14,11 +14,16 @@ func (t *Test) examineRoot() Finding {
 		slope = math.Abs(t.objective.Hessian().Cells[0])
 	}
 	step, firstH := fmath.If(h == 0, 0, h/slope), math.Abs(t.start.G[0])
-	found := Finding{Measure: fmath.If(step == 0, 0, step/max(math.Abs(x), t.tol*t.extent(0)))}
+	// No error is small beside a root of exactly 0, so there, and only there, the start sets the scale.
+	size, atZero := math.Abs(x), t.nearlyVanished(0) && (h == 0 || step > t.tol*math.Abs(x)) && t.isRootAtZero()
+	if atZero {
+		size = t.extentOrOne(0)
+	}
+	found := Finding{Measure: fmath.If(step == 0, 0, step/max(math.Abs(x), t.tol*size))}
 	// At the floor, the last digits of x or the rounding of h allow no better.
-	exact := step <= 4*epsilon*math.Abs(x) || h <= epsilon*epsilon*firstH
+	exact := step <= 4*epsilon*math.Abs(x) || atZero && h <= epsilon*epsilon*firstH
 	if exact || t.last {
-		found.Measure = fmath.If(step == 0, 0, step/t.extent(0))
+		found.Measure = fmath.If(step == 0, 0, step/size)
 	} else {
 		found.Measure = max(found.Measure, h/firstH)
 	}
@@ -26,7 +31,6 @@ func (t *Test) examineRoot() Finding {
 		return Finding{Measure: fmath.If(math.IsNaN(found.Measure), math.Inf(1), found.Measure)}
 	}
 	t.direction[0] = 1
-	size := t.extentOrOne(0)
 	for width := max(16*step, 16*epsilon*math.Abs(x), size/farthest); width <= math.Sqrt(t.tol)*size; width *= 16 {
 		t.along(t.direction, -width)
 		left := fmath.If(t.blocked, math.NaN(), t.gradient[0])
@@ -44,4 +48,10 @@ func (t *Test) examineRoot() Finding {
 		}
 	}
 	return obstructed(NoRoot, 0)
+}
+
+func (t *Test) isRootAtZero() bool {
+	t.point[0] = 0
+	t.evaluate()
+	return !t.blocked && t.gradient[0] == 0
 }

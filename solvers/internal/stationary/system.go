@@ -2,6 +2,7 @@ package stationary
 
 import (
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/linalg"
@@ -16,24 +17,82 @@ type system struct {
 	// whole says that the Jacobian is held, in units of the unknowns' sizes and the equations' weights.
 	whole  bool
 	scaled linalg.System
-	// first is the size of h at the start.
-	first float64
 }
 
-func (m *system) reset(t *Test, start Point) {
-	n := len(start.X)
-	m.Test, m.whole, m.first = t, t.UsesHessian || n <= denseLimitHessian, math.Sqrt(start.F)
+func (m *system) reset(t *Test, n int) {
+	m.Test, m.whole = t, t.UsesHessian || n <= denseLimitHessian
 	if m.whole && cap(m.scaled.Cells) != n*n {
 		m.scaled = linalg.NewSystem(n)
 	}
 	t.cut = store.Resize(t.cut, n)
 }
 
+// examine measures each unknown against itself. No error is small beside 0, so an unknown
+// has another size if, and only if, the equations hold with it at 0.
 func (m *system) examine() Finding {
-	// Here moves holds the unknowns' sizes, and curvature what moves of those sizes do to each equation.
-	for i := range m.X {
-		m.moves[i] = m.extentOrOne(i)
+	for i, x := range m.X {
+		m.moves[i] = fmath.If(x == 0, m.extentOrOne(i), math.Abs(x))
 	}
+	found := m.judge()
+	switch {
+	case found.Measure <= m.tol && !slices.Contains(m.X, 0):
+		return found
+	case m.vanishes():
+		return m.judge()
+	case found.Measure <= m.tol:
+		return Finding{Measure: math.Inf(1), Unknown: slices.Index(m.X, 0)}
+	}
+	return found
+}
+
+// vanishes reports whether some unknowns are on their way to 0, and the root has them there. If so, it sets their sizes.
+func (m *system) vanishes() bool {
+	newton, sizes, some := m.whole && fmath.AllFinite(m.step), m.direction, false
+	for i, x := range m.X {
+		step := fmath.If(newton, m.step[i], 0)
+		m.point[i], sizes[i] = x+step, m.moves[i]
+		if x == 0 || (!newton || math.Abs(step) > m.tol*math.Abs(x)) && (m.nearlyVanished(i) || m.isSlight(i)) {
+			m.point[i], sizes[i], some = 0, fmath.If(m.nearlyVanished(i), m.extentOrOne(i), math.Abs(x)/m.tol/m.tol), true
+		}
+	}
+	if !some {
+		return false
+	}
+	m.evaluate()
+	for j, h := range m.gradient {
+		// The weight of the equation in the unknowns that stay.
+		weight := m.curvature[j]
+		if m.whole {
+			jacobian := m.objective.Hessian()
+			weight = 0
+			for i, x := range m.point {
+				weight += math.Abs(jacobian.At(j, i) * x)
+			}
+		}
+		if !(math.Abs(h) <= max(16*m.tol*m.tol, hidden*epsilon)*weight) {
+			return false
+		}
+	}
+	copy(m.moves, sizes)
+	return true
+}
+
+// isSlight reports whether unknown i is lost in the rounding of some equation that has it.
+func (m *system) isSlight(i int) bool {
+	if !m.whole {
+		return false
+	}
+	jacobian := m.objective.Hessian()
+	for j := range m.X {
+		if part := math.Abs(jacobian.At(j, i) * m.X[i]); part > 0 && part <= hidden*epsilon*m.curvature[j] {
+			return true
+		}
+	}
+	return false
+}
+
+// judge takes moves to hold the unknowns' sizes. It leaves in curvature what moves of those sizes do to each equation.
+func (m *system) judge() Finding {
 	found := Finding{Measure: math.Inf(1)}
 	if m.whole {
 		if found = m.newton(); found.Measure <= m.tol && m.contracts() {
@@ -47,7 +106,7 @@ func (m *system) examine() Finding {
 	for j, h := range m.G {
 		worst = max(worst, fmath.If(h == 0, 0, math.Abs(h)/m.curvature[j]))
 	}
-	if worst > allowed && math.Sqrt(m.F) > epsilon*epsilon*m.first || !m.last && m.whole && m.F > 0 && found.Measure > m.tol && fmath.Finite(found.Measure) {
+	if worst > allowed || !m.last && m.whole && m.F > 0 && found.Measure > m.tol && fmath.Finite(found.Measure) {
 		if found.Measure <= m.tol {
 			return obstructed(NoRoot, found.Unknown)
 		}

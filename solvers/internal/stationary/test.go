@@ -2,7 +2,8 @@
 // within a tolerance. It asks two things. The step to the minimum of the
 // objective's quadratic model must be short, since a small gradient alone proves
 // nothing in a flat valley. And the objective itself must bear the model out,
-// or else rise on both sides wherever it does not.
+// or else rise on both sides wherever it does not. Where the problem is a formula,
+// wide arithmetic settles that, since float64 cannot tell level from slowly falling.
 //
 // Every length is weighed by the objective's curvature, and every change in
 // value is set against another, so the units of x and of f do not matter.
@@ -12,6 +13,7 @@ package stationary
 import (
 	"math"
 
+	"github.com/optbench/optbench/internal/wide"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/linalg"
 	"github.com/optbench/optbench/solvers/rt/store"
@@ -23,12 +25,22 @@ type Objective interface {
 	Probe(at, g []float64) float64
 	// Hessian returns the Hessian, or the equations' Jacobian, at the point being examined.
 	Hessian() linalg.Square
+	// HessianTimes writes that Hessian times v.
+	HessianTimes(v, product []float64)
+	// HessianAt writes the cells of the Hessian at any point.
+	HessianAt(x, cells []float64)
+	// Precisely is the problem's Precise.
+	Precisely(x []wide.Real, jittered bool) (Evaluation, bool)
 }
 
 // Options describe the objective.
 type Options struct {
 	// HasHessian says that Hessian may be called, and UsesHessian that the solver pays for it anyway.
 	HasHessian, UsesHessian bool
+	// HasProducts says that HessianTimes may be called, and HasPrecise that Precisely and HessianAt may.
+	HasProducts, HasPrecise bool
+	// Squares says that F is a sum of squares, and so never negative.
+	Squares bool
 	// AcceptsNaN says that Probe may be given a NaN, and passes it on to f if f reads it.
 	AcceptsNaN bool
 	// Equation says that the gradient stands for a function whose root is sought.
@@ -42,30 +54,6 @@ type Point struct {
 	X, G, L1 []float64
 	F        float64
 }
-
-// Obstacle says why a point is not accepted.
-type Obstacle uint8
-
-// The obstacles.
-const (
-	Far     Obstacle = iota // the model's minimum is not within the tolerance
-	Lower                   // the model is flat or curves down, and F is lower nearby
-	Endless                 // F never rises again in some direction
-	Idle                    // F does not respond to an unknown that it reads
-	Noisy                   // F's rounding hides whether it falls along a valley
-	NoRoot                  // the function does not cross or touch 0 here
-)
-
-// Finding is the outcome of an examination.
-type Finding struct {
-	// Measure is the estimated relative error, or +Inf at any obstacle but Far.
-	Measure  float64
-	Obstacle Obstacle
-	// Unknown is the one that is most to blame.
-	Unknown int
-}
-
-func obstructed(o Obstacle, unknown int) Finding { return Finding{math.Inf(1), o, unknown} }
 
 // Test examines the iterates of one solve at a time. It allocates only in Reset.
 type Test struct {
@@ -84,8 +72,13 @@ type Test struct {
 	// curvature holds the size of the Hessian's diagonal, and 0 for a held unknown.
 	slope, step, curvature []float64
 	gain                   float64
-	// size is the greatest curvature·x², and reach the same at x or the start.
+	// size is the greatest curvature·x². reach is what an unknown near 0 is set against.
 	size, reach float64
+	// vanishing says that the unknowns which have all but reached 0 have their minimum exactly there.
+	vanishing bool
+	// undetermined lists the unknowns of the level directions so far, and kinked is an unknown at a kink, or -1.
+	undetermined []int
+	kinked       int
 	// moves holds a short move of each unknown, for differences of the gradient.
 	// They are worth about the same, and worth is the greatest curvature·move².
 	moves []float64
@@ -94,6 +87,8 @@ type Test struct {
 	noise float64
 	// lastRise is how far the last walk went before F rose, as a share of x.
 	lastRise float64
+	// strayed says that a walk saw F rise only where it had lost the floor of the valley.
+	strayed bool
 	// point and gradient serve evaluations elsewhere, along direction.
 	point, gradient, direction []float64
 	spare                      [2][]float64
@@ -112,7 +107,7 @@ type Test struct {
 type model interface {
 	// fit sets the curvature, the step and the gain.
 	fit()
-	// verify probes F wherever the model may mislead, and returns what it finds wrong.
+	// verify probes F wherever the model may mislead. It reports whether what it returns counts against the point.
 	verify() (Finding, bool)
 }
 
@@ -142,12 +137,19 @@ func (t *Test) Reset(o Objective, options Options, start Point) {
 	switch {
 	case options.Equation && n > 1:
 		t.model = nil
-		t.system.reset(t, start)
+		t.system.reset(t, n)
 	case n <= denseLimit || n <= denseLimitHessian && options.UsesHessian:
 		t.dense.reset(t, n)
 		t.model = &t.dense
 	default:
 		t.model = &t.large
+	}
+}
+
+// Visit notes an iterate of a system of equations. It gives a size to an unknown that starts at 0, and goes back there.
+func (t *Test) Visit(x []float64) {
+	for i, first := range t.start.X {
+		t.start.X[i] = fmath.If(first == 0, x[i], first)
 	}
 }
 
@@ -165,7 +167,7 @@ func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 	for i := range t.slope {
 		t.slope[i] = fmath.If(t.pressed(i), 0, t.slopeAt(i, p.X, p.G))
 	}
-	t.noise, t.lastRise = 0, 0
+	t.noise, t.lastRise, t.undetermined, t.kinked, t.vanishing = 0, 0, nil, -1, true
 	if t.HoldsHessian() && !t.HasHessian && !last && len(t.X) > screenLimit {
 		t.dense.estimate()
 		if found := t.measure(); found.Measure > tol {
@@ -178,12 +180,20 @@ func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 		t.noise = t.sampleNoise(t.Point, t.step)
 		found = t.measure()
 	}
+	if found.Measure <= tol {
+		found = t.forgetStart()
+	}
 	if found.Measure > tol {
 		return found
 	}
-	if fault, faulty := t.model.verify(); faulty {
-		return fault
+	verdict, faulty := t.model.verify()
+	switch {
+	case faulty:
+		return verdict
+	case verdict.Obstacle == Far && verdict.Measure > found.Measure:
+		found = t.forgiving(verdict)
 	}
+	found.Undetermined = t.undetermined
 	return found
 }
 

@@ -1,0 +1,92 @@
+package problems
+
+import (
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/registry"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+)
+
+// alternatives returns the other methods that suit the problem, the likeliest to succeed first.
+func (c *campaign) alternatives() []method {
+	// Past this a factorisation takes seconds.
+	const mostFactorised = 2000
+	var methods []method
+	switch p, n := c.problem, len(c.start); {
+	case p.Equation:
+		methods = []method{{"newton-root", true}, {name: "broyden-root"}}
+	case p.L1 > 0:
+		methods = []method{{name: "owlqn-scaled"}, {name: "owlqn-subspace"}, {name: "fista"}}
+	case p.Bounded():
+		methods = []method{{name: "trust-box"}, {name: "lbfgs-box"}}
+	case n <= newtonLimit:
+		methods = []method{{name: "newton"}, {name: "trust-exact"}, {name: "bfgs"}, {"newton", true}}
+	case n <= mostFactorised:
+		methods = []method{{name: "trust-cg"}, {name: "newton"}}
+	default:
+		methods = []method{{name: "trust-cg"}, {name: "lbfgs"}}
+	}
+	return slices.DeleteFunc(methods, func(m method) bool { return m == c.first || !c.affords(m) })
+}
+
+func (c *campaign) affords(m method) bool {
+	algorithm, err := registry.Solver(m.name)
+	if err != nil || algorithm.Refuse(c.problem, len(c.start)) != nil {
+		return false
+	}
+	need, err := algorithm.Footprint(nil, c.problem, c.start, c.settings.Threads)
+	return err == nil && Afford(m.name, need.Bytes) == nil
+}
+
+// changeSolver has each of the alternatives go on from the lowest point so far.
+func (c *campaign) changeSolver() {
+	if c.best.Status.Success() || c.stopped() {
+		return
+	}
+	for _, m := range c.alternatives() {
+		// Each factorisation costs n³, and about a second's worth are allowed. Newton's method may need a few dozen steps even near a minimum.
+		const flops, fewest = 1e9, 30
+		iterations, n := c.patience(), float64(len(c.start))
+		if m.name == "newton" || m.name == "trust-exact" {
+			iterations = min(iterations, max(int(flops/(n*n*n)), fewest))
+		}
+		if m.plain && !c.problem.Equation {
+			iterations = fewest
+		}
+		c.goOn(m, c.best.X, c.best.origin, iterations, m.String())
+	}
+}
+
+// stepAside leaves a saddle, or a start with no slope, in a random direction.
+func (c *campaign) stepAside() {
+	const share = 0.01
+	if c.best.Obstacle != solvers.LowerNearby && c.best.Iterations > 0 || c.in.Model != nil {
+		return
+	}
+	random, x := fmath.NewRand(c.settings.Seed), slices.Clone(c.best.X)
+	for i, v := range x {
+		// An unknown that symmetry holds at 0 is there only to rounding, so its own size is no guide.
+		size := max(math.Abs(v), math.Abs(c.start[i]))
+		lower, upper := c.problem.Range(i)
+		move := float64(share * fmath.If(size > 0, size, 1) * random.Normal())
+		x[i] += fmath.If(v+move < lower || v+move > upper, -move, move)
+	}
+	if fmath.AllFinite(x) {
+		c.goOn(c.first, x, "a point beside an earlier one", c.patience(), "a small step aside")
+	}
+}
+
+// startOver tries other starts. A linear model is best conditioned at 0, where no row's loss has saturated.
+func (c *campaign) startOver() {
+	switch {
+	case c.in.Model != nil && !slices.Equal(c.start, c.in.Start):
+		c.goOn(c.first, c.in.Start, "0", c.patience(), "the start 0")
+	case !c.best.Status.Success():
+		c.scan()
+		if c.best.origin == scanned {
+			c.changeSolver()
+		}
+	}
+}

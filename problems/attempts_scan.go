@@ -1,0 +1,143 @@
+package problems
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/problems/internal/scan"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+)
+
+const (
+	// mostScanned is the most unknowns among which random draws still find anything.
+	mostScanned = 32
+	// scannedRows are enough to show a curve's shape.
+	scannedRows = 400
+	// A scan makes from fewestStarts to mostStarts, and ends once so many agree on the lowest f.
+	fewestStarts, mostStarts, agreeing = 8, 40, 4
+	// scanIterations are enough to tell one basin from another.
+	scanIterations = 200
+
+	scanned = "one of those"
+)
+
+// scan solves roughly from starts of many magnitudes, and then finishes the best.
+func (c *campaign) scan() {
+	if c.in.formula == nil || len(c.start) > mostScanned || c.stopped() {
+		return
+	}
+	p, tables, whole := c.in.formula.Sample(scannedRows)
+	p.L1, p.Lower, p.Upper = c.problem.L1, c.problem.Lower, c.problem.Upper
+	var linear []int
+	if c.in.fit {
+		linear = c.in.formula.Linear()
+	}
+	starts := scan.New(p, c.start, linear, tables, c.settings.Seed)
+	ends, count := c.explore(p, starts)
+	c.evaluations += starts.Evaluations
+	c.tried = append(c.tried, fmt.Sprintf("%d other starts", count))
+	const mostFinished = 4
+	for _, end := range ends[:min(len(ends), mostFinished)] {
+		if c.stopped() {
+			return
+		}
+		a := c.solve(c.first, c.problem, c.keepSigns(end.X), c.patience(), c.settings)
+		a.origin = scanned
+		c.offer(a)
+		// A sample may rank the ends wrongly.
+		if a.Status.Success() && whole {
+			return
+		}
+	}
+}
+
+// explore returns the distinct points at which solves from the scan's starts end, the lowest first.
+func (c *campaign) explore(p *solvers.Problem, starts *scan.Scan) (ends []attempt, count int) {
+	rough := c.settings
+	rough.Observer, rough.Target = nil, nil
+	if !p.Equation {
+		rough.Tol = 0 // The test is dearest at the very points that are then dropped.
+	}
+	alike := func(a, b attempt) bool { return math.Abs(a.F-b.F) <= c.slack(a.F) }
+	for ; count < mostStarts && !c.stopped(); count++ {
+		agreed := len(ends) >= agreeing && alike(ends[0], ends[agreeing-1])
+		if count >= fewestStarts && agreed && !c.in.fitsPoorly(ends[0].X) {
+			break
+		}
+		m, x := c.explorer(count, starts)
+		if x == nil {
+			continue
+		}
+		a := c.solve(m, p, x, scanIterations, rough)
+		if a.Status.Success() {
+			return []attempt{a}, count + 1
+		}
+		if a.X != nil && fmath.Finite(a.F) {
+			ends = append(ends, a)
+			slices.SortStableFunc(ends, func(a, b attempt) int { return cmp.Compare(a.F, b.F) })
+		}
+	}
+	// Of points that are alike in f, such as a wave's aliases, the nearest to the start stands for all.
+	var distinct []attempt
+	for _, a := range ends {
+		last := len(distinct) - 1
+		if last < 0 || !alike(distinct[last], a) {
+			distinct = append(distinct, a)
+		} else if c.distance(a.X) < c.distance(distinct[last].X) {
+			distinct[last] = a
+		}
+	}
+	return distinct, count
+}
+
+// explorer returns start k of a scan, and the method for it. Starts that are polished at length tend to the
+// same widest basin, so every other one is left rough. A low sum of squares says little of where a root is.
+func (c *campaign) explorer(k int, starts *scan.Scan) (method, []float64) {
+	const draws, changes = 15, 60
+	switch {
+	case c.problem.Equation:
+		return method{c.first.name, k%2 == 1}, starts.Next(k%4/2*draws, 0)
+	case k%2 == 1:
+		return c.first, starts.Next(draws, changes/6)
+	}
+	return c.first, starts.Next(draws, changes)
+}
+
+// distance is how many orders of magnitude lie between x and the start.
+func (c *campaign) distance(x []float64) (sum float64) {
+	for i, v := range x {
+		sum += fmath.Log1p(math.Abs(v-c.start[i]) / fmath.If(c.start[i] == 0, 1, math.Abs(c.start[i])))
+	}
+	return sum
+}
+
+// keepSigns returns x with the start's signs wherever that leaves f as it is, as for a width that is squared.
+func (c *campaign) keepSigns(x []float64) []float64 {
+	var flipped []int
+	for i, v := range x {
+		if v*c.start[i] < 0 {
+			flipped = append(flipped, i)
+		}
+	}
+	const mostFlipped = 6
+	if len(flipped) == 0 || len(flipped) > mostFlipped || c.problem.Equation {
+		return x
+	}
+	f := c.in.objective(x)
+	c.evaluations++
+	for set := 1<<len(flipped) - 1; set > 0; set-- {
+		other := slices.Clone(x)
+		for k, i := range flipped {
+			other[i] *= float64(1 - 2*(set>>k&1))
+		}
+		c.problem.Clip(other)
+		c.evaluations++
+		if math.Abs(c.in.objective(other)-f) <= c.settings.Tol*c.slack(f) {
+			return other
+		}
+	}
+	return x
+}

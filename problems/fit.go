@@ -1,0 +1,112 @@
+package problems
+
+import (
+	"math"
+	"slices"
+
+	"github.com/optbench/optbench/internal/wide"
+	"github.com/optbench/optbench/problems/internal/qr"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/panel"
+	"github.com/optbench/optbench/solvers/rt/store"
+)
+
+// StandardErrors returns those of a formula's least-squares fit, as the roots of the diagonal of s²·(J'J)⁻¹, where s² is
+// f over the degrees of freedom. An unknown that is undetermined or on a bound has NaN. It returns nil
+// if r is no such fit, has not converged, or leaves no degree of freedom.
+func (in *Instance) StandardErrors(r solvers.Result) []float64 {
+	p, n := in.Problem, len(r.X)
+	if !in.fit || r.Status != solvers.Converged || p.L1 > 0 || n > newtonLimit || n*p.Residuals.Count > jacobianLimit {
+		return nil
+	}
+	columns, residuals := store.Vectors(n, p.Residuals.Count), store.Vector(p.Residuals.Count)
+	p.Residuals.Eval(r.X, residuals)
+	p.Residuals.Jacobian(r.X, columns)
+	held, size := make([]bool, n), 0.0
+	for i, x := range r.X {
+		lower, upper := p.Range(i)
+		held[i] = x == lower || x == upper
+		size = max(size, x*x*panel.Dot(columns[i], columns[i]))
+	}
+	// x is good to six digits, so that is as far as the columns of undetermined unknowns need agree.
+	factor := qr.New(columns, func(i int) float64 {
+		return fmath.If(held[i], 1, fmath.If(slices.Contains(r.Undetermined, i), 1e-7, 0x1p-50))
+	})
+	freedom := p.Residuals.Count - factor.Rank()
+	if freedom < 1 {
+		return nil
+	}
+	factor.Project(residuals)
+	squares := panel.Dot(residuals, residuals)
+	// Residuals under 1e-10 of the model's terms have lost all but six digits to rounding.
+	if squares < 1e-20*size {
+		squares = leastSquaresPrecisely(p, r.X, factor, squares)
+	}
+	errors := make([]float64, n)
+	for i := range errors {
+		unit := make([]float64, n)
+		unit[i] = 1
+		errors[i] = math.Sqrt(squares/float64(freedom)) * factor.InverseNorm(unit)
+		if !factor.Keeps(i) || slices.Contains(r.Undetermined, i) {
+			errors[i] = math.NaN()
+		}
+	}
+	return errors
+}
+
+// leastSquaresPrecisely returns f, less the gain of a Gauss-Newton step, from wide arithmetic if that can be had.
+func leastSquaresPrecisely(p *solvers.Problem, x []float64, factor *qr.Factor, otherwise float64) float64 {
+	const bits = 128
+	at, slopes := make([]wide.Real, len(x)), make([]float64, len(x))
+	for i, v := range x {
+		at[i] = wide.New(v, bits)
+	}
+	e, defined := p.Precise(at, false)
+	if !defined {
+		return otherwise
+	}
+	for i, g := range e.G {
+		slopes[i] = g.Float() / 2
+	}
+	gain := factor.InverseNorm(slopes)
+	return max(e.F.Float()-float64(gain*gain), 0)
+}
+
+// mayFitBetter reports whether to look past a fit that has converged: its start was no guess, and it looks wrong.
+func (in *Instance) mayFitBetter(start []float64, r solvers.Result) bool {
+	guessed := slices.Min(start) != slices.Max(start) && slices.ContainsFunc(start, func(x float64) bool { return x != 0 && math.Abs(x) != 1 })
+	return in.fit && !guessed && in.fitsPoorly(r.X) && len(start) <= mostScanned && len(in.formula.Linear()) < len(start)
+}
+
+// fitsPoorly reports whether the residuals at x look more like data than like noise.
+func (in *Instance) fitsPoorly(x []float64) bool {
+	if !in.fit {
+		return false
+	}
+	residuals := make([]float64, in.Problem.Residuals.Count)
+	in.Problem.Residuals.Eval(x, residuals)
+	// At a least-squares fit, the residuals' squared correlation with the response is the share that is unexplained.
+	unexplained := 0.0
+	for _, column := range in.formula.Tables() {
+		if len(column) == len(residuals) {
+			unexplained = fmath.Max(squaredCorrelation(residuals, column), unexplained)
+		}
+	}
+	// Neighbours' products sum to about 0 in noise, give or take 1/√rows of the squares.
+	serial := panel.Dot(residuals[1:], residuals[:len(residuals)-1]) / panel.Dot(residuals, residuals)
+	return unexplained > 0.25 || unexplained > 1e-3 && serial > max(0.4, 1.5/math.Sqrt(float64(len(residuals))))
+}
+
+func squaredCorrelation(u, v []float64) float64 {
+	var meanU, meanV, uu, vv, uv float64
+	for j := range u {
+		meanU, meanV = meanU+u[j], meanV+v[j]
+	}
+	meanU, meanV = meanU/float64(len(u)), meanV/float64(len(u))
+	for j := range u {
+		a, b := u[j]-meanU, v[j]-meanV
+		uu, vv, uv = uu+float64(a*a), vv+float64(b*b), uv+float64(a*b)
+	}
+	return uv / uu * uv / vv
+}
