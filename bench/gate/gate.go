@@ -25,6 +25,8 @@ type Options struct {
 	// can be accused but those among Suspects, by their fresh samples.
 	Paired   bool
 	Suspects []*Suspect
+	Doubts   []Doubt
+	Accepted []Acceptance
 }
 
 // Verdict is the outcome for a metric, a row or a whole comparison.
@@ -48,9 +50,27 @@ type Report struct {
 	Format   int      `json:"format"`
 	Old      string   `json:"old"`
 	New      string   `json:"new"`
+	Base     *Base    `json:"base,omitempty"`
 	Verdict  Verdict  `json:"verdict"`
 	Rows     []*Row   `json:"rows"`
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Base identifies the old side, if that is a commit.
+type Base struct {
+	// Revision is the name that was given. Commit is its merge base with the new side if MergeBase is set.
+	Revision  string `json:"revision"`
+	Commit    string `json:"commit"`
+	Subject   string `json:"subject"`
+	MergeBase bool   `json:"merge_base"`
+}
+
+func (b *Base) String() string {
+	text := fmt.Sprintf("%.10s (%.100s)", b.Commit, b.Subject)
+	if b.MergeBase {
+		return text + ", the merge base with " + b.Revision
+	}
+	return text
 }
 
 // Row is the comparison of one benchmark, or a fault of a whole file, package or
@@ -64,6 +84,10 @@ type Row struct {
 	Stage   Stage     `json:"stage,omitempty"`
 	Cause   string    `json:"cause,omitempty"`
 	Metrics []*Metric `json:"metrics,omitempty"`
+	// Accepted says who passed a row in spite of its Cause.
+	Accepted string `json:"accepted,omitempty"`
+	// Grew lists the functions that account for most of a regression.
+	Grew []Growth `json:"grew,omitempty"`
 
 	// compared says that both files have a result, one of them a success.
 	compared bool
@@ -78,7 +102,7 @@ func Compare(before, after *results.File, o Options) (*Report, error) {
 		} else if len(f.Unreadable) > 0 {
 			return nil, f.Unreadable[0]
 		}
-		return nil, fmt.Errorf("%s: no benchmark results", f.Name)
+		return nil, fmt.Errorf("%s: no benchmark results; only the Go benchmark format is read, as go test -bench and optbench run write it", f.Name)
 	}
 	j := judge{Options: o, report: r, before: before, after: after}
 	pairs := match(before, after, o.Paired)
@@ -96,6 +120,12 @@ func Compare(before, after *results.File, o Options) (*Report, error) {
 		}
 	}
 	j.solvers(pairs)
+	for _, d := range o.Doubts {
+		r.cast(d)
+	}
+	for _, a := range o.Accepted {
+		r.accept(a)
+	}
 	j.files()
 	r.conclude()
 	return r, nil

@@ -41,7 +41,7 @@ func (j *judge) row(p pair) *Row {
 		}
 	}
 	for _, unit := range slices.Sorted(maps.Keys(p.after.Samples)) {
-		if row.compared && len(p.before.Samples[unit]) == 0 && (!j.CountsOnly || j.stage(unit) != Time) {
+		if row.compared && len(p.before.Samples[unit]) == 0 && (!j.CountsOnly || !IsTime(unit)) {
 			j.report.warn("%s is new in some rows, and has nothing to be compared with", unit)
 		}
 	}
@@ -69,6 +69,8 @@ func (j *judge) obstacle(p pair) string {
 	switch reason := incomparable(j.before, row); {
 	case reason != "":
 		return "not compared: " + reason
+	case now.Fault != "" && (old.Fault != "" || old.Name == ""):
+		return "the problem was run on neither side: " + now.Fault
 	case !row.Goal.NeedsOptimum():
 	case cmp.Or(now.Disproved, old.Disproved) != "":
 		return "not compared: " + cmp.Or(now.Disproved, old.Disproved)

@@ -38,11 +38,19 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	const row = "| %s |\n"
 	var p page
 	p.line("## optbench %s\n\n", r.headline())
-	p.line("%s\n\n", r.New+" against "+r.Old+".")
-	if findings := slices.Concat(r.Findings(Regressed), r.Findings(Undecided), r.Findings(Improved), r.uncompared()); len(findings) > 0 {
+	old := r.Old
+	if r.Base != nil {
+		old = r.Base.String()
+	}
+	p.line("%s\n\n", r.New+" against "+old+".")
+	if findings := slices.Concat(r.Findings(Regressed), r.Findings(Undecided), r.accepted(), r.Findings(Improved), r.uncompared()); len(findings) > 0 {
 		p.line(row+"|---|---|---|\n", "verdict", "benchmark", "cause")
 		for _, f := range findings {
-			p.line(row, string(f.Verdict), f.Name, f.Cause)
+			word, cause := f.finding()
+			p.line(row, word, f.Name, cause)
+			for _, g := range f.Grew {
+				p.line(row, "", "", g.String())
+			}
 		}
 		p.WriteString("\n")
 	}

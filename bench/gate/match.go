@@ -14,7 +14,10 @@ type pair struct {
 	before, after evidence
 }
 
-var gomaxprocs = regexp.MustCompile(`-\d+$`)
+var (
+	gomaxprocs   = regexp.MustCompile(`-\d+$`)
+	majorVersion = regexp.MustCompile(`[/.]v\d+(/|$)`)
+)
 
 // stems returns names without GOMAXPROCS. Go adds no suffix when that is 1, so
 // the end of "Sub/n-10" is taken for one only if its whole package has it.
@@ -39,7 +42,7 @@ func stems(f *results.File, all []*evidence) func(*evidence) string {
 }
 
 // match pairs benchmarks by package and name. What is left is paired without
-// GOMAXPROCS, and then without the package, wherever that is unambiguous: a
+// GOMAXPROCS, the module's major version or the package, wherever that is unambiguous: a
 // filtered log or a bigger machine must not make every row vanish. Samples that
 // were taken in pairs are from one machine, and their names are taken whole.
 func match(beforeFile, afterFile *results.File, paired bool) []pair {
@@ -50,14 +53,16 @@ func match(beforeFile, afterFile *results.File, paired bool) []pair {
 	if paired {
 		oldStem, newStem = whole, whole
 	}
-	for _, byPackage := range []bool{true, false} {
+	packages := []func(string) string{
+		func(path string) string { return path },
+		func(path string) string { return majorVersion.ReplaceAllString(path, "$1") },
+		func(string) string { return "" },
+	}
+	for _, pkg := range packages {
 		group := func(list []*evidence, name func(*evidence) string) map[[2]string][]*evidence {
 			groups := map[[2]string][]*evidence{}
 			for _, e := range list {
-				key := [2]string{name(e)}
-				if byPackage {
-					key[1] = e.Package
-				}
+				key := [2]string{name(e), pkg(e.Package)}
 				if partner[e] == nil {
 					groups[key] = append(groups[key], e)
 				}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 
 	"github.com/optbench/optbench/bench/internal/stats"
 	"github.com/optbench/optbench/conformance/junit"
@@ -25,6 +26,9 @@ func (r *Report) headline() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, v))
 		}
 	}
+	if n := len(r.accepted()); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d accepted", n))
+	}
 	if parts == nil {
 		parts = []string{"none changed"}
 	}
@@ -36,7 +40,19 @@ func (r *Report) headline() string {
 
 // uncompared returns the rows that pass with nothing to hold them to.
 func (r *Report) uncompared() []*Row {
-	return slices.DeleteFunc(r.Findings(Pass), func(row *Row) bool { return row.Cause == "" })
+	return slices.DeleteFunc(r.Findings(Pass), func(row *Row) bool { return row.Cause == "" || row.Accepted != "" })
+}
+
+func (r *Report) accepted() []*Row {
+	return slices.DeleteFunc(r.Findings(Pass), func(row *Row) bool { return row.Accepted == "" })
+}
+
+// finding returns the word and the reason with which a row is listed.
+func (r *Row) finding() (word, cause string) {
+	if r.Accepted != "" {
+		return "accepted", r.Cause + "; by " + r.Accepted
+	}
+	return string(r.Verdict), r.Cause
 }
 
 // table holds the lines for one unit: name, old, new, change and verdict.
@@ -57,13 +73,13 @@ func (r *Report) tables() []*table {
 			if i < 0 {
 				i, all = len(all), append(all, &table{unit: m.Unit})
 			}
-			all[i].lines = append(all[i].lines, m.line(row.Name))
+			all[i].lines = append(all[i].lines, m.line(row))
 		}
 	}
 	return all
 }
 
-func (m *Metric) line(name string) []string {
+func (m *Metric) line(row *Row) []string {
 	cell := func(s Side) string {
 		if m.exact {
 			return m.format(s.Median)
@@ -79,11 +95,16 @@ func (m *Metric) line(name string) []string {
 	}
 	if m.Verdict == Pass {
 		verdict = ""
+	} else if row.Accepted != "" && m.Verdict != Improved {
+		verdict = "accepted"
 	}
-	return []string{name, cell(m.Old), cell(m.New), change, verdict}
+	return []string{row.Name, cell(m.Old), cell(m.New), change, verdict}
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine also keeps a commit's subject or a benchmark's log from driving the terminal.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
 
 // WriteText writes the tables, and last the findings and the verdict.
 func (r *Report) WriteText(w io.Writer) error {
@@ -100,12 +121,19 @@ func (r *Report) WriteText(w io.Writer) error {
 	for line := range strings.Lines(aligned.String()) {
 		fmt.Fprintln(&text, strings.TrimRight(line, " \n"))
 	}
+	if r.Base != nil {
+		fmt.Fprintln(&text, "base:", oneLine(r.Base.String()))
+	}
 	for _, warning := range r.Warnings {
 		fmt.Fprintln(&text, "warning:", oneLine(warning))
 	}
 	// The worst come last, next to the verdict.
-	for _, f := range slices.Concat(r.uncompared(), r.Findings(Improved), r.Findings(Undecided), r.Findings(Regressed)) {
-		fmt.Fprintf(&text, "%s %s: %s\n", f.Verdict, oneLine(f.Name), oneLine(f.Cause))
+	for _, f := range slices.Concat(r.uncompared(), r.Findings(Improved), r.accepted(), r.Findings(Undecided), r.Findings(Regressed)) {
+		word, cause := f.finding()
+		fmt.Fprintf(&text, "%s %s: %s\n", word, oneLine(f.Name), oneLine(cause))
+		for _, g := range f.Grew {
+			fmt.Fprintf(&text, "    %s\n", oneLine(g.String()))
+		}
 	}
 	_, err := fmt.Fprintf(w, "%s%s\n", text.String(), r.headline())
 	return err
@@ -123,6 +151,9 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 	suite := junit.Suite{Name: r.New + " against " + r.Old}
 	for _, row := range r.Rows {
 		c, message := junit.Case{Class: "optbench", Name: row.Name}, &junit.Message{Summary: row.Cause}
+		for _, g := range row.Grew {
+			message.Details += g.String() + "\n"
+		}
 		switch row.Verdict {
 		case Regressed:
 			c.Failure = message

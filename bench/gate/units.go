@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,13 @@ func (j *judge) metric(p pair, unit string) *Metric {
 	}
 	m.effect = j.Effect(p.name, unit, m.effect)
 	m.waived = math.IsInf(m.effect, 1)
-	if m.Stage == Solved || j.CountsOnly && m.Stage == Time && !m.waived {
+	if m.Stage == Solved {
+		return nil
+	}
+	if j.CountsOnly && m.Stage == Time && IsTime(unit) && !m.waived {
+		if unit != results.Time && unit != "B/s" {
+			j.report.warn("%s is a time or a rate, which --counts does not judge", unit)
+		}
 		return nil
 	}
 	if len(after) > 0 {
@@ -55,6 +62,8 @@ func (j *judge) metric(p pair, unit string) *Metric {
 		// A mean of a few allocations wavers by whole ones, which is no sign of a large change.
 		m.bounded = slices.Max(after) <= m.Old.Median*(1+LargeEffect)+map[string]float64{results.Allocs: 1, results.Bytes: 16}[unit]
 		j.test(m, before, after)
+	case j.CountsOnly:
+		m.count(before, after)
 	case p.before.CPU != p.after.CPU && p.before.CPU != "" && p.after.CPU != "":
 		m.undecided("measured on different CPUs: %s, then %s", p.before.CPU, p.after.CPU)
 	case p.before.Name != p.after.Name:
@@ -65,6 +74,21 @@ func (j *judge) metric(p pair, unit string) *Metric {
 		j.test(m, before, after)
 	}
 	return m
+}
+
+var timeUnit = regexp.MustCompile(`(?i)(^|[^\pL])([nuµμm]?s|[nuµμm]?secs?|(nano|micro|milli)?seconds?)($|[^\pL])`)
+
+// IsTime reports whether a unit is that of a time or a rate, such as p99-ns or items/s.
+func IsTime(unit string) bool { return timeUnit.MatchString(unit) }
+
+// count judges a benchmark's own metric when times are left out. One that varies
+// between samples may be a time under another name, so it accuses no row.
+func (m *Metric) count(before, after []float64) {
+	constant := func(values []float64) bool { return len(values) > 1 && slices.Min(values) == slices.Max(values) }
+	m.decide(m.ratio)
+	if m.Verdict == Regressed && (!constant(before) || !constant(after)) {
+		m.undecided(`%s changed (%s), and may be no count; declare "Unit %[1]s assume=exact", or leave out --counts`, m.Unit, m.percent())
+	}
 }
 
 func (j *judge) test(m *Metric, before, after []float64) {
