@@ -4,13 +4,22 @@ branding: {icon: activity, color: blue}
 
 inputs:
   base:
-    description: The revision to compare with. The default is the base of the pull request, or the commit before the push.
+    description: The revision whose merge base to compare with. The default is the base of the pull request, or the commit before the push.
+  exact-base:
+    description: Whether to compare with that revision itself, and not with the merge base
+    default: "false"
   packages:
     description: The packages whose benchmarks run, parted by spaces. The default is ./...
   bench:
-    description: Only the benchmarks that match this pattern, as for go test
+    description: Only the benchmarks that match one of these patterns, one on each line, as for go test
   tags:
     description: Build tags, as for go test
+  build:
+    description: Shell commands to run first in each side's copy, for generated code and native libraries
+  share:
+    description: Untracked files and folders that both sides use in place, one on each line. All else is copied.
+  accept:
+    description: The rows whose change was meant, one on each line
   suite:
     description: Run this suite of solvers, and not Go benchmarks
   thresholds:
@@ -32,7 +41,7 @@ inputs:
 outputs:
   verdict:
     description: pass, regressed, undecided or error
-    value: ${{ steps.judge.outputs.verdict }}
+    value: ${{ steps.judge.outputs.verdict || steps.base.outputs.verdict }}
   junit:
     description: The path of the verdict as JUnit XML
     value: ${{ steps.judge.outputs.junit }}
@@ -51,6 +60,8 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         BASE: ${{ inputs.base }}
+        EXACT: ${{ inputs.exact-base }}
+        EVENT: ${{ github.event_name }}
         TOKEN: ${{ inputs.token }}
         PULL_HEAD: ${{ github.event.pull_request.head.sha }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
@@ -65,6 +76,10 @@ runs:
         GATE_PACKAGES: ${{ inputs.packages }}
         GATE_BENCH: ${{ inputs.bench }}
         GATE_TAGS: ${{ inputs.tags }}
+        GATE_BUILD: ${{ inputs.build }}
+        GATE_SHARE: ${{ inputs.share }}
+        GATE_ACCEPT: ${{ inputs.accept }}
+        GATE_EXACT_BASE: ${{ inputs.exact-base }}
         GATE_SUITE: ${{ inputs.suite }}
         GATE_THRESHOLDS: ${{ inputs.thresholds }}
         GATE_SHARD: ${{ inputs.shard }}

@@ -10,13 +10,25 @@ arguments+=("--base=$GATE_BASE" --format=md "--junit=$folder/junit.xml")
 # each PREFIX TEXT adds an argument for each line that is not blank.
 each() {
 	local line
-	while read -r line; do
+	while IFS=$' \t\r' read -r line; do
 		[ -z "$line" ] || arguments+=("$1$line")
 	done <<<"$2"
 }
-each --bench= "$GATE_BENCH"
-each --tags= "$GATE_TAGS"
-each --shard= "$GATE_SHARD"
+# joined SEPARATOR TEXT makes one line of those that are not blank, for a flag that is taken only once.
+joined() {
+	local line all=
+	while IFS=$' \t\r' read -r line; do
+		[ -z "$line" ] || all+=${all:+$1}$line
+	done <<<"$2"
+	printf '%s\n' "$all"
+}
+each --bench= "$(joined '|' "$GATE_BENCH")"
+each --tags= "$(joined , "$GATE_TAGS")"
+each --accept= "$GATE_ACCEPT"
+each --share= "$GATE_SHARE"
+[ -z "$GATE_BUILD" ] || arguments+=("--build=set -e"$'\n'"$GATE_BUILD")
+[ "$GATE_EXACT_BASE" != true ] || arguments+=(--exact-base)
+each --shard= "$(joined ' ' "$GATE_SHARD")"
 each --threshold= "$GATE_THRESHOLDS"
 each '' "$GATE_ARGUMENTS"
 arguments+=(--)
