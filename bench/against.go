@@ -13,16 +13,16 @@ import (
 // Against measures a suite in this Lab and in base, in pairs, and judges the
 // change. The first samples only raise suspicion: a verdict on time rests on
 // fresh ones. Options.Resume is not supported.
-func (l *Lab) Against(ctx context.Context, base Base, suite *Suite, o Options, thresholds []gate.Threshold) (*gate.Report, error) {
-	return l.compare(ctx, base, nil, suite, o, thresholds)
+func (l *Lab) Against(ctx context.Context, base Base, suite *Suite, o Options, thresholds []gate.Threshold, accepted ...gate.Acceptance) (*gate.Report, error) {
+	return l.compare(ctx, base, nil, suite, o, gate.Options{Thresholds: thresholds, Accepted: accepted})
 }
 
 // Between is Against for two revisions. It checks neither for conformance.
 func (l *Lab) Between(ctx context.Context, earlier, later Base, suite *Suite, o Options, thresholds []gate.Threshold) (*gate.Report, error) {
-	return l.compare(ctx, earlier, &later, suite, o, thresholds)
+	return l.compare(ctx, earlier, &later, suite, o, gate.Options{Thresholds: thresholds})
 }
 
-func (l *Lab) compare(ctx context.Context, base Base, later *Base, suite *Suite, o Options, thresholds []gate.Threshold) (*gate.Report, error) {
+func (l *Lab) compare(ctx context.Context, base Base, later *Base, suite *Suite, o Options, judging gate.Options) (*gate.Report, error) {
 	o.Resume = nil
 	r, err := l.newRun(suite, o)
 	if err != nil {
@@ -49,7 +49,7 @@ func (l *Lab) compare(ctx context.Context, base Base, later *Base, suite *Suite,
 	if err := r.measure(ctx); err != nil {
 		return nil, err
 	}
-	judging := gate.Options{Thresholds: thresholds, CountsOnly: o.Counts, Paired: true}
+	judging.CountsOnly, judging.Paired = o.Counts, true
 	if judging.Suspects, err = r.confirm(ctx, judging); err != nil {
 		return nil, err
 	}

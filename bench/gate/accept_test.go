@@ -80,7 +80,7 @@ BenchmarkSolve/problem=p/goal=1e-06/solver=s-1 1 0 solved
 		"only that":          {a + b, worse(a + b), accept, Regressed, "1 regressed, 1 accepted"},
 		"renamed":            {a, b, accept, Pass, "accepted A: vanished"},
 		"a failure":          {a + b, b + "--- FAIL: BenchmarkA\n", accept, Regressed, "regressed A: failed"},
-		"a slip in the name": {b, b, accept, Pass, "--accept names no row: A"},
+		"a slip in the name": {b, b, accept, Pass, "no row matches A, from --accept"},
 		"doubted":            {a + b, worse(a) + b, doubt, Undecided, "; but data is missing"},
 		"doubted and new":    {b, a + b, doubt, Undecided, "undecided A: new; but"},
 		"beyond the doubt":   {a + b, a + worse(b), doubt, Regressed, "1 regressed"},

@@ -11,64 +11,62 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-// job is a benchmark function to run, with the pattern for what is selected of it.
-type job struct {
-	program
-	function, selected string
-}
-
-// build builds the packages that have something to run, and returns that.
-func (c *comparison) build(ctx context.Context) (jobs []job, err error) {
-	p, err := parsePattern(c.Bench)
+// build builds the packages that have something to run, and returns their programs.
+func (c *comparison) build(ctx context.Context) (programs []*program, err error) {
+	selected, err := parsePattern(c.Bench)
 	if err != nil {
 		return nil, err
 	}
-	c.step("listing packages")
-	functions, err := c.choose(ctx, p)
+	inShard, err := c.choose(selected)
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range []*side{c.old, c.now} {
+	for _, s := range c.sides() {
+		for m, failure := range s.unlisted {
+			c.doubtModule(s, m, failure.Summary())
+		}
 		for _, pkg := range s.packages {
-			var own []job
+			p := &program{side: s, goPackage: pkg, selected: selected, wanted: map[string]bool{}}
 			for _, function := range pkg.functions {
-				if functions[function] && c.wants(pkg, function) {
-					own = append(own, job{program{s, pkg}, function, p.within(function)})
+				if inShard[function] && c.wants(pkg, function) {
+					p.wanted[function] = true
 				}
 			}
-			if own == nil && !pkg.malformed {
+			folder, _ := s.local(pkg.module.dir)
+			if len(p.wanted) == 0 && !pkg.malformed || c.doubted[folder] != nil {
 				continue
 			}
-			c.step(fmt.Sprintf("building %s in %s", pkg.ImportPath, s.name))
+			c.step(fmt.Sprintf("building %s in %s", pkg.name, s.name))
 			err := s.build(ctx, pkg)
-			if failure, ok := errors.AsType[*bench.BuildError](err); ok && s.working() {
+			switch failure, unbuilt := errors.AsType[*bench.BuildError](err); {
+			case err == nil:
+				programs = append(programs, p)
+			case unbuilt && s.working():
 				c.Unbuilt = append(c.Unbuilt, err)
-				s.file.Packages = append(s.file.Packages, &results.Package{Name: pkg.ImportPath, Ended: true, Failure: "it does not build: " + failure.Summary()})
-				continue
-			} else if err != nil {
+				s.file.Packages = append(s.file.Packages, &results.Package{Name: pkg.name, Ended: true, Failure: "it does not build: " + failure.Summary()})
+			case unbuilt && s == c.old && pkg.module.implied:
+				c.doubtModule(s, pkg.module, failure.Summary())
+			default:
 				return nil, err
 			}
-			jobs = append(jobs, own...)
 		}
 	}
-	return jobs, nil
+	return programs, nil
 }
 
 // choose returns the names of the functions that the pattern selects and the shard holds.
 // Names are dealt out without their packages, so that a function that has moved stays in one shard.
-func (c *comparison) choose(ctx context.Context, p pattern) (map[string]bool, error) {
+func (c *comparison) choose(p pattern) (map[string]bool, error) {
 	var names []string
 	malformed := false
-	for _, s := range []*side{c.now, c.old} {
-		if err := s.list(ctx, c.Options); err != nil {
-			return nil, err
-		}
+	for _, s := range c.sides() {
+		malformed = malformed || len(s.unlisted) > 0
 		for _, pkg := range s.packages {
 			names, malformed = append(names, pkg.functions...), malformed || pkg.malformed
 		}
 	}
 	for _, pattern := range c.Packages {
-		if complaint := c.now.absent[pattern]; !c.MayLack && complaint != "" && (c.old.absent[pattern] != "" || !c.old.listed) {
+		if complaint := c.now.absent[pattern]; !c.MayLack && complaint != "" && c.old.absent[pattern] != "" {
 			return nil, fmt.Errorf("neither side has a package in %s: %s", pattern, complaint)
 		}
 	}
@@ -89,7 +87,16 @@ func (c *comparison) choose(ctx context.Context, p pattern) (map[string]bool, er
 }
 
 func (c *comparison) wants(pkg *goPackage, function string) bool {
-	return c.Only == nil || slices.ContainsFunc(c.Only[pkg.ImportPath], func(row string) bool {
-		return strings.HasPrefix("Benchmark"+row+"/", function+"/")
+	return c.Only == nil || slices.ContainsFunc(c.Only[pkg.name], func(row string) bool {
+		return strings.HasPrefix("Benchmark"+strings.TrimSuffix(row, twinMark)+"/", function+"/")
 	})
+}
+
+// twinMark ends the name of an external test package's benchmark if the package itself has
+// one of that name. The testing package marks a repeated sub-benchmark so.
+const twinMark = "#01"
+
+// twinned reports whether either side's version of a package has two functions of one name.
+func (c *comparison) twinned(pkg, function string) bool {
+	return slices.ContainsFunc(slices.Concat(c.old.packages, c.now.packages), func(p *goPackage) bool { return p.name == pkg && p.twin(function) })
 }

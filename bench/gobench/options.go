@@ -12,29 +12,39 @@ import (
 	"github.com/optbench/optbench/bench/gate"
 )
 
-// Options adjust a comparison. The zero value is the default.
+// Options adjust comparisons. The zero value is the default.
 type Options struct {
-	// Packages (./...), Bench and Tags are as for "go test".
+	// Packages (./...), Bench, Tags and Short are as for "go test".
 	Packages    []string
 	Bench, Tags string
+	Short       bool
+	// Build is a line for sh that runs in each side's copy, before anything is compiled.
+	Build string
+	// Share names what git does not track and both sides use in place. All else is copied.
+	Share []string
 	// Length is that of one run of a benchmark (2 ms).
 	Length Length
 	// CPU is GOMAXPROCS. By default that is 1 for a benchmark that works alone, and otherwise Go's own.
 	CPU int
 	// Samples is the number of first pairs (10).
 	Samples int
-	// Timeout bounds each process (10 minutes).
+	// Timeout bounds each run of a benchmark (10 minutes).
 	Timeout time.Duration
 	// Counts judges no noisy metric.
 	Counts     bool
 	Thresholds []gate.Threshold
 	Shard      bench.Shard
+	// Progress is called between measurements.
+	Progress func(done, total int, doing string) `json:"-"`
+}
+
+// Request holds what differs between the comparisons of one Builder.
+type Request struct {
+	Accepted []gate.Acceptance
 	// Only, if set, holds the names of the only rows to measure, by package.
 	Only map[string][]string
 	// MayLack allows Packages and Bench to select nothing on both sides.
 	MayLack bool
-	// Progress is called between measurements.
-	Progress func(done, total int, doing string)
 }
 
 func (o Options) resolved() Options {

@@ -1,6 +1,7 @@
 package gobench
 
 import (
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -40,12 +41,14 @@ func FuzzExactlySelectsOneName(f *testing.F) {
 const verbose = "goos: linux\nBenchmarkA\nBenchmarkA/x\nBenchmarkA/x-2 \t 5\t 1 ns/op\nlogBenchmarkA/y\n    a_test.go:3: wrong\n" +
 	"--- FAIL: BenchmarkA/y\n--- FAIL: BenchmarkA\nFAIL\n"
 
+var onlyA = &goPackage{own: map[string]bool{"BenchmarkA": true}}
+
 func TestSplit(t *testing.T) {
-	parts := split(verbose, "BenchmarkA")
-	if len(parts) != 3 || parts[1] != (part{"BenchmarkA/x", "\nBenchmarkA/x-2 \t 5\t 1 ns/op\nlog"}) || parts[2].name != "BenchmarkA/y" {
-		t.Fatalf("%q", parts)
+	parts := onlyA.split(verbose)
+	if len(parts) != 3 || parts[1] != (part{"BenchmarkA/x", "\nBenchmarkA/x-2 \t 5\t 1 ns/op\nlog", false}) || parts[2].name != "BenchmarkA/y" {
+		t.Fatalf("%+v", parts)
 	}
-	if got := (execution{output: verbose}).failure(parts[2].text); got != "failed: a_test.go:3: wrong" {
+	if got := (&execution{output: verbose}).failure(parts[2].text); got != "failed: a_test.go:3: wrong" {
 		t.Error(got)
 	}
 }
@@ -54,7 +57,7 @@ func FuzzSplit(f *testing.F) {
 	f.Add(verbose)
 	f.Fuzz(func(t *testing.T, output string) {
 		var joined string
-		for _, p := range split(output, "BenchmarkA") {
+		for _, p := range onlyA.split(output) {
 			joined += p.name + p.text
 		}
 		if !strings.HasSuffix(output, joined) {
@@ -70,4 +73,46 @@ func TestParseLength(t *testing.T) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
+}
+
+func TestFlagsOfTheTestProgram(t *testing.T) {
+	got := Options{CPU: 3}.withFlags(parseFlags(`-json '-ldflags=-s -short=false' --test.short -benchtime=7x -cpu=8 "-bench=a b"`))
+	if !got.Short || got.Length.Iterations != 7 || got.CPU != 3 || got.Bench != "a b" {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestShortName(t *testing.T) {
+	for name, want := range map[string]string{
+		"example.com/shop/cart.(*Cart).Total.func1": "cart.(*Cart).Total.func1",
+		"example.com/shop/v2.Sum":                   "shop.Sum",
+		"gopkg.in/yaml%2ev3.parse":                  "yaml.parse",
+		"example.com/m.Map[go.shape.a/b.C]":         "m.Map[go.shape.a/b.C]",
+		"m.F":                                       "m.F",
+	} {
+		if got := shortName(name); got != want {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+const collections = `gc 1 @0.1s 2%: 0.1+0.3+0.1 ms clock, 0.1+0.1/0.1/0+0.2 ms cpu, 4->4->3 MB, 4 MB goal, 0 MB stacks, 0 MB globals, 2 P
+gc 2 @0.2s 2%: 0.1+90+0.1 ms clock, 0+0/90/0+0 ms cpu, 20->20->20 MB, 6 MB goal, 0 MB stacks, 0 MB globals, 2 P (forced)
+gc 3 @0.3s 2%: 0.1+30+0.1 ms clock, 1+2/25/1+1 ms cpu, 21->21->20 MB, 40 MB goal, 0 MB stacks, 0 MB globals, 2 P (forced)
+`
+
+func TestCollectionOfTheLargestHeap(t *testing.T) {
+	if got := readCollections(collections); math.Abs(got.seconds-0.03) > 1e-9 || got.bytes != 20<<20 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func FuzzCollections(f *testing.F) {
+	f.Add(collections, "-a '-b=c d'")
+	f.Fuzz(func(t *testing.T, trace, flags string) {
+		Options{}.withFlags(parseFlags(flags))
+		if c := readCollections(trace); !(c.seconds >= 0 && c.bytes >= 0) || math.IsInf(c.seconds+c.bytes, 0) {
+			t.Errorf("%+v", c)
+		}
+	})
 }

@@ -70,6 +70,15 @@ func (p pattern) within(function string) string {
 	return strings.Join(choices, "|")
 }
 
+// withinAll is within for several functions, each of which p selects.
+func (p pattern) withinAll(functions []string) string {
+	choices := make([]string, len(functions))
+	for i, function := range functions {
+		choices[i] = p.within(function)
+	}
+	return strings.Join(choices, "|")
+}
+
 // exactly returns a pattern for one benchmark and those below it.
 func exactly(name string) string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"

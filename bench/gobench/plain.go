@@ -1,6 +1,7 @@
 package gobench
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -10,59 +11,116 @@ import (
 	"github.com/optbench/optbench/bench/results"
 )
 
-// part is what a verbose run printed from the start of one benchmark to the start of the next.
-type part struct{ name, text string }
-
-// split divides the verbose output of one function. Each benchmark announces its
-// name at the end of a line, which a log may have begun.
-func split(output, function string) (parts []part) {
-	announcement := regexp.MustCompile(`(?m)(--- [A-Z]+: |=== [A-Z]+ +)?(` + regexp.QuoteMeta(function) + `(?:/\S*)?)$`)
-	start := 0
-	for _, m := range announcement.FindAllStringSubmatchIndex(output, -1) {
-		name := output[m[4]:m[5]]
-		if m[2] >= 0 || slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
-			continue
-		}
-		if len(parts) > 0 {
-			parts[len(parts)-1].text = output[start:m[4]]
-		}
-		parts, start = append(parts, part{name, output[m[1]:]}), m[1]
-	}
-	return parts
+// plainRun is a run of "go test -bench" on a whole package, to which every other measurement is held.
+type plainRun struct {
+	invocation
+	// members are the benchmarks that gave a result.
+	members []*benchmark
+	// times counts how often it was made, in so many seconds.
+	times   int
+	seconds float64
 }
 
 // maxCrashes bounds how often a function is started again, without the sub-benchmarks that crashed it.
 const maxCrashes = 20
 
-// discover runs what a pattern selects of one function, and adds the benchmarks that it turns out to hold.
-func (p program) discover(ctx context.Context, function, selected string) {
-	var crashed []string
-	for len(crashed) < maxCrashes && ctx.Err() == nil {
-		flags := []string{"-test.v"}
-		if crashed != nil {
-			flags = append(flags, "-test.skip="+strings.Join(crashed, "|"))
-		}
-		e := p.execute(ctx, nil, p.gomaxprocs(), selected, p.Length, flags...)
+// discover adds the benchmarks that go test runs. After a crash it goes on from the function that was running.
+func (p *program) discover(ctx context.Context) {
+	p.named = map[string]*benchmark{}
+	left := slices.DeleteFunc(slices.Clone(p.functions), func(function string) bool { return p.selected.within(function) == "" })
+	chosen := selection{cmp.Or(p.Bench, "."), p.builder.skip}
+	for crashes := map[string]int{}; len(left) > 0 && ctx.Err() == nil; chosen.bench = p.selected.withinAll(left) {
+		run := &plainRun{invocation: invocation{chosen, 1, p.gomaxprocs(), p.Length}, times: 1}
+		e := p.goTest(ctx, run.invocation, true)
+		run.seconds = e.seconds
 		p.noteUnits(e.output)
-		parts := split(e.output, function)
+		parts := p.split(e.output)
 		for _, part := range parts {
-			p.readResult(part)
+			p.readResult(run, part)
 		}
-		if explained := p.readReports(e, parts); e.ended == "" || explained && finalFail.MatchString(e.output) {
-			if len(parts) == 0 {
-				p.skip(function)
+		explained := p.readReports(e, parts)
+		if e.ended == "" || explained && finalFail.MatchString(e.output) {
+			p.skipUnseen(left, parts)
+			return
+		}
+		if len(parts) == 0 {
+			for _, function := range left {
+				p.add(part{name: function}).fail(e.failure(e.output))
 			}
 			return
 		}
 		// The last benchmark to start is to blame, unless it finished.
-		if n := len(parts); n > 1 && p.find(parts[n-1].name) == nil {
-			p.add(parts[n-1].name).Failure = e.failure(parts[n-1].text)
-			crashed = append(crashed, exactly(parts[n-1].name))
+		last := parts[len(parts)-1]
+		function, _, below := strings.Cut(last.name, "/")
+		left = left[max(slices.Index(left, function), 0):]
+		crashes[function]++
+		if below && p.named[last.key()] == nil && crashes[function] < maxCrashes && p.builder.has("go1.20") {
+			chosen.skip = strings.TrimPrefix(chosen.skip+"|"+exactly(last.name), "|")
+		} else {
+			last.name, left = function, left[1:]
+		}
+		p.add(last).fail(e.failure(last.text))
+	}
+}
+
+// repeat makes the run again, unless it has been made so many times. The output is not verbose, as a user's is not.
+func (r *plainRun) repeat(ctx context.Context, times int) {
+	for ; r.times < times && len(r.members) > 0; r.times++ {
+		e := r.members[0].goTest(ctx, r.invocation, false)
+		r.seconds += e.seconds
+		for _, b := range r.members {
+			b.counted.Add(b.read(e, r.invocation).sample)
+		}
+	}
+}
+
+// part is what a verbose run printed from the start of one benchmark to the start of the next.
+type part struct {
+	name, text string
+	// again says that the name has been seen before, as a twin's has.
+	again bool
+}
+
+func (p part) key() string {
+	if p.again {
+		return p.name + twinMark
+	}
+	return p.name
+}
+
+var announcement = regexp.MustCompile(`(?m)(--- [A-Z]+: |=== [A-Z]+ +)?(Benchmark\S*)$`)
+
+// split divides verbose output. Each benchmark announces its name at the end of a line, which a log may have begun.
+func (p *goPackage) split(output string) (parts []part) {
+	seen, start := map[string]int{}, 0
+	for _, m := range announcement.FindAllStringSubmatchIndex(output, -1) {
+		name := output[m[4]:m[5]]
+		function, _, _ := strings.Cut(name, "/")
+		// A sub-benchmark follows its function, or another of that function's.
+		stray := name != function && (len(parts) == 0 || !strings.HasPrefix(parts[len(parts)-1].name+"/", function+"/"))
+		if m[2] >= 0 || stray || !p.own[function] && !p.external[function] || seen[name] > 1 || seen[name] == 1 && !p.twin(name) {
 			continue
 		}
-		p.add(function).fail(e.failure(e.output))
-		return
+		if len(parts) > 0 {
+			parts[len(parts)-1].text = output[start:m[4]]
+		}
+		parts, start = append(parts, part{name, output[m[1]:], seen[name] > 0}), m[1]
+		seen[name]++
 	}
+	return parts
+}
+
+// add returns the benchmark of a part, which it makes if need be.
+func (p *program) add(of part) *benchmark {
+	if p.named[of.key()] == nil {
+		name := strings.TrimPrefix(of.name, "Benchmark")
+		if of.again || !p.own[of.name] && p.twinned(p.goPackage.name, of.name) {
+			name += twinMark
+		}
+		b := &benchmark{program: p, fullName: of.name, Series: &results.Series{Name: name, Package: p.goPackage.name, Samples: results.Samples{}}}
+		p.benchmarks, p.named[of.key()] = append(p.benchmarks, b), b
+	}
+	return p.named[of.key()]
 }
 
 var (
@@ -70,38 +128,62 @@ var (
 	reported  = regexp.MustCompile(`--- (FAIL|SKIP): (Benchmark\S*)`)
 )
 
-func (p program) readResult(part part) {
-	count := regexp.MustCompile(regexp.QuoteMeta(part.name+suffix(p.gomaxprocs())) + ` *\t *(\d+)\t`).FindStringSubmatch(part.text)
+func (p *program) readResult(run *plainRun, of part) {
+	count := regexp.MustCompile(resultStart(of.name, run.processors) + `(?: *(\d+)\t)?`).FindStringSubmatch(of.text)
 	if count == nil {
 		return
 	}
-	b := p.add(part.name)
-	b.iterations, _ = strconv.Atoi(count[1])
-	if sample := b.read(part.text, p.gomaxprocs()); sample != nil {
-		b.Samples = results.Samples{}
-		b.Samples.Add(sample)
+	b := p.add(of)
+	b.second = false
+	r := b.read(&execution{output: of.text}, run.invocation)
+	b.second = of.again && p.named[of.name] != nil && p.named[of.name].plain != nil
+	b.iterations, _ = strconv.Atoi(cmp.Or(count[1], "1"))
+	b.plain, b.Damage, b.counted, b.Series.Samples = run, r.damage, results.Samples{}, results.Samples{}
+	if r.sample == nil {
+		b.Damage = cmp.Or(r.damage, "go test printed no figures")
 	}
+	b.counted.Add(r.sample)
+	b.Series.Samples.Add(r.sample)
+	run.members = append(run.members, b)
 }
 
 // readReports records the benchmarks that were skipped or that failed, and says whether any failed.
-func (p program) readReports(e execution, parts []part) bool {
+func (p *program) readReports(e *execution, parts []part) bool {
 	var failed []string
-	for _, report := range reported.FindAllStringSubmatch(e.output, -1) {
-		// A failure after the first iteration is reported with the suffix.
-		i := slices.IndexFunc(parts, func(part part) bool { return part.name == report[2] })
-		if i < 0 {
-			i = slices.IndexFunc(parts, func(part part) bool { return part.name+suffix(p.gomaxprocs()) == report[2] })
-		}
-		switch {
-		case i < 0:
-		case report[1] == "SKIP":
-			p.skip(parts[i].name)
-		case !slices.ContainsFunc(failed, func(child string) bool { return strings.HasPrefix(child, parts[i].name+"/") }):
-			p.add(parts[i].name).fail(e.failure(parts[i].text))
-			failed = append(failed, parts[i].name)
+	for at, within := range parts {
+		for _, report := range reported.FindAllStringSubmatch(within.text, -1) {
+			// A failure after the first iteration is reported with the suffix.
+			i := at
+			for i >= 0 && parts[i].name != report[2] && parts[i].name+suffix(p.gomaxprocs()) != report[2] {
+				i--
+			}
+			switch {
+			case i < 0:
+			case report[1] == "SKIP":
+				p.skip(parts[i].name)
+			case !slices.ContainsFunc(failed, func(child string) bool { return strings.HasPrefix(child, parts[i].name+"/") }):
+				p.add(parts[i]).fail(e.failure(parts[i].text))
+				failed = append(failed, parts[i].name)
+			}
 		}
 	}
 	return failed != nil
+}
+
+// skipUnseen records the functions that never started, as when TestMain runs none.
+func (p *program) skipUnseen(functions []string, parts []part) {
+	for _, function := range functions {
+		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == function }) {
+			p.skip(function)
+		}
+	}
+}
+
+func (p *program) skip(fullName string) {
+	function, _, _ := strings.Cut(fullName, "/")
+	if name := strings.TrimPrefix(fullName, "Benchmark"); p.wanted[function] && !slices.Contains(p.file.Skipped, name) {
+		p.file.Skipped = append(p.file.Skipped, name)
+	}
 }
 
 var unitLine = regexp.MustCompile(`(?m)^Unit .*\n`)
@@ -112,11 +194,5 @@ func (s *side) noteUnits(output string) {
 		for key, metadata := range f.Units {
 			s.file.Units[key] = metadata
 		}
-	}
-}
-
-func (s *side) skip(name string) {
-	if name = strings.TrimPrefix(name, "Benchmark"); !slices.Contains(s.file.Skipped, name) {
-		s.file.Skipped = append(s.file.Skipped, name)
 	}
 }

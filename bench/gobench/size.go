@@ -2,65 +2,12 @@ package gobench
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/google/pprof/profile"
-
+	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/bench/results"
 )
-
-// size is what a sample consists of: so many runs, each of so many iterations, on so many processors.
-type size struct{ runs, iterations, processors int }
-
-// agree gives a benchmark one size on both sides, so that whatever is spread over
-// the iterations weighs the same.
-func agree(ctx context.Context, a, b *benchmark) {
-	if a.Options.CPU == 0 && a.solitary(ctx) && b.solitary(ctx) {
-		a.processors, b.processors = 1, 1
-	}
-	a.calibrate(ctx)
-	b.calibrate(ctx)
-	// A side that has become much slower bounds the iterations.
-	const mostStretch = 8
-	bound := mostStretch * min(a.iterations, b.iterations, maxIterations/mostStretch)
-	a.iterations, a.runs = min(max(a.iterations, b.iterations), bound), max(a.runs, b.runs)
-	b.size = a.size
-}
-
-// solitary reports whether the benchmark works alone, and so can be timed on one
-// processor, where there is much less noise. The evidence is a profile of the
-// places where goroutines wait for one another.
-func (b *benchmark) solitary(ctx context.Context) bool {
-	const iterations = 100
-	path := filepath.Join(b.scratch, "block.profile")
-	defer os.Remove(path)
-	b.execute(ctx, nil, b.processors, exactly(b.fullName), Length{Iterations: min(b.iterations, iterations)}, "-test.blockprofile="+path)
-	data, _ := os.ReadFile(path)
-	waits, err := profile.ParseData(data)
-	if err != nil || slices.ContainsFunc(waits.Sample, ownWait) {
-		return false
-	}
-	// Its very name may depend on GOMAXPROCS.
-	probe := *b
-	probe.Series = &results.Series{Name: b.Name}
-	sample, _ := probe.measure(ctx, nil, size{1, 1, 1})
-	return sample != nil
-}
-
-// ownWait reports whether a wait is the benchmark's, and not the testing package's.
-func ownWait(wait *profile.Sample) bool {
-	for _, location := range wait.Location {
-		for _, line := range location.Line {
-			if name := line.Function.Name; !strings.HasPrefix(name, "runtime.") && !strings.HasPrefix(name, "sync.") {
-				return !strings.HasPrefix(name, "testing.") || strings.Contains(name, "RunParallel")
-			}
-		}
-	}
-	return false
-}
 
 const (
 	// A run is made longer by growth while that cuts the time of an iteration
@@ -70,31 +17,89 @@ const (
 	sampleSeconds, maxRuns = 0.05, 9
 	// startSeconds is ample for a process to start, even on a busy machine.
 	startSeconds = 0.03
+	// negligible is the part of a run's time that may depend on chance: half of the default threshold.
+	negligible = gate.DefaultEffect / 2
 )
 
-// calibrate chooses the runs and the iterations. Runs are short, so set-up that is
-// not kept from the timer would otherwise hide a change in the loop.
-func (b *benchmark) calibrate(ctx context.Context) {
-	times := b.Samples[results.Time]
-	if len(times) == 0 || b.Length.Iterations > 0 {
-		return
-	}
-	for each := times[0]; b.iterations <= maxIterations/growth && float64(growth*b.iterations)*each < longestRun; b.iterations *= growth {
-		longer, seconds := b.measure(ctx, nil, size{1, growth * b.iterations, b.processors})
-		if longer == nil {
-			return
+// agree gives a benchmark one size on both sides, so that whatever is spread over
+// the iterations weighs the same.
+func agree(ctx context.Context, a, b *benchmark) {
+	s := arrange(ctx, a, b)
+	switch {
+	case a.Length.Iterations > 0 || !a.Sound() || !b.Sound():
+		s.length = a.Length
+	case s.company == alone:
+		s = lengthenAlone(ctx, a, b, s)
+	default:
+		// Companions differ in speed, so only a time fits them all. The steps are coarse, so that they still share a process.
+		wanted := max(sampleSeconds/float64(len(b.companions(s.company))), a.collectingSeconds(ctx, s), b.collectingSeconds(ctx, s))
+		for s.length.Time.Seconds() < wanted {
+			s.length.Time = min(growth*s.length.Time, time.Duration(longestRun*float64(time.Second)))
 		}
-		run := float64(b.iterations) * longer[results.Time]
+	}
+	a.size, b.size = s, s
+}
+
+func lengthenAlone(ctx context.Context, a, b *benchmark, s size) size {
+	iterationsA, runsA, eachA := a.calibrate(ctx, s)
+	iterationsB, runsB, eachB := b.calibrate(ctx, s)
+	// A side that has become much slower bounds the iterations.
+	const mostStretch = 8
+	iterations := min(float64(max(iterationsA, iterationsB)), mostStretch*float64(min(iterationsA, iterationsB)))
+	runs := float64(max(runsA, runsB))
+	if s.runs == 1 && a.plainSeconds() < sampleSeconds { // It must not be repeated, so its one run takes the whole time.
+		iterations, runs = iterations*runs, 1
+	}
+	each := max(eachA*(1+a.collectorShare(ctx, s)), eachB*(1+b.collectorShare(ctx, s)))
+	if wanted := max(a.collectingSeconds(ctx, s), b.collectingSeconds(ctx, s)); each > 0 && wanted > iterations*each {
+		iterations, runs = wanted/each, min(runs, sampleSeconds/wanted)
+	}
+	s.length, s.runs = Length{Iterations: int(min(iterations, maxIterations))}, max(int(runs), 1)
+	return s
+}
+
+// calibrate returns the iterations and the runs of a sample, and the time of an iteration. Runs are
+// short, so set-up that is not kept from the timer would otherwise hide a change in the loop.
+func (b *benchmark) calibrate(ctx context.Context, s size) (iterations, runs int, each float64) {
+	timed := func(runs, iterations int) reading {
+		return b.try(ctx, nil, size{alone, min(runs, s.runs), s.processors, Length{Iterations: iterations}})
+	}
+	iterations, each = b.iterations, b.plainTime()
+	for ; each > 0 && iterations <= maxIterations/growth && float64(growth*iterations)*each < longestRun; iterations *= growth {
+		longer := timed(1, growth*iterations)
+		if longer.sample == nil {
+			break
+		}
+		now := longer.sample[results.Time]
+		run := float64(iterations) * now
 		brief := run < b.Length.Time.Seconds()/2
-		if !brief && longer[results.Time] < amortised*each { // The shorter run may have been disturbed.
-			again, _ := b.measure(ctx, nil, size{3, b.iterations, b.processors})
-			each = min(each, again[results.Time])
+		if !brief && now < amortised*each { // The shorter run may have been disturbed.
+			each = min(each, timed(3, iterations).sample[results.Time])
 		}
-		if !brief && longer[results.Time] >= amortised*each {
-			setup := max(seconds-growth*run-startSeconds, 0)
-			b.runs = min(max(int(sampleSeconds/(run+setup)), 1), maxRuns)
-			return
+		if !brief && now >= amortised*each {
+			setup := max(longer.seconds-growth*run-startSeconds, 0)
+			return iterations, min(max(int(sampleSeconds/(run+setup)), 1), maxRuns), now
 		}
-		each = longer[results.Time]
+		each = now
 	}
+	return iterations, 1, each
+}
+
+// collectorShare estimates the time spent collecting the benchmark's garbage, as a multiple of the time of a short run.
+func (b *benchmark) collectorShare(ctx context.Context, s size) float64 {
+	garbage := b.counted[results.Bytes]
+	if b.Counts || len(garbage) == 0 || slices.Min(garbage) == 0 || b.plainTime() == 0 {
+		return 0
+	}
+	c := b.inspect(ctx, s).collection
+	return c.seconds * slices.Min(garbage) / max(c.bytes, 1) / b.plainTime()
+}
+
+// collectingSeconds returns the length of run in which one collection more or less is negligible, or 0 if all are.
+// A shorter run may hold none, and the fastest of several would be just that one.
+func (b *benchmark) collectingSeconds(ctx context.Context, s size) float64 {
+	if b.collectorShare(ctx, s) < negligible {
+		return 0
+	}
+	return min(b.inspect(ctx, s).seconds/negligible, longestRun)
 }

@@ -43,6 +43,7 @@ type finding struct {
 	Noisy               bool
 	Old, New, Threshold float64
 	Change              *float64
+	Grew                []gate.Growth
 }
 
 func (f finding) changed() bool {
@@ -65,9 +66,14 @@ func findings(report *gate.Report) (all []finding) {
 		}
 		for _, m := range r.Metrics {
 			if !math.IsInf(m.Effect(), 1) {
+				verdict, cause := m.Verdict, r.Explain(m)
+				if r.Verdict == gate.Undecided && verdict == gate.Regressed { // A doubt has been cast on the row.
+					verdict, cause = r.Verdict, r.Cause
+				}
 				all = append(all, finding{
-					Track: Track{row, m.Unit}, Verdict: m.Verdict, Cause: r.Explain(m), Noisy: m.Stage == gate.Time,
+					Track: Track{row, m.Unit}, Verdict: verdict, Cause: cause, Noisy: m.Stage == gate.Time,
 					Old: m.Old.Median, New: m.New.Median, Threshold: m.Effect(), Change: m.Change,
+					Grew: slices.DeleteFunc(slices.Clone(r.Grew), func(g gate.Growth) bool { return g.Unit != m.Unit }),
 				})
 			}
 		}

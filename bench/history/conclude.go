@@ -41,16 +41,32 @@ func (s *search) conclude() *History {
 		h.Changes = append(h.Changes, s.doubt(ends, "no two commits share a result, so nothing was compared"))
 	}
 	slices.SortStableFunc(h.Changes, func(a, b Change) int { return h.Index(a.To) - h.Index(b.To) })
+	for i, c := range h.Changes {
+		h.Changes[i].Accepted = s.acceptor(c)
+	}
 	for _, v := range []gate.Verdict{gate.Undecided, gate.Regressed} {
-		if slices.ContainsFunc(h.Changes, func(c Change) bool { return c.Verdict == v }) {
+		if slices.ContainsFunc(h.Changes, func(c Change) bool { return c.Verdict == v && c.Accepted == "" }) {
 			h.Verdict = v
 		}
 	}
 	return h
 }
 
+// acceptor says who accepted a regression, or returns "".
+func (s *search) acceptor(c Change) string {
+	if s.Accepted == nil || c.Verdict != gate.Regressed || gate.NewFailure(c.Cause) {
+		return ""
+	}
+	for _, a := range s.Accepted(c.From, c.To) {
+		if a.Covers(c.Package, c.Name) {
+			return a.Source()
+		}
+	}
+	return ""
+}
+
 func (s *search) change(at span, f finding) Change {
-	return Change{Track: f.Track, Verdict: f.Verdict, From: s.commits[at.from].Hash, To: s.commits[at.to].Hash, Change: f.Change, Cause: f.Cause}
+	return Change{Track: f.Track, Verdict: f.Verdict, From: s.commits[at.from].Hash, To: s.commits[at.to].Hash, Change: f.Change, Cause: f.Cause, Grew: f.Grew}
 }
 
 func (s *search) doubt(at span, cause string) Change {

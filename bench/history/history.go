@@ -13,8 +13,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/bench/gate"
+	"github.com/optbench/optbench/internal/checkout"
 )
 
 // format is the version of the JSON form.
@@ -70,6 +70,10 @@ type Change struct {
 	// Change is new/old − 1.
 	Change *float64 `json:"change,omitempty"`
 	Cause  string   `json:"cause"`
+	// Accepted says who meant the change, which then counts for nothing in the History's verdict.
+	Accepted string `json:"accepted,omitempty"`
+	// Grew lists the functions that account for most of a regression.
+	Grew []gate.Growth `json:"grew,omitempty"`
 }
 
 // Series is the course of a track. Its first value was measured, and each later

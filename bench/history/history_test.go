@@ -13,10 +13,10 @@ import (
 	"testing"
 
 	"github.com/optbench/optbench/bench"
-	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/bench/history"
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/internal/checkout"
 )
 
 // project is a range of commits whose hashes are their places. Row A costs what

@@ -10,9 +10,11 @@ import (
 	"github.com/optbench/optbench/bench/gate"
 )
 
-// Kind returns "regressed", "improved", "undecided", "added" or, for a drift for the worse, "drifted".
+// Kind returns "regressed", "improved", "undecided", "added", "accepted" or, for a drift for the worse, "drifted".
 func (c Change) Kind() string {
 	switch {
+	case c.Accepted != "":
+		return "accepted"
 	case c.Drift && c.Verdict == gate.Regressed:
 		return "drifted"
 	case c.Verdict == gate.Pass:
@@ -58,7 +60,7 @@ func (h *History) Headline() string {
 		count[c.Kind()]++
 	}
 	var parts []string
-	for _, kind := range []string{"regressed", "drifted", "undecided", "improved", "added"} {
+	for _, kind := range []string{"regressed", "drifted", "undecided", "accepted", "improved", "added"} {
 		if count[kind] > 0 {
 			parts = append(parts, fmt.Sprint(count[kind], " ", kind))
 		}
@@ -94,6 +96,10 @@ func (h *History) WriteText(w io.Writer) error {
 	}
 	for _, c := range h.Changes {
 		line("%s %s %s: %s", c.Kind(), h.Label(c.Row), h.Where(c), c.Cause)
+		for _, g := range c.Grew {
+			text.WriteString("    ")
+			line("%s", g)
+		}
 	}
 	line("%d comparisons were made, and %d kept from before", h.Comparisons, h.Kept)
 	line("%s", h.Headline())

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench"
-	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/bench/gate"
+	"github.com/optbench/optbench/internal/checkout"
 )
 
 // Measure compares two commits, in those rows at least or, given nil, in all. A commit
@@ -24,6 +24,8 @@ type Options struct {
 	// Every is the interval between the commits that are always measured. The
 	// default is a power of two, so that a range that has grown reuses its results.
 	Every int
+	// Accepted, if set, gives the changes that were meant between the commits with two hashes.
+	Accepted func(from, to string) []gate.Acceptance
 }
 
 // defaultIntervals is the most that the default of Options.Every makes.

@@ -43,8 +43,12 @@ func (t *Timeline) changes() Section {
 	h := t.history
 	table := Table{Caption: "In order of commit", Columns: append(Names("benchmark", "finding"), Prose("where", "change")...)}
 	for _, c := range h.Changes {
-		row := texts(h.Label(c.Row), c.Kind(), h.Where(c), c.Cause)
-		row[1].Failed = c.Verdict == gate.Regressed
+		cause := c.Cause
+		for _, g := range c.Grew {
+			cause += "; " + g.String()
+		}
+		row := texts(h.Label(c.Row), c.Kind(), h.Where(c), cause)
+		row[1].Failed = c.Verdict == gate.Regressed && c.Accepted == ""
 		table.Rows = append(table.Rows, row)
 	}
 	section := Section{Title: "Changes", Text: "Each was measured with its two commits side by side. " +

@@ -23,7 +23,7 @@ func newCompareCommand() *cobra.Command {
 			"  optbench compare old.txt new.txt --threshold time=10% --threshold solver=sgd:iterations=2%",
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			thresholds, err := verdict.parse()
+			rules, err := verdict.parse()
 			if err != nil {
 				return err
 			}
@@ -32,7 +32,8 @@ func newCompareCommand() *cobra.Command {
 			if err := errors.Join(beforeErr, afterErr); err != nil {
 				return err
 			}
-			report, err := gate.Compare(before, after, gate.Options{Thresholds: thresholds, CountsOnly: counts})
+			rules.CountsOnly = counts
+			report, err := gate.Compare(before, after, rules)
 			if err != nil {
 				return err
 			}
@@ -47,35 +48,46 @@ func newCompareCommand() *cobra.Command {
 // verdictFlags are shared by compare, gate and run --base.
 type verdictFlags struct {
 	format, junit string
-	thresholds    []string
+	rules         ruleFlags
 }
 
 func (v *verdictFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&v.format, "format", "text", "the verdict's format: text, md, json or junit")
 	cmd.Flags().StringVar(&v.junit, "junit", "", "also write the verdict to this file, as JUnit XML")
-	registerThresholds(cmd.Flags(), &v.thresholds)
+	v.rules.register(cmd.Flags())
 }
 
-func registerThresholds(flags *pflag.FlagSet, texts *[]string) {
-	flags.StringArrayVar(texts, "threshold", nil, "the least change that counts, as [ROWS:]UNIT=N% or =off (time=5%, counts 0%)")
-}
-
-func (v *verdictFlags) parse() ([]gate.Threshold, error) {
+func (v *verdictFlags) parse() (gate.Options, error) {
 	if gate.Formats[v.format] == nil {
-		return nil, fmt.Errorf("--format is text, md, json or junit, not %q", v.format)
+		return gate.Options{}, fmt.Errorf("--format is text, md, json or junit, not %q", v.format)
 	}
-	return parseThresholds(v.thresholds)
+	return v.rules.parse()
 }
 
-func parseThresholds(texts []string) ([]gate.Threshold, error) {
-	thresholds := make([]gate.Threshold, len(texts))
-	for i, text := range texts {
-		var err error
-		if thresholds[i], err = gate.ParseThreshold(text); err != nil {
-			return nil, err
+// ruleFlags say what counts as a regression.
+type ruleFlags struct{ thresholds, accepted []string }
+
+func (r *ruleFlags) register(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&r.thresholds, "threshold", nil, "the least change that counts, as [ROWS:]UNIT=N% or =off (time=5%, counts 0%)")
+	flags.StringArrayVar(&r.accepted, "accept", nil, "pass and list a change that was meant in these `rows`: a name, or a regular expression for whole names")
+}
+
+func (r *ruleFlags) parse() (o gate.Options, err error) {
+	for _, text := range r.thresholds {
+		t, err := gate.ParseThreshold(text)
+		if err != nil {
+			return o, err
 		}
+		o.Thresholds = append(o.Thresholds, t)
 	}
-	return thresholds, nil
+	for _, text := range r.accepted {
+		a, err := gate.ParseAcceptance(text, "--accept")
+		if err != nil {
+			return o, err
+		}
+		o.Accepted = append(o.Accepted, a)
+	}
+	return o, nil
 }
 
 // deliver prints the report, and returns its exit status.

@@ -10,15 +10,16 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/optbench/optbench/bench"
-	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/bench/gobench"
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/internal/revisions"
 )
 
 type gateFlags struct {
-	base, shard, output string
-	benchmarks          benchmarkFlags
-	verdict             verdictFlags
+	base          revisions.Base
+	shard, output string
+	benchmarks    benchmarkFlags
+	verdict       verdictFlags
 }
 
 func newGateCommand() *cobra.Command {
@@ -27,11 +28,12 @@ func newGateCommand() *cobra.Command {
 		Use:   "gate --base REVISION [PACKAGE]...",
 		Short: "Judge a repository's Go benchmarks against a git revision: exit 1 on a regression, 3 if undecided",
 		Example: "  optbench gate --base origin/main ./...\n" +
-			"  optbench gate --base HEAD --bench 'Dot|Norm' --tags purego --threshold time=10% ./floats",
+			"  optbench gate --base HEAD --bench 'Dot|Norm' --tags purego --threshold time=10% ./floats\n" +
+			"  optbench gate --base origin/main --build 'go generate ./...' --accept OldParser",
 		RunE: func(cmd *cobra.Command, args []string) error { return undecidedIfInterrupted(cmd, f.run(cmd, args)) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.base, "base", "", "the git `revision` to hold the working tree to")
+	registerBase(flags, &f.base, "hold the working tree to its merge base with this git `revision`")
 	flags.StringVar(&f.shard, "shard", "", "run part i/n of the benchmark functions (default: the task of a Slurm job array)")
 	flags.StringVarP(&f.output, "output", "o", "", "keep the first samples in this `file`, and the base's in FILE.base")
 	f.benchmarks.register(flags)
@@ -41,31 +43,28 @@ func newGateCommand() *cobra.Command {
 
 func (f *gateFlags) run(cmd *cobra.Command, packages []string) error {
 	ctx := cmd.Context()
-	if f.base == "" {
+	if f.base.Revision == "" {
 		return errors.New("gate needs --base, such as --base origin/main")
 	}
 	o, err := f.benchmarks.options(packages)
 	if err != nil {
 		return err
 	}
-	if o.Thresholds, err = f.verdict.parse(); err != nil {
+	rules, err := f.verdict.parse()
+	if err != nil {
 		return err
 	}
 	if o.Shard, err = chooseShard(f.shard); err != nil {
 		return err
 	}
-	space, err := openWorkspace(ctx)
+	change, err := revisions.Open(ctx, f.base, rules.Accepted)
 	if err != nil {
 		return err
 	}
-	defer space.close()
-	revision, err := checkout.Private(ctx, f.base, space.path("base"))
-	if err != nil {
-		return err
-	}
+	defer change.Close()
 	bar := newProgress(1)
-	o.Progress = stepsOf(bar)
-	outcome, err := gobench.Compare(ctx, gobench.AtRevision(f.base, revision, space.path("base")), gobench.Working(space.root, space.path("head")), o)
+	o.Thresholds, o.Progress = rules.Thresholds, stepsOf(bar)
+	outcome, err := change.JudgeBenchmarks(ctx, o)
 	if _ = bar.Finish(); err != nil {
 		return err
 	}
@@ -102,10 +101,13 @@ type benchmarkFlags struct {
 func (b *benchmarkFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&b.Bench, "bench", "", "only the benchmarks that match this `pattern`, as for go test")
 	flags.StringVar(&b.Tags, "tags", "", "build `tags`, as for go test")
+	flags.BoolVar(&b.Short, "short", false, "tell long benchmarks to shorten their work, as for go test")
+	flags.StringVar(&b.Build, "build", "", "a shell `command` to run first in each side's copy, for generated code and native libraries")
+	flags.StringArrayVar(&b.Share, "share", nil, "an untracked `path` that both sides use in place, and may write to; all else is copied")
 	flags.StringVar(&b.benchtime, "benchtime", "", "the least time of one run of a benchmark, or a count such as 100x (default 2ms)")
 	flags.IntVar(&b.CPU, "cpu", 0, "GOMAXPROCS (default: 1 for a benchmark that waits for no goroutine, else as for go test)")
 	flags.IntVar(&b.Samples, "samples", 0, "first samples of every row (default 10)")
-	flags.Float64Var(&b.timeout, "timeout", 0, "seconds allowed for one run of a benchmark function (default 600)")
+	flags.Float64Var(&b.timeout, "timeout", 0, "seconds allowed for one run of a benchmark (default 600)")
 	flags.BoolVar(&b.Counts, "counts", false, "judge counts and allocations, but no times")
 }
 

@@ -12,19 +12,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/optbench/optbench/bench/checkout"
-	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/bench/history"
 	"github.com/optbench/optbench/bench/report"
-	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/internal/revisions"
 )
 
 type historyFlags struct {
-	history.Options
+	revisions.Range
 	benchmarks     benchmarkFlags
 	suite          runFlags
 	format, output string
-	thresholds     []string
+	rules          ruleFlags
 }
 
 var historyFormats = map[string]func(*history.History, io.Writer) error{
@@ -56,7 +54,7 @@ func newHistoryCommand() *cobra.Command {
 	flags.BoolVar(&f.Fresh, "fresh", false, "measure again what earlier runs have kept")
 	flags.StringVar(&f.format, "format", "text", "the verdict's format: text, md or json")
 	flags.StringVarP(&f.output, "output", "o", "", "also write the history to this JSON `file`, for optbench report")
-	registerThresholds(flags, &f.thresholds)
+	f.rules.register(flags)
 	return cmd
 }
 
@@ -68,30 +66,15 @@ func (f *historyFlags) run(cmd *cobra.Command, span string, packages []string) e
 		return fmt.Errorf("--format is text, md or json, not %q", f.format)
 	case f.Every < 0:
 		return errors.New("--every must be positive")
-	case ofSuite && (len(packages) > 0 || slices.ContainsFunc([]string{"bench", "tags", "benchtime", "cpu"}, cmd.Flags().Changed)):
-		return errors.New("packages, --bench, --tags, --benchtime and --cpu are for Go benchmarks, and not for a suite")
+	case ofSuite && (len(packages) > 0 || slices.ContainsFunc([]string{"bench", "tags", "benchtime", "cpu", "short", "build", "share"}, cmd.Flags().Changed)):
+		return errors.New("packages, --bench, --tags, --benchtime, --cpu, --short, --build and --share are for Go benchmarks, and not for a suite")
 	case slices.Contains([]string{".html", ".htm", ".md", ".tex", ".csv"}, strings.ToLower(filepath.Ext(f.output))):
 		return fmt.Errorf("-o writes JSON; give -o history.json, and then run: optbench report history.json -o %s", f.output)
 	}
-	commits, err := checkout.Commits(ctx, span)
-	if err != nil {
-		return err
-	}
-	m := &measurer{commits: commits}
-	if m.thresholds, err = parseThresholds(f.thresholds); err != nil {
-		return err
-	}
-	var settings any
-	if ofSuite {
-		f.suite.samples, f.suite.timeout, f.suite.options.Counts = f.benchmarks.Samples, f.benchmarks.timeout, f.benchmarks.Counts
-		f.Measure, settings, err = m.ofSuite(ctx, &f.suite)
-	} else {
-		f.Measure, settings, err = m.ofBenchmarks(&f.benchmarks, packages)
-	}
-	if err != nil {
-		return err
-	}
-	h, err := f.follow(ctx, m, settings)
+	bar := newProgress(1)
+	f.Span, f.Progress = span, stepsOf(bar)
+	h, err := f.follow(ctx, ofSuite, packages)
+	_ = bar.Finish() // A bar that cannot be drawn is no reason to stop.
 	if err != nil {
 		return err
 	}
@@ -105,26 +88,24 @@ func (f *historyFlags) run(cmd *cobra.Command, span string, packages []string) e
 	return statusOf(h.Verdict)
 }
 
-// follow keeps results in a folder that is named by all that they depend on, but for the commits.
-func (f *historyFlags) follow(ctx context.Context, m *measurer, settings any) (_ *history.History, err error) {
-	if m.space, err = openWorkspace(ctx); err != nil {
-		return nil, err
-	}
-	defer m.space.close()
-	here, err := os.Getwd()
+func (f *historyFlags) follow(ctx context.Context, ofSuite bool, packages []string) (*history.History, error) {
+	rules, err := f.rules.parse()
 	if err != nil {
 		return nil, err
 	}
-	if f.Store, err = toolchain.Cached("histories", nil, here, version(), history.Machine(ctx), f.thresholds, settings); err != nil {
+	f.Accepted, f.Key = rules.Accepted, []any{version(), f.rules.thresholds}
+	if !ofSuite {
+		o, err := f.benchmarks.options(packages)
+		if err != nil {
+			return nil, err
+		}
+		o.Thresholds = rules.Thresholds
+		return f.FollowBenchmarks(ctx, o)
+	}
+	f.suite.samples, f.suite.timeout, f.suite.options.Counts = f.benchmarks.Samples, f.benchmarks.timeout, f.benchmarks.Counts
+	suite, lab, err := f.suite.prepare(ctx)
+	if err != nil {
 		return nil, err
 	}
-	bar, measure := newProgress(1), f.Measure
-	defer bar.Finish() //nolint:errcheck // A bar that cannot be drawn is no reason to stop.
-	f.Measure = func(ctx context.Context, older, newer checkout.Commit, rows []history.Row) (*gate.Report, error) {
-		m.progress = func(done, total int, doing string) {
-			stepsOf(bar)(done, total, fmt.Sprintf("%s..%s: %s", older.Short(), newer.Short(), doing))
-		}
-		return measure(ctx, older, newer, rows)
-	}
-	return history.Follow(ctx, m.commits, f.Options)
+	return f.FollowSuite(ctx, revisions.SuiteRun{Lab: lab, Suite: suite, Path: f.suite.suite, Options: f.suite.options, Thresholds: rules.Thresholds})
 }

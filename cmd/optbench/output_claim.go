@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 
 	"github.com/optbench/optbench/bench/results"
+
+	"github.com/optbench/optbench/internal/filelock"
 )
 
 // claimed is an output file that no other optbench can write until it is
@@ -25,12 +27,13 @@ type claimed struct {
 // claim locks a file that is new, empty or ours.
 func claim(path, kind string, ours func(head []byte) bool) (*claimed, error) {
 	for {
-		created := missing(path)
+		_, absent := os.Stat(path)
+		created := absent != nil
 		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 		if err != nil {
 			return nil, err
 		}
-		if !tryLock(file) {
+		if !filelock.Try(file) {
 			file.Close()
 			return nil, fmt.Errorf("%s is being written by another optbench; wait for it, or choose another name with -o", path)
 		}
@@ -95,7 +98,7 @@ func (c *claimed) keepResults() (string, error) {
 
 // replace puts another file in this one's place.
 func (c *claimed) replace(with string) error {
-	if !locking { // Nor can an open file be replaced there.
+	if !filelock.Supported { // Nor can an open file be replaced there.
 		c.file.Close()
 	}
 	err := os.Rename(with, c.path)

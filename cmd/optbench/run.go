@@ -15,16 +15,18 @@ import (
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/bench/summary"
+	"github.com/optbench/optbench/internal/revisions"
 )
 
 type runFlags struct {
-	suite, output, shard, base string
-	solvers, problems, sweeps  []string
-	samples, memory            int
-	timeout                    float64
-	resume, inProcess          bool
-	options                    bench.Options
-	verdict                    verdictFlags
+	suite, output, shard      string
+	base                      revisions.Base
+	solvers, problems, sweeps []string
+	samples, memory           int
+	timeout                   float64
+	resume, inProcess         bool
+	options                   bench.Options
+	verdict                   verdictFlags
 }
 
 func newRunCommand() *cobra.Command {
@@ -51,7 +53,7 @@ func newRunCommand() *cobra.Command {
 	flags.BoolVar(&f.options.SkipCheck, "no-check", false, "do not check generated solvers against their specs first")
 	flags.BoolVar(&f.resume, "resume", false, "continue the run in the results file, if there is one")
 	flags.StringVar(&f.shard, "shard", "", "run part i/n of the suite (default: the task of a Slurm job array)")
-	flags.StringVar(&f.base, "base", "", "also run this git revision, and judge the working tree against it")
+	registerBase(flags, &f.base, "also run the merge base with this git `revision`, and judge the working tree against it")
 	flags.BoolVar(&f.inProcess, "in-process", false, "run solvers in this process, without isolation, as an emulator or a profiler needs")
 	f.verdict.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("base", "in-process")
@@ -63,8 +65,8 @@ func newRunCommand() *cobra.Command {
 
 func (f *runFlags) run(cmd *cobra.Command) error {
 	ctx := cmd.Context()
-	for _, name := range []string{"format", "junit", "threshold"} {
-		if cmd.Flags().Changed(name) && f.base == "" {
+	for _, name := range []string{"format", "junit", "threshold", "accept", "exact-base"} {
+		if cmd.Flags().Changed(name) && f.base.Revision == "" {
 			return fmt.Errorf("--%s needs --base; optbench report turns a results file into other formats", name)
 		}
 	}
@@ -81,15 +83,15 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	bar := newProgress(1)
 	f.options.Progress = stepsOf(bar)
 	f.options.Command = append([]string{"optbench"}, os.Args[1:]...)
-	if f.base != "" {
-		report, err := f.against(ctx, lab, suite)
+	if f.base.Revision != "" {
+		report, err := f.against(ctx, revisions.SuiteRun{Lab: lab, Suite: suite, Path: f.suite, Options: f.options})
 		if _ = bar.Finish(); err != nil {
 			return err
 		}
 		return f.verdict.deliver(cmd.OutOrStdout(), report)
 	}
 
-	if err := suite.BuildPeers(ctx, workingTree); err != nil {
+	if err := suite.BuildPeers(ctx, revisions.WorkingTree); err != nil {
 		return err
 	}
 	if f.inProcess {
@@ -143,7 +145,7 @@ func (f *runFlags) loadSuite() (*bench.Suite, error) {
 		return nil, err
 	}
 	suite.Select(f.problems, f.solvers)
-	if f.base == "" { // A gate must not pass on what it did not see.
+	if f.base.Revision == "" { // A gate must not pass on what it did not see.
 		if err := suite.SkipMissingData(); err != nil {
 			return nil, err
 		}

@@ -14,15 +14,19 @@ const maxLinks = 40
 
 const separator = string(filepath.Separator)
 
+func currentFolder() string {
+	here, _ := os.Getwd()
+	here, _ = filepath.EvalSymlinks(here)
+	return here
+}
+
 // Resolve returns the file that a path would name if the revision were checked
 // out: an absolute path, with links followed as the revision has them. Where the
 // revision has nothing, a link in the working tree is followed. The second result
 // says whether any link of the revision was.
 func (r *Revision) Resolve(path string) (resolved string, linked bool) {
 	if !filepath.IsAbs(path) {
-		here, _ := os.Getwd()
-		here, _ = filepath.EvalSymlinks(here)
-		path = here + separator + path
+		path = currentFolder() + separator + path
 	}
 	rest := []string{}
 	restart := func(target string) {
@@ -53,28 +57,29 @@ func (r *Revision) Resolve(path string) (resolved string, linked bool) {
 // Path returns the place in the copy of a resolved path. One outside the
 // repository is returned as it is, with false.
 func (r *Revision) Path(resolved string) (string, bool) {
-	if inside, err := filepath.Rel(r.Root, resolved); err == nil && filepath.IsLocal(inside) {
-		return filepath.Join(r.Tree, inside), true
+	if name, inside := Within(r.Root, resolved); inside {
+		return filepath.Join(r.Tree, name), true
 	}
 	return resolved, false
 }
 
-// link makes the symbolic links in tree mean what they would in the working tree:
+// link makes the copy's symbolic links mean what they would in the working tree:
 // none leads back into that, and one that leaves it still reaches its target.
-func (r Revision) link(tree string) error {
-	r.Tree = tree
+func (r *Revision) link() error {
 	targets := map[string]string{}
-	err := filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(r.Tree, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.Type() != fs.ModeSymlink {
 			return err
 		}
-		name, _ := filepath.Rel(tree, path)
+		name, _ := filepath.Rel(r.Tree, path)
 		resolved, _ := r.Resolve(filepath.Join(r.Root, name))
-		target, inside := r.Path(resolved)
-		if inside {
-			target, err = filepath.Rel(filepath.Dir(path), target)
+		if _, private := Within(r.Scratch, resolved); private {
+			return nil
 		}
-		targets[path] = target
+		targets[path] = resolved
+		if copied, inside := r.Path(resolved); inside && !r.workspace.leavesOut(resolved) {
+			targets[path], err = filepath.Rel(filepath.Dir(path), copied)
+		}
 		return err
 	})
 	for path, target := range targets {
@@ -84,10 +89,8 @@ func (r Revision) link(tree string) error {
 }
 
 // ShareEnvironments links those of the working tree's environments that the copy lacks.
-func (r *Revision) ShareEnvironments(ctx context.Context) { r.share(r.environments(ctx)) }
-
-func (r *Revision) share(environments []string) {
-	for _, name := range environments {
+func (r *Revision) ShareEnvironments(ctx context.Context) {
+	for _, name := range r.environments(ctx) {
 		// One that cannot be linked leaves a peer absent, which is then reported.
 		_ = os.MkdirAll(filepath.Dir(filepath.Join(r.Tree, name)), 0o755)
 		_ = os.Symlink(filepath.Join(r.Root, name), filepath.Join(r.Tree, name))
@@ -119,7 +122,7 @@ func (r *Revision) environments(ctx context.Context) (found []string) {
 			}
 		}
 	}
-	untracked, _ := git(ctx, r.Root, nil, "ls-files", "-z", "--others", "--directory")
+	untracked, _ := r.git(ctx, "ls-files", "-z", "--others", "--directory")
 	for name := range strings.SplitSeq(untracked, "\x00") {
 		if name != "" {
 			search(filepath.Clean(name), 2)

@@ -1,9 +1,11 @@
 //go:build !unix || aix
 
-package main
+package filelock
 
 import "os"
 
-const locking = false
+// Supported says whether this system has locks.
+const Supported = false
 
-func tryLock(*os.File) bool { return true }
+// Try stops nobody here.
+func Try(*os.File) bool { return true }

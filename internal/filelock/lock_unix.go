@@ -1,6 +1,6 @@
 //go:build unix && !aix
 
-package main
+package filelock
 
 import (
 	"errors"
@@ -9,9 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const locking = true
+// Supported says whether this system has locks.
+const Supported = true
 
-// tryLock reports false if another process holds file. A file system that has no locks stops nobody.
-func tryLock(file *os.File) bool {
+// Try reports false if another process holds file. A file system that has no locks stops nobody.
+func Try(file *os.File) bool {
 	return !errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK)
 }

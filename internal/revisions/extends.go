@@ -1,4 +1,4 @@
-package main
+package revisions
 
 import (
 	"errors"
@@ -17,7 +17,7 @@ import (
 // one folder, where each names the next.
 func (b *baseFiles) version(path string) (first string, versioned bool, err error) {
 	const maxParents = 32
-	dir, err := os.MkdirTemp(b.scratch, "")
+	dir, err := os.MkdirTemp(b.Scratch, "")
 	if err != nil {
 		return "", false, err
 	}

@@ -1,4 +1,4 @@
-package main
+package revisions
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/bench"
-	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/internal/checkout"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/problem"
 	"github.com/optbench/optbench/spec/sif"
@@ -20,8 +20,6 @@ import (
 type baseFiles struct {
 	*checkout.Revision
 	name string
-	// scratch holds copies of the specs that extend other files.
-	scratch string
 	// rebuilt says that the revision has a program of its own, which even a
 	// spec from elsewhere puts to the test.
 	rebuilt bool
@@ -31,8 +29,8 @@ type baseFiles struct {
 	unloadable error
 }
 
-func newBaseFiles(name string, revision *checkout.Revision, scratch string) *baseFiles {
-	return &baseFiles{Revision: revision, name: name, scratch: scratch, rebuilt: toolchain.IsModule(revision.Root)}
+func newBaseFiles(name string, revision *checkout.Revision) *baseFiles {
+	return &baseFiles{Revision: revision, name: name, rebuilt: toolchain.IsModule(revision.Root)}
 }
 
 var loaders = map[bench.FileKind]func(string) error{
@@ -51,7 +49,7 @@ func loadProblem(path string) (err error) {
 }
 
 // all returns the files of suite, and the specs that the revision's worker must compile.
-func (b *baseFiles) all(ctx context.Context, suite *bench.Suite) (map[string]bench.BaseFile, specs) {
+func (b *baseFiles) all(ctx context.Context, suite *bench.Suite) (map[string]bench.BaseFile, map[bench.FileKind][]string) {
 	files, compiled := map[string]bench.BaseFile{}, map[bench.FileKind][]string{}
 	for kind := range loaders {
 		for _, path := range suite.Files(kind) {
@@ -72,7 +70,7 @@ func (b *baseFiles) all(ctx context.Context, suite *bench.Suite) (map[string]ben
 			files[dir] = bench.BaseFile{Doubt: fmt.Sprintf("%s lacks the peer's folder, %s", b.name, dir)}
 		}
 	}
-	return files, specs{compiled[bench.SolverFile], compiled[bench.ProblemFile], compiled[bench.LossFile]}
+	return files, compiled
 }
 
 func (b *baseFiles) spec(ctx context.Context, kind bench.FileKind, path string) bench.BaseFile {

@@ -1,4 +1,4 @@
-package main
+package revisions
 
 import (
 	"context"
@@ -8,104 +8,176 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/bench"
-	"github.com/optbench/optbench/bench/checkout"
 	"github.com/optbench/optbench/bench/gate"
 	"github.com/optbench/optbench/bench/gobench"
 	"github.com/optbench/optbench/bench/history"
 	"github.com/optbench/optbench/bench/results"
+	"github.com/optbench/optbench/gen/toolchain"
+	"github.com/optbench/optbench/internal/checkout"
 )
 
-// measurer compares the commits of a history. Each way to do so comes with the
-// settings that its results depend on.
-type measurer struct {
-	commits    []checkout.Commit
-	thresholds []gate.Threshold
-	space      *workspace
-	progress   func(done, total int, doing string)
+// Range is the commits A..B of the current folder's repository, and how to follow them.
+type Range struct {
+	Span string
+	// Every and Fresh are as in history.Options.
+	Every    int
+	Fresh    bool
+	Accepted []gate.Acceptance
+	// Key tells kept results apart by what only the caller knows, such as its version.
+	Key      any
+	Progress func(done, total int, doing string)
+
+	space   *checkout.Workspace
+	commits []checkout.Commit
+	// comparing names the two commits that are being measured.
+	comparing string
+}
+
+func (r *Range) progress(done, total int, doing string) { r.Progress(done, total, r.comparing+doing) }
+
+// follow runs the search with the Measure that prepare returns. Results are kept in a folder
+// that is named by all that they depend on, but for the commits: prepare gives its part of that too.
+func (r *Range) follow(ctx context.Context, prepare func() (history.Measure, any, error)) (_ *history.History, err error) {
+	r.space, err = checkout.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer r.space.Close()
+	r.commits, err = r.space.Commits(ctx, r.Span)
+	if err != nil {
+		return nil, err
+	}
+	marked, err := trailers(ctx, r.space, r.commits[0].Hash, r.commits[len(r.commits)-1].Hash)
+	if err != nil {
+		return nil, err
+	}
+	measure, settings, err := prepare()
+	if err != nil {
+		return nil, err
+	}
+	here, _ := os.Getwd() // git has just run there.
+	store, err := toolchain.Cached("histories", nil, here, r.Key, history.Machine(ctx), settings)
+	if err != nil {
+		return nil, err
+	}
+	o := history.Options{Store: store, Every: r.Every, Fresh: r.Fresh}
+	o.Measure = func(ctx context.Context, older, newer checkout.Commit, rows []history.Row) (*gate.Report, error) {
+		r.comparing = fmt.Sprintf("%s..%s: ", older.Short(), newer.Short())
+		return measure(ctx, older, newer, rows)
+	}
+	o.Accepted = func(from, to string) []gate.Acceptance {
+		accepted := slices.Clone(r.Accepted)
+		for _, t := range marked {
+			if r.space.Holds(ctx, to, t.commit) && !r.space.Holds(ctx, from, t.commit) {
+				accepted = append(accepted, t.Acceptance)
+			}
+		}
+		return accepted
+	}
+	return history.Follow(ctx, r.commits, o)
 }
 
 // recentCopies returns a function that gives what prepare makes of copies of two
 // commits. Only the last few copies are kept, since a repository may be large.
-func recentCopies[T any](m *measurer, prepare func(ctx context.Context, name string, r *checkout.Revision, scratch string) (T, error),
+func recentCopies[T any](r *Range, prepare func(ctx context.Context, name string, private *checkout.Revision) (T, error),
 ) func(context.Context, ...checkout.Commit) ([]T, error) {
 	const kept = 6
-	var recent []string
-	made := map[string]T{}
+	type prepared struct {
+		*checkout.Revision
+		side T
+	}
+	var recent []prepared
+	take := func(ctx context.Context, c checkout.Commit) (p prepared, err error) {
+		if i := slices.IndexFunc(recent, func(p prepared) bool { return p.Commit == c.Hash }); i >= 0 {
+			p = recent[i]
+			recent = slices.Delete(recent, i, i+1)
+			return p, nil
+		}
+		if len(recent) == kept {
+			recent[0].Remove()
+			recent = recent[1:]
+		}
+		r.progress(0, 1, "copying "+c.Short())
+		p.Revision, err = r.space.Checkout(ctx, c.Hash, c.Short())
+		if err != nil {
+			return p, err
+		}
+		p.side, err = prepare(ctx, c.Short(), p.Revision)
+		if err != nil {
+			p.Remove()
+		}
+		return p, err
+	}
 	return func(ctx context.Context, commits ...checkout.Commit) (sides []T, err error) {
 		for _, c := range commits {
-			name, dir := c.Short(), m.space.path(c.Short())
-			if recent = append(slices.DeleteFunc(recent, func(old string) bool { return old == name }), name); len(recent) > kept {
-				delete(made, recent[0])
-				_, recent = removeTree(m.space.path(recent[0])), recent[1:] // The workspace goes in the end.
+			p, err := take(ctx, c)
+			if err != nil {
+				return nil, err
 			}
-			side, ok := made[name]
-			if !ok {
-				m.progress(0, 1, "copying "+name)
-				revision, err := checkout.Private(ctx, c.Hash, dir)
-				if err == nil {
-					side, err = prepare(ctx, name, revision, dir)
-				}
-				if err != nil {
-					return nil, err
-				}
-			}
-			made[name], sides = side, append(sides, side)
+			recent, sides = append(recent, p), append(sides, p.side)
 		}
 		return sides, nil
 	}
 }
 
-func (m *measurer) ofBenchmarks(flags *benchmarkFlags, packages []string) (history.Measure, any, error) {
-	settings, err := flags.options(packages)
-	copies := recentCopies(m, func(_ context.Context, name string, r *checkout.Revision, scratch string) (*gobench.Tree, error) {
-		return gobench.AtRevision(name, r, scratch), nil
+// FollowBenchmarks finds the changes in Go benchmarks.
+func (r *Range) FollowBenchmarks(ctx context.Context, o gobench.Options) (*history.History, error) {
+	return r.follow(ctx, func() (history.Measure, any, error) {
+		settings, err := json.Marshal(o)
+		if err != nil {
+			return nil, nil, err
+		}
+		o.Progress = r.progress
+		builder, err := gobench.NewBuilder(ctx, r.space, o)
+		if err != nil {
+			return nil, nil, err
+		}
+		copies := recentCopies(r, builder.Tree)
+		return func(ctx context.Context, older, newer checkout.Commit, rows []history.Row) (*gate.Report, error) {
+			trees, err := copies(ctx, older, newer)
+			if err != nil {
+				return nil, err
+			}
+			// What the two ends both lack is a slip. What two commits between them lack is not.
+			request := gobench.Request{MayLack: older != r.commits[0] || newer != r.commits[len(r.commits)-1]}
+			if rows != nil {
+				request.Only = map[string][]string{}
+			}
+			for _, row := range rows {
+				request.Only[row.Package] = append(request.Only[row.Package], row.Name)
+			}
+			outcome, err := builder.Compare(ctx, trees[0], trees[1], request)
+			if err != nil {
+				return nil, err
+			}
+			return outcome.Report, nil
+		}, string(settings), nil
 	})
-	return func(ctx context.Context, older, newer checkout.Commit, rows []history.Row) (*gate.Report, error) {
-		trees, err := copies(ctx, older, newer)
-		if err != nil {
-			return nil, err
-		}
-		o := settings
-		if o.Thresholds, o.Progress = m.thresholds, m.progress; rows != nil {
-			o.Only = map[string][]string{}
-		}
-		for _, row := range rows {
-			o.Only[row.Package] = append(o.Only[row.Package], row.Name)
-		}
-		// What the two ends both lack is a slip. What two commits between them lack is not.
-		o.MayLack = older != m.commits[0] || newer != m.commits[len(m.commits)-1]
-		outcome, err := gobench.Compare(ctx, trees[0], trees[1], o)
-		if err != nil {
-			return nil, err
-		}
-		return outcome.Report, nil
-	}, fmt.Sprintf("%#v", settings), err
 }
 
-func (m *measurer) ofSuite(ctx context.Context, f *runFlags) (history.Measure, any, error) {
-	suite, lab, err := f.prepare(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	copies := recentCopies(m, func(ctx context.Context, name string, r *checkout.Revision, scratch string) (bench.Base, error) {
-		files := newBaseFiles(name, r, scratch)
-		base, err := files.base(ctx, suite, f.suite, lab.Worker[0])
+// FollowSuite finds the changes in the rows of a suite.
+func (r *Range) FollowSuite(ctx context.Context, run SuiteRun) (*history.History, error) {
+	copies := recentCopies(r, func(ctx context.Context, name string, private *checkout.Revision) (bench.Base, error) {
+		files := newBaseFiles(name, private)
+		base, err := files.base(ctx, run.Suite, run.Path, run.Lab.Worker[0])
 		if err == nil && files.unloadable != nil {
 			err = &bench.BuildError{Side: name, Err: files.unloadable}
 		}
-		r.ShareEnvironments(ctx)
+		private.ShareEnvironments(ctx)
 		return base, err
 	})
-	settings, err := json.Marshal([]any{suite, f.options.Counts, f.options.SameBits, dataStamps(suite)})
-	return func(ctx context.Context, older, newer checkout.Commit, rows []history.Row) (*gate.Report, error) {
+	run.Options.Progress = r.progress
+	measure := func(ctx context.Context, older, newer checkout.Commit, rows []history.Row) (*gate.Report, error) {
 		bases, err := copies(ctx, older, newer)
 		if err != nil {
 			return nil, err
 		}
-		o := f.options
-		o.Progress = m.progress
-		return lab.Between(ctx, bases[0], bases[1], narrowed(*suite, rows), o, m.thresholds)
-	}, string(settings), err
+		return run.Lab.Between(ctx, bases[0], bases[1], narrowed(*run.Suite, rows), run.Options, run.Thresholds)
+	}
+	return r.follow(ctx, func() (history.Measure, any, error) {
+		settings, err := json.Marshal([]any{run.Suite, run.Options.Counts, run.Options.SameBits, dataStamps(run.Suite)})
+		return measure, string(settings), err
+	})
 }
 
 // narrowed returns a suite with only the problems of some rows, unless one is of no problem.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optbench/optbench/bench/checkout"
+	"github.com/optbench/optbench/internal/checkout"
 )
 
 // Tracker knows the working tree, and the revision's copy of it.

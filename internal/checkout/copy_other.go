@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package checkout
+
+func clone(_, _ string) bool { return false }
