@@ -235,7 +235,7 @@ func (c *campaign) stands(success, failure attempt) bool {
 		return c.opening.Status.Success() && success.F < 2*failure.F
 	}
 	// Any other objective may fall without limit somewhere, as a mixture's likelihood does, and yet have the minimum that is wanted.
-	return failure.origin != "" && !(success.F > c.opening.F)
+	return !(success.F > c.opening.F)
 }
 
 func (c *campaign) notes() (notes []string) {

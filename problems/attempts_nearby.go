@@ -56,6 +56,10 @@ func (c *campaign) changeSolver() {
 			iterations = fewest
 		}
 		c.goOn(m, c.best.X, c.best.origin, iterations, m.String())
+		// No solver can do better at a point that the test has looked into.
+		if o := c.best.Obstacle; o == solvers.NeverRises || o == solvers.NoEffect || o == solvers.StillFalls {
+			return
+		}
 	}
 }
 

@@ -54,16 +54,17 @@ func (c *campaign) scan() {
 	}
 }
 
-// explore returns the distinct points at which solves from the scan's starts end, the lowest first.
+// explore returns the distinct points at which solves from the scan's starts end, the best first.
 func (c *campaign) explore(p *solvers.Problem, starts *scan.Scan) (ends []attempt, count int) {
 	rough := c.settings
-	rough.Observer, rough.Target = nil, nil
-	if !p.Equation {
-		rough.Tol = 0 // The test is dearest at the very points that are then dropped.
+	rough.Observer, rough.Target, p.Precise = nil, nil, nil
+	// The lowest fit is the best. Any other objective may fall without limit, so there the test must tell which ends are minima.
+	if c.in.fit {
+		rough.Tol = 0
 	}
 	alike := func(a, b attempt) bool { return math.Abs(a.F-b.F) <= c.slack(a.F) }
 	for ; count < mostStarts && !c.stopped(); count++ {
-		agreed := len(ends) >= agreeing && alike(ends[0], ends[agreeing-1])
+		agreed := len(ends) >= agreeing && alike(ends[0], ends[agreeing-1]) && (c.in.fit || ends[0].Status.Success())
 		if count >= fewestStarts && agreed && !c.in.fitsPoorly(ends[0].X) {
 			break
 		}
@@ -72,12 +73,14 @@ func (c *campaign) explore(p *solvers.Problem, starts *scan.Scan) (ends []attemp
 			continue
 		}
 		a := c.solve(m, p, x, scanIterations, rough)
-		if a.Status.Success() {
+		if a.Status.Success() && p.Equation {
 			return []attempt{a}, count + 1
 		}
 		if a.X != nil && fmath.Finite(a.F) {
 			ends = append(ends, a)
-			slices.SortStableFunc(ends, func(a, b attempt) int { return cmp.Compare(a.F, b.F) })
+			slices.SortStableFunc(ends, func(a, b attempt) int {
+				return cmp.Or(cmp.Compare(fmath.If(a.Status.Success(), 0, 1), fmath.If(b.Status.Success(), 0, 1)), cmp.Compare(a.F, b.F))
+			})
 		}
 	}
 	// Of points that are alike in f, such as a wave's aliases, the nearest to the start stands for all.
@@ -97,6 +100,8 @@ func (c *campaign) explore(p *solvers.Problem, starts *scan.Scan) (ends []attemp
 // same widest basin, so every other one is left rough. A low sum of squares says little of where a root is.
 func (c *campaign) explorer(k int, starts *scan.Scan) (method, []float64) {
 	const draws, changes = 15, 60
+	// A root or a likelihood with other signs than the start's is seldom the one that is wanted, so those come last.
+	starts.KeepSigns = !c.in.fit && k < mostStarts/2
 	switch {
 	case c.problem.Equation:
 		return method{c.first.name, k%2 == 1}, starts.Next(k%4/2*draws, 0)
@@ -106,10 +111,11 @@ func (c *campaign) explorer(k int, starts *scan.Scan) (method, []float64) {
 	return c.first, starts.Next(draws, changes)
 }
 
-// distance is how many orders of magnitude lie between x and the start.
+// distance is how many orders of magnitude lie between x and the start, and counts a change of sign as one.
 func (c *campaign) distance(x []float64) (sum float64) {
 	for i, v := range x {
-		sum += fmath.Log1p(math.Abs(v-c.start[i]) / fmath.If(c.start[i] == 0, 1, math.Abs(c.start[i])))
+		ratio := math.Abs(v) / fmath.If(c.start[i] == 0, 1, math.Abs(c.start[i]))
+		sum += fmath.If(v == 0, 0, math.Abs(fmath.Log(ratio))) + fmath.If(v*c.start[i] < 0, 1, 0)
 	}
 	return sum
 }

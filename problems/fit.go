@@ -76,7 +76,7 @@ func leastSquaresPrecisely(p *solvers.Problem, x []float64, factor *qr.Factor, o
 // mayFitBetter reports whether to look past a fit that has converged: its start was no guess, and it looks wrong.
 func (in *Instance) mayFitBetter(start []float64, r solvers.Result) bool {
 	guessed := slices.Min(start) != slices.Max(start) && slices.ContainsFunc(start, func(x float64) bool { return x != 0 && math.Abs(x) != 1 })
-	return in.fit && !guessed && in.fitsPoorly(r.X) && len(start) <= mostScanned && len(in.formula.Linear()) < len(start)
+	return in.fit && !guessed && len(start) <= mostScanned && len(in.formula.Linear()) < len(start) && in.fitsPoorly(r.X)
 }
 
 // fitsPoorly reports whether the residuals at x look more like data than like noise.
@@ -86,27 +86,42 @@ func (in *Instance) fitsPoorly(x []float64) bool {
 	}
 	residuals := make([]float64, in.Problem.Residuals.Count)
 	in.Problem.Residuals.Eval(x, residuals)
-	// At a least-squares fit, the residuals' squared correlation with the response is the share that is unexplained.
-	unexplained := 0.0
-	for _, column := range in.formula.Tables() {
-		if len(column) == len(residuals) {
-			unexplained = fmath.Max(squaredCorrelation(residuals, column), unexplained)
-		}
-	}
+	unexplained := in.unexplained(x, residuals)
 	// Neighbours' products sum to about 0 in noise, give or take 1/√rows of the squares.
 	serial := panel.Dot(residuals[1:], residuals[:len(residuals)-1]) / panel.Dot(residuals, residuals)
 	return unexplained > 0.25 || unexplained > 1e-3 && serial > max(0.4, 1.5/math.Sqrt(float64(len(residuals))))
 }
 
-func squaredCorrelation(u, v []float64) float64 {
-	var meanU, meanV, uu, vv, uv float64
-	for j := range u {
-		meanU, meanV = meanU+u[j], meanV+v[j]
+// unexplained returns the share of the response's variance that the residuals at x have.
+func (in *Instance) unexplained(x, residuals []float64) (share float64) {
+	// With the linear unknowns at 0, what is left of the residuals is the response.
+	if linear := in.formula.Linear(); linear != nil {
+		x, response := slices.Clone(x), make([]float64, len(residuals))
+		for _, i := range linear {
+			x[i] = 0
+		}
+		in.Problem.Clip(x)
+		in.Problem.Residuals.Eval(x, response)
+		return panel.Dot(residuals, residuals) / centredDot(response, response)
 	}
-	meanU, meanV = meanU/float64(len(u)), meanV/float64(len(u))
-	for j := range u {
-		a, b := u[j]-meanU, v[j]-meanV
-		uu, vv, uv = uu+float64(a*a), vv+float64(b*b), uv+float64(a*b)
+	// Otherwise the response is not known, but near a least-squares fit that share is its squared correlation with the residuals.
+	for _, column := range in.formula.Tables() {
+		if len(column) == len(residuals) {
+			both := centredDot(residuals, column)
+			share = fmath.Max(both/centredDot(residuals, residuals)*both/centredDot(column, column), share)
+		}
 	}
-	return uv / uu * uv / vv
+	return share
+}
+
+// centredDot returns the product of u and v, each less its mean.
+func centredDot(u, v []float64) (sum float64) {
+	var meanU, meanV float64
+	for j := range u {
+		meanU, meanV = meanU+u[j]/float64(len(u)), meanV+v[j]/float64(len(v))
+	}
+	for j := range u {
+		sum += float64((u[j] - meanU) * (v[j] - meanV))
+	}
+	return sum
 }

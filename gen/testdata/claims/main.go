@@ -18,7 +18,7 @@ import (
 
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/registry"
+	"github.com/optbench/optbench/solvers/trustbox"
 )
 
 func main() {
@@ -38,27 +38,26 @@ func main() {
 			if err != nil {
 				log.Fatal(err)
 			}
-			end := solve(in, in.DefaultSolver(), nil, in.Start, solvers.Defaults())
+			end := solve(in, in.Attempts(), in.Start, solvers.Defaults())
 			if count++; end.Status != solvers.Converged {
 				continue
 			}
 			// A small first radius keeps to the basin. Six digits of x are claimed, and twelve of f; this allows for three and six.
 			claims++
-			lower := solve(in, "trust-box", map[string]any{"first_radius": 1e-6}, end.X, solvers.Settings{MaxIter: 200})
+			cautious, _ := trustbox.New(trustbox.Params{FirstRadius: 1e-6})
+			lower := solve(in, cautious, end.X, solvers.Settings{MaxIter: 200})
 			moved := floats.Distance(lower.X, end.X, math.Inf(1)) / max(floats.Norm(end.X, math.Inf(1)), floats.Norm(in.Start, math.Inf(1)))
 			if moved > 1e-3 && end.F-lower.F > 1e-6*math.Abs(end.F) {
-				fmt.Printf("%s %d: %s stops at %v, and x moves by %.2g to reach %v\n", name, len(in.Start), in.DefaultSolver(), end.F, moved, lower.F)
+				fmt.Printf("%s %d stops at %v, and x moves by %.2g to reach %v\n", name, len(in.Start), end.F, moved, lower.F)
 			}
 		}
 	}
 	fmt.Println(claims, "of", count, "converged")
 }
 
-func solve(in *problems.Instance, name string, set map[string]any, start []float64, s solvers.Settings) solvers.Result {
+func solve(in *problems.Instance, solver solvers.Solver, start []float64, s solvers.Settings) solvers.Result {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	algorithm, _ := registry.Solver(name)
-	solver, _ := algorithm.New(set)
 	result, err := solver.Solve(ctx, in.Problem, start, s)
 	if err != nil {
 		log.Fatal(in.Name, err)

@@ -17,6 +17,8 @@ import (
 type Scan struct {
 	// Evaluations counts those made so far.
 	Evaluations int
+	// KeepSigns gives each draw the sign of the start, and a positive one for 0.
+	KeepSigns bool
 
 	problem           *solvers.Problem
 	start             []float64
@@ -78,7 +80,11 @@ func (s *Scan) change(x []float64) {
 // redraw gives unknown i a new value, within its bounds.
 func (s *Scan) redraw(x []float64, i int) {
 	lower, upper := s.problem.Range(i)
-	switch x[i] = s.draw(s.start[i]); {
+	x[i] = s.draw(s.start[i])
+	if s.KeepSigns {
+		x[i] = math.Copysign(x[i], s.start[i])
+	}
+	switch {
 	case lower <= x[i] && x[i] <= upper:
 	case fmath.Finite(upper - lower):
 		x[i] = lower + float64(s.random.Float64()*(upper-lower))

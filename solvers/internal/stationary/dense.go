@@ -108,8 +108,15 @@ func (m *dense) verify() (Finding, bool) {
 	if faulty && fault.Obstacle != Unresolved && (fault.Obstacle != Endless || !m.last) {
 		return fault, true
 	}
+	// A valley that has been refused once is not looked into again until the solver has come to its end.
+	if m.refused && !m.last {
+		return obstructed(Unresolved, leaders[0]), true
+	}
 	verdict, decided := m.settle(free, leaders)
+	m.refused = decided && verdict.Obstacle != Far || !decided && m.refused
 	switch {
+	case !decided && m.refused:
+		return obstructed(Unresolved, leaders[0]), true
 	case !decided && !probed:
 		return m.probeDoubted()
 	case !decided || faulty && verdict.Obstacle == Unresolved:

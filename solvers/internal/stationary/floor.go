@@ -21,15 +21,13 @@ type valley struct {
 	bits uint
 	// resolution is a change in F that is clear of the wide arithmetic's own rounding.
 	resolution wide.Real
-	// work is what is left to spend. It is negative once the problem has proved too large.
-	work int
 
 	// factor is that of the float64 Hessian at factorised.
 	factor     factor
 	factorised []float64
 }
 
-// mostWork is a few seconds' worth.
+// mostWork, a few seconds' worth, is what a solve may spend in wide arithmetic.
 const mostWork = 20_000_000
 
 func (t *Test) newValley(free []int) *valley {
@@ -39,7 +37,7 @@ func (t *Test) newValley(free []int) *valley {
 		_, exponent := math.Frexp(x)
 		spread = max(spread, exponent, -exponent)
 	}
-	v := &valley{Test: t, free: free, bits: uint(min(256+2*spread&^63, wide.MostBits)), work: mostWork}
+	v := &valley{Test: t, free: free, bits: uint(min(256+2*spread&^63, wide.MostBits))}
 	v.resolution = wide.New(math.Abs(t.F), v.bits).Plus(t.size).Shift(64 - int(v.bits))
 	return v
 }
@@ -54,11 +52,11 @@ func (v *valley) widen(x []float64) []wide.Real {
 
 // at evaluates F, and returns nil where it has no value or the work has run out.
 func (v *valley) at(x []wide.Real, jittered bool) *site {
-	if v.work < 0 {
+	if v.budget < 0 {
 		return nil
 	}
 	e, defined := v.objective.Precisely(x, jittered)
-	v.work -= e.Work
+	v.budget -= e.Work * int(v.bits*v.bits) >> 16
 	if !defined {
 		return nil
 	}
@@ -183,7 +181,7 @@ func (v *valley) wideNewton(s *site, moving []int) (step []wide.Real, gain wide.
 		}
 		rows[k] = append(rows[k], s.G[i])
 	}
-	v.work -= n * n * n
+	v.budget -= n * n * n
 	step, gain = v.widen(make([]float64, len(s.x))), wide.New(0, v.bits)
 	for k, row := range rows {
 		least := row[k].Abs().Shift(24 - half)

@@ -42,7 +42,7 @@ func (t *Test) settle(free, leaders []int) (verdict Finding, decided bool) {
 	s := &settlement{valley: t.newValley(free), widths: make([]float64, len(t.X))}
 	s.Finding = obstructed(Unresolved, leaders[0])
 	wide.Try(func() { decided = s.begin(leaders) && s.examine(leaders) })
-	return s.Finding, decided && s.work >= 0
+	return s.Finding, decided && s.budget >= 0
 }
 
 // begin finds the centre, and reports whether the problem can be evaluated.
@@ -125,7 +125,7 @@ func (s *settlement) try(leaders []int) trend {
 	}
 	step, trends := s.tangent(move), [2]trend{}
 	for k, side := range [...]float64{1, -1} {
-		trends[k] = s.follow(k, leaders, s.moved(s.centre.x, step, side))
+		trends[k] = s.follow(k, leaders, step, side)
 		if trends[k] == falls {
 			break
 		}
@@ -161,15 +161,16 @@ func (s *settlement) tangent(move []float64) []wide.Real {
 	return step
 }
 
-// follow brings x down to the floor, keeps that as side k, and sets it against the centre.
-func (s *settlement) follow(k int, leaders []int, x []wide.Real) trend {
-	s.sides[k] = nil
-	if !slices.ContainsFunc(leaders, func(i int) bool { return x[i].Compare(s.centre.x[i]) != 0 }) {
-		return rises // a bound is in the way
-	}
-	side := s.at(x, false)
-	if side == nil && s.work >= 0 {
-		return rises // so is the edge of F's domain
+// follow takes a step from the centre and goes down to the floor. It keeps that point as side k, and sets it against the centre.
+func (s *settlement) follow(k int, leaders []int, step []wide.Real, length float64) trend {
+	var side *site
+	// The step is shortened to stay within F's domain. A bound, or an edge that is nearer than x's last digit, is as good as a rise.
+	for s.sides[k] = nil; side == nil && s.budget >= 0; length /= 16 {
+		x := s.moved(s.centre.x, step, length)
+		if math.Abs(length) < epsilon || !slices.ContainsFunc(leaders, func(i int) bool { return x[i].Compare(s.centre.x[i]) != 0 }) {
+			return rises
+		}
+		side = s.at(x, false)
 	}
 	for side = s.descend(side, &s.centre.F); side != nil && s.centre != nil; side = s.descend(side, &s.centre.F) {
 		s.sides[k] = side

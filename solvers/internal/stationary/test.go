@@ -87,6 +87,9 @@ type Test struct {
 	noise float64
 	// lastRise is how far the last walk went before F rose, as a share of x.
 	lastRise float64
+	// budget is what is left to spend in wide arithmetic. refused says that it has refused a point of this solve.
+	budget  int
+	refused bool
 	// strayed says that a walk saw F rise only where it had lost the floor of the valley.
 	strayed bool
 	// point and gradient serve evaluations elsewhere, along direction.
@@ -126,7 +129,7 @@ const Vectors = 10
 // Reset prepares for a solve from start.
 func (t *Test) Reset(o Objective, options Options, start Point) {
 	n := len(start.X)
-	t.objective, t.Options = o, options
+	t.objective, t.Options, t.budget, t.refused = o, options, mostWork, false
 	t.start = Point{X: append(t.start.X[:0], start.X...), G: append(t.start.G[:0], start.G[0]), F: start.F}
 	for _, v := range [...]*[]float64{&t.slope, &t.step, &t.curvature, &t.point, &t.gradient, &t.direction, &t.moves, &t.spare[0], &t.spare[1]} {
 		*v = store.Resize(*v, n)
