@@ -86,22 +86,15 @@ func (in *Instance) fitsPoorly(x []float64) bool {
 	}
 	residuals := make([]float64, in.Problem.Residuals.Count)
 	in.Problem.Residuals.Eval(x, residuals)
-	unexplained := in.unexplained(x, residuals)
+	unexplained := in.unexplained(residuals)
 	// Neighbours' products sum to about 0 in noise, give or take 1/√rows of the squares.
 	serial := panel.Dot(residuals[1:], residuals[:len(residuals)-1]) / panel.Dot(residuals, residuals)
 	return unexplained > 0.25 || unexplained > 1e-3 && serial > max(0.4, 1.5/math.Sqrt(float64(len(residuals))))
 }
 
-// unexplained returns the share of the response's variance that the residuals at x have.
-func (in *Instance) unexplained(x, residuals []float64) (share float64) {
-	// With the linear unknowns at 0, what is left of the residuals is the response.
-	if linear := in.formula.Linear(); linear != nil {
-		x, response := slices.Clone(x), make([]float64, len(residuals))
-		for _, i := range linear {
-			x[i] = 0
-		}
-		in.Problem.Clip(x)
-		in.Problem.Residuals.Eval(x, response)
+// unexplained returns the share of the response's variance that the residuals have.
+func (in *Instance) unexplained(residuals []float64) (share float64) {
+	if response := in.formula.Response(); response != nil {
 		return panel.Dot(residuals, residuals) / centredDot(response, response)
 	}
 	// Otherwise the response is not known, but near a least-squares fit that share is its squared correlation with the residuals.

@@ -111,6 +111,10 @@ func TestEverySuccessIsAMinimum(t *testing.T) {
 			t.Errorf("seed %d: %s claims %v (Hessian: %t) after %d iterations, at %g", seed, a.Name, d, withHessian, r.Iterations, r.X[:len(d.centre)])
 		case r.Status == solvers.Converged:
 			claimed++
+		case r.Obstacle == solvers.WrongGradient:
+			t.Errorf("seed %d: %s blames the right gradient of %v", seed, a.Name, d)
+		case (d.name == "ring" || d.name == "product") && r.Obstacle == solvers.LostInRounding:
+			// Without a formula, a curve of minima cannot be told from the valley to infinity.
 		case r.Status != solvers.IterationLimit && d.solved(r.X):
 			missed++
 			t.Logf("seed %d: %s stops as %s (%.2g) at the minimum of %v (Hessian: %t)", seed, a.Name, r.Status, r.Measure, d, withHessian)

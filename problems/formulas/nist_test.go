@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/problems/formulas"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/problem"
@@ -22,11 +23,12 @@ type nistCase struct {
 	name, path string
 	starts     [2][]float64
 	certified  []float64
+	deviations []float64
 	squares    float64
 }
 
 var (
-	nistParameter = regexp.MustCompile(`(?m)^\s*b\d+ =\s+(\S+)\s+(\S+)\s+(\S+)`)
+	nistParameter = regexp.MustCompile(`(?m)^\s*b\d+ =\s+(\S+)\s+(\S+)\s+(\S+)\s+(\S+)`)
 	nistSquares   = regexp.MustCompile(`Residual Sum of Squares:\s+(\S+)`)
 )
 
@@ -57,7 +59,7 @@ func nistCases(t testing.TB) (cases []nistCase) {
 		}
 		for _, m := range nistParameter.FindAllStringSubmatch(string(text), -1) {
 			c.starts[0], c.starts[1] = append(c.starts[0], number(m[1])), append(c.starts[1], number(m[2]))
-			c.certified = append(c.certified, number(m[3]))
+			c.certified, c.deviations = append(c.certified, number(m[3])), append(c.deviations, number(m[4]))
 		}
 		c.squares = number(nistSquares.FindStringSubmatch(string(text))[1])
 		cases = append(cases, c)
@@ -117,4 +119,26 @@ func TestNISTFits(t *testing.T) {
 	if fits["lm"] < 54 || fits["newton"] < 50 || fits["bfgs"] < 40 {
 		t.Errorf("of 54 fits, too few converge: %v", fits)
 	}
+}
+
+func TestNISTStandardErrors(t *testing.T) {
+	least := math.Inf(1)
+	for _, c := range nistCases(t) {
+		in, err := problems.Open(problems.Request{Problem: "nist/" + c.name, Data: c.path})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for k, start := range c.starts {
+			attempts := in.Attempts()
+			got := in.StandardErrors(run(t, attempts, in.Problem, start, solvers.Defaults()))
+			agrees := func(got, want float64) bool {
+				least = min(least, -math.Log10(math.Abs(got/want-1)))
+				return math.Abs(got/want-1) <= 5e-5
+			}
+			if !slices.EqualFunc(got, c.deviations, agrees) || attempts.Notes != nil {
+				t.Errorf("%s from start %d: %v, want %v %v", c.name, k+1, got, c.deviations, attempts.Notes)
+			}
+		}
+	}
+	t.Logf("the worst has %.1f digits", least)
 }

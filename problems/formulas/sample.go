@@ -19,6 +19,14 @@ func (in *Instance) Tables() [][]float64 {
 // Linear returns unknowns in which the residuals are linear.
 func (in *Instance) Linear() []int { return in.spec.Linear(len(in.Start)) }
 
+// Response returns the table that the residuals are differences from, or nil.
+func (in *Instance) Response() []float64 {
+	if i := in.spec.Response(); i >= 0 {
+		return in.work.Tables[i]
+	}
+	return nil
+}
+
 // Sample returns a copy of the problem, and its tables. If the data has over twice the given rows, and the formulas
 // allow it, the copy has only that many: one at random from each stretch, so that none falls in step with a period.
 func (in *Instance) Sample(rows int) (_ *solvers.Problem, tables [][]float64, whole bool) {

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -106,4 +107,22 @@ func count(list *formula.Expr) *formula.Expr {
 		total = formula.New(formula.Add, total, family)
 	}
 	return formula.New(formula.Add, total, formula.Num(single))
+}
+
+// Response returns the place in Tables of one that every residual has as a term by itself, or -1.
+func (s *Spec) Response() int {
+	var has func(e *formula.Expr, name string) bool
+	has = func(e *formula.Expr, name string) bool {
+		switch e.Op {
+		case formula.Index:
+			return e.Name == name
+		case formula.Over:
+			return e.Name == Each && has(e.Args[2], name)
+		case formula.List:
+			return len(e.Args) == 1 && has(e.Args[0], name)
+		default:
+			return (e.Op == formula.Add || e.Op == formula.Sub || e.Op == formula.Neg) && slices.ContainsFunc(e.Args, func(a *formula.Expr) bool { return has(a, name) })
+		}
+	}
+	return slices.IndexFunc(s.Tables, func(t Table) bool { return has(s.Residuals, t.Name) })
 }

@@ -58,18 +58,24 @@ func (m *system) vanishes() bool {
 	if !some {
 		return false
 	}
+	// An equation's weight is what it does as the unknowns that stay are moved.
+	const samples, share = 2, 1e-7
+	root, h, weights := m.spare[0], m.spare[1], m.cut
+	copy(root, m.point)
 	m.evaluate()
-	for j, h := range m.gradient {
-		// The weight of the equation in the unknowns that stay.
-		weight := m.curvature[j]
-		if m.whole {
-			jacobian := m.objective.Hessian()
-			weight = 0
-			for i, x := range m.point {
-				weight += math.Abs(jacobian.At(j, i) * x)
-			}
+	copy(h, m.gradient)
+	clear(weights)
+	for range samples {
+		for i, x := range root {
+			m.point[i] = x + m.inwards(i, float64(share*m.draw()*x))
 		}
-		if !(math.Abs(h) <= max(16*m.tol*m.tol, hidden*epsilon)*weight) {
+		m.evaluate()
+		for j, moved := range m.gradient {
+			weights[j] = fmath.Max(math.Abs(moved-h[j])/share, weights[j])
+		}
+	}
+	for j, weight := range weights {
+		if !(math.Abs(h[j]) <= max(16*m.tol*m.tol, hidden*epsilon)*weight) {
 			return false
 		}
 	}

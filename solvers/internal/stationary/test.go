@@ -196,6 +196,12 @@ func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 	case verdict.Obstacle == Far && verdict.Measure > found.Measure:
 		found = t.forgiving(verdict)
 	}
+	// What was taken for F's rounding may be an error in its gradient.
+	if !t.HasPrecise && t.noise > hidden*epsilon*math.Abs(t.F) {
+		if fault, wrong := t.CheckGradient(p); wrong {
+			return fault
+		}
+	}
 	found.Undetermined = t.undetermined
 	return found
 }

@@ -118,10 +118,131 @@ func growthJacobianColumns0Go(sd, t, columns0, columns1 []float64, xi float64) {
 	}
 }
 
+func powerResidualsR(y, t, r []float64, xi, xi2, xi3 float64) {
+	n := len(y)
+	t, r = t[:n], r[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		powerResidualsR(y[:half], t[:half], r[:half], xi, xi2, xi3)
+		powerResidualsR(y[half:], t[half:], r[half:], xi, xi2, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		powerResidualsRAVX2(n, &y[0], &t[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
+	default:
+		powerResidualsRGo(y, t, r, xi, xi2, t3, t2, t5, t4, xi3)
+	}
+}
+
+func powerResidualsRGo(y, t, r []float64, xi, xi2, c, c2, c3, c4, xi3 float64) {
+	t, r = t[:len(y)], r[:len(y)]
+	for i := range y {
+		t2 := fmath.Exp(float64(xi2 * fmath.Log(math.Abs(t[i]))))
+		r[i] = y[i] - float64(xi*fmath.If(xi2 == 0, 1,
+			fmath.If(t[i] < 0, fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))) - xi3
+	}
+}
+
+func powerJacobianColumns0(t, columns0, columns1, columns2 []float64, xi, xi2 float64) {
+	n := len(t)
+	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		powerJacobianColumns0(t[:half], columns0[:half], columns1[:half], columns2[:half], xi, xi2)
+		powerJacobianColumns0(t[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2)
+	case simd.AVX2 && n >= simd.Width:
+		powerJacobianColumns0AVX2(n, &t[0], &columns0[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
+	default:
+		powerJacobianColumns0Go(t, columns0, columns1, columns2, xi, t3, t2, t5, t4, xi2)
+	}
+}
+
+func powerJacobianColumns0Go(t, columns0, columns1, columns2 []float64, xi, c, c2, c3, c4, xi2 float64) {
+	columns0, columns1, columns2 = columns0[:len(t)], columns1[:len(t)], columns2[:len(t)]
+	for i := range t {
+		t2 := t[i] < 0
+		t3 := fmath.Log(math.Abs(t[i]))
+		t4 := fmath.Exp(float64(xi * t3))
+		t5 := fmath.If(xi == 0, 1, fmath.If(t2, fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4))
+		columns0[i] = -t5
+		columns1[i] = -float64(xi2 * fmath.If(t[i] == 0, 0, float64(t5*fmath.If(t2, math.NaN(), t3))))
+		columns2[i] = -1
+	}
+}
+
+func redundantResidualsR(y, t, p, q, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
+	n := len(y)
+	t, p, q, r = t[:n], p[:n], q[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		redundantResidualsR(y[:half], t[:half], p[:half], q[:half], r[:half], xi, xi2, xi3, xi4, xi5)
+		redundantResidualsR(y[half:], t[half:], p[half:], q[half:], r[half:], xi, xi2, xi3, xi4, xi5)
+	case simd.AVX2 && n >= simd.Width:
+		redundantResidualsRAVX2(n, &y[0], &t[0], &p[0], &q[0], &r[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		redundantResidualsRGo(y, t, p, q, r, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func redundantResidualsRGo(y, t, p, q, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
+	t, p, q, r = t[:len(y)], p[:len(y)], q[:len(y)], r[:len(y)]
+	for i := range y {
+		r[i] = y[i] - float64(xi*fmath.Exp(float64(xi2*(t[i]-xi3)))) - float64(xi4*p[i]) - xi5*q[i]/3
+	}
+}
+
+func redundantJacobianColumns0(t, columns0, columns1, columns2, p, columns3, q, columns4 []float64,
+	xi, xi2, xi3 float64) {
+	n := len(t)
+	columns0, columns1, columns2, p, columns3, q, columns4 = columns0[:n], columns1[:n],
+		columns2[:n], p[:n], columns3[:n], q[:n], columns4[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		redundantJacobianColumns0(t[:half], columns0[:half], columns1[:half], columns2[:half],
+			p[:half], columns3[:half], q[:half], columns4[:half], xi, xi2, xi3)
+		redundantJacobianColumns0(t[half:], columns0[half:], columns1[half:], columns2[half:],
+			p[half:], columns3[half:], q[half:], columns4[half:], xi, xi2, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		redundantJacobianColumns0AVX2(n, &t[0], &columns0[0], &columns1[0], &columns2[0], &p[0],
+			&columns3[0], &q[0], &columns4[0], xi, xi2, xi3)
+	default:
+		redundantJacobianColumns0Go(t, columns0, columns1, columns2, p, columns3, q, columns4, xi, xi2, xi3)
+	}
+}
+
+func redundantJacobianColumns0Go(t, columns0, columns1, columns2, p, columns3, q, columns4 []float64,
+	xi, xi2, xi3 float64) {
+	columns0, columns1, columns2, p, columns3, q, columns4 = columns0[:len(t)], columns1[:len(t)],
+		columns2[:len(t)], p[:len(t)], columns3[:len(t)], q[:len(t)], columns4[:len(t)]
+	for i := range t {
+		t2 := t[i] - xi2
+		t3 := fmath.Exp(float64(xi * t2))
+		columns0[i] = -t3
+		columns1[i] = -float64(xi3 * (t3 * t2))
+		columns2[i] = float64(xi3 * (t3 * xi))
+		columns3[i] = -p[i]
+		columns4[i] = -float64(0.3333333333333333 * q[i])
+	}
+}
+
 // Kernels lists the kernels that have two forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{Name: "decayResidualsR", Go: decayResidualsRGo, AVX2: decayResidualsRAVX2},
 	{Name: "decayJacobianColumns0", Go: decayJacobianColumns0Go, AVX2: decayJacobianColumns0AVX2},
 	{Name: "growthResidualsR", Go: growthResidualsRGo, AVX2: growthResidualsRAVX2},
 	{Name: "growthJacobianColumns0", Go: growthJacobianColumns0Go, AVX2: growthJacobianColumns0AVX2},
+	{Name: "powerResidualsR", Go: powerResidualsRGo, AVX2: powerResidualsRAVX2},
+	{Name: "powerJacobianColumns0", Go: powerJacobianColumns0Go, AVX2: powerJacobianColumns0AVX2},
+	{Name: "redundantResidualsR", Go: redundantResidualsRGo, AVX2: redundantResidualsRAVX2},
+	{Name: "redundantJacobianColumns0", Go: redundantJacobianColumns0Go, AVX2: redundantJacobianColumns0AVX2},
 }

@@ -14,3 +14,15 @@ func growthResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
 
 //go:noescape
 func growthJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+
+//go:noescape
+func powerResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+//go:noescape
+func powerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+//go:noescape
+func redundantResidualsRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func redundantJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)

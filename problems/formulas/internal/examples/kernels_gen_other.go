@@ -18,3 +18,19 @@ func growthResidualsRAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 func growthJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
+
+func powerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func powerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func redundantResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func redundantJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}

@@ -2813,6 +2813,545 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 }
 
+// chainValue evaluates the problem chain:
+//
+//	sum(i = 1..n - 1, 50*n*(x[i + 1] - x[i])^2) + sum(i = 1..n, (x[i]^2 - 1)^2)/n
+func chainValue(_ *compiled.Work, x []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	t := float64(50 * float64(n))
+	for i := 1; i <= n-1; i++ {
+		t2 := x[i] - x[i-1]
+		sum += float64(t * (t2 * t2))
+	}
+	sum2 := 0.0
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t2 := float64(xi*xi) - 1
+		sum2 += float64(t2 * t2)
+	}
+	return sum + sum2/float64(n)
+}
+
+func chainEval(_ *compiled.Work, x, g []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	t := 1 / float64(n)
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t2 := float64(xi*xi) - 1
+		sum += float64(t2 * t2)
+		g[i-1] += float64(t * (2 * t2 * (2 * xi)))
+	}
+	sum2 := 0.0
+	t2 := float64(50 * float64(n))
+	for i := 1; i <= n-1; i++ {
+		t3 := x[i] - x[i-1]
+		sum2 += float64(t2 * (t3 * t3))
+		t4 := float64(t2 * (2 * t3))
+		g[i] += t4
+		g[i-1] -= t4
+	}
+	return sum2 + sum/float64(n)
+}
+
+func chainHessian(_ *compiled.Work, x, h []float64) {
+	n := len(x)
+	t := 1 / float64(n)
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t2 := float64(2 * xi)
+		compiled.AddDiagonal(h, n, i-1, float64(t*(float64(t2*(2*t2))+float64(float64(2*(float64(xi*xi)-1))*2))))
+	}
+	t2 := float64(50 * float64(n))
+	t3 := float64(t2 * 2)
+	t4 := float64(t2 * -2)
+	t5 := -t4
+	for i := 1; i <= n-1; i++ {
+		compiled.AddDiagonal(h, n, i, t3)
+		compiled.AddPair(h, n, i, i-1, t4)
+		compiled.AddDiagonal(h, n, i-1, t5)
+	}
+}
+
+func chainHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	t := 1 / float64(n)
+	for i := 1; i <= n; i++ {
+		xi := x[i-1]
+		t2 := float64(2 * xi)
+		vi := v[i-1]
+		product[i-1] += float64(t * (float64(t2*vi*(2*t2)) + float64(2*(float64(xi*xi)-1)*(vi*2))))
+	}
+	t2 := float64(50 * float64(n))
+	for i := 1; i <= n-1; i++ {
+		t3 := v[i] - v[i-1]
+		product[i] += float64(t2 * (t3 * 2))
+		product[i-1] += float64(t2 * (t3 * -2))
+	}
+}
+
+// curveValue evaluates the problem curve:
+//
+//	u = x[1]
+//	v = x[2]
+//	(u*v - 1)^2 + e[1]*u^2 + 1
+func curveValue(w *compiled.Work, x []float64) float64 {
+	e := w.Tables[0]
+	xi := x[0]
+	t := float64(xi*x[1]) - 1
+	return float64(t*t) + float64(e[0]*(xi*xi)) + 1
+}
+
+func curveEval(w *compiled.Work, x, g []float64) float64 {
+	e := w.Tables[0]
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi*xi2) - 1
+	t2 := float64(2 * t)
+	ei := e[0]
+	g[0] += float64(t2*xi2) + float64(ei*(2*xi))
+	g[1] += float64(t2 * xi)
+	return float64(t*t) + float64(ei*(xi*xi)) + 1
+}
+
+func curveHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	e := w.Tables[0]
+	xi := x[1]
+	compiled.AddDiagonal(h, n, 0, float64(xi*(2*xi))+float64(e[0]*2))
+	xi2 := x[0]
+	t := float64(2 * xi2)
+	compiled.AddPair(h, n, 0, 1, float64(xi*t)+float64(2*(float64(xi2*xi)-1)))
+	compiled.AddDiagonal(h, n, 1, float64(xi2*t))
+}
+
+// deviationsValue evaluates the problem deviations:
+//
+//	a = x[1]
+//	b = x[2]
+//	sum(i = 1..5, abs(y[i] - a - b*i))
+func deviationsValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 5; i++ {
+		sum += math.Abs(y[i-1] - xi - float64(xi2*float64(i)))
+	}
+	return sum
+}
+
+func deviationsEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	for i := 1; i <= 5; i++ {
+		t := y[i-1] - xi - float64(xi2*float64(i))
+		sum += math.Abs(t)
+		t2 := fmath.If(t > 0, 1, fmath.If(t < 0, -1, 0))
+		g[0] -= t2
+		g[1] -= float64(t2 * float64(i))
+	}
+	return sum
+}
+
+func deviationsHessian(_ *compiled.Work, _, _ []float64) {
+	for i := 1; i <= 5; i++ {
+	}
+}
+
+// flatStartValue evaluates the problem flat-start:
+//
+//	u = x[1]
+//	v = x[2]
+//	(u^2 + v^2 - 5)^2 + (u + 2*v)^2
+func flatStartValue(_ *compiled.Work, x []float64) float64 {
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi*xi) + float64(xi2*xi2) - 5
+	t2 := xi + float64(2*xi2)
+	return float64(t*t) + float64(t2*t2)
+}
+
+func flatStartResiduals(_ *compiled.Work, x, r []float64) {
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	r[row] = float64(xi*xi) + float64(xi2*xi2) - 5
+	row++
+	r[row] = xi + float64(2*xi2)
+}
+
+func flatStartJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	columns[0][row] += float64(2 * x[0])
+	columns[1][row] += float64(2 * x[1])
+	row++
+	columns[0][row]++
+	columns[1][row] += 2
+}
+
+// oddUnitsValue evaluates the problem odd-units:
+//
+//	1 + sum(i = 1..n, sum(j = 1..i, 10^-(j/4)*(x[j] - 2))^2)
+func oddUnitsValue(_ *compiled.Work, x []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		sum2 := 0.0
+		for j := 1; j <= i; j++ {
+			sum2 += float64(math.Pow(10, -float64(0.25*float64(j))) * (x[j-1] - 2))
+		}
+		sum += float64(sum2 * sum2)
+	}
+	return 1 + sum
+}
+
+func oddUnitsEval(_ *compiled.Work, x, g []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		sum2 := 0.0
+		for j := 1; j <= i; j++ {
+			sum2 += float64(math.Pow(10, -float64(0.25*float64(j))) * (x[j-1] - 2))
+		}
+		sum += float64(sum2 * sum2)
+		t := float64(2 * sum2)
+		for j := 1; j <= i; j++ {
+			g[j-1] += float64(t * math.Pow(10, -float64(0.25*float64(j))))
+		}
+	}
+	return 1 + sum
+}
+
+func oddUnitsHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	for i := 1; i <= n; i++ {
+		gradient := w.Vector(0, n)
+		for j := 1; j <= i; j++ {
+			gradient.Add(j-1, math.Pow(10, -float64(0.25*float64(j))))
+		}
+		gradient.AddOuter(h, 1, gradient)
+	}
+}
+
+func oddUnitsHessianProduct(_ *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	for i := 1; i <= n; i++ {
+		sum := 0.0
+		for j := 1; j <= i; j++ {
+			sum += float64(math.Pow(10, -float64(0.25*float64(j))) * v[j-1])
+		}
+		t := float64(sum * 2)
+		for j := 1; j <= i; j++ {
+			product[j-1] += float64(t * math.Pow(10, -float64(0.25*float64(j))))
+		}
+	}
+}
+
+// powerValue evaluates the problem power:
+//
+//	a = x[1]
+//	b = x[2]
+//	c = x[3]
+//	sum(i = 1..8, (y[i] - a*t[i]^b - c)^2)
+func powerValue(w *compiled.Work, x []float64) float64 {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for i := 1; i <= 8; i++ {
+		t2 := y[i-1] - float64(xi*math.Pow(t[i-1], xi2)) - xi3
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func powerEval(w *compiled.Work, x, g []float64) float64 {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for i := 1; i <= 8; i++ {
+		ti := t[i-1]
+		t2 := math.Pow(ti, xi2)
+		t3 := y[i-1] - float64(xi*t2) - xi3
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * t2)
+		g[1] -= float64(t4 * (xi * fmath.If(ti == 0, 0, float64(t2*fmath.Log(ti)))))
+		g[2] -= t4
+	}
+	return sum
+}
+
+func powerHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	t := w.Tables[0]
+	y := w.Tables[1]
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[2]
+	for i := 1; i <= 8; i++ {
+		ti := t[i-1]
+		t2 := math.Pow(ti, xi)
+		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
+		t3 := float64(2 * (y[i-1] - float64(xi2*t2) - xi3))
+		t4 := ti == 0
+		t5 := fmath.Log(ti)
+		t6 := fmath.If(t4, 0, float64(t2*t5))
+		t7 := float64(xi2 * t6)
+		t8 := float64(2 * t7)
+		compiled.AddPair(h, n, 0, 1, -(float64(t3*t6) - float64(t2*t8)))
+		compiled.AddPair(h, n, 0, 2, -float64(t2*-2))
+		compiled.AddDiagonal(h, n, 1, -(float64(t3*(xi2*fmath.If(t4, 0, float64(t5*t6)))) - float64(t7*t8)))
+		compiled.AddPair(h, n, 1, 2, -float64(t7*-2))
+		compiled.AddDiagonal(h, n, 2, 2)
+	}
+}
+
+func powerResiduals(w *compiled.Work, x, r []float64) {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	row := 0
+	powerResidualsR(y[:8], t[:8], r[row:row+8], x[0], x[1], x[2])
+}
+
+func powerJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	t := w.Tables[0]
+	row := 0
+	powerJacobianColumns0(t[:8], columns[0][row:row+8], columns[1][row:row+8], columns[2][row:row+8], x[1], x[0])
+}
+
+// redundantValue evaluates the problem redundant:
+//
+//	b = x[1]
+//	k = x[2]
+//	m = x[3]
+//	u = x[4]
+//	v = x[5]
+//	sum(i = 1..6, (y[i] - b*exp(k*(t[i] - m)) - u*p[i] - v*q[i]/3)^2)
+func redundantValue(w *compiled.Work, x []float64) float64 {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	p := w.Tables[2]
+	q := w.Tables[3]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	for i := 1; i <= 6; i++ {
+		t2 := y[i-1] - float64(xi*fmath.Exp(float64(xi2*(t[i-1]-xi3)))) - float64(xi4*p[i-1]) - xi5*q[i-1]/3
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func redundantEval(w *compiled.Work, x, g []float64) float64 {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	p := w.Tables[2]
+	q := w.Tables[3]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	for i := 1; i <= 6; i++ {
+		t2 := t[i-1] - xi3
+		t3 := fmath.Exp(float64(xi2 * t2))
+		pi := p[i-1]
+		qi := q[i-1]
+		t4 := y[i-1] - float64(xi*t3) - float64(xi4*pi) - xi5*qi/3
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t3)
+		g[1] -= float64(t5 * (xi * (t3 * t2)))
+		g[2] += float64(t5 * (xi * (t3 * xi2)))
+		g[3] -= float64(t5 * pi)
+		g[4] -= float64(t5 * (0.3333333333333333 * qi))
+	}
+	return sum
+}
+
+func redundantHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	t := w.Tables[0]
+	y := w.Tables[1]
+	p := w.Tables[2]
+	q := w.Tables[3]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	xi4 := x[3]
+	xi5 := x[4]
+	for i := 1; i <= 6; i++ {
+		t2 := t[i-1] - xi2
+		t3 := fmath.Exp(float64(xi * t2))
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		pi := p[i-1]
+		qi := q[i-1]
+		t4 := float64(2 * (y[i-1] - float64(xi3*t3) - float64(xi4*pi) - xi5*qi/3))
+		t5 := float64(t3 * t2)
+		t6 := float64(xi3 * t5)
+		t7 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 1, -(float64(t4*t5) - float64(t3*t7)))
+		t8 := float64(t3 * xi)
+		t9 := float64(xi3 * t8)
+		t10 := float64(2 * t9)
+		compiled.AddPair(h, n, 0, 2, -(float64(t3*t10) - float64(t4*t8)))
+		t11 := float64(2 * pi)
+		compiled.AddPair(h, n, 0, 3, float64(t3*t11))
+		t12 := float64(0.3333333333333333 * qi)
+		t13 := float64(2 * t12)
+		compiled.AddPair(h, n, 0, 4, float64(t3*t13))
+		compiled.AddDiagonal(h, n, 1, -(float64(t4*(xi3*(t2*t5))) - float64(t6*t7)))
+		compiled.AddPair(h, n, 1, 2, -(float64(t6*t10) + float64(t4*(xi3*(-float64(t2*t8)-t3)))))
+		compiled.AddPair(h, n, 1, 3, float64(t6*t11))
+		compiled.AddPair(h, n, 1, 4, float64(t6*t13))
+		compiled.AddDiagonal(h, n, 2, float64(t9*t10)-float64(t4*(xi3*(xi*t8))))
+		compiled.AddPair(h, n, 2, 3, -float64(t9*t11))
+		compiled.AddPair(h, n, 2, 4, -float64(t9*t13))
+		compiled.AddDiagonal(h, n, 3, float64(pi*t11))
+		compiled.AddPair(h, n, 3, 4, float64(pi*t13))
+		compiled.AddDiagonal(h, n, 4, float64(t12*t13))
+	}
+}
+
+func redundantResiduals(w *compiled.Work, x, r []float64) {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	p := w.Tables[2]
+	q := w.Tables[3]
+	row := 0
+	redundantResidualsR(y[:6], t[:6], p[:6], q[:6], r[row:row+6], x[0], x[1], x[2], x[3], x[4])
+}
+
+func redundantJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	t := w.Tables[0]
+	p := w.Tables[2]
+	q := w.Tables[3]
+	row := 0
+	redundantJacobianColumns0(t[:6], columns[0][row:row+6], columns[1][row:row+6],
+		columns[2][row:row+6], p[:6], columns[3][row:row+6], q[:6], columns[4][row:row+6], x[1], x[2], x[0])
+}
+
+// tinyFitValue evaluates the problem tiny-fit:
+//
+//	s = x[1]
+//	(4*s^3 - k[1])^2
+func tinyFitValue(w *compiled.Work, x []float64) float64 {
+	k := w.Tables[0]
+	xi := x[0]
+	t := float64(4*(xi*xi*xi)) - k[0]
+	return float64(t * t)
+}
+
+func tinyFitEval(w *compiled.Work, x, g []float64) float64 {
+	k := w.Tables[0]
+	xi := x[0]
+	t := float64(xi * xi)
+	t2 := float64(4*(t*xi)) - k[0]
+	g[0] += float64(2 * t2 * (4 * (3 * t)))
+	return float64(t2 * t2)
+}
+
+func tinyFitHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	k := w.Tables[0]
+	xi := x[0]
+	t := float64(xi * xi)
+	t2 := float64(4 * (3 * t))
+	compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2))+float64(2*(float64(4*(t*xi))-k[0])*(4*(3*(2*xi)))))
+}
+
+func tinyFitResiduals(w *compiled.Work, x, r []float64) {
+	k := w.Tables[0]
+	row := 0
+	xi := x[0]
+	r[row] = float64(4*(xi*xi*xi)) - k[0]
+}
+
+func tinyFitJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[0]
+	columns[0][row] += float64(4 * (3 * (xi * xi)))
+}
+
+// tinyRootValue evaluates the problem tiny-root:
+//
+//	s = x[1]
+//	4*s^3 - k[1]
+func tinyRootValue(w *compiled.Work, x []float64) float64 {
+	k := w.Tables[0]
+	xi := x[0]
+	return float64(4*(xi*xi*xi)) - k[0]
+}
+
+func tinyRootEval(w *compiled.Work, x, g []float64) float64 {
+	k := w.Tables[0]
+	xi := x[0]
+	t := float64(xi * xi)
+	g[0] += float64(4 * (3 * t))
+	return float64(4*(t*xi)) - k[0]
+}
+
+func tinyRootHessian(_ *compiled.Work, x, h []float64) {
+	n := len(x)
+	compiled.AddDiagonal(h, n, 0, float64(4*(3*(2*x[0]))))
+}
+
+// tinySystemValue evaluates the problem tiny-system:
+//
+//	h = x[1]
+//	o = x[2]
+//	z = x[3]
+//	(h*o - k[1])^2 + (h - (0.03 + o))^2 + (z*(1 + z))^2
+func tinySystemValue(w *compiled.Work, x []float64) float64 {
+	k := w.Tables[0]
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi*xi2) - k[0]
+	t2 := xi - (0.03 + xi2)
+	xi3 := x[2]
+	t3 := float64(xi3 * (1 + xi3))
+	return float64(t*t) + float64(t2*t2) + float64(t3*t3)
+}
+
+func tinySystemResiduals(w *compiled.Work, x, r []float64) {
+	k := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	r[row] = float64(xi*xi2) - k[0]
+	row++
+	r[row] = xi - (0.03 + xi2)
+	row++
+	xi3 := x[2]
+	r[row] = float64(xi3 * (1 + xi3))
+}
+
+func tinySystemJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	columns[0][row] += x[1]
+	columns[1][row] += x[0]
+	row++
+	columns[0][row]++
+	columns[1][row] += -1
+	row++
+	xi := x[2]
+	columns[2][row] += 1 + xi + xi
+}
+
 func init() {
 	compiled.Register("c9e4e2423925a64223b61412649dd21c",
 		compiled.Code{Value: casesValue, Eval: casesEval, Hessian: casesHessian})
@@ -2852,4 +3391,47 @@ func init() {
 		Hessian:        nestedHessian,
 		HessianProduct: nestedHessianProduct,
 	})
+	compiled.Register("3b2c5d15ed1fd613f9865f127c91b855", compiled.Code{
+		Value:          chainValue,
+		Eval:           chainEval,
+		Hessian:        chainHessian,
+		HessianProduct: chainHessianProduct,
+	})
+	compiled.Register("846fbcb3413f3c9db8644e4b26565538",
+		compiled.Code{Value: curveValue, Eval: curveEval, Hessian: curveHessian})
+	compiled.Register("cbfc1057dd7028bdd4393951892034ca",
+		compiled.Code{Value: deviationsValue, Eval: deviationsEval, Hessian: deviationsHessian})
+	compiled.Register("84315fa03b0ad7432e21a53e8eca20a7",
+		compiled.Code{Value: flatStartValue, Residuals: flatStartResiduals, Jacobian: flatStartJacobian})
+	compiled.Register("2b67023531127cb663ecb761f10cb2bc", compiled.Code{
+		Value:          oddUnitsValue,
+		Eval:           oddUnitsEval,
+		Hessian:        oddUnitsHessian,
+		HessianProduct: oddUnitsHessianProduct,
+	})
+	compiled.Register("bf2f04116cb3042c9ce795247a8b0a70", compiled.Code{
+		Value:     powerValue,
+		Eval:      powerEval,
+		Hessian:   powerHessian,
+		Residuals: powerResiduals,
+		Jacobian:  powerJacobian,
+	})
+	compiled.Register("667e2d440a6065f80a8f76e7df3d7bd4", compiled.Code{
+		Value:     redundantValue,
+		Eval:      redundantEval,
+		Hessian:   redundantHessian,
+		Residuals: redundantResiduals,
+		Jacobian:  redundantJacobian,
+	})
+	compiled.Register("b405942932aca24da7d5382ad8174cd1", compiled.Code{
+		Value:     tinyFitValue,
+		Eval:      tinyFitEval,
+		Hessian:   tinyFitHessian,
+		Residuals: tinyFitResiduals,
+		Jacobian:  tinyFitJacobian,
+	})
+	compiled.Register("23409444ef81a8e5984b178cd022fdfe",
+		compiled.Code{Value: tinyRootValue, Eval: tinyRootEval, Hessian: tinyRootHessian})
+	compiled.Register("c5ed0647b5a9331e6884685e6689201d",
+		compiled.Code{Value: tinySystemValue, Residuals: tinySystemResiduals, Jacobian: tinySystemJacobian})
 }
