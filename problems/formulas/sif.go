@@ -8,6 +8,7 @@ import (
 	"github.com/optbench/optbench/problems/formulas/compiled"
 	"github.com/optbench/optbench/problems/formulas/internal/precise"
 	"github.com/optbench/optbench/problems/formulas/internal/separable"
+	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/sif"
 )
@@ -22,7 +23,7 @@ func CompiledSIF(f *sif.File) bool {
 
 // OpenSIF returns a SIF file's problem, at the given values of its parameters.
 func OpenSIF(f *sif.File, settings map[string]string) (in *Instance, names []string, err error) {
-	p, err := f.Problem(settings)
+	p, err := f.Problem(settings, func(bytes float64) error { return memory.Need("building the problem", bytes) })
 	if err != nil {
 		return nil, nil, err
 	} else if !CompiledSIF(f) {

@@ -45,7 +45,7 @@ func (d *definition) parse(c *card, text string, want kind) *formula.Expr {
 		c.fail(7, "the expression is longer than %d characters", maxExpression)
 	}
 	p := &fortran{d, c, strings.ToUpper(strings.ReplaceAll(text, " ", ""))}
-	e := p.binary(0)
+	e := p.binary(equivalence)
 	if p.rest != "" {
 		c.fail(7, "unexpected %q in the expression", p.peek())
 	}
@@ -57,6 +57,11 @@ func (d *definition) parse(c *card, text string, want kind) *formula.Expr {
 
 func truncated(e *formula.Expr) *formula.Expr {
 	return formula.New(formula.Mul, formula.Apply("sign", e), formula.Apply("floor", formula.Apply("abs", e)))
+}
+
+// indicator is 1 where a condition holds, and 0 elsewhere.
+func indicator(condition *formula.Expr) *formula.Expr {
+	return formula.New(formula.Cases, condition, formula.Num(1), formula.Num(0))
 }
 
 func (p *fortran) check(e typed, wantLogical bool) {
@@ -89,7 +94,8 @@ func (p *fortran) expect(word string) {
 
 // The levels of precedence, from the loosest.
 const (
-	disjunction = iota
+	equivalence = iota
+	disjunction
 	conjunction
 	negation
 	relation
@@ -102,6 +108,7 @@ var operators = map[string]struct {
 	op    formula.Op
 	level int
 }{
+	".EQV.": {formula.Equal, equivalence}, ".NEQV.": {formula.NotEqual, equivalence}, ".XOR.": {formula.NotEqual, equivalence},
 	".OR.": {formula.Or, disjunction}, ".AND.": {formula.And, conjunction},
 	".LT.": {formula.Less, relation}, ".LE.": {formula.LessEq, relation}, ".GT.": {formula.Greater, relation},
 	".GE.": {formula.GreaterEq, relation}, ".EQ.": {formula.Equal, relation}, ".NE.": {formula.NotEqual, relation},
@@ -123,7 +130,9 @@ func (p *fortran) binary(level int) typed {
 		p.check(left, o.level < relation)
 		p.check(right, o.level < relation)
 		result := typed{formula.New(o.op, left.Expr, right.Expr), min(left.kind, right.kind)}
-		if o.level == relation {
+		if o.level == equivalence {
+			result.Expr = formula.New(o.op, indicator(left.Expr), indicator(right.Expr))
+		} else if o.level == relation {
 			result.kind = logical
 		} else if result.kind == whole && (o.op == formula.Div || o.op == formula.Pow) {
 			result.Expr = truncated(result.Expr)
@@ -137,7 +146,7 @@ func (p *fortran) operand(level int) typed {
 	switch {
 	case word == "(":
 		defer p.expect(")")
-		return p.binary(disjunction)
+		return p.binary(equivalence)
 	case word == ".NOT.":
 		e := p.binary(negation)
 		p.check(e, true)
@@ -169,43 +178,89 @@ func (p *fortran) operand(level int) typed {
 	return typed{formula.Num(v), whole}
 }
 
-// intrinsics gives Fortran's functions as formulas in u and v. Any of them may also start with D or A, or end in 1.
-var intrinsics = map[string]string{
-	"ABS": "abs(u)", "SQRT": "sqrt(u)", "EXP": "exp(u)", "LOG": "log(u)", "LOG10": "log(u)/log(10)",
-	"SIN": "sin(u)", "COS": "cos(u)", "TAN": "tan(u)", "ASIN": "asin(u)", "ACOS": "acos(u)", "ATAN": "atan(u)", "ATAN2": "atan2(u, v)",
-	"SINH": "sinh(u)", "COSH": "cosh(u)", "TANH": "tanh(u)", "SIGN": "abs(u) if v >= 0 else -abs(u)", "MAX": "max(u, v)", "MIN": "min(u, v)",
-	"BLE": "u", "FLOAT": "u", "REAL": "u", "INT": "sign(u)*floor(abs(u))", "NINT": "sign(u)*floor(abs(u) + 0.5)",
-	"MOD": "u - v*sign(u/v)*floor(abs(u/v))",
+// asArguments is the kind of a function whose result is whole if all its arguments are.
+const asArguments = logical + 1
+
+// intrinsic is one of Fortran's functions, as a formula in u and v.
+type intrinsic struct {
+	// names holds the generic name, and then those for particular types.
+	names, formula string
+	result         kind
+}
+
+const (
+	towardsZero = "sign(u)*floor(abs(u))"
+	nearest     = "sign(u)*floor(abs(u) + 0.5)"
+)
+
+// intrinsics are Fortran 77's functions of real numbers, and the later ones that the formulas' language can express.
+var intrinsics = []intrinsic{
+	{"ABS DABS IABS", "abs(u)", asArguments},
+	{"SIGN DSIGN ISIGN", "abs(u) if v >= 0 else -abs(u)", asArguments},
+	{"DIM DDIM IDIM", "max(u - v, 0)", asArguments},
+	{"MAX DMAX1 AMAX1 MAX0 DMAX AMAX", "max(u, v)", asArguments},
+	{"MIN DMIN1 AMIN1 MIN0 DMIN AMIN", "min(u, v)", asArguments},
+	{"AMAX0", "max(u, v)", float},
+	{"AMIN0", "min(u, v)", float},
+	{"MAX1", "sign(max(u, v))*floor(abs(max(u, v)))", whole},
+	{"MIN1", "sign(min(u, v))*floor(abs(min(u, v)))", whole},
+	{"MOD DMOD AMOD", "u - v*sign(u/v)*floor(abs(u/v))", asArguments},
+	{"MODULO", "u - v*floor(u/v)", asArguments},
+	{"INT IFIX IDINT", towardsZero, whole},
+	{"AINT DINT", towardsZero, float},
+	{"NINT IDNINT", nearest, whole},
+	{"ANINT DNINT", nearest, float},
+	{"FLOOR", "floor(u)", whole},
+	{"CEILING", "-floor(-u)", whole},
+	{"REAL DREAL DBLE FLOAT DFLOAT SNGL", "u", float},
+	{"DPROD", "u*v", float},
+	{"SQRT DSQRT", "sqrt(u)", float},
+	{"HYPOT", "sqrt(u^2 + v^2)", float},
+	{"EXP DEXP", "exp(u)", float},
+	{"LOG DLOG ALOG", "log(u)", float},
+	{"LOG10 DLOG10 ALOG10", "log(u)/log(10)", float},
+	{"SIN DSIN", "sin(u)", float},
+	{"COS DCOS", "cos(u)", float},
+	{"TAN DTAN", "tan(u)", float},
+	{"ASIN DASIN", "asin(u)", float},
+	{"ACOS DACOS", "acos(u)", float},
+	{"ATAN DATAN", "atan(u)", float},
+	{"ATAN2 DATAN2", "atan2(u, v)", float},
+	{"SINH DSINH", "sinh(u)", float},
+	{"COSH DCOSH", "cosh(u)", float},
+	{"TANH DTANH", "tanh(u)", float},
+	{"ASINH DASINH", "log1p(u + u^2/(1 + sqrt(1 + u^2))) if u >= 0 else -log1p(u^2/(1 + sqrt(1 + u^2)) - u)", float},
+	{"ACOSH DACOSH", "log(u + sqrt((u - 1)*(u + 1)))", float},
+	{"ATANH DATANH", "(log1p(u) - log1p(-u))/2", float},
+	{"ERF DERF", "erf(u)", float},
+	{"LOG_GAMMA LGAMMA ALGAMA DLGAMA", "lgamma(u)", float},
+	{"GAMMA DGAMMA", "exp(lgamma(u))*(1 if u > 0 else sign(sin(3.141592653589793*u)))", float},
 }
 
 func (p *fortran) call(name string) typed {
-	plain := intrinsics[name]
-	if name[0] == 'D' || name[0] == 'A' {
-		plain = cmp.Or(plain, intrinsics[strings.TrimSuffix(name[1:], "1")])
-	}
-	if plain == "" {
+	i := slices.IndexFunc(intrinsics, func(f intrinsic) bool { return slices.Contains(strings.Fields(f.names), name) })
+	if i < 0 {
 		p.card.fail(7, "%s is no intrinsic function that optbench knows, and it cannot call external ones", name)
 	}
 	var args []typed
 	for p.expect("("); ; p.expect(",") {
-		args = append(args, p.binary(disjunction))
+		args = append(args, p.binary(equivalence))
 		if p.check(args[len(args)-1], false); p.peek() != "," {
 			break
 		}
 	}
 	p.expect(")")
-	body, result := formula.MustParse(plain), args[0]
-	many := strings.HasPrefix(plain, "max") || strings.HasPrefix(plain, "min")
+	body, result := formula.MustParse(intrinsics[i].formula), args[0]
+	many := strings.Contains(name, "MAX") || strings.Contains(name, "MIN")
 	if binary := formula.Mentions(body, "v"); binary != (len(args) > 1) || len(args) > 2 && !many {
 		p.card.fail(7, "%s cannot take %d arguments", name, len(args))
 	}
 	for _, v := range args[min(1, len(args)-1):] {
 		result = typed{formula.Substitute(body, map[string]*formula.Expr{"u": result.Expr, "v": v.Expr}), min(result.kind, v.kind)}
+		p.check(result, false)
 	}
-	if name == "INT" || name == "NINT" {
-		result.kind = whole
-	} else if !slices.Contains([]string{"ABS", "SIGN", "MAX", "MIN", "MOD"}, name) {
-		result.kind = float
+	if intrinsics[i].result != asArguments {
+		result.kind = intrinsics[i].result
 	}
 	return result
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/optbench/optbench/spec/formula"
 )
@@ -57,7 +57,8 @@ type builder struct {
 	variables, groups, elements map[string]int32
 	// origins holds the card that first names each element.
 	origins []*card
-	items   int
+	// combinations are the terms of the groups whose code is DN.
+	combinations []combination
 	// sets names the first set of each section, which alone counts.
 	sets map[string]string
 
@@ -65,19 +66,30 @@ type builder struct {
 	elementType, groupType        *Function
 }
 
+// A combination adds a multiple of one group's linear part to another's.
+type combination struct {
+	card     *card
+	field    int
+	to, from int32
+	weight   float64
+}
+
 // Problem runs the file's data, with the given values for parameters that are marked $-PARAMETER.
-func (f *File) Problem(settings map[string]string) (p *Problem, err error) {
+// As it grows it asks afford for the bytes that it and its evaluation will yet take, and fails on an error.
+func (f *File) Problem(settings map[string]string, afford func(bytes float64) error) (p *Problem, err error) {
 	defer formula.Catch(&err)
+	// A small problem never asks, and so takes no census.
+	census := sync.OnceFunc(func() { f.census(settings, afford) })
 	b := &builder{
-		program: &program{integers: map[string]*parameter{}, reals: map[string]*parameter{}, settings: map[string]string{}, trips: 1},
-		file:    f, variables: map[string]int32{}, groups: map[string]int32{}, elements: map[string]int32{}, sets: map[string]string{}, upper: math.Inf(1),
-	}
-	for name, value := range settings {
-		b.settings[strings.ToUpper(name)] = value
+		program: newProgram(settings, func(bytes float64) error {
+			census()
+			return afford(bytes / 3) // the rest is held already
+		}),
+		file: f, variables: map[string]int32{}, groups: map[string]int32{}, elements: map[string]int32{}, sets: map[string]string{}, upper: math.Inf(1),
 	}
 	b.compile(f.data, b.step)()
 	b.finish()
-	return &b.Problem, nil
+	return new(b.Problem), nil // a copy, so that the tables of names can be freed
 }
 
 func (b *builder) finish() {
@@ -85,6 +97,7 @@ func (b *builder) finish() {
 	if len(b.Names) == 0 {
 		head.fail(3, "the problem has no variables")
 	}
+	b.combine()
 	for i, name := range b.Names {
 		b.Start[i], b.Lower[i], b.Upper[i] = given(b.Start[i], b.start), given(b.Lower[i], b.lower), given(b.Upper[i], b.upper)
 		if !(b.Lower[i] <= b.Upper[i]) || math.IsInf(b.Lower[i], 1) || math.IsInf(b.Upper[i], -1) {
@@ -109,6 +122,23 @@ func (b *builder) finish() {
 	}
 }
 
+// combine waits for the end of the data, since the variables' section may follow the groups'.
+func (b *builder) combine() {
+	if b.combinations == nil {
+		return
+	}
+	rows := map[int32][]Term{}
+	for _, t := range b.Linear {
+		rows[t.Row] = append(rows[t.Row], t)
+	}
+	for _, c := range b.combinations {
+		for _, t := range rows[c.from] {
+			b.add(c.card, c.field, &b.Linear, c.to, t.Column, c.weight*t.Value)
+			rows[c.to] = append(rows[c.to], b.Linear[len(b.Linear)-1])
+		}
+	}
+}
+
 func given(v, otherwise float64) float64 {
 	if math.IsNaN(v) {
 		return otherwise
@@ -116,18 +146,11 @@ func given(v, otherwise float64) float64 {
 	return v
 }
 
-// grow counts so many more items.
-func (b *builder) grow(c *card, items int) {
-	if b.items += items; b.items > limits.items {
-		c.fail(2, "the problem has over %d variables, groups, elements and terms", limits.items)
-	}
-}
-
 // variable returns the number of a variable, which may be new.
 func (b *builder) variable(c *card, name []byte) int32 {
 	i, known := b.variables[string(name)]
 	if !known {
-		b.grow(c, 1)
+		b.grow(c, 1, variableBytes)
 		i, b.Names = int32(len(b.Names)), append(b.Names, string(name))
 		b.variables[b.Names[i]] = i
 		b.Start, b.Lower, b.Upper = append(b.Start, math.NaN()), append(b.Lower, math.NaN()), append(b.Upper, math.NaN())
@@ -145,7 +168,8 @@ func find(c *card, field int, what string, known map[string]int32, name []byte) 
 }
 
 func (b *builder) add(c *card, field int, terms *[]Term, row, column int32, value float64) {
-	if b.grow(c, 1); math.IsNaN(value - value) {
+	b.grow(c, 1, termBytes)
+	if math.IsNaN(value - value) {
 		c.fail(3, "the coefficient is %v", value)
 	}
 	*terms = append(*terms, Term{row, column, value, int32(8*c.pos.Line + field)})

@@ -11,9 +11,6 @@ import (
 
 // This file turns the cards of the data into steps, and runs their parameters and loops.
 
-// limits bound the steps that are run, and the variables, groups, elements and terms that are made.
-var limits = struct{ steps, items int }{400_000_000, 50_000_000}
-
 // parameter is an integer or a real.
 type parameter struct {
 	value float64
@@ -30,6 +27,17 @@ type program struct {
 	steps  int
 	trips  float64
 	buffer []byte
+	// depth is the number of loops around the card that is being compiled.
+	depth int
+	budget
+}
+
+func newProgram(settings map[string]string, afford func(bytes float64) error) *program {
+	p := &program{integers: map[string]*parameter{}, reals: map[string]*parameter{}, settings: map[string]string{}, trips: 1, budget: budget{afford: afford}}
+	for name, value := range settings {
+		p.settings[strings.ToUpper(name)] = value
+	}
+	return p
 }
 
 func isControl(code string) bool {
@@ -71,6 +79,7 @@ func (p *program) compile(cards []card, other func(*card) func()) func() {
 		case isControl(code):
 			top.body = append(top.body, p.assignment(c))
 		default:
+			p.depth = len(open) - 1
 			if step := other(c); step != nil {
 				top.body = append(top.body, step)
 			}
@@ -201,9 +210,8 @@ func (p *program) assignment(c *card) func() {
 		v := value()
 		target := p.reals[string(name())]
 		if target == nil {
-			if target = slot(p.reals, string(name())); len(p.reals) > limits.items {
-				c.fail(2, "the file sets over %d parameters", limits.items)
-			}
+			p.grow(c, 1, parameterBytes)
+			target = slot(p.reals, string(name()))
 		}
 		*target = parameter{v, true}
 	}

@@ -28,6 +28,9 @@ func (b *builder) step(c *card) func() {
 	if e.byName = strings.HasPrefix(e.kind, "Z"); e.byName || strings.HasPrefix(e.kind, "X") {
 		e.indexed, e.kind = true, e.kind[1:]
 	}
+	if e.kind == "" && c.field(2) == everyOther && strings.HasSuffix(c.section, " USES") {
+		e.kind = "T"
+	}
 	if slices.Contains([]string{"CONSTANTS", "BOUNDS", "START POINT"}, c.section) {
 		if _, seen := b.sets[c.section]; !seen {
 			b.sets[c.section] = c.field(2)
@@ -90,23 +93,30 @@ func (b *builder) variableEntry(e entry) func() {
 }
 
 func (b *builder) groupEntry(e entry) func() {
+	if e.field(3) == "'MARKER'" {
+		return nil
+	}
 	name, i := b.name(e.card, 2, e.indexed), int32(0)
+	kind, combined := strings.CutPrefix(e.kind, "D")
 	declare := func() {
 		var known bool
 		if i, known = b.groups[string(name())]; known {
 			return
 		}
-		if e.kind == "E" || e.kind == "L" || e.kind == "G" {
+		if kind == "E" || kind == "L" || kind == "G" {
 			e.fail(1, "%s is a general constraint, and optbench takes only bounds", name())
-		} else if e.kind != "N" {
+		} else if kind != "N" {
 			e.refuse()
 		}
-		b.grow(e.card, 1)
+		b.grow(e.card, 1, groupBytes)
 		i, b.Groups = int32(len(b.Groups)), append(b.Groups, Group{Constant: math.NaN(), Scale: 1, Line: int32(e.pos.Line)})
 		b.groups[string(name())] = i
 	}
 	return b.pairs(e, 0, declare, func(field int, variable []byte, value float64) {
-		if string(variable) != scaling {
+		if string(variable) != scaling && combined {
+			b.combinations = append(b.combinations, combination{e.card, field, i, find(e.card, field, "group", b.groups, variable), value})
+			b.grow(e.card, 1, termBytes)
+		} else if string(variable) != scaling {
 			b.add(e.card, field, &b.Linear, i, find(e.card, field, "variable", b.variables, variable), value)
 		} else if b.Groups[i].Scale = value; value == 0 {
 			e.fail(field, "the scale is 0")
@@ -217,7 +227,7 @@ func (b *builder) element(e entry, name []byte, t *Function) *Element {
 		if t = cmp.Or(t, b.elementType); t == nil {
 			e.fail(2, "the element %s has no type", name)
 		}
-		b.grow(e.card, 1+len(t.variables))
+		b.grow(e.card, 1+len(t.variables), elementBytes+argumentBytes*(len(t.variables)+len(t.parameters)))
 		i, b.origins = int32(len(b.Elements)), append(b.origins, e.card)
 		b.elements[string(name)], b.Elements = i, append(b.Elements, Element{t, slices.Repeat([]int32{-1}, len(t.variables)), unset(t), int32(e.pos.Line)})
 	} else if t != nil && t != b.Elements[i].Function {

@@ -25,7 +25,7 @@ func read(text string, settings map[string]string) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.Problem(settings)
+	return f.Problem(settings, func(float64) error { return nil })
 }
 
 func TestAFileReadsAlikeHoweverItWasSaved(t *testing.T) {
@@ -73,6 +73,7 @@ func FuzzRead(f *testing.F) {
 	f.Cleanup(func() { limits = usual })
 	limits.steps, limits.items = 10_000, 10_000
 	f.Add(valley(f))
+	f.Add(freeValley(f))
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := read(text, nil)
 		if err != nil {
