@@ -5,14 +5,16 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/spec/formula"
 	"github.com/optbench/optbench/spec/yamlfile"
 )
 
-//go:embed losses/*.yaml
+//go:embed losses/*.yaml losses/examples/*.yaml
 var lossFiles embed.FS
 
 // Loss is a checked loss spec: what one row of a linear model costs.
@@ -32,11 +34,19 @@ type Loss struct {
 
 // LossNames returns the names of the shipped losses, in order.
 func LossNames() []string {
-	names, _ := fs.Glob(lossFiles, "losses/*.yaml") // the pattern is valid
-	for i, name := range names {
-		names[i] = strings.TrimSuffix(path.Base(name), ".yaml")
+	return slices.Sorted(maps.Keys(shippedLosses()))
+}
+
+// shippedLosses gives each one's file. The examples are shipped too.
+func shippedLosses() map[string]string {
+	files := map[string]string{}
+	for _, pattern := range [...]string{"losses/*.yaml", "losses/examples/*.yaml"} {
+		found, _ := fs.Glob(lossFiles, pattern) // the pattern is valid
+		for _, file := range found {
+			files[strings.TrimSuffix(path.Base(file), ".yaml")] = file
+		}
 	}
-	return names
+	return files
 }
 
 // LoadLoss loads and checks a shipped loss, or the file at a path.
@@ -49,10 +59,10 @@ func LoadLoss(nameOrPath string) (*Loss, error) {
 		}
 		return checkLoss(root)
 	}
-	file := "losses/" + nameOrPath + ".yaml"
+	file := shippedLosses()[nameOrPath]
 	data, err := lossFiles.ReadFile(file)
 	if err != nil {
-		return nil, fmt.Errorf("no loss is named %q; %s", nameOrPath, yamlfile.Hint(nameOrPath, LossNames()))
+		return nil, fmt.Errorf("no loss is named %q, and the name of a loss's file ends in .yaml; %s", nameOrPath, yamlfile.Hint(nameOrPath, LossNames()))
 	}
 	return ParseLoss("spec/"+file, data)
 }

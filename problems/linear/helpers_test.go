@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/optbench/optbench/problems"
-	"github.com/optbench/optbench/problems/internal/examples"
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
@@ -17,11 +16,7 @@ import (
 // slow is a function because the test cache sees only what is read while tests run.
 func slow() bool { return os.Getenv("OPTBENCH_SLOW") != "" }
 
-var allLosses = slices.Concat(losses.All, examples.All)
-
-func lossNamed(name string) *linear.Loss {
-	return allLosses[slices.IndexFunc(allLosses, func(l *linear.Loss) bool { return l.Name == name })]
-}
+func lossNamed(name string) *linear.Loss { return must(losses.Load(name)) }
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -16,7 +16,6 @@ import (
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
-	"github.com/optbench/optbench/spec"
 )
 
 // oneHot codes 20 attributes of 3 levels, and leaves 25 more columns empty.
@@ -114,14 +113,6 @@ func TestHessianMatchesDifferences(t *testing.T) {
 			if math.Abs(got[at]-want[at]) > 1e-6 || at/n == at%n && math.Abs(diagonal[at/n]-want[at]) > 1e-6 {
 				t.Fatalf("%s: cell %d, %d is %v, want %v; the diagonal has %v", name, at/n, at%n, got[at], want[at], diagonal[at/n])
 			}
-		}
-	}
-}
-
-func TestExampleLossesMatchTheirSpecs(t *testing.T) {
-	for _, name := range []string{"huber", "poisson", "log-cosh"} {
-		if err := losstest.Check(lossNamed(name), must(spec.LoadLoss("../../spec/losses/examples/"+name+".yaml"))); err != nil {
-			t.Error(err)
 		}
 	}
 }

@@ -21,7 +21,6 @@ var generators = map[string]func() ([]gen.File, error){
 	"solvers/rt/panel":                     support.Panel,
 	"problems/linear":                      support.Linear,
 	"problems/losses":                      compiled("losses", spec.LoadLoss, gen.Loss, spec.LossNames()),
-	"problems/internal/examples":           compiled("examples", spec.LoadLoss, gen.Loss, within("../spec/losses/examples")),
 	"problems/formulas":                    compiled("formulas", problem.Load, gen.Problem, append(problem.Names(), within("../spec/problems/nist")...)),
 	"problems/formulas/internal/examples":  compiled("examples", problem.Load, gen.Problem, within("../problems/formulas/testdata", "../problems/formulas/testdata/degenerate")),
 	"problems/formulas/internal/separable": support.Separable,
