@@ -3,8 +3,10 @@
 package problems
 
 import (
+	"errors"
 	"fmt"
-	"strings"
+	"regexp"
+	"strconv"
 	"time"
 
 	"github.com/optbench/optbench/problems/data"
@@ -63,6 +65,8 @@ type Instance struct {
 	// index that the data file gives its first column.
 	Columns    []string
 	FirstIndex int
+	// Numbers gives the file's number for each column chosen from a table, unless they are its first few, in order.
+	Numbers []int
 	// Indices is set when so few of a sparse file's Width columns have a cell
 	// that only those are coordinates. It gives each one's place in the file, from 0.
 	Indices []int32
@@ -103,18 +107,34 @@ func (in *Instance) CoordinateName(i int) string {
 	case in.Model != nil && i == in.Model.A.Cols:
 		return "(intercept)"
 	case in.Problem != nil && in.Problem.Mixture != nil:
+		return fmt.Sprintf("x[%d]", i+in.FirstIndex)
 	case i < len(in.Columns) && in.Columns[i] != "":
 		return in.Columns[i]
-	case in.Indices != nil:
-		i = int(in.Indices[i])
 	}
-	return fmt.Sprintf("x[%d]", i+in.FirstIndex)
+	return fmt.Sprintf("x[%d]", in.ColumnNumber(i))
 }
 
-// Explain adds to an error that speaks of a column how columns are counted, if that is not as in the file.
+// ColumnNumber returns the number that the data file gives to the solver's column i.
+func (in *Instance) ColumnNumber(i int) int {
+	switch {
+	case i < len(in.Numbers):
+		return in.Numbers[i]
+	case i < len(in.Indices):
+		i = int(in.Indices[i])
+	}
+	return i + in.FirstIndex
+}
+
+// columnMention is how a model or a solver, which know nothing of the file, count its columns.
+var columnMention = regexp.MustCompile(`\bcolumn (\d+) of (\d+|the data)`)
+
+// Explain rewrites an error that speaks of one of the solver's columns with the file's number for it.
 func (in *Instance) Explain(err error) error {
-	if err == nil || in.Indices == nil || !strings.Contains(err.Error(), "column ") {
+	if err == nil || !columnMention.MatchString(err.Error()) {
 		return err
 	}
-	return fmt.Errorf("%w (only the %d columns that have a cell are counted)", err, len(in.Indices))
+	return errors.New(columnMention.ReplaceAllStringFunc(err.Error(), func(mention string) string {
+		i, _ := strconv.Atoi(columnMention.FindStringSubmatch(mention)[1]) // it is a count of columns
+		return fmt.Sprintf("column %d of the data", in.ColumnNumber(i-1))
+	}))
 }

@@ -165,7 +165,7 @@ func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *d
 		}
 	}
 	return &Instance{
-		Name: name, Columns: set.Columns, FirstIndex: set.FirstIndex, Indices: set.Indices, Width: set.Width,
+		Name: name, Columns: set.Columns, FirstIndex: set.FirstIndex, Numbers: set.Numbers, Indices: set.Indices, Width: set.Width,
 		Omitted: set.Omitted, Notes: set.Notes, Reading: reading,
 	}, set, nil
 }

@@ -12,14 +12,6 @@ import (
 // sparse file may use only a few. Any coordinates past the columns come last in both.
 type layout struct{ *problems.Instance }
 
-// index returns the number that the file gives to the solver's column i.
-func (l layout) index(i int) int {
-	if l.Indices != nil {
-		i = int(l.Indices[i])
-	}
-	return i + l.FirstIndex
-}
-
 // empty counts the columns that a linear model's solver does without.
 func (l layout) empty() int {
 	if l.Model == nil {
@@ -33,10 +25,13 @@ func (l layout) spreads() bool {
 	return l.empty() > 0 && l.Width <= max(data.FreeColumns, len(l.Model.A.Index))+1
 }
 
-// listed returns the file's indices of the columns in --json's x, unless that has them all.
+// listed returns the file's indices of the columns in --json's x, unless that has them all or names them.
 func (l layout) listed() (indices []int) {
+	if l.Numbers != nil && (l.Columns == nil || slices.Contains(l.Columns, "")) {
+		return l.Numbers
+	}
 	for i := 0; i < len(l.Indices) && !l.spreads(); i++ {
-		indices = append(indices, l.index(i))
+		indices = append(indices, l.ColumnNumber(i))
 	}
 	return indices
 }

@@ -51,7 +51,7 @@ func (a *answer) printComponents(w io.Writer) {
 	n := a.instance.Problem.Mixture.Data.Cols
 	names := make([]string, min(n, shownColumns))
 	for i := range names {
-		if names[i] = fmt.Sprint("column ", layout{a.instance}.index(i)); i < len(a.instance.Columns) {
+		if names[i] = fmt.Sprint("column ", a.instance.ColumnNumber(i)); i < len(a.instance.Columns) {
 			names[i] = cmp.Or(plain(a.instance.Columns[i]), names[i])
 		}
 	}

@@ -52,8 +52,6 @@ var (
 	// decorated matches a number with thousands separators, a currency, a unit
 	// or an accountant's minus: data that must not pass for text.
 	decorated = matcher(`^\(?[-+−]?[$€£]?\d+([,.' \x{a0}\x{202f}]\d{3})*([.,]\d+)?(\s?[%€)-]|\s\pL{1,3})?$`)
-	// quantity matches more loosely what may be a number in some dress, and so is no name.
-	quantity = matcher(`(?i)^[^\pL\d#]{0,6}(\d[\d,.' \x{a0}\x{202f}]*(e[-+]?\d+)?(\D{0,6}|.\d)|inf(inity)?)$|^(\p{Lu}{3} )?\d[\d,' ]*[.,]\d+( .*)?$`)
 	// grouped matches a number whose one mark might separate thousands.
 	grouped = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
 )
@@ -126,8 +124,8 @@ func (t *table) badCell(at place) error {
 		return t.fault(at, "the cell is empty")
 	case isMissing(at.text):
 		return t.fault(at, quote(at.text)+" marks a missing value")
-	case decorated(at.text):
-		return t.fault(at, quote(at.text)+" is not a plain number; save it without units, brackets or thousands separators")
+	case decorated(at.text), quantity(at.text) && !outOfRange(at.text) && strings.ContainsAny(at.text, "0123456789"):
+		return t.fault(at, quote(at.text)+" is not a plain number; save it as in 1234.5 or 1.2e3, without units, brackets or thousands separators")
 	case t.header.cells == nil && at.row == 1:
 		return t.fault(at, notNumber(at.text)+"; if this row is the header, none of its names may be a number")
 	}

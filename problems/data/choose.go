@@ -106,7 +106,11 @@ func (t *table) refuseText(columns []int, mayBeResponse bool) error {
 		other = "name it with --response if it holds the classes"
 	}
 	for _, i := range columns {
-		if c := &t.columns[i]; c.number.line == 0 && c.text.line != 0 && !quantity(c.text.text) {
+		switch c := &t.columns[i]; {
+		case c.number.line != 0 || c.text.line == 0:
+		case quantity(c.text.text):
+			return fmt.Errorf("%w; to leave the column out, give --drop %d", t.badCell(c.text), i+1)
+		default:
 			return fmt.Errorf("%w; leave the column out with --drop %d, or %s", t.badCell(c.text), i+1, other)
 		}
 	}
@@ -130,6 +134,11 @@ func (t *table) set(columns []int) (*Set, error) {
 	if t.header.cells != nil {
 		for _, i := range columns {
 			set.Columns = append(set.Columns, t.name(i))
+		}
+	}
+	if !slices.IsSorted(columns) || slices.ContainsFunc(columns, func(i int) bool { return i >= len(columns) }) {
+		for _, i := range columns {
+			set.Numbers = append(set.Numbers, i+1)
 		}
 	}
 	return set, nil

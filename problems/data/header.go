@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// findHeader chooses among the rows above the data.
-func (l *layout) findHeader(above []record, wanted []string) error {
-	best := -1
+// findHeader chooses among the rows above the data, which come from the lines of head.
+func (l *layout) findHeader(above []record, head, wanted []string) error {
+	best, remarks := -1, false
 	for _, r := range slices.Backward(above) {
 		names := l.withoutLabel(r)
 		count := names.count(filled)
@@ -17,15 +17,20 @@ func (l *layout) findHeader(above []record, wanted []string) error {
 		fits := len(names.cells) == l.width || count == l.width || short
 		if !fits || count == 0 || count == 1 && l.width > 2 || r.comment() && names.count(isNumber) > 0 {
 			if r.comment() {
+				remarks = remarks || names.count(hasLetter) > 0
 				continue
 			}
-			if best < 0 && count > 1 {
+			if best < 0 && count > 1 && !l.isTitle(r, head, nil, false) {
 				return &lineError{r.line, fmt.Sprintf("the header has %d names, but the rows have %d cells", count, l.width)}
 			}
 			break
 		}
 		for i, name := range names.cells {
 			names.cells[i] = toUTF8(name)
+		}
+		named := slices.ContainsFunc(wanted, func(name string) bool { return len(matches(names.cells, name)) > 0 })
+		if !named && l.isTitle(r, head, l.header.cells, remarks) {
+			continue
 		}
 		if score := headerScore(names.cells, wanted, r.comment()); score >= best {
 			l.header, best = names, score
@@ -39,18 +44,28 @@ func (l *layout) findHeader(above []record, wanted []string) error {
 	return nil
 }
 
-// withoutLabel drops the "#" or "Data:" that may introduce a header.
+// withoutLabel drops the "#" and the "Data:" that may introduce a header.
 func (l *layout) withoutLabel(r record) record {
-	first := r.cells[0]
-	if l.separator == ' ' && len(r.cells) == l.width+1 && (first == "#" || strings.HasSuffix(first, ":")) {
-		return record{r.line, slices.Clone(r.cells[1:])}
+	cells := slices.Clone(r.cells)
+	cells[0] = strings.TrimLeft(cells[0], "# ")
+	if l.separator == ' ' && cells[0] == "" && len(cells) > 1 {
+		// Alone, a # may be the name of the rows' numbers.
+		if len(cells) == l.width && l.width > 2 && !hasProse(strings.Join(cells[1:], " ")) {
+			return record{r.line, slices.Clone(r.cells)}
+		}
+		cells = cells[1:]
 	}
-	return record{r.line, append([]string{strings.TrimLeft(first, "# ")}, r.cells[1:]...)}
+	if l.separator == ' ' && len(cells) == l.width+1 && strings.HasSuffix(cells[0], ":") {
+		cells = cells[1:]
+	}
+	return record{r.line, cells}
 }
 
 // headerScore ranks a row above a row of units or of group names, which repeat.
 func headerScore(names, wanted []string, comment bool) int {
-	score := 2 * len(slices.Compact(slices.Sorted(slices.Values(names))))
+	// Only the row labels may lack a name.
+	given := append(slices.DeleteFunc(slices.Clone(names[1:]), func(name string) bool { return name == "" }), names[0])
+	score := 2 * len(slices.Compact(slices.Sorted(slices.Values(given))))
 	for _, name := range wanted {
 		if len(matches(names, name)) > 0 {
 			score += 2 * len(names)

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // The layout is found from a table's first lines: headLines of them, or fewer
@@ -64,14 +62,15 @@ func findLayout(head, wanted []string) (layout, error) {
 			first = i
 		}
 	}
-	if first+1 < len(rows) && numbersColumns(rows[first], sample) && (first == 0 || len(rows[first-1].cells) != l.width) {
+	if first+1 < len(rows) && numbersColumns(rows[first], rows[first+1:], l.width) && (first == 0 || len(rows[first-1].cells) != l.width || rows[first-1].count(filled) < max(2, l.width-1)) {
 		l.header, l.firstLine = rows[first], rows[first+1].line
+		l.quotedLabels = quotedLabel.MatchString(head[l.firstLine-1])
 		l.notes = []string{fmt.Sprintf("line %d numbers the columns, and is taken as the header", l.header.line)}
 		return l, nil
 	}
 	l.firstLine = rows[first].line
 	l.quotedLabels = quotedLabel.MatchString(head[l.firstLine-1])
-	return l, l.findHeader(rows[:first], wanted)
+	return l, l.findHeader(rows[:first], head, wanted)
 }
 
 // spoiltNumber tells a faulty first cell of a single column from its units.
@@ -129,20 +128,4 @@ func commonWidth(sample []record) int {
 		}
 	}
 	return width
-}
-
-// numbersColumns recognises the header 0,1,2,… that pandas gives unnamed
-// columns, where it cannot be a row like those of the sample.
-func numbersColumns(r record, sample []record) bool {
-	count := 0
-	for _, cell := range r.cells {
-		if cell == strconv.Itoa(count) {
-			count++
-		} else if isNumber(cell) {
-			return false
-		}
-	}
-	return count >= 3 && slices.ContainsFunc(sample, func(s record) bool {
-		return s.count(isNumber) > count || s.count(func(cell string) bool { return isNumber(cell) && strings.ContainsAny(cell, ".,") }) >= count-1
-	})
 }

@@ -14,7 +14,8 @@ var powersOfTen = [...]float64{
 // scanNumber reads the decimal number at the start of s, correctly rounded, and
 // returns its length, or 0 if there is none or it is out of range. Unlike
 // strconv it takes no "nan", "inf", hexadecimal or underscore, and does not turn
-// 1e-400 into 0.
+// 1e-400 into 0. It takes Fortran's exponent D after a point or before a sign;
+// 1D2 is as likely to be a name.
 func scanNumber[T string | []byte](s T) (v float64, length int) {
 	i, sign := 0, 1.0
 	if len(s) > 0 && (s[0] == '-' || s[0] == '+') {
@@ -41,7 +42,7 @@ func scanNumber[T string | []byte](s T) (v float64, length int) {
 		return 0, 0
 	}
 	end := i
-	if i+1 < len(s) && s[i]|0x20 == 'e' {
+	if i+1 < len(s) && (s[i]|0x20 == 'e' || s[i]|0x20 == 'd' && (i-first > digits || s[i+1] == '+' || s[i+1] == '-')) {
 		i++
 		direction := 1
 		if s[i] == '-' {
@@ -67,7 +68,11 @@ func scanNumber[T string | []byte](s T) (v float64, length int) {
 		}
 		return sign * float64(int64(mantissa)) * powersOfTen[exponent], i
 	}
-	v, err := strconv.ParseFloat(string(s[:i]), 64)
+	text := string(s[:i])
+	if i > end && s[end]|0x20 == 'd' {
+		text = text[:end] + "e" + text[end+1:]
+	}
+	v, err := strconv.ParseFloat(text, 64)
 	if err != nil || v == 0 && strings.ContainsAny(string(s[:end]), "123456789") {
 		return 0, 0
 	}
@@ -76,12 +81,16 @@ func scanNumber[T string | []byte](s T) (v float64, length int) {
 
 // notNumber says why scanNumber refused text.
 func notNumber(text string) string {
-	if strings.Trim(text, "0123456789.eE+-") == "" {
-		if v, err := strconv.ParseFloat(text, 64); err == nil || v != 0 {
-			return quote(text) + " is out of the range of a 64-bit float"
-		}
+	if outOfRange(text) {
+		return quote(text) + " is out of the range of a 64-bit float"
 	}
 	return quote(text) + " is not a finite number"
+}
+
+// outOfRange reports whether text, which scanNumber refused, is written as a number is.
+func outOfRange(text string) bool {
+	v, err := strconv.ParseFloat(text, 64)
+	return strings.Trim(text, "0123456789.eE+-") == "" && (err == nil || v != 0)
 }
 
 // quote shows a piece of a file in a message.

@@ -35,6 +35,16 @@ func (t *table) numbering(i int) numbering {
 	return numbering{whole: true, distinct: step > 0 || greatest > 1<<53, stepped: step > 1, least: sorted[0], greatest: greatest}
 }
 
+// whole reports whether column i has no number with a fraction.
+func (t *table) whole(i int) bool {
+	for v := range t.values(i) {
+		if math.Abs(v) > math.Abs(math.Trunc(v)) {
+			return false
+		}
+	}
+	return true
+}
+
 // counts reports whether the numbers are those from 0 or 1 on, in any order.
 func (n numbering) counts(rows int) bool {
 	return n.distinct && n.least <= 1 && n.greatest-n.least == float64(rows-1)

@@ -22,8 +22,10 @@ func (t *table) points(sel Selection) (*Set, error) {
 			t.noteLeftOut(i, "is empty")
 		case c.text.line == 0:
 			columns = append(columns, i)
-		case c.number.line == 0 && !decorated(c.text.text) && len(sel.Columns) == 0:
+		case c.number.line == 0 && !decorated(c.text.text) && !c.words.quantities() && len(sel.Columns) == 0:
 			t.noteLeftOut(i, "is text")
+		case len(sel.Columns) == 0:
+			return nil, fmt.Errorf("%w; to leave the column out, give --drop %d", t.badCell(c.text), i+1)
 		default:
 			return nil, t.badCell(c.text)
 		}

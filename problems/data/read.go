@@ -72,7 +72,11 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 	}
 	var set *Set
 	// An error here comes back when the text is read.
-	if head, _ := text.Peek(bufferSize); !tableName.MatchString(name) && looksSparse(head) {
+	head, _ := text.Peek(bufferSize)
+	if matrixMarket(string(head[:min(len(head), 100)])) || marketName(name) {
+		return nil, errors.New("this is a Matrix Market file, which lists a matrix's entries and has no response; save it as a LIBSVM file or as CSV")
+	}
+	if !tableName.MatchString(name) && looksSparse(head) {
 		pairs := 0
 		if !packed {
 			pairs = countColons(file)
@@ -94,8 +98,10 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 }
 
 var (
-	tableName   = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.bz2|\.xz)?$`)
-	sparseStart = regexp.MustCompile(`^(\S+\s+)?(qid|[-+]?\d[\d.]*):[^\s:;,]*(,\d+)?(\s|$)`)
+	matrixMarket = matcher(`(?i)^\s*"?%+ ?MatrixMarket`)
+	marketName   = matcher(`(?i)\.mtx(\.gz|\.bz2|\.xz)?$`)
+	tableName    = regexp.MustCompile(`(?i)\.[ct]sv(\.gz|\.bz2|\.xz)?$`)
+	sparseStart  = regexp.MustCompile(`^(\S+\s+)?(qid|[-+]?\d[\d.]*):[^\s:;,]*(,\d+)?(\s|$)`)
 )
 
 // looksSparse reports whether half of the first lines start as LIBSVM rows do.

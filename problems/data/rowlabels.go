@@ -40,6 +40,9 @@ func (t *table) withoutRowLabels(columns []int, response, least int) ([]int, err
 			if kept = append(kept, i); why[i] != "" || i != response && len(columns) > least && t.resemblesLabels(i) {
 				t.notes = append(t.notes, fmt.Sprintf("%s is taken as data; if it only labels the rows, give --drop %d", t.describe(i), i+1))
 			}
+		case t.exported(i) && t.name(i) == "" && t.measures(i):
+			return nil, &lineError{t.header.line, "column 1 has no name, as row labels have none, but its numbers are not whole; " +
+				"name it if it is data, and otherwise give --drop 1"}
 		case worded && t.header.cells == nil && t.firstRowMayBeHeader():
 			return nil, fmt.Errorf("%w; if it is data, give --drop %d", t.badCell(t.columns[i].text), i+1)
 		default:
@@ -85,6 +88,12 @@ func (t *table) labelsRows(i int) string {
 // exported reports whether a program, and no person, made column i its row labels.
 func (t *table) exported(i int) bool {
 	return exportedName(t.name(i)) || i == 0 && t.name(0) == "" && t.name(1) != ""
+}
+
+// measures reports whether column i holds fractions. R's row names, such as "5.1" for a second copy of row 5, are in quotes.
+func (t *table) measures(i int) bool {
+	c := &t.columns[i]
+	return c.text.line == 0 && c.number.line != 0 && !t.quotedLabels && !t.whole(i)
 }
 
 // startsAxes reports whether the X in column i is a coordinate, with a Y or a Z next to it.

@@ -24,6 +24,8 @@ type Set struct {
 	// index that the file gives the first column.
 	Columns    []string
 	FirstIndex int
+	// Numbers gives the file's number for each of a table's columns, unless they are its first few, in order.
+	Numbers []int
 	// Indices is set by Compact. It gives each column's place among the file's Width, from 0.
 	Indices []int32
 	Width   int
