@@ -81,7 +81,7 @@ func (in *Instance) mayFitBetter(start []float64, r solvers.Result) bool {
 
 // fitsPoorly reports whether the residuals at x look more like data than like noise.
 func (in *Instance) fitsPoorly(x []float64) bool {
-	if !in.fit {
+	if !in.fit || in.Problem.Residuals.Count <= len(x) {
 		return false
 	}
 	residuals := make([]float64, in.Problem.Residuals.Count)
@@ -94,7 +94,7 @@ func (in *Instance) fitsPoorly(x []float64) bool {
 
 // unexplained returns the share of the response's variance that the residuals have.
 func (in *Instance) unexplained(residuals []float64) (share float64) {
-	if response := in.formula.Response(); response != nil {
+	if response := in.formula.Response(); len(response) == len(residuals) && centredDot(response, response) > 0 {
 		return panel.Dot(residuals, residuals) / centredDot(response, response)
 	}
 	// Otherwise the response is not known, but near a least-squares fit that share is its squared correlation with the residuals.
