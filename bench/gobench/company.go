@@ -164,7 +164,7 @@ func (b *benchmark) differences(sample results.Sample, factor float64) (units []
 		case unit == results.Bytes && sample[results.Allocs] == 0:
 			continue // These are a buffer's, spread over the iterations.
 		case unit == results.Time:
-			high, slack = low, coldSeconds/float64(b.iterations)
+			slack = coldSeconds / float64(b.iterations)
 		case unit == results.Bytes:
 			slack = strayBytes / float64(b.iterations)
 		}

@@ -108,7 +108,12 @@ func (b *benchmark) source(file string) (string, bool) {
 	return filepath.ToSlash(name), inside && !inFolder(name, "vendor")
 }
 
-var packagePath = regexp.MustCompile(`^(?:[^\[(]*?/)??([^/.%\[(]+)(?:/v\d+|%2e\w+)?\.([^/]*(?:\[.*)?)$`)
+var (
+	typeArguments = regexp.MustCompile(`\[.*\]`)
+	packagePath   = regexp.MustCompile(`^(?:.*?/)??([^/.%]+)(?:/v\d+|%2e\w+)?\.([^/]*)$`)
+)
 
-// shortName reduces the package's path in a function's name to its last word, less any major version.
-func shortName(name string) string { return packagePath.ReplaceAllString(name, "$1.$2") }
+// shortName drops a function's type arguments, and reduces its package's path to the last word, less any major version.
+func shortName(name string) string {
+	return packagePath.ReplaceAllString(typeArguments.ReplaceAllString(name, ""), "$1.$2")
+}

@@ -88,8 +88,10 @@ func (b *Builder) Compare(ctx context.Context, earlier, later *Tree, r Request) 
 	if c.programs == nil && b.Shard.Count > 1 {
 		c.warn("shard %d/%d holds no benchmark", b.Shard.Index, b.Shard.Count)
 	}
-	if b.passedOver != "" {
-		c.warn("%s", b.passedOver)
+	for _, warning := range []string{b.passedOver, later.bulk} {
+		if warning != "" {
+			c.warn("%s", warning)
+		}
 	}
 	for _, h := range heats {
 		c.locate(ctx, h[0].(*benchmark), h[1].(*benchmark))

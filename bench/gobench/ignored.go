@@ -44,7 +44,28 @@ func (t *Tree) borrowIgnored(ctx context.Context) error {
 	for _, name := range copied {
 		t.borrowed[name] = true
 	}
+	t.noteBulk(copied)
 	return err
+}
+
+// noteBulk suggests --share if the files that were copied come to a GiB, which takes seconds without reflinks.
+func (t *Tree) noteBulk(copied []string) {
+	var total, most int64
+	sizes, largest := map[string]int64{}, ""
+	for _, name := range copied {
+		info, err := os.Lstat(filepath.Join(t.copy.Tree, name))
+		if err != nil {
+			continue
+		}
+		top, _, _ := strings.Cut(name, string(filepath.Separator))
+		total, sizes[top] = total+info.Size(), sizes[top]+info.Size()
+		if sizes[top] > most {
+			most, largest = sizes[top], top
+		}
+	}
+	if total >= 1<<30 {
+		t.bulk = fmt.Sprintf("each side got a copy of %.1f GiB that git ignores, most of it in %s; --share uses a folder in place", float64(total)/(1<<30), largest)
+	}
 }
 
 var (

@@ -19,8 +19,8 @@ type inspection struct {
 	collection
 }
 
-// collection is the cost of collecting garbage once, and the bytes that are allocated before the next time.
-type collection struct{ seconds, bytes float64 }
+// collection is the cost of collecting garbage once, the bytes that are allocated before the next time, and the whole MiB that stay live.
+type collection struct{ seconds, bytes, live float64 }
 
 func (b *benchmark) inspect(ctx context.Context, s size) inspection {
 	s.runs, s.processors = 1, b.gomaxprocs()
@@ -78,7 +78,7 @@ func readCollections(trace string) (cheapest collection) {
 	}
 	for _, m := range lines {
 		live, goal := number(m[2]), number(m[3])
-		c := collection{bytes: max(goal-before, 1) * (1 << 20)}
+		c := collection{bytes: max(goal-before, 1) * (1 << 20), live: live}
 		for _, phase := range strings.FieldsFunc(m[1], func(r rune) bool { return r == '+' || r == '/' }) {
 			c.seconds += number(phase) / 1000
 		}

@@ -68,8 +68,8 @@ func (t *Tree) describe(ctx context.Context, m *module, args ...string) (all []*
 func (t *Tree) list(ctx context.Context) error {
 	t.absent, t.unlisted = map[string]string{}, map[*module]*bench.BuildError{}
 	for _, given := range t.builder.Packages {
-		queries := t.queries(given)
-		if queries == nil {
+		queries, exists := t.queries(given)
+		if !exists {
 			t.absent[given] = "there is no such folder"
 		}
 		for _, q := range queries {
@@ -123,12 +123,12 @@ type query struct {
 }
 
 // queries returns what a pattern asks of the copy. One for folders reaches into every module there.
-func (t *Tree) queries(given string) (all []query) {
+func (t *Tree) queries(given string) (all []query, exists bool) {
 	if !build.IsLocalImport(given) && !filepath.IsAbs(given) && !strings.HasSuffix(given, ".go") {
 		if here := t.place("."); isFolder(here) {
-			return []query{{t.moduleAt(here), given}}
+			return []query{{t.moduleAt(here), given}}, true
 		}
-		return nil
+		return nil, false
 	}
 	folder, rest := given, ""
 	if before, _, wild := strings.Cut(given, "..."); wild || strings.HasSuffix(given, ".go") {
@@ -137,7 +137,7 @@ func (t *Tree) queries(given string) (all []query) {
 	}
 	dir := t.place(folder)
 	if !isFolder(dir) {
-		return nil
+		return nil, false
 	}
 	var nested []string
 	if rest == "..." {
@@ -156,7 +156,7 @@ func (t *Tree) queries(given string) (all []query) {
 			all = append(all, query{m, "./..."})
 		}
 	}
-	return all
+	return all, true
 }
 
 // mentionsBenchmarks spares a module of tools or examples from the go command, which might have to download for it.

@@ -44,8 +44,8 @@ const verbose = "goos: linux\nBenchmarkA\nBenchmarkA/x\nBenchmarkA/x-2 \t 5\t 1 
 var onlyA = &goPackage{own: map[string]bool{"BenchmarkA": true}}
 
 func TestSplit(t *testing.T) {
-	parts := onlyA.split(verbose)
-	if len(parts) != 3 || parts[1] != (part{"BenchmarkA/x", "\nBenchmarkA/x-2 \t 5\t 1 ns/op\nlog", false}) || parts[2].name != "BenchmarkA/y" {
+	parts := onlyA.split(verbose, 2)
+	if len(parts) != 3 || parts[1] != (part{"BenchmarkA/x", "BenchmarkA/x\nBenchmarkA/x-2 \t 5\t 1 ns/op\nlog", false}) || parts[2].name != "BenchmarkA/y" {
 		t.Fatalf("%+v", parts)
 	}
 	if got := (&execution{output: verbose}).failure(parts[2].text); got != "failed: a_test.go:3: wrong" {
@@ -53,12 +53,19 @@ func TestSplit(t *testing.T) {
 	}
 }
 
+func TestSplitWithoutAnnouncements(t *testing.T) {
+	const silenced = "BenchmarkA\n    a_test.go:3: see BenchmarkA/z\nBenchmarkA/n-2-2 \t 5\t 1 ns/op\n--- FAIL: BenchmarkA/y-2\n--- FAIL: BenchmarkA\n"
+	if parts := onlyA.split(silenced, 2); len(parts) != 3 || parts[1].name != "BenchmarkA/n-2" || parts[2].name != "BenchmarkA/y" {
+		t.Errorf("%+v", parts)
+	}
+}
+
 func FuzzSplit(f *testing.F) {
 	f.Add(verbose)
 	f.Fuzz(func(t *testing.T, output string) {
 		var joined string
-		for _, p := range onlyA.split(output) {
-			joined += p.name + p.text
+		for _, p := range onlyA.split(output, 2) {
+			joined += p.text
 		}
 		if !strings.HasSuffix(output, joined) {
 			t.Errorf("the parts make %q", joined)
@@ -87,7 +94,7 @@ func TestShortName(t *testing.T) {
 		"example.com/shop/cart.(*Cart).Total.func1": "cart.(*Cart).Total.func1",
 		"example.com/shop/v2.Sum":                   "shop.Sum",
 		"gopkg.in/yaml%2ev3.parse":                  "yaml.parse",
-		"example.com/m.Map[go.shape.a/b.C]":         "m.Map[go.shape.a/b.C]",
+		"example.com/m.Map[go.shape.a/b.C]":         "m.Map",
 		"m.F":                                       "m.F",
 	} {
 		if got := shortName(name); got != want {

@@ -34,9 +34,9 @@ func (p *program) discover(ctx context.Context) {
 		e := p.goTest(ctx, run.invocation, true)
 		run.seconds = e.seconds
 		p.noteUnits(e.output)
-		parts := p.split(e.output)
+		parts := p.split(e.output, run.processors)
 		for _, part := range parts {
-			p.readResult(run, part)
+			p.readResult(run, part, e.output)
 		}
 		explained := p.readReports(e, parts)
 		if e.ended == "" || explained && finalFail.MatchString(e.output) {
@@ -51,13 +51,20 @@ func (p *program) discover(ctx context.Context) {
 		}
 		// The last benchmark to start is to blame, unless it finished.
 		last := parts[len(parts)-1]
-		function, _, below := strings.Cut(last.name, "/")
-		left = left[max(slices.Index(left, function), 0):]
+		function := last.function()
+		at := max(slices.Index(left, function), 0)
+		// The run is repeated without what crashed it, which may have hung until the time limit.
+		finished := p.selected.withinAll(left[:at+1])
 		crashes[function]++
-		if below && p.named[last.key()] == nil && crashes[function] < maxCrashes && p.builder.has("go1.20") {
-			chosen.skip = strings.TrimPrefix(chosen.skip+"|"+exactly(last.name), "|")
+		if last.name != function && p.named[last.key()] == nil && crashes[function] < maxCrashes && p.builder.has("go1.20") {
+			chosen.skip, left = strings.TrimPrefix(chosen.skip+"|"+exactly(last.name), "|"), left[at:]
+			run.selection = selection{finished, chosen.skip}
 		} else {
-			last.name, left = function, left[1:]
+			run.bench = finished
+			if p.named[last.key()] == nil && last.name == function {
+				run.bench = p.selected.withinAll(left[:at])
+			}
+			last.name, left = function, left[at+1:]
 		}
 		p.add(last).fail(e.failure(last.text))
 	}
@@ -72,42 +79,6 @@ func (r *plainRun) repeat(ctx context.Context, times int) {
 			b.counted.Add(b.read(e, r.invocation).sample)
 		}
 	}
-}
-
-// part is what a verbose run printed from the start of one benchmark to the start of the next.
-type part struct {
-	name, text string
-	// again says that the name has been seen before, as a twin's has.
-	again bool
-}
-
-func (p part) key() string {
-	if p.again {
-		return p.name + twinMark
-	}
-	return p.name
-}
-
-var announcement = regexp.MustCompile(`(?m)(--- [A-Z]+: |=== [A-Z]+ +)?(Benchmark\S*)$`)
-
-// split divides verbose output. Each benchmark announces its name at the end of a line, which a log may have begun.
-func (p *goPackage) split(output string) (parts []part) {
-	seen, start := map[string]int{}, 0
-	for _, m := range announcement.FindAllStringSubmatchIndex(output, -1) {
-		name := output[m[4]:m[5]]
-		function, _, _ := strings.Cut(name, "/")
-		// A sub-benchmark follows its function, or another of that function's.
-		stray := name != function && (len(parts) == 0 || !strings.HasPrefix(parts[len(parts)-1].name+"/", function+"/"))
-		if m[2] >= 0 || stray || !p.own[function] && !p.external[function] || seen[name] > 1 || seen[name] == 1 && !p.twin(name) {
-			continue
-		}
-		if len(parts) > 0 {
-			parts[len(parts)-1].text = output[start:m[4]]
-		}
-		parts, start = append(parts, part{name, output[m[1]:], seen[name] > 0}), m[1]
-		seen[name]++
-	}
-	return parts
 }
 
 // add returns the benchmark of a part, which it makes if need be.
@@ -128,8 +99,13 @@ var (
 	reported  = regexp.MustCompile(`--- (FAIL|SKIP): (Benchmark\S*)`)
 )
 
-func (p *program) readResult(run *plainRun, of part) {
-	count := regexp.MustCompile(resultStart(of.name, run.processors) + `(?: *(\d+)\t)?`).FindStringSubmatch(of.text)
+// readResult adds the benchmark of a part, if it has a result. That comes later in the output if a print has named the next one early.
+func (p *program) readResult(run *plainRun, of part, output string) {
+	result := regexp.MustCompile(resultStart(of.name, run.processors) + `(?: *(\d+)\t)?`)
+	if !p.twin(of.name) && !result.MatchString(of.text) {
+		of.text = output
+	}
+	count := result.FindStringSubmatch(of.text)
 	if count == nil {
 		return
 	}
@@ -173,7 +149,7 @@ func (p *program) readReports(e *execution, parts []part) bool {
 // skipUnseen records the functions that never started, as when TestMain runs none.
 func (p *program) skipUnseen(functions []string, parts []part) {
 	for _, function := range functions {
-		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == function }) {
+		if !slices.ContainsFunc(parts, func(p part) bool { return p.function() == function }) {
 			p.skip(function)
 		}
 	}

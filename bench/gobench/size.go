@@ -32,7 +32,7 @@ func agree(ctx context.Context, a, b *benchmark) {
 		s = lengthenAlone(ctx, a, b, s)
 	default:
 		// Companions differ in speed, so only a time fits them all. The steps are coarse, so that they still share a process.
-		wanted := max(sampleSeconds/float64(len(b.companions(s.company))), a.collectingSeconds(ctx, s), b.collectingSeconds(ctx, s))
+		wanted := max(sampleSeconds/float64(len(b.companions(s.company))), collectingSeconds(ctx, a, b, s))
 		for s.length.Time.Seconds() < wanted {
 			s.length.Time = min(growth*s.length.Time, time.Duration(longestRun*float64(time.Second)))
 		}
@@ -51,7 +51,7 @@ func lengthenAlone(ctx context.Context, a, b *benchmark, s size) size {
 		iterations, runs = iterations*runs, 1
 	}
 	each := max(eachA*(1+a.collectorShare(ctx, s)), eachB*(1+b.collectorShare(ctx, s)))
-	if wanted := max(a.collectingSeconds(ctx, s), b.collectingSeconds(ctx, s)); each > 0 && wanted > iterations*each {
+	if wanted := collectingSeconds(ctx, a, b, s); each > 0 && wanted > iterations*each {
 		iterations, runs = wanted/each, min(runs, sampleSeconds/wanted)
 	}
 	s.length, s.runs = Length{Iterations: int(min(iterations, maxIterations))}, max(int(runs), 1)
@@ -95,11 +95,17 @@ func (b *benchmark) collectorShare(ctx context.Context, s size) float64 {
 	return c.seconds * slices.Min(garbage) / max(c.bytes, 1) / b.plainTime()
 }
 
-// collectingSeconds returns the length of run in which one collection more or less is negligible, or 0 if all are.
-// A shorter run may hold none, and the fastest of several would be just that one.
-func (b *benchmark) collectingSeconds(ctx context.Context, s size) float64 {
-	if b.collectorShare(ctx, s) < negligible {
+// collectingSeconds returns the length of run in which one collection more or less is negligible, or 0 if short runs
+// will do. A short run may hold no collection, and the fastest of several would be just that one.
+func collectingSeconds(ctx context.Context, a, b *benchmark, s size) float64 {
+	if max(a.collectorShare(ctx, s), b.collectorShare(ctx, s)) < negligible {
 		return 0
 	}
-	return min(b.inspect(ctx, s).seconds/negligible, longestRun)
+	// With next to nothing live, a collection is a fixed cost for each few MB, which B/op already judges.
+	// Short runs are then kept, as they slip between the interruptions of a busy machine.
+	x, y := a.inspect(ctx, s).collection, b.inspect(ctx, s).collection
+	if x.live+y.live == 0 && !apart(x.seconds*y.bytes, y.seconds*x.bytes, roughly, 0) {
+		return 0
+	}
+	return min(max(x.seconds, y.seconds)/negligible, longestRun)
 }

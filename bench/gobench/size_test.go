@@ -93,16 +93,18 @@ func TestSizeOfASample(t *testing.T) {
 }
 
 func TestRunsHoldCollections(t *testing.T) {
+	usual := collection{seconds: 2e-3, bytes: 4 << 20}
 	for cost, want := range map[collection]int{
-		{seconds: 2e-4, bytes: 4 << 20}:  2000,    // 0.3% of the time
-		{seconds: 4e-3, bytes: 4 << 20}:  150_796, // 6.1%, so 160 ms
-		{seconds: 5e-2, bytes: 16 << 20}: 839_817, // 19%, and cut to a second
+		{seconds: 3e-3, bytes: 4 << 20}:          2000,    // 4.6% of the time, but much as in the base
+		{seconds: 3e-3, bytes: 4 << 20, live: 1}: 114_747, // so 120 ms
+		{seconds: 5e-3, bytes: 4 << 20}:          185_822, // 7.6%, so 200 ms
+		{seconds: 5e-2, bytes: 16 << 20}:         839_817, // 19%, and cut to a second
 	} {
 		var sides [2]*benchmark
 		for i := range sides {
 			b := subject(t, "BenchmarkGarbage", results.Sample{results.Time: 1e-6, results.Bytes: 64})
 			sides[i], b.inspected = b, map[invocation]inspection{}
-			b.inspected[b.invocation(size{runs: 1, processors: b.gomaxprocs()})] = inspection{true, []collection{{}, cost}[i]}
+			b.inspected[b.invocation(size{runs: 1, processors: b.gomaxprocs()})] = inspection{true, []collection{usual, cost}[i]}
 		}
 		agree(t.Context(), sides[0], sides[1])
 		if got := sides[0].length.Iterations; got != want {

@@ -31,6 +31,8 @@ type Tree struct {
 	borrowed map[string]bool
 	// withheld lists the ignored code that it was not given.
 	withheld []string
+	// bulk is a warning on how much was borrowed, or empty.
+	bulk string
 
 	packages []*goPackage
 	// absent holds the complaint about each pattern that names nothing.

@@ -88,8 +88,9 @@ func (r *Repository) gitPath(ctx context.Context, name string) string {
 
 func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
 	var stderr bytes.Buffer
-	// Neither a hook nor a file monitor is meant for a copy.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor="}, args...)...)
+	// No hook or file monitor is meant for a copy, and a split index would be kept in the repository.
+	settings := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "core.splitIndex=false"}
+	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, slices.Concat(environment(), []string{"GIT_OPTIONAL_LOCKS=0"}, env), &stderr
 	out, err := cmd.Output()
 	if err != nil {
