@@ -125,7 +125,7 @@ func (c *campaign) run() {
 		c.changeSolver()
 		c.startOver()
 	}
-	if c.best.Status == solvers.IterationLimit {
+	if c.best.Status == solvers.IterationLimit || c.opening.Status == solvers.IterationLimit && c.best.Obstacle == 0 {
 		c.goOn(c.first, c.best.X, c.best.origin, c.settings.MaxIter, c.first.String()+" again")
 	}
 }

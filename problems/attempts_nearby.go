@@ -63,22 +63,25 @@ func (c *campaign) changeSolver() {
 	}
 }
 
-// stepAside leaves a saddle, or a start with no slope, in a random direction.
+// stepAside goes on from the lower point that the test has found, or else leaves a start with no slope in a random direction.
 func (c *campaign) stepAside() {
-	const share = 0.01
-	if c.best.Obstacle != solvers.LowerNearby && c.best.Iterations > 0 || c.in.Model != nil {
+	const origin, what, share, mostSaddles = "a point beside an earlier one", "a small step aside", 0.01, 3
+	for k := 0; k < mostSaddles && c.best.Below != nil; k++ {
+		from := c.best.Below
+		c.best.Below = nil
+		c.goOn(c.first, from, origin, c.patience(), what)
+	}
+	if c.best.Iterations > 0 || c.best.origin != "" || c.in.Model != nil {
 		return
 	}
 	random, x := fmath.NewRand(c.settings.Seed), slices.Clone(c.best.X)
 	for i, v := range x {
-		// An unknown that symmetry holds at 0 is there only to rounding, so its own size is no guide.
-		size := max(math.Abs(v), math.Abs(c.start[i]))
 		lower, upper := c.problem.Range(i)
-		move := float64(share * fmath.If(size > 0, size, 1) * random.Normal())
+		move := float64(share * fmath.If(v != 0, math.Abs(v), 1) * random.Normal())
 		x[i] += fmath.If(v+move < lower || v+move > upper, -move, move)
 	}
 	if fmath.AllFinite(x) {
-		c.goOn(c.first, x, "a point beside an earlier one", c.patience(), "a small step aside")
+		c.goOn(c.first, x, origin, c.patience(), what)
 	}
 }
 

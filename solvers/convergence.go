@@ -3,6 +3,7 @@ package solvers
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/solvers/internal/stationary"
 )
@@ -62,7 +63,7 @@ func (c *convergence) report(r *Result, tol float64) {
 	r.Test, r.Measure, r.Obstacle, r.Unknown, r.Undetermined = c.name, c.Measure, c.Obstacle, c.Unknown, c.Undetermined
 	switch {
 	case c.Obstacle != 0:
-		r.Reason = c.Obstacle.About(fmt.Sprintf("x[%d]", c.Unknown))
+		r.Below, r.Reason = slices.Clone(c.Below), c.Obstacle.About(fmt.Sprintf("x[%d]", c.Unknown))
 	case c.Squared:
 		r.Test = "square of the estimated relative error"
 	case p.Certify == nil:

@@ -47,6 +47,8 @@ type Result struct {
 	// that is more than its distance, and Unknown the coordinate most to blame.
 	Obstacle Obstacle
 	Unknown  int
+	// Below is a point at which F is lower, if the Obstacle is LowerNearby.
+	Below []float64
 	// Undetermined lists the coordinates of a minimum that can move, together, without any change in F.
 	// Measure does not cover them.
 	Undetermined []int

@@ -45,7 +45,7 @@ func (z *standardising) solve(ctx context.Context, solver Solver, whole *Problem
 	r, err := solver.Solve(ctx, p.Problem, z.start, s)
 	if r.X != nil {
 		at := z.iterate(Iterate{X: r.X, G: r.G})
-		r.X, r.G = at.X, at.G
+		r.X, r.G, r.Below = at.X, at.G, nil
 	}
 	return r, err
 }

@@ -89,13 +89,19 @@ func (m *dense) difference(i int) {
 }
 
 func (m *dense) verify() (Finding, bool) {
-	if surprised := m.doubt(); surprised && !m.HasPrecise {
+	finest := float64(1e6 * epsilon * epsilon * m.size)
+	surprised := m.doubt(float64(25*m.allowance()) + finest)
+	// In a curved valley the model may hold for ten times the step, though not as far as the tolerance allows.
+	if m.HasHessian && m.rank == len(m.order) && slices.Contains(m.doubted[:m.rank], true) {
+		m.doubt(float64(100*m.gain) + finest)
+	}
+	if surprised && !m.HasPrecise {
 		if fault, wrong := m.CheckGradient(m.Point); wrong {
 			return fault, true
 		}
 	}
 	free, leaders := m.partition()
-	if !m.HasPrecise || leaders == nil {
+	if !m.HasPrecise || leaders == nil || m.atOrigin {
 		return m.probeDoubted()
 	}
 	// The probes are the cheaper way to a refusal, unless there are many to make. They alone judge an unknown that does nothing.
@@ -164,11 +170,10 @@ func (m *dense) probeDoubted() (fault Finding, faulty bool) {
 	return obstructed(Kink, m.kinked), flats > 1 && m.kinked >= 0
 }
 
-// doubt moves ten times as far as the step along every conjugate direction at
-// once, and marks those whose slope does not change as the model says. It
+// doubt moves along every conjugate direction at once, far enough for the given
+// rise, and marks those whose slope does not change as the model says. It
 // reports whether F itself strays from the model, as it does if the gradient is wrong.
-func (m *dense) doubt() (surprised bool) {
-	rise := float64(25*m.allowance()) + float64(1e6*epsilon*epsilon*m.size)
+func (m *dense) doubt(rise float64) (surprised bool) {
 	for k := range m.order {
 		m.doubted[k] = k >= m.rank || rise == 0 && !m.HasHessian || m.pivot(k) < leastPivot
 	}

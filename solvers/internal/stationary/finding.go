@@ -54,6 +54,8 @@ type Finding struct {
 	Obstacle Obstacle
 	// Unknown is the one that is most to blame.
 	Unknown int
+	// Below is the point that makes the Obstacle Lower. The next examination may overwrite it.
+	Below []float64
 	// Undetermined lists the unknowns that can move without any change in F. Measure does not cover them.
 	Undetermined []int
 }

@@ -164,7 +164,7 @@ func (v *valley) solve(gradient []wide.Real) (step []wide.Real, gain wide.Real) 
 }
 
 // wideNewton is newton on a Hessian from differences of the wide gradient, which keep half of
-// its bits. It returns no step if that Hessian curves down, or is flat where F slopes.
+// its bits. It returns no step if that Hessian is flat where F slopes, and an infinite gain if it curves down.
 func (v *valley) wideNewton(s *site, moving []int) (step []wide.Real, gain wide.Real) {
 	half, n := int(v.bits)/2, len(moving)
 	// Each row ends with its slope.
@@ -188,9 +188,12 @@ func (v *valley) wideNewton(s *site, moving []int) (step []wide.Real, gain wide.
 		for _, above := range rows[:k] {
 			row = eliminate(row, above)
 		}
-		if row[0].Compare(least.Neg()) < 0 || least.Sign() == 0 && row[len(row)-1].Sign() != 0 {
+		switch {
+		case least.Sign() == 0 && row[len(row)-1].Sign() != 0:
 			return nil, gain
-		} else if row[0].Compare(least) <= 0 {
+		case row[0].Compare(least.Neg()) < 0:
+			row[0], gain = row[0].Neg(), gain.Like(math.Inf(1))
+		case row[0].Compare(least) <= 0:
 			row[0] = least.Plus(fmath.If(least.Sign() == 0, 1, 0))
 		}
 		rows[k] = row

@@ -30,15 +30,19 @@ func (t *Test) forgetStart() Finding {
 	reach := t.reach
 	t.vanishing = false
 	t.weigh()
-	if t.reach < reach/4 && t.vanishes(reach) {
-		t.vanishing, t.reach = true, reach
+	if t.reach < reach/4 {
+		if f, vanishes := t.vanishes(reach); vanishes {
+			t.vanishing, t.reach = true, reach
+			t.atOrigin = slices.Equal(t.direction, t.X) && math.Abs(t.F-f) <= t.allowance()
+		}
 	}
 	return t.measure()
 }
 
 // vanishes reports whether the unknowns that are worth little beside reach are least at 0 itself:
 // on both sides of it, and far closer than any minimiser that is merely small, F slopes away.
-func (t *Test) vanishes(reach float64) bool {
+// It returns F there, and leaves their part of X in direction.
+func (t *Test) vanishes(reach float64) (f float64, _ bool) {
 	const closer = 1e-40
 	for i, x := range t.X {
 		t.direction[i] = fmath.If(t.curvature[i]*x*x <= t.tol*reach, x, 0)
@@ -49,9 +53,9 @@ func (t *Test) vanishes(reach float64) bool {
 			t.point[i] = fmath.If(d == 0, t.X[i], side*closer*d)
 		}
 		if slices.Equal(t.point, t.X) {
-			return false
+			return f, false
 		}
-		t.evaluate()
+		f = t.evaluate()
 		slope := 0.0
 		for i, d := range t.direction {
 			part := fmath.If(t.point[i] == 0, 0, side*d*t.slopeAt(i, t.point, t.gradient))
@@ -60,10 +64,10 @@ func (t *Test) vanishes(reach float64) bool {
 		}
 		// The other unknowns' errors may leave a slope, but one that is worth little beside them.
 		if !(slope >= -t.tol*math.Sqrt(worth)*math.Sqrt(t.weight(t.point))) {
-			return false
+			return f, false
 		}
 	}
-	return true
+	return f, true
 }
 
 func (t *Test) nearlyVanished(i int) bool { return math.Abs(t.X[i]) <= math.Sqrt(t.tol)*t.extent(i) }

@@ -66,13 +66,13 @@ func (t *Test) walkBothWays(curvature float64) (fault Finding, faulty bool) {
 	}
 	first := unit * fmath.If(t.extent(unknown) > 0, 64*epsilon, 1/farthest)
 	t.strayed = false
+	var backward float64
 	forward, falls := t.walk(first, unit)
-	if falls {
-		return obstructed(Lower, unknown), true
+	if !falls {
+		backward, falls = t.walk(-first, unit)
 	}
-	backward, falls := t.walk(-first, unit)
 	if falls {
-		return obstructed(Lower, unknown), true
+		return Finding{Measure: math.Inf(1), Obstacle: Lower, Unknown: unknown, Below: t.below}, true
 	}
 	near, far := forward, backward
 	if math.Abs(far) < math.Abs(near) {
@@ -98,14 +98,14 @@ func (t *Test) walkBothWays(curvature float64) (fault Finding, faulty bool) {
 	case math.Abs(near) < lopsided*unit && math.Abs(far) > lopsided*math.Abs(near):
 		return obstructed(Endless, unknown), !t.isHinge(unknown, -4*near, near)
 	}
-	if t.strayed && math.Abs(t.F) > t.rounding() {
+	if t.strayed && !t.atOrigin && math.Abs(t.F) > t.allowance() {
 		return obstructed(Unresolved, unknown), true
 	}
 	if math.IsInf(near, 0) {
 		t.undetermined = t.involved(t.undetermined, t.direction, 1e-9)
 	}
 	// Far along a valley to infinity, terms cancel until rounding hides the fall.
-	drowned := t.noise > 1e-10*math.Abs(t.F) && t.noise < 1e-3*math.Abs(t.F)
+	drowned := t.rounding() > 1e-10*math.Abs(t.F) && t.rounding() < 1e-3*math.Abs(t.F)
 	return obstructed(Unresolved, unknown), curvature <= 1e-12*t.weight(t.direction) && drowned
 }
 
@@ -160,7 +160,8 @@ func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 // isLower reports whether F, which is f at point, is lower there than at X by more than its rounding.
 // Rounding can be far greater over a move than over a change of the last digits, as in n − Σcos(xᵢ).
 func (t *Test) isLower(f, length float64) bool {
-	if t.HasPrecise {
+	t.below = append(t.below[:0], t.point...)
+	if t.HasPrecise && t.last {
 		v := t.newValley(nil)
 		if there, here := v.at(v.widen(t.point), false), v.at(v.widen(t.X), false); there != nil && here != nil {
 			return here.F.Sub(there.F).Float() > (t.F-f)/2

@@ -158,6 +158,10 @@ func (s *settlement) tangent(move []float64) []wide.Real {
 	for i, d := range move {
 		step[i] = step[i].Plus(d)
 	}
+	// Symmetry could hold a freed leader on a ridge.
+	for _, i := range s.free {
+		step[i] = step[i].Plus(float64(s.widths[i]*s.draw()) / 1024)
+	}
 	return step
 }
 

@@ -75,7 +75,8 @@ type Test struct {
 	// size is the greatest curvature·x². reach is what an unknown near 0 is set against.
 	size, reach float64
 	// vanishing says that the unknowns which have all but reached 0 have their minimum exactly there.
-	vanishing bool
+	// atOrigin says that they are all the unknowns. Near 0 float64 has digits to spare, and no valley leads far.
+	vanishing, atOrigin bool
 	// undetermined lists the unknowns of the level directions so far, and kinked is an unknown at a kink, or -1.
 	undetermined []int
 	kinked       int
@@ -95,6 +96,8 @@ type Test struct {
 	// point and gradient serve evaluations elsewhere, along direction.
 	point, gradient, direction []float64
 	spare                      [2][]float64
+	// below is the last point at which a walk saw F fall.
+	below []float64
 
 	random fmath.Rand
 	model  model
@@ -170,7 +173,7 @@ func (t *Test) Examine(p Point, k int, tol float64, last bool) Finding {
 	for i := range t.slope {
 		t.slope[i] = fmath.If(t.pressed(i), 0, t.slopeAt(i, p.X, p.G))
 	}
-	t.noise, t.lastRise, t.undetermined, t.kinked, t.vanishing = 0, 0, nil, -1, true
+	t.noise, t.lastRise, t.undetermined, t.kinked, t.vanishing, t.atOrigin = 0, 0, nil, -1, true, false
 	if t.HoldsHessian() && !t.HasHessian && !last && len(t.X) > screenLimit {
 		t.dense.estimate()
 		if found := t.measure(); found.Measure > tol {
