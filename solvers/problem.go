@@ -90,11 +90,11 @@ type Problem struct {
 	Mixture *Mixture
 }
 
-// Precise evaluates f and its gradient with hundreds of bits, and Evaluation is what it finds.
-type (
-	Precise    = stationary.Precise
-	Evaluation = stationary.Evaluation
-)
+// Precise evaluates f and its gradient with hundreds of bits.
+type Precise = stationary.Precise
+
+// Evaluation is what a Precise finds.
+type Evaluation = stationary.Evaluation
 
 // Screening chooses working sets: the coordinates that the L1 term may not hold at 0.
 // The method starts afresh on each. Certify still proves the optimum of the whole problem.
