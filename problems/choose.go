@@ -44,7 +44,7 @@ func (in *Instance) DefaultSolver() string {
 // makes it well conditioned as it stands, or "" if it is not one, or Newton's method does less.
 func (in *Instance) ridgeSolver() string {
 	// Work is counted in cells read. Under smallJob, a millisecond or so, none is worth saving.
-	const mostSteps, smallJob = 400, 4e6
+	const smallJob = 4e6
 	m, p := in.Model, in.Problem
 	if m == nil || m.L1 > 0 || !m.Loss.Convex || p.Standardised != nil {
 		return ""
@@ -64,7 +64,7 @@ func (in *Instance) ridgeSolver() string {
 	if m.Loss.Quadratic {
 		iterations = 2
 	}
-	if !(steps <= mostSteps) || len(in.Start) <= newtonLimit && iterations*(hessian+n*n*n/8) <= max(work, smallJob) {
+	if !(steps <= linear.MostRidgeSteps) || len(in.Start) <= newtonLimit && iterations*(hessian+n*n*n/8) <= max(work, smallJob) {
 		return ""
 	}
 	return solver

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/optbench/optbench/problems/data"
@@ -112,6 +113,23 @@ func (in *Instance) CoordinateName(i int) string {
 		return in.Columns[i]
 	}
 	return fmt.Sprintf("x[%d]", in.ColumnNumber(i))
+}
+
+// ListCoordinates names the first few of some coordinates, for a message.
+func (in *Instance) ListCoordinates(coordinates []int) string {
+	const mostNamed = 8
+	var names []string
+	for _, i := range coordinates[:min(len(coordinates), mostNamed)] {
+		name := in.CoordinateName(i)
+		if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
+			name = strconv.Quote(name)
+		}
+		names = append(names, name)
+	}
+	if more := len(coordinates) - len(names); more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
+	}
+	return strings.Join(names, ", ")
 }
 
 // ColumnNumber returns the number that the data file gives to the solver's column i.

@@ -122,14 +122,28 @@ func openLinear(r Request) (*Instance, error) {
 	if box.Bounded() {
 		in.Model.Lower, in.Model.Upper = box.Lower, box.Upper
 	}
+	var collinear [][]int
 	if err == nil {
-		in.Problem, err = in.Model.Problem()
+		in.Problem, collinear, err = in.Model.ProblemAndCollinear()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(r.Data, in.Name), in.Explain(err))
 	}
+	in.noteCollinear(collinear)
 	in.Hash = func() string { return r.digest(set.Hash(), r.Response, loss.Hash, r.L1, r.L2, r.Intercept) }
 	return in, nil
+}
+
+// noteCollinear names the groups of columns of which the data fixes only a combination.
+func (in *Instance) noteCollinear(groups [][]int) {
+	const mostNoted = 5
+	for _, group := range groups[:min(len(groups), mostNoted)] {
+		in.Notes = append(in.Notes, in.ListCoordinates(group)+
+			" are collinear, so the data determines only a combination of their coefficients; leave one of them out to fix the others")
+	}
+	if more := len(groups) - mostNoted; more > 0 {
+		in.Notes = append(in.Notes, fmt.Sprintf("so are %d more groups of columns", more))
+	}
 }
 
 // classify gives the model its responses as signs, and says which label is which.

@@ -42,7 +42,7 @@ type Problem struct {
 	// its hardest to get below tol.
 	Certify func(at *Iterate, tol float64, last bool) float64
 
-	// NoMinimum, when set, reports whether Certify has found that F has no minimum,
+	// NoMinimum, when set, reports whether Certify has found that F has no minimum within reach,
 	// and has nearly stopped falling. A line search then ends as NoProgress.
 	NoMinimum func() bool
 

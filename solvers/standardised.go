@@ -12,7 +12,7 @@ type Standardised struct {
 	Problem *Problem
 	// Convert writes to u the coordinates of x.
 	Convert func(u, x []float64)
-	// Restore rewrites the X, G and Smooth of an iterate of Problem in terms of x.
+	// Restore rewrites the X, G and Smooth of an iterate of Problem in terms of x. F follows the rounding of X.
 	Restore func(at *Iterate)
 }
 
@@ -44,8 +44,8 @@ func (z *standardising) solve(ctx context.Context, solver Solver, whole *Problem
 	s.Reuse = true
 	r, err := solver.Solve(ctx, p.Problem, z.start, s)
 	if r.X != nil {
-		at := z.iterate(Iterate{X: r.X, G: r.G})
-		r.X, r.G, r.Below = at.X, at.G, nil
+		at := z.iterate(Iterate{X: r.X, G: r.G, F: r.F})
+		r.X, r.G, r.F, r.Below = at.X, at.G, at.F, nil
 	}
 	return r, err
 }

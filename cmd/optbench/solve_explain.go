@@ -69,9 +69,11 @@ func (a *answer) reason() string {
 	if a.persisted {
 		otherStarts = "a --start nearer to the answer that you expect, or bounds"
 	}
-	switch {
+	switch columns := a.blameColumns(); {
 	case a.Status.Success():
 		return ""
+	case columns != "":
+		return columns
 	case a.Status == solvers.Cancelled:
 		return "the solve was interrupted; its --json output serves as the --start of another"
 	case a.separated:

@@ -2,10 +2,10 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/spec"
 )
 
 // noteSeparation explains the failure of a linear model that has no minimum.
@@ -20,18 +20,10 @@ func (a *answer) noteSeparation() {
 }
 
 func (a *answer) describeSeparation(s *linear.Separation) string {
-	const mostNamed = 5
 	if len(s.Columns) == 0 {
 		return "every row's loss falls for ever as the intercept moves one way, so f has no minimum; check the response, or leave out --intercept"
 	}
-	var names []string
-	for _, i := range s.Columns[:min(len(s.Columns), mostNamed)] {
-		names = append(names, a.coordinateName(i))
-	}
-	by := strings.Join(names, ", ")
-	if more := len(s.Columns) - len(names); more > 0 {
-		by += fmt.Sprintf(" and %d more", more)
-	}
+	by := a.instance.ListCoordinates(s.Columns)
 	cure := "add --l2 or --l1"
 	switch {
 	case len(s.Columns) == 1:
@@ -46,4 +38,34 @@ func (a *answer) describeSeparation(s *linear.Separation) string {
 		what = "the classes can be separated, wholly or in part,"
 	}
 	return fmt.Sprintf("%s by %s, so f has no minimum: it falls as x grows; %s", what, by, cure)
+}
+
+// blameColumns returns the reason for a failure that a linear model's columns explain, or "".
+func (a *answer) blameColumns() string {
+	// At a ratio of 30, a method with one step length needs a thousand times the steps.
+	// Fewer iterations than crawl may be all that the user allowed.
+	const oddRatio, crawl = 30, 1000
+	in, ranOut := a.instance, a.Status == solvers.IterationLimit
+	if in.Model == nil || a.separated || a.untested || !ranOut && a.Status != solvers.NoProgress && a.Status != solvers.SearchFailed {
+		return ""
+	}
+	if s, err := spec.LoadSolver(a.solver); err == nil && s.Driver == "rows" {
+		const cure = ", and a stochastic solver has one rate for all coefficients; standardise the columns, or leave out --solver"
+		switch longest, shortest, ratio := in.Model.OddUnits(); {
+		case ratio < oddRatio:
+			return ""
+		case longest == shortest:
+			return fmt.Sprintf("%s varies by a part in %.2g of its size%s", a.coordinateName(longest), ratio, cure)
+		default:
+			return fmt.Sprintf("the columns' units differ: %s is %.2g times the scale of %s%s", a.coordinateName(longest), ratio, a.coordinateName(shortest), cure)
+		}
+	}
+	if ranOut && a.Iterations < crawl && !a.persisted {
+		return ""
+	}
+	if columns := in.Model.NearlyCollinear(); columns != nil {
+		return in.ListCoordinates(columns) + " are so nearly collinear that 64-bit coefficients cannot be shown to reach the optimum; " +
+			"centre and scale a variable before taking its powers, replace a column by its difference from another, or leave one out"
+	}
+	return ""
 }

@@ -73,6 +73,11 @@ func (w *witness) length(o *objective, i int) float64 {
 	return fmath.If(w.lengths[i] > 0, min(credit*math.Sqrt(w.lengths[i]), o.norms[i]), o.norms[i])
 }
 
+// within reports whether an error in cᵢ may be only rounding.
+func (w *witness) within(o *objective, i int, miss, noise float64) bool {
+	return miss <= noise*o.norms[i] && miss <= noise*w.length(o, i)
+}
+
 // prove returns the witness's bound. Where l2 is 0 a bound needs |cᵢ| ≤ l1, and
 // so an intercept needs cᵢ = 0. That is taken to hold within slack times the
 // rounding error of cᵢ.
@@ -90,8 +95,11 @@ func (w *witness) prove(o *objective, slack float64) bound {
 		penalty, gap := float64(l1*math.Abs(x))+float64(l2*x*x), 0.0
 		excess := math.Abs(c) - l1
 		switch {
+		case o.independent && l1 == 0 && l2 > 0 && !bounded && w.within(o, i, math.Abs(c+float64(2*l2*x)), noise):
+			// The L2 term is too weak beside this column to bound the rounding of cᵢ, but the column's own curvature does.
+			gap, c = float64(l2*x*x), -2*l2*x
 		case excess <= 0:
-		case excess <= noise*o.norms[i] && excess <= noise*w.length(o, i):
+		case w.within(o, i, excess, noise):
 			c, excess = math.Copysign(l1, c), 0
 		default:
 			gap = float64(excess / (4 * l2) * excess) // +Inf without an L2 term

@@ -71,6 +71,7 @@ func mayHaveFullColumn(a *solvers.Matrix) bool {
 // centre takes from each offset column the multiple of the pivot that has its mean.
 func centre(m Model, offset []moments, pivot moments) *coordinates {
 	c := newCoordinates(m)
+	c.pivot = pivot.column % m.Unknowns()
 	for _, column := range offset {
 		if column != pivot {
 			c.shears = append(c.shears, shear{column.column, []int{pivot.column}, []float64{column.mean / pivot.mean}})
@@ -94,7 +95,7 @@ func choosePivot(m Model, offset []moments) moments {
 // centreUnderL1 centres on a penalised pivot. Its L1 term goes into the smooth
 // part, where no solver expects a kink, so its coefficient must end far from 0.
 // A witness finds such a column. Without one, the result is nil.
-func centreUnderL1(m Model, offset []moments) (*objective, *coordinates, error) {
+func centreUnderL1(m Model, offset []moments) (*objective, error) {
 	const maxPivots, evaluations = 10, 100
 	pivot, x := choosePivot(m, offset), make([]float64, m.Unknowns())
 	// Newton steps crawl where a loss is straight, so start at the mean response if that is better.
@@ -107,7 +108,7 @@ func centreUnderL1(m Model, offset []moments) (*objective, *coordinates, error) 
 		c := centre(m, offset, pivot)
 		o, err := c.objective()
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		at := solvers.Iterate{X: make([]float64, len(x)), Evaluations: evaluations}
 		c.convert(at.X, x)
@@ -121,10 +122,9 @@ func centreUnderL1(m Model, offset []moments) (*objective, *coordinates, error) 
 			break
 		}
 		if weight(pivot) > weight(heaviest)/4 {
-			o, err = c.objective() // the pilot has taken the other's row vectors
-			return o, c, err
+			return c.objective() // the pilot has taken the other's row vectors
 		}
 		pivot = heaviest
 	}
-	return nil, nil, nil
+	return nil, nil
 }

@@ -24,7 +24,7 @@ type certifier struct {
 	separation, evident *Separation
 	recession           recession
 	examined            bool // no search for one remains to be made
-	levelled            bool // there is one, and F has nearly stopped falling
+	levelled            bool // F has nearly stopped falling, and has no minimum that float64 coefficients can reach
 
 	checkpoint  int     // the iteration at which F was last looked at
 	checkpointF float64 // its value then
@@ -36,6 +36,10 @@ type certifier struct {
 	witness  witness
 	witnessF float64 // +Inf when the witness must start again from an iterate
 	newton   newton
+	doubted  doubted
+	// whole and wholeX, if set, are the objective and the iterate of which these are a part.
+	whole  *objective
+	wholeX []float64
 	// outside, if the objective is of a working set, returns what the other columns add to a witness's gap.
 	outside func(slopes []float64) float64
 }
@@ -94,7 +98,33 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 	if gap <= tol && !last && c.awaitsZeros(at) {
 		return math.Inf(1)
 	}
-	return gap
+	if !(gap <= tol) {
+		return gap
+	}
+	rise, fall := c.gapsFromCollinearity(at, tol-gap, last)
+	// Once the solver's own gap is a small part of the tolerance, further steps only round differently.
+	c.levelled = gap <= doubtShare*tol && rise > tol
+	return gap + rise + fall
+}
+
+// gapsFromCollinearity returns what nearly collinear columns add to an iterate's relative gap: the rise
+// from rounding its coefficients and the cells, and the fall that rounding hides from the bound.
+func (c *certifier) gapsFromCollinearity(at *solvers.Iterate, tol float64, last bool) (rise, fall float64) {
+	whole, x := c.objective, at.X
+	if c.whole != nil {
+		whole, x = c.whole, c.wholeX
+	}
+	size, rise := c.best.size(math.Abs(at.F), last), max(whole.riseFromRounding(x), 0)
+	rise += whole.riseFromCells(c.typicalBend(c.witness.bend[:c.observed]), c.best.slopes)
+	// An exact fit has no size of its own, and is granted the rounding of F(0).
+	if c.best.exact && rise <= eps*math.Abs(c.lossAtZero-at.F) {
+		rise = 0
+	}
+	fall = c.hidden(tol * size)
+	if rise+fall == 0 {
+		return 0, 0
+	}
+	return rise / size, fall / size
 }
 
 // ripe reports whether to try for a proof now. With an L2 term the iterate's own gradient

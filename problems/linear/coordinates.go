@@ -21,16 +21,35 @@ type shear struct {
 // score stays. Sums have twice the working precision, since they cancel.
 type coordinates struct {
 	Model
+	// pivot is the column that is never sheared: the intercept, or what stands in for it.
+	pivot  int
 	shears []shear
 	scales []float64 // powers of 2
 	// redundant marks the columns of which shearing leaves only the data's rounding.
 	redundant []bool
-	sums      []sum
+	// cellErrors holds the expected length of what each column lost when its decimal cells became
+	// float64s, and residualErrors that of each column's residual, as a share of it.
+	cellErrors, residualErrors []float64
+	sums                       []sum
+	// bases are the columns that shears take from others, last first. wanted and got are restore's.
+	bases       []int
+	wanted, got []float64
 }
 
 func newCoordinates(m Model) *coordinates {
 	n := m.Unknowns()
-	return &coordinates{Model: m, scales: slices.Repeat([]float64{1}, n), redundant: make([]bool, n), sums: make([]sum, n)}
+	return &coordinates{Model: m, pivot: m.A.Cols % n, scales: slices.Repeat([]float64{1}, n), redundant: make([]bool, n), residualErrors: make([]float64, n), sums: make([]sum, n)}
+}
+
+// order returns the columns so that each is sheared only by earlier ones.
+func (c *coordinates) order() []int {
+	order := []int{c.pivot}
+	for i := range c.scales {
+		if i != c.pivot {
+			order = append(order, i)
+		}
+	}
+	return order
 }
 
 func (c *coordinates) convert(u, x []float64) {
@@ -47,7 +66,25 @@ func (c *coordinates) convert(u, x []float64) {
 	}
 }
 
+// restore rounds the coefficients in turn, and has each make up for the rounding of those before it
+// (Babai, Combinatorica 6, 1986). A score then moves by an ulp times a column's residual, not times the column.
 func (c *coordinates) restore(at *solvers.Iterate) {
+	copy(c.wanted, at.X)
+	c.unshear(at)
+	for _, i := range c.bases {
+		c.convert(c.got, at.X)
+		if miss := c.wanted[i] - c.got[i]; math.Abs(miss) > 2*eps*math.Abs(c.wanted[i]) {
+			at.X[i] += float64(miss * c.scales[i])
+		}
+	}
+	if c.L1 > 0 && !c.Intercept { // a penalty row has put this L1 term in the smooth part
+		at.G[c.pivot] -= signed(c.L1, at.X[c.pivot])
+		at.Smooth -= float64(c.L1 * math.Abs(at.X[c.pivot]))
+	}
+}
+
+// unshear takes X and G to the model's coordinates.
+func (c *coordinates) unshear(at *solvers.Iterate) {
 	for i, scale := range c.scales {
 		c.sums[i], at.G[i] = sum{high: at.X[i] * scale}, at.G[i]/scale
 	}
@@ -59,11 +96,6 @@ func (c *coordinates) restore(at *solvers.Iterate) {
 	}
 	for i := range at.X {
 		at.X[i] = c.sums[i].total()
-	}
-	if c.L1 > 0 && !c.Intercept { // a penalty row has put this L1 term in the smooth part
-		pivot := c.shears[0].others[0]
-		at.G[pivot] -= signed(c.L1, at.X[pivot])
-		at.Smooth -= float64(c.L1 * math.Abs(at.X[pivot]))
 	}
 }
 
@@ -87,14 +119,18 @@ func (c *coordinates) objective() (*objective, error) {
 		}
 	}
 	var sheared, mixed []int
+	isBase := make([]bool, n)
 	for _, s := range c.shears {
 		sheared = append(sheared, s.column)
 		for _, other := range s.others {
+			isBase[other] = isBase[other] || !c.redundant[s.column]
 			if l1, l2 := c.penalties(other); l1+l2 > 0 && !slices.Contains(mixed, other) {
 				mixed, weights[other] = append(mixed, other), penalty{}
 			}
 		}
 	}
+	c.bases, c.wanted, c.got = slices.DeleteFunc(c.order(), func(i int) bool { return !isBase[i] }), make([]float64, n), make([]float64, n)
+	slices.Reverse(c.bases)
 	m.A = &solvers.Matrix{Cols: c.A.Cols}
 	// Under an L2 term alone, this cell gives a penalty row the bend of least squares.
 	cell := fmath.If(c.L1 > 0, 1, math.Sqrt(2*c.L2))
@@ -123,7 +159,12 @@ func (c *coordinates) objective() (*objective, error) {
 		}
 		c.appendRow(m.A, stored)
 	}
-	return pack(m, c.A.Rows, weights)
+	o, err := pack(m, c.A.Rows, weights)
+	if err != nil {
+		return nil, err
+	}
+	o.change, o.shearing = c, c
+	return o, nil
 }
 
 // appendRow moves the row in c.sums to a. A sparse one has only the given columns.

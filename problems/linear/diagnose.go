@@ -1,6 +1,11 @@
 package linear
 
-import "github.com/optbench/optbench/solvers"
+import (
+	"math"
+
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
+)
 
 // Definite reports whether p's Hessian at x is safely positive definite,
 // whatever the units of the coordinates. It is not when columns are collinear.
@@ -24,4 +29,64 @@ func Definite(p *solvers.Problem, x []float64) bool {
 		}
 	}
 	return true
+}
+
+// NearlyCollinear returns columns that are so nearly collinear that float64 may not reach or prove the
+// optimum, or nil if it finds none. It explains a failure, and costs several Hessians.
+func (m Model) NearlyCollinear() (columns []int) {
+	// Orthogonalised columns fail only where rounding their coefficients costs about a part in a million of F.
+	worst, least := -1, fmath.If(m.L1 > 0 || m.box().Bounded() || m.A.Cols > mostOrthogonalised, math.Sqrt(illDetermined), 1e-9)
+	m.L1, m.L2, m.Lower, m.Upper = 0, 0, nil, nil
+	o, err := newObjective(m)
+	if err != nil || len(o.live) > min(mostFactorised, m.A.Rows) {
+		return nil
+	}
+	b := newBasis(newCoordinates(m), o, mostFactorised)
+	if _, err := b.settle(o); err != nil {
+		return nil
+	}
+	for _, i := range o.live {
+		if share := b.residuals[i] / b.sizes[i]; !b.redundant[i] && share < least {
+			worst, least = i, share
+		}
+	}
+	if worst < 0 {
+		return nil
+	}
+	// Columns that add under a thousandth to the cancellation are bystanders.
+	x := b.combination(worst, nil, nil)
+	for i := range x {
+		if 1000*math.Abs(x[i])*b.raw[i] > math.Abs(x[worst])*b.raw[worst] {
+			columns = append(columns, i)
+		}
+	}
+	return columns
+}
+
+// OddUnits returns the column that is longest and that which varies least, with the ratio of those two lengths.
+// A method with one step length needs about its square in steps. The intercept counts as the last column.
+func (m Model) OddUnits() (longest, shortest int, ratio float64) {
+	n, rows := m.Unknowns(), float64(m.A.Rows)
+	sums, squares := make([]sum, n), make([]sum, n)
+	for j := range m.A.Rows {
+		m.eachCell(j, func(i int, a float64) {
+			sums[i].add(a)
+			squares[i].addProduct(a, sum{high: a})
+		})
+	}
+	most, least := 0.0, math.Inf(1)
+	for i := range n {
+		square, mean := squares[i].total(), sums[i].total()/rows
+		if square > most {
+			longest, most = i, square
+		}
+		// A constant column stands in for an intercept.
+		if spread := square - float64(rows*mean*mean); spread > 4*eps*square {
+			square = spread
+		}
+		if square > 0 && square < least {
+			shortest, least = i, square
+		}
+	}
+	return longest, shortest, math.Sqrt(most / least)
 }

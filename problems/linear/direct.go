@@ -23,11 +23,13 @@ type direct struct {
 	solution []float64
 }
 
+const mostFactorised = 2048
+
 // allocate makes room for as many columns as could be factorised at the cost of
 // a long solve: 512 at least, and 2,048 at most.
 func (f *direct) allocate(n int, pass float64) {
 	f.most = 512
-	for f.most < 2048 && factorCost(f.most) < 100*pass {
+	for f.most < mostFactorised && factorCost(f.most) < 100*pass {
 		f.most += 128
 	}
 	f.most = min(f.most, n)

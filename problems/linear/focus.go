@@ -75,7 +75,9 @@ func (o *objective) restrict(coordinates []int) *part {
 		columns = columns[:len(columns)-1]
 	}
 	m.A = columnsOf(o.A, columns, o.norms)
-	return &part{objective: allocate(m, m.A.Rows, nil).measured(gather(nil, o.norms, coordinates)), coordinates: slices.Clone(coordinates)}
+	some := allocate(m, m.A.Rows, nil).measured(gather(nil, o.norms, coordinates))
+	some.independent = o.independent
+	return &part{objective: some, coordinates: slices.Clone(coordinates)}
 }
 
 // columnsOf returns the matrix of some ascending columns. norms holds the length of each of a's.
@@ -184,6 +186,7 @@ func (f *focus) certify(at *solvers.Iterate, tol float64, last bool) float64 {
 			f.certifier.outside = f.gapOutside
 		}
 	}
+	f.certifier.whole, f.certifier.wholeX = f.whole.objective, at.X
 	f.at = *at
 	if f.at.X = f.in(f.x, at.X); at.G != nil {
 		f.at.G = f.in(f.v, at.G)

@@ -70,6 +70,9 @@ func (m *Model) pass() float64 {
 	return float64(2*len(m.A.Index) + len(m.A.Dense) + 20*m.A.Rows + 4*m.Unknowns())
 }
 
+// MostRidgeSteps is the RidgeSteps up to which an L2 term makes a model well conditioned as it stands.
+const MostRidgeSteps = 400
+
 // RidgeSteps estimates the products that conjugate gradients or L-BFGS need, with no scaling, from
 // the bound that the L2 term and the Hessian's trace put on its condition. It is +Inf without an L2 term.
 func (m *Model) RidgeSteps() float64 {

@@ -68,17 +68,24 @@ func (m Model) Unknowns() int {
 // out for speed when they are first called, and then allocate only for a new working set.
 // It has no Certify unless the loss is convex.
 func (m Model) Problem() (*solvers.Problem, error) {
+	p, _, err := m.ProblemAndCollinear()
+	return p, err
+}
+
+// ProblemAndCollinear is Problem, and also lists the groups of columns of which the data fixes only a combination.
+// The intercept counts as the last column. They are sought in up to 512 columns, if there is no penalty.
+func (m Model) ProblemAndCollinear() (*solvers.Problem, [][]int, error) {
 	o, err := newObjective(m)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	inner, c, err := standardise(o)
+	inner, err := standardise(o)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	p := newFocus(inner, &m).problem()
-	if c != nil {
-		standardised := &solvers.Standardised{Problem: p, Convert: c.convert, Restore: c.restore}
+	if inner != o {
+		standardised := &solvers.Standardised{Problem: p, Convert: inner.change.convert, Restore: inner.restore}
 		p = o.problem()
 		p.Standardised, p.NoMinimum = standardised, standardised.Problem.NoMinimum
 		if m.Loss.Convex {
@@ -87,7 +94,10 @@ func (m Model) Problem() (*solvers.Problem, error) {
 	}
 	p.Rows = &solvers.RowSum{A: m.A, B: m.B, Intercept: m.Intercept, L2: m.L2, Slope: m.Loss.Slope, Bend: m.Loss.Bend, Loss: m.Loss.Value}
 	p.Assumed = p.Term()
-	return p, nil
+	if m.L2 > 0 {
+		return p, nil, nil
+	}
+	return p, inner.collinear, nil
 }
 
 func (o *objective) problem() *solvers.Problem {
@@ -103,6 +113,9 @@ func (o *objective) problem() *solvers.Problem {
 	}
 	return p
 }
+
+// ones reports whether every stored cell is 1.
+func (m *Model) ones() bool { return m.A.Sparse() && m.A.Value == nil }
 
 // penalties returns the weights of coordinate i.
 func (m *Model) penalties(i int) (l1, l2 float64) {

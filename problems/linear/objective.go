@@ -25,6 +25,13 @@ type objective struct {
 	// may follow the observed ones.
 	weights  []penalty
 	observed int
+	// change is set if these are not the model's coordinates, and shearing if they come from shears and scales.
+	change   change
+	shearing *coordinates
+	rounding rounding
+	// independent says that no column is nearly collinear with others, unless collinear lists it.
+	independent bool
+	collinear   [][]int
 
 	at         scores    // of the point last evaluated
 	norms      []float64 // each column's length, the intercept's included
@@ -201,20 +208,49 @@ func (o *objective) hessian(x, h []float64) {
 	}
 }
 
-// bendsAt sets the rows' second derivatives at x.
-func (o *objective) bendsAt(x []float64) {
+// bendsAt sets the rows' second derivatives at x, and returns the total loss there. For a quadratic loss, which
+// needs no scores, it returns -Inf.
+func (o *objective) bendsAt(x []float64) float64 {
+	loss := math.Inf(-1)
 	if !o.Loss.Quadratic {
-		o.score(&o.at, x)
+		loss = o.score(&o.at, x)
 	}
 	o.bends(&o.at)
+	return loss
 }
 
 func (o *objective) curvature(x, diagonal []float64) {
+	loss := o.bendsAt(x)
+	if loss > o.lossAtZero {
+		o.raiseToSecants()
+	}
 	// Where the loss is straight in every row, the L2 term says nothing of the columns' units.
-	if o.bendsAt(x); !slices.ContainsFunc(o.at.bend[:o.observed], func(bend float64) bool { return bend != 0 }) {
+	if !slices.ContainsFunc(o.at.bend[:o.observed], func(bend float64) bool { return bend != 0 }) {
 		fill(o.at.bend[:o.observed], 1)
 	}
 	o.diagonal(diagonal, o.at.bend)
+}
+
+// raiseToSecants raises each row's bend to its mean on the way back to a score of 0, if the rows are saturated:
+// their bends then all but vanish while their slopes do not. For the logistic loss this is the curvature
+// of Jaakkola and Jordan's quadratic bound (Statistics and Computing 10, 2000).
+func (o *objective) raiseToSecants() {
+	// Up to this ratio a search needs only a halving or two.
+	const saturated = 4
+	secant := func(j int) float64 {
+		if z := o.at.z[j]; z != 0 {
+			return max((o.at.slope[j]-o.Loss.Slope(0, o.B[j]))/z, o.at.bend[j])
+		}
+		return o.at.bend[j]
+	}
+	// Each row counts as far as it would move.
+	var byBends, bySecants float64
+	for j, z := range o.at.z[:o.observed] {
+		byBends, bySecants = byBends+float64(o.at.bend[j]*z*z), bySecants+float64(secant(j)*z*z)
+	}
+	for j := 0; j < o.observed && bySecants > saturated*byBends; j++ {
+		o.at.bend[j] = secant(j)
+	}
 }
 
 // diagonal writes the Hessian's diagonal, made safely positive.

@@ -55,13 +55,13 @@ func (m *Model) certifierAt(x []float64) (*certifier, []float64, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	o, c, err := standardise(o)
+	o, err = standardise(o)
 	if err != nil {
 		return nil, nil, err
 	}
 	u := slices.Clone(x)
-	if c != nil {
-		c.convert(u, x)
+	if o.change != nil {
+		o.change.convert(u, x)
 	}
 	return newCertifier(o, m), u, nil
 }
@@ -103,4 +103,14 @@ func (m *Model) eachCell(j int, visit func(column int, a float64)) {
 	if m.Intercept {
 		visit(m.A.Cols, 1)
 	}
+}
+
+// cell returns row j's entry in column i, which may be the intercept's.
+func (m *Model) cell(j, i int) (cell float64) {
+	m.eachCell(j, func(column int, a float64) {
+		if column == i {
+			cell = a
+		}
+	})
+	return cell
 }

@@ -14,59 +14,80 @@ const (
 	oddUnits = 1e4
 	// Solvers that heed bounds have no scaling of their own.
 	oddUnitsInBox = 4
-	// A column is nearly collinear if earlier ones explain all but this share of its squares.
-	nearlyCollinear = 1e-6
-	// mostOrthogonalised is the most columns among which those are sought.
-	mostOrthogonalised = 512
 )
 
-// standardise returns o in coordinates that suit a solver, or o and nil if its
-// own do. Under an L1 term, which has one weight, columns are only centred.
-func standardise(o *objective) (*objective, *coordinates, error) {
-	const maxRounds = 8
-	if o.A.Sparse() && o.A.Value == nil {
-		return o, nil, nil
+// A change relates a model's coordinates x to those, u, of an objective with the same values.
+type change interface {
+	convert(u, x []float64)
+	// restore rewrites an iterate in terms of x.
+	restore(at *solvers.Iterate)
+}
+
+// standardise returns o in coordinates that suit a solver, which may be its own.
+// Under an L1 term, which has one weight, columns are only centred.
+func standardise(o *objective) (*objective, error) {
+	if o.repaysRotation() {
+		return rotate(o)
 	}
-	offset := offsetColumns(o)
-	if !slices.ContainsFunc(offset, moments.large) && !o.inOddUnits() {
-		return o, nil, nil
+	var offset []moments
+	if !o.ones() {
+		offset = offsetColumns(o)
+	}
+	if o.ones() || !slices.ContainsFunc(offset, moments.large) && !o.inOddUnits() {
+		return standardiseIfCollinear(o)
 	}
 	// A shear changes the pivot's coefficient, which must therefore have no bound.
 	if o.box().Bounded() && (!o.free(choosePivot(o.Model, offset).column%o.Unknowns()) || o.L1 > 0 && !o.Intercept) {
 		offset = nil
 	}
 	if o.L1 > 0 && !o.Intercept && len(offset) > 1 {
-		inner, c, err := centreUnderL1(o.Model, offset)
-		return cmp.Or(inner, o), c, err
+		inner, err := centreUnderL1(o.Model, offset)
+		return cmp.Or(inner, o), err
 	}
 	c, inner := centre(o.Model, offset, choosePivot(o.Model, offset)), o
-	// rounding bounds the length of the error that each column has from the file's cells.
-	rounding := make([]float64, len(o.norms))
-	axpy(rounding[:o.A.Cols], o.norms, eps)
-	for round, applied := 0, 0; ; round++ {
-		for _, s := range c.shears[applied:] {
-			for k, other := range s.others {
-				rounding[s.column] += float64(math.Abs(s.weights[k]) * rounding[other])
-			}
-		}
-		if applied = len(c.shears); applied > 0 || round > 0 {
-			var err error
-			if inner, err = c.objective(); err != nil {
-				return nil, nil, err
-			}
-		}
-		if round == maxRounds || c.L1 > 0 {
-			break
-		}
-		if sheared := c.orthogonalise(inner, rounding); !c.rescale(inner) && !sheared {
-			break
+	if len(c.shears) > 0 {
+		var err error
+		if inner, err = c.objective(); err != nil {
+			return nil, err
 		}
 	}
-	if inner == o {
-		return o, nil, nil
+	if c.L1 > 0 {
+		return inner, nil
 	}
-	return inner, c, nil
+	return newBasis(c, o, o.mostInBasis()).settle(inner)
 }
+
+// standardiseIfCollinear is for columns that need neither centring nor scaling.
+// Those that are collinear outright do no harm, and are only named.
+func standardiseIfCollinear(o *objective) (*objective, error) {
+	outweighsRidge := func(i int) bool { return 2*o.L2 < illDetermined*o.norms[i]*o.norms[i] }
+	if o.L1 > 0 || len(o.live) > o.mostInBasis() || !slices.ContainsFunc(o.live, outweighsRidge) {
+		return o, nil
+	}
+	if o.independentInSample() {
+		o.independent = true
+		return o, nil
+	}
+	o.layOut() // which may make AᵀA
+	gram := o.plainGram(o.live)
+	if o.wellDetermined(gram, o.live, nil) {
+		o.independent = true
+		return o, nil
+	}
+	b := newBasis(newCoordinates(o.Model), o, o.mostInBasis())
+	b.orthogonalise(o, gram)
+	if o.wellDetermined(gram, o.live, b.redundant) {
+		b.report(o)
+		return o, nil
+	}
+	inner, err := b.objective()
+	if err != nil {
+		return nil, err
+	}
+	return b.settle(inner)
+}
+
+func (m *Model) mostInBasis() int { return min(mostOrthogonalised, m.A.Rows) }
 
 // length returns the root of a column's curvature under least squares.
 func (o *objective) length(i int) float64 {
@@ -96,53 +117,6 @@ func (c *coordinates) rescale(o *objective) bool {
 		c.scales[i] = math.Ldexp(c.scales[i], -exponent)
 	}
 	return true
-}
-
-// orthogonalise replaces each of o's nearly collinear columns by its residual on
-// the earlier ones, and reports whether there was any. It is Gram-Schmidt by the
-// normal equations, whose error a later round takes away.
-func (c *coordinates) orthogonalise(o *objective, rounding []float64) (changed bool) {
-	if len(o.live) > min(mostOrthogonalised, c.A.Rows) {
-		return false
-	}
-	gram := make([]float64, rowStart(len(o.live), packed))
-	fill(o.at.bend, 1)
-	o.gram(gram, packed, o.live, o.at.bend)
-	var factor cholesky
-	factor.allocate(len(o.live))
-	var kept []int // positions in o.live
-	for turn := range o.live {
-		p := turn
-		if c.Intercept { // it goes first, and so is never sheared
-			p = (turn + len(o.live) - 1) % len(o.live)
-		}
-		i, k := o.live[p], len(kept)
-		if c.redundant[i] {
-			continue
-		}
-		row, length := factor.row(k), o.length(i)
-		for l, q := range kept {
-			row[l] = gram[rowStart(max(p, q), packed)+min(p, q)]
-		}
-		row[k] = length * length
-		s := shear{column: i, weights: slices.Clone(row[:k])}
-		factor.extend(k + 1)
-		c.redundant[i] = row[k] <= rounding[i]*c.scales[i]
-		if !c.redundant[i] && row[k]*row[k] > nearlyCollinear*length*length {
-			if factor.size = k; c.free(i) {
-				kept, factor.size = append(kept, p), k+1
-			}
-			continue
-		}
-		factor.size = k
-		factor.solve(s.weights)
-		for l, q := range kept {
-			s.others = append(s.others, o.live[q])
-			s.weights[l] *= c.scales[o.live[q]] / c.scales[i]
-		}
-		c.shears, changed = append(c.shears, s), true
-	}
-	return changed
 }
 
 // certifyStandardised judges an iterate in the model's coordinates by the
