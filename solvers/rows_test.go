@@ -205,10 +205,12 @@ func TestSmoothnessLooksAlongTheStep(t *testing.T) {
 		Slope: func(z, b float64) float64 { return math.Exp(z) - b }, Bend: func(z, _ float64) float64 { return math.Exp(z) }}
 	huber := solvers.RowSum{A: one, B: []float64{100},
 		Slope: func(z, b float64) float64 { return max(-1, min(1, z-b)) }, Bend: func(_, _ float64) float64 { return 0 }}
-	for minimum, r := range map[float64]solvers.RowSum{math.Log(100): poisson, 100: huber} {
-		if step := -r.Slope(0, 100) / r.Smoothness([]float64{0}); step > minimum || step < minimum/2 {
-			t.Errorf("the first step is %v, and the minimum is at %v", step, minimum)
-		}
+	if step := 1 / huber.Smoothness([]float64{0}); step > 100 || step < 50 {
+		t.Errorf("the first step is %v, and the minimum is at 100", step)
+	}
+	// A smaller value would make the minimum itself repel the steps.
+	if got := poisson.Smoothness([]float64{0}); math.Abs(got/100-1) > 0.1 {
+		t.Errorf("the smoothness is %v, and the curvature at the minimum is 100", got)
 	}
 }
 

@@ -95,16 +95,49 @@ func (r *RowSum) Smoothness(x []float64) float64 {
 	return 1
 }
 
-// bendAhead returns a curvature c for which the step −slope/c from z does not
-// pass the loss's minimum. The bend at z is not enough: Huber's may be 0 there,
-// and Poisson's grows along the step.
+// bendAhead returns a curvature c for which the step −slope/c from z does not pass the loss's minimum, and
+// which also serves at that minimum. The bend at z is not enough: Huber's may be 0 there, and Poisson's
+// grows all the way to the count.
 func (r *RowSum) bendAhead(z, b float64) float64 {
 	const least, doublings, rounding = 0x1p-40, 200, 1e-9
 	slope, c := r.Slope(z, b), max(math.Abs(r.Bend(z, b)), r.Bend(0, b), least)
 	for i := 0; i < doublings && slope != 0 && !(r.Slope(z-slope/c, b)/slope >= -rounding); i++ {
 		c *= 2
 	}
-	return max(c, r.Bend(z-slope/c, b))
+	return max(c, r.Bend(z-slope/c, b), r.bendOnArrival(z, -slope/c, b))
+}
+
+// bendOnArrival returns the curvature to allow for at the loss's minimum, which is a step or more from z,
+// or 0 if none is found.
+func (r *RowSum) bendOnArrival(z, step, b float64) float64 {
+	// A minimum that is further off is far from any score, and 8 halvings leave a bend that grows as exp within a tenth.
+	const doublings, halvings = 12, 8
+	short := func(t float64) bool { return r.Slope(z+float64(t*step), b)*step < 0 }
+	if r.Bend(z+step, b) <= r.Bend(z, b) { // as for least squares and the logistic loss
+		return 0
+	}
+	near, far := 0.0, 1.0
+	for ; short(far); near, far = far, 2*far {
+		if far == 1<<doublings {
+			return 0
+		}
+	}
+	for range halvings {
+		if middle := (near + far) / 2; short(middle) {
+			near = middle
+		} else {
+			far = middle
+		}
+	}
+	// On the way, the steps' noise adds up to about √(folds/margin) e-folds of the bend, and a row that
+	// overshoots by several throws x far off. Few rows seldom do, and have no steps to spare for a margin.
+	const rowsPerMargin = 64
+	bend := r.Bend(z+float64(near*step), b)
+	folds := fmath.Log(bend / r.Bend(z, b))
+	if !fmath.Finite(folds) {
+		return bend
+	}
+	return bend * max(1, min(folds, float64(r.A.Rows)/rowsPerMargin))
 }
 
 func (r *RowSum) validate(n int) error {
