@@ -115,6 +115,23 @@ func TestNearlyCollinearColumnsAreSolvedOrNotClaimed(t *testing.T) {
 	}
 }
 
+// The intercept is near 1e12, where an ulp is a thousandth of the residuals.
+func TestMillisecondsSince1970(t *testing.T) {
+	for seed := range trials() {
+		r := fmath.NewRand(seed)
+		var rows [][]float64
+		var b []float64
+		for j := range 8 {
+			rows, b = append(rows, []float64{float64(1_700_000_000_000 + j)}), append(b, float64(3*j)+float64(r.Normal()/4))
+		}
+		m := modelOf("squares", rows, b, false)
+		result := solve(t, byDefault, m, solvers.Defaults())
+		if f, least := exactly(m, result.X); result.Status != solvers.Converged || f > least*(1+1e-6) {
+			t.Errorf("seed %d: %s at F = %v, of %v", seed, result.Status, f, least)
+		}
+	}
+}
+
 func TestASexticInYearsIsNearlyReachedAndExplained(t *testing.T) {
 	m := powers(fmath.NewRand(1), 1990, 1, 6)
 	result := solve(t, byDefault, m, solvers.Defaults())

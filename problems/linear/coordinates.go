@@ -34,6 +34,9 @@ type coordinates struct {
 	// bases are the columns that shears take from others, last first. wanted and got are restore's.
 	bases       []int
 	wanted, got []float64
+	// means holds the multiple of the pivot that each column has lost, or 0 if it has lost any other.
+	// norms holds the lengths of the new columns.
+	means, norms []float64
 }
 
 func newCoordinates(m Model) *coordinates {
@@ -77,6 +80,7 @@ func (c *coordinates) restore(at *solvers.Iterate) {
 			at.X[i] += float64(miss * c.scales[i])
 		}
 	}
+	c.trim(at.X)
 	if c.L1 > 0 && !c.Intercept { // a penalty row has put this L1 term in the smooth part
 		at.G[c.pivot] -= signed(c.L1, at.X[c.pivot])
 		at.Smooth -= float64(c.L1 * math.Abs(at.X[c.pivot]))
@@ -163,7 +167,7 @@ func (c *coordinates) objective() (*objective, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.change, o.shearing = c, c
+	o.change, o.shearing, c.norms, c.means = c, c, o.norms, c.pivotWeights()
 	return o, nil
 }
 

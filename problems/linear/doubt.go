@@ -40,7 +40,7 @@ func (c *certifier) hidden(allowed float64) (fall float64) {
 		i := d.columns[k]
 		_, l2 := c.penalties(i)
 		slope := noise * c.norms[i]
-		fall += slope / (float64(bend*residual*residual) + float64(2*l2)) * slope / 2
+		fall += float64(slope / (float64(bend*residual*residual) + float64(2*l2)) * slope / 2)
 	}
 	return fall
 }

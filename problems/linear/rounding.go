@@ -6,6 +6,9 @@ import (
 	"github.com/optbench/optbench/solvers"
 )
 
+// A move of up to negligible times the scores' own rounding is not worth any work.
+const negligible = 64
+
 // rounding holds the vectors with which a point is taken to the model's coordinates and back. They are made on first use.
 type rounding struct {
 	at           solvers.Iterate
@@ -24,8 +27,6 @@ func (o *objective) restore(at *solvers.Iterate) {
 // riseFromRounding returns what F gains when u is written as float64 coefficients of the model's own
 // columns. If those are nearly collinear the coefficients are huge, and cancel.
 func (o *objective) riseFromRounding(u []float64) (rise float64) {
-	// A move of so many times the scores' own rounding is not worth two products.
-	const negligible = 64
 	r, n, rows := &o.rounding, len(u), o.A.Rows
 	if o.change == nil {
 		return 0
@@ -58,6 +59,54 @@ func (o *objective) riseFromRounding(u []float64) (rise float64) {
 		rise += float64(l1*(math.Abs(to)-math.Abs(u[i]))) + float64(l2*(to+u[i])*r.move[i])
 	}
 	return rise
+}
+
+// pivotWeights returns the multiple of the pivot that each free column has lost, if it has lost nothing else.
+func (c *coordinates) pivotWeights() []float64 {
+	weights := make([]float64, len(c.scales))
+	for _, s := range c.shears {
+		if len(s.others) == 1 && s.others[0] == c.pivot {
+			weights[s.column] += s.weights[0]
+		}
+	}
+	for _, s := range c.shears {
+		if len(s.others) != 1 || s.others[0] != c.pivot || c.redundant[s.column] || !c.free(s.column) {
+			weights[s.column] = 0
+		}
+	}
+	return weights
+}
+
+// trim makes up for the rounding of the pivot's coefficient, which is huge beside a time stamp. A few ulps of the stamp's
+// coefficient move every score by about as much and change little else, and one of those moves leaves the least over.
+func (c *coordinates) trim(x []float64) {
+	const mostUlps = 32
+	p, lever := c.pivot, 0
+	c.convert(c.got, x)
+	miss := func(i int) float64 { return (c.wanted[i] - c.got[i]) * c.scales[i] }
+	length := func(i int, move float64) float64 { return math.Abs(move) / c.scales[i] * c.norms[i] }
+	least := length(p, miss(p))
+	if !(least > negligible*eps*absoluteDot(c.wanted, c.norms)) {
+		return
+	}
+	for i, mean := range c.means {
+		if math.Abs(mean*x[i]) > math.Abs(c.means[lever]*x[lever]) {
+			lever = i
+		}
+	}
+	if c.means[lever]*x[lever] == 0 {
+		return
+	}
+	from, base := x[lever], x[p]
+	ulp := math.Nextafter(from, math.Inf(1)) - from
+	for k := -mostUlps; k <= mostUlps; k++ {
+		moved := from + float64(float64(k)*ulp)
+		need := miss(p) - float64(c.means[lever]*(moved-from))
+		landed := base + need
+		if left := length(p, need-(landed-base)) + length(lever, moved-from); left < least {
+			least, x[lever], x[p] = left, moved, landed
+		}
+	}
 }
 
 // measureCells sets cellErrors, once, from a sample of the rows. A whole number under 2⁵³ is exact, and so, all but surely, is a
