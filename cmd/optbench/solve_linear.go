@@ -51,13 +51,13 @@ func (a *answer) blameColumns() string {
 	}
 	if s, err := spec.LoadSolver(a.solver); err == nil && s.Driver == "rows" {
 		const cure = ", and a stochastic solver has one rate for all coefficients; standardise the columns, or leave out --solver"
-		switch longest, shortest, ratio := in.Model.OddUnits(); {
+		switch largest, smallest, ratio := in.Model.OddUnits(); {
 		case ratio < oddRatio:
 			return ""
-		case longest == shortest:
-			return fmt.Sprintf("%s varies by a part in %.2g of its size%s", a.coordinateName(longest), ratio, cure)
+		case largest == smallest:
+			return fmt.Sprintf("%s varies by only a part in %.2g of its size, which is poor scaling%s", a.coordinateName(largest), ratio, cure)
 		default:
-			return fmt.Sprintf("the columns' units differ: %s is %.2g times the scale of %s%s", a.coordinateName(longest), ratio, a.coordinateName(shortest), cure)
+			return fmt.Sprintf("the columns' units differ: %s is %.2g times the scale of %s%s", a.coordinateName(largest), ratio, a.coordinateName(smallest), cure)
 		}
 	}
 	if ranOut && a.Iterations < crawl && !a.persisted {

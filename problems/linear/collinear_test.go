@@ -28,7 +28,7 @@ func exactly(m linear.Model, x []float64) (f, least float64) {
 		sum.Add(sum, precisely(0).Mul(gram[i][i], precisely(0).Mul(precisely(x[i]), precisely(x[i]))))
 	}
 	for j, cells := range rowsOf(m) {
-		row, residual := append(slices.Concat(cells, []float64{1})[:n], m.B[j]), precisely(m.B[j])
+		row, residual := slices.Concat(cells, []float64{1}[:n-len(cells)], m.B[j:j+1]), precisely(m.B[j])
 		for i, a := range row {
 			for k := range i + 1 {
 				gram[i][k].Add(gram[i][k], precisely(0).Mul(precisely(a), precisely(row[k])))

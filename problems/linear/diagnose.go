@@ -63,30 +63,34 @@ func (m Model) NearlyCollinear() (columns []int) {
 	return columns
 }
 
-// OddUnits returns the column that is longest and that which varies least, with the ratio of those two lengths.
+// OddUnits returns the column whose cells are largest and that whose cells vary least, with the ratio of those two sizes.
 // A method with one step length needs about its square in steps. The intercept counts as the last column.
-func (m Model) OddUnits() (longest, shortest int, ratio float64) {
-	n, rows := m.Unknowns(), float64(m.A.Rows)
-	sums, squares := make([]sum, n), make([]sum, n)
+// Zeros do not count, since being rare is no matter of units.
+func (m Model) OddUnits() (largest, smallest int, ratio float64) {
+	n := m.Unknowns()
+	sums, squares, counts := make([]sum, n), make([]sum, n), make([]int, n)
 	for j := range m.A.Rows {
 		m.eachCell(j, func(i int, a float64) {
-			sums[i].add(a)
-			squares[i].addProduct(a, sum{high: a})
+			if a != 0 {
+				sums[i].add(a)
+				squares[i].addProduct(a, sum{high: a})
+				counts[i]++
+			}
 		})
 	}
 	most, least := 0.0, math.Inf(1)
-	for i := range n {
-		square, mean := squares[i].total(), sums[i].total()/rows
+	for i, count := range counts {
+		square, mean := squares[i].total()/float64(count), sums[i].total()/float64(count)
 		if square > most {
-			longest, most = i, square
+			largest, most = i, square
 		}
 		// A constant column stands in for an intercept.
-		if spread := square - float64(rows*mean*mean); spread > 4*eps*square {
-			square = spread
+		if variance := square - float64(mean*mean); count == m.A.Rows && variance > 4*eps*square {
+			square = variance
 		}
-		if square > 0 && square < least {
-			shortest, least = i, square
+		if square < least {
+			smallest, least = i, square
 		}
 	}
-	return longest, shortest, math.Sqrt(most / least)
+	return largest, smallest, math.Sqrt(most / least)
 }

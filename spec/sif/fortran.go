@@ -130,11 +130,12 @@ func (p *fortran) binary(level int) typed {
 		p.check(left, o.level < relation)
 		p.check(right, o.level < relation)
 		result := typed{formula.New(o.op, left.Expr, right.Expr), min(left.kind, right.kind)}
-		if o.level == equivalence {
+		switch {
+		case o.level == equivalence:
 			result.Expr = formula.New(o.op, indicator(left.Expr), indicator(right.Expr))
-		} else if o.level == relation {
+		case o.level == relation:
 			result.kind = logical
-		} else if result.kind == whole && (o.op == formula.Div || o.op == formula.Pow) {
+		case result.kind == whole && (o.op == formula.Div || o.op == formula.Pow):
 			result.Expr = truncated(result.Expr)
 		}
 		left = result
