@@ -15,30 +15,20 @@ type tally struct {
 
 // watch returns p with callbacks that count in t.
 func (t *tally) watch(p solvers.Problem) *solvers.Problem {
-	count := func(callback *func(x, out []float64), calls *int) {
-		if inner := *callback; inner != nil {
-			*callback = func(x, out []float64) { *calls++; inner(x, out) }
+	return p.Watched(solvers.Watcher{Calls: solvers.AllCalls &^ solvers.EvalCalls &^ solvers.CurvatureCalls, After: func(call solvers.Calls, _, _ []float64, _ float64) {
+		switch call {
+		case solvers.GradientCalls:
+			t.gradients++
+		case solvers.HessianCalls:
+			t.hessians++
+		case solvers.JacobianCalls:
+			t.jacobians++
+		case solvers.ProductCalls:
+			t.products++
+		default:
+			t.values++
 		}
-	}
-	products := []*func(x, v, out []float64){&p.HessianProduct}
-	if value := p.Value; value != nil {
-		p.Value = func(x []float64) float64 { t.values++; return value(x) }
-	}
-	count(&p.Gradient, &t.gradients)
-	count(&p.Hessian, &t.hessians)
-	if inner := p.Residuals; inner != nil {
-		p.Residuals = new(*inner)
-		count(&p.Residuals.Eval, &t.values)
-		if products = append(products, &p.Residuals.Product, &p.Residuals.TransposedProduct); inner.Jacobian != nil {
-			p.Residuals.Jacobian = func(x []float64, columns [][]float64) { t.jacobians++; inner.Jacobian(x, columns) }
-		}
-	}
-	for _, callback := range products {
-		if inner := *callback; inner != nil {
-			*callback = func(x, v, out []float64) { t.products++; inner(x, v, out) }
-		}
-	}
-	return &p
+	}})
 }
 
 func (t *tally) reset() {

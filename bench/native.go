@@ -133,29 +133,10 @@ func (w *stopwatch) since(start time.Time) { *w += stopwatch(time.Since(start)) 
 
 // timed returns p with callbacks that add their time to w.
 func (w *stopwatch) timed(p solvers.Problem) *solvers.Problem {
-	if eval := p.Eval; eval != nil {
-		p.Eval = func(x, g []float64) float64 { defer w.since(time.Now()); return eval(x, g) }
-	}
-	if value := p.Value; value != nil {
-		p.Value = func(x []float64) float64 { defer w.since(time.Now()); return value(x) }
-	}
-	for _, callback := range []*func(x, out []float64){&p.Gradient, &p.Hessian, &p.Curvature} {
-		if inner := *callback; inner != nil {
-			*callback = func(x, out []float64) { defer w.since(time.Now()); inner(x, out) }
-		}
-	}
-	products := []*func(x, v, out []float64){&p.HessianProduct}
-	if inner := p.Residuals; inner != nil {
-		p.Residuals = new(*inner)
-		p.Residuals.Eval = func(x, r []float64) { defer w.since(time.Now()); inner.Eval(x, r) }
-		if products = append(products, &p.Residuals.Product, &p.Residuals.TransposedProduct); inner.Jacobian != nil {
-			p.Residuals.Jacobian = func(x []float64, columns [][]float64) { defer w.since(time.Now()); inner.Jacobian(x, columns) }
-		}
-	}
-	for _, callback := range products {
-		if inner := *callback; inner != nil {
-			*callback = func(x, v, out []float64) { defer w.since(time.Now()); inner(x, v, out) }
-		}
-	}
-	return &p
+	var start time.Time
+	return p.Watched(solvers.Watcher{
+		Calls:  solvers.AllCalls,
+		Before: func() { start = time.Now() },
+		After:  func(solvers.Calls, []float64, []float64, float64) { w.since(start) },
+	})
 }

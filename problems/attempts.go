@@ -178,13 +178,8 @@ func (c *campaign) goOn(m method, from []float64, origin string, iterations int,
 // number of Hessian products. It may take as many as the first had evaluations to go on: about four an iteration.
 func (c *campaign) rationed() (*solvers.Problem, solvers.Settings) {
 	const least = 50_000_000 // unknowns times products, or well under a second
-	p, s, left := *c.problem, c.settings, max(4*c.patience(), least/len(c.start))
-	if multiply := p.HessianProduct; multiply != nil {
-		p.HessianProduct = func(x, v, product []float64) {
-			left--
-			multiply(x, v, product)
-		}
-	}
+	s, left := c.settings, max(4*c.patience(), least/len(c.start))
+	p := c.problem.Watched(solvers.Watcher{Calls: solvers.ProductCalls, After: func(solvers.Calls, []float64, []float64, float64) { left-- }})
 	s.ValuesOnly = s.ValuesOnly || s.Observer == nil
 	s.Observer = func(at *solvers.Iterate) error {
 		if left < 0 {
@@ -194,7 +189,7 @@ func (c *campaign) rationed() (*solvers.Problem, solvers.Settings) {
 		}
 		return c.settings.Observer(at)
 	}
-	return &p, s
+	return p, s
 }
 
 // offer makes a the answer if it is better.

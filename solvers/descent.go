@@ -22,9 +22,8 @@ type descent struct {
 	objective objective
 	at        Iterate
 	test      convergence
-	standard  standardising
+	plan      plan
 	stall     stall
-	narrow    narrowing
 	restarts  int
 }
 
@@ -51,39 +50,32 @@ func (d *descent) Solve(ctx context.Context, p *Problem, start []float64, s Sett
 		return Result{}, fmt.Errorf("this solver cannot take the problem: %w", err)
 	}
 	s = s.Resolved(defaultMaxIter)
-	r, err := d.solve(ctx, p.current(), start, s)
+	d.plan.begin(p.current(), start, d.traits, d.WorkingSet)
+	d.at, d.restarts, d.work.Caps, d.objective.evaluations = Iterate{}, 0, 0, 0
+	status, err := NonFinite, error(nil)
+	if d.begin(s.Tol) {
+		status, err = d.iterate(ctx, s)
+	}
+	r := Result{Status: status, Iterations: d.at.K, Restarts: d.restarts, Caps: int(d.work.Caps)}
+	d.test.report(&r, s.Tol)
+	end := d.plan.show(d.current(), true)
+	if end.Stage != nil {
+		r.Below = nil
+	}
+	r.X, r.G, r.F, r.Evaluations = end.X, end.G, end.F, end.Evaluations
 	return s.Deliver(r), err
 }
 
-func (d *descent) solve(ctx context.Context, p *Problem, start []float64, s Settings) (Result, error) {
-	switch {
-	case p.Standardised != nil:
-		return d.standard.solve(ctx, d, p, start, s)
-	case d.WorkingSet && p.Screening != nil && p.Focus != nil && d.traits.canNarrow(p):
-		return d.narrow.solve(ctx, d, p, p.Screening.Choose(&Iterate{X: start}, false), p.Screening, start, s)
-	case d.traits.narrows(p, start):
-		return d.narrow.solve(ctx, d, p, p.Live, nil, start, s)
-	}
-	return d.run(ctx, p, start, s, Result{})
+// current returns the iterate, in the stage's coordinates.
+func (d *descent) current() *Iterate {
+	w, at := &d.work, &d.at
+	at.X, at.G, at.Smooth, at.F, at.Evaluations = w.X, w.G, w.Smooth, w.F, d.objective.evaluations
+	return at
 }
 
-// run goes on from the counts of an earlier run, which has shown the observer this start unless it is the zero Result.
-func (d *descent) run(ctx context.Context, p *Problem, start []float64, s Settings, earlier Result) (Result, error) {
-	status, err := NonFinite, error(nil)
-	finite := d.begin(p, start, s.Tol)
-	d.at.K, d.restarts = earlier.Iterations, earlier.Restarts
-	if d.objective.evaluations, d.work.Caps = d.objective.evaluations+earlier.Evaluations, d.work.Caps+float64(earlier.Caps); finite {
-		status, err = d.iterate(ctx, s, earlier.X != nil)
-	}
-	r := Result{Status: status, X: d.work.X, G: d.work.G, F: d.work.F, Iterations: d.at.K, Restarts: d.restarts, Caps: int(d.work.Caps)}
-	d.test.report(&r, s.Tol)
-	r.Evaluations = d.objective.evaluations
-	return r, err
-}
-
-// begin evaluates the start, and reports whether all is finite there.
-func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
-	w := &d.work
+// begin evaluates the start of the plan's stage, and reports whether all is finite there.
+func (d *descent) begin(tol float64) bool {
+	w, p, start := &d.work, d.plan.Problem, d.plan.start
 	if n := len(start); n != len(w.X) {
 		v := store.Vectors(5, n)
 		w.X, w.G, w.XNew, w.GNew, w.D = v[0], v[1], v[2], v[3], v[4]
@@ -107,8 +99,7 @@ func (d *descent) begin(p *Problem, start []float64, tol float64) bool {
 	if d.traits.L1 {
 		w.F += p.weigh(w.L1, w.X)
 	}
-	d.at, d.restarts, w.Caps = Iterate{}, 0, 0
-	d.stall = stall{}
+	d.at.Restarted, d.stall = false, stall{}
 	d.test.reset(&d.objective, tol)
 	if !fmath.Finite(w.F) || !fmath.AllFinite(w.G) {
 		return false
@@ -122,38 +113,43 @@ func (d *descent) restart() {
 	d.method.Start(&d.work)
 }
 
-func (d *descent) iterate(ctx context.Context, s Settings, observed bool) (Status, error) {
-	w, at := &d.work, &d.at
-	for ; ; observed = false {
-		at.X, at.G, at.Smooth, at.F, at.Evaluations = w.X, w.G, w.Smooth, w.F, d.objective.evaluations
-		if s.Observer != nil && !observed {
-			if err := s.Observer(at); err != nil {
+func (d *descent) iterate(ctx context.Context, s Settings) (Status, error) {
+	for observer := s.Observer; ; {
+		at, p := d.current(), d.plan.Problem
+		if observer != nil {
+			if err := observer(d.plan.show(at, !s.ValuesOnly)); err != nil {
 				return Cancelled, err
 			}
 		}
 		switch {
-		case s.Target != nil && w.F <= *s.Target:
+		case s.Target != nil && at.F <= *s.Target:
 			return TargetReached, nil
 		case d.test.passes(at, s.Tol, false):
 			return Converged, nil
-		case s.Tol > 0 && s.Target == nil && d.objective.problem.NoMinimum != nil && d.objective.problem.NoMinimum():
+		case s.Tol > 0 && s.Target == nil && p.NoMinimum != nil && p.NoMinimum():
 			return NoProgress, nil
 		case at.K >= s.MaxIter:
 			return IterationLimit, nil
 		case ctx.Err() != nil:
 			return Cancelled, nil
-		case d.narrow.outgrown(at, false):
-			return NoProgress, nil
-		}
-		if failure := d.advance(); failure != stepped {
-			if !d.narrow.outgrown(at, true) && d.test.passes(at, s.Tol, true) {
+		case d.plan.next(at, false):
+		default:
+			outcome := d.advance()
+			switch {
+			case outcome == stepped:
+				observer = s.Observer
+				continue
+			case d.plan.next(at, true):
+			case d.test.passes(at, s.Tol, true):
 				return Converged, nil
-			} else if d.narrow.next == nil {
-				// The attempt at a proof may have found a column that is wanted.
-				d.narrow.outgrown(at, true)
+			case !d.plan.next(at, true): // The attempt at a proof may have found a column that is wanted.
+				return outcome, nil
 			}
-			return failure, nil
 		}
+		if !d.begin(s.Tol) {
+			return NonFinite, nil
+		}
+		observer = s.NextStage
 	}
 }
 

@@ -16,7 +16,7 @@ type Footprint struct {
 
 // The drivers' own vectors. Only a problem with no certificate pays for the convergence test.
 const (
-	descentVectors   = 7
+	descentVectors   = 9
 	narrowingVectors = 4
 	boundVectors     = 4
 	residualVectors  = 6
@@ -53,7 +53,7 @@ func (a *Algorithm) Footprint(set map[string]any, p *Problem, start []float64, t
 		if a.Residuals && p.Residuals != nil {
 			bytes += 8 * residualVectors * float64(p.Residuals.Count)
 		}
-		if a.narrows(p, start) {
+		if a.narrows(p) && p.live(start) != nil {
 			bytes, n = bytes+8*narrowingVectors*n, float64(len(p.Live))
 		}
 		bytes += each * n

@@ -27,7 +27,7 @@ type objective struct {
 }
 
 func (o *objective) reset(p *Problem) {
-	o.problem, o.evaluations, o.bounded = p, 0, p.Bounded()
+	o.problem, o.bounded = p, p.Bounded()
 	o.squared = p.Residuals != nil && (o.traits.Residuals && !p.Equation || p.Eval == nil && !o.staged())
 	if o.work.Count = len(o.work.X); p.Residuals != nil {
 		o.work.Count = p.Residuals.Count

@@ -58,14 +58,12 @@ type Problem struct {
 	// Live, Focus and Screening were made. If the problem's are others, a solve does without those.
 	Assumed *Term
 
-	// Live, when set, lists in ascending order the coordinates that matter. The
-	// gradient is 0 in the others wherever they are all 0, so a solver that
-	// starts them there may leave them out of its work.
-	Live []int
+	// Focus, when set, returns the problem in some ascending coordinates alone, with the others at 0.
+	Focus func(coordinates []int) *Problem
 
-	// Focus, when set, is told the ascending coordinates that a solve keeps to, and nil when it ends.
-	// Meanwhile x is 0 in the others, and the callbacks need not write there.
-	Focus func(coordinates []int)
+	// Live, which needs Focus and Certify, lists in ascending order the coordinates that matter. The
+	// gradient is 0 in the others wherever they are all 0, so a solver that starts them there may leave them out.
+	Live []int
 
 	// Screening, which needs Focus and Certify, serves a solver whose working_set is yes.
 	Screening *Screening
@@ -95,16 +93,6 @@ type Precise = stationary.Precise
 
 // Evaluation is what a Precise finds.
 type Evaluation = stationary.Evaluation
-
-// Screening chooses working sets: the coordinates that the L1 term may not hold at 0.
-// The method starts afresh on each. Certify still proves the optimum of the whole problem.
-type Screening struct {
-	// Choose returns the next, or nil to keep the present one. It sees the start with no gradient,
-	// and then each iterate. last says that the solver can go no further on the present one.
-	Choose func(at *Iterate, last bool) []int
-	// Complete writes the gradient outside the working set.
-	Complete func(at *Iterate)
-}
 
 // Residuals describes f(x) = Σⱼ rⱼ(x)². It needs Jacobian, or both products, or all three.
 type Residuals struct {

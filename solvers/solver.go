@@ -27,8 +27,8 @@ type Iterate struct {
 	// Restarted says that a search failed, so that the step to X was taken
 	// from the method's starting state.
 	Restarted bool
-	// Standardised is the iterate as the method saw it, if the problem is standardised.
-	Standardised *Iterate
+	// Stage is set if the method works in other coordinates than these.
+	Stage *Stage
 }
 
 // Result is the outcome of a solve.

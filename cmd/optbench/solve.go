@@ -254,6 +254,7 @@ func (c *solveCommand) solve(ctx context.Context, solver solvers.Solver, start [
 			}
 			return record(it)
 		}
+		settings.NextStage = record
 		a.Result, err = solver.Solve(ctx, tapped, start, settings)
 		return err
 	})

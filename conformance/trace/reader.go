@@ -3,6 +3,7 @@ package trace
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -89,11 +90,15 @@ func parse(text []byte, n int) (*Record, error) {
 			return nil, fmt.Errorf("the trace has format %.20s, and this optbench reads format %d", raw, Format)
 		}
 	}
-	point, err := fields.point(n)
+	stage, err := fields.stage()
 	if err != nil {
 		return nil, err
 	}
-	rec := &Record{Point: point, Extra: map[string][]float64{}}
+	point, err := fields.point(cmp.Or(len(stage), n))
+	if err != nil {
+		return nil, err
+	}
+	rec := &Record{Point: point, Stage: stage, Extra: map[string][]float64{}}
 	for name, raw := range fields {
 		switch name {
 		case "x", "f", "g", "format", "trials":

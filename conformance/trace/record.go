@@ -27,6 +27,8 @@ type Record struct {
 	Point
 	// Restarted says that the step to X was taken from the starting state.
 	Restarted bool
+	// Stage, when set, says that the solver starts afresh at X, with only these of the problem's coordinates.
+	Stage []int
 	// Probes are evaluations of the objective since the iterate before. Complete says
 	// that they are all of them, in order, so that the search can be followed.
 	Probes   []Point
@@ -46,78 +48,71 @@ type Recorder struct {
 	Calls []Point
 
 	hessian, curvature, squares, smoothness, complete bool
+	// calls says that Calls are kept, and gradients that those of residuals need one.
+	calls, gradients bool
 	// whole is the problem as it was given, and residuals those of the last evaluation.
 	whole     *solvers.Problem
 	residuals []float64
 	rows      rowsLog
-	// standardised records the coordinates in which the steps are taken, where those differ.
-	standardised *Recorder
+	// stage is the problem of the last record.
+	stage *solvers.Problem
 }
 
 // NewRecorder prepares to record the iterates of p, with what a check against
 // s needs. It notes the objective's calls if s makes probes or calls is set.
 func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
-	watched := *p
-	// A trace shows the spec's steps on the whole problem.
-	watched.Screening = nil
-	r := &Recorder{Problem: &watched, whole: p, complete: calls, curvature: s.Reads("curvature")}
+	r := &Recorder{whole: p, complete: calls, curvature: s.Reads("curvature"), smoothness: s.Driver == solvers.RowsDriver}
 	r.hessian, r.squares = s.SecondOrder() || s.Equation && s.Residuals, s.Residuals && !s.Equation
-	if r.smoothness = s.Driver == solvers.RowsDriver; r.smoothness && p.Rows != nil {
-		watched.Rows = r.rows.watch(p.Rows, s.Losses)
+	if r.smoothness && p.Rows != nil {
+		r.Problem = new(*p)
+		r.Problem.Rows = r.rows.watch(p.Rows, s.Losses)
 		return r
 	}
-	if p.Standardised != nil {
-		standardised := *p.Standardised
-		r.standardised = NewRecorder(s, standardised.Problem, calls)
-		standardised.Problem, watched.Standardised = r.standardised.Problem, &standardised
-	}
-	calls = calls || s.Reads("value", "gradient") || s.Block("reject") != nil
-	note := func(x []float64, f float64, g []float64) float64 {
-		if calls {
-			r.Calls = append(r.Calls, Point{slices.Clone(x), f, slices.Clone(g)})
-		}
-		return f
-	}
-	if p.Residuals != nil {
-		residuals := *p.Residuals
-		residuals.Eval = func(x, values []float64) {
-			p.Residuals.Eval(x, values)
-			r.residuals = append(r.residuals[:0], values...)
-			var g []float64
-			if p.Equation {
-				g = values
-			} else if calls && (s.ReadsGradient || s.Wolfe || s.Reads("gradient", "value")) {
-				g = make([]float64, len(x))
-				p.OracleAt(x, nil).JacobianTransposedTimes(values, g)
-				floats.Scale(2, g)
-			}
-			note(x, floats.Dot(values, values), g)
-		}
-		watched.Residuals = &residuals
-	}
-	if !calls {
-		return r
-	}
-	if p.Eval != nil {
-		watched.Eval = func(x, g []float64) float64 { return note(x, p.Eval(x, g), g) }
-	}
-	if p.Value != nil && p.Gradient != nil {
-		watched.Value = func(x []float64) float64 { return note(x, p.Value(x), nil) }
-		watched.Gradient = func(x, g []float64) {
-			p.Gradient(x, g)
-			if last := len(r.Calls) - 1; last >= 0 && slices.Equal(r.Calls[last].X, x) {
-				r.Calls[last].G = slices.Clone(g)
-			}
-		}
-	}
+	r.calls = calls || s.Reads("value", "gradient") || s.Block("reject") != nil
+	r.gradients = r.calls && (s.ReadsGradient || s.Wolfe || s.Reads("gradient", "value"))
+	r.Problem = p.Watched(solvers.Watcher{Calls: solvers.EvalCalls | solvers.ValueCalls | solvers.GradientCalls | solvers.ResidualCalls, After: r.note})
 	return r
 }
 
-// Record copies an iterate. Call it from the observer.
-func (r *Recorder) Record(it *solvers.Iterate) *Record {
-	if it.Standardised != nil {
-		return r.standardised.Record(it.Standardised)
+func (r *Recorder) note(call solvers.Calls, x, g []float64, f float64) {
+	if call == solvers.ResidualCalls {
+		r.residuals, f = append(r.residuals[:0], g...), floats.Dot(g, g)
+		g = r.gradientOfSquares(x)
 	}
+	switch last := len(r.Calls) - 1; {
+	case !r.calls:
+	case call != solvers.GradientCalls:
+		r.Calls = append(r.Calls, Point{slices.Clone(x), f, slices.Clone(g)})
+	case last >= 0 && slices.Equal(r.Calls[last].X, x):
+		r.Calls[last].G = slices.Clone(g)
+	}
+}
+
+// gradientOfSquares returns the gradient that goes with the last residuals, if it is needed.
+func (r *Recorder) gradientOfSquares(x []float64) []float64 {
+	p := r.whole
+	switch {
+	case p.Equation:
+		return r.residuals
+	case !r.gradients:
+		return nil
+	case p.Standardised != nil:
+		p = p.Standardised.Problem
+	}
+	g := make([]float64, len(x))
+	p.OracleAt(x, nil).JacobianTransposedTimes(r.residuals, g)
+	floats.Scale(2, g)
+	return g
+}
+
+// Record copies an iterate, in the coordinates of its steps. Call it from the observer.
+func (r *Recorder) Record(it *solvers.Iterate) *Record {
+	p, coordinates := r.whole, []int(nil)
+	if it.Stage != nil {
+		p, coordinates, it = it.Stage.Problem, it.Stage.Coordinates, it.Stage.At
+	}
+	first := it.K == 0 || p != r.stage
+	r.stage = p
 	rec := &Record{
 		Point:     Point{slices.Clone(it.X), it.Smooth, slices.Clone(it.G)},
 		Restarted: it.Restarted,
@@ -125,8 +120,10 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 		Extra:     map[string][]float64{},
 	}
 	rec.Probes, r.Calls = r.Calls, nil
-	p, n := r.Problem, len(it.X)
-	if it.K == 0 && p.L1 > 0 {
+	if first {
+		rec.Stage = coordinates
+	}
+	if first && p.L1 > 0 {
 		rec.Extra["l1"] = []float64{p.L1}
 		for _, i := range p.Unpenalised {
 			rec.Extra["unpenalised"] = append(rec.Extra["unpenalised"], float64(i))
@@ -145,7 +142,8 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 			rec.Extra[name] = bounds
 		}
 	}
-	oracle := r.whole.OracleAt(it.X, it.G)
+	n := len(it.X)
+	oracle := p.OracleAt(it.X, it.G)
 	if r.hessian && (p.Hessian != nil || p.HessianProduct != nil || p.Equation) {
 		rec.Extra["hessian"] = oracle.Hessian().Cells
 	}

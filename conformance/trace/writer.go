@@ -13,7 +13,7 @@ import (
 )
 
 // Tap returns the problem and the observer with which a solver of s writes its
-// trace to w, one Write for each line.
+// trace to w, one Write for each line. That is to be its NextStage too.
 func Tap(w io.Writer, s *spec.Solver, p *solvers.Problem) (*solvers.Problem, func(*solvers.Iterate) error) {
 	recorder := NewRecorder(s, p, false)
 	var line []byte
@@ -30,6 +30,10 @@ func (r *Record) Append(b []byte) []byte {
 	b = r.open(b)
 	if r.Restarted {
 		b = append(b, `,"restarted":true`...)
+	}
+	if r.Stage != nil {
+		stage, _ := json.Marshal(stage{r.Stage}) // whole numbers always have a JSON form
+		b = append(append(b, `,"stage":`...), stage...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Extra)) {
 		b = appendField(append(b, ','), name, r.Extra[name])

@@ -7,6 +7,7 @@ import (
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 const (
@@ -139,7 +140,7 @@ func (o *objective) regress(i int, others []int, weights []float64, factor *chol
 	residual()
 	o.transposed(g, z, false)
 	o.addRidge(g, v)
-	correction := gather(nil, g, others)
+	correction := store.Gather(nil, g, others)
 	factor.solve(correction)
 	axpy(weights, correction, 1)
 	residual()
@@ -241,7 +242,7 @@ func (o *objective) wellDetermined(gram []float64, columns []int, redundant []bo
 		}
 		places = append(places, p)
 		row := factor.row(len(places) - 1)
-		gather(row, gram[rowStart(p, packed):], places)
+		store.Gather(row, gram[rowStart(p, packed):], places)
 		_, l2 := o.penalties(i)
 		row[len(row)-1] += float64(2 * l2)
 	}

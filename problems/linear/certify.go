@@ -5,6 +5,7 @@ import (
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // certifier finds a lower bound on F* that is within a small share of the
@@ -37,9 +38,10 @@ type certifier struct {
 	witnessF float64 // +Inf when the witness must start again from an iterate
 	newton   newton
 	doubted  doubted
-	// whole and wholeX, if set, are the objective and the iterate of which these are a part.
-	whole  *objective
-	wholeX []float64
+	// coordinates, if set, are those of whole that the objective has. wholeX holds an iterate of that.
+	coordinates []int
+	whole       *objective
+	wholeX      []float64
 	// outside, if the objective is of a working set, returns what the other columns add to a witness's gap.
 	outside func(slopes []float64) float64
 }
@@ -111,7 +113,8 @@ func (c *certifier) certify(at *solvers.Iterate, tol float64, last bool) float64
 // from rounding its coefficients and the cells, and the fall that rounding hides from the bound.
 func (c *certifier) gapsFromCollinearity(at *solvers.Iterate, tol float64, last bool) (rise, fall float64) {
 	whole, x := c.objective, at.X
-	if c.whole != nil {
+	if c.coordinates != nil && c.whole.change != nil {
+		c.wholeX = store.Scatter(c.wholeX, x, c.coordinates, c.whole.Unknowns())
 		whole, x = c.whole, c.wholeX
 	}
 	size, rise := c.best.size(math.Abs(at.F), last), max(whole.riseFromRounding(x), 0)

@@ -7,17 +7,12 @@ import (
 	"github.com/optbench/optbench/solvers/rt/store"
 )
 
-// focus stands between a solver and a model, of which it may evaluate only some columns.
+// focus hands a solver the parts of a model that have only some of its columns.
 type focus struct {
-	*part
-	// whole has every column, and live those that are not empty. It is kept from one solve to the next.
-	whole, live *part
+	// whole has every column, and live those that are not empty. They are kept from one solve to the next. part is the one in use.
+	whole, live, part *part
 	// model is in the coordinates of the user, which the whole need not be.
 	model *Model
-
-	// x, v and out are a part's own vectors.
-	x, v, out []float64
-	at        solvers.Iterate
 	screening
 }
 
@@ -25,59 +20,78 @@ type focus struct {
 type part struct {
 	*objective
 	coordinates []int
-	certifier   *certifier
+	problem     *solvers.Problem
+	// certifier is made when it is first needed.
+	certifier *certifier
 }
 
-func newFocus(o *objective, m *Model) *focus {
-	whole := &part{objective: o}
-	return &focus{part: whole, whole: whole, model: m}
-}
-
-func (f *focus) problem() *solvers.Problem {
-	o := f.whole.objective
-	p := o.problem()
-	if !o.Loss.Convex {
-		return p
+// focused returns the problem of o, which is m in any coordinates.
+func focused(o *objective, m *Model) *solvers.Problem {
+	f := &focus{model: m}
+	f.whole = f.newPart(o, nil)
+	p := *f.whole.problem
+	if len(o.live) < o.Unknowns() {
+		p.Live = o.live
 	}
-	p.Certify, p.NoMinimum = f.certify, func() bool { return f.certifier != nil && f.certifier.levelled }
-	screens := o.L1 > 0 && len(o.live) >= 2*firstWorkingSet
-	if o.weights != nil || o.box().Bounded() || p.Live == nil && !screens {
-		return p
-	}
-	p.Focus, p.Eval, p.Value, p.Gradient, p.Curvature, p.HessianProduct = f.on, f.eval, f.value, f.gradient, f.curvature, f.hessianProduct
-	if screens {
+	if o.L1 > 0 && len(o.live) >= 2*firstWorkingSet && o.weights == nil {
 		p.Screening = &solvers.Screening{Choose: f.choose, Complete: f.complete}
 	}
-	return p
+	if o.Loss.Convex && !o.box().Bounded() && (p.Live != nil || p.Screening != nil) {
+		p.Focus = f.on
+	}
+	return &p
 }
 
-func (f *focus) on(coordinates []int) {
-	switch live := slices.Equal(coordinates, f.whole.live); {
-	case coordinates == nil || len(coordinates) == f.whole.Unknowns():
+func (f *focus) newPart(o *objective, coordinates []int) *part {
+	some := &part{objective: o, coordinates: coordinates, problem: o.problem()}
+	if !o.Loss.Convex {
+		return some
+	}
+	some.problem.NoMinimum = func() bool { return some.certifier != nil && some.certifier.levelled }
+	some.problem.Certify = func(at *solvers.Iterate, tol float64, last bool) float64 {
+		if some.certifier == nil {
+			some.certifier = newCertifier(o, f.model)
+			some.certifier.whole, some.certifier.coordinates = f.whole.objective, coordinates
+			if f.isWorkingSet(some) {
+				some.certifier.outside = f.gapOutside
+			}
+		}
+		return some.certifier.certify(at, tol, last)
+	}
+	return some
+}
+
+func (f *focus) isWorkingSet(some *part) bool { return some != f.whole && some != f.live }
+
+// on implements solvers.Problem's Focus.
+func (f *focus) on(coordinates []int) *solvers.Problem {
+	switch {
+	case len(coordinates) == f.whole.Unknowns():
 		f.part = f.whole
-		return
-	case live && f.live != nil:
-		f.part = f.live
-	case live:
-		f.live = f.whole.restrict(coordinates)
+	case slices.Equal(coordinates, f.whole.live):
+		if f.live == nil {
+			f.live = f.newPart(f.whole.restrict(coordinates), f.whole.live)
+		}
 		f.part = f.live
 	default:
-		f.part = f.whole.restrict(coordinates)
+		f.part = f.newPart(f.whole.restrict(coordinates), coordinates)
 	}
-	n := len(coordinates)
-	f.x, f.v, f.out = store.Resize(f.x, n), store.Resize(f.v, n), store.Resize(f.out, n)
+	return f.part.problem
 }
 
-// restrict returns the part with those coordinates, which include any intercept.
-func (o *objective) restrict(coordinates []int) *part {
+// restrict returns the objective in those coordinates, which include any intercept.
+func (o *objective) restrict(coordinates []int) *objective {
 	m, columns := o.Model, coordinates
 	if o.Intercept {
 		columns = columns[:len(columns)-1]
 	}
 	m.A = columnsOf(o.A, columns, o.norms)
-	some := allocate(m, m.A.Rows, nil).measured(gather(nil, o.norms, coordinates))
+	some := allocate(m, o.observed, nil).measured(store.Gather(nil, o.norms, coordinates))
+	if o.weights != nil {
+		some.weights = store.Gather(nil, o.weights, coordinates)
+	}
 	some.independent = o.independent
-	return &part{objective: some, coordinates: slices.Clone(coordinates)}
+	return some
 }
 
 // columnsOf returns the matrix of some ascending columns. norms holds the length of each of a's.
@@ -86,7 +100,7 @@ func columnsOf(a *solvers.Matrix, columns []int, norms []float64) *solvers.Matri
 	if !a.Sparse() {
 		some.Dense = make([]float64, a.Rows*len(columns))
 		for j := range a.Rows {
-			gather(some.Dense[j*len(columns):], a.Dense[j*a.Cols:], columns)
+			store.Gather(some.Dense[j*len(columns):], a.Dense[j*a.Cols:], columns)
 		}
 		return some
 	}
@@ -120,76 +134,4 @@ func columnsOf(a *solvers.Matrix, columns []int, norms []float64) *solvers.Matri
 		some.Value = some.Value[:count]
 	}
 	return some
-}
-
-// gather returns those elements of whole, in the storage of packed.
-func gather(packed, whole []float64, coordinates []int) []float64 {
-	packed = store.Resize(packed, len(coordinates))
-	for k, i := range coordinates {
-		packed[k] = whole[i]
-	}
-	return packed
-}
-
-// in returns the part's elements of whole, perhaps in packed.
-func (f *focus) in(packed, whole []float64) []float64 {
-	if f.coordinates == nil {
-		return whole
-	}
-	return gather(packed, whole, f.coordinates)
-}
-
-// into returns where the part is to write its elements of whole. spread then takes them there.
-func (f *focus) into(whole []float64) []float64 {
-	if f.coordinates == nil {
-		return whole
-	}
-	return f.out
-}
-
-func (f *focus) spread(whole []float64) {
-	for k, i := range f.coordinates {
-		whole[i] = f.out[k]
-	}
-}
-
-func (f *focus) eval(x, g []float64) float64 {
-	defer f.spread(g)
-	return f.part.eval(f.in(f.x, x), f.into(g))
-}
-
-func (f *focus) value(x []float64) float64 { return f.part.value(f.in(f.x, x)) }
-
-func (f *focus) gradient(x, g []float64) {
-	f.part.gradient(f.in(f.x, x), f.into(g))
-	f.spread(g)
-}
-
-func (f *focus) curvature(x, diagonal []float64) {
-	f.part.curvature(f.in(f.x, x), f.into(diagonal))
-	f.spread(diagonal)
-}
-
-func (f *focus) hessianProduct(x, v, product []float64) {
-	f.part.hessianProduct(f.in(f.x, x), f.in(f.v, v), f.into(product))
-	f.spread(product)
-}
-
-func (f *focus) certify(at *solvers.Iterate, tol float64, last bool) float64 {
-	if f.certifier == nil {
-		if f.part == f.whole {
-			f.certifier = newCertifier(f.objective, f.model)
-		} else {
-			f.certifier = newCertifier(f.objective, &f.Model)
-		}
-		if f.part != f.whole && f.part != f.live {
-			f.certifier.outside = f.gapOutside
-		}
-	}
-	f.certifier.whole, f.certifier.wholeX = f.whole.objective, at.X
-	f.at = *at
-	if f.at.X = f.in(f.x, at.X); at.G != nil {
-		f.at.G = f.in(f.v, at.G)
-	}
-	return f.certifier.certify(&f.at, tol, last)
 }

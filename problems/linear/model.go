@@ -83,7 +83,7 @@ func (m Model) ProblemAndCollinear() (*solvers.Problem, [][]int, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	p := newFocus(inner, &m).problem()
+	p := focused(inner, &m)
 	if inner != o {
 		standardised := &solvers.Standardised{Problem: p, Convert: inner.change.convert, Restore: inner.restore}
 		p = o.problem()
@@ -103,9 +103,6 @@ func (m Model) ProblemAndCollinear() (*solvers.Problem, [][]int, error) {
 func (o *objective) problem() *solvers.Problem {
 	p := &solvers.Problem{Eval: o.eval, Value: o.value, Gradient: o.gradient, Hessian: o.hessian, Curvature: o.curvature, L1: o.L1}
 	p.HessianProduct, p.Residuals, p.Lower, p.Upper = o.hessianProduct, o.residuals(), o.Lower, o.Upper
-	if len(o.live) < o.Unknowns() {
-		p.Live = o.live
-	}
 	if o.Intercept {
 		p.Unpenalised = []int{o.A.Cols}
 	} else if pivot := slices.Index(o.weights, penalty{}); pivot >= 0 && o.L1 > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // rotation is a change of coordinates for wide data under an L2 term, which no rotation alters. Householder
@@ -107,7 +108,7 @@ func (r *rotation) arrange(o *objective) ([][]float64, error) {
 	slices.SortStableFunc(r.order, func(i, k int) int { return cmp.Compare(squares[k], squares[i]) })
 	rows := make([][]float64, height)
 	for j := range rows {
-		rows[j] = gather(nil, centred(j), r.order[:width])
+		rows[j] = store.Gather(nil, centred(j), r.order[:width])
 	}
 	return rows, nil
 }
@@ -147,7 +148,7 @@ func (r *rotation) convert(u, x []float64) {
 	if len(x) > n {
 		u[n] = r.shifted(x, 1)
 	}
-	gather(r.work, x, r.order)
+	store.Gather(r.work, x, r.order)
 	for k, mirror := range r.mirrors {
 		reflect(r.work[k:], mirror)
 	}

@@ -13,8 +13,8 @@ import (
 // screening chooses working sets: the coordinates that are not 0, and those
 // whose slopes are nearest to moving them (Johnson and Guestrin, ICML 2015).
 type screening struct {
-	// g is Aᵀ·slope over every column, when they were last looked at.
-	g []float64
+	// g is Aᵀ·slope over every column, when they were last looked at. x is the whole iterate, when a set was last chosen.
+	g, x []float64
 	// size is that of the working set, which began at the iteration began. The other columns are next looked at in the iteration due.
 	size, began, due, sets int
 	// refuted says that they have spoilt a certificate's bound.
@@ -44,15 +44,15 @@ func (f *focus) look(slopes []float64) {
 
 // lookAt is look at a point of the part.
 func (f *focus) lookAt(x []float64) {
-	f.score(&f.part.at, f.in(f.x, x))
+	f.part.score(&f.part.at, x)
 	f.look(f.part.at.slope)
 }
 
 // eachOutside visits the columns that the part lacks and whose slopes exceed the L1 weight.
 func (f *focus) eachOutside(visit func(i int, excess float64)) {
 	for i, slope := range f.g[:f.whole.A.Cols] {
-		if excess := math.Abs(slope) - f.L1; !(excess <= 0) {
-			if _, inside := slices.BinarySearch(f.coordinates, i); !inside {
+		if excess := math.Abs(slope) - f.whole.L1; !(excess <= 0) {
+			if _, inside := slices.BinarySearch(f.part.coordinates, i); !inside {
 				visit(i, excess)
 			}
 		}
@@ -62,19 +62,15 @@ func (f *focus) eachOutside(visit func(i int, excess float64)) {
 // gapOutside returns what those columns add to the gap of a witness with the given slopes.
 func (f *focus) gapOutside(slopes []float64) (gap float64) {
 	f.look(slopes)
-	f.eachOutside(func(_ int, excess float64) { gap, f.refuted = gap+float64(excess/(4*f.L2)*excess), true })
+	f.eachOutside(func(_ int, excess float64) { gap, f.refuted = gap+float64(excess/(4*f.whole.L2)*excess), true })
 	return gap
 }
 
-func (f *focus) complete(at *solvers.Iterate) {
-	if f.part == f.whole || f.part == f.live {
-		return
+func (f *focus) complete(x, g []float64) {
+	if f.isWorkingSet(f.part) {
+		f.part.score(&f.part.at, x)
+		f.whole.sumRows(g, f.part.at.slope, false)
 	}
-	slopes := f.part.at.slope
-	f.score(&f.part.at, f.in(f.x, at.X))
-	gather(f.out, at.G, f.coordinates)
-	f.whole.sumRows(at.G, slopes, false)
-	f.spread(at.G)
 }
 
 // choose implements solvers.Screening.
@@ -92,7 +88,7 @@ func (f *focus) choose(at *solvers.Iterate, last bool) []int {
 		}
 		w.Loss.Sum(w.at.z, w.B, w.at.slope)
 		f.look(w.at.slope)
-	case f.part == f.whole || f.part == f.live:
+	case !f.isWorkingSet(f.part):
 		return nil
 	case f.refuted:
 	case !last && at.K < f.due || !f.outgrown(at, last):
@@ -100,7 +96,11 @@ func (f *focus) choose(at *solvers.Iterate, last bool) []int {
 	}
 	f.began, f.due, f.refuted = at.K, at.K+patience, false
 	f.sets++
-	return f.likeliest(at.X)
+	if at.G == nil {
+		return f.likeliest(at.X)
+	}
+	f.x = store.Scatter(f.x, at.X, f.part.coordinates, f.whole.Unknowns())
+	return f.likeliest(f.x)
 }
 
 // outgrown reports whether the columns outside promise a greater decrease than those inside.
@@ -108,9 +108,9 @@ func (f *focus) outgrown(at *solvers.Iterate, last bool) bool {
 	f.due = at.K + max(patience, (at.K-f.began)/2)
 	f.lookAt(at.X)
 	var inside, outside float64
-	for _, i := range f.coordinates {
+	for k, i := range f.part.coordinates {
 		l1, _ := f.whole.penalties(i)
-		if _, slope := orthant(at.X[i], at.G[i], l1); slope != 0 && !last {
+		if _, slope := orthant(at.X[k], at.G[k], l1); slope != 0 && !last {
 			inside += float64(slope / f.whole.norms[i] * (slope / f.whole.norms[i]))
 		}
 	}
@@ -129,7 +129,7 @@ func (f *focus) likeliest(x []float64) (set []int) {
 		if x[i] != 0 || i == w.A.Cols || f.sets <= freeSets {
 			return x[i] != 0 || i == w.A.Cols
 		}
-		_, inside := slices.BinarySearch(f.coordinates, i)
+		_, inside := slices.BinarySearch(f.part.coordinates, i)
 		return inside
 	}
 	for i := range x {
@@ -154,7 +154,7 @@ func (f *focus) likeliest(x []float64) (set []int) {
 		}
 	}
 	for _, i := range w.live {
-		if margin := (f.L1 - math.Abs(f.g[i])) / w.norms[i]; margin < bar && !kept(i) {
+		if margin := (f.whole.L1 - math.Abs(f.g[i])) / w.norms[i]; margin < bar && !kept(i) {
 			if best = append(best, candidate{i, margin}); len(best) == 2*room+1 {
 				prune()
 			}

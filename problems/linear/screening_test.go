@@ -36,7 +36,7 @@ func TestAWorkingSetFindsTheWholeOptimum(t *testing.T) {
 		m, start := wide(seed)
 		p, want, k := must(m.Problem()), make([]float64, len(start)), 0
 		focus := p.Focus
-		p.Focus = func(coordinates []int) { changes++; focus(coordinates) }
+		p.Focus = func(coordinates []int) *solvers.Problem { changes++; return focus(coordinates) }
 		isTrue := func(x, g []float64, f float64) {
 			if value := m.Evaluate(x, want); math.Abs(value-f) > 1e-11*value || !floats.EqualApprox(g, want, 1e-9) {
 				t.Fatalf("seed %d, iterate %d: F or the gradient is not the whole model's", seed, k)
@@ -61,8 +61,8 @@ func TestAWorkingSetFindsTheWholeOptimum(t *testing.T) {
 			t.Errorf("seed %d: a second solve, with no observer, takes another path", seed)
 		}
 	}
-	// Each of the two solves begins and ends with one.
-	if changes <= 4*int(trials()/5) {
+	// Each of the two solves begins with one.
+	if changes <= 2*int(trials()/5) {
 		t.Error("no working set was outgrown")
 	}
 }

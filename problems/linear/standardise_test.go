@@ -93,7 +93,7 @@ func TestCallersSeeTheirOwnCoordinates(t *testing.T) {
 			if at.K == 0 {
 				got, want = slices.Concat(got, at.X, at.G), slices.Concat(want, start, g)
 			}
-			if at.Standardised == nil || !floats.EqualApprox(got, want, 1e-9) {
+			if at.Stage == nil || !floats.EqualApprox(got, want, 1e-9) {
 				t.Errorf("%v, iterate %d: got %v, want %v", p, at.K, got, want)
 			}
 			return nil

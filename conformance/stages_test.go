@@ -1,0 +1,51 @@
+package conformance
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/optbench/optbench/conformance/trace"
+	"github.com/optbench/optbench/problems"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/owlqnscaled"
+)
+
+func TestATraceOfWorkingSetsIsTheSolveItself(t *testing.T) {
+	in, err := problems.Open(problems.Request{Synthetic: &problems.Synthetic{Rows: 300, Cols: 3000, PerRow: 60, Seed: 1}, Loss: "logistic", L1: 0.3, Intercept: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text bytes.Buffer
+	s, settings := load(t, "owlqn-scaled"), solvers.Settings{Tol: 1e-6, MaxIter: 20, ValuesOnly: true}
+	solver, _ := owlqnscaled.New(owlqnscaled.Params{})
+	want, _ := solver.Solve(t.Context(), in.Problem, in.Start, settings)
+	tapped, record := trace.Tap(&text, s, in.Problem)
+	settings.Observer, settings.NextStage = record, record
+	got, err := solver.Solve(t.Context(), tapped, in.Start, settings)
+	if err != nil || !slices.Equal(got.X, want.X) || got.Evaluations != want.Evaluations || bytes.Count(text.Bytes(), []byte(`"stage"`)) < 2 {
+		t.Fatalf("traced, f = %v after %d evaluations; untraced, %v after %d: %v", got.F, got.Evaluations, want.F, want.Evaluations, err)
+	}
+	later := false
+	for name, c := range map[string]struct {
+		change func(*trace.Record)
+		want   Verdict
+	}{
+		"as it is": {func(*trace.Record) {}, Pass},
+		"a later stage starts elsewhere": {func(rec *trace.Record) {
+			if rec.Stage != nil && rec.Line > 1 {
+				rec.Stage[len(rec.Stage)-1]++
+			}
+		}, Fail},
+		"a later stage has a wrong gradient": {func(rec *trace.Record) {
+			if later = later || rec.Stage != nil && rec.Line > 1; later {
+				rec.G[len(rec.G)-1] += 0.01
+			}
+		}, Fail},
+	} {
+		_, _, report, err := judgeTrace(t.Context(), rewritten(bytes.NewReader(text.Bytes()), c.change), s, nil)
+		if err != nil || report.Verdict() != c.want {
+			t.Errorf("%s: %v, %v", name, report, err)
+		}
+	}
+}

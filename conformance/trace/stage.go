@@ -1,0 +1,44 @@
+package trace
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+)
+
+// stage is the field that marks a record's Stage.
+type stage struct {
+	Coordinates []int `json:"coordinates"`
+}
+
+// stage returns the coordinates that the line lists, or nil. Any other field of that name is its writer's own business.
+func (o object) stage() ([]int, error) {
+	var s stage
+	if json.Unmarshal(o["stage"], &s) != nil || len(s.Coordinates) == 0 {
+		return nil, nil
+	}
+	if c := s.Coordinates; c[0] < 0 || !slices.IsSorted(c) || len(slices.Compact(slices.Clone(c))) < len(c) {
+		return nil, errors.New(`the "coordinates" of a stage must ascend from 0 or more`)
+	}
+	return s.Coordinates, nil
+}
+
+// SamePoint reports whether two records, in the coordinates of their stages, are at one point of the whole problem. A nil stage has them all.
+func SamePoint(a *Record, aStage []int, b *Record, bStage []int) bool {
+	type cell struct {
+		coordinate int
+		value      float64
+	}
+	nonzeros := func(x []float64, stage []int) (cells []cell) {
+		for i, v := range x {
+			if stage != nil {
+				i = stage[i]
+			}
+			if v != 0 {
+				cells = append(cells, cell{i, v})
+			}
+		}
+		return cells
+	}
+	return slices.Equal(nonzeros(a.X, aStage), nonzeros(b.X, bStage))
+}

@@ -1,0 +1,84 @@
+package solvers
+
+// Calls is a set of a Problem's callbacks.
+type Calls uint8
+
+// The callbacks. ProductCalls are those of the Hessian, and of the Jacobian and its transpose.
+const (
+	EvalCalls Calls = 1 << iota
+	ValueCalls
+	GradientCalls
+	HessianCalls
+	CurvatureCalls
+	ResidualCalls
+	JacobianCalls
+	ProductCalls
+
+	AllCalls = ^Calls(0)
+)
+
+// A Watcher is told of calls, to count, time or record them.
+type Watcher struct {
+	// Calls are those that it is told of. The others cost nothing more than they did.
+	Calls Calls
+	// Before, which may be nil, precedes each.
+	Before func()
+	// After follows each, with its point, any vector that it wrote, and any value that it returned.
+	After func(call Calls, x, out []float64, f float64)
+}
+
+func (w Watcher) before() {
+	if w.Before != nil {
+		w.Before()
+	}
+}
+
+// Watched returns a copy of p whose callbacks, and those of its stages, tell w of their calls.
+func (p *Problem) Watched(w Watcher) *Problem {
+	watched := *p
+	if eval := p.Eval; eval != nil && w.Calls&EvalCalls != 0 {
+		watched.Eval = func(x, g []float64) float64 { w.before(); f := eval(x, g); w.After(EvalCalls, x, g, f); return f }
+	}
+	if value := p.Value; value != nil && w.Calls&ValueCalls != 0 {
+		watched.Value = func(x []float64) float64 { w.before(); f := value(x); w.After(ValueCalls, x, nil, f); return f }
+	}
+	watched.Gradient, watched.Hessian = w.writer(GradientCalls, p.Gradient), w.writer(HessianCalls, p.Hessian)
+	watched.Curvature, watched.HessianProduct = w.writer(CurvatureCalls, p.Curvature), w.product(p.HessianProduct)
+	if r := p.Residuals; r != nil {
+		watched.Residuals = &Residuals{r.Count, w.writer(ResidualCalls, r.Eval), r.Jacobian, w.product(r.Product), w.product(r.TransposedProduct)}
+		if r.Jacobian != nil && w.Calls&JacobianCalls != 0 {
+			watched.Residuals.Jacobian = func(x []float64, columns [][]float64) {
+				w.before()
+				r.Jacobian(x, columns)
+				w.After(JacobianCalls, x, nil, 0)
+			}
+		}
+	}
+	if z := p.Standardised; z != nil {
+		watched.Standardised = &Standardised{z.Problem.Watched(w), z.Convert, z.Restore}
+	}
+	if focus := p.Focus; focus != nil {
+		var last, lastWatched *Problem // so that solving again allocates nothing
+		watched.Focus = func(coordinates []int) *Problem {
+			if part := focus(coordinates); part != last {
+				last, lastWatched = part, part.Watched(w)
+			}
+			return lastWatched
+		}
+	}
+	return &watched
+}
+
+func (w Watcher) writer(call Calls, inner func(x, out []float64)) func(x, out []float64) {
+	if inner == nil || w.Calls&call == 0 {
+		return inner
+	}
+	return func(x, out []float64) { w.before(); inner(x, out); w.After(call, x, out, 0) }
+}
+
+func (w Watcher) product(inner func(x, v, out []float64)) func(x, v, out []float64) {
+	if inner == nil || w.Calls&ProductCalls == 0 {
+		return inner
+	}
+	return func(x, v, out []float64) { w.before(); inner(x, v, out); w.After(ProductCalls, x, out, 0) }
+}
