@@ -184,7 +184,11 @@ func TestWideRidgeInMixedUnits(t *testing.T) {
 		m.Intercept, m.L2 = choose(r, true, false), choose(r, 1e-3, 1)
 		s := solvers.Defaults()
 		s.MaxIter = 100
-		result := solve(t, choose(r, byDefault, "owlqn-scaled"), m, s)
+		solver := byDefault
+		if m.RidgeSteps() > linear.MostRidgeSteps { // then this is the default for more columns than exact arithmetic can take
+			solver = choose(r, byDefault, "owlqn-scaled")
+		}
+		result := solve(t, solver, m, s)
 		m.A = modelOf("squares", rows, b, false).A
 		if f, least := exactly(m, result.X); result.Status != solvers.Converged || f > least*(1+1e-6) {
 			t.Errorf("seed %d: %s at F = %v, of %v", seed, result.Status, f, least)

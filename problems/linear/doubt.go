@@ -106,7 +106,9 @@ func (c *certifier) residualsAmong(columns []int) []float64 {
 		return residuals
 	}
 	for k, i := range columns {
-		residuals[k] = fmath.If(b.redundant[k], math.Inf(1), b.residuals[k]*scales[i]*b.raw[k]/b.sizes[k])
+		// Of more columns than rows some must be collinear, and the basis may have kept the rounding of one.
+		surplus := len(columns) > a.Rows && b.residuals[k] <= coarsest*b.sizes[k]
+		residuals[k] = fmath.If(b.redundant[k] || surplus, math.Inf(1), b.residuals[k]*scales[i]*b.raw[k]/b.sizes[k])
 	}
 	return residuals
 }
