@@ -43,8 +43,12 @@ func (a *Attempts) Solve(ctx context.Context, p *solvers.Problem, start []float6
 	}
 	c.settings.Reuse = false
 	c.run()
-	if ctx.Err() != nil && !c.best.Status.Success() {
+	switch {
+	case ctx.Err() != nil && !c.best.Status.Success():
 		c.best.Status = solvers.Cancelled
+	case c.best.Status == solvers.IterationLimit && c.iterations < c.settings.MaxIter:
+		// The limit was that attempt's own, and the first solver could not go on from there.
+		c.best.Status = solvers.NoProgress
 	}
 	r := c.best.Result
 	r.Iterations, r.Evaluations = c.iterations, c.evaluations
@@ -208,8 +212,8 @@ func (c *campaign) offer(a attempt) {
 func (c *campaign) beats(a, b attempt) bool {
 	switch good := a.Status.Success(); {
 	case good == b.Status.Success():
-		// Of two that fail alike the later has the better reason, and of two that succeed alike the earlier is nearer the start.
-		return a.F < b.F-c.slack(b.F) || !good && a.F <= b.F || math.IsNaN(b.F)
+		// Of two that succeed alike the earlier is nearer the start. Of two that fail alike, one with an obstacle can say why.
+		return a.F < b.F-c.slack(b.F) || !good && a.F <= b.F && (a.Obstacle != 0 || b.Obstacle == 0) || math.IsNaN(b.F)
 	case good:
 		return c.stands(a, b)
 	}
