@@ -61,9 +61,9 @@ func (b *benchmark) measure(ctx context.Context, cpu *int, s size) (results.Samp
 
 // reading is a sample, or else a failure or the damage to a result.
 type reading struct {
-	sample          results.Sample
-	seconds         float64
-	failure, damage string
+	sample             results.Sample
+	seconds, computing float64
+	failure, damage    string
 }
 
 // try takes a sample. In company, one process gives a sample to each of its benchmarks.
@@ -127,7 +127,7 @@ func (b *benchmark) read(e *execution, in invocation) reading {
 			sample[unit] = slices.Min(values)
 		}
 	}
-	return reading{sample: sample, seconds: e.seconds}
+	return reading{sample: sample, seconds: e.seconds, computing: e.computing}
 }
 
 // readAlone reads only the benchmark's own lines, since another's NaN spoils the whole output.
@@ -136,7 +136,7 @@ func (b *benchmark) readAlone(e *execution, in invocation, spoilt error) reading
 	if own == e.output {
 		return reading{damage: spoilt.Error()}
 	}
-	return b.read(&execution{output: own, seconds: e.seconds}, in)
+	return b.read(&execution{output: own, seconds: e.seconds, computing: e.computing}, in)
 }
 
 // resultStart returns a regular expression for the name with which a line of results starts.

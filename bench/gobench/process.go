@@ -57,8 +57,9 @@ func (p *program) flags(prefix string, in invocation) []string {
 
 // execution is one run of a program.
 type execution struct {
-	output  string
-	seconds float64
+	output string
+	// seconds is the time that it took, and computing its time on a processor.
+	seconds, computing float64
 	// ended says why the process did not succeed, or is empty.
 	ended string
 
@@ -117,6 +118,9 @@ func (p *program) watch(ctx context.Context, cpu *int, grace time.Duration, comm
 	began := time.Now()
 	err := host.RunOn(cpu, cmd)
 	e := &execution{output: p.plainly(output.text.String()), seconds: time.Since(began).Seconds(), served: map[*benchmark]bool{}}
+	if state := cmd.ProcessState; state != nil {
+		e.computing = (state.UserTime() + state.SystemTime()).Seconds()
+	}
 	switch {
 	case output.text.Len() > outputLimit:
 		e.ended = fmt.Sprintf("it printed more than %d MiB", outputLimit>>20)

@@ -15,8 +15,9 @@ const (
 	growth, amortised, longestRun = 4, 0.85, 1.0
 	// A sample has as many runs as fit in sampleSeconds, up to maxRuns.
 	sampleSeconds, maxRuns = 0.05, 9
-	// startSeconds is ample for a process to start, even on a busy machine.
-	startSeconds = 0.03
+	// startSeconds is ample for a process to start. Other processes may hold it up by some dozens of
+	// time slices, but a wait of over longestDelay is taken for the benchmark's own.
+	startSeconds, longestDelay = 0.03, 0.25
 	// negligible is the part of a run's time that may depend on chance: half of the default threshold.
 	negligible = gate.DefaultEffect / 2
 )
@@ -77,8 +78,13 @@ func (b *benchmark) calibrate(ctx context.Context, s size) (iterations, runs int
 			each = min(each, timed(3, iterations).sample[results.Time])
 		}
 		if !brief && now >= amortised*each {
+			// A busy machine must not cost a sample the very runs that make up for it.
 			setup := max(longer.seconds-growth*run-startSeconds, 0)
-			return iterations, min(max(int(sampleSeconds/(run+setup)), 1), maxRuns), now
+			if setup < longestDelay {
+				setup = min(setup, max(longer.computing-growth*float64(iterations)*min(now, each), 0))
+			}
+			each = min(now, each)
+			return iterations, min(max(int(sampleSeconds/(float64(iterations)*each+setup)), 1), maxRuns), each
 		}
 		each = now
 	}
