@@ -42,10 +42,10 @@ func (b *benchmark) Sample(ctx context.Context, cpu *int) (results.Sample, float
 	// Later samples are a suspect's, and must not join those that made it one.
 	if sample != nil && b.Wanting() {
 		if b.samples == 0 {
-			clear(b.Series.Samples)
+			clear(b.Samples)
 		}
 		b.samples++
-		b.Series.Samples.Add(sample)
+		b.Samples.Add(sample)
 	}
 	return sample, seconds
 }

@@ -71,7 +71,7 @@ func (b *Builder) Compare(ctx context.Context, earlier, later *Tree, r Request) 
 	c.total = c.done + len(c.programs) + b.Samples + paired.MaxRounds
 	for _, p := range c.programs {
 		c.total += len(p.wanted)
-		c.step(fmt.Sprintf("go test of %s in %s", p.goPackage.name, p.Tree.name))
+		c.step(fmt.Sprintf("go test of %s in %s", p.name, p.Tree.name))
 		p.discover(ctx)
 	}
 	heats := c.pair(ctx)

@@ -50,7 +50,7 @@ func profiled(old, now *benchmark, seconds float64) size {
 	for _, b := range []*benchmark{old, now} {
 		sum := 0.0
 		for _, companion := range b.companions(now.company) {
-			times := companion.Series.Samples[results.Time]
+			times := companion.Samples[results.Time]
 			if len(times) > 0 {
 				sum += slices.Min(times)
 			}
@@ -59,7 +59,7 @@ func profiled(old, now *benchmark, seconds float64) size {
 	}
 	s := now.size
 	s.runs, s.length = 1, Length{Iterations: int(min(max(seconds/each, 1), maxIterations))}
-	if fixed := now.Options.Length.Iterations; fixed > 0 { // The user may know that it can make no more.
+	if fixed := now.Length.Iterations; fixed > 0 { // The user may know that it can make no more.
 		const mostRuns = 2000
 		s.runs, s.length.Iterations = min(max(s.length.Iterations/fixed, 1), mostRuns), fixed
 	}

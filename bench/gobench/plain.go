@@ -85,10 +85,10 @@ func (r *plainRun) repeat(ctx context.Context, times int) {
 func (p *program) add(of part) *benchmark {
 	if p.named[of.key()] == nil {
 		name := strings.TrimPrefix(of.name, "Benchmark")
-		if of.again || !p.own[of.name] && p.twinned(p.goPackage.name, of.name) {
+		if of.again || !p.own[of.name] && p.twinned(p.name, of.name) {
 			name += twinMark
 		}
-		b := &benchmark{program: p, fullName: of.name, Series: &results.Series{Name: name, Package: p.goPackage.name, Samples: results.Samples{}}}
+		b := &benchmark{program: p, fullName: of.name, Series: &results.Series{Name: name, Package: p.name, Samples: results.Samples{}}}
 		p.benchmarks, p.named[of.key()] = append(p.benchmarks, b), b
 	}
 	return p.named[of.key()]
@@ -114,12 +114,12 @@ func (p *program) readResult(run *plainRun, of part, output string) {
 	r := b.read(&execution{output: of.text}, run.invocation)
 	b.second = of.again && p.named[of.name] != nil && p.named[of.name].plain != nil
 	b.iterations, _ = strconv.Atoi(cmp.Or(count[1], "1"))
-	b.plain, b.Damage, b.counted, b.Series.Samples = run, r.damage, results.Samples{}, results.Samples{}
+	b.plain, b.Damage, b.counted, b.Samples = run, r.damage, results.Samples{}, results.Samples{}
 	if r.sample == nil {
 		b.Damage = cmp.Or(r.damage, "go test printed no figures")
 	}
 	b.counted.Add(r.sample)
-	b.Series.Samples.Add(r.sample)
+	b.Samples.Add(r.sample)
 	run.members = append(run.members, b)
 }
 

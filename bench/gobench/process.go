@@ -74,7 +74,7 @@ func (p *program) execute(ctx context.Context, cpu *int, in invocation, more ...
 		cpu = nil
 	}
 	return p.watch(ctx, cpu, 0, func(ctx context.Context) *exec.Cmd {
-		cmd := p.command(ctx, p.module, p.Dir, slices.Concat(p.builder.wrapper, []string{p.goPackage.program, "-test.paniconexit0"}, p.flags("-test.", in))...)
+		cmd := p.command(ctx, p.module, p.Dir, slices.Concat(p.builder.wrapper, []string{p.program, "-test.paniconexit0"}, p.flags("-test.", in))...)
 		for _, word := range more {
 			if strings.HasPrefix(word, "-") {
 				cmd.Args = append(cmd.Args, word)

@@ -53,7 +53,7 @@ func (r *Revision) Borrow(ctx context.Context, names []string, wanted func(name 
 		name, _ := filepath.Rel(r.Root, path)
 		to := filepath.Join(r.Tree, name)
 		present, absent := os.Lstat(to)
-		taken := absent == nil && !(entry.IsDir() && present.IsDir())
+		taken := absent == nil && (!entry.IsDir() || !present.IsDir())
 		// A linked worktree's .git file leads to the real repository.
 		if taken || entry.Name() == ".git" && !entry.IsDir() || r.workspace.leavesOut(path) || !wanted(name, entry) {
 			return skip(entry)
