@@ -146,8 +146,10 @@ const (
 	// A count that go test repeats exactly must be met closely, within the gate's default threshold.
 	// A time, or any figure that varies, is from one short run, and must be met only roughly.
 	closely, roughly = 1 + gate.DefaultEffect, 2.0
-	// coldSeconds is what cold caches and page faults may add to a run, and strayBytes what the runtime may allocate during one.
+	// coldSeconds is what cold caches may add to a run, and strayBytes what the runtime may allocate during one.
 	coldSeconds, strayBytes = 50e-6, 1024.0
+	// faultSeconds is what a byte of fresh heap adds: in a virtual machine, a page of 4 KiB takes up to 4 µs to fault in.
+	faultSeconds = 1e-9
 )
 
 // differences lists the units in which a sample is further than a factor from what go test reported.
@@ -164,7 +166,7 @@ func (b *benchmark) differences(sample results.Sample, factor float64) (units []
 		case unit == results.Bytes && sample[results.Allocs] == 0:
 			continue // These are a buffer's, spread over the iterations.
 		case unit == results.Time:
-			slack = coldSeconds / float64(b.iterations)
+			slack = coldSeconds/float64(b.iterations) + faultSeconds*sample[results.Bytes]
 		case unit == results.Bytes:
 			slack = strayBytes / float64(b.iterations)
 		}
