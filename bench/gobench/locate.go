@@ -88,16 +88,19 @@ const (
 	// The profiler takes a sample every samplePeriod seconds. Each side is profiled for profileSeconds at a time,
 	// until half of the slowdown is found in functions that grew by clearly standard errors, or mostProfiles times.
 	samplePeriod, profileSeconds, mostProfiles, clearly = 0.01, 0.5, 10, 3
-	// A side that computes for less than this part of its time is taken to wait for the rest.
-	mostlyComputing = 0.5
+	// A side that computes for under mostlyComputing of its time may be waiting, or on a busy machine.
+	// Under hardlyComputing it is waiting, since that would take twenty busy processes for each processor.
+	mostlyComputing, hardlyComputing = 0.5, 0.05
 )
 
 func timeGrowth(ctx context.Context, old, now *benchmark, m *gate.Metric) (found []gate.Growth) {
 	s := profiled(old, now, profileSeconds)
 	times := [2]float64{m.Old.Median, m.Old.Median * (1 + *m.Change)}
+	waiting := []gate.Growth{{Function: "waiting, as for a timer, a lock or input", By: times[1] - times[0], Unit: results.Time}}
 	var sides [2]costs
+	var computing [2]float64
 	for round := 1; round <= mostProfiles; round++ {
-		cpu, waits := host.Here(), [2]float64{}
+		cpu := host.Here()
 		for i, b := range []*benchmark{old, now} {
 			path := filepath.Join(b.copy.Scratch, "cpu.profile")
 			b.execute(ctx, cpu, b.invocation(s), "-test.cpuprofile="+path)
@@ -105,27 +108,30 @@ func timeGrowth(ctx context.Context, old, now *benchmark, m *gate.Metric) (found
 				return nil
 			}
 			sides[i].weight = samplePeriod / float64(round*s.runs*s.length.Iterations)
-			computing := sides[i].weight * sides[i].total
-			if computing < mostlyComputing*times[i] {
-				waits[i] = times[i] - computing
-			} else if s.company == alone { // The confirmed times are far more exact than a count of samples.
-				sides[i].weight = times[i] / sides[i].total
-			}
+			computing[i] = sides[i].weight * sides[i].total
+		}
+		busy := computing[0] >= mostlyComputing*times[0] && computing[1] >= mostlyComputing*times[1]
+		if busy && s.company == alone { // The confirmed times are far more exact than a count of samples.
+			sides[0].weight, sides[1].weight = times[0]/sides[0].total, times[1]/sides[1].total
 		}
 		found = grown(sides, results.Time, clearly)
-		if waited := waits[1] - waits[0]; waited > (times[1]-times[0])/2 {
-			found = slices.Insert(found, 0, gate.Growth{Function: "waiting, as for a timer, a lock or input", By: waited, Unit: results.Time})
-		}
 		explained := 0.0
 		for _, g := range found {
 			explained += g.By
 		}
-		if explained >= (times[1]-times[0])/2 {
+		switch {
+		case computing[1] < hardlyComputing*times[1]:
+			return append(waiting, found...)
+		case found != nil && explained >= *m.Change*min(times[0], sides[0].weight*sides[0].total)/2:
 			return found
 		}
-		if round == mostProfiles && found == nil {
-			return grown(sides, results.Time, 1)
-		}
+	}
+	// A busy machine stretches both sides alike, so the computing would still have grown with the time.
+	if computing[1] < mostlyComputing*times[1] && computing[1] < computing[0]*(1+*m.Change/4) {
+		return append(waiting, found...)
+	}
+	if found == nil {
+		return grown(sides, results.Time, 1)
 	}
 	return found
 }
