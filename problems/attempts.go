@@ -211,6 +211,8 @@ func (c *campaign) offer(a attempt) {
 
 func (c *campaign) beats(a, b attempt) bool {
 	switch good := a.Status.Success(); {
+	case good && b.Status.Success() && c.in.aliased(b.X) && !c.in.aliased(a.X):
+		return a.F <= b.F+c.slack(b.F)
 	case good == b.Status.Success():
 		// Of two that succeed alike the earlier is nearer the start. Of two that fail alike, one with an obstacle can say why.
 		return a.F < b.F-c.slack(b.F) || !good && a.F <= b.F && (a.Obstacle != 0 || b.Obstacle == 0) || math.IsNaN(b.F)
@@ -234,7 +236,12 @@ func (c *campaign) stands(success, failure attempt) bool {
 		return c.opening.Status.Success() && success.F < 2*failure.F
 	}
 	// Any other objective may fall without limit somewhere, as a mixture's likelihood does, and yet have the minimum that is wanted.
-	return !(success.F > c.opening.F)
+	// That is so too if the first attempt has only found it lower by changing a sign, as of a variance.
+	return !(success.F > c.opening.F) || c.changesSign(c.opening.X) && !c.changesSign(success.X)
+}
+
+func (c *campaign) changesSign(x []float64) bool {
+	return !slices.EqualFunc(x, c.start, func(v, first float64) bool { return v*first >= 0 })
 }
 
 func (c *campaign) notes() (notes []string) {
@@ -245,7 +252,7 @@ func (c *campaign) notes() (notes []string) {
 	how := fmt.Sprintf("ended as %s at f = %.6g after %d iterations", first.Status, first.F, first.Iterations)
 	switch {
 	case first.Status.Success():
-		how = fmt.Sprintf("converged at f = %.6g, which did not look like the best fit", first.F)
+		how = fmt.Sprintf("converged at f = %.6g, which might not be the best fit", first.F)
 	case first.Status == solvers.IterationLimit:
 		how = fmt.Sprintf("had reached only f = %.6g after %d iterations", first.F, first.Iterations)
 	}
@@ -258,6 +265,9 @@ func (c *campaign) notes() (notes []string) {
 	}
 	notes = append(notes, fmt.Sprintf("%s %s, so optbench also tried %s; %s. The counts cover all of that; name a --solver to run one alone",
 		first.method, how, strings.Join(slices.Compact(c.tried), ", then "), answer))
+	if c.best.Status == solvers.Converged && c.in.fitsPoorly(c.best.X) {
+		notes = append(notes, "the residuals are large or follow a pattern, so the model may not suit the data, or a --start near what you expect may fit better")
+	}
 	switch r := c.rival; {
 	case r.X == nil || r.Status.Success() == c.best.Status.Success() || c.problem.Equation:
 	case r.Status.Success():

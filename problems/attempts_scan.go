@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/optbench/optbench/problems/formulas"
 	"github.com/optbench/optbench/problems/internal/scan"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -26,42 +27,74 @@ const (
 
 // scan solves roughly from starts of many magnitudes, and then finishes the best.
 func (c *campaign) scan() {
-	if c.in.formula == nil || len(c.start) > mostScanned || c.stopped() {
+	if c.in.formula == nil || len(c.start) > mostScanned {
 		return
 	}
-	p, tables, whole := c.in.formula.Sample(scannedRows)
-	p.L1, p.Lower, p.Upper = c.problem.L1, c.problem.Lower, c.problem.Upper
-	var linear []int
-	if c.in.fit {
-		linear = c.in.formula.Linear()
+	sample := c.in.formula.Sample(scannedRows)
+	c.scanOn(sample)
+	// A fit that explains next to nothing may have missed a feature that falls between the sample's rows.
+	const more, nothing = 16, 0.9
+	if sample != c.in.formula && c.in.fit && c.in.unexplained(c.in.residuals(c.best.X)) > nothing {
+		c.scanOn(c.in.formula.Sample(more * scannedRows))
 	}
-	starts := scan.New(p, c.start, linear, tables, c.settings.Seed)
+}
+
+func (c *campaign) scanOn(sample *formulas.Instance) {
+	if c.stopped() {
+		return
+	}
+	p, hints := new(*sample.Problem), scan.Hints{Tables: sample.Tables()}
+	p.L1, p.Lower, p.Upper = c.problem.L1, c.problem.Lower, c.problem.Upper
+	if c.in.fit {
+		hints.Linear, hints.Response, hints.Shuns = sample.Linear(), sample.Response(), sample.Aliased(max(c.in.formula.Rows(), p.Residuals.Count))
+	}
+	starts := scan.New(p, c.start, hints, c.settings.Seed)
 	ends, count := c.explore(p, starts)
 	c.evaluations += starts.Evaluations
-	c.tried = append(c.tried, fmt.Sprintf("%d other starts", count))
+	what := fmt.Sprintf("%d other starts", count)
 	const mostFinished = 4
-	for _, end := range ends[:min(len(ends), mostFinished)] {
-		if c.stopped() {
+	ends = ends[:min(len(ends), mostFinished)]
+	if sample != c.in.formula {
+		// A sample may rank the ends wrongly.
+		what += fmt.Sprintf(" on %d of the rows", sample.Rows())
+		for k, end := range ends {
+			ends[k] = c.solve(c.first, c.problem, end.X, scanIterations, c.rough())
+		}
+		slices.SortStableFunc(ends, minimaFirst)
+	}
+	c.tried = append(c.tried, what)
+	for _, end := range ends {
+		// A fit that cannot take the place of a success is not worth its test.
+		if c.stopped() || c.in.fit && c.best.Status.Success() && !(end.F <= c.best.F+c.slack(c.best.F)) {
 			return
 		}
-		a := c.solve(c.first, c.problem, c.keepSigns(end.X), c.patience(), c.settings)
+		a := c.solve(c.first, c.problem, c.keepSigns(c.unwind(end.X)), c.patience(), c.settings)
 		a.origin = scanned
 		c.offer(a)
-		// A sample may rank the ends wrongly.
-		if a.Status.Success() && whole {
+		if a.Status.Success() {
 			return
 		}
 	}
 }
 
+// rough returns the settings for solves that only rank starts. The lowest fit is the best. Any
+// other objective may fall without limit, so there the test must tell which ends are minima.
+func (c *campaign) rough() solvers.Settings {
+	s := c.settings
+	s.Observer, s.Target = nil, nil
+	if c.in.fit {
+		s.Tol = 0
+	}
+	return s
+}
+
+func minimaFirst(a, b attempt) int {
+	return cmp.Or(cmp.Compare(fmath.If(a.Status.Success(), 0, 1), fmath.If(b.Status.Success(), 0, 1)), cmp.Compare(fmath.Min(a.F, math.Inf(1)), fmath.Min(b.F, math.Inf(1))))
+}
+
 // explore returns the distinct points at which solves from the scan's starts end, the best first.
 func (c *campaign) explore(p *solvers.Problem, starts *scan.Scan) (ends []attempt, count int) {
-	rough := c.settings
-	rough.Observer, rough.Target, p.Precise = nil, nil, nil
-	// The lowest fit is the best. Any other objective may fall without limit, so there the test must tell which ends are minima.
-	if c.in.fit {
-		rough.Tol = 0
-	}
+	p.Precise = nil
 	alike := func(a, b attempt) bool { return math.Abs(a.F-b.F) <= c.slack(a.F) }
 	for ; count < mostStarts && !c.stopped(); count++ {
 		agreed := len(ends) >= agreeing && alike(ends[0], ends[agreeing-1]) && (c.in.fit || ends[0].Status.Success())
@@ -72,15 +105,13 @@ func (c *campaign) explore(p *solvers.Problem, starts *scan.Scan) (ends []attemp
 		if x == nil {
 			continue
 		}
-		a := c.solve(m, p, x, scanIterations, rough)
+		a := c.solve(m, p, x, scanIterations, c.rough())
 		if a.Status.Success() && p.Equation {
 			return []attempt{a}, count + 1
 		}
-		if a.X != nil && fmath.Finite(a.F) {
+		if a.X != nil && fmath.Finite(a.F) && (starts.Shuns == nil || !starts.Shuns(a.X)) {
 			ends = append(ends, a)
-			slices.SortStableFunc(ends, func(a, b attempt) int {
-				return cmp.Or(cmp.Compare(fmath.If(a.Status.Success(), 0, 1), fmath.If(b.Status.Success(), 0, 1)), cmp.Compare(a.F, b.F))
-			})
+			slices.SortStableFunc(ends, minimaFirst)
 		}
 	}
 	// Of points that are alike in f, such as a wave's aliases, the nearest to the start stands for all.
@@ -118,6 +149,24 @@ func (c *campaign) distance(x []float64) (sum float64) {
 		sum += fmath.If(v == 0, 0, math.Abs(fmath.Log(ratio))) + fmath.If(v*c.start[i] < 0, 1, 0)
 	}
 	return sum
+}
+
+// unwind returns x with whole turns taken from each phase: an unknown of which a turn more leaves f as it is.
+func (c *campaign) unwind(x []float64) []float64 {
+	for i := 0; i < len(x) && c.in.fit && c.in.formula.Periodic(); i++ {
+		unwound, turned := slices.Clone(x), slices.Clone(x)
+		unwound[i] = math.Remainder(x[i], 2*math.Pi)
+		turned[i] = unwound[i] + math.Copysign(2*math.Pi, x[i])
+		if unwound[i] == x[i] || c.problem.Clip(unwound)+c.problem.Clip(turned) > 0 {
+			continue
+		}
+		c.evaluations += 3
+		// An unknown that has no effect there at all, such as a width that has become too narrow, is no phase.
+		if f := c.in.objective(unwound); math.Abs(c.in.objective(turned)-f) <= c.slack(f) && f <= 2*c.in.objective(x) {
+			x = unwound
+		}
+	}
+	return x
 }
 
 // keepSigns returns x with the start's signs wherever that leaves f as it is, as for a width that is squared.

@@ -37,7 +37,7 @@ func (in *Instance) StandardErrors(r solvers.Result) []float64 {
 	if freedom < 1 {
 		return nil
 	}
-	factor.Project(residuals)
+	step := factor.Solve(residuals)
 	squares := panel.Dot(residuals, residuals)
 	// Residuals under 1e-10 of the model's terms have lost all but six digits to rounding.
 	if squares < 1e-20*size {
@@ -47,7 +47,8 @@ func (in *Instance) StandardErrors(r solvers.Result) []float64 {
 	for i := range errors {
 		unit := make([]float64, n)
 		unit[i] = 1
-		errors[i] = math.Sqrt(squares/float64(freedom)) * factor.InverseNorm(unit)
+		// On data without noise, what is left of the way to the minimum is the greater error.
+		errors[i] = max(math.Sqrt(squares/float64(freedom))*factor.InverseNorm(unit), math.Abs(step[i]))
 		if !factor.Keeps(i) || slices.Contains(r.Undetermined, i) {
 			errors[i] = math.NaN()
 		}
@@ -73,10 +74,30 @@ func leastSquaresPrecisely(p *solvers.Problem, x []float64, factor *qr.Factor, o
 	return max(e.F.Float()-float64(gain*gain), 0)
 }
 
-// mayFitBetter reports whether to look past a fit that has converged: its start was no guess, and it looks wrong.
+// mayFitBetter reports whether to look past a fit that has converged. A start that was a guess is trusted,
+// unless it leads to undetermined unknowns: two terms of a sum that have merged are seldom the best fit.
 func (in *Instance) mayFitBetter(start []float64, r solvers.Result) bool {
 	guessed := slices.Min(start) != slices.Max(start) && slices.ContainsFunc(start, func(x float64) bool { return x != 0 && math.Abs(x) != 1 })
-	return in.fit && !guessed && len(start) <= mostScanned && len(in.formula.Linear()) < len(start) && in.fitsPoorly(r.X)
+	if !in.fit || len(start) > mostScanned || guessed && r.Undetermined == nil || len(in.formula.Linear()) == len(start) {
+		return false
+	}
+	// Nothing fits better than exactly, which is to six digits of the response.
+	const exact = 1e-12
+	return r.Undetermined != nil && !(in.unexplained(in.residuals(r.X)) <= exact) || in.fitsPoorly(r.X) || in.aliased(r.X)
+}
+
+func (in *Instance) aliased(x []float64) bool {
+	if !in.fit {
+		return false
+	}
+	test := in.formula.Aliased(in.Problem.Residuals.Count)
+	return test != nil && test(x)
+}
+
+func (in *Instance) residuals(x []float64) []float64 {
+	residuals := make([]float64, in.Problem.Residuals.Count)
+	in.Problem.Residuals.Eval(x, residuals)
+	return residuals
 }
 
 // fitsPoorly reports whether the residuals at x look more like data than like noise.
@@ -84,8 +105,7 @@ func (in *Instance) fitsPoorly(x []float64) bool {
 	if !in.fit || in.Problem.Residuals.Count <= len(x) {
 		return false
 	}
-	residuals := make([]float64, in.Problem.Residuals.Count)
-	in.Problem.Residuals.Eval(x, residuals)
+	residuals := in.residuals(x)
 	unexplained := in.unexplained(residuals)
 	// Neighbours' products sum to about 0 in noise, give or take 1/√rows of the squares.
 	serial := panel.Dot(residuals[1:], residuals[:len(residuals)-1]) / panel.Dot(residuals, residuals)

@@ -26,7 +26,7 @@ var bernoulli = sync.OnceValue(func() []Real {
 
 // ascend calls visit for x, x + 1, …, and returns the first of those that is large enough for Stirling's series.
 func (x Real) ascend(order int, visit func(Real)) Real {
-	const least = -1e4 // as in float64
+	const least = -100 // The climb from further down would take too long.
 	if x.Float() < least || x.Sign() <= 0 && x.f.IsInt() {
 		panic(big.ErrNaN{})
 	}

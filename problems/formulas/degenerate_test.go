@@ -171,3 +171,18 @@ func TestASuccessAtTheFirstAttemptIsThatSolvers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSearchFindsTheCurveThatMadeTheData(t *testing.T) {
+	for name, unknowns := range map[string]map[int]float64{"wave": {1: 0.002, 3: 10}, "two-decays": {1: 12, 3: 1}} {
+		for seed := range uint64(5) {
+			in, settings := degenerate(t, name), solvers.Defaults()
+			settings.Seed = seed
+			r := run(t, in.Attempts(), in.Problem, in.Start, settings)
+			sizes := []float64{math.Abs(r.X[1]), math.Abs(r.X[3])}
+			if r.Status != solvers.Converged || math.Abs(slices.Min(sizes)/min(unknowns[1], unknowns[3])-1) > 0.02 ||
+				math.Abs(slices.Max(sizes)/max(unknowns[1], unknowns[3])-1) > 0.02 || math.Abs(r.X[2]) > math.Pi {
+				t.Errorf("%s, seed %d: %s at %v", name, seed, r.Status, r.X)
+			}
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/problems/formulas/compiled"
-	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
@@ -27,11 +26,19 @@ func (in *Instance) Response() []float64 {
 	return nil
 }
 
-// Sample returns a copy of the problem, and its tables. If the data has over twice the given rows, and the formulas
-// allow it, the copy has only that many: one at random from each stretch, so that none falls in step with a period.
-func (in *Instance) Sample(rows int) (_ *solvers.Problem, tables [][]float64, whole bool) {
-	if in.work == nil || in.work.Rows <= 2*rows {
-		return new(*in.Problem), in.Tables(), true
+// Rows returns the number in the data.
+func (in *Instance) Rows() int {
+	if in.work == nil {
+		return 0
+	}
+	return in.work.Rows
+}
+
+// Sample returns the instance on so many rows: one at random from each stretch, so that none falls in step with a period.
+// It returns the instance itself if that has under twice as many, or if its formulas need them all.
+func (in *Instance) Sample(rows int) *Instance {
+	if in.Rows() <= 2*rows {
+		return in
 	}
 	work := &compiled.Work{Tables: slices.Clone(in.work.Tables), Rows: rows}
 	for i, table := range in.spec.Tables {
@@ -46,7 +53,7 @@ func (in *Instance) Sample(rows int) (_ *solvers.Problem, tables [][]float64, wh
 	}
 	sample := &Instance{}
 	if sample.bind(in.spec, len(in.Start), work) != nil {
-		return new(*in.Problem), in.Tables(), true
+		return in
 	}
-	return sample.Problem, work.Tables, false
+	return sample
 }

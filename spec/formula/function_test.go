@@ -9,21 +9,23 @@ import (
 func TestFunctionValues(t *testing.T) {
 	const euler, apery = 0.5772156649015329, 1.2020569031595942
 	for text, want := range map[string]float64{
-		"expm1(1e-20)":       1e-20,
-		"atan2(-1, -1)":      -0.75 * math.Pi,
-		"logcosh(1e-9)":      5e-19,
-		"logcosh(-1000)":     1000 - math.Ln2,
-		"logcosh(log(3))":    math.Log(5.0 / 3),
-		"lgamma(11)":         math.Log(3628800),
-		"lgamma(-0.5)":       math.Log(2 * math.SqrtPi),
-		"digamma(1)":         -euler,
-		"digamma(0.5)":       -euler - 2*math.Ln2,
-		"digamma(-0.5)":      2 - euler - 2*math.Ln2,
-		"digamma(1e10)":      math.Log(1e10) - 0.5e-10,
-		"polygamma(1, 1)":    math.Pi * math.Pi / 6,
-		"polygamma(1, -0.5)": math.Pi*math.Pi/2 + 4,
-		"polygamma(2, 1)":    -2 * apery,
-		"polygamma(3, 0.5)":  math.Pow(math.Pi, 4),
+		"expm1(1e-20)":          1e-20,
+		"atan2(-1, -1)":         -0.75 * math.Pi,
+		"logcosh(1e-9)":         5e-19,
+		"logcosh(-1000)":        1000 - math.Ln2,
+		"logcosh(log(3))":       math.Log(5.0 / 3),
+		"lgamma(11)":            math.Log(3628800),
+		"lgamma(-0.5)":          math.Log(2 * math.SqrtPi),
+		"digamma(1)":            -euler,
+		"digamma(0.5)":          -euler - 2*math.Ln2,
+		"digamma(-0.5)":         2 - euler - 2*math.Ln2,
+		"digamma(1e10)":         math.Log(1e10) - 0.5e-10,
+		"polygamma(1, 1)":       math.Pi * math.Pi / 6,
+		"polygamma(1, -0.5)":    math.Pi*math.Pi/2 + 4,
+		"digamma(-100.25)":      7.7542389592086458,
+		"polygamma(1, -100.25)": 19.729283325349364,
+		"polygamma(2, 1)":       -2 * apery,
+		"polygamma(3, 0.5)":     math.Pow(math.Pi, 4),
 	} {
 		if got := eval(MustParse(text), 0); !(math.Abs(got-want) <= 5e-14*math.Abs(want)) {
 			t.Errorf("%s = %v, want %v", text, got, want)

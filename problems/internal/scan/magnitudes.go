@@ -10,17 +10,27 @@ import (
 // magnitudes draws values for an unknown whose units are not known. In a sound formula they
 // are those of a column, of its inverse or of a power of it, or else the unknown has none.
 type magnitudes struct {
-	// columns are sorted.
-	columns [][]float64
+	columns []column
 	random  *fmath.Rand
 }
 
-func newMagnitudes(tables [][]float64, seed uint64) magnitudes {
-	m := magnitudes{random: fmath.NewRand(seed)}
-	for _, table := range tables {
-		if sorted := slices.Sorted(slices.Values(table)); len(sorted) > 1 && sorted[0] < sorted[len(sorted)-1] {
-			m.columns = append(m.columns, sorted)
+type column struct {
+	sorted []float64
+	// landmarks are its cells in the rows where the response is least and greatest, as at a peak.
+	landmarks []float64
+}
+
+func newMagnitudes(hints Hints, seed uint64) magnitudes {
+	m, y := magnitudes{random: fmath.NewRand(seed)}, hints.Response
+	for _, table := range hints.Tables {
+		c := column{sorted: slices.Sorted(slices.Values(table))}
+		if len(table) < 2 || c.sorted[0] == c.sorted[len(table)-1] {
+			continue
 		}
+		if len(y) == len(table) {
+			c.landmarks = []float64{table[slices.Index(y, slices.Min(y))], table[slices.Index(y, slices.Max(y))]}
+		}
+		m.columns = append(m.columns, c)
 	}
 	return m
 }
@@ -41,11 +51,14 @@ func (m magnitudes) draw(start float64) float64 {
 		wide := m.between(10, 1e20)
 		return sign * fmath.If(start == 0, 1, math.Abs(start)) * m.between(1/wide, wide)
 	}
-	column := m.columns[m.random.IntN(len(m.columns))]
-	j := m.random.IntN(len(column) - 1)
-	place := column[j] + float64(m.random.Float64()*(column[j+1]-column[j]))
+	c := m.columns[m.random.IntN(len(m.columns))]
+	cells, j := c.sorted, m.random.IntN(len(c.sorted)-1)
+	place := cells[j] + float64(m.random.Float64()*(cells[j+1]-cells[j]))
+	if c.landmarks != nil && m.random.IntN(4) == 0 {
+		place = c.landmarks[m.random.IntN(len(c.landmarks))]
+	}
 	// A length is a share of the column's range, or near one of its cells.
-	length := (column[len(column)-1] - column[0]) * m.between(0.01, 2)
+	length := (cells[len(cells)-1] - cells[0]) * m.between(min(0.01, 1/float64(len(cells))), 2)
 	if place != 0 && m.random.IntN(3) == 0 {
 		length = math.Abs(place) * m.between(0.03, 30)
 	}

@@ -13,30 +13,42 @@ import (
 	"github.com/optbench/optbench/solvers/rt/store"
 )
 
+// Hints are what is known of a problem besides its values. Each may be nil.
+type Hints struct {
+	// Tables are its lists and columns, and Response is the one that it fits.
+	Tables   [][]float64
+	Response []float64
+	// Linear lists the unknowns in which its residuals are linear.
+	Linear []int
+	// Shuns reports whether a point is unwanted, however low f is there.
+	Shuns func(x []float64) bool
+}
+
 // Scan draws starts for one problem.
 type Scan struct {
+	Hints
 	// Evaluations counts those made so far.
 	Evaluations int
 	// KeepSigns gives each draw the sign of the start, and a positive one for 0.
 	KeepSigns bool
 
-	problem           *solvers.Problem
-	start             []float64
-	linear, nonlinear []int
+	problem   *solvers.Problem
+	start     []float64
+	nonlinear []int
 	magnitudes
 	residuals []float64
 	jacobian  [][]float64
 }
 
-// New prepares a scan of p, whose data has the given tables. The start gives each unknown its likelier sign.
-func New(p *solvers.Problem, start []float64, linear []int, tables [][]float64, seed uint64) *Scan {
-	s := &Scan{problem: p, start: start, linear: linear, magnitudes: newMagnitudes(tables, seed)}
+// New prepares a scan of p. The start gives each unknown its likelier sign.
+func New(p *solvers.Problem, start []float64, hints Hints, seed uint64) *Scan {
+	s := &Scan{Hints: hints, problem: p, start: start, magnitudes: newMagnitudes(hints, seed)}
 	for i := range start {
-		if !slices.Contains(linear, i) {
+		if !slices.Contains(s.Linear, i) {
 			s.nonlinear = append(s.nonlinear, i)
 		}
 	}
-	if linear != nil {
+	if s.Linear != nil {
 		s.residuals, s.jacobian = store.Vector(p.Residuals.Count), store.Vectors(len(start), p.Residuals.Count)
 	}
 	return s
@@ -56,7 +68,7 @@ func (s *Scan) Next(draws, changes int) []float64 {
 		} else {
 			s.change(x)
 		}
-		if f := s.value(x); f < least {
+		if f := s.value(x); f < least && (s.Shuns == nil || !s.Shuns(x)) {
 			best, x, least = x, best, f
 		}
 	}
@@ -100,11 +112,11 @@ func (s *Scan) value(x []float64) float64 {
 	p := s.problem
 	p.Clip(x)
 	s.Evaluations++
-	if s.linear == nil {
+	if s.Linear == nil {
 		return p.Smooth(x)
 	}
-	columns := make([][]float64, len(s.linear))
-	for k, i := range s.linear {
+	columns := make([][]float64, len(s.Linear))
+	for k, i := range s.Linear {
 		x[i], columns[k] = 0, s.jacobian[i]
 	}
 	p.Clip(x)
@@ -112,7 +124,7 @@ func (s *Scan) value(x []float64) float64 {
 	p.Residuals.Jacobian(x, s.jacobian)
 	// Columns that agree to √ε would be fitted by coefficients that cancel, far out in a valley.
 	for k, step := range qr.New(columns, func(int) float64 { return 0x1p-26 }).Solve(s.residuals) {
-		x[s.linear[k]] -= step
+		x[s.Linear[k]] -= step
 	}
 	switch {
 	case !fmath.AllFinite(x):

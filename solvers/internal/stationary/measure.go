@@ -97,6 +97,9 @@ func (t *Test) measure() Finding {
 		value = math.Sqrt(t.gain / t.scale())
 	}
 	if t.exhausted() && (value <= t.tol || t.gain <= hidden*t.rounding()) {
+		if found := t.forgiving(t.digits(t.tol)); found.Measure <= t.tol {
+			return found
+		}
 		return t.forgiving(t.digits(1))
 	}
 	found := t.digits(t.tol)

@@ -23,6 +23,12 @@ func Polygamma(order, x float64) float64 {
 	if !(order >= 0 && order <= 100 && x >= -1e4) || order != math.Floor(order) || x <= 0 && x == math.Floor(x) {
 		return math.NaN()
 	}
+	// Their 6.3.7 and 6.4.7 spare the commonest orders a long climb from a negative x.
+	if angle := math.Pi * (x - math.Floor(x)); x < -32 && order == 0 {
+		return Polygamma(0, 1-x) - math.Pi/math.Tan(angle)
+	} else if x < -32 && order == 1 {
+		return math.Pi*math.Pi/float64(math.Sin(angle)*math.Sin(angle)) - Polygamma(1, 1-x)
+	}
 	// sum is the Hurwitz zeta function of order + 1, less its pole.
 	sum := 0.0
 	for ; x < 12+2*order; x++ {

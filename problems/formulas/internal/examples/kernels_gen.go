@@ -235,6 +235,52 @@ func redundantJacobianColumns0Go(t, columns0, columns1, columns2, p, columns3, q
 	}
 }
 
+func waveResidualsR(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
+	n := len(y)
+	t, r = t[:n], r[:n]
+	if n > simd.Block {
+		half := simd.Half(n)
+		waveResidualsR(y[:half], t[:half], r[:half], xi, xi2, xi3, xi4)
+		waveResidualsR(y[half:], t[half:], r[half:], xi, xi2, xi3, xi4)
+	} else {
+		waveResidualsRGo(y, t, r, xi, xi2, xi3, xi4)
+	}
+}
+
+func waveResidualsRGo(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
+	t, r = t[:len(y)], r[:len(y)]
+	for i := range y {
+		r[i] = y[i] - float64(xi*math.Sin(float64(xi2*t[i])+xi3)) - xi4
+	}
+}
+
+func waveJacobianColumns0(t, columns0, columns1, columns2, columns3 []float64, xi, xi2, xi3 float64) {
+	n := len(t)
+	columns0, columns1, columns2, columns3 = columns0[:n], columns1[:n], columns2[:n], columns3[:n]
+	if n > simd.Block {
+		half := simd.Half(n)
+		waveJacobianColumns0(t[:half], columns0[:half], columns1[:half], columns2[:half],
+			columns3[:half], xi, xi2, xi3)
+		waveJacobianColumns0(t[half:], columns0[half:], columns1[half:], columns2[half:],
+			columns3[half:], xi, xi2, xi3)
+	} else {
+		waveJacobianColumns0Go(t, columns0, columns1, columns2, columns3, xi, xi2, xi3)
+	}
+}
+
+func waveJacobianColumns0Go(t, columns0, columns1, columns2, columns3 []float64, xi, xi2, xi3 float64) {
+	columns0, columns1, columns2, columns3 = columns0[:len(t)], columns1[:len(t)], columns2[:len(t)],
+		columns3[:len(t)]
+	for i := range t {
+		t2 := float64(xi*t[i]) + xi2
+		columns0[i] = -math.Sin(t2)
+		t3 := math.Cos(t2)
+		columns1[i] = -float64(xi3 * (t3 * t[i]))
+		columns2[i] = -float64(xi3 * t3)
+		columns3[i] = -1
+	}
+}
+
 // Kernels lists the kernels that have two forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{Name: "decayResidualsR", Go: decayResidualsRGo, AVX2: decayResidualsRAVX2},

@@ -3352,6 +3352,206 @@ func tinySystemJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	columns[2][row] += 1 + xi + xi
 }
 
+// twoDecaysValue evaluates the problem two-decays:
+//
+//	a = x[1]
+//	b = x[2]
+//	c = x[3]
+//	d = x[4]
+//	sum(i = 1..10, (y[i] - a*exp(-(b*i/10)) - c*exp(-(d*i/10)))^2)
+func twoDecaysValue(w *compiled.Work, x []float64) float64 {
+	y := w.Tables[0]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 10; i++ {
+		t := y[i-1] - float64(xi*fmath.Exp(-(xi2*float64(i)/10))) - float64(xi3*fmath.Exp(-(xi4*float64(i)/10)))
+		sum += float64(t * t)
+	}
+	return sum
+}
+
+func twoDecaysEval(w *compiled.Work, x, g []float64) float64 {
+	y := w.Tables[0]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 10; i++ {
+		t := fmath.Exp(-(xi2 * float64(i) / 10))
+		t2 := fmath.Exp(-(xi4 * float64(i) / 10))
+		t3 := y[i-1] - float64(xi*t) - float64(xi3*t2)
+		sum += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		g[0] -= float64(t4 * t)
+		t5 := float64(0.1 * float64(i))
+		g[1] += float64(t4 * (xi * (t * t5)))
+		g[2] -= float64(t4 * t2)
+		g[3] += float64(t4 * (xi3 * (t2 * t5)))
+	}
+	return sum
+}
+
+func twoDecaysHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	y := w.Tables[0]
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 10; i++ {
+		t := fmath.Exp(-(xi * float64(i) / 10))
+		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
+		t2 := float64(0.1 * float64(i))
+		t3 := float64(t * t2)
+		t4 := float64(xi2 * t3)
+		t5 := float64(2 * t4)
+		t6 := fmath.Exp(-(xi4 * float64(i) / 10))
+		t7 := float64(2 * (y[i-1] - float64(xi2*t) - float64(xi3*t6)))
+		compiled.AddPair(h, n, 0, 1, -(float64(t*t5) - float64(t7*t3)))
+		t8 := float64(2 * t6)
+		compiled.AddPair(h, n, 0, 2, float64(t*t8))
+		t9 := float64(t6 * t2)
+		t10 := float64(xi3 * t9)
+		t11 := float64(2 * t10)
+		compiled.AddPair(h, n, 0, 3, -float64(t*t11))
+		compiled.AddDiagonal(h, n, 1, float64(t4*t5)-float64(t7*(xi2*(t2*t3))))
+		compiled.AddPair(h, n, 1, 2, -float64(t4*t8))
+		compiled.AddPair(h, n, 1, 3, float64(t4*t11))
+		compiled.AddDiagonal(h, n, 2, float64(t6*t8))
+		compiled.AddPair(h, n, 2, 3, -(float64(t6*t11) - float64(t7*t9)))
+		compiled.AddDiagonal(h, n, 3, float64(t10*t11)-float64(t7*(xi3*(t2*t9))))
+	}
+}
+
+func twoDecaysResiduals(w *compiled.Work, x, r []float64) {
+	y := w.Tables[0]
+	row := 0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 10; i++ {
+		r[row] = y[i-1] - float64(xi*fmath.Exp(-(xi2*float64(i)/10))) - float64(xi3*fmath.Exp(-(xi4*float64(i)/10)))
+		row++
+	}
+}
+
+func twoDecaysJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+	row := 0
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[3]
+	xi4 := x[2]
+	for i := 1; i <= 10; i++ {
+		t := fmath.Exp(-(xi * float64(i) / 10))
+		columns[0][row] -= t
+		t2 := float64(0.1 * float64(i))
+		columns[1][row] += float64(xi2 * (t * t2))
+		t3 := fmath.Exp(-(xi3 * float64(i) / 10))
+		columns[2][row] -= t3
+		columns[3][row] += float64(xi4 * (t3 * t2))
+		row++
+	}
+}
+
+// waveValue evaluates the problem wave:
+//
+//	a = x[1]
+//	w = x[2]
+//	p = x[3]
+//	c = x[4]
+//	sum(i = 1..12, (y[i] - a*sin(w*t[i] + p) - c)^2)
+func waveValue(w *compiled.Work, x []float64) float64 {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 12; i++ {
+		t2 := y[i-1] - float64(xi*math.Sin(float64(xi2*t[i-1])+xi3)) - xi4
+		sum += float64(t2 * t2)
+	}
+	return sum
+}
+
+func waveEval(w *compiled.Work, x, g []float64) float64 {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	sum := 0.0
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 12; i++ {
+		ti := t[i-1]
+		t2 := float64(xi2*ti) + xi3
+		t3 := math.Sin(t2)
+		t4 := y[i-1] - float64(xi*t3) - xi4
+		sum += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[0] -= float64(t5 * t3)
+		t6 := math.Cos(t2)
+		g[1] -= float64(t5 * (xi * (t6 * ti)))
+		g[2] -= float64(t5 * (xi * t6))
+		g[3] -= t5
+	}
+	return sum
+}
+
+func waveHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	t := w.Tables[0]
+	y := w.Tables[1]
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	xi4 := x[3]
+	for i := 1; i <= 12; i++ {
+		ti := t[i-1]
+		t2 := float64(xi*ti) + xi2
+		t3 := math.Sin(t2)
+		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
+		t4 := float64(xi3 * t3)
+		t5 := float64(2 * (y[i-1] - t4 - xi4))
+		t6 := math.Cos(t2)
+		t7 := float64(t6 * ti)
+		t8 := float64(xi3 * t7)
+		t9 := float64(2 * t8)
+		compiled.AddPair(h, n, 0, 1, -(float64(t5*t7) - float64(t3*t9)))
+		t10 := float64(xi3 * t6)
+		t11 := float64(2 * t10)
+		compiled.AddPair(h, n, 0, 2, -(float64(t5*t6) - float64(t3*t11)))
+		compiled.AddPair(h, n, 0, 3, -float64(t3*-2))
+		t12 := float64(t3 * ti)
+		compiled.AddDiagonal(h, n, 1, -(-float64(t8*t9) - float64(t5*(xi3*(ti*t12)))))
+		compiled.AddPair(h, n, 1, 2, -(-float64(t8*t11) - float64(t5*(xi3*t12))))
+		compiled.AddPair(h, n, 1, 3, -float64(t8*-2))
+		compiled.AddDiagonal(h, n, 2, -(-float64(t10*t11) - float64(t5*t4)))
+		compiled.AddPair(h, n, 2, 3, -float64(t10*-2))
+		compiled.AddDiagonal(h, n, 3, 2)
+	}
+}
+
+func waveResiduals(w *compiled.Work, x, r []float64) {
+	t := w.Tables[0]
+	y := w.Tables[1]
+	row := 0
+	waveResidualsR(y[:12], t[:12], r[row:row+12], x[0], x[1], x[2], x[3])
+}
+
+func waveJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+	t := w.Tables[0]
+	row := 0
+	waveJacobianColumns0(t[:12], columns[0][row:row+12], columns[1][row:row+12],
+		columns[2][row:row+12], columns[3][row:row+12], x[1], x[2], x[0])
+}
+
 func init() {
 	compiled.Register("c9e4e2423925a64223b61412649dd21c",
 		compiled.Code{Value: casesValue, Eval: casesEval, Hessian: casesHessian})
@@ -3434,4 +3634,18 @@ func init() {
 		compiled.Code{Value: tinyRootValue, Eval: tinyRootEval, Hessian: tinyRootHessian})
 	compiled.Register("c5ed0647b5a9331e6884685e6689201d",
 		compiled.Code{Value: tinySystemValue, Residuals: tinySystemResiduals, Jacobian: tinySystemJacobian})
+	compiled.Register("ded528a52dfa05bccbca87936ee1b6f9", compiled.Code{
+		Value:     twoDecaysValue,
+		Eval:      twoDecaysEval,
+		Hessian:   twoDecaysHessian,
+		Residuals: twoDecaysResiduals,
+		Jacobian:  twoDecaysJacobian,
+	})
+	compiled.Register("7602cd95c5ae99c9aef4aefa38699685", compiled.Code{
+		Value:     waveValue,
+		Eval:      waveEval,
+		Hessian:   waveHessian,
+		Residuals: waveResiduals,
+		Jacobian:  waveJacobian,
+	})
 }

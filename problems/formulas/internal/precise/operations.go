@@ -110,9 +110,6 @@ func (t *tape) call(f *formula.Function, a, b term) term {
 	}
 	untape := func(u term) term { return term{u.real, u.plain, -min(max(u.place, -u.place), 1)} }
 	r, inner := rules()[f.Name], &scope{tape: t, scalars: map[string]term{"u": untape(a), "v": untape(b)}}
-	if f.Rounding == formula.OfOne { // the gamma functions climb from a negative argument in steps of 1
-		t.spend(int(min(max(-t.real([]term{a, b}[f.Arity-1]).Float(), 0), mostWork)))
-	}
 	var value wide.Real
 	switch u := t.real(a); {
 	case r.value != nil:
