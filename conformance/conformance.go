@@ -3,9 +3,9 @@
 //
 //	err := conformance.TestSolver(func() solvers.Solver { return new(mine) }, "bfgs", nil)
 //
-// A verdict has four layers: kernels against the interpreter, steps against the
-// spec's formulas, the properties that the spec declares, and reference
-// problems. docs/conformance.md says what a pass does and does not prove.
+// A verdict has five layers: kernels against the interpreter, steps against the
+// spec's formulas, the properties that the spec declares, reference problems, and
+// the traits that it claims. docs/conformance.md says what a pass does and does not prove.
 package conformance
 
 import (
@@ -56,6 +56,11 @@ func Check(ctx context.Context, subject Subject, options Options) (*Report, erro
 	}
 	if err := c.Run(ctx); err != nil {
 		return nil, err
+	}
+	if c.Formulas != nil && !c.Quick {
+		if err := examineTraits(ctx, c); err != nil {
+			return nil, err
+		}
 	}
 	if c.Report.Misstepped() && !c.Quick {
 		explain(ctx, c.Report, corpusOf(c), c.Spec, c.Values)

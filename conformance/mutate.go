@@ -14,6 +14,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/internal/mutants"
+	"github.com/optbench/optbench/conformance/internal/traits"
 	"github.com/optbench/optbench/conformance/junit"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
@@ -42,9 +43,13 @@ type Mutant struct {
 	Rejection string `json:"rejection,omitempty"`
 	// Equivalent is the reason why it computes the same points, if it does.
 	Equivalent string `json:"equivalent,omitempty"`
-	// CaughtAlone names the property or problem that it fails when it is itself
-	// taken as the spec, as it would be if the mistake were the author's.
+	// CaughtAlone names the property or problem that it fails, or the traits that it loses,
+	// when it is itself taken as the spec, as it would be if the mistake were the author's.
 	CaughtAlone string `json:"caught_alone,omitempty"`
+	// Lost are those traits. They are looked for only in a mutant that fails nothing.
+	Lost []spec.Trait `json:"lost,omitempty"`
+	// Constant says that it changes only a number. That often gives another sound method.
+	Constant bool `json:"constant,omitempty"`
 }
 
 func (m Mutant) survived() bool { return m.Rejection == "" && m.Equivalent == "" }
@@ -91,12 +96,12 @@ func mutate(ctx context.Context, s *spec.Solver, options MutateOptions, brief bo
 	var group errgroup.Group
 	var counting sync.Mutex
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	done, judge := 0, mutantJudge{s, set, arguments, new(sync.Map), brief}
+	done, judge := 0, mutantJudge{spec: s, set: set, arguments: arguments, memo: new(sync.Map), brief: brief, traits: report.Traits}
 	for i, m := range all {
 		group.Go(func() (err error) {
 			fate := &mutation.Mutants[i]
 			if *fate, err = judge.fate(ctx, m); err == nil && fate.Equivalent == "" && !brief {
-				fate.CaughtAlone, err = firstFault(ctx, Subject{Spec: m.Spec, Formulas: m.Spec, Set: set}, 0, nil, Properties, Problems)
+				err = judge.alone(ctx, m, fate)
 			}
 			counting.Lock()
 			defer counting.Unlock()
@@ -140,12 +145,31 @@ type mutantJudge struct {
 	arguments []mutants.Argument
 	memo      *sync.Map
 	brief     bool
+	// traits are those of the spec.
+	traits []spec.Trait
+}
+
+// alone takes a mutant as the spec.
+func (j mutantJudge) alone(ctx context.Context, m mutants.Mutant, fate *Mutant) (err error) {
+	fate.CaughtAlone, err = firstFault(ctx, Subject{Spec: m.Spec, Formulas: m.Spec, Set: j.set}, 0, nil, Properties, Problems)
+	if err != nil || fate.CaughtAlone != "" {
+		return err
+	}
+	values, err := solvers.Resolve(m.Spec.Params, j.set)
+	if err != nil {
+		return err
+	}
+	profile := traits.Examine(ctx, m.Spec, values, nil, 0)
+	fate.Lost = slices.DeleteFunc(slices.Clone(j.traits), func(trait spec.Trait) bool { return profile[trait].Outcome != evidence.Refuted })
+	if len(fate.Lost) > 0 {
+		fate.CaughtAlone = fmt.Sprintf("%s: it loses %s: %s", Traits, fate.Lost[0], profile[fate.Lost[0]].Why)
+	}
+	return ctx.Err()
 }
 
 // fate runs even a mutant that is said to be equivalent, so that a wrong argument shows.
 func (j mutantJudge) fate(ctx context.Context, m mutants.Mutant) (fate Mutant, err error) {
-	fate = Mutant{Formula: *evidence.Cite(m.Was, m.Was.Pos), Becomes: m.String()}
-	fate.Formula.Text = mutants.Heading(m.Was)
+	fate = Mutant{Formula: *mutants.Cite(m.Was), Becomes: m.String(), Constant: m.ChangesConstant()}
 	if m.FoldsAway() {
 		fate.Equivalent = "the pinned parameters fold the change away"
 		return fate, nil
@@ -200,6 +224,12 @@ func (m *Mutation) those(chosen func(Mutant) bool) (found []Mutant) {
 	return found
 }
 
+// caughtAlone counts the mutants that change more than a constant, and those of them that would be noticed in the spec itself.
+func (m *Mutation) caughtAlone() (caught, all int) {
+	counted := func(m Mutant) bool { return m.Equivalent == "" && !m.Constant }
+	return len(m.those(func(m Mutant) bool { return counted(m) && m.CaughtAlone != "" })), len(m.those(counted))
+}
+
 // String gives the counts, and lists the mutants that tell an author something.
 func (m *Mutation) String() string {
 	survivors := m.those(Mutant.survived)
@@ -209,7 +239,9 @@ func (m *Mutation) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s  %s: %d mutants, %d rejected by their steps, %d equivalent, %d survived\n", strings.ToUpper(string(m.Verdict())),
 		m.Spec, len(m.Mutants), distinct-len(survivors), len(equivalent), len(survivors))
-	fmt.Fprintf(&b, "  the properties and problems alone catch %d of %d\n", distinct-len(missed), distinct)
+	caught, all := m.caughtAlone()
+	fmt.Fprintf(&b, "  taken as the spec, %d of %d fail or lose a trait; of those that change more than a constant, %d of %d (%d%%)\n",
+		distinct-len(missed), distinct, caught, all, 100*caught/max(all, 1))
 	list := func(title string, mutants []Mutant) {
 		if mutants != nil {
 			fmt.Fprintf(&b, "\n  %s:\n", title)
@@ -226,7 +258,7 @@ func (m *Mutation) String() string {
 	}
 	list("survived", survivors)
 	list("equivalent", equivalent)
-	list("mistakes in the spec that no property or problem would catch", missed)
+	list("mistakes in the spec that no property, problem or trait would catch", missed)
 	return b.String()
 }
 

@@ -12,7 +12,7 @@ type (
 	Failure = evidence.Failure
 	// Formula is a statement or a claim, and its place in a spec.
 	Formula = evidence.Formula
-	// Layer is one of the four kinds of evidence.
+	// Layer is one of the kinds of evidence.
 	Layer = evidence.Layer
 	// Verdict is the outcome of a check.
 	Verdict = evidence.Verdict
@@ -24,6 +24,7 @@ const (
 	Steps      = evidence.Steps
 	Properties = evidence.Properties
 	Problems   = evidence.Problems
+	Traits     = evidence.Traits
 )
 
 // The verdicts.

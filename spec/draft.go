@@ -72,6 +72,7 @@ const (
 	byFunction                     // draft.functions
 	withSearch                     // draft.accept
 	partsWithSearch                // draft.rejection
+	uninherited                    // the last file's alone
 )
 
 func openDraft(nameOrPath string) (draft, error) {

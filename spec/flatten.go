@@ -58,6 +58,10 @@ func (d draft) flatten(s section) (text string) {
 		if n := d.get(s.key); n.Given() {
 			return yamlValue(n, "")
 		}
+	case uninherited:
+		if n := d[len(d)-1].Get(s.key); n.Given() {
+			return yamlValue(n, "")
+		}
 	case withSearch:
 		if n := d.accept(); n.Given() {
 			return yamlValue(n, "")

@@ -22,6 +22,7 @@ var lineSearchDriver = driver{kind: solverKind, build: buildLineSearch, sections
 	{"reject", partsWithSearch, "What follows a trial that fails: a new alpha, or else new state, from which the direction is worked out again."},
 	{"update", byPart, "The new state, once a step is taken. Here s = x_new - x and y = g_new - g."},
 	{"properties", byName, "Claims that optbench check tests after each update, with an allowance for rounding."},
+	traitsSection,
 }}
 
 // lineSearch builds the blocks of a solvers.Method.
@@ -43,9 +44,7 @@ func buildLineSearch(c *checker) {
 	l := &lineSearch{checker: c, file: c.own(), uses: map[int]bool{}}
 	solves := c.get("solves").OneOf("minimum", "equation", "equations")
 	c.Equation, c.Systems = solves == "equation" || solves == "equations", solves == "equations"
-	for _, n := range c.get("assumes").List() {
-		c.Assumes = append(c.Assumes, n.OneOf(Assumptions...))
-	}
+	c.Assumes = assumptions(c.get("assumes"))
 	c.survey([]string{"direction", "reject", "update"}, "step", "search", "trial", "accept")
 	search := l.search()
 	l.reserveNames()

@@ -102,7 +102,11 @@ func (d draft) check() (s *Solver, err error) {
 		c.define(s)
 	}
 	drivers[c.Driver].build(c)
+	c.claimedTraits()
 	c.noteUnread()
+	if len(d) > 1 {
+		c.parent = sync.OnceValues(d[:len(d)-1].check)
+	}
 	c.Hash = hash(c.Solver)
 	return c.Solver, nil
 }
@@ -142,7 +146,7 @@ func (d draft) name() string {
 	return name
 }
 
-// hash covers what a spec computes and claims, and none of its prose.
+// hash covers what a spec computes and its properties. It leaves out the prose, the traits and what a property assumes.
 func hash(s *Solver) string {
 	h := sha256.New()
 	fmt.Fprintln(h, s.Driver, s.Equation)

@@ -16,6 +16,8 @@ type Property struct {
 	// Claim is checked and expanded. Brief is the same with the names in Where still standing.
 	Claim, Brief *formula.Expr
 	Where        []*formula.Stmt
+	// Assumes limits the problems on which the claim is tested.
+	Assumes []string
 	// Inherited says that the claim stands in a spec that this one extends.
 	Inherited bool
 	// Entries says that the claim reads entries of the
@@ -37,7 +39,7 @@ func (p Property) String() string {
 // claimOf returns the formula of an entry under properties, which stands alone or under "claim".
 func claimOf(n *yamlfile.Node) *yamlfile.Node {
 	if n.Kind == yamlfile.Mapping {
-		return n.Allow("claim", "where", "optional").Need("claim")
+		return n.Allow("claim", "where", "optional", "assumes").Need("claim")
 	}
 	return n
 }
@@ -74,8 +76,11 @@ func (c *checker) properties() {
 func (c *checker) property(n *yamlfile.Node) Property {
 	p := Property{Name: n.Key, Brief: c.expand(c.parse(claimOf(n))), Inherited: n.Pos.Source != c.ownSource()}
 	if p.Claim = p.Brief; n.Kind == yamlfile.Mapping {
-		p.Where = n.Get("where").Block()
+		p.Where, p.Assumes = n.Get("where").Block(), assumptions(n.Get("assumes"))
 		c.sync()
+	}
+	if p.Assumes != nil && c.Driver == solvers.EMDriver {
+		fail(n.Get("assumes").KeyPos, "", "assumes speaks of functions to minimise, and says nothing of a mixture")
 	}
 	for _, s := range slices.Backward(p.Where) {
 		if s.Kind != formula.Assign || s.Target.Op != formula.Name {

@@ -16,6 +16,7 @@ var rowsDriver = driver{kind: solverKind, build: buildRows, sections: []section{
 		"g = g_loss + lambda .* x. k counts the steps so far, and epoch the passes over the rows.\n" +
 		"1/smoothness is a step length that is safe for every row."},
 	{"properties", byName, "Claims that optbench check tests after each step, with an allowance for rounding."},
+	traitsSection,
 }}
 
 // rows builds the blocks of a solvers.RowsMethod.

@@ -33,6 +33,8 @@ type Solver struct {
 	Rounds *formula.Expr
 	// Assumes lists what the spec takes for granted of a problem.
 	Assumes []string
+	// Claims are the traits that its own file claims.
+	Claims []Claim
 	// Notes name what the spec says to no effect.
 	Notes []string
 	// LooksBack says that f_old is the line-search driver's, and no name of the spec's own.
@@ -40,6 +42,8 @@ type Solver struct {
 	// For EM, Sparse asks for compressed rows, and Latent says that the
 	// formulas handle missing cells.
 	Sparse, Latent bool
+
+	parent func() (*Solver, error)
 }
 
 // Variable is a piece of state, kept from one iteration to the next.

@@ -51,3 +51,20 @@ func allowed(p solvers.Param) string {
 func oneLine(prose string) string {
 	return strings.Join(strings.FieldsFunc(prose, func(r rune) bool { return !unicode.IsGraphic(r) }), " ")
 }
+
+// claims lists the traits that s claims.
+func claims(s *spec.Solver) string {
+	var names []string
+	for _, claim := range s.Claims {
+		names = append(names, string(claim.Trait))
+	}
+	return strings.Join(names, ", ")
+}
+
+// assuming returns what follows the name of a property that holds only on some problems.
+func assuming(p spec.Property) string {
+	if p.Assumes == nil {
+		return ""
+	}
+	return " (assumes " + strings.Join(p.Assumes, ", ") + ")"
+}

@@ -35,6 +35,9 @@ func Markdown(specs []*spec.Solver) (string, error) {
 		fmt.Fprintf(&table, "| [%s](#%[1]s) | %s | %s |\n", s.Name, takes(s.Traits), prose(s.Doc))
 		fmt.Fprintf(&entries, "\n## %s\n\n- Spec: [%[1]s.yaml](../spec/solvers/%[1]s.yaml)\n- Source: %s\n- Flops: %s\n- Memory: %s\n",
 			s.Name, prose(s.Source), prose(compiled.Flops), prose(compiled.Memory))
+		if s.Claims != nil {
+			fmt.Fprintf(&entries, "- [Traits](conformance.md#traits): %s\n", claims(s))
+		}
 		if len(s.Params) > 0 {
 			entries.WriteString("\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n")
 		}

@@ -30,7 +30,7 @@ func Text(s *spec.Solver) (string, error) {
 		formulas.WriteString(headed(b.Name+":", formula.FormatBlock(b.Body)))
 	}
 	for _, p := range s.Properties {
-		fmt.Fprintf(&properties, "%s: %v\n", p.Name, p)
+		fmt.Fprintf(&properties, "%s%s: %v\n", p.Name, assuming(p), p)
 	}
 	text := strings.TrimSuffix(s.Name+": "+oneLine(s.Doc), ": ") + "\n"
 	if s.Source != "" {
@@ -39,6 +39,9 @@ func Text(s *spec.Solver) (string, error) {
 	text += fmt.Sprintf("Driver: %s\n", s.Driver)
 	if s.Assumes != nil {
 		text += "Assumes: " + strings.Join(s.Assumes, ", ") + "\n"
+	}
+	if s.Claims != nil {
+		text += "Traits: " + claims(s) + "\n"
 	}
 	return text + headed("\nParameters", params.String()) + headed("\nFormulas", formulas.String()) +
 		headed("\nProperties", properties.String()) + headed("\nCompiled", compiled.Program) +
@@ -68,7 +71,7 @@ func LaTeX(s *spec.Solver) string {
 		display(block.Name, formula.LaTeXBlock(block.Body))
 	}
 	for _, p := range s.Properties {
-		display("property "+p.Name, p.Brief.LaTeX())
+		display("property "+p.Name+assuming(p), p.Brief.LaTeX())
 		if p.Where != nil {
 			display("where", formula.LaTeXBlock(p.Where))
 		}

@@ -65,6 +65,31 @@ func NewMachine(s *spec.Solver, values solvers.Values) *Machine {
 // Forget empties the history.
 func (m *Machine) Forget() { m.history = nil }
 
+// Memory is what a method keeps from one iteration to the next.
+type Memory struct {
+	State map[string]Value
+	// History holds the entries, from the oldest.
+	History []map[string]Value
+}
+
+// Memory returns a copy of the machine's.
+func (m *Machine) Memory() Memory {
+	kept := Memory{State: map[string]Value{}}
+	for _, v := range m.spec.State {
+		kept.State[v.Name] = m.Vars[v.Name]
+	}
+	for _, entry := range m.history {
+		kept.History = append(kept.History, maps.Clone(entry))
+	}
+	return kept
+}
+
+// Recall gives the machine another memory.
+func (m *Machine) Recall(kept Memory) {
+	maps.Copy(m.Vars, kept.State)
+	m.history = kept.History
+}
+
 // Stored returns the number of entries in the history.
 func (m *Machine) Stored() int { return len(m.history) }
 

@@ -19,3 +19,4 @@ properties:
   accumulates: squares == old(squares) + g_loss .* g_loss
   bounded: all(abs(x_new - x) <= eta or lambda > 0 or l1 > 0)
   mirror-descent: all(h .* (x - x_new) == g_loss + lambda .* x_new + l1 .* sign(x_new) if x_new != 0 else abs(h .* x - g_loss) <= l1)
+traits: [f-scale-invariant, origin-invariant, x-scale-invariant, order-invariant, sign-invariant, sublinear-rate]

@@ -37,3 +37,4 @@ properties:
   bias-correction:
     optional: true
     claim: m_hat*(1 - beta1^(k + 1)) == m and v_hat*(1 - beta2^(k + 1)) == v
+traits: [f-scale-invariant, origin-invariant, x-scale-invariant, order-invariant, sign-invariant, sublinear-rate]

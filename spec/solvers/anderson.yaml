@@ -27,3 +27,5 @@ properties:
   least-squares:
     optional: true
     claim: Y'*g == Y'*(Y*w) + ridge*diag(Y'*Y) .* w and left + Y*w == g
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, secant-equation, linear-rate]

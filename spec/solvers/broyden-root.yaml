@@ -35,3 +35,5 @@ properties:
       v = old(H)'*s
       u = g_new - (v'*g_new)/(v'*y)*y
   exact: old(updates) > 0 or jacobian*d == -h
+traits: [strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant, rests-at-minimum,
+  secant-equation, superlinear-rate]

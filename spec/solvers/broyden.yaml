@@ -41,3 +41,5 @@ properties:
       V = I - y*s'/(y'*s)
       M = phi*V'*B*V + (1 - phi)*(B - B*y*y'*B/(y'*B*y))
       A = H - s*s'/(y'*s)
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, affine-invariant, descends,
+  rests-at-minimum, secant-equation, quadratic-termination, superlinear-rate]

@@ -45,3 +45,5 @@ properties:
       (coefficient != fletcher-reeves or b*norm(g)^2 == norm(g_new)^2) and
       (coefficient != hestenes-stiefel or y'*d == 0 or y'*(b*d) == y'*g_new) and
       (coefficient != dai-yuan or y'*d == 0 or y'*(b*d) == norm(g_new)^2)
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, quadratic-termination, linear-rate]

@@ -13,3 +13,5 @@ update: |
       H = (y'*s)/(y'*y)*H
     H = H - (H*y*y'*H)/(y'*H*y) + (s*s')/(y'*s)
     updates = updates + 1
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, affine-invariant, descends,
+  rests-at-minimum, secant-equation, quadratic-termination, superlinear-rate]

@@ -12,3 +12,5 @@ properties:
     optional: true
     claim: all(x_new + alpha*l1 .* sign(x_new) == u if x_new != 0 else abs(u) <= alpha*l1)
     where: u = z - alpha*gz
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  rests-at-minimum, linear-rate]

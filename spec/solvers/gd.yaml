@@ -18,3 +18,5 @@ properties:
   curvature:
     optional: true
     claim: abs(g_new'*d) <= c2*abs(g'*d) if search == strong-wolfe else search != wolfe or g_new'*d >= c2*(g'*d)
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, linear-rate]

@@ -77,3 +77,5 @@ properties:
   descent: g'*d <= -7/8*(g'*g)
   curvature: search != own or g_new'*d >= sigma*(g'*d)
   bounded: f_new <= f + epsilon*abs(f)
+traits: [f-scale-invariant, origin-invariant, x-scale-invariant, rotation-invariant, descends, rests-at-minimum,
+  quadratic-termination, linear-rate]

@@ -42,3 +42,5 @@ properties:
   secant:
     optional: true
     claim: Y[newest]'*q == S[newest]'*v
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, secant-equation, quadratic-termination, linear-rate]

@@ -61,3 +61,5 @@ properties:
   # Equation 2.3 of the paper, in the unknowns that are free.
   damped-gauss-newton: all(w == 0 or jacobian'*(jacobian*d) + (mu*scale^2 + ridge*lengths(jacobian)^2) .* d == -jacobian'*residuals)
   undamped-inside: mu == 0 or norm(scale .* d) >= (1 - slack)*old(radius)
+traits: [strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, unit-invariant, order-invariant,
+  sign-invariant, descends, rests-at-minimum, quadratic-rate]

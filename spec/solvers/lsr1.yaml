@@ -33,3 +33,5 @@ properties:
   secant:
     optional: true
     claim: Y[newest]'*q == -S[newest]'*g
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, secant-equation, linear-rate]

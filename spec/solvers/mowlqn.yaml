@@ -19,3 +19,5 @@ properties:
     optional: true
     claim: not stuck or all(x_new + alpha*l1 .* sign(x_new) == u if x_new != 0 else abs(u) <= alpha*l1)
     where: u = x - alpha*g
+traits: [offset-invariant, f-scale-invariant, x-scale-invariant, order-invariant, sign-invariant, descends, rests-at-minimum,
+  secant-equation, quadratic-termination, linear-rate]

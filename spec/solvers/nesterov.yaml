@@ -33,3 +33,5 @@ properties:
   restart:
     optional: true
     claim: t == t_new or t == 1 and ((z - x_new)'*s > 0 or F_new > F)
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  rests-at-minimum, linear-rate]

@@ -36,3 +36,4 @@ properties:
   inexact-newton:
     optional: true
     claim: r - g == hessian*z and (not curved or size(r) <= forcing*size(g))
+traits: [offset-invariant, origin-invariant, rotation-invariant, descends, rests-at-minimum, superlinear-rate]

@@ -55,3 +55,4 @@ properties:
   bracket:
     optional: true
     claim: mode == plain or n > 1 or all(old(opposite_x) == inf) or all((x_new - x) .* (old(opposite_x) - x_new) >= 0)
+traits: [strictly-f-scale-invariant, strictly-x-scale-invariant, affine-invariant, rests-at-minimum, quadratic-rate]

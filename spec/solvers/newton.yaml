@@ -24,3 +24,5 @@ properties:
   unshifted:
     optional: true
     claim: tau == 0 or not posdef(hessian)
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, affine-invariant, descends,
+  rests-at-minimum, secant-equation, quadratic-termination, quadratic-rate]

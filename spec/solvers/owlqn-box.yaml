@@ -35,3 +35,5 @@ direction:
 properties:
   descent: v'*d > 0
   least-subgradient: null
+traits: [offset-invariant, strictly-f-scale-invariant, strictly-x-scale-invariant, order-invariant, sign-invariant,
+  unit-invariant, descends, rests-at-minimum, secant-equation, quadratic-termination, linear-rate]

@@ -65,3 +65,5 @@ properties:
       V = I - y*s'/(y'*s)
       u = q - s*(s'*v)/(y'*s)
       w = V'*(V*v)
+traits: [offset-invariant, strictly-f-scale-invariant, strictly-x-scale-invariant, order-invariant, sign-invariant, descends,
+  rests-at-minimum, secant-equation, quadratic-termination, linear-rate]

@@ -22,3 +22,5 @@ properties:
   running-mean: rows*average == rows*old(average) + size*g_loss
   exact-on-all-rows: size < rows or v == average + lambda .* x
   proximal: all(x_new - x + eta*v == -eta*l1 .* sign(x_new) if x_new != 0 else abs(x - eta*v) <= eta*l1)
+traits: [offset-invariant, f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  rests-at-minimum, linear-rate]

@@ -27,3 +27,4 @@ properties:
   velocity:
     optional: true
     claim: v - g == momentum*old(v)
+traits: [offset-invariant, f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant, sublinear-rate]

@@ -33,3 +33,5 @@ properties:
   remembered:
     optional: true
     claim: past[newest] == f
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, exact-on-parabola, linear-rate]

@@ -36,3 +36,5 @@ properties:
     claim: k == 0 or g'*old(H)*g <= 0 or not updated or E*(y'*E*y) == (E*y)*(E*y)'
     where: |
       E = H - old(H)
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, secant-equation, superlinear-rate]

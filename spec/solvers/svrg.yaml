@@ -21,3 +21,5 @@ properties:
   exact-at-anchor: any(x != anchor) or v == whole
   anchored: epoch != floor(epoch) or anchor == x
   proximal: all(x_new - x + eta*v == -eta*l1 .* sign(x_new) if x_new != 0 else abs(x - eta*v) <= eta*l1)
+traits: [offset-invariant, f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  rests-at-minimum, linear-rate]

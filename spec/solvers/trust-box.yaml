@@ -69,3 +69,4 @@ properties:
   model: predicted == -(g'*d + d'*hessian*d/2)
   decrease: f_new <= f + noise
   cauchy: predicted >= -(g'*c + c'*hessian*c/2) and predicted >= -mu*(g'*c)
+traits: [offset-invariant, origin-invariant, rotation-invariant, descends, rests-at-minimum, superlinear-rate]

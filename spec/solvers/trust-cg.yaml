@@ -46,3 +46,4 @@ properties:
   decrease: f_new < f
   # Lemma 4.3: it does as well as the Cauchy point.
   cauchy: predicted >= norm(g)*min(old(radius), norm(g)^2/norm(hessian*g))/2
+traits: [offset-invariant, origin-invariant, rotation-invariant, descends, rests-at-minimum, superlinear-rate]

@@ -37,3 +37,5 @@ properties:
   # Theorem 4.1, for a step that may have been cut back.
   optimal: posdef(hessian + shift*I) and (shift == 0 or not inside)
   newton: not inside or hessian*d == -g
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
+  descends, rests-at-minimum, quadratic-rate]

@@ -63,7 +63,7 @@ func (c *checker) family() family {
 // problems returns the problems whose steps are followed, the most telling first.
 func (c *checker) problems() []objectives.Case {
 	if c.Spec.Equation {
-		return slices.DeleteFunc(c.equations(), c.excuses)
+		return slices.DeleteFunc(append(c.equations(), c.quadratics()...), c.excuses)
 	}
 	seed, f := 2*c.Seed, c.family()
 	bowl, hills := f.bowl(seed, 12), f.hills(seed+1, 6)
@@ -109,7 +109,24 @@ func (c *checker) problems() []objectives.Case {
 				f.hills(seed+i, 3).Times(0.1).Within(-0.1-0.1*float64(i), 3), f.hills(seed+i+1, 8).Stretched(0.1).Within(-0.5, 0.2+0.3*float64(i)))
 		}
 	}
-	return slices.DeleteFunc(all, c.excuses)
+	return slices.DeleteFunc(append(all, c.quadratics()...), c.excuses)
+}
+
+// quadratics returns problems that meet every assumption, if some property makes any, or the spec those that few others meet.
+func (c *checker) quadratics() []objectives.Case {
+	if !slices.ContainsFunc(c.Spec.Properties, func(p spec.Property) bool { return p.Assumes != nil }) && !(c.Spec.Equation && c.assumes("quadratic")) {
+		return nil
+	}
+	basin, n := objectives.Basin, 10
+	switch {
+	case c.Spec.Equation && !c.systems():
+		basin, n = objectives.BasinSystem, 1
+	case c.Spec.Equation:
+		basin = objectives.BasinSystem
+	case c.fits():
+		basin = objectives.BasinFit
+	}
+	return []objectives.Case{basin(2*c.Seed, n, false).Moved(), basin(2*c.Seed+1, (n+1)/2, false).Moved()}
 }
 
 // thresholds returns problems whose first trial, if its length is 1, falls on either side of any test of decrease or

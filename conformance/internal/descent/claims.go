@@ -65,6 +65,7 @@ func (f *follower) judgeProperties(beforeStep, trusted bool) {
 	for _, p := range f.spec.Properties {
 		switch {
 		case f.unclaimed, f.survey != nil, p.BeforeStep != beforeStep, p.Entries && f.machines[0].Stored() == 0:
+		case p.Assumes != nil && !f.meets(p.Assumes):
 		case !trusted, len(f.at.X) > maxDense && interp.FormsMatrix(f.spec, p.Claim):
 			f.report.Result(evidence.Properties, p.Name).CountClaim(evidence.Unclear, f.varied)
 		default:

@@ -165,6 +165,7 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 	}
 	f := newFollower(c.Spec, s.Values, c.Report)
 	f.problem, f.recorded, f.varied = problem.Name+s.Suffix(), true, s.Change != ""
+	f.meets = problem.Meets
 	// A spec's claims need not allow for a search that it did not ask for.
 	f.unclaimed = s.Change == otherSearch
 	var recorder audit.Recording

@@ -27,6 +27,8 @@ type follower struct {
 	// record holds every evaluation since the one before.
 	problem  string
 	recorded bool
+	// meets says whether the problem meets some assumptions. A trace does not say, and is given no claim that asks.
+	meets func(assumptions []string) bool
 	// varied marks a run under other settings than those asked about.
 	varied bool
 	// unclaimed marks a run in which only the steps are judged.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/conformance/junit"
+	"github.com/optbench/optbench/spec"
 )
 
 // String gives the verdict, a line for each layer, and every failure in full.
@@ -16,10 +17,16 @@ func (r *Report) String() string {
 	if r.Cause != "" {
 		fmt.Fprintf(&b, "  %s\n", r.Cause)
 	}
+	for _, line := range r.lostLines() {
+		fmt.Fprintf(&b, "  %s\n", line)
+	}
 	for _, layer := range Layers {
 		if verdict, text := r.summarise(layer); text != "" {
 			fmt.Fprintf(&b, "  %-10s  %-4s  %s\n", layer, verdict, text)
 		}
+	}
+	for _, line := range r.lines() {
+		fmt.Fprintf(&b, "  %s\n", line)
 	}
 	for _, result := range r.Results {
 		if result.Failure != nil {
@@ -129,6 +136,8 @@ func (f Formula) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Lin
 // MarshalJSON adds the verdict to the report's fields.
 func (r *Report) MarshalJSON() ([]byte, error) {
 	type fields Report
+	r = new(*r)
+	r.Traits = append([]spec.Trait{}, r.Traits...)
 	return json.Marshal(struct {
 		Verdict Verdict `json:"verdict"`
 		Doubt   string  `json:"doubt,omitempty"`

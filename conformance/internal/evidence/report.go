@@ -10,7 +10,7 @@ import (
 	"github.com/optbench/optbench/spec/formula"
 )
 
-// Layer is one of the four kinds of evidence.
+// Layer is one of the kinds of evidence.
 type Layer string
 
 // The layers.
@@ -19,10 +19,11 @@ const (
 	Steps      Layer = "steps"
 	Properties Layer = "properties"
 	Problems   Layer = "problems"
+	Traits     Layer = "traits"
 )
 
 // Layers lists the layers in order.
-var Layers = []Layer{Kernels, Steps, Properties, Problems}
+var Layers = []Layer{Kernels, Steps, Properties, Problems, Traits}
 
 // Verdict is the outcome of a check.
 type Verdict string
@@ -47,6 +48,7 @@ type Report struct {
 	Notes []string `json:"notes,omitempty"`
 	// Explanations name other settings or specs that the steps do follow.
 	Explanations []string `json:"explanations,omitempty"`
+	Character
 
 	reach
 }

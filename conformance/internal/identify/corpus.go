@@ -10,6 +10,8 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
@@ -44,6 +46,13 @@ type Reading struct {
 // Judge holds the corpus to a spec. An error means that the records do not suit the spec.
 func (c *Corpus) Judge(ctx context.Context, s *spec.Solver, values solvers.Values, how Reading) (*evidence.Report, error) {
 	report := &evidence.Report{Spec: s.Name, Single: c.Single}
+	s = new(*s)
+	s.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p spec.Property) bool {
+		if p.Assumes != nil {
+			report.Remark("the property %s is left out: it holds on problems that are %s, and a trace does not say what its own is", p.Name, strings.Join(p.Assumes, " and "))
+		}
+		return p.Assumes != nil
+	})
 	if how.Survey == nil {
 		report.CallFor(s, c.Layers)
 	}

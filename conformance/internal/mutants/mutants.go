@@ -2,9 +2,11 @@
 package mutants
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/spec"
 	"github.com/optbench/optbench/spec/formula"
 )
@@ -24,6 +26,23 @@ func (m Mutant) String() string {
 		return "without " + Heading(m.Was)
 	}
 	return Heading(m.Now)
+}
+
+// ChangesConstant reports whether the mutant differs from its spec only in a number or a numerical factor.
+func (m Mutant) ChangesConstant() bool {
+	blurred := func(e *formula.Expr) *formula.Expr {
+		number := func(i int) bool { return e.Args[i].Op == formula.Number && e.Args[i].Name == "" }
+		switch {
+		case e.Op == formula.Number && e.Name == "":
+			e.Value = 1
+		case e.Op == formula.Mul && number(0):
+			return e.Args[1]
+		case (e.Op == formula.Mul || e.Op == formula.Div) && number(1):
+			return e.Args[0]
+		}
+		return e
+	}
+	return m.Now != nil && m.Was.Kind != formula.For && formula.Same(formula.Rewrite(m.Was.Value, blurred), formula.Rewrite(m.Now.Value, blurred))
 }
 
 // All returns the mutants of the statements that s has written itself.
@@ -57,6 +76,25 @@ func Heading(s *formula.Stmt) string {
 	}
 	head.Body, head.Else = nil, nil
 	return strings.TrimSpace(head.String())
+}
+
+// Headings returns those of the statements of s, which may be nil.
+func Headings(s *spec.Solver) map[string]bool {
+	headings := map[string]bool{}
+	for _, block := range cmp.Or(s, new(spec.Solver)).Blocks {
+		formula.WalkBlock(block.Body, func(t *formula.Stmt) bool {
+			headings[Heading(t)] = true
+			return true
+		})
+	}
+	return headings
+}
+
+// Cite places a statement's heading.
+func Cite(s *formula.Stmt) *evidence.Formula {
+	cited := evidence.Cite(s, s.Pos)
+	cited.Text = Heading(s)
+	return cited
 }
 
 func replace(body []*formula.Stmt, was, now *formula.Stmt) (out []*formula.Stmt) {

@@ -26,6 +26,8 @@ type follower struct {
 	values  solvers.Values
 	report  *evidence.Report
 	problem string
+	// meets says whether the problem meets some assumptions. A trace does not say, and is given no claim that asks.
+	meets func(assumptions []string) bool
 	// varied marks a run under other settings than those asked about.
 	varied bool
 	survey *audit.Survey
@@ -224,7 +226,7 @@ func (f *follower) judgeProperties(rec *trace.Record, whole bool) {
 		}
 	}
 	for _, p := range f.spec.Properties {
-		if p.Entries && f.machines[0].Stored() == 0 {
+		if p.Entries && f.machines[0].Stored() == 0 || p.Assumes != nil && !f.meets(p.Assumes) {
 			continue
 		}
 		result, v := f.report.Result(evidence.Properties, p.Name), f.machines.Judge(p.Claim)

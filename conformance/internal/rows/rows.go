@@ -139,7 +139,7 @@ func (r checker) follow(s audit.Setting, model models.Case) {
 		return
 	}
 	f := newFollower(r.Spec, s.Values, r.Report)
-	f.problem, f.varied = model.String()+s.Suffix(), s.Change != ""
+	f.problem, f.varied, f.meets = model.String()+s.Suffix(), s.Change != "", model.Meets
 	epochs := max(2, 6/len(model.A))
 	if model.Whole {
 		epochs = 6
@@ -160,7 +160,9 @@ func (r checker) specGoesOn(s audit.Setting, model models.Case, epochs int) bool
 }
 
 func forEpochs(epochs int) solvers.Settings {
-	return solvers.Settings{MaxIter: epochs, Seed: 1, Threads: 1}
+	s := solvers.Defaults()
+	s.Tol, s.MaxIter = 0, epochs
+	return s
 }
 
 // solve audits a solve.

@@ -48,12 +48,17 @@ var (
 var Book = recipe.Book[Case]{
 	"bowl": Bowl, "hills": Hills, "dish": Dish, "huber": Huber, "shelves": Shelves, "landing": Landing, "quadratic": Quadratic,
 	"parabola": Parabola, "rosenbrock": Rosenbrock, "himmelblau": Himmelblau, "saddle": Saddle, "cliff": Cliff,
-	"ledge": Ledge, "chain": Chain,
+	"ledge": Ledge, "chain": Chain, "basin": Basin, "basin-fit": BasinFit, "basin-system": BasinSystem, "moved": Case.Moved,
 	"fit": Fit, "wavy-fit": WavyFit, "linear-fit": LinearFit, "rosenbrock-fit": RosenbrockFit, "decay-fit": DecayFit,
 	"cubic": Cubic, "cycle": Cycle, "arctangent": Arctangent, "logarithm": Logarithm, "square": Square, "exponential": Exponential, "waves": Waves,
 	"coupled": Coupled, "saturating": Saturating, "circle": Circle,
 	"l1": Case.With, "from": Case.From, "within": Case.Within, "plus": Case.Plus, "times": Case.Times, "stretched": Case.Stretched,
 	"spoilt": Case.Spoilt, "negated": Case.Negated, "hessian": Case.WithHessian,
+}
+
+// Meets reports whether the case defies none of the assumptions.
+func (c Case) Meets(assumptions []string) bool {
+	return !slices.ContainsFunc(c.Defies, func(defied string) bool { return slices.Contains(assumptions, defied) })
 }
 
 // Eval returns f(x), its gradient and its Hessian.

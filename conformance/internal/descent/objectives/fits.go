@@ -73,7 +73,12 @@ func (c Case) residuals(watch func(x []float64)) *solvers.Residuals {
 func randomFit(name string, rho curve, seed uint64, n int, defies []string) Case {
 	a, b, start := draw(seed, n)
 	c := Case{Name: recipe.Add("", name, seed, n), Start: start, Staged: seed%2 == 1, Defies: defies}
-	return c.squares(len(b), func(x, r, jacobian, h []float64) {
+	return c.squares(len(b), ridgeResiduals(rho, a, b))
+}
+
+func ridgeResiduals(rho curve, a [][]float64, b []float64) Residuals {
+	return func(x, r, jacobian, h []float64) {
+		n := len(x)
 		for j, row := range a {
 			value, slope, bend := rho(floats.Dot(row, x) - b[j])
 			r[j] = value
@@ -82,7 +87,7 @@ func randomFit(name string, rho curve, seed uint64, n int, defies []string) Case
 				h[k] += 2 * value * bend * (row[k/n] * row[k%n])
 			}
 		}
-	})
+	}
 }
 
 // Fit is a random sum of squares that is convex, and not quadratic.

@@ -27,6 +27,8 @@ type Case struct {
 	Sparse    bool
 	// Whole hides the rows, and leaves a plain function.
 	Whole bool
+
+	stretched bool
 }
 
 // Book holds the steps of every Case's name.
@@ -109,6 +111,7 @@ func (c Case) Ones() Case { return c.step("ones").changed(func(int, float64) flo
 
 // Stretched multiplies the columns by factors from 1 to most.
 func (c Case) Stretched(most float64) Case {
+	c.stretched = true
 	return c.step("stretched", most).changed(func(i int, a float64) float64 { return a * math.Pow(most, float64(i)/float64(len(c.A[0])-1)) })
 }
 
@@ -123,6 +126,11 @@ func (c Case) changed(cell func(column int, a float64) float64) Case {
 		}
 	}
 	return c
+}
+
+// Meets reports whether the case defies none of the assumptions. Every one is strongly convex and finite.
+func (c Case) Meets(assumptions []string) bool {
+	return !(c.Logistic && slices.Contains(assumptions, "quadratic") || c.stretched && slices.Contains(assumptions, "well-scaled"))
 }
 
 func (c Case) String() string { return c.Name }

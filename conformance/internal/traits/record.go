@@ -1,0 +1,143 @@
+package traits
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/optbench/optbench/conformance/internal/descent/objectives"
+	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/linalg"
+	"github.com/optbench/optbench/spec/formula"
+	"github.com/optbench/optbench/spec/interp"
+)
+
+// call is one of the driver's calls of a method, with the Work as that left it.
+type call struct {
+	block string
+	solvers.Work
+	// memory is what the method kept just before, if the call begins a step.
+	memory *interp.Memory
+}
+
+// recording is a method that notes its calls in one solve.
+type recording struct {
+	*interp.Method
+	problem objectives.Case
+	convex  bool
+	calls   []call
+	// steps counts those that were taken. The state is carried into another frame after carried of them.
+	steps, carried int
+	// evaluated holds, for each expression, the last step that evaluated it.
+	evaluated map[*formula.Expr]int
+	// noise holds each call's rounding error, as a share of its step.
+	noise []float64
+}
+
+// record takes a few steps on a problem, and stops while they still stand far clear of rounding.
+func (l *lab) record(c objectives.Case, convex bool) *recording {
+	const mostSteps, leastGradient = 14, 1e-3
+	r := &recording{problem: c, convex: convex, evaluated: map[*formula.Expr]int{}}
+	r.Method = l.metered(interp.NewMachine(l.spec, l.values), func(e *formula.Expr) { r.evaluated[e] = r.steps }).Method()
+	first := c.Residual(c.First())
+	l.descend(r, c, mostSteps, func(it *solvers.Iterate) bool { return c.Residual(it.X) > leastGradient*first })
+	// A method's first step or two stand in for the state that it lacks.
+	r.carried = min(2, r.steps/2)
+	return r
+}
+
+func (r *recording) note(block string, w *solvers.Work, run func(*solvers.Work)) {
+	c := call{block: block}
+	if block == "direction" && r.calls[len(r.calls)-1].block != "reject" {
+		c.memory = new(r.Memory())
+	}
+	run(w)
+	c.Work = *w
+	for _, v := range []*[]float64{&c.X, &c.G, &c.XNew, &c.GNew, &c.D} {
+		*v = slices.Clone(*v)
+	}
+	r.calls = append(r.calls, c)
+}
+
+func (r *recording) Start(w *solvers.Work)     { r.note("start", w, r.Method.Start) }
+func (r *recording) Direction(w *solvers.Work) { r.note("direction", w, r.Method.Direction) }
+func (r *recording) Trial(w *solvers.Work)     { r.note("trial", w, r.Method.Trial) }
+func (r *recording) Accept(w *solvers.Work)    { r.note("accept", w, r.Method.Accept) }
+func (r *recording) Reject(w *solvers.Work)    { r.note("reject", w, r.Method.Reject) }
+
+func (r *recording) Update(w *solvers.Work) {
+	r.note("update", w, r.Method.Update)
+	r.steps++
+}
+
+// oracle answers for a problem at x, as it is in a frame.
+type oracle struct {
+	// The interpreter forms every product itself, so the methods for those are left out.
+	solvers.Oracle
+	problem objectives.Case
+	frame   frame
+	x       []float64
+}
+
+func (o oracle) Hessian() linalg.Square {
+	_, _, h := o.problem.Eval(o.x)
+	_, second := derivatives(o.problem.Equation)
+	return linalg.Over(len(o.x), o.frame.matrix(h, second))
+}
+
+func (o oracle) Curvature() (diagonal []float64) {
+	cells := o.Hessian().Cells
+	for i := range o.x {
+		diagonal = append(diagonal, math.Abs(cells[i*len(o.x)+i]))
+	}
+	return diagonal
+}
+
+func (o oracle) Residuals() []float64 {
+	if o.problem.Equation {
+		_, h, _ := o.problem.Eval(o.x)
+		return o.frame.vector(h, unit{0, 0.5})
+	}
+	r, _ := o.problem.Linearise(o.x)
+	floats.Scale(math.Sqrt(o.frame.factor), r)
+	return r
+}
+
+func (o oracle) Jacobian() [][]float64 {
+	columns, cells := make([][]float64, len(o.x)), o.Hessian().Cells
+	if !o.problem.Equation {
+		_, cells = o.problem.Linearise(o.x)
+		cells = o.frame.rows(cells, unit{-1, 0.5})
+	}
+	for k, cell := range cells {
+		columns[k%len(columns)] = append(columns[k%len(columns)], cell)
+	}
+	return columns
+}
+
+func (o oracle) Probe(at, g []float64) float64 {
+	x := o.frame.back(at)
+	o.problem.Box().Clip(x)
+	f, gradient, _ := o.problem.Eval(x)
+	first, _ := derivatives(o.problem.Equation)
+	copy(g, o.frame.vector(gradient, first))
+	return o.frame.value(f)
+}
+
+func (f frame) value(v float64) float64 { return f.factor*v + f.offset }
+
+// work returns what the driver would hold in a frame.
+func (f frame) work(w solvers.Work, c objectives.Case) *solvers.Work {
+	first, _ := derivatives(c.Equation)
+	w.Oracle = oracle{problem: c, frame: f, x: w.X}
+	w.X, w.XNew, w.G, w.GNew, w.D = f.point(w.X), f.point(w.XNew), f.vector(w.G, first), f.vector(w.GNew, first), make([]float64, len(w.X))
+	for _, v := range []*float64{&w.Smooth, &w.F, &w.SmoothOld, &w.SmoothNew, &w.FNew} {
+		*v = f.value(*v)
+	}
+	if w.L1 != nil {
+		w.L1 = f.sizes(w.L1, first)
+	}
+	w.Lower, w.Upper = f.bounds(w.Lower, w.Upper)
+	return &w
+}
