@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,14 +16,39 @@ import (
 	"github.com/optbench/optbench/spec"
 )
 
-// explain looks for other settings, or else other shipped specs, that an implementation which failed s does follow.
+// explain looks for what an implementation that failed s does follow: s with one line changed, other settings, or another shipped spec.
 func explain(ctx context.Context, report *Report, corpus *identify.Corpus, s *spec.Solver, values solvers.Values) {
 	fits, err := corpus.Fit(ctx, []identify.Candidate{{Spec: s, Values: values}})
 	// A failure under other settings alone has no such explanation.
 	if err != nil || fits[0].Passes() && fits[0].Settings() == nil {
 		return
 	}
-	own, settings := fits[0], strings.Join(fits[0].Settings(), " ")
+	nameSuspects(ctx, report, corpus, values, fits[0])
+	nameMethod(ctx, report, corpus, fits[0])
+	if report.Explanations != nil && report.Suspects != nil && !report.Suspects[0].Whole() && !strings.HasPrefix(report.Explanations[0], "every direction") {
+		report.Suspects = nil
+	}
+}
+
+// nameSuspects tries the values that were asked for and then, as the implementation may differ in a setting too, the nearest.
+func nameSuspects(ctx context.Context, report *Report, corpus *identify.Corpus, values solvers.Values, nearest *identify.Fit) {
+	suspects, thorough := corpus.Suspects(ctx, nearest.Spec, values)
+	if !slices.ContainsFunc(suspects, Suspect.Whole) && thorough && !nearest.Directed && !maps.Equal(values, nearest.Values) {
+		if others, _ := corpus.Suspects(ctx, nearest.Spec, nearest.Values); slices.ContainsFunc(others, Suspect.Whole) {
+			suspects = others
+			for i := range suspects {
+				suspects[i].Says += ", with " + strings.Join(nearest.Settings(), " ")
+			}
+		}
+	}
+	if report.Suspects = suspects; !thorough {
+		report.Remark("the run is too large to try every change to the spec on; record a smaller problem")
+	}
+}
+
+// nameMethod names the settings, or else the other shipped specs, that the implementation follows. own is the nearest fit of its spec.
+func nameMethod(ctx context.Context, report *Report, corpus *identify.Corpus, own *identify.Fit) {
+	s, settings := own.Spec, strings.Join(own.Settings(), " ")
 	// Methods that share their directions, as gd and bb do, differ in their trials.
 	directed, otherTrials := report.Find(Steps, evidence.Iterates).Sound(), report.Find(Steps, evidence.Trials).Failure != nil
 	if directed && own.Passes() {
@@ -115,11 +141,7 @@ func sentence(text string) string {
 func remarkOnUnshown(ctx context.Context, report *Report, corpus *identify.Corpus, s *spec.Solver, values solvers.Values, first *trace.Record, longest int) {
 	// Each parameter may cost a whole check, so a large run is tried only so far.
 	const mostSteps, mostWork, leastSteps = 100, 1 << 18, 5
-	work := len(first.X) + len(first.Extra["cells"])
-	if s.Matrices > 0 || s.SecondOrder() {
-		work *= len(first.X)
-	}
-	steps, subject := min(longest, mostSteps, mostWork/work), "the run passes"
+	steps, subject := min(longest, mostSteps, mostWork/identify.Cells(s, first)), "the run passes"
 	if steps < min(longest, leastSteps) {
 		report.Remark("the run is too large to find out which parameters it cannot show")
 		return

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/internal/identify"
+	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 )
@@ -30,6 +32,8 @@ type Match struct {
 	Solver string   `json:"solver"`
 	Set    []string `json:"set"`
 	Report *Report  `json:"report"`
+	// Search says what the steps show of the search, where the arguments could be taken to say more.
+	Search string `json:"search,omitempty"`
 }
 
 // Arguments returns what makes "optbench check" give the report.
@@ -72,19 +76,42 @@ func Identify(ctx context.Context, r io.ReaderAt, set map[string]any) (*Identifi
 		if !fit.Passes() && i > 0 {
 			continue
 		}
-		m := Match{Solver: fit.Spec.Name, Set: fit.Settings()}
+		m := Match{Solver: fit.Spec.Name, Set: fit.Settings(), Search: searchShown(fit)}
 		for _, name := range slices.Sorted(maps.Keys(set)) {
 			m.Set = append(m.Set, fmt.Sprint(name, "=", set[name]))
 		}
 		if m.Report, err = t.conclude(ctx, t.corpus(t.again), fit); err != nil {
 			return nil, err
-		} else if fit.Passes() {
+		}
+		switch {
+		case !fit.Passes():
+			found.Verdict, found.Nearest = m.Report.Verdict(), &m
+		case fit.Search() == "" || fit.Lengths() != identify.Uniform || t.listsTrials():
 			found.Matches = append(found.Matches, m)
-		} else {
-			found.Verdict, found.Nearest, found.Notes = m.Report.Verdict(), &m, untried(fits)
+		case i == 0:
+			// A weaker search passes, but only because it was never needed.
+			m.Set = slices.DeleteFunc(m.Set, func(setting string) bool { return strings.HasPrefix(setting, "search=") })
+			found.Verdict, found.Nearest = Undecided, &m
 		}
 	}
+	if len(found.Matches) > 0 {
+		found.Verdict, found.Nearest = Pass, nil
+	} else {
+		found.Notes = untried(fits)
+	}
 	return found, ctx.Err()
+}
+
+// searchShown says what the lengths of the steps show, unless that is the search that the fit has.
+func searchShown(fit *identify.Fit) string {
+	switch lengths := fit.Lengths(); {
+	case !fit.Directed:
+	case lengths == identify.Uniform:
+		return "no search shows: every step is the same multiple of its first trial"
+	case lengths == identify.Irregular && fit.Search() == "backtracking":
+		return "the search is not identified: the steps lower f enough, which is all that the setting of search stands for here"
+	}
+	return ""
 }
 
 // drivers returns those whose traces have the fields that this one has.
@@ -106,22 +133,30 @@ func (t *tracing) conclude(ctx context.Context, corpus *identify.Corpus, fit *id
 	} else if report, err = corpus.Judge(ctx, fit.Spec, fit.Values, identify.Reading{}); err != nil {
 		return nil, err
 	}
+	if report.Misstepped() {
+		nameSuspects(ctx, report, corpus, fit.Values, fit)
+	}
 	report.Solver = "the trace"
 	openWithCause(report)
 	return report, nil
 }
 
 func untried(fits []*identify.Fit) (notes []string) {
-	var unsuited, exhausted []string
+	var exhausted []string
+	unsuited := map[string][]string{}
 	for _, fit := range fits {
+		why := "is too large for them, or has terms that they ignore"
+		if missing, ok := errors.AsType[trace.Missing](fit.Err); ok {
+			why = fmt.Sprintf("lacks %q", missing.Field)
+		}
 		if fit.Report == nil {
-			unsuited = append(unsuited, fit.Spec.Name)
+			unsuited[why] = append(unsuited[why], fit.Spec.Name)
 		} else if fit.Exhausted {
 			exhausted = append(exhausted, fit.Spec.Name)
 		}
 	}
-	if slices.Sort(unsuited); unsuited != nil {
-		notes = append(notes, "not tried, since the trace lacks fields that they need or has terms that they ignore: "+strings.Join(unsuited, ", "))
+	for _, why := range slices.Sorted(maps.Keys(unsuited)) {
+		notes = append(notes, fmt.Sprintf("not tried, since the trace %s: %s", why, strings.Join(slices.Sorted(slices.Values(unsuited[why])), ", ")))
 	}
 	if slices.Sort(exhausted); exhausted != nil {
 		notes = append(notes, "the trace is too large to try all the settings of "+strings.Join(exhausted, ", ")+"; record a smaller problem")
@@ -134,14 +169,19 @@ func (id *Identification) String() string {
 	var b strings.Builder
 	for _, m := range id.Matches {
 		fmt.Fprintf(&b, "%s\n  %d steps confirmed\n", m.Arguments(), m.Report.Find(Steps, evidence.Iterates).Passed)
+		if m.Search != "" {
+			fmt.Fprintf(&b, "  %s\n", m.Search)
+		}
 		for _, note := range m.Report.Notes {
 			fmt.Fprintf(&b, "  note: %s\n", note)
 		}
 	}
-	switch id.Verdict {
-	case Fail:
+	switch {
+	case id.Verdict == Undecided && id.Nearest.Report.Verdict() == Pass:
+		fmt.Fprintf(&b, "Every direction is that of %s\n  The steps do not meet the conditions of its search, and %s.\n", id.Nearest.Arguments(), id.Nearest.Search)
+	case id.Verdict == Fail:
 		fmt.Fprintf(&b, "No shipped spec explains the trace. The nearest is %s\n\n%v", id.Nearest.Arguments(), id.Nearest.Report)
-	case Undecided:
+	case id.Verdict == Undecided:
 		fmt.Fprintf(&b, "The trace shows too little to name a method. Nothing in it contradicts %s\n\n%v", id.Nearest.Arguments(), id.Nearest.Report)
 	}
 	for _, note := range id.Notes {

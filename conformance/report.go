@@ -12,6 +12,8 @@ type (
 	Failure = evidence.Failure
 	// Formula is a statement or a claim, and its place in a spec.
 	Formula = evidence.Formula
+	// Suspect is a line of a spec that an implementation may have got wrong.
+	Suspect = evidence.Suspect
 	// Layer is one of the kinds of evidence.
 	Layer = evidence.Layer
 	// Verdict is the outcome of a check.

@@ -6,14 +6,12 @@ import (
 	"io"
 	"maps"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/internal/identify"
-	"github.com/optbench/optbench/conformance/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 )
@@ -86,7 +84,7 @@ func (t *tracing) qualify(report *Report, s *spec.Solver) {
 	if t.single {
 		report.Remark("the numbers are float32, so an error under about 1%% of a step may go unseen")
 	}
-	if s.Driver == solvers.LineSearchDriver && !slices.ContainsFunc(t.head, func(rec *trace.Record) bool { return rec.Complete }) && report.Find(Steps, evidence.Acceptance).Passed > 0 {
+	if s.Driver == solvers.LineSearchDriver && !t.listsTrials() && report.Find(Steps, evidence.Acceptance).Passed > 0 {
 		report.Remark(`not shown: the first step length and the course of each search; list the rejected points under "trials"`)
 	}
 	report.Remark("a trace's values are taken on trust, and its stopping rule is not judged")

@@ -91,6 +91,10 @@ func (t *tracing) again(yield func(*trace.Record, error) bool) {
 	}
 }
 
+func (t *tracing) listsTrials() bool {
+	return slices.ContainsFunc(t.head, func(rec *trace.Record) bool { return rec.Complete })
+}
+
 // longest returns the number of steps, or a greater one than the head has.
 func (t *tracing) longest() int {
 	if t.whole {

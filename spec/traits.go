@@ -23,6 +23,7 @@ const (
 	RotationInvariant       Trait = "rotation-invariant"
 	UnitInvariant           Trait = "unit-invariant"
 	AffineInvariant         Trait = "affine-invariant"
+	ScaleFreeStart          Trait = "scale-free-start"
 	Descends                Trait = "descends"
 	RestsAtMinimum          Trait = "rests-at-minimum"
 	ExactOnParabola         Trait = "exact-on-parabola"
@@ -38,7 +39,7 @@ const (
 var AllTraits = []Trait{
 	OffsetInvariant, FScaleInvariant, StrictlyFScaleInvariant, OriginInvariant, XScaleInvariant, StrictlyXScaleInvariant,
 	OrderInvariant, SignInvariant, RotationInvariant, UnitInvariant, AffineInvariant,
-	Descends, RestsAtMinimum, ExactOnParabola, SecantEquation, QuadraticTermination,
+	ScaleFreeStart, Descends, RestsAtMinimum, ExactOnParabola, SecantEquation, QuadraticTermination,
 	SublinearRate, LinearRate, SuperlinearRate, QuadraticRate,
 }
 

@@ -26,6 +26,17 @@ type Error struct {
 	Err  error
 }
 
+// Missing is the Err of a record that lacks a field which the spec needs.
+type Missing struct {
+	Field string
+	error
+}
+
+// Lacks is Errorf for such a record.
+func (r *Record) Lacks(field, format string, args ...any) error {
+	return &Error{r.Line, Missing{field, fmt.Errorf(format, args...)}}
+}
+
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
 

@@ -134,13 +134,14 @@ func gatherSumGo(sum, row []float64, weight float64) {
 //
 //	g_loss = _weight*_row
 //	g = g_loss + lambda .* x
-//	m = beta1*m + (1 - beta1)*g
-//	v = beta2*v + (1 - beta2)*g^2
+//	m = beta1*m + (1 - beta1)*(g + coupled_weight_decay*x)
+//	v = beta2*v + (1 - beta2)*(g + coupled_weight_decay*x)^2
 //	m_hat = m/(1 - beta1^t)
 //	v_hat = v/(1 - beta2^t)
 //	x_new = (1 - alpha*weight_decay)*x - alpha*m_hat ./ (sqrt(v_hat) + (eps if form ==
 //	plain else eps/sqrt(1 - beta2^t)))
-func updateM(m, row, lambda, x, v, xNew []float64, beta1, weight, beta2, alpha, weightDecay, t, form, eps float64) {
+func updateM(m, row, lambda, x, v, xNew []float64, beta1, weight, coupledWeightDecay, beta2, alpha,
+	weightDecay, t, form, eps float64) {
 	n := len(m)
 	row, lambda, x, v, xNew = row[:n], lambda[:n], x[:n], v[:n], xNew[:n]
 	t2 := 1 - beta1
@@ -160,26 +161,28 @@ func updateM(m, row, lambda, x, v, xNew []float64, beta1, weight, beta2, alpha, 
 	case n > simd.Block:
 		half := simd.Half(n)
 		updateM(m[:half], row[:half], lambda[:half], x[:half], v[:half], xNew[:half], beta1, weight,
-			beta2, alpha, weightDecay, t, form, eps)
+			coupledWeightDecay, beta2, alpha, weightDecay, t, form, eps)
 		updateM(m[half:], row[half:], lambda[half:], x[half:], v[half:], xNew[half:], beta1, weight,
-			beta2, alpha, weightDecay, t, form, eps)
+			coupledWeightDecay, beta2, alpha, weightDecay, t, form, eps)
 	case simd.AVX2 && n >= simd.Width:
-		updateMAVX2(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &xNew[0], beta1, t2, weight, beta2,
-			t3, t4, alpha, t11, t13, t14)
+		updateMAVX2(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &xNew[0], beta1, t2, weight,
+			coupledWeightDecay, beta2, t3, t4, alpha, t11, t13, t14)
 	default:
-		updateMGo(m, row, lambda, x, v, xNew, beta1, t2, weight, beta2, t3, t4, alpha, t11, t13, t14)
+		updateMGo(m, row, lambda, x, v, xNew, beta1, t2, weight, coupledWeightDecay, beta2, t3, t4,
+			alpha, t11, t13, t14)
 	}
 }
 
-func updateMGo(m, row, lambda, x, v, xNew []float64, beta1, c, weight, beta2, c2, c3, alpha, c4, c5, c6 float64) {
+func updateMGo(m, row, lambda, x, v, xNew []float64, beta1, c, weight, coupledWeightDecay, beta2, c2,
+	c3, alpha, c4, c5, c6 float64) {
 	row, lambda, x, v, xNew = row[:len(m)], lambda[:len(m)], x[:len(m)], v[:len(m)], xNew[:len(m)]
 	for i := range m {
-		g := float64(weight*row[i]) + float64(lambda[i]*x[i])
-		t := float64(beta1*m[i]) + float64(c*g)
-		m[i] = t
-		t2 := float64(beta2*v[i]) + float64(c2*(g*g))
-		v[i] = t2
-		xNew[i] = float64(c3*x[i]) - alpha*(t/c4)/(math.Sqrt(t2/c5)+c6)
+		t := float64(weight*row[i]) + float64(lambda[i]*x[i]) + float64(coupledWeightDecay*x[i])
+		t2 := float64(beta1*m[i]) + float64(c*t)
+		m[i] = t2
+		t3 := float64(beta2*v[i]) + float64(c2*(t*t))
+		v[i] = t3
+		xNew[i] = float64(c3*x[i]) - alpha*(t2/c4)/(math.Sqrt(t3/c5)+c6)
 	}
 }
 

@@ -15,6 +15,6 @@ func gatherSumAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateMAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func updateMAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }

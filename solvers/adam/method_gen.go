@@ -11,27 +11,31 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	beta1       float64
-	beta2       float64
-	decay       float64
-	eps         float64
-	form        float64
-	m           []float64
-	rate        float64
-	reach       float64
-	v           []float64
-	weightDecay float64
+	beta1              float64
+	beta2              float64
+	coupledWeightDecay float64
+	decay              float64
+	eps                float64
+	form               float64
+	m                  []float64
+	rate               float64
+	reach              float64
+	schedule           float64
+	v                  []float64
+	weightDecay        float64
 }
 
 func newMethod(values solvers.Values) *method {
 	return &method{
-		beta1:       values["beta1"],
-		beta2:       values["beta2"],
-		decay:       values["decay"],
-		eps:         values["eps"],
-		form:        values["form"],
-		rate:        values["rate"],
-		weightDecay: values["weight_decay"],
+		beta1:              values["beta1"],
+		beta2:              values["beta2"],
+		coupledWeightDecay: values["coupled_weight_decay"],
+		decay:              values["decay"],
+		eps:                values["eps"],
+		form:               values["form"],
+		rate:               values["rate"],
+		schedule:           values["schedule"],
+		weightDecay:        values["weight_decay"],
 	}
 }
 
@@ -64,18 +68,20 @@ func (m *method) Gather(w *solvers.RowsWork) {
 }
 
 func (m *method) Update(w *solvers.RowsWork) {
-	// alpha = (rate if rate > 0 else reach/4)/(1 + decay*epoch)
-	alpha := fmath.If(m.rate > 0, m.rate, float64(0.25*m.reach)) / (1 + float64(m.decay*w.Epoch))
+	// alpha = (rate if rate > 0 else reach/4)/(1 + decay*epoch if schedule == inverse else
+	// exp(decay*epoch))
+	alpha := fmath.If(m.rate > 0, m.rate, float64(0.25*m.reach)) /
+		fmath.If(m.schedule == 0, 1+float64(m.decay*w.Epoch), fmath.Exp(float64(m.decay*w.Epoch)))
 	// t = k + 1
 	t := w.K + 1
 	// g_loss = _weight*_row
 	// g = g_loss + lambda .* x
-	// m = beta1*m + (1 - beta1)*g
-	// v = beta2*v + (1 - beta2)*g^2
+	// m = beta1*m + (1 - beta1)*(g + coupled_weight_decay*x)
+	// v = beta2*v + (1 - beta2)*(g + coupled_weight_decay*x)^2
 	// m_hat = m/(1 - beta1^t)
 	// v_hat = v/(1 - beta2^t)
 	// x_new = (1 - alpha*weight_decay)*x - alpha*m_hat ./ (sqrt(v_hat) + (eps if form ==
 	// plain else eps/sqrt(1 - beta2^t)))
-	updateM(m.m, w.Row, w.Lambda, w.X, m.v, w.XNew, m.beta1, w.Weight, m.beta2, alpha, m.weightDecay,
-		t, m.form, m.eps)
+	updateM(m.m, w.Row, w.Lambda, w.X, m.v, w.XNew, m.beta1, w.Weight, m.coupledWeightDecay, m.beta2,
+		alpha, m.weightDecay, t, m.form, m.eps)
 }

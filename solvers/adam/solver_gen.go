@@ -15,7 +15,7 @@ type Params struct {
 	Batch int
 	// Rate: the first step length; 0 takes one from the scale of the data
 	Rate float64
-	// Decay: the step length is divided by 1 + decay times the epochs so far
+	// Decay: how fast the step length falls
 	Decay float64
 	// Beta1: share of the mean gradient that is kept
 	Beta1 float64
@@ -29,6 +29,11 @@ type Params struct {
 	// WeightDecay: each step also takes this times the step length off x, as in Loshchilov
 	// and Hutter's AdamW
 	WeightDecay float64
+	// CoupledWeightDecay: this times x is added to the gradient, as PyTorch's weight_decay is
+	CoupledWeightDecay float64
+	// Schedule: with t for decay times the epochs so far, the step length is divided by 1 + t
+	// or by exp(t)
+	Schedule string
 	// Order: whether each epoch takes the rows in a new random order
 	Order string
 	// complete: every field was filled in by Defaults
@@ -38,31 +43,35 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Batch:       16,
-		Rate:        0,
-		Decay:       0.5,
-		Beta1:       0.9,
-		Beta2:       0.999,
-		Eps:         1e-08,
-		Form:        "plain",
-		WeightDecay: 0,
-		Order:       "shuffled",
-		complete:    true,
+		Batch:              16,
+		Rate:               0,
+		Decay:              0.5,
+		Beta1:              0.9,
+		Beta2:              0.999,
+		Eps:                1e-08,
+		Form:               "plain",
+		WeightDecay:        0,
+		CoupledWeightDecay: 0,
+		Schedule:           "inverse",
+		Order:              "shuffled",
+		complete:           true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(solvers.Given(map[string]any{
-		"batch":        p.Batch,
-		"rate":         p.Rate,
-		"decay":        p.Decay,
-		"beta1":        p.Beta1,
-		"beta2":        p.Beta2,
-		"eps":          p.Eps,
-		"form":         p.Form,
-		"weight_decay": p.WeightDecay,
-		"order":        p.Order,
+		"batch":                p.Batch,
+		"rate":                 p.Rate,
+		"decay":                p.Decay,
+		"beta1":                p.Beta1,
+		"beta2":                p.Beta2,
+		"eps":                  p.Eps,
+		"form":                 p.Form,
+		"weight_decay":         p.WeightDecay,
+		"coupled_weight_decay": p.CoupledWeightDecay,
+		"schedule":             p.Schedule,
+		"order":                p.Order,
 	}, p.complete))
 }
 
@@ -76,7 +85,7 @@ var traits = solvers.Traits{Driver: "rows"}
 var Algorithm = &solvers.Algorithm{
 	Name:   "adam",
 	Doc:    "Adam, which scales each coordinate's step by its recent gradients.",
-	Hash:   "5afce6bcaf097f80",
+	Hash:   "96196605056aff8d",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -93,7 +102,7 @@ var Algorithm = &solvers.Algorithm{
 		}},
 		{
 			Name:    "decay",
-			Doc:     "the step length is divided by 1 + decay times the epochs so far",
+			Doc:     "how fast the step length falls",
 			Default: 0.5,
 			Bounds: []solvers.Bound{
 				{Relation: ">="},
@@ -133,6 +142,13 @@ var Algorithm = &solvers.Algorithm{
 				"AdamW", Bounds: []solvers.Bound{
 				{Relation: ">="},
 			}},
+		{Name: "coupled_weight_decay",
+			Doc: "this times x is added to the gradient, as PyTorch's weight_decay is", Bounds: []solvers.Bound{
+				{Relation: ">="},
+			}},
+		{Name: "schedule",
+			Doc: "with t for decay times the epochs so far, the step length is divided by 1 + t or by " +
+				"exp(t)", Choices: []string{"inverse", "exponential"}},
 		{Name: "order", Doc: "whether each epoch takes the rows in a new random order",
 			Choices: []string{"shuffled", "given"}},
 	},

@@ -634,6 +634,48 @@ done:
 	RET
 
 // Requires: AVX
+TEXT ·updateV4AVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD Y15, (SI)(AX*8)
+	VMOVUPD Y15, 32(SI)(AX*8)
+	VMOVUPD (DI)(AX*8), Y0
+	VMOVUPD Y0, (R8)(AX*8)
+	VMOVUPD 32(DI)(AX*8), Y0
+	VMOVUPD Y0, 32(R8)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD Y15, Y0, (SI)(AX*8)
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
 TEXT ·updateHg2AVX2(SB), $0-24
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI

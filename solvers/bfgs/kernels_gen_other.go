@@ -39,6 +39,10 @@ func updateV2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func updateV4AVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
 func updateHg2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }

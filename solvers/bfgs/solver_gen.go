@@ -18,6 +18,11 @@ type Params struct {
 	FirstTrial string
 	// Skip: a pair is skipped unless the cosine of s and y exceeds this
 	Skip float64
+	// OnSkip: whether a skipped pair also sets H back to I
+	OnSkip string
+	// ResetAfter: H is set back to I after so many updates; 0 is never, and R's optim has 2n
+	// + 1
+	ResetAfter int
 	// C1: share of the predicted decrease that a step must achieve
 	C1 float64
 	// C2: share of the slope that may remain after a step
@@ -38,6 +43,8 @@ func Defaults() Params {
 		H0:         "scaled",
 		FirstTrial: "unit",
 		Skip:       1e-14,
+		OnSkip:     "keep",
+		ResetAfter: 0,
 		C1:         0.0001,
 		C2:         0.9,
 		Beta:       0.5,
@@ -53,6 +60,8 @@ func New(p Params) (solvers.Solver, error) {
 		"h0":          p.H0,
 		"first_trial": p.FirstTrial,
 		"skip":        p.Skip,
+		"on_skip":     p.OnSkip,
+		"reset_after": p.ResetAfter,
 		"c1":          p.C1,
 		"c2":          p.C2,
 		"beta":        p.Beta,
@@ -71,7 +80,7 @@ var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "bfgs",
 	Doc:    "The dense BFGS update, which is the Broyden family at phi = 1.",
-	Hash:   "90385540f8df20cf",
+	Hash:   "e034bea0f8257b43",
 	Traits: traits,
 	Params: []solvers.Param{
 		{
@@ -92,6 +101,15 @@ var Algorithm = &solvers.Algorithm{
 			Bounds: []solvers.Bound{
 				{Relation: ">="},
 				{Relation: "<", Limit: 1},
+			},
+		},
+		{Name: "on_skip", Doc: "whether a skipped pair also sets H back to I", Choices: []string{"keep", "reset"}},
+		{
+			Name:    "reset_after",
+			Doc:     "H is set back to I after so many updates; 0 is never, and R's optim has 2n + 1",
+			Integer: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
 			},
 		},
 		{

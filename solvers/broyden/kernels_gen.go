@@ -510,6 +510,50 @@ func updateV2Go(hy, s, v2, v3, hgNew []float64, c15, c18, c11, c, c2 float64) {
 	}
 }
 
+// updateV4 computes, in one sweep:
+//
+//	H = I
+func updateV4(v4, gNew, hgNew []float64) {
+	n := len(v4)
+	gNew, hgNew = gNew[:n], hgNew[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		updateV4(v4[:half], gNew[:half], hgNew[:half])
+		updateV4(v4[half:], gNew[half:], hgNew[half:])
+	case simd.AVX2 && n >= simd.Width:
+		updateV4AVX2(n, &v4[0], &gNew[0], &hgNew[0])
+	default:
+		updateV4Go(v4, gNew, hgNew)
+	}
+}
+
+func updateV4Go(v4, gNew, hgNew []float64) {
+	gNew, hgNew = gNew[:len(v4)], hgNew[:len(v4)]
+	for i := 0; i < len(v4)-7; i += 8 {
+		v4[i] = 1
+		hgNew[i] = gNew[i]
+		v4[i+1] = 1
+		hgNew[i+1] = gNew[i+1]
+		v4[i+2] = 1
+		hgNew[i+2] = gNew[i+2]
+		v4[i+3] = 1
+		hgNew[i+3] = gNew[i+3]
+		v4[i+4] = 1
+		hgNew[i+4] = gNew[i+4]
+		v4[i+5] = 1
+		hgNew[i+5] = gNew[i+5]
+		v4[i+6] = 1
+		hgNew[i+6] = gNew[i+6]
+		v4[i+7] = 1
+		hgNew[i+7] = gNew[i+7]
+	}
+	for i := len(v4) &^ 7; i < len(v4); i++ {
+		v4[i] = 1
+		hgNew[i] = gNew[i]
+	}
+}
+
 func updateHg2(hgNew, hg []float64) {
 	n := len(hgNew)
 	hg = hg[:n]
@@ -685,6 +729,7 @@ var Kernels = []simd.Kernel{
 	{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
 	{Name: "updateHy", Go: updateHyGo, AVX2: updateHyAVX2},
 	{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
+	{Name: "updateV4", Go: updateV4Go, AVX2: updateV4AVX2},
 	{Name: "updateHg2", Go: updateHg2Go, AVX2: updateHg2AVX2},
 	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 	{Name: "bandOfHBand", Go: bandOfHBandGo, AVX2: bandOfHBandAVX2},

@@ -31,6 +31,9 @@ func updateHyAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2 float64)
 func updateV2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
 
 //go:noescape
+func updateV4AVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
 func updateHg2AVX2(n0 int, a0, a1 *float64)
 
 //go:noescape

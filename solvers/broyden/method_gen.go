@@ -19,7 +19,9 @@ type method struct {
 	firstTrial float64
 	gd2        float64
 	h0         float64
+	onSkip     float64
 	phi        float64
+	resetAfter float64
 	s          []float64
 	search     float64
 	skip       float64
@@ -27,6 +29,7 @@ type method struct {
 	v          []float64
 	v2         []float64
 	v3         []float64
+	v4         []float64
 	y          []float64
 }
 
@@ -35,7 +38,9 @@ func newMethod(values solvers.Values) *method {
 		c1:         values["c1"],
 		firstTrial: values["first_trial"],
 		h0:         values["h0"],
+		onSkip:     values["on_skip"],
 		phi:        values["phi"],
+		resetAfter: values["reset_after"],
 		search:     values["search"],
 		skip:       values["skip"],
 	}
@@ -50,6 +55,7 @@ func (m *method) Allocate(n int) {
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.v3 = store.Vector(n)
+	m.v4 = store.Vector(n)
 	m.y = store.Vector(n)
 }
 
@@ -150,6 +156,16 @@ func (m *method) Update(w *solvers.Work) {
 			float64(0.5*(c8*c7))+float64(0.5*(c9*c6)), 1/ys+float64(c8*c6), hygNew, sgNew)
 		m.H.AddOuter(m.Hy, m.v2)
 		m.H.AddOuter(m.s, m.v3)
+	}
+	// if reset_after > 0 and updates == reset_after or on_skip == reset and not curved:
+	if m.resetAfter > 0 && m.updates == m.resetAfter || m.onSkip == 1 && curved == 0 {
+		// H = I
+		m.H.Clear()
+		// updates = 0
+		m.updates = 0
+		// H = I
+		updateV4(m.v4, w.GNew, m.HgNew)
+		m.H.AddDiagonal(m.v4)
 	}
 	updateHg2(m.HgNew, m.Hg)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/adagrad"
 	"github.com/optbench/optbench/solvers/adam"
+	"github.com/optbench/optbench/solvers/amsgrad"
 	"github.com/optbench/optbench/solvers/anderson"
 	"github.com/optbench/optbench/solvers/bb"
 	"github.com/optbench/optbench/solvers/bfgs"
@@ -26,6 +27,7 @@ import (
 	"github.com/optbench/optbench/solvers/hagerzhang"
 	"github.com/optbench/optbench/solvers/lbfgs"
 	"github.com/optbench/optbench/solvers/lbfgsbox"
+	"github.com/optbench/optbench/solvers/lbfgsfixed"
 	"github.com/optbench/optbench/solvers/lm"
 	"github.com/optbench/optbench/solvers/lsr1"
 	"github.com/optbench/optbench/solvers/mowlqn"
@@ -37,6 +39,7 @@ import (
 	"github.com/optbench/optbench/solvers/owlqnbox"
 	"github.com/optbench/optbench/solvers/owlqnscaled"
 	"github.com/optbench/optbench/solvers/owlqnsubspace"
+	"github.com/optbench/optbench/solvers/rmsprop"
 	"github.com/optbench/optbench/solvers/saga"
 	"github.com/optbench/optbench/solvers/sgd"
 	"github.com/optbench/optbench/solvers/spg"
@@ -51,6 +54,7 @@ import (
 var Algorithms = []*solvers.Algorithm{
 	adagrad.Algorithm,
 	adam.Algorithm,
+	amsgrad.Algorithm,
 	anderson.Algorithm,
 	bb.Algorithm,
 	bfgs.Algorithm,
@@ -70,6 +74,7 @@ var Algorithms = []*solvers.Algorithm{
 	hagerzhang.Algorithm,
 	lbfgs.Algorithm,
 	lbfgsbox.Algorithm,
+	lbfgsfixed.Algorithm,
 	lm.Algorithm,
 	lsr1.Algorithm,
 	mowlqn.Algorithm,
@@ -81,6 +86,7 @@ var Algorithms = []*solvers.Algorithm{
 	owlqnbox.Algorithm,
 	owlqnscaled.Algorithm,
 	owlqnsubspace.Algorithm,
+	rmsprop.Algorithm,
 	saga.Algorithm,
 	sgd.Algorithm,
 	spg.Algorithm,

@@ -78,7 +78,8 @@ func directionQGo(p, g, q []float64, b float64) {
 
 // directionChosen computes, in one sweep:
 //
-//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+//	d = -g if period > 0 and (k == period*floor(k/period) if period_from == start else
+//	since_restart == period) else q if g'*q < 0 else -g
 func directionChosen(g, chosen []float64) {
 	n := len(g)
 	chosen = chosen[:n]
@@ -113,7 +114,8 @@ func directionChosenGo(g, chosen []float64) {
 
 // directionGq computes, in one sweep:
 //
-//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+//	d = -g if period > 0 and (k == period*floor(k/period) if period_from == start else
+//	since_restart == period) else q if g'*q < 0 else -g
 func directionGq(g, q []float64) (gq float64) {
 	n := len(g)
 	q = q[:n]
@@ -155,7 +157,8 @@ func directionGqGo(g, q []float64) float64 {
 
 // directionChosen2 computes, in one sweep:
 //
-//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+//	d = -g if period > 0 and (k == period*floor(k/period) if period_from == start else
+//	since_restart == period) else q if g'*q < 0 else -g
 func directionChosen2(q, g, chosen []float64, gq float64) {
 	n := len(q)
 	g, chosen = g[:n], chosen[:n]
@@ -186,7 +189,8 @@ func directionChosen2Go(q, g, chosen []float64, gq float64) {
 
 // directionD computes, in one sweep:
 //
-//	d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+//	d = -g if period > 0 and (k == period*floor(k/period) if period_from == start else
+//	since_restart == period) else q if g'*q < 0 else -g
 //	_slope = g'*d
 func directionD(chosen, d, g []float64) (gd2 float64) {
 	n := len(chosen)
@@ -337,6 +341,56 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	return simd.Extreme(greatest)
 }
 
+// updateGreatest2 computes, in one sweep:
+//
+//	since_restart = 1 if all(d == -g) else since_restart + 1
+func updateGreatest2(d, g []float64) (greatest2 float64) {
+	n := len(d)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest2 = updateGreatest2(d[:half], g[:half])
+		greatest2Rest := updateGreatest2(d[half:], g[half:])
+		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX2 && n >= simd.Width:
+		return updateGreatest2AVX2(n, &d[0], &g[0])
+	default:
+		return updateGreatest2Go(d, g)
+	}
+}
+
+func updateGreatest2Go(d, g []float64) float64 {
+	g = g[:len(d)]
+	greatest2 := math.Inf(-1)
+	found := false
+	for i := 0; i < len(d)-3; i += 4 {
+		if !found {
+			greatest2 = fmath.Max(fmath.If(d[i] != -g[i], 1, 0), greatest2)
+			found = greatest2 == 1
+		}
+		if !found {
+			greatest2 = fmath.Max(fmath.If(d[i+1] != -g[i+1], 1, 0), greatest2)
+			found = greatest2 == 1
+		}
+		if !found {
+			greatest2 = fmath.Max(fmath.If(d[i+2] != -g[i+2], 1, 0), greatest2)
+			found = greatest2 == 1
+		}
+		if !found {
+			greatest2 = fmath.Max(fmath.If(d[i+3] != -g[i+3], 1, 0), greatest2)
+			found = greatest2 == 1
+		}
+	}
+	for i := len(d) &^ 3; i < len(d); i++ {
+		if !found {
+			greatest2 = fmath.Max(fmath.If(d[i] != -g[i], 1, 0), greatest2)
+			found = greatest2 == 1
+		}
+	}
+	return simd.Extreme(greatest2)
+}
+
 // updateY computes, in one sweep:
 //
 //	y = g_new - g
@@ -387,7 +441,8 @@ func updateYGo(gNew, g, y, d, p []float64) {
 //	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 //	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
 //	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
-//	g_new'*g_new/(y'*d)
+//	g_new'*g_new/(y'*d) if coefficient == dai-yuan else 0 if g_new'*y <= 0 else
+//	g_new'*y/(y'*d) if y'*d > 0 else 1
 func updateGNewy(gNew, y, g []float64) (gNewy, gg float64) {
 	n := len(gNew)
 	y, g = y[:n], g[:n]
@@ -444,7 +499,8 @@ func updateGNewyGo(gNew, y, g []float64) (float64, float64) {
 //	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 //	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
 //	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
-//	g_new'*g_new/(y'*d)
+//	g_new'*g_new/(y'*d) if coefficient == dai-yuan else 0 if g_new'*y <= 0 else
+//	g_new'*y/(y'*d) if y'*d > 0 else 1
 func updateGNewgNew(gNew, g []float64) (gNewgNew, gg3 float64) {
 	n := len(gNew)
 	g = g[:n]
@@ -501,7 +557,8 @@ func updateGNewgNewGo(gNew, g []float64) (float64, float64) {
 //	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 //	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
 //	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
-//	g_new'*g_new/(y'*d)
+//	g_new'*g_new/(y'*d) if coefficient == dai-yuan else 0 if g_new'*y <= 0 else
+//	g_new'*y/(y'*d) if y'*d > 0 else 1
 func updateGNewy3(gNew, y, d []float64) (gNewy3, yd float64) {
 	n := len(gNew)
 	y, d = y[:n], d[:n]
@@ -558,7 +615,8 @@ func updateGNewy3Go(gNew, y, d []float64) (float64, float64) {
 //	b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 //	if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
 //	fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
-//	g_new'*g_new/(y'*d)
+//	g_new'*g_new/(y'*d) if coefficient == dai-yuan else 0 if g_new'*y <= 0 else
+//	g_new'*y/(y'*d) if y'*d > 0 else 1
 func updateGNewgNew2(gNew, y, d []float64) (gNewgNew2, yd2 float64) {
 	n := len(gNew)
 	y, d = y[:n], d[:n]
@@ -610,38 +668,38 @@ func updateGNewgNew2Go(gNew, y, d []float64) (float64, float64) {
 	return simd.Sum8(&gNewgNew2), simd.Sum8(&yd2)
 }
 
-// residualGreatest2 computes, in one sweep:
+// residualGreatest3 computes, in one sweep:
 //
 //	_residual = max(abs(g) .* max(abs(x), 1))
-func residualGreatest2(g, x []float64) (greatest2 float64) {
+func residualGreatest3(g, x []float64) (greatest3 float64) {
 	n := len(g)
 	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2 = residualGreatest2(g[:half], x[:half])
-		greatest2Rest := residualGreatest2(g[half:], x[half:])
-		return fmath.Max(greatest2, greatest2Rest)
+		greatest3 = residualGreatest3(g[:half], x[:half])
+		greatest3Rest := residualGreatest3(g[half:], x[half:])
+		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest2AVX2(n, &g[0], &x[0])
+		return residualGreatest3AVX2(n, &g[0], &x[0])
 	default:
-		return residualGreatest2Go(g, x)
+		return residualGreatest3Go(g, x)
 	}
 }
 
-func residualGreatest2Go(g, x []float64) float64 {
+func residualGreatest3Go(g, x []float64) float64 {
 	x = x[:len(g)]
-	greatest2 := math.Inf(-1)
+	greatest3 := math.Inf(-1)
 	for i := 0; i < len(g)-3; i += 4 {
-		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
-		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
+		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest3)
+		greatest3 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest3)
 	}
 	for i := len(g) &^ 3; i < len(g); i++ {
-		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
 	}
-	return simd.Extreme(greatest2)
+	return simd.Extreme(greatest3)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
@@ -654,10 +712,11 @@ var Kernels = []simd.Kernel{
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
+	{Name: "updateGreatest2", Go: updateGreatest2Go, AVX2: updateGreatest2AVX2},
 	{Name: "updateY", Go: updateYGo, AVX2: updateYAVX2},
 	{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
 	{Name: "updateGNewgNew", Go: updateGNewgNewGo, AVX2: updateGNewgNewAVX2},
 	{Name: "updateGNewy3", Go: updateGNewy3Go, AVX2: updateGNewy3AVX2},
 	{Name: "updateGNewgNew2", Go: updateGNewgNew2Go, AVX2: updateGNewgNew2AVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
 }

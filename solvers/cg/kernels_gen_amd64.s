@@ -442,6 +442,70 @@ DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
+TEXT ·updateGreatest2AVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c8000000000000000<>+0(SB), Y11
+	VMOVUPD c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VXORPD  (DI)(AX*8), Y11, Y0
+	VXORPD  32(DI)(AX*8), Y11, Y1
+	VMOVUPD (SI)(AX*8), Y2
+	VCMPPD  $0x04, Y0, Y2, Y0
+	VMOVUPD 32(SI)(AX*8), Y2
+	VCMPPD  $0x04, Y1, Y2, Y1
+	VANDPD  Y12, Y0, Y0
+	VANDPD  Y12, Y1, Y1
+	VMAXPD  Y14, Y0, Y14
+	VMAXPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VXORPD     Y11, Y2, Y2
+	VCMPPD     $0x04, Y2, Y1, Y1
+	VANDPD     Y12, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y13, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
 TEXT ·updateYAVX2(SB), $0-48
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
@@ -796,7 +860,7 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·residualGreatest2AVX2(SB), $0-32
+TEXT ·residualGreatest3AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y11

@@ -35,6 +35,10 @@ func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func updateGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
 func updateYAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
@@ -55,6 +59,6 @@ func updateGNewgNew2AVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
+func residualGreatest3AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -11,17 +11,19 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	b           float64
-	c1          float64
-	chosen      []float64
-	coefficient float64
-	gain        float64
-	gd2         float64
-	p           []float64
-	period      float64
-	q           []float64
-	search      float64
-	y           []float64
+	b            float64
+	c1           float64
+	chosen       []float64
+	coefficient  float64
+	gain         float64
+	gd2          float64
+	p            []float64
+	period       float64
+	periodFrom   float64
+	q            []float64
+	search       float64
+	sinceRestart float64
+	y            []float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -29,6 +31,7 @@ func newMethod(values solvers.Values) *method {
 		c1:          values["c1"],
 		coefficient: values["coefficient"],
 		period:      values["period"],
+		periodFrom:  values["period_from"],
 		search:      values["search"],
 	}
 }
@@ -45,6 +48,8 @@ func (m *method) Start(_ *solvers.Work) {
 	m.b = 0
 	// gain = 0
 	m.gain = 0
+	// since_restart = 0
+	m.sinceRestart = 0
 	// p = 0
 	startP(m.p)
 }
@@ -57,14 +62,17 @@ func (m *method) Direction(w *solvers.Work) {
 	w.Search = fmath.If(m.search == 2, 2, fmath.If(m.search == 1, 1, w.Search))
 	// q = b*p - g
 	directionQ(m.p, w.G, m.q, m.b)
-	// d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
-	if m.period > 0 && w.K == m.period*math.Floor(w.K/m.period) {
+	// d = -g if period > 0 and (k == period*floor(k/period) if period_from == start else
+	// since_restart == period) else q if g'*q < 0 else -g
+	if m.period > 0 && (m.periodFrom == 0 && w.K == m.period*math.Floor(w.K/m.period) ||
+		m.periodFrom != 0 && m.sinceRestart == m.period) {
 		directionChosen(w.G, m.chosen)
 	} else {
 		gq := directionGq(w.G, m.q)
 		directionChosen2(m.q, w.G, m.chosen, gq)
 	}
-	// d = -g if period > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+	// d = -g if period > 0 and (k == period*floor(k/period) if period_from == start else
+	// since_restart == period) else q if g'*q < 0 else -g
 	// _slope = g'*d
 	m.gd2 = directionD(m.chosen, w.D, w.G)
 	// alpha = 1/norm(d) if k == 0 else gain/(g'*d)
@@ -104,47 +112,68 @@ func (m *method) Reject(_ *solvers.Work) {}
 func (m *method) Update(w *solvers.Work) {
 	// gain = alpha*(g'*d)
 	m.gain = float64(w.Alpha * m.gd2)
+	// if period_from == restart:
+	if m.periodFrom == 1 {
+		// since_restart = 1 if all(d == -g) else since_restart + 1
+		greatest2 := updateGreatest2(w.D, w.G)
+		m.sinceRestart = fmath.If(greatest2 <= 0, 1, m.sinceRestart+1)
+	}
 	// y = g_new - g
 	// p = d
 	updateY(w.GNew, w.G, m.y, w.D, m.p)
 	// b = max(g_new'*y/(g'*g), 0) if coefficient == polak-ribiere-plus else g_new'*y/(g'*g)
 	// if coefficient == polak-ribiere else g_new'*g_new/(g'*g) if coefficient ==
 	// fletcher-reeves else g_new'*y/(y'*d) if coefficient == hestenes-stiefel else
-	// g_new'*g_new/(y'*d)
-	var chosen6 float64
+	// g_new'*g_new/(y'*d) if coefficient == dai-yuan else 0 if g_new'*y <= 0 else
+	// g_new'*y/(y'*d) if y'*d > 0 else 1
+	var chosen8 float64
 	if m.coefficient == 0 {
 		gNewy, gg := updateGNewy(w.GNew, m.y, w.G)
-		chosen6 = fmath.Max(gNewy/gg, 0)
+		chosen8 = fmath.Max(gNewy/gg, 0)
 	} else {
-		var chosen5 float64
+		var chosen7 float64
 		if m.coefficient == 1 {
 			gNewy2, gg2 := updateGNewy(w.GNew, m.y, w.G)
-			chosen5 = gNewy2 / gg2
+			chosen7 = gNewy2 / gg2
 		} else {
-			var chosen4 float64
+			var chosen6 float64
 			if m.coefficient == 2 {
 				gNewgNew, gg3 := updateGNewgNew(w.GNew, w.G)
-				chosen4 = gNewgNew / gg3
+				chosen6 = gNewgNew / gg3
 			} else {
-				var chosen3 float64
+				var chosen5 float64
 				if m.coefficient == 3 {
 					gNewy3, yd := updateGNewy3(w.GNew, m.y, w.D)
-					chosen3 = gNewy3 / yd
+					chosen5 = gNewy3 / yd
 				} else {
-					gNewgNew2, yd2 := updateGNewgNew2(w.GNew, m.y, w.D)
-					chosen3 = gNewgNew2 / yd2
+					var chosen4 float64
+					if m.coefficient == 4 {
+						gNewgNew2, yd2 := updateGNewgNew2(w.GNew, m.y, w.D)
+						chosen4 = gNewgNew2 / yd2
+					} else {
+						gNewy4 := directionGq(w.GNew, m.y)
+						var chosen3 float64
+						if gNewy4 <= 0 {
+							chosen3 = 0
+						} else {
+							yd3 := directionGq(m.y, w.D)
+							chosen3 = fmath.If(yd3 > 0, gNewy4/yd3, 1)
+						}
+						chosen4 = chosen3
+					}
+					chosen5 = chosen4
 				}
-				chosen4 = chosen3
+				chosen6 = chosen5
 			}
-			chosen5 = chosen4
+			chosen7 = chosen6
 		}
-		chosen6 = chosen5
+		chosen8 = chosen7
 	}
-	m.b = chosen6
+	m.b = chosen8
 }
 
 func (m *method) Residual(w *solvers.Work) {
 	// _residual = max(abs(g) .* max(abs(x), 1))
-	greatest2 := residualGreatest2(w.G, w.X)
-	w.Residual = greatest2
+	greatest3 := residualGreatest3(w.G, w.X)
+	w.Residual = greatest3
 }

@@ -12,10 +12,13 @@ import "github.com/optbench/optbench/solvers"
 // Params are the solver's parameters. In a literal, a field that is left at its zero
 // value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
-	// Coefficient: the formula for the last direction's weight in the next
+	// Coefficient: the formula for the last direction's weight in the next; beale-sorenson is
+	// hestenes-stiefel with the safeguards of R's optim
 	Coefficient string
 	// Period: it starts afresh along -g after every so many steps; 0 is never
 	Period int
+	// PeriodFrom: restart counts the period anew from any step along -g, as R's optim does
+	PeriodFrom string
 	// C2: share of the slope that a step may leave
 	C2 float64
 	// C1: share of the predicted decrease that a step must achieve
@@ -35,6 +38,7 @@ func Defaults() Params {
 	return Params{
 		Coefficient: "polak-ribiere-plus",
 		Period:      0,
+		PeriodFrom:  "start",
 		C2:          0.1,
 		C1:          0.0001,
 		Beta:        0.5,
@@ -49,6 +53,7 @@ func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(solvers.Given(map[string]any{
 		"coefficient": p.Coefficient,
 		"period":      p.Period,
+		"period_from": p.PeriodFrom,
 		"c2":          p.C2,
 		"c1":          p.C1,
 		"beta":        p.Beta,
@@ -68,11 +73,13 @@ var Algorithm = &solvers.Algorithm{
 	Name: "cg",
 	Doc: "Nonlinear conjugate gradients, by default with the Polak-Ribière coefficient kept from " +
 		"going negative.",
-	Hash:   "d5cd143a53f692d2",
+	Hash:   "5bde481f1f9c5df2",
 	Traits: traits,
 	Params: []solvers.Param{
-		{Name: "coefficient", Doc: "the formula for the last direction's weight in the next",
-			Choices: []string{"polak-ribiere-plus", "polak-ribiere", "fletcher-reeves", "hestenes-stiefel", "dai-yuan"}},
+		{Name: "coefficient", Doc: "the formula for the last direction's weight in the next; beale-sorenson is " +
+			"hestenes-stiefel with the safeguards of R's optim",
+			Choices: []string{"polak-ribiere-plus", "polak-ribiere", "fletcher-reeves",
+				"hestenes-stiefel", "dai-yuan", "beale-sorenson"}},
 		{
 			Name:    "period",
 			Doc:     "it starts afresh along -g after every so many steps; 0 is never",
@@ -81,6 +88,9 @@ var Algorithm = &solvers.Algorithm{
 				{Relation: ">="},
 			},
 		},
+		{Name: "period_from",
+			Doc:     "restart counts the period anew from any step along -g, as R's optim does",
+			Choices: []string{"start", "restart"}},
 		{
 			Name:    "c2",
 			Doc:     "share of the slope that a step may leave",

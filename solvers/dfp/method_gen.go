@@ -19,6 +19,8 @@ type method struct {
 	firstTrial float64
 	gd2        float64
 	h0         float64
+	onSkip     float64
+	resetAfter float64
 	s          []float64
 	search     float64
 	skip       float64
@@ -26,6 +28,7 @@ type method struct {
 	v          []float64
 	v2         []float64
 	v3         []float64
+	v4         []float64
 	y          []float64
 }
 
@@ -34,6 +37,8 @@ func newMethod(values solvers.Values) *method {
 		c1:         values["c1"],
 		firstTrial: values["first_trial"],
 		h0:         values["h0"],
+		onSkip:     values["on_skip"],
+		resetAfter: values["reset_after"],
 		search:     values["search"],
 		skip:       values["skip"],
 	}
@@ -48,6 +53,7 @@ func (m *method) Allocate(n int) {
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.v3 = store.Vector(n)
+	m.v4 = store.Vector(n)
 	m.y = store.Vector(n)
 }
 
@@ -144,6 +150,16 @@ func (m *method) Update(w *solvers.Work) {
 		updateV2(m.Hy, m.v2, m.HgNew, m.s, -(1 / hyy), hygNew, c5, sgNew)
 		m.H.AddOuter(m.Hy, m.v2)
 		m.H.AddOuter(m.s, m.v3)
+	}
+	// if reset_after > 0 and updates == reset_after or on_skip == reset and not curved:
+	if m.resetAfter > 0 && m.updates == m.resetAfter || m.onSkip == 1 && curved == 0 {
+		// H = I
+		m.H.Clear()
+		// updates = 0
+		m.updates = 0
+		// H = I
+		updateV4(m.v4, w.GNew, m.HgNew)
+		m.H.AddDiagonal(m.v4)
 	}
 	updateHg2(m.HgNew, m.Hg)
 }

@@ -17,6 +17,11 @@ type Params struct {
 	FirstTrial string
 	// Skip: a pair is skipped unless the cosine of s and y exceeds this
 	Skip float64
+	// OnSkip: whether a skipped pair also sets H back to I
+	OnSkip string
+	// ResetAfter: H is set back to I after so many updates; 0 is never, and R's optim has 2n
+	// + 1
+	ResetAfter int
 	// C2: share of the slope that may remain after a step
 	C2 float64
 	// C1: share of the predicted decrease that a step must achieve
@@ -37,6 +42,8 @@ func Defaults() Params {
 		H0:         "scaled",
 		FirstTrial: "unit",
 		Skip:       1e-14,
+		OnSkip:     "keep",
+		ResetAfter: 0,
 		C2:         0.1,
 		C1:         0.0001,
 		Beta:       0.5,
@@ -52,6 +59,8 @@ func New(p Params) (solvers.Solver, error) {
 		"h0":          p.H0,
 		"first_trial": p.FirstTrial,
 		"skip":        p.Skip,
+		"on_skip":     p.OnSkip,
+		"reset_after": p.ResetAfter,
 		"c2":          p.C2,
 		"c1":          p.C1,
 		"beta":        p.Beta,
@@ -70,7 +79,7 @@ var traits = solvers.Traits{Driver: "line-search", Wolfe: true, Matrices: 0.5}
 var Algorithm = &solvers.Algorithm{
 	Name:   "dfp",
 	Doc:    "The dense Davidon-Fletcher-Powell update.",
-	Hash:   "a8c1c6c0f525d51d",
+	Hash:   "fcf2167284c65b1e",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "phi", Doc: "0 gives DFP and 1 gives BFGS", Pinned: true},
@@ -86,6 +95,15 @@ var Algorithm = &solvers.Algorithm{
 			Bounds: []solvers.Bound{
 				{Relation: ">="},
 				{Relation: "<", Limit: 1},
+			},
+		},
+		{Name: "on_skip", Doc: "whether a skipped pair also sets H back to I", Choices: []string{"keep", "reset"}},
+		{
+			Name:    "reset_after",
+			Doc:     "H is set back to I after so many updates; 0 is never, and R's optim has 2n + 1",
+			Integer: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
 			},
 		},
 		{

@@ -2,7 +2,10 @@
 
 package sgd
 
-import "github.com/optbench/optbench/solvers/rt/simd"
+import (
+	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/rt/simd"
+)
 
 // startV computes, in one sweep:
 //
@@ -118,37 +121,34 @@ func gatherSumGo(sum, row []float64, weight float64) {
 //
 //	g_loss = _weight*_row
 //	g = g_loss + lambda .* x
-//	v = momentum*v + g
-//	x_new = x - eta*v
-func updateV(v, row, lambda, x, xNew []float64, momentum, weight, eta float64) {
+//	v = momentum*v + (g + coupled_weight_decay*x)
+//	x_new = x - eta*(v if momentum_form == heavy-ball else g + coupled_weight_decay*x +
+//	momentum*v)
+func updateV(v, row, lambda, x, xNew []float64, momentum, weight, coupledWeightDecay, eta, momentumForm float64) {
 	n := len(v)
 	row, lambda, x, xNew = row[:n], lambda[:n], x[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateV(v[:half], row[:half], lambda[:half], x[:half], xNew[:half], momentum, weight, eta)
-		updateV(v[half:], row[half:], lambda[half:], x[half:], xNew[half:], momentum, weight, eta)
+		updateV(v[:half], row[:half], lambda[:half], x[:half], xNew[:half], momentum, weight,
+			coupledWeightDecay, eta, momentumForm)
+		updateV(v[half:], row[half:], lambda[half:], x[half:], xNew[half:], momentum, weight,
+			coupledWeightDecay, eta, momentumForm)
 	case simd.AVX2 && n >= simd.Width:
-		updateVAVX2(n, &v[0], &row[0], &lambda[0], &x[0], &xNew[0], momentum, weight, eta)
+		updateVAVX2(n, &v[0], &row[0], &lambda[0], &x[0], &xNew[0], momentum, weight,
+			coupledWeightDecay, eta, momentumForm)
 	default:
-		updateVGo(v, row, lambda, x, xNew, momentum, weight, eta)
+		updateVGo(v, row, lambda, x, xNew, momentum, weight, coupledWeightDecay, eta, momentumForm)
 	}
 }
 
-func updateVGo(v, row, lambda, x, xNew []float64, momentum, weight, eta float64) {
+func updateVGo(v, row, lambda, x, xNew []float64, momentum, weight, coupledWeightDecay, eta, momentumForm float64) {
 	row, lambda, x, xNew = row[:len(v)], lambda[:len(v)], x[:len(v)], xNew[:len(v)]
-	for i := 0; i < len(v)-1; i += 2 {
-		t := float64(momentum*v[i]) + (float64(weight*row[i]) + float64(lambda[i]*x[i]))
-		v[i] = t
-		xNew[i] = x[i] - float64(eta*t)
-		t2 := float64(momentum*v[i+1]) + (float64(weight*row[i+1]) + float64(lambda[i+1]*x[i+1]))
-		v[i+1] = t2
-		xNew[i+1] = x[i+1] - float64(eta*t2)
-	}
-	for i := len(v) &^ 1; i < len(v); i++ {
-		t := float64(momentum*v[i]) + (float64(weight*row[i]) + float64(lambda[i]*x[i]))
-		v[i] = t
-		xNew[i] = x[i] - float64(eta*t)
+	for i := range v {
+		t := float64(weight*row[i]) + float64(lambda[i]*x[i]) + float64(coupledWeightDecay*x[i])
+		t2 := float64(momentum*v[i]) + t
+		v[i] = t2
+		xNew[i] = x[i] - float64(eta*fmath.If(momentumForm == 0, t2, float64(momentum*t2)+t))
 	}
 }
 

@@ -13,4 +13,4 @@ func scoreRowxAVX2(n0 int, a0, a1 *float64) (r0 float64)
 func gatherSumAVX2(n0 int, a0, a1 *float64, s0 float64)
 
 //go:noescape
-func updateVAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
+func updateVAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)

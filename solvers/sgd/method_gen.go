@@ -11,19 +11,23 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	decay    float64
-	momentum float64
-	rate     float64
-	schedule float64
-	v        []float64
+	coupledWeightDecay float64
+	decay              float64
+	momentum           float64
+	momentumForm       float64
+	rate               float64
+	schedule           float64
+	v                  []float64
 }
 
 func newMethod(values solvers.Values) *method {
 	return &method{
-		decay:    values["decay"],
-		momentum: values["momentum"],
-		rate:     values["rate"],
-		schedule: values["schedule"],
+		coupledWeightDecay: values["coupled_weight_decay"],
+		decay:              values["decay"],
+		momentum:           values["momentum"],
+		momentumForm:       values["momentum_form"],
+		rate:               values["rate"],
+		schedule:           values["schedule"],
 	}
 }
 
@@ -62,30 +66,41 @@ func (m *method) Update(w *solvers.RowsWork) {
 		fmath.If(m.schedule == 2, float64(first*fmath.Exp(-t)), first)))
 	// g_loss = _weight*_row
 	// g = g_loss + lambda .* x
-	// v = momentum*v + g
-	// x_new = x - eta*v
-	updateV(m.v, w.Row, w.Lambda, w.X, w.XNew, m.momentum, w.Weight, eta)
+	// v = momentum*v + (g + coupled_weight_decay*x)
+	// x_new = x - eta*(v if momentum_form == heavy-ball else g + coupled_weight_decay*x +
+	// momentum*v)
+	updateV(m.v, w.Row, w.Lambda, w.X, w.XNew, m.momentum, w.Weight, m.coupledWeightDecay, eta, m.momentumForm)
 }
 
 // linearStep gives a step as a linear map of (x, v) and g_loss, for sparse rows.
 type linearStep struct {
-	decay    float64
-	momentum float64
-	rate     float64
-	schedule float64
+	coupledWeightDecay float64
+	decay              float64
+	momentum           float64
+	momentumForm       float64
+	rate               float64
+	schedule           float64
 }
 
 func newLinearStep(values solvers.Values) *linearStep {
 	return &linearStep{
-		decay:    values["decay"],
-		momentum: values["momentum"],
-		rate:     values["rate"],
-		schedule: values["schedule"],
+		coupledWeightDecay: values["coupled_weight_decay"],
+		decay:              values["decay"],
+		momentum:           values["momentum"],
+		momentumForm:       values["momentum_form"],
+		rate:               values["rate"],
+		schedule:           values["schedule"],
 	}
 }
 
 func (m *linearStep) Vectors() (int, bool) {
-	return 2, m.rate == 0 && 1-m.momentum == 0 || m.momentum == 0
+	var chosen float64
+	if m.momentumForm == 0 {
+		chosen = m.momentum
+	} else {
+		chosen = float64(m.momentum * m.momentum)
+	}
+	return 2, m.rate == 0 && 1-m.momentum == 0 || chosen == 0
 }
 
 func (m *linearStep) Start(_ *solvers.RowsWork, multiples []float64) {
@@ -120,20 +135,46 @@ func (m *linearStep) Update(w *solvers.RowsWork, lambda float64, penalised, free
 	} else {
 		chosen4 = chosen3
 	}
-	t3 := -chosen4
-	penalised[0] = t3
+	t3 := m.momentumForm == 0
+	var chosen5 float64
+	if t3 {
+		chosen5 = 1
+	} else {
+		chosen5 = 1 + m.momentum
+	}
+	t4 := -float64(chosen4 * chosen5)
+	penalised[0] = t4
 	penalised[1] = 1
-	penalised[2] = 1 - float64(chosen4*lambda)
-	penalised[3] = lambda
-	t4 := -float64(chosen4 * m.momentum)
-	penalised[4] = t4
+	t5 := lambda + m.coupledWeightDecay
+	var chosen6 float64
+	if t3 {
+		chosen6 = t5
+	} else {
+		chosen6 = t5 + float64(m.momentum*t5)
+	}
+	penalised[2] = 1 - float64(chosen4*chosen6)
+	penalised[3] = t5
+	var chosen7 float64
+	if t3 {
+		chosen7 = m.momentum
+	} else {
+		chosen7 = float64(m.momentum * m.momentum)
+	}
+	t6 := -float64(chosen4 * chosen7)
+	penalised[4] = t6
 	penalised[5] = m.momentum
 	if free != nil {
-		free[0] = t3
+		free[0] = t4
 		free[1] = 1
-		free[2] = 1
-		free[3] = 0
-		free[4] = t4
+		var chosen8 float64
+		if t3 {
+			chosen8 = m.coupledWeightDecay
+		} else {
+			chosen8 = m.coupledWeightDecay + float64(m.momentum*m.coupledWeightDecay)
+		}
+		free[2] = 1 - float64(chosen4*chosen8)
+		free[3] = m.coupledWeightDecay
+		free[4] = t6
 		free[5] = m.momentum
 	}
 }

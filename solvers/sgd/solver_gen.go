@@ -20,6 +20,11 @@ type Params struct {
 	Decay float64
 	// Momentum: share of the last step's velocity that is kept
 	Momentum float64
+	// MomentumForm: nesterov steps along the gradient plus momentum times the new velocity,
+	// as in Sutskever and others, 2013
+	MomentumForm string
+	// CoupledWeightDecay: this times x is added to the gradient, as PyTorch's weight_decay is
+	CoupledWeightDecay float64
 	// Batch: rows in a step; the last batch of an epoch may be smaller
 	Batch int
 	// Order: whether each epoch takes the rows in a new random order
@@ -31,25 +36,29 @@ type Params struct {
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
 	return Params{
-		Rate:     0,
-		Schedule: "inverse",
-		Decay:    0.5,
-		Momentum: 0,
-		Batch:    1,
-		Order:    "shuffled",
-		complete: true,
+		Rate:               0,
+		Schedule:           "inverse",
+		Decay:              0.5,
+		Momentum:           0,
+		MomentumForm:       "heavy-ball",
+		CoupledWeightDecay: 0,
+		Batch:              1,
+		Order:              "shuffled",
+		complete:           true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(solvers.Given(map[string]any{
-		"rate":     p.Rate,
-		"schedule": p.Schedule,
-		"decay":    p.Decay,
-		"momentum": p.Momentum,
-		"batch":    p.Batch,
-		"order":    p.Order,
+		"rate":                 p.Rate,
+		"schedule":             p.Schedule,
+		"decay":                p.Decay,
+		"momentum":             p.Momentum,
+		"momentum_form":        p.MomentumForm,
+		"coupled_weight_decay": p.CoupledWeightDecay,
+		"batch":                p.Batch,
+		"order":                p.Order,
 	}, p.complete))
 }
 
@@ -63,7 +72,7 @@ var traits = solvers.Traits{Driver: "rows"}
 var Algorithm = &solvers.Algorithm{
 	Name:   "sgd",
 	Doc:    "Stochastic gradient descent on rows or mini-batches, with a decay schedule and momentum.",
-	Hash:   "f276df40ade567da",
+	Hash:   "0c8736f476735ddb",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rate", Doc: "the first step length; 0 takes one that is safe for the data", Bounds: []solvers.Bound{
@@ -83,6 +92,13 @@ var Algorithm = &solvers.Algorithm{
 			{Relation: ">="},
 			{Relation: "<", Limit: 1},
 		}},
+		{Name: "momentum_form",
+			Doc: "nesterov steps along the gradient plus momentum times the new velocity, as in Sutskever " +
+				"and others, 2013", Choices: []string{"heavy-ball", "nesterov"}},
+		{Name: "coupled_weight_decay",
+			Doc: "this times x is added to the gradient, as PyTorch's weight_decay is", Bounds: []solvers.Bound{
+				{Relation: ">="},
+			}},
 		{
 			Name:    "batch",
 			Doc:     "rows in a step; the last batch of an epoch may be smaller",

@@ -18,6 +18,23 @@ func square(e *formula.Expr) bool {
 	return e.Shape == formula.Matrix && e.Axes == [2]formula.Axis{}
 }
 
+// abbreviate makes a name stand for a matrix's formula.
+func (m *Machine) abbreviate(name string, value *formula.Expr) {
+	var look func(e *formula.Expr) bool
+	look = func(e *formula.Expr) bool {
+		if e.Op == formula.Name && e.Name == name {
+			panic("interp: " + name + " stands for itself")
+		} else if e.Op == formula.Name {
+			formula.Walk(m.shorthand[e.Name], look)
+		}
+		return true
+	}
+	if m.shorthand[name] != value {
+		formula.Walk(value, look)
+		m.shorthand[name] = value
+	}
+}
+
 // implicitProduct returns the value of e, if it is a product that is smaller than its n×n factor.
 func (m *Machine) implicitProduct(e *formula.Expr) (product Value, ok bool) {
 	switch left, right := e.Args[0], e.Args[1]; {

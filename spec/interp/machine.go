@@ -110,7 +110,7 @@ func (m *Machine) Exec(body []*formula.Stmt) {
 		switch s.Kind {
 		case formula.Assign:
 			if m.shorthand != nil && square(s.Value) {
-				m.shorthand[s.Target.Name] = s.Value
+				m.abbreviate(s.Target.Name, s.Value)
 			} else {
 				m.assign(s.Target, m.Eval(s.Value))
 			}

@@ -30,4 +30,4 @@ properties:
     optional: true
     claim: past[newest] == f
 traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
-  descends, rests-at-minimum, exact-on-parabola, linear-rate]
+  scale-free-start, descends, rests-at-minimum, exact-on-parabola, linear-rate]

@@ -42,5 +42,5 @@ properties:
       B = old(H)
       M = B + (r'*B*r)/(r'*s)^2*s*s' - (s*r'*B + B*r*s')/(r'*s)
       A = H - s*s'/(r'*s)
-traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, affine-invariant, descends,
-  rests-at-minimum, secant-equation, quadratic-termination, superlinear-rate]
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, affine-invariant,
+  scale-free-start, descends, rests-at-minimum, secant-equation, quadratic-termination, superlinear-rate]

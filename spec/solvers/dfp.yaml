@@ -13,5 +13,8 @@ update: |
       H = (y'*s)/(y'*y)*H
     H = H - (H*y*y'*H)/(y'*H*y) + (s*s')/(y'*s)
     updates = updates + 1
-traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, affine-invariant, descends,
-  rests-at-minimum, secant-equation, quadratic-termination, superlinear-rate]
+  if reset_after > 0 and updates == reset_after or on_skip == reset and not curved:
+    H = I
+    updates = 0
+traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, affine-invariant,
+  scale-free-start, descends, rests-at-minimum, secant-equation, quadratic-termination, superlinear-rate]

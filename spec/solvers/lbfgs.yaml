@@ -46,4 +46,4 @@ properties:
       u = d + s*(s'*g)/(y'*s)
       w = V'*(V*g)
 traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
-  descends, rests-at-minimum, secant-equation, quadratic-termination, linear-rate]
+  scale-free-start, descends, rests-at-minimum, secant-equation, quadratic-termination, linear-rate]

@@ -9,6 +9,10 @@ params:
     doc: how the step length falls with decay times the epochs so far
   decay: {default: 0.5, min: 0, doc: how fast the step length falls}
   momentum: {default: 0, min: 0, below: 1, doc: share of the last step's velocity that is kept}
+  momentum_form: {choices: [heavy-ball, nesterov], doc: "nesterov steps along the gradient plus momentum times the new velocity, as in Sutskever and others, 2013"}
+  coupled_weight_decay: {default: 0, min: 0, doc: "this times x is added to the gradient, as PyTorch's weight_decay is"}
+define: |
+  decayed(g) = g + coupled_weight_decay*x
 state:
   v: {shape: vector, start: 0, doc: the velocity}
 update:
@@ -19,12 +23,12 @@ update:
            first/sqrt(1 + t) if schedule == inverse-sqrt else
            first*exp(-t) if schedule == exponential else first)
   move: |
-    v = momentum*v + g
-    x_new = x - eta*v
+    v = momentum*v + decayed(g)
+    x_new = x - eta*(v if momentum_form == heavy-ball else decayed(g) + momentum*v)
 properties:
-  descent: momentum > 0 and k > 0 or g'*(x_new - x) <= 0
-  bounded-rate: momentum > 0 or norm(x_new - x) <= (rate if rate > 0 else 1/smoothness)*norm(g)
+  descent: momentum > 0 and k > 0 or coupled_weight_decay > 0 or g'*(x_new - x) <= 0
+  bounded-rate: momentum > 0 or coupled_weight_decay > 0 or norm(x_new - x) <= (rate if rate > 0 else 1/smoothness)*norm(g)
   velocity:
     optional: true
-    claim: v - g == momentum*old(v)
+    claim: coupled_weight_decay > 0 or v - g == momentum*old(v)
 traits: [offset-invariant, f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant, sublinear-rate]

@@ -37,13 +37,19 @@ type Follower func(*trace.Record) error
 
 // Survey asks a Follower to judge only where the steps lead, and not their search or the properties.
 type Survey struct {
+	// ToTheEnd has it judge even the steps after a run has as good as ended.
+	ToTheEnd bool
 	// Persist has it go on past a wrong step, and fill Misses: for each step, the
 	// spec's point less the solver's, over the length of the solver's step.
 	Persist bool
 	Misses  []float64
+	// Gaps holds the length of each of those, and Angles what is left of it if the spec's step may have any length.
+	Gaps, Angles []float64
 	// Lengths counts the confirmed steps that also have a length that the spec gives.
 	// Steps counts all that were followed.
 	Lengths, Steps int
+	// Shares holds the length, over the first trial's, of each confirmed step that the spec has a search for.
+	Shares []float64
 }
 
 // Note takes the miss after so many more steps. It reports whether the follower is to go on whatever that is.
@@ -54,6 +60,10 @@ func (s *Survey) Note(steps int, from, got, want []float64) bool {
 		return false
 	}
 	length := cmp.Or(floats.Distance(from, got, 2), 1)
+	s.Gaps = append(s.Gaps, floats.Distance(want, got, 2)/length)
+	step, specs := floats.SubTo(make([]float64, len(got)), got, from), floats.SubTo(make([]float64, len(got)), want, from)
+	floats.AddScaled(step, -max(floats.Dot(step, specs), 0)/floats.Dot(specs, specs), specs)
+	s.Angles = append(s.Angles, floats.Norm(step, 2)/length)
 	for i := range got {
 		s.Misses = append(s.Misses, (want[i]-got[i])/length)
 	}

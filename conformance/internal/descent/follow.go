@@ -42,8 +42,8 @@ type follower struct {
 	lacks string
 	// determined says that the present step's length is the spec's to fix.
 	determined bool
-	// firstGradient is the size of the gradient at the start.
-	firstGradient float64
+	// firstValue is F at the start, and firstGradient the size of the gradient there.
+	firstValue, firstGradient float64
 	// initial holds the values with which the state last started.
 	initial map[string]interp.Value
 	// at is the iterate that the step starts from, and to the one that it reaches.
@@ -62,6 +62,8 @@ type follower struct {
 	// trying is set in the run that finds out whether one can.
 	stateShown, trying bool
 	symptoms
+	// ending is set by a wrong step that may be no more than a search's last struggle.
+	ending *ending
 }
 
 func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report) *follower {
@@ -84,11 +86,12 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 	case f.at == nil:
 		f.at, f.before = rec, rec.F
 		if f.terms, err = termsOf(rec, f.spec.Bounds); err == nil {
-			f.firstGradient = floats.Norm(rec.G, 2) + floats.Norm(f.l1, 2)
+			f.firstValue, f.firstGradient = f.whole(rec.Point), floats.Norm(rec.G, 2)+floats.Norm(f.l1, 2)
 			f.start()
 		}
 		return cmp.Or(err, f.lacking())
 	case f.lost:
+		f.watchEnding(rec)
 		return nil
 	case slices.Equal(rec.X, f.at.X):
 		if rec.Complete && f.survey == nil {
@@ -157,13 +160,16 @@ func (f *follower) judgeStep() {
 		f.lost = true
 		failure := f.misstep("no step length gives this iterate", found)
 		failure.Cause = f.directionCause(found)
-		f.fail(evidence.Iterates, failure)
+		f.failUnlessEnded(failure, found.Want)
 		return
 	}
 	f.tally(evidence.Iterates, weighed)
 	f.tallyState(weighed, alphas, found)
 	if f.survey != nil && weighed == evidence.Confirmed && f.lengthFits(alphas, found) {
 		f.survey.Lengths++
+	}
+	if f.survey != nil && weighed == evidence.Confirmed && f.search() != solvers.NoSearch {
+		f.survey.Shares = append(f.survey.Shares, found.alphas[0]/alphas[0])
 	}
 	trusted := found.Fits() && found.Resolved()
 	if own && f.determined && trusted && !f.spec.Redirects {

@@ -22,13 +22,13 @@ func (f *follower) validate(rec *trace.Record) error {
 	n := len(rec.X)
 	switch curvature, hessian := len(rec.Extra["curvature"]), len(f.hessian(rec)); {
 	case rec.G == nil:
-		return rec.Errorf(`"g" is missing`)
+		return rec.Lacks("g", `"g" is missing`)
 	case (f.spec.Matrices > 0 || f.spec.SecondOrder()) && n > maxDense:
 		return rec.Errorf("%s needs n×n matrices, so its traces may have %d unknowns, not %d", f.spec.Name, maxDense, n)
 	case f.spec.SecondOrder() && !f.spec.Systems && hessian != n*n, f.spec.Systems && hessian != 0 && hessian != n*n:
-		return rec.Errorf(`%s needs "hessian", with %d×%d finite numbers`, f.spec.Name, n, n)
+		return rec.Lacks("hessian", `%s needs "hessian", with %d×%d finite numbers`, f.spec.Name, n, n)
 	case f.spec.Residuals && !f.spec.Equation && (rec.Extra["residuals"] == nil || len(rec.Extra["jacobian"]) != n*len(rec.Extra["residuals"])):
-		return rec.Errorf(`%s needs "residuals", and "jacobian" with a row of %d finite numbers for each`, f.spec.Name, n)
+		return rec.Lacks("residuals", `%s needs "residuals", and "jacobian" with a row of %d finite numbers for each`, f.spec.Name, n)
 	case curvature != 0 && curvature != n:
 		return rec.Errorf(`"curvature" has %d numbers, not %d`, curvature, n)
 	}
@@ -49,9 +49,9 @@ func (f *follower) lacking() error {
 	case "":
 		return nil
 	case "probes":
-		return f.to.Errorf(`%s evaluates the objective on the way to this iterate, so it needs "probes"`, f.spec.Name)
+		return f.to.Lacks("probes", `%s evaluates the objective on the way to this iterate, so it needs "probes"`, f.spec.Name)
 	}
-	return f.at.Errorf(`%s needs "hessian", with %d×%[2]d finite numbers: for equations, their Jacobian`, f.spec.Name, len(f.at.X))
+	return f.at.Lacks("hessian", `%s needs "hessian", with %d×%[2]d finite numbers: for equations, their Jacobian`, f.spec.Name, len(f.at.X))
 }
 
 // probesSteer reports whether the direction's probes bear on anything but the first step length.

@@ -17,7 +17,7 @@ func (r *Report) String() string {
 	if r.Cause != "" {
 		fmt.Fprintf(&b, "  %s\n", r.Cause)
 	}
-	for _, line := range r.lostLines() {
+	for _, line := range slices.Concat(r.suspectLines(), r.lostLines()) {
 		fmt.Fprintf(&b, "  %s\n", line)
 	}
 	for _, layer := range Layers {
@@ -29,9 +29,14 @@ func (r *Report) String() string {
 		fmt.Fprintf(&b, "  %s\n", line)
 	}
 	for _, result := range r.Results {
-		if result.Failure != nil {
-			fmt.Fprintf(&b, "\n  %s: %s\n    %s\n", result.Layer, result.Name, strings.ReplaceAll(result.Failure.String(), "\n", "\n    "))
+		if result.Failure == nil {
+			continue
 		}
+		failure := *result.Failure
+		if r.Suspects != nil && r.Suspects[0].Whole() {
+			failure.Inputs = nil
+		}
+		fmt.Fprintf(&b, "\n  %s: %s\n    %s\n", result.Layer, result.Name, strings.ReplaceAll(failure.String(), "\n", "\n    "))
 	}
 	for _, e := range r.Explanations {
 		fmt.Fprintf(&b, "\n  %s\n", e)
@@ -43,6 +48,13 @@ func (r *Report) String() string {
 		fmt.Fprintf(&b, "  note: %s\n", note)
 	}
 	return b.String()
+}
+
+func (r *Report) suspectLines() (lines []string) {
+	for i, s := range r.Suspects {
+		lines = append(lines, strings.Repeat("or ", min(i, 1))+s.Says, "  the spec has "+Formula{s.Was, s.File, s.Line}.String())
+	}
+	return lines
 }
 
 // standingDoubts leaves out those of a failure, which may have ended the runs early.
@@ -151,7 +163,7 @@ func (r *Report) JUnit() junit.Suite {
 	for _, result := range r.Results {
 		c := junit.Case{Class: r.Solver + "." + string(result.Layer), Name: result.Name}
 		if f := result.Failure; f != nil {
-			c.Failure = &junit.Message{Summary: f.Summary(), Details: strings.TrimSpace(strings.Join(append([]string{r.Cause, f.String()}, r.Explanations...), "\n"))}
+			c.Failure = &junit.Message{Summary: f.Summary(), Details: strings.TrimSpace(strings.Join(slices.Concat([]string{r.Cause, f.String()}, r.suspectLines(), r.Explanations), "\n"))}
 		} else if doubt := result.doubt(); doubt != "" {
 			c.Skipped = &junit.Message{Summary: doubt}
 		}

@@ -59,7 +59,8 @@ func settledByParameters(s *spec.Solver, m *interp.Machine, choice *formula.Expr
 	decides := func(part *formula.Expr) bool {
 		return settledByParameters(s, m, part) && m.Eval(part).True() == (choice.Op == formula.Or)
 	}
-	return fixed || (choice.Op == formula.And || choice.Op == formula.Or) && slices.ContainsFunc(choice.Args, decides)
+	open := func(part *formula.Expr) bool { return !settledByParameters(s, m, part) }
+	return fixed || (choice.Op == formula.And || choice.Op == formula.Or) && (slices.ContainsFunc(choice.Args, decides) || !slices.ContainsFunc(choice.Args, open))
 }
 
 // Restarted counts a step from a state that the driver had reset.

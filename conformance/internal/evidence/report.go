@@ -48,6 +48,8 @@ type Report struct {
 	Notes []string `json:"notes,omitempty"`
 	// Explanations name other settings or specs that the steps do follow.
 	Explanations []string `json:"explanations,omitempty"`
+	// Suspects are the lines of the spec that the implementation may have got wrong, the likeliest first.
+	Suspects []Suspect `json:"suspects,omitempty"`
 	Character
 
 	reach
@@ -95,6 +97,32 @@ type Formula struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 }
+
+// Suspect is a line of a spec, and the change to it that explains what an implementation did.
+type Suspect struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Was is the spec's formula, and Formula the changed one. That is empty if Fits is Departs.
+	Was     string `json:"was"`
+	Formula string `json:"formula,omitempty"`
+	// Fits is how much the change explains, and Says all of it in a sentence.
+	Fits string `json:"fits"`
+	Says string `json:"says"`
+}
+
+// The values of Suspect.Fits.
+const (
+	EveryStep      = "every-step"
+	EveryDirection = "every-direction"
+	MoreSteps      = "more-steps"
+	Departs        = "departs"
+)
+
+// Whole reports whether the change explains where every step leads.
+func (s Suspect) Whole() bool { return s.Fits == EveryStep || s.Fits == EveryDirection }
+
+// SameLine reports whether both name one line.
+func (s Suspect) SameLine(other Suspect) bool { return s.File == other.File && s.Line == other.Line }
 
 // Cite places a statement or a claim.
 func Cite(text fmt.Stringer, pos formula.Pos) *Formula {

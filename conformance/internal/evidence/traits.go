@@ -42,6 +42,7 @@ var wording = map[spec.Trait]struct {
 	spec.RotationInvariant:       {"a rotation", []spec.Trait{spec.OrderInvariant, spec.SignInvariant}},
 	spec.UnitInvariant:           {text: "each unknown's unit"},
 	spec.AffineInvariant:         {"any linear map", []spec.Trait{spec.RotationInvariant, spec.UnitInvariant}},
+	spec.ScaleFreeStart:          {text: "needs no scale to start from"},
 	spec.Descends:                {text: "starts each step downhill"},
 	spec.RestsAtMinimum:          {text: "rests at a minimum"},
 	spec.ExactOnParabola:         {text: "solves a parabola in its second step"},
@@ -69,7 +70,7 @@ func (c Character) lines() (lines []string) {
 	if words := c.said(spec.OffsetInvariant, spec.AffineInvariant); words != nil {
 		lines = append(lines, "Its steps do not depend on "+listed(words, "or")+".")
 	}
-	if words := c.said(spec.Descends, spec.QuadraticTermination); words != nil {
+	if words := c.said(spec.ScaleFreeStart, spec.QuadraticTermination); words != nil {
 		lines = append(lines, "It "+listed(words, "and")+".")
 	}
 	if c.lacks(spec.RestsAtMinimum) {

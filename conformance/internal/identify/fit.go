@@ -32,6 +32,11 @@ type Fit struct {
 	params []solvers.Param
 	// lengths counts the steps whose length the spec gives too.
 	lengths int
+	// shares are the lengths of the steps that the spec has a search for, over their first trials'.
+	shares []float64
+	// distance is how far the spec's points are from the corpus, if it is not Directed, and turn how far its directions
+	// are. Only the second compares specs fairly, since a search may choose any length.
+	distance, turn float64
 }
 
 // Passes reports whether a check at the fit's settings does.
@@ -69,6 +74,9 @@ func (f *Fit) reach() int {
 // givesLengths reports whether the spec explains how long the steps are, as well as where they lead.
 func (f *Fit) givesLengths() bool { return f.Directed && 10*f.lengths >= 9*f.iterates().Passed }
 
+// fixesLengths reports whether it explains that with no search.
+func (f *Fit) fixesLengths() bool { return f.givesLengths() && f.shares == nil }
+
 // searchSettings are the driver's parameters that bear only on a search.
 var searchSettings = []string{"search", "c1", "c2", "beta", "max_trials"}
 
@@ -82,6 +90,8 @@ type fitting struct {
 	base Fit
 	// steering are the parameters that may bear on where the steps lead.
 	steering []solvers.Param
+	// toTheEnd has surveys judge the steps of a run that has as good as ended, which may yet show a setting.
+	toTheEnd bool
 	// work counts the steps that have been followed in fitting the directions.
 	work int
 }
@@ -105,14 +115,14 @@ func (c *Corpus) newFitting(ctx context.Context, s *spec.Solver, from solvers.Va
 
 // survey judges the directions at values.
 func (f *fitting) survey(values solvers.Values) *Fit {
-	fit, survey := f.base, &audit.Survey{}
+	fit, survey := f.base, &audit.Survey{ToTheEnd: f.toTheEnd}
 	fit.Values = values
 	fit.Report, fit.Err = f.Judge(f.ctx, fit.Spec, values, Reading{Survey: survey, FailFast: true})
 	// In a survey a wrong trial point is a probe of the direction's, and ends the run as a wrong step does.
 	// Nearly all methods share a run's first step.
 	fit.Directed = fit.Err == nil && fit.iterates().Sound() && fit.iterates().Passed > len(f.Runs) &&
 		fit.Report.Find(evidence.Steps, evidence.Trials).Failure == nil
-	fit.lengths = survey.Lengths
+	fit.lengths, fit.shares = survey.Lengths, survey.Shares
 	f.work += survey.Steps
 	return &fit
 }
@@ -120,20 +130,25 @@ func (f *fitting) survey(values solvers.Values) *Fit {
 func (f *fitting) exhausted() bool { return f.work > maxWork || f.ctx.Err() != nil }
 
 // directions changes one setting after another, with all the numbers fitted anew each time, while that explains more steps.
-func (f *fitting) directions() *Fit {
+func (f *fitting) directions(start solvers.Values) *Fit {
 	const rounds = 8
-	best := f.survey(f.base.from)
+	f.toTheEnd = true
+	best := f.survey(start)
 	at, miss := best, math.Inf(1)
+	closest, least := best, miss
 	for range rounds {
 		if best.Directed && (best.givesLengths() || best.Spec.Driver != solvers.LineSearchDriver) {
 			break
 		}
 		before := at
-		for fit, itsMiss := range f.neighbours(at) {
+		for fit, itsMiss := range f.neighbours(at, func() bool { return at == before }) {
 			if fit.reach() > best.reach() || fit.givesLengths() {
 				best = fit
 			}
-			if fit == best || fit.reach() >= at.reach() && !at.Directed && itsMiss < miss/100 {
+			if itsMiss < least {
+				closest, least = fit, itsMiss
+			}
+			if fit == best || fit.reach() >= at.reach() && !at.Directed && itsMiss < miss/3 {
 				at, miss = fit, itsMiss
 			}
 			if best == fit && best.Directed || f.exhausted() {
@@ -144,18 +159,60 @@ func (f *fitting) directions() *Fit {
 			break
 		}
 	}
-	best = f.simplified(best, f.steering, f.survey, func(fit *Fit) bool {
-		return fit.reach() >= best.reach() && (fit.givesLengths() || !best.givesLengths())
-	})
-	best.Exhausted = !best.Directed && f.exhausted()
+	if f.toTheEnd = best.Directed; !best.Directed {
+		best = f.nearer(f.plainest(f.survey(best.Values)), closest)
+	}
+	if best.Directed {
+		return f.plainest(f.shortestPeriod(best))
+	}
+	best.Exhausted = f.exhausted()
 	return best
+}
+
+// shortestPeriod looks for a smaller count that, with another choice, explains as much. One that acts just once in a run may stand for any cause.
+func (f *fitting) shortestPeriod(best *Fit) *Fit {
+	for _, p := range f.steering {
+		if v := int(best.Values[p.Name]); !p.Integer || p.Default != 0 || 2*v <= best.iterates().Passed {
+			continue
+		}
+		for _, values := range f.pairs(best.Values, p, int(best.Values[p.Name])-1) {
+			if fit := f.survey(values); fit.Directed {
+				return fit
+			}
+		}
+	}
+	return best
+}
+
+// plainest undoes the settings that explain no step.
+func (f *fitting) plainest(best *Fit) *Fit {
+	asGood := func(fit *Fit) bool {
+		return fit.reach() >= best.reach() && (fit.givesLengths() || !best.givesLengths())
+	}
+	// A number that hardly shows may have been fitted to the last digits of the others.
+	tidy := maps.Clone(best.Values)
+	for name, v := range tidy {
+		if near := rounded(v, 4); math.Abs(near-v) <= 1e-8*math.Abs(v) {
+			tidy[name] = near
+		}
+	}
+	for _, p := range f.steering {
+		if maps.Equal(tidy, best.Values) || !best.Directed {
+			break
+		}
+		if fit := f.survey(with(tidy, p.Name, f.base.from[p.Name])); asGood(fit) {
+			return f.simplified(fit, f.steering, f.survey, asGood)
+		}
+	}
+	return f.simplified(best, f.steering, f.survey, asGood)
 }
 
 // thresholds are tried for a number that changes the steps only by jumps, if at all.
 var thresholds = []float64{0, 1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2, 0.1, 0.2, 0.25, 0.5, 0.9}
 
 // neighbours yields the fits that are one change from at, with their least squares miss, or +Inf.
-func (f *fitting) neighbours(at *Fit) iter.Seq2[*Fit, float64] {
+// If it is stuck after those, it goes on to changes of a whole number together with a choice of two.
+func (f *fitting) neighbours(at *Fit, stuck func() bool) iter.Seq2[*Fit, float64] {
 	return func(yield func(*Fit, float64) bool) {
 		steps := f.window(at)
 		footings := f.footings(at.Values, steps)
@@ -192,19 +249,52 @@ func (f *fitting) neighbours(at *Fit) iter.Seq2[*Fit, float64] {
 				}
 			}
 		}
+		for _, p := range f.steering {
+			if !stuck() || at.reach() <= 2 || !p.Integer || p.Default != 0 {
+				continue
+			}
+			for _, values := range f.pairs(at.Values, p, cmp.Or(at.iterates().Failure, &evidence.Failure{}).Iteration) {
+				if !yield(f.survey(values), math.Inf(1)) {
+					return
+				}
+			}
+		}
 	}
+}
+
+// pairs returns values with a count, from 1 to most, and a choice of two both changed, as a period and what it counts from may have to be.
+func (f *fitting) pairs(values solvers.Values, count solvers.Param, most int) (all []solvers.Values) {
+	const longest = 128
+	for k := range min(most, longest) {
+		for _, choice := range f.steering {
+			if len(choice.Choices) == 2 && allows(count, float64(k+1)) {
+				all = append(all, with(with(values, choice.Name, 1-values[choice.Name]), count.Name, float64(k+1)))
+			}
+		}
+	}
+	return all
 }
 
 // window is the number of each run's steps to which numbers are fitted: a few past those that are explained.
 func (f *fitting) window(at *Fit) int {
 	failure := cmp.Or(at.iterates().Failure, &evidence.Failure{})
 	if at.Spec.Driver != solvers.LineSearchDriver {
+		// A rate, its decay and a momentum are told apart only over several steps, and an epoch may be just one.
+		if f.stepsPerRecord(at) == 1 {
+			return min(failure.Iteration, 10) + 8
+		}
 		return min(failure.Iteration, 10) + 2
 	} else if at.Spec.Redirects {
 		// A trust region's radius jumps with each wrong step, so the misses past the first are not smooth.
 		return min(max(failure.Iteration, 1), 30)
 	}
 	return min(failure.Iteration, 30) + 4
+}
+
+func (f *fitting) stepsPerRecord(at *Fit) int {
+	survey := &audit.Survey{Persist: true}
+	_, _ = f.Judge(f.ctx, at.Spec, at.Values, Reading{Survey: survey, Steps: 1}) // The fit's own surveys report any fault.
+	return survey.Steps / len(f.Runs)
 }
 
 // counts are the values to try for an integer. Most that go wrong do so after about that many steps.
@@ -230,7 +320,7 @@ func (f *fitting) simplified(fit *Fit, params []solvers.Param, judge func(solver
 		for _, simple := range slices.Compact(simpler) {
 			if simple == v {
 				break
-			} else if !allows(p, simple) {
+			} else if p.Choices == nil && !allows(p, simple) {
 				continue
 			} else if other := judge(with(fit.Values, p.Name, simple)); asGood(other) {
 				fit = other

@@ -1,6 +1,7 @@
 package identify
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -70,7 +71,8 @@ func (f *fitting) footings(values solvers.Values, steps int) (all []footing) {
 			all = append(all, footing{values, smooth})
 		}
 	}
-	at, jumped := f.misses(values, steps), false
+	var jumped []smoothParameter
+	at := f.misses(values, steps)
 	add(values, at)
 	for _, p := range f.steering {
 		if p.Choices != nil || p.Integer || values[p.Name] != 0 || !allows(p, seed) || fitted(all, p) {
@@ -78,13 +80,29 @@ func (f *fitting) footings(values solvers.Values, steps int) (all []footing) {
 		}
 		seeded := with(values, p.Name, seed)
 		if there := f.misses(seeded, steps); there != nil && (at == nil || !slices.Equal(there, at) && f.nudge(values, at, p, steps) == 0) {
-			values, at, jumped = seeded, there, true
+			values, at, jumped = seeded, there, append(jumped, smoothParameter{p, seed * 1e-7})
 		}
 	}
-	if jumped {
-		add(values, at)
+	if jumped == nil {
+		return all
 	}
+	// The first step gives such a parameter its size, before the others can make up for that.
+	values, _ = f.leastSquares(values, jumped, 1)
+	if plain := f.switchedOff(values, jumped); !maps.Equal(plain, values) {
+		add(plain, f.misses(plain, steps))
+	}
+	add(values, f.misses(values, steps))
 	return all
+}
+
+// switchedOff returns values with each number that runs from 0 upwards at 0, as a decay is in most programs, apart from those kept.
+func (f *fitting) switchedOff(values solvers.Values, kept []smoothParameter) solvers.Values {
+	for _, p := range f.steering {
+		if slices.Equal(p.Bounds, []solvers.Bound{{Relation: ">="}}) && !p.Integer && !fitted([]footing{{smooth: kept}}, p) {
+			values = with(values, p.Name, 0)
+		}
+	}
+	return values
 }
 
 func fitted(footings []footing, p solvers.Param) bool {
@@ -144,10 +162,30 @@ func (f *fitting) leastSquares(values solvers.Values, params []smoothParameter, 
 			stalls++
 		}
 	}
+	if r.slopes != nil && r.miss() > 1e-6 && r.miss() < 1 {
+		r.leap()
+	}
 	if r.miss() < near && r.slopes != nil {
 		r.round()
 	}
 	return r.values, r.miss()
+}
+
+// leap takes a few whole Gauss-Newton steps, uphill if need be, and keeps the best point. That follows
+// a curved valley, such as the one in which a rate makes up for a weight, where descent only crawls.
+func (r *regression) leap() {
+	const steps = 5
+	ahead := *r
+	for i := 0; i < steps && len(ahead.at) == len(r.at) && !r.exhausted(); i++ {
+		if ahead.linearise(); ahead.miss() < r.miss() {
+			*r = ahead
+		}
+		ahead.values = ahead.moved(ahead.values, ahead.step(ahead.values, ahead.at, make([]bool, len(r.params)), 0), 1)
+		ahead.at = r.misses(ahead.values, r.steps)
+	}
+	if len(ahead.at) == len(r.at) && ahead.miss() < r.miss() {
+		*r = ahead
+	}
 }
 
 func (r *regression) linearise() {
@@ -162,17 +200,21 @@ func (r *regression) linearise() {
 	}
 }
 
-// descend takes the longest share of the Gauss-Newton step that lowers the miss, and reports whether one does.
+// descend takes the best of a few of Levenberg and Marquardt's steps, and reports whether one lowers the miss.
+// It is content with the first that halves it. Far from a fit, parameters that act alike send the undamped step astray.
 func (r *regression) descend() bool {
-	step := r.step(r.values, r.at, make([]bool, len(r.params)))
-	for share := 1.0; share > 0.01; share /= 4 {
-		values := r.moved(r.values, step, share)
-		if at := r.misses(values, r.steps); len(at) == len(r.at) && floats.Norm(at, 2) < r.miss() {
+	from, misses, before := r.values, r.at, r.miss()
+	for _, try := range []struct{ damping, share float64 }{{0, 1}, {1e-4, 1}, {1e-2, 1}, {0, 0.25}, {0.3, 1}, {0.3, 0.25}, {0.3, 0.03}} {
+		values := r.moved(from, r.step(from, misses, make([]bool, len(r.params)), try.damping), try.share)
+		at := r.misses(values, r.steps)
+		if len(at) == len(r.at) && floats.Norm(at, 2) < r.miss() {
 			r.values, r.at = values, at
-			return true
+		}
+		if r.miss() < before/2 || r.miss() < before && try.damping > 0.1 {
+			break
 		}
 	}
-	return false
+	return r.miss() < before
 }
 
 // moved returns values after a share of a step. One that would leave its range goes most of the way to the edge.
@@ -193,12 +235,15 @@ func (r *regression) moved(values solvers.Values, step []float64, share float64)
 
 // step returns the least change in the parameters that are not held which, to first order, minimises the misses.
 // It also holds those that would press on a bound that they have reached.
-func (r *regression) step(values solvers.Values, misses []float64, held []bool) []float64 {
+func (r *regression) step(values solvers.Values, misses []float64, held []bool, damping float64) []float64 {
 	const rank = 1e-7
-	a, scales := mat.NewDense(len(misses), len(r.params), nil), make([]float64, len(r.params))
+	a, scales := mat.NewDense(len(misses)+len(r.params), len(r.params), nil), make([]float64, len(r.params))
 	for i, slope := range r.slopes {
 		if scales[i] = floats.Norm(slope, 2); !held[i] && scales[i] > 0 {
-			a.SetCol(i, floats.ScaleTo(make([]float64, len(slope)), -1/scales[i], slope))
+			column := make([]float64, len(slope)+len(r.params))
+			floats.ScaleTo(column[:len(slope)], -1/scales[i], slope)
+			column[len(slope)+i] = math.Sqrt(damping)
+			a.SetCol(i, column)
 		}
 	}
 	var svd mat.SVD
@@ -207,7 +252,7 @@ func (r *regression) step(values solvers.Values, misses []float64, held []bool) 
 	if !svd.Factorize(a, mat.SVDThin) || svd.Rank(rank) == 0 {
 		return step
 	}
-	svd.SolveVecTo(&solution, mat.NewVecDense(len(misses), misses), svd.Rank(rank))
+	svd.SolveVecTo(&solution, mat.NewVecDense(len(misses)+len(r.params), slices.Concat(misses, step)), svd.Rank(rank))
 	for i, p := range r.params {
 		if held[i] || scales[i] == 0 {
 			continue
@@ -216,7 +261,7 @@ func (r *regression) step(values solvers.Values, misses []float64, held []bool) 
 		if !allows(p.Param, values[p.Name]+step[i]/1e3) {
 			held = slices.Clone(held)
 			held[i] = true
-			return r.step(values, misses, held)
+			return r.step(values, misses, held, damping)
 		}
 	}
 	return step
@@ -225,7 +270,8 @@ func (r *regression) step(values solvers.Values, misses []float64, held []bool) 
 // round gives each parameter the value that it started from, 0, or else the fewest
 // digits, for which the others can make up with hardly any greater miss.
 func (r *regression) round() {
-	const mostDigits = 12
+	// A number of more than roundDigits was computed, as the logarithm of a factor is, and needs all the digits that the steps show.
+	const roundDigits, mostDigits = 8, 16
 	held, allowed := make([]bool, len(r.params)), 2*r.miss()+1e-13*math.Sqrt(float64(len(r.at)))
 	settle := func(i int, v float64) {
 		p := r.params[i]
@@ -238,7 +284,7 @@ func (r *regression) round() {
 			floats.AddScaled(expected, v-r.values[p.Name], r.slopes[i])
 		}
 		held[i] = true
-		step := r.step(values, expected, held)
+		step := r.step(values, expected, held, 0)
 		for j, slope := range r.slopes {
 			if slope != nil {
 				floats.AddScaled(expected, step[j], slope)
@@ -256,7 +302,7 @@ func (r *regression) round() {
 				r.values, r.at = values, at
 				return
 			}
-			step = r.step(values, at, held)
+			step = r.step(values, at, held, 0)
 		}
 		held[i] = false
 	}
@@ -265,6 +311,9 @@ func (r *regression) round() {
 		settle(i, 0)
 	}
 	for digits := 1; digits <= mostDigits; digits++ {
+		if digits > roundDigits {
+			allowed = 2 * r.miss()
+		}
 		for i, p := range r.params {
 			settle(i, rounded(r.values[p.Name], digits))
 		}

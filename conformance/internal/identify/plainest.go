@@ -46,13 +46,14 @@ func (c *Corpus) Fit(ctx context.Context, candidates []Candidate) ([]*Fit, error
 			fittings[i].steering = nil
 		}
 		group.Go(func() error {
-			fits[i] = fittings[i].directions()
+			fits[i] = fittings[i].directions(candidate.Values)
 			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	borrowSettings(fittings, fits)
 	var kept []*Fit
 	for i, fit := range fits {
 		switch {
@@ -65,15 +66,18 @@ func (c *Corpus) Fit(ctx context.Context, candidates []Candidate) ([]*Fit, error
 	slices.SortStableFunc(kept, func(a, b *Fit) int {
 		return cmp.Or(cmp.Compare(b.reach(), a.reach()), cmp.Compare(b.held(), a.held()), a.comparePlainness(b), size(a.Spec)-size(b.Spec))
 	})
-	return kept, ctx.Err()
+	return nearestFirst(kept), ctx.Err()
 }
 
 // hiddenBy reports whether another fit explains as much as f, and more plainly.
-// Among methods that keep no vectors, the lengths of the steps tell one from another.
+// One that gives the lengths with no search hides any that has one. Among methods that keep no vectors, the lengths of the steps tell one from another.
 // Of two that are alike in kind, the plainer has fewer branches that go unused.
 func (f *Fit) hiddenBy(other *Fit) bool {
 	if !other.Directed || storage(f.Spec) < vectors && f.givesLengths() && !other.givesLengths() {
 		return false
+	}
+	if f.fixesLengths() != other.fixesLengths() {
+		return other.fixesLengths()
 	}
 	order := other.comparePlainness(f)
 	return order < 0 || order == 0 && (f.Spec.History == nil) == (other.Spec.History == nil) &&

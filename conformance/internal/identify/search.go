@@ -68,7 +68,71 @@ func (f *fitting) search(directed *Fit) *Fit {
 		return best
 	}
 	changed := slices.DeleteFunc(slices.Clone(directed.params), func(p solvers.Param) bool { return best.Values[p.Name] == directed.Values[p.Name] })
-	return f.simplified(best, changed, judge, (*Fit).Passes)
+	best = f.simplified(best, changed, judge, (*Fit).Passes)
+	// Steps that backtrack may meet Wolfe's conditions too. Only halving is also a way to look for those.
+	beta, ownPasses := shortening(best.shares), best.Search() == ""
+	search, _ := best.Spec.Param("search")
+	if kind, err := search.Parse("backtracking"); beta > 0 && err == nil && search.Dormant && audit.Settable(best.Spec, "beta") && !(ownPasses && beta == 0.5) {
+		for _, start := range []solvers.Values{directed.Values, best.Values} {
+			if fit := judge(with(with(start, "search", kind), "beta", beta)); fit.Passes() {
+				return fit
+			}
+		}
+	}
+	return best
+}
+
+// Search returns the search that the fit has set in the place of the spec's, or "".
+func (f *Fit) Search() string {
+	if p, found := f.Spec.Param("search"); found && p.Dormant && f.Values[p.Name] != f.from[p.Name] {
+		return p.Format(f.Values[p.Name])
+	}
+	return ""
+}
+
+// Lengths is what the lengths of a run's steps show of its search.
+type Lengths int
+
+// The kinds of lengths.
+const (
+	Irregular Lengths = iota
+	// Uniform lengths are all one multiple of the first trial, as if there were no search.
+	Uniform
+	// Backtracked lengths are the first trial's times powers of one factor.
+	Backtracked
+)
+
+// Lengths classifies those of a Directed fit. The first step's length is often a special case, and is left out.
+func (f *Fit) Lengths() Lengths {
+	switch {
+	case len(f.shares) > 1 && !slices.ContainsFunc(f.shares[1:], func(share float64) bool { return math.Abs(share/f.shares[1]-1) > sameLength }):
+		return Uniform
+	case shortening(f.shares) > 0:
+		return Backtracked
+	}
+	return Irregular
+}
+
+// sameLength is the widest tolerance of a confirmed step, which is float32's.
+const sameLength = 1e-2
+
+// shortening returns the round factor, the least first, of which all the shares after the first are powers. It is 0 if there is none,
+// or if only one step was shortened, which may be near a power by chance.
+func shortening(shares []float64) float64 {
+	for _, factor := range []float64{0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9} {
+		shortened, strays := 0, 0
+		for _, share := range shares[min(len(shares), 1):] {
+			if power := math.Round(math.Log(share) / math.Log(factor)); power < 0 || math.Abs(share/math.Pow(factor, power)-1) > sameLength/10 {
+				strays++
+			} else if power > 0 {
+				shortened++
+			}
+		}
+		if shortened > 1+strays && 20*strays < len(shares) {
+			return factor
+		}
+	}
+	return 0
 }
 
 // searches yields settings to try after at: first ever weaker searches, and then a change to any one parameter.

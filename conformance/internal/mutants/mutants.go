@@ -47,23 +47,13 @@ func (m Mutant) ChangesConstant() bool {
 
 // All returns the mutants of the statements that s has written itself.
 func All(s *spec.Solver) (all []Mutant) {
-	for i, block := range s.Blocks {
-		formula.WalkBlock(block.Body, func(was *formula.Stmt) bool {
-			if was.Implicit {
-				return false
+	for _, p := range slices.DeleteFunc(sites(s), func(p site) bool { return p.stmt.Implicit }) {
+		seen := map[string]bool{Heading(p.stmt): true}
+		for _, now := range statements(s, p.block, p.stmt) {
+			if m := (Mutant{p.becomes(now).Spec, p.stmt, now, s}); !seen[m.String()] {
+				seen[m.String()], all = true, append(all, m)
 			}
-			seen := map[string]bool{Heading(was): true}
-			for _, now := range statements(s, block.Name, was) {
-				changed := *s
-				if m := (Mutant{&changed, was, now, s}); !seen[m.String()] {
-					seen[m.String()] = true
-					changed.Blocks = slices.Clone(s.Blocks)
-					changed.Blocks[i].Body = replace(block.Body, was, now)
-					all = append(all, m)
-				}
-			}
-			return true
-		})
+		}
 	}
 	return all
 }
@@ -97,14 +87,14 @@ func Cite(s *formula.Stmt) *evidence.Formula {
 	return cited
 }
 
-func replace(body []*formula.Stmt, was, now *formula.Stmt) (out []*formula.Stmt) {
+func replace(body []*formula.Stmt, was *formula.Stmt, now ...*formula.Stmt) (out []*formula.Stmt) {
 	for _, s := range body {
 		if s != was {
 			c := *s
-			c.Body, c.Else = replace(s.Body, was, now), replace(s.Else, was, now)
+			c.Body, c.Else = replace(s.Body, was, now...), replace(s.Else, was, now...)
 			out = append(out, &c)
-		} else if now != nil {
-			out = append(out, now)
+		} else {
+			out = append(out, now...)
 		}
 	}
 	return out

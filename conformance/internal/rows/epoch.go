@@ -37,20 +37,20 @@ func (t *table) readEpoch(s *spec.Solver, before, rec *trace.Record) (e epoch, e
 	case t.plain() && order != nil:
 		return e, rec.Errorf(`this line has "order", so the first needs the data, as finite numbers in "cells"`)
 	case (t.plain() || s.Epochs) && before.G == nil:
-		return e, before.Errorf(`the spec needs "g" on each line`)
+		return e, before.Lacks("g", `the spec needs "g" on each line`)
 	case t.plain():
 		for i, slope := range before.G {
 			e.order, e.readings = append(e.order, float64(i)), append(e.readings, []reading{{before.X[i], slope, before.F}})
 		}
 		return e, nil
 	case order == nil || len(slopes) != len(order) || scores != nil && len(scores) != len(order):
-		return e, rec.Errorf(`an epoch needs "order" and "slopes", and may have "scores", each with a finite number for every row that it took`)
+		return e, rec.Lacks("order", `an epoch needs "order" and "slopes", and may have "scores", each with a finite number for every row that it took`)
 	case !cells.AreBelow(order, t.Rows):
 		return e, rec.Errorf(`"order" must number the rows from 0 to %d`, t.Rows-1)
 	case s.Losses && len(losses) != len(order):
-		return e, rec.Errorf(`the spec reads the loss, so an epoch needs "losses", with a number for each of "order"`)
+		return e, rec.Lacks("losses", `the spec reads the loss, so an epoch needs "losses", with a number for each of "order"`)
 	case scores == nil && (s.Probes || s.Epochs && len(order) > t.Rows):
-		return e, rec.Errorf(`the spec reads a row at several points, so an epoch needs "scores" to tell them apart`)
+		return e, rec.Lacks("scores", `the spec reads a row at several points, so an epoch needs "scores" to tell them apart`)
 	}
 	e.readings = make([][]reading, t.Rows)
 	given := func(numbers []float64, k int) float64 {

@@ -81,7 +81,7 @@ func (f *follower) follow(rec *trace.Record) (err error) {
 		f.judgeEpoch(rec)
 	}
 	if math.IsNaN(f.machines[0].Vars["smoothness"].Float()) && f.points[0] != nil && floats.HasNaN(f.points[0]) {
-		return rec.Errorf(`the spec's step needs "smoothness" in the first line, or a setting that does without it`)
+		return rec.Lacks("smoothness", `the spec's step needs "smoothness" in the first line, or a setting that does without it`)
 	}
 	f.at = rec
 	return nil

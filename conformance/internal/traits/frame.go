@@ -39,6 +39,8 @@ type invariance struct {
 	loose bool
 	// everywhere adds a problem that is not convex, on which a method's safeguards act.
 	everywhere bool
+	// uncarried leaves the method to build its state in the frame, from its own start.
+	uncarried bool
 	// dimension is the one whose units can show why the trait is lacking.
 	dimension dimension
 }
@@ -91,6 +93,7 @@ var invariances = []invariance{
 	{trait: spec.RotationInvariant, changes: []func(*frame){rotate}},
 	{trait: spec.UnitInvariant, changes: []func(*frame){changeUnits}},
 	{trait: spec.AffineInvariant, changes: []func(*frame){func(f *frame) { changeUnits(f); rotate(f); move(f) }}, dimension: ofX},
+	{trait: spec.ScaleFreeStart, changes: []func(*frame){timesF(64), timesX(16)}, loose: true, uncarried: true},
 }
 
 // unit is the powers of x's unit and of f's in a quantity's.

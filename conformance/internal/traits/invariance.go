@@ -42,13 +42,17 @@ func (l *lab) invariances() {
 		if l.spec.Equation && inv.trait == spec.OffsetInvariant {
 			continue
 		}
+		laws := units
+		if inv.uncarried {
+			laws = nil
+		}
 		findings := []Finding{unknown("too few of its steps stand clear of rounding")}
 		for _, r := range runs {
 			for _, change := range inv.changes {
 				f := identity(len(r.problem.Start))
 				change(&f)
 				if all(findings...).Outcome != evidence.Refuted && (r.convex || inv.everywhere) && !(f.mixes && (r.problem.L1 > 0 || r.problem.Lower != nil)) {
-					findings = append(findings, r.weigh(l.replay(r, interp.NewMachine(l.spec, l.values), f, units, inv.loose), inv))
+					findings = append(findings, r.weigh(l.replay(r, interp.NewMachine(l.spec, l.values), f, laws, inv.loose), inv))
 				}
 			}
 		}
@@ -73,6 +77,13 @@ func (l *lab) samples() []objectives.Case {
 		hills = objectives.WavyFit(2*l.seed+1, 6)
 	default:
 		cases = append(cases, objectives.Bowl(2*l.seed+1, 6))
+	}
+	if l.spec.Redirects {
+		// From far off, a region holds the steps back for long enough to show how it grows.
+		for i, times := range []float64{4, 10, 25} {
+			c := l.basin(2+uint64(i), 5, true).Moved()
+			cases = append(cases, c.From(floats.ScaleTo(make([]float64, len(c.Start)), times, c.Start)...))
+		}
 	}
 	if hampered, is := l.hampered(near); is {
 		cases = append(cases, hampered)

@@ -127,6 +127,8 @@ func (l *lab) rowsInvariances() {
 	}
 	units := l.inferUnits(func(e *formula.Expr) bool { return evaluated[e] })
 	for i, inv := range invariances {
-		l.profile[inv.trait] = units.explain(all(findings[i]...), inv)
+		if !inv.uncarried {
+			l.profile[inv.trait] = units.explain(all(findings[i]...), inv)
+		}
 	}
 }
