@@ -2,12 +2,19 @@ package conformance
 
 import (
 	"os"
+	"runtime/debug"
 	"testing"
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/builtin"
 	"github.com/optbench/optbench/spec"
 )
+
+// The interpreter makes much garbage and keeps little, so at the usual pace collections take a quarter of the time.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(600)
+	m.Run()
+}
 
 // slow is a function because the test cache sees only what is read while tests run.
 func slow() bool { return os.Getenv("OPTBENCH_SLOW") != "" }

@@ -103,7 +103,7 @@ func TestSlipsFailTheirOwnProperties(t *testing.T) {
 		{"proximal", "fista", "alpha*l1)", "1.001*alpha*l1)"},
 		{"non-monotone", "bb", "worst = max(worst", "worst = min(worst"},
 		{"unshifted", "newton", "tau = 0", "tau = 1e-3"},
-		{"velocity", "sgd", "v = momentum*v + g", "v = g"},
+		{"velocity", "sgd", "v = momentum*v + decayed(g)", "v = g"},
 		{"bias-correction", "adam", "m/(1 - beta1^t)", "m/(1 - beta1)"},
 	} {
 		s := edited(t, slip[1], slip[2:]...)

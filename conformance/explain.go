@@ -32,9 +32,9 @@ func explain(ctx context.Context, report *Report, corpus *identify.Corpus, s *sp
 
 // nameSuspects tries the values that were asked for and then, as the implementation may differ in a setting too, the nearest.
 func nameSuspects(ctx context.Context, report *Report, corpus *identify.Corpus, values solvers.Values, nearest *identify.Fit) {
-	suspects, thorough := corpus.Suspects(ctx, nearest.Spec, values)
+	suspects, thorough := corpus.Suspects(ctx, nearest.Spec, values, !nearest.Passes())
 	if !slices.ContainsFunc(suspects, Suspect.Whole) && thorough && !nearest.Directed && !maps.Equal(values, nearest.Values) {
-		if others, _ := corpus.Suspects(ctx, nearest.Spec, nearest.Values); slices.ContainsFunc(others, Suspect.Whole) {
+		if others, _ := corpus.Suspects(ctx, nearest.Spec, nearest.Values, false); slices.ContainsFunc(others, Suspect.Whole) {
 			suspects = others
 			for i := range suspects {
 				suspects[i].Says += ", with " + strings.Join(nearest.Settings(), " ")

@@ -85,7 +85,7 @@ func TestFaultsOfControlFlow(t *testing.T) {
 	}
 }
 
-// edited returns a shipped spec with each old text replaced by the new one after it.
+// edited returns a shipped spec, claiming no traits, with each old text replaced by the new one after it.
 func edited(t *testing.T, name string, edits ...string) *spec.Solver {
 	t.Helper()
 	flat, err := spec.Flatten(name, "faulty")
@@ -103,6 +103,7 @@ func edited(t *testing.T, name string, edits ...string) *spec.Solver {
 	if err != nil {
 		t.Fatal(err)
 	}
+	s.Claims = nil
 	return s
 }
 

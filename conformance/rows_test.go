@@ -72,13 +72,13 @@ func TestWrongSGDFormulasAreRejected(t *testing.T) {
 		// climbs marks a mistake that is caught even when it is in the spec itself.
 		climbs bool
 	}{
-		{"x + eta*gradient", "x - eta*v", "x + eta*v", true},
-		{"x - eta*(b - a·x)*a", "momentum*v + g", "momentum*v - g_loss + lambda .* x", true},
-		{"shrinks after the loss step", "x - eta*v", "(1 - eta*lambda) .* (x - eta*(v - lambda .* x))", false},
-		{"decays only with momentum", "momentum*v + g", "momentum*v + (g if momentum > 0 else g_loss)", false},
+		{"x + eta*gradient", "x - eta*(v", "x + eta*(v", true},
+		{"x - eta*(b - a·x)*a", "v + decayed(g)", "v + decayed(lambda .* x - g_loss)", true},
+		{"shrinks after the loss step", "x - eta*(v", "(1 - eta*lambda) .* x - eta*((1 - eta*lambda) .* (v - lambda .* x)", false},
+		{"decays only with momentum", "v + decayed(g)", "v + decayed(g if momentum > 0 else g_loss)", false},
 		{"schedule only with momentum", "t = decay*epoch", "t = decay*epoch if momentum > 0 else 0", false},
-		{"damps the first velocity", "momentum*v + g", "momentum*v + (g if k > 0 else (1 - momentum)*g)", false},
-		{"L2 off by 0.1%", "momentum*v + g", "momentum*v + g + 0.001*lambda .* x", false},
+		{"damps the first velocity", "v + decayed(g)", "v + decayed(g if k > 0 else (1 - momentum)*g)", false},
+		{"L2 off by 0.1%", "v + decayed(g)", "v + decayed(g + 0.001*lambda .* x)", false},
 	} {
 		wrong := rewrittenSGD(t, fault.old, fault.replacement)
 		if found, err := firstFault(t.Context(), Subject{Spec: load(t, "sgd"), Formulas: wrong}, 0, nil, Steps); found == "" {

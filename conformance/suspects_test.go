@@ -19,7 +19,7 @@ func suspectsOf(t *testing.T, r *bytes.Reader, s *spec.Solver, set map[string]an
 	if err != nil || !report.Misstepped() {
 		return nil, false
 	}
-	suspects, _ = tracing.corpus(tracing.again).Suspects(t.Context(), s, values)
+	suspects, _ = tracing.corpus(tracing.again).Suspects(t.Context(), s, values, true)
 	return suspects, true
 }
 

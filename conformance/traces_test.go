@@ -287,3 +287,14 @@ func TestAMethodWithNoMatrixIsCheckedWithNone(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongStepIsExcusedOnlyOnceARunHasEnded(t *testing.T) {
+	for k, want := range map[int]Verdict{6: Fail, 22: Pass} {
+		wrong := edited(t, "lbfgs", "d = q", fmt.Sprintf("d = -g if k == %d else q", k))
+		report, err := CheckTrace(t.Context(), record(t, interpreted(wrong, nil), wrong, objectives.Bowl(0, 12), 25), load(t, "lbfgs"), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		says(t, report, want, map[Verdict]string{Fail: "Step 7 follows -g", Pass: "step 23 and those after it are not judged"}[want])
+	}
+}

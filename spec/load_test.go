@@ -149,7 +149,7 @@ direction: {one: u = H*g, three: null, five: d = d if type == polak-ribiere else
 	if got := formula.FormatBlock(s.Block("direction")[:4]); got != want {
 		t.Errorf("direction is\n%s", got)
 	}
-	phi, choice := s.Params[0], s.Params[4]
+	phi, choice := s.Params[0], s.Params[6]
 	if phi.Pinned || phi.Default != 0.5 || len(phi.Bounds) != 1 || !choice.Pinned || choice.Default != 1 || choice.Doc != "null" {
 		t.Errorf("parameters are %+v", s.Params)
 	}

@@ -60,6 +60,13 @@ func recorder(t *testing.T, name string, arguments ...string) (command []string)
 		command = []string{python(t, "scipy.optimize"), "scipy/record.py"}
 	case "scikit-learn":
 		command = []string{python(t, "sklearn"), "scikit-learn/optimisers.py"}
+	case "pytorch":
+		// Debian's package serves only Debian's Python.
+		need(t, "the package python3-torch", "/usr/bin/python3", "-c", "import torch")
+		command = []string{"/usr/bin/python3", "pytorch/steps.py"}
+	case "r":
+		need(t, "R", "Rscript", "--version")
+		command = []string{"Rscript", "r/record.R"}
 	case "gonum":
 		command = []string{"go", "run", "./gonum"}
 	case "liblbfgs":
@@ -80,7 +87,7 @@ var tableRow = regexp.MustCompile("(?m)\\| `([^`]+)` \\| (nothing: )?`([^`]+)` \
 func TestTheTableOfLibraries(t *testing.T) {
 	page, err := os.ReadFile("../../docs/identify.md")
 	rows := tableRow.FindAllStringSubmatch(string(page), -1)
-	if err != nil || len(rows) < 17 {
+	if err != nil || len(rows) < 27 {
 		t.Fatal(len(rows), err)
 	}
 	for _, row := range rows {

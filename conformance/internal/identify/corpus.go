@@ -34,6 +34,16 @@ type Corpus struct {
 	Bounded bool
 }
 
+// plain reports whether the runs are on functions, and not on tables of data.
+func (c *Corpus) plain() bool {
+	for _, run := range c.Runs {
+		for first := range run {
+			return first != nil && first.Extra["cells"] == nil
+		}
+	}
+	return true
+}
+
 // Reading says how much of a corpus to judge.
 type Reading struct {
 	// Survey, if set, leaves out the search and the properties.

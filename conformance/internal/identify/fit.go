@@ -106,6 +106,9 @@ func (c *Corpus) newFitting(ctx context.Context, s *spec.Solver, from solvers.Va
 		f.base.params = append(f.base.params, l1)
 	}
 	for _, p := range f.base.params {
+		if p.Name == "batch" && s.Driver == solvers.RowsDriver && c.plain() {
+			continue
+		}
 		if !slices.Contains(idle, p.Name) && !p.Dormant && (s.Driver != solvers.LineSearchDriver || !slices.Contains(searchSettings, p.Name)) {
 			f.steering = append(f.steering, p)
 		}
@@ -127,7 +130,13 @@ func (f *fitting) survey(values solvers.Values) *Fit {
 	return &fit
 }
 
-func (f *fitting) exhausted() bool { return f.work > maxWork || f.ctx.Err() != nil }
+// exhausted shares the limit among a rows solver's runs, since a whole check has several of many steps each.
+func (f *fitting) exhausted() bool {
+	if f.base.Spec.Driver == solvers.RowsDriver {
+		return f.work*len(f.Runs) > maxWork || f.ctx.Err() != nil
+	}
+	return f.work > maxWork || f.ctx.Err() != nil
+}
 
 // directions changes one setting after another, with all the numbers fitted anew each time, while that explains more steps.
 func (f *fitting) directions(start solvers.Values) *Fit {
@@ -216,9 +225,11 @@ func (f *fitting) neighbours(at *Fit, stuck func() bool) iter.Seq2[*Fit, float64
 	return func(yield func(*Fit, float64) bool) {
 		steps := f.window(at)
 		footings := f.footings(at.Values, steps)
+		least := math.Inf(1)
 		refit := func(change func(solvers.Values) solvers.Values) bool {
 			return !slices.ContainsFunc(footings, func(start footing) bool {
 				values, miss := f.leastSquares(change(start.values), start.smooth, steps)
+				least = min(least, miss)
 				return !yield(f.survey(values), miss)
 			})
 		}
@@ -231,6 +242,8 @@ func (f *fitting) neighbours(at *Fit, stuck func() bool) iter.Seq2[*Fit, float64
 			}
 			// A history's length shows only late, and the size of a batch at once.
 			early := p.Choices != nil || at.reach() <= 0 && at.Spec.Driver != solvers.LineSearchDriver
+			// On a plain function, a rows method's choices do not make up for missing half of every step.
+			early = early && !(at.Spec.Driver == solvers.RowsDriver && f.plain() && least > math.Sqrt(float64(steps))/2)
 			for _, other := range audit.Alternatives(at.Values, p, counts(at)...) {
 				change := func(values solvers.Values) solvers.Values { return with(values, p.Name, other.Values[p.Name]) }
 				if !yield(f.survey(other.Values), math.Inf(1)) || early && !refit(change) {
@@ -279,8 +292,8 @@ func (f *fitting) pairs(values solvers.Values, count solvers.Param, most int) (a
 func (f *fitting) window(at *Fit) int {
 	failure := cmp.Or(at.iterates().Failure, &evidence.Failure{})
 	if at.Spec.Driver != solvers.LineSearchDriver {
-		// A rate, its decay and a momentum are told apart only over several steps, and an epoch may be just one.
-		if f.stepsPerRecord(at) == 1 {
+		// A rate, its decay and a momentum are told apart only over several steps, and here an epoch is just one.
+		if f.plain() {
 			return min(failure.Iteration, 10) + 8
 		}
 		return min(failure.Iteration, 10) + 2
@@ -289,12 +302,6 @@ func (f *fitting) window(at *Fit) int {
 		return min(max(failure.Iteration, 1), 30)
 	}
 	return min(failure.Iteration, 30) + 4
-}
-
-func (f *fitting) stepsPerRecord(at *Fit) int {
-	survey := &audit.Survey{Persist: true}
-	_, _ = f.Judge(f.ctx, at.Spec, at.Values, Reading{Survey: survey, Steps: 1}) // The fit's own surveys report any fault.
-	return survey.Steps / len(f.Runs)
 }
 
 // counts are the values to try for an integer. Most that go wrong do so after about that many steps.

@@ -1,7 +1,6 @@
 package identify
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -88,9 +87,7 @@ func (f *fitting) footings(values solvers.Values, steps int) (all []footing) {
 	}
 	// The first step gives such a parameter its size, before the others can make up for that.
 	values, _ = f.leastSquares(values, jumped, 1)
-	if plain := f.switchedOff(values, jumped); !maps.Equal(plain, values) {
-		add(plain, f.misses(plain, steps))
-	}
+	values = f.switchedOff(values, jumped)
 	add(values, f.misses(values, steps))
 	return all
 }
@@ -162,7 +159,7 @@ func (f *fitting) leastSquares(values solvers.Values, params []smoothParameter, 
 			stalls++
 		}
 	}
-	if r.slopes != nil && r.miss() > 1e-6 && r.miss() < 1 {
+	if r.slopes != nil && r.miss() > 1e-6 && r.miss() < 1 && f.base.Spec.Driver == solvers.RowsDriver && f.plain() {
 		r.leap()
 	}
 	if r.miss() < near && r.slopes != nil {

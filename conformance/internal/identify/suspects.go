@@ -48,8 +48,8 @@ type inquiry struct {
 }
 
 // Suspects looks for the one change to s that explains a corpus which fails it. It returns the likeliest lines
-// first, and reports whether it had the time to try every change.
-func (c *Corpus) Suspects(ctx context.Context, s *spec.Solver, values solvers.Values) (suspects []evidence.Suspect, thorough bool) {
+// first, and reports whether it had the time to try every change. Unless leads is set, it stops at the mistakes that it knows.
+func (c *Corpus) Suspects(ctx context.Context, s *spec.Solver, values solvers.Values, leads bool) (suspects []evidence.Suspect, thorough bool) {
 	q := &inquiry{ctx: ctx, spec: new(*s), values: maps.Clone(values), whole: c}
 	q.spec.Properties = nil
 	if !q.findFailure() {
@@ -61,11 +61,11 @@ func (c *Corpus) Suspects(ctx context.Context, s *spec.Solver, values solvers.Va
 	}
 	tried := q.try(mutants.Mistakes(q.spec))
 	suspects = q.confirm(tried)
-	if !slices.ContainsFunc(suspects, evidence.Suspect.Whole) && q.misdirected {
+	if !slices.ContainsFunc(suspects, evidence.Suspect.Whole) && leads && q.misdirected {
 		tried = append(tried, q.try(q.rescalings())...)
 		suspects = q.confirm(tried)
 	}
-	if !slices.ContainsFunc(suspects, evidence.Suspect.Whole) {
+	if !slices.ContainsFunc(suspects, evidence.Suspect.Whole) && leads {
 		suspects = append(suspects, q.departures(tried)...)
 	}
 	var distinct []evidence.Suspect

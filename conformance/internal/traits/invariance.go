@@ -65,8 +65,7 @@ func (l *lab) invariances() {
 
 // samples returns the problems whose solves are recorded.
 func (l *lab) samples() []objectives.Case {
-	near, far := l.basin(0, 6, false).Moved(), l.basin(1, 5, false).Moved()
-	far = far.From(floats.ScaleTo(make([]float64, len(far.Start)), 3, far.Start)...)
+	near, far := l.basin(0, 6, false).Moved(), l.basin(1, 5, false).Moved().Out(3)
 	cases, hills := []objectives.Case{near, far}, objectives.Hills(2*l.seed+1, 6)
 	switch {
 	case l.spec.Equation && l.spec.Systems:
@@ -81,8 +80,7 @@ func (l *lab) samples() []objectives.Case {
 	if l.spec.Redirects {
 		// From far off, a region holds the steps back for long enough to show how it grows.
 		for i, times := range []float64{4, 10, 25} {
-			c := l.basin(2+uint64(i), 5, true).Moved()
-			cases = append(cases, c.From(floats.ScaleTo(make([]float64, len(c.Start)), times, c.Start)...))
+			cases = append(cases, l.basin(2+uint64(i), 5, true).Moved().Out(times))
 		}
 	}
 	if hampered, is := l.hampered(near); is {

@@ -41,10 +41,8 @@ func (l *lab) quadratics() {
 	}
 }
 
-// near starts a problem whose answer is 0 so close to it that a first radius of 1 holds nothing back.
-func near(c objectives.Case) objectives.Case {
-	return c.From(floats.ScaleTo(make([]float64, len(c.Start)), 0.3/floats.Norm(c.Start, 2), c.Start)...)
-}
+// near starts a basin so close to its answer that a first radius of 1 holds nothing back.
+func near(c objectives.Case) objectives.Case { return c.Out(0.1) }
 
 // stepper takes a method through steps whose lengths are the experiment's to choose.
 type stepper struct {

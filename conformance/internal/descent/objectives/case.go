@@ -52,7 +52,7 @@ var Book = recipe.Book[Case]{
 	"fit": Fit, "wavy-fit": WavyFit, "linear-fit": LinearFit, "rosenbrock-fit": RosenbrockFit, "decay-fit": DecayFit,
 	"cubic": Cubic, "cycle": Cycle, "arctangent": Arctangent, "logarithm": Logarithm, "square": Square, "exponential": Exponential, "waves": Waves,
 	"coupled": Coupled, "saturating": Saturating, "circle": Circle,
-	"l1": Case.With, "from": Case.From, "within": Case.Within, "plus": Case.Plus, "times": Case.Times, "stretched": Case.Stretched,
+	"l1": Case.With, "from": Case.From, "out": Case.Out, "within": Case.Within, "plus": Case.Plus, "times": Case.Times, "stretched": Case.Stretched,
 	"spoilt": Case.Spoilt, "negated": Case.Negated, "hessian": Case.WithHessian,
 }
 

@@ -33,6 +33,12 @@ func (c Case) From(start ...float64) Case {
 	return c.step("", "from", start)
 }
 
+// Out multiplies the start by a factor.
+func (c Case) Out(factor float64) Case {
+	c.Start = floats.ScaleTo(make([]float64, len(c.Start)), factor, c.Start)
+	return c.step("", "out", factor)
+}
+
 // Within bounds the unknowns in turn on both sides, below, above and not at all.
 func (c Case) Within(lower, upper float64) Case {
 	c.Lower, c.Upper, c.Answer = nil, nil, nil
