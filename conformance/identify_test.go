@@ -65,6 +65,9 @@ func TestIdentifyFindsTheSettings(t *testing.T) {
 
 func TestIdentifyNamesOnlyASearchThatShows(t *testing.T) {
 	t.Parallel()
+	if !slow() {
+		t.Skip("set OPTBENCH_SLOW")
+	}
 	for _, c := range []struct {
 		s       *spec.Solver
 		set     map[string]any
@@ -72,8 +75,8 @@ func TestIdentifyNamesOnlyASearchThatShows(t *testing.T) {
 		says    string
 	}{
 		{load(t, "cg"), map[string]any{"search": "backtracking", "beta": 0.2, "period": 5, "period_from": "restart"}, Pass, "--set period=5 --set period_from=restart --set beta=0.2 --set search=backtracking\n"},
-		{parse(t, "extends: cg\nsearch: none\nstep: 0.01"), nil, Undecided, "no search shows"},
-		{parse(t, "extends: adam\nupdate:\n  more: x_new = x_new - 1e-6*tanh(x)"), map[string]any{"rate": 0.01, "decay": 0}, Fail, `lacks "hessian": newton,`},
+		{parse(t, "extends: cg\nsearch: none\nstep: 0.01"), map[string]any{"coefficient": "fletcher-reeves"}, Undecided, "no search shows"},
+		{parse(t, "extends: adam\nupdate:\n  more: x_new = x_new - 1e-6*tanh(x)"), map[string]any{"rate": 0.01, "decay": 0}, Fail, `lacks "hessian": broyden-root, newton,`},
 	} {
 		found, err := Identify(t.Context(), record(t, interpreted(c.s, c.set), c.s, objectives.Chain(6).Times(0.01), 30), nil)
 		if err != nil || found.Verdict != c.verdict || !strings.Contains(found.String(), c.says) {

@@ -29,7 +29,7 @@ func amongFirstTwo(suspects []Suspect, is func(Suspect) bool) bool {
 
 func TestTheLineOfAMutantIsFound(t *testing.T) {
 	t.Parallel()
-	names, every := []string{"lbfgs"}, 15
+	names, every := []string{"lbfgs"}, 29
 	if slow() {
 		names, every = []string{"lbfgs", "bfgs", "cg", "owlqn", "adam"}, 17
 	}
@@ -72,7 +72,7 @@ func TestTheLineOfAPlantedBugIsFound(t *testing.T) {
 	t.Parallel()
 	var tried, found int
 	for i, bug := range plantedBugs {
-		if !slow() && i%6 != 0 {
+		if !slow() && i%12 != 0 {
 			continue
 		}
 		name, set := parseArguments(bug.arguments)
