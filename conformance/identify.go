@@ -86,11 +86,11 @@ func Identify(ctx context.Context, r io.ReaderAt, set map[string]any) (*Identifi
 		switch {
 		case !fit.Passes():
 			found.Verdict, found.Nearest = m.Report.Verdict(), &m
-		case fit.Search() == "" || fit.Lengths() != identify.Uniform || t.listsTrials():
+		case len(fit.SearchSettings()) == 0 || fit.Lengths() != identify.Uniform || t.listsTrials():
 			found.Matches = append(found.Matches, m)
 		case i == 0:
 			// A weaker search passes, but only because it was never needed.
-			m.Set = slices.DeleteFunc(m.Set, func(setting string) bool { return strings.HasPrefix(setting, "search=") })
+			m.Set = slices.DeleteFunc(m.Set, func(setting string) bool { return slices.Contains(fit.SearchSettings(), setting) })
 			found.Verdict, found.Nearest = Undecided, &m
 		}
 	}
@@ -107,7 +107,7 @@ func searchShown(fit *identify.Fit) string {
 	switch lengths := fit.Lengths(); {
 	case !fit.Directed:
 	case lengths == identify.Uniform:
-		return "no search shows: every step is the same multiple of its first trial"
+		return "no search shows: every step has the same length, or the same multiple of its first trial"
 	case lengths == identify.Irregular && fit.Search() == "backtracking":
 		return "the search is not identified: the steps lower f enough, which is all that the setting of search stands for here"
 	}

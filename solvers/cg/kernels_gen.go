@@ -341,54 +341,55 @@ func trialXNewGo(x, d, xNew []float64, alpha float64) float64 {
 	return simd.Extreme(greatest)
 }
 
-// updateGreatest2 computes, in one sweep:
+// updateSum computes, in one sweep:
 //
-//	since_restart = 1 if all(d == -g) else since_restart + 1
-func updateGreatest2(d, g []float64) (greatest2 float64) {
+//	since_restart = 1 if norm(d + g) == 0 else since_restart + 1
+func updateSum(d, g []float64) (sum float64) {
 	n := len(d)
 	g = g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2 = updateGreatest2(d[:half], g[:half])
-		greatest2Rest := updateGreatest2(d[half:], g[half:])
-		return fmath.Max(greatest2, greatest2Rest)
+		sum = updateSum(d[:half], g[:half])
+		sumRest := updateSum(d[half:], g[half:])
+		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
-		return updateGreatest2AVX2(n, &d[0], &g[0])
+		return updateSumAVX2(n, &d[0], &g[0])
 	default:
-		return updateGreatest2Go(d, g)
+		return updateSumGo(d, g)
 	}
 }
 
-func updateGreatest2Go(d, g []float64) float64 {
+func updateSumGo(d, g []float64) float64 {
 	g = g[:len(d)]
-	greatest2 := math.Inf(-1)
-	found := false
-	for i := 0; i < len(d)-3; i += 4 {
-		if !found {
-			greatest2 = fmath.Max(fmath.If(d[i] != -g[i], 1, 0), greatest2)
-			found = greatest2 == 1
-		}
-		if !found {
-			greatest2 = fmath.Max(fmath.If(d[i+1] != -g[i+1], 1, 0), greatest2)
-			found = greatest2 == 1
-		}
-		if !found {
-			greatest2 = fmath.Max(fmath.If(d[i+2] != -g[i+2], 1, 0), greatest2)
-			found = greatest2 == 1
-		}
-		if !found {
-			greatest2 = fmath.Max(fmath.If(d[i+3] != -g[i+3], 1, 0), greatest2)
-			found = greatest2 == 1
-		}
-	}
-	for i := len(d) &^ 3; i < len(d); i++ {
-		if !found {
-			greatest2 = fmath.Max(fmath.If(d[i] != -g[i], 1, 0), greatest2)
-			found = greatest2 == 1
+	sum := [8]float64{}
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			sumLane := sum[i&7]
+			t := d[i] + g[i]
+			sumLane += float64(t * t)
+			t2 := d[i+8] + g[i+8]
+			sumLane += float64(t2 * t2)
+			t3 := d[i+16] + g[i+16]
+			sumLane += float64(t3 * t3)
+			t4 := d[i+24] + g[i+24]
+			sumLane += float64(t4 * t4)
+			t5 := d[i+32] + g[i+32]
+			sumLane += float64(t5 * t5)
+			t6 := d[i+40] + g[i+40]
+			sumLane += float64(t6 * t6)
+			t7 := d[i+48] + g[i+48]
+			sumLane += float64(t7 * t7)
+			t8 := d[i+56] + g[i+56]
+			sumLane += float64(t8 * t8)
+			sum[i&7] = sumLane
 		}
 	}
-	return simd.Extreme(greatest2)
+	for i := len(d) &^ 63; i < len(d); i++ {
+		t := d[i] + g[i]
+		sum[i&7] += float64(t * t)
+	}
+	return simd.Sum8(&sum)
 }
 
 // updateY computes, in one sweep:
@@ -668,38 +669,38 @@ func updateGNewgNew2Go(gNew, y, d []float64) (float64, float64) {
 	return simd.Sum8(&gNewgNew2), simd.Sum8(&yd2)
 }
 
-// residualGreatest3 computes, in one sweep:
+// residualGreatest2 computes, in one sweep:
 //
 //	_residual = max(abs(g) .* max(abs(x), 1))
-func residualGreatest3(g, x []float64) (greatest3 float64) {
+func residualGreatest2(g, x []float64) (greatest2 float64) {
 	n := len(g)
 	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest3 = residualGreatest3(g[:half], x[:half])
-		greatest3Rest := residualGreatest3(g[half:], x[half:])
-		return fmath.Max(greatest3, greatest3Rest)
+		greatest2 = residualGreatest2(g[:half], x[:half])
+		greatest2Rest := residualGreatest2(g[half:], x[half:])
+		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest3AVX2(n, &g[0], &x[0])
+		return residualGreatest2AVX2(n, &g[0], &x[0])
 	default:
-		return residualGreatest3Go(g, x)
+		return residualGreatest2Go(g, x)
 	}
 }
 
-func residualGreatest3Go(g, x []float64) float64 {
+func residualGreatest2Go(g, x []float64) float64 {
 	x = x[:len(g)]
-	greatest3 := math.Inf(-1)
+	greatest2 := math.Inf(-1)
 	for i := 0; i < len(g)-3; i += 4 {
-		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
-		greatest3 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest3)
-		greatest3 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest3)
-		greatest3 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest3)
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+1])*fmath.Max(math.Abs(x[i+1]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+2])*fmath.Max(math.Abs(x[i+2]), 1)), greatest2)
+		greatest2 = fmath.Max(float64(math.Abs(g[i+3])*fmath.Max(math.Abs(x[i+3]), 1)), greatest2)
 	}
 	for i := len(g) &^ 3; i < len(g); i++ {
-		greatest3 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest3)
+		greatest2 = fmath.Max(float64(math.Abs(g[i])*fmath.Max(math.Abs(x[i]), 1)), greatest2)
 	}
-	return simd.Extreme(greatest3)
+	return simd.Extreme(greatest2)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
@@ -712,11 +713,11 @@ var Kernels = []simd.Kernel{
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "updateGreatest2", Go: updateGreatest2Go, AVX2: updateGreatest2AVX2},
+	{Name: "updateSum", Go: updateSumGo, AVX2: updateSumAVX2},
 	{Name: "updateY", Go: updateYGo, AVX2: updateYAVX2},
 	{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
 	{Name: "updateGNewgNew", Go: updateGNewgNewGo, AVX2: updateGNewgNewAVX2},
 	{Name: "updateGNewy3", Go: updateGNewy3Go, AVX2: updateGNewy3AVX2},
 	{Name: "updateGNewgNew2", Go: updateGNewgNew2Go, AVX2: updateGNewgNew2AVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 }

@@ -28,7 +28,7 @@ func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func updateGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
+func updateSumAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func updateYAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
@@ -46,4 +46,4 @@ func updateGNewy3AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 func updateGNewgNew2AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
 //go:noescape
-func residualGreatest3AVX2(n0 int, a0, a1 *float64) (r0 float64)
+func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

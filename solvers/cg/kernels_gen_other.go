@@ -35,7 +35,7 @@ func trialXNewAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
+func updateSumAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -59,6 +59,6 @@ func updateGNewgNew2AVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest3AVX2(_ int, _, _ *float64) (r0 float64) {
+func residualGreatest2AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

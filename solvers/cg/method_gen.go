@@ -114,9 +114,9 @@ func (m *method) Update(w *solvers.Work) {
 	m.gain = float64(w.Alpha * m.gd2)
 	// if period_from == restart:
 	if m.periodFrom == 1 {
-		// since_restart = 1 if all(d == -g) else since_restart + 1
-		greatest2 := updateGreatest2(w.D, w.G)
-		m.sinceRestart = fmath.If(greatest2 <= 0, 1, m.sinceRestart+1)
+		// since_restart = 1 if norm(d + g) == 0 else since_restart + 1
+		sum := updateSum(w.D, w.G)
+		m.sinceRestart = fmath.If(math.Sqrt(sum) == 0, 1, m.sinceRestart+1)
 	}
 	// y = g_new - g
 	// p = d
@@ -174,6 +174,6 @@ func (m *method) Update(w *solvers.Work) {
 
 func (m *method) Residual(w *solvers.Work) {
 	// _residual = max(abs(g) .* max(abs(x), 1))
-	greatest3 := residualGreatest3(w.G, w.X)
-	w.Residual = greatest3
+	greatest2 := residualGreatest2(w.G, w.X)
+	w.Residual = greatest2
 }

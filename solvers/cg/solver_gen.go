@@ -73,7 +73,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "cg",
 	Doc: "Nonlinear conjugate gradients, by default with the Polak-Ribière coefficient kept from " +
 		"going negative.",
-	Hash:   "5bde481f1f9c5df2",
+	Hash:   "fca94e11c50e2717",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "coefficient", Doc: "the formula for the last direction's weight in the next; beale-sorenson is " +

@@ -29,7 +29,7 @@ update: |
   p = d
   gain = alpha*(g'*d)
   if period_from == restart:
-    since_restart = 1 if all(d == -g) else since_restart + 1
+    since_restart = 1 if norm(d + g) == 0 else since_restart + 1
 properties:
   descent: g'*d < 0
   decrease: f_new <= f + c1*alpha*(g'*d)

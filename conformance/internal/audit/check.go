@@ -48,8 +48,8 @@ type Survey struct {
 	// Lengths counts the confirmed steps that also have a length that the spec gives.
 	// Steps counts all that were followed.
 	Lengths, Steps int
-	// Shares holds the length, over the first trial's, of each confirmed step that the spec has a search for.
-	Shares []float64
+	// Alphas holds the length of each confirmed step that the spec has a search for, and Shares that over its first trial's.
+	Alphas, Shares []float64
 }
 
 // Note takes the miss after so many more steps. It reports whether the follower is to go on whatever that is.

@@ -108,10 +108,13 @@ func (c *checker) checkSteps(ctx context.Context) {
 	if c.Quick {
 		return
 	}
+	// These add nothing to a fault that has been found, and would only slow the search for its cause.
 	for _, problem := range c.thresholds() {
-		c.follow(ctx, audit.Setting{Values: c.Values}, problem, 1)
+		if c.Report.Find(evidence.Steps, evidence.Iterates).Failure == nil {
+			c.follow(ctx, audit.Setting{Values: c.Values}, problem, 1)
+		}
 	}
-	if problem, ok := c.long(); ok && !c.Itself() {
+	if problem, ok := c.long(); ok && !c.Itself() && !c.Report.Misstepped() {
 		c.follow(ctx, audit.Setting{Values: c.Values}, problem, longSteps)
 		c.Report.Remark("no run was followed past step %d", longSteps)
 	}
@@ -121,7 +124,7 @@ func (c *checker) checkSteps(ctx context.Context) {
 			count := 3
 			if c.Spec.Equation {
 				count = len(problems)
-			} else if s.Change == otherSearch {
+			} else if strings.HasSuffix(s.Change, otherSearch) {
 				count = 5
 			}
 			for _, problem := range problems[:min(len(problems), count)] {
@@ -132,13 +135,21 @@ func (c *checker) checkSteps(ctx context.Context) {
 }
 
 // otherSearch returns backtracking, if the spec is offered it and has another search.
-// Guards that a Wolfe search makes idle then decide something.
+// Guards that a Wolfe search makes idle then decide something, also in each formula of a list that a parameter chooses from.
 func (c *checker) otherSearch() []audit.Setting {
 	search, _ := c.Spec.Param("search")
 	if !search.Dormant || !c.Spec.Wolfe || !audit.Settable(c.Formulas, "search") {
 		return nil
 	}
-	return slices.DeleteFunc(audit.Alternatives(c.Values, search), func(s audit.Setting) bool { return s.Change != otherSearch })
+	settings := slices.DeleteFunc(audit.Alternatives(c.Values, search), func(s audit.Setting) bool { return s.Change != otherSearch })
+	for _, s := range audit.Variations(c.Spec, c.Values, c.Formulas, c.Seed) {
+		name, _, _ := strings.Cut(s.Change, "=")
+		if p, _ := c.Spec.Param(name); len(settings) > 0 && len(p.Choices) > 2 && !strings.Contains(s.Change, " ") {
+			s.Values[search.Name] = settings[0].Values[search.Name]
+			settings = append(settings, audit.Setting{Values: s.Values, Change: s.Change + " " + otherSearch})
+		}
+	}
+	return settings
 }
 
 const otherSearch = "search=backtracking"
@@ -167,7 +178,7 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 	f.problem, f.recorded, f.varied = problem.Name+s.Suffix(), true, s.Change != ""
 	f.meets = problem.Meets
 	// A spec's claims need not allow for a search that it did not ask for.
-	f.unclaimed = s.Change == otherSearch
+	f.unclaimed = strings.HasSuffix(s.Change, otherSearch)
 	var recorder audit.Recording
 	follow := c.Keep(f.follow, f.varied)
 	a := solve(ctx, solver, problem, solvers.Settings{MaxIter: steps, Seed: 1, Threads: 1}, nil, recorder.Into(func(rec *trace.Record) error {

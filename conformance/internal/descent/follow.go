@@ -169,7 +169,7 @@ func (f *follower) judgeStep() {
 		f.survey.Lengths++
 	}
 	if f.survey != nil && weighed == evidence.Confirmed && f.search() != solvers.NoSearch {
-		f.survey.Shares = append(f.survey.Shares, found.alphas[0]/alphas[0])
+		f.survey.Alphas, f.survey.Shares = append(f.survey.Alphas, found.alphas[0]), append(f.survey.Shares, found.alphas[0]/alphas[0])
 	}
 	trusted := found.Fits() && found.Resolved()
 	if own && f.determined && trusted && !f.spec.Redirects {

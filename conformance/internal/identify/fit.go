@@ -32,8 +32,8 @@ type Fit struct {
 	params []solvers.Param
 	// lengths counts the steps whose length the spec gives too.
 	lengths int
-	// shares are the lengths of the steps that the spec has a search for, over their first trials'.
-	shares []float64
+	// alphas are the lengths of the steps that the spec has a search for, and shares those over their first trials'.
+	alphas, shares []float64
 	// distance is how far the spec's points are from the corpus, if it is not Directed, and turn how far its directions
 	// are. Only the second compares specs fairly, since a search may choose any length.
 	distance, turn float64
@@ -125,7 +125,7 @@ func (f *fitting) survey(values solvers.Values) *Fit {
 	// Nearly all methods share a run's first step.
 	fit.Directed = fit.Err == nil && fit.iterates().Sound() && fit.iterates().Passed > len(f.Runs) &&
 		fit.Report.Find(evidence.Steps, evidence.Trials).Failure == nil
-	fit.lengths, fit.shares = survey.Lengths, survey.Shares
+	fit.lengths, fit.alphas, fit.shares = survey.Lengths, survey.Alphas, survey.Shares
 	f.work += survey.Steps
 	return &fit
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/evidence"
@@ -90,13 +91,21 @@ func (f *Fit) Search() string {
 	return ""
 }
 
+// SearchSettings returns those of Settings that bear only on the search.
+func (f *Fit) SearchSettings() []string {
+	return slices.DeleteFunc(f.Settings(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return f.Spec.Driver != solvers.LineSearchDriver || !slices.Contains(searchSettings, name)
+	})
+}
+
 // Lengths is what the lengths of a run's steps show of its search.
 type Lengths int
 
 // The kinds of lengths.
 const (
 	Irregular Lengths = iota
-	// Uniform lengths are all one multiple of the first trial, as if there were no search.
+	// Uniform lengths are all the same, or all one multiple of the first trial, as if there were no search.
 	Uniform
 	// Backtracked lengths are the first trial's times powers of one factor.
 	Backtracked
@@ -104,8 +113,11 @@ const (
 
 // Lengths classifies those of a Directed fit. The first step's length is often a special case, and is left out.
 func (f *Fit) Lengths() Lengths {
+	uniform := func(lengths []float64) bool {
+		return len(lengths) > 2 && !slices.ContainsFunc(lengths[1:], func(v float64) bool { return math.Abs(v/lengths[1]-1) > sameLength })
+	}
 	switch {
-	case len(f.shares) > 1 && !slices.ContainsFunc(f.shares[1:], func(share float64) bool { return math.Abs(share/f.shares[1]-1) > sameLength }):
+	case uniform(f.alphas), uniform(f.shares):
 		return Uniform
 	case shortening(f.shares) > 0:
 		return Backtracked

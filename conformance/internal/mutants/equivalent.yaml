@@ -8,13 +8,13 @@ equivalent:
     why: w is read only in w*w'
     mutants: ["w = -(sqrt(y'*H*y)*(s/(y'*s) - H*y/(y'*H*y)))"]
   - specs: [broyden, bfgs, dfp]
-    why: updates is only compared with 0, and never comes back to it
+    why: while updates is 0, H is I already
     mutants:
-      - updates = updates - 1
-      - updates = 1
-      - updates = 1.001*updates + 1
-      - updates = updates + 1.001*1
-      - updates = updates + 2
+      - "if updates == reset_after or on_skip == reset and not curved:"
+      - "if updates > 0 and updates == reset_after or on_skip == reset and not curved:"
+  - specs: [rmsprop]
+    why: m is read only in m^2
+    mutants: [m = rho*m - (1 - rho)*u if form == centred else m]
   - specs: [broyden, bfgs, dfp]
     why: an accepted step lowers f, so the guard meets only rounding; and d is -g at k = 0
     mutants:
@@ -32,10 +32,10 @@ equivalent:
     why: the start is read only in b*p, whose other factor starts at 0
     mutants: [p = 1, b = 1]
   - specs: [cg]
-    why: with a period of 0 the other side is NaN, and q is -g at k = 0
+    why: with a period of 0 the other side is NaN or, after the first step, not 0; and q is -g at k = 0
     mutants:
-      - d = -g if k == period*floor(k/period) else q if g'*q < 0 else -g
-      - d = -g if k > 0 and k == period*floor(k/period) else q if g'*q < 0 else -g
+      - d = -g if (k == period*floor(k/period) if period_from == start else since_restart == period) else q if g'*q < 0 else -g
+      - since_restart = 1
   - specs: [cg, gd]
     why: the start of gain is never read
     mutants: [gain = 1]
