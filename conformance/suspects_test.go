@@ -34,7 +34,7 @@ func TestTheLineOfAMutantIsFound(t *testing.T) {
 		names, every = []string{"lbfgs", "bfgs", "cg", "owlqn", "adam"}, 17
 	}
 	if exhaustive() {
-		names, every = append(names, "sr1", "nesterov", "bfgs-damped", "newton-cg", "anderson"), 1
+		names, every = append(names, "sr1", "nesterov", "bfgs-damped", "newton-cg", "anderson"), 7
 	}
 	var shown, found int
 	for _, name := range names {

@@ -100,7 +100,7 @@ func (c *checker) checkSteps(ctx context.Context) {
 		c.Report.Remark("only problems that are %s were tried, as the spec assumes", strings.Join(assumed, " and "))
 	}
 	if c.Quick {
-		problems, steps = problems[:min(len(problems), 2)], 12
+		problems, steps = slices.Concat(problems[:min(len(problems), 2)], c.quadratics()), 12
 	}
 	for _, problem := range problems {
 		c.follow(ctx, audit.Setting{Values: c.Values}, problem, steps)

@@ -124,6 +124,9 @@ func (q *inquiry) debuts(tried []hearing) (statements []*formula.Stmt) {
 	unchanged, _ := q.hear(q.failing, mutants.Mistake{Spec: q.spec}, q.reading(q.failure.Iteration))
 	for _, h := range tried {
 		switch f := h.failure; {
+		case q.misdirected && h.At.Kind == formula.Assign && slices.Contains([]string{"_search", "_accepted"}, h.At.Target.Name):
+		case q.misdirected && h.At.Kind == formula.Assign && h.At.Target.Name == "alpha" && q.spec.Driver == solvers.LineSearchDriver:
+			// A search turns no direction, and a wrong length is for freedoms to find.
 		case f != nil && (f.Iteration < q.failure.Iteration || q.misdirected && h.confirmed < q.confirmed):
 			ruledOut[h.At] += h.Odds
 		case f == nil || f.Iteration > q.failure.Iteration || unchanged.failure == nil || f.Message != unchanged.failure.Message:
