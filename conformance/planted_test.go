@@ -175,9 +175,10 @@ func restartedCG(bug string) *bytes.Reader {
 	return traced(true, func(k int, x, g, _ []float64) []float64 {
 		if k > 0 {
 			divisor := floats.Dot(lastG, lastG)
-			if bug == "divides by the new gradient" {
+			switch bug {
+			case "divides by the new gradient":
 				divisor = floats.Dot(g, g)
-			} else if bug == "remembers the step for the direction" {
+			case "remembers the step for the direction":
 				d = plus(x, -1, lastX)
 			}
 			d = plus(times(-1, g), max(floats.Dot(g, plus(g, -1, lastG))/divisor, 0), d)

@@ -114,7 +114,7 @@ func (c *checker) problems() []objectives.Case {
 
 // quadratics returns problems that meet every assumption, if some property makes any, or the spec those that few others meet.
 func (c *checker) quadratics() []objectives.Case {
-	if !slices.ContainsFunc(c.Spec.Properties, func(p spec.Property) bool { return p.Assumes != nil }) && !(c.Spec.Equation && c.assumes("quadratic")) {
+	if !slices.ContainsFunc(c.Spec.Properties, func(p spec.Property) bool { return p.Assumes != nil }) && (!c.Spec.Equation || !c.assumes("quadratic")) {
 		return nil
 	}
 	basin, n := objectives.Basin, 10

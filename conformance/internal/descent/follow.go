@@ -179,7 +179,7 @@ func (f *follower) judgeStep() {
 		}
 	}
 	f.arrive(f.to.Point, found.alphas)
-	f.judgeAcceptance(trusted && !free && !f.lostInRounding && !(f.spec.ReadsGradient && f.gradientIsNoise(f.to.Point)))
+	f.judgeAcceptance(trusted && !free && !f.lostInRounding && (!f.spec.ReadsGradient || !f.gradientIsNoise(f.to.Point)))
 	f.unsure = f.unsure && weighed != evidence.Confirmed
 	f.judgeProperties(true, trusted && !f.unsure)
 	f.each(func(_ int, m *interp.Method) { m.Run("update") })

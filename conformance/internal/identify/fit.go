@@ -178,10 +178,10 @@ func (f *fitting) directions(start solvers.Values) *Fit {
 	return best
 }
 
-// shortestPeriod looks for a smaller count that, with another choice, explains as much. One that acts just once in a run may stand for any cause.
+// shortestPeriod looks for a smaller count that, with another choice, explains as much. One that seldom acts in a run may fit by chance.
 func (f *fitting) shortestPeriod(best *Fit) *Fit {
 	for _, p := range f.steering {
-		if v := int(best.Values[p.Name]); !p.Integer || p.Default != 0 || 2*v <= best.iterates().Passed {
+		if !p.Integer || p.Default != 0 {
 			continue
 		}
 		for _, values := range f.pairs(best.Values, p, int(best.Values[p.Name])-1) {

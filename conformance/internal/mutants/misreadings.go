@@ -75,7 +75,7 @@ func plausible(form, e *formula.Expr) bool {
 }
 
 func (p site) matches(pattern, e *formula.Expr, bound map[string]*formula.Expr) bool {
-	if pattern.Op != formula.Name || len(pattern.Name) > 1 || !strings.Contains("abcupi", pattern.Name) {
+	if pattern.Op != formula.Name || !slices.Contains([]string{"a", "b", "c", "u", "p", "i"}, pattern.Name) {
 		return pattern.Op == e.Op && pattern.Name == e.Name && pattern.Value == e.Value &&
 			slices.EqualFunc(pattern.Args, e.Args, func(a, b *formula.Expr) bool { return p.matches(a, b, bound) })
 	}

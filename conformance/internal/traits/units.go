@@ -35,7 +35,7 @@ type units struct {
 // explain adds to a finding the formulas that may account for it.
 func (u *units) explain(found Finding, inv invariance) Finding {
 	for _, e := range u.mixed[inv.dimension] {
-		if found.Outcome == evidence.Refuted && !e.at.Implicit && !slices.Contains(found.Mixed, e.at) && !(inv.loose && e.rank == ofSearch) {
+		if found.Outcome == evidence.Refuted && !e.at.Implicit && !slices.Contains(found.Mixed, e.at) && (!inv.loose || e.rank != ofSearch) {
 			found.Mixed = append(found.Mixed, e.at)
 		}
 	}

@@ -130,7 +130,8 @@ func (c Case) changed(cell func(column int, a float64) float64) Case {
 
 // Meets reports whether the case defies none of the assumptions. Every one is strongly convex and finite.
 func (c Case) Meets(assumptions []string) bool {
-	return !(c.Logistic && slices.Contains(assumptions, "quadratic") || c.stretched && slices.Contains(assumptions, "well-scaled"))
+	defies := c.Logistic && slices.Contains(assumptions, "quadratic") || c.stretched && slices.Contains(assumptions, "well-scaled")
+	return !defies
 }
 
 func (c Case) String() string { return c.Name }
