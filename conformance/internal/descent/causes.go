@@ -56,6 +56,17 @@ func (f *follower) examine() {
 	}
 }
 
+// hidesChange reports whether some element of x or g is written as unchanged though the step to want should change it.
+// The shadows take such a difference of 0 as exact, and a solver that wrote fewer digits than it had did not.
+func (f *follower) hidesChange(want []float64) bool {
+	for i, x := range f.at.X {
+		if f.to.X[i] == x && want[i] != x || f.to.G[i] == f.at.G[i] && f.at.G[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // gradientIsNoise reports whether rounding a trial point could change its gradient by as much as that is.
 func (f *follower) gradientIsNoise(p trace.Point) bool {
 	bend := floats.Distance(p.G, f.at.G, 2) / floats.Distance(p.X, f.at.X, 2)

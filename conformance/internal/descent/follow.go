@@ -182,6 +182,7 @@ func (f *follower) judgeStep() {
 	f.judgeAcceptance(trusted && !free && !f.lostInRounding && (!f.spec.ReadsGradient || !f.gradientIsNoise(f.to.Point)))
 	f.unsure = f.unsure && weighed != evidence.Confirmed
 	f.judgeProperties(true, trusted && !f.unsure)
+	f.unsure = f.unsure || f.report.Single && f.hidesChange(found.Want)
 	f.each(func(_ int, m *interp.Method) { m.Run("update") })
 	f.judgeProperties(false, trusted && !f.unsure && !f.lostInRounding)
 }
