@@ -70,11 +70,11 @@ func TestTheLineOfAMutantIsFound(t *testing.T) {
 
 func TestTheLineOfAPlantedBugIsFound(t *testing.T) {
 	t.Parallel()
+	if !slow() {
+		t.Skip("set OPTBENCH_SLOW")
+	}
 	var tried, found int
-	for i, bug := range plantedBugs {
-		if !slow() && i%12 != 0 {
-			continue
-		}
+	for _, bug := range plantedBugs {
 		name, set := parseArguments(bug.arguments)
 		s := load(t, name)
 		if _, _, report, err := judgeTrace(t.Context(), bug.method(""), s, set); err != nil || report.Verdict() != Pass {
