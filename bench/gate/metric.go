@@ -100,7 +100,7 @@ func (m *Metric) decide(ratio float64) {
 	case !m.past(ratio):
 		m.Verdict = Pass
 	case m.better == 0:
-		m.undecided(`%s changed (%s), and no line such as "Unit %[1]s better=lower" says which way is better`, m.Unit, m.percent())
+		m.undecided(`%s changed (%s), and no line such as "Unit %[1]s better=lower" says, alike on both sides, which way is better`, m.Unit, m.percent())
 	case (ratio-1)*float64(m.better) > 0:
 		m.Verdict = Improved
 	default:

@@ -134,13 +134,15 @@ func (j *judge) stage(unit string) Stage {
 }
 
 // better returns +1 if higher values of unit are better, −1 if lower ones are,
-// and 0 if neither the files nor the unit's form tell.
+// and 0 if neither the files nor the unit's form tell, or the files disagree.
 func (j *judge) better(unit string) int {
 	declared := j.after.Units
 	if declared.Get(unit, "better") == nil {
 		declared = j.before.Units
 	}
 	switch better := declared.GetBetter(unit); {
+	case j.before.Units.Get(unit, "better") != nil && j.before.Units.GetBetter(unit) != better:
+		return 0
 	case better != 0:
 		return better
 	case strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec"):

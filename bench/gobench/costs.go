@@ -1,6 +1,7 @@
 package gobench
 
 import (
+	"maps"
 	"math"
 	"path/filepath"
 	"regexp"
@@ -44,7 +45,7 @@ func (c *costs) add(b *benchmark, path, kind string) bool {
 	}
 	for _, sample := range p.Sample {
 		blamed, caller := b.blame(sample)
-		if blamed.Function == "" {
+		if blamed.Function == "" || b.isTwins(sample) {
 			continue
 		}
 		key := blamed.Function
@@ -60,6 +61,32 @@ func (c *costs) add(b *benchmark, path, kind string) bool {
 		c.total += count
 	}
 	return true
+}
+
+// isTwins reports whether a sample is from the other function of the benchmark's name, which runs with it.
+func (b *benchmark) isTwins(sample *profile.Sample) bool {
+	for _, location := range sample.Location {
+		for _, line := range location.Line {
+			if pkg, _, found := strings.Cut(line.Function.Name+".", "."+b.function()+"."); found && b.twin(b.fullName) {
+				return strings.HasSuffix(pkg, "_test") != b.second
+			}
+		}
+	}
+	return false
+}
+
+// counterpart returns the function that another side has under a key. Its folder may have been renamed.
+func (c costs) counterpart(key string, other costs) *function {
+	if f := c.functions[key]; f != nil {
+		return f
+	}
+	_, name, _ := strings.Cut(key, " ")
+	for _, former := range slices.Sorted(maps.Keys(c.functions)) {
+		if strings.HasSuffix(former, " "+name) && other.functions[former] == nil {
+			return c.functions[former]
+		}
+	}
+	return new(function)
 }
 
 const collector, otherGoroutines = "the garbage collector", "goroutines outside the repository's code"

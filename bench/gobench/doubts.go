@@ -2,6 +2,9 @@ package gobench
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,7 +59,10 @@ func (c *comparison) doubtInputs(programs []*program) {
 	var compiled []string
 	for _, p := range programs {
 		if p.ignored != nil {
-			c.doubt(p.ignored[0], p.goPackage, "git ignores this code, so %s has no version of its own; make it with --build, or name it with --share", c.old.name)
+			c.doubt(p.ignored[0], p.goPackage, "git ignores this code, so %s has no version of its own; make it with --build", c.old.name)
+		}
+		if p.shared != nil {
+			c.doubtShared(p)
 		}
 		if p.stray != "" {
 			c.doubt(p.stray, p.goPackage, "this cgo flag leads both sides to the working tree; start the path with ${SRCDIR}")
@@ -85,6 +91,45 @@ func (c *comparison) doubtInputs(programs []*program) {
 	}
 	for _, p := range linking {
 		c.doubt(sources[0], p.goPackage, "this has changed, and go test does not compile it, so both sides may link one library; build that in each side's tree with --build")
+	}
+}
+
+// doubtShared looks for a change that code which both sides use in place may have been made from.
+func (c *comparison) doubtShared(p *program) {
+	if c.doubted[p.shared[0]] != nil {
+		c.doubt(p.shared[0], p.goPackage, "")
+		return
+	}
+	sources := checkout.Differences(c.old.copy, c.now.copy, func(name string) bool {
+		return !c.now.borrowed[name] && !unlikelySource.MatchString(name) && !inFolder(name, "testdata")
+	})
+	if sources != nil {
+		c.doubt(p.shared[0], p.goPackage, "both sides have this code through --share, and it may be made from %s, which has changed; make it with --build", sources[0])
+	} else if !slices.Contains(c.sharedCode, p.shared[0]) {
+		c.sharedCode = append(c.sharedCode, p.shared[0])
+	}
+}
+
+// unlikelySource matches what go test compiles itself, prose, and the copy's own files.
+var unlikelySource = regexp.MustCompile(`\.(go|md)$|(^|/)(go\.(mod|sum|work)|optbench_stamp\.h|\.git(hub)?(/.*)?)$`)
+
+var outwardPath = regexp.MustCompile(`"(\.\./[^"\n]*)"`)
+
+// doubtSkipped looks, in a package that skips a benchmark, for a path that the working tree has and its copy lacks.
+func (c *comparison) doubtSkipped(p *program) {
+	skipped := func(name string) bool { return p.wanted["Benchmark"+strings.Split(name, "/")[0]] }
+	if p.side != c.now || !slices.ContainsFunc(p.file.Skipped, skipped) {
+		return
+	}
+	dir, _ := p.local(p.Dir)
+	for _, file := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
+		text, _ := os.ReadFile(filepath.Join(p.Dir, file)) // It has just been compiled.
+		for _, m := range outwardPath.FindAllStringSubmatch(string(text), -1) {
+			_, lacking := os.Stat(filepath.Join(p.Dir, m[1]))
+			if _, err := os.Stat(filepath.Join(p.copy.Root, dir, m[1])); err == nil && lacking != nil {
+				c.doubt(m[1], p.goPackage, "%s skips a benchmark, and its copy lacks this path, which is outside the repository; name it with --share", p.name)
+			}
+		}
 	}
 }
 

@@ -43,7 +43,9 @@ type comparison struct {
 	programs []*program
 	doubts   []gate.Doubt
 	// doubted holds the packages that each subject of a doubt covers.
-	doubted     map[string]map[string]bool
+	doubted map[string]map[string]bool
+	// sharedCode lists the code that both sides use in place, and that is not in doubt.
+	sharedCode  []string
 	done, total int
 }
 
@@ -73,6 +75,7 @@ func (b *Builder) Compare(ctx context.Context, earlier, later *Tree, r Request) 
 		c.total += len(p.wanted)
 		c.step(fmt.Sprintf("go test of %s in %s", p.name, p.Tree.name))
 		p.discover(ctx)
+		c.doubtSkipped(p)
 	}
 	heats := c.pair(ctx)
 	c.doubtWithheld()
@@ -92,6 +95,9 @@ func (b *Builder) Compare(ctx context.Context, earlier, later *Tree, r Request) 
 		if warning != "" {
 			c.warn("%s", warning)
 		}
+	}
+	if c.sharedCode != nil {
+		c.warn("both sides have the same %s, through --share, so no change to that is judged", few(c.sharedCode))
 	}
 	for _, h := range heats {
 		c.locate(ctx, h[0].(*benchmark), h[1].(*benchmark))

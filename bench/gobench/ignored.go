@@ -117,7 +117,7 @@ func (t *Tree) lacksIgnored() string {
 	if t.withheld == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s lacks the code that git ignores (%s); make it with --build, or name it with --share", t.name, few(t.withheld))
+	return fmt.Sprintf("%s lacks the code that git ignores (%s); make it with --build, or --share it if no change can affect it", t.name, few(t.withheld))
 }
 
 // few names the first of a list, and counts the rest.

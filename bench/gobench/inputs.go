@@ -17,6 +17,8 @@ import (
 type inputs struct {
 	// ignored lists the files that git ignores and the copy did not make itself.
 	ignored []string
+	// shared lists those that both sides use in place.
+	shared []string
 	// compiled lists the native sources that the go command compiles.
 	compiled []string
 	// linksLibrary says that it links a library other than the system's own, and stray is a flag that leads into the working tree.
@@ -71,6 +73,12 @@ func (t *Tree) noteInputs(in *inputs, d *description) {
 		libraries := slices.Concat(d.CgoLDFLAGS, strings.Fields(t.builder.settings["CGO_LDFLAGS"]))
 		in.linksLibrary = in.linksLibrary || d.CgoPkgConfig != nil || slices.ContainsFunc(libraries, namesLibrary)
 	}
+	for _, given := range t.builder.Share {
+		named := func(flag string) bool { return strings.Contains(flag, t.place(given)) }
+		if in.linksLibrary && (nativeObject.MatchString(given) || slices.ContainsFunc(d.CgoLDFLAGS, named)) {
+			in.shared = append(in.shared, given)
+		}
+	}
 	for _, flag := range slices.Concat(d.CgoCFLAGS, d.CgoCPPFLAGS, d.CgoCXXFLAGS, d.CgoLDFLAGS) {
 		if t.copy.Redirect(flag) != flag {
 			in.stray = flag
@@ -84,10 +92,12 @@ func (t *Tree) noteInputs(in *inputs, d *description) {
 	for _, file := range native {
 		in.compiled = append(in.compiled, filepath.Join(dir, file))
 	}
-	for _, file := range slices.Concat(d.GoFiles, d.CgoFiles, d.HFiles, d.SysoFiles, native) {
+	for _, file := range slices.Concat(d.GoFiles, d.CgoFiles, d.HFiles, d.SysoFiles, d.EmbedFiles, native) {
 		// What is vendored follows from go.mod, which each side has.
 		if name := filepath.Join(dir, file); t.borrowed[name] && !inFolder(name, "vendor") {
 			in.ignored = append(in.ignored, name)
+		} else if t.builder.space.Shares(name) && !inFolder(name, "vendor") {
+			in.shared = append(in.shared, name)
 		}
 	}
 }

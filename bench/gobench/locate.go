@@ -142,7 +142,7 @@ func grown(sides [2]costs, unit string, errors float64) (found []gate.Growth) {
 	const most, least = 3, 0.1
 	old, now := sides[0], sides[1]
 	for _, key := range slices.Sorted(maps.Keys(now.functions)) {
-		after, before := now.functions[key], cmp.Or(old.functions[key], new(function))
+		after, before := now.functions[key], old.counterpart(key, now)
 		g := after.Growth
 		g.Unit, g.By = unit, now.weight*after.count-old.weight*before.count
 		if g.By <= errors*math.Hypot(now.spread(after), old.spread(before)) {

@@ -27,6 +27,7 @@ type description struct {
 	ImportPath, Dir                                                     string
 	Standard                                                            bool
 	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles, InvalidGoFiles        []string
+	EmbedFiles                                                          []string
 	CFiles, CXXFiles, MFiles, FFiles, SFiles, HFiles, SysoFiles         []string
 	CgoCFLAGS, CgoCPPFLAGS, CgoCXXFLAGS, CgoLDFLAGS, CgoPkgConfig, Deps []string
 	Error                                                               *struct{ Err string }

@@ -38,6 +38,9 @@ func agree(ctx context.Context, a, b *benchmark) {
 			s.length.Time = min(growth*s.length.Time, time.Duration(longestRun*float64(time.Second)))
 		}
 	}
+	if a.Length.Iterations == 0 && a.Sound() && b.Sound() {
+		s = atFullLength(ctx, a, b, s)
+	}
 	a.size, b.size = s, s
 }
 

@@ -50,6 +50,15 @@ func BenchmarkWarmsUp(b *testing.B) {
 	})
 }
 
+func BenchmarkFlushing(b *testing.B) {
+	b.ReportMetric(1000+float64(b.N/50_000)*2e8/float64(b.N), "ns/op")
+}
+
+func BenchmarkLateGarbage(b *testing.B) {
+	b.ReportMetric(1000, "ns/op")
+	b.ReportMetric(64+float64(b.N/50_000)*1e7/float64(b.N), "B/op")
+}
+
 // subject returns a benchmark of this program, of which go test has reported so much, as often as it is asked.
 func subject(t *testing.T, name string, counted results.Sample) *benchmark {
 	self, err := exec.LookPath(os.Args[0])
@@ -88,6 +97,16 @@ func TestSizeOfASample(t *testing.T) {
 		c.want.runs, c.want.length = cmp.Or(c.want.runs, a.runs), cmp.Or(c.want.length, a.length)
 		if a.size != c.want || b.size != c.want || !a.Sound() {
 			t.Errorf("%s: got %+v and %+v, want %+v; %s", name, a.size, b.size, c.want, a.Failure)
+		}
+	}
+}
+
+func TestRareCostsLengthenTheRun(t *testing.T) {
+	short := size{alone, 1, 1, Length{Iterations: 2000}}
+	for name, lengthened := range map[string]bool{"BenchmarkGarbage": false, "BenchmarkFlushing": true, "BenchmarkLateGarbage": true} {
+		got := atFullLength(t.Context(), subject(t, "BenchmarkGarbage", nil), subject(t, name, nil), short)
+		if (got != short) != lengthened || lengthened && got.length.Iterations < 900_000 {
+			t.Errorf("%s: %+v", name, got)
 		}
 	}
 }

@@ -119,7 +119,7 @@ func TestBase(t *testing.T) {
 }
 
 func TestTrailers(t *testing.T) {
-	w := enter(t, `commit old -m 'Key: before'; commit new -m 'key:  A/b:c ' -m 'More words, not Key: these' -m 'Key:'; commit none`)
+	w := enter(t, `commit old -m 'Key: before'; commit new -m 'key:  A/b:c ' -m 'More words, not Key: these' -m 'Key:' -m '    Key: quoted'; commit none`)
 	if got := must(w.Trailers(t.Context(), "Key", "HEAD~2", "HEAD")); len(got) != 1 || got[0].Value != "A/b:c" {
 		t.Errorf("%+v", got)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -99,14 +100,14 @@ type Trailer struct {
 }
 
 // Trailers returns those with a key, in any letter case, of the commits that to has and
-// from lacks. They may stand anywhere in a message, since a squash merge joins several.
+// from lacks. They may stand anywhere in a message, since a squash merge joins several, but an indented line is only quoted.
 func (r *Repository) Trailers(ctx context.Context, key, from, to string) (found []Trailer, err error) {
 	listing, err := r.git(ctx, "rev-list", "--encoding=UTF-8", "--format=%x00%H%n%B", "--regexp-ignore-case", "--fixed-strings", "--grep="+key+":", from+".."+to, "--")
 	for _, record := range strings.Split(listing, "\x00")[1:] {
 		hash, message, _ := strings.Cut(record, "\n")
 		for line := range strings.Lines(message) {
 			name, value, _ := strings.Cut(line, ":")
-			if value = strings.TrimSpace(value); value != "" && strings.EqualFold(strings.TrimSpace(name), key) {
+			if value = strings.TrimSpace(value); value != "" && strings.EqualFold(name, key) {
 				found = append(found, Trailer{Commit{Hash: hash}, value})
 			}
 		}
@@ -135,7 +136,9 @@ func (r *Repository) OutOfSight(ctx context.Context, commit string) (names []str
 func (r *Repository) Unchanged(ctx context.Context, commit string) bool {
 	_, changed := r.git(ctx, "diff-index", "--quiet", commit, "--")
 	untracked, err := r.files(ctx, "--others")
-	return changed == nil && err == nil && len(untracked) == 0
+	tagged, _ := r.files(ctx, "-v") // A small letter marks a file that git has been told not to look at.
+	assumed := slices.ContainsFunc(tagged, func(entry string) bool { return entry[0] >= 'a' })
+	return changed == nil && err == nil && len(untracked) == 0 && !assumed
 }
 
 // Holds reports whether a commit is another, or one of its ancestors.

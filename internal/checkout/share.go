@@ -41,6 +41,14 @@ func (w *Workspace) Share(ctx context.Context, paths []string) error {
 	return nil
 }
 
+// Shares reports whether a name, from the top of the repository, is or lies in one that was given to Share.
+func (w *Workspace) Shares(name string) bool {
+	return slices.ContainsFunc(w.shared, func(path string) bool {
+		_, inside := Within(path, filepath.Join(w.Root, name))
+		return inside
+	})
+}
+
 // Seal links what is shared into the copy, and replaces any other link that leads out of it by a
 // copy of its target. After that, nothing that is written by a relative path reaches a file of the user's.
 func (r *Revision) Seal(ctx context.Context) error {
