@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/conformance/internal/audit"
+	"github.com/optbench/optbench/conformance/internal/descent"
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/conformance/internal/identify"
 	"github.com/optbench/optbench/conformance/trace"
@@ -121,7 +122,8 @@ func openWithCause(report *Report) {
 	} else if cause == "" {
 		cause, _, _ = strings.Cut(first.Failure.Message, "\n")
 	}
-	if slices.Contains([]string{evidence.Acceptance, evidence.Trials}, first.Name) && report.Find(Steps, evidence.Iterates).Sound() {
+	inSearch := slices.Contains([]string{evidence.Acceptance, evidence.Trials}, first.Name) && !strings.HasPrefix(first.Failure.Message, descent.OffPath)
+	if inSearch && report.Find(Steps, evidence.Iterates).Sound() {
 		cause = fmt.Sprintf("every direction is %s's; %s", report.Spec, cause)
 		if len(report.Explanations) > 0 && strings.HasPrefix(report.Explanations[0], "matches") {
 			cause += ": it passes" + strings.TrimPrefix(report.Explanations[0], "matches")

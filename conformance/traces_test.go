@@ -298,3 +298,27 @@ func TestAWrongStepIsExcusedOnlyOnceARunHasEnded(t *testing.T) {
 		says(t, report, want, map[Verdict]string{Fail: "Step 7 follows -g", Pass: "step 23 and those after it are not judged"}[want])
 	}
 }
+
+func TestAStallFarFromAMinimumIsUndecided(t *testing.T) {
+	for seed := range uint64(4) {
+		for _, length := range []float64{0, 1e-15, -1e-14} {
+			c := objectives.Bowl(seed, 12).Stretched(30)
+			var last trace.Point
+			k := 0
+			stalled := rewritten(traceOf(t, "lbfgs", nil, c), func(rec *trace.Record) {
+				if k++; k > 10 {
+					for i := range rec.X {
+						rec.X[i] = last.X[i] + length*last.G[i]/floats.Norm(last.G, 2)
+					}
+					rec.F, rec.G, _ = c.Eval(rec.X)
+				}
+				last = rec.Point
+			})
+			report, err := CheckTrace(t.Context(), stalled, load(t, "lbfgs"), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			says(t, report, Undecided, "lines stall where the gradient's norm is")
+		}
+	}
+}

@@ -86,6 +86,7 @@ func TestTraitsThatMethodsLack(t *testing.T) {
 func TestClaimsOfTraits(t *testing.T) {
 	says(t, ownTraits(t, parse(t, "extends: lbfgs\ntraits: [linear-rate, quadratic-rate]"), nil), Fail, "traits: quadratic-rate", "mine.yaml:2")
 	says(t, ownTraits(t, parse(t, "extends: sgd\ntraits: secant-equation"), nil), Undecided, "not defined for steps on batches")
+	says(t, ownTraits(t, parse(t, "driver: line-search\ndirection: d = -solve(hessian + 0.01*I, g)\nsearch: backtracking\ntraits: quadratic-termination"), nil), Fail, "the last of the exact searches leaves")
 	// A claim is about the defaults, and a setting is shared with the parent.
 	fixed := ownTraits(t, load(t, "gd"), map[string]any{"rate": 0.1})
 	if says(t, fixed, Pass, "tested at its defaults"); slices.Contains(fixed.Traits, spec.FScaleInvariant) {

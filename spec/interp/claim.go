@@ -16,8 +16,8 @@ type Verdict struct {
 	// Holds says that the claim is true once sides that agree to within a small
 	// rounding error are taken to be equal. So a tie confirms == and <=, but not <.
 	Holds bool
-	// False is the last comparison found to be false, and Left and Right are its
-	// sides at its first false element. They are nil and NaN when there was none.
+	// False is the last equality found to be false, or else the last comparison, since inequalities
+	// are mostly conditions. Left and Right are its sides at its first false element. They are nil and NaN when there was none.
 	False       *formula.Expr
 	Left, Right float64
 }
@@ -120,7 +120,7 @@ func (j *judging) compare(c *formula.Expr) (holds, fails Value) {
 			holds.Data[i], fails.Data[i] = c.Op.Of(0, 0), 1-c.Op.Of(0, 0)
 		case near:
 			holds.Data[i], fails.Data[i] = 1, 1
-		case c.Op.Of(x, y) == 0:
+		case c.Op.Of(x, y) == 0 && (j.False == nil || j.False.Op != formula.Equal || c.Op == formula.Equal):
 			j.False, j.Left, j.Right = c, x, y
 		}
 	}

@@ -115,8 +115,11 @@ func (c *checker) checkSteps(ctx context.Context) {
 		}
 	}
 	if problem, ok := c.long(); ok && !c.Itself() && !c.Report.Misstepped() {
-		c.follow(ctx, audit.Setting{Values: c.Values}, problem, longSteps)
-		c.Report.Remark("no run was followed past step %d", longSteps)
+		if taken := c.follow(ctx, audit.Setting{Values: c.Values}, problem, longSteps); taken == longSteps {
+			c.Report.Remark("no run was followed past step %d", longSteps)
+		} else if taken > 0 {
+			c.Report.Remark("its long run stopped after %d of %d steps, and no later step was seen", taken, longSteps)
+		}
 	}
 	if c.Formulas != nil {
 		for _, s := range append(audit.Variations(c.Spec, c.Values, c.Formulas, c.Seed), c.otherSearch()...) {
@@ -160,18 +163,18 @@ func Follow(ctx context.Context, c *audit.Check, problem objectives.Case, steps 
 }
 
 // follow runs the solver with its convergence test off, and judges every point that it evaluates.
-func (c *checker) follow(ctx context.Context, s audit.Setting, problem objectives.Case, steps int) {
+func (c *checker) follow(ctx context.Context, s audit.Setting, problem objectives.Case, steps int) (taken int) {
 	if !c.Wants(evidence.Steps) && !c.Wants(evidence.Properties) || ctx.Err() != nil {
-		return
+		return 0
 	}
 	solver, err := c.Solver(s.Values)
 	if err != nil {
-		return // the setting contradicts another, as c1 > c2 does
+		return 0 // the setting contradicts another, as c1 > c2 does
 	}
 	// Most runs never reach a mutant's change, and that is far cheaper to see than to judge.
 	if c.FailFast && c.Build == nil && c.Formulas != c.Spec {
 		if want := c.original(ctx, s, problem, steps); want != nil && evaluates(ctx, solver, problem, steps, want) {
-			return
+			return 0
 		}
 	}
 	f := newFollower(c.Spec, s.Values, c.Report)
@@ -200,6 +203,7 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 	case !f.unclaimed && a.Status == solvers.NoProgress && problem.Residual(a.X) > 1e-3*problem.Residual(problem.First()):
 		f.judgeStandstill(recorder.Calls)
 	}
+	return a.Iterations
 }
 
 // refused reports whether an outside solver has declined a problem, which leaves the verdict undecided.

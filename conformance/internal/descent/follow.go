@@ -64,6 +64,7 @@ type follower struct {
 	symptoms
 	// ending is set by a wrong step that may be no more than a search's last struggle.
 	ending *ending
+	stall  stall
 }
 
 func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report) *follower {
@@ -78,10 +79,18 @@ func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report)
 }
 
 // follow judges the step to rec.
-func (f *follower) follow(rec *trace.Record) (err error) {
+func (f *follower) follow(rec *trace.Record) error {
 	if err := f.validate(rec); err != nil {
 		return err
 	}
+	if err := f.judge(rec); err != nil {
+		return err
+	}
+	f.watchStall(rec)
+	return nil
+}
+
+func (f *follower) judge(rec *trace.Record) (err error) {
 	switch {
 	case f.at == nil:
 		f.at, f.before = rec, rec.F

@@ -14,7 +14,8 @@ import (
 	"github.com/optbench/optbench/spec/formula"
 )
 
-const offPath = "a trial point is off the spec's path"
+// OffPath starts the message for a trial in another direction than the spec's.
+const OffPath = "a trial point is off the spec's path"
 
 // searched leaves out calls at the current iterate.
 func (f *follower) searched(calls []trace.Point) []trace.Point {
@@ -88,7 +89,7 @@ func (f *follower) judgeTrial(p trace.Point, alphas []float64, first bool) bool 
 		failure.Formula, failure.Inputs = evidence.Cite(step, step.Pos), f.inputs(step)
 		f.fail(evidence.Trials, failure)
 	} else if end, _ := f.fit(f.to.Point, alphas); end.Fits() {
-		f.fail(evidence.Trials, f.misstep(offPath, along))
+		f.fail(evidence.Trials, f.misstep(OffPath, along))
 	}
 	return false
 }
@@ -108,7 +109,7 @@ func (f *follower) judgeBracket(calls []trace.Point, alphas []float64) {
 		if i > 0 && i < len(calls)-1 {
 			found, _ := f.fit(p, alphas)
 			if f.weigh(found) == evidence.Refuted {
-				f.fail(evidence.Trials, f.misstep(offPath, found))
+				f.fail(evidence.Trials, f.misstep(OffPath, found))
 			}
 			f.judgeBestSoFar(p, found, lowest)
 		}

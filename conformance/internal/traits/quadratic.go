@@ -102,11 +102,15 @@ func (s *stepper) exact() float64 {
 
 // terminates takes n steps with an exact search.
 func (l *lab) terminates(c objectives.Case) Finding {
-	s, left := l.stepper(c), 1.0
+	s, before, left := l.stepper(c), 1.0, 1.0
 	for k := 0; k < len(c.Start) && left > reached; k++ {
 		s.Direction(&s.w)
 		s.step(s.exact())
-		left = floats.Norm(s.w.X, 2) / floats.Norm(c.Start, 2)
+		before, left = left, floats.Norm(s.w.X, 2)/floats.Norm(c.Start, 2)
+	}
+	// A method that ends gets there in one last jump, and one that only converges fast does not.
+	if left <= reached {
+		return lands(left/before, "on %s, the last of the exact searches leaves", c.Name)
 	}
 	return lands(left, "on %s, %d exact searches leave", c.Name, len(c.Start))
 }
