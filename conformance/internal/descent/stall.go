@@ -33,7 +33,8 @@ func (f *follower) watchStall(rec *trace.Record) {
 		return
 	}
 	// Without one of our searches the length is the spec's own, and a repeat may be a rejected trial.
-	if search := f.search(); search == solvers.NoSearch || search == solvers.OwnSearch {
+	// The search is not known until a direction has been run.
+	if search := f.machines[0].Vars["_search"].Data; len(search) == 0 || search[0] == solvers.NoSearch || search[0] == solvers.OwnSearch {
 		return
 	}
 	if curvature := floats.Distance(rec.G, last.G, 2) / floats.Distance(rec.X, last.X, 2); fmath.Finite(curvature) {
