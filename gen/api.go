@@ -19,7 +19,7 @@ func writeAPI(s *spec.Solver, out *golang.Package, pkg string, values, construct
 	}
 	out.Document(doc...)
 
-	params := out.Struct("Params", "p", "Params are the solver's parameters. In a literal, a field that is left at its zero value takes its default. " +
+	params := out.Struct("Params", "p", "Params are the solver's parameters. In a literal, a field that is left at its zero value takes its default. "+
 		"To ask for a zero, start from Defaults.")
 	params.Self.Type, params.Public = params.Type, true
 	var settings []*ir.Expr

@@ -49,12 +49,14 @@ func (t *Test) mismatches(from, to int) bool {
 			t.clip()
 			change += float64(side * t.objective.Probe(t.point, t.gradient))
 		}
-		predicted := 0.0
+		// f is only known to its own rounding, and to that of each unknown within it.
+		predicted, size := 0.0, math.Abs(t.F)
 		for i := from; i < to; i++ {
 			predicted += float64((slopes[i] + t.gradient[i]) / 2 * (t.point[i] - near[i]))
+			size += float64((math.Abs(slopes[i]) + math.Abs(t.gradient[i])) * math.Abs(t.point[i]))
 		}
 		stray := (change - predicted) / length
-		if math.Abs(stray-before) < math.Abs(stray)/32 && math.Abs(change-predicted) > max(1e3*epsilon*math.Abs(t.F), 1e-6*math.Abs(change)) {
+		if math.Abs(stray-before) < math.Abs(stray)/32 && math.Abs(change-predicted) > max(1e3*epsilon*size, 1e-6*math.Abs(change)) {
 			return true
 		}
 		before = stray
