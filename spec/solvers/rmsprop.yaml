@@ -33,4 +33,5 @@ properties:
   mean-square: v - u^2 == rho*(old(v) - u^2)
   descent: momentum > 0 or u'*(x_new - x) <= 0
   bounded: momentum > 0 or form == centred or all(abs(x_new - x) <= alpha/sqrt(1 - rho))
-traits: [f-scale-invariant, origin-invariant, x-scale-invariant, order-invariant, sign-invariant, sublinear-rate]
+# It claims no rate: v is correlated with the gradient, so it only reaches a neighbourhood of the minimum.
+traits: [f-scale-invariant, origin-invariant, x-scale-invariant, order-invariant, sign-invariant]
