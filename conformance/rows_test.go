@@ -164,6 +164,9 @@ func (h plainSGD) epoch(data *solvers.RowSum, x []float64, order []int) []float6
 }
 
 func TestHandWrittenSGD(t *testing.T) {
+	if !slow() {
+		t.Skip("set OPTBENCH_SLOW")
+	}
 	set := map[string]any{"rate": 0.1, "schedule": "constant", "batch": 2}
 	for fault, want := range map[string]string{
 		"":                         "",

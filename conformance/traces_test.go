@@ -154,6 +154,9 @@ func interpreted(s *spec.Solver, set map[string]any) solvers.Solver {
 }
 
 func TestListedTrialsShowTheSearch(t *testing.T) {
+	if !slow() {
+		t.Skip("set OPTBENCH_SLOW")
+	}
 	for _, c := range []struct {
 		name, was, is, cause string
 	}{
@@ -264,6 +267,9 @@ func TestALastLineListsTheTrialsOfASearchThatGaveUp(t *testing.T) {
 
 // One matrix of this size would take 3.2 GB.
 func TestAMethodWithNoMatrixIsCheckedWithNone(t *testing.T) {
+	if !slow() {
+		t.Skip("set OPTBENCH_SLOW")
+	}
 	const n = 20_000
 	problem := &solvers.Problem{Eval: func(x, g []float64) (f float64) {
 		for i, v := range x {
