@@ -47,6 +47,8 @@ func (m *Machine) Eval(e *formula.Expr) Value {
 		return m.product(m.Eval(left.Args[0]), m.product(m.Eval(left.Args[1]), m.Eval(right)))
 	case right.Shape == formula.Vector && left.General:
 		return m.times(left, m.Eval(right))
+	case left.Shape == formula.Row && right.Shape == formula.Vector:
+		return m.runningSum(e, zip(m.Eval(left), m.Eval(right), formula.ElemMul.Of))
 	}
 	return m.binary(e.Op, m.Eval(left), m.Eval(right))
 }

@@ -34,7 +34,7 @@ func (m *Machine) call(e *formula.Expr) Value {
 	case "min":
 		return m.extreme(formula.Less, math.Inf(1), args[0])
 	case "sum":
-		return m.sum(args[0])
+		return m.runningSum(e, args[0])
 	case "norm":
 		v := m.sum(args[0].apply(func(a float64) float64 { return a * a })).apply(math.Sqrt)
 		return m.Round(v, v)

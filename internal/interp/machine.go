@@ -51,6 +51,8 @@ type Machine struct {
 	factored  Value            // the last matrix given to cholesky, and factor its result
 	factor    *mat.Cholesky
 	gaps      []float64 // between the sides of each comparison; nil unless watched
+	// terms holds, for each sum in a shadow's running while loop, the greatest magnitude that each of its terms has had.
+	terms map[*formula.Expr][]float64
 }
 
 // NewMachine returns a machine with the spec's parameters set to values, or else to their defaults.
@@ -164,6 +166,11 @@ func (m *Machine) condition(e *formula.Expr) Value {
 }
 
 func (m *Machine) while(s *formula.Stmt) {
+	if m.noise != 0 {
+		outer := m.terms
+		m.terms = map[*formula.Expr][]float64{}
+		defer func() { m.terms = outer }()
+	}
 	for round := 0; m.Eval(s.Value).True(); round++ {
 		if float64(round) == m.Eval(m.spec.Rounds).Float() || m.idles(s.Body, round) {
 			if m.caps++; m.Capped != nil {

@@ -147,4 +147,28 @@ func (m *Machine) roundEach(op formula.Op, v, a, b Value) Value {
 	return v
 }
 
+// runningSum adds up v, the terms of e. Where a term of an earlier round of a while loop has since become 0, an implementation
+// may have kept the total and subtracted that term, as a search over breakpoints does. The term's rounding error then stays behind.
+func (m *Machine) runningSum(e *formula.Expr, v Value) Value {
+	total := m.sum(v)
+	if m.terms == nil {
+		return total
+	}
+	if len(m.terms[e]) != len(v.Data) {
+		m.terms[e] = make([]float64, len(v.Data))
+	}
+	greatest, gone := m.terms[e], 0.0
+	for i, term := range v.Data {
+		if term == 0 {
+			gone += greatest[i]
+		} else if !whole(term) { // counts are exact
+			greatest[i] = max(greatest[i], math.Abs(term))
+		}
+	}
+	if total.Float() == 0 {
+		return total // it can tell that no term is left
+	}
+	return m.Round(total, Scalar(gone))
+}
+
 func whole(a float64) bool { return a == float64(int32(a)) }

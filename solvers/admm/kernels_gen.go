@@ -10,42 +10,57 @@ import (
 
 // startSum computes, in one sweep:
 //
-//	weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 0 else 1
-func startSum(diagonal []float64) (sum float64) {
+//	weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 1e-8*norm(g)
+//	else 1
+func startSum(diagonal, g []float64) (sum, gg float64) {
 	n := len(diagonal)
+	g = g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = startSum(diagonal[:half])
-		sumRest := startSum(diagonal[half:])
-		return sum + sumRest
+		sum, gg = startSum(diagonal[:half], g[:half])
+		sumRest, ggRest := startSum(diagonal[half:], g[half:])
+		return sum + sumRest, gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
-		return startSumAVX2(n, &diagonal[0])
+		return startSumAVX2(n, &diagonal[0], &g[0])
 	default:
-		return startSumGo(diagonal)
+		return startSumGo(diagonal, g)
 	}
 }
 
-func startSumGo(diagonal []float64) float64 {
+func startSumGo(diagonal, g []float64) (float64, float64) {
+	g = g[:len(diagonal)]
 	sum := [8]float64{}
+	gg := [8]float64{}
 	for first := 0; first < len(diagonal)-63; first += 64 {
 		for i := first; i < first+8 && i < len(diagonal)-56; i++ {
 			sumLane := sum[i&7]
+			ggLane := gg[i&7]
 			sumLane += diagonal[i]
+			ggLane += float64(g[i] * g[i])
 			sumLane += diagonal[i+8]
+			ggLane += float64(g[i+8] * g[i+8])
 			sumLane += diagonal[i+16]
+			ggLane += float64(g[i+16] * g[i+16])
 			sumLane += diagonal[i+24]
+			ggLane += float64(g[i+24] * g[i+24])
 			sumLane += diagonal[i+32]
+			ggLane += float64(g[i+32] * g[i+32])
 			sumLane += diagonal[i+40]
+			ggLane += float64(g[i+40] * g[i+40])
 			sumLane += diagonal[i+48]
+			ggLane += float64(g[i+48] * g[i+48])
 			sumLane += diagonal[i+56]
+			ggLane += float64(g[i+56] * g[i+56])
 			sum[i&7] = sumLane
+			gg[i&7] = ggLane
 		}
 	}
 	for i := len(diagonal) &^ 63; i < len(diagonal); i++ {
 		sum[i&7] += diagonal[i]
+		gg[i&7] += float64(g[i] * g[i])
 	}
-	return simd.Sum8(&sum)
+	return simd.Sum8(&sum), simd.Sum8(&gg)
 }
 
 // startU computes, in one sweep:
@@ -83,7 +98,7 @@ func startUGo(u []float64) {
 
 // directionV2 computes, in one sweep:
 //
-//	w = x - solve(hessian + weight*I, g + weight*u)
+//	w = x - solve(hessian + r*I, g + weight*u)
 func directionV2(g, u, v2 []float64, weight float64) {
 	n := len(g)
 	u, v2 = u[:n], v2[:n]
@@ -118,9 +133,9 @@ func directionV2Go(g, u, v2 []float64, weight float64) {
 
 // directionV computes, in one sweep:
 //
-//	w = x - solve(hessian + weight*I, g + weight*u)
+//	w = x - solve(hessian + r*I, g + weight*u)
 //	v = x + relax*(w - x)
-//	z = prox(v + u, 1/weight)
+//	z = prox(v + u, 1/r)
 func directionV(x, systemv2, v, u, v3 []float64, relax float64) {
 	n := len(x)
 	systemv2, v, u, v3 = systemv2[:n], v[:n], u[:n], v3[:n]
@@ -161,7 +176,7 @@ func directionVGo(x, systemv2, v, u, v3 []float64, relax float64) {
 
 // directionZ computes, in one sweep:
 //
-//	z = prox(v + u, 1/weight)
+//	z = prox(v + u, 1/r)
 func directionZ(prox, z []float64) {
 	n := len(prox)
 	z = z[:n]
@@ -194,21 +209,242 @@ func directionZGo(prox, z []float64) {
 	}
 }
 
+// directionSum2 computes, in one sweep:
+//
+//	while not (gradient(z) - g)'*(z - x) <= (z - x)'*(hessian*(z - x) + r*(z - x)):
+func directionSum2(gradient, g, z, x, v4 []float64) (sum2 float64) {
+	n := len(gradient)
+	g, z, x, v4 = g[:n], z[:n], x[:n], v4[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum2 = directionSum2(gradient[:half], g[:half], z[:half], x[:half], v4[:half])
+		sum2Rest := directionSum2(gradient[half:], g[half:], z[half:], x[half:], v4[half:])
+		return sum2 + sum2Rest
+	case simd.AVX2 && n >= simd.Width:
+		return directionSum2AVX2(n, &gradient[0], &g[0], &z[0], &x[0], &v4[0])
+	default:
+		return directionSum2Go(gradient, g, z, x, v4)
+	}
+}
+
+func directionSum2Go(gradient, g, z, x, v4 []float64) float64 {
+	g, z, x, v4 = g[:len(gradient)], z[:len(gradient)], x[:len(gradient)], v4[:len(gradient)]
+	sum2 := [8]float64{}
+	for first := 0; first < len(gradient)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gradient)-56; i++ {
+			sum2Lane := sum2[i&7]
+			t := z[i] - x[i]
+			sum2Lane += float64((gradient[i] - g[i]) * t)
+			v4[i] = t
+			t2 := z[i+8] - x[i+8]
+			sum2Lane += float64((gradient[i+8] - g[i+8]) * t2)
+			v4[i+8] = t2
+			t3 := z[i+16] - x[i+16]
+			sum2Lane += float64((gradient[i+16] - g[i+16]) * t3)
+			v4[i+16] = t3
+			t4 := z[i+24] - x[i+24]
+			sum2Lane += float64((gradient[i+24] - g[i+24]) * t4)
+			v4[i+24] = t4
+			t5 := z[i+32] - x[i+32]
+			sum2Lane += float64((gradient[i+32] - g[i+32]) * t5)
+			v4[i+32] = t5
+			t6 := z[i+40] - x[i+40]
+			sum2Lane += float64((gradient[i+40] - g[i+40]) * t6)
+			v4[i+40] = t6
+			t7 := z[i+48] - x[i+48]
+			sum2Lane += float64((gradient[i+48] - g[i+48]) * t7)
+			v4[i+48] = t7
+			t8 := z[i+56] - x[i+56]
+			sum2Lane += float64((gradient[i+56] - g[i+56]) * t8)
+			v4[i+56] = t8
+			sum2[i&7] = sum2Lane
+		}
+	}
+	for i := len(gradient) &^ 63; i < len(gradient); i++ {
+		t := z[i] - x[i]
+		sum2[i&7] += float64((gradient[i] - g[i]) * t)
+		v4[i] = t
+	}
+	return simd.Sum8(&sum2)
+}
+
+// directionSum3 computes, in one sweep:
+//
+//	while not (gradient(z) - g)'*(z - x) <= (z - x)'*(hessian*(z - x) + r*(z - x)):
+func directionSum3(z, x, hessianv4 []float64, r float64) (sum3 float64) {
+	n := len(z)
+	x, hessianv4 = x[:n], hessianv4[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum3 = directionSum3(z[:half], x[:half], hessianv4[:half], r)
+		sum3Rest := directionSum3(z[half:], x[half:], hessianv4[half:], r)
+		return sum3 + sum3Rest
+	case simd.AVX2 && n >= simd.Width:
+		return directionSum3AVX2(n, &z[0], &x[0], &hessianv4[0], r)
+	default:
+		return directionSum3Go(z, x, hessianv4, r)
+	}
+}
+
+func directionSum3Go(z, x, hessianv4 []float64, r float64) float64 {
+	x, hessianv4 = x[:len(z)], hessianv4[:len(z)]
+	sum3 := [8]float64{}
+	for first := 0; first < len(z)-31; first += 32 {
+		for i := first; i < first+8 && i < len(z)-24; i++ {
+			sum3Lane := sum3[i&7]
+			t := z[i] - x[i]
+			sum3Lane += float64(t * (hessianv4[i] + float64(r*t)))
+			t2 := z[i+8] - x[i+8]
+			sum3Lane += float64(t2 * (hessianv4[i+8] + float64(r*t2)))
+			t3 := z[i+16] - x[i+16]
+			sum3Lane += float64(t3 * (hessianv4[i+16] + float64(r*t3)))
+			t4 := z[i+24] - x[i+24]
+			sum3Lane += float64(t4 * (hessianv4[i+24] + float64(r*t4)))
+			sum3[i&7] = sum3Lane
+		}
+	}
+	for i := len(z) &^ 31; i < len(z); i++ {
+		t := z[i] - x[i]
+		sum3[i&7] += float64(t * (hessianv4[i] + float64(r*t)))
+	}
+	return simd.Sum8(&sum3)
+}
+
+// directionV3 computes, in one sweep:
+//
+//	w = x - solve(hessian + r*I, g + weight*u)
+//	v = x + relax*(w - x)
+//	z = prox(v + weight/r*u, 1/r)
+func directionV3(x, system2v2, v, u, v5 []float64, relax, weight, r float64) {
+	n := len(x)
+	system2v2, v, u, v5 = system2v2[:n], v[:n], u[:n], v5[:n]
+	t := weight / r
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionV3(x[:half], system2v2[:half], v[:half], u[:half], v5[:half], relax, weight, r)
+		directionV3(x[half:], system2v2[half:], v[half:], u[half:], v5[half:], relax, weight, r)
+	case simd.AVX2 && n >= simd.Width:
+		directionV3AVX2(n, &x[0], &system2v2[0], &v[0], &u[0], &v5[0], relax, t)
+	default:
+		directionV3Go(x, system2v2, v, u, v5, relax, t)
+	}
+}
+
+func directionV3Go(x, system2v2, v, u, v5 []float64, relax, c float64) {
+	system2v2, v, u, v5 = system2v2[:len(x)], v[:len(x)], u[:len(x)], v5[:len(x)]
+	for i := 0; i < len(x)-1; i += 2 {
+		t := x[i] + float64(relax*(x[i]-system2v2[i]-x[i]))
+		v[i] = t
+		v5[i] = t + float64(c*u[i])
+		t2 := x[i+1] + float64(relax*(x[i+1]-system2v2[i+1]-x[i+1]))
+		v[i+1] = t2
+		v5[i+1] = t2 + float64(c*u[i+1])
+	}
+	for i := len(x) &^ 1; i < len(x); i++ {
+		t := x[i] + float64(relax*(x[i]-system2v2[i]-x[i]))
+		v[i] = t
+		v5[i] = t + float64(c*u[i])
+	}
+}
+
+// directionSum4 computes, in one sweep:
+//
+//	next = max(sum(diag(hessian))/n, r/2 if any(z != x) else r)
+func directionSum4(diagonal2, z, x []float64) (sum4, greatest float64) {
+	n := len(diagonal2)
+	z, x = z[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum4, greatest = directionSum4(diagonal2[:half], z[:half], x[:half])
+		sum4Rest, greatestRest := directionSum4(diagonal2[half:], z[half:], x[half:])
+		return sum4 + sum4Rest, fmath.Max(greatest, greatestRest)
+	case simd.AVX2 && n >= simd.Width:
+		return directionSum4AVX2(n, &diagonal2[0], &z[0], &x[0])
+	default:
+		return directionSum4Go(diagonal2, z, x)
+	}
+}
+
+func directionSum4Go(diagonal2, z, x []float64) (float64, float64) {
+	z, x = z[:len(diagonal2)], x[:len(diagonal2)]
+	sum4 := [8]float64{}
+	greatest := math.Inf(-1)
+	found := false
+	for first := 0; first < len(diagonal2)-63; first += 64 {
+		for i := first; i < first+8 && i < len(diagonal2)-56; i++ {
+			sum4Lane := sum4[i&7]
+			sum4Lane += diagonal2[i]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i] != x[i], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4Lane += diagonal2[i+8]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i+8] != x[i+8], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4Lane += diagonal2[i+16]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i+16] != x[i+16], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4Lane += diagonal2[i+24]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i+24] != x[i+24], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4Lane += diagonal2[i+32]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i+32] != x[i+32], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4Lane += diagonal2[i+40]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i+40] != x[i+40], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4Lane += diagonal2[i+48]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i+48] != x[i+48], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4Lane += diagonal2[i+56]
+			if !found {
+				greatest = fmath.Max(fmath.If(z[i+56] != x[i+56], 1, 0), greatest)
+				found = greatest == 1
+			}
+			sum4[i&7] = sum4Lane
+		}
+	}
+	for i := len(diagonal2) &^ 63; i < len(diagonal2); i++ {
+		sum4[i&7] += diagonal2[i]
+		if !found {
+			greatest = fmath.Max(fmath.If(z[i] != x[i], 1, 0), greatest)
+			found = greatest == 1
+		}
+	}
+	return simd.Sum8(&sum4), simd.Extreme(greatest)
+}
+
 // trialXNew computes, in one sweep:
 //
 //	x_new = z
 //	x_new = min(upper, max(lower, x_new))
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
-func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest, sum2 float64) {
+func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest2, sum5 float64) {
 	n := len(upper)
 	lower, z, xNew, x, l1 = lower[:n], z[:n], xNew[:n], x[:n], l1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest, sum2 = trialXNew(upper[:half], lower[:half], z[:half], xNew[:half], x[:half], l1[:half])
-		greatestRest, sum2Rest := trialXNew(upper[half:], lower[half:], z[half:], xNew[half:], x[half:], l1[half:])
-		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
+		greatest2, sum5 = trialXNew(upper[:half], lower[:half], z[:half], xNew[:half], x[:half], l1[:half])
+		greatest2Rest, sum5Rest := trialXNew(upper[half:], lower[half:], z[half:], xNew[half:], x[half:], l1[half:])
+		return fmath.Max(greatest2, greatest2Rest), sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &z[0], &xNew[0], &x[0], &l1[0])
 	default:
@@ -218,53 +454,53 @@ func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest, sum2 float64) 
 
 func trialXNewGo(upper, lower, z, xNew, x, l1 []float64) (float64, float64) {
 	lower, z, xNew, x, l1 = lower[:len(upper)], z[:len(upper)], xNew[:len(upper)], x[:len(upper)], l1[:len(upper)]
-	greatest := math.Inf(-1)
+	greatest2 := math.Inf(-1)
 	found := false
-	sum2 := [8]float64{}
+	sum5 := [8]float64{}
 	for first := 0; first < len(upper)-31; first += 32 {
 		for i := first; i < first+8 && i < len(upper)-24; i++ {
-			sum2Lane := sum2[i&7]
+			sum5Lane := sum5[i&7]
 			t := fmath.Min(upper[i], fmath.Max(lower[i], z[i]))
 			xNew[i] = t
 			if !found {
-				greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-				found = greatest == 1
+				greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
+				found = greatest2 == 1
 			}
-			sum2Lane += float64(l1[i] * math.Abs(t))
+			sum5Lane += float64(l1[i] * math.Abs(t))
 			t2 := fmath.Min(upper[i+8], fmath.Max(lower[i+8], z[i+8]))
 			xNew[i+8] = t2
 			if !found {
-				greatest = fmath.Max(fmath.If(t2 != x[i+8], 1, 0), greatest)
-				found = greatest == 1
+				greatest2 = fmath.Max(fmath.If(t2 != x[i+8], 1, 0), greatest2)
+				found = greatest2 == 1
 			}
-			sum2Lane += float64(l1[i+8] * math.Abs(t2))
+			sum5Lane += float64(l1[i+8] * math.Abs(t2))
 			t3 := fmath.Min(upper[i+16], fmath.Max(lower[i+16], z[i+16]))
 			xNew[i+16] = t3
 			if !found {
-				greatest = fmath.Max(fmath.If(t3 != x[i+16], 1, 0), greatest)
-				found = greatest == 1
+				greatest2 = fmath.Max(fmath.If(t3 != x[i+16], 1, 0), greatest2)
+				found = greatest2 == 1
 			}
-			sum2Lane += float64(l1[i+16] * math.Abs(t3))
+			sum5Lane += float64(l1[i+16] * math.Abs(t3))
 			t4 := fmath.Min(upper[i+24], fmath.Max(lower[i+24], z[i+24]))
 			xNew[i+24] = t4
 			if !found {
-				greatest = fmath.Max(fmath.If(t4 != x[i+24], 1, 0), greatest)
-				found = greatest == 1
+				greatest2 = fmath.Max(fmath.If(t4 != x[i+24], 1, 0), greatest2)
+				found = greatest2 == 1
 			}
-			sum2Lane += float64(l1[i+24] * math.Abs(t4))
-			sum2[i&7] = sum2Lane
+			sum5Lane += float64(l1[i+24] * math.Abs(t4))
+			sum5[i&7] = sum5Lane
 		}
 	}
 	for i := len(upper) &^ 31; i < len(upper); i++ {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], z[i]))
 		xNew[i] = t
 		if !found {
-			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
-			found = greatest == 1
+			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
+			found = greatest2 == 1
 		}
-		sum2[i&7] += float64(l1[i] * math.Abs(t))
+		sum5[i&7] += float64(l1[i] * math.Abs(t))
 	}
-	return simd.Extreme(greatest), simd.Sum8(&sum2)
+	return simd.Extreme(greatest2), simd.Sum8(&sum5)
 }
 
 // slopeGNewxNew computes, in one sweep:
@@ -311,64 +547,60 @@ func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 
 // updateU computes, in one sweep:
 //
-//	u = u + v - z
-func updateU(u, v, z []float64) {
+//	u = weight/next*u + r/next*(v - z)
+func updateU(u, v, z []float64, weight, next, r float64) {
 	n := len(u)
 	v, z = v[:n], z[:n]
+	t := weight / next
+	t2 := r / next
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateU(u[:half], v[:half], z[:half])
-		updateU(u[half:], v[half:], z[half:])
+		updateU(u[:half], v[:half], z[:half], weight, next, r)
+		updateU(u[half:], v[half:], z[half:], weight, next, r)
 	case simd.AVX2 && n >= simd.Width:
-		updateUAVX2(n, &u[0], &v[0], &z[0])
+		updateUAVX2(n, &u[0], &v[0], &z[0], t, t2)
 	default:
-		updateUGo(u, v, z)
+		updateUGo(u, v, z, t, t2)
 	}
 }
 
-func updateUGo(u, v, z []float64) {
+func updateUGo(u, v, z []float64, c, c2 float64) {
 	v, z = v[:len(u)], z[:len(u)]
-	for i := 0; i < len(u)-7; i += 8 {
-		u[i] = u[i] + v[i] - z[i]
-		u[i+1] = u[i+1] + v[i+1] - z[i+1]
-		u[i+2] = u[i+2] + v[i+2] - z[i+2]
-		u[i+3] = u[i+3] + v[i+3] - z[i+3]
-		u[i+4] = u[i+4] + v[i+4] - z[i+4]
-		u[i+5] = u[i+5] + v[i+5] - z[i+5]
-		u[i+6] = u[i+6] + v[i+6] - z[i+6]
-		u[i+7] = u[i+7] + v[i+7] - z[i+7]
+	for i := 0; i < len(u)-1; i += 2 {
+		u[i] = float64(c*u[i]) + float64(c2*(v[i]-z[i]))
+		u[i+1] = float64(c*u[i+1]) + float64(c2*(v[i+1]-z[i+1]))
 	}
-	for i := len(u) &^ 7; i < len(u); i++ {
-		u[i] = u[i] + v[i] - z[i]
+	for i := len(u) &^ 1; i < len(u); i++ {
+		u[i] = float64(c*u[i]) + float64(c2*(v[i]-z[i]))
 	}
 }
 
-// residualGreatest2 computes, in one sweep:
+// residualGreatest3 computes, in one sweep:
 //
 //	_residual = max(((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
 //	if (0 if -(g + l1 if (x if x != 0 else -g) > 0 else g - l1) < 0 and x <= lower or -(g +
 //	l1 if (x if x != 0 else -g) > 0 else g - l1) > 0 and x >= upper else -(g + l1 if (x if
 //	x != 0 else -g) > 0 else g - l1)) != 0 else 0) .* max(abs(x), 1))
-func residualGreatest2(x, g, l1, lower, upper []float64) (greatest2 float64) {
+func residualGreatest3(x, g, l1, lower, upper []float64) (greatest3 float64) {
 	n := len(x)
 	g, l1, lower, upper = g[:n], l1[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half], lower[:half], upper[:half])
-		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:], lower[half:], upper[half:])
-		return fmath.Max(greatest2, greatest2Rest)
+		greatest3 = residualGreatest3(x[:half], g[:half], l1[:half], lower[:half], upper[:half])
+		greatest3Rest := residualGreatest3(x[half:], g[half:], l1[half:], lower[half:], upper[half:])
+		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
+		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
-		return residualGreatest2Go(x, g, l1, lower, upper)
+		return residualGreatest3Go(x, g, l1, lower, upper)
 	}
 }
 
-func residualGreatest2Go(x, g, l1, lower, upper []float64) float64 {
+func residualGreatest3Go(x, g, l1, lower, upper []float64) float64 {
 	g, l1, lower, upper = g[:len(x)], l1[:len(x)], lower[:len(x)], upper[:len(x)]
-	greatest2 := math.Inf(-1)
+	greatest3 := math.Inf(-1)
 	for i := range x {
 		t := x[i] != 0
 		t2 := g[i] + l1[i]
@@ -377,61 +609,61 @@ func residualGreatest2Go(x, g, l1, lower, upper []float64) float64 {
 		t5 := float64(fmath.If(fmath.If(t4 < 0 && x[i] <= lower[i] || t4 > 0 && upper[i] <= x[i], 0,
 			t4) != 0, fmath.If(t, math.Abs(fmath.If(x[i] > 0, t2, t3)),
 			fmath.Max(math.Abs(g[i])-l1[i], 0)), 0) * fmath.Max(math.Abs(x[i]), 1))
-		greatest2 = fmath.Max(t5, greatest2)
+		greatest3 = fmath.Max(t5, greatest3)
 	}
-	return simd.Extreme(greatest2)
+	return simd.Extreme(greatest3)
 }
 
-// digestSum3 computes, in one sweep:
+// digestSum6 computes, in one sweep:
 //
 //	_digest = 0 + (0.618*sum(u) + norm(u))
-func digestSum3(u []float64) (sum3, uu float64) {
+func digestSum6(u []float64) (sum6, uu float64) {
 	n := len(u)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3, uu = digestSum3(u[:half])
-		sum3Rest, uuRest := digestSum3(u[half:])
-		return sum3 + sum3Rest, uu + uuRest
+		sum6, uu = digestSum6(u[:half])
+		sum6Rest, uuRest := digestSum6(u[half:])
+		return sum6 + sum6Rest, uu + uuRest
 	case simd.AVX2 && n >= simd.Width:
-		return digestSum3AVX2(n, &u[0])
+		return digestSum6AVX2(n, &u[0])
 	default:
-		return digestSum3Go(u)
+		return digestSum6Go(u)
 	}
 }
 
-func digestSum3Go(u []float64) (float64, float64) {
-	sum3 := [8]float64{}
+func digestSum6Go(u []float64) (float64, float64) {
+	sum6 := [8]float64{}
 	uu := [8]float64{}
 	for first := 0; first < len(u)-63; first += 64 {
 		for i := first; i < first+8 && i < len(u)-56; i++ {
-			sum3Lane := sum3[i&7]
+			sum6Lane := sum6[i&7]
 			uuLane := uu[i&7]
-			sum3Lane += u[i]
+			sum6Lane += u[i]
 			uuLane += float64(u[i] * u[i])
-			sum3Lane += u[i+8]
+			sum6Lane += u[i+8]
 			uuLane += float64(u[i+8] * u[i+8])
-			sum3Lane += u[i+16]
+			sum6Lane += u[i+16]
 			uuLane += float64(u[i+16] * u[i+16])
-			sum3Lane += u[i+24]
+			sum6Lane += u[i+24]
 			uuLane += float64(u[i+24] * u[i+24])
-			sum3Lane += u[i+32]
+			sum6Lane += u[i+32]
 			uuLane += float64(u[i+32] * u[i+32])
-			sum3Lane += u[i+40]
+			sum6Lane += u[i+40]
 			uuLane += float64(u[i+40] * u[i+40])
-			sum3Lane += u[i+48]
+			sum6Lane += u[i+48]
 			uuLane += float64(u[i+48] * u[i+48])
-			sum3Lane += u[i+56]
+			sum6Lane += u[i+56]
 			uuLane += float64(u[i+56] * u[i+56])
-			sum3[i&7] = sum3Lane
+			sum6[i&7] = sum6Lane
 			uu[i&7] = uuLane
 		}
 	}
 	for i := len(u) &^ 63; i < len(u); i++ {
-		sum3[i&7] += u[i]
+		sum6[i&7] += u[i]
 		uu[i&7] += float64(u[i] * u[i])
 	}
-	return simd.Sum8(&sum3), simd.Sum8(&uu)
+	return simd.Sum8(&sum6), simd.Sum8(&uu)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
@@ -441,9 +673,13 @@ var Kernels = []simd.Kernel{
 	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
 	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
 	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
+	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
+	{Name: "directionSum3", Go: directionSum3Go, AVX2: directionSum3AVX2},
+	{Name: "directionV3", Go: directionV3Go, AVX2: directionV3AVX2},
+	{Name: "directionSum4", Go: directionSum4Go, AVX2: directionSum4AVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
 	{Name: "updateU", Go: updateUGo, AVX2: updateUAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	{Name: "digestSum3", Go: digestSum3Go, AVX2: digestSum3AVX2},
+	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{Name: "digestSum6", Go: digestSum6Go, AVX2: digestSum6AVX2},
 }

@@ -4,7 +4,7 @@
 package admm
 
 //go:noescape
-func startSumAVX2(n0 int, a0 *float64) (r0 float64)
+func startSumAVX2(n0 int, a0, a1 *float64) (r0, r1 float64)
 
 //go:noescape
 func startUAVX2(n0 int, a0 *float64)
@@ -19,16 +19,28 @@ func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 func directionZAVX2(n0 int, a0, a1 *float64)
 
 //go:noescape
+func directionSum2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+//go:noescape
+func directionSum3AVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+//go:noescape
+func directionV3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+
+//go:noescape
+func directionSum4AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+//go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
 
 //go:noescape
 func slopeGNewxNewAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateUAVX2(n0 int, a0, a1, a2 *float64)
+func updateUAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
 //go:noescape
-func residualGreatest2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+func residualGreatest3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func digestSum3AVX2(n0 int, a0 *float64) (r0, r1 float64)
+func digestSum6AVX2(n0 int, a0 *float64) (r0, r1 float64)

@@ -5,8 +5,11 @@
 #include "textflag.h"
 
 // Requires: AVX
-TEXT ·startSumAVX2(SB), $0-24
+TEXT ·startSumAVX2(SB), $0-40
 	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
@@ -17,9 +20,15 @@ TEXT ·startSumAVX2(SB), $0-24
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
-	VADDPD  Y14, Y0, Y14
+	VADDPD  Y12, Y0, Y12
 	VMOVUPD 32(SI)(AX*8), Y0
-	VADDPD  Y15, Y0, Y15
+	VADDPD  Y13, Y0, Y13
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  Y0, Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -32,10 +41,17 @@ tail:
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y12, Y1, Y12
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
 
 	// The next elements belong to the other lanes.
+	VMOVUPD Y12, Y0
+	VMOVUPD Y13, Y12
+	VMOVUPD Y0, Y13
 	VMOVUPD Y14, Y0
 	VMOVUPD Y15, Y14
 	VMOVUPD Y0, Y15
@@ -43,13 +59,20 @@ tail:
 	JMP     tail
 
 done:
+	VMOVUPD      Y12, Y0
+	VADDPD       Y13, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
 	VMOVUPD      Y14, Y0
 	VADDPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+16(FP)
+	VMOVSD       X0, r1+32(FP)
 	VZEROUPPER
 	RET
 
@@ -248,6 +271,299 @@ done:
 	RET
 
 // Requires: AVX
+TEXT ·directionSum2AVX2(SB), $0-56
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMOVUPD (R8)(AX*8), Y2
+	VSUBPD  (R9)(AX*8), Y2, Y2
+	VMOVUPD 32(R8)(AX*8), Y3
+	VSUBPD  32(R9)(AX*8), Y3, Y3
+	VMULPD  Y2, Y0, Y0
+	VMULPD  Y3, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	VMOVUPD Y2, (R10)(AX*8)
+	VMOVUPD Y3, 32(R10)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y14, Y1, Y14
+	VMASKMOVPD Y2, Y0, (R10)(AX*8)
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum3AVX2(SB), $0-48
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD s0+32(FP), Y13
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  Y0, Y13, Y2
+	VMULPD  Y1, Y13, Y3
+	VADDPD  (R8)(AX*8), Y2, Y2
+	VADDPD  32(R8)(AX*8), Y3, Y3
+	VMULPD  Y2, Y0, Y0
+	VMULPD  Y3, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMULPD     Y1, Y13, Y3
+	VADDPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionV3AVX2(SB), $0-64
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD s0+48(FP), Y14
+	VBROADCASTSD s1+56(FP), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y1
+	VMOVUPD 32(SI)(AX*8), Y2
+	VSUBPD  32(DI)(AX*8), Y2, Y3
+	VSUBPD  Y0, Y1, Y1
+	VSUBPD  Y2, Y3, Y3
+	VMULPD  Y1, Y14, Y1
+	VMULPD  Y3, Y14, Y3
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y1
+	VMOVUPD Y0, (R8)(AX*8)
+	VMOVUPD Y1, 32(R8)(AX*8)
+	VMULPD  (R9)(AX*8), Y15, Y2
+	VMULPD  32(R9)(AX*8), Y15, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (R10)(AX*8)
+	VMOVUPD Y1, 32(R10)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y2
+	VSUBPD     Y1, Y2, Y2
+	VMULPD     Y2, Y14, Y2
+	VADDPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+	VMASKMOVPD (R9)(AX*8), Y0, Y2
+	VMULPD     Y2, Y15, Y2
+	VADDPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R10)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum4AVX2(SB), $0-48
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD c3ff0000000000000<>+0(SB), Y10
+	VMOVUPD cfff0000000000000<>+0(SB), Y11
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	VMOVUPD cfff0000000000000<>+0(SB), Y14
+	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VADDPD  Y12, Y0, Y12
+	VMOVUPD 32(SI)(AX*8), Y0
+	VADDPD  Y13, Y0, Y13
+	VMOVUPD (DI)(AX*8), Y0
+	VCMPPD  $0x04, (R8)(AX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VCMPPD  $0x04, 32(R8)(AX*8), Y1, Y1
+	VANDPD  Y10, Y0, Y0
+	VANDPD  Y10, Y1, Y1
+	VMAXPD  Y14, Y0, Y14
+	VMAXPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y12, Y1, Y12
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VCMPPD     $0x04, Y2, Y1, Y1
+	VANDPD     Y10, Y1, Y1
+	VBLENDVPD  Y0, Y1, Y11, Y0
+	VMAXPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y12, Y0
+	VMOVUPD Y13, Y12
+	VMOVUPD Y0, Y13
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y12, Y0
+	VADDPD       Y13, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+32(FP)
+	VMOVUPD      Y14, Y0
+	VMAXPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VMOVSD       X0, r1+40(FP)
+	VZEROUPPER
+	RET
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-72
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
@@ -348,23 +664,11 @@ done:
 	VZEROUPPER
 	RET
 
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
 DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
-
-DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
-GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·slopeGNewxNewAVX2(SB), $0-32
@@ -421,23 +725,31 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·updateUAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-	PCALIGN $0x40
+TEXT ·updateUAVX2(SB), $0-48
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD s0+32(FP), Y14
+	VBROADCASTSD s1+40(FP), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
 	VMOVUPD 32(SI)(AX*8), Y1
-	VADDPD  (DI)(AX*8), Y0, Y0
-	VADDPD  32(DI)(AX*8), Y1, Y1
-	VSUBPD  (R8)(AX*8), Y0, Y0
-	VSUBPD  32(R8)(AX*8), Y1, Y1
+	VMULPD  Y0, Y14, Y0
+	VMULPD  Y1, Y14, Y1
+	VMOVUPD (DI)(AX*8), Y2
+	VSUBPD  (R8)(AX*8), Y2, Y2
+	VMOVUPD 32(DI)(AX*8), Y3
+	VSUBPD  32(R8)(AX*8), Y3, Y3
+	VMULPD  Y2, Y15, Y2
+	VMULPD  Y3, Y15, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (SI)(AX*8)
 	VMOVUPD Y1, 32(SI)(AX*8)
 	ADDQ    $0x08, AX
@@ -452,10 +764,12 @@ tail:
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMULPD     Y1, Y14, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMULPD     Y2, Y15, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 
 	// The next elements belong to the other lanes.
@@ -467,7 +781,7 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·residualGreatest2AVX2(SB), $96-56
+TEXT ·residualGreatest3AVX2(SB), $96-56
 	LEAQ    24(SP), BX
 	ANDQ    $-32, BX
 	MOVQ    a0+8(FP), SI
@@ -634,7 +948,7 @@ DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
-TEXT ·digestSum3AVX2(SB), $0-32
+TEXT ·digestSum6AVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y12
 	VMOVUPD c0000000000000000<>+0(SB), Y13

@@ -3,7 +3,7 @@
 
 package admm
 
-func startSumAVX2(_ int, _ *float64) (r0 float64) {
+func startSumAVX2(_ int, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -23,6 +23,22 @@ func directionZAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func directionSum2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionSum3AVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionV3AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionSum4AVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
 func trialXNewAVX2(_ int, _, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
@@ -31,14 +47,14 @@ func slopeGNewxNewAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateUAVX2(_ int, _, _, _ *float64) {
+func updateUAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest3AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func digestSum3AVX2(_ int, _ *float64) (r0, r1 float64) {
+func digestSum6AVX2(_ int, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }

@@ -14,49 +14,69 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	diagonal []float64
-	hessian  linalg.Square
-	n        float64
-	prox     []float64
-	relax    float64
-	rho      float64
-	system   symmetric.System
-	systemv2 []float64
-	u        []float64
-	v        []float64
-	v2       []float64
-	v3       []float64
-	weight   float64
-	z        []float64
+	diagonal  []float64
+	diagonal2 []float64
+	gradient  []float64
+	hessian   linalg.Square
+	hessianv4 []float64
+	maxRounds float64
+	n         float64
+	next      float64
+	prox      []float64
+	prox2     []float64
+	r         float64
+	relax     float64
+	rho       float64
+	system    symmetric.System
+	system2   symmetric.System
+	system2v2 []float64
+	systemv2  []float64
+	u         []float64
+	v         []float64
+	v2        []float64
+	v3        []float64
+	v4        []float64
+	v5        []float64
+	weight    float64
+	z         []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{relax: values["relax"], rho: values["rho"]}
+	return &method{maxRounds: values["max_rounds"], relax: values["relax"], rho: values["rho"]}
 }
 
 func (m *method) Allocate(n int) {
 	m.diagonal = store.Vector(n)
+	m.diagonal2 = store.Vector(n)
+	m.gradient = store.Vector(n)
+	m.hessianv4 = store.Vector(n)
 	m.n = float64(n)
 	m.prox = store.Vector(n)
+	m.prox2 = store.Vector(n)
 	m.system = symmetric.NewSystem(n)
+	m.system2 = symmetric.NewSystem(n)
+	m.system2v2 = store.Vector(n)
 	m.systemv2 = store.Vector(n)
 	m.u = store.Vector(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.v3 = store.Vector(n)
+	m.v4 = store.Vector(n)
+	m.v5 = store.Vector(n)
 	m.z = store.Vector(n)
 }
 
 func (m *method) Start(w *linesearch.Work) {
-	// weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 0 else 1
+	// weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 1e-8*norm(g)
+	// else 1
 	var chosen float64
 	if m.rho > 0 {
 		chosen = m.rho
 	} else {
 		m.hessian = w.Oracle.Hessian()
 		m.hessian.Diagonal(m.diagonal)
-		sum := startSum(m.diagonal)
-		chosen = fmath.If(sum > 0, sum/m.n, 1)
+		sum, gg := startSum(m.diagonal, w.G)
+		chosen = fmath.If(1e-08*math.Sqrt(gg) < sum, sum/m.n, 1)
 	}
 	m.weight = chosen
 	// u = 0
@@ -65,28 +85,70 @@ func (m *method) Start(w *linesearch.Work) {
 
 func (m *method) Direction(w *linesearch.Work) {
 	m.hessian = w.Oracle.Hessian()
-	// w = x - solve(hessian + weight*I, g + weight*u)
+	// r = weight
+	m.r = m.weight
+	// w = x - solve(hessian + r*I, g + weight*u)
 	m.system.Clear(int(m.n))
 	m.system.Add(1, m.hessian)
-	m.system.AddIdentity(m.weight)
+	m.system.AddIdentity(m.r)
 	m.system.Factorise()
-	// z = prox(v + u, 1/weight)
-	c := 1 / m.weight
+	// z = prox(v + u, 1/r)
+	c := 1 / m.r
+	// next = r
+	m.next = m.r
 	// _search = none
 	w.Search = 4
 	// alpha = 1
 	w.Alpha = 1
 	// _slope = -1
 	w.Slope = -1
-	// w = x - solve(hessian + weight*I, g + weight*u)
+	// w = x - solve(hessian + r*I, g + weight*u)
 	directionV2(w.G, m.u, m.v2, m.weight)
 	m.system.Solve(m.v2, m.systemv2)
-	// w = x - solve(hessian + weight*I, g + weight*u)
+	// w = x - solve(hessian + r*I, g + weight*u)
 	// v = x + relax*(w - x)
-	// z = prox(v + u, 1/weight)
+	// z = prox(v + u, 1/r)
 	directionV(w.X, m.systemv2, m.v, m.u, m.v3, m.relax)
 	w.Term.Prox(m.v3, c, m.prox)
 	directionZ(m.prox, m.z)
+	// if rho == 0:
+	if m.rho == 0 {
+		// while not (gradient(z) - g)'*(z - x) <= (z - x)'*(hessian*(z - x) + r*(z - x)):
+		rounds := 0.0
+		var sum2 float64
+		var sum3 float64
+		for {
+			w.Oracle.Probe(m.z, m.gradient)
+			sum2 = directionSum2(m.gradient, w.G, m.z, w.X, m.v4)
+			m.hessian.Multiply(m.v4, m.hessianv4)
+			sum3 = directionSum3(m.z, w.X, m.hessianv4, m.r)
+			if sum2 <= sum3 || !(rounds < m.maxRounds) {
+				break
+			}
+			rounds++
+			// r = 2*r
+			m.r = float64(2 * m.r)
+			// w = x - solve(hessian + r*I, g + weight*u)
+			m.system2.Clear(int(m.n))
+			m.system2.Add(1, m.hessian)
+			m.system2.AddIdentity(m.r)
+			m.system2.Factorise()
+			m.system2.Solve(m.v2, m.system2v2)
+			// w = x - solve(hessian + r*I, g + weight*u)
+			// v = x + relax*(w - x)
+			// z = prox(v + weight/r*u, 1/r)
+			directionV3(w.X, m.system2v2, m.v, m.u, m.v5, m.relax, m.weight, m.r)
+			w.Term.Prox(m.v5, 1/m.r, m.prox2)
+			directionZ(m.prox2, m.z)
+		}
+		if !(sum2 <= sum3) {
+			w.Caps++
+		}
+		// next = max(sum(diag(hessian))/n, r/2 if any(z != x) else r)
+		m.hessian.Diagonal(m.diagonal2)
+		sum4, greatest := directionSum4(m.diagonal2, m.z, w.X)
+		m.next = fmath.Max(sum4/m.n, fmath.If(greatest > 0, float64(0.5*m.r), m.r))
+	}
 }
 
 func (m *method) Trial(w *linesearch.Work) {
@@ -94,11 +156,11 @@ func (m *method) Trial(w *linesearch.Work) {
 	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
 	// _penalty_new = l1'*abs(x_new)
-	greatest, sum2 := trialXNew(w.Upper, w.Lower, m.z, w.XNew, w.X, w.L1)
+	greatest2, sum5 := trialXNew(w.Upper, w.Lower, m.z, w.XNew, w.X, w.L1)
 	// _moved = any(x_new != x)
-	w.Moved = greatest > 0
+	w.Moved = greatest2 > 0
 	// _penalty_new = l1'*abs(x_new)
-	w.PenaltyNew = sum2
+	w.PenaltyNew = sum5
 }
 
 func (m *method) Accept(w *linesearch.Work) {
@@ -115,8 +177,10 @@ func (m *method) Slope(w *linesearch.Work) {
 func (m *method) Reject(_ *linesearch.Work) {}
 
 func (m *method) Update(_ *linesearch.Work) {
-	// u = u + v - z
-	updateU(m.u, m.v, m.z)
+	// u = weight/next*u + r/next*(v - z)
+	updateU(m.u, m.v, m.z, m.weight, m.next, m.r)
+	// weight = next
+	m.weight = m.next
 }
 
 func (m *method) Residual(w *linesearch.Work) {
@@ -124,12 +188,12 @@ func (m *method) Residual(w *linesearch.Work) {
 	// if (0 if -(g + l1 if (x if x != 0 else -g) > 0 else g - l1) < 0 and x <= lower or -(g +
 	// l1 if (x if x != 0 else -g) > 0 else g - l1) > 0 and x >= upper else -(g + l1 if (x if
 	// x != 0 else -g) > 0 else g - l1)) != 0 else 0) .* max(abs(x), 1))
-	greatest2 := residualGreatest2(w.X, w.G, w.L1, w.Lower, w.Upper)
-	w.Residual = greatest2
+	greatest3 := residualGreatest3(w.X, w.G, w.L1, w.Lower, w.Upper)
+	w.Residual = greatest3
 }
 
 func (m *method) Digest(w *linesearch.Work) {
 	// _digest = 0 + (0.618*sum(u) + norm(u))
-	sum3, uu := digestSum3(m.u)
-	w.Digest = float64(0.618*sum3) + math.Sqrt(uu)
+	sum6, uu := digestSum6(m.u)
+	w.Digest = float64(0.618*sum6) + math.Sqrt(uu)
 }

@@ -5,7 +5,7 @@
 // x.
 //
 // Source: Boyd, Parikh, Chu, Peleato and Eckstein, Foundations and Trends in Machine
-// Learning 3(1), 2011, sections 3.1.1, 3.4.3 and 6.3; x is their z.
+// Learning 3(1), 2011, sections 3.1.1, 3.4.1, 3.4.3 and 6.3; x is their z.
 package admm
 
 import (
@@ -16,13 +16,16 @@ import (
 // Params are the solver's parameters. In a literal, a field that is left at its zero
 // value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
-	// Rho: the weight of the augmented term; 0 takes the mean of the first Hessian's diagonal
+	// Rho: the weight of the augmented term; 0 takes the mean of the Hessian's diagonal, or
+	// more where the model needs it
 	Rho float64
 	// Relax: over-relaxation; 1 is none
 	Relax float64
 	// WorkingSet: whether to leave out the columns of a wide linear model that the L1 term
 	// holds at 0
 	WorkingSet string
+	// MaxRounds: the most rounds of a while loop
+	MaxRounds int
 	// complete: every field was filled in by Defaults
 	complete bool
 }
@@ -33,14 +36,19 @@ func Defaults() Params {
 		Rho:        0,
 		Relax:      1,
 		WorkingSet: "no",
+		MaxRounds:  100,
 		complete:   true,
 	}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(solvers.Given(map[string]any{"rho": p.Rho, "relax": p.Relax,
-		"working_set": p.WorkingSet}, p.complete))
+	return Algorithm.New(solvers.Given(map[string]any{
+		"rho":         p.Rho,
+		"relax":       p.Relax,
+		"working_set": p.WorkingSet,
+		"max_rounds":  p.MaxRounds,
+	}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
@@ -62,14 +70,13 @@ var Algorithm = &solvers.Algorithm{
 	Name: "admm",
 	Doc: "The alternating direction method of multipliers, which splits f from the penalty. A " +
 		"loss that is not quadratic is taken by its Taylor model at x.",
-	Hash:   "9e1009cc554d2484",
+	Hash:   "143ee79a6604438c",
 	Traits: traits,
 	Params: []solvers.Param{
-		{Name: "rho",
-			Doc: "the weight of the augmented term; 0 takes the mean of the first Hessian's diagonal",
-			Bounds: []solvers.Bound{
-				{Relation: ">="},
-			}},
+		{Name: "rho", Doc: "the weight of the augmented term; 0 takes the mean of the Hessian's diagonal, or more " +
+			"where the model needs it", Bounds: []solvers.Bound{
+			{Relation: ">="},
+		}},
 		{
 			Name:    "relax",
 			Doc:     "over-relaxation; 1 is none",
@@ -84,6 +91,16 @@ var Algorithm = &solvers.Algorithm{
 			Doc:     "whether to leave out the columns of a wide linear model that the L1 term holds at 0",
 			Choices: []string{"no", "yes"},
 			Dormant: true,
+		},
+		{
+			Name:    "max_rounds",
+			Doc:     "the most rounds of a while loop",
+			Default: 100,
+			Integer: true,
+			Dormant: true,
+			Bounds: []solvers.Bound{
+				{Relation: ">="},
+			},
 		},
 	},
 	Build:   build,

@@ -4,25 +4,49 @@
 package frankwolfe
 
 //go:noescape
-func directionDAVX2(n0 int, a0, a1, a2 *float64)
+func startTopAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func directionVAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func startGreatestAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func directionV2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+func startAboveAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 //go:noescape
-func directionWorstAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
+func directionVertexAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+//go:noescape
+func directionGbaseAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func directionGreatest2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func directionSum3AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64) (r0, r1 float64)
+
+//go:noescape
+func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
 
 //go:noescape
 func directionGd2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2 float64)
 
 //go:noescape
-func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
+func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func slopeSum3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+func slopeSum5AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func residualGreatest3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func updateAboveAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+//go:noescape
+func updateSum6AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func updateTopAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+
+//go:noescape
+func updateBaseAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+//go:noescape
+func residualGreatest6AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

@@ -3,19 +3,35 @@
 
 package frankwolfe
 
-func directionDAVX2(_ int, _, _, _ *float64) {
+func startTopAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVAVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func startGreatestAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionV2AVX2(_ int, _, _, _ *float64, _ float64) {
+func startAboveAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionWorstAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func directionVertexAVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGbaseAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionGreatest2AVX2(_ int, _, _, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionSum3AVX2(_ int, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionDAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -23,14 +39,30 @@ func directionGd2AVX2(_ int, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
-func trialXNewAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeSum3AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+func slopeSum5AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func updateAboveAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateSum6AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateTopAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateBaseAVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func residualGreatest6AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -6,27 +6,32 @@ import (
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/linesearch"
 	"github.com/optbench/optbench/solvers/rt/fmath"
-	"github.com/optbench/optbench/solvers/rt/linalg"
 	"github.com/optbench/optbench/solvers/rt/store"
+	"math"
 )
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
+	above    []float64
 	away     float64
+	base     []float64
+	below    []float64
 	bend     float64
+	bottom   []float64
 	dd       float64
 	decrease float64
 	gd2      float64
 	increase float64
-	indices  []float64
-	indices2 []float64
-	leaving  float64
 	lmo      []float64
 	lmo2     []float64
-	most     float64
+	lmo3     []float64
+	others   float64
+	rest     float64
+	top      []float64
 	v        []float64
 	v2       []float64
-	worst    []float64
+	vertex   []float64
+	worst    float64
 }
 
 func newMethod(values solvers.Values) *method {
@@ -34,82 +39,97 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.indices = store.Vector(n)
-	m.indices2 = store.Vector(n)
+	m.above = store.Vector(n)
+	m.base = store.Vector(n)
+	m.below = store.Vector(n)
+	m.bottom = store.Vector(n)
 	m.lmo = store.Vector(n)
 	m.lmo2 = store.Vector(n)
+	m.lmo3 = store.Vector(n)
+	m.top = store.Vector(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
-	m.worst = store.Vector(n)
+	m.vertex = store.Vector(n)
 }
 
 func (m *method) Start(w *linesearch.Work) {
 	// bend = smoothness
 	m.bend = w.Smoothness
+	// top = x
+	// bottom = x
+	// base = x
+	// above = 1 if x > 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
+	sum := startTop(w.X, m.top, m.bottom, m.base, m.v)
+	w.Term.LMO(m.v, m.lmo)
+	greatest := startGreatest(m.lmo, w.X)
+	// above = 1 if x > 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
+	// below = 1 if x < 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
+	// rest = 1 - sum(above + below)
+	sum2 := startAbove(w.X, m.above, m.below, sum, greatest)
+	m.rest = 1 - sum2
 }
 
 func (m *method) Direction(w *linesearch.Work) {
 	// vertex = lmo(g)
-	w.Term.LMO(w.G, m.lmo)
-	// most = 1
-	m.most = 1
-	// leaving = 0
-	m.leaving = 0
+	w.Term.LMO(w.G, m.lmo2)
+	// worst = -inf
+	m.worst = math.Inf(-1)
+	// others = 0
+	m.others = 0
 	// _search = own
 	w.Search = 3
 	// vertex = lmo(g)
 	// d = vertex - x
-	directionD(m.lmo, w.X, w.D)
+	directionVertex(m.lmo2, m.vertex, w.X, w.D)
 	// if away == yes:
 	if m.away == 1 {
-		// worst = lmo(-sign(x) if indices() == j else 0)
-		linalg.Indices(m.indices)
-		// j = argmax(sign(x) .* g if x != 0 else -inf)
-		// if all(worst == 0 or indices() == j) and share < 1 and g'*(x - worst) < g'*d:
-		gd := directionV(w.X, w.G, m.v, w.D)
-		// j = argmax(sign(x) .* g if x != 0 else -inf)
-		argmax := linalg.ArgMax(m.v)
-		j := argmax
-		// share = x[j]/worst[j]
-		c := j
-		element := linalg.Element(w.X, c)
-		// worst = lmo(-sign(x) if indices() == j else 0)
-		directionV2(m.indices, w.X, m.v2, j)
-		w.Term.LMO(m.v2, m.lmo2)
-		// worst = lmo(-sign(x) if indices() == j else 0)
-		// if all(worst == 0 or indices() == j) and share < 1 and g'*(x - worst) < g'*d:
-		greatest, sum := directionWorst(m.lmo2, m.worst, m.indices, w.G, w.X, j)
-		// share = x[j]/worst[j]
-		element2 := linalg.Element(m.worst, c)
-		share := element / element2
-		// if all(worst == 0 or indices() == j) and share < 1 and g'*(x - worst) < g'*d:
-		if greatest <= 0 && share < 1 && sum < gd {
-			// most = share/(1 - share)
-			m.most = share / (1 - share)
-			// leaving = j
-			m.leaving = j
-			// d = x - worst
-			directionD(w.X, m.worst, w.D)
+		// worst = max(max(max(g .* top if above > 0 else -inf), max(g .* bottom if below > 0 else
+		// -inf)), g'*base if rest > 0 else -inf)
+		var chosen float64
+		if m.rest > 0 {
+			gbase := directionGbase(w.G, m.base)
+			chosen = gbase
+		} else {
+			chosen = math.Inf(-1)
+		}
+		// worst = max(max(max(g .* top if above > 0 else -inf), max(g .* bottom if below > 0 else
+		// -inf)), g'*base if rest > 0 else -inf)
+		// if g'*x - worst < g'*d:
+		greatest2, greatest3, gx, gd := directionGreatest2(m.above, w.G, m.top, m.below, m.bottom, w.X, w.D)
+		// worst = max(max(max(g .* top if above > 0 else -inf), max(g .* bottom if below > 0 else
+		// -inf)), g'*base if rest > 0 else -inf)
+		m.worst = fmath.Max(fmath.Max(greatest2, greatest3), chosen)
+		// if g'*x - worst < g'*d:
+		if gx-m.worst < gd {
+			// others = sum((above if g .* top < worst else 0) + (below if g .* bottom < worst else
+			// 0)) + (rest if g'*base < worst else 0)
+			sum3, gbase2 := directionSum3(w.G, m.top, m.above, m.bottom, m.below, m.base, m.worst)
+			m.others = sum3 + fmath.If(gbase2 < m.worst, m.rest, 0)
+		}
+		// if others > 0:
+		if m.others > 0 {
+			// d = ((above if g .* top < worst else 0) .* top + (below if g .* bottom < worst else 0)
+			// .* bottom + (rest if g'*base < worst else 0)*base)/others - x
+			gbase3 := directionGbase(w.G, m.base)
+			directionD(w.G, m.top, m.above, m.bottom, m.below, m.base, w.X, w.D, m.worst, gbase3, m.rest, m.others)
 		}
 	}
-	// alpha = min(-(g'*d)/(bend*(d'*d)), most)
+	// alpha = min(-(g'*d)/(bend*(d'*d)), 1)
 	// _slope = g'*(0 if d < 0 and x <= lower or d > 0 and x >= upper else d)
-	var sum2 float64
-	m.gd2, m.dd, sum2 = directionGd2(w.G, w.D, w.X, w.Lower, w.Upper)
-	// alpha = min(-(g'*d)/(bend*(d'*d)), most)
-	w.Alpha = fmath.Min(-m.gd2/(m.bend*m.dd), m.most)
+	var sum4 float64
+	m.gd2, m.dd, sum4 = directionGd2(w.G, w.D, w.X, w.Lower, w.Upper)
+	// alpha = min(-(g'*d)/(bend*(d'*d)), 1)
+	w.Alpha = fmath.Min(-m.gd2/(m.bend*m.dd), 1)
 	// _slope = g'*(0 if d < 0 and x <= lower or d > 0 and x >= upper else d)
-	w.Slope = sum2
+	w.Slope = sum4
 }
 
 func (m *method) Trial(w *linesearch.Work) {
-	// x_new = 0 if alpha == most and indices() == leaving else x + alpha*d
-	linalg.Indices(m.indices2)
-	// x_new = 0 if alpha == most and indices() == leaving else x + alpha*d
+	// x_new = x + alpha*d
 	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
-	greatest2 := trialXNew(w.Upper, w.Lower, m.indices2, w.X, w.D, w.XNew, w.Alpha, m.most, m.leaving)
-	w.Moved = greatest2 > 0
+	greatest4 := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest4 > 0
 }
 
 func (m *method) Accept(w *linesearch.Work) {
@@ -119,8 +139,8 @@ func (m *method) Accept(w *linesearch.Work) {
 
 func (m *method) Slope(w *linesearch.Work) {
 	// _slope_new = g_new'*(0 if d < 0 and x_new <= lower or d > 0 and x_new >= upper else d)
-	sum3 := slopeSum3(w.GNew, w.D, w.XNew, w.Lower, w.Upper)
-	w.SlopeNew = sum3
+	sum5 := slopeSum5(w.GNew, w.D, w.XNew, w.Lower, w.Upper)
+	w.SlopeNew = sum5
 }
 
 func (m *method) Reject(_ *linesearch.Work) {
@@ -128,14 +148,43 @@ func (m *method) Reject(_ *linesearch.Work) {
 	m.bend = float64(m.increase * m.bend)
 }
 
-func (m *method) Update(_ *linesearch.Work) {
+func (m *method) Update(w *linesearch.Work) {
 	// bend = decrease*bend
 	m.bend = float64(m.decrease * m.bend)
+	// if others > 0:
+	if m.others > 0 {
+		// above = (1 - alpha)*above + alpha*(above if g .* top < worst else 0)/others
+		// below = (1 - alpha)*below + alpha*(below if g .* bottom < worst else 0)/others
+		// rest = (1 - alpha)*rest + alpha*(rest if g'*base < worst else 0)/others
+		gbase4 := updateAbove(m.above, w.G, m.top, m.below, m.bottom, m.base, w.Alpha, m.worst, m.others)
+		m.rest = float64((1-w.Alpha)*m.rest) + w.Alpha*fmath.If(gbase4 < m.worst, m.rest, 0)/m.others
+	} else if m.away == 1 {
+		// if sum(abs(sign(vertex))) == 1 and all(lmo(-vertex) == vertex):
+		sum6 := updateSum6(m.vertex, m.v2)
+		w.Term.LMO(m.v2, m.lmo3)
+		greatest5 := startGreatest(m.lmo3, m.vertex)
+		if sum6 == 1 && greatest5 <= 0 {
+			// rest = (1 - alpha)*rest
+			m.rest = float64((1 - w.Alpha) * m.rest)
+			// top = vertex if vertex > 0 else top
+			// bottom = vertex if vertex < 0 else bottom
+			// above = (1 - alpha)*above + (alpha if vertex > 0 else 0)
+			// below = (1 - alpha)*below + (alpha if vertex < 0 else 0)
+			updateTop(m.vertex, m.top, m.bottom, m.above, m.below, w.Alpha)
+		} else {
+			// rest = 1
+			m.rest = 1
+			// base = x_new
+			// above = 0
+			// below = 0
+			updateBase(w.XNew, m.base, m.above, m.below)
+		}
+	}
 }
 
 func (m *method) Residual(w *linesearch.Work) {
 	// _residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
 	// max(abs(x), 1))
-	greatest3 := residualGreatest3(w.G, w.X, w.Lower, w.Upper)
-	w.Residual = greatest3
+	greatest6 := residualGreatest6(w.G, w.X, w.Lower, w.Upper)
+	w.Residual = greatest6
 }

@@ -4,8 +4,8 @@
 // steps towards a vertex of a bounded set and needs no projection.
 //
 // Source: Frank and Wolfe, Naval Research Logistics Quarterly 3, 1956, with the away
-// steps of Guélat and Marcotte, 1986, and the search of Pedregosa, Negiar, Askari and
-// Jaggi, AISTATS 2020.
+// steps of Lacoste-Julien and Jaggi, NIPS 2015, algorithm 1, and the search of Pedregosa,
+// Negiar, Askari and Jaggi, AISTATS 2020.
 package frankwolfe
 
 import (
@@ -69,7 +69,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "frank-wolfe",
 	Doc: "The conditional gradient method, which steps towards a vertex of a bounded set and " +
 		"needs no projection.",
-	Hash:   "e04a56fa98f9ae19",
+	Hash:   "85c3a2b22522ec13",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "away", Doc: "whether it may also step away from a vertex, where those lie on the axes, as a " +

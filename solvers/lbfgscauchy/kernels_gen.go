@@ -90,126 +90,53 @@ func directionV2Go(sy, v2, v3, v19, v20 []float64) {
 //	L*(Y'*(cauchy - x) ./ sy))) - Y*((L'*solve(T, theta*(S'*(cauchy - x)) + L*(Y'*(cauchy -
 //	x) ./ sy)) - Y'*(cauchy - x)) ./ sy)))
 //	b = solve(theta*(S'*diag(1 - free)*S) + C*solve(E, C'), theta*(S'*r) + C*solve(E, Y'*r))
-//	p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta
 //	farthest = 1 if k == 0 and any(lower > -inf or upper < inf) else max(min((upper - x) ./
 //	d if d > 0 else (lower - x) ./ d if d < 0 else inf), 1)
 //	alpha = min(1/norm(d), farthest) if k == 0 and any(lower == -inf or upper == inf) else 1
-func directionReach(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr, sb,
-	ysystem3v39 []float64) (greatest, greatest2 float64) {
+func directionReach(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr []float64) (greatest2,
+	greatest3 float64) {
 	n := len(g)
-	x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr, sb, ysystem3v39 = x[:n], upper[:n],
-		lower[:n], reach[:n], ssystem2v17[:n], yv18[:n], ysystem3Yr[:n], sb[:n], ysystem3v39[:n]
+	x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr = x[:n], upper[:n], lower[:n], reach[:n],
+		ssystem2v17[:n], yv18[:n], ysystem3Yr[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest, greatest2 = directionReach(g[:half], x[:half], upper[:half], lower[:half],
-			reach[:half], ssystem2v17[:half], yv18[:half], ysystem3Yr[:half], sb[:half], ysystem3v39[:half])
-		greatestRest, greatest2Rest := directionReach(g[half:], x[half:], upper[half:], lower[half:],
-			reach[half:], ssystem2v17[half:], yv18[half:], ysystem3Yr[half:], sb[half:], ysystem3v39[half:])
-		return fmath.Max(greatest, greatestRest), fmath.Max(greatest2, greatest2Rest)
+		greatest2, greatest3 = directionReach(g[:half], x[:half], upper[:half], lower[:half],
+			reach[:half], ssystem2v17[:half], yv18[:half], ysystem3Yr[:half])
+		greatest2Rest, greatest3Rest := directionReach(g[half:], x[half:], upper[half:], lower[half:],
+			reach[half:], ssystem2v17[half:], yv18[half:], ysystem3Yr[half:])
+		return fmath.Max(greatest2, greatest2Rest), fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionReachAVX2(n, &g[0], &x[0], &upper[0], &lower[0], &reach[0], &ssystem2v17[0],
-			&yv18[0], &ysystem3Yr[0], &sb[0], &ysystem3v39[0])
+			&yv18[0], &ysystem3Yr[0])
 	default:
-		return directionReachGo(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr, sb, ysystem3v39)
+		return directionReachGo(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr)
 	}
 }
 
-func directionReachGo(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr, sb,
-	ysystem3v39 []float64) (float64, float64) {
-	x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr, sb, ysystem3v39 = x[:len(g)],
-		upper[:len(g)], lower[:len(g)], reach[:len(g)], ssystem2v17[:len(g)], yv18[:len(g)],
-		ysystem3Yr[:len(g)], sb[:len(g)], ysystem3v39[:len(g)]
-	greatest := math.Inf(-1)
-	found := false
+func directionReachGo(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr []float64) (float64, float64) {
+	x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr = x[:len(g)], upper[:len(g)],
+		lower[:len(g)], reach[:len(g)], ssystem2v17[:len(g)], yv18[:len(g)], ysystem3Yr[:len(g)]
 	greatest2 := math.Inf(-1)
+	found := false
+	greatest3 := math.Inf(-1)
 	found2 := false
-	for i := 0; i < len(g)-3; i += 4 {
+	for i := range g {
 		reach[i] = fmath.If(g[i] < 0, (x[i]-upper[i])/g[i],
 			fmath.If(g[i] > 0, (x[i]-lower[i])/g[i], fmath.If(x[i] <= lower[i] || upper[i] <= x[i], 0, math.Inf(1))))
 		ssystem2v17[i] = 0
 		yv18[i] = 0
 		ysystem3Yr[i] = 0
-		sb[i] = 0
-		ysystem3v39[i] = 0
 		if !found {
-			greatest = fmath.Max(fmath.If(lower[i] > math.Inf(-1) || upper[i] < math.Inf(1), 1, 0), greatest)
-			found = greatest == 1
+			greatest2 = fmath.Max(fmath.If(lower[i] > math.Inf(-1) || upper[i] < math.Inf(1), 1, 0), greatest2)
+			found = greatest2 == 1
 		}
 		if !found2 {
-			greatest2 = fmath.Max(fmath.If(lower[i] == math.Inf(-1) || upper[i] == math.Inf(1), 1, 0), greatest2)
-			found2 = greatest2 == 1
-		}
-		reach[i+1] = fmath.If(g[i+1] < 0, (x[i+1]-upper[i+1])/g[i+1],
-			fmath.If(g[i+1] > 0, (x[i+1]-lower[i+1])/g[i+1],
-				fmath.If(x[i+1] <= lower[i+1] || upper[i+1] <= x[i+1], 0, math.Inf(1))))
-		ssystem2v17[i+1] = 0
-		yv18[i+1] = 0
-		ysystem3Yr[i+1] = 0
-		sb[i+1] = 0
-		ysystem3v39[i+1] = 0
-		if !found {
-			greatest = fmath.Max(fmath.If(lower[i+1] > math.Inf(-1) || upper[i+1] < math.Inf(1), 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found2 {
-			greatest2 = fmath.Max(fmath.If(lower[i+1] == math.Inf(-1) || upper[i+1] == math.Inf(1),
-				1, 0), greatest2)
-			found2 = greatest2 == 1
-		}
-		reach[i+2] = fmath.If(g[i+2] < 0, (x[i+2]-upper[i+2])/g[i+2],
-			fmath.If(g[i+2] > 0, (x[i+2]-lower[i+2])/g[i+2],
-				fmath.If(x[i+2] <= lower[i+2] || upper[i+2] <= x[i+2], 0, math.Inf(1))))
-		ssystem2v17[i+2] = 0
-		yv18[i+2] = 0
-		ysystem3Yr[i+2] = 0
-		sb[i+2] = 0
-		ysystem3v39[i+2] = 0
-		if !found {
-			greatest = fmath.Max(fmath.If(lower[i+2] > math.Inf(-1) || upper[i+2] < math.Inf(1), 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found2 {
-			greatest2 = fmath.Max(fmath.If(lower[i+2] == math.Inf(-1) || upper[i+2] == math.Inf(1),
-				1, 0), greatest2)
-			found2 = greatest2 == 1
-		}
-		reach[i+3] = fmath.If(g[i+3] < 0, (x[i+3]-upper[i+3])/g[i+3],
-			fmath.If(g[i+3] > 0, (x[i+3]-lower[i+3])/g[i+3],
-				fmath.If(x[i+3] <= lower[i+3] || upper[i+3] <= x[i+3], 0, math.Inf(1))))
-		ssystem2v17[i+3] = 0
-		yv18[i+3] = 0
-		ysystem3Yr[i+3] = 0
-		sb[i+3] = 0
-		ysystem3v39[i+3] = 0
-		if !found {
-			greatest = fmath.Max(fmath.If(lower[i+3] > math.Inf(-1) || upper[i+3] < math.Inf(1), 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found2 {
-			greatest2 = fmath.Max(fmath.If(lower[i+3] == math.Inf(-1) || upper[i+3] == math.Inf(1),
-				1, 0), greatest2)
-			found2 = greatest2 == 1
+			greatest3 = fmath.Max(fmath.If(lower[i] == math.Inf(-1) || upper[i] == math.Inf(1), 1, 0), greatest3)
+			found2 = greatest3 == 1
 		}
 	}
-	for i := len(g) &^ 3; i < len(g); i++ {
-		reach[i] = fmath.If(g[i] < 0, (x[i]-upper[i])/g[i],
-			fmath.If(g[i] > 0, (x[i]-lower[i])/g[i], fmath.If(x[i] <= lower[i] || upper[i] <= x[i], 0, math.Inf(1))))
-		ssystem2v17[i] = 0
-		yv18[i] = 0
-		ysystem3Yr[i] = 0
-		sb[i] = 0
-		ysystem3v39[i] = 0
-		if !found {
-			greatest = fmath.Max(fmath.If(lower[i] > math.Inf(-1) || upper[i] < math.Inf(1), 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found2 {
-			greatest2 = fmath.Max(fmath.If(lower[i] == math.Inf(-1) || upper[i] == math.Inf(1), 1, 0), greatest2)
-			found2 = greatest2 == 1
-		}
-	}
-	return simd.Extreme(greatest), simd.Extreme(greatest2)
+	return simd.Extreme(greatest2), simd.Extreme(greatest3)
 }
 
 // directionV4 computes, in one sweep:
@@ -321,17 +248,17 @@ func directionV7Go(v2, v3, unit4, v7 []float64) {
 //	v = -g if reach > t else 0
 //	Bv = theta*(v - S*solve(T, theta*(S'*v) + L*(Y'*v ./ sy))) - Y*((L'*solve(T,
 //	theta*(S'*v) + L*(Y'*v ./ sy)) - Y'*v) ./ sy)
+//	least = t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0)
 //	corner = min(reach if reach > t else inf)
-//	t = min(t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0), corner)
-func directionV(reach, g, v, ssystemv9, yv10 []float64, t float64) (leastTile, gvTile float64) {
+func directionV(reach, g, v, ssystemv9, yv10 []float64, t float64) (gvTile, least2Tile float64) {
 	n := len(reach)
 	g, v, ssystemv9, yv10 = g[:n], v[:n], ssystemv9[:n], yv10[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		leastTile, gvTile = directionV(reach[:half], g[:half], v[:half], ssystemv9[:half], yv10[:half], t)
-		leastTileRest, gvTileRest := directionV(reach[half:], g[half:], v[half:], ssystemv9[half:], yv10[half:], t)
-		return fmath.Min(leastTile, leastTileRest), gvTile + gvTileRest
+		gvTile, least2Tile = directionV(reach[:half], g[:half], v[:half], ssystemv9[:half], yv10[:half], t)
+		gvTileRest, least2TileRest := directionV(reach[half:], g[half:], v[half:], ssystemv9[half:], yv10[half:], t)
+		return gvTile + gvTileRest, fmath.Min(least2Tile, least2TileRest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionVAVX2(n, &reach[0], &g[0], &v[0], &ssystemv9[0], &yv10[0], t)
 	default:
@@ -341,8 +268,8 @@ func directionV(reach, g, v, ssystemv9, yv10 []float64, t float64) (leastTile, g
 
 func directionVGo(reach, g, v, ssystemv9, yv10 []float64, t float64) (float64, float64) {
 	g, v, ssystemv9, yv10 = g[:len(reach)], v[:len(reach)], ssystemv9[:len(reach)], yv10[:len(reach)]
-	leastTile := math.Inf(1)
 	gvTile := [8]float64{}
+	least2Tile := math.Inf(1)
 	for first := 0; first < len(reach)-31; first += 32 {
 		for i := first; i < first+8 && i < len(reach)-24; i++ {
 			gvTileLane := gvTile[i&7]
@@ -351,29 +278,29 @@ func directionVGo(reach, g, v, ssystemv9, yv10 []float64, t float64) (float64, f
 			v[i] = t3
 			ssystemv9[i] = 0
 			yv10[i] = 0
-			leastTile = fmath.Min(fmath.If(t2, reach[i], math.Inf(1)), leastTile)
 			gvTileLane += float64(g[i] * t3)
+			least2Tile = fmath.Min(fmath.If(t2, reach[i], math.Inf(1)), least2Tile)
 			t4 := t < reach[i+8]
 			t5 := fmath.If(t4, -g[i+8], 0)
 			v[i+8] = t5
 			ssystemv9[i+8] = 0
 			yv10[i+8] = 0
-			leastTile = fmath.Min(fmath.If(t4, reach[i+8], math.Inf(1)), leastTile)
 			gvTileLane += float64(g[i+8] * t5)
+			least2Tile = fmath.Min(fmath.If(t4, reach[i+8], math.Inf(1)), least2Tile)
 			t6 := t < reach[i+16]
 			t7 := fmath.If(t6, -g[i+16], 0)
 			v[i+16] = t7
 			ssystemv9[i+16] = 0
 			yv10[i+16] = 0
-			leastTile = fmath.Min(fmath.If(t6, reach[i+16], math.Inf(1)), leastTile)
 			gvTileLane += float64(g[i+16] * t7)
+			least2Tile = fmath.Min(fmath.If(t6, reach[i+16], math.Inf(1)), least2Tile)
 			t8 := t < reach[i+24]
 			t9 := fmath.If(t8, -g[i+24], 0)
 			v[i+24] = t9
 			ssystemv9[i+24] = 0
 			yv10[i+24] = 0
-			leastTile = fmath.Min(fmath.If(t8, reach[i+24], math.Inf(1)), leastTile)
 			gvTileLane += float64(g[i+24] * t9)
+			least2Tile = fmath.Min(fmath.If(t8, reach[i+24], math.Inf(1)), least2Tile)
 			gvTile[i&7] = gvTileLane
 		}
 	}
@@ -383,10 +310,10 @@ func directionVGo(reach, g, v, ssystemv9, yv10 []float64, t float64) (float64, f
 		v[i] = t3
 		ssystemv9[i] = 0
 		yv10[i] = 0
-		leastTile = fmath.Min(fmath.If(t2, reach[i], math.Inf(1)), leastTile)
 		gvTile[i&7] += float64(g[i] * t3)
+		least2Tile = fmath.Min(fmath.If(t2, reach[i], math.Inf(1)), least2Tile)
 	}
-	return simd.Extreme(leastTile), simd.Sum8(&gvTile)
+	return simd.Sum8(&gvTile), simd.Extreme(least2Tile)
 }
 
 // directionV8 computes, in one sweep:
@@ -492,7 +419,7 @@ func directionV10Go(v2, systemv9, matrixsystemv9, yv, sy, v10 []float64) {
 //
 //	Bv = theta*(v - S*solve(T, theta*(S'*v) + L*(Y'*v ./ sy))) - Y*((L'*solve(T,
 //	theta*(S'*v) + L*(Y'*v ./ sy)) - Y'*v) ./ sy)
-//	t = min(t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0), corner)
+//	least = t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0)
 func directionSumTile(x, g, lower, upper, v, ssystemv9, yv10 []float64, t, theta float64) (sumTile, vBvTile float64) {
 	n := len(x)
 	g, lower, upper, v, ssystemv9, yv10 = g[:n], lower[:n], upper[:n], v[:n], ssystemv9[:n], yv10[:n]
@@ -545,6 +472,42 @@ func directionSumTileGo(x, g, lower, upper, v, ssystemv9, yv10 []float64, t, the
 		vBvTile[i&7] += float64(v[i] * bv)
 	}
 	return simd.Sum8(&sumTile), simd.Sum8(&vBvTile)
+}
+
+// directionGreatest computes, in one sweep:
+//
+//	corner = max(max(reach if reach <= least else corner), corner)
+func directionGreatest(reach []float64, least, corner float64) (greatest float64) {
+	n := len(reach)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest = directionGreatest(reach[:half], least, corner)
+		greatestRest := directionGreatest(reach[half:], least, corner)
+		return fmath.Max(greatest, greatestRest)
+	case simd.AVX2 && n >= simd.Width:
+		return directionGreatestAVX2(n, &reach[0], least, corner)
+	default:
+		return directionGreatestGo(reach, least, corner)
+	}
+}
+
+func directionGreatestGo(reach []float64, least, corner float64) float64 {
+	greatest := math.Inf(-1)
+	for i := 0; i < len(reach)-7; i += 8 {
+		greatest = fmath.Max(fmath.If(reach[i] <= least, reach[i], corner), greatest)
+		greatest = fmath.Max(fmath.If(reach[i+1] <= least, reach[i+1], corner), greatest)
+		greatest = fmath.Max(fmath.If(reach[i+2] <= least, reach[i+2], corner), greatest)
+		greatest = fmath.Max(fmath.If(reach[i+3] <= least, reach[i+3], corner), greatest)
+		greatest = fmath.Max(fmath.If(reach[i+4] <= least, reach[i+4], corner), greatest)
+		greatest = fmath.Max(fmath.If(reach[i+5] <= least, reach[i+5], corner), greatest)
+		greatest = fmath.Max(fmath.If(reach[i+6] <= least, reach[i+6], corner), greatest)
+		greatest = fmath.Max(fmath.If(reach[i+7] <= least, reach[i+7], corner), greatest)
+	}
+	for i := len(reach) &^ 7; i < len(reach); i++ {
+		greatest = fmath.Max(fmath.If(reach[i] <= least, reach[i], corner), greatest)
+	}
+	return simd.Extreme(greatest)
 }
 
 // directionCauchy computes, in one sweep:
@@ -797,7 +760,7 @@ func directionBGo(system4v37, b []float64) {
 
 // directionV39 computes, in one sweep:
 //
-//	p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta
+//	p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta if stored > 0 else 0
 func directionV39(v20, b, matrixb, yv38, yr, v39 []float64) {
 	n := len(v20)
 	b, matrixb, yv38, yr, v39 = b[:n], matrixb[:n], yv38[:n], yr[:n], v39[:n]
@@ -826,141 +789,144 @@ func directionV39Go(v20, b, matrixb, yv38, yr, v39 []float64) {
 	}
 }
 
-// directionP computes, in one sweep:
+// directionChosen computes, in one sweep:
 //
-//	p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta
-//	z = min(max(cauchy + p, lower), upper)
-//	if g'*(z - x) > 0:
-func directionP(r, free, ysystem3v39, sb, p, cauchy, lower, upper, z, g, x []float64,
-	theta float64) (sum2Tile float64) {
+//	p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta if stored > 0 else 0
+func directionChosen(r, free, ysystem3v39, sb, chosen []float64, theta float64) {
 	n := len(r)
-	free, ysystem3v39, sb, p, cauchy, lower, upper, z, g, x = free[:n], ysystem3v39[:n], sb[:n],
-		p[:n], cauchy[:n], lower[:n], upper[:n], z[:n], g[:n], x[:n]
+	free, ysystem3v39, sb, chosen = free[:n], ysystem3v39[:n], sb[:n], chosen[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum2Tile = directionP(r[:half], free[:half], ysystem3v39[:half], sb[:half], p[:half],
-			cauchy[:half], lower[:half], upper[:half], z[:half], g[:half], x[:half], theta)
-		sum2TileRest := directionP(r[half:], free[half:], ysystem3v39[half:], sb[half:], p[half:],
-			cauchy[half:], lower[half:], upper[half:], z[half:], g[half:], x[half:], theta)
-		return sum2Tile + sum2TileRest
+		directionChosen(r[:half], free[:half], ysystem3v39[:half], sb[:half], chosen[:half], theta)
+		directionChosen(r[half:], free[half:], ysystem3v39[half:], sb[half:], chosen[half:], theta)
 	case simd.AVX2 && n >= simd.Width:
-		return directionPAVX2(n, &r[0], &free[0], &ysystem3v39[0], &sb[0], &p[0], &cauchy[0],
-			&lower[0], &upper[0], &z[0], &g[0], &x[0], theta)
+		directionChosenAVX2(n, &r[0], &free[0], &ysystem3v39[0], &sb[0], &chosen[0], theta)
 	default:
-		return directionPGo(r, free, ysystem3v39, sb, p, cauchy, lower, upper, z, g, x, theta)
+		directionChosenGo(r, free, ysystem3v39, sb, chosen, theta)
 	}
 }
 
-func directionPGo(r, free, ysystem3v39, sb, p, cauchy, lower, upper, z, g, x []float64, theta float64) float64 {
-	free, ysystem3v39, sb, p, cauchy, lower, upper, z, g, x = free[:len(r)], ysystem3v39[:len(r)],
-		sb[:len(r)], p[:len(r)], cauchy[:len(r)], lower[:len(r)], upper[:len(r)], z[:len(r)], g[:len(r)], x[:len(r)]
-	sum2Tile := [8]float64{}
-	for first := 0; first < len(r)-63; first += 64 {
-		for i := first; i < first+8 && i < len(r)-56; i++ {
-			sum2TileLane := sum2Tile[i&7]
-			t := (r[i] + float64(free[i]*(ysystem3v39[i]/theta+sb[i]))) / theta
-			p[i] = t
-			t2 := fmath.Min(fmath.Max(cauchy[i]+t, lower[i]), upper[i])
-			z[i] = t2
-			sum2TileLane += float64(g[i] * (t2 - x[i]))
-			t3 := (r[i+8] + float64(free[i+8]*(ysystem3v39[i+8]/theta+sb[i+8]))) / theta
-			p[i+8] = t3
-			t4 := fmath.Min(fmath.Max(cauchy[i+8]+t3, lower[i+8]), upper[i+8])
-			z[i+8] = t4
-			sum2TileLane += float64(g[i+8] * (t4 - x[i+8]))
-			t5 := (r[i+16] + float64(free[i+16]*(ysystem3v39[i+16]/theta+sb[i+16]))) / theta
-			p[i+16] = t5
-			t6 := fmath.Min(fmath.Max(cauchy[i+16]+t5, lower[i+16]), upper[i+16])
-			z[i+16] = t6
-			sum2TileLane += float64(g[i+16] * (t6 - x[i+16]))
-			t7 := (r[i+24] + float64(free[i+24]*(ysystem3v39[i+24]/theta+sb[i+24]))) / theta
-			p[i+24] = t7
-			t8 := fmath.Min(fmath.Max(cauchy[i+24]+t7, lower[i+24]), upper[i+24])
-			z[i+24] = t8
-			sum2TileLane += float64(g[i+24] * (t8 - x[i+24]))
-			t9 := (r[i+32] + float64(free[i+32]*(ysystem3v39[i+32]/theta+sb[i+32]))) / theta
-			p[i+32] = t9
-			t10 := fmath.Min(fmath.Max(cauchy[i+32]+t9, lower[i+32]), upper[i+32])
-			z[i+32] = t10
-			sum2TileLane += float64(g[i+32] * (t10 - x[i+32]))
-			t11 := (r[i+40] + float64(free[i+40]*(ysystem3v39[i+40]/theta+sb[i+40]))) / theta
-			p[i+40] = t11
-			t12 := fmath.Min(fmath.Max(cauchy[i+40]+t11, lower[i+40]), upper[i+40])
-			z[i+40] = t12
-			sum2TileLane += float64(g[i+40] * (t12 - x[i+40]))
-			t13 := (r[i+48] + float64(free[i+48]*(ysystem3v39[i+48]/theta+sb[i+48]))) / theta
-			p[i+48] = t13
-			t14 := fmath.Min(fmath.Max(cauchy[i+48]+t13, lower[i+48]), upper[i+48])
-			z[i+48] = t14
-			sum2TileLane += float64(g[i+48] * (t14 - x[i+48]))
-			t15 := (r[i+56] + float64(free[i+56]*(ysystem3v39[i+56]/theta+sb[i+56]))) / theta
-			p[i+56] = t15
-			t16 := fmath.Min(fmath.Max(cauchy[i+56]+t15, lower[i+56]), upper[i+56])
-			z[i+56] = t16
-			sum2TileLane += float64(g[i+56] * (t16 - x[i+56]))
-			sum2Tile[i&7] = sum2TileLane
+func directionChosenGo(r, free, ysystem3v39, sb, chosen []float64, theta float64) {
+	free, ysystem3v39, sb, chosen = free[:len(r)], ysystem3v39[:len(r)], sb[:len(r)], chosen[:len(r)]
+	for i := 0; i < len(r)-3; i += 4 {
+		chosen[i] = (r[i] + float64(free[i]*(ysystem3v39[i]/theta+sb[i]))) / theta
+		chosen[i+1] = (r[i+1] + float64(free[i+1]*(ysystem3v39[i+1]/theta+sb[i+1]))) / theta
+		chosen[i+2] = (r[i+2] + float64(free[i+2]*(ysystem3v39[i+2]/theta+sb[i+2]))) / theta
+		chosen[i+3] = (r[i+3] + float64(free[i+3]*(ysystem3v39[i+3]/theta+sb[i+3]))) / theta
+	}
+	for i := len(r) &^ 3; i < len(r); i++ {
+		chosen[i] = (r[i] + float64(free[i]*(ysystem3v39[i]/theta+sb[i]))) / theta
+	}
+}
+
+// directionP computes, in one sweep:
+//
+//	p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta if stored > 0 else 0
+//	z = min(max(cauchy + p, lower), upper)
+//	if g'*(z - x) > 0:
+func directionP(chosen, p, cauchy, lower, upper, z, g, x []float64) (sum2 float64) {
+	n := len(chosen)
+	p, cauchy, lower, upper, z, g, x = p[:n], cauchy[:n], lower[:n], upper[:n], z[:n], g[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum2 = directionP(chosen[:half], p[:half], cauchy[:half], lower[:half], upper[:half],
+			z[:half], g[:half], x[:half])
+		sum2Rest := directionP(chosen[half:], p[half:], cauchy[half:], lower[half:], upper[half:],
+			z[half:], g[half:], x[half:])
+		return sum2 + sum2Rest
+	case simd.AVX2 && n >= simd.Width:
+		return directionPAVX2(n, &chosen[0], &p[0], &cauchy[0], &lower[0], &upper[0], &z[0], &g[0], &x[0])
+	default:
+		return directionPGo(chosen, p, cauchy, lower, upper, z, g, x)
+	}
+}
+
+func directionPGo(chosen, p, cauchy, lower, upper, z, g, x []float64) float64 {
+	p, cauchy, lower, upper, z, g, x = p[:len(chosen)], cauchy[:len(chosen)], lower[:len(chosen)],
+		upper[:len(chosen)], z[:len(chosen)], g[:len(chosen)], x[:len(chosen)]
+	sum2 := [8]float64{}
+	for first := 0; first < len(chosen)-31; first += 32 {
+		for i := first; i < first+8 && i < len(chosen)-24; i++ {
+			sum2Lane := sum2[i&7]
+			p[i] = chosen[i]
+			t := fmath.Min(fmath.Max(cauchy[i]+chosen[i], lower[i]), upper[i])
+			z[i] = t
+			sum2Lane += float64(g[i] * (t - x[i]))
+			p[i+8] = chosen[i+8]
+			t2 := fmath.Min(fmath.Max(cauchy[i+8]+chosen[i+8], lower[i+8]), upper[i+8])
+			z[i+8] = t2
+			sum2Lane += float64(g[i+8] * (t2 - x[i+8]))
+			p[i+16] = chosen[i+16]
+			t3 := fmath.Min(fmath.Max(cauchy[i+16]+chosen[i+16], lower[i+16]), upper[i+16])
+			z[i+16] = t3
+			sum2Lane += float64(g[i+16] * (t3 - x[i+16]))
+			p[i+24] = chosen[i+24]
+			t4 := fmath.Min(fmath.Max(cauchy[i+24]+chosen[i+24], lower[i+24]), upper[i+24])
+			z[i+24] = t4
+			sum2Lane += float64(g[i+24] * (t4 - x[i+24]))
+			sum2[i&7] = sum2Lane
 		}
 	}
-	for i := len(r) &^ 63; i < len(r); i++ {
-		t := (r[i] + float64(free[i]*(ysystem3v39[i]/theta+sb[i]))) / theta
-		p[i] = t
-		t2 := fmath.Min(fmath.Max(cauchy[i]+t, lower[i]), upper[i])
-		z[i] = t2
-		sum2Tile[i&7] += float64(g[i] * (t2 - x[i]))
+	for i := len(chosen) &^ 31; i < len(chosen); i++ {
+		p[i] = chosen[i]
+		t := fmath.Min(fmath.Max(cauchy[i]+chosen[i], lower[i]), upper[i])
+		z[i] = t
+		sum2[i&7] += float64(g[i] * (t - x[i]))
 	}
-	return simd.Sum8(&sum2Tile)
+	return simd.Sum8(&sum2)
 }
 
-// directionLeast2 computes, in one sweep:
+// directionLeast3 computes, in one sweep:
 //
 //	z = min(max(cauchy + min(min((upper - cauchy) ./ p if p > 0 else (lower - cauchy) ./ p
 //	if p < 0 else inf), 1)*p, lower), upper)
-func directionLeast2(p, upper, cauchy, lower []float64) (least2 float64) {
+func directionLeast3(p, upper, cauchy, lower []float64) (least3 float64) {
 	n := len(p)
 	upper, cauchy, lower = upper[:n], cauchy[:n], lower[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		least2 = directionLeast2(p[:half], upper[:half], cauchy[:half], lower[:half])
-		least2Rest := directionLeast2(p[half:], upper[half:], cauchy[half:], lower[half:])
-		return fmath.Min(least2, least2Rest)
+		least3 = directionLeast3(p[:half], upper[:half], cauchy[:half], lower[:half])
+		least3Rest := directionLeast3(p[half:], upper[half:], cauchy[half:], lower[half:])
+		return fmath.Min(least3, least3Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return directionLeast2AVX2(n, &p[0], &upper[0], &cauchy[0], &lower[0])
+		return directionLeast3AVX2(n, &p[0], &upper[0], &cauchy[0], &lower[0])
 	default:
-		return directionLeast2Go(p, upper, cauchy, lower)
+		return directionLeast3Go(p, upper, cauchy, lower)
 	}
 }
 
-func directionLeast2Go(p, upper, cauchy, lower []float64) float64 {
+func directionLeast3Go(p, upper, cauchy, lower []float64) float64 {
 	upper, cauchy, lower = upper[:len(p)], cauchy[:len(p)], lower[:len(p)]
-	least2 := math.Inf(1)
+	least3 := math.Inf(1)
 	for i := 0; i < len(p)-1; i += 2 {
-		least2 = fmath.Min(fmath.If(p[i] > 0, (upper[i]-cauchy[i])/p[i],
-			fmath.If(p[i] < 0, (lower[i]-cauchy[i])/p[i], math.Inf(1))), least2)
-		least2 = fmath.Min(fmath.If(p[i+1] > 0, (upper[i+1]-cauchy[i+1])/p[i+1],
-			fmath.If(p[i+1] < 0, (lower[i+1]-cauchy[i+1])/p[i+1], math.Inf(1))), least2)
+		least3 = fmath.Min(fmath.If(p[i] > 0, (upper[i]-cauchy[i])/p[i],
+			fmath.If(p[i] < 0, (lower[i]-cauchy[i])/p[i], math.Inf(1))), least3)
+		least3 = fmath.Min(fmath.If(p[i+1] > 0, (upper[i+1]-cauchy[i+1])/p[i+1],
+			fmath.If(p[i+1] < 0, (lower[i+1]-cauchy[i+1])/p[i+1], math.Inf(1))), least3)
 	}
 	for i := len(p) &^ 1; i < len(p); i++ {
-		least2 = fmath.Min(fmath.If(p[i] > 0, (upper[i]-cauchy[i])/p[i],
-			fmath.If(p[i] < 0, (lower[i]-cauchy[i])/p[i], math.Inf(1))), least2)
+		least3 = fmath.Min(fmath.If(p[i] > 0, (upper[i]-cauchy[i])/p[i],
+			fmath.If(p[i] < 0, (lower[i]-cauchy[i])/p[i], math.Inf(1))), least3)
 	}
-	return simd.Extreme(least2)
+	return simd.Extreme(least3)
 }
 
 // directionZ computes, in one sweep:
 //
 //	z = min(max(cauchy + min(min((upper - cauchy) ./ p if p > 0 else (lower - cauchy) ./ p
 //	if p < 0 else inf), 1)*p, lower), upper)
-func directionZ(cauchy, p, lower, upper, z []float64, least2 float64) {
+func directionZ(cauchy, p, lower, upper, z []float64, least3 float64) {
 	n := len(cauchy)
 	p, lower, upper, z = p[:n], lower[:n], upper[:n], z[:n]
-	t := fmath.Min(least2, 1)
+	t := fmath.Min(least3, 1)
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionZ(cauchy[:half], p[:half], lower[:half], upper[:half], z[:half], least2)
-		directionZ(cauchy[half:], p[half:], lower[half:], upper[half:], z[half:], least2)
+		directionZ(cauchy[:half], p[:half], lower[:half], upper[:half], z[:half], least3)
+		directionZ(cauchy[half:], p[half:], lower[half:], upper[half:], z[half:], least3)
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &cauchy[0], &p[0], &lower[0], &upper[0], &z[0], t)
 	default:
@@ -1085,15 +1051,15 @@ func directionDdGo(d []float64) float64 {
 //	x_new = x + alpha*d
 //	x_new = min(upper, max(lower, x_new))
 //	_moved = any(x_new != x)
-func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest3 float64) {
+func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest4 float64) {
 	n := len(upper)
 	lower, x, d, xNew = lower[:n], x[:n], d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest3 = trialXNew(upper[:half], lower[:half], x[:half], d[:half], xNew[:half], alpha)
-		greatest3Rest := trialXNew(upper[half:], lower[half:], x[half:], d[half:], xNew[half:], alpha)
-		return fmath.Max(greatest3, greatest3Rest)
+		greatest4 = trialXNew(upper[:half], lower[:half], x[:half], d[:half], xNew[:half], alpha)
+		greatest4Rest := trialXNew(upper[half:], lower[half:], x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest4, greatest4Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -1103,31 +1069,31 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest3 flo
 
 func trialXNewGo(upper, lower, x, d, xNew []float64, alpha float64) float64 {
 	lower, x, d, xNew = lower[:len(upper)], x[:len(upper)], d[:len(upper)], xNew[:len(upper)]
-	greatest3 := math.Inf(-1)
+	greatest4 := math.Inf(-1)
 	found := false
 	for i := 0; i < len(upper)-1; i += 2 {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], x[i]+float64(alpha*d[i])))
 		xNew[i] = t
 		if !found {
-			greatest3 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest3)
-			found = greatest3 == 1
+			greatest4 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest4)
+			found = greatest4 == 1
 		}
 		t2 := fmath.Min(upper[i+1], fmath.Max(lower[i+1], x[i+1]+float64(alpha*d[i+1])))
 		xNew[i+1] = t2
 		if !found {
-			greatest3 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest3)
-			found = greatest3 == 1
+			greatest4 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest4)
+			found = greatest4 == 1
 		}
 	}
 	for i := len(upper) &^ 1; i < len(upper); i++ {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], x[i]+float64(alpha*d[i])))
 		xNew[i] = t
 		if !found {
-			greatest3 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest3)
-			found = greatest3 == 1
+			greatest4 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest4)
+			found = greatest4 == 1
 		}
 	}
-	return simd.Extreme(greatest3)
+	return simd.Extreme(greatest4)
 }
 
 // slopeGNewd computes, in one sweep:
@@ -1264,43 +1230,43 @@ func updateXGo(xNew, x, gNew, g, y []float64) (float64, float64) {
 	return simd.Sum8(&ys), simd.Sum8(&gs)
 }
 
-// residualGreatest4 computes, in one sweep:
+// residualGreatest5 computes, in one sweep:
 //
 //	_residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
 //	max(abs(x), 1))
-func residualGreatest4(g, x, lower, upper []float64) (greatest4 float64) {
+func residualGreatest5(g, x, lower, upper []float64) (greatest5 float64) {
 	n := len(g)
 	x, lower, upper = x[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest4 = residualGreatest4(g[:half], x[:half], lower[:half], upper[:half])
-		greatest4Rest := residualGreatest4(g[half:], x[half:], lower[half:], upper[half:])
-		return fmath.Max(greatest4, greatest4Rest)
+		greatest5 = residualGreatest5(g[:half], x[:half], lower[:half], upper[:half])
+		greatest5Rest := residualGreatest5(g[half:], x[half:], lower[half:], upper[half:])
+		return fmath.Max(greatest5, greatest5Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest4AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+		return residualGreatest5AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
-		return residualGreatest4Go(g, x, lower, upper)
+		return residualGreatest5Go(g, x, lower, upper)
 	}
 }
 
-func residualGreatest4Go(g, x, lower, upper []float64) float64 {
+func residualGreatest5Go(g, x, lower, upper []float64) float64 {
 	x, lower, upper = x[:len(g)], lower[:len(g)], upper[:len(g)]
-	greatest4 := math.Inf(-1)
+	greatest5 := math.Inf(-1)
 	for i := 0; i < len(g)-1; i += 2 {
 		t := -g[i]
-		greatest4 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
-			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest4)
+		greatest5 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest5)
 		t2 := -g[i+1]
-		greatest4 = fmath.Max(float64(math.Abs(fmath.If(t2 < 0 && x[i+1] <= lower[i+1] ||
-			t2 > 0 && upper[i+1] <= x[i+1], 0, t2))*fmath.Max(math.Abs(x[i+1]), 1)), greatest4)
+		greatest5 = fmath.Max(float64(math.Abs(fmath.If(t2 < 0 && x[i+1] <= lower[i+1] ||
+			t2 > 0 && upper[i+1] <= x[i+1], 0, t2))*fmath.Max(math.Abs(x[i+1]), 1)), greatest5)
 	}
 	for i := len(g) &^ 1; i < len(g); i++ {
 		t := -g[i]
-		greatest4 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
-			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest4)
+		greatest5 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest5)
 	}
-	return simd.Extreme(greatest4)
+	return simd.Extreme(greatest5)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
@@ -1315,6 +1281,7 @@ var Kernels = []simd.Kernel{
 	{Name: "directionV9", Go: directionV9Go, AVX2: directionV9AVX2},
 	{Name: "directionV10", Go: directionV10Go, AVX2: directionV10AVX2},
 	{Name: "directionSumTile", Go: directionSumTileGo, AVX2: directionSumTileAVX2},
+	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
 	{Name: "directionCauchy", Go: directionCauchyGo, AVX2: directionCauchyAVX2},
 	{Name: "directionYunit9", Go: directionYunit9Go, AVX2: directionYunit9AVX2},
 	{Name: "directionV27", Go: directionV27Go, AVX2: directionV27AVX2},
@@ -1322,13 +1289,14 @@ var Kernels = []simd.Kernel{
 	{Name: "directionV37", Go: directionV37Go, AVX2: directionV37AVX2},
 	{Name: "directionB", Go: directionBGo, AVX2: directionBAVX2},
 	{Name: "directionV39", Go: directionV39Go, AVX2: directionV39AVX2},
+	{Name: "directionChosen", Go: directionChosenGo, AVX2: directionChosenAVX2},
 	{Name: "directionP", Go: directionPGo, AVX2: directionPAVX2},
-	{Name: "directionLeast2", Go: directionLeast2Go, AVX2: directionLeast2AVX2},
+	{Name: "directionLeast3", Go: directionLeast3Go, AVX2: directionLeast3AVX2},
 	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
 	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest4", Go: residualGreatest4Go, AVX2: residualGreatest4AVX2},
+	{Name: "residualGreatest5", Go: residualGreatest5Go, AVX2: residualGreatest5AVX2},
 }

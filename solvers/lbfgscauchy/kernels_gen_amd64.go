@@ -7,7 +7,7 @@ package lbfgscauchy
 func directionV2AVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
 //go:noescape
-func directionReachAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64) (r0, r1 float64)
+func directionReachAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0, r1 float64)
 
 //go:noescape
 func directionV4AVX2(n0 int, a0, a1, a2 *float64)
@@ -34,6 +34,9 @@ func directionV10AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
 func directionSumTileAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1 float64) (r0, r1 float64)
 
 //go:noescape
+func directionGreatestAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
 func directionCauchyAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64)
 
 //go:noescape
@@ -55,10 +58,13 @@ func directionBAVX2(n0 int, a0, a1 *float64)
 func directionV39AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
 
 //go:noescape
-func directionPAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0 float64) (r0 float64)
+func directionChosenAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 
 //go:noescape
-func directionLeast2AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func directionPAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+
+//go:noescape
+func directionLeast3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
@@ -79,4 +85,4 @@ func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 func updateXAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1 float64)
 
 //go:noescape
-func residualGreatest4AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func residualGreatest5AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

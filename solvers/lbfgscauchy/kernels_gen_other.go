@@ -7,7 +7,7 @@ func directionV2AVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionReachAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+func directionReachAVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -43,6 +43,10 @@ func directionSumTileAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func directionGreatestAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
 func directionCauchyAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
@@ -71,11 +75,15 @@ func directionV39AVX2(_ int, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionPAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+func directionChosenAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionLeast2AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func directionPAVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionLeast3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -103,6 +111,6 @@ func updateXAVX2(_ int, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest4AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest5AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -52,6 +52,7 @@ type method struct {
 	b                         []float64
 	c1                        float64
 	cauchy                    []float64
+	chosen                    []float64
 	free                      []float64
 	gd                        float64
 	history                   store.Ring
@@ -211,6 +212,7 @@ func (m *method) Allocate(n int) {
 	m.Yv38 = make([]float64, int(m.memory))
 	m.b = make([]float64, int(m.memory))
 	m.cauchy = store.Vector(n)
+	m.chosen = store.Vector(n)
 	m.free = store.Vector(n)
 	m.history = store.NewRing(int(m.memory))
 	m.matrix = linalg.NewSquare(int(m.memory))
@@ -337,7 +339,7 @@ func (m *method) Direction(w *linesearch.Work) {
 	t := 0.0
 	// corner = 0
 	corner := 0.0
-	// while stored > 0 and t >= corner:
+	// while t >= corner:
 	rounds := 0.0
 	// r = -free .* (g + (theta*(cauchy - x - S*solve(T, theta*(S'*(cauchy - x)) +
 	// L*(Y'*(cauchy - x) ./ sy))) - Y*((L'*solve(T, theta*(S'*(cauchy - x)) + L*(Y'*(cauchy -
@@ -381,14 +383,12 @@ func (m *method) Direction(w *linesearch.Work) {
 	// L*(Y'*(cauchy - x) ./ sy))) - Y*((L'*solve(T, theta*(S'*(cauchy - x)) + L*(Y'*(cauchy -
 	// x) ./ sy)) - Y'*(cauchy - x)) ./ sy)))
 	// b = solve(theta*(S'*diag(1 - free)*S) + C*solve(E, C'), theta*(S'*r) + C*solve(E, Y'*r))
-	// p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta
 	// farthest = 1 if k == 0 and any(lower > -inf or upper < inf) else max(min((upper - x) ./
 	// d if d > 0 else (lower - x) ./ d if d < 0 else inf), 1)
 	// alpha = min(1/norm(d), farthest) if k == 0 and any(lower == -inf or upper == inf) else 1
-	greatest, greatest2 := directionReach(w.G, w.X, w.Upper, w.Lower, m.reach, m.Ssystem2v17, m.Yv18,
-		m.Ysystem3Yr, m.Sb, m.Ysystem3v39)
-	// while stored > 0 and t >= corner:
-	for float64(m.history.Stored) > 0 && corner <= t && rounds < m.maxRounds {
+	greatest2, greatest3 := directionReach(w.G, w.X, w.Upper, w.Lower, m.reach, m.Ssystem2v17, m.Yv18, m.Ysystem3Yr)
+	// while t >= corner:
+	for corner <= t && rounds < m.maxRounds {
 		rounds++
 		// Bv = theta*(v - S*solve(T, theta*(S'*v) + L*(Y'*v ./ sy))) - Y*((L'*solve(T,
 		// theta*(S'*v) + L*(Y'*v ./ sy)) - Y'*v) ./ sy)
@@ -430,25 +430,25 @@ func (m *method) Direction(w *linesearch.Work) {
 			column4++
 		}
 		m.system.Factorise()
-		least := math.Inf(1)
 		gv := 0.0
+		least2 := math.Inf(1)
 		for from, to := range panel.Tiles(len(m.S[0])) {
 			// v = -g if reach > t else 0
 			// Bv = theta*(v - S*solve(T, theta*(S'*v) + L*(Y'*v ./ sy))) - Y*((L'*solve(T,
 			// theta*(S'*v) + L*(Y'*v ./ sy)) - Y'*v) ./ sy)
+			// least = t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0)
 			// corner = min(reach if reach > t else inf)
-			// t = min(t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0), corner)
-			leastTile, gvTile := directionV(m.reach[from:to], w.G[from:to], m.v[from:to],
+			gvTile, least2Tile := directionV(m.reach[from:to], w.G[from:to], m.v[from:to],
 				m.Ssystemv9[from:to], m.Yv10[from:to], t)
-			least = fmath.Min(least, leastTile)
 			gv += gvTile
+			least2 = fmath.Min(least2, least2Tile)
 			// Bv = theta*(v - S*solve(T, theta*(S'*v) + L*(Y'*v ./ sy))) - Y*((L'*solve(T,
 			// theta*(S'*v) + L*(Y'*v ./ sy)) - Y'*v) ./ sy)
 			panel.Dots(from, to, m.S, &m.history, m.v, m.Sv)
 			panel.Dots(from, to, m.Y, &m.history, m.v, m.Yv)
 		}
 		// corner = min(reach if reach > t else inf)
-		corner = least
+		corner = least2
 		// Bv = theta*(v - S*solve(T, theta*(S'*v) + L*(Y'*v ./ sy))) - Y*((L'*solve(T,
 		// theta*(S'*v) + L*(Y'*v ./ sy)) - Y'*v) ./ sy)
 		directionV8(m.Yv[:m.history.Stored], m.sy[:m.history.Stored], m.v8[:m.history.Stored])
@@ -469,16 +469,24 @@ func (m *method) Direction(w *linesearch.Work) {
 			panel.Combine(from, to, m.Y, &m.history, m.v10, 1, m.Yv10, m.Yv10)
 			// Bv = theta*(v - S*solve(T, theta*(S'*v) + L*(Y'*v ./ sy))) - Y*((L'*solve(T,
 			// theta*(S'*v) + L*(Y'*v ./ sy)) - Y'*v) ./ sy)
-			// t = min(t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0), corner)
+			// least = t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0)
 			sumTile, vBvTile := directionSumTile(w.X[from:to], w.G[from:to], w.Lower[from:to],
 				w.Upper[from:to], m.v[from:to], m.Ssystemv9[from:to], m.Yv10[from:to], t, m.theta)
 			sum += sumTile
 			vBv += vBvTile
 		}
-		// t = min(t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0), corner)
-		t = fmath.Min(t+fmath.Max(-(gv+sum)/vBv, 0), corner)
+		// least = t + max(-(g'*v + (min(max(x - t*g, lower), upper) - x)'*Bv)/(v'*Bv), 0)
+		least := t + fmath.Max(-(gv+sum)/vBv, 0)
+		// if stored == 0:
+		if float64(m.history.Stored) == 0 {
+			// corner = max(max(reach if reach <= least else corner), corner)
+			greatest := directionGreatest(m.reach, least, corner)
+			corner = fmath.Max(greatest, corner)
+		}
+		// t = min(least, corner)
+		t = fmath.Min(least, corner)
 	}
-	if float64(m.history.Stored) > 0 && corner <= t {
+	if corner <= t {
 		w.Caps++
 	}
 	// r = -free .* (g + (theta*(cauchy - x - S*solve(T, theta*(S'*(cauchy - x)) +
@@ -694,56 +702,58 @@ func (m *method) Direction(w *linesearch.Work) {
 		m.matrixsystem3Yr[:m.history.Stored], m.Sv36[:m.history.Stored], m.v37[:m.history.Stored], m.theta)
 	m.system4.Solve(m.v37, m.system4v37)
 	directionB(m.system4v37[:m.history.Stored], m.b[:m.history.Stored])
-	// p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta
-	m.matrix.T().Multiply(m.b, m.matrixb)
-	for from, to := range panel.Tiles(len(m.S[0])) {
-		panel.Combine(from, to, m.S, &m.history, m.b, 1, m.Sb, m.Sb)
-		directionV4(m.free[from:to], m.Sb[from:to], m.v38[from:to])
-		panel.Dots(from, to, m.Y, &m.history, m.v38, m.Yv38)
+	// p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta if stored > 0 else 0
+	if float64(m.history.Stored) > 0 {
+		m.matrix.T().Multiply(m.b, m.matrixb)
+		for from, to := range panel.Tiles(len(m.S[0])) {
+			directionYunit9(m.Sb[from:to])
+			panel.Combine(from, to, m.S, &m.history, m.b, 1, m.Sb, m.Sb)
+			directionV27(m.free[from:to], m.Sb[from:to], m.v38[from:to], m.Ysystem3v39[from:to])
+			panel.Dots(from, to, m.Y, &m.history, m.v38, m.Yv38)
+		}
+		directionV39(m.v20[:m.history.Stored], m.b[:m.history.Stored], m.matrixb[:m.history.Stored],
+			m.Yv38[:m.history.Stored], m.Yr[:m.history.Stored], m.v39[:m.history.Stored])
+		m.system3.Solve(m.v39, m.system3v39)
+		for from, to := range panel.Tiles(len(m.Y[0])) {
+			panel.Combine(from, to, m.Y, &m.history, m.system3v39, 1, m.Ysystem3v39, m.Ysystem3v39)
+			directionChosen(m.r[from:to], m.free[from:to], m.Ysystem3v39[from:to], m.Sb[from:to],
+				m.chosen[from:to], m.theta)
+		}
+	} else {
+		directionYunit9(m.chosen)
 	}
-	directionV39(m.v20[:m.history.Stored], m.b[:m.history.Stored], m.matrixb[:m.history.Stored],
-		m.Yv38[:m.history.Stored], m.Yr[:m.history.Stored], m.v39[:m.history.Stored])
-	m.system3.Solve(m.v39, m.system3v39)
-	sum2 := 0.0
-	for from, to := range panel.Tiles(len(m.Y[0])) {
-		panel.Combine(from, to, m.Y, &m.history, m.system3v39, 1, m.Ysystem3v39, m.Ysystem3v39)
-		// p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta
-		// z = min(max(cauchy + p, lower), upper)
-		// if g'*(z - x) > 0:
-		sum2Tile := directionP(m.r[from:to], m.free[from:to], m.Ysystem3v39[from:to], m.Sb[from:to],
-			m.p[from:to], m.cauchy[from:to], w.Lower[from:to], w.Upper[from:to], m.z[from:to],
-			w.G[from:to], w.X[from:to], m.theta)
-		sum2 += sum2Tile
-	}
+	// p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta if stored > 0 else 0
+	// z = min(max(cauchy + p, lower), upper)
 	// if g'*(z - x) > 0:
+	sum2 := directionP(m.chosen, m.p, m.cauchy, w.Lower, w.Upper, m.z, w.G, w.X)
 	if sum2 > 0 {
 		// z = min(max(cauchy + min(min((upper - cauchy) ./ p if p > 0 else (lower - cauchy) ./ p
 		// if p < 0 else inf), 1)*p, lower), upper)
-		least2 := directionLeast2(m.p, w.Upper, m.cauchy, w.Lower)
-		directionZ(m.cauchy, m.p, w.Lower, w.Upper, m.z, least2)
+		least3 := directionLeast3(m.p, w.Upper, m.cauchy, w.Lower)
+		directionZ(m.cauchy, m.p, w.Lower, w.Upper, m.z, least3)
 	}
 	// d = z - x
 	// _slope = g'*d
 	m.gd = directionD(m.z, w.X, w.D, w.G)
 	// farthest = 1 if k == 0 and any(lower > -inf or upper < inf) else max(min((upper - x) ./
 	// d if d > 0 else (lower - x) ./ d if d < 0 else inf), 1)
-	var chosen float64
-	if w.K == 0 && greatest > 0 {
-		chosen = 1
-	} else {
-		least3 := directionLeast2(w.D, w.Upper, w.X, w.Lower)
-		chosen = fmath.Max(least3, 1)
-	}
-	farthest := chosen
-	// alpha = min(1/norm(d), farthest) if k == 0 and any(lower == -inf or upper == inf) else 1
 	var chosen2 float64
 	if w.K == 0 && greatest2 > 0 {
-		dd := directionDd(w.D)
-		chosen2 = fmath.Min(1/math.Sqrt(dd), farthest)
-	} else {
 		chosen2 = 1
+	} else {
+		least4 := directionLeast3(w.D, w.Upper, w.X, w.Lower)
+		chosen2 = fmath.Max(least4, 1)
 	}
-	w.Alpha = chosen2
+	farthest := chosen2
+	// alpha = min(1/norm(d), farthest) if k == 0 and any(lower == -inf or upper == inf) else 1
+	var chosen3 float64
+	if w.K == 0 && greatest3 > 0 {
+		dd := directionDd(w.D)
+		chosen3 = fmath.Min(1/math.Sqrt(dd), farthest)
+	} else {
+		chosen3 = 1
+	}
+	w.Alpha = chosen3
 	// _longest = farthest
 	w.Longest = farthest
 	// _slope = g'*d
@@ -754,8 +764,8 @@ func (m *method) Trial(w *linesearch.Work) {
 	// x_new = x + alpha*d
 	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
-	greatest3 := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = greatest3 > 0
+	greatest4 := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest4 > 0
 }
 
 func (m *method) Accept(w *linesearch.Work) {
@@ -791,6 +801,6 @@ func (m *method) Update(w *linesearch.Work) {
 func (m *method) Residual(w *linesearch.Work) {
 	// _residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
 	// max(abs(x), 1))
-	greatest4 := residualGreatest4(w.G, w.X, w.Lower, w.Upper)
-	w.Residual = greatest4
+	greatest5 := residualGreatest5(w.G, w.X, w.Lower, w.Upper)
+	w.Residual = greatest5
 }

@@ -71,7 +71,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "lbfgs-cauchy",
 	Doc: "L-BFGS-B 3.0, which finds the active bounds at the Cauchy point of its model, and then " +
 		"minimises that over the free unknowns.",
-	Hash:   "beeaace83df4a459",
+	Hash:   "88aab55c218cc614",
 	Traits: traits,
 	Params: []solvers.Param{
 		{

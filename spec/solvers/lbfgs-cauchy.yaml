@@ -23,14 +23,17 @@ direction:
   cauchy: |
     # The path clip(x - t*g) has a corner where each unknown reaches its bound.
     reach = (x - upper) ./ g if g < 0 else (x - lower) ./ g if g > 0 else 0 if x <= lower or x >= upper else inf
-    # With no history the projection below finds the Cauchy point by itself.
     t = 0
     corner = 0
-    while stored > 0 and t >= corner:
+    while t >= corner:
       v = -g if reach > t else 0
       Bv = B(v)
+      least = t + max(-(g'*v + (clip(x - t*g) - x)'*Bv)/(v'*Bv), 0)
       corner = min(reach if reach > t else inf)
-      t = min(t + max(-(g'*v + (clip(x - t*g) - x)'*Bv)/(v'*Bv), 0), corner)
+      # With no history the unknowns do not interact, so one round can pass many corners.
+      if stored == 0:
+        corner = max(max(reach if reach <= least else corner), corner)
+      t = min(least, corner)
     cauchy = x - t*g if reach > t else upper if g < 0 else lower if g > 0 else x
   subspace: |
     free = 1 if reach > t else 0
@@ -38,7 +41,8 @@ direction:
     E = diag(sy) + Y'*diag(free)*Y/theta
     C = L - S'*diag(free)*Y
     b = solve(theta*(S'*diag(1 - free)*S) + C*solve(E, C'), theta*(S'*r) + C*solve(E, Y'*r))
-    p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta
+    # With no history the Cauchy point is the model's minimum already.
+    p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta if stored > 0 else 0
   projection: |
     z = clip(cauchy + p)
     if g'*(z - x) > 0:

@@ -51,6 +51,10 @@ func (c *checker) penalties() []objectives.Case {
 	if c.assumes("bounded") {
 		// A start within the set has a share of every vertex, and the answer of only a few.
 		all = append(all, f.bowl(seed, 4).From(0.1, 0.3, 0.2, 0.4).Under("simplex", 1, 0), f.bowl(seed+1, 4).From(0.1, -0.2, 0.15, -0.05).Under("l1-ball", 0.5, 0))
+		// From a vertex, or a point on an axis, opposite vertices come to have shares in an answer that is inside or on a face.
+		for i, start := range [][]float64{{0, 1.5, 0}, {-1.5, 0, 0}, {0, 0, 0.4}, {0, -0.4, 0}} {
+			all = append(all, f.bowl(seed+uint64(i), 3).From(start...).Under("l1-ball", 1.5, 0), f.quadratic(0.3, -0.5, 0.4*float64(i)).From(start...).Under("l1-ball", 1.5, 0))
+		}
 		// Some corners of these boxes lie on an axis, and some do not.
 		for i := range uint64(3) {
 			all = append(all, f.bowl(seed+i, 2).Within(-0.5, 0), f.bowl(seed+i, 3).Within(-1, 0.4))
