@@ -107,6 +107,8 @@ func (t Traits) Refuse(p *Problem, n int) error {
 		return errors.New("it minimises, and this problem is an equation")
 	case t.Losses && p.Rows != nil && p.Rows.Loss == nil:
 		return errors.New("it needs each row's Loss")
+	case p.Batches != nil && (t.Weighs || t.Norms || t.Conjugate || t.Ridge || t.Driver == CoordinatesDriver):
+		return errors.New("it needs a loss with one score for each row")
 	case t.Driver == CoordinatesDriver && p.Rows == nil && p.Quadratic == nil:
 		return errors.New("it needs a linear model")
 	case t.Conjugate && (p.Rows == nil || p.Rows.Conjugate == nil):

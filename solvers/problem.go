@@ -89,6 +89,9 @@ type Problem struct {
 	// Rows is set when f is a sum over the rows of a data set.
 	Rows *RowSum
 
+	// Batches is set in its place if a row has several scores.
+	Batches *Batches
+
 	// Mixture is set, alone, when the problem is to fit a mixture.
 	Mixture *Mixture
 }

@@ -23,6 +23,16 @@ type RowSum struct {
 // Lambda is the L2 term's share of one row's gradient, as a multiple of x.
 func (r *RowSum) Lambda() float64 { return 2 * r.L2 / float64(r.A.Rows) }
 
+// Batches describes f(x) = Σⱼ fⱼ(x) + L2·Σxᵢ², where the second sum is over the first Penalised coordinates.
+type Batches struct {
+	Rows, Penalised int
+	L2              float64
+	// Add adds the gradients of some rows' fⱼ to sum, and returns their total.
+	Add func(rows []int32, x, sum []float64) float64
+	// Smoothness estimates the greatest curvature of any fⱼ.
+	Smoothness func() float64
+}
+
 // Quadratic describes a constant Hessian. With Rows, it is Aᵀ·diag(Bends)·A, plus the L2 term's and Shift·I.
 type Quadratic struct {
 	Rows *RowSum

@@ -29,6 +29,7 @@ var (
 	penaltyKind     = kind{"a penalty", arrays | positions, "assign it first, or declare it under params"}
 	coordinatesKind = kind{"a coordinate's step", 0, "assign it first, or declare it under params or state"}
 	lossKind        = kind{"a loss", 0, "a loss reads the row's score z, its response b, and the names under define"}
+	labelsKind      = kind{"a loss", arrays, "a loss reads the row's scores z, the vector b that is 1 for its class and 0 for the others, and the names under define"}
 	problemKind     = kind{"a problem", indices, ""}
 )
 

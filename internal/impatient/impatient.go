@@ -71,7 +71,7 @@ func (s *Solver) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 		observe = settings.Observer
 	)
 	// A rows solver looks at its context between rows, and an observer would cost it an evaluation an epoch.
-	if p.Rows == nil || observe != nil || settings.Tol > 0 {
+	if p.Rows == nil && p.Batches == nil || observe != nil || settings.Tol > 0 {
 		settings.Observer = func(it *solvers.Iterate) error {
 			mu.Lock()
 			defer mu.Unlock()

@@ -38,6 +38,9 @@ func Check(l *linear.Loss, s *spec.Loss) error {
 		return fmt.Errorf("loss %s: the code was not generated from this spec", s.Name)
 	}
 	random := fmath.NewRand(1)
+	if s.Totals != nil {
+		return checkLabels(l, s, random)
+	}
 	err := errors.Join(checkRows(l, s, random), checkConjugate(l, s))
 	for _, ones := range []bool{false, true} {
 		dense, sparse := Matrices(random, 101, 23, ones)
@@ -100,10 +103,16 @@ func checkRows(l *linear.Loss, s *spec.Loss, random *fmath.Rand) error {
 	b, slope, bend := Responses(random, l.Response, len(z)), make([]float64, len(z)), make([]float64, len(z))
 	l.Sum(z, b, slope)
 	l.Bends(z, b, bend)
+	const weight, offset = 2, 0.5
 	for j := range z {
 		want := []float64{interpret(s.Value, z[j], b[j]), interpret(s.Slope, z[j], b[j]), interpret(s.Bend, z[j], b[j])}
 		functions := []float64{l.Value(z[j], b[j]), l.Slope(z[j], b[j]), l.Bend(z[j], b[j])}
 		kernels := []float64{l.Sum(z[j:j+1], b[j:j+1], make([]float64, 1)), slope[j], bend[j]}
+		weighted := []float64{0, 0}
+		weighted[0] = l.WeightedSum(z[j:j+1], b[j:j+1], []float64{weight}, []float64{offset}, weighted[1:])
+		if want := []float64{weight * interpret(s.Value, z[j]+offset, b[j]), weight * interpret(s.Slope, z[j]+offset, b[j])}; !slices.EqualFunc(weighted, want, near) {
+			return fmt.Errorf("value and slope with a weight and an offset at z = %v, b = %v: the kernel gives %v, want %v", z[j], b[j], weighted, want)
+		}
 		if !slices.EqualFunc(functions, want, near) || !slices.EqualFunc(kernels, want, near) {
 			return fmt.Errorf("value, slope and bend at z = %v, b = %v: the functions give %v and the kernels %v, want %v", z[j], b[j], functions, kernels, want)
 		}

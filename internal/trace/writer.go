@@ -27,6 +27,9 @@ type Traced struct {
 
 // Solve implements solvers.Solver.
 func (t Traced) Solve(ctx context.Context, p *solvers.Problem, start []float64, s solvers.Settings) (solvers.Result, error) {
+	if t.Spec.Driver == solvers.RowsDriver && p.Batches != nil {
+		return solvers.Result{}, errors.New("a stochastic solver's trace has one score for each row, so it cannot record a loss with one for each class; trace it on another loss")
+	}
 	recorder, observe := NewRecorder(t.Spec, p, false), s.Observer
 	var line []byte
 	var before *Record

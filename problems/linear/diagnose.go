@@ -39,7 +39,7 @@ func Definite(p *solvers.Problem, x []float64) bool {
 // A method with one step length needs about its square in steps. The intercept counts as the last column.
 // Zeros do not count, since being rare is no matter of units.
 func (m Model) OddUnits() (largest, smallest int, ratio float64) {
-	n := m.Unknowns()
+	n := m.Unknowns() / m.Scores()
 	sums, squares, counts := make([]vector.Sum, n), make([]vector.Sum, n), make([]int, n)
 	for j := range m.A.Rows {
 		(*objective.Model)(&m).EachCell(j, func(i int, a float64) {

@@ -15,15 +15,19 @@ type (
 	Loss = objective.Loss
 	// Response is the kind of value that a loss takes as b.
 	Response = objective.Response
+	// Coupled is the code of a loss with a score for each class, and Block some rows for it to work on.
+	Coupled = objective.Coupled
+	Block   = objective.Block
 	// A Separation shows that a model has no minimum, and names the Columns to blame.
 	Separation = certificate.Separation
 )
 
-// The kinds of response: any number, -1 or +1, and one that is not negative.
+// The kinds of response: any number, -1 or +1, one that is not negative, and the number of a class.
 const (
 	Real    = objective.Real
 	Classes = objective.Classes
 	Counts  = objective.Counts
+	Labels  = objective.Labels
 )
 
 // Model is the objective F(x) = Σⱼ loss(aⱼ·x, bⱼ) + L1·Σ|xᵢ| + L2·Σxᵢ².
@@ -32,6 +36,11 @@ type Model struct {
 	B      []float64
 	Loss   *Loss
 	L1, L2 float64
+	// Weights and Offset are each nil, or have a number for each row. Its loss is then weight·loss(aⱼ·x + offset, bⱼ).
+	Weights, Offset []float64
+	// Classes is their number, under a loss whose Response is Labels. Each has a score, and coefficients of its own:
+	// that of column i for class k is x[i·Classes + k].
+	Classes int
 	// Intercept adds a last, unpenalised coordinate, as if A had a column of ones.
 	Intercept bool
 	// Lower and Upper are each nil, or bound every coordinate, the intercept included.
@@ -44,6 +53,9 @@ type Model struct {
 
 // Unknowns returns the length of x.
 func (m Model) Unknowns() int { return objective.Model(m).Unknowns() }
+
+// Scores returns the number that a row has, which is also that of a column's coefficients.
+func (m Model) Scores() int { return max(m.Classes, 1) }
 
 // Evaluate returns F(x), and writes the gradient of its smooth part to g unless
 // that is nil. It is for checking answers: it reads A as given, in plain loops

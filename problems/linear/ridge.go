@@ -15,16 +15,17 @@ func (m *Model) RidgeSolver(p *solvers.Problem, newtonLimit int) string {
 		return ""
 	}
 	steps, n, rows := (*objective.Model)(m).RidgeSteps(), float64(cmp.Or(len(p.Live), m.Unknowns())), float64(m.A.Rows)
-	cells := float64(2*len(m.A.Index) + len(m.A.Dense))
+	cells := float64((2*len(m.A.Index) + len(m.A.Dense)) * m.Scores())
+	scores := rows * float64(m.Scores())
 	// L-BFGS pays for the loss and its history at each step. Conjugate gradients pay for neither, but take more steps.
-	solver, work := "lbfgs", steps*(cells+30*rows+50*n)
-	if products := 1.3 * steps * (cells + 2*rows + 12*n); products < work && steps > 20 {
+	solver, work := "lbfgs", steps*(cells+30*scores+50*n)
+	if products := 1.3 * steps * (cells + 2*scores + 12*n); products < work && steps > 20 {
 		solver, work = "trust-cg", products
 	}
 	hessian, iterations := n*n*rows/4, 8.0
 	if m.A.Sparse() {
 		length := float64(len(m.A.Index)) / rows
-		hessian = 1.5 * rows * length * (length + 16)
+		hessian = 1.5 * scores * float64(m.Scores()+1) / 2 * length * (length + 16)
 	}
 	if m.Loss.Quadratic {
 		iterations = 2

@@ -15,8 +15,10 @@ type pass struct {
 	Work
 	method Method
 	traits solvers.Traits
-	data   rowsum.Rows
-	batch  int
+	// data has no RowSum if the problem has Batches instead.
+	data  rowsum.Rows
+	sum   solvers.Batches
+	batch int
 	// seen counts the rows that have been through a step.
 	seen   int
 	slopes []float64
@@ -49,10 +51,8 @@ type stepper interface {
 func (p *pass) start() {
 	clear(p.Sum)
 	clear(p.Lambda)
-	for i := range p.data.A.Cols {
-		p.Lambda[i] = p.data.Lambda()
-	}
-	p.kept = p.startKept(p.method, p.kept, p.traits.Kept, p.data.A.Rows)
+	vector.Fill(p.Lambda[:p.sum.Penalised], 2*p.L2/p.Rows)
+	p.kept = p.startKept(p.method, p.kept, p.traits.Kept, p.sum.Rows)
 }
 
 // weigh returns the multiple of row j that goes into g_loss, given its score. It leaves the row's loss in Loss.
@@ -85,6 +85,12 @@ func (p *pass) Probe(at, g []float64) (value float64) {
 	if p.traits.Losses {
 		value = panel.Dot(g, at) / 2
 	}
+	if p.data.RowSum == nil {
+		vector.Scale(g, p.Size)
+		value += p.sum.Add(p.rows, at, g) / p.Size
+		vector.Scale(g, 1/p.Size)
+		return value
+	}
 	for _, j := range p.rows {
 		z, b := p.data.Score(int(j), at), p.data.B[j]
 		p.data.AddRow(g, int(j), p.data.Slope(z, b)/p.Size)
@@ -99,7 +105,7 @@ func (p *pass) Probe(at, g []float64) (value float64) {
 func (p *pass) WholeGradient(at, g []float64) {
 	p.whole.Evaluate(at, g)
 	vector.Scale(g, 1/p.Rows)
-	p.probed += p.data.A.Rows
+	p.probed += p.sum.Rows
 }
 
 // Conjugate implements Oracle.

@@ -87,6 +87,8 @@ const smoothnessRounds = 6
 func Smoothness(p *solvers.Problem, x, g []float64) float64 {
 	if p.Rows != nil {
 		return rowsum.Rows{RowSum: p.Rows}.Smoothness(x)
+	} else if b := p.Batches; b != nil {
+		return b.Smoothness() + 2*b.L2/float64(b.Rows)
 	}
 	spare := store.Vectors(3, len(x))
 	return linesearch.Smoothness(linesearch.OracleAt(p, x, g), smoothnessRounds, x, g, spare[0], spare[1], spare[2])

@@ -29,6 +29,7 @@ type epochs struct {
 	scaled   scaledSteps
 	deferred deferredSteps
 	resting  restingSteps
+	batches  batchSteps
 	// plain takes the problems that have no rows.
 	plain solvers.Solver
 
@@ -75,11 +76,11 @@ func (e *epochs) solvePlain(ctx context.Context, p *solvers.Problem, start []flo
 }
 
 func (e *epochs) Solve(ctx context.Context, p *solvers.Problem, start []float64, s solvers.Settings) (solvers.Result, error) {
-	if p.Rows == nil {
+	if p.Rows == nil && p.Batches == nil {
 		return e.solvePlain(ctx, p, start, s)
 	}
 	p, err := stage.Admit(e.traits, p, start, s)
-	if err == nil {
+	if err == nil && p.Rows != nil {
 		err = stage.ValidateRows(p.Rows, len(start))
 	}
 	if err != nil {
@@ -113,6 +114,7 @@ func (e *epochs) Begin(only *solvers.Stage) bool {
 	}
 	proximal.Of(only.Problem).Enter(e.x, e.candidate)
 	e.draws.Reset(&e.settings)
+	e.pass.sum = sumOf(only.Problem)
 	if !e.evaluate(e.x) {
 		return false
 	}
@@ -124,7 +126,7 @@ func (e *epochs) Begin(only *solvers.Stage) bool {
 func (e *epochs) evaluate(x []float64) bool {
 	p := e.only.Problem
 	f := p.Evaluate(x, e.g)
-	e.at.X, e.at.G, e.at.Smooth, e.at.F, e.at.Evaluations = x, e.g, f, f, e.at.K+1+e.pass.probed/p.Rows.A.Rows
+	e.at.X, e.at.G, e.at.Smooth, e.at.F, e.at.Evaluations = x, e.g, f, f, e.at.K+1+e.pass.probed/e.pass.sum.Rows
 	if e.traits.Epochs {
 		e.at.Evaluations += e.at.K
 	}
@@ -194,25 +196,35 @@ func (e *epochs) Test(last bool) (status solvers.Status) {
 
 // start starts the formulas at x, and returns the fastest way to run them on the data.
 func (e *epochs) start(problem *solvers.Problem) stepper {
-	p, data, a := &e.pass, rowsum.Rows{RowSum: problem.Rows}, problem.Rows.A
-	p.data, p.seen, p.slopes = data, 0, store.Resize(p.slopes, min(p.batch, a.Rows))
-	p.K, p.Epoch, p.Rows, p.Smooth, p.Smoothness = 0, 0, float64(a.Rows), e.at.Smooth, data.Smoothness(e.x)
-	p.l1, p.probed, p.L2, p.whole, p.Term = problem.L1/p.Rows, 0, data.L2, problem, proximal.Of(problem).Over(p.Rows)
+	p, data, rows := &e.pass, rowsum.Rows{RowSum: problem.Rows}, e.pass.sum.Rows
+	p.data, p.seen, p.slopes = data, 0, store.Resize(p.slopes, min(p.batch, rows))
+	p.K, p.Epoch, p.Rows, p.Smooth, p.Smoothness = 0, 0, float64(rows), e.at.Smooth, Smoothness(problem, e.x, e.g)
+	p.l1, p.probed, p.L2, p.whole, p.Term = problem.L1/p.Rows, 0, p.sum.L2, problem, proximal.Of(problem).Over(p.Rows)
 	if problem.Optimum != nil {
 		p.Optimum = *problem.Optimum / p.Rows
 	}
 	p.norms = p.norms[:0]
-	for j := 0; j < a.Rows && e.traits.Norms; j++ {
+	for j := 0; j < rows && e.traits.Norms; j++ {
 		p.norms = append(p.norms, data.Norm(j))
 	}
 	for i, weight := range e.weights {
 		p.L1[i] = weight / p.Rows
 	}
 	p.X = append(p.X[:0], e.x...)
-	e.order = store.Resize(e.order, a.Rows)
+	e.order = store.Resize(e.order, rows)
 	for j := range e.order {
 		e.order[j] = int32(j)
 	}
+	s := e.fastest(problem)
+	s.begin(p)
+	return s
+}
+
+func (e *epochs) fastest(problem *solvers.Problem) stepper {
+	if problem.Rows == nil {
+		return &e.batches
+	}
+	p, data, a := &e.pass, problem.Rows, problem.Rows.A
 	var s stepper = &e.eager
 	touched := float64(len(p.slopes)) * float64(len(a.Index)) / p.Rows
 	alike := problem.L1 == 0 || !slices.ContainsFunc(problem.Unpenalised, func(i int) bool { return i < a.Cols }) && (!data.Intercept || problem.Unpenalised != nil)
@@ -226,7 +238,6 @@ func (e *epochs) start(problem *solvers.Problem) stepper {
 			s = &e.deferred
 		}
 	}
-	s.begin(p)
 	return s
 }
 

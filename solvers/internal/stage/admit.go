@@ -32,6 +32,8 @@ func validate(p *solvers.Problem, start []float64) error {
 		return errors.New("the problem needs Eval, or both Value and Gradient, or Residuals")
 	case p.Mixture == nil && len(start) == 0:
 		return errors.New("the start has no coordinates")
+	case p.Batches != nil && (p.Batches.Rows < 1 || p.Batches.Penalised > len(start) || p.Batches.Add == nil || p.Batches.Smoothness == nil):
+		return errors.New("batches need rows, Add and Smoothness, and no more penalised coordinates than the start has")
 	case !fmath.AllFinite(start):
 		return errors.New("the start must be finite")
 	}

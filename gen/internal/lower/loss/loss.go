@@ -2,6 +2,8 @@
 package loss
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/gen/internal/golang"
 	"github.com/optbench/optbench/gen/internal/ir"
 	"github.com/optbench/optbench/spec"
@@ -14,18 +16,31 @@ func Write(l *spec.Loss, out *golang.Package) *ir.Expr {
 		ir.Key("Name", ir.String(l.Name)), ir.Key("Doc", ir.String(l.Doc)), ir.Key("Hash", ir.String(l.Hash)), ir.Key("Code", ir.String(l.Code)),
 		ir.Key("Response", ir.String(l.Response)), ir.Key("Convex", ir.Bool(l.Convex)),
 	}
+	if l.Likelihood {
+		fields = append(fields, ir.Key("Likelihood", ir.Bool(true)))
+	}
+	declare := func(functions ...*ir.Func) (keys []*ir.Expr) {
+		for _, f := range functions {
+			field := f.Name
+			f.Name = out.Fresh(l.Name + " " + field)
+			out.Func(f)
+			keys = append(keys, ir.Key(field, f.Value()))
+		}
+		return keys
+	}
+	if l.Totals != nil {
+		sum, bends := newBlock(l, "Sum", "slope"), newBlock(l, "Bends", "bend")
+		keys := declare(sum.sum(), bends.bends())
+		keys = append(keys, ir.Key("Totals", ir.Whole(max(sum.slots, bends.slots))), ir.Key("Pairs", ir.Whole(len(l.Pairs))))
+		return ir.Build(ir.Record, Type, append(fields, ir.Key("Coupled", ir.Build(ir.Record, coupledType, keys...).Pointer()))...).Pointer()
+	}
 	if l.Bend.Op == formula.Number && l.Bend.Value > 0 {
 		fields = append(fields, ir.Key("Quadratic", ir.Bool(true)))
 	}
-	functions := []*ir.Func{ofRow("Value", "z", l.Value), ofRow("Slope", "z", l.Slope), ofRow("Bend", "z", l.Bend), sum(l), bends(l)}
+	fields = append(fields, declare(ofRow("Value", "z", l.Value), ofRow("Slope", "z", l.Slope), ofRow("Bend", "z", l.Bend),
+		sum(l, "Sum", false), bends(l), sum(l, "WeightedSum", true))...)
 	if l.Conjugate != nil {
-		functions = append(functions, ofRow("Conjugate", "u", l.Conjugate))
-	}
-	for _, f := range functions {
-		field := f.Name
-		f.Name = out.Fresh(l.Name + " " + field)
-		out.Func(f)
-		fields = append(fields, ir.Key(field, f.Value()))
+		fields = append(fields, declare(ofRow("Conjugate", "u", l.Conjugate))...)
 	}
 	return ir.Build(ir.Record, Type, fields...).Pointer()
 }
@@ -60,10 +75,16 @@ func bends(l *spec.Loss) *ir.Func {
 // share subexpressions. But a costly function of another is a chain too long for
 // a processor to overlap with the next rows', so the inner one gets a sweep of
 // its own, and waits in the slopes' array.
-func sum(l *spec.Loss) *ir.Func {
-	f, slope, names := ofRows("Sum", "slope")
+func sum(l *spec.Loss, name string, weighted bool) *ir.Func {
+	f, slope, names := ofRows(name, "slope")
+	weight := ir.Num(1)
+	if weighted {
+		weights, offset := ir.NewVar("weight", ir.Vector), ir.NewVar("offset", ir.Vector)
+		f.Params, weight, names["z"] = slices.Insert(f.Params, 2, weights, offset), weights.Each(), names["z"].Plus(offset.Each())
+	}
 	var values ir.Values
-	both, total := values.Of(ir.List(ir.FromFormula(l.Value, names), ir.FromFormula(l.Slope, names))), ir.NewVar("loss", ir.Number)
+	both := values.Of(ir.List(weight.Times(ir.FromFormula(l.Value, names)), weight.Times(ir.FromFormula(l.Slope, names))))
+	total := ir.NewVar("loss", ir.Number)
 	if inner := nested(both.Args[0]); inner != nil {
 		f.Body = append(f.Body, ir.NewSweep(ir.Step{Action: ir.Write, Target: slope, Value: inner, Formula: "slope = an inner function of the loss"}))
 		both = both.Substitute(map[*ir.Expr]*ir.Expr{inner: slope})

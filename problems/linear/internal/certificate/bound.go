@@ -46,9 +46,10 @@ func (b bound) lower() float64 { return b.value - b.gap }
 
 // noise estimates the rounding error of cᵢ for a column of length 1: that of the
 // sum, and that which each slope takes from rounding z.
-func (w *witness) noise() float64 {
+func (w *witness) noise(o *standardise.Form) float64 {
 	rows := float64(len(w.Z))
 	noise := vector.Eps * (float64((4+math.Sqrt(rows))*math.Sqrt(vector.Dot(w.Slope, w.Slope))) + float64(4*math.Sqrt(vector.ProductSquares(w.Z, w.Bend))))
+	noise += float64(4 * o.SlopeRounding(&w.Scores))
 	return fmath.If(fmath.Finite(noise), noise, 0)
 }
 
@@ -56,7 +57,7 @@ func (w *witness) noise() float64 {
 // have vanished. A huge cell in such a row adds nothing to the error of cᵢ.
 func (w *witness) length(o *standardise.Form, i int) float64 {
 	const vanished, credit = 1e-12, 1e3
-	if i == o.A.Cols {
+	if i >= o.Penalised() {
 		return o.Norms[i]
 	}
 	if !w.measured {
@@ -83,7 +84,7 @@ func (w *witness) within(o *standardise.Form, i int, miss, noise float64) bool {
 // so an intercept needs cᵢ = 0. That is taken to hold within slack times the
 // rounding error of cᵢ.
 func (w *witness) prove(o *standardise.Form, slack float64) bound {
-	b, noise := bound{value: w.loss, slopes: math.Sqrt(vector.Dot(w.Slope, w.Slope))}, slack*w.noise()
+	b, noise := bound{value: w.loss, slopes: math.Sqrt(vector.Dot(w.Slope, w.Slope))}, slack*w.noise(o)
 	penalties, bounded := idlePenalty(o), o.Lower != nil || o.Upper != nil
 	b.value += penalties
 	w.measured = false

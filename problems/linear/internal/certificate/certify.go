@@ -69,7 +69,7 @@ func New(o *standardise.Form, m *objective.Model, part Part) *Certifier {
 	c.newton.allocate(o, w, c.pass, &c.spent)
 	o.MakeRowVectors(&w.Z, &w.Slope, &w.Bend, &w.sloped, &c.newton.change, &c.newton.trial)
 	tails, evident := evidentSeparation(m)
-	c.recession.allocate(tails, o)
+	c.recession.allocate(tails, o, m)
 	c.evident = evident
 	if o.Penalty != nil {
 		c.proximal.allocate(n)
@@ -164,7 +164,7 @@ func (c *Certifier) ripe(at *solvers.Iterate, allowed float64) bool {
 
 // gapOfGradient returns Σ slopeᵢ²/(4·l2) over the coordinates with an L2 term, or any part of that sum which is over limit.
 func (c *Certifier) gapOfGradient(at *solvers.Iterate, limit float64) (gap float64) {
-	if g := at.G[:c.A.Cols]; c.L1 == 0 && c.Weights == nil && c.Lower == nil && c.Upper == nil {
+	if g := at.G[:c.Penalised()]; c.L1 == 0 && c.Strengths == nil && c.Lower == nil && c.Upper == nil {
 		return vector.Dot(g, g) / (4 * c.L2)
 	}
 	for _, i := range c.Live {
@@ -187,7 +187,7 @@ func (c *Certifier) awaitsZeros(at *solvers.Iterate) bool {
 	if c.L1 == 0 || at.K > c.passed+c.passed/4+10 {
 		return false
 	}
-	for i, x := range at.X[:c.A.Cols] {
+	for i, x := range at.X[:c.Penalised()] {
 		if x != 0 && c.witness.x[i] == 0 && math.Abs(c.witness.c[i]) < clearly*c.L1 {
 			return true
 		}
@@ -258,7 +258,7 @@ func (c *Certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 		w.loss = c.Score(&w.Scores, w.x)
 		c.newton.forget()
 		c.proximal.restart(w.x)
-		if (c.L2 > 0 || c.Penalty != nil) && c.Intercept && c.Free(c.A.Cols) {
+		if (c.L2 > 0 || c.Penalty != nil) && c.FreeIntercept() {
 			c.newton.centre()
 		}
 	}

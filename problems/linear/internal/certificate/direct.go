@@ -142,7 +142,7 @@ func (s *newton) remake(limit float64) bool {
 			f.columns = append(f.columns, i)
 		}
 	}
-	f.cost = s.GramCost(f.columns) + factorCost(len(s.face))
+	f.cost = s.HessianCost(f.columns) + factorCost(len(s.face))
 	if *s.spent+f.cost > limit {
 		s.forget()
 		return false
@@ -152,7 +152,7 @@ func (s *newton) remake(limit float64) bool {
 	f.gram = store.Resize(f.gram, definite.RowStart(len(f.columns), definite.Packed))
 	clear(f.gram)
 	f.factor.Allocate(len(f.columns))
-	s.Gram(f.gram, definite.Packed, f.columns, s.w.Bend)
+	s.HessianOver(f.gram, definite.Packed, f.columns, &s.w.Scores)
 	// A ridge the size of the factorisation's rounding keeps a singular Hessian definite.
 	typical, ridge := s.TypicalBend(s.w.Bend), 1+float64(float64(len(f.columns)+64)*vector.Eps)
 	for p, i := range f.columns {

@@ -28,7 +28,7 @@ func (c *Certifier) hidden(allowed float64) (fall float64) {
 	if c.Independent || c.Penalty != nil || c.best.exact && c.L1+c.L2 == 0 || c.Source().Ones() {
 		return 0
 	}
-	d, noise := &c.doubted, c.witness.noise()
+	d, noise := &c.doubted, c.witness.noise(c.Form)
 	c.findUnguarded(noise, doubtShare*allowed)
 	if len(d.wanted) < 2 || len(d.wanted) > standardise.MostFactorised || c.newton.direct.determines(d.wanted) {
 		return 0

@@ -25,7 +25,7 @@ func (s *newton) solveIteratively(limit float64) {
 	cg.Turn()
 	for goal, gain := forcing*cg.Size, 0.0; cg.Size > goal && (gain == 0 || *s.spent < limit); cg.Turn() {
 		s.Times(s.change, v.p)
-		vector.Product(s.w.Bend, s.change, s.trial)
+		s.Bend(&s.w.Scores, s.change, s.trial)
 		s.Transposed(v.hp, s.trial, false)
 		s.AddRidge(v.hp, v.p)
 		*s.spent += s.pass

@@ -3,6 +3,7 @@ package certificate
 import (
 	"math"
 
+	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/problems/linear/internal/standardise"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -28,6 +29,10 @@ type newton struct {
 	// unconfined is set while d is a change of direction, to which no bound applies.
 	unconfined bool
 
+	// shift is a step of the intercepts alone, and intercepts the factor of their Hessian.
+	shift      []float64
+	intercepts definite.Cholesky
+
 	direct    direct
 	iterative iterative
 }
@@ -38,6 +43,8 @@ func (s *newton) allocate(o *standardise.Form, w *witness, pass float64, spent *
 	v := &s.iterative
 	vector.Make(n, 0, &s.side, &s.residual, &s.d, &v.diagonal, &v.r, &v.p, &v.hp)
 	s.direct.allocate(n, pass)
+	s.shift = make([]float64, o.Width())
+	s.intercepts.Allocate(o.Classes)
 }
 
 // forget drops what was learnt of the Hessian.
@@ -80,7 +87,7 @@ func (s *newton) overshoot(i int, to, step float64) float64 {
 // |cᵢ| ≤ l1. It tries to keep the effort spent within limit.
 func (s *newton) step(margin, limit float64) bool {
 	w := s.w
-	s.l1 = s.L1 - min(s.L1/100, margin/vector.AbsoluteSum(w.x[:s.A.Cols]))
+	s.l1 = s.L1 - min(s.L1/100, margin/vector.AbsoluteSum(w.x[:s.Penalised()]))
 	if !(s.l1 > 0) {
 		s.l1 = s.L1
 	}
@@ -98,7 +105,7 @@ func (s *newton) step(margin, limit float64) bool {
 	}
 	s.solveIteratively(limit)
 	moved := s.search()
-	if moved && s.Intercept && s.Free(s.A.Cols) {
+	if moved && s.FreeIntercept() {
 		s.centre()
 	}
 	return moved
@@ -108,18 +115,21 @@ func (s *newton) step(margin, limit float64) bool {
 // to within rounding, and conjugate gradients would take long to bring about.
 func (s *newton) centre() {
 	w := s.w
-	vector.Fill(s.change, 1)
 	for range 3 {
 		s.Bends(&w.Scores)
-		before := vector.Total(w.Slope)
-		t := -before / vector.Total(w.Bend)
-		s.try(t)
-		if !(math.Abs(vector.Total(w.Slope)) < math.Abs(before)) {
+		before := s.InterceptSlopes(w.Slope)
+		s.InterceptStep(&w.Scores, &s.intercepts, s.shift)
+		for k, t := range s.shift {
+			vector.Fill(s.change[k*s.A.Rows:][:s.A.Rows], t)
+		}
+		s.try(1)
+		if !(s.InterceptSlopes(w.Slope) < before) {
+			clear(s.change)
 			s.try(0)
 			return
 		}
 		w.Z, s.trial = s.trial, w.Z
-		w.x[s.A.Cols] += t
+		vector.Axpy(w.x[s.Penalised():], s.shift, 1)
 	}
 }
 
@@ -127,8 +137,8 @@ func (s *newton) centre() {
 func (s *newton) try(t float64) {
 	copy(s.trial, s.w.Z)
 	vector.Axpy(s.trial, s.change, t)
-	s.w.loss = s.Loss.Sum(s.trial, s.B, s.w.Slope)
-	*s.spent += float64(20 * s.A.Rows)
+	s.w.loss = s.TotalLoss(s.trial, s.w.Slope)
+	*s.spent += float64(20 * len(s.trial))
 }
 
 // search moves along d, but not far past the point where F's slope turns.

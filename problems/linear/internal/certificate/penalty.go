@@ -37,11 +37,11 @@ func (s *proximal) restart(x []float64) {
 
 // provePenalised is witness.prove under a penalty. It takes the best of the ways that Covers lists.
 func (c *Certifier) provePenalised(slack float64) bound {
-	w, s, p, n := &c.witness, &c.proximal, c.Penalty, c.A.Cols
+	w, s, p, n := &c.witness, &c.proximal, c.Penalty, c.Penalised()
 	x, g, v, y := w.x[:n], s.g[:n], s.v[:n], s.y[:n]
 	copy(s.g, w.c)
 	c.AddRidge(s.g, w.x)
-	smooth, noise, lower := c.WithRidge(w.loss, w.x), slack*w.noise(), math.Inf(-1)
+	smooth, noise, lower := c.WithRidge(w.loss, w.x), slack*w.noise(c.Form), math.Inf(-1)
 	keep := func(v float64) { lower = fmath.Max(v, lower) }
 	if c.L2 > 0 {
 		copy(v, w.c)
@@ -60,8 +60,10 @@ func (c *Certifier) provePenalised(slack float64) bound {
 		keep(smooth + vector.Dot(v, x) - p.Conjugate(v))
 	}
 	w.measured = false
-	if c.Intercept && !w.within(c.Form, n, math.Abs(w.c[n]), noise) {
-		lower = math.Inf(-1)
+	for i := n; i < len(w.c); i++ {
+		if !w.within(c.Form, i, math.Abs(w.c[i]), noise) {
+			lower = math.Inf(-1)
+		}
 	}
 	// The witness itself may be outside a set, but is then near the end of its last step.
 	term, scoreError := p.Value(x), c.ScoreRounding(w.x)
@@ -78,7 +80,7 @@ func (c *Certifier) provePenalised(slack float64) bound {
 // stepProximally is newton.step under a penalty. It aims at a penalty so much lighter that the bound
 // loses margin: then the slopes of an inexact answer are still within the conjugate's domain.
 func (c *Certifier) stepProximally(margin float64) bool {
-	w, s, n := &c.witness, &c.proximal, c.A.Cols
+	w, s, n := &c.witness, &c.proximal, c.Penalised()
 	x, g, v, y, landed := w.x[:n], s.g[:n], s.v[:n], s.y[:n], s.landed[:n]
 	if s.curvature == 0 {
 		c.Diagonal(s.v, w.Bend)

@@ -41,12 +41,12 @@ func certifierAt(m *objective.Model, x []float64) (*Certifier, []float64, error)
 	if o.Change != nil {
 		o.Change.Convert(u, x)
 	}
-	return New(o, m, Part{}), u, nil
+	return New(o, &model.Model, Part{}), u, nil
 }
 
 // FindSeparation is linear.Model.Separation.
 func FindSeparation(m *objective.Model, x []float64) *Separation {
-	tails, found := evidentSeparation(m)
+	tails, found := evidentSeparation(new(m.Weighted()))
 	if found != nil || tails == nil {
 		return found
 	}

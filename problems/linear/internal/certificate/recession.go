@@ -2,8 +2,10 @@ package certificate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/internal/vector"
+	"github.com/optbench/optbench/problems/linear/internal/objective"
 	"github.com/optbench/optbench/problems/linear/internal/standardise"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
@@ -16,23 +18,27 @@ type recession struct {
 	// held is 1 for the rows whose scores the direction must leave alone, else 0.
 	held []float64
 	// sizes holds each column's root mean square over those rows.
-	sizes []float64
-	found Separation
+	sizes   []float64
+	found   Separation
+	margins margins
 }
 
-func (r *recession) allocate(tails []float64, o *standardise.Form) {
+func (r *recession) allocate(tails []float64, o *standardise.Form, m *objective.Model) {
 	r.tails = tails
 	if n := o.Unknowns(); tails != nil {
 		r.direction, r.sizes = make([]float64, n), make([]float64, n)
 		r.found = Separation{make([]int, 0, n), true}
 		o.MakeRowVectors(&r.held)
+		if m.Loss.Coupled != nil && m.Loss.Coupled.Relative(m.Classes) {
+			r.margins.labels = m.B
+		}
 	}
 }
 
 // separates reports whether the scores put every row on the side of its tail.
 func (r *recession) separates(z []float64) bool {
 	for j, tail := range r.tails {
-		if !(tail*z[j] > 0) {
+		if own, isOwn := r.margins.own(z, j); !isOwn && !(tail*(z[j]-own) > 0) {
 			return false
 		}
 	}
@@ -48,7 +54,7 @@ func (c *Certifier) examine() {
 	const distinct = 1e8 // roundings
 	w, r := &c.witness, &c.recession
 	c.examined = true
-	least := distinct * w.noise()
+	least := distinct * w.noise(c.Form)
 	for attempt := 0; attempt < 2 && c.separation == nil; attempt++ {
 		for j, tail := range r.tails {
 			r.held[j] = fmath.If(tail == 0 || math.Abs(w.Slope[j]) > least, 1, 0)
@@ -59,6 +65,7 @@ func (c *Certifier) examine() {
 		}
 		copy(r.direction, w.x)
 		if attempt > 0 {
+			r.margins.transposed(c.newton.trial)
 			c.Transposed(r.direction, c.newton.trial, false)
 			for _, i := range c.Live {
 				r.direction[i] /= c.Norms[i] * c.Norms[i]
@@ -78,13 +85,13 @@ func (c *Certifier) examine() {
 func (c *Certifier) recedes() bool {
 	const rounding, distinct = 1e-12, 1e-7 // as shares of the terms of a score
 	r, s := &c.recession, &c.newton
-	bend := c.witness.Bend
-	c.witness.Bend = r.held
-	defer func() { c.witness.Bend = bend; s.forget() }()
+	w := &c.witness
+	defer func(bend []float64, pairs [][]float64) { w.Bend, w.Pairs = bend, pairs; s.forget() }(w.Bend, w.Pairs)
 	rows := float64(len(r.held))
 	moves := distinct * vector.AbsoluteDot(r.direction, c.Norms) / math.Sqrt(rows)
 	for more := true; more; {
-		c.Transposed(r.sizes, r.held, true)
+		w.Bend, w.Pairs = r.margins.hessian(r.held)
+		c.Transposed(r.sizes, w.Bend, true)
 		held := max(vector.Total(r.held), 1)
 		for i, squares := range r.sizes {
 			r.sizes[i] = math.Sqrt(squares / held)
@@ -118,6 +125,7 @@ func (c *Certifier) project(still, moves float64) bool {
 	}
 	for before := math.Inf(1); ; {
 		c.Times(s.change, r.direction)
+		r.margins.take(s.change)
 		vector.Product(r.held, s.change, s.trial)
 		length, farthest := math.Sqrt(vector.Dot(s.trial, s.trial)), 0.0
 		for j, z := range s.change {
@@ -133,6 +141,7 @@ func (c *Certifier) project(still, moves float64) bool {
 			return false
 		}
 		before = length
+		r.margins.transposed(s.trial)
 		c.Transposed(s.residual, s.trial, false)
 		clear(s.d)
 		if limit := c.spent + c.lastEffort(); !s.solveDirectly(limit) {
@@ -159,9 +168,12 @@ func (c *Certifier) separate(d []float64) {
 	found, least := &c.recession.found, negligible*vector.AbsoluteDot(d, c.Norms)
 	found.Columns = found.Columns[:0]
 	for _, i := range c.Live {
-		if i < c.A.Cols && math.Abs(d[i])*c.Norms[i] > least {
-			found.Columns = append(found.Columns, i)
+		// With margins, only a coefficient that differs from the first class's moves any.
+		first := fmath.If(c.recession.margins.labels != nil, d[i-i%c.Width()], 0)
+		if i < c.Penalised() && math.Abs(d[i]-first)*c.Norms[i] > least {
+			found.Columns = append(found.Columns, i/c.Width())
 		}
 	}
+	found.Columns = slices.Compact(found.Columns)
 	c.separation, c.examined = found, true
 }

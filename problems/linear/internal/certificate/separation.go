@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // A Separation shows that a model has no minimum. Along some direction that no
@@ -22,28 +23,32 @@ type Separation struct {
 // it returns each row's tail.
 func evidentSeparation(m *objective.Model) (tails []float64, found *Separation) {
 	penalised := m.L1+m.L2 > 0 || m.Penalty != nil
-	if penalised && !m.Intercept {
+	// Neither a weight nor an offset changes a row's tail. And since every class has rows, their intercepts alone separate none.
+	loss, responses := m.Unweighted()
+	if penalised && (!m.Intercept || loss.Coupled != nil) {
 		return nil, nil
+	} else if loss.Coupled != nil {
+		return tailsOfClasses(m), nil
 	}
 	known := map[float64]float64{}
 	tail := func(b float64) float64 {
 		// A real response takes many values, but its loss mostly rises at both ends.
-		if m.Loss.Slope(-1e100, b) < 0 && m.Loss.Slope(1e100, b) > 0 {
+		if loss.Slope(-1e100, b) < 0 && loss.Slope(1e100, b) > 0 {
 			return 0
 		}
 		if _, ok := known[b]; !ok {
-			known[b] = tailOf(m.Loss, b)
+			known[b] = tailOf(func(z float64) float64 { return loss.Slope(z, b) })
 		}
 		return known[b]
 	}
-	first := tail(m.B[0])
-	if m.Intercept && first != 0 && m.RecedesAlong(m.A.Cols, first) && !slices.ContainsFunc(m.B, func(b float64) bool { return tail(b) != first }) {
+	first := tail(responses[0])
+	if m.Intercept && first != 0 && m.RecedesAlong(m.A.Cols, first) && !slices.ContainsFunc(responses, func(b float64) bool { return tail(b) != first }) {
 		return nil, &Separation{}
 	}
-	if penalised || !slices.ContainsFunc(m.B, func(b float64) bool { return tail(b) != 0 }) {
+	if penalised || !slices.ContainsFunc(responses, func(b float64) bool { return tail(b) != 0 }) {
 		return nil, nil
 	}
-	for _, b := range m.B {
+	for _, b := range responses {
 		tails = append(tails, tail(b))
 	}
 	if columns := separatingColumns(m, tails); columns != nil {
@@ -52,14 +57,35 @@ func evidentSeparation(m *objective.Model) (tails []float64, found *Separation) 
 	return tails, nil
 }
 
+// tailsOfClasses returns the tail of each score of each row, or nil if there is none. A formula can tell a row's own class from the others,
+// but not those from each other. If only differences matter, the others' tails are for their scores less the own, which then has none.
+func tailsOfClasses(m *objective.Model) (tails []float64) {
+	tail := func(class int) float64 {
+		return tailOf(func(z float64) float64 {
+			scores := make([]float64, m.Classes)
+			scores[class] = z
+			return m.Loss.Coupled.SlopesOfOne(scores)[class]
+		})
+	}
+	own, other := fmath.If(m.Loss.Coupled.Relative(m.Classes), 0, tail(0)), tail(1)
+	if own == 0 && other == 0 {
+		return nil
+	}
+	tails = slices.Repeat([]float64{other}, m.A.Rows*m.Classes)
+	for j, label := range m.B {
+		tails[int(label)*m.A.Rows+j] = own
+	}
+	return tails
+}
+
 // tailOf returns the sign of the z towards which the loss falls for ever, or 0 if
 // it has a least value. A slope that dwindles before it is 0 has only underflowed.
-func tailOf(l *objective.Loss, b float64) float64 {
+func tailOf(slopeAt func(z float64) float64) float64 {
 	const dwindled = 1e-6
-	first := l.Slope(0, b)
+	first := slopeAt(0)
 	sign, last := vector.Signed(1, -first), first
 	for z := 0x1p-10; z < 1e100; z *= 1.5 {
-		slope := l.Slope(sign*z, b)
+		slope := slopeAt(sign * z)
 		if sign*slope > 0 || !(sign*slope < 0) && !(last/first < dwindled) {
 			return 0
 		}

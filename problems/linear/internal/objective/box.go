@@ -15,7 +15,7 @@ func (m *Model) Box() solvers.Term { return solvers.Term{Lower: m.Lower, Upper: 
 func (m *Model) Term() solvers.Term {
 	t := solvers.Term{L1: m.L1, Lower: m.Lower, Upper: m.Upper, Penalty: m.Penalty}
 	if m.Intercept {
-		t.Unpenalised = []int{m.A.Cols}
+		t.Unpenalised = m.Intercepts()
 	}
 	return t
 }
@@ -25,7 +25,25 @@ func (m *Model) PenaltyValue(x []float64) float64 {
 	if m.Penalty == nil {
 		return 0
 	}
-	return m.Penalty.Value(x[:m.A.Cols])
+	return m.Penalty.Value(x[:m.Penalised()])
+}
+
+// Intercepts lists their coordinates.
+func (m *Model) Intercepts() (coordinates []int) {
+	for i := m.Penalised(); i < m.Unknowns(); i++ {
+		coordinates = append(coordinates, i)
+	}
+	return coordinates
+}
+
+// FreeIntercept reports whether there is one, with no bound in any class.
+func (m *Model) FreeIntercept() bool {
+	for i := m.Penalised(); i < m.Unknowns(); i++ {
+		if !m.Free(i) {
+			return false
+		}
+	}
+	return m.Intercept
 }
 
 // Free reports whether coordinate i has no bound.

@@ -12,7 +12,7 @@ import (
 // multiplied, apart from those of the point last evaluated. It is made on first use.
 type expansion struct {
 	Scores
-	x, image []float64
+	x, image, bent []float64
 	// evaluated is the point whose scores the objective holds, or is empty.
 	evaluated []float64
 }
@@ -28,6 +28,10 @@ func (o *Objective) expand(x []float64) *expansion {
 	e := &o.expansion
 	if e.x == nil {
 		o.MakeRowVectors(&e.Z, &e.Slope, &e.Bend, &e.image)
+		e.bent = e.image
+		if o.classes != nil {
+			o.MakeRowVectors(&e.bent)
+		}
 		e.evaluated = make([]float64, 0, len(x))
 	}
 	if !slices.Equal(e.x, x) {
@@ -52,8 +56,8 @@ func (o *Objective) hessianProduct(x, v, out []float64) {
 		o.Sweep(e.image, e.image, v, out, func(from, to int) { vector.Product(e.Bend[from:to], e.image[from:to], e.image[from:to]) })
 	} else {
 		o.Times(e.image, v)
-		vector.Product(e.Bend, e.image, e.image)
-		o.Transposed(out, e.image, false)
+		o.Bend(&e.Scores, e.image, e.bent)
+		o.Transposed(out, e.bent, false)
 	}
 	o.AddRidge(out, v)
 }
@@ -113,7 +117,7 @@ func (o *Objective) hessian(x, h []float64) {
 	n := len(x)
 	o.bendsAt(x)
 	clear(h)
-	o.Gram(h, n, o.Live, o.at.Bend)
+	o.HessianOver(h, n, o.Live, &o.at)
 	// Move each cell from its place among the live columns to that among all.
 	for p, i := range slices.Backward(o.Live) {
 		for q, k := range slices.Backward(o.Live[:p+1]) {
@@ -160,9 +164,13 @@ func (o *Objective) curvature(x, diagonal []float64) {
 func (o *Objective) raiseToSecants() {
 	// Up to this ratio a search needs only a halving or two.
 	const saturated = 4
+	if o.slopesAtZero == nil {
+		o.slopesAtZero = make([]float64, len(o.at.Z))
+		o.TotalLoss(make([]float64, len(o.at.Z)), o.slopesAtZero)
+	}
 	secant := func(j int) float64 {
 		if z := o.at.Z[j]; z != 0 {
-			return max((o.at.Slope[j]-o.Loss.Slope(0, o.B[j]))/z, o.at.Bend[j])
+			return max((o.at.Slope[j]-o.slopesAtZero[j])/z, o.at.Bend[j])
 		}
 		return o.at.Bend[j]
 	}
@@ -178,7 +186,7 @@ func (o *Objective) raiseToSecants() {
 
 // Diagonal writes the Hessian's diagonal, made safely positive.
 func (o *Objective) Diagonal(diagonal, bend []float64) {
-	if o.Loss.Quadratic && o.Weights == nil {
+	if o.bendsAlike() && o.Strengths == nil {
 		vector.Product(o.Norms, o.Norms, diagonal)
 		vector.Scale(diagonal, bend[0])
 	} else {

@@ -2,6 +2,7 @@ package objective
 
 import (
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/internal/vector"
 )
@@ -25,26 +26,41 @@ func (o *Objective) InNormalForm() bool {
 	return o.normal != nil
 }
 
-// Gram is that of the data. In normal form every weight is the same.
+// Gram is that of the data, with a weight for each row.
 func (o *Objective) Gram(h []float64, stride int, columns []int, w []float64) {
-	if o.normal != nil {
+	switch {
+	case o.normal != nil && o.Weights == nil: // every weight is the same
 		o.normal.gram(h, stride, columns, w[0])
-		return
+	case o.normal != nil && slices.Equal(w, o.bends):
+		o.normal.gram(h, stride, columns, 1)
+	default:
+		o.Data.Gram(h, stride, columns, w)
 	}
-	o.Data.Gram(h, stride, columns, w)
 }
 
-// GramCost estimates its work, in cells read.
-func (o *Objective) GramCost(columns []int) float64 {
-	if o.normal != nil {
-		return float64(len(columns) * len(columns))
+// HessianOver adds the lower triangle of the loss's, over some ascending coordinates, to h.
+func (o *Objective) HessianOver(h []float64, stride int, coordinates []int, rows *Scores) {
+	if o.classes != nil {
+		o.coupledHessian(h, stride, coordinates, rows)
+		return
 	}
-	return o.Data.GramCost(columns)
+	o.Gram(h, stride, coordinates, rows.Bend)
+}
+
+// HessianCost estimates its work, in cells read.
+func (o *Objective) HessianCost(coordinates []int) float64 {
+	switch {
+	case o.classes != nil:
+		return o.coupledCost(coordinates)
+	case o.normal != nil:
+		return float64(len(coordinates) * len(coordinates))
+	}
+	return o.GramCost(coordinates)
 }
 
 // Pass is the work of an evaluation, in cells read.
 func (m *Model) Pass() float64 {
-	return float64(2*len(m.A.Index) + len(m.A.Dense) + 20*m.A.Rows + 4*m.Unknowns())
+	return float64((2*len(m.A.Index)+len(m.A.Dense)+20*m.A.Rows)*m.Width() + 4*m.Unknowns())
 }
 
 // MostRidgeSteps is the RidgeSteps up to which an L2 term makes a model well conditioned as it stands. It is the
@@ -62,7 +78,16 @@ func (m *Model) RidgeSteps() float64 {
 		squares += float64(len(m.A.Index))
 	}
 	// The factor and the offset are fitted to logistic models of text, one-hot and dense data.
-	return 8 + math.Sqrt(math.Abs(m.Loss.Bend(0, m.B[0]))*squares/(2*m.L2))/4
+	return 8 + math.Sqrt(m.bendAtZero()*squares/(2*m.L2))/4
+}
+
+// bendAtZero returns that of a typical row whose score is 0.
+func (m *Model) bendAtZero() float64 {
+	l, b := m.Unweighted()
+	if l.Coupled != nil {
+		return m.meanWeight() * l.Coupled.greatestBend(m.Classes)
+	}
+	return m.meanWeight() * math.Abs(l.Bend(0, b[0]))
 }
 
 // SmallJob is work of about a millisecond, in cells read. Less is not worth saving.

@@ -2,6 +2,7 @@
 package objective
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,64 +12,40 @@ import (
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
-// Response is the kind of value that a loss takes as b.
-type Response string
-
-// The kinds of response.
-const (
-	Real    Response = "real"
-	Classes Response = "classes" // -1 or +1
-	Counts  Response = "counts"  // not negative
-)
-
-// Loss is a compiled loss spec: a function of a row's score z and response b.
-type Loss struct {
-	Name, Doc string
-	// Hash identifies the spec's content.
-	// Code covers the conjugate too.
-	Hash, Code string
-	Response   Response
-	// Convex says that the loss is convex in z, which a certificate needs.
-	Convex bool
-	// Quadratic says that its bend is a positive constant.
-	Quadratic bool
-
-	// Value is the loss, and Slope and Bend its first and second derivatives in z.
-	Value, Slope, Bend func(z, b float64) float64
-	// Conjugate, if the spec states it, is the greatest u·z − loss.
-	Conjugate func(u, b float64) float64
-	// Sum returns the total loss of some rows, and writes each one's slope.
-	Sum func(z, b, slope []float64) float64
-	// Bends writes each row's bend.
-	Bends func(z, b, bend []float64)
-}
-
 // Model is linear.Model, which documents it.
 type Model struct {
-	A            *solvers.Matrix
-	B            []float64
-	Loss         *Loss
-	L1, L2       float64
-	Intercept    bool
-	Lower, Upper []float64
-	Penalty      *solvers.Penalty
-	Threads      int
+	A               *solvers.Matrix
+	B               []float64
+	Loss            *Loss
+	L1, L2          float64
+	Weights, Offset []float64
+	Classes         int
+	Intercept       bool
+	Lower, Upper    []float64
+	Penalty         *solvers.Penalty
+	Threads         int
 }
 
 // Unknowns returns the length of x.
 func (m Model) Unknowns() int {
 	if m.Intercept {
-		return m.A.Cols + 1
+		return (m.A.Cols + 1) * m.Width()
 	}
-	return m.A.Cols
+	return m.Penalised()
 }
+
+// Width returns the number of a row's scores.
+func (m *Model) Width() int { return max(m.Classes, 1) }
+
+// Penalised counts the coordinates that come before any intercepts.
+func (m *Model) Penalised() int { return m.A.Cols * m.Width() }
 
 // Ones reports whether every stored cell is 1.
 func (m *Model) Ones() bool { return m.A.Sparse() && m.A.Value == nil }
 
 // Penalties returns the weights of coordinate i.
 func (m *Model) Penalties(i int) (l1, l2 float64) {
-	if i == m.A.Cols {
+	if i >= m.Penalised() {
 		return 0, 0
 	}
 	return m.L1, m.L2
@@ -82,6 +59,8 @@ func (m *Model) validate() error {
 		return errors.New("a linear model needs at least one row and one column")
 	case len(m.B) != m.A.Rows:
 		return fmt.Errorf("the data has %d rows but %d responses", m.A.Rows, len(m.B))
+	case m.Weights != nil && len(m.Weights) != m.A.Rows || m.Offset != nil && len(m.Offset) != m.A.Rows:
+		return fmt.Errorf("the data has %d rows, but %d weights and %d offsets", m.A.Rows, len(m.Weights), len(m.Offset))
 	case len(m.A.Index) > math.MaxInt32:
 		return fmt.Errorf("the data has %d non-zeros, past the limit of %d", len(m.A.Index), math.MaxInt32)
 	case !fmath.Finite(m.L1) || !fmath.Finite(m.L2) || m.L1 < 0 || m.L2 < 0:
@@ -91,11 +70,16 @@ func (m *Model) validate() error {
 		return err
 	}
 	for j, b := range m.B {
-		if !fmath.Finite(b) || m.Loss.Response == Classes && math.Abs(b) != 1 || m.Loss.Response == Counts && b < 0 {
+		if !m.Loss.takes(b, m.Classes) {
 			return fmt.Errorf("the loss %s takes %s, but the response in data row %d is %v", m.Loss.Name, wanted[m.Loss.Response], j+1, b)
 		}
 	}
-	if m.Loss.Convex {
+	if err := cmp.Or(m.checkWeights(), m.checkClasses()); err != nil {
+		return err
+	}
+	if m.Loss.Convex && m.Loss.Coupled != nil {
+		return m.Loss.checkCoupledConvex(m.Classes)
+	} else if m.Loss.Convex {
 		return m.Loss.checkConvex(slices.Min(m.B), slices.Max(m.B))
 	}
 	return nil
@@ -111,31 +95,10 @@ func (m *Model) checkEmpty(norms []float64) (err error) {
 	}
 	for j := range m.A.Rows {
 		m.EachCell(j, func(i int, a float64) {
-			if a != 0 && norms[i] < tiny {
+			if a != 0 && norms[i*m.Width()] < tiny {
 				err = fmt.Errorf("column %d of %d is not all 0, but all its cells are below %g in size; rescale it", i+1, m.A.Cols, tiny)
 			}
 		})
 	}
 	return err
-}
-
-var wanted = map[Response]string{Real: "finite numbers", Classes: "the classes -1 and +1", Counts: "counts, which are not negative"}
-
-// checkConvex looks for a fall in the slope, near 0 and near each response, at
-// distances from 1e-6 to 1e6. It can refute the spec's claim, but not prove it.
-func (l *Loss) checkConvex(responses ...float64) error {
-	for _, b := range responses {
-		for _, centre := range []float64{0, b} {
-			for d := 1e-6; d < 1e6; d *= 1.5 {
-				for _, step := range [][2]float64{{d, 1.5}, {-d, 1.5}, {-d, -1}} {
-					u, v := centre+step[0], centre+float64(step[0]*step[1])
-					u, v = min(u, v), max(u, v)
-					if from, to := l.Slope(u, b), l.Slope(v, b); from-to > 1e-9*(math.Abs(from)+math.Abs(b)+1) {
-						return fmt.Errorf("the loss %s says that it is convex, but with b = %v its slope falls between z = %.4g and %.4g", l.Name, b, u, v)
-					}
-				}
-			}
-		}
-	}
-	return nil
 }

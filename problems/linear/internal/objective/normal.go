@@ -14,8 +14,10 @@ import (
 //	loss(x) = loss(0) + slope·x + bend·x·AᵀA·x/2
 type normal struct {
 	bend  float64
-	cells []float64 // AᵀA in full, with the intercept's column
-	slope []float64
+	cells []float64 // AᵀA in full, with the intercept's column; if the rows' bends differ, they weight it and bend is 1
+	// lengths are the roots of its diagonal.
+	lengths []float64
+	slope   []float64
 	// image is AᵀA·x at the point last evaluated, if current is set.
 	image   []float64
 	current bool
@@ -25,27 +27,35 @@ type normal struct {
 func (o *Objective) normalForm() *normal {
 	const mostUnknowns, shortSolve = 512, 32
 	n := o.Unknowns()
-	if !o.Loss.Quadratic || o.Weights != nil || n > mostUnknowns || 4*n*n > len(o.A.Index)+len(o.A.Dense) {
+	if !o.Loss.Quadratic || o.Strengths != nil || n > mostUnknowns || 4*n*n > len(o.A.Index)+len(o.A.Dense) {
 		return nil
 	}
 	all, budget := make([]int, n), float64(shortSolve*o.Pass())
 	for i := range all {
 		all[i] = i
 	}
-	var zero, bend [1]float64
-	o.Loss.Bends(zero[:], o.B[:1], bend[:])
-	form := &normal{bend: bend[0], cells: make([]float64, n*n), slope: make([]float64, n), image: make([]float64, n)}
+	bends := o.constantBends()
+	form := &normal{bend: 1, lengths: o.Norms, cells: make([]float64, n*n), slope: make([]float64, n), image: make([]float64, n)}
+	if o.bendsAlike() {
+		form.bend, bends = bends[0], slices.Repeat([]float64{1}, o.A.Rows)
+	}
 	switch {
-	case o.A.Sparse() && o.A.Value == nil && float64(n*n)*float64(o.A.Rows)/64 <= budget/4:
+	case o.Ones() && o.bendsAlike() && float64(n*n)*float64(o.A.Rows)/64 <= budget/4:
 		storage.CountPairs(form.cells, o.A, n)
 	case o.A.Sparse() && o.GramCost(all) <= budget, !o.A.Sparse() && float64(n*n)*float64(o.A.Rows)/4 <= budget:
-		o.Gram(form.cells, n, all, slices.Repeat([]float64{1}, o.A.Rows))
+		o.Gram(form.cells, n, all, bends)
 	default:
 		return nil
 	}
 	for i := range n {
 		for k := range i {
 			form.cells[k*n+i] = form.cells[i*n+k]
+		}
+	}
+	if !o.bendsAlike() {
+		form.lengths = make([]float64, n)
+		for i := range n {
+			form.lengths[i] = math.Sqrt(form.cells[i*n+i])
 		}
 	}
 	slopes := make([]float64, 2*o.A.Rows)
@@ -65,7 +75,7 @@ func (o *Objective) normalLoss(x []float64) (loss float64, accurate bool) {
 	f := o.normal
 	f.times(f.image, x)
 	loss = o.LossAtZero + vector.Dot(f.slope, x) + float64(f.bend*vector.Dot(f.image, x)/2)
-	reach := vector.AbsoluteDot(x, o.Norms)
+	reach := vector.AbsoluteDot(x, f.lengths)
 	f.current = vector.Eps*(math.Abs(o.LossAtZero)+float64(f.bend*reach*reach)) <= 1e-12*math.Abs(loss)
 	return loss, f.current
 }

@@ -16,37 +16,47 @@ import (
 type Objective struct {
 	Model
 	storage.Data
-	// In standardised coordinates each has its own Weights, and penalty rows may follow the Observed ones.
-	Weights  []Weights
-	Observed int
+	// In standardised coordinates each has its own Strengths, and penalty rows may follow the Observed ones.
+	Strengths []Strength
+	Observed  int
 
-	Norms      []float64 // each column's length, the intercept's included
-	Live       []int     // the columns whose length is not 0
+	Norms      []float64 // the length of each coordinate's column, the intercept's included
+	Live       []int     // the coordinates whose length is not 0
 	LossAtZero float64
+	// offsetLength is that of the offsets, and weightLength that of the weights.
+	offsetLength, weightLength float64
 
 	at        Scores // of the point last evaluated
 	normal    *normal
+	classes   *classes
 	expansion expansion
+	// slopesAtZero is made on first use.
+	slopesAtZero []float64
 	// These are what its problem points to.
 	sum       solvers.RowSum
 	quadratic solvers.Quadratic
-	bend      [1]float64
+	bends     []float64
 	// rows are those that sumLoss and setBends work on.
 	rows              *Scores
 	sumLoss, setBends storage.OnRows
 }
 
-// Scores holds Z = A·x and the loss's derivatives there, for each row.
-type Scores struct{ Z, Slope, Bend []float64 }
+// Scores holds Z = A·x and the loss's derivatives there, for each row. With several
+// classes they are laid out as in a Block, and Pairs has the rest of each row's Hessian, as Coupled.Bends writes it.
+type Scores struct {
+	Z, Slope, Bend []float64
+	Pairs          [][]float64
+}
 
-// Weights are those of |x| and x².
-type Weights struct{ L1, L2 float64 }
+// Strength holds the multiples of |x| and x².
+type Strength struct{ L1, L2 float64 }
 
 // New checks a model, and returns its objective.
 func New(m Model) (*Objective, error) {
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
+	m = m.Weighted()
 	o, err := Pack(m, m.A.Rows, nil)
 	if err != nil {
 		return nil, err
@@ -55,8 +65,8 @@ func New(m Model) (*Objective, error) {
 }
 
 // Pack is New for a model that was made from a checked one.
-func Pack(m Model, observed int, weights []Weights) (*Objective, error) {
-	o, norms := allocate(m, observed, weights), make([]float64, m.Unknowns())
+func Pack(m Model, observed int, strengths []Strength) (*Objective, error) {
+	o, norms := allocate(m, observed, strengths), make([]float64, m.Unknowns()/m.Width())
 	o.SumColumns(norms, true)
 	for i, squares := range norms {
 		if !fmath.Finite(squares) {
@@ -64,26 +74,59 @@ func Pack(m Model, observed int, weights []Weights) (*Objective, error) {
 		}
 		norms[i] = math.Sqrt(squares)
 	}
-	return o.measured(norms), nil
+	return o.measured(ForClasses(norms, m.Width())), nil
+}
+
+// ForClasses returns what each column has as what each of its coordinates has.
+func ForClasses[T any](columns []T, width int) []T {
+	if width == 1 || columns == nil {
+		return columns
+	}
+	coordinates := make([]T, len(columns)*width)
+	for i := range coordinates {
+		coordinates[i] = columns[i/width]
+	}
+	return coordinates
 }
 
 // SumColumns writes the sum of each column's cells, or of their squares.
 func (o *Objective) SumColumns(sums []float64, squared bool) {
-	vector.Fill(o.at.Bend, 1)
-	o.TransposedAsRead(sums, o.at.Bend, squared)
+	ones := o.at.Bend[:o.A.Rows]
+	vector.Fill(ones, 1)
+	o.ColumnsTimes(sums, ones, squared)
 }
 
-func allocate(m Model, observed int, weights []Weights) *Objective {
-	o := &Objective{Model: m, Weights: weights, Observed: observed}
-	o.Hold(m.A, m.Intercept, m.Threads, o)
+func allocate(m Model, observed int, strengths []Strength) *Objective {
+	o := &Objective{Model: m, Strengths: strengths, Observed: observed}
+	o.Hold(m.A, m.Intercept, m.Width(), m.Threads, o)
 	o.MakeRowVectors(&o.at.Z, &o.at.Slope, &o.at.Bend)
 	o.sumLoss = func(from, to int) float64 { return o.Loss.Sum(o.rows.Z[from:to], o.B[from:to], o.rows.Slope[from:to]) }
 	o.setBends = func(from, to int) float64 {
 		o.Loss.Bends(o.rows.Z[from:to], o.B[from:to], o.rows.Bend[from:to])
 		return 0
 	}
-	o.LossAtZero = m.Loss.Sum(o.at.Z, m.B, o.at.Slope)
+	if m.Loss.Coupled != nil {
+		o.classes, o.Observed = newClasses(&m, observed), len(o.at.Z)
+		o.sumLoss = func(from, to int) float64 { return o.classes.sum(o.rows.Z, o.rows.Slope, from, to) }
+		o.setBends = func(from, to int) float64 {
+			o.classes.bends(o.rows, from, to)
+			return 0
+		}
+		o.weightLength = math.Sqrt(vector.Dot(o.classes.all.Weights, o.classes.all.Weights))
+	}
+	if m.Offset != nil {
+		o.offsetLength = math.Sqrt(vector.Dot(m.Offset, m.Offset))
+	}
+	o.LossAtZero = o.TotalLoss(o.at.Z, o.at.Slope)
 	return o
+}
+
+// TotalLoss returns that of all the rows, and writes their slopes.
+func (o *Objective) TotalLoss(z, slope []float64) float64 {
+	if o.classes != nil {
+		return o.classes.sum(z, slope, 0, o.A.Rows)
+	}
+	return o.Loss.Sum(z, o.B, slope)
 }
 
 // measured gives o the lengths of its columns.
@@ -103,10 +146,10 @@ func (o *Objective) measured(norms []float64) *Objective {
 	return o
 }
 
-// Penalties returns the weights of coordinate i.
+// Penalties returns the strengths of coordinate i.
 func (o *Objective) Penalties(i int) (l1, l2 float64) {
-	if o.Weights != nil {
-		return o.Weights[i].L1, o.Weights[i].L2
+	if o.Strengths != nil {
+		return o.Strengths[i].L1, o.Strengths[i].L2
 	}
 	return o.Model.Penalties(i)
 }
@@ -139,14 +182,26 @@ func (o *Objective) SlopesAsRead(x []float64) []float64 {
 	if slices.ContainsFunc(x, func(x float64) bool { return x != 0 }) {
 		o.TimesAsRead(o.at.Z, x)
 	}
-	o.Loss.Sum(o.at.Z, o.B, o.at.Slope)
+	o.TotalLoss(o.at.Z, o.at.Slope)
 	return o.at.Slope
 }
 
 // Bends sets the rows' second derivatives.
 func (o *Objective) Bends(rows *Scores) {
+	for o.classes != nil && len(rows.Pairs) < 2*o.classes.Pairs {
+		rows.Pairs = append(rows.Pairs, make([]float64, len(rows.Z)))
+	}
 	o.rows = rows
 	o.OverRows(o.setBends)
+}
+
+// Bend sets out to each row's second derivative times its part of v. With several classes those must be two vectors.
+func (o *Objective) Bend(rows *Scores, v, out []float64) {
+	if o.classes != nil {
+		o.classes.bend(rows, v, out)
+		return
+	}
+	vector.Product(rows.Bend, v, out)
 }
 
 func (o *Objective) sweeps() bool { return o.Sweeps() && o.Threads <= 1 && o.normal == nil }
@@ -180,11 +235,11 @@ func (o *Objective) ValueByRows(x []float64) float64 { return o.WithRidge(o.scor
 
 // WithRidge adds the L2 term at x to f.
 func (o *Objective) WithRidge(f float64, x []float64) float64 {
-	if o.L2 > 0 && o.Weights == nil {
-		return f + float64(o.L2*vector.Dot(x[:o.A.Cols], x))
+	if o.L2 > 0 && o.Strengths == nil {
+		return f + float64(o.L2*vector.Dot(x[:o.Penalised()], x))
 	}
 	ridge := 0.0
-	for i, w := range o.Weights {
+	for i, w := range o.Strengths {
 		ridge += float64(w.L2 * x[i] * x[i])
 	}
 	return f + ridge
@@ -211,10 +266,10 @@ func (o *Objective) gradient(x, g []float64) {
 
 // AddRidge adds the L2 term's gradient at x to g.
 func (o *Objective) AddRidge(g, x []float64) {
-	if o.L2 > 0 && o.Weights == nil {
-		vector.Axpy(g[:o.A.Cols], x, 2*o.L2)
+	if o.L2 > 0 && o.Strengths == nil {
+		vector.Axpy(g[:o.Penalised()], x, 2*o.L2)
 	}
-	for i, w := range o.Weights {
+	for i, w := range o.Strengths {
 		g[i] += float64(2 * w.L2 * x[i])
 	}
 }
@@ -224,49 +279,84 @@ func (o *Objective) Problem() *solvers.Problem {
 	p := &solvers.Problem{Eval: o.Eval, Value: o.Value, Gradient: o.gradient, Hessian: o.hessian, Curvature: o.curvature, L1: o.L1}
 	p.HessianProduct, p.Residuals, p.Lower, p.Upper = o.hessianProduct, o.residuals(), o.Lower, o.Upper
 	p.Penalty = o.Penalty
-	if o.plain() {
+	if o.plain() && o.classes != nil {
+		p.Batches = o.batches()
+	} else if o.plain() {
 		l := o.Loss
 		o.sum = solvers.RowSum{A: o.A, B: o.B, Intercept: o.Intercept, L2: o.L2, Slope: l.Slope, Bend: l.Bend, Loss: l.Value, Conjugate: l.Conjugate, Slopes: l.Sum}
+		if l.unweighted != nil {
+			o.sum.Responses = l.unweighted.b
+		}
 		p.Rows = &o.sum
 	}
 	if o.Loss.Quadratic && o.Observed == o.A.Rows {
-		o.bend[0] = o.Loss.Bend(0, o.B[0])
-		o.quadratic = solvers.Quadratic{Rows: p.Rows, Bends: o.bend[:]}
+		o.quadratic = solvers.Quadratic{Rows: p.Rows, Bends: o.constantBends()}
 		p.Quadratic = &o.quadratic
 	}
 	if o.Intercept {
-		p.Unpenalised = []int{o.A.Cols}
-	} else if pivot := slices.Index(o.Weights, Weights{}); pivot >= 0 && o.L1 > 0 {
+		p.Unpenalised = o.Intercepts()
+	} else if pivot := slices.Index(o.Strengths, Strength{}); pivot >= 0 && o.L1 > 0 {
 		p.Unpenalised = []int{pivot}
 	}
 	return p
 }
 
-// plain reports whether the objective is just its Model's, with no weights or rows of its own.
+// plain reports whether the objective is just its Model's, with no strengths or rows of its own.
 func (o *Objective) plain() bool {
-	for i, w := range o.Weights {
-		if l1, l2 := o.Model.Penalties(i); w != (Weights{l1, l2}) {
+	for i, w := range o.Strengths {
+		if l1, l2 := o.Model.Penalties(i); w != (Strength{l1, l2}) {
 			return false
 		}
 	}
-	return o.Observed == o.A.Rows
+	return o.Observed == o.A.Rows || o.classes != nil && o.classes.observed == o.A.Rows
 }
 
-// Restrict returns the objective in those coordinates, which include any intercept.
+// constantBends returns those of a quadratic loss: one for each row, or one for all.
+func (o *Objective) constantBends() []float64 {
+	if o.bends == nil {
+		o.bends = make([]float64, max(len(o.Weights), 1))
+		o.Loss.Bends(o.bends, o.B[:len(o.bends)], o.bends)
+	}
+	return o.bends
+}
+
+// Restrict returns the objective in those coordinates, which include any intercept, and all or none of a column's.
 func (o *Objective) Restrict(coordinates []int) *Objective {
-	m, columns := o.Model, coordinates
+	m, columns, norms, observed := o.Model, coordinates, o.Norms, o.Observed
+	if width := o.Width(); width > 1 {
+		columns, norms, observed = firstOfEach(coordinates, width), firstOfEach(o.Norms, width), o.classes.observed
+		for p := range columns {
+			columns[p] /= width
+		}
+	}
 	if o.Intercept {
 		columns = columns[:len(columns)-1]
 	}
-	m.A = storage.Columns(o.A, columns, o.Norms)
-	some := allocate(m, o.Observed, nil).measured(store.Gather(nil, o.Norms, coordinates))
-	if o.Weights != nil {
-		some.Weights = store.Gather(nil, o.Weights, coordinates)
+	m.A = storage.Columns(o.A, columns, norms)
+	some := allocate(m, observed, nil).measured(store.Gather(nil, o.Norms, coordinates))
+	if o.Strengths != nil {
+		some.Strengths = store.Gather(nil, o.Strengths, coordinates)
 	}
 	return some
 }
 
 // ScoreRounding estimates the length of the rounding error in A·x.
 func (o *Objective) ScoreRounding(x []float64) float64 {
-	return vector.Eps * vector.AbsoluteDot(x, o.Norms)
+	return vector.Eps * (vector.AbsoluteDot(x, o.Norms) + o.offsetLength)
+}
+
+// SlopeRounding estimates the length of that in the slopes which their own size and that of A·x do not show.
+// It comes from adding an offset, or from the terms that cancel in a coupled loss.
+func (o *Objective) SlopeRounding(rows *Scores) float64 {
+	if o.Offset != nil {
+		return vector.Eps * math.Sqrt(vector.ProductSquares(o.Offset, rows.Bend))
+	}
+	return vector.Eps * o.weightLength
+}
+
+func firstOfEach[T any](coordinates []T, width int) (columns []T) {
+	for column := range slices.Chunk(coordinates, width) {
+		columns = append(columns, column[0])
+	}
+	return columns
 }

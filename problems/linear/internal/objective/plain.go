@@ -8,13 +8,15 @@ import (
 
 // Evaluate is that of linear.Model.
 func (m Model) Evaluate(x, g []float64) float64 {
-	rows := Scores{Z: make([]float64, m.A.Rows), Slope: make([]float64, m.A.Rows)}
-	for j := range rows.Z {
+	m = m.Weighted()
+	n, width := m.A.Rows, m.Width()
+	rows := Scores{Z: make([]float64, n*width), Slope: make([]float64, n*width)}
+	for at := range rows.Z {
 		var z vector.Sum
-		m.EachCell(j, func(i int, a float64) { z.AddProduct(a, vector.Sum{High: x[i]}) })
-		rows.Z[j] = z.Total()
+		m.EachCell(at%n, func(i int, a float64) { z.AddProduct(a, vector.Sum{High: x[i*width+at/n]}) })
+		rows.Z[at] = z.Total()
 	}
-	f := vector.Sum{High: m.PlainLoss(rows, g)}
+	f := vector.Sum{High: m.plainLoss(rows, g, m.A.Rows)}
 	for i, xi := range x {
 		l1, l2 := m.Penalties(i)
 		f.Add(float64(l1*math.Abs(xi)) + float64(l2*xi*xi))
@@ -25,16 +27,30 @@ func (m Model) Evaluate(x, g []float64) float64 {
 	return f.Total() + m.PenaltyValue(x)
 }
 
-// PlainLoss returns the total loss of the scores. Unless c is nil, it sets their slopes and writes Aᵀ·slope to c.
-func (m *Model) PlainLoss(w Scores, c []float64) float64 {
+// PlainLoss returns the total loss of the scores, and sets their slopes. Unless c is nil, it writes Aᵀ·slope to c.
+func (o *Objective) PlainLoss(w Scores, c []float64) float64 {
+	if o.classes != nil {
+		return o.plainLoss(w, c, o.classes.observed)
+	}
+	return o.plainLoss(w, c, o.Observed)
+}
+
+func (m *Model) plainLoss(w Scores, c []float64, observed int) float64 {
 	var loss vector.Sum
-	sums := make([]vector.Sum, len(c))
-	for j, z := range w.Z {
-		loss.Add(m.Loss.Value(z, m.B[j]))
-		if c != nil {
-			w.Slope[j] = m.Loss.Slope(z, m.B[j])
-			m.EachCell(j, func(i int, a float64) { sums[i].Add(float64(a * w.Slope[j])) })
+	n, width, sums := m.A.Rows, m.Width(), make([]vector.Sum, len(c))
+	if m.Loss.Coupled != nil {
+		rows := newClasses(m, observed)
+		for j := range n {
+			loss.Add(rows.sum(w.Z, w.Slope, j, j+1))
 		}
+	} else {
+		for j, z := range w.Z {
+			loss.Add(m.Loss.Value(z, m.B[j]))
+			w.Slope[j] = m.Loss.Slope(z, m.B[j])
+		}
+	}
+	for at := 0; at < len(w.Z) && c != nil; at++ {
+		m.EachCell(at%n, func(i int, a float64) { sums[i*width+at/n].Add(float64(a * w.Slope[at])) })
 	}
 	for i, s := range sums {
 		c[i] = s.Total()

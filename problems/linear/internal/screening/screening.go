@@ -45,7 +45,7 @@ func New(whole *objective.Objective) *Screening { return &Screening{whole: whole
 
 // Pays reports whether the model is sparse and wide enough for working sets.
 func (s *Screening) Pays() bool {
-	return s.whole.L1 > 0 && len(s.whole.Live) >= 2*firstWorkingSet && s.whole.Weights == nil
+	return s.whole.L1 > 0 && len(s.whole.Live) >= 2*firstWorkingSet*s.whole.Width() && s.whole.Strengths == nil
 }
 
 // Enter says which working set the solver has been given, if any.
@@ -61,7 +61,7 @@ func (s *Screening) look(slopes []float64) {
 
 // eachOutside visits the columns that the part lacks and whose slopes exceed the L1 weight.
 func (s *Screening) eachOutside(visit func(i int, excess float64)) {
-	for i, slope := range s.g[:s.whole.A.Cols] {
+	for i, slope := range s.g[:s.whole.Penalised()] {
 		if excess := math.Abs(slope) - s.whole.L1; !(excess <= 0) {
 			if _, inside := slices.BinarySearch(s.coordinates, i); !inside {
 				visit(i, excess)
@@ -122,21 +122,33 @@ func (s *Screening) outgrown(at *solvers.Iterate, last bool) bool {
 	return outside > inside
 }
 
-// likeliest returns the next working set, by the slopes in g.
-func (s *Screening) likeliest(x []float64) (set []int) {
+// likeliest returns the next working set, by the slopes in g. It has all of a column's coordinates or none.
+func (s *Screening) likeliest(x []float64) []int {
+	columns, width := s.likeliestColumns(x), s.whole.Width()
+	if width == 1 {
+		return columns
+	}
+	set := objective.ForClasses(columns, width)
+	for p, column := range set {
+		set[p] = column*width + p%width
+	}
+	return set
+}
+
+func (s *Screening) likeliestColumns(x []float64) (set []int) {
 	// After so many sets each holds the one before, so that they cannot cycle.
 	const freeSets = 12
-	w := s.whole
-	kept := func(i int) bool {
-		if x[i] != 0 || i == w.A.Cols || s.sets <= freeSets {
-			return x[i] != 0 || i == w.A.Cols
+	w, width := s.whole, s.whole.Width()
+	for i := 0; i < len(x); i += width {
+		kept := i == w.Penalised()
+		for _, v := range x[i : i+width] {
+			kept = kept || v != 0
 		}
-		_, inside := slices.BinarySearch(s.coordinates, i)
-		return inside
-	}
-	for i := range x {
-		if kept(i) {
-			set = append(set, i)
+		if !kept && s.sets > freeSets {
+			_, kept = slices.BinarySearch(s.coordinates, i)
+		}
+		if kept {
+			set = append(set, i/width)
 		}
 	}
 	if full := 8*len(set) > 7*s.size; full || s.sets > freeSets {
@@ -144,8 +156,12 @@ func (s *Screening) likeliest(x []float64) (set []int) {
 	} else {
 		s.size = max(int(spare*float64(len(set))), firstWorkingSet)
 	}
-	if 4*s.size > 3*len(w.Live) {
-		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(set, w.Live))))
+	if 4*s.size*width > 3*len(w.Live) {
+		for p := 0; p < len(w.Live); p += width {
+			set = append(set, w.Live[p]/width)
+		}
+		slices.Sort(set)
+		return slices.Compact(set)
 	}
 	room, bar := max(s.size-len(set), 1), math.Inf(1)
 	best := s.candidates[:0]
@@ -155,12 +171,19 @@ func (s *Screening) likeliest(x []float64) (set []int) {
 			best, bar = best[:room], best[room].margin
 		}
 	}
-	for _, i := range w.Live {
-		if margin := (s.whole.L1 - math.Abs(s.g[i])) / w.Norms[i]; margin < bar && !kept(i) {
-			best = append(best, candidate{i, margin})
-			if len(best) == 2*room+1 {
-				prune()
-			}
+	for p := 0; p < len(w.Live); p += width {
+		i, steepest := w.Live[p], 0.0
+		for _, slope := range s.g[i : i+width] {
+			steepest = max(steepest, math.Abs(slope))
+		}
+		margin := (w.L1 - steepest) / w.Norms[i]
+		if !(margin < bar) {
+			continue
+		} else if _, kept := slices.BinarySearch(set, i/width); !kept {
+			best = append(best, candidate{i / width, margin})
+		}
+		if len(best) == 2*room+1 {
+			prune()
 		}
 	}
 	prune()

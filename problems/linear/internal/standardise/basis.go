@@ -236,7 +236,7 @@ func (o *Form) independentInSample() bool {
 		m.A.Dense = append(m.A.Dense, cells...)
 	}
 	sample := &Form{Objective: &objective.Objective{Model: m}}
-	sample.Hold(m.A, m.Intercept, 1, nil)
+	sample.Hold(m.A, m.Intercept, 1, 1, nil)
 	return o.wellDetermined(sample.plainGram(o.Live), o.Live, nil)
 }
 

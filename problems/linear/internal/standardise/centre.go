@@ -101,7 +101,8 @@ func centreUnderL1(m objective.Model, offset []moments, pilot Pilot) (*Form, err
 	pivot, x := choosePivot(m, offset), make([]float64, m.Unknowns())
 	// Newton steps crawl where a loss is straight, so start at the mean response if that is better.
 	atZero := m.Evaluate(x, nil)
-	x[pivot.column] = vector.Total(m.B) / float64(len(m.B)) / pivot.mean
+	_, b := m.Unweighted()
+	x[pivot.column] = (vector.Total(b) - vector.Total(m.Offset)) / float64(len(b)) / pivot.mean
 	if !(m.Evaluate(x, nil) < atZero) {
 		clear(x)
 	}

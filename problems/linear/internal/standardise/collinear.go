@@ -11,6 +11,7 @@ import (
 
 // NearlyCollinear is that of linear.Model.
 func NearlyCollinear(m objective.Model) (columns []int) {
+	m = withOneScore(m)
 	// Orthogonalised columns fail only where rounding their coefficients costs about a part in a million of F.
 	worst, least := -1, fmath.If(m.L1 > 0 || m.Box().Bounded() || m.A.Cols > mostOrthogonalised, math.Sqrt(IllDetermined), 1e-9)
 	m.L1, m.L2, m.Lower, m.Upper, m.Penalty = 0, 0, nil, nil, nil
@@ -44,7 +45,9 @@ func NearlyCollinear(m objective.Model) (columns []int) {
 // outweigh it, or +Inf for one that is collinear outright.
 // It returns nil if none is nearly collinear, and zeros if there is no memory to tell.
 func (o *Form) ResidualsAmong(columns []int) []float64 {
-	if o.wellDetermined(o.plainGram(columns), columns, nil) {
+	if o.ofOneClass != nil {
+		return o.residualsOfClasses(columns)
+	} else if o.wellDetermined(o.plainGram(columns), columns, nil) {
 		return nil
 	}
 	residuals, source, scales := make([]float64, len(columns)), o.Source(), slices.Repeat([]float64{1}, len(o.Norms))
@@ -73,9 +76,11 @@ func (o *Form) ResidualsAmong(columns []int) []float64 {
 	return residuals
 }
 
-// Source returns the model whose columns have been sheared and scaled to give o's.
+// Source returns the model whose columns have been sheared and scaled to give o's. It has one score a row.
 func (o *Form) Source() *objective.Model {
-	if o.shearing != nil {
+	if o.ofOneClass != nil {
+		return o.ofOneClass.Source()
+	} else if o.shearing != nil {
 		return &o.shearing.Model
 	}
 	return &o.Model

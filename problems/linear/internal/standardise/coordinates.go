@@ -113,10 +113,10 @@ func (c *coordinates) form() (*Form, error) {
 		return nil, err
 	}
 	m, n := c.Model, c.Unknowns()
-	weights := make([]objective.Weights, n)
+	weights := make([]objective.Strength, n)
 	for i, scale := range c.scales {
 		l1, l2 := c.Penalties(i)
-		weights[i] = objective.Weights{L1: l1, L2: l2 * scale * scale}
+		weights[i] = objective.Strength{L1: l1, L2: l2 * scale * scale}
 	}
 	for _, bounds := range [...]*[]float64{&m.Lower, &m.Upper} {
 		*bounds = slices.Clone(*bounds)
@@ -131,7 +131,7 @@ func (c *coordinates) form() (*Form, error) {
 		for _, other := range s.others {
 			isBase[other] = isBase[other] || !c.redundant[s.column]
 			if l1, l2 := c.Penalties(other); l1+l2 > 0 && !slices.Contains(mixed, other) {
-				mixed, weights[other] = append(mixed, other), objective.Weights{}
+				mixed, weights[other] = append(mixed, other), objective.Strength{}
 			}
 		}
 	}
@@ -143,7 +143,7 @@ func (c *coordinates) form() (*Form, error) {
 	if len(mixed) > 0 {
 		m.A.Cols, m.Intercept = n, false
 		m.B = slices.Concat(c.B, slices.Repeat([]float64{math.NaN()}, len(mixed)))
-		m.Loss = withPenaltyRows(c.Loss, objective.Weights{L1: c.L1, L2: c.L2 / cell / cell})
+		m.Loss = withPenaltyRows(c.Loss, objective.Strength{L1: c.L1, L2: c.L2 / cell / cell})
 	}
 	if c.A.Sparse() {
 		m.A.Start, m.A.Index, m.A.Value = []int{0}, make([]int32, 0, len(c.A.Index)), make([]float64, 0, len(c.A.Index))
@@ -202,7 +202,7 @@ func (c *coordinates) appendRow(a *solvers.Matrix, columns []int) {
 }
 
 // withPenaltyRows returns a loss that is p in the last rows, whose response is NaN.
-func withPenaltyRows(l *objective.Loss, p objective.Weights) *objective.Loss {
+func withPenaltyRows(l *objective.Loss, p objective.Strength) *objective.Loss {
 	value := func(z float64) float64 { return float64(p.L1*math.Abs(z)) + float64(p.L2*z*z) }
 	slope := func(z float64) float64 { return vector.Signed(p.L1, z) + float64(2*p.L2*z) }
 	observed := func(b []float64) (n int) {

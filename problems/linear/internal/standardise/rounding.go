@@ -1,6 +1,7 @@
 package standardise
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/optbench/optbench/internal/vector"
@@ -47,9 +48,9 @@ func (o *Form) RiseFromRounding(u []float64) (rise float64) {
 	}
 	o.Times(r.z, u)
 	o.Times(r.change, r.move)
-	before := o.Loss.Sum(r.z, o.B, r.slope)
+	before := o.TotalLoss(r.z, r.slope)
 	vector.Axpy(r.z, r.change, 1)
-	rise = o.Loss.Sum(r.z, o.B, r.moved) - before
+	rise = o.TotalLoss(r.z, r.moved) - before
 	// Where the difference has few digits the step is short, and the trapezium rule has more.
 	if math.Abs(rise) < 1e4*vector.Eps*math.Abs(before) {
 		rise = (vector.Dot(r.slope, r.change) + vector.Dot(r.moved, r.change)) / 2
@@ -142,12 +143,21 @@ func (c *coordinates) scoreError(x []float64) float64 {
 // RiseFromCells estimates how far the optimum for the float64 cells is above that for the file's own, to three
 // standard deviations. The errors shift the scores, and turn the columns. It follows RiseFromRounding.
 func (o *Form) RiseFromCells(bend, slopes float64) float64 {
-	c := o.shearing
+	c := cmp.Or(o.ofOneClass, o).shearing
 	if c == nil {
 		return 0
 	}
-	rows, shift := float64(o.Observed), c.scoreError(o.rounding.at.X)
+	rows, shift := float64(o.Observed), 0.0
+	if o.ofOneClass == nil {
+		shift = c.scoreError(o.rounding.at.X)
+	} else {
+		c.measureCells()
+		for i, x := range o.rounding.at.X {
+			shift += float64(x * c.cellErrors[i/o.Classes] * x * c.cellErrors[i/o.Classes])
+		}
+		shift = math.Sqrt(shift)
+	}
 	shifted := bend * shift * shift * min(float64(len(o.Live))/rows, 1)
-	turned := vector.Dot(c.residualErrors, c.residualErrors) * slopes * slopes / rows / bend
+	turned := vector.Dot(c.residualErrors, c.residualErrors) * float64(o.Width()) * slopes * slopes / rows / bend
 	return 9 * (float64(shifted) + float64(turned)) / 2
 }

@@ -31,15 +31,17 @@ type Form struct {
 	// Change is nil if these are the model's own coordinates. shearing is set if they come from shears and scales.
 	Change   Change
 	shearing *coordinates
-	rounding rounding
+	// ofOneClass is set if there are several classes. It has the same columns, with one coefficient each.
+	ofOneClass *Form
+	rounding   rounding
 	// Independent says that no column is nearly collinear with others, unless Collinear lists it.
 	Independent bool
 	Collinear   [][]int
 }
 
 // pack is objective.Pack, for a Form.
-func pack(m objective.Model, observed int, weights []objective.Weights) (*Form, error) {
-	o, err := objective.Pack(m, observed, weights)
+func pack(m objective.Model, observed int, strengths []objective.Strength) (*Form, error) {
+	o, err := objective.Pack(m, observed, strengths)
 	return &Form{Objective: o}, err
 }
 
@@ -47,10 +49,12 @@ func pack(m objective.Model, observed int, weights []objective.Weights) (*Form, 
 type Pilot func(*Form, *solvers.Iterate)
 
 // Choose returns the model in coordinates that suit a solver, which may be its own.
-// Under an L1 term, which has one weight, columns are only centred.
+// Under an L1 term, which has one weight, columns are only centred. Without an intercept that takes a pilot.
 func Choose(model *objective.Objective, pilot Pilot) (*Form, error) {
 	o := &Form{Objective: model}
-	if o.Penalty != nil {
+	if o.Classes > 0 {
+		return chooseForClasses(o)
+	} else if o.Penalty != nil {
 		return centreUnderPenalty(o)
 	}
 	if o.repaysRotation() {
@@ -68,6 +72,9 @@ func Choose(model *objective.Objective, pilot Pilot) (*Form, error) {
 		offset = nil
 	}
 	if o.L1 > 0 && !o.Intercept && len(offset) > 1 {
+		if pilot == nil {
+			return o, nil
+		}
 		inner, err := centreUnderL1(o.Model, offset, pilot)
 		return cmp.Or(inner, o), err
 	}

@@ -97,6 +97,10 @@ func (s *asRead) addRows(g, r []float64, j, end, left, right int, squared bool) 
 
 // TimesAsRead is Times on one thread, for one use that would not repay a layout.
 func (d *Data) TimesAsRead(z, x []float64) {
+	if d.width > 1 {
+		d.Times(z, x)
+		return
+	}
 	vector.Fill(z, d.interceptOf(x))
 	for panel := range d.asRead.panels.count() {
 		d.asRead.multiply(panel, z, x)
@@ -105,6 +109,15 @@ func (d *Data) TimesAsRead(z, x []float64) {
 
 // TransposedAsRead is the same for Transposed.
 func (d *Data) TransposedAsRead(g, r []float64, squared bool) {
+	if d.width > 1 {
+		d.Transposed(g, r, squared)
+		return
+	}
+	d.ColumnsTimes(g, r, squared)
+}
+
+// ColumnsTimes is TransposedAsRead for one number a row, however many classes there are.
+func (d *Data) ColumnsTimes(g, r []float64, squared bool) {
 	clear(g)
 	for band := range d.asRead.bands.count() {
 		d.asRead.correlate(band, g, r, squared)

@@ -51,6 +51,23 @@ func Columns(a *solvers.Matrix, columns []int, norms []float64) *solvers.Matrix 
 	return some
 }
 
+// Rows returns the matrix of some rows.
+func Rows(a *solvers.Matrix, rows []int) *solvers.Matrix {
+	some := &solvers.Matrix{Rows: len(rows), Cols: a.Cols}
+	if a.Sparse() {
+		some.Start = []int{0}
+	}
+	for _, j := range rows {
+		if index, cells := a.Row(j); a.Sparse() {
+			some.Index, some.Value = append(some.Index, index...), append(some.Value, cells...)
+			some.Start = append(some.Start, len(some.Index))
+		} else {
+			some.Dense = append(some.Dense, cells...)
+		}
+	}
+	return some
+}
+
 // CountPairs adds the lower triangle of AᵀA to the n×n h, for data of ones. It holds each column of a
 // block of rows as bits. A last column beyond A's is all ones.
 func CountPairs(h []float64, a *solvers.Matrix, n int) {

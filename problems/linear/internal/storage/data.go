@@ -12,8 +12,11 @@ import (
 type Data struct {
 	a         *solvers.Matrix
 	intercept bool
-	owner     Owner
-	pool      *parallel.Pool
+	// width is the number of a row's scores. If there are several, classes is the layout.
+	width   int
+	classes *classes
+	owner   Owner
+	pool    *parallel.Pool
 
 	layout
 	asRead        asRead
@@ -37,8 +40,8 @@ type OnRows func(from, to int) float64
 type Owner interface{ KeepsRows() bool }
 
 // Hold makes d stand for a. It must not be copied afterwards.
-func (d *Data) Hold(a *solvers.Matrix, intercept bool, threads int, owner Owner) {
-	*d = Data{a: a, intercept: intercept, owner: owner, pool: parallel.New(threads), asRead: newAsRead(a)}
+func (d *Data) Hold(a *solvers.Matrix, intercept bool, width, threads int, owner Owner) {
+	*d = Data{a: a, intercept: intercept, width: width, owner: owner, pool: parallel.New(threads), asRead: newAsRead(a)}
 	d.doJob = func(task int) { d.job(d, task) }
 }
 
@@ -47,13 +50,13 @@ func (d *Data) run(parts cuts, job func(*Data, int)) {
 	d.pool.Run(parts.count(), d.doJob)
 }
 
-// MakeRowVectors gives each vector a number for each row. Products take no others, since a window reads past the end.
+// MakeRowVectors gives each vector a number for each score of each row. Products take no others, since a window reads past the end.
 func (d *Data) MakeRowVectors(vectors ...*[]float64) {
 	spare := 0
-	if d.a.Sparse() {
+	if d.a.Sparse() && d.width == 1 {
 		spare = reach
 	}
-	vector.Make(d.a.Rows, spare, vectors...)
+	vector.Make(d.a.Rows*d.width, spare, vectors...)
 }
 
 // LayOut chooses the layout, unless it has been chosen.
@@ -61,6 +64,9 @@ func (d *Data) LayOut() {
 	switch {
 	case d.layout != nil:
 		return
+	case d.width > 1:
+		d.classes = d.newClasses()
+		d.layout, d.panels, d.bands = d.classes, d.classes.panels, d.classes.bands
 	case d.owner.KeepsRows():
 		d.layout, d.panels, d.bands = &d.asRead, d.asRead.panels, d.asRead.bands
 	case d.a.Sparse():
@@ -101,6 +107,8 @@ func (d *Data) TimesThen(z, x []float64, then OnRows) float64 {
 	d.in, d.out, d.then, d.offset = x, z, then, d.interceptOf(x)
 	if d.dictionary != nil {
 		d.in = d.dictionary.times(x)
+	} else if d.classes != nil {
+		d.classes.load(x)
 	}
 	d.run(d.panels, (*Data).multiplyPanel)
 	return vector.Total(d.totals)
@@ -132,7 +140,9 @@ func (d *Data) Transposed(g, r []float64, squared bool) {
 	if d.dictionary != nil {
 		d.dictionary.transposed(g)
 	}
-	d.sumIntercept(g, r)
+	if d.classes == nil {
+		d.sumIntercept(g, r)
+	}
 }
 
 func (d *Data) sumIntercept(g, r []float64) {
@@ -142,7 +152,9 @@ func (d *Data) sumIntercept(g, r []float64) {
 }
 
 func (d *Data) multiplyPanel(panel int) {
-	vector.Fill(d.panels.of(panel, d.out), d.offset)
+	if d.classes == nil {
+		vector.Fill(d.panels.of(panel, d.out), d.offset)
+	}
 	d.multiply(panel, d.out, d.in)
 	if d.then != nil {
 		d.visitPanel(panel)
@@ -152,6 +164,8 @@ func (d *Data) multiplyPanel(panel int) {
 func (d *Data) visitPanel(panel int) { d.totals[panel] = d.then(d.panels[panel], d.panels[panel+1]) }
 
 func (d *Data) correlateBand(band int) {
-	clear(d.bands.of(band, d.out))
+	if d.classes == nil {
+		clear(d.bands.of(band, d.out))
+	}
 	d.correlate(band, d.out, d.in, d.squared)
 }

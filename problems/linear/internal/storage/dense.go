@@ -58,15 +58,19 @@ func (d *dense) multiply(panel int, z, x []float64) {
 }
 
 func (d *dense) correlate(band int, g, r []float64, squared bool) {
-	first := d.bands[band]
 	for panel := range d.panels.count() {
-		if !squared {
-			vector.AddDots(d.bands.of(band, g), d.panels.of(panel, r), func(k int) []float64 { return d.column(panel, first+k) })
-			continue
-		}
-		for i := first; i < d.bands[band+1]; i++ {
-			g[i] += vector.WeightedSquares(d.panels.of(panel, r), d.column(panel, i))
-		}
+		d.addDots(d.bands.of(band, g), d.panels.of(panel, r), panel, d.bands[band], squared)
+	}
+}
+
+// addDots adds to sums the products of r with a panel's columns from first on, or with their squares.
+func (d *dense) addDots(sums, r []float64, panel, first int, squared bool) {
+	if !squared {
+		vector.AddDots(sums, r, func(k int) []float64 { return d.column(panel, first+k) })
+		return
+	}
+	for k := range sums {
+		sums[k] += vector.WeightedSquares(r, d.column(panel, first+k))
 	}
 }
 
