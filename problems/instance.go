@@ -32,6 +32,10 @@ type Request struct {
 	// Columns and Drop choose among the file's columns, as in a data.Selection.
 	Columns []string `json:"columns,omitempty"`
 	Drop    []string `json:"drop,omitempty"`
+	// Categories lists a linear model's columns of codes. Weights and Offset each name a column of its table.
+	Categories []string `json:"categories,omitempty"`
+	Weights    string   `json:"weights,omitempty"`
+	Offset     string   `json:"offset,omitempty"`
 
 	// Loss is a shipped loss's name, or the path of a YAML file.
 	Loss      string  `json:"loss,omitempty"`
@@ -85,7 +89,7 @@ type Instance struct {
 	Width   int
 	// Classes holds the file's labels for -1 and +1, under a loss for two classes.
 	Classes []string
-	// Omitted lists the file's rows, from 0, that a mixture leaves out.
+	// Omitted lists the file's rows, from 0, that are left out, as in a data.Set.
 	Omitted []int
 	// Notes tell the user what was left out of the data.
 	Notes []string
@@ -154,16 +158,25 @@ func (in *Instance) ColumnNumber(i int) int {
 	return i + in.FirstIndex
 }
 
-// columnMention is how a model or a solver, which know nothing of the file, count its columns.
-var columnMention = regexp.MustCompile(`\bcolumn (\d+) of (\d+|the data)`)
+// mention is how a model or a solver, which know nothing of the file, count its columns and rows.
+var mention = regexp.MustCompile(`\bcolumn (\d+) of (?:\d+|the data)|\bdata row (\d+)`)
 
-// Explain rewrites an error that speaks of one of the solver's columns with the file's number for it.
+// Explain rewrites an error that speaks of one of the solver's columns or rows with the file's number for it.
 func (in *Instance) Explain(err error) error {
-	if err == nil || !columnMention.MatchString(err.Error()) {
+	if err == nil || !mention.MatchString(err.Error()) {
 		return err
 	}
-	return errors.New(columnMention.ReplaceAllStringFunc(err.Error(), func(mention string) string {
-		i, _ := strconv.Atoi(columnMention.FindStringSubmatch(mention)[1]) // it is a count of columns
-		return fmt.Sprintf("column %d of the data", in.ColumnNumber(i-1))
+	return errors.New(mention.ReplaceAllStringFunc(err.Error(), func(text string) string {
+		numbers := mention.FindStringSubmatch(text)
+		i, _ := strconv.Atoi(numbers[1] + numbers[2]) // it is a count
+		if numbers[1] != "" {
+			return fmt.Sprintf("column %d of the data", in.ColumnNumber(i-1))
+		}
+		for _, omitted := range in.Omitted {
+			if omitted < i {
+				i++
+			}
+		}
+		return fmt.Sprint("data row ", i)
 	}))
 }

@@ -70,6 +70,8 @@ func (r Request) Validate() error {
 		return errors.New("synthetic data has no named columns, so it takes no response")
 	case len(r.Columns)+len(r.Drop) > 0 && (r.Problem != "" || r.Synthetic != nil):
 		return errors.New("columns and drop go with a data file for a loss or a mixture; a formula problem names its own columns")
+	case (len(r.Categories) > 0 || r.Weights != "" || r.Offset != "") && (r.Loss == "" || r.Synthetic != nil):
+		return errors.New("categories, weights and offset name columns of a table, and go with a data file and a loss")
 	}
 	return nil
 }
@@ -170,7 +172,12 @@ func (in *Instance) classify(set *data.Set) (err error) {
 	return nil
 }
 
-func (r Request) selection() data.Selection { return data.Selection{Columns: r.Columns, Drop: r.Drop} }
+func (r Request) selection() data.Selection {
+	return data.Selection{
+		Columns: r.Columns, Drop: r.Drop, Categories: r.Categories, Weights: r.Weights, Offset: r.Offset,
+		Intercept: r.Intercept, AllLevels: r.L1 > 0 || r.L2 > 0 || r.Penalty != "",
+	}
+}
 
 // load gets the data by read or by synthesise, and starts an instance from it.
 func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *data.Set, error) {

@@ -69,6 +69,7 @@ func (e *Entry) Definition() string {
 	if s := r.Synthetic; s != nil {
 		add(s.PerRow > 0, "%d non-zeros a row", s.PerRow)
 		add(s.Ones, "all ones")
+		add(s.ClassCount > 0, "%d classes", s.ClassCount)
 	}
 	add(r.Components > 0 && e.Reference != "", "the family of %s", filepath.Base(e.Reference))
 	add(r.Size > 0, "size %d", r.Size)
@@ -81,6 +82,9 @@ func (e *Entry) Definition() string {
 	add(r.Response != "", "response %s", r.Response)
 	add(len(r.Columns) > 0, "columns %s", strings.Join(r.Columns, " "))
 	add(len(r.Drop) > 0, "without %s", strings.Join(r.Drop, " "))
+	add(len(r.Categories) > 0, "categories %s", strings.Join(r.Categories, " "))
+	add(r.Weights != "", "weights %s", r.Weights)
+	add(r.Offset != "", "offset %s", r.Offset)
 	add(r.L1 > 0, "l1 = %v", r.L1)
 	add(r.L2 > 0, "l2 = %v", r.L2)
 	add(r.Loss != "" && r.L1+r.L2 == 0 && r.Penalty == "", "no penalty")

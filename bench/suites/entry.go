@@ -18,7 +18,7 @@ func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 		return []Entry{{Name: entryName(n.Text()), Request: problems.Request{Problem: r.spec(n)}}}
 	}
 	n.Allow(append([]string{
-		"name", "family", "source", "problem", "size", "params", "data", "synthetic", "response", "columns", "drop",
+		"name", "family", "source", "problem", "size", "params", "data", "synthetic", "response", "columns", "drop", "categories", "weights", "offset",
 		"loss", "l1", "l2", "intercept", "lower", "upper", "penalty", "groups", "components", "threads", "start", "reference", "own_time",
 	}, ruleKeys...)...)
 	e := Entry{
@@ -52,7 +52,8 @@ func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 	request := problems.Request{
 		Problem: r.spec(n.Get("problem")), Data: r.path(n.Get("data")), Response: n.Get("response").Text(),
-		Columns: n.Get("columns").Texts(), Drop: n.Get("drop").Texts(),
+		Columns: n.Get("columns").Texts(), Drop: n.Get("drop").Texts(), Categories: n.Get("categories").Texts(),
+		Weights: n.Get("weights").Text(), Offset: n.Get("offset").Text(),
 		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
 		Lower: bounds(n.Get("lower")), Upper: bounds(n.Get("upper")), Penalty: r.spec(n.Get("penalty")),
 		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
@@ -67,10 +68,11 @@ func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 		request.Params[param.Key] = param.Text()
 	}
 	if s := n.Get("synthetic"); s.Given() {
-		s.Allow("rows", "cols", "per_row", "ones", "seed", "correlation")
+		s.Allow("rows", "cols", "per_row", "ones", "seed", "correlation", "classes")
 		request.Synthetic = &problems.Synthetic{
 			Rows: count(s.Need("rows"), maxCount), Cols: count(s.Need("cols"), maxCount), PerRow: count(s.Get("per_row"), maxCount),
 			Ones: s.Get("ones").Bool(), Seed: uint64(s.Get("seed").Int()), Correlation: s.Get("correlation").Number(),
+			ClassCount: count(s.Get("classes"), maxCount),
 		}
 	}
 	return request

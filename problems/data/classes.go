@@ -8,6 +8,11 @@ import (
 	"strings"
 )
 
+// MaxClasses is the most classes that a response may have.
+const MaxClasses = 1000
+
+const forMoreClasses = "for more, give --loss multinomial"
+
 // Signs returns the responses as two classes: +1 for the greater of their two
 // values, and -1 for the other.
 func (s *Set) Signs() ([]float64, error) {
@@ -23,7 +28,7 @@ func (s *Set) Signs() ([]float64, error) {
 		case hi:
 			signs[j] = 1
 		default:
-			return nil, fmt.Errorf("this loss needs two classes, but the labels include %v, %v and %v (data row %d)", lo, hi, b, j+1)
+			return nil, fmt.Errorf("this loss needs two classes, but the labels include %v, %v and %v (data row %d); %s", lo, hi, b, j+1, forMoreClasses)
 		}
 	}
 	return signs, nil
@@ -34,48 +39,76 @@ func (w *words) notLabels() error {
 	return &lineError{w.spellings[0].line, "the label " + notNumber(w.spellings[0].text)}
 }
 
-// classify reads the words of a table's response as class labels.
-func (t *table) classify(s *Set, response int) error {
-	c := &t.columns[response]
-	for _, word := range c.words.spellings {
-		// Beside one other label, "none" can only be a class.
-		if isMissing(word.text) && (!strings.EqualFold(word.text, "none") || len(c.words.spellings) > 2) {
-			return t.badCell(word.place)
-		}
+// classify reads B, in which a wordCell stands for one of w, as the kind of response that is wanted.
+// If the user has declared it a category, it is never taken for a measurement.
+func (s *Set) classify(w *words, kind responseKind, declared bool) error {
+	switch {
+	case kind == manyClasses:
+		return s.numberClasses(w, declared)
+	case kind == twoClasses && slices.ContainsFunc(s.B, math.IsNaN):
+		return s.signClasses(w)
 	}
-	return c.words.classify(s)
+	return nil
 }
 
-// classify turns B into -1 and +1, where each NaN in it stands for the next word.
-func (w *words) classify(s *Set) error {
-	hashes := w.hashes.all()
-	if w.hashes.err != nil {
-		return w.hashes.err
+// numberClasses turns B into 0, 1, 2 and so on.
+func (s *Set) numberClasses(w *words, declared bool) error {
+	const fewClasses = 20
+	l, err := newLevels(w, slices.Values(s.B))
+	if err != nil {
+		return err
+	}
+	count, rows := len(l.names), len(s.B)
+	fractions := slices.ContainsFunc(s.B, func(b float64) bool { return math.Abs(b) > math.Abs(math.Trunc(b)) })
+	switch many, rare := count > fewClasses, 2*count > rows; {
+	case count < 2:
+		return fmt.Errorf("this loss needs two classes or more, but every label is %s", quote(l.names[0]))
+	case !declared && (many && rare || fractions && (many || rare)):
+		return fmt.Errorf("the response has %d different values in %d rows (%s), so it seems to hold no classes; "+
+			"fit a measurement with --loss squares, or if these are classes in a table, list the response under --categories", count, rows, listed(l.names))
+	case count > MaxClasses:
+		return fmt.Errorf("the response has %d classes, which is past the limit of %d", count, MaxClasses)
+	}
+	for j, b := range s.B {
+		s.B[j] = float64(l.of(b))
+	}
+	s.Classes = l.names
+	if note := l.caseNote(); note != "" {
+		s.Notes = append(s.Notes, "the classes "+note)
+	}
+	return nil
+}
+
+// signClasses turns B into -1 and +1.
+func (s *Set) signClasses(w *words) error {
+	l, err := newLevels(w, slices.Values(s.B))
+	if err != nil {
+		return err
 	}
 	// Letter case tells classes apart only if nothing else does.
 	same := strings.EqualFold
-	if len(w.spellings) == 2 && !slices.ContainsFunc(s.B, func(b float64) bool { return !math.IsNaN(b) }) {
+	if len(l.names) == 2 {
 		same = func(a, b string) bool { return a == b }
 	}
 	var classes []string
+	signs, at := make([]float64, len(l.names)), w.spellings[0]
 	for j, b := range s.B {
-		at, label := w.spellings[0].place, ""
-		if !math.IsNaN(b) {
-			label = fmt.Sprint(b)
-		} else if k := w.spelt(hashes[0]); k >= 0 {
-			at, hashes = w.spellings[k].place, hashes[1:]
-			label = unquote(at.text)
-		} else {
-			return &lineError{at.line, fmt.Sprintf("the labels are spelt in more than %d ways", maxSpellings)}
+		level := l.of(b)
+		if signs[level] == 0 {
+			label := l.names[level]
+			if code := wordCode(b); code >= 0 && code < len(w.spellings) {
+				at = w.spellings[code]
+			}
+			class := slices.IndexFunc(classes, func(c string) bool { return same(c, label) })
+			if class < 0 && len(classes) == 2 {
+				return &lineError{at.line, fmt.Sprintf("this loss needs two classes, but the labels include %s, %s and %s; %s",
+					quote(classes[0]), quote(classes[1]), quote(label), forMoreClasses)}
+			} else if class < 0 {
+				class, classes = len(classes), append(classes, label)
+			}
+			signs[level] = float64(2*class - 1)
 		}
-		class := slices.IndexFunc(classes, func(c string) bool { return same(c, label) })
-		if class < 0 && len(classes) == 2 {
-			return &lineError{at.line, fmt.Sprintf("this loss needs two classes, but the labels include %s, %s and %s (data row %d)",
-				quote(classes[0]), quote(classes[1]), quote(label), j+1)}
-		} else if class < 0 {
-			class, classes = len(classes), append(classes, label)
-		}
-		s.B[j] = float64(2*class - 1)
+		s.B[j] = signs[level]
 	}
 	if len(classes) < 2 {
 		return fmt.Errorf("this loss needs two classes, but every label is %s", quote(classes[0]))

@@ -19,7 +19,7 @@ const (
 // then sets Indices and Width. The hash stays as it was.
 func (s *Set) Compact() error {
 	a := s.A
-	if !a.Sparse() || a.Cols <= narrow || len(a.Index) == 0 || s.Indices != nil {
+	if !a.Sparse() || a.Cols <= narrow || len(a.Index) == 0 || s.Indices != nil || s.Columns != nil {
 		return nil
 	}
 	// Counting is quicker than sorting, and its bits take no more room than the indices.

@@ -71,7 +71,7 @@ func TestFortranExponentsAreRead(t *testing.T) {
 		"a;b;c;d;y\n1,2D02;3,5d-2;4D+3;0,12345678901234567D-29;1\n",
 		"1 1:1.2D+02 2:3.5d-2 3:4.D3 4:0.12345678901234567D-29\n",
 	} {
-		set, err := parse(text, Selection{}.forModel("", false))
+		set, err := parse(text, Selection{}.forModel("", numbers))
 		if err != nil || !slices.Equal(slices.Concat(set.A.Dense, set.A.Value), want) {
 			t.Errorf("%q: got %+v, %v", text, set, err)
 		}
@@ -88,7 +88,7 @@ func patterned(name, pattern string) string {
 }
 
 func TestAColumnThatLooksLikeNumbersIsNeverDropped(t *testing.T) {
-	uses := []purpose{Selection{}.forModel("", false), Selection{}.forPoints()}
+	uses := []purpose{Selection{}.forModel("", numbers), Selection{}.forPoints()}
 	for _, pattern := range []string{
 		"@.2Q+02", "@D02", "0.@234-105", "@.2×10^3", "@×10³", "@x10^-12", "@.2*^3", "@.23(4)", "@23(45)", "@.5±0.1", "@2+/-10", "(@.5+2j)", "@+25i",
 		"np.float64(@.25)", "tensor(@.5)", "[@.25]", "b'@.25'", "0x1.@p+3", "0x@F", "@_000", "@/17", "@ 1/16", "USD@2", "R$ @2,50", "Rs. @200",
@@ -132,9 +132,9 @@ func TestChosenColumnsKeepTheirNumbers(t *testing.T) {
 		use  purpose
 		want []int
 	}{
-		{Selection{}.forModel("", false), nil},
-		{Selection{}.forModel("2", false), []int{1, 3, 4}},
-		{Selection{Columns: []string{"2", "1"}}.forModel("", false), []int{2, 1}},
+		{Selection{}.forModel("", numbers), nil},
+		{Selection{}.forModel("2", numbers), []int{1, 3, 4}},
+		{Selection{Columns: []string{"2", "1"}}.forModel("", numbers), []int{2, 1}},
 		{Selection{Drop: []string{"1"}}.forPoints(), []int{2, 3, 4}},
 	} {
 		if set, err := parse(text, c.use); err != nil || !cmp.Equal(set.Numbers, c.want) {

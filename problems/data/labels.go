@@ -3,43 +3,42 @@ package data
 import (
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"slices"
 	"strings"
 )
 
 // labels returns each way in which the table names the numbers of the given columns: by its header if it has one row, and
 // by a column of text if it has one of numbers.
-func (t *table) labels(columns []int) (labels [][]uint64) {
-	if t.rows == 1 && t.header.cells != nil {
-		var header []uint64
-		for _, i := range columns {
-			header = append(header, maphash.String(wordSeed, t.name(i)))
-		}
-		labels = append(labels, header)
+func (t *table) labels(columns []int) (labels []func(place int) string) {
+	if header := t.header.cells; t.rows == 1 && header != nil {
+		labels = append(labels, func(place int) string { return header[columns[place]] })
 	}
 	for i := 0; i < len(t.columns) && len(columns) == 1; i++ {
-		if words := &t.columns[i].words; words.hashes.length() == t.rows {
-			labels = append(labels, words.hashes.all())
+		c := &t.columns[i]
+		if c.number.line != 0 || c.text.line == 0 {
+			continue
 		}
+		cells := t.keptColumn(i)
+		labels = append(labels, func(place int) string { return c.words.word(wordCode(cells[place])) })
 	}
 	return labels
 }
 
 // ByName returns the numbers of a table from ReadPoints in the order of names, if it labels them with any of those, and
-// otherwise in its own order. One number under another label, such as an intercept's, goes last.
+// otherwise in its own order. A category's name, such as kind, stands for those of its levels, such as kind=north, that
+// have no number of their own. One number under another label, such as an intercept's, goes last.
 func (s *Set) ByName(names []string) ([]float64, error) {
 	numbers := s.A.Dense
-	for _, labels := range s.labels {
-		places := make(map[uint64]int, len(labels))
-		for place, label := range labels {
-			places[label] = place
+	for _, label := range s.labels {
+		places, taken := make(map[string]int, len(numbers)), make([]bool, len(numbers))
+		for place := range numbers {
+			places[label(place)] = place
 		}
 		var arranged []float64
 		var missing []string
 		for _, name := range names {
-			if place, ok := takePlace(places, name); ok {
-				arranged = append(arranged, numbers[place])
+			if place, ok := findPlace(places, name, taken); ok {
+				arranged, taken[place] = append(arranged, numbers[place]), true
 			} else {
 				missing = append(missing, name)
 			}
@@ -49,26 +48,34 @@ func (s *Set) ByName(names []string) ([]float64, error) {
 			continue
 		case missing != nil:
 			return nil, fmt.Errorf("it names the unknowns, but has no number for %q", missing[0])
-		case len(arranged)+len(places) < len(labels):
+		case len(places) < len(numbers):
 			return nil, errors.New("it names an unknown twice")
-		case len(places) > 1:
-			return nil, fmt.Errorf("it has %d names that are not those of unknowns", len(places))
 		}
-		for _, place := range places {
+		for place := range numbers {
+			if taken[place] {
+				continue
+			}
+			category, _, isLevel := strings.Cut(label(place), "=")
+			if isLevel && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, category+"=") }) {
+				return nil, fmt.Errorf("it names %q, but that level has no unknown", label(place))
+			}
 			arranged = append(arranged, numbers[place])
+		}
+		if others := len(arranged) - len(names); others > 1 {
+			return nil, fmt.Errorf("it has %d names that are not those of unknowns", others)
 		}
 		return arranged, nil
 	}
 	return slices.Clone(numbers), nil
 }
 
-// takePlace removes a name from places, in its own letter case or another.
-func takePlace(places map[uint64]int, name string) (place int, ok bool) {
-	for _, spelt := range []string{name, strings.ToLower(name), strings.ToUpper(name)} {
-		label := maphash.String(wordSeed, spelt)
-		if place, ok := places[label]; ok {
-			delete(places, label)
-			return place, true
+// findPlace looks for a name that is not yet taken, in its own letter case or another, and then for its category.
+func findPlace(places map[string]int, name string, taken []bool) (place int, ok bool) {
+	for end := len(name); end >= 0; end = strings.LastIndexByte(name[:end], '=') {
+		for _, spelt := range []string{name[:end], strings.ToLower(name[:end]), strings.ToUpper(name[:end])} {
+			if place, ok := places[spelt]; ok && (!taken[place] || end < len(name)) {
+				return place, true
+			}
 		}
 	}
 	return 0, false

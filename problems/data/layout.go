@@ -36,7 +36,7 @@ func findLayout(head, wanted []string) (layout, error) {
 	}
 	sample := lastRows(rows)
 	if len(sample) == 0 {
-		return layout{}, errNoData
+		return findWordedLayout(head, wanted)
 	}
 	l := layout{separator: separator, width: commonWidth(sample)}
 	var numeric []int
@@ -56,7 +56,9 @@ func findLayout(head, wanted []string) (layout, error) {
 	}
 	for i := first - 1; i >= 0; i-- {
 		if r := rows[i]; !r.comment() {
-			if r.count(isNumber) == 0 && !onlyGaps(r, numeric) && (l.width > 1 || i == 0 || !spoiltNumber(r.cells[0])) {
+			// Where only the row labels are numbers, the header too has a gap for every number.
+			corner := slices.Equal(numeric, []int{0}) && r.cells[0] == "" && !recurs(r, rows[i+1:])
+			if r.count(isNumber) == 0 && (corner || !onlyGaps(r, numeric)) && (l.width > 1 || i == 0 || !spoiltNumber(r.cells[0])) {
 				break
 			}
 			first = i

@@ -26,7 +26,7 @@ type sparseRow struct {
 }
 
 // readLIBSVM reads text that has at most the given number of pairs, if that is known.
-// A label that is no number goes to worded, and is NaN in B.
+// A label that is no number goes to worded, and is a wordCell in B.
 func readLIBSVM(text *bufio.Reader, pairs int, worded *words) (*Set, error) {
 	var (
 		row    sparseRow
@@ -40,10 +40,10 @@ func readLIBSVM(text *bufio.Reader, pairs int, worded *words) (*Set, error) {
 		wordWithPairs bool
 	)
 	shortage := func() error {
-		if index.err == nil && value.err == nil && labels.err == nil && starts.err == nil {
+		if index.err == nil && value.err == nil && labels.err == nil && starts.err == nil && worded.err == nil {
 			return nil
 		}
-		return cmp.Or(index.err, value.err, labels.err, starts.err)
+		return cmp.Or(index.err, value.err, labels.err, starts.err, worded.err)
 	}
 	starts.add(0)
 	for number := 1; ; number++ {
@@ -60,7 +60,7 @@ func readLIBSVM(text *bufio.Reader, pairs int, worded *words) (*Set, error) {
 			return nil, &lineError{number, err.Error()}
 		}
 		if row.word != nil {
-			worded.add(place{line: number, text: string(row.word)})
+			row.label = wordCell(worded.add(place{line: number, text: string(row.word)}))
 			// A lone word is a title or a stray line, unless labels are words elsewhere.
 			wordWithPairs = wordWithPairs || len(row.index) > 0
 		}

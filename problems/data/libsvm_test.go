@@ -53,7 +53,7 @@ func TestLIBSVMForms(t *testing.T) {
 		"explicit zeros":  "1 1:0.5 2:0 3:-2\n-1 1:0.0\n-1 2:1e-320\n",
 		"very long lines": strings.ReplaceAll(cleanSparse, " ", strings.Repeat(" ", 20000)) + "#" + strings.Repeat(" 1:1", 70000),
 	} {
-		set, err := parse(text, Selection{}.forModel("", false))
+		set, err := parse(text, Selection{}.forModel("", numbers))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -88,7 +88,7 @@ func TestLIBSVMFaults(t *testing.T) {
 		"nan 1:1":        `the label "nan" is not`,
 		"1:1 2:1":        "has no label",
 	} {
-		if _, err := parse("1 1:1\n\n"+row, Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse("1 1:1\n\n"+row, Selection{}.forModel("", numbers)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", row, err, want)
 		}
 	}
@@ -97,7 +97,7 @@ func TestLIBSVMFaults(t *testing.T) {
 func TestR8Truncated(t *testing.T) {
 	for _, whole := range []string{gzipped(cleanSparse), string(bzipped), string(xzipped), gzipped("a,b\n1,2\n")} {
 		for n := 4; n < len(whole); n++ {
-			if _, err := parse(whole[:n], Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), "truncated") {
+			if _, err := parse(whole[:n], Selection{}.forModel("", numbers)); err == nil || !strings.Contains(err.Error(), "truncated") {
 				t.Errorf("%d of %d bytes: got %v", n, len(whole), err)
 			}
 		}
@@ -122,7 +122,7 @@ func TestOnes(t *testing.T) {
 		"1 1:1 2:1.0 3:0\n1 2:1e0\n": nil,
 		"1 1:1 2:1\n1 2:10\n1 1:1\n": {1, 1, 10, 1},
 	} {
-		if set, err := parse(text, Selection{}.forModel("", false)); err != nil || !cmp.Equal(set.A.Value, want) {
+		if set, err := parse(text, Selection{}.forModel("", numbers)); err != nil || !cmp.Equal(set.A.Value, want) {
 			t.Errorf("%q: got %+v, %v", text, set, err)
 		}
 	}
@@ -165,7 +165,7 @@ func FuzzRead(f *testing.F) {
 		if set, err := parse(text, Selection{}.forPoints()); err == nil && (set.A.Rows == 0 || set.A.Cols == 0) {
 			t.Fatalf("empty points %+v", set.A)
 		}
-		set, err := parse(text, Selection{}.forModel("", true))
+		set, err := parse(text, Selection{}.forModel("", twoClasses))
 		if err != nil {
 			return
 		}
@@ -197,7 +197,7 @@ func BenchmarkLIBSVM(b *testing.B) {
 		b.Run(fmt.Sprint("ones=", ones), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				if _, err := parse(text, Selection{}.forModel("", false)); err != nil {
+				if _, err := parse(text, Selection{}.forModel("", numbers)); err != nil {
 					b.Fatal(err)
 				}
 			}

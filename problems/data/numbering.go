@@ -54,24 +54,31 @@ func (n numbering) counts(rows int) bool {
 // may be missing, or happen to read as numbers, as hexadecimal keys do.
 func (t *table) distinctNames(i int) bool {
 	w := &t.columns[i].words
-	if w.hashes.err != nil {
-		return false
-	}
-	hashes := slices.Concat(w.hashes.blocks()...)
 	quantities, names := 0, map[string]bool{}
 	for _, s := range w.spellings {
 		switch {
 		case isMissing(s.text):
-			hashes = slices.DeleteFunc(hashes, func(hash uint64) bool { return hash == s.hash })
 		case quantity(s.text) || strings.HasPrefix(s.text, "#") && strings.ContainsAny(s.text, "!?"):
 			quantities++
 		default:
 			names[strings.ToLower(s.text)] = true
 		}
 	}
-	slices.Sort(hashes)
-	count := len(hashes)
-	return len(names) > max(2, quantities) && 4*count > 3*t.rows && len(slices.Compact(hashes)) == count
+	if len(names) <= max(2, quantities) || 4*w.count() <= 3*t.rows {
+		return false
+	}
+	// Codes are given in order, so a name that has come before has a lower one than the last.
+	gaps, last, count := w.gapWords(false), -1, 0
+	for v := range t.values(i) {
+		code := wordCode(v)
+		if code < 0 || gaps[code] {
+			continue
+		} else if code <= last {
+			return false
+		}
+		last, count = code, count+1
+	}
+	return 4*count > 3*t.rows
 }
 
 // firstRowMayBeHeader reports whether the numbers of the first row rise or fall

@@ -11,7 +11,8 @@ import (
 
 // points takes the columns of numbers, and the rows that have any.
 func (t *table) points(sel Selection) (*Set, error) {
-	chosen, _, err := t.choose(sel, -1, 1)
+	none := func(int) bool { return false }
+	chosen, _, err := t.choose(sel, -1, 1, none, none)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +56,7 @@ func (t *table) points(sel Selection) (*Set, error) {
 // table. They are rows only in a file that has empty cells above them too.
 func (t *table) trimmedEmptyRows() []int {
 	hasEmptyCell := func(c column) bool {
-		return !c.empty() && slices.ContainsFunc(c.words.spellings, func(s spelling) bool { return s.text == "" })
+		return !c.empty() && c.words.has("")
 	}
 	rows := t.emptyRows.all()
 	if len(rows) > 0 && rows[0] == t.rows && !slices.ContainsFunc(t.columns, hasEmptyCell) {

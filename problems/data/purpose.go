@@ -1,9 +1,6 @@
 package data
 
-import (
-	"errors"
-	"slices"
-)
+import "errors"
 
 // purpose says what to take from each format.
 type purpose struct {
@@ -21,34 +18,30 @@ func forNames(names []string) purpose {
 	}
 }
 
-func (sel Selection) forModel(response string, classes bool) purpose {
-	p := purpose{
-		names: slices.Concat(sel.Columns, sel.Drop),
-		table: func(t *table) (*Set, error) { return t.model(sel, response, classes) },
+func (sel Selection) forModel(response string, kind responseKind) purpose {
+	return purpose{
+		names: sel.names(response),
+		table: func(t *table) (*Set, error) { return t.model(sel, response, kind) },
 		sparse: func(s *Set, labels *words) error {
 			switch {
 			case response != "":
 				return errors.New("a LIBSVM file has no named columns; its response is the label")
-			case labels.spellings == nil:
-			case !classes:
+			case sel.Weights != "" || sel.Offset != "" || len(sel.Categories) > 0:
+				return errors.New("a LIBSVM file has no columns of weights, offsets or categories; use a table")
+			case kind == numbers && labels.count() > 0:
 				return labels.notLabels()
-			default:
-				if err := labels.classify(s); err != nil {
-					return err
-				}
+			}
+			if err := s.classify(labels, kind, false); err != nil {
+				return err
 			}
 			return sel.keep(s)
 		},
 	}
-	if response != "" {
-		p.names = append(p.names, response)
-	}
-	return p
 }
 
 func (sel Selection) forPoints() purpose {
 	return purpose{
-		names: slices.Concat(sel.Columns, sel.Drop),
+		names: sel.names(""),
 		table: func(t *table) (*Set, error) { return t.points(sel) },
 		sparse: func(s *Set, _ *words) error {
 			s.B, s.Notes = nil, []string{"the labels are left out"}

@@ -11,7 +11,8 @@ import (
 
 // Read reads the data for a linear model, from a LIBSVM file or a table. In a
 // table the response is the named column, or the last one when response is
-// empty, and every cell must be a number. Row labels are left out with a note.
+// empty. Text predictors become indicator columns. Row labels, and rows with a
+// missing cell, are left out with a note.
 func Read(path, response string) (*Set, error) { return Selection{}.Read(path, response) }
 
 // ReadPoints reads the data for a mixture, which has no response. A missing cell
@@ -24,12 +25,18 @@ func ReadColumns(path string, names []string) (*Set, error) { return readFile(pa
 
 // Read is like the function Read, with the chosen columns as predictors.
 func (sel Selection) Read(path, response string) (*Set, error) {
-	return readFile(path, sel.forModel(response, false))
+	return readFile(path, sel.forModel(response, numbers))
 }
 
 // ReadClasses is like Read, but the responses may be two words; see Set.Classes.
 func (sel Selection) ReadClasses(path, response string) (*Set, error) {
-	return readFile(path, sel.forModel(response, true))
+	return readFile(path, sel.forModel(response, twoClasses))
+}
+
+// ReadManyClasses is like Read, but the responses are from 2 to MaxClasses labels, which
+// may be words or numbers. Set.Classes has them in order, and B each row's place among them, from 0.
+func (sel Selection) ReadManyClasses(path, response string) (*Set, error) {
+	return readFile(path, sel.forModel(response, manyClasses))
 }
 
 // ReadPoints is like the function ReadPoints, for the chosen columns.

@@ -22,10 +22,10 @@ var (
 // withoutRowLabels leaves out the columns that only tell the rows apart, with a
 // note for each. Where that would leave fewer than least, a counter under an
 // ordinary name is all that there is to fit, and stays.
-func (t *table) withoutRowLabels(columns []int, response, least int) ([]int, error) {
+func (t *table) withoutRowLabels(columns []int, isData func(int) bool, least int) ([]int, error) {
 	why, data := make([]string, t.width), 0
 	for _, i := range columns {
-		if i != response {
+		if !isData(i) {
 			why[i] = t.labelsRows(i)
 		}
 		if why[i] == "" {
@@ -37,7 +37,7 @@ func (t *table) withoutRowLabels(columns []int, response, least int) ([]int, err
 		worded := t.columns[i].text.line != 0
 		switch {
 		case why[i] == "" || data < least && !worded && !t.exported(i):
-			if kept = append(kept, i); why[i] != "" || i != response && len(columns) > least && t.resemblesLabels(i) {
+			if kept = append(kept, i); why[i] != "" || !isData(i) && len(columns) > least && t.resemblesLabels(i) {
 				t.notes = append(t.notes, fmt.Sprintf("%s is taken as data; if it only labels the rows, give --drop %d", t.describe(i), i+1))
 			}
 		case t.exported(i) && t.name(i) == "" && t.measures(i):
@@ -45,6 +45,8 @@ func (t *table) withoutRowLabels(columns []int, response, least int) ([]int, err
 				"name it if it is data, and otherwise give --drop 1"}
 		case worded && t.header.cells == nil && t.firstRowMayBeHeader():
 			return nil, fmt.Errorf("%w; if it is data, give --drop %d", t.badCell(t.columns[i].text), i+1)
+		case worded && least > 1 && 2*t.columns[i].words.count() <= t.rows:
+			t.notes = append(t.notes, fmt.Sprintf("%s %s, and is left out; its names repeat, so to fit one coefficient for each, give --categories %d", t.describe(i), why[i], i+1))
 		default:
 			t.noteLeftOut(i, why[i])
 		}

@@ -38,7 +38,7 @@ func TestRowLabelsAreLeftOut(t *testing.T) {
 				purpose
 				want []string
 			}{
-				"model":   {Selection{}.forModel("y", false), []string{"u", "v"}},
+				"model":   {Selection{}.forModel("y", numbers), []string{"u", "v"}},
 				"mixture": {Selection{}.forPoints(), []string{"u", "v", "y"}},
 				"formula": {forNames([]string{"y", "u"}), []string{"y", "u"}},
 			} {
@@ -57,7 +57,7 @@ func TestMeasurementsAreKept(t *testing.T) {
 		{"acid,v,y", counting}, {"LIPID,v,y", counting}, {"X,Y,Z", counting}, {"X,y", counting}, {"index,y", counting},
 		{"X,v,y", "2 4 6 8 10 12"}, {"X,v,y", "101 102 103 104"}, {"index,v,y", "1.5 2 3 4"}, {"index,v,y", "100 104 111 125"}, {"No.,v,y", "1 2 2 3"}, {"id,v,y", "1 1 2 2"},
 	} {
-		set, err := parse(labelledTable(c[0], c[1]), Selection{}.forModel("", false))
+		set, err := parse(labelledTable(c[0], c[1]), Selection{}.forModel("", numbers))
 		if want := strings.Split(c[0], ","); err != nil || !cmp.Equal(set.Columns, want[:len(want)-1]) {
 			t.Errorf("%v: got %+v, %v", c, set, err)
 		}
@@ -66,7 +66,6 @@ func TestMeasurementsAreKept(t *testing.T) {
 
 func TestTextThatIsNoNameIsRefused(t *testing.T) {
 	for cells, want := range map[string]string{
-		"red blue red blue":                "--drop 1",
 		"1kg 2kg 3kg 4kg":                  `"1kg" is not`,
 		"$1.50 $2.50 $3 $4.25":             "not a plain number",
 		"USD_1.50 USD_2.5 USD_3.":          `"USD 1.50" is not`,
@@ -74,12 +73,12 @@ func TestTextThatIsNoNameIsRefused(t *testing.T) {
 		"<1 <2 >3 ~4":                      `"<1" is not`,
 		"1 2 three 4":                      `"three" is not`,
 	} {
-		if _, err := parse(labelledTable("u,v,y", cells), Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse(labelledTable("u,v,y", cells), Selection{}.forModel("", numbers)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", cells, err, want)
 		}
 	}
 	const years = "land,1990,1991\nPeru,1.5,2\nChad,4,3\nFiji,2,2\n"
-	if _, err := parse(years, Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), "if this row is the header") {
+	if _, err := parse(years, Selection{}.forModel("", numbers)); err == nil || !strings.Contains(err.Error(), "if this row is the header") {
 		t.Errorf("a header of years gives %v", err)
 	}
 }
@@ -112,7 +111,7 @@ func TestLabelsChangeNoNumber(t *testing.T) {
 			cells := strings.Fields(fmt.Sprint(row[0], row[1], row[2]))
 			text += strings.Join(slices.Insert(cells, place, fmt.Sprint(prefix, key)), ",") + "\n"
 		}
-		if set, err := parse(text, Selection{}.forModel("", false)); err != nil || !slices.Equal(set.A.Dense, a) || !slices.Equal(set.B, b) {
+		if set, err := parse(text, Selection{}.forModel("", numbers)); err != nil || !slices.Equal(set.A.Dense, a) || !slices.Equal(set.B, b) {
 			t.Fatalf("%s: got %+v, %v", text, set, err)
 		}
 	})

@@ -1,10 +1,10 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -22,7 +22,7 @@ func (t *table) fill(rows records) error {
 			for _, r := range totals {
 				t.notes = append(t.notes, fmt.Sprintf("line %d sums up the other rows, and is left out", r.line))
 			}
-			return t.emptyRows.err
+			return cmp.Or(t.emptyRows.err, t.skips.err)
 		} else if err != nil {
 			return err
 		}
@@ -67,11 +67,14 @@ func (t *table) addRow(r record, values []float64) (err error) {
 	if len(r.cells) > t.width && slices.ContainsFunc(r.cells[t.width:], filled) {
 		return t.wrongLength(r)
 	}
-	t.rows++
+	t.countRow(r.line)
 	at, present := place{line: r.line, row: t.rows}, min(len(r.cells), t.width)
 	for i, cell := range r.cells[:present] {
 		at.column, at.text = i, cell
 		values[i] = t.columns[i].take(at)
+		if err := t.columns[i].words.err; err != nil {
+			return err
+		}
 	}
 	// A short row is an error unless the columns it lacks stay empty, so there
 	// is no need to read on when one of them is not.
@@ -80,7 +83,7 @@ func (t *table) addRow(r record, values []float64) (err error) {
 			return t.wrongLength(r)
 		}
 		t.columns[i].absent.keepFirst(place{line: r.line, row: t.rows, column: i})
-		values[i] = math.NaN()
+		values[i] = wordCell(t.columns[i].words.add(place{line: r.line, row: t.rows, column: i}))
 	}
 	t.cells.add(values...)
 	return t.cells.err
@@ -101,5 +104,5 @@ func (t *table) sumsUp(r record) bool {
 	word := strings.TrimSuffix(r.cells[i], ":")
 	return t.rows > 1 && t.width > 1 && i < t.width && word >= "A" &&
 		slices.ContainsFunc(summaries, func(s string) bool { return len(s) == len(word) && strings.EqualFold(s, word) }) &&
-		!slices.ContainsFunc(t.columns[i].words.spellings, func(s spelling) bool { return s.text == r.cells[i] })
+		!t.columns[i].words.has(r.cells[i])
 }

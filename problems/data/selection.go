@@ -18,6 +18,24 @@ type Selection struct {
 	Columns []string
 	// Drop lists columns to leave out.
 	Drop []string
+
+	// The rest is for a linear model of a table. There, an entry of Columns or Drop
+	// may also name one level of a category, as kind=north does.
+
+	// Categories lists columns to read as categories whatever they hold, such as codes.
+	Categories []string
+	// Weights and Offset each name a column, or are empty. Such a column is no predictor.
+	Weights, Offset string
+	// Intercept says that the model has one, so that every category does without its first level.
+	Intercept bool
+	// AllLevels gives every level an indicator, as suits a model with a penalty.
+	AllLevels bool
+}
+
+// names lists the entries, any of which shows a line to be the header.
+func (sel Selection) names(response string) []string {
+	names := slices.Concat(sel.Columns, sel.Drop, sel.Categories, []string{sel.Weights, sel.Offset, response})
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // parseRange reads a number, or two with a dash between.

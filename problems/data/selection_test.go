@@ -25,12 +25,12 @@ func TestSelection(t *testing.T) {
 		{drop: "kind", response: "id", want: []float64{10, 20, 30, 1}},
 		{columns: "w", fault: `no column is named "w"`},
 		{drop: "4-6", fault: `no column is named "4-6"`},
-		{columns: "kind", fault: `"a" is not`},
+		{columns: "kind", want: []float64{1, 0, 30}},
 		{columns: "y", fault: "needs a response and a predictor"},
 		{drop: "y", response: "y", fault: "is the response"},
 	} {
-		sel := Selection{strings.Fields(c.columns), strings.Fields(c.drop)}
-		set, err := parse(text, sel.forModel(c.response, false))
+		sel := Selection{Columns: strings.Fields(c.columns), Drop: strings.Fields(c.drop)}
+		set, err := parse(text, sel.forModel(c.response, numbers))
 		if c.fault != "" {
 			if err == nil || !strings.Contains(err.Error(), c.fault) {
 				t.Errorf("%+v: got %v", c, err)
@@ -43,7 +43,7 @@ func TestSelection(t *testing.T) {
 
 func TestSelectionOfIndices(t *testing.T) {
 	const text = "1 0:2 1:3 2:4\n2 2:5 3:6\n"
-	set, err := parse(text, Selection{[]string{"1-3"}, []string{"2"}}.forModel("", false))
+	set, err := parse(text, Selection{Columns: []string{"1-3"}, Drop: []string{"2"}}.forModel("", numbers))
 	want := &solvers.Matrix{Rows: 2, Cols: 4, Start: []int{0, 1, 2}, Index: []int32{1, 3}, Value: []float64{3, 6}}
 	if err != nil || !cmp.Equal(set.A, want) {
 		t.Errorf("got %+v, %v", set, err)
@@ -56,7 +56,7 @@ func TestSelectionOfIndices(t *testing.T) {
 }
 
 func TestCompactKeepsCellsAndHash(t *testing.T) {
-	set, err := parse("1 7:2 2147483646:3\n2 7:4 5000:5\n", Selection{}.forModel("", false))
+	set, err := parse("1 7:2 2147483646:3\n2 7:4 5000:5\n", Selection{}.forModel("", numbers))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,11 +16,13 @@ import (
 
 // Set is a data set.
 type Set struct {
-	// A is sparse for a LIBSVM file, and dense for a table.
+	// A is sparse for a LIBSVM file, and dense for a table unless its categories have many levels.
 	A *solvers.Matrix
 	// B holds each row's response. It is nil when none was asked for.
 	B []float64
-	// Columns name A's columns when the file has a header. FirstIndex is the
+	// Weights, which are above 0, and Offset hold a number for each row, or are nil.
+	Weights, Offset []float64
+	// Columns name A's columns when the file has a header or a category. FirstIndex is the
 	// index that the file gives the first column.
 	Columns    []string
 	FirstIndex int
@@ -30,16 +32,17 @@ type Set struct {
 	Indices []int32
 	Width   int
 	// Classes holds the labels for which B has -1 and +1, if they are words.
+	// With many classes it holds the labels for 0, 1, 2 and so on.
 	Classes []string
-	// Omitted lists the file's rows, from 0, that a mixture leaves out.
+	// Omitted lists the file's rows, from 0, that are left out. A linear model's do not count empty rows.
 	Omitted []int
 	// Notes tell the user what was left out.
 	Notes []string
 
 	// recipe says how synthetic data was made.
 	recipe string
-	// labels are the hashes of the names that a table of one row or column gives its numbers, once for each set of names.
-	labels [][]uint64
+	// labels return the names that a table of one row or column gives its numbers, once for each set of names.
+	labels []func(place int) string
 }
 
 // Hash identifies the numbers in the set, whatever form their file had.
@@ -61,6 +64,11 @@ func (s *Set) Hash() string {
 	}
 	for _, numbers := range [][]float64{a.Dense, a.Value, s.B} {
 		hashNumbers(h, numbers)
+	}
+	if s.Weights != nil || s.Offset != nil {
+		fmt.Fprintln(h, len(s.Weights), len(s.Offset))
+		hashNumbers(h, s.Weights)
+		hashNumbers(h, s.Offset)
 	}
 	return hex.EncodeToString(h.Sum(nil))
 }

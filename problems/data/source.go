@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/ulikunitz/xz"
 	"golang.org/x/net/html/charset"
@@ -69,6 +70,9 @@ func decode(raw io.Reader) (text *bufio.Reader, packed bool, err error) {
 // toUTF8 decodes a name or a label, which may be in Windows-1252. The library
 // looks at 1,024 bytes, less the last character, so a whole file would be misjudged.
 func toUTF8(cell string) string {
+	if utf8.ValidString(cell) {
+		return cell
+	}
 	encoding, _, _ := charset.DetermineEncoding([]byte(cell+"\n"), "")
 	text, _ := encoding.NewDecoder().String(cell) // it replaces what it cannot decode
 	return text

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/optbench/optbench/internal/wording"
 	"github.com/optbench/optbench/problems/internal/memory"
@@ -31,28 +32,56 @@ type Synthetic struct {
 	Seed uint64 `json:"seed,omitempty"`
 	// Correlation is that of neighbouring dense columns in a linear model. 0 stands for 0.6.
 	Correlation float64 `json:"correlation,omitempty"`
+	// ClassCount is the number of classes to ask of ManyClasses. Other kinds of data refuse it.
+	ClassCount int `json:"classes,omitempty"`
 }
 
 // Regression returns data whose response is a linear function plus normal noise.
 func (s Synthetic) Regression() (*Set, error) {
-	return s.planted("regression", func(z float64, r *fmath.Rand) float64 { return z + float64(0.5*r.Normal()) })
+	return s.planted("regression", 1, func(z []float64, r *fmath.Rand) float64 { return z[0] + float64(0.5*r.Normal()) })
 }
 
 // Classes returns data with labels ±1 drawn from a logistic model.
 func (s Synthetic) Classes() (*Set, error) {
-	return s.planted("classes", func(z float64, r *fmath.Rand) float64 {
-		if r.Float64() < 1/(1+fmath.Exp(-2*z)) {
+	return s.planted("classes", 1, func(z []float64, r *fmath.Rand) float64 {
+		if r.Float64() < 1/(1+fmath.Exp(-2*z[0])) {
 			return 1
 		}
 		return -1
 	})
 }
 
+// ManyClasses returns data with labels from 0 to k-1 drawn from a multinomial logistic
+// model. The first k rows have one class each, so that none is empty.
+func (s Synthetic) ManyClasses(k int) (*Set, error) {
+	if k < 2 || k > min(s.Rows, MaxClasses) {
+		return nil, fmt.Errorf("synthetic data with %s can have from 2 to %d classes, and not %d", wording.Count(s.Rows, "row", "rows"), min(s.Rows, MaxClasses), k)
+	}
+	s.ClassCount = 0
+	set, err := s.planted(fmt.Sprintf("classes%d", k), k, func(z []float64, r *fmath.Rand) float64 {
+		// Of clocks that ring at the rates exp(2z), the first has the model's odds.
+		first, soonest := 0, math.Inf(1)
+		for class, score := range z {
+			if wait := -fmath.Log(1-r.Float64()) / fmath.Exp(2*score); wait < soonest {
+				first, soonest = class, wait
+			}
+		}
+		return float64(first)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for class := range k {
+		set.B[class], set.Classes = float64(class), append(set.Classes, strconv.Itoa(class))
+	}
+	return set, nil
+}
+
 // Counts returns data with responses drawn from a Poisson model.
 func (s Synthetic) Counts() (*Set, error) {
-	return s.planted("counts", func(z float64, r *fmath.Rand) (count float64) {
+	return s.planted("counts", 1, func(z []float64, r *fmath.Rand) (count float64) {
 		// Count the arrivals of a unit-rate process.
-		for left := fmath.Exp(min(z/2, 5)); ; count++ {
+		for left := fmath.Exp(min(z[0]/2, 5)); ; count++ {
 			if left += fmath.Log(1 - r.Float64()); left < 0 {
 				return count
 			}
@@ -60,17 +89,23 @@ func (s Synthetic) Counts() (*Set, error) {
 	})
 }
 
-// planted draws each response from aⱼ·w, for a hidden w with a fifth of its
+// planted draws each response from some scores aⱼ·w, each for a hidden w with a fifth of its
 // coordinates non-zero and margins of about 1.
-func (s Synthetic) planted(kind string, respond func(z float64, r *fmath.Rand) float64) (*Set, error) {
+func (s Synthetic) planted(kind string, scores int, respond func(z []float64, r *fmath.Rand) float64) (*Set, error) {
 	set, r, err := s.begin(kind)
 	if err != nil {
 		return nil, err
 	}
 	a, width := set.A, s.width()
-	w := make([]float64, s.Cols)
-	for i := 0; i < s.Cols; i += 5 {
-		w[i] = r.Normal() * math.Sqrt(5/float64(width))
+	if err := memory.Need("making its coefficients", 8*float64(scores)*float64(s.Cols)); err != nil {
+		return nil, err
+	}
+	hidden, z := make([][]float64, scores), make([]float64, scores)
+	for c := range hidden {
+		hidden[c] = make([]float64, s.Cols)
+		for i := c % min(5, s.Cols); i < s.Cols; i += 5 {
+			hidden[c][i] = r.Normal() * math.Sqrt(5/float64(width))
+		}
 	}
 	kept, fresh := 0.6, 0.8
 	if s.Correlation != 0 {
@@ -79,26 +114,36 @@ func (s Synthetic) planted(kind string, respond func(z float64, r *fmath.Rand) f
 	}
 	set.B = make([]float64, s.Rows)
 	for j := range set.B {
-		z := 0.0
 		if a.Sparse() {
 			s.addSparseRow(a, 0, r)
-			for k := j * width; k < (j+1)*width; k++ {
-				if s.Ones {
-					z += w[a.Index[k]]
-				} else {
-					z += float64(a.Value[k] * w[a.Index[k]])
-				}
-			}
 		} else {
 			v := r.Normal()
-			for i := range w {
+			for range s.Cols {
 				v = float64(kept*v) + float64(fresh*r.Normal())
-				a.Dense, z = append(a.Dense, v), z+float64(v*w[i])
+				a.Dense = append(a.Dense, v)
 			}
+		}
+		for c, w := range hidden {
+			z[c] = rowProduct(a, j, w)
 		}
 		set.B[j] = respond(z, r)
 	}
 	return set, nil
+}
+
+func rowProduct(a *solvers.Matrix, j int, w []float64) (z float64) {
+	index, cells := a.Row(j)
+	for k := range max(len(index), len(cells)) {
+		switch {
+		case !a.Sparse():
+			z += float64(cells[k] * w[k])
+		case cells == nil:
+			z += w[index[k]]
+		default:
+			z += float64(cells[k] * w[index[k]])
+		}
+	}
+	return z
 }
 
 // Mixture returns rows from k components of equal weight. Dense components are
@@ -146,6 +191,8 @@ func (s Synthetic) begin(kind string) (*Set, *fmath.Rand, error) {
 			wording.Count(s.Rows, "row", "rows"), wording.Count(s.Cols, "column", "columns"), wording.Count(s.PerRow, "non-zero", "non-zeros"))
 	case !(math.Abs(s.Correlation) < 1):
 		return nil, nil, fmt.Errorf("synthetic columns cannot have a correlation of %v", s.Correlation)
+	case s.ClassCount != 0:
+		return nil, nil, fmt.Errorf("synthetic data has a number of classes only for a loss of many, such as multinomial")
 	case s.Ones && s.PerRow == 0:
 		return nil, nil, fmt.Errorf("synthetic data of ones needs a number of non-zeros a row")
 	case s.Cols > FreeColumns || s.Rows > MaxSynthetic/s.width():

@@ -28,7 +28,7 @@ func TestSyntheticRoundTrip(t *testing.T) {
 			if want.B == nil {
 				want.B = make([]float64, s.Rows)
 			}
-			got, err := parse(gzipped(formatSparse(want)), Selection{}.forModel("", false))
+			got, err := parse(gzipped(formatSparse(want)), Selection{}.forModel("", numbers))
 			if err != nil || got.A.Cols > s.Cols || len(got.A.Index) != s.Rows*s.PerRow {
 				t.Fatalf("got %+v, %v", got, err)
 			}

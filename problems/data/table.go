@@ -13,7 +13,7 @@ import (
 	"github.com/optbench/optbench/problems/internal/memory"
 )
 
-// table holds every cell of a table, with NaN for any that is not a number.
+// table holds every cell of a table, with a wordCell for any that is not a number.
 // Whether that is a fault depends on the columns that are chosen from it.
 type table struct {
 	layout
@@ -25,6 +25,32 @@ type table struct {
 	// empty cells. They are not counted in rows.
 	emptyRows pile[int]
 	tabs      tabUse
+	// skips are the rows, from 0, that are not on the line after the one before. lastLine is the last row's.
+	skips    pile[skip]
+	lastLine int
+	// omitted marks the rows that a model leaves out.
+	omitted      []bool
+	omittedCount int
+}
+
+type skip struct{ row, line int }
+
+func (t *table) countRow(line int) {
+	if line != t.lastLine+1 {
+		t.skips.add(skip{t.rows, line})
+	}
+	t.rows, t.lastLine = t.rows+1, line
+}
+
+// line returns the line on which a row starts. Rows count from 0.
+func (t *table) line(row int) int {
+	last := skip{0, 1}
+	for _, s := range t.skips.all() {
+		if s.row <= row {
+			last = s
+		}
+	}
+	return last.line + row - last.row
 }
 
 // separatorHint matches the line that tells Excel the separator.

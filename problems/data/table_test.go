@@ -43,7 +43,7 @@ func TestTableForms(t *testing.T) {
 		"response first":        "y,a,b\n3,1.5,2\n6,-4,5.25\n",
 		"gzip":                  gzipped("a,b,y\n" + rows),
 	} {
-		set, err := parse(text, Selection{}.forModel("y", false))
+		set, err := parse(text, Selection{}.forModel("y", numbers))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -57,7 +57,7 @@ func TestTableForms(t *testing.T) {
 
 func TestTableWithoutNames(t *testing.T) {
 	for _, above := range []string{"", "Survey\n", "0,1,2\n"} {
-		set, err := parse(above+"1.5,2.5,3\n4,5,6\n", Selection{}.forModel("", false))
+		set, err := parse(above+"1.5,2.5,3\n4,5,6\n", Selection{}.forModel("", numbers))
 		if err != nil || !cmp.Equal(set.B, []float64{3, 6}) || len(set.Notes) != 2 {
 			t.Errorf("under %q: got %+v, %v", above, set, err)
 		}
@@ -69,11 +69,8 @@ func TestTableFaults(t *testing.T) {
 		"":                                      "no rows of numbers",
 		"a,y\n":                                 "no rows of numbers",
 		"y\n1\n2\n":                             "one column",
-		"a,y\n1,2\n\n3,\n":                      `4: data row 2, column 2 ("y"): the cell is empty`,
 		"a,b,y\nx,z,2\n3,4,5\n":                 `2: data row 1, column 1 ("a"): "x" is not a finite number`,
-		"a,y\nNA,NA\n3,4\n":                     `2: data row 1, column 1 ("a"): "NA" marks a missing value`,
 		"a,y\n1,2\n#DIV/0!,4\n":                 `"#DIV/0!" is not`,
-		"a,y\n1,2\n#N/A,4\n":                    `"#N/A" marks`,
 		"a,y\n1,inf\n":                          `"inf" is not`,
 		"a,y\n1,2\na,y\n3,4\n":                  `3: data row 2, column 1`,
 		"a,y\n1,2\n3\n4,5\n":                    "3: the row has 1 cell, but",
@@ -90,7 +87,19 @@ func TestTableFaults(t *testing.T) {
 		"id,400,410\nx,1.5,2\n":                 "none of its names may be a number",
 		"PK\x03\x04 and then a mystery":         "workbook",
 	} {
-		if _, err := parse(text, Selection{}.forModel("", false)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse(text, Selection{}.forModel("", numbers)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAFormulaTakesNoGap(t *testing.T) {
+	for text, want := range map[string]string{
+		"a,y\n1,2\n\n3,\n":   `4: data row 2, column 2 ("y"): the cell is empty`,
+		"a,y\nNA,NA\n3,4\n":  `2: data row 1, column 1 ("a"): "NA" marks a missing value`,
+		"a,y\n1,2\n#N/A,4\n": `"#N/A" marks`,
+	} {
+		if _, err := parse(text, forNames([]string{"a", "y"})); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -157,7 +166,7 @@ func TestEncodings(t *testing.T) {
 	for _, text := range []string{
 		"u,Gr\xf6\xdfe \x80\n1,s\xed\n2,no\n", wide + " Gr\xf6\xdfe_\x80\n1 s\xed\n2 no\n", wide + ",Größe €\n1,sí\n−2,no\n",
 	} {
-		set, err := parse(text, Selection{}.forModel("Größe €", true))
+		set, err := parse(text, Selection{}.forModel("Größe €", twoClasses))
 		if err != nil || !cmp.Equal(set.Classes, []string{"no", "sí"}) {
 			t.Errorf("%.40q: got %+v, %v", text, set, err)
 		}
