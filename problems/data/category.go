@@ -107,7 +107,7 @@ type category struct {
 // newCategory finds the levels of column i in the rows that are kept.
 func (t *table) newCategory(i int, declared bool) (*category, error) {
 	const fewLevels = 10
-	l, err := newLevels(&t.columns[i].words, t.keptValues(i))
+	l, err := newLevels(&t.columns[i].words, t.keptValues(i), declared)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func (s *Set) classify(w *words, kind responseKind, declared bool) error {
 // numberClasses turns B into 0, 1, 2 and so on.
 func (s *Set) numberClasses(w *words, declared bool) error {
 	const fewClasses = 20
-	l, err := newLevels(w, slices.Values(s.B))
+	l, err := newLevels(w, slices.Values(s.B), declared)
 	if err != nil {
 		return err
 	}
@@ -73,15 +73,15 @@ func (s *Set) numberClasses(w *words, declared bool) error {
 		s.B[j] = float64(l.of(b))
 	}
 	s.Classes = l.names
-	if note := l.caseNote(); note != "" {
-		s.Notes = append(s.Notes, "the classes "+note)
+	if note := l.spellingNote(); note != "" {
+		s.Notes = append(s.Notes, "among the classes, "+note)
 	}
 	return nil
 }
 
 // signClasses turns B into -1 and +1.
 func (s *Set) signClasses(w *words) error {
-	l, err := newLevels(w, slices.Values(s.B))
+	l, err := newLevels(w, slices.Values(s.B), true)
 	if err != nil {
 		return err
 	}

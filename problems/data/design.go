@@ -87,7 +87,7 @@ func (t *table) design(r roles, sel Selection) (*Set, error) {
 			}
 			hasConstant, next.category, names = hasConstant || whole, c, c.number(t.label(i))
 			t.notes = append(t.notes, t.describe(i)+" "+c.note())
-			if note := c.caseNote(); note != "" {
+			if note := c.spellingNote(); note != "" {
 				t.notes = append(t.notes, "in "+t.describe(i)+", "+note)
 			}
 		}

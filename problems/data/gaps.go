@@ -96,7 +96,10 @@ func (t *table) cureGaps(columns []gappy, r roles) string {
 			count += t.markGaps(g, rows)
 		}
 	}
-	for len(predictors) > 0 && 2*count <= t.rows {
+	if 2*count > t.rows {
+		return "see that --response and any weights or offset name the right columns, and if so " + byHand
+	}
+	for len(predictors) > 0 {
 		more := t.markGaps(predictors[len(predictors)-1], rows)
 		if 2*(count+more) <= t.rows {
 			predictors, count = predictors[:len(predictors)-1], count+more

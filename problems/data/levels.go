@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/optbench/optbench/problems/internal/memory"
 )
@@ -23,23 +25,25 @@ type levels struct {
 	// ofWord and ofNumber give a cell's place in names.
 	ofWord   []int32
 	ofNumber map[float64]int32
+	// merged holds the first two spellings, if any, that were taken as one level.
+	merged []string
 }
-
-var truthValue = matcher(`(?i)^(true|false|yes|no)$`)
 
 // newLevels sorts the values of some cells as R's factor does: numbers by size,
 // and words by the Unicode collation. If there are words, numbers count as words too.
-func newLevels(w *words, cells iter.Seq[float64]) (*levels, error) {
+// Unless it is literal, words with one spellingKey are one level, named by the commonest.
+func newLevels(w *words, cells iter.Seq[float64], literal bool) (*levels, error) {
 	const perLevel = 200 // bytes of names, keys and maps
-	l, used := &levels{ofWord: make([]int32, w.count()), ofNumber: map[float64]int32{}}, make([]bool, w.count())
+	l, uses := &levels{ofWord: make([]int32, w.count()), ofNumber: map[float64]int32{}}, make([]int, w.count())
 	var err error
 	for cell := range cells {
 		if code := wordCode(cell); code >= 0 {
-			used[code] = true
+			uses[code]++
 			continue
 		}
 		known := len(l.ofNumber)
-		if l.ofNumber[cell] = 0; len(l.ofNumber) > known && known&0xffff == 0xffff {
+		l.ofNumber[cell] = 0
+		if len(l.ofNumber) > known && known&0xffff == 0xffff {
 			if err = memory.Need("listing its levels", perLevel*float64(known)); err != nil {
 				return nil, err
 			}
@@ -51,26 +55,54 @@ func newLevels(w *words, cells iter.Seq[float64]) (*levels, error) {
 	for _, v := range slices.Sorted(maps.Keys(l.ofNumber)) {
 		l.ofNumber[v], l.names = int32(len(l.names)), append(l.names, numberName(v))
 	}
-	if !slices.Contains(used, true) {
-		return l, nil
+	if slices.ContainsFunc(uses, func(count int) bool { return count > 0 }) {
+		l.addWords(w, uses, literal)
+		l.sort()
 	}
-	places := map[string]int32{}
-	for code := range used {
-		if !used[code] {
+	return l, nil
+}
+
+func (l *levels) addWords(w *words, uses []int, literal bool) {
+	commonest := map[string]int{}
+	for code, count := range uses {
+		if count == 0 {
 			continue
 		}
 		name := levelName(w.word(code))
 		key := name
-		if len(name) <= len("false") && truthValue(name) {
-			key = strings.ToLower(name)
+		if !literal {
+			key = spellingKey(name)
 		}
-		if _, seen := places[key]; !seen {
-			places[key], l.names = int32(len(l.names)), append(l.names, name)
+		other, seen := commonest[key]
+		if !seen {
+			commonest[key], l.ofWord[code], l.names = code, int32(len(l.names)), append(l.names, name)
+			continue
 		}
-		l.ofWord[code] = places[key]
+		level := l.ofWord[other]
+		l.ofWord[code] = level
+		if l.merged == nil && name != l.names[level] {
+			l.merged = []string{l.names[level], name}
+		}
+		if count > uses[other] {
+			commonest[key], l.names[level] = code, name
+		}
 	}
-	l.sort()
-	return l, nil
+}
+
+// spellingKey evens out letter case, full-width letters and a last full stop. It spares words of
+// one or two different letters, which case does tell apart: the genotypes AA, Aa and aa, or the units mm and Mm.
+func spellingKey(name string) string {
+	key := strings.ToLower(strings.TrimSuffix(width.Fold.String(name), "."))
+	var letters []rune
+	for _, r := range key {
+		if unicode.IsLetter(r) && !slices.Contains(letters, r) {
+			letters = append(letters, r)
+		}
+		if len(letters) > 2 || key == "no" {
+			return key
+		}
+	}
+	return name
 }
 
 func (l *levels) sort() {
@@ -106,19 +138,26 @@ func (l *levels) of(cell float64) int32 {
 
 // levelName evens out the differences that a reader cannot see.
 func levelName(word string) string {
-	return norm.NFC.String(strings.Join(strings.Fields(unquote(word)), " "))
+	unseen := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200b' || r == '\ufeff' }
+	return norm.NFC.String(strings.Join(strings.FieldsFunc(unquote(word), unseen), " "))
 }
 
 func numberName(v float64) string {
-	if plain := strconv.FormatFloat(v+0, 'f', -1, 64); len(plain) <= 20 {
+	if v == 0 {
+		return "0" // and not -0
+	}
+	if plain := strconv.FormatFloat(v, 'f', -1, 64); len(plain) <= 20 {
 		return plain
 	}
 	return strconv.FormatFloat(v, 'g', -1, 64)
 }
 
-// caseNote points out the first two levels that differ only in letter case, or returns "".
-// They stay apart, as the genotypes AA, Aa and aa must.
-func (l *levels) caseNote() string {
+// spellingNote points out two spellings that were taken as one level, or else two that
+// were not, although they differ only in letter case. If there are none it returns "".
+func (l *levels) spellingNote() string {
+	if l.merged != nil {
+		return fmt.Sprintf("spellings such as %s and %s are taken as one; to keep them apart, list the column under --categories", quote(l.merged[0]), quote(l.merged[1]))
+	}
 	for k := 1; k < len(l.names); k++ {
 		if strings.EqualFold(l.names[k-1], l.names[k]) {
 			return fmt.Sprintf("%s and %s differ only in letter case, and are kept apart; spell them alike if they are one", quote(l.names[k-1]), quote(l.names[k]))
