@@ -10,208 +10,215 @@ import (
 
 // startSum computes, in one sweep:
 //
-//	weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 1e-8*norm(g)
-//	else 1
-func startSum(diagonal, g []float64) (sum, gg float64) {
+//	weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 0 else 1
+func startSum(diagonal []float64) (sum float64) {
 	n := len(diagonal)
-	g = g[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum, gg = startSum(diagonal[:half], g[:half])
-		sumRest, ggRest := startSum(diagonal[half:], g[half:])
-		return sum + sumRest, gg + ggRest
+		sum = startSum(diagonal[:half])
+		sumRest := startSum(diagonal[half:])
+		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
-		return startSumAVX2(n, &diagonal[0], &g[0])
+		return startSumAVX2(n, &diagonal[0])
 	default:
-		return startSumGo(diagonal, g)
+		return startSumGo(diagonal)
 	}
 }
 
-func startSumGo(diagonal, g []float64) (float64, float64) {
-	g = g[:len(diagonal)]
+func startSumGo(diagonal []float64) float64 {
 	sum := [8]float64{}
-	gg := [8]float64{}
 	for first := 0; first < len(diagonal)-63; first += 64 {
 		for i := first; i < first+8 && i < len(diagonal)-56; i++ {
 			sumLane := sum[i&7]
-			ggLane := gg[i&7]
 			sumLane += diagonal[i]
-			ggLane += float64(g[i] * g[i])
 			sumLane += diagonal[i+8]
-			ggLane += float64(g[i+8] * g[i+8])
 			sumLane += diagonal[i+16]
-			ggLane += float64(g[i+16] * g[i+16])
 			sumLane += diagonal[i+24]
-			ggLane += float64(g[i+24] * g[i+24])
 			sumLane += diagonal[i+32]
-			ggLane += float64(g[i+32] * g[i+32])
 			sumLane += diagonal[i+40]
-			ggLane += float64(g[i+40] * g[i+40])
 			sumLane += diagonal[i+48]
-			ggLane += float64(g[i+48] * g[i+48])
 			sumLane += diagonal[i+56]
-			ggLane += float64(g[i+56] * g[i+56])
 			sum[i&7] = sumLane
-			gg[i&7] = ggLane
 		}
 	}
 	for i := len(diagonal) &^ 63; i < len(diagonal); i++ {
 		sum[i&7] += diagonal[i]
-		gg[i&7] += float64(g[i] * g[i])
 	}
-	return simd.Sum8(&sum), simd.Sum8(&gg)
+	return simd.Sum8(&sum)
 }
 
 // startU computes, in one sweep:
 //
 //	u = 0
-func startU(u []float64) {
+//	share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+func startU(u, x, g, v2 []float64, weight float64) {
 	n := len(u)
+	x, g, v2 = x[:n], g[:n], v2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		startU(u[:half])
-		startU(u[half:])
+		startU(u[:half], x[:half], g[:half], v2[:half], weight)
+		startU(u[half:], x[half:], g[half:], v2[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
-		startUAVX2(n, &u[0])
+		startUAVX2(n, &u[0], &x[0], &g[0], &v2[0], weight)
 	default:
-		startUGo(u)
+		startUGo(u, x, g, v2, weight)
 	}
 }
 
-func startUGo(u []float64) {
-	for i := 0; i < len(u)-7; i += 8 {
+func startUGo(u, x, g, v2 []float64, weight float64) {
+	x, g, v2 = x[:len(u)], g[:len(u)], v2[:len(u)]
+	for i := 0; i < len(u)-3; i += 4 {
 		u[i] = 0
+		v2[i] = x[i] - g[i]/weight
 		u[i+1] = 0
+		v2[i+1] = x[i+1] - g[i+1]/weight
 		u[i+2] = 0
+		v2[i+2] = x[i+2] - g[i+2]/weight
 		u[i+3] = 0
-		u[i+4] = 0
-		u[i+5] = 0
-		u[i+6] = 0
-		u[i+7] = 0
+		v2[i+3] = x[i+3] - g[i+3]/weight
 	}
-	for i := len(u) &^ 7; i < len(u); i++ {
+	for i := len(u) &^ 3; i < len(u); i++ {
 		u[i] = 0
+		v2[i] = x[i] - g[i]/weight
 	}
 }
 
-// directionV2 computes, in one sweep:
+// startShare computes, in one sweep:
 //
-//	w = x - solve(hessian + r*I, g + weight*u)
-func directionV2(g, u, v2 []float64, weight float64) {
-	n := len(g)
-	u, v2 = u[:n], v2[:n]
+//	share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+func startShare(prox, x, g, share []float64, rho, weight, slack float64) {
+	n := len(prox)
+	x, g, share = x[:n], g[:n], share[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionV2(g[:half], u[:half], v2[:half], weight)
-		directionV2(g[half:], u[half:], v2[half:], weight)
+		startShare(prox[:half], x[:half], g[:half], share[:half], rho, weight, slack)
+		startShare(prox[half:], x[half:], g[half:], share[half:], rho, weight, slack)
 	case simd.AVX2 && n >= simd.Width:
-		directionV2AVX2(n, &g[0], &u[0], &v2[0], weight)
+		startShareAVX2(n, &prox[0], &x[0], &g[0], &share[0], rho, weight, slack)
 	default:
-		directionV2Go(g, u, v2, weight)
+		startShareGo(prox, x, g, share, rho, weight, slack)
 	}
 }
 
-func directionV2Go(g, u, v2 []float64, weight float64) {
-	u, v2 = u[:len(g)], v2[:len(g)]
-	for i := 0; i < len(g)-7; i += 8 {
-		v2[i] = g[i] + float64(weight*u[i])
-		v2[i+1] = g[i+1] + float64(weight*u[i+1])
-		v2[i+2] = g[i+2] + float64(weight*u[i+2])
-		v2[i+3] = g[i+3] + float64(weight*u[i+3])
-		v2[i+4] = g[i+4] + float64(weight*u[i+4])
-		v2[i+5] = g[i+5] + float64(weight*u[i+5])
-		v2[i+6] = g[i+6] + float64(weight*u[i+6])
-		v2[i+7] = g[i+7] + float64(weight*u[i+7])
+func startShareGo(prox, x, g, share []float64, rho, weight, slack float64) {
+	x, g, share = x[:len(prox)], g[:len(prox)], share[:len(prox)]
+	for i := 0; i < len(prox)-1; i += 2 {
+		share[i] = fmath.If(rho > 0 || prox[i] != x[i]-g[i]/weight, 1, slack)
+		share[i+1] = fmath.If(rho > 0 || prox[i+1] != x[i+1]-g[i+1]/weight, 1, slack)
 	}
-	for i := len(g) &^ 7; i < len(g); i++ {
-		v2[i] = g[i] + float64(weight*u[i])
+	for i := len(prox) &^ 1; i < len(prox); i++ {
+		share[i] = fmath.If(rho > 0 || prox[i] != x[i]-g[i]/weight, 1, slack)
+	}
+}
+
+// directionD computes, in one sweep:
+//
+//	D = r*share
+//	w = x - solve(hessian + diag(D), g + u)
+func directionD(share, d, g, u, v3 []float64, r float64) {
+	n := len(share)
+	d, g, u, v3 = d[:n], g[:n], u[:n], v3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD(share[:half], d[:half], g[:half], u[:half], v3[:half], r)
+		directionD(share[half:], d[half:], g[half:], u[half:], v3[half:], r)
+	case simd.AVX2 && n >= simd.Width:
+		directionDAVX2(n, &share[0], &d[0], &g[0], &u[0], &v3[0], r)
+	default:
+		directionDGo(share, d, g, u, v3, r)
+	}
+}
+
+func directionDGo(share, d, g, u, v3 []float64, r float64) {
+	d, g, u, v3 = d[:len(share)], g[:len(share)], u[:len(share)], v3[:len(share)]
+	for i := 0; i < len(share)-3; i += 4 {
+		d[i] = float64(r * share[i])
+		v3[i] = g[i] + u[i]
+		d[i+1] = float64(r * share[i+1])
+		v3[i+1] = g[i+1] + u[i+1]
+		d[i+2] = float64(r * share[i+2])
+		v3[i+2] = g[i+2] + u[i+2]
+		d[i+3] = float64(r * share[i+3])
+		v3[i+3] = g[i+3] + u[i+3]
+	}
+	for i := len(share) &^ 3; i < len(share); i++ {
+		d[i] = float64(r * share[i])
+		v3[i] = g[i] + u[i]
 	}
 }
 
 // directionV computes, in one sweep:
 //
-//	w = x - solve(hessian + r*I, g + weight*u)
-//	v = x + relax*(w - x)
-//	z = prox(v + u, 1/r)
-func directionV(x, systemv2, v, u, v3 []float64, relax float64) {
+//	w = x - solve(hessian + diag(D), g + u)
+//	v = x + relax*(w - x) + u/r
+func directionV(x, systemv3, u, v []float64, relax, r float64) {
 	n := len(x)
-	systemv2, v, u, v3 = systemv2[:n], v[:n], u[:n], v3[:n]
+	systemv3, u, v = systemv3[:n], u[:n], v[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionV(x[:half], systemv2[:half], v[:half], u[:half], v3[:half], relax)
-		directionV(x[half:], systemv2[half:], v[half:], u[half:], v3[half:], relax)
+		directionV(x[:half], systemv3[:half], u[:half], v[:half], relax, r)
+		directionV(x[half:], systemv3[half:], u[half:], v[half:], relax, r)
 	case simd.AVX2 && n >= simd.Width:
-		directionVAVX2(n, &x[0], &systemv2[0], &v[0], &u[0], &v3[0], relax)
+		directionVAVX2(n, &x[0], &systemv3[0], &u[0], &v[0], relax, r)
 	default:
-		directionVGo(x, systemv2, v, u, v3, relax)
+		directionVGo(x, systemv3, u, v, relax, r)
 	}
 }
 
-func directionVGo(x, systemv2, v, u, v3 []float64, relax float64) {
-	systemv2, v, u, v3 = systemv2[:len(x)], v[:len(x)], u[:len(x)], v3[:len(x)]
-	for i := 0; i < len(x)-3; i += 4 {
-		t := x[i] + float64(relax*(x[i]-systemv2[i]-x[i]))
-		v[i] = t
-		v3[i] = t + u[i]
-		t2 := x[i+1] + float64(relax*(x[i+1]-systemv2[i+1]-x[i+1]))
-		v[i+1] = t2
-		v3[i+1] = t2 + u[i+1]
-		t3 := x[i+2] + float64(relax*(x[i+2]-systemv2[i+2]-x[i+2]))
-		v[i+2] = t3
-		v3[i+2] = t3 + u[i+2]
-		t4 := x[i+3] + float64(relax*(x[i+3]-systemv2[i+3]-x[i+3]))
-		v[i+3] = t4
-		v3[i+3] = t4 + u[i+3]
+func directionVGo(x, systemv3, u, v []float64, relax, r float64) {
+	systemv3, u, v = systemv3[:len(x)], u[:len(x)], v[:len(x)]
+	for i := 0; i < len(x)-1; i += 2 {
+		v[i] = x[i] + float64(relax*(x[i]-systemv3[i]-x[i])) + u[i]/r
+		v[i+1] = x[i+1] + float64(relax*(x[i+1]-systemv3[i+1]-x[i+1])) + u[i+1]/r
 	}
-	for i := len(x) &^ 3; i < len(x); i++ {
-		t := x[i] + float64(relax*(x[i]-systemv2[i]-x[i]))
-		v[i] = t
-		v3[i] = t + u[i]
+	for i := len(x) &^ 1; i < len(x); i++ {
+		v[i] = x[i] + float64(relax*(x[i]-systemv3[i]-x[i])) + u[i]/r
 	}
 }
 
 // directionZ computes, in one sweep:
 //
-//	z = prox(v + u, 1/r)
-func directionZ(prox, z []float64) {
-	n := len(prox)
+//	z = prox(v, 1/r)
+func directionZ(prox2, z []float64) {
+	n := len(prox2)
 	z = z[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionZ(prox[:half], z[:half])
-		directionZ(prox[half:], z[half:])
+		directionZ(prox2[:half], z[:half])
+		directionZ(prox2[half:], z[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionZAVX2(n, &prox[0], &z[0])
+		directionZAVX2(n, &prox2[0], &z[0])
 	default:
-		directionZGo(prox, z)
+		directionZGo(prox2, z)
 	}
 }
 
-func directionZGo(prox, z []float64) {
-	z = z[:len(prox)]
-	for i := 0; i < len(prox)-7; i += 8 {
-		z[i] = prox[i]
-		z[i+1] = prox[i+1]
-		z[i+2] = prox[i+2]
-		z[i+3] = prox[i+3]
-		z[i+4] = prox[i+4]
-		z[i+5] = prox[i+5]
-		z[i+6] = prox[i+6]
-		z[i+7] = prox[i+7]
+func directionZGo(prox2, z []float64) {
+	z = z[:len(prox2)]
+	for i := 0; i < len(prox2)-7; i += 8 {
+		z[i] = prox2[i]
+		z[i+1] = prox2[i+1]
+		z[i+2] = prox2[i+2]
+		z[i+3] = prox2[i+3]
+		z[i+4] = prox2[i+4]
+		z[i+5] = prox2[i+5]
+		z[i+6] = prox2[i+6]
+		z[i+7] = prox2[i+7]
 	}
-	for i := len(prox) &^ 7; i < len(prox); i++ {
-		z[i] = prox[i]
+	for i := len(prox2) &^ 7; i < len(prox2); i++ {
+		z[i] = prox2[i]
 	}
 }
 
 // directionSum2 computes, in one sweep:
 //
-//	while not (gradient(z) - g)'*(z - x) <= (z - x)'*(hessian*(z - x) + r*(z - x)):
+//	while not (gradient(z) - g)'*(z - x) <= 1.5*((z - x)'*(hessian*(z - x) + D .* (z - x))):
 func directionSum2(gradient, g, z, x, v4 []float64) (sum2 float64) {
 	n := len(gradient)
 	g, z, x, v4 = g[:n], z[:n], x[:n], v4[:n]
@@ -271,163 +278,129 @@ func directionSum2Go(gradient, g, z, x, v4 []float64) float64 {
 
 // directionSum3 computes, in one sweep:
 //
-//	while not (gradient(z) - g)'*(z - x) <= (z - x)'*(hessian*(z - x) + r*(z - x)):
-func directionSum3(z, x, hessianv4 []float64, r float64) (sum3 float64) {
+//	while not (gradient(z) - g)'*(z - x) <= 1.5*((z - x)'*(hessian*(z - x) + D .* (z - x))):
+func directionSum3(z, x, hessianv4, d []float64) (sum3 float64) {
 	n := len(z)
-	x, hessianv4 = x[:n], hessianv4[:n]
+	x, hessianv4, d = x[:n], hessianv4[:n], d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3 = directionSum3(z[:half], x[:half], hessianv4[:half], r)
-		sum3Rest := directionSum3(z[half:], x[half:], hessianv4[half:], r)
+		sum3 = directionSum3(z[:half], x[:half], hessianv4[:half], d[:half])
+		sum3Rest := directionSum3(z[half:], x[half:], hessianv4[half:], d[half:])
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return directionSum3AVX2(n, &z[0], &x[0], &hessianv4[0], r)
+		return directionSum3AVX2(n, &z[0], &x[0], &hessianv4[0], &d[0])
 	default:
-		return directionSum3Go(z, x, hessianv4, r)
+		return directionSum3Go(z, x, hessianv4, d)
 	}
 }
 
-func directionSum3Go(z, x, hessianv4 []float64, r float64) float64 {
-	x, hessianv4 = x[:len(z)], hessianv4[:len(z)]
+func directionSum3Go(z, x, hessianv4, d []float64) float64 {
+	x, hessianv4, d = x[:len(z)], hessianv4[:len(z)], d[:len(z)]
 	sum3 := [8]float64{}
 	for first := 0; first < len(z)-31; first += 32 {
 		for i := first; i < first+8 && i < len(z)-24; i++ {
 			sum3Lane := sum3[i&7]
 			t := z[i] - x[i]
-			sum3Lane += float64(t * (hessianv4[i] + float64(r*t)))
+			sum3Lane += float64(t * (hessianv4[i] + float64(d[i]*t)))
 			t2 := z[i+8] - x[i+8]
-			sum3Lane += float64(t2 * (hessianv4[i+8] + float64(r*t2)))
+			sum3Lane += float64(t2 * (hessianv4[i+8] + float64(d[i+8]*t2)))
 			t3 := z[i+16] - x[i+16]
-			sum3Lane += float64(t3 * (hessianv4[i+16] + float64(r*t3)))
+			sum3Lane += float64(t3 * (hessianv4[i+16] + float64(d[i+16]*t3)))
 			t4 := z[i+24] - x[i+24]
-			sum3Lane += float64(t4 * (hessianv4[i+24] + float64(r*t4)))
+			sum3Lane += float64(t4 * (hessianv4[i+24] + float64(d[i+24]*t4)))
 			sum3[i&7] = sum3Lane
 		}
 	}
 	for i := len(z) &^ 31; i < len(z); i++ {
 		t := z[i] - x[i]
-		sum3[i&7] += float64(t * (hessianv4[i] + float64(r*t)))
+		sum3[i&7] += float64(t * (hessianv4[i] + float64(d[i]*t)))
 	}
 	return simd.Sum8(&sum3)
 }
 
-// directionV3 computes, in one sweep:
-//
-//	w = x - solve(hessian + r*I, g + weight*u)
-//	v = x + relax*(w - x)
-//	z = prox(v + weight/r*u, 1/r)
-func directionV3(x, system2v2, v, u, v5 []float64, relax, weight, r float64) {
-	n := len(x)
-	system2v2, v, u, v5 = system2v2[:n], v[:n], u[:n], v5[:n]
-	t := weight / r
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		directionV3(x[:half], system2v2[:half], v[:half], u[:half], v5[:half], relax, weight, r)
-		directionV3(x[half:], system2v2[half:], v[half:], u[half:], v5[half:], relax, weight, r)
-	case simd.AVX2 && n >= simd.Width:
-		directionV3AVX2(n, &x[0], &system2v2[0], &v[0], &u[0], &v5[0], relax, t)
-	default:
-		directionV3Go(x, system2v2, v, u, v5, relax, t)
-	}
-}
-
-func directionV3Go(x, system2v2, v, u, v5 []float64, relax, c float64) {
-	system2v2, v, u, v5 = system2v2[:len(x)], v[:len(x)], u[:len(x)], v5[:len(x)]
-	for i := 0; i < len(x)-1; i += 2 {
-		t := x[i] + float64(relax*(x[i]-system2v2[i]-x[i]))
-		v[i] = t
-		v5[i] = t + float64(c*u[i])
-		t2 := x[i+1] + float64(relax*(x[i+1]-system2v2[i+1]-x[i+1]))
-		v[i+1] = t2
-		v5[i+1] = t2 + float64(c*u[i+1])
-	}
-	for i := len(x) &^ 1; i < len(x); i++ {
-		t := x[i] + float64(relax*(x[i]-system2v2[i]-x[i]))
-		v[i] = t
-		v5[i] = t + float64(c*u[i])
-	}
-}
-
 // directionSum4 computes, in one sweep:
 //
-//	next = max(sum(diag(hessian))/n, r/2 if any(z != x) else r)
-func directionSum4(diagonal2, z, x []float64) (sum4, greatest float64) {
-	n := len(diagonal2)
-	z, x = z[:n], x[:n]
+//	more = (z - x)'*(hessian*(z - x) + D .* (z - x))/((z - x)'*(z - x))
+func directionSum4(z, x []float64) (sum4 float64) {
+	n := len(z)
+	x = x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum4, greatest = directionSum4(diagonal2[:half], z[:half], x[:half])
-		sum4Rest, greatestRest := directionSum4(diagonal2[half:], z[half:], x[half:])
-		return sum4 + sum4Rest, fmath.Max(greatest, greatestRest)
+		sum4 = directionSum4(z[:half], x[:half])
+		sum4Rest := directionSum4(z[half:], x[half:])
+		return sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
-		return directionSum4AVX2(n, &diagonal2[0], &z[0], &x[0])
+		return directionSum4AVX2(n, &z[0], &x[0])
 	default:
-		return directionSum4Go(diagonal2, z, x)
+		return directionSum4Go(z, x)
 	}
 }
 
-func directionSum4Go(diagonal2, z, x []float64) (float64, float64) {
-	z, x = z[:len(diagonal2)], x[:len(diagonal2)]
+func directionSum4Go(z, x []float64) float64 {
+	x = x[:len(z)]
 	sum4 := [8]float64{}
-	greatest := math.Inf(-1)
-	found := false
-	for first := 0; first < len(diagonal2)-63; first += 64 {
-		for i := first; i < first+8 && i < len(diagonal2)-56; i++ {
+	for first := 0; first < len(z)-63; first += 64 {
+		for i := first; i < first+8 && i < len(z)-56; i++ {
 			sum4Lane := sum4[i&7]
-			sum4Lane += diagonal2[i]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i] != x[i], 1, 0), greatest)
-				found = greatest == 1
-			}
-			sum4Lane += diagonal2[i+8]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i+8] != x[i+8], 1, 0), greatest)
-				found = greatest == 1
-			}
-			sum4Lane += diagonal2[i+16]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i+16] != x[i+16], 1, 0), greatest)
-				found = greatest == 1
-			}
-			sum4Lane += diagonal2[i+24]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i+24] != x[i+24], 1, 0), greatest)
-				found = greatest == 1
-			}
-			sum4Lane += diagonal2[i+32]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i+32] != x[i+32], 1, 0), greatest)
-				found = greatest == 1
-			}
-			sum4Lane += diagonal2[i+40]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i+40] != x[i+40], 1, 0), greatest)
-				found = greatest == 1
-			}
-			sum4Lane += diagonal2[i+48]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i+48] != x[i+48], 1, 0), greatest)
-				found = greatest == 1
-			}
-			sum4Lane += diagonal2[i+56]
-			if !found {
-				greatest = fmath.Max(fmath.If(z[i+56] != x[i+56], 1, 0), greatest)
-				found = greatest == 1
-			}
+			t := z[i] - x[i]
+			sum4Lane += float64(t * t)
+			t2 := z[i+8] - x[i+8]
+			sum4Lane += float64(t2 * t2)
+			t3 := z[i+16] - x[i+16]
+			sum4Lane += float64(t3 * t3)
+			t4 := z[i+24] - x[i+24]
+			sum4Lane += float64(t4 * t4)
+			t5 := z[i+32] - x[i+32]
+			sum4Lane += float64(t5 * t5)
+			t6 := z[i+40] - x[i+40]
+			sum4Lane += float64(t6 * t6)
+			t7 := z[i+48] - x[i+48]
+			sum4Lane += float64(t7 * t7)
+			t8 := z[i+56] - x[i+56]
+			sum4Lane += float64(t8 * t8)
 			sum4[i&7] = sum4Lane
 		}
 	}
-	for i := len(diagonal2) &^ 63; i < len(diagonal2); i++ {
-		sum4[i&7] += diagonal2[i]
-		if !found {
-			greatest = fmath.Max(fmath.If(z[i] != x[i], 1, 0), greatest)
-			found = greatest == 1
-		}
+	for i := len(z) &^ 63; i < len(z); i++ {
+		t := z[i] - x[i]
+		sum4[i&7] += float64(t * t)
 	}
-	return simd.Sum8(&sum4), simd.Extreme(greatest)
+	return simd.Sum8(&sum4)
+}
+
+// directionD2 computes, in one sweep:
+//
+//	D = D + more
+func directionD2(d []float64, more float64) {
+	n := len(d)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD2(d[:half], more)
+		directionD2(d[half:], more)
+	case simd.AVX2 && n >= simd.Width:
+		directionD2AVX2(n, &d[0], more)
+	default:
+		directionD2Go(d, more)
+	}
+}
+
+func directionD2Go(d []float64, more float64) {
+	for i := 0; i < len(d)-7; i += 8 {
+		d[i] += more
+		d[i+1] += more
+		d[i+2] += more
+		d[i+3] += more
+		d[i+4] += more
+		d[i+5] += more
+		d[i+6] += more
+		d[i+7] += more
+	}
+	for i := len(d) &^ 7; i < len(d); i++ {
+		d[i] += more
+	}
 }
 
 // trialXNew computes, in one sweep:
@@ -436,15 +409,15 @@ func directionSum4Go(diagonal2, z, x []float64) (float64, float64) {
 //	x_new = min(upper, max(lower, x_new))
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
-func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest2, sum5 float64) {
+func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest, sum5 float64) {
 	n := len(upper)
 	lower, z, xNew, x, l1 = lower[:n], z[:n], xNew[:n], x[:n], l1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2, sum5 = trialXNew(upper[:half], lower[:half], z[:half], xNew[:half], x[:half], l1[:half])
-		greatest2Rest, sum5Rest := trialXNew(upper[half:], lower[half:], z[half:], xNew[half:], x[half:], l1[half:])
-		return fmath.Max(greatest2, greatest2Rest), sum5 + sum5Rest
+		greatest, sum5 = trialXNew(upper[:half], lower[:half], z[:half], xNew[:half], x[:half], l1[:half])
+		greatestRest, sum5Rest := trialXNew(upper[half:], lower[half:], z[half:], xNew[half:], x[half:], l1[half:])
+		return fmath.Max(greatest, greatestRest), sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &z[0], &xNew[0], &x[0], &l1[0])
 	default:
@@ -454,7 +427,7 @@ func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest2, sum5 float64)
 
 func trialXNewGo(upper, lower, z, xNew, x, l1 []float64) (float64, float64) {
 	lower, z, xNew, x, l1 = lower[:len(upper)], z[:len(upper)], xNew[:len(upper)], x[:len(upper)], l1[:len(upper)]
-	greatest2 := math.Inf(-1)
+	greatest := math.Inf(-1)
 	found := false
 	sum5 := [8]float64{}
 	for first := 0; first < len(upper)-31; first += 32 {
@@ -463,29 +436,29 @@ func trialXNewGo(upper, lower, z, xNew, x, l1 []float64) (float64, float64) {
 			t := fmath.Min(upper[i], fmath.Max(lower[i], z[i]))
 			xNew[i] = t
 			if !found {
-				greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
-				found = greatest2 == 1
+				greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+				found = greatest == 1
 			}
 			sum5Lane += float64(l1[i] * math.Abs(t))
 			t2 := fmath.Min(upper[i+8], fmath.Max(lower[i+8], z[i+8]))
 			xNew[i+8] = t2
 			if !found {
-				greatest2 = fmath.Max(fmath.If(t2 != x[i+8], 1, 0), greatest2)
-				found = greatest2 == 1
+				greatest = fmath.Max(fmath.If(t2 != x[i+8], 1, 0), greatest)
+				found = greatest == 1
 			}
 			sum5Lane += float64(l1[i+8] * math.Abs(t2))
 			t3 := fmath.Min(upper[i+16], fmath.Max(lower[i+16], z[i+16]))
 			xNew[i+16] = t3
 			if !found {
-				greatest2 = fmath.Max(fmath.If(t3 != x[i+16], 1, 0), greatest2)
-				found = greatest2 == 1
+				greatest = fmath.Max(fmath.If(t3 != x[i+16], 1, 0), greatest)
+				found = greatest == 1
 			}
 			sum5Lane += float64(l1[i+16] * math.Abs(t3))
 			t4 := fmath.Min(upper[i+24], fmath.Max(lower[i+24], z[i+24]))
 			xNew[i+24] = t4
 			if !found {
-				greatest2 = fmath.Max(fmath.If(t4 != x[i+24], 1, 0), greatest2)
-				found = greatest2 == 1
+				greatest = fmath.Max(fmath.If(t4 != x[i+24], 1, 0), greatest)
+				found = greatest == 1
 			}
 			sum5Lane += float64(l1[i+24] * math.Abs(t4))
 			sum5[i&7] = sum5Lane
@@ -495,12 +468,12 @@ func trialXNewGo(upper, lower, z, xNew, x, l1 []float64) (float64, float64) {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], z[i]))
 		xNew[i] = t
 		if !found {
-			greatest2 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest2)
-			found = greatest2 == 1
+			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
+			found = greatest == 1
 		}
 		sum5[i&7] += float64(l1[i] * math.Abs(t))
 	}
-	return simd.Extreme(greatest2), simd.Sum8(&sum5)
+	return simd.Extreme(greatest), simd.Sum8(&sum5)
 }
 
 // slopeGNewxNew computes, in one sweep:
@@ -545,62 +518,110 @@ func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 	return simd.Sum8(&gNewxNew)
 }
 
-// updateU computes, in one sweep:
+// updateShare computes, in one sweep:
 //
-//	u = weight/next*u + r/next*(v - z)
-func updateU(u, v, z []float64, weight, next, r float64) {
-	n := len(u)
-	v, z = v[:n], z[:n]
-	t := weight / next
-	t2 := r / next
+//	share = 1 if z != v else share
+//	change = norm(r*(v - z) - u)
+//	move = norm(share .* (z - x))
+//	u = r*(v - z)
+func updateShare(z, v, share, u, x []float64, r float64) (sum6, sum7 float64) {
+	n := len(z)
+	v, share, u, x = v[:n], share[:n], u[:n], x[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateU(u[:half], v[:half], z[:half], weight, next, r)
-		updateU(u[half:], v[half:], z[half:], weight, next, r)
+		sum6, sum7 = updateShare(z[:half], v[:half], share[:half], u[:half], x[:half], r)
+		sum6Rest, sum7Rest := updateShare(z[half:], v[half:], share[half:], u[half:], x[half:], r)
+		return sum6 + sum6Rest, sum7 + sum7Rest
 	case simd.AVX2 && n >= simd.Width:
-		updateUAVX2(n, &u[0], &v[0], &z[0], t, t2)
+		return updateShareAVX2(n, &z[0], &v[0], &share[0], &u[0], &x[0], r)
 	default:
-		updateUGo(u, v, z, t, t2)
+		return updateShareGo(z, v, share, u, x, r)
 	}
 }
 
-func updateUGo(u, v, z []float64, c, c2 float64) {
-	v, z = v[:len(u)], z[:len(u)]
-	for i := 0; i < len(u)-1; i += 2 {
-		u[i] = float64(c*u[i]) + float64(c2*(v[i]-z[i]))
-		u[i+1] = float64(c*u[i+1]) + float64(c2*(v[i+1]-z[i+1]))
+func updateShareGo(z, v, share, u, x []float64, r float64) (float64, float64) {
+	v, share, u, x = v[:len(z)], share[:len(z)], u[:len(z)], x[:len(z)]
+	sum6 := [8]float64{}
+	sum7 := [8]float64{}
+	for first := 0; first < len(z)-31; first += 32 {
+		for i := first; i < first+8 && i < len(z)-24; i++ {
+			sum6Lane := sum6[i&7]
+			sum7Lane := sum7[i&7]
+			t := fmath.If(z[i] != v[i], 1, share[i])
+			share[i] = t
+			t2 := float64(r * (v[i] - z[i]))
+			t3 := t2 - u[i]
+			sum6Lane += float64(t3 * t3)
+			t4 := float64(t * (z[i] - x[i]))
+			sum7Lane += float64(t4 * t4)
+			u[i] = t2
+			t5 := fmath.If(z[i+8] != v[i+8], 1, share[i+8])
+			share[i+8] = t5
+			t6 := float64(r * (v[i+8] - z[i+8]))
+			t7 := t6 - u[i+8]
+			sum6Lane += float64(t7 * t7)
+			t8 := float64(t5 * (z[i+8] - x[i+8]))
+			sum7Lane += float64(t8 * t8)
+			u[i+8] = t6
+			t9 := fmath.If(z[i+16] != v[i+16], 1, share[i+16])
+			share[i+16] = t9
+			t10 := float64(r * (v[i+16] - z[i+16]))
+			t11 := t10 - u[i+16]
+			sum6Lane += float64(t11 * t11)
+			t12 := float64(t9 * (z[i+16] - x[i+16]))
+			sum7Lane += float64(t12 * t12)
+			u[i+16] = t10
+			t13 := fmath.If(z[i+24] != v[i+24], 1, share[i+24])
+			share[i+24] = t13
+			t14 := float64(r * (v[i+24] - z[i+24]))
+			t15 := t14 - u[i+24]
+			sum6Lane += float64(t15 * t15)
+			t16 := float64(t13 * (z[i+24] - x[i+24]))
+			sum7Lane += float64(t16 * t16)
+			u[i+24] = t14
+			sum6[i&7] = sum6Lane
+			sum7[i&7] = sum7Lane
+		}
 	}
-	for i := len(u) &^ 1; i < len(u); i++ {
-		u[i] = float64(c*u[i]) + float64(c2*(v[i]-z[i]))
+	for i := len(z) &^ 31; i < len(z); i++ {
+		t := fmath.If(z[i] != v[i], 1, share[i])
+		share[i] = t
+		t2 := float64(r * (v[i] - z[i]))
+		t3 := t2 - u[i]
+		sum6[i&7] += float64(t3 * t3)
+		t4 := float64(t * (z[i] - x[i]))
+		sum7[i&7] += float64(t4 * t4)
+		u[i] = t2
 	}
+	return simd.Sum8(&sum6), simd.Sum8(&sum7)
 }
 
-// residualGreatest3 computes, in one sweep:
+// residualGreatest2 computes, in one sweep:
 //
 //	_residual = max(((abs(g + l1 if x > 0 else g - l1) if x != 0 else max(abs(g) - l1, 0))
 //	if (0 if -(g + l1 if (x if x != 0 else -g) > 0 else g - l1) < 0 and x <= lower or -(g +
 //	l1 if (x if x != 0 else -g) > 0 else g - l1) > 0 and x >= upper else -(g + l1 if (x if
 //	x != 0 else -g) > 0 else g - l1)) != 0 else 0) .* max(abs(x), 1))
-func residualGreatest3(x, g, l1, lower, upper []float64) (greatest3 float64) {
+func residualGreatest2(x, g, l1, lower, upper []float64) (greatest2 float64) {
 	n := len(x)
 	g, l1, lower, upper = g[:n], l1[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest3 = residualGreatest3(x[:half], g[:half], l1[:half], lower[:half], upper[:half])
-		greatest3Rest := residualGreatest3(x[half:], g[half:], l1[half:], lower[half:], upper[half:])
-		return fmath.Max(greatest3, greatest3Rest)
+		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half], lower[:half], upper[:half])
+		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:], lower[half:], upper[half:])
+		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
+		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
-		return residualGreatest3Go(x, g, l1, lower, upper)
+		return residualGreatest2Go(x, g, l1, lower, upper)
 	}
 }
 
-func residualGreatest3Go(x, g, l1, lower, upper []float64) float64 {
+func residualGreatest2Go(x, g, l1, lower, upper []float64) float64 {
 	g, l1, lower, upper = g[:len(x)], l1[:len(x)], lower[:len(x)], upper[:len(x)]
-	greatest3 := math.Inf(-1)
+	greatest2 := math.Inf(-1)
 	for i := range x {
 		t := x[i] != 0
 		t2 := g[i] + l1[i]
@@ -609,77 +630,104 @@ func residualGreatest3Go(x, g, l1, lower, upper []float64) float64 {
 		t5 := float64(fmath.If(fmath.If(t4 < 0 && x[i] <= lower[i] || t4 > 0 && upper[i] <= x[i], 0,
 			t4) != 0, fmath.If(t, math.Abs(fmath.If(x[i] > 0, t2, t3)),
 			fmath.Max(math.Abs(g[i])-l1[i], 0)), 0) * fmath.Max(math.Abs(x[i]), 1))
-		greatest3 = fmath.Max(t5, greatest3)
+		greatest2 = fmath.Max(t5, greatest2)
 	}
-	return simd.Extreme(greatest3)
+	return simd.Extreme(greatest2)
 }
 
-// digestSum6 computes, in one sweep:
+// digestSum8 computes, in one sweep:
 //
-//	_digest = 0 + (0.618*sum(u) + norm(u))
-func digestSum6(u []float64) (sum6, uu float64) {
+//	_digest = 0 + (0.618*sum(u) + norm(u)) + (0.618*sum(share) + norm(share))
+func digestSum8(u, share []float64) (sum8, uu, sum9, shareshare float64) {
 	n := len(u)
+	share = share[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum6, uu = digestSum6(u[:half])
-		sum6Rest, uuRest := digestSum6(u[half:])
-		return sum6 + sum6Rest, uu + uuRest
+		sum8, uu, sum9, shareshare = digestSum8(u[:half], share[:half])
+		sum8Rest, uuRest, sum9Rest, shareshareRest := digestSum8(u[half:], share[half:])
+		return sum8 + sum8Rest, uu + uuRest, sum9 + sum9Rest, shareshare + shareshareRest
 	case simd.AVX2 && n >= simd.Width:
-		return digestSum6AVX2(n, &u[0])
+		return digestSum8AVX2(n, &u[0], &share[0])
 	default:
-		return digestSum6Go(u)
+		return digestSum8Go(u, share)
 	}
 }
 
-func digestSum6Go(u []float64) (float64, float64) {
-	sum6 := [8]float64{}
-	uu := [8]float64{}
-	for first := 0; first < len(u)-63; first += 64 {
-		for i := first; i < first+8 && i < len(u)-56; i++ {
-			sum6Lane := sum6[i&7]
-			uuLane := uu[i&7]
-			sum6Lane += u[i]
+func digestSum8Go(u, share []float64) (float64, float64, float64, float64) {
+	share = share[:len(u)]
+	sum8 := [4]float64{}
+	uu := [4]float64{}
+	sum9 := [4]float64{}
+	shareshare := [4]float64{}
+	for first := 0; first < len(u)-31; first += 32 {
+		for i := first; i < first+4 && i < len(u)-28; i++ {
+			sum8Lane := sum8[i&3]
+			uuLane := uu[i&3]
+			sum9Lane := sum9[i&3]
+			shareshareLane := shareshare[i&3]
+			sum8Lane += u[i]
 			uuLane += float64(u[i] * u[i])
-			sum6Lane += u[i+8]
+			sum9Lane += share[i]
+			shareshareLane += float64(share[i] * share[i])
+			sum8Lane += u[i+4]
+			uuLane += float64(u[i+4] * u[i+4])
+			sum9Lane += share[i+4]
+			shareshareLane += float64(share[i+4] * share[i+4])
+			sum8Lane += u[i+8]
 			uuLane += float64(u[i+8] * u[i+8])
-			sum6Lane += u[i+16]
+			sum9Lane += share[i+8]
+			shareshareLane += float64(share[i+8] * share[i+8])
+			sum8Lane += u[i+12]
+			uuLane += float64(u[i+12] * u[i+12])
+			sum9Lane += share[i+12]
+			shareshareLane += float64(share[i+12] * share[i+12])
+			sum8Lane += u[i+16]
 			uuLane += float64(u[i+16] * u[i+16])
-			sum6Lane += u[i+24]
+			sum9Lane += share[i+16]
+			shareshareLane += float64(share[i+16] * share[i+16])
+			sum8Lane += u[i+20]
+			uuLane += float64(u[i+20] * u[i+20])
+			sum9Lane += share[i+20]
+			shareshareLane += float64(share[i+20] * share[i+20])
+			sum8Lane += u[i+24]
 			uuLane += float64(u[i+24] * u[i+24])
-			sum6Lane += u[i+32]
-			uuLane += float64(u[i+32] * u[i+32])
-			sum6Lane += u[i+40]
-			uuLane += float64(u[i+40] * u[i+40])
-			sum6Lane += u[i+48]
-			uuLane += float64(u[i+48] * u[i+48])
-			sum6Lane += u[i+56]
-			uuLane += float64(u[i+56] * u[i+56])
-			sum6[i&7] = sum6Lane
-			uu[i&7] = uuLane
+			sum9Lane += share[i+24]
+			shareshareLane += float64(share[i+24] * share[i+24])
+			sum8Lane += u[i+28]
+			uuLane += float64(u[i+28] * u[i+28])
+			sum9Lane += share[i+28]
+			shareshareLane += float64(share[i+28] * share[i+28])
+			sum8[i&3] = sum8Lane
+			uu[i&3] = uuLane
+			sum9[i&3] = sum9Lane
+			shareshare[i&3] = shareshareLane
 		}
 	}
-	for i := len(u) &^ 63; i < len(u); i++ {
-		sum6[i&7] += u[i]
-		uu[i&7] += float64(u[i] * u[i])
+	for i := len(u) &^ 31; i < len(u); i++ {
+		sum8[i&3] += u[i]
+		uu[i&3] += float64(u[i] * u[i])
+		sum9[i&3] += share[i]
+		shareshare[i&3] += float64(share[i] * share[i])
 	}
-	return simd.Sum8(&sum6), simd.Sum8(&uu)
+	return simd.Sum4(&sum8), simd.Sum4(&uu), simd.Sum4(&sum9), simd.Sum4(&shareshare)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{Name: "startSum", Go: startSumGo, AVX2: startSumAVX2},
 	{Name: "startU", Go: startUGo, AVX2: startUAVX2},
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
+	{Name: "startShare", Go: startShareGo, AVX2: startShareAVX2},
+	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
 	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
 	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
 	{Name: "directionSum3", Go: directionSum3Go, AVX2: directionSum3AVX2},
-	{Name: "directionV3", Go: directionV3Go, AVX2: directionV3AVX2},
 	{Name: "directionSum4", Go: directionSum4Go, AVX2: directionSum4AVX2},
+	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
-	{Name: "updateU", Go: updateUGo, AVX2: updateUAVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
-	{Name: "digestSum6", Go: digestSum6Go, AVX2: digestSum6AVX2},
+	{Name: "updateShare", Go: updateShareGo, AVX2: updateShareAVX2},
+	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{Name: "digestSum8", Go: digestSum8Go, AVX2: digestSum8AVX2},
 }

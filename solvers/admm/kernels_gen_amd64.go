@@ -4,16 +4,19 @@
 package admm
 
 //go:noescape
-func startSumAVX2(n0 int, a0, a1 *float64) (r0, r1 float64)
+func startSumAVX2(n0 int, a0 *float64) (r0 float64)
 
 //go:noescape
-func startUAVX2(n0 int, a0 *float64)
+func startUAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
 //go:noescape
-func directionV2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+func startShareAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
 //go:noescape
-func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
+func directionDAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
+
+//go:noescape
+func directionVAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1 *float64)
@@ -22,13 +25,13 @@ func directionZAVX2(n0 int, a0, a1 *float64)
 func directionSum2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func directionSum3AVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+func directionSum3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 //go:noescape
-func directionV3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+func directionSum4AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func directionSum4AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+func directionD2AVX2(n0 int, a0 *float64, s0 float64)
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
@@ -37,10 +40,10 @@ func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
 func slopeGNewxNewAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateUAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func updateShareAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
 //go:noescape
-func residualGreatest3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+func residualGreatest2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
-func digestSum6AVX2(n0 int, a0 *float64) (r0, r1 float64)
+func digestSum8AVX2(n0 int, a0, a1 *float64) (r0, r1, r2, r3 float64)

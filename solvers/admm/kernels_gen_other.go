@@ -3,19 +3,23 @@
 
 package admm
 
-func startSumAVX2(_ int, _, _ *float64) (r0, r1 float64) {
+func startSumAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func startUAVX2(_ int, _ *float64) {
+func startUAVX2(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionV2AVX2(_ int, _, _, _ *float64, _ float64) {
+func startShareAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
+func directionDAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionVAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -27,15 +31,15 @@ func directionSum2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionSum3AVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+func directionSum3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionV3AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func directionSum4AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionSum4AVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
+func directionD2AVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -47,14 +51,14 @@ func slopeGNewxNewAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateUAVX2(_ int, _, _, _ *float64, _, _ float64) {
+func updateShareAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest3AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func digestSum6AVX2(_ int, _ *float64) (r0, r1 float64) {
+func digestSum8AVX2(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

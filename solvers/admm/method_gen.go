@@ -14,106 +14,119 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
+	D         []float64
 	diagonal  []float64
-	diagonal2 []float64
+	due       float64
 	gradient  []float64
 	hessian   linalg.Square
 	hessianv4 []float64
 	maxRounds float64
 	n         float64
-	next      float64
 	prox      []float64
 	prox2     []float64
+	prox3     []float64
 	r         float64
 	relax     float64
 	rho       float64
+	share     []float64
+	slack     float64
 	system    symmetric.System
 	system2   symmetric.System
-	system2v2 []float64
-	systemv2  []float64
+	system2v3 []float64
+	systemv3  []float64
 	u         []float64
 	v         []float64
 	v2        []float64
 	v3        []float64
 	v4        []float64
-	v5        []float64
 	weight    float64
 	z         []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{maxRounds: values["max_rounds"], relax: values["relax"], rho: values["rho"]}
+	return &method{
+		maxRounds: values["max_rounds"],
+		relax:     values["relax"],
+		rho:       values["rho"],
+		slack:     values["slack"],
+	}
 }
 
 func (m *method) Allocate(n int) {
+	m.D = store.Vector(n)
 	m.diagonal = store.Vector(n)
-	m.diagonal2 = store.Vector(n)
 	m.gradient = store.Vector(n)
 	m.hessianv4 = store.Vector(n)
 	m.n = float64(n)
 	m.prox = store.Vector(n)
 	m.prox2 = store.Vector(n)
+	m.prox3 = store.Vector(n)
+	m.share = store.Vector(n)
 	m.system = symmetric.NewSystem(n)
 	m.system2 = symmetric.NewSystem(n)
-	m.system2v2 = store.Vector(n)
-	m.systemv2 = store.Vector(n)
+	m.system2v3 = store.Vector(n)
+	m.systemv3 = store.Vector(n)
 	m.u = store.Vector(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.v3 = store.Vector(n)
 	m.v4 = store.Vector(n)
-	m.v5 = store.Vector(n)
 	m.z = store.Vector(n)
 }
 
 func (m *method) Start(w *linesearch.Work) {
-	// weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 1e-8*norm(g)
-	// else 1
+	// weight = rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 0 else 1
 	var chosen float64
 	if m.rho > 0 {
 		chosen = m.rho
 	} else {
 		m.hessian = w.Oracle.Hessian()
 		m.hessian.Diagonal(m.diagonal)
-		sum, gg := startSum(m.diagonal, w.G)
-		chosen = fmath.If(1e-08*math.Sqrt(gg) < sum, sum/m.n, 1)
+		sum := startSum(m.diagonal)
+		chosen = fmath.If(sum > 0, sum/m.n, 1)
 	}
 	m.weight = chosen
+	// share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+	c := 1 / m.weight
+	// due = 0
+	m.due = 0
 	// u = 0
-	startU(m.u)
+	// share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+	startU(m.u, w.X, w.G, m.v2, m.weight)
+	w.Term.Prox(m.v2, c, m.prox)
+	startShare(m.prox, w.X, w.G, m.share, m.rho, m.weight, m.slack)
 }
 
 func (m *method) Direction(w *linesearch.Work) {
 	m.hessian = w.Oracle.Hessian()
 	// r = weight
 	m.r = m.weight
-	// w = x - solve(hessian + r*I, g + weight*u)
+	// w = x - solve(hessian + diag(D), g + u)
 	m.system.Clear(int(m.n))
 	m.system.Add(1, m.hessian)
-	m.system.AddIdentity(m.r)
-	m.system.Factorise()
-	// z = prox(v + u, 1/r)
-	c := 1 / m.r
-	// next = r
-	m.next = m.r
+	// z = prox(v, 1/r)
+	c2 := 1 / m.r
 	// _search = none
 	w.Search = 4
 	// alpha = 1
 	w.Alpha = 1
 	// _slope = -1
 	w.Slope = -1
-	// w = x - solve(hessian + r*I, g + weight*u)
-	directionV2(w.G, m.u, m.v2, m.weight)
-	m.system.Solve(m.v2, m.systemv2)
-	// w = x - solve(hessian + r*I, g + weight*u)
-	// v = x + relax*(w - x)
-	// z = prox(v + u, 1/r)
-	directionV(w.X, m.systemv2, m.v, m.u, m.v3, m.relax)
-	w.Term.Prox(m.v3, c, m.prox)
-	directionZ(m.prox, m.z)
+	// D = r*share
+	// w = x - solve(hessian + diag(D), g + u)
+	directionD(m.share, m.D, w.G, m.u, m.v3, m.r)
+	m.system.AddDiagonal(m.D)
+	m.system.Factorise()
+	m.system.Solve(m.v3, m.systemv3)
+	// w = x - solve(hessian + diag(D), g + u)
+	// v = x + relax*(w - x) + u/r
+	directionV(w.X, m.systemv3, m.u, m.v, m.relax, m.r)
+	// z = prox(v, 1/r)
+	w.Term.Prox(m.v, c2, m.prox2)
+	directionZ(m.prox2, m.z)
 	// if rho == 0:
 	if m.rho == 0 {
-		// while not (gradient(z) - g)'*(z - x) <= (z - x)'*(hessian*(z - x) + r*(z - x)):
+		// while not (gradient(z) - g)'*(z - x) <= 1.5*((z - x)'*(hessian*(z - x) + D .* (z - x))):
 		rounds := 0.0
 		var sum2 float64
 		var sum3 float64
@@ -121,33 +134,37 @@ func (m *method) Direction(w *linesearch.Work) {
 			w.Oracle.Probe(m.z, m.gradient)
 			sum2 = directionSum2(m.gradient, w.G, m.z, w.X, m.v4)
 			m.hessian.Multiply(m.v4, m.hessianv4)
-			sum3 = directionSum3(m.z, w.X, m.hessianv4, m.r)
-			if sum2 <= sum3 || !(rounds < m.maxRounds) {
+			sum3 = directionSum3(m.z, w.X, m.hessianv4, m.D)
+			if sum2 <= 1.5*sum3 || !(rounds < m.maxRounds) {
 				break
 			}
 			rounds++
-			// r = 2*r
-			m.r = float64(2 * m.r)
-			// w = x - solve(hessian + r*I, g + weight*u)
+			// w = x - solve(hessian + diag(D), g + u)
 			m.system2.Clear(int(m.n))
 			m.system2.Add(1, m.hessian)
-			m.system2.AddIdentity(m.r)
+			// more = (z - x)'*(hessian*(z - x) + D .* (z - x))/((z - x)'*(z - x))
+			sum4 := directionSum4(m.z, w.X)
+			more := sum3 / sum4
+			// r = r + more
+			m.r += more
+			// z = prox(v, 1/r)
+			c3 := 1 / m.r
+			// D = D + more
+			directionD2(m.D, more)
+			// w = x - solve(hessian + diag(D), g + u)
+			m.system2.AddDiagonal(m.D)
 			m.system2.Factorise()
-			m.system2.Solve(m.v2, m.system2v2)
-			// w = x - solve(hessian + r*I, g + weight*u)
-			// v = x + relax*(w - x)
-			// z = prox(v + weight/r*u, 1/r)
-			directionV3(w.X, m.system2v2, m.v, m.u, m.v5, m.relax, m.weight, m.r)
-			w.Term.Prox(m.v5, 1/m.r, m.prox2)
-			directionZ(m.prox2, m.z)
+			m.system2.Solve(m.v3, m.system2v3)
+			// w = x - solve(hessian + diag(D), g + u)
+			// v = x + relax*(w - x) + u/r
+			directionV(w.X, m.system2v3, m.u, m.v, m.relax, m.r)
+			// z = prox(v, 1/r)
+			w.Term.Prox(m.v, c3, m.prox3)
+			directionZ(m.prox3, m.z)
 		}
-		if !(sum2 <= sum3) {
+		if !(sum2 <= 1.5*sum3) {
 			w.Caps++
 		}
-		// next = max(sum(diag(hessian))/n, r/2 if any(z != x) else r)
-		m.hessian.Diagonal(m.diagonal2)
-		sum4, greatest := directionSum4(m.diagonal2, m.z, w.X)
-		m.next = fmath.Max(sum4/m.n, fmath.If(greatest > 0, float64(0.5*m.r), m.r))
 	}
 }
 
@@ -156,9 +173,9 @@ func (m *method) Trial(w *linesearch.Work) {
 	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
 	// _penalty_new = l1'*abs(x_new)
-	greatest2, sum5 := trialXNew(w.Upper, w.Lower, m.z, w.XNew, w.X, w.L1)
+	greatest, sum5 := trialXNew(w.Upper, w.Lower, m.z, w.XNew, w.X, w.L1)
 	// _moved = any(x_new != x)
-	w.Moved = greatest2 > 0
+	w.Moved = greatest > 0
 	// _penalty_new = l1'*abs(x_new)
 	w.PenaltyNew = sum5
 }
@@ -176,11 +193,25 @@ func (m *method) Slope(w *linesearch.Work) {
 
 func (m *method) Reject(_ *linesearch.Work) {}
 
-func (m *method) Update(_ *linesearch.Work) {
-	// u = weight/next*u + r/next*(v - z)
-	updateU(m.u, m.v, m.z, m.weight, m.next, m.r)
-	// weight = next
-	m.weight = m.next
+func (m *method) Update(w *linesearch.Work) {
+	// weight = r
+	m.weight = m.r
+	// share = 1 if z != v else share
+	// change = norm(r*(v - z) - u)
+	// move = norm(share .* (z - x))
+	// u = r*(v - z)
+	sum6, sum7 := updateShare(m.z, m.v, m.share, m.u, w.X, m.r)
+	// change = norm(r*(v - z) - u)
+	change := math.Sqrt(sum6)
+	// move = norm(share .* (z - x))
+	move := math.Sqrt(sum7)
+	// if rho == 0 and k >= due and change + move > 0:
+	if m.rho == 0 && m.due <= w.K && change+move > 0 {
+		// weight = min(max(change/move, r/10), 10*r)
+		m.weight = fmath.Min(fmath.Max(change/move, m.r/10), float64(10*m.r))
+		// due = 1.2*k + 1
+		m.due = float64(1.2*w.K) + 1
+	}
 }
 
 func (m *method) Residual(w *linesearch.Work) {
@@ -188,12 +219,12 @@ func (m *method) Residual(w *linesearch.Work) {
 	// if (0 if -(g + l1 if (x if x != 0 else -g) > 0 else g - l1) < 0 and x <= lower or -(g +
 	// l1 if (x if x != 0 else -g) > 0 else g - l1) > 0 and x >= upper else -(g + l1 if (x if
 	// x != 0 else -g) > 0 else g - l1)) != 0 else 0) .* max(abs(x), 1))
-	greatest3 := residualGreatest3(w.X, w.G, w.L1, w.Lower, w.Upper)
-	w.Residual = greatest3
+	greatest2 := residualGreatest2(w.X, w.G, w.L1, w.Lower, w.Upper)
+	w.Residual = greatest2
 }
 
 func (m *method) Digest(w *linesearch.Work) {
-	// _digest = 0 + (0.618*sum(u) + norm(u))
-	sum6, uu := digestSum6(m.u)
-	w.Digest = float64(0.618*sum6) + math.Sqrt(uu)
+	// _digest = 0 + (0.618*sum(u) + norm(u)) + (0.618*sum(share) + norm(share))
+	sum8, uu, sum9, shareshare := digestSum8(m.u, m.share)
+	w.Digest = float64(0.618*sum8) + math.Sqrt(uu) + (float64(0.618*sum9) + math.Sqrt(shareshare))
 }

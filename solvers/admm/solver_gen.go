@@ -5,7 +5,8 @@
 // x.
 //
 // Source: Boyd, Parikh, Chu, Peleato and Eckstein, Foundations and Trends in Machine
-// Learning 3(1), 2011, sections 3.1.1, 3.4.1, 3.4.3 and 6.3; x is their z.
+// Learning 3(1), 2011, sections 3.1.1, 3.4 and 6.3, with the weight of McCann and
+// Wohlberg, IEEE Open Journal of Signal Processing 5, 2024; x is their z, and u their y.
 package admm
 
 import (
@@ -16,16 +17,18 @@ import (
 // Params are the solver's parameters. In a literal, a field that is left at its zero
 // value takes its default. To ask for a zero, start from Defaults.
 type Params struct {
-	// Rho: the weight of the augmented term; 0 takes the mean of the Hessian's diagonal, or
-	// more where the model needs it
+	// Rho: the weight of the augmented term; 0 adapts it, and puts it on the unknowns that
+	// the term has moved
 	Rho float64
 	// Relax: over-relaxation; 1 is none
 	Relax float64
+	// Slack: the share of an adapted weight that the other unknowns get, such as an intercept
+	Slack float64
+	// MaxRounds: the most rounds of a while loop
+	MaxRounds int
 	// WorkingSet: whether to leave out the columns of a wide linear model that the L1 term
 	// holds at 0
 	WorkingSet string
-	// MaxRounds: the most rounds of a while loop
-	MaxRounds int
 	// complete: every field was filled in by Defaults
 	complete bool
 }
@@ -35,8 +38,9 @@ func Defaults() Params {
 	return Params{
 		Rho:        0,
 		Relax:      1,
+		Slack:      1e-12,
+		MaxRounds:  1000,
 		WorkingSet: "no",
-		MaxRounds:  100,
 		complete:   true,
 	}
 }
@@ -46,8 +50,9 @@ func New(p Params) (solvers.Solver, error) {
 	return Algorithm.New(solvers.Given(map[string]any{
 		"rho":         p.Rho,
 		"relax":       p.Relax,
-		"working_set": p.WorkingSet,
+		"slack":       p.Slack,
 		"max_rounds":  p.MaxRounds,
+		"working_set": p.WorkingSet,
 	}, p.complete))
 }
 
@@ -70,11 +75,11 @@ var Algorithm = &solvers.Algorithm{
 	Name: "admm",
 	Doc: "The alternating direction method of multipliers, which splits f from the penalty. A " +
 		"loss that is not quadratic is taken by its Taylor model at x.",
-	Hash:   "143ee79a6604438c",
+	Hash:   "1ba04d179ecdddf8",
 	Traits: traits,
 	Params: []solvers.Param{
-		{Name: "rho", Doc: "the weight of the augmented term; 0 takes the mean of the Hessian's diagonal, or more " +
-			"where the model needs it", Bounds: []solvers.Bound{
+		{Name: "rho", Doc: "the weight of the augmented term; 0 adapts it, and puts it on the unknowns that the " +
+			"term has moved", Bounds: []solvers.Bound{
 			{Relation: ">="},
 		}},
 		{
@@ -87,20 +92,29 @@ var Algorithm = &solvers.Algorithm{
 			},
 		},
 		{
-			Name:    "working_set",
-			Doc:     "whether to leave out the columns of a wide linear model that the L1 term holds at 0",
-			Choices: []string{"no", "yes"},
-			Dormant: true,
+			Name:    "slack",
+			Doc:     "the share of an adapted weight that the other unknowns get, such as an intercept",
+			Default: 1e-12,
+			Bounds: []solvers.Bound{
+				{Relation: ">"},
+				{Relation: "<=", Limit: 1},
+			},
 		},
 		{
 			Name:    "max_rounds",
 			Doc:     "the most rounds of a while loop",
-			Default: 100,
+			Default: 1000,
 			Integer: true,
 			Dormant: true,
 			Bounds: []solvers.Bound{
 				{Relation: ">="},
 			},
+		},
+		{
+			Name:    "working_set",
+			Doc:     "whether to leave out the columns of a wide linear model that the L1 term holds at 0",
+			Choices: []string{"no", "yes"},
+			Dormant: true,
 		},
 	},
 	Build:   build,

@@ -1,41 +1,59 @@
 name: admm
 doc: The alternating direction method of multipliers, which splits f from the penalty. A loss that is not quadratic is taken by its Taylor model at x.
-source: Boyd, Parikh, Chu, Peleato and Eckstein, Foundations and Trends in Machine Learning 3(1), 2011, sections 3.1.1, 3.4.1, 3.4.3 and 6.3; x is their z
+source: Boyd, Parikh, Chu, Peleato and Eckstein, Foundations and Trends in Machine Learning 3(1), 2011, sections 3.1.1, 3.4 and 6.3, with the weight of McCann and Wohlberg, IEEE Open Journal of Signal Processing 5, 2024; x is their z, and u their y
 driver: line-search
-assumes: [convex, well-scaled]
+assumes: [convex]
 params:
-  rho: {default: 0, min: 0, doc: "the weight of the augmented term; 0 takes the mean of the Hessian's diagonal, or more where the model needs it"}
+  rho: {default: 0, min: 0, doc: "the weight of the augmented term; 0 adapts it, and puts it on the unknowns that the term has moved"}
   relax: {default: 1, above: 0, below: 2, doc: over-relaxation; 1 is none}
+  slack: {default: 1e-12, above: 0, max: 1, doc: "the share of an adapted weight that the other unknowns get, such as an intercept"}
+  max_rounds: {default: 1000}
+define: |
+  moved(v, t) = prox(v, t) != v
+  # The model's curvature along p, times the square of p's length.
+  bend(p) = p'*(hessian*p + D .* p)
 state:
-  u: {shape: vector, start: 0, doc: the multipliers over weight}
-  weight: {shape: scalar, start: "rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 1e-8*norm(g) else 1"}
+  u: {shape: vector, start: 0, doc: the multipliers}
+  weight: {shape: scalar, start: "rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 0 else 1"}
+  share: {shape: vector, start: "1 if rho > 0 or moved(x - g/weight, 1/weight) else slack", doc: each unknown's share of the weight}
+  due: {shape: scalar, start: 0, doc: the step that next adapts the weight}
 direction:
   smooth: |
     r = weight
-    w = x - solve(hessian + r*I, g + weight*u)
-  relaxation: |
-    v = x + relax*(w - x)
+    D = r*share
+    w = x - solve(hessian + diag(D), g + u)
   penalised: |
-    z = prox(v + u, 1/r)
+    v = x + relax*(w - x) + u/r
+    z = prox(v, 1/r)
   safeguard: |
-    next = r
     if rho == 0:
-      # Where a loss is flat, only the weight holds the step back. It must make up for the curvature that the model misses.
-      while not (gradient(z) - g)'*(z - x) <= (z - x)'*(hessian*(z - x) + r*(z - x)):
-        r = 2*r
-        w = x - solve(hessian + r*I, g + weight*u)
-        v = x + relax*(w - x)
-        z = prox(v + weight/r*u, 1/r)
-      next = max(sum(diag(hessian))/n, r/2 if any(z != x) else r)
+      # Where a loss is flat, only the weight holds the step back. Each round doubles the model's curvature along the step.
+      while not (gradient(z) - g)'*(z - x) <= 1.5*bend(z - x):
+        more = bend(z - x)/((z - x)'*(z - x))
+        r = r + more
+        D = D + more
+        w = x - solve(hessian + diag(D), g + u)
+        v = x + relax*(w - x) + u/r
+        z = prox(v, 1/r)
 search: none
 trial: z
-update: |
-  u = weight/next*u + r/next*(v - z)
-  weight = next
+update:
+  split: |
+    share = 1 if z != v else share
+  balance: |
+    # Ever more seldom, the weight becomes the multipliers' change over the point's.
+    weight = r
+    change = norm(r*(v - z) - u)
+    move = norm(share .* (z - x))
+    if rho == 0 and k >= due and change + move > 0:
+      weight = min(max(change/move, r/10), 10*r)
+      due = 1.2*k + 1
+  multipliers: |
+    u = r*(v - z)
 properties:
   # w minimises the model of f plus the augmented term.
-  stationary: g + hessian*(w - x) == -r*(w - x) - old(weight)*old(u)
-  # weight*u is a subgradient of the penalty at the new point.
-  multiplier: x_new == prox(x_new + u, 1/weight)
+  stationary: g + hessian*(w - x) == -D .* (w - x) - old(u)
+  # u is a subgradient of the penalty at the new point.
+  multiplier: x_new == prox(x_new + u/r, 1/r)
 traits: [offset-invariant, strictly-f-scale-invariant, origin-invariant, strictly-x-scale-invariant, rotation-invariant,
   rests-at-minimum, linear-rate]
