@@ -2,7 +2,7 @@ package problems
 
 import (
 	"github.com/optbench/optbench/problems/internal/memory"
-	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/problems/linear"
 )
 
 // Afford returns an error, which starts with what and gives the figures, unless
@@ -23,15 +23,17 @@ func (in *Instance) Pending() float64 {
 	}
 	a := in.Model.A
 	if in.Problem.Focus == nil {
-		return bytes + modelBytes(a)
+		return bytes + modelBytes(in.Model)
 	}
-	return bytes + modelBytes(a) + 8*float64(len(a.Dense)+len(a.Value)) + 4*float64(len(a.Index))
+	return bytes + modelBytes(in.Model) + 8*float64(len(a.Dense)+len(a.Value)) + 4*float64(len(a.Index))
 }
 
 // modelBytes estimates what a linear model's Problem allocates: a packed copy of
 // the cells, vectors over the rows and the columns, and the certificate's factors.
-func modelBytes(a *solvers.Matrix) float64 {
+func modelBytes(m *linear.Model) float64 {
 	const rowVectors, columnVectors, mostFactorised = 10, 20, 2048
-	factorised := min(a.Cols, mostFactorised, max(512, (len(a.Dense)+len(a.Index))/1000))
-	return 8*float64(len(a.Dense)+len(a.Value)+rowVectors*a.Rows+columnVectors*a.Cols+factorised*factorised) + 4*float64(len(a.Index))
+	a := m.A
+	factorised := min(m.Unknowns(), mostFactorised, max(512, (len(a.Dense)+len(a.Index))*m.Scores()/1000))
+	vectors := float64(rowVectors*a.Rows+columnVectors*a.Cols) * float64(m.Scores())
+	return 8*(float64(len(a.Dense)+len(a.Value)+factorised*factorised)+vectors) + 4*float64(len(a.Index))
 }

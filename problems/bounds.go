@@ -13,6 +13,7 @@ import (
 
 // Bounds are those of one side: a number for each unknown, or one for all. An
 // infinity is no bound. A linear model's may leave out the intercept, which is then free.
+// With many classes, a number may also serve all of a column's coefficients.
 type Bounds []float64
 
 // MarshalJSON writes the numbers as text, since JSON has no infinity.
@@ -52,16 +53,12 @@ func (in *Instance) bound(r Request, box *solvers.Problem) error {
 		bounds *[]float64
 		none   float64
 	}{{"lower", r.Lower, &box.Lower, math.Inf(-1)}, {"upper", r.Upper, &box.Upper, math.Inf(1)}} {
-		switch all := in.Narrow(side.given); {
-		case side.given == nil:
-		case len(all) == n:
-			*side.bounds = slices.Clone(all)
-		case len(all) == 1:
-			*side.bounds = slices.Repeat(all, n)
-		default:
-			if *side.bounds = in.Narrow(append(slices.Clone(side.given), side.none)); !r.Intercept || len(*side.bounds) != n {
-				return fmt.Errorf("there are %d %s bounds, but the problem has %d unknowns", len(all), side.name, n+in.Width-len(in.Indices))
-			}
+		if side.given == nil {
+			continue
+		}
+		*side.bounds = in.forEachUnknown(side.given, side.none)
+		if *side.bounds == nil {
+			return fmt.Errorf("there are %d %s bounds, but the problem has %d unknowns", len(side.given), side.name, n+in.LeftOut())
 		}
 	}
 	err := box.Term().Validate(n)
@@ -69,6 +66,24 @@ func (in *Instance) bound(r Request, box *solvers.Problem) error {
 		return errors.New(crossed.About(in.CoordinateName(crossed.Coordinate)))
 	}
 	return err
+}
+
+// forEachUnknown returns the bounds in full, or nil if they are of no length that fits. none is no bound.
+func (in *Instance) forEachUnknown(given Bounds, none float64) []float64 {
+	n := len(in.Start)
+	if len(given) == 1 {
+		return slices.Repeat(given, n)
+	}
+	for _, listed := range [][]float64{slices.Clone(given), forEachClass(given, in.Scores())} {
+		if all := in.Narrow(listed); len(all) == n {
+			return all
+		}
+		all := in.Narrow(append(listed, slices.Repeat([]float64{none}, in.Scores())...))
+		if len(all) == n && in.Model != nil && in.Model.Intercept {
+			return all
+		}
+	}
+	return nil
 }
 
 // arrange puts the numbers that came from tables in the order of the unknowns' names.

@@ -21,7 +21,7 @@ func (in *Instance) DefaultSolver() string {
 		return "em"
 	case p.Equation:
 		return "newton-root"
-	case p.Penalty != nil && p.Penalty.ProxOfOne != nil && in.Model != nil && in.Model.Loss.Convex:
+	case p.Penalty != nil && p.Penalty.ProxOfOne != nil && in.Model != nil && in.Model.Loss.Convex && (p.Rows != nil || len(in.Start) <= newtonLimit):
 		return "prox-newton"
 	case p.Penalty != nil:
 		return "fista"

@@ -87,7 +87,7 @@ type Instance struct {
 	// that only those are coordinates. It gives each one's place in the file, from 0.
 	Indices []int32
 	Width   int
-	// Classes holds the file's labels for -1 and +1, under a loss for two classes.
+	// Classes holds the file's labels for -1 and +1, under a loss for two classes, or those of each of many.
 	Classes []string
 	// Omitted lists the file's rows, from 0, that are left out, as in a data.Set.
 	Omitted []int
@@ -98,27 +98,53 @@ type Instance struct {
 	// Reading is the part of Open's time that went to reading or making the data.
 	Reading time.Duration
 
+	// prepared is set with Model.
+	prepared *linear.Prepared
 	// fit marks a formula that is fitted by least squares: to data, or with more residuals than unknowns.
 	fit bool
 	// formula is set for a formula problem or a SIF file.
 	formula *formulas.Instance
 }
 
+// Scores returns the number of coordinates that each column has: one, or one for each of many classes.
+func (in *Instance) Scores() int {
+	if in.Model == nil {
+		return 1
+	}
+	return in.Model.Scores()
+}
+
+// LeftOut counts the coordinates of empty columns that a linear model's solver does without.
+func (in *Instance) LeftOut() int {
+	if in.Model == nil {
+		return 0
+	}
+	return (in.Width - len(in.Indices)) * in.Scores()
+}
+
 // Narrow returns the solver's part of a linear model's x that covers all the
 // file's columns. It returns any other x as it is.
 func (in *Instance) Narrow(x []float64) []float64 {
-	if in.Model == nil || in.Indices == nil || len(x) != len(in.Start)+in.Width-len(in.Indices) {
+	if in.LeftOut() == 0 || len(x) != len(in.Start)+in.LeftOut() {
 		return x
 	}
-	used := make([]float64, 0, len(in.Start))
+	used, scores := make([]float64, 0, len(in.Start)), in.Scores()
 	for _, column := range in.Indices {
-		used = append(used, x[column])
+		used = append(used, x[int(column)*scores:][:scores]...)
 	}
-	return append(used, x[in.Width:]...)
+	return append(used, x[in.Width*scores:]...)
 }
 
 // CoordinateName returns the name that the problem or its data gives to coordinate i.
 func (in *Instance) CoordinateName(i int) string {
+	if scores := in.Scores(); scores > 1 {
+		return in.ColumnName(i/scores) + "[" + in.Classes[i%scores] + "]"
+	}
+	return in.ColumnName(i)
+}
+
+// ColumnName is CoordinateName for a column, which has a coordinate for each of many classes. The intercept is the last.
+func (in *Instance) ColumnName(i int) string {
 	switch {
 	case in.Model != nil && i == in.Model.A.Cols:
 		return "(intercept)"
@@ -130,18 +156,18 @@ func (in *Instance) CoordinateName(i int) string {
 	return fmt.Sprintf("x[%d]", in.ColumnNumber(i))
 }
 
-// ListCoordinates names the first few of some coordinates, for a message.
-func (in *Instance) ListCoordinates(coordinates []int) string {
+// ListColumns names the first few of some columns, for a message.
+func (in *Instance) ListColumns(columns []int) string {
 	const mostNamed = 8
 	var names []string
-	for _, i := range coordinates[:min(len(coordinates), mostNamed)] {
-		name := in.CoordinateName(i)
+	for _, i := range columns[:min(len(columns), mostNamed)] {
+		name := in.ColumnName(i)
 		if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
 			name = strconv.Quote(name)
 		}
 		names = append(names, name)
 	}
-	if more := len(coordinates) - len(names); more > 0 {
+	if more := len(columns) - len(names); more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
 	}
 	return strings.Join(names, ", ")

@@ -1,20 +1,15 @@
 package problems
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/optbench/optbench/internal/sif"
 	"github.com/optbench/optbench/problems/data"
-	"github.com/optbench/optbench/problems/internal/memory"
-	"github.com/optbench/optbench/problems/linear"
-	"github.com/optbench/optbench/problems/losses"
 	"github.com/optbench/optbench/solvers"
 )
 
@@ -90,86 +85,6 @@ func openMixture(r Request) (*Instance, error) {
 		in.Notes = append(in.Notes, fmt.Sprintf("%d of the %d columns have no cell, and are left out", in.Width-set.A.Cols, in.Width))
 	}
 	return in, nil
-}
-
-func openLinear(r Request) (*Instance, error) {
-	loss, err := losses.Load(r.Loss)
-	if err != nil {
-		return nil, err
-	}
-	read := r.selection().Read
-	if loss.Response == linear.Classes {
-		read = r.selection().ReadClasses
-	}
-	in, set, err := r.load(func() (*data.Set, error) { return read(r.Data, r.Response) }, func() (*data.Set, error) {
-		switch loss.Response {
-		case linear.Classes:
-			return r.Synthetic.Classes()
-		case linear.Counts:
-			return r.Synthetic.Counts()
-		}
-		return r.Synthetic.Regression()
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := r.arrange(in.Columns); err != nil {
-		return nil, err
-	}
-	in.Model = &linear.Model{A: set.A, B: set.B, Loss: loss, L1: r.L1, L2: r.L2, Intercept: r.Intercept, Threads: max(r.Threads, 1)}
-	if loss.Response == linear.Classes {
-		err = in.classify(set)
-	}
-	var box solvers.Problem
-	if err == nil {
-		err = memory.Need("its linear model", modelBytes(set.A))
-	}
-	if err == nil {
-		in.Start = make([]float64, in.Model.Unknowns())
-		err = in.bound(r, &box)
-	}
-	if box.Term().Bounded() {
-		in.Model.Lower, in.Model.Upper = box.Lower, box.Upper
-	}
-	if err == nil {
-		in.Model.Penalty, r.penaltyHash, err = in.penalty(r, set.A.Cols)
-	}
-	var collinear [][]int
-	if err == nil {
-		in.Problem, collinear, err = in.Model.ProblemAndCollinear()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cmp.Or(r.Data, in.Name), in.Explain(err))
-	}
-	in.noteCollinear(collinear)
-	in.Hash = func() string { return r.digest(set.Hash(), r.Response, loss.Hash, r.L1, r.L2, r.Intercept) }
-	return in, nil
-}
-
-// noteCollinear names the groups of columns of which the data fixes only a combination.
-func (in *Instance) noteCollinear(groups [][]int) {
-	const mostNoted = 5
-	for _, group := range groups[:min(len(groups), mostNoted)] {
-		in.Notes = append(in.Notes, in.ListCoordinates(group)+
-			" are collinear, so the data determines only a combination of their coefficients; leave one of them out to fix the others")
-	}
-	if more := len(groups) - mostNoted; more > 0 {
-		in.Notes = append(in.Notes, fmt.Sprintf("so are %d more groups of columns", more))
-	}
-}
-
-// classify gives the model its responses as signs, and says which label is which.
-func (in *Instance) classify(set *data.Set) (err error) {
-	if in.Model.B, err = set.Signs(); err != nil {
-		return err
-	}
-	if in.Classes = set.Classes; in.Classes == nil {
-		in.Classes = []string{fmt.Sprint(slices.Min(set.B)), fmt.Sprint(slices.Max(set.B))}
-	}
-	if !slices.Equal(in.Classes, []string{"-1", "1"}) {
-		in.Notes = append(in.Notes, fmt.Sprintf("the class %.40q is +1, and %.40q is -1", in.Classes[1], in.Classes[0]))
-	}
-	return nil
 }
 
 func (r Request) selection() data.Selection {

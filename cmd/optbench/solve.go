@@ -58,7 +58,7 @@ func newSolveCommand() *cobra.Command {
 	f.StringToStringVar(&r.Params, "param", nil, "a parameter of the penalty or the SIF file, as `NAME=VALUE`; may be repeated")
 	f.IntVar(&r.Size, "size", 0, "the number of unknowns, for a problem that has many sizes")
 	f.StringVar(&r.Data, "data", "", "a LIBSVM file or a table, such as CSV; it may be compressed")
-	f.StringVar(&r.Loss, "loss", "", "squares, logistic, poisson, huber, log-cosh, or a YAML file")
+	f.StringVar(&r.Loss, "loss", "", "squares, logistic, multinomial, poisson, huber, log-cosh, or a YAML file")
 	f.Float64Var(&r.L1, "l1", 0, "the weight of Σ|xᵢ|")
 	f.Float64Var(&r.L2, "l2", 0, "the weight of Σxᵢ²")
 	f.StringVar(&r.Penalty, "penalty", "", "group-lasso, mcp, simplex, l1-ball, or a YAML file")

@@ -39,13 +39,12 @@ func (a *answer) boundNotes(start []float64, given bool) (notes []string) {
 	}
 	var held []int
 	for i, x := range a.X {
-		if lower, upper := p.Term().Range(i); x != lower && x != upper {
-			continue
+		if lower, upper := p.Term().Range(i); x == lower || x == upper {
+			held = append(held, i)
 		}
-		held = append(held, i)
-		if m := a.instance.Model; m != nil && i == m.A.Cols {
-			notes = append(notes, "the intercept is on a bound; to leave it free, list a bound for each column and none for it")
-		}
+	}
+	if m := a.instance.Model; m != nil && held != nil && held[len(held)-1] >= m.A.Cols*m.Scores() {
+		notes = append(notes, "the intercept is on a bound; to leave it free, list a bound for each column and none for it")
 	}
 	if held != nil {
 		notes = append(notes, "on a bound: "+a.names(held))

@@ -16,23 +16,24 @@ import (
 // jsonAnswer is the object that "solve --json" prints, less the fields that may
 // be too long to hold as text. Scripts rely on its fields, so add to them and change none.
 type jsonAnswer struct {
-	Status       solvers.Status         `json:"status"`
-	Reason       string                 `json:"reason,omitempty"`
-	Problem      string                 `json:"problem"`
-	Penalty      *penaltyAnswer         `json:"penalty,omitempty"`
-	Solver       string                 `json:"solver"`
-	F            jsonNumber             `json:"f"`
-	Test         string                 `json:"test"`
-	Measure      jsonNumber             `json:"measure"`
-	Iterations   int                    `json:"iterations"`
-	Evaluations  int                    `json:"evaluations"`
-	Seconds      float64                `json:"seconds"`
-	Nonzeros     int                    `json:"nonzeros"`
-	FirstIndex   int                    `json:"first_index"`
-	Intercept    bool                   `json:"intercept,omitempty"`
-	Columns      []string               `json:"columns,omitempty"`
-	Indices      []int                  `json:"indices,omitempty"`
-	Classes      *jsonClasses           `json:"classes,omitempty"`
+	Status      solvers.Status `json:"status"`
+	Reason      string         `json:"reason,omitempty"`
+	Problem     string         `json:"problem"`
+	Penalty     *penaltyAnswer `json:"penalty,omitempty"`
+	Solver      string         `json:"solver"`
+	F           jsonNumber     `json:"f"`
+	Test        string         `json:"test"`
+	Measure     jsonNumber     `json:"measure"`
+	Iterations  int            `json:"iterations"`
+	Evaluations int            `json:"evaluations"`
+	Seconds     float64        `json:"seconds"`
+	Nonzeros    int            `json:"nonzeros"`
+	FirstIndex  int            `json:"first_index"`
+	Intercept   bool           `json:"intercept,omitempty"`
+	Columns     []string       `json:"columns,omitempty"`
+	Indices     []int          `json:"indices,omitempty"`
+	// Classes is a jsonClasses, or the list of many.
+	Classes      any                    `json:"classes,omitempty"`
 	Errors       []jsonNumber           `json:"standard_errors,omitempty"`
 	Undetermined []string               `json:"undetermined,omitempty"`
 	Notes        []string               `json:"notes,omitempty"`
@@ -61,7 +62,9 @@ func (a *answer) printJSON(out io.Writer) error {
 	if len(a.Undetermined) == len(a.X) {
 		object.Measure = jsonNumber(math.NaN())
 	}
-	if in.Classes != nil {
+	if in.Scores() > 1 {
+		object.Classes = in.Classes
+	} else if in.Classes != nil {
 		object.Classes = &jsonClasses{Negative: in.Classes[0], Positive: in.Classes[1]}
 	}
 	if a.survey != nil {

@@ -12,17 +12,9 @@ import (
 // sparse file may use only a few. Any coordinates past the columns come last in both.
 type layout struct{ *problems.Instance }
 
-// empty counts the columns that a linear model's solver does without.
-func (l layout) empty() int {
-	if l.Model == nil {
-		return 0
-	}
-	return l.Width - len(l.Indices)
-}
-
 // spreads reports whether --json writes a 0 for each of the empty columns.
 func (l layout) spreads() bool {
-	return l.empty() > 0 && l.Width <= max(data.FreeColumns, len(l.Model.A.Index))+1
+	return l.LeftOut() > 0 && l.Width <= max(data.FreeColumns, len(l.Model.A.Index))+1
 }
 
 // listed returns the file's indices of the columns in --json's x, unless that has them all or names them.
@@ -42,7 +34,7 @@ func (l layout) spread(x []float64) iter.Seq[float64] {
 		return slices.Values(x)
 	}
 	return func(yield func(float64) bool) {
-		for place, k := 0, 0; place < len(x)+l.empty(); place++ {
+		for place, k := 0, 0; place < len(x)+l.LeftOut(); place++ {
 			v := 0.0
 			if l.holds(place, k) {
 				v, k = x[k], k+1
@@ -57,5 +49,6 @@ func (l layout) spread(x []float64) iter.Seq[float64] {
 // holds reports whether a place among all the file's coordinates is the solver's
 // coordinate k, given that k of them have come before it.
 func (l layout) holds(place, k int) bool {
+	place, k = place/l.Scores(), k/l.Scores()
 	return place >= l.Width || k < len(l.Indices) && int(l.Indices[k]) == place
 }

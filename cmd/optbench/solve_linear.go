@@ -23,7 +23,7 @@ func (a *answer) describeSeparation(s *linear.Separation) string {
 	if len(s.Columns) == 0 {
 		return "every row's loss falls for ever as the intercept moves one way, so f has no minimum; check the response, or leave out --intercept"
 	}
-	by := a.instance.ListCoordinates(s.Columns)
+	by := a.instance.ListColumns(s.Columns)
 	cure := "add --l2 or --l1"
 	switch {
 	case len(s.Columns) == 1:
@@ -34,7 +34,7 @@ func (a *answer) describeSeparation(s *linear.Separation) string {
 		by, cure = "each of the columns "+by, cure+", or leave those columns out"
 	}
 	what := "rows whose loss has no least value, as for a count of 0, can be separated"
-	if a.instance.Model.Loss.Response == linear.Classes {
+	if a.instance.Classes != nil {
 		what = "the classes can be separated, wholly or in part,"
 	}
 	return fmt.Sprintf("%s by %s, so f has no minimum: it falls as x grows; %s", what, by, cure)
@@ -55,16 +55,16 @@ func (a *answer) blameColumns() string {
 		case ratio < oddRatio:
 			return ""
 		case largest == smallest:
-			return fmt.Sprintf("%s varies by only a part in %.2g of its size, which is poor scaling%s", a.coordinateName(largest), ratio, cure)
+			return fmt.Sprintf("%s varies by only a part in %.2g of its size, which is poor scaling%s", plain(in.ColumnName(largest)), ratio, cure)
 		default:
-			return fmt.Sprintf("the columns' units differ: %s is %.2g times the scale of %s%s", a.coordinateName(largest), ratio, a.coordinateName(smallest), cure)
+			return fmt.Sprintf("the columns' units differ: %s is %.2g times the scale of %s%s", plain(in.ColumnName(largest)), ratio, plain(in.ColumnName(smallest)), cure)
 		}
 	}
 	if ranOut && a.Iterations < crawl && !a.persisted {
 		return ""
 	}
 	if columns := in.Model.NearlyCollinear(); columns != nil {
-		return in.ListCoordinates(columns) + " are so nearly collinear that 64-bit coefficients cannot be shown to reach the optimum; " +
+		return in.ListColumns(columns) + " are so nearly collinear that 64-bit coefficients cannot be shown to reach the optimum; " +
 			"centre and scale a variable before taking its powers, replace a column by its difference from another, or leave one out"
 	}
 	return ""

@@ -15,10 +15,11 @@ import (
 	"github.com/optbench/optbench/solvers"
 )
 
-// The text shows this many coordinates of the answer, and of each minimum in a list.
+// The text shows this many coordinates of the answer, and of each minimum in a list. So many classes stand side by side.
 const (
 	shownCoordinates = 30
 	shownInline      = 6
+	shownClasses     = 10
 )
 
 // answer is all that "optbench solve" prints.
@@ -58,7 +59,7 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 	}
 	fmt.Fprintf(w, "iterations\t%d\nevaluations\t%d\nseconds\t%.3g\n", a.Iterations, a.Evaluations, a.seconds)
 	if a.fit == nil {
-		fmt.Fprintf(w, "nonzeros\t%d of %d\n", a.countNonzeros(), len(a.X)+layout{a.instance}.empty())
+		fmt.Fprintf(w, "nonzeros\t%d of %d\n", a.countNonzeros(), len(a.X)+a.instance.LeftOut())
 	}
 	if reason := a.reason(); reason != "" {
 		fmt.Fprintf(w, "reason\t%s\n", reason)
@@ -70,9 +71,13 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 	if a.survey != nil {
 		a.printMinima(w)
 	}
-	if a.fit != nil {
+	switch {
+	case a.fit != nil:
 		a.printComponents(w)
-	} else if a.survey == nil {
+	case a.survey != nil:
+	case a.instance.Scores() > 1 && a.instance.Scores() <= shownClasses:
+		a.printClasses(w)
+	default:
 		a.printCoordinates(w)
 	}
 	return w.Flush()
@@ -111,40 +116,63 @@ func (a *answer) countNonzeros() (count int) {
 	return count
 }
 
-func (a *answer) nonzeros() (indices []int) {
-	for i, v := range a.X {
-		if v != 0 {
+// shown lists all of a few sizes, or else the largest of those that are not 0, with a line that says so. leftOut more are 0.
+func shown(sizes []float64, leftOut int) (indices []int, footer string) {
+	few := len(sizes)+leftOut <= shownCoordinates
+	for i, size := range sizes {
+		if few || size != 0 {
 			indices = append(indices, i)
 		}
 	}
-	return indices
+	switch {
+	case few:
+		return indices, ""
+	case len(indices) == 0:
+		return nil, "x is 0.\n"
+	case len(indices) <= shownCoordinates:
+		return indices, "The rest are 0.\n"
+	}
+	slices.SortStableFunc(indices, func(i, k int) int { return cmp.Compare(math.Abs(sizes[k]), math.Abs(sizes[i])) })
+	return slices.Sorted(slices.Values(indices[:shownCoordinates])), fmt.Sprintf("These are the %d largest; --json prints all.\n", shownCoordinates)
 }
 
-// printCoordinates lists a short x whole, and the largest coordinates of a long one.
 func (a *answer) printCoordinates(w io.Writer) {
-	shown, footer := a.nonzeros(), "The rest are 0."
-	switch {
-	case len(a.X)+layout{a.instance}.empty() <= shownCoordinates:
-		shown, footer = make([]int, len(a.X)), ""
-		for i := range shown {
-			shown[i] = i
-		}
-	case len(shown) > shownCoordinates:
-		slices.SortStableFunc(shown, func(i, k int) int { return cmp.Compare(math.Abs(a.X[k]), math.Abs(a.X[i])) })
-		shown, footer = shown[:shownCoordinates], fmt.Sprintf("These are the %d largest; --json prints all.", shownCoordinates)
-		slices.Sort(shown)
-	case len(shown) == 0:
-		footer = "x is 0."
-	}
+	coordinates, footer := shown(a.X, a.instance.LeftOut())
 	if a.errors != nil {
 		fmt.Fprintln(w, "\t value\tstandard error")
 	}
-	for _, i := range shown {
+	for _, i := range coordinates {
 		fmt.Fprintf(w, "%s\t% .10g%s\n", a.coordinateName(i), a.X[i], a.standardError(i))
 	}
-	if footer != "" {
-		fmt.Fprintln(w, footer)
+	fmt.Fprint(w, footer)
+}
+
+// printClasses gives each column a line, and each class a column.
+func (a *answer) printClasses(w io.Writer) {
+	in := a.instance
+	var sizes []float64
+	for column := range slices.Chunk(a.X, in.Scores()) {
+		sizes = append(sizes, max(slices.Max(column), -slices.Min(column)))
 	}
+	columns, footer := shown(sizes, in.LeftOut()/in.Scores())
+	table := func(title string, values []float64) {
+		fmt.Fprint(w, title)
+		for _, class := range in.Classes {
+			fmt.Fprint(w, "\t ", plain(class))
+		}
+		for _, i := range columns {
+			fmt.Fprint(w, "\n", plain(in.ColumnName(i)))
+			for _, v := range values[i*in.Scores():][:in.Scores()] {
+				fmt.Fprint(w, "\t", strings.Replace(fmt.Sprintf("% .7g", v), "NaN", "none", 1))
+			}
+		}
+		fmt.Fprintln(w)
+	}
+	table("", a.X)
+	if a.errors != nil {
+		table("\nstandard errors", a.errors)
+	}
+	fmt.Fprint(w, footer)
 }
 
 // standardError returns the cell that goes beside coordinate i, if there is one.

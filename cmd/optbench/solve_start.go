@@ -36,10 +36,10 @@ func parseStart(text string, l layout) ([]float64, error) {
 		return p.given, nil
 	case p.count == 1 && !p.fromFile:
 		return slices.Repeat(p.given, len(l.Start)), nil
-	case p.count == len(l.Start)+l.empty():
+	case p.count == len(l.Start)+l.LeftOut():
 		return p.inUse, nil
 	}
-	return nil, fmt.Errorf("it has %d numbers, but the problem has %d unknowns", p.count, len(l.Start)+l.empty())
+	return nil, fmt.Errorf("it has %d numbers, but the problem has %d unknowns", p.count, len(l.Start)+l.LeftOut())
 }
 
 // startPoint gathers a start that may list the solver's coordinates, or all the file's.
@@ -71,7 +71,7 @@ func (p *startPoint) add(v float64) {
 	if p.Start == nil || p.count < len(p.Start) {
 		p.given = append(p.given, v)
 	}
-	if p.empty() > 0 && len(p.inUse) < len(p.Start) && p.holds(p.count, len(p.inUse)) {
+	if p.LeftOut() > 0 && len(p.inUse) < len(p.Start) && p.holds(p.count, len(p.inUse)) {
 		p.inUse = append(p.inUse, v)
 	}
 	p.count++
@@ -110,7 +110,7 @@ func (p *startPoint) readFile(path string) error {
 // takeTable reports whether a table has all the numbers that are needed, and if so takes them.
 func (p *startPoint) takeTable(table *data.Set) bool {
 	cells := table.A.Dense
-	if cells == nil || slices.ContainsFunc(cells, math.IsNaN) || p.Start != nil && len(cells) != len(p.Start) && len(cells) != len(p.Start)+p.empty() {
+	if cells == nil || slices.ContainsFunc(cells, math.IsNaN) || p.Start != nil && len(cells) != len(p.Start) && len(cells) != len(p.Start)+p.LeftOut() {
 		return false
 	}
 	p.count, p.given, p.inUse, p.table = 0, nil, nil, table

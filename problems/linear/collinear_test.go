@@ -158,9 +158,10 @@ func TestCollinearColumnsConvergeAndAreNamed(t *testing.T) {
 			rows, independent, b = append(rows, append(row[:3:3], last)), append(independent, row), append(b, p-q+r.Normal())
 		}
 		m := modelOf("squares", rows, b, seed%2 == 0)
-		p, groups, err := m.ProblemAndCollinear()
-		if want := [][]int{{0, 1, 3}, {0, 3}, {2, 3, 4}}[seed%3]; err != nil || len(groups) != 1 || !slices.Equal(groups[0], want) {
-			t.Fatalf("seed %d: the groups are %v, not %v; %v", seed, groups, want, err)
+		prepared := must(m.Prepare())
+		p, groups := prepared.Problem, prepared.Collinear
+		if want := [][]int{{0, 1, 3}, {0, 3}, {2, 3, 4}}[seed%3]; len(groups) != 1 || !slices.Equal(groups[0], want) {
+			t.Fatalf("seed %d: the groups are %v, not %v", seed, groups, want)
 		}
 		result := must(newSolver(byDefault, m, p).Solve(t.Context(), p, make([]float64, 5), solvers.Defaults()))
 		_, least := exactly(modelOf("squares", independent, b, false), make([]float64, 4))

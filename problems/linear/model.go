@@ -6,7 +6,6 @@ package linear
 import (
 	"github.com/optbench/optbench/problems/linear/internal/certificate"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
-	"github.com/optbench/optbench/problems/linear/internal/standardise"
 	"github.com/optbench/optbench/solvers"
 )
 
@@ -79,44 +78,9 @@ func (m Model) Separation(x []float64) *Separation {
 // out for speed when they are first called, and then allocate only for a new working set.
 // It has no Certify unless the loss is convex.
 func (m Model) Problem() (*solvers.Problem, error) {
-	p, _, err := m.ProblemAndCollinear()
-	return p, err
-}
-
-// ProblemAndCollinear is Problem, and also lists the groups of columns of which the data fixes only a combination.
-// The intercept counts as the last column. They are sought in up to 512 columns, if there is no penalty.
-func (m Model) ProblemAndCollinear() (*solvers.Problem, [][]int, error) {
-	o, err := objective.New(objective.Model(m))
+	prepared, err := m.Prepare()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	inner, err := standardise.Choose(o, certificate.Pilot)
-	if err != nil {
-		return nil, nil, err
-	}
-	p := focused(inner, &o.Model)
-	if inner.Change != nil {
-		standardised := &solvers.Standardised{Problem: p, Convert: inner.Change.Convert, Restore: inner.Restore}
-		p = o.Problem()
-		p.Standardised, p.NoMinimum = standardised, standardised.Problem.NoMinimum
-		if standardised.Problem.Certify != nil {
-			p.Certify = certifyStandardised(standardised, inner)
-		}
-	}
-	p.Assumed = new(p.Term().Clone())
-	if m.L2 > 0 {
-		return p, nil, nil
-	}
-	return p, inner.Collinear, nil
-}
-
-// certifyStandardised judges an iterate in the model's coordinates by the
-// certificate in o's, where rounding hides less.
-func certifyStandardised(s *solvers.Standardised, o *standardise.Form) func(*solvers.Iterate, float64, bool) float64 {
-	inner := &solvers.Iterate{X: make([]float64, o.Unknowns()), G: make([]float64, o.Unknowns())}
-	return func(at *solvers.Iterate, tol float64, last bool) float64 {
-		s.Convert(inner.X, at.X)
-		inner.K, inner.Evaluations, inner.F = at.K, at.Evaluations, o.Eval(inner.X, inner.G)+o.Lasso(inner.X)
-		return s.Problem.Certify(inner, tol, last)
-	}
+	return prepared.Problem, nil
 }
