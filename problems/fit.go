@@ -14,8 +14,11 @@ import (
 
 // StandardErrors returns those of a formula's least-squares fit, as the roots of the diagonal of s²·(J'J)⁻¹, where s² is
 // f over the degrees of freedom. An unknown that is undetermined or on a bound has NaN. It returns nil
-// if r is no such fit to data, has not converged, or leaves no degree of freedom.
+// if r is no such fit to data, has not converged, or leaves no degree of freedom. A linear model has those of its Prepared.
 func (in *Instance) StandardErrors(r solvers.Result) []float64 {
+	if in.Prepared != nil && r.Status == solvers.Converged {
+		return in.Prepared.StandardErrors(r.X)
+	}
 	p, n := in.Problem, len(r.X)
 	if !in.fit || len(in.formula.Tables()) == 0 || r.Status != solvers.Converged || p.L1 > 0 || p.Penalty != nil ||
 		n > newtonLimit || n*p.Residuals.Count > jacobianLimit {

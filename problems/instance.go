@@ -42,6 +42,8 @@ type Request struct {
 	L1        float64 `json:"l1,omitempty"`
 	L2        float64 `json:"l2,omitempty"`
 	Intercept bool    `json:"intercept,omitempty"`
+	// Path asks for so many L1 weights, from λmax down to L1.
+	Path int `json:"path,omitempty"`
 
 	// Lower and Upper replace a formula problem's own.
 	Lower Bounds `json:"lower,omitempty"`
@@ -95,11 +97,12 @@ type Instance struct {
 	Notes []string
 	// Model is set for a linear model. It can score an answer apart from Problem.
 	Model *linear.Model
+	// Prepared is set with it, and Path if one was asked for. Problem and Model then have its last weight.
+	Prepared *linear.Prepared
+	Path     *linear.Path
 	// Reading is the part of Open's time that went to reading or making the data.
 	Reading time.Duration
 
-	// prepared is set with Model.
-	prepared *linear.Prepared
 	// fit marks a formula that is fitted by least squares: to data, or with more residuals than unknowns.
 	fit bool
 	// formula is set for a formula problem or a SIF file.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/optbench/optbench/problems/linear"
+
 	"github.com/optbench/optbench/internal/sif"
 	"github.com/optbench/optbench/problems/data"
 	"github.com/optbench/optbench/solvers"
@@ -61,6 +63,10 @@ func (r Request) Validate() error {
 		return errors.New("a mixture takes no bounds")
 	case r.Problem == "" && r.Components == 0 && r.Loss == "":
 		return errors.New("data needs a loss, such as logistic or squares, or a number of components")
+	case r.Path != 0 && (r.Loss == "" || r.Penalty != ""):
+		return errors.New("a path is one of L1 weights in a linear model, so it goes with a loss and with no other penalty")
+	case r.Path < 0 || r.Path == 1 || r.Path > linear.MaxPath:
+		return fmt.Errorf("a path has from 2 to %d penalties, not %d", linear.MaxPath, r.Path)
 	case r.Synthetic != nil && r.Response != "":
 		return errors.New("synthetic data has no named columns, so it takes no response")
 	case len(r.Columns)+len(r.Drop) > 0 && (r.Problem != "" || r.Synthetic != nil):
@@ -90,7 +96,7 @@ func openMixture(r Request) (*Instance, error) {
 func (r Request) selection() data.Selection {
 	return data.Selection{
 		Columns: r.Columns, Drop: r.Drop, Categories: r.Categories, Weights: r.Weights, Offset: r.Offset,
-		Intercept: r.Intercept, AllLevels: r.L1 > 0 || r.L2 > 0 || r.Penalty != "",
+		Intercept: r.Intercept, AllLevels: r.L1 > 0 || r.Path > 0 || r.L2 > 0 || r.Penalty != "",
 	}
 }
 
@@ -120,6 +126,9 @@ func (r Request) load(read, synthesise func() (*data.Set, error)) (*Instance, *d
 func (r Request) digest(parts ...any) string {
 	if r.bounded() {
 		parts = append(parts, r.Lower, r.Upper)
+	}
+	if r.Path > 0 {
+		parts = append(parts, "path", r.Path)
 	}
 	if r.Penalty != "" {
 		parts = append(parts, r.penaltyHash)

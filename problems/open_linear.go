@@ -80,12 +80,29 @@ func (in *Instance) completeModel(r *Request, set *data.Set) (err error) {
 	if err != nil {
 		return err
 	}
-	in.prepared, err = m.Prepare()
+	if r.Path > 0 {
+		err = in.preparePath(r.Path)
+	} else {
+		in.Prepared, err = m.Prepare()
+	}
 	if err != nil {
 		return err
 	}
-	in.Problem = in.prepared.Problem
-	in.noteCollinear(in.prepared.Collinear)
+	in.Problem = in.Prepared.Problem
+	in.noteCollinear(in.Prepared.Collinear)
+	return nil
+}
+
+func (in *Instance) preparePath(penalties int) (err error) {
+	in.Path, err = in.Model.Path(penalties)
+	if err != nil {
+		return err
+	}
+	first, last := in.Path.L1[0], in.Path.L1[penalties-1]
+	if in.Model.L1 == 0 {
+		in.Notes = append(in.Notes, fmt.Sprintf("no l1 is given, so the path ends at λmax/%.0f", first/last))
+	}
+	in.Prepared, in.Model.L1 = in.Path.Prepared, last
 	return nil
 }
 

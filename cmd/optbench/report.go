@@ -166,19 +166,8 @@ func (f *reportFlags) savePlots(charts []*chart.Chart) error {
 		if f.format == "latex" { // Its caption says it.
 			c.Title = ""
 		}
-		picture, drawErr := c.Render(f.plotFormat)
-		points, err := report.ChartCSV(c)
-		if err := errors.Join(drawErr, err); err != nil {
-			return err
-		}
-		// A picture is known for ours by the data beside it.
 		stem := filepath.Join(f.plots, c.Name)
-		earlier, _ := os.ReadFile(stem + ".csv")
-		ours := func([]byte) bool { return report.Wrote(earlier) }
-		if err := writeOutput(stem+"."+f.plotFormat, "a plot", ours, writeBytes(picture)); err != nil {
-			return err
-		}
-		if err := writeOutput(stem+".csv", "a plot's data", ours, writeBytes(points)); err != nil {
+		if err := savePlot(c, f.plotFormat, stem+"."+f.plotFormat, stem+".csv"); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,7 @@ type solveCommand struct {
 	settings                solvers.Settings
 	solver, start, trace    string
 	lower, upper, groups    string
+	plot                    string
 	set                     []string
 	target, spread, optimum float64
 	starts                  int
@@ -61,6 +62,8 @@ func newSolveCommand() *cobra.Command {
 	f.StringVar(&r.Loss, "loss", "", "squares, logistic, multinomial, poisson, huber, log-cosh, or a YAML file")
 	f.Float64Var(&r.L1, "l1", 0, "the weight of Σ|xᵢ|")
 	f.Float64Var(&r.L2, "l2", 0, "the weight of Σxᵢ²")
+	f.IntVar(&r.Path, "path", 0, "solve for `N` weights of the L1 term, falling from λmax to --l1")
+	f.StringVar(&c.plot, "plot", "", "draw the path's coefficients in this `FILE`: .svg, .pdf or .png")
 	f.StringVar(&r.Penalty, "penalty", "", "group-lasso, mcp, simplex, l1-ball, or a YAML file")
 	f.StringVar(&c.groups, "groups", "", "the penalty's groups: a number for each unknown but the intercept, written like --start")
 	f.BoolVar(&r.Intercept, "intercept", false, "add an unpenalised intercept, as the last unknown")
@@ -108,6 +111,9 @@ func (c *solveCommand) settle(given func(flag string) bool) error {
 		return errors.New("a trace records one solve, so --trace cannot go with --starts")
 	case c.starts > 0 && c.start != "" && c.request.Components > 0:
 		return errors.New("a mixture's starts come from the seed, so --start cannot go with --starts")
+	}
+	if err := c.settlePath(given); err != nil {
+		return err
 	}
 	if given("columns") && len(c.request.Columns) == 0 {
 		return errors.New("--columns needs at least one column")
@@ -221,13 +227,16 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	windDown()
 	if !watched.Abandoned {
-		a.solver, a.persisted, a.errors = cmp.Or(attempts.Solver, a.solver), attempts.Notes != nil, in.StandardErrors(a.Result)
+		a.solver, a.persisted = cmp.Or(attempts.Solver, a.solver), attempts.Notes != nil
 		in.Notes = append(in.Notes, attempts.Notes...)
 	}
 	a.seconds = (time.Since(began) - in.Reading).Seconds()
+	if !watched.Abandoned {
+		a.findErrors()
+	}
 	a.noteSeparation()
 	in.Notes = slices.Concat(in.Notes, a.boundNotes(start, c.start != ""), a.penaltyNotes(start, c.start != ""),
-		a.undeterminedNotes(), remarks(c.solver, a.Result), c.traceNotes())
+		a.pathNotes(), a.undeterminedNotes(), remarks(c.solver, a.Result), c.traceNotes())
 	if !watched.Abandoned {
 		if err := a.describeMixture(solver); err != nil {
 			return err
@@ -237,7 +246,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 
-	if err := a.print(out, c.json); err != nil || a.Status.Success() {
+	if err := cmp.Or(a.print(out, c.json), a.plotPath(c.plot)); err != nil || a.Status.Success() && a.failedPoints() == nil {
 		return err
 	}
 	return exitNegative
@@ -267,6 +276,9 @@ func (c *solveCommand) newSolver(ctx context.Context) (*solvers.Algorithm, solve
 
 func (c *solveCommand) solve(ctx context.Context, solver solvers.Solver, start []float64, a *answer) (err error) {
 	in, settings := a.instance, c.settings
+	if in.Path != nil {
+		return a.solvePath(ctx, solver, settings)
+	}
 	show, erase := watchIterates()
 	defer erase()
 	settings.Observer, settings.ValuesOnly = show, true

@@ -34,7 +34,6 @@ type jsonAnswer struct {
 	Indices     []int          `json:"indices,omitempty"`
 	// Classes is a jsonClasses, or the list of many.
 	Classes      any                    `json:"classes,omitempty"`
-	Errors       []jsonNumber           `json:"standard_errors,omitempty"`
 	Undetermined []string               `json:"undetermined,omitempty"`
 	Notes        []string               `json:"notes,omitempty"`
 	Failures     map[solvers.Status]int `json:"failures,omitzero"`
@@ -52,9 +51,6 @@ func (a *answer) printJSON(out io.Writer) error {
 		Iterations: a.Iterations, Evaluations: a.Evaluations, Seconds: a.seconds, Nonzeros: a.countNonzeros(),
 		FirstIndex: in.FirstIndex, Intercept: in.Model != nil && in.Model.Intercept, Columns: in.Columns, Notes: in.Notes,
 		Indices: columns.listed(), Penalty: a.penalty,
-	}
-	for _, e := range a.errors {
-		object.Errors = append(object.Errors, jsonNumber(e))
 	}
 	for _, i := range a.Undetermined {
 		object.Undetermined = append(object.Undetermined, in.CoordinateName(i))
@@ -88,6 +84,10 @@ func (a *answer) printJSON(out io.Writer) error {
 		}
 		fmt.Fprint(w, "]")
 	}
+	if a.errors != nil {
+		writeNumbers(w, "standard_errors", columns.spreadWith(a.errors, math.NaN()))
+	}
+	a.writePath(w)
 	writeNumbers(w, "x", columns.spread(a.X))
 	if a.fit != nil {
 		a.writeFit(w)

@@ -29,13 +29,15 @@ func (l layout) listed() (indices []int) {
 }
 
 // spread yields x as --json writes it.
-func (l layout) spread(x []float64) iter.Seq[float64] {
+func (l layout) spread(x []float64) iter.Seq[float64] { return l.spreadWith(x, 0) }
+
+func (l layout) spreadWith(x []float64, empty float64) iter.Seq[float64] {
 	if !l.spreads() {
 		return slices.Values(x)
 	}
 	return func(yield func(float64) bool) {
 		for place, k := 0, 0; place < len(x)+l.LeftOut(); place++ {
-			v := 0.0
+			v := empty
 			if l.holds(place, k) {
 				v, k = x[k], k+1
 			}
@@ -51,4 +53,16 @@ func (l layout) spread(x []float64) iter.Seq[float64] {
 func (l layout) holds(place, k int) bool {
 	place, k = place/l.Scores(), k/l.Scores()
 	return place >= l.Width || k < len(l.Indices) && int(l.Indices[k]) == place
+}
+
+// place returns that of the solver's coordinate k in --json's x.
+func (l layout) place(k int) int {
+	column := k / l.Scores()
+	switch {
+	case !l.spreads():
+		return k
+	case column < len(l.Indices):
+		return int(l.Indices[column])*l.Scores() + k%l.Scores()
+	}
+	return k + l.LeftOut()
 }

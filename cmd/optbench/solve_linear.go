@@ -69,3 +69,15 @@ func (a *answer) blameColumns() string {
 	}
 	return ""
 }
+
+// findErrors sets the standard errors. They are those of a linear model's centred coefficients, so it centres them first.
+func (a *answer) findErrors() {
+	in := a.instance
+	if in.Prepared != nil {
+		in.Prepared.Centre(a.X)
+	}
+	a.errors = in.StandardErrors(a.Result)
+	if m := in.Model; m != nil && a.Status == solvers.Converged && len(a.X) > linear.MaxForErrors && m.L1+m.L2 == 0 && m.Penalty == nil {
+		in.Notes = append(in.Notes, fmt.Sprintf("standard errors are found for up to %d unknowns, so there are none", linear.MaxForErrors))
+	}
+}

@@ -34,12 +34,14 @@ type answer struct {
 	separated bool
 	// persisted says that other solvers and starts have been tried.
 	persisted bool
-	// errors are a fit's standard errors.
+	// errors are standard errors.
 	errors []float64
 	// survey is set by --starts.
 	survey *problems.Survey
 	// penalty is set by --penalty.
 	penalty *penaltyAnswer
+	// path is set by --path.
+	path []pathPoint
 	// fit describes a mixture.
 	fit *solvers.Fit
 }
@@ -71,6 +73,7 @@ func (a *answer) print(out io.Writer, asJSON bool) error {
 	if a.survey != nil {
 		a.printMinima(w)
 	}
+	a.printPath(w)
 	switch {
 	case a.fit != nil:
 		a.printComponents(w)

@@ -1,6 +1,9 @@
 package linear
 
 import (
+	"slices"
+
+	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/problems/linear/internal/certificate"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
 	"github.com/optbench/optbench/problems/linear/internal/standardise"
@@ -26,13 +29,17 @@ func (m Model) Prepare() (*Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
+	return prepare(own)
+}
+
+func prepare(own *objective.Objective) (*Prepared, error) {
 	inner, err := standardise.Choose(own, certificate.Pilot)
 	if err != nil {
 		return nil, err
 	}
 	p := &Prepared{own: own, inner: inner}
 	p.Problem = p.problem()
-	if m.L2 == 0 {
+	if own.L2 == 0 {
 		p.Collinear = inner.Collinear
 	}
 	return p, nil
@@ -60,5 +67,36 @@ func certifyStandardised(s *solvers.Standardised, o *standardise.Form) func(*sol
 		s.Convert(inner.X, at.X)
 		inner.K, inner.Evaluations, inner.F = at.K, at.Evaluations, o.Eval(inner.X, inner.G)+o.Lasso(inner.X)
 		return s.Problem.Certify(inner, tol, last)
+	}
+}
+
+// Centre settles what a loss leaves open if only the differences between the classes' scores matter. It shifts
+// the intercepts to sum to 0, and each column's coefficients too if there is no penalty. F stays as it is.
+func (p *Prepared) Centre(x []float64) {
+	o := p.own
+	if !p.relative() || o.Box().Bounded() || len(x) != o.Unknowns() {
+		return
+	}
+	// Huge coefficients that cancel cannot be rounded again.
+	const harmless = 1e-7
+	if !(o.ScoreRounding(x) < harmless) {
+		return
+	}
+	if o.Penalises() {
+		x = x[o.Penalised():]
+	}
+	centreColumns(x, o.Classes)
+}
+
+func (p *Prepared) relative() bool {
+	return p.own.Classes > 0 && p.own.Loss.Coupled.Relative(p.own.Classes)
+}
+
+func centreColumns(x []float64, classes int) {
+	for column := range slices.Chunk(x, classes) {
+		mean := vector.Total(column) / float64(classes)
+		for k := range column {
+			column[k] -= mean
+		}
 	}
 }

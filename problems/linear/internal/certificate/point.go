@@ -73,3 +73,15 @@ func Pilot(o *standardise.Form, at *solvers.Iterate) {
 	c.refine(at, solvers.Defaults().Tol, false)
 	copy(at.X, c.witness.x)
 }
+
+// Minimise moves x to the optimum of a model with few unknowns, and reports false if there is none.
+func Minimise(o *standardise.Form, x []float64) bool {
+	const tol = 1e-14
+	c := New(o, &o.Model, Part{})
+	if c.evident != nil {
+		return false
+	}
+	c.refine(&solvers.Iterate{X: x, F: o.Value(x), Evaluations: afterSolve}, tol, true)
+	copy(x, c.witness.x)
+	return true
+}

@@ -22,7 +22,7 @@ type Separation struct {
 // evidentSeparation looks for one that needs no search. If a search might find another,
 // it returns each row's tail.
 func evidentSeparation(m *objective.Model) (tails []float64, found *Separation) {
-	penalised := m.L1+m.L2 > 0 || m.Penalty != nil
+	penalised := m.Penalises()
 	// Neither a weight nor an offset changes a row's tail. And since every class has rows, their intercepts alone separate none.
 	loss, responses := m.Unweighted()
 	if penalised && (!m.Intercept || loss.Coupled != nil) {

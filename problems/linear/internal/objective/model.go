@@ -40,6 +40,9 @@ func (m *Model) Width() int { return max(m.Classes, 1) }
 // Penalised counts the coordinates that come before any intercepts.
 func (m *Model) Penalised() int { return m.A.Cols * m.Width() }
 
+// Penalises reports whether F has any term besides the loss and the bounds.
+func (m *Model) Penalises() bool { return m.L1+m.L2 > 0 || m.Penalty != nil }
+
 // Ones reports whether every stored cell is 1.
 func (m *Model) Ones() bool { return m.A.Sparse() && m.A.Value == nil }
 

@@ -154,6 +154,14 @@ func (o *Objective) Penalties(i int) (l1, l2 float64) {
 	return o.Model.Penalties(i)
 }
 
+// SetL1 changes the weight of an L1 term. Problems that were made before keep the old one, and must not be used.
+func (o *Objective) SetL1(l1 float64) {
+	o.L1 = l1
+	for i, s := range o.Strengths {
+		o.Strengths[i].L1 = fmath.If(s.L1 > 0, l1, 0)
+	}
+}
+
 // Score sets the scores of x and their slopes, and returns the total loss.
 func (o *Objective) Score(rows *Scores, x []float64) float64 {
 	o.rows = rows

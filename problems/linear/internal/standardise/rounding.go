@@ -161,3 +161,18 @@ func (o *Form) RiseFromCells(bend, slopes float64) float64 {
 	turned := vector.Dot(c.residualErrors, c.residualErrors) * float64(o.Width()) * slopes * slopes / rows / bend
 	return 9 * (float64(shifted) + float64(turned)) / 2
 }
+
+// RestoreDirection rewrites a direction in the model's coordinates. The model must have no L2 term.
+func (o *Form) RestoreDirection(d []float64) {
+	c := cmp.Or(o.ofOneClass, o).shearing
+	if c == nil {
+		return
+	}
+	classes, at := eachClass{classes: o.Width()}, solvers.Iterate{X: c.wanted, G: c.got}
+	for k := range o.Width() {
+		classes.gather(at.X, d[k:])
+		clear(at.G)
+		c.unshear(&at)
+		classes.scatter(d[k:], at.X)
+	}
+}
