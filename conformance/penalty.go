@@ -42,6 +42,7 @@ func CheckPenalty(ctx context.Context, subject PenaltySubject) (*Report, error) 
 		layouts, cases = [][]float64{subject.Groups}, penaltyCases*len(layouts)
 	}
 	r, random := &Report{Solver: "penalty " + s.Name, Spec: "penalty " + s.Name}, fmath.NewRand(subject.Seed)
+	caps := 0
 	for _, varied := range []bool{false, true} {
 		for _, groups := range layouts {
 			set, o := subject.Set, penaltytest.Options{Cases: cases, Seed: random.Uint64()}
@@ -57,7 +58,11 @@ func CheckPenalty(ctx context.Context, subject PenaltySubject) (*Report, error) 
 				return nil, err
 			}
 			tallyPenalty(r, penaltytest.Check(p, len(groups), o), s, set)
+			caps += p.TakeCaps()
 		}
+	}
+	if caps > 0 {
+		r.Remark("its cap, max_rounds, ended a while loop %d times", caps)
 	}
 	for _, note := range s.Notes {
 		r.Remark("%s: %s", s.Name, note)

@@ -63,6 +63,7 @@ func (in *Instance) penalty(r Request, n int) (p *solvers.Penalty, hash string, 
 	p, err = kind.New(n, set, groups)
 	if err == nil && spec.IsPath(r.Penalty) {
 		err = in.testPenalty(r.Penalty, p)
+		p.TakeCaps() // those of the test say nothing of the solve
 	}
 	return p, fmt.Sprint(kind.Hash, values, groups), err
 }

@@ -9,6 +9,8 @@ import (
 // Draws are the random numbers that formulas ask for.
 type Draws struct {
 	random fmath.Rand
+	// Seed is the solve's, for an inner solver. It is cut to the 53 bits that a number in a trace can hold.
+	Seed uint64
 	// Log holds those drawn since it was last emptied, if Logging is set.
 	Log     []float64
 	Logging bool
@@ -21,7 +23,8 @@ type Draws struct {
 
 // Reset starts the draws of a solve. Their stream is not the one that orders the rows or coordinates.
 func (d *Draws) Reset(s *Settings) {
-	*d = Draws{random: *fmath.NewRand(fmath.NewRand(s.Seed).Uint64()), Log: d.Log[:0], Logging: s.Observer != nil && !s.ValuesOnly || s.NextStage != nil}
+	*d = Draws{random: *fmath.NewRand(fmath.NewRand(s.Seed).Uint64()), Seed: s.Seed % (1 << 53), Log: d.Log[:0]}
+	d.Logging = s.Observer != nil && !s.ValuesOnly || s.NextStage != nil
 }
 
 // Uniform returns a number in [0, 1).

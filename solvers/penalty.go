@@ -27,6 +27,9 @@ type Penalty struct {
 	// Conjugate, when set, returns the greatest u·z − Value(z).
 	Conjugate func(u []float64) float64
 
+	// TakeCaps, when set, counts the while loops in its formulas that their cap has ended since the last call.
+	TakeCaps func() int
+
 	// Params and Groups of a spec's penalty are as they were given, for a trace to record.
 	Params map[string]any
 	Groups []float64
@@ -92,8 +95,13 @@ func (k *PenaltyKind) New(n int, set map[string]any, groups []float64) (*Penalty
 	if k.Conjugate {
 		p.Conjugate = func(u []float64) float64 { return all.apply(PenaltyMethod.Conjugate, u, 0, nil) }
 	}
+	w := &PenaltyWork{In: make([]float64, 1), Out: make([]float64, 1)}
+	p.TakeCaps = func() (caps int) {
+		caps, w.Caps, all.work.Caps = int(w.Caps+all.work.Caps), 0, 0
+		return caps
+	}
 	if k.Separable {
-		one, w := k.Build(values), &PenaltyWork{In: make([]float64, 1), Out: make([]float64, 1)}
+		one := k.Build(values)
 		one.Allocate(1)
 		p.ProxOfOne = func(v, t float64) float64 {
 			w.In[0], w.T = v, t

@@ -29,6 +29,8 @@ type Iterate struct {
 	Own *Iterate
 	// Draws are the random numbers that the formulas took for the step to X, unless the observer is ValuesOnly. A rows method gives only its Order, of the rows.
 	Draws []float64
+	// Seed is that of the inner solver, if there is one.
+	Seed uint64
 	// Smoothness is what the formulas read under that name, if they do.
 	Smoothness float64
 	// Sweep is what a coordinate method saw in the pass to X, unless the observer is ValuesOnly.
@@ -91,5 +93,6 @@ func (s Status) Success() bool { return s == Converged || s == TargetReached }
 // Prober evaluates the objective away from X.
 type Prober interface {
 	// Probe returns f(at) and writes the gradient there to g. A point outside the bounds is clipped.
+	// A line-search method that wants only the value gives no g.
 	Probe(at, g []float64) float64
 }

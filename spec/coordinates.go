@@ -19,7 +19,7 @@ var coordinatesDriver = driver{kind: coordinatesKind, build: buildCoordinates, s
 func buildCoordinates(c *checker) {
 	const scalar = formula.Scalar
 	file := c.own()
-	c.Assumes = assumptions(c.get("assumes"))
+	c.Assumes = c.assumptions(c.get("assumes"))
 	c.survey([]string{"update"})
 	c.reserve(fixed, scalar, "supplied by the driver", "n")
 	c.reserve(fixed, scalar, "supplied by the driver to update", "x", "g", "curvature", "k", "epoch")

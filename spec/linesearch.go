@@ -50,7 +50,7 @@ func buildLineSearch(c *checker) {
 	l := &lineSearch{checker: c, file: c.own(), uses: map[int]bool{}}
 	solves := c.get("solves").OneOf("minimum", "equation", "equations")
 	c.Equation, c.Systems = solves == "equation" || solves == "equations", solves == "equations"
-	c.Assumes = assumptions(c.get("assumes"))
+	c.Assumes = c.assumptions(c.get("assumes"))
 	c.survey([]string{"direction", "reject", "update"}, "step", "longest", "search", "trial", "accept", "report")
 	search := l.search()
 	l.reserveNames()

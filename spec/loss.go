@@ -39,6 +39,31 @@ type Loss struct {
 	// one element each. Off the diagonal, the Hessian is the sum of the outer products of Pairs. All of these may read the totals.
 	Totals *formula.Totals
 	Pairs  [][2]*formula.Expr
+
+	root *yamlfile.Node
+}
+
+// Place returns where a key of the spec is written.
+func (l *Loss) Place(key string) formula.Pos { return l.root.Get(key).KeyPos }
+
+// WithFormula returns the loss with another checked formula, of which only a scalar one is differentiated again.
+func (l *Loss) WithFormula(e *formula.Expr) (_ *Loss, err error) {
+	defer formula.Catch(&err)
+	other := *l
+	other.Formula = e
+	if l.Totals == nil {
+		other.differentiate()
+	}
+	return &other, nil
+}
+
+// IsLoss reports whether a name is that of a shipped loss, or a path that of a file that is meant as one.
+func IsLoss(nameOrPath string) bool {
+	if !IsPath(nameOrPath) {
+		return slices.Contains(LossNames(), nameOrPath)
+	}
+	root, err := yamlfile.Read(nameOrPath)
+	return err == nil && root.Get("loss").Given() && !root.Get("driver").Given() && !root.Get("extends").Given()
 }
 
 // LossNames returns the names of the shipped losses, in order.
@@ -91,7 +116,7 @@ func checkLoss(root *yamlfile.Node) (_ *Loss, err error) {
 	l := &Loss{
 		Name: draft{root}.name(), Doc: root.Get("doc").Text(), Source: root.Get("source").Text(),
 		Response: root.Get("response").OneOf("real", "classes", "counts", "labels"),
-		Convex:   root.Get("convex").Bool(), Likelihood: root.Get("likelihood").Bool(),
+		Convex:   root.Get("convex").Bool(), Likelihood: root.Get("likelihood").Bool(), root: root,
 	}
 	defines, written := root.Get("define").Block(), root.Need("loss").Expr()
 	var conjugate *formula.Expr
@@ -125,6 +150,10 @@ func checkLoss(root *yamlfile.Node) (_ *Loss, err error) {
 
 func (l *Loss) derive(defines []*formula.Stmt, written *formula.Expr) {
 	l.Formula = checkLossFormula(lossKind, defines, written, "z")
+	l.differentiate()
+}
+
+func (l *Loss) differentiate() {
 	l.Value = formula.Simplify(l.Formula)
 	l.Slope = formula.Must(formula.Derivative(l.Value, "z"))
 	l.Bend = formula.Must(formula.Derivative(l.Slope, "z"))

@@ -75,7 +75,7 @@ func (c *checker) properties() {
 func (c *checker) property(n *yamlfile.Node) Property {
 	p := Property{Name: n.Key, Brief: c.expand(c.parse(claimOf(n))), Inherited: n.Pos.Source != c.ownSource()}
 	if p.Claim = p.Brief; n.Kind == yamlfile.Mapping {
-		p.Where, p.Assumes = n.Get("where").Block(), assumptions(n.Get("assumes"))
+		p.Where, p.Assumes = n.Get("where").Block(), c.assumptions(n.Get("assumes"))
 		c.sync()
 	}
 	if p.Assumes != nil && c.Driver == solvers.EMDriver {

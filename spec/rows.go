@@ -30,7 +30,7 @@ type rows struct {
 func buildRows(c *checker) {
 	const scalar, vector = formula.Scalar, formula.Vector
 	r := rows{c, c.own()}
-	c.Assumes = assumptions(c.get("assumes"))
+	c.Assumes = c.assumptions(c.get("assumes"))
 	c.survey([]string{"epoch", "row", "update"}, "report")
 	c.reserve(fixed, vector, "supplied by the driver", "x", "lambda", "_row")
 	c.reserve(fixed, scalar, "supplied by the driver", "n", "rows", "smoothness", "_weight", "_size", "_loss", "_slope", "_norm", "_response")

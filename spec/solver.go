@@ -122,5 +122,10 @@ func (s *Solver) Reads(names ...string) bool {
 	return slices.ContainsFunc(s.Properties, func(p Property) bool { return reads(p.Claim) })
 }
 
+// ProbesValuesOnly reports whether a line-search spec that calls value is spared the gradient at that point.
+func (s *Solver) ProbesValuesOnly() bool {
+	return s.Driver == solvers.LineSearchDriver && !s.Reads("gradient")
+}
+
 // Assumptions are the words that may stand under assumes.
 var Assumptions = []string{"convex", "strongly-convex", "quadratic", "well-scaled", "finite", "bounded", "l2"}

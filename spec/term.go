@@ -70,11 +70,10 @@ func (l *lineSearch) inner() {
 		return
 	}
 	name, set := n, map[string]any{}
+	var settings []*yamlfile.Node
 	if n.Kind == yamlfile.Mapping {
 		name = n.Allow("solver", "set").Need("solver")
-		for _, e := range n.Get("set").Entries() {
-			set[e.Key] = e.Text()
-		}
+		settings = n.Get("set").Entries()
 	}
 	path := name.Text()
 	l.sync()
@@ -92,12 +91,19 @@ func (l *lineSearch) inner() {
 		panic(err)
 	}
 	if err == nil {
+		for _, e := range settings {
+			_, err := solvers.Resolve(l.Inner.Params, map[string]any{e.Key: e.Text()})
+			if err != nil {
+				fail(e.KeyPos, "", "in the inner spec %s: %v", l.Inner.Name, err)
+			}
+			set[e.Key] = e.Text()
+		}
 		l.InnerValues, err = solvers.Resolve(l.Inner.Params, set)
 	}
 	if err != nil {
 		fail(name.Pos, "", "%v", err)
 	}
-	if t := l.Inner.Traits; t.Driver != solvers.LineSearchDriver && t.Driver != solvers.CoordinatesDriver || t.Equation || t.Residuals || t.Optimum {
+	if t := l.Inner.Traits; t.Driver != solvers.LineSearchDriver && t.Driver != solvers.CoordinatesDriver || t.Equation || t.Residuals || t.Optimum || t.Ridge {
 		fail(name.Pos, "take a line-search or coordinates spec, such as cd or fista", "%s cannot minimise a quadratic model", l.Inner.Name)
 	}
 	if l.offerFunction("subsolve", "direction", formula.Vector, formula.Matrix, formula.Vector, formula.Scalar) == nil || !l.called["subsolve"] {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/internal/yamlfile"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec/formula"
 )
 
@@ -74,6 +75,12 @@ func (s *Solver) Parent() (*Solver, error) {
 }
 
 // assumptions reads a list of them, or one.
-func assumptions(n *yamlfile.Node) []string {
-	return formula.Map(n.List(), func(item *yamlfile.Node) string { return item.OneOf(Assumptions...) })
+func (c *checker) assumptions(n *yamlfile.Node) []string {
+	return formula.Map(n.List(), func(item *yamlfile.Node) string {
+		word := item.OneOf(Assumptions...)
+		if word == "l2" && c.Driver == solvers.LineSearchDriver {
+			fail(item.Pos, "assume strongly-convex, which is what the term gives it", "a line-search spec sees an L2 term only as a part of f")
+		}
+		return word
+	})
 }

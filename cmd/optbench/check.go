@@ -23,7 +23,7 @@ import (
 type checkFlags struct {
 	solvers, sets, command []string
 	trace, against, format string
-	equivalent             string
+	equivalent, loss       string
 	mutate, interpret      bool
 	asJSON                 bool
 	seed                   uint64
@@ -47,7 +47,7 @@ func newCheckCommand() *cobra.Command {
 			"The exit status is 0 for a pass, 1 for a failure, 2 for bad input and 3 for too little evidence.",
 		Example: "  optbench check\n  optbench check --solver mine.yaml\n  optbench check --solver mine.yaml --against bfgs\n" +
 			"  optbench check --solver bfgs --set h0=identity --trace run.jsonl\n  optbench check --solver mine.yaml --mutate\n" +
-			"  optbench check --solver lbfgs -- python3 mine.py\n  optbench check --penalty mine.yaml",
+			"  optbench check --solver lbfgs -- python3 mine.py\n  optbench check --penalty mine.yaml\n  optbench check --loss mine.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
 				return fmt.Errorf("%q needs a flag before it, such as --solver or --trace, or -- if it is a command", args[0])
@@ -70,6 +70,7 @@ func newCheckCommand() *cobra.Command {
 	flags.StringArrayVar(&f.sets, "set", nil, "a parameter, as NAME=VALUE; for a trace also l1=C, unpenalised=I,J, lower=A and upper=B")
 	flags.StringVar(&f.trace, "trace", "", "check the iterates in this file, or in standard input for -")
 	f.penalty.register(flags)
+	flags.StringVar(&f.loss, "loss", "", "a loss to check, by name or YAML file")
 	flags.StringVar(&f.against, "against", "", "hold the solver to this spec instead of its own")
 	flags.BoolVar(&f.mutate, "mutate", false, "check that every small change to the spec's formulas is noticed")
 	flags.StringVar(&f.equivalent, "equivalent", "", "for --mutate, a YAML file that says why some mutants must survive")
@@ -94,6 +95,9 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 		return nil, errors.New("a command needs one --solver, the spec to hold it to, and none of --trace, --against, --mutate and --interpret")
 	case f.equivalent != "" && !f.mutate:
 		return nil, errors.New("--equivalent needs --mutate")
+	case f.loss != "":
+		found, err := f.checkLoss(ctx)
+		return []finding{found}, err
 	case f.penalty.given() && f.trace == "":
 		return f.checkNamedPenalty(ctx)
 	case f.trace != "" && len(f.solvers) == 0:
@@ -110,7 +114,12 @@ func (f *checkFlags) check(ctx context.Context) (findings []finding, err error) 
 	defer func() { _ = bar.Finish() }()
 	for _, name := range names {
 		s, err := spec.LoadSolver(name)
-		if err != nil {
+		switch {
+		case err != nil && spec.IsLoss(name):
+			return nil, fmt.Errorf("%s is a loss; check it with --loss", name)
+		case err != nil && spec.IsPenalty(name):
+			return nil, fmt.Errorf("%s is a penalty; check it with --penalty", name)
+		case err != nil:
 			return nil, err
 		}
 		bar.Describe(s.Name)

@@ -12,8 +12,8 @@ import (
 func newExplainCommand() *cobra.Command {
 	var latex bool
 	cmd := &cobra.Command{
-		Use:     "explain (SOLVER | PENALTY)",
-		Short:   "Show a solver's formulas, their compiled form, and the cost of an iteration; or a penalty's formulas",
+		Use:     "explain (SOLVER | PENALTY | LOSS)",
+		Short:   "Show a solver's formulas, their compiled form, and the cost of an iteration; or the formulas of a penalty or a loss",
 		Example: "  optbench explain bfgs\n  optbench explain mine.yaml --latex > mine.tex",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -39,6 +39,16 @@ func explainSpec(nameOrPath string, latex bool) (string, error) {
 			return explain.PenaltyLaTeX(p), nil
 		}
 		return explain.PenaltyText(p), nil
+	}
+	if spec.IsLoss(nameOrPath) {
+		l, err := spec.LoadLoss(nameOrPath)
+		switch {
+		case err != nil:
+			return "", err
+		case latex:
+			return explain.LossLaTeX(l), nil
+		}
+		return explain.LossText(l), nil
 	}
 	s, err := spec.LoadSolver(nameOrPath)
 	switch {

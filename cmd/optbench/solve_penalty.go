@@ -80,6 +80,10 @@ func (a *answer) penaltyNotes(start []float64, given bool) (notes []string) {
 	if p.Penalty == nil {
 		return nil
 	}
+	caps := p.Penalty.TakeCaps()
+	if caps > 0 {
+		notes = append(notes, fmt.Sprintf("its cap ended a while loop in the penalty %d times; --param max_rounds=N changes the cap", caps))
+	}
 	switch {
 	case !given && model != nil || a.survey != nil || fmath.Finite(p.Term().PenaltyValue(start)):
 	case p.Penalty.Set:

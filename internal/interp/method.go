@@ -190,7 +190,10 @@ func (m *Method) probe(at Value) probe {
 			return p
 		}
 	}
-	g := make([]float64, m.N)
+	var g []float64
+	if !m.spec.ProbesValuesOnly() {
+		g = make([]float64, m.N)
+	}
 	f := m.prober.Probe(at.Data, g)
 	m.probes = append(m.probes, probe{at, Scalar(f), Value{Shape: formula.Vector, Data: g}})
 	return m.probes[len(m.probes)-1]

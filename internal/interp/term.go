@@ -81,5 +81,6 @@ func (m penaltyMethod) after(block string, w *solvers.PenaltyWork) map[string]Va
 		m.Vars["t"] = Scalar(w.T)
 	}
 	m.Run(block)
+	w.Caps += m.takeCaps()
 	return m.Vars
 }

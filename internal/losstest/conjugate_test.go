@@ -1,6 +1,7 @@
 package losstest
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func TestAConjugateIsHeldToItsLoss(t *testing.T) {
 			t.Fatal(err)
 		}
 		l := &linear.Loss{Conjugate: func(u, b float64) float64 { return interpret(s.Conjugate, u, b) }}
-		err = checkConjugate(l, s)
+		err = errors.Join(checkConjugate(l, s), Claims(s, 0)[0].Fault, Claims(s, 0)[1].Fault)
 		if (err == nil) != right || err != nil && !strings.Contains(err.Error(), "not the greatest") {
 			t.Errorf("%s: got %v", conjugate, err)
 		}

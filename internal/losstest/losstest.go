@@ -1,4 +1,4 @@
-// Package losstest holds compiled losses to their specs, in every storage.
+// Package losstest holds compiled losses to their specs, in every storage, and specs to their claims.
 // A pass shows that the code computes the spec's formulas, not that they are
 // the loss that its author meant.
 package losstest
@@ -24,24 +24,31 @@ func Shipped() error {
 		s, err := spec.LoadLoss(name)
 		if err == nil {
 			err = Check(losses.Find(name), s)
+			for _, claim := range Claims(s, 0) {
+				err = errors.Join(err, claim.Fault)
+			}
 		}
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)
 }
 
-// Check compares l's functions and kernels with the spec's formulas, and any conjugate with the loss. It then
+// Check compares l's functions and kernels with the spec's formulas. It then
 // compares the value, gradient and Hessian of a model in dense, sparse and
 // all-ones storage with literal sums of those formulas.
 func Check(l *linear.Loss, s *spec.Loss) error {
 	if l == nil || l.Hash != s.Hash || l.Code != s.Code {
 		return fmt.Errorf("loss %s: the code was not generated from this spec", s.Name)
 	}
+	err := Compare(compiledValue(l), s)
+	if err != nil {
+		return fmt.Errorf("loss %s: %w", l.Name, err)
+	}
 	random := fmath.NewRand(1)
 	if s.Totals != nil {
 		return checkLabels(l, s, random)
 	}
-	err := errors.Join(checkRows(l, s, random), checkConjugate(l, s))
+	err = errors.Join(checkRows(l, s, random), checkConjugate(l, s))
 	for _, ones := range []bool{false, true} {
 		dense, sparse := Matrices(random, 101, 23, ones)
 		for _, a := range []*solvers.Matrix{dense, sparse} {

@@ -39,6 +39,9 @@ func (r *Recorder) noteInputs(rec *Record, it *solvers.Iterate, p *solvers.Probl
 	if p.Penalty != nil {
 		rec.Penalty = &Penalty{Name: p.Penalty.Name, Params: p.Penalty.Params, Groups: p.Penalty.Groups}
 	}
+	if r.spec.Inner != nil {
+		rec.Extra["seed"] = []float64{float64(it.Seed)}
+	}
 	if r.spec.Smoothness {
 		rec.Extra["smoothness"] = []float64{it.Smoothness}
 	}

@@ -521,80 +521,128 @@ func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 // updateShare computes, in one sweep:
 //
 //	share = 1 if z != v else share
-//	change = norm(r*(v - z) - u)
-//	move = norm(share .* (z - x))
-//	u = r*(v - z)
-func updateShare(z, v, share, u, x []float64, r float64) (sum6, sum7 float64) {
+func updateShare(z, v, share []float64) {
 	n := len(z)
-	v, share, u, x = v[:n], share[:n], u[:n], x[:n]
+	v, share = v[:n], share[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum6, sum7 = updateShare(z[:half], v[:half], share[:half], u[:half], x[:half], r)
-		sum6Rest, sum7Rest := updateShare(z[half:], v[half:], share[half:], u[half:], x[half:], r)
-		return sum6 + sum6Rest, sum7 + sum7Rest
+		updateShare(z[:half], v[:half], share[:half])
+		updateShare(z[half:], v[half:], share[half:])
 	case simd.AVX2 && n >= simd.Width:
-		return updateShareAVX2(n, &z[0], &v[0], &share[0], &u[0], &x[0], r)
+		updateShareAVX2(n, &z[0], &v[0], &share[0])
 	default:
-		return updateShareGo(z, v, share, u, x, r)
+		updateShareGo(z, v, share)
 	}
 }
 
-func updateShareGo(z, v, share, u, x []float64, r float64) (float64, float64) {
-	v, share, u, x = v[:len(z)], share[:len(z)], u[:len(z)], x[:len(z)]
+func updateShareGo(z, v, share []float64) {
+	v, share = v[:len(z)], share[:len(z)]
+	for i := 0; i < len(z)-7; i += 8 {
+		share[i] = fmath.If(z[i] != v[i], 1, share[i])
+		share[i+1] = fmath.If(z[i+1] != v[i+1], 1, share[i+1])
+		share[i+2] = fmath.If(z[i+2] != v[i+2], 1, share[i+2])
+		share[i+3] = fmath.If(z[i+3] != v[i+3], 1, share[i+3])
+		share[i+4] = fmath.If(z[i+4] != v[i+4], 1, share[i+4])
+		share[i+5] = fmath.If(z[i+5] != v[i+5], 1, share[i+5])
+		share[i+6] = fmath.If(z[i+6] != v[i+6], 1, share[i+6])
+		share[i+7] = fmath.If(z[i+7] != v[i+7], 1, share[i+7])
+	}
+	for i := len(z) &^ 7; i < len(z); i++ {
+		share[i] = fmath.If(z[i] != v[i], 1, share[i])
+	}
+}
+
+// updateSum6 computes, in one sweep:
+//
+//	change = norm(r*(v - z) - u)
+//	move = norm(share .* (z - x))
+func updateSum6(v, z, u, share, x []float64, r float64) (sum6, sum7 float64) {
+	n := len(v)
+	z, u, share, x = z[:n], u[:n], share[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum6, sum7 = updateSum6(v[:half], z[:half], u[:half], share[:half], x[:half], r)
+		sum6Rest, sum7Rest := updateSum6(v[half:], z[half:], u[half:], share[half:], x[half:], r)
+		return sum6 + sum6Rest, sum7 + sum7Rest
+	case simd.AVX2 && n >= simd.Width:
+		return updateSum6AVX2(n, &v[0], &z[0], &u[0], &share[0], &x[0], r)
+	default:
+		return updateSum6Go(v, z, u, share, x, r)
+	}
+}
+
+func updateSum6Go(v, z, u, share, x []float64, r float64) (float64, float64) {
+	z, u, share, x = z[:len(v)], u[:len(v)], share[:len(v)], x[:len(v)]
 	sum6 := [8]float64{}
 	sum7 := [8]float64{}
-	for first := 0; first < len(z)-31; first += 32 {
-		for i := first; i < first+8 && i < len(z)-24; i++ {
+	for first := 0; first < len(v)-31; first += 32 {
+		for i := first; i < first+8 && i < len(v)-24; i++ {
 			sum6Lane := sum6[i&7]
 			sum7Lane := sum7[i&7]
-			t := fmath.If(z[i] != v[i], 1, share[i])
-			share[i] = t
-			t2 := float64(r * (v[i] - z[i]))
-			t3 := t2 - u[i]
+			t := float64(r*(v[i]-z[i])) - u[i]
+			sum6Lane += float64(t * t)
+			t2 := float64(share[i] * (z[i] - x[i]))
+			sum7Lane += float64(t2 * t2)
+			t3 := float64(r*(v[i+8]-z[i+8])) - u[i+8]
 			sum6Lane += float64(t3 * t3)
-			t4 := float64(t * (z[i] - x[i]))
+			t4 := float64(share[i+8] * (z[i+8] - x[i+8]))
 			sum7Lane += float64(t4 * t4)
-			u[i] = t2
-			t5 := fmath.If(z[i+8] != v[i+8], 1, share[i+8])
-			share[i+8] = t5
-			t6 := float64(r * (v[i+8] - z[i+8]))
-			t7 := t6 - u[i+8]
+			t5 := float64(r*(v[i+16]-z[i+16])) - u[i+16]
+			sum6Lane += float64(t5 * t5)
+			t6 := float64(share[i+16] * (z[i+16] - x[i+16]))
+			sum7Lane += float64(t6 * t6)
+			t7 := float64(r*(v[i+24]-z[i+24])) - u[i+24]
 			sum6Lane += float64(t7 * t7)
-			t8 := float64(t5 * (z[i+8] - x[i+8]))
+			t8 := float64(share[i+24] * (z[i+24] - x[i+24]))
 			sum7Lane += float64(t8 * t8)
-			u[i+8] = t6
-			t9 := fmath.If(z[i+16] != v[i+16], 1, share[i+16])
-			share[i+16] = t9
-			t10 := float64(r * (v[i+16] - z[i+16]))
-			t11 := t10 - u[i+16]
-			sum6Lane += float64(t11 * t11)
-			t12 := float64(t9 * (z[i+16] - x[i+16]))
-			sum7Lane += float64(t12 * t12)
-			u[i+16] = t10
-			t13 := fmath.If(z[i+24] != v[i+24], 1, share[i+24])
-			share[i+24] = t13
-			t14 := float64(r * (v[i+24] - z[i+24]))
-			t15 := t14 - u[i+24]
-			sum6Lane += float64(t15 * t15)
-			t16 := float64(t13 * (z[i+24] - x[i+24]))
-			sum7Lane += float64(t16 * t16)
-			u[i+24] = t14
 			sum6[i&7] = sum6Lane
 			sum7[i&7] = sum7Lane
 		}
 	}
-	for i := len(z) &^ 31; i < len(z); i++ {
-		t := fmath.If(z[i] != v[i], 1, share[i])
-		share[i] = t
-		t2 := float64(r * (v[i] - z[i]))
-		t3 := t2 - u[i]
-		sum6[i&7] += float64(t3 * t3)
-		t4 := float64(t * (z[i] - x[i]))
-		sum7[i&7] += float64(t4 * t4)
-		u[i] = t2
+	for i := len(v) &^ 31; i < len(v); i++ {
+		t := float64(r*(v[i]-z[i])) - u[i]
+		sum6[i&7] += float64(t * t)
+		t2 := float64(share[i] * (z[i] - x[i]))
+		sum7[i&7] += float64(t2 * t2)
 	}
 	return simd.Sum8(&sum6), simd.Sum8(&sum7)
+}
+
+// updateU computes, in one sweep:
+//
+//	u = r*(v - z)
+func updateU(v, z, u []float64, r float64) {
+	n := len(v)
+	z, u = z[:n], u[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		updateU(v[:half], z[:half], u[:half], r)
+		updateU(v[half:], z[half:], u[half:], r)
+	case simd.AVX2 && n >= simd.Width:
+		updateUAVX2(n, &v[0], &z[0], &u[0], r)
+	default:
+		updateUGo(v, z, u, r)
+	}
+}
+
+func updateUGo(v, z, u []float64, r float64) {
+	z, u = z[:len(v)], u[:len(v)]
+	for i := 0; i < len(v)-7; i += 8 {
+		u[i] = float64(r * (v[i] - z[i]))
+		u[i+1] = float64(r * (v[i+1] - z[i+1]))
+		u[i+2] = float64(r * (v[i+2] - z[i+2]))
+		u[i+3] = float64(r * (v[i+3] - z[i+3]))
+		u[i+4] = float64(r * (v[i+4] - z[i+4]))
+		u[i+5] = float64(r * (v[i+5] - z[i+5]))
+		u[i+6] = float64(r * (v[i+6] - z[i+6]))
+		u[i+7] = float64(r * (v[i+7] - z[i+7]))
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		u[i] = float64(r * (v[i] - z[i]))
+	}
 }
 
 // residualGreatest2 computes, in one sweep:
@@ -728,6 +776,8 @@ var Kernels = []simd.Kernel{
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
 	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
 	{Name: "updateShare", Go: updateShareGo, AVX2: updateShareAVX2},
+	{Name: "updateSum6", Go: updateSum6Go, AVX2: updateSum6AVX2},
+	{Name: "updateU", Go: updateUGo, AVX2: updateUAVX2},
 	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
 	{Name: "digestSum8", Go: digestSum8Go, AVX2: digestSum8AVX2},
 }

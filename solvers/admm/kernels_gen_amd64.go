@@ -40,7 +40,13 @@ func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
 func slopeGNewxNewAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func updateShareAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
+func updateShareAVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func updateSum6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
+
+//go:noescape
+func updateUAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)

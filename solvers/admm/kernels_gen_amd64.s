@@ -752,59 +752,28 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·updateShareAVX2(SB), $0-72
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y10
-	VBROADCASTSD s0+48(FP), Y11
-	VMOVUPD      c0000000000000000<>+0(SB), Y12
-	VMOVUPD      c0000000000000000<>+0(SB), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
-	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
-	PCALIGN      $0x40
+TEXT ·updateShareAVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
-	VMOVUPD   (DI)(AX*8), Y1
-	VCMPPD    $0x04, Y1, Y0, Y2
-	VMOVUPD   32(SI)(AX*8), Y3
-	VMOVUPD   32(DI)(AX*8), Y4
-	VCMPPD    $0x04, Y4, Y3, Y5
-	VMOVUPD   (R8)(AX*8), Y6
-	VMOVUPD   32(R8)(AX*8), Y7
-	VBLENDVPD Y2, Y10, Y6, Y2
-	VBLENDVPD Y5, Y10, Y7, Y5
-	VMOVUPD   Y2, (R8)(AX*8)
-	VMOVUPD   Y5, 32(R8)(AX*8)
-	VSUBPD    Y0, Y1, Y1
-	VSUBPD    Y3, Y4, Y4
-	VMULPD    Y1, Y11, Y1
-	VMULPD    Y4, Y11, Y4
-	VMOVUPD   (R9)(AX*8), Y6
-	VMOVUPD   32(R9)(AX*8), Y7
-	VSUBPD    Y6, Y1, Y6
-	VSUBPD    Y7, Y4, Y7
-	VMULPD    Y6, Y6, Y6
-	VMULPD    Y7, Y7, Y7
-	VADDPD    Y12, Y6, Y12
-	VADDPD    Y13, Y7, Y13
-	VSUBPD    (R10)(AX*8), Y0, Y0
-	VSUBPD    32(R10)(AX*8), Y3, Y3
-	VMULPD    Y0, Y2, Y0
-	VMULPD    Y3, Y5, Y2
-	VMULPD    Y0, Y0, Y0
-	VMULPD    Y2, Y2, Y2
-	VADDPD    Y14, Y0, Y14
-	VADDPD    Y15, Y2, Y15
-	VMOVUPD   Y1, (R9)(AX*8)
-	VMOVUPD   Y4, 32(R9)(AX*8)
+	VCMPPD    $0x04, (DI)(AX*8), Y0, Y0
+	VMOVUPD   32(SI)(AX*8), Y1
+	VCMPPD    $0x04, 32(DI)(AX*8), Y1, Y1
+	VMOVUPD   (R8)(AX*8), Y2
+	VMOVUPD   32(R8)(AX*8), Y3
+	VBLENDVPD Y0, Y15, Y2, Y0
+	VBLENDVPD Y1, Y15, Y3, Y1
+	VMOVUPD   Y0, (R8)(AX*8)
+	VMOVUPD   Y1, 32(R8)(AX*8)
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLT       loop
@@ -818,24 +787,87 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VCMPPD     $0x04, Y2, Y1, Y3
-	VMASKMOVPD (R8)(AX*8), Y0, Y4
-	VBLENDVPD  Y3, Y10, Y4, Y3
-	VMASKMOVPD Y3, Y0, (R8)(AX*8)
-	VSUBPD     Y1, Y2, Y2
-	VMULPD     Y2, Y11, Y2
-	VMASKMOVPD (R9)(AX*8), Y0, Y4
-	VSUBPD     Y4, Y2, Y4
-	VMULPD     Y4, Y4, Y4
-	VANDPD     Y4, Y0, Y4
-	VADDPD     Y12, Y4, Y12
-	VMASKMOVPD (R10)(AX*8), Y0, Y4
-	VSUBPD     Y4, Y1, Y1
-	VMULPD     Y1, Y3, Y1
+	VCMPPD     $0x04, Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VBLENDVPD  Y1, Y15, Y2, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·updateSum6AVX2(SB), $0-72
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD s0+48(FP), Y11
+	VMOVUPD      c0000000000000000<>+0(SB), Y12
+	VMOVUPD      c0000000000000000<>+0(SB), Y13
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD (DI)(AX*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y2
+	VMOVUPD 32(DI)(AX*8), Y3
+	VSUBPD  Y3, Y2, Y2
+	VMULPD  Y0, Y11, Y0
+	VMULPD  Y2, Y11, Y2
+	VSUBPD  (R8)(AX*8), Y0, Y0
+	VSUBPD  32(R8)(AX*8), Y2, Y2
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y2, Y2, Y2
+	VADDPD  Y12, Y0, Y12
+	VADDPD  Y13, Y2, Y13
+	VSUBPD  (R10)(AX*8), Y1, Y0
+	VSUBPD  32(R10)(AX*8), Y3, Y1
+	VMULPD  (R9)(AX*8), Y0, Y0
+	VMULPD  32(R9)(AX*8), Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y11, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y1, Y1
 	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y1
-	VADDPD     Y14, Y1, Y14
-	VMASKMOVPD Y2, Y0, (R9)(AX*8)
+	VADDPD     Y12, Y1, Y12
+	VMASKMOVPD (R9)(AX*8), Y0, Y1
+	VMASKMOVPD (R10)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
 
 	// The next elements belong to the other lanes.
 	VMOVUPD Y12, Y0
@@ -862,6 +894,52 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+64(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·updateUAVX2(SB), $0-40
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  Y0, Y15, Y0
+	VMULPD  Y1, Y15, Y1
+	VMOVUPD Y0, (R8)(AX*8)
+	VMOVUPD Y1, 32(R8)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
 	VZEROUPPER
 	RET
 

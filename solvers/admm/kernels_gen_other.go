@@ -51,7 +51,15 @@ func slopeGNewxNewAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateShareAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func updateShareAVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateSum6AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateUAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 

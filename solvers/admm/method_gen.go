@@ -197,21 +197,23 @@ func (m *method) Update(w *linesearch.Work) {
 	// weight = r
 	m.weight = m.r
 	// share = 1 if z != v else share
-	// change = norm(r*(v - z) - u)
-	// move = norm(share .* (z - x))
-	// u = r*(v - z)
-	sum6, sum7 := updateShare(m.z, m.v, m.share, m.u, w.X, m.r)
-	// change = norm(r*(v - z) - u)
-	change := math.Sqrt(sum6)
-	// move = norm(share .* (z - x))
-	move := math.Sqrt(sum7)
-	// if rho == 0 and k >= due and change + move > 0:
-	if m.rho == 0 && m.due <= w.K && change+move > 0 {
-		// weight = min(max(change/move, r/10), 10*r)
-		m.weight = fmath.Min(fmath.Max(change/move, m.r/10), float64(10*m.r))
-		// due = 1.2*k + 1
-		m.due = float64(1.2*w.K) + 1
+	updateShare(m.z, m.v, m.share)
+	// if rho == 0 and k >= due:
+	if m.rho == 0 && m.due <= w.K {
+		// due = k + 1 + floor(k/4)
+		m.due = w.K + 1 + math.Floor(float64(0.25*w.K))
+		// change = norm(r*(v - z) - u)
+		// move = norm(share .* (z - x))
+		sum6, sum7 := updateSum6(m.v, m.z, m.u, m.share, w.X, m.r)
+		// change = norm(r*(v - z) - u)
+		change := math.Sqrt(sum6)
+		// move = norm(share .* (z - x))
+		move := math.Sqrt(sum7)
+		// weight = max(change/move, r/10) if change < 10*r*move else 10*r
+		m.weight = fmath.If(change < 10*m.r*move, fmath.Max(change/move, m.r/10), float64(10*m.r))
 	}
+	// u = r*(v - z)
+	updateU(m.v, m.z, m.u, m.r)
 }
 
 func (m *method) Residual(w *linesearch.Work) {

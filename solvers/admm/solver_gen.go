@@ -75,7 +75,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "admm",
 	Doc: "The alternating direction method of multipliers, which splits f from the penalty. A " +
 		"loss that is not quadratic is taken by its Taylor model at x.",
-	Hash:   "1ba04d179ecdddf8",
+	Hash:   "cb40030a48fc17f4",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "rho", Doc: "the weight of the augmented term; 0 adapts it, and puts it on the unknowns that the " +

@@ -13,219 +13,118 @@ import (
 //	top = x
 //	bottom = x
 //	base = x
-//	above = 1 if x > 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
-func startTop(x, top, bottom, base, v []float64) (sum float64) {
+//	above = 0
+//	below = 0
+func startTop(x, top, bottom, base, above, below []float64) {
 	n := len(x)
-	top, bottom, base, v = top[:n], bottom[:n], base[:n], v[:n]
+	top, bottom, base, above, below = top[:n], bottom[:n], base[:n], above[:n], below[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum = startTop(x[:half], top[:half], bottom[:half], base[:half], v[:half])
-		sumRest := startTop(x[half:], top[half:], bottom[half:], base[half:], v[half:])
-		return sum + sumRest
+		startTop(x[:half], top[:half], bottom[:half], base[:half], above[:half], below[:half])
+		startTop(x[half:], top[half:], bottom[half:], base[half:], above[half:], below[half:])
 	case simd.AVX2 && n >= simd.Width:
-		return startTopAVX2(n, &x[0], &top[0], &bottom[0], &base[0], &v[0])
+		startTopAVX2(n, &x[0], &top[0], &bottom[0], &base[0], &above[0], &below[0])
 	default:
-		return startTopGo(x, top, bottom, base, v)
+		startTopGo(x, top, bottom, base, above, below)
 	}
 }
 
-func startTopGo(x, top, bottom, base, v []float64) float64 {
-	top, bottom, base, v = top[:len(x)], bottom[:len(x)], base[:len(x)], v[:len(x)]
-	sum := [8]float64{}
-	for first := 0; first < len(x)-31; first += 32 {
-		for i := first; i < first+8 && i < len(x)-24; i++ {
-			sumLane := sum[i&7]
-			top[i] = x[i]
-			bottom[i] = x[i]
-			base[i] = x[i]
-			sumLane += math.Abs(fmath.If(x[i] > 0, 1, fmath.If(x[i] < 0, -1, 0)))
-			v[i] = -x[i]
-			top[i+8] = x[i+8]
-			bottom[i+8] = x[i+8]
-			base[i+8] = x[i+8]
-			sumLane += math.Abs(fmath.If(x[i+8] > 0, 1, fmath.If(x[i+8] < 0, -1, 0)))
-			v[i+8] = -x[i+8]
-			top[i+16] = x[i+16]
-			bottom[i+16] = x[i+16]
-			base[i+16] = x[i+16]
-			sumLane += math.Abs(fmath.If(x[i+16] > 0, 1, fmath.If(x[i+16] < 0, -1, 0)))
-			v[i+16] = -x[i+16]
-			top[i+24] = x[i+24]
-			bottom[i+24] = x[i+24]
-			base[i+24] = x[i+24]
-			sumLane += math.Abs(fmath.If(x[i+24] > 0, 1, fmath.If(x[i+24] < 0, -1, 0)))
-			v[i+24] = -x[i+24]
-			sum[i&7] = sumLane
-		}
-	}
-	for i := len(x) &^ 31; i < len(x); i++ {
+func startTopGo(x, top, bottom, base, above, below []float64) {
+	top, bottom, base, above, below = top[:len(x)], bottom[:len(x)], base[:len(x)], above[:len(x)], below[:len(x)]
+	for i := 0; i < len(x)-7; i += 8 {
 		top[i] = x[i]
 		bottom[i] = x[i]
 		base[i] = x[i]
-		sum[i&7] += math.Abs(fmath.If(x[i] > 0, 1, fmath.If(x[i] < 0, -1, 0)))
-		v[i] = -x[i]
+		above[i] = 0
+		below[i] = 0
+		top[i+1] = x[i+1]
+		bottom[i+1] = x[i+1]
+		base[i+1] = x[i+1]
+		above[i+1] = 0
+		below[i+1] = 0
+		top[i+2] = x[i+2]
+		bottom[i+2] = x[i+2]
+		base[i+2] = x[i+2]
+		above[i+2] = 0
+		below[i+2] = 0
+		top[i+3] = x[i+3]
+		bottom[i+3] = x[i+3]
+		base[i+3] = x[i+3]
+		above[i+3] = 0
+		below[i+3] = 0
+		top[i+4] = x[i+4]
+		bottom[i+4] = x[i+4]
+		base[i+4] = x[i+4]
+		above[i+4] = 0
+		below[i+4] = 0
+		top[i+5] = x[i+5]
+		bottom[i+5] = x[i+5]
+		base[i+5] = x[i+5]
+		above[i+5] = 0
+		below[i+5] = 0
+		top[i+6] = x[i+6]
+		bottom[i+6] = x[i+6]
+		base[i+6] = x[i+6]
+		above[i+6] = 0
+		below[i+6] = 0
+		top[i+7] = x[i+7]
+		bottom[i+7] = x[i+7]
+		base[i+7] = x[i+7]
+		above[i+7] = 0
+		below[i+7] = 0
 	}
-	return simd.Sum8(&sum)
-}
-
-// startGreatest computes, in one sweep:
-//
-//	above = 1 if x > 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
-func startGreatest(lmo, x []float64) (greatest float64) {
-	n := len(lmo)
-	x = x[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		greatest = startGreatest(lmo[:half], x[:half])
-		greatestRest := startGreatest(lmo[half:], x[half:])
-		return fmath.Max(greatest, greatestRest)
-	case simd.AVX2 && n >= simd.Width:
-		return startGreatestAVX2(n, &lmo[0], &x[0])
-	default:
-		return startGreatestGo(lmo, x)
+	for i := len(x) &^ 7; i < len(x); i++ {
+		top[i] = x[i]
+		bottom[i] = x[i]
+		base[i] = x[i]
+		above[i] = 0
+		below[i] = 0
 	}
-}
-
-func startGreatestGo(lmo, x []float64) float64 {
-	x = x[:len(lmo)]
-	greatest := math.Inf(-1)
-	found := false
-	for i := 0; i < len(lmo)-3; i += 4 {
-		if !found {
-			greatest = fmath.Max(fmath.If(lmo[i] != x[i], 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(lmo[i+1] != x[i+1], 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(lmo[i+2] != x[i+2], 1, 0), greatest)
-			found = greatest == 1
-		}
-		if !found {
-			greatest = fmath.Max(fmath.If(lmo[i+3] != x[i+3], 1, 0), greatest)
-			found = greatest == 1
-		}
-	}
-	for i := len(lmo) &^ 3; i < len(lmo); i++ {
-		if !found {
-			greatest = fmath.Max(fmath.If(lmo[i] != x[i], 1, 0), greatest)
-			found = greatest == 1
-		}
-	}
-	return simd.Extreme(greatest)
-}
-
-// startAbove computes, in one sweep:
-//
-//	above = 1 if x > 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
-//	below = 1 if x < 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
-//	rest = 1 - sum(above + below)
-func startAbove(x, above, below []float64, sum, greatest float64) (sum2 float64) {
-	n := len(x)
-	above, below = above[:n], below[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		sum2 = startAbove(x[:half], above[:half], below[:half], sum, greatest)
-		sum2Rest := startAbove(x[half:], above[half:], below[half:], sum, greatest)
-		return sum2 + sum2Rest
-	case simd.AVX2 && n >= simd.Width:
-		return startAboveAVX2(n, &x[0], &above[0], &below[0], sum, greatest)
-	default:
-		return startAboveGo(x, above, below, sum, greatest)
-	}
-}
-
-func startAboveGo(x, above, below []float64, sum, greatest float64) float64 {
-	above, below = above[:len(x)], below[:len(x)]
-	sum2 := [8]float64{}
-	for first := 0; first < len(x)-31; first += 32 {
-		for i := first; i < first+8 && i < len(x)-24; i++ {
-			sum2Lane := sum2[i&7]
-			t := sum == 1 && greatest <= 0
-			t2 := fmath.If(x[i] > 0 && t, 1, 0)
-			above[i] = t2
-			t3 := fmath.If(x[i] < 0 && t, 1, 0)
-			below[i] = t3
-			sum2Lane += t2 + t3
-			t4 := sum == 1 && greatest <= 0
-			t5 := fmath.If(x[i+8] > 0 && t4, 1, 0)
-			above[i+8] = t5
-			t6 := fmath.If(x[i+8] < 0 && t4, 1, 0)
-			below[i+8] = t6
-			sum2Lane += t5 + t6
-			t7 := sum == 1 && greatest <= 0
-			t8 := fmath.If(x[i+16] > 0 && t7, 1, 0)
-			above[i+16] = t8
-			t9 := fmath.If(x[i+16] < 0 && t7, 1, 0)
-			below[i+16] = t9
-			sum2Lane += t8 + t9
-			t10 := sum == 1 && greatest <= 0
-			t11 := fmath.If(x[i+24] > 0 && t10, 1, 0)
-			above[i+24] = t11
-			t12 := fmath.If(x[i+24] < 0 && t10, 1, 0)
-			below[i+24] = t12
-			sum2Lane += t11 + t12
-			sum2[i&7] = sum2Lane
-		}
-	}
-	for i := len(x) &^ 31; i < len(x); i++ {
-		t := sum == 1 && greatest <= 0
-		t2 := fmath.If(x[i] > 0 && t, 1, 0)
-		above[i] = t2
-		t3 := fmath.If(x[i] < 0 && t, 1, 0)
-		below[i] = t3
-		sum2[i&7] += t2 + t3
-	}
-	return simd.Sum8(&sum2)
 }
 
 // directionVertex computes, in one sweep:
 //
 //	vertex = lmo(g)
 //	d = vertex - x
-func directionVertex(lmo2, vertex, x, d []float64) {
-	n := len(lmo2)
+func directionVertex(lmo, vertex, x, d []float64) {
+	n := len(lmo)
 	vertex, x, d = vertex[:n], x[:n], d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionVertex(lmo2[:half], vertex[:half], x[:half], d[:half])
-		directionVertex(lmo2[half:], vertex[half:], x[half:], d[half:])
+		directionVertex(lmo[:half], vertex[:half], x[:half], d[:half])
+		directionVertex(lmo[half:], vertex[half:], x[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionVertexAVX2(n, &lmo2[0], &vertex[0], &x[0], &d[0])
+		directionVertexAVX2(n, &lmo[0], &vertex[0], &x[0], &d[0])
 	default:
-		directionVertexGo(lmo2, vertex, x, d)
+		directionVertexGo(lmo, vertex, x, d)
 	}
 }
 
-func directionVertexGo(lmo2, vertex, x, d []float64) {
-	vertex, x, d = vertex[:len(lmo2)], x[:len(lmo2)], d[:len(lmo2)]
-	for i := 0; i < len(lmo2)-7; i += 8 {
-		vertex[i] = lmo2[i]
-		d[i] = lmo2[i] - x[i]
-		vertex[i+1] = lmo2[i+1]
-		d[i+1] = lmo2[i+1] - x[i+1]
-		vertex[i+2] = lmo2[i+2]
-		d[i+2] = lmo2[i+2] - x[i+2]
-		vertex[i+3] = lmo2[i+3]
-		d[i+3] = lmo2[i+3] - x[i+3]
-		vertex[i+4] = lmo2[i+4]
-		d[i+4] = lmo2[i+4] - x[i+4]
-		vertex[i+5] = lmo2[i+5]
-		d[i+5] = lmo2[i+5] - x[i+5]
-		vertex[i+6] = lmo2[i+6]
-		d[i+6] = lmo2[i+6] - x[i+6]
-		vertex[i+7] = lmo2[i+7]
-		d[i+7] = lmo2[i+7] - x[i+7]
+func directionVertexGo(lmo, vertex, x, d []float64) {
+	vertex, x, d = vertex[:len(lmo)], x[:len(lmo)], d[:len(lmo)]
+	for i := 0; i < len(lmo)-7; i += 8 {
+		vertex[i] = lmo[i]
+		d[i] = lmo[i] - x[i]
+		vertex[i+1] = lmo[i+1]
+		d[i+1] = lmo[i+1] - x[i+1]
+		vertex[i+2] = lmo[i+2]
+		d[i+2] = lmo[i+2] - x[i+2]
+		vertex[i+3] = lmo[i+3]
+		d[i+3] = lmo[i+3] - x[i+3]
+		vertex[i+4] = lmo[i+4]
+		d[i+4] = lmo[i+4] - x[i+4]
+		vertex[i+5] = lmo[i+5]
+		d[i+5] = lmo[i+5] - x[i+5]
+		vertex[i+6] = lmo[i+6]
+		d[i+6] = lmo[i+6] - x[i+6]
+		vertex[i+7] = lmo[i+7]
+		d[i+7] = lmo[i+7] - x[i+7]
 	}
-	for i := len(lmo2) &^ 7; i < len(lmo2); i++ {
-		vertex[i] = lmo2[i]
-		d[i] = lmo2[i] - x[i]
+	for i := len(lmo) &^ 7; i < len(lmo); i++ {
+		vertex[i] = lmo[i]
+		d[i] = lmo[i] - x[i]
 	}
 }
 
@@ -272,54 +171,54 @@ func directionGbaseGo(g, base []float64) float64 {
 	return simd.Sum8(&gbase)
 }
 
-// directionGreatest2 computes, in one sweep:
+// directionGreatest computes, in one sweep:
 //
 //	worst = max(max(max(g .* top if above > 0 else -inf), max(g .* bottom if below > 0 else
 //	-inf)), g'*base if rest > 0 else -inf)
 //	if g'*x - worst < g'*d:
-func directionGreatest2(above, g, top, below, bottom, x, d []float64) (greatest2, greatest3, gx, gd float64) {
+func directionGreatest(above, g, top, below, bottom, x, d []float64) (greatest, greatest2, gx, gd float64) {
 	n := len(above)
 	g, top, below, bottom, x, d = g[:n], top[:n], below[:n], bottom[:n], x[:n], d[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest2, greatest3, gx, gd = directionGreatest2(above[:half], g[:half], top[:half],
+		greatest, greatest2, gx, gd = directionGreatest(above[:half], g[:half], top[:half],
 			below[:half], bottom[:half], x[:half], d[:half])
-		greatest2Rest, greatest3Rest, gxRest, gdRest :=
-			directionGreatest2(above[half:], g[half:], top[half:], below[half:], bottom[half:], x[half:], d[half:])
-		return fmath.Max(greatest2, greatest2Rest), fmath.Max(greatest3, greatest3Rest), gx + gxRest, gd + gdRest
+		greatestRest, greatest2Rest, gxRest, gdRest :=
+			directionGreatest(above[half:], g[half:], top[half:], below[half:], bottom[half:], x[half:], d[half:])
+		return fmath.Max(greatest, greatestRest), fmath.Max(greatest2, greatest2Rest), gx + gxRest, gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
-		return directionGreatest2AVX2(n, &above[0], &g[0], &top[0], &below[0], &bottom[0], &x[0], &d[0])
+		return directionGreatestAVX2(n, &above[0], &g[0], &top[0], &below[0], &bottom[0], &x[0], &d[0])
 	default:
-		return directionGreatest2Go(above, g, top, below, bottom, x, d)
+		return directionGreatestGo(above, g, top, below, bottom, x, d)
 	}
 }
 
-func directionGreatest2Go(above, g, top, below, bottom, x, d []float64) (float64, float64, float64, float64) {
+func directionGreatestGo(above, g, top, below, bottom, x, d []float64) (float64, float64, float64, float64) {
 	g, top, below, bottom, x, d = g[:len(above)], top[:len(above)], below[:len(above)],
 		bottom[:len(above)], x[:len(above)], d[:len(above)]
+	greatest := math.Inf(-1)
 	greatest2 := math.Inf(-1)
-	greatest3 := math.Inf(-1)
 	gx := [4]float64{}
 	gd := [4]float64{}
 	for first := 0; first < len(above)-15; first += 16 {
 		for i := first; i < first+4 && i < len(above)-12; i++ {
 			gxLane := gx[i&3]
 			gdLane := gd[i&3]
-			greatest2 = fmath.Max(fmath.If(above[i] > 0, float64(g[i]*top[i]), math.Inf(-1)), greatest2)
-			greatest3 = fmath.Max(fmath.If(below[i] > 0, float64(g[i]*bottom[i]), math.Inf(-1)), greatest3)
+			greatest = fmath.Max(fmath.If(above[i] > 0, float64(g[i]*top[i]), math.Inf(-1)), greatest)
+			greatest2 = fmath.Max(fmath.If(below[i] > 0, float64(g[i]*bottom[i]), math.Inf(-1)), greatest2)
 			gxLane += float64(g[i] * x[i])
 			gdLane += float64(g[i] * d[i])
-			greatest2 = fmath.Max(fmath.If(above[i+4] > 0, float64(g[i+4]*top[i+4]), math.Inf(-1)), greatest2)
-			greatest3 = fmath.Max(fmath.If(below[i+4] > 0, float64(g[i+4]*bottom[i+4]), math.Inf(-1)), greatest3)
+			greatest = fmath.Max(fmath.If(above[i+4] > 0, float64(g[i+4]*top[i+4]), math.Inf(-1)), greatest)
+			greatest2 = fmath.Max(fmath.If(below[i+4] > 0, float64(g[i+4]*bottom[i+4]), math.Inf(-1)), greatest2)
 			gxLane += float64(g[i+4] * x[i+4])
 			gdLane += float64(g[i+4] * d[i+4])
-			greatest2 = fmath.Max(fmath.If(above[i+8] > 0, float64(g[i+8]*top[i+8]), math.Inf(-1)), greatest2)
-			greatest3 = fmath.Max(fmath.If(below[i+8] > 0, float64(g[i+8]*bottom[i+8]), math.Inf(-1)), greatest3)
+			greatest = fmath.Max(fmath.If(above[i+8] > 0, float64(g[i+8]*top[i+8]), math.Inf(-1)), greatest)
+			greatest2 = fmath.Max(fmath.If(below[i+8] > 0, float64(g[i+8]*bottom[i+8]), math.Inf(-1)), greatest2)
 			gxLane += float64(g[i+8] * x[i+8])
 			gdLane += float64(g[i+8] * d[i+8])
-			greatest2 = fmath.Max(fmath.If(above[i+12] > 0, float64(g[i+12]*top[i+12]), math.Inf(-1)), greatest2)
-			greatest3 = fmath.Max(fmath.If(below[i+12] > 0, float64(g[i+12]*bottom[i+12]), math.Inf(-1)), greatest3)
+			greatest = fmath.Max(fmath.If(above[i+12] > 0, float64(g[i+12]*top[i+12]), math.Inf(-1)), greatest)
+			greatest2 = fmath.Max(fmath.If(below[i+12] > 0, float64(g[i+12]*bottom[i+12]), math.Inf(-1)), greatest2)
 			gxLane += float64(g[i+12] * x[i+12])
 			gdLane += float64(g[i+12] * d[i+12])
 			gx[i&3] = gxLane
@@ -327,64 +226,64 @@ func directionGreatest2Go(above, g, top, below, bottom, x, d []float64) (float64
 		}
 	}
 	for i := len(above) &^ 15; i < len(above); i++ {
-		greatest2 = fmath.Max(fmath.If(above[i] > 0, float64(g[i]*top[i]), math.Inf(-1)), greatest2)
-		greatest3 = fmath.Max(fmath.If(below[i] > 0, float64(g[i]*bottom[i]), math.Inf(-1)), greatest3)
+		greatest = fmath.Max(fmath.If(above[i] > 0, float64(g[i]*top[i]), math.Inf(-1)), greatest)
+		greatest2 = fmath.Max(fmath.If(below[i] > 0, float64(g[i]*bottom[i]), math.Inf(-1)), greatest2)
 		gx[i&3] += float64(g[i] * x[i])
 		gd[i&3] += float64(g[i] * d[i])
 	}
-	return simd.Extreme(greatest2), simd.Extreme(greatest3), simd.Sum4(&gx), simd.Sum4(&gd)
+	return simd.Extreme(greatest), simd.Extreme(greatest2), simd.Sum4(&gx), simd.Sum4(&gd)
 }
 
-// directionSum3 computes, in one sweep:
+// directionSum computes, in one sweep:
 //
 //	others = sum((above if g .* top < worst else 0) + (below if g .* bottom < worst else
 //	0)) + (rest if g'*base < worst else 0)
-func directionSum3(g, top, above, bottom, below, base []float64, worst float64) (sum3, gbase2 float64) {
+func directionSum(g, top, above, bottom, below, base []float64, worst float64) (sum, gbase2 float64) {
 	n := len(g)
 	top, above, bottom, below, base = top[:n], above[:n], bottom[:n], below[:n], base[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3, gbase2 = directionSum3(g[:half], top[:half], above[:half], bottom[:half], below[:half],
+		sum, gbase2 = directionSum(g[:half], top[:half], above[:half], bottom[:half], below[:half],
 			base[:half], worst)
-		sum3Rest, gbase2Rest := directionSum3(g[half:], top[half:], above[half:], bottom[half:],
+		sumRest, gbase2Rest := directionSum(g[half:], top[half:], above[half:], bottom[half:],
 			below[half:], base[half:], worst)
-		return sum3 + sum3Rest, gbase2 + gbase2Rest
+		return sum + sumRest, gbase2 + gbase2Rest
 	case simd.AVX2 && n >= simd.Width:
-		return directionSum3AVX2(n, &g[0], &top[0], &above[0], &bottom[0], &below[0], &base[0], worst)
+		return directionSumAVX2(n, &g[0], &top[0], &above[0], &bottom[0], &below[0], &base[0], worst)
 	default:
-		return directionSum3Go(g, top, above, bottom, below, base, worst)
+		return directionSumGo(g, top, above, bottom, below, base, worst)
 	}
 }
 
-func directionSum3Go(g, top, above, bottom, below, base []float64, worst float64) (float64, float64) {
+func directionSumGo(g, top, above, bottom, below, base []float64, worst float64) (float64, float64) {
 	top, above, bottom, below, base = top[:len(g)], above[:len(g)], bottom[:len(g)], below[:len(g)], base[:len(g)]
-	sum3 := [8]float64{}
+	sum := [8]float64{}
 	gbase2 := [8]float64{}
 	for first := 0; first < len(g)-31; first += 32 {
 		for i := first; i < first+8 && i < len(g)-24; i++ {
-			sum3Lane := sum3[i&7]
+			sumLane := sum[i&7]
 			gbase2Lane := gbase2[i&7]
-			sum3Lane += fmath.If(g[i]*top[i] < worst, above[i], 0) + fmath.If(g[i]*bottom[i] < worst, below[i], 0)
+			sumLane += fmath.If(g[i]*top[i] < worst, above[i], 0) + fmath.If(g[i]*bottom[i] < worst, below[i], 0)
 			gbase2Lane += float64(g[i] * base[i])
-			sum3Lane += fmath.If(g[i+8]*top[i+8] < worst, above[i+8], 0) +
+			sumLane += fmath.If(g[i+8]*top[i+8] < worst, above[i+8], 0) +
 				fmath.If(g[i+8]*bottom[i+8] < worst, below[i+8], 0)
 			gbase2Lane += float64(g[i+8] * base[i+8])
-			sum3Lane += fmath.If(g[i+16]*top[i+16] < worst, above[i+16], 0) +
+			sumLane += fmath.If(g[i+16]*top[i+16] < worst, above[i+16], 0) +
 				fmath.If(g[i+16]*bottom[i+16] < worst, below[i+16], 0)
 			gbase2Lane += float64(g[i+16] * base[i+16])
-			sum3Lane += fmath.If(g[i+24]*top[i+24] < worst, above[i+24], 0) +
+			sumLane += fmath.If(g[i+24]*top[i+24] < worst, above[i+24], 0) +
 				fmath.If(g[i+24]*bottom[i+24] < worst, below[i+24], 0)
 			gbase2Lane += float64(g[i+24] * base[i+24])
-			sum3[i&7] = sum3Lane
+			sum[i&7] = sumLane
 			gbase2[i&7] = gbase2Lane
 		}
 	}
 	for i := len(g) &^ 31; i < len(g); i++ {
-		sum3[i&7] += fmath.If(g[i]*top[i] < worst, above[i], 0) + fmath.If(g[i]*bottom[i] < worst, below[i], 0)
+		sum[i&7] += fmath.If(g[i]*top[i] < worst, above[i], 0) + fmath.If(g[i]*bottom[i] < worst, below[i], 0)
 		gbase2[i&7] += float64(g[i] * base[i])
 	}
-	return simd.Sum8(&sum3), simd.Sum8(&gbase2)
+	return simd.Sum8(&sum), simd.Sum8(&gbase2)
 }
 
 // directionD computes, in one sweep:
@@ -422,15 +321,15 @@ func directionDGo(g, top, above, bottom, below, base, x, d []float64, worst, c, 
 //
 //	alpha = min(-(g'*d)/(bend*(d'*d)), 1)
 //	_slope = g'*(0 if d < 0 and x <= lower or d > 0 and x >= upper else d)
-func directionGd2(g, d, x, lower, upper []float64) (gd2, dd, sum4 float64) {
+func directionGd2(g, d, x, lower, upper []float64) (gd2, dd, sum2 float64) {
 	n := len(g)
 	d, x, lower, upper = d[:n], x[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gd2, dd, sum4 = directionGd2(g[:half], d[:half], x[:half], lower[:half], upper[:half])
-		gd2Rest, ddRest, sum4Rest := directionGd2(g[half:], d[half:], x[half:], lower[half:], upper[half:])
-		return gd2 + gd2Rest, dd + ddRest, sum4 + sum4Rest
+		gd2, dd, sum2 = directionGd2(g[:half], d[:half], x[:half], lower[:half], upper[:half])
+		gd2Rest, ddRest, sum2Rest := directionGd2(g[half:], d[half:], x[half:], lower[half:], upper[half:])
+		return gd2 + gd2Rest, dd + ddRest, sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGd2AVX2(n, &g[0], &d[0], &x[0], &lower[0], &upper[0])
 	default:
@@ -442,39 +341,39 @@ func directionGd2Go(g, d, x, lower, upper []float64) (float64, float64, float64)
 	d, x, lower, upper = d[:len(g)], x[:len(g)], lower[:len(g)], upper[:len(g)]
 	gd2 := [4]float64{}
 	dd := [4]float64{}
-	sum4 := [4]float64{}
+	sum2 := [4]float64{}
 	for first := 0; first < len(g)-15; first += 16 {
 		for i := first; i < first+4 && i < len(g)-12; i++ {
 			gd2Lane := gd2[i&3]
 			ddLane := dd[i&3]
-			sum4Lane := sum4[i&3]
+			sum2Lane := sum2[i&3]
 			gd2Lane += float64(g[i] * d[i])
 			ddLane += float64(d[i] * d[i])
-			sum4Lane += float64(g[i] * fmath.If(d[i] < 0 && x[i] <= lower[i] ||
+			sum2Lane += float64(g[i] * fmath.If(d[i] < 0 && x[i] <= lower[i] ||
 				d[i] > 0 && upper[i] <= x[i], 0, d[i]))
 			gd2Lane += float64(g[i+4] * d[i+4])
 			ddLane += float64(d[i+4] * d[i+4])
-			sum4Lane += float64(g[i+4] * fmath.If(d[i+4] < 0 && x[i+4] <= lower[i+4] ||
+			sum2Lane += float64(g[i+4] * fmath.If(d[i+4] < 0 && x[i+4] <= lower[i+4] ||
 				d[i+4] > 0 && upper[i+4] <= x[i+4], 0, d[i+4]))
 			gd2Lane += float64(g[i+8] * d[i+8])
 			ddLane += float64(d[i+8] * d[i+8])
-			sum4Lane += float64(g[i+8] * fmath.If(d[i+8] < 0 && x[i+8] <= lower[i+8] ||
+			sum2Lane += float64(g[i+8] * fmath.If(d[i+8] < 0 && x[i+8] <= lower[i+8] ||
 				d[i+8] > 0 && upper[i+8] <= x[i+8], 0, d[i+8]))
 			gd2Lane += float64(g[i+12] * d[i+12])
 			ddLane += float64(d[i+12] * d[i+12])
-			sum4Lane += float64(g[i+12] * fmath.If(d[i+12] < 0 && x[i+12] <= lower[i+12] ||
+			sum2Lane += float64(g[i+12] * fmath.If(d[i+12] < 0 && x[i+12] <= lower[i+12] ||
 				d[i+12] > 0 && upper[i+12] <= x[i+12], 0, d[i+12]))
 			gd2[i&3] = gd2Lane
 			dd[i&3] = ddLane
-			sum4[i&3] = sum4Lane
+			sum2[i&3] = sum2Lane
 		}
 	}
 	for i := len(g) &^ 15; i < len(g); i++ {
 		gd2[i&3] += float64(g[i] * d[i])
 		dd[i&3] += float64(d[i] * d[i])
-		sum4[i&3] += float64(g[i] * fmath.If(d[i] < 0 && x[i] <= lower[i] || d[i] > 0 && upper[i] <= x[i], 0, d[i]))
+		sum2[i&3] += float64(g[i] * fmath.If(d[i] < 0 && x[i] <= lower[i] || d[i] > 0 && upper[i] <= x[i], 0, d[i]))
 	}
-	return simd.Sum4(&gd2), simd.Sum4(&dd), simd.Sum4(&sum4)
+	return simd.Sum4(&gd2), simd.Sum4(&dd), simd.Sum4(&sum2)
 }
 
 // trialXNew computes, in one sweep:
@@ -482,15 +381,15 @@ func directionGd2Go(g, d, x, lower, upper []float64) (float64, float64, float64)
 //	x_new = x + alpha*d
 //	x_new = min(upper, max(lower, x_new))
 //	_moved = any(x_new != x)
-func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest4 float64) {
+func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest3 float64) {
 	n := len(upper)
 	lower, x, d, xNew = lower[:n], x[:n], d[:n], xNew[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest4 = trialXNew(upper[:half], lower[:half], x[:half], d[:half], xNew[:half], alpha)
-		greatest4Rest := trialXNew(upper[half:], lower[half:], x[half:], d[half:], xNew[half:], alpha)
-		return fmath.Max(greatest4, greatest4Rest)
+		greatest3 = trialXNew(upper[:half], lower[:half], x[:half], d[:half], xNew[:half], alpha)
+		greatest3Rest := trialXNew(upper[half:], lower[half:], x[half:], d[half:], xNew[half:], alpha)
+		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
@@ -500,74 +399,74 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest4 flo
 
 func trialXNewGo(upper, lower, x, d, xNew []float64, alpha float64) float64 {
 	lower, x, d, xNew = lower[:len(upper)], x[:len(upper)], d[:len(upper)], xNew[:len(upper)]
-	greatest4 := math.Inf(-1)
+	greatest3 := math.Inf(-1)
 	found := false
 	for i := 0; i < len(upper)-1; i += 2 {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], x[i]+float64(alpha*d[i])))
 		xNew[i] = t
 		if !found {
-			greatest4 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest4)
-			found = greatest4 == 1
+			greatest3 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest3)
+			found = greatest3 == 1
 		}
 		t2 := fmath.Min(upper[i+1], fmath.Max(lower[i+1], x[i+1]+float64(alpha*d[i+1])))
 		xNew[i+1] = t2
 		if !found {
-			greatest4 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest4)
-			found = greatest4 == 1
+			greatest3 = fmath.Max(fmath.If(t2 != x[i+1], 1, 0), greatest3)
+			found = greatest3 == 1
 		}
 	}
 	for i := len(upper) &^ 1; i < len(upper); i++ {
 		t := fmath.Min(upper[i], fmath.Max(lower[i], x[i]+float64(alpha*d[i])))
 		xNew[i] = t
 		if !found {
-			greatest4 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest4)
-			found = greatest4 == 1
+			greatest3 = fmath.Max(fmath.If(t != x[i], 1, 0), greatest3)
+			found = greatest3 == 1
 		}
 	}
-	return simd.Extreme(greatest4)
+	return simd.Extreme(greatest3)
 }
 
-// slopeSum5 computes, in one sweep:
+// slopeSum3 computes, in one sweep:
 //
 //	_slope_new = g_new'*(0 if d < 0 and x_new <= lower or d > 0 and x_new >= upper else d)
-func slopeSum5(gNew, d, xNew, lower, upper []float64) (sum5 float64) {
+func slopeSum3(gNew, d, xNew, lower, upper []float64) (sum3 float64) {
 	n := len(gNew)
 	d, xNew, lower, upper = d[:n], xNew[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum5 = slopeSum5(gNew[:half], d[:half], xNew[:half], lower[:half], upper[:half])
-		sum5Rest := slopeSum5(gNew[half:], d[half:], xNew[half:], lower[half:], upper[half:])
-		return sum5 + sum5Rest
+		sum3 = slopeSum3(gNew[:half], d[:half], xNew[:half], lower[:half], upper[:half])
+		sum3Rest := slopeSum3(gNew[half:], d[half:], xNew[half:], lower[half:], upper[half:])
+		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
-		return slopeSum5AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+		return slopeSum3AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
-		return slopeSum5Go(gNew, d, xNew, lower, upper)
+		return slopeSum3Go(gNew, d, xNew, lower, upper)
 	}
 }
 
-func slopeSum5Go(gNew, d, xNew, lower, upper []float64) float64 {
+func slopeSum3Go(gNew, d, xNew, lower, upper []float64) float64 {
 	d, xNew, lower, upper = d[:len(gNew)], xNew[:len(gNew)], lower[:len(gNew)], upper[:len(gNew)]
-	sum5 := [8]float64{}
+	sum3 := [8]float64{}
 	for first := 0; first < len(gNew)-31; first += 32 {
 		for i := first; i < first+8 && i < len(gNew)-24; i++ {
-			sum5Lane := sum5[i&7]
-			sum5Lane += float64(gNew[i] * fmath.If(d[i] < 0 && xNew[i] <= lower[i] ||
+			sum3Lane := sum3[i&7]
+			sum3Lane += float64(gNew[i] * fmath.If(d[i] < 0 && xNew[i] <= lower[i] ||
 				d[i] > 0 && upper[i] <= xNew[i], 0, d[i]))
-			sum5Lane += float64(gNew[i+8] * fmath.If(d[i+8] < 0 && xNew[i+8] <= lower[i+8] ||
+			sum3Lane += float64(gNew[i+8] * fmath.If(d[i+8] < 0 && xNew[i+8] <= lower[i+8] ||
 				d[i+8] > 0 && upper[i+8] <= xNew[i+8], 0, d[i+8]))
-			sum5Lane += float64(gNew[i+16] * fmath.If(d[i+16] < 0 && xNew[i+16] <= lower[i+16] ||
+			sum3Lane += float64(gNew[i+16] * fmath.If(d[i+16] < 0 && xNew[i+16] <= lower[i+16] ||
 				d[i+16] > 0 && upper[i+16] <= xNew[i+16], 0, d[i+16]))
-			sum5Lane += float64(gNew[i+24] * fmath.If(d[i+24] < 0 && xNew[i+24] <= lower[i+24] ||
+			sum3Lane += float64(gNew[i+24] * fmath.If(d[i+24] < 0 && xNew[i+24] <= lower[i+24] ||
 				d[i+24] > 0 && upper[i+24] <= xNew[i+24], 0, d[i+24]))
-			sum5[i&7] = sum5Lane
+			sum3[i&7] = sum3Lane
 		}
 	}
 	for i := len(gNew) &^ 31; i < len(gNew); i++ {
-		sum5[i&7] += float64(gNew[i] * fmath.If(d[i] < 0 && xNew[i] <= lower[i] ||
+		sum3[i&7] += float64(gNew[i] * fmath.If(d[i] < 0 && xNew[i] <= lower[i] ||
 			d[i] > 0 && upper[i] <= xNew[i], 0, d[i]))
 	}
-	return simd.Sum8(&sum5)
+	return simd.Sum8(&sum3)
 }
 
 // updateAbove computes, in one sweep:
@@ -619,47 +518,97 @@ func updateAboveGo(above, g, top, below, bottom, base []float64, c, alpha, worst
 	return simd.Sum8(&gbase4)
 }
 
-// updateSum6 computes, in one sweep:
+// updateSum4 computes, in one sweep:
 //
 //	if sum(abs(sign(vertex))) == 1 and all(lmo(-vertex) == vertex):
-func updateSum6(vertex, v2 []float64) (sum6 float64) {
+func updateSum4(vertex, v []float64) (sum4 float64) {
 	n := len(vertex)
-	v2 = v2[:n]
+	v = v[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum6 = updateSum6(vertex[:half], v2[:half])
-		sum6Rest := updateSum6(vertex[half:], v2[half:])
-		return sum6 + sum6Rest
+		sum4 = updateSum4(vertex[:half], v[:half])
+		sum4Rest := updateSum4(vertex[half:], v[half:])
+		return sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
-		return updateSum6AVX2(n, &vertex[0], &v2[0])
+		return updateSum4AVX2(n, &vertex[0], &v[0])
 	default:
-		return updateSum6Go(vertex, v2)
+		return updateSum4Go(vertex, v)
 	}
 }
 
-func updateSum6Go(vertex, v2 []float64) float64 {
-	v2 = v2[:len(vertex)]
-	sum6 := [8]float64{}
+func updateSum4Go(vertex, v []float64) float64 {
+	v = v[:len(vertex)]
+	sum4 := [8]float64{}
 	for first := 0; first < len(vertex)-31; first += 32 {
 		for i := first; i < first+8 && i < len(vertex)-24; i++ {
-			sum6Lane := sum6[i&7]
-			sum6Lane += math.Abs(fmath.If(vertex[i] > 0, 1, fmath.If(vertex[i] < 0, -1, 0)))
-			v2[i] = -vertex[i]
-			sum6Lane += math.Abs(fmath.If(vertex[i+8] > 0, 1, fmath.If(vertex[i+8] < 0, -1, 0)))
-			v2[i+8] = -vertex[i+8]
-			sum6Lane += math.Abs(fmath.If(vertex[i+16] > 0, 1, fmath.If(vertex[i+16] < 0, -1, 0)))
-			v2[i+16] = -vertex[i+16]
-			sum6Lane += math.Abs(fmath.If(vertex[i+24] > 0, 1, fmath.If(vertex[i+24] < 0, -1, 0)))
-			v2[i+24] = -vertex[i+24]
-			sum6[i&7] = sum6Lane
+			sum4Lane := sum4[i&7]
+			sum4Lane += math.Abs(fmath.If(vertex[i] > 0, 1, fmath.If(vertex[i] < 0, -1, 0)))
+			v[i] = -vertex[i]
+			sum4Lane += math.Abs(fmath.If(vertex[i+8] > 0, 1, fmath.If(vertex[i+8] < 0, -1, 0)))
+			v[i+8] = -vertex[i+8]
+			sum4Lane += math.Abs(fmath.If(vertex[i+16] > 0, 1, fmath.If(vertex[i+16] < 0, -1, 0)))
+			v[i+16] = -vertex[i+16]
+			sum4Lane += math.Abs(fmath.If(vertex[i+24] > 0, 1, fmath.If(vertex[i+24] < 0, -1, 0)))
+			v[i+24] = -vertex[i+24]
+			sum4[i&7] = sum4Lane
 		}
 	}
 	for i := len(vertex) &^ 31; i < len(vertex); i++ {
-		sum6[i&7] += math.Abs(fmath.If(vertex[i] > 0, 1, fmath.If(vertex[i] < 0, -1, 0)))
-		v2[i] = -vertex[i]
+		sum4[i&7] += math.Abs(fmath.If(vertex[i] > 0, 1, fmath.If(vertex[i] < 0, -1, 0)))
+		v[i] = -vertex[i]
 	}
-	return simd.Sum8(&sum6)
+	return simd.Sum8(&sum4)
+}
+
+// updateGreatest4 computes, in one sweep:
+//
+//	if sum(abs(sign(vertex))) == 1 and all(lmo(-vertex) == vertex):
+func updateGreatest4(lmo2, vertex []float64) (greatest4 float64) {
+	n := len(lmo2)
+	vertex = vertex[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		greatest4 = updateGreatest4(lmo2[:half], vertex[:half])
+		greatest4Rest := updateGreatest4(lmo2[half:], vertex[half:])
+		return fmath.Max(greatest4, greatest4Rest)
+	case simd.AVX2 && n >= simd.Width:
+		return updateGreatest4AVX2(n, &lmo2[0], &vertex[0])
+	default:
+		return updateGreatest4Go(lmo2, vertex)
+	}
+}
+
+func updateGreatest4Go(lmo2, vertex []float64) float64 {
+	vertex = vertex[:len(lmo2)]
+	greatest4 := math.Inf(-1)
+	found := false
+	for i := 0; i < len(lmo2)-3; i += 4 {
+		if !found {
+			greatest4 = fmath.Max(fmath.If(lmo2[i] != vertex[i], 1, 0), greatest4)
+			found = greatest4 == 1
+		}
+		if !found {
+			greatest4 = fmath.Max(fmath.If(lmo2[i+1] != vertex[i+1], 1, 0), greatest4)
+			found = greatest4 == 1
+		}
+		if !found {
+			greatest4 = fmath.Max(fmath.If(lmo2[i+2] != vertex[i+2], 1, 0), greatest4)
+			found = greatest4 == 1
+		}
+		if !found {
+			greatest4 = fmath.Max(fmath.If(lmo2[i+3] != vertex[i+3], 1, 0), greatest4)
+			found = greatest4 == 1
+		}
+	}
+	for i := len(lmo2) &^ 3; i < len(lmo2); i++ {
+		if !found {
+			greatest4 = fmath.Max(fmath.If(lmo2[i] != vertex[i], 1, 0), greatest4)
+			found = greatest4 == 1
+		}
+	}
+	return simd.Extreme(greatest4)
 }
 
 // updateTop computes, in one sweep:
@@ -765,61 +714,60 @@ func updateBaseGo(xNew, base, above, below []float64) {
 	}
 }
 
-// residualGreatest6 computes, in one sweep:
+// residualGreatest5 computes, in one sweep:
 //
 //	_residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
 //	max(abs(x), 1))
-func residualGreatest6(g, x, lower, upper []float64) (greatest6 float64) {
+func residualGreatest5(g, x, lower, upper []float64) (greatest5 float64) {
 	n := len(g)
 	x, lower, upper = x[:n], lower[:n], upper[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest6 = residualGreatest6(g[:half], x[:half], lower[:half], upper[:half])
-		greatest6Rest := residualGreatest6(g[half:], x[half:], lower[half:], upper[half:])
-		return fmath.Max(greatest6, greatest6Rest)
+		greatest5 = residualGreatest5(g[:half], x[:half], lower[:half], upper[:half])
+		greatest5Rest := residualGreatest5(g[half:], x[half:], lower[half:], upper[half:])
+		return fmath.Max(greatest5, greatest5Rest)
 	case simd.AVX2 && n >= simd.Width:
-		return residualGreatest6AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+		return residualGreatest5AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
-		return residualGreatest6Go(g, x, lower, upper)
+		return residualGreatest5Go(g, x, lower, upper)
 	}
 }
 
-func residualGreatest6Go(g, x, lower, upper []float64) float64 {
+func residualGreatest5Go(g, x, lower, upper []float64) float64 {
 	x, lower, upper = x[:len(g)], lower[:len(g)], upper[:len(g)]
-	greatest6 := math.Inf(-1)
+	greatest5 := math.Inf(-1)
 	for i := 0; i < len(g)-1; i += 2 {
 		t := -g[i]
-		greatest6 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
-			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest6)
+		greatest5 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest5)
 		t2 := -g[i+1]
-		greatest6 = fmath.Max(float64(math.Abs(fmath.If(t2 < 0 && x[i+1] <= lower[i+1] ||
-			t2 > 0 && upper[i+1] <= x[i+1], 0, t2))*fmath.Max(math.Abs(x[i+1]), 1)), greatest6)
+		greatest5 = fmath.Max(float64(math.Abs(fmath.If(t2 < 0 && x[i+1] <= lower[i+1] ||
+			t2 > 0 && upper[i+1] <= x[i+1], 0, t2))*fmath.Max(math.Abs(x[i+1]), 1)), greatest5)
 	}
 	for i := len(g) &^ 1; i < len(g); i++ {
 		t := -g[i]
-		greatest6 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
-			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest6)
+		greatest5 = fmath.Max(float64(math.Abs(fmath.If(t < 0 && x[i] <= lower[i] ||
+			t > 0 && upper[i] <= x[i], 0, t))*fmath.Max(math.Abs(x[i]), 1)), greatest5)
 	}
-	return simd.Extreme(greatest6)
+	return simd.Extreme(greatest5)
 }
 
 // Kernels lists the kernels that have two forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{Name: "startTop", Go: startTopGo, AVX2: startTopAVX2},
-	{Name: "startGreatest", Go: startGreatestGo, AVX2: startGreatestAVX2},
-	{Name: "startAbove", Go: startAboveGo, AVX2: startAboveAVX2},
 	{Name: "directionVertex", Go: directionVertexGo, AVX2: directionVertexAVX2},
 	{Name: "directionGbase", Go: directionGbaseGo, AVX2: directionGbaseAVX2},
-	{Name: "directionGreatest2", Go: directionGreatest2Go, AVX2: directionGreatest2AVX2},
-	{Name: "directionSum3", Go: directionSum3Go, AVX2: directionSum3AVX2},
+	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
+	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
 	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
 	{Name: "directionGd2", Go: directionGd2Go, AVX2: directionGd2AVX2},
 	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeSum5", Go: slopeSum5Go, AVX2: slopeSum5AVX2},
+	{Name: "slopeSum3", Go: slopeSum3Go, AVX2: slopeSum3AVX2},
 	{Name: "updateAbove", Go: updateAboveGo, AVX2: updateAboveAVX2},
-	{Name: "updateSum6", Go: updateSum6Go, AVX2: updateSum6AVX2},
+	{Name: "updateSum4", Go: updateSum4Go, AVX2: updateSum4AVX2},
+	{Name: "updateGreatest4", Go: updateGreatest4Go, AVX2: updateGreatest4AVX2},
 	{Name: "updateTop", Go: updateTopGo, AVX2: updateTopAVX2},
 	{Name: "updateBase", Go: updateBaseGo, AVX2: updateBaseAVX2},
-	{Name: "residualGreatest6", Go: residualGreatest6Go, AVX2: residualGreatest6AVX2},
+	{Name: "residualGreatest5", Go: residualGreatest5Go, AVX2: residualGreatest5AVX2},
 }

@@ -4,13 +4,7 @@
 package frankwolfe
 
 //go:noescape
-func startTopAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
-
-//go:noescape
-func startGreatestAVX2(n0 int, a0, a1 *float64) (r0 float64)
-
-//go:noescape
-func startAboveAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+func startTopAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
 
 //go:noescape
 func directionVertexAVX2(n0 int, a0, a1, a2, a3 *float64)
@@ -19,10 +13,10 @@ func directionVertexAVX2(n0 int, a0, a1, a2, a3 *float64)
 func directionGbaseAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
-func directionGreatest2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 float64)
+func directionGreatestAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 float64)
 
 //go:noescape
-func directionSum3AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64) (r0, r1 float64)
+func directionSumAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64) (r0, r1 float64)
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
@@ -34,13 +28,16 @@ func directionGd2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2 float64)
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 //go:noescape
-func slopeSum5AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+func slopeSum3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 //go:noescape
 func updateAboveAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 //go:noescape
-func updateSum6AVX2(n0 int, a0, a1 *float64) (r0 float64)
+func updateSum4AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func updateGreatest4AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
 //go:noescape
 func updateTopAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
@@ -49,4 +46,4 @@ func updateTopAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 func updateBaseAVX2(n0 int, a0, a1, a2, a3 *float64)
 
 //go:noescape
-func residualGreatest6AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func residualGreatest5AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

@@ -3,15 +3,7 @@
 
 package frankwolfe
 
-func startTopAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func startGreatestAVX2(_ int, _, _ *float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func startAboveAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+func startTopAVX2(_ int, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -23,11 +15,11 @@ func directionGbaseAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionGreatest2AVX2(_ int, _, _, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
+func directionGreatestAVX2(_ int, _, _, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionSum3AVX2(_ int, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func directionSumAVX2(_ int, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -43,7 +35,7 @@ func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func slopeSum5AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+func slopeSum3AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -51,7 +43,11 @@ func updateAboveAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
-func updateSum6AVX2(_ int, _, _ *float64) (r0 float64) {
+func updateSum4AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateGreatest4AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -63,6 +59,6 @@ func updateBaseAVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest6AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest5AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

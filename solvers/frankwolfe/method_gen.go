@@ -24,12 +24,10 @@ type method struct {
 	increase float64
 	lmo      []float64
 	lmo2     []float64
-	lmo3     []float64
 	others   float64
 	rest     float64
 	top      []float64
 	v        []float64
-	v2       []float64
 	vertex   []float64
 	worst    float64
 }
@@ -45,33 +43,27 @@ func (m *method) Allocate(n int) {
 	m.bottom = store.Vector(n)
 	m.lmo = store.Vector(n)
 	m.lmo2 = store.Vector(n)
-	m.lmo3 = store.Vector(n)
 	m.top = store.Vector(n)
 	m.v = store.Vector(n)
-	m.v2 = store.Vector(n)
 	m.vertex = store.Vector(n)
 }
 
 func (m *method) Start(w *linesearch.Work) {
 	// bend = smoothness
 	m.bend = w.Smoothness
+	// rest = 1
+	m.rest = 1
 	// top = x
 	// bottom = x
 	// base = x
-	// above = 1 if x > 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
-	sum := startTop(w.X, m.top, m.bottom, m.base, m.v)
-	w.Term.LMO(m.v, m.lmo)
-	greatest := startGreatest(m.lmo, w.X)
-	// above = 1 if x > 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
-	// below = 1 if x < 0 and (sum(abs(sign(x))) == 1 and all(lmo(-x) == x)) else 0
-	// rest = 1 - sum(above + below)
-	sum2 := startAbove(w.X, m.above, m.below, sum, greatest)
-	m.rest = 1 - sum2
+	// above = 0
+	// below = 0
+	startTop(w.X, m.top, m.bottom, m.base, m.above, m.below)
 }
 
 func (m *method) Direction(w *linesearch.Work) {
 	// vertex = lmo(g)
-	w.Term.LMO(w.G, m.lmo2)
+	w.Term.LMO(w.G, m.lmo)
 	// worst = -inf
 	m.worst = math.Inf(-1)
 	// others = 0
@@ -80,7 +72,7 @@ func (m *method) Direction(w *linesearch.Work) {
 	w.Search = 3
 	// vertex = lmo(g)
 	// d = vertex - x
-	directionVertex(m.lmo2, m.vertex, w.X, w.D)
+	directionVertex(m.lmo, m.vertex, w.X, w.D)
 	// if away == yes:
 	if m.away == 1 {
 		// worst = max(max(max(g .* top if above > 0 else -inf), max(g .* bottom if below > 0 else
@@ -95,16 +87,16 @@ func (m *method) Direction(w *linesearch.Work) {
 		// worst = max(max(max(g .* top if above > 0 else -inf), max(g .* bottom if below > 0 else
 		// -inf)), g'*base if rest > 0 else -inf)
 		// if g'*x - worst < g'*d:
-		greatest2, greatest3, gx, gd := directionGreatest2(m.above, w.G, m.top, m.below, m.bottom, w.X, w.D)
+		greatest, greatest2, gx, gd := directionGreatest(m.above, w.G, m.top, m.below, m.bottom, w.X, w.D)
 		// worst = max(max(max(g .* top if above > 0 else -inf), max(g .* bottom if below > 0 else
 		// -inf)), g'*base if rest > 0 else -inf)
-		m.worst = fmath.Max(fmath.Max(greatest2, greatest3), chosen)
+		m.worst = fmath.Max(fmath.Max(greatest, greatest2), chosen)
 		// if g'*x - worst < g'*d:
 		if gx-m.worst < gd {
 			// others = sum((above if g .* top < worst else 0) + (below if g .* bottom < worst else
 			// 0)) + (rest if g'*base < worst else 0)
-			sum3, gbase2 := directionSum3(w.G, m.top, m.above, m.bottom, m.below, m.base, m.worst)
-			m.others = sum3 + fmath.If(gbase2 < m.worst, m.rest, 0)
+			sum, gbase2 := directionSum(w.G, m.top, m.above, m.bottom, m.below, m.base, m.worst)
+			m.others = sum + fmath.If(gbase2 < m.worst, m.rest, 0)
 		}
 		// if others > 0:
 		if m.others > 0 {
@@ -116,20 +108,20 @@ func (m *method) Direction(w *linesearch.Work) {
 	}
 	// alpha = min(-(g'*d)/(bend*(d'*d)), 1)
 	// _slope = g'*(0 if d < 0 and x <= lower or d > 0 and x >= upper else d)
-	var sum4 float64
-	m.gd2, m.dd, sum4 = directionGd2(w.G, w.D, w.X, w.Lower, w.Upper)
+	var sum2 float64
+	m.gd2, m.dd, sum2 = directionGd2(w.G, w.D, w.X, w.Lower, w.Upper)
 	// alpha = min(-(g'*d)/(bend*(d'*d)), 1)
 	w.Alpha = fmath.Min(-m.gd2/(m.bend*m.dd), 1)
 	// _slope = g'*(0 if d < 0 and x <= lower or d > 0 and x >= upper else d)
-	w.Slope = sum4
+	w.Slope = sum2
 }
 
 func (m *method) Trial(w *linesearch.Work) {
 	// x_new = x + alpha*d
 	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
-	greatest4 := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
-	w.Moved = greatest4 > 0
+	greatest3 := trialXNew(w.Upper, w.Lower, w.X, w.D, w.XNew, w.Alpha)
+	w.Moved = greatest3 > 0
 }
 
 func (m *method) Accept(w *linesearch.Work) {
@@ -139,8 +131,8 @@ func (m *method) Accept(w *linesearch.Work) {
 
 func (m *method) Slope(w *linesearch.Work) {
 	// _slope_new = g_new'*(0 if d < 0 and x_new <= lower or d > 0 and x_new >= upper else d)
-	sum5 := slopeSum5(w.GNew, w.D, w.XNew, w.Lower, w.Upper)
-	w.SlopeNew = sum5
+	sum3 := slopeSum3(w.GNew, w.D, w.XNew, w.Lower, w.Upper)
+	w.SlopeNew = sum3
 }
 
 func (m *method) Reject(_ *linesearch.Work) {
@@ -160,10 +152,10 @@ func (m *method) Update(w *linesearch.Work) {
 		m.rest = float64((1-w.Alpha)*m.rest) + w.Alpha*fmath.If(gbase4 < m.worst, m.rest, 0)/m.others
 	} else if m.away == 1 {
 		// if sum(abs(sign(vertex))) == 1 and all(lmo(-vertex) == vertex):
-		sum6 := updateSum6(m.vertex, m.v2)
-		w.Term.LMO(m.v2, m.lmo3)
-		greatest5 := startGreatest(m.lmo3, m.vertex)
-		if sum6 == 1 && greatest5 <= 0 {
+		sum4 := updateSum4(m.vertex, m.v)
+		w.Term.LMO(m.v, m.lmo2)
+		greatest4 := updateGreatest4(m.lmo2, m.vertex)
+		if sum4 == 1 && greatest4 <= 0 {
 			// rest = (1 - alpha)*rest
 			m.rest = float64((1 - w.Alpha) * m.rest)
 			// top = vertex if vertex > 0 else top
@@ -185,6 +177,6 @@ func (m *method) Update(w *linesearch.Work) {
 func (m *method) Residual(w *linesearch.Work) {
 	// _residual = max(abs(0 if -g < 0 and x <= lower or -g > 0 and x >= upper else -g) .*
 	// max(abs(x), 1))
-	greatest6 := residualGreatest6(w.G, w.X, w.Lower, w.Upper)
-	w.Residual = greatest6
+	greatest5 := residualGreatest5(w.G, w.X, w.Lower, w.Upper)
+	w.Residual = greatest5
 }

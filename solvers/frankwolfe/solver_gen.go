@@ -69,7 +69,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "frank-wolfe",
 	Doc: "The conditional gradient method, which steps towards a vertex of a bounded set and " +
 		"needs no projection.",
-	Hash:   "85c3a2b22522ec13",
+	Hash:   "02c477eba8f00382",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "away", Doc: "whether it may also step away from a vertex, where those lie on the axes, as a " +

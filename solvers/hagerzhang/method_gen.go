@@ -22,7 +22,6 @@ type method struct {
 	eta       float64
 	gamma     float64
 	gd        float64
-	gradient  []float64
 	high      float64
 	highSlope float64
 	length    float64
@@ -57,7 +56,6 @@ func newMethod(values solvers.Values) *method {
 }
 
 func (m *method) Allocate(n int) {
-	m.gradient = store.Vector(n)
 	m.p = store.Vector(n)
 	m.v = store.Vector(n)
 	m.y = store.Vector(n)
@@ -118,7 +116,7 @@ func (m *method) Direction(w *linesearch.Work) {
 		near := float64(m.psi1 * m.length)
 		// rise = value(x + near*d) - f
 		directionV(w.X, w.D, m.v, near)
-		probed := w.Oracle.Probe(m.v, m.gradient)
+		probed := w.Oracle.Probe(m.v, nil)
 		rise := probed - w.Smooth
 		// first = slope*near^2/(2*(slope*near - rise)) if rise <= 0 and rise > slope*near else
 		// psi2*length

@@ -23,6 +23,8 @@ type objective struct {
 	// skipsGradient says that nothing reads the gradient at an iterate, so that the Work's is stale until hasGradient.
 	skipsGradient, hasGradient bool
 	envelope                   envelope
+	// unread takes a gradient that the problem cannot leave out.
+	unread []float64
 
 	squares
 	hessian                               linalg.Square
@@ -80,7 +82,11 @@ func (o *objective) Probe(at, g []float64) float64 {
 		o.problem.Term().Clip(o.clipped)
 		at = o.clipped
 	}
-	return o.evaluate(at, g)
+	if g != nil {
+		return o.evaluate(at, g)
+	}
+	o.unread = store.Resize(o.unread, len(at))
+	return o.value(at, o.unread)
 }
 
 // evaluate is Probe for a point within the bounds.

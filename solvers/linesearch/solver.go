@@ -61,7 +61,7 @@ func (d *descent) Solve(ctx context.Context, p *solvers.Problem, start []float64
 	d.draws.Reset(&d.settings)
 	d.objective.skipsGradient = d.traits.SkipsGradient && d.asWritten && !d.settings.WantsGradient()
 	if s := d.work.Subproblems; s != nil {
-		s.ctx = ctx
+		s.ctx, s.caps = ctx, 0
 	}
 	if p.Optimum != nil {
 		d.work.Optimum = *p.Optimum
@@ -69,6 +69,9 @@ func (d *descent) Solve(ctx context.Context, p *solvers.Problem, start []float64
 	plan, first := d.plans.For(p, start, d.traits, d.WorkingSet)
 	status, err := stage.Run(ctx, d, &d.at, plan, first, &d.settings)
 	r := solvers.Result{Status: status, Iterations: d.at.K, Restarts: d.restarts, Caps: int(d.work.Caps)}
+	if s := d.work.Subproblems; s != nil {
+		r.Caps += s.caps
+	}
 	d.test.report(&r, d.settings.Tol)
 	d.objective.needGradient()
 	end := plan.Show(d.current(d.reported.begun), true)
@@ -84,7 +87,7 @@ func (d *descent) Solve(ctx context.Context, p *solvers.Problem, start []float64
 func (d *descent) current(wanted bool) *solvers.Iterate {
 	w, at := &d.work, &d.at
 	at.X, at.G, at.Smooth, at.F, at.Evaluations = w.X, w.G, w.Smooth, w.F, d.objective.evaluations
-	at.Draws, at.Smoothness, at.Own = d.draws.Log, w.Smoothness, nil
+	at.Draws, at.Seed, at.Smoothness, at.Own = d.draws.Log, d.draws.Seed, w.Smoothness, nil
 	if d.traits.Reports && wanted {
 		d.reported.own, w = *at, d.shown().work
 		at.X, at.G, at.Smooth, at.F, at.Own = w.X, w.G, w.Smooth, w.F, &d.reported.own

@@ -45,6 +45,8 @@ type Subproblems struct {
 	// rows is set if f's Hessian is that of a linear model.
 	rows *solvers.RowSum
 	ctx  context.Context
+	// caps counts the inner solver's while loops that their cap has ended.
+	caps int
 
 	problem   solvers.Problem
 	quadratic solvers.Quadratic
@@ -84,12 +86,15 @@ func (s *Subproblems) solve(from []float64, iterations float64, z []float64) {
 	s.problem.SetTerm(s.outer.Term.Term)
 	settings := solvers.Defaults()
 	settings.Tol, settings.MaxIter, settings.Reuse = 0, int(min(fmath.Max(iterations, 0), math.MaxInt32)), true
+	// Each step has draws of its own, and a repeated call gives a repeated answer.
+	settings.Seed = s.outer.Draws.Seed + uint64(s.outer.K)<<53
 	r, err := s.inner.Solve(s.ctx, &s.problem, from, settings)
 	if err != nil {
 		vector.Fill(z, math.NaN())
 		return
 	}
 	copy(z, r.X)
+	s.caps += r.Caps
 }
 
 func (s *Subproblems) evaluate(z, g []float64) float64 {

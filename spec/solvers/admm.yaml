@@ -9,13 +9,13 @@ params:
   slack: {default: 1e-12, above: 0, max: 1, doc: "the share of an adapted weight that the other unknowns get, such as an intercept"}
   max_rounds: {default: 1000}
 define: |
-  moved(v, t) = prox(v, t) != v
+  moved(v) = prox(v, 1/weight) != v
   # The model's curvature along p, times the square of p's length.
   bend(p) = p'*(hessian*p + D .* p)
 state:
   u: {shape: vector, start: 0, doc: the multipliers}
   weight: {shape: scalar, start: "rho if rho > 0 else sum(diag(hessian))/n if sum(diag(hessian)) > 0 else 1"}
-  share: {shape: vector, start: "1 if rho > 0 or moved(x - g/weight, 1/weight) else slack", doc: each unknown's share of the weight}
+  share: {shape: vector, start: "1 if rho > 0 or moved(x - g/weight) else slack", doc: each unknown's share of the weight}
   due: {shape: scalar, start: 0, doc: the step that next adapts the weight}
 direction:
   smooth: |
@@ -43,11 +43,11 @@ update:
   balance: |
     # Ever more seldom, the weight becomes the multipliers' change over the point's.
     weight = r
-    change = norm(r*(v - z) - u)
-    move = norm(share .* (z - x))
-    if rho == 0 and k >= due and change + move > 0:
-      weight = min(max(change/move, r/10), 10*r)
-      due = 1.2*k + 1
+    if rho == 0 and k >= due:
+      change = norm(r*(v - z) - u)
+      move = norm(share .* (z - x))
+      weight = max(change/move, r/10) if change < 10*r*move else 10*r
+      due = k + 1 + floor(k/4)
   multipliers: |
     u = r*(v - z)
 properties:

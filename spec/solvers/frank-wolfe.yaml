@@ -8,7 +8,6 @@ params:
   increase: {default: 2, above: 1, doc: factor on the estimate of the curvature after a trial fails}
   decrease: {default: 0.9, above: 0, max: 1, doc: factor on it after a step}
 define: |
-  axial(v) = sum(abs(sign(v))) == 1 and all(lmo(-v) == v)
   kept(share, height) = share if height < worst else 0
 state:
   bend: {shape: scalar, start: smoothness, doc: the estimate of f's curvature}
@@ -16,9 +15,9 @@ state:
   top: {shape: vector, start: x, doc: where the vertices on the positive halves are}
   bottom: {shape: vector, start: x, doc: where those on the negative halves are}
   base: {shape: vector, start: x, doc: "the other point: the start, or the end of the last step towards a vertex off the axes"}
-  above: {shape: vector, start: "1 if x > 0 and axial(x) else 0", doc: the shares of top}
-  below: {shape: vector, start: "1 if x < 0 and axial(x) else 0", doc: the shares of bottom}
-  rest: {shape: scalar, start: 1 - sum(above + below), doc: the share of base}
+  above: {shape: vector, start: 0, doc: the shares of top}
+  below: {shape: vector, start: 0, doc: the shares of bottom}
+  rest: {shape: scalar, start: 1, doc: the share of base}
 direction:
   towards: |
     vertex = lmo(g)
@@ -46,7 +45,8 @@ update:
       rest = (1 - alpha)*rest + alpha*kept(rest, g'*base)/others
     else:
       if away == yes:
-        if axial(vertex):
+        # Of two vertices on one half of an axis, only the outer has a place there.
+        if sum(abs(sign(vertex))) == 1 and all(lmo(-vertex) == vertex):
           top = vertex if vertex > 0 else top
           bottom = vertex if vertex < 0 else bottom
           above = (1 - alpha)*above + (alpha if vertex > 0 else 0)

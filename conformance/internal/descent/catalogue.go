@@ -141,6 +141,14 @@ func (c *checker) problems() []objectives.Case {
 	return slices.DeleteFunc(slices.Concat(all, c.penalties(), c.quadratics()), c.excuses)
 }
 
+// unguardedFlats returns a problem with no curvature at its start, if the spec reads the Hessian and has no search to hold its step back.
+func (c *checker) unguardedFlats() []objectives.Case {
+	if !c.Spec.Hessian || !c.Spec.NullSteps || c.Spec.Equation {
+		return nil
+	}
+	return slices.DeleteFunc([]objectives.Case{objectives.Huber()}, c.excuses)
+}
+
 // quadratics returns problems that meet every assumption, if some property makes any, or the spec those that few others meet.
 func (c *checker) quadratics() []objectives.Case {
 	if !slices.ContainsFunc(c.Spec.Properties, func(p spec.Property) bool { return p.Assumes != nil }) && (!c.Spec.Equation || !c.assumes("quadratic")) {

@@ -139,7 +139,7 @@ func (c *checker) checkSteps(ctx context.Context) {
 			case c.assumes("bounded"):
 				count = len(c.penalties()) // what a setting does may depend on the set's shape
 			}
-			for _, problem := range problems[:min(len(problems), count)] {
+			for _, problem := range slices.Concat(problems[:min(len(problems), count)], c.unguardedFlats()) {
 				c.follow(ctx, s, problem, 14)
 			}
 		}
@@ -189,7 +189,9 @@ func (c *checker) follow(ctx context.Context, s audit.Setting, problem objective
 	}
 	f := newFollower(c.Spec, s.Values, c.Report)
 	f.problem, f.recorded, f.varied = problem.Name+s.Suffix(), true, s.Change != ""
-	f.meets = problem.Meets
+	f.meets = func(assumed []string) bool {
+		return problem.Meets(assumed) && (problem.Compact() || !slices.Contains(assumed, "bounded"))
+	}
 	// A spec's claims need not allow for a search that it did not ask for.
 	f.unclaimed = strings.HasSuffix(s.Change, otherSearch)
 	var recorder audit.Recording

@@ -251,7 +251,7 @@ func (f *follower) work(i int, oracle linesearch.Oracle) *linesearch.Work {
 		L1: f.l1, Lower: f.box.Lower, Upper: f.box.Upper, Count: len(f.replay(nil).Residuals()), Oracle: oracle,
 		Term: proximal.Term{Term: f.box}, Draws: &f.draws[i], Smoothness: f.smoothness, Optimum: f.optimum,
 	}
-	w.Subproblems = audit.Subproblems(f.spec, w)
+	w.Draws.Seed, w.Subproblems = f.seed, audit.Subproblems(f.spec, w)
 	return w
 }
 

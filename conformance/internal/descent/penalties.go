@@ -59,6 +59,12 @@ func (c *checker) penalties() []objectives.Case {
 		for i := range uint64(3) {
 			all = append(all, f.bowl(seed+i, 2).Within(-0.5, 0), f.bowl(seed+i, 3).Within(-1, 0.4))
 		}
+		// Steps go in turn to corners on the axes and off them, of which two may be on one half of an axis.
+		shift := float64(seed%97) / 100
+		for _, centre := range [][]float64{{0.5 + shift, 0.7, 0.3}, {1.2, 0.2 + shift, -0.5}, {1 + shift, -0.5, -0.5}} {
+			box := f.quadratic(centre...).From(1.5, 1, 0.5).Between(0, 2)
+			all = append(all, box, box.Above(0.5, 0, 0))
+		}
 	}
 	return all
 }

@@ -85,6 +85,8 @@ type terms struct {
 	box solvers.Term
 	// These are known if the spec reads them.
 	smoothness, optimum float64
+	// seed is the inner solver's.
+	seed uint64
 }
 
 func termsOf(first *trace.Record, s *spec.Solver, single bool) (t terms, err error) {
@@ -98,6 +100,13 @@ func termsOf(first *trace.Record, s *spec.Solver, single bool) (t terms, err err
 		} else if constant.read {
 			return t, first.Lacks(constant.name, `%s reads %s, so the first line needs %[2]q, one number`, s.Name, constant.name)
 		}
+	}
+	t.seed = solvers.Defaults().Seed
+	if given := first.Extra["seed"]; given != nil && s.Inner != nil {
+		if len(given) != 1 || given[0] != math.Trunc(given[0]) || given[0] < 0 || given[0] >= 1<<53 {
+			return t, first.Errorf("the seed must be one whole number, from 0 to 2^53 - 1")
+		}
+		t.seed = uint64(given[0])
 	}
 	l1, n := first.Extra["l1"], len(first.X)
 	if l1 == nil {
@@ -235,7 +244,8 @@ func (r *replay) Probe(at, g []float64) float64 {
 		}
 	}
 	r.asked, r.answers = append(r.asked, interp.Vector(at)), append(r.answers, nearest)
-	if copy(g, nearest.G); nearest.G == nil {
+	copy(g, nearest.G)
+	if nearest.G == nil {
 		return nearest.F
 	}
 	// Each machine asks at a point of its own, within rounding of the recorded one.

@@ -205,6 +205,15 @@ equivalent:
   - specs: [em-student]
     why: Newton's iteration has reached its root to rounding, and stays there
     mutants: ["while nu > 1e-7*nu:", "while change > 1e-7:", "while change > 2e-7*nu:", "while change > 1e-7*change:"]
+  - specs: [admm]
+    why: which unknowns an L1 term, bounds, a set or a group's norm moves does not depend on the length of its step
+    mutants:
+      - share = 1 if rho > 0 or prox(x - g/weight, 1) != x - g/weight else slack
+      - share = 1 if rho > 0 or prox(x - g/weight, 2/weight) != x - g/weight else slack
+      - share = 1 if rho > 0 or prox(x - g/weight, 1/slack) != x - g/weight else slack
+  - specs: [frank-wolfe]
+    why: only away steps read worst, and they assign it first
+    mutants: [worst = inf]
   - specs: [lbfgs-cauchy]
     why: further rounds leave t at the model's first minimum along the path; and with no history z is clip(x - g) at any t up to there
     mutants:

@@ -58,6 +58,17 @@ func All(s *spec.Solver) (all []Mutant) {
 	return all
 }
 
+// OfFormula returns the mutants of a formula that stands alone, as a loss does.
+func OfFormula(e *formula.Expr) (all []*formula.Expr) {
+	seen := map[string]bool{e.String(): true}
+	for _, now := range append(mutator{names: operands(new(spec.Solver), e)}.forms(e, false), unary(formula.Neg, e)) {
+		if !seen[now.String()] {
+			seen[now.String()], all = true, append(all, now)
+		}
+	}
+	return all
+}
+
 // Heading prints a statement without the ones nested in it.
 func Heading(s *formula.Stmt) string {
 	head := *s

@@ -91,7 +91,7 @@ func (r checker) steps() {
 
 func (r checker) follow(s audit.Setting, model models.Case) {
 	f := newFollower(r.Spec, s.Values, r.Report)
-	f.problem, f.varied, f.meets = model.Name+s.Suffix(), s.Change != "", model.Meets
+	f.problem, f.varied, f.meets = model.Name+s.Suffix(), s.Change != "", model.Fulfils
 	epochs := max(2, 6/len(model.A))
 	if model.Whole {
 		epochs = 6

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/optbench/optbench/conformance/internal/descent/objectives"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
@@ -179,6 +180,40 @@ func (f frame) bounds(lower, upper []float64) (low, high []float64) {
 		low[i], high[i] = min(low[i], high[i]), max(low[i], high[i])
 	}
 	return low, high
+}
+
+// even reports whether all the unknowns change their units alike.
+func (f frame) even() bool { return slices.Min(f.stretch) == slices.Max(f.stretch) }
+
+// penalty returns the image of one that holds every unknown, or nil of nil. Its prox is right only in an even frame,
+// and that of one coordinate only if the frame does not mix and the penalty ignores signs.
+func (f frame) penalty(p *solvers.Penalty) *solvers.Penalty {
+	if p == nil {
+		return nil
+	}
+	image, stretch := *p, f.stretch[0]
+	step := f.factor / (stretch * stretch)
+	image.Conjugate = nil
+	image.Value = func(x []float64) float64 { return f.factor * p.Value(f.back(x)) }
+	image.Prox = func(v []float64, t float64, out []float64) {
+		p.Prox(f.back(v), t*step, out)
+		copy(out, f.point(out))
+	}
+	if p.ProxOfOne != nil {
+		image.ProxOfOne = func(v, t float64) float64 { return stretch * p.ProxOfOne(v/stretch, t*step) }
+	}
+	if p.LMO != nil {
+		image.LMO = func(g, out []float64) {
+			original := make([]float64, len(g))
+			for i, row := range f.turn {
+				floats.AddScaled(original, g[i], row)
+			}
+			floats.Mul(original, f.stretch)
+			p.LMO(original, out)
+			copy(out, f.point(out))
+		}
+	}
+	return &image
 }
 
 // derivatives returns the units of g and of the Hessian, or of equations and their Jacobian.

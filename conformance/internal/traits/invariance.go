@@ -53,7 +53,7 @@ func (l *lab) invariances() {
 			for _, change := range inv.changes {
 				f := identity(len(r.problem.Start))
 				change(&f)
-				if all(findings...).Outcome != evidence.Refuted && (convex || inv.everywhere) && !(f.mixes && (r.problem.L1 > 0 || r.problem.Lower != nil)) {
+				if all(findings...).Outcome != evidence.Refuted && (convex || inv.everywhere) && l.carries(f, r.problem.Term) {
 					findings = append(findings, r.weigh(l.replay(r, interp.NewMachine(l.spec, l.values), f, laws, inv.loose), inv))
 				}
 			}
@@ -61,7 +61,7 @@ func (l *lab) invariances() {
 		found := units.explain(all(findings...), inv)
 		switch {
 		case len(findings) == 1 && l.spec.Compact:
-			found = unknown("it needs a bounded set, and a box does not keep its form")
+			found = unknown("it needs a bounded set, and no set that it can take keeps its form")
 		case found.Outcome == evidence.Refuted && l.spec.Draws && slices.Contains(turning, inv.trait):
 			found = unknown("its draws do not turn with the unknowns, so it may have this only on average")
 		}
@@ -70,6 +70,15 @@ func (l *lab) invariances() {
 	if !l.spec.Equation {
 		l.profile[spec.Descends] = descends(runs)
 	}
+}
+
+// carries reports whether a term is tried in a frame. An L1 term and bounds do not keep their form in one that mixes, and a spec may
+// read them beside prox, so a penalty is shifted and turned only for a spec that needs a set. Only its lmo can follow a change of units.
+func (l *lab) carries(f frame, term solvers.Term) bool {
+	if term.Penalty == nil {
+		return !f.mixes || term.L1 == 0 && term.Lower == nil
+	}
+	return (!f.mixes || l.spec.Compact) && (f.even() || l.spec.Inner == nil && !l.spec.Reads("prox", "project") && !l.tabular())
 }
 
 // turning are the invariances whose frames move the axes.
@@ -98,6 +107,9 @@ func (l *lab) samples() []objectives.Case {
 	if nonsmooth, is := l.withTerm(near); is {
 		cases = append(cases, nonsmooth)
 	}
+	if penalised, is := l.penalised(near, 0.2); is {
+		cases = append(cases, penalised)
+	}
 	return slices.DeleteFunc(append(cases, hills), func(c objectives.Case) bool { return !c.Meets(l.spec.Assumes) })
 }
 
@@ -112,7 +124,8 @@ func (l *lab) replay(r *recording, machine *interp.Machine, f frame, units *unit
 	for i, c := range r.calls {
 		w := f.work(c.Work, r.problem)
 		w.Alpha *= ratio
-		if w.Subproblems = audit.Subproblems(l.spec, w); w.Subproblems != nil && w.Term.Penalty != nil {
+		w.Subproblems = audit.Subproblems(l.spec, w)
+		if w.Subproblems != nil && w.Term.Penalty != nil && r.problem.Penalty == nil {
 			return misses // no inner solver takes a weight for each unknown
 		}
 		switch c.block {

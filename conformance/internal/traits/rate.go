@@ -39,6 +39,9 @@ func (l *lab) rests() {
 	if nonsmooth, is := l.withTerm(cases[0]); is {
 		cases = append(cases, nonsmooth)
 	}
+	if penalised, is := l.penalised(cases[0], 0.2); is {
+		cases = append(cases, penalised)
+	}
 	var findings []Finding
 	for _, c := range cases {
 		answer := c.Minimiser()

@@ -146,6 +146,9 @@ func (f frame) work(w linesearch.Work, c objectives.Case) *linesearch.Work {
 	}
 	w.Lower, w.Upper = f.bounds(w.Lower, w.Upper)
 	w.Term.Term = termOf(w.L1, w.Lower, w.Upper)
+	if c.Penalty != nil {
+		w.Term.Term = solvers.Term{Penalty: f.penalty(c.Penalty)}
+	}
 	return &w
 }
 

@@ -63,9 +63,16 @@ func (t *table) loss(z, b float64) float64      { return t.factor*(z-b)*(z-b)/2 
 func (t *table) conjugate(u, b float64) float64 { return u*(u/(2*t.factor)+b) - t.offset }
 func (t *table) slope(z, b float64) float64     { return t.factor * (z - b) }
 
+func (t *table) name() string {
+	if t.Penalty != nil {
+		return "a small least squares problem under " + t.Penalty.Name
+	}
+	return "a small least squares problem"
+}
+
 // whole returns the sum over the rows.
 func (t *table) whole() objectives.Case {
-	return objectives.Case{Name: "a small least squares problem", Start: t.start, Answer: t.answer, Term: t.Term, F: func(x, g, h []float64) (f float64) {
+	return objectives.Case{Name: t.name(), Start: t.start, Answer: t.answer, Term: t.Term, F: func(x, g, h []float64) (f float64) {
 		for j, row := range t.a {
 			z := floats.Dot(row, x)
 			f += t.loss(z, t.b[j])
@@ -87,7 +94,7 @@ func (t *table) optimum() float64 {
 		return t.factor*t.source.optimum() + t.offset*float64(len(t.a))
 	}
 	c := t.whole()
-	if t.L1 > 0 || t.Lower != nil {
+	if t.L1 > 0 || t.Lower != nil || t.Penalty != nil {
 		c.Answer = nil
 	}
 	x := c.Minimiser()
@@ -98,7 +105,7 @@ func (t *table) optimum() float64 {
 // in returns the table as it is in a frame.
 func (t *table) in(f frame) *table {
 	image := &table{source: t, start: f.point(t.start), factor: f.factor, offset: f.offset, l2: f.scalar(t.l2, unit{-2, 1})}
-	image.L1 = f.scalar(t.L1, unit{-1, 1})
+	image.L1, image.Penalty = f.scalar(t.L1, unit{-1, 1}), f.penalty(t.Penalty)
 	image.Lower, image.Upper = f.bounds(t.Lower, t.Upper)
 	for j, row := range t.a {
 		image.a = append(image.a, f.vector(row, unit{x: -1}))
@@ -109,8 +116,8 @@ func (t *table) in(f frame) *table {
 
 // keepsForm reports whether the table's terms do so in a frame. A problem has one L1 weight, and one L2 weight, for all its unknowns.
 func (t *table) keepsForm(f frame) bool {
-	even := slices.Min(f.stretch) == slices.Max(f.stretch)
-	return (t.L1 == 0 || even && !f.mixes) && (t.l2 == 0 || even && floats.Norm(f.shift, 1) == 0) && (t.Lower == nil || !f.mixes)
+	even := f.even()
+	return (t.L1 == 0 && t.Penalty == nil || even && !f.mixes) && (t.l2 == 0 || even && floats.Norm(f.shift, 1) == 0) && (t.Lower == nil || !f.mixes)
 }
 
 // sweep is solve for a method whose steps are passes over the rows or the coordinates.
@@ -151,6 +158,11 @@ func (l *lab) rowsInvariances() {
 		tables = append(tables, l.newTable(l.seed+1))
 		tables[1].L1 = 2
 	}
+	last := l.newTable(l.seed + 2)
+	if c, is := l.penalised(last.whole(), 2); is {
+		last.Term = c.Term
+		tables = append(tables, last)
+	}
 	findings := make([][]Finding, len(invariances))
 	for _, t := range tables {
 		plain := identity(len(t.start))
@@ -172,7 +184,7 @@ func (l *lab) rowsInvariances() {
 				} else if noise <= quiet {
 					found = has
 					if off := miss(interp.NewMachine(l.spec, l.values), f); !(off <= fmath.If(inv.loose, guarded, differs)) {
-						found = lacks("on a small least squares problem, %d %s change by %.2g of their move", epochs, passes, off)
+						found = lacks("on %s, %d %s change by %.2g of their move", t.name(), epochs, passes, off)
 					}
 				}
 				if findings[i] = append(findings[i], found); found.Outcome == evidence.Refuted {

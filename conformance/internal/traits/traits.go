@@ -154,6 +154,22 @@ func (l *lab) withTerm(c objectives.Case) (objectives.Case, bool) {
 	return c, l.spec.L1 || bounded
 }
 
+// penalised returns c under a penalty that the spec takes, and whether there is one.
+func (l *lab) penalised(c objectives.Case, weight float64) (objectives.Case, bool) {
+	c.Term = solvers.Term{}
+	switch s := l.spec; {
+	case !s.Penalties || s.Equation || s.Separable && (s.SetsOnly || s.Compact):
+		return c, false
+	case s.SetsOnly || s.Compact:
+		c = c.Under("l1-ball", 1.5, 0)
+	case s.Separable:
+		c = c.Under("mcp", weight, 0)
+	default:
+		c = c.Under("group-lasso", weight, 0)
+	}
+	return c, c.Meets(l.spec.Assumes)
+}
+
 var errEnough = errors.New("the experiment has seen enough")
 
 // solve takes up to so many steps with no convergence test, for as long as goesOn allows.

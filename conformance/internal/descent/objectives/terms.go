@@ -52,6 +52,15 @@ func (c Case) Between(lower, upper float64) Case {
 	return c.step("", "between", lower, upper)
 }
 
+// Above gives each unknown a lower bound of its own.
+func (c Case) Above(lower ...float64) Case {
+	if len(lower) != len(c.Start) {
+		panic("bounds of another length")
+	}
+	c.Lower, c.Answer = lower, nil
+	return c.step("", "above", lower)
+}
+
 // Boxed gives each unknown the bounds that it lacks, at ±size. It is for a size that leaves the answer inside.
 func (c Case) Boxed(size float64) Case {
 	open := c.Term

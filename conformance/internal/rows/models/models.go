@@ -141,6 +141,12 @@ func (c Case) Meets(assumptions []string) bool {
 	return !defies
 }
 
+// Fulfils is Meets for a case as it stands, which can no longer be given the term that is assumed.
+func (c Case) Fulfils(assumptions []string) bool {
+	return c.Meets(assumptions) && (c.L2 > 0 && !c.Intercept || !slices.Contains(assumptions, "l2")) &&
+		(c.term().Compact() || !slices.Contains(assumptions, "bounded"))
+}
+
 // loss returns one row's loss, and its first two derivatives.
 func (c Case) loss(z, b float64) (value, slope, bend float64) {
 	if !c.Logistic {

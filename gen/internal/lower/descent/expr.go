@@ -100,11 +100,16 @@ func (l *lowerer) call(name string, args []*formula.Expr) *ir.Expr {
 	return nil
 }
 
-// probe returns a Tuple of the objective's value and gradient at a point.
+// probe returns a Tuple of the objective's value at a point and, if that may be read, its gradient.
 func (l *lowerer) probe(at *ir.Expr) *ir.Expr {
 	return l.shared(probed, at, func() *ir.Expr {
 		point := l.vector(at)
-		value, gradient := l.Fresh("probed", ir.Number), l.Fresh("gradient", ir.Vector)
+		value := l.Fresh("probed", ir.Number)
+		if l.spec.ProbesValuesOnly() {
+			l.emit(ir.Assign(value, ir.Probe.Call(l.vars[Oracle], point, ir.Nil)))
+			return ir.List(value, ir.Nil)
+		}
+		gradient := l.Fresh("gradient", ir.Vector)
 		l.emit(ir.Assign(value, ir.Probe.Call(l.vars[Oracle], point, gradient)))
 		return ir.List(value, gradient.Each())
 	})
