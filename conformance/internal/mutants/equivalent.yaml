@@ -212,16 +212,27 @@ equivalent:
       - share = 1 if rho > 0 or prox(x - g/weight, 2/weight) != x - g/weight else slack
       - share = 1 if rho > 0 or prox(x - g/weight, 1/slack) != x - g/weight else slack
   - specs: [frank-wolfe]
+    why: a vertex has no share until a step has replaced its start
+    mutants: [top = -x, bottom = -x]
+  - specs: [frank-wolfe]
     why: only away steps read worst, and they assign it first
     mutants: [worst = inf]
   - specs: [lbfgs-cauchy]
-    why: further rounds leave t at the model's first minimum along the path; and with no history z is clip(x - g) at any t up to there
+    why: further rounds leave t at the model's first minimum along the path
+    mutants: ["while t <= corner:", "while corner >= corner:", "while t >= t:"]
+  - specs: [lbfgs-cauchy]
+    why: with no history the minimum along the path is at t = 1/theta, however many corners a round passes
     mutants:
-      - "while t >= corner:"
-      - "while stored > 0 or t >= corner:"
-      - "while stored > 0:"
-      - "while stored > 0 and t <= corner:"
-      - "while stored > 0 and corner >= corner:"
+      - without corner = max(max(reach if reach <= least else corner), corner)
+      - corner = min(max(reach if reach <= least else corner), corner)
+      - corner = max(min(reach if reach <= least else corner), corner)
+      - corner = max(max(reach if reach >= least else corner), corner)
+      - corner = max(max(reach if reach <= corner else corner), corner)
+      - corner = max(max(reach if reach <= least else least), corner)
+      - corner = max(max(reach if reach <= least else corner), least)
+  - specs: [lbfgs-cauchy]
+    why: with no history r is 0, and so is p
+    mutants: ["p = (r + free .* (Y*solve(E, C'*b - Y'*r)/theta + S*b))/theta if theta > 0 else 0"]
   - specs: [lbfgs-cauchy]
     why: the guard differs only where y'*s is positive, and within the rounding of g'*s
     mutants: ["if y'*s > -eps*(y'*s):"]
