@@ -42,7 +42,7 @@ func (p *peer) rehearse(ctx context.Context, running *process, hello reply) erro
 			break
 		}
 		s := &session{process: running, task: task, observed: hello.Control == bench.Observed, untimed: true}
-		err = s.offer(ctx, hello.Kinds, hello.Bounds)
+		err = s.offer(ctx, hello)
 		if err == nil {
 			_, err = s.Solve(ctx, bench.Stop{Iterations: 2, Tolerance: 0.01, Target: new(0.0)})
 		}

@@ -23,7 +23,8 @@ func covariance(m *solvers.Mixture, n int) string {
 }
 
 // offer hands the task to the peer as one of the kinds that it takes.
-func (s *session) offer(ctx context.Context, kinds []string, takesBounds bool) error {
+func (s *session) offer(ctx context.Context, hello reply) error {
+	kinds := hello.Kinds
 	if len(kinds) == 0 {
 		kinds = []string{function}
 	}
@@ -34,22 +35,29 @@ func (s *session) offer(ctx context.Context, kinds []string, takesBounds bool) e
 		Penalised: n - len(p.Unpenalised), L1: p.L1, Bounded: p.Term().Bounded(), Set: task.Set,
 	}
 	var data *solvers.Matrix
+	model := modelOf(task.Instance)
+	lacking := slices.DeleteFunc(model.features(), func(feature string) bool { return slices.Contains(hello.Takes, feature) })
 	switch {
 	case p.Mixture != nil:
 		message.Kind, message.Components, message.Model = mixture, p.Mixture.Components, covariance(p.Mixture, n)
 		data = p.Mixture.Data
-	case p.Rows != nil && slices.Contains(kinds, linear):
-		message.Kind, message.Loss, message.L2, message.Penalised = linear, task.Request.Loss, p.Rows.L2, p.Rows.A.Cols
-		data = p.Rows.A
+	case model.a != nil && slices.Contains(kinds, linear) && len(lacking) == 0:
+		message.Kind, message.Loss, message.L2, message.Penalised = linear, task.Request.Loss, model.l2, model.a.Cols*max(model.classes, 1)
+		message.Weights, message.Offset, message.Classes, message.Path = model.weights != nil, model.offset != nil, model.classes, len(model.path)
+		data = model.a
 	}
 	switch {
+	case len(lacking) > 0 && (model.path != nil || !slices.Contains(kinds, function)):
+		return bench.Unsuited("it takes no linear model with " + strings.Join(lacking, " or "))
+	case message.Kind != linear && model.path != nil:
+		return bench.Unsuited("a path is only for peers that take the kind linear")
 	case !slices.Contains(kinds, message.Kind):
 		return bench.Unsuited("it takes only problems of the kind " + strings.Join(kinds, " or "))
 	case p.Equation:
 		return bench.Unsuited("it minimises, and this problem is an equation")
 	case p.Penalty != nil:
 		return bench.Unsuited("peers are given no penalty but the L1 and L2 terms")
-	case p.Term().Bounded() && !takesBounds:
+	case p.Term().Bounded() && !hello.Bounds:
 		return bench.Unsuited("it takes no bounds")
 	case message.Kind == mixture && message.Model == "":
 		return bench.Unsuited("peers are given only Gaussian mixtures")
@@ -70,7 +78,7 @@ func (s *session) offer(ctx context.Context, kinds []string, takesBounds bool) e
 		err = errors.Join(err, s.writeMatrix(data))
 	}
 	if message.Kind == linear {
-		err = errors.Join(err, s.write("b", p.Rows.B))
+		err = errors.Join(err, model.write(s.arrays))
 	}
 	if err != nil {
 		return err

@@ -115,7 +115,7 @@ func (p *peer) open(ctx context.Context, task *bench.Task) (*session, error) {
 		return nil, err
 	}
 	s := &session{process: running, task: task, observed: hello.Control == bench.Observed}
-	if err := s.offer(ctx, hello.Kinds, hello.Bounds); err != nil {
+	if err := s.offer(ctx, hello); err != nil {
 		_ = s.Close() // The first error is the one to report, and keeps its type.
 		return nil, err
 	}

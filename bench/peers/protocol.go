@@ -13,6 +13,14 @@ const (
 	mixture  = "mixture"
 )
 
+// What a linear model may have, and a peer that is given its data must say that it takes.
+const (
+	weights = "weights"
+	offset  = "offset"
+	classes = "classes"
+	path    = "path"
+)
+
 // problem is optbench's first message.
 type problem struct {
 	Type    string `json:"type"`
@@ -29,8 +37,12 @@ type problem struct {
 	Cols   int  `json:"cols,omitempty"`
 	Sparse bool `json:"sparse"`
 
-	Loss string  `json:"loss,omitempty"`
-	L2   float64 `json:"l2"`
+	Loss    string  `json:"loss,omitempty"`
+	L2      float64 `json:"l2"`
+	Weights bool    `json:"weights,omitempty"`
+	Offset  bool    `json:"offset,omitempty"`
+	Classes int     `json:"classes,omitempty"`
+	Path    int     `json:"path,omitempty"`
 
 	Components int    `json:"components,omitempty"`
 	Model      string `json:"model,omitempty"`
@@ -58,6 +70,7 @@ type reply struct {
 	Version    string        `json:"version"`
 	Control    bench.Control `json:"control"`
 	Kinds      []string      `json:"kinds"`
+	Takes      []string      `json:"takes"`
 	Stochastic bool          `json:"stochastic"`
 	Bounds     bool          `json:"bounds"`
 	Gradient   bool          `json:"gradient"`

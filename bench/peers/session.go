@@ -49,11 +49,12 @@ func (s *session) Solve(ctx context.Context, stop bench.Stop) (bench.Answer, err
 	}
 
 	answer := bench.Answer{Iterations: orUnknown(done.Iterations), Evaluations: orUnknown(done.Evaluations), Converged: done.Converged, Status: done.Status}
-	if answer.X, err = s.read("x", len(s.task.Start)); err != nil {
+	answer.X, err = s.read("x", len(s.task.Start)*max(len(modelOf(s.task.Instance).path), 1))
+	if err != nil {
 		return answer, err
 	}
 	if s.borrowed && s.price == 0 && !s.untimed {
-		s.price = s.timeEvaluation(answer.X)
+		s.price = s.timeEvaluation(answer.X[:len(s.task.Start)])
 	}
 	answer.Seconds = *done.Seconds
 	if done.ObjectiveSeconds != nil {

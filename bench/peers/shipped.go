@@ -39,14 +39,18 @@ var Shipped = []Adaptor{
 	{Name: "lbfgspp", Doc: "LBFGS++'s L-BFGS, on Eigen", source: "lbfgspp.cpp", library: "eigen3", link: []string{"-I/usr/include/eigen3"}},
 	{Name: "armadillo-gmm", Doc: "Armadillo's gmm_diag and gmm_full", source: "armadillo.cpp", library: "armadillo", link: []string{"-larmadillo"}},
 	{Name: "glmnet", Doc: "R's glmnet", source: "glmnet.R"},
+	{Name: "glmnet-warm", Doc: "the same, along a short path to its one penalty", source: "glmnet.R", args: []string{"warm"}},
 	{Name: "glum", Doc: "glum's generalised linear models", source: "models.py", args: []string{"glum"}},
 	{Name: "scipy-bfgs", Doc: "SciPy's BFGS", source: "minimize.py", args: []string{"BFGS"}},
 	{Name: "scipy-lbfgsb", Doc: "SciPy's L-BFGS-B", source: "minimize.py", args: []string{"L-BFGS-B"}},
 	{Name: "sklearn-sgd", Doc: "scikit-learn's SGDClassifier and SGDRegressor", source: "sgd.py"},
-	{Name: "sklearn-saga", Doc: "scikit-learn's logistic regression by SAGA", source: "sgd.py", args: []string{"saga"}},
+	{Name: "sklearn-saga", Doc: "scikit-learn's logistic and multinomial regression by SAGA", source: "sgd.py", args: []string{"saga"}},
 	{Name: "sklearn-cd", Doc: "scikit-learn's coordinate descent for squares", source: "models.py", args: []string{"cd"}},
 	{Name: "sklearn-gram", Doc: "the same, on the Gram matrix", source: "models.py", args: []string{"gram"}},
-	{Name: "sklearn-lbfgs", Doc: "scikit-learn's logistic regression by L-BFGS", source: "models.py", args: []string{"lbfgs"}},
+	{Name: "sklearn-lars", Doc: "scikit-learn's least-angle regression, for the lasso", source: "models.py", args: []string{"lars"}},
+	{Name: "sklearn-cholesky", Doc: "scikit-learn's ridge regression by Cholesky's factorisation", source: "models.py", args: []string{"cholesky"}},
+	{Name: "sklearn-lsqr", Doc: "the same, by LSQR", source: "models.py", args: []string{"lsqr"}},
+	{Name: "sklearn-lbfgs", Doc: "scikit-learn's logistic, multinomial and Poisson regression by L-BFGS", source: "models.py", args: []string{"lbfgs"}},
 	{Name: "sklearn-newton-cg", Doc: "the same, by truncated Newton", source: "models.py", args: []string{"newton-cg"}},
 	{Name: "sklearn-newton-cholesky", Doc: "the same, by Newton's method", source: "models.py", args: []string{"newton-cholesky"}},
 	{Name: "sklearn-gmm", Doc: "scikit-learn's GaussianMixture", source: "gmm.py"},
@@ -64,7 +68,7 @@ func (a *Adaptor) command(ctx context.Context) ([]string, error) {
 	case ".py":
 		return append([]string{pythonFor(a.Name), source}, a.args...), nil
 	case ".R":
-		return []string{"Rscript", "--vanilla", source}, nil
+		return append([]string{"Rscript", "--vanilla", source}, a.args...), nil
 	case ".cpp":
 		compiler = "c++"
 	}

@@ -100,7 +100,7 @@ func (s *Solver) open(ctx context.Context, lent *loan) (_ *session, err error) {
 	}
 	task := &bench.Task{Instance: &problems.Instance{Problem: lent.problem()}, Start: lent.start, Set: s.set, Threads: 1, Seed: 1}
 	session := &session{process: s.running, task: task, untimed: true}
-	return session, session.offer(ctx, s.hello.Kinds, s.hello.Bounds)
+	return session, session.offer(ctx, s.hello)
 }
 
 // loan is a problem as a peer sees it, with the unpenalised coordinates last. It evaluates each point once.

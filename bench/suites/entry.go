@@ -19,7 +19,7 @@ func (r suiteReader) entries(n *yamlfile.Node) []Entry {
 	}
 	n.Allow(append([]string{
 		"name", "family", "source", "problem", "size", "params", "data", "synthetic", "response", "columns", "drop", "categories", "weights", "offset",
-		"loss", "l1", "l2", "intercept", "lower", "upper", "penalty", "groups", "components", "threads", "start", "reference", "own_time",
+		"loss", "l1", "l2", "path", "intercept", "lower", "upper", "penalty", "groups", "components", "threads", "start", "reference", "own_time",
 	}, ruleKeys...)...)
 	e := Entry{
 		Family: n.Get("family").Text(), Source: n.Get("source").Text(), Request: r.request(n),
@@ -56,7 +56,7 @@ func (r suiteReader) request(n *yamlfile.Node) problems.Request {
 		Weights: n.Get("weights").Text(), Offset: n.Get("offset").Text(),
 		Loss: r.spec(n.Get("loss")), L1: n.Get("l1").Number(), L2: n.Get("l2").Number(), Intercept: n.Get("intercept").Bool(),
 		Lower: bounds(n.Get("lower")), Upper: bounds(n.Get("upper")), Penalty: r.spec(n.Get("penalty")),
-		Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
+		Path: count(n.Get("path"), maxCount), Components: count(n.Get("components"), maxCount), Threads: count(n.Get("threads"), maxThreads),
 	}
 	for _, label := range n.Get("groups").List() {
 		request.Groups = append(request.Groups, label.Number())

@@ -54,7 +54,7 @@ const (
 	Observed Control = "observed"
 	// Capped contestants obey only Stop.Iterations.
 	Capped Control = "capped"
-	// Tolerant contestants obey only Stop.Tolerance.
+	// Tolerant contestants obey only Stop.Tolerance. On a path, all are taken to be so.
 	Tolerant Control = "tolerance"
 )
 
@@ -111,6 +111,7 @@ type Stop struct {
 
 // Answer is the outcome of a solve. Its slices last until the next one.
 type Answer struct {
+	// X holds, for a path, the answers for all its penalties, end to end.
 	X []float64
 	// Seconds is the time of the solve alone, measured in the solver's own process.
 	Seconds float64

@@ -17,7 +17,15 @@ type Tally struct {
 func Count(task *Task) *Tally {
 	t := &Tally{n: len(task.Start)}
 	task.Instance, task.tally = new(*task.Instance), t
-	task.Instance.Problem = task.Instance.Problem.Watched(solvers.Watcher{Calls: solvers.AllCalls &^ solvers.EvalCalls &^ solvers.CurvatureCalls, After: func(call solvers.Calls, _, _ []float64, _ float64) {
+	task.Instance.Problem = t.watch(task.Instance.Problem)
+	return t
+}
+
+func (t *Tally) watch(p *solvers.Problem) *solvers.Problem {
+	if t == nil {
+		return p
+	}
+	return p.Watched(solvers.Watcher{Calls: solvers.AllCalls &^ solvers.EvalCalls &^ solvers.CurvatureCalls, After: func(call solvers.Calls, _, _ []float64, _ float64) {
 		switch call {
 		case solvers.GradientCalls:
 			t.gradients++
@@ -31,7 +39,6 @@ func Count(task *Task) *Tally {
 			t.values++
 		}
 	}})
-	return t
 }
 
 // Reset starts the count of another solve.

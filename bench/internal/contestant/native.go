@@ -34,11 +34,8 @@ func (n Native) Stochastic(set map[string]any) bool {
 
 // Prepare builds the solver.
 func (n Native) Prepare(_ context.Context, task *Task) (Session, error) {
-	// Every contestant gets the same coordinates.
-	problem := *task.Instance.Problem
-	problem.Standardised = nil
 	s := &nativeSession{task: task, progress: Progress{Task: task}}
-	s.problem = s.progress.Timed(&problem)
+	s.problem = s.raced(task.Instance.Problem)
 	err := Suited(n.Traits, task)
 	if err != nil {
 		return nil, err
@@ -55,6 +52,9 @@ func (n Native) Prepare(_ context.Context, task *Task) (Session, error) {
 		if len(own) != len(task.Start) {
 			return nil, Unsuited("its components are not of the family that " + task.Model + " fits")
 		}
+	}
+	if task.Instance.Path != nil {
+		return &pathSession{nativeSession: s}, nil
 	}
 	return s, nil
 }
@@ -77,12 +77,24 @@ type nativeSession struct {
 	progress Progress
 }
 
-func (s *nativeSession) Solve(ctx context.Context, stop Stop) (Answer, error) {
+// raced returns p in its own coordinates, which every contestant gets, and with the task's timing.
+func (s *nativeSession) raced(p *solvers.Problem) *solvers.Problem {
+	problem := *p
+	problem.Standardised = nil
+	return s.progress.Timed(&problem)
+}
+
+func (s *nativeSession) settings(stop Stop) solvers.Settings {
 	settings := solvers.Defaults()
 	settings.MaxIter, settings.Target, settings.Seed, settings.Threads, settings.Reuse = stop.Iterations, stop.Target, s.task.Seed, s.task.Threads, true
 	if !stop.Own {
 		settings.Tol = 0
 	}
+	return settings
+}
+
+func (s *nativeSession) Solve(ctx context.Context, stop Stop) (Answer, error) {
+	settings := s.settings(stop)
 	settings.ValuesOnly = stop.Target != nil && stop.Gradient == 0
 	if stop.Target != nil || stop.Gradient > 0 {
 		settings.Observer = s.observer(stop.Target != nil, stop.Gradient)

@@ -140,8 +140,14 @@ func (w *Client) Start(ctx context.Context) error {
 
 // Lacks names what an entry needs that the started worker is too old for, or returns "".
 func (w *Client) Lacks(e *suites.Entry) string {
-	switch {
-	case w.edition < 2 && e.Request.Penalty != "":
+	switch r := e.Request; {
+	case w.edition < 3 && r.Path > 0:
+		return "a path"
+	case w.edition < 3 && (r.Categories != nil || r.Weights != "" || r.Offset != ""):
+		return "categories, weights and offsets"
+	case w.edition < 3 && (r.Loss == "multinomial" || r.Synthetic != nil && r.Synthetic.ClassCount > 0):
+		return "many classes"
+	case w.edition < 2 && r.Penalty != "":
 		return "a penalty"
 	case w.edition >= 1:
 	case e.Starts > 1:

@@ -37,7 +37,7 @@ func (s *search) draw(ctx context.Context) []results.Point {
 		s.broken = err != nil // The rows stand, and get another session.
 	}
 	points := thin(s.curve)
-	if s.instance.Problem.Rows != nil {
+	if s.instance.Problem.Rows != nil || s.instance.Problem.Batches != nil {
 		for i, p := range points {
 			points[i].Epochs = p.Evaluations
 			if s.Stochastic && !s.WholeSteps {

@@ -26,6 +26,8 @@ type field struct {
 	// model scores a mixture. gradient is scratch for scoring anything else.
 	model    solvers.MixtureSolver
 	gradient []float64
+	// optima holds that of each penalty of a path.
+	optima []float64
 	// starts holds those made so far, by number.
 	starts map[int]*start
 
@@ -54,6 +56,9 @@ func (f *field) open(ctx context.Context, lab *Catalogue, known *results.Problem
 		p.Hash = f.instance.Hash()
 	}
 	f.start = f.instance.Start
+	if f.instance.Path != nil {
+		f.start = f.instance.Path.Start
+	}
 	if f.instance.Problem.Mixture != nil {
 		if err := f.seedMixture(); err != nil {
 			return err
@@ -76,6 +81,8 @@ func (f *field) open(ctx context.Context, lab *Catalogue, known *results.Problem
 		return err
 	}
 	switch {
+	case f.instance.Path != nil:
+		err = f.findOptima(ctx)
 	case !slices.ContainsFunc(f.Goals, results.Goal.NeedsOptimum):
 		return nil
 	case f.Optimum != nil:
@@ -89,13 +96,17 @@ func (f *field) open(ctx context.Context, lab *Catalogue, known *results.Problem
 	default:
 		err = f.findOptimum(ctx)
 	}
-	// Relative to the optimum, unless that is near 0; and never so coarse that a
-	// problem of tiny values is solved at its start.
-	p.Scale = cmp.Or(max(math.Abs(p.Optimum), min(p.Start-p.Optimum, 1)), 1)
+	p.Scale = f.scale(p.Optimum)
 	if f.Best && f.Optimum == nil { // Moré and Wild's test
 		p.Scale = cmp.Or(p.Start-p.Optimum, 1)
 	}
 	return err
+}
+
+// scale is what an accuracy is a share of: the optimum, unless that is near 0. It is never so coarse that a
+// problem of tiny values is solved at its start.
+func (f *field) scale(optimum float64) float64 {
+	return cmp.Or(max(math.Abs(optimum), min(f.problem.Start-optimum, 1)), 1)
 }
 
 // optimum is what a spec reads under that name: the one that goals are measured from, or else any that is stated.

@@ -13,8 +13,9 @@ import (
 const protocol = 1
 
 // edition rises when a request gains something that an older worker would refuse or pass over.
-// The first brought perturbed starts and the absolute goal on the gradient, and the second penalties.
-const edition = 2
+// The first brought perturbed starts and the absolute goal on the gradient, the second penalties,
+// and the third categories, weights, offsets, many classes and paths.
+const edition = 3
 
 type operation string
 

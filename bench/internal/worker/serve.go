@@ -185,6 +185,9 @@ func (s *server) prepare(ctx context.Context, r Request) (*trial, error) {
 	if timed, ok := session.(interface{ Setup() *float64 }); ok && err == nil {
 		setup = timed.Setup()
 	}
+	if f.instance.Path != nil {
+		r.Info.Control = contestant.Tolerant
+	}
 	return &trial{field: f, Choice: r.Choice, Info: r.Info, session: session, threads: task.Threads, setup: setup, tally: tally, from: from}, err
 }
 

@@ -66,7 +66,11 @@ type outcome struct {
 }
 
 func (t *trial) judge(a contestant.Answer, steepness bool) (outcome, error) {
-	f, err := t.score(a.X)
+	score := t.score
+	if t.instance.Path != nil {
+		score = t.scorePath
+	}
+	f, err := score(a.X)
 	o := outcome{Answer: a, f: f}
 	if err == nil && steepness {
 		o.steepness = t.steepnessAt(a.X)

@@ -1,4 +1,5 @@
-# glmnet as a peer, at one value of lambda. It minimises the mean loss + lambda·(alpha·‖w‖₁ + (1 − alpha)·‖w‖²/2).
+# glmnet as a peer. It minimises the weighted mean loss + lambda·(alpha·‖w‖₁ + (1 − alpha)·‖w‖²/2).
+# With the argument "warm" it comes to a single lambda along a short path, as its manual advises.
 
 say <- function(...) cat(sprintf(...), "\n", sep = "")
 if (!suppressMessages(require(glmnet, quietly = TRUE))) {
@@ -15,17 +16,23 @@ refuse <- function(reason) {
   quit()
 }
 
-say('{"type":"hello","protocol":1,"control":"tolerance","kinds":["linear"],"version":"glmnet %s, R %s"}', packageVersion("glmnet"), getRversion())
+say('{"type":"hello","protocol":1,"control":"tolerance","kinds":["linear"],"takes":["weights","offset","classes","path"],"version":"glmnet %s, R %s"}',
+    packageVersion("glmnet"), getRversion())
 problem <- readLines(input, 1)
 if (length(problem) == 0) quit()
 number <- function(key) as.numeric(field(problem, key))
 rows <- number("rows")
 cols <- number("cols")
-weight <- number("l1") + 2 * number("l2")
-family <- c(logistic = "binomial", squares = "gaussian")[field(problem, "loss")]
-if (is.na(family)) refuse("it fits only logistic and least-squares models")
-if (family == "gaussian" && number("l2") > 0) refuse("its ridge term for squares depends on the scale of the response")
-if (weight == 0 || cols < 2 || any(load("start") != 0)) refuse("it needs a penalty, two columns and a start at zero")
+classes <- max(1, number("classes"), na.rm = TRUE)
+given <- function(key) !is.na(field(problem, key))
+l1 <- if (given("path")) load("path") else number("l1")
+l2 <- number("l2")
+warm <- "warm" %in% commandArgs(TRUE)
+family <- unname(c(logistic = "binomial", squares = "gaussian", poisson = "poisson", multinomial = "multinomial")[field(problem, "loss")])
+if (is.na(family)) refuse("it fits only least-squares, logistic, multinomial and Poisson models")
+if (given("path") && (l2 > 0 || warm)) refuse("along its paths the L2 term falls too, and they need no warm start")
+if (l1[1] + l2 == 0 || cols < 2 || any(load("start")[seq_len(cols * classes)] != 0)) refuse("it needs a penalty, two columns and a start at zero")
+if (warm && l1[1] == 0) refuse("it has no lambda to start from without an L1 term")
 
 began <- Sys.time()
 since <- function() as.numeric(difftime(Sys.time(), began, units = "secs"))
@@ -35,17 +42,42 @@ a <- if (field(problem, "sparse") == "true") {
 } else {
   matrix(load("values"), rows, cols, byrow = TRUE)
 }
-b <- if (family == "binomial") cbind(load("b") < 0, load("b") > 0) + 0 else load("b")
-intercept <- number("n") > cols
+b <- switch(family,
+  binomial = cbind(load("b") < 0, load("b") > 0) + 0,
+  multinomial = outer(load("b"), seq_len(classes) - 1, "==") + 0,
+  load("b")
+)
+w <- if (given("weights")) load("row_weights") else rep(1, rows)
+offset <- if (given("offset")) load("row_offsets")
+intercept <- number("n") > cols * classes
+# For squares it scales the response to a deviation of 1, which divides the ridge term by that deviation.
+if (family == "gaussian") {
+  y <- b - if (is.null(offset)) 0 else offset
+  l2 <- l2 * sqrt(weighted.mean((y - intercept * weighted.mean(y, w))^2, w))
+}
+lambda <- (l1 + 2 * l2) / sum(w)
+alpha <- l1[1] / (l1[1] + 2 * l2)
+solve <- function(...) suppressWarnings(glmnet(a, b, family, w, offset, alpha, standardize = FALSE, intercept = intercept, maxit = 1e8, ...))
+if (warm) {
+  # The first of glmnet's own lambdas is extrapolated from the next two, and those that follow halve.
+  first <- solve(nlambda = 3, lambda.min.ratio = 0.9)$lambda[1]
+  lambda <- lambda * 2^(max(0, floor(log2(first / lambda))):0)
+}
 say('{"type":"ready","seconds":%.9g}', since())
+
+# answer returns x for one lambda. A path that ended early keeps its last point.
+answer <- function(fit, k) {
+  k <- min(k, length(fit$lambda))
+  if (classes == 1) return(c(fit$beta[, k], if (intercept) fit$a0[k]))
+  c(t(sapply(fit$beta, function(class) class[, k])), if (intercept) fit$a0[, k])
+}
 
 while (length(request <- readLines(input, 1)) > 0) {
   tolerance <- as.numeric(field(request, "tolerance"))
   if (is.na(tolerance)) tolerance <- if (is.na(field(request, "own"))) 1e-20 else 1e-7
   began <- Sys.time()
-  fit <- suppressWarnings(glmnet(a, b, unname(family), alpha = number("l1") / weight, lambda = weight / rows,
-                                 standardize = FALSE, intercept = intercept, thresh = tolerance))
+  fit <- solve(lambda = lambda, thresh = tolerance)
   seconds <- since()
-  writeBin(c(as.numeric(fit$beta[, 1]), if (intercept) unname(fit$a0[1])), path("x"))
+  writeBin(unname(unlist(lapply(tail(seq_along(lambda), length(l1)), answer, fit = fit))), path("x"))
   say('{"type":"done","status":"stopped at thresh %g","iterations":%d,"seconds":%.9g}', tolerance, fit$npasses, seconds)
 }

@@ -39,6 +39,24 @@ def matrix(problem: Message) -> Any:
     return csr_matrix((load("values"), load("columns", "<i4"), load("offsets", "<i8").astype(np.int32)), shape=shape)
 
 
+def row_weights(problem: Message) -> Vector | None:
+    return load("row_weights") if problem.get("weights") else None
+
+
+def has_intercept(problem: Message) -> bool:
+    return bool(problem["n"] > problem["penalised"])
+
+
+def l1_weights(problem: Message) -> Vector:
+    """Return those of a path, or else the one."""
+    return load("path") if problem.get("path") else np.array([problem["l1"]])
+
+
+def coefficients(model: Any, problem: Message) -> Vector:
+    """Return a fitted estimator's x, in which each column's classes stand together."""
+    return np.append(model.coef_.T, model.intercept_ if has_intercept(problem) else [])
+
+
 def save(name: str, values: Vector) -> None:
     # Truncating the file would cost more than most evaluations.
     with open(os.open(ARRAYS / name, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:

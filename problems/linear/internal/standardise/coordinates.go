@@ -211,10 +211,16 @@ func withPenaltyRows(l *objective.Loss, p objective.Strength) *objective.Loss {
 		}
 		return n
 	}
+	either := func(penalty func(z float64) float64, loss func(z, b float64) float64) func(z, b float64) float64 {
+		return func(z, b float64) float64 {
+			if math.IsNaN(b) {
+				return penalty(z)
+			}
+			return loss(z, b)
+		}
+	}
 	with := *l
-	with.Value = func(z, b float64) float64 { return fmath.If(math.IsNaN(b), value(z), l.Value(z, b)) }
-	with.Slope = func(z, b float64) float64 { return fmath.If(math.IsNaN(b), slope(z), l.Slope(z, b)) }
-	with.Bend = func(z, b float64) float64 { return fmath.If(math.IsNaN(b), 2*p.L2, l.Bend(z, b)) }
+	with.Value, with.Slope, with.Bend = either(value, l.Value), either(slope, l.Slope), either(func(float64) float64 { return 2 * p.L2 }, l.Bend)
 	with.Sum = func(z, b, slopes []float64) float64 {
 		n := observed(b)
 		total := l.Sum(z[:n], b[:n], slopes[:n])
