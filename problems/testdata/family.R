@@ -82,7 +82,7 @@ penalised <- function(l1, m, l2) {
   ridge <- 2 * l2 * if (m$loss == "squares") sqrt(weighted.mean((y - m$intercept * weighted.mean(y, m$w))^2, m$w)) else 1
   fit <- suppressWarnings(glmnet(m$a, if (m$loss == "logistic") cbind(1 - m$y, m$y) else m$y, m$family, m$w,
     if (m$loss != "multinomial") m$offset, l1 / (l1 + ridge),
-    lambda = (l1 + ridge) / sum(m$w) * 2^(4:0), standardize = FALSE, intercept = m$intercept, thresh = 1e-17, maxit = 3e6
+    lambda = (l1 + ridge) / sum(m$w) * 2^(4:0), standardize = FALSE, intercept = m$intercept, thresh = 1e-17, maxit = 1e9
   ))
   last <- length(fit$lambda)
   x <- sapply(if (is.list(fit$beta)) fit$beta else list(fit$beta), function(beta) beta[, last])

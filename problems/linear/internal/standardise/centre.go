@@ -120,7 +120,7 @@ func centreUnderL1(m objective.Model, offset []moments, pilot Pilot) (*Form, err
 		copy(x, at.X)
 		c.restore(&solvers.Iterate{X: x, G: make([]float64, len(x))})
 		heaviest := slices.MaxFunc(offset, func(a, b moments) int { return cmp.Compare(weight(a), weight(b)) })
-		if weight(heaviest) == 0 {
+		if !needs(m, x, heaviest.column) {
 			break
 		}
 		if weight(pivot) > weight(heaviest)/4 {
@@ -129,6 +129,14 @@ func centreUnderL1(m objective.Model, offset []moments, pilot Pilot) (*Form, err
 		pivot = heaviest
 	}
 	return nil, nil
+}
+
+// needs reports whether F rises if a coefficient is set to 0. Newton's steps leave one that belongs at a kink only near it.
+func needs(m objective.Model, x []float64, column int) bool {
+	without := slices.Clone(x)
+	without[column] = 0
+	f := m.Evaluate(x, nil)
+	return m.Evaluate(without, nil) > f+float64(64*vector.Eps*math.Abs(f))
 }
 
 // centreUnderPenalty centres on the intercept, which alone leaves the penalised coefficients as they are.

@@ -103,6 +103,9 @@ func (c *eachClass) restore(at *solvers.Iterate) {
 
 // residualsOfClasses is ResidualsAmong for coordinates. Only those of one class can stand in for each other.
 func (o *Form) residualsOfClasses(coordinates []int) (residuals []float64) {
+	if o.ofOneClass == nil { // as in a working set, whose columns have been checked
+		o.ofOneClass, _ = pack(withOneScore(o.Model), o.A.Rows, nil)
+	}
 	for k := range o.Classes {
 		var columns, places []int
 		for p, i := range coordinates {

@@ -45,7 +45,7 @@ func NearlyCollinear(m objective.Model) (columns []int) {
 // outweigh it, or +Inf for one that is collinear outright.
 // It returns nil if none is nearly collinear, and zeros if there is no memory to tell.
 func (o *Form) ResidualsAmong(columns []int) []float64 {
-	if o.ofOneClass != nil {
+	if o.Classes > 0 {
 		return o.residualsOfClasses(columns)
 	} else if o.wellDetermined(o.plainGram(columns), columns, nil) {
 		return nil
