@@ -10,6 +10,8 @@ import (
 var (
 	// interval matches a band of numbers, such as 25-34, 1-9g/day, 5 to 10 or (0,1].
 	interval = matcher(`^[$€£]?\d[\d.,]*\s?\pL{0,3}\s?(-|–|—|to|\.\.)\s?[$€£]?\d[\d.,]*(\D*|\D.*\D)$|^[(\[][^,()]+,[^,()]+[)\]]$`)
+	// bound matches a band that is open at one end, or else a measurement beyond an instrument's range.
+	bound = matcher(`^[<>≤≥]=?\s?-?\d`)
 	// date matches the usual ways to write a day.
 	date = matcher(`(?i)^(\d{4}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}/\d\d?/\d\d?|\d\d?[-. ]*` + month + `\pL*[-. ]*\d{2,4})([T ].*)?$`)
 	// formulaError matches what a spreadsheet shows in place of a value.
@@ -44,7 +46,7 @@ func (t *table) checkCategory(i int) error {
 		case gaps[code]:
 		case formulaError(word):
 			return t.badCell(t.firstOf(i, code))
-		case interval(word) && c.words.count() < t.rows: // bands repeat, and 0.1234-105 is Fortran's
+		case (interval(word) || bound(word) && c.number.line == 0) && 2*c.words.count() <= t.rows+2: // bands repeat, and 0.1234-105 is Fortran's
 			intervals++
 		case quantity(word):
 			quantities++

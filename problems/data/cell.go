@@ -20,7 +20,7 @@ func unquote(cell string) string {
 // cellNumber reads a trimmed cell, with a decimal point or a decimal comma.
 func cellNumber(cell string) (v float64, ok bool) {
 	v, n := scanNumber(cell)
-	if n < len(cell) {
+	if n < len(cell) && (cell[0] == '\'' || strings.Contains(cell, ",") || strings.Contains(cell, "−")) {
 		cell = europeanSpelling.Replace(unquote(cell))
 		v, n = scanNumber(cell)
 	}
@@ -35,6 +35,9 @@ func isNumber(cell string) bool {
 // isMissing knows the ways in which R, pandas, spreadsheets, databases and the
 // UCI repository write a missing value.
 func isMissing(cell string) bool {
+	if len(cell) > len("#n/a") {
+		return false
+	}
 	switch strings.ToLower(cell) {
 	case "", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "?", ".":
 		return true
@@ -48,13 +51,24 @@ func matcher(pattern string) func(string) bool {
 	return func(s string) bool { return compile().MatchString(s) }
 }
 
-var (
-	// decorated matches a number with thousands separators, a currency, a unit
-	// or an accountant's minus: data that must not pass for text.
-	decorated = matcher(`^\(?[-+−]?[$€£]?\d+([,.' \x{a0}\x{202f}]\d{3})*([.,]\d+)?(\s?[%€)-]|\s\pL{1,3})?$`)
-	// grouped matches a number whose one mark might separate thousands.
-	grouped = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
-)
+// decorated matches a number with thousands separators, a currency, a unit
+// or an accountant's minus: data that must not pass for text.
+var decorated = matcher(`^\(?[-+−]?[$€£]?\d+([,.' \x{a0}\x{202f}]\d{3})*([.,]\d+)?(\s?[%€)-]|\s\pL{1,3})?$`)
+
+// grouped reports whether a number's one mark might separate thousands.
+func grouped(number string) bool {
+	digits := strings.TrimLeft(number, "-+−")
+	mark := len(digits) - len(".000")
+	if mark < 1 || mark > 3 || digits[0] == '0' {
+		return false
+	}
+	for i := range len(digits) {
+		if isDigit := digits[i]-'0' < 10; i != mark && !isDigit || i == mark && digits[i] != '.' && digits[i] != ',' {
+			return false
+		}
+	}
+	return true
+}
 
 // place is a cell that a message may point to. Line 0 means that there is none.
 type place struct {
@@ -64,7 +78,7 @@ type place struct {
 
 func (p *place) keepFirst(q place) {
 	if q.line != 0 && (p.line == 0 || q.line < p.line) {
-		*p = q
+		*p, p.text = q, strings.Clone(q.text) // which may be borrowed
 	}
 }
 
@@ -77,7 +91,7 @@ type markUse struct {
 
 func (m *markUse) note(at place) {
 	m.first.keepFirst(at)
-	m.decimal = m.decimal || !grouped.MatchString(at.text)
+	m.decimal = m.decimal || !grouped(at.text)
 }
 
 // checkMarks refuses columns in which a mark might separate thousands. The mark

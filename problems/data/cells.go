@@ -80,7 +80,7 @@ func (*Cells) Summary(label string) bool {
 
 // CheckMarks refuses the numbers in some columns of some rows if a mark in them might separate thousands.
 func (c *Cells) CheckMarks(header Row, rows []Row, columns []int) error {
-	t := &table{layout: layout{separator: c.separator, header: record{header.Line, header.Cells}}, columns: make([]column, len(header.Cells))}
+	t := &table{layout: layout{separator: c.separator, header: record{line: header.Line, cells: header.Cells}}, columns: make([]column, len(header.Cells))}
 	for k, row := range rows {
 		for _, i := range columns {
 			switch at := (place{row.Line, k + 1, i, row.Cells[i]}); {

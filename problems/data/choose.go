@@ -61,22 +61,29 @@ func (t *table) noteLeftOut(i int, why string) {
 	t.notes = append(t.notes, fmt.Sprintf("%s %s, and is left out", t.describe(i), why))
 }
 
-// set copies the given columns of the rows that are kept.
+// set takes the given columns of the rows that are kept. It uses up the table's cells.
 func (t *table) set(columns []int) (*Set, error) {
-	if err := memory.Need("reading the rest of it", 8*float64(t.rows)*float64(len(columns)+1)); err != nil {
+	var dense []float64
+	// No row is written past where it was read, so the cells' own room will do, unless most would be wasted.
+	if blocks := t.cells.blocks(); len(blocks) == 1 && len(columns) <= t.width && cap(blocks[0]) <= 2*t.keptRows()*len(columns) {
+		dense = blocks[0][:0]
+	} else if err := memory.Need("reading the rest of it", 8*float64(t.keptRows())*float64(len(columns)+1)); err != nil {
 		return nil, err
+	} else {
+		dense = make([]float64, 0, t.keptRows()*len(columns))
 	}
-	dense := make([]float64, 0, t.keptRows()*len(columns))
+	chosen := make([]float64, len(columns))
 	for row := range t.kept() {
-		for _, i := range columns {
+		for k, i := range columns {
 			v := row[i]
 			if math.IsNaN(v) {
 				v = math.NaN() // without its word's code, which would change the hash
 			}
-			dense = append(dense, v)
+			chosen[k] = v
 		}
+		dense = append(dense, chosen...)
 	}
-	set := &Set{A: &solvers.Matrix{Rows: t.keptRows(), Cols: len(columns), Dense: dense}, FirstIndex: 1, Notes: t.notes}
+	set := &Set{A: &solvers.Matrix{Rows: t.keptRows(), Cols: len(columns), Dense: slices.Clip(dense)}, FirstIndex: 1, Notes: t.notes}
 	if t.header.cells != nil {
 		for _, i := range columns {
 			set.Columns = append(set.Columns, t.name(i))

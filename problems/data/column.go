@@ -14,8 +14,19 @@ type column struct {
 
 func (c *column) empty() bool { return c.number.line == 0 && c.text.line == 0 }
 
+// usual reports whether take would learn nothing from a bare number.
+func (c *column) usual(number string) bool {
+	return c.point.decimal || c.number.line != 0 && strings.IndexByte(number, '.') < 0
+}
+
 // take returns a cell's number, or else its wordCell.
 func (c *column) take(at place) float64 {
+	// Most words have come before.
+	if at.text == "" || at.text[0] > '9' {
+		if code, _ := c.words.find(at.text); code >= 0 {
+			return wordCell(code)
+		}
+	}
 	v, ok := cellNumber(at.text)
 	if ok {
 		c.number.keepFirst(at)
@@ -33,7 +44,7 @@ func (c *column) take(at place) float64 {
 	case isMissing(at.text):
 		c.missing.keepFirst(at)
 	case c.text.line == 0:
-		c.text, c.text.text = at, toUTF8(at.text)
+		c.text, c.text.text = at, c.words.word(code)
 	}
 	return wordCell(code)
 }

@@ -17,13 +17,15 @@ type gappy struct {
 	column, count int
 	// words says which of its words are gaps.
 	words []bool
+	// unlessQuoted says that such a word in quotes is a level.
+	unlessQuoted bool
 }
 
 // markGaps sets the rows in which the column has a gap, and returns how many were not set before.
 func (t *table) markGaps(g gappy, rows []bool) (fresh int) {
 	j := 0
 	for v := range t.values(g.column) {
-		if code := wordCode(v); code >= 0 && g.words[code] && !rows[j] {
+		if code := wordCode(v); code >= 0 && g.words[code] && !(g.unlessQuoted && wasInQuotes(v)) && !rows[j] {
 			rows[j], fresh = true, fresh+1
 		}
 		j++
@@ -37,13 +39,15 @@ func (t *table) omitGaps(r roles) error {
 	t.omitted = make([]bool, t.rows)
 	for _, i := range r.used() {
 		c := &t.columns[i]
-		g := gappy{column: i, words: c.words.gapWords(r.worded[i] && (c.text.line != 0 || r.declared[i]))}
+		g := gappy{column: i, words: c.words.gapWords(r.worded[i]), unlessQuoted: r.worded[i] && t.quotesText}
 		if !slices.Contains(g.words, true) {
 			continue
 		}
 		g.count = t.markGaps(g, make([]bool, t.rows))
 		t.omittedCount += t.markGaps(g, t.omitted)
-		columns = append(columns, g)
+		if g.count > 0 {
+			columns = append(columns, g)
+		}
 	}
 	if t.omittedCount == 0 {
 		return nil

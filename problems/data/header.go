@@ -57,14 +57,14 @@ func (l *layout) withoutLabel(r record) record {
 	if l.separator == ' ' && cells[0] == "" && len(cells) > 1 {
 		// Alone, a # may be the name of the rows' numbers.
 		if len(cells) == l.width && l.width > 2 && !hasProse(strings.Join(cells[1:], " ")) {
-			return record{r.line, slices.Clone(r.cells)}
+			return record{line: r.line, cells: slices.Clone(r.cells)}
 		}
 		cells = cells[1:]
 	}
 	if l.separator == ' ' && len(cells) == l.width+1 && strings.HasSuffix(cells[0], ":") {
 		cells = cells[1:]
 	}
-	return record{r.line, cells}
+	return record{line: r.line, cells: cells}
 }
 
 // headerScore ranks a row above a row of units or of group names, which repeat.

@@ -18,8 +18,8 @@ func (t *table) labels(columns []int) (labels []func(place int) string) {
 		if c.number.line != 0 || c.text.line == 0 {
 			continue
 		}
-		cells := t.keptColumn(i)
-		labels = append(labels, func(place int) string { return c.words.word(wordCode(cells[place])) })
+		cells, w := t.keptColumn(i), c.words
+		labels = append(labels, func(place int) string { return w.word(wordCode(cells[place])) })
 	}
 	return labels
 }

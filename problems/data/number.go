@@ -2,6 +2,8 @@ package data
 
 import (
 	"fmt"
+	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -68,6 +70,14 @@ func scanNumber[T string | []byte](s T) (v float64, length int) {
 		}
 		return sign * float64(int64(mantissa)) * powersOfTen[exponent], i
 	}
+	for k := first; digits > 19 && (s[k] == '0' || s[k] == '.'); k++ {
+		if s[k] == '0' {
+			digits--
+		}
+	}
+	if digits <= 19 && mantissa > 0 && -len(powersOfFive) < exponent && exponent < len(powersOfFive) {
+		return sign * scaled(mantissa, exponent), i
+	}
 	text := string(s[:i])
 	if i > end && s[end]|0x20 == 'd' {
 		text = text[:end] + "e" + text[end+1:]
@@ -77,6 +87,35 @@ func scanNumber[T string | []byte](s T) (v float64, length int) {
 		return 0, 0
 	}
 	return v, i
+}
+
+// powersOfFive are those that fit in 64 bits.
+var powersOfFive = func() (powers [28]uint64) {
+	powers[0] = 1
+	for k := 1; k < len(powers); k++ {
+		powers[k] = 5 * powers[k-1]
+	}
+	return powers
+}()
+
+// scaled returns mantissa·10^exponent, correctly rounded. It finds the first 63 or 64 bits of mantissa·5^exponent
+// in integers, and sets the last if any are lost, so that the conversion is the only rounding.
+func scaled(mantissa uint64, exponent int) float64 {
+	zeros := bits.LeadingZeros64(mantissa)
+	five := powersOfFive[max(exponent, -exponent)]
+	fiveZeros := bits.LeadingZeros64(five)
+	mantissa, five = mantissa<<zeros, five<<fiveZeros
+	var top, lost uint64
+	twos := exponent - zeros
+	if exponent < 0 {
+		top, lost = bits.Div64(mantissa>>1, mantissa<<63, five)
+		twos += fiveZeros - 63
+	} else {
+		top, lost = bits.Mul64(mantissa, five)
+		twos += 64 - fiveZeros
+	}
+	half := top>>1 | top&1 | min(lost, 1) // as a signed number converts without a branch
+	return float64(int64(half)) * math.Float64frombits(uint64(1023+twos+1)<<52)
 }
 
 // notNumber says why scanNumber refused text.

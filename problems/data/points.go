@@ -37,6 +37,7 @@ func (t *table) points(sel Selection) (*Set, error) {
 	if err := t.checkMarks(columns); err != nil {
 		return nil, err
 	}
+	labels := t.labels(columns)
 	set, err := t.set(columns)
 	if err != nil {
 		return nil, err
@@ -47,7 +48,7 @@ func (t *table) points(sel Selection) (*Set, error) {
 	}
 	set.omitMissingRows(empty)
 	if set.A.Rows == t.rows {
-		set.labels = t.labels(columns)
+		set.labels = labels
 	}
 	return set, nil
 }

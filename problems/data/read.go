@@ -82,17 +82,21 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 	if matrixMarket(string(head[:min(len(head), 100)])) || marketName(name) {
 		return nil, errors.New("this is a Matrix Market file, which lists a matrix's entries and has no response; save it as a LIBSVM file or as CSV")
 	}
+	count := func(c byte) (count, size int) {
+		if packed {
+			return 0, 0
+		}
+		return countByte(file, c)
+	}
 	if tableName.MatchString(name) || !looksSparse(head) {
-		t, err := readTable(text, p.names)
+		lines, size := count('\n')
+		t, err := readTable(text, p.names, lines, size)
 		if err != nil {
 			return nil, err
 		}
 		return p.table(t)
 	}
-	pairs := 0
-	if !packed {
-		pairs = countColons(file)
-	}
+	pairs, _ := count(':')
 	var labels words
 	set, err := readLIBSVM(text, pairs, &labels)
 	if err != nil {
@@ -129,15 +133,15 @@ func looksSparse(head []byte) bool {
 	return sparse > 0 && 2*sparse >= votes
 }
 
-// countColons bounds a LIBSVM file's pairs, so that the matrix can be allocated
-// once. A pipe cannot be read twice, and gives 0.
-func countColons(file io.ReaderAt) (count int) {
+// countByte bounds a LIBSVM file's pairs or a table's rows, so that the matrix can be allocated
+// once, and gives the file's size too. A pipe cannot be read twice, and gives 0.
+func countByte(file io.ReaderAt, c byte) (count, size int) {
 	buffer := make([]byte, bufferSize)
-	for offset := int64(0); ; offset += bufferSize {
-		n, err := file.ReadAt(buffer, offset)
-		count += bytes.Count(buffer[:n], []byte(":"))
+	for {
+		n, err := file.ReadAt(buffer, int64(size))
+		count, size = count+bytes.Count(buffer[:n], []byte{c}), size+n
 		if err != nil {
-			return count
+			return count, size
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,8 @@ import (
 )
 
 // fill reads the table's rows.
-func (t *table) fill(rows records) error {
+func (t *table) fill(rows *records) error {
+	rows.borrow = true
 	values := make([]float64, t.width)
 	// totals holds rows that sum up the others, until it is known that they are the last.
 	var totals []record
@@ -43,7 +45,7 @@ func (t *table) fill(rows records) error {
 			continue
 		}
 		if len(totals) < len(summaries) && t.sumsUp(r) {
-			totals = append(totals, record{r.line, slices.Clone(r.cells)})
+			totals = append(totals, r.clone())
 			continue
 		}
 		for ; len(totals) > 0; totals = totals[1:] {
@@ -70,11 +72,19 @@ func (t *table) addRow(r record, values []float64) (err error) {
 	t.countRow(r.line)
 	at, present := place{line: r.line, row: t.rows}, min(len(r.cells), t.width)
 	for i, cell := range r.cells[:present] {
-		at.column, at.text = i, cell
-		values[i] = t.columns[i].take(at)
-		if err := t.columns[i].words.err; err != nil {
-			return err
+		c := &t.columns[i]
+		if r.values != nil && !math.IsNaN(r.values[i]) && c.usual(cell) {
+			values[i] = r.values[i]
+			continue
 		}
+		at.column, at.text = i, cell
+		values[i] = c.take(at)
+		if c.words.err != nil {
+			return c.words.err
+		}
+	}
+	if len(r.quoted) > 0 {
+		t.noteQuotes(r, values[:present])
 	}
 	// A short row is an error unless the columns it lacks stay empty, so there
 	// is no need to read on when one of them is not.
@@ -87,6 +97,16 @@ func (t *table) addRow(r record, values []float64) (err error) {
 	}
 	t.cells.add(values...)
 	return t.cells.err
+}
+
+// noteQuotes marks a row's cells that would be missing, but for their quotes.
+func (t *table) noteQuotes(r record, values []float64) {
+	t.quotesText = t.quotesText || len(r.quoted) < r.count(filled)
+	for _, i := range r.quoted {
+		if i < len(values) && t.columns[i].missing.line != 0 && r.cells[i] != "" && isMissing(r.cells[i]) {
+			values[i] = inQuotes(values[i])
+		}
+	}
 }
 
 func (t *table) wrongLength(r record) error {
@@ -102,7 +122,7 @@ var summaries = []string{"total", "totals", "grand total", "sum", "mean", "avera
 func (t *table) sumsUp(r record) bool {
 	i := slices.IndexFunc(r.cells, filled)
 	word := strings.TrimSuffix(r.cells[i], ":")
-	return t.rows > 1 && t.width > 1 && i < t.width && word >= "A" &&
+	return t.rows > 1 && t.width > 1 && i < t.width && word != "" && word[0] >= 'A' &&
 		slices.ContainsFunc(summaries, func(s string) bool { return len(s) == len(word) && strings.EqualFold(s, word) }) &&
 		!t.columns[i].words.has(r.cells[i])
 }

@@ -120,14 +120,16 @@ func (l *lineEnds) Read(p []byte) (int, error) {
 	n, err := l.r.Read(p)
 	l.err = damaged(err)
 	if l.afterCR || bytes.IndexByte(p[:n], '\r') >= 0 {
-		kept := p[:0]
-		for _, c := range p[:n] {
-			if c == '\r' {
-				kept = append(kept, '\n')
-			} else if c != '\n' || !l.afterCR {
-				kept = append(kept, c)
+		kept, rest := p[:0], p[:n]
+		for len(rest) > 0 {
+			if l.afterCR && rest[0] == '\n' {
+				rest = rest[1:]
 			}
-			l.afterCR = c == '\r'
+			var before []byte
+			before, rest, l.afterCR = bytes.Cut(rest, []byte{'\r'})
+			if kept = append(kept, before...); l.afterCR {
+				kept = append(kept, '\n')
+			}
 		}
 		n = len(kept)
 	}

@@ -25,6 +25,8 @@ type table struct {
 	// empty cells. They are not counted in rows.
 	emptyRows pile[int]
 	tabs      tabUse
+	// quotesText says that some cells are in quotes and others are not, as R writes text and numbers.
+	quotesText bool
 	// skips are the rows, from 0, that are not on the line after the one before. lastLine is the last row's.
 	skips    pile[skip]
 	lastLine int
@@ -56,7 +58,8 @@ func (t *table) line(row int) int {
 // separatorHint matches the line that tells Excel the separator.
 var separatorHint = matcher(`(?i)^"?sep=.?"?\s*$`)
 
-func readTable(text *bufio.Reader, wanted []string) (*table, error) {
+// readTable reads text of so many line ends and bytes, if those are known.
+func readTable(text *bufio.Reader, wanted []string, lineEnds, bytes int) (*table, error) {
 	var head []string
 	for size := 0; len(head) < headLines && (size < headBytes || len(head) < 2*sampleRows); {
 		line, err := readLine(text)
@@ -91,6 +94,8 @@ func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 		}
 	}
 	t := &table{layout: l, columns: make([]column, l.width)}
+	// Lines may be blank, but each cell takes a byte.
+	t.cells.expected = min(lineEnds+1, bytes/l.width+1) * l.width
 	rest := io.MultiReader(strings.NewReader(strings.Join(head[l.firstLine-1:], "")), text)
 	if err := t.fill(newRecords(rest, l.separator, l.firstLine-1)); err != nil {
 		return nil, err

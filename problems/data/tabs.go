@@ -52,7 +52,7 @@ func gaps(r record) (places []int) {
 }
 
 func withoutGaps(r record) record {
-	return record{r.line, slices.DeleteFunc(r.cells, func(cell string) bool { return !filled(cell) })}
+	return record{line: r.line, cells: slices.DeleteFunc(r.cells, func(cell string) bool { return !filled(cell) })}
 }
 
 // tabUse holds the first line on which tabs were seen to align, and the first with an empty cell.

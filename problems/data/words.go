@@ -8,7 +8,11 @@ import (
 )
 
 // A cell that is no number is stored as a NaN whose low bits are its word's code.
-const wordBits = 0x7ffc << 48
+const (
+	wordBits = 0x7ffc << 48
+	// quotedBit is set for a word such as NA that was in quotes.
+	quotedBit = 1 << 47
+)
 
 func wordCell(code int) float64 { return math.Float64frombits(wordBits | uint64(code)) }
 
@@ -17,8 +21,12 @@ func wordCode(cell float64) int {
 	if !math.IsNaN(cell) {
 		return -1
 	}
-	return int(math.Float64bits(cell) &^ wordBits)
+	return int(math.Float64bits(cell) &^ (wordBits | quotedBit))
 }
+
+func inQuotes(cell float64) float64 { return math.Float64frombits(math.Float64bits(cell) | quotedBit) }
+
+func wasInQuotes(cell float64) bool { return math.Float64bits(cell)&quotedBit != 0 }
 
 // maxSpellings is enough words to tell what a column is like.
 const maxSpellings = 8
