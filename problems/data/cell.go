@@ -5,7 +5,12 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/width"
 )
+
+// fullWidth starts the UTF-8 of the digits and signs that East Asian keyboards type.
+const fullWidth = "\xef\xbc"
 
 var europeanSpelling = strings.NewReplacer(",", ".", "−", "-")
 
@@ -20,8 +25,8 @@ func unquote(cell string) string {
 // cellNumber reads a trimmed cell, with a decimal point or a decimal comma.
 func cellNumber(cell string) (v float64, ok bool) {
 	v, n := scanNumber(cell)
-	if n < len(cell) && (cell[0] == '\'' || strings.Contains(cell, ",") || strings.Contains(cell, "−")) {
-		cell = europeanSpelling.Replace(unquote(cell))
+	if n < len(cell) && (cell[0] == '\'' || strings.Contains(cell, ",") || strings.Contains(cell, "−") || strings.Contains(cell, fullWidth)) {
+		cell = europeanSpelling.Replace(width.Fold.String(unquote(cell)))
 		v, n = scanNumber(cell)
 	}
 	return v, n > 0 && n == len(cell)

@@ -92,7 +92,7 @@ func TestAColumnThatLooksLikeNumbersIsNeverDropped(t *testing.T) {
 	for _, pattern := range []string{
 		"@.2Q+02", "@D02", "0.@234-105", "@.2×10^3", "@×10³", "@x10^-12", "@.2*^3", "@.23(4)", "@23(45)", "@.5±0.1", "@2+/-10", "(@.5+2j)", "@+25i",
 		"np.float64(@.25)", "tensor(@.5)", "[@.25]", "b'@.25'", "0x1.@p+3", "0x@F", "@_000", "@/17", "@ 1/16", "USD@2", "R$ @2,50", "Rs. @200",
-		"@200 kg/m3", "@200 kilograms", "@2kg", "@.5f0", "@5°30'", "10^-@2", "１２@", "@e999", "@2%", "<0.0@",
+		"@200 kg/m3", "@200 kilograms", "@2kg", "@.5f0", "@5°30'", "10^-@2", "１２@㎏", "@e999", "@2%", "<0.0@",
 	} {
 		for _, use := range uses {
 			if set, err := parse(patterned("u", pattern), use); err == nil || !strings.Contains(err.Error(), "2: data row 1, column 1") {

@@ -2,8 +2,8 @@ package data
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 )
 
 // The layout is found from a table's first lines: headLines of them, or fewer
@@ -66,19 +66,30 @@ func findLayout(head, wanted []string) (layout, error) {
 	}
 	if first+1 < len(rows) && numbersColumns(rows[first], rows[first+1:], l.width) && (first == 0 || len(rows[first-1].cells) != l.width || rows[first-1].count(filled) < max(2, l.width-1)) {
 		l.header, l.firstLine = rows[first], rows[first+1].line
-		l.quotedLabels = quotedLabel.MatchString(head[l.firstLine-1])
+		l.quotedLabels = rows[first+1].quotesLabel()
 		l.notes = []string{fmt.Sprintf("line %d numbers the columns, and is taken as the header", l.header.line)}
 		return l, nil
 	}
 	l.firstLine = rows[first].line
-	l.quotedLabels = quotedLabel.MatchString(head[l.firstLine-1])
+	l.quotedLabels = rows[first].quotesLabel()
 	return l, l.findHeader(rows[:first], head, wanted)
 }
 
 // spoiltNumber tells a faulty first cell of a single column from its units.
 var spoiltNumber = matcher(`(?i)^#.*[!?]$|^[-+]?inf(inity)?$|^\PL*\p{Nd}\PL*$|(^|\s)-?\d+[.,]\d+$`)
 
-var quotedLabel = regexp.MustCompile(`^"[^",.]*"[,;\t ][-\d]`)
+// quotesLabel reports whether r starts with quotes that no decimal comma called for, and has a number without any.
+func (r record) quotesLabel() bool {
+	if !slices.Contains(r.quoted, 0) || strings.Contains(r.cells[0], ",") {
+		return false
+	}
+	for i, cell := range r.cells {
+		if isNumber(cell) && !slices.Contains(r.quoted, i) {
+			return true
+		}
+	}
+	return false
+}
 
 // onlyGaps reports whether r is a row in which every number is missing.
 func onlyGaps(r record, numeric []int) bool {

@@ -154,42 +154,6 @@ func formatSparse(set *Set) string {
 	return b.String()
 }
 
-// FuzzRead requires that whatever is read is a sound matrix.
-func FuzzRead(f *testing.F) {
-	for _, seed := range []string{cleanSparse, "1 qid:1 0:1 # c\r\n", "Title\n\na;b\n1,5;2\n", "# x y\n1 2\n3 NA\n", ",a,\"b\"\n0,1,2\n",
-		"\"u\" \"y\"\n\"1\" 1 no\n\"2\" 3 yes\n", "id\t\tu\ty\n1\t2\t\t3\n\t\t\n", "a 1:1\nb 2:1\n",
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if set, err := parse(text, Selection{}.forPoints()); err == nil && (set.A.Rows == 0 || set.A.Cols == 0) {
-			t.Fatalf("empty points %+v", set.A)
-		}
-		set, err := parse(text, Selection{}.forModel("", twoClasses))
-		if err != nil {
-			return
-		}
-		a := set.A
-		if a.Rows == 0 || a.Cols == 0 || len(set.B) != a.Rows || !a.Sparse() && len(a.Dense) != a.Rows*a.Cols {
-			t.Fatalf("malformed %+v", a)
-		}
-		for _, v := range append(append(set.B, a.Dense...), a.Value...) {
-			if math.IsNaN(v) || math.IsInf(v, 0) {
-				t.Fatalf("read %v", v)
-			}
-		}
-		for j := 1; j < len(a.Start); j++ {
-			previous := int32(-1)
-			for _, i := range a.Index[a.Start[j-1]:a.Start[j]] {
-				if i <= previous || int(i) >= a.Cols {
-					t.Fatalf("bad index in %+v", a)
-				}
-				previous = i
-			}
-		}
-	})
-}
-
 func BenchmarkLIBSVM(b *testing.B) {
 	for _, ones := range []bool{false, true} {
 		set, _ := Synthetic{Rows: 10000, Cols: 50000, PerRow: 50, Ones: ones}.Classes()

@@ -37,10 +37,10 @@ func filled(cell string) bool { return cell != "" }
 
 func (r record) empty() bool { return !slices.ContainsFunc(r.cells, filled) }
 
-// comment tells a # comment from a row that starts with a spreadsheet's #N/A or #DIV/0!.
+// comment tells a # comment, or Markdown's fence, from a row that starts with a spreadsheet's #N/A or #DIV/0!.
 func (r record) comment() bool {
 	first := r.cells[0]
-	return strings.HasPrefix(first, "#") && !isMissing(first) && !strings.HasSuffix(first, "!") && !strings.HasSuffix(first, "?")
+	return strings.HasPrefix(first, "```") || strings.HasPrefix(first, "#") && !isMissing(first) && !strings.HasSuffix(first, "!") && !strings.HasSuffix(first, "?")
 }
 
 // splitLeniently returns the filled records of lines that may not be a table at all.
@@ -53,7 +53,7 @@ func splitLeniently(lines []string, separator rune) (all []record) {
 			return all
 		}
 		if !next.empty() {
-			all = append(all, record{line: next.line, cells: slices.Clone(next.cells)})
+			all = append(all, record{line: next.line, cells: slices.Clone(next.cells), quoted: slices.Clone(next.quoted)})
 		}
 	}
 }

@@ -41,6 +41,9 @@ func TestTableForms(t *testing.T) {
 		"times":                 "id,a,b,y\n10:00,1.5,2,3\n10:30,-4,5.25,6\n",
 		"single quotes":         "a,b,y\n'1.5',2,'3'\n-4,5.25,'6'\n",
 		"response first":        "y,a,b\n3,1.5,2\n6,-4,5.25\n",
+		"R's fractional labels": "\"\",\"a\",\"b\",\"y\"\n\"1962.25\",1.5,2,3\n\"1962.5\",-4,5.25,6\n",
+		"Markdown's fence":      "```csv\na,b,y\n" + rows + "```\n",
+		"full-width digits":     "a,b,y\n１．５,２,3\n-４,5.25,６\n",
 		"gzip":                  gzipped("a,b,y\n" + rows),
 	} {
 		set, err := parse(text, Selection{}.forModel("y", numbers))
