@@ -9,8 +9,13 @@ import (
 	"golang.org/x/text/width"
 )
 
-// fullWidth starts the UTF-8 of the digits and signs that East Asian keyboards type.
-const fullWidth = "\xef\xbc"
+// narrowed gives the ordinary form of the full-width letters, digits and signs that East Asian keyboards type.
+func narrowed(text string) string {
+	if strings.IndexByte(text, "０"[0]) < 0 { // which starts each of them
+		return text
+	}
+	return width.Fold.String(text)
+}
 
 var europeanSpelling = strings.NewReplacer(",", ".", "−", "-")
 
@@ -25,8 +30,8 @@ func unquote(cell string) string {
 // cellNumber reads a trimmed cell, with a decimal point or a decimal comma.
 func cellNumber(cell string) (v float64, ok bool) {
 	v, n := scanNumber(cell)
-	if n < len(cell) && (cell[0] == '\'' || strings.Contains(cell, ",") || strings.Contains(cell, "−") || strings.Contains(cell, fullWidth)) {
-		cell = europeanSpelling.Replace(width.Fold.String(unquote(cell)))
+	if n < len(cell) && (cell[0] == '\'' || strings.Contains(cell, ",") || strings.Contains(cell, "−") || narrowed(cell) != cell) {
+		cell = europeanSpelling.Replace(narrowed(unquote(cell)))
 		v, n = scanNumber(cell)
 	}
 	return v, n > 0 && n == len(cell)

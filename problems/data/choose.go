@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/optbench/optbench/problems/internal/memory"
@@ -61,16 +62,35 @@ func (t *table) noteLeftOut(i int, why string) {
 	t.notes = append(t.notes, fmt.Sprintf("%s %s, and is left out", t.describe(i), why))
 }
 
+// room returns an empty slice for a matrix's values, with up to perRow for each row that is kept. Where it can,
+// that is the cells' own room, so a row must be read before it is written, and no cell after that.
+func (t *table) room(perRow int) ([]float64, error) {
+	size := t.keptRows() * perRow
+	if blocks := t.cells.blocks(); len(blocks) == 1 && perRow <= t.width && cap(blocks[0]) <= 2*size {
+		t.reused = true
+		return blocks[0][:0], nil
+	}
+	if err := memory.Need("reading the rest of it", 8*float64(size)); err != nil {
+		return nil, err
+	}
+	return make([]float64, 0, size), nil
+}
+
+// discard frees the room of many cells that no matrix took over. The collector would
+// otherwise wait until the heap had doubled, by which time a model has made its own copy.
+func (t *table) discard() {
+	const manyCells = 1 << 21
+	if !t.reused && t.cells.length() >= manyCells {
+		t.cells = pile[float64]{}
+		runtime.GC()
+	}
+}
+
 // set takes the given columns of the rows that are kept. It uses up the table's cells.
 func (t *table) set(columns []int) (*Set, error) {
-	var dense []float64
-	// No row is written past where it was read, so the cells' own room will do, unless most would be wasted.
-	if blocks := t.cells.blocks(); len(blocks) == 1 && len(columns) <= t.width && cap(blocks[0]) <= 2*t.keptRows()*len(columns) {
-		dense = blocks[0][:0]
-	} else if err := memory.Need("reading the rest of it", 8*float64(t.keptRows())*float64(len(columns)+1)); err != nil {
+	dense, err := t.room(len(columns))
+	if err != nil {
 		return nil, err
-	} else {
-		dense = make([]float64, 0, t.keptRows()*len(columns))
 	}
 	chosen := make([]float64, len(columns))
 	for row := range t.kept() {

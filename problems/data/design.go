@@ -134,48 +134,53 @@ func (m term) cell(row []float64) (column int, value float64) {
 	return 0, 0
 }
 
-// expand fills a matrix from the terms. It is dense if that is small, or takes at most twice the room of the table's cells.
+// expand makes a matrix of the terms. It is dense if that is small, or smaller than the sparse form. It uses up the table's cells.
 func (t *table) expand(terms []term, cols int) (*solvers.Matrix, error) {
 	const smallCells = 1 << 17
-	a := &solvers.Matrix{Rows: t.keptRows(), Cols: cols}
-	dense := cols <= max(smallCells/a.Rows, 2*len(terms))
-	bytes := 12*len(terms) + 8
-	if dense {
-		bytes = 8 * cols
+	if cols > smallCells/t.keptRows() && 8*cols > 12*len(terms) {
+		return t.expandSparse(terms, cols)
 	}
-	if err := memory.Need("reading the rest of it", float64(bytes)*float64(a.Rows)); err != nil {
+	dense, err := t.room(cols)
+	if err != nil {
 		return nil, err
 	}
-	if dense {
-		a.Dense = make([]float64, a.Rows*cols)
-		rest := a.Dense
-		for row := range t.kept() {
-			for _, m := range terms {
-				if i, v := m.cell(row); v != 0 {
-					rest[i] = v
-				}
+	expanded := make([]float64, cols)
+	for row := range t.kept() {
+		clear(expanded)
+		for _, m := range terms {
+			if i, v := m.cell(row); v != 0 {
+				expanded[i] = v
 			}
-			rest = rest[cols:]
 		}
-		return a, nil
+		dense = append(dense, expanded...)
 	}
+	return &solvers.Matrix{Rows: t.keptRows(), Cols: cols, Dense: slices.Clip(dense)}, nil
+}
+
+func (t *table) expandSparse(terms []term, cols int) (a *solvers.Matrix, err error) {
+	a = &solvers.Matrix{Rows: t.keptRows(), Cols: cols}
 	if float64(a.Rows)*float64(len(terms)) > math.MaxInt32 {
 		return nil, errors.New("the table has more cells than a sparse matrix can hold")
 	}
-	a.Start, a.Index = make([]int, 1, a.Rows+1), make([]int32, 0, a.Rows*len(terms))
-	valued := slices.ContainsFunc(terms, func(m term) bool { return m.category == nil })
-	if valued {
-		a.Value = make([]float64, 0, cap(a.Index))
+	if slices.ContainsFunc(terms, func(m term) bool { return m.category == nil }) {
+		if a.Value, err = t.room(len(terms)); err != nil {
+			return nil, err
+		}
 	}
+	if err := memory.Need("reading the rest of it", float64(4*len(terms)+8)*float64(a.Rows)); err != nil {
+		return nil, err
+	}
+	a.Start, a.Index = make([]int, 1, a.Rows+1), make([]int32, 0, a.Rows*len(terms))
+	values := make([]float64, 0, len(terms))
 	for row := range t.kept() {
+		values = values[:0]
 		for _, m := range terms {
-			i, v := m.cell(row)
-			if v == 0 {
-				continue
+			if i, v := m.cell(row); v != 0 {
+				a.Index, values = append(a.Index, int32(i)), append(values, v)
 			}
-			if a.Index = append(a.Index, int32(i)); valued {
-				a.Value = append(a.Value, v)
-			}
+		}
+		if a.Value != nil {
+			a.Value = append(a.Value, values...)
 		}
 		a.Start = append(a.Start, len(a.Index))
 	}

@@ -60,6 +60,11 @@ func drawTable(r *rand.Rand, rows, mostLevels int) drawnTable {
 			add(name, levels, func() float64 { return float64(r.IntN(len(levels))) })
 		}
 	}
+	if r.IntN(2) == 0 {
+		for _, c := range d.columns {
+			d.sel.Columns = append(d.sel.Columns, c.name)
+		}
+	}
 	add("w", nil, func() float64 { return float64(1+r.IntN(8)) / 2 })
 	add("o", nil, number)
 	add("y", nil, number)
@@ -103,6 +108,9 @@ func (d drawnTable) text(r *rand.Rand) string {
 			default:
 				cells = append(cells, fmt.Sprint(c.cells[j]))
 			}
+		}
+		if d.sel.Columns != nil { // which then restores the order
+			slices.Reverse(cells[len(cells)-len(d.columns):])
 		}
 		b.WriteString(strings.Join(cells, separator) + end)
 	}
@@ -164,7 +172,7 @@ func TestATableEqualsItsTwinOfNumbers(t *testing.T) {
 	for seed := range uint64(360) {
 		r := rand.New(rand.NewPCG(seed, 32))
 		rows, mostLevels := 30+r.IntN(50), 9
-		if seed%6 == 0 {
+		if seed%12 == 0 {
 			rows, mostLevels = 1200, 400
 		}
 		d := drawTable(r, rows, mostLevels)

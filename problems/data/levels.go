@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
 
 	"github.com/optbench/optbench/problems/internal/memory"
 )
@@ -92,7 +91,7 @@ func (l *levels) addWords(w *words, uses []int, literal bool) {
 // spellingKey evens out letter case, full-width letters and a last full stop. It spares words of
 // one or two different letters, which case does tell apart: the genotypes AA, Aa and aa, or the units mm and Mm.
 func spellingKey(name string) string {
-	key := strings.ToLower(strings.TrimSuffix(width.Fold.String(name), "."))
+	key := strings.ToLower(strings.TrimSuffix(narrowed(name), "."))
 	var letters []rune
 	for _, r := range key {
 		if unicode.IsLetter(r) && !slices.Contains(letters, r) {

@@ -94,6 +94,7 @@ func read(file readerAt, name string, p purpose) (*Set, error) {
 		if err != nil {
 			return nil, err
 		}
+		defer t.discard()
 		return p.table(t)
 	}
 	pairs, _ := count(':')

@@ -21,6 +21,8 @@ type table struct {
 	// cells come in blocks of whole rows.
 	cells   pile[float64]
 	columns []column
+	// reused says that a matrix has taken over the cells' room.
+	reused bool
 	// emptyRows are the places, among the file's rows, of those that have only
 	// empty cells. They are not counted in rows.
 	emptyRows pile[int]
