@@ -215,6 +215,7 @@ func TestLevels(t *testing.T) {
 		{"u,k,y\n1,a,1\n2,a,2\n4,b,NA\n", Selection{}, "u"},
 		{"k,y\nnorth,1\nNorth,2\nnorth.,3\nwest,4\nnorth,5\n", Selection{}, "k=north k=west"},
 		{"k,y\nAA,1\nAa,2\naa,3\nAA,4\n", Selection{}, "k=aa k=Aa k=AA"},
+		{"k,y\nhid,1\nhId,2\nhid,3\nhId,4\n", Selection{}, "k=hid k=hId"},
 		{"k,y\nnone,1\nsome,2\nNA,3\nsome,4\n", Selection{}, "k=none k=some"},
 		{"k,y\nTrue,1\nNone,2\nFalse,3\nTrue,4\n", Selection{}, "k=False k=True"},
 		{"\"k\",\"y\"\n\"NA\",1\n\"EU\",2\nNA,3\n\"EU\",4\n", Selection{}, "k=EU k=NA"},

@@ -88,9 +88,15 @@ func (l *levels) addWords(w *words, uses []int, literal bool) {
 	}
 }
 
-// spellingKey evens out letter case, full-width letters and a last full stop. It spares words of
-// one or two different letters, which case does tell apart: the genotypes AA, Aa and aa, or the units mm and Mm.
+// innerCapital matches a capital that neither a shift lock nor a habit of spelling would put there.
+var innerCapital = matcher(`\p{Ll}\p{Lu}`)
+
+// spellingKey evens out letter case, full-width letters and a last full stop. It spares words that case does tell
+// apart: those with an innerCapital, and those of one or two different letters, such as the genotypes AA, Aa and aa.
 func spellingKey(name string) string {
+	if innerCapital(name) {
+		return name
+	}
 	key := strings.ToLower(strings.TrimSuffix(narrowed(name), "."))
 	var letters []rune
 	for _, r := range key {
