@@ -72,18 +72,32 @@ DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
-TEXT ·startUAVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
-	VMOVUPD c0000000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-	PCALIGN $0x40
+TEXT ·startUAVX2(SB), $0-48
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VBROADCASTSD s0+40(FP), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
 
 loop:
-	VMOVUPD Y15, (SI)(AX*8)
-	VMOVUPD Y15, 32(SI)(AX*8)
+	VMOVUPD Y14, (SI)(AX*8)
+	VMOVUPD Y14, 32(SI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VDIVPD  Y15, Y0, Y0
+	VMOVUPD 32(R8)(AX*8), Y1
+	VDIVPD  Y15, Y1, Y1
+	VMOVUPD (DI)(AX*8), Y2
+	VSUBPD  Y0, Y2, Y0
+	VMOVUPD 32(DI)(AX*8), Y2
+	VSUBPD  Y1, Y2, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -95,7 +109,12 @@ tail:
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD Y15, Y0, (SI)(AX*8)
+	VMASKMOVPD Y14, Y0, (SI)(AX*8)
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VDIVPD     Y15, Y2, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 
 	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
@@ -106,11 +125,16 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·directionV2AVX2(SB), $0-40
+TEXT ·startShareAVX2(SB), $0-64
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         a3+32(FP), R9
+	VMOVUPD      c0000000000000000<>+0(SB), Y11
+	VBROADCASTSD s0+40(FP), Y12
+	VBROADCASTSD s1+48(FP), Y13
+	VBROADCASTSD s2+56(FP), Y14
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
 	XORQ         AX, AX
 	ANDQ         $-8, CX
@@ -118,12 +142,87 @@ TEXT ·directionV2AVX2(SB), $0-40
 	PCALIGN      $0x40
 
 loop:
-	VMULPD  (DI)(AX*8), Y15, Y0
-	VMULPD  32(DI)(AX*8), Y15, Y1
-	VADDPD  (SI)(AX*8), Y0, Y0
-	VADDPD  32(SI)(AX*8), Y1, Y1
-	VMOVUPD Y0, (R8)(AX*8)
-	VMOVUPD Y1, 32(R8)(AX*8)
+	VCMPPD    $0x11, Y12, Y11, Y0
+	VCMPPD    $0x11, Y12, Y11, Y1
+	VMOVUPD   (R8)(AX*8), Y2
+	VDIVPD    Y13, Y2, Y2
+	VMOVUPD   32(R8)(AX*8), Y3
+	VDIVPD    Y13, Y3, Y3
+	VMOVUPD   (DI)(AX*8), Y4
+	VSUBPD    Y2, Y4, Y2
+	VMOVUPD   32(DI)(AX*8), Y4
+	VSUBPD    Y3, Y4, Y3
+	VMOVUPD   (SI)(AX*8), Y4
+	VCMPPD    $0x04, Y2, Y4, Y2
+	VMOVUPD   32(SI)(AX*8), Y4
+	VCMPPD    $0x04, Y3, Y4, Y3
+	VORPD     Y2, Y0, Y0
+	VORPD     Y3, Y1, Y1
+	VBLENDVPD Y0, Y15, Y14, Y0
+	VBLENDVPD Y1, Y15, Y14, Y1
+	VMOVUPD   Y0, (R9)(AX*8)
+	VMOVUPD   Y1, 32(R9)(AX*8)
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VCMPPD     $0x11, Y12, Y11, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VMASKMOVPD (R8)(AX*8), Y0, Y4
+	VDIVPD     Y13, Y4, Y4
+	VSUBPD     Y4, Y3, Y3
+	VCMPPD     $0x04, Y3, Y2, Y2
+	VORPD      Y2, Y1, Y1
+	VBLENDVPD  Y1, Y15, Y14, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX
+TEXT ·directionDAVX2(SB), $0-56
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD s0+48(FP), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VMULPD  (SI)(AX*8), Y15, Y0
+	VMULPD  32(SI)(AX*8), Y15, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R9)(AX*8), Y0
+	VADDPD  (R8)(AX*8), Y0, Y0
+	VMOVUPD 32(R9)(AX*8), Y1
+	VADDPD  32(R8)(AX*8), Y1, Y1
+	VMOVUPD Y0, (R10)(AX*8)
+	VMOVUPD Y1, 32(R10)(AX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -136,10 +235,12 @@ tail:
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y15, Y2
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VMASKMOVPD (R9)(AX*8), Y0, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 
 	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
@@ -155,8 +256,8 @@ TEXT ·directionVAVX2(SB), $0-56
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y15
+	VBROADCASTSD s0+40(FP), Y14
+	VBROADCASTSD s1+48(FP), Y15
 	MOVQ         n0+0(FP), CX
 	XORQ         AX, AX
 	ANDQ         $-8, CX
@@ -170,16 +271,18 @@ loop:
 	VSUBPD  32(DI)(AX*8), Y2, Y3
 	VSUBPD  Y0, Y1, Y1
 	VSUBPD  Y2, Y3, Y3
-	VMULPD  Y1, Y15, Y1
-	VMULPD  Y3, Y15, Y3
+	VMULPD  Y1, Y14, Y1
+	VMULPD  Y3, Y14, Y3
 	VADDPD  Y1, Y0, Y0
 	VADDPD  Y3, Y2, Y1
-	VMOVUPD Y0, (R8)(AX*8)
-	VMOVUPD Y1, 32(R8)(AX*8)
-	VADDPD  (R9)(AX*8), Y0, Y0
-	VADDPD  32(R9)(AX*8), Y1, Y1
-	VMOVUPD Y0, (R10)(AX*8)
-	VMOVUPD Y1, 32(R10)(AX*8)
+	VMOVUPD (R8)(AX*8), Y2
+	VDIVPD  Y15, Y2, Y2
+	VMOVUPD 32(R8)(AX*8), Y3
+	VDIVPD  Y15, Y3, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -195,12 +298,12 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y2
 	VSUBPD     Y1, Y2, Y2
-	VMULPD     Y2, Y15, Y2
+	VMULPD     Y2, Y14, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	VMASKMOVPD (R9)(AX*8), Y0, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VDIVPD     Y15, Y2, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R10)(AX*8)
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 
 	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
@@ -238,6 +341,240 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum2AVX2(SB), $0-56
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMOVUPD (R8)(AX*8), Y2
+	VSUBPD  (R9)(AX*8), Y2, Y2
+	VMOVUPD 32(R8)(AX*8), Y3
+	VSUBPD  32(R9)(AX*8), Y3, Y3
+	VMULPD  Y2, Y0, Y0
+	VMULPD  Y3, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	VMOVUPD Y2, (R10)(AX*8)
+	VMOVUPD Y3, 32(R10)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y14, Y1, Y14
+	VMASKMOVPD Y2, Y0, (R10)(AX*8)
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum3AVX2(SB), $0-48
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  (R9)(AX*8), Y0, Y2
+	VMULPD  32(R9)(AX*8), Y1, Y3
+	VADDPD  (R8)(AX*8), Y2, Y2
+	VADDPD  32(R8)(AX*8), Y3, Y3
+	VMULPD  Y2, Y0, Y0
+	VMULPD  Y3, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VMULPD     Y1, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum4AVX2(SB), $0-32
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	XORQ    AX, AX
+	ANDQ    $-8, CX
+	JZ      tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionD2AVX2(SB), $0-24
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD s0+16(FP), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VADDPD  Y15, Y0, Y0
+	VADDPD  Y15, Y1, Y1
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VADDPD     Y15, Y1, Y1
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 
 	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
@@ -348,12 +685,6 @@ done:
 	VZEROUPPER
 	RET
 
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
 DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
@@ -421,10 +752,11 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·updateUAVX2(SB), $0-32
+TEXT ·updateShareAVX2(SB), $0-32
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
+	VMOVUPD c3ff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
 	XORQ    AX, AX
 	ANDQ    $-8, CX
@@ -432,14 +764,83 @@ TEXT ·updateUAVX2(SB), $0-32
 	PCALIGN $0x40
 
 loop:
+	VMOVUPD   (SI)(AX*8), Y0
+	VCMPPD    $0x04, (DI)(AX*8), Y0, Y0
+	VMOVUPD   32(SI)(AX*8), Y1
+	VCMPPD    $0x04, 32(DI)(AX*8), Y1, Y1
+	VMOVUPD   (R8)(AX*8), Y2
+	VMOVUPD   32(R8)(AX*8), Y3
+	VBLENDVPD Y0, Y15, Y2, Y0
+	VBLENDVPD Y1, Y15, Y3, Y1
+	VMOVUPD   Y0, (R8)(AX*8)
+	VMOVUPD   Y1, 32(R8)(AX*8)
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VCMPPD     $0x04, Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VBLENDVPD  Y1, Y15, Y2, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+
+	// The next elements belong to the other lanes.
+	ADDQ $0x04, AX
+	JMP  tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·updateSum6AVX2(SB), $0-72
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD s0+48(FP), Y11
+	VMOVUPD      c0000000000000000<>+0(SB), Y12
+	VMOVUPD      c0000000000000000<>+0(SB), Y13
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
 	VMOVUPD (SI)(AX*8), Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VADDPD  (DI)(AX*8), Y0, Y0
-	VADDPD  32(DI)(AX*8), Y1, Y1
+	VMOVUPD (DI)(AX*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y2
+	VMOVUPD 32(DI)(AX*8), Y3
+	VSUBPD  Y3, Y2, Y2
+	VMULPD  Y0, Y11, Y0
+	VMULPD  Y2, Y11, Y2
 	VSUBPD  (R8)(AX*8), Y0, Y0
-	VSUBPD  32(R8)(AX*8), Y1, Y1
-	VMOVUPD Y0, (SI)(AX*8)
-	VMOVUPD Y1, 32(SI)(AX*8)
+	VSUBPD  32(R8)(AX*8), Y2, Y2
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y2, Y2, Y2
+	VADDPD  Y12, Y0, Y12
+	VADDPD  Y13, Y2, Y13
+	VSUBPD  (R10)(AX*8), Y1, Y0
+	VSUBPD  32(R10)(AX*8), Y3, Y1
+	VMULPD  (R9)(AX*8), Y0, Y0
+	VMULPD  32(R9)(AX*8), Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLT     loop
@@ -453,10 +854,86 @@ tail:
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD (R8)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	VMULPD     Y1, Y11, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y12, Y1, Y12
+	VMASKMOVPD (R9)(AX*8), Y0, Y1
+	VMASKMOVPD (R10)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+
+	// The next elements belong to the other lanes.
+	VMOVUPD Y12, Y0
+	VMOVUPD Y13, Y12
+	VMOVUPD Y0, Y13
+	VMOVUPD Y14, Y0
+	VMOVUPD Y15, Y14
+	VMOVUPD Y0, Y15
+	ADDQ    $0x04, AX
+	JMP     tail
+
+done:
+	VMOVUPD      Y12, Y0
+	VADDPD       Y13, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+56(FP)
+	VMOVUPD      Y14, Y0
+	VADDPD       Y15, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r1+64(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·updateUAVX2(SB), $0-40
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         n0+0(FP), CX
+	XORQ         AX, AX
+	ANDQ         $-8, CX
+	JZ           tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  Y0, Y15, Y0
+	VMULPD  Y1, Y15, Y1
+	VMOVUPD Y0, (R8)(AX*8)
+	VMOVUPD Y1, 32(R8)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 
 	// The next elements belong to the other lanes.
 	ADDQ $0x04, AX
@@ -634,8 +1111,9 @@ DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
-TEXT ·digestSum3AVX2(SB), $0-32
+TEXT ·digestSum8AVX2(SB), $0-56
 	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y12
 	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
@@ -650,10 +1128,18 @@ loop:
 	VMOVUPD (SI)(AX*8), Y0
 	VADDPD  Y12, Y0, Y12
 	VMOVUPD 32(SI)(AX*8), Y1
-	VADDPD  Y13, Y1, Y13
+	VADDPD  Y12, Y1, Y12
 	VMULPD  Y0, Y0, Y0
 	VMULPD  Y1, Y1, Y1
+	VADDPD  Y13, Y0, Y13
+	VADDPD  Y13, Y1, Y13
+	VMOVUPD (DI)(AX*8), Y0
 	VADDPD  Y14, Y0, Y14
+	VMOVUPD 32(DI)(AX*8), Y1
+	VADDPD  Y14, Y1, Y14
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
@@ -670,33 +1156,41 @@ tail:
 	VANDPD     Y1, Y0, Y2
 	VADDPD     Y12, Y2, Y12
 	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y13, Y1, Y13
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VANDPD     Y1, Y0, Y2
+	VADDPD     Y14, Y2, Y14
+	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	VADDPD     Y15, Y0, Y15
+	ADDQ       $0x04, AX
+	JMP        tail
 
 done:
 	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+16(FP)
+	VMOVSD       X0, r0+24(FP)
+	VMOVUPD      Y13, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r1+32(FP)
 	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r1+24(FP)
+	VMOVSD       X0, r2+40(FP)
+	VMOVUPD      Y15, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r3+48(FP)
 	VZEROUPPER
 	RET
