@@ -1,4 +1,4 @@
-// Package gen compiles specs into Go packages with portable and AVX2 kernels.
+// Package gen compiles specs into Go packages with portable and vector kernels.
 // docs/contributing.md has a map of its insides.
 package gen
 

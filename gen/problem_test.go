@@ -68,7 +68,7 @@ func typeCheck(t *testing.T, generated []File) {
 	var files []*ast.File
 	var all []byte
 	for _, f := range generated {
-		if strings.Contains(f.Name, "_amd64") {
+		if strings.Contains(f.Name, "_amd64") || strings.Contains(f.Name, "_arm64") {
 			continue
 		}
 		file, err := parser.ParseFile(fileSet, f.Name, f.Data, 0)

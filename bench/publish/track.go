@@ -39,7 +39,7 @@ type entrant struct {
 }
 
 func (p *publisher) speed(ctx context.Context, part string, races func(*track) error) error {
-	if part == "purego" && simd.AVX2 {
+	if part == "purego" && simd.Backend() != "portable" {
 		_, err := run(exec.CommandContext(ctx, "go", "run", "-tags", "purego", "./bench/publish",
 			"measure", "--no-render", "--dir", p.dir, fmt.Sprint("--quick=", p.quick), part))
 		return err

@@ -45,7 +45,7 @@ func Write(dir string, files []gen.File) error {
 }
 
 // generatedName spares the copies, such as old.yaml or solver_gen.go.bak, that a user makes of our files.
-var generatedName = regexp.MustCompile(`^[a-z]+_gen(_amd64|_other|_test)?\.(go|s|yaml)$`)
+var generatedName = regexp.MustCompile(`^[a-z]+_gen(_amd64|_arm64|_other|_test)?\.(go|s|yaml)$`)
 
 func generated(path string) bool {
 	data, err := os.ReadFile(path)

@@ -1,5 +1,5 @@
-// Package kernels holds the AVX2 form of generated kernels to their portable
-// form, bit for bit. It does not show that either computes its spec's formulas.
+// Package kernels holds the vector forms of generated kernels to their portable
+// form, bit for bit. It does not show that any computes its spec's formulas.
 package kernels
 
 import (
@@ -48,21 +48,33 @@ var inputs = []struct {
 	{"special values alone", func(r *fmath.Rand) float64 { return awkward[r.IntN(len(awkward))] }},
 }
 
-// Check compares the two forms of each kernel. It returns the number compared,
-// which is 0 where AVX2 is not in use.
+// Check compares each kernel's portable form with those in the instruction sets that are in use.
+// It returns the number of kernels compared, which is 0 where none is.
 func Check(list []simd.Kernel) (count int, err error) {
-	if !simd.AVX2 {
+	if simd.Backend() == "portable" {
 		return 0, nil
 	}
 	for _, k := range list {
-		if fault := compareAtAllLengths(k); fault != nil {
+		if fault := compareAtAllLengths(k.Go, forms(k)); fault != nil {
 			err = errors.Join(err, fmt.Errorf("kernel %s: %w", k.Name, fault))
 		}
 	}
 	return len(list), err
 }
 
-func compareAtAllLengths(k simd.Kernel) error {
+// form is a kernel in one instruction set.
+type form struct {
+	set  string
+	runs bool
+	code any
+}
+
+func forms(k simd.Kernel) []form {
+	all := []form{{"AVX2", simd.AVX2, k.AVX2}, {"NEON", simd.NEON, k.NEON}}
+	return slices.DeleteFunc(all, func(f form) bool { return !f.runs || f.code == nil })
+}
+
+func compareAtAllLengths(portable any, forms []form) error {
 	random := fmath.NewRand(1)
 	var lengths []int
 	for trial := range rounds * maxLength {
@@ -70,7 +82,7 @@ func compareAtAllLengths(k simd.Kernel) error {
 	}
 	for _, n := range append(lengths, slices.Repeat(longLengths, rounds)...) {
 		for _, in := range inputs {
-			if err := compare(k, n, random, in.draw); err != nil {
+			if err := compare(reflect.ValueOf(portable), forms, n, random, in.draw); err != nil {
 				return fmt.Errorf("on %d %s: %w", n, in.name, err)
 			}
 		}
@@ -78,17 +90,14 @@ func compareAtAllLengths(k simd.Kernel) error {
 	return nil
 }
 
-// compare runs both forms on copies of the same arrays, at odd offsets and
-// between sentinels.
-func compare(k simd.Kernel, n int, random *fmath.Rand, draw func(*fmath.Rand) float64) error {
-	portable := reflect.ValueOf(k.Go)
-	goArgs, asmArgs := []reflect.Value{}, []reflect.Value{reflect.ValueOf(n)}
-	var want, got [][]float64
+// compare runs each form on copies of the same arrays, at odd offsets and between sentinels.
+func compare(portable reflect.Value, forms []form, n int, random *fmath.Rand, draw func(*fmath.Rand) float64) error {
+	var given, want [][]float64
 	var starts []int
+	var arrays, scalars []reflect.Value
 	for param := range portable.Type().Ins() {
 		if param.Kind() == reflect.Float64 {
-			scalar := reflect.ValueOf(draw(random))
-			goArgs, asmArgs = append(goArgs, scalar), append(asmArgs, scalar)
+			scalars = append(scalars, reflect.ValueOf(draw(random)))
 			continue
 		}
 		start := margin + random.IntN(4)
@@ -96,21 +105,28 @@ func compare(k simd.Kernel, n int, random *fmath.Rand, draw func(*fmath.Rand) fl
 		for i := range n {
 			array[start+i] = draw(random)
 		}
-		twin := slices.Clone(array)
-		want, got, starts = append(want, array), append(got, twin), append(starts, start)
-		goArgs, asmArgs = append(goArgs, reflect.ValueOf(array[start:start+n])), append(asmArgs, reflect.ValueOf(&twin[start]))
+		given, want, starts = append(given, slices.Clone(array)), append(want, array), append(starts, start)
+		arrays = append(arrays, reflect.ValueOf(array[start:start+n]))
 	}
-	wanted, results := portable.Call(goArgs), reflect.ValueOf(k.AVX2).Call(asmArgs)
-	for a := range want {
-		for i := range want[a] {
-			if !Same(got[a][i], want[a][i]) {
-				return fmt.Errorf("element %d of array %d is %v in AVX2 and %v in Go", i-starts[a], a+1, got[a][i], want[a][i])
+	wanted := portable.Call(append(arrays, scalars...))
+	for _, f := range forms {
+		got, args := make([][]float64, len(given)), []reflect.Value{reflect.ValueOf(n)}
+		for a := range got {
+			got[a] = slices.Clone(given[a])
+			args = append(args, reflect.ValueOf(&got[a][starts[a]]))
+		}
+		results := reflect.ValueOf(f.code).Call(append(args, scalars...))
+		for a := range want {
+			for i := range want[a] {
+				if !Same(got[a][i], want[a][i]) {
+					return fmt.Errorf("element %d of array %d is %v in %s and %v in Go", i-starts[a], a+1, got[a][i], f.set, want[a][i])
+				}
 			}
 		}
-	}
-	for i, result := range results {
-		if !Same(result.Float(), wanted[i].Float()) {
-			return fmt.Errorf("result %d is %v in AVX2 and %v in Go", i+1, result.Float(), wanted[i].Float())
+		for i, result := range results {
+			if !Same(result.Float(), wanted[i].Float()) {
+				return fmt.Errorf("result %d is %v in %s and %v in Go", i+1, result.Float(), f.set, wanted[i].Float())
+			}
 		}
 	}
 	return nil

@@ -4,8 +4,6 @@ import (
 	"math"
 	"testing"
 	"unsafe"
-
-	"github.com/optbench/optbench/solvers/rt/simd"
 )
 
 func TestSweepFindsFaults(t *testing.T) {
@@ -17,7 +15,7 @@ func TestSweepFindsFaults(t *testing.T) {
 		return sum
 	}
 	right := func(n int, x *float64, a float64) float64 { return portable(unsafe.Slice(x, n), a) }
-	if err := compareAtAllLengths(simd.Kernel{Go: portable, AVX2: right}); err != nil {
+	if err := compareAtAllLengths(portable, []form{{code: right}}); err != nil {
 		t.Fatal(err)
 	}
 	for fault, twin := range map[string]func(int, *float64, float64) float64{
@@ -35,7 +33,7 @@ func TestSweepFindsFaults(t *testing.T) {
 			return right(n, x, a)
 		},
 	} {
-		if compareAtAllLengths(simd.Kernel{Go: portable, AVX2: twin}) == nil {
+		if compareAtAllLengths(portable, []form{{code: right}, {code: twin}}) == nil {
 			t.Errorf("the sweep misses %s", fault)
 		}
 	}

@@ -22,6 +22,8 @@ func Dot(u, v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return dotAVX2(n, &u[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return dotNEON(n, &u[0], &v[0])
 	default:
 		return dotGo(u, v)
 	}
@@ -67,6 +69,8 @@ func Dot4(r, a0, a1, a2, a3 []float64) (d0, d1, d2, d3 float64) {
 		return d0 + d0Rest, d1 + d1Rest, d2 + d2Rest, d3 + d3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return dot4AVX2(n, &r[0], &a0[0], &a1[0], &a2[0], &a3[0])
+	case simd.NEON && n >= simd.Width:
+		return dot4NEON(n, &r[0], &a0[0], &a1[0], &a2[0], &a3[0])
 	default:
 		return dot4Go(r, a0, a1, a2, a3)
 	}
@@ -153,6 +157,8 @@ func Dot2x4(r, a0, a1, a2, a3, s []float64) (d0, d1, d2, d3, e0, e1, e2, e3 floa
 		return d0 + d0Rest, d1 + d1Rest, d2 + d2Rest, d3 + d3Rest, e0 + e0Rest, e1 + e1Rest, e2 + e2Rest, e3 + e3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return dot2x4AVX2(n, &r[0], &a0[0], &a1[0], &a2[0], &a3[0], &s[0])
+	case simd.NEON && n >= simd.Width:
+		return dot2x4NEON(n, &r[0], &a0[0], &a1[0], &a2[0], &a3[0], &s[0])
 	default:
 		return dot2x4Go(r, a0, a1, a2, a3, s)
 	}
@@ -280,6 +286,8 @@ func Axpy(z, a []float64, s float64) {
 		Axpy(z[half:], a[half:], s)
 	case simd.AVX2 && n >= simd.Width:
 		axpyAVX2(n, &z[0], &a[0], s)
+	case simd.NEON && n >= simd.Width:
+		axpyNEON(n, &z[0], &a[0], s)
 	default:
 		axpyGo(z, a, s)
 	}
@@ -315,6 +323,8 @@ func Axpy4(z, a0, a1, a2, a3 []float64, s0, s1, s2, s3 float64) {
 		Axpy4(z[half:], a0[half:], a1[half:], a2[half:], a3[half:], s0, s1, s2, s3)
 	case simd.AVX2 && n >= simd.Width:
 		axpy4AVX2(n, &z[0], &a0[0], &a1[0], &a2[0], &a3[0], s0, s1, s2, s3)
+	case simd.NEON && n >= simd.Width:
+		axpy4NEON(n, &z[0], &a0[0], &a1[0], &a2[0], &a3[0], s0, s1, s2, s3)
 	default:
 		axpy4Go(z, a0, a1, a2, a3, s0, s1, s2, s3)
 	}
@@ -344,6 +354,8 @@ func AddSquares(z, a []float64, s float64) {
 		AddSquares(z[half:], a[half:], s)
 	case simd.AVX2 && n >= simd.Width:
 		addSquaresAVX2(n, &z[0], &a[0], s)
+	case simd.NEON && n >= simd.Width:
+		addSquaresNEON(n, &z[0], &a[0], s)
 	default:
 		addSquaresGo(z, a, s)
 	}
@@ -374,6 +386,8 @@ func Scale(v []float64, s float64) {
 		Scale(v[half:], s)
 	case simd.AVX2 && n >= simd.Width:
 		scaleAVX2(n, &v[0], s)
+	case simd.NEON && n >= simd.Width:
+		scaleNEON(n, &v[0], s)
 	default:
 		scaleGo(v, s)
 	}
@@ -407,6 +421,8 @@ func Fill(v []float64, s float64) {
 		Fill(v[half:], s)
 	case simd.AVX2 && n >= simd.Width:
 		fillAVX2(n, &v[0], s)
+	case simd.NEON && n >= simd.Width:
+		fillNEON(n, &v[0], s)
 	default:
 		fillGo(v, s)
 	}
@@ -442,6 +458,8 @@ func Shrink(v, w []float64, t float64) {
 		Shrink(v[half:], w[half:], t)
 	case simd.AVX2 && n >= simd.Width:
 		shrinkAVX2(n, &v[0], &w[0], t2, t)
+	case simd.NEON && n >= simd.Width:
+		shrinkNEON(n, &v[0], &w[0], t2, t)
 	default:
 		shrinkGo(v, w, t2, t)
 	}
@@ -473,6 +491,8 @@ func Product(u, v, w []float64) {
 		Product(u[half:], v[half:], w[half:])
 	case simd.AVX2 && n >= simd.Width:
 		productAVX2(n, &u[0], &v[0], &w[0])
+	case simd.NEON && n >= simd.Width:
+		productNEON(n, &u[0], &v[0], &w[0])
 	default:
 		productGo(u, v, w)
 	}
@@ -508,6 +528,8 @@ func AddProducts(z, u, v []float64, s float64) {
 		AddProducts(z[half:], u[half:], v[half:], s)
 	case simd.AVX2 && n >= simd.Width:
 		addProductsAVX2(n, &z[0], &u[0], &v[0], s)
+	case simd.NEON && n >= simd.Width:
+		addProductsNEON(n, &z[0], &u[0], &v[0], s)
 	default:
 		addProductsGo(z, u, v, s)
 	}
@@ -539,6 +561,8 @@ func Total(v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return totalAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		return totalNEON(n, &v[0])
 	default:
 		return totalGo(v)
 	}
@@ -579,6 +603,8 @@ func AbsoluteSum(v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return absoluteSumAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		return absoluteSumNEON(n, &v[0])
 	default:
 		return absoluteSumGo(v)
 	}
@@ -620,6 +646,8 @@ func AbsoluteDot(u, v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return absoluteDotAVX2(n, &u[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return absoluteDotNEON(n, &u[0], &v[0])
 	default:
 		return absoluteDotGo(u, v)
 	}
@@ -662,6 +690,8 @@ func WeightedSquares(w, a []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return weightedSquaresAVX2(n, &w[0], &a[0])
+	case simd.NEON && n >= simd.Width:
+		return weightedSquaresNEON(n, &w[0], &a[0])
 	default:
 		return weightedSquaresGo(w, a)
 	}
@@ -704,6 +734,8 @@ func ProductSquares(u, v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return productSquaresAVX2(n, &u[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return productSquaresNEON(n, &u[0], &v[0])
 	default:
 		return productSquaresGo(u, v)
 	}
@@ -741,22 +773,102 @@ func productSquaresGo(u, v []float64) float64 {
 	return simd.Sum8(&result)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "Dot", Go: dotGo, AVX2: dotAVX2},
-	{Name: "Dot4", Go: dot4Go, AVX2: dot4AVX2},
-	{Name: "Dot2x4", Go: dot2x4Go, AVX2: dot2x4AVX2},
-	{Name: "Axpy", Go: axpyGo, AVX2: axpyAVX2},
-	{Name: "Axpy4", Go: axpy4Go, AVX2: axpy4AVX2},
-	{Name: "AddSquares", Go: addSquaresGo, AVX2: addSquaresAVX2},
-	{Name: "Scale", Go: scaleGo, AVX2: scaleAVX2},
-	{Name: "Fill", Go: fillGo, AVX2: fillAVX2},
-	{Name: "Shrink", Go: shrinkGo, AVX2: shrinkAVX2},
-	{Name: "Product", Go: productGo, AVX2: productAVX2},
-	{Name: "AddProducts", Go: addProductsGo, AVX2: addProductsAVX2},
-	{Name: "Total", Go: totalGo, AVX2: totalAVX2},
-	{Name: "AbsoluteSum", Go: absoluteSumGo, AVX2: absoluteSumAVX2},
-	{Name: "AbsoluteDot", Go: absoluteDotGo, AVX2: absoluteDotAVX2},
-	{Name: "WeightedSquares", Go: weightedSquaresGo, AVX2: weightedSquaresAVX2},
-	{Name: "ProductSquares", Go: productSquaresGo, AVX2: productSquaresAVX2},
+	{
+		Name: "Dot",
+		Go:   dotGo,
+		NEON: dotNEON,
+		AVX2: dotAVX2,
+	},
+	{
+		Name: "Dot4",
+		Go:   dot4Go,
+		NEON: dot4NEON,
+		AVX2: dot4AVX2,
+	},
+	{
+		Name: "Dot2x4",
+		Go:   dot2x4Go,
+		NEON: dot2x4NEON,
+		AVX2: dot2x4AVX2,
+	},
+	{
+		Name: "Axpy",
+		Go:   axpyGo,
+		NEON: axpyNEON,
+		AVX2: axpyAVX2,
+	},
+	{
+		Name: "Axpy4",
+		Go:   axpy4Go,
+		NEON: axpy4NEON,
+		AVX2: axpy4AVX2,
+	},
+	{
+		Name: "AddSquares",
+		Go:   addSquaresGo,
+		NEON: addSquaresNEON,
+		AVX2: addSquaresAVX2,
+	},
+	{
+		Name: "Scale",
+		Go:   scaleGo,
+		NEON: scaleNEON,
+		AVX2: scaleAVX2,
+	},
+	{
+		Name: "Fill",
+		Go:   fillGo,
+		NEON: fillNEON,
+		AVX2: fillAVX2,
+	},
+	{
+		Name: "Shrink",
+		Go:   shrinkGo,
+		NEON: shrinkNEON,
+		AVX2: shrinkAVX2,
+	},
+	{
+		Name: "Product",
+		Go:   productGo,
+		NEON: productNEON,
+		AVX2: productAVX2,
+	},
+	{
+		Name: "AddProducts",
+		Go:   addProductsGo,
+		NEON: addProductsNEON,
+		AVX2: addProductsAVX2,
+	},
+	{
+		Name: "Total",
+		Go:   totalGo,
+		NEON: totalNEON,
+		AVX2: totalAVX2,
+	},
+	{
+		Name: "AbsoluteSum",
+		Go:   absoluteSumGo,
+		NEON: absoluteSumNEON,
+		AVX2: absoluteSumAVX2,
+	},
+	{
+		Name: "AbsoluteDot",
+		Go:   absoluteDotGo,
+		NEON: absoluteDotNEON,
+		AVX2: absoluteDotAVX2,
+	},
+	{
+		Name: "WeightedSquares",
+		Go:   weightedSquaresGo,
+		NEON: weightedSquaresNEON,
+		AVX2: weightedSquaresAVX2,
+	},
+	{
+		Name: "ProductSquares",
+		Go:   productSquaresGo,
+		NEON: productSquaresNEON,
+		AVX2: productSquaresAVX2,
+	},
 }

@@ -3,50 +3,114 @@
 
 package vector
 
+func dotNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func dotAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func dot4NEON(_ int, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func dot4AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2, r3 float64)
 
+func dot2x4NEON(_ int, _, _, _, _, _, _ *float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func dot2x4AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+
+func axpyNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func axpyAVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func axpy4NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func axpy4AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
+
+func addSquaresNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func addSquaresAVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func scaleNEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func scaleAVX2(n0 int, a0 *float64, s0 float64)
+
+func fillNEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func fillAVX2(n0 int, a0 *float64, s0 float64)
 
+func shrinkNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func shrinkAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func productNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func productAVX2(n0 int, a0, a1, a2 *float64)
 
+func addProductsNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func addProductsAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func totalNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func totalAVX2(n0 int, a0 *float64) (r0 float64)
 
+func absoluteSumNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func absoluteSumAVX2(n0 int, a0 *float64) (r0 float64)
+
+func absoluteDotNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func absoluteDotAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func weightedSquaresNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func weightedSquaresAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func productSquaresNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func productSquaresAVX2(n0 int, a0, a1 *float64) (r0 float64)

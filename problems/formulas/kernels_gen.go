@@ -18,6 +18,8 @@ func kowalikOsborneResidualsR(y, u, r []float64, xi, xi2, xi3, xi4 float64) {
 		kowalikOsborneResidualsR(y[half:], u[half:], r[half:], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		kowalikOsborneResidualsRAVX2(n, &y[0], &u[0], &r[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		kowalikOsborneResidualsRNEON(n, &y[0], &u[0], &r[0], xi, xi2, xi3, xi4)
 	default:
 		kowalikOsborneResidualsRGo(y, u, r, xi, xi2, xi3, xi4)
 	}
@@ -49,6 +51,9 @@ func kowalikOsborneJacobianColumns0(u, columns0, columns1, columns2, columns3 []
 			columns3[half:], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		kowalikOsborneJacobianColumns0AVX2(n, &u[0], &columns0[0], &columns1[0], &columns2[0],
+			&columns3[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		kowalikOsborneJacobianColumns0NEON(n, &u[0], &columns0[0], &columns1[0], &columns2[0],
 			&columns3[0], xi, xi2, xi3, xi4)
 	default:
 		kowalikOsborneJacobianColumns0Go(u, columns0, columns1, columns2, columns3, xi, xi2, xi3, xi4)
@@ -85,6 +90,8 @@ func bennett5ResidualsR(y, x, r []float64, xi, t, xi2 float64) {
 		bennett5ResidualsR(y[half:], x[half:], r[half:], xi, t, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		bennett5ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
+	case simd.NEON && n >= simd.Width:
+		bennett5ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
 	default:
 		bennett5ResidualsRGo(y, x, r, xi, t, xi2, t3, t2, t5, t4)
 	}
@@ -116,6 +123,9 @@ func bennett5JacobianColumns0(x, columns0, columns1, columns2 []float64, t, xi, 
 	case simd.AVX2 && n >= simd.Width:
 		bennett5JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], t, xi, t4,
 			t3, t6, t5, xi2, t7, t2)
+	case simd.NEON && n >= simd.Width:
+		bennett5JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], t, xi, t4,
+			t3, t6, t5, xi2, t7, t2)
 	default:
 		bennett5JacobianColumns0Go(x, columns0, columns1, columns2, t, xi, t4, t3, t6, t5, xi2, t7, t2)
 	}
@@ -146,6 +156,8 @@ func boxbodResidualsR(y, x, r []float64, xi, xi2 float64) {
 		boxbodResidualsR(y[half:], x[half:], r[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		boxbodResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		boxbodResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2)
 	default:
 		boxbodResidualsRGo(y, x, r, xi, xi2)
 	}
@@ -168,6 +180,8 @@ func boxbodJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
 		boxbodJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		boxbodJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		boxbodJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
 	default:
 		boxbodJacobianColumns0Go(x, columns0, columns1, xi, xi2)
 	}
@@ -192,6 +206,8 @@ func chwirut1ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
 		chwirut1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		chwirut1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		chwirut1ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	default:
 		chwirut1ResidualsRGo(y, x, r, xi, xi2, xi3)
 	}
@@ -214,6 +230,8 @@ func chwirut1JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2
 		chwirut1JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		chwirut1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		chwirut1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	default:
 		chwirut1JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, xi3)
 	}
@@ -245,6 +263,8 @@ func danwoodResidualsR(y, x, r []float64, xi, xi2 float64) {
 		danwoodResidualsR(y[half:], x[half:], r[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		danwoodResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, t2, t, t4, t3)
+	case simd.NEON && n >= simd.Width:
+		danwoodResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, t2, t, t4, t3)
 	default:
 		danwoodResidualsRGo(y, x, r, xi, xi2, t2, t, t4, t3)
 	}
@@ -273,6 +293,8 @@ func danwoodJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
 		danwoodJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		danwoodJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, t2, t, t4, t3, xi2)
+	case simd.NEON && n >= simd.Width:
+		danwoodJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, t2, t, t4, t3, xi2)
 	default:
 		danwoodJacobianColumns0Go(x, columns0, columns1, xi, t2, t, t4, t3, xi2)
 	}
@@ -300,6 +322,8 @@ func eckerle4ResidualsR(y, x, r []float64, t, xi, xi2 float64) {
 		eckerle4ResidualsR(y[half:], x[half:], r[half:], t, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		eckerle4ResidualsRAVX2(n, &y[0], &x[0], &r[0], t, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		eckerle4ResidualsRNEON(n, &y[0], &x[0], &r[0], t, xi, xi2)
 	default:
 		eckerle4ResidualsRGo(y, x, r, t, xi, xi2)
 	}
@@ -323,6 +347,8 @@ func eckerle4JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2
 		eckerle4JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, t, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		eckerle4JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		eckerle4JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
 	default:
 		eckerle4JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, t, t2, t3)
 	}
@@ -422,6 +448,8 @@ func gauss1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 floa
 		gauss1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 	case simd.AVX2 && n >= simd.Width:
 		gauss1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
+	case simd.NEON && n >= simd.Width:
+		gauss1ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 	default:
 		gauss1ResidualsRGo(y, x, r, xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 	}
@@ -453,6 +481,9 @@ func gauss1JacobianColumns0(x, columns0, columns1, columns2, columns3, columns4,
 			xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
 	case simd.AVX2 && n >= simd.Width:
 		gauss1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+			&columns4[0], &columns5[0], &columns6[0], &columns7[0], xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
+	case simd.NEON && n >= simd.Width:
+		gauss1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], &columns6[0], &columns7[0], xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
 	default:
 		gauss1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5,
@@ -494,6 +525,8 @@ func hahn1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 		hahn1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
 		hahn1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	case simd.NEON && n >= simd.Width:
+		hahn1ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	default:
 		hahn1ResidualsRGo(y, x, r, xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	}
@@ -523,6 +556,9 @@ func hahn1JacobianColumns0(x, columns0, columns1, columns2, columns3, columns4, 
 			columns3[half:], columns4[half:], columns5[half:], columns6[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
 		hahn1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+			&columns4[0], &columns5[0], &columns6[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	case simd.NEON && n >= simd.Width:
+		hahn1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], &columns6[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	default:
 		hahn1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5,
@@ -560,6 +596,8 @@ func kirby2ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 		kirby2ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		kirby2ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		kirby2ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	default:
 		kirby2ResidualsRGo(y, x, r, xi, xi2, xi3, xi4, xi5)
 	}
@@ -594,6 +632,9 @@ func kirby2JacobianColumns0(x, columns0, columns1, columns2, columns3, columns4 
 	case simd.AVX2 && n >= simd.Width:
 		kirby2JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		kirby2JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+			&columns4[0], xi, xi2, xi3, xi4, xi5)
 	default:
 		kirby2JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, xi, xi2, xi3, xi4, xi5)
 	}
@@ -626,6 +667,8 @@ func lanczos1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) 
 		lanczos1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		lanczos1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		lanczos1ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6)
 	default:
 		lanczos1ResidualsRGo(y, x, r, xi, xi2, xi3, xi4, xi5, xi6)
 	}
@@ -653,6 +696,9 @@ func lanczos1JacobianColumns0(x, columns0, columns1, columns2, columns3, columns
 			columns3[half:], columns4[half:], columns5[half:], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		lanczos1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+			&columns4[0], &columns5[0], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		lanczos1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], xi, xi2, xi3, xi4, xi5, xi6)
 	default:
 		lanczos1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5,
@@ -687,6 +733,8 @@ func mgh10ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
 		mgh10ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		mgh10ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		mgh10ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	default:
 		mgh10ResidualsRGo(y, x, r, xi, xi2, xi3)
 	}
@@ -709,6 +757,8 @@ func mgh10JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2, x
 		mgh10JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		mgh10JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		mgh10JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	default:
 		mgh10JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, xi3)
 	}
@@ -736,6 +786,8 @@ func mgh17ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 		mgh17ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		mgh17ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		mgh17ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	default:
 		mgh17ResidualsRGo(y, x, r, xi, xi2, xi3, xi4, xi5)
 	}
@@ -760,6 +812,9 @@ func mgh17JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4 [
 			columns3[half:], columns4[half:], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		mgh17JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
+			&columns4[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		mgh17JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], xi, xi2, xi3, xi4)
 	default:
 		mgh17JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, xi, xi2, xi3, xi4)
@@ -791,6 +846,8 @@ func misra1bResidualsR(y, x, r []float64, xi, xi2 float64) {
 		misra1bResidualsR(y[half:], x[half:], r[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		misra1bResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		misra1bResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2)
 	default:
 		misra1bResidualsRGo(y, x, r, xi, xi2)
 	}
@@ -820,6 +877,8 @@ func misra1bJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
 		misra1bJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		misra1bJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		misra1bJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
 	default:
 		misra1bJacobianColumns0Go(x, columns0, columns1, xi, xi2)
 	}
@@ -845,6 +904,8 @@ func misra1cResidualsR(y, x, r []float64, xi, t float64) {
 		misra1cResidualsR(y[half:], x[half:], r[half:], xi, t)
 	case simd.AVX2 && n >= simd.Width:
 		misra1cResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, t)
+	case simd.NEON && n >= simd.Width:
+		misra1cResidualsRNEON(n, &y[0], &x[0], &r[0], xi, t)
 	default:
 		misra1cResidualsRGo(y, x, r, xi, t)
 	}
@@ -871,6 +932,8 @@ func misra1cJacobianColumns0(x, columns0, columns1 []float64, t, xi float64) {
 		misra1cJacobianColumns0(x[half:], columns0[half:], columns1[half:], t, xi)
 	case simd.AVX2 && n >= simd.Width:
 		misra1cJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], t, xi)
+	case simd.NEON && n >= simd.Width:
+		misra1cJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], t, xi)
 	default:
 		misra1cJacobianColumns0Go(x, columns0, columns1, t, xi)
 	}
@@ -906,6 +969,8 @@ func misra1dResidualsR(y, x, r []float64, t, xi float64) {
 		misra1dResidualsR(y[half:], x[half:], r[half:], t, xi)
 	case simd.AVX2 && n >= simd.Width:
 		misra1dResidualsRAVX2(n, &y[0], &x[0], &r[0], t, xi)
+	case simd.NEON && n >= simd.Width:
+		misra1dResidualsRNEON(n, &y[0], &x[0], &r[0], t, xi)
 	default:
 		misra1dResidualsRGo(y, x, r, t, xi)
 	}
@@ -932,6 +997,8 @@ func misra1dJacobianColumns0(x, columns0, columns1 []float64, xi, xi2, t float64
 		misra1dJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2, t)
 	case simd.AVX2 && n >= simd.Width:
 		misra1dJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2, t)
+	case simd.NEON && n >= simd.Width:
+		misra1dJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2, t)
 	default:
 		misra1dJacobianColumns0Go(x, columns0, columns1, xi, xi2, t)
 	}
@@ -970,6 +1037,8 @@ func nelsonResidualsR(y, x1, x2, r []float64, xi, xi2, xi3 float64) {
 		nelsonResidualsR(y[half:], x1[half:], x2[half:], r[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		nelsonResidualsRAVX2(n, &y[0], &x1[0], &x2[0], &r[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		nelsonResidualsRNEON(n, &y[0], &x1[0], &x2[0], &r[0], xi, xi2, xi3)
 	default:
 		nelsonResidualsRGo(y, x1, x2, r, xi, xi2, xi3)
 	}
@@ -992,6 +1061,8 @@ func nelsonJacobianColumns0(columns0, x2, x1, columns1, columns2 []float64, xi, 
 		nelsonJacobianColumns0(columns0[half:], x2[half:], x1[half:], columns1[half:], columns2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		nelsonJacobianColumns0AVX2(n, &columns0[0], &x2[0], &x1[0], &columns1[0], &columns2[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		nelsonJacobianColumns0NEON(n, &columns0[0], &x2[0], &x1[0], &columns1[0], &columns2[0], xi, xi2)
 	default:
 		nelsonJacobianColumns0Go(columns0, x2, x1, columns1, columns2, xi, xi2)
 	}
@@ -1018,6 +1089,8 @@ func rat42ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
 		rat42ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		rat42ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		rat42ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	default:
 		rat42ResidualsRGo(y, x, r, xi, xi2, xi3)
 	}
@@ -1040,6 +1113,8 @@ func rat42JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2, x
 		rat42JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		rat42JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		rat42JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	default:
 		rat42JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, xi3)
 	}
@@ -1071,6 +1146,8 @@ func rat43ResidualsR(y, x, r []float64, xi, t, xi2, xi3 float64) {
 		rat43ResidualsR(y[half:], x[half:], r[half:], xi, t, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		rat43ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, t, xi2, xi3, t3, t2, t5, t4)
+	case simd.NEON && n >= simd.Width:
+		rat43ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, t, xi2, xi3, t3, t2, t5, t4)
 	default:
 		rat43ResidualsRGo(y, x, r, xi, t, xi2, xi3, t3, t2, t5, t4)
 	}
@@ -1103,6 +1180,9 @@ func rat43JacobianColumns0(x, columns0, columns1, columns2, columns3 []float64, 
 			columns3[half:], t, xi, xi2, xi3, t2)
 	case simd.AVX2 && n >= simd.Width:
 		rat43JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+			t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
+	case simd.NEON && n >= simd.Width:
+		rat43JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
 			t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
 	default:
 		rat43JacobianColumns0Go(x, columns0, columns1, columns2, columns3, t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
@@ -1161,6 +1241,8 @@ func roszman1JacobianColumns0(columns0, x, columns1, columns2, columns3 []float6
 			columns3[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		roszman1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		roszman1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2)
 	default:
 		roszman1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, xi, xi2)
 	}
@@ -1196,44 +1278,228 @@ func roszman1JacobianColumns0Go(columns0, x, columns1, columns2, columns3 []floa
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "kowalikOsborneResidualsR", Go: kowalikOsborneResidualsRGo, AVX2: kowalikOsborneResidualsRAVX2},
-	{Name: "kowalikOsborneJacobianColumns0", Go: kowalikOsborneJacobianColumns0Go,
-		AVX2: kowalikOsborneJacobianColumns0AVX2},
-	{Name: "bennett5ResidualsR", Go: bennett5ResidualsRGo, AVX2: bennett5ResidualsRAVX2},
-	{Name: "bennett5JacobianColumns0", Go: bennett5JacobianColumns0Go, AVX2: bennett5JacobianColumns0AVX2},
-	{Name: "boxbodResidualsR", Go: boxbodResidualsRGo, AVX2: boxbodResidualsRAVX2},
-	{Name: "boxbodJacobianColumns0", Go: boxbodJacobianColumns0Go, AVX2: boxbodJacobianColumns0AVX2},
-	{Name: "chwirut1ResidualsR", Go: chwirut1ResidualsRGo, AVX2: chwirut1ResidualsRAVX2},
-	{Name: "chwirut1JacobianColumns0", Go: chwirut1JacobianColumns0Go, AVX2: chwirut1JacobianColumns0AVX2},
-	{Name: "danwoodResidualsR", Go: danwoodResidualsRGo, AVX2: danwoodResidualsRAVX2},
-	{Name: "danwoodJacobianColumns0", Go: danwoodJacobianColumns0Go, AVX2: danwoodJacobianColumns0AVX2},
-	{Name: "eckerle4ResidualsR", Go: eckerle4ResidualsRGo, AVX2: eckerle4ResidualsRAVX2},
-	{Name: "eckerle4JacobianColumns0", Go: eckerle4JacobianColumns0Go, AVX2: eckerle4JacobianColumns0AVX2},
-	{Name: "gauss1ResidualsR", Go: gauss1ResidualsRGo, AVX2: gauss1ResidualsRAVX2},
-	{Name: "gauss1JacobianColumns0", Go: gauss1JacobianColumns0Go, AVX2: gauss1JacobianColumns0AVX2},
-	{Name: "hahn1ResidualsR", Go: hahn1ResidualsRGo, AVX2: hahn1ResidualsRAVX2},
-	{Name: "hahn1JacobianColumns0", Go: hahn1JacobianColumns0Go, AVX2: hahn1JacobianColumns0AVX2},
-	{Name: "kirby2ResidualsR", Go: kirby2ResidualsRGo, AVX2: kirby2ResidualsRAVX2},
-	{Name: "kirby2JacobianColumns0", Go: kirby2JacobianColumns0Go, AVX2: kirby2JacobianColumns0AVX2},
-	{Name: "lanczos1ResidualsR", Go: lanczos1ResidualsRGo, AVX2: lanczos1ResidualsRAVX2},
-	{Name: "lanczos1JacobianColumns0", Go: lanczos1JacobianColumns0Go, AVX2: lanczos1JacobianColumns0AVX2},
-	{Name: "mgh10ResidualsR", Go: mgh10ResidualsRGo, AVX2: mgh10ResidualsRAVX2},
-	{Name: "mgh10JacobianColumns0", Go: mgh10JacobianColumns0Go, AVX2: mgh10JacobianColumns0AVX2},
-	{Name: "mgh17ResidualsR", Go: mgh17ResidualsRGo, AVX2: mgh17ResidualsRAVX2},
-	{Name: "mgh17JacobianColumns0", Go: mgh17JacobianColumns0Go, AVX2: mgh17JacobianColumns0AVX2},
-	{Name: "misra1bResidualsR", Go: misra1bResidualsRGo, AVX2: misra1bResidualsRAVX2},
-	{Name: "misra1bJacobianColumns0", Go: misra1bJacobianColumns0Go, AVX2: misra1bJacobianColumns0AVX2},
-	{Name: "misra1cResidualsR", Go: misra1cResidualsRGo, AVX2: misra1cResidualsRAVX2},
-	{Name: "misra1cJacobianColumns0", Go: misra1cJacobianColumns0Go, AVX2: misra1cJacobianColumns0AVX2},
-	{Name: "misra1dResidualsR", Go: misra1dResidualsRGo, AVX2: misra1dResidualsRAVX2},
-	{Name: "misra1dJacobianColumns0", Go: misra1dJacobianColumns0Go, AVX2: misra1dJacobianColumns0AVX2},
-	{Name: "nelsonResidualsR", Go: nelsonResidualsRGo, AVX2: nelsonResidualsRAVX2},
-	{Name: "nelsonJacobianColumns0", Go: nelsonJacobianColumns0Go, AVX2: nelsonJacobianColumns0AVX2},
-	{Name: "rat42ResidualsR", Go: rat42ResidualsRGo, AVX2: rat42ResidualsRAVX2},
-	{Name: "rat42JacobianColumns0", Go: rat42JacobianColumns0Go, AVX2: rat42JacobianColumns0AVX2},
-	{Name: "rat43ResidualsR", Go: rat43ResidualsRGo, AVX2: rat43ResidualsRAVX2},
-	{Name: "rat43JacobianColumns0", Go: rat43JacobianColumns0Go, AVX2: rat43JacobianColumns0AVX2},
-	{Name: "roszman1JacobianColumns0", Go: roszman1JacobianColumns0Go, AVX2: roszman1JacobianColumns0AVX2},
+	{
+		Name: "kowalikOsborneResidualsR",
+		Go:   kowalikOsborneResidualsRGo,
+		NEON: kowalikOsborneResidualsRNEON,
+		AVX2: kowalikOsborneResidualsRAVX2,
+	},
+	{
+		Name: "kowalikOsborneJacobianColumns0",
+		Go:   kowalikOsborneJacobianColumns0Go,
+		NEON: kowalikOsborneJacobianColumns0NEON,
+		AVX2: kowalikOsborneJacobianColumns0AVX2,
+	},
+	{
+		Name: "bennett5ResidualsR",
+		Go:   bennett5ResidualsRGo,
+		NEON: bennett5ResidualsRNEON,
+		AVX2: bennett5ResidualsRAVX2,
+	},
+	{
+		Name: "bennett5JacobianColumns0",
+		Go:   bennett5JacobianColumns0Go,
+		NEON: bennett5JacobianColumns0NEON,
+		AVX2: bennett5JacobianColumns0AVX2,
+	},
+	{
+		Name: "boxbodResidualsR",
+		Go:   boxbodResidualsRGo,
+		NEON: boxbodResidualsRNEON,
+		AVX2: boxbodResidualsRAVX2,
+	},
+	{
+		Name: "boxbodJacobianColumns0",
+		Go:   boxbodJacobianColumns0Go,
+		NEON: boxbodJacobianColumns0NEON,
+		AVX2: boxbodJacobianColumns0AVX2,
+	},
+	{
+		Name: "chwirut1ResidualsR",
+		Go:   chwirut1ResidualsRGo,
+		NEON: chwirut1ResidualsRNEON,
+		AVX2: chwirut1ResidualsRAVX2,
+	},
+	{
+		Name: "chwirut1JacobianColumns0",
+		Go:   chwirut1JacobianColumns0Go,
+		NEON: chwirut1JacobianColumns0NEON,
+		AVX2: chwirut1JacobianColumns0AVX2,
+	},
+	{
+		Name: "danwoodResidualsR",
+		Go:   danwoodResidualsRGo,
+		NEON: danwoodResidualsRNEON,
+		AVX2: danwoodResidualsRAVX2,
+	},
+	{
+		Name: "danwoodJacobianColumns0",
+		Go:   danwoodJacobianColumns0Go,
+		NEON: danwoodJacobianColumns0NEON,
+		AVX2: danwoodJacobianColumns0AVX2,
+	},
+	{
+		Name: "eckerle4ResidualsR",
+		Go:   eckerle4ResidualsRGo,
+		NEON: eckerle4ResidualsRNEON,
+		AVX2: eckerle4ResidualsRAVX2,
+	},
+	{
+		Name: "eckerle4JacobianColumns0",
+		Go:   eckerle4JacobianColumns0Go,
+		NEON: eckerle4JacobianColumns0NEON,
+		AVX2: eckerle4JacobianColumns0AVX2,
+	},
+	{
+		Name: "gauss1ResidualsR",
+		Go:   gauss1ResidualsRGo,
+		NEON: gauss1ResidualsRNEON,
+		AVX2: gauss1ResidualsRAVX2,
+	},
+	{
+		Name: "gauss1JacobianColumns0",
+		Go:   gauss1JacobianColumns0Go,
+		NEON: gauss1JacobianColumns0NEON,
+		AVX2: gauss1JacobianColumns0AVX2,
+	},
+	{
+		Name: "hahn1ResidualsR",
+		Go:   hahn1ResidualsRGo,
+		NEON: hahn1ResidualsRNEON,
+		AVX2: hahn1ResidualsRAVX2,
+	},
+	{
+		Name: "hahn1JacobianColumns0",
+		Go:   hahn1JacobianColumns0Go,
+		NEON: hahn1JacobianColumns0NEON,
+		AVX2: hahn1JacobianColumns0AVX2,
+	},
+	{
+		Name: "kirby2ResidualsR",
+		Go:   kirby2ResidualsRGo,
+		NEON: kirby2ResidualsRNEON,
+		AVX2: kirby2ResidualsRAVX2,
+	},
+	{
+		Name: "kirby2JacobianColumns0",
+		Go:   kirby2JacobianColumns0Go,
+		NEON: kirby2JacobianColumns0NEON,
+		AVX2: kirby2JacobianColumns0AVX2,
+	},
+	{
+		Name: "lanczos1ResidualsR",
+		Go:   lanczos1ResidualsRGo,
+		NEON: lanczos1ResidualsRNEON,
+		AVX2: lanczos1ResidualsRAVX2,
+	},
+	{
+		Name: "lanczos1JacobianColumns0",
+		Go:   lanczos1JacobianColumns0Go,
+		NEON: lanczos1JacobianColumns0NEON,
+		AVX2: lanczos1JacobianColumns0AVX2,
+	},
+	{
+		Name: "mgh10ResidualsR",
+		Go:   mgh10ResidualsRGo,
+		NEON: mgh10ResidualsRNEON,
+		AVX2: mgh10ResidualsRAVX2,
+	},
+	{
+		Name: "mgh10JacobianColumns0",
+		Go:   mgh10JacobianColumns0Go,
+		NEON: mgh10JacobianColumns0NEON,
+		AVX2: mgh10JacobianColumns0AVX2,
+	},
+	{
+		Name: "mgh17ResidualsR",
+		Go:   mgh17ResidualsRGo,
+		NEON: mgh17ResidualsRNEON,
+		AVX2: mgh17ResidualsRAVX2,
+	},
+	{
+		Name: "mgh17JacobianColumns0",
+		Go:   mgh17JacobianColumns0Go,
+		NEON: mgh17JacobianColumns0NEON,
+		AVX2: mgh17JacobianColumns0AVX2,
+	},
+	{
+		Name: "misra1bResidualsR",
+		Go:   misra1bResidualsRGo,
+		NEON: misra1bResidualsRNEON,
+		AVX2: misra1bResidualsRAVX2,
+	},
+	{
+		Name: "misra1bJacobianColumns0",
+		Go:   misra1bJacobianColumns0Go,
+		NEON: misra1bJacobianColumns0NEON,
+		AVX2: misra1bJacobianColumns0AVX2,
+	},
+	{
+		Name: "misra1cResidualsR",
+		Go:   misra1cResidualsRGo,
+		NEON: misra1cResidualsRNEON,
+		AVX2: misra1cResidualsRAVX2,
+	},
+	{
+		Name: "misra1cJacobianColumns0",
+		Go:   misra1cJacobianColumns0Go,
+		NEON: misra1cJacobianColumns0NEON,
+		AVX2: misra1cJacobianColumns0AVX2,
+	},
+	{
+		Name: "misra1dResidualsR",
+		Go:   misra1dResidualsRGo,
+		NEON: misra1dResidualsRNEON,
+		AVX2: misra1dResidualsRAVX2,
+	},
+	{
+		Name: "misra1dJacobianColumns0",
+		Go:   misra1dJacobianColumns0Go,
+		NEON: misra1dJacobianColumns0NEON,
+		AVX2: misra1dJacobianColumns0AVX2,
+	},
+	{
+		Name: "nelsonResidualsR",
+		Go:   nelsonResidualsRGo,
+		NEON: nelsonResidualsRNEON,
+		AVX2: nelsonResidualsRAVX2,
+	},
+	{
+		Name: "nelsonJacobianColumns0",
+		Go:   nelsonJacobianColumns0Go,
+		NEON: nelsonJacobianColumns0NEON,
+		AVX2: nelsonJacobianColumns0AVX2,
+	},
+	{
+		Name: "rat42ResidualsR",
+		Go:   rat42ResidualsRGo,
+		NEON: rat42ResidualsRNEON,
+		AVX2: rat42ResidualsRAVX2,
+	},
+	{
+		Name: "rat42JacobianColumns0",
+		Go:   rat42JacobianColumns0Go,
+		NEON: rat42JacobianColumns0NEON,
+		AVX2: rat42JacobianColumns0AVX2,
+	},
+	{
+		Name: "rat43ResidualsR",
+		Go:   rat43ResidualsRGo,
+		NEON: rat43ResidualsRNEON,
+		AVX2: rat43ResidualsRAVX2,
+	},
+	{
+		Name: "rat43JacobianColumns0",
+		Go:   rat43JacobianColumns0Go,
+		NEON: rat43JacobianColumns0NEON,
+		AVX2: rat43JacobianColumns0AVX2,
+	},
+	{
+		Name: "roszman1JacobianColumns0",
+		Go:   roszman1JacobianColumns0Go,
+		NEON: roszman1JacobianColumns0NEON,
+		AVX2: roszman1JacobianColumns0AVX2,
+	},
 }

@@ -3,114 +3,263 @@
 
 package formulas
 
+func kowalikOsborneResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func kowalikOsborneResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func kowalikOsborneJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func kowalikOsborneJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
 
+func bennett5ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func bennett5ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func bennett5JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func bennett5JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
 
+func boxbodResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func boxbodResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func boxbodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func boxbodJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+func chwirut1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func chwirut1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func chwirut1JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func chwirut1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+func danwoodResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func danwoodResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func danwoodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func danwoodJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+func eckerle4ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func eckerle4ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func eckerle4JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func eckerle4JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64)
 
+func gauss1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func gauss1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func gauss1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
+	_, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func gauss1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
 	s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+func hahn1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func hahn1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func hahn1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func hahn1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
+func kirby2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func kirby2ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func kirby2JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func kirby2JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
 
+func lanczos1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func lanczos1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func lanczos1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func lanczos1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+func mgh10ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func mgh10ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func mgh10JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func mgh10JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+func mgh17ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func mgh17ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func mgh17JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func mgh17JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64)
 
+func misra1bResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func misra1bResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func misra1bJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func misra1bJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+func misra1cResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func misra1cResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func misra1cJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func misra1cJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+func misra1dResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func misra1dResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func misra1dJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func misra1dJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
+func nelsonResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func nelsonResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func nelsonJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func nelsonJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
+func rat42ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func rat42ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func rat42JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func rat42JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+func rat43ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func rat43ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
+func rat43JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func rat43JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+
+func roszman1JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func roszman1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)

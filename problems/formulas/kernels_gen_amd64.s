@@ -6,17 +6,18 @@
 
 // Requires: AVX
 TEXT ·kowalikOsborneResidualsRAVX2(SB), $0-64
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VBROADCASTSD s1+40(FP), Y12
 	VBROADCASTSD s0+32(FP), Y13
 	VBROADCASTSD s2+48(FP), Y14
 	VBROADCASTSD s3+56(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -44,13 +45,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -67,10 +69,9 @@ tail:
 	VDIVPD     Y2, Y4, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -90,21 +91,22 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·kowalikOsborneJacobianColumns0AVX2(SB), $0-80
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VMOVUPD      c8000000000000000<>+0(SB), Y10
 	VBROADCASTSD s3+72(FP), Y11
 	VBROADCASTSD s0+48(FP), Y12
 	VBROADCASTSD s1+56(FP), Y13
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y14
 	VBROADCASTSD s2+64(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -150,13 +152,14 @@ loop:
 	VMOVUPD Y2, 32(R9)(AX*8)
 	VMOVUPD Y1, (R10)(AX*8)
 	VMOVUPD Y3, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -182,10 +185,9 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 	VMASKMOVPD Y2, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -207,9 +209,6 @@ GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
 TEXT ·bennett5ResidualsRAVX2(SB), $256-88
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -225,10 +224,14 @@ TEXT ·bennett5ResidualsRAVX2(SB), $256-88
 	VMOVUPD      Y0, 160(BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -341,13 +344,14 @@ loop:
 	VMOVUPD   (SI)(AX*8), Y1
 	VSUBPD    Y0, Y1, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -461,8 +465,7 @@ tail:
 	VMULPD     192(BX), Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -712,10 +715,6 @@ GLOBL c7ff8000000000001<>(SB), RODATA|NOPTR, $32
 TEXT ·bennett5JacobianColumns0AVX2(SB), $320-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	VBROADCASTSD s0+40(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -735,10 +734,15 @@ TEXT ·bennett5JacobianColumns0AVX2(SB), $320-112
 	VMOVUPD      Y0, 224(BX)
 	VBROADCASTSD s8+104(FP), Y0
 	VMOVUPD      Y0, 256(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -866,13 +870,14 @@ loop:
 	VMULPD    32(BX), Y0, Y0
 	VXORPD    c8000000000000000<>+0(SB), Y0, Y0
 	VMOVUPD   Y0, (R9)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1002,8 +1007,7 @@ tail:
 	VMULPD     32(BX), Y1, Y1
 	VXORPD     c8000000000000000<>+0(SB), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -1013,18 +1017,19 @@ done:
 TEXT ·boxbodResidualsRAVX2(SB), $96-48
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c43380000000007fe<>+0(SB), Y15
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 32(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1125,13 +1130,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1186,8 +1192,9 @@ tail:
 	VMULPD     32(BX), Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1197,18 +1204,19 @@ done:
 TEXT ·boxbodJacobianColumns0AVX2(SB), $96-48
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c8000000000000000<>+0(SB), Y15
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, 32(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1313,13 +1321,14 @@ loop:
 	VXORPD  Y15, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1376,8 +1385,9 @@ tail:
 	VMULPD     32(BX), Y1, Y1
 	VXORPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1387,19 +1397,20 @@ done:
 TEXT ·chwirut1ResidualsRAVX2(SB), $128-56
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s2+48(FP), Y0
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1501,13 +1512,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1562,8 +1574,9 @@ tail:
 	VDIVPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1571,19 +1584,20 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·chwirut1JacobianColumns0AVX2(SB), $0-64
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VMOVUPD      c43380000000007fe<>+0(SB), Y12
 	VBROADCASTSD s1+48(FP), Y13
 	VBROADCASTSD s0+40(FP), Y14
 	VBROADCASTSD s2+56(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1642,13 +1656,14 @@ loop:
 	VMOVUPD Y1, (R8)(AX*8)
 	VMULPD  Y0, Y1, Y0
 	VMOVUPD Y0, (R9)(AX*8)
-	ADDQ    $0x04, AX
+	ADDQ    $+4, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1708,8 +1723,7 @@ tail:
 	VMASKMOVPD Y2, Y0, (R8)(AX*8)
 	VMULPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -1719,9 +1733,6 @@ done:
 TEXT ·danwoodResidualsRAVX2(SB), $224-80
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -1735,10 +1746,14 @@ TEXT ·danwoodResidualsRAVX2(SB), $224-80
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1850,13 +1865,14 @@ loop:
 	VMOVUPD   (SI)(AX*8), Y1
 	VSUBPD    Y0, Y1, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1969,8 +1985,7 @@ tail:
 	VMULPD     160(BX), Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -1980,9 +1995,6 @@ done:
 TEXT ·danwoodJacobianColumns0AVX2(SB), $224-80
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -1996,10 +2008,14 @@ TEXT ·danwoodJacobianColumns0AVX2(SB), $224-80
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s5+72(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2116,13 +2132,14 @@ loop:
 	VMULPD    160(BX), Y0, Y0
 	VXORPD    c8000000000000000<>+0(SB), Y0, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2240,8 +2257,7 @@ tail:
 	VMULPD     160(BX), Y1, Y1
 	VXORPD     c8000000000000000<>+0(SB), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -2251,9 +2267,6 @@ done:
 TEXT ·eckerle4ResidualsRAVX2(SB), $128-56
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c43380000000007fe<>+0(SB), Y15
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -2261,10 +2274,14 @@ TEXT ·eckerle4ResidualsRAVX2(SB), $128-56
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2368,13 +2385,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2430,8 +2448,9 @@ tail:
 	VMULPD     64(BX), Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2441,10 +2460,6 @@ done:
 TEXT ·eckerle4JacobianColumns0AVX2(SB), $192-80
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c8000000000000000<>+0(SB), Y15
 	VBROADCASTSD s1+48(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -2456,10 +2471,15 @@ TEXT ·eckerle4JacobianColumns0AVX2(SB), $192-80
 	VMOVUPD      Y0, 96(BX)
 	VBROADCASTSD s4+72(FP), Y0
 	VMOVUPD      Y0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2593,13 +2613,14 @@ loop:
 	VXORPD  Y15, Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2670,8 +2691,9 @@ tail:
 	VMULPD     64(BX), Y1, Y1
 	VXORPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2681,9 +2703,6 @@ done:
 TEXT ·gauss1ResidualsRAVX2(SB), $288-96
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c43380000000007fe<>+0(SB), Y11
 	VMOVUPD      c8000000000000000<>+0(SB), Y12
 	VMOVUPD      cc087500000000000<>+0(SB), Y13
@@ -2705,10 +2724,14 @@ TEXT ·gauss1ResidualsRAVX2(SB), $288-96
 	VMOVUPD      Y0, 192(BX)
 	VBROADCASTSD s5+72(FP), Y0
 	VMOVUPD      Y0, 224(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2848,13 +2871,14 @@ loop:
 	VMOVUPD (SI)(AX*8), Y1
 	VSUBPD  Y0, Y1, Y0
 	VMOVUPD Y0, (R8)(AX*8)
-	ADDQ    $0x04, AX
+	ADDQ    $+4, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2995,8 +3019,7 @@ tail:
 	VADDPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -3006,15 +3029,6 @@ done:
 TEXT ·gauss1JacobianColumns0AVX2(SB), $416-176
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
-	MOVQ         a8+72(FP), R14
 	VMOVUPD      c8000000000000000<>+0(SB), Y11
 	VMOVUPD      c43380000000007fe<>+0(SB), Y12
 	VMOVUPD      cc087500000000000<>+0(SB), Y13
@@ -3044,10 +3058,20 @@ TEXT ·gauss1JacobianColumns0AVX2(SB), $416-176
 	VMOVUPD      Y0, 320(BX)
 	VBROADCASTSD s11+168(FP), Y0
 	VMOVUPD      Y0, 352(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3212,13 +3236,14 @@ loop:
 	VMULPD  96(BX), Y0, Y0
 	VXORPD  Y11, Y0, Y0
 	VMOVUPD Y0, (R14)(AX*8)
-	ADDQ    $0x04, AX
+	ADDQ    $+4, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3384,8 +3409,7 @@ tail:
 	VMULPD     96(BX), Y1, Y1
 	VXORPD     Y11, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R14)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -3395,9 +3419,6 @@ done:
 TEXT ·hahn1ResidualsRAVX2(SB), $128-88
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VBROADCASTSD s1+40(FP), Y12
 	VBROADCASTSD s0+32(FP), Y13
 	VBROADCASTSD s2+48(FP), Y14
@@ -3408,10 +3429,14 @@ TEXT ·hahn1ResidualsRAVX2(SB), $128-88
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s6+80(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3453,13 +3478,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3483,10 +3509,9 @@ tail:
 	VDIVPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3496,14 +3521,6 @@ done:
 TEXT ·hahn1JacobianColumns0AVX2(SB), $192-128
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VMOVUPD      c8000000000000000<>+0(SB), Y12
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y13
 	VBROADCASTSD s0+72(FP), Y14
@@ -3518,10 +3535,19 @@ TEXT ·hahn1JacobianColumns0AVX2(SB), $192-128
 	VMOVUPD      Y0, 96(BX)
 	VBROADCASTSD s6+120(FP), Y0
 	VMOVUPD      Y0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3595,13 +3621,14 @@ loop:
 	VMULPD  Y7, Y3, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3641,8 +3668,9 @@ tail:
 	VMASKMOVPD Y1, Y0, (R12)(AX*8)
 	VMULPD     Y4, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3650,19 +3678,20 @@ done:
 
 // Requires: AVX
 TEXT ·kirby2ResidualsRAVX2(SB), $0-72
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VBROADCASTSD s1+40(FP), Y10
 	VBROADCASTSD s0+32(FP), Y11
 	VBROADCASTSD s2+48(FP), Y12
 	VBROADCASTSD s3+56(FP), Y13
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y14
 	VBROADCASTSD s4+64(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3694,13 +3723,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3719,10 +3749,9 @@ tail:
 	VDIVPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3732,12 +3761,6 @@ done:
 TEXT ·kirby2JacobianColumns0AVX2(SB), $64-96
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
 	VMOVUPD      c8000000000000000<>+0(SB), Y10
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VBROADCASTSD s0+56(FP), Y12
@@ -3746,10 +3769,17 @@ TEXT ·kirby2JacobianColumns0AVX2(SB), $64-96
 	VBROADCASTSD s2+72(FP), Y15
 	VBROADCASTSD s4+88(FP), Y0
 	VMOVUPD      Y0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3803,13 +3833,14 @@ loop:
 	VMULPD  Y5, Y3, Y1
 	VMOVUPD Y0, (R11)(AX*8)
 	VMOVUPD Y1, 32(R11)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3839,10 +3870,9 @@ tail:
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 	VMULPD     Y3, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R11)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3852,9 +3882,6 @@ done:
 TEXT ·lanczos1ResidualsRAVX2(SB), $224-80
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c43380000000007fe<>+0(SB), Y11
 	VMOVUPD      c8000000000000000<>+0(SB), Y12
 	VMOVUPD      cc087500000000000<>+0(SB), Y13
@@ -3872,10 +3899,14 @@ TEXT ·lanczos1ResidualsRAVX2(SB), $224-80
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s4+64(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4011,13 +4042,14 @@ loop:
 	VMOVUPD (SI)(AX*8), Y1
 	VSUBPD  Y0, Y1, Y0
 	VMOVUPD Y0, (R8)(AX*8)
-	ADDQ    $0x04, AX
+	ADDQ    $+4, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4154,8 +4186,7 @@ tail:
 	VADDPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -4165,13 +4196,6 @@ done:
 TEXT ·lanczos1JacobianColumns0AVX2(SB), $224-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
 	VMOVUPD      c8000000000000000<>+0(SB), Y15
 	VBROADCASTSD s0+64(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -4185,10 +4209,18 @@ TEXT ·lanczos1JacobianColumns0AVX2(SB), $224-112
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s5+104(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4474,13 +4506,14 @@ loop:
 	VMULPD  160(BX), Y1, Y1
 	VMOVUPD Y0, (R12)(AX*8)
 	VMOVUPD Y1, 32(R12)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4626,8 +4659,9 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VMULPD     160(BX), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R12)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -4637,9 +4671,6 @@ done:
 TEXT ·mgh10ResidualsRAVX2(SB), $128-56
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c43380000000007fe<>+0(SB), Y15
 	VBROADCASTSD s2+48(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -4647,10 +4678,14 @@ TEXT ·mgh10ResidualsRAVX2(SB), $128-56
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4748,13 +4783,14 @@ loop:
 	VSUBPD  Y0, Y2, Y0
 	VMOVUPD Y1, (R8)(AX*8)
 	VMOVUPD Y0, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4808,8 +4844,9 @@ tail:
 	VMULPD     64(BX), Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -4819,20 +4856,21 @@ done:
 TEXT ·mgh10JacobianColumns0AVX2(SB), $128-64
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VBROADCASTSD s2+56(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+48(FP), Y0
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s0+40(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4945,13 +4983,14 @@ loop:
 	VMULPD  (BX), Y0, Y0
 	VMOVUPD Y1, (R9)(AX*8)
 	VMOVUPD Y0, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5013,8 +5052,9 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VMULPD     (BX), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -5024,9 +5064,6 @@ done:
 TEXT ·mgh17ResidualsRAVX2(SB), $192-72
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VBROADCASTSD s2+48(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+40(FP), Y0
@@ -5037,10 +5074,14 @@ TEXT ·mgh17ResidualsRAVX2(SB), $192-72
 	VMOVUPD      Y0, 96(BX)
 	VBROADCASTSD s3+56(FP), Y0
 	VMOVUPD      Y0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -5227,13 +5268,14 @@ loop:
 	VSUBPD  Y0, Y2, Y0
 	VMOVUPD Y1, (R8)(AX*8)
 	VMOVUPD Y0, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5330,8 +5372,9 @@ tail:
 	VADDPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -5341,12 +5384,6 @@ done:
 TEXT ·mgh17JacobianColumns0AVX2(SB), $160-88
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
 	VBROADCASTSD s0+56(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+64(FP), Y0
@@ -5355,10 +5392,17 @@ TEXT ·mgh17JacobianColumns0AVX2(SB), $160-88
 	VMOVUPD      Y0, 64(BX)
 	VBROADCASTSD s3+80(FP), Y0
 	VMOVUPD      Y0, 96(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -5554,13 +5598,14 @@ loop:
 	VMULPD  96(BX), Y1, Y1
 	VMOVUPD Y0, (R11)(AX*8)
 	VMOVUPD Y1, 32(R11)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5662,8 +5707,9 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VMULPD     96(BX), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R11)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -5677,17 +5723,18 @@ GLOBL cbff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·misra1bResidualsRAVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
 	VBROADCASTSD s1+40(FP), Y13
 	VMOVUPD      c3fe0000000000000<>+0(SB), Y14
 	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -5711,13 +5758,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5733,10 +5781,9 @@ tail:
 	VMULPD     Y2, Y15, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -5744,19 +5791,20 @@ done:
 
 // Requires: AVX
 TEXT ·misra1bJacobianColumns0AVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y10
 	VMOVUPD      c3fe0000000000000<>+0(SB), Y11
 	VMOVUPD      c8000000000000000<>+0(SB), Y12
 	VBROADCASTSD s0+32(FP), Y13
 	VMOVUPD      c4000000000000000<>+0(SB), Y14
 	VBROADCASTSD s1+40(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -5794,13 +5842,14 @@ loop:
 	VXORPD  Y12, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5822,10 +5871,9 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VXORPD     Y12, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -5833,16 +5881,17 @@ done:
 
 // Requires: AVX
 TEXT ·misra1cResidualsRAVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y13
 	VBROADCASTSD s1+40(FP), Y14
 	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -5864,13 +5913,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5885,10 +5935,9 @@ tail:
 	VMULPD     Y2, Y15, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -5896,19 +5945,20 @@ done:
 
 // Requires: AVX
 TEXT ·misra1cJacobianColumns0AVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y10
 	VMOVUPD      c8000000000000000<>+0(SB), Y11
 	VBROADCASTSD s0+32(FP), Y12
 	VMOVUPD      c3fe0000000000000<>+0(SB), Y13
 	VMOVUPD      c4000000000000000<>+0(SB), Y14
 	VBROADCASTSD s1+40(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -5944,13 +5994,14 @@ loop:
 	VXORPD  Y11, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5971,10 +6022,9 @@ tail:
 	VMULPD     Y1, Y15, Y1
 	VXORPD     Y11, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -5982,16 +6032,17 @@ done:
 
 // Requires: AVX
 TEXT ·misra1dResidualsRAVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y13
 	VBROADCASTSD s0+32(FP), Y14
 	VBROADCASTSD s1+40(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -6013,13 +6064,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -6033,10 +6085,9 @@ tail:
 	VMULPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -6044,18 +6095,19 @@ done:
 
 // Requires: AVX
 TEXT ·misra1dJacobianColumns0AVX2(SB), $0-56
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VMOVUPD      c8000000000000000<>+0(SB), Y12
 	VBROADCASTSD s0+32(FP), Y13
 	VBROADCASTSD s1+40(FP), Y14
 	VBROADCASTSD s2+48(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -6093,13 +6145,14 @@ loop:
 	VXORPD  Y12, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -6121,10 +6174,9 @@ tail:
 	VSUBPD     Y1, Y2, Y1
 	VXORPD     Y12, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -6134,10 +6186,6 @@ done:
 TEXT ·nelsonResidualsRAVX2(SB), $128-64
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c0000000000000000<>+0(SB), Y11
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
 	VMOVUPD      c43380000000007fe<>+0(SB), Y13
@@ -6149,10 +6197,15 @@ TEXT ·nelsonResidualsRAVX2(SB), $128-64
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s0+40(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -6255,13 +6308,14 @@ loop:
 	VSUBPD    Y1, Y2, Y1
 	VSUBPD    Y1, Y0, Y0
 	VMOVUPD   Y0, (R9)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -6365,8 +6419,7 @@ tail:
 	VSUBPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -6376,20 +6429,21 @@ done:
 TEXT ·nelsonJacobianColumns0AVX2(SB), $96-64
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VMOVUPD      c8000000000000000<>+0(SB), Y15
 	VBROADCASTSD s0+48(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+56(FP), Y0
 	VMOVUPD      Y0, 32(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -6498,13 +6552,14 @@ loop:
 	VXORPD  Y15, Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -6563,8 +6618,9 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VXORPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -6574,9 +6630,6 @@ done:
 TEXT ·rat42ResidualsRAVX2(SB), $128-56
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c43380000000007fe<>+0(SB), Y15
 	VBROADCASTSD s2+48(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -6584,10 +6637,14 @@ TEXT ·rat42ResidualsRAVX2(SB), $128-56
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -6689,13 +6746,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -6751,8 +6809,9 @@ tail:
 	VDIVPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -6762,10 +6821,6 @@ done:
 TEXT ·rat42JacobianColumns0AVX2(SB), $128-64
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
 	VBROADCASTSD s1+48(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -6773,10 +6828,15 @@ TEXT ·rat42JacobianColumns0AVX2(SB), $128-64
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s2+56(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -6892,13 +6952,14 @@ loop:
 	VXORPD  c8000000000000000<>+0(SB), Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -6961,8 +7022,9 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VXORPD     c8000000000000000<>+0(SB), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -6972,9 +7034,6 @@ done:
 TEXT ·rat43ResidualsRAVX2(SB), $288-96
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -6992,10 +7051,14 @@ TEXT ·rat43ResidualsRAVX2(SB), $288-96
 	VMOVUPD      Y0, 192(BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 224(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -7152,13 +7215,14 @@ loop:
 	VMOVUPD   (SI)(AX*8), Y1
 	VSUBPD    Y0, Y1, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -7317,8 +7381,7 @@ tail:
 	VDIVPD     Y2, Y3, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -7328,11 +7391,6 @@ done:
 TEXT ·rat43JacobianColumns0AVX2(SB), $384-128
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VBROADCASTSD s0+48(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s2+64(FP), Y0
@@ -7353,10 +7411,16 @@ TEXT ·rat43JacobianColumns0AVX2(SB), $384-128
 	VMOVUPD      Y0, 256(BX)
 	VBROADCASTSD s9+120(FP), Y0
 	VMOVUPD      Y0, 288(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -7539,13 +7603,14 @@ loop:
 	VMULPD    Y0, Y5, Y0
 	VXORPD    c8000000000000000<>+0(SB), Y0, Y0
 	VMOVUPD   Y0, (R10)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -7730,8 +7795,7 @@ tail:
 	VMULPD     Y1, Y5, Y1
 	VXORPD     c8000000000000000<>+0(SB), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -7739,20 +7803,21 @@ done:
 
 // Requires: AVX
 TEXT ·roszman1JacobianColumns0AVX2(SB), $0-64
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VMOVUPD      c3fd45f306dc9c883<>+0(SB), Y12
 	VMOVUPD      cbff0000000000000<>+0(SB), Y13
 	VBROADCASTSD s1+56(FP), Y14
 	VBROADCASTSD s0+48(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -7788,13 +7853,14 @@ loop:
 	VMULPD  Y1, Y12, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -7815,10 +7881,9 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VMULPD     Y1, Y12, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER

@@ -23,6 +23,8 @@ func huberSumLoss(b, z, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return huberSumLossAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return huberSumLossNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		return huberSumLossGo(b, z, slope)
 	}
@@ -70,6 +72,8 @@ func huberBendsBend(b, z, bend []float64) {
 		huberBendsBend(b[half:], z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		huberBendsBendAVX2(n, &b[0], &z[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		huberBendsBendNEON(n, &b[0], &z[0], &bend[0])
 	default:
 		huberBendsBendGo(b, z, bend)
 	}
@@ -129,6 +133,8 @@ func logCoshBendsBend(z, b, bend []float64) {
 		logCoshBendsBend(z[half:], b[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		logCoshBendsBendAVX2(n, &z[0], &b[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		logCoshBendsBendNEON(n, &z[0], &b[0], &bend[0])
 	default:
 		logCoshBendsBendGo(z, b, bend)
 	}
@@ -157,6 +163,8 @@ func logisticSumSlope(b, z, slope []float64) {
 		logisticSumSlope(b[half:], z[half:], slope[half:])
 	case simd.AVX2 && n >= simd.Width:
 		logisticSumSlopeAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		logisticSumSlopeNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		logisticSumSlopeGo(b, z, slope)
 	}
@@ -184,6 +192,8 @@ func logisticSumLoss(b, z, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return logisticSumLossAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return logisticSumLossNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		return logisticSumLossGo(b, z, slope)
 	}
@@ -213,6 +223,8 @@ func logisticBendsBend(b, z, bend []float64) {
 		logisticBendsBend(b[half:], z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		logisticBendsBendAVX2(n, &b[0], &z[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		logisticBendsBendNEON(n, &b[0], &z[0], &bend[0])
 	default:
 		logisticBendsBendGo(b, z, bend)
 	}
@@ -243,6 +255,8 @@ func poissonSumLoss(z, b, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return poissonSumLossAVX2(n, &z[0], &b[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return poissonSumLossNEON(n, &z[0], &b[0], &slope[0])
 	default:
 		return poissonSumLossGo(z, b, slope)
 	}
@@ -284,6 +298,8 @@ func poissonBendsBend(z, bend []float64) {
 		poissonBendsBend(z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		poissonBendsBendAVX2(n, &z[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		poissonBendsBendNEON(n, &z[0], &bend[0])
 	default:
 		poissonBendsBendGo(z, bend)
 	}
@@ -311,6 +327,8 @@ func squaresSumLoss(b, z, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return squaresSumLossAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return squaresSumLossNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		return squaresSumLossGo(b, z, slope)
 	}
@@ -369,6 +387,8 @@ func squaresBendsBend(bend []float64) {
 		squaresBendsBend(bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		squaresBendsBendAVX2(n, &bend[0])
+	case simd.NEON && n >= simd.Width:
+		squaresBendsBendNEON(n, &bend[0])
 	default:
 		squaresBendsBendGo(bend)
 	}
@@ -390,16 +410,66 @@ func squaresBendsBendGo(bend []float64) {
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "huberSumLoss", Go: huberSumLossGo, AVX2: huberSumLossAVX2},
-	{Name: "huberBendsBend", Go: huberBendsBendGo, AVX2: huberBendsBendAVX2},
-	{Name: "logCoshBendsBend", Go: logCoshBendsBendGo, AVX2: logCoshBendsBendAVX2},
-	{Name: "logisticSumSlope", Go: logisticSumSlopeGo, AVX2: logisticSumSlopeAVX2},
-	{Name: "logisticSumLoss", Go: logisticSumLossGo, AVX2: logisticSumLossAVX2},
-	{Name: "logisticBendsBend", Go: logisticBendsBendGo, AVX2: logisticBendsBendAVX2},
-	{Name: "poissonSumLoss", Go: poissonSumLossGo, AVX2: poissonSumLossAVX2},
-	{Name: "poissonBendsBend", Go: poissonBendsBendGo, AVX2: poissonBendsBendAVX2},
-	{Name: "squaresSumLoss", Go: squaresSumLossGo, AVX2: squaresSumLossAVX2},
-	{Name: "squaresBendsBend", Go: squaresBendsBendGo, AVX2: squaresBendsBendAVX2},
+	{
+		Name: "huberSumLoss",
+		Go:   huberSumLossGo,
+		NEON: huberSumLossNEON,
+		AVX2: huberSumLossAVX2,
+	},
+	{
+		Name: "huberBendsBend",
+		Go:   huberBendsBendGo,
+		NEON: huberBendsBendNEON,
+		AVX2: huberBendsBendAVX2,
+	},
+	{
+		Name: "logCoshBendsBend",
+		Go:   logCoshBendsBendGo,
+		NEON: logCoshBendsBendNEON,
+		AVX2: logCoshBendsBendAVX2,
+	},
+	{
+		Name: "logisticSumSlope",
+		Go:   logisticSumSlopeGo,
+		NEON: logisticSumSlopeNEON,
+		AVX2: logisticSumSlopeAVX2,
+	},
+	{
+		Name: "logisticSumLoss",
+		Go:   logisticSumLossGo,
+		NEON: logisticSumLossNEON,
+		AVX2: logisticSumLossAVX2,
+	},
+	{
+		Name: "logisticBendsBend",
+		Go:   logisticBendsBendGo,
+		NEON: logisticBendsBendNEON,
+		AVX2: logisticBendsBendAVX2,
+	},
+	{
+		Name: "poissonSumLoss",
+		Go:   poissonSumLossGo,
+		NEON: poissonSumLossNEON,
+		AVX2: poissonSumLossAVX2,
+	},
+	{
+		Name: "poissonBendsBend",
+		Go:   poissonBendsBendGo,
+		NEON: poissonBendsBendNEON,
+		AVX2: poissonBendsBendAVX2,
+	},
+	{
+		Name: "squaresSumLoss",
+		Go:   squaresSumLossGo,
+		NEON: squaresSumLossNEON,
+		AVX2: squaresSumLossAVX2,
+	},
+	{
+		Name: "squaresBendsBend",
+		Go:   squaresBendsBendGo,
+		NEON: squaresBendsBendNEON,
+		AVX2: squaresBendsBendAVX2,
+	},
 }

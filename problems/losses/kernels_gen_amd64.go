@@ -3,32 +3,72 @@
 
 package losses
 
+func huberSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func huberSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func huberBendsBendNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func huberBendsBendAVX2(n0 int, a0, a1, a2 *float64)
 
+func logCoshBendsBendNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func logCoshBendsBendAVX2(n0 int, a0, a1, a2 *float64)
+
+func logisticSumSlopeNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func logisticSumSlopeAVX2(n0 int, a0, a1, a2 *float64)
 
+func logisticSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func logisticSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func logisticBendsBendNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func logisticBendsBendAVX2(n0 int, a0, a1, a2 *float64)
 
+func poissonSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func poissonSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func poissonBendsBendNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func poissonBendsBendAVX2(n0 int, a0, a1 *float64)
 
+func squaresSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func squaresSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func squaresBendsBendNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func squaresBendsBendAVX2(n0 int, a0 *float64)

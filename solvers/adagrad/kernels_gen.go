@@ -20,6 +20,8 @@ func startSquares(squares []float64) {
 		startSquares(squares[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startSquaresAVX2(n, &squares[0])
+	case simd.NEON && n >= simd.Width:
+		startSquaresNEON(n, &squares[0])
 	default:
 		startSquaresGo(squares)
 	}
@@ -55,6 +57,8 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		return rowx + rowxRest
 	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return scoreRowxNEON(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
 	}
@@ -96,6 +100,8 @@ func gatherSum(sum, row []float64, weight float64) {
 		gatherSum(sum[half:], row[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
+	case simd.NEON && n >= simd.Width:
+		gatherSumNEON(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
 	}
@@ -134,6 +140,8 @@ func updateSquares(squares, row, x, l1, lambda, xNew []float64, weight, eps, eta
 		updateSquares(squares[half:], row[half:], x[half:], l1[half:], lambda[half:], xNew[half:], weight, eps, eta)
 	case simd.AVX2 && n >= simd.Width:
 		updateSquaresAVX2(n, &squares[0], &row[0], &x[0], &l1[0], &lambda[0], &xNew[0], weight, eps, eta)
+	case simd.NEON && n >= simd.Width:
+		updateSquaresNEON(n, &squares[0], &row[0], &x[0], &l1[0], &lambda[0], &xNew[0], weight, eps, eta)
 	default:
 		updateSquaresGo(squares, row, x, l1, lambda, xNew, weight, eps, eta)
 	}
@@ -152,10 +160,30 @@ func updateSquaresGo(squares, row, x, l1, lambda, xNew []float64, weight, eps, e
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startSquares", Go: startSquaresGo, AVX2: startSquaresAVX2},
-	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-	{Name: "updateSquares", Go: updateSquaresGo, AVX2: updateSquaresAVX2},
+	{
+		Name: "startSquares",
+		Go:   startSquaresGo,
+		NEON: startSquaresNEON,
+		AVX2: startSquaresAVX2,
+	},
+	{
+		Name: "scoreRowx",
+		Go:   scoreRowxGo,
+		NEON: scoreRowxNEON,
+		AVX2: scoreRowxAVX2,
+	},
+	{
+		Name: "gatherSum",
+		Go:   gatherSumGo,
+		NEON: gatherSumNEON,
+		AVX2: gatherSumAVX2,
+	},
+	{
+		Name: "updateSquares",
+		Go:   updateSquaresGo,
+		NEON: updateSquaresNEON,
+		AVX2: updateSquaresAVX2,
+	},
 }

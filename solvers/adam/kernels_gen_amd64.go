@@ -3,14 +3,30 @@
 
 package adam
 
+func startMNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startMAVX2(n0 int, a0, a1 *float64)
+
+func scoreRowxNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func scoreRowxAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func gatherSumNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func gatherSumAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func updateMNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateMAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)

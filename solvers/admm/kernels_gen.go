@@ -21,6 +21,8 @@ func startSum(diagonal []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return startSumAVX2(n, &diagonal[0])
+	case simd.NEON && n >= simd.Width:
+		return startSumNEON(n, &diagonal[0])
 	default:
 		return startSumGo(diagonal)
 	}
@@ -60,6 +62,8 @@ func startU(u []float64) {
 		startU(u[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startUAVX2(n, &u[0])
+	case simd.NEON && n >= simd.Width:
+		startUNEON(n, &u[0])
 	default:
 		startUGo(u)
 	}
@@ -94,6 +98,8 @@ func directionV2(g, u, v2 []float64, weight float64) {
 		directionV2(g[half:], u[half:], v2[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &g[0], &u[0], &v2[0], weight)
+	case simd.NEON && n >= simd.Width:
+		directionV2NEON(n, &g[0], &u[0], &v2[0], weight)
 	default:
 		directionV2Go(g, u, v2, weight)
 	}
@@ -131,6 +137,8 @@ func directionV(x, systemv2, v, u, v3 []float64, relax float64) {
 		directionV(x[half:], systemv2[half:], v[half:], u[half:], v3[half:], relax)
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &systemv2[0], &v[0], &u[0], &v3[0], relax)
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &x[0], &systemv2[0], &v[0], &u[0], &v3[0], relax)
 	default:
 		directionVGo(x, systemv2, v, u, v3, relax)
 	}
@@ -172,6 +180,8 @@ func directionZ(prox, z []float64) {
 		directionZ(prox[half:], z[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &prox[0], &z[0])
+	case simd.NEON && n >= simd.Width:
+		directionZNEON(n, &prox[0], &z[0])
 	default:
 		directionZGo(prox, z)
 	}
@@ -211,6 +221,8 @@ func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest, sum2 float64) 
 		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &z[0], &xNew[0], &x[0], &l1[0])
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &z[0], &xNew[0], &x[0], &l1[0])
 	default:
 		return trialXNewGo(upper, lower, z, xNew, x, l1)
 	}
@@ -281,6 +293,8 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 		return gNewxNew + gNewxNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewxNewAVX2(n, &gNew[0], &xNew[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewxNewNEON(n, &gNew[0], &xNew[0])
 	default:
 		return slopeGNewxNewGo(gNew, xNew)
 	}
@@ -322,6 +336,8 @@ func updateU(u, v, z []float64) {
 		updateU(u[half:], v[half:], z[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateUAVX2(n, &u[0], &v[0], &z[0])
+	case simd.NEON && n >= simd.Width:
+		updateUNEON(n, &u[0], &v[0], &z[0])
 	default:
 		updateUGo(u, v, z)
 	}
@@ -361,6 +377,8 @@ func residualGreatest2(x, g, l1, lower, upper []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest2Go(x, g, l1, lower, upper)
 	}
@@ -395,6 +413,8 @@ func digestSum3(u []float64) (sum3, uu float64) {
 		return sum3 + sum3Rest, uu + uuRest
 	case simd.AVX2 && n >= simd.Width:
 		return digestSum3AVX2(n, &u[0])
+	case simd.NEON && n >= simd.Width:
+		return digestSum3NEON(n, &u[0])
 	default:
 		return digestSum3Go(u)
 	}
@@ -434,16 +454,66 @@ func digestSum3Go(u []float64) (float64, float64) {
 	return simd.Sum8(&sum3), simd.Sum8(&uu)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startSum", Go: startSumGo, AVX2: startSumAVX2},
-	{Name: "startU", Go: startUGo, AVX2: startUAVX2},
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
-	{Name: "updateU", Go: updateUGo, AVX2: updateUAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	{Name: "digestSum3", Go: digestSum3Go, AVX2: digestSum3AVX2},
+	{
+		Name: "startSum",
+		Go:   startSumGo,
+		NEON: startSumNEON,
+		AVX2: startSumAVX2,
+	},
+	{
+		Name: "startU",
+		Go:   startUGo,
+		NEON: startUNEON,
+		AVX2: startUAVX2,
+	},
+	{
+		Name: "directionV2",
+		Go:   directionV2Go,
+		NEON: directionV2NEON,
+		AVX2: directionV2AVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewxNew",
+		Go:   slopeGNewxNewGo,
+		NEON: slopeGNewxNewNEON,
+		AVX2: slopeGNewxNewAVX2,
+	},
+	{
+		Name: "updateU",
+		Go:   updateUGo,
+		NEON: updateUNEON,
+		AVX2: updateUAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
+	{
+		Name: "digestSum3",
+		Go:   digestSum3Go,
+		NEON: digestSum3NEON,
+		AVX2: digestSum3AVX2,
+	},
 }

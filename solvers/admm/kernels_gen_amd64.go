@@ -3,32 +3,72 @@
 
 package admm
 
+func startSumNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startSumAVX2(n0 int, a0 *float64) (r0 float64)
+
+func startUNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func startUAVX2(n0 int, a0 *float64)
 
+func directionV2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func directionVNEON(_ int, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 
+func directionZNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionZAVX2(n0 int, a0, a1 *float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
 
+func slopeGNewxNewNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeGNewxNewAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func updateUNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateUAVX2(n0 int, a0, a1, a2 *float64)
 
+func residualGreatest2NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func digestSum3NEON(_ int, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func digestSum3AVX2(n0 int, a0 *float64) (r0, r1 float64)

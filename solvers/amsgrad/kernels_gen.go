@@ -23,6 +23,8 @@ func startM(m, v, vMax []float64) {
 		startM(m[half:], v[half:], vMax[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startMAVX2(n, &m[0], &v[0], &vMax[0])
+	case simd.NEON && n >= simd.Width:
+		startMNEON(n, &m[0], &v[0], &vMax[0])
 	default:
 		startMGo(m, v, vMax)
 	}
@@ -77,6 +79,8 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		return rowx + rowxRest
 	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return scoreRowxNEON(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
 	}
@@ -118,6 +122,8 @@ func gatherSum(sum, row []float64, weight float64) {
 		gatherSum(sum[half:], row[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
+	case simd.NEON && n >= simd.Width:
+		gatherSumNEON(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
 	}
@@ -178,6 +184,9 @@ func updateM(m, row, lambda, x, v, vMax, xNew []float64, beta1, weight, coupledW
 	case simd.AVX2 && n >= simd.Width:
 		updateMAVX2(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &vMax[0], &xNew[0], beta1, t2,
 			weight, coupledWeightDecay, beta2, t3, t4, alpha, t11, t13, t14)
+	case simd.NEON && n >= simd.Width:
+		updateMNEON(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &vMax[0], &xNew[0], beta1, t2,
+			weight, coupledWeightDecay, beta2, t3, t4, alpha, t11, t13, t14)
 	default:
 		updateMGo(m, row, lambda, x, v, vMax, xNew, beta1, t2, weight, coupledWeightDecay, beta2,
 			t3, t4, alpha, t11, t13, t14)
@@ -200,10 +209,30 @@ func updateMGo(m, row, lambda, x, v, vMax, xNew []float64, beta1, c, weight, cou
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startM", Go: startMGo, AVX2: startMAVX2},
-	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-	{Name: "updateM", Go: updateMGo, AVX2: updateMAVX2},
+	{
+		Name: "startM",
+		Go:   startMGo,
+		NEON: startMNEON,
+		AVX2: startMAVX2,
+	},
+	{
+		Name: "scoreRowx",
+		Go:   scoreRowxGo,
+		NEON: scoreRowxNEON,
+		AVX2: scoreRowxAVX2,
+	},
+	{
+		Name: "gatherSum",
+		Go:   gatherSumGo,
+		NEON: gatherSumNEON,
+		AVX2: gatherSumAVX2,
+	},
+	{
+		Name: "updateM",
+		Go:   updateMGo,
+		NEON: updateMNEON,
+		AVX2: updateMAVX2,
+	},
 }

@@ -21,6 +21,8 @@ func startGg(g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return startGgAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return startGgNEON(n, &g[0])
 	default:
 		return startGgGo(g)
 	}
@@ -61,6 +63,8 @@ func directionV(diagonal, v []float64, ridge float64) {
 		directionV(diagonal[half:], v[half:], ridge)
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &diagonal[0], &v[0], ridge)
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &diagonal[0], &v[0], ridge)
 	default:
 		directionVGo(diagonal, v, ridge)
 	}
@@ -97,6 +101,8 @@ func directionYw(yw, sw []float64) {
 		directionYw(yw[half:], sw[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionYwAVX2(n, &yw[0], &sw[0])
+	case simd.NEON && n >= simd.Width:
+		directionYwNEON(n, &yw[0], &sw[0])
 	default:
 		directionYwGo(yw, sw)
 	}
@@ -141,6 +147,8 @@ func directionW(systemYg, w []float64) {
 		directionW(systemYg[half:], w[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionWAVX2(n, &systemYg[0], &w[0])
+	case simd.NEON && n >= simd.Width:
+		directionWNEON(n, &systemYg[0], &w[0])
 	default:
 		directionWGo(systemYg, w)
 	}
@@ -176,6 +184,8 @@ func directionLeft(g, yw, left []float64) {
 		directionLeft(g[half:], yw[half:], left[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionLeftAVX2(n, &g[0], &yw[0], &left[0])
+	case simd.NEON && n >= simd.Width:
+		directionLeftNEON(n, &g[0], &yw[0], &left[0])
 	default:
 		directionLeftGo(g, yw, left)
 	}
@@ -213,6 +223,8 @@ func directionQ(sw, left, q, g []float64, mixing float64) (gqTile float64) {
 		return gqTile + gqTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQAVX2(n, &sw[0], &left[0], &q[0], &g[0], mixing)
+	case simd.NEON && n >= simd.Width:
+		return directionQNEON(n, &sw[0], &left[0], &q[0], &g[0], mixing)
 	default:
 		return directionQGo(sw, left, q, g, mixing)
 	}
@@ -263,6 +275,8 @@ func directionD(q, g, d []float64, gq, mixing float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &q[0], &g[0], &d[0], gq, t)
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &q[0], &g[0], &d[0], gq, t)
 	default:
 		return directionDGo(q, g, d, gq, t)
 	}
@@ -312,6 +326,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -372,6 +388,8 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
 	}
@@ -416,6 +434,8 @@ func updateX(xNew, x, gNew, g []float64) (ys float64) {
 		return ys + ysRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
 	}
@@ -494,6 +514,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -514,17 +536,72 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startGg", Go: startGgGo, AVX2: startGgAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionYw", Go: directionYwGo, AVX2: directionYwAVX2},
-	{Name: "directionW", Go: directionWGo, AVX2: directionWAVX2},
-	{Name: "directionLeft", Go: directionLeftGo, AVX2: directionLeftAVX2},
-	{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "startGg",
+		Go:   startGgGo,
+		NEON: startGgNEON,
+		AVX2: startGgAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionYw",
+		Go:   directionYwGo,
+		NEON: directionYwNEON,
+		AVX2: directionYwAVX2,
+	},
+	{
+		Name: "directionW",
+		Go:   directionWGo,
+		NEON: directionWNEON,
+		AVX2: directionWAVX2,
+	},
+	{
+		Name: "directionLeft",
+		Go:   directionLeftGo,
+		NEON: directionLeftNEON,
+		AVX2: directionLeftAVX2,
+	},
+	{
+		Name: "directionQ",
+		Go:   directionQGo,
+		NEON: directionQNEON,
+		AVX2: directionQAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewd",
+		Go:   slopeGNewdGo,
+		NEON: slopeGNewdNEON,
+		AVX2: slopeGNewdAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

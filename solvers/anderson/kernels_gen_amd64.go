@@ -3,35 +3,79 @@
 
 package anderson
 
+func startGgNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startGgAVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionVNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func directionYwNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionYwAVX2(n0 int, a0, a1 *float64)
+
+func directionWNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionWAVX2(n0 int, a0, a1 *float64)
 
+func directionLeftNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionLeftAVX2(n0 int, a0, a1, a2 *float64)
+
+func directionQNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionQAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
 
+func directionDNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
+func slopeGNewdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateXNEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

@@ -21,6 +21,8 @@ func startGg(g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return startGgAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return startGgNEON(n, &g[0])
 	default:
 		return startGgGo(g)
 	}
@@ -63,6 +65,8 @@ func directionD(g, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &g[0], &d[0])
 	default:
 		return directionDGo(g, d)
 	}
@@ -124,6 +128,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -184,6 +190,8 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
 	}
@@ -228,6 +236,8 @@ func updateS(xNew, x, s, gNew, g []float64) (ys float64) {
 		return ys + ysRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSNEON(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g)
 	}
@@ -288,6 +298,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -308,12 +320,42 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startGg", Go: startGgGo, AVX2: startGgAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "startGg",
+		Go:   startGgGo,
+		NEON: startGgNEON,
+		AVX2: startGgAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewd",
+		Go:   slopeGNewdGo,
+		NEON: slopeGNewdNEON,
+		AVX2: slopeGNewdAVX2,
+	},
+	{
+		Name: "updateS",
+		Go:   updateSGo,
+		NEON: updateSNEON,
+		AVX2: updateSAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

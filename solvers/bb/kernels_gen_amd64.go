@@ -3,20 +3,44 @@
 
 package bb
 
+func startGgNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startGgAVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionDNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func slopeGNewdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateSNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

@@ -20,6 +20,8 @@ func startV(v []float64) {
 		startV(v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startVAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		startVNEON(n, &v[0])
 	default:
 		startVGo(v)
 	}
@@ -56,6 +58,8 @@ func directionD(hg, d, g []float64) (gd2 float64) {
 		return gd2 + gd2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &hg[0], &d[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &hg[0], &d[0], &g[0])
 	default:
 		return directionDGo(hg, d, g)
 	}
@@ -117,6 +121,8 @@ func directionGd(g, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGdAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGdNEON(n, &g[0], &d[0])
 	default:
 		return directionGdGo(g, d)
 	}
@@ -159,6 +165,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -201,6 +209,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -263,6 +273,8 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ys, ss, yy float64) {
 		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSNEON(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g, y)
 	}
@@ -364,6 +376,8 @@ func updateHg(hg, hgNew []float64, c float64) {
 		updateHg(hg[half:], hgNew[half:], c)
 	case simd.AVX2 && n >= simd.Width:
 		updateHgAVX2(n, &hg[0], &hgNew[0], c)
+	case simd.NEON && n >= simd.Width:
+		updateHgNEON(n, &hg[0], &hgNew[0], c)
 	default:
 		updateHgGo(hg, hgNew, c)
 	}
@@ -411,6 +425,8 @@ func updateHy(hgNew, hg, hy, y, gNew, s []float64) (hyy, hygNew, sgNew float64) 
 		return hyy + hyyRest, hygNew + hygNewRest, sgNew + sgNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateHyAVX2(n, &hgNew[0], &hg[0], &hy[0], &y[0], &gNew[0], &s[0])
+	case simd.NEON && n >= simd.Width:
+		return updateHyNEON(n, &hgNew[0], &hg[0], &hy[0], &y[0], &gNew[0], &s[0])
 	default:
 		return updateHyGo(hgNew, hg, hy, y, gNew, s)
 	}
@@ -496,6 +512,8 @@ func updateV2(hy, s, v2, v3, hgNew []float64, c12, c14, c9, hygNew, sgNew float6
 		updateV2(hy[half:], s[half:], v2[half:], v3[half:], hgNew[half:], c12, c14, c9, hygNew, sgNew)
 	case simd.AVX2 && n >= simd.Width:
 		updateV2AVX2(n, &hy[0], &s[0], &v2[0], &v3[0], &hgNew[0], c12, c14, c9, t, t2)
+	case simd.NEON && n >= simd.Width:
+		updateV2NEON(n, &hy[0], &s[0], &v2[0], &v3[0], &hgNew[0], c12, c14, c9, t, t2)
 	default:
 		updateV2Go(hy, s, v2, v3, hgNew, c12, c14, c9, t, t2)
 	}
@@ -523,6 +541,8 @@ func updateV4(v4, gNew, hgNew []float64) {
 		updateV4(v4[half:], gNew[half:], hgNew[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateV4AVX2(n, &v4[0], &gNew[0], &hgNew[0])
+	case simd.NEON && n >= simd.Width:
+		updateV4NEON(n, &v4[0], &gNew[0], &hgNew[0])
 	default:
 		updateV4Go(v4, gNew, hgNew)
 	}
@@ -564,6 +584,8 @@ func updateHg2(hgNew, hg []float64) {
 		updateHg2(hgNew[half:], hg[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateHg2AVX2(n, &hgNew[0], &hg[0])
+	case simd.NEON && n >= simd.Width:
+		updateHg2NEON(n, &hgNew[0], &hg[0])
 	default:
 		updateHg2Go(hgNew, hg)
 	}
@@ -600,6 +622,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -644,6 +668,10 @@ func bandOfHBand(band, right0, right1, in, band2, band3, band4, out []float64, l
 		return sum + sumRest, sum2 + sumRest2, sum3 + sumRest3, sum4 + sumRest4
 	case simd.AVX2 && n >= simd.Width:
 		return bandOfHBandAVX2(n, &band[0], &right0[0], &right1[0], &in[0], &band2[0], &band3[0],
+			&band4[0], &out[0], left0First, left1First, left0First1, left1First1, left0First2, left1First2,
+			left0First3, left1First3, inFirst, inFirst1, inFirst2, inFirst3)
+	case simd.NEON && n >= simd.Width:
+		return bandOfHBandNEON(n, &band[0], &right0[0], &right1[0], &in[0], &band2[0], &band3[0],
 			&band4[0], &out[0], left0First, left1First, left0First1, left1First1, left0First2, left1First2,
 			left0First3, left1First3, inFirst, inFirst1, inFirst2, inFirst3)
 	default:
@@ -718,19 +746,84 @@ func bandOfHBandGo(band, right0, right1, in, band2, band3, band4, out []float64,
 	return simd.Sum4(&sum), simd.Sum4(&sum2), simd.Sum4(&sum3), simd.Sum4(&sum4)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-	{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
-	{Name: "updateHy", Go: updateHyGo, AVX2: updateHyAVX2},
-	{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
-	{Name: "updateV4", Go: updateV4Go, AVX2: updateV4AVX2},
-	{Name: "updateHg2", Go: updateHg2Go, AVX2: updateHg2AVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	{Name: "bandOfHBand", Go: bandOfHBandGo, AVX2: bandOfHBandAVX2},
+	{
+		Name: "startV",
+		Go:   startVGo,
+		NEON: startVNEON,
+		AVX2: startVAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionGd",
+		Go:   directionGdGo,
+		NEON: directionGdNEON,
+		AVX2: directionGdAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "updateS",
+		Go:   updateSGo,
+		NEON: updateSNEON,
+		AVX2: updateSAVX2,
+	},
+	{
+		Name: "updateHg",
+		Go:   updateHgGo,
+		NEON: updateHgNEON,
+		AVX2: updateHgAVX2,
+	},
+	{
+		Name: "updateHy",
+		Go:   updateHyGo,
+		NEON: updateHyNEON,
+		AVX2: updateHyAVX2,
+	},
+	{
+		Name: "updateV2",
+		Go:   updateV2Go,
+		NEON: updateV2NEON,
+		AVX2: updateV2AVX2,
+	},
+	{
+		Name: "updateV4",
+		Go:   updateV4Go,
+		NEON: updateV4NEON,
+		AVX2: updateV4AVX2,
+	},
+	{
+		Name: "updateHg2",
+		Go:   updateHg2Go,
+		NEON: updateHg2NEON,
+		AVX2: updateHg2AVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
+	{
+		Name: "bandOfHBand",
+		Go:   bandOfHBandGo,
+		NEON: bandOfHBandNEON,
+		AVX2: bandOfHBandAVX2,
+	},
 }

@@ -3,41 +3,94 @@
 
 package bfgs
 
+func startVNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startVAVX2(n0 int, a0 *float64)
+
+func directionDNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func directionGdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func directionDdNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func updateSNEON(_ int, _, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2 float64)
 
+func updateHgNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateHgAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func updateHyNEON(_ int, _, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateHyAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2 float64)
 
+func updateV2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateV2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+func updateV4NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateV4AVX2(n0 int, a0, a1, a2 *float64)
 
+func updateHg2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateHg2AVX2(n0 int, a0, a1 *float64)
 
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func bandOfHBandNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func bandOfHBandAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7,

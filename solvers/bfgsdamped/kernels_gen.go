@@ -20,6 +20,8 @@ func startV(v []float64) {
 		startV(v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startVAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		startVNEON(n, &v[0])
 	default:
 		startVGo(v)
 	}
@@ -56,6 +58,8 @@ func directionD(hg, d, g []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &hg[0], &d[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &hg[0], &d[0], &g[0])
 	default:
 		return directionDGo(hg, d, g)
 	}
@@ -115,6 +119,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -157,6 +163,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -217,6 +225,8 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
 	}
@@ -263,6 +273,8 @@ func updateS(xNew, x, s, gNew, g, y, bs []float64, alpha float64) (ys float64) {
 		return ys + ysRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0], &bs[0], t)
+	case simd.NEON && n >= simd.Width:
+		return updateSNEON(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0], &bs[0], t)
 	default:
 		return updateSGo(xNew, x, s, gNew, g, y, bs, t)
 	}
@@ -328,6 +340,8 @@ func updateHgNew(hgNew, bs []float64, c, yy, ys float64) {
 		updateHgNew(hgNew[half:], bs[half:], c, yy, ys)
 	case simd.AVX2 && n >= simd.Width:
 		updateHgNewAVX2(n, &hgNew[0], &bs[0], c, t)
+	case simd.NEON && n >= simd.Width:
+		updateHgNewNEON(n, &hgNew[0], &bs[0], c, t)
 	default:
 		updateHgNewGo(hgNew, bs, c, t)
 	}
@@ -367,6 +381,8 @@ func updateR(y, bs, r, s []float64, theta float64) (rs float64) {
 		return rs + rsRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateRAVX2(n, &y[0], &bs[0], &r[0], &s[0], theta, t)
+	case simd.NEON && n >= simd.Width:
+		return updateRNEON(n, &y[0], &bs[0], &r[0], &s[0], theta, t)
 	default:
 		return updateRGo(y, bs, r, s, theta, t)
 	}
@@ -415,6 +431,8 @@ func updateHrr(hr, r, s, v3, gNew []float64, c11 float64) (hrr, hrgNew, sgNew fl
 		return hrr + hrrRest, hrgNew + hrgNewRest, sgNew + sgNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateHrrAVX2(n, &hr[0], &r[0], &s[0], &v3[0], &gNew[0], c11)
+	case simd.NEON && n >= simd.Width:
+		return updateHrrNEON(n, &hr[0], &r[0], &s[0], &v3[0], &gNew[0], c11)
 	default:
 		return updateHrrGo(hr, r, s, v3, gNew, c11)
 	}
@@ -491,6 +509,8 @@ func updateV4(hr, s, v4, hgNew []float64, c11, c9, hrgNew, sgNew float64) {
 		updateV4(hr[half:], s[half:], v4[half:], hgNew[half:], c11, c9, hrgNew, sgNew)
 	case simd.AVX2 && n >= simd.Width:
 		updateV4AVX2(n, &hr[0], &s[0], &v4[0], &hgNew[0], c11, c9, t, t2)
+	case simd.NEON && n >= simd.Width:
+		updateV4NEON(n, &hr[0], &s[0], &v4[0], &hgNew[0], c11, c9, t, t2)
 	default:
 		updateV4Go(hr, s, v4, hgNew, c11, c9, t, t2)
 	}
@@ -520,6 +540,8 @@ func updateHg(hgNew, hg []float64) {
 		updateHg(hgNew[half:], hg[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateHgAVX2(n, &hgNew[0], &hg[0])
+	case simd.NEON && n >= simd.Width:
+		updateHgNEON(n, &hgNew[0], &hg[0])
 	default:
 		updateHgGo(hgNew, hg)
 	}
@@ -556,6 +578,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -600,6 +624,10 @@ func bandOfHBand(band, right0, right1, in, band2, band3, band4, out []float64, l
 		return sum + sumRest, sum2 + sumRest2, sum3 + sumRest3, sum4 + sumRest4
 	case simd.AVX2 && n >= simd.Width:
 		return bandOfHBandAVX2(n, &band[0], &right0[0], &right1[0], &in[0], &band2[0], &band3[0],
+			&band4[0], &out[0], left0First, left1First, left0First1, left1First1, left0First2, left1First2,
+			left0First3, left1First3, inFirst, inFirst1, inFirst2, inFirst3)
+	case simd.NEON && n >= simd.Width:
+		return bandOfHBandNEON(n, &band[0], &right0[0], &right1[0], &in[0], &band2[0], &band3[0],
 			&band4[0], &out[0], left0First, left1First, left0First1, left1First1, left0First2, left1First2,
 			left0First3, left1First3, inFirst, inFirst1, inFirst2, inFirst3)
 	default:
@@ -674,19 +702,84 @@ func bandOfHBandGo(band, right0, right1, in, band2, band3, band4, out []float64,
 	return simd.Sum4(&sum), simd.Sum4(&sum2), simd.Sum4(&sum3), simd.Sum4(&sum4)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-	{Name: "updateHgNew", Go: updateHgNewGo, AVX2: updateHgNewAVX2},
-	{Name: "updateR", Go: updateRGo, AVX2: updateRAVX2},
-	{Name: "updateHrr", Go: updateHrrGo, AVX2: updateHrrAVX2},
-	{Name: "updateV4", Go: updateV4Go, AVX2: updateV4AVX2},
-	{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	{Name: "bandOfHBand", Go: bandOfHBandGo, AVX2: bandOfHBandAVX2},
+	{
+		Name: "startV",
+		Go:   startVGo,
+		NEON: startVNEON,
+		AVX2: startVAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewd",
+		Go:   slopeGNewdGo,
+		NEON: slopeGNewdNEON,
+		AVX2: slopeGNewdAVX2,
+	},
+	{
+		Name: "updateS",
+		Go:   updateSGo,
+		NEON: updateSNEON,
+		AVX2: updateSAVX2,
+	},
+	{
+		Name: "updateHgNew",
+		Go:   updateHgNewGo,
+		NEON: updateHgNewNEON,
+		AVX2: updateHgNewAVX2,
+	},
+	{
+		Name: "updateR",
+		Go:   updateRGo,
+		NEON: updateRNEON,
+		AVX2: updateRAVX2,
+	},
+	{
+		Name: "updateHrr",
+		Go:   updateHrrGo,
+		NEON: updateHrrNEON,
+		AVX2: updateHrrAVX2,
+	},
+	{
+		Name: "updateV4",
+		Go:   updateV4Go,
+		NEON: updateV4NEON,
+		AVX2: updateV4AVX2,
+	},
+	{
+		Name: "updateHg",
+		Go:   updateHgGo,
+		NEON: updateHgNEON,
+		AVX2: updateHgAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
+	{
+		Name: "bandOfHBand",
+		Go:   bandOfHBandGo,
+		NEON: bandOfHBandNEON,
+		AVX2: bandOfHBandAVX2,
+	},
 }

@@ -21,6 +21,8 @@ func directionH(g, h []float64) {
 		directionH(g[half:], h[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionHAVX2(n, &g[0], &h[0])
+	case simd.NEON && n >= simd.Width:
+		directionHNEON(n, &g[0], &h[0])
 	default:
 		directionHGo(g, h)
 	}
@@ -56,6 +58,8 @@ func directionD(hh, d []float64) {
 		directionD(hh[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &hh[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &hh[0], &d[0])
 	default:
 		directionDGo(hh, d)
 	}
@@ -93,6 +97,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -153,6 +159,8 @@ func acceptGd(g, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptGdAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptGdNEON(n, &g[0], &d[0])
 	default:
 		return acceptGdGo(g, d)
 	}
@@ -197,6 +205,8 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ss float64) {
 		return ss + ssRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSNEON(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g, y)
 	}
@@ -266,6 +276,8 @@ func updateHsy(hs, y, hy []float64) (hsy, hyHy float64) {
 		return hsy + hsyRest, hyHy + hyHyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateHsyAVX2(n, &hs[0], &y[0], &hy[0])
+	case simd.NEON && n >= simd.Width:
+		return updateHsyNEON(n, &hs[0], &y[0], &hy[0])
 	default:
 		return updateHsyGo(hs, y, hy)
 	}
@@ -319,6 +331,8 @@ func updateV(s, hy, v []float64) {
 		updateV(s[half:], hy[half:], v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateVAVX2(n, &s[0], &hy[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		updateVNEON(n, &s[0], &hy[0], &v[0])
 	default:
 		updateVGo(s, hy, v)
 	}
@@ -355,6 +369,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -375,14 +391,54 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionH", Go: directionHGo, AVX2: directionHAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptGd", Go: acceptGdGo, AVX2: acceptGdAVX2},
-	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-	{Name: "updateHsy", Go: updateHsyGo, AVX2: updateHsyAVX2},
-	{Name: "updateV", Go: updateVGo, AVX2: updateVAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionH",
+		Go:   directionHGo,
+		NEON: directionHNEON,
+		AVX2: directionHAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptGd",
+		Go:   acceptGdGo,
+		NEON: acceptGdNEON,
+		AVX2: acceptGdAVX2,
+	},
+	{
+		Name: "updateS",
+		Go:   updateSGo,
+		NEON: updateSNEON,
+		AVX2: updateSAVX2,
+	},
+	{
+		Name: "updateHsy",
+		Go:   updateHsyGo,
+		NEON: updateHsyNEON,
+		AVX2: updateHsyAVX2,
+	},
+	{
+		Name: "updateV",
+		Go:   updateVGo,
+		NEON: updateVNEON,
+		AVX2: updateVAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

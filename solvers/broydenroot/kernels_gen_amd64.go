@@ -3,26 +3,58 @@
 
 package broydenroot
 
+func directionHNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionHAVX2(n0 int, a0, a1 *float64)
+
+func directionDNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64)
 
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func acceptGdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func acceptGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateSNEON(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0 float64)
+
+func updateHsyNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateHsyAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+func updateVNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateVAVX2(n0 int, a0, a1, a2 *float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

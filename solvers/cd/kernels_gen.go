@@ -4,5 +4,5 @@ package cd
 
 import "github.com/optbench/optbench/solvers/rt/simd"
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{}

@@ -20,6 +20,8 @@ func startP(p []float64) {
 		startP(p[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startPAVX2(n, &p[0])
+	case simd.NEON && n >= simd.Width:
+		startPNEON(n, &p[0])
 	default:
 		startPGo(p)
 	}
@@ -54,6 +56,8 @@ func directionQ(p, g, q []float64, b float64) {
 		directionQ(p[half:], g[half:], q[half:], b)
 	case simd.AVX2 && n >= simd.Width:
 		directionQAVX2(n, &p[0], &g[0], &q[0], b)
+	case simd.NEON && n >= simd.Width:
+		directionQNEON(n, &p[0], &g[0], &q[0], b)
 	default:
 		directionQGo(p, g, q, b)
 	}
@@ -90,6 +94,8 @@ func directionChosen(g, chosen []float64) {
 		directionChosen(g[half:], chosen[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionChosenAVX2(n, &g[0], &chosen[0])
+	case simd.NEON && n >= simd.Width:
+		directionChosenNEON(n, &g[0], &chosen[0])
 	default:
 		directionChosenGo(g, chosen)
 	}
@@ -127,6 +133,8 @@ func directionGq(g, q []float64) (gq float64) {
 		return gq + gqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGqAVX2(n, &g[0], &q[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGqNEON(n, &g[0], &q[0])
 	default:
 		return directionGqGo(g, q)
 	}
@@ -169,6 +177,8 @@ func directionChosen2(q, g, chosen []float64, gq float64) {
 		directionChosen2(q[half:], g[half:], chosen[half:], gq)
 	case simd.AVX2 && n >= simd.Width:
 		directionChosen2AVX2(n, &q[0], &g[0], &chosen[0], gq)
+	case simd.NEON && n >= simd.Width:
+		directionChosen2NEON(n, &q[0], &g[0], &chosen[0], gq)
 	default:
 		directionChosen2Go(q, g, chosen, gq)
 	}
@@ -203,6 +213,8 @@ func directionD(chosen, d, g []float64) (gd2 float64) {
 		return gd2 + gd2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &chosen[0], &d[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &chosen[0], &d[0], &g[0])
 	default:
 		return directionDGo(chosen, d, g)
 	}
@@ -253,6 +265,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -295,6 +309,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -355,6 +371,8 @@ func updateSum(d, g []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSumAVX2(n, &d[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSumNEON(n, &d[0], &g[0])
 	default:
 		return updateSumGo(d, g)
 	}
@@ -406,6 +424,8 @@ func updateY(gNew, g, y, d, p []float64) {
 		updateY(gNew[half:], g[half:], y[half:], d[half:], p[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateYAVX2(n, &gNew[0], &g[0], &y[0], &d[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		updateYNEON(n, &gNew[0], &g[0], &y[0], &d[0], &p[0])
 	default:
 		updateYGo(gNew, g, y, d, p)
 	}
@@ -455,6 +475,8 @@ func updateGNewy(gNew, y, g []float64) (gNewy, gg float64) {
 		return gNewy + gNewyRest, gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateGNewyAVX2(n, &gNew[0], &y[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateGNewyNEON(n, &gNew[0], &y[0], &g[0])
 	default:
 		return updateGNewyGo(gNew, y, g)
 	}
@@ -513,6 +535,8 @@ func updateGNewgNew(gNew, g []float64) (gNewgNew, gg3 float64) {
 		return gNewgNew + gNewgNewRest, gg3 + gg3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return updateGNewgNewAVX2(n, &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateGNewgNewNEON(n, &gNew[0], &g[0])
 	default:
 		return updateGNewgNewGo(gNew, g)
 	}
@@ -571,6 +595,8 @@ func updateGNewy3(gNew, y, d []float64) (gNewy3, yd float64) {
 		return gNewy3 + gNewy3Rest, yd + ydRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateGNewy3AVX2(n, &gNew[0], &y[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return updateGNewy3NEON(n, &gNew[0], &y[0], &d[0])
 	default:
 		return updateGNewy3Go(gNew, y, d)
 	}
@@ -629,6 +655,8 @@ func updateGNewgNew2(gNew, y, d []float64) (gNewgNew2, yd2 float64) {
 		return gNewgNew2 + gNewgNew2Rest, yd2 + yd2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return updateGNewgNew2AVX2(n, &gNew[0], &y[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return updateGNewgNew2NEON(n, &gNew[0], &y[0], &d[0])
 	default:
 		return updateGNewgNew2Go(gNew, y, d)
 	}
@@ -683,6 +711,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -703,21 +733,96 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startP", Go: startPGo, AVX2: startPAVX2},
-	{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
-	{Name: "directionChosen", Go: directionChosenGo, AVX2: directionChosenAVX2},
-	{Name: "directionGq", Go: directionGqGo, AVX2: directionGqAVX2},
-	{Name: "directionChosen2", Go: directionChosen2Go, AVX2: directionChosen2AVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "updateSum", Go: updateSumGo, AVX2: updateSumAVX2},
-	{Name: "updateY", Go: updateYGo, AVX2: updateYAVX2},
-	{Name: "updateGNewy", Go: updateGNewyGo, AVX2: updateGNewyAVX2},
-	{Name: "updateGNewgNew", Go: updateGNewgNewGo, AVX2: updateGNewgNewAVX2},
-	{Name: "updateGNewy3", Go: updateGNewy3Go, AVX2: updateGNewy3AVX2},
-	{Name: "updateGNewgNew2", Go: updateGNewgNew2Go, AVX2: updateGNewgNew2AVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "startP",
+		Go:   startPGo,
+		NEON: startPNEON,
+		AVX2: startPAVX2,
+	},
+	{
+		Name: "directionQ",
+		Go:   directionQGo,
+		NEON: directionQNEON,
+		AVX2: directionQAVX2,
+	},
+	{
+		Name: "directionChosen",
+		Go:   directionChosenGo,
+		NEON: directionChosenNEON,
+		AVX2: directionChosenAVX2,
+	},
+	{
+		Name: "directionGq",
+		Go:   directionGqGo,
+		NEON: directionGqNEON,
+		AVX2: directionGqAVX2,
+	},
+	{
+		Name: "directionChosen2",
+		Go:   directionChosen2Go,
+		NEON: directionChosen2NEON,
+		AVX2: directionChosen2AVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "updateSum",
+		Go:   updateSumGo,
+		NEON: updateSumNEON,
+		AVX2: updateSumAVX2,
+	},
+	{
+		Name: "updateY",
+		Go:   updateYGo,
+		NEON: updateYNEON,
+		AVX2: updateYAVX2,
+	},
+	{
+		Name: "updateGNewy",
+		Go:   updateGNewyGo,
+		NEON: updateGNewyNEON,
+		AVX2: updateGNewyAVX2,
+	},
+	{
+		Name: "updateGNewgNew",
+		Go:   updateGNewgNewGo,
+		NEON: updateGNewgNewNEON,
+		AVX2: updateGNewgNewAVX2,
+	},
+	{
+		Name: "updateGNewy3",
+		Go:   updateGNewy3Go,
+		NEON: updateGNewy3NEON,
+		AVX2: updateGNewy3AVX2,
+	},
+	{
+		Name: "updateGNewgNew2",
+		Go:   updateGNewgNew2Go,
+		NEON: updateGNewgNew2NEON,
+		AVX2: updateGNewgNew2AVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

@@ -3,47 +3,107 @@
 
 package cg
 
+func startPNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startPAVX2(n0 int, a0 *float64)
+
+func directionQNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionQAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func directionChosenNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionChosenAVX2(n0 int, a0, a1 *float64)
+
+func directionGqNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGqAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionChosen2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionChosen2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func directionDNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func directionDdNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
+
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
+func updateSumNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSumAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func updateYNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateYAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
+func updateGNewyNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateGNewyAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+func updateGNewgNewNEON(_ int, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateGNewgNewAVX2(n0 int, a0, a1 *float64) (r0, r1 float64)
 
+func updateGNewy3NEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateGNewy3AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+func updateGNewgNew2NEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateGNewgNew2AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

@@ -21,6 +21,9 @@ func densityNorm(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, muV0, w
 	case simd.AVX2 && n >= simd.Width:
 		densityNormAVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, muV0,
 			w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
+	case simd.NEON && n >= simd.Width:
+		densityNormNEON(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, muV0,
+			w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
 	default:
 		densityNormGo(cellsV0, cellsV1, cellsV2, cellsV3, norm, w0, muV0, w4, w5, muV1, w8, w9, w10,
 			muV2, w12, w13, w14, w15, muV3)
@@ -60,6 +63,10 @@ func densityPartial0(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, par
 			muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		densityPartial0AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.NEON && n >= simd.Width:
+		densityPartial0NEON(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
 			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
@@ -105,6 +112,10 @@ func densityPartial0v2(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, p
 		densityPartial0v2AVX2(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
 			w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.NEON && n >= simd.Width:
+		densityPartial0v2NEON(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
 		densityPartial0v2Go(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
 			partial3, w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
@@ -147,6 +158,10 @@ func densityNorm2(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2,
 		densityNorm2AVX2(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
 			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, muV0, w4, w5, muV1, w8, w9, w10,
 			muV2, w12, w13, w14, w15, muV3)
+	case simd.NEON && n >= simd.Width:
+		densityNorm2NEON(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
+			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, muV0, w4, w5, muV1, w8, w9, w10,
+			muV2, w12, w13, w14, w15, muV3)
 	default:
 		densityNorm2Go(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2, partial3,
 			cellsV3, w0, muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
@@ -183,6 +198,8 @@ func densityLogp(norm, logp []float64, term float64) {
 		densityLogp(norm[half:], logp[half:], term)
 	case simd.AVX2 && n >= simd.Width:
 		densityLogpAVX2(n, &norm[0], &logp[0], term)
+	case simd.NEON && n >= simd.Width:
+		densityLogpNEON(n, &norm[0], &logp[0], term)
 	default:
 		densityLogpGo(norm, logp, term)
 	}
@@ -213,6 +230,8 @@ func accumulateS0(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64) (s0, s1, s2, 
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0])
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0])
 	default:
 		return accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3)
 	}
@@ -293,6 +312,9 @@ func accumulateS0v2(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U
 			s6 + s6Rest, s7 + s7Rest, s8 + s8Rest, s9 + s9Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v2AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
+			mu2U1, mu2U2, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v2NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
 			mu2U1, mu2U2, mu2U3)
 	default:
 		return accumulateS0v2Go(q, cellsU0, cellsU1, cellsU2, cellsU3, mu2U0, mu2U1, mu2U2, mu2U3)
@@ -444,6 +466,9 @@ func accumulateS0v3(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 []fl
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v3AVX2(n, &q[0], &cellsV0[0], &cellsU0[0], &cellsU1[0], &cellsU2[0],
 			&cellsU3[0], &cellsV1[0], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v3NEON(n, &q[0], &cellsV0[0], &cellsU0[0], &cellsU1[0], &cellsU2[0],
+			&cellsU3[0], &cellsV1[0], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
 	default:
 		return accumulateS0v3Go(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1, mu2V0, mu2U0,
 			mu2U1, mu2U2, mu2U3, mu2V1)
@@ -572,6 +597,9 @@ func densityNorm3(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, seenV0
 	case simd.AVX2 && n >= simd.Width:
 		densityNorm3AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, seenV0,
 			muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
+	case simd.NEON && n >= simd.Width:
+		densityNorm3NEON(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, seenV0,
+			muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	default:
 		densityNorm3Go(cellsV0, cellsV1, cellsV2, cellsV3, norm, w0, seenV0, muV0, w4, w5, seenV1,
 			muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
@@ -611,6 +639,10 @@ func densityPartial0v3(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, p
 			seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		densityPartial0v3AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
+			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.NEON && n >= simd.Width:
+		densityPartial0v3NEON(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
 			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
@@ -657,6 +689,10 @@ func densityPartial0v4(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, p
 		densityPartial0v4AVX2(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
 			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.NEON && n >= simd.Width:
+		densityPartial0v4NEON(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
+			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
 		densityPartial0v4Go(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, partial2,
 			partial3, w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6,
@@ -699,6 +735,10 @@ func densityNorm4(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2,
 			seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	case simd.AVX2 && n >= simd.Width:
 		densityNorm4AVX2(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
+			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, seenV0, muV0, w4, w5, seenV1, muV1,
+			w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
+	case simd.NEON && n >= simd.Width:
+		densityNorm4NEON(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
 			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, seenV0, muV0, w4, w5, seenV1, muV1,
 			w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	default:
@@ -744,6 +784,10 @@ func accumulateProductI(productV0, productV1, productV2, productV3, productI, pr
 		accumulateProductIAVX2(n, &productV0[0], &productV1[0], &productV2[0], &productV3[0],
 			&productI[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
 			w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.NEON && n >= simd.Width:
+		accumulateProductINEON(n, &productV0[0], &productV1[0], &productV2[0], &productV3[0],
+			&productI[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
+			w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
 		accumulateProductIGo(productV0, productV1, productV2, productV3, productI, productI1,
 			productI2, productI3, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
@@ -783,6 +827,10 @@ func accumulateProductI2(productI, productV0, productV1, productV2, productV3, p
 			w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		accumulateProductI2AVX2(n, &productI[0], &productV0[0], &productV1[0], &productV2[0],
+			&productV3[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
+			w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.NEON && n >= simd.Width:
+		accumulateProductI2NEON(n, &productI[0], &productV0[0], &productV1[0], &productV2[0],
 			&productV3[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
 			w8, w9, w10, w11, w12, w13, w14, w15)
 	default:
@@ -825,6 +873,10 @@ func accumulateS0v4(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v4AVX2(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
+			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, seenU1, muU1, seenU2,
+			muU2, seenU3, muU3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v4NEON(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
 			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, seenU1, muU1, seenU2,
 			muU2, seenU3, muU3)
 	default:
@@ -901,6 +953,10 @@ func accumulateS0v5(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU
 			s6 + s6Rest, s7 + s7Rest, s8 + s8Rest, s9 + s9Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v5AVX2(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
+			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, mu2U0, seenU1, muU1,
+			mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v5NEON(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
 			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, mu2U0, seenU1, muU1,
 			mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 	default:
@@ -1067,6 +1123,11 @@ func accumulateS0v6(q, cellsV0, productV0, cellsU0, productU0, cellsU1, productU
 			&cellsU1[0], &productU1[0], &cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0],
 			&cellsV1[0], &productV1[0], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1,
 			seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v6NEON(n, &q[0], &cellsV0[0], &productV0[0], &cellsU0[0], &productU0[0],
+			&cellsU1[0], &productU1[0], &cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0],
+			&cellsV1[0], &productV1[0], seenV0, muV0, mu2V0, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1,
+			seenU2, muU2, mu2U2, seenU3, muU3, mu2U3, seenV1, muV1, mu2V1)
 	default:
 		return accumulateS0v6Go(q, cellsV0, productV0, cellsU0, productU0, cellsU1, productU1,
 			cellsU2, productU2, cellsU3, productU3, cellsV1, productV1, seenV0, muV0, mu2V0, seenU0, muU0,
@@ -1199,6 +1260,8 @@ func loadTerm(sigma, term []float64) {
 		loadTerm(sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
 		loadTermAVX2(n, &sigma[0], &term[0])
+	case simd.NEON && n >= simd.Width:
+		loadTermNEON(n, &sigma[0], &term[0])
 	default:
 		loadTermGo(sigma, term)
 	}
@@ -1226,6 +1289,8 @@ func collapsedTerm4(sigma, variance, term4 []float64, floor float64) {
 		collapsedTerm4(sigma[half:], variance[half:], term4[half:], floor)
 	case simd.AVX2 && n >= simd.Width:
 		collapsedTerm4AVX2(n, &sigma[0], &variance[0], &term4[0], floor)
+	case simd.NEON && n >= simd.Width:
+		collapsedTerm4NEON(n, &sigma[0], &variance[0], &term4[0], floor)
 	default:
 		collapsedTerm4Go(sigma, variance, term4, floor)
 	}
@@ -1248,6 +1313,8 @@ func densityTotal(cellsU0, total []float64, muU0, term2U0 float64) {
 		densityTotal(cellsU0[half:], total[half:], muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotalAVX2(n, &cellsU0[0], &total[0], muU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotalNEON(n, &cellsU0[0], &total[0], muU0, term2U0)
 	default:
 		densityTotalGo(cellsU0, total, muU0, term2U0)
 	}
@@ -1285,6 +1352,9 @@ func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal2NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
 			term2U1, muU0, term2U0)
@@ -1318,6 +1388,9 @@ func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal3NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
@@ -1353,6 +1426,9 @@ func accumulateS0v7(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v7AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
+			mu2U1, mu2U2, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v7NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
 			mu2U1, mu2U2, mu2U3)
 	default:
 		return accumulateS0v7Go(q, cellsU0, cellsU1, cellsU2, cellsU3, mu2U0, mu2U1, mu2U2, mu2U3)
@@ -1436,6 +1512,8 @@ func densityTerm(seen, sigma, term []float64) {
 		densityTerm(seen[half:], sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
 		densityTermAVX2(n, &seen[0], &sigma[0], &term[0])
+	case simd.NEON && n >= simd.Width:
+		densityTermNEON(n, &seen[0], &sigma[0], &term[0])
 	default:
 		densityTermGo(seen, sigma, term)
 	}
@@ -1458,6 +1536,8 @@ func densityTotal4(cellsU0, total []float64, seenU0, muU0, termU0 float64) {
 		densityTotal4(cellsU0[half:], total[half:], seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal4AVX2(n, &cellsU0[0], &total[0], seenU0, muU0, termU0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal4NEON(n, &cellsU0[0], &total[0], seenU0, muU0, termU0)
 	default:
 		densityTotal4Go(cellsU0, total, seenU0, muU0, termU0)
 	}
@@ -1495,6 +1575,9 @@ func densityTotal5(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal5AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal5NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
 		densityTotal5Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
 			termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
@@ -1528,6 +1611,9 @@ func densityTotal6(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal6AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal6NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
 		densityTotal6Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
@@ -1566,6 +1652,10 @@ func accumulateS0v8(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v8AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
+			seenU3, muU3, sigmaU3, termU3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v8NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
 			seenU3, muU3, sigmaU3, termU3)
 	default:
@@ -1633,6 +1723,8 @@ func accumulateS0v9(q []float64, termU0, termU1, termU2, termU3 float64) (s0, s1
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v9AVX2(n, &q[0], termU0, termU1, termU2, termU3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v9NEON(n, &q[0], termU0, termU1, termU2, termU3)
 	default:
 		return accumulateS0v9Go(q, termU0, termU1, termU2, termU3)
 	}
@@ -1715,6 +1807,10 @@ func accumulateS0v10(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, mu
 		return accumulateS0v10AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
 			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v10NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
+			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 	default:
 		return accumulateS0v10Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, muU0, sigmaU0, termU0,
 			mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3,
@@ -1743,36 +1839,186 @@ func accumulateS0v10Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, 
 	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "densityNorm", Go: densityNormGo, AVX2: densityNormAVX2},
-	{Name: "densityPartial0", Go: densityPartial0Go, AVX2: densityPartial0AVX2},
-	{Name: "densityPartial0v2", Go: densityPartial0v2Go, AVX2: densityPartial0v2AVX2},
-	{Name: "densityNorm2", Go: densityNorm2Go, AVX2: densityNorm2AVX2},
-	{Name: "densityLogp", Go: densityLogpGo, AVX2: densityLogpAVX2},
-	{Name: "accumulateS0", Go: accumulateS0Go, AVX2: accumulateS0AVX2},
-	{Name: "accumulateS0v2", Go: accumulateS0v2Go, AVX2: accumulateS0v2AVX2},
-	{Name: "accumulateS0v3", Go: accumulateS0v3Go, AVX2: accumulateS0v3AVX2},
-	{Name: "densityNorm3", Go: densityNorm3Go, AVX2: densityNorm3AVX2},
-	{Name: "densityPartial0v3", Go: densityPartial0v3Go, AVX2: densityPartial0v3AVX2},
-	{Name: "densityPartial0v4", Go: densityPartial0v4Go, AVX2: densityPartial0v4AVX2},
-	{Name: "densityNorm4", Go: densityNorm4Go, AVX2: densityNorm4AVX2},
-	{Name: "accumulateProductI", Go: accumulateProductIGo, AVX2: accumulateProductIAVX2},
-	{Name: "accumulateProductI2", Go: accumulateProductI2Go, AVX2: accumulateProductI2AVX2},
-	{Name: "accumulateS0v4", Go: accumulateS0v4Go, AVX2: accumulateS0v4AVX2},
-	{Name: "accumulateS0v5", Go: accumulateS0v5Go, AVX2: accumulateS0v5AVX2},
-	{Name: "accumulateS0v6", Go: accumulateS0v6Go, AVX2: accumulateS0v6AVX2},
-	{Name: "loadTerm", Go: loadTermGo, AVX2: loadTermAVX2},
-	{Name: "collapsedTerm4", Go: collapsedTerm4Go, AVX2: collapsedTerm4AVX2},
-	{Name: "densityTotal", Go: densityTotalGo, AVX2: densityTotalAVX2},
-	{Name: "densityTotal2", Go: densityTotal2Go, AVX2: densityTotal2AVX2},
-	{Name: "densityTotal3", Go: densityTotal3Go, AVX2: densityTotal3AVX2},
-	{Name: "accumulateS0v7", Go: accumulateS0v7Go, AVX2: accumulateS0v7AVX2},
-	{Name: "densityTerm", Go: densityTermGo, AVX2: densityTermAVX2},
-	{Name: "densityTotal4", Go: densityTotal4Go, AVX2: densityTotal4AVX2},
-	{Name: "densityTotal5", Go: densityTotal5Go, AVX2: densityTotal5AVX2},
-	{Name: "densityTotal6", Go: densityTotal6Go, AVX2: densityTotal6AVX2},
-	{Name: "accumulateS0v8", Go: accumulateS0v8Go, AVX2: accumulateS0v8AVX2},
-	{Name: "accumulateS0v9", Go: accumulateS0v9Go, AVX2: accumulateS0v9AVX2},
-	{Name: "accumulateS0v10", Go: accumulateS0v10Go, AVX2: accumulateS0v10AVX2},
+	{
+		Name: "densityNorm",
+		Go:   densityNormGo,
+		NEON: densityNormNEON,
+		AVX2: densityNormAVX2,
+	},
+	{
+		Name: "densityPartial0",
+		Go:   densityPartial0Go,
+		NEON: densityPartial0NEON,
+		AVX2: densityPartial0AVX2,
+	},
+	{
+		Name: "densityPartial0v2",
+		Go:   densityPartial0v2Go,
+		NEON: densityPartial0v2NEON,
+		AVX2: densityPartial0v2AVX2,
+	},
+	{
+		Name: "densityNorm2",
+		Go:   densityNorm2Go,
+		NEON: densityNorm2NEON,
+		AVX2: densityNorm2AVX2,
+	},
+	{
+		Name: "densityLogp",
+		Go:   densityLogpGo,
+		NEON: densityLogpNEON,
+		AVX2: densityLogpAVX2,
+	},
+	{
+		Name: "accumulateS0",
+		Go:   accumulateS0Go,
+		NEON: accumulateS0NEON,
+		AVX2: accumulateS0AVX2,
+	},
+	{
+		Name: "accumulateS0v2",
+		Go:   accumulateS0v2Go,
+		NEON: accumulateS0v2NEON,
+		AVX2: accumulateS0v2AVX2,
+	},
+	{
+		Name: "accumulateS0v3",
+		Go:   accumulateS0v3Go,
+		NEON: accumulateS0v3NEON,
+		AVX2: accumulateS0v3AVX2,
+	},
+	{
+		Name: "densityNorm3",
+		Go:   densityNorm3Go,
+		NEON: densityNorm3NEON,
+		AVX2: densityNorm3AVX2,
+	},
+	{
+		Name: "densityPartial0v3",
+		Go:   densityPartial0v3Go,
+		NEON: densityPartial0v3NEON,
+		AVX2: densityPartial0v3AVX2,
+	},
+	{
+		Name: "densityPartial0v4",
+		Go:   densityPartial0v4Go,
+		NEON: densityPartial0v4NEON,
+		AVX2: densityPartial0v4AVX2,
+	},
+	{
+		Name: "densityNorm4",
+		Go:   densityNorm4Go,
+		NEON: densityNorm4NEON,
+		AVX2: densityNorm4AVX2,
+	},
+	{
+		Name: "accumulateProductI",
+		Go:   accumulateProductIGo,
+		NEON: accumulateProductINEON,
+		AVX2: accumulateProductIAVX2,
+	},
+	{
+		Name: "accumulateProductI2",
+		Go:   accumulateProductI2Go,
+		NEON: accumulateProductI2NEON,
+		AVX2: accumulateProductI2AVX2,
+	},
+	{
+		Name: "accumulateS0v4",
+		Go:   accumulateS0v4Go,
+		NEON: accumulateS0v4NEON,
+		AVX2: accumulateS0v4AVX2,
+	},
+	{
+		Name: "accumulateS0v5",
+		Go:   accumulateS0v5Go,
+		NEON: accumulateS0v5NEON,
+		AVX2: accumulateS0v5AVX2,
+	},
+	{
+		Name: "accumulateS0v6",
+		Go:   accumulateS0v6Go,
+		NEON: accumulateS0v6NEON,
+		AVX2: accumulateS0v6AVX2,
+	},
+	{
+		Name: "loadTerm",
+		Go:   loadTermGo,
+		NEON: loadTermNEON,
+		AVX2: loadTermAVX2,
+	},
+	{
+		Name: "collapsedTerm4",
+		Go:   collapsedTerm4Go,
+		NEON: collapsedTerm4NEON,
+		AVX2: collapsedTerm4AVX2,
+	},
+	{
+		Name: "densityTotal",
+		Go:   densityTotalGo,
+		NEON: densityTotalNEON,
+		AVX2: densityTotalAVX2,
+	},
+	{
+		Name: "densityTotal2",
+		Go:   densityTotal2Go,
+		NEON: densityTotal2NEON,
+		AVX2: densityTotal2AVX2,
+	},
+	{
+		Name: "densityTotal3",
+		Go:   densityTotal3Go,
+		NEON: densityTotal3NEON,
+		AVX2: densityTotal3AVX2,
+	},
+	{
+		Name: "accumulateS0v7",
+		Go:   accumulateS0v7Go,
+		NEON: accumulateS0v7NEON,
+		AVX2: accumulateS0v7AVX2,
+	},
+	{
+		Name: "densityTerm",
+		Go:   densityTermGo,
+		NEON: densityTermNEON,
+		AVX2: densityTermAVX2,
+	},
+	{
+		Name: "densityTotal4",
+		Go:   densityTotal4Go,
+		NEON: densityTotal4NEON,
+		AVX2: densityTotal4AVX2,
+	},
+	{
+		Name: "densityTotal5",
+		Go:   densityTotal5Go,
+		NEON: densityTotal5NEON,
+		AVX2: densityTotal5AVX2,
+	},
+	{
+		Name: "densityTotal6",
+		Go:   densityTotal6Go,
+		NEON: densityTotal6NEON,
+		AVX2: densityTotal6AVX2,
+	},
+	{
+		Name: "accumulateS0v8",
+		Go:   accumulateS0v8Go,
+		NEON: accumulateS0v8NEON,
+		AVX2: accumulateS0v8AVX2,
+	},
+	{
+		Name: "accumulateS0v9",
+		Go:   accumulateS0v9Go,
+		NEON: accumulateS0v9NEON,
+		AVX2: accumulateS0v9AVX2,
+	},
+	{
+		Name: "accumulateS0v10",
+		Go:   accumulateS0v10Go,
+		NEON: accumulateS0v10NEON,
+		AVX2: accumulateS0v10AVX2,
+	},
 }

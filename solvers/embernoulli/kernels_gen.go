@@ -20,6 +20,8 @@ func loadTerm(p, term []float64) {
 		loadTerm(p[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
 		loadTermAVX2(n, &p[0], &term[0])
+	case simd.NEON && n >= simd.Width:
+		loadTermNEON(n, &p[0], &term[0])
 	default:
 		loadTermGo(p, term)
 	}
@@ -45,6 +47,8 @@ func loadTerm2(p, term2 []float64) {
 		loadTerm2(p[half:], term2[half:])
 	case simd.AVX2 && n >= simd.Width:
 		loadTerm2AVX2(n, &p[0], &term2[0])
+	case simd.NEON && n >= simd.Width:
+		loadTerm2NEON(n, &p[0], &term2[0])
 	default:
 		loadTerm2Go(p, term2)
 	}
@@ -70,6 +74,8 @@ func densityLogp(total, logp []float64, total2 float64) {
 		densityLogp(total[half:], logp[half:], total2)
 	case simd.AVX2 && n >= simd.Width:
 		densityLogpAVX2(n, &total[0], &logp[0], total2)
+	case simd.NEON && n >= simd.Width:
+		densityLogpNEON(n, &total[0], &logp[0], total2)
 	default:
 		densityLogpGo(total, logp, total2)
 	}
@@ -102,6 +108,8 @@ func densityTotal(cellsU0, total []float64, seenU0, termU0, term2U0 float64) {
 		densityTotal(cellsU0[half:], total[half:], seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotalAVX2(n, &cellsU0[0], &total[0], seenU0, termU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotalNEON(n, &cellsU0[0], &total[0], seenU0, termU0, term2U0)
 	default:
 		densityTotalGo(cellsU0, total, seenU0, termU0, term2U0)
 	}
@@ -131,6 +139,9 @@ func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal2NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	default:
 		densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, termU3, term2U3, seenU2,
@@ -165,6 +176,9 @@ func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal3NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	default:
 		densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, termU3, term2U3, seenU2,
 			termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
@@ -198,6 +212,9 @@ func accumulateS0(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, pU0, 
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], seenU0,
+			pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], seenU0,
 			pU0, seenU1, pU1, seenU2, pU2, seenU3, pU3)
 	default:
 		return accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, pU0, seenU1, pU1, seenU2,
@@ -249,13 +266,48 @@ func accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, pU0
 	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "loadTerm", Go: loadTermGo, AVX2: loadTermAVX2},
-	{Name: "loadTerm2", Go: loadTerm2Go, AVX2: loadTerm2AVX2},
-	{Name: "densityLogp", Go: densityLogpGo, AVX2: densityLogpAVX2},
-	{Name: "densityTotal", Go: densityTotalGo, AVX2: densityTotalAVX2},
-	{Name: "densityTotal2", Go: densityTotal2Go, AVX2: densityTotal2AVX2},
-	{Name: "densityTotal3", Go: densityTotal3Go, AVX2: densityTotal3AVX2},
-	{Name: "accumulateS0", Go: accumulateS0Go, AVX2: accumulateS0AVX2},
+	{
+		Name: "loadTerm",
+		Go:   loadTermGo,
+		NEON: loadTermNEON,
+		AVX2: loadTermAVX2,
+	},
+	{
+		Name: "loadTerm2",
+		Go:   loadTerm2Go,
+		NEON: loadTerm2NEON,
+		AVX2: loadTerm2AVX2,
+	},
+	{
+		Name: "densityLogp",
+		Go:   densityLogpGo,
+		NEON: densityLogpNEON,
+		AVX2: densityLogpAVX2,
+	},
+	{
+		Name: "densityTotal",
+		Go:   densityTotalGo,
+		NEON: densityTotalNEON,
+		AVX2: densityTotalAVX2,
+	},
+	{
+		Name: "densityTotal2",
+		Go:   densityTotal2Go,
+		NEON: densityTotal2NEON,
+		AVX2: densityTotal2AVX2,
+	},
+	{
+		Name: "densityTotal3",
+		Go:   densityTotal3Go,
+		NEON: densityTotal3NEON,
+		AVX2: densityTotal3AVX2,
+	},
+	{
+		Name: "accumulateS0",
+		Go:   accumulateS0Go,
+		NEON: accumulateS0NEON,
+		AVX2: accumulateS0AVX2,
+	},
 }

@@ -20,6 +20,8 @@ func loadTerm(sigma, term []float64) {
 		loadTerm(sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
 		loadTermAVX2(n, &sigma[0], &term[0])
+	case simd.NEON && n >= simd.Width:
+		loadTermNEON(n, &sigma[0], &term[0])
 	default:
 		loadTermGo(sigma, term)
 	}
@@ -47,6 +49,8 @@ func collapsedTerm4(sigma, variance, term4 []float64, floor float64) {
 		collapsedTerm4(sigma[half:], variance[half:], term4[half:], floor)
 	case simd.AVX2 && n >= simd.Width:
 		collapsedTerm4AVX2(n, &sigma[0], &variance[0], &term4[0], floor)
+	case simd.NEON && n >= simd.Width:
+		collapsedTerm4NEON(n, &sigma[0], &variance[0], &term4[0], floor)
 	default:
 		collapsedTerm4Go(sigma, variance, term4, floor)
 	}
@@ -69,6 +73,8 @@ func densityTotal(cellsU0, total []float64, muU0, term2U0 float64) {
 		densityTotal(cellsU0[half:], total[half:], muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotalAVX2(n, &cellsU0[0], &total[0], muU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotalNEON(n, &cellsU0[0], &total[0], muU0, term2U0)
 	default:
 		densityTotalGo(cellsU0, total, muU0, term2U0)
 	}
@@ -106,6 +112,9 @@ func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal2NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		densityTotal2Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
 			term2U1, muU0, term2U0)
@@ -140,6 +149,9 @@ func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal3NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	default:
 		densityTotal3Go(cellsU3, cellsU2, cellsU1, cellsU0, total, muU3, term2U3, muU2, term2U2, muU1,
 			term2U1, muU0, term2U0)
@@ -173,6 +185,8 @@ func densityLogp(total, logp []float64, term3 float64) {
 		densityLogp(total[half:], logp[half:], term3)
 	case simd.AVX2 && n >= simd.Width:
 		densityLogpAVX2(n, &total[0], &logp[0], term3)
+	case simd.NEON && n >= simd.Width:
+		densityLogpNEON(n, &total[0], &logp[0], term3)
 	default:
 		densityLogpGo(total, logp, term3)
 	}
@@ -203,6 +217,8 @@ func accumulateS0(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64) (s0, s1, s2, 
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0])
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0])
 	default:
 		return accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3)
 	}
@@ -281,6 +297,9 @@ func accumulateS0v2(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v2AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
+			mu2U1, mu2U2, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v2NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
 			mu2U1, mu2U2, mu2U3)
 	default:
 		return accumulateS0v2Go(q, cellsU0, cellsU1, cellsU2, cellsU3, mu2U0, mu2U1, mu2U2, mu2U3)
@@ -364,6 +383,8 @@ func densityTerm(seen, sigma, term []float64) {
 		densityTerm(seen[half:], sigma[half:], term[half:])
 	case simd.AVX2 && n >= simd.Width:
 		densityTermAVX2(n, &seen[0], &sigma[0], &term[0])
+	case simd.NEON && n >= simd.Width:
+		densityTermNEON(n, &seen[0], &sigma[0], &term[0])
 	default:
 		densityTermGo(seen, sigma, term)
 	}
@@ -386,6 +407,8 @@ func densityTotal4(cellsU0, total []float64, seenU0, muU0, termU0 float64) {
 		densityTotal4(cellsU0[half:], total[half:], seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal4AVX2(n, &cellsU0[0], &total[0], seenU0, muU0, termU0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal4NEON(n, &cellsU0[0], &total[0], seenU0, muU0, termU0)
 	default:
 		densityTotal4Go(cellsU0, total, seenU0, muU0, termU0)
 	}
@@ -423,6 +446,9 @@ func densityTotal5(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal5AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal5NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
 		densityTotal5Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
 			termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
@@ -456,6 +482,9 @@ func densityTotal6(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal6AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.NEON && n >= simd.Width:
+		densityTotal6NEON(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	default:
 		densityTotal6Go(cellsU3, cellsU2, cellsU1, cellsU0, total, seenU3, muU3, termU3, seenU2, muU2,
@@ -494,6 +523,10 @@ func accumulateS0v3(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v3AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
+			seenU3, muU3, sigmaU3, termU3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v3NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
 			seenU3, muU3, sigmaU3, termU3)
 	default:
@@ -561,6 +594,8 @@ func accumulateS0v4(q []float64, termU0, termU1, termU2, termU3 float64) (s0, s1
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v4AVX2(n, &q[0], termU0, termU1, termU2, termU3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v4NEON(n, &q[0], termU0, termU1, termU2, termU3)
 	default:
 		return accumulateS0v4Go(q, termU0, termU1, termU2, termU3)
 	}
@@ -643,6 +678,10 @@ func accumulateS0v5(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU
 		return accumulateS0v5AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
 			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		return accumulateS0v5NEON(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
+			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 	default:
 		return accumulateS0v5Go(q, cellsU0, cellsU1, cellsU2, cellsU3, seenU0, muU0, sigmaU0, termU0,
 			mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3,
@@ -671,21 +710,96 @@ func accumulateS0v5Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, m
 	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "loadTerm", Go: loadTermGo, AVX2: loadTermAVX2},
-	{Name: "collapsedTerm4", Go: collapsedTerm4Go, AVX2: collapsedTerm4AVX2},
-	{Name: "densityTotal", Go: densityTotalGo, AVX2: densityTotalAVX2},
-	{Name: "densityTotal2", Go: densityTotal2Go, AVX2: densityTotal2AVX2},
-	{Name: "densityTotal3", Go: densityTotal3Go, AVX2: densityTotal3AVX2},
-	{Name: "densityLogp", Go: densityLogpGo, AVX2: densityLogpAVX2},
-	{Name: "accumulateS0", Go: accumulateS0Go, AVX2: accumulateS0AVX2},
-	{Name: "accumulateS0v2", Go: accumulateS0v2Go, AVX2: accumulateS0v2AVX2},
-	{Name: "densityTerm", Go: densityTermGo, AVX2: densityTermAVX2},
-	{Name: "densityTotal4", Go: densityTotal4Go, AVX2: densityTotal4AVX2},
-	{Name: "densityTotal5", Go: densityTotal5Go, AVX2: densityTotal5AVX2},
-	{Name: "densityTotal6", Go: densityTotal6Go, AVX2: densityTotal6AVX2},
-	{Name: "accumulateS0v3", Go: accumulateS0v3Go, AVX2: accumulateS0v3AVX2},
-	{Name: "accumulateS0v4", Go: accumulateS0v4Go, AVX2: accumulateS0v4AVX2},
-	{Name: "accumulateS0v5", Go: accumulateS0v5Go, AVX2: accumulateS0v5AVX2},
+	{
+		Name: "loadTerm",
+		Go:   loadTermGo,
+		NEON: loadTermNEON,
+		AVX2: loadTermAVX2,
+	},
+	{
+		Name: "collapsedTerm4",
+		Go:   collapsedTerm4Go,
+		NEON: collapsedTerm4NEON,
+		AVX2: collapsedTerm4AVX2,
+	},
+	{
+		Name: "densityTotal",
+		Go:   densityTotalGo,
+		NEON: densityTotalNEON,
+		AVX2: densityTotalAVX2,
+	},
+	{
+		Name: "densityTotal2",
+		Go:   densityTotal2Go,
+		NEON: densityTotal2NEON,
+		AVX2: densityTotal2AVX2,
+	},
+	{
+		Name: "densityTotal3",
+		Go:   densityTotal3Go,
+		NEON: densityTotal3NEON,
+		AVX2: densityTotal3AVX2,
+	},
+	{
+		Name: "densityLogp",
+		Go:   densityLogpGo,
+		NEON: densityLogpNEON,
+		AVX2: densityLogpAVX2,
+	},
+	{
+		Name: "accumulateS0",
+		Go:   accumulateS0Go,
+		NEON: accumulateS0NEON,
+		AVX2: accumulateS0AVX2,
+	},
+	{
+		Name: "accumulateS0v2",
+		Go:   accumulateS0v2Go,
+		NEON: accumulateS0v2NEON,
+		AVX2: accumulateS0v2AVX2,
+	},
+	{
+		Name: "densityTerm",
+		Go:   densityTermGo,
+		NEON: densityTermNEON,
+		AVX2: densityTermAVX2,
+	},
+	{
+		Name: "densityTotal4",
+		Go:   densityTotal4Go,
+		NEON: densityTotal4NEON,
+		AVX2: densityTotal4AVX2,
+	},
+	{
+		Name: "densityTotal5",
+		Go:   densityTotal5Go,
+		NEON: densityTotal5NEON,
+		AVX2: densityTotal5AVX2,
+	},
+	{
+		Name: "densityTotal6",
+		Go:   densityTotal6Go,
+		NEON: densityTotal6NEON,
+		AVX2: densityTotal6AVX2,
+	},
+	{
+		Name: "accumulateS0v3",
+		Go:   accumulateS0v3Go,
+		NEON: accumulateS0v3NEON,
+		AVX2: accumulateS0v3AVX2,
+	},
+	{
+		Name: "accumulateS0v4",
+		Go:   accumulateS0v4Go,
+		NEON: accumulateS0v4NEON,
+		AVX2: accumulateS0v4AVX2,
+	},
+	{
+		Name: "accumulateS0v5",
+		Go:   accumulateS0v5Go,
+		NEON: accumulateS0v5NEON,
+		AVX2: accumulateS0v5AVX2,
+	},
 }

@@ -3,124 +3,278 @@
 
 package emsquarem
 
+func updateFirstNEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateFirstAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func updateSecondNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateSecondAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+func updateZNEON(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateZAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
+
+func updateThirdNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateThirdAVX2(n0 int, a0, a1 *float64)
 
+func updateXNewNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateXNewAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func densityNormNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func densityNormAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13 float64)
 
+func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityPartial0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
+
+func densityPartial0v2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func densityPartial0v2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
+func densityNorm2NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityNorm2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13 float64)
 
+func densityLogpNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityLogpAVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func accumulateS0NEON(_ int, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func accumulateS0AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2, r3 float64)
+
+func accumulateS0v2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func accumulateS0v2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9 float64)
 
+func accumulateS0v3NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func accumulateS0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4,
 	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+
+func densityNorm3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func densityNorm3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13, s14, s15, s16, s17 float64)
 
+func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityPartial0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
+
+func densityPartial0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func densityPartial0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
 
+func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityNorm4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
+
+func accumulateProductINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func accumulateProductIAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
 
+func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func accumulateProductI2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
+
+func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func accumulateS0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7 float64) (r0, r1, r2, r3 float64)
 
+func accumulateS0v5NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func accumulateS0v5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
+func accumulateS0v6NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func accumulateS0v6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0,
 	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7 float64)
 
+func loadTermNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func loadTermAVX2(n0 int, a0, a1 *float64)
+
+func collapsedTerm4NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func collapsedTerm4AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func densityTotalNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityTotalAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func densityTotal2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
+func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func accumulateS0v7NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func accumulateS0v7AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
+func densityTermNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityTermAVX2(n0 int, a0, a1, a2 *float64)
+
+func densityTotal4NEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func densityTotal4AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
+func densityTotal5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityTotal5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func densityTotal6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+func accumulateS0v8NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func accumulateS0v8AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
 
+func accumulateS0v9NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func accumulateS0v9AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func accumulateS0v10NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func accumulateS0v10AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,

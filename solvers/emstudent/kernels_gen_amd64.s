@@ -8,11 +8,6 @@
 TEXT ·densityNormAVX2(SB), $352-160
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VBROADCASTSD s1+56(FP), Y12
 	VBROADCASTSD s0+48(FP), Y13
 	VBROADCASTSD s2+64(FP), Y14
@@ -37,10 +32,16 @@ TEXT ·densityNormAVX2(SB), $352-160
 	VMOVUPD      Y0, 256(BX)
 	VBROADCASTSD s12+144(FP), Y0
 	VMOVUPD      Y0, 288(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -108,13 +109,14 @@ loop:
 	VADDPD  Y1, Y3, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -151,8 +153,9 @@ tail:
 	VMULPD     Y1, Y1, Y1
 	VADDPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -174,14 +177,6 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 TEXT ·densityPartial0AVX2(SB), $544-232
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VBROADCASTSD s1+80(FP), Y12
 	VBROADCASTSD s0+72(FP), Y13
 	VBROADCASTSD s3+96(FP), Y14
@@ -218,10 +213,19 @@ TEXT ·densityPartial0AVX2(SB), $544-232
 	VMOVUPD      Y0, 448(BX)
 	VBROADCASTSD s19+224(FP), Y0
 	VMOVUPD      Y0, 480(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -305,13 +309,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -356,8 +361,9 @@ tail:
 	VMULPD     480(BX), Y5, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -367,14 +373,6 @@ done:
 TEXT ·densityPartial0v2AVX2(SB), $544-232
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VBROADCASTSD s1+80(FP), Y12
 	VBROADCASTSD s0+72(FP), Y13
 	VBROADCASTSD s3+96(FP), Y14
@@ -411,10 +409,19 @@ TEXT ·densityPartial0v2AVX2(SB), $544-232
 	VMOVUPD      Y0, 448(BX)
 	VBROADCASTSD s19+224(FP), Y0
 	VMOVUPD      Y0, 480(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -514,13 +521,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -573,8 +581,9 @@ tail:
 	VMULPD     480(BX), Y5, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -584,15 +593,6 @@ done:
 TEXT ·densityNorm2AVX2(SB), $416-192
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
-	MOVQ         a8+72(FP), R14
 	VBROADCASTSD s1+88(FP), Y14
 	VBROADCASTSD s0+80(FP), Y15
 	VBROADCASTSD s2+96(FP), Y0
@@ -619,10 +619,20 @@ TEXT ·densityNorm2AVX2(SB), $416-192
 	VMOVUPD      Y0, 320(BX)
 	VBROADCASTSD s12+176(FP), Y0
 	VMOVUPD      Y0, 352(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -702,13 +712,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (SI)(AX*8)
 	VMOVUPD Y1, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -755,8 +766,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -766,8 +778,6 @@ done:
 TEXT ·densityLogpAVX2(SB), $128-56
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c3fe0000000000000<>+0(SB), Y14
@@ -778,10 +788,13 @@ TEXT ·densityLogpAVX2(SB), $128-56
 	VMOVUPD      Y0, 32(BX)
 	VBROADCASTSD s0+24(FP), Y0
 	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -841,13 +854,14 @@ loop:
 	VMOVUPD   64(BX), Y1
 	VSUBPD    Y0, Y1, Y0
 	VMOVUPD   Y0, (DI)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -908,8 +922,7 @@ tail:
 	VMOVUPD    64(BX), Y2
 	VSUBPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -1037,14 +1050,15 @@ GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·accumulateUAVX2(SB), $0-40
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s1+32(FP), Y14
 	VBROADCASTSD s0+24(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1054,13 +1068,14 @@ loop:
 	VDIVPD  Y1, Y15, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1069,10 +1084,9 @@ tail:
 	VADDPD     Y1, Y14, Y1
 	VDIVPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1080,6 +1094,7 @@ done:
 
 // Requires: AVX
 TEXT ·accumulateS0AVX2(SB), $0-88
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1091,9 +1106,9 @@ TEXT ·accumulateS0AVX2(SB), $0-88
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1127,13 +1142,14 @@ loop:
 	VMULPD  Y1, Y5, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1160,31 +1176,28 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+56(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+64(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+72(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+80(FP)
@@ -1193,14 +1206,15 @@ done:
 
 // Requires: AVX
 TEXT ·accumulateS0v2AVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1210,13 +1224,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1226,17 +1241,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1249,18 +1262,19 @@ done:
 TEXT ·accumulateS0v3AVX2(SB), $64-40
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0010000000000000<>+0(SB), Y13
 	VMOVUPD      c4350000000000000<>+0(SB), Y14
 	VBROADCASTSD s0+24(FP), Y0
 	VMOVUPD      Y0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1316,13 +1330,14 @@ loop:
 	VADDPD    (BX), Y0, Y0
 	VMULPD    (SI)(AX*8), Y0, Y0
 	VADDPD    Y15, Y0, Y15
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1381,13 +1396,11 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+32(FP)
@@ -1416,14 +1429,6 @@ GLOBL c404b000000000000<>(SB), RODATA|NOPTR, $32
 TEXT ·accumulateS0v4AVX2(SB), $224-184
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VBROADCASTSD s0+72(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+80(FP), Y0
@@ -1436,6 +1441,15 @@ TEXT ·accumulateS0v4AVX2(SB), $224-184
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s5+112(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	VMOVUPD      c0000000000000000<>+0(SB), Y8
 	VMOVUPD      c0000000000000000<>+0(SB), Y9
 	VMOVUPD      c0000000000000000<>+0(SB), Y10
@@ -1445,9 +1459,9 @@ TEXT ·accumulateS0v4AVX2(SB), $224-184
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1487,13 +1501,14 @@ loop:
 	VADDPD  Y14, Y1, Y14
 	VMULPD  Y3, Y0, Y0
 	VADDPD  Y15, Y0, Y15
-	ADDQ    $0x04, AX
+	ADDQ    $+4, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1542,55 +1557,46 @@ tail:
 	VMULPD     Y3, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
-	VMOVUPD      Y8, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y8, X1
+	VADDPD       X1, X8, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+120(FP)
-	VMOVUPD      Y9, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y9, X1
+	VADDPD       X1, X9, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+128(FP)
-	VMOVUPD      Y10, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y10, X1
+	VADDPD       X1, X10, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+136(FP)
-	VMOVUPD      Y11, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y11, X1
+	VADDPD       X1, X11, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+144(FP)
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r4+152(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r5+160(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r6+168(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r7+176(FP)
@@ -1601,11 +1607,6 @@ done:
 TEXT ·densityNorm3AVX2(SB), $480-192
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VBROADCASTSD s2+64(FP), Y12
 	VBROADCASTSD s1+56(FP), Y13
 	VBROADCASTSD s0+48(FP), Y14
@@ -1638,10 +1639,16 @@ TEXT ·densityNorm3AVX2(SB), $480-192
 	VMOVUPD      Y0, 384(BX)
 	VBROADCASTSD s15+168(FP), Y0
 	VMOVUPD      Y0, 416(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1717,13 +1724,14 @@ loop:
 	VADDPD  Y1, Y3, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1764,8 +1772,9 @@ tail:
 	VMULPD     Y1, Y1, Y1
 	VADDPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1775,14 +1784,6 @@ done:
 TEXT ·densityPartial0v3AVX2(SB), $672-264
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VBROADCASTSD s2+88(FP), Y12
 	VBROADCASTSD s1+80(FP), Y13
 	VBROADCASTSD s0+72(FP), Y14
@@ -1827,10 +1828,19 @@ TEXT ·densityPartial0v3AVX2(SB), $672-264
 	VMOVUPD      Y0, 576(BX)
 	VBROADCASTSD s23+256(FP), Y0
 	VMOVUPD      Y0, 608(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1922,13 +1932,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1977,8 +1988,9 @@ tail:
 	VMULPD     608(BX), Y5, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1988,14 +2000,6 @@ done:
 TEXT ·densityPartial0v4AVX2(SB), $672-264
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VBROADCASTSD s2+88(FP), Y12
 	VBROADCASTSD s1+80(FP), Y13
 	VBROADCASTSD s0+72(FP), Y14
@@ -2040,10 +2044,19 @@ TEXT ·densityPartial0v4AVX2(SB), $672-264
 	VMOVUPD      Y0, 576(BX)
 	VBROADCASTSD s23+256(FP), Y0
 	VMOVUPD      Y0, 608(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2151,13 +2164,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2214,8 +2228,9 @@ tail:
 	VMULPD     608(BX), Y5, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2225,15 +2240,6 @@ done:
 TEXT ·densityNorm4AVX2(SB), $544-224
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
-	MOVQ         a8+72(FP), R14
 	VBROADCASTSD s2+96(FP), Y14
 	VBROADCASTSD s1+88(FP), Y15
 	VBROADCASTSD s0+80(FP), Y0
@@ -2268,10 +2274,20 @@ TEXT ·densityNorm4AVX2(SB), $544-224
 	VMOVUPD      Y0, 448(BX)
 	VBROADCASTSD s15+200(FP), Y0
 	VMOVUPD      Y0, 480(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2359,13 +2375,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (SI)(AX*8)
 	VMOVUPD Y1, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2416,8 +2433,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2427,14 +2445,6 @@ done:
 TEXT ·accumulateProductIAVX2(SB), $416-200
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VBROADCASTSD s0+72(FP), Y12
 	VBROADCASTSD s1+80(FP), Y13
 	VBROADCASTSD s2+88(FP), Y14
@@ -2463,10 +2473,19 @@ TEXT ·accumulateProductIAVX2(SB), $416-200
 	VMOVUPD      Y0, 320(BX)
 	VBROADCASTSD s15+192(FP), Y0
 	VMOVUPD      Y0, 352(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2542,13 +2561,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2589,8 +2609,9 @@ tail:
 	VMULPD     352(BX), Y5, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2600,14 +2621,6 @@ done:
 TEXT ·accumulateProductI2AVX2(SB), $416-200
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
 	VBROADCASTSD s0+72(FP), Y12
 	VBROADCASTSD s1+80(FP), Y13
 	VBROADCASTSD s2+88(FP), Y14
@@ -2636,10 +2649,19 @@ TEXT ·accumulateProductI2AVX2(SB), $416-200
 	VMOVUPD      Y0, 320(BX)
 	VBROADCASTSD s15+192(FP), Y0
 	VMOVUPD      Y0, 352(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2731,13 +2753,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2786,8 +2809,9 @@ tail:
 	VMULPD     352(BX), Y5, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2797,15 +2821,6 @@ done:
 TEXT ·accumulateS0v5AVX2(SB), $288-184
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
-	MOVQ         a8+72(FP), R14
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VBROADCASTSD s0+88(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -2823,14 +2838,24 @@ TEXT ·accumulateS0v5AVX2(SB), $288-184
 	VMOVUPD      Y0, 192(BX)
 	VBROADCASTSD s7+144(FP), Y0
 	VMOVUPD      Y0, 224(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2900,13 +2925,14 @@ loop:
 	VMULPD    Y0, Y5, Y0
 	VADDPD    Y15, Y1, Y15
 	VADDPD    Y15, Y0, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2954,31 +2980,28 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+152(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+160(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+168(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+176(FP)
@@ -2989,15 +3012,6 @@ done:
 TEXT ·accumulateS0v6AVX2(SB), $672-328
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
-	MOVQ         a8+72(FP), R14
 	VBROADCASTSD s0+120(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+128(FP), Y0
@@ -3034,6 +3048,16 @@ TEXT ·accumulateS0v6AVX2(SB), $672-328
 	VMOVUPD      Y0, 512(BX)
 	VBROADCASTSD s17+256(FP), Y0
 	VMOVUPD      Y0, 544(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
 	VMOVUPD      c0000000000000000<>+0(SB), Y8
 	VMOVUPD      c0000000000000000<>+0(SB), Y9
 	VMOVUPD      c0000000000000000<>+0(SB), Y10
@@ -3043,9 +3067,9 @@ TEXT ·accumulateS0v6AVX2(SB), $672-328
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3114,13 +3138,14 @@ loop:
 	VADDPD    Y14, Y1, Y14
 	VMULPD    Y3, Y0, Y0
 	VADDPD    Y15, Y0, Y15
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3160,8 +3185,8 @@ tail:
 	VMOVUPD    288(BX), Y6
 	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y6, Y6
 	VMASKMOVPD (R14)(AX*8), Y0, Y7
-	MOVQ       a9+80(FP), DX
 	VMOVUPD    Y5, 576(BX)
+	MOVQ       a9+80(FP), DX
 	VMASKMOVPD (DX)(AX*8), Y0, Y5
 	VADDPD     320(BX), Y5, Y5
 	VBLENDVPD  Y6, Y7, Y5, Y5
@@ -3174,8 +3199,8 @@ tail:
 	VCMPPD     $0x00, c3ff0000000000000<>+0(SB), Y6, Y6
 	MOVQ       a10+88(FP), DX
 	VMASKMOVPD (DX)(AX*8), Y0, Y7
-	MOVQ       a11+96(FP), DX
 	VMOVUPD    Y5, 608(BX)
+	MOVQ       a11+96(FP), DX
 	VMASKMOVPD (DX)(AX*8), Y0, Y5
 	VADDPD     416(BX), Y5, Y5
 	VBLENDVPD  Y6, Y7, Y5, Y5
@@ -3206,55 +3231,46 @@ tail:
 	VMULPD     Y3, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
-	VMOVUPD      Y8, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y8, X1
+	VADDPD       X1, X8, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+264(FP)
-	VMOVUPD      Y9, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y9, X1
+	VADDPD       X1, X9, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+272(FP)
-	VMOVUPD      Y10, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y10, X1
+	VADDPD       X1, X10, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+280(FP)
-	VMOVUPD      Y11, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y11, X1
+	VADDPD       X1, X11, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+288(FP)
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r4+296(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r5+304(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r6+312(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r7+320(FP)
@@ -3263,17 +3279,18 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·loadTerm5AVX2(SB), $0-24
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y11
 	VMOVUPD c0010000000000000<>+0(SB), Y12
 	VMOVUPD c4350000000000000<>+0(SB), Y13
 	VMOVUPD c404b000000000000<>+0(SB), Y14
 	VMOVUPD c00095f619980c433<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-4, CX
-	JZ      tail
+	SUBQ    $+4, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -3326,13 +3343,14 @@ loop:
 	VCMPPD    $0x11, Y11, Y0, Y0
 	VORPD     Y0, Y1, Y0
 	VMOVUPD   Y0, (DI)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3386,8 +3404,7 @@ tail:
 	VCMPPD     $0x11, Y11, Y1, Y1
 	VORPD      Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -3395,18 +3412,19 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·collapsedTerm14AVX2(SB), $0-40
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c0000000000000000<>+0(SB), Y11
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
 	VBROADCASTSD s0+32(FP), Y13
 	VMOVUPD      c3ff004189374bc6a<>+0(SB), Y14
 	VMOVUPD      c0010000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3465,13 +3483,14 @@ loop:
 	VCMPPD    $0x11, Y11, Y0, Y0
 	VORPD     Y0, Y1, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3531,8 +3550,7 @@ tail:
 	VCMPPD     $0x11, Y11, Y1, Y1
 	VORPD      Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -3546,14 +3564,15 @@ GLOBL c3ff004189374bc6a<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·densityTotalAVX2(SB), $0-40
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s0+24(FP), Y14
 	VBROADCASTSD s1+32(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3571,13 +3590,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3589,10 +3609,9 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3602,11 +3621,6 @@ done:
 TEXT ·densityTotal2AVX2(SB), $96-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VBROADCASTSD s0+48(FP), Y10
 	VBROADCASTSD s1+56(FP), Y11
 	VBROADCASTSD s2+64(FP), Y12
@@ -3617,10 +3631,16 @@ TEXT ·densityTotal2AVX2(SB), $96-112
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s7+104(FP), Y0
 	VMOVUPD      Y0, 32(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3664,13 +3684,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3695,10 +3716,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3708,11 +3728,6 @@ done:
 TEXT ·densityTotal3AVX2(SB), $96-112
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VBROADCASTSD s0+48(FP), Y10
 	VBROADCASTSD s1+56(FP), Y11
 	VBROADCASTSD s2+64(FP), Y12
@@ -3723,10 +3738,16 @@ TEXT ·densityTotal3AVX2(SB), $96-112
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s7+104(FP), Y0
 	VMOVUPD      Y0, 32(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3774,13 +3795,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3807,10 +3829,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3818,24 +3839,25 @@ done:
 
 // Requires: AVX
 TEXT ·accumulateS0v7AVX2(SB), $0-120
+	VBROADCASTSD s0+56(FP), Y8
+	VBROADCASTSD s1+64(FP), Y9
+	VBROADCASTSD s2+72(FP), Y10
+	VBROADCASTSD s3+80(FP), Y11
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
-	VBROADCASTSD s0+56(FP), Y8
-	VBROADCASTSD s1+64(FP), Y9
-	VBROADCASTSD s2+72(FP), Y10
-	VBROADCASTSD s3+80(FP), Y11
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3891,13 +3913,14 @@ loop:
 	VMULPD  Y1, Y5, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3932,31 +3955,28 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+88(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+96(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+104(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+112(FP)
@@ -3965,15 +3985,16 @@ done:
 
 // Requires: AVX
 TEXT ·densityTotal4AVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
 	VBROADCASTSD s1+32(FP), Y13
 	VBROADCASTSD s0+24(FP), Y14
 	VBROADCASTSD s2+40(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -3993,13 +4014,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4012,10 +4034,9 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -4025,11 +4046,6 @@ done:
 TEXT ·densityTotal5AVX2(SB), $224-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VBROADCASTSD s1+56(FP), Y10
 	VBROADCASTSD s0+48(FP), Y11
 	VBROADCASTSD s2+64(FP), Y12
@@ -4048,10 +4064,16 @@ TEXT ·densityTotal5AVX2(SB), $224-144
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s11+136(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4103,13 +4125,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4138,8 +4161,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -4149,11 +4173,6 @@ done:
 TEXT ·densityTotal6AVX2(SB), $224-144
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VBROADCASTSD s1+56(FP), Y10
 	VBROADCASTSD s0+48(FP), Y11
 	VBROADCASTSD s2+64(FP), Y12
@@ -4172,10 +4191,16 @@ TEXT ·densityTotal6AVX2(SB), $224-144
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s11+136(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4231,13 +4256,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4268,8 +4294,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -4277,18 +4304,19 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·densityTermAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
 	VMOVUPD c0000000000000000<>+0(SB), Y11
 	VMOVUPD c3ff0000000000000<>+0(SB), Y12
 	VMOVUPD c0010000000000000<>+0(SB), Y13
 	VMOVUPD c4350000000000000<>+0(SB), Y14
 	VMOVUPD c404b000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-4, CX
-	JZ      tail
+	SUBQ    $+4, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -4346,13 +4374,14 @@ loop:
 	VCMPPD    $0x11, Y11, Y0, Y0
 	VORPD     Y0, Y1, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4411,8 +4440,7 @@ tail:
 	VCMPPD     $0x11, Y11, Y1, Y1
 	VORPD      Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -4422,12 +4450,6 @@ done:
 TEXT ·accumulateS0v8AVX2(SB), $544-216
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VBROADCASTSD s0+56(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -4461,14 +4483,21 @@ TEXT ·accumulateS0v8AVX2(SB), $544-216
 	VMOVUPD      Y0, 448(BX)
 	VBROADCASTSD s14+168(FP), Y0
 	VMOVUPD      Y0, 480(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4568,13 +4597,14 @@ loop:
 	VMULPD    Y0, Y5, Y0
 	VADDPD    Y15, Y1, Y15
 	VADDPD    Y15, Y0, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4633,31 +4663,28 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+184(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+192(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+200(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+208(FP)
@@ -4666,19 +4693,20 @@ done:
 
 // Requires: AVX
 TEXT ·accumulateS0v9AVX2(SB), $0-80
-	MOVQ         a0+8(FP), SI
 	VBROADCASTSD s0+16(FP), Y8
 	VBROADCASTSD s1+24(FP), Y9
 	VBROADCASTSD s2+32(FP), Y10
 	VBROADCASTSD s3+40(FP), Y11
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4700,13 +4728,14 @@ loop:
 	VMULPD  Y11, Y2, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -4724,31 +4753,28 @@ tail:
 	VMULPD     Y11, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+48(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+56(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+64(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+72(FP)
@@ -4759,12 +4785,6 @@ done:
 TEXT ·accumulateS0v10AVX2(SB), $672-248
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
 	VBROADCASTSD s0+56(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -4806,14 +4826,21 @@ TEXT ·accumulateS0v10AVX2(SB), $672-248
 	VMOVUPD      Y0, 576(BX)
 	VBROADCASTSD s19+208(FP), Y0
 	VMOVUPD      Y0, 608(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -4929,13 +4956,14 @@ loop:
 	VMULPD    Y0, Y5, Y0
 	VADDPD    Y15, Y1, Y15
 	VADDPD    Y15, Y0, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -5002,31 +5030,28 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+216(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+224(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+232(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+240(FP)

@@ -23,6 +23,8 @@ func startLast(last, g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return startLastAVX2(n, &last[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return startLastNEON(n, &last[0], &g[0])
 	default:
 		return startLastGo(last, g)
 	}
@@ -74,6 +76,8 @@ func directionZ(x, last, lower, upper, z []float64, t, tNew float64) {
 		directionZ(x[half:], last[half:], lower[half:], upper[half:], z[half:], t, tNew)
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &x[0], &last[0], &lower[0], &upper[0], &z[0], t2)
+	case simd.NEON && n >= simd.Width:
+		directionZNEON(n, &x[0], &last[0], &lower[0], &upper[0], &z[0], t2)
 	default:
 		directionZGo(x, last, lower, upper, z, t2)
 	}
@@ -103,6 +107,8 @@ func directionGz(gradient, gz []float64) {
 		directionGz(gradient[half:], gz[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionGzAVX2(n, &gradient[0], &gz[0])
+	case simd.NEON && n >= simd.Width:
+		directionGzNEON(n, &gradient[0], &gz[0])
 	default:
 		directionGzGo(gradient, gz)
 	}
@@ -140,6 +146,8 @@ func trialV(z, gz, l1, v []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialVAVX2(n, &z[0], &gz[0], &l1[0], &v[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialVNEON(n, &z[0], &gz[0], &l1[0], &v[0], alpha)
 	default:
 		return trialVGo(z, gz, l1, v, alpha)
 	}
@@ -194,6 +202,8 @@ func trialXNew(upper, lower, prox, xNew, x, l1 []float64) (greatest2, sum float6
 		return fmath.Max(greatest2, greatest2Rest), sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &prox[0], &xNew[0], &x[0], &l1[0])
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &prox[0], &xNew[0], &x[0], &l1[0])
 	default:
 		return trialXNewGo(upper, lower, prox, xNew, x, l1)
 	}
@@ -265,6 +275,8 @@ func acceptSum2(gz, xNew, z []float64) (sum2, sum3 float64) {
 		return sum2 + sum2Rest, sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptSum2AVX2(n, &gz[0], &xNew[0], &z[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptSum2NEON(n, &gz[0], &xNew[0], &z[0])
 	default:
 		return acceptSum2Go(gz, xNew, z)
 	}
@@ -328,6 +340,8 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 		return gNewxNew + gNewxNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewxNewAVX2(n, &gNew[0], &xNew[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewxNewNEON(n, &gNew[0], &xNew[0])
 	default:
 		return slopeGNewxNewGo(gNew, xNew)
 	}
@@ -372,6 +386,8 @@ func updateSum4(z, xNew, x, last []float64) (sum4 float64) {
 		return sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSum4AVX2(n, &z[0], &xNew[0], &x[0], &last[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSum4NEON(n, &z[0], &xNew[0], &x[0], &last[0])
 	default:
 		return updateSum4Go(z, xNew, x, last)
 	}
@@ -435,6 +451,8 @@ func residualGreatest3(x, g, l1, lower, upper []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest3NEON(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest3Go(x, g, l1, lower, upper)
 	}
@@ -456,15 +474,60 @@ func residualGreatest3Go(x, g, l1, lower, upper []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startLast", Go: startLastGo, AVX2: startLastAVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionGz", Go: directionGzGo, AVX2: directionGzAVX2},
-	{Name: "trialV", Go: trialVGo, AVX2: trialVAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptSum2", Go: acceptSum2Go, AVX2: acceptSum2AVX2},
-	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
-	{Name: "updateSum4", Go: updateSum4Go, AVX2: updateSum4AVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{
+		Name: "startLast",
+		Go:   startLastGo,
+		NEON: startLastNEON,
+		AVX2: startLastAVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionGz",
+		Go:   directionGzGo,
+		NEON: directionGzNEON,
+		AVX2: directionGzAVX2,
+	},
+	{
+		Name: "trialV",
+		Go:   trialVGo,
+		NEON: trialVNEON,
+		AVX2: trialVAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptSum2",
+		Go:   acceptSum2Go,
+		NEON: acceptSum2NEON,
+		AVX2: acceptSum2AVX2,
+	},
+	{
+		Name: "slopeGNewxNew",
+		Go:   slopeGNewxNewGo,
+		NEON: slopeGNewxNewNEON,
+		AVX2: slopeGNewxNewAVX2,
+	},
+	{
+		Name: "updateSum4",
+		Go:   updateSum4Go,
+		NEON: updateSum4NEON,
+		AVX2: updateSum4AVX2,
+	},
+	{
+		Name: "residualGreatest3",
+		Go:   residualGreatest3Go,
+		NEON: residualGreatest3NEON,
+		AVX2: residualGreatest3AVX2,
+	},
 }

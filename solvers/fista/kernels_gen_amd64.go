@@ -3,29 +3,65 @@
 
 package fista
 
+func startLastNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startLastAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func directionZNEON(_ int, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 
+func directionGzNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGzAVX2(n0 int, a0, a1 *float64)
+
+func trialVNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialVAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
 
+func trialXNewNEON(_ int, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
+
+func acceptSum2NEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func acceptSum2AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+func slopeGNewxNewNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeGNewxNewAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateSum4NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSum4AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func residualGreatest3NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)

@@ -6,15 +6,16 @@
 
 // Requires: AVX
 TEXT ·startLastAVX2(SB), $0-32
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
-	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -26,13 +27,14 @@ loop:
 	VMULPD  Y1, Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -42,17 +44,15 @@ tail:
 	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -81,16 +81,17 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·directionZAVX2(SB), $0-56
+	VBROADCASTSD s0+48(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -104,13 +105,14 @@ loop:
 	VMINPD  32(R9)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -124,10 +126,9 @@ tail:
 	VMASKMOVPD (R9)(AX*8), Y0, Y2
 	VMINPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -135,12 +136,13 @@ done:
 
 // Requires: AVX
 TEXT ·directionGzAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -148,23 +150,23 @@ loop:
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD 32(SI)(AX*8), Y0
 	VMOVUPD Y0, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -172,22 +174,23 @@ done:
 
 // Requires: AVX
 TEXT ·trialVAVX2(SB), $0-56
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c0000000000000000<>+0(SB), Y8
 	VBROADCASTSD s0+40(FP), Y9
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y10
 	VMOVUPD      cbff0000000000000<>+0(SB), Y11
 	VMOVUPD      c7fffffffffffffff<>+0(SB), Y12
 	VMOVUPD      cfff0000000000000<>+0(SB), Y13
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	VMOVUPD      cfff0000000000000<>+0(SB), Y14
 	VMOVUPD      cfff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -225,13 +228,14 @@ loop:
 	VANDPD    Y10, Y1, Y1
 	VMAXPD    Y14, Y0, Y14
 	VMAXPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -255,22 +259,20 @@ tail:
 	VANDPD     Y10, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+48(FP)
 	VZEROUPPER
 	RET
@@ -301,23 +303,24 @@ GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-72
+	VMOVUPD c3ff0000000000000<>+0(SB), Y9
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y10
+	VMOVUPD cfff0000000000000<>+0(SB), Y11
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
 	MOVQ    a5+48(FP), R11
-	VMOVUPD c3ff0000000000000<>+0(SB), Y9
-	VMOVUPD c7fffffffffffffff<>+0(SB), Y10
-	VMOVUPD cfff0000000000000<>+0(SB), Y11
 	VMOVUPD cfff0000000000000<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -343,13 +346,14 @@ loop:
 	VMULPD  32(R11)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -370,28 +374,25 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VMAXPD       Y13, Y0, Y0
+	VMAXPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+56(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -402,6 +403,7 @@ done:
 
 // Requires: AVX
 TEXT ·acceptSum2AVX2(SB), $0-48
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -410,9 +412,9 @@ TEXT ·acceptSum2AVX2(SB), $0-48
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -428,13 +430,14 @@ loop:
 	VMULPD  Y1, Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -449,27 +452,24 @@ tail:
 	VMULPD     Y2, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+32(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -480,14 +480,15 @@ done:
 
 // Requires: AVX
 TEXT ·slopeGNewxNewAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -497,13 +498,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -513,17 +515,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -534,6 +534,7 @@ done:
 
 // Requires: AVX
 TEXT ·updateSum4AVX2(SB), $0-48
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -541,9 +542,9 @@ TEXT ·updateSum4AVX2(SB), $0-48
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -561,13 +562,14 @@ loop:
 	VADDPD  Y15, Y2, Y15
 	VMOVUPD Y1, (R9)(AX*8)
 	VMOVUPD Y3, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -581,17 +583,15 @@ tail:
 	VANDPD     Y1, Y0, Y1
 	VADDPD     Y14, Y1, Y14
 	VMASKMOVPD Y2, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -601,9 +601,11 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·residualGreatest3AVX2(SB), $96-56
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·residualGreatest3AVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y11
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
+	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -612,151 +614,140 @@ TEXT ·residualGreatest3AVX2(SB), $96-56
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y0, Y1
-	VMOVUPD   32(SI)(AX*8), Y2
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y2, Y3
-	VMOVUPD   c8000000000000000<>+0(SB), Y4
-	VMOVUPD   (DI)(AX*8), Y5
-	VXORPD    Y5, Y4, Y6
-	VMOVUPD   32(DI)(AX*8), Y7
-	VXORPD    Y7, Y4, Y8
-	VBLENDVPD Y1, Y0, Y6, Y6
-	VBLENDVPD Y3, Y2, Y8, Y8
-	VMOVUPD   c0000000000000000<>+0(SB), Y9
-	VCMPPD    $0x11, Y6, Y9, Y6
-	VCMPPD    $0x11, Y8, Y9, Y8
-	VMOVUPD   (R8)(AX*8), Y10
-	VADDPD    Y10, Y5, Y11
-	VMOVUPD   32(R8)(AX*8), Y12
-	VADDPD    Y12, Y7, Y13
-	VSUBPD    Y10, Y5, Y9
-	VSUBPD    Y12, Y7, Y4
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y8, Y13, Y4, Y8
-	VXORPD    c8000000000000000<>+0(SB), Y6, Y6
-	VXORPD    c8000000000000000<>+0(SB), Y8, Y8
-	VMOVUPD   Y3, (BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y6, Y3
-	VMOVUPD   Y1, 32(BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y8, Y1
-	VCMPPD    $0x12, (R9)(AX*8), Y0, Y12
-	VCMPPD    $0x12, 32(R9)(AX*8), Y2, Y10
-	VANDPD    Y12, Y3, Y3
-	VANDPD    Y10, Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y10
-	VCMPPD    $0x11, Y6, Y10, Y12
-	VCMPPD    $0x11, Y8, Y10, Y10
-	VMOVUPD   (R10)(AX*8), Y7
-	VCMPPD    $0x12, Y0, Y7, Y7
-	VMOVUPD   32(R10)(AX*8), Y5
-	VCMPPD    $0x12, Y2, Y5, Y5
-	VANDPD    Y7, Y12, Y7
-	VANDPD    Y5, Y10, Y5
-	VORPD     Y7, Y3, Y3
-	VORPD     Y5, Y1, Y1
-	VANDNPD   Y6, Y3, Y3
-	VANDNPD   Y8, Y1, Y1
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y3, Y3
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y5
-	VCMPPD    $0x11, Y0, Y5, Y6
-	VCMPPD    $0x11, Y2, Y5, Y7
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y7, Y13, Y4, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y6, Y6
-	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VMOVUPD   c7fffffffffffffff<>+0(SB), Y7
-	VANDPD    (DI)(AX*8), Y7, Y8
-	VANDPD    32(DI)(AX*8), Y7, Y9
-	VSUBPD    (R8)(AX*8), Y8, Y8
-	VSUBPD    32(R8)(AX*8), Y9, Y9
-	VMAXPD    Y5, Y8, Y8
-	VMAXPD    Y5, Y9, Y5
-	VMOVUPD   32(BX), Y9
-	VBLENDVPD Y9, Y6, Y8, Y6
-	VMOVUPD   (BX), Y8
-	VBLENDVPD Y8, Y4, Y5, Y4
-	VANDPD    Y6, Y3, Y3
-	VANDPD    Y4, Y1, Y1
-	VANDPD    Y7, Y0, Y0
-	VANDPD    Y7, Y2, Y2
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   (DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   (R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, (R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   (R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
 	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
-	VMAXPD    c3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD    Y0, Y3, Y0
-	VMULPD    Y2, Y1, Y1
+	VMULPD    Y0, Y1, Y0
 	VMAXPD    Y14, Y0, Y14
-	VMAXPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	VMOVUPD   32(SI)(AX*8), Y0
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   32(DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   32(R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, 32(R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   32(R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
+	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
+	VMULPD    Y0, Y1, Y0
+	VMAXPD    Y15, Y0, Y15
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VCMPPD     $0x04, c0000000000000000<>+0(SB), Y1, Y2
+	VCMPPD     $0x04, Y11, Y1, Y2
 	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VXORPD     c8000000000000000<>+0(SB), Y3, Y4
+	VXORPD     Y13, Y3, Y4
 	VBLENDVPD  Y2, Y1, Y4, Y4
-	VMOVUPD    c0000000000000000<>+0(SB), Y5
-	VCMPPD     $0x11, Y4, Y5, Y4
-	VMASKMOVPD (R8)(AX*8), Y0, Y6
-	VADDPD     Y6, Y3, Y7
-	VSUBPD     Y6, Y3, Y8
-	VBLENDVPD  Y4, Y7, Y8, Y4
-	VXORPD     c8000000000000000<>+0(SB), Y4, Y4
-	VCMPPD     $0x11, Y5, Y4, Y9
-	VMASKMOVPD (R9)(AX*8), Y0, Y10
-	VCMPPD     $0x12, Y10, Y1, Y10
+	VCMPPD     $0x11, Y4, Y11, Y4
+	VMASKMOVPD (R8)(AX*8), Y0, Y5
+	VADDPD     Y5, Y3, Y6
+	VSUBPD     Y5, Y3, Y7
+	VBLENDVPD  Y4, Y6, Y7, Y4
+	VXORPD     Y13, Y4, Y4
+	VCMPPD     $0x11, Y11, Y4, Y8
+	VMASKMOVPD (R9)(AX*8), Y0, Y9
+	VCMPPD     $0x12, Y9, Y1, Y9
+	VANDPD     Y9, Y8, Y8
+	VCMPPD     $0x11, Y4, Y11, Y9
+	VMASKMOVPD (R10)(AX*8), Y0, Y10
+	VCMPPD     $0x12, Y1, Y10, Y10
 	VANDPD     Y10, Y9, Y9
-	VCMPPD     $0x11, Y4, Y5, Y10
-	VMASKMOVPD (R10)(AX*8), Y0, Y11
-	VCMPPD     $0x12, Y1, Y11, Y11
-	VANDPD     Y11, Y10, Y10
-	VORPD      Y10, Y9, Y9
-	VANDNPD    Y4, Y9, Y4
-	VCMPPD     $0x04, Y5, Y4, Y4
-	VCMPPD     $0x11, Y1, Y5, Y9
-	VBLENDVPD  Y9, Y7, Y8, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y7, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y3, Y3
-	VSUBPD     Y6, Y3, Y3
-	VMAXPD     Y5, Y3, Y3
-	VBLENDVPD  Y2, Y7, Y3, Y2
+	VORPD      Y9, Y8, Y8
+	VANDNPD    Y4, Y8, Y4
+	VCMPPD     $0x04, Y11, Y4, Y4
+	VCMPPD     $0x11, Y1, Y11, Y8
+	VBLENDVPD  Y8, Y6, Y7, Y6
+	VANDPD     Y12, Y6, Y6
+	VANDPD     Y12, Y3, Y3
+	VSUBPD     Y5, Y3, Y3
+	VMAXPD     Y11, Y3, Y3
+	VBLENDVPD  Y2, Y6, Y3, Y2
 	VANDPD     Y2, Y4, Y2
-	VANDPD     c7fffffffffffffff<>+0(SB), Y1, Y1
+	VANDPD     Y12, Y1, Y1
 	VMAXPD     c3ff0000000000000<>+0(SB), Y1, Y1
 	VMULPD     Y1, Y2, Y1
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+48(FP)
 	VZEROUPPER
 	RET

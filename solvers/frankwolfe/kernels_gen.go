@@ -22,6 +22,8 @@ func directionD(lmo, x, d []float64) {
 		directionD(lmo[half:], x[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &lmo[0], &x[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &lmo[0], &x[0], &d[0])
 	default:
 		directionDGo(lmo, x, d)
 	}
@@ -59,6 +61,8 @@ func directionV(x, g, v, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionVAVX2(n, &x[0], &g[0], &v[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionVNEON(n, &x[0], &g[0], &v[0], &d[0])
 	default:
 		return directionVGo(x, g, v, d)
 	}
@@ -104,6 +108,8 @@ func directionV2(indices, x, v2 []float64, j float64) {
 		directionV2(indices[half:], x[half:], v2[half:], j)
 	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &indices[0], &x[0], &v2[0], j)
+	case simd.NEON && n >= simd.Width:
+		directionV2NEON(n, &indices[0], &x[0], &v2[0], j)
 	default:
 		directionV2Go(indices, x, v2, j)
 	}
@@ -135,6 +141,8 @@ func directionWorst(lmo2, worst, indices, g, x []float64, j float64) (greatest, 
 		return fmath.Max(greatest, greatestRest), sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionWorstAVX2(n, &lmo2[0], &worst[0], &indices[0], &g[0], &x[0], j)
+	case simd.NEON && n >= simd.Width:
+		return directionWorstNEON(n, &lmo2[0], &worst[0], &indices[0], &g[0], &x[0], j)
 	default:
 		return directionWorstGo(lmo2, worst, indices, g, x, j)
 	}
@@ -201,6 +209,8 @@ func directionGd2(g, d, x, lower, upper []float64) (gd2, dd, sum2 float64) {
 		return gd2 + gd2Rest, dd + ddRest, sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGd2AVX2(n, &g[0], &d[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGd2NEON(n, &g[0], &d[0], &x[0], &lower[0], &upper[0])
 	default:
 		return directionGd2Go(g, d, x, lower, upper)
 	}
@@ -263,6 +273,8 @@ func trialXNew(upper, lower, indices2, x, d, xNew []float64, alpha, most, leavin
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &indices2[0], &x[0], &d[0], &xNew[0], alpha, most, leaving)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &indices2[0], &x[0], &d[0], &xNew[0], alpha, most, leaving)
 	default:
 		return trialXNewGo(upper, lower, indices2, x, d, xNew, alpha, most, leaving)
 	}
@@ -315,6 +327,8 @@ func slopeSum3(gNew, d, xNew, lower, upper []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum3AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum3NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum3Go(gNew, d, xNew, lower, upper)
 	}
@@ -359,6 +373,8 @@ func residualGreatest3(g, x, lower, upper []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest3NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest3Go(g, x, lower, upper)
 	}
@@ -383,14 +399,54 @@ func residualGreatest3Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionWorst", Go: directionWorstGo, AVX2: directionWorstAVX2},
-	{Name: "directionGd2", Go: directionGd2Go, AVX2: directionGd2AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeSum3", Go: slopeSum3Go, AVX2: slopeSum3AVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionV2",
+		Go:   directionV2Go,
+		NEON: directionV2NEON,
+		AVX2: directionV2AVX2,
+	},
+	{
+		Name: "directionWorst",
+		Go:   directionWorstGo,
+		NEON: directionWorstNEON,
+		AVX2: directionWorstAVX2,
+	},
+	{
+		Name: "directionGd2",
+		Go:   directionGd2Go,
+		NEON: directionGd2NEON,
+		AVX2: directionGd2AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeSum3",
+		Go:   slopeSum3Go,
+		NEON: slopeSum3NEON,
+		AVX2: slopeSum3AVX2,
+	},
+	{
+		Name: "residualGreatest3",
+		Go:   residualGreatest3Go,
+		NEON: residualGreatest3NEON,
+		AVX2: residualGreatest3AVX2,
+	},
 }

@@ -3,26 +3,58 @@
 
 package frankwolfe
 
+func directionDNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64)
+
+func directionVNEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
+func directionV2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func directionWorstNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionWorstAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
+func directionGd2NEON(_ int, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGd2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2 float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
 
+func slopeSum3NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeSum3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func residualGreatest3NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

@@ -20,6 +20,8 @@ func startP(p []float64) {
 		startP(p[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startPAVX2(n, &p[0])
+	case simd.NEON && n >= simd.Width:
+		startPNEON(n, &p[0])
 	default:
 		startPGo(p)
 	}
@@ -56,6 +58,8 @@ func directionD(p, g, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &p[0], &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &p[0], &g[0], &d[0])
 	default:
 		return directionDGo(p, g, d)
 	}
@@ -116,6 +120,8 @@ func directionGreatest(x []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatestNEON(n, &x[0])
 	default:
 		return directionGreatestGo(x)
 	}
@@ -182,6 +188,8 @@ func directionGreatest2(x, g []float64) (greatest2, greatest3 float64) {
 		return fmath.Max(greatest2, greatest2Rest), fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatest2AVX2(n, &x[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatest2NEON(n, &x[0], &g[0])
 	default:
 		return directionGreatest2Go(x, g)
 	}
@@ -230,6 +238,8 @@ func directionGg(g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGgAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGgNEON(n, &g[0])
 	default:
 		return directionGgGo(g)
 	}
@@ -270,6 +280,8 @@ func directionV(x, d, v []float64, near float64) {
 		directionV(x[half:], d[half:], v[half:], near)
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &d[0], &v[0], near)
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &x[0], &d[0], &v[0], near)
 	default:
 		directionVGo(x, d, v, near)
 	}
@@ -307,6 +319,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest4 float64) {
 		return fmath.Max(greatest4, greatest4Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -368,6 +382,8 @@ func acceptGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return acceptGNewdGo(gNew, d)
 	}
@@ -412,6 +428,8 @@ func updateY(gNew, g, y, d []float64) (yy, dy, dd, gg2 float64) {
 		return yy + yyRest, dy + dyRest, dd + ddRest, gg2 + gg2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return updateYAVX2(n, &gNew[0], &g[0], &y[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return updateYNEON(n, &gNew[0], &g[0], &y[0], &d[0])
 	default:
 		return updateYGo(gNew, g, y, d)
 	}
@@ -509,6 +527,8 @@ func updateSum(y, d, gNew []float64, yy, dy float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSumAVX2(n, &y[0], &d[0], &gNew[0], t)
+	case simd.NEON && n >= simd.Width:
+		return updateSumNEON(n, &y[0], &d[0], &gNew[0], t)
 	default:
 		return updateSumGo(y, d, gNew, t)
 	}
@@ -547,6 +567,8 @@ func updateP(d, p []float64, weight, dd, eta, gg2 float64) {
 		updateP(d[half:], p[half:], weight, dd, eta, gg2)
 	case simd.AVX2 && n >= simd.Width:
 		updatePAVX2(n, &d[0], &p[0], t)
+	case simd.NEON && n >= simd.Width:
+		updatePNEON(n, &d[0], &p[0], t)
 	default:
 		updatePGo(d, p, t)
 	}
@@ -577,6 +599,8 @@ func residualGreatest5(g, x []float64) (greatest5 float64) {
 		return fmath.Max(greatest5, greatest5Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest5AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest5NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest5Go(g, x)
 	}
@@ -597,18 +621,78 @@ func residualGreatest5Go(g, x []float64) float64 {
 	return simd.Extreme(greatest5)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startP", Go: startPGo, AVX2: startPAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionGreatest2", Go: directionGreatest2Go, AVX2: directionGreatest2AVX2},
-	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptGNewd", Go: acceptGNewdGo, AVX2: acceptGNewdAVX2},
-	{Name: "updateY", Go: updateYGo, AVX2: updateYAVX2},
-	{Name: "updateSum", Go: updateSumGo, AVX2: updateSumAVX2},
-	{Name: "updateP", Go: updatePGo, AVX2: updatePAVX2},
-	{Name: "residualGreatest5", Go: residualGreatest5Go, AVX2: residualGreatest5AVX2},
+	{
+		Name: "startP",
+		Go:   startPGo,
+		NEON: startPNEON,
+		AVX2: startPAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionGreatest",
+		Go:   directionGreatestGo,
+		NEON: directionGreatestNEON,
+		AVX2: directionGreatestAVX2,
+	},
+	{
+		Name: "directionGreatest2",
+		Go:   directionGreatest2Go,
+		NEON: directionGreatest2NEON,
+		AVX2: directionGreatest2AVX2,
+	},
+	{
+		Name: "directionGg",
+		Go:   directionGgGo,
+		NEON: directionGgNEON,
+		AVX2: directionGgAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptGNewd",
+		Go:   acceptGNewdGo,
+		NEON: acceptGNewdNEON,
+		AVX2: acceptGNewdAVX2,
+	},
+	{
+		Name: "updateY",
+		Go:   updateYGo,
+		NEON: updateYNEON,
+		AVX2: updateYAVX2,
+	},
+	{
+		Name: "updateSum",
+		Go:   updateSumGo,
+		NEON: updateSumNEON,
+		AVX2: updateSumAVX2,
+	},
+	{
+		Name: "updateP",
+		Go:   updatePGo,
+		NEON: updatePNEON,
+		AVX2: updatePAVX2,
+	},
+	{
+		Name: "residualGreatest5",
+		Go:   residualGreatest5Go,
+		NEON: residualGreatest5NEON,
+		AVX2: residualGreatest5AVX2,
+	},
 }

@@ -3,38 +3,86 @@
 
 package hagerzhang
 
+func startPNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startPAVX2(n0 int, a0 *float64)
+
+func directionDNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func directionGreatestNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionGreatest2NEON(_ int, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGreatest2AVX2(n0 int, a0, a1 *float64) (r0, r1 float64)
 
+func directionGgNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGgAVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionVNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func acceptGNewdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func acceptGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateYNEON(_ int, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateYAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2, r3 float64)
+
+func updateSumNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateSumAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
+func updatePNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updatePAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func residualGreatest5NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest5AVX2(n0 int, a0, a1 *float64) (r0 float64)

@@ -6,33 +6,34 @@
 
 // Requires: AVX
 TEXT ·startPAVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
 	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -58,15 +59,16 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-40
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -82,13 +84,14 @@ loop:
 	VMULPD  Y2, Y3, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -100,17 +103,15 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -121,16 +122,17 @@ done:
 
 // Requires: AVX
 TEXT ·directionGreatestAVX2(SB), $0-24
-	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y11
 	VMOVUPD c3ff0000000000000<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -142,13 +144,14 @@ loop:
 	VANDPD  Y12, Y1, Y1
 	VMAXPD  Y14, Y0, Y14
 	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -158,22 +161,20 @@ tail:
 	VANDPD     Y12, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+16(FP)
 	VZEROUPPER
 	RET
@@ -192,18 +193,19 @@ GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·directionGreatest2AVX2(SB), $0-40
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y10
 	VMOVUPD cfff0000000000000<>+0(SB), Y11
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	VMOVUPD cfff0000000000000<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -215,13 +217,14 @@ loop:
 	VANDPD 32(DI)(AX*8), Y10, Y1
 	VMAXPD Y14, Y0, Y14
 	VMAXPD Y15, Y1, Y15
-	ADDQ   $0x08, AX
+	ADDQ   $+8, AX
 	CMPQ   AX, CX
-	JLT    loop
+	JLE    loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -234,33 +237,30 @@ tail:
 	VANDPD     Y10, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y11, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VMAXPD       Y13, Y0, Y0
+	VMAXPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+24(FP)
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r1+32(FP)
 	VZEROUPPER
 	RET
@@ -273,13 +273,14 @@ GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·directionGgAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -289,13 +290,14 @@ loop:
 	VMULPD  Y1, Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -304,17 +306,15 @@ tail:
 	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -325,14 +325,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-40
+	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -342,13 +343,14 @@ loop:
 	VADDPD  32(SI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -358,10 +360,9 @@ tail:
 	VMULPD     Y2, Y15, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -369,18 +370,19 @@ done:
 
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VBROADCASTSD s0+32(FP), Y11
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
 	VMOVUPD      cfff0000000000000<>+0(SB), Y13
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	VMOVUPD      cfff0000000000000<>+0(SB), Y14
 	VMOVUPD      cfff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -398,13 +400,14 @@ loop:
 	VANDPD  Y12, Y1, Y1
 	VMAXPD  Y14, Y0, Y14
 	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -418,36 +421,35 @@ tail:
 	VANDPD     Y12, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+40(FP)
 	VZEROUPPER
 	RET
 
 // Requires: AVX
 TEXT ·acceptGNewdAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -457,13 +459,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -473,17 +476,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -494,6 +495,7 @@ done:
 
 // Requires: AVX
 TEXT ·updateYAVX2(SB), $0-72
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -503,9 +505,9 @@ TEXT ·updateYAVX2(SB), $0-72
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -535,13 +537,14 @@ loop:
 	VMULPD  Y3, Y3, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -563,31 +566,28 @@ tail:
 	VMULPD     Y2, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+40(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+48(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+56(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+64(FP)
@@ -596,16 +596,17 @@ done:
 
 // Requires: AVX
 TEXT ·updateSumAVX2(SB), $0-48
+	VBROADCASTSD s0+32(FP), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -619,13 +620,14 @@ loop:
 	VMULPD  32(R8)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -638,17 +640,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -659,13 +659,14 @@ done:
 
 // Requires: AVX
 TEXT ·updatePAVX2(SB), $0-32
+	VBROADCASTSD s0+24(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
-	VBROADCASTSD s0+24(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -673,13 +674,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y15, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -687,10 +689,9 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -698,17 +699,18 @@ done:
 
 // Requires: AVX
 TEXT ·residualGreatest5AVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
 	VMOVUPD c3ff0000000000000<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -722,13 +724,14 @@ loop:
 	VMULPD Y3, Y1, Y1
 	VMAXPD Y14, Y0, Y14
 	VMAXPD Y15, Y1, Y15
-	ADDQ   $0x08, AX
+	ADDQ   $+8, AX
 	CMPQ   AX, CX
-	JLT    loop
+	JLE    loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -741,22 +744,20 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET

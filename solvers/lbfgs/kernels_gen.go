@@ -22,6 +22,8 @@ func directionGdTile(g, d []float64) (gdTile float64) {
 		return gdTile + gdTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGdTileAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGdTileNEON(n, &g[0], &d[0])
 	default:
 		return directionGdTileGo(g, d)
 	}
@@ -63,6 +65,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -105,6 +109,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -167,6 +173,8 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
 	}
@@ -269,6 +277,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -289,11 +299,36 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionGdTile", Go: directionGdTileGo, AVX2: directionGdTileAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionGdTile",
+		Go:   directionGdTileGo,
+		NEON: directionGdTileNEON,
+		AVX2: directionGdTileAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

@@ -21,6 +21,8 @@ func directionV(g, x, lower, upper, v []float64) {
 		directionV(g[half:], x[half:], lower[half:], upper[half:], v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &g[0], &x[0], &lower[0], &upper[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &g[0], &x[0], &lower[0], &upper[0], &v[0])
 	default:
 		directionVGo(g, x, lower, upper, v)
 	}
@@ -55,6 +57,8 @@ func directionD(v, g, d, x, lower, upper []float64) (sumTile float64) {
 		return sumTile + sumTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &v[0], &g[0], &d[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &v[0], &g[0], &d[0], &x[0], &lower[0], &upper[0])
 	default:
 		return directionDGo(v, g, d, x, lower, upper)
 	}
@@ -102,6 +106,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -145,6 +151,8 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest floa
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
@@ -193,6 +201,8 @@ func acceptGd(g, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptGdAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptGdNEON(n, &g[0], &d[0])
 	default:
 		return acceptGdGo(g, d)
 	}
@@ -235,6 +245,8 @@ func slopeSum2(gNew, d, xNew, lower, upper []float64) (sum2 float64) {
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum2AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum2NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum2Go(gNew, d, xNew, lower, upper)
 	}
@@ -281,6 +293,8 @@ func updateX(xNew, x, d, gNew, g []float64) (ys, ss, yy float64) {
 		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &d[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &d[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, d, gNew, g)
 	}
@@ -356,6 +370,8 @@ func residualGreatest2(g, x, lower, upper []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest2Go(g, x, lower, upper)
 	}
@@ -380,14 +396,54 @@ func residualGreatest2Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptGd", Go: acceptGdGo, AVX2: acceptGdAVX2},
-	{Name: "slopeSum2", Go: slopeSum2Go, AVX2: slopeSum2AVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptGd",
+		Go:   acceptGdGo,
+		NEON: acceptGdNEON,
+		AVX2: acceptGdAVX2,
+	},
+	{
+		Name: "slopeSum2",
+		Go:   slopeSum2Go,
+		NEON: slopeSum2NEON,
+		AVX2: slopeSum2AVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

@@ -24,6 +24,8 @@ func directionV2(sy, v2, v3, v19, v20 []float64) {
 		directionV2(sy[half:], v2[half:], v3[half:], v19[half:], v20[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &sy[0], &v2[0], &v3[0], &v19[0], &v20[0])
+	case simd.NEON && n >= simd.Width:
+		directionV2NEON(n, &sy[0], &v2[0], &v3[0], &v19[0], &v20[0])
 	default:
 		directionV2Go(sy, v2, v3, v19, v20)
 	}
@@ -109,6 +111,9 @@ func directionReach(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr, sb
 		return fmath.Max(greatest, greatestRest), fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionReachAVX2(n, &g[0], &x[0], &upper[0], &lower[0], &reach[0], &ssystem2v17[0],
+			&yv18[0], &ysystem3Yr[0], &sb[0], &ysystem3v39[0])
+	case simd.NEON && n >= simd.Width:
+		return directionReachNEON(n, &g[0], &x[0], &upper[0], &lower[0], &reach[0], &ssystem2v17[0],
 			&yv18[0], &ysystem3Yr[0], &sb[0], &ysystem3v39[0])
 	default:
 		return directionReachGo(g, x, upper, lower, reach, ssystem2v17, yv18, ysystem3Yr, sb, ysystem3v39)
@@ -226,6 +231,8 @@ func directionV4(v3, matrixunit, v4 []float64) {
 		directionV4(v3[half:], matrixunit[half:], v4[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV4AVX2(n, &v3[0], &matrixunit[0], &v4[0])
+	case simd.NEON && n >= simd.Width:
+		directionV4NEON(n, &v3[0], &matrixunit[0], &v4[0])
 	default:
 		directionV4Go(v3, matrixunit, v4)
 	}
@@ -262,6 +269,8 @@ func directionV5(v3, v2, unit2, v5 []float64) {
 		directionV5(v3[half:], v2[half:], unit2[half:], v5[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV5AVX2(n, &v3[0], &v2[0], &unit2[0], &v5[0])
+	case simd.NEON && n >= simd.Width:
+		directionV5NEON(n, &v3[0], &v2[0], &unit2[0], &v5[0])
 	default:
 		directionV5Go(v3, v2, unit2, v5)
 	}
@@ -298,6 +307,8 @@ func directionV7(v2, v3, unit4, v7 []float64) {
 		directionV7(v2[half:], v3[half:], unit4[half:], v7[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV7AVX2(n, &v2[0], &v3[0], &unit4[0], &v7[0])
+	case simd.NEON && n >= simd.Width:
+		directionV7NEON(n, &v2[0], &v3[0], &unit4[0], &v7[0])
 	default:
 		directionV7Go(v2, v3, unit4, v7)
 	}
@@ -334,6 +345,8 @@ func directionV(reach, g, v, ssystemv9, yv10 []float64, t float64) (leastTile, g
 		return fmath.Min(leastTile, leastTileRest), gvTile + gvTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionVAVX2(n, &reach[0], &g[0], &v[0], &ssystemv9[0], &yv10[0], t)
+	case simd.NEON && n >= simd.Width:
+		return directionVNEON(n, &reach[0], &g[0], &v[0], &ssystemv9[0], &yv10[0], t)
 	default:
 		return directionVGo(reach, g, v, ssystemv9, yv10, t)
 	}
@@ -403,6 +416,8 @@ func directionV8(yv, sy, v8 []float64) {
 		directionV8(yv[half:], sy[half:], v8[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV8AVX2(n, &yv[0], &sy[0], &v8[0])
+	case simd.NEON && n >= simd.Width:
+		directionV8NEON(n, &yv[0], &sy[0], &v8[0])
 	default:
 		directionV8Go(yv, sy, v8)
 	}
@@ -439,6 +454,8 @@ func directionV9(sv, v2, yv, sy, matrixv8, v9 []float64, theta float64) {
 		directionV9(sv[half:], v2[half:], yv[half:], sy[half:], matrixv8[half:], v9[half:], theta)
 	case simd.AVX2 && n >= simd.Width:
 		directionV9AVX2(n, &sv[0], &v2[0], &yv[0], &sy[0], &matrixv8[0], &v9[0], theta)
+	case simd.NEON && n >= simd.Width:
+		directionV9NEON(n, &sv[0], &v2[0], &yv[0], &sy[0], &matrixv8[0], &v9[0], theta)
 	default:
 		directionV9Go(sv, v2, yv, sy, matrixv8, v9, theta)
 	}
@@ -469,6 +486,8 @@ func directionV10(v2, systemv9, matrixsystemv9, yv, sy, v10 []float64) {
 		directionV10(v2[half:], systemv9[half:], matrixsystemv9[half:], yv[half:], sy[half:], v10[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV10AVX2(n, &v2[0], &systemv9[0], &matrixsystemv9[0], &yv[0], &sy[0], &v10[0])
+	case simd.NEON && n >= simd.Width:
+		directionV10NEON(n, &v2[0], &systemv9[0], &matrixsystemv9[0], &yv[0], &sy[0], &v10[0])
 	default:
 		directionV10Go(v2, systemv9, matrixsystemv9, yv, sy, v10)
 	}
@@ -506,6 +525,8 @@ func directionSumTile(x, g, lower, upper, v, ssystemv9, yv10 []float64, t, theta
 		return sumTile + sumTileRest, vBvTile + vBvTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumTileAVX2(n, &x[0], &g[0], &lower[0], &upper[0], &v[0], &ssystemv9[0], &yv10[0], t, theta)
+	case simd.NEON && n >= simd.Width:
+		return directionSumTileNEON(n, &x[0], &g[0], &lower[0], &upper[0], &v[0], &ssystemv9[0], &yv10[0], t, theta)
 	default:
 		return directionSumTileGo(x, g, lower, upper, v, ssystemv9, yv10, t, theta)
 	}
@@ -568,6 +589,9 @@ func directionCauchy(reach, x, g, upper, lower, cauchy, free, v15, v21 []float64
 			free[half:], v15[half:], v21[half:], t)
 	case simd.AVX2 && n >= simd.Width:
 		directionCauchyAVX2(n, &reach[0], &x[0], &g[0], &upper[0], &lower[0], &cauchy[0], &free[0],
+			&v15[0], &v21[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionCauchyNEON(n, &reach[0], &x[0], &g[0], &upper[0], &lower[0], &cauchy[0], &free[0],
 			&v15[0], &v21[0], t)
 	default:
 		directionCauchyGo(reach, x, g, upper, lower, cauchy, free, v15, v21, t)
@@ -633,6 +657,8 @@ func directionYunit9(yunit9 []float64) {
 		directionYunit9(yunit9[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionYunit9AVX2(n, &yunit9[0])
+	case simd.NEON && n >= simd.Width:
+		directionYunit9NEON(n, &yunit9[0])
 	default:
 		directionYunit9Go(yunit9)
 	}
@@ -667,6 +693,8 @@ func directionV27(free, sunit15, v27, ysystem3Yv27 []float64) {
 		directionV27(free[half:], sunit15[half:], v27[half:], ysystem3Yv27[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV27AVX2(n, &free[0], &sunit15[0], &v27[0], &ysystem3Yv27[0])
+	case simd.NEON && n >= simd.Width:
+		directionV27NEON(n, &free[0], &sunit15[0], &v27[0], &ysystem3Yv27[0])
 	default:
 		directionV27Go(free, sunit15, v27, ysystem3Yv27)
 	}
@@ -713,6 +741,8 @@ func directionR(free, g, cauchy, x, ssystem2v17, yv18, r []float64, theta float6
 		directionR(free[half:], g[half:], cauchy[half:], x[half:], ssystem2v17[half:], yv18[half:], r[half:], theta)
 	case simd.AVX2 && n >= simd.Width:
 		directionRAVX2(n, &free[0], &g[0], &cauchy[0], &x[0], &ssystem2v17[0], &yv18[0], &r[0], theta)
+	case simd.NEON && n >= simd.Width:
+		directionRNEON(n, &free[0], &g[0], &cauchy[0], &x[0], &ssystem2v17[0], &yv18[0], &r[0], theta)
 	default:
 		directionRGo(free, g, cauchy, x, ssystem2v17, yv18, r, theta)
 	}
@@ -743,6 +773,8 @@ func directionV37(sr, v20, system3Yr, matrixsystem3Yr, sv36, v37 []float64, thet
 		directionV37(sr[half:], v20[half:], system3Yr[half:], matrixsystem3Yr[half:], sv36[half:], v37[half:], theta)
 	case simd.AVX2 && n >= simd.Width:
 		directionV37AVX2(n, &sr[0], &v20[0], &system3Yr[0], &matrixsystem3Yr[0], &sv36[0], &v37[0], theta)
+	case simd.NEON && n >= simd.Width:
+		directionV37NEON(n, &sr[0], &v20[0], &system3Yr[0], &matrixsystem3Yr[0], &sv36[0], &v37[0], theta)
 	default:
 		directionV37Go(sr, v20, system3Yr, matrixsystem3Yr, sv36, v37, theta)
 	}
@@ -773,6 +805,8 @@ func directionB(system4v37, b []float64) {
 		directionB(system4v37[half:], b[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionBAVX2(n, &system4v37[0], &b[0])
+	case simd.NEON && n >= simd.Width:
+		directionBNEON(n, &system4v37[0], &b[0])
 	default:
 		directionBGo(system4v37, b)
 	}
@@ -808,6 +842,8 @@ func directionV39(v20, b, matrixb, yv38, yr, v39 []float64) {
 		directionV39(v20[half:], b[half:], matrixb[half:], yv38[half:], yr[half:], v39[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV39AVX2(n, &v20[0], &b[0], &matrixb[0], &yv38[0], &yr[0], &v39[0])
+	case simd.NEON && n >= simd.Width:
+		directionV39NEON(n, &v20[0], &b[0], &matrixb[0], &yv38[0], &yr[0], &v39[0])
 	default:
 		directionV39Go(v20, b, matrixb, yv38, yr, v39)
 	}
@@ -846,6 +882,9 @@ func directionP(r, free, ysystem3v39, sb, p, cauchy, lower, upper, z, g, x []flo
 		return sum2Tile + sum2TileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionPAVX2(n, &r[0], &free[0], &ysystem3v39[0], &sb[0], &p[0], &cauchy[0],
+			&lower[0], &upper[0], &z[0], &g[0], &x[0], theta)
+	case simd.NEON && n >= simd.Width:
+		return directionPNEON(n, &r[0], &free[0], &ysystem3v39[0], &sb[0], &p[0], &cauchy[0],
 			&lower[0], &upper[0], &z[0], &g[0], &x[0], theta)
 	default:
 		return directionPGo(r, free, ysystem3v39, sb, p, cauchy, lower, upper, z, g, x, theta)
@@ -927,6 +966,8 @@ func directionLeast2(p, upper, cauchy, lower []float64) (least2 float64) {
 		return fmath.Min(least2, least2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionLeast2AVX2(n, &p[0], &upper[0], &cauchy[0], &lower[0])
+	case simd.NEON && n >= simd.Width:
+		return directionLeast2NEON(n, &p[0], &upper[0], &cauchy[0], &lower[0])
 	default:
 		return directionLeast2Go(p, upper, cauchy, lower)
 	}
@@ -963,6 +1004,8 @@ func directionZ(cauchy, p, lower, upper, z []float64, least2 float64) {
 		directionZ(cauchy[half:], p[half:], lower[half:], upper[half:], z[half:], least2)
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &cauchy[0], &p[0], &lower[0], &upper[0], &z[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionZNEON(n, &cauchy[0], &p[0], &lower[0], &upper[0], &z[0], t)
 	default:
 		directionZGo(cauchy, p, lower, upper, z, t)
 	}
@@ -994,6 +1037,8 @@ func directionD(z, x, d, g []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &z[0], &x[0], &d[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &z[0], &x[0], &d[0], &g[0])
 	default:
 		return directionDGo(z, x, d, g)
 	}
@@ -1053,6 +1098,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -1096,6 +1143,8 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest3 flo
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
@@ -1144,6 +1193,8 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
 	}
@@ -1188,6 +1239,8 @@ func updateX(xNew, x, gNew, g, y []float64) (ys, gs float64) {
 		return ys + ysRest, gs + gsRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0], &y[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0], &y[0])
 	default:
 		return updateXGo(xNew, x, gNew, g, y)
 	}
@@ -1279,6 +1332,8 @@ func residualGreatest4(g, x, lower, upper []float64) (greatest4 float64) {
 		return fmath.Max(greatest4, greatest4Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest4AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest4NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest4Go(g, x, lower, upper)
 	}
@@ -1303,32 +1358,162 @@ func residualGreatest4Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest4)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionReach", Go: directionReachGo, AVX2: directionReachAVX2},
-	{Name: "directionV4", Go: directionV4Go, AVX2: directionV4AVX2},
-	{Name: "directionV5", Go: directionV5Go, AVX2: directionV5AVX2},
-	{Name: "directionV7", Go: directionV7Go, AVX2: directionV7AVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionV8", Go: directionV8Go, AVX2: directionV8AVX2},
-	{Name: "directionV9", Go: directionV9Go, AVX2: directionV9AVX2},
-	{Name: "directionV10", Go: directionV10Go, AVX2: directionV10AVX2},
-	{Name: "directionSumTile", Go: directionSumTileGo, AVX2: directionSumTileAVX2},
-	{Name: "directionCauchy", Go: directionCauchyGo, AVX2: directionCauchyAVX2},
-	{Name: "directionYunit9", Go: directionYunit9Go, AVX2: directionYunit9AVX2},
-	{Name: "directionV27", Go: directionV27Go, AVX2: directionV27AVX2},
-	{Name: "directionR", Go: directionRGo, AVX2: directionRAVX2},
-	{Name: "directionV37", Go: directionV37Go, AVX2: directionV37AVX2},
-	{Name: "directionB", Go: directionBGo, AVX2: directionBAVX2},
-	{Name: "directionV39", Go: directionV39Go, AVX2: directionV39AVX2},
-	{Name: "directionP", Go: directionPGo, AVX2: directionPAVX2},
-	{Name: "directionLeast2", Go: directionLeast2Go, AVX2: directionLeast2AVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest4", Go: residualGreatest4Go, AVX2: residualGreatest4AVX2},
+	{
+		Name: "directionV2",
+		Go:   directionV2Go,
+		NEON: directionV2NEON,
+		AVX2: directionV2AVX2,
+	},
+	{
+		Name: "directionReach",
+		Go:   directionReachGo,
+		NEON: directionReachNEON,
+		AVX2: directionReachAVX2,
+	},
+	{
+		Name: "directionV4",
+		Go:   directionV4Go,
+		NEON: directionV4NEON,
+		AVX2: directionV4AVX2,
+	},
+	{
+		Name: "directionV5",
+		Go:   directionV5Go,
+		NEON: directionV5NEON,
+		AVX2: directionV5AVX2,
+	},
+	{
+		Name: "directionV7",
+		Go:   directionV7Go,
+		NEON: directionV7NEON,
+		AVX2: directionV7AVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionV8",
+		Go:   directionV8Go,
+		NEON: directionV8NEON,
+		AVX2: directionV8AVX2,
+	},
+	{
+		Name: "directionV9",
+		Go:   directionV9Go,
+		NEON: directionV9NEON,
+		AVX2: directionV9AVX2,
+	},
+	{
+		Name: "directionV10",
+		Go:   directionV10Go,
+		NEON: directionV10NEON,
+		AVX2: directionV10AVX2,
+	},
+	{
+		Name: "directionSumTile",
+		Go:   directionSumTileGo,
+		NEON: directionSumTileNEON,
+		AVX2: directionSumTileAVX2,
+	},
+	{
+		Name: "directionCauchy",
+		Go:   directionCauchyGo,
+		NEON: directionCauchyNEON,
+		AVX2: directionCauchyAVX2,
+	},
+	{
+		Name: "directionYunit9",
+		Go:   directionYunit9Go,
+		NEON: directionYunit9NEON,
+		AVX2: directionYunit9AVX2,
+	},
+	{
+		Name: "directionV27",
+		Go:   directionV27Go,
+		NEON: directionV27NEON,
+		AVX2: directionV27AVX2,
+	},
+	{
+		Name: "directionR",
+		Go:   directionRGo,
+		NEON: directionRNEON,
+		AVX2: directionRAVX2,
+	},
+	{
+		Name: "directionV37",
+		Go:   directionV37Go,
+		NEON: directionV37NEON,
+		AVX2: directionV37AVX2,
+	},
+	{
+		Name: "directionB",
+		Go:   directionBGo,
+		NEON: directionBNEON,
+		AVX2: directionBAVX2,
+	},
+	{
+		Name: "directionV39",
+		Go:   directionV39Go,
+		NEON: directionV39NEON,
+		AVX2: directionV39AVX2,
+	},
+	{
+		Name: "directionP",
+		Go:   directionPGo,
+		NEON: directionPNEON,
+		AVX2: directionPAVX2,
+	},
+	{
+		Name: "directionLeast2",
+		Go:   directionLeast2Go,
+		NEON: directionLeast2NEON,
+		AVX2: directionLeast2AVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewd",
+		Go:   slopeGNewdGo,
+		NEON: slopeGNewdNEON,
+		AVX2: slopeGNewdAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest4",
+		Go:   residualGreatest4Go,
+		NEON: residualGreatest4NEON,
+		AVX2: residualGreatest4AVX2,
+	},
 }

@@ -3,80 +3,184 @@
 
 package lbfgscauchy
 
+func directionV2NEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV2AVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func directionReachNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionReachAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64) (r0, r1 float64)
 
+func directionV4NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV4AVX2(n0 int, a0, a1, a2 *float64)
+
+func directionV5NEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionV5AVX2(n0 int, a0, a1, a2, a3 *float64)
 
+func directionV7NEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV7AVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func directionVNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
+func directionV8NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV8AVX2(n0 int, a0, a1, a2 *float64)
+
+func directionV9NEON(_ int, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionV9AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64)
 
+func directionV10NEON(_ int, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV10AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+
+func directionSumTileNEON(_ int, _, _, _, _, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionSumTileAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1 float64) (r0, r1 float64)
 
+func directionCauchyNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionCauchyAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64)
+
+func directionYunit9NEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionYunit9AVX2(n0 int, a0 *float64)
 
+func directionV27NEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV27AVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func directionRNEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64)
 
+func directionV37NEON(_ int, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV37AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64)
+
+func directionBNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionBAVX2(n0 int, a0, a1 *float64)
 
+func directionV39NEON(_ int, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV39AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+
+func directionPNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionPAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0 float64) (r0 float64)
 
+func directionLeast2NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionLeast2AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func directionZNEON(_ int, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 
+func directionDNEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func directionDdNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
 
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+func slopeGNewdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateXNEON(_ int, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateXAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1 float64)
+
+func residualGreatest4NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest4AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

@@ -6,17 +6,18 @@
 
 // Requires: AVX
 TEXT ·directionV2AVX2(SB), $0-48
+	VMOVUPD c8000000000000000<>+0(SB), Y14
+	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
-	VMOVUPD c8000000000000000<>+0(SB), Y14
-	VMOVUPD c3ff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -34,13 +35,14 @@ loop:
 	VMOVUPD Y2, 32(R9)(AX*8)
 	VMOVUPD Y1, (R10)(AX*8)
 	VMOVUPD Y3, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -52,10 +54,9 @@ tail:
 	VMASKMOVPD Y3, Y0, (R8)(AX*8)
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 	VMASKMOVPD Y2, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -86,9 +87,11 @@ DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
-TEXT ·directionReachAVX2(SB), $160-104
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·directionReachAVX2(SB), $0-104
+	VMOVUPD c0000000000000000<>+0(SB), Y9
+	VMOVUPD c7ff0000000000000<>+0(SB), Y10
+	VMOVUPD cfff0000000000000<>+0(SB), Y11
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -103,171 +106,152 @@ TEXT ·directionReachAVX2(SB), $160-104
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y0, Y1
-	VMOVUPD   32(SI)(AX*8), Y2
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y2, Y3
-	VMOVUPD   (DI)(AX*8), Y4
-	VMOVUPD   (R8)(AX*8), Y5
-	VSUBPD    Y5, Y4, Y6
-	VMOVUPD   32(DI)(AX*8), Y7
-	VMOVUPD   32(R8)(AX*8), Y8
-	VSUBPD    Y8, Y7, Y9
-	VDIVPD    Y0, Y6, Y6
-	VDIVPD    Y2, Y9, Y9
-	VMOVUPD   c0000000000000000<>+0(SB), Y10
-	VCMPPD    $0x11, Y0, Y10, Y11
-	VCMPPD    $0x11, Y2, Y10, Y10
-	VMOVUPD   Y3, (BX)
-	VMOVUPD   (R9)(AX*8), Y3
-	VMOVUPD   Y9, 32(BX)
-	VSUBPD    Y3, Y4, Y9
-	VMOVUPD   Y1, 64(BX)
-	VMOVUPD   32(R9)(AX*8), Y1
-	VMOVUPD   Y6, 96(BX)
-	VSUBPD    Y1, Y7, Y6
-	VDIVPD    Y0, Y9, Y0
-	VDIVPD    Y2, Y6, Y2
-	VCMPPD    $0x12, Y3, Y4, Y6
-	VCMPPD    $0x12, Y1, Y7, Y9
-	VCMPPD    $0x12, Y4, Y5, Y4
-	VCMPPD    $0x12, Y7, Y8, Y7
-	VORPD     Y4, Y6, Y4
-	VORPD     Y7, Y9, Y6
-	VANDNPD   c7ff0000000000000<>+0(SB), Y4, Y4
-	VANDNPD   c7ff0000000000000<>+0(SB), Y6, Y6
-	VBLENDVPD Y11, Y0, Y4, Y0
-	VBLENDVPD Y10, Y2, Y6, Y2
-	VMOVUPD   64(BX), Y4
-	VBLENDVPD Y4, 96(BX), Y0, Y0
-	VMOVUPD   (BX), Y4
-	VBLENDVPD Y4, 32(BX), Y2, Y2
+	VCMPPD    $0x11, Y9, Y0, Y1
+	VMOVUPD   (DI)(AX*8), Y2
+	VMOVUPD   (R8)(AX*8), Y3
+	VSUBPD    Y3, Y2, Y4
+	VDIVPD    Y0, Y4, Y4
+	VCMPPD    $0x11, Y0, Y9, Y5
+	VMOVUPD   (R9)(AX*8), Y6
+	VSUBPD    Y6, Y2, Y7
+	VDIVPD    Y0, Y7, Y0
+	VCMPPD    $0x12, Y6, Y2, Y7
+	VCMPPD    $0x12, Y2, Y3, Y2
+	VORPD     Y2, Y7, Y2
+	VANDNPD   Y10, Y2, Y2
+	VBLENDVPD Y5, Y0, Y2, Y0
+	VBLENDVPD Y1, Y4, Y0, Y0
 	VMOVUPD   Y0, (R10)(AX*8)
-	VMOVUPD   Y2, 32(R10)(AX*8)
-	VMOVUPD   c0000000000000000<>+0(SB), Y0
-	VMOVUPD   Y0, (R11)(AX*8)
-	VMOVUPD   Y0, 32(R11)(AX*8)
-	VMOVUPD   Y0, (R12)(AX*8)
-	VMOVUPD   Y0, 32(R12)(AX*8)
-	VMOVUPD   Y0, (R13)(AX*8)
-	VMOVUPD   Y0, 32(R13)(AX*8)
-	VMOVUPD   Y0, (R14)(AX*8)
-	VMOVUPD   Y0, 32(R14)(AX*8)
+	VMOVUPD   Y9, (R11)(AX*8)
+	VMOVUPD   Y9, (R12)(AX*8)
+	VMOVUPD   Y9, (R13)(AX*8)
+	VMOVUPD   Y9, (R14)(AX*8)
 	MOVQ      a9+80(FP), DX
-	VMOVUPD   Y0, (DX)(AX*8)
-	MOVQ      a9+80(FP), DX
-	VMOVUPD   Y0, 32(DX)(AX*8)
-	VMOVUPD   cfff0000000000000<>+0(SB), Y0
-	VCMPPD    $0x11, Y3, Y0, Y2
-	VCMPPD    $0x11, Y1, Y0, Y4
-	VCMPPD    $0x11, c7ff0000000000000<>+0(SB), Y5, Y6
-	VCMPPD    $0x11, c7ff0000000000000<>+0(SB), Y8, Y7
-	VORPD     Y6, Y2, Y2
-	VORPD     Y7, Y4, Y4
-	VANDPD    c3ff0000000000000<>+0(SB), Y2, Y2
-	VANDPD    c3ff0000000000000<>+0(SB), Y4, Y4
-	VMAXPD    Y12, Y2, Y12
-	VMAXPD    Y13, Y4, Y13
-	VCMPPD    $0x00, Y0, Y3, Y2
-	VCMPPD    $0x00, Y0, Y1, Y0
-	VCMPPD    $0x00, c7ff0000000000000<>+0(SB), Y5, Y1
-	VCMPPD    $0x00, c7ff0000000000000<>+0(SB), Y8, Y3
-	VORPD     Y1, Y2, Y1
-	VORPD     Y3, Y0, Y0
-	VANDPD    c3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVUPD   Y9, (DX)(AX*8)
+	VCMPPD    $0x11, Y6, Y11, Y0
+	VCMPPD    $0x11, Y10, Y3, Y1
+	VORPD     Y1, Y0, Y0
 	VANDPD    c3ff0000000000000<>+0(SB), Y0, Y0
-	VMAXPD    Y14, Y1, Y14
+	VMAXPD    Y12, Y0, Y12
+	VCMPPD    $0x00, Y11, Y6, Y0
+	VCMPPD    $0x00, Y10, Y3, Y1
+	VORPD     Y1, Y0, Y0
+	VANDPD    c3ff0000000000000<>+0(SB), Y0, Y0
+	VMAXPD    Y14, Y0, Y14
+	VMOVUPD   32(SI)(AX*8), Y0
+	VCMPPD    $0x11, Y9, Y0, Y1
+	VMOVUPD   32(DI)(AX*8), Y2
+	VMOVUPD   32(R8)(AX*8), Y3
+	VSUBPD    Y3, Y2, Y4
+	VDIVPD    Y0, Y4, Y4
+	VCMPPD    $0x11, Y0, Y9, Y5
+	VMOVUPD   32(R9)(AX*8), Y6
+	VSUBPD    Y6, Y2, Y7
+	VDIVPD    Y0, Y7, Y0
+	VCMPPD    $0x12, Y6, Y2, Y7
+	VCMPPD    $0x12, Y2, Y3, Y2
+	VORPD     Y2, Y7, Y2
+	VANDNPD   Y10, Y2, Y2
+	VBLENDVPD Y5, Y0, Y2, Y0
+	VBLENDVPD Y1, Y4, Y0, Y0
+	VMOVUPD   Y0, 32(R10)(AX*8)
+	VMOVUPD   Y9, 32(R11)(AX*8)
+	VMOVUPD   Y9, 32(R12)(AX*8)
+	VMOVUPD   Y9, 32(R13)(AX*8)
+	VMOVUPD   Y9, 32(R14)(AX*8)
+	MOVQ      a9+80(FP), DX
+	VMOVUPD   Y9, 32(DX)(AX*8)
+	VCMPPD    $0x11, Y6, Y11, Y0
+	VCMPPD    $0x11, Y10, Y3, Y1
+	VORPD     Y1, Y0, Y0
+	VANDPD    c3ff0000000000000<>+0(SB), Y0, Y0
+	VMAXPD    Y13, Y0, Y13
+	VCMPPD    $0x00, Y11, Y6, Y0
+	VCMPPD    $0x00, Y10, Y3, Y1
+	VORPD     Y1, Y0, Y0
+	VANDPD    c3ff0000000000000<>+0(SB), Y0, Y0
 	VMAXPD    Y15, Y0, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VCMPPD     $0x11, c0000000000000000<>+0(SB), Y1, Y2
+	VCMPPD     $0x11, Y9, Y1, Y2
 	VMASKMOVPD (DI)(AX*8), Y0, Y3
 	VMASKMOVPD (R8)(AX*8), Y0, Y4
 	VSUBPD     Y4, Y3, Y5
 	VDIVPD     Y1, Y5, Y5
-	VMOVUPD    c0000000000000000<>+0(SB), Y6
-	VCMPPD     $0x11, Y1, Y6, Y7
-	VMASKMOVPD (R9)(AX*8), Y0, Y8
-	VSUBPD     Y8, Y3, Y9
-	VDIVPD     Y1, Y9, Y1
-	VCMPPD     $0x12, Y8, Y3, Y9
+	VCMPPD     $0x11, Y1, Y9, Y6
+	VMASKMOVPD (R9)(AX*8), Y0, Y7
+	VSUBPD     Y7, Y3, Y8
+	VDIVPD     Y1, Y8, Y1
+	VCMPPD     $0x12, Y7, Y3, Y8
 	VCMPPD     $0x12, Y3, Y4, Y3
-	VORPD      Y3, Y9, Y3
-	VANDNPD    c7ff0000000000000<>+0(SB), Y3, Y3
-	VBLENDVPD  Y7, Y1, Y3, Y1
+	VORPD      Y3, Y8, Y3
+	VANDNPD    Y10, Y3, Y3
+	VBLENDVPD  Y6, Y1, Y3, Y1
 	VBLENDVPD  Y2, Y5, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	VMASKMOVPD Y6, Y0, (R11)(AX*8)
-	VMASKMOVPD Y6, Y0, (R12)(AX*8)
-	VMASKMOVPD Y6, Y0, (R13)(AX*8)
-	VMASKMOVPD Y6, Y0, (R14)(AX*8)
+	VMASKMOVPD Y9, Y0, (R11)(AX*8)
+	VMASKMOVPD Y9, Y0, (R12)(AX*8)
+	VMASKMOVPD Y9, Y0, (R13)(AX*8)
+	VMASKMOVPD Y9, Y0, (R14)(AX*8)
 	MOVQ       a9+80(FP), DX
-	VMASKMOVPD Y6, Y0, (DX)(AX*8)
-	VMOVUPD    cfff0000000000000<>+0(SB), Y1
-	VCMPPD     $0x11, Y8, Y1, Y2
-	VCMPPD     $0x11, c7ff0000000000000<>+0(SB), Y4, Y3
-	VORPD      Y3, Y2, Y2
-	VANDPD     c3ff0000000000000<>+0(SB), Y2, Y2
-	VBLENDVPD  Y0, Y2, Y1, Y2
-	VMAXPD     Y12, Y2, Y12
-	VCMPPD     $0x00, Y1, Y8, Y2
-	VCMPPD     $0x00, c7ff0000000000000<>+0(SB), Y4, Y3
-	VORPD      Y3, Y2, Y2
-	VANDPD     c3ff0000000000000<>+0(SB), Y2, Y2
-	VBLENDVPD  Y0, Y2, Y1, Y0
+	VMASKMOVPD Y9, Y0, (DX)(AX*8)
+	VCMPPD     $0x11, Y7, Y11, Y1
+	VCMPPD     $0x11, Y10, Y4, Y2
+	VORPD      Y2, Y1, Y1
+	VANDPD     c3ff0000000000000<>+0(SB), Y1, Y1
+	VBLENDVPD  Y0, Y1, Y11, Y1
+	VMAXPD     Y12, Y1, Y12
+	VCMPPD     $0x00, Y11, Y7, Y1
+	VCMPPD     $0x00, Y10, Y4, Y2
+	VORPD      Y2, Y1, Y1
+	VANDPD     c3ff0000000000000<>+0(SB), Y1, Y1
+	VBLENDVPD  Y0, Y1, Y11, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VMAXPD       Y13, Y0, Y0
+	VMAXPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+88(FP)
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r1+96(FP)
 	VZEROUPPER
 	RET
-
-DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
-DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
-GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
 DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
@@ -281,15 +265,22 @@ DATA c7ff0000000000000<>+16(SB)/8, $0x7ff0000000000000
 DATA c7ff0000000000000<>+24(SB)/8, $0x7ff0000000000000
 GLOBL c7ff0000000000000<>(SB), RODATA|NOPTR, $32
 
+DATA cfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+8(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+16(SB)/8, $0xfff0000000000000
+DATA cfff0000000000000<>+24(SB)/8, $0xfff0000000000000
+GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
+
 // Requires: AVX
 TEXT ·directionV4AVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -299,13 +290,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -314,10 +306,9 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -325,14 +316,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionV5AVX2(SB), $0-40
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -344,13 +336,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -361,10 +354,9 @@ tail:
 	VMULPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -372,14 +364,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionV7AVX2(SB), $0-40
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -395,13 +388,14 @@ loop:
 	VMULPD  Y2, Y3, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -413,10 +407,9 @@ tail:
 	VMULPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -424,22 +417,23 @@ done:
 
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-72
+	VMOVUPD      c0000000000000000<>+0(SB), Y9
+	VBROADCASTSD s0+48(FP), Y10
+	VMOVUPD      c8000000000000000<>+0(SB), Y11
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VMOVUPD      c0000000000000000<>+0(SB), Y9
-	VBROADCASTSD s0+48(FP), Y10
-	VMOVUPD      c8000000000000000<>+0(SB), Y11
 	VMOVUPD      c7ff0000000000000<>+0(SB), Y12
 	VMOVUPD      c7ff0000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -468,13 +462,14 @@ loop:
 	VMULPD    Y7, Y6, Y1
 	VADDPD    Y14, Y0, Y14
 	VADDPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -494,28 +489,25 @@ tail:
 	VMULPD     Y4, Y3, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VMINPD       Y13, Y0, Y0
+	VMINPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMINPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+56(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -526,13 +518,14 @@ done:
 
 // Requires: AVX
 TEXT ·directionV8AVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -542,13 +535,14 @@ loop:
 	VDIVPD  32(DI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -557,10 +551,9 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -568,17 +561,18 @@ done:
 
 // Requires: AVX
 TEXT ·directionV9AVX2(SB), $0-64
+	VBROADCASTSD s0+56(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
-	VBROADCASTSD s0+56(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -596,13 +590,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R11)(AX*8)
 	VMOVUPD Y1, 32(R11)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -618,10 +613,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R11)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -629,6 +623,7 @@ done:
 
 // Requires: AVX
 TEXT ·directionV10AVX2(SB), $0-56
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -636,9 +631,9 @@ TEXT ·directionV10AVX2(SB), $0-56
 	MOVQ    a4+40(FP), R10
 	MOVQ    a5+48(FP), R11
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -654,13 +649,14 @@ loop:
 	VDIVPD  32(R10)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R11)(AX*8)
 	VMOVUPD Y1, 32(R11)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -675,10 +671,9 @@ tail:
 	VMASKMOVPD (R10)(AX*8), Y0, Y2
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R11)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -686,6 +681,9 @@ done:
 
 // Requires: AVX
 TEXT ·directionSumTileAVX2(SB), $0-96
+	VBROADCASTSD s0+64(FP), Y10
+	VBROADCASTSD s1+72(FP), Y11
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -693,16 +691,14 @@ TEXT ·directionSumTileAVX2(SB), $0-96
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
 	MOVQ         a6+56(FP), R12
-	VBROADCASTSD s0+64(FP), Y10
-	VBROADCASTSD s1+72(FP), Y11
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -734,13 +730,14 @@ loop:
 	VMULPD  Y5, Y4, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -766,27 +763,24 @@ tail:
 	VMULPD     Y3, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+80(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -797,6 +791,9 @@ done:
 
 // Requires: AVX
 TEXT ·directionCauchyAVX2(SB), $0-88
+	VBROADCASTSD s0+80(FP), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -806,12 +803,10 @@ TEXT ·directionCauchyAVX2(SB), $0-88
 	MOVQ         a6+56(FP), R12
 	MOVQ         a7+64(FP), R13
 	MOVQ         a8+72(FP), R14
-	VBROADCASTSD s0+80(FP), Y14
-	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -850,13 +845,14 @@ loop:
 	VSUBPD    Y1, Y2, Y1
 	VMOVUPD   Y0, (R14)(AX*8)
 	VMOVUPD   Y1, 32(R14)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -882,10 +878,9 @@ tail:
 	VMOVUPD    c3ff0000000000000<>+0(SB), Y2
 	VSUBPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R14)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -893,33 +888,34 @@ done:
 
 // Requires: AVX
 TEXT ·directionYunit9AVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
 	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -927,15 +923,16 @@ done:
 
 // Requires: AVX
 TEXT ·directionV27AVX2(SB), $0-40
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -947,13 +944,14 @@ loop:
 	VMOVUPD Y1, 32(R8)(AX*8)
 	VMOVUPD Y15, (R9)(AX*8)
 	VMOVUPD Y15, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -963,10 +961,9 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 	VMASKMOVPD Y15, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -974,6 +971,9 @@ done:
 
 // Requires: AVX
 TEXT ·directionRAVX2(SB), $0-72
+	VMOVUPD      c8000000000000000<>+0(SB), Y14
+	VBROADCASTSD s0+64(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -981,12 +981,10 @@ TEXT ·directionRAVX2(SB), $0-72
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
 	MOVQ         a6+56(FP), R12
-	VMOVUPD      c8000000000000000<>+0(SB), Y14
-	VBROADCASTSD s0+64(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1008,13 +1006,14 @@ loop:
 	VMULPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R12)(AX*8)
 	VMOVUPD Y1, 32(R12)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1033,10 +1032,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R12)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1044,17 +1042,18 @@ done:
 
 // Requires: AVX
 TEXT ·directionV37AVX2(SB), $0-64
+	VBROADCASTSD s0+56(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
-	VBROADCASTSD s0+56(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1072,13 +1071,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R11)(AX*8)
 	VMOVUPD Y1, 32(R11)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1094,10 +1094,9 @@ tail:
 	VSUBPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R11)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1105,12 +1104,13 @@ done:
 
 // Requires: AVX
 TEXT ·directionBAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1118,23 +1118,23 @@ loop:
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD 32(SI)(AX*8), Y0
 	VMOVUPD Y0, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1142,6 +1142,7 @@ done:
 
 // Requires: AVX
 TEXT ·directionV39AVX2(SB), $0-56
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1149,9 +1150,9 @@ TEXT ·directionV39AVX2(SB), $0-56
 	MOVQ    a4+40(FP), R10
 	MOVQ    a5+48(FP), R11
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1167,13 +1168,14 @@ loop:
 	VSUBPD  32(R10)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R11)(AX*8)
 	VMOVUPD Y1, 32(R11)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1188,10 +1190,9 @@ tail:
 	VMASKMOVPD (R10)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R11)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1199,6 +1200,8 @@ done:
 
 // Requires: AVX
 TEXT ·directionPAVX2(SB), $0-112
+	VBROADCASTSD s0+96(FP), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -1208,13 +1211,12 @@ TEXT ·directionPAVX2(SB), $0-112
 	MOVQ         a6+56(FP), R12
 	MOVQ         a7+64(FP), R13
 	MOVQ         a8+72(FP), R14
-	VBROADCASTSD s0+96(FP), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1250,13 +1252,14 @@ loop:
 	VMULPD  32(DX)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1286,17 +1289,15 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1307,18 +1308,19 @@ done:
 
 // Requires: AVX
 TEXT ·directionLeast2AVX2(SB), $0-48
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	VMOVUPD c7ff0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c0000000000000000<>+0(SB), Y12
-	VMOVUPD c7ff0000000000000<>+0(SB), Y13
 	VMOVUPD c7ff0000000000000<>+0(SB), Y14
 	VMOVUPD c7ff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1348,13 +1350,14 @@ loop:
 	VBLENDVPD Y3, Y6, Y2, Y1
 	VMINPD    Y14, Y0, Y14
 	VMINPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1373,38 +1376,37 @@ tail:
 	VBLENDVPD  Y2, Y3, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMINPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMINPD       Y15, Y0, Y0
+	VMINPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMINPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+40(FP)
 	VZEROUPPER
 	RET
 
 // Requires: AVX
 TEXT ·directionZAVX2(SB), $0-56
+	VBROADCASTSD s0+48(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1418,13 +1420,14 @@ loop:
 	VMINPD  32(R9)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1438,10 +1441,9 @@ tail:
 	VMASKMOVPD (R9)(AX*8), Y0, Y2
 	VMINPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1449,6 +1451,7 @@ done:
 
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-48
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1456,9 +1459,9 @@ TEXT ·directionDAVX2(SB), $0-48
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1472,13 +1475,14 @@ loop:
 	VMULPD  32(R9)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1491,17 +1495,15 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1512,13 +1514,14 @@ done:
 
 // Requires: AVX
 TEXT ·directionDdAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1528,13 +1531,14 @@ loop:
 	VMULPD  Y1, Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1543,17 +1547,15 @@ tail:
 	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1564,20 +1566,21 @@ done:
 
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-64
+	VBROADCASTSD s0+48(FP), Y11
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD      cfff0000000000000<>+0(SB), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y11
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
-	VMOVUPD      cfff0000000000000<>+0(SB), Y13
 	VMOVUPD      cfff0000000000000<>+0(SB), Y14
 	VMOVUPD      cfff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1603,13 +1606,14 @@ loop:
 	VANDPD  Y12, Y1, Y1
 	VMAXPD  Y14, Y0, Y14
 	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1627,36 +1631,35 @@ tail:
 	VANDPD     Y12, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+56(FP)
 	VZEROUPPER
 	RET
 
 // Requires: AVX
 TEXT ·slopeGNewdAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1666,13 +1669,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1682,17 +1686,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1703,6 +1705,7 @@ done:
 
 // Requires: AVX
 TEXT ·updateXAVX2(SB), $0-64
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1713,9 +1716,9 @@ TEXT ·updateXAVX2(SB), $0-64
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1743,13 +1746,14 @@ loop:
 	VMULPD  Y1, Y5, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1768,27 +1772,24 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+48(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1799,20 +1800,21 @@ done:
 
 // Requires: AVX
 TEXT ·residualGreatest4AVX2(SB), $0-48
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	MOVQ    a3+32(FP), R9
 	VMOVUPD c0000000000000000<>+0(SB), Y10
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
 	VMOVUPD c8000000000000000<>+0(SB), Y12
 	VMOVUPD c3ff0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1848,13 +1850,14 @@ loop:
 	VMULPD  Y3, Y1, Y1
 	VMAXPD  Y14, Y0, Y14
 	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1879,22 +1882,20 @@ tail:
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+40(FP)
 	VZEROUPPER
 	RET

@@ -21,6 +21,8 @@ func directionSum(g []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSumNEON(n, &g[0])
 	default:
 		return directionSumGo(g)
 	}
@@ -62,6 +64,8 @@ func directionGdTile(g, d []float64) (gdTile float64) {
 		return gdTile + gdTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGdTileAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGdTileNEON(n, &g[0], &d[0])
 	default:
 		return directionGdTileGo(g, d)
 	}
@@ -105,6 +109,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -167,6 +173,8 @@ func updateX(xNew, x, gNew, g []float64) (ys float64) {
 		return ys + ysRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
 	}
@@ -244,6 +252,8 @@ func updateYy(g []float64) (yy float64) {
 		return yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateYyAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateYyNEON(n, &g[0])
 	default:
 		return updateYyGo(g)
 	}
@@ -285,6 +295,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -305,12 +317,42 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-	{Name: "directionGdTile", Go: directionGdTileGo, AVX2: directionGdTileAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "updateYy", Go: updateYyGo, AVX2: updateYyAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionSum",
+		Go:   directionSumGo,
+		NEON: directionSumNEON,
+		AVX2: directionSumAVX2,
+	},
+	{
+		Name: "directionGdTile",
+		Go:   directionGdTileGo,
+		NEON: directionGdTileNEON,
+		AVX2: directionGdTileAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "updateYy",
+		Go:   updateYyGo,
+		NEON: updateYyNEON,
+		AVX2: updateYyAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

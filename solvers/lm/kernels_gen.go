@@ -23,6 +23,8 @@ func startD(diagonal, d, x []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return startDAVX2(n, &diagonal[0], &d[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return startDNEON(n, &diagonal[0], &d[0], &x[0])
 	default:
 		return startDGo(diagonal, d, x)
 	}
@@ -83,6 +85,8 @@ func startSum(d, x []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return startSumAVX2(n, &d[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return startSumNEON(n, &d[0], &x[0])
 	default:
 		return startSumGo(d, x)
 	}
@@ -140,6 +144,9 @@ func directionScale(d, diagonal2, scale, x, lower, g, upper, w, v, b []float64, 
 			upper[half:], w[half:], v[half:], b[half:], ridge)
 	case simd.AVX2 && n >= simd.Width:
 		directionScaleAVX2(n, &d[0], &diagonal2[0], &scale[0], &x[0], &lower[0], &g[0], &upper[0],
+			&w[0], &v[0], &b[0], ridge)
+	case simd.NEON && n >= simd.Width:
+		directionScaleNEON(n, &d[0], &diagonal2[0], &scale[0], &x[0], &lower[0], &g[0], &upper[0],
 			&w[0], &v[0], &b[0], ridge)
 	default:
 		directionScaleGo(d, diagonal2, scale, x, lower, g, upper, w, v, b, ridge)
@@ -206,6 +213,8 @@ func directionZ(systemb, z []float64) (zz float64) {
 		return zz + zzRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZAVX2(n, &systemb[0], &z[0])
+	case simd.NEON && n >= simd.Width:
+		return directionZNEON(n, &systemb[0], &z[0])
 	default:
 		return directionZGo(systemb, z)
 	}
@@ -258,6 +267,8 @@ func directionZsystemz(z, systemz, b []float64) (zsystemz, bb float64) {
 		return zsystemz + zsystemzRest, bb + bbRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZsystemzAVX2(n, &z[0], &systemz[0], &b[0])
+	case simd.NEON && n >= simd.Width:
+		return directionZsystemzNEON(n, &z[0], &systemz[0], &b[0])
 	default:
 		return directionZsystemzGo(z, systemz, b)
 	}
@@ -311,6 +322,8 @@ func directionV2(v, v2 []float64, mu float64) {
 		directionV2(v[half:], v2[half:], mu)
 	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &v[0], &v2[0], mu)
+	case simd.NEON && n >= simd.Width:
+		directionV2NEON(n, &v[0], &v2[0], mu)
 	default:
 		directionV2Go(v, v2, mu)
 	}
@@ -347,6 +360,8 @@ func directionZsystem2z(z, system2z []float64) (zsystem2z float64) {
 		return zsystem2z + zsystem2zRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZsystem2zAVX2(n, &z[0], &system2z[0])
+	case simd.NEON && n >= simd.Width:
+		return directionZsystem2zNEON(n, &z[0], &system2z[0])
 	default:
 		return directionZsystem2zGo(z, system2z)
 	}
@@ -388,6 +403,8 @@ func directionZz3(z []float64) (zz3 float64) {
 		return zz3 + zz3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZz3AVX2(n, &z[0])
+	case simd.NEON && n >= simd.Width:
+		return directionZz3NEON(n, &z[0])
 	default:
 		return directionZz3Go(z)
 	}
@@ -433,6 +450,8 @@ func directionD(w, z, d, lower, x, upper, t, g []float64) (gt, sum2 float64) {
 		return gt + gtRest, sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &w[0], &z[0], &d[0], &lower[0], &x[0], &upper[0], &t[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &w[0], &z[0], &d[0], &lower[0], &x[0], &upper[0], &t[0], &g[0])
 	default:
 		return directionDGo(w, z, d, lower, x, upper, t, g)
 	}
@@ -491,6 +510,8 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest2 flo
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
@@ -539,6 +560,8 @@ func slopeSum3(gNew, d, xNew, lower, upper []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum3AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum3NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum3Go(gNew, d, xNew, lower, upper)
 	}
@@ -581,6 +604,8 @@ func updateD(scale, d []float64) {
 		updateD(scale[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateDAVX2(n, &scale[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		updateDNEON(n, &scale[0], &d[0])
 	default:
 		updateDGo(scale, d)
 	}
@@ -618,6 +643,8 @@ func residualGreatest3(g, x, lower, upper []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest3NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest3Go(g, x, lower, upper)
 	}
@@ -642,19 +669,84 @@ func residualGreatest3Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startD", Go: startDGo, AVX2: startDAVX2},
-	{Name: "startSum", Go: startSumGo, AVX2: startSumAVX2},
-	{Name: "directionScale", Go: directionScaleGo, AVX2: directionScaleAVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionZsystemz", Go: directionZsystemzGo, AVX2: directionZsystemzAVX2},
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionZsystem2z", Go: directionZsystem2zGo, AVX2: directionZsystem2zAVX2},
-	{Name: "directionZz3", Go: directionZz3Go, AVX2: directionZz3AVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeSum3", Go: slopeSum3Go, AVX2: slopeSum3AVX2},
-	{Name: "updateD", Go: updateDGo, AVX2: updateDAVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{
+		Name: "startD",
+		Go:   startDGo,
+		NEON: startDNEON,
+		AVX2: startDAVX2,
+	},
+	{
+		Name: "startSum",
+		Go:   startSumGo,
+		NEON: startSumNEON,
+		AVX2: startSumAVX2,
+	},
+	{
+		Name: "directionScale",
+		Go:   directionScaleGo,
+		NEON: directionScaleNEON,
+		AVX2: directionScaleAVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionZsystemz",
+		Go:   directionZsystemzGo,
+		NEON: directionZsystemzNEON,
+		AVX2: directionZsystemzAVX2,
+	},
+	{
+		Name: "directionV2",
+		Go:   directionV2Go,
+		NEON: directionV2NEON,
+		AVX2: directionV2AVX2,
+	},
+	{
+		Name: "directionZsystem2z",
+		Go:   directionZsystem2zGo,
+		NEON: directionZsystem2zNEON,
+		AVX2: directionZsystem2zAVX2,
+	},
+	{
+		Name: "directionZz3",
+		Go:   directionZz3Go,
+		NEON: directionZz3NEON,
+		AVX2: directionZz3AVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeSum3",
+		Go:   slopeSum3Go,
+		NEON: slopeSum3NEON,
+		AVX2: slopeSum3AVX2,
+	},
+	{
+		Name: "updateD",
+		Go:   updateDGo,
+		NEON: updateDNEON,
+		AVX2: updateDAVX2,
+	},
+	{
+		Name: "residualGreatest3",
+		Go:   residualGreatest3Go,
+		NEON: residualGreatest3NEON,
+		AVX2: residualGreatest3AVX2,
+	},
 }

@@ -3,41 +3,93 @@
 
 package lm
 
+func startDNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startDAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func startSumNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func startSumAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionScaleNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionScaleAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0 float64)
+
+func directionZNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionZsystemzNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionZsystemzAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+func directionV2NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionV2AVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func directionZsystem2zNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionZsystem2zAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func directionZz3NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionZz3AVX2(n0 int, a0 *float64) (r0 float64)
 
+func directionDNEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0, r1 float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
+func slopeSum3NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeSum3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+func updateDNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateDAVX2(n0 int, a0, a1 *float64)
+
+func residualGreatest3NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

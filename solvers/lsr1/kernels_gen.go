@@ -21,6 +21,8 @@ func startGg(g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return startGgAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return startGgNEON(n, &g[0])
 	default:
 		return startGgGo(g)
 	}
@@ -61,6 +63,8 @@ func directionV(diagonal, v []float64) {
 		directionV(diagonal[half:], v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &diagonal[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &diagonal[0], &v[0])
 	default:
 		directionVGo(diagonal, v)
 	}
@@ -96,6 +100,8 @@ func directionSsystemSg(ssystemSg, ssystemYg, ysystemSg, ysystemYg []float64) {
 		directionSsystemSg(ssystemSg[half:], ssystemYg[half:], ysystemSg[half:], ysystemYg[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionSsystemSgAVX2(n, &ssystemSg[0], &ssystemYg[0], &ysystemSg[0], &ysystemYg[0])
+	case simd.NEON && n >= simd.Width:
+		directionSsystemSgNEON(n, &ssystemSg[0], &ssystemYg[0], &ysystemSg[0], &ysystemYg[0])
 	default:
 		directionSsystemSgGo(ssystemSg, ssystemYg, ysystemSg, ysystemYg)
 	}
@@ -164,6 +170,8 @@ func directionQ(g, ssystemSg, ssystemYg, ysystemSg, ysystemYg, q []float64, c, c
 		return gqTile + gqTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQAVX2(n, &g[0], &ssystemSg[0], &ssystemYg[0], &ysystemSg[0], &ysystemYg[0], &q[0], t, c5, c6)
+	case simd.NEON && n >= simd.Width:
+		return directionQNEON(n, &g[0], &ssystemSg[0], &ssystemYg[0], &ysystemSg[0], &ysystemYg[0], &q[0], t, c5, c6)
 	default:
 		return directionQGo(g, ssystemSg, ssystemYg, ysystemSg, ysystemYg, q, t, c5, c6)
 	}
@@ -212,6 +220,8 @@ func directionD(q, g, d []float64, descends, gamma float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &q[0], &g[0], &d[0], descends, t)
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &q[0], &g[0], &d[0], descends, t)
 	default:
 		return directionDGo(q, g, d, descends, t)
 	}
@@ -261,6 +271,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -321,6 +333,8 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
 	}
@@ -370,6 +384,9 @@ func updateX(xNew, x, gNew, g, ssystemSy, ssystemYy, ysystemSy, ysystemYy []floa
 		return yyTile + yyTileRest, ysTile + ysTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0], &ssystemSy[0], &ssystemYy[0],
+			&ysystemSy[0], &ysystemYy[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0], &ssystemSy[0], &ssystemYy[0],
 			&ysystemSy[0], &ysystemYy[0])
 	default:
 		return updateXGo(xNew, x, gNew, g, ssystemSy, ssystemYy, ysystemSy, ysystemYy)
@@ -503,6 +520,9 @@ func updateRyTile(x, g, ssystemSy, ssystemYy, ysystemSy, ysystemYy []float64, c,
 	case simd.AVX2 && n >= simd.Width:
 		return updateRyTileAVX2(n, &x[0], &g[0], &ssystemSy[0], &ssystemYy[0], &ysystemSy[0],
 			&ysystemYy[0], c, c3, c4)
+	case simd.NEON && n >= simd.Width:
+		return updateRyTileNEON(n, &x[0], &g[0], &ssystemSy[0], &ssystemYy[0], &ysystemSy[0],
+			&ysystemYy[0], c, c3, c4)
 	default:
 		return updateRyTileGo(x, g, ssystemSy, ssystemYy, ysystemSy, ysystemYy, c, c3, c4)
 	}
@@ -552,6 +572,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -572,16 +594,66 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startGg", Go: startGgGo, AVX2: startGgAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionSsystemSg", Go: directionSsystemSgGo, AVX2: directionSsystemSgAVX2},
-	{Name: "directionQ", Go: directionQGo, AVX2: directionQAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "updateRyTile", Go: updateRyTileGo, AVX2: updateRyTileAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "startGg",
+		Go:   startGgGo,
+		NEON: startGgNEON,
+		AVX2: startGgAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionSsystemSg",
+		Go:   directionSsystemSgGo,
+		NEON: directionSsystemSgNEON,
+		AVX2: directionSsystemSgAVX2,
+	},
+	{
+		Name: "directionQ",
+		Go:   directionQGo,
+		NEON: directionQNEON,
+		AVX2: directionQAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewd",
+		Go:   slopeGNewdGo,
+		NEON: slopeGNewdNEON,
+		AVX2: slopeGNewdAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "updateRyTile",
+		Go:   updateRyTileGo,
+		NEON: updateRyTileNEON,
+		AVX2: updateRyTileAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

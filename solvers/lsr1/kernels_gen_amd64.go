@@ -3,32 +3,72 @@
 
 package lsr1
 
+func startGgNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startGgAVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionVNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVAVX2(n0 int, a0, a1 *float64)
 
+func directionSsystemSgNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionSsystemSgAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func directionQNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionQAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
 
+func directionDNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
+func slopeGNewdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func updateXNEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateXAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0, r1 float64)
 
+func updateRyTileNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateRyTileAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0, r1 float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

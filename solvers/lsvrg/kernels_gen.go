@@ -18,6 +18,8 @@ func startAnchor(x, anchor, whole []float64) {
 		startAnchor(x[half:], anchor[half:], whole[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startAnchorAVX2(n, &x[0], &anchor[0], &whole[0])
+	case simd.NEON && n >= simd.Width:
+		startAnchorNEON(n, &x[0], &anchor[0], &whole[0])
 	default:
 		startAnchorGo(x, anchor, whole)
 	}
@@ -63,6 +65,8 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		return rowx + rowxRest
 	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return scoreRowxNEON(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
 	}
@@ -104,6 +108,8 @@ func gatherSum(sum, row []float64, weight float64) {
 		gatherSum(sum[half:], row[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
+	case simd.NEON && n >= simd.Width:
+		gatherSumNEON(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
 	}
@@ -139,6 +145,8 @@ func updateWhole(wholegradient, whole []float64) {
 		updateWhole(wholegradient[half:], whole[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateWholeAVX2(n, &wholegradient[0], &whole[0])
+	case simd.NEON && n >= simd.Width:
+		updateWholeNEON(n, &wholegradient[0], &whole[0])
 	default:
 		updateWholeGo(wholegradient, whole)
 	}
@@ -177,6 +185,8 @@ func updateV2(x, row, lambda, gradient, whole, v2 []float64, eta, weight float64
 		updateV2(x[half:], row[half:], lambda[half:], gradient[half:], whole[half:], v2[half:], eta, weight)
 	case simd.AVX2 && n >= simd.Width:
 		updateV2AVX2(n, &x[0], &row[0], &lambda[0], &gradient[0], &whole[0], &v2[0], eta, weight)
+	case simd.NEON && n >= simd.Width:
+		updateV2NEON(n, &x[0], &row[0], &lambda[0], &gradient[0], &whole[0], &v2[0], eta, weight)
 	default:
 		updateV2Go(x, row, lambda, gradient, whole, v2, eta, weight)
 	}
@@ -208,6 +218,8 @@ func updateAnchor(x, anchor, wholegradient2, whole []float64) {
 		updateAnchor(x[half:], anchor[half:], wholegradient2[half:], whole[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateAnchorAVX2(n, &x[0], &anchor[0], &wholegradient2[0], &whole[0])
+	case simd.NEON && n >= simd.Width:
+		updateAnchorNEON(n, &x[0], &anchor[0], &wholegradient2[0], &whole[0])
 	default:
 		updateAnchorGo(x, anchor, wholegradient2, whole)
 	}
@@ -239,12 +251,42 @@ func updateAnchorGo(x, anchor, wholegradient2, whole []float64) {
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startAnchor", Go: startAnchorGo, AVX2: startAnchorAVX2},
-	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-	{Name: "updateWhole", Go: updateWholeGo, AVX2: updateWholeAVX2},
-	{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
-	{Name: "updateAnchor", Go: updateAnchorGo, AVX2: updateAnchorAVX2},
+	{
+		Name: "startAnchor",
+		Go:   startAnchorGo,
+		NEON: startAnchorNEON,
+		AVX2: startAnchorAVX2,
+	},
+	{
+		Name: "scoreRowx",
+		Go:   scoreRowxGo,
+		NEON: scoreRowxNEON,
+		AVX2: scoreRowxAVX2,
+	},
+	{
+		Name: "gatherSum",
+		Go:   gatherSumGo,
+		NEON: gatherSumNEON,
+		AVX2: gatherSumAVX2,
+	},
+	{
+		Name: "updateWhole",
+		Go:   updateWholeGo,
+		NEON: updateWholeNEON,
+		AVX2: updateWholeAVX2,
+	},
+	{
+		Name: "updateV2",
+		Go:   updateV2Go,
+		NEON: updateV2NEON,
+		AVX2: updateV2AVX2,
+	},
+	{
+		Name: "updateAnchor",
+		Go:   updateAnchorGo,
+		NEON: updateAnchorNEON,
+		AVX2: updateAnchorAVX2,
+	},
 }

@@ -21,6 +21,8 @@ func raise(logp, top []float64, logweight float64) {
 		raise(logp[half:], top[half:], logweight)
 	case simd.AVX2 && n >= simd.Width:
 		raiseAVX2(n, &logp[0], &top[0], logweight)
+	case simd.NEON && n >= simd.Width:
+		raiseNEON(n, &logp[0], &top[0], logweight)
 	default:
 		raiseGo(logp, top, logweight)
 	}
@@ -57,6 +59,8 @@ func exponentiate(logp, top, mass []float64, logweight float64) {
 		exponentiate(logp[half:], top[half:], mass[half:], logweight)
 	case simd.AVX2 && n >= simd.Width:
 		exponentiateAVX2(n, &logp[0], &top[0], &mass[0], logweight)
+	case simd.NEON && n >= simd.Width:
+		exponentiateNEON(n, &logp[0], &top[0], &mass[0], logweight)
 	default:
 		exponentiateGo(logp, top, mass, logweight)
 	}
@@ -88,6 +92,8 @@ func apportion(term, scale, q []float64) (count, moved float64) {
 		return count + countRest, moved + movedRest
 	case simd.AVX2 && n >= simd.Width:
 		return apportionAVX2(n, &term[0], &scale[0], &q[0])
+	case simd.NEON && n >= simd.Width:
+		return apportionNEON(n, &term[0], &scale[0], &q[0])
 	default:
 		return apportionGo(term, scale, q)
 	}
@@ -163,6 +169,8 @@ func combine(top, mass, density []float64) (likelihood, moved float64) {
 		return likelihood + likelihoodRest, moved + movedRest
 	case simd.AVX2 && n >= simd.Width:
 		return combineAVX2(n, &top[0], &mass[0], &density[0])
+	case simd.NEON && n >= simd.Width:
+		return combineNEON(n, &top[0], &mass[0], &density[0])
 	default:
 		return combineGo(top, mass, density)
 	}
@@ -214,6 +222,8 @@ func moments(v []float64, origin float64) (deviations, squares float64) {
 		return deviations + deviationsRest, squares + squaresRest
 	case simd.AVX2 && n >= simd.Width:
 		return momentsAVX2(n, &v[0], origin)
+	case simd.NEON && n >= simd.Width:
+		return momentsNEON(n, &v[0], origin)
 	default:
 		return momentsGo(v, origin)
 	}
@@ -275,6 +285,8 @@ func total(v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return totalAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		return totalNEON(n, &v[0])
 	default:
 		return totalGo(v)
 	}
@@ -315,6 +327,8 @@ func add(y, x []float64) {
 		add(y[half:], x[half:])
 	case simd.AVX2 && n >= simd.Width:
 		addAVX2(n, &y[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		addNEON(n, &y[0], &x[0])
 	default:
 		addGo(y, x)
 	}
@@ -337,13 +351,48 @@ func addGo(y, x []float64) {
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "raise", Go: raiseGo, AVX2: raiseAVX2},
-	{Name: "exponentiate", Go: exponentiateGo, AVX2: exponentiateAVX2},
-	{Name: "apportion", Go: apportionGo, AVX2: apportionAVX2},
-	{Name: "combine", Go: combineGo, AVX2: combineAVX2},
-	{Name: "moments", Go: momentsGo, AVX2: momentsAVX2},
-	{Name: "total", Go: totalGo, AVX2: totalAVX2},
-	{Name: "add", Go: addGo, AVX2: addAVX2},
+	{
+		Name: "raise",
+		Go:   raiseGo,
+		NEON: raiseNEON,
+		AVX2: raiseAVX2,
+	},
+	{
+		Name: "exponentiate",
+		Go:   exponentiateGo,
+		NEON: exponentiateNEON,
+		AVX2: exponentiateAVX2,
+	},
+	{
+		Name: "apportion",
+		Go:   apportionGo,
+		NEON: apportionNEON,
+		AVX2: apportionAVX2,
+	},
+	{
+		Name: "combine",
+		Go:   combineGo,
+		NEON: combineNEON,
+		AVX2: combineAVX2,
+	},
+	{
+		Name: "moments",
+		Go:   momentsGo,
+		NEON: momentsNEON,
+		AVX2: momentsAVX2,
+	},
+	{
+		Name: "total",
+		Go:   totalGo,
+		NEON: totalNEON,
+		AVX2: totalAVX2,
+	},
+	{
+		Name: "add",
+		Go:   addGo,
+		NEON: addNEON,
+		AVX2: addAVX2,
+	},
 }

@@ -3,23 +3,51 @@
 
 package mixture
 
+func raiseNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func raiseAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func exponentiateNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func exponentiateAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func apportionNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func apportionAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+func combineNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func combineAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+func momentsNEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func momentsAVX2(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
 
+func totalNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func totalAVX2(n0 int, a0 *float64) (r0 float64)
+
+func addNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func addAVX2(n0 int, a0, a1 *float64)

@@ -27,6 +27,8 @@ func directionV(x, g, l1, v, xi []float64) (vvTile float64) {
 		return vvTile + vvTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
+	case simd.NEON && n >= simd.Width:
+		return directionVNEON(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
 	default:
 		return directionVGo(x, g, l1, v, xi)
 	}
@@ -97,6 +99,8 @@ func directionGreatestTile(x, v, l1 []float64, vv, epsilon float64) (greatestTil
 		return fmath.Max(greatestTile, greatestTileRest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestTileAVX2(n, &x[0], &v[0], &l1[0], t)
+	case simd.NEON && n >= simd.Width:
+		return directionGreatestTileNEON(n, &x[0], &v[0], &l1[0], t)
 	default:
 		return directionGreatestTileGo(x, v, l1, t)
 	}
@@ -143,6 +147,8 @@ func directionD(q, v, l1, d, x, g []float64) (sumTile float64) {
 		return sumTile + sumTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &q[0], &v[0], &l1[0], &d[0], &x[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &q[0], &v[0], &l1[0], &d[0], &x[0], &g[0])
 	default:
 		return directionDGo(q, v, l1, d, x, g)
 	}
@@ -188,6 +194,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -233,6 +241,8 @@ func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2
 		return fmath.Max(greatest2, greatest2Rest), sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &g[0], &l1[0], &d[0], &xi[0], &xNew[0], stuck, alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &g[0], &l1[0], &d[0], &xi[0], &xNew[0], stuck, alpha)
 	default:
 		return trialXNewGo(x, g, l1, d, xi, xNew, stuck, alpha)
 	}
@@ -275,6 +285,8 @@ func acceptSum3(xNew, x []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptSum3AVX2(n, &xNew[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptSum3NEON(n, &xNew[0], &x[0])
 	default:
 		return acceptSum3Go(xNew, x)
 	}
@@ -327,6 +339,8 @@ func acceptVq(v, q []float64) (vq float64) {
 		return vq + vqRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptVqAVX2(n, &v[0], &q[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptVqNEON(n, &v[0], &q[0])
 	default:
 		return acceptVqGo(v, q)
 	}
@@ -371,6 +385,8 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
 	}
@@ -474,6 +490,8 @@ func residualGreatest3(x, g, l1 []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest3NEON(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest3Go(x, g, l1)
 	}
@@ -498,15 +516,60 @@ func residualGreatest3Go(x, g, l1 []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionGreatestTile", Go: directionGreatestTileGo, AVX2: directionGreatestTileAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
-	{Name: "acceptVq", Go: acceptVqGo, AVX2: acceptVqAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionGreatestTile",
+		Go:   directionGreatestTileGo,
+		NEON: directionGreatestTileNEON,
+		AVX2: directionGreatestTileAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptSum3",
+		Go:   acceptSum3Go,
+		NEON: acceptSum3NEON,
+		AVX2: acceptSum3AVX2,
+	},
+	{
+		Name: "acceptVq",
+		Go:   acceptVqGo,
+		NEON: acceptVqNEON,
+		AVX2: acceptVqAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest3",
+		Go:   residualGreatest3Go,
+		NEON: residualGreatest3NEON,
+		AVX2: residualGreatest3AVX2,
+	},
 }

@@ -23,6 +23,8 @@ func startLast(last, g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return startLastAVX2(n, &last[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return startLastNEON(n, &last[0], &g[0])
 	default:
 		return startLastGo(last, g)
 	}
@@ -74,6 +76,8 @@ func directionZ(x, last, z []float64, t, tNew float64) {
 		directionZ(x[half:], last[half:], z[half:], t, tNew)
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &x[0], &last[0], &z[0], t2)
+	case simd.NEON && n >= simd.Width:
+		directionZNEON(n, &x[0], &last[0], &z[0], t2)
 	default:
 		directionZGo(x, last, z, t2)
 	}
@@ -105,6 +109,8 @@ func directionGz(gradient, gz []float64) {
 		directionGz(gradient[half:], gz[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionGzAVX2(n, &gradient[0], &gz[0])
+	case simd.NEON && n >= simd.Width:
+		directionGzNEON(n, &gradient[0], &gz[0])
 	default:
 		directionGzGo(gradient, gz)
 	}
@@ -142,6 +148,8 @@ func trialXNew(z, gz, xNew, x []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &z[0], &gz[0], &xNew[0], &x[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &z[0], &gz[0], &xNew[0], &x[0], alpha)
 	default:
 		return trialXNewGo(z, gz, xNew, x, alpha)
 	}
@@ -202,6 +210,8 @@ func acceptSum(gz, xNew, z []float64) (sum, sum2 float64) {
 		return sum + sumRest, sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptSumAVX2(n, &gz[0], &xNew[0], &z[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptSumNEON(n, &gz[0], &xNew[0], &z[0])
 	default:
 		return acceptSumGo(gz, xNew, z)
 	}
@@ -265,6 +275,8 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 		return gNewxNew + gNewxNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewxNewAVX2(n, &gNew[0], &xNew[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewxNewNEON(n, &gNew[0], &xNew[0])
 	default:
 		return slopeGNewxNewGo(gNew, xNew)
 	}
@@ -309,6 +321,8 @@ func updateSum3(z, xNew, x, last []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSum3AVX2(n, &z[0], &xNew[0], &x[0], &last[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSum3NEON(n, &z[0], &xNew[0], &x[0], &last[0])
 	default:
 		return updateSum3Go(z, xNew, x, last)
 	}
@@ -369,6 +383,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -389,14 +405,54 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startLast", Go: startLastGo, AVX2: startLastAVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionGz", Go: directionGzGo, AVX2: directionGzAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptSum", Go: acceptSumGo, AVX2: acceptSumAVX2},
-	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
-	{Name: "updateSum3", Go: updateSum3Go, AVX2: updateSum3AVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "startLast",
+		Go:   startLastGo,
+		NEON: startLastNEON,
+		AVX2: startLastAVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionGz",
+		Go:   directionGzGo,
+		NEON: directionGzNEON,
+		AVX2: directionGzAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptSum",
+		Go:   acceptSumGo,
+		NEON: acceptSumNEON,
+		AVX2: acceptSumAVX2,
+	},
+	{
+		Name: "slopeGNewxNew",
+		Go:   slopeGNewxNewGo,
+		NEON: slopeGNewxNewNEON,
+		AVX2: slopeGNewxNewAVX2,
+	},
+	{
+		Name: "updateSum3",
+		Go:   updateSum3Go,
+		NEON: updateSum3NEON,
+		AVX2: updateSum3AVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

@@ -3,26 +3,58 @@
 
 package nesterov
 
+func startLastNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startLastAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func directionZNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func directionGzNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGzAVX2(n0 int, a0, a1 *float64)
+
+func trialXNewNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
 
+func acceptSumNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func acceptSumAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+func slopeGNewxNewNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func slopeGNewxNewAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateSum3NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSum3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

@@ -21,6 +21,8 @@ func directionGreatest(diagonal []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestAVX2(n, &diagonal[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatestNEON(n, &diagonal[0])
 	default:
 		return directionGreatestGo(diagonal)
 	}
@@ -57,6 +59,8 @@ func directionGg(g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGgAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGgNEON(n, &g[0])
 	default:
 		return directionGgGo(g)
 	}
@@ -97,6 +101,8 @@ func directionD(systemg, d []float64) {
 		directionD(systemg[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &systemg[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &systemg[0], &d[0])
 	default:
 		directionDGo(systemg, d)
 	}
@@ -133,6 +139,8 @@ func directionGd(g, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGdAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGdNEON(n, &g[0], &d[0])
 	default:
 		return directionGdGo(g, d)
 	}
@@ -176,6 +184,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -236,6 +246,8 @@ func residualGreatest3(g, x []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest3NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest3Go(g, x)
 	}
@@ -256,12 +268,42 @@ func residualGreatest3Go(g, x []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{
+		Name: "directionGreatest",
+		Go:   directionGreatestGo,
+		NEON: directionGreatestNEON,
+		AVX2: directionGreatestAVX2,
+	},
+	{
+		Name: "directionGg",
+		Go:   directionGgGo,
+		NEON: directionGgNEON,
+		AVX2: directionGgAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionGd",
+		Go:   directionGdGo,
+		NEON: directionGdNEON,
+		AVX2: directionGdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "residualGreatest3",
+		Go:   residualGreatest3Go,
+		NEON: residualGreatest3NEON,
+		AVX2: residualGreatest3AVX2,
+	},
 }

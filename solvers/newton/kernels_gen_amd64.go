@@ -3,20 +3,44 @@
 
 package newton
 
+func directionGreatestNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionGgNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGgAVX2(n0 int, a0 *float64) (r0 float64)
 
+func directionDNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64)
+
+func directionGdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func residualGreatest3NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest3AVX2(n0 int, a0, a1 *float64) (r0 float64)

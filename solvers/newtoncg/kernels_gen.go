@@ -22,6 +22,8 @@ func directionGg(g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGgAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGgNEON(n, &g[0])
 	default:
 		return directionGgGo(g)
 	}
@@ -63,6 +65,8 @@ func directionSum(g []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSumNEON(n, &g[0])
 	default:
 		return directionSumGo(g)
 	}
@@ -105,6 +109,8 @@ func directionZ(z, g, r, p []float64) {
 		directionZ(z[half:], g[half:], r[half:], p[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &z[0], &g[0], &r[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		directionZNEON(n, &z[0], &g[0], &r[0], &p[0])
 	default:
 		directionZGo(z, g, r, p)
 	}
@@ -160,6 +166,8 @@ func directionBp(hessianp, bp, p []float64) (pBp, pp, bpBp float64) {
 		return pBp + pBpRest, pp + ppRest, bpBp + bpBpRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionBpAVX2(n, &hessianp[0], &bp[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		return directionBpNEON(n, &hessianp[0], &bp[0], &p[0])
 	default:
 		return directionBpGo(hessianp, bp, p)
 	}
@@ -238,6 +246,8 @@ func directionZ2(z, p, r, bp, next []float64, a float64) (nextnext float64) {
 		return nextnext + nextnextRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZ2AVX2(n, &z[0], &p[0], &r[0], &bp[0], &next[0], a)
+	case simd.NEON && n >= simd.Width:
+		return directionZ2NEON(n, &z[0], &p[0], &r[0], &bp[0], &next[0], a)
 	default:
 		return directionZ2Go(z, p, r, bp, next, a)
 	}
@@ -296,6 +306,8 @@ func directionP(p, next []float64, nextnext, rr2 float64) {
 		directionP(p[half:], next[half:], nextnext, rr2)
 	case simd.AVX2 && n >= simd.Width:
 		directionPAVX2(n, &p[0], &next[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionPNEON(n, &p[0], &next[0], t)
 	default:
 		directionPGo(p, next, t)
 	}
@@ -327,6 +339,8 @@ func directionGreatest(z []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestAVX2(n, &z[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatestNEON(n, &z[0])
 	default:
 		return directionGreatestGo(z)
 	}
@@ -393,6 +407,8 @@ func directionD(z, g, d []float64, greatest float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &z[0], &g[0], &d[0], greatest)
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &z[0], &g[0], &d[0], greatest)
 	default:
 		return directionDGo(z, g, d, greatest)
 	}
@@ -454,6 +470,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -514,6 +532,8 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
 	}
@@ -556,6 +576,8 @@ func residualGreatest3(g, x []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest3NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest3Go(g, x)
 	}
@@ -576,17 +598,72 @@ func residualGreatest3Go(g, x []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
-	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionBp", Go: directionBpGo, AVX2: directionBpAVX2},
-	{Name: "directionZ2", Go: directionZ2Go, AVX2: directionZ2AVX2},
-	{Name: "directionP", Go: directionPGo, AVX2: directionPAVX2},
-	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{
+		Name: "directionGg",
+		Go:   directionGgGo,
+		NEON: directionGgNEON,
+		AVX2: directionGgAVX2,
+	},
+	{
+		Name: "directionSum",
+		Go:   directionSumGo,
+		NEON: directionSumNEON,
+		AVX2: directionSumAVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionBp",
+		Go:   directionBpGo,
+		NEON: directionBpNEON,
+		AVX2: directionBpAVX2,
+	},
+	{
+		Name: "directionZ2",
+		Go:   directionZ2Go,
+		NEON: directionZ2NEON,
+		AVX2: directionZ2AVX2,
+	},
+	{
+		Name: "directionP",
+		Go:   directionPGo,
+		NEON: directionPNEON,
+		AVX2: directionPAVX2,
+	},
+	{
+		Name: "directionGreatest",
+		Go:   directionGreatestGo,
+		NEON: directionGreatestNEON,
+		AVX2: directionGreatestAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewd",
+		Go:   slopeGNewdGo,
+		NEON: slopeGNewdNEON,
+		AVX2: slopeGNewdAVX2,
+	},
+	{
+		Name: "residualGreatest3",
+		Go:   residualGreatest3Go,
+		NEON: residualGreatest3NEON,
+		AVX2: residualGreatest3AVX2,
+	},
 }

@@ -23,6 +23,8 @@ func startBestX(x, bestX, g, bestSize, oppositeX []float64) {
 		startBestX(x[half:], bestX[half:], g[half:], bestSize[half:], oppositeX[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startBestXAVX2(n, &x[0], &bestX[0], &g[0], &bestSize[0], &oppositeX[0])
+	case simd.NEON && n >= simd.Width:
+		startBestXNEON(n, &x[0], &bestX[0], &g[0], &bestSize[0], &oppositeX[0])
 	default:
 		startBestXGo(x, bestX, g, bestSize, oppositeX)
 	}
@@ -77,6 +79,8 @@ func directionH(g, h, diagonal, dh []float64) {
 		directionH(g[half:], h[half:], diagonal[half:], dh[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionHAVX2(n, &g[0], &h[0], &diagonal[0], &dh[0])
+	case simd.NEON && n >= simd.Width:
+		directionHNEON(n, &g[0], &h[0], &diagonal[0], &dh[0])
 	default:
 		directionHGo(g, h, diagonal, dh)
 	}
@@ -121,6 +125,8 @@ func directionD(systemh, d []float64) {
 		directionD(systemh[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &systemh[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &systemh[0], &d[0])
 	default:
 		directionDGo(systemh, d)
 	}
@@ -158,6 +164,8 @@ func directionLengths(diagonal2, lengths, d []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionLengthsAVX2(n, &diagonal2[0], &lengths[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionLengthsNEON(n, &diagonal2[0], &lengths[0], &d[0])
 	default:
 		return directionLengthsGo(diagonal2, lengths, d)
 	}
@@ -210,6 +218,8 @@ func directionV(lengths, v []float64, singular float64) {
 		directionV(lengths[half:], v[half:], singular)
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &lengths[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &lengths[0], &v[0], t)
 	default:
 		directionVGo(lengths, v, t)
 	}
@@ -241,6 +251,8 @@ func directionGreatest(oppositeX []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestAVX2(n, &oppositeX[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatestNEON(n, &oppositeX[0])
 	default:
 		return directionGreatestGo(oppositeX)
 	}
@@ -292,6 +304,8 @@ func directionAcross(oppositeX, x, across, d []float64, lastLength float64) (gre
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionAcrossAVX2(n, &oppositeX[0], &x[0], &across[0], &d[0], t)
+	case simd.NEON && n >= simd.Width:
+		return directionAcrossNEON(n, &oppositeX[0], &x[0], &across[0], &d[0], t)
 	default:
 		return directionAcrossGo(oppositeX, x, across, d, t)
 	}
@@ -327,6 +341,8 @@ func directionD2(across, d []float64) {
 		directionD2(across[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionD2AVX2(n, &across[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionD2NEON(n, &across[0], &d[0])
 	default:
 		directionD2Go(across, d)
 	}
@@ -363,6 +379,8 @@ func directionGreatest3(bestSize, h, dh []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatest3AVX2(n, &bestSize[0], &h[0], &dh[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatest3NEON(n, &bestSize[0], &h[0], &dh[0])
 	default:
 		return directionGreatest3Go(bestSize, h, dh)
 	}
@@ -413,6 +431,8 @@ func directionD3(bestX, x, d, offset []float64) {
 		directionD3(bestX[half:], x[half:], d[half:], offset[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionD3AVX2(n, &bestX[0], &x[0], &d[0], &offset[0])
+	case simd.NEON && n >= simd.Width:
+		directionD3NEON(n, &bestX[0], &x[0], &d[0], &offset[0])
 	default:
 		directionD3Go(bestX, x, d, offset)
 	}
@@ -450,6 +470,8 @@ func directionOffset(offset, bestX, v2 []float64) {
 		directionOffset(offset[half:], bestX[half:], v2[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionOffsetAVX2(n, &offset[0], &bestX[0], &v2[0])
+	case simd.NEON && n >= simd.Width:
+		directionOffsetNEON(n, &offset[0], &bestX[0], &v2[0])
 	default:
 		directionOffsetGo(offset, bestX, v2)
 	}
@@ -504,6 +526,8 @@ func directionGreatest4(gradient, h []float64) (greatest4 float64) {
 		return fmath.Max(greatest4, greatest4Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatest4AVX2(n, &gradient[0], &h[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatest4NEON(n, &gradient[0], &h[0])
 	default:
 		return directionGreatest4Go(gradient, h)
 	}
@@ -549,6 +573,8 @@ func directionD4(bestX, offset, x, d []float64) {
 		directionD4(bestX[half:], offset[half:], x[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionD4AVX2(n, &bestX[0], &offset[0], &x[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionD4NEON(n, &bestX[0], &offset[0], &x[0], &d[0])
 	default:
 		directionD4Go(bestX, offset, x, d)
 	}
@@ -587,6 +613,8 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest5 flo
 		return fmath.Max(greatest5, greatest5Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
@@ -638,6 +666,8 @@ func acceptJacobianh2d(jacobianh2, d []float64) (jacobianh2d float64) {
 		return jacobianh2d + jacobianh2dRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptJacobianh2dAVX2(n, &jacobianh2[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptJacobianh2dNEON(n, &jacobianh2[0], &d[0])
 	default:
 		return acceptJacobianh2dGo(jacobianh2, d)
 	}
@@ -680,6 +710,8 @@ func slopeSum2(gNew, d, xNew, lower, upper []float64) (sum2 float64) {
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum2AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum2NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum2Go(gNew, d, xNew, lower, upper)
 	}
@@ -727,6 +759,8 @@ func updateGreatest6(gNew, g, bestSize, xNew, x []float64) (greatest6, greatest8
 		return fmath.Max(greatest6, greatest6Rest), fmath.Max(greatest8, greatest8Rest), ss + ssRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateGreatest6AVX2(n, &gNew[0], &g[0], &bestSize[0], &xNew[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return updateGreatest6NEON(n, &gNew[0], &g[0], &bestSize[0], &xNew[0], &x[0])
 	default:
 		return updateGreatest6Go(gNew, g, bestSize, xNew, x)
 	}
@@ -797,6 +831,8 @@ func updateOppositeX(x, bestX, oppositeX []float64, greatest7 float64) {
 		updateOppositeX(x[half:], bestX[half:], oppositeX[half:], greatest7)
 	case simd.AVX2 && n >= simd.Width:
 		updateOppositeXAVX2(n, &x[0], &bestX[0], &oppositeX[0], greatest7)
+	case simd.NEON && n >= simd.Width:
+		updateOppositeXNEON(n, &x[0], &bestX[0], &oppositeX[0], greatest7)
 	default:
 		updateOppositeXGo(x, bestX, oppositeX, greatest7)
 	}
@@ -833,6 +869,8 @@ func updateBestX(xNew, bestX, gNew, bestSize []float64) {
 		updateBestX(xNew[half:], bestX[half:], gNew[half:], bestSize[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateBestXAVX2(n, &xNew[0], &bestX[0], &gNew[0], &bestSize[0])
+	case simd.NEON && n >= simd.Width:
+		updateBestXNEON(n, &xNew[0], &bestX[0], &gNew[0], &bestSize[0])
 	default:
 		updateBestXGo(xNew, bestX, gNew, bestSize)
 	}
@@ -879,6 +917,8 @@ func residualGreatest9(g, x, lower, upper []float64) (greatest9 float64) {
 		return fmath.Max(greatest9, greatest9Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest9AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest9NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest9Go(g, x, lower, upper)
 	}
@@ -903,26 +943,126 @@ func residualGreatest9Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest9)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startBestX", Go: startBestXGo, AVX2: startBestXAVX2},
-	{Name: "directionH", Go: directionHGo, AVX2: directionHAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionLengths", Go: directionLengthsGo, AVX2: directionLengthsAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionAcross", Go: directionAcrossGo, AVX2: directionAcrossAVX2},
-	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
-	{Name: "directionGreatest3", Go: directionGreatest3Go, AVX2: directionGreatest3AVX2},
-	{Name: "directionD3", Go: directionD3Go, AVX2: directionD3AVX2},
-	{Name: "directionOffset", Go: directionOffsetGo, AVX2: directionOffsetAVX2},
-	{Name: "directionGreatest4", Go: directionGreatest4Go, AVX2: directionGreatest4AVX2},
-	{Name: "directionD4", Go: directionD4Go, AVX2: directionD4AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptJacobianh2d", Go: acceptJacobianh2dGo, AVX2: acceptJacobianh2dAVX2},
-	{Name: "slopeSum2", Go: slopeSum2Go, AVX2: slopeSum2AVX2},
-	{Name: "updateGreatest6", Go: updateGreatest6Go, AVX2: updateGreatest6AVX2},
-	{Name: "updateOppositeX", Go: updateOppositeXGo, AVX2: updateOppositeXAVX2},
-	{Name: "updateBestX", Go: updateBestXGo, AVX2: updateBestXAVX2},
-	{Name: "residualGreatest9", Go: residualGreatest9Go, AVX2: residualGreatest9AVX2},
+	{
+		Name: "startBestX",
+		Go:   startBestXGo,
+		NEON: startBestXNEON,
+		AVX2: startBestXAVX2,
+	},
+	{
+		Name: "directionH",
+		Go:   directionHGo,
+		NEON: directionHNEON,
+		AVX2: directionHAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionLengths",
+		Go:   directionLengthsGo,
+		NEON: directionLengthsNEON,
+		AVX2: directionLengthsAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionGreatest",
+		Go:   directionGreatestGo,
+		NEON: directionGreatestNEON,
+		AVX2: directionGreatestAVX2,
+	},
+	{
+		Name: "directionAcross",
+		Go:   directionAcrossGo,
+		NEON: directionAcrossNEON,
+		AVX2: directionAcrossAVX2,
+	},
+	{
+		Name: "directionD2",
+		Go:   directionD2Go,
+		NEON: directionD2NEON,
+		AVX2: directionD2AVX2,
+	},
+	{
+		Name: "directionGreatest3",
+		Go:   directionGreatest3Go,
+		NEON: directionGreatest3NEON,
+		AVX2: directionGreatest3AVX2,
+	},
+	{
+		Name: "directionD3",
+		Go:   directionD3Go,
+		NEON: directionD3NEON,
+		AVX2: directionD3AVX2,
+	},
+	{
+		Name: "directionOffset",
+		Go:   directionOffsetGo,
+		NEON: directionOffsetNEON,
+		AVX2: directionOffsetAVX2,
+	},
+	{
+		Name: "directionGreatest4",
+		Go:   directionGreatest4Go,
+		NEON: directionGreatest4NEON,
+		AVX2: directionGreatest4AVX2,
+	},
+	{
+		Name: "directionD4",
+		Go:   directionD4Go,
+		NEON: directionD4NEON,
+		AVX2: directionD4AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptJacobianh2d",
+		Go:   acceptJacobianh2dGo,
+		NEON: acceptJacobianh2dNEON,
+		AVX2: acceptJacobianh2dAVX2,
+	},
+	{
+		Name: "slopeSum2",
+		Go:   slopeSum2Go,
+		NEON: slopeSum2NEON,
+		AVX2: slopeSum2AVX2,
+	},
+	{
+		Name: "updateGreatest6",
+		Go:   updateGreatest6Go,
+		NEON: updateGreatest6NEON,
+		AVX2: updateGreatest6AVX2,
+	},
+	{
+		Name: "updateOppositeX",
+		Go:   updateOppositeXGo,
+		NEON: updateOppositeXNEON,
+		AVX2: updateOppositeXAVX2,
+	},
+	{
+		Name: "updateBestX",
+		Go:   updateBestXGo,
+		NEON: updateBestXNEON,
+		AVX2: updateBestXAVX2,
+	},
+	{
+		Name: "residualGreatest9",
+		Go:   residualGreatest9Go,
+		NEON: residualGreatest9NEON,
+		AVX2: residualGreatest9AVX2,
+	},
 }

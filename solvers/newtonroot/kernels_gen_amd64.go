@@ -3,62 +3,142 @@
 
 package newtonroot
 
+func startBestXNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startBestXAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func directionHNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionHAVX2(n0 int, a0, a1, a2, a3 *float64)
 
+func directionDNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64)
+
+func directionLengthsNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionLengthsAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func directionVNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionVAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func directionGreatestNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGreatestAVX2(n0 int, a0 *float64) (r0 float64)
 
+func directionAcrossNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionAcrossAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
+
+func directionD2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionD2AVX2(n0 int, a0, a1 *float64)
 
+func directionGreatest3NEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGreatest3AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func directionD3NEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionD3AVX2(n0 int, a0, a1, a2, a3 *float64)
 
+func directionOffsetNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionOffsetAVX2(n0 int, a0, a1, a2 *float64)
+
+func directionGreatest4NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGreatest4AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionD4NEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionD4AVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
+func acceptJacobianh2dNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func acceptJacobianh2dAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func slopeSum2NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func slopeSum2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+func updateGreatest6NEON(_ int, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateGreatest6AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2 float64)
+
+func updateOppositeXNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateOppositeXAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func updateBestXNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateBestXAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func residualGreatest9NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest9AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

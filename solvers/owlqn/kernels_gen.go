@@ -25,6 +25,8 @@ func directionV(x, g, l1, v, xi []float64) {
 		directionV(x[half:], g[half:], l1[half:], v[half:], xi[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &x[0], &g[0], &l1[0], &v[0], &xi[0])
 	default:
 		directionVGo(x, g, l1, v, xi)
 	}
@@ -61,6 +63,8 @@ func directionD(d, v, l1, x, g []float64) (sumTile float64) {
 		return sumTile + sumTileRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &d[0], &v[0], &l1[0], &x[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &d[0], &v[0], &l1[0], &x[0], &g[0])
 	default:
 		return directionDGo(d, v, l1, x, g)
 	}
@@ -106,6 +110,8 @@ func directionDd(d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDdAVX2(n, &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDdNEON(n, &d[0])
 	default:
 		return directionDdGo(d)
 	}
@@ -149,6 +155,8 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 floa
 		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xi, l1, xNew, alpha)
 	}
@@ -212,6 +220,8 @@ func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptSum3AVX2(n, &v[0], &xNew[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptSum3NEON(n, &v[0], &xNew[0], &x[0])
 	default:
 		return acceptSum3Go(v, xNew, x)
 	}
@@ -255,6 +265,8 @@ func acceptVd(v, d []float64) (vd float64) {
 		return vd + vdRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptVdAVX2(n, &v[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptVdNEON(n, &v[0], &d[0])
 	default:
 		return acceptVdGo(v, d)
 	}
@@ -299,6 +311,8 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
 	}
@@ -402,6 +416,8 @@ func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest2Go(x, g, l1)
 	}
@@ -426,14 +442,54 @@ func residualGreatest2Go(x, g, l1 []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionDd", Go: directionDdGo, AVX2: directionDdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
-	{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionDd",
+		Go:   directionDdGo,
+		NEON: directionDdNEON,
+		AVX2: directionDdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptSum3",
+		Go:   acceptSum3Go,
+		NEON: acceptSum3NEON,
+		AVX2: acceptSum3AVX2,
+	},
+	{
+		Name: "acceptVd",
+		Go:   acceptVdGo,
+		NEON: acceptVdNEON,
+		AVX2: acceptVdAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

@@ -3,26 +3,58 @@
 
 package owlqn
 
+func directionVNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func directionDNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+func directionDdNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDdAVX2(n0 int, a0 *float64) (r0 float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
+func acceptSum3NEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func acceptSum3AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func acceptVdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func acceptVdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateXNEON(_ int, _, _, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
+
+func residualGreatest2NEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)

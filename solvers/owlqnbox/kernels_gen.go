@@ -20,6 +20,8 @@ func startC(c []float64) {
 		startC(c[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startCAVX2(n, &c[0])
+	case simd.NEON && n >= simd.Width:
+		startCNEON(n, &c[0])
 	default:
 		startCGo(c)
 	}
@@ -63,6 +65,8 @@ func directionV(x, g, l1, lower, upper, v, resting, c, c2, xi []float64) {
 			resting[half:], c[half:], c2[half:], xi[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0], &v[0], &resting[0], &c[0], &c2[0], &xi[0])
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0], &v[0], &resting[0], &c[0], &c2[0], &xi[0])
 	default:
 		directionVGo(x, g, l1, lower, upper, v, resting, c, c2, xi)
 	}
@@ -135,6 +139,8 @@ func directionC(curvature, c, c2 []float64, k, retain float64) {
 		directionC(curvature[half:], c[half:], c2[half:], k, retain)
 	case simd.AVX2 && n >= simd.Width:
 		directionCAVX2(n, &curvature[0], &c[0], &c2[0], k, retain)
+	case simd.NEON && n >= simd.Width:
+		directionCNEON(n, &curvature[0], &c[0], &c2[0], k, retain)
 	default:
 		directionCGo(curvature, c, c2, k, retain)
 	}
@@ -167,6 +173,8 @@ func directionSum(resting, c, v []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &resting[0], &c[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSumNEON(n, &resting[0], &c[0], &v[0])
 	default:
 		return directionSumGo(resting, c, v)
 	}
@@ -209,6 +217,8 @@ func directionV2(resting, v, v2 []float64, release float64) {
 		directionV2(resting[half:], v[half:], v2[half:], release)
 	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &resting[0], &v[0], &v2[0], release)
+	case simd.NEON && n >= simd.Width:
+		directionV2NEON(n, &resting[0], &v[0], &v2[0], release)
 	default:
 		directionV2Go(resting, v, v2, release)
 	}
@@ -243,6 +253,8 @@ func directionQOn(vOn, qOn, yOnI, sOnI []float64) (yS, sq float64) {
 		return yS + ySRest, sq + sqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOnAVX2(n, &vOn[0], &qOn[0], &yOnI[0], &sOnI[0])
+	case simd.NEON && n >= simd.Width:
+		return directionQOnNEON(n, &vOn[0], &qOn[0], &yOnI[0], &sOnI[0])
 	default:
 		return directionQOnGo(vOn, qOn, yOnI, sOnI)
 	}
@@ -306,6 +318,8 @@ func directionSum2(yOnPrevious, cOn []float64) (sum2 float64) {
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum2AVX2(n, &yOnPrevious[0], &cOn[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum2NEON(n, &yOnPrevious[0], &cOn[0])
 	default:
 		return directionSum2Go(yOnPrevious, cOn)
 	}
@@ -350,6 +364,8 @@ func directionQOn2(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (y
 		return yS + ySRest, sq + sqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOn2AVX2(n, &qOn[0], &yOnPrevious[0], &yOnI[0], &sOnI[0], aPrevious)
+	case simd.NEON && n >= simd.Width:
+		return directionQOn2NEON(n, &qOn[0], &yOnPrevious[0], &yOnI[0], &sOnI[0], aPrevious)
 	default:
 		return directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI, aPrevious)
 	}
@@ -425,6 +441,8 @@ func directionQOn3(cOn, qOn, yOnI, yOnI2 []float64, h0, aI float64) (yq float64)
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOn3AVX2(n, &cOn[0], &qOn[0], &yOnI[0], &yOnI2[0], t, aI)
+	case simd.NEON && n >= simd.Width:
+		return directionQOn3NEON(n, &cOn[0], &qOn[0], &yOnI[0], &yOnI2[0], t, aI)
 	default:
 		return directionQOn3Go(cOn, qOn, yOnI, yOnI2, t, aI)
 	}
@@ -475,6 +493,8 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], t)
+	case simd.NEON && n >= simd.Width:
+		return directionQOn4NEON(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], t)
 	default:
 		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, t)
 	}
@@ -523,6 +543,8 @@ func directionQOn5(qOn, sOnI2 []float64, aI2, b float64) {
 		directionQOn5(qOn[half:], sOnI2[half:], aI2, b)
 	case simd.AVX2 && n >= simd.Width:
 		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionQOn5NEON(n, &qOn[0], &sOnI2[0], t)
 	default:
 		directionQOn5Go(qOn, sOnI2, t)
 	}
@@ -559,6 +581,8 @@ func directionD(resting, q, v, l1, d, x, g, lower, upper []float64) (sum3 float6
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &resting[0], &q[0], &v[0], &l1[0], &d[0], &x[0], &g[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &resting[0], &q[0], &v[0], &l1[0], &d[0], &x[0], &g[0], &lower[0], &upper[0])
 	default:
 		return directionDGo(resting, q, v, l1, d, x, g, lower, upper)
 	}
@@ -611,6 +635,8 @@ func directionQOn6(cOn, vOn, qOn []float64, h0 float64) {
 		directionQOn6(cOn[half:], vOn[half:], qOn[half:], h0)
 	case simd.AVX2 && n >= simd.Width:
 		directionQOn6AVX2(n, &cOn[0], &vOn[0], &qOn[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionQOn6NEON(n, &cOn[0], &vOn[0], &qOn[0], t)
 	default:
 		directionQOn6Go(cOn, vOn, qOn, t)
 	}
@@ -648,6 +674,8 @@ func trialXNew(upper, lower, x, d, xi, l1, xNew []float64, alpha float64) (great
 		return fmath.Max(greatest, greatestRest), sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xi, l1, xNew, alpha)
 	}
@@ -714,6 +742,8 @@ func acceptSum5(v, xNew, x []float64) (sum5 float64) {
 		return sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptSum5AVX2(n, &v[0], &xNew[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptSum5NEON(n, &v[0], &xNew[0], &x[0])
 	default:
 		return acceptSum5Go(v, xNew, x)
 	}
@@ -757,6 +787,8 @@ func acceptVd(v, d []float64) (vd float64) {
 		return vd + vdRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptVdAVX2(n, &v[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptVdNEON(n, &v[0], &d[0])
 	default:
 		return acceptVdGo(v, d)
 	}
@@ -799,6 +831,8 @@ func slopeSum6(gNew, d, xNew, lower, upper []float64) (sum6 float64) {
 		return sum6 + sum6Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum6AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum6NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum6Go(gNew, d, xNew, lower, upper)
 	}
@@ -841,6 +875,8 @@ func updateC(c, c2 []float64) {
 		updateC(c[half:], c2[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateCAVX2(n, &c[0], &c2[0])
+	case simd.NEON && n >= simd.Width:
+		updateCNEON(n, &c[0], &c2[0])
 	default:
 		updateCGo(c, c2)
 	}
@@ -879,6 +915,8 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
 	}
@@ -984,6 +1022,8 @@ func residualGreatest2(x, g, l1, lower, upper []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest2Go(x, g, l1, lower, upper)
 	}
@@ -1005,26 +1045,126 @@ func residualGreatest2Go(x, g, l1, lower, upper []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startC", Go: startCGo, AVX2: startCAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionC", Go: directionCGo, AVX2: directionCAVX2},
-	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},
-	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
-	{Name: "directionQOn2", Go: directionQOn2Go, AVX2: directionQOn2AVX2},
-	{Name: "directionQOn3", Go: directionQOn3Go, AVX2: directionQOn3AVX2},
-	{Name: "directionQOn4", Go: directionQOn4Go, AVX2: directionQOn4AVX2},
-	{Name: "directionQOn5", Go: directionQOn5Go, AVX2: directionQOn5AVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionQOn6", Go: directionQOn6Go, AVX2: directionQOn6AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptSum5", Go: acceptSum5Go, AVX2: acceptSum5AVX2},
-	{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
-	{Name: "slopeSum6", Go: slopeSum6Go, AVX2: slopeSum6AVX2},
-	{Name: "updateC", Go: updateCGo, AVX2: updateCAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "startC",
+		Go:   startCGo,
+		NEON: startCNEON,
+		AVX2: startCAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionC",
+		Go:   directionCGo,
+		NEON: directionCNEON,
+		AVX2: directionCAVX2,
+	},
+	{
+		Name: "directionSum",
+		Go:   directionSumGo,
+		NEON: directionSumNEON,
+		AVX2: directionSumAVX2,
+	},
+	{
+		Name: "directionV2",
+		Go:   directionV2Go,
+		NEON: directionV2NEON,
+		AVX2: directionV2AVX2,
+	},
+	{
+		Name: "directionQOn",
+		Go:   directionQOnGo,
+		NEON: directionQOnNEON,
+		AVX2: directionQOnAVX2,
+	},
+	{
+		Name: "directionSum2",
+		Go:   directionSum2Go,
+		NEON: directionSum2NEON,
+		AVX2: directionSum2AVX2,
+	},
+	{
+		Name: "directionQOn2",
+		Go:   directionQOn2Go,
+		NEON: directionQOn2NEON,
+		AVX2: directionQOn2AVX2,
+	},
+	{
+		Name: "directionQOn3",
+		Go:   directionQOn3Go,
+		NEON: directionQOn3NEON,
+		AVX2: directionQOn3AVX2,
+	},
+	{
+		Name: "directionQOn4",
+		Go:   directionQOn4Go,
+		NEON: directionQOn4NEON,
+		AVX2: directionQOn4AVX2,
+	},
+	{
+		Name: "directionQOn5",
+		Go:   directionQOn5Go,
+		NEON: directionQOn5NEON,
+		AVX2: directionQOn5AVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionQOn6",
+		Go:   directionQOn6Go,
+		NEON: directionQOn6NEON,
+		AVX2: directionQOn6AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptSum5",
+		Go:   acceptSum5Go,
+		NEON: acceptSum5NEON,
+		AVX2: acceptSum5AVX2,
+	},
+	{
+		Name: "acceptVd",
+		Go:   acceptVdGo,
+		NEON: acceptVdNEON,
+		AVX2: acceptVdAVX2,
+	},
+	{
+		Name: "slopeSum6",
+		Go:   slopeSum6Go,
+		NEON: slopeSum6NEON,
+		AVX2: slopeSum6AVX2,
+	},
+	{
+		Name: "updateC",
+		Go:   updateCGo,
+		NEON: updateCNEON,
+		AVX2: updateCAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

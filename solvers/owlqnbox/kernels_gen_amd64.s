@@ -6,33 +6,34 @@
 
 // Requires: AVX
 TEXT ·startCAVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
 	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
 	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -58,6 +59,7 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-88
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -68,9 +70,9 @@ TEXT ·directionVAVX2(SB), $0-88
 	MOVQ    a7+64(FP), R13
 	MOVQ    a8+72(FP), R14
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -160,13 +162,14 @@ loop:
 	VMOVUPD   Y0, (DX)(AX*8)
 	MOVQ      a9+80(FP), DX
 	VMOVUPD   Y1, 32(DX)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -215,10 +218,9 @@ tail:
 	VBLENDVPD  Y1, Y3, Y2, Y1
 	MOVQ       a9+80(FP), DX
 	VMASKMOVPD Y1, Y0, (DX)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -244,17 +246,18 @@ GLOBL cbff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·directionCAVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VBROADCASTSD s0+32(FP), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VBROADCASTSD s1+40(FP), Y14
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -272,13 +275,14 @@ loop:
 	VDIVPD    Y1, Y15, Y1
 	VMOVUPD   Y0, (R8)(AX*8)
 	VMOVUPD   Y1, 32(R8)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -291,10 +295,9 @@ tail:
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VDIVPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -302,17 +305,18 @@ done:
 
 // Requires: AVX
 TEXT ·directionSumAVX2(SB), $0-40
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
-	VMOVUPD c0000000000000000<>+0(SB), Y12
-	VMOVUPD c8000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -336,13 +340,14 @@ loop:
 	VBLENDVPD Y1, Y7, Y3, Y1
 	VADDPD    Y14, Y0, Y14
 	VADDPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -358,17 +363,15 @@ tail:
 	VBLENDVPD  Y1, Y4, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -379,16 +382,17 @@ done:
 
 // Requires: AVX
 TEXT ·directionV2AVX2(SB), $0-40
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VBROADCASTSD s0+32(FP), Y14
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -410,13 +414,14 @@ loop:
 	VANDPD  Y15, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -430,10 +435,9 @@ tail:
 	VORPD      Y2, Y1, Y1
 	VANDPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -441,6 +445,7 @@ done:
 
 // Requires: AVX
 TEXT ·directionQOnAVX2(SB), $0-56
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -450,9 +455,9 @@ TEXT ·directionQOnAVX2(SB), $0-56
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -470,13 +475,14 @@ loop:
 	VMULPD  Y1, Y4, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -491,27 +497,24 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+40(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -522,14 +525,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionSum2AVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -541,13 +545,14 @@ loop:
 	VMULPD  Y3, Y2, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -558,17 +563,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -579,19 +582,20 @@ done:
 
 // Requires: AVX
 TEXT ·directionQOn2AVX2(SB), $0-64
+	VBROADCASTSD s0+40(FP), Y11
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	VBROADCASTSD s0+40(FP), Y11
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -613,13 +617,14 @@ loop:
 	VMULPD  Y1, Y4, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -637,27 +642,24 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+48(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -668,18 +670,19 @@ done:
 
 // Requires: AVX
 TEXT ·directionQOn3AVX2(SB), $0-64
+	VBROADCASTSD s1+48(FP), Y12
+	VBROADCASTSD s0+40(FP), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	VBROADCASTSD s1+48(FP), Y12
-	VBROADCASTSD s0+40(FP), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -699,13 +702,14 @@ loop:
 	VMULPD  32(R9)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -722,17 +726,15 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -743,16 +745,17 @@ done:
 
 // Requires: AVX
 TEXT ·directionQOn4AVX2(SB), $0-48
+	VBROADCASTSD s0+32(FP), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -768,13 +771,14 @@ loop:
 	VMULPD  32(R8)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -788,17 +792,15 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -809,13 +811,14 @@ done:
 
 // Requires: AVX
 TEXT ·directionQOn5AVX2(SB), $0-32
+	VBROADCASTSD s0+24(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
-	VBROADCASTSD s0+24(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -827,13 +830,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (SI)(AX*8)
 	VMOVUPD Y1, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -843,10 +847,9 @@ tail:
 	VMULPD     Y2, Y15, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -854,6 +857,10 @@ done:
 
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-88
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	VMOVUPD cbff0000000000000<>+0(SB), Y13
+	VMOVUPD c3ff0000000000000<>+0(SB), Y14
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -863,14 +870,11 @@ TEXT ·directionDAVX2(SB), $0-88
 	MOVQ    a6+56(FP), R12
 	MOVQ    a7+64(FP), R13
 	MOVQ    a8+72(FP), R14
-	VMOVUPD c0000000000000000<>+0(SB), Y12
-	VMOVUPD cbff0000000000000<>+0(SB), Y13
-	VMOVUPD c3ff0000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -950,13 +954,14 @@ loop:
 	VMULPD    Y1, Y5, Y1
 	VADDPD    Y15, Y0, Y15
 	VADDPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1001,13 +1006,13 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+80(FP)
@@ -1016,14 +1021,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionQOn6AVX2(SB), $0-40
+	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1035,13 +1041,14 @@ loop:
 	VMULPD  Y1, Y15, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1051,10 +1058,9 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1064,6 +1070,9 @@ done:
 TEXT ·trialXNewAVX2(SB), $64-88
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
+	VBROADCASTSD s0+64(FP), Y0
+	VMOVUPD      Y0, (BX)
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -1071,16 +1080,14 @@ TEXT ·trialXNewAVX2(SB), $64-88
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
 	MOVQ         a6+56(FP), R12
-	VBROADCASTSD s0+64(FP), Y0
-	VMOVUPD      Y0, (BX)
 	VMOVUPD      cfff0000000000000<>+0(SB), Y12
 	VMOVUPD      cfff0000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1143,13 +1150,14 @@ loop:
 	VMULPD    Y1, Y9, Y1
 	VADDPD    Y14, Y0, Y14
 	VADDPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1187,28 +1195,25 @@ tail:
 	VMULPD     Y1, Y7, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VMAXPD       Y13, Y0, Y0
+	VMAXPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+72(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1231,15 +1236,16 @@ GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·acceptSum5AVX2(SB), $0-40
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1251,13 +1257,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1269,17 +1276,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1290,14 +1295,15 @@ done:
 
 // Requires: AVX
 TEXT ·acceptVdAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1307,13 +1313,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1323,17 +1330,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1344,18 +1349,19 @@ done:
 
 // Requires: AVX
 TEXT ·slopeSum6AVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
-	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1385,13 +1391,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1412,17 +1419,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1433,12 +1438,13 @@ done:
 
 // Requires: AVX
 TEXT ·updateCAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1446,23 +1452,23 @@ loop:
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD 32(SI)(AX*8), Y0
 	VMOVUPD Y0, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1470,6 +1476,7 @@ done:
 
 // Requires: AVX
 TEXT ·updateXAVX2(SB), $0-64
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1478,9 +1485,9 @@ TEXT ·updateXAVX2(SB), $0-64
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1512,13 +1519,14 @@ loop:
 	VMULPD  Y3, Y3, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1540,25 +1548,23 @@ tail:
 	VMULPD     Y2, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+40(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+48(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+56(FP)
@@ -1566,9 +1572,11 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·residualGreatest2AVX2(SB), $96-56
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·residualGreatest2AVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y11
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
+	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1577,151 +1585,140 @@ TEXT ·residualGreatest2AVX2(SB), $96-56
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y0, Y1
-	VMOVUPD   32(SI)(AX*8), Y2
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y2, Y3
-	VMOVUPD   c8000000000000000<>+0(SB), Y4
-	VMOVUPD   (DI)(AX*8), Y5
-	VXORPD    Y5, Y4, Y6
-	VMOVUPD   32(DI)(AX*8), Y7
-	VXORPD    Y7, Y4, Y8
-	VBLENDVPD Y1, Y0, Y6, Y6
-	VBLENDVPD Y3, Y2, Y8, Y8
-	VMOVUPD   c0000000000000000<>+0(SB), Y9
-	VCMPPD    $0x11, Y6, Y9, Y6
-	VCMPPD    $0x11, Y8, Y9, Y8
-	VMOVUPD   (R8)(AX*8), Y10
-	VADDPD    Y10, Y5, Y11
-	VMOVUPD   32(R8)(AX*8), Y12
-	VADDPD    Y12, Y7, Y13
-	VSUBPD    Y10, Y5, Y9
-	VSUBPD    Y12, Y7, Y4
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y8, Y13, Y4, Y8
-	VXORPD    c8000000000000000<>+0(SB), Y6, Y6
-	VXORPD    c8000000000000000<>+0(SB), Y8, Y8
-	VMOVUPD   Y3, (BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y6, Y3
-	VMOVUPD   Y1, 32(BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y8, Y1
-	VCMPPD    $0x12, (R9)(AX*8), Y0, Y12
-	VCMPPD    $0x12, 32(R9)(AX*8), Y2, Y10
-	VANDPD    Y12, Y3, Y3
-	VANDPD    Y10, Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y10
-	VCMPPD    $0x11, Y6, Y10, Y12
-	VCMPPD    $0x11, Y8, Y10, Y10
-	VMOVUPD   (R10)(AX*8), Y7
-	VCMPPD    $0x12, Y0, Y7, Y7
-	VMOVUPD   32(R10)(AX*8), Y5
-	VCMPPD    $0x12, Y2, Y5, Y5
-	VANDPD    Y7, Y12, Y7
-	VANDPD    Y5, Y10, Y5
-	VORPD     Y7, Y3, Y3
-	VORPD     Y5, Y1, Y1
-	VANDNPD   Y6, Y3, Y3
-	VANDNPD   Y8, Y1, Y1
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y3, Y3
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y5
-	VCMPPD    $0x11, Y0, Y5, Y6
-	VCMPPD    $0x11, Y2, Y5, Y7
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y7, Y13, Y4, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y6, Y6
-	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VMOVUPD   c7fffffffffffffff<>+0(SB), Y7
-	VANDPD    (DI)(AX*8), Y7, Y8
-	VANDPD    32(DI)(AX*8), Y7, Y9
-	VSUBPD    (R8)(AX*8), Y8, Y8
-	VSUBPD    32(R8)(AX*8), Y9, Y9
-	VMAXPD    Y5, Y8, Y8
-	VMAXPD    Y5, Y9, Y5
-	VMOVUPD   32(BX), Y9
-	VBLENDVPD Y9, Y6, Y8, Y6
-	VMOVUPD   (BX), Y8
-	VBLENDVPD Y8, Y4, Y5, Y4
-	VANDPD    Y6, Y3, Y3
-	VANDPD    Y4, Y1, Y1
-	VANDPD    Y7, Y0, Y0
-	VANDPD    Y7, Y2, Y2
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   (DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   (R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, (R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   (R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
 	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
-	VMAXPD    c3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD    Y0, Y3, Y0
-	VMULPD    Y2, Y1, Y1
+	VMULPD    Y0, Y1, Y0
 	VMAXPD    Y14, Y0, Y14
-	VMAXPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	VMOVUPD   32(SI)(AX*8), Y0
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   32(DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   32(R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, 32(R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   32(R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
+	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
+	VMULPD    Y0, Y1, Y0
+	VMAXPD    Y15, Y0, Y15
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VCMPPD     $0x04, c0000000000000000<>+0(SB), Y1, Y2
+	VCMPPD     $0x04, Y11, Y1, Y2
 	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VXORPD     c8000000000000000<>+0(SB), Y3, Y4
+	VXORPD     Y13, Y3, Y4
 	VBLENDVPD  Y2, Y1, Y4, Y4
-	VMOVUPD    c0000000000000000<>+0(SB), Y5
-	VCMPPD     $0x11, Y4, Y5, Y4
-	VMASKMOVPD (R8)(AX*8), Y0, Y6
-	VADDPD     Y6, Y3, Y7
-	VSUBPD     Y6, Y3, Y8
-	VBLENDVPD  Y4, Y7, Y8, Y4
-	VXORPD     c8000000000000000<>+0(SB), Y4, Y4
-	VCMPPD     $0x11, Y5, Y4, Y9
-	VMASKMOVPD (R9)(AX*8), Y0, Y10
-	VCMPPD     $0x12, Y10, Y1, Y10
+	VCMPPD     $0x11, Y4, Y11, Y4
+	VMASKMOVPD (R8)(AX*8), Y0, Y5
+	VADDPD     Y5, Y3, Y6
+	VSUBPD     Y5, Y3, Y7
+	VBLENDVPD  Y4, Y6, Y7, Y4
+	VXORPD     Y13, Y4, Y4
+	VCMPPD     $0x11, Y11, Y4, Y8
+	VMASKMOVPD (R9)(AX*8), Y0, Y9
+	VCMPPD     $0x12, Y9, Y1, Y9
+	VANDPD     Y9, Y8, Y8
+	VCMPPD     $0x11, Y4, Y11, Y9
+	VMASKMOVPD (R10)(AX*8), Y0, Y10
+	VCMPPD     $0x12, Y1, Y10, Y10
 	VANDPD     Y10, Y9, Y9
-	VCMPPD     $0x11, Y4, Y5, Y10
-	VMASKMOVPD (R10)(AX*8), Y0, Y11
-	VCMPPD     $0x12, Y1, Y11, Y11
-	VANDPD     Y11, Y10, Y10
-	VORPD      Y10, Y9, Y9
-	VANDNPD    Y4, Y9, Y4
-	VCMPPD     $0x04, Y5, Y4, Y4
-	VCMPPD     $0x11, Y1, Y5, Y9
-	VBLENDVPD  Y9, Y7, Y8, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y7, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y3, Y3
-	VSUBPD     Y6, Y3, Y3
-	VMAXPD     Y5, Y3, Y3
-	VBLENDVPD  Y2, Y7, Y3, Y2
+	VORPD      Y9, Y8, Y8
+	VANDNPD    Y4, Y8, Y4
+	VCMPPD     $0x04, Y11, Y4, Y4
+	VCMPPD     $0x11, Y1, Y11, Y8
+	VBLENDVPD  Y8, Y6, Y7, Y6
+	VANDPD     Y12, Y6, Y6
+	VANDPD     Y12, Y3, Y3
+	VSUBPD     Y5, Y3, Y3
+	VMAXPD     Y11, Y3, Y3
+	VBLENDVPD  Y2, Y6, Y3, Y2
 	VANDPD     Y2, Y4, Y2
-	VANDPD     c7fffffffffffffff<>+0(SB), Y1, Y1
+	VANDPD     Y12, Y1, Y1
 	VMAXPD     c3ff0000000000000<>+0(SB), Y1, Y1
 	VMULPD     Y1, Y2, Y1
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+48(FP)
 	VZEROUPPER
 	RET

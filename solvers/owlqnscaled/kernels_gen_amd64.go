@@ -3,59 +3,135 @@
 
 package owlqnscaled
 
+func startCNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startCAVX2(n0 int, a0 *float64)
+
+func directionPgNEON(_ int, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionPgAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64)
 
+func directionCNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionCAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func directionSumNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionSumAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func directionV2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func directionQOnNEON(_ int, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionQOnAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1 float64)
 
+func directionSum2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionSum2AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func directionQOn2NEON(_ int, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionQOn2AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0, r1 float64)
 
+func directionQOn3NEON(_ int, _, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionQOn3AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64) (r0 float64)
+
+func directionQOn4NEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionQOn4AVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
+func directionQOn5NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionQOn5AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func directionDNEON(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0 float64)
 
+func directionQOn6NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionQOn6AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
 
+func acceptSum5NEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func acceptSum5AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func acceptVdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func acceptVdAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateCNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateCAVX2(n0 int, a0, a1 *float64)
 
+func updateXNEON(_ int, _, _, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateXAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1, r2 float64)
+
+func residualGreatest2NEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)

@@ -26,6 +26,8 @@ func directionV(x, g, l1, v, v2, xi []float64) {
 		directionV(x[half:], g[half:], l1[half:], v[half:], v2[half:], xi[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &g[0], &l1[0], &v[0], &v2[0], &xi[0])
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &x[0], &g[0], &l1[0], &v[0], &v2[0], &xi[0])
 	default:
 		directionVGo(x, g, l1, v, v2, xi)
 	}
@@ -65,6 +67,8 @@ func directionQOn(vOn, qOn, yOnI, sOnI []float64) (yS, sq float64) {
 		return yS + ySRest, sq + sqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOnAVX2(n, &vOn[0], &qOn[0], &yOnI[0], &sOnI[0])
+	case simd.NEON && n >= simd.Width:
+		return directionQOnNEON(n, &vOn[0], &qOn[0], &yOnI[0], &sOnI[0])
 	default:
 		return directionQOnGo(vOn, qOn, yOnI, sOnI)
 	}
@@ -127,6 +131,8 @@ func directionYY(yOnPrevious []float64) (yY float64) {
 		return yY + yYRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionYYAVX2(n, &yOnPrevious[0])
+	case simd.NEON && n >= simd.Width:
+		return directionYYNEON(n, &yOnPrevious[0])
 	default:
 		return directionYYGo(yOnPrevious)
 	}
@@ -170,6 +176,8 @@ func directionQOn2(qOn, yOnPrevious, yOnI, sOnI []float64, aPrevious float64) (y
 		return yS + ySRest, sq + sqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOn2AVX2(n, &qOn[0], &yOnPrevious[0], &yOnI[0], &sOnI[0], aPrevious)
+	case simd.NEON && n >= simd.Width:
+		return directionQOn2NEON(n, &qOn[0], &yOnPrevious[0], &yOnI[0], &sOnI[0], aPrevious)
 	default:
 		return directionQOn2Go(qOn, yOnPrevious, yOnI, sOnI, aPrevious)
 	}
@@ -245,6 +253,8 @@ func directionQOn3(qOn, yOnI, yOnI2 []float64, h0, scale, aI float64) (yq float6
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOn3AVX2(n, &qOn[0], &yOnI[0], &yOnI2[0], t, aI)
+	case simd.NEON && n >= simd.Width:
+		return directionQOn3NEON(n, &qOn[0], &yOnI[0], &yOnI2[0], t, aI)
 	default:
 		return directionQOn3Go(qOn, yOnI, yOnI2, t, aI)
 	}
@@ -295,6 +305,8 @@ func directionQOn4(qOn, sOnPrevious2, yOnI2 []float64, aPrevious2, b float64) (y
 		return yq + yqRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionQOn4AVX2(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], t)
+	case simd.NEON && n >= simd.Width:
+		return directionQOn4NEON(n, &qOn[0], &sOnPrevious2[0], &yOnI2[0], t)
 	default:
 		return directionQOn4Go(qOn, sOnPrevious2, yOnI2, t)
 	}
@@ -343,6 +355,8 @@ func directionQOn5(qOn, sOnI2 []float64, aI2, b float64) {
 		directionQOn5(qOn[half:], sOnI2[half:], aI2, b)
 	case simd.AVX2 && n >= simd.Width:
 		directionQOn5AVX2(n, &qOn[0], &sOnI2[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionQOn5NEON(n, &qOn[0], &sOnI2[0], t)
 	default:
 		directionQOn5Go(qOn, sOnI2, t)
 	}
@@ -376,6 +390,8 @@ func directionD(x, q, v, l1, d, g []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &x[0], &q[0], &v[0], &l1[0], &d[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &x[0], &q[0], &v[0], &l1[0], &d[0], &g[0])
 	default:
 		return directionDGo(x, q, v, l1, d, g)
 	}
@@ -426,6 +442,8 @@ func directionQOn6(vOn, qOn []float64, h0, scale float64) {
 		directionQOn6(vOn[half:], qOn[half:], h0, scale)
 	case simd.AVX2 && n >= simd.Width:
 		directionQOn6AVX2(n, &vOn[0], &qOn[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionQOn6NEON(n, &vOn[0], &qOn[0], t)
 	default:
 		directionQOn6Go(vOn, qOn, t)
 	}
@@ -460,6 +478,8 @@ func trialXNew(x, d, xi, l1, xNew []float64, alpha float64) (greatest, sum2 floa
 		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xi[0], &l1[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xi, l1, xNew, alpha)
 	}
@@ -523,6 +543,8 @@ func acceptSum3(v, xNew, x []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptSum3AVX2(n, &v[0], &xNew[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptSum3NEON(n, &v[0], &xNew[0], &x[0])
 	default:
 		return acceptSum3Go(v, xNew, x)
 	}
@@ -566,6 +588,8 @@ func acceptVd(v, d []float64) (vd float64) {
 		return vd + vdRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptVdAVX2(n, &v[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptVdNEON(n, &v[0], &d[0])
 	default:
 		return acceptVdGo(v, d)
 	}
@@ -610,6 +634,8 @@ func updateX(xNew, x, gNew, g []float64) (ys, ss, yy float64) {
 		return ys + ysRest, ss + ssRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateXAVX2(n, &xNew[0], &x[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateXNEON(n, &xNew[0], &x[0], &gNew[0], &g[0])
 	default:
 		return updateXGo(xNew, x, gNew, g)
 	}
@@ -713,6 +739,8 @@ func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &x[0], &g[0], &l1[0])
 	default:
 		return residualGreatest2Go(x, g, l1)
 	}
@@ -737,20 +765,90 @@ func residualGreatest2Go(x, g, l1 []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionQOn", Go: directionQOnGo, AVX2: directionQOnAVX2},
-	{Name: "directionYY", Go: directionYYGo, AVX2: directionYYAVX2},
-	{Name: "directionQOn2", Go: directionQOn2Go, AVX2: directionQOn2AVX2},
-	{Name: "directionQOn3", Go: directionQOn3Go, AVX2: directionQOn3AVX2},
-	{Name: "directionQOn4", Go: directionQOn4Go, AVX2: directionQOn4AVX2},
-	{Name: "directionQOn5", Go: directionQOn5Go, AVX2: directionQOn5AVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionQOn6", Go: directionQOn6Go, AVX2: directionQOn6AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptSum3", Go: acceptSum3Go, AVX2: acceptSum3AVX2},
-	{Name: "acceptVd", Go: acceptVdGo, AVX2: acceptVdAVX2},
-	{Name: "updateX", Go: updateXGo, AVX2: updateXAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionQOn",
+		Go:   directionQOnGo,
+		NEON: directionQOnNEON,
+		AVX2: directionQOnAVX2,
+	},
+	{
+		Name: "directionYY",
+		Go:   directionYYGo,
+		NEON: directionYYNEON,
+		AVX2: directionYYAVX2,
+	},
+	{
+		Name: "directionQOn2",
+		Go:   directionQOn2Go,
+		NEON: directionQOn2NEON,
+		AVX2: directionQOn2AVX2,
+	},
+	{
+		Name: "directionQOn3",
+		Go:   directionQOn3Go,
+		NEON: directionQOn3NEON,
+		AVX2: directionQOn3AVX2,
+	},
+	{
+		Name: "directionQOn4",
+		Go:   directionQOn4Go,
+		NEON: directionQOn4NEON,
+		AVX2: directionQOn4AVX2,
+	},
+	{
+		Name: "directionQOn5",
+		Go:   directionQOn5Go,
+		NEON: directionQOn5NEON,
+		AVX2: directionQOn5AVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionQOn6",
+		Go:   directionQOn6Go,
+		NEON: directionQOn6NEON,
+		AVX2: directionQOn6AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptSum3",
+		Go:   acceptSum3Go,
+		NEON: acceptSum3NEON,
+		AVX2: acceptSum3AVX2,
+	},
+	{
+		Name: "acceptVd",
+		Go:   acceptVdGo,
+		NEON: acceptVdNEON,
+		AVX2: acceptVdAVX2,
+	},
+	{
+		Name: "updateX",
+		Go:   updateXGo,
+		NEON: updateXNEON,
+		AVX2: updateXAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

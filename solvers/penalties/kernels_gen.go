@@ -21,6 +21,8 @@ func penaltyInIn(in []float64) (inIn float64) {
 		return inIn + inInRest
 	case simd.AVX2 && n >= simd.Width:
 		return penaltyInInAVX2(n, &in[0])
+	case simd.NEON && n >= simd.Width:
+		return penaltyInInNEON(n, &in[0])
 	default:
 		return penaltyInInGo(in)
 	}
@@ -64,6 +66,8 @@ func proxOut(in, out []float64, t, weight, inIn2 float64) {
 		proxOut(in[half:], out[half:], t, weight, inIn2)
 	case simd.AVX2 && n >= simd.Width:
 		proxOutAVX2(n, &in[0], &out[0], t2, t3, t4)
+	case simd.NEON && n >= simd.Width:
+		proxOutNEON(n, &in[0], &out[0], t2, t3, t4)
 	default:
 		proxOutGo(in, out, t2, t3, t4)
 	}
@@ -93,6 +97,8 @@ func penaltySum(in []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return penaltySumAVX2(n, &in[0])
+	case simd.NEON && n >= simd.Width:
+		return penaltySumNEON(n, &in[0])
 	default:
 		return penaltySumGo(in)
 	}
@@ -135,6 +141,8 @@ func proxProxInProx(in, proxInProx []float64) (sum2 float64) {
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return proxProxInProxAVX2(n, &in[0], &proxInProx[0])
+	case simd.NEON && n >= simd.Width:
+		return proxProxInProxNEON(n, &in[0], &proxInProx[0])
 	default:
 		return proxProxInProxGo(in, proxInProx)
 	}
@@ -185,6 +193,8 @@ func proxGreatest(in []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return proxGreatestAVX2(n, &in[0])
+	case simd.NEON && n >= simd.Width:
+		return proxGreatestNEON(n, &in[0])
 	default:
 		return proxGreatestGo(in)
 	}
@@ -223,6 +233,8 @@ func proxWInProx(in, wInProx []float64, greatest float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return proxWInProxAVX2(n, &in[0], &wInProx[0], greatest)
+	case simd.NEON && n >= simd.Width:
+		return proxWInProxNEON(n, &in[0], &wInProx[0], greatest)
 	default:
 		return proxWInProxGo(in, wInProx, greatest)
 	}
@@ -283,6 +295,8 @@ func proxSum4(wInProx []float64, levelInProx float64) (sum4, sum5 float64) {
 		return sum4 + sum4Rest, sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return proxSum4AVX2(n, &wInProx[0], levelInProx)
+	case simd.NEON && n >= simd.Width:
+		return proxSum4NEON(n, &wInProx[0], levelInProx)
 	default:
 		return proxSum4Go(wInProx, levelInProx)
 	}
@@ -345,6 +359,8 @@ func proxProxInProx2(wInProx, in, proxInProx []float64, levelInProx float64) {
 		proxProxInProx2(wInProx[half:], in[half:], proxInProx[half:], levelInProx)
 	case simd.AVX2 && n >= simd.Width:
 		proxProxInProx2AVX2(n, &wInProx[0], &in[0], &proxInProx[0], levelInProx)
+	case simd.NEON && n >= simd.Width:
+		proxProxInProx2NEON(n, &wInProx[0], &in[0], &proxInProx[0], levelInProx)
 	default:
 		proxProxInProx2Go(wInProx, in, proxInProx, levelInProx)
 	}
@@ -377,6 +393,8 @@ func proxOut2(proxInProx, out []float64) {
 		proxOut2(proxInProx[half:], out[half:])
 	case simd.AVX2 && n >= simd.Width:
 		proxOut2AVX2(n, &proxInProx[0], &out[0])
+	case simd.NEON && n >= simd.Width:
+		proxOut2NEON(n, &proxInProx[0], &out[0])
 	default:
 		proxOut2Go(proxInProx, out)
 	}
@@ -412,6 +430,8 @@ func lmoV(in, v []float64) {
 		lmoV(in[half:], v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		lmoVAVX2(n, &in[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		lmoVNEON(n, &in[0], &v[0])
 	default:
 		lmoVGo(in, v)
 	}
@@ -448,6 +468,8 @@ func lmoOut(indices, in, out []float64, argmax, radius float64) {
 		lmoOut(indices[half:], in[half:], out[half:], argmax, radius)
 	case simd.AVX2 && n >= simd.Width:
 		lmoOutAVX2(n, &indices[0], &in[0], &out[0], argmax, radius, t)
+	case simd.NEON && n >= simd.Width:
+		lmoOutNEON(n, &indices[0], &in[0], &out[0], argmax, radius, t)
 	default:
 		lmoOutGo(indices, in, out, argmax, radius, t)
 	}
@@ -483,6 +505,8 @@ func penaltySum2(in []float64, gamma, weight float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return penaltySum2AVX2(n, &in[0], t, weight, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return penaltySum2NEON(n, &in[0], t, weight, t2, t3)
 	default:
 		return penaltySum2Go(in, t, weight, t2, t3)
 	}
@@ -525,6 +549,8 @@ func proxProxInProx3(in, proxInProx []float64, gamma, weight, t float64) {
 		proxProxInProx3(in[half:], proxInProx[half:], gamma, weight, t)
 	case simd.AVX2 && n >= simd.Width:
 		proxProxInProx3AVX2(n, &in[0], &proxInProx[0], t2, t4, t3, t5)
+	case simd.NEON && n >= simd.Width:
+		proxProxInProx3NEON(n, &in[0], &proxInProx[0], t2, t4, t3, t5)
 	default:
 		proxProxInProx3Go(in, proxInProx, t2, t4, t3, t5)
 	}
@@ -556,6 +582,8 @@ func proxProxInProx4(in, proxInProx []float64, t, gamma, weight float64) {
 		proxProxInProx4(in[half:], proxInProx[half:], t, gamma, weight)
 	case simd.AVX2 && n >= simd.Width:
 		proxProxInProx4AVX2(n, &in[0], &proxInProx[0], t2)
+	case simd.NEON && n >= simd.Width:
+		proxProxInProx4NEON(n, &in[0], &proxInProx[0], t2)
 	default:
 		proxProxInProx4Go(in, proxInProx, t2)
 	}
@@ -587,6 +615,8 @@ func penaltyGreatest(in []float64, radius float64) (greatest, sum float64) {
 		return fmath.Max(greatest, greatestRest), sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return penaltyGreatestAVX2(n, &in[0], t)
+	case simd.NEON && n >= simd.Width:
+		return penaltyGreatestNEON(n, &in[0], t)
 	default:
 		return penaltyGreatestGo(in, t)
 	}
@@ -645,6 +675,8 @@ func proxGreatest2(in []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return proxGreatest2AVX2(n, &in[0])
+	case simd.NEON && n >= simd.Width:
+		return proxGreatest2NEON(n, &in[0])
 	default:
 		return proxGreatest2Go(in)
 	}
@@ -683,6 +715,8 @@ func proxWInProx2(in, wInProx []float64, greatest2 float64) (sum2 float64) {
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return proxWInProx2AVX2(n, &in[0], &wInProx[0], greatest2)
+	case simd.NEON && n >= simd.Width:
+		return proxWInProx2NEON(n, &in[0], &wInProx[0], greatest2)
 	default:
 		return proxWInProx2Go(in, wInProx, greatest2)
 	}
@@ -743,6 +777,8 @@ func proxOut3(wInProx, out []float64, levelInProx float64) {
 		proxOut3(wInProx[half:], out[half:], levelInProx)
 	case simd.AVX2 && n >= simd.Width:
 		proxOut3AVX2(n, &wInProx[0], &out[0], levelInProx)
+	case simd.NEON && n >= simd.Width:
+		proxOut3NEON(n, &wInProx[0], &out[0], levelInProx)
 	default:
 		proxOut3Go(wInProx, out, levelInProx)
 	}
@@ -778,6 +814,8 @@ func lmoOut2(indices, out []float64, argmin, radius float64) {
 		lmoOut2(indices[half:], out[half:], argmin, radius)
 	case simd.AVX2 && n >= simd.Width:
 		lmoOut2AVX2(n, &indices[0], &out[0], argmin, radius)
+	case simd.NEON && n >= simd.Width:
+		lmoOut2NEON(n, &indices[0], &out[0], argmin, radius)
 	default:
 		lmoOut2Go(indices, out, argmin, radius)
 	}
@@ -800,25 +838,120 @@ func lmoOut2Go(indices, out []float64, argmin, radius float64) {
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "penaltyInIn", Go: penaltyInInGo, AVX2: penaltyInInAVX2},
-	{Name: "proxOut", Go: proxOutGo, AVX2: proxOutAVX2},
-	{Name: "penaltySum", Go: penaltySumGo, AVX2: penaltySumAVX2},
-	{Name: "proxProxInProx", Go: proxProxInProxGo, AVX2: proxProxInProxAVX2},
-	{Name: "proxGreatest", Go: proxGreatestGo, AVX2: proxGreatestAVX2},
-	{Name: "proxWInProx", Go: proxWInProxGo, AVX2: proxWInProxAVX2},
-	{Name: "proxSum4", Go: proxSum4Go, AVX2: proxSum4AVX2},
-	{Name: "proxProxInProx2", Go: proxProxInProx2Go, AVX2: proxProxInProx2AVX2},
-	{Name: "proxOut2", Go: proxOut2Go, AVX2: proxOut2AVX2},
-	{Name: "lmoV", Go: lmoVGo, AVX2: lmoVAVX2},
-	{Name: "lmoOut", Go: lmoOutGo, AVX2: lmoOutAVX2},
-	{Name: "penaltySum2", Go: penaltySum2Go, AVX2: penaltySum2AVX2},
-	{Name: "proxProxInProx3", Go: proxProxInProx3Go, AVX2: proxProxInProx3AVX2},
-	{Name: "proxProxInProx4", Go: proxProxInProx4Go, AVX2: proxProxInProx4AVX2},
-	{Name: "penaltyGreatest", Go: penaltyGreatestGo, AVX2: penaltyGreatestAVX2},
-	{Name: "proxGreatest2", Go: proxGreatest2Go, AVX2: proxGreatest2AVX2},
-	{Name: "proxWInProx2", Go: proxWInProx2Go, AVX2: proxWInProx2AVX2},
-	{Name: "proxOut3", Go: proxOut3Go, AVX2: proxOut3AVX2},
-	{Name: "lmoOut2", Go: lmoOut2Go, AVX2: lmoOut2AVX2},
+	{
+		Name: "penaltyInIn",
+		Go:   penaltyInInGo,
+		NEON: penaltyInInNEON,
+		AVX2: penaltyInInAVX2,
+	},
+	{
+		Name: "proxOut",
+		Go:   proxOutGo,
+		NEON: proxOutNEON,
+		AVX2: proxOutAVX2,
+	},
+	{
+		Name: "penaltySum",
+		Go:   penaltySumGo,
+		NEON: penaltySumNEON,
+		AVX2: penaltySumAVX2,
+	},
+	{
+		Name: "proxProxInProx",
+		Go:   proxProxInProxGo,
+		NEON: proxProxInProxNEON,
+		AVX2: proxProxInProxAVX2,
+	},
+	{
+		Name: "proxGreatest",
+		Go:   proxGreatestGo,
+		NEON: proxGreatestNEON,
+		AVX2: proxGreatestAVX2,
+	},
+	{
+		Name: "proxWInProx",
+		Go:   proxWInProxGo,
+		NEON: proxWInProxNEON,
+		AVX2: proxWInProxAVX2,
+	},
+	{
+		Name: "proxSum4",
+		Go:   proxSum4Go,
+		NEON: proxSum4NEON,
+		AVX2: proxSum4AVX2,
+	},
+	{
+		Name: "proxProxInProx2",
+		Go:   proxProxInProx2Go,
+		NEON: proxProxInProx2NEON,
+		AVX2: proxProxInProx2AVX2,
+	},
+	{
+		Name: "proxOut2",
+		Go:   proxOut2Go,
+		NEON: proxOut2NEON,
+		AVX2: proxOut2AVX2,
+	},
+	{
+		Name: "lmoV",
+		Go:   lmoVGo,
+		NEON: lmoVNEON,
+		AVX2: lmoVAVX2,
+	},
+	{
+		Name: "lmoOut",
+		Go:   lmoOutGo,
+		NEON: lmoOutNEON,
+		AVX2: lmoOutAVX2,
+	},
+	{
+		Name: "penaltySum2",
+		Go:   penaltySum2Go,
+		NEON: penaltySum2NEON,
+		AVX2: penaltySum2AVX2,
+	},
+	{
+		Name: "proxProxInProx3",
+		Go:   proxProxInProx3Go,
+		NEON: proxProxInProx3NEON,
+		AVX2: proxProxInProx3AVX2,
+	},
+	{
+		Name: "proxProxInProx4",
+		Go:   proxProxInProx4Go,
+		NEON: proxProxInProx4NEON,
+		AVX2: proxProxInProx4AVX2,
+	},
+	{
+		Name: "penaltyGreatest",
+		Go:   penaltyGreatestGo,
+		NEON: penaltyGreatestNEON,
+		AVX2: penaltyGreatestAVX2,
+	},
+	{
+		Name: "proxGreatest2",
+		Go:   proxGreatest2Go,
+		NEON: proxGreatest2NEON,
+		AVX2: proxGreatest2AVX2,
+	},
+	{
+		Name: "proxWInProx2",
+		Go:   proxWInProx2Go,
+		NEON: proxWInProx2NEON,
+		AVX2: proxWInProx2AVX2,
+	},
+	{
+		Name: "proxOut3",
+		Go:   proxOut3Go,
+		NEON: proxOut3NEON,
+		AVX2: proxOut3AVX2,
+	},
+	{
+		Name: "lmoOut2",
+		Go:   lmoOut2Go,
+		NEON: lmoOut2NEON,
+		AVX2: lmoOut2AVX2,
+	},
 }

@@ -3,59 +3,135 @@
 
 package penalties
 
+func penaltyInInNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func penaltyInInAVX2(n0 int, a0 *float64) (r0 float64)
+
+func proxOutNEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func proxOutAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
+func penaltySumNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func penaltySumAVX2(n0 int, a0 *float64) (r0 float64)
+
+func proxProxInProxNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func proxProxInProxAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func proxGreatestNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func proxGreatestAVX2(n0 int, a0 *float64) (r0 float64)
+
+func proxWInProxNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func proxWInProxAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
+func proxSum4NEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func proxSum4AVX2(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
+
+func proxProxInProx2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func proxProxInProx2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func proxOut2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func proxOut2AVX2(n0 int, a0, a1 *float64)
+
+func lmoVNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func lmoVAVX2(n0 int, a0, a1 *float64)
 
+func lmoOutNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func lmoOutAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func penaltySum2NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func penaltySum2AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+func proxProxInProx3NEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func proxProxInProx3AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func proxProxInProx4NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func proxProxInProx4AVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func penaltyGreatestNEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func penaltyGreatestAVX2(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
+
+func proxGreatest2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func proxGreatest2AVX2(n0 int, a0 *float64) (r0 float64)
 
+func proxWInProx2NEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func proxWInProx2AVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
+func proxOut3NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func proxOut3AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func lmoOut2NEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func lmoOut2AVX2(n0 int, a0, a1 *float64, s0, s1 float64)

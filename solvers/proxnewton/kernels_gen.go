@@ -21,6 +21,8 @@ func directionGreatest(curvature []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestAVX2(n, &curvature[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatestNEON(n, &curvature[0])
 	default:
 		return directionGreatestGo(curvature)
 	}
@@ -58,6 +60,8 @@ func directionV(x, g, v, onhessian, z []float64, stiffest float64) {
 		directionV(x[half:], g[half:], v[half:], onhessian[half:], z[half:], stiffest)
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &g[0], &v[0], &onhessian[0], &z[0], stiffest)
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &x[0], &g[0], &v[0], &onhessian[0], &z[0], stiffest)
 	default:
 		directionVGo(x, g, v, onhessian, z, stiffest)
 	}
@@ -95,6 +99,8 @@ func directionSum(x, prox []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &x[0], &prox[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSumNEON(n, &x[0], &prox[0])
 	default:
 		return directionSumGo(x, prox)
 	}
@@ -146,6 +152,8 @@ func directionV2(z, x, v2 []float64) {
 		directionV2(z[half:], x[half:], v2[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &z[0], &x[0], &v2[0])
+	case simd.NEON && n >= simd.Width:
+		directionV2NEON(n, &z[0], &x[0], &v2[0])
 	default:
 		directionV2Go(z, x, v2)
 	}
@@ -183,6 +191,8 @@ func directionSum2(z, x, hessianv2, g, v3 []float64, stiffest float64) (sum2 flo
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum2AVX2(n, &z[0], &x[0], &hessianv2[0], &g[0], &v3[0], stiffest)
+	case simd.NEON && n >= simd.Width:
+		return directionSum2NEON(n, &z[0], &x[0], &hessianv2[0], &g[0], &v3[0], stiffest)
 	default:
 		return directionSum2Go(z, x, hessianv2, g, v3, stiffest)
 	}
@@ -225,6 +235,8 @@ func directionZ(onhessian2, z []float64) {
 		directionZ(onhessian2[half:], z[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &onhessian2[0], &z[0])
+	case simd.NEON && n >= simd.Width:
+		directionZNEON(n, &onhessian2[0], &z[0])
 	default:
 		directionZGo(onhessian2, z)
 	}
@@ -264,6 +276,8 @@ func directionD(z, x, d, g, l1, lower, upper []float64) (gd, sum4 float64) {
 		return gd + gdRest, sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &z[0], &x[0], &d[0], &g[0], &l1[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &z[0], &x[0], &d[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
 		return directionDGo(z, x, d, g, l1, lower, upper)
 	}
@@ -319,6 +333,8 @@ func trialXNew(upper, lower, x, d, xNew, l1 []float64, alpha float64) (greatest2
 		return fmath.Max(greatest2, greatest2Rest), sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], &l1[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], &l1[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, l1, alpha)
 	}
@@ -375,6 +391,8 @@ func slopeSum6(gNew, d, xNew, lower, upper []float64) (sum6 float64) {
 		return sum6 + sum6Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum6AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum6NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum6Go(gNew, d, xNew, lower, upper)
 	}
@@ -421,6 +439,8 @@ func residualGreatest3(x, g, l1, lower, upper []float64) (greatest3 float64) {
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest3NEON(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest3Go(x, g, l1, lower, upper)
 	}
@@ -442,16 +462,66 @@ func residualGreatest3Go(x, g, l1, lower, upper []float64) float64 {
 	return simd.Extreme(greatest3)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeSum6", Go: slopeSum6Go, AVX2: slopeSum6AVX2},
-	{Name: "residualGreatest3", Go: residualGreatest3Go, AVX2: residualGreatest3AVX2},
+	{
+		Name: "directionGreatest",
+		Go:   directionGreatestGo,
+		NEON: directionGreatestNEON,
+		AVX2: directionGreatestAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionSum",
+		Go:   directionSumGo,
+		NEON: directionSumNEON,
+		AVX2: directionSumAVX2,
+	},
+	{
+		Name: "directionV2",
+		Go:   directionV2Go,
+		NEON: directionV2NEON,
+		AVX2: directionV2AVX2,
+	},
+	{
+		Name: "directionSum2",
+		Go:   directionSum2Go,
+		NEON: directionSum2NEON,
+		AVX2: directionSum2AVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeSum6",
+		Go:   slopeSum6Go,
+		NEON: slopeSum6NEON,
+		AVX2: slopeSum6AVX2,
+	},
+	{
+		Name: "residualGreatest3",
+		Go:   residualGreatest3Go,
+		NEON: residualGreatest3NEON,
+		AVX2: residualGreatest3AVX2,
+	},
 }

@@ -6,14 +6,15 @@
 
 // Requires: AVX
 TEXT ·directionGreatestAVX2(SB), $0-24
-	MOVQ    a0+8(FP), SI
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -21,13 +22,14 @@ loop:
 	VMAXPD  Y14, Y0, Y14
 	VMOVUPD 32(SI)(AX*8), Y0
 	VMAXPD  Y15, Y0, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -35,22 +37,20 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+16(FP)
 	VZEROUPPER
 	RET
@@ -81,16 +81,17 @@ GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-56
+	VBROADCASTSD s0+48(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -108,13 +109,14 @@ loop:
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD 32(R9)(AX*8), Y0
 	VMOVUPD Y0, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -126,10 +128,9 @@ tail:
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 	VMASKMOVPD (R9)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -137,14 +138,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionSumAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -156,13 +158,14 @@ loop:
 	VMULPD  Y1, Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -173,17 +176,15 @@ tail:
 	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -194,13 +195,14 @@ done:
 
 // Requires: AVX
 TEXT ·directionV2AVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -210,13 +212,14 @@ loop:
 	VSUBPD  32(DI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -225,10 +228,9 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -236,18 +238,19 @@ done:
 
 // Requires: AVX
 TEXT ·directionSum2AVX2(SB), $0-64
+	VBROADCASTSD s0+48(FP), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -269,13 +272,14 @@ loop:
 	VSUBPD  Y3, Y2, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -292,17 +296,15 @@ tail:
 	VDIVPD     Y13, Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -313,12 +315,13 @@ done:
 
 // Requires: AVX
 TEXT ·directionZAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -326,23 +329,23 @@ loop:
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD 32(SI)(AX*8), Y0
 	VMOVUPD Y0, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -350,6 +353,7 @@ done:
 
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-80
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -362,9 +366,9 @@ TEXT ·directionDAVX2(SB), $0-80
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -420,13 +424,14 @@ loop:
 	VMULPD    Y1, Y5, Y1
 	VADDPD    Y14, Y0, Y14
 	VADDPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -460,27 +465,24 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+64(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -491,23 +493,24 @@ done:
 
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-80
+	VBROADCASTSD s0+56(FP), Y9
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y10
+	VMOVUPD      c7fffffffffffffff<>+0(SB), Y11
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
-	VBROADCASTSD s0+56(FP), Y9
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y10
-	VMOVUPD      c7fffffffffffffff<>+0(SB), Y11
 	VMOVUPD      cfff0000000000000<>+0(SB), Y12
 	VMOVUPD      cfff0000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -539,13 +542,14 @@ loop:
 	VMULPD  32(R11)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -569,28 +573,25 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VMAXPD       Y13, Y0, Y0
+	VMAXPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+64(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -613,18 +614,19 @@ GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·slopeSum6AVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
-	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -654,13 +656,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -681,17 +684,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -701,9 +702,11 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·residualGreatest3AVX2(SB), $96-56
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·residualGreatest3AVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y11
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
+	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -712,151 +715,140 @@ TEXT ·residualGreatest3AVX2(SB), $96-56
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y0, Y1
-	VMOVUPD   32(SI)(AX*8), Y2
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y2, Y3
-	VMOVUPD   c8000000000000000<>+0(SB), Y4
-	VMOVUPD   (DI)(AX*8), Y5
-	VXORPD    Y5, Y4, Y6
-	VMOVUPD   32(DI)(AX*8), Y7
-	VXORPD    Y7, Y4, Y8
-	VBLENDVPD Y1, Y0, Y6, Y6
-	VBLENDVPD Y3, Y2, Y8, Y8
-	VMOVUPD   c0000000000000000<>+0(SB), Y9
-	VCMPPD    $0x11, Y6, Y9, Y6
-	VCMPPD    $0x11, Y8, Y9, Y8
-	VMOVUPD   (R8)(AX*8), Y10
-	VADDPD    Y10, Y5, Y11
-	VMOVUPD   32(R8)(AX*8), Y12
-	VADDPD    Y12, Y7, Y13
-	VSUBPD    Y10, Y5, Y9
-	VSUBPD    Y12, Y7, Y4
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y8, Y13, Y4, Y8
-	VXORPD    c8000000000000000<>+0(SB), Y6, Y6
-	VXORPD    c8000000000000000<>+0(SB), Y8, Y8
-	VMOVUPD   Y3, (BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y6, Y3
-	VMOVUPD   Y1, 32(BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y8, Y1
-	VCMPPD    $0x12, (R9)(AX*8), Y0, Y12
-	VCMPPD    $0x12, 32(R9)(AX*8), Y2, Y10
-	VANDPD    Y12, Y3, Y3
-	VANDPD    Y10, Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y10
-	VCMPPD    $0x11, Y6, Y10, Y12
-	VCMPPD    $0x11, Y8, Y10, Y10
-	VMOVUPD   (R10)(AX*8), Y7
-	VCMPPD    $0x12, Y0, Y7, Y7
-	VMOVUPD   32(R10)(AX*8), Y5
-	VCMPPD    $0x12, Y2, Y5, Y5
-	VANDPD    Y7, Y12, Y7
-	VANDPD    Y5, Y10, Y5
-	VORPD     Y7, Y3, Y3
-	VORPD     Y5, Y1, Y1
-	VANDNPD   Y6, Y3, Y3
-	VANDNPD   Y8, Y1, Y1
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y3, Y3
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y5
-	VCMPPD    $0x11, Y0, Y5, Y6
-	VCMPPD    $0x11, Y2, Y5, Y7
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y7, Y13, Y4, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y6, Y6
-	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VMOVUPD   c7fffffffffffffff<>+0(SB), Y7
-	VANDPD    (DI)(AX*8), Y7, Y8
-	VANDPD    32(DI)(AX*8), Y7, Y9
-	VSUBPD    (R8)(AX*8), Y8, Y8
-	VSUBPD    32(R8)(AX*8), Y9, Y9
-	VMAXPD    Y5, Y8, Y8
-	VMAXPD    Y5, Y9, Y5
-	VMOVUPD   32(BX), Y9
-	VBLENDVPD Y9, Y6, Y8, Y6
-	VMOVUPD   (BX), Y8
-	VBLENDVPD Y8, Y4, Y5, Y4
-	VANDPD    Y6, Y3, Y3
-	VANDPD    Y4, Y1, Y1
-	VANDPD    Y7, Y0, Y0
-	VANDPD    Y7, Y2, Y2
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   (DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   (R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, (R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   (R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
 	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
-	VMAXPD    c3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD    Y0, Y3, Y0
-	VMULPD    Y2, Y1, Y1
+	VMULPD    Y0, Y1, Y0
 	VMAXPD    Y14, Y0, Y14
-	VMAXPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	VMOVUPD   32(SI)(AX*8), Y0
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   32(DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   32(R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, 32(R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   32(R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
+	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
+	VMULPD    Y0, Y1, Y0
+	VMAXPD    Y15, Y0, Y15
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VCMPPD     $0x04, c0000000000000000<>+0(SB), Y1, Y2
+	VCMPPD     $0x04, Y11, Y1, Y2
 	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VXORPD     c8000000000000000<>+0(SB), Y3, Y4
+	VXORPD     Y13, Y3, Y4
 	VBLENDVPD  Y2, Y1, Y4, Y4
-	VMOVUPD    c0000000000000000<>+0(SB), Y5
-	VCMPPD     $0x11, Y4, Y5, Y4
-	VMASKMOVPD (R8)(AX*8), Y0, Y6
-	VADDPD     Y6, Y3, Y7
-	VSUBPD     Y6, Y3, Y8
-	VBLENDVPD  Y4, Y7, Y8, Y4
-	VXORPD     c8000000000000000<>+0(SB), Y4, Y4
-	VCMPPD     $0x11, Y5, Y4, Y9
-	VMASKMOVPD (R9)(AX*8), Y0, Y10
-	VCMPPD     $0x12, Y10, Y1, Y10
+	VCMPPD     $0x11, Y4, Y11, Y4
+	VMASKMOVPD (R8)(AX*8), Y0, Y5
+	VADDPD     Y5, Y3, Y6
+	VSUBPD     Y5, Y3, Y7
+	VBLENDVPD  Y4, Y6, Y7, Y4
+	VXORPD     Y13, Y4, Y4
+	VCMPPD     $0x11, Y11, Y4, Y8
+	VMASKMOVPD (R9)(AX*8), Y0, Y9
+	VCMPPD     $0x12, Y9, Y1, Y9
+	VANDPD     Y9, Y8, Y8
+	VCMPPD     $0x11, Y4, Y11, Y9
+	VMASKMOVPD (R10)(AX*8), Y0, Y10
+	VCMPPD     $0x12, Y1, Y10, Y10
 	VANDPD     Y10, Y9, Y9
-	VCMPPD     $0x11, Y4, Y5, Y10
-	VMASKMOVPD (R10)(AX*8), Y0, Y11
-	VCMPPD     $0x12, Y1, Y11, Y11
-	VANDPD     Y11, Y10, Y10
-	VORPD      Y10, Y9, Y9
-	VANDNPD    Y4, Y9, Y4
-	VCMPPD     $0x04, Y5, Y4, Y4
-	VCMPPD     $0x11, Y1, Y5, Y9
-	VBLENDVPD  Y9, Y7, Y8, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y7, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y3, Y3
-	VSUBPD     Y6, Y3, Y3
-	VMAXPD     Y5, Y3, Y3
-	VBLENDVPD  Y2, Y7, Y3, Y2
+	VORPD      Y9, Y8, Y8
+	VANDNPD    Y4, Y8, Y4
+	VCMPPD     $0x04, Y11, Y4, Y4
+	VCMPPD     $0x11, Y1, Y11, Y8
+	VBLENDVPD  Y8, Y6, Y7, Y6
+	VANDPD     Y12, Y6, Y6
+	VANDPD     Y12, Y3, Y3
+	VSUBPD     Y5, Y3, Y3
+	VMAXPD     Y11, Y3, Y3
+	VBLENDVPD  Y2, Y6, Y3, Y2
 	VANDPD     Y2, Y4, Y2
-	VANDPD     c7fffffffffffffff<>+0(SB), Y1, Y1
+	VANDPD     Y12, Y1, Y1
 	VMAXPD     c3ff0000000000000<>+0(SB), Y1, Y1
 	VMULPD     Y1, Y2, Y1
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+48(FP)
 	VZEROUPPER
 	RET

@@ -19,6 +19,8 @@ func startAverage(average []float64) {
 		startAverage(average[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startAverageAVX2(n, &average[0])
+	case simd.NEON && n >= simd.Width:
+		startAverageNEON(n, &average[0])
 	default:
 		startAverageGo(average)
 	}
@@ -54,6 +56,8 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		return rowx + rowxRest
 	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return scoreRowxNEON(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
 	}
@@ -95,6 +99,8 @@ func gatherSum(sum, row []float64, weight float64) {
 		gatherSum(sum[half:], row[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
+	case simd.NEON && n >= simd.Width:
+		gatherSumNEON(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
 	}
@@ -137,6 +143,8 @@ func updateAverage(average, row, x, lambda, l1, xNew []float64, size, rows, weig
 			size, rows, weight, eta)
 	case simd.AVX2 && n >= simd.Width:
 		updateAverageAVX2(n, &average[0], &row[0], &x[0], &lambda[0], &l1[0], &xNew[0], t, weight, eta)
+	case simd.NEON && n >= simd.Width:
+		updateAverageNEON(n, &average[0], &row[0], &x[0], &lambda[0], &l1[0], &xNew[0], t, weight, eta)
 	default:
 		updateAverageGo(average, row, x, lambda, l1, xNew, t, weight, eta)
 	}
@@ -155,10 +163,30 @@ func updateAverageGo(average, row, x, lambda, l1, xNew []float64, c, weight, eta
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startAverage", Go: startAverageGo, AVX2: startAverageAVX2},
-	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-	{Name: "updateAverage", Go: updateAverageGo, AVX2: updateAverageAVX2},
+	{
+		Name: "startAverage",
+		Go:   startAverageGo,
+		NEON: startAverageNEON,
+		AVX2: startAverageAVX2,
+	},
+	{
+		Name: "scoreRowx",
+		Go:   scoreRowxGo,
+		NEON: scoreRowxNEON,
+		AVX2: scoreRowxAVX2,
+	},
+	{
+		Name: "gatherSum",
+		Go:   gatherSumGo,
+		NEON: gatherSumNEON,
+		AVX2: gatherSumAVX2,
+	},
+	{
+		Name: "updateAverage",
+		Go:   updateAverageGo,
+		NEON: updateAverageNEON,
+		AVX2: updateAverageAVX2,
+	},
 }

@@ -3,14 +3,30 @@
 
 package saga
 
+func startAverageNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startAverageAVX2(n0 int, a0 *float64)
+
+func scoreRowxNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func scoreRowxAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func gatherSumNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func gatherSumAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func updateAverageNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateAverageAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)

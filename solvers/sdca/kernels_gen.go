@@ -21,6 +21,8 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		return rowx + rowxRest
 	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return scoreRowxNEON(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
 	}
@@ -62,6 +64,8 @@ func gatherSum(sum, row []float64, weight float64) {
 		gatherSum(sum[half:], row[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
+	case simd.NEON && n >= simd.Width:
+		gatherSumNEON(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
 	}
@@ -99,6 +103,8 @@ func updateXNew(x, row, xNew []float64, k, size, l2, weight float64) {
 		updateXNew(x[half:], row[half:], xNew[half:], k, size, l2, weight)
 	case simd.AVX2 && n >= simd.Width:
 		updateXNewAVX2(n, &x[0], &row[0], &xNew[0], k, t, weight)
+	case simd.NEON && n >= simd.Width:
+		updateXNewNEON(n, &x[0], &row[0], &xNew[0], k, t, weight)
 	default:
 		updateXNewGo(x, row, xNew, k, t, weight)
 	}
@@ -115,9 +121,24 @@ func updateXNewGo(x, row, xNew []float64, k, c, weight float64) {
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-	{Name: "updateXNew", Go: updateXNewGo, AVX2: updateXNewAVX2},
+	{
+		Name: "scoreRowx",
+		Go:   scoreRowxGo,
+		NEON: scoreRowxNEON,
+		AVX2: scoreRowxAVX2,
+	},
+	{
+		Name: "gatherSum",
+		Go:   gatherSumGo,
+		NEON: gatherSumNEON,
+		AVX2: gatherSumAVX2,
+	},
+	{
+		Name: "updateXNew",
+		Go:   updateXNewGo,
+		NEON: updateXNewNEON,
+		AVX2: updateXNewAVX2,
+	},
 }

@@ -3,11 +3,23 @@
 
 package sdca
 
+func scoreRowxNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func scoreRowxAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func gatherSumNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func gatherSumAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func updateXNewNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateXNewAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)

@@ -19,6 +19,8 @@ func startV(v []float64) {
 		startV(v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startVAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		startVNEON(n, &v[0])
 	default:
 		startVGo(v)
 	}
@@ -54,6 +56,8 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		return rowx + rowxRest
 	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return scoreRowxNEON(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
 	}
@@ -95,6 +99,8 @@ func gatherSum(sum, row []float64, weight float64) {
 		gatherSum(sum[half:], row[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
+	case simd.NEON && n >= simd.Width:
+		gatherSumNEON(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
 	}
@@ -137,6 +143,9 @@ func updateV(v, row, lambda, x, xNew []float64, momentum, weight, coupledWeightD
 	case simd.AVX2 && n >= simd.Width:
 		updateVAVX2(n, &v[0], &row[0], &lambda[0], &x[0], &xNew[0], momentum, weight,
 			coupledWeightDecay, eta, momentumForm)
+	case simd.NEON && n >= simd.Width:
+		updateVNEON(n, &v[0], &row[0], &lambda[0], &x[0], &xNew[0], momentum, weight,
+			coupledWeightDecay, eta, momentumForm)
 	default:
 		updateVGo(v, row, lambda, x, xNew, momentum, weight, coupledWeightDecay, eta, momentumForm)
 	}
@@ -152,10 +161,30 @@ func updateVGo(v, row, lambda, x, xNew []float64, momentum, weight, coupledWeigh
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
-	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-	{Name: "updateV", Go: updateVGo, AVX2: updateVAVX2},
+	{
+		Name: "startV",
+		Go:   startVGo,
+		NEON: startVNEON,
+		AVX2: startVAVX2,
+	},
+	{
+		Name: "scoreRowx",
+		Go:   scoreRowxGo,
+		NEON: scoreRowxNEON,
+		AVX2: scoreRowxAVX2,
+	},
+	{
+		Name: "gatherSum",
+		Go:   gatherSumGo,
+		NEON: gatherSumNEON,
+		AVX2: gatherSumAVX2,
+	},
+	{
+		Name: "updateV",
+		Go:   updateVGo,
+		NEON: updateVNEON,
+		AVX2: updateVAVX2,
+	},
 }

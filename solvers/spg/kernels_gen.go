@@ -21,6 +21,8 @@ func startV(x, g, v []float64) {
 		startV(x[half:], g[half:], v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startVAVX2(n, &x[0], &g[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		startVNEON(n, &x[0], &g[0], &v[0])
 	default:
 		startVGo(x, g, v)
 	}
@@ -57,6 +59,8 @@ func startGreatest(project, x []float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return startGreatestAVX2(n, &project[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return startGreatestNEON(n, &project[0], &x[0])
 	default:
 		return startGreatestGo(project, x)
 	}
@@ -95,6 +99,8 @@ func directionV2(x, g, v2 []float64, lambda, shortest, longest float64) {
 		directionV2(x[half:], g[half:], v2[half:], lambda, shortest, longest)
 	case simd.AVX2 && n >= simd.Width:
 		directionV2AVX2(n, &x[0], &g[0], &v2[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionV2NEON(n, &x[0], &g[0], &v2[0], t)
 	default:
 		directionV2Go(x, g, v2, t)
 	}
@@ -126,6 +132,8 @@ func directionGreatest2(past []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatest2AVX2(n, &past[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatest2NEON(n, &past[0])
 	default:
 		return directionGreatest2Go(past)
 	}
@@ -164,6 +172,8 @@ func directionD(project2, x, d, g, lower, upper []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &project2[0], &x[0], &d[0], &g[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &project2[0], &x[0], &d[0], &g[0], &lower[0], &upper[0])
 	default:
 		return directionDGo(project2, x, d, g, lower, upper)
 	}
@@ -218,6 +228,8 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest3 flo
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
@@ -266,6 +278,8 @@ func acceptGd(g, d []float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return acceptGdAVX2(n, &g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return acceptGdNEON(n, &g[0], &d[0])
 	default:
 		return acceptGdGo(g, d)
 	}
@@ -308,6 +322,8 @@ func slopeSum2(gNew, d, xNew, lower, upper []float64) (sum2 float64) {
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum2AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum2NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum2Go(gNew, d, xNew, lower, upper)
 	}
@@ -353,6 +369,8 @@ func updateS(xNew, x, s, gNew, g []float64) (ys float64) {
 		return ys + ysRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSNEON(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g)
 	}
@@ -412,6 +430,8 @@ func updateSs(s []float64) (ss float64) {
 		return ss + ssRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSsAVX2(n, &s[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSsNEON(n, &s[0])
 	default:
 		return updateSsGo(s)
 	}
@@ -454,6 +474,8 @@ func residualGreatest4(g, x, lower, upper []float64) (greatest4 float64) {
 		return fmath.Max(greatest4, greatest4Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest4AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest4NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest4Go(g, x, lower, upper)
 	}
@@ -478,17 +500,72 @@ func residualGreatest4Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest4)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
-	{Name: "startGreatest", Go: startGreatestGo, AVX2: startGreatestAVX2},
-	{Name: "directionV2", Go: directionV2Go, AVX2: directionV2AVX2},
-	{Name: "directionGreatest2", Go: directionGreatest2Go, AVX2: directionGreatest2AVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "acceptGd", Go: acceptGdGo, AVX2: acceptGdAVX2},
-	{Name: "slopeSum2", Go: slopeSum2Go, AVX2: slopeSum2AVX2},
-	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-	{Name: "updateSs", Go: updateSsGo, AVX2: updateSsAVX2},
-	{Name: "residualGreatest4", Go: residualGreatest4Go, AVX2: residualGreatest4AVX2},
+	{
+		Name: "startV",
+		Go:   startVGo,
+		NEON: startVNEON,
+		AVX2: startVAVX2,
+	},
+	{
+		Name: "startGreatest",
+		Go:   startGreatestGo,
+		NEON: startGreatestNEON,
+		AVX2: startGreatestAVX2,
+	},
+	{
+		Name: "directionV2",
+		Go:   directionV2Go,
+		NEON: directionV2NEON,
+		AVX2: directionV2AVX2,
+	},
+	{
+		Name: "directionGreatest2",
+		Go:   directionGreatest2Go,
+		NEON: directionGreatest2NEON,
+		AVX2: directionGreatest2AVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "acceptGd",
+		Go:   acceptGdGo,
+		NEON: acceptGdNEON,
+		AVX2: acceptGdAVX2,
+	},
+	{
+		Name: "slopeSum2",
+		Go:   slopeSum2Go,
+		NEON: slopeSum2NEON,
+		AVX2: slopeSum2AVX2,
+	},
+	{
+		Name: "updateS",
+		Go:   updateSGo,
+		NEON: updateSNEON,
+		AVX2: updateSAVX2,
+	},
+	{
+		Name: "updateSs",
+		Go:   updateSsGo,
+		NEON: updateSsNEON,
+		AVX2: updateSsAVX2,
+	},
+	{
+		Name: "residualGreatest4",
+		Go:   residualGreatest4Go,
+		NEON: residualGreatest4NEON,
+		AVX2: residualGreatest4AVX2,
+	},
 }

@@ -3,35 +3,79 @@
 
 package spg
 
+func startVNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startVAVX2(n0 int, a0, a1, a2 *float64)
+
+func startGreatestNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func startGreatestAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionV2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionV2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func directionGreatest2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGreatest2AVX2(n0 int, a0 *float64) (r0 float64)
 
+func directionDNEON(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0 float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
+func acceptGdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func acceptGdAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func slopeSum2NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func slopeSum2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+func updateSNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+func updateSsNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSsAVX2(n0 int, a0 *float64) (r0 float64)
+
+func residualGreatest4NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest4AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

@@ -23,6 +23,8 @@ func startV(v, g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return startVAVX2(n, &v[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return startVNEON(n, &v[0], &g[0])
 	default:
 		return startVGo(v, g)
 	}
@@ -74,6 +76,8 @@ func directionHgg(hg, g []float64) (hgg float64) {
 		return hgg + hggRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionHggAVX2(n, &hg[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionHggNEON(n, &hg[0], &g[0])
 	default:
 		return directionHggGo(hg, g)
 	}
@@ -118,6 +122,8 @@ func directionD(hg, g, d []float64, descends, scale float64) (gd float64) {
 		return gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &hg[0], &g[0], &d[0], descends, t)
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &hg[0], &g[0], &d[0], descends, t)
 	default:
 		return directionDGo(hg, g, d, descends, t)
 	}
@@ -167,6 +173,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -229,6 +237,8 @@ func updateS(xNew, x, s, gNew, g, y []float64) (ys, yy float64) {
 		return ys + ysRest, yy + yyRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSAVX2(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSNEON(n, &xNew[0], &x[0], &s[0], &gNew[0], &g[0], &y[0])
 	default:
 		return updateSGo(xNew, x, s, gNew, g, y)
 	}
@@ -318,6 +328,8 @@ func updateV2(v2, g, hg, gNew, hgNew []float64, c float64) {
 		updateV2(v2[half:], g[half:], hg[half:], gNew[half:], hgNew[half:], c)
 	case simd.AVX2 && n >= simd.Width:
 		updateV2AVX2(n, &v2[0], &g[0], &hg[0], &gNew[0], &hgNew[0], c)
+	case simd.NEON && n >= simd.Width:
+		updateV2NEON(n, &v2[0], &g[0], &hg[0], &gNew[0], &hgNew[0], c)
 	default:
 		updateV2Go(v2, g, hg, gNew, hgNew, c)
 	}
@@ -373,6 +385,8 @@ func updateR(s, hgNew, hg, r, y []float64) (ry, rr float64) {
 		return ry + ryRest, rr + rrRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateRAVX2(n, &s[0], &hgNew[0], &hg[0], &r[0], &y[0])
+	case simd.NEON && n >= simd.Width:
+		return updateRNEON(n, &s[0], &hgNew[0], &hg[0], &r[0], &y[0])
 	default:
 		return updateRGo(s, hgNew, hg, r, y)
 	}
@@ -445,6 +459,8 @@ func updateV3(r, v3, gNew []float64, c3 float64) (rgNew float64) {
 		return rgNew + rgNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return updateV3AVX2(n, &r[0], &v3[0], &gNew[0], c3)
+	case simd.NEON && n >= simd.Width:
+		return updateV3NEON(n, &r[0], &v3[0], &gNew[0], c3)
 	default:
 		return updateV3Go(r, v3, gNew, c3)
 	}
@@ -496,6 +512,8 @@ func updateHgNew(hgNew, r []float64, c3, rgNew float64) {
 		updateHgNew(hgNew[half:], r[half:], c3, rgNew)
 	case simd.AVX2 && n >= simd.Width:
 		updateHgNewAVX2(n, &hgNew[0], &r[0], t)
+	case simd.NEON && n >= simd.Width:
+		updateHgNewNEON(n, &hgNew[0], &r[0], t)
 	default:
 		updateHgNewGo(hgNew, r, t)
 	}
@@ -524,6 +542,8 @@ func updateHg(hgNew, hg []float64) {
 		updateHg(hgNew[half:], hg[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateHgAVX2(n, &hgNew[0], &hg[0])
+	case simd.NEON && n >= simd.Width:
+		updateHgNEON(n, &hgNew[0], &hg[0])
 	default:
 		updateHgGo(hgNew, hg)
 	}
@@ -560,6 +580,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -601,6 +623,9 @@ func bandOfHBand(band, right0, in, band2, band3, band4, out []float64, left0Firs
 		return sum + sumRest, sum2 + sumRest2, sum3 + sumRest3, sum4 + sumRest4
 	case simd.AVX2 && n >= simd.Width:
 		return bandOfHBandAVX2(n, &band[0], &right0[0], &in[0], &band2[0], &band3[0], &band4[0],
+			&out[0], left0First, left0First1, left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3)
+	case simd.NEON && n >= simd.Width:
+		return bandOfHBandNEON(n, &band[0], &right0[0], &in[0], &band2[0], &band3[0], &band4[0],
 			&out[0], left0First, left0First1, left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3)
 	default:
 		return bandOfHBandGo(band, right0, in, band2, band3, band4, out, left0First, left0First1,
@@ -672,18 +697,78 @@ func bandOfHBandGo(band, right0, in, band2, band3, band4, out []float64, left0Fi
 	return simd.Sum4(&sum), simd.Sum4(&sum2), simd.Sum4(&sum3), simd.Sum4(&sum4)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startV", Go: startVGo, AVX2: startVAVX2},
-	{Name: "directionHgg", Go: directionHggGo, AVX2: directionHggAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "updateS", Go: updateSGo, AVX2: updateSAVX2},
-	{Name: "updateV2", Go: updateV2Go, AVX2: updateV2AVX2},
-	{Name: "updateR", Go: updateRGo, AVX2: updateRAVX2},
-	{Name: "updateV3", Go: updateV3Go, AVX2: updateV3AVX2},
-	{Name: "updateHgNew", Go: updateHgNewGo, AVX2: updateHgNewAVX2},
-	{Name: "updateHg", Go: updateHgGo, AVX2: updateHgAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	{Name: "bandOfHBand", Go: bandOfHBandGo, AVX2: bandOfHBandAVX2},
+	{
+		Name: "startV",
+		Go:   startVGo,
+		NEON: startVNEON,
+		AVX2: startVAVX2,
+	},
+	{
+		Name: "directionHgg",
+		Go:   directionHggGo,
+		NEON: directionHggNEON,
+		AVX2: directionHggAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "updateS",
+		Go:   updateSGo,
+		NEON: updateSNEON,
+		AVX2: updateSAVX2,
+	},
+	{
+		Name: "updateV2",
+		Go:   updateV2Go,
+		NEON: updateV2NEON,
+		AVX2: updateV2AVX2,
+	},
+	{
+		Name: "updateR",
+		Go:   updateRGo,
+		NEON: updateRNEON,
+		AVX2: updateRAVX2,
+	},
+	{
+		Name: "updateV3",
+		Go:   updateV3Go,
+		NEON: updateV3NEON,
+		AVX2: updateV3AVX2,
+	},
+	{
+		Name: "updateHgNew",
+		Go:   updateHgNewGo,
+		NEON: updateHgNewNEON,
+		AVX2: updateHgNewAVX2,
+	},
+	{
+		Name: "updateHg",
+		Go:   updateHgGo,
+		NEON: updateHgNEON,
+		AVX2: updateHgAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
+	{
+		Name: "bandOfHBand",
+		Go:   bandOfHBandGo,
+		NEON: bandOfHBandNEON,
+		AVX2: bandOfHBandAVX2,
+	},
 }

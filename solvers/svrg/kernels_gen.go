@@ -21,6 +21,8 @@ func startAnchor(anchor, whole []float64) {
 		startAnchor(anchor[half:], whole[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startAnchorAVX2(n, &anchor[0], &whole[0])
+	case simd.NEON && n >= simd.Width:
+		startAnchorNEON(n, &anchor[0], &whole[0])
 	default:
 		startAnchorGo(anchor, whole)
 	}
@@ -67,6 +69,8 @@ func epochAnchor(x, anchor, row, whole []float64, weight float64) {
 		epochAnchor(x[half:], anchor[half:], row[half:], whole[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		epochAnchorAVX2(n, &x[0], &anchor[0], &row[0], &whole[0], weight)
+	case simd.NEON && n >= simd.Width:
+		epochAnchorNEON(n, &x[0], &anchor[0], &row[0], &whole[0], weight)
 	default:
 		epochAnchorGo(x, anchor, row, whole, weight)
 	}
@@ -112,6 +116,8 @@ func scoreRowx(row, x []float64) (rowx float64) {
 		return rowx + rowxRest
 	case simd.AVX2 && n >= simd.Width:
 		return scoreRowxAVX2(n, &row[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return scoreRowxNEON(n, &row[0], &x[0])
 	default:
 		return scoreRowxGo(row, x)
 	}
@@ -153,6 +159,8 @@ func gatherSum(sum, row []float64, weight float64) {
 		gatherSum(sum[half:], row[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		gatherSumAVX2(n, &sum[0], &row[0], weight)
+	case simd.NEON && n >= simd.Width:
+		gatherSumNEON(n, &sum[0], &row[0], weight)
 	default:
 		gatherSumGo(sum, row, weight)
 	}
@@ -193,6 +201,8 @@ func updateXNew(x, row, lambda, gradient, whole, l1, xNew []float64, eta, weight
 			xNew[half:], eta, weight)
 	case simd.AVX2 && n >= simd.Width:
 		updateXNewAVX2(n, &x[0], &row[0], &lambda[0], &gradient[0], &whole[0], &l1[0], &xNew[0], eta, weight)
+	case simd.NEON && n >= simd.Width:
+		updateXNewNEON(n, &x[0], &row[0], &lambda[0], &gradient[0], &whole[0], &l1[0], &xNew[0], eta, weight)
 	default:
 		updateXNewGo(x, row, lambda, gradient, whole, l1, xNew, eta, weight)
 	}
@@ -216,11 +226,36 @@ func updateXNewGo(x, row, lambda, gradient, whole, l1, xNew []float64, eta, weig
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startAnchor", Go: startAnchorGo, AVX2: startAnchorAVX2},
-	{Name: "epochAnchor", Go: epochAnchorGo, AVX2: epochAnchorAVX2},
-	{Name: "scoreRowx", Go: scoreRowxGo, AVX2: scoreRowxAVX2},
-	{Name: "gatherSum", Go: gatherSumGo, AVX2: gatherSumAVX2},
-	{Name: "updateXNew", Go: updateXNewGo, AVX2: updateXNewAVX2},
+	{
+		Name: "startAnchor",
+		Go:   startAnchorGo,
+		NEON: startAnchorNEON,
+		AVX2: startAnchorAVX2,
+	},
+	{
+		Name: "epochAnchor",
+		Go:   epochAnchorGo,
+		NEON: epochAnchorNEON,
+		AVX2: epochAnchorAVX2,
+	},
+	{
+		Name: "scoreRowx",
+		Go:   scoreRowxGo,
+		NEON: scoreRowxNEON,
+		AVX2: scoreRowxAVX2,
+	},
+	{
+		Name: "gatherSum",
+		Go:   gatherSumGo,
+		NEON: gatherSumNEON,
+		AVX2: gatherSumAVX2,
+	},
+	{
+		Name: "updateXNew",
+		Go:   updateXNewGo,
+		NEON: updateXNewNEON,
+		AVX2: updateXNewAVX2,
+	},
 }

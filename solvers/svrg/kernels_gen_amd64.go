@@ -3,17 +3,37 @@
 
 package svrg
 
+func startAnchorNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startAnchorAVX2(n0 int, a0, a1 *float64)
+
+func epochAnchorNEON(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func epochAnchorAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
+func scoreRowxNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func scoreRowxAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func gatherSumNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func gatherSumAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func updateXNewNEON(_ int, _, _, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1 float64)

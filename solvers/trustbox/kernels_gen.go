@@ -23,6 +23,8 @@ func directionV(g, x, lower, upper, v []float64) (vv float64) {
 		return vv + vvRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionVAVX2(n, &g[0], &x[0], &lower[0], &upper[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return directionVNEON(n, &g[0], &x[0], &lower[0], &upper[0], &v[0])
 	default:
 		return directionVGo(g, x, lower, upper, v)
 	}
@@ -73,6 +75,8 @@ func directionVhessianv(v, hessianv []float64) (vhessianv float64) {
 		return vhessianv + vhessianvRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionVhessianvAVX2(n, &v[0], &hessianv[0])
+	case simd.NEON && n >= simd.Width:
+		return directionVhessianvNEON(n, &v[0], &hessianv[0])
 	default:
 		return directionVhessianvGo(v, hessianv)
 	}
@@ -114,6 +118,8 @@ func directionC(v, lower, x, upper, c []float64, t float64) {
 		directionC(v[half:], lower[half:], x[half:], upper[half:], c[half:], t)
 	case simd.AVX2 && n >= simd.Width:
 		directionCAVX2(n, &v[0], &lower[0], &x[0], &upper[0], &c[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionCNEON(n, &v[0], &lower[0], &x[0], &upper[0], &c[0], t)
 	default:
 		directionCGo(v, lower, x, upper, c, t)
 	}
@@ -145,6 +151,8 @@ func directionBc(hessianc, bc []float64) {
 		directionBc(hessianc[half:], bc[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionBcAVX2(n, &hessianc[0], &bc[0])
+	case simd.NEON && n >= simd.Width:
+		directionBcNEON(n, &hessianc[0], &bc[0])
 	default:
 		directionBcGo(hessianc, bc)
 	}
@@ -181,6 +189,8 @@ func directionGc(g, c, bc []float64) (gc, cBc float64) {
 		return gc + gcRest, cBc + cBcRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGcAVX2(n, &g[0], &c[0], &bc[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGcNEON(n, &g[0], &c[0], &bc[0])
 	default:
 		return directionGcGo(g, c, bc)
 	}
@@ -243,6 +253,9 @@ func directionFree(lower, x, c, upper, free, g, bc, slope, z, r, p []float64) (r
 		return rr + rrRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionFreeAVX2(n, &lower[0], &x[0], &c[0], &upper[0], &free[0], &g[0], &bc[0],
+			&slope[0], &z[0], &r[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		return directionFreeNEON(n, &lower[0], &x[0], &c[0], &upper[0], &free[0], &g[0], &bc[0],
 			&slope[0], &z[0], &r[0], &p[0])
 	default:
 		return directionFreeGo(lower, x, c, upper, free, g, bc, slope, z, r, p)
@@ -359,6 +372,8 @@ func directionRr2(r []float64) (rr2 float64) {
 		return rr2 + rr2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionRr2AVX2(n, &r[0])
+	case simd.NEON && n >= simd.Width:
+		return directionRr2NEON(n, &r[0])
 	default:
 		return directionRr2Go(r)
 	}
@@ -401,6 +416,8 @@ func directionBp(free, hessianp, bp, p []float64) (pBp float64) {
 		return pBp + pBpRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionBpAVX2(n, &free[0], &hessianp[0], &bp[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		return directionBpNEON(n, &free[0], &hessianp[0], &bp[0], &p[0])
 	default:
 		return directionBpGo(free, hessianp, bp, p)
 	}
@@ -461,6 +478,8 @@ func directionSum(z, p []float64, a float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &z[0], &p[0], a)
+	case simd.NEON && n >= simd.Width:
+		return directionSumNEON(n, &z[0], &p[0], a)
 	default:
 		return directionSumGo(z, p, a)
 	}
@@ -512,6 +531,8 @@ func directionZp(z, p []float64) (zp, pp, zz float64) {
 		return zp + zpRest, pp + ppRest, zz + zzRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZpAVX2(n, &z[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		return directionZpNEON(n, &z[0], &p[0])
 	default:
 		return directionZpGo(z, p)
 	}
@@ -581,6 +602,8 @@ func directionZ(z, p, r, bp, next []float64, a float64) (nextnext float64) {
 		return nextnext + nextnextRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZAVX2(n, &z[0], &p[0], &r[0], &bp[0], &next[0], a)
+	case simd.NEON && n >= simd.Width:
+		return directionZNEON(n, &z[0], &p[0], &r[0], &bp[0], &next[0], a)
 	default:
 		return directionZGo(z, p, r, bp, next, a)
 	}
@@ -639,6 +662,8 @@ func directionP(p, next []float64, nextnext, rr2 float64) {
 		directionP(p[half:], next[half:], nextnext, rr2)
 	case simd.AVX2 && n >= simd.Width:
 		directionPAVX2(n, &p[0], &next[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionPNEON(n, &p[0], &next[0], t)
 	default:
 		directionPGo(p, next, t)
 	}
@@ -670,6 +695,8 @@ func directionD(z, lower, x, upper, d []float64) {
 		directionD(z[half:], lower[half:], x[half:], upper[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &z[0], &lower[0], &x[0], &upper[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &z[0], &lower[0], &x[0], &upper[0], &d[0])
 	default:
 		directionDGo(z, lower, x, upper, d)
 	}
@@ -702,6 +729,8 @@ func directionSum2(slope, bd, bc, d, c []float64) (sum2, sum3 float64) {
 		return sum2 + sum2Rest, sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum2AVX2(n, &slope[0], &bd[0], &bc[0], &d[0], &c[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum2NEON(n, &slope[0], &bd[0], &bc[0], &d[0], &c[0])
 	default:
 		return directionSum2Go(slope, bd, bc, d, c)
 	}
@@ -752,6 +781,8 @@ func directionD2(c, z, lower, x, upper, d []float64, u float64) {
 		directionD2(c[half:], z[half:], lower[half:], x[half:], upper[half:], d[half:], u)
 	case simd.AVX2 && n >= simd.Width:
 		directionD2AVX2(n, &c[0], &z[0], &lower[0], &x[0], &upper[0], &d[0], u)
+	case simd.NEON && n >= simd.Width:
+		directionD2NEON(n, &c[0], &z[0], &lower[0], &x[0], &upper[0], &d[0], u)
 	default:
 		directionD2Go(c, z, lower, x, upper, d, u)
 	}
@@ -783,6 +814,8 @@ func directionSum4(g, bd, d, x, lower, upper []float64) (sum4, sum5 float64) {
 		return sum4 + sum4Rest, sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum4AVX2(n, &g[0], &bd[0], &d[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum4NEON(n, &g[0], &bd[0], &d[0], &x[0], &lower[0], &upper[0])
 	default:
 		return directionSum4Go(g, bd, d, x, lower, upper)
 	}
@@ -835,6 +868,8 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest floa
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
@@ -883,6 +918,8 @@ func slopeSum6(gNew, d, xNew, lower, upper []float64) (sum6 float64) {
 		return sum6 + sum6Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum6AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum6NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum6Go(gNew, d, xNew, lower, upper)
 	}
@@ -927,6 +964,8 @@ func residualGreatest2(g, x, lower, upper []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest2Go(g, x, lower, upper)
 	}
@@ -951,25 +990,120 @@ func residualGreatest2Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionVhessianv", Go: directionVhessianvGo, AVX2: directionVhessianvAVX2},
-	{Name: "directionC", Go: directionCGo, AVX2: directionCAVX2},
-	{Name: "directionBc", Go: directionBcGo, AVX2: directionBcAVX2},
-	{Name: "directionGc", Go: directionGcGo, AVX2: directionGcAVX2},
-	{Name: "directionFree", Go: directionFreeGo, AVX2: directionFreeAVX2},
-	{Name: "directionRr2", Go: directionRr2Go, AVX2: directionRr2AVX2},
-	{Name: "directionBp", Go: directionBpGo, AVX2: directionBpAVX2},
-	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-	{Name: "directionZp", Go: directionZpGo, AVX2: directionZpAVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionP", Go: directionPGo, AVX2: directionPAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
-	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
-	{Name: "directionSum4", Go: directionSum4Go, AVX2: directionSum4AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeSum6", Go: slopeSum6Go, AVX2: slopeSum6AVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionVhessianv",
+		Go:   directionVhessianvGo,
+		NEON: directionVhessianvNEON,
+		AVX2: directionVhessianvAVX2,
+	},
+	{
+		Name: "directionC",
+		Go:   directionCGo,
+		NEON: directionCNEON,
+		AVX2: directionCAVX2,
+	},
+	{
+		Name: "directionBc",
+		Go:   directionBcGo,
+		NEON: directionBcNEON,
+		AVX2: directionBcAVX2,
+	},
+	{
+		Name: "directionGc",
+		Go:   directionGcGo,
+		NEON: directionGcNEON,
+		AVX2: directionGcAVX2,
+	},
+	{
+		Name: "directionFree",
+		Go:   directionFreeGo,
+		NEON: directionFreeNEON,
+		AVX2: directionFreeAVX2,
+	},
+	{
+		Name: "directionRr2",
+		Go:   directionRr2Go,
+		NEON: directionRr2NEON,
+		AVX2: directionRr2AVX2,
+	},
+	{
+		Name: "directionBp",
+		Go:   directionBpGo,
+		NEON: directionBpNEON,
+		AVX2: directionBpAVX2,
+	},
+	{
+		Name: "directionSum",
+		Go:   directionSumGo,
+		NEON: directionSumNEON,
+		AVX2: directionSumAVX2,
+	},
+	{
+		Name: "directionZp",
+		Go:   directionZpGo,
+		NEON: directionZpNEON,
+		AVX2: directionZpAVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionP",
+		Go:   directionPGo,
+		NEON: directionPNEON,
+		AVX2: directionPAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionSum2",
+		Go:   directionSum2Go,
+		NEON: directionSum2NEON,
+		AVX2: directionSum2AVX2,
+	},
+	{
+		Name: "directionD2",
+		Go:   directionD2Go,
+		NEON: directionD2NEON,
+		AVX2: directionD2AVX2,
+	},
+	{
+		Name: "directionSum4",
+		Go:   directionSum4Go,
+		NEON: directionSum4NEON,
+		AVX2: directionSum4AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeSum6",
+		Go:   slopeSum6Go,
+		NEON: slopeSum6NEON,
+		AVX2: slopeSum6AVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

@@ -3,59 +3,135 @@
 
 package trustbox
 
+func directionVNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionVAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func directionVhessianvNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVhessianvAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionCNEON(_ int, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionCAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
+
+func directionBcNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionBcAVX2(n0 int, a0, a1 *float64)
 
+func directionGcNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGcAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
+func directionFreeNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionFreeAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64) (r0 float64)
 
+func directionRr2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionRr2AVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionBpNEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionBpAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
+func directionSumNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionSumAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func directionZpNEON(_ int, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionZpAVX2(n0 int, a0, a1 *float64) (r0, r1, r2 float64)
 
+func directionZNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+func directionPNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionPAVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func directionDNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func directionSum2NEON(_ int, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionSum2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1 float64)
 
+func directionD2NEON(_ int, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionD2AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64)
+
+func directionSum4NEON(_ int, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionSum4AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1 float64)
 
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
+func slopeSum6NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeSum6AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func residualGreatest2NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

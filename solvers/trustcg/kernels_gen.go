@@ -26,6 +26,8 @@ func directionGg(g, d, r, p []float64) (gg, rr float64) {
 		return gg + ggRest, rr + rrRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGgAVX2(n, &g[0], &d[0], &r[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGgNEON(n, &g[0], &d[0], &r[0], &p[0])
 	default:
 		return directionGgGo(g, d, r, p)
 	}
@@ -115,6 +117,8 @@ func directionRr2(r []float64) (rr2 float64) {
 		return rr2 + rr2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionRr2AVX2(n, &r[0])
+	case simd.NEON && n >= simd.Width:
+		return directionRr2NEON(n, &r[0])
 	default:
 		return directionRr2Go(r)
 	}
@@ -157,6 +161,8 @@ func directionBp(hessianp, bp, p []float64) (pBp float64) {
 		return pBp + pBpRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionBpAVX2(n, &hessianp[0], &bp[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		return directionBpNEON(n, &hessianp[0], &bp[0], &p[0])
 	default:
 		return directionBpGo(hessianp, bp, p)
 	}
@@ -208,6 +214,8 @@ func directionSum(d, p []float64, a float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &d[0], &p[0], a)
+	case simd.NEON && n >= simd.Width:
+		return directionSumNEON(n, &d[0], &p[0], a)
 	default:
 		return directionSumGo(d, p, a)
 	}
@@ -259,6 +267,8 @@ func directionDp(d, p []float64) (dp, pp, dd float64) {
 		return dp + dpRest, pp + ppRest, dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDpAVX2(n, &d[0], &p[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDpNEON(n, &d[0], &p[0])
 	default:
 		return directionDpGo(d, p)
 	}
@@ -328,6 +338,8 @@ func directionD(d, p, r, bp, next []float64, a float64) (nextnext float64) {
 		return nextnext + nextnextRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &d[0], &p[0], &r[0], &bp[0], &next[0], a)
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &d[0], &p[0], &r[0], &bp[0], &next[0], a)
 	default:
 		return directionDGo(d, p, r, bp, next, a)
 	}
@@ -386,6 +398,8 @@ func directionP(p, next []float64, nextnext, rr2 float64) {
 		directionP(p[half:], next[half:], nextnext, rr2)
 	case simd.AVX2 && n >= simd.Width:
 		directionPAVX2(n, &p[0], &next[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionPNEON(n, &p[0], &next[0], t)
 	default:
 		directionPGo(p, next, t)
 	}
@@ -419,6 +433,8 @@ func directionSum2(g, r, d []float64) (sum2, gd float64) {
 		return sum2 + sum2Rest, gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum2AVX2(n, &g[0], &r[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum2NEON(n, &g[0], &r[0], &d[0])
 	default:
 		return directionSum2Go(g, r, d)
 	}
@@ -474,6 +490,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -534,6 +552,8 @@ func slopeGNewd(gNew, d []float64) (gNewd float64) {
 		return gNewd + gNewdRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewdAVX2(n, &gNew[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewdNEON(n, &gNew[0], &d[0])
 	default:
 		return slopeGNewdGo(gNew, d)
 	}
@@ -576,6 +596,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -596,17 +618,72 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
-	{Name: "directionRr2", Go: directionRr2Go, AVX2: directionRr2AVX2},
-	{Name: "directionBp", Go: directionBpGo, AVX2: directionBpAVX2},
-	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-	{Name: "directionDp", Go: directionDpGo, AVX2: directionDpAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionP", Go: directionPGo, AVX2: directionPAVX2},
-	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewd", Go: slopeGNewdGo, AVX2: slopeGNewdAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionGg",
+		Go:   directionGgGo,
+		NEON: directionGgNEON,
+		AVX2: directionGgAVX2,
+	},
+	{
+		Name: "directionRr2",
+		Go:   directionRr2Go,
+		NEON: directionRr2NEON,
+		AVX2: directionRr2AVX2,
+	},
+	{
+		Name: "directionBp",
+		Go:   directionBpGo,
+		NEON: directionBpNEON,
+		AVX2: directionBpAVX2,
+	},
+	{
+		Name: "directionSum",
+		Go:   directionSumGo,
+		NEON: directionSumNEON,
+		AVX2: directionSumAVX2,
+	},
+	{
+		Name: "directionDp",
+		Go:   directionDpGo,
+		NEON: directionDpNEON,
+		AVX2: directionDpAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionP",
+		Go:   directionPGo,
+		NEON: directionPNEON,
+		AVX2: directionPAVX2,
+	},
+	{
+		Name: "directionSum2",
+		Go:   directionSum2Go,
+		NEON: directionSum2NEON,
+		AVX2: directionSum2AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewd",
+		Go:   slopeGNewdGo,
+		NEON: slopeGNewdNEON,
+		AVX2: slopeGNewdAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

@@ -3,35 +3,79 @@
 
 package trustcg
 
+func directionGgNEON(_ int, _, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGgAVX2(n0 int, a0, a1, a2, a3 *float64) (r0, r1 float64)
+
+func directionRr2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionRr2AVX2(n0 int, a0 *float64) (r0 float64)
 
+func directionBpNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionBpAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func directionSumNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionSumAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
+func directionDpNEON(_ int, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionDpAVX2(n0 int, a0, a1 *float64) (r0, r1, r2 float64)
+
+func directionDNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
+func directionPNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionPAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func directionSum2NEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionSum2AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
+func slopeGNewdNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeGNewdAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

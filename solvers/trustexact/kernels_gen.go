@@ -21,6 +21,8 @@ func directionGg(g []float64) (gg float64) {
 		return gg + ggRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGgAVX2(n, &g[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGgNEON(n, &g[0])
 	default:
 		return directionGgGo(g)
 	}
@@ -63,6 +65,8 @@ func directionD(system3g, d []float64) (dd float64) {
 		return dd + ddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDAVX2(n, &system3g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDNEON(n, &system3g[0], &d[0])
 	default:
 		return directionDGo(system3g, d)
 	}
@@ -113,6 +117,8 @@ func directionU(system3d, u []float64) {
 		directionU(system3d[half:], u[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionUAVX2(n, &system3d[0], &u[0])
+	case simd.NEON && n >= simd.Width:
+		directionUNEON(n, &system3d[0], &u[0])
 	default:
 		directionUGo(system3d, u)
 	}
@@ -149,6 +155,8 @@ func directionDu(d, u []float64) (du float64) {
 		return du + duRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionDuAVX2(n, &d[0], &u[0])
+	case simd.NEON && n >= simd.Width:
+		return directionDuNEON(n, &d[0], &u[0])
 	default:
 		return directionDuGo(d, u)
 	}
@@ -190,6 +198,8 @@ func directionD2(system4g, d []float64) {
 		directionD2(system4g[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionD2AVX2(n, &system4g[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionD2NEON(n, &system4g[0], &d[0])
 	default:
 		directionD2Go(system4g, d)
 	}
@@ -225,6 +235,8 @@ func directionD3(d []float64, radius, dd2 float64) {
 		directionD3(d[half:], radius, dd2)
 	case simd.AVX2 && n >= simd.Width:
 		directionD3AVX2(n, &d[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionD3NEON(n, &d[0], t)
 	default:
 		directionD3Go(d, t)
 	}
@@ -257,6 +269,8 @@ func directionZ(eigenvector, z, d []float64) (dz float64) {
 		return dz + dzRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionZAVX2(n, &eigenvector[0], &z[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionZNEON(n, &eigenvector[0], &z[0], &d[0])
 	default:
 		return directionZGo(eigenvector, z, d)
 	}
@@ -308,6 +322,8 @@ func directionD4(d, z []float64, dz, root float64) {
 		directionD4(d[half:], z[half:], dz, root)
 	case simd.AVX2 && n >= simd.Width:
 		directionD4AVX2(n, &d[0], &z[0], t)
+	case simd.NEON && n >= simd.Width:
+		directionD4NEON(n, &d[0], &z[0], t)
 	default:
 		directionD4Go(d, z, t)
 	}
@@ -340,6 +356,8 @@ func directionGd(g, d, hessiand []float64) (gd, hessiandd float64) {
 		return gd + gdRest, hessiandd + hessianddRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGdAVX2(n, &g[0], &d[0], &hessiand[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGdNEON(n, &g[0], &d[0], &hessiand[0])
 	default:
 		return directionGdGo(g, d, hessiand)
 	}
@@ -395,6 +413,8 @@ func trialXNew(x, d, xNew []float64, alpha float64) (greatest float64) {
 		return fmath.Max(greatest, greatestRest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(x, d, xNew, alpha)
 	}
@@ -455,6 +475,8 @@ func residualGreatest2(g, x []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &g[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &g[0], &x[0])
 	default:
 		return residualGreatest2Go(g, x)
 	}
@@ -475,17 +497,72 @@ func residualGreatest2Go(g, x []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "directionGg", Go: directionGgGo, AVX2: directionGgAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionU", Go: directionUGo, AVX2: directionUAVX2},
-	{Name: "directionDu", Go: directionDuGo, AVX2: directionDuAVX2},
-	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
-	{Name: "directionD3", Go: directionD3Go, AVX2: directionD3AVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionD4", Go: directionD4Go, AVX2: directionD4AVX2},
-	{Name: "directionGd", Go: directionGdGo, AVX2: directionGdAVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
+	{
+		Name: "directionGg",
+		Go:   directionGgGo,
+		NEON: directionGgNEON,
+		AVX2: directionGgAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionU",
+		Go:   directionUGo,
+		NEON: directionUNEON,
+		AVX2: directionUAVX2,
+	},
+	{
+		Name: "directionDu",
+		Go:   directionDuGo,
+		NEON: directionDuNEON,
+		AVX2: directionDuAVX2,
+	},
+	{
+		Name: "directionD2",
+		Go:   directionD2Go,
+		NEON: directionD2NEON,
+		AVX2: directionD2AVX2,
+	},
+	{
+		Name: "directionD3",
+		Go:   directionD3Go,
+		NEON: directionD3NEON,
+		AVX2: directionD3AVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionD4",
+		Go:   directionD4Go,
+		NEON: directionD4NEON,
+		AVX2: directionD4AVX2,
+	},
+	{
+		Name: "directionGd",
+		Go:   directionGdGo,
+		NEON: directionGdNEON,
+		AVX2: directionGdAVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
 }

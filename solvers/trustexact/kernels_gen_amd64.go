@@ -3,35 +3,79 @@
 
 package trustexact
 
+func directionGgNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGgAVX2(n0 int, a0 *float64) (r0 float64)
+
+func directionDNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionUNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionUAVX2(n0 int, a0, a1 *float64)
+
+func directionDuNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDuAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func directionD2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionD2AVX2(n0 int, a0, a1 *float64)
+
+func directionD3NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionD3AVX2(n0 int, a0 *float64, s0 float64)
 
+func directionZNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionZAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func directionD4NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionD4AVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func directionGdNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGdAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+func trialXNewNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func residualGreatest2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1 *float64) (r0 float64)

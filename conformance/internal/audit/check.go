@@ -89,8 +89,8 @@ func (s *Survey) Note(steps int, from, got, want []float64) bool {
 	return true
 }
 
-// SameBits names the comparison of the two forms of kernels.
-const SameBits = "AVX2 equals portable Go"
+// SameBits names the comparison of the forms of kernels.
+const SameBits = "assembly equals portable Go"
 
 // Subject is an implementation, and the spec that it is held to.
 type Subject struct {

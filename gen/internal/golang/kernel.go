@@ -5,20 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optbench/optbench/gen/internal/amd64"
+	"github.com/optbench/optbench/gen/internal/assembly"
 	"github.com/optbench/optbench/gen/internal/ir"
 )
 
-// The files that hold a package's kernels.
-const (
-	portable        = "kernels_gen.go"
-	withAssembly    = "kernels_gen_amd64.go"
-	withoutAssembly = "kernels_gen_other.go"
-)
+// portable is the file that holds a package's kernels in Go.
+const portable = "kernels_gen.go"
 
 var kernelList = ir.Global("", "Kernels", ir.SliceOf(ir.Named(ir.Simd, "Kernel")))
 
-// Kernels returns the variable that lists both forms of the package's kernels.
+// Kernels returns the variable that lists the forms of the package's kernels.
 // Only a package that has kernels, or asks for the list, declares it.
 func (p *Package) Kernels() *ir.Expr {
 	previous := p.file
@@ -110,29 +106,21 @@ func (p *Package) kernel(name string, k *ir.Kernel, formulas []string) *ir.Func 
 		}
 		return ir.Give(f.Call(slices.Concat(args...)...))
 	}
-	choice := last(loop, arrays, inputs)
-	if amd64.Vectorisable(k) {
-		usable := ir.New(ir.And, ir.Global(ir.Simd, amd64.AVX2.Name, ir.Truth), ir.New(ir.LessEq, ir.Global(ir.Simd, "Width", ir.Int), n))
-		pointers := ir.Map(arrays, func(a *ir.Var) *ir.Expr { return a.Nth(0).Pointer() })
-		choice = ir.When(usable, last(p.assembly(name, k, loop), []*ir.Expr{n}, pointers, inputs)).Otherwise(choice)
+	choice, routine := last(loop, arrays, inputs), assembly.Sweep(k)
+	pointers := ir.Map(arrays, func(a *ir.Var) *ir.Expr { return a.Nth(0).Pointer() })
+	forms := []*ir.Expr{ir.Key("Name", ir.String(name)), ir.Key("Go", loop.Value())}
+	for _, set := range slices.Backward(routine.Sets) {
+		least, form := ir.Global(ir.Simd, "Width", ir.Int), p.form(name, routine, set)
+		choice = ir.When(ir.New(ir.And, runs(set), ir.New(ir.LessEq, least, n)), last(form, []*ir.Expr{n}, pointers, inputs)).Otherwise(choice)
+		forms = append(forms, ir.Key(set.Name, form.Value()))
+	}
+	if len(routine.Sets) > 0 {
+		p.forms = append(p.forms, ir.Build(ir.Record, nil, forms...))
 	}
 	entry.Body = slices.Concat([]*ir.Stmt{ir.Assign(n, ir.Len.Call(arrays[0]))}, sameLength(arrays, n), b.Body,
 		[]*ir.Stmt{ir.When(ir.Global(ir.Simd, "Block", ir.Int).Below(n), halves(entry, k, n)...).Otherwise(choice)})
 	p.In(portable).Func(entry, loop)
 	return entry
-}
-
-// assembly declares a kernel's vector form, and what stands in for it in builds that never call it.
-func (p *Package) assembly(name string, k *ir.Kernel, loop *ir.Func) *ir.Func {
-	f := &ir.Func{Name: p.Fresh(name + " " + amd64.AVX2.Name), Traits: ir.Assembly}
-	f.Params, f.Results = amd64.Arguments(k)
-	p.In(withAssembly).file.Comment("//go:noescape")
-	p.Func(f)
-	f.Traits, f.Body = 0, []*ir.Stmt{ir.Do(ir.Routine("", "panic", nil).Call(ir.String("no " + amd64.AVX2.Name + " in this build")))}
-	p.In(withoutAssembly).Func(f)
-	p.vectorised = append(p.vectorised, amd64.Function{Kernel: k, Name: f.Name})
-	p.forms = append(p.forms, ir.Build(ir.Record, nil, ir.Key("Name", ir.String(name)), ir.Key("Go", loop.Value()), ir.Key(amd64.AVX2.Name, f.Value())))
-	return f
 }
 
 // halves runs the kernel on each half of the arrays, and joins the results.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/optbench/optbench/gen/internal/amd64"
+	"github.com/optbench/optbench/gen/internal/assembly"
 	"github.com/optbench/optbench/gen/internal/ir"
 )
 
@@ -31,9 +31,9 @@ type Package struct {
 	files        map[string]*jen.File
 	file         *jen.File
 
-	// kernels names the function for each body, and vectorised lists those that have assembly.
+	// kernels names the function for each body, and vectorised lists the functions in assembly.
 	kernels    map[string]*ir.Func
-	vectorised []amd64.Function
+	vectorised []assembly.Function
 	forms      []*ir.Expr
 }
 
@@ -171,17 +171,12 @@ func Literal(value any) *ir.Expr {
 
 // Files returns the package's files, with the assembly of its kernels.
 func (p *Package) Files() (files []File, err error) {
-	if len(p.vectorised) > 0 {
-		text, err := amd64.Assemble(amd64.AVX2, p.origin, p.vectorised)
-		if err != nil {
-			return nil, fmt.Errorf("assembling the kernels of %s: %w", p.name, err)
-		}
-		files = append(files, File{"kernels_gen_amd64.s", text})
-		p.files[withAssembly].HeaderComment("//go:build !purego")
-		p.files[withoutAssembly].HeaderComment("//go:build !amd64 || purego")
+	files, err = p.assemble()
+	if err != nil {
+		return nil, fmt.Errorf("assembling the kernels of %s: %w", p.name, err)
 	}
 	if p.files[portable] != nil {
-		p.In(portable).Var(kernelList, ir.Build(ir.Record, kernelList.Type, p.forms...), "Kernels lists the kernels that have two forms, for the conformance suite.")
+		p.In(portable).Var(kernelList, ir.Build(ir.Record, kernelList.Type, p.forms...), "Kernels lists the kernels that have vector forms, for the conformance suite.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		var text bytes.Buffer

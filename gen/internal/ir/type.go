@@ -1,6 +1,6 @@
 // Package ir is the compiler's one intermediate representation: typed
 // expressions, and statements that loop and branch. Every kind of spec is lowered
-// to it, and packages golang and amd64 translate it operation for operation,
+// to it, and packages golang and assembly translate it operation for operation,
 // which is why their results agree bit for bit.
 package ir
 

@@ -2,7 +2,7 @@
 // the same bits on every machine, which package math does not promise.
 //
 // Exp, Log and Log1p err by about one unit in the last place, and treat
-// special values as package math does. The AVX2 emitter performs the same
+// special values as package math does. The assembly performs the same
 // operations in the same order, with the constants exported here.
 package fmath
 

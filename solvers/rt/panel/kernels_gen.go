@@ -23,6 +23,9 @@ func someDotsDot0(q, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9 []float64) (dot0, do
 	case simd.AVX2 && n >= simd.Width:
 		return someDotsDot0AVX2(n, &q[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &v5[0], &v6[0],
 			&v7[0], &v8[0], &v9[0])
+	case simd.NEON && n >= simd.Width:
+		return someDotsDot0NEON(n, &q[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &v5[0], &v6[0],
+			&v7[0], &v8[0], &v9[0])
 	default:
 		return someDotsDot0Go(q, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9)
 	}
@@ -175,6 +178,8 @@ func someDotsDot0v2(q, v0, v1, v2, v3, v4 []float64) (dot0, dot1, dot2, dot3, do
 		return dot0 + dot0Rest, dot1 + dot1Rest, dot2 + dot2Rest, dot3 + dot3Rest, dot4 + dot4Rest
 	case simd.AVX2 && n >= simd.Width:
 		return someDotsDot0v2AVX2(n, &q[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0])
+	case simd.NEON && n >= simd.Width:
+		return someDotsDot0v2NEON(n, &q[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0])
 	default:
 		return someDotsDot0v2Go(q, v0, v1, v2, v3, v4)
 	}
@@ -262,6 +267,8 @@ func someDotsDot0v3(q, v0, v1 []float64) (dot0, dot1 float64) {
 		return dot0 + dot0Rest, dot1 + dot1Rest
 	case simd.AVX2 && n >= simd.Width:
 		return someDotsDot0v3AVX2(n, &q[0], &v0[0], &v1[0])
+	case simd.NEON && n >= simd.Width:
+		return someDotsDot0v3NEON(n, &q[0], &v0[0], &v1[0])
 	default:
 		return someDotsDot0v3Go(q, v0, v1)
 	}
@@ -313,6 +320,8 @@ func someDotsDot0v4(q, v0 []float64) (dot0 float64) {
 		return dot0 + dot0Rest
 	case simd.AVX2 && n >= simd.Width:
 		return someDotsDot0v4AVX2(n, &q[0], &v0[0])
+	case simd.NEON && n >= simd.Width:
+		return someDotsDot0v4NEON(n, &q[0], &v0[0])
 	default:
 		return someDotsDot0v4Go(q, v0)
 	}
@@ -355,6 +364,9 @@ func combineSomeOut(start, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, out []float64
 			v6[half:], v7[half:], v8[half:], v9[half:], out[half:], scale, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9)
 	case simd.AVX2 && n >= simd.Width:
 		combineSomeOutAVX2(n, &start[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &v5[0], &v6[0],
+			&v7[0], &v8[0], &v9[0], &out[0], scale, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9)
+	case simd.NEON && n >= simd.Width:
+		combineSomeOutNEON(n, &start[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &v5[0], &v6[0],
 			&v7[0], &v8[0], &v9[0], &out[0], scale, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9)
 	default:
 		combineSomeOutGo(start, v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, out, scale, w0, w1, w2, w3,
@@ -405,6 +417,8 @@ func combineSomeOut2(start, v0, v1, v2, v3, v4, out []float64, scale, w0, w1, w2
 			out[half:], scale, w0, w1, w2, w3, w4)
 	case simd.AVX2 && n >= simd.Width:
 		combineSomeOut2AVX2(n, &start[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &out[0], scale, w0, w1, w2, w3, w4)
+	case simd.NEON && n >= simd.Width:
+		combineSomeOut2NEON(n, &start[0], &v0[0], &v1[0], &v2[0], &v3[0], &v4[0], &out[0], scale, w0, w1, w2, w3, w4)
 	default:
 		combineSomeOut2Go(start, v0, v1, v2, v3, v4, out, scale, w0, w1, w2, w3, w4)
 	}
@@ -429,6 +443,8 @@ func combineSomeOut3(start, v0, v1, out []float64, scale, w0, w1 float64) {
 		combineSomeOut3(start[half:], v0[half:], v1[half:], out[half:], scale, w0, w1)
 	case simd.AVX2 && n >= simd.Width:
 		combineSomeOut3AVX2(n, &start[0], &v0[0], &v1[0], &out[0], scale, w0, w1)
+	case simd.NEON && n >= simd.Width:
+		combineSomeOut3NEON(n, &start[0], &v0[0], &v1[0], &out[0], scale, w0, w1)
 	default:
 		combineSomeOut3Go(start, v0, v1, out, scale, w0, w1)
 	}
@@ -455,6 +471,8 @@ func combineSomeOut4(start, v0, out []float64, scale, w0 float64) {
 		combineSomeOut4(start[half:], v0[half:], out[half:], scale, w0)
 	case simd.AVX2 && n >= simd.Width:
 		combineSomeOut4AVX2(n, &start[0], &v0[0], &out[0], scale, w0)
+	case simd.NEON && n >= simd.Width:
+		combineSomeOut4NEON(n, &start[0], &v0[0], &out[0], scale, w0)
 	default:
 		combineSomeOut4Go(start, v0, out, scale, w0)
 	}
@@ -483,6 +501,8 @@ func combineSomeOut5(start, out []float64, scale float64) {
 		combineSomeOut5(start[half:], out[half:], scale)
 	case simd.AVX2 && n >= simd.Width:
 		combineSomeOut5AVX2(n, &start[0], &out[0], scale)
+	case simd.NEON && n >= simd.Width:
+		combineSomeOut5NEON(n, &start[0], &out[0], scale)
 	default:
 		combineSomeOut5Go(start, out, scale)
 	}
@@ -505,15 +525,60 @@ func combineSomeOut5Go(start, out []float64, scale float64) {
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "someDotsDot0", Go: someDotsDot0Go, AVX2: someDotsDot0AVX2},
-	{Name: "someDotsDot0v2", Go: someDotsDot0v2Go, AVX2: someDotsDot0v2AVX2},
-	{Name: "someDotsDot0v3", Go: someDotsDot0v3Go, AVX2: someDotsDot0v3AVX2},
-	{Name: "someDotsDot0v4", Go: someDotsDot0v4Go, AVX2: someDotsDot0v4AVX2},
-	{Name: "combineSomeOut", Go: combineSomeOutGo, AVX2: combineSomeOutAVX2},
-	{Name: "combineSomeOut2", Go: combineSomeOut2Go, AVX2: combineSomeOut2AVX2},
-	{Name: "combineSomeOut3", Go: combineSomeOut3Go, AVX2: combineSomeOut3AVX2},
-	{Name: "combineSomeOut4", Go: combineSomeOut4Go, AVX2: combineSomeOut4AVX2},
-	{Name: "combineSomeOut5", Go: combineSomeOut5Go, AVX2: combineSomeOut5AVX2},
+	{
+		Name: "someDotsDot0",
+		Go:   someDotsDot0Go,
+		NEON: someDotsDot0NEON,
+		AVX2: someDotsDot0AVX2,
+	},
+	{
+		Name: "someDotsDot0v2",
+		Go:   someDotsDot0v2Go,
+		NEON: someDotsDot0v2NEON,
+		AVX2: someDotsDot0v2AVX2,
+	},
+	{
+		Name: "someDotsDot0v3",
+		Go:   someDotsDot0v3Go,
+		NEON: someDotsDot0v3NEON,
+		AVX2: someDotsDot0v3AVX2,
+	},
+	{
+		Name: "someDotsDot0v4",
+		Go:   someDotsDot0v4Go,
+		NEON: someDotsDot0v4NEON,
+		AVX2: someDotsDot0v4AVX2,
+	},
+	{
+		Name: "combineSomeOut",
+		Go:   combineSomeOutGo,
+		NEON: combineSomeOutNEON,
+		AVX2: combineSomeOutAVX2,
+	},
+	{
+		Name: "combineSomeOut2",
+		Go:   combineSomeOut2Go,
+		NEON: combineSomeOut2NEON,
+		AVX2: combineSomeOut2AVX2,
+	},
+	{
+		Name: "combineSomeOut3",
+		Go:   combineSomeOut3Go,
+		NEON: combineSomeOut3NEON,
+		AVX2: combineSomeOut3AVX2,
+	},
+	{
+		Name: "combineSomeOut4",
+		Go:   combineSomeOut4Go,
+		NEON: combineSomeOut4NEON,
+		AVX2: combineSomeOut4AVX2,
+	},
+	{
+		Name: "combineSomeOut5",
+		Go:   combineSomeOut5Go,
+		NEON: combineSomeOut5NEON,
+		AVX2: combineSomeOut5AVX2,
+	},
 }

@@ -3,31 +3,68 @@
 
 package panel
 
+func someDotsDot0NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func someDotsDot0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9 float64)
 
+func someDotsDot0v2NEON(_ int, _, _, _, _, _, _ *float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func someDotsDot0v2AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0, r1, r2, r3, r4 float64)
+
+func someDotsDot0v3NEON(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func someDotsDot0v3AVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+func someDotsDot0v4NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func someDotsDot0v4AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func combineSomeOutNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func combineSomeOutAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
 	s3, s4, s5, s6, s7, s8, s9, s10 float64)
 
+func combineSomeOut2NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func combineSomeOut2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func combineSomeOut3NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func combineSomeOut3AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+func combineSomeOut4NEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func combineSomeOut4AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func combineSomeOut5NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func combineSomeOut5AVX2(n0 int, a0, a1 *float64, s0 float64)

@@ -6,6 +6,7 @@
 
 // Requires: AVX
 TEXT ·someDotsDot0AVX2(SB), $0-176
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -26,9 +27,9 @@ TEXT ·someDotsDot0AVX2(SB), $0-176
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -80,13 +81,14 @@ loop:
 	VMULPD  32(DX)(AX*8), Y3, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -134,67 +136,58 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y6, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y6, X1
+	VADDPD       X1, X6, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+96(FP)
-	VMOVUPD      Y7, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y7, X1
+	VADDPD       X1, X7, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+104(FP)
-	VMOVUPD      Y8, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y8, X1
+	VADDPD       X1, X8, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+112(FP)
-	VMOVUPD      Y9, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y9, X1
+	VADDPD       X1, X9, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+120(FP)
-	VMOVUPD      Y10, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y10, X1
+	VADDPD       X1, X10, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r4+128(FP)
-	VMOVUPD      Y11, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y11, X1
+	VADDPD       X1, X11, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r5+136(FP)
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r6+144(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r7+152(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r8+160(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r9+168(FP)
@@ -221,6 +214,7 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·someDotsDot0v2AVX2(SB), $0-96
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -233,9 +227,9 @@ TEXT ·someDotsDot0v2AVX2(SB), $0-96
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -263,13 +257,14 @@ loop:
 	VMULPD  32(R11)(AX*8), Y3, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -295,37 +290,33 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y11, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y11, X1
+	VADDPD       X1, X11, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+56(FP)
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+64(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+72(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+80(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r4+88(FP)
@@ -334,6 +325,7 @@ done:
 
 // Requires: AVX
 TEXT ·someDotsDot0v3AVX2(SB), $0-48
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -342,9 +334,9 @@ TEXT ·someDotsDot0v3AVX2(SB), $0-48
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -360,13 +352,14 @@ loop:
 	VMULPD  32(R8)(AX*8), Y3, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -380,27 +373,24 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+32(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -411,14 +401,15 @@ done:
 
 // Requires: AVX
 TEXT ·someDotsDot0v4AVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -428,13 +419,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -444,17 +436,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -465,15 +455,6 @@ done:
 
 // Requires: AVX
 TEXT ·combineSomeOutAVX2(SB), $0-192
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	MOVQ         a5+48(FP), R11
-	MOVQ         a6+56(FP), R12
-	MOVQ         a7+64(FP), R13
-	MOVQ         a8+72(FP), R14
 	VBROADCASTSD s0+104(FP), Y5
 	VBROADCASTSD s1+112(FP), Y6
 	VBROADCASTSD s2+120(FP), Y7
@@ -485,10 +466,20 @@ TEXT ·combineSomeOutAVX2(SB), $0-192
 	VBROADCASTSD s8+168(FP), Y13
 	VBROADCASTSD s9+176(FP), Y14
 	VBROADCASTSD s10+184(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -542,13 +533,14 @@ loop:
 	VMOVUPD Y0, (DX)(AX*8)
 	MOVQ    a11+96(FP), DX
 	VMOVUPD Y1, 32(DX)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -589,8 +581,9 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	MOVQ       a11+96(FP), DX
 	VMASKMOVPD Y1, Y0, (DX)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -598,6 +591,13 @@ done:
 
 // Requires: AVX
 TEXT ·combineSomeOut2AVX2(SB), $0-112
+	VBROADCASTSD s0+64(FP), Y10
+	VBROADCASTSD s1+72(FP), Y11
+	VBROADCASTSD s2+80(FP), Y12
+	VBROADCASTSD s3+88(FP), Y13
+	VBROADCASTSD s4+96(FP), Y14
+	VBROADCASTSD s5+104(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -605,16 +605,10 @@ TEXT ·combineSomeOut2AVX2(SB), $0-112
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
 	MOVQ         a6+56(FP), R12
-	VBROADCASTSD s0+64(FP), Y10
-	VBROADCASTSD s1+72(FP), Y11
-	VBROADCASTSD s2+80(FP), Y12
-	VBROADCASTSD s3+88(FP), Y13
-	VBROADCASTSD s4+96(FP), Y14
-	VBROADCASTSD s5+104(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -642,13 +636,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R12)(AX*8)
 	VMOVUPD Y1, 32(R12)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -671,10 +666,9 @@ tail:
 	VMULPD     Y2, Y15, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R12)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -682,17 +676,18 @@ done:
 
 // Requires: AVX
 TEXT ·combineSomeOut3AVX2(SB), $0-64
+	VBROADCASTSD s0+40(FP), Y13
+	VBROADCASTSD s1+48(FP), Y14
+	VBROADCASTSD s2+56(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	VBROADCASTSD s0+40(FP), Y13
-	VBROADCASTSD s1+48(FP), Y14
-	VBROADCASTSD s2+56(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -708,13 +703,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -728,10 +724,9 @@ tail:
 	VMULPD     Y2, Y15, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -739,15 +734,16 @@ done:
 
 // Requires: AVX
 TEXT ·combineSomeOut4AVX2(SB), $0-48
+	VBROADCASTSD s0+32(FP), Y14
+	VBROADCASTSD s1+40(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y14
-	VBROADCASTSD s1+40(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -759,13 +755,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -776,10 +773,9 @@ tail:
 	VMULPD     Y2, Y15, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -787,13 +783,14 @@ done:
 
 // Requires: AVX
 TEXT ·combineSomeOut5AVX2(SB), $0-32
+	VBROADCASTSD s0+24(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
-	VBROADCASTSD s0+24(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -801,13 +798,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y15, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -815,10 +813,9 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMULPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER

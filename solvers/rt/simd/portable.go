@@ -1,6 +1,8 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package simd
 
-// AVX2 reports whether kernels run as assembly.
-const AVX2 = false
+// No kernel runs as assembly.
+const AVX2, NEON = false, false
+
+var switches []backend

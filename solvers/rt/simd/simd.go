@@ -1,30 +1,57 @@
 // Package simd is what generated kernels need at run time: the choice between
-// their two forms.
+// their forms.
 package simd
 
+import "iter"
+
 // Block is the most elements that one call of assembly, which cannot be
-// pre-empted, is given. Longer arrays are halved by Half on both paths, so
+// pre-empted, is given. Longer arrays are halved by Half on every path, so
 // that long sums are pairwise.
 const Block = 1 << 15
 
-// Width is the length of a vector register. Shorter arrays are quicker in portable Go.
+// Width is the least length for which assembly is used. Shorter arrays are quicker in portable Go.
 const Width = 4
 
 // Half returns the point at which to split n elements.
 func Half(n int) int { return n / 2 &^ 7 }
 
-// Kernel is the two forms of a generated loop. Go takes slices of one length
-// and then scalars. AVX2 takes that length, which must be positive, a pointer
-// into each slice, and the scalars. Both return the same float64 results.
+// Kernel is the forms of a generated loop. Go takes slices of one length and then scalars. The others take that length,
+// which must be positive, a pointer into each slice, and the scalars. All return the same float64 results.
 type Kernel struct {
-	Name     string
-	Go, AVX2 any
+	Name           string
+	Go, AVX2, NEON any
 }
 
-// Backend names the form in which kernels run: "avx2" or "portable".
+// backend is an instruction set of this architecture. Each needs those after it in switches.
+type backend struct {
+	name string
+	on   *bool
+}
+
+// Backend names the best form in which kernels run: "avx2", "neon" or "portable".
 func Backend() string {
-	if AVX2 {
-		return "avx2"
+	for _, b := range switches {
+		if *b.on {
+			return b.name
+		}
 	}
 	return "portable"
+}
+
+// Backends makes each back end that can run here the Backend in turn, and yields its name. It
+// is for tests and measurements: no kernel may be running on another goroutine.
+func Backends() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, b := range switches {
+			if !*b.on {
+				continue
+			}
+			if !yield(b.name) {
+				return
+			}
+			*b.on = false
+			defer func() { *b.on = true }()
+		}
+		yield(Backend())
+	}
 }

@@ -18,6 +18,8 @@ func decayResidualsR(y, x, r []float64, xi, xi2 float64) {
 		decayResidualsR(y[half:], x[half:], r[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		decayResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		decayResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2)
 	default:
 		decayResidualsRGo(y, x, r, xi, xi2)
 	}
@@ -40,6 +42,8 @@ func decayJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
 		decayJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		decayJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		decayJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
 	default:
 		decayJacobianColumns0Go(x, columns0, columns1, xi, xi2)
 	}
@@ -64,6 +68,8 @@ func growthResidualsR(mass, t, sd, r []float64, xi, xi2 float64) {
 		growthResidualsR(mass[half:], t[half:], sd[half:], r[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		growthResidualsRAVX2(n, &mass[0], &t[0], &sd[0], &r[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		growthResidualsRNEON(n, &mass[0], &t[0], &sd[0], &r[0], xi, xi2)
 	default:
 		growthResidualsRGo(mass, t, sd, r, xi, xi2)
 	}
@@ -93,6 +99,8 @@ func growthJacobianColumns0(sd, t, columns0, columns1 []float64, xi float64) {
 		growthJacobianColumns0(sd[half:], t[half:], columns0[half:], columns1[half:], xi)
 	case simd.AVX2 && n >= simd.Width:
 		growthJacobianColumns0AVX2(n, &sd[0], &t[0], &columns0[0], &columns1[0], xi)
+	case simd.NEON && n >= simd.Width:
+		growthJacobianColumns0NEON(n, &sd[0], &t[0], &columns0[0], &columns1[0], xi)
 	default:
 		growthJacobianColumns0Go(sd, t, columns0, columns1, xi)
 	}
@@ -132,6 +140,8 @@ func powerResidualsR(y, t, r []float64, xi, xi2, xi3 float64) {
 		powerResidualsR(y[half:], t[half:], r[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		powerResidualsRAVX2(n, &y[0], &t[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
+	case simd.NEON && n >= simd.Width:
+		powerResidualsRNEON(n, &y[0], &t[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
 	default:
 		powerResidualsRGo(y, t, r, xi, xi2, t3, t2, t5, t4, xi3)
 	}
@@ -160,6 +170,8 @@ func powerJacobianColumns0(t, columns0, columns1, columns2 []float64, xi, xi2 fl
 		powerJacobianColumns0(t[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		powerJacobianColumns0AVX2(n, &t[0], &columns0[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
+	case simd.NEON && n >= simd.Width:
+		powerJacobianColumns0NEON(n, &t[0], &columns0[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
 	default:
 		powerJacobianColumns0Go(t, columns0, columns1, columns2, xi, t3, t2, t5, t4, xi2)
 	}
@@ -188,6 +200,8 @@ func redundantResidualsR(y, t, p, q, r []float64, xi, xi2, xi3, xi4, xi5 float64
 		redundantResidualsR(y[half:], t[half:], p[half:], q[half:], r[half:], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		redundantResidualsRAVX2(n, &y[0], &t[0], &p[0], &q[0], &r[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		redundantResidualsRNEON(n, &y[0], &t[0], &p[0], &q[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	default:
 		redundantResidualsRGo(y, t, p, q, r, xi, xi2, xi3, xi4, xi5)
 	}
@@ -214,6 +228,9 @@ func redundantJacobianColumns0(t, columns0, columns1, columns2, p, columns3, q, 
 			p[half:], columns3[half:], q[half:], columns4[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		redundantJacobianColumns0AVX2(n, &t[0], &columns0[0], &columns1[0], &columns2[0], &p[0],
+			&columns3[0], &q[0], &columns4[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		redundantJacobianColumns0NEON(n, &t[0], &columns0[0], &columns1[0], &columns2[0], &p[0],
 			&columns3[0], &q[0], &columns4[0], xi, xi2, xi3)
 	default:
 		redundantJacobianColumns0Go(t, columns0, columns1, columns2, p, columns3, q, columns4, xi, xi2, xi3)
@@ -281,14 +298,54 @@ func waveJacobianColumns0Go(t, columns0, columns1, columns2, columns3 []float64,
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "decayResidualsR", Go: decayResidualsRGo, AVX2: decayResidualsRAVX2},
-	{Name: "decayJacobianColumns0", Go: decayJacobianColumns0Go, AVX2: decayJacobianColumns0AVX2},
-	{Name: "growthResidualsR", Go: growthResidualsRGo, AVX2: growthResidualsRAVX2},
-	{Name: "growthJacobianColumns0", Go: growthJacobianColumns0Go, AVX2: growthJacobianColumns0AVX2},
-	{Name: "powerResidualsR", Go: powerResidualsRGo, AVX2: powerResidualsRAVX2},
-	{Name: "powerJacobianColumns0", Go: powerJacobianColumns0Go, AVX2: powerJacobianColumns0AVX2},
-	{Name: "redundantResidualsR", Go: redundantResidualsRGo, AVX2: redundantResidualsRAVX2},
-	{Name: "redundantJacobianColumns0", Go: redundantJacobianColumns0Go, AVX2: redundantJacobianColumns0AVX2},
+	{
+		Name: "decayResidualsR",
+		Go:   decayResidualsRGo,
+		NEON: decayResidualsRNEON,
+		AVX2: decayResidualsRAVX2,
+	},
+	{
+		Name: "decayJacobianColumns0",
+		Go:   decayJacobianColumns0Go,
+		NEON: decayJacobianColumns0NEON,
+		AVX2: decayJacobianColumns0AVX2,
+	},
+	{
+		Name: "growthResidualsR",
+		Go:   growthResidualsRGo,
+		NEON: growthResidualsRNEON,
+		AVX2: growthResidualsRAVX2,
+	},
+	{
+		Name: "growthJacobianColumns0",
+		Go:   growthJacobianColumns0Go,
+		NEON: growthJacobianColumns0NEON,
+		AVX2: growthJacobianColumns0AVX2,
+	},
+	{
+		Name: "powerResidualsR",
+		Go:   powerResidualsRGo,
+		NEON: powerResidualsRNEON,
+		AVX2: powerResidualsRAVX2,
+	},
+	{
+		Name: "powerJacobianColumns0",
+		Go:   powerJacobianColumns0Go,
+		NEON: powerJacobianColumns0NEON,
+		AVX2: powerJacobianColumns0AVX2,
+	},
+	{
+		Name: "redundantResidualsR",
+		Go:   redundantResidualsRGo,
+		NEON: redundantResidualsRNEON,
+		AVX2: redundantResidualsRAVX2,
+	},
+	{
+		Name: "redundantJacobianColumns0",
+		Go:   redundantJacobianColumns0Go,
+		NEON: redundantJacobianColumns0NEON,
+		AVX2: redundantJacobianColumns0AVX2,
+	},
 }

@@ -3,26 +3,58 @@
 
 package examples
 
+func decayResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func decayResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func decayJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func decayJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+func growthResidualsRNEON(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func growthResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
+
+func growthJacobianColumns0NEON(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func growthJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
+func powerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func powerResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func powerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func powerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+func redundantResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func redundantResidualsRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+func redundantJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func redundantJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)

@@ -8,18 +8,19 @@
 TEXT ·decayResidualsRAVX2(SB), $96-48
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c43380000000007fe<>+0(SB), Y15
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, 32(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -120,13 +121,14 @@ loop:
 	VSUBPD  Y1, Y2, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -181,8 +183,9 @@ tail:
 	VMULPD     32(BX), Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -312,18 +315,19 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 TEXT ·decayJacobianColumns0AVX2(SB), $96-48
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c8000000000000000<>+0(SB), Y15
 	VBROADCASTSD s0+32(FP), Y0
 	VMOVUPD      Y0, (BX)
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, 32(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -428,13 +432,14 @@ loop:
 	VXORPD  Y15, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -491,8 +496,9 @@ tail:
 	VMULPD     32(BX), Y1, Y1
 	VXORPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -500,17 +506,18 @@ done:
 
 // Requires: AVX
 TEXT ·growthResidualsRAVX2(SB), $0-56
+	VBROADCASTSD s0+40(FP), Y13
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VBROADCASTSD s1+48(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	VBROADCASTSD s0+40(FP), Y13
-	VMOVUPD      c0000000000000000<>+0(SB), Y14
-	VBROADCASTSD s1+48(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -532,13 +539,14 @@ loop:
 	VDIVPD  32(R8)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -554,10 +562,9 @@ tail:
 	VMASKMOVPD (R8)(AX*8), Y0, Y2
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -571,19 +578,20 @@ GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·growthJacobianColumns0AVX2(SB), $0-48
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c8000000000000000<>+0(SB), Y11
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
 	VBROADCASTSD s0+40(FP), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c3fe0000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -613,13 +621,14 @@ loop:
 	VXORPD  Y11, Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -638,10 +647,9 @@ tail:
 	VMASKMOVPD Y2, Y0, (R8)(AX*8)
 	VXORPD     Y11, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -657,9 +665,6 @@ GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $32
 TEXT ·powerResidualsRAVX2(SB), $256-88
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	VBROADCASTSD s1+40(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -675,10 +680,14 @@ TEXT ·powerResidualsRAVX2(SB), $256-88
 	VMOVUPD      Y0, 160(BX)
 	VBROADCASTSD s6+80(FP), Y0
 	VMOVUPD      Y0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -791,13 +800,14 @@ loop:
 	VSUBPD    Y0, Y1, Y0
 	VSUBPD    192(BX), Y0, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -911,8 +921,7 @@ tail:
 	VSUBPD     Y2, Y1, Y1
 	VSUBPD     192(BX), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -1054,10 +1063,6 @@ GLOBL c7ff8000000000001<>(SB), RODATA|NOPTR, $32
 TEXT ·powerJacobianColumns0AVX2(SB), $224-88
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	VBROADCASTSD s0+40(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -1071,10 +1076,15 @@ TEXT ·powerJacobianColumns0AVX2(SB), $224-88
 	VMOVUPD      Y0, 128(BX)
 	VBROADCASTSD s5+80(FP), Y0
 	VMOVUPD      Y0, 160(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-4, CX
-	JZ           tail
+	SUBQ         $+4, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1193,13 +1203,14 @@ loop:
 	VMOVUPD   Y0, (R8)(AX*8)
 	VMOVUPD   cbff0000000000000<>+0(SB), Y0
 	VMOVUPD   Y0, (R9)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1319,8 +1330,7 @@ tail:
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 	VMOVUPD    cbff0000000000000<>+0(SB), Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -1336,11 +1346,6 @@ GLOBL cbff0000000000000<>(SB), RODATA|NOPTR, $32
 TEXT ·redundantResidualsRAVX2(SB), $192-88
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
-	MOVQ         a0+8(FP), SI
-	MOVQ         a1+16(FP), DI
-	MOVQ         a2+24(FP), R8
-	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
 	VMOVUPD      c43380000000007fe<>+0(SB), Y15
 	VBROADCASTSD s2+64(FP), Y0
 	VMOVUPD      Y0, (BX)
@@ -1352,10 +1357,16 @@ TEXT ·redundantResidualsRAVX2(SB), $192-88
 	VMOVUPD      Y0, 96(BX)
 	VBROADCASTSD s4+80(FP), Y0
 	VMOVUPD      Y0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1467,13 +1478,14 @@ loop:
 	VSUBPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1533,8 +1545,9 @@ tail:
 	VDIVPD     c4008000000000000<>+0(SB), Y2, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1550,6 +1563,14 @@ GLOBL c4008000000000000<>(SB), RODATA|NOPTR, $32
 TEXT ·redundantJacobianColumns0AVX2(SB), $128-96
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
+	VMOVUPD      c8000000000000000<>+0(SB), Y15
+	VBROADCASTSD s0+72(FP), Y0
+	VMOVUPD      Y0, (BX)
+	VBROADCASTSD s2+88(FP), Y0
+	VMOVUPD      Y0, 32(BX)
+	VBROADCASTSD s1+80(FP), Y0
+	VMOVUPD      Y0, 64(BX)
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -1558,17 +1579,10 @@ TEXT ·redundantJacobianColumns0AVX2(SB), $128-96
 	MOVQ         a5+48(FP), R11
 	MOVQ         a6+56(FP), R12
 	MOVQ         a7+64(FP), R13
-	VMOVUPD      c8000000000000000<>+0(SB), Y15
-	VBROADCASTSD s0+72(FP), Y0
-	VMOVUPD      Y0, (BX)
-	VBROADCASTSD s2+88(FP), Y0
-	VMOVUPD      Y0, 32(BX)
-	VBROADCASTSD s1+80(FP), Y0
-	VMOVUPD      Y0, 64(BX)
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1688,13 +1702,14 @@ loop:
 	VXORPD  Y15, Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1759,8 +1774,9 @@ tail:
 	VMULPD     c3fd5555555555555<>+0(SB), Y1, Y1
 	VXORPD     Y15, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER

@@ -17,6 +17,8 @@ func addProducts(y, u, v []float64) {
 		addProducts(y[half:], u[half:], v[half:])
 	case simd.AVX2 && n >= simd.Width:
 		addProductsAVX2(n, &y[0], &u[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		addProductsNEON(n, &y[0], &u[0], &v[0])
 	default:
 		addProductsGo(y, u, v)
 	}
@@ -51,6 +53,8 @@ func fill(v []float64, s float64) {
 		fill(v[half:], s)
 	case simd.AVX2 && n >= simd.Width:
 		fillAVX2(n, &v[0], s)
+	case simd.NEON && n >= simd.Width:
+		fillNEON(n, &v[0], s)
 	default:
 		fillGo(v, s)
 	}
@@ -85,6 +89,8 @@ func total(v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return totalAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		return totalNEON(n, &v[0])
 	default:
 		return totalGo(v)
 	}
@@ -112,9 +118,24 @@ func totalGo(v []float64) float64 {
 	return simd.Sum8(&result)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "addProducts", Go: addProductsGo, AVX2: addProductsAVX2},
-	{Name: "fill", Go: fillGo, AVX2: fillAVX2},
-	{Name: "total", Go: totalGo, AVX2: totalAVX2},
+	{
+		Name: "addProducts",
+		Go:   addProductsGo,
+		NEON: addProductsNEON,
+		AVX2: addProductsAVX2,
+	},
+	{
+		Name: "fill",
+		Go:   fillGo,
+		NEON: fillNEON,
+		AVX2: fillAVX2,
+	},
+	{
+		Name: "total",
+		Go:   totalGo,
+		NEON: totalNEON,
+		AVX2: totalAVX2,
+	},
 }

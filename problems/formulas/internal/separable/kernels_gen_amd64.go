@@ -3,11 +3,23 @@
 
 package separable
 
+func addProductsNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func addProductsAVX2(n0 int, a0, a1, a2 *float64)
 
+func fillNEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func fillAVX2(n0 int, a0 *float64, s0 float64)
+
+func totalNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func totalAVX2(n0 int, a0 *float64) (r0 float64)

@@ -1,5 +1,5 @@
 // Command check is compiled together with the sample kernels. It holds each to
-// a literal evaluation of its steps, and its two forms to each other.
+// a literal evaluation of its steps, and its forms to each other.
 package main
 
 import (
@@ -9,9 +9,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/optbench/optbench/internal/kernels"
 	"github.com/optbench/optbench/gen/internal/golang/testdata/sample"
 	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/internal/kernels"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/simd"
 	"github.com/optbench/optbench/spec/formula"
@@ -19,11 +19,11 @@ import (
 
 func main() {
 	count, err := kernels.Check(Kernels)
-	if err != nil || simd.AVX2 && count != len(entries)-sample.Scalar {
+	if err != nil || simd.Backend() != "portable" && count != len(entries)-sample.Scalar {
 		log.Fatalf("compared %d of %d kernels: %v", count, len(entries), err)
 	}
 	for i, sweep := range sample.Sweeps(randomKernels) {
-		lengths := []int{0, 1, 13, 30}
+		lengths := []int{0, 1, 13, 45}
 		if i < 10 {
 			lengths = append(lengths, simd.Block+21)
 		}

@@ -1,4 +1,4 @@
-package amd64
+package assembly
 
 import (
 	"math"

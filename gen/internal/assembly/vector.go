@@ -1,4 +1,4 @@
-package amd64
+package assembly
 
 import (
 	"math"
@@ -22,45 +22,6 @@ type value struct {
 
 func (v *value) invariant() bool { return v.op == opConst || v.op == opInput }
 
-type opcode uint8
-
-const (
-	opConst opcode = iota
-	opInput
-	opLoad
-	opStore
-	opTailMask
-	opReduce // args[0] joins accumulator imm
-	opMove
-	opMaskedMove
-	opBroadcast
-	opAdd
-	opSub
-	opMul
-	opDiv
-	opSqrt
-	opMax
-	opMin
-	opAnd
-	opAndNot // args[1] without the bits of args[0]
-	opOr
-	opXor
-	opCompare
-	opBlend // args[1] where args[2], else args[0]
-	opAddInt
-	opSubInt
-	opShiftLeft
-	opShiftRight
-)
-
-// Predicates of VCMPPD that, like Go, hold for NaN only in the case of !=.
-const (
-	isEqual    = 0x00
-	isNotEqual = 0x04
-	isLess     = 0x11
-	isLessEq   = 0x12
-)
-
 var (
 	predicates = map[ir.Op]uint64{ir.Equal: isEqual, ir.NotEqual: isNotEqual, ir.Less: isLess, ir.LessEq: isLessEq}
 	opcodes    = map[ir.Op]opcode{ir.Add: opAdd, ir.Sub: opSub, ir.Mul: opMul, ir.Div: opDiv, ir.And: opAnd, ir.Or: opOr}
@@ -78,8 +39,8 @@ var functions = map[*formula.Function]func(v *vectoriser, x, y *value) *value{
 	ir.Log1p: (*vectoriser).log1p,
 }
 
-// Vectorisable reports whether each function that k applies to an element has a vector form.
-func Vectorisable(k *ir.Kernel) bool {
+// vectorisable reports whether each function that k applies to an element has a vector form.
+func vectorisable(k *ir.Kernel) bool {
 	return !slices.ContainsFunc(k.Nodes, func(e *ir.Expr) bool {
 		return e.Varies && (e.Op == ir.Pow || e.Op == ir.Apply && functions[e.Function] == nil)
 	})
@@ -122,8 +83,7 @@ func (v *vectoriser) body(vector int, masked bool) []*value {
 		if masked {
 			result = v.choose(v.mask, result, v.num(step.Action.Identity()))
 		}
-		vectors := v.vectors()
-		v.emitImm(opReduce, uint64(reductions*vectors+vector%vectors), result)
+		v.emitImm(opReduce, uint64(reductions*v.vectors+vector%v.vectors), result)
 		reductions++
 	}
 	return v.code

@@ -1,11 +1,6 @@
-package amd64
+package assembly
 
-import (
-	"slices"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "slices"
 
 // pressure returns the most registers that code's own values hold at once.
 func pressure(code []*value) int {
@@ -25,19 +20,19 @@ func pressure(code []*value) int {
 	return peak
 }
 
-// allocator gives registers to straight-line code as it is written, which avo
-// cannot do once they run out. It evicts the value whose next use is furthest.
+// allocator gives registers to straight-line code as it is written.
+// It evicts the value whose next use is furthest.
 type allocator struct {
 	*assembler
 	// holders says what each of the first registers holds; the rest are not its own.
 	holders []*value
 	// uses lists the positions in the code that are still to read each value.
 	uses   map[*value][]int
-	spills map[*value]operand.Mem
+	spills map[*value]operand
 }
 
 func newAllocator(a *assembler, code []*value) *allocator {
-	r := &allocator{a, make([]*value, a.scratch), map[*value][]int{}, map[*value]operand.Mem{}}
+	r := &allocator{a, make([]*value, a.scratch), map[*value][]int{}, map[*value]operand{}}
 	for i, v := range code {
 		for _, arg := range v.args {
 			r.uses[arg] = append(r.uses[arg], i)
@@ -51,16 +46,16 @@ func (r *allocator) inPlace(v *value) bool {
 	return v.op == opLoad && len(v.args) == 0 && !r.Writes(r.Arrays[v.imm])
 }
 
-// held returns the register that holds v, or nil.
-func (r *allocator) held(v *value) operand.Op {
+// held returns the register that holds v, or none.
+func (r *allocator) held(v *value) operand {
 	if i := slices.Index(r.holders, v); i >= 0 {
-		return r.registers[i]
+		return vector(i)
 	}
 	return r.pinned[v]
 }
 
 // memory returns the place of a value that no register holds.
-func (r *allocator) memory(v *value) operand.Mem {
+func (r *allocator) memory(v *value) operand {
 	switch {
 	case v.invariant():
 		return r.home(v)
@@ -72,20 +67,19 @@ func (r *allocator) memory(v *value) operand.Mem {
 
 // operands finds v's arguments, loading those that must be in registers, and
 // then frees the registers of those that are finished with.
-func (r *allocator) operands(v *value) []operand.Op {
+func (r *allocator) operands(v *value) []operand {
 	args, memory := slices.Clone(v.args), v.memoryOperand()
-	if v.commutes() && r.held(args[0]) == nil {
+	if v.commutes() && r.held(args[0]) == none {
 		args[0], args[1] = args[1], args[0]
 	}
-	ops := make([]operand.Op, len(args))
+	ops := make([]operand, len(args))
 	for i, a := range args {
-		if ops[i] = r.held(a); ops[i] == nil && (i != memory || a.op == opLoad && len(r.uses[a]) > 1) {
+		if ops[i] = r.held(a); ops[i] == none && (i != memory || a.op == opLoad && len(r.uses[a]) > 1) {
 			ops[i] = r.claim(a, args)
-			r.do(opMove, r.memory(a), ops[i])
+			r.do(opMove, ops[i], r.memory(a))
 		}
 	}
-	// This comes last, since addresses may share a register.
-	if memory >= 0 && ops[memory] == nil {
+	if memory >= 0 && ops[memory] == none {
 		ops[memory] = r.memory(args[memory])
 	}
 	for _, a := range args {
@@ -98,7 +92,7 @@ func (r *allocator) operands(v *value) []operand.Op {
 }
 
 // claim returns a register for v, without evicting any of keep.
-func (r *allocator) claim(v *value, keep []*value) reg.VecPhysical {
+func (r *allocator) claim(v *value, keep []*value) operand {
 	best := slices.Index(r.holders, nil)
 	if best < 0 {
 		// Values that are in memory already go first, since that costs no store.
@@ -116,11 +110,11 @@ func (r *allocator) claim(v *value, keep []*value) reg.VecPhysical {
 		old := r.holders[best]
 		if _, saved := r.spills[old]; !saved && !old.invariant() && !r.inPlace(old) {
 			r.spills[old] = r.slot()
-			r.do(opMove, r.registers[best], r.spills[old])
+			r.do(opMove, r.spills[old], vector(best))
 		}
 	}
 	r.holders[best] = v
-	return r.registers[best]
+	return vector(best)
 }
 
 // memoryOperand returns the argument that the instruction can read from memory, or -1.
