@@ -6,7 +6,6 @@ package linear
 import (
 	"github.com/optbench/optbench/problems/linear/internal/certificate"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
-	"github.com/optbench/optbench/problems/linear/internal/standardise"
 	"github.com/optbench/optbench/solvers"
 )
 
@@ -15,15 +14,19 @@ type (
 	Loss = objective.Loss
 	// Response is the kind of value that a loss takes as b.
 	Response = objective.Response
+	// Coupled is the code of a loss with a score for each class, and Block some rows for it to work on.
+	Coupled = objective.Coupled
+	Block   = objective.Block
 	// A Separation shows that a model has no minimum, and names the Columns to blame.
 	Separation = certificate.Separation
 )
 
-// The kinds of response: any number, -1 or +1, and one that is not negative.
+// The kinds of response: any number, -1 or +1, one that is not negative, and the number of a class.
 const (
 	Real    = objective.Real
 	Classes = objective.Classes
 	Counts  = objective.Counts
+	Labels  = objective.Labels
 )
 
 // Model is the objective F(x) = Σⱼ loss(aⱼ·x, bⱼ) + L1·Σ|xᵢ| + L2·Σxᵢ².
@@ -32,6 +35,11 @@ type Model struct {
 	B      []float64
 	Loss   *Loss
 	L1, L2 float64
+	// Weights and Offset are each nil, or have a number for each row. Its loss is then weight·loss(aⱼ·x + offset, bⱼ).
+	Weights, Offset []float64
+	// Classes is their number, under a loss whose Response is Labels. Each has a score, and coefficients of its own:
+	// that of column i for class k is x[i·Classes + k].
+	Classes int
 	// Intercept adds a last, unpenalised coordinate, as if A had a column of ones.
 	Intercept bool
 	// Lower and Upper are each nil, or bound every coordinate, the intercept included.
@@ -44,6 +52,9 @@ type Model struct {
 
 // Unknowns returns the length of x.
 func (m Model) Unknowns() int { return objective.Model(m).Unknowns() }
+
+// Scores returns the number that a row has, which is also that of a column's coefficients.
+func (m Model) Scores() int { return max(m.Classes, 1) }
 
 // Evaluate returns F(x), and writes the gradient of its smooth part to g unless
 // that is nil. It is for checking answers: it reads A as given, in plain loops
@@ -67,44 +78,9 @@ func (m Model) Separation(x []float64) *Separation {
 // out for speed when they are first called, and then allocate only for a new working set.
 // It has no Certify unless the loss is convex.
 func (m Model) Problem() (*solvers.Problem, error) {
-	p, _, err := m.ProblemAndCollinear()
-	return p, err
-}
-
-// ProblemAndCollinear is Problem, and also lists the groups of columns of which the data fixes only a combination.
-// The intercept counts as the last column. They are sought in up to 512 columns, if there is no penalty.
-func (m Model) ProblemAndCollinear() (*solvers.Problem, [][]int, error) {
-	o, err := objective.New(objective.Model(m))
+	prepared, err := m.Prepare()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	inner, err := standardise.Choose(o, certificate.Pilot)
-	if err != nil {
-		return nil, nil, err
-	}
-	p := focused(inner, &o.Model)
-	if inner.Change != nil {
-		standardised := &solvers.Standardised{Problem: p, Convert: inner.Change.Convert, Restore: inner.Restore}
-		p = o.Problem()
-		p.Standardised, p.NoMinimum = standardised, standardised.Problem.NoMinimum
-		if standardised.Problem.Certify != nil {
-			p.Certify = certifyStandardised(standardised, inner)
-		}
-	}
-	p.Assumed = new(p.Term().Clone())
-	if m.L2 > 0 {
-		return p, nil, nil
-	}
-	return p, inner.Collinear, nil
-}
-
-// certifyStandardised judges an iterate in the model's coordinates by the
-// certificate in o's, where rounding hides less.
-func certifyStandardised(s *solvers.Standardised, o *standardise.Form) func(*solvers.Iterate, float64, bool) float64 {
-	inner := &solvers.Iterate{X: make([]float64, o.Unknowns()), G: make([]float64, o.Unknowns())}
-	return func(at *solvers.Iterate, tol float64, last bool) float64 {
-		s.Convert(inner.X, at.X)
-		inner.K, inner.Evaluations, inner.F = at.K, at.Evaluations, o.Eval(inner.X, inner.G)+o.Lasso(inner.X)
-		return s.Problem.Certify(inner, tol, last)
-	}
+	return prepared.Problem, nil
 }
