@@ -1,4 +1,4 @@
-// Package definite solves positive definite systems, by Cholesky's factorisation or by conjugate gradients.
+// Package definite forms AᵀA, and solves positive definite systems by Cholesky's factorisation or by conjugate gradients.
 // Unlike a library's, they give the same bits on every machine and allocate nothing.
 package definite
 
@@ -25,13 +25,16 @@ type Cholesky struct {
 	Size, stride int
 	cells        []float64
 	cos, sin     []float64
+	// spare is room for the strips.
+	spare []float64
 	// strict has Extend stop at a pivot that is not positive.
 	strict bool
 }
 
 // Factorise replaces the lower triangle of the n×n a by its factor, and reports whether there is one.
-func Factorise(a []float64, n int) (c Cholesky, ok bool) {
-	c = Cholesky{cells: a, stride: n, strict: true}
+// It is several times as fast if it may overwrite Spare(n) numbers of spare.
+func Factorise(a []float64, n int, spare []float64) (c Cholesky, ok bool) {
+	c = Cholesky{cells: a, stride: n, strict: true, spare: spare}
 	c.Extend(n)
 	return c, c.Size == n
 }
@@ -43,6 +46,7 @@ const leastPivot = 1e-14
 // Allocate makes room for a packed factor.
 func (c *Cholesky) Allocate(most int) {
 	c.cells, c.cos, c.sin = store.Resize(c.cells, RowStart(most, Packed)), store.Resize(c.cos, most), store.Resize(c.sin, most)
+	c.spare = store.Resize(c.spare, Spare(most))
 }
 
 // Row returns row k, up to the diagonal.
@@ -54,38 +58,28 @@ const short = 8
 // Extend factorises the rows from c.Size up to size, which hold those of H. The zeros that a row begins with
 // stay, and cost nothing, so a banded matrix takes about n² operations.
 func (c *Cholesky) Extend(size int) {
-	for c.Size < size {
-		done, end := 0, c.Size+1
-		if c.Size+4 <= size && c.Size > short {
-			done, end = c.Size, c.Size+4
-			c.startFour()
+	for ; c.Size < size; c.Size++ {
+		if c.Size%side == 0 && c.Size+side/2 <= size && size >= manyRows && len(c.spare) >= Spare(size) {
+			c.extendByTiles(size)
+			return
 		}
-		for ; c.Size < end; c.Size++ {
-			k, row := c.Size, c.Row(c.Size)
-			first := leadingZeros(row[:k])
-			c.forward(row[:k], first, max(first, done))
-			pivot := less(row[k], row[first:k], row[first:])
-			if !c.strict {
-				pivot = max(pivot, leastPivot*row[k])
-			} else if !(pivot > 0) {
-				return
-			}
-			row[k] = math.Sqrt(pivot)
+		k, row := c.Size, c.Row(c.Size)
+		first := leadingZeros(row[:k])
+		c.forward(row[:k], first)
+		root, ok := c.root(less(row[k], row[first:k], row[first:]), row[k])
+		if !ok {
+			return
 		}
+		row[k] = root
 	}
 }
 
-// startFour does the next four rows as far as column c.Size. They share one reading of those above.
-func (c *Cholesky) startFour() {
-	done := c.Size
-	r0, r1, r2, r3 := c.Row(done), c.Row(done+1), c.Row(done+2), c.Row(done+3)
-	first := min(leadingZeros(r0[:done]), leadingZeros(r1[:done]), leadingZeros(r2[:done]), leadingZeros(r3[:done]))
-	for q := first; q < done; q++ {
-		above := c.Row(q)
-		s0, s1, s2, s3 := vector.Dot4(above[first:q], r0[first:], r1[first:], r2[first:], r3[first:])
-		pivot := above[q]
-		r0[q], r1[q], r2[q], r3[q] = (r0[q]-s0)/pivot, (r1[q]-s1)/pivot, (r2[q]-s2)/pivot, (r3[q]-s3)/pivot
+// root returns the factor's entry for a pivot, which is what is left of an entry on the diagonal of H.
+func (c *Cholesky) root(pivot, entry float64) (root float64, ok bool) {
+	if c.strict {
+		return math.Sqrt(pivot), pivot > 0
 	}
+	return math.Sqrt(max(pivot, leastPivot*entry)), true
 }
 
 func leadingZeros(v []float64) (count int) {
@@ -106,9 +100,9 @@ func less(rest float64, u, v []float64) float64 {
 	return rest
 }
 
-// forward overwrites v with L⁻¹v. Its entries before first are 0, and those before done are done.
-func (c *Cholesky) forward(v []float64, first, done int) {
-	for k := done; k < len(v); k++ {
+// forward overwrites v with L⁻¹v. Its entries before first are 0.
+func (c *Cholesky) forward(v []float64, first int) {
+	for k := first; k < len(v); k++ {
 		row := c.Row(k)
 		v[k] = less(v[k], row[first:k], v[first:]) / row[k]
 	}
@@ -116,7 +110,7 @@ func (c *Cholesky) forward(v []float64, first, done int) {
 
 // Solve overwrites v with H⁻¹v.
 func (c *Cholesky) Solve(v []float64) {
-	c.forward(v, 0, 0)
+	c.forward(v, 0)
 	for k := len(v) - 1; k >= 0; k-- {
 		row := c.Row(k)
 		v[k] /= row[k]

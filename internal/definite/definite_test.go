@@ -42,8 +42,8 @@ func TestBothWaysSolve(t *testing.T) {
 		floats.Scale(-1, step)
 		indefinite := slices.Clone(h)
 		indefinite[len(h)-1] = -1
-		_, wrongly := Factorise(indefinite, n)
-		factor, ok := Factorise(h, n)
+		_, wrongly := Factorise(indefinite, n, make([]float64, Spare(n)))
+		factor, ok := Factorise(h, n, make([]float64, Spare(n)))
 		if !ok || wrongly {
 			t.Fatalf("seed %d: definite %t, and with a negative diagonal %t", seed, ok, wrongly)
 		}

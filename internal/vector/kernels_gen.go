@@ -773,6 +773,101 @@ func productSquaresGo(u, v []float64) float64 {
 	return simd.Sum8(&result)
 }
 
+// Largest computes, in one sweep:
+//
+//	result = max(abs(v))
+func Largest(v []float64) (result float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		result = Largest(v[:half])
+		resultRest := Largest(v[half:])
+		return fmath.Max(result, resultRest)
+	case simd.AVX2 && n >= simd.Width:
+		return largestAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		return largestNEON(n, &v[0])
+	default:
+		return largestGo(v)
+	}
+}
+
+func largestGo(v []float64) float64 {
+	result := math.Inf(-1)
+	for i := 0; i < len(v)-7; i += 8 {
+		result = fmath.Max(math.Abs(v[i]), result)
+		result = fmath.Max(math.Abs(v[i+1]), result)
+		result = fmath.Max(math.Abs(v[i+2]), result)
+		result = fmath.Max(math.Abs(v[i+3]), result)
+		result = fmath.Max(math.Abs(v[i+4]), result)
+		result = fmath.Max(math.Abs(v[i+5]), result)
+		result = fmath.Max(math.Abs(v[i+6]), result)
+		result = fmath.Max(math.Abs(v[i+7]), result)
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		result = fmath.Max(math.Abs(v[i]), result)
+	}
+	return simd.Extreme(result)
+}
+
+// UpdateAndMultiply computes, in one sweep:
+//
+//	a = a - (w*s + v*t)
+//	dot = sum(a*u)
+//	p = p + a*r
+func UpdateAndMultiply(a, w, v, u, p []float64, s, t, r float64) (dot float64) {
+	n := len(a)
+	w, v, u, p = w[:n], v[:n], u[:n], p[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		dot = UpdateAndMultiply(a[:half], w[:half], v[:half], u[:half], p[:half], s, t, r)
+		dotRest := UpdateAndMultiply(a[half:], w[half:], v[half:], u[half:], p[half:], s, t, r)
+		return dot + dotRest
+	case simd.AVX2 && n >= simd.Width:
+		return updateAndMultiplyAVX2(n, &a[0], &w[0], &v[0], &u[0], &p[0], s, t, r)
+	case simd.NEON && n >= simd.Width:
+		return updateAndMultiplyNEON(n, &a[0], &w[0], &v[0], &u[0], &p[0], s, t, r)
+	default:
+		return updateAndMultiplyGo(a, w, v, u, p, s, t, r)
+	}
+}
+
+func updateAndMultiplyGo(a, w, v, u, p []float64, s, t, r float64) float64 {
+	w, v, u, p = w[:len(a)], v[:len(a)], u[:len(a)], p[:len(a)]
+	dot := [8]float64{}
+	for first := 0; first < len(a)-31; first += 32 {
+		for i := first; i < first+8 && i < len(a)-24; i++ {
+			dotLane := dot[i&7]
+			t2 := a[i] - (float64(w[i]*s) + float64(v[i]*t))
+			a[i] = t2
+			dotLane += float64(t2 * u[i])
+			p[i] += float64(t2 * r)
+			t3 := a[i+8] - (float64(w[i+8]*s) + float64(v[i+8]*t))
+			a[i+8] = t3
+			dotLane += float64(t3 * u[i+8])
+			p[i+8] += float64(t3 * r)
+			t4 := a[i+16] - (float64(w[i+16]*s) + float64(v[i+16]*t))
+			a[i+16] = t4
+			dotLane += float64(t4 * u[i+16])
+			p[i+16] += float64(t4 * r)
+			t5 := a[i+24] - (float64(w[i+24]*s) + float64(v[i+24]*t))
+			a[i+24] = t5
+			dotLane += float64(t5 * u[i+24])
+			p[i+24] += float64(t5 * r)
+			dot[i&7] = dotLane
+		}
+	}
+	for i := len(a) &^ 31; i < len(a); i++ {
+		t2 := a[i] - (float64(w[i]*s) + float64(v[i]*t))
+		a[i] = t2
+		dot[i&7] += float64(t2 * u[i])
+		p[i] += float64(t2 * r)
+	}
+	return simd.Sum8(&dot)
+}
+
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
@@ -870,5 +965,17 @@ var Kernels = []simd.Kernel{
 		Go:   productSquaresGo,
 		NEON: productSquaresNEON,
 		AVX2: productSquaresAVX2,
+	},
+	{
+		Name: "Largest",
+		Go:   largestGo,
+		NEON: largestNEON,
+		AVX2: largestAVX2,
+	},
+	{
+		Name: "UpdateAndMultiply",
+		Go:   updateAndMultiplyGo,
+		NEON: updateAndMultiplyNEON,
+		AVX2: updateAndMultiplyAVX2,
 	},
 }

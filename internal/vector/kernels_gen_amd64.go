@@ -114,3 +114,17 @@ func productSquaresNEON(_ int, _, _ *float64) (r0 float64) {
 
 //go:noescape
 func productSquaresAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func largestNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func largestAVX2(n0 int, a0 *float64) (r0 float64)
+
+func updateAndMultiplyNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func updateAndMultiplyAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64) (r0 float64)

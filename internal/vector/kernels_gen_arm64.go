@@ -114,3 +114,17 @@ func productSquaresNEON(n0 int, a0, a1 *float64) (r0 float64)
 func productSquaresAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
+
+//go:noescape
+func largestNEON(n0 int, a0 *float64) (r0 float64)
+
+func largestAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func updateAndMultiplyNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64) (r0 float64)
+
+func updateAndMultiplyAVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}

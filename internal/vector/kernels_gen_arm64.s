@@ -1263,6 +1263,221 @@ done:
 	FMOVD F0, r0+24(FP)
 	RET
 
+TEXT ·largestNEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R23
+	FLDPQ 0(R23), (F24, F25)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	FMOVQ 16(R23), F26
+	FMOVQ 16(R23), F27
+	FMOVQ 16(R23), F28
+	FMOVQ 16(R23), F29
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	VAND V24.B16, V0.B16, V0.B16
+	VAND V24.B16, V1.B16, V1.B16
+	WORD $0x6efae41f // fcmgt v31.2d, v0.2d, v26.2d
+	VBIT V31.B16, V0.B16, V26.B16
+	WORD $0x6efbe43f // fcmgt v31.2d, v1.2d, v27.2d
+	VBIT V31.B16, V1.B16, V27.B16
+	FLDPQ -32(R4), (F0, F1)
+	VAND V24.B16, V0.B16, V0.B16
+	VAND V24.B16, V1.B16, V1.B16
+	WORD $0x6efce41f // fcmgt v31.2d, v0.2d, v28.2d
+	VBIT V31.B16, V0.B16, V28.B16
+	WORD $0x6efde43f // fcmgt v31.2d, v1.2d, v29.2d
+	VBIT V31.B16, V1.B16, V29.B16
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	VAND V24.B16, V1.B16, V1.B16
+	VBSL V25.B16, V1.B16, V0.B16
+	WORD $0x6efae41f // fcmgt v31.2d, v0.2d, v26.2d
+	VBIT V31.B16, V0.B16, V26.B16
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x6efce740 // fcmgt v0.2d, v26.2d, v28.2d
+	VBSL V28.B16, V26.B16, V0.B16
+	WORD $0x6efde761 // fcmgt v1.2d, v27.2d, v29.2d
+	VBSL V29.B16, V27.B16, V1.B16
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	VDUP V0.D[1], V1.D2
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	FMOVQ 32(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·updateAndMultiplyNEON(SB), NOSPLIT, $0-80
+	FMOVD s0+48(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s1+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s2+64(FP), F25
+	VDUP V25.D[0], V25.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
+	WORD $0x6e77dc63 // fmul v3.2d, v3.2d, v23.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ.P 64(R7), (F2, F3)
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	FLDPQ.P 64(R8), (F2, F3)
+	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -64(R8)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
+	WORD $0x6e77dc63 // fmul v3.2d, v3.2d, v23.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ -32(R7), (F2, F3)
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ -32(R8), (F2, F3)
+	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R8)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R7, R25
+	FMOVD (R7), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+72(FP)
+	RET
+
 DATA constants<>+0(SB)/8, $0x7fffffffffffffff
 DATA constants<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $16
+DATA constants<>+16(SB)/8, $0xfff0000000000000
+DATA constants<>+24(SB)/8, $0xfff0000000000000
+DATA constants<>+32(SB)/8, $0x0000000000000000
+DATA constants<>+40(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $48

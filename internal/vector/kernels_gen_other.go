@@ -130,3 +130,19 @@ func productSquaresNEON(_ int, _, _ *float64) (r0 float64) {
 func productSquaresAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
+
+func largestNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func largestAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateAndMultiplyNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func updateAndMultiplyAVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}

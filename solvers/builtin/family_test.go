@@ -124,7 +124,7 @@ func TestSolversLinkLittle(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path := range strings.FieldsSeq(string(out)) {
-		arithmetic := slices.Contains([]string{"wide", "vector", "definite", "proximal"}, strings.TrimPrefix(path, "github.com/optbench/optbench/internal/"))
+		arithmetic := slices.Contains([]string{"wide", "vector", "tile", "definite", "proximal"}, strings.TrimPrefix(path, "github.com/optbench/optbench/internal/"))
 		if !strings.HasPrefix(path, module) && !arithmetic && path != "golang.org/x/sys/cpu" {
 			t.Errorf("a solver links %s", path)
 		}

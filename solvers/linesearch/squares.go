@@ -15,7 +15,7 @@ type squares struct {
 	here, elsewhere linearisation
 	// formed says that products come from the Jacobian's columns.
 	formed    bool
-	normal    linalg.Square
+	normal    linalg.Normal
 	hasNormal bool
 	unit      []float64
 }
@@ -122,10 +122,10 @@ func (o *objective) Jacobian() [][]float64 { return o.linearise(&o.here, o.work.
 
 func (o *objective) Normal() linalg.Square {
 	if !o.hasNormal {
-		o.normal.Normal(o.Jacobian())
+		o.normal.Form(o.Jacobian())
 		o.hasNormal = true
 	}
-	return o.normal
+	return o.normal.Square
 }
 
 func (o *objective) JacobianTimes(v, product []float64) {

@@ -55,7 +55,7 @@ func Whiten(w, a []float64, n int) {
 }
 
 func factorise(a []float64, n int) bool {
-	_, ok := definite.Factorise(a, n)
+	_, ok := definite.Factorise(a, n, nil)
 	return ok
 }
 

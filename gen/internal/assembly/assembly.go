@@ -28,8 +28,8 @@ type Set struct {
 	bases int
 	// loadsPairs says that one instruction loads two neighbouring registers, so loads should not wait for their uses.
 	loadsPairs bool
-	// tileRows and tileVectors are the shape of the sums that a product keeps in registers.
-	tileRows, tileVectors int
+	// tileRows counts the rows of a tile that a product sums at once.
+	tileRows int
 	// writer returns a machine that adds to the same file as the last one for Arch, which is nil at first.
 	writer func(s *Set, last machine) machine
 }

@@ -10,7 +10,7 @@ import (
 // AVX2 uses only VEX encodings.
 var AVX2 = &Set{
 	Name: "AVX2", Arch: "amd64",
-	width: 4, registers: 16, accumulators: 10, bases: 9, tileRows: 4, tileVectors: 2,
+	width: 4, registers: 16, accumulators: 10, bases: 9, tileRows: 4,
 	writer: x86Writer(avx2),
 }
 

@@ -6,7 +6,7 @@ import "fmt"
 // that it declares make up for that.
 var NEON = &Set{
 	Name: "NEON", Arch: "arm64",
-	width: 2, registers: 30, accumulators: 20, bases: 18, loadsPairs: true, tileRows: 4, tileVectors: 4,
+	width: 2, registers: 30, accumulators: 20, bases: 18, loadsPairs: true, tileRows: 4,
 	writer: arm64Writer,
 }
 
@@ -78,8 +78,10 @@ func (m *arm64Machine) vector(op opcode, imm uint64, to operand, args ...operand
 		m.add("VST1 V%d.D[1], (%s)", args[0].register, armTemp)
 		m.add("FMOVD F%d, (%s)", args[0].register, first)
 	case op == opBroadcast:
-		m.add("FMOVD %s, F%d", armInteger(args[0]), to.register)
+		m.vector(opScalar, 0, to, args...)
 		m.add("VDUP V%d.D[0], V%[1]d.D2", to.register)
+	case op == opScalar && args[0].kind == inArgument:
+		m.add("FMOVD %s, F%d", armInteger(args[0]), to.register)
 	case op == opScalar:
 		m.transfer(false, to.register, 8, args[0])
 	case to.kind == inArgument:

@@ -7,90 +7,56 @@ import (
 	"github.com/optbench/optbench/gen/internal/ir"
 )
 
-// Strip is the number of rows in a product's result, and divides the number of its columns.
-const Strip = 8
+const (
+	// Side is the number of rows and of columns in a tile of a matrix. No register is wider.
+	Side = 8
+	// Unrolled divides the depth of a product.
+	Unrolled = 4
+)
 
-// The general registers of a product. Steps are in bytes.
+// The general registers of the routines on tiles. Steps are in bytes.
 const (
 	regA = firstBase + iota
 	regB
-	regStepA
 	regStepB
-	// regColumnsB and regColumnsC point at a tile's first column, and regC and regStepC at and past one of its rows.
-	regColumnsB
-	regColumnsC
+	regEndA
+	// regTileB and regTileC point at a tile's first column, and regC and regStepC at and past one of its rows.
+	regTileB
+	regTileC
 	regC
 	regStepC
 )
 
-// Product returns the routine that adds sign·aᵀb to c. a has depth rows, at least one, of Strip numbers, and b as many
-// of the given columns. The distance between c's rows grows by growth with each.
+// Product returns the routine that adds sign·aᵀb to a row of tiles c. The rows of a have Side numbers, and
+// take so many bytes in all. Those of b are bStep bytes apart, and bNext lie between the columns of one tile and of the next. The distance
+// between c's rows starts at cStep, and grows by growth with each.
 //
-// Each element is a sum of its own, from 0 and in the order of the rows. So no bit depends on the width of the registers or the shape of a tile.
+// Each element is a sum of its own, from 0 and in the order of the rows. So no bit depends on the width of the
+// registers, or on how many sums they hold.
 func Product() *Routine {
-	return product(slices.Concat(variables(ir.Int, "cStep growth"), variables(ir.Number, "sign")), func(f *function, row int, sums []operand, temps []operand) {
-		sign := temps[0]
-		if row == 0 {
-			f.integer(opMove, regC, regColumnsC.operand())
-			f.integer(opMove, regStepC, f.argument("cStep"))
-			f.integer(opMove, spare, f.argument("growth"))
-		}
-		if row%f.tileRows == 0 {
-			f.do(opBroadcast, sign, f.argument("sign"))
-		}
-		for v, sum := range sums {
-			f.do(opMul, sum, sum, sign)
-			f.do(opAdd, sum, sum, at(regC, v*f.bytes()))
-			f.do(opMove, at(regC, v*f.bytes()), sum)
-		}
-		f.integer(opAdd, regC, regStepC.operand())
-		f.integer(opAdd, regStepC, spare.operand())
-	})
-}
-
-// ProductSquares is Product, but adds the square of each row of aᵀb in turn to the one row c.
-func ProductSquares() *Routine {
-	return product(nil, func(f *function, row int, sums []operand, totals []operand) {
-		for v, sum := range sums {
-			total := totals[v]
-			if row%f.tileRows == 0 {
-				total = at(regColumnsC, v*f.bytes())
-			}
-			f.do(opMul, sum, sum, sum)
-			f.do(opAdd, totals[v], sum, total)
-			if (row+1)%f.tileRows == 0 {
-				f.do(opMove, at(regColumnsC, v*f.bytes()), totals[v])
-			}
-		}
-	})
-}
-
-// product returns a routine that forms aᵀb a tile at a time. finish is given each row of a tile, and as many other registers.
-func product(more []*ir.Var, finish func(f *function, row int, sums, temps []operand)) *Routine {
-	params := slices.Concat(variables(pointer, "a b c"), variables(ir.Int, "depth columns aStep bStep"), more)
+	params := slices.Concat(variables(pointer, "a b c"), variables(ir.Int, "bytes tiles bStep bNext cStep growth"), variables(ir.Number, "sign"))
 	return &Routine{Params: params, Sets: Sets, write: func(f *function) {
-		f.integer(opMove, regStepA, f.argument("aStep"))
+		f.integer(opMove, regEndA, f.argument("a"))
+		f.integer(opMove, spare, f.argument("bytes"))
+		f.integer(opAdd, regEndA, spare.operand())
 		f.integer(opMove, regStepB, f.argument("bStep"))
-		f.integer(opMove, regColumnsB, f.argument("b"))
-		f.integer(opMove, regColumnsC, f.argument("c"))
-		f.integer(opMove, limit, f.argument("columns"))
-		for vectors := f.tileVectors; vectors*f.width >= Strip; vectors /= 2 {
-			columns := vectors * f.width
-			name := fmt.Sprint("columns", columns)
-			f.label(name, false)
-			f.jump(name+"done", limit, below, whole(columns))
-			for first := 0; first < Strip; first += f.tileRows {
-				sums, temps := f.tile(fmt.Sprint(name, "row", first), first, vectors)
-				for i, row := range sums {
-					finish(f, first+i, row, temps)
-				}
-			}
-			f.integer(opAdd, regColumnsB, whole(8*columns))
-			f.integer(opAdd, regColumnsC, whole(8*columns))
-			f.integer(opSub, limit, whole(columns))
-			f.jump(name, limit, always, none)
-			f.label(name+"done", false)
+		f.integer(opMove, regTileB, f.argument("b"))
+		f.integer(opMove, regTileC, f.argument("c"))
+		f.integer(opMove, limit, f.argument("tiles"))
+		f.integer(opMove, spare, f.argument("growth"))
+		f.label("tile", false)
+		f.integer(opMove, regC, regTileC.operand())
+		f.integer(opMove, regStepC, f.argument("cStep"))
+		for first := 0; first < Side; first += f.tileRows {
+			var registers bank
+			sums := f.sumRows(&registers, first)
+			f.addRows(sums, registers.take(1)[0])
 		}
+		f.integer(opMove, index, f.argument("bNext"))
+		f.integer(opAdd, regTileB, index.operand())
+		f.integer(opAdd, regTileC, whole(8*Side))
+		f.integer(opSub, limit, whole(1))
+		f.jump("tile", limit, above, whole(0))
 	}}
 }
 
@@ -105,9 +71,22 @@ func (b *bank) take(count int) (registers []operand) {
 	return registers
 }
 
-// tile writes the loop that sums a tile's rows from first on, and returns them, with the registers that it has finished with.
-func (f *function) tile(loop string, first, vectors int) (sums [][]operand, temps []operand) {
-	var registers bank
+// loadRow fills registers with the row of a tile that lies so many bytes past g.
+func (f *function) loadRow(registers []operand, g general, bytes int) {
+	for v, register := range registers {
+		f.do(opMove, register, at(g, bytes+v*f.bytes()))
+	}
+}
+
+func (f *function) storeRow(registers []operand, g general, bytes int) {
+	for v, register := range registers {
+		f.do(opMove, at(g, bytes+v*f.bytes()), register)
+	}
+}
+
+// sumRows writes the loop that forms as many rows of a tile as the registers hold, from first on.
+func (f *function) sumRows(registers *bank, first int) (sums [][]operand) {
+	vectors := Side / f.width
 	for range f.tileRows {
 		sums = append(sums, registers.take(vectors))
 	}
@@ -116,25 +95,64 @@ func (f *function) tile(loop string, first, vectors int) (sums [][]operand, temp
 		f.do(opXor, sum, sum, sum)
 	}
 	f.integer(opMove, regA, f.argument("a"))
-	f.integer(opMove, regB, regColumnsB.operand())
-	f.integer(opMove, index, f.argument("depth"))
+	f.integer(opMove, regB, regTileB.operand())
+	loop := fmt.Sprint("rows", first)
 	f.label(loop, true)
-	for v := range b {
-		f.do(opMove, b[v], at(regB, v*f.bytes()))
-	}
-	for i, row := range sums {
-		if i%2 == 0 {
-			f.do(opScalar, a[0], at(regA, 8*(first+i)))
-			f.do(opScalar, a[1], at(regA, 8*(first+i+1)))
+	for k := range Unrolled {
+		f.loadRow(b, regB, 0)
+		f.integer(opAdd, regB, regStepB.operand())
+		for i, row := range sums {
+			if i%2 == 0 {
+				f.do(opScalar, a[0], at(regA, 8*(k*Side+first+i)))
+				f.do(opScalar, a[1], at(regA, 8*(k*Side+first+i+1)))
+			}
+			for v, sum := range row {
+				f.do(opScale, terms[v], b[v], a[i%2])
+				f.do(opAdd, sum, sum, terms[v])
+			}
 		}
+	}
+	f.integer(opAdd, regA, whole(8*Side*Unrolled))
+	f.jump(loop, regA, below, regEndA.operand())
+	return sums
+}
+
+// addRows adds the sums, times the sign, to the next rows of c.
+func (f *function) addRows(sums [][]operand, sign operand) {
+	f.do(opBroadcast, sign, f.argument("sign"))
+	for _, row := range sums {
 		for v, sum := range row {
-			f.do(opScale, terms[v], b[v], a[i%2])
-			f.do(opAdd, sum, sum, terms[v])
+			f.do(opMul, sum, sum, sign)
+			f.do(opAdd, sum, sum, at(regC, v*f.bytes()))
 		}
+		f.storeRow(row, regC, 0)
+		f.integer(opAdd, regC, regStepC.operand())
+		f.integer(opAdd, regStepC, spare.operand())
 	}
-	f.integer(opAdd, regA, regStepA.operand())
-	f.integer(opAdd, regB, regStepB.operand())
-	f.integer(opSub, index, whole(1))
-	f.jump(loop, index, above, whole(0))
-	return sums, terms
+}
+
+// Substitution returns the routine that replaces the tile b by u⁻ᵀb, where the tile u is upper triangular.
+func Substitution() *Routine {
+	return &Routine{Params: variables(pointer, "u b"), Sets: Sets, write: func(f *function) {
+		var registers bank
+		row, terms, u := registers.take(Side/f.width), registers.take(Side/f.width), registers.take(1)[0]
+		f.integer(opMove, regA, f.argument("u"))
+		f.integer(opMove, regB, f.argument("b"))
+		for j := range Side {
+			f.loadRow(row, regB, 8*Side*j)
+			for k := range j {
+				f.do(opScalar, u, at(regA, 8*(Side*k+j)))
+				f.loadRow(terms, regB, 8*Side*k)
+				for v, term := range terms {
+					f.do(opScale, term, term, u)
+					f.do(opSub, row[v], row[v], term)
+				}
+			}
+			f.do(opBroadcast, u, at(regA, 8*(Side*j+j)))
+			for _, register := range row {
+				f.do(opDiv, register, register, u)
+			}
+			f.storeRow(row, regB, 8*Side*j)
+		}
+	}}
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/optbench/optbench/gen/internal/ir"
 )
 
-// Gather returns the routine that makes Strip vectors, times the weights w, the columns of a matrix m whose
-// rows are step bytes apart. Their length n is a positive multiple of Strip.
+// Gather returns the routine that makes Side vectors, times the weights w, the columns of a matrix m
+// with no gaps. Their length n is a positive multiple of Side.
 func Gather() *Routine {
 	return transposing("w", func(f *function, block []operand, temp operand) {
-		f.do(opMove, temp, base(Strip).element(0))
+		f.do(opMove, temp, base(Side).element(0))
 		for i, register := range block {
 			f.do(opMul, register, temp, base(i).element(0))
 		}
@@ -31,27 +31,26 @@ func Scatter() *Routine {
 	})
 }
 
-// The registers that walk down the matrix. A transposition has no other use for them.
-const regRow, regStep = frame, spare
+// regRow walks down the matrix. A transposition has no frame.
+const regRow = frame
 
 // transposing returns a routine that runs body, which has a register for each vector, along the vectors and any more arrays.
 func transposing(more string, body func(f *function, block []operand, temp operand)) *Routine {
 	var arrays []*ir.Var
-	for i := range Strip {
+	for i := range Side {
 		arrays = append(arrays, ir.NewVar(fmt.Sprint("v", i), pointer))
 	}
 	arrays = append(arrays, variables(pointer, more)...)
-	return &Routine{Params: slices.Concat(variables(ir.Int, "n step"), variables(pointer, "m"), arrays), Sets: Sets, write: func(f *function) {
+	return &Routine{Params: slices.Concat(variables(ir.Int, "n"), variables(pointer, "m"), arrays), Sets: Sets, write: func(f *function) {
 		f.integer(opMove, index, whole(0))
 		f.integer(opMove, limit, f.argument("n"))
 		f.integer(opMove, regRow, f.argument("m"))
-		f.integer(opMove, regStep, f.argument("step"))
 		for i, array := range arrays {
 			f.integer(opMove, base(i), f.argument(array.Name))
 		}
 		var registers bank
 		f.label("loop", true)
-		f.round(len(arrays), f.width, func() { body(f, registers.take(Strip), registers.take(1)[0]) })
+		f.round(len(arrays), f.width, func() { body(f, registers.take(Side), registers.take(1)[0]) })
 		f.jump("loop", index, below, limit.operand())
 	}}
 }
@@ -59,11 +58,11 @@ func transposing(more string, body func(f *function, block []operand, temp opera
 // overRows pairs the registers of the block's squares with their places in the next rows of the matrix.
 func (f *function) overRows(block []operand, move func(register, cells operand)) {
 	for row := range f.width {
-		for first := 0; first < Strip; first += f.width {
-			move(block[first+row], at(regRow, 8*first))
+		for first := 0; first < Side; first += f.width {
+			move(block[first+row], at(regRow, 8*(row*Side+first)))
 		}
-		f.integer(opAdd, regRow, regStep.operand())
 	}
+	f.integer(opAdd, regRow, whole(8*f.width*Side))
 }
 
 // transpose turns each square of registers over, and changes block to say where its rows then are.

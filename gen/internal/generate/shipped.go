@@ -20,6 +20,7 @@ var generators = map[string]func() ([]gen.File, error){
 	"solvers":                              solverPackages,
 	"solvers/mixture":                      support.Mixture,
 	"solvers/rt/panel":                     support.Panel,
+	"internal/tile":                        support.Tile,
 	"internal/vector":                      support.Vector,
 	"problems/linear/internal/storage":     support.Sparse,
 	"problems/losses":                      compiled("losses", spec.LoadLoss, gen.Loss, spec.LossNames()),

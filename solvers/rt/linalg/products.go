@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/solvers/rt/panel"
 	"github.com/optbench/optbench/solvers/rt/store"
 )
@@ -34,11 +35,20 @@ func (p *Products) Update(u, v [][]float64, history *store.Ring) {
 	p.pushes = history.Pushes
 }
 
-// Normal makes a the product A'·A, given A's columns.
-func (a *Square) Normal(columns [][]float64) {
-	*a = Over(len(columns), store.Resize(a.Cells, len(columns)*len(columns)))
-	for i, column := range columns {
-		panel.AllDots(columns[:i+1], column, a.row(i))
+// Normal is the product A'·A.
+type Normal struct {
+	Square
+	gram definite.Gram
+}
+
+// Form takes A's columns.
+func (a *Normal) Form(columns [][]float64) {
+	n := len(columns)
+	a.Cells = store.Resize(a.Cells, n*n)
+	if a.Clear(n); n > 0 {
+		a.gram.AddColumns(a.Cells, n, n, len(columns[0]), func(j int) []float64 { return columns[j] }, nil)
+	}
+	for i := range n {
 		for j, dot := range a.row(i)[:i] {
 			a.row(j)[i] = dot
 		}

@@ -116,12 +116,15 @@ func (a *Square) AddColumn(j, c float64, v []float64) {
 
 // Symmetrise replaces a by its symmetric part.
 func (a *Square) Symmetrise() {
+	const block = 32 // rows whose mirror images share cache lines
 	cells, stride := a.Cells, a.stride
-	for i := range a.N {
-		row := a.row(i)[:i]
-		for j, cell := range row {
-			mean := float64(cell/2) + float64(cells[j*stride+i]/2)
-			row[j], cells[j*stride+i] = mean, mean
+	for top := 0; top < a.N; top += block {
+		for j := range min(top+block, a.N) {
+			row := a.row(j)[:min(top+block, a.N)]
+			for i := max(top, j+1); i < len(row); i++ {
+				mean := float64(cells[i*stride+j]/2) + float64(row[i]/2)
+				row[i], cells[i*stride+j] = mean, mean
+			}
 		}
 	}
 }

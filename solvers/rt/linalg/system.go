@@ -10,31 +10,44 @@ import (
 // System is a matrix that is assembled, factorised as L·U, and then solved with.
 type System struct {
 	Square
-	pivots  []int
-	regular bool
-	// source is the last matrix that was factorised, and factors what became of it.
-	source  []float64
-	factors Square
+	LU
+	// source is the last matrix that was factorised.
+	source []float64
 }
 
 // NewSystem returns a system with room for n equations.
 func NewSystem(n int) System {
-	return System{Square: NewSquare(n), pivots: make([]int, n), source: make([]float64, 0, n*n), factors: NewSquare(n)}
+	return System{Square: NewSquare(n), LU: LU{factors: NewSquare(n), pivots: make([]int, n)}, source: make([]float64, 0, n*n)}
 }
 
-// narrow is the longest row for which a plain loop beats a call.
-const narrow = 16
-
-// Factorise eliminates with partial pivoting. A zero costs nothing, so a banded matrix takes about n² operations.
-// If the matrix is the same as last time, its factors are kept.
+// Factorise spoils the cells. If the matrix is the same as last time, its factors are kept.
 func (s *System) Factorise() {
 	if s.N > 0 && slices.Equal(s.Cells, s.source) {
 		return
 	}
-	s.source, s.regular = append(s.source[:0], s.Cells...), false
-	s.Square, s.factors = s.factors, s.Square
-	s.N = s.factors.N
-	n, cells := s.N, s.factors.Cells
+	matrix := s.Square
+	s.source, s.Square = append(s.source[:0], s.Cells...), s.factors
+	s.N = matrix.N
+	s.Eliminate(matrix)
+}
+
+// LU is a matrix's triangular factors.
+type LU struct {
+	factors Square
+	pivots  []int
+	regular bool
+}
+
+// NewLU returns one with room for the pivots of n rows.
+func NewLU(n int) LU { return LU{pivots: make([]int, n)} }
+
+// narrow is the longest row for which a plain loop beats a call.
+const narrow = 16
+
+// Eliminate overwrites a with its factors, with partial pivoting. A zero costs nothing, so a banded matrix takes about n² operations.
+func (s *LU) Eliminate(a Square) {
+	s.factors, s.regular = a, false
+	n, cells := a.N, a.Cells
 	for k := range n {
 		best, size := k, math.Abs(cells[k*n+k])
 		for i := k + 1; i < n; i++ {
@@ -70,8 +83,8 @@ func (s *System) Factorise() {
 }
 
 // Solve writes A⁻¹·b to x, or NaNs if A is singular.
-func (s *System) Solve(b, x []float64) {
-	n := s.N
+func (s *LU) Solve(b, x []float64) {
+	n := s.factors.N
 	if x = x[:n]; !s.load(b, x) {
 		return
 	}
@@ -103,8 +116,8 @@ func less(rest float64, u, v []float64) float64 {
 }
 
 // SolveTransposed is Solve for the transpose.
-func (s *System) SolveTransposed(b, x []float64) {
-	if x = x[:s.N]; !s.load(b, x) {
+func (s *LU) SolveTransposed(b, x []float64) {
+	if x = x[:s.factors.N]; !s.load(b, x) {
 		return
 	}
 	for i := range x {
@@ -112,15 +125,15 @@ func (s *System) SolveTransposed(b, x []float64) {
 		x[i] /= row[i]
 		panel.AddScaled(x[i+1:], -x[i], row[i+1:])
 	}
-	for i := s.N - 1; i >= 0; i-- {
+	for i := len(x) - 1; i >= 0; i-- {
 		panel.AddScaled(x[:i], -x[i], s.factors.row(i))
 	}
-	for k := s.N - 1; k >= 0; k-- {
+	for k := len(x) - 1; k >= 0; k-- {
 		x[k], x[s.pivots[k]] = x[s.pivots[k]], x[k]
 	}
 }
 
-func (s *System) load(b, x []float64) bool {
+func (s *LU) load(b, x []float64) bool {
 	copy(x, b)
 	for i := 0; i < len(x) && !s.regular; i++ {
 		x[i] = math.NaN()

@@ -1,16 +1,10 @@
-// Package symmetric factorises the symmetric part of a matrix, and finds its spectrum.
-// If it is not positive definite that goes through gonum, which only the solvers that
-// need this link, and results may differ in the last bits between machines.
+// Package symmetric factorises the symmetric part of a matrix, and finds its least eigenpair.
+// Its results have the same bits everywhere.
 package symmetric
 
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -27,14 +21,14 @@ type System struct {
 	factors  linalg.Square
 	factor   definite.Cholesky
 	diagonal []float64
-	pivots   []int
-	// pivoted says that factors holds LU factors instead, and regular that they are usable.
-	pivoted, regular bool
+	lu       linalg.LU
+	// pivoted says that factors holds LU factors instead.
+	pivoted bool
 }
 
 // NewSystem returns a system with room for n equations.
 func NewSystem(n int) System {
-	return System{Square: linalg.NewSquare(n), factors: linalg.NewSquare(n), diagonal: make([]float64, n), pivots: make([]int, n), pivoted: true}
+	return System{Square: linalg.NewSquare(n), factors: linalg.NewSquare(n), diagonal: make([]float64, n), lu: linalg.NewLU(n), pivoted: true}
 }
 
 // Factorise tries Cholesky's factorisation of the symmetric part, unless it has that already. It may spoil the cells.
@@ -45,7 +39,7 @@ func (s *System) Factorise() {
 	}
 	s.Diagonal(s.diagonal)
 	s.Square, s.factors = s.factors, s.Square
-	factor, ok := definite.Factorise(s.factors.Cells, s.factors.N)
+	factor, ok := definite.Factorise(s.factors.Cells, s.factors.N, s.Cells[:cap(s.Cells)])
 	s.N, s.factor, s.Definite, s.pivoted = s.factors.N, factor, fmath.If(ok, 1, 0), false
 }
 
@@ -62,43 +56,32 @@ func (s *System) unchanged() bool {
 // LogDet returns the logarithm of the determinant, or NaN unless the matrix is positive definite.
 func (s *System) LogDet() (sum float64) {
 	for i := range s.N {
-		sum += 2 * math.Log(s.factors.At(i, i))
+		sum += fmath.Log(s.factors.At(i, i))
 	}
-	return fmath.If(s.Definite == 1, sum, math.NaN())
+	return fmath.If(s.Definite == 1, 2*sum, math.NaN())
 }
 
 // Solve writes A⁻¹·b to x, or NaNs if A is singular.
 func (s *System) Solve(b, x []float64) {
-	x = x[:copy(x[:s.N], b)]
-	column := blas64.General{Rows: s.N, Cols: 1, Stride: 1, Data: x}
-	switch {
-	case s.Definite == 1:
-		s.factor.Solve(x)
-	case s.pivot():
-		lapack64.Getrs(blas.NoTrans, s.general(), column, s.pivots[:s.N])
-	default:
-		floats.AddConst(math.NaN(), x)
+	if s.Definite == 1 {
+		s.factor.Solve(x[:copy(x[:s.N], b)])
+		return
 	}
+	if !s.pivoted {
+		s.pivot()
+	}
+	s.lu.Solve(b, x)
 }
 
-// pivot undoes a failed Cholesky factorisation, forms LU factors instead, and reports whether they are usable.
-func (s *System) pivot() bool {
-	if n, a := s.N, s.factors.Cells; !s.pivoted {
-		for i := range n {
-			for j := range i {
-				a[i*n+j] = a[j*n+i]
-			}
-			a[i*n+i] = s.diagonal[i]
+// pivot undoes a failed Cholesky factorisation, and forms LU factors instead.
+func (s *System) pivot() {
+	n, a := s.N, s.factors.Cells
+	for i := range n {
+		for j := range i {
+			a[i*n+j] = a[j*n+i]
 		}
-		s.pivoted, s.regular = true, lapack64.Getrf(s.general(), s.pivots[:n])
+		a[i*n+i] = s.diagonal[i]
 	}
-	return s.regular
-}
-
-func (s *System) general() blas64.General {
-	return blas64.General{Rows: s.N, Cols: s.N, Stride: s.N, Data: s.factors.Cells}
-}
-
-func upper(a linalg.Square) blas64.Symmetric {
-	return blas64.Symmetric{N: a.N, Stride: a.N, Uplo: blas.Upper, Data: a.Cells}
+	s.lu.Eliminate(s.factors)
+	s.pivoted = true
 }

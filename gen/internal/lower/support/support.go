@@ -11,8 +11,10 @@ import (
 )
 
 // kernel is a sweep in the language's own terms. Each line stores to an array,
-// or takes a sum. All names are arrays but the listed scalars.
+// or takes a sum or a maximum. All names are arrays but the listed scalars.
 type kernel struct{ name, scalars, lines string }
+
+var reductions = map[string]ir.Action{"sum": ir.Sum, "max": ir.Greatest}
 
 func (k kernel) sweep() *ir.Stmt {
 	names := map[string]*ir.Expr{}
@@ -28,8 +30,8 @@ func (k kernel) sweep() *ir.Stmt {
 			}
 		}
 		target, value, action := names[sides.Args[0].Name], sides.Args[1], ir.Write
-		if value.Op == formula.Call && value.Name == "sum" {
-			target, value, action = ir.NewVar(target.Label(), ir.Number), value.Args[0], ir.Sum
+		if reduction, ok := reductions[value.Name]; ok && value.Op == formula.Call && len(value.Args) == 1 {
+			target, value, action = ir.NewVar(target.Label(), ir.Number), value.Args[0], reduction
 		}
 		sweep.Steps = append(sweep.Steps, ir.Step{Action: action, Target: target, Value: ir.FromFormula(value, names), Formula: line})
 	}
@@ -89,6 +91,8 @@ func Vector() ([]golang.File, error) {
 		{"AbsoluteDot", "", "result = sum(abs(u)*v)"},
 		{"WeightedSquares", "", "result = sum(w*a^2)"},
 		{"ProductSquares", "", "result = sum((u*v)^2)"},
+		{"Largest", "", "result = max(abs(v))"},
+		{"UpdateAndMultiply", "s t r", "a = a - (w*s + v*t); dot = sum(a*u); p = p + a*r"},
 	}...).Files()
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // dense stores a dense matrix: each panel column by column. The kernels take
@@ -16,7 +15,7 @@ type dense struct {
 	panels, bands cuts
 	cells         []float64
 	ones          []float64 // as long as a panel
-	scaled        []float64
+	products      definite.Gram
 }
 
 func newDense(a *solvers.Matrix) *dense {
@@ -74,31 +73,10 @@ func (d *dense) addDots(sums, r []float64, panel, first int, squared bool) {
 	}
 }
 
-// gramBlock is the number of weighted columns that share each reading of the others.
-const gramBlock = 16
-
 func (d *dense) gram(h []float64, stride int, columns []int, w []float64) {
-	d.scaled = store.Resize(d.scaled, gramBlock*d.panels[1])
 	for panel := range d.panels.count() {
 		weights := d.panels.of(panel, w)
-		column := func(q int) []float64 { return d.column(panel, columns[q]) }
-		scaled := func(p int) []float64 { return d.scaled[p%gramBlock*len(weights):][:len(weights)] }
-		for first := 0; first < len(columns); first += gramBlock {
-			end, done := min(first+gramBlock, len(columns)), 0
-			for p := first; p < end; p++ {
-				vector.Product(weights, column(p), scaled(p))
-			}
-			for ; done < first && end-first == gramBlock; done += 4 {
-				for p := first; p < end; p += 2 {
-					u, v := h[definite.RowStart(p, stride)+done:][:4], h[definite.RowStart(p+1, stride)+done:][:4]
-					u0, u1, u2, u3, v0, v1, v2, v3 := vector.Dot2x4(scaled(p), column(done), column(done+1), column(done+2), column(done+3), scaled(p+1))
-					u[0], u[1], u[2], u[3], v[0], v[1], v[2], v[3] = u[0]+u0, u[1]+u1, u[2]+u2, u[3]+u3, v[0]+v0, v[1]+v1, v[2]+v2, v[3]+v3
-				}
-			}
-			for p := first; p < end; p++ {
-				vector.AddDots(h[definite.RowStart(p, stride):][done:p+1], scaled(p), func(q int) []float64 { return column(done + q) })
-			}
-		}
+		d.products.AddColumns(h, stride, len(columns), len(weights), func(q int) []float64 { return d.column(panel, columns[q]) }, weights)
 	}
 }
 
