@@ -53,154 +53,373 @@ func startSumGo(diagonal []float64) float64 {
 // startU computes, in one sweep:
 //
 //	u = 0
-func startU(u []float64) {
+//	share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+func startU(u, x, g, v2 []float64, weight float64) {
 	n := len(u)
+	x, g, v2 = x[:n], g[:n], v2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		startU(u[:half])
-		startU(u[half:])
+		startU(u[:half], x[:half], g[:half], v2[:half], weight)
+		startU(u[half:], x[half:], g[half:], v2[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
-		startUAVX2(n, &u[0])
+		startUAVX2(n, &u[0], &x[0], &g[0], &v2[0], weight)
 	case simd.NEON && n >= simd.Width:
-		startUNEON(n, &u[0])
+		startUNEON(n, &u[0], &x[0], &g[0], &v2[0], weight)
 	default:
-		startUGo(u)
+		startUGo(u, x, g, v2, weight)
 	}
 }
 
-func startUGo(u []float64) {
-	for i := 0; i < len(u)-7; i += 8 {
+func startUGo(u, x, g, v2 []float64, weight float64) {
+	x, g, v2 = x[:len(u)], g[:len(u)], v2[:len(u)]
+	for i := 0; i < len(u)-3; i += 4 {
 		u[i] = 0
+		v2[i] = x[i] - g[i]/weight
 		u[i+1] = 0
+		v2[i+1] = x[i+1] - g[i+1]/weight
 		u[i+2] = 0
+		v2[i+2] = x[i+2] - g[i+2]/weight
 		u[i+3] = 0
-		u[i+4] = 0
-		u[i+5] = 0
-		u[i+6] = 0
-		u[i+7] = 0
+		v2[i+3] = x[i+3] - g[i+3]/weight
 	}
-	for i := len(u) &^ 7; i < len(u); i++ {
+	for i := len(u) &^ 3; i < len(u); i++ {
 		u[i] = 0
+		v2[i] = x[i] - g[i]/weight
 	}
 }
 
-// directionV2 computes, in one sweep:
+// startShare computes, in one sweep:
 //
-//	w = x - solve(hessian + weight*I, g + weight*u)
-func directionV2(g, u, v2 []float64, weight float64) {
-	n := len(g)
-	u, v2 = u[:n], v2[:n]
+//	share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+func startShare(prox, x, g, share []float64, rho, weight, slack float64) {
+	n := len(prox)
+	x, g, share = x[:n], g[:n], share[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionV2(g[:half], u[:half], v2[:half], weight)
-		directionV2(g[half:], u[half:], v2[half:], weight)
+		startShare(prox[:half], x[:half], g[:half], share[:half], rho, weight, slack)
+		startShare(prox[half:], x[half:], g[half:], share[half:], rho, weight, slack)
 	case simd.AVX2 && n >= simd.Width:
-		directionV2AVX2(n, &g[0], &u[0], &v2[0], weight)
+		startShareAVX2(n, &prox[0], &x[0], &g[0], &share[0], rho, weight, slack)
 	case simd.NEON && n >= simd.Width:
-		directionV2NEON(n, &g[0], &u[0], &v2[0], weight)
+		startShareNEON(n, &prox[0], &x[0], &g[0], &share[0], rho, weight, slack)
 	default:
-		directionV2Go(g, u, v2, weight)
+		startShareGo(prox, x, g, share, rho, weight, slack)
 	}
 }
 
-func directionV2Go(g, u, v2 []float64, weight float64) {
-	u, v2 = u[:len(g)], v2[:len(g)]
-	for i := 0; i < len(g)-7; i += 8 {
-		v2[i] = g[i] + float64(weight*u[i])
-		v2[i+1] = g[i+1] + float64(weight*u[i+1])
-		v2[i+2] = g[i+2] + float64(weight*u[i+2])
-		v2[i+3] = g[i+3] + float64(weight*u[i+3])
-		v2[i+4] = g[i+4] + float64(weight*u[i+4])
-		v2[i+5] = g[i+5] + float64(weight*u[i+5])
-		v2[i+6] = g[i+6] + float64(weight*u[i+6])
-		v2[i+7] = g[i+7] + float64(weight*u[i+7])
+func startShareGo(prox, x, g, share []float64, rho, weight, slack float64) {
+	x, g, share = x[:len(prox)], g[:len(prox)], share[:len(prox)]
+	for i := 0; i < len(prox)-1; i += 2 {
+		share[i] = fmath.If(rho > 0 || prox[i] != x[i]-g[i]/weight, 1, slack)
+		share[i+1] = fmath.If(rho > 0 || prox[i+1] != x[i+1]-g[i+1]/weight, 1, slack)
 	}
-	for i := len(g) &^ 7; i < len(g); i++ {
-		v2[i] = g[i] + float64(weight*u[i])
+	for i := len(prox) &^ 1; i < len(prox); i++ {
+		share[i] = fmath.If(rho > 0 || prox[i] != x[i]-g[i]/weight, 1, slack)
+	}
+}
+
+// directionD computes, in one sweep:
+//
+//	D = r*share
+//	w = x - solve(hessian + diag(D), g + u)
+func directionD(share, d, g, u, v3 []float64, r float64) {
+	n := len(share)
+	d, g, u, v3 = d[:n], g[:n], u[:n], v3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD(share[:half], d[:half], g[:half], u[:half], v3[:half], r)
+		directionD(share[half:], d[half:], g[half:], u[half:], v3[half:], r)
+	case simd.AVX2 && n >= simd.Width:
+		directionDAVX2(n, &share[0], &d[0], &g[0], &u[0], &v3[0], r)
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &share[0], &d[0], &g[0], &u[0], &v3[0], r)
+	default:
+		directionDGo(share, d, g, u, v3, r)
+	}
+}
+
+func directionDGo(share, d, g, u, v3 []float64, r float64) {
+	d, g, u, v3 = d[:len(share)], g[:len(share)], u[:len(share)], v3[:len(share)]
+	for i := 0; i < len(share)-3; i += 4 {
+		d[i] = float64(r * share[i])
+		v3[i] = g[i] + u[i]
+		d[i+1] = float64(r * share[i+1])
+		v3[i+1] = g[i+1] + u[i+1]
+		d[i+2] = float64(r * share[i+2])
+		v3[i+2] = g[i+2] + u[i+2]
+		d[i+3] = float64(r * share[i+3])
+		v3[i+3] = g[i+3] + u[i+3]
+	}
+	for i := len(share) &^ 3; i < len(share); i++ {
+		d[i] = float64(r * share[i])
+		v3[i] = g[i] + u[i]
 	}
 }
 
 // directionV computes, in one sweep:
 //
-//	w = x - solve(hessian + weight*I, g + weight*u)
-//	v = x + relax*(w - x)
-//	z = prox(v + u, 1/weight)
-func directionV(x, systemv2, v, u, v3 []float64, relax float64) {
+//	w = x - solve(hessian + diag(D), g + u)
+//	v = x + relax*(w - x) + u/r
+func directionV(x, systemv3, u, v []float64, relax, r float64) {
 	n := len(x)
-	systemv2, v, u, v3 = systemv2[:n], v[:n], u[:n], v3[:n]
+	systemv3, u, v = systemv3[:n], u[:n], v[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionV(x[:half], systemv2[:half], v[:half], u[:half], v3[:half], relax)
-		directionV(x[half:], systemv2[half:], v[half:], u[half:], v3[half:], relax)
+		directionV(x[:half], systemv3[:half], u[:half], v[:half], relax, r)
+		directionV(x[half:], systemv3[half:], u[half:], v[half:], relax, r)
 	case simd.AVX2 && n >= simd.Width:
-		directionVAVX2(n, &x[0], &systemv2[0], &v[0], &u[0], &v3[0], relax)
+		directionVAVX2(n, &x[0], &systemv3[0], &u[0], &v[0], relax, r)
 	case simd.NEON && n >= simd.Width:
-		directionVNEON(n, &x[0], &systemv2[0], &v[0], &u[0], &v3[0], relax)
+		directionVNEON(n, &x[0], &systemv3[0], &u[0], &v[0], relax, r)
 	default:
-		directionVGo(x, systemv2, v, u, v3, relax)
+		directionVGo(x, systemv3, u, v, relax, r)
 	}
 }
 
-func directionVGo(x, systemv2, v, u, v3 []float64, relax float64) {
-	systemv2, v, u, v3 = systemv2[:len(x)], v[:len(x)], u[:len(x)], v3[:len(x)]
-	for i := 0; i < len(x)-3; i += 4 {
-		t := x[i] + float64(relax*(x[i]-systemv2[i]-x[i]))
-		v[i] = t
-		v3[i] = t + u[i]
-		t2 := x[i+1] + float64(relax*(x[i+1]-systemv2[i+1]-x[i+1]))
-		v[i+1] = t2
-		v3[i+1] = t2 + u[i+1]
-		t3 := x[i+2] + float64(relax*(x[i+2]-systemv2[i+2]-x[i+2]))
-		v[i+2] = t3
-		v3[i+2] = t3 + u[i+2]
-		t4 := x[i+3] + float64(relax*(x[i+3]-systemv2[i+3]-x[i+3]))
-		v[i+3] = t4
-		v3[i+3] = t4 + u[i+3]
+func directionVGo(x, systemv3, u, v []float64, relax, r float64) {
+	systemv3, u, v = systemv3[:len(x)], u[:len(x)], v[:len(x)]
+	for i := 0; i < len(x)-1; i += 2 {
+		v[i] = x[i] + float64(relax*(x[i]-systemv3[i]-x[i])) + u[i]/r
+		v[i+1] = x[i+1] + float64(relax*(x[i+1]-systemv3[i+1]-x[i+1])) + u[i+1]/r
 	}
-	for i := len(x) &^ 3; i < len(x); i++ {
-		t := x[i] + float64(relax*(x[i]-systemv2[i]-x[i]))
-		v[i] = t
-		v3[i] = t + u[i]
+	for i := len(x) &^ 1; i < len(x); i++ {
+		v[i] = x[i] + float64(relax*(x[i]-systemv3[i]-x[i])) + u[i]/r
 	}
 }
 
 // directionZ computes, in one sweep:
 //
-//	z = prox(v + u, 1/weight)
-func directionZ(prox, z []float64) {
-	n := len(prox)
+//	z = prox(v, 1/r)
+func directionZ(prox2, z []float64) {
+	n := len(prox2)
 	z = z[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		directionZ(prox[:half], z[:half])
-		directionZ(prox[half:], z[half:])
+		directionZ(prox2[:half], z[:half])
+		directionZ(prox2[half:], z[half:])
 	case simd.AVX2 && n >= simd.Width:
-		directionZAVX2(n, &prox[0], &z[0])
+		directionZAVX2(n, &prox2[0], &z[0])
 	case simd.NEON && n >= simd.Width:
-		directionZNEON(n, &prox[0], &z[0])
+		directionZNEON(n, &prox2[0], &z[0])
 	default:
-		directionZGo(prox, z)
+		directionZGo(prox2, z)
 	}
 }
 
-func directionZGo(prox, z []float64) {
-	z = z[:len(prox)]
-	for i := 0; i < len(prox)-7; i += 8 {
-		z[i] = prox[i]
-		z[i+1] = prox[i+1]
-		z[i+2] = prox[i+2]
-		z[i+3] = prox[i+3]
-		z[i+4] = prox[i+4]
-		z[i+5] = prox[i+5]
-		z[i+6] = prox[i+6]
-		z[i+7] = prox[i+7]
+func directionZGo(prox2, z []float64) {
+	z = z[:len(prox2)]
+	for i := 0; i < len(prox2)-7; i += 8 {
+		z[i] = prox2[i]
+		z[i+1] = prox2[i+1]
+		z[i+2] = prox2[i+2]
+		z[i+3] = prox2[i+3]
+		z[i+4] = prox2[i+4]
+		z[i+5] = prox2[i+5]
+		z[i+6] = prox2[i+6]
+		z[i+7] = prox2[i+7]
 	}
-	for i := len(prox) &^ 7; i < len(prox); i++ {
-		z[i] = prox[i]
+	for i := len(prox2) &^ 7; i < len(prox2); i++ {
+		z[i] = prox2[i]
+	}
+}
+
+// directionSum2 computes, in one sweep:
+//
+//	while not (gradient(z) - g)'*(z - x) <= 1.5*((z - x)'*(hessian*(z - x) + D .* (z - x))):
+func directionSum2(gradient, g, z, x, v4 []float64) (sum2 float64) {
+	n := len(gradient)
+	g, z, x, v4 = g[:n], z[:n], x[:n], v4[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum2 = directionSum2(gradient[:half], g[:half], z[:half], x[:half], v4[:half])
+		sum2Rest := directionSum2(gradient[half:], g[half:], z[half:], x[half:], v4[half:])
+		return sum2 + sum2Rest
+	case simd.AVX2 && n >= simd.Width:
+		return directionSum2AVX2(n, &gradient[0], &g[0], &z[0], &x[0], &v4[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum2NEON(n, &gradient[0], &g[0], &z[0], &x[0], &v4[0])
+	default:
+		return directionSum2Go(gradient, g, z, x, v4)
+	}
+}
+
+func directionSum2Go(gradient, g, z, x, v4 []float64) float64 {
+	g, z, x, v4 = g[:len(gradient)], z[:len(gradient)], x[:len(gradient)], v4[:len(gradient)]
+	sum2 := [8]float64{}
+	for first := 0; first < len(gradient)-63; first += 64 {
+		for i := first; i < first+8 && i < len(gradient)-56; i++ {
+			sum2Lane := sum2[i&7]
+			t := z[i] - x[i]
+			sum2Lane += float64((gradient[i] - g[i]) * t)
+			v4[i] = t
+			t2 := z[i+8] - x[i+8]
+			sum2Lane += float64((gradient[i+8] - g[i+8]) * t2)
+			v4[i+8] = t2
+			t3 := z[i+16] - x[i+16]
+			sum2Lane += float64((gradient[i+16] - g[i+16]) * t3)
+			v4[i+16] = t3
+			t4 := z[i+24] - x[i+24]
+			sum2Lane += float64((gradient[i+24] - g[i+24]) * t4)
+			v4[i+24] = t4
+			t5 := z[i+32] - x[i+32]
+			sum2Lane += float64((gradient[i+32] - g[i+32]) * t5)
+			v4[i+32] = t5
+			t6 := z[i+40] - x[i+40]
+			sum2Lane += float64((gradient[i+40] - g[i+40]) * t6)
+			v4[i+40] = t6
+			t7 := z[i+48] - x[i+48]
+			sum2Lane += float64((gradient[i+48] - g[i+48]) * t7)
+			v4[i+48] = t7
+			t8 := z[i+56] - x[i+56]
+			sum2Lane += float64((gradient[i+56] - g[i+56]) * t8)
+			v4[i+56] = t8
+			sum2[i&7] = sum2Lane
+		}
+	}
+	for i := len(gradient) &^ 63; i < len(gradient); i++ {
+		t := z[i] - x[i]
+		sum2[i&7] += float64((gradient[i] - g[i]) * t)
+		v4[i] = t
+	}
+	return simd.Sum8(&sum2)
+}
+
+// directionSum3 computes, in one sweep:
+//
+//	while not (gradient(z) - g)'*(z - x) <= 1.5*((z - x)'*(hessian*(z - x) + D .* (z - x))):
+func directionSum3(z, x, hessianv4, d []float64) (sum3 float64) {
+	n := len(z)
+	x, hessianv4, d = x[:n], hessianv4[:n], d[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum3 = directionSum3(z[:half], x[:half], hessianv4[:half], d[:half])
+		sum3Rest := directionSum3(z[half:], x[half:], hessianv4[half:], d[half:])
+		return sum3 + sum3Rest
+	case simd.AVX2 && n >= simd.Width:
+		return directionSum3AVX2(n, &z[0], &x[0], &hessianv4[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum3NEON(n, &z[0], &x[0], &hessianv4[0], &d[0])
+	default:
+		return directionSum3Go(z, x, hessianv4, d)
+	}
+}
+
+func directionSum3Go(z, x, hessianv4, d []float64) float64 {
+	x, hessianv4, d = x[:len(z)], hessianv4[:len(z)], d[:len(z)]
+	sum3 := [8]float64{}
+	for first := 0; first < len(z)-31; first += 32 {
+		for i := first; i < first+8 && i < len(z)-24; i++ {
+			sum3Lane := sum3[i&7]
+			t := z[i] - x[i]
+			sum3Lane += float64(t * (hessianv4[i] + float64(d[i]*t)))
+			t2 := z[i+8] - x[i+8]
+			sum3Lane += float64(t2 * (hessianv4[i+8] + float64(d[i+8]*t2)))
+			t3 := z[i+16] - x[i+16]
+			sum3Lane += float64(t3 * (hessianv4[i+16] + float64(d[i+16]*t3)))
+			t4 := z[i+24] - x[i+24]
+			sum3Lane += float64(t4 * (hessianv4[i+24] + float64(d[i+24]*t4)))
+			sum3[i&7] = sum3Lane
+		}
+	}
+	for i := len(z) &^ 31; i < len(z); i++ {
+		t := z[i] - x[i]
+		sum3[i&7] += float64(t * (hessianv4[i] + float64(d[i]*t)))
+	}
+	return simd.Sum8(&sum3)
+}
+
+// directionSum4 computes, in one sweep:
+//
+//	more = (z - x)'*(hessian*(z - x) + D .* (z - x))/((z - x)'*(z - x))
+func directionSum4(z, x []float64) (sum4 float64) {
+	n := len(z)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum4 = directionSum4(z[:half], x[:half])
+		sum4Rest := directionSum4(z[half:], x[half:])
+		return sum4 + sum4Rest
+	case simd.AVX2 && n >= simd.Width:
+		return directionSum4AVX2(n, &z[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum4NEON(n, &z[0], &x[0])
+	default:
+		return directionSum4Go(z, x)
+	}
+}
+
+func directionSum4Go(z, x []float64) float64 {
+	x = x[:len(z)]
+	sum4 := [8]float64{}
+	for first := 0; first < len(z)-63; first += 64 {
+		for i := first; i < first+8 && i < len(z)-56; i++ {
+			sum4Lane := sum4[i&7]
+			t := z[i] - x[i]
+			sum4Lane += float64(t * t)
+			t2 := z[i+8] - x[i+8]
+			sum4Lane += float64(t2 * t2)
+			t3 := z[i+16] - x[i+16]
+			sum4Lane += float64(t3 * t3)
+			t4 := z[i+24] - x[i+24]
+			sum4Lane += float64(t4 * t4)
+			t5 := z[i+32] - x[i+32]
+			sum4Lane += float64(t5 * t5)
+			t6 := z[i+40] - x[i+40]
+			sum4Lane += float64(t6 * t6)
+			t7 := z[i+48] - x[i+48]
+			sum4Lane += float64(t7 * t7)
+			t8 := z[i+56] - x[i+56]
+			sum4Lane += float64(t8 * t8)
+			sum4[i&7] = sum4Lane
+		}
+	}
+	for i := len(z) &^ 63; i < len(z); i++ {
+		t := z[i] - x[i]
+		sum4[i&7] += float64(t * t)
+	}
+	return simd.Sum8(&sum4)
+}
+
+// directionD2 computes, in one sweep:
+//
+//	D = D + more
+func directionD2(d []float64, more float64) {
+	n := len(d)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		directionD2(d[:half], more)
+		directionD2(d[half:], more)
+	case simd.AVX2 && n >= simd.Width:
+		directionD2AVX2(n, &d[0], more)
+	case simd.NEON && n >= simd.Width:
+		directionD2NEON(n, &d[0], more)
+	default:
+		directionD2Go(d, more)
+	}
+}
+
+func directionD2Go(d []float64, more float64) {
+	for i := 0; i < len(d)-7; i += 8 {
+		d[i] += more
+		d[i+1] += more
+		d[i+2] += more
+		d[i+3] += more
+		d[i+4] += more
+		d[i+5] += more
+		d[i+6] += more
+		d[i+7] += more
+	}
+	for i := len(d) &^ 7; i < len(d); i++ {
+		d[i] += more
 	}
 }
 
@@ -210,15 +429,15 @@ func directionZGo(prox, z []float64) {
 //	x_new = min(upper, max(lower, x_new))
 //	_moved = any(x_new != x)
 //	_penalty_new = l1'*abs(x_new)
-func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest, sum2 float64) {
+func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest, sum5 float64) {
 	n := len(upper)
 	lower, z, xNew, x, l1 = lower[:n], z[:n], xNew[:n], x[:n], l1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		greatest, sum2 = trialXNew(upper[:half], lower[:half], z[:half], xNew[:half], x[:half], l1[:half])
-		greatestRest, sum2Rest := trialXNew(upper[half:], lower[half:], z[half:], xNew[half:], x[half:], l1[half:])
-		return fmath.Max(greatest, greatestRest), sum2 + sum2Rest
+		greatest, sum5 = trialXNew(upper[:half], lower[:half], z[:half], xNew[:half], x[:half], l1[:half])
+		greatestRest, sum5Rest := trialXNew(upper[half:], lower[half:], z[half:], xNew[half:], x[half:], l1[half:])
+		return fmath.Max(greatest, greatestRest), sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &z[0], &xNew[0], &x[0], &l1[0])
 	case simd.NEON && n >= simd.Width:
@@ -232,39 +451,39 @@ func trialXNewGo(upper, lower, z, xNew, x, l1 []float64) (float64, float64) {
 	lower, z, xNew, x, l1 = lower[:len(upper)], z[:len(upper)], xNew[:len(upper)], x[:len(upper)], l1[:len(upper)]
 	greatest := math.Inf(-1)
 	found := false
-	sum2 := [8]float64{}
+	sum5 := [8]float64{}
 	for first := 0; first < len(upper)-31; first += 32 {
 		for i := first; i < first+8 && i < len(upper)-24; i++ {
-			sum2Lane := sum2[i&7]
+			sum5Lane := sum5[i&7]
 			t := fmath.Min(upper[i], fmath.Max(lower[i], z[i]))
 			xNew[i] = t
 			if !found {
 				greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
 				found = greatest == 1
 			}
-			sum2Lane += float64(l1[i] * math.Abs(t))
+			sum5Lane += float64(l1[i] * math.Abs(t))
 			t2 := fmath.Min(upper[i+8], fmath.Max(lower[i+8], z[i+8]))
 			xNew[i+8] = t2
 			if !found {
 				greatest = fmath.Max(fmath.If(t2 != x[i+8], 1, 0), greatest)
 				found = greatest == 1
 			}
-			sum2Lane += float64(l1[i+8] * math.Abs(t2))
+			sum5Lane += float64(l1[i+8] * math.Abs(t2))
 			t3 := fmath.Min(upper[i+16], fmath.Max(lower[i+16], z[i+16]))
 			xNew[i+16] = t3
 			if !found {
 				greatest = fmath.Max(fmath.If(t3 != x[i+16], 1, 0), greatest)
 				found = greatest == 1
 			}
-			sum2Lane += float64(l1[i+16] * math.Abs(t3))
+			sum5Lane += float64(l1[i+16] * math.Abs(t3))
 			t4 := fmath.Min(upper[i+24], fmath.Max(lower[i+24], z[i+24]))
 			xNew[i+24] = t4
 			if !found {
 				greatest = fmath.Max(fmath.If(t4 != x[i+24], 1, 0), greatest)
 				found = greatest == 1
 			}
-			sum2Lane += float64(l1[i+24] * math.Abs(t4))
-			sum2[i&7] = sum2Lane
+			sum5Lane += float64(l1[i+24] * math.Abs(t4))
+			sum5[i&7] = sum5Lane
 		}
 	}
 	for i := len(upper) &^ 31; i < len(upper); i++ {
@@ -274,9 +493,9 @@ func trialXNewGo(upper, lower, z, xNew, x, l1 []float64) (float64, float64) {
 			greatest = fmath.Max(fmath.If(t != x[i], 1, 0), greatest)
 			found = greatest == 1
 		}
-		sum2[i&7] += float64(l1[i] * math.Abs(t))
+		sum5[i&7] += float64(l1[i] * math.Abs(t))
 	}
-	return simd.Extreme(greatest), simd.Sum8(&sum2)
+	return simd.Extreme(greatest), simd.Sum8(&sum5)
 }
 
 // slopeGNewxNew computes, in one sweep:
@@ -323,40 +542,136 @@ func slopeGNewxNewGo(gNew, xNew []float64) float64 {
 	return simd.Sum8(&gNewxNew)
 }
 
-// updateU computes, in one sweep:
+// updateShare computes, in one sweep:
 //
-//	u = u + v - z
-func updateU(u, v, z []float64) {
-	n := len(u)
-	v, z = v[:n], z[:n]
+//	share = 1 if z != v else share
+func updateShare(z, v, share []float64) {
+	n := len(z)
+	v, share = v[:n], share[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		updateU(u[:half], v[:half], z[:half])
-		updateU(u[half:], v[half:], z[half:])
+		updateShare(z[:half], v[:half], share[:half])
+		updateShare(z[half:], v[half:], share[half:])
 	case simd.AVX2 && n >= simd.Width:
-		updateUAVX2(n, &u[0], &v[0], &z[0])
+		updateShareAVX2(n, &z[0], &v[0], &share[0])
 	case simd.NEON && n >= simd.Width:
-		updateUNEON(n, &u[0], &v[0], &z[0])
+		updateShareNEON(n, &z[0], &v[0], &share[0])
 	default:
-		updateUGo(u, v, z)
+		updateShareGo(z, v, share)
 	}
 }
 
-func updateUGo(u, v, z []float64) {
-	v, z = v[:len(u)], z[:len(u)]
-	for i := 0; i < len(u)-7; i += 8 {
-		u[i] = u[i] + v[i] - z[i]
-		u[i+1] = u[i+1] + v[i+1] - z[i+1]
-		u[i+2] = u[i+2] + v[i+2] - z[i+2]
-		u[i+3] = u[i+3] + v[i+3] - z[i+3]
-		u[i+4] = u[i+4] + v[i+4] - z[i+4]
-		u[i+5] = u[i+5] + v[i+5] - z[i+5]
-		u[i+6] = u[i+6] + v[i+6] - z[i+6]
-		u[i+7] = u[i+7] + v[i+7] - z[i+7]
+func updateShareGo(z, v, share []float64) {
+	v, share = v[:len(z)], share[:len(z)]
+	for i := 0; i < len(z)-7; i += 8 {
+		share[i] = fmath.If(z[i] != v[i], 1, share[i])
+		share[i+1] = fmath.If(z[i+1] != v[i+1], 1, share[i+1])
+		share[i+2] = fmath.If(z[i+2] != v[i+2], 1, share[i+2])
+		share[i+3] = fmath.If(z[i+3] != v[i+3], 1, share[i+3])
+		share[i+4] = fmath.If(z[i+4] != v[i+4], 1, share[i+4])
+		share[i+5] = fmath.If(z[i+5] != v[i+5], 1, share[i+5])
+		share[i+6] = fmath.If(z[i+6] != v[i+6], 1, share[i+6])
+		share[i+7] = fmath.If(z[i+7] != v[i+7], 1, share[i+7])
 	}
-	for i := len(u) &^ 7; i < len(u); i++ {
-		u[i] = u[i] + v[i] - z[i]
+	for i := len(z) &^ 7; i < len(z); i++ {
+		share[i] = fmath.If(z[i] != v[i], 1, share[i])
+	}
+}
+
+// updateSum6 computes, in one sweep:
+//
+//	change = norm(r*(v - z) - u)
+//	move = norm(share .* (z - x))
+func updateSum6(v, z, u, share, x []float64, r float64) (sum6, sum7 float64) {
+	n := len(v)
+	z, u, share, x = z[:n], u[:n], share[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		sum6, sum7 = updateSum6(v[:half], z[:half], u[:half], share[:half], x[:half], r)
+		sum6Rest, sum7Rest := updateSum6(v[half:], z[half:], u[half:], share[half:], x[half:], r)
+		return sum6 + sum6Rest, sum7 + sum7Rest
+	case simd.AVX2 && n >= simd.Width:
+		return updateSum6AVX2(n, &v[0], &z[0], &u[0], &share[0], &x[0], r)
+	case simd.NEON && n >= simd.Width:
+		return updateSum6NEON(n, &v[0], &z[0], &u[0], &share[0], &x[0], r)
+	default:
+		return updateSum6Go(v, z, u, share, x, r)
+	}
+}
+
+func updateSum6Go(v, z, u, share, x []float64, r float64) (float64, float64) {
+	z, u, share, x = z[:len(v)], u[:len(v)], share[:len(v)], x[:len(v)]
+	sum6 := [8]float64{}
+	sum7 := [8]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i := first; i < first+8 && i < len(v)-24; i++ {
+			sum6Lane := sum6[i&7]
+			sum7Lane := sum7[i&7]
+			t := float64(r*(v[i]-z[i])) - u[i]
+			sum6Lane += float64(t * t)
+			t2 := float64(share[i] * (z[i] - x[i]))
+			sum7Lane += float64(t2 * t2)
+			t3 := float64(r*(v[i+8]-z[i+8])) - u[i+8]
+			sum6Lane += float64(t3 * t3)
+			t4 := float64(share[i+8] * (z[i+8] - x[i+8]))
+			sum7Lane += float64(t4 * t4)
+			t5 := float64(r*(v[i+16]-z[i+16])) - u[i+16]
+			sum6Lane += float64(t5 * t5)
+			t6 := float64(share[i+16] * (z[i+16] - x[i+16]))
+			sum7Lane += float64(t6 * t6)
+			t7 := float64(r*(v[i+24]-z[i+24])) - u[i+24]
+			sum6Lane += float64(t7 * t7)
+			t8 := float64(share[i+24] * (z[i+24] - x[i+24]))
+			sum7Lane += float64(t8 * t8)
+			sum6[i&7] = sum6Lane
+			sum7[i&7] = sum7Lane
+		}
+	}
+	for i := len(v) &^ 31; i < len(v); i++ {
+		t := float64(r*(v[i]-z[i])) - u[i]
+		sum6[i&7] += float64(t * t)
+		t2 := float64(share[i] * (z[i] - x[i]))
+		sum7[i&7] += float64(t2 * t2)
+	}
+	return simd.Sum8(&sum6), simd.Sum8(&sum7)
+}
+
+// updateU computes, in one sweep:
+//
+//	u = r*(v - z)
+func updateU(v, z, u []float64, r float64) {
+	n := len(v)
+	z, u = z[:n], u[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		updateU(v[:half], z[:half], u[:half], r)
+		updateU(v[half:], z[half:], u[half:], r)
+	case simd.AVX2 && n >= simd.Width:
+		updateUAVX2(n, &v[0], &z[0], &u[0], r)
+	case simd.NEON && n >= simd.Width:
+		updateUNEON(n, &v[0], &z[0], &u[0], r)
+	default:
+		updateUGo(v, z, u, r)
+	}
+}
+
+func updateUGo(v, z, u []float64, r float64) {
+	z, u = z[:len(v)], u[:len(v)]
+	for i := 0; i < len(v)-7; i += 8 {
+		u[i] = float64(r * (v[i] - z[i]))
+		u[i+1] = float64(r * (v[i+1] - z[i+1]))
+		u[i+2] = float64(r * (v[i+2] - z[i+2]))
+		u[i+3] = float64(r * (v[i+3] - z[i+3]))
+		u[i+4] = float64(r * (v[i+4] - z[i+4]))
+		u[i+5] = float64(r * (v[i+5] - z[i+5]))
+		u[i+6] = float64(r * (v[i+6] - z[i+6]))
+		u[i+7] = float64(r * (v[i+7] - z[i+7]))
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		u[i] = float64(r * (v[i] - z[i]))
 	}
 }
 
@@ -400,58 +715,84 @@ func residualGreatest2Go(x, g, l1, lower, upper []float64) float64 {
 	return simd.Extreme(greatest2)
 }
 
-// digestSum3 computes, in one sweep:
+// digestSum8 computes, in one sweep:
 //
-//	_digest = 0 + (0.618*sum(u) + norm(u))
-func digestSum3(u []float64) (sum3, uu float64) {
+//	_digest = 0 + (0.618*sum(u) + norm(u)) + (0.618*sum(share) + norm(share))
+func digestSum8(u, share []float64) (sum8, uu, sum9, shareshare float64) {
 	n := len(u)
+	share = share[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		sum3, uu = digestSum3(u[:half])
-		sum3Rest, uuRest := digestSum3(u[half:])
-		return sum3 + sum3Rest, uu + uuRest
+		sum8, uu, sum9, shareshare = digestSum8(u[:half], share[:half])
+		sum8Rest, uuRest, sum9Rest, shareshareRest := digestSum8(u[half:], share[half:])
+		return sum8 + sum8Rest, uu + uuRest, sum9 + sum9Rest, shareshare + shareshareRest
 	case simd.AVX2 && n >= simd.Width:
-		return digestSum3AVX2(n, &u[0])
+		return digestSum8AVX2(n, &u[0], &share[0])
 	case simd.NEON && n >= simd.Width:
-		return digestSum3NEON(n, &u[0])
+		return digestSum8NEON(n, &u[0], &share[0])
 	default:
-		return digestSum3Go(u)
+		return digestSum8Go(u, share)
 	}
 }
 
-func digestSum3Go(u []float64) (float64, float64) {
-	sum3 := [8]float64{}
-	uu := [8]float64{}
-	for first := 0; first < len(u)-63; first += 64 {
-		for i := first; i < first+8 && i < len(u)-56; i++ {
-			sum3Lane := sum3[i&7]
-			uuLane := uu[i&7]
-			sum3Lane += u[i]
+func digestSum8Go(u, share []float64) (float64, float64, float64, float64) {
+	share = share[:len(u)]
+	sum8 := [4]float64{}
+	uu := [4]float64{}
+	sum9 := [4]float64{}
+	shareshare := [4]float64{}
+	for first := 0; first < len(u)-31; first += 32 {
+		for i := first; i < first+4 && i < len(u)-28; i++ {
+			sum8Lane := sum8[i&3]
+			uuLane := uu[i&3]
+			sum9Lane := sum9[i&3]
+			shareshareLane := shareshare[i&3]
+			sum8Lane += u[i]
 			uuLane += float64(u[i] * u[i])
-			sum3Lane += u[i+8]
+			sum9Lane += share[i]
+			shareshareLane += float64(share[i] * share[i])
+			sum8Lane += u[i+4]
+			uuLane += float64(u[i+4] * u[i+4])
+			sum9Lane += share[i+4]
+			shareshareLane += float64(share[i+4] * share[i+4])
+			sum8Lane += u[i+8]
 			uuLane += float64(u[i+8] * u[i+8])
-			sum3Lane += u[i+16]
+			sum9Lane += share[i+8]
+			shareshareLane += float64(share[i+8] * share[i+8])
+			sum8Lane += u[i+12]
+			uuLane += float64(u[i+12] * u[i+12])
+			sum9Lane += share[i+12]
+			shareshareLane += float64(share[i+12] * share[i+12])
+			sum8Lane += u[i+16]
 			uuLane += float64(u[i+16] * u[i+16])
-			sum3Lane += u[i+24]
+			sum9Lane += share[i+16]
+			shareshareLane += float64(share[i+16] * share[i+16])
+			sum8Lane += u[i+20]
+			uuLane += float64(u[i+20] * u[i+20])
+			sum9Lane += share[i+20]
+			shareshareLane += float64(share[i+20] * share[i+20])
+			sum8Lane += u[i+24]
 			uuLane += float64(u[i+24] * u[i+24])
-			sum3Lane += u[i+32]
-			uuLane += float64(u[i+32] * u[i+32])
-			sum3Lane += u[i+40]
-			uuLane += float64(u[i+40] * u[i+40])
-			sum3Lane += u[i+48]
-			uuLane += float64(u[i+48] * u[i+48])
-			sum3Lane += u[i+56]
-			uuLane += float64(u[i+56] * u[i+56])
-			sum3[i&7] = sum3Lane
-			uu[i&7] = uuLane
+			sum9Lane += share[i+24]
+			shareshareLane += float64(share[i+24] * share[i+24])
+			sum8Lane += u[i+28]
+			uuLane += float64(u[i+28] * u[i+28])
+			sum9Lane += share[i+28]
+			shareshareLane += float64(share[i+28] * share[i+28])
+			sum8[i&3] = sum8Lane
+			uu[i&3] = uuLane
+			sum9[i&3] = sum9Lane
+			shareshare[i&3] = shareshareLane
 		}
 	}
-	for i := len(u) &^ 63; i < len(u); i++ {
-		sum3[i&7] += u[i]
-		uu[i&7] += float64(u[i] * u[i])
+	for i := len(u) &^ 31; i < len(u); i++ {
+		sum8[i&3] += u[i]
+		uu[i&3] += float64(u[i] * u[i])
+		sum9[i&3] += share[i]
+		shareshare[i&3] += float64(share[i] * share[i])
 	}
-	return simd.Sum8(&sum3), simd.Sum8(&uu)
+	return simd.Sum4(&sum8), simd.Sum4(&uu), simd.Sum4(&sum9), simd.Sum4(&shareshare)
 }
 
 // Kernels lists the kernels that have vector forms, for the conformance suite.
@@ -469,10 +810,16 @@ var Kernels = []simd.Kernel{
 		AVX2: startUAVX2,
 	},
 	{
-		Name: "directionV2",
-		Go:   directionV2Go,
-		NEON: directionV2NEON,
-		AVX2: directionV2AVX2,
+		Name: "startShare",
+		Go:   startShareGo,
+		NEON: startShareNEON,
+		AVX2: startShareAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
 	},
 	{
 		Name: "directionV",
@@ -487,6 +834,30 @@ var Kernels = []simd.Kernel{
 		AVX2: directionZAVX2,
 	},
 	{
+		Name: "directionSum2",
+		Go:   directionSum2Go,
+		NEON: directionSum2NEON,
+		AVX2: directionSum2AVX2,
+	},
+	{
+		Name: "directionSum3",
+		Go:   directionSum3Go,
+		NEON: directionSum3NEON,
+		AVX2: directionSum3AVX2,
+	},
+	{
+		Name: "directionSum4",
+		Go:   directionSum4Go,
+		NEON: directionSum4NEON,
+		AVX2: directionSum4AVX2,
+	},
+	{
+		Name: "directionD2",
+		Go:   directionD2Go,
+		NEON: directionD2NEON,
+		AVX2: directionD2AVX2,
+	},
+	{
 		Name: "trialXNew",
 		Go:   trialXNewGo,
 		NEON: trialXNewNEON,
@@ -497,6 +868,18 @@ var Kernels = []simd.Kernel{
 		Go:   slopeGNewxNewGo,
 		NEON: slopeGNewxNewNEON,
 		AVX2: slopeGNewxNewAVX2,
+	},
+	{
+		Name: "updateShare",
+		Go:   updateShareGo,
+		NEON: updateShareNEON,
+		AVX2: updateShareAVX2,
+	},
+	{
+		Name: "updateSum6",
+		Go:   updateSum6Go,
+		NEON: updateSum6NEON,
+		AVX2: updateSum6AVX2,
 	},
 	{
 		Name: "updateU",
@@ -511,9 +894,9 @@ var Kernels = []simd.Kernel{
 		AVX2: residualGreatest2AVX2,
 	},
 	{
-		Name: "digestSum3",
-		Go:   digestSum3Go,
-		NEON: digestSum3NEON,
-		AVX2: digestSum3AVX2,
+		Name: "digestSum8",
+		Go:   digestSum8Go,
+		NEON: digestSum8NEON,
+		AVX2: digestSum8AVX2,
 	},
 }

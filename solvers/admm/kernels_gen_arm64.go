@@ -11,23 +11,30 @@ func startSumAVX2(_ int, _ *float64) (r0 float64) {
 }
 
 //go:noescape
-func startUNEON(n0 int, a0 *float64)
+func startUNEON(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
-func startUAVX2(_ int, _ *float64) {
+func startUAVX2(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func directionV2NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+func startShareNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
-func directionV2AVX2(_ int, _, _, _ *float64, _ float64) {
+func startShareAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func directionVNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
+func directionDNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 
-func directionVAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
+func directionDAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionVNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
+
+func directionVAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -35,6 +42,34 @@ func directionVAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
 func directionZNEON(n0 int, a0, a1 *float64)
 
 func directionZAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionSum2NEON(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func directionSum2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionSum3NEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func directionSum3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionSum4NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func directionSum4AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionD2NEON(n0 int, a0 *float64, s0 float64)
+
+func directionD2AVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -53,9 +88,23 @@ func slopeGNewxNewAVX2(_ int, _, _ *float64) (r0 float64) {
 }
 
 //go:noescape
-func updateUNEON(n0 int, a0, a1, a2 *float64)
+func updateShareNEON(n0 int, a0, a1, a2 *float64)
 
-func updateUAVX2(_ int, _, _, _ *float64) {
+func updateShareAVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func updateSum6NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
+
+func updateSum6AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func updateUNEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func updateUAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -67,8 +116,8 @@ func residualGreatest2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 }
 
 //go:noescape
-func digestSum3NEON(n0 int, a0 *float64) (r0, r1 float64)
+func digestSum8NEON(n0 int, a0, a1 *float64) (r0, r1, r2, r3 float64)
 
-func digestSum3AVX2(_ int, _ *float64) (r0, r1 float64) {
+func digestSum8AVX2(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

@@ -61,20 +61,39 @@ done:
 	FMOVD F0, r0+16(FP)
 	RET
 
-TEXT ·startUNEON(SB), NOSPLIT, $0-16
-	VMOVI $0, V29.B16
+TEXT ·startUNEON(SB), NOSPLIT, $0-48
+	VMOVI $0, V28.B16
+	FMOVD s0+40(FP), F29
+	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
 	BGT tail
 
 loop:
-	FMOVQ.P F29, 64(R4)
-	FMOVQ F29, -48(R4)
-	FMOVQ F29, -32(R4)
-	FMOVQ F29, -16(R4)
+	FMOVQ.P F28, 64(R4)
+	FMOVQ F28, -48(R4)
+	FLDPQ.P 64(R5), (F0, F1)
+	FLDPQ.P 64(R6), (F2, F3)
+	WORD $0x6e7dfc42 // fdiv v2.2d, v2.2d, v29.2d
+	WORD $0x6e7dfc63 // fdiv v3.2d, v3.2d, v29.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	FMOVQ F28, -32(R4)
+	FMOVQ F28, -16(R4)
+	FLDPQ -32(R5), (F0, F1)
+	FLDPQ -32(R6), (F2, F3)
+	WORD $0x6e7dfc42 // fdiv v2.2d, v2.2d, v29.2d
+	WORD $0x6e7dfc63 // fdiv v3.2d, v3.2d, v29.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R7)
 	ADD $8, R0
 	CMP R1, R0
 	BLE loop
@@ -90,9 +109,23 @@ tail:
 	VMOVI $255, V0.B16
 	VMOV R25, V0.D[1]
 	ADD R24, R4, R25
-	VST1 V29.D[1], (R25)
-	FMOVD F29, (R4)
+	VST1 V28.D[1], (R25)
+	FMOVD F28, (R4)
+	ADD R24, R5, R25
+	FMOVD (R5), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e7dfc42 // fdiv v2.2d, v2.2d, v29.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
 	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
 	ADD $2, R0
 	TST $7, R0
 	BNE tail
@@ -100,13 +133,116 @@ tail:
 done:
 	RET
 
-TEXT ·directionV2NEON(SB), NOSPLIT, $0-40
-	FMOVD s0+32(FP), F29
+TEXT ·startShareNEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V25.B16
+	FMOVD s0+40(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+48(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+56(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVQ 0(R23), F29
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	WORD $0x6ef9e740 // fcmgt v0.2d, v26.2d, v25.2d
+	WORD $0x6ef9e741 // fcmgt v1.2d, v26.2d, v25.2d
+	FLDPQ.P 64(R4), (F2, F3)
+	FLDPQ.P 64(R5), (F4, F5)
+	FLDPQ.P 64(R6), (F6, F7)
+	WORD $0x6e7bfcc6 // fdiv v6.2d, v6.2d, v27.2d
+	WORD $0x6e7bfce7 // fdiv v7.2d, v7.2d, v27.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	WORD $0x4e62e482 // fcmeq v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	VORR V2.B16, V0.B16, V0.B16
+	VORR V3.B16, V1.B16, V1.B16
+	VBSL V28.B16, V29.B16, V0.B16
+	VBSL V28.B16, V29.B16, V1.B16
+	FSTPQ.P (F0, F1), 64(R7)
+	WORD $0x6ef9e740 // fcmgt v0.2d, v26.2d, v25.2d
+	WORD $0x6ef9e741 // fcmgt v1.2d, v26.2d, v25.2d
+	FLDPQ -32(R4), (F2, F3)
+	FLDPQ -32(R5), (F4, F5)
+	FLDPQ -32(R6), (F6, F7)
+	WORD $0x6e7bfcc6 // fdiv v6.2d, v6.2d, v27.2d
+	WORD $0x6e7bfce7 // fdiv v7.2d, v7.2d, v27.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	WORD $0x4e62e482 // fcmeq v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	VORR V2.B16, V0.B16, V0.B16
+	VORR V3.B16, V1.B16, V1.B16
+	VBSL V28.B16, V29.B16, V0.B16
+	VBSL V28.B16, V29.B16, V1.B16
+	FSTPQ (F0, F1), -32(R7)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	WORD $0x6ef9e741 // fcmgt v1.2d, v26.2d, v25.2d
+	ADD R24, R4, R25
+	FMOVD (R4), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e7bfc84 // fdiv v4.2d, v4.2d, v27.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	VORR V2.B16, V1.B16, V1.B16
+	VBSL V28.B16, V29.B16, V1.B16
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·directionDNEON(SB), NOSPLIT, $0-56
+	FMOVD s0+48(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
@@ -114,19 +250,23 @@ TEXT ·directionV2NEON(SB), NOSPLIT, $0-40
 
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
-	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
-	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F0, F1)
+	FLDPQ.P 64(R7), (F2, F3)
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ.P (F0, F1), 64(R6)
+	FSTPQ.P (F0, F1), 64(R8)
 	FLDPQ -32(R4), (F0, F1)
-	FLDPQ -32(R5), (F2, F3)
-	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
-	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F0, F1)
+	FLDPQ -32(R7), (F2, F3)
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R6)
+	FSTPQ (F0, F1), -32(R8)
 	ADD $8, R0
 	CMP R1, R0
 	BLE loop
@@ -144,17 +284,25 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
 	ADD R24, R5, R25
-	FMOVD (R5), F2
-	VLD1 (R25), V2.D[1]
-	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R24, R6, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R7, R25
+	FMOVD (R7), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
 	ADD $2, R0
 	TST $7, R0
 	BNE tail
@@ -163,14 +311,15 @@ done:
 	RET
 
 TEXT ·directionVNEON(SB), NOSPLIT, $0-56
-	FMOVD s0+48(FP), F29
+	FMOVD s0+40(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s1+48(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
-	MOVD a4+40(FP), R8
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
@@ -183,30 +332,32 @@ loop:
 	WORD $0x4ee3d423 // fsub v3.2d, v1.2d, v3.2d
 	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
 	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
-	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
-	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ.P (F0, F1), 64(R6)
-	FLDPQ.P 64(R7), (F2, F3)
+	FLDPQ.P 64(R6), (F2, F3)
+	WORD $0x6e7dfc42 // fdiv v2.2d, v2.2d, v29.2d
+	WORD $0x6e7dfc63 // fdiv v3.2d, v3.2d, v29.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ.P (F0, F1), 64(R8)
+	FSTPQ.P (F0, F1), 64(R7)
 	FLDPQ -32(R4), (F0, F1)
 	FLDPQ -32(R5), (F2, F3)
 	WORD $0x4ee2d402 // fsub v2.2d, v0.2d, v2.2d
 	WORD $0x4ee3d423 // fsub v3.2d, v1.2d, v3.2d
 	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
 	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
-	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
-	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R6)
-	FLDPQ -32(R7), (F2, F3)
+	FLDPQ -32(R6), (F2, F3)
+	WORD $0x6e7dfc42 // fdiv v2.2d, v2.2d, v29.2d
+	WORD $0x6e7dfc63 // fdiv v3.2d, v3.2d, v29.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R8)
+	FSTPQ (F0, F1), -32(R7)
 	ADD $8, R0
 	CMP R1, R0
 	BLE loop
@@ -229,23 +380,20 @@ tail:
 	VLD1 (R25), V2.D[1]
 	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
 	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
-	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD R24, R6, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
-	ADD R24, R7, R25
-	FMOVD (R7), F2
+	FMOVD (R6), F2
 	VLD1 (R25), V2.D[1]
+	WORD $0x6e7dfc42 // fdiv v2.2d, v2.2d, v29.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R24, R8, R25
+	ADD R24, R7, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R8)
+	FMOVD F1, (R7)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
 	ADD $16, R7
-	ADD $16, R8
 	ADD $2, R0
 	TST $7, R0
 	BNE tail
@@ -289,6 +437,326 @@ tail:
 	FMOVD F1, (R5)
 	ADD $16, R4
 	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·directionSum2NEON(SB), NOSPLIT, $0-56
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FLDPQ.P 64(R6), (F2, F3)
+	FLDPQ.P 64(R7), (F4, F5)
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FSTPQ.P (F2, F3), 64(R8)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FLDPQ -32(R6), (F2, F3)
+	FLDPQ -32(R7), (F4, F5)
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	FSTPQ (F2, F3), -32(R8)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	ADD R24, R8, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R8)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·directionSum3NEON(SB), NOSPLIT, $0-48
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FLDPQ.P 64(R6), (F2, F3)
+	FLDPQ.P 64(R7), (F4, F5)
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FLDPQ -32(R6), (F2, F3)
+	FLDPQ -32(R7), (F4, F5)
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	RET
+
+TEXT ·directionSum4NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·directionD2NEON(SB), NOSPLIT, $0-24
+	FMOVD s0+16(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
 	ADD $2, R0
 	TST $7, R0
 	BNE tail
@@ -537,7 +1005,9 @@ done:
 	FMOVD F0, r0+24(FP)
 	RET
 
-TEXT ·updateUNEON(SB), NOSPLIT, $0-32
+TEXT ·updateShareNEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -550,20 +1020,24 @@ TEXT ·updateUNEON(SB), NOSPLIT, $0-32
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
 	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e60e440 // fcmeq v0.2d, v2.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e61e461 // fcmeq v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FLDPQ.P 64(R6), (F2, F3)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -64(R4)
+	VBSL V2.B16, V29.B16, V0.B16
+	VBSL V3.B16, V29.B16, V1.B16
+	FSTPQ (F0, F1), -64(R6)
 	FLDPQ -32(R4), (F0, F1)
 	FLDPQ -32(R5), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e60e440 // fcmeq v0.2d, v2.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e61e461 // fcmeq v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FLDPQ -32(R6), (F2, F3)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R4)
+	VBSL V2.B16, V29.B16, V0.B16
+	VBSL V3.B16, V29.B16, V1.B16
+	FSTPQ (F0, F1), -32(R6)
 	ADD $8, R0
 	CMP R1, R0
 	BLE loop
@@ -584,14 +1058,220 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R24, R6, R25
 	FMOVD (R6), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	ADD R24, R4, R25
+	VBSL V2.B16, V29.B16, V1.B16
+	ADD R24, R6, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R4)
+	FMOVD F1, (R6)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·updateSum6NEON(SB), NOSPLIT, $0-72
+	FMOVD s0+48(FP), F21
+	VDUP V21.D[0], V21.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dea0 // fmul v0.2d, v21.2d, v0.2d
+	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
+	WORD $0x4e77d437 // fadd v23.2d, v1.2d, v23.2d
+	FLDPQ.P 64(R7), (F0, F1)
+	FLDPQ.P 64(R8), (F4, F5)
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dea0 // fmul v0.2d, v21.2d, v0.2d
+	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
+	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
+	FLDPQ -32(R7), (F0, F1)
+	FLDPQ -32(R8), (F4, F5)
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R8, R25
+	FMOVD (R8), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V24.B16, V23.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e78d6c0 // fadd v0.2d, v22.2d, v24.2d
+	WORD $0x4e79d6e1 // fadd v1.2d, v23.2d, v25.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+64(FP)
+	RET
+
+TEXT ·updateUNEON(SB), NOSPLIT, $0-40
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R6)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ (F0, F1), -32(R6)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
@@ -864,9 +1544,10 @@ done:
 	FMOVD F0, r0+48(FP)
 	RET
 
-TEXT ·digestSum3NEON(SB), NOSPLIT, $0-32
+TEXT ·digestSum8NEON(SB), NOSPLIT, $0-56
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
@@ -876,26 +1557,26 @@ TEXT ·digestSum3NEON(SB), NOSPLIT, $0-32
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
 	MOVD n0+0(FP), R1
-	SUB $8, R1
+	SUB $4, R1
 	CMP R1, R0
 	BGT tail
 
 loop:
-	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 32(R4), (F0, F1)
 	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
 	WORD $0x4e77d437 // fadd v23.2d, v1.2d, v23.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
-	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
-	FLDPQ -32(R4), (F0, F1)
 	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
 	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
+	FLDPQ.P 32(R5), (F0, F1)
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
-	ADD $8, R0
+	ADD $4, R0
 	CMP R1, R0
 	BLE loop
 
@@ -915,36 +1596,51 @@ tail:
 	VAND V1.B16, V0.B16, V2.B16
 	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F1
+	VLD1 (R25), V1.D[1]
+	VAND V1.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	VAND V1.B16, V0.B16, V0.B16
-	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	ADD $16, R4
+	ADD $16, R5
 	ADD $2, R0
 	VMOV V22.B16, V1.B16
 	VMOV V23.B16, V22.B16
-	VMOV V24.B16, V23.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
 	VMOV V25.B16, V24.B16
 	VMOV V1.B16, V25.B16
 	VMOV V26.B16, V1.B16
 	VMOV V27.B16, V26.B16
-	VMOV V28.B16, V27.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
 	VMOV V29.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	TST $7, R0
+	TST $3, R0
 	BNE tail
 
 done:
-	WORD $0x4e78d6c0 // fadd v0.2d, v22.2d, v24.2d
-	WORD $0x4e79d6e1 // fadd v1.2d, v23.2d, v25.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+16(FP)
-	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
-	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r1+24(FP)
+	FMOVD F0, r1+32(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+40(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+48(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000

@@ -11,27 +11,35 @@ func startSumAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func startUNEON(_ int, _ *float64) {
+func startUNEON(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
-func startUAVX2(_ int, _ *float64) {
+func startUAVX2(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionV2NEON(_ int, _, _, _ *float64, _ float64) {
+func startShareNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func directionV2AVX2(_ int, _, _, _ *float64, _ float64) {
+func startShareAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionVNEON(_ int, _, _, _, _, _ *float64, _ float64) {
+func directionDNEON(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
-func directionVAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
+func directionDAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionVNEON(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func directionVAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -40,6 +48,38 @@ func directionZNEON(_ int, _, _ *float64) {
 }
 
 func directionZAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionSum2NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func directionSum2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionSum3NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func directionSum3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionSum4NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func directionSum4AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionD2NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func directionD2AVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -59,11 +99,27 @@ func slopeGNewxNewAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func updateUNEON(_ int, _, _, _ *float64) {
+func updateShareNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
-func updateUAVX2(_ int, _, _, _ *float64) {
+func updateShareAVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateSum6NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func updateSum6AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func updateUNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func updateUAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -75,10 +131,10 @@ func residualGreatest2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func digestSum3NEON(_ int, _ *float64) (r0, r1 float64) {
+func digestSum8NEON(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
-func digestSum3AVX2(_ int, _ *float64) (r0, r1 float64) {
+func digestSum8AVX2(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }

@@ -14,36 +14,63 @@ import (
 
 // method holds the spec's parameters, its state, and the vectors that it works in.
 type method struct {
-	diagonal []float64
-	hessian  linalg.Square
-	n        float64
-	prox     []float64
-	relax    float64
-	rho      float64
-	system   symmetric.System
-	systemv2 []float64
-	u        []float64
-	v        []float64
-	v2       []float64
-	v3       []float64
-	weight   float64
-	z        []float64
+	D         []float64
+	diagonal  []float64
+	due       float64
+	gradient  []float64
+	hessian   linalg.Square
+	hessianv4 []float64
+	maxRounds float64
+	n         float64
+	prox      []float64
+	prox2     []float64
+	prox3     []float64
+	r         float64
+	relax     float64
+	rho       float64
+	share     []float64
+	slack     float64
+	system    symmetric.System
+	system2   symmetric.System
+	system2v3 []float64
+	systemv3  []float64
+	u         []float64
+	v         []float64
+	v2        []float64
+	v3        []float64
+	v4        []float64
+	weight    float64
+	z         []float64
 }
 
 func newMethod(values solvers.Values) *method {
-	return &method{relax: values["relax"], rho: values["rho"]}
+	return &method{
+		maxRounds: values["max_rounds"],
+		relax:     values["relax"],
+		rho:       values["rho"],
+		slack:     values["slack"],
+	}
 }
 
 func (m *method) Allocate(n int) {
+	m.D = store.Vector(n)
 	m.diagonal = store.Vector(n)
+	m.gradient = store.Vector(n)
+	m.hessianv4 = store.Vector(n)
 	m.n = float64(n)
 	m.prox = store.Vector(n)
+	m.prox2 = store.Vector(n)
+	m.prox3 = store.Vector(n)
+	m.share = store.Vector(n)
 	m.system = symmetric.NewSystem(n)
-	m.systemv2 = store.Vector(n)
+	m.system2 = symmetric.NewSystem(n)
+	m.system2v3 = store.Vector(n)
+	m.systemv3 = store.Vector(n)
 	m.u = store.Vector(n)
 	m.v = store.Vector(n)
 	m.v2 = store.Vector(n)
 	m.v3 = store.Vector(n)
+	m.v4 = store.Vector(n)
 	m.z = store.Vector(n)
 }
 
@@ -59,34 +86,86 @@ func (m *method) Start(w *linesearch.Work) {
 		chosen = fmath.If(sum > 0, sum/m.n, 1)
 	}
 	m.weight = chosen
+	// share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+	c := 1 / m.weight
+	// due = 0
+	m.due = 0
 	// u = 0
-	startU(m.u)
+	// share = 1 if rho > 0 or prox(x - g/weight, 1/weight) != x - g/weight else slack
+	startU(m.u, w.X, w.G, m.v2, m.weight)
+	w.Term.Prox(m.v2, c, m.prox)
+	startShare(m.prox, w.X, w.G, m.share, m.rho, m.weight, m.slack)
 }
 
 func (m *method) Direction(w *linesearch.Work) {
 	m.hessian = w.Oracle.Hessian()
-	// w = x - solve(hessian + weight*I, g + weight*u)
+	// r = weight
+	m.r = m.weight
+	// w = x - solve(hessian + diag(D), g + u)
 	m.system.Clear(int(m.n))
 	m.system.Add(1, m.hessian)
-	m.system.AddIdentity(m.weight)
-	m.system.Factorise()
-	// z = prox(v + u, 1/weight)
-	c := 1 / m.weight
+	// z = prox(v, 1/r)
+	c2 := 1 / m.r
 	// _search = none
 	w.Search = 4
 	// alpha = 1
 	w.Alpha = 1
 	// _slope = -1
 	w.Slope = -1
-	// w = x - solve(hessian + weight*I, g + weight*u)
-	directionV2(w.G, m.u, m.v2, m.weight)
-	m.system.Solve(m.v2, m.systemv2)
-	// w = x - solve(hessian + weight*I, g + weight*u)
-	// v = x + relax*(w - x)
-	// z = prox(v + u, 1/weight)
-	directionV(w.X, m.systemv2, m.v, m.u, m.v3, m.relax)
-	w.Term.Prox(m.v3, c, m.prox)
-	directionZ(m.prox, m.z)
+	// D = r*share
+	// w = x - solve(hessian + diag(D), g + u)
+	directionD(m.share, m.D, w.G, m.u, m.v3, m.r)
+	m.system.AddDiagonal(m.D)
+	m.system.Factorise()
+	m.system.Solve(m.v3, m.systemv3)
+	// w = x - solve(hessian + diag(D), g + u)
+	// v = x + relax*(w - x) + u/r
+	directionV(w.X, m.systemv3, m.u, m.v, m.relax, m.r)
+	// z = prox(v, 1/r)
+	w.Term.Prox(m.v, c2, m.prox2)
+	directionZ(m.prox2, m.z)
+	// if rho == 0:
+	if m.rho == 0 {
+		// while not (gradient(z) - g)'*(z - x) <= 1.5*((z - x)'*(hessian*(z - x) + D .* (z - x))):
+		rounds := 0.0
+		var sum2 float64
+		var sum3 float64
+		for {
+			w.Oracle.Probe(m.z, m.gradient)
+			sum2 = directionSum2(m.gradient, w.G, m.z, w.X, m.v4)
+			m.hessian.Multiply(m.v4, m.hessianv4)
+			sum3 = directionSum3(m.z, w.X, m.hessianv4, m.D)
+			if sum2 <= 1.5*sum3 || !(rounds < m.maxRounds) {
+				break
+			}
+			rounds++
+			// w = x - solve(hessian + diag(D), g + u)
+			m.system2.Clear(int(m.n))
+			m.system2.Add(1, m.hessian)
+			// more = (z - x)'*(hessian*(z - x) + D .* (z - x))/((z - x)'*(z - x))
+			sum4 := directionSum4(m.z, w.X)
+			more := sum3 / sum4
+			// r = r + more
+			m.r += more
+			// z = prox(v, 1/r)
+			c3 := 1 / m.r
+			// D = D + more
+			directionD2(m.D, more)
+			// w = x - solve(hessian + diag(D), g + u)
+			m.system2.AddDiagonal(m.D)
+			m.system2.Factorise()
+			m.system2.Solve(m.v3, m.system2v3)
+			// w = x - solve(hessian + diag(D), g + u)
+			// v = x + relax*(w - x) + u/r
+			directionV(w.X, m.system2v3, m.u, m.v, m.relax, m.r)
+			// z = prox(v, 1/r)
+			w.Term.Prox(m.v, c3, m.prox3)
+			directionZ(m.prox3, m.z)
+		}
+		if !(sum2 <= 1.5*sum3) {
+			w.Caps++
+		}
+	}
 }
 
 func (m *method) Trial(w *linesearch.Work) {
@@ -94,11 +173,11 @@ func (m *method) Trial(w *linesearch.Work) {
 	// x_new = min(upper, max(lower, x_new))
 	// _moved = any(x_new != x)
 	// _penalty_new = l1'*abs(x_new)
-	greatest, sum2 := trialXNew(w.Upper, w.Lower, m.z, w.XNew, w.X, w.L1)
+	greatest, sum5 := trialXNew(w.Upper, w.Lower, m.z, w.XNew, w.X, w.L1)
 	// _moved = any(x_new != x)
 	w.Moved = greatest > 0
 	// _penalty_new = l1'*abs(x_new)
-	w.PenaltyNew = sum2
+	w.PenaltyNew = sum5
 }
 
 func (m *method) Accept(w *linesearch.Work) {
@@ -114,9 +193,27 @@ func (m *method) Slope(w *linesearch.Work) {
 
 func (m *method) Reject(_ *linesearch.Work) {}
 
-func (m *method) Update(_ *linesearch.Work) {
-	// u = u + v - z
-	updateU(m.u, m.v, m.z)
+func (m *method) Update(w *linesearch.Work) {
+	// weight = r
+	m.weight = m.r
+	// share = 1 if z != v else share
+	updateShare(m.z, m.v, m.share)
+	// if rho == 0 and k >= due:
+	if m.rho == 0 && m.due <= w.K {
+		// due = k + 1 + floor(k/4)
+		m.due = w.K + 1 + math.Floor(float64(0.25*w.K))
+		// change = norm(r*(v - z) - u)
+		// move = norm(share .* (z - x))
+		sum6, sum7 := updateSum6(m.v, m.z, m.u, m.share, w.X, m.r)
+		// change = norm(r*(v - z) - u)
+		change := math.Sqrt(sum6)
+		// move = norm(share .* (z - x))
+		move := math.Sqrt(sum7)
+		// weight = max(change/move, r/10) if change < 10*r*move else 10*r
+		m.weight = fmath.If(change < 10*m.r*move, fmath.Max(change/move, m.r/10), float64(10*m.r))
+	}
+	// u = r*(v - z)
+	updateU(m.v, m.z, m.u, m.r)
 }
 
 func (m *method) Residual(w *linesearch.Work) {
@@ -129,7 +226,7 @@ func (m *method) Residual(w *linesearch.Work) {
 }
 
 func (m *method) Digest(w *linesearch.Work) {
-	// _digest = 0 + (0.618*sum(u) + norm(u))
-	sum3, uu := digestSum3(m.u)
-	w.Digest = float64(0.618*sum3) + math.Sqrt(uu)
+	// _digest = 0 + (0.618*sum(u) + norm(u)) + (0.618*sum(share) + norm(share))
+	sum8, uu, sum9, shareshare := digestSum8(m.u, m.share)
+	w.Digest = float64(0.618*sum8) + math.Sqrt(uu) + (float64(0.618*sum9) + math.Sqrt(shareshare))
 }

@@ -4,30 +4,44 @@
 package frankwolfe
 
 //go:noescape
-func directionDNEON(n0 int, a0, a1, a2 *float64)
+func startTopNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64)
 
-func directionDAVX2(_ int, _, _, _ *float64) {
+func startTopAVX2(_ int, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func directionVNEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func directionVertexNEON(n0 int, a0, a1, a2, a3 *float64)
 
-func directionVAVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func directionVertexAVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func directionV2NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+func directionGbaseNEON(n0 int, a0, a1 *float64) (r0 float64)
 
-func directionV2AVX2(_ int, _, _, _ *float64, _ float64) {
+func directionGbaseAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func directionWorstNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0, r1 float64)
+func directionGreatestNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 float64)
 
-func directionWorstAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func directionGreatestAVX2(_ int, _, _, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionSumNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64) (r0, r1 float64)
+
+func directionSumAVX2(_ int, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionDNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
+
+func directionDAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -39,9 +53,9 @@ func directionGd2AVX2(_ int, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
 }
 
 //go:noescape
-func trialXNewNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
+func trialXNewNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
-func trialXNewAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+func trialXNewAVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -53,8 +67,43 @@ func slopeSum3AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 }
 
 //go:noescape
-func residualGreatest3NEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func updateAboveNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
-func residualGreatest3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func updateAboveAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func updateSum4NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func updateSum4AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func updateGreatest4NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func updateGreatest4AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func updateTopNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+
+func updateTopAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func updateBaseNEON(n0 int, a0, a1, a2, a3 *float64)
+
+func updateBaseAVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func residualGreatest5NEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func residualGreatest5AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

@@ -4,299 +4,15 @@
 
 #include "textflag.h"
 
-TEXT ·directionDNEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	MOVD a1+16(FP), R5
-	MOVD a2+24(FP), R6
-	MOVD n0+0(FP), R1
-	SUB $8, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 64(R4), (F0, F1)
-	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ.P (F0, F1), 64(R6)
-	FLDPQ -32(R4), (F0, F1)
-	FLDPQ -32(R5), (F2, F3)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R6)
-	ADD $8, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	ADD R24, R5, R25
-	FMOVD (R5), F2
-	VLD1 (R25), V2.D[1]
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	ADD R24, R6, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
-	ADD $16, R4
-	ADD $16, R5
-	ADD $16, R6
-	ADD $2, R0
-	TST $7, R0
-	BNE tail
-
-done:
-	RET
-
-TEXT ·directionVNEON(SB), NOSPLIT, $0-48
-	MOVD $constants<>(SB), R23
-	VMOVI $0, V22.B16
-	FLDPQ 0(R23), (F23, F24)
-	FMOVQ 32(R23), F25
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	MOVD a1+16(FP), R5
-	MOVD a2+24(FP), R6
-	MOVD a3+32(FP), R7
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
+TEXT ·startTopNEON(SB), NOSPLIT, $0-56
 	VMOVI $0, V29.B16
-	MOVD n0+0(FP), R1
-	SUB $8, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 64(R4), (F0, F1)
-	WORD $0x4e60e6c2 // fcmeq v2.2d, v22.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e61e6c3 // fcmeq v3.2d, v22.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ef6e404 // fcmgt v4.2d, v0.2d, v22.2d
-	WORD $0x6ef6e425 // fcmgt v5.2d, v1.2d, v22.2d
-	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
-	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	VAND V23.B16, V0.B16, V0.B16
-	VAND V23.B16, V1.B16, V1.B16
-	VBIT V4.B16, V24.B16, V0.B16
-	VBIT V5.B16, V24.B16, V1.B16
-	FLDPQ.P 64(R5), (F4, F5)
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	VBIF V2.B16, V25.B16, V0.B16
-	VBIF V3.B16, V25.B16, V1.B16
-	FSTPQ.P (F0, F1), 64(R6)
-	FLDPQ.P 64(R7), (F0, F1)
-	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
-	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
-	FLDPQ -32(R4), (F0, F1)
-	WORD $0x4e60e6c2 // fcmeq v2.2d, v22.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e61e6c3 // fcmeq v3.2d, v22.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ef6e404 // fcmgt v4.2d, v0.2d, v22.2d
-	WORD $0x6ef6e425 // fcmgt v5.2d, v1.2d, v22.2d
-	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
-	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	VAND V23.B16, V0.B16, V0.B16
-	VAND V23.B16, V1.B16, V1.B16
-	VBIT V4.B16, V24.B16, V0.B16
-	VBIT V5.B16, V24.B16, V1.B16
-	FLDPQ -32(R5), (F4, F5)
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	VBIF V2.B16, V25.B16, V0.B16
-	VBIF V3.B16, V25.B16, V1.B16
-	FSTPQ (F0, F1), -32(R6)
-	FLDPQ -32(R7), (F0, F1)
-	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
-	ADD $8, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	WORD $0x4e61e6c2 // fcmeq v2.2d, v22.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ef6e423 // fcmgt v3.2d, v1.2d, v22.2d
-	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	VAND V23.B16, V1.B16, V1.B16
-	VBIT V3.B16, V24.B16, V1.B16
-	ADD R24, R5, R25
-	FMOVD (R5), F3
-	VLD1 (R25), V3.D[1]
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	VBIF V2.B16, V25.B16, V1.B16
-	ADD R24, R6, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
-	ADD R24, R7, R25
-	FMOVD (R7), F1
-	VLD1 (R25), V1.D[1]
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	VAND V1.B16, V0.B16, V0.B16
-	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
-	ADD $16, R4
-	ADD $16, R5
-	ADD $16, R6
-	ADD $16, R7
-	ADD $2, R0
-	VMOV V26.B16, V1.B16
-	VMOV V27.B16, V26.B16
-	VMOV V28.B16, V27.B16
-	VMOV V29.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	TST $7, R0
-	BNE tail
-
-done:
-	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
-	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	VDUP V0.D[1], V1.D2
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+40(FP)
-	RET
-
-TEXT ·directionV2NEON(SB), NOSPLIT, $0-40
-	MOVD $constants<>(SB), R23
-	VMOVI $0, V25.B16
-	FMOVD s0+32(FP), F26
-	VDUP V26.D[0], V26.D2
-	FLDPQ 0(R23), (F27, F28)
-	FMOVQ 48(R23), F29
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	MOVD a1+16(FP), R5
-	MOVD a2+24(FP), R6
-	MOVD n0+0(FP), R1
-	SUB $8, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 64(R4), (F0, F1)
-	WORD $0x4e60e740 // fcmeq v0.2d, v26.2d, v0.2d
-	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
-	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x6ef9e444 // fcmgt v4.2d, v2.2d, v25.2d
-	WORD $0x6ef9e465 // fcmgt v5.2d, v3.2d, v25.2d
-	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
-	WORD $0x6ee3e723 // fcmgt v3.2d, v25.2d, v3.2d
-	VAND V27.B16, V2.B16, V2.B16
-	VAND V27.B16, V3.B16, V3.B16
-	VBIT V4.B16, V28.B16, V2.B16
-	VBIT V5.B16, V28.B16, V3.B16
-	VEOR V29.B16, V2.B16, V2.B16
-	VEOR V29.B16, V3.B16, V3.B16
-	VAND V2.B16, V0.B16, V0.B16
-	VAND V3.B16, V1.B16, V1.B16
-	FSTPQ.P (F0, F1), 64(R6)
-	FLDPQ -32(R4), (F0, F1)
-	WORD $0x4e60e740 // fcmeq v0.2d, v26.2d, v0.2d
-	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
-	FLDPQ -32(R5), (F2, F3)
-	WORD $0x6ef9e444 // fcmgt v4.2d, v2.2d, v25.2d
-	WORD $0x6ef9e465 // fcmgt v5.2d, v3.2d, v25.2d
-	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
-	WORD $0x6ee3e723 // fcmgt v3.2d, v25.2d, v3.2d
-	VAND V27.B16, V2.B16, V2.B16
-	VAND V27.B16, V3.B16, V3.B16
-	VBIT V4.B16, V28.B16, V2.B16
-	VBIT V5.B16, V28.B16, V3.B16
-	VEOR V29.B16, V2.B16, V2.B16
-	VEOR V29.B16, V3.B16, V3.B16
-	VAND V2.B16, V0.B16, V0.B16
-	VAND V3.B16, V1.B16, V1.B16
-	FSTPQ (F0, F1), -32(R6)
-	ADD $8, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
-	ADD R24, R5, R25
-	FMOVD (R5), F2
-	VLD1 (R25), V2.D[1]
-	WORD $0x6ef9e443 // fcmgt v3.2d, v2.2d, v25.2d
-	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
-	VAND V27.B16, V2.B16, V2.B16
-	VBIT V3.B16, V28.B16, V2.B16
-	VEOR V29.B16, V2.B16, V2.B16
-	VAND V2.B16, V1.B16, V1.B16
-	ADD R24, R6, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
-	ADD $16, R4
-	ADD $16, R5
-	ADD $16, R6
-	ADD $2, R0
-	TST $7, R0
-	BNE tail
-
-done:
-	RET
-
-TEXT ·directionWorstNEON(SB), NOSPLIT, $0-72
-	MOVD $constants<>(SB), R23
-	VMOVI $0, V18.B16
-	FMOVD s0+48(FP), F19
-	VDUP V19.D[0], V19.D2
-	FLDPQ 16(R23), (F20, F21)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
-	FMOVQ 32(R23), F22
-	FMOVQ 32(R23), F23
-	FMOVQ 32(R23), F24
-	FMOVQ 32(R23), F25
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
-	VMOVI $0, V29.B16
+	MOVD a5+48(FP), R9
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
@@ -305,58 +21,20 @@ TEXT ·directionWorstNEON(SB), NOSPLIT, $0-72
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
 	FSTPQ.P (F0, F1), 64(R5)
-	WORD $0x4e60e642 // fcmeq v2.2d, v18.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e61e643 // fcmeq v3.2d, v18.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FLDPQ.P 64(R6), (F4, F5)
-	WORD $0x4e64e664 // fcmeq v4.2d, v19.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e65e665 // fcmeq v5.2d, v19.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	VAND V4.B16, V2.B16, V2.B16
-	VAND V5.B16, V3.B16, V3.B16
-	VAND V20.B16, V2.B16, V2.B16
-	VAND V20.B16, V3.B16, V3.B16
-	WORD $0x6ef6e45f // fcmgt v31.2d, v2.2d, v22.2d
-	VBIT V31.B16, V2.B16, V22.B16
-	WORD $0x6ef7e47f // fcmgt v31.2d, v3.2d, v23.2d
-	VBIT V31.B16, V3.B16, V23.B16
-	FLDPQ.P 64(R7), (F2, F3)
-	FLDPQ.P 64(R8), (F4, F5)
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
-	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FSTPQ.P (F0, F1), 64(R6)
+	FSTPQ.P (F0, F1), 64(R7)
+	FMOVQ.P F29, 64(R8)
+	FMOVQ F29, -48(R8)
+	FMOVQ.P F29, 64(R9)
+	FMOVQ F29, -48(R9)
 	FLDPQ -32(R4), (F0, F1)
 	FSTPQ (F0, F1), -32(R5)
-	WORD $0x4e60e642 // fcmeq v2.2d, v18.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e61e643 // fcmeq v3.2d, v18.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FLDPQ -32(R6), (F4, F5)
-	WORD $0x4e64e664 // fcmeq v4.2d, v19.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e65e665 // fcmeq v5.2d, v19.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	VAND V4.B16, V2.B16, V2.B16
-	VAND V5.B16, V3.B16, V3.B16
-	VAND V20.B16, V2.B16, V2.B16
-	VAND V20.B16, V3.B16, V3.B16
-	WORD $0x6ef8e45f // fcmgt v31.2d, v2.2d, v24.2d
-	VBIT V31.B16, V2.B16, V24.B16
-	WORD $0x6ef9e47f // fcmgt v31.2d, v3.2d, v25.2d
-	VBIT V31.B16, V3.B16, V25.B16
-	FLDPQ -32(R7), (F2, F3)
-	FLDPQ -32(R8), (F4, F5)
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R6)
+	FSTPQ (F0, F1), -32(R7)
+	FMOVQ F29, -32(R8)
+	FMOVQ F29, -16(R8)
+	FMOVQ F29, -32(R9)
+	FMOVQ F29, -16(R9)
 	ADD $8, R0
 	CMP R1, R0
 	BLE loop
@@ -377,26 +55,443 @@ tail:
 	ADD R24, R5, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R5)
-	WORD $0x4e61e642 // fcmeq v2.2d, v18.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	VST1 V29.D[1], (R25)
+	FMOVD F29, (R8)
+	ADD R24, R9, R25
+	VST1 V29.D[1], (R25)
+	FMOVD F29, (R9)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·directionVertexNEON(SB), NOSPLIT, $0-40
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ -32(R4), (F0, F1)
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R7)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·directionGbaseNEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·directionGreatestNEON(SB), NOSPLIT, $0-96
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V20.B16
+	FMOVQ 0(R23), F21
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	FMOVQ 0(R23), F22
+	FMOVQ 0(R23), F23
+	FMOVQ 0(R23), F24
+	FMOVQ 0(R23), F25
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6ef4e400 // fcmgt v0.2d, v0.2d, v20.2d
+	WORD $0x6ef4e421 // fcmgt v1.2d, v1.2d, v20.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	VBSL V21.B16, V4.B16, V0.B16
+	VBSL V21.B16, V5.B16, V1.B16
+	WORD $0x6ef6e41f // fcmgt v31.2d, v0.2d, v22.2d
+	VBIT V31.B16, V0.B16, V22.B16
+	WORD $0x6ef7e43f // fcmgt v31.2d, v1.2d, v23.2d
+	VBIT V31.B16, V1.B16, V23.B16
+	FLDPQ.P 32(R7), (F0, F1)
+	WORD $0x6ef4e400 // fcmgt v0.2d, v0.2d, v20.2d
+	WORD $0x6ef4e421 // fcmgt v1.2d, v1.2d, v20.2d
+	FLDPQ.P 32(R8), (F4, F5)
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	VBSL V21.B16, V4.B16, V0.B16
+	VBSL V21.B16, V5.B16, V1.B16
+	WORD $0x6ef8e41f // fcmgt v31.2d, v0.2d, v24.2d
+	VBIT V31.B16, V0.B16, V24.B16
+	WORD $0x6ef9e43f // fcmgt v31.2d, v1.2d, v25.2d
+	VBIT V31.B16, V1.B16, V25.B16
+	FLDPQ.P 32(R9), (F0, F1)
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ.P 32(R10), (F0, F1)
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6ef4e421 // fcmgt v1.2d, v1.2d, v20.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
 	ADD R24, R6, R25
 	FMOVD (R6), F3
 	VLD1 (R25), V3.D[1]
-	WORD $0x4e63e663 // fcmeq v3.2d, v19.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	VAND V3.B16, V2.B16, V2.B16
-	VAND V20.B16, V2.B16, V2.B16
-	VBIF V0.B16, V21.B16, V2.B16
-	WORD $0x6ef6e45f // fcmgt v31.2d, v2.2d, v22.2d
-	VBIT V31.B16, V2.B16, V22.B16
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VBSL V21.B16, V3.B16, V1.B16
+	VBIF V0.B16, V21.B16, V1.B16
+	WORD $0x6ef6e43f // fcmgt v31.2d, v1.2d, v22.2d
+	VBIT V31.B16, V1.B16, V22.B16
 	ADD R24, R7, R25
-	FMOVD (R7), F2
-	VLD1 (R25), V2.D[1]
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6ef4e421 // fcmgt v1.2d, v1.2d, v20.2d
 	ADD R24, R8, R25
 	FMOVD (R8), F3
 	VLD1 (R25), V3.D[1]
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VBSL V21.B16, V3.B16, V1.B16
+	VBIF V0.B16, V21.B16, V1.B16
+	WORD $0x6ef8e43f // fcmgt v31.2d, v1.2d, v24.2d
+	VBIT V31.B16, V1.B16, V24.B16
+	ADD R24, R9, R25
+	FMOVD (R9), F1
+	VLD1 (R25), V1.D[1]
 	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $2, R0
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x6ef7e6c0 // fcmgt v0.2d, v22.2d, v23.2d
+	VBSL V23.B16, V22.B16, V0.B16
+	VDUP V0.D[1], V1.D2
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVD F0, r0+64(FP)
+	WORD $0x6ef9e700 // fcmgt v0.2d, v24.2d, v25.2d
+	VBSL V25.B16, V24.B16, V0.B16
+	VDUP V0.D[1], V1.D2
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVD F0, r1+72(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+80(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+88(FP)
+	RET
+
+TEXT ·directionSumNEON(SB), NOSPLIT, $0-80
+	FMOVD s0+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x6ee2e6a2 // fcmgt v2.2d, v21.2d, v2.2d
+	WORD $0x6ee3e6a3 // fcmgt v3.2d, v21.2d, v3.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	FLDPQ.P 64(R7), (F4, F5)
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x6ee4e6a4 // fcmgt v4.2d, v21.2d, v4.2d
+	WORD $0x6ee5e6a5 // fcmgt v5.2d, v21.2d, v5.2d
+	FLDPQ.P 64(R8), (F6, F7)
+	VAND V6.B16, V4.B16, V4.B16
+	VAND V7.B16, V5.B16, V5.B16
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
+	WORD $0x4e77d477 // fadd v23.2d, v3.2d, v23.2d
+	FLDPQ.P 64(R9), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x6ee2e6a2 // fcmgt v2.2d, v21.2d, v2.2d
+	WORD $0x6ee3e6a3 // fcmgt v3.2d, v21.2d, v3.2d
+	FLDPQ -32(R6), (F4, F5)
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	FLDPQ -32(R7), (F4, F5)
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x6ee4e6a4 // fcmgt v4.2d, v21.2d, v4.2d
+	WORD $0x6ee5e6a5 // fcmgt v5.2d, v21.2d, v5.2d
+	FLDPQ -32(R8), (F6, F7)
+	VAND V6.B16, V4.B16, V4.B16
+	VAND V7.B16, V5.B16, V5.B16
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
+	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
+	FLDPQ -32(R9), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	WORD $0x6ee2e6a2 // fcmgt v2.2d, v21.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	VAND V3.B16, V2.B16, V2.B16
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x6ee3e6a3 // fcmgt v3.2d, v21.2d, v3.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F4
+	VLD1 (R25), V4.D[1]
+	VAND V4.B16, V3.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
+	ADD R24, R9, R25
+	FMOVD (R9), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
 	ADD $16, R4
@@ -404,6 +499,7 @@ tail:
 	ADD $16, R6
 	ADD $16, R7
 	ADD $16, R8
+	ADD $16, R9
 	ADD $2, R0
 	VMOV V22.B16, V1.B16
 	VMOV V23.B16, V22.B16
@@ -419,24 +515,174 @@ tail:
 	BNE tail
 
 done:
-	WORD $0x6ef8e6c0 // fcmgt v0.2d, v22.2d, v24.2d
-	VBSL V24.B16, V22.B16, V0.B16
-	WORD $0x6ef9e6e1 // fcmgt v1.2d, v23.2d, v25.2d
-	VBSL V25.B16, V23.B16, V1.B16
-	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
-	VBIF V31.B16, V1.B16, V0.B16
+	WORD $0x4e78d6c0 // fadd v0.2d, v22.2d, v24.2d
+	WORD $0x4e79d6e1 // fadd v1.2d, v23.2d, v25.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	VDUP V0.D[1], V1.D2
-	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
-	VBIF V31.B16, V1.B16, V0.B16
-	FMOVQ 64(R23), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	FMOVD F0, r0+56(FP)
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+64(FP)
 	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
 	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r1+64(FP)
+	FMOVD F0, r1+72(FP)
+	RET
+
+TEXT ·directionDNEON(SB), NOSPLIT, $0-96
+	FMOVD s0+72(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s1+80(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s2+88(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
+	WORD $0x6ee5e765 // fcmgt v5.2d, v27.2d, v5.2d
+	FLDPQ.P 64(R6), (F6, F7)
+	VAND V6.B16, V4.B16, V4.B16
+	VAND V7.B16, V5.B16, V5.B16
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	FLDPQ.P 64(R7), (F4, F5)
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	FLDPQ.P 64(R8), (F6, F7)
+	VAND V6.B16, V0.B16, V0.B16
+	VAND V7.B16, V1.B16, V1.B16
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FLDPQ.P 64(R9), (F2, F3)
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e7dfc00 // fdiv v0.2d, v0.2d, v29.2d
+	WORD $0x6e7dfc21 // fdiv v1.2d, v1.2d, v29.2d
+	FLDPQ.P 64(R10), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
+	WORD $0x6ee5e765 // fcmgt v5.2d, v27.2d, v5.2d
+	FLDPQ -32(R6), (F6, F7)
+	VAND V6.B16, V4.B16, V4.B16
+	VAND V7.B16, V5.B16, V5.B16
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	FLDPQ -32(R7), (F4, F5)
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	FLDPQ -32(R8), (F6, F7)
+	VAND V6.B16, V0.B16, V0.B16
+	VAND V7.B16, V1.B16, V1.B16
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FLDPQ -32(R9), (F2, F3)
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e7dfc00 // fdiv v0.2d, v0.2d, v29.2d
+	WORD $0x6e7dfc21 // fdiv v1.2d, v1.2d, v29.2d
+	FLDPQ -32(R10), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	VAND V4.B16, V3.B16, V3.B16
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F4
+	VLD1 (R25), V4.D[1]
+	VAND V4.B16, V1.B16, V1.B16
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R9, R25
+	FMOVD (R9), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e7dfc21 // fdiv v1.2d, v1.2d, v29.2d
+	ADD R24, R10, R25
+	FMOVD (R10), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
 	RET
 
 TEXT ·directionGd2NEON(SB), NOSPLIT, $0-72
@@ -571,26 +817,22 @@ done:
 	FMOVD F0, r2+64(FP)
 	RET
 
-TEXT ·trialXNewNEON(SB), NOSPLIT, $0-88
+TEXT ·trialXNewNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FMOVD s0+56(FP), F21
-	VDUP V21.D[0], V21.D2
-	FMOVD s1+64(FP), F22
-	VDUP V22.D[0], V22.D2
-	FMOVD s2+72(FP), F23
+	FMOVD s0+48(FP), F23
 	VDUP V23.D[0], V23.D2
-	FLDPQ 16(R23), (F24, F25)
+	FMOVQ 32(R23), F24
+	FMOVQ 0(R23), F25
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
-	MOVD a5+48(FP), R9
-	FMOVQ 32(R23), F26
-	FMOVQ 32(R23), F27
-	FMOVQ 32(R23), F28
-	FMOVQ 32(R23), F29
+	FMOVQ 0(R23), F26
+	FMOVQ 0(R23), F27
+	FMOVQ 0(R23), F28
+	FMOVQ 0(R23), F29
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
@@ -599,33 +841,24 @@ TEXT ·trialXNewNEON(SB), NOSPLIT, $0-88
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
 	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x4e75e6c4 // fcmeq v4.2d, v22.2d, v21.2d
-	WORD $0x4e75e6c5 // fcmeq v5.2d, v22.2d, v21.2d
-	FLDPQ.P 64(R6), (F6, F7)
-	WORD $0x4e66e6e6 // fcmeq v6.2d, v23.2d, v6.2d
-	WORD $0x4e67e6e7 // fcmeq v7.2d, v23.2d, v7.2d
-	VAND V6.B16, V4.B16, V4.B16
-	VAND V7.B16, V5.B16, V5.B16
+	FLDPQ.P 64(R6), (F4, F5)
 	FLDPQ.P 64(R7), (F6, F7)
-	FLDPQ.P 64(R8), (F8, F9)
-	WORD $0x6e68dea8 // fmul v8.2d, v21.2d, v8.2d
-	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
-	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
-	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIF V31.B16, V4.B16, V2.B16
-	WORD $0x6ee5e47f // fcmgt v31.2d, v3.2d, v5.2d
-	VBIF V31.B16, V5.B16, V3.B16
+	WORD $0x6e66dee6 // fmul v6.2d, v23.2d, v6.2d
+	WORD $0x6e67dee7 // fmul v7.2d, v23.2d, v7.2d
+	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	WORD $0x6ee6e45f // fcmgt v31.2d, v2.2d, v6.2d
+	VBIF V31.B16, V6.B16, V2.B16
+	WORD $0x6ee7e47f // fcmgt v31.2d, v3.2d, v7.2d
+	VBIF V31.B16, V7.B16, V3.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIF V31.B16, V2.B16, V0.B16
 	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
 	VBIF V31.B16, V3.B16, V1.B16
-	FSTPQ.P (F0, F1), 64(R9)
-	WORD $0x4e60e4c0 // fcmeq v0.2d, v6.2d, v0.2d
+	FSTPQ.P (F0, F1), 64(R8)
+	WORD $0x4e60e480 // fcmeq v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e61e4e1 // fcmeq v1.2d, v7.2d, v1.2d
+	WORD $0x4e61e4a1 // fcmeq v1.2d, v5.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VAND V24.B16, V0.B16, V0.B16
 	VAND V24.B16, V1.B16, V1.B16
@@ -635,33 +868,24 @@ loop:
 	VBIT V31.B16, V1.B16, V27.B16
 	FLDPQ -32(R4), (F0, F1)
 	FLDPQ -32(R5), (F2, F3)
-	WORD $0x4e75e6c4 // fcmeq v4.2d, v22.2d, v21.2d
-	WORD $0x4e75e6c5 // fcmeq v5.2d, v22.2d, v21.2d
-	FLDPQ -32(R6), (F6, F7)
-	WORD $0x4e66e6e6 // fcmeq v6.2d, v23.2d, v6.2d
-	WORD $0x4e67e6e7 // fcmeq v7.2d, v23.2d, v7.2d
-	VAND V6.B16, V4.B16, V4.B16
-	VAND V7.B16, V5.B16, V5.B16
+	FLDPQ -32(R6), (F4, F5)
 	FLDPQ -32(R7), (F6, F7)
-	FLDPQ -32(R8), (F8, F9)
-	WORD $0x6e68dea8 // fmul v8.2d, v21.2d, v8.2d
-	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
-	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
-	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIF V31.B16, V4.B16, V2.B16
-	WORD $0x6ee5e47f // fcmgt v31.2d, v3.2d, v5.2d
-	VBIF V31.B16, V5.B16, V3.B16
+	WORD $0x6e66dee6 // fmul v6.2d, v23.2d, v6.2d
+	WORD $0x6e67dee7 // fmul v7.2d, v23.2d, v7.2d
+	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	WORD $0x6ee6e45f // fcmgt v31.2d, v2.2d, v6.2d
+	VBIF V31.B16, V6.B16, V2.B16
+	WORD $0x6ee7e47f // fcmgt v31.2d, v3.2d, v7.2d
+	VBIF V31.B16, V7.B16, V3.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIF V31.B16, V2.B16, V0.B16
 	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
 	VBIF V31.B16, V3.B16, V1.B16
-	FSTPQ (F0, F1), -32(R9)
-	WORD $0x4e60e4c0 // fcmeq v0.2d, v6.2d, v0.2d
+	FSTPQ (F0, F1), -32(R8)
+	WORD $0x4e60e480 // fcmeq v0.2d, v4.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e61e4e1 // fcmeq v1.2d, v7.2d, v1.2d
+	WORD $0x4e61e4a1 // fcmeq v1.2d, v5.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VAND V24.B16, V0.B16, V0.B16
 	VAND V24.B16, V1.B16, V1.B16
@@ -689,29 +913,22 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x4e75e6c3 // fcmeq v3.2d, v22.2d, v21.2d
 	ADD R24, R6, R25
-	FMOVD (R6), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x4e64e6e4 // fcmeq v4.2d, v23.2d, v4.2d
-	VAND V4.B16, V3.B16, V3.B16
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
 	ADD R24, R7, R25
 	FMOVD (R7), F4
 	VLD1 (R25), V4.D[1]
-	ADD R24, R8, R25
-	FMOVD (R8), F5
-	VLD1 (R25), V5.D[1]
-	WORD $0x6e65dea5 // fmul v5.2d, v21.2d, v5.2d
-	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
-	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
-	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
-	VBIF V31.B16, V3.B16, V2.B16
+	WORD $0x6e64dee4 // fmul v4.2d, v23.2d, v4.2d
+	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
+	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
+	VBIF V31.B16, V4.B16, V2.B16
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIF V31.B16, V2.B16, V1.B16
-	ADD R24, R9, R25
+	ADD R24, R8, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R9)
-	WORD $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
+	FMOVD F1, (R8)
+	WORD $0x4e61e461 // fcmeq v1.2d, v3.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VAND V24.B16, V1.B16, V1.B16
 	VBSL V25.B16, V1.B16, V0.B16
@@ -722,7 +939,6 @@ tail:
 	ADD $16, R6
 	ADD $16, R7
 	ADD $16, R8
-	ADD $16, R9
 	ADD $2, R0
 	VMOV V26.B16, V1.B16
 	VMOV V27.B16, V26.B16
@@ -742,9 +958,9 @@ done:
 	VDUP V0.D[1], V1.D2
 	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
 	VBIF V31.B16, V1.B16, V0.B16
-	FMOVQ 64(R23), F30
+	FMOVQ 16(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	FMOVD F0, r0+80(FP)
+	FMOVD F0, r0+56(FP)
 	RET
 
 TEXT ·slopeSum3NEON(SB), NOSPLIT, $0-56
@@ -878,21 +1094,599 @@ done:
 	FMOVD F0, r0+48(FP)
 	RET
 
-TEXT ·residualGreatest3NEON(SB), NOSPLIT, $0-48
-	MOVD $constants<>(SB), R23
-	VMOVI $0, V21.B16
-	FMOVQ 80(R23), F22
-	FMOVQ 48(R23), F23
-	FLDPQ 16(R23), (F24, F25)
+TEXT ·updateAboveNEON(SB), NOSPLIT, $0-96
+	FMOVD s0+56(FP), F22
+	VDUP V22.D[0], V22.D2
+	FMOVD s2+72(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s1+64(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s3+80(FP), F25
+	VDUP V25.D[0], V25.D2
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
-	FMOVQ 32(R23), F26
-	FMOVQ 32(R23), F27
-	FMOVQ 32(R23), F28
-	FMOVQ 32(R23), F29
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x6e60dec2 // fmul v2.2d, v22.2d, v0.2d
+	WORD $0x6e61dec3 // fmul v3.2d, v22.2d, v1.2d
+	FLDPQ.P 64(R5), (F4, F5)
+	FLDPQ.P 64(R6), (F6, F7)
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x6ee6e6e6 // fcmgt v6.2d, v23.2d, v6.2d
+	WORD $0x6ee7e6e7 // fcmgt v7.2d, v23.2d, v7.2d
+	VAND V0.B16, V6.B16, V0.B16
+	VAND V1.B16, V7.B16, V1.B16
+	WORD $0x6e60df00 // fmul v0.2d, v24.2d, v0.2d
+	WORD $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
+	WORD $0x6e79fc00 // fdiv v0.2d, v0.2d, v25.2d
+	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ.P 64(R7), (F0, F1)
+	WORD $0x6e60dec2 // fmul v2.2d, v22.2d, v0.2d
+	WORD $0x6e61dec3 // fmul v3.2d, v22.2d, v1.2d
+	FLDPQ.P 64(R8), (F6, F7)
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x6ee6e6e6 // fcmgt v6.2d, v23.2d, v6.2d
+	WORD $0x6ee7e6e7 // fcmgt v7.2d, v23.2d, v7.2d
+	VAND V0.B16, V6.B16, V0.B16
+	VAND V1.B16, V7.B16, V1.B16
+	WORD $0x6e60df00 // fmul v0.2d, v24.2d, v0.2d
+	WORD $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
+	WORD $0x6e79fc00 // fdiv v0.2d, v0.2d, v25.2d
+	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -64(R7)
+	FLDPQ.P 64(R9), (F0, F1)
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x6e60dec2 // fmul v2.2d, v22.2d, v0.2d
+	WORD $0x6e61dec3 // fmul v3.2d, v22.2d, v1.2d
+	FLDPQ -32(R5), (F4, F5)
+	FLDPQ -32(R6), (F6, F7)
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x6ee6e6e6 // fcmgt v6.2d, v23.2d, v6.2d
+	WORD $0x6ee7e6e7 // fcmgt v7.2d, v23.2d, v7.2d
+	VAND V0.B16, V6.B16, V0.B16
+	VAND V1.B16, V7.B16, V1.B16
+	WORD $0x6e60df00 // fmul v0.2d, v24.2d, v0.2d
+	WORD $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
+	WORD $0x6e79fc00 // fdiv v0.2d, v0.2d, v25.2d
+	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ -32(R7), (F0, F1)
+	WORD $0x6e60dec2 // fmul v2.2d, v22.2d, v0.2d
+	WORD $0x6e61dec3 // fmul v3.2d, v22.2d, v1.2d
+	FLDPQ -32(R8), (F6, F7)
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x6ee6e6e6 // fcmgt v6.2d, v23.2d, v6.2d
+	WORD $0x6ee7e6e7 // fcmgt v7.2d, v23.2d, v7.2d
+	VAND V0.B16, V6.B16, V0.B16
+	VAND V1.B16, V7.B16, V1.B16
+	WORD $0x6e60df00 // fmul v0.2d, v24.2d, v0.2d
+	WORD $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
+	WORD $0x6e79fc00 // fdiv v0.2d, v0.2d, v25.2d
+	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R9), (F0, F1)
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dec2 // fmul v2.2d, v22.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
+	VAND V1.B16, V4.B16, V1.B16
+	WORD $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
+	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dec2 // fmul v2.2d, v22.2d, v1.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
+	VAND V1.B16, V4.B16, V1.B16
+	WORD $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
+	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R9, R25
+	FMOVD (R9), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+88(FP)
+	RET
+
+TEXT ·updateSum4NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V21.B16
+	FMOVQ 48(R23), F22
+	FMOVQ 32(R23), F23
+	FLDPQ 64(R23), (F24, F25)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x6ef5e402 // fcmgt v2.2d, v0.2d, v21.2d
+	WORD $0x6ef5e423 // fcmgt v3.2d, v1.2d, v21.2d
+	WORD $0x6ee0e6a4 // fcmgt v4.2d, v21.2d, v0.2d
+	WORD $0x6ee1e6a5 // fcmgt v5.2d, v21.2d, v1.2d
+	VAND V22.B16, V4.B16, V4.B16
+	VAND V22.B16, V5.B16, V5.B16
+	VBSL V4.B16, V23.B16, V2.B16
+	VBSL V5.B16, V23.B16, V3.B16
+	VAND V24.B16, V2.B16, V2.B16
+	VAND V24.B16, V3.B16, V3.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	VEOR V25.B16, V0.B16, V0.B16
+	VEOR V25.B16, V1.B16, V1.B16
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x6ef5e402 // fcmgt v2.2d, v0.2d, v21.2d
+	WORD $0x6ef5e423 // fcmgt v3.2d, v1.2d, v21.2d
+	WORD $0x6ee0e6a4 // fcmgt v4.2d, v21.2d, v0.2d
+	WORD $0x6ee1e6a5 // fcmgt v5.2d, v21.2d, v1.2d
+	VAND V22.B16, V4.B16, V4.B16
+	VAND V22.B16, V5.B16, V5.B16
+	VBSL V4.B16, V23.B16, V2.B16
+	VBSL V5.B16, V23.B16, V3.B16
+	VAND V24.B16, V2.B16, V2.B16
+	VAND V24.B16, V3.B16, V3.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	VEOR V25.B16, V0.B16, V0.B16
+	VEOR V25.B16, V1.B16, V1.B16
+	FSTPQ (F0, F1), -32(R5)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6ef5e422 // fcmgt v2.2d, v1.2d, v21.2d
+	WORD $0x6ee1e6a3 // fcmgt v3.2d, v21.2d, v1.2d
+	VAND V22.B16, V3.B16, V3.B16
+	VBSL V3.B16, V23.B16, V2.B16
+	VAND V24.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	VEOR V25.B16, V1.B16, V1.B16
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·updateGreatest4NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F24
+	FMOVQ 0(R23), F25
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	FMOVQ 0(R23), F26
+	FMOVQ 0(R23), F27
+	FMOVQ 0(R23), F28
+	FMOVQ 0(R23), F29
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e60e440 // fcmeq v0.2d, v2.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e61e461 // fcmeq v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VAND V24.B16, V0.B16, V0.B16
+	VAND V24.B16, V1.B16, V1.B16
+	WORD $0x6efae41f // fcmgt v31.2d, v0.2d, v26.2d
+	VBIT V31.B16, V0.B16, V26.B16
+	WORD $0x6efbe43f // fcmgt v31.2d, v1.2d, v27.2d
+	VBIT V31.B16, V1.B16, V27.B16
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e60e440 // fcmeq v0.2d, v2.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e61e461 // fcmeq v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VAND V24.B16, V0.B16, V0.B16
+	VAND V24.B16, V1.B16, V1.B16
+	WORD $0x6efce41f // fcmgt v31.2d, v0.2d, v28.2d
+	VBIT V31.B16, V0.B16, V28.B16
+	WORD $0x6efde43f // fcmgt v31.2d, v1.2d, v29.2d
+	VBIT V31.B16, V1.B16, V29.B16
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VAND V24.B16, V1.B16, V1.B16
+	VBSL V25.B16, V1.B16, V0.B16
+	WORD $0x6efae41f // fcmgt v31.2d, v0.2d, v26.2d
+	VBIT V31.B16, V0.B16, V26.B16
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x6efce740 // fcmgt v0.2d, v26.2d, v28.2d
+	VBSL V28.B16, V26.B16, V0.B16
+	WORD $0x6efde761 // fcmgt v1.2d, v27.2d, v29.2d
+	VBSL V29.B16, V27.B16, V1.B16
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	VDUP V0.D[1], V1.D2
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·updateTopNEON(SB), NOSPLIT, $0-64
+	VMOVI $0, V27.B16
+	FMOVD s0+48(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s1+56(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
+	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
+	FLDPQ.P 64(R5), (F4, F5)
+	VBIT V2.B16, V0.B16, V4.B16
+	VBIT V3.B16, V1.B16, V5.B16
+	FSTPQ (F4, F5), -64(R5)
+	WORD $0x6ee0e764 // fcmgt v4.2d, v27.2d, v0.2d
+	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
+	FLDPQ.P 64(R6), (F6, F7)
+	VBIF V4.B16, V6.B16, V0.B16
+	VBIF V5.B16, V7.B16, V1.B16
+	FSTPQ (F0, F1), -64(R6)
+	FLDPQ.P 64(R7), (F0, F1)
+	WORD $0x6e60df80 // fmul v0.2d, v28.2d, v0.2d
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V29.B16, V2.B16, V2.B16
+	VAND V29.B16, V3.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R7)
+	FLDPQ.P 64(R8), (F0, F1)
+	WORD $0x6e60df80 // fmul v0.2d, v28.2d, v0.2d
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V29.B16, V4.B16, V2.B16
+	VAND V29.B16, V5.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R8)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
+	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
+	FLDPQ -32(R5), (F4, F5)
+	VBIT V2.B16, V0.B16, V4.B16
+	VBIT V3.B16, V1.B16, V5.B16
+	FSTPQ (F4, F5), -32(R5)
+	WORD $0x6ee0e764 // fcmgt v4.2d, v27.2d, v0.2d
+	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
+	FLDPQ -32(R6), (F6, F7)
+	VBIF V4.B16, V6.B16, V0.B16
+	VBIF V5.B16, V7.B16, V1.B16
+	FSTPQ (F0, F1), -32(R6)
+	FLDPQ -32(R7), (F0, F1)
+	WORD $0x6e60df80 // fmul v0.2d, v28.2d, v0.2d
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V29.B16, V2.B16, V2.B16
+	VAND V29.B16, V3.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R8), (F0, F1)
+	WORD $0x6e60df80 // fmul v0.2d, v28.2d, v0.2d
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V29.B16, V4.B16, V2.B16
+	VAND V29.B16, V5.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R8)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	VBIT V2.B16, V1.B16, V3.B16
+	ADD R24, R5, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R5)
+	WORD $0x6ee1e763 // fcmgt v3.2d, v27.2d, v1.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	VBIF V3.B16, V4.B16, V1.B16
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V29.B16, V2.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V29.B16, V3.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·updateBaseNEON(SB), NOSPLIT, $0-40
+	VMOVI $0, V29.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R5)
+	FMOVQ.P F29, 64(R6)
+	FMOVQ F29, -48(R6)
+	FMOVQ.P F29, 64(R7)
+	FMOVQ F29, -48(R7)
+	FLDPQ -32(R4), (F0, F1)
+	FSTPQ (F0, F1), -32(R5)
+	FMOVQ F29, -32(R6)
+	FMOVQ F29, -16(R6)
+	FMOVQ F29, -32(R7)
+	FMOVQ F29, -16(R7)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	VST1 V29.D[1], (R25)
+	FMOVD F29, (R6)
+	ADD R24, R7, R25
+	VST1 V29.D[1], (R25)
+	FMOVD F29, (R7)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·residualGreatest5NEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V21.B16
+	FLDPQ 64(R23), (F22, F23)
+	FMOVQ 32(R23), F24
+	FMOVQ 0(R23), F25
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	FMOVQ 0(R23), F26
+	FMOVQ 0(R23), F27
+	FMOVQ 0(R23), F28
+	FMOVQ 0(R23), F29
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
@@ -1037,21 +1831,21 @@ done:
 	VDUP V0.D[1], V1.D2
 	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
 	VBIF V31.B16, V1.B16, V0.B16
-	FMOVQ 64(R23), F30
+	FMOVQ 16(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVD F0, r0+40(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0xbff0000000000000
-DATA constants<>+8(SB)/8, $0xbff0000000000000
-DATA constants<>+16(SB)/8, $0x3ff0000000000000
-DATA constants<>+24(SB)/8, $0x3ff0000000000000
-DATA constants<>+32(SB)/8, $0xfff0000000000000
-DATA constants<>+40(SB)/8, $0xfff0000000000000
-DATA constants<>+48(SB)/8, $0x8000000000000000
-DATA constants<>+56(SB)/8, $0x8000000000000000
-DATA constants<>+64(SB)/8, $0x0000000000000000
-DATA constants<>+72(SB)/8, $0x0000000000000000
-DATA constants<>+80(SB)/8, $0x7fffffffffffffff
-DATA constants<>+88(SB)/8, $0x7fffffffffffffff
+DATA constants<>+0(SB)/8, $0xfff0000000000000
+DATA constants<>+8(SB)/8, $0xfff0000000000000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x3ff0000000000000
+DATA constants<>+40(SB)/8, $0x3ff0000000000000
+DATA constants<>+48(SB)/8, $0xbff0000000000000
+DATA constants<>+56(SB)/8, $0xbff0000000000000
+DATA constants<>+64(SB)/8, $0x7fffffffffffffff
+DATA constants<>+72(SB)/8, $0x7fffffffffffffff
+DATA constants<>+80(SB)/8, $0x8000000000000000
+DATA constants<>+88(SB)/8, $0x8000000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96

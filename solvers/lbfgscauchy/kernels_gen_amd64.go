@@ -10,12 +10,12 @@ func directionV2NEON(_ int, _, _, _, _, _ *float64) {
 //go:noescape
 func directionV2AVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
-func directionReachNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+func directionReachNEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func directionReachAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64) (r0, r1 float64)
+func directionReachAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0, r1 float64)
 
 func directionV4NEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
@@ -73,6 +73,13 @@ func directionSumTileNEON(_ int, _, _, _, _, _, _, _ *float64, _, _ float64) (r0
 //go:noescape
 func directionSumTileAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1 float64) (r0, r1 float64)
 
+func directionGreatestNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func directionGreatestAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
 func directionCauchyNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -122,19 +129,26 @@ func directionV39NEON(_ int, _, _, _, _, _, _ *float64) {
 //go:noescape
 func directionV39AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
 
-func directionPNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+func directionChosenNEON(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func directionPAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0 float64) (r0 float64)
+func directionChosenAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 
-func directionLeast2NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+func directionPNEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func directionLeast2AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func directionPAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+
+func directionLeast3NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func directionLeast3AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 func directionZNEON(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -178,9 +192,9 @@ func updateXNEON(_ int, _, _, _, _, _ *float64) (r0, r1 float64) {
 //go:noescape
 func updateXAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1 float64)
 
-func residualGreatest4NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest5NEON(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func residualGreatest4AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func residualGreatest5AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)

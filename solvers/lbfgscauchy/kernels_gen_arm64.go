@@ -11,9 +11,9 @@ func directionV2AVX2(_ int, _, _, _, _, _ *float64) {
 }
 
 //go:noescape
-func directionReachNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64) (r0, r1 float64)
+func directionReachNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0, r1 float64)
 
-func directionReachAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+func directionReachAVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -74,6 +74,13 @@ func directionSumTileAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _ float64) (r0
 }
 
 //go:noescape
+func directionGreatestNEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func directionGreatestAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func directionCauchyNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64)
 
 func directionCauchyAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) {
@@ -123,16 +130,23 @@ func directionV39AVX2(_ int, _, _, _, _, _, _ *float64) {
 }
 
 //go:noescape
-func directionPNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0 float64) (r0 float64)
+func directionChosenNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64)
 
-func directionPAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+func directionChosenAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func directionLeast2NEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func directionPNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
 
-func directionLeast2AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func directionPAVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func directionLeast3NEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func directionLeast3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -179,8 +193,8 @@ func updateXAVX2(_ int, _, _, _, _, _ *float64) (r0, r1 float64) {
 }
 
 //go:noescape
-func residualGreatest4NEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+func residualGreatest5NEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
-func residualGreatest4AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest5AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }

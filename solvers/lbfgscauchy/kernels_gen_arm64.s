@@ -80,7 +80,7 @@ tail:
 done:
 	RET
 
-TEXT ·directionReachNEON(SB), NOSPLIT, $0-104
+TEXT ·directionReachNEON(SB), NOSPLIT, $0-88
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V18.B16
 	FLDPQ 32(R23), (F19, F20)
@@ -94,8 +94,6 @@ TEXT ·directionReachNEON(SB), NOSPLIT, $0-104
 	MOVD a5+48(FP), R9
 	MOVD a6+56(FP), R10
 	MOVD a7+64(FP), R11
-	MOVD a8+72(FP), R12
-	MOVD a9+80(FP), R13
 	FMOVQ 48(R23), F22
 	FMOVQ 48(R23), F23
 	FMOVQ 48(R23), F24
@@ -145,10 +143,6 @@ loop:
 	FMOVQ F18, -48(R10)
 	FMOVQ.P F18, 64(R11)
 	FMOVQ F18, -48(R11)
-	FMOVQ.P F18, 64(R12)
-	FMOVQ F18, -48(R12)
-	FMOVQ.P F18, 64(R13)
-	FMOVQ F18, -48(R13)
 	WORD $0x6ef4e580 // fcmgt v0.2d, v12.2d, v20.2d
 	WORD $0x6ef4e5a1 // fcmgt v1.2d, v13.2d, v20.2d
 	WORD $0x6ee6e662 // fcmgt v2.2d, v19.2d, v6.2d
@@ -208,10 +202,6 @@ loop:
 	FMOVQ F18, -16(R10)
 	FMOVQ F18, -32(R11)
 	FMOVQ F18, -16(R11)
-	FMOVQ F18, -32(R12)
-	FMOVQ F18, -16(R12)
-	FMOVQ F18, -32(R13)
-	FMOVQ F18, -16(R13)
 	WORD $0x6ef4e580 // fcmgt v0.2d, v12.2d, v20.2d
 	WORD $0x6ef4e5a1 // fcmgt v1.2d, v13.2d, v20.2d
 	WORD $0x6ee6e662 // fcmgt v2.2d, v19.2d, v6.2d
@@ -286,12 +276,6 @@ tail:
 	ADD R24, R11, R25
 	VST1 V18.D[1], (R25)
 	FMOVD F18, (R11)
-	ADD R24, R12, R25
-	VST1 V18.D[1], (R25)
-	FMOVD F18, (R12)
-	ADD R24, R13, R25
-	VST1 V18.D[1], (R25)
-	FMOVD F18, (R13)
 	WORD $0x6ef4e4e1 // fcmgt v1.2d, v7.2d, v20.2d
 	WORD $0x6ee4e662 // fcmgt v2.2d, v19.2d, v4.2d
 	VORR V2.B16, V1.B16, V1.B16
@@ -314,8 +298,6 @@ tail:
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R13
 	ADD $2, R0
 	VMOV V22.B16, V1.B16
 	VMOV V23.B16, V22.B16
@@ -342,7 +324,7 @@ done:
 	VBIF V31.B16, V1.B16, V0.B16
 	FMOVQ 64(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	FMOVD F0, r0+88(FP)
+	FMOVD F0, r0+72(FP)
 	WORD $0x6efce740 // fcmgt v0.2d, v26.2d, v28.2d
 	VBSL V28.B16, V26.B16, V0.B16
 	WORD $0x6efde761 // fcmgt v1.2d, v27.2d, v29.2d
@@ -353,7 +335,7 @@ done:
 	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
 	VBIF V31.B16, V1.B16, V0.B16
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	FMOVD F0, r1+96(FP)
+	FMOVD F0, r1+80(FP)
 	RET
 
 TEXT ·directionV4NEON(SB), NOSPLIT, $0-32
@@ -563,14 +545,14 @@ TEXT ·directionVNEON(SB), NOSPLIT, $0-72
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
-	FMOVQ 32(R23), F22
-	FMOVQ 32(R23), F23
-	FMOVQ 32(R23), F24
-	FMOVQ 32(R23), F25
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
-	VMOVI $0, V29.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	FMOVQ 32(R23), F26
+	FMOVQ 32(R23), F27
+	FMOVQ 32(R23), F28
+	FMOVQ 32(R23), F29
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
@@ -590,16 +572,16 @@ loop:
 	FMOVQ F18, -48(R7)
 	FMOVQ.P F18, 64(R8)
 	FMOVQ F18, -48(R8)
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4e76d496 // fadd v22.2d, v4.2d, v22.2d
+	WORD $0x4e77d4b7 // fadd v23.2d, v5.2d, v23.2d
 	VBIF V2.B16, V21.B16, V0.B16
 	VBIF V3.B16, V21.B16, V1.B16
-	WORD $0x6ee0e6df // fcmgt v31.2d, v22.2d, v0.2d
-	VBIT V31.B16, V0.B16, V22.B16
-	WORD $0x6ee1e6ff // fcmgt v31.2d, v23.2d, v1.2d
-	VBIT V31.B16, V1.B16, V23.B16
-	WORD $0x6e66dc80 // fmul v0.2d, v4.2d, v6.2d
-	WORD $0x6e67dca1 // fmul v1.2d, v5.2d, v7.2d
-	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
-	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	WORD $0x6ee0e75f // fcmgt v31.2d, v26.2d, v0.2d
+	VBIT V31.B16, V0.B16, V26.B16
+	WORD $0x6ee1e77f // fcmgt v31.2d, v27.2d, v1.2d
+	VBIT V31.B16, V1.B16, V27.B16
 	FLDPQ -32(R4), (F0, F1)
 	WORD $0x6ef3e402 // fcmgt v2.2d, v0.2d, v19.2d
 	WORD $0x6ef3e423 // fcmgt v3.2d, v1.2d, v19.2d
@@ -613,16 +595,16 @@ loop:
 	FMOVQ F18, -16(R7)
 	FMOVQ F18, -32(R8)
 	FMOVQ F18, -16(R8)
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	WORD $0x4e79d4b9 // fadd v25.2d, v5.2d, v25.2d
 	VBIF V2.B16, V21.B16, V0.B16
 	VBIF V3.B16, V21.B16, V1.B16
-	WORD $0x6ee0e71f // fcmgt v31.2d, v24.2d, v0.2d
-	VBIT V31.B16, V0.B16, V24.B16
-	WORD $0x6ee1e73f // fcmgt v31.2d, v25.2d, v1.2d
-	VBIT V31.B16, V1.B16, V25.B16
-	WORD $0x6e66dc80 // fmul v0.2d, v4.2d, v6.2d
-	WORD $0x6e67dca1 // fmul v1.2d, v5.2d, v7.2d
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	WORD $0x6ee0e79f // fcmgt v31.2d, v28.2d, v0.2d
+	VBIT V31.B16, V0.B16, V28.B16
+	WORD $0x6ee1e7bf // fcmgt v31.2d, v29.2d, v1.2d
+	VBIT V31.B16, V1.B16, V29.B16
 	ADD $8, R0
 	CMP R1, R0
 	BLE loop
@@ -655,13 +637,13 @@ tail:
 	ADD R24, R8, R25
 	VST1 V18.D[1], (R25)
 	FMOVD F18, (R8)
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e76d476 // fadd v22.2d, v3.2d, v22.2d
 	VBIF V2.B16, V21.B16, V1.B16
-	VBIF V0.B16, V21.B16, V1.B16
-	WORD $0x6ee1e6df // fcmgt v31.2d, v22.2d, v1.2d
-	VBIT V31.B16, V1.B16, V22.B16
-	WORD $0x6e64dc61 // fmul v1.2d, v3.2d, v4.2d
-	VAND V1.B16, V0.B16, V0.B16
-	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	VBSL V21.B16, V1.B16, V0.B16
+	WORD $0x6ee0e75f // fcmgt v31.2d, v26.2d, v0.2d
+	VBIT V31.B16, V0.B16, V26.B16
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
@@ -682,10 +664,16 @@ tail:
 	BNE tail
 
 done:
-	WORD $0x6ef6e700 // fcmgt v0.2d, v24.2d, v22.2d
-	VBSL V24.B16, V22.B16, V0.B16
-	WORD $0x6ef7e721 // fcmgt v1.2d, v25.2d, v23.2d
-	VBSL V25.B16, V23.B16, V1.B16
+	WORD $0x4e78d6c0 // fadd v0.2d, v22.2d, v24.2d
+	WORD $0x4e79d6e1 // fadd v1.2d, v23.2d, v25.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	WORD $0x6efae780 // fcmgt v0.2d, v28.2d, v26.2d
+	VBSL V28.B16, V26.B16, V0.B16
+	WORD $0x6efbe7a1 // fcmgt v1.2d, v29.2d, v27.2d
+	VBSL V29.B16, V27.B16, V1.B16
 	WORD $0x6ee0e43f // fcmgt v31.2d, v1.2d, v0.2d
 	VBIF V31.B16, V1.B16, V0.B16
 	VDUP V0.D[1], V1.D2
@@ -693,12 +681,6 @@ done:
 	VBIF V31.B16, V1.B16, V0.B16
 	FMOVQ 64(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	FMOVD F0, r0+56(FP)
-	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
-	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	VDUP V0.D[1], V1.D2
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, r1+64(FP)
 	RET
 
@@ -1128,6 +1110,90 @@ done:
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, r1+88(FP)
+	RET
+
+TEXT ·directionGreatestNEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVD s0+16(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s1+24(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVQ 48(R23), F25
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	FMOVQ 48(R23), F26
+	FMOVQ 48(R23), F27
+	FMOVQ 48(R23), F28
+	FMOVQ 48(R23), F29
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x6e60e6e2 // fcmge v2.2d, v23.2d, v0.2d
+	WORD $0x6e61e6e3 // fcmge v3.2d, v23.2d, v1.2d
+	VBIF V2.B16, V24.B16, V0.B16
+	VBIF V3.B16, V24.B16, V1.B16
+	WORD $0x6efae41f // fcmgt v31.2d, v0.2d, v26.2d
+	VBIT V31.B16, V0.B16, V26.B16
+	WORD $0x6efbe43f // fcmgt v31.2d, v1.2d, v27.2d
+	VBIT V31.B16, V1.B16, V27.B16
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x6e60e6e2 // fcmge v2.2d, v23.2d, v0.2d
+	WORD $0x6e61e6e3 // fcmge v3.2d, v23.2d, v1.2d
+	VBIF V2.B16, V24.B16, V0.B16
+	VBIF V3.B16, V24.B16, V1.B16
+	WORD $0x6efce41f // fcmgt v31.2d, v0.2d, v28.2d
+	VBIT V31.B16, V0.B16, V28.B16
+	WORD $0x6efde43f // fcmgt v31.2d, v1.2d, v29.2d
+	VBIT V31.B16, V1.B16, V29.B16
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61e6e2 // fcmge v2.2d, v23.2d, v1.2d
+	VBIF V2.B16, V24.B16, V1.B16
+	VBSL V25.B16, V1.B16, V0.B16
+	WORD $0x6efae41f // fcmgt v31.2d, v0.2d, v26.2d
+	VBIT V31.B16, V0.B16, V26.B16
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x6efce740 // fcmgt v0.2d, v26.2d, v28.2d
+	VBSL V28.B16, V26.B16, V0.B16
+	WORD $0x6efde761 // fcmgt v1.2d, v27.2d, v29.2d
+	VBSL V29.B16, V27.B16, V1.B16
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	VDUP V0.D[1], V1.D2
+	WORD $0x6ee1e41f // fcmgt v31.2d, v0.2d, v1.2d
+	VBIF V31.B16, V1.B16, V0.B16
+	FMOVQ 64(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVD F0, r0+32(FP)
 	RET
 
 TEXT ·directionCauchyNEON(SB), NOSPLIT, $0-88
@@ -1735,9 +1801,98 @@ tail:
 done:
 	RET
 
-TEXT ·directionPNEON(SB), NOSPLIT, $0-112
-	FMOVD s0+96(FP), F25
-	VDUP V25.D[0], V25.D2
+TEXT ·directionChosenNEON(SB), NOSPLIT, $0-56
+	FMOVD s0+48(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x6e7dfc84 // fdiv v4.2d, v4.2d, v29.2d
+	WORD $0x6e7dfca5 // fdiv v5.2d, v5.2d, v29.2d
+	FLDPQ.P 64(R7), (F6, F7)
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e7dfc00 // fdiv v0.2d, v0.2d, v29.2d
+	WORD $0x6e7dfc21 // fdiv v1.2d, v1.2d, v29.2d
+	FSTPQ.P (F0, F1), 64(R8)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x6e7dfc84 // fdiv v4.2d, v4.2d, v29.2d
+	WORD $0x6e7dfca5 // fdiv v5.2d, v5.2d, v29.2d
+	FLDPQ -32(R7), (F6, F7)
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e7dfc00 // fdiv v0.2d, v0.2d, v29.2d
+	WORD $0x6e7dfc21 // fdiv v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R8)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e7dfc63 // fdiv v3.2d, v3.2d, v29.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e7dfc21 // fdiv v1.2d, v1.2d, v29.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·directionPNEON(SB), NOSPLIT, $0-80
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -1747,9 +1902,6 @@ TEXT ·directionPNEON(SB), NOSPLIT, $0-112
 	MOVD a5+48(FP), R9
 	MOVD a6+56(FP), R10
 	MOVD a7+64(FP), R11
-	MOVD a8+72(FP), R12
-	MOVD a9+80(FP), R13
-	MOVD a10+88(FP), R14
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
@@ -1761,36 +1913,23 @@ TEXT ·directionPNEON(SB), NOSPLIT, $0-112
 
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
-	FLDPQ.P 64(R5), (F2, F3)
-	FLDPQ.P 64(R6), (F4, F5)
-	WORD $0x6e79fc84 // fdiv v4.2d, v4.2d, v25.2d
-	WORD $0x6e79fca5 // fdiv v5.2d, v5.2d, v25.2d
-	FLDPQ.P 64(R7), (F6, F7)
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6e79fc00 // fdiv v0.2d, v0.2d, v25.2d
-	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
-	FSTPQ.P (F0, F1), 64(R8)
-	FLDPQ.P 64(R9), (F2, F3)
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F2, F3)
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FLDPQ.P 64(R10), (F2, F3)
+	FLDPQ.P 64(R7), (F2, F3)
 	WORD $0x6ee2e41f // fcmgt v31.2d, v0.2d, v2.2d
 	VBIF V31.B16, V2.B16, V0.B16
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIF V31.B16, V3.B16, V1.B16
-	FLDPQ.P 64(R11), (F2, F3)
+	FLDPQ.P 64(R8), (F2, F3)
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIF V31.B16, V2.B16, V0.B16
 	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
 	VBIF V31.B16, V3.B16, V1.B16
-	FSTPQ.P (F0, F1), 64(R12)
-	FLDPQ.P 64(R13), (F2, F3)
-	FLDPQ.P 64(R14), (F4, F5)
+	FSTPQ.P (F0, F1), 64(R9)
+	FLDPQ.P 64(R10), (F2, F3)
+	FLDPQ.P 64(R11), (F4, F5)
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
@@ -1798,36 +1937,23 @@ loop:
 	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
 	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
 	FLDPQ -32(R4), (F0, F1)
-	FLDPQ -32(R5), (F2, F3)
-	FLDPQ -32(R6), (F4, F5)
-	WORD $0x6e79fc84 // fdiv v4.2d, v4.2d, v25.2d
-	WORD $0x6e79fca5 // fdiv v5.2d, v5.2d, v25.2d
-	FLDPQ -32(R7), (F6, F7)
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6e79fc00 // fdiv v0.2d, v0.2d, v25.2d
-	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
-	FSTPQ (F0, F1), -32(R8)
-	FLDPQ -32(R9), (F2, F3)
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F2, F3)
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FLDPQ -32(R10), (F2, F3)
+	FLDPQ -32(R7), (F2, F3)
 	WORD $0x6ee2e41f // fcmgt v31.2d, v0.2d, v2.2d
 	VBIF V31.B16, V2.B16, V0.B16
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIF V31.B16, V3.B16, V1.B16
-	FLDPQ -32(R11), (F2, F3)
+	FLDPQ -32(R8), (F2, F3)
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIF V31.B16, V2.B16, V0.B16
 	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
 	VBIF V31.B16, V3.B16, V1.B16
-	FSTPQ (F0, F1), -32(R12)
-	FLDPQ -32(R13), (F2, F3)
-	FLDPQ -32(R14), (F4, F5)
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ -32(R10), (F2, F3)
+	FLDPQ -32(R11), (F4, F5)
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
@@ -1852,44 +1978,30 @@ tail:
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
 	ADD R24, R5, R25
-	FMOVD (R5), F2
-	VLD1 (R25), V2.D[1]
-	ADD R24, R6, R25
-	FMOVD (R6), F3
-	VLD1 (R25), V3.D[1]
-	WORD $0x6e79fc63 // fdiv v3.2d, v3.2d, v25.2d
-	ADD R24, R7, R25
-	FMOVD (R7), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
-	ADD R24, R8, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R8)
-	ADD R24, R9, R25
-	FMOVD (R9), F2
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F2
 	VLD1 (R25), V2.D[1]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	ADD R24, R10, R25
-	FMOVD (R10), F2
+	ADD R24, R7, R25
+	FMOVD (R7), F2
 	VLD1 (R25), V2.D[1]
 	WORD $0x6ee2e43f // fcmgt v31.2d, v1.2d, v2.2d
 	VBIF V31.B16, V2.B16, V1.B16
-	ADD R24, R11, R25
-	FMOVD (R11), F2
+	ADD R24, R8, R25
+	FMOVD (R8), F2
 	VLD1 (R25), V2.D[1]
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIF V31.B16, V2.B16, V1.B16
-	ADD R24, R12, R25
+	ADD R24, R9, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R12)
-	ADD R24, R13, R25
-	FMOVD (R13), F2
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F2
 	VLD1 (R25), V2.D[1]
-	ADD R24, R14, R25
-	FMOVD (R14), F3
+	ADD R24, R11, R25
+	FMOVD (R11), F3
 	VLD1 (R25), V3.D[1]
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
@@ -1903,9 +2015,6 @@ tail:
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R13
-	ADD $16, R14
 	ADD $2, R0
 	VMOV V26.B16, V1.B16
 	VMOV V27.B16, V26.B16
@@ -1921,10 +2030,10 @@ done:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+104(FP)
+	FMOVD F0, r0+72(FP)
 	RET
 
-TEXT ·directionLeast2NEON(SB), NOSPLIT, $0-48
+TEXT ·directionLeast3NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V24.B16
 	FMOVQ 32(R23), F25
@@ -2648,7 +2757,7 @@ done:
 	FMOVD F0, r1+56(FP)
 	RET
 
-TEXT ·residualGreatest4NEON(SB), NOSPLIT, $0-48
+TEXT ·residualGreatest5NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V21.B16
 	FMOVQ 80(R23), F22

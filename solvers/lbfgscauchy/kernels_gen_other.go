@@ -11,11 +11,11 @@ func directionV2AVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionReachNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+func directionReachNEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
-func directionReachAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
+func directionReachAVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -83,6 +83,14 @@ func directionSumTileAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func directionGreatestNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func directionGreatestAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
 func directionCauchyNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -139,19 +147,27 @@ func directionV39AVX2(_ int, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionPNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+func directionChosenNEON(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
-func directionPAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+func directionChosenAVX2(_ int, _, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func directionLeast2NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+func directionPNEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func directionLeast2AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func directionPAVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func directionLeast3NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func directionLeast3AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -203,10 +219,10 @@ func updateXAVX2(_ int, _, _, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func residualGreatest4NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest5NEON(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func residualGreatest4AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
+func residualGreatest5AVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
