@@ -6,20 +6,21 @@
 
 // Requires: AVX
 TEXT ·huberSumLossAVX2(SB), $0-40
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
 	VMOVUPD c3ff5851eb851eb85<>+0(SB), Y9
 	VMOVUPD c8000000000000000<>+0(SB), Y10
 	VMOVUPD c0000000000000000<>+0(SB), Y11
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
 	VMOVUPD c3fe0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -61,13 +62,14 @@ loop:
 	VBLENDVPD Y5, Y3, Y1, Y1
 	VMOVUPD   Y0, (R8)(AX*8)
 	VMOVUPD   Y1, 32(R8)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -93,17 +95,15 @@ tail:
 	VXORPD     Y10, Y1, Y1
 	VBLENDVPD  Y3, Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -174,17 +174,18 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·huberBendsBendAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
 	VMOVUPD c3ff5851eb851eb85<>+0(SB), Y13
 	VMOVUPD c8000000000000000<>+0(SB), Y14
 	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -200,13 +201,14 @@ loop:
 	VBLENDVPD Y1, Y15, Y14, Y1
 	VMOVUPD   Y0, (R8)(AX*8)
 	VMOVUPD   Y1, 32(R8)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -218,10 +220,9 @@ tail:
 	VCMPPD     $0x12, Y13, Y1, Y1
 	VBLENDVPD  Y1, Y15, Y14, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -229,20 +230,21 @@ done:
 
 // Requires: AVX
 TEXT ·huberWeightedSumLossAVX2(SB), $0-56
+	VMOVUPD c3ff5851eb851eb85<>+0(SB), Y11
+	VMOVUPD c8000000000000000<>+0(SB), Y12
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
-	VMOVUPD c3ff5851eb851eb85<>+0(SB), Y11
-	VMOVUPD c8000000000000000<>+0(SB), Y12
-	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -294,13 +296,14 @@ loop:
 	VMULPD    Y1, Y7, Y1
 	VMOVUPD   Y0, (R10)(AX*8)
 	VMOVUPD   Y1, 32(R10)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -331,17 +334,15 @@ tail:
 	VBLENDVPD  Y4, Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -351,16 +352,15 @@ done:
 	RET
 
 // Requires: AVX, AVX2
-TEXT ·logCoshBendsBendAVX2(SB), $32-32
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·logCoshBendsBendAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -477,13 +477,14 @@ loop:
 	VMULPD    Y1, Y3, Y1
 	VMOVUPD   Y0, (R8)(AX*8)
 	VMOVUPD   Y1, 32(R8)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -547,8 +548,9 @@ tail:
 	VDIVPD     Y5, Y1, Y1
 	VMULPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -664,16 +666,17 @@ GLOBL c4010000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX, AVX2
 TEXT ·logisticSumSlopeAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
 	VMOVUPD c43380000000007fe<>+0(SB), Y13
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y14
 	VMOVUPD c8000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -767,13 +770,14 @@ loop:
 	VMULPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -825,8 +829,9 @@ tail:
 	VPSLLQ     $0x34, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -834,14 +839,15 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·logisticSumLossAVX2(SB), $0-40
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-4, CX
-	JZ      tail
+	SUBQ    $+4, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -909,13 +915,14 @@ loop:
 	VMULPD    Y1, Y0, Y0
 	VXORPD    c8000000000000000<>+0(SB), Y0, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -985,13 +992,11 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VXORPD     c8000000000000000<>+0(SB), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+32(FP)
@@ -1096,18 +1101,19 @@ GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX, AVX2
 TEXT ·logisticBendsBendAVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
 	VMOVUPD c3ff0000000000000<>+0(SB), Y11
 	VMOVUPD c8000000000000000<>+0(SB), Y12
 	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c43380000000007fe<>+0(SB), Y14
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-4, CX
-	JZ      tail
+	SUBQ    $+4, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1169,13 +1175,14 @@ loop:
 	VMULPD    Y1, Y0, Y0
 	VMULPD    Y1, Y0, Y0
 	VMOVUPD   Y0, (R8)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1238,8 +1245,7 @@ tail:
 	VMULPD     Y1, Y2, Y2
 	VMULPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
 	VZEROUPPER
@@ -1247,17 +1253,18 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·logisticWeightedSumSlopeAVX2(SB), $0-40
+	VMOVUPD c43380000000007fe<>+0(SB), Y13
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y14
+	VMOVUPD c8000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c43380000000007fe<>+0(SB), Y13
-	VMOVUPD c7fffffffffffffff<>+0(SB), Y14
-	VMOVUPD c8000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1353,13 +1360,14 @@ loop:
 	VMULPD  Y3, Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1413,8 +1421,9 @@ tail:
 	VPSLLQ     $0x34, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1424,6 +1433,7 @@ done:
 TEXT ·logisticWeightedSumLossAVX2(SB), $64-56
 	LEAQ    24(SP), BX
 	ANDQ    $-32, BX
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -1431,9 +1441,9 @@ TEXT ·logisticWeightedSumLossAVX2(SB), $64-56
 	MOVQ    a4+40(FP), R10
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-4, CX
-	JZ      tail
+	SUBQ    $+4, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1505,13 +1515,14 @@ loop:
 	VXORPD    c8000000000000000<>+0(SB), Y0, Y0
 	VMULPD    Y0, Y4, Y0
 	VMOVUPD   Y0, (R10)(AX*8)
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1587,13 +1598,11 @@ tail:
 	VXORPD     c8000000000000000<>+0(SB), Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+48(FP)
@@ -1602,33 +1611,34 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialSumRowsTotals0AVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
 	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1636,12 +1646,13 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialSumRowsTotals0v2AVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1651,13 +1662,14 @@ loop:
 	VMAXPD  32(DI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (SI)(AX*8)
 	VMOVUPD Y1, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1666,10 +1678,9 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1677,33 +1688,34 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialSumRowsTotals1AVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
 	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1711,15 +1723,16 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·multinomialSumRowsTotals1v2AVX2(SB), $0-40
+	VMOVUPD c43380000000007fe<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c43380000000007fe<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1815,13 +1828,14 @@ loop:
 	VMOVUPD Y1, 32(SI)(AX*8)
 	VMOVUPD Y2, (R9)(AX*8)
 	VMOVUPD Y3, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1874,8 +1888,9 @@ tail:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	VMASKMOVPD Y2, Y0, (R9)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1883,15 +1898,16 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialSumRowsTotals2AVX2(SB), $0-40
+	VBROADCASTSD s0+32(FP), Y14
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y14
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1909,13 +1925,14 @@ loop:
 	VADDPD  Y3, Y1, Y1
 	VMOVUPD Y0, (SI)(AX*8)
 	VMOVUPD Y1, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1928,10 +1945,9 @@ tail:
 	VMULPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1939,13 +1955,14 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialSumRowsTotals3AVX2(SB), $0-24
+	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
-	VMOVUPD c3ff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1953,13 +1970,14 @@ loop:
 	VDIVPD  32(SI)(AX*8), Y15, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1967,10 +1985,9 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VDIVPD     Y1, Y15, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1978,16 +1995,17 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialSumRowsSlopeClassAVX2(SB), $0-48
+	VBROADCASTSD s0+40(FP), Y14
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	VBROADCASTSD s0+40(FP), Y14
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -2007,13 +2025,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2028,10 +2047,9 @@ tail:
 	VSUBPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2039,17 +2057,18 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·multinomialSumLossAVX2(SB), $0-48
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	VMOVUPD c0010000000000000<>+0(SB), Y14
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c0000000000000000<>+0(SB), Y13
-	VMOVUPD c0010000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-4, CX
-	JZ      tail
+	SUBQ    $+4, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2105,13 +2124,14 @@ loop:
 	VSUBPD    (R9)(AX*8), Y0, Y0
 	VMULPD    (SI)(AX*8), Y0, Y0
 	VADDPD    Y15, Y0, Y15
-	ADDQ      $0x04, AX
+	ADDQ      $+4, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2172,13 +2192,11 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
 
 done:
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+40(FP)
@@ -2205,13 +2223,14 @@ GLOBL c404b000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·multinomialBendsRowsTotals2AVX2(SB), $0-24
+	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
-	VMOVUPD c3ff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2223,13 +2242,14 @@ loop:
 	VDIVPD  Y2, Y3, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2238,10 +2258,9 @@ tail:
 	VDIVPD     Y1, Y15, Y2
 	VDIVPD     Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2249,15 +2268,16 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialBendsRowsPairs0ClassAVX2(SB), $0-40
+	VMOVUPD c8000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c8000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2271,13 +2291,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2289,10 +2310,9 @@ tail:
 	VXORPD     Y15, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2300,12 +2320,13 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialBendsRowsPairs1ClassAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2313,23 +2334,23 @@ loop:
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD 32(SI)(AX*8), Y0
 	VMOVUPD Y0, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2337,15 +2358,16 @@ done:
 
 // Requires: AVX
 TEXT ·multinomialBendsRowsBendClassAVX2(SB), $0-40
+	VMOVUPD c8000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c8000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2365,13 +2387,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2387,10 +2410,9 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -2398,14 +2420,15 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·poissonSumLossAVX2(SB), $0-40
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2503,13 +2526,14 @@ loop:
 	VSUBPD  Y5, Y0, Y0
 	VMOVUPD Y1, (R8)(AX*8)
 	VMOVUPD Y0, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2563,13 +2587,13 @@ tail:
 	VADDPD     Y15, Y1, Y15
 	VSUBPD     Y3, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+32(FP)
@@ -2578,15 +2602,16 @@ done:
 
 // Requires: AVX, AVX2
 TEXT ·poissonBendsBendAVX2(SB), $0-24
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
 	VMOVUPD c43380000000007fe<>+0(SB), Y13
 	VMOVUPD cc087500000000000<>+0(SB), Y14
 	VMOVUPD c4086300000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2670,13 +2695,14 @@ loop:
 	VMULPD  Y3, Y1, Y1
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD Y1, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2722,17 +2748,17 @@ tail:
 	VPSLLQ     $0x34, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
 	RET
 
 // Requires: AVX, AVX2
-TEXT ·poissonWeightedSumLossAVX2(SB), $32-56
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·poissonWeightedSumLossAVX2(SB), $0-56
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -2740,9 +2766,9 @@ TEXT ·poissonWeightedSumLossAVX2(SB), $32-56
 	MOVQ    a4+40(FP), R10
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2848,13 +2874,14 @@ loop:
 	VMULPD  Y1, Y7, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2913,13 +2940,13 @@ tail:
 	VSUBPD     Y4, Y3, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+48(FP)
@@ -2928,17 +2955,18 @@ done:
 
 // Requires: AVX
 TEXT ·squaresSumLossAVX2(SB), $0-40
+	VMOVUPD c3fe0000000000000<>+0(SB), Y12
+	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
-	VMOVUPD c3fe0000000000000<>+0(SB), Y12
-	VMOVUPD c8000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -2956,13 +2984,14 @@ loop:
 	VXORPD  Y13, Y1, Y1
 	VMOVUPD Y0, (R8)(AX*8)
 	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -2976,17 +3005,15 @@ tail:
 	VADDPD     Y14, Y2, Y14
 	VXORPD     Y13, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -2997,33 +3024,34 @@ done:
 
 // Requires: AVX
 TEXT ·squaresBendsBendAVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
 	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD Y15, (SI)(AX*8)
 	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -3031,19 +3059,20 @@ done:
 
 // Requires: AVX
 TEXT ·squaresWeightedSumLossAVX2(SB), $0-56
+	VMOVUPD c3fe0000000000000<>+0(SB), Y12
+	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
-	VMOVUPD c3fe0000000000000<>+0(SB), Y12
-	VMOVUPD c8000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -3071,13 +3100,14 @@ loop:
 	VMULPD  Y1, Y5, Y1
 	VMOVUPD Y0, (R10)(AX*8)
 	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -3096,17 +3126,15 @@ tail:
 	VXORPD     Y13, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1

@@ -25,6 +25,8 @@ func startTop(x, top, bottom, base, above, below []float64) {
 		startTop(x[half:], top[half:], bottom[half:], base[half:], above[half:], below[half:])
 	case simd.AVX2 && n >= simd.Width:
 		startTopAVX2(n, &x[0], &top[0], &bottom[0], &base[0], &above[0], &below[0])
+	case simd.NEON && n >= simd.Width:
+		startTopNEON(n, &x[0], &top[0], &bottom[0], &base[0], &above[0], &below[0])
 	default:
 		startTopGo(x, top, bottom, base, above, below)
 	}
@@ -97,6 +99,8 @@ func directionVertex(lmo, vertex, x, d []float64) {
 		directionVertex(lmo[half:], vertex[half:], x[half:], d[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionVertexAVX2(n, &lmo[0], &vertex[0], &x[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		directionVertexNEON(n, &lmo[0], &vertex[0], &x[0], &d[0])
 	default:
 		directionVertexGo(lmo, vertex, x, d)
 	}
@@ -143,6 +147,8 @@ func directionGbase(g, base []float64) (gbase float64) {
 		return gbase + gbaseRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGbaseAVX2(n, &g[0], &base[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGbaseNEON(n, &g[0], &base[0])
 	default:
 		return directionGbaseGo(g, base)
 	}
@@ -189,6 +195,8 @@ func directionGreatest(above, g, top, below, bottom, x, d []float64) (greatest, 
 		return fmath.Max(greatest, greatestRest), fmath.Max(greatest2, greatest2Rest), gx + gxRest, gd + gdRest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatestAVX2(n, &above[0], &g[0], &top[0], &below[0], &bottom[0], &x[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGreatestNEON(n, &above[0], &g[0], &top[0], &below[0], &bottom[0], &x[0], &d[0])
 	default:
 		return directionGreatestGo(above, g, top, below, bottom, x, d)
 	}
@@ -251,6 +259,8 @@ func directionSum(g, top, above, bottom, below, base []float64, worst float64) (
 		return sum + sumRest, gbase2 + gbase2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSumAVX2(n, &g[0], &top[0], &above[0], &bottom[0], &below[0], &base[0], worst)
+	case simd.NEON && n >= simd.Width:
+		return directionSumNEON(n, &g[0], &top[0], &above[0], &bottom[0], &below[0], &base[0], worst)
 	default:
 		return directionSumGo(g, top, above, bottom, below, base, worst)
 	}
@@ -303,6 +313,8 @@ func directionD(g, top, above, bottom, below, base, x, d []float64, worst, gbase
 			x[half:], d[half:], worst, gbase3, rest, others)
 	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &g[0], &top[0], &above[0], &bottom[0], &below[0], &base[0], &x[0], &d[0], worst, t, others)
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &g[0], &top[0], &above[0], &bottom[0], &below[0], &base[0], &x[0], &d[0], worst, t, others)
 	default:
 		directionDGo(g, top, above, bottom, below, base, x, d, worst, t, others)
 	}
@@ -332,6 +344,8 @@ func directionGd2(g, d, x, lower, upper []float64) (gd2, dd, sum2 float64) {
 		return gd2 + gd2Rest, dd + ddRest, sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionGd2AVX2(n, &g[0], &d[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return directionGd2NEON(n, &g[0], &d[0], &x[0], &lower[0], &upper[0])
 	default:
 		return directionGd2Go(g, d, x, lower, upper)
 	}
@@ -392,6 +406,8 @@ func trialXNew(upper, lower, x, d, xNew []float64, alpha float64) (greatest3 flo
 		return fmath.Max(greatest3, greatest3Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &x[0], &d[0], &xNew[0], alpha)
 	default:
 		return trialXNewGo(upper, lower, x, d, xNew, alpha)
 	}
@@ -440,6 +456,8 @@ func slopeSum3(gNew, d, xNew, lower, upper []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeSum3AVX2(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeSum3NEON(n, &gNew[0], &d[0], &xNew[0], &lower[0], &upper[0])
 	default:
 		return slopeSum3Go(gNew, d, xNew, lower, upper)
 	}
@@ -489,6 +507,9 @@ func updateAbove(above, g, top, below, bottom, base []float64, alpha, worst, oth
 	case simd.AVX2 && n >= simd.Width:
 		return updateAboveAVX2(n, &above[0], &g[0], &top[0], &below[0], &bottom[0], &base[0], t,
 			alpha, worst, others)
+	case simd.NEON && n >= simd.Width:
+		return updateAboveNEON(n, &above[0], &g[0], &top[0], &below[0], &bottom[0], &base[0], t,
+			alpha, worst, others)
 	default:
 		return updateAboveGo(above, g, top, below, bottom, base, t, alpha, worst, others)
 	}
@@ -532,6 +553,8 @@ func updateSum4(vertex, v []float64) (sum4 float64) {
 		return sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSum4AVX2(n, &vertex[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return updateSum4NEON(n, &vertex[0], &v[0])
 	default:
 		return updateSum4Go(vertex, v)
 	}
@@ -575,6 +598,8 @@ func updateGreatest4(lmo2, vertex []float64) (greatest4 float64) {
 		return fmath.Max(greatest4, greatest4Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return updateGreatest4AVX2(n, &lmo2[0], &vertex[0])
+	case simd.NEON && n >= simd.Width:
+		return updateGreatest4NEON(n, &lmo2[0], &vertex[0])
 	default:
 		return updateGreatest4Go(lmo2, vertex)
 	}
@@ -628,6 +653,8 @@ func updateTop(vertex, top, bottom, above, below []float64, alpha float64) {
 		updateTop(vertex[half:], top[half:], bottom[half:], above[half:], below[half:], alpha)
 	case simd.AVX2 && n >= simd.Width:
 		updateTopAVX2(n, &vertex[0], &top[0], &bottom[0], &above[0], &below[0], t, alpha)
+	case simd.NEON && n >= simd.Width:
+		updateTopNEON(n, &vertex[0], &top[0], &bottom[0], &above[0], &below[0], t, alpha)
 	default:
 		updateTopGo(vertex, top, bottom, above, below, t, alpha)
 	}
@@ -674,6 +701,8 @@ func updateBase(xNew, base, above, below []float64) {
 		updateBase(xNew[half:], base[half:], above[half:], below[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateBaseAVX2(n, &xNew[0], &base[0], &above[0], &below[0])
+	case simd.NEON && n >= simd.Width:
+		updateBaseNEON(n, &xNew[0], &base[0], &above[0], &below[0])
 	default:
 		updateBaseGo(xNew, base, above, below)
 	}
@@ -729,6 +758,8 @@ func residualGreatest5(g, x, lower, upper []float64) (greatest5 float64) {
 		return fmath.Max(greatest5, greatest5Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest5AVX2(n, &g[0], &x[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest5NEON(n, &g[0], &x[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest5Go(g, x, lower, upper)
 	}
@@ -753,21 +784,96 @@ func residualGreatest5Go(g, x, lower, upper []float64) float64 {
 	return simd.Extreme(greatest5)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startTop", Go: startTopGo, AVX2: startTopAVX2},
-	{Name: "directionVertex", Go: directionVertexGo, AVX2: directionVertexAVX2},
-	{Name: "directionGbase", Go: directionGbaseGo, AVX2: directionGbaseAVX2},
-	{Name: "directionGreatest", Go: directionGreatestGo, AVX2: directionGreatestAVX2},
-	{Name: "directionSum", Go: directionSumGo, AVX2: directionSumAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionGd2", Go: directionGd2Go, AVX2: directionGd2AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeSum3", Go: slopeSum3Go, AVX2: slopeSum3AVX2},
-	{Name: "updateAbove", Go: updateAboveGo, AVX2: updateAboveAVX2},
-	{Name: "updateSum4", Go: updateSum4Go, AVX2: updateSum4AVX2},
-	{Name: "updateGreatest4", Go: updateGreatest4Go, AVX2: updateGreatest4AVX2},
-	{Name: "updateTop", Go: updateTopGo, AVX2: updateTopAVX2},
-	{Name: "updateBase", Go: updateBaseGo, AVX2: updateBaseAVX2},
-	{Name: "residualGreatest5", Go: residualGreatest5Go, AVX2: residualGreatest5AVX2},
+	{
+		Name: "startTop",
+		Go:   startTopGo,
+		NEON: startTopNEON,
+		AVX2: startTopAVX2,
+	},
+	{
+		Name: "directionVertex",
+		Go:   directionVertexGo,
+		NEON: directionVertexNEON,
+		AVX2: directionVertexAVX2,
+	},
+	{
+		Name: "directionGbase",
+		Go:   directionGbaseGo,
+		NEON: directionGbaseNEON,
+		AVX2: directionGbaseAVX2,
+	},
+	{
+		Name: "directionGreatest",
+		Go:   directionGreatestGo,
+		NEON: directionGreatestNEON,
+		AVX2: directionGreatestAVX2,
+	},
+	{
+		Name: "directionSum",
+		Go:   directionSumGo,
+		NEON: directionSumNEON,
+		AVX2: directionSumAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionGd2",
+		Go:   directionGd2Go,
+		NEON: directionGd2NEON,
+		AVX2: directionGd2AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeSum3",
+		Go:   slopeSum3Go,
+		NEON: slopeSum3NEON,
+		AVX2: slopeSum3AVX2,
+	},
+	{
+		Name: "updateAbove",
+		Go:   updateAboveGo,
+		NEON: updateAboveNEON,
+		AVX2: updateAboveAVX2,
+	},
+	{
+		Name: "updateSum4",
+		Go:   updateSum4Go,
+		NEON: updateSum4NEON,
+		AVX2: updateSum4AVX2,
+	},
+	{
+		Name: "updateGreatest4",
+		Go:   updateGreatest4Go,
+		NEON: updateGreatest4NEON,
+		AVX2: updateGreatest4AVX2,
+	},
+	{
+		Name: "updateTop",
+		Go:   updateTopGo,
+		NEON: updateTopNEON,
+		AVX2: updateTopAVX2,
+	},
+	{
+		Name: "updateBase",
+		Go:   updateBaseGo,
+		NEON: updateBaseNEON,
+		AVX2: updateBaseAVX2,
+	},
+	{
+		Name: "residualGreatest5",
+		Go:   residualGreatest5Go,
+		NEON: residualGreatest5NEON,
+		AVX2: residualGreatest5AVX2,
+	},
 }

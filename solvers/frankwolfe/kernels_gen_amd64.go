@@ -3,47 +3,107 @@
 
 package frankwolfe
 
+func startTopNEON(_ int, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func startTopAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+
+func directionVertexNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionVertexAVX2(n0 int, a0, a1, a2, a3 *float64)
 
+func directionGbaseNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGbaseAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func directionGreatestNEON(_ int, _, _, _, _, _, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionGreatestAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64) (r0, r1, r2, r3 float64)
 
+func directionSumNEON(_ int, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionSumAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0 float64) (r0, r1 float64)
+
+func directionDNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func directionDAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
 
+func directionGd2NEON(_ int, _, _, _, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func directionGd2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0, r1, r2 float64)
+
+func trialXNewNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
+func slopeSum3NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func slopeSum3AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func updateAboveNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateAboveAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+func updateSum4NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateSum4AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func updateGreatest4NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func updateGreatest4AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+func updateTopNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateTopAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
+func updateBaseNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func updateBaseAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func residualGreatest5NEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func residualGreatest5AVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
