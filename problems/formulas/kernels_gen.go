@@ -3,77 +3,8776 @@
 package formulas
 
 import (
+	"github.com/optbench/optbench/solvers/rt/elementary"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/simd"
 	"math"
 )
 
-func kowalikOsborneResidualsR(y, u, r []float64, xi, xi2, xi3, xi4 float64) {
+func biggsExp6ValuePart(v []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = biggsExp6ValuePart(v[:half], xi, i, xi2, xi3, xi4, xi5, xi6)
+		partRest := biggsExp6ValuePart(v[half:], xi, i, xi2, xi3, xi4, xi5, xi6)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return biggsExp6ValuePartAVX2(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		return biggsExp6ValuePartNEON(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
+	default:
+		return biggsExp6ValuePartGo(v, xi, i, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func biggsExp6ValuePartGo(v []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) float64 {
+	part := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := float64(xi*fmath.Exp(-float64(t*xi2))) - float64(xi3*fmath.Exp(-float64(t*xi4))) +
+			float64(xi5*fmath.Exp(-float64(t*xi6))) - (fmath.Exp(-t) -
+			float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))
+		part[i2&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func biggsExp6EvalPart(v []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) (part, part2, part3, part4,
+	part5, part6, part7 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7 = biggsExp6EvalPart(v[:half], xi, i, xi2, xi3, xi4, xi5, xi6)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7 :=
+			biggsExp6EvalPart(v[half:], xi, i, xi2, xi3, xi4, xi5, xi6)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7
+	case simd.AVX2 && n >= simd.Width:
+		return biggsExp6EvalPartAVX2(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		return biggsExp6EvalPartNEON(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
+	default:
+		return biggsExp6EvalPartGo(v, xi, i, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func biggsExp6EvalPartGo(v []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) (float64, float64,
+	float64, float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi2))
+		t3 := fmath.Exp(-float64(t * xi4))
+		t4 := fmath.Exp(-float64(t * xi6))
+		t5 := float64(xi*t2) - float64(xi3*t3) + float64(xi5*t4) -
+			(fmath.Exp(-t) - float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))
+		part[i2&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		part2[i2&3] += float64(t6 * t2)
+		part3[i2&3] -= float64(t6 * (xi * (t2 * t)))
+		part4[i2&3] -= float64(t6 * t3)
+		part5[i2&3] += float64(t6 * (xi3 * (t3 * t)))
+		part6[i2&3] += float64(t6 * t4)
+		part7[i2&3] -= float64(t6 * (xi5 * (t4 * t)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7)
+}
+
+func biggsExp6HessianPart(v []float64, i, xi, xi2, xi3, xi4, xi5, xi6 float64) (part, part2, part3,
+	part4, part5, part6, part7, part8, part9, part10, part11, part12, part13, part14, part15, part16,
+	part17, part18, part19, part20, part21 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15, part16, part17, part18, part19, part20, part21 =
+			biggsExp6HessianPart(v[:half], i, xi, xi2, xi3, xi4, xi5, xi6)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15, partRest16,
+			partRest17, partRest18, partRest19, partRest20, partRest21 :=
+			biggsExp6HessianPart(v[half:], i, xi, xi2, xi3, xi4, xi5, xi6)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
+			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21
+	case simd.AVX2 && n >= simd.Width:
+		return biggsExp6HessianPartAVX2(n, &v[0], i, xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		return biggsExp6HessianPartNEON(n, &v[0], i, xi, xi2, xi3, xi4, xi5, xi6)
+	default:
+		return biggsExp6HessianPartGo(v, i, xi, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func biggsExp6HessianPartGo(v []float64, i, xi, xi2, xi3, xi4, xi5, xi6 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	part16 := [4]float64{}
+	part17 := [4]float64{}
+	part18 := [4]float64{}
+	part19 := [4]float64{}
+	part20 := [4]float64{}
+	part21 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		part[i2&3] += float64(t2 * (2 * t2))
+		t3 := float64(t2 * t)
+		t4 := float64(xi2 * t3)
+		t5 := float64(2 * t4)
+		t6 := fmath.Exp(-float64(t * xi4))
+		t7 := fmath.Exp(-float64(t * xi6))
+		t8 := float64(2 * (float64(xi2*t2) - float64(xi3*t6) + float64(xi5*t7) -
+			(fmath.Exp(-t) - float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))))
+		part2[i2&3] += -float64(t2*t5) - float64(t8*t3)
+		t9 := float64(2 * t6)
+		part3[i2&3] -= float64(t2 * t9)
+		t10 := float64(t6 * t)
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		part4[i2&3] += float64(t2 * t12)
+		t13 := float64(2 * t7)
+		part5[i2&3] += float64(t2 * t13)
+		t14 := float64(t7 * t)
+		t15 := float64(xi5 * t14)
+		t16 := float64(2 * t15)
+		part6[i2&3] -= float64(t2 * t16)
+		part7[i2&3] -= -float64(t4*t5) - float64(t8*(xi2*(t*t3)))
+		part8[i2&3] += float64(t4 * t9)
+		part9[i2&3] -= float64(t4 * t12)
+		part10[i2&3] -= float64(t4 * t13)
+		part11[i2&3] += float64(t4 * t16)
+		part12[i2&3] += float64(t6 * t9)
+		part13[i2&3] -= float64(t6*t12) - float64(t8*t10)
+		part14[i2&3] -= float64(t6 * t13)
+		part15[i2&3] += float64(t6 * t16)
+		part16[i2&3] += float64(t11*t12) - float64(t8*(xi3*(t*t10)))
+		part17[i2&3] += float64(t11 * t13)
+		part18[i2&3] -= float64(t11 * t16)
+		part19[i2&3] += float64(t7 * t13)
+		part20[i2&3] += -float64(t7*t16) - float64(t8*t14)
+		part21[i2&3] -= -float64(t15*t16) - float64(t8*(xi5*(t*t14)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15), simd.Sum4(&part16), simd.Sum4(&part17), simd.Sum4(&part18), simd.Sum4(&part19),
+		simd.Sum4(&part20), simd.Sum4(&part21)
+}
+
+func biggsExp6HessianProductPart(v []float64, i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6,
+	vi6 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = biggsExp6HessianProductPart(v[:half], i, xi, vi,
+			xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			biggsExp6HessianProductPart(v[half:], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return biggsExp6HessianProductPartAVX2(n, &v[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+	case simd.NEON && n >= simd.Width:
+		return biggsExp6HessianProductPartNEON(n, &v[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+	default:
+		return biggsExp6HessianProductPartGo(v, i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+	}
+}
+
+func biggsExp6HessianProductPartGo(v []float64, i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6,
+	vi6 float64) (float64, float64, float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(t * vi2)
+		t4 := float64(t2 * t3)
+		t5 := fmath.Exp(-float64(t * xi3))
+		t6 := float64(t * vi4)
+		t7 := float64(t5 * t6)
+		t8 := fmath.Exp(-float64(t * xi5))
+		t9 := float64(t * vi6)
+		t10 := float64(t8 * t9)
+		t11 := float64(t2*vi) - float64(xi2*t4) - (float64(t5*vi3) - float64(xi4*t7)) +
+			(float64(t8*vi5) - float64(xi6*t10))
+		t12 := float64(2 * (float64(xi2*t2) - float64(xi4*t5) + float64(xi6*t8) -
+			(fmath.Exp(-t) - float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))))
+		part[i2&3] += float64(t11*(2*t2)) - float64(t12*t4)
+		t13 := float64(t2 * t)
+		part2[i2&3] += float64(t12*(float64(xi2*(t3*t13))-float64(vi*t13))) - float64(t11*(2*float64(xi2*t13)))
+		part3[i2&3] += float64(t12*t7) - float64(t11*(2*t5))
+		t14 := float64(t5 * t)
+		part4[i2&3] += float64(t11*(2*float64(xi4*t14))) - float64(t12*(float64(xi4*(t6*t14))-float64(vi3*t14)))
+		part5[i2&3] += float64(t11*(2*t8)) - float64(t12*t10)
+		t15 := float64(t8 * t)
+		part6[i2&3] += float64(t12*(float64(xi6*(t9*t15))-float64(vi5*t15))) - float64(t11*(2*float64(xi6*t15)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func biggsExp6ResidualsR(v, r []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) {
+	n := len(v)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		biggsExp6ResidualsR(v[:half], r[:half], xi, i, xi2, xi3, xi4, xi5, xi6)
+		biggsExp6ResidualsR(v[half:], r[half:], xi, i, xi2, xi3, xi4, xi5, xi6)
+	case simd.AVX2 && n >= simd.Width:
+		biggsExp6ResidualsRAVX2(n, &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		biggsExp6ResidualsRNEON(n, &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6)
+	default:
+		biggsExp6ResidualsRGo(v, r, xi, i, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func biggsExp6ResidualsRGo(v, r []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) {
+	r = r[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := float64(xi*fmath.Exp(-float64(t*xi2))) - float64(xi3*fmath.Exp(-float64(t*xi4))) +
+			float64(xi5*fmath.Exp(-float64(t*xi6))) - (fmath.Exp(-t) -
+			float64(5*fmath.Exp(-float64(10*t))) + float64(3*fmath.Exp(-float64(4*t))))
+		r[i2] = t2
+	}
+}
+
+func biggsExp6JacobianColumns2(columns2, v, columns0, columns3, columns1, columns5, columns4 []float64,
+	i, xi, xi2, xi3, xi4, xi5, xi6 float64) {
+	n := len(columns2)
+	v, columns0, columns3, columns1, columns5, columns4 = v[:n], columns0[:n], columns3[:n],
+		columns1[:n], columns5[:n], columns4[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		biggsExp6JacobianColumns2(columns2[:half], v[:half], columns0[:half], columns3[:half],
+			columns1[:half], columns5[:half], columns4[:half], i, xi, xi2, xi3, xi4, xi5, xi6)
+		biggsExp6JacobianColumns2(columns2[half:], v[half:], columns0[half:], columns3[half:],
+			columns1[half:], columns5[half:], columns4[half:], i, xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.AVX2 && n >= simd.Width:
+		biggsExp6JacobianColumns2AVX2(n, &columns2[0], &v[0], &columns0[0], &columns3[0],
+			&columns1[0], &columns5[0], &columns4[0], i, xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		biggsExp6JacobianColumns2NEON(n, &columns2[0], &v[0], &columns0[0], &columns3[0],
+			&columns1[0], &columns5[0], &columns4[0], i, xi, xi2, xi3, xi4, xi5, xi6)
+	default:
+		biggsExp6JacobianColumns2Go(columns2, v, columns0, columns3, columns1, columns5, columns4,
+			i, xi, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func biggsExp6JacobianColumns2Go(columns2, v, columns0, columns3, columns1, columns5,
+	columns4 []float64, i, xi, xi2, xi3, xi4, xi5, xi6 float64) {
+	v, columns0, columns3, columns1, columns5, columns4 = v[:len(columns2)], columns0[:len(columns2)],
+		columns3[:len(columns2)], columns1[:len(columns2)], columns5[:len(columns2)], columns4[:len(columns2)]
+	for i2 := range columns2 {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		columns2[i2] += t2
+		columns0[i2] -= float64(xi2 * (t2 * t))
+		t3 := fmath.Exp(-float64(t * xi3))
+		columns3[i2] -= t3
+		columns1[i2] += float64(xi4 * (t3 * t))
+		t4 := fmath.Exp(-float64(t * xi5))
+		columns5[i2] += t4
+		columns4[i2] -= float64(xi6 * (t4 * t))
+	}
+}
+
+func biggsExp6ProductProduct(v, product []float64, i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5,
+	xi6, vi6 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		biggsExp6ProductProduct(v[:half], product[:half], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
+			xi5, vi5, xi6, vi6)
+		biggsExp6ProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
+			xi5, vi5, xi6, vi6)
+	case simd.AVX2 && n >= simd.Width:
+		biggsExp6ProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
+			xi5, vi5, xi6, vi6)
+	case simd.NEON && n >= simd.Width:
+		biggsExp6ProductProductNEON(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
+			xi5, vi5, xi6, vi6)
+	default:
+		biggsExp6ProductProductGo(v, product, i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+	}
+}
+
+func biggsExp6ProductProductGo(v, product []float64, i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5,
+	xi6, vi6 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi3))
+		t4 := fmath.Exp(-float64(t * xi5))
+		product[i2] = float64(t2*vi) - float64(xi2*(t2*(t*vi2))) -
+			(float64(t3*vi3) - float64(xi4*(t3*(t*vi4)))) + (float64(t4*vi5) - float64(xi6*(t4*(t*vi6))))
+	}
+}
+
+func biggsExp6TransposedProductPart(v, v2 []float64, i, xi, xi2, xi3, xi4, xi5, xi6 float64) (part,
+	part2, part3, part4, part5, part6 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = biggsExp6TransposedProductPart(v[:half], v2[:half],
+			i, xi, xi2, xi3, xi4, xi5, xi6)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			biggsExp6TransposedProductPart(v[half:], v2[half:], i, xi, xi2, xi3, xi4, xi5, xi6)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return biggsExp6TransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		return biggsExp6TransposedProductPartNEON(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6)
+	default:
+		return biggsExp6TransposedProductPartGo(v, v2, i, xi, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func biggsExp6TransposedProductPartGo(v, v2 []float64, i, xi, xi2, xi3, xi4, xi5, xi6 float64) (float64,
+	float64, float64, float64, float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i2 := range v {
+		t := (i + v2[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		part[i2&3] += float64(v[i2] * t2)
+		part2[i2&3] -= float64(v[i2] * (xi2 * (t2 * t)))
+		t3 := fmath.Exp(-float64(t * xi3))
+		part3[i2&3] -= float64(v[i2] * t3)
+		part4[i2&3] += float64(v[i2] * (xi4 * (t3 * t)))
+		t4 := fmath.Exp(-float64(t * xi5))
+		part5[i2&3] += float64(v[i2] * t4)
+		part6[i2&3] -= float64(v[i2] * (xi6 * (t4 * t)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func box3dValuePart(v []float64, i, xi, xi2, xi3 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = box3dValuePart(v[:half], i, xi, xi2, xi3)
+		partRest := box3dValuePart(v[half:], i, xi, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return box3dValuePartAVX2(n, &v[0], i, xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return box3dValuePartNEON(n, &v[0], i, xi, xi2, xi3)
+	default:
+		return box3dValuePartGo(v, i, xi, xi2, xi3)
+	}
+}
+
+func box3dValuePartGo(v []float64, i, xi, xi2, xi3 float64) float64 {
+	part := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t*xi)) - fmath.Exp(-float64(t*xi2)) -
+			float64(xi3*(fmath.Exp(-t)-fmath.Exp(-float64(10*t))))
+		part[i2&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func box3dEvalPart(v []float64, i, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = box3dEvalPart(v[:half], i, xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4 := box3dEvalPart(v[half:], i, xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return box3dEvalPartAVX2(n, &v[0], i, xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return box3dEvalPartNEON(n, &v[0], i, xi, xi2, xi3)
+	default:
+		return box3dEvalPartGo(v, i, xi, xi2, xi3)
+	}
+}
+
+func box3dEvalPartGo(v []float64, i, xi, xi2, xi3 float64) (float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi2))
+		t4 := fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+		t5 := t2 - t3 - float64(xi3*t4)
+		part[i2&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		part2[i2&3] -= float64(t6 * (t2 * t))
+		part3[i2&3] += float64(t6 * (t3 * t))
+		part4[i2&3] -= float64(t6 * t4)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func box3dHessianPart(v []float64, i, xi, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = box3dHessianPart(v[:half], i, xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			box3dHessianPart(v[half:], i, xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return box3dHessianPartAVX2(n, &v[0], i, xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return box3dHessianPartNEON(n, &v[0], i, xi, xi2, xi3)
+	default:
+		return box3dHessianPartGo(v, i, xi, xi2, xi3)
+	}
+}
+
+func box3dHessianPartGo(v []float64, i, xi, xi2, xi3 float64) (float64, float64, float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(t2 * t)
+		t4 := fmath.Exp(-float64(t * xi2))
+		t5 := fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+		t6 := float64(2 * (t2 - t4 - float64(xi3*t5)))
+		part[i2&3] -= -float64(t3*(2*t3)) - float64(t6*(t*t3))
+		t7 := float64(t4 * t)
+		t8 := float64(2 * t7)
+		part2[i2&3] -= float64(t3 * t8)
+		t9 := float64(2 * t5)
+		part3[i2&3] += float64(t3 * t9)
+		part4[i2&3] += float64(t7*t8) - float64(t6*(t*t7))
+		part5[i2&3] -= float64(t7 * t9)
+		part6[i2&3] += float64(t5 * t9)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func box3dHessianProductPart(v []float64, i, xi, xi2, xi3, vi, vi2, vi3 float64) (part, part2, part3 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = box3dHessianProductPart(v[:half], i, xi, xi2, xi3, vi, vi2, vi3)
+		partRest, partRest2, partRest3 := box3dHessianProductPart(v[half:], i, xi, xi2, xi3, vi, vi2, vi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return box3dHessianProductPartAVX2(n, &v[0], i, xi, xi2, xi3, vi, vi2, vi3)
+	case simd.NEON && n >= simd.Width:
+		return box3dHessianProductPartNEON(n, &v[0], i, xi, xi2, xi3, vi, vi2, vi3)
+	default:
+		return box3dHessianProductPartGo(v, i, xi, xi2, xi3, vi, vi2, vi3)
+	}
+}
+
+func box3dHessianProductPartGo(v []float64, i, xi, xi2, xi3, vi, vi2, vi3 float64) (float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi2))
+		t4 := fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+		t5 := float64(2 * (t2 - t3 - float64(xi3*t4)))
+		t6 := float64(t * vi)
+		t7 := float64(t2 * t)
+		t8 := float64(t * vi2)
+		t9 := float64(t3*t8) - float64(t2*t6) - float64(t4*vi3)
+		part[i2&3] += float64(t5*(t6*t7)) - float64(t9*(2*t7))
+		t10 := float64(t3 * t)
+		part2[i2&3] += float64(t9*(2*t10)) - float64(t5*(t8*t10))
+		part3[i2&3] -= float64(t9 * (2 * t4))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func box3dResidualsR(v, r []float64, i, xi, xi2, xi3 float64) {
+	n := len(v)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		box3dResidualsR(v[:half], r[:half], i, xi, xi2, xi3)
+		box3dResidualsR(v[half:], r[half:], i, xi, xi2, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		box3dResidualsRAVX2(n, &v[0], &r[0], i, xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		box3dResidualsRNEON(n, &v[0], &r[0], i, xi, xi2, xi3)
+	default:
+		box3dResidualsRGo(v, r, i, xi, xi2, xi3)
+	}
+}
+
+func box3dResidualsRGo(v, r []float64, i, xi, xi2, xi3 float64) {
+	r = r[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		r[i2] = fmath.Exp(-float64(t*xi)) - fmath.Exp(-float64(t*xi2)) -
+			float64(xi3*(fmath.Exp(-t)-fmath.Exp(-float64(10*t))))
+	}
+}
+
+func box3dJacobianColumns0(columns0, v, columns1, columns2 []float64, i, xi, xi2 float64) {
+	n := len(columns0)
+	v, columns1, columns2 = v[:n], columns1[:n], columns2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		box3dJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half], i, xi, xi2)
+		box3dJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:], i, xi, xi2)
+	case simd.AVX2 && n >= simd.Width:
+		box3dJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		box3dJacobianColumns0NEON(n, &columns0[0], &v[0], &columns1[0], &columns2[0], i, xi, xi2)
+	default:
+		box3dJacobianColumns0Go(columns0, v, columns1, columns2, i, xi, xi2)
+	}
+}
+
+func box3dJacobianColumns0Go(columns0, v, columns1, columns2 []float64, i, xi, xi2 float64) {
+	v, columns1, columns2 = v[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i2 := range columns0 {
+		t := (i + v[i2]) / 10
+		columns0[i2] -= float64(fmath.Exp(-float64(t*xi)) * t)
+		columns1[i2] += float64(fmath.Exp(-float64(t*xi2)) * t)
+		columns2[i2] -= fmath.Exp(-t) - fmath.Exp(-float64(10*t))
+	}
+}
+
+func box3dProductProduct(v, product []float64, i, xi, vi, xi2, vi2, vi3 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		box3dProductProduct(v[:half], product[:half], i, xi, vi, xi2, vi2, vi3)
+		box3dProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2, vi3)
+	case simd.AVX2 && n >= simd.Width:
+		box3dProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2, vi3)
+	case simd.NEON && n >= simd.Width:
+		box3dProductProductNEON(n, &v[0], &product[0], i, xi, vi, xi2, vi2, vi3)
+	default:
+		box3dProductProductGo(v, product, i, xi, vi, xi2, vi2, vi3)
+	}
+}
+
+func box3dProductProductGo(v, product []float64, i, xi, vi, xi2, vi2, vi3 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2]) / 10
+		product[i2] = float64(fmath.Exp(-float64(t*xi))*(t*vi)) -
+			float64(fmath.Exp(-float64(t*xi2))*(t*vi2)) - float64((fmath.Exp(-t)-fmath.Exp(-float64(10*t)))*vi3)
+	}
+}
+
+func box3dTransposedProductPart(v, v2 []float64, i, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = box3dTransposedProductPart(v[:half], v2[:half], i, xi, xi2)
+		partRest, partRest2, partRest3 := box3dTransposedProductPart(v[half:], v2[half:], i, xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return box3dTransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return box3dTransposedProductPartNEON(n, &v[0], &v2[0], i, xi, xi2)
+	default:
+		return box3dTransposedProductPartGo(v, v2, i, xi, xi2)
+	}
+}
+
+func box3dTransposedProductPartGo(v, v2 []float64, i, xi, xi2 float64) (float64, float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t := (i + v2[i2]) / 10
+		part[i2&3] -= float64(v[i2] * (fmath.Exp(-float64(t*xi)) * t))
+		part2[i2&3] += float64(v[i2] * (fmath.Exp(-float64(t*xi2)) * t))
+		part3[i2&3] -= float64(v[i2] * (fmath.Exp(-t) - fmath.Exp(-float64(10*t))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func brownAlmostLinearValuePart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearValuePart(x[:half])
+		partRest := brownAlmostLinearValuePart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearValuePartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearValuePartNEON(n, &x[0])
+	default:
+		return brownAlmostLinearValuePartGo(x)
+	}
+}
+
+func brownAlmostLinearValuePartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += x[i]
+			partLane += x[i+4]
+			partLane += x[i+8]
+			partLane += x[i+12]
+			partLane += x[i+16]
+			partLane += x[i+20]
+			partLane += x[i+24]
+			partLane += x[i+28]
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += x[i]
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearValuePart2(x []float64, sum, t float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearValuePart2(x[:half], sum, t)
+		partRest := brownAlmostLinearValuePart2(x[half:], sum, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearValuePart2AVX2(n, &x[0], sum, t)
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearValuePart2NEON(n, &x[0], sum, t)
+	default:
+		return brownAlmostLinearValuePart2Go(x, sum, t)
+	}
+}
+
+func brownAlmostLinearValuePart2Go(x []float64, sum, t float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t2 := x[i] + sum - t
+			partLane += float64(t2 * t2)
+			t3 := x[i+4] + sum - t
+			partLane += float64(t3 * t3)
+			t4 := x[i+8] + sum - t
+			partLane += float64(t4 * t4)
+			t5 := x[i+12] + sum - t
+			partLane += float64(t5 * t5)
+			t6 := x[i+16] + sum - t
+			partLane += float64(t6 * t6)
+			t7 := x[i+20] + sum - t
+			partLane += float64(t7 * t7)
+			t8 := x[i+24] + sum - t
+			partLane += float64(t8 * t8)
+			t9 := x[i+28] + sum - t
+			partLane += float64(t9 * t9)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t2 := x[i] + sum - t
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearEvalPart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearEvalPart(x[:half])
+		partRest := brownAlmostLinearEvalPart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearEvalPartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearEvalPartNEON(n, &x[0])
+	default:
+		return brownAlmostLinearEvalPartGo(x)
+	}
+}
+
+func brownAlmostLinearEvalPartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, 1, 0)
+			partLane += fmath.If(x[i+4] == 0, 1, 0)
+			partLane += fmath.If(x[i+8] == 0, 1, 0)
+			partLane += fmath.If(x[i+12] == 0, 1, 0)
+			partLane += fmath.If(x[i+16] == 0, 1, 0)
+			partLane += fmath.If(x[i+20] == 0, 1, 0)
+			partLane += fmath.If(x[i+24] == 0, 1, 0)
+			partLane += fmath.If(x[i+28] == 0, 1, 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearEvalG(g, x []float64, t, sum, product float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearEvalG(g[:half], x[:half], t, sum, product)
+		brownAlmostLinearEvalG(g[half:], x[half:], t, sum, product)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearEvalGAVX2(n, &g[0], &x[0], t, sum, product)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearEvalGNEON(n, &g[0], &x[0], t, sum, product)
+	default:
+		brownAlmostLinearEvalGGo(g, x, t, sum, product)
+	}
+}
+
+func brownAlmostLinearEvalGGo(g, x []float64, t, sum, product float64) {
+	x = x[:len(g)]
+	for i := 0; i < len(g)-1; i += 2 {
+		t2 := x[i] == 0
+		g[i] += float64(t * fmath.If(sum-fmath.If(t2, 1, 0) == 0, product/fmath.If(t2, 1, x[i]), 0))
+		t3 := x[i+1] == 0
+		g[i+1] += float64(t * fmath.If(sum-fmath.If(t3, 1, 0) == 0, product/fmath.If(t3, 1, x[i+1]), 0))
+	}
+	for i := len(g) &^ 1; i < len(g); i++ {
+		t2 := x[i] == 0
+		g[i] += float64(t * fmath.If(sum-fmath.If(t2, 1, 0) == 0, product/fmath.If(t2, 1, x[i]), 0))
+	}
+}
+
+func brownAlmostLinearEvalPart2(x, g []float64, sum, t float64) (part, part2 float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = brownAlmostLinearEvalPart2(x[:half], g[:half], sum, t)
+		partRest, partRest2 := brownAlmostLinearEvalPart2(x[half:], g[half:], sum, t)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearEvalPart2AVX2(n, &x[0], &g[0], sum, t)
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearEvalPart2NEON(n, &x[0], &g[0], sum, t)
+	default:
+		return brownAlmostLinearEvalPart2Go(x, g, sum, t)
+	}
+}
+
+func brownAlmostLinearEvalPart2Go(x, g []float64, sum, t float64) (float64, float64) {
+	g = g[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			t2 := x[i] + sum - t
+			partLane += float64(t2 * t2)
+			t3 := float64(2 * t2)
+			g[i] += t3
+			partLane2 += t3
+			t4 := x[i+4] + sum - t
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			g[i+4] += t5
+			partLane2 += t5
+			t6 := x[i+8] + sum - t
+			partLane += float64(t6 * t6)
+			t7 := float64(2 * t6)
+			g[i+8] += t7
+			partLane2 += t7
+			t8 := x[i+12] + sum - t
+			partLane += float64(t8 * t8)
+			t9 := float64(2 * t8)
+			g[i+12] += t9
+			partLane2 += t9
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t2 := x[i] + sum - t
+		part[i&3] += float64(t2 * t2)
+		t3 := float64(2 * t2)
+		g[i] += t3
+		part2[i&3] += t3
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func brownAlmostLinearEvalG2(g []float64, weight float64) {
+	n := len(g)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearEvalG2(g[:half], weight)
+		brownAlmostLinearEvalG2(g[half:], weight)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearEvalG2AVX2(n, &g[0], weight)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearEvalG2NEON(n, &g[0], weight)
+	default:
+		brownAlmostLinearEvalG2Go(g, weight)
+	}
+}
+
+func brownAlmostLinearEvalG2Go(g []float64, weight float64) {
+	for i := 0; i < len(g)-7; i += 8 {
+		g[i] += weight
+		g[i+1] += weight
+		g[i+2] += weight
+		g[i+3] += weight
+		g[i+4] += weight
+		g[i+5] += weight
+		g[i+6] += weight
+		g[i+7] += weight
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		g[i] += weight
+	}
+}
+
+func brownAlmostLinearHessianProductPart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearHessianProductPart(x[:half])
+		partRest := brownAlmostLinearHessianProductPart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearHessianProductPartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearHessianProductPartNEON(n, &x[0])
+	default:
+		return brownAlmostLinearHessianProductPartGo(x)
+	}
+}
+
+func brownAlmostLinearHessianProductPartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, x[i], 0)
+			partLane += fmath.If(x[i+4] == 0, x[i+4], 0)
+			partLane += fmath.If(x[i+8] == 0, x[i+8], 0)
+			partLane += fmath.If(x[i+12] == 0, x[i+12], 0)
+			partLane += fmath.If(x[i+16] == 0, x[i+16], 0)
+			partLane += fmath.If(x[i+20] == 0, x[i+20], 0)
+			partLane += fmath.If(x[i+24] == 0, x[i+24], 0)
+			partLane += fmath.If(x[i+28] == 0, x[i+28], 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, x[i], 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearHessianProductPart2(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearHessianProductPart2(x[:half], v[:half])
+		partRest := brownAlmostLinearHessianProductPart2(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart2AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart2NEON(n, &x[0], &v[0])
+	default:
+		return brownAlmostLinearHessianProductPart2Go(x, v)
+	}
+}
+
+func brownAlmostLinearHessianProductPart2Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, v[i], 0)
+			partLane += fmath.If(x[i+4] == 0, v[i+4], 0)
+			partLane += fmath.If(x[i+8] == 0, v[i+8], 0)
+			partLane += fmath.If(x[i+12] == 0, v[i+12], 0)
+			partLane += fmath.If(x[i+16] == 0, v[i+16], 0)
+			partLane += fmath.If(x[i+20] == 0, v[i+20], 0)
+			partLane += fmath.If(x[i+24] == 0, v[i+24], 0)
+			partLane += fmath.If(x[i+28] == 0, v[i+28], 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, v[i], 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearHessianProductPart3(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearHessianProductPart3(x[:half], v[:half])
+		partRest := brownAlmostLinearHessianProductPart3(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart3AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart3NEON(n, &x[0], &v[0])
+	default:
+		return brownAlmostLinearHessianProductPart3Go(x, v)
+	}
+}
+
+func brownAlmostLinearHessianProductPart3Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, float64(x[i]*v[i]), 0)
+			partLane += fmath.If(x[i+4] == 0, float64(x[i+4]*v[i+4]), 0)
+			partLane += fmath.If(x[i+8] == 0, float64(x[i+8]*v[i+8]), 0)
+			partLane += fmath.If(x[i+12] == 0, float64(x[i+12]*v[i+12]), 0)
+			partLane += fmath.If(x[i+16] == 0, float64(x[i+16]*v[i+16]), 0)
+			partLane += fmath.If(x[i+20] == 0, float64(x[i+20]*v[i+20]), 0)
+			partLane += fmath.If(x[i+24] == 0, float64(x[i+24]*v[i+24]), 0)
+			partLane += fmath.If(x[i+28] == 0, float64(x[i+28]*v[i+28]), 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, float64(x[i]*v[i]), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearHessianProductPart4(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearHessianProductPart4(x[:half], v[:half])
+		partRest := brownAlmostLinearHessianProductPart4(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart4AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart4NEON(n, &x[0], &v[0])
+	default:
+		return brownAlmostLinearHessianProductPart4Go(x, v)
+	}
+}
+
+func brownAlmostLinearHessianProductPart4Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t := x[i] == 0
+			partLane += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+			t2 := x[i+4] == 0
+			partLane += fmath.If(t2, 0, v[i+4]/fmath.If(t2, 1, x[i+4]))
+			t3 := x[i+8] == 0
+			partLane += fmath.If(t3, 0, v[i+8]/fmath.If(t3, 1, x[i+8]))
+			t4 := x[i+12] == 0
+			partLane += fmath.If(t4, 0, v[i+12]/fmath.If(t4, 1, x[i+12]))
+			t5 := x[i+16] == 0
+			partLane += fmath.If(t5, 0, v[i+16]/fmath.If(t5, 1, x[i+16]))
+			t6 := x[i+20] == 0
+			partLane += fmath.If(t6, 0, v[i+20]/fmath.If(t6, 1, x[i+20]))
+			t7 := x[i+24] == 0
+			partLane += fmath.If(t7, 0, v[i+24]/fmath.If(t7, 1, x[i+24]))
+			t8 := x[i+28] == 0
+			partLane += fmath.If(t8, 0, v[i+28]/fmath.If(t8, 1, x[i+28]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t := x[i] == 0
+		part[i&3] += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearHessianProductPart5(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearHessianProductPart5(x[:half])
+		partRest := brownAlmostLinearHessianProductPart5(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart5AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearHessianProductPart5NEON(n, &x[0])
+	default:
+		return brownAlmostLinearHessianProductPart5Go(x)
+	}
+}
+
+func brownAlmostLinearHessianProductPart5Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(fmath.If(x[i] == 0, 1, x[i]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+4] == 0, 1, x[i+4]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+8] == 0, 1, x[i+8]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+12] == 0, 1, x[i+12]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+16] == 0, 1, x[i+16]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+20] == 0, 1, x[i+20]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+24] == 0, 1, x[i+24]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+28] == 0, 1, x[i+28]) == 0, 1, 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(fmath.If(x[i] == 0, 1, x[i]) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearHessianProductProduct(product, x []float64, t, sum, product2 float64) {
+	n := len(product)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearHessianProductProduct(product[:half], x[:half], t, sum, product2)
+		brownAlmostLinearHessianProductProduct(product[half:], x[half:], t, sum, product2)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearHessianProductProductAVX2(n, &product[0], &x[0], t, sum, product2)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearHessianProductProductNEON(n, &product[0], &x[0], t, sum, product2)
+	default:
+		brownAlmostLinearHessianProductProductGo(product, x, t, sum, product2)
+	}
+}
+
+func brownAlmostLinearHessianProductProductGo(product, x []float64, t, sum, product2 float64) {
+	x = x[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		t4 := t3 == 0
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
+			0) * fmath.If(t2, 0, 1))
+		t5 := x[i+1] == 0
+		t6 := fmath.If(t5, 1, x[i+1])
+		t7 := t6 == 0
+		product[i+1] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
+			product2/fmath.If(t7, 1, t6), 0) * fmath.If(t5, 0, 1))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		t4 := t3 == 0
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
+			0) * fmath.If(t2, 0, 1))
+	}
+}
+
+func brownAlmostLinearHessianProductProduct2(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearHessianProductProduct2(product[:half], x[:half], v[:half], t)
+		brownAlmostLinearHessianProductProduct2(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearHessianProductProduct2AVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearHessianProductProduct2NEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		brownAlmostLinearHessianProductProduct2Go(product, x, v, t)
+	}
+}
+
+func brownAlmostLinearHessianProductProduct2Go(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(t * fmath.If(x[i] == 0, v[i], 0))
+		product[i+1] += float64(t * fmath.If(x[i+1] == 0, v[i+1], 0))
+		product[i+2] += float64(t * fmath.If(x[i+2] == 0, v[i+2], 0))
+		product[i+3] += float64(t * fmath.If(x[i+3] == 0, v[i+3], 0))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(t * fmath.If(x[i] == 0, v[i], 0))
+	}
+}
+
+func brownAlmostLinearHessianProductProduct3(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearHessianProductProduct3(product[:half], x[:half], v[:half], t)
+		brownAlmostLinearHessianProductProduct3(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearHessianProductProduct3AVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearHessianProductProduct3NEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		brownAlmostLinearHessianProductProduct3Go(product, x, v, t)
+	}
+}
+
+func brownAlmostLinearHessianProductProduct3Go(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+		t4 := x[i+1] == 0
+		t5 := fmath.If(t4, 1, x[i+1])
+		product[i+1] += float64(t * fmath.If(t4, 0, -float64(v[i+1]/t5/t5*fmath.If(t4, 0, 1))))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+	}
+}
+
+func brownAlmostLinearHessianProductProduct4(product, x []float64, t float64) {
+	n := len(product)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearHessianProductProduct4(product[:half], x[:half], t)
+		brownAlmostLinearHessianProductProduct4(product[half:], x[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearHessianProductProduct4AVX2(n, &product[0], &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearHessianProductProduct4NEON(n, &product[0], &x[0], t)
+	default:
+		brownAlmostLinearHessianProductProduct4Go(product, x, t)
+	}
+}
+
+func brownAlmostLinearHessianProductProduct4Go(product, x []float64, t float64) {
+	x = x[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(t * fmath.If(x[i] == 0, 1, 0))
+		product[i+1] += float64(t * fmath.If(x[i+1] == 0, 1, 0))
+		product[i+2] += float64(t * fmath.If(x[i+2] == 0, 1, 0))
+		product[i+3] += float64(t * fmath.If(x[i+3] == 0, 1, 0))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(t * fmath.If(x[i] == 0, 1, 0))
+	}
+}
+
+func brownAlmostLinearHessianProductProduct5(product, v []float64, sum float64) (part float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearHessianProductProduct5(product[:half], v[:half], sum)
+		partRest := brownAlmostLinearHessianProductProduct5(product[half:], v[half:], sum)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearHessianProductProduct5AVX2(n, &product[0], &v[0], sum)
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearHessianProductProduct5NEON(n, &product[0], &v[0], sum)
+	default:
+		return brownAlmostLinearHessianProductProduct5Go(product, v, sum)
+	}
+}
+
+func brownAlmostLinearHessianProductProduct5Go(product, v []float64, sum float64) float64 {
+	v = v[:len(product)]
+	part := [4]float64{}
+	for first := 0; first < len(product)-31; first += 32 {
+		for i := first; i < first+4 && i < len(product)-28; i++ {
+			partLane := part[i&3]
+			t := float64((v[i] + sum) * 2)
+			product[i] += t
+			partLane += t
+			t2 := float64((v[i+4] + sum) * 2)
+			product[i+4] += t2
+			partLane += t2
+			t3 := float64((v[i+8] + sum) * 2)
+			product[i+8] += t3
+			partLane += t3
+			t4 := float64((v[i+12] + sum) * 2)
+			product[i+12] += t4
+			partLane += t4
+			t5 := float64((v[i+16] + sum) * 2)
+			product[i+16] += t5
+			partLane += t5
+			t6 := float64((v[i+20] + sum) * 2)
+			product[i+20] += t6
+			partLane += t6
+			t7 := float64((v[i+24] + sum) * 2)
+			product[i+24] += t7
+			partLane += t7
+			t8 := float64((v[i+28] + sum) * 2)
+			product[i+28] += t8
+			partLane += t8
+			part[i&3] = partLane
+		}
+	}
+	for i := len(product) &^ 31; i < len(product); i++ {
+		t := float64((v[i] + sum) * 2)
+		product[i] += t
+		part[i&3] += t
+	}
+	return simd.Sum4(&part)
+}
+
+func brownAlmostLinearResidualsR(x, r []float64, sum, t float64) {
+	n := len(x)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearResidualsR(x[:half], r[:half], sum, t)
+		brownAlmostLinearResidualsR(x[half:], r[half:], sum, t)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearResidualsRAVX2(n, &x[0], &r[0], sum, t)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearResidualsRNEON(n, &x[0], &r[0], sum, t)
+	default:
+		brownAlmostLinearResidualsRGo(x, r, sum, t)
+	}
+}
+
+func brownAlmostLinearResidualsRGo(x, r []float64, sum, t float64) {
+	r = r[:len(x)]
+	for i := 0; i < len(x)-7; i += 8 {
+		r[i] = x[i] + sum - t
+		r[i+1] = x[i+1] + sum - t
+		r[i+2] = x[i+2] + sum - t
+		r[i+3] = x[i+3] + sum - t
+		r[i+4] = x[i+4] + sum - t
+		r[i+5] = x[i+5] + sum - t
+		r[i+6] = x[i+6] + sum - t
+		r[i+7] = x[i+7] + sum - t
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		r[i] = x[i] + sum - t
+	}
+}
+
+func brownAlmostLinearProductProduct(v, product []float64, sum float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownAlmostLinearProductProduct(v[:half], product[:half], sum)
+		brownAlmostLinearProductProduct(v[half:], product[half:], sum)
+	case simd.AVX2 && n >= simd.Width:
+		brownAlmostLinearProductProductAVX2(n, &v[0], &product[0], sum)
+	case simd.NEON && n >= simd.Width:
+		brownAlmostLinearProductProductNEON(n, &v[0], &product[0], sum)
+	default:
+		brownAlmostLinearProductProductGo(v, product, sum)
+	}
+}
+
+func brownAlmostLinearProductProductGo(v, product []float64, sum float64) {
+	product = product[:len(v)]
+	for i := 0; i < len(v)-7; i += 8 {
+		product[i] = v[i] + sum
+		product[i+1] = v[i+1] + sum
+		product[i+2] = v[i+2] + sum
+		product[i+3] = v[i+3] + sum
+		product[i+4] = v[i+4] + sum
+		product[i+5] = v[i+5] + sum
+		product[i+6] = v[i+6] + sum
+		product[i+7] = v[i+7] + sum
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		product[i] = v[i] + sum
+	}
+}
+
+func brownAlmostLinearTransposedProductProduct(product, v []float64) (part float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownAlmostLinearTransposedProductProduct(product[:half], v[:half])
+		partRest := brownAlmostLinearTransposedProductProduct(product[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownAlmostLinearTransposedProductProductAVX2(n, &product[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return brownAlmostLinearTransposedProductProductNEON(n, &product[0], &v[0])
+	default:
+		return brownAlmostLinearTransposedProductProductGo(product, v)
+	}
+}
+
+func brownAlmostLinearTransposedProductProductGo(product, v []float64) float64 {
+	v = v[:len(product)]
+	part := [4]float64{}
+	for first := 0; first < len(product)-31; first += 32 {
+		for i := first; i < first+4 && i < len(product)-28; i++ {
+			partLane := part[i&3]
+			product[i] += v[i]
+			partLane += v[i]
+			product[i+4] += v[i+4]
+			partLane += v[i+4]
+			product[i+8] += v[i+8]
+			partLane += v[i+8]
+			product[i+12] += v[i+12]
+			partLane += v[i+12]
+			product[i+16] += v[i+16]
+			partLane += v[i+16]
+			product[i+20] += v[i+20]
+			partLane += v[i+20]
+			product[i+24] += v[i+24]
+			partLane += v[i+24]
+			product[i+28] += v[i+28]
+			partLane += v[i+28]
+			part[i&3] = partLane
+		}
+	}
+	for i := len(product) &^ 31; i < len(product); i++ {
+		product[i] += v[i]
+		part[i&3] += v[i]
+	}
+	return simd.Sum4(&part)
+}
+
+func brownDennisValuePart(v []float64, xi, i, xi2, xi3, xi4 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = brownDennisValuePart(v[:half], xi, i, xi2, xi3, xi4)
+		partRest := brownDennisValuePart(v[half:], xi, i, xi2, xi3, xi4)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return brownDennisValuePartAVX2(n, &v[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return brownDennisValuePartNEON(n, &v[0], xi, i, xi2, xi3, xi4)
+	default:
+		return brownDennisValuePartGo(v, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func brownDennisValuePartGo(v []float64, xi, i, xi2, xi3, xi4 float64) float64 {
+	part := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := xi3 + float64(xi4*elementary.Sin(t)) - elementary.Cos(t)
+		t4 := float64(t2*t2) + float64(t3*t3)
+		part[i2&3] += float64(t4 * t4)
+	}
+	return simd.Sum4(&part)
+}
+
+func brownDennisEvalPart(v []float64, xi, i, xi2, xi3, xi4 float64) (part, part2, part3, part4, part5 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = brownDennisEvalPart(v[:half], xi, i, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5 := brownDennisEvalPart(v[half:], xi, i, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return brownDennisEvalPartAVX2(n, &v[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return brownDennisEvalPartNEON(n, &v[0], xi, i, xi2, xi3, xi4)
+	default:
+		return brownDennisEvalPartGo(v, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func brownDennisEvalPartGo(v []float64, xi, i, xi2, xi3, xi4 float64) (float64, float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := elementary.Sin(t)
+		t4 := xi3 + float64(xi4*t3) - elementary.Cos(t)
+		t5 := float64(t2*t2) + float64(t4*t4)
+		part[i2&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := float64(2 * t2)
+		part2[i2&3] += float64(t6 * t7)
+		part3[i2&3] += float64(t6 * (t7 * t))
+		t8 := float64(2 * t4)
+		part4[i2&3] += float64(t6 * t8)
+		part5[i2&3] += float64(t6 * (t8 * t3))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func brownDennisHessianPart(v []float64, xi, i, xi2, xi3, xi4 float64) (part, part2, part3, part4,
+	part5, part6, part7, part8, part9, part10 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
+			brownDennisHessianPart(v[:half], xi, i, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10 := brownDennisHessianPart(v[half:], xi, i, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10
+	case simd.AVX2 && n >= simd.Width:
+		return brownDennisHessianPartAVX2(n, &v[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return brownDennisHessianPartNEON(n, &v[0], xi, i, xi2, xi3, xi4)
+	default:
+		return brownDennisHessianPartGo(v, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func brownDennisHessianPartGo(v []float64, xi, i, xi2, xi3, xi4 float64) (float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := float64(2 * t2)
+		t4 := elementary.Sin(t)
+		t5 := xi3 + float64(xi4*t4) - elementary.Cos(t)
+		t6 := float64(2 * (float64(t2*t2) + float64(t5*t5)))
+		t7 := float64(t6 * 2)
+		part[i2&3] += float64(t3*(2*t3)) + t7
+		t8 := float64(t3 * t)
+		t9 := float64(2 * t8)
+		t10 := float64(2 * t)
+		part2[i2&3] += float64(t3*t9) + float64(t6*t10)
+		t11 := float64(2 * t5)
+		t12 := float64(2 * t11)
+		part3[i2&3] += float64(t3 * t12)
+		t13 := float64(t11 * t4)
+		t14 := float64(2 * t13)
+		part4[i2&3] += float64(t3 * t14)
+		part5[i2&3] += float64(t8*t9) + float64(t6*(t*t10))
+		part6[i2&3] += float64(t8 * t12)
+		part7[i2&3] += float64(t8 * t14)
+		part8[i2&3] += float64(t11*t12) + t7
+		t15 := float64(2 * t4)
+		part9[i2&3] += float64(t11*t14) + float64(t6*t15)
+		part10[i2&3] += float64(t13*t14) + float64(t6*(t4*t15))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
+}
+
+func brownDennisHessianProductPart(v []float64, xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4 float64) (part,
+	part2, part3, part4 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = brownDennisHessianProductPart(v[:half], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+		partRest, partRest2, partRest3, partRest4 := brownDennisHessianProductPart(v[half:], xi, i,
+			xi2, vi, vi2, xi3, xi4, vi3, vi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return brownDennisHessianProductPartAVX2(n, &v[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	case simd.NEON && n >= simd.Width:
+		return brownDennisHessianProductPartNEON(n, &v[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	default:
+		return brownDennisHessianProductPartGo(v, xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	}
+}
+
+func brownDennisHessianProductPartGo(v []float64, xi, i, xi2, vi, vi2, xi3, xi4, vi3,
+	vi4 float64) (float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := float64(2 * t2)
+		t4 := vi + float64(t*vi2)
+		t5 := elementary.Sin(t)
+		t6 := xi3 + float64(xi4*t5) - elementary.Cos(t)
+		t7 := float64(2 * t6)
+		t8 := vi3 + float64(t5*vi4)
+		t9 := float64(t3*t4) + float64(t7*t8)
+		t10 := float64(2 * (float64(t2*t2) + float64(t6*t6)))
+		part[i2&3] += float64(t9*(2*t3)) + float64(t10*(t4*2))
+		part2[i2&3] += float64(t9*(2*float64(t3*t))) + float64(t10*(t4*(2*t)))
+		part3[i2&3] += float64(t9*(2*t7)) + float64(t10*(t8*2))
+		part4[i2&3] += float64(t9*(2*float64(t7*t5))) + float64(t10*(t8*(2*t5)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func brownDennisResidualsR(v, r []float64, xi, i, xi2, xi3, xi4 float64) {
+	n := len(v)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownDennisResidualsR(v[:half], r[:half], xi, i, xi2, xi3, xi4)
+		brownDennisResidualsR(v[half:], r[half:], xi, i, xi2, xi3, xi4)
+	case simd.AVX2 && n >= simd.Width:
+		brownDennisResidualsRAVX2(n, &v[0], &r[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		brownDennisResidualsRNEON(n, &v[0], &r[0], xi, i, xi2, xi3, xi4)
+	default:
+		brownDennisResidualsRGo(v, r, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func brownDennisResidualsRGo(v, r []float64, xi, i, xi2, xi3, xi4 float64) {
+	r = r[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2]) / 5
+		t2 := xi + float64(t*xi2) - fmath.Exp(t)
+		t3 := xi3 + float64(xi4*elementary.Sin(t)) - elementary.Cos(t)
+		r[i2] = float64(t2*t2) + float64(t3*t3)
+	}
+}
+
+func brownDennisJacobianColumns0(columns0, v, columns1, columns2, columns3 []float64, xi, i, xi2, xi3, xi4 float64) {
+	n := len(columns0)
+	v, columns1, columns2, columns3 = v[:n], columns1[:n], columns2[:n], columns3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownDennisJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half],
+			columns3[:half], xi, i, xi2, xi3, xi4)
+		brownDennisJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:],
+			columns3[half:], xi, i, xi2, xi3, xi4)
+	case simd.AVX2 && n >= simd.Width:
+		brownDennisJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
+			&columns3[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		brownDennisJacobianColumns0NEON(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
+			&columns3[0], xi, i, xi2, xi3, xi4)
+	default:
+		brownDennisJacobianColumns0Go(columns0, v, columns1, columns2, columns3, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func brownDennisJacobianColumns0Go(columns0, v, columns1, columns2, columns3 []float64, xi, i, xi2, xi3, xi4 float64) {
+	v, columns1, columns2, columns3 = v[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)]
+	for i2 := range columns0 {
+		t := (i + v[i2]) / 5
+		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
+		columns0[i2] += t2
+		columns1[i2] += float64(t2 * t)
+		t3 := elementary.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - elementary.Cos(t)))
+		columns2[i2] += t4
+		columns3[i2] += float64(t4 * t3)
+	}
+}
+
+func brownDennisProductProduct(v, product []float64, xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		brownDennisProductProduct(v[:half], product[:half], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+		brownDennisProductProduct(v[half:], product[half:], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	case simd.AVX2 && n >= simd.Width:
+		brownDennisProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	case simd.NEON && n >= simd.Width:
+		brownDennisProductProductNEON(n, &v[0], &product[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	default:
+		brownDennisProductProductGo(v, product, xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	}
+}
+
+func brownDennisProductProductGo(v, product []float64, xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2]) / 5
+		t2 := elementary.Sin(t)
+		product[i2] = float64(2*(xi+float64(t*xi2)-fmath.Exp(t))*(vi+float64(t*vi2))) +
+			float64(2*(xi3+float64(xi4*t2)-elementary.Cos(t))*(vi3+float64(t2*vi4)))
+	}
+}
+
+func brownDennisTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3, xi4 float64) (part, part2,
+	part3, part4 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = brownDennisTransposedProductPart(v[:half], v2[:half], xi, i, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4 := brownDennisTransposedProductPart(v[half:],
+			v2[half:], xi, i, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return brownDennisTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return brownDennisTransposedProductPartNEON(n, &v[0], &v2[0], xi, i, xi2, xi3, xi4)
+	default:
+		return brownDennisTransposedProductPartGo(v, v2, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func brownDennisTransposedProductPartGo(v, v2 []float64, xi, i, xi2, xi3, xi4 float64) (float64,
+	float64, float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i2 := range v {
+		t := (i + v2[i2]) / 5
+		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
+		part[i2&3] += float64(v[i2] * t2)
+		part2[i2&3] += float64(v[i2] * (t2 * t))
+		t3 := elementary.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - elementary.Cos(t)))
+		part3[i2&3] += float64(v[i2] * t4)
+		part4[i2&3] += float64(v[i2] * (t4 * t3))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func broydenBandedValuePart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = broydenBandedValuePart(x[:half])
+		partRest := broydenBandedValuePart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return broydenBandedValuePartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return broydenBandedValuePartNEON(n, &x[0])
+	default:
+		return broydenBandedValuePartGo(x)
+	}
+}
+
+func broydenBandedValuePartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(x[i] * (1 + x[i]))
+			partLane += float64(x[i+4] * (1 + x[i+4]))
+			partLane += float64(x[i+8] * (1 + x[i+8]))
+			partLane += float64(x[i+12] * (1 + x[i+12]))
+			partLane += float64(x[i+16] * (1 + x[i+16]))
+			partLane += float64(x[i+20] * (1 + x[i+20]))
+			partLane += float64(x[i+24] * (1 + x[i+24]))
+			partLane += float64(x[i+28] * (1 + x[i+28]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += float64(x[i] * (1 + x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func broydenBandedEvalG(g, x []float64, t float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenBandedEvalG(g[:half], x[:half], t)
+		broydenBandedEvalG(g[half:], x[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		broydenBandedEvalGAVX2(n, &g[0], &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		broydenBandedEvalGNEON(n, &g[0], &x[0], t)
+	default:
+		broydenBandedEvalGGo(g, x, t)
+	}
+}
+
+func broydenBandedEvalGGo(g, x []float64, t float64) {
+	x = x[:len(g)]
+	for i := 0; i < len(g)-3; i += 4 {
+		g[i] -= float64(t * (1 + x[i] + x[i]))
+		g[i+1] -= float64(t * (1 + x[i+1] + x[i+1]))
+		g[i+2] -= float64(t * (1 + x[i+2] + x[i+2]))
+		g[i+3] -= float64(t * (1 + x[i+3] + x[i+3]))
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		g[i] -= float64(t * (1 + x[i] + x[i]))
+	}
+}
+
+func broydenBandedHessianProductPart(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = broydenBandedHessianProductPart(x[:half], v[:half])
+		partRest := broydenBandedHessianProductPart(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return broydenBandedHessianProductPartAVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return broydenBandedHessianProductPartNEON(n, &x[0], &v[0])
+	default:
+		return broydenBandedHessianProductPartGo(x, v)
+	}
+}
+
+func broydenBandedHessianProductPartGo(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			partLane += float64((1+x[i])*v[i]) + float64(x[i]*v[i])
+			partLane += float64((1+x[i+4])*v[i+4]) + float64(x[i+4]*v[i+4])
+			partLane += float64((1+x[i+8])*v[i+8]) + float64(x[i+8]*v[i+8])
+			partLane += float64((1+x[i+12])*v[i+12]) + float64(x[i+12]*v[i+12])
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		part[i&3] += float64((1+x[i])*v[i]) + float64(x[i]*v[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func broydenBandedHessianProductProduct(product, v []float64, t float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenBandedHessianProductProduct(product[:half], v[:half], t)
+		broydenBandedHessianProductProduct(product[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		broydenBandedHessianProductProductAVX2(n, &product[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		broydenBandedHessianProductProductNEON(n, &product[0], &v[0], t)
+	default:
+		broydenBandedHessianProductProductGo(product, v, t)
+	}
+}
+
+func broydenBandedHessianProductProductGo(product, v []float64, t float64) {
+	v = v[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] -= float64(t * (v[i] + v[i]))
+		product[i+1] -= float64(t * (v[i+1] + v[i+1]))
+		product[i+2] -= float64(t * (v[i+2] + v[i+2]))
+		product[i+3] -= float64(t * (v[i+3] + v[i+3]))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] -= float64(t * (v[i] + v[i]))
+	}
+}
+
+func broydenBandedHessianProductProduct2(product, x []float64, t float64) {
+	n := len(product)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenBandedHessianProductProduct2(product[:half], x[:half], t)
+		broydenBandedHessianProductProduct2(product[half:], x[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		broydenBandedHessianProductProduct2AVX2(n, &product[0], &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		broydenBandedHessianProductProduct2NEON(n, &product[0], &x[0], t)
+	default:
+		broydenBandedHessianProductProduct2Go(product, x, t)
+	}
+}
+
+func broydenBandedHessianProductProduct2Go(product, x []float64, t float64) {
+	x = x[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(t * (1 + x[i] + x[i]))
+		product[i+1] += float64(t * (1 + x[i+1] + x[i+1]))
+		product[i+2] += float64(t * (1 + x[i+2] + x[i+2]))
+		product[i+3] += float64(t * (1 + x[i+3] + x[i+3]))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(t * (1 + x[i] + x[i]))
+	}
+}
+
+func broydenTridiagonalValuePart(x, x2, x3 []float64) (part float64) {
+	n := len(x)
+	x2, x3 = x2[:n], x3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = broydenTridiagonalValuePart(x[:half], x2[:half], x3[:half])
+		partRest := broydenTridiagonalValuePart(x[half:], x2[half:], x3[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return broydenTridiagonalValuePartAVX2(n, &x[0], &x2[0], &x3[0])
+	case simd.NEON && n >= simd.Width:
+		return broydenTridiagonalValuePartNEON(n, &x[0], &x2[0], &x3[0])
+	default:
+		return broydenTridiagonalValuePartGo(x, x2, x3)
+	}
+}
+
+func broydenTridiagonalValuePartGo(x, x2, x3 []float64) float64 {
+	x2, x3 = x2[:len(x)], x3[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := float64((3-float64(2*x[i]))*x[i]) - x2[i] - float64(2*x3[i]) + 1
+			partLane += float64(t * t)
+			t2 := float64((3-float64(2*x[i+4]))*x[i+4]) - x2[i+4] - float64(2*x3[i+4]) + 1
+			partLane += float64(t2 * t2)
+			t3 := float64((3-float64(2*x[i+8]))*x[i+8]) - x2[i+8] - float64(2*x3[i+8]) + 1
+			partLane += float64(t3 * t3)
+			t4 := float64((3-float64(2*x[i+12]))*x[i+12]) - x2[i+12] - float64(2*x3[i+12]) + 1
+			partLane += float64(t4 * t4)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := float64((3-float64(2*x[i]))*x[i]) - x2[i] - float64(2*x3[i]) + 1
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func broydenTridiagonalEvalPart(x, x2, x3, g, scratch, scratch2 []float64) (part float64) {
+	n := len(x)
+	x2, x3, g, scratch, scratch2 = x2[:n], x3[:n], g[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = broydenTridiagonalEvalPart(x[:half], x2[:half], x3[:half], g[:half], scratch[:half], scratch2[:half])
+		partRest := broydenTridiagonalEvalPart(x[half:], x2[half:], x3[half:], g[half:],
+			scratch[half:], scratch2[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return broydenTridiagonalEvalPartAVX2(n, &x[0], &x2[0], &x3[0], &g[0], &scratch[0], &scratch2[0])
+	case simd.NEON && n >= simd.Width:
+		return broydenTridiagonalEvalPartNEON(n, &x[0], &x2[0], &x3[0], &g[0], &scratch[0], &scratch2[0])
+	default:
+		return broydenTridiagonalEvalPartGo(x, x2, x3, g, scratch, scratch2)
+	}
+}
+
+func broydenTridiagonalEvalPartGo(x, x2, x3, g, scratch, scratch2 []float64) float64 {
+	x2, x3, g, scratch, scratch2 = x2[:len(x)], x3[:len(x)], g[:len(x)], scratch[:len(x)], scratch2[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			t := 3 - float64(2*x[i])
+			t2 := float64(t*x[i]) - x2[i] - float64(2*x3[i]) + 1
+			partLane += float64(t2 * t2)
+			t3 := float64(2 * t2)
+			g[i] += float64(t3 * (float64(x[i]*-2) + t))
+			scratch[i] = -t3
+			scratch2[i] = -float64(t3 * 2)
+			t4 := 3 - float64(2*x[i+4])
+			t5 := float64(t4*x[i+4]) - x2[i+4] - float64(2*x3[i+4]) + 1
+			partLane += float64(t5 * t5)
+			t6 := float64(2 * t5)
+			g[i+4] += float64(t6 * (float64(x[i+4]*-2) + t4))
+			scratch[i+4] = -t6
+			scratch2[i+4] = -float64(t6 * 2)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t := 3 - float64(2*x[i])
+		t2 := float64(t*x[i]) - x2[i] - float64(2*x3[i]) + 1
+		part[i&3] += float64(t2 * t2)
+		t3 := float64(2 * t2)
+		g[i] += float64(t3 * (float64(x[i]*-2) + t))
+		scratch[i] = -t3
+		scratch2[i] = -float64(t3 * 2)
+	}
+	return simd.Sum4(&part)
+}
+
+func broydenTridiagonalEvalG(g, scratch []float64) {
+	n := len(g)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenTridiagonalEvalG(g[:half], scratch[:half])
+		broydenTridiagonalEvalG(g[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		broydenTridiagonalEvalGAVX2(n, &g[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		broydenTridiagonalEvalGNEON(n, &g[0], &scratch[0])
+	default:
+		broydenTridiagonalEvalGGo(g, scratch)
+	}
+}
+
+func broydenTridiagonalEvalGGo(g, scratch []float64) {
+	scratch = scratch[:len(g)]
+	for i := 0; i < len(g)-7; i += 8 {
+		g[i] += scratch[i]
+		g[i+1] += scratch[i+1]
+		g[i+2] += scratch[i+2]
+		g[i+3] += scratch[i+3]
+		g[i+4] += scratch[i+4]
+		g[i+5] += scratch[i+5]
+		g[i+6] += scratch[i+6]
+		g[i+7] += scratch[i+7]
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		g[i] += scratch[i]
+	}
+}
+
+func broydenTridiagonalHessianProductProduct(product, x, v, v2, v3, x2, x3, scratch, scratch2 []float64) {
+	n := len(product)
+	x, v, v2, v3, x2, x3, scratch, scratch2 = x[:n], v[:n], v2[:n], v3[:n], x2[:n], x3[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenTridiagonalHessianProductProduct(product[:half], x[:half], v[:half], v2[:half],
+			v3[:half], x2[:half], x3[:half], scratch[:half], scratch2[:half])
+		broydenTridiagonalHessianProductProduct(product[half:], x[half:], v[half:], v2[half:],
+			v3[half:], x2[half:], x3[half:], scratch[half:], scratch2[half:])
+	case simd.AVX2 && n >= simd.Width:
+		broydenTridiagonalHessianProductProductAVX2(n, &product[0], &x[0], &v[0], &v2[0], &v3[0],
+			&x2[0], &x3[0], &scratch[0], &scratch2[0])
+	case simd.NEON && n >= simd.Width:
+		broydenTridiagonalHessianProductProductNEON(n, &product[0], &x[0], &v[0], &v2[0], &v3[0],
+			&x2[0], &x3[0], &scratch[0], &scratch2[0])
+	default:
+		broydenTridiagonalHessianProductProductGo(product, x, v, v2, v3, x2, x3, scratch, scratch2)
+	}
+}
+
+func broydenTridiagonalHessianProductProductGo(product, x, v, v2, v3, x2, x3, scratch, scratch2 []float64) {
+	x, v, v2, v3, x2, x3, scratch, scratch2 = x[:len(product)], v[:len(product)], v2[:len(product)],
+		v3[:len(product)], x2[:len(product)], x3[:len(product)], scratch[:len(product)], scratch2[:len(product)]
+	for i := range product {
+		t := 3 - float64(2*x[i])
+		t2 := float64(2 * v[i])
+		t3 := float64(t*v[i]) - float64(x[i]*t2) - v2[i] - float64(2*v3[i])
+		product[i] += float64(t3*(2*(float64(x[i]*-2)+t))) +
+			float64(2*(float64(t*x[i])-x2[i]-float64(2*x3[i])+1)*(float64(v[i]*-2)-t2))
+		scratch[i] = -float64(t3 * 2)
+		scratch2[i] = -float64(t3 * 4)
+	}
+}
+
+func broydenTridiagonalResidualsR(x, x2, x3, r []float64) {
+	n := len(x)
+	x2, x3, r = x2[:n], x3[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenTridiagonalResidualsR(x[:half], x2[:half], x3[:half], r[:half])
+		broydenTridiagonalResidualsR(x[half:], x2[half:], x3[half:], r[half:])
+	case simd.AVX2 && n >= simd.Width:
+		broydenTridiagonalResidualsRAVX2(n, &x[0], &x2[0], &x3[0], &r[0])
+	case simd.NEON && n >= simd.Width:
+		broydenTridiagonalResidualsRNEON(n, &x[0], &x2[0], &x3[0], &r[0])
+	default:
+		broydenTridiagonalResidualsRGo(x, x2, x3, r)
+	}
+}
+
+func broydenTridiagonalResidualsRGo(x, x2, x3, r []float64) {
+	x2, x3, r = x2[:len(x)], x3[:len(x)], r[:len(x)]
+	for i := 0; i < len(x)-1; i += 2 {
+		r[i] = float64((3-float64(2*x[i]))*x[i]) - x2[i] - float64(2*x3[i]) + 1
+		r[i+1] = float64((3-float64(2*x[i+1]))*x[i+1]) - x2[i+1] - float64(2*x3[i+1]) + 1
+	}
+	for i := len(x) &^ 1; i < len(x); i++ {
+		r[i] = float64((3-float64(2*x[i]))*x[i]) - x2[i] - float64(2*x3[i]) + 1
+	}
+}
+
+func broydenTridiagonalProductProduct(x, v, v2, v3, product []float64) {
+	n := len(x)
+	v, v2, v3, product = v[:n], v2[:n], v3[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenTridiagonalProductProduct(x[:half], v[:half], v2[:half], v3[:half], product[:half])
+		broydenTridiagonalProductProduct(x[half:], v[half:], v2[half:], v3[half:], product[half:])
+	case simd.AVX2 && n >= simd.Width:
+		broydenTridiagonalProductProductAVX2(n, &x[0], &v[0], &v2[0], &v3[0], &product[0])
+	case simd.NEON && n >= simd.Width:
+		broydenTridiagonalProductProductNEON(n, &x[0], &v[0], &v2[0], &v3[0], &product[0])
+	default:
+		broydenTridiagonalProductProductGo(x, v, v2, v3, product)
+	}
+}
+
+func broydenTridiagonalProductProductGo(x, v, v2, v3, product []float64) {
+	v, v2, v3, product = v[:len(x)], v2[:len(x)], v3[:len(x)], product[:len(x)]
+	for i := 0; i < len(x)-1; i += 2 {
+		product[i] = float64((3-float64(2*x[i]))*v[i]) - float64(x[i]*(2*v[i])) - v2[i] - float64(2*v3[i])
+		product[i+1] = float64((3-float64(2*x[i+1]))*v[i+1]) - float64(x[i+1]*(2*v[i+1])) - v2[i+1] -
+			float64(2*v3[i+1])
+	}
+	for i := len(x) &^ 1; i < len(x); i++ {
+		product[i] = float64((3-float64(2*x[i]))*v[i]) - float64(x[i]*(2*v[i])) - v2[i] - float64(2*v3[i])
+	}
+}
+
+func broydenTridiagonalTransposedProductProduct(product, v, x, scratch, scratch2 []float64) {
+	n := len(product)
+	v, x, scratch, scratch2 = v[:n], x[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		broydenTridiagonalTransposedProductProduct(product[:half], v[:half], x[:half], scratch[:half],
+			scratch2[:half])
+		broydenTridiagonalTransposedProductProduct(product[half:], v[half:], x[half:], scratch[half:],
+			scratch2[half:])
+	case simd.AVX2 && n >= simd.Width:
+		broydenTridiagonalTransposedProductProductAVX2(n, &product[0], &v[0], &x[0], &scratch[0], &scratch2[0])
+	case simd.NEON && n >= simd.Width:
+		broydenTridiagonalTransposedProductProductNEON(n, &product[0], &v[0], &x[0], &scratch[0], &scratch2[0])
+	default:
+		broydenTridiagonalTransposedProductProductGo(product, v, x, scratch, scratch2)
+	}
+}
+
+func broydenTridiagonalTransposedProductProductGo(product, v, x, scratch, scratch2 []float64) {
+	v, x, scratch, scratch2 = v[:len(product)], x[:len(product)], scratch[:len(product)], scratch2[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		product[i] += float64(v[i] * (float64(x[i]*-2) + (3 - float64(2*x[i]))))
+		scratch[i] = -v[i]
+		scratch2[i] = -float64(v[i] * 2)
+		product[i+1] += float64(v[i+1] * (float64(x[i+1]*-2) + (3 - float64(2*x[i+1]))))
+		scratch[i+1] = -v[i+1]
+		scratch2[i+1] = -float64(v[i+1] * 2)
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		product[i] += float64(v[i] * (float64(x[i]*-2) + (3 - float64(2*x[i]))))
+		scratch[i] = -v[i]
+		scratch2[i] = -float64(v[i] * 2)
+	}
+}
+
+func chebyquadEvalPart(v []float64, t, k, t2 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadEvalPart(v[:half], t, k, t2)
+		partRest := chebyquadEvalPart(v[half:], t, k, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadEvalPartAVX2(n, &v[0], t, k, t2)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadEvalPartNEON(n, &v[0], t, k, t2)
+	default:
+		return chebyquadEvalPartGo(v, t, k, t2)
+	}
+}
+
+func chebyquadEvalPartGo(v []float64, t, k, t2 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		part[i&3] += fmath.If(2*(t-elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t2)) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadEvalPart2(v []float64, t, sum, t2, k, t3, product float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadEvalPart2(v[:half], t, sum, t2, k, t3, product)
+		partRest := chebyquadEvalPart2(v[half:], t, sum, t2, k, t3, product)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadEvalPart2AVX2(n, &v[0], t, sum, t2, k, t3, product)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadEvalPart2NEON(n, &v[0], t, sum, t2, k, t3, product)
+	default:
+		return chebyquadEvalPart2Go(v, t, sum, t2, k, t3, product)
+	}
+}
+
+func chebyquadEvalPart2Go(v []float64, t, sum, t2, k, t3, product float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		t4 := float64(2 * (t2 - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t3)))
+		t5 := t4 == 0
+		part[i&3] += float64(t * fmath.If(sum-fmath.If(t5, 1, 0) == 0, product/fmath.If(t5, 1, t4), 0) * 4)
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart(v []float64, t, k, t2 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart(v[:half], t, k, t2)
+		partRest := chebyquadHessianProductPart(v[half:], t, k, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPartAVX2(n, &v[0], t, k, t2)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPartNEON(n, &v[0], t, k, t2)
+	default:
+		return chebyquadHessianProductPartGo(v, t, k, t2)
+	}
+}
+
+func chebyquadHessianProductPartGo(v []float64, t, k, t2 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		t3 := float64(2 * (t - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t2)))
+		part[i&3] += fmath.If(t3 == 0, t3, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart2(v []float64, t, k, t2, t3 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart2(v[:half], t, k, t2, t3)
+		partRest := chebyquadHessianProductPart2(v[half:], t, k, t2, t3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart2AVX2(n, &v[0], t, k, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart2NEON(n, &v[0], t, k, t2, t3)
+	default:
+		return chebyquadHessianProductPart2Go(v, t, k, t2, t3)
+	}
+}
+
+func chebyquadHessianProductPart2Go(v []float64, t, k, t2, t3 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		part[i&3] += fmath.If(2*(t-elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t2)) == 0, t3, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart3(v []float64, t, k, t2, t3 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart3(v[:half], t, k, t2, t3)
+		partRest := chebyquadHessianProductPart3(v[half:], t, k, t2, t3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart3AVX2(n, &v[0], t, k, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart3NEON(n, &v[0], t, k, t2, t3)
+	default:
+		return chebyquadHessianProductPart3Go(v, t, k, t2, t3)
+	}
+}
+
+func chebyquadHessianProductPart3Go(v []float64, t, k, t2, t3 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		t4 := float64(2 * (t - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t2)))
+		part[i&3] += fmath.If(t4 == 0, float64(t4*t3), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart4(v []float64, t, k, t2, t3 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart4(v[:half], t, k, t2, t3)
+		partRest := chebyquadHessianProductPart4(v[half:], t, k, t2, t3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart4AVX2(n, &v[0], t, k, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart4NEON(n, &v[0], t, k, t2, t3)
+	default:
+		return chebyquadHessianProductPart4Go(v, t, k, t2, t3)
+	}
+}
+
+func chebyquadHessianProductPart4Go(v []float64, t, k, t2, t3 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		t4 := float64(2 * (t - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t2)))
+		t5 := t4 == 0
+		part[i&3] += fmath.If(t5, 0, t3/fmath.If(t5, 1, t4))
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart5(v []float64, t, k, t2 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart5(v[:half], t, k, t2)
+		partRest := chebyquadHessianProductPart5(v[half:], t, k, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart5AVX2(n, &v[0], t, k, t2)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart5NEON(n, &v[0], t, k, t2)
+	default:
+		return chebyquadHessianProductPart5Go(v, t, k, t2)
+	}
+}
+
+func chebyquadHessianProductPart5Go(v []float64, t, k, t2 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		t3 := float64(2 * (t - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t2)))
+		part[i&3] += fmath.If(fmath.If(t3 == 0, 1, t3) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart6(v []float64, t, sum, t2, k, t3, product float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart6(v[:half], t, sum, t2, k, t3, product)
+		partRest := chebyquadHessianProductPart6(v[half:], t, sum, t2, k, t3, product)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart6AVX2(n, &v[0], t, sum, t2, k, t3, product)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart6NEON(n, &v[0], t, sum, t2, k, t3, product)
+	default:
+		return chebyquadHessianProductPart6Go(v, t, sum, t2, k, t3, product)
+	}
+}
+
+func chebyquadHessianProductPart6Go(v []float64, t, sum, t2, k, t3, product float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		t4 := float64(2 * (t2 - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t3)))
+		t5 := t4 == 0
+		t6 := fmath.If(t5, 1, t4)
+		t7 := t6 == 0
+		part[i&3] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0, product/fmath.If(t7, 1, t6),
+			0) * fmath.If(t5, 0, 4))
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart7(v []float64, t, t2, k, t3, t4 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart7(v[:half], t, t2, k, t3, t4)
+		partRest := chebyquadHessianProductPart7(v[half:], t, t2, k, t3, t4)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart7AVX2(n, &v[0], t, t2, k, t3, t4)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart7NEON(n, &v[0], t, t2, k, t3, t4)
+	default:
+		return chebyquadHessianProductPart7Go(v, t, t2, k, t3, t4)
+	}
+}
+
+func chebyquadHessianProductPart7Go(v []float64, t, t2, k, t3, t4 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		part[i&3] += float64(t * fmath.If(2*(t2-elementary.Cos(3.141592653589793*
+			(float64(2*(k+v[i]))-1)/t3)) == 0, t4, 0))
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart8(v []float64, t, t2, k, t3, t4 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart8(v[:half], t, t2, k, t3, t4)
+		partRest := chebyquadHessianProductPart8(v[half:], t, t2, k, t3, t4)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart8AVX2(n, &v[0], t, t2, k, t3, t4)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart8NEON(n, &v[0], t, t2, k, t3, t4)
+	default:
+		return chebyquadHessianProductPart8Go(v, t, t2, k, t3, t4)
+	}
+}
+
+func chebyquadHessianProductPart8Go(v []float64, t, t2, k, t3, t4 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		t5 := float64(2 * (t2 - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t3)))
+		t6 := t5 == 0
+		t7 := fmath.If(t6, 1, t5)
+		part[i&3] += float64(t * fmath.If(t6, 0, -float64(t4/t7/t7*fmath.If(t6, 0, 4))))
+	}
+	return simd.Sum4(&part)
+}
+
+func chebyquadHessianProductPart9(v []float64, t, t2, k, t3 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chebyquadHessianProductPart9(v[:half], t, t2, k, t3)
+		partRest := chebyquadHessianProductPart9(v[half:], t, t2, k, t3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chebyquadHessianProductPart9AVX2(n, &v[0], t, t2, k, t3)
+	case simd.NEON && n >= simd.Width:
+		return chebyquadHessianProductPart9NEON(n, &v[0], t, t2, k, t3)
+	default:
+		return chebyquadHessianProductPart9Go(v, t, t2, k, t3)
+	}
+}
+
+func chebyquadHessianProductPart9Go(v []float64, t, t2, k, t3 float64) float64 {
+	part := [4]float64{}
+	for i := range v {
+		part[i&3] += float64(t * fmath.If(2*(t2-elementary.Cos(3.141592653589793*
+			(float64(2*(k+v[i]))-1)/t3)) == 0, 4, 0))
+	}
+	return simd.Sum4(&part)
+}
+
+func discreteBoundaryValuePart(x, x2, x3, v []float64, t, i, t2 float64) (part float64) {
+	n := len(x)
+	x2, x3, v = x2[:n], x3[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = discreteBoundaryValuePart(x[:half], x2[:half], x3[:half], v[:half], t, i, t2)
+		partRest := discreteBoundaryValuePart(x[half:], x2[half:], x3[half:], v[half:], t, i, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return discreteBoundaryValuePartAVX2(n, &x[0], &x2[0], &x3[0], &v[0], t, i, t2)
+	case simd.NEON && n >= simd.Width:
+		return discreteBoundaryValuePartNEON(n, &x[0], &x2[0], &x3[0], &v[0], t, i, t2)
+	default:
+		return discreteBoundaryValuePartGo(x, x2, x3, v, t, i, t2)
+	}
+}
+
+func discreteBoundaryValuePartGo(x, x2, x3, v []float64, t, i, t2 float64) float64 {
+	x2, x3, v = x2[:len(x)], x3[:len(x)], v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-4; i2++ {
+			partLane := part[i2&3]
+			t3 := x[i2] + float64((i+v[i2])*t2) + 1
+			t4 := float64(2*x[i2]) - x2[i2] - x3[i2] + float64(0.5*(t*(t3*t3*t3)))
+			partLane += float64(t4 * t4)
+			t5 := x[i2+4] + float64((i+v[i2+4])*t2) + 1
+			t6 := float64(2*x[i2+4]) - x2[i2+4] - x3[i2+4] + float64(0.5*(t*(t5*t5*t5)))
+			partLane += float64(t6 * t6)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 7; i2 < len(x); i2++ {
+		t3 := x[i2] + float64((i+v[i2])*t2) + 1
+		t4 := float64(2*x[i2]) - x2[i2] - x3[i2] + float64(0.5*(t*(t3*t3*t3)))
+		part[i2&3] += float64(t4 * t4)
+	}
+	return simd.Sum4(&part)
+}
+
+func discreteBoundaryEvalPart(x, x2, x3, v, g, scratch, scratch2 []float64, t, i, t2 float64) (part float64) {
+	n := len(x)
+	x2, x3, v, g, scratch, scratch2 = x2[:n], x3[:n], v[:n], g[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = discreteBoundaryEvalPart(x[:half], x2[:half], x3[:half], v[:half], g[:half],
+			scratch[:half], scratch2[:half], t, i, t2)
+		partRest := discreteBoundaryEvalPart(x[half:], x2[half:], x3[half:], v[half:], g[half:],
+			scratch[half:], scratch2[half:], t, i, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return discreteBoundaryEvalPartAVX2(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0],
+			&scratch2[0], t, i, t2)
+	case simd.NEON && n >= simd.Width:
+		return discreteBoundaryEvalPartNEON(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0],
+			&scratch2[0], t, i, t2)
+	default:
+		return discreteBoundaryEvalPartGo(x, x2, x3, v, g, scratch, scratch2, t, i, t2)
+	}
+}
+
+func discreteBoundaryEvalPartGo(x, x2, x3, v, g, scratch, scratch2 []float64, t, i, t2 float64) float64 {
+	x2, x3, v, g, scratch, scratch2 = x2[:len(x)], x3[:len(x)], v[:len(x)], g[:len(x)],
+		scratch[:len(x)], scratch2[:len(x)]
+	part := [4]float64{}
+	for i2 := range x {
+		t3 := x[i2] + float64((i+v[i2])*t2) + 1
+		t4 := float64(t3 * t3)
+		t5 := float64(2*x[i2]) - x2[i2] - x3[i2] + float64(0.5*(t*(t4*t3)))
+		part[i2&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		g[i2] += float64(t6 * (2 + float64(0.5*(t*(3*t4)))))
+		t7 := -t6
+		scratch[i2] = t7
+		scratch2[i2] = t7
+	}
+	return simd.Sum4(&part)
+}
+
+func discreteBoundaryHessianProductProduct(product, v, v2, v3, x, v4, x2, x3, scratch,
+	scratch2 []float64, t, i, t2 float64) {
+	n := len(product)
+	v, v2, v3, x, v4, x2, x3, scratch, scratch2 = v[:n], v2[:n], v3[:n], x[:n], v4[:n], x2[:n],
+		x3[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteBoundaryHessianProductProduct(product[:half], v[:half], v2[:half], v3[:half],
+			x[:half], v4[:half], x2[:half], x3[:half], scratch[:half], scratch2[:half], t, i, t2)
+		discreteBoundaryHessianProductProduct(product[half:], v[half:], v2[half:], v3[half:],
+			x[half:], v4[half:], x2[half:], x3[half:], scratch[half:], scratch2[half:], t, i, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteBoundaryHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], &v3[0], &x[0],
+			&v4[0], &x2[0], &x3[0], &scratch[0], &scratch2[0], t, i, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteBoundaryHessianProductProductNEON(n, &product[0], &v[0], &v2[0], &v3[0], &x[0],
+			&v4[0], &x2[0], &x3[0], &scratch[0], &scratch2[0], t, i, t2)
+	default:
+		discreteBoundaryHessianProductProductGo(product, v, v2, v3, x, v4, x2, x3, scratch, scratch2, t, i, t2)
+	}
+}
+
+func discreteBoundaryHessianProductProductGo(product, v, v2, v3, x, v4, x2, x3, scratch,
+	scratch2 []float64, t, i, t2 float64) {
+	v, v2, v3, x, v4, x2, x3, scratch, scratch2 = v[:len(product)], v2[:len(product)],
+		v3[:len(product)], x[:len(product)], v4[:len(product)], x2[:len(product)], x3[:len(product)],
+		scratch[:len(product)], scratch2[:len(product)]
+	for i2 := 0; i2 < len(product)-1; i2 += 2 {
+		t3 := x[i2] + float64((i+v4[i2])*t2) + 1
+		t4 := float64(t3 * t3)
+		t5 := float64(3 * t4)
+		t6 := float64(2*v[i2]) - v2[i2] - v3[i2] + float64(0.5*(t*(t5*v[i2])))
+		t7 := float64(t6*(2*(2+float64(0.5*(t*t5))))) +
+			float64(2*(float64(2*x[i2])-x2[i2]-x3[i2]+float64(0.5*(t*(t4*t3))))*(0.5*(t*(v[i2]*(3*(2*t3))))))
+		product[i2] += t7
+		t8 := -float64(t6 * 2)
+		scratch[i2] = t8
+		scratch2[i2] = t8
+		t9 := x[i2+1] + float64((i+v4[i2+1])*t2) + 1
+		t10 := float64(t9 * t9)
+		t11 := float64(3 * t10)
+		t12 := float64(2*v[i2+1]) - v2[i2+1] - v3[i2+1] + float64(0.5*(t*(t11*v[i2+1])))
+		t13 := float64(t12*(2*(2+float64(0.5*(t*t11))))) +
+			float64(2*(float64(2*x[i2+1])-x2[i2+1]-x3[i2+1]+float64(0.5*(t*(t10*t9))))*(0.5*(t*(v[i2+1]*(3*(2*t9))))))
+		product[i2+1] += t13
+		t14 := -float64(t12 * 2)
+		scratch[i2+1] = t14
+		scratch2[i2+1] = t14
+	}
+	for i2 := len(product) &^ 1; i2 < len(product); i2++ {
+		t3 := x[i2] + float64((i+v4[i2])*t2) + 1
+		t4 := float64(t3 * t3)
+		t5 := float64(3 * t4)
+		t6 := float64(2*v[i2]) - v2[i2] - v3[i2] + float64(0.5*(t*(t5*v[i2])))
+		t7 := float64(t6*(2*(2+float64(0.5*(t*t5))))) +
+			float64(2*(float64(2*x[i2])-x2[i2]-x3[i2]+float64(0.5*(t*(t4*t3))))*(0.5*(t*(v[i2]*(3*(2*t3))))))
+		product[i2] += t7
+		t8 := -float64(t6 * 2)
+		scratch[i2] = t8
+		scratch2[i2] = t8
+	}
+}
+
+func discreteBoundaryResidualsR(x, x2, x3, v, r []float64, t, i, t2 float64) {
+	n := len(x)
+	x2, x3, v, r = x2[:n], x3[:n], v[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteBoundaryResidualsR(x[:half], x2[:half], x3[:half], v[:half], r[:half], t, i, t2)
+		discreteBoundaryResidualsR(x[half:], x2[half:], x3[half:], v[half:], r[half:], t, i, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteBoundaryResidualsRAVX2(n, &x[0], &x2[0], &x3[0], &v[0], &r[0], t, i, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteBoundaryResidualsRNEON(n, &x[0], &x2[0], &x3[0], &v[0], &r[0], t, i, t2)
+	default:
+		discreteBoundaryResidualsRGo(x, x2, x3, v, r, t, i, t2)
+	}
+}
+
+func discreteBoundaryResidualsRGo(x, x2, x3, v, r []float64, t, i, t2 float64) {
+	x2, x3, v, r = x2[:len(x)], x3[:len(x)], v[:len(x)], r[:len(x)]
+	for i2 := range x {
+		t3 := x[i2] + float64((i+v[i2])*t2) + 1
+		r[i2] = float64(2*x[i2]) - x2[i2] - x3[i2] + float64(0.5*(t*(t3*t3*t3)))
+	}
+}
+
+func discreteBoundaryProductProduct(v, v2, v3, x, v4, product []float64, t, i, t2 float64) {
+	n := len(v)
+	v2, v3, x, v4, product = v2[:n], v3[:n], x[:n], v4[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteBoundaryProductProduct(v[:half], v2[:half], v3[:half], x[:half], v4[:half], product[:half], t, i, t2)
+		discreteBoundaryProductProduct(v[half:], v2[half:], v3[half:], x[half:], v4[half:], product[half:], t, i, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteBoundaryProductProductAVX2(n, &v[0], &v2[0], &v3[0], &x[0], &v4[0], &product[0], t, i, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteBoundaryProductProductNEON(n, &v[0], &v2[0], &v3[0], &x[0], &v4[0], &product[0], t, i, t2)
+	default:
+		discreteBoundaryProductProductGo(v, v2, v3, x, v4, product, t, i, t2)
+	}
+}
+
+func discreteBoundaryProductProductGo(v, v2, v3, x, v4, product []float64, t, i, t2 float64) {
+	v2, v3, x, v4, product = v2[:len(v)], v3[:len(v)], x[:len(v)], v4[:len(v)], product[:len(v)]
+	for i2 := range v {
+		t3 := x[i2] + float64((i+v4[i2])*t2) + 1
+		product[i2] = float64(2*v[i2]) - v2[i2] - v3[i2] + float64(0.5*(t*(3*(t3*t3)*v[i2])))
+	}
+}
+
+func discreteBoundaryTransposedProductProduct(product, v, x, v2, scratch, scratch2 []float64, t, i, t2 float64) {
+	n := len(product)
+	v, x, v2, scratch, scratch2 = v[:n], x[:n], v2[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteBoundaryTransposedProductProduct(product[:half], v[:half], x[:half], v2[:half],
+			scratch[:half], scratch2[:half], t, i, t2)
+		discreteBoundaryTransposedProductProduct(product[half:], v[half:], x[half:], v2[half:],
+			scratch[half:], scratch2[half:], t, i, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteBoundaryTransposedProductProductAVX2(n, &product[0], &v[0], &x[0], &v2[0],
+			&scratch[0], &scratch2[0], t, i, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteBoundaryTransposedProductProductNEON(n, &product[0], &v[0], &x[0], &v2[0],
+			&scratch[0], &scratch2[0], t, i, t2)
+	default:
+		discreteBoundaryTransposedProductProductGo(product, v, x, v2, scratch, scratch2, t, i, t2)
+	}
+}
+
+func discreteBoundaryTransposedProductProductGo(product, v, x, v2, scratch, scratch2 []float64, t, i, t2 float64) {
+	v, x, v2, scratch, scratch2 = v[:len(product)], x[:len(product)], v2[:len(product)],
+		scratch[:len(product)], scratch2[:len(product)]
+	for i2 := range product {
+		t3 := x[i2] + float64((i+v2[i2])*t2) + 1
+		product[i2] += float64(v[i2] * (2 + float64(0.5*(t*(3*(t3*t3))))))
+		t4 := -v[i2]
+		scratch[i2] = t4
+		scratch2[i2] = t4
+	}
+}
+
+func discreteIntegralValuePart(v, x []float64, j, t float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = discreteIntegralValuePart(v[:half], x[:half], j, t)
+		partRest := discreteIntegralValuePart(v[half:], x[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return discreteIntegralValuePartAVX2(n, &v[0], &x[0], j, t)
+	case simd.NEON && n >= simd.Width:
+		return discreteIntegralValuePartNEON(n, &v[0], &x[0], j, t)
+	default:
+		return discreteIntegralValuePartGo(v, x, j, t)
+	}
+}
+
+func discreteIntegralValuePartGo(v, x []float64, j, t float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i := first; i < first+4 && i < len(v)-12; i++ {
+			partLane := part[i&3]
+			t2 := float64((j + v[i]) * t)
+			t3 := x[i] + t2 + 1
+			partLane += float64(t2 * (t3 * t3 * t3))
+			t4 := float64((j + v[i+4]) * t)
+			t5 := x[i+4] + t4 + 1
+			partLane += float64(t4 * (t5 * t5 * t5))
+			t6 := float64((j + v[i+8]) * t)
+			t7 := x[i+8] + t6 + 1
+			partLane += float64(t6 * (t7 * t7 * t7))
+			t8 := float64((j + v[i+12]) * t)
+			t9 := x[i+12] + t8 + 1
+			partLane += float64(t8 * (t9 * t9 * t9))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 15; i < len(v); i++ {
+		t2 := float64((j + v[i]) * t)
+		t3 := x[i] + t2 + 1
+		part[i&3] += float64(t2 * (t3 * t3 * t3))
+	}
+	return simd.Sum4(&part)
+}
+
+func discreteIntegralValuePart2(v, x []float64, j, t float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = discreteIntegralValuePart2(v[:half], x[:half], j, t)
+		partRest := discreteIntegralValuePart2(v[half:], x[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return discreteIntegralValuePart2AVX2(n, &v[0], &x[0], j, t)
+	case simd.NEON && n >= simd.Width:
+		return discreteIntegralValuePart2NEON(n, &v[0], &x[0], j, t)
+	default:
+		return discreteIntegralValuePart2Go(v, x, j, t)
+	}
+}
+
+func discreteIntegralValuePart2Go(v, x []float64, j, t float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i := first; i < first+4 && i < len(v)-12; i++ {
+			partLane := part[i&3]
+			t2 := float64((j + v[i]) * t)
+			t3 := x[i] + t2 + 1
+			partLane += float64((1 - t2) * (t3 * t3 * t3))
+			t4 := float64((j + v[i+4]) * t)
+			t5 := x[i+4] + t4 + 1
+			partLane += float64((1 - t4) * (t5 * t5 * t5))
+			t6 := float64((j + v[i+8]) * t)
+			t7 := x[i+8] + t6 + 1
+			partLane += float64((1 - t6) * (t7 * t7 * t7))
+			t8 := float64((j + v[i+12]) * t)
+			t9 := x[i+12] + t8 + 1
+			partLane += float64((1 - t8) * (t9 * t9 * t9))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 15; i < len(v); i++ {
+		t2 := float64((j + v[i]) * t)
+		t3 := x[i] + t2 + 1
+		part[i&3] += float64((1 - t2) * (t3 * t3 * t3))
+	}
+	return simd.Sum4(&part)
+}
+
+func discreteIntegralEvalG(g, v, x []float64, t, j, t2 float64) {
+	n := len(g)
+	v, x = v[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteIntegralEvalG(g[:half], v[:half], x[:half], t, j, t2)
+		discreteIntegralEvalG(g[half:], v[half:], x[half:], t, j, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteIntegralEvalGAVX2(n, &g[0], &v[0], &x[0], t, j, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteIntegralEvalGNEON(n, &g[0], &v[0], &x[0], t, j, t2)
+	default:
+		discreteIntegralEvalGGo(g, v, x, t, j, t2)
+	}
+}
+
+func discreteIntegralEvalGGo(g, v, x []float64, t, j, t2 float64) {
+	v, x = v[:len(g)], x[:len(g)]
+	for i := 0; i < len(g)-1; i += 2 {
+		t3 := float64((j + v[i]) * t2)
+		t4 := x[i] + t3 + 1
+		g[i] += float64(t * ((1 - t3) * (3 * (t4 * t4))))
+		t5 := float64((j + v[i+1]) * t2)
+		t6 := x[i+1] + t5 + 1
+		g[i+1] += float64(t * ((1 - t5) * (3 * (t6 * t6))))
+	}
+	for i := len(g) &^ 1; i < len(g); i++ {
+		t3 := float64((j + v[i]) * t2)
+		t4 := x[i] + t3 + 1
+		g[i] += float64(t * ((1 - t3) * (3 * (t4 * t4))))
+	}
+}
+
+func discreteIntegralEvalG2(g, v, x []float64, t, j, t2 float64) {
+	n := len(g)
+	v, x = v[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteIntegralEvalG2(g[:half], v[:half], x[:half], t, j, t2)
+		discreteIntegralEvalG2(g[half:], v[half:], x[half:], t, j, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteIntegralEvalG2AVX2(n, &g[0], &v[0], &x[0], t, j, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteIntegralEvalG2NEON(n, &g[0], &v[0], &x[0], t, j, t2)
+	default:
+		discreteIntegralEvalG2Go(g, v, x, t, j, t2)
+	}
+}
+
+func discreteIntegralEvalG2Go(g, v, x []float64, t, j, t2 float64) {
+	v, x = v[:len(g)], x[:len(g)]
+	for i := 0; i < len(g)-1; i += 2 {
+		t3 := float64((j + v[i]) * t2)
+		t4 := x[i] + t3 + 1
+		g[i] += float64(t * (t3 * (3 * (t4 * t4))))
+		t5 := float64((j + v[i+1]) * t2)
+		t6 := x[i+1] + t5 + 1
+		g[i+1] += float64(t * (t5 * (3 * (t6 * t6))))
+	}
+	for i := len(g) &^ 1; i < len(g); i++ {
+		t3 := float64((j + v[i]) * t2)
+		t4 := x[i] + t3 + 1
+		g[i] += float64(t * (t3 * (3 * (t4 * t4))))
+	}
+}
+
+func discreteIntegralHessianProductPart(v, x, v2 []float64, j, t float64) (part float64) {
+	n := len(v)
+	x, v2 = x[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = discreteIntegralHessianProductPart(v[:half], x[:half], v2[:half], j, t)
+		partRest := discreteIntegralHessianProductPart(v[half:], x[half:], v2[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return discreteIntegralHessianProductPartAVX2(n, &v[0], &x[0], &v2[0], j, t)
+	case simd.NEON && n >= simd.Width:
+		return discreteIntegralHessianProductPartNEON(n, &v[0], &x[0], &v2[0], j, t)
+	default:
+		return discreteIntegralHessianProductPartGo(v, x, v2, j, t)
+	}
+}
+
+func discreteIntegralHessianProductPartGo(v, x, v2 []float64, j, t float64) float64 {
+	x, v2 = x[:len(v)], v2[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i := first; i < first+4 && i < len(v)-4; i++ {
+			partLane := part[i&3]
+			t2 := float64((j + v[i]) * t)
+			t3 := x[i] + t2 + 1
+			partLane += float64(t2 * (3 * (t3 * t3) * v2[i]))
+			t4 := float64((j + v[i+4]) * t)
+			t5 := x[i+4] + t4 + 1
+			partLane += float64(t4 * (3 * (t5 * t5) * v2[i+4]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		t2 := float64((j + v[i]) * t)
+		t3 := x[i] + t2 + 1
+		part[i&3] += float64(t2 * (3 * (t3 * t3) * v2[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func discreteIntegralHessianProductPart2(v, x, v2 []float64, j, t float64) (part float64) {
+	n := len(v)
+	x, v2 = x[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = discreteIntegralHessianProductPart2(v[:half], x[:half], v2[:half], j, t)
+		partRest := discreteIntegralHessianProductPart2(v[half:], x[half:], v2[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return discreteIntegralHessianProductPart2AVX2(n, &v[0], &x[0], &v2[0], j, t)
+	case simd.NEON && n >= simd.Width:
+		return discreteIntegralHessianProductPart2NEON(n, &v[0], &x[0], &v2[0], j, t)
+	default:
+		return discreteIntegralHessianProductPart2Go(v, x, v2, j, t)
+	}
+}
+
+func discreteIntegralHessianProductPart2Go(v, x, v2 []float64, j, t float64) float64 {
+	x, v2 = x[:len(v)], v2[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i := first; i < first+4 && i < len(v)-4; i++ {
+			partLane := part[i&3]
+			t2 := float64((j + v[i]) * t)
+			t3 := x[i] + t2 + 1
+			partLane += float64((1 - t2) * (3 * (t3 * t3) * v2[i]))
+			t4 := float64((j + v[i+4]) * t)
+			t5 := x[i+4] + t4 + 1
+			partLane += float64((1 - t4) * (3 * (t5 * t5) * v2[i+4]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		t2 := float64((j + v[i]) * t)
+		t3 := x[i] + t2 + 1
+		part[i&3] += float64((1 - t2) * (3 * (t3 * t3) * v2[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func discreteIntegralHessianProductProduct(product, v, v2, x []float64, t, j, t2 float64) {
+	n := len(product)
+	v, v2, x = v[:n], v2[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteIntegralHessianProductProduct(product[:half], v[:half], v2[:half], x[:half], t, j, t2)
+		discreteIntegralHessianProductProduct(product[half:], v[half:], v2[half:], x[half:], t, j, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteIntegralHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], &x[0], t, j, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteIntegralHessianProductProductNEON(n, &product[0], &v[0], &v2[0], &x[0], t, j, t2)
+	default:
+		discreteIntegralHessianProductProductGo(product, v, v2, x, t, j, t2)
+	}
+}
+
+func discreteIntegralHessianProductProductGo(product, v, v2, x []float64, t, j, t2 float64) {
+	v, v2, x = v[:len(product)], v2[:len(product)], x[:len(product)]
+	for i := range product {
+		t3 := float64((j + v[i]) * t2)
+		product[i] += float64(t * ((1 - t3) * (v2[i] * (3 * (2 * (x[i] + t3 + 1))))))
+	}
+}
+
+func discreteIntegralHessianProductProduct2(product, v, v2, x []float64, t, j, t2 float64) {
+	n := len(product)
+	v, v2, x = v[:n], v2[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		discreteIntegralHessianProductProduct2(product[:half], v[:half], v2[:half], x[:half], t, j, t2)
+		discreteIntegralHessianProductProduct2(product[half:], v[half:], v2[half:], x[half:], t, j, t2)
+	case simd.AVX2 && n >= simd.Width:
+		discreteIntegralHessianProductProduct2AVX2(n, &product[0], &v[0], &v2[0], &x[0], t, j, t2)
+	case simd.NEON && n >= simd.Width:
+		discreteIntegralHessianProductProduct2NEON(n, &product[0], &v[0], &v2[0], &x[0], t, j, t2)
+	default:
+		discreteIntegralHessianProductProduct2Go(product, v, v2, x, t, j, t2)
+	}
+}
+
+func discreteIntegralHessianProductProduct2Go(product, v, v2, x []float64, t, j, t2 float64) {
+	v, v2, x = v[:len(product)], v2[:len(product)], x[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t3 := float64((j + v[i]) * t2)
+		product[i] += float64(t * (t3 * (v2[i] * (3 * (2 * (x[i] + t3 + 1))))))
+		t4 := float64((j + v[i+1]) * t2)
+		product[i+1] += float64(t * (t4 * (v2[i+1] * (3 * (2 * (x[i+1] + t4 + 1))))))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t3 := float64((j + v[i]) * t2)
+		product[i] += float64(t * (t3 * (v2[i] * (3 * (2 * (x[i] + t3 + 1))))))
+	}
+}
+
+func gaussianValuePart(v, y []float64, xi, xi2, i, xi3 float64) (part float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = gaussianValuePart(v[:half], y[:half], xi, xi2, i, xi3)
+		partRest := gaussianValuePart(v[half:], y[half:], xi, xi2, i, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return gaussianValuePartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
+	case simd.NEON && n >= simd.Width:
+		return gaussianValuePartNEON(n, &v[0], &y[0], xi, xi2, i, xi3)
+	default:
+		return gaussianValuePartGo(v, y, xi, xi2, i, xi3)
+	}
+}
+
+func gaussianValuePartGo(v, y []float64, xi, xi2, i, xi3 float64) float64 {
+	y = y[:len(v)]
+	part := [4]float64{}
+	for i2 := range v {
+		t := float64(0.5*(8-(i+v[i2]))) - xi3
+		t2 := float64(xi*fmath.Exp(-float64(0.5*(xi2*(t*t))))) - y[i2]
+		part[i2&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func gaussianEvalPart(v, y []float64, xi, xi2, i, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = gaussianEvalPart(v[:half], y[:half], xi, xi2, i, xi3)
+		partRest, partRest2, partRest3, partRest4 := gaussianEvalPart(v[half:], y[half:], xi, xi2, i, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return gaussianEvalPartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
+	case simd.NEON && n >= simd.Width:
+		return gaussianEvalPartNEON(n, &v[0], &y[0], xi, xi2, i, xi3)
+	default:
+		return gaussianEvalPartGo(v, y, xi, xi2, i, xi3)
+	}
+}
+
+func gaussianEvalPartGo(v, y []float64, xi, xi2, i, xi3 float64) (float64, float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			partLane4 := part4[i2&3]
+			t := float64(0.5*(8-(i+v[i2]))) - xi3
+			t2 := float64(t * t)
+			t3 := fmath.Exp(-float64(0.5 * (xi2 * t2)))
+			t4 := float64(xi*t3) - y[i2]
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			partLane2 += float64(t5 * t3)
+			partLane3 -= float64(t5 * (xi * (t3 * (0.5 * t2))))
+			partLane4 += float64(t5 * (xi * (t3 * (0.5 * (xi2 * (2 * t))))))
+			t6 := float64(0.5*(8-(i+v[i2+4]))) - xi3
+			t7 := float64(t6 * t6)
+			t8 := fmath.Exp(-float64(0.5 * (xi2 * t7)))
+			t9 := float64(xi*t8) - y[i2+4]
+			partLane += float64(t9 * t9)
+			t10 := float64(2 * t9)
+			partLane2 += float64(t10 * t8)
+			partLane3 -= float64(t10 * (xi * (t8 * (0.5 * t7))))
+			partLane4 += float64(t10 * (xi * (t8 * (0.5 * (xi2 * (2 * t6))))))
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+			part4[i2&3] = partLane4
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t := float64(0.5*(8-(i+v[i2]))) - xi3
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi2 * t2)))
+		t4 := float64(xi*t3) - y[i2]
+		part[i2&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i2&3] += float64(t5 * t3)
+		part3[i2&3] -= float64(t5 * (xi * (t3 * (0.5 * t2))))
+		part4[i2&3] += float64(t5 * (xi * (t3 * (0.5 * (xi2 * (2 * t))))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func gaussianHessianPart(v, y []float64, xi, i, xi2, xi3, t float64) (part, part2, part3, part4, part5,
+	part6 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = gaussianHessianPart(v[:half], y[:half], xi, i, xi2, xi3, t)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			gaussianHessianPart(v[half:], y[half:], xi, i, xi2, xi3, t)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return gaussianHessianPartAVX2(n, &v[0], &y[0], xi, i, xi2, xi3, t)
+	case simd.NEON && n >= simd.Width:
+		return gaussianHessianPartNEON(n, &v[0], &y[0], xi, i, xi2, xi3, t)
+	default:
+		return gaussianHessianPartGo(v, y, xi, i, xi2, xi3, t)
+	}
+}
+
+func gaussianHessianPartGo(v, y []float64, xi, i, xi2, xi3, t float64) (float64, float64, float64,
+	float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i2 := range v {
+		t2 := float64(0.5*(8-(i+v[i2]))) - xi2
+		t3 := float64(t2 * t2)
+		t4 := fmath.Exp(-float64(0.5 * (xi * t3)))
+		part[i2&3] += float64(t4 * (2 * t4))
+		t5 := float64(0.5 * t3)
+		t6 := float64(t4 * t5)
+		t7 := float64(xi3 * t6)
+		t8 := float64(2 * t7)
+		t9 := float64(2 * (float64(xi3*t4) - y[i2]))
+		part2[i2&3] += -float64(t4*t8) - float64(t9*t6)
+		t10 := float64(2 * t2)
+		t11 := float64(0.5 * (xi * t10))
+		t12 := float64(t4 * t11)
+		t13 := float64(xi3 * t12)
+		t14 := float64(2 * t13)
+		part3[i2&3] += float64(t4*t14) + float64(t9*t12)
+		part4[i2&3] -= -float64(t7*t8) - float64(t9*(xi3*(t5*t6)))
+		part5[i2&3] -= float64(t7*t14) + float64(t9*(xi3*(float64(t5*t12)-float64(t4*(0.5*t10)))))
+		part6[i2&3] += float64(t13*t14) + float64(t9*(xi3*(float64(t11*t12)+float64(t4*t))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func gaussianHessianProductPart(v, y []float64, xi, i, xi2, vi, xi3, vi2, vi3, t float64) (part, part2,
+	part3 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = gaussianHessianProductPart(v[:half], y[:half], xi, i, xi2, vi, xi3, vi2, vi3, t)
+		partRest, partRest2, partRest3 := gaussianHessianProductPart(v[half:], y[half:], xi, i, xi2,
+			vi, xi3, vi2, vi3, t)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return gaussianHessianProductPartAVX2(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3, t)
+	case simd.NEON && n >= simd.Width:
+		return gaussianHessianProductPartNEON(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3, t)
+	default:
+		return gaussianHessianProductPartGo(v, y, xi, i, xi2, vi, xi3, vi2, vi3, t)
+	}
+}
+
+func gaussianHessianProductPartGo(v, y []float64, xi, i, xi2, vi, xi3, vi2, vi3, t float64) (float64,
+	float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t2 := float64(0.5*(8-(i+v[i2]))) - xi2
+		t3 := float64(t2 * t2)
+		t4 := fmath.Exp(-float64(0.5 * (xi * t3)))
+		t5 := float64(2 * t2)
+		t6 := float64(t5 * vi3)
+		t7 := float64(0.5 * (float64(t3*vi2) - float64(xi*t6)))
+		t8 := float64(t4 * t7)
+		t9 := float64(t4*vi) - float64(xi3*t8)
+		t10 := float64(2 * (float64(xi3*t4) - y[i2]))
+		part[i2&3] += float64(t9*(2*t4)) - float64(t10*t8)
+		t11 := float64(t4 * (0.5 * t3))
+		part2[i2&3] += float64(t10*(-float64(vi*t11)-float64(xi3*
+			(-float64(t7*t11)-float64(t4*(0.5*t6)))))) - float64(t9*(2*float64(xi3*t11)))
+		t12 := float64(t4 * (0.5 * (xi * t5)))
+		part3[i2&3] += float64(t9*(2*float64(xi3*t12))) +
+			float64(t10*(float64(vi*t12)-float64(xi3*(float64(t7*t12)+float64(t4*(0.5*(-float64(vi2*t5)-t)))))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func gaussianResidualsR(v, y, r []float64, xi, xi2, i, xi3 float64) {
+	n := len(v)
+	y, r = y[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gaussianResidualsR(v[:half], y[:half], r[:half], xi, xi2, i, xi3)
+		gaussianResidualsR(v[half:], y[half:], r[half:], xi, xi2, i, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		gaussianResidualsRAVX2(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
+	case simd.NEON && n >= simd.Width:
+		gaussianResidualsRNEON(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
+	default:
+		gaussianResidualsRGo(v, y, r, xi, xi2, i, xi3)
+	}
+}
+
+func gaussianResidualsRGo(v, y, r []float64, xi, xi2, i, xi3 float64) {
+	y, r = y[:len(v)], r[:len(v)]
+	for i2 := range v {
+		t := float64(0.5*(8-(i+v[i2]))) - xi3
+		r[i2] = float64(xi*fmath.Exp(-float64(0.5*(xi2*(t*t))))) - y[i2]
+	}
+}
+
+func gaussianJacobianColumns0(columns0, v, columns1, columns2 []float64, xi, i, xi2, xi3 float64) {
+	n := len(columns0)
+	v, columns1, columns2 = v[:n], columns1[:n], columns2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gaussianJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half], xi, i, xi2, xi3)
+		gaussianJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:], xi, i, xi2, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		gaussianJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		gaussianJacobianColumns0NEON(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
+	default:
+		gaussianJacobianColumns0Go(columns0, v, columns1, columns2, xi, i, xi2, xi3)
+	}
+}
+
+func gaussianJacobianColumns0Go(columns0, v, columns1, columns2 []float64, xi, i, xi2, xi3 float64) {
+	v, columns1, columns2 = v[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i2 := range columns0 {
+		t := float64(0.5*(8-(i+v[i2]))) - xi2
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
+		columns0[i2] += t3
+		columns1[i2] -= float64(xi3 * (t3 * (0.5 * t2)))
+		columns2[i2] += float64(xi3 * (t3 * (0.5 * (xi * (2 * t)))))
+	}
+}
+
+func gaussianProductProduct(v, product []float64, xi, i, xi2, vi, xi3, vi2, vi3 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gaussianProductProduct(v[:half], product[:half], xi, i, xi2, vi, xi3, vi2, vi3)
+		gaussianProductProduct(v[half:], product[half:], xi, i, xi2, vi, xi3, vi2, vi3)
+	case simd.AVX2 && n >= simd.Width:
+		gaussianProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
+	case simd.NEON && n >= simd.Width:
+		gaussianProductProductNEON(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
+	default:
+		gaussianProductProductGo(v, product, xi, i, xi2, vi, xi3, vi2, vi3)
+	}
+}
+
+func gaussianProductProductGo(v, product []float64, xi, i, xi2, vi, xi3, vi2, vi3 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := float64(0.5*(8-(i+v[i2]))) - xi2
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
+		product[i2] = float64(t3*vi) - float64(xi3*(t3*(0.5*(float64(t2*vi2)-float64(xi*(2*t*vi3))))))
+	}
+}
+
+func gaussianTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3 float64) (part, part2, part3 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = gaussianTransposedProductPart(v[:half], v2[:half], xi, i, xi2, xi3)
+		partRest, partRest2, partRest3 := gaussianTransposedProductPart(v[half:], v2[half:], xi, i, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return gaussianTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return gaussianTransposedProductPartNEON(n, &v[0], &v2[0], xi, i, xi2, xi3)
+	default:
+		return gaussianTransposedProductPartGo(v, v2, xi, i, xi2, xi3)
+	}
+}
+
+func gaussianTransposedProductPartGo(v, v2 []float64, xi, i, xi2, xi3 float64) (float64, float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t := float64(0.5*(8-(i+v2[i2]))) - xi2
+		t2 := float64(t * t)
+		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
+		part[i2&3] += float64(v[i2] * t3)
+		part2[i2&3] -= float64(v[i2] * (xi3 * (t3 * (0.5 * t2))))
+		part3[i2&3] += float64(v[i2] * (xi3 * (t3 * (0.5 * (xi * (2 * t))))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func gulfValuePart(v []float64, xi, i, xi2, xi3 float64) (part float64) {
+	n := len(v)
+	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
+	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = gulfValuePart(v[:half], xi, i, xi2, xi3)
+		partRest := gulfValuePart(v[half:], xi, i, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return gulfValuePartAVX2(n, &v[0], xi, i, xi2, t2, t, t4, t3, xi3)
+	case simd.NEON && n >= simd.Width:
+		return gulfValuePartNEON(n, &v[0], xi, i, xi2, t2, t, t4, t3, xi3)
+	default:
+		return gulfValuePartGo(v, xi, i, xi2, t2, t, t4, t3, xi3)
+	}
+}
+
+func gulfValuePartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3 float64) float64 {
+	part := [4]float64{}
+	for i2 := range v {
+		t := (i + v[i2]) / 100
+		t2 := float64(50 * fmath.Log(t))
+		t3 := math.Abs(25 + fmath.If(-t2 < 0, math.NaN(),
+			fmath.Exp(float64(0.6666666666666666*fmath.Log(math.Abs(t2))))) - xi2)
+		t4 := fmath.Exp(float64(xi * fmath.Log(t3)))
+		t5 := fmath.Exp(-(fmath.If(xi == 0, 1, fmath.If(t3 < 0,
+			fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4)) / xi3)) - t
+		part[i2&3] += float64(t5 * t5)
+	}
+	return simd.Sum4(&part)
+}
+
+func gulfEvalPart(v []float64, xi, i, xi2, xi3, t, holds float64) (part, part2, part3, part4 float64) {
+	n := len(v)
+	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = gulfEvalPart(v[:half], xi, i, xi2, xi3, t, holds)
+		partRest, partRest2, partRest3, partRest4 := gulfEvalPart(v[half:], xi, i, xi2, xi3, t, holds)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return gulfEvalPartAVX2(n, &v[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+	case simd.NEON && n >= simd.Width:
+		return gulfEvalPartNEON(n, &v[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+	default:
+		return gulfEvalPartGo(v, xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+	}
+}
+
+func gulfEvalPartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, holds, c5 float64) (float64,
+	float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i2 := range v {
+		t2 := (i + v[i2]) / 100
+		t3 := float64(50 * fmath.Log(t2))
+		t4 := 25 + fmath.If(-t3 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
+			fmath.Log(math.Abs(t3))))) - xi2
+		t5 := math.Abs(t4)
+		t6 := t5 < 0
+		t7 := fmath.Log(t5)
+		t8 := fmath.Exp(float64(xi * t7))
+		t9 := fmath.If(xi == 0, 1, fmath.If(t6, fmath.If(c == c2, t8, fmath.If(c3 == c4, -t8, math.NaN())), t8))
+		t10 := t9 / xi3
+		t11 := fmath.Exp(-t10)
+		t12 := t11 - t2
+		part[i2&3] += float64(t12 * t12)
+		t13 := float64(2 * t12)
+		t14 := t5 == 0
+		part2[i2&3] += float64(t13 * (t11 * (t * (fmath.If(t14 && holds > 0, 0,
+			float64(xi*fmath.If(t14, c5, t9/t5))) * fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))))))
+		part3[i2&3] -= float64(t13 * (t11 * (t * fmath.If(t14, 0, float64(t9*fmath.If(t6, math.NaN(), t7))))))
+		part4[i2&3] += float64(t13 * (t11 * (t10 / xi3)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func gulfHessianPart(v []float64, xi, i, xi2, xi3, t, holds, holds2, t2, t3 float64) (part, part2,
+	part3, part4, part5, part6 float64) {
+	n := len(v)
+	t4 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t6 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t8 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	t9 := fmath.If(t2 < 1, math.Inf(1), fmath.If(t2 == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = gulfHessianPart(v[:half], xi, i, xi2, xi3, t, holds,
+			holds2, t2, t3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			gulfHessianPart(v[half:], xi, i, xi2, xi3, t, holds, holds2, t2, t3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return gulfHessianPartAVX2(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, holds, t8, holds2, t2, t9, t3)
+	case simd.NEON && n >= simd.Width:
+		return gulfHessianPartNEON(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, holds, t8, holds2, t2, t9, t3)
+	default:
+		return gulfHessianPartGo(v, xi, i, xi2, t5, t4, t7, t6, xi3, t, holds, t8, holds2, t2, t9, t3)
+	}
+}
+
+func gulfHessianPartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, holds, c5, holds2, t2, c6,
+	t3 float64) (float64, float64, float64, float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i2 := range v {
+		t4 := (i + v[i2]) / 100
+		t5 := float64(50 * fmath.Log(t4))
+		t6 := 25 + fmath.If(-t5 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
+			fmath.Log(math.Abs(t5))))) - xi2
+		t7 := math.Abs(t6)
+		t8 := t7 < 0
+		t9 := fmath.Log(t7)
+		t10 := fmath.Exp(float64(xi * t9))
+		t11 := fmath.If(xi == 0, 1, fmath.If(t8, fmath.If(c == c2, t10, fmath.If(c3 == c4, -t10, math.NaN())), t10))
+		t12 := t11 / xi3
+		t13 := fmath.Exp(-t12)
+		t14 := t7 == 0
+		t15 := t14 && holds > 0
+		t16 := fmath.If(t14, c5, t11/t7)
+		t17 := fmath.If(t6 > 0, 1, fmath.If(t6 < 0, -1, 0))
+		t18 := float64(fmath.If(t15, 0, float64(xi*t16)) * t17)
+		t19 := float64(t * t18)
+		t20 := float64(t13 * t19)
+		t21 := float64(2 * (t13 - t4))
+		t22 := float64(t20*(2*t20)) + float64(t21*(float64(t19*t20)+
+			float64(t13*(t*(t17*fmath.If(t15, 0, -float64(xi*
+				(fmath.If(t14 && holds2 > 0, 0, float64(t2*fmath.If(t14, c6, t16/t7)))*t17))))))))
+		part[i2&3] += t22
+		t23 := fmath.If(t8, math.NaN(), t9)
+		t24 := fmath.If(t14, 0, float64(t11*t23))
+		t25 := float64(t * t24)
+		t26 := float64(t13 * t25)
+		t27 := float64(2 * t26)
+		part2[i2&3] += float64(t21*(float64(t13*(t*(t17*
+			fmath.If(t15, 0, t16+float64(xi*fmath.If(t14, 0, float64(t16*t23)))))))-float64(t19*t26))) - float64(t20*t27)
+		t28 := t12 / xi3
+		t29 := float64(t13 * t28)
+		t30 := float64(2 * t29)
+		part3[i2&3] += float64(t20*t30) + float64(t21*(float64(t19*t29)-float64(t13*(t18*t3))))
+		part4[i2&3] -= float64(t21*(float64(t13*(t*fmath.If(t14, 0, float64(t23*t24))))-
+			float64(t25*t26))) - float64(t26*t27)
+		part5[i2&3] -= float64(t26*t30) + float64(t21*(float64(t25*t29)-float64(t13*(t24*t3))))
+		part6[i2&3] += float64(t29*t30) + float64(t21*(float64(t28*t29)+float64(t13*(-float64(t*t28)-t28/xi3))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func gulfHessianProductPart(v []float64, xi, i, xi2, xi3, t, vi, holds, vi2, vi3, holds2, t2,
+	t3 float64) (part, part2, part3 float64) {
+	n := len(v)
+	t4 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t6 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t8 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	t9 := fmath.If(t2 < 1, math.Inf(1), fmath.If(t2 == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = gulfHessianProductPart(v[:half], xi, i, xi2, xi3, t, vi, holds, vi2,
+			vi3, holds2, t2, t3)
+		partRest, partRest2, partRest3 := gulfHessianProductPart(v[half:], xi, i, xi2, xi3, t, vi,
+			holds, vi2, vi3, holds2, t2, t3)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return gulfHessianProductPartAVX2(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, vi, holds,
+			t8, vi2, vi3, holds2, t2, t9, t3)
+	case simd.NEON && n >= simd.Width:
+		return gulfHessianProductPartNEON(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, vi, holds,
+			t8, vi2, vi3, holds2, t2, t9, t3)
+	default:
+		return gulfHessianProductPartGo(v, xi, i, xi2, t5, t4, t7, t6, xi3, t, vi, holds, t8, vi2,
+			vi3, holds2, t2, t9, t3)
+	}
+}
+
+func gulfHessianProductPartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, vi, holds, c5, vi2, vi3,
+	holds2, t2, c6, t3 float64) (float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t4 := (i + v[i2]) / 100
+		t5 := float64(50 * fmath.Log(t4))
+		t6 := 25 + fmath.If(-t5 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
+			fmath.Log(math.Abs(t5))))) - xi2
+		t7 := math.Abs(t6)
+		t8 := t7 < 0
+		t9 := fmath.Log(t7)
+		t10 := fmath.Exp(float64(xi * t9))
+		t11 := fmath.If(xi == 0, 1, fmath.If(t8, fmath.If(c == c2, t10, fmath.If(c3 == c4, -t10, math.NaN())), t10))
+		t12 := t11 / xi3
+		t13 := fmath.Exp(-t12)
+		t14 := t7 == 0
+		t15 := fmath.If(t8, math.NaN(), t9)
+		t16 := fmath.If(t14, 0, float64(t11*t15))
+		t17 := t14 && holds > 0
+		t18 := fmath.If(t14, c5, t11/t7)
+		t19 := fmath.If(t17, 0, float64(xi*t18))
+		t20 := fmath.If(t6 > 0, 1, fmath.If(t6 < 0, -1, 0))
+		t21 := float64(t20 * vi2)
+		t22 := float64(t16*vi) - float64(t19*t21)
+		t23 := t12 / xi3
+		t24 := float64(t*t22) - float64(t23*vi3)
+		t25 := float64(t13 * t24)
+		t26 := float64(t19 * t20)
+		t27 := float64(t * t26)
+		t28 := float64(t13 * t27)
+		t29 := float64(2 * (t13 - t4))
+		t30 := float64(vi*fmath.If(t14, 0, -float64(t15*t26)-float64(t11*(1/t7*t20)))) -
+			float64(t21*fmath.If(t17, 0, -float64(xi*(fmath.If(t14 && holds2 > 0, 0,
+				float64(t2*fmath.If(t14, c6, t18/t7)))*t20))))
+		part[i2&3] -= float64(t25*(2*t28)) + float64(t29*
+			(float64(t24*t28)+float64(t13*(float64(t*t30)+float64(vi3*(t*t27))))))
+		t31 := float64(t * t16)
+		t32 := float64(t13 * t31)
+		t33 := float64(t29*(float64(t13*(float64(t*(float64(vi*fmath.If(t14, 0, float64(t15*t16)))-
+			float64(t21*fmath.If(t17, 0, t18+float64(xi*fmath.If(t14, 0, float64(t18*t15)))))))-
+			float64(vi3*(t*t31))))-float64(t24*t32))) - float64(t25*(2*t32))
+		part2[i2&3] -= t33
+		t34 := float64(t13 * t23)
+		part3[i2&3] -= float64(t25*(2*t34)) + float64(t29*
+			(float64(t24*t34)+float64(t13*(-float64(t22*t3)-float64(vi3*(-float64(t*t23)-t23/xi3))))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func gulfResidualsR(v, r []float64, xi, i, xi2, xi3 float64) {
+	n := len(v)
+	r = r[:n]
+	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
+	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfResidualsR(v[:half], r[:half], xi, i, xi2, xi3)
+		gulfResidualsR(v[half:], r[half:], xi, i, xi2, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		gulfResidualsRAVX2(n, &v[0], &r[0], xi, i, xi2, t2, t, t4, t3, xi3)
+	case simd.NEON && n >= simd.Width:
+		gulfResidualsRNEON(n, &v[0], &r[0], xi, i, xi2, t2, t, t4, t3, xi3)
+	default:
+		gulfResidualsRGo(v, r, xi, i, xi2, t2, t, t4, t3, xi3)
+	}
+}
+
+func gulfResidualsRGo(v, r []float64, xi, i, xi2, c, c2, c3, c4, xi3 float64) {
+	r = r[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2]) / 100
+		t2 := float64(50 * fmath.Log(t))
+		t3 := math.Abs(25 + fmath.If(-t2 < 0, math.NaN(),
+			fmath.Exp(float64(0.6666666666666666*fmath.Log(math.Abs(t2))))) - xi2)
+		t4 := fmath.Exp(float64(xi * fmath.Log(t3)))
+		r[i2] = fmath.Exp(-(fmath.If(xi == 0, 1, fmath.If(t3 < 0,
+			fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4)) / xi3)) - t
+	}
+}
+
+func gulfJacobianColumns1(columns1, v, columns2, columns0 []float64, xi, i, xi2, xi3, t, holds float64) {
+	n := len(columns1)
+	v, columns2, columns0 = v[:n], columns2[:n], columns0[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfJacobianColumns1(columns1[:half], v[:half], columns2[:half], columns0[:half], xi, i, xi2, xi3, t, holds)
+		gulfJacobianColumns1(columns1[half:], v[half:], columns2[half:], columns0[half:], xi, i, xi2, xi3, t, holds)
+	case simd.AVX2 && n >= simd.Width:
+		gulfJacobianColumns1AVX2(n, &columns1[0], &v[0], &columns2[0], &columns0[0], xi, i, xi2, t3,
+			t2, t5, t4, xi3, t, holds, t6)
+	case simd.NEON && n >= simd.Width:
+		gulfJacobianColumns1NEON(n, &columns1[0], &v[0], &columns2[0], &columns0[0], xi, i, xi2, t3,
+			t2, t5, t4, xi3, t, holds, t6)
+	default:
+		gulfJacobianColumns1Go(columns1, v, columns2, columns0, xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+	}
+}
+
+func gulfJacobianColumns1Go(columns1, v, columns2, columns0 []float64, xi, i, xi2, c, c2, c3, c4, xi3,
+	t, holds, c5 float64) {
+	v, columns2, columns0 = v[:len(columns1)], columns2[:len(columns1)], columns0[:len(columns1)]
+	for i2 := range columns1 {
+		t2 := float64(50 * fmath.Log((i+v[i2])/100))
+		t3 := 25 + fmath.If(-t2 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
+			fmath.Log(math.Abs(t2))))) - xi2
+		t4 := math.Abs(t3)
+		t5 := t4 < 0
+		t6 := fmath.Log(t4)
+		t7 := fmath.Exp(float64(xi * t6))
+		t8 := fmath.If(xi == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+		t9 := t8 / xi3
+		t10 := fmath.Exp(-t9)
+		t11 := t4 == 0
+		columns1[i2] += float64(t10 * (t * (fmath.If(t11 && holds > 0, 0,
+			float64(xi*fmath.If(t11, c5, t8/t4))) * fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)))))
+		columns2[i2] -= float64(t10 * (t * fmath.If(t11, 0, float64(t8*fmath.If(t5, math.NaN(), t6)))))
+		columns0[i2] += float64(t10 * (t9 / xi3))
+	}
+}
+
+func gulfProductProduct(v, product []float64, xi, i, xi2, xi3, t, vi, holds, vi2, vi3 float64) {
+	n := len(v)
+	product = product[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfProductProduct(v[:half], product[:half], xi, i, xi2, xi3, t, vi, holds, vi2, vi3)
+		gulfProductProduct(v[half:], product[half:], xi, i, xi2, xi3, t, vi, holds, vi2, vi3)
+	case simd.AVX2 && n >= simd.Width:
+		gulfProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, vi3)
+	case simd.NEON && n >= simd.Width:
+		gulfProductProductNEON(n, &v[0], &product[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, vi3)
+	default:
+		gulfProductProductGo(v, product, xi, i, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, vi3)
+	}
+}
+
+func gulfProductProductGo(v, product []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, vi, holds, c5, vi2, vi3 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t2 := float64(50 * fmath.Log((i+v[i2])/100))
+		t3 := 25 + fmath.If(-t2 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
+			fmath.Log(math.Abs(t2))))) - xi2
+		t4 := math.Abs(t3)
+		t5 := t4 < 0
+		t6 := fmath.Log(t4)
+		t7 := fmath.Exp(float64(xi * t6))
+		t8 := fmath.If(xi == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+		t9 := t8 / xi3
+		t10 := t4 == 0
+		t11 := float64(fmath.If(t10, 0, float64(t8*fmath.If(t5, math.NaN(), t6)))*vi) -
+			float64(fmath.If(t10 && holds > 0, 0, float64(xi*fmath.If(t10, c5, t8/t4)))*
+				(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0))*vi2))
+		product[i2] = -float64(fmath.Exp(-t9) * (float64(t*t11) - float64(t9/xi3*vi3)))
+	}
+}
+
+func gulfTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3, t, holds float64) (part, part2, part3 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = gulfTransposedProductPart(v[:half], v2[:half], xi, i, xi2, xi3, t, holds)
+		partRest, partRest2, partRest3 := gulfTransposedProductPart(v[half:], v2[half:], xi, i, xi2, xi3, t, holds)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return gulfTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+	case simd.NEON && n >= simd.Width:
+		return gulfTransposedProductPartNEON(n, &v[0], &v2[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+	default:
+		return gulfTransposedProductPartGo(v, v2, xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+	}
+}
+
+func gulfTransposedProductPartGo(v, v2 []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, holds,
+	c5 float64) (float64, float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t2 := float64(50 * fmath.Log((i+v2[i2])/100))
+		t3 := 25 + fmath.If(-t2 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
+			fmath.Log(math.Abs(t2))))) - xi2
+		t4 := math.Abs(t3)
+		t5 := t4 < 0
+		t6 := fmath.Log(t4)
+		t7 := fmath.Exp(float64(xi * t6))
+		t8 := fmath.If(xi == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+		t9 := t8 / xi3
+		t10 := fmath.Exp(-t9)
+		t11 := t4 == 0
+		part[i2&3] += float64(v[i2] * (t10 * (t * (fmath.If(t11 && holds > 0, 0,
+			float64(xi*fmath.If(t11, c5, t8/t4))) * fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0))))))
+		part2[i2&3] -= float64(v[i2] * (t10 * (t * fmath.If(t11, 0, float64(t8*fmath.If(t5, math.NaN(), t6))))))
+		part3[i2&3] += float64(v[i2] * (t10 * (t9 / xi3)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func hilbertValuePart(x, v []float64, xi, i, j float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = hilbertValuePart(x[:half], v[:half], xi, i, j)
+		partRest := hilbertValuePart(x[half:], v[half:], xi, i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return hilbertValuePartAVX2(n, &x[0], &v[0], xi, i, j)
+	case simd.NEON && n >= simd.Width:
+		return hilbertValuePartNEON(n, &x[0], &v[0], xi, i, j)
+	default:
+		return hilbertValuePartGo(x, v, xi, i, j)
+	}
+}
+
+func hilbertValuePartGo(x, v []float64, xi, i, j float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-12; i2++ {
+			partLane := part[i2&3]
+			partLane += xi * x[i2] / (i + (j + v[i2]) - 1)
+			partLane += xi * x[i2+4] / (i + (j + v[i2+4]) - 1)
+			partLane += xi * x[i2+8] / (i + (j + v[i2+8]) - 1)
+			partLane += xi * x[i2+12] / (i + (j + v[i2+12]) - 1)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 15; i2 < len(x); i2++ {
+		part[i2&3] += xi * x[i2] / (i + (j + v[i2]) - 1)
+	}
+	return simd.Sum4(&part)
+}
+
+func hilbertEvalPart(v, x, g []float64, i, j, xi float64) (part float64) {
+	n := len(v)
+	x, g = x[:n], g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = hilbertEvalPart(v[:half], x[:half], g[:half], i, j, xi)
+		partRest := hilbertEvalPart(v[half:], x[half:], g[half:], i, j, xi)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return hilbertEvalPartAVX2(n, &v[0], &x[0], &g[0], i, j, xi)
+	case simd.NEON && n >= simd.Width:
+		return hilbertEvalPartNEON(n, &v[0], &x[0], &g[0], i, j, xi)
+	default:
+		return hilbertEvalPartGo(v, x, g, i, j, xi)
+	}
+}
+
+func hilbertEvalPartGo(v, x, g []float64, i, j, xi float64) float64 {
+	x, g = x[:len(v)], g[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			t := 1 / (i + (j + v[i2]) - 1)
+			partLane += float64(0.5 * (t * x[i2]))
+			g[i2] += float64(0.5 * (t * xi))
+			t2 := 1 / (i + (j + v[i2+4]) - 1)
+			partLane += float64(0.5 * (t2 * x[i2+4]))
+			g[i2+4] += float64(0.5 * (t2 * xi))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t := 1 / (i + (j + v[i2]) - 1)
+		part[i2&3] += float64(0.5 * (t * x[i2]))
+		g[i2] += float64(0.5 * (t * xi))
+	}
+	return simd.Sum4(&part)
+}
+
+func jennrichSampsonValuePart(v []float64, i, xi, xi2 float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = jennrichSampsonValuePart(v[:half], i, xi, xi2)
+		partRest := jennrichSampsonValuePart(v[half:], i, xi, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return jennrichSampsonValuePartAVX2(n, &v[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return jennrichSampsonValuePartNEON(n, &v[0], i, xi, xi2)
+	default:
+		return jennrichSampsonValuePartGo(v, i, xi, xi2)
+	}
+}
+
+func jennrichSampsonValuePartGo(v []float64, i, xi, xi2 float64) float64 {
+	part := [4]float64{}
+	for i2 := range v {
+		t := i + v[i2]
+		t2 := 2 + float64(2*t) - (fmath.Exp(float64(t*xi)) + fmath.Exp(float64(t*xi2)))
+		part[i2&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func jennrichSampsonEvalPart(v []float64, i, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = jennrichSampsonEvalPart(v[:half], i, xi, xi2)
+		partRest, partRest2, partRest3 := jennrichSampsonEvalPart(v[half:], i, xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return jennrichSampsonEvalPartAVX2(n, &v[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return jennrichSampsonEvalPartNEON(n, &v[0], i, xi, xi2)
+	default:
+		return jennrichSampsonEvalPartGo(v, i, xi, xi2)
+	}
+}
+
+func jennrichSampsonEvalPartGo(v []float64, i, xi, xi2 float64) (float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t := i + v[i2]
+		t2 := fmath.Exp(float64(t * xi))
+		t3 := fmath.Exp(float64(t * xi2))
+		t4 := 2 + float64(2*t) - (t2 + t3)
+		part[i2&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i2&3] -= float64(t5 * (t2 * t))
+		part3[i2&3] -= float64(t5 * (t3 * t))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func jennrichSampsonHessianPart(v []float64, i, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = jennrichSampsonHessianPart(v[:half], i, xi, xi2)
+		partRest, partRest2, partRest3 := jennrichSampsonHessianPart(v[half:], i, xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return jennrichSampsonHessianPartAVX2(n, &v[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return jennrichSampsonHessianPartNEON(n, &v[0], i, xi, xi2)
+	default:
+		return jennrichSampsonHessianPartGo(v, i, xi, xi2)
+	}
+}
+
+func jennrichSampsonHessianPartGo(v []float64, i, xi, xi2 float64) (float64, float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t := i + v[i2]
+		t2 := fmath.Exp(float64(t * xi))
+		t3 := fmath.Exp(float64(t * xi2))
+		t4 := float64(2 * (2 + float64(2*t) - (t2 + t3)))
+		t5 := float64(t2 * t)
+		part[i2&3] -= float64(t4*(t*t5)) - float64(t5*(2*t5))
+		t6 := float64(t3 * t)
+		t7 := float64(2 * t6)
+		part2[i2&3] += float64(t5 * t7)
+		part3[i2&3] -= float64(t4*(t*t6)) - float64(t6*t7)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func jennrichSampsonHessianProductPart(v []float64, i, xi, xi2, vi, vi2 float64) (part, part2 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = jennrichSampsonHessianProductPart(v[:half], i, xi, xi2, vi, vi2)
+		partRest, partRest2 := jennrichSampsonHessianProductPart(v[half:], i, xi, xi2, vi, vi2)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return jennrichSampsonHessianProductPartAVX2(n, &v[0], i, xi, xi2, vi, vi2)
+	case simd.NEON && n >= simd.Width:
+		return jennrichSampsonHessianProductPartNEON(n, &v[0], i, xi, xi2, vi, vi2)
+	default:
+		return jennrichSampsonHessianProductPartGo(v, i, xi, xi2, vi, vi2)
+	}
+}
+
+func jennrichSampsonHessianProductPartGo(v []float64, i, xi, xi2, vi, vi2 float64) (float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for i2 := range v {
+		t := i + v[i2]
+		t2 := fmath.Exp(float64(t * xi))
+		t3 := fmath.Exp(float64(t * xi2))
+		t4 := float64(2 * (2 + float64(2*t) - (t2 + t3)))
+		t5 := float64(t * vi)
+		t6 := float64(t2 * t)
+		t7 := float64(t * vi2)
+		t8 := float64(t2*t5) + float64(t3*t7)
+		part[i2&3] -= float64(t4*(t5*t6)) - float64(t8*(2*t6))
+		t9 := float64(t3 * t)
+		part2[i2&3] -= float64(t4*(t7*t9)) - float64(t8*(2*t9))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func jennrichSampsonResidualsR(v, r []float64, i, xi, xi2 float64) {
+	n := len(v)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		jennrichSampsonResidualsR(v[:half], r[:half], i, xi, xi2)
+		jennrichSampsonResidualsR(v[half:], r[half:], i, xi, xi2)
+	case simd.AVX2 && n >= simd.Width:
+		jennrichSampsonResidualsRAVX2(n, &v[0], &r[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		jennrichSampsonResidualsRNEON(n, &v[0], &r[0], i, xi, xi2)
+	default:
+		jennrichSampsonResidualsRGo(v, r, i, xi, xi2)
+	}
+}
+
+func jennrichSampsonResidualsRGo(v, r []float64, i, xi, xi2 float64) {
+	r = r[:len(v)]
+	for i2 := range v {
+		t := i + v[i2]
+		r[i2] = 2 + float64(2*t) - (fmath.Exp(float64(t*xi)) + fmath.Exp(float64(t*xi2)))
+	}
+}
+
+func jennrichSampsonJacobianColumns0(columns0, v, columns1 []float64, i, xi, xi2 float64) {
+	n := len(columns0)
+	v, columns1 = v[:n], columns1[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		jennrichSampsonJacobianColumns0(columns0[:half], v[:half], columns1[:half], i, xi, xi2)
+		jennrichSampsonJacobianColumns0(columns0[half:], v[half:], columns1[half:], i, xi, xi2)
+	case simd.AVX2 && n >= simd.Width:
+		jennrichSampsonJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		jennrichSampsonJacobianColumns0NEON(n, &columns0[0], &v[0], &columns1[0], i, xi, xi2)
+	default:
+		jennrichSampsonJacobianColumns0Go(columns0, v, columns1, i, xi, xi2)
+	}
+}
+
+func jennrichSampsonJacobianColumns0Go(columns0, v, columns1 []float64, i, xi, xi2 float64) {
+	v, columns1 = v[:len(columns0)], columns1[:len(columns0)]
+	for i2 := range columns0 {
+		t := i + v[i2]
+		columns0[i2] -= float64(fmath.Exp(float64(t*xi)) * t)
+		columns1[i2] -= float64(fmath.Exp(float64(t*xi2)) * t)
+	}
+}
+
+func jennrichSampsonProductProduct(v, product []float64, i, xi, vi, xi2, vi2 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		jennrichSampsonProductProduct(v[:half], product[:half], i, xi, vi, xi2, vi2)
+		jennrichSampsonProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2)
+	case simd.AVX2 && n >= simd.Width:
+		jennrichSampsonProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2)
+	case simd.NEON && n >= simd.Width:
+		jennrichSampsonProductProductNEON(n, &v[0], &product[0], i, xi, vi, xi2, vi2)
+	default:
+		jennrichSampsonProductProductGo(v, product, i, xi, vi, xi2, vi2)
+	}
+}
+
+func jennrichSampsonProductProductGo(v, product []float64, i, xi, vi, xi2, vi2 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := i + v[i2]
+		product[i2] = -(float64(fmath.Exp(float64(t*xi))*(t*vi)) + float64(fmath.Exp(float64(t*xi2))*(t*vi2)))
+	}
+}
+
+func jennrichSampsonTransposedProductPart(v, v2 []float64, i, xi, xi2 float64) (part, part2 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = jennrichSampsonTransposedProductPart(v[:half], v2[:half], i, xi, xi2)
+		partRest, partRest2 := jennrichSampsonTransposedProductPart(v[half:], v2[half:], i, xi, xi2)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return jennrichSampsonTransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return jennrichSampsonTransposedProductPartNEON(n, &v[0], &v2[0], i, xi, xi2)
+	default:
+		return jennrichSampsonTransposedProductPartGo(v, v2, i, xi, xi2)
+	}
+}
+
+func jennrichSampsonTransposedProductPartGo(v, v2 []float64, i, xi, xi2 float64) (float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for i2 := range v {
+		t := i + v2[i2]
+		part[i2&3] -= float64(v[i2] * (fmath.Exp(float64(t*xi)) * t))
+		part2[i2&3] -= float64(v[i2] * (fmath.Exp(float64(t*xi2)) * t))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func linearFullRankValuePart(x []float64, t float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearFullRankValuePart(x[:half], t)
+		partRest := linearFullRankValuePart(x[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearFullRankValuePartAVX2(n, &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		return linearFullRankValuePartNEON(n, &x[0], t)
+	default:
+		return linearFullRankValuePartGo(x, t)
+	}
+}
+
+func linearFullRankValuePartGo(x []float64, t float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t2 := x[i] - t - 1
+			partLane += float64(t2 * t2)
+			t3 := x[i+4] - t - 1
+			partLane += float64(t3 * t3)
+			t4 := x[i+8] - t - 1
+			partLane += float64(t4 * t4)
+			t5 := x[i+12] - t - 1
+			partLane += float64(t5 * t5)
+			t6 := x[i+16] - t - 1
+			partLane += float64(t6 * t6)
+			t7 := x[i+20] - t - 1
+			partLane += float64(t7 * t7)
+			t8 := x[i+24] - t - 1
+			partLane += float64(t8 * t8)
+			t9 := x[i+28] - t - 1
+			partLane += float64(t9 * t9)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t2 := x[i] - t - 1
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func linearFullRankEvalPart(x, g []float64, t, t2 float64) (part, part2 float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = linearFullRankEvalPart(x[:half], g[:half], t, t2)
+		partRest, partRest2 := linearFullRankEvalPart(x[half:], g[half:], t, t2)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return linearFullRankEvalPartAVX2(n, &x[0], &g[0], t, t2)
+	case simd.NEON && n >= simd.Width:
+		return linearFullRankEvalPartNEON(n, &x[0], &g[0], t, t2)
+	default:
+		return linearFullRankEvalPartGo(x, g, t, t2)
+	}
+}
+
+func linearFullRankEvalPartGo(x, g []float64, t, t2 float64) (float64, float64) {
+	g = g[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			t3 := x[i] - t - 1
+			partLane += float64(t3 * t3)
+			t4 := float64(2 * t3)
+			partLane2 -= float64(t4 * t2)
+			g[i] += t4
+			t5 := x[i+4] - t - 1
+			partLane += float64(t5 * t5)
+			t6 := float64(2 * t5)
+			partLane2 -= float64(t6 * t2)
+			g[i+4] += t6
+			t7 := x[i+8] - t - 1
+			partLane += float64(t7 * t7)
+			t8 := float64(2 * t7)
+			partLane2 -= float64(t8 * t2)
+			g[i+8] += t8
+			t9 := x[i+12] - t - 1
+			partLane += float64(t9 * t9)
+			t10 := float64(2 * t9)
+			partLane2 -= float64(t10 * t2)
+			g[i+12] += t10
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t3 := x[i] - t - 1
+		part[i&3] += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		part2[i&3] -= float64(t4 * t2)
+		g[i] += t4
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func linearFullRankHessianProductPart(v, product []float64, t, t2 float64) (part float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearFullRankHessianProductPart(v[:half], product[:half], t, t2)
+		partRest := linearFullRankHessianProductPart(v[half:], product[half:], t, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearFullRankHessianProductPartAVX2(n, &v[0], &product[0], t, t2)
+	case simd.NEON && n >= simd.Width:
+		return linearFullRankHessianProductPartNEON(n, &v[0], &product[0], t, t2)
+	default:
+		return linearFullRankHessianProductPartGo(v, product, t, t2)
+	}
+}
+
+func linearFullRankHessianProductPartGo(v, product []float64, t, t2 float64) float64 {
+	product = product[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i := first; i < first+4 && i < len(v)-12; i++ {
+			partLane := part[i&3]
+			t3 := v[i] - t
+			partLane -= float64(t3 * t2)
+			product[i] += float64(t3 * 2)
+			t4 := v[i+4] - t
+			partLane -= float64(t4 * t2)
+			product[i+4] += float64(t4 * 2)
+			t5 := v[i+8] - t
+			partLane -= float64(t5 * t2)
+			product[i+8] += float64(t5 * 2)
+			t6 := v[i+12] - t
+			partLane -= float64(t6 * t2)
+			product[i+12] += float64(t6 * 2)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 15; i < len(v); i++ {
+		t3 := v[i] - t
+		part[i&3] -= float64(t3 * t2)
+		product[i] += float64(t3 * 2)
+	}
+	return simd.Sum4(&part)
+}
+
+func linearFullRankResidualsR(x, r []float64, t float64) {
+	n := len(x)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearFullRankResidualsR(x[:half], r[:half], t)
+		linearFullRankResidualsR(x[half:], r[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		linearFullRankResidualsRAVX2(n, &x[0], &r[0], t)
+	case simd.NEON && n >= simd.Width:
+		linearFullRankResidualsRNEON(n, &x[0], &r[0], t)
+	default:
+		linearFullRankResidualsRGo(x, r, t)
+	}
+}
+
+func linearFullRankResidualsRGo(x, r []float64, t float64) {
+	r = r[:len(x)]
+	for i := 0; i < len(x)-7; i += 8 {
+		r[i] = x[i] - t - 1
+		r[i+1] = x[i+1] - t - 1
+		r[i+2] = x[i+2] - t - 1
+		r[i+3] = x[i+3] - t - 1
+		r[i+4] = x[i+4] - t - 1
+		r[i+5] = x[i+5] - t - 1
+		r[i+6] = x[i+6] - t - 1
+		r[i+7] = x[i+7] - t - 1
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		r[i] = x[i] - t - 1
+	}
+}
+
+func linearFullRankResidualsR2(r []float64, t float64) {
+	n := len(r)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearFullRankResidualsR2(r[:half], t)
+		linearFullRankResidualsR2(r[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		linearFullRankResidualsR2AVX2(n, &r[0], t)
+	case simd.NEON && n >= simd.Width:
+		linearFullRankResidualsR2NEON(n, &r[0], t)
+	default:
+		linearFullRankResidualsR2Go(r, t)
+	}
+}
+
+func linearFullRankResidualsR2Go(r []float64, t float64) {
+	for i := 0; i < len(r)-7; i += 8 {
+		r[i] = t
+		r[i+1] = t
+		r[i+2] = t
+		r[i+3] = t
+		r[i+4] = t
+		r[i+5] = t
+		r[i+6] = t
+		r[i+7] = t
+	}
+	for i := len(r) &^ 7; i < len(r); i++ {
+		r[i] = t
+	}
+}
+
+func linearFullRankProductProduct(v, product []float64, t float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearFullRankProductProduct(v[:half], product[:half], t)
+		linearFullRankProductProduct(v[half:], product[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		linearFullRankProductProductAVX2(n, &v[0], &product[0], t)
+	case simd.NEON && n >= simd.Width:
+		linearFullRankProductProductNEON(n, &v[0], &product[0], t)
+	default:
+		linearFullRankProductProductGo(v, product, t)
+	}
+}
+
+func linearFullRankProductProductGo(v, product []float64, t float64) {
+	product = product[:len(v)]
+	for i := 0; i < len(v)-7; i += 8 {
+		product[i] = v[i] - t
+		product[i+1] = v[i+1] - t
+		product[i+2] = v[i+2] - t
+		product[i+3] = v[i+3] - t
+		product[i+4] = v[i+4] - t
+		product[i+5] = v[i+5] - t
+		product[i+6] = v[i+6] - t
+		product[i+7] = v[i+7] - t
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		product[i] = v[i] - t
+	}
+}
+
+func linearFullRankTransposedProductPart(v, product []float64, t float64) (part float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearFullRankTransposedProductPart(v[:half], product[:half], t)
+		partRest := linearFullRankTransposedProductPart(v[half:], product[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearFullRankTransposedProductPartAVX2(n, &v[0], &product[0], t)
+	case simd.NEON && n >= simd.Width:
+		return linearFullRankTransposedProductPartNEON(n, &v[0], &product[0], t)
+	default:
+		return linearFullRankTransposedProductPartGo(v, product, t)
+	}
+}
+
+func linearFullRankTransposedProductPartGo(v, product []float64, t float64) float64 {
+	product = product[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i := first; i < first+4 && i < len(v)-28; i++ {
+			partLane := part[i&3]
+			partLane -= float64(v[i] * t)
+			product[i] += v[i]
+			partLane -= float64(v[i+4] * t)
+			product[i+4] += v[i+4]
+			partLane -= float64(v[i+8] * t)
+			product[i+8] += v[i+8]
+			partLane -= float64(v[i+12] * t)
+			product[i+12] += v[i+12]
+			partLane -= float64(v[i+16] * t)
+			product[i+16] += v[i+16]
+			partLane -= float64(v[i+20] * t)
+			product[i+20] += v[i+20]
+			partLane -= float64(v[i+24] * t)
+			product[i+24] += v[i+24]
+			partLane -= float64(v[i+28] * t)
+			product[i+28] += v[i+28]
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 31; i < len(v); i++ {
+		part[i&3] -= float64(v[i] * t)
+		product[i] += v[i]
+	}
+	return simd.Sum4(&part)
+}
+
+func linearFullRankTransposedProductPart2(v []float64, t float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearFullRankTransposedProductPart2(v[:half], t)
+		partRest := linearFullRankTransposedProductPart2(v[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearFullRankTransposedProductPart2AVX2(n, &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		return linearFullRankTransposedProductPart2NEON(n, &v[0], t)
+	default:
+		return linearFullRankTransposedProductPart2Go(v, t)
+	}
+}
+
+func linearFullRankTransposedProductPart2Go(v []float64, t float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i := first; i < first+4 && i < len(v)-28; i++ {
+			partLane := part[i&3]
+			partLane -= float64(v[i] * t)
+			partLane -= float64(v[i+4] * t)
+			partLane -= float64(v[i+8] * t)
+			partLane -= float64(v[i+12] * t)
+			partLane -= float64(v[i+16] * t)
+			partLane -= float64(v[i+20] * t)
+			partLane -= float64(v[i+24] * t)
+			partLane -= float64(v[i+28] * t)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 31; i < len(v); i++ {
+		part[i&3] -= float64(v[i] * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1ZeroValuePart(v, x []float64, j float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1ZeroValuePart(v[:half], x[:half], j)
+		partRest := linearRank1ZeroValuePart(v[half:], x[half:], j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1ZeroValuePartAVX2(n, &v[0], &x[0], j)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1ZeroValuePartNEON(n, &v[0], &x[0], j)
+	default:
+		return linearRank1ZeroValuePartGo(v, x, j)
+	}
+}
+
+func linearRank1ZeroValuePartGo(v, x []float64, j float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i := first; i < first+4 && i < len(v)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64((j + v[i]) * x[i])
+			partLane += float64((j + v[i+4]) * x[i+4])
+			partLane += float64((j + v[i+8]) * x[i+8])
+			partLane += float64((j + v[i+12]) * x[i+12])
+			partLane += float64((j + v[i+16]) * x[i+16])
+			partLane += float64((j + v[i+20]) * x[i+20])
+			partLane += float64((j + v[i+24]) * x[i+24])
+			partLane += float64((j + v[i+28]) * x[i+28])
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 31; i < len(v); i++ {
+		part[i&3] += float64((j + v[i]) * x[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1ZeroValuePart2(v []float64, i, sum float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1ZeroValuePart2(v[:half], i, sum)
+		partRest := linearRank1ZeroValuePart2(v[half:], i, sum)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1ZeroValuePart2AVX2(n, &v[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1ZeroValuePart2NEON(n, &v[0], i, sum)
+	default:
+		return linearRank1ZeroValuePart2Go(v, i, sum)
+	}
+}
+
+func linearRank1ZeroValuePart2Go(v []float64, i, sum float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			t := float64((i+v[i2]-1)*sum) - 1
+			partLane += float64(t * t)
+			t2 := float64((i+v[i2+4]-1)*sum) - 1
+			partLane += float64(t2 * t2)
+			t3 := float64((i+v[i2+8]-1)*sum) - 1
+			partLane += float64(t3 * t3)
+			t4 := float64((i+v[i2+12]-1)*sum) - 1
+			partLane += float64(t4 * t4)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := float64((i+v[i2]-1)*sum) - 1
+		part[i2&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1ZeroEvalPart(v []float64, i, sum float64) (part, part2 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = linearRank1ZeroEvalPart(v[:half], i, sum)
+		partRest, partRest2 := linearRank1ZeroEvalPart(v[half:], i, sum)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1ZeroEvalPartAVX2(n, &v[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1ZeroEvalPartNEON(n, &v[0], i, sum)
+	default:
+		return linearRank1ZeroEvalPartGo(v, i, sum)
+	}
+}
+
+func linearRank1ZeroEvalPartGo(v []float64, i, sum float64) (float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			t := i + v[i2] - 1
+			t2 := float64(t*sum) - 1
+			partLane += float64(t2 * t2)
+			partLane2 += float64(2 * t2 * t)
+			t3 := i + v[i2+4] - 1
+			t4 := float64(t3*sum) - 1
+			partLane += float64(t4 * t4)
+			partLane2 += float64(2 * t4 * t3)
+			t5 := i + v[i2+8] - 1
+			t6 := float64(t5*sum) - 1
+			partLane += float64(t6 * t6)
+			partLane2 += float64(2 * t6 * t5)
+			t7 := i + v[i2+12] - 1
+			t8 := float64(t7*sum) - 1
+			partLane += float64(t8 * t8)
+			partLane2 += float64(2 * t8 * t7)
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := i + v[i2] - 1
+		t2 := float64(t*sum) - 1
+		part[i2&3] += float64(t2 * t2)
+		part2[i2&3] += float64(2 * t2 * t)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func linearRank1ZeroEvalG(g, v []float64, weight, j float64) {
+	n := len(g)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearRank1ZeroEvalG(g[:half], v[:half], weight, j)
+		linearRank1ZeroEvalG(g[half:], v[half:], weight, j)
+	case simd.AVX2 && n >= simd.Width:
+		linearRank1ZeroEvalGAVX2(n, &g[0], &v[0], weight, j)
+	case simd.NEON && n >= simd.Width:
+		linearRank1ZeroEvalGNEON(n, &g[0], &v[0], weight, j)
+	default:
+		linearRank1ZeroEvalGGo(g, v, weight, j)
+	}
+}
+
+func linearRank1ZeroEvalGGo(g, v []float64, weight, j float64) {
+	v = v[:len(g)]
+	for i := 0; i < len(g)-3; i += 4 {
+		g[i] += float64(weight * (j + v[i]))
+		g[i+1] += float64(weight * (j + v[i+1]))
+		g[i+2] += float64(weight * (j + v[i+2]))
+		g[i+3] += float64(weight * (j + v[i+3]))
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		g[i] += float64(weight * (j + v[i]))
+	}
+}
+
+func linearRank1ZeroHessianPart(v []float64, i float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1ZeroHessianPart(v[:half], i)
+		partRest := linearRank1ZeroHessianPart(v[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1ZeroHessianPartAVX2(n, &v[0], i)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1ZeroHessianPartNEON(n, &v[0], i)
+	default:
+		return linearRank1ZeroHessianPartGo(v, i)
+	}
+}
+
+func linearRank1ZeroHessianPartGo(v []float64, i float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			t := i + v[i2] - 1
+			partLane += float64(0.5 * (t * (2 * t)))
+			t2 := i + v[i2+4] - 1
+			partLane += float64(0.5 * (t2 * (2 * t2)))
+			t3 := i + v[i2+8] - 1
+			partLane += float64(0.5 * (t3 * (2 * t3)))
+			t4 := i + v[i2+12] - 1
+			partLane += float64(0.5 * (t4 * (2 * t4)))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := i + v[i2] - 1
+		part[i2&3] += float64(0.5 * (t * (2 * t)))
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1ZeroHessianProductPart(v []float64, i, sum float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1ZeroHessianProductPart(v[:half], i, sum)
+		partRest := linearRank1ZeroHessianProductPart(v[half:], i, sum)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1ZeroHessianProductPartAVX2(n, &v[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1ZeroHessianProductPartNEON(n, &v[0], i, sum)
+	default:
+		return linearRank1ZeroHessianProductPartGo(v, i, sum)
+	}
+}
+
+func linearRank1ZeroHessianProductPartGo(v []float64, i, sum float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			t := i + v[i2] - 1
+			partLane += float64(t * sum * (2 * t))
+			t2 := i + v[i2+4] - 1
+			partLane += float64(t2 * sum * (2 * t2))
+			t3 := i + v[i2+8] - 1
+			partLane += float64(t3 * sum * (2 * t3))
+			t4 := i + v[i2+12] - 1
+			partLane += float64(t4 * sum * (2 * t4))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := i + v[i2] - 1
+		part[i2&3] += float64(t * sum * (2 * t))
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1ZeroResidualsR(v, r []float64, i, sum float64) {
+	n := len(v)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearRank1ZeroResidualsR(v[:half], r[:half], i, sum)
+		linearRank1ZeroResidualsR(v[half:], r[half:], i, sum)
+	case simd.AVX2 && n >= simd.Width:
+		linearRank1ZeroResidualsRAVX2(n, &v[0], &r[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		linearRank1ZeroResidualsRNEON(n, &v[0], &r[0], i, sum)
+	default:
+		linearRank1ZeroResidualsRGo(v, r, i, sum)
+	}
+}
+
+func linearRank1ZeroResidualsRGo(v, r []float64, i, sum float64) {
+	r = r[:len(v)]
+	for i2 := 0; i2 < len(v)-3; i2 += 4 {
+		r[i2] = float64((i+v[i2]-1)*sum) - 1
+		r[i2+1] = float64((i+v[i2+1]-1)*sum) - 1
+		r[i2+2] = float64((i+v[i2+2]-1)*sum) - 1
+		r[i2+3] = float64((i+v[i2+3]-1)*sum) - 1
+	}
+	for i2 := len(v) &^ 3; i2 < len(v); i2++ {
+		r[i2] = float64((i+v[i2]-1)*sum) - 1
+	}
+}
+
+func linearRank1ZeroProductProduct(v, product []float64, i, sum float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearRank1ZeroProductProduct(v[:half], product[:half], i, sum)
+		linearRank1ZeroProductProduct(v[half:], product[half:], i, sum)
+	case simd.AVX2 && n >= simd.Width:
+		linearRank1ZeroProductProductAVX2(n, &v[0], &product[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		linearRank1ZeroProductProductNEON(n, &v[0], &product[0], i, sum)
+	default:
+		linearRank1ZeroProductProductGo(v, product, i, sum)
+	}
+}
+
+func linearRank1ZeroProductProductGo(v, product []float64, i, sum float64) {
+	product = product[:len(v)]
+	for i2 := 0; i2 < len(v)-3; i2 += 4 {
+		product[i2] = float64((i + v[i2] - 1) * sum)
+		product[i2+1] = float64((i + v[i2+1] - 1) * sum)
+		product[i2+2] = float64((i + v[i2+2] - 1) * sum)
+		product[i2+3] = float64((i + v[i2+3] - 1) * sum)
+	}
+	for i2 := len(v) &^ 3; i2 < len(v); i2++ {
+		product[i2] = float64((i + v[i2] - 1) * sum)
+	}
+}
+
+func linearRank1ZeroTransposedProductPart(v, v2 []float64, i float64) (part float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1ZeroTransposedProductPart(v[:half], v2[:half], i)
+		partRest := linearRank1ZeroTransposedProductPart(v[half:], v2[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1ZeroTransposedProductPartAVX2(n, &v[0], &v2[0], i)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1ZeroTransposedProductPartNEON(n, &v[0], &v2[0], i)
+	default:
+		return linearRank1ZeroTransposedProductPartGo(v, v2, i)
+	}
+}
+
+func linearRank1ZeroTransposedProductPartGo(v, v2 []float64, i float64) float64 {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-28; i2++ {
+			partLane := part[i2&3]
+			partLane += float64(v[i2] * (i + v2[i2] - 1))
+			partLane += float64(v[i2+4] * (i + v2[i2+4] - 1))
+			partLane += float64(v[i2+8] * (i + v2[i2+8] - 1))
+			partLane += float64(v[i2+12] * (i + v2[i2+12] - 1))
+			partLane += float64(v[i2+16] * (i + v2[i2+16] - 1))
+			partLane += float64(v[i2+20] * (i + v2[i2+20] - 1))
+			partLane += float64(v[i2+24] * (i + v2[i2+24] - 1))
+			partLane += float64(v[i2+28] * (i + v2[i2+28] - 1))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 31; i2 < len(v); i2++ {
+		part[i2&3] += float64(v[i2] * (i + v2[i2] - 1))
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1ValuePart(v []float64, i, sum float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1ValuePart(v[:half], i, sum)
+		partRest := linearRank1ValuePart(v[half:], i, sum)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1ValuePartAVX2(n, &v[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1ValuePartNEON(n, &v[0], i, sum)
+	default:
+		return linearRank1ValuePartGo(v, i, sum)
+	}
+}
+
+func linearRank1ValuePartGo(v []float64, i, sum float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			t := float64((i+v[i2])*sum) - 1
+			partLane += float64(t * t)
+			t2 := float64((i+v[i2+4])*sum) - 1
+			partLane += float64(t2 * t2)
+			t3 := float64((i+v[i2+8])*sum) - 1
+			partLane += float64(t3 * t3)
+			t4 := float64((i+v[i2+12])*sum) - 1
+			partLane += float64(t4 * t4)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := float64((i+v[i2])*sum) - 1
+		part[i2&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1EvalPart(v []float64, i, sum float64) (part, part2 float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = linearRank1EvalPart(v[:half], i, sum)
+		partRest, partRest2 := linearRank1EvalPart(v[half:], i, sum)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1EvalPartAVX2(n, &v[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1EvalPartNEON(n, &v[0], i, sum)
+	default:
+		return linearRank1EvalPartGo(v, i, sum)
+	}
+}
+
+func linearRank1EvalPartGo(v []float64, i, sum float64) (float64, float64) {
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			t := i + v[i2]
+			t2 := float64(t*sum) - 1
+			partLane += float64(t2 * t2)
+			partLane2 += float64(2 * t2 * t)
+			t3 := i + v[i2+4]
+			t4 := float64(t3*sum) - 1
+			partLane += float64(t4 * t4)
+			partLane2 += float64(2 * t4 * t3)
+			t5 := i + v[i2+8]
+			t6 := float64(t5*sum) - 1
+			partLane += float64(t6 * t6)
+			partLane2 += float64(2 * t6 * t5)
+			t7 := i + v[i2+12]
+			t8 := float64(t7*sum) - 1
+			partLane += float64(t8 * t8)
+			partLane2 += float64(2 * t8 * t7)
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := i + v[i2]
+		t2 := float64(t*sum) - 1
+		part[i2&3] += float64(t2 * t2)
+		part2[i2&3] += float64(2 * t2 * t)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func linearRank1HessianPart(v []float64, i float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1HessianPart(v[:half], i)
+		partRest := linearRank1HessianPart(v[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1HessianPartAVX2(n, &v[0], i)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1HessianPartNEON(n, &v[0], i)
+	default:
+		return linearRank1HessianPartGo(v, i)
+	}
+}
+
+func linearRank1HessianPartGo(v []float64, i float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			t := i + v[i2]
+			partLane += float64(0.5 * (t * (2 * t)))
+			t2 := i + v[i2+4]
+			partLane += float64(0.5 * (t2 * (2 * t2)))
+			t3 := i + v[i2+8]
+			partLane += float64(0.5 * (t3 * (2 * t3)))
+			t4 := i + v[i2+12]
+			partLane += float64(0.5 * (t4 * (2 * t4)))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := i + v[i2]
+		part[i2&3] += float64(0.5 * (t * (2 * t)))
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1HessianProductPart(v []float64, i, sum float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1HessianProductPart(v[:half], i, sum)
+		partRest := linearRank1HessianProductPart(v[half:], i, sum)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1HessianProductPartAVX2(n, &v[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1HessianProductPartNEON(n, &v[0], i, sum)
+	default:
+		return linearRank1HessianProductPartGo(v, i, sum)
+	}
+}
+
+func linearRank1HessianProductPartGo(v []float64, i, sum float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-12; i2++ {
+			partLane := part[i2&3]
+			t := i + v[i2]
+			partLane += float64(t * sum * (2 * t))
+			t2 := i + v[i2+4]
+			partLane += float64(t2 * sum * (2 * t2))
+			t3 := i + v[i2+8]
+			partLane += float64(t3 * sum * (2 * t3))
+			t4 := i + v[i2+12]
+			partLane += float64(t4 * sum * (2 * t4))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 15; i2 < len(v); i2++ {
+		t := i + v[i2]
+		part[i2&3] += float64(t * sum * (2 * t))
+	}
+	return simd.Sum4(&part)
+}
+
+func linearRank1ResidualsR(v, r []float64, i, sum float64) {
+	n := len(v)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearRank1ResidualsR(v[:half], r[:half], i, sum)
+		linearRank1ResidualsR(v[half:], r[half:], i, sum)
+	case simd.AVX2 && n >= simd.Width:
+		linearRank1ResidualsRAVX2(n, &v[0], &r[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		linearRank1ResidualsRNEON(n, &v[0], &r[0], i, sum)
+	default:
+		linearRank1ResidualsRGo(v, r, i, sum)
+	}
+}
+
+func linearRank1ResidualsRGo(v, r []float64, i, sum float64) {
+	r = r[:len(v)]
+	for i2 := 0; i2 < len(v)-3; i2 += 4 {
+		r[i2] = float64((i+v[i2])*sum) - 1
+		r[i2+1] = float64((i+v[i2+1])*sum) - 1
+		r[i2+2] = float64((i+v[i2+2])*sum) - 1
+		r[i2+3] = float64((i+v[i2+3])*sum) - 1
+	}
+	for i2 := len(v) &^ 3; i2 < len(v); i2++ {
+		r[i2] = float64((i+v[i2])*sum) - 1
+	}
+}
+
+func linearRank1ProductProduct(v, product []float64, i, sum float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		linearRank1ProductProduct(v[:half], product[:half], i, sum)
+		linearRank1ProductProduct(v[half:], product[half:], i, sum)
+	case simd.AVX2 && n >= simd.Width:
+		linearRank1ProductProductAVX2(n, &v[0], &product[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		linearRank1ProductProductNEON(n, &v[0], &product[0], i, sum)
+	default:
+		linearRank1ProductProductGo(v, product, i, sum)
+	}
+}
+
+func linearRank1ProductProductGo(v, product []float64, i, sum float64) {
+	product = product[:len(v)]
+	for i2 := 0; i2 < len(v)-7; i2 += 8 {
+		product[i2] = float64((i + v[i2]) * sum)
+		product[i2+1] = float64((i + v[i2+1]) * sum)
+		product[i2+2] = float64((i + v[i2+2]) * sum)
+		product[i2+3] = float64((i + v[i2+3]) * sum)
+		product[i2+4] = float64((i + v[i2+4]) * sum)
+		product[i2+5] = float64((i + v[i2+5]) * sum)
+		product[i2+6] = float64((i + v[i2+6]) * sum)
+		product[i2+7] = float64((i + v[i2+7]) * sum)
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		product[i2] = float64((i + v[i2]) * sum)
+	}
+}
+
+func linearRank1TransposedProductPart(v, v2 []float64, i float64) (part float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = linearRank1TransposedProductPart(v[:half], v2[:half], i)
+		partRest := linearRank1TransposedProductPart(v[half:], v2[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return linearRank1TransposedProductPartAVX2(n, &v[0], &v2[0], i)
+	case simd.NEON && n >= simd.Width:
+		return linearRank1TransposedProductPartNEON(n, &v[0], &v2[0], i)
+	default:
+		return linearRank1TransposedProductPartGo(v, v2, i)
+	}
+}
+
+func linearRank1TransposedProductPartGo(v, v2 []float64, i float64) float64 {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-28; i2++ {
+			partLane := part[i2&3]
+			partLane += float64(v[i2] * (i + v2[i2]))
+			partLane += float64(v[i2+4] * (i + v2[i2+4]))
+			partLane += float64(v[i2+8] * (i + v2[i2+8]))
+			partLane += float64(v[i2+12] * (i + v2[i2+12]))
+			partLane += float64(v[i2+16] * (i + v2[i2+16]))
+			partLane += float64(v[i2+20] * (i + v2[i2+20]))
+			partLane += float64(v[i2+24] * (i + v2[i2+24]))
+			partLane += float64(v[i2+28] * (i + v2[i2+28]))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 31; i2 < len(v); i2++ {
+		part[i2&3] += float64(v[i2] * (i + v2[i2]))
+	}
+	return simd.Sum4(&part)
+}
+
+func meyerValuePart(v, y []float64, xi, xi2, i, xi3 float64) (part float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = meyerValuePart(v[:half], y[:half], xi, xi2, i, xi3)
+		partRest := meyerValuePart(v[half:], y[half:], xi, xi2, i, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return meyerValuePartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
+	case simd.NEON && n >= simd.Width:
+		return meyerValuePartNEON(n, &v[0], &y[0], xi, xi2, i, xi3)
+	default:
+		return meyerValuePartGo(v, y, xi, xi2, i, xi3)
+	}
+}
+
+func meyerValuePartGo(v, y []float64, xi, xi2, i, xi3 float64) float64 {
+	y = y[:len(v)]
+	part := [4]float64{}
+	for i2 := range v {
+		t := float64(xi*fmath.Exp(xi2/(45+float64(5*(i+v[i2]))+xi3))) - y[i2]
+		part[i2&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func meyerEvalPart(v, y []float64, xi, xi2, i, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = meyerEvalPart(v[:half], y[:half], xi, xi2, i, xi3)
+		partRest, partRest2, partRest3, partRest4 := meyerEvalPart(v[half:], y[half:], xi, xi2, i, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return meyerEvalPartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
+	case simd.NEON && n >= simd.Width:
+		return meyerEvalPartNEON(n, &v[0], &y[0], xi, xi2, i, xi3)
+	default:
+		return meyerEvalPartGo(v, y, xi, xi2, i, xi3)
+	}
+}
+
+func meyerEvalPartGo(v, y []float64, xi, xi2, i, xi3 float64) (float64, float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			partLane4 := part4[i2&3]
+			t := 45 + float64(5*(i+v[i2])) + xi3
+			t2 := xi2 / t
+			t3 := fmath.Exp(t2)
+			t4 := float64(xi*t3) - y[i2]
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			partLane2 += float64(t5 * t3)
+			partLane3 += float64(t5 * (xi * (t3 * (1 / t))))
+			partLane4 -= float64(t5 * (xi * (t3 * (t2 / t))))
+			t6 := 45 + float64(5*(i+v[i2+4])) + xi3
+			t7 := xi2 / t6
+			t8 := fmath.Exp(t7)
+			t9 := float64(xi*t8) - y[i2+4]
+			partLane += float64(t9 * t9)
+			t10 := float64(2 * t9)
+			partLane2 += float64(t10 * t8)
+			partLane3 += float64(t10 * (xi * (t8 * (1 / t6))))
+			partLane4 -= float64(t10 * (xi * (t8 * (t7 / t6))))
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+			part4[i2&3] = partLane4
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t := 45 + float64(5*(i+v[i2])) + xi3
+		t2 := xi2 / t
+		t3 := fmath.Exp(t2)
+		t4 := float64(xi*t3) - y[i2]
+		part[i2&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i2&3] += float64(t5 * t3)
+		part3[i2&3] += float64(t5 * (xi * (t3 * (1 / t))))
+		part4[i2&3] -= float64(t5 * (xi * (t3 * (t2 / t))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func meyerHessianPart(v, y []float64, xi, i, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = meyerHessianPart(v[:half], y[:half], xi, i, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			meyerHessianPart(v[half:], y[half:], xi, i, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return meyerHessianPartAVX2(n, &v[0], &y[0], xi, i, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return meyerHessianPartNEON(n, &v[0], &y[0], xi, i, xi2, xi3)
+	default:
+		return meyerHessianPartGo(v, y, xi, i, xi2, xi3)
+	}
+}
+
+func meyerHessianPartGo(v, y []float64, xi, i, xi2, xi3 float64) (float64, float64, float64, float64,
+	float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i2 := range v {
+		t := 45 + float64(5*(i+v[i2])) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		part[i2&3] += float64(t3 * (2 * t3))
+		t4 := 1 / t
+		t5 := float64(t3 * t4)
+		t6 := float64(xi3 * t5)
+		t7 := float64(2 * t6)
+		t8 := float64(2 * (float64(xi3*t3) - y[i2]))
+		part2[i2&3] += float64(t3*t7) + float64(t8*t5)
+		t9 := t2 / t
+		t10 := float64(t3 * t9)
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		part3[i2&3] += -float64(t3*t12) - float64(t8*t10)
+		part4[i2&3] += float64(t6*t7) + float64(t8*(xi3*(t4*t5)))
+		part5[i2&3] += float64(t8*(xi3*(-float64(t4*t10)-float64(t3*(t4/t))))) - float64(t6*t12)
+		part6[i2&3] -= float64(t8*(xi3*(float64(t3*(-float64(t4*t9)-t9/t))-float64(t9*t10)))) - float64(t11*t12)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func meyerHessianProductPart(v, y []float64, xi, i, xi2, vi, xi3, vi2, vi3 float64) (part, part2, part3 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = meyerHessianProductPart(v[:half], y[:half], xi, i, xi2, vi, xi3, vi2, vi3)
+		partRest, partRest2, partRest3 := meyerHessianProductPart(v[half:], y[half:], xi, i, xi2, vi, xi3, vi2, vi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return meyerHessianProductPartAVX2(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3)
+	case simd.NEON && n >= simd.Width:
+		return meyerHessianProductPartNEON(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3)
+	default:
+		return meyerHessianProductPartGo(v, y, xi, i, xi2, vi, xi3, vi2, vi3)
+	}
+}
+
+func meyerHessianProductPartGo(v, y []float64, xi, i, xi2, vi, xi3, vi2, vi3 float64) (float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i2 := range v {
+		t := 45 + float64(5*(i+v[i2])) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		t4 := 1 / t
+		t5 := t2 / t
+		t6 := float64(t4*vi2) - float64(t5*vi3)
+		t7 := float64(t3 * t6)
+		t8 := float64(t3*vi) + float64(xi3*t7)
+		t9 := float64(2 * (float64(xi3*t3) - y[i2]))
+		part[i2&3] += float64(t8*(2*t3)) + float64(t9*t7)
+		t10 := float64(t3 * t4)
+		part2[i2&3] += float64(t8*(2*float64(xi3*t10))) +
+			float64(t9*(float64(vi*t10)+float64(xi3*(float64(t6*t10)-float64(t3*(vi3*(t4*t4)))))))
+		t11 := float64(t3 * t5)
+		part3[i2&3] += float64(t9*(float64(xi3*(float64(t3*
+			(-float64(vi2*(t4/t))-float64(vi3*(-float64(t4*t5)-t5/t))))-float64(t6*t11)))-
+			float64(vi*t11))) - float64(t8*(2*float64(xi3*t11)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func meyerResidualsR(v, y, r []float64, xi, xi2, i, xi3 float64) {
+	n := len(v)
+	y, r = y[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		meyerResidualsR(v[:half], y[:half], r[:half], xi, xi2, i, xi3)
+		meyerResidualsR(v[half:], y[half:], r[half:], xi, xi2, i, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		meyerResidualsRAVX2(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
+	case simd.NEON && n >= simd.Width:
+		meyerResidualsRNEON(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
+	default:
+		meyerResidualsRGo(v, y, r, xi, xi2, i, xi3)
+	}
+}
+
+func meyerResidualsRGo(v, y, r []float64, xi, xi2, i, xi3 float64) {
+	y, r = y[:len(v)], r[:len(v)]
+	for i2 := range v {
+		r[i2] = float64(xi*fmath.Exp(xi2/(45+float64(5*(i+v[i2]))+xi3))) - y[i2]
+	}
+}
+
+func meyerJacobianColumns0(columns0, v, columns1, columns2 []float64, xi, i, xi2, xi3 float64) {
+	n := len(columns0)
+	v, columns1, columns2 = v[:n], columns1[:n], columns2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		meyerJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half], xi, i, xi2, xi3)
+		meyerJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:], xi, i, xi2, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		meyerJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		meyerJacobianColumns0NEON(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
+	default:
+		meyerJacobianColumns0Go(columns0, v, columns1, columns2, xi, i, xi2, xi3)
+	}
+}
+
+func meyerJacobianColumns0Go(columns0, v, columns1, columns2 []float64, xi, i, xi2, xi3 float64) {
+	v, columns1, columns2 = v[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i2 := range columns0 {
+		t := 45 + float64(5*(i+v[i2])) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		columns0[i2] += t3
+		columns1[i2] += float64(xi3 * (t3 * (1 / t)))
+		columns2[i2] -= float64(xi3 * (t3 * (t2 / t)))
+	}
+}
+
+func meyerProductProduct(v, product []float64, xi, i, xi2, vi, xi3, vi2, vi3 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		meyerProductProduct(v[:half], product[:half], xi, i, xi2, vi, xi3, vi2, vi3)
+		meyerProductProduct(v[half:], product[half:], xi, i, xi2, vi, xi3, vi2, vi3)
+	case simd.AVX2 && n >= simd.Width:
+		meyerProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
+	case simd.NEON && n >= simd.Width:
+		meyerProductProductNEON(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
+	default:
+		meyerProductProductGo(v, product, xi, i, xi2, vi, xi3, vi2, vi3)
+	}
+}
+
+func meyerProductProductGo(v, product []float64, xi, i, xi2, vi, xi3, vi2, vi3 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := 45 + float64(5*(i+v[i2])) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		product[i2] = float64(t3*vi) + float64(xi3*(t3*(float64(1/t*vi2)-float64(t2/t*vi3))))
+	}
+}
+
+func meyerTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3 float64) (part, part2, part3 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = meyerTransposedProductPart(v[:half], v2[:half], xi, i, xi2, xi3)
+		partRest, partRest2, partRest3 := meyerTransposedProductPart(v[half:], v2[half:], xi, i, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return meyerTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return meyerTransposedProductPartNEON(n, &v[0], &v2[0], xi, i, xi2, xi3)
+	default:
+		return meyerTransposedProductPartGo(v, v2, xi, i, xi2, xi3)
+	}
+}
+
+func meyerTransposedProductPartGo(v, v2 []float64, xi, i, xi2, xi3 float64) (float64, float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			t := 45 + float64(5*(i+v2[i2])) + xi2
+			t2 := xi / t
+			t3 := fmath.Exp(t2)
+			partLane += float64(v[i2] * t3)
+			partLane2 += float64(v[i2] * (xi3 * (t3 * (1 / t))))
+			partLane3 -= float64(v[i2] * (xi3 * (t3 * (t2 / t))))
+			t4 := 45 + float64(5*(i+v2[i2+4])) + xi2
+			t5 := xi / t4
+			t6 := fmath.Exp(t5)
+			partLane += float64(v[i2+4] * t6)
+			partLane2 += float64(v[i2+4] * (xi3 * (t6 * (1 / t4))))
+			partLane3 -= float64(v[i2+4] * (xi3 * (t6 * (t5 / t4))))
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t := 45 + float64(5*(i+v2[i2])) + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		part[i2&3] += float64(v[i2] * t3)
+		part2[i2&3] += float64(v[i2] * (xi3 * (t3 * (1 / t))))
+		part3[i2&3] -= float64(v[i2] * (xi3 * (t3 * (t2 / t))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func osborne1ValuePart(y, v []float64, xi, xi2, i, xi3, xi4, xi5 float64) (part float64) {
 	n := len(y)
-	u, r = u[:n], r[:n]
+	v = v[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		kowalikOsborneResidualsR(y[:half], u[:half], r[:half], xi, xi2, xi3, xi4)
-		kowalikOsborneResidualsR(y[half:], u[half:], r[half:], xi, xi2, xi3, xi4)
+		part = osborne1ValuePart(y[:half], v[:half], xi, xi2, i, xi3, xi4, xi5)
+		partRest := osborne1ValuePart(y[half:], v[half:], xi, xi2, i, xi3, xi4, xi5)
+		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		kowalikOsborneResidualsRAVX2(n, &y[0], &u[0], &r[0], xi, xi2, xi3, xi4)
+		return osborne1ValuePartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
-		kowalikOsborneResidualsRNEON(n, &y[0], &u[0], &r[0], xi, xi2, xi3, xi4)
+		return osborne1ValuePartNEON(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	default:
-		kowalikOsborneResidualsRGo(y, u, r, xi, xi2, xi3, xi4)
+		return osborne1ValuePartGo(y, v, xi, xi2, i, xi3, xi4, xi5)
 	}
 }
 
-func kowalikOsborneResidualsRGo(y, u, r []float64, xi, xi2, xi3, xi4 float64) {
-	u, r = u[:len(y)], r[:len(y)]
-	for i := 0; i < len(y)-1; i += 2 {
-		t := float64(u[i] * u[i])
-		r[i] = y[i] - xi*(t+float64(u[i]*xi2))/(t+float64(u[i]*xi3)+xi4)
-		t2 := float64(u[i+1] * u[i+1])
-		r[i+1] = y[i+1] - xi*(t2+float64(u[i+1]*xi2))/(t2+float64(u[i+1]*xi3)+xi4)
+func osborne1ValuePartGo(y, v []float64, xi, xi2, i, xi3, xi4, xi5 float64) float64 {
+	v = v[:len(y)]
+	part := [4]float64{}
+	for i2 := range y {
+		t := float64(10 * (i + v[i2] - 1))
+		t2 := y[i2] - (xi + float64(xi2*fmath.Exp(-float64(t*xi3))) + float64(xi4*fmath.Exp(-float64(t*xi5))))
+		part[i2&3] += float64(t2 * t2)
 	}
-	for i := len(y) &^ 1; i < len(y); i++ {
-		t := float64(u[i] * u[i])
-		r[i] = y[i] - xi*(t+float64(u[i]*xi2))/(t+float64(u[i]*xi3)+xi4)
-	}
+	return simd.Sum4(&part)
 }
 
-func kowalikOsborneJacobianColumns0(u, columns0, columns1, columns2, columns3 []float64, xi, xi2, xi3, xi4 float64) {
-	n := len(u)
-	columns0, columns1, columns2, columns3 = columns0[:n], columns1[:n], columns2[:n], columns3[:n]
+func osborne1EvalPart(y, v []float64, xi, xi2, i, xi3, xi4, xi5 float64) (part, part2, part3, part4,
+	part5, part6 float64) {
+	n := len(y)
+	v = v[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		kowalikOsborneJacobianColumns0(u[:half], columns0[:half], columns1[:half], columns2[:half],
-			columns3[:half], xi, xi2, xi3, xi4)
-		kowalikOsborneJacobianColumns0(u[half:], columns0[half:], columns1[half:], columns2[half:],
-			columns3[half:], xi, xi2, xi3, xi4)
+		part, part2, part3, part4, part5, part6 = osborne1EvalPart(y[:half], v[:half], xi, xi2, i, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			osborne1EvalPart(y[half:], v[half:], xi, xi2, i, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
 	case simd.AVX2 && n >= simd.Width:
-		kowalikOsborneJacobianColumns0AVX2(n, &u[0], &columns0[0], &columns1[0], &columns2[0],
-			&columns3[0], xi, xi2, xi3, xi4)
+		return osborne1EvalPartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
-		kowalikOsborneJacobianColumns0NEON(n, &u[0], &columns0[0], &columns1[0], &columns2[0],
-			&columns3[0], xi, xi2, xi3, xi4)
+		return osborne1EvalPartNEON(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	default:
-		kowalikOsborneJacobianColumns0Go(u, columns0, columns1, columns2, columns3, xi, xi2, xi3, xi4)
+		return osborne1EvalPartGo(y, v, xi, xi2, i, xi3, xi4, xi5)
 	}
 }
 
-func kowalikOsborneJacobianColumns0Go(u, columns0, columns1, columns2, columns3 []float64, xi, xi2, xi3, xi4 float64) {
-	columns0, columns1, columns2, columns3 = columns0[:len(u)], columns1[:len(u)], columns2[:len(u)],
-		columns3[:len(u)]
-	for i := range u {
-		t := float64(u[i] * u[i])
-		t2 := t + float64(u[i]*xi) + xi2
-		t3 := 1 / t2
-		t4 := t + float64(u[i]*xi3)
-		columns0[i] = -float64(t3 * t4)
-		columns1[i] = -float64(t3 * (xi4 * u[i]))
-		t5 := xi4 * t4 / t2 / t2
-		columns2[i] = float64(t5 * u[i])
-		columns3[i] = t5
+func osborne1EvalPartGo(y, v []float64, xi, xi2, i, xi3, xi4, xi5 float64) (float64, float64, float64,
+	float64, float64, float64) {
+	v = v[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i2 := range y {
+		t := float64(10 * (i + v[i2] - 1))
+		t2 := fmath.Exp(-float64(t * xi3))
+		t3 := fmath.Exp(-float64(t * xi5))
+		t4 := y[i2] - (xi + float64(xi2*t2) + float64(xi4*t3))
+		part[i2&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i2&3] -= t5
+		part3[i2&3] -= float64(t5 * t2)
+		part4[i2&3] += float64(t5 * (xi2 * (t2 * t)))
+		part5[i2&3] -= float64(t5 * t3)
+		part6[i2&3] += float64(t5 * (xi4 * (t3 * t)))
 	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func osborne1HessianPart(v, y []float64, i, xi, xi2, xi3, xi4, xi5 float64) (part, part2, part3, part4,
+	part5, part6, part7, part8, part9, part10, part11, part12, part13, part14, part15 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15 = osborne1HessianPart(v[:half], y[:half], i, xi, xi2, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15 :=
+			osborne1HessianPart(v[half:], y[half:], i, xi, xi2, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15
+	case simd.AVX2 && n >= simd.Width:
+		return osborne1HessianPartAVX2(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return osborne1HessianPartNEON(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5)
+	default:
+		return osborne1HessianPartGo(v, y, i, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func osborne1HessianPartGo(v, y []float64, i, xi, xi2, xi3, xi4, xi5 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			partLane4 := part4[i2&3]
+			partLane5 := part5[i2&3]
+			partLane6 := part6[i2&3]
+			partLane7 := part7[i2&3]
+			partLane8 := part8[i2&3]
+			partLane9 := part9[i2&3]
+			partLane10 := part10[i2&3]
+			partLane11 := part11[i2&3]
+			partLane12 := part12[i2&3]
+			partLane13 := part13[i2&3]
+			partLane14 := part14[i2&3]
+			partLane15 := part15[i2&3]
+			partLane += 2
+			t := float64(10 * (i + v[i2] - 1))
+			t2 := fmath.Exp(-float64(t * xi))
+			t3 := float64(2 * t2)
+			partLane2 += t3
+			t4 := float64(t2 * t)
+			t5 := float64(xi2 * t4)
+			t6 := float64(2 * t5)
+			partLane3 -= t6
+			t7 := fmath.Exp(-float64(t * xi3))
+			t8 := float64(2 * t7)
+			partLane4 += t8
+			t9 := float64(t7 * t)
+			t10 := float64(xi4 * t9)
+			t11 := float64(2 * t10)
+			partLane5 -= t11
+			partLane6 += float64(t2 * t3)
+			t12 := float64(2 * (y[i2] - (xi5 + float64(xi2*t2) + float64(xi4*t7))))
+			partLane7 -= float64(t2*t6) - float64(t12*t4)
+			partLane8 += float64(t2 * t8)
+			partLane9 -= float64(t2 * t11)
+			partLane10 += float64(t5*t6) - float64(t12*(xi2*(t*t4)))
+			partLane11 -= float64(t5 * t8)
+			partLane12 += float64(t5 * t11)
+			partLane13 += float64(t7 * t8)
+			partLane14 -= float64(t7*t11) - float64(t12*t9)
+			partLane15 += float64(t10*t11) - float64(t12*(xi4*(t*t9)))
+			partLane += 2
+			t13 := float64(10 * (i + v[i2+4] - 1))
+			t14 := fmath.Exp(-float64(t13 * xi))
+			t15 := float64(2 * t14)
+			partLane2 += t15
+			t16 := float64(t14 * t13)
+			t17 := float64(xi2 * t16)
+			t18 := float64(2 * t17)
+			partLane3 -= t18
+			t19 := fmath.Exp(-float64(t13 * xi3))
+			t20 := float64(2 * t19)
+			partLane4 += t20
+			t21 := float64(t19 * t13)
+			t22 := float64(xi4 * t21)
+			t23 := float64(2 * t22)
+			partLane5 -= t23
+			partLane6 += float64(t14 * t15)
+			t24 := float64(2 * (y[i2+4] - (xi5 + float64(xi2*t14) + float64(xi4*t19))))
+			partLane7 -= float64(t14*t18) - float64(t24*t16)
+			partLane8 += float64(t14 * t20)
+			partLane9 -= float64(t14 * t23)
+			partLane10 += float64(t17*t18) - float64(t24*(xi2*(t13*t16)))
+			partLane11 -= float64(t17 * t20)
+			partLane12 += float64(t17 * t23)
+			partLane13 += float64(t19 * t20)
+			partLane14 -= float64(t19*t23) - float64(t24*t21)
+			partLane15 += float64(t22*t23) - float64(t24*(xi4*(t13*t21)))
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+			part4[i2&3] = partLane4
+			part5[i2&3] = partLane5
+			part6[i2&3] = partLane6
+			part7[i2&3] = partLane7
+			part8[i2&3] = partLane8
+			part9[i2&3] = partLane9
+			part10[i2&3] = partLane10
+			part11[i2&3] = partLane11
+			part12[i2&3] = partLane12
+			part13[i2&3] = partLane13
+			part14[i2&3] = partLane14
+			part15[i2&3] = partLane15
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		part[i2&3] += 2
+		t := float64(10 * (i + v[i2] - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(2 * t2)
+		part2[i2&3] += t3
+		t4 := float64(t2 * t)
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		part3[i2&3] -= t6
+		t7 := fmath.Exp(-float64(t * xi3))
+		t8 := float64(2 * t7)
+		part4[i2&3] += t8
+		t9 := float64(t7 * t)
+		t10 := float64(xi4 * t9)
+		t11 := float64(2 * t10)
+		part5[i2&3] -= t11
+		part6[i2&3] += float64(t2 * t3)
+		t12 := float64(2 * (y[i2] - (xi5 + float64(xi2*t2) + float64(xi4*t7))))
+		part7[i2&3] -= float64(t2*t6) - float64(t12*t4)
+		part8[i2&3] += float64(t2 * t8)
+		part9[i2&3] -= float64(t2 * t11)
+		part10[i2&3] += float64(t5*t6) - float64(t12*(xi2*(t*t4)))
+		part11[i2&3] -= float64(t5 * t8)
+		part12[i2&3] += float64(t5 * t11)
+		part13[i2&3] += float64(t7 * t8)
+		part14[i2&3] -= float64(t7*t11) - float64(t12*t9)
+		part15[i2&3] += float64(t10*t11) - float64(t12*(xi4*(t*t9)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15)
+}
+
+func osborne1HessianProductPart(v, y []float64, vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5,
+	xi5 float64) (part, part2, part3, part4, part5 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = osborne1HessianProductPart(v[:half], y[:half], vi, i, xi,
+			vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5 :=
+			osborne1HessianProductPart(v[half:], y[half:], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return osborne1HessianProductPartAVX2(n, &v[0], &y[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
+	case simd.NEON && n >= simd.Width:
+		return osborne1HessianProductPartNEON(n, &v[0], &y[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
+	default:
+		return osborne1HessianProductPartGo(v, y, vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
+	}
+}
+
+func osborne1HessianProductPartGo(v, y []float64, vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5,
+	xi5 float64) (float64, float64, float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for i2 := range v {
+		t := float64(10 * (i + v[i2] - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := float64(t * vi3)
+		t4 := float64(t2 * t3)
+		t5 := fmath.Exp(-float64(t * xi3))
+		t6 := float64(t * vi5)
+		t7 := float64(t5 * t6)
+		t8 := vi + (float64(t2*vi2) - float64(xi2*t4)) + (float64(t5*vi4) - float64(xi4*t7))
+		part[i2&3] -= float64(t8 * -2)
+		t9 := float64(2 * (y[i2] - (xi5 + float64(xi2*t2) + float64(xi4*t5))))
+		part2[i2&3] -= -float64(t8*(2*t2)) - float64(t9*t4)
+		t10 := float64(t2 * t)
+		part3[i2&3] -= float64(t8*(2*float64(xi2*t10))) + float64(t9*(float64(xi2*(t3*t10))-float64(vi2*t10)))
+		part4[i2&3] -= -float64(t8*(2*t5)) - float64(t9*t7)
+		t11 := float64(t5 * t)
+		part5[i2&3] -= float64(t8*(2*float64(xi4*t11))) + float64(t9*(float64(xi4*(t6*t11))-float64(vi4*t11)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func osborne1ResidualsR(y, v, r []float64, xi, xi2, i, xi3, xi4, xi5 float64) {
+	n := len(y)
+	v, r = v[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		osborne1ResidualsR(y[:half], v[:half], r[:half], xi, xi2, i, xi3, xi4, xi5)
+		osborne1ResidualsR(y[half:], v[half:], r[half:], xi, xi2, i, xi3, xi4, xi5)
+	case simd.AVX2 && n >= simd.Width:
+		osborne1ResidualsRAVX2(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		osborne1ResidualsRNEON(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4, xi5)
+	default:
+		osborne1ResidualsRGo(y, v, r, xi, xi2, i, xi3, xi4, xi5)
+	}
+}
+
+func osborne1ResidualsRGo(y, v, r []float64, xi, xi2, i, xi3, xi4, xi5 float64) {
+	v, r = v[:len(y)], r[:len(y)]
+	for i2 := range y {
+		t := float64(10 * (i + v[i2] - 1))
+		r[i2] = y[i2] - (xi + float64(xi2*fmath.Exp(-float64(t*xi3))) + float64(xi4*fmath.Exp(-float64(t*xi5))))
+	}
+}
+
+func osborne1JacobianColumns0(columns0, columns1, v, columns3, columns2, columns4 []float64, i, xi,
+	xi2, xi3, xi4 float64) {
+	n := len(columns0)
+	columns1, v, columns3, columns2, columns4 = columns1[:n], v[:n], columns3[:n], columns2[:n], columns4[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		osborne1JacobianColumns0(columns0[:half], columns1[:half], v[:half], columns3[:half],
+			columns2[:half], columns4[:half], i, xi, xi2, xi3, xi4)
+		osborne1JacobianColumns0(columns0[half:], columns1[half:], v[half:], columns3[half:],
+			columns2[half:], columns4[half:], i, xi, xi2, xi3, xi4)
+	case simd.AVX2 && n >= simd.Width:
+		osborne1JacobianColumns0AVX2(n, &columns0[0], &columns1[0], &v[0], &columns3[0], &columns2[0],
+			&columns4[0], i, xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		osborne1JacobianColumns0NEON(n, &columns0[0], &columns1[0], &v[0], &columns3[0], &columns2[0],
+			&columns4[0], i, xi, xi2, xi3, xi4)
+	default:
+		osborne1JacobianColumns0Go(columns0, columns1, v, columns3, columns2, columns4, i, xi, xi2, xi3, xi4)
+	}
+}
+
+func osborne1JacobianColumns0Go(columns0, columns1, v, columns3, columns2, columns4 []float64, i, xi,
+	xi2, xi3, xi4 float64) {
+	columns1, v, columns3, columns2, columns4 = columns1[:len(columns0)], v[:len(columns0)],
+		columns3[:len(columns0)], columns2[:len(columns0)], columns4[:len(columns0)]
+	for i2 := range columns0 {
+		columns0[i2] += -1
+		t := float64(10 * (i + v[i2] - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		columns1[i2] -= t2
+		columns3[i2] += float64(xi2 * (t2 * t))
+		t3 := fmath.Exp(-float64(t * xi3))
+		columns2[i2] -= t3
+		columns4[i2] += float64(xi4 * (t3 * t))
+	}
+}
+
+func osborne1ProductProduct(v, product []float64, vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		osborne1ProductProduct(v[:half], product[:half], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
+		osborne1ProductProduct(v[half:], product[half:], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
+	case simd.AVX2 && n >= simd.Width:
+		osborne1ProductProductAVX2(n, &v[0], &product[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
+	case simd.NEON && n >= simd.Width:
+		osborne1ProductProductNEON(n, &v[0], &product[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
+	default:
+		osborne1ProductProductGo(v, product, vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
+	}
+}
+
+func osborne1ProductProductGo(v, product []float64, vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := float64(10 * (i + v[i2] - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := fmath.Exp(-float64(t * xi3))
+		product[i2] = -(vi + (float64(t2*vi2) - float64(xi2*(t2*(t*vi3)))) +
+			(float64(t3*vi4) - float64(xi4*(t3*(t*vi5)))))
+	}
+}
+
+func osborne1TransposedProductPart(v, v2 []float64, i, xi, xi2, xi3, xi4 float64) (part, part2, part3,
+	part4, part5 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = osborne1TransposedProductPart(v[:half], v2[:half], i, xi, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5 :=
+			osborne1TransposedProductPart(v[half:], v2[half:], i, xi, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return osborne1TransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return osborne1TransposedProductPartNEON(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4)
+	default:
+		return osborne1TransposedProductPartGo(v, v2, i, xi, xi2, xi3, xi4)
+	}
+}
+
+func osborne1TransposedProductPartGo(v, v2 []float64, i, xi, xi2, xi3, xi4 float64) (float64, float64,
+	float64, float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for i2 := range v {
+		part[i2&3] -= v[i2]
+		t := float64(10 * (i + v2[i2] - 1))
+		t2 := fmath.Exp(-float64(t * xi))
+		part2[i2&3] -= float64(v[i2] * t2)
+		part3[i2&3] += float64(v[i2] * (xi2 * (t2 * t)))
+		t3 := fmath.Exp(-float64(t * xi3))
+		part4[i2&3] -= float64(v[i2] * t3)
+		part5[i2&3] += float64(v[i2] * (xi4 * (t3 * t)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func osborne2ValuePart(y, v []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10,
+	xi11 float64) (part float64) {
+	n := len(y)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = osborne2ValuePart(y[:half], v[:half], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		partRest := osborne2ValuePart(y[half:], v[half:], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return osborne2ValuePartAVX2(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.NEON && n >= simd.Width:
+		return osborne2ValuePartNEON(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	default:
+		return osborne2ValuePartGo(y, v, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	}
+}
+
+func osborne2ValuePartGo(y, v []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11 float64) float64 {
+	v = v[:len(y)]
+	part := [4]float64{}
+	for i2 := range y {
+		t := (i + v[i2] - 1) / 10
+		t2 := t - xi4
+		t3 := t - xi7
+		t4 := t - xi10
+		t5 := y[i2] - (float64(xi*fmath.Exp(-float64(t*xi2))) +
+			(float64(xi3*fmath.Exp(-float64(t2*t2*xi5))) + float64(xi6*fmath.Exp(-float64(t3*t3*xi8))) +
+				float64(xi9*fmath.Exp(-float64(t4*t4*xi11)))))
+		part[i2&3] += float64(t5 * t5)
+	}
+	return simd.Sum4(&part)
+}
+
+func osborne2EvalPart(y, v []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10,
+	xi11 float64) (part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12 float64) {
+	n := len(y)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12 =
+			osborne2EvalPart(y[:half], v[:half], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12 :=
+			osborne2EvalPart(y[half:], v[half:], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12
+	case simd.AVX2 && n >= simd.Width:
+		return osborne2EvalPartAVX2(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.NEON && n >= simd.Width:
+		return osborne2EvalPartNEON(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	default:
+		return osborne2EvalPartGo(y, v, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	}
+}
+
+func osborne2EvalPartGo(y, v []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10,
+	xi11 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64) {
+	v = v[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	for i2 := range y {
+		t := (i + v[i2] - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi2))
+		t3 := t - xi4
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi5))
+		t6 := t - xi7
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi8))
+		t9 := t - xi10
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi11))
+		t12 := y[i2] - (float64(xi*t2) + (float64(xi3*t5) + float64(xi6*t8) + float64(xi9*t11)))
+		part[i2&3] += float64(t12 * t12)
+		t13 := float64(2 * t12)
+		part2[i2&3] -= float64(t13 * t2)
+		part3[i2&3] += float64(t13 * (xi * (t2 * t)))
+		part4[i2&3] -= float64(t13 * t5)
+		part5[i2&3] -= float64(t13 * (xi3 * (t5 * (xi5 * (2 * t3)))))
+		part6[i2&3] += float64(t13 * (xi3 * (t5 * t4)))
+		part7[i2&3] -= float64(t13 * t8)
+		part8[i2&3] -= float64(t13 * (xi6 * (t8 * (xi8 * (2 * t6)))))
+		part9[i2&3] += float64(t13 * (xi6 * (t8 * t7)))
+		part10[i2&3] -= float64(t13 * t11)
+		part11[i2&3] -= float64(t13 * (xi9 * (t11 * (xi11 * (2 * t9)))))
+		part12[i2&3] += float64(t13 * (xi9 * (t11 * t10)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12)
+}
+
+func osborne2HessianPart(v, y []float64, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11,
+	t, t2, t3 float64) (part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11,
+	part12, part13, part14, part15, part16, part17, part18, part19, part20, part21, part22, part23, part24,
+	part25, part26, part27, part28, part29, part30, part31, part32, part33, part34, part35, part36, part37,
+	part38, part39, part40, part41, part42, part43, part44, part45, part46, part47, part48, part49, part50,
+	part51, part52, part53, part54, part55, part56, part57, part58, part59, part60, part61, part62, part63,
+	part64, part65, part66 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15, part16, part17, part18, part19, part20, part21, part22, part23, part24, part25,
+			part26, part27, part28, part29, part30, part31, part32, part33, part34, part35, part36, part37,
+			part38, part39, part40, part41, part42, part43, part44, part45, part46, part47, part48, part49,
+			part50, part51, part52, part53, part54, part55, part56, part57, part58, part59, part60, part61,
+			part62, part63, part64, part65, part66 = osborne2HessianPart(v[:half], y[:half], i, xi, xi2,
+			xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11, t, t2, t3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15, partRest16,
+			partRest17, partRest18, partRest19, partRest20, partRest21, partRest22, partRest23, partRest24,
+			partRest25, partRest26, partRest27, partRest28, partRest29, partRest30, partRest31, partRest32,
+			partRest33, partRest34, partRest35, partRest36, partRest37, partRest38, partRest39, partRest40,
+			partRest41, partRest42, partRest43, partRest44, partRest45, partRest46, partRest47, partRest48,
+			partRest49, partRest50, partRest51, partRest52, partRest53, partRest54, partRest55, partRest56,
+			partRest57, partRest58, partRest59, partRest60, partRest61, partRest62, partRest63, partRest64,
+			partRest65, partRest66 := osborne2HessianPart(v[half:], y[half:], i, xi, xi2, xi3, xi4, xi5,
+			xi6, xi7, xi8, xi9, xi10, xi11, t, t2, t3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
+			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21,
+			part22 + partRest22, part23 + partRest23, part24 + partRest24, part25 + partRest25,
+			part26 + partRest26, part27 + partRest27, part28 + partRest28, part29 + partRest29,
+			part30 + partRest30, part31 + partRest31, part32 + partRest32, part33 + partRest33,
+			part34 + partRest34, part35 + partRest35, part36 + partRest36, part37 + partRest37,
+			part38 + partRest38, part39 + partRest39, part40 + partRest40, part41 + partRest41,
+			part42 + partRest42, part43 + partRest43, part44 + partRest44, part45 + partRest45,
+			part46 + partRest46, part47 + partRest47, part48 + partRest48, part49 + partRest49,
+			part50 + partRest50, part51 + partRest51, part52 + partRest52, part53 + partRest53,
+			part54 + partRest54, part55 + partRest55, part56 + partRest56, part57 + partRest57,
+			part58 + partRest58, part59 + partRest59, part60 + partRest60, part61 + partRest61,
+			part62 + partRest62, part63 + partRest63, part64 + partRest64, part65 + partRest65, part66 + partRest66
+	case simd.AVX2 && n >= simd.Width:
+		return osborne2HessianPartAVX2(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8,
+			xi9, xi10, xi11, t, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return osborne2HessianPartNEON(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8,
+			xi9, xi10, xi11, t, t2, t3)
+	default:
+		return osborne2HessianPartGo(v, y, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11, t, t2, t3)
+	}
+}
+
+func osborne2HessianPartGo(v, y []float64, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11,
+	t, t2, t3 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	part16 := [4]float64{}
+	part17 := [4]float64{}
+	part18 := [4]float64{}
+	part19 := [4]float64{}
+	part20 := [4]float64{}
+	part21 := [4]float64{}
+	part22 := [4]float64{}
+	part23 := [4]float64{}
+	part24 := [4]float64{}
+	part25 := [4]float64{}
+	part26 := [4]float64{}
+	part27 := [4]float64{}
+	part28 := [4]float64{}
+	part29 := [4]float64{}
+	part30 := [4]float64{}
+	part31 := [4]float64{}
+	part32 := [4]float64{}
+	part33 := [4]float64{}
+	part34 := [4]float64{}
+	part35 := [4]float64{}
+	part36 := [4]float64{}
+	part37 := [4]float64{}
+	part38 := [4]float64{}
+	part39 := [4]float64{}
+	part40 := [4]float64{}
+	part41 := [4]float64{}
+	part42 := [4]float64{}
+	part43 := [4]float64{}
+	part44 := [4]float64{}
+	part45 := [4]float64{}
+	part46 := [4]float64{}
+	part47 := [4]float64{}
+	part48 := [4]float64{}
+	part49 := [4]float64{}
+	part50 := [4]float64{}
+	part51 := [4]float64{}
+	part52 := [4]float64{}
+	part53 := [4]float64{}
+	part54 := [4]float64{}
+	part55 := [4]float64{}
+	part56 := [4]float64{}
+	part57 := [4]float64{}
+	part58 := [4]float64{}
+	part59 := [4]float64{}
+	part60 := [4]float64{}
+	part61 := [4]float64{}
+	part62 := [4]float64{}
+	part63 := [4]float64{}
+	part64 := [4]float64{}
+	part65 := [4]float64{}
+	part66 := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			partLane4 := part4[i2&3]
+			partLane5 := part5[i2&3]
+			partLane6 := part6[i2&3]
+			partLane7 := part7[i2&3]
+			partLane8 := part8[i2&3]
+			partLane9 := part9[i2&3]
+			partLane10 := part10[i2&3]
+			partLane11 := part11[i2&3]
+			partLane12 := part12[i2&3]
+			partLane13 := part13[i2&3]
+			partLane14 := part14[i2&3]
+			partLane15 := part15[i2&3]
+			partLane16 := part16[i2&3]
+			partLane17 := part17[i2&3]
+			partLane18 := part18[i2&3]
+			partLane19 := part19[i2&3]
+			partLane20 := part20[i2&3]
+			partLane21 := part21[i2&3]
+			partLane22 := part22[i2&3]
+			partLane23 := part23[i2&3]
+			partLane24 := part24[i2&3]
+			partLane25 := part25[i2&3]
+			partLane26 := part26[i2&3]
+			partLane27 := part27[i2&3]
+			partLane28 := part28[i2&3]
+			partLane29 := part29[i2&3]
+			partLane30 := part30[i2&3]
+			partLane31 := part31[i2&3]
+			partLane32 := part32[i2&3]
+			partLane33 := part33[i2&3]
+			partLane34 := part34[i2&3]
+			partLane35 := part35[i2&3]
+			partLane36 := part36[i2&3]
+			partLane37 := part37[i2&3]
+			partLane38 := part38[i2&3]
+			partLane39 := part39[i2&3]
+			partLane40 := part40[i2&3]
+			partLane41 := part41[i2&3]
+			partLane42 := part42[i2&3]
+			partLane43 := part43[i2&3]
+			partLane44 := part44[i2&3]
+			partLane45 := part45[i2&3]
+			partLane46 := part46[i2&3]
+			partLane47 := part47[i2&3]
+			partLane48 := part48[i2&3]
+			partLane49 := part49[i2&3]
+			partLane50 := part50[i2&3]
+			partLane51 := part51[i2&3]
+			partLane52 := part52[i2&3]
+			partLane53 := part53[i2&3]
+			partLane54 := part54[i2&3]
+			partLane55 := part55[i2&3]
+			partLane56 := part56[i2&3]
+			partLane57 := part57[i2&3]
+			partLane58 := part58[i2&3]
+			partLane59 := part59[i2&3]
+			partLane60 := part60[i2&3]
+			partLane61 := part61[i2&3]
+			partLane62 := part62[i2&3]
+			partLane63 := part63[i2&3]
+			partLane64 := part64[i2&3]
+			partLane65 := part65[i2&3]
+			partLane66 := part66[i2&3]
+			t4 := (i + v[i2] - 1) / 10
+			t5 := fmath.Exp(-float64(t4 * xi))
+			partLane += float64(t5 * (2 * t5))
+			t6 := float64(t5 * t4)
+			t7 := float64(xi2 * t6)
+			t8 := float64(2 * t7)
+			t9 := t4 - xi4
+			t10 := float64(t9 * t9)
+			t11 := fmath.Exp(-float64(t10 * xi5))
+			t12 := t4 - xi7
+			t13 := float64(t12 * t12)
+			t14 := fmath.Exp(-float64(t13 * xi8))
+			t15 := t4 - xi10
+			t16 := float64(t15 * t15)
+			t17 := fmath.Exp(-float64(t16 * xi11))
+			t18 := float64(2 * (y[i2] - (float64(xi2*t5) +
+				(float64(xi3*t11) + float64(xi6*t14) + float64(xi9*t17)))))
+			partLane2 -= float64(t5*t8) - float64(t18*t6)
+			t19 := float64(2 * t11)
+			partLane3 += float64(t5 * t19)
+			t20 := float64(2 * t9)
+			t21 := float64(xi5 * t20)
+			t22 := float64(t11 * t21)
+			t23 := float64(xi3 * t22)
+			t24 := float64(2 * t23)
+			partLane4 += float64(t5 * t24)
+			t25 := float64(t11 * t10)
+			t26 := float64(xi3 * t25)
+			t27 := float64(2 * t26)
+			partLane5 -= float64(t5 * t27)
+			t28 := float64(2 * t14)
+			partLane6 += float64(t5 * t28)
+			t29 := float64(2 * t12)
+			t30 := float64(xi8 * t29)
+			t31 := float64(t14 * t30)
+			t32 := float64(xi6 * t31)
+			t33 := float64(2 * t32)
+			partLane7 += float64(t5 * t33)
+			t34 := float64(t14 * t13)
+			t35 := float64(xi6 * t34)
+			t36 := float64(2 * t35)
+			partLane8 -= float64(t5 * t36)
+			t37 := float64(2 * t17)
+			partLane9 += float64(t5 * t37)
+			t38 := float64(2 * t15)
+			t39 := float64(xi11 * t38)
+			t40 := float64(t17 * t39)
+			t41 := float64(xi9 * t40)
+			t42 := float64(2 * t41)
+			partLane10 += float64(t5 * t42)
+			t43 := float64(t17 * t16)
+			t44 := float64(xi9 * t43)
+			t45 := float64(2 * t44)
+			partLane11 -= float64(t5 * t45)
+			partLane12 += float64(t7*t8) - float64(t18*(xi2*(t4*t6)))
+			partLane13 -= float64(t7 * t19)
+			partLane14 -= float64(t7 * t24)
+			partLane15 += float64(t7 * t27)
+			partLane16 -= float64(t7 * t28)
+			partLane17 -= float64(t7 * t33)
+			partLane18 += float64(t7 * t36)
+			partLane19 -= float64(t7 * t37)
+			partLane20 -= float64(t7 * t42)
+			partLane21 += float64(t7 * t45)
+			partLane22 += float64(t11 * t19)
+			partLane23 -= float64(t18*t22) - float64(t11*t24)
+			partLane24 -= float64(t11*t27) - float64(t18*t25)
+			partLane25 += float64(t11 * t28)
+			partLane26 += float64(t11 * t33)
+			partLane27 -= float64(t11 * t36)
+			partLane28 += float64(t11 * t37)
+			partLane29 += float64(t11 * t42)
+			partLane30 -= float64(t11 * t45)
+			partLane31 -= float64(t18*(xi3*(float64(t21*t22)+float64(t11*t)))) - float64(t23*t24)
+			partLane32 -= float64(t23*t27) + float64(t18*(xi3*(float64(t11*t20)-float64(t21*t25))))
+			partLane33 += float64(t23 * t28)
+			partLane34 += float64(t23 * t33)
+			partLane35 -= float64(t23 * t36)
+			partLane36 += float64(t23 * t37)
+			partLane37 += float64(t23 * t42)
+			partLane38 -= float64(t23 * t45)
+			partLane39 += float64(t26*t27) - float64(t18*(xi3*(t10*t25)))
+			partLane40 -= float64(t26 * t28)
+			partLane41 -= float64(t26 * t33)
+			partLane42 += float64(t26 * t36)
+			partLane43 -= float64(t26 * t37)
+			partLane44 -= float64(t26 * t42)
+			partLane45 += float64(t26 * t45)
+			partLane46 += float64(t14 * t28)
+			partLane47 -= float64(t18*t31) - float64(t14*t33)
+			partLane48 -= float64(t14*t36) - float64(t18*t34)
+			partLane49 += float64(t14 * t37)
+			partLane50 += float64(t14 * t42)
+			partLane51 -= float64(t14 * t45)
+			partLane52 -= float64(t18*(xi6*(float64(t30*t31)+float64(t14*t2)))) - float64(t32*t33)
+			partLane53 -= float64(t32*t36) + float64(t18*(xi6*(float64(t14*t29)-float64(t30*t34))))
+			partLane54 += float64(t32 * t37)
+			partLane55 += float64(t32 * t42)
+			partLane56 -= float64(t32 * t45)
+			partLane57 += float64(t35*t36) - float64(t18*(xi6*(t13*t34)))
+			partLane58 -= float64(t35 * t37)
+			partLane59 -= float64(t35 * t42)
+			partLane60 += float64(t35 * t45)
+			partLane61 += float64(t17 * t37)
+			partLane62 -= float64(t18*t40) - float64(t17*t42)
+			partLane63 -= float64(t17*t45) - float64(t18*t43)
+			partLane64 -= float64(t18*(xi9*(float64(t39*t40)+float64(t17*t3)))) - float64(t41*t42)
+			partLane65 -= float64(t41*t45) + float64(t18*(xi9*(float64(t17*t38)-float64(t39*t43))))
+			partLane66 += float64(t44*t45) - float64(t18*(xi9*(t16*t43)))
+			t46 := (i + v[i2+4] - 1) / 10
+			t47 := fmath.Exp(-float64(t46 * xi))
+			partLane += float64(t47 * (2 * t47))
+			t48 := float64(t47 * t46)
+			t49 := float64(xi2 * t48)
+			t50 := float64(2 * t49)
+			t51 := t46 - xi4
+			t52 := float64(t51 * t51)
+			t53 := fmath.Exp(-float64(t52 * xi5))
+			t54 := t46 - xi7
+			t55 := float64(t54 * t54)
+			t56 := fmath.Exp(-float64(t55 * xi8))
+			t57 := t46 - xi10
+			t58 := float64(t57 * t57)
+			t59 := fmath.Exp(-float64(t58 * xi11))
+			t60 := float64(2 * (y[i2+4] - (float64(xi2*t47) +
+				(float64(xi3*t53) + float64(xi6*t56) + float64(xi9*t59)))))
+			partLane2 -= float64(t47*t50) - float64(t60*t48)
+			t61 := float64(2 * t53)
+			partLane3 += float64(t47 * t61)
+			t62 := float64(2 * t51)
+			t63 := float64(xi5 * t62)
+			t64 := float64(t53 * t63)
+			t65 := float64(xi3 * t64)
+			t66 := float64(2 * t65)
+			partLane4 += float64(t47 * t66)
+			t67 := float64(t53 * t52)
+			t68 := float64(xi3 * t67)
+			t69 := float64(2 * t68)
+			partLane5 -= float64(t47 * t69)
+			t70 := float64(2 * t56)
+			partLane6 += float64(t47 * t70)
+			t71 := float64(2 * t54)
+			t72 := float64(xi8 * t71)
+			t73 := float64(t56 * t72)
+			t74 := float64(xi6 * t73)
+			t75 := float64(2 * t74)
+			partLane7 += float64(t47 * t75)
+			t76 := float64(t56 * t55)
+			t77 := float64(xi6 * t76)
+			t78 := float64(2 * t77)
+			partLane8 -= float64(t47 * t78)
+			t79 := float64(2 * t59)
+			partLane9 += float64(t47 * t79)
+			t80 := float64(2 * t57)
+			t81 := float64(xi11 * t80)
+			t82 := float64(t59 * t81)
+			t83 := float64(xi9 * t82)
+			t84 := float64(2 * t83)
+			partLane10 += float64(t47 * t84)
+			t85 := float64(t59 * t58)
+			t86 := float64(xi9 * t85)
+			t87 := float64(2 * t86)
+			partLane11 -= float64(t47 * t87)
+			partLane12 += float64(t49*t50) - float64(t60*(xi2*(t46*t48)))
+			partLane13 -= float64(t49 * t61)
+			partLane14 -= float64(t49 * t66)
+			partLane15 += float64(t49 * t69)
+			partLane16 -= float64(t49 * t70)
+			partLane17 -= float64(t49 * t75)
+			partLane18 += float64(t49 * t78)
+			partLane19 -= float64(t49 * t79)
+			partLane20 -= float64(t49 * t84)
+			partLane21 += float64(t49 * t87)
+			partLane22 += float64(t53 * t61)
+			partLane23 -= float64(t60*t64) - float64(t53*t66)
+			partLane24 -= float64(t53*t69) - float64(t60*t67)
+			partLane25 += float64(t53 * t70)
+			partLane26 += float64(t53 * t75)
+			partLane27 -= float64(t53 * t78)
+			partLane28 += float64(t53 * t79)
+			partLane29 += float64(t53 * t84)
+			partLane30 -= float64(t53 * t87)
+			partLane31 -= float64(t60*(xi3*(float64(t63*t64)+float64(t53*t)))) - float64(t65*t66)
+			partLane32 -= float64(t65*t69) + float64(t60*(xi3*(float64(t53*t62)-float64(t63*t67))))
+			partLane33 += float64(t65 * t70)
+			partLane34 += float64(t65 * t75)
+			partLane35 -= float64(t65 * t78)
+			partLane36 += float64(t65 * t79)
+			partLane37 += float64(t65 * t84)
+			partLane38 -= float64(t65 * t87)
+			partLane39 += float64(t68*t69) - float64(t60*(xi3*(t52*t67)))
+			partLane40 -= float64(t68 * t70)
+			partLane41 -= float64(t68 * t75)
+			partLane42 += float64(t68 * t78)
+			partLane43 -= float64(t68 * t79)
+			partLane44 -= float64(t68 * t84)
+			partLane45 += float64(t68 * t87)
+			partLane46 += float64(t56 * t70)
+			partLane47 -= float64(t60*t73) - float64(t56*t75)
+			partLane48 -= float64(t56*t78) - float64(t60*t76)
+			partLane49 += float64(t56 * t79)
+			partLane50 += float64(t56 * t84)
+			partLane51 -= float64(t56 * t87)
+			partLane52 -= float64(t60*(xi6*(float64(t72*t73)+float64(t56*t2)))) - float64(t74*t75)
+			partLane53 -= float64(t74*t78) + float64(t60*(xi6*(float64(t56*t71)-float64(t72*t76))))
+			partLane54 += float64(t74 * t79)
+			partLane55 += float64(t74 * t84)
+			partLane56 -= float64(t74 * t87)
+			partLane57 += float64(t77*t78) - float64(t60*(xi6*(t55*t76)))
+			partLane58 -= float64(t77 * t79)
+			partLane59 -= float64(t77 * t84)
+			partLane60 += float64(t77 * t87)
+			partLane61 += float64(t59 * t79)
+			partLane62 -= float64(t60*t82) - float64(t59*t84)
+			partLane63 -= float64(t59*t87) - float64(t60*t85)
+			partLane64 -= float64(t60*(xi9*(float64(t81*t82)+float64(t59*t3)))) - float64(t83*t84)
+			partLane65 -= float64(t83*t87) + float64(t60*(xi9*(float64(t59*t80)-float64(t81*t85))))
+			partLane66 += float64(t86*t87) - float64(t60*(xi9*(t58*t85)))
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+			part4[i2&3] = partLane4
+			part5[i2&3] = partLane5
+			part6[i2&3] = partLane6
+			part7[i2&3] = partLane7
+			part8[i2&3] = partLane8
+			part9[i2&3] = partLane9
+			part10[i2&3] = partLane10
+			part11[i2&3] = partLane11
+			part12[i2&3] = partLane12
+			part13[i2&3] = partLane13
+			part14[i2&3] = partLane14
+			part15[i2&3] = partLane15
+			part16[i2&3] = partLane16
+			part17[i2&3] = partLane17
+			part18[i2&3] = partLane18
+			part19[i2&3] = partLane19
+			part20[i2&3] = partLane20
+			part21[i2&3] = partLane21
+			part22[i2&3] = partLane22
+			part23[i2&3] = partLane23
+			part24[i2&3] = partLane24
+			part25[i2&3] = partLane25
+			part26[i2&3] = partLane26
+			part27[i2&3] = partLane27
+			part28[i2&3] = partLane28
+			part29[i2&3] = partLane29
+			part30[i2&3] = partLane30
+			part31[i2&3] = partLane31
+			part32[i2&3] = partLane32
+			part33[i2&3] = partLane33
+			part34[i2&3] = partLane34
+			part35[i2&3] = partLane35
+			part36[i2&3] = partLane36
+			part37[i2&3] = partLane37
+			part38[i2&3] = partLane38
+			part39[i2&3] = partLane39
+			part40[i2&3] = partLane40
+			part41[i2&3] = partLane41
+			part42[i2&3] = partLane42
+			part43[i2&3] = partLane43
+			part44[i2&3] = partLane44
+			part45[i2&3] = partLane45
+			part46[i2&3] = partLane46
+			part47[i2&3] = partLane47
+			part48[i2&3] = partLane48
+			part49[i2&3] = partLane49
+			part50[i2&3] = partLane50
+			part51[i2&3] = partLane51
+			part52[i2&3] = partLane52
+			part53[i2&3] = partLane53
+			part54[i2&3] = partLane54
+			part55[i2&3] = partLane55
+			part56[i2&3] = partLane56
+			part57[i2&3] = partLane57
+			part58[i2&3] = partLane58
+			part59[i2&3] = partLane59
+			part60[i2&3] = partLane60
+			part61[i2&3] = partLane61
+			part62[i2&3] = partLane62
+			part63[i2&3] = partLane63
+			part64[i2&3] = partLane64
+			part65[i2&3] = partLane65
+			part66[i2&3] = partLane66
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t4 := (i + v[i2] - 1) / 10
+		t5 := fmath.Exp(-float64(t4 * xi))
+		part[i2&3] += float64(t5 * (2 * t5))
+		t6 := float64(t5 * t4)
+		t7 := float64(xi2 * t6)
+		t8 := float64(2 * t7)
+		t9 := t4 - xi4
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi5))
+		t12 := t4 - xi7
+		t13 := float64(t12 * t12)
+		t14 := fmath.Exp(-float64(t13 * xi8))
+		t15 := t4 - xi10
+		t16 := float64(t15 * t15)
+		t17 := fmath.Exp(-float64(t16 * xi11))
+		t18 := float64(2 * (y[i2] - (float64(xi2*t5) + (float64(xi3*t11) + float64(xi6*t14) + float64(xi9*t17)))))
+		part2[i2&3] -= float64(t5*t8) - float64(t18*t6)
+		t19 := float64(2 * t11)
+		part3[i2&3] += float64(t5 * t19)
+		t20 := float64(2 * t9)
+		t21 := float64(xi5 * t20)
+		t22 := float64(t11 * t21)
+		t23 := float64(xi3 * t22)
+		t24 := float64(2 * t23)
+		part4[i2&3] += float64(t5 * t24)
+		t25 := float64(t11 * t10)
+		t26 := float64(xi3 * t25)
+		t27 := float64(2 * t26)
+		part5[i2&3] -= float64(t5 * t27)
+		t28 := float64(2 * t14)
+		part6[i2&3] += float64(t5 * t28)
+		t29 := float64(2 * t12)
+		t30 := float64(xi8 * t29)
+		t31 := float64(t14 * t30)
+		t32 := float64(xi6 * t31)
+		t33 := float64(2 * t32)
+		part7[i2&3] += float64(t5 * t33)
+		t34 := float64(t14 * t13)
+		t35 := float64(xi6 * t34)
+		t36 := float64(2 * t35)
+		part8[i2&3] -= float64(t5 * t36)
+		t37 := float64(2 * t17)
+		part9[i2&3] += float64(t5 * t37)
+		t38 := float64(2 * t15)
+		t39 := float64(xi11 * t38)
+		t40 := float64(t17 * t39)
+		t41 := float64(xi9 * t40)
+		t42 := float64(2 * t41)
+		part10[i2&3] += float64(t5 * t42)
+		t43 := float64(t17 * t16)
+		t44 := float64(xi9 * t43)
+		t45 := float64(2 * t44)
+		part11[i2&3] -= float64(t5 * t45)
+		part12[i2&3] += float64(t7*t8) - float64(t18*(xi2*(t4*t6)))
+		part13[i2&3] -= float64(t7 * t19)
+		part14[i2&3] -= float64(t7 * t24)
+		part15[i2&3] += float64(t7 * t27)
+		part16[i2&3] -= float64(t7 * t28)
+		part17[i2&3] -= float64(t7 * t33)
+		part18[i2&3] += float64(t7 * t36)
+		part19[i2&3] -= float64(t7 * t37)
+		part20[i2&3] -= float64(t7 * t42)
+		part21[i2&3] += float64(t7 * t45)
+		part22[i2&3] += float64(t11 * t19)
+		part23[i2&3] -= float64(t18*t22) - float64(t11*t24)
+		part24[i2&3] -= float64(t11*t27) - float64(t18*t25)
+		part25[i2&3] += float64(t11 * t28)
+		part26[i2&3] += float64(t11 * t33)
+		part27[i2&3] -= float64(t11 * t36)
+		part28[i2&3] += float64(t11 * t37)
+		part29[i2&3] += float64(t11 * t42)
+		part30[i2&3] -= float64(t11 * t45)
+		part31[i2&3] -= float64(t18*(xi3*(float64(t21*t22)+float64(t11*t)))) - float64(t23*t24)
+		part32[i2&3] -= float64(t23*t27) + float64(t18*(xi3*(float64(t11*t20)-float64(t21*t25))))
+		part33[i2&3] += float64(t23 * t28)
+		part34[i2&3] += float64(t23 * t33)
+		part35[i2&3] -= float64(t23 * t36)
+		part36[i2&3] += float64(t23 * t37)
+		part37[i2&3] += float64(t23 * t42)
+		part38[i2&3] -= float64(t23 * t45)
+		part39[i2&3] += float64(t26*t27) - float64(t18*(xi3*(t10*t25)))
+		part40[i2&3] -= float64(t26 * t28)
+		part41[i2&3] -= float64(t26 * t33)
+		part42[i2&3] += float64(t26 * t36)
+		part43[i2&3] -= float64(t26 * t37)
+		part44[i2&3] -= float64(t26 * t42)
+		part45[i2&3] += float64(t26 * t45)
+		part46[i2&3] += float64(t14 * t28)
+		part47[i2&3] -= float64(t18*t31) - float64(t14*t33)
+		part48[i2&3] -= float64(t14*t36) - float64(t18*t34)
+		part49[i2&3] += float64(t14 * t37)
+		part50[i2&3] += float64(t14 * t42)
+		part51[i2&3] -= float64(t14 * t45)
+		part52[i2&3] -= float64(t18*(xi6*(float64(t30*t31)+float64(t14*t2)))) - float64(t32*t33)
+		part53[i2&3] -= float64(t32*t36) + float64(t18*(xi6*(float64(t14*t29)-float64(t30*t34))))
+		part54[i2&3] += float64(t32 * t37)
+		part55[i2&3] += float64(t32 * t42)
+		part56[i2&3] -= float64(t32 * t45)
+		part57[i2&3] += float64(t35*t36) - float64(t18*(xi6*(t13*t34)))
+		part58[i2&3] -= float64(t35 * t37)
+		part59[i2&3] -= float64(t35 * t42)
+		part60[i2&3] += float64(t35 * t45)
+		part61[i2&3] += float64(t17 * t37)
+		part62[i2&3] -= float64(t18*t40) - float64(t17*t42)
+		part63[i2&3] -= float64(t17*t45) - float64(t18*t43)
+		part64[i2&3] -= float64(t18*(xi9*(float64(t39*t40)+float64(t17*t3)))) - float64(t41*t42)
+		part65[i2&3] -= float64(t41*t45) + float64(t18*(xi9*(float64(t17*t38)-float64(t39*t43))))
+		part66[i2&3] += float64(t44*t45) - float64(t18*(xi9*(t16*t43)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15), simd.Sum4(&part16), simd.Sum4(&part17), simd.Sum4(&part18), simd.Sum4(&part19),
+		simd.Sum4(&part20), simd.Sum4(&part21), simd.Sum4(&part22), simd.Sum4(&part23), simd.Sum4(&part24),
+		simd.Sum4(&part25), simd.Sum4(&part26), simd.Sum4(&part27), simd.Sum4(&part28), simd.Sum4(&part29),
+		simd.Sum4(&part30), simd.Sum4(&part31), simd.Sum4(&part32), simd.Sum4(&part33), simd.Sum4(&part34),
+		simd.Sum4(&part35), simd.Sum4(&part36), simd.Sum4(&part37), simd.Sum4(&part38), simd.Sum4(&part39),
+		simd.Sum4(&part40), simd.Sum4(&part41), simd.Sum4(&part42), simd.Sum4(&part43), simd.Sum4(&part44),
+		simd.Sum4(&part45), simd.Sum4(&part46), simd.Sum4(&part47), simd.Sum4(&part48), simd.Sum4(&part49),
+		simd.Sum4(&part50), simd.Sum4(&part51), simd.Sum4(&part52), simd.Sum4(&part53), simd.Sum4(&part54),
+		simd.Sum4(&part55), simd.Sum4(&part56), simd.Sum4(&part57), simd.Sum4(&part58), simd.Sum4(&part59),
+		simd.Sum4(&part60), simd.Sum4(&part61), simd.Sum4(&part62), simd.Sum4(&part63), simd.Sum4(&part64),
+		simd.Sum4(&part65), simd.Sum4(&part66)
+}
+
+func osborne2HessianProductPart(v, y []float64, i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5, xi6,
+	xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3 float64) (part, part2, part3,
+	part4, part5, part6, part7, part8, part9, part10, part11 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11 =
+			osborne2HessianProductPart(v[:half], y[:half], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4,
+				vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11 := osborne2HessianProductPart(v[half:], y[half:], i, xi,
+			vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11,
+			vi10, vi11, t, t2, t3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11
+	case simd.AVX2 && n >= simd.Width:
+		return osborne2HessianProductPartAVX2(n, &v[0], &y[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3,
+			xi5, vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return osborne2HessianProductPartNEON(n, &v[0], &y[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3,
+			xi5, vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3)
+	default:
+		return osborne2HessianProductPartGo(v, y, i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5,
+			xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3)
+	}
+}
+
+func osborne2HessianProductPartGo(v, y []float64, i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5,
+	xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	for i2 := range v {
+		t4 := (i + v[i2] - 1) / 10
+		t5 := fmath.Exp(-float64(t4 * xi))
+		t6 := float64(t4 * vi2)
+		t7 := float64(t5 * t6)
+		t8 := t4 - xi3
+		t9 := float64(t8 * t8)
+		t10 := fmath.Exp(-float64(t9 * xi4))
+		t11 := float64(2 * t8)
+		t12 := float64(t11 * vi5)
+		t13 := float64(t9*vi4) - float64(xi4*t12)
+		t14 := float64(t10 * t13)
+		t15 := t4 - xi6
+		t16 := float64(t15 * t15)
+		t17 := fmath.Exp(-float64(t16 * xi7))
+		t18 := float64(2 * t15)
+		t19 := float64(t18 * vi8)
+		t20 := float64(t16*vi7) - float64(xi7*t19)
+		t21 := float64(t17 * t20)
+		t22 := t4 - xi9
+		t23 := float64(t22 * t22)
+		t24 := fmath.Exp(-float64(t23 * xi10))
+		t25 := float64(2 * t22)
+		t26 := float64(t25 * vi11)
+		t27 := float64(t23*vi10) - float64(xi10*t26)
+		t28 := float64(t24 * t27)
+		t29 := float64(t5*vi) - float64(xi2*t7) + (float64(t10*vi3) - float64(xi5*t14) +
+			(float64(t17*vi6) - float64(xi8*t21)) + (float64(t24*vi9) - float64(xi11*t28)))
+		t30 := float64(2 * (y[i2] - (float64(xi2*t5) + (float64(xi5*t10) + float64(xi8*t17) + float64(xi11*t24)))))
+		part[i2&3] -= -float64(t29*(2*t5)) - float64(t30*t7)
+		t31 := float64(t5 * t4)
+		part2[i2&3] -= float64(t29*(2*float64(xi2*t31))) + float64(t30*(float64(xi2*(t6*t31))-float64(vi*t31)))
+		part3[i2&3] -= -float64(t29*(2*t10)) - float64(t30*t14)
+		t32 := float64(t10 * (xi4 * t11))
+		part4[i2&3] -= float64(t30*(float64(vi3*t32)-float64(xi5*
+			(float64(t13*t32)+float64(t10*(-float64(vi4*t11)-t)))))) - float64(t29*(2*float64(xi5*t32)))
+		t33 := float64(t10 * t9)
+		part5[i2&3] -= float64(t29*(2*float64(xi5*t33))) +
+			float64(t30*(-float64(vi3*t33)-float64(xi5*(-float64(t13*t33)-float64(t10*t12)))))
+		part6[i2&3] -= -float64(t29*(2*t17)) - float64(t30*t21)
+		t34 := float64(t17 * (xi7 * t18))
+		part7[i2&3] -= float64(t30*(float64(vi6*t34)-float64(xi8*
+			(float64(t20*t34)+float64(t17*(-float64(vi7*t18)-t2)))))) - float64(t29*(2*float64(xi8*t34)))
+		t35 := float64(t17 * t16)
+		part8[i2&3] -= float64(t29*(2*float64(xi8*t35))) +
+			float64(t30*(-float64(vi6*t35)-float64(xi8*(-float64(t20*t35)-float64(t17*t19)))))
+		part9[i2&3] -= -float64(t29*(2*t24)) - float64(t30*t28)
+		t36 := float64(t24 * (xi10 * t25))
+		part10[i2&3] -= float64(t30*(float64(vi9*t36)-
+			float64(xi11*(float64(t27*t36)+float64(t24*(-float64(vi10*t25)-t3)))))) - float64(t29*(2*float64(xi11*t36)))
+		t37 := float64(t24 * t23)
+		part11[i2&3] -= float64(t29*(2*float64(xi11*t37))) +
+			float64(t30*(-float64(vi9*t37)-float64(xi11*(-float64(t27*t37)-float64(t24*t26)))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11)
+}
+
+func osborne2ResidualsR(y, v, r []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11 float64) {
+	n := len(y)
+	v, r = v[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		osborne2ResidualsR(y[:half], v[:half], r[:half], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		osborne2ResidualsR(y[half:], v[half:], r[half:], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.AVX2 && n >= simd.Width:
+		osborne2ResidualsRAVX2(n, &y[0], &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.NEON && n >= simd.Width:
+		osborne2ResidualsRNEON(n, &y[0], &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	default:
+		osborne2ResidualsRGo(y, v, r, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	}
+}
+
+func osborne2ResidualsRGo(y, v, r []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11 float64) {
+	v, r = v[:len(y)], r[:len(y)]
+	for i2 := range y {
+		t := (i + v[i2] - 1) / 10
+		t2 := t - xi4
+		t3 := t - xi7
+		t4 := t - xi10
+		r[i2] = y[i2] - (float64(xi*fmath.Exp(-float64(t*xi2))) +
+			(float64(xi3*fmath.Exp(-float64(t2*t2*xi5))) + float64(xi6*fmath.Exp(-float64(t3*t3*xi8))) +
+				float64(xi9*fmath.Exp(-float64(t4*t4*xi11)))))
+	}
+}
+
+func osborne2JacobianColumns0(columns0, v, columns4, columns1, columns8, columns5, columns2, columns9,
+	columns6, columns3, columns10, columns7 []float64, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10,
+	xi11 float64) {
+	n := len(columns0)
+	v, columns4, columns1, columns8, columns5, columns2, columns9, columns6, columns3, columns10,
+		columns7 = v[:n], columns4[:n], columns1[:n], columns8[:n], columns5[:n], columns2[:n],
+		columns9[:n], columns6[:n], columns3[:n], columns10[:n], columns7[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		osborne2JacobianColumns0(columns0[:half], v[:half], columns4[:half], columns1[:half],
+			columns8[:half], columns5[:half], columns2[:half], columns9[:half], columns6[:half],
+			columns3[:half], columns10[:half], columns7[:half], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		osborne2JacobianColumns0(columns0[half:], v[half:], columns4[half:], columns1[half:],
+			columns8[half:], columns5[half:], columns2[half:], columns9[half:], columns6[half:],
+			columns3[half:], columns10[half:], columns7[half:], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.AVX2 && n >= simd.Width:
+		osborne2JacobianColumns0AVX2(n, &columns0[0], &v[0], &columns4[0], &columns1[0], &columns8[0],
+			&columns5[0], &columns2[0], &columns9[0], &columns6[0], &columns3[0], &columns10[0],
+			&columns7[0], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.NEON && n >= simd.Width:
+		osborne2JacobianColumns0NEON(n, &columns0[0], &v[0], &columns4[0], &columns1[0], &columns8[0],
+			&columns5[0], &columns2[0], &columns9[0], &columns6[0], &columns3[0], &columns10[0],
+			&columns7[0], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	default:
+		osborne2JacobianColumns0Go(columns0, v, columns4, columns1, columns8, columns5, columns2,
+			columns9, columns6, columns3, columns10, columns7, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	}
+}
+
+func osborne2JacobianColumns0Go(columns0, v, columns4, columns1, columns8, columns5, columns2, columns9,
+	columns6, columns3, columns10, columns7 []float64, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10,
+	xi11 float64) {
+	v, columns4, columns1, columns8, columns5, columns2, columns9, columns6, columns3, columns10,
+		columns7 = v[:len(columns0)], columns4[:len(columns0)], columns1[:len(columns0)],
+		columns8[:len(columns0)], columns5[:len(columns0)], columns2[:len(columns0)],
+		columns9[:len(columns0)], columns6[:len(columns0)], columns3[:len(columns0)],
+		columns10[:len(columns0)], columns7[:len(columns0)]
+	for i2 := range columns0 {
+		t := (i + v[i2] - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		columns0[i2] -= t2
+		columns4[i2] += float64(xi2 * (t2 * t))
+		t3 := t - xi3
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi4))
+		columns1[i2] -= t5
+		columns8[i2] -= float64(xi5 * (t5 * (xi4 * (2 * t3))))
+		columns5[i2] += float64(xi5 * (t5 * t4))
+		t6 := t - xi6
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi7))
+		columns2[i2] -= t8
+		columns9[i2] -= float64(xi8 * (t8 * (xi7 * (2 * t6))))
+		columns6[i2] += float64(xi8 * (t8 * t7))
+		t9 := t - xi9
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi10))
+		columns3[i2] -= t11
+		columns10[i2] -= float64(xi11 * (t11 * (xi10 * (2 * t9))))
+		columns7[i2] += float64(xi11 * (t11 * t10))
+	}
+}
+
+func osborne2ProductProduct(v, product []float64, i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5,
+	xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11 float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		osborne2ProductProduct(v[:half], product[:half], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5,
+			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
+		osborne2ProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5,
+			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
+	case simd.AVX2 && n >= simd.Width:
+		osborne2ProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5,
+			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
+	case simd.NEON && n >= simd.Width:
+		osborne2ProductProductNEON(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5,
+			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
+	default:
+		osborne2ProductProductGo(v, product, i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5, xi6,
+			xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
+	}
+}
+
+func osborne2ProductProductGo(v, product []float64, i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5,
+	xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11 float64) {
+	product = product[:len(v)]
+	for i2 := range v {
+		t := (i + v[i2] - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		t3 := t - xi3
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi4))
+		t6 := t - xi6
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi7))
+		t9 := t - xi9
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi10))
+		t12 := float64(t5*vi3) - float64(xi5*(t5*(float64(t4*vi4)-float64(xi4*(2*t3*vi5))))) +
+			(float64(t8*vi6) - float64(xi8*(t8*(float64(t7*vi7)-float64(xi7*(2*t6*vi8)))))) +
+			(float64(t11*vi9) - float64(xi11*(t11*(float64(t10*vi10)-float64(xi10*(2*t9*vi11))))))
+		product[i2] = -(float64(t2*vi) - float64(xi2*(t2*(t*vi2))) + t12)
+	}
+}
+
+func osborne2TransposedProductPart(v, v2 []float64, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10,
+	xi11 float64) (part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11 float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11 =
+			osborne2TransposedProductPart(v[:half], v2[:half], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11 := osborne2TransposedProductPart(v[half:], v2[half:], i,
+			xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11
+	case simd.AVX2 && n >= simd.Width:
+		return osborne2TransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6,
+			xi7, xi8, xi9, xi10, xi11)
+	case simd.NEON && n >= simd.Width:
+		return osborne2TransposedProductPartNEON(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6,
+			xi7, xi8, xi9, xi10, xi11)
+	default:
+		return osborne2TransposedProductPartGo(v, v2, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	}
+}
+
+func osborne2TransposedProductPartGo(v, v2 []float64, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9,
+	xi10, xi11 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64) {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	for i2 := range v {
+		t := (i + v2[i2] - 1) / 10
+		t2 := fmath.Exp(-float64(t * xi))
+		part[i2&3] -= float64(v[i2] * t2)
+		part2[i2&3] += float64(v[i2] * (xi2 * (t2 * t)))
+		t3 := t - xi3
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi4))
+		part3[i2&3] -= float64(v[i2] * t5)
+		part4[i2&3] -= float64(v[i2] * (xi5 * (t5 * (xi4 * (2 * t3)))))
+		part5[i2&3] += float64(v[i2] * (xi5 * (t5 * t4)))
+		t6 := t - xi6
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi7))
+		part6[i2&3] -= float64(v[i2] * t8)
+		part7[i2&3] -= float64(v[i2] * (xi8 * (t8 * (xi7 * (2 * t6)))))
+		part8[i2&3] += float64(v[i2] * (xi8 * (t8 * t7)))
+		t9 := t - xi9
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi10))
+		part9[i2&3] -= float64(v[i2] * t11)
+		part10[i2&3] -= float64(v[i2] * (xi11 * (t11 * (xi10 * (2 * t9)))))
+		part11[i2&3] += float64(v[i2] * (xi11 * (t11 * t10)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11)
+}
+
+func penalty1ValuePart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty1ValuePart(x[:half])
+		partRest := penalty1ValuePart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty1ValuePartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return penalty1ValuePartNEON(n, &x[0])
+	default:
+		return penalty1ValuePartGo(x)
+	}
+}
+
+func penalty1ValuePartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t := float64(0.0031622776601683794 * (x[i] - 1))
+			partLane += float64(t * t)
+			t2 := float64(0.0031622776601683794 * (x[i+4] - 1))
+			partLane += float64(t2 * t2)
+			t3 := float64(0.0031622776601683794 * (x[i+8] - 1))
+			partLane += float64(t3 * t3)
+			t4 := float64(0.0031622776601683794 * (x[i+12] - 1))
+			partLane += float64(t4 * t4)
+			t5 := float64(0.0031622776601683794 * (x[i+16] - 1))
+			partLane += float64(t5 * t5)
+			t6 := float64(0.0031622776601683794 * (x[i+20] - 1))
+			partLane += float64(t6 * t6)
+			t7 := float64(0.0031622776601683794 * (x[i+24] - 1))
+			partLane += float64(t7 * t7)
+			t8 := float64(0.0031622776601683794 * (x[i+28] - 1))
+			partLane += float64(t8 * t8)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t := float64(0.0031622776601683794 * (x[i] - 1))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty1ValuePart2(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty1ValuePart2(x[:half])
+		partRest := penalty1ValuePart2(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty1ValuePart2AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return penalty1ValuePart2NEON(n, &x[0])
+	default:
+		return penalty1ValuePart2Go(x)
+	}
+}
+
+func penalty1ValuePart2Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(x[i] * x[i])
+			partLane += float64(x[i+4] * x[i+4])
+			partLane += float64(x[i+8] * x[i+8])
+			partLane += float64(x[i+12] * x[i+12])
+			partLane += float64(x[i+16] * x[i+16])
+			partLane += float64(x[i+20] * x[i+20])
+			partLane += float64(x[i+24] * x[i+24])
+			partLane += float64(x[i+28] * x[i+28])
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += float64(x[i] * x[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty1EvalG(g, x []float64, t float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty1EvalG(g[:half], x[:half], t)
+		penalty1EvalG(g[half:], x[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		penalty1EvalGAVX2(n, &g[0], &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		penalty1EvalGNEON(n, &g[0], &x[0], t)
+	default:
+		penalty1EvalGGo(g, x, t)
+	}
+}
+
+func penalty1EvalGGo(g, x []float64, t float64) {
+	x = x[:len(g)]
+	for i := 0; i < len(g)-3; i += 4 {
+		g[i] += float64(t * (2 * x[i]))
+		g[i+1] += float64(t * (2 * x[i+1]))
+		g[i+2] += float64(t * (2 * x[i+2]))
+		g[i+3] += float64(t * (2 * x[i+3]))
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		g[i] += float64(t * (2 * x[i]))
+	}
+}
+
+func penalty1EvalPart(x, g []float64) (part float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty1EvalPart(x[:half], g[:half])
+		partRest := penalty1EvalPart(x[half:], g[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty1EvalPartAVX2(n, &x[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return penalty1EvalPartNEON(n, &x[0], &g[0])
+	default:
+		return penalty1EvalPartGo(x, g)
+	}
+}
+
+func penalty1EvalPartGo(x, g []float64) float64 {
+	g = g[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := float64(0.0031622776601683794 * (x[i] - 1))
+			partLane += float64(t * t)
+			g[i] += float64(2 * t * 0.0031622776601683794)
+			t2 := float64(0.0031622776601683794 * (x[i+4] - 1))
+			partLane += float64(t2 * t2)
+			g[i+4] += float64(2 * t2 * 0.0031622776601683794)
+			t3 := float64(0.0031622776601683794 * (x[i+8] - 1))
+			partLane += float64(t3 * t3)
+			g[i+8] += float64(2 * t3 * 0.0031622776601683794)
+			t4 := float64(0.0031622776601683794 * (x[i+12] - 1))
+			partLane += float64(t4 * t4)
+			g[i+12] += float64(2 * t4 * 0.0031622776601683794)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := float64(0.0031622776601683794 * (x[i] - 1))
+		part[i&3] += float64(t * t)
+		g[i] += float64(2 * t * 0.0031622776601683794)
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty1HessianProductProduct(product, v []float64, t float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty1HessianProductProduct(product[:half], v[:half], t)
+		penalty1HessianProductProduct(product[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		penalty1HessianProductProductAVX2(n, &product[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		penalty1HessianProductProductNEON(n, &product[0], &v[0], t)
+	default:
+		penalty1HessianProductProductGo(product, v, t)
+	}
+}
+
+func penalty1HessianProductProductGo(product, v []float64, t float64) {
+	v = v[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(t * (v[i] * 2))
+		product[i+1] += float64(t * (v[i+1] * 2))
+		product[i+2] += float64(t * (v[i+2] * 2))
+		product[i+3] += float64(t * (v[i+3] * 2))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(t * (v[i] * 2))
+	}
+}
+
+func penalty1HessianProductProduct2(product, v []float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty1HessianProductProduct2(product[:half], v[:half])
+		penalty1HessianProductProduct2(product[half:], v[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty1HessianProductProduct2AVX2(n, &product[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		penalty1HessianProductProduct2NEON(n, &product[0], &v[0])
+	default:
+		penalty1HessianProductProduct2Go(product, v)
+	}
+}
+
+func penalty1HessianProductProduct2Go(product, v []float64) {
+	v = v[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(0.0031622776601683794 * v[i] * 0.006324555320336759)
+		product[i+1] += float64(0.0031622776601683794 * v[i+1] * 0.006324555320336759)
+		product[i+2] += float64(0.0031622776601683794 * v[i+2] * 0.006324555320336759)
+		product[i+3] += float64(0.0031622776601683794 * v[i+3] * 0.006324555320336759)
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(0.0031622776601683794 * v[i] * 0.006324555320336759)
+	}
+}
+
+func penalty1HessianProductPart(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty1HessianProductPart(x[:half], v[:half])
+		partRest := penalty1HessianProductPart(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty1HessianProductPartAVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return penalty1HessianProductPartNEON(n, &x[0], &v[0])
+	default:
+		return penalty1HessianProductPartGo(x, v)
+	}
+}
+
+func penalty1HessianProductPartGo(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(2 * x[i] * v[i])
+			partLane += float64(2 * x[i+4] * v[i+4])
+			partLane += float64(2 * x[i+8] * v[i+8])
+			partLane += float64(2 * x[i+12] * v[i+12])
+			partLane += float64(2 * x[i+16] * v[i+16])
+			partLane += float64(2 * x[i+20] * v[i+20])
+			partLane += float64(2 * x[i+24] * v[i+24])
+			partLane += float64(2 * x[i+28] * v[i+28])
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += float64(2 * x[i] * v[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty1ResidualsR(x, r []float64) {
+	n := len(x)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty1ResidualsR(x[:half], r[:half])
+		penalty1ResidualsR(x[half:], r[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty1ResidualsRAVX2(n, &x[0], &r[0])
+	case simd.NEON && n >= simd.Width:
+		penalty1ResidualsRNEON(n, &x[0], &r[0])
+	default:
+		penalty1ResidualsRGo(x, r)
+	}
+}
+
+func penalty1ResidualsRGo(x, r []float64) {
+	r = r[:len(x)]
+	for i := 0; i < len(x)-7; i += 8 {
+		r[i] = float64(0.0031622776601683794 * (x[i] - 1))
+		r[i+1] = float64(0.0031622776601683794 * (x[i+1] - 1))
+		r[i+2] = float64(0.0031622776601683794 * (x[i+2] - 1))
+		r[i+3] = float64(0.0031622776601683794 * (x[i+3] - 1))
+		r[i+4] = float64(0.0031622776601683794 * (x[i+4] - 1))
+		r[i+5] = float64(0.0031622776601683794 * (x[i+5] - 1))
+		r[i+6] = float64(0.0031622776601683794 * (x[i+6] - 1))
+		r[i+7] = float64(0.0031622776601683794 * (x[i+7] - 1))
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		r[i] = float64(0.0031622776601683794 * (x[i] - 1))
+	}
+}
+
+func penalty1ProductProduct(v, product []float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty1ProductProduct(v[:half], product[:half])
+		penalty1ProductProduct(v[half:], product[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty1ProductProductAVX2(n, &v[0], &product[0])
+	case simd.NEON && n >= simd.Width:
+		penalty1ProductProductNEON(n, &v[0], &product[0])
+	default:
+		penalty1ProductProductGo(v, product)
+	}
+}
+
+func penalty1ProductProductGo(v, product []float64) {
+	product = product[:len(v)]
+	for i := 0; i < len(v)-7; i += 8 {
+		product[i] = float64(0.0031622776601683794 * v[i])
+		product[i+1] = float64(0.0031622776601683794 * v[i+1])
+		product[i+2] = float64(0.0031622776601683794 * v[i+2])
+		product[i+3] = float64(0.0031622776601683794 * v[i+3])
+		product[i+4] = float64(0.0031622776601683794 * v[i+4])
+		product[i+5] = float64(0.0031622776601683794 * v[i+5])
+		product[i+6] = float64(0.0031622776601683794 * v[i+6])
+		product[i+7] = float64(0.0031622776601683794 * v[i+7])
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		product[i] = float64(0.0031622776601683794 * v[i])
+	}
+}
+
+func penalty1TransposedProductProduct(product, v []float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty1TransposedProductProduct(product[:half], v[:half])
+		penalty1TransposedProductProduct(product[half:], v[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty1TransposedProductProductAVX2(n, &product[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		penalty1TransposedProductProductNEON(n, &product[0], &v[0])
+	default:
+		penalty1TransposedProductProductGo(product, v)
+	}
+}
+
+func penalty1TransposedProductProductGo(product, v []float64) {
+	v = v[:len(product)]
+	for i := 0; i < len(product)-7; i += 8 {
+		product[i] += float64(v[i] * 0.0031622776601683794)
+		product[i+1] += float64(v[i+1] * 0.0031622776601683794)
+		product[i+2] += float64(v[i+2] * 0.0031622776601683794)
+		product[i+3] += float64(v[i+3] * 0.0031622776601683794)
+		product[i+4] += float64(v[i+4] * 0.0031622776601683794)
+		product[i+5] += float64(v[i+5] * 0.0031622776601683794)
+		product[i+6] += float64(v[i+6] * 0.0031622776601683794)
+		product[i+7] += float64(v[i+7] * 0.0031622776601683794)
+	}
+	for i := len(product) &^ 7; i < len(product); i++ {
+		product[i] += float64(v[i] * 0.0031622776601683794)
+	}
+}
+
+func penalty2ValuePart(x, x2, v []float64, i float64) (part float64) {
+	n := len(x)
+	x2, v = x2[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty2ValuePart(x[:half], x2[:half], v[:half], i)
+		partRest := penalty2ValuePart(x[half:], x2[half:], v[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty2ValuePartAVX2(n, &x[0], &x2[0], &v[0], i)
+	case simd.NEON && n >= simd.Width:
+		return penalty2ValuePartNEON(n, &x[0], &x2[0], &v[0], i)
+	default:
+		return penalty2ValuePartGo(x, x2, v, i)
+	}
+}
+
+func penalty2ValuePartGo(x, x2, v []float64, i float64) float64 {
+	x2, v = x2[:len(x)], v[:len(x)]
+	part := [4]float64{}
+	for i2 := range x {
+		t := i + v[i2]
+		t2 := float64(0.0031622776601683794 * (fmath.Exp(x[i2]/10) + fmath.Exp(x2[i2]/10) -
+			fmath.Exp(t/10) - fmath.Exp((t-1)/10)))
+		part[i2&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty2ValuePart2(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty2ValuePart2(x[:half])
+		partRest := penalty2ValuePart2(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty2ValuePart2AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return penalty2ValuePart2NEON(n, &x[0])
+	default:
+		return penalty2ValuePart2Go(x)
+	}
+}
+
+func penalty2ValuePart2Go(x []float64) float64 {
+	part := [4]float64{}
+	for i := range x {
+		t := float64(0.0031622776601683794 * (fmath.Exp(x[i]/10) - 0.9048374180359595))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty2ValuePart3(v, x []float64, n, j float64) (part float64) {
+	n2 := len(v)
+	x = x[:n2]
+	switch {
+	case n2 > simd.Block:
+		half := simd.Half(n2)
+		part = penalty2ValuePart3(v[:half], x[:half], n, j)
+		partRest := penalty2ValuePart3(v[half:], x[half:], n, j)
+		return part + partRest
+	case simd.AVX2 && n2 >= simd.Width:
+		return penalty2ValuePart3AVX2(n2, &v[0], &x[0], n, j)
+	case simd.NEON && n2 >= simd.Width:
+		return penalty2ValuePart3NEON(n2, &v[0], &x[0], n, j)
+	default:
+		return penalty2ValuePart3Go(v, x, n, j)
+	}
+}
+
+func penalty2ValuePart3Go(v, x []float64, n, j float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i := first; i < first+4 && i < len(v)-12; i++ {
+			partLane := part[i&3]
+			partLane += float64((n - (j + v[i]) + 1) * (x[i] * x[i]))
+			partLane += float64((n - (j + v[i+4]) + 1) * (x[i+4] * x[i+4]))
+			partLane += float64((n - (j + v[i+8]) + 1) * (x[i+8] * x[i+8]))
+			partLane += float64((n - (j + v[i+12]) + 1) * (x[i+12] * x[i+12]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 15; i < len(v); i++ {
+		part[i&3] += float64((n - (j + v[i]) + 1) * (x[i] * x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty2EvalG(g, v, x []float64, t, n, j float64) {
+	n2 := len(g)
+	v, x = v[:n2], x[:n2]
+	switch {
+	case n2 > simd.Block:
+		half := simd.Half(n2)
+		penalty2EvalG(g[:half], v[:half], x[:half], t, n, j)
+		penalty2EvalG(g[half:], v[half:], x[half:], t, n, j)
+	case simd.AVX2 && n2 >= simd.Width:
+		penalty2EvalGAVX2(n2, &g[0], &v[0], &x[0], t, n, j)
+	case simd.NEON && n2 >= simd.Width:
+		penalty2EvalGNEON(n2, &g[0], &v[0], &x[0], t, n, j)
+	default:
+		penalty2EvalGGo(g, v, x, t, n, j)
+	}
+}
+
+func penalty2EvalGGo(g, v, x []float64, t, n, j float64) {
+	v, x = v[:len(g)], x[:len(g)]
+	for i := 0; i < len(g)-1; i += 2 {
+		g[i] += float64(t * ((n - (j + v[i]) + 1) * (2 * x[i])))
+		g[i+1] += float64(t * ((n - (j + v[i+1]) + 1) * (2 * x[i+1])))
+	}
+	for i := len(g) &^ 1; i < len(g); i++ {
+		g[i] += float64(t * ((n - (j + v[i]) + 1) * (2 * x[i])))
+	}
+}
+
+func penalty2EvalPart(x, g []float64) (part float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty2EvalPart(x[:half], g[:half])
+		partRest := penalty2EvalPart(x[half:], g[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty2EvalPartAVX2(n, &x[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return penalty2EvalPartNEON(n, &x[0], &g[0])
+	default:
+		return penalty2EvalPartGo(x, g)
+	}
+}
+
+func penalty2EvalPartGo(x, g []float64) float64 {
+	g = g[:len(x)]
+	part := [4]float64{}
+	for i := range x {
+		t := fmath.Exp(x[i] / 10)
+		t2 := float64(0.0031622776601683794 * (t - 0.9048374180359595))
+		part[i&3] += float64(t2 * t2)
+		g[i] += float64(2 * t2 * (0.0031622776601683794 * (t * 0.1)))
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty2EvalPart2(x, x2, v, g, scratch []float64, i float64) (part float64) {
+	n := len(x)
+	x2, v, g, scratch = x2[:n], v[:n], g[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = penalty2EvalPart2(x[:half], x2[:half], v[:half], g[:half], scratch[:half], i)
+		partRest := penalty2EvalPart2(x[half:], x2[half:], v[half:], g[half:], scratch[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return penalty2EvalPart2AVX2(n, &x[0], &x2[0], &v[0], &g[0], &scratch[0], i)
+	case simd.NEON && n >= simd.Width:
+		return penalty2EvalPart2NEON(n, &x[0], &x2[0], &v[0], &g[0], &scratch[0], i)
+	default:
+		return penalty2EvalPart2Go(x, x2, v, g, scratch, i)
+	}
+}
+
+func penalty2EvalPart2Go(x, x2, v, g, scratch []float64, i float64) float64 {
+	x2, v, g, scratch = x2[:len(x)], v[:len(x)], g[:len(x)], scratch[:len(x)]
+	part := [4]float64{}
+	for i2 := range x {
+		t := fmath.Exp(x[i2] / 10)
+		t2 := fmath.Exp(x2[i2] / 10)
+		t3 := i + v[i2]
+		t4 := float64(0.0031622776601683794 * (t + t2 - fmath.Exp(t3/10) - fmath.Exp((t3-1)/10)))
+		part[i2&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		g[i2] += float64(t5 * (0.0031622776601683794 * (t * 0.1)))
+		scratch[i2] = float64(t5 * (0.0031622776601683794 * (t2 * 0.1)))
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty2HessianProductProduct(product, v, v2 []float64, t, n, j float64) {
+	n2 := len(product)
+	v, v2 = v[:n2], v2[:n2]
+	switch {
+	case n2 > simd.Block:
+		half := simd.Half(n2)
+		penalty2HessianProductProduct(product[:half], v[:half], v2[:half], t, n, j)
+		penalty2HessianProductProduct(product[half:], v[half:], v2[half:], t, n, j)
+	case simd.AVX2 && n2 >= simd.Width:
+		penalty2HessianProductProductAVX2(n2, &product[0], &v[0], &v2[0], t, n, j)
+	case simd.NEON && n2 >= simd.Width:
+		penalty2HessianProductProductNEON(n2, &product[0], &v[0], &v2[0], t, n, j)
+	default:
+		penalty2HessianProductProductGo(product, v, v2, t, n, j)
+	}
+}
+
+func penalty2HessianProductProductGo(product, v, v2 []float64, t, n, j float64) {
+	v, v2 = v[:len(product)], v2[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		product[i] += float64(t * ((n - (j + v[i]) + 1) * (v2[i] * 2)))
+		product[i+1] += float64(t * ((n - (j + v[i+1]) + 1) * (v2[i+1] * 2)))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		product[i] += float64(t * ((n - (j + v[i]) + 1) * (v2[i] * 2)))
+	}
+}
+
+func penalty2HessianProductProduct2(product, x, v []float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2HessianProductProduct2(product[:half], x[:half], v[:half])
+		penalty2HessianProductProduct2(product[half:], x[half:], v[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty2HessianProductProduct2AVX2(n, &product[0], &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		penalty2HessianProductProduct2NEON(n, &product[0], &x[0], &v[0])
+	default:
+		penalty2HessianProductProduct2Go(product, x, v)
+	}
+}
+
+func penalty2HessianProductProduct2Go(product, x, v []float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := range product {
+		t := fmath.Exp(x[i] / 10)
+		t2 := float64(0.1 * v[i])
+		t3 := float64(t * 0.1)
+		product[i] += float64(0.0031622776601683794*(t*t2)*(2*float64(0.0031622776601683794*t3))) +
+			float64(2*float64(0.0031622776601683794*(t-0.9048374180359595))*(0.0031622776601683794*(t2*t3)))
+	}
+}
+
+func penalty2HessianProductProduct3(product, x, v, x2, v2, v3, scratch []float64, i float64) {
+	n := len(product)
+	x, v, x2, v2, v3, scratch = x[:n], v[:n], x2[:n], v2[:n], v3[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2HessianProductProduct3(product[:half], x[:half], v[:half], x2[:half], v2[:half],
+			v3[:half], scratch[:half], i)
+		penalty2HessianProductProduct3(product[half:], x[half:], v[half:], x2[half:], v2[half:],
+			v3[half:], scratch[half:], i)
+	case simd.AVX2 && n >= simd.Width:
+		penalty2HessianProductProduct3AVX2(n, &product[0], &x[0], &v[0], &x2[0], &v2[0], &v3[0], &scratch[0], i)
+	case simd.NEON && n >= simd.Width:
+		penalty2HessianProductProduct3NEON(n, &product[0], &x[0], &v[0], &x2[0], &v2[0], &v3[0], &scratch[0], i)
+	default:
+		penalty2HessianProductProduct3Go(product, x, v, x2, v2, v3, scratch, i)
+	}
+}
+
+func penalty2HessianProductProduct3Go(product, x, v, x2, v2, v3, scratch []float64, i float64) {
+	x, v, x2, v2, v3, scratch = x[:len(product)], v[:len(product)], x2[:len(product)],
+		v2[:len(product)], v3[:len(product)], scratch[:len(product)]
+	for i2 := range product {
+		t := fmath.Exp(x[i2] / 10)
+		t2 := float64(0.1 * v[i2])
+		t3 := fmath.Exp(x2[i2] / 10)
+		t4 := float64(0.1 * v2[i2])
+		t5 := float64(0.0031622776601683794 * (float64(t*t2) + float64(t3*t4)))
+		t6 := float64(t * 0.1)
+		t7 := i + v3[i2]
+		t8 := float64(2 * float64(0.0031622776601683794*(t+t3-fmath.Exp(t7/10)-fmath.Exp((t7-1)/10))))
+		product[i2] += float64(t5*(2*float64(0.0031622776601683794*t6))) +
+			float64(t8*(0.0031622776601683794*(t2*t6)))
+		t9 := float64(t3 * 0.1)
+		scratch[i2] = float64(t5*(2*float64(0.0031622776601683794*t9))) + float64(t8*(0.0031622776601683794*(t4*t9)))
+	}
+}
+
+func penalty2HessianProductPart(v, x, v2 []float64, n, j float64) (part float64) {
+	n2 := len(v)
+	x, v2 = x[:n2], v2[:n2]
+	switch {
+	case n2 > simd.Block:
+		half := simd.Half(n2)
+		part = penalty2HessianProductPart(v[:half], x[:half], v2[:half], n, j)
+		partRest := penalty2HessianProductPart(v[half:], x[half:], v2[half:], n, j)
+		return part + partRest
+	case simd.AVX2 && n2 >= simd.Width:
+		return penalty2HessianProductPartAVX2(n2, &v[0], &x[0], &v2[0], n, j)
+	case simd.NEON && n2 >= simd.Width:
+		return penalty2HessianProductPartNEON(n2, &v[0], &x[0], &v2[0], n, j)
+	default:
+		return penalty2HessianProductPartGo(v, x, v2, n, j)
+	}
+}
+
+func penalty2HessianProductPartGo(v, x, v2 []float64, n, j float64) float64 {
+	x, v2 = x[:len(v)], v2[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i := first; i < first+4 && i < len(v)-12; i++ {
+			partLane := part[i&3]
+			partLane += float64((n - (j + v[i]) + 1) * (2 * x[i] * v2[i]))
+			partLane += float64((n - (j + v[i+4]) + 1) * (2 * x[i+4] * v2[i+4]))
+			partLane += float64((n - (j + v[i+8]) + 1) * (2 * x[i+8] * v2[i+8]))
+			partLane += float64((n - (j + v[i+12]) + 1) * (2 * x[i+12] * v2[i+12]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 15; i < len(v); i++ {
+		part[i&3] += float64((n - (j + v[i]) + 1) * (2 * x[i] * v2[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func penalty2ResidualsR(x, x2, v, r []float64, i float64) {
+	n := len(x)
+	x2, v, r = x2[:n], v[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2ResidualsR(x[:half], x2[:half], v[:half], r[:half], i)
+		penalty2ResidualsR(x[half:], x2[half:], v[half:], r[half:], i)
+	case simd.AVX2 && n >= simd.Width:
+		penalty2ResidualsRAVX2(n, &x[0], &x2[0], &v[0], &r[0], i)
+	case simd.NEON && n >= simd.Width:
+		penalty2ResidualsRNEON(n, &x[0], &x2[0], &v[0], &r[0], i)
+	default:
+		penalty2ResidualsRGo(x, x2, v, r, i)
+	}
+}
+
+func penalty2ResidualsRGo(x, x2, v, r []float64, i float64) {
+	x2, v, r = x2[:len(x)], v[:len(x)], r[:len(x)]
+	for i2 := range x {
+		t := i + v[i2]
+		r[i2] = float64(0.0031622776601683794 * (fmath.Exp(x[i2]/10) + fmath.Exp(x2[i2]/10) -
+			fmath.Exp(t/10) - fmath.Exp((t-1)/10)))
+	}
+}
+
+func penalty2ResidualsR2(x, r []float64) {
+	n := len(x)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2ResidualsR2(x[:half], r[:half])
+		penalty2ResidualsR2(x[half:], r[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty2ResidualsR2AVX2(n, &x[0], &r[0])
+	case simd.NEON && n >= simd.Width:
+		penalty2ResidualsR2NEON(n, &x[0], &r[0])
+	default:
+		penalty2ResidualsR2Go(x, r)
+	}
+}
+
+func penalty2ResidualsR2Go(x, r []float64) {
+	r = r[:len(x)]
+	for i := range x {
+		r[i] = float64(0.0031622776601683794 * (fmath.Exp(x[i]/10) - 0.9048374180359595))
+	}
+}
+
+func penalty2ProductProduct(x, v, x2, v2, product []float64) {
+	n := len(x)
+	v, x2, v2, product = v[:n], x2[:n], v2[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2ProductProduct(x[:half], v[:half], x2[:half], v2[:half], product[:half])
+		penalty2ProductProduct(x[half:], v[half:], x2[half:], v2[half:], product[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty2ProductProductAVX2(n, &x[0], &v[0], &x2[0], &v2[0], &product[0])
+	case simd.NEON && n >= simd.Width:
+		penalty2ProductProductNEON(n, &x[0], &v[0], &x2[0], &v2[0], &product[0])
+	default:
+		penalty2ProductProductGo(x, v, x2, v2, product)
+	}
+}
+
+func penalty2ProductProductGo(x, v, x2, v2, product []float64) {
+	v, x2, v2, product = v[:len(x)], x2[:len(x)], v2[:len(x)], product[:len(x)]
+	for i := range x {
+		product[i] = float64(0.0031622776601683794 * (float64(fmath.Exp(x[i]/10)*(0.1*v[i])) +
+			float64(fmath.Exp(x2[i]/10)*(0.1*v2[i]))))
+	}
+}
+
+func penalty2ProductProduct2(x, v, product []float64) {
+	n := len(x)
+	v, product = v[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2ProductProduct2(x[:half], v[:half], product[:half])
+		penalty2ProductProduct2(x[half:], v[half:], product[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty2ProductProduct2AVX2(n, &x[0], &v[0], &product[0])
+	case simd.NEON && n >= simd.Width:
+		penalty2ProductProduct2NEON(n, &x[0], &v[0], &product[0])
+	default:
+		penalty2ProductProduct2Go(x, v, product)
+	}
+}
+
+func penalty2ProductProduct2Go(x, v, product []float64) {
+	v, product = v[:len(x)], product[:len(x)]
+	for i := range x {
+		product[i] = float64(0.0031622776601683794 * (fmath.Exp(x[i]/10) * (0.1 * v[i])))
+	}
+}
+
+func penalty2TransposedProductProduct(product, v, x, x2, scratch []float64) {
+	n := len(product)
+	v, x, x2, scratch = v[:n], x[:n], x2[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2TransposedProductProduct(product[:half], v[:half], x[:half], x2[:half], scratch[:half])
+		penalty2TransposedProductProduct(product[half:], v[half:], x[half:], x2[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty2TransposedProductProductAVX2(n, &product[0], &v[0], &x[0], &x2[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		penalty2TransposedProductProductNEON(n, &product[0], &v[0], &x[0], &x2[0], &scratch[0])
+	default:
+		penalty2TransposedProductProductGo(product, v, x, x2, scratch)
+	}
+}
+
+func penalty2TransposedProductProductGo(product, v, x, x2, scratch []float64) {
+	v, x, x2, scratch = v[:len(product)], x[:len(product)], x2[:len(product)], scratch[:len(product)]
+	for i := range product {
+		product[i] += float64(v[i] * (0.0031622776601683794 * (fmath.Exp(x[i]/10) * 0.1)))
+		scratch[i] = float64(v[i] * (0.0031622776601683794 * (fmath.Exp(x2[i]/10) * 0.1)))
+	}
+}
+
+func penalty2TransposedProductProduct2(product, v, x []float64) {
+	n := len(product)
+	v, x = v[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		penalty2TransposedProductProduct2(product[:half], v[:half], x[:half])
+		penalty2TransposedProductProduct2(product[half:], v[half:], x[half:])
+	case simd.AVX2 && n >= simd.Width:
+		penalty2TransposedProductProduct2AVX2(n, &product[0], &v[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		penalty2TransposedProductProduct2NEON(n, &product[0], &v[0], &x[0])
+	default:
+		penalty2TransposedProductProduct2Go(product, v, x)
+	}
+}
+
+func penalty2TransposedProductProduct2Go(product, v, x []float64) {
+	v, x = v[:len(product)], x[:len(product)]
+	for i := range product {
+		product[i] += float64(v[i] * (0.0031622776601683794 * (fmath.Exp(x[i]/10) * 0.1)))
+	}
+}
+
+func quadraticRotatedValuePart(v, x []float64, j float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = quadraticRotatedValuePart(v[:half], x[:half], j)
+		partRest := quadraticRotatedValuePart(v[half:], x[half:], j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return quadraticRotatedValuePartAVX2(n, &v[0], &x[0], j)
+	case simd.NEON && n >= simd.Width:
+		return quadraticRotatedValuePartNEON(n, &v[0], &x[0], j)
+	default:
+		return quadraticRotatedValuePartGo(v, x, j)
+	}
+}
+
+func quadraticRotatedValuePartGo(v, x []float64, j float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i := first; i < first+4 && i < len(v)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64((j + v[i]) * (x[i] - 1))
+			partLane += float64((j + v[i+4]) * (x[i+4] - 1))
+			partLane += float64((j + v[i+8]) * (x[i+8] - 1))
+			partLane += float64((j + v[i+12]) * (x[i+12] - 1))
+			partLane += float64((j + v[i+16]) * (x[i+16] - 1))
+			partLane += float64((j + v[i+20]) * (x[i+20] - 1))
+			partLane += float64((j + v[i+24]) * (x[i+24] - 1))
+			partLane += float64((j + v[i+28]) * (x[i+28] - 1))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 31; i < len(v); i++ {
+		part[i&3] += float64((j + v[i]) * (x[i] - 1))
+	}
+	return simd.Sum4(&part)
+}
+
+func quadraticRotatedValuePart2(v []float64, j float64) (part float64) {
+	n := len(v)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = quadraticRotatedValuePart2(v[:half], j)
+		partRest := quadraticRotatedValuePart2(v[half:], j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return quadraticRotatedValuePart2AVX2(n, &v[0], j)
+	case simd.NEON && n >= simd.Width:
+		return quadraticRotatedValuePart2NEON(n, &v[0], j)
+	default:
+		return quadraticRotatedValuePart2Go(v, j)
+	}
+}
+
+func quadraticRotatedValuePart2Go(v []float64, j float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(v)-31; first += 32 {
+		for i := first; i < first+4 && i < len(v)-28; i++ {
+			partLane := part[i&3]
+			t := j + v[i]
+			partLane += float64(t * t)
+			t2 := j + v[i+4]
+			partLane += float64(t2 * t2)
+			t3 := j + v[i+8]
+			partLane += float64(t3 * t3)
+			t4 := j + v[i+12]
+			partLane += float64(t4 * t4)
+			t5 := j + v[i+16]
+			partLane += float64(t5 * t5)
+			t6 := j + v[i+20]
+			partLane += float64(t6 * t6)
+			t7 := j + v[i+24]
+			partLane += float64(t7 * t7)
+			t8 := j + v[i+28]
+			partLane += float64(t8 * t8)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 31; i < len(v); i++ {
+		t := j + v[i]
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func quadraticRotatedValuePart3(v, x []float64, i, t, sum, sum2 float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = quadraticRotatedValuePart3(v[:half], x[:half], i, t, sum, sum2)
+		partRest := quadraticRotatedValuePart3(v[half:], x[half:], i, t, sum, sum2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return quadraticRotatedValuePart3AVX2(n, &v[0], &x[0], i, t, sum, sum2)
+	case simd.NEON && n >= simd.Width:
+		return quadraticRotatedValuePart3NEON(n, &v[0], &x[0], i, t, sum, sum2)
+	default:
+		return quadraticRotatedValuePart3Go(v, x, i, t, sum, sum2)
+	}
+}
+
+func quadraticRotatedValuePart3Go(v, x []float64, i, t, sum, sum2 float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for i2 := range v {
+		t2 := i + v[i2]
+		t3 := x[i2] - 1 - 2*t2*sum/sum2
+		part[i2&3] += float64(fmath.Exp(13.815510557964274*(t2-1)/t) * (t3 * t3))
+	}
+	return simd.Sum4(&part)
+}
+
+func quadraticRotatedEvalPart(v, x, g []float64, i, t, sum, sum2, t2 float64) (part, part2 float64) {
+	n := len(v)
+	x, g = x[:n], g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = quadraticRotatedEvalPart(v[:half], x[:half], g[:half], i, t, sum, sum2, t2)
+		partRest, partRest2 := quadraticRotatedEvalPart(v[half:], x[half:], g[half:], i, t, sum, sum2, t2)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return quadraticRotatedEvalPartAVX2(n, &v[0], &x[0], &g[0], i, t, sum, sum2, t2)
+	case simd.NEON && n >= simd.Width:
+		return quadraticRotatedEvalPartNEON(n, &v[0], &x[0], &g[0], i, t, sum, sum2, t2)
+	default:
+		return quadraticRotatedEvalPartGo(v, x, g, i, t, sum, sum2, t2)
+	}
+}
+
+func quadraticRotatedEvalPartGo(v, x, g []float64, i, t, sum, sum2, t2 float64) (float64, float64) {
+	x, g = x[:len(v)], g[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for i2 := range v {
+		t3 := i + v[i2]
+		t4 := fmath.Exp(13.815510557964274 * (t3 - 1) / t)
+		t5 := float64(2 * t3)
+		t6 := x[i2] - 1 - t5*sum/sum2
+		part[i2&3] += float64(t4 * (t6 * t6))
+		t7 := float64(2 * t6)
+		g[i2] += float64(0.5 * (t4 * t7))
+		part2[i2&3] -= float64(0.5 * (t4 * (t7 * (t2 * t5))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func quadraticRotatedHessianProductProduct(product, v, v2 []float64, i, t, t2, sum float64) (part float64) {
+	n := len(product)
+	v, v2 = v[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = quadraticRotatedHessianProductProduct(product[:half], v[:half], v2[:half], i, t, t2, sum)
+		partRest := quadraticRotatedHessianProductProduct(product[half:], v[half:], v2[half:], i, t, t2, sum)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return quadraticRotatedHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], i, t, t2, sum)
+	case simd.NEON && n >= simd.Width:
+		return quadraticRotatedHessianProductProductNEON(n, &product[0], &v[0], &v2[0], i, t, t2, sum)
+	default:
+		return quadraticRotatedHessianProductProductGo(product, v, v2, i, t, t2, sum)
+	}
+}
+
+func quadraticRotatedHessianProductProductGo(product, v, v2 []float64, i, t, t2, sum float64) float64 {
+	v, v2 = v[:len(product)], v2[:len(product)]
+	part := [4]float64{}
+	for i2 := range product {
+		t3 := i + v[i2]
+		t4 := fmath.Exp(13.815510557964274 * (t3 - 1) / t)
+		t5 := float64(2 * t3)
+		t6 := v2[i2] - float64(t2*(t5*sum))
+		product[i2] += float64(0.5 * (t4 * (t6 * 2)))
+		part[i2&3] -= float64(0.5 * (t4 * (t6 * (2 * float64(t2*t5)))))
+	}
+	return simd.Sum4(&part)
+}
+
+func quadraticValuePart(v, x []float64, i, t float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = quadraticValuePart(v[:half], x[:half], i, t)
+		partRest := quadraticValuePart(v[half:], x[half:], i, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return quadraticValuePartAVX2(n, &v[0], &x[0], i, t)
+	case simd.NEON && n >= simd.Width:
+		return quadraticValuePartNEON(n, &v[0], &x[0], i, t)
+	default:
+		return quadraticValuePartGo(v, x, i, t)
+	}
+}
+
+func quadraticValuePartGo(v, x []float64, i, t float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			t2 := (i + v[i2] - 1) / t
+			t3 := x[i2] - 1
+			partLane += float64((1 + float64(9999*(t2*t2))) * (t3 * t3))
+			t4 := (i + v[i2+4] - 1) / t
+			t5 := x[i2+4] - 1
+			partLane += float64((1 + float64(9999*(t4*t4))) * (t5 * t5))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t2 := (i + v[i2] - 1) / t
+		t3 := x[i2] - 1
+		part[i2&3] += float64((1 + float64(9999*(t2*t2))) * (t3 * t3))
+	}
+	return simd.Sum4(&part)
+}
+
+func quadraticEvalPart(v, x, g []float64, i, t float64) (part float64) {
+	n := len(v)
+	x, g = x[:n], g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = quadraticEvalPart(v[:half], x[:half], g[:half], i, t)
+		partRest := quadraticEvalPart(v[half:], x[half:], g[half:], i, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return quadraticEvalPartAVX2(n, &v[0], &x[0], &g[0], i, t)
+	case simd.NEON && n >= simd.Width:
+		return quadraticEvalPartNEON(n, &v[0], &x[0], &g[0], i, t)
+	default:
+		return quadraticEvalPartGo(v, x, g, i, t)
+	}
+}
+
+func quadraticEvalPartGo(v, x, g []float64, i, t float64) float64 {
+	x, g = x[:len(v)], g[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			t2 := (i + v[i2] - 1) / t
+			t3 := 1 + float64(9999*(t2*t2))
+			t4 := x[i2] - 1
+			partLane += float64(t3 * (t4 * t4))
+			g[i2] += float64(0.5 * (t3 * (2 * t4)))
+			t5 := (i + v[i2+4] - 1) / t
+			t6 := 1 + float64(9999*(t5*t5))
+			t7 := x[i2+4] - 1
+			partLane += float64(t6 * (t7 * t7))
+			g[i2+4] += float64(0.5 * (t6 * (2 * t7)))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t2 := (i + v[i2] - 1) / t
+		t3 := 1 + float64(9999*(t2*t2))
+		t4 := x[i2] - 1
+		part[i2&3] += float64(t3 * (t4 * t4))
+		g[i2] += float64(0.5 * (t3 * (2 * t4)))
+	}
+	return simd.Sum4(&part)
+}
+
+func quadraticHessianProductProduct(product, v, v2 []float64, i, t float64) {
+	n := len(product)
+	v, v2 = v[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		quadraticHessianProductProduct(product[:half], v[:half], v2[:half], i, t)
+		quadraticHessianProductProduct(product[half:], v[half:], v2[half:], i, t)
+	case simd.AVX2 && n >= simd.Width:
+		quadraticHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], i, t)
+	case simd.NEON && n >= simd.Width:
+		quadraticHessianProductProductNEON(n, &product[0], &v[0], &v2[0], i, t)
+	default:
+		quadraticHessianProductProductGo(product, v, v2, i, t)
+	}
+}
+
+func quadraticHessianProductProductGo(product, v, v2 []float64, i, t float64) {
+	v, v2 = v[:len(product)], v2[:len(product)]
+	for i2 := 0; i2 < len(product)-1; i2 += 2 {
+		t2 := (i + v[i2] - 1) / t
+		product[i2] += float64(0.5 * ((1 + float64(9999*(t2*t2))) * (v2[i2] * 2)))
+		t3 := (i + v[i2+1] - 1) / t
+		product[i2+1] += float64(0.5 * ((1 + float64(9999*(t3*t3))) * (v2[i2+1] * 2)))
+	}
+	for i2 := len(product) &^ 1; i2 < len(product); i2++ {
+		t2 := (i + v[i2] - 1) / t
+		product[i2] += float64(0.5 * ((1 + float64(9999*(t2*t2))) * (v2[i2] * 2)))
+	}
+}
+
+func trigonometricValuePart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = trigonometricValuePart(x[:half])
+		partRest := trigonometricValuePart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return trigonometricValuePartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return trigonometricValuePartNEON(n, &x[0])
+	default:
+		return trigonometricValuePartGo(x)
+	}
+}
+
+func trigonometricValuePartGo(x []float64) float64 {
+	part := [4]float64{}
+	for i := range x {
+		part[i&3] += elementary.Cos(x[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func trigonometricValuePart2(v, x []float64, t, i float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = trigonometricValuePart2(v[:half], x[:half], t, i)
+		partRest := trigonometricValuePart2(v[half:], x[half:], t, i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return trigonometricValuePart2AVX2(n, &v[0], &x[0], t, i)
+	case simd.NEON && n >= simd.Width:
+		return trigonometricValuePart2NEON(n, &v[0], &x[0], t, i)
+	default:
+		return trigonometricValuePart2Go(v, x, t, i)
+	}
+}
+
+func trigonometricValuePart2Go(v, x []float64, t, i float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for i2 := range v {
+		t2 := t + float64((i+v[i2])*(1-elementary.Cos(x[i2]))) - elementary.Sin(x[i2])
+		part[i2&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func trigonometricEvalPart(v, x, g []float64, t, i float64) (part, part2 float64) {
+	n := len(v)
+	x, g = x[:n], g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = trigonometricEvalPart(v[:half], x[:half], g[:half], t, i)
+		partRest, partRest2 := trigonometricEvalPart(v[half:], x[half:], g[half:], t, i)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return trigonometricEvalPartAVX2(n, &v[0], &x[0], &g[0], t, i)
+	case simd.NEON && n >= simd.Width:
+		return trigonometricEvalPartNEON(n, &v[0], &x[0], &g[0], t, i)
+	default:
+		return trigonometricEvalPartGo(v, x, g, t, i)
+	}
+}
+
+func trigonometricEvalPartGo(v, x, g []float64, t, i float64) (float64, float64) {
+	x, g = x[:len(v)], g[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for i2 := range v {
+		t2 := i + v[i2]
+		t3 := elementary.Cos(x[i2])
+		t4 := elementary.Sin(x[i2])
+		t5 := t + float64(t2*(1-t3)) - t4
+		part[i2&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		part2[i2&3] -= t6
+		g[i2] += float64(t6 * (float64(t2*t4) - t3))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func trigonometricEvalG(g, x []float64, weight float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		trigonometricEvalG(g[:half], x[:half], weight)
+		trigonometricEvalG(g[half:], x[half:], weight)
+	case simd.AVX2 && n >= simd.Width:
+		trigonometricEvalGAVX2(n, &g[0], &x[0], weight)
+	case simd.NEON && n >= simd.Width:
+		trigonometricEvalGNEON(n, &g[0], &x[0], weight)
+	default:
+		trigonometricEvalGGo(g, x, weight)
+	}
+}
+
+func trigonometricEvalGGo(g, x []float64, weight float64) {
+	x = x[:len(g)]
+	for i := range g {
+		g[i] -= float64(weight * elementary.Sin(x[i]))
+	}
+}
+
+func trigonometricHessianProductPart(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = trigonometricHessianProductPart(x[:half], v[:half])
+		partRest := trigonometricHessianProductPart(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return trigonometricHessianProductPartAVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return trigonometricHessianProductPartNEON(n, &x[0], &v[0])
+	default:
+		return trigonometricHessianProductPartGo(x, v)
+	}
+}
+
+func trigonometricHessianProductPartGo(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for i := range x {
+		part[i&3] -= float64(elementary.Sin(x[i]) * v[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func trigonometricHessianProductPart2(v, x, v2, product []float64, i, sum, t float64) (part, part2 float64) {
+	n := len(v)
+	x, v2, product = x[:n], v2[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = trigonometricHessianProductPart2(v[:half], x[:half], v2[:half], product[:half], i, sum, t)
+		partRest, partRest2 := trigonometricHessianProductPart2(v[half:], x[half:], v2[half:],
+			product[half:], i, sum, t)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return trigonometricHessianProductPart2AVX2(n, &v[0], &x[0], &v2[0], &product[0], i, sum, t)
+	case simd.NEON && n >= simd.Width:
+		return trigonometricHessianProductPart2NEON(n, &v[0], &x[0], &v2[0], &product[0], i, sum, t)
+	default:
+		return trigonometricHessianProductPart2Go(v, x, v2, product, i, sum, t)
+	}
+}
+
+func trigonometricHessianProductPart2Go(v, x, v2, product []float64, i, sum, t float64) (float64, float64) {
+	x, v2, product = x[:len(v)], v2[:len(v)], product[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for i2 := range v {
+		t2 := i + v[i2]
+		t3 := elementary.Sin(x[i2])
+		t4 := float64(t3 * v2[i2])
+		t5 := elementary.Cos(x[i2])
+		t6 := float64(t5 * v2[i2])
+		t7 := float64(t2*t4) - sum - t6
+		part[i2&3] += float64(t7 * -2)
+		t8 := float64(2 * (t + float64(t2*(1-t5)) - t3))
+		product[i2] += float64(t7*(2*(float64(t2*t3)-t5))) + float64(t8*(float64(t2*t6)+t4))
+		part2[i2&3] -= t8
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func trigonometricHessianProductProduct(product, v, x []float64, weight float64) {
+	n := len(product)
+	v, x = v[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		trigonometricHessianProductProduct(product[:half], v[:half], x[:half], weight)
+		trigonometricHessianProductProduct(product[half:], v[half:], x[half:], weight)
+	case simd.AVX2 && n >= simd.Width:
+		trigonometricHessianProductProductAVX2(n, &product[0], &v[0], &x[0], weight)
+	case simd.NEON && n >= simd.Width:
+		trigonometricHessianProductProductNEON(n, &product[0], &v[0], &x[0], weight)
+	default:
+		trigonometricHessianProductProductGo(product, v, x, weight)
+	}
+}
+
+func trigonometricHessianProductProductGo(product, v, x []float64, weight float64) {
+	v, x = v[:len(product)], x[:len(product)]
+	for i := range product {
+		product[i] -= float64(weight * (v[i] * elementary.Cos(x[i])))
+	}
+}
+
+func trigonometricResidualsR(v, x, r []float64, t, i float64) {
+	n := len(v)
+	x, r = x[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		trigonometricResidualsR(v[:half], x[:half], r[:half], t, i)
+		trigonometricResidualsR(v[half:], x[half:], r[half:], t, i)
+	case simd.AVX2 && n >= simd.Width:
+		trigonometricResidualsRAVX2(n, &v[0], &x[0], &r[0], t, i)
+	case simd.NEON && n >= simd.Width:
+		trigonometricResidualsRNEON(n, &v[0], &x[0], &r[0], t, i)
+	default:
+		trigonometricResidualsRGo(v, x, r, t, i)
+	}
+}
+
+func trigonometricResidualsRGo(v, x, r []float64, t, i float64) {
+	x, r = x[:len(v)], r[:len(v)]
+	for i2 := range v {
+		r[i2] = t + float64((i+v[i2])*(1-elementary.Cos(x[i2]))) - elementary.Sin(x[i2])
+	}
+}
+
+func trigonometricProductProduct(v, x, v2, product []float64, i, sum float64) {
+	n := len(v)
+	x, v2, product = x[:n], v2[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		trigonometricProductProduct(v[:half], x[:half], v2[:half], product[:half], i, sum)
+		trigonometricProductProduct(v[half:], x[half:], v2[half:], product[half:], i, sum)
+	case simd.AVX2 && n >= simd.Width:
+		trigonometricProductProductAVX2(n, &v[0], &x[0], &v2[0], &product[0], i, sum)
+	case simd.NEON && n >= simd.Width:
+		trigonometricProductProductNEON(n, &v[0], &x[0], &v2[0], &product[0], i, sum)
+	default:
+		trigonometricProductProductGo(v, x, v2, product, i, sum)
+	}
+}
+
+func trigonometricProductProductGo(v, x, v2, product []float64, i, sum float64) {
+	x, v2, product = x[:len(v)], v2[:len(v)], product[:len(v)]
+	for i2 := range v {
+		product[i2] = float64((i+v[i2])*(elementary.Sin(x[i2])*v2[i2])) - sum - float64(elementary.Cos(x[i2])*v2[i2])
+	}
+}
+
+func trigonometricTransposedProductPart(v, product, v2, x []float64, i float64) (part float64) {
+	n := len(v)
+	product, v2, x = product[:n], v2[:n], x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = trigonometricTransposedProductPart(v[:half], product[:half], v2[:half], x[:half], i)
+		partRest := trigonometricTransposedProductPart(v[half:], product[half:], v2[half:], x[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return trigonometricTransposedProductPartAVX2(n, &v[0], &product[0], &v2[0], &x[0], i)
+	case simd.NEON && n >= simd.Width:
+		return trigonometricTransposedProductPartNEON(n, &v[0], &product[0], &v2[0], &x[0], i)
+	default:
+		return trigonometricTransposedProductPartGo(v, product, v2, x, i)
+	}
+}
+
+func trigonometricTransposedProductPartGo(v, product, v2, x []float64, i float64) float64 {
+	product, v2, x = product[:len(v)], v2[:len(v)], x[:len(v)]
+	part := [4]float64{}
+	for i2 := range v {
+		part[i2&3] -= v[i2]
+		product[i2] += float64(v[i2] * (float64((i+v2[i2])*elementary.Sin(x[i2])) - elementary.Cos(x[i2])))
+	}
+	return simd.Sum4(&part)
+}
+
+func variablyDimensionedValuePart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = variablyDimensionedValuePart(x[:half])
+		partRest := variablyDimensionedValuePart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return variablyDimensionedValuePartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return variablyDimensionedValuePartNEON(n, &x[0])
+	default:
+		return variablyDimensionedValuePartGo(x)
+	}
+}
+
+func variablyDimensionedValuePartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t := x[i] - 1
+			partLane += float64(t * t)
+			t2 := x[i+4] - 1
+			partLane += float64(t2 * t2)
+			t3 := x[i+8] - 1
+			partLane += float64(t3 * t3)
+			t4 := x[i+12] - 1
+			partLane += float64(t4 * t4)
+			t5 := x[i+16] - 1
+			partLane += float64(t5 * t5)
+			t6 := x[i+20] - 1
+			partLane += float64(t6 * t6)
+			t7 := x[i+24] - 1
+			partLane += float64(t7 * t7)
+			t8 := x[i+28] - 1
+			partLane += float64(t8 * t8)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t := x[i] - 1
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func variablyDimensionedEvalPart(x, g []float64) (part float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = variablyDimensionedEvalPart(x[:half], g[:half])
+		partRest := variablyDimensionedEvalPart(x[half:], g[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return variablyDimensionedEvalPartAVX2(n, &x[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return variablyDimensionedEvalPartNEON(n, &x[0], &g[0])
+	default:
+		return variablyDimensionedEvalPartGo(x, g)
+	}
+}
+
+func variablyDimensionedEvalPartGo(x, g []float64) float64 {
+	g = g[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := x[i] - 1
+			partLane += float64(t * t)
+			g[i] += float64(2 * t)
+			t2 := x[i+4] - 1
+			partLane += float64(t2 * t2)
+			g[i+4] += float64(2 * t2)
+			t3 := x[i+8] - 1
+			partLane += float64(t3 * t3)
+			g[i+8] += float64(2 * t3)
+			t4 := x[i+12] - 1
+			partLane += float64(t4 * t4)
+			g[i+12] += float64(2 * t4)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := x[i] - 1
+		part[i&3] += float64(t * t)
+		g[i] += float64(2 * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func variablyDimensionedHessianProductProduct(product, v []float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		variablyDimensionedHessianProductProduct(product[:half], v[:half])
+		variablyDimensionedHessianProductProduct(product[half:], v[half:])
+	case simd.AVX2 && n >= simd.Width:
+		variablyDimensionedHessianProductProductAVX2(n, &product[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		variablyDimensionedHessianProductProductNEON(n, &product[0], &v[0])
+	default:
+		variablyDimensionedHessianProductProductGo(product, v)
+	}
+}
+
+func variablyDimensionedHessianProductProductGo(product, v []float64) {
+	v = v[:len(product)]
+	for i := 0; i < len(product)-7; i += 8 {
+		product[i] += float64(v[i] * 2)
+		product[i+1] += float64(v[i+1] * 2)
+		product[i+2] += float64(v[i+2] * 2)
+		product[i+3] += float64(v[i+3] * 2)
+		product[i+4] += float64(v[i+4] * 2)
+		product[i+5] += float64(v[i+5] * 2)
+		product[i+6] += float64(v[i+6] * 2)
+		product[i+7] += float64(v[i+7] * 2)
+	}
+	for i := len(product) &^ 7; i < len(product); i++ {
+		product[i] += float64(v[i] * 2)
+	}
+}
+
+func variablyDimensionedResidualsR(x, r []float64) {
+	n := len(x)
+	r = r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		variablyDimensionedResidualsR(x[:half], r[:half])
+		variablyDimensionedResidualsR(x[half:], r[half:])
+	case simd.AVX2 && n >= simd.Width:
+		variablyDimensionedResidualsRAVX2(n, &x[0], &r[0])
+	case simd.NEON && n >= simd.Width:
+		variablyDimensionedResidualsRNEON(n, &x[0], &r[0])
+	default:
+		variablyDimensionedResidualsRGo(x, r)
+	}
+}
+
+func variablyDimensionedResidualsRGo(x, r []float64) {
+	r = r[:len(x)]
+	for i := 0; i < len(x)-7; i += 8 {
+		r[i] = x[i] - 1
+		r[i+1] = x[i+1] - 1
+		r[i+2] = x[i+2] - 1
+		r[i+3] = x[i+3] - 1
+		r[i+4] = x[i+4] - 1
+		r[i+5] = x[i+5] - 1
+		r[i+6] = x[i+6] - 1
+		r[i+7] = x[i+7] - 1
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		r[i] = x[i] - 1
+	}
+}
+
+func variablyDimensionedProductProduct(v, product []float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		variablyDimensionedProductProduct(v[:half], product[:half])
+		variablyDimensionedProductProduct(v[half:], product[half:])
+	case simd.AVX2 && n >= simd.Width:
+		variablyDimensionedProductProductAVX2(n, &v[0], &product[0])
+	case simd.NEON && n >= simd.Width:
+		variablyDimensionedProductProductNEON(n, &v[0], &product[0])
+	default:
+		variablyDimensionedProductProductGo(v, product)
+	}
+}
+
+func variablyDimensionedProductProductGo(v, product []float64) {
+	product = product[:len(v)]
+	for i := 0; i < len(v)-7; i += 8 {
+		product[i] = v[i]
+		product[i+1] = v[i+1]
+		product[i+2] = v[i+2]
+		product[i+3] = v[i+3]
+		product[i+4] = v[i+4]
+		product[i+5] = v[i+5]
+		product[i+6] = v[i+6]
+		product[i+7] = v[i+7]
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		product[i] = v[i]
+	}
+}
+
+func watsonValuePart(v, x []float64, j, t float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	t2 := fmath.Log(math.Abs(t))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = watsonValuePart(v[:half], x[:half], j, t)
+		partRest := watsonValuePart(v[half:], x[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return watsonValuePartAVX2(n, &v[0], &x[0], j, t, t2)
+	case simd.NEON && n >= simd.Width:
+		return watsonValuePartNEON(n, &v[0], &x[0], j, t, t2)
+	default:
+		return watsonValuePartGo(v, x, j, t, t2)
+	}
+}
+
+func watsonValuePartGo(v, x []float64, j, t, c float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for i := range v {
+		t2 := j + v[i]
+		t3 := t2 - 2
+		t4 := fmath.Min(math.Abs(float64(0.5*t3)), 4.503599627370496e+15)
+		t5 := fmath.Exp(float64(t3 * c))
+		t6 := fmath.Min(math.Abs(t3), 4.503599627370496e+15)
+		part[i&3] += float64((t2 - 1) * x[i] * fmath.If(t3 == 0, 1,
+			fmath.If(t < 0, fmath.If(t4+4.503599627370496e+15-4.503599627370496e+15 == t4, t5,
+				fmath.If(t6+4.503599627370496e+15-4.503599627370496e+15 == t6, -t5, math.NaN())), t5)))
+	}
+	return simd.Sum4(&part)
+}
+
+func watsonValuePart2(x, v []float64, j, t float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	t2 := fmath.Log(math.Abs(t))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = watsonValuePart2(x[:half], v[:half], j, t)
+		partRest := watsonValuePart2(x[half:], v[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return watsonValuePart2AVX2(n, &x[0], &v[0], j, t, t2)
+	case simd.NEON && n >= simd.Width:
+		return watsonValuePart2NEON(n, &x[0], &v[0], j, t, t2)
+	default:
+		return watsonValuePart2Go(x, v, j, t, t2)
+	}
+}
+
+func watsonValuePart2Go(x, v []float64, j, t, c float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for i := range x {
+		t2 := j + v[i] - 1
+		t3 := fmath.Min(math.Abs(float64(0.5*t2)), 4.503599627370496e+15)
+		t4 := fmath.Exp(float64(t2 * c))
+		t5 := fmath.Min(math.Abs(t2), 4.503599627370496e+15)
+		part[i&3] += float64(x[i] * fmath.If(t2 == 0, 1,
+			fmath.If(t < 0, fmath.If(t3+4.503599627370496e+15-4.503599627370496e+15 == t3, t4,
+				fmath.If(t5+4.503599627370496e+15-4.503599627370496e+15 == t5, -t4, math.NaN())), t4)))
+	}
+	return simd.Sum4(&part)
+}
+
+func watsonEvalG(g, v []float64, t, j, t2 float64) {
+	n := len(g)
+	v = v[:n]
+	t3 := fmath.Log(math.Abs(t2))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		watsonEvalG(g[:half], v[:half], t, j, t2)
+		watsonEvalG(g[half:], v[half:], t, j, t2)
+	case simd.AVX2 && n >= simd.Width:
+		watsonEvalGAVX2(n, &g[0], &v[0], t, j, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		watsonEvalGNEON(n, &g[0], &v[0], t, j, t2, t3)
+	default:
+		watsonEvalGGo(g, v, t, j, t2, t3)
+	}
+}
+
+func watsonEvalGGo(g, v []float64, t, j, t2, c float64) {
+	v = v[:len(g)]
+	for i := range g {
+		t3 := j + v[i] - 1
+		t4 := fmath.Min(math.Abs(float64(0.5*t3)), 4.503599627370496e+15)
+		t5 := fmath.Exp(float64(t3 * c))
+		t6 := fmath.Min(math.Abs(t3), 4.503599627370496e+15)
+		g[i] -= float64(t * fmath.If(t3 == 0, 1, fmath.If(t2 < 0,
+			fmath.If(t4+4.503599627370496e+15-4.503599627370496e+15 == t4, t5,
+				fmath.If(t6+4.503599627370496e+15-4.503599627370496e+15 == t6, -t5, math.NaN())), t5)))
+	}
+}
+
+func watsonEvalG2(g, v []float64, t, j, t2 float64) {
+	n := len(g)
+	v = v[:n]
+	t3 := fmath.Log(math.Abs(t2))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		watsonEvalG2(g[:half], v[:half], t, j, t2)
+		watsonEvalG2(g[half:], v[half:], t, j, t2)
+	case simd.AVX2 && n >= simd.Width:
+		watsonEvalG2AVX2(n, &g[0], &v[0], t, j, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		watsonEvalG2NEON(n, &g[0], &v[0], t, j, t2, t3)
+	default:
+		watsonEvalG2Go(g, v, t, j, t2, t3)
+	}
+}
+
+func watsonEvalG2Go(g, v []float64, t, j, t2, c float64) {
+	v = v[:len(g)]
+	for i := range g {
+		t3 := j + v[i]
+		t4 := t3 - 2
+		t5 := fmath.Min(math.Abs(float64(0.5*t4)), 4.503599627370496e+15)
+		t6 := fmath.Exp(float64(t4 * c))
+		t7 := fmath.Min(math.Abs(t4), 4.503599627370496e+15)
+		g[i] += float64(t * (fmath.If(t4 == 0, 1, fmath.If(t2 < 0,
+			fmath.If(t5+4.503599627370496e+15-4.503599627370496e+15 == t5, t6,
+				fmath.If(t7+4.503599627370496e+15-4.503599627370496e+15 == t7, -t6, math.NaN())), t6)) * (t3 - 1)))
+	}
+}
+
+func watsonHessianProductPart(v, v2 []float64, j, t float64) (part float64) {
+	n := len(v)
+	v2 = v2[:n]
+	t2 := fmath.Log(math.Abs(t))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = watsonHessianProductPart(v[:half], v2[:half], j, t)
+		partRest := watsonHessianProductPart(v[half:], v2[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return watsonHessianProductPartAVX2(n, &v[0], &v2[0], j, t, t2)
+	case simd.NEON && n >= simd.Width:
+		return watsonHessianProductPartNEON(n, &v[0], &v2[0], j, t, t2)
+	default:
+		return watsonHessianProductPartGo(v, v2, j, t, t2)
+	}
+}
+
+func watsonHessianProductPartGo(v, v2 []float64, j, t, c float64) float64 {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	for i := range v {
+		t2 := j + v[i]
+		t3 := t2 - 2
+		t4 := fmath.Min(math.Abs(float64(0.5*t3)), 4.503599627370496e+15)
+		t5 := fmath.Exp(float64(t3 * c))
+		t6 := fmath.Min(math.Abs(t3), 4.503599627370496e+15)
+		part[i&3] += float64(fmath.If(t3 == 0, 1, fmath.If(t < 0,
+			fmath.If(t4+4.503599627370496e+15-4.503599627370496e+15 == t4, t5,
+				fmath.If(t6+4.503599627370496e+15-4.503599627370496e+15 == t6, -t5, math.NaN())), t5)) * ((t2 - 1) * v2[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func watsonHessianProductPart2(v, v2 []float64, j, t float64) (part float64) {
+	n := len(v)
+	v2 = v2[:n]
+	t2 := fmath.Log(math.Abs(t))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = watsonHessianProductPart2(v[:half], v2[:half], j, t)
+		partRest := watsonHessianProductPart2(v[half:], v2[half:], j, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return watsonHessianProductPart2AVX2(n, &v[0], &v2[0], j, t, t2)
+	case simd.NEON && n >= simd.Width:
+		return watsonHessianProductPart2NEON(n, &v[0], &v2[0], j, t, t2)
+	default:
+		return watsonHessianProductPart2Go(v, v2, j, t, t2)
+	}
+}
+
+func watsonHessianProductPart2Go(v, v2 []float64, j, t, c float64) float64 {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	for i := range v {
+		t2 := j + v[i] - 1
+		t3 := fmath.Min(math.Abs(float64(0.5*t2)), 4.503599627370496e+15)
+		t4 := fmath.Exp(float64(t2 * c))
+		t5 := fmath.Min(math.Abs(t2), 4.503599627370496e+15)
+		part[i&3] += float64(fmath.If(t2 == 0, 1, fmath.If(t < 0,
+			fmath.If(t3+4.503599627370496e+15-4.503599627370496e+15 == t3, t4,
+				fmath.If(t5+4.503599627370496e+15-4.503599627370496e+15 == t5, -t4, math.NaN())), t4)) * v2[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func watsonHessianProductProduct(product, v []float64, t, j, t2 float64) {
+	n := len(product)
+	v = v[:n]
+	t3 := fmath.Log(math.Abs(t2))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		watsonHessianProductProduct(product[:half], v[:half], t, j, t2)
+		watsonHessianProductProduct(product[half:], v[half:], t, j, t2)
+	case simd.AVX2 && n >= simd.Width:
+		watsonHessianProductProductAVX2(n, &product[0], &v[0], t, j, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		watsonHessianProductProductNEON(n, &product[0], &v[0], t, j, t2, t3)
+	default:
+		watsonHessianProductProductGo(product, v, t, j, t2, t3)
+	}
+}
+
+func watsonHessianProductProductGo(product, v []float64, t, j, t2, c float64) {
+	v = v[:len(product)]
+	for i := range product {
+		t3 := j + v[i] - 1
+		t4 := fmath.Min(math.Abs(float64(0.5*t3)), 4.503599627370496e+15)
+		t5 := fmath.Exp(float64(t3 * c))
+		t6 := fmath.Min(math.Abs(t3), 4.503599627370496e+15)
+		product[i] += float64(t * fmath.If(t3 == 0, 1,
+			fmath.If(t2 < 0, fmath.If(t4+4.503599627370496e+15-4.503599627370496e+15 == t4, t5,
+				fmath.If(t6+4.503599627370496e+15-4.503599627370496e+15 == t6, -t5, math.NaN())), t5)))
+	}
+}
+
+func bennett5ValuePart(y, x []float64, xi, t, xi2 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = bennett5ValuePart(y[:half], x[:half], xi, t, xi2)
+		partRest := bennett5ValuePart(y[half:], x[half:], xi, t, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return bennett5ValuePartAVX2(n, &y[0], &x[0], xi, t, xi2, t3, t2, t5, t4)
+	case simd.NEON && n >= simd.Width:
+		return bennett5ValuePartNEON(n, &y[0], &x[0], xi, t, xi2, t3, t2, t5, t4)
+	default:
+		return bennett5ValuePartGo(y, x, xi, t, xi2, t3, t2, t5, t4)
+	}
+}
+
+func bennett5ValuePartGo(y, x []float64, xi, t, xi2, c, c2, c3, c4 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t2 := xi2 + x[i]
+		t3 := fmath.Exp(float64(t * fmath.Log(math.Abs(t2))))
+		t4 := y[i] - float64(xi*fmath.If(t == 0, 1, fmath.If(t2 < 0,
+			fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3)))
+		part[i&3] += float64(t4 * t4)
+	}
+	return simd.Sum4(&part)
+}
+
+func bennett5EvalPart(y, x []float64, xi, t, xi2, holds, t2 float64) (part, part2, part3, part4 float64) {
+	n := len(y)
+	x = x[:n]
+	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t7 := fmath.If(t < 1, math.Inf(1), fmath.If(t == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = bennett5EvalPart(y[:half], x[:half], xi, t, xi2, holds, t2)
+		partRest, partRest2, partRest3, partRest4 := bennett5EvalPart(y[half:], x[half:], xi, t, xi2, holds, t2)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return bennett5EvalPartAVX2(n, &y[0], &x[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
+	case simd.NEON && n >= simd.Width:
+		return bennett5EvalPartNEON(n, &y[0], &x[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
+	default:
+		return bennett5EvalPartGo(y, x, xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
+	}
+}
+
+func bennett5EvalPartGo(y, x []float64, xi, t, xi2, c, c2, c3, c4, holds, c5, t2 float64) (float64,
+	float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i := range y {
+		t3 := xi2 + x[i]
+		t4 := t3 < 0
+		t5 := fmath.Log(math.Abs(t3))
+		t6 := fmath.Exp(float64(t * t5))
+		t7 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t6, fmath.If(c3 == c4, -t6, math.NaN())), t6))
+		t8 := y[i] - float64(xi*t7)
+		part[i&3] += float64(t8 * t8)
+		t9 := float64(2 * t8)
+		part2[i&3] -= float64(t9 * t7)
+		t10 := t3 == 0
+		part3[i&3] -= float64(t9 * (xi * fmath.If(t10 && holds > 0, 0, float64(t*fmath.If(t10, c5, t7/t3)))))
+		part4[i&3] -= float64(t9 * (xi * (fmath.If(t10, 0, float64(t7*fmath.If(t4, math.NaN(), t5))) * t2)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func bennett5HessianPart(x, y []float64, t, xi, xi2, holds, t2, t3, holds2, t4, t5 float64) (part,
+	part2, part3, part4, part5, part6 float64) {
+	n := len(x)
+	y = y[:n]
+	t6 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t8 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t9 := t8 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t10 := fmath.If(t < 1, math.Inf(1), fmath.If(t == 1, 1, 0))
+	t11 := fmath.If(t4 < 1, math.Inf(1), fmath.If(t4 == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = bennett5HessianPart(x[:half], y[:half], t, xi, xi2,
+			holds, t2, t3, holds2, t4, t5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			bennett5HessianPart(x[half:], y[half:], t, xi, xi2, holds, t2, t3, holds2, t4, t5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return bennett5HessianPartAVX2(n, &x[0], &y[0], t, xi, t7, t6, t9, t8, xi2, holds, t10, t2,
+			t3, holds2, t4, t11, t5)
+	case simd.NEON && n >= simd.Width:
+		return bennett5HessianPartNEON(n, &x[0], &y[0], t, xi, t7, t6, t9, t8, xi2, holds, t10, t2,
+			t3, holds2, t4, t11, t5)
+	default:
+		return bennett5HessianPartGo(x, y, t, xi, t7, t6, t9, t8, xi2, holds, t10, t2, t3, holds2, t4, t11, t5)
+	}
+}
+
+func bennett5HessianPartGo(x, y []float64, t, xi, c, c2, c3, c4, xi2, holds, c5, t2, t3, holds2, t4,
+	c6, t5 float64) (float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i := range x {
+		t6 := xi + x[i]
+		t7 := t6 < 0
+		t8 := fmath.Log(math.Abs(t6))
+		t9 := fmath.Exp(float64(t * t8))
+		t10 := fmath.If(t == 0, 1, fmath.If(t7, fmath.If(c == c2, t9, fmath.If(c3 == c4, -t9, math.NaN())), t9))
+		part[i&3] += float64(t10 * (2 * t10))
+		t11 := float64(2 * (y[i] - float64(xi2*t10)))
+		t12 := t6 == 0
+		t13 := t12 && holds > 0
+		t14 := fmath.If(t12, c5, t10/t6)
+		t15 := fmath.If(t13, 0, float64(t*t14))
+		t16 := float64(xi2 * t15)
+		t17 := float64(2 * t16)
+		part2[i&3] -= float64(t11*t15) - float64(t10*t17)
+		t18 := fmath.If(t7, math.NaN(), t8)
+		t19 := fmath.If(t12, 0, float64(t10*t18))
+		t20 := float64(t19 * t2)
+		t21 := float64(xi2 * t20)
+		t22 := float64(2 * t21)
+		part3[i&3] -= float64(t11*t20) - float64(t10*t22)
+		part4[i&3] -= float64(t11*(xi2*fmath.If(t13, 0,
+			-float64(t3*fmath.If(t12 && holds2 > 0, 0, float64(t4*fmath.If(t12, c6, t14/t6))))))) - float64(t16*t17)
+		part5[i&3] -= float64(t11*(xi2*fmath.If(t13, 0,
+			float64(t14*t2)-float64(t3*(fmath.If(t12, 0, float64(t14*t18))*t2))))) - float64(t16*t22)
+		part6[i&3] -= float64(t11*(xi2*(float64(t2*fmath.If(t12, 0, float64(t18*t20)))+
+			float64(t19*t5)))) - float64(t21*t22)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
 func bennett5ResidualsR(y, x, r []float64, xi, t, xi2 float64) {
@@ -107,9 +8806,9 @@ func bennett5ResidualsRGo(y, x, r []float64, xi, t, xi2, c, c2, c3, c4 float64) 
 	}
 }
 
-func bennett5JacobianColumns0(x, columns0, columns1, columns2 []float64, t, xi, xi2, t2 float64) {
-	n := len(x)
-	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
+func bennett5JacobianColumns0(columns0, x, columns1, columns2 []float64, t, xi, xi2, holds, t2 float64) {
+	n := len(columns0)
+	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
 	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -118,32 +8817,157 @@ func bennett5JacobianColumns0(x, columns0, columns1, columns2 []float64, t, xi, 
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		bennett5JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half], t, xi, xi2, t2)
-		bennett5JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], t, xi, xi2, t2)
+		bennett5JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], t, xi, xi2, holds, t2)
+		bennett5JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], t, xi, xi2, holds, t2)
 	case simd.AVX2 && n >= simd.Width:
-		bennett5JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], t, xi, t4,
-			t3, t6, t5, xi2, t7, t2)
+		bennett5JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], t, xi, t4,
+			t3, t6, t5, xi2, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
-		bennett5JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], t, xi, t4,
-			t3, t6, t5, xi2, t7, t2)
+		bennett5JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], t, xi, t4,
+			t3, t6, t5, xi2, holds, t7, t2)
 	default:
-		bennett5JacobianColumns0Go(x, columns0, columns1, columns2, t, xi, t4, t3, t6, t5, xi2, t7, t2)
+		bennett5JacobianColumns0Go(columns0, x, columns1, columns2, t, xi, t4, t3, t6, t5, xi2, holds, t7, t2)
 	}
 }
 
-func bennett5JacobianColumns0Go(x, columns0, columns1, columns2 []float64, t, xi, c, c2, c3, c4, xi2, c5, t2 float64) {
-	columns0, columns1, columns2 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)]
-	for i := range x {
+func bennett5JacobianColumns0Go(columns0, x, columns1, columns2 []float64, t, xi, c, c2, c3, c4, xi2,
+	holds, c5, t2 float64) {
+	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i := range columns0 {
 		t3 := xi + x[i]
 		t4 := t3 < 0
 		t5 := fmath.Log(math.Abs(t3))
 		t6 := fmath.Exp(float64(t * t5))
 		t7 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t6, fmath.If(c3 == c4, -t6, math.NaN())), t6))
-		columns0[i] = -t7
+		columns0[i] -= t7
 		t8 := t3 == 0
-		columns1[i] = -float64(xi2 * fmath.If(t8 && t < 1, 0, float64(t*fmath.If(t8, c5, t7/t3))))
-		columns2[i] = -float64(xi2 * (fmath.If(t8, 0, float64(t7*fmath.If(t4, math.NaN(), t5))) * t2))
+		columns1[i] -= float64(xi2 * fmath.If(t8 && holds > 0, 0, float64(t*fmath.If(t8, c5, t7/t3))))
+		columns2[i] -= float64(xi2 * (fmath.If(t8, 0, float64(t7*fmath.If(t4, math.NaN(), t5))) * t2))
 	}
+}
+
+func boxbodValuePart(y, x []float64, xi, xi2 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = boxbodValuePart(y[:half], x[:half], xi, xi2)
+		partRest := boxbodValuePart(y[half:], x[half:], xi, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return boxbodValuePartAVX2(n, &y[0], &x[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return boxbodValuePartNEON(n, &y[0], &x[0], xi, xi2)
+	default:
+		return boxbodValuePartGo(y, x, xi, xi2)
+	}
+}
+
+func boxbodValuePartGo(y, x []float64, xi, xi2 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - float64(xi*(1-fmath.Exp(-float64(xi2*x[i]))))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func boxbodEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = boxbodEvalPart(y[:half], x[:half], xi, xi2)
+		partRest, partRest2, partRest3 := boxbodEvalPart(y[half:], x[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return boxbodEvalPartAVX2(n, &y[0], &x[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return boxbodEvalPartNEON(n, &y[0], &x[0], xi, xi2)
+	default:
+		return boxbodEvalPartGo(y, x, xi, xi2)
+	}
+}
+
+func boxbodEvalPartGo(y, x []float64, xi, xi2 float64) (float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t := fmath.Exp(-float64(xi2 * x[i]))
+			t2 := 1 - t
+			t3 := y[i] - float64(xi*t2)
+			partLane += float64(t3 * t3)
+			t4 := float64(2 * t3)
+			partLane2 -= float64(t4 * t2)
+			partLane3 -= float64(t4 * (xi * (t * x[i])))
+			t5 := fmath.Exp(-float64(xi2 * x[i+4]))
+			t6 := 1 - t5
+			t7 := y[i+4] - float64(xi*t6)
+			partLane += float64(t7 * t7)
+			t8 := float64(2 * t7)
+			partLane2 -= float64(t8 * t6)
+			partLane3 -= float64(t8 * (xi * (t5 * x[i+4])))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := fmath.Exp(-float64(xi2 * x[i]))
+		t2 := 1 - t
+		t3 := y[i] - float64(xi*t2)
+		part[i&3] += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		part2[i&3] -= float64(t4 * t2)
+		part3[i&3] -= float64(t4 * (xi * (t * x[i])))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func boxbodHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = boxbodHessianPart(x[:half], y[:half], xi, xi2)
+		partRest, partRest2, partRest3 := boxbodHessianPart(x[half:], y[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return boxbodHessianPartAVX2(n, &x[0], &y[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return boxbodHessianPartNEON(n, &x[0], &y[0], xi, xi2)
+	default:
+		return boxbodHessianPartGo(x, y, xi, xi2)
+	}
+}
+
+func boxbodHessianPartGo(x, y []float64, xi, xi2 float64) (float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i := range x {
+		t := fmath.Exp(-float64(xi * x[i]))
+		t2 := 1 - t
+		part[i&3] += float64(t2 * (2 * t2))
+		t3 := float64(2 * (y[i] - float64(xi2*t2)))
+		t4 := float64(t * x[i])
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		part2[i&3] -= float64(t3*t4) - float64(t2*t6)
+		part3[i&3] -= -float64(t5*t6) - float64(t3*(xi2*(x[i]*t4)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
 func boxbodResidualsR(y, x, r []float64, xi, xi2 float64) {
@@ -170,30 +8994,184 @@ func boxbodResidualsRGo(y, x, r []float64, xi, xi2 float64) {
 	}
 }
 
-func boxbodJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
-	n := len(x)
-	columns0, columns1 = columns0[:n], columns1[:n]
+func boxbodJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
+	n := len(columns0)
+	x, columns1 = x[:n], columns1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		boxbodJacobianColumns0(x[:half], columns0[:half], columns1[:half], xi, xi2)
-		boxbodJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
+		boxbodJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
+		boxbodJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		boxbodJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+		boxbodJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		boxbodJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+		boxbodJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
 	default:
-		boxbodJacobianColumns0Go(x, columns0, columns1, xi, xi2)
+		boxbodJacobianColumns0Go(columns0, x, columns1, xi, xi2)
 	}
 }
 
-func boxbodJacobianColumns0Go(x, columns0, columns1 []float64, xi, xi2 float64) {
-	columns0, columns1 = columns0[:len(x)], columns1[:len(x)]
-	for i := range x {
+func boxbodJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2 float64) {
+	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
+	for i := range columns0 {
 		t := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] = -(1 - t)
-		columns1[i] = -float64(xi2 * (t * x[i]))
+		columns0[i] -= 1 - t
+		columns1[i] -= float64(xi2 * (t * x[i]))
 	}
+}
+
+func chwirut1ValuePart(y, x []float64, xi, xi2, xi3 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chwirut1ValuePart(y[:half], x[:half], xi, xi2, xi3)
+		partRest := chwirut1ValuePart(y[half:], x[half:], xi, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chwirut1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return chwirut1ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3)
+	default:
+		return chwirut1ValuePartGo(y, x, xi, xi2, xi3)
+	}
+}
+
+func chwirut1ValuePartGo(y, x []float64, xi, xi2, xi3 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - fmath.Exp(-float64(xi*x[i]))/(xi2+float64(xi3*x[i]))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func chwirut1EvalPart(y, x []float64, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = chwirut1EvalPart(y[:half], x[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4 := chwirut1EvalPart(y[half:], x[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return chwirut1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return chwirut1EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3)
+	default:
+		return chwirut1EvalPartGo(y, x, xi, xi2, xi3)
+	}
+}
+
+func chwirut1EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			t := fmath.Exp(-float64(xi * x[i]))
+			t2 := xi2 + float64(xi3*x[i])
+			t3 := t / t2
+			t4 := y[i] - t3
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			partLane2 += float64(t5 * (1 / t2 * (t * x[i])))
+			t6 := t3 / t2
+			partLane3 += float64(t5 * t6)
+			partLane4 += float64(t5 * (t6 * x[i]))
+			t7 := fmath.Exp(-float64(xi * x[i+4]))
+			t8 := xi2 + float64(xi3*x[i+4])
+			t9 := t7 / t8
+			t10 := y[i+4] - t9
+			partLane += float64(t10 * t10)
+			t11 := float64(2 * t10)
+			partLane2 += float64(t11 * (1 / t8 * (t7 * x[i+4])))
+			t12 := t9 / t8
+			partLane3 += float64(t11 * t12)
+			partLane4 += float64(t11 * (t12 * x[i+4]))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := fmath.Exp(-float64(xi * x[i]))
+		t2 := xi2 + float64(xi3*x[i])
+		t3 := t / t2
+		t4 := y[i] - t3
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] += float64(t5 * (1 / t2 * (t * x[i])))
+		t6 := t3 / t2
+		part3[i&3] += float64(t5 * t6)
+		part4[i&3] += float64(t5 * (t6 * x[i]))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func chwirut1HessianPart(x, y []float64, xi, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = chwirut1HessianPart(x[:half], y[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			chwirut1HessianPart(x[half:], y[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return chwirut1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return chwirut1HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3)
+	default:
+		return chwirut1HessianPartGo(x, y, xi, xi2, xi3)
+	}
+}
+
+func chwirut1HessianPartGo(x, y []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64,
+	float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i := range x {
+		t := xi + float64(xi2*x[i])
+		t2 := 1 / t
+		t3 := fmath.Exp(-float64(xi3 * x[i]))
+		t4 := float64(t3 * x[i])
+		t5 := float64(t2 * t4)
+		t6 := t3 / t
+		t7 := float64(2 * (y[i] - t6))
+		part[i&3] += float64(t5*(2*t5)) - float64(t7*(t2*(x[i]*t4)))
+		t8 := t6 / t
+		t9 := float64(2 * t8)
+		t10 := t2 / t
+		part2[i&3] += float64(t5*t9) - float64(t7*(t4*t10))
+		t11 := float64(t8 * x[i])
+		t12 := float64(2 * t11)
+		part3[i&3] += float64(t5*t12) - float64(t7*(t4*(t10*x[i])))
+		t13 := t8 / t
+		part4[i&3] += float64(t8*t9) + float64(t7*(-float64(t2*t8)-t13))
+		t14 := -float64(t2*t11) - float64(t13*x[i])
+		part5[i&3] += float64(t8*t12) + float64(t7*t14)
+		part6[i&3] += float64(t11*t12) + float64(t7*(x[i]*t14))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
 func chwirut1ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
@@ -220,33 +9198,153 @@ func chwirut1ResidualsRGo(y, x, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func chwirut1JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	n := len(x)
-	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
+func chwirut1JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
+	n := len(columns0)
+	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		chwirut1JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
-		chwirut1JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
+		chwirut1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
+		chwirut1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		chwirut1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		chwirut1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		chwirut1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		chwirut1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	default:
-		chwirut1JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, xi3)
+		chwirut1JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, xi3)
 	}
 }
 
-func chwirut1JacobianColumns0Go(x, columns0, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	columns0, columns1, columns2 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)]
-	for i := range x {
+func chwirut1JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
+	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i := range columns0 {
 		t := xi + float64(xi2*x[i])
 		t2 := fmath.Exp(-float64(xi3 * x[i]))
-		columns0[i] = float64(1 / t * (t2 * x[i]))
+		columns0[i] += float64(1 / t * (t2 * x[i]))
 		t3 := t2 / t / t
-		columns1[i] = t3
-		columns2[i] = float64(t3 * x[i])
+		columns1[i] += t3
+		columns2[i] += float64(t3 * x[i])
 	}
+}
+
+func danwoodValuePart(y, x []float64, xi, xi2 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	t := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
+	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
+	t3 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = danwoodValuePart(y[:half], x[:half], xi, xi2)
+		partRest := danwoodValuePart(y[half:], x[half:], xi, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return danwoodValuePartAVX2(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+	case simd.NEON && n >= simd.Width:
+		return danwoodValuePartNEON(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+	default:
+		return danwoodValuePartGo(y, x, xi, xi2, t2, t, t4, t3)
+	}
+}
+
+func danwoodValuePartGo(y, x []float64, xi, xi2, c, c2, c3, c4 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := fmath.Exp(float64(xi2 * fmath.Log(math.Abs(x[i]))))
+		t2 := y[i] - float64(xi*fmath.If(xi2 == 0, 1, fmath.If(x[i] < 0,
+			fmath.If(c == c2, t, fmath.If(c3 == c4, -t, math.NaN())), t)))
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func danwoodEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(y)
+	x = x[:n]
+	t := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
+	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
+	t3 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = danwoodEvalPart(y[:half], x[:half], xi, xi2)
+		partRest, partRest2, partRest3 := danwoodEvalPart(y[half:], x[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return danwoodEvalPartAVX2(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+	case simd.NEON && n >= simd.Width:
+		return danwoodEvalPartNEON(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+	default:
+		return danwoodEvalPartGo(y, x, xi, xi2, t2, t, t4, t3)
+	}
+}
+
+func danwoodEvalPartGo(y, x []float64, xi, xi2, c, c2, c3, c4 float64) (float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i := range y {
+		t := x[i] < 0
+		t2 := fmath.Log(math.Abs(x[i]))
+		t3 := fmath.Exp(float64(xi2 * t2))
+		t4 := fmath.If(xi2 == 0, 1, fmath.If(t, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		t5 := y[i] - float64(xi*t4)
+		part[i&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		part2[i&3] -= float64(t6 * t4)
+		part3[i&3] -= float64(t6 * (xi * fmath.If(x[i] == 0, 0, float64(t4*fmath.If(t, math.NaN(), t2)))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func danwoodHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(x)
+	y = y[:n]
+	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
+	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = danwoodHessianPart(x[:half], y[:half], xi, xi2)
+		partRest, partRest2, partRest3 := danwoodHessianPart(x[half:], y[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return danwoodHessianPartAVX2(n, &x[0], &y[0], xi, t2, t, t4, t3, xi2)
+	case simd.NEON && n >= simd.Width:
+		return danwoodHessianPartNEON(n, &x[0], &y[0], xi, t2, t, t4, t3, xi2)
+	default:
+		return danwoodHessianPartGo(x, y, xi, t2, t, t4, t3, xi2)
+	}
+}
+
+func danwoodHessianPartGo(x, y []float64, xi, c, c2, c3, c4, xi2 float64) (float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i := range x {
+		t := x[i] < 0
+		t2 := fmath.Log(math.Abs(x[i]))
+		t3 := fmath.Exp(float64(xi * t2))
+		t4 := fmath.If(xi == 0, 1, fmath.If(t, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		part[i&3] += float64(t4 * (2 * t4))
+		t5 := float64(2 * (y[i] - float64(xi2*t4)))
+		t6 := x[i] == 0
+		t7 := fmath.If(t, math.NaN(), t2)
+		t8 := fmath.If(t6, 0, float64(t4*t7))
+		t9 := float64(xi2 * t8)
+		t10 := float64(2 * t9)
+		part2[i&3] -= float64(t5*t8) - float64(t4*t10)
+		part3[i&3] -= float64(t5*(xi2*fmath.If(t6, 0, float64(t7*t8)))) - float64(t9*t10)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
 func danwoodResidualsR(y, x, r []float64, xi, xi2 float64) {
@@ -279,9 +9377,9 @@ func danwoodResidualsRGo(y, x, r []float64, xi, xi2, c, c2, c3, c4 float64) {
 	}
 }
 
-func danwoodJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
-	n := len(x)
-	columns0, columns1 = columns0[:n], columns1[:n]
+func danwoodJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
+	n := len(columns0)
+	x, columns1 = x[:n], columns1[:n]
 	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
 	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
@@ -289,27 +9387,156 @@ func danwoodJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		danwoodJacobianColumns0(x[:half], columns0[:half], columns1[:half], xi, xi2)
-		danwoodJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
+		danwoodJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
+		danwoodJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		danwoodJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, t2, t, t4, t3, xi2)
+		danwoodJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, t2, t, t4, t3, xi2)
 	case simd.NEON && n >= simd.Width:
-		danwoodJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, t2, t, t4, t3, xi2)
+		danwoodJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, t2, t, t4, t3, xi2)
 	default:
-		danwoodJacobianColumns0Go(x, columns0, columns1, xi, t2, t, t4, t3, xi2)
+		danwoodJacobianColumns0Go(columns0, x, columns1, xi, t2, t, t4, t3, xi2)
 	}
 }
 
-func danwoodJacobianColumns0Go(x, columns0, columns1 []float64, xi, c, c2, c3, c4, xi2 float64) {
-	columns0, columns1 = columns0[:len(x)], columns1[:len(x)]
-	for i := range x {
+func danwoodJacobianColumns0Go(columns0, x, columns1 []float64, xi, c, c2, c3, c4, xi2 float64) {
+	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
+	for i := range columns0 {
 		t := x[i] < 0
 		t2 := fmath.Log(math.Abs(x[i]))
 		t3 := fmath.Exp(float64(xi * t2))
 		t4 := fmath.If(xi == 0, 1, fmath.If(t, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
-		columns0[i] = -t4
-		columns1[i] = -float64(xi2 * fmath.If(x[i] == 0, 0, float64(t4*fmath.If(t, math.NaN(), t2))))
+		columns0[i] -= t4
+		columns1[i] -= float64(xi2 * fmath.If(x[i] == 0, 0, float64(t4*fmath.If(t, math.NaN(), t2))))
 	}
+}
+
+func eckerle4ValuePart(y, x []float64, t, xi, xi2 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = eckerle4ValuePart(y[:half], x[:half], t, xi, xi2)
+		partRest := eckerle4ValuePart(y[half:], x[half:], t, xi, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return eckerle4ValuePartAVX2(n, &y[0], &x[0], t, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return eckerle4ValuePartNEON(n, &y[0], &x[0], t, xi, xi2)
+	default:
+		return eckerle4ValuePartGo(y, x, t, xi, xi2)
+	}
+}
+
+func eckerle4ValuePartGo(y, x []float64, t, xi, xi2 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t2 := (x[i] - xi) / xi2
+		t3 := y[i] - float64(t*fmath.Exp(-float64(0.5*(t2*t2))))
+		part[i&3] += float64(t3 * t3)
+	}
+	return simd.Sum4(&part)
+}
+
+func eckerle4EvalPart(y, x []float64, t, xi, xi2, t2, t3 float64) (part, part2, part3, part4 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = eckerle4EvalPart(y[:half], x[:half], t, xi, xi2, t2, t3)
+		partRest, partRest2, partRest3, partRest4 := eckerle4EvalPart(y[half:], x[half:], t, xi, xi2, t2, t3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return eckerle4EvalPartAVX2(n, &y[0], &x[0], t, xi, xi2, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return eckerle4EvalPartNEON(n, &y[0], &x[0], t, xi, xi2, t2, t3)
+	default:
+		return eckerle4EvalPartGo(y, x, t, xi, xi2, t2, t3)
+	}
+}
+
+func eckerle4EvalPartGo(y, x []float64, t, xi, xi2, t2, t3 float64) (float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i := range y {
+		t4 := (x[i] - xi) / xi2
+		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
+		t6 := y[i] - float64(t*t5)
+		part[i&3] += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		part2[i&3] -= float64(t7 * (t5 * t2))
+		t8 := float64(2 * t4)
+		part3[i&3] -= float64(t7 * (float64(t*(t5*(0.5*(t8*(t4/xi2))))) - float64(t5*t3)))
+		part4[i&3] -= float64(t7 * (t * (t5 * (0.5 * (t8 * t2)))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func eckerle4HessianPart(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8 float64) (part, part2,
+	part3, part4, part5, part6 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = eckerle4HessianPart(x[:half], y[:half], xi, xi2,
+			t, t2, t3, t4, t5, t6, t7, t8)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			eckerle4HessianPart(x[half:], y[half:], xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return eckerle4HessianPartAVX2(n, &x[0], &y[0], xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+	case simd.NEON && n >= simd.Width:
+		return eckerle4HessianPartNEON(n, &x[0], &y[0], xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+	default:
+		return eckerle4HessianPartGo(x, y, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+	}
+}
+
+func eckerle4HessianPartGo(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8 float64) (float64,
+	float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i := range x {
+		t9 := (x[i] - xi) / xi2
+		t10 := fmath.Exp(-float64(0.5 * (t9 * t9)))
+		t11 := float64(t10 * t)
+		part[i&3] += float64(t11 * (2 * t11))
+		t12 := float64(2 * (y[i] - float64(t2*t10)))
+		t13 := float64(2 * t9)
+		t14 := t9 / xi2
+		t15 := float64(0.5 * (t13 * t14))
+		t16 := float64(t10 * t15)
+		t17 := float64(t2*t16) - float64(t10*t4)
+		t18 := float64(2 * t17)
+		part2[i&3] -= float64(t12*(float64(t*t16)-float64(t10*t3))) - float64(t11*t18)
+		t19 := float64(0.5 * (t13 * t))
+		t20 := float64(t10 * t19)
+		t21 := float64(t2 * t20)
+		t22 := float64(2 * t21)
+		part3[i&3] -= float64(t12*(t*t20)) - float64(t11*t22)
+		t23 := float64(t16 * t4)
+		t24 := -(float64(t12*(float64(t2*(float64(t15*t16)+
+			float64(t10*(0.5*(float64(t13*(-float64(t*t14)-t14/xi2))-float64(t14*(2*t14)))))))-t23-
+			(t23+float64(t10*t5)))) - float64(t17*t18))
+		part4[i&3] += t24
+		part5[i&3] -= float64(t12*(float64(t2*(float64(t15*t20)+
+			float64(t10*(0.5*(-float64(t14*t6)-float64(t13*t7))))))-float64(t4*t20))) - float64(t17*t22)
+		part6[i&3] -= float64(t12*(t2*(float64(t19*t20)-float64(t10*t8)))) - float64(t21*t22)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
 func eckerle4ResidualsR(y, x, r []float64, t, xi, xi2 float64) {
@@ -337,43 +9564,581 @@ func eckerle4ResidualsRGo(y, x, r []float64, t, xi, xi2 float64) {
 	}
 }
 
-func eckerle4JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2, t, t2, t3 float64) {
-	n := len(x)
-	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
+func eckerle4JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, t, t2, t3 float64) {
+	n := len(columns0)
+	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		eckerle4JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half], xi, xi2, t, t2, t3)
-		eckerle4JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, t, t2, t3)
+		eckerle4JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, t, t2, t3)
+		eckerle4JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, t, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
-		eckerle4JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
+		eckerle4JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
 	case simd.NEON && n >= simd.Width:
-		eckerle4JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
+		eckerle4JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
 	default:
-		eckerle4JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, t, t2, t3)
+		eckerle4JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, t, t2, t3)
 	}
 }
 
-func eckerle4JacobianColumns0Go(x, columns0, columns1, columns2 []float64, xi, xi2, t, t2, t3 float64) {
-	columns0, columns1, columns2 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)]
-	for i := range x {
+func eckerle4JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, t, t2, t3 float64) {
+	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i := range columns0 {
 		t4 := (x[i] - xi) / xi2
 		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
-		columns0[i] = -float64(t5 * t)
+		columns0[i] -= float64(t5 * t)
 		t6 := float64(2 * t4)
-		columns1[i] = -(float64(t2*(t5*(0.5*(t6*(t4/xi2))))) - float64(t5*t3))
-		columns2[i] = -float64(t2 * (t5 * (0.5 * (t6 * t))))
+		columns1[i] -= float64(t2*(t5*(0.5*(t6*(t4/xi2))))) - float64(t5*t3)
+		columns2[i] -= float64(t2 * (t5 * (0.5 * (t6 * t))))
 	}
+}
+
+func ensoValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = ensoValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		partRest := ensoValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return ensoValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	case simd.NEON && n >= simd.Width:
+		return ensoValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	default:
+		return ensoValuePartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	}
+}
+
+func ensoValuePartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := float64(6.283185307179586 * x[i])
+		t2 := t / 12
+		t3 := t / xi5
+		t4 := t / xi8
+		t5 := y[i] - (xi + float64(xi2*elementary.Cos(t2)) + float64(xi3*elementary.Sin(t2)) +
+			float64(xi4*elementary.Cos(t3)) + float64(xi6*elementary.Sin(t3)) +
+			float64(xi7*elementary.Cos(t4)) + float64(xi9*elementary.Sin(t4)))
+		part[i&3] += float64(t5 * t5)
+	}
+	return simd.Sum4(&part)
+}
+
+func ensoEvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 float64) (part, part2,
+	part3, part4, part5, part6, part7, part8, part9, part10 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
+			ensoEvalPart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10 := ensoEvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10
+	case simd.AVX2 && n >= simd.Width:
+		return ensoEvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	case simd.NEON && n >= simd.Width:
+		return ensoEvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	default:
+		return ensoEvalPartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	}
+}
+
+func ensoEvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 float64) (float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	for i := range y {
+		t := float64(6.283185307179586 * x[i])
+		t2 := t / 12
+		t3 := elementary.Cos(t2)
+		t4 := elementary.Sin(t2)
+		t5 := t / xi5
+		t6 := elementary.Cos(t5)
+		t7 := elementary.Sin(t5)
+		t8 := t / xi8
+		t9 := elementary.Cos(t8)
+		t10 := elementary.Sin(t8)
+		t11 := y[i] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) + float64(xi6*t7) +
+			float64(xi7*t9) + float64(xi9*t10))
+		part[i&3] += float64(t11 * t11)
+		t12 := float64(2 * t11)
+		part2[i&3] -= t12
+		part3[i&3] -= float64(t12 * t3)
+		part4[i&3] -= float64(t12 * t4)
+		t13 := t5 / xi5
+		part5[i&3] -= float64(t12 * (float64(xi4*(t7*t13)) - float64(xi6*(t6*t13))))
+		part6[i&3] -= float64(t12 * t6)
+		part7[i&3] -= float64(t12 * t7)
+		t14 := t8 / xi8
+		part8[i&3] -= float64(t12 * (float64(xi7*(t10*t14)) - float64(xi9*(t9*t14))))
+		part9[i&3] -= float64(t12 * t9)
+		part10[i&3] -= float64(t12 * t10)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
+}
+
+func ensoHessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2 float64) (part,
+	part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13, part14, part15,
+	part16, part17, part18, part19, part20, part21, part22, part23, part24, part25, part26, part27, part28,
+	part29, part30, part31, part32, part33, part34, part35, part36, part37, part38, part39, part40, part41,
+	part42, part43, part44, part45 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15, part16, part17, part18, part19, part20, part21, part22, part23, part24, part25,
+			part26, part27, part28, part29, part30, part31, part32, part33, part34, part35, part36, part37,
+			part38, part39, part40, part41, part42, part43, part44, part45 =
+			ensoHessianPart(x[:half], y[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15, partRest16,
+			partRest17, partRest18, partRest19, partRest20, partRest21, partRest22, partRest23, partRest24,
+			partRest25, partRest26, partRest27, partRest28, partRest29, partRest30, partRest31, partRest32,
+			partRest33, partRest34, partRest35, partRest36, partRest37, partRest38, partRest39, partRest40,
+			partRest41, partRest42, partRest43, partRest44, partRest45 :=
+			ensoHessianPart(x[half:], y[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
+			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21,
+			part22 + partRest22, part23 + partRest23, part24 + partRest24, part25 + partRest25,
+			part26 + partRest26, part27 + partRest27, part28 + partRest28, part29 + partRest29,
+			part30 + partRest30, part31 + partRest31, part32 + partRest32, part33 + partRest33,
+			part34 + partRest34, part35 + partRest35, part36 + partRest36, part37 + partRest37,
+			part38 + partRest38, part39 + partRest39, part40 + partRest40, part41 + partRest41,
+			part42 + partRest42, part43 + partRest43, part44 + partRest44, part45 + partRest45
+	case simd.AVX2 && n >= simd.Width:
+		return ensoHessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+	case simd.NEON && n >= simd.Width:
+		return ensoHessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+	default:
+		return ensoHessianPartGo(x, y, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+	}
+}
+
+func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t,
+	t2 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	part16 := [4]float64{}
+	part17 := [4]float64{}
+	part18 := [4]float64{}
+	part19 := [4]float64{}
+	part20 := [4]float64{}
+	part21 := [4]float64{}
+	part22 := [4]float64{}
+	part23 := [4]float64{}
+	part24 := [4]float64{}
+	part25 := [4]float64{}
+	part26 := [4]float64{}
+	part27 := [4]float64{}
+	part28 := [4]float64{}
+	part29 := [4]float64{}
+	part30 := [4]float64{}
+	part31 := [4]float64{}
+	part32 := [4]float64{}
+	part33 := [4]float64{}
+	part34 := [4]float64{}
+	part35 := [4]float64{}
+	part36 := [4]float64{}
+	part37 := [4]float64{}
+	part38 := [4]float64{}
+	part39 := [4]float64{}
+	part40 := [4]float64{}
+	part41 := [4]float64{}
+	part42 := [4]float64{}
+	part43 := [4]float64{}
+	part44 := [4]float64{}
+	part45 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane11 := part11[i&3]
+			partLane12 := part12[i&3]
+			partLane13 := part13[i&3]
+			partLane14 := part14[i&3]
+			partLane15 := part15[i&3]
+			partLane16 := part16[i&3]
+			partLane17 := part17[i&3]
+			partLane18 := part18[i&3]
+			partLane19 := part19[i&3]
+			partLane20 := part20[i&3]
+			partLane21 := part21[i&3]
+			partLane22 := part22[i&3]
+			partLane23 := part23[i&3]
+			partLane24 := part24[i&3]
+			partLane25 := part25[i&3]
+			partLane26 := part26[i&3]
+			partLane27 := part27[i&3]
+			partLane28 := part28[i&3]
+			partLane29 := part29[i&3]
+			partLane30 := part30[i&3]
+			partLane31 := part31[i&3]
+			partLane32 := part32[i&3]
+			partLane33 := part33[i&3]
+			partLane34 := part34[i&3]
+			partLane35 := part35[i&3]
+			partLane36 := part36[i&3]
+			partLane37 := part37[i&3]
+			partLane38 := part38[i&3]
+			partLane39 := part39[i&3]
+			partLane40 := part40[i&3]
+			partLane41 := part41[i&3]
+			partLane42 := part42[i&3]
+			partLane43 := part43[i&3]
+			partLane44 := part44[i&3]
+			partLane45 := part45[i&3]
+			partLane += 2
+			t3 := float64(6.283185307179586 * x[i])
+			t4 := t3 / 12
+			t5 := elementary.Cos(t4)
+			t6 := float64(2 * t5)
+			partLane2 += t6
+			t7 := elementary.Sin(t4)
+			t8 := float64(2 * t7)
+			partLane3 += t8
+			t9 := t3 / xi2
+			t10 := elementary.Sin(t9)
+			t11 := t9 / xi2
+			t12 := float64(t10 * t11)
+			t13 := elementary.Cos(t9)
+			t14 := float64(t13 * t11)
+			t15 := float64(xi*t12) - float64(xi3*t14)
+			t16 := float64(2 * t15)
+			partLane4 += t16
+			t17 := float64(2 * t13)
+			partLane5 += t17
+			t18 := float64(2 * t10)
+			partLane6 += t18
+			t19 := t3 / xi5
+			t20 := elementary.Sin(t19)
+			t21 := t19 / xi5
+			t22 := float64(t20 * t21)
+			t23 := elementary.Cos(t19)
+			t24 := float64(t23 * t21)
+			t25 := float64(xi4*t22) - float64(xi6*t24)
+			t26 := float64(2 * t25)
+			partLane7 += t26
+			t27 := float64(2 * t23)
+			partLane8 += t27
+			t28 := float64(2 * t20)
+			partLane9 += t28
+			partLane10 += float64(t5 * t6)
+			partLane11 += float64(t5 * t8)
+			partLane12 += float64(t5 * t16)
+			partLane13 += float64(t5 * t17)
+			partLane14 += float64(t5 * t18)
+			partLane15 += float64(t5 * t26)
+			partLane16 += float64(t5 * t27)
+			partLane17 += float64(t5 * t28)
+			partLane18 += float64(t7 * t8)
+			partLane19 += float64(t7 * t16)
+			partLane20 += float64(t7 * t17)
+			partLane21 += float64(t7 * t18)
+			partLane22 += float64(t7 * t26)
+			partLane23 += float64(t7 * t27)
+			partLane24 += float64(t7 * t28)
+			t29 := float64(2 * (y[i] - (xi7 + float64(xi8*t5) + float64(xi9*t7) + float64(xi*t13) +
+				float64(xi3*t10) + float64(xi4*t23) + float64(xi6*t20))))
+			t30 := -float64(t*t11) - t11/xi2
+			partLane25 -= float64(t29*(float64(xi*(float64(t10*t30)-float64(t11*t14)))-
+				float64(xi3*(float64(t11*t12)+float64(t13*t30))))) - float64(t15*t16)
+			partLane26 -= float64(t29*t12) - float64(t15*t17)
+			partLane27 -= -float64(t15*t18) - float64(t29*t14)
+			partLane28 += float64(t15 * t26)
+			partLane29 += float64(t15 * t27)
+			partLane30 += float64(t15 * t28)
+			partLane31 += float64(t13 * t17)
+			partLane32 += float64(t13 * t18)
+			partLane33 += float64(t13 * t26)
+			partLane34 += float64(t13 * t27)
+			partLane35 += float64(t13 * t28)
+			partLane36 += float64(t10 * t18)
+			partLane37 += float64(t10 * t26)
+			partLane38 += float64(t10 * t27)
+			partLane39 += float64(t10 * t28)
+			t31 := -float64(t2*t21) - t21/xi5
+			partLane40 -= float64(t29*(float64(xi4*(float64(t20*t31)-float64(t21*t24)))-
+				float64(xi6*(float64(t21*t22)+float64(t23*t31))))) - float64(t25*t26)
+			partLane41 -= float64(t29*t22) - float64(t25*t27)
+			partLane42 -= -float64(t25*t28) - float64(t29*t24)
+			partLane43 += float64(t23 * t27)
+			partLane44 += float64(t23 * t28)
+			partLane45 += float64(t20 * t28)
+			partLane += 2
+			t32 := float64(6.283185307179586 * x[i+4])
+			t33 := t32 / 12
+			t34 := elementary.Cos(t33)
+			t35 := float64(2 * t34)
+			partLane2 += t35
+			t36 := elementary.Sin(t33)
+			t37 := float64(2 * t36)
+			partLane3 += t37
+			t38 := t32 / xi2
+			t39 := elementary.Sin(t38)
+			t40 := t38 / xi2
+			t41 := float64(t39 * t40)
+			t42 := elementary.Cos(t38)
+			t43 := float64(t42 * t40)
+			t44 := float64(xi*t41) - float64(xi3*t43)
+			t45 := float64(2 * t44)
+			partLane4 += t45
+			t46 := float64(2 * t42)
+			partLane5 += t46
+			t47 := float64(2 * t39)
+			partLane6 += t47
+			t48 := t32 / xi5
+			t49 := elementary.Sin(t48)
+			t50 := t48 / xi5
+			t51 := float64(t49 * t50)
+			t52 := elementary.Cos(t48)
+			t53 := float64(t52 * t50)
+			t54 := float64(xi4*t51) - float64(xi6*t53)
+			t55 := float64(2 * t54)
+			partLane7 += t55
+			t56 := float64(2 * t52)
+			partLane8 += t56
+			t57 := float64(2 * t49)
+			partLane9 += t57
+			partLane10 += float64(t34 * t35)
+			partLane11 += float64(t34 * t37)
+			partLane12 += float64(t34 * t45)
+			partLane13 += float64(t34 * t46)
+			partLane14 += float64(t34 * t47)
+			partLane15 += float64(t34 * t55)
+			partLane16 += float64(t34 * t56)
+			partLane17 += float64(t34 * t57)
+			partLane18 += float64(t36 * t37)
+			partLane19 += float64(t36 * t45)
+			partLane20 += float64(t36 * t46)
+			partLane21 += float64(t36 * t47)
+			partLane22 += float64(t36 * t55)
+			partLane23 += float64(t36 * t56)
+			partLane24 += float64(t36 * t57)
+			t58 := float64(2 * (y[i+4] - (xi7 + float64(xi8*t34) + float64(xi9*t36) +
+				float64(xi*t42) + float64(xi3*t39) + float64(xi4*t52) + float64(xi6*t49))))
+			t59 := -float64(t*t40) - t40/xi2
+			partLane25 -= float64(t58*(float64(xi*(float64(t39*t59)-float64(t40*t43)))-
+				float64(xi3*(float64(t40*t41)+float64(t42*t59))))) - float64(t44*t45)
+			partLane26 -= float64(t58*t41) - float64(t44*t46)
+			partLane27 -= -float64(t44*t47) - float64(t58*t43)
+			partLane28 += float64(t44 * t55)
+			partLane29 += float64(t44 * t56)
+			partLane30 += float64(t44 * t57)
+			partLane31 += float64(t42 * t46)
+			partLane32 += float64(t42 * t47)
+			partLane33 += float64(t42 * t55)
+			partLane34 += float64(t42 * t56)
+			partLane35 += float64(t42 * t57)
+			partLane36 += float64(t39 * t47)
+			partLane37 += float64(t39 * t55)
+			partLane38 += float64(t39 * t56)
+			partLane39 += float64(t39 * t57)
+			t60 := -float64(t2*t50) - t50/xi5
+			partLane40 -= float64(t58*(float64(xi4*(float64(t49*t60)-float64(t50*t53)))-
+				float64(xi6*(float64(t50*t51)+float64(t52*t60))))) - float64(t54*t55)
+			partLane41 -= float64(t58*t51) - float64(t54*t56)
+			partLane42 -= -float64(t54*t57) - float64(t58*t53)
+			partLane43 += float64(t52 * t56)
+			partLane44 += float64(t52 * t57)
+			partLane45 += float64(t49 * t57)
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+			part11[i&3] = partLane11
+			part12[i&3] = partLane12
+			part13[i&3] = partLane13
+			part14[i&3] = partLane14
+			part15[i&3] = partLane15
+			part16[i&3] = partLane16
+			part17[i&3] = partLane17
+			part18[i&3] = partLane18
+			part19[i&3] = partLane19
+			part20[i&3] = partLane20
+			part21[i&3] = partLane21
+			part22[i&3] = partLane22
+			part23[i&3] = partLane23
+			part24[i&3] = partLane24
+			part25[i&3] = partLane25
+			part26[i&3] = partLane26
+			part27[i&3] = partLane27
+			part28[i&3] = partLane28
+			part29[i&3] = partLane29
+			part30[i&3] = partLane30
+			part31[i&3] = partLane31
+			part32[i&3] = partLane32
+			part33[i&3] = partLane33
+			part34[i&3] = partLane34
+			part35[i&3] = partLane35
+			part36[i&3] = partLane36
+			part37[i&3] = partLane37
+			part38[i&3] = partLane38
+			part39[i&3] = partLane39
+			part40[i&3] = partLane40
+			part41[i&3] = partLane41
+			part42[i&3] = partLane42
+			part43[i&3] = partLane43
+			part44[i&3] = partLane44
+			part45[i&3] = partLane45
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		part[i&3] += 2
+		t3 := float64(6.283185307179586 * x[i])
+		t4 := t3 / 12
+		t5 := elementary.Cos(t4)
+		t6 := float64(2 * t5)
+		part2[i&3] += t6
+		t7 := elementary.Sin(t4)
+		t8 := float64(2 * t7)
+		part3[i&3] += t8
+		t9 := t3 / xi2
+		t10 := elementary.Sin(t9)
+		t11 := t9 / xi2
+		t12 := float64(t10 * t11)
+		t13 := elementary.Cos(t9)
+		t14 := float64(t13 * t11)
+		t15 := float64(xi*t12) - float64(xi3*t14)
+		t16 := float64(2 * t15)
+		part4[i&3] += t16
+		t17 := float64(2 * t13)
+		part5[i&3] += t17
+		t18 := float64(2 * t10)
+		part6[i&3] += t18
+		t19 := t3 / xi5
+		t20 := elementary.Sin(t19)
+		t21 := t19 / xi5
+		t22 := float64(t20 * t21)
+		t23 := elementary.Cos(t19)
+		t24 := float64(t23 * t21)
+		t25 := float64(xi4*t22) - float64(xi6*t24)
+		t26 := float64(2 * t25)
+		part7[i&3] += t26
+		t27 := float64(2 * t23)
+		part8[i&3] += t27
+		t28 := float64(2 * t20)
+		part9[i&3] += t28
+		part10[i&3] += float64(t5 * t6)
+		part11[i&3] += float64(t5 * t8)
+		part12[i&3] += float64(t5 * t16)
+		part13[i&3] += float64(t5 * t17)
+		part14[i&3] += float64(t5 * t18)
+		part15[i&3] += float64(t5 * t26)
+		part16[i&3] += float64(t5 * t27)
+		part17[i&3] += float64(t5 * t28)
+		part18[i&3] += float64(t7 * t8)
+		part19[i&3] += float64(t7 * t16)
+		part20[i&3] += float64(t7 * t17)
+		part21[i&3] += float64(t7 * t18)
+		part22[i&3] += float64(t7 * t26)
+		part23[i&3] += float64(t7 * t27)
+		part24[i&3] += float64(t7 * t28)
+		t29 := float64(2 * (y[i] - (xi7 + float64(xi8*t5) + float64(xi9*t7) + float64(xi*t13) +
+			float64(xi3*t10) + float64(xi4*t23) + float64(xi6*t20))))
+		t30 := -float64(t*t11) - t11/xi2
+		part25[i&3] -= float64(t29*(float64(xi*(float64(t10*t30)-float64(t11*t14)))-
+			float64(xi3*(float64(t11*t12)+float64(t13*t30))))) - float64(t15*t16)
+		part26[i&3] -= float64(t29*t12) - float64(t15*t17)
+		part27[i&3] -= -float64(t15*t18) - float64(t29*t14)
+		part28[i&3] += float64(t15 * t26)
+		part29[i&3] += float64(t15 * t27)
+		part30[i&3] += float64(t15 * t28)
+		part31[i&3] += float64(t13 * t17)
+		part32[i&3] += float64(t13 * t18)
+		part33[i&3] += float64(t13 * t26)
+		part34[i&3] += float64(t13 * t27)
+		part35[i&3] += float64(t13 * t28)
+		part36[i&3] += float64(t10 * t18)
+		part37[i&3] += float64(t10 * t26)
+		part38[i&3] += float64(t10 * t27)
+		part39[i&3] += float64(t10 * t28)
+		t31 := -float64(t2*t21) - t21/xi5
+		part40[i&3] -= float64(t29*(float64(xi4*(float64(t20*t31)-float64(t21*t24)))-
+			float64(xi6*(float64(t21*t22)+float64(t23*t31))))) - float64(t25*t26)
+		part41[i&3] -= float64(t29*t22) - float64(t25*t27)
+		part42[i&3] -= -float64(t25*t28) - float64(t29*t24)
+		part43[i&3] += float64(t23 * t27)
+		part44[i&3] += float64(t23 * t28)
+		part45[i&3] += float64(t20 * t28)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15), simd.Sum4(&part16), simd.Sum4(&part17), simd.Sum4(&part18), simd.Sum4(&part19),
+		simd.Sum4(&part20), simd.Sum4(&part21), simd.Sum4(&part22), simd.Sum4(&part23), simd.Sum4(&part24),
+		simd.Sum4(&part25), simd.Sum4(&part26), simd.Sum4(&part27), simd.Sum4(&part28), simd.Sum4(&part29),
+		simd.Sum4(&part30), simd.Sum4(&part31), simd.Sum4(&part32), simd.Sum4(&part33), simd.Sum4(&part34),
+		simd.Sum4(&part35), simd.Sum4(&part36), simd.Sum4(&part37), simd.Sum4(&part38), simd.Sum4(&part39),
+		simd.Sum4(&part40), simd.Sum4(&part41), simd.Sum4(&part42), simd.Sum4(&part43), simd.Sum4(&part44),
+		simd.Sum4(&part45)
 }
 
 func ensoResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 float64) {
 	n := len(y)
 	x, r = x[:n], r[:n]
-	if n > simd.Block {
+	switch {
+	case n > simd.Block:
 		half := simd.Half(n)
 		ensoResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 		ensoResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
-	} else {
+	case simd.AVX2 && n >= simd.Width:
+		ensoResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	case simd.NEON && n >= simd.Width:
+		ensoResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	default:
 		ensoResidualsRGo(y, x, r, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 	}
 }
@@ -385,57 +10150,536 @@ func ensoResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, 
 		t2 := t / 12
 		t3 := t / xi5
 		t4 := t / xi8
-		r[i] = y[i] - (xi + float64(xi2*math.Cos(t2)) + float64(xi3*math.Sin(t2)) +
-			float64(xi4*math.Cos(t3)) + float64(xi6*math.Sin(t3)) + float64(xi7*math.Cos(t4)) + float64(xi9*math.Sin(t4)))
+		r[i] = y[i] - (xi + float64(xi2*elementary.Cos(t2)) + float64(xi3*elementary.Sin(t2)) +
+			float64(xi4*elementary.Cos(t3)) + float64(xi6*elementary.Sin(t3)) +
+			float64(xi7*elementary.Cos(t4)) + float64(xi9*elementary.Sin(t4)))
 	}
 }
 
-func ensoJacobianColumns0(columns0, x, columns1, columns2, columns3, columns4, columns5, columns6,
+func ensoJacobianColumns0(columns0, columns1, x, columns2, columns3, columns4, columns5, columns6,
 	columns7, columns8 []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) {
 	n := len(columns0)
-	x, columns1, columns2, columns3, columns4, columns5, columns6, columns7, columns8 = x[:n],
-		columns1[:n], columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n], columns7[:n], columns8[:n]
-	if n > simd.Block {
+	columns1, x, columns2, columns3, columns4, columns5, columns6, columns7, columns8 = columns1[:n],
+		x[:n], columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n], columns7[:n], columns8[:n]
+	switch {
+	case n > simd.Block:
 		half := simd.Half(n)
-		ensoJacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
+		ensoJacobianColumns0(columns0[:half], columns1[:half], x[:half], columns2[:half],
 			columns3[:half], columns4[:half], columns5[:half], columns6[:half], columns7[:half],
 			columns8[:half], xi, xi2, xi3, xi4, xi5, xi6)
-		ensoJacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
+		ensoJacobianColumns0(columns0[half:], columns1[half:], x[half:], columns2[half:],
 			columns3[half:], columns4[half:], columns5[half:], columns6[half:], columns7[half:],
 			columns8[half:], xi, xi2, xi3, xi4, xi5, xi6)
-	} else {
-		ensoJacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
+	case simd.AVX2 && n >= simd.Width:
+		ensoJacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
+			&columns4[0], &columns5[0], &columns6[0], &columns7[0], &columns8[0], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		ensoJacobianColumns0NEON(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
+			&columns4[0], &columns5[0], &columns6[0], &columns7[0], &columns8[0], xi, xi2, xi3, xi4, xi5, xi6)
+	default:
+		ensoJacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4, columns5,
 			columns6, columns7, columns8, xi, xi2, xi3, xi4, xi5, xi6)
 	}
 }
 
-func ensoJacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5, columns6,
+func ensoJacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4, columns5, columns6,
 	columns7, columns8 []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) {
-	x, columns1, columns2, columns3, columns4, columns5, columns6, columns7, columns8 =
-		x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)], columns3[:len(columns0)],
+	columns1, x, columns2, columns3, columns4, columns5, columns6, columns7, columns8 =
+		columns1[:len(columns0)], x[:len(columns0)], columns2[:len(columns0)], columns3[:len(columns0)],
 		columns4[:len(columns0)], columns5[:len(columns0)], columns6[:len(columns0)],
 		columns7[:len(columns0)], columns8[:len(columns0)]
 	for i := range columns0 {
-		columns0[i] = -1
+		columns0[i] += -1
 		t := float64(6.283185307179586 * x[i])
 		t2 := t / 12
-		columns1[i] = -math.Cos(t2)
-		columns2[i] = -math.Sin(t2)
+		columns1[i] -= elementary.Cos(t2)
+		columns2[i] -= elementary.Sin(t2)
 		t3 := t / xi2
-		t4 := math.Sin(t3)
+		t4 := elementary.Sin(t3)
 		t5 := t3 / xi2
-		t6 := math.Cos(t3)
-		columns3[i] = -(float64(xi*(t4*t5)) - float64(xi3*(t6*t5)))
-		columns4[i] = -t6
-		columns5[i] = -t4
+		t6 := elementary.Cos(t3)
+		columns3[i] -= float64(xi*(t4*t5)) - float64(xi3*(t6*t5))
+		columns4[i] -= t6
+		columns5[i] -= t4
 		t7 := t / xi5
-		t8 := math.Sin(t7)
+		t8 := elementary.Sin(t7)
 		t9 := t7 / xi5
-		t10 := math.Cos(t7)
-		columns6[i] = -(float64(xi4*(t8*t9)) - float64(xi6*(t10*t9)))
-		columns7[i] = -t10
-		columns8[i] = -t8
+		t10 := elementary.Cos(t7)
+		columns6[i] -= float64(xi4*(t8*t9)) - float64(xi6*(t10*t9))
+		columns7[i] -= t10
+		columns8[i] -= t8
 	}
+}
+
+func gauss1ValuePart(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = gauss1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
+		partRest := gauss1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return gauss1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
+	case simd.NEON && n >= simd.Width:
+		return gauss1ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
+	default:
+		return gauss1ValuePartGo(y, x, xi, xi2, xi3, xi4, t, xi5, xi6, t2)
+	}
+}
+
+func gauss1ValuePartGo(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t3 := x[i] - xi4
+		t4 := x[i] - xi6
+		t5 := y[i] - (float64(xi*fmath.Exp(-float64(xi2*x[i]))) + float64(xi3*fmath.Exp(-(t3*t3/t))) +
+			float64(xi5*fmath.Exp(-(t4*t4/t2))))
+		part[i&3] += float64(t5 * t5)
+	}
+	return simd.Sum4(&part)
+}
+
+func gauss1EvalPart(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6 float64) (part,
+	part2, part3, part4, part5, part6, part7, part8, part9 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9 =
+			gauss1EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9 := gauss1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9
+	case simd.AVX2 && n >= simd.Width:
+		return gauss1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+	case simd.NEON && n >= simd.Width:
+		return gauss1EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+	default:
+		return gauss1EvalPartGo(y, x, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+	}
+}
+
+func gauss1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5,
+	t6 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	for i := range y {
+		t7 := fmath.Exp(-float64(xi2 * x[i]))
+		t8 := x[i] - xi4
+		t9 := t8 * t8 / t
+		t10 := fmath.Exp(-t9)
+		t11 := x[i] - xi6
+		t12 := t11 * t11 / t2
+		t13 := fmath.Exp(-t12)
+		t14 := y[i] - (float64(xi*t7) + float64(xi3*t10) + float64(xi5*t13))
+		part[i&3] += float64(t14 * t14)
+		t15 := float64(2 * t14)
+		part2[i&3] -= float64(t15 * t7)
+		part3[i&3] += float64(t15 * (xi * (t7 * x[i])))
+		part4[i&3] -= float64(t15 * t10)
+		part5[i&3] -= float64(t15 * (xi3 * (t10 * (t3 * (2 * t8)))))
+		part6[i&3] -= float64(t15 * (xi3 * (t10 * (t9 / t * t4))))
+		part7[i&3] -= float64(t15 * t13)
+		part8[i&3] -= float64(t15 * (xi5 * (t13 * (t5 * (2 * t11)))))
+		part9[i&3] -= float64(t15 * (xi5 * (t13 * (t12 / t2 * t6))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9)
+}
+
+func gauss1HessianPart(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6, t7, t8, t9,
+	t10 float64) (part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+	part13, part14, part15, part16, part17, part18, part19, part20, part21, part22, part23, part24, part25,
+	part26, part27, part28, part29, part30, part31, part32, part33, part34, part35, part36 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15, part16, part17, part18, part19, part20, part21, part22, part23, part24, part25,
+			part26, part27, part28, part29, part30, part31, part32, part33, part34, part35, part36 =
+			gauss1HessianPart(x[:half], y[:half], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6, t7, t8, t9, t10)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15, partRest16,
+			partRest17, partRest18, partRest19, partRest20, partRest21, partRest22, partRest23, partRest24,
+			partRest25, partRest26, partRest27, partRest28, partRest29, partRest30, partRest31, partRest32,
+			partRest33, partRest34, partRest35, partRest36 :=
+			gauss1HessianPart(x[half:], y[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6, t7, t8, t9, t10)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
+			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21,
+			part22 + partRest22, part23 + partRest23, part24 + partRest24, part25 + partRest25,
+			part26 + partRest26, part27 + partRest27, part28 + partRest28, part29 + partRest29,
+			part30 + partRest30, part31 + partRest31, part32 + partRest32, part33 + partRest33,
+			part34 + partRest34, part35 + partRest35, part36 + partRest36
+	case simd.AVX2 && n >= simd.Width:
+		return gauss1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4,
+			t5, t6, t7, t8, t9, t10)
+	case simd.NEON && n >= simd.Width:
+		return gauss1HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4,
+			t5, t6, t7, t8, t9, t10)
+	default:
+		return gauss1HessianPartGo(x, y, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6, t7, t8, t9, t10)
+	}
+}
+
+func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6, t7, t8,
+	t9, t10 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	part16 := [4]float64{}
+	part17 := [4]float64{}
+	part18 := [4]float64{}
+	part19 := [4]float64{}
+	part20 := [4]float64{}
+	part21 := [4]float64{}
+	part22 := [4]float64{}
+	part23 := [4]float64{}
+	part24 := [4]float64{}
+	part25 := [4]float64{}
+	part26 := [4]float64{}
+	part27 := [4]float64{}
+	part28 := [4]float64{}
+	part29 := [4]float64{}
+	part30 := [4]float64{}
+	part31 := [4]float64{}
+	part32 := [4]float64{}
+	part33 := [4]float64{}
+	part34 := [4]float64{}
+	part35 := [4]float64{}
+	part36 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane11 := part11[i&3]
+			partLane12 := part12[i&3]
+			partLane13 := part13[i&3]
+			partLane14 := part14[i&3]
+			partLane15 := part15[i&3]
+			partLane16 := part16[i&3]
+			partLane17 := part17[i&3]
+			partLane18 := part18[i&3]
+			partLane19 := part19[i&3]
+			partLane20 := part20[i&3]
+			partLane21 := part21[i&3]
+			partLane22 := part22[i&3]
+			partLane23 := part23[i&3]
+			partLane24 := part24[i&3]
+			partLane25 := part25[i&3]
+			partLane26 := part26[i&3]
+			partLane27 := part27[i&3]
+			partLane28 := part28[i&3]
+			partLane29 := part29[i&3]
+			partLane30 := part30[i&3]
+			partLane31 := part31[i&3]
+			partLane32 := part32[i&3]
+			partLane33 := part33[i&3]
+			partLane34 := part34[i&3]
+			partLane35 := part35[i&3]
+			partLane36 := part36[i&3]
+			t11 := fmath.Exp(-float64(xi * x[i]))
+			partLane += float64(t11 * (2 * t11))
+			t12 := float64(t11 * x[i])
+			t13 := float64(xi2 * t12)
+			t14 := float64(2 * t13)
+			t15 := x[i] - xi4
+			t16 := t15 * t15 / t
+			t17 := fmath.Exp(-t16)
+			t18 := x[i] - xi6
+			t19 := t18 * t18 / t2
+			t20 := fmath.Exp(-t19)
+			t21 := float64(2 * (y[i] - (float64(xi2*t11) + float64(xi3*t17) + float64(xi5*t20))))
+			partLane2 -= float64(t11*t14) - float64(t21*t12)
+			t22 := float64(2 * t17)
+			partLane3 += float64(t11 * t22)
+			t23 := float64(2 * t15)
+			t24 := float64(t3 * t23)
+			t25 := float64(t17 * t24)
+			t26 := float64(xi3 * t25)
+			t27 := float64(2 * t26)
+			partLane4 += float64(t11 * t27)
+			t28 := t16 / t
+			t29 := float64(t28 * t4)
+			t30 := float64(t17 * t29)
+			t31 := float64(xi3 * t30)
+			t32 := float64(2 * t31)
+			partLane5 += float64(t11 * t32)
+			t33 := float64(2 * t20)
+			partLane6 += float64(t11 * t33)
+			t34 := float64(2 * t18)
+			t35 := float64(t5 * t34)
+			t36 := float64(t20 * t35)
+			t37 := float64(xi5 * t36)
+			t38 := float64(2 * t37)
+			partLane7 += float64(t11 * t38)
+			t39 := t19 / t2
+			t40 := float64(t39 * t6)
+			t41 := float64(t20 * t40)
+			t42 := float64(xi5 * t41)
+			t43 := float64(2 * t42)
+			partLane8 += float64(t11 * t43)
+			partLane9 += float64(t13*t14) - float64(t21*(xi2*(x[i]*t12)))
+			partLane10 -= float64(t13 * t22)
+			partLane11 -= float64(t13 * t27)
+			partLane12 -= float64(t13 * t32)
+			partLane13 -= float64(t13 * t33)
+			partLane14 -= float64(t13 * t38)
+			partLane15 -= float64(t13 * t43)
+			partLane16 += float64(t17 * t22)
+			partLane17 -= float64(t21*t25) - float64(t17*t27)
+			partLane18 -= float64(t21*t30) - float64(t17*t32)
+			partLane19 += float64(t17 * t33)
+			partLane20 += float64(t17 * t38)
+			partLane21 += float64(t17 * t43)
+			partLane22 -= float64(t21*(xi3*(float64(t24*t25)+float64(t17*t7)))) - float64(t26*t27)
+			partLane23 -= float64(t21*(xi3*(float64(t24*t30)-float64(t17*(t23*t8))))) - float64(t26*t32)
+			partLane24 += float64(t26 * t33)
+			partLane25 += float64(t26 * t38)
+			partLane26 += float64(t26 * t43)
+			partLane27 -= float64(t21*(xi3*(float64(t29*t30)+
+				float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28/t*t4)))+float64(t28*2)))))) - float64(t31*t32)
+			partLane28 += float64(t31 * t33)
+			partLane29 += float64(t31 * t38)
+			partLane30 += float64(t31 * t43)
+			partLane31 += float64(t20 * t33)
+			partLane32 -= float64(t21*t36) - float64(t20*t38)
+			partLane33 -= float64(t21*t41) - float64(t20*t43)
+			partLane34 -= float64(t21*(xi5*(float64(t35*t36)+float64(t20*t9)))) - float64(t37*t38)
+			partLane35 -= float64(t21*(xi5*(float64(t35*t41)-float64(t20*(t34*t10))))) - float64(t37*t43)
+			partLane36 -= float64(t21*(xi5*(float64(t40*t41)+
+				float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39/t2*t6)))+float64(t39*2)))))) - float64(t42*t43)
+			t44 := fmath.Exp(-float64(xi * x[i+4]))
+			partLane += float64(t44 * (2 * t44))
+			t45 := float64(t44 * x[i+4])
+			t46 := float64(xi2 * t45)
+			t47 := float64(2 * t46)
+			t48 := x[i+4] - xi4
+			t49 := t48 * t48 / t
+			t50 := fmath.Exp(-t49)
+			t51 := x[i+4] - xi6
+			t52 := t51 * t51 / t2
+			t53 := fmath.Exp(-t52)
+			t54 := float64(2 * (y[i+4] - (float64(xi2*t44) + float64(xi3*t50) + float64(xi5*t53))))
+			partLane2 -= float64(t44*t47) - float64(t54*t45)
+			t55 := float64(2 * t50)
+			partLane3 += float64(t44 * t55)
+			t56 := float64(2 * t48)
+			t57 := float64(t3 * t56)
+			t58 := float64(t50 * t57)
+			t59 := float64(xi3 * t58)
+			t60 := float64(2 * t59)
+			partLane4 += float64(t44 * t60)
+			t61 := t49 / t
+			t62 := float64(t61 * t4)
+			t63 := float64(t50 * t62)
+			t64 := float64(xi3 * t63)
+			t65 := float64(2 * t64)
+			partLane5 += float64(t44 * t65)
+			t66 := float64(2 * t53)
+			partLane6 += float64(t44 * t66)
+			t67 := float64(2 * t51)
+			t68 := float64(t5 * t67)
+			t69 := float64(t53 * t68)
+			t70 := float64(xi5 * t69)
+			t71 := float64(2 * t70)
+			partLane7 += float64(t44 * t71)
+			t72 := t52 / t2
+			t73 := float64(t72 * t6)
+			t74 := float64(t53 * t73)
+			t75 := float64(xi5 * t74)
+			t76 := float64(2 * t75)
+			partLane8 += float64(t44 * t76)
+			partLane9 += float64(t46*t47) - float64(t54*(xi2*(x[i+4]*t45)))
+			partLane10 -= float64(t46 * t55)
+			partLane11 -= float64(t46 * t60)
+			partLane12 -= float64(t46 * t65)
+			partLane13 -= float64(t46 * t66)
+			partLane14 -= float64(t46 * t71)
+			partLane15 -= float64(t46 * t76)
+			partLane16 += float64(t50 * t55)
+			partLane17 -= float64(t54*t58) - float64(t50*t60)
+			partLane18 -= float64(t54*t63) - float64(t50*t65)
+			partLane19 += float64(t50 * t66)
+			partLane20 += float64(t50 * t71)
+			partLane21 += float64(t50 * t76)
+			partLane22 -= float64(t54*(xi3*(float64(t57*t58)+float64(t50*t7)))) - float64(t59*t60)
+			partLane23 -= float64(t54*(xi3*(float64(t57*t63)-float64(t50*(t56*t8))))) - float64(t59*t65)
+			partLane24 += float64(t59 * t66)
+			partLane25 += float64(t59 * t71)
+			partLane26 += float64(t59 * t76)
+			partLane27 -= float64(t54*(xi3*(float64(t62*t63)+
+				float64(t50*(float64(t4*(-float64(t3*t62)-float64(t61/t*t4)))+float64(t61*2)))))) - float64(t64*t65)
+			partLane28 += float64(t64 * t66)
+			partLane29 += float64(t64 * t71)
+			partLane30 += float64(t64 * t76)
+			partLane31 += float64(t53 * t66)
+			partLane32 -= float64(t54*t69) - float64(t53*t71)
+			partLane33 -= float64(t54*t74) - float64(t53*t76)
+			partLane34 -= float64(t54*(xi5*(float64(t68*t69)+float64(t53*t9)))) - float64(t70*t71)
+			partLane35 -= float64(t54*(xi5*(float64(t68*t74)-float64(t53*(t67*t10))))) - float64(t70*t76)
+			partLane36 -= float64(t54*(xi5*(float64(t73*t74)+
+				float64(t53*(float64(t6*(-float64(t5*t73)-float64(t72/t2*t6)))+float64(t72*2)))))) - float64(t75*t76)
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+			part11[i&3] = partLane11
+			part12[i&3] = partLane12
+			part13[i&3] = partLane13
+			part14[i&3] = partLane14
+			part15[i&3] = partLane15
+			part16[i&3] = partLane16
+			part17[i&3] = partLane17
+			part18[i&3] = partLane18
+			part19[i&3] = partLane19
+			part20[i&3] = partLane20
+			part21[i&3] = partLane21
+			part22[i&3] = partLane22
+			part23[i&3] = partLane23
+			part24[i&3] = partLane24
+			part25[i&3] = partLane25
+			part26[i&3] = partLane26
+			part27[i&3] = partLane27
+			part28[i&3] = partLane28
+			part29[i&3] = partLane29
+			part30[i&3] = partLane30
+			part31[i&3] = partLane31
+			part32[i&3] = partLane32
+			part33[i&3] = partLane33
+			part34[i&3] = partLane34
+			part35[i&3] = partLane35
+			part36[i&3] = partLane36
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t11 := fmath.Exp(-float64(xi * x[i]))
+		part[i&3] += float64(t11 * (2 * t11))
+		t12 := float64(t11 * x[i])
+		t13 := float64(xi2 * t12)
+		t14 := float64(2 * t13)
+		t15 := x[i] - xi4
+		t16 := t15 * t15 / t
+		t17 := fmath.Exp(-t16)
+		t18 := x[i] - xi6
+		t19 := t18 * t18 / t2
+		t20 := fmath.Exp(-t19)
+		t21 := float64(2 * (y[i] - (float64(xi2*t11) + float64(xi3*t17) + float64(xi5*t20))))
+		part2[i&3] -= float64(t11*t14) - float64(t21*t12)
+		t22 := float64(2 * t17)
+		part3[i&3] += float64(t11 * t22)
+		t23 := float64(2 * t15)
+		t24 := float64(t3 * t23)
+		t25 := float64(t17 * t24)
+		t26 := float64(xi3 * t25)
+		t27 := float64(2 * t26)
+		part4[i&3] += float64(t11 * t27)
+		t28 := t16 / t
+		t29 := float64(t28 * t4)
+		t30 := float64(t17 * t29)
+		t31 := float64(xi3 * t30)
+		t32 := float64(2 * t31)
+		part5[i&3] += float64(t11 * t32)
+		t33 := float64(2 * t20)
+		part6[i&3] += float64(t11 * t33)
+		t34 := float64(2 * t18)
+		t35 := float64(t5 * t34)
+		t36 := float64(t20 * t35)
+		t37 := float64(xi5 * t36)
+		t38 := float64(2 * t37)
+		part7[i&3] += float64(t11 * t38)
+		t39 := t19 / t2
+		t40 := float64(t39 * t6)
+		t41 := float64(t20 * t40)
+		t42 := float64(xi5 * t41)
+		t43 := float64(2 * t42)
+		part8[i&3] += float64(t11 * t43)
+		part9[i&3] += float64(t13*t14) - float64(t21*(xi2*(x[i]*t12)))
+		part10[i&3] -= float64(t13 * t22)
+		part11[i&3] -= float64(t13 * t27)
+		part12[i&3] -= float64(t13 * t32)
+		part13[i&3] -= float64(t13 * t33)
+		part14[i&3] -= float64(t13 * t38)
+		part15[i&3] -= float64(t13 * t43)
+		part16[i&3] += float64(t17 * t22)
+		part17[i&3] -= float64(t21*t25) - float64(t17*t27)
+		part18[i&3] -= float64(t21*t30) - float64(t17*t32)
+		part19[i&3] += float64(t17 * t33)
+		part20[i&3] += float64(t17 * t38)
+		part21[i&3] += float64(t17 * t43)
+		part22[i&3] -= float64(t21*(xi3*(float64(t24*t25)+float64(t17*t7)))) - float64(t26*t27)
+		part23[i&3] -= float64(t21*(xi3*(float64(t24*t30)-float64(t17*(t23*t8))))) - float64(t26*t32)
+		part24[i&3] += float64(t26 * t33)
+		part25[i&3] += float64(t26 * t38)
+		part26[i&3] += float64(t26 * t43)
+		part27[i&3] -= float64(t21*(xi3*(float64(t29*t30)+
+			float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28/t*t4)))+float64(t28*2)))))) - float64(t31*t32)
+		part28[i&3] += float64(t31 * t33)
+		part29[i&3] += float64(t31 * t38)
+		part30[i&3] += float64(t31 * t43)
+		part31[i&3] += float64(t20 * t33)
+		part32[i&3] -= float64(t21*t36) - float64(t20*t38)
+		part33[i&3] -= float64(t21*t41) - float64(t20*t43)
+		part34[i&3] -= float64(t21*(xi5*(float64(t35*t36)+float64(t20*t9)))) - float64(t37*t38)
+		part35[i&3] -= float64(t21*(xi5*(float64(t35*t41)-float64(t20*(t34*t10))))) - float64(t37*t43)
+		part36[i&3] -= float64(t21*(xi5*(float64(t40*t41)+
+			float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39/t2*t6)))+float64(t39*2)))))) - float64(t42*t43)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15), simd.Sum4(&part16), simd.Sum4(&part17), simd.Sum4(&part18), simd.Sum4(&part19),
+		simd.Sum4(&part20), simd.Sum4(&part21), simd.Sum4(&part22), simd.Sum4(&part23), simd.Sum4(&part24),
+		simd.Sum4(&part25), simd.Sum4(&part26), simd.Sum4(&part27), simd.Sum4(&part28), simd.Sum4(&part29),
+		simd.Sum4(&part30), simd.Sum4(&part31), simd.Sum4(&part32), simd.Sum4(&part33), simd.Sum4(&part34),
+		simd.Sum4(&part35), simd.Sum4(&part36)
 }
 
 func gauss1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 float64) {
@@ -465,54 +10709,505 @@ func gauss1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 fl
 	}
 }
 
-func gauss1JacobianColumns0(x, columns0, columns1, columns2, columns3, columns4, columns5, columns6,
+func gauss1JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4, columns5, columns6,
 	columns7 []float64, xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6 float64) {
-	n := len(x)
-	columns0, columns1, columns2, columns3, columns4, columns5, columns6, columns7 = columns0[:n],
-		columns1[:n], columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n], columns7[:n]
+	n := len(columns0)
+	x, columns1, columns2, columns3, columns4, columns5, columns6, columns7 = x[:n], columns1[:n],
+		columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n], columns7[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gauss1JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half],
+		gauss1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
 			columns3[:half], columns4[:half], columns5[:half], columns6[:half], columns7[:half], xi, xi2,
 			xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
-		gauss1JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:],
+		gauss1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
 			columns3[half:], columns4[half:], columns5[half:], columns6[half:], columns7[half:], xi, xi2,
 			xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
 	case simd.AVX2 && n >= simd.Width:
-		gauss1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		gauss1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], &columns6[0], &columns7[0], xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
 	case simd.NEON && n >= simd.Width:
-		gauss1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		gauss1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], &columns6[0], &columns7[0], xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
 	default:
-		gauss1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5,
+		gauss1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
 			columns6, columns7, xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
 	}
 }
 
-func gauss1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5, columns6,
+func gauss1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5, columns6,
 	columns7 []float64, xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6 float64) {
-	columns0, columns1, columns2, columns3, columns4, columns5, columns6, columns7 =
-		columns0[:len(x)], columns1[:len(x)], columns2[:len(x)], columns3[:len(x)], columns4[:len(x)],
-		columns5[:len(x)], columns6[:len(x)], columns7[:len(x)]
-	for i := range x {
+	x, columns1, columns2, columns3, columns4, columns5, columns6, columns7 = x[:len(columns0)],
+		columns1[:len(columns0)], columns2[:len(columns0)], columns3[:len(columns0)],
+		columns4[:len(columns0)], columns5[:len(columns0)], columns6[:len(columns0)], columns7[:len(columns0)]
+	for i := range columns0 {
 		t7 := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] = -t7
-		columns1[i] = float64(xi2 * (t7 * x[i]))
+		columns0[i] -= t7
+		columns1[i] += float64(xi2 * (t7 * x[i]))
 		t8 := x[i] - xi3
 		t9 := t8 * t8 / t
 		t10 := fmath.Exp(-t9)
-		columns2[i] = -t10
-		columns3[i] = -float64(xi4 * (t10 * (t2 * (2 * t8))))
-		columns4[i] = -float64(xi4 * (t10 * (t9 / t * t3)))
+		columns2[i] -= t10
+		columns3[i] -= float64(xi4 * (t10 * (t2 * (2 * t8))))
+		columns4[i] -= float64(xi4 * (t10 * (t9 / t * t3)))
 		t11 := x[i] - xi5
 		t12 := t11 * t11 / t4
 		t13 := fmath.Exp(-t12)
-		columns5[i] = -t13
-		columns6[i] = -float64(xi6 * (t13 * (t5 * (2 * t11))))
-		columns7[i] = -float64(xi6 * (t13 * (t12 / t4 * t6)))
+		columns5[i] -= t13
+		columns6[i] -= float64(xi6 * (t13 * (t5 * (2 * t11))))
+		columns7[i] -= float64(xi6 * (t13 * (t12 / t4 * t6)))
 	}
+}
+
+func hahn1ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = hahn1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		partRest := hahn1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return hahn1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	case simd.NEON && n >= simd.Width:
+		return hahn1ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	default:
+		return hahn1ValuePartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	}
+}
+
+func hahn1ValuePartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			t := float64(x[i] * x[i])
+			t2 := float64(t * x[i])
+			t3 := y[i] - (xi+float64(xi2*x[i])+float64(xi3*t)+float64(xi4*t2))/
+				(1+float64(xi5*x[i])+float64(xi6*t)+float64(xi7*t2))
+			partLane += float64(t3 * t3)
+			t4 := float64(x[i+4] * x[i+4])
+			t5 := float64(t4 * x[i+4])
+			t6 := y[i+4] - (xi+float64(xi2*x[i+4])+float64(xi3*t4)+float64(xi4*t5))/
+				(1+float64(xi5*x[i+4])+float64(xi6*t4)+float64(xi7*t5))
+			partLane += float64(t6 * t6)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		t2 := float64(t * x[i])
+		t3 := y[i] - (xi+float64(xi2*x[i])+float64(xi3*t)+float64(xi4*t2))/
+			(1+float64(xi5*x[i])+float64(xi6*t)+float64(xi7*t2))
+		part[i&3] += float64(t3 * t3)
+	}
+	return simd.Sum4(&part)
+}
+
+func hahn1EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (part, part2, part3, part4,
+	part5, part6, part7, part8 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8 =
+			hahn1EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8 :=
+			hahn1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8
+	case simd.AVX2 && n >= simd.Width:
+		return hahn1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	case simd.NEON && n >= simd.Width:
+		return hahn1EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	default:
+		return hahn1EvalPartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	}
+}
+
+func hahn1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			t := float64(x[i] * x[i])
+			t2 := float64(t * x[i])
+			t3 := 1 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)
+			t4 := (xi + float64(xi2*x[i]) + float64(xi3*t) + float64(xi4*t2)) / t3
+			t5 := y[i] - t4
+			partLane += float64(t5 * t5)
+			t6 := float64(2 * t5)
+			t7 := 1 / t3
+			partLane2 -= float64(t6 * t7)
+			partLane3 -= float64(t6 * (t7 * x[i]))
+			partLane4 -= float64(t6 * (t7 * t))
+			partLane5 -= float64(t6 * (t7 * t2))
+			t8 := t4 / t3
+			partLane6 += float64(t6 * (t8 * x[i]))
+			partLane7 += float64(t6 * (t8 * t))
+			partLane8 += float64(t6 * (t8 * t2))
+			t9 := float64(x[i+4] * x[i+4])
+			t10 := float64(t9 * x[i+4])
+			t11 := 1 + float64(xi5*x[i+4]) + float64(xi6*t9) + float64(xi7*t10)
+			t12 := (xi + float64(xi2*x[i+4]) + float64(xi3*t9) + float64(xi4*t10)) / t11
+			t13 := y[i+4] - t12
+			partLane += float64(t13 * t13)
+			t14 := float64(2 * t13)
+			t15 := 1 / t11
+			partLane2 -= float64(t14 * t15)
+			partLane3 -= float64(t14 * (t15 * x[i+4]))
+			partLane4 -= float64(t14 * (t15 * t9))
+			partLane5 -= float64(t14 * (t15 * t10))
+			t16 := t12 / t11
+			partLane6 += float64(t14 * (t16 * x[i+4]))
+			partLane7 += float64(t14 * (t16 * t9))
+			partLane8 += float64(t14 * (t16 * t10))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		t2 := float64(t * x[i])
+		t3 := 1 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)
+		t4 := (xi + float64(xi2*x[i]) + float64(xi3*t) + float64(xi4*t2)) / t3
+		t5 := y[i] - t4
+		part[i&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / t3
+		part2[i&3] -= float64(t6 * t7)
+		part3[i&3] -= float64(t6 * (t7 * x[i]))
+		part4[i&3] -= float64(t6 * (t7 * t))
+		part5[i&3] -= float64(t6 * (t7 * t2))
+		t8 := t4 / t3
+		part6[i&3] += float64(t6 * (t8 * x[i]))
+		part7[i&3] += float64(t6 * (t8 * t))
+		part8[i&3] += float64(t6 * (t8 * t2))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8)
+}
+
+func hahn1HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (part, part2, part3,
+	part4, part5, part6, part7, part8, part9, part10, part11, part12, part13, part14, part15, part16,
+	part17, part18, part19, part20, part21, part22, part23, part24, part25, part26, part27, part28 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15, part16, part17, part18, part19, part20, part21, part22, part23, part24, part25,
+			part26, part27, part28 = hahn1HessianPart(x[:half], y[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15, partRest16,
+			partRest17, partRest18, partRest19, partRest20, partRest21, partRest22, partRest23, partRest24,
+			partRest25, partRest26, partRest27, partRest28 :=
+			hahn1HessianPart(x[half:], y[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
+			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21,
+			part22 + partRest22, part23 + partRest23, part24 + partRest24, part25 + partRest25,
+			part26 + partRest26, part27 + partRest27, part28 + partRest28
+	case simd.AVX2 && n >= simd.Width:
+		return hahn1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	case simd.NEON && n >= simd.Width:
+		return hahn1HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	default:
+		return hahn1HessianPartGo(x, y, xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	}
+}
+
+func hahn1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	part16 := [4]float64{}
+	part17 := [4]float64{}
+	part18 := [4]float64{}
+	part19 := [4]float64{}
+	part20 := [4]float64{}
+	part21 := [4]float64{}
+	part22 := [4]float64{}
+	part23 := [4]float64{}
+	part24 := [4]float64{}
+	part25 := [4]float64{}
+	part26 := [4]float64{}
+	part27 := [4]float64{}
+	part28 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane11 := part11[i&3]
+			partLane12 := part12[i&3]
+			partLane13 := part13[i&3]
+			partLane14 := part14[i&3]
+			partLane15 := part15[i&3]
+			partLane16 := part16[i&3]
+			partLane17 := part17[i&3]
+			partLane18 := part18[i&3]
+			partLane19 := part19[i&3]
+			partLane20 := part20[i&3]
+			partLane21 := part21[i&3]
+			partLane22 := part22[i&3]
+			partLane23 := part23[i&3]
+			partLane24 := part24[i&3]
+			partLane25 := part25[i&3]
+			partLane26 := part26[i&3]
+			partLane27 := part27[i&3]
+			partLane28 := part28[i&3]
+			t := float64(x[i] * x[i])
+			t2 := float64(t * x[i])
+			t3 := 1 + float64(xi*x[i]) + float64(xi2*t) + float64(xi3*t2)
+			t4 := 1 / t3
+			partLane += float64(t4 * (2 * t4))
+			t5 := float64(t4 * x[i])
+			t6 := float64(2 * t5)
+			partLane2 += float64(t4 * t6)
+			t7 := float64(t4 * t)
+			t8 := float64(2 * t7)
+			partLane3 += float64(t4 * t8)
+			t9 := float64(t4 * t2)
+			t10 := float64(2 * t9)
+			partLane4 += float64(t4 * t10)
+			t11 := (xi4 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)) / t3
+			t12 := t11 / t3
+			t13 := float64(t12 * x[i])
+			t14 := float64(2 * t13)
+			t15 := float64(2 * (y[i] - t11))
+			t16 := t4 / t3
+			t17 := float64(t16 * x[i])
+			partLane5 -= float64(t4*t14) - float64(t15*t17)
+			t18 := float64(t12 * t)
+			t19 := float64(2 * t18)
+			t20 := float64(t16 * t)
+			partLane6 -= float64(t4*t19) - float64(t15*t20)
+			t21 := float64(t12 * t2)
+			t22 := float64(2 * t21)
+			t23 := float64(t16 * t2)
+			partLane7 -= float64(t4*t22) - float64(t15*t23)
+			partLane8 += float64(t5 * t6)
+			partLane9 += float64(t5 * t8)
+			partLane10 += float64(t5 * t10)
+			partLane11 -= float64(t5*t14) - float64(t15*(x[i]*t17))
+			partLane12 -= float64(t5*t19) - float64(t15*(x[i]*t20))
+			partLane13 -= float64(t5*t22) - float64(t15*(x[i]*t23))
+			partLane14 += float64(t7 * t8)
+			partLane15 += float64(t7 * t10)
+			partLane16 -= float64(t7*t14) - float64(t15*(t*t17))
+			partLane17 -= float64(t7*t19) - float64(t15*(t*t20))
+			partLane18 -= float64(t7*t22) - float64(t15*(t*t23))
+			partLane19 += float64(t9 * t10)
+			partLane20 -= float64(t9*t14) - float64(t15*(t2*t17))
+			partLane21 -= float64(t9*t19) - float64(t15*(t2*t20))
+			partLane22 -= float64(t9*t22) - float64(t15*(t2*t23))
+			t24 := t12 / t3
+			partLane23 += float64(t13*t14) + float64(t15*(x[i]*(-float64(t4*t13)-float64(t24*x[i]))))
+			t25 := -float64(t4*t18) - float64(t24*t)
+			partLane24 += float64(t13*t19) + float64(t15*(x[i]*t25))
+			t26 := -float64(t4*t21) - float64(t24*t2)
+			partLane25 += float64(t13*t22) + float64(t15*(x[i]*t26))
+			partLane26 += float64(t18*t19) + float64(t15*(t*t25))
+			partLane27 += float64(t18*t22) + float64(t15*(t*t26))
+			partLane28 += float64(t21*t22) + float64(t15*(t2*t26))
+			t27 := float64(x[i+4] * x[i+4])
+			t28 := float64(t27 * x[i+4])
+			t29 := 1 + float64(xi*x[i+4]) + float64(xi2*t27) + float64(xi3*t28)
+			t30 := 1 / t29
+			partLane += float64(t30 * (2 * t30))
+			t31 := float64(t30 * x[i+4])
+			t32 := float64(2 * t31)
+			partLane2 += float64(t30 * t32)
+			t33 := float64(t30 * t27)
+			t34 := float64(2 * t33)
+			partLane3 += float64(t30 * t34)
+			t35 := float64(t30 * t28)
+			t36 := float64(2 * t35)
+			partLane4 += float64(t30 * t36)
+			t37 := (xi4 + float64(xi5*x[i+4]) + float64(xi6*t27) + float64(xi7*t28)) / t29
+			t38 := t37 / t29
+			t39 := float64(t38 * x[i+4])
+			t40 := float64(2 * t39)
+			t41 := float64(2 * (y[i+4] - t37))
+			t42 := t30 / t29
+			t43 := float64(t42 * x[i+4])
+			partLane5 -= float64(t30*t40) - float64(t41*t43)
+			t44 := float64(t38 * t27)
+			t45 := float64(2 * t44)
+			t46 := float64(t42 * t27)
+			partLane6 -= float64(t30*t45) - float64(t41*t46)
+			t47 := float64(t38 * t28)
+			t48 := float64(2 * t47)
+			t49 := float64(t42 * t28)
+			partLane7 -= float64(t30*t48) - float64(t41*t49)
+			partLane8 += float64(t31 * t32)
+			partLane9 += float64(t31 * t34)
+			partLane10 += float64(t31 * t36)
+			partLane11 -= float64(t31*t40) - float64(t41*(x[i+4]*t43))
+			partLane12 -= float64(t31*t45) - float64(t41*(x[i+4]*t46))
+			partLane13 -= float64(t31*t48) - float64(t41*(x[i+4]*t49))
+			partLane14 += float64(t33 * t34)
+			partLane15 += float64(t33 * t36)
+			partLane16 -= float64(t33*t40) - float64(t41*(t27*t43))
+			partLane17 -= float64(t33*t45) - float64(t41*(t27*t46))
+			partLane18 -= float64(t33*t48) - float64(t41*(t27*t49))
+			partLane19 += float64(t35 * t36)
+			partLane20 -= float64(t35*t40) - float64(t41*(t28*t43))
+			partLane21 -= float64(t35*t45) - float64(t41*(t28*t46))
+			partLane22 -= float64(t35*t48) - float64(t41*(t28*t49))
+			t50 := t38 / t29
+			partLane23 += float64(t39*t40) + float64(t41*(x[i+4]*(-float64(t30*t39)-float64(t50*x[i+4]))))
+			t51 := -float64(t30*t44) - float64(t50*t27)
+			partLane24 += float64(t39*t45) + float64(t41*(x[i+4]*t51))
+			t52 := -float64(t30*t47) - float64(t50*t28)
+			partLane25 += float64(t39*t48) + float64(t41*(x[i+4]*t52))
+			partLane26 += float64(t44*t45) + float64(t41*(t27*t51))
+			partLane27 += float64(t44*t48) + float64(t41*(t27*t52))
+			partLane28 += float64(t47*t48) + float64(t41*(t28*t52))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+			part11[i&3] = partLane11
+			part12[i&3] = partLane12
+			part13[i&3] = partLane13
+			part14[i&3] = partLane14
+			part15[i&3] = partLane15
+			part16[i&3] = partLane16
+			part17[i&3] = partLane17
+			part18[i&3] = partLane18
+			part19[i&3] = partLane19
+			part20[i&3] = partLane20
+			part21[i&3] = partLane21
+			part22[i&3] = partLane22
+			part23[i&3] = partLane23
+			part24[i&3] = partLane24
+			part25[i&3] = partLane25
+			part26[i&3] = partLane26
+			part27[i&3] = partLane27
+			part28[i&3] = partLane28
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t := float64(x[i] * x[i])
+		t2 := float64(t * x[i])
+		t3 := 1 + float64(xi*x[i]) + float64(xi2*t) + float64(xi3*t2)
+		t4 := 1 / t3
+		part[i&3] += float64(t4 * (2 * t4))
+		t5 := float64(t4 * x[i])
+		t6 := float64(2 * t5)
+		part2[i&3] += float64(t4 * t6)
+		t7 := float64(t4 * t)
+		t8 := float64(2 * t7)
+		part3[i&3] += float64(t4 * t8)
+		t9 := float64(t4 * t2)
+		t10 := float64(2 * t9)
+		part4[i&3] += float64(t4 * t10)
+		t11 := (xi4 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)) / t3
+		t12 := t11 / t3
+		t13 := float64(t12 * x[i])
+		t14 := float64(2 * t13)
+		t15 := float64(2 * (y[i] - t11))
+		t16 := t4 / t3
+		t17 := float64(t16 * x[i])
+		part5[i&3] -= float64(t4*t14) - float64(t15*t17)
+		t18 := float64(t12 * t)
+		t19 := float64(2 * t18)
+		t20 := float64(t16 * t)
+		part6[i&3] -= float64(t4*t19) - float64(t15*t20)
+		t21 := float64(t12 * t2)
+		t22 := float64(2 * t21)
+		t23 := float64(t16 * t2)
+		part7[i&3] -= float64(t4*t22) - float64(t15*t23)
+		part8[i&3] += float64(t5 * t6)
+		part9[i&3] += float64(t5 * t8)
+		part10[i&3] += float64(t5 * t10)
+		part11[i&3] -= float64(t5*t14) - float64(t15*(x[i]*t17))
+		part12[i&3] -= float64(t5*t19) - float64(t15*(x[i]*t20))
+		part13[i&3] -= float64(t5*t22) - float64(t15*(x[i]*t23))
+		part14[i&3] += float64(t7 * t8)
+		part15[i&3] += float64(t7 * t10)
+		part16[i&3] -= float64(t7*t14) - float64(t15*(t*t17))
+		part17[i&3] -= float64(t7*t19) - float64(t15*(t*t20))
+		part18[i&3] -= float64(t7*t22) - float64(t15*(t*t23))
+		part19[i&3] += float64(t9 * t10)
+		part20[i&3] -= float64(t9*t14) - float64(t15*(t2*t17))
+		part21[i&3] -= float64(t9*t19) - float64(t15*(t2*t20))
+		part22[i&3] -= float64(t9*t22) - float64(t15*(t2*t23))
+		t24 := t12 / t3
+		part23[i&3] += float64(t13*t14) + float64(t15*(x[i]*(-float64(t4*t13)-float64(t24*x[i]))))
+		t25 := -float64(t4*t18) - float64(t24*t)
+		part24[i&3] += float64(t13*t19) + float64(t15*(x[i]*t25))
+		t26 := -float64(t4*t21) - float64(t24*t2)
+		part25[i&3] += float64(t13*t22) + float64(t15*(x[i]*t26))
+		part26[i&3] += float64(t18*t19) + float64(t15*(t*t25))
+		part27[i&3] += float64(t18*t22) + float64(t15*(t*t26))
+		part28[i&3] += float64(t21*t22) + float64(t15*(t2*t26))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15), simd.Sum4(&part16), simd.Sum4(&part17), simd.Sum4(&part18), simd.Sum4(&part19),
+		simd.Sum4(&part20), simd.Sum4(&part21), simd.Sum4(&part22), simd.Sum4(&part23), simd.Sum4(&part24),
+		simd.Sum4(&part25), simd.Sum4(&part26), simd.Sum4(&part27), simd.Sum4(&part28)
 }
 
 func hahn1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) {
@@ -542,48 +11237,367 @@ func hahn1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float
 	}
 }
 
-func hahn1JacobianColumns0(x, columns0, columns1, columns2, columns3, columns4, columns5,
+func hahn1JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4, columns5,
 	columns6 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) {
-	n := len(x)
-	columns0, columns1, columns2, columns3, columns4, columns5, columns6 = columns0[:n],
-		columns1[:n], columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n]
+	n := len(columns0)
+	x, columns1, columns2, columns3, columns4, columns5, columns6 = x[:n], columns1[:n],
+		columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		hahn1JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half],
+		hahn1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
 			columns3[:half], columns4[:half], columns5[:half], columns6[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7)
-		hahn1JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:],
+		hahn1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
 			columns3[half:], columns4[half:], columns5[half:], columns6[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
-		hahn1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		hahn1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], &columns6[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.NEON && n >= simd.Width:
-		hahn1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		hahn1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], &columns6[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	default:
-		hahn1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5,
+		hahn1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
 			columns6, xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	}
 }
 
-func hahn1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5,
+func hahn1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
 	columns6 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) {
-	columns0, columns1, columns2, columns3, columns4, columns5, columns6 = columns0[:len(x)],
-		columns1[:len(x)], columns2[:len(x)], columns3[:len(x)], columns4[:len(x)], columns5[:len(x)], columns6[:len(x)]
-	for i := range x {
+	x, columns1, columns2, columns3, columns4, columns5, columns6 = x[:len(columns0)],
+		columns1[:len(columns0)], columns2[:len(columns0)], columns3[:len(columns0)],
+		columns4[:len(columns0)], columns5[:len(columns0)], columns6[:len(columns0)]
+	for i := range columns0 {
 		t := float64(x[i] * x[i])
 		t2 := float64(t * x[i])
 		t3 := 1 + float64(xi*x[i]) + float64(xi2*t) + float64(xi3*t2)
 		t4 := 1 / t3
-		columns0[i] = -t4
-		columns1[i] = -float64(t4 * x[i])
-		columns2[i] = -float64(t4 * t)
-		columns3[i] = -float64(t4 * t2)
+		columns0[i] -= t4
+		columns1[i] -= float64(t4 * x[i])
+		columns2[i] -= float64(t4 * t)
+		columns3[i] -= float64(t4 * t2)
 		t5 := (xi4 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)) / t3 / t3
-		columns4[i] = float64(t5 * x[i])
-		columns5[i] = float64(t5 * t)
-		columns6[i] = float64(t5 * t2)
+		columns4[i] += float64(t5 * x[i])
+		columns5[i] += float64(t5 * t)
+		columns6[i] += float64(t5 * t2)
 	}
+}
+
+func kirby2ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = kirby2ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5)
+		partRest := kirby2ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return kirby2ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return kirby2ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return kirby2ValuePartGo(y, x, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func kirby2ValuePartGo(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			t := float64(x[i] * x[i])
+			t2 := y[i] - (xi+float64(xi2*x[i])+float64(xi3*t))/(1+float64(xi4*x[i])+float64(xi5*t))
+			partLane += float64(t2 * t2)
+			t3 := float64(x[i+4] * x[i+4])
+			t4 := y[i+4] - (xi+float64(xi2*x[i+4])+float64(xi3*t3))/(1+float64(xi4*x[i+4])+float64(xi5*t3))
+			partLane += float64(t4 * t4)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		t2 := y[i] - (xi+float64(xi2*x[i])+float64(xi3*t))/(1+float64(xi4*x[i])+float64(xi5*t))
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func kirby2EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = kirby2EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			kirby2EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return kirby2EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return kirby2EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return kirby2EvalPartGo(y, x, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func kirby2EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, float64, float64,
+	float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			t := float64(x[i] * x[i])
+			t2 := 1 + float64(xi4*x[i]) + float64(xi5*t)
+			t3 := (xi + float64(xi2*x[i]) + float64(xi3*t)) / t2
+			t4 := y[i] - t3
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			t6 := 1 / t2
+			partLane2 -= float64(t5 * t6)
+			partLane3 -= float64(t5 * (t6 * x[i]))
+			partLane4 -= float64(t5 * (t6 * t))
+			t7 := t3 / t2
+			partLane5 += float64(t5 * (t7 * x[i]))
+			partLane6 += float64(t5 * (t7 * t))
+			t8 := float64(x[i+4] * x[i+4])
+			t9 := 1 + float64(xi4*x[i+4]) + float64(xi5*t8)
+			t10 := (xi + float64(xi2*x[i+4]) + float64(xi3*t8)) / t9
+			t11 := y[i+4] - t10
+			partLane += float64(t11 * t11)
+			t12 := float64(2 * t11)
+			t13 := 1 / t9
+			partLane2 -= float64(t12 * t13)
+			partLane3 -= float64(t12 * (t13 * x[i+4]))
+			partLane4 -= float64(t12 * (t13 * t8))
+			t14 := t10 / t9
+			partLane5 += float64(t12 * (t14 * x[i+4]))
+			partLane6 += float64(t12 * (t14 * t8))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		t2 := 1 + float64(xi4*x[i]) + float64(xi5*t)
+		t3 := (xi + float64(xi2*x[i]) + float64(xi3*t)) / t2
+		t4 := y[i] - t3
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		t6 := 1 / t2
+		part2[i&3] -= float64(t5 * t6)
+		part3[i&3] -= float64(t5 * (t6 * x[i]))
+		part4[i&3] -= float64(t5 * (t6 * t))
+		t7 := t3 / t2
+		part5[i&3] += float64(t5 * (t7 * x[i]))
+		part6[i&3] += float64(t5 * (t7 * t))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func kirby2HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2, part3, part4,
+	part5, part6, part7, part8, part9, part10, part11, part12, part13, part14, part15 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15 = kirby2HessianPart(x[:half], y[:half], xi, xi2, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15 :=
+			kirby2HessianPart(x[half:], y[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15
+	case simd.AVX2 && n >= simd.Width:
+		return kirby2HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return kirby2HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return kirby2HessianPartGo(x, y, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func kirby2HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane11 := part11[i&3]
+			partLane12 := part12[i&3]
+			partLane13 := part13[i&3]
+			partLane14 := part14[i&3]
+			partLane15 := part15[i&3]
+			t := float64(x[i] * x[i])
+			t2 := 1 + float64(xi*x[i]) + float64(xi2*t)
+			t3 := 1 / t2
+			partLane += float64(t3 * (2 * t3))
+			t4 := float64(t3 * x[i])
+			t5 := float64(2 * t4)
+			partLane2 += float64(t3 * t5)
+			t6 := float64(t3 * t)
+			t7 := float64(2 * t6)
+			partLane3 += float64(t3 * t7)
+			t8 := (xi3 + float64(xi4*x[i]) + float64(xi5*t)) / t2
+			t9 := t8 / t2
+			t10 := float64(t9 * x[i])
+			t11 := float64(2 * t10)
+			t12 := float64(2 * (y[i] - t8))
+			t13 := t3 / t2
+			t14 := float64(t13 * x[i])
+			partLane4 -= float64(t3*t11) - float64(t12*t14)
+			t15 := float64(t9 * t)
+			t16 := float64(2 * t15)
+			t17 := float64(t13 * t)
+			partLane5 -= float64(t3*t16) - float64(t12*t17)
+			partLane6 += float64(t4 * t5)
+			partLane7 += float64(t4 * t7)
+			partLane8 -= float64(t4*t11) - float64(t12*(x[i]*t14))
+			partLane9 -= float64(t4*t16) - float64(t12*(x[i]*t17))
+			partLane10 += float64(t6 * t7)
+			partLane11 -= float64(t6*t11) - float64(t12*(t*t14))
+			partLane12 -= float64(t6*t16) - float64(t12*(t*t17))
+			t18 := t9 / t2
+			partLane13 += float64(t10*t11) + float64(t12*(x[i]*(-float64(t3*t10)-float64(t18*x[i]))))
+			t19 := -float64(t3*t15) - float64(t18*t)
+			partLane14 += float64(t10*t16) + float64(t12*(x[i]*t19))
+			partLane15 += float64(t15*t16) + float64(t12*(t*t19))
+			t20 := float64(x[i+4] * x[i+4])
+			t21 := 1 + float64(xi*x[i+4]) + float64(xi2*t20)
+			t22 := 1 / t21
+			partLane += float64(t22 * (2 * t22))
+			t23 := float64(t22 * x[i+4])
+			t24 := float64(2 * t23)
+			partLane2 += float64(t22 * t24)
+			t25 := float64(t22 * t20)
+			t26 := float64(2 * t25)
+			partLane3 += float64(t22 * t26)
+			t27 := (xi3 + float64(xi4*x[i+4]) + float64(xi5*t20)) / t21
+			t28 := t27 / t21
+			t29 := float64(t28 * x[i+4])
+			t30 := float64(2 * t29)
+			t31 := float64(2 * (y[i+4] - t27))
+			t32 := t22 / t21
+			t33 := float64(t32 * x[i+4])
+			partLane4 -= float64(t22*t30) - float64(t31*t33)
+			t34 := float64(t28 * t20)
+			t35 := float64(2 * t34)
+			t36 := float64(t32 * t20)
+			partLane5 -= float64(t22*t35) - float64(t31*t36)
+			partLane6 += float64(t23 * t24)
+			partLane7 += float64(t23 * t26)
+			partLane8 -= float64(t23*t30) - float64(t31*(x[i+4]*t33))
+			partLane9 -= float64(t23*t35) - float64(t31*(x[i+4]*t36))
+			partLane10 += float64(t25 * t26)
+			partLane11 -= float64(t25*t30) - float64(t31*(t20*t33))
+			partLane12 -= float64(t25*t35) - float64(t31*(t20*t36))
+			t37 := t28 / t21
+			partLane13 += float64(t29*t30) + float64(t31*(x[i+4]*(-float64(t22*t29)-float64(t37*x[i+4]))))
+			t38 := -float64(t22*t34) - float64(t37*t20)
+			partLane14 += float64(t29*t35) + float64(t31*(x[i+4]*t38))
+			partLane15 += float64(t34*t35) + float64(t31*(t20*t38))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+			part11[i&3] = partLane11
+			part12[i&3] = partLane12
+			part13[i&3] = partLane13
+			part14[i&3] = partLane14
+			part15[i&3] = partLane15
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t := float64(x[i] * x[i])
+		t2 := 1 + float64(xi*x[i]) + float64(xi2*t)
+		t3 := 1 / t2
+		part[i&3] += float64(t3 * (2 * t3))
+		t4 := float64(t3 * x[i])
+		t5 := float64(2 * t4)
+		part2[i&3] += float64(t3 * t5)
+		t6 := float64(t3 * t)
+		t7 := float64(2 * t6)
+		part3[i&3] += float64(t3 * t7)
+		t8 := (xi3 + float64(xi4*x[i]) + float64(xi5*t)) / t2
+		t9 := t8 / t2
+		t10 := float64(t9 * x[i])
+		t11 := float64(2 * t10)
+		t12 := float64(2 * (y[i] - t8))
+		t13 := t3 / t2
+		t14 := float64(t13 * x[i])
+		part4[i&3] -= float64(t3*t11) - float64(t12*t14)
+		t15 := float64(t9 * t)
+		t16 := float64(2 * t15)
+		t17 := float64(t13 * t)
+		part5[i&3] -= float64(t3*t16) - float64(t12*t17)
+		part6[i&3] += float64(t4 * t5)
+		part7[i&3] += float64(t4 * t7)
+		part8[i&3] -= float64(t4*t11) - float64(t12*(x[i]*t14))
+		part9[i&3] -= float64(t4*t16) - float64(t12*(x[i]*t17))
+		part10[i&3] += float64(t6 * t7)
+		part11[i&3] -= float64(t6*t11) - float64(t12*(t*t14))
+		part12[i&3] -= float64(t6*t16) - float64(t12*(t*t17))
+		t18 := t9 / t2
+		part13[i&3] += float64(t10*t11) + float64(t12*(x[i]*(-float64(t3*t10)-float64(t18*x[i]))))
+		t19 := -float64(t3*t15) - float64(t18*t)
+		part14[i&3] += float64(t10*t16) + float64(t12*(x[i]*t19))
+		part15[i&3] += float64(t15*t16) + float64(t12*(t*t19))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15)
 }
 
 func kirby2ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
@@ -617,44 +11631,339 @@ func kirby2ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 	}
 }
 
-func kirby2JacobianColumns0(x, columns0, columns1, columns2, columns3, columns4 []float64, xi, xi2,
+func kirby2JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4 []float64, xi, xi2,
 	xi3, xi4, xi5 float64) {
-	n := len(x)
-	columns0, columns1, columns2, columns3, columns4 = columns0[:n], columns1[:n], columns2[:n],
-		columns3[:n], columns4[:n]
+	n := len(columns0)
+	x, columns1, columns2, columns3, columns4 = x[:n], columns1[:n], columns2[:n], columns3[:n], columns4[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		kirby2JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half],
+		kirby2JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
 			columns3[:half], columns4[:half], xi, xi2, xi3, xi4, xi5)
-		kirby2JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:],
+		kirby2JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
 			columns3[half:], columns4[half:], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
-		kirby2JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		kirby2JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
-		kirby2JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		kirby2JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], xi, xi2, xi3, xi4, xi5)
 	default:
-		kirby2JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, xi, xi2, xi3, xi4, xi5)
+		kirby2JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, xi, xi2, xi3, xi4, xi5)
 	}
 }
 
-func kirby2JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4 []float64, xi, xi2,
+func kirby2JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4 []float64, xi, xi2,
 	xi3, xi4, xi5 float64) {
-	columns0, columns1, columns2, columns3, columns4 = columns0[:len(x)], columns1[:len(x)],
-		columns2[:len(x)], columns3[:len(x)], columns4[:len(x)]
-	for i := range x {
+	x, columns1, columns2, columns3, columns4 = x[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)], columns4[:len(columns0)]
+	for i := range columns0 {
 		t := float64(x[i] * x[i])
 		t2 := 1 + float64(xi*x[i]) + float64(xi2*t)
 		t3 := 1 / t2
-		columns0[i] = -t3
-		columns1[i] = -float64(t3 * x[i])
-		columns2[i] = -float64(t3 * t)
+		columns0[i] -= t3
+		columns1[i] -= float64(t3 * x[i])
+		columns2[i] -= float64(t3 * t)
 		t4 := (xi3 + float64(xi4*x[i]) + float64(xi5*t)) / t2 / t2
-		columns3[i] = float64(t4 * x[i])
-		columns4[i] = float64(t4 * t)
+		columns3[i] += float64(t4 * x[i])
+		columns4[i] += float64(t4 * t)
 	}
+}
+
+func lanczos1ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = lanczos1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6)
+		partRest := lanczos1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return lanczos1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		return lanczos1ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
+	default:
+		return lanczos1ValuePartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func lanczos1ValuePartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - (float64(xi*fmath.Exp(-float64(xi2*x[i]))) +
+			float64(xi3*fmath.Exp(-float64(xi4*x[i]))) + float64(xi5*fmath.Exp(-float64(xi6*x[i]))))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func lanczos1EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (part, part2, part3, part4,
+	part5, part6, part7 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7 =
+			lanczos1EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7 :=
+			lanczos1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7
+	case simd.AVX2 && n >= simd.Width:
+		return lanczos1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		return lanczos1EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
+	default:
+		return lanczos1EvalPartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func lanczos1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (float64, float64, float64,
+	float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	for i := range y {
+		t := fmath.Exp(-float64(xi2 * x[i]))
+		t2 := fmath.Exp(-float64(xi4 * x[i]))
+		t3 := fmath.Exp(-float64(xi6 * x[i]))
+		t4 := y[i] - (float64(xi*t) + float64(xi3*t2) + float64(xi5*t3))
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] -= float64(t5 * t)
+		part3[i&3] += float64(t5 * (xi * (t * x[i])))
+		part4[i&3] -= float64(t5 * t2)
+		part5[i&3] += float64(t5 * (xi3 * (t2 * x[i])))
+		part6[i&3] -= float64(t5 * t3)
+		part7[i&3] += float64(t5 * (xi5 * (t3 * x[i])))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7)
+}
+
+func lanczos1HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (part, part2, part3,
+	part4, part5, part6, part7, part8, part9, part10, part11, part12, part13, part14, part15, part16,
+	part17, part18, part19, part20, part21 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15, part16, part17, part18, part19, part20, part21 =
+			lanczos1HessianPart(x[:half], y[:half], xi, xi2, xi3, xi4, xi5, xi6)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15, partRest16,
+			partRest17, partRest18, partRest19, partRest20, partRest21 :=
+			lanczos1HessianPart(x[half:], y[half:], xi, xi2, xi3, xi4, xi5, xi6)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
+			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21
+	case simd.AVX2 && n >= simd.Width:
+		return lanczos1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.NEON && n >= simd.Width:
+		return lanczos1HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6)
+	default:
+		return lanczos1HessianPartGo(x, y, xi, xi2, xi3, xi4, xi5, xi6)
+	}
+}
+
+func lanczos1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	part16 := [4]float64{}
+	part17 := [4]float64{}
+	part18 := [4]float64{}
+	part19 := [4]float64{}
+	part20 := [4]float64{}
+	part21 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane11 := part11[i&3]
+			partLane12 := part12[i&3]
+			partLane13 := part13[i&3]
+			partLane14 := part14[i&3]
+			partLane15 := part15[i&3]
+			partLane16 := part16[i&3]
+			partLane17 := part17[i&3]
+			partLane18 := part18[i&3]
+			partLane19 := part19[i&3]
+			partLane20 := part20[i&3]
+			partLane21 := part21[i&3]
+			t := fmath.Exp(-float64(xi * x[i]))
+			partLane += float64(t * (2 * t))
+			t2 := float64(t * x[i])
+			t3 := float64(xi2 * t2)
+			t4 := float64(2 * t3)
+			t5 := fmath.Exp(-float64(xi4 * x[i]))
+			t6 := fmath.Exp(-float64(xi6 * x[i]))
+			t7 := float64(2 * (y[i] - (float64(xi2*t) + float64(xi3*t5) + float64(xi5*t6))))
+			partLane2 -= float64(t*t4) - float64(t7*t2)
+			t8 := float64(2 * t5)
+			partLane3 += float64(t * t8)
+			t9 := float64(t5 * x[i])
+			t10 := float64(xi3 * t9)
+			t11 := float64(2 * t10)
+			partLane4 -= float64(t * t11)
+			t12 := float64(2 * t6)
+			partLane5 += float64(t * t12)
+			t13 := float64(t6 * x[i])
+			t14 := float64(xi5 * t13)
+			t15 := float64(2 * t14)
+			partLane6 -= float64(t * t15)
+			partLane7 += float64(t3*t4) - float64(t7*(xi2*(x[i]*t2)))
+			partLane8 -= float64(t3 * t8)
+			partLane9 += float64(t3 * t11)
+			partLane10 -= float64(t3 * t12)
+			partLane11 += float64(t3 * t15)
+			partLane12 += float64(t5 * t8)
+			partLane13 -= float64(t5*t11) - float64(t7*t9)
+			partLane14 += float64(t5 * t12)
+			partLane15 -= float64(t5 * t15)
+			partLane16 += float64(t10*t11) - float64(t7*(xi3*(x[i]*t9)))
+			partLane17 -= float64(t10 * t12)
+			partLane18 += float64(t10 * t15)
+			partLane19 += float64(t6 * t12)
+			partLane20 -= float64(t6*t15) - float64(t7*t13)
+			partLane21 += float64(t14*t15) - float64(t7*(xi5*(x[i]*t13)))
+			t16 := fmath.Exp(-float64(xi * x[i+4]))
+			partLane += float64(t16 * (2 * t16))
+			t17 := float64(t16 * x[i+4])
+			t18 := float64(xi2 * t17)
+			t19 := float64(2 * t18)
+			t20 := fmath.Exp(-float64(xi4 * x[i+4]))
+			t21 := fmath.Exp(-float64(xi6 * x[i+4]))
+			t22 := float64(2 * (y[i+4] - (float64(xi2*t16) + float64(xi3*t20) + float64(xi5*t21))))
+			partLane2 -= float64(t16*t19) - float64(t22*t17)
+			t23 := float64(2 * t20)
+			partLane3 += float64(t16 * t23)
+			t24 := float64(t20 * x[i+4])
+			t25 := float64(xi3 * t24)
+			t26 := float64(2 * t25)
+			partLane4 -= float64(t16 * t26)
+			t27 := float64(2 * t21)
+			partLane5 += float64(t16 * t27)
+			t28 := float64(t21 * x[i+4])
+			t29 := float64(xi5 * t28)
+			t30 := float64(2 * t29)
+			partLane6 -= float64(t16 * t30)
+			partLane7 += float64(t18*t19) - float64(t22*(xi2*(x[i+4]*t17)))
+			partLane8 -= float64(t18 * t23)
+			partLane9 += float64(t18 * t26)
+			partLane10 -= float64(t18 * t27)
+			partLane11 += float64(t18 * t30)
+			partLane12 += float64(t20 * t23)
+			partLane13 -= float64(t20*t26) - float64(t22*t24)
+			partLane14 += float64(t20 * t27)
+			partLane15 -= float64(t20 * t30)
+			partLane16 += float64(t25*t26) - float64(t22*(xi3*(x[i+4]*t24)))
+			partLane17 -= float64(t25 * t27)
+			partLane18 += float64(t25 * t30)
+			partLane19 += float64(t21 * t27)
+			partLane20 -= float64(t21*t30) - float64(t22*t28)
+			partLane21 += float64(t29*t30) - float64(t22*(xi5*(x[i+4]*t28)))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+			part11[i&3] = partLane11
+			part12[i&3] = partLane12
+			part13[i&3] = partLane13
+			part14[i&3] = partLane14
+			part15[i&3] = partLane15
+			part16[i&3] = partLane16
+			part17[i&3] = partLane17
+			part18[i&3] = partLane18
+			part19[i&3] = partLane19
+			part20[i&3] = partLane20
+			part21[i&3] = partLane21
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t := fmath.Exp(-float64(xi * x[i]))
+		part[i&3] += float64(t * (2 * t))
+		t2 := float64(t * x[i])
+		t3 := float64(xi2 * t2)
+		t4 := float64(2 * t3)
+		t5 := fmath.Exp(-float64(xi4 * x[i]))
+		t6 := fmath.Exp(-float64(xi6 * x[i]))
+		t7 := float64(2 * (y[i] - (float64(xi2*t) + float64(xi3*t5) + float64(xi5*t6))))
+		part2[i&3] -= float64(t*t4) - float64(t7*t2)
+		t8 := float64(2 * t5)
+		part3[i&3] += float64(t * t8)
+		t9 := float64(t5 * x[i])
+		t10 := float64(xi3 * t9)
+		t11 := float64(2 * t10)
+		part4[i&3] -= float64(t * t11)
+		t12 := float64(2 * t6)
+		part5[i&3] += float64(t * t12)
+		t13 := float64(t6 * x[i])
+		t14 := float64(xi5 * t13)
+		t15 := float64(2 * t14)
+		part6[i&3] -= float64(t * t15)
+		part7[i&3] += float64(t3*t4) - float64(t7*(xi2*(x[i]*t2)))
+		part8[i&3] -= float64(t3 * t8)
+		part9[i&3] += float64(t3 * t11)
+		part10[i&3] -= float64(t3 * t12)
+		part11[i&3] += float64(t3 * t15)
+		part12[i&3] += float64(t5 * t8)
+		part13[i&3] -= float64(t5*t11) - float64(t7*t9)
+		part14[i&3] += float64(t5 * t12)
+		part15[i&3] -= float64(t5 * t15)
+		part16[i&3] += float64(t10*t11) - float64(t7*(xi3*(x[i]*t9)))
+		part17[i&3] -= float64(t10 * t12)
+		part18[i&3] += float64(t10 * t15)
+		part19[i&3] += float64(t6 * t12)
+		part20[i&3] -= float64(t6*t15) - float64(t7*t13)
+		part21[i&3] += float64(t14*t15) - float64(t7*(xi5*(x[i]*t13)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15), simd.Sum4(&part16), simd.Sum4(&part17), simd.Sum4(&part18), simd.Sum4(&part19),
+		simd.Sum4(&part20), simd.Sum4(&part21)
 }
 
 func lanczos1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) {
@@ -682,45 +11991,535 @@ func lanczos1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6 float64
 	}
 }
 
-func lanczos1JacobianColumns0(x, columns0, columns1, columns2, columns3, columns4, columns5 []float64,
+func lanczos1JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4, columns5 []float64,
 	xi, xi2, xi3, xi4, xi5, xi6 float64) {
-	n := len(x)
-	columns0, columns1, columns2, columns3, columns4, columns5 = columns0[:n], columns1[:n],
-		columns2[:n], columns3[:n], columns4[:n], columns5[:n]
+	n := len(columns0)
+	x, columns1, columns2, columns3, columns4, columns5 = x[:n], columns1[:n], columns2[:n],
+		columns3[:n], columns4[:n], columns5[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		lanczos1JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half],
+		lanczos1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
 			columns3[:half], columns4[:half], columns5[:half], xi, xi2, xi3, xi4, xi5, xi6)
-		lanczos1JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:],
+		lanczos1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
 			columns3[half:], columns4[half:], columns5[half:], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
-		lanczos1JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		lanczos1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
-		lanczos1JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
+		lanczos1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
 			&columns4[0], &columns5[0], xi, xi2, xi3, xi4, xi5, xi6)
 	default:
-		lanczos1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5,
+		lanczos1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
 			xi, xi2, xi3, xi4, xi5, xi6)
 	}
 }
 
-func lanczos1JacobianColumns0Go(x, columns0, columns1, columns2, columns3, columns4, columns5 []float64,
+func lanczos1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5 []float64,
 	xi, xi2, xi3, xi4, xi5, xi6 float64) {
-	columns0, columns1, columns2, columns3, columns4, columns5 = columns0[:len(x)], columns1[:len(x)],
-		columns2[:len(x)], columns3[:len(x)], columns4[:len(x)], columns5[:len(x)]
-	for i := range x {
+	x, columns1, columns2, columns3, columns4, columns5 = x[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)], columns4[:len(columns0)], columns5[:len(columns0)]
+	for i := range columns0 {
 		t := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] = -t
-		columns1[i] = float64(xi2 * (t * x[i]))
+		columns0[i] -= t
+		columns1[i] += float64(xi2 * (t * x[i]))
 		t2 := fmath.Exp(-float64(xi3 * x[i]))
-		columns2[i] = -t2
-		columns3[i] = float64(xi4 * (t2 * x[i]))
+		columns2[i] -= t2
+		columns3[i] += float64(xi4 * (t2 * x[i]))
 		t3 := fmath.Exp(-float64(xi5 * x[i]))
-		columns4[i] = -t3
-		columns5[i] = float64(xi6 * (t3 * x[i]))
+		columns4[i] -= t3
+		columns5[i] += float64(xi6 * (t3 * x[i]))
 	}
+}
+
+func mgh09ValuePart(y, x []float64, xi, xi2, xi3, xi4 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = mgh09ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4)
+		partRest := mgh09ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return mgh09ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return mgh09ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	default:
+		return mgh09ValuePartGo(y, x, xi, xi2, xi3, xi4)
+	}
+}
+
+func mgh09ValuePartGo(y, x []float64, xi, xi2, xi3, xi4 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			t := float64(x[i] * x[i])
+			t2 := y[i] - xi*(t+float64(x[i]*xi2))/(t+float64(x[i]*xi3)+xi4)
+			partLane += float64(t2 * t2)
+			t3 := float64(x[i+4] * x[i+4])
+			t4 := y[i+4] - xi*(t3+float64(x[i+4]*xi2))/(t3+float64(x[i+4]*xi3)+xi4)
+			partLane += float64(t4 * t4)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		t2 := y[i] - xi*(t+float64(x[i]*xi2))/(t+float64(x[i]*xi3)+xi4)
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func mgh09EvalPart(y, x []float64, xi, xi2, xi3, xi4 float64) (part, part2, part3, part4, part5 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = mgh09EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5 := mgh09EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return mgh09EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return mgh09EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	default:
+		return mgh09EvalPartGo(y, x, xi, xi2, xi3, xi4)
+	}
+}
+
+func mgh09EvalPartGo(y, x []float64, xi, xi2, xi3, xi4 float64) (float64, float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			t := float64(x[i] * x[i])
+			t2 := t + float64(x[i]*xi2)
+			t3 := t + float64(x[i]*xi3) + xi4
+			t4 := xi * t2 / t3
+			t5 := y[i] - t4
+			partLane += float64(t5 * t5)
+			t6 := float64(2 * t5)
+			t7 := 1 / t3
+			partLane2 -= float64(t6 * (t7 * t2))
+			partLane3 -= float64(t6 * (t7 * (xi * x[i])))
+			t8 := t4 / t3
+			partLane4 += float64(t6 * (t8 * x[i]))
+			partLane5 += float64(t6 * t8)
+			t9 := float64(x[i+4] * x[i+4])
+			t10 := t9 + float64(x[i+4]*xi2)
+			t11 := t9 + float64(x[i+4]*xi3) + xi4
+			t12 := xi * t10 / t11
+			t13 := y[i+4] - t12
+			partLane += float64(t13 * t13)
+			t14 := float64(2 * t13)
+			t15 := 1 / t11
+			partLane2 -= float64(t14 * (t15 * t10))
+			partLane3 -= float64(t14 * (t15 * (xi * x[i+4])))
+			t16 := t12 / t11
+			partLane4 += float64(t14 * (t16 * x[i+4]))
+			partLane5 += float64(t14 * t16)
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		t2 := t + float64(x[i]*xi2)
+		t3 := t + float64(x[i]*xi3) + xi4
+		t4 := xi * t2 / t3
+		t5 := y[i] - t4
+		part[i&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / t3
+		part2[i&3] -= float64(t6 * (t7 * t2))
+		part3[i&3] -= float64(t6 * (t7 * (xi * x[i])))
+		t8 := t4 / t3
+		part4[i&3] += float64(t6 * (t8 * x[i]))
+		part5[i&3] += float64(t6 * t8)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func mgh09HessianPart(x, y []float64, xi, xi2, xi3, xi4 float64) (part, part2, part3, part4, part5,
+	part6, part7, part8, part9, part10 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
+			mgh09HessianPart(x[:half], y[:half], xi, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10 := mgh09HessianPart(x[half:], y[half:], xi, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10
+	case simd.AVX2 && n >= simd.Width:
+		return mgh09HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return mgh09HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4)
+	default:
+		return mgh09HessianPartGo(x, y, xi, xi2, xi3, xi4)
+	}
+}
+
+func mgh09HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			t := float64(x[i] * x[i])
+			t2 := t + float64(x[i]*xi) + xi2
+			t3 := 1 / t2
+			t4 := t + float64(x[i]*xi3)
+			t5 := float64(t3 * t4)
+			partLane += float64(t5 * (2 * t5))
+			t6 := xi4 * t4 / t2
+			t7 := float64(2 * (y[i] - t6))
+			t8 := float64(xi4 * x[i])
+			t9 := float64(t3 * t8)
+			t10 := float64(2 * t9)
+			partLane2 -= float64(t7*(t3*x[i])) - float64(t5*t10)
+			t11 := t6 / t2
+			t12 := float64(t11 * x[i])
+			t13 := float64(2 * t12)
+			t14 := t3 / t2
+			t15 := float64(t14 * x[i])
+			partLane3 -= float64(t5*t13) - float64(t7*(t4*t15))
+			t16 := float64(2 * t11)
+			partLane4 -= float64(t5*t16) - float64(t7*(t4*t14))
+			partLane5 += float64(t9 * t10)
+			partLane6 -= float64(t9*t13) - float64(t7*(t8*t15))
+			partLane7 -= float64(t9*t16) - float64(t7*(t8*t14))
+			t17 := t11 / t2
+			partLane8 += float64(t12*t13) + float64(t7*(x[i]*(-float64(t3*t12)-float64(t17*x[i]))))
+			t18 := -float64(t3*t11) - t17
+			partLane9 += float64(t12*t16) + float64(t7*(x[i]*t18))
+			partLane10 += float64(t11*t16) + float64(t7*t18)
+			t19 := float64(x[i+4] * x[i+4])
+			t20 := t19 + float64(x[i+4]*xi) + xi2
+			t21 := 1 / t20
+			t22 := t19 + float64(x[i+4]*xi3)
+			t23 := float64(t21 * t22)
+			partLane += float64(t23 * (2 * t23))
+			t24 := xi4 * t22 / t20
+			t25 := float64(2 * (y[i+4] - t24))
+			t26 := float64(xi4 * x[i+4])
+			t27 := float64(t21 * t26)
+			t28 := float64(2 * t27)
+			partLane2 -= float64(t25*(t21*x[i+4])) - float64(t23*t28)
+			t29 := t24 / t20
+			t30 := float64(t29 * x[i+4])
+			t31 := float64(2 * t30)
+			t32 := t21 / t20
+			t33 := float64(t32 * x[i+4])
+			partLane3 -= float64(t23*t31) - float64(t25*(t22*t33))
+			t34 := float64(2 * t29)
+			partLane4 -= float64(t23*t34) - float64(t25*(t22*t32))
+			partLane5 += float64(t27 * t28)
+			partLane6 -= float64(t27*t31) - float64(t25*(t26*t33))
+			partLane7 -= float64(t27*t34) - float64(t25*(t26*t32))
+			t35 := t29 / t20
+			partLane8 += float64(t30*t31) + float64(t25*(x[i+4]*(-float64(t21*t30)-float64(t35*x[i+4]))))
+			t36 := -float64(t21*t29) - t35
+			partLane9 += float64(t30*t34) + float64(t25*(x[i+4]*t36))
+			partLane10 += float64(t29*t34) + float64(t25*t36)
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t := float64(x[i] * x[i])
+		t2 := t + float64(x[i]*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(x[i]*xi3)
+		t5 := float64(t3 * t4)
+		part[i&3] += float64(t5 * (2 * t5))
+		t6 := xi4 * t4 / t2
+		t7 := float64(2 * (y[i] - t6))
+		t8 := float64(xi4 * x[i])
+		t9 := float64(t3 * t8)
+		t10 := float64(2 * t9)
+		part2[i&3] -= float64(t7*(t3*x[i])) - float64(t5*t10)
+		t11 := t6 / t2
+		t12 := float64(t11 * x[i])
+		t13 := float64(2 * t12)
+		t14 := t3 / t2
+		t15 := float64(t14 * x[i])
+		part3[i&3] -= float64(t5*t13) - float64(t7*(t4*t15))
+		t16 := float64(2 * t11)
+		part4[i&3] -= float64(t5*t16) - float64(t7*(t4*t14))
+		part5[i&3] += float64(t9 * t10)
+		part6[i&3] -= float64(t9*t13) - float64(t7*(t8*t15))
+		part7[i&3] -= float64(t9*t16) - float64(t7*(t8*t14))
+		t17 := t11 / t2
+		part8[i&3] += float64(t12*t13) + float64(t7*(x[i]*(-float64(t3*t12)-float64(t17*x[i]))))
+		t18 := -float64(t3*t11) - t17
+		part9[i&3] += float64(t12*t16) + float64(t7*(x[i]*t18))
+		part10[i&3] += float64(t11*t16) + float64(t7*t18)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
+}
+
+func mgh09ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
+	n := len(y)
+	x, r = x[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		mgh09ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4)
+		mgh09ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4)
+	case simd.AVX2 && n >= simd.Width:
+		mgh09ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		mgh09ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
+	default:
+		mgh09ResidualsRGo(y, x, r, xi, xi2, xi3, xi4)
+	}
+}
+
+func mgh09ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
+	x, r = x[:len(y)], r[:len(y)]
+	for i := 0; i < len(y)-1; i += 2 {
+		t := float64(x[i] * x[i])
+		r[i] = y[i] - xi*(t+float64(x[i]*xi2))/(t+float64(x[i]*xi3)+xi4)
+		t2 := float64(x[i+1] * x[i+1])
+		r[i+1] = y[i+1] - xi*(t2+float64(x[i+1]*xi2))/(t2+float64(x[i+1]*xi3)+xi4)
+	}
+	for i := len(y) &^ 1; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		r[i] = y[i] - xi*(t+float64(x[i]*xi2))/(t+float64(x[i]*xi3)+xi4)
+	}
+}
+
+func mgh09JacobianColumns0(columns0, x, columns1, columns2, columns3 []float64, xi, xi2, xi3, xi4 float64) {
+	n := len(columns0)
+	x, columns1, columns2, columns3 = x[:n], columns1[:n], columns2[:n], columns3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		mgh09JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
+			columns3[:half], xi, xi2, xi3, xi4)
+		mgh09JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
+			columns3[half:], xi, xi2, xi3, xi4)
+	case simd.AVX2 && n >= simd.Width:
+		mgh09JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
+			xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		mgh09JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
+			xi, xi2, xi3, xi4)
+	default:
+		mgh09JacobianColumns0Go(columns0, x, columns1, columns2, columns3, xi, xi2, xi3, xi4)
+	}
+}
+
+func mgh09JacobianColumns0Go(columns0, x, columns1, columns2, columns3 []float64, xi, xi2, xi3, xi4 float64) {
+	x, columns1, columns2, columns3 = x[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)]
+	for i := range columns0 {
+		t := float64(x[i] * x[i])
+		t2 := t + float64(x[i]*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(x[i]*xi3)
+		columns0[i] -= float64(t3 * t4)
+		columns1[i] -= float64(t3 * (xi4 * x[i]))
+		t5 := xi4 * t4 / t2 / t2
+		columns2[i] += float64(t5 * x[i])
+		columns3[i] += t5
+	}
+}
+
+func mgh10ValuePart(y, x []float64, xi, xi2, xi3 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = mgh10ValuePart(y[:half], x[:half], xi, xi2, xi3)
+		partRest := mgh10ValuePart(y[half:], x[half:], xi, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return mgh10ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return mgh10ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3)
+	default:
+		return mgh10ValuePartGo(y, x, xi, xi2, xi3)
+	}
+}
+
+func mgh10ValuePartGo(y, x []float64, xi, xi2, xi3 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - float64(xi*fmath.Exp(xi2/(x[i]+xi3)))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func mgh10EvalPart(y, x []float64, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = mgh10EvalPart(y[:half], x[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4 := mgh10EvalPart(y[half:], x[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return mgh10EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return mgh10EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3)
+	default:
+		return mgh10EvalPartGo(y, x, xi, xi2, xi3)
+	}
+}
+
+func mgh10EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			t := x[i] + xi3
+			t2 := xi2 / t
+			t3 := fmath.Exp(t2)
+			t4 := y[i] - float64(xi*t3)
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			partLane2 -= float64(t5 * t3)
+			partLane3 -= float64(t5 * (xi * (t3 * (1 / t))))
+			partLane4 += float64(t5 * (xi * (t3 * (t2 / t))))
+			t6 := x[i+4] + xi3
+			t7 := xi2 / t6
+			t8 := fmath.Exp(t7)
+			t9 := y[i+4] - float64(xi*t8)
+			partLane += float64(t9 * t9)
+			t10 := float64(2 * t9)
+			partLane2 -= float64(t10 * t8)
+			partLane3 -= float64(t10 * (xi * (t8 * (1 / t6))))
+			partLane4 += float64(t10 * (xi * (t8 * (t7 / t6))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := x[i] + xi3
+		t2 := xi2 / t
+		t3 := fmath.Exp(t2)
+		t4 := y[i] - float64(xi*t3)
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] -= float64(t5 * t3)
+		part3[i&3] -= float64(t5 * (xi * (t3 * (1 / t))))
+		part4[i&3] += float64(t5 * (xi * (t3 * (t2 / t))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func mgh10HessianPart(x, y []float64, xi, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = mgh10HessianPart(x[:half], y[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			mgh10HessianPart(x[half:], y[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return mgh10HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return mgh10HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3)
+	default:
+		return mgh10HessianPartGo(x, y, xi, xi2, xi3)
+	}
+}
+
+func mgh10HessianPartGo(x, y []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i := range x {
+		t := x[i] + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		part[i&3] += float64(t3 * (2 * t3))
+		t4 := float64(2 * (y[i] - float64(xi3*t3)))
+		t5 := 1 / t
+		t6 := float64(t3 * t5)
+		t7 := float64(xi3 * t6)
+		t8 := float64(2 * t7)
+		part2[i&3] -= float64(t4*t6) - float64(t3*t8)
+		t9 := t2 / t
+		t10 := float64(t3 * t9)
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		part3[i&3] -= float64(t3*t12) - float64(t4*t10)
+		part4[i&3] -= float64(t4*(xi3*(t5*t6))) - float64(t7*t8)
+		part5[i&3] -= float64(t7*t12) + float64(t4*(xi3*(-float64(t5*t10)-float64(t3*(t5/t)))))
+		part6[i&3] += float64(t11*t12) + float64(t4*(xi3*(float64(t3*(-float64(t5*t9)-t9/t))-float64(t9*t10))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
 func mgh10ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
@@ -747,33 +12546,305 @@ func mgh10ResidualsRGo(y, x, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func mgh10JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	n := len(x)
-	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
+func mgh10JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
+	n := len(columns0)
+	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mgh10JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
-		mgh10JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
+		mgh10JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
+		mgh10JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		mgh10JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		mgh10JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		mgh10JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		mgh10JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	default:
-		mgh10JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, xi3)
+		mgh10JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, xi3)
 	}
 }
 
-func mgh10JacobianColumns0Go(x, columns0, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	columns0, columns1, columns2 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)]
-	for i := range x {
+func mgh10JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
+	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i := range columns0 {
 		t := x[i] + xi2
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
-		columns0[i] = -t3
-		columns1[i] = -float64(xi3 * (t3 * (1 / t)))
-		columns2[i] = float64(xi3 * (t3 * (t2 / t)))
+		columns0[i] -= t3
+		columns1[i] -= float64(xi3 * (t3 * (1 / t)))
+		columns2[i] += float64(xi3 * (t3 * (t2 / t)))
 	}
+}
+
+func mgh17ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = mgh17ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5)
+		partRest := mgh17ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return mgh17ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return mgh17ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return mgh17ValuePartGo(y, x, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func mgh17ValuePartGo(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - (xi + float64(xi2*fmath.Exp(-float64(x[i]*xi3))) + float64(xi4*fmath.Exp(-float64(x[i]*xi5))))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func mgh17EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = mgh17EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			mgh17EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return mgh17EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return mgh17EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return mgh17EvalPartGo(y, x, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func mgh17EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, float64, float64,
+	float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			t := fmath.Exp(-float64(x[i] * xi3))
+			t2 := fmath.Exp(-float64(x[i] * xi5))
+			t3 := y[i] - (xi + float64(xi2*t) + float64(xi4*t2))
+			partLane += float64(t3 * t3)
+			t4 := float64(2 * t3)
+			partLane2 -= t4
+			partLane3 -= float64(t4 * t)
+			partLane4 -= float64(t4 * t2)
+			partLane5 += float64(t4 * (xi2 * (t * x[i])))
+			partLane6 += float64(t4 * (xi4 * (t2 * x[i])))
+			t5 := fmath.Exp(-float64(x[i+4] * xi3))
+			t6 := fmath.Exp(-float64(x[i+4] * xi5))
+			t7 := y[i+4] - (xi + float64(xi2*t5) + float64(xi4*t6))
+			partLane += float64(t7 * t7)
+			t8 := float64(2 * t7)
+			partLane2 -= t8
+			partLane3 -= float64(t8 * t5)
+			partLane4 -= float64(t8 * t6)
+			partLane5 += float64(t8 * (xi2 * (t5 * x[i+4])))
+			partLane6 += float64(t8 * (xi4 * (t6 * x[i+4])))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := fmath.Exp(-float64(x[i] * xi3))
+		t2 := fmath.Exp(-float64(x[i] * xi5))
+		t3 := y[i] - (xi + float64(xi2*t) + float64(xi4*t2))
+		part[i&3] += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		part2[i&3] -= t4
+		part3[i&3] -= float64(t4 * t)
+		part4[i&3] -= float64(t4 * t2)
+		part5[i&3] += float64(t4 * (xi2 * (t * x[i])))
+		part6[i&3] += float64(t4 * (xi4 * (t2 * x[i])))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func mgh17HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2, part3, part4, part5,
+	part6, part7, part8, part9, part10, part11, part12, part13, part14, part15 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15 = mgh17HessianPart(x[:half], y[:half], xi, xi2, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15 :=
+			mgh17HessianPart(x[half:], y[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15
+	case simd.AVX2 && n >= simd.Width:
+		return mgh17HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return mgh17HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return mgh17HessianPartGo(x, y, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func mgh17HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane11 := part11[i&3]
+			partLane12 := part12[i&3]
+			partLane13 := part13[i&3]
+			partLane14 := part14[i&3]
+			partLane15 := part15[i&3]
+			partLane += 2
+			t := fmath.Exp(-float64(x[i] * xi))
+			t2 := float64(2 * t)
+			partLane2 += t2
+			t3 := fmath.Exp(-float64(x[i] * xi2))
+			t4 := float64(2 * t3)
+			partLane3 += t4
+			t5 := float64(t * x[i])
+			t6 := float64(xi3 * t5)
+			t7 := float64(2 * t6)
+			partLane4 -= t7
+			t8 := float64(t3 * x[i])
+			t9 := float64(xi4 * t8)
+			t10 := float64(2 * t9)
+			partLane5 -= t10
+			partLane6 += float64(t * t2)
+			partLane7 += float64(t * t4)
+			t11 := float64(2 * (y[i] - (xi5 + float64(xi3*t) + float64(xi4*t3))))
+			partLane8 -= float64(t*t7) - float64(t11*t5)
+			partLane9 -= float64(t * t10)
+			partLane10 += float64(t3 * t4)
+			partLane11 -= float64(t3 * t7)
+			partLane12 -= float64(t3*t10) - float64(t11*t8)
+			partLane13 += float64(t6*t7) - float64(t11*(xi3*(x[i]*t5)))
+			partLane14 += float64(t6 * t10)
+			partLane15 += float64(t9*t10) - float64(t11*(xi4*(x[i]*t8)))
+			partLane += 2
+			t12 := fmath.Exp(-float64(x[i+4] * xi))
+			t13 := float64(2 * t12)
+			partLane2 += t13
+			t14 := fmath.Exp(-float64(x[i+4] * xi2))
+			t15 := float64(2 * t14)
+			partLane3 += t15
+			t16 := float64(t12 * x[i+4])
+			t17 := float64(xi3 * t16)
+			t18 := float64(2 * t17)
+			partLane4 -= t18
+			t19 := float64(t14 * x[i+4])
+			t20 := float64(xi4 * t19)
+			t21 := float64(2 * t20)
+			partLane5 -= t21
+			partLane6 += float64(t12 * t13)
+			partLane7 += float64(t12 * t15)
+			t22 := float64(2 * (y[i+4] - (xi5 + float64(xi3*t12) + float64(xi4*t14))))
+			partLane8 -= float64(t12*t18) - float64(t22*t16)
+			partLane9 -= float64(t12 * t21)
+			partLane10 += float64(t14 * t15)
+			partLane11 -= float64(t14 * t18)
+			partLane12 -= float64(t14*t21) - float64(t22*t19)
+			partLane13 += float64(t17*t18) - float64(t22*(xi3*(x[i+4]*t16)))
+			partLane14 += float64(t17 * t21)
+			partLane15 += float64(t20*t21) - float64(t22*(xi4*(x[i+4]*t19)))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+			part11[i&3] = partLane11
+			part12[i&3] = partLane12
+			part13[i&3] = partLane13
+			part14[i&3] = partLane14
+			part15[i&3] = partLane15
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		part[i&3] += 2
+		t := fmath.Exp(-float64(x[i] * xi))
+		t2 := float64(2 * t)
+		part2[i&3] += t2
+		t3 := fmath.Exp(-float64(x[i] * xi2))
+		t4 := float64(2 * t3)
+		part3[i&3] += t4
+		t5 := float64(t * x[i])
+		t6 := float64(xi3 * t5)
+		t7 := float64(2 * t6)
+		part4[i&3] -= t7
+		t8 := float64(t3 * x[i])
+		t9 := float64(xi4 * t8)
+		t10 := float64(2 * t9)
+		part5[i&3] -= t10
+		part6[i&3] += float64(t * t2)
+		part7[i&3] += float64(t * t4)
+		t11 := float64(2 * (y[i] - (xi5 + float64(xi3*t) + float64(xi4*t3))))
+		part8[i&3] -= float64(t*t7) - float64(t11*t5)
+		part9[i&3] -= float64(t * t10)
+		part10[i&3] += float64(t3 * t4)
+		part11[i&3] -= float64(t3 * t7)
+		part12[i&3] -= float64(t3*t10) - float64(t11*t8)
+		part13[i&3] += float64(t6*t7) - float64(t11*(xi3*(x[i]*t5)))
+		part14[i&3] += float64(t6 * t10)
+		part15[i&3] += float64(t9*t10) - float64(t11*(xi4*(x[i]*t8)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15)
 }
 
 func mgh17ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
@@ -800,40 +12871,214 @@ func mgh17ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 	}
 }
 
-func mgh17JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4 []float64, xi, xi2, xi3, xi4 float64) {
+func mgh17JacobianColumns0(columns0, columns1, x, columns2, columns3, columns4 []float64, xi, xi2, xi3, xi4 float64) {
 	n := len(columns0)
-	x, columns1, columns2, columns3, columns4 = x[:n], columns1[:n], columns2[:n], columns3[:n], columns4[:n]
+	columns1, x, columns2, columns3, columns4 = columns1[:n], x[:n], columns2[:n], columns3[:n], columns4[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mgh17JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
+		mgh17JacobianColumns0(columns0[:half], columns1[:half], x[:half], columns2[:half],
 			columns3[:half], columns4[:half], xi, xi2, xi3, xi4)
-		mgh17JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
+		mgh17JacobianColumns0(columns0[half:], columns1[half:], x[half:], columns2[half:],
 			columns3[half:], columns4[half:], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
-		mgh17JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
+		mgh17JacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
 			&columns4[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
-		mgh17JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
+		mgh17JacobianColumns0NEON(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
 			&columns4[0], xi, xi2, xi3, xi4)
 	default:
-		mgh17JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, xi, xi2, xi3, xi4)
+		mgh17JacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4, xi, xi2, xi3, xi4)
 	}
 }
 
-func mgh17JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4 []float64, xi, xi2,
+func mgh17JacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4 []float64, xi, xi2,
 	xi3, xi4 float64) {
-	x, columns1, columns2, columns3, columns4 = x[:len(columns0)], columns1[:len(columns0)],
+	columns1, x, columns2, columns3, columns4 = columns1[:len(columns0)], x[:len(columns0)],
 		columns2[:len(columns0)], columns3[:len(columns0)], columns4[:len(columns0)]
 	for i := range columns0 {
-		columns0[i] = -1
+		columns0[i] += -1
 		t := fmath.Exp(-float64(x[i] * xi))
-		columns1[i] = -t
+		columns1[i] -= t
 		t2 := fmath.Exp(-float64(x[i] * xi2))
-		columns2[i] = -t2
-		columns3[i] = float64(xi3 * (t * x[i]))
-		columns4[i] = float64(xi4 * (t2 * x[i]))
+		columns2[i] -= t2
+		columns3[i] += float64(xi3 * (t * x[i]))
+		columns4[i] += float64(xi4 * (t2 * x[i]))
 	}
+}
+
+func misra1bValuePart(y, x []float64, xi, xi2 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = misra1bValuePart(y[:half], x[:half], xi, xi2)
+		partRest := misra1bValuePart(y[half:], x[half:], xi, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return misra1bValuePartAVX2(n, &y[0], &x[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return misra1bValuePartNEON(n, &y[0], &x[0], xi, xi2)
+	default:
+		return misra1bValuePartGo(y, x, xi, xi2)
+	}
+}
+
+func misra1bValuePartGo(y, x []float64, xi, xi2 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			t := 1 + float64(0.5*(xi2*x[i]))
+			t2 := y[i] - float64(xi*(1-1/(t*t)))
+			partLane += float64(t2 * t2)
+			t3 := 1 + float64(0.5*(xi2*x[i+4]))
+			t4 := y[i+4] - float64(xi*(1-1/(t3*t3)))
+			partLane += float64(t4 * t4)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := 1 + float64(0.5*(xi2*x[i]))
+		t2 := y[i] - float64(xi*(1-1/(t*t)))
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func misra1bEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = misra1bEvalPart(y[:half], x[:half], xi, xi2)
+		partRest, partRest2, partRest3 := misra1bEvalPart(y[half:], x[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return misra1bEvalPartAVX2(n, &y[0], &x[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return misra1bEvalPartNEON(n, &y[0], &x[0], xi, xi2)
+	default:
+		return misra1bEvalPartGo(y, x, xi, xi2)
+	}
+}
+
+func misra1bEvalPartGo(y, x []float64, xi, xi2 float64) (float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t := 1 + float64(0.5*(xi2*x[i]))
+			t2 := float64(t * t)
+			t3 := 1 - 1/t2
+			t4 := y[i] - float64(xi*t3)
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			partLane2 -= float64(t5 * t3)
+			partLane3 -= float64(t5 * (xi * (2 * (1 / (t2 * t)) * (0.5 * x[i]))))
+			t6 := 1 + float64(0.5*(xi2*x[i+4]))
+			t7 := float64(t6 * t6)
+			t8 := 1 - 1/t7
+			t9 := y[i+4] - float64(xi*t8)
+			partLane += float64(t9 * t9)
+			t10 := float64(2 * t9)
+			partLane2 -= float64(t10 * t8)
+			partLane3 -= float64(t10 * (xi * (2 * (1 / (t7 * t6)) * (0.5 * x[i+4]))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := 1 + float64(0.5*(xi2*x[i]))
+		t2 := float64(t * t)
+		t3 := 1 - 1/t2
+		t4 := y[i] - float64(xi*t3)
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] -= float64(t5 * t3)
+		part3[i&3] -= float64(t5 * (xi * (2 * (1 / (t2 * t)) * (0.5 * x[i]))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func misra1bHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = misra1bHessianPart(x[:half], y[:half], xi, xi2)
+		partRest, partRest2, partRest3 := misra1bHessianPart(x[half:], y[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return misra1bHessianPartAVX2(n, &x[0], &y[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return misra1bHessianPartNEON(n, &x[0], &y[0], xi, xi2)
+	default:
+		return misra1bHessianPartGo(x, y, xi, xi2)
+	}
+}
+
+func misra1bHessianPartGo(x, y []float64, xi, xi2 float64) (float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t := 1 + float64(0.5*(xi*x[i]))
+			t2 := float64(t * t)
+			t3 := 1 - 1/t2
+			partLane += float64(t3 * (2 * t3))
+			t4 := float64(2 * (y[i] - float64(xi2*t3)))
+			t5 := float64(0.5 * x[i])
+			t6 := float64(2 * (1 / (t2 * t)) * t5)
+			t7 := float64(xi2 * t6)
+			t8 := float64(2 * t7)
+			partLane2 -= float64(t4*t6) - float64(t3*t8)
+			partLane3 -= -float64(t7*t8) - float64(t4*(xi2*(t5*(2*float64(3*(1/(t2*t2))*t5)))))
+			t9 := 1 + float64(0.5*(xi*x[i+4]))
+			t10 := float64(t9 * t9)
+			t11 := 1 - 1/t10
+			partLane += float64(t11 * (2 * t11))
+			t12 := float64(2 * (y[i+4] - float64(xi2*t11)))
+			t13 := float64(0.5 * x[i+4])
+			t14 := float64(2 * (1 / (t10 * t9)) * t13)
+			t15 := float64(xi2 * t14)
+			t16 := float64(2 * t15)
+			partLane2 -= float64(t12*t14) - float64(t11*t16)
+			partLane3 -= -float64(t15*t16) - float64(t12*(xi2*(t13*(2*float64(3*(1/(t10*t10))*t13)))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t := 1 + float64(0.5*(xi*x[i]))
+		t2 := float64(t * t)
+		t3 := 1 - 1/t2
+		part[i&3] += float64(t3 * (2 * t3))
+		t4 := float64(2 * (y[i] - float64(xi2*t3)))
+		t5 := float64(0.5 * x[i])
+		t6 := float64(2 * (1 / (t2 * t)) * t5)
+		t7 := float64(xi2 * t6)
+		t8 := float64(2 * t7)
+		part2[i&3] -= float64(t4*t6) - float64(t3*t8)
+		part3[i&3] -= -float64(t7*t8) - float64(t4*(xi2*(t5*(2*float64(3*(1/(t2*t2))*t5)))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
 func misra1bResidualsR(y, x, r []float64, xi, xi2 float64) {
@@ -867,31 +13112,206 @@ func misra1bResidualsRGo(y, x, r []float64, xi, xi2 float64) {
 	}
 }
 
-func misra1bJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
-	n := len(x)
-	columns0, columns1 = columns0[:n], columns1[:n]
+func misra1bJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
+	n := len(columns0)
+	x, columns1 = x[:n], columns1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		misra1bJacobianColumns0(x[:half], columns0[:half], columns1[:half], xi, xi2)
-		misra1bJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
+		misra1bJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
+		misra1bJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		misra1bJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+		misra1bJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		misra1bJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+		misra1bJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
 	default:
-		misra1bJacobianColumns0Go(x, columns0, columns1, xi, xi2)
+		misra1bJacobianColumns0Go(columns0, x, columns1, xi, xi2)
 	}
 }
 
-func misra1bJacobianColumns0Go(x, columns0, columns1 []float64, xi, xi2 float64) {
-	columns0, columns1 = columns0[:len(x)], columns1[:len(x)]
-	for i := range x {
+func misra1bJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2 float64) {
+	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
+	for i := range columns0 {
 		t := 1 + float64(0.5*(xi*x[i]))
 		t2 := float64(t * t)
-		columns0[i] = -(1 - 1/t2)
-		columns1[i] = -float64(xi2 * (2 * (1 / (t2 * t)) * (0.5 * x[i])))
+		columns0[i] -= 1 - 1/t2
+		columns1[i] -= float64(xi2 * (2 * (1 / (t2 * t)) * (0.5 * x[i])))
 	}
+}
+
+func misra1cValuePart(y, x []float64, xi, t float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = misra1cValuePart(y[:half], x[:half], xi, t)
+		partRest := misra1cValuePart(y[half:], x[half:], xi, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return misra1cValuePartAVX2(n, &y[0], &x[0], xi, t)
+	case simd.NEON && n >= simd.Width:
+		return misra1cValuePartNEON(n, &y[0], &x[0], xi, t)
+	default:
+		return misra1cValuePartGo(y, x, xi, t)
+	}
+}
+
+func misra1cValuePartGo(y, x []float64, xi, t float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for first := 0; first < len(y)-15; first += 16 {
+		for i := first; i < first+4 && i < len(y)-12; i++ {
+			partLane := part[i&3]
+			t2 := y[i] - float64(xi*(1-1/math.Sqrt(1+float64(t*x[i]))))
+			partLane += float64(t2 * t2)
+			t3 := y[i+4] - float64(xi*(1-1/math.Sqrt(1+float64(t*x[i+4]))))
+			partLane += float64(t3 * t3)
+			t4 := y[i+8] - float64(xi*(1-1/math.Sqrt(1+float64(t*x[i+8]))))
+			partLane += float64(t4 * t4)
+			t5 := y[i+12] - float64(xi*(1-1/math.Sqrt(1+float64(t*x[i+12]))))
+			partLane += float64(t5 * t5)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(y) &^ 15; i < len(y); i++ {
+		t2 := y[i] - float64(xi*(1-1/math.Sqrt(1+float64(t*x[i]))))
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func misra1cEvalPart(y, x []float64, xi, t float64) (part, part2, part3 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = misra1cEvalPart(y[:half], x[:half], xi, t)
+		partRest, partRest2, partRest3 := misra1cEvalPart(y[half:], x[half:], xi, t)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return misra1cEvalPartAVX2(n, &y[0], &x[0], xi, t)
+	case simd.NEON && n >= simd.Width:
+		return misra1cEvalPartNEON(n, &y[0], &x[0], xi, t)
+	default:
+		return misra1cEvalPartGo(y, x, xi, t)
+	}
+}
+
+func misra1cEvalPartGo(y, x []float64, xi, t float64) (float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t2 := 1 + float64(t*x[i])
+			t3 := math.Sqrt(t2)
+			t4 := 1 - 1/t3
+			t5 := y[i] - float64(xi*t4)
+			partLane += float64(t5 * t5)
+			t6 := float64(2 * t5)
+			partLane2 -= float64(t6 * t4)
+			partLane3 -= float64(t6 * (xi * (0.5 * (1 / (t2 * t3)) * (x[i] * 2))))
+			t7 := 1 + float64(t*x[i+4])
+			t8 := math.Sqrt(t7)
+			t9 := 1 - 1/t8
+			t10 := y[i+4] - float64(xi*t9)
+			partLane += float64(t10 * t10)
+			t11 := float64(2 * t10)
+			partLane2 -= float64(t11 * t9)
+			partLane3 -= float64(t11 * (xi * (0.5 * (1 / (t7 * t8)) * (x[i+4] * 2))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t2 := 1 + float64(t*x[i])
+		t3 := math.Sqrt(t2)
+		t4 := 1 - 1/t3
+		t5 := y[i] - float64(xi*t4)
+		part[i&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		part2[i&3] -= float64(t6 * t4)
+		part3[i&3] -= float64(t6 * (xi * (0.5 * (1 / (t2 * t3)) * (x[i] * 2))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func misra1cHessianPart(x, y []float64, t, xi float64) (part, part2, part3 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = misra1cHessianPart(x[:half], y[:half], t, xi)
+		partRest, partRest2, partRest3 := misra1cHessianPart(x[half:], y[half:], t, xi)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return misra1cHessianPartAVX2(n, &x[0], &y[0], t, xi)
+	case simd.NEON && n >= simd.Width:
+		return misra1cHessianPartNEON(n, &x[0], &y[0], t, xi)
+	default:
+		return misra1cHessianPartGo(x, y, t, xi)
+	}
+}
+
+func misra1cHessianPartGo(x, y []float64, t, xi float64) (float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t2 := 1 + float64(t*x[i])
+			t3 := math.Sqrt(t2)
+			t4 := 1 - 1/t3
+			partLane += float64(t4 * (2 * t4))
+			t5 := float64(2 * (y[i] - float64(xi*t4)))
+			t6 := float64(x[i] * 2)
+			t7 := float64(0.5 * (1 / (t2 * t3)) * t6)
+			t8 := float64(xi * t7)
+			t9 := float64(2 * t8)
+			partLane2 -= float64(t5*t7) - float64(t4*t9)
+			partLane3 -= -float64(t8*t9) - float64(t5*(xi*(t6*(0.5*(1.5*(1/(t2*t2*t3))*t6)))))
+			t10 := 1 + float64(t*x[i+4])
+			t11 := math.Sqrt(t10)
+			t12 := 1 - 1/t11
+			partLane += float64(t12 * (2 * t12))
+			t13 := float64(2 * (y[i+4] - float64(xi*t12)))
+			t14 := float64(x[i+4] * 2)
+			t15 := float64(0.5 * (1 / (t10 * t11)) * t14)
+			t16 := float64(xi * t15)
+			t17 := float64(2 * t16)
+			partLane2 -= float64(t13*t15) - float64(t12*t17)
+			partLane3 -= -float64(t16*t17) - float64(t13*(xi*(t14*(0.5*(1.5*(1/(t10*t10*t11))*t14)))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t2 := 1 + float64(t*x[i])
+		t3 := math.Sqrt(t2)
+		t4 := 1 - 1/t3
+		part[i&3] += float64(t4 * (2 * t4))
+		t5 := float64(2 * (y[i] - float64(xi*t4)))
+		t6 := float64(x[i] * 2)
+		t7 := float64(0.5 * (1 / (t2 * t3)) * t6)
+		t8 := float64(xi * t7)
+		t9 := float64(2 * t8)
+		part2[i&3] -= float64(t5*t7) - float64(t4*t9)
+		part3[i&3] -= -float64(t8*t9) - float64(t5*(xi*(t6*(0.5*(1.5*(1/(t2*t2*t3))*t6)))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
 func misra1cResidualsR(y, x, r []float64, xi, t float64) {
@@ -922,41 +13342,181 @@ func misra1cResidualsRGo(y, x, r []float64, xi, t float64) {
 	}
 }
 
-func misra1cJacobianColumns0(x, columns0, columns1 []float64, t, xi float64) {
-	n := len(x)
-	columns0, columns1 = columns0[:n], columns1[:n]
+func misra1cJacobianColumns0(columns0, x, columns1 []float64, t, xi float64) {
+	n := len(columns0)
+	x, columns1 = x[:n], columns1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		misra1cJacobianColumns0(x[:half], columns0[:half], columns1[:half], t, xi)
-		misra1cJacobianColumns0(x[half:], columns0[half:], columns1[half:], t, xi)
+		misra1cJacobianColumns0(columns0[:half], x[:half], columns1[:half], t, xi)
+		misra1cJacobianColumns0(columns0[half:], x[half:], columns1[half:], t, xi)
 	case simd.AVX2 && n >= simd.Width:
-		misra1cJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], t, xi)
+		misra1cJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], t, xi)
 	case simd.NEON && n >= simd.Width:
-		misra1cJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], t, xi)
+		misra1cJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], t, xi)
 	default:
-		misra1cJacobianColumns0Go(x, columns0, columns1, t, xi)
+		misra1cJacobianColumns0Go(columns0, x, columns1, t, xi)
 	}
 }
 
-func misra1cJacobianColumns0Go(x, columns0, columns1 []float64, t, xi float64) {
-	columns0, columns1 = columns0[:len(x)], columns1[:len(x)]
-	for i := 0; i < len(x)-1; i += 2 {
+func misra1cJacobianColumns0Go(columns0, x, columns1 []float64, t, xi float64) {
+	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
+	for i := range columns0 {
 		t2 := 1 + float64(t*x[i])
 		t3 := math.Sqrt(t2)
-		columns0[i] = -(1 - 1/t3)
-		columns1[i] = -float64(xi * (0.5 * (1 / (t2 * t3)) * (x[i] * 2)))
-		t4 := 1 + float64(t*x[i+1])
-		t5 := math.Sqrt(t4)
-		columns0[i+1] = -(1 - 1/t5)
-		columns1[i+1] = -float64(xi * (0.5 * (1 / (t4 * t5)) * (x[i+1] * 2)))
+		columns0[i] -= 1 - 1/t3
+		columns1[i] -= float64(xi * (0.5 * (1 / (t2 * t3)) * (x[i] * 2)))
 	}
-	for i := len(x) &^ 1; i < len(x); i++ {
-		t2 := 1 + float64(t*x[i])
-		t3 := math.Sqrt(t2)
-		columns0[i] = -(1 - 1/t3)
-		columns1[i] = -float64(xi * (0.5 * (1 / (t2 * t3)) * (x[i] * 2)))
+}
+
+func misra1dValuePart(y, x []float64, t, xi float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = misra1dValuePart(y[:half], x[:half], t, xi)
+		partRest := misra1dValuePart(y[half:], x[half:], t, xi)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return misra1dValuePartAVX2(n, &y[0], &x[0], t, xi)
+	case simd.NEON && n >= simd.Width:
+		return misra1dValuePartNEON(n, &y[0], &x[0], t, xi)
+	default:
+		return misra1dValuePartGo(y, x, t, xi)
 	}
+}
+
+func misra1dValuePartGo(y, x []float64, t, xi float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for first := 0; first < len(y)-15; first += 16 {
+		for i := first; i < first+4 && i < len(y)-12; i++ {
+			partLane := part[i&3]
+			t2 := y[i] - float64(t*x[i]*(1/(1+float64(xi*x[i]))))
+			partLane += float64(t2 * t2)
+			t3 := y[i+4] - float64(t*x[i+4]*(1/(1+float64(xi*x[i+4]))))
+			partLane += float64(t3 * t3)
+			t4 := y[i+8] - float64(t*x[i+8]*(1/(1+float64(xi*x[i+8]))))
+			partLane += float64(t4 * t4)
+			t5 := y[i+12] - float64(t*x[i+12]*(1/(1+float64(xi*x[i+12]))))
+			partLane += float64(t5 * t5)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(y) &^ 15; i < len(y); i++ {
+		t2 := y[i] - float64(t*x[i]*(1/(1+float64(xi*x[i]))))
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func misra1dEvalPart(y, x []float64, t, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = misra1dEvalPart(y[:half], x[:half], t, xi, xi2)
+		partRest, partRest2, partRest3 := misra1dEvalPart(y[half:], x[half:], t, xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return misra1dEvalPartAVX2(n, &y[0], &x[0], t, xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return misra1dEvalPartNEON(n, &y[0], &x[0], t, xi, xi2)
+	default:
+		return misra1dEvalPartGo(y, x, t, xi, xi2)
+	}
+}
+
+func misra1dEvalPartGo(y, x []float64, t, xi, xi2 float64) (float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t2 := float64(t * x[i])
+			t3 := float64(xi * x[i])
+			t4 := 1 + t3
+			t5 := 1 / t4
+			t6 := y[i] - float64(t2*t5)
+			partLane += float64(t6 * t6)
+			t7 := float64(2 * t6)
+			partLane2 -= float64(t7 * (t5 * t3))
+			partLane3 -= float64(t7 * (float64(t5*(x[i]*xi2)) - float64(t2*(1/(t4*t4)*x[i]))))
+			t8 := float64(t * x[i+4])
+			t9 := float64(xi * x[i+4])
+			t10 := 1 + t9
+			t11 := 1 / t10
+			t12 := y[i+4] - float64(t8*t11)
+			partLane += float64(t12 * t12)
+			t13 := float64(2 * t12)
+			partLane2 -= float64(t13 * (t11 * t9))
+			partLane3 -= float64(t13 * (float64(t11*(x[i+4]*xi2)) - float64(t8*(1/(t10*t10)*x[i+4]))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t2 := float64(t * x[i])
+		t3 := float64(xi * x[i])
+		t4 := 1 + t3
+		t5 := 1 / t4
+		t6 := y[i] - float64(t2*t5)
+		part[i&3] += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		part2[i&3] -= float64(t7 * (t5 * t3))
+		part3[i&3] -= float64(t7 * (float64(t5*(x[i]*xi2)) - float64(t2*(1/(t4*t4)*x[i]))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func misra1dHessianPart(x, y []float64, xi, t, xi2 float64) (part, part2, part3 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = misra1dHessianPart(x[:half], y[:half], xi, t, xi2)
+		partRest, partRest2, partRest3 := misra1dHessianPart(x[half:], y[half:], xi, t, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return misra1dHessianPartAVX2(n, &x[0], &y[0], xi, t, xi2)
+	case simd.NEON && n >= simd.Width:
+		return misra1dHessianPartNEON(n, &x[0], &y[0], xi, t, xi2)
+	default:
+		return misra1dHessianPartGo(x, y, xi, t, xi2)
+	}
+}
+
+func misra1dHessianPartGo(x, y []float64, xi, t, xi2 float64) (float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i := range x {
+		t2 := float64(xi * x[i])
+		t3 := 1 + t2
+		t4 := 1 / t3
+		t5 := float64(t4 * t2)
+		part[i&3] += float64(t5 * (2 * t5))
+		t6 := float64(t * x[i])
+		t7 := float64(2 * (y[i] - float64(t6*t4)))
+		t8 := float64(t3 * t3)
+		t9 := float64(1 / t8 * x[i])
+		t10 := float64(x[i] * xi2)
+		t11 := float64(t4*t10) - float64(t6*t9)
+		t12 := float64(2 * t11)
+		part2[i&3] -= float64(t7*(float64(t4*x[i])-float64(t2*t9))) - float64(t5*t12)
+		t13 := float64(t10 * t9)
+		part3[i&3] -= float64(t7*(-t13-(t13-float64(t6*(x[i]*(2*(1/(t8*t3))*x[i])))))) - float64(t11*t12)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
 func misra1dResidualsR(y, x, r []float64, t, xi float64) {
@@ -987,44 +13547,146 @@ func misra1dResidualsRGo(y, x, r []float64, t, xi float64) {
 	}
 }
 
-func misra1dJacobianColumns0(x, columns0, columns1 []float64, xi, xi2, t float64) {
-	n := len(x)
-	columns0, columns1 = columns0[:n], columns1[:n]
+func misra1dJacobianColumns0(columns0, x, columns1 []float64, xi, xi2, t float64) {
+	n := len(columns0)
+	x, columns1 = x[:n], columns1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		misra1dJacobianColumns0(x[:half], columns0[:half], columns1[:half], xi, xi2, t)
-		misra1dJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2, t)
+		misra1dJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2, t)
+		misra1dJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2, t)
 	case simd.AVX2 && n >= simd.Width:
-		misra1dJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2, t)
+		misra1dJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2, t)
 	case simd.NEON && n >= simd.Width:
-		misra1dJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2, t)
+		misra1dJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2, t)
 	default:
-		misra1dJacobianColumns0Go(x, columns0, columns1, xi, xi2, t)
+		misra1dJacobianColumns0Go(columns0, x, columns1, xi, xi2, t)
 	}
 }
 
-func misra1dJacobianColumns0Go(x, columns0, columns1 []float64, xi, xi2, t float64) {
-	columns0, columns1 = columns0[:len(x)], columns1[:len(x)]
-	for i := 0; i < len(x)-1; i += 2 {
+func misra1dJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2, t float64) {
+	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
+	for i := range columns0 {
 		t2 := float64(xi * x[i])
 		t3 := 1 + t2
 		t4 := 1 / t3
-		columns0[i] = -float64(t4 * t2)
-		columns1[i] = -(float64(t4*(x[i]*xi2)) - float64(t*x[i]*(1/(t3*t3)*x[i])))
-		t5 := float64(xi * x[i+1])
-		t6 := 1 + t5
-		t7 := 1 / t6
-		columns0[i+1] = -float64(t7 * t5)
-		columns1[i+1] = -(float64(t7*(x[i+1]*xi2)) - float64(t*x[i+1]*(1/(t6*t6)*x[i+1])))
+		columns0[i] -= float64(t4 * t2)
+		columns1[i] -= float64(t4*(x[i]*xi2)) - float64(t*x[i]*(1/(t3*t3)*x[i]))
 	}
-	for i := len(x) &^ 1; i < len(x); i++ {
-		t2 := float64(xi * x[i])
-		t3 := 1 + t2
-		t4 := 1 / t3
-		columns0[i] = -float64(t4 * t2)
-		columns1[i] = -(float64(t4*(x[i]*xi2)) - float64(t*x[i]*(1/(t3*t3)*x[i])))
+}
+
+func nelsonValuePart(y, x1, x2 []float64, xi, xi2, xi3 float64) (part float64) {
+	n := len(y)
+	x1, x2 = x1[:n], x2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nelsonValuePart(y[:half], x1[:half], x2[:half], xi, xi2, xi3)
+		partRest := nelsonValuePart(y[half:], x1[half:], x2[half:], xi, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nelsonValuePartAVX2(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return nelsonValuePartNEON(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
+	default:
+		return nelsonValuePartGo(y, x1, x2, xi, xi2, xi3)
 	}
+}
+
+func nelsonValuePartGo(y, x1, x2 []float64, xi, xi2, xi3 float64) float64 {
+	x1, x2 = x1[:len(y)], x2[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := fmath.Log(y[i]) - (xi - float64(xi2*x1[i]*fmath.Exp(-float64(xi3*x2[i]))))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func nelsonEvalPart(y, x1, x2 []float64, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(y)
+	x1, x2 = x1[:n], x2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = nelsonEvalPart(y[:half], x1[:half], x2[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4 := nelsonEvalPart(y[half:], x1[half:], x2[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return nelsonEvalPartAVX2(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return nelsonEvalPartNEON(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
+	default:
+		return nelsonEvalPartGo(y, x1, x2, xi, xi2, xi3)
+	}
+}
+
+func nelsonEvalPartGo(y, x1, x2 []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64) {
+	x1, x2 = x1[:len(y)], x2[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i := range y {
+		t := float64(xi2 * x1[i])
+		t2 := fmath.Exp(-float64(xi3 * x2[i]))
+		t3 := fmath.Log(y[i]) - (xi - float64(t*t2))
+		part[i&3] += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		part2[i&3] -= t4
+		part3[i&3] += float64(t4 * (t2 * x1[i]))
+		part4[i&3] -= float64(t4 * (t * (t2 * x2[i])))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func nelsonHessianPart(x2, x1, y []float64, xi, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(x2)
+	x1, y = x1[:n], y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = nelsonHessianPart(x2[:half], x1[:half], y[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			nelsonHessianPart(x2[half:], x1[half:], y[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return nelsonHessianPartAVX2(n, &x2[0], &x1[0], &y[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return nelsonHessianPartNEON(n, &x2[0], &x1[0], &y[0], xi, xi2, xi3)
+	default:
+		return nelsonHessianPartGo(x2, x1, y, xi, xi2, xi3)
+	}
+}
+
+func nelsonHessianPartGo(x2, x1, y []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64,
+	float64, float64) {
+	x1, y = x1[:len(x2)], y[:len(x2)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i := range x2 {
+		part[i&3] += 2
+		t := fmath.Exp(-float64(xi * x2[i]))
+		t2 := float64(t * x1[i])
+		t3 := float64(2 * t2)
+		part2[i&3] -= t3
+		t4 := float64(xi2 * x1[i])
+		t5 := float64(t * x2[i])
+		t6 := float64(t4 * t5)
+		t7 := float64(2 * t6)
+		part3[i&3] += t7
+		part4[i&3] += float64(t2 * t3)
+		t8 := float64(2 * (fmath.Log(y[i]) - (xi3 - float64(t4*t))))
+		part5[i&3] += -float64(t2*t7) - float64(t8*(x1[i]*t5))
+		part6[i&3] -= -float64(t6*t7) - float64(t8*(t4*(x2[i]*t5)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
 func nelsonResidualsR(y, x1, x2, r []float64, xi, xi2, xi3 float64) {
@@ -1051,32 +13713,185 @@ func nelsonResidualsRGo(y, x1, x2, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func nelsonJacobianColumns0(columns0, x2, x1, columns1, columns2 []float64, xi, xi2 float64) {
+func nelsonJacobianColumns0(columns0, columns1, x2, x1, columns2 []float64, xi, xi2 float64) {
 	n := len(columns0)
-	x2, x1, columns1, columns2 = x2[:n], x1[:n], columns1[:n], columns2[:n]
+	columns1, x2, x1, columns2 = columns1[:n], x2[:n], x1[:n], columns2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		nelsonJacobianColumns0(columns0[:half], x2[:half], x1[:half], columns1[:half], columns2[:half], xi, xi2)
-		nelsonJacobianColumns0(columns0[half:], x2[half:], x1[half:], columns1[half:], columns2[half:], xi, xi2)
+		nelsonJacobianColumns0(columns0[:half], columns1[:half], x2[:half], x1[:half], columns2[:half], xi, xi2)
+		nelsonJacobianColumns0(columns0[half:], columns1[half:], x2[half:], x1[half:], columns2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		nelsonJacobianColumns0AVX2(n, &columns0[0], &x2[0], &x1[0], &columns1[0], &columns2[0], xi, xi2)
+		nelsonJacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x2[0], &x1[0], &columns2[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		nelsonJacobianColumns0NEON(n, &columns0[0], &x2[0], &x1[0], &columns1[0], &columns2[0], xi, xi2)
+		nelsonJacobianColumns0NEON(n, &columns0[0], &columns1[0], &x2[0], &x1[0], &columns2[0], xi, xi2)
 	default:
-		nelsonJacobianColumns0Go(columns0, x2, x1, columns1, columns2, xi, xi2)
+		nelsonJacobianColumns0Go(columns0, columns1, x2, x1, columns2, xi, xi2)
 	}
 }
 
-func nelsonJacobianColumns0Go(columns0, x2, x1, columns1, columns2 []float64, xi, xi2 float64) {
-	x2, x1, columns1, columns2 = x2[:len(columns0)], x1[:len(columns0)], columns1[:len(columns0)],
+func nelsonJacobianColumns0Go(columns0, columns1, x2, x1, columns2 []float64, xi, xi2 float64) {
+	columns1, x2, x1, columns2 = columns1[:len(columns0)], x2[:len(columns0)], x1[:len(columns0)],
 		columns2[:len(columns0)]
 	for i := range columns0 {
-		columns0[i] = -1
+		columns0[i] += -1
 		t := fmath.Exp(-float64(xi * x2[i]))
-		columns1[i] = float64(t * x1[i])
-		columns2[i] = -float64(xi2 * x1[i] * (t * x2[i]))
+		columns1[i] += float64(t * x1[i])
+		columns2[i] -= float64(xi2 * x1[i] * (t * x2[i]))
 	}
+}
+
+func rat42ValuePart(y, x []float64, xi, xi2, xi3 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = rat42ValuePart(y[:half], x[:half], xi, xi2, xi3)
+		partRest := rat42ValuePart(y[half:], x[half:], xi, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return rat42ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return rat42ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3)
+	default:
+		return rat42ValuePartGo(y, x, xi, xi2, xi3)
+	}
+}
+
+func rat42ValuePartGo(y, x []float64, xi, xi2, xi3 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - xi/(1+fmath.Exp(xi2-float64(xi3*x[i])))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func rat42EvalPart(y, x []float64, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = rat42EvalPart(y[:half], x[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4 := rat42EvalPart(y[half:], x[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return rat42EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return rat42EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3)
+	default:
+		return rat42EvalPartGo(y, x, xi, xi2, xi3)
+	}
+}
+
+func rat42EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			t := fmath.Exp(xi2 - float64(xi3*x[i]))
+			t2 := 1 + t
+			t3 := xi / t2
+			t4 := y[i] - t3
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			partLane2 -= float64(t5 * (1 / t2))
+			t6 := t3 / t2
+			partLane3 += float64(t5 * (t6 * t))
+			partLane4 -= float64(t5 * (t6 * (t * x[i])))
+			t7 := fmath.Exp(xi2 - float64(xi3*x[i+4]))
+			t8 := 1 + t7
+			t9 := xi / t8
+			t10 := y[i+4] - t9
+			partLane += float64(t10 * t10)
+			t11 := float64(2 * t10)
+			partLane2 -= float64(t11 * (1 / t8))
+			t12 := t9 / t8
+			partLane3 += float64(t11 * (t12 * t7))
+			partLane4 -= float64(t11 * (t12 * (t7 * x[i+4])))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := fmath.Exp(xi2 - float64(xi3*x[i]))
+		t2 := 1 + t
+		t3 := xi / t2
+		t4 := y[i] - t3
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] -= float64(t5 * (1 / t2))
+		t6 := t3 / t2
+		part3[i&3] += float64(t5 * (t6 * t))
+		part4[i&3] -= float64(t5 * (t6 * (t * x[i])))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func rat42HessianPart(x, y []float64, xi, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = rat42HessianPart(x[:half], y[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			rat42HessianPart(x[half:], y[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return rat42HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return rat42HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3)
+	default:
+		return rat42HessianPartGo(x, y, xi, xi2, xi3)
+	}
+}
+
+func rat42HessianPartGo(x, y []float64, xi, xi2, xi3 float64) (float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i := range x {
+		t := fmath.Exp(xi - float64(xi2*x[i]))
+		t2 := 1 + t
+		t3 := 1 / t2
+		part[i&3] += float64(t3 * (2 * t3))
+		t4 := xi3 / t2
+		t5 := t4 / t2
+		t6 := float64(t5 * t)
+		t7 := float64(2 * t6)
+		t8 := float64(2 * (y[i] - t4))
+		t9 := t3 / t2
+		part2[i&3] -= float64(t3*t7) - float64(t8*(t9*t))
+		t10 := float64(t * x[i])
+		t11 := float64(t5 * t10)
+		t12 := float64(2 * t11)
+		part3[i&3] -= float64(t8*(t9*t10)) - float64(t3*t12)
+		t13 := t5 / t2
+		part4[i&3] += float64(t6*t7) + float64(t8*(float64(t*(-float64(t3*t6)-float64(t13*t)))+t6))
+		t14 := float64(t3*t11) + float64(t13*t10)
+		part5[i&3] += float64(t8*(float64(t*t14)-t11)) - float64(t6*t12)
+		part6[i&3] -= float64(t8*(float64(t10*t14)-float64(t5*(x[i]*t10)))) - float64(t11*t12)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
 func rat42ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
@@ -1103,33 +13918,218 @@ func rat42ResidualsRGo(y, x, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func rat42JacobianColumns0(x, columns0, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	n := len(x)
-	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
+func rat42JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
+	n := len(columns0)
+	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		rat42JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
-		rat42JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
+		rat42JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
+		rat42JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		rat42JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		rat42JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		rat42JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		rat42JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
 	default:
-		rat42JacobianColumns0Go(x, columns0, columns1, columns2, xi, xi2, xi3)
+		rat42JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, xi3)
 	}
 }
 
-func rat42JacobianColumns0Go(x, columns0, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	columns0, columns1, columns2 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)]
-	for i := range x {
+func rat42JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
+	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i := range columns0 {
 		t := fmath.Exp(xi - float64(xi2*x[i]))
 		t2 := 1 + t
-		columns0[i] = -(1 / t2)
+		columns0[i] -= 1 / t2
 		t3 := xi3 / t2 / t2
-		columns1[i] = float64(t3 * t)
-		columns2[i] = -float64(t3 * (t * x[i]))
+		columns1[i] += float64(t3 * t)
+		columns2[i] -= float64(t3 * (t * x[i]))
 	}
+}
+
+func rat43ValuePart(y, x []float64, xi, t, xi2, xi3 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = rat43ValuePart(y[:half], x[:half], xi, t, xi2, xi3)
+		partRest := rat43ValuePart(y[half:], x[half:], xi, t, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return rat43ValuePartAVX2(n, &y[0], &x[0], xi, t, xi2, xi3, t3, t2, t5, t4)
+	case simd.NEON && n >= simd.Width:
+		return rat43ValuePartNEON(n, &y[0], &x[0], xi, t, xi2, xi3, t3, t2, t5, t4)
+	default:
+		return rat43ValuePartGo(y, x, xi, t, xi2, xi3, t3, t2, t5, t4)
+	}
+}
+
+func rat43ValuePartGo(y, x []float64, xi, t, xi2, xi3, c, c2, c3, c4 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t2 := 1 + fmath.Exp(xi2-float64(xi3*x[i]))
+		t3 := fmath.Exp(float64(t * fmath.Log(math.Abs(t2))))
+		t4 := y[i] - xi/fmath.If(t == 0, 1, fmath.If(t2 < 0,
+			fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		part[i&3] += float64(t4 * t4)
+	}
+	return simd.Sum4(&part)
+}
+
+func rat43EvalPart(y, x []float64, xi, t, xi2, xi3, holds, t2 float64) (part, part2, part3, part4, part5 float64) {
+	n := len(y)
+	x = x[:n]
+	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t7 := fmath.If(t < 1, math.Inf(1), fmath.If(t == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = rat43EvalPart(y[:half], x[:half], xi, t, xi2, xi3, holds, t2)
+		partRest, partRest2, partRest3, partRest4, partRest5 :=
+			rat43EvalPart(y[half:], x[half:], xi, t, xi2, xi3, holds, t2)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return rat43EvalPartAVX2(n, &y[0], &x[0], xi, t, xi2, xi3, t4, t3, t6, t5, holds, t7, t2)
+	case simd.NEON && n >= simd.Width:
+		return rat43EvalPartNEON(n, &y[0], &x[0], xi, t, xi2, xi3, t4, t3, t6, t5, holds, t7, t2)
+	default:
+		return rat43EvalPartGo(y, x, xi, t, xi2, xi3, t4, t3, t6, t5, holds, t7, t2)
+	}
+}
+
+func rat43EvalPartGo(y, x []float64, xi, t, xi2, xi3, c, c2, c3, c4, holds, c5, t2 float64) (float64,
+	float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for i := range y {
+		t3 := fmath.Exp(xi2 - float64(xi3*x[i]))
+		t4 := 1 + t3
+		t5 := t4 < 0
+		t6 := fmath.Log(math.Abs(t4))
+		t7 := fmath.Exp(float64(t * t6))
+		t8 := fmath.If(t == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+		t9 := xi / t8
+		t10 := y[i] - t9
+		part[i&3] += float64(t10 * t10)
+		t11 := float64(2 * t10)
+		part2[i&3] -= float64(t11 * (1 / t8))
+		t12 := t9 / t8
+		t13 := t4 == 0
+		t14 := fmath.If(t13 && holds > 0, 0, float64(t*fmath.If(t13, c5, t8/t4)))
+		part3[i&3] += float64(t11 * (t12 * (t14 * t3)))
+		part4[i&3] -= float64(t11 * (t12 * (t14 * (t3 * x[i]))))
+		part5[i&3] -= float64(t11 * (t12 * (fmath.If(t13, 0, float64(t8*fmath.If(t5, math.NaN(), t6))) * t2)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func rat43HessianPart(x, y []float64, t, xi, xi2, xi3, holds, t2, holds2, t3, t4 float64) (part, part2,
+	part3, part4, part5, part6, part7, part8, part9, part10 float64) {
+	n := len(x)
+	y = y[:n]
+	t5 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t7 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t8 := t7 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t9 := fmath.If(t < 1, math.Inf(1), fmath.If(t == 1, 1, 0))
+	t10 := fmath.If(t3 < 1, math.Inf(1), fmath.If(t3 == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
+			rat43HessianPart(x[:half], y[:half], t, xi, xi2, xi3, holds, t2, holds2, t3, t4)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10 := rat43HessianPart(x[half:], y[half:], t, xi, xi2, xi3, holds, t2, holds2, t3, t4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10
+	case simd.AVX2 && n >= simd.Width:
+		return rat43HessianPartAVX2(n, &x[0], &y[0], t, xi, xi2, t6, t5, t8, t7, xi3, holds, t9, t2,
+			holds2, t3, t10, t4)
+	case simd.NEON && n >= simd.Width:
+		return rat43HessianPartNEON(n, &x[0], &y[0], t, xi, xi2, t6, t5, t8, t7, xi3, holds, t9, t2,
+			holds2, t3, t10, t4)
+	default:
+		return rat43HessianPartGo(x, y, t, xi, xi2, t6, t5, t8, t7, xi3, holds, t9, t2, holds2, t3, t10, t4)
+	}
+}
+
+func rat43HessianPartGo(x, y []float64, t, xi, xi2, c, c2, c3, c4, xi3, holds, c5, t2, holds2, t3, c6,
+	t4 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	for i := range x {
+		t5 := fmath.Exp(xi - float64(xi2*x[i]))
+		t6 := 1 + t5
+		t7 := t6 < 0
+		t8 := fmath.Log(math.Abs(t6))
+		t9 := fmath.Exp(float64(t * t8))
+		t10 := fmath.If(t == 0, 1, fmath.If(t7, fmath.If(c == c2, t9, fmath.If(c3 == c4, -t9, math.NaN())), t9))
+		t11 := 1 / t10
+		part[i&3] += float64(t11 * (2 * t11))
+		t12 := xi3 / t10
+		t13 := t12 / t10
+		t14 := t6 == 0
+		t15 := t14 && holds > 0
+		t16 := fmath.If(t14, c5, t10/t6)
+		t17 := fmath.If(t15, 0, float64(t*t16))
+		t18 := float64(t17 * t5)
+		t19 := float64(t13 * t18)
+		t20 := float64(2 * t19)
+		t21 := float64(2 * (y[i] - t12))
+		t22 := t11 / t10
+		part2[i&3] -= float64(t11*t20) - float64(t21*(t22*t18))
+		t23 := float64(t5 * x[i])
+		t24 := float64(t17 * t23)
+		t25 := float64(t13 * t24)
+		t26 := float64(2 * t25)
+		part3[i&3] -= float64(t21*(t22*t24)) - float64(t11*t26)
+		t27 := fmath.If(t7, math.NaN(), t8)
+		t28 := fmath.If(t14, 0, float64(t10*t27))
+		t29 := float64(t28 * t2)
+		t30 := float64(t13 * t29)
+		t31 := float64(2 * t30)
+		part4[i&3] -= float64(t21*(t22*t29)) - float64(t11*t31)
+		t32 := t13 / t10
+		t33 := fmath.If(t14 && holds2 > 0, 0, float64(t3*fmath.If(t14, c6, t16/t6)))
+		part5[i&3] += float64(t19*t20) + float64(t21*(float64(t18*
+			(-float64(t11*t19)-float64(t32*t18)))+float64(t13*(float64(t5*fmath.If(t15, 0, float64(t*(t33*t5))))+t18))))
+		t34 := float64(t11*t25) + float64(t32*t24)
+		t35 := fmath.If(t15, 0, -float64(t*(t33*t23)))
+		part6[i&3] += float64(t21*(float64(t18*t34)+float64(t13*(float64(t5*t35)-t24)))) - float64(t19*t26)
+		t36 := float64(t11*t30) + float64(t32*t29)
+		t37 := fmath.If(t15, 0, -float64(t16*t2)-float64(t*(fmath.If(t14, 0, float64(t16*t27))*t2)))
+		part7[i&3] += float64(t21*(float64(t18*t36)+float64(t13*(t5*t37)))) - float64(t19*t31)
+		part8[i&3] -= float64(t21*(float64(t24*t34)+float64(t13*
+			(float64(t23*t35)-float64(t17*(x[i]*t23)))))) - float64(t25*t26)
+		part9[i&3] -= float64(t21*(float64(t24*t36)+float64(t13*(t23*t37)))) - float64(t25*t31)
+		part10[i&3] -= float64(t21*(float64(t29*t36)+float64(t13*
+			(float64(t2*fmath.If(t14, 0, -float64(t27*t29)))+float64(t28*t4))))) - float64(t30*t31)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
 }
 
 func rat43ResidualsR(y, x, r []float64, xi, t, xi2, xi3 float64) {
@@ -1163,9 +14163,9 @@ func rat43ResidualsRGo(y, x, r []float64, xi, t, xi2, xi3, c, c2, c3, c4 float64
 	}
 }
 
-func rat43JacobianColumns0(x, columns0, columns1, columns2, columns3 []float64, t, xi, xi2, xi3, t2 float64) {
-	n := len(x)
-	columns0, columns1, columns2, columns3 = columns0[:n], columns1[:n], columns2[:n], columns3[:n]
+func rat43JacobianColumns0(columns0, x, columns1, columns2, columns3 []float64, t, xi, xi2, xi3, holds, t2 float64) {
+	n := len(columns0)
+	x, columns1, columns2, columns3 = x[:n], columns1[:n], columns2[:n], columns3[:n]
 	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -1174,50 +14174,304 @@ func rat43JacobianColumns0(x, columns0, columns1, columns2, columns3 []float64, 
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		rat43JacobianColumns0(x[:half], columns0[:half], columns1[:half], columns2[:half],
-			columns3[:half], t, xi, xi2, xi3, t2)
-		rat43JacobianColumns0(x[half:], columns0[half:], columns1[half:], columns2[half:],
-			columns3[half:], t, xi, xi2, xi3, t2)
+		rat43JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
+			columns3[:half], t, xi, xi2, xi3, holds, t2)
+		rat43JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
+			columns3[half:], t, xi, xi2, xi3, holds, t2)
 	case simd.AVX2 && n >= simd.Width:
-		rat43JacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
-			t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
+		rat43JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
+			t, xi, xi2, t4, t3, t6, t5, xi3, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
-		rat43JacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], &columns2[0], &columns3[0],
-			t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
+		rat43JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
+			t, xi, xi2, t4, t3, t6, t5, xi3, holds, t7, t2)
 	default:
-		rat43JacobianColumns0Go(x, columns0, columns1, columns2, columns3, t, xi, xi2, t4, t3, t6, t5, xi3, t7, t2)
+		rat43JacobianColumns0Go(columns0, x, columns1, columns2, columns3, t, xi, xi2, t4, t3, t6,
+			t5, xi3, holds, t7, t2)
 	}
 }
 
-func rat43JacobianColumns0Go(x, columns0, columns1, columns2, columns3 []float64, t, xi, xi2, c, c2,
-	c3, c4, xi3, c5, t2 float64) {
-	columns0, columns1, columns2, columns3 = columns0[:len(x)], columns1[:len(x)], columns2[:len(x)],
-		columns3[:len(x)]
-	for i := range x {
+func rat43JacobianColumns0Go(columns0, x, columns1, columns2, columns3 []float64, t, xi, xi2, c, c2,
+	c3, c4, xi3, holds, c5, t2 float64) {
+	x, columns1, columns2, columns3 = x[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)]
+	for i := range columns0 {
 		t3 := fmath.Exp(xi - float64(xi2*x[i]))
 		t4 := 1 + t3
 		t5 := t4 < 0
 		t6 := fmath.Log(math.Abs(t4))
 		t7 := fmath.Exp(float64(t * t6))
 		t8 := fmath.If(t == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		columns0[i] = -(1 / t8)
+		columns0[i] -= 1 / t8
 		t9 := xi3 / t8 / t8
 		t10 := t4 == 0
-		t11 := fmath.If(t10 && t < 1, 0, float64(t*fmath.If(t10, c5, t8/t4)))
-		columns1[i] = float64(t9 * (t11 * t3))
-		columns2[i] = -float64(t9 * (t11 * (t3 * x[i])))
-		columns3[i] = -float64(t9 * (fmath.If(t10, 0, float64(t8*fmath.If(t5, math.NaN(), t6))) * t2))
+		t11 := fmath.If(t10 && holds > 0, 0, float64(t*fmath.If(t10, c5, t8/t4)))
+		columns1[i] += float64(t9 * (t11 * t3))
+		columns2[i] -= float64(t9 * (t11 * (t3 * x[i])))
+		columns3[i] -= float64(t9 * (fmath.If(t10, 0, float64(t8*fmath.If(t5, math.NaN(), t6))) * t2))
 	}
+}
+
+func roszman1ValuePart(y, x []float64, xi, xi2, xi3, xi4 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = roszman1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4)
+		partRest := roszman1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return roszman1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return roszman1ValuePartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	default:
+		return roszman1ValuePartGo(y, x, xi, xi2, xi3, xi4)
+	}
+}
+
+func roszman1ValuePartGo(y, x []float64, xi, xi2, xi3, xi4 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - (xi - float64(xi2*x[i]) - elementary.Atan(xi3/(x[i]-xi4))/3.141592653589793)
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func roszman1EvalPart(y, x []float64, xi, xi2, xi3, xi4 float64) (part, part2, part3, part4, part5 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = roszman1EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5 :=
+			roszman1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return roszman1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return roszman1EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4)
+	default:
+		return roszman1EvalPartGo(y, x, xi, xi2, xi3, xi4)
+	}
+}
+
+func roszman1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4 float64) (float64, float64, float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			t := x[i] - xi4
+			t2 := xi3 / t
+			t3 := y[i] - (xi - float64(xi2*x[i]) - elementary.Atan(t2)/3.141592653589793)
+			partLane += float64(t3 * t3)
+			t4 := float64(2 * t3)
+			partLane2 -= t4
+			partLane3 += float64(t4 * x[i])
+			t5 := 1 / (1 + float64(t2*t2))
+			partLane4 += float64(t4 * (0.3183098861837907 * (t5 * (1 / t))))
+			partLane5 += float64(t4 * (0.3183098861837907 * (t5 * (t2 / t))))
+			t6 := x[i+4] - xi4
+			t7 := xi3 / t6
+			t8 := y[i+4] - (xi - float64(xi2*x[i+4]) - elementary.Atan(t7)/3.141592653589793)
+			partLane += float64(t8 * t8)
+			t9 := float64(2 * t8)
+			partLane2 -= t9
+			partLane3 += float64(t9 * x[i+4])
+			t10 := 1 / (1 + float64(t7*t7))
+			partLane4 += float64(t9 * (0.3183098861837907 * (t10 * (1 / t6))))
+			partLane5 += float64(t9 * (0.3183098861837907 * (t10 * (t7 / t6))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := x[i] - xi4
+		t2 := xi3 / t
+		t3 := y[i] - (xi - float64(xi2*x[i]) - elementary.Atan(t2)/3.141592653589793)
+		part[i&3] += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		part2[i&3] -= t4
+		part3[i&3] += float64(t4 * x[i])
+		t5 := 1 / (1 + float64(t2*t2))
+		part4[i&3] += float64(t4 * (0.3183098861837907 * (t5 * (1 / t))))
+		part5[i&3] += float64(t4 * (0.3183098861837907 * (t5 * (t2 / t))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func roszman1HessianPart(x, y []float64, xi, xi2, xi3, xi4 float64) (part, part2, part3, part4, part5,
+	part6, part7, part8, part9, part10 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
+			roszman1HessianPart(x[:half], y[:half], xi, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10 := roszman1HessianPart(x[half:], y[half:], xi, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10
+	case simd.AVX2 && n >= simd.Width:
+		return roszman1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return roszman1HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4)
+	default:
+		return roszman1HessianPartGo(x, y, xi, xi2, xi3, xi4)
+	}
+}
+
+func roszman1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane += 2
+			t := float64(2 * x[i])
+			partLane2 -= t
+			t2 := x[i] - xi2
+			t3 := xi / t2
+			t4 := 1 + float64(t3*t3)
+			t5 := 1 / t4
+			t6 := 1 / t2
+			t7 := float64(0.3183098861837907 * (t5 * t6))
+			t8 := float64(2 * t7)
+			partLane3 -= t8
+			t9 := t3 / t2
+			t10 := float64(0.3183098861837907 * (t5 * t9))
+			t11 := float64(2 * t10)
+			partLane4 -= t11
+			partLane5 += float64(x[i] * t)
+			partLane6 += float64(x[i] * t8)
+			partLane7 += float64(x[i] * t11)
+			t12 := float64(2 * (y[i] - (xi3 - float64(xi4*x[i]) - elementary.Atan(t3)/3.141592653589793)))
+			t13 := t5 / t4
+			t14 := float64(2 * t3)
+			partLane8 += float64(t7*t8) - float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6)))))
+			t15 := float64(t13 * (t14 * t9))
+			partLane9 += float64(t7*t11) + float64(t12*(0.3183098861837907*(float64(t5*(t6/t2))-float64(t6*t15))))
+			partLane10 += float64(t10*t11) + float64(t12*
+				(0.3183098861837907*(float64(t5*(float64(t6*t9)+t9/t2))-float64(t9*t15))))
+			partLane += 2
+			t16 := float64(2 * x[i+4])
+			partLane2 -= t16
+			t17 := x[i+4] - xi2
+			t18 := xi / t17
+			t19 := 1 + float64(t18*t18)
+			t20 := 1 / t19
+			t21 := 1 / t17
+			t22 := float64(0.3183098861837907 * (t20 * t21))
+			t23 := float64(2 * t22)
+			partLane3 -= t23
+			t24 := t18 / t17
+			t25 := float64(0.3183098861837907 * (t20 * t24))
+			t26 := float64(2 * t25)
+			partLane4 -= t26
+			partLane5 += float64(x[i+4] * t16)
+			partLane6 += float64(x[i+4] * t23)
+			partLane7 += float64(x[i+4] * t26)
+			t27 := float64(2 * (y[i+4] - (xi3 - float64(xi4*x[i+4]) - elementary.Atan(t18)/3.141592653589793)))
+			t28 := t20 / t19
+			t29 := float64(2 * t18)
+			partLane8 += float64(t22*t23) - float64(t27*(0.3183098861837907*(t21*(t28*(t29*t21)))))
+			t30 := float64(t28 * (t29 * t24))
+			partLane9 += float64(t22*t26) + float64(t27*
+				(0.3183098861837907*(float64(t20*(t21/t17))-float64(t21*t30))))
+			partLane10 += float64(t25*t26) + float64(t27*
+				(0.3183098861837907*(float64(t20*(float64(t21*t24)+t24/t17))-float64(t24*t30))))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		part[i&3] += 2
+		t := float64(2 * x[i])
+		part2[i&3] -= t
+		t2 := x[i] - xi2
+		t3 := xi / t2
+		t4 := 1 + float64(t3*t3)
+		t5 := 1 / t4
+		t6 := 1 / t2
+		t7 := float64(0.3183098861837907 * (t5 * t6))
+		t8 := float64(2 * t7)
+		part3[i&3] -= t8
+		t9 := t3 / t2
+		t10 := float64(0.3183098861837907 * (t5 * t9))
+		t11 := float64(2 * t10)
+		part4[i&3] -= t11
+		part5[i&3] += float64(x[i] * t)
+		part6[i&3] += float64(x[i] * t8)
+		part7[i&3] += float64(x[i] * t11)
+		t12 := float64(2 * (y[i] - (xi3 - float64(xi4*x[i]) - elementary.Atan(t3)/3.141592653589793)))
+		t13 := t5 / t4
+		t14 := float64(2 * t3)
+		part8[i&3] += float64(t7*t8) - float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6)))))
+		t15 := float64(t13 * (t14 * t9))
+		part9[i&3] += float64(t7*t11) + float64(t12*(0.3183098861837907*(float64(t5*(t6/t2))-float64(t6*t15))))
+		part10[i&3] += float64(t10*t11) + float64(t12*
+			(0.3183098861837907*(float64(t5*(float64(t6*t9)+t9/t2))-float64(t9*t15))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
 }
 
 func roszman1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
 	n := len(y)
 	x, r = x[:n], r[:n]
-	if n > simd.Block {
+	switch {
+	case n > simd.Block:
 		half := simd.Half(n)
 		roszman1ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4)
 		roszman1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4)
-	} else {
+	case simd.AVX2 && n >= simd.Width:
+		roszman1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		roszman1ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
+	default:
 		roszman1ResidualsRGo(y, x, r, xi, xi2, xi3, xi4)
 	}
 }
@@ -1225,72 +14479,1322 @@ func roszman1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
 func roszman1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
 	x, r = x[:len(y)], r[:len(y)]
 	for i := range y {
-		r[i] = y[i] - (xi - float64(xi2*x[i]) - math.Atan(xi3/(x[i]-xi4))/3.141592653589793)
+		r[i] = y[i] - (xi - float64(xi2*x[i]) - elementary.Atan(xi3/(x[i]-xi4))/3.141592653589793)
 	}
 }
 
-func roszman1JacobianColumns0(columns0, x, columns1, columns2, columns3 []float64, xi, xi2 float64) {
+func roszman1JacobianColumns0(columns0, columns1, x, columns2, columns3 []float64, xi, xi2 float64) {
 	n := len(columns0)
-	x, columns1, columns2, columns3 = x[:n], columns1[:n], columns2[:n], columns3[:n]
+	columns1, x, columns2, columns3 = columns1[:n], x[:n], columns2[:n], columns3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		roszman1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
+		roszman1JacobianColumns0(columns0[:half], columns1[:half], x[:half], columns2[:half],
 			columns3[:half], xi, xi2)
-		roszman1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
+		roszman1JacobianColumns0(columns0[half:], columns1[half:], x[half:], columns2[half:],
 			columns3[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		roszman1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2)
+		roszman1JacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		roszman1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2)
+		roszman1JacobianColumns0NEON(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0], xi, xi2)
 	default:
-		roszman1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, xi, xi2)
+		roszman1JacobianColumns0Go(columns0, columns1, x, columns2, columns3, xi, xi2)
 	}
 }
 
-func roszman1JacobianColumns0Go(columns0, x, columns1, columns2, columns3 []float64, xi, xi2 float64) {
-	x, columns1, columns2, columns3 = x[:len(columns0)], columns1[:len(columns0)],
+func roszman1JacobianColumns0Go(columns0, columns1, x, columns2, columns3 []float64, xi, xi2 float64) {
+	columns1, x, columns2, columns3 = columns1[:len(columns0)], x[:len(columns0)],
 		columns2[:len(columns0)], columns3[:len(columns0)]
-	for i := 0; i < len(columns0)-1; i += 2 {
-		columns0[i] = -1
-		columns1[i] = x[i]
+	for i := range columns0 {
+		columns0[i] += -1
+		columns1[i] += x[i]
 		t := x[i] - xi2
 		t2 := xi / t
 		t3 := 1 / (1 + float64(t2*t2))
-		columns2[i] = float64(0.3183098861837907 * (t3 * (1 / t)))
-		columns3[i] = float64(0.3183098861837907 * (t3 * (t2 / t)))
-		columns0[i+1] = -1
-		columns1[i+1] = x[i+1]
-		t4 := x[i+1] - xi2
-		t5 := xi / t4
-		t6 := 1 / (1 + float64(t5*t5))
-		columns2[i+1] = float64(0.3183098861837907 * (t6 * (1 / t4)))
-		columns3[i+1] = float64(0.3183098861837907 * (t6 * (t5 / t4)))
-	}
-	for i := len(columns0) &^ 1; i < len(columns0); i++ {
-		columns0[i] = -1
-		columns1[i] = x[i]
-		t := x[i] - xi2
-		t2 := xi / t
-		t3 := 1 / (1 + float64(t2*t2))
-		columns2[i] = float64(0.3183098861837907 * (t3 * (1 / t)))
-		columns3[i] = float64(0.3183098861837907 * (t3 * (t2 / t)))
+		columns2[i] += float64(0.3183098861837907 * (t3 * (1 / t)))
+		columns3[i] += float64(0.3183098861837907 * (t3 * (t2 / t)))
 	}
 }
 
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
-		Name: "kowalikOsborneResidualsR",
-		Go:   kowalikOsborneResidualsRGo,
-		NEON: kowalikOsborneResidualsRNEON,
-		AVX2: kowalikOsborneResidualsRAVX2,
+		Name: "biggsExp6ValuePart",
+		Go:   biggsExp6ValuePartGo,
+		NEON: biggsExp6ValuePartNEON,
+		AVX2: biggsExp6ValuePartAVX2,
 	},
 	{
-		Name: "kowalikOsborneJacobianColumns0",
-		Go:   kowalikOsborneJacobianColumns0Go,
-		NEON: kowalikOsborneJacobianColumns0NEON,
-		AVX2: kowalikOsborneJacobianColumns0AVX2,
+		Name: "biggsExp6EvalPart",
+		Go:   biggsExp6EvalPartGo,
+		NEON: biggsExp6EvalPartNEON,
+		AVX2: biggsExp6EvalPartAVX2,
+	},
+	{
+		Name: "biggsExp6HessianPart",
+		Go:   biggsExp6HessianPartGo,
+		NEON: biggsExp6HessianPartNEON,
+		AVX2: biggsExp6HessianPartAVX2,
+	},
+	{
+		Name: "biggsExp6HessianProductPart",
+		Go:   biggsExp6HessianProductPartGo,
+		NEON: biggsExp6HessianProductPartNEON,
+		AVX2: biggsExp6HessianProductPartAVX2,
+	},
+	{
+		Name: "biggsExp6ResidualsR",
+		Go:   biggsExp6ResidualsRGo,
+		NEON: biggsExp6ResidualsRNEON,
+		AVX2: biggsExp6ResidualsRAVX2,
+	},
+	{
+		Name: "biggsExp6JacobianColumns2",
+		Go:   biggsExp6JacobianColumns2Go,
+		NEON: biggsExp6JacobianColumns2NEON,
+		AVX2: biggsExp6JacobianColumns2AVX2,
+	},
+	{
+		Name: "biggsExp6ProductProduct",
+		Go:   biggsExp6ProductProductGo,
+		NEON: biggsExp6ProductProductNEON,
+		AVX2: biggsExp6ProductProductAVX2,
+	},
+	{
+		Name: "biggsExp6TransposedProductPart",
+		Go:   biggsExp6TransposedProductPartGo,
+		NEON: biggsExp6TransposedProductPartNEON,
+		AVX2: biggsExp6TransposedProductPartAVX2,
+	},
+	{
+		Name: "box3dValuePart",
+		Go:   box3dValuePartGo,
+		NEON: box3dValuePartNEON,
+		AVX2: box3dValuePartAVX2,
+	},
+	{
+		Name: "box3dEvalPart",
+		Go:   box3dEvalPartGo,
+		NEON: box3dEvalPartNEON,
+		AVX2: box3dEvalPartAVX2,
+	},
+	{
+		Name: "box3dHessianPart",
+		Go:   box3dHessianPartGo,
+		NEON: box3dHessianPartNEON,
+		AVX2: box3dHessianPartAVX2,
+	},
+	{
+		Name: "box3dHessianProductPart",
+		Go:   box3dHessianProductPartGo,
+		NEON: box3dHessianProductPartNEON,
+		AVX2: box3dHessianProductPartAVX2,
+	},
+	{
+		Name: "box3dResidualsR",
+		Go:   box3dResidualsRGo,
+		NEON: box3dResidualsRNEON,
+		AVX2: box3dResidualsRAVX2,
+	},
+	{
+		Name: "box3dJacobianColumns0",
+		Go:   box3dJacobianColumns0Go,
+		NEON: box3dJacobianColumns0NEON,
+		AVX2: box3dJacobianColumns0AVX2,
+	},
+	{
+		Name: "box3dProductProduct",
+		Go:   box3dProductProductGo,
+		NEON: box3dProductProductNEON,
+		AVX2: box3dProductProductAVX2,
+	},
+	{
+		Name: "box3dTransposedProductPart",
+		Go:   box3dTransposedProductPartGo,
+		NEON: box3dTransposedProductPartNEON,
+		AVX2: box3dTransposedProductPartAVX2,
+	},
+	{
+		Name: "brownAlmostLinearValuePart",
+		Go:   brownAlmostLinearValuePartGo,
+		NEON: brownAlmostLinearValuePartNEON,
+		AVX2: brownAlmostLinearValuePartAVX2,
+	},
+	{
+		Name: "brownAlmostLinearValuePart2",
+		Go:   brownAlmostLinearValuePart2Go,
+		NEON: brownAlmostLinearValuePart2NEON,
+		AVX2: brownAlmostLinearValuePart2AVX2,
+	},
+	{
+		Name: "brownAlmostLinearEvalPart",
+		Go:   brownAlmostLinearEvalPartGo,
+		NEON: brownAlmostLinearEvalPartNEON,
+		AVX2: brownAlmostLinearEvalPartAVX2,
+	},
+	{
+		Name: "brownAlmostLinearEvalG",
+		Go:   brownAlmostLinearEvalGGo,
+		NEON: brownAlmostLinearEvalGNEON,
+		AVX2: brownAlmostLinearEvalGAVX2,
+	},
+	{
+		Name: "brownAlmostLinearEvalPart2",
+		Go:   brownAlmostLinearEvalPart2Go,
+		NEON: brownAlmostLinearEvalPart2NEON,
+		AVX2: brownAlmostLinearEvalPart2AVX2,
+	},
+	{
+		Name: "brownAlmostLinearEvalG2",
+		Go:   brownAlmostLinearEvalG2Go,
+		NEON: brownAlmostLinearEvalG2NEON,
+		AVX2: brownAlmostLinearEvalG2AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductPart",
+		Go:   brownAlmostLinearHessianProductPartGo,
+		NEON: brownAlmostLinearHessianProductPartNEON,
+		AVX2: brownAlmostLinearHessianProductPartAVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductPart2",
+		Go:   brownAlmostLinearHessianProductPart2Go,
+		NEON: brownAlmostLinearHessianProductPart2NEON,
+		AVX2: brownAlmostLinearHessianProductPart2AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductPart3",
+		Go:   brownAlmostLinearHessianProductPart3Go,
+		NEON: brownAlmostLinearHessianProductPart3NEON,
+		AVX2: brownAlmostLinearHessianProductPart3AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductPart4",
+		Go:   brownAlmostLinearHessianProductPart4Go,
+		NEON: brownAlmostLinearHessianProductPart4NEON,
+		AVX2: brownAlmostLinearHessianProductPart4AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductPart5",
+		Go:   brownAlmostLinearHessianProductPart5Go,
+		NEON: brownAlmostLinearHessianProductPart5NEON,
+		AVX2: brownAlmostLinearHessianProductPart5AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductProduct",
+		Go:   brownAlmostLinearHessianProductProductGo,
+		NEON: brownAlmostLinearHessianProductProductNEON,
+		AVX2: brownAlmostLinearHessianProductProductAVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductProduct2",
+		Go:   brownAlmostLinearHessianProductProduct2Go,
+		NEON: brownAlmostLinearHessianProductProduct2NEON,
+		AVX2: brownAlmostLinearHessianProductProduct2AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductProduct3",
+		Go:   brownAlmostLinearHessianProductProduct3Go,
+		NEON: brownAlmostLinearHessianProductProduct3NEON,
+		AVX2: brownAlmostLinearHessianProductProduct3AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductProduct4",
+		Go:   brownAlmostLinearHessianProductProduct4Go,
+		NEON: brownAlmostLinearHessianProductProduct4NEON,
+		AVX2: brownAlmostLinearHessianProductProduct4AVX2,
+	},
+	{
+		Name: "brownAlmostLinearHessianProductProduct5",
+		Go:   brownAlmostLinearHessianProductProduct5Go,
+		NEON: brownAlmostLinearHessianProductProduct5NEON,
+		AVX2: brownAlmostLinearHessianProductProduct5AVX2,
+	},
+	{
+		Name: "brownAlmostLinearResidualsR",
+		Go:   brownAlmostLinearResidualsRGo,
+		NEON: brownAlmostLinearResidualsRNEON,
+		AVX2: brownAlmostLinearResidualsRAVX2,
+	},
+	{
+		Name: "brownAlmostLinearProductProduct",
+		Go:   brownAlmostLinearProductProductGo,
+		NEON: brownAlmostLinearProductProductNEON,
+		AVX2: brownAlmostLinearProductProductAVX2,
+	},
+	{
+		Name: "brownAlmostLinearTransposedProductProduct",
+		Go:   brownAlmostLinearTransposedProductProductGo,
+		NEON: brownAlmostLinearTransposedProductProductNEON,
+		AVX2: brownAlmostLinearTransposedProductProductAVX2,
+	},
+	{
+		Name: "brownDennisValuePart",
+		Go:   brownDennisValuePartGo,
+		NEON: brownDennisValuePartNEON,
+		AVX2: brownDennisValuePartAVX2,
+	},
+	{
+		Name: "brownDennisEvalPart",
+		Go:   brownDennisEvalPartGo,
+		NEON: brownDennisEvalPartNEON,
+		AVX2: brownDennisEvalPartAVX2,
+	},
+	{
+		Name: "brownDennisHessianPart",
+		Go:   brownDennisHessianPartGo,
+		NEON: brownDennisHessianPartNEON,
+		AVX2: brownDennisHessianPartAVX2,
+	},
+	{
+		Name: "brownDennisHessianProductPart",
+		Go:   brownDennisHessianProductPartGo,
+		NEON: brownDennisHessianProductPartNEON,
+		AVX2: brownDennisHessianProductPartAVX2,
+	},
+	{
+		Name: "brownDennisResidualsR",
+		Go:   brownDennisResidualsRGo,
+		NEON: brownDennisResidualsRNEON,
+		AVX2: brownDennisResidualsRAVX2,
+	},
+	{
+		Name: "brownDennisJacobianColumns0",
+		Go:   brownDennisJacobianColumns0Go,
+		NEON: brownDennisJacobianColumns0NEON,
+		AVX2: brownDennisJacobianColumns0AVX2,
+	},
+	{
+		Name: "brownDennisProductProduct",
+		Go:   brownDennisProductProductGo,
+		NEON: brownDennisProductProductNEON,
+		AVX2: brownDennisProductProductAVX2,
+	},
+	{
+		Name: "brownDennisTransposedProductPart",
+		Go:   brownDennisTransposedProductPartGo,
+		NEON: brownDennisTransposedProductPartNEON,
+		AVX2: brownDennisTransposedProductPartAVX2,
+	},
+	{
+		Name: "broydenBandedValuePart",
+		Go:   broydenBandedValuePartGo,
+		NEON: broydenBandedValuePartNEON,
+		AVX2: broydenBandedValuePartAVX2,
+	},
+	{
+		Name: "broydenBandedEvalG",
+		Go:   broydenBandedEvalGGo,
+		NEON: broydenBandedEvalGNEON,
+		AVX2: broydenBandedEvalGAVX2,
+	},
+	{
+		Name: "broydenBandedHessianProductPart",
+		Go:   broydenBandedHessianProductPartGo,
+		NEON: broydenBandedHessianProductPartNEON,
+		AVX2: broydenBandedHessianProductPartAVX2,
+	},
+	{
+		Name: "broydenBandedHessianProductProduct",
+		Go:   broydenBandedHessianProductProductGo,
+		NEON: broydenBandedHessianProductProductNEON,
+		AVX2: broydenBandedHessianProductProductAVX2,
+	},
+	{
+		Name: "broydenBandedHessianProductProduct2",
+		Go:   broydenBandedHessianProductProduct2Go,
+		NEON: broydenBandedHessianProductProduct2NEON,
+		AVX2: broydenBandedHessianProductProduct2AVX2,
+	},
+	{
+		Name: "broydenTridiagonalValuePart",
+		Go:   broydenTridiagonalValuePartGo,
+		NEON: broydenTridiagonalValuePartNEON,
+		AVX2: broydenTridiagonalValuePartAVX2,
+	},
+	{
+		Name: "broydenTridiagonalEvalPart",
+		Go:   broydenTridiagonalEvalPartGo,
+		NEON: broydenTridiagonalEvalPartNEON,
+		AVX2: broydenTridiagonalEvalPartAVX2,
+	},
+	{
+		Name: "broydenTridiagonalEvalG",
+		Go:   broydenTridiagonalEvalGGo,
+		NEON: broydenTridiagonalEvalGNEON,
+		AVX2: broydenTridiagonalEvalGAVX2,
+	},
+	{
+		Name: "broydenTridiagonalHessianProductProduct",
+		Go:   broydenTridiagonalHessianProductProductGo,
+		NEON: broydenTridiagonalHessianProductProductNEON,
+		AVX2: broydenTridiagonalHessianProductProductAVX2,
+	},
+	{
+		Name: "broydenTridiagonalResidualsR",
+		Go:   broydenTridiagonalResidualsRGo,
+		NEON: broydenTridiagonalResidualsRNEON,
+		AVX2: broydenTridiagonalResidualsRAVX2,
+	},
+	{
+		Name: "broydenTridiagonalProductProduct",
+		Go:   broydenTridiagonalProductProductGo,
+		NEON: broydenTridiagonalProductProductNEON,
+		AVX2: broydenTridiagonalProductProductAVX2,
+	},
+	{
+		Name: "broydenTridiagonalTransposedProductProduct",
+		Go:   broydenTridiagonalTransposedProductProductGo,
+		NEON: broydenTridiagonalTransposedProductProductNEON,
+		AVX2: broydenTridiagonalTransposedProductProductAVX2,
+	},
+	{
+		Name: "chebyquadEvalPart",
+		Go:   chebyquadEvalPartGo,
+		NEON: chebyquadEvalPartNEON,
+		AVX2: chebyquadEvalPartAVX2,
+	},
+	{
+		Name: "chebyquadEvalPart2",
+		Go:   chebyquadEvalPart2Go,
+		NEON: chebyquadEvalPart2NEON,
+		AVX2: chebyquadEvalPart2AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart",
+		Go:   chebyquadHessianProductPartGo,
+		NEON: chebyquadHessianProductPartNEON,
+		AVX2: chebyquadHessianProductPartAVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart2",
+		Go:   chebyquadHessianProductPart2Go,
+		NEON: chebyquadHessianProductPart2NEON,
+		AVX2: chebyquadHessianProductPart2AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart3",
+		Go:   chebyquadHessianProductPart3Go,
+		NEON: chebyquadHessianProductPart3NEON,
+		AVX2: chebyquadHessianProductPart3AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart4",
+		Go:   chebyquadHessianProductPart4Go,
+		NEON: chebyquadHessianProductPart4NEON,
+		AVX2: chebyquadHessianProductPart4AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart5",
+		Go:   chebyquadHessianProductPart5Go,
+		NEON: chebyquadHessianProductPart5NEON,
+		AVX2: chebyquadHessianProductPart5AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart6",
+		Go:   chebyquadHessianProductPart6Go,
+		NEON: chebyquadHessianProductPart6NEON,
+		AVX2: chebyquadHessianProductPart6AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart7",
+		Go:   chebyquadHessianProductPart7Go,
+		NEON: chebyquadHessianProductPart7NEON,
+		AVX2: chebyquadHessianProductPart7AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart8",
+		Go:   chebyquadHessianProductPart8Go,
+		NEON: chebyquadHessianProductPart8NEON,
+		AVX2: chebyquadHessianProductPart8AVX2,
+	},
+	{
+		Name: "chebyquadHessianProductPart9",
+		Go:   chebyquadHessianProductPart9Go,
+		NEON: chebyquadHessianProductPart9NEON,
+		AVX2: chebyquadHessianProductPart9AVX2,
+	},
+	{
+		Name: "discreteBoundaryValuePart",
+		Go:   discreteBoundaryValuePartGo,
+		NEON: discreteBoundaryValuePartNEON,
+		AVX2: discreteBoundaryValuePartAVX2,
+	},
+	{
+		Name: "discreteBoundaryEvalPart",
+		Go:   discreteBoundaryEvalPartGo,
+		NEON: discreteBoundaryEvalPartNEON,
+		AVX2: discreteBoundaryEvalPartAVX2,
+	},
+	{
+		Name: "discreteBoundaryHessianProductProduct",
+		Go:   discreteBoundaryHessianProductProductGo,
+		NEON: discreteBoundaryHessianProductProductNEON,
+		AVX2: discreteBoundaryHessianProductProductAVX2,
+	},
+	{
+		Name: "discreteBoundaryResidualsR",
+		Go:   discreteBoundaryResidualsRGo,
+		NEON: discreteBoundaryResidualsRNEON,
+		AVX2: discreteBoundaryResidualsRAVX2,
+	},
+	{
+		Name: "discreteBoundaryProductProduct",
+		Go:   discreteBoundaryProductProductGo,
+		NEON: discreteBoundaryProductProductNEON,
+		AVX2: discreteBoundaryProductProductAVX2,
+	},
+	{
+		Name: "discreteBoundaryTransposedProductProduct",
+		Go:   discreteBoundaryTransposedProductProductGo,
+		NEON: discreteBoundaryTransposedProductProductNEON,
+		AVX2: discreteBoundaryTransposedProductProductAVX2,
+	},
+	{
+		Name: "discreteIntegralValuePart",
+		Go:   discreteIntegralValuePartGo,
+		NEON: discreteIntegralValuePartNEON,
+		AVX2: discreteIntegralValuePartAVX2,
+	},
+	{
+		Name: "discreteIntegralValuePart2",
+		Go:   discreteIntegralValuePart2Go,
+		NEON: discreteIntegralValuePart2NEON,
+		AVX2: discreteIntegralValuePart2AVX2,
+	},
+	{
+		Name: "discreteIntegralEvalG",
+		Go:   discreteIntegralEvalGGo,
+		NEON: discreteIntegralEvalGNEON,
+		AVX2: discreteIntegralEvalGAVX2,
+	},
+	{
+		Name: "discreteIntegralEvalG2",
+		Go:   discreteIntegralEvalG2Go,
+		NEON: discreteIntegralEvalG2NEON,
+		AVX2: discreteIntegralEvalG2AVX2,
+	},
+	{
+		Name: "discreteIntegralHessianProductPart",
+		Go:   discreteIntegralHessianProductPartGo,
+		NEON: discreteIntegralHessianProductPartNEON,
+		AVX2: discreteIntegralHessianProductPartAVX2,
+	},
+	{
+		Name: "discreteIntegralHessianProductPart2",
+		Go:   discreteIntegralHessianProductPart2Go,
+		NEON: discreteIntegralHessianProductPart2NEON,
+		AVX2: discreteIntegralHessianProductPart2AVX2,
+	},
+	{
+		Name: "discreteIntegralHessianProductProduct",
+		Go:   discreteIntegralHessianProductProductGo,
+		NEON: discreteIntegralHessianProductProductNEON,
+		AVX2: discreteIntegralHessianProductProductAVX2,
+	},
+	{
+		Name: "discreteIntegralHessianProductProduct2",
+		Go:   discreteIntegralHessianProductProduct2Go,
+		NEON: discreteIntegralHessianProductProduct2NEON,
+		AVX2: discreteIntegralHessianProductProduct2AVX2,
+	},
+	{
+		Name: "gaussianValuePart",
+		Go:   gaussianValuePartGo,
+		NEON: gaussianValuePartNEON,
+		AVX2: gaussianValuePartAVX2,
+	},
+	{
+		Name: "gaussianEvalPart",
+		Go:   gaussianEvalPartGo,
+		NEON: gaussianEvalPartNEON,
+		AVX2: gaussianEvalPartAVX2,
+	},
+	{
+		Name: "gaussianHessianPart",
+		Go:   gaussianHessianPartGo,
+		NEON: gaussianHessianPartNEON,
+		AVX2: gaussianHessianPartAVX2,
+	},
+	{
+		Name: "gaussianHessianProductPart",
+		Go:   gaussianHessianProductPartGo,
+		NEON: gaussianHessianProductPartNEON,
+		AVX2: gaussianHessianProductPartAVX2,
+	},
+	{
+		Name: "gaussianResidualsR",
+		Go:   gaussianResidualsRGo,
+		NEON: gaussianResidualsRNEON,
+		AVX2: gaussianResidualsRAVX2,
+	},
+	{
+		Name: "gaussianJacobianColumns0",
+		Go:   gaussianJacobianColumns0Go,
+		NEON: gaussianJacobianColumns0NEON,
+		AVX2: gaussianJacobianColumns0AVX2,
+	},
+	{
+		Name: "gaussianProductProduct",
+		Go:   gaussianProductProductGo,
+		NEON: gaussianProductProductNEON,
+		AVX2: gaussianProductProductAVX2,
+	},
+	{
+		Name: "gaussianTransposedProductPart",
+		Go:   gaussianTransposedProductPartGo,
+		NEON: gaussianTransposedProductPartNEON,
+		AVX2: gaussianTransposedProductPartAVX2,
+	},
+	{
+		Name: "gulfValuePart",
+		Go:   gulfValuePartGo,
+		NEON: gulfValuePartNEON,
+		AVX2: gulfValuePartAVX2,
+	},
+	{
+		Name: "gulfEvalPart",
+		Go:   gulfEvalPartGo,
+		NEON: gulfEvalPartNEON,
+		AVX2: gulfEvalPartAVX2,
+	},
+	{
+		Name: "gulfHessianPart",
+		Go:   gulfHessianPartGo,
+		NEON: gulfHessianPartNEON,
+		AVX2: gulfHessianPartAVX2,
+	},
+	{
+		Name: "gulfHessianProductPart",
+		Go:   gulfHessianProductPartGo,
+		NEON: gulfHessianProductPartNEON,
+		AVX2: gulfHessianProductPartAVX2,
+	},
+	{
+		Name: "gulfResidualsR",
+		Go:   gulfResidualsRGo,
+		NEON: gulfResidualsRNEON,
+		AVX2: gulfResidualsRAVX2,
+	},
+	{
+		Name: "gulfJacobianColumns1",
+		Go:   gulfJacobianColumns1Go,
+		NEON: gulfJacobianColumns1NEON,
+		AVX2: gulfJacobianColumns1AVX2,
+	},
+	{
+		Name: "gulfProductProduct",
+		Go:   gulfProductProductGo,
+		NEON: gulfProductProductNEON,
+		AVX2: gulfProductProductAVX2,
+	},
+	{
+		Name: "gulfTransposedProductPart",
+		Go:   gulfTransposedProductPartGo,
+		NEON: gulfTransposedProductPartNEON,
+		AVX2: gulfTransposedProductPartAVX2,
+	},
+	{
+		Name: "hilbertValuePart",
+		Go:   hilbertValuePartGo,
+		NEON: hilbertValuePartNEON,
+		AVX2: hilbertValuePartAVX2,
+	},
+	{
+		Name: "hilbertEvalPart",
+		Go:   hilbertEvalPartGo,
+		NEON: hilbertEvalPartNEON,
+		AVX2: hilbertEvalPartAVX2,
+	},
+	{
+		Name: "jennrichSampsonValuePart",
+		Go:   jennrichSampsonValuePartGo,
+		NEON: jennrichSampsonValuePartNEON,
+		AVX2: jennrichSampsonValuePartAVX2,
+	},
+	{
+		Name: "jennrichSampsonEvalPart",
+		Go:   jennrichSampsonEvalPartGo,
+		NEON: jennrichSampsonEvalPartNEON,
+		AVX2: jennrichSampsonEvalPartAVX2,
+	},
+	{
+		Name: "jennrichSampsonHessianPart",
+		Go:   jennrichSampsonHessianPartGo,
+		NEON: jennrichSampsonHessianPartNEON,
+		AVX2: jennrichSampsonHessianPartAVX2,
+	},
+	{
+		Name: "jennrichSampsonHessianProductPart",
+		Go:   jennrichSampsonHessianProductPartGo,
+		NEON: jennrichSampsonHessianProductPartNEON,
+		AVX2: jennrichSampsonHessianProductPartAVX2,
+	},
+	{
+		Name: "jennrichSampsonResidualsR",
+		Go:   jennrichSampsonResidualsRGo,
+		NEON: jennrichSampsonResidualsRNEON,
+		AVX2: jennrichSampsonResidualsRAVX2,
+	},
+	{
+		Name: "jennrichSampsonJacobianColumns0",
+		Go:   jennrichSampsonJacobianColumns0Go,
+		NEON: jennrichSampsonJacobianColumns0NEON,
+		AVX2: jennrichSampsonJacobianColumns0AVX2,
+	},
+	{
+		Name: "jennrichSampsonProductProduct",
+		Go:   jennrichSampsonProductProductGo,
+		NEON: jennrichSampsonProductProductNEON,
+		AVX2: jennrichSampsonProductProductAVX2,
+	},
+	{
+		Name: "jennrichSampsonTransposedProductPart",
+		Go:   jennrichSampsonTransposedProductPartGo,
+		NEON: jennrichSampsonTransposedProductPartNEON,
+		AVX2: jennrichSampsonTransposedProductPartAVX2,
+	},
+	{
+		Name: "linearFullRankValuePart",
+		Go:   linearFullRankValuePartGo,
+		NEON: linearFullRankValuePartNEON,
+		AVX2: linearFullRankValuePartAVX2,
+	},
+	{
+		Name: "linearFullRankEvalPart",
+		Go:   linearFullRankEvalPartGo,
+		NEON: linearFullRankEvalPartNEON,
+		AVX2: linearFullRankEvalPartAVX2,
+	},
+	{
+		Name: "linearFullRankHessianProductPart",
+		Go:   linearFullRankHessianProductPartGo,
+		NEON: linearFullRankHessianProductPartNEON,
+		AVX2: linearFullRankHessianProductPartAVX2,
+	},
+	{
+		Name: "linearFullRankResidualsR",
+		Go:   linearFullRankResidualsRGo,
+		NEON: linearFullRankResidualsRNEON,
+		AVX2: linearFullRankResidualsRAVX2,
+	},
+	{
+		Name: "linearFullRankResidualsR2",
+		Go:   linearFullRankResidualsR2Go,
+		NEON: linearFullRankResidualsR2NEON,
+		AVX2: linearFullRankResidualsR2AVX2,
+	},
+	{
+		Name: "linearFullRankProductProduct",
+		Go:   linearFullRankProductProductGo,
+		NEON: linearFullRankProductProductNEON,
+		AVX2: linearFullRankProductProductAVX2,
+	},
+	{
+		Name: "linearFullRankTransposedProductPart",
+		Go:   linearFullRankTransposedProductPartGo,
+		NEON: linearFullRankTransposedProductPartNEON,
+		AVX2: linearFullRankTransposedProductPartAVX2,
+	},
+	{
+		Name: "linearFullRankTransposedProductPart2",
+		Go:   linearFullRankTransposedProductPart2Go,
+		NEON: linearFullRankTransposedProductPart2NEON,
+		AVX2: linearFullRankTransposedProductPart2AVX2,
+	},
+	{
+		Name: "linearRank1ZeroValuePart",
+		Go:   linearRank1ZeroValuePartGo,
+		NEON: linearRank1ZeroValuePartNEON,
+		AVX2: linearRank1ZeroValuePartAVX2,
+	},
+	{
+		Name: "linearRank1ZeroValuePart2",
+		Go:   linearRank1ZeroValuePart2Go,
+		NEON: linearRank1ZeroValuePart2NEON,
+		AVX2: linearRank1ZeroValuePart2AVX2,
+	},
+	{
+		Name: "linearRank1ZeroEvalPart",
+		Go:   linearRank1ZeroEvalPartGo,
+		NEON: linearRank1ZeroEvalPartNEON,
+		AVX2: linearRank1ZeroEvalPartAVX2,
+	},
+	{
+		Name: "linearRank1ZeroEvalG",
+		Go:   linearRank1ZeroEvalGGo,
+		NEON: linearRank1ZeroEvalGNEON,
+		AVX2: linearRank1ZeroEvalGAVX2,
+	},
+	{
+		Name: "linearRank1ZeroHessianPart",
+		Go:   linearRank1ZeroHessianPartGo,
+		NEON: linearRank1ZeroHessianPartNEON,
+		AVX2: linearRank1ZeroHessianPartAVX2,
+	},
+	{
+		Name: "linearRank1ZeroHessianProductPart",
+		Go:   linearRank1ZeroHessianProductPartGo,
+		NEON: linearRank1ZeroHessianProductPartNEON,
+		AVX2: linearRank1ZeroHessianProductPartAVX2,
+	},
+	{
+		Name: "linearRank1ZeroResidualsR",
+		Go:   linearRank1ZeroResidualsRGo,
+		NEON: linearRank1ZeroResidualsRNEON,
+		AVX2: linearRank1ZeroResidualsRAVX2,
+	},
+	{
+		Name: "linearRank1ZeroProductProduct",
+		Go:   linearRank1ZeroProductProductGo,
+		NEON: linearRank1ZeroProductProductNEON,
+		AVX2: linearRank1ZeroProductProductAVX2,
+	},
+	{
+		Name: "linearRank1ZeroTransposedProductPart",
+		Go:   linearRank1ZeroTransposedProductPartGo,
+		NEON: linearRank1ZeroTransposedProductPartNEON,
+		AVX2: linearRank1ZeroTransposedProductPartAVX2,
+	},
+	{
+		Name: "linearRank1ValuePart",
+		Go:   linearRank1ValuePartGo,
+		NEON: linearRank1ValuePartNEON,
+		AVX2: linearRank1ValuePartAVX2,
+	},
+	{
+		Name: "linearRank1EvalPart",
+		Go:   linearRank1EvalPartGo,
+		NEON: linearRank1EvalPartNEON,
+		AVX2: linearRank1EvalPartAVX2,
+	},
+	{
+		Name: "linearRank1HessianPart",
+		Go:   linearRank1HessianPartGo,
+		NEON: linearRank1HessianPartNEON,
+		AVX2: linearRank1HessianPartAVX2,
+	},
+	{
+		Name: "linearRank1HessianProductPart",
+		Go:   linearRank1HessianProductPartGo,
+		NEON: linearRank1HessianProductPartNEON,
+		AVX2: linearRank1HessianProductPartAVX2,
+	},
+	{
+		Name: "linearRank1ResidualsR",
+		Go:   linearRank1ResidualsRGo,
+		NEON: linearRank1ResidualsRNEON,
+		AVX2: linearRank1ResidualsRAVX2,
+	},
+	{
+		Name: "linearRank1ProductProduct",
+		Go:   linearRank1ProductProductGo,
+		NEON: linearRank1ProductProductNEON,
+		AVX2: linearRank1ProductProductAVX2,
+	},
+	{
+		Name: "linearRank1TransposedProductPart",
+		Go:   linearRank1TransposedProductPartGo,
+		NEON: linearRank1TransposedProductPartNEON,
+		AVX2: linearRank1TransposedProductPartAVX2,
+	},
+	{
+		Name: "meyerValuePart",
+		Go:   meyerValuePartGo,
+		NEON: meyerValuePartNEON,
+		AVX2: meyerValuePartAVX2,
+	},
+	{
+		Name: "meyerEvalPart",
+		Go:   meyerEvalPartGo,
+		NEON: meyerEvalPartNEON,
+		AVX2: meyerEvalPartAVX2,
+	},
+	{
+		Name: "meyerHessianPart",
+		Go:   meyerHessianPartGo,
+		NEON: meyerHessianPartNEON,
+		AVX2: meyerHessianPartAVX2,
+	},
+	{
+		Name: "meyerHessianProductPart",
+		Go:   meyerHessianProductPartGo,
+		NEON: meyerHessianProductPartNEON,
+		AVX2: meyerHessianProductPartAVX2,
+	},
+	{
+		Name: "meyerResidualsR",
+		Go:   meyerResidualsRGo,
+		NEON: meyerResidualsRNEON,
+		AVX2: meyerResidualsRAVX2,
+	},
+	{
+		Name: "meyerJacobianColumns0",
+		Go:   meyerJacobianColumns0Go,
+		NEON: meyerJacobianColumns0NEON,
+		AVX2: meyerJacobianColumns0AVX2,
+	},
+	{
+		Name: "meyerProductProduct",
+		Go:   meyerProductProductGo,
+		NEON: meyerProductProductNEON,
+		AVX2: meyerProductProductAVX2,
+	},
+	{
+		Name: "meyerTransposedProductPart",
+		Go:   meyerTransposedProductPartGo,
+		NEON: meyerTransposedProductPartNEON,
+		AVX2: meyerTransposedProductPartAVX2,
+	},
+	{
+		Name: "osborne1ValuePart",
+		Go:   osborne1ValuePartGo,
+		NEON: osborne1ValuePartNEON,
+		AVX2: osborne1ValuePartAVX2,
+	},
+	{
+		Name: "osborne1EvalPart",
+		Go:   osborne1EvalPartGo,
+		NEON: osborne1EvalPartNEON,
+		AVX2: osborne1EvalPartAVX2,
+	},
+	{
+		Name: "osborne1HessianPart",
+		Go:   osborne1HessianPartGo,
+		NEON: osborne1HessianPartNEON,
+		AVX2: osborne1HessianPartAVX2,
+	},
+	{
+		Name: "osborne1HessianProductPart",
+		Go:   osborne1HessianProductPartGo,
+		NEON: osborne1HessianProductPartNEON,
+		AVX2: osborne1HessianProductPartAVX2,
+	},
+	{
+		Name: "osborne1ResidualsR",
+		Go:   osborne1ResidualsRGo,
+		NEON: osborne1ResidualsRNEON,
+		AVX2: osborne1ResidualsRAVX2,
+	},
+	{
+		Name: "osborne1JacobianColumns0",
+		Go:   osborne1JacobianColumns0Go,
+		NEON: osborne1JacobianColumns0NEON,
+		AVX2: osborne1JacobianColumns0AVX2,
+	},
+	{
+		Name: "osborne1ProductProduct",
+		Go:   osborne1ProductProductGo,
+		NEON: osborne1ProductProductNEON,
+		AVX2: osborne1ProductProductAVX2,
+	},
+	{
+		Name: "osborne1TransposedProductPart",
+		Go:   osborne1TransposedProductPartGo,
+		NEON: osborne1TransposedProductPartNEON,
+		AVX2: osborne1TransposedProductPartAVX2,
+	},
+	{
+		Name: "osborne2ValuePart",
+		Go:   osborne2ValuePartGo,
+		NEON: osborne2ValuePartNEON,
+		AVX2: osborne2ValuePartAVX2,
+	},
+	{
+		Name: "osborne2EvalPart",
+		Go:   osborne2EvalPartGo,
+		NEON: osborne2EvalPartNEON,
+		AVX2: osborne2EvalPartAVX2,
+	},
+	{
+		Name: "osborne2HessianPart",
+		Go:   osborne2HessianPartGo,
+		NEON: osborne2HessianPartNEON,
+		AVX2: osborne2HessianPartAVX2,
+	},
+	{
+		Name: "osborne2HessianProductPart",
+		Go:   osborne2HessianProductPartGo,
+		NEON: osborne2HessianProductPartNEON,
+		AVX2: osborne2HessianProductPartAVX2,
+	},
+	{
+		Name: "osborne2ResidualsR",
+		Go:   osborne2ResidualsRGo,
+		NEON: osborne2ResidualsRNEON,
+		AVX2: osborne2ResidualsRAVX2,
+	},
+	{
+		Name: "osborne2JacobianColumns0",
+		Go:   osborne2JacobianColumns0Go,
+		NEON: osborne2JacobianColumns0NEON,
+		AVX2: osborne2JacobianColumns0AVX2,
+	},
+	{
+		Name: "osborne2ProductProduct",
+		Go:   osborne2ProductProductGo,
+		NEON: osborne2ProductProductNEON,
+		AVX2: osborne2ProductProductAVX2,
+	},
+	{
+		Name: "osborne2TransposedProductPart",
+		Go:   osborne2TransposedProductPartGo,
+		NEON: osborne2TransposedProductPartNEON,
+		AVX2: osborne2TransposedProductPartAVX2,
+	},
+	{
+		Name: "penalty1ValuePart",
+		Go:   penalty1ValuePartGo,
+		NEON: penalty1ValuePartNEON,
+		AVX2: penalty1ValuePartAVX2,
+	},
+	{
+		Name: "penalty1ValuePart2",
+		Go:   penalty1ValuePart2Go,
+		NEON: penalty1ValuePart2NEON,
+		AVX2: penalty1ValuePart2AVX2,
+	},
+	{
+		Name: "penalty1EvalG",
+		Go:   penalty1EvalGGo,
+		NEON: penalty1EvalGNEON,
+		AVX2: penalty1EvalGAVX2,
+	},
+	{
+		Name: "penalty1EvalPart",
+		Go:   penalty1EvalPartGo,
+		NEON: penalty1EvalPartNEON,
+		AVX2: penalty1EvalPartAVX2,
+	},
+	{
+		Name: "penalty1HessianProductProduct",
+		Go:   penalty1HessianProductProductGo,
+		NEON: penalty1HessianProductProductNEON,
+		AVX2: penalty1HessianProductProductAVX2,
+	},
+	{
+		Name: "penalty1HessianProductProduct2",
+		Go:   penalty1HessianProductProduct2Go,
+		NEON: penalty1HessianProductProduct2NEON,
+		AVX2: penalty1HessianProductProduct2AVX2,
+	},
+	{
+		Name: "penalty1HessianProductPart",
+		Go:   penalty1HessianProductPartGo,
+		NEON: penalty1HessianProductPartNEON,
+		AVX2: penalty1HessianProductPartAVX2,
+	},
+	{
+		Name: "penalty1ResidualsR",
+		Go:   penalty1ResidualsRGo,
+		NEON: penalty1ResidualsRNEON,
+		AVX2: penalty1ResidualsRAVX2,
+	},
+	{
+		Name: "penalty1ProductProduct",
+		Go:   penalty1ProductProductGo,
+		NEON: penalty1ProductProductNEON,
+		AVX2: penalty1ProductProductAVX2,
+	},
+	{
+		Name: "penalty1TransposedProductProduct",
+		Go:   penalty1TransposedProductProductGo,
+		NEON: penalty1TransposedProductProductNEON,
+		AVX2: penalty1TransposedProductProductAVX2,
+	},
+	{
+		Name: "penalty2ValuePart",
+		Go:   penalty2ValuePartGo,
+		NEON: penalty2ValuePartNEON,
+		AVX2: penalty2ValuePartAVX2,
+	},
+	{
+		Name: "penalty2ValuePart2",
+		Go:   penalty2ValuePart2Go,
+		NEON: penalty2ValuePart2NEON,
+		AVX2: penalty2ValuePart2AVX2,
+	},
+	{
+		Name: "penalty2ValuePart3",
+		Go:   penalty2ValuePart3Go,
+		NEON: penalty2ValuePart3NEON,
+		AVX2: penalty2ValuePart3AVX2,
+	},
+	{
+		Name: "penalty2EvalG",
+		Go:   penalty2EvalGGo,
+		NEON: penalty2EvalGNEON,
+		AVX2: penalty2EvalGAVX2,
+	},
+	{
+		Name: "penalty2EvalPart",
+		Go:   penalty2EvalPartGo,
+		NEON: penalty2EvalPartNEON,
+		AVX2: penalty2EvalPartAVX2,
+	},
+	{
+		Name: "penalty2EvalPart2",
+		Go:   penalty2EvalPart2Go,
+		NEON: penalty2EvalPart2NEON,
+		AVX2: penalty2EvalPart2AVX2,
+	},
+	{
+		Name: "penalty2HessianProductProduct",
+		Go:   penalty2HessianProductProductGo,
+		NEON: penalty2HessianProductProductNEON,
+		AVX2: penalty2HessianProductProductAVX2,
+	},
+	{
+		Name: "penalty2HessianProductProduct2",
+		Go:   penalty2HessianProductProduct2Go,
+		NEON: penalty2HessianProductProduct2NEON,
+		AVX2: penalty2HessianProductProduct2AVX2,
+	},
+	{
+		Name: "penalty2HessianProductProduct3",
+		Go:   penalty2HessianProductProduct3Go,
+		NEON: penalty2HessianProductProduct3NEON,
+		AVX2: penalty2HessianProductProduct3AVX2,
+	},
+	{
+		Name: "penalty2HessianProductPart",
+		Go:   penalty2HessianProductPartGo,
+		NEON: penalty2HessianProductPartNEON,
+		AVX2: penalty2HessianProductPartAVX2,
+	},
+	{
+		Name: "penalty2ResidualsR",
+		Go:   penalty2ResidualsRGo,
+		NEON: penalty2ResidualsRNEON,
+		AVX2: penalty2ResidualsRAVX2,
+	},
+	{
+		Name: "penalty2ResidualsR2",
+		Go:   penalty2ResidualsR2Go,
+		NEON: penalty2ResidualsR2NEON,
+		AVX2: penalty2ResidualsR2AVX2,
+	},
+	{
+		Name: "penalty2ProductProduct",
+		Go:   penalty2ProductProductGo,
+		NEON: penalty2ProductProductNEON,
+		AVX2: penalty2ProductProductAVX2,
+	},
+	{
+		Name: "penalty2ProductProduct2",
+		Go:   penalty2ProductProduct2Go,
+		NEON: penalty2ProductProduct2NEON,
+		AVX2: penalty2ProductProduct2AVX2,
+	},
+	{
+		Name: "penalty2TransposedProductProduct",
+		Go:   penalty2TransposedProductProductGo,
+		NEON: penalty2TransposedProductProductNEON,
+		AVX2: penalty2TransposedProductProductAVX2,
+	},
+	{
+		Name: "penalty2TransposedProductProduct2",
+		Go:   penalty2TransposedProductProduct2Go,
+		NEON: penalty2TransposedProductProduct2NEON,
+		AVX2: penalty2TransposedProductProduct2AVX2,
+	},
+	{
+		Name: "quadraticRotatedValuePart",
+		Go:   quadraticRotatedValuePartGo,
+		NEON: quadraticRotatedValuePartNEON,
+		AVX2: quadraticRotatedValuePartAVX2,
+	},
+	{
+		Name: "quadraticRotatedValuePart2",
+		Go:   quadraticRotatedValuePart2Go,
+		NEON: quadraticRotatedValuePart2NEON,
+		AVX2: quadraticRotatedValuePart2AVX2,
+	},
+	{
+		Name: "quadraticRotatedValuePart3",
+		Go:   quadraticRotatedValuePart3Go,
+		NEON: quadraticRotatedValuePart3NEON,
+		AVX2: quadraticRotatedValuePart3AVX2,
+	},
+	{
+		Name: "quadraticRotatedEvalPart",
+		Go:   quadraticRotatedEvalPartGo,
+		NEON: quadraticRotatedEvalPartNEON,
+		AVX2: quadraticRotatedEvalPartAVX2,
+	},
+	{
+		Name: "quadraticRotatedHessianProductProduct",
+		Go:   quadraticRotatedHessianProductProductGo,
+		NEON: quadraticRotatedHessianProductProductNEON,
+		AVX2: quadraticRotatedHessianProductProductAVX2,
+	},
+	{
+		Name: "quadraticValuePart",
+		Go:   quadraticValuePartGo,
+		NEON: quadraticValuePartNEON,
+		AVX2: quadraticValuePartAVX2,
+	},
+	{
+		Name: "quadraticEvalPart",
+		Go:   quadraticEvalPartGo,
+		NEON: quadraticEvalPartNEON,
+		AVX2: quadraticEvalPartAVX2,
+	},
+	{
+		Name: "quadraticHessianProductProduct",
+		Go:   quadraticHessianProductProductGo,
+		NEON: quadraticHessianProductProductNEON,
+		AVX2: quadraticHessianProductProductAVX2,
+	},
+	{
+		Name: "trigonometricValuePart",
+		Go:   trigonometricValuePartGo,
+		NEON: trigonometricValuePartNEON,
+		AVX2: trigonometricValuePartAVX2,
+	},
+	{
+		Name: "trigonometricValuePart2",
+		Go:   trigonometricValuePart2Go,
+		NEON: trigonometricValuePart2NEON,
+		AVX2: trigonometricValuePart2AVX2,
+	},
+	{
+		Name: "trigonometricEvalPart",
+		Go:   trigonometricEvalPartGo,
+		NEON: trigonometricEvalPartNEON,
+		AVX2: trigonometricEvalPartAVX2,
+	},
+	{
+		Name: "trigonometricEvalG",
+		Go:   trigonometricEvalGGo,
+		NEON: trigonometricEvalGNEON,
+		AVX2: trigonometricEvalGAVX2,
+	},
+	{
+		Name: "trigonometricHessianProductPart",
+		Go:   trigonometricHessianProductPartGo,
+		NEON: trigonometricHessianProductPartNEON,
+		AVX2: trigonometricHessianProductPartAVX2,
+	},
+	{
+		Name: "trigonometricHessianProductPart2",
+		Go:   trigonometricHessianProductPart2Go,
+		NEON: trigonometricHessianProductPart2NEON,
+		AVX2: trigonometricHessianProductPart2AVX2,
+	},
+	{
+		Name: "trigonometricHessianProductProduct",
+		Go:   trigonometricHessianProductProductGo,
+		NEON: trigonometricHessianProductProductNEON,
+		AVX2: trigonometricHessianProductProductAVX2,
+	},
+	{
+		Name: "trigonometricResidualsR",
+		Go:   trigonometricResidualsRGo,
+		NEON: trigonometricResidualsRNEON,
+		AVX2: trigonometricResidualsRAVX2,
+	},
+	{
+		Name: "trigonometricProductProduct",
+		Go:   trigonometricProductProductGo,
+		NEON: trigonometricProductProductNEON,
+		AVX2: trigonometricProductProductAVX2,
+	},
+	{
+		Name: "trigonometricTransposedProductPart",
+		Go:   trigonometricTransposedProductPartGo,
+		NEON: trigonometricTransposedProductPartNEON,
+		AVX2: trigonometricTransposedProductPartAVX2,
+	},
+	{
+		Name: "variablyDimensionedValuePart",
+		Go:   variablyDimensionedValuePartGo,
+		NEON: variablyDimensionedValuePartNEON,
+		AVX2: variablyDimensionedValuePartAVX2,
+	},
+	{
+		Name: "variablyDimensionedEvalPart",
+		Go:   variablyDimensionedEvalPartGo,
+		NEON: variablyDimensionedEvalPartNEON,
+		AVX2: variablyDimensionedEvalPartAVX2,
+	},
+	{
+		Name: "variablyDimensionedHessianProductProduct",
+		Go:   variablyDimensionedHessianProductProductGo,
+		NEON: variablyDimensionedHessianProductProductNEON,
+		AVX2: variablyDimensionedHessianProductProductAVX2,
+	},
+	{
+		Name: "variablyDimensionedResidualsR",
+		Go:   variablyDimensionedResidualsRGo,
+		NEON: variablyDimensionedResidualsRNEON,
+		AVX2: variablyDimensionedResidualsRAVX2,
+	},
+	{
+		Name: "variablyDimensionedProductProduct",
+		Go:   variablyDimensionedProductProductGo,
+		NEON: variablyDimensionedProductProductNEON,
+		AVX2: variablyDimensionedProductProductAVX2,
+	},
+	{
+		Name: "watsonValuePart",
+		Go:   watsonValuePartGo,
+		NEON: watsonValuePartNEON,
+		AVX2: watsonValuePartAVX2,
+	},
+	{
+		Name: "watsonValuePart2",
+		Go:   watsonValuePart2Go,
+		NEON: watsonValuePart2NEON,
+		AVX2: watsonValuePart2AVX2,
+	},
+	{
+		Name: "watsonEvalG",
+		Go:   watsonEvalGGo,
+		NEON: watsonEvalGNEON,
+		AVX2: watsonEvalGAVX2,
+	},
+	{
+		Name: "watsonEvalG2",
+		Go:   watsonEvalG2Go,
+		NEON: watsonEvalG2NEON,
+		AVX2: watsonEvalG2AVX2,
+	},
+	{
+		Name: "watsonHessianProductPart",
+		Go:   watsonHessianProductPartGo,
+		NEON: watsonHessianProductPartNEON,
+		AVX2: watsonHessianProductPartAVX2,
+	},
+	{
+		Name: "watsonHessianProductPart2",
+		Go:   watsonHessianProductPart2Go,
+		NEON: watsonHessianProductPart2NEON,
+		AVX2: watsonHessianProductPart2AVX2,
+	},
+	{
+		Name: "watsonHessianProductProduct",
+		Go:   watsonHessianProductProductGo,
+		NEON: watsonHessianProductProductNEON,
+		AVX2: watsonHessianProductProductAVX2,
+	},
+	{
+		Name: "bennett5ValuePart",
+		Go:   bennett5ValuePartGo,
+		NEON: bennett5ValuePartNEON,
+		AVX2: bennett5ValuePartAVX2,
+	},
+	{
+		Name: "bennett5EvalPart",
+		Go:   bennett5EvalPartGo,
+		NEON: bennett5EvalPartNEON,
+		AVX2: bennett5EvalPartAVX2,
+	},
+	{
+		Name: "bennett5HessianPart",
+		Go:   bennett5HessianPartGo,
+		NEON: bennett5HessianPartNEON,
+		AVX2: bennett5HessianPartAVX2,
 	},
 	{
 		Name: "bennett5ResidualsR",
@@ -1305,6 +15809,24 @@ var Kernels = []simd.Kernel{
 		AVX2: bennett5JacobianColumns0AVX2,
 	},
 	{
+		Name: "boxbodValuePart",
+		Go:   boxbodValuePartGo,
+		NEON: boxbodValuePartNEON,
+		AVX2: boxbodValuePartAVX2,
+	},
+	{
+		Name: "boxbodEvalPart",
+		Go:   boxbodEvalPartGo,
+		NEON: boxbodEvalPartNEON,
+		AVX2: boxbodEvalPartAVX2,
+	},
+	{
+		Name: "boxbodHessianPart",
+		Go:   boxbodHessianPartGo,
+		NEON: boxbodHessianPartNEON,
+		AVX2: boxbodHessianPartAVX2,
+	},
+	{
 		Name: "boxbodResidualsR",
 		Go:   boxbodResidualsRGo,
 		NEON: boxbodResidualsRNEON,
@@ -1315,6 +15837,24 @@ var Kernels = []simd.Kernel{
 		Go:   boxbodJacobianColumns0Go,
 		NEON: boxbodJacobianColumns0NEON,
 		AVX2: boxbodJacobianColumns0AVX2,
+	},
+	{
+		Name: "chwirut1ValuePart",
+		Go:   chwirut1ValuePartGo,
+		NEON: chwirut1ValuePartNEON,
+		AVX2: chwirut1ValuePartAVX2,
+	},
+	{
+		Name: "chwirut1EvalPart",
+		Go:   chwirut1EvalPartGo,
+		NEON: chwirut1EvalPartNEON,
+		AVX2: chwirut1EvalPartAVX2,
+	},
+	{
+		Name: "chwirut1HessianPart",
+		Go:   chwirut1HessianPartGo,
+		NEON: chwirut1HessianPartNEON,
+		AVX2: chwirut1HessianPartAVX2,
 	},
 	{
 		Name: "chwirut1ResidualsR",
@@ -1329,6 +15869,24 @@ var Kernels = []simd.Kernel{
 		AVX2: chwirut1JacobianColumns0AVX2,
 	},
 	{
+		Name: "danwoodValuePart",
+		Go:   danwoodValuePartGo,
+		NEON: danwoodValuePartNEON,
+		AVX2: danwoodValuePartAVX2,
+	},
+	{
+		Name: "danwoodEvalPart",
+		Go:   danwoodEvalPartGo,
+		NEON: danwoodEvalPartNEON,
+		AVX2: danwoodEvalPartAVX2,
+	},
+	{
+		Name: "danwoodHessianPart",
+		Go:   danwoodHessianPartGo,
+		NEON: danwoodHessianPartNEON,
+		AVX2: danwoodHessianPartAVX2,
+	},
+	{
 		Name: "danwoodResidualsR",
 		Go:   danwoodResidualsRGo,
 		NEON: danwoodResidualsRNEON,
@@ -1339,6 +15897,24 @@ var Kernels = []simd.Kernel{
 		Go:   danwoodJacobianColumns0Go,
 		NEON: danwoodJacobianColumns0NEON,
 		AVX2: danwoodJacobianColumns0AVX2,
+	},
+	{
+		Name: "eckerle4ValuePart",
+		Go:   eckerle4ValuePartGo,
+		NEON: eckerle4ValuePartNEON,
+		AVX2: eckerle4ValuePartAVX2,
+	},
+	{
+		Name: "eckerle4EvalPart",
+		Go:   eckerle4EvalPartGo,
+		NEON: eckerle4EvalPartNEON,
+		AVX2: eckerle4EvalPartAVX2,
+	},
+	{
+		Name: "eckerle4HessianPart",
+		Go:   eckerle4HessianPartGo,
+		NEON: eckerle4HessianPartNEON,
+		AVX2: eckerle4HessianPartAVX2,
 	},
 	{
 		Name: "eckerle4ResidualsR",
@@ -1353,6 +15929,54 @@ var Kernels = []simd.Kernel{
 		AVX2: eckerle4JacobianColumns0AVX2,
 	},
 	{
+		Name: "ensoValuePart",
+		Go:   ensoValuePartGo,
+		NEON: ensoValuePartNEON,
+		AVX2: ensoValuePartAVX2,
+	},
+	{
+		Name: "ensoEvalPart",
+		Go:   ensoEvalPartGo,
+		NEON: ensoEvalPartNEON,
+		AVX2: ensoEvalPartAVX2,
+	},
+	{
+		Name: "ensoHessianPart",
+		Go:   ensoHessianPartGo,
+		NEON: ensoHessianPartNEON,
+		AVX2: ensoHessianPartAVX2,
+	},
+	{
+		Name: "ensoResidualsR",
+		Go:   ensoResidualsRGo,
+		NEON: ensoResidualsRNEON,
+		AVX2: ensoResidualsRAVX2,
+	},
+	{
+		Name: "ensoJacobianColumns0",
+		Go:   ensoJacobianColumns0Go,
+		NEON: ensoJacobianColumns0NEON,
+		AVX2: ensoJacobianColumns0AVX2,
+	},
+	{
+		Name: "gauss1ValuePart",
+		Go:   gauss1ValuePartGo,
+		NEON: gauss1ValuePartNEON,
+		AVX2: gauss1ValuePartAVX2,
+	},
+	{
+		Name: "gauss1EvalPart",
+		Go:   gauss1EvalPartGo,
+		NEON: gauss1EvalPartNEON,
+		AVX2: gauss1EvalPartAVX2,
+	},
+	{
+		Name: "gauss1HessianPart",
+		Go:   gauss1HessianPartGo,
+		NEON: gauss1HessianPartNEON,
+		AVX2: gauss1HessianPartAVX2,
+	},
+	{
 		Name: "gauss1ResidualsR",
 		Go:   gauss1ResidualsRGo,
 		NEON: gauss1ResidualsRNEON,
@@ -1363,6 +15987,24 @@ var Kernels = []simd.Kernel{
 		Go:   gauss1JacobianColumns0Go,
 		NEON: gauss1JacobianColumns0NEON,
 		AVX2: gauss1JacobianColumns0AVX2,
+	},
+	{
+		Name: "hahn1ValuePart",
+		Go:   hahn1ValuePartGo,
+		NEON: hahn1ValuePartNEON,
+		AVX2: hahn1ValuePartAVX2,
+	},
+	{
+		Name: "hahn1EvalPart",
+		Go:   hahn1EvalPartGo,
+		NEON: hahn1EvalPartNEON,
+		AVX2: hahn1EvalPartAVX2,
+	},
+	{
+		Name: "hahn1HessianPart",
+		Go:   hahn1HessianPartGo,
+		NEON: hahn1HessianPartNEON,
+		AVX2: hahn1HessianPartAVX2,
 	},
 	{
 		Name: "hahn1ResidualsR",
@@ -1377,6 +16019,24 @@ var Kernels = []simd.Kernel{
 		AVX2: hahn1JacobianColumns0AVX2,
 	},
 	{
+		Name: "kirby2ValuePart",
+		Go:   kirby2ValuePartGo,
+		NEON: kirby2ValuePartNEON,
+		AVX2: kirby2ValuePartAVX2,
+	},
+	{
+		Name: "kirby2EvalPart",
+		Go:   kirby2EvalPartGo,
+		NEON: kirby2EvalPartNEON,
+		AVX2: kirby2EvalPartAVX2,
+	},
+	{
+		Name: "kirby2HessianPart",
+		Go:   kirby2HessianPartGo,
+		NEON: kirby2HessianPartNEON,
+		AVX2: kirby2HessianPartAVX2,
+	},
+	{
 		Name: "kirby2ResidualsR",
 		Go:   kirby2ResidualsRGo,
 		NEON: kirby2ResidualsRNEON,
@@ -1387,6 +16047,24 @@ var Kernels = []simd.Kernel{
 		Go:   kirby2JacobianColumns0Go,
 		NEON: kirby2JacobianColumns0NEON,
 		AVX2: kirby2JacobianColumns0AVX2,
+	},
+	{
+		Name: "lanczos1ValuePart",
+		Go:   lanczos1ValuePartGo,
+		NEON: lanczos1ValuePartNEON,
+		AVX2: lanczos1ValuePartAVX2,
+	},
+	{
+		Name: "lanczos1EvalPart",
+		Go:   lanczos1EvalPartGo,
+		NEON: lanczos1EvalPartNEON,
+		AVX2: lanczos1EvalPartAVX2,
+	},
+	{
+		Name: "lanczos1HessianPart",
+		Go:   lanczos1HessianPartGo,
+		NEON: lanczos1HessianPartNEON,
+		AVX2: lanczos1HessianPartAVX2,
 	},
 	{
 		Name: "lanczos1ResidualsR",
@@ -1401,6 +16079,54 @@ var Kernels = []simd.Kernel{
 		AVX2: lanczos1JacobianColumns0AVX2,
 	},
 	{
+		Name: "mgh09ValuePart",
+		Go:   mgh09ValuePartGo,
+		NEON: mgh09ValuePartNEON,
+		AVX2: mgh09ValuePartAVX2,
+	},
+	{
+		Name: "mgh09EvalPart",
+		Go:   mgh09EvalPartGo,
+		NEON: mgh09EvalPartNEON,
+		AVX2: mgh09EvalPartAVX2,
+	},
+	{
+		Name: "mgh09HessianPart",
+		Go:   mgh09HessianPartGo,
+		NEON: mgh09HessianPartNEON,
+		AVX2: mgh09HessianPartAVX2,
+	},
+	{
+		Name: "mgh09ResidualsR",
+		Go:   mgh09ResidualsRGo,
+		NEON: mgh09ResidualsRNEON,
+		AVX2: mgh09ResidualsRAVX2,
+	},
+	{
+		Name: "mgh09JacobianColumns0",
+		Go:   mgh09JacobianColumns0Go,
+		NEON: mgh09JacobianColumns0NEON,
+		AVX2: mgh09JacobianColumns0AVX2,
+	},
+	{
+		Name: "mgh10ValuePart",
+		Go:   mgh10ValuePartGo,
+		NEON: mgh10ValuePartNEON,
+		AVX2: mgh10ValuePartAVX2,
+	},
+	{
+		Name: "mgh10EvalPart",
+		Go:   mgh10EvalPartGo,
+		NEON: mgh10EvalPartNEON,
+		AVX2: mgh10EvalPartAVX2,
+	},
+	{
+		Name: "mgh10HessianPart",
+		Go:   mgh10HessianPartGo,
+		NEON: mgh10HessianPartNEON,
+		AVX2: mgh10HessianPartAVX2,
+	},
+	{
 		Name: "mgh10ResidualsR",
 		Go:   mgh10ResidualsRGo,
 		NEON: mgh10ResidualsRNEON,
@@ -1411,6 +16137,24 @@ var Kernels = []simd.Kernel{
 		Go:   mgh10JacobianColumns0Go,
 		NEON: mgh10JacobianColumns0NEON,
 		AVX2: mgh10JacobianColumns0AVX2,
+	},
+	{
+		Name: "mgh17ValuePart",
+		Go:   mgh17ValuePartGo,
+		NEON: mgh17ValuePartNEON,
+		AVX2: mgh17ValuePartAVX2,
+	},
+	{
+		Name: "mgh17EvalPart",
+		Go:   mgh17EvalPartGo,
+		NEON: mgh17EvalPartNEON,
+		AVX2: mgh17EvalPartAVX2,
+	},
+	{
+		Name: "mgh17HessianPart",
+		Go:   mgh17HessianPartGo,
+		NEON: mgh17HessianPartNEON,
+		AVX2: mgh17HessianPartAVX2,
 	},
 	{
 		Name: "mgh17ResidualsR",
@@ -1425,6 +16169,24 @@ var Kernels = []simd.Kernel{
 		AVX2: mgh17JacobianColumns0AVX2,
 	},
 	{
+		Name: "misra1bValuePart",
+		Go:   misra1bValuePartGo,
+		NEON: misra1bValuePartNEON,
+		AVX2: misra1bValuePartAVX2,
+	},
+	{
+		Name: "misra1bEvalPart",
+		Go:   misra1bEvalPartGo,
+		NEON: misra1bEvalPartNEON,
+		AVX2: misra1bEvalPartAVX2,
+	},
+	{
+		Name: "misra1bHessianPart",
+		Go:   misra1bHessianPartGo,
+		NEON: misra1bHessianPartNEON,
+		AVX2: misra1bHessianPartAVX2,
+	},
+	{
 		Name: "misra1bResidualsR",
 		Go:   misra1bResidualsRGo,
 		NEON: misra1bResidualsRNEON,
@@ -1435,6 +16197,24 @@ var Kernels = []simd.Kernel{
 		Go:   misra1bJacobianColumns0Go,
 		NEON: misra1bJacobianColumns0NEON,
 		AVX2: misra1bJacobianColumns0AVX2,
+	},
+	{
+		Name: "misra1cValuePart",
+		Go:   misra1cValuePartGo,
+		NEON: misra1cValuePartNEON,
+		AVX2: misra1cValuePartAVX2,
+	},
+	{
+		Name: "misra1cEvalPart",
+		Go:   misra1cEvalPartGo,
+		NEON: misra1cEvalPartNEON,
+		AVX2: misra1cEvalPartAVX2,
+	},
+	{
+		Name: "misra1cHessianPart",
+		Go:   misra1cHessianPartGo,
+		NEON: misra1cHessianPartNEON,
+		AVX2: misra1cHessianPartAVX2,
 	},
 	{
 		Name: "misra1cResidualsR",
@@ -1449,6 +16229,24 @@ var Kernels = []simd.Kernel{
 		AVX2: misra1cJacobianColumns0AVX2,
 	},
 	{
+		Name: "misra1dValuePart",
+		Go:   misra1dValuePartGo,
+		NEON: misra1dValuePartNEON,
+		AVX2: misra1dValuePartAVX2,
+	},
+	{
+		Name: "misra1dEvalPart",
+		Go:   misra1dEvalPartGo,
+		NEON: misra1dEvalPartNEON,
+		AVX2: misra1dEvalPartAVX2,
+	},
+	{
+		Name: "misra1dHessianPart",
+		Go:   misra1dHessianPartGo,
+		NEON: misra1dHessianPartNEON,
+		AVX2: misra1dHessianPartAVX2,
+	},
+	{
 		Name: "misra1dResidualsR",
 		Go:   misra1dResidualsRGo,
 		NEON: misra1dResidualsRNEON,
@@ -1459,6 +16257,24 @@ var Kernels = []simd.Kernel{
 		Go:   misra1dJacobianColumns0Go,
 		NEON: misra1dJacobianColumns0NEON,
 		AVX2: misra1dJacobianColumns0AVX2,
+	},
+	{
+		Name: "nelsonValuePart",
+		Go:   nelsonValuePartGo,
+		NEON: nelsonValuePartNEON,
+		AVX2: nelsonValuePartAVX2,
+	},
+	{
+		Name: "nelsonEvalPart",
+		Go:   nelsonEvalPartGo,
+		NEON: nelsonEvalPartNEON,
+		AVX2: nelsonEvalPartAVX2,
+	},
+	{
+		Name: "nelsonHessianPart",
+		Go:   nelsonHessianPartGo,
+		NEON: nelsonHessianPartNEON,
+		AVX2: nelsonHessianPartAVX2,
 	},
 	{
 		Name: "nelsonResidualsR",
@@ -1473,6 +16289,24 @@ var Kernels = []simd.Kernel{
 		AVX2: nelsonJacobianColumns0AVX2,
 	},
 	{
+		Name: "rat42ValuePart",
+		Go:   rat42ValuePartGo,
+		NEON: rat42ValuePartNEON,
+		AVX2: rat42ValuePartAVX2,
+	},
+	{
+		Name: "rat42EvalPart",
+		Go:   rat42EvalPartGo,
+		NEON: rat42EvalPartNEON,
+		AVX2: rat42EvalPartAVX2,
+	},
+	{
+		Name: "rat42HessianPart",
+		Go:   rat42HessianPartGo,
+		NEON: rat42HessianPartNEON,
+		AVX2: rat42HessianPartAVX2,
+	},
+	{
 		Name: "rat42ResidualsR",
 		Go:   rat42ResidualsRGo,
 		NEON: rat42ResidualsRNEON,
@@ -1485,6 +16319,24 @@ var Kernels = []simd.Kernel{
 		AVX2: rat42JacobianColumns0AVX2,
 	},
 	{
+		Name: "rat43ValuePart",
+		Go:   rat43ValuePartGo,
+		NEON: rat43ValuePartNEON,
+		AVX2: rat43ValuePartAVX2,
+	},
+	{
+		Name: "rat43EvalPart",
+		Go:   rat43EvalPartGo,
+		NEON: rat43EvalPartNEON,
+		AVX2: rat43EvalPartAVX2,
+	},
+	{
+		Name: "rat43HessianPart",
+		Go:   rat43HessianPartGo,
+		NEON: rat43HessianPartNEON,
+		AVX2: rat43HessianPartAVX2,
+	},
+	{
 		Name: "rat43ResidualsR",
 		Go:   rat43ResidualsRGo,
 		NEON: rat43ResidualsRNEON,
@@ -1495,6 +16347,30 @@ var Kernels = []simd.Kernel{
 		Go:   rat43JacobianColumns0Go,
 		NEON: rat43JacobianColumns0NEON,
 		AVX2: rat43JacobianColumns0AVX2,
+	},
+	{
+		Name: "roszman1ValuePart",
+		Go:   roszman1ValuePartGo,
+		NEON: roszman1ValuePartNEON,
+		AVX2: roszman1ValuePartAVX2,
+	},
+	{
+		Name: "roszman1EvalPart",
+		Go:   roszman1EvalPartGo,
+		NEON: roszman1EvalPartNEON,
+		AVX2: roszman1EvalPartAVX2,
+	},
+	{
+		Name: "roszman1HessianPart",
+		Go:   roszman1HessianPartGo,
+		NEON: roszman1HessianPartNEON,
+		AVX2: roszman1HessianPartAVX2,
+	},
+	{
+		Name: "roszman1ResidualsR",
+		Go:   roszman1ResidualsRGo,
+		NEON: roszman1ResidualsRNEON,
+		AVX2: roszman1ResidualsRAVX2,
 	},
 	{
 		Name: "roszman1JacobianColumns0",

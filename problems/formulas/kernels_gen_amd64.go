@@ -3,19 +3,1545 @@
 
 package formulas
 
-func kowalikOsborneResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6ValuePartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func kowalikOsborneResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+func biggsExp6ValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
-func kowalikOsborneJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6EvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func kowalikOsborneJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
+func biggsExp6EvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
+	r4, r5, r6 float64)
+
+func biggsExp6HessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func biggsExp6HessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
+
+func biggsExp6HessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func biggsExp6HessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func biggsExp6ResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func biggsExp6ResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func biggsExp6JacobianColumns2NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func biggsExp6JacobianColumns2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func biggsExp6ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func biggsExp6ProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12 float64)
+
+func biggsExp6TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func biggsExp6TransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5,
+	s6 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func box3dValuePartNEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func box3dEvalPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func box3dHessianPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func box3dHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
+
+func box3dResidualsRNEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func box3dJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func box3dProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func box3dTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func box3dTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func brownAlmostLinearValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearValuePart2AVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func brownAlmostLinearEvalPartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalPartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearEvalGNEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalGAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func brownAlmostLinearEvalPart2NEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalPart2AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
+
+func brownAlmostLinearEvalG2NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalG2AVX2(n0 int, a0 *float64, s0 float64)
+
+func brownAlmostLinearHessianProductPartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart2AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart3NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart3AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart4NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart4AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart5NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart5AVX2(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductProductNEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func brownAlmostLinearHessianProductProduct2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func brownAlmostLinearHessianProductProduct3NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct3AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func brownAlmostLinearHessianProductProduct4NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct4AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func brownAlmostLinearHessianProductProduct5NEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct5AVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func brownAlmostLinearResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func brownAlmostLinearProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearProductProductAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func brownAlmostLinearTransposedProductProductNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownAlmostLinearTransposedProductProductAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownDennisValuePartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func brownDennisEvalPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
+
+func brownDennisHessianPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9 float64)
+
+func brownDennisHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8 float64) (r0, r1, r2, r3 float64)
+
+func brownDennisResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
+
+func brownDennisJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+func brownDennisProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+
+func brownDennisTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func brownDennisTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
+
+func broydenBandedValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenBandedValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func broydenBandedEvalGNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenBandedEvalGAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func broydenBandedHessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenBandedHessianProductPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func broydenBandedHessianProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenBandedHessianProductProductAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func broydenBandedHessianProductProduct2NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenBandedHessianProductProduct2AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func broydenTridiagonalValuePartNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenTridiagonalValuePartAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func broydenTridiagonalEvalPartNEON(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenTridiagonalEvalPartAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0 float64)
+
+func broydenTridiagonalEvalGNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenTridiagonalEvalGAVX2(n0 int, a0, a1 *float64)
+
+func broydenTridiagonalHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenTridiagonalHessianProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64)
+
+func broydenTridiagonalResidualsRNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenTridiagonalResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func broydenTridiagonalProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenTridiagonalProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func broydenTridiagonalTransposedProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func broydenTridiagonalTransposedProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func chebyquadEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chebyquadEvalPart2NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadEvalPart2AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func chebyquadHessianProductPartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chebyquadHessianProductPart2NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart2AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func chebyquadHessianProductPart3NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart3AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func chebyquadHessianProductPart4NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart4AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func chebyquadHessianProductPart5NEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart5AVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chebyquadHessianProductPart6NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart6AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func chebyquadHessianProductPart7NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart7AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func chebyquadHessianProductPart8NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart8AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func chebyquadHessianProductPart9NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart9AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func discreteBoundaryValuePartNEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteBoundaryValuePartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0 float64)
+
+func discreteBoundaryEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteBoundaryEvalPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64) (r0 float64)
+
+func discreteBoundaryHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteBoundaryHessianProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64,
+	s0, s1, s2 float64)
+
+func discreteBoundaryResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteBoundaryResidualsRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
+
+func discreteBoundaryProductProductNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteBoundaryProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func discreteBoundaryTransposedProductProductNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteBoundaryTransposedProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func discreteIntegralValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralValuePart2AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralEvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralEvalGAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func discreteIntegralEvalG2NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralEvalG2AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func discreteIntegralHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductPart2AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralHessianProductProductNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductProductAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func discreteIntegralHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductProduct2AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func gaussianValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func gaussianEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func gaussianHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func gaussianHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7 float64) (r0, r1, r2 float64)
+
+func gaussianResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func gaussianJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
+
+func gaussianProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func gaussianTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gaussianTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
+
+func gulfValuePartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func gulfEvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0,
+	r1, r2, r3 float64)
+
+func gulfHessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12,
+	s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func gulfHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
+
+func gulfResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func gulfJacobianColumns1NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfJacobianColumns1AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)
+
+func gulfProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13 float64)
+
+func gulfTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2 float64)
+
+func hilbertValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func hilbertValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func hilbertEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func hilbertEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
+
+func jennrichSampsonValuePartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonValuePartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func jennrichSampsonEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func jennrichSampsonHessianPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func jennrichSampsonHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
+
+func jennrichSampsonResidualsRNEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func jennrichSampsonJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func jennrichSampsonProductProductNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
+
+func jennrichSampsonTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func jennrichSampsonTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1 float64)
+
+func linearFullRankValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankValuePartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearFullRankEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
+
+func linearFullRankHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func linearFullRankResidualsRNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankResidualsRAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func linearFullRankResidualsR2NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankResidualsR2AVX2(n0 int, a0 *float64, s0 float64)
+
+func linearFullRankProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankProductProductAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func linearFullRankTransposedProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func linearFullRankTransposedProductPart2NEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearFullRankTransposedProductPart2AVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearRank1ZeroValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroValuePartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func linearRank1ZeroValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroValuePart2AVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1ZeroEvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroEvalPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
+
+func linearRank1ZeroEvalGNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroEvalGAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ZeroHessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroHessianPartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearRank1ZeroHessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroHessianProductPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1ZeroResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ZeroProductProductNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroProductProductAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ZeroTransposedProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ZeroTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func linearRank1ValuePartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ValuePartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1EvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1EvalPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
+
+func linearRank1HessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1HessianPartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearRank1HessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1HessianProductPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1ResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ProductProductNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1ProductProductAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1TransposedProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func linearRank1TransposedProductPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func meyerValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func meyerEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func meyerHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func meyerHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
+
+func meyerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func meyerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
+
+func meyerProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func meyerTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func meyerTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
+
+func osborne1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func osborne1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func osborne1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
+func osborne1HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1HessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4 float64)
+
+func osborne1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func osborne1JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
+
+func osborne1ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1ProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+
+func osborne1TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne1TransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
+	r2, r3, r4 float64)
+
+func osborne2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0 float64)
+
+func osborne2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64)
+
+func osborne2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39,
+	r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59,
+	r60, r61, r62, r63, r64, r65 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16,
+	r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36,
+	r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56,
+	r57, r58, r59, r60, r61, r62, r63, r64, r65 float64)
+
+func osborne2HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2HessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23, s24, s25 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10 float64)
+
+func osborne2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+func osborne2JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64,
+	s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+func osborne2ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2ProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22 float64)
+
+func osborne2TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func osborne2TransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64)
+
+func penalty1ValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1ValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func penalty1ValuePart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1ValuePart2AVX2(n0 int, a0 *float64) (r0 float64)
+
+func penalty1EvalGNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1EvalGAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func penalty1EvalPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1EvalPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func penalty1HessianProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1HessianProductProductAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func penalty1HessianProductProduct2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1HessianProductProduct2AVX2(n0 int, a0, a1 *float64)
+
+func penalty1HessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1HessianProductPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func penalty1ResidualsRNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1ResidualsRAVX2(n0 int, a0, a1 *float64)
+
+func penalty1ProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1ProductProductAVX2(n0 int, a0, a1 *float64)
+
+func penalty1TransposedProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty1TransposedProductProductAVX2(n0 int, a0, a1 *float64)
+
+func penalty2ValuePartNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2ValuePartAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func penalty2ValuePart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2ValuePart2AVX2(n0 int, a0 *float64) (r0 float64)
+
+func penalty2ValuePart3NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2ValuePart3AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func penalty2EvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2EvalGAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func penalty2EvalPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2EvalPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func penalty2EvalPart2NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2EvalPart2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+func penalty2HessianProductProductNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2HessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func penalty2HessianProductProduct2NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2HessianProductProduct2AVX2(n0 int, a0, a1, a2 *float64)
+
+func penalty2HessianProductProduct3NEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2HessianProductProduct3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64)
+
+func penalty2HessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2HessianProductPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func penalty2ResidualsRNEON(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2ResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+
+func penalty2ResidualsR2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2ResidualsR2AVX2(n0 int, a0, a1 *float64)
+
+func penalty2ProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2ProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func penalty2ProductProduct2NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2ProductProduct2AVX2(n0 int, a0, a1, a2 *float64)
+
+func penalty2TransposedProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2TransposedProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func penalty2TransposedProductProduct2NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func penalty2TransposedProductProduct2AVX2(n0 int, a0, a1, a2 *float64)
+
+func quadraticRotatedValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticRotatedValuePartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func quadraticRotatedValuePart2NEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticRotatedValuePart2AVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func quadraticRotatedValuePart3NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticRotatedValuePart3AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func quadraticRotatedEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticRotatedEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
+
+func quadraticRotatedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticRotatedHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func quadraticValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func quadraticEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func quadraticHessianProductProductNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func quadraticHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func trigonometricValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func trigonometricValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricValuePart2AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func trigonometricEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1 float64)
+
+func trigonometricEvalGNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricEvalGAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func trigonometricHessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricHessianProductPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func trigonometricHessianProductPart2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricHessianProductPart2AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0, r1 float64)
+
+func trigonometricHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func trigonometricResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func trigonometricProductProductNEON(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricProductProductAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
+
+func trigonometricTransposedProductPartNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func trigonometricTransposedProductPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
+
+func variablyDimensionedValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func variablyDimensionedValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func variablyDimensionedEvalPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func variablyDimensionedEvalPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func variablyDimensionedHessianProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func variablyDimensionedHessianProductProductAVX2(n0 int, a0, a1 *float64)
+
+func variablyDimensionedResidualsRNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func variablyDimensionedResidualsRAVX2(n0 int, a0, a1 *float64)
+
+func variablyDimensionedProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func variablyDimensionedProductProductAVX2(n0 int, a0, a1 *float64)
+
+func watsonValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func watsonValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonValuePart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func watsonValuePart2AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonEvalGNEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func watsonEvalGAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func watsonEvalG2NEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func watsonEvalG2AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func watsonHessianProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func watsonHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonHessianProductPart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func watsonHessianProductPart2AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonHessianProductProductNEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func watsonHessianProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func bennett5ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func bennett5ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func bennett5EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func bennett5EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9 float64) (r0, r1, r2, r3 float64)
+
+func bennett5HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func bennett5HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func bennett5ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -24,12 +1550,33 @@ func bennett5ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64
 //go:noescape
 func bennett5ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
-func bennett5JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func bennett5JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+func bennett5JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+
+func boxbodValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func boxbodValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func boxbodEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func boxbodEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func boxbodHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func boxbodHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func boxbodResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -45,6 +1592,27 @@ func boxbodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func boxbodJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+func chwirut1ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chwirut1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chwirut1EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chwirut1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func chwirut1HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chwirut1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func chwirut1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -58,6 +1626,27 @@ func chwirut1JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 
 //go:noescape
 func chwirut1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func danwoodValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func danwoodValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func danwoodEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func danwoodEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
+func danwoodHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func danwoodHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
 func danwoodResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -73,6 +1662,29 @@ func danwoodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float
 //go:noescape
 func danwoodJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+func eckerle4ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func eckerle4ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func eckerle4EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
+
+func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func eckerle4HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func eckerle4ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -86,6 +1698,75 @@ func eckerle4JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _ floa
 
 //go:noescape
 func eckerle4JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64)
+
+func ensoValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func ensoValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0 float64)
+
+func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func ensoEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
+func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
+	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func ensoHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18,
+	r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38,
+	r39, r40, r41, r42, r43, r44 float64)
+
+func ensoResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func ensoResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+
+func ensoJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func ensoJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func gauss1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gauss1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gauss1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
+
+func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gauss1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15,
+	r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
 
 func gauss1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -103,6 +1784,31 @@ func gauss1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _,
 func gauss1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
 	s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+func hahn1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func hahn1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func hahn1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func hahn1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7 float64)
+
+func hahn1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func hahn1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
+	r25, r26, r27 float64)
+
 func hahn1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -116,6 +1822,29 @@ func hahn1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, 
 
 //go:noescape
 func hahn1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func kirby2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func kirby2ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func kirby2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func kirby2EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func kirby2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func kirby2HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
 
 func kirby2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -131,6 +1860,29 @@ func kirby2JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ 
 //go:noescape
 func kirby2JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
 
+func lanczos1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func lanczos1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func lanczos1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func lanczos1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5, r6 float64)
+
+func lanczos1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func lanczos1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
+
 func lanczos1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -144,6 +1896,63 @@ func lanczos1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, 
 
 //go:noescape
 func lanczos1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func mgh09ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh09ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func mgh09EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh09EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+func mgh09HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh09HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64)
+
+func mgh09ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh09ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func mgh09JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh09JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
+
+func mgh10ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh10ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func mgh10EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh10EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func mgh10HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh10HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func mgh10ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -159,6 +1968,29 @@ func mgh10JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func mgh10JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+func mgh17ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh17ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func mgh17EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh17EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func mgh17HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func mgh17HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
 func mgh17ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -172,6 +2004,27 @@ func mgh17JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ floa
 
 //go:noescape
 func mgh17JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64)
+
+func misra1bValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1bValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func misra1bEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1bEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func misra1bHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1bHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func misra1bResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -187,6 +2040,27 @@ func misra1bJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func misra1bJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+func misra1cValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1cValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func misra1cEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1cEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func misra1cHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1cHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
 func misra1cResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -200,6 +2074,27 @@ func misra1cJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
 
 //go:noescape
 func misra1cJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func misra1dValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1dValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func misra1dEvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1dEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func misra1dHessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func misra1dHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
 func misra1dResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -215,6 +2110,27 @@ func misra1dJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func misra1dJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
+func nelsonValuePartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nelsonValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
+
+func nelsonEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nelsonEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func nelsonHessianPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nelsonHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func nelsonResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -228,6 +2144,27 @@ func nelsonJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 
 //go:noescape
 func nelsonJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+
+func rat42ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat42ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func rat42EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat42EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func rat42HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat42HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func rat42ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -243,6 +2180,30 @@ func rat42JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func rat42JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+func rat43ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat43ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func rat43EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat43EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4 float64)
+
+func rat43HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat43HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
 func rat43ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -250,12 +2211,43 @@ func rat43ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64
 //go:noescape
 func rat43ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
-func rat43JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func rat43JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+func rat43JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8, s9, s10 float64)
+
+func roszman1ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func roszman1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func roszman1EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func roszman1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+func roszman1HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func roszman1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64)
+
+func roszman1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func roszman1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
 func roszman1JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")

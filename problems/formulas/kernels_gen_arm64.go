@@ -4,16 +4,1542 @@
 package formulas
 
 //go:noescape
-func kowalikOsborneResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+func biggsExp6ValuePartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
-func kowalikOsborneResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6ValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func kowalikOsborneJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
+func biggsExp6EvalPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
+	r4, r5, r6 float64)
 
-func kowalikOsborneJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6EvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func biggsExp6HessianPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
+
+func biggsExp6HessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func biggsExp6HessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func biggsExp6HessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func biggsExp6ResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func biggsExp6ResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func biggsExp6JacobianColumns2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func biggsExp6JacobianColumns2AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func biggsExp6ProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12 float64)
+
+func biggsExp6ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func biggsExp6TransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5,
+	s6 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func biggsExp6TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dValuePartNEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func box3dValuePartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dEvalPartNEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func box3dEvalPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dHessianPartNEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func box3dHessianPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dHessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
+
+func box3dHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func box3dResidualsRAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dJacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func box3dJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func box3dProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func box3dTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func box3dTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearValuePartNEON(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearValuePart2NEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func brownAlmostLinearValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalPartNEON(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearEvalPartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalGNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func brownAlmostLinearEvalGAVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalPart2NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
+
+func brownAlmostLinearEvalPart2AVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearEvalG2NEON(n0 int, a0 *float64, s0 float64)
+
+func brownAlmostLinearEvalG2AVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPartNEON(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart2NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart2AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart3NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart3AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart4NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart4AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductPart5NEON(n0 int, a0 *float64) (r0 float64)
+
+func brownAlmostLinearHessianProductPart5AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func brownAlmostLinearHessianProductProductAVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct2NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func brownAlmostLinearHessianProductProduct2AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct3NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func brownAlmostLinearHessianProductProduct3AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct4NEON(n0 int, a0, a1 *float64, s0 float64)
+
+func brownAlmostLinearHessianProductProduct4AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearHessianProductProduct5NEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func brownAlmostLinearHessianProductProduct5AVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearResidualsRNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func brownAlmostLinearResidualsRAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearProductProductNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func brownAlmostLinearProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownAlmostLinearTransposedProductProductNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func brownAlmostLinearTransposedProductProductAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisValuePartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func brownDennisValuePartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisEvalPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
+
+func brownDennisEvalPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisHessianPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9 float64)
+
+func brownDennisHessianPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisHessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8 float64) (r0, r1, r2, r3 float64)
+
+func brownDennisHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
+
+func brownDennisResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+func brownDennisJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+
+func brownDennisProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func brownDennisTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
+
+func brownDennisTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenBandedValuePartNEON(n0 int, a0 *float64) (r0 float64)
+
+func broydenBandedValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenBandedEvalGNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func broydenBandedEvalGAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenBandedHessianProductPartNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func broydenBandedHessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenBandedHessianProductProductNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func broydenBandedHessianProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenBandedHessianProductProduct2NEON(n0 int, a0, a1 *float64, s0 float64)
+
+func broydenBandedHessianProductProduct2AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenTridiagonalValuePartNEON(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func broydenTridiagonalValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenTridiagonalEvalPartNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64) (r0 float64)
+
+func broydenTridiagonalEvalPartAVX2(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenTridiagonalEvalGNEON(n0 int, a0, a1 *float64)
+
+func broydenTridiagonalEvalGAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenTridiagonalHessianProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64)
+
+func broydenTridiagonalHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenTridiagonalResidualsRNEON(n0 int, a0, a1, a2, a3 *float64)
+
+func broydenTridiagonalResidualsRAVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenTridiagonalProductProductNEON(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func broydenTridiagonalProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func broydenTridiagonalTransposedProductProductNEON(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func broydenTridiagonalTransposedProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadEvalPartNEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chebyquadEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadEvalPart2NEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func chebyquadEvalPart2AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chebyquadHessianProductPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart2NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func chebyquadHessianProductPart2AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart3NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func chebyquadHessianProductPart3AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart4NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func chebyquadHessianProductPart4AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart5NEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chebyquadHessianProductPart5AVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart6NEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func chebyquadHessianProductPart6AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart7NEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func chebyquadHessianProductPart7AVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart8NEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func chebyquadHessianProductPart8AVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chebyquadHessianProductPart9NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func chebyquadHessianProductPart9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteBoundaryValuePartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0 float64)
+
+func discreteBoundaryValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteBoundaryEvalPartNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64) (r0 float64)
+
+func discreteBoundaryEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteBoundaryHessianProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64,
+	s0, s1, s2 float64)
+
+func discreteBoundaryHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteBoundaryResidualsRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
+
+func discreteBoundaryResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteBoundaryProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func discreteBoundaryProductProductAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteBoundaryTransposedProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func discreteBoundaryTransposedProductProductAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralValuePart2NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralEvalGNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func discreteIntegralEvalGAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralEvalG2NEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func discreteIntegralEvalG2AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductPart2NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func discreteIntegralHessianProductPart2AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductProductNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func discreteIntegralHessianProductProductAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func discreteIntegralHessianProductProduct2NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func discreteIntegralHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func gaussianValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func gaussianEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func gaussianHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianHessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7 float64) (r0, r1, r2 float64)
+
+func gaussianHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func gaussianResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianJacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
+
+func gaussianJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func gaussianProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gaussianTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
+
+func gaussianTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfValuePartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func gulfValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfEvalPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0,
+	r1, r2, r3 float64)
+
+func gulfEvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfHessianPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12,
+	s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func gulfHessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfHessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
+
+func gulfHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func gulfResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfJacobianColumns1NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)
+
+func gulfJacobianColumns1AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13 float64)
+
+func gulfProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2 float64)
+
+func gulfTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func hilbertValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func hilbertValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func hilbertEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
+
+func hilbertEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonValuePartNEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+func jennrichSampsonValuePartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonEvalPartNEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func jennrichSampsonEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonHessianPartNEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func jennrichSampsonHessianPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonHessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
+
+func jennrichSampsonHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func jennrichSampsonResidualsRAVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func jennrichSampsonJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
+
+func jennrichSampsonProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func jennrichSampsonTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1 float64)
+
+func jennrichSampsonTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankValuePartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearFullRankValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
+
+func linearFullRankEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankHessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func linearFullRankHessianProductPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankResidualsRNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func linearFullRankResidualsRAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankResidualsR2NEON(n0 int, a0 *float64, s0 float64)
+
+func linearFullRankResidualsR2AVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankProductProductNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func linearFullRankProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankTransposedProductPartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func linearFullRankTransposedProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearFullRankTransposedProductPart2NEON(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearFullRankTransposedProductPart2AVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroValuePartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func linearRank1ZeroValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroValuePart2NEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1ZeroValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroEvalPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
+
+func linearRank1ZeroEvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroEvalGNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ZeroEvalGAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroHessianPartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearRank1ZeroHessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroHessianProductPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1ZeroHessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroResidualsRNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ZeroResidualsRAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroProductProductNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ZeroProductProductAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ZeroTransposedProductPartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func linearRank1ZeroTransposedProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ValuePartNEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1ValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1EvalPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
+
+func linearRank1EvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1HessianPartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func linearRank1HessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1HessianProductPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func linearRank1HessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ResidualsRNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ResidualsRAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1ProductProductNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func linearRank1ProductProductAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func linearRank1TransposedProductPartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func linearRank1TransposedProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func meyerValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func meyerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func meyerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerHessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
+
+func meyerHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func meyerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerJacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
+
+func meyerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func meyerProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func meyerTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
+
+func meyerTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func osborne1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func osborne1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
+func osborne1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1HessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4 float64)
+
+func osborne1HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func osborne1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
+
+func osborne1JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1ProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+
+func osborne1ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne1TransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
+	r2, r3, r4 float64)
+
+func osborne1TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0 float64)
+
+func osborne2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64)
+
+func osborne2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16,
+	r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36,
+	r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56,
+	r57, r58, r59, r60, r61, r62, r63, r64, r65 float64)
+
+func osborne2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39,
+	r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59,
+	r60, r61, r62, r63, r64, r65 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2HessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23, s24, s25 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10 float64)
+
+func osborne2HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+func osborne2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64,
+	s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+func osborne2JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2ProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22 float64)
+
+func osborne2ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func osborne2TransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64)
+
+func osborne2TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1ValuePartNEON(n0 int, a0 *float64) (r0 float64)
+
+func penalty1ValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1ValuePart2NEON(n0 int, a0 *float64) (r0 float64)
+
+func penalty1ValuePart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1EvalGNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func penalty1EvalGAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1EvalPartNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func penalty1EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1HessianProductProductNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func penalty1HessianProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1HessianProductProduct2NEON(n0 int, a0, a1 *float64)
+
+func penalty1HessianProductProduct2AVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1HessianProductPartNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func penalty1HessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1ResidualsRNEON(n0 int, a0, a1 *float64)
+
+func penalty1ResidualsRAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1ProductProductNEON(n0 int, a0, a1 *float64)
+
+func penalty1ProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty1TransposedProductProductNEON(n0 int, a0, a1 *float64)
+
+func penalty1TransposedProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2ValuePartNEON(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func penalty2ValuePartAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2ValuePart2NEON(n0 int, a0 *float64) (r0 float64)
+
+func penalty2ValuePart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2ValuePart3NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func penalty2ValuePart3AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2EvalGNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func penalty2EvalGAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2EvalPartNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func penalty2EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2EvalPart2NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+func penalty2EvalPart2AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2HessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func penalty2HessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2HessianProductProduct2NEON(n0 int, a0, a1, a2 *float64)
+
+func penalty2HessianProductProduct2AVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2HessianProductProduct3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64)
+
+func penalty2HessianProductProduct3AVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2HessianProductPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func penalty2HessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2ResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+
+func penalty2ResidualsRAVX2(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2ResidualsR2NEON(n0 int, a0, a1 *float64)
+
+func penalty2ResidualsR2AVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2ProductProductNEON(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func penalty2ProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2ProductProduct2NEON(n0 int, a0, a1, a2 *float64)
+
+func penalty2ProductProduct2AVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2TransposedProductProductNEON(n0 int, a0, a1, a2, a3, a4 *float64)
+
+func penalty2TransposedProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func penalty2TransposedProductProduct2NEON(n0 int, a0, a1, a2 *float64)
+
+func penalty2TransposedProductProduct2AVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticRotatedValuePartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func quadraticRotatedValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticRotatedValuePart2NEON(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func quadraticRotatedValuePart2AVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticRotatedValuePart3NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func quadraticRotatedValuePart3AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticRotatedEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
+
+func quadraticRotatedEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticRotatedHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func quadraticRotatedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func quadraticValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func quadraticEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func quadraticHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func quadraticHessianProductProductAVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricValuePartNEON(n0 int, a0 *float64) (r0 float64)
+
+func trigonometricValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricValuePart2NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func trigonometricValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1 float64)
+
+func trigonometricEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricEvalGNEON(n0 int, a0, a1 *float64, s0 float64)
+
+func trigonometricEvalGAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricHessianProductPartNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func trigonometricHessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricHessianProductPart2NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0, r1 float64)
+
+func trigonometricHessianProductPart2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func trigonometricHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func trigonometricResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricProductProductNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
+
+func trigonometricProductProductAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func trigonometricTransposedProductPartNEON(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
+
+func trigonometricTransposedProductPartAVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func variablyDimensionedValuePartNEON(n0 int, a0 *float64) (r0 float64)
+
+func variablyDimensionedValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func variablyDimensionedEvalPartNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func variablyDimensionedEvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func variablyDimensionedHessianProductProductNEON(n0 int, a0, a1 *float64)
+
+func variablyDimensionedHessianProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func variablyDimensionedResidualsRNEON(n0 int, a0, a1 *float64)
+
+func variablyDimensionedResidualsRAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func variablyDimensionedProductProductNEON(n0 int, a0, a1 *float64)
+
+func variablyDimensionedProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func watsonValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func watsonValuePart2NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonValuePart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func watsonEvalGNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func watsonEvalGAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func watsonEvalG2NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func watsonEvalG2AVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func watsonHessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonHessianProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func watsonHessianProductPart2NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func watsonHessianProductPart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func watsonHessianProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+func watsonHessianProductProductAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func bennett5ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func bennett5ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func bennett5EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9 float64) (r0, r1, r2, r3 float64)
+
+func bennett5EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func bennett5HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func bennett5HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -25,9 +1551,30 @@ func bennett5ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64
 }
 
 //go:noescape
-func bennett5JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+func bennett5JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
 
-func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func boxbodValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func boxbodValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func boxbodEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func boxbodEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func boxbodHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func boxbodHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -46,6 +1593,27 @@ func boxbodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
+func chwirut1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func chwirut1ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chwirut1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func chwirut1EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chwirut1HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func chwirut1HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func chwirut1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func chwirut1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -56,6 +1624,27 @@ func chwirut1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 func chwirut1JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
 func chwirut1JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func danwoodValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func danwoodValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func danwoodEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
+func danwoodEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func danwoodHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
+func danwoodHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -74,6 +1663,29 @@ func danwoodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float
 }
 
 //go:noescape
+func eckerle4ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func eckerle4ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func eckerle4EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
+
+func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func eckerle4HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func eckerle4ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func eckerle4ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -84,6 +1696,75 @@ func eckerle4ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 func eckerle4JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64)
 
 func eckerle4JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func ensoValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0 float64)
+
+func ensoValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func ensoEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
+func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func ensoHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18,
+	r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38,
+	r39, r40, r41, r42, r43, r44 float64)
+
+func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
+	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func ensoResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+
+func ensoResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func ensoJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func ensoJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gauss1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func gauss1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gauss1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
+
+func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gauss1HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15,
+	r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
+
+func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -104,6 +1785,31 @@ func gauss1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _,
 }
 
 //go:noescape
+func hahn1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func hahn1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func hahn1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7 float64)
+
+func hahn1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func hahn1HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
+	r25, r26, r27 float64)
+
+func hahn1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func hahn1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func hahn1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
@@ -114,6 +1820,29 @@ func hahn1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 func hahn1JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func hahn1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func kirby2ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func kirby2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func kirby2EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func kirby2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func kirby2HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
+func kirby2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -132,6 +1861,29 @@ func kirby2JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ 
 }
 
 //go:noescape
+func lanczos1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func lanczos1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func lanczos1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5, r6 float64)
+
+func lanczos1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func lanczos1HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
+
+func lanczos1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func lanczos1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func lanczos1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
@@ -142,6 +1894,63 @@ func lanczos1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 func lanczos1JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func lanczos1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh09ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func mgh09ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh09EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+func mgh09EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh09HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64)
+
+func mgh09HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh09ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func mgh09ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh09JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
+
+func mgh09JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh10ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func mgh10ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh10EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func mgh10EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh10HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func mgh10HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -160,6 +1969,29 @@ func mgh10JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
+func mgh17ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func mgh17ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh17EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func mgh17EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func mgh17HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
+func mgh17HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func mgh17ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func mgh17ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
@@ -170,6 +2002,27 @@ func mgh17ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 func mgh17JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64)
 
 func mgh17JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1bValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func misra1bValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1bEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func misra1bEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1bHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func misra1bHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -188,6 +2041,27 @@ func misra1bJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
+func misra1cValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func misra1cValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1cEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func misra1cEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1cHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func misra1cHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func misra1cResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
 func misra1cResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
@@ -198,6 +2072,27 @@ func misra1cResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 func misra1cJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
 func misra1cJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1dValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func misra1dValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1dEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func misra1dEvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func misra1dHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+func misra1dHessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -216,6 +2111,27 @@ func misra1dJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
+func nelsonValuePartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
+
+func nelsonValuePartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nelsonEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func nelsonEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nelsonHessianPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func nelsonHessianPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func nelsonResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
 func nelsonResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
@@ -226,6 +2142,27 @@ func nelsonResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 func nelsonJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func nelsonJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func rat42ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func rat42ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func rat42EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+func rat42EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func rat42HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func rat42HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -244,6 +2181,30 @@ func rat42JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
+func rat43ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func rat43ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func rat43EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4 float64)
+
+func rat43EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func rat43HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
+func rat43HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func rat43ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func rat43ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
@@ -251,9 +2212,40 @@ func rat43ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64
 }
 
 //go:noescape
-func rat43JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+func rat43JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8, s9, s10 float64)
 
-func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func roszman1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func roszman1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func roszman1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+func roszman1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func roszman1HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64)
+
+func roszman1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func roszman1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func roszman1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

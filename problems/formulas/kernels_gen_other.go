@@ -3,19 +3,1745 @@
 
 package formulas
 
-func kowalikOsborneResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6ValuePartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func kowalikOsborneResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6ValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func kowalikOsborneJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6EvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no NEON in this build")
 }
 
-func kowalikOsborneJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func biggsExp6EvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX2 in this build")
+}
+
+func biggsExp6HessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no NEON in this build")
+}
+
+func biggsExp6HessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX2 in this build")
+}
+
+func biggsExp6HessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func biggsExp6HessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func biggsExp6ResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func biggsExp6ResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func biggsExp6JacobianColumns2NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func biggsExp6JacobianColumns2AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func biggsExp6ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func biggsExp6ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func biggsExp6TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func biggsExp6TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dValuePartNEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func box3dValuePartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dEvalPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func box3dEvalPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dHessianPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func box3dHessianPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func box3dHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dResidualsRNEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func box3dResidualsRAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func box3dJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func box3dProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func box3dTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func box3dTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearEvalPartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearEvalPartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearEvalGNEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearEvalGAVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearEvalPart2NEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearEvalPart2AVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearEvalG2NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearEvalG2AVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductPartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductPartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductPart2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductPart2AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductPart3NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductPart3AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductPart4NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductPart4AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductPart5NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductPart5AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductProductNEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductProductAVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductProduct2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductProduct2AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductProduct3NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductProduct3AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductProduct4NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductProduct4AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductProduct5NEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearHessianProductProduct5AVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearResidualsRAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearTransposedProductProductNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownAlmostLinearTransposedProductProductAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisValuePartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisValuePartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisEvalPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisEvalPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisHessianPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisHessianPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func brownDennisTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func brownDennisTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenBandedValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func broydenBandedValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenBandedEvalGNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func broydenBandedEvalGAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenBandedHessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func broydenBandedHessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenBandedHessianProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func broydenBandedHessianProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenBandedHessianProductProduct2NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func broydenBandedHessianProductProduct2AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalValuePartNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func broydenTridiagonalValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalEvalPartNEON(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func broydenTridiagonalEvalPartAVX2(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalEvalGNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func broydenTridiagonalEvalGAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func broydenTridiagonalHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalResidualsRNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func broydenTridiagonalResidualsRAVX2(_ int, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func broydenTridiagonalProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalTransposedProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func broydenTridiagonalTransposedProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadEvalPart2NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadEvalPart2AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart2NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart2AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart3NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart3AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart4NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart4AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart5NEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart5AVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart6NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart6AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart7NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart7AVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart8NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart8AVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart9NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chebyquadHessianProductPart9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryValuePartNEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func discreteBoundaryValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func discreteBoundaryEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteBoundaryHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteBoundaryResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryProductProductNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteBoundaryProductProductAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryTransposedProductProductNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteBoundaryTransposedProductProductAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralEvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralEvalGAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralEvalG2NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralEvalG2AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralHessianProductPart2AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralHessianProductProductNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralHessianProductProductAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func discreteIntegralHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func discreteIntegralHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gaussianTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func gaussianTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfValuePartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfEvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfEvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfHessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfHessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfJacobianColumns1NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfJacobianColumns1AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func hilbertValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func hilbertValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func hilbertEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func hilbertEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonValuePartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonValuePartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonHessianPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonHessianPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonResidualsRNEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonResidualsRAVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonProductProductNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func jennrichSampsonTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankHessianProductPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankResidualsRNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankResidualsRAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankResidualsR2NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankResidualsR2AVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankTransposedProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankTransposedProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearFullRankTransposedProductPart2NEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearFullRankTransposedProductPart2AVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroEvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroEvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroEvalGNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroEvalGAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroHessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroHessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroHessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroHessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroResidualsRAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroProductProductNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroProductProductAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroTransposedProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ZeroTransposedProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ValuePartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1EvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1EvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1HessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1HessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1HessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1HessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ResidualsRAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1ProductProductNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1ProductProductAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func linearRank1TransposedProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func linearRank1TransposedProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func meyerValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func meyerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func meyerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func meyerHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func meyerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func meyerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func meyerProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func meyerTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func meyerTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne1TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne1TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39,
+	r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59,
+	r60, r61, r62, r63, r64, r65 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39,
+	r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59,
+	r60, r61, r62, r63, r64, r65 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func osborne2TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no NEON in this build")
+}
+
+func osborne2TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1ValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1ValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1ValuePart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1ValuePart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1EvalGNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1EvalGAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1EvalPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1HessianProductProductNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1HessianProductProductAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1HessianProductProduct2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1HessianProductProduct2AVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1HessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1HessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1ResidualsRNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1ResidualsRAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1ProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1ProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty1TransposedProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty1TransposedProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2ValuePartNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2ValuePartAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2ValuePart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2ValuePart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2ValuePart3NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2ValuePart3AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2EvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2EvalGAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2EvalPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2EvalPart2NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2EvalPart2AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2HessianProductProductNEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2HessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2HessianProductProduct2NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2HessianProductProduct2AVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2HessianProductProduct3NEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2HessianProductProduct3AVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2HessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2HessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2ResidualsRNEON(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2ResidualsRAVX2(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2ResidualsR2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2ResidualsR2AVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2ProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2ProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2ProductProduct2NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2ProductProduct2AVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2TransposedProductProductNEON(_ int, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2TransposedProductProductAVX2(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func penalty2TransposedProductProduct2NEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func penalty2TransposedProductProduct2AVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticRotatedValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedValuePart2NEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticRotatedValuePart2AVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedValuePart3NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticRotatedValuePart3AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticRotatedEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticRotatedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func quadraticHessianProductProductNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func quadraticHessianProductProductAVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricEvalGNEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricEvalGAVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricHessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricHessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricHessianProductPart2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricHessianProductPart2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricProductProductNEON(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricProductProductAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func trigonometricTransposedProductPartNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func trigonometricTransposedProductPartAVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func variablyDimensionedValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func variablyDimensionedValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func variablyDimensionedEvalPartNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func variablyDimensionedEvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func variablyDimensionedHessianProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func variablyDimensionedHessianProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func variablyDimensionedResidualsRNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func variablyDimensionedResidualsRAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func variablyDimensionedProductProductNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func variablyDimensionedProductProductAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func watsonValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func watsonValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func watsonValuePart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func watsonValuePart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func watsonEvalGNEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func watsonEvalGAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func watsonEvalG2NEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func watsonEvalG2AVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func watsonHessianProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func watsonHessianProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func watsonHessianProductPart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func watsonHessianProductPart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func watsonHessianProductProductNEON(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func watsonHessianProductProductAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func bennett5ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func bennett5ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func bennett5EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func bennett5EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func bennett5HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func bennett5HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -27,11 +1753,35 @@ func bennett5ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64
 	panic("no AVX2 in this build")
 }
 
-func bennett5JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func boxbodValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func boxbodValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func boxbodEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func boxbodEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func boxbodHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func boxbodHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -51,6 +1801,30 @@ func boxbodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func chwirut1ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chwirut1ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chwirut1EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func chwirut1EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chwirut1HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func chwirut1HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
 func chwirut1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -64,6 +1838,30 @@ func chwirut1JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 }
 
 func chwirut1JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func danwoodValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func danwoodValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func danwoodEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func danwoodEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func danwoodHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func danwoodHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -83,6 +1881,32 @@ func danwoodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float
 	panic("no AVX2 in this build")
 }
 
+func eckerle4ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func eckerle4ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
 func eckerle4ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -96,6 +1920,82 @@ func eckerle4JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _ floa
 }
 
 func eckerle4JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func ensoValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func ensoValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
+	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+	panic("no NEON in this build")
+}
+
+func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
+	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+	panic("no AVX2 in this build")
+}
+
+func ensoResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func ensoResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func ensoJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func ensoJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gauss1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func gauss1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8 float64) {
+	panic("no NEON in this build")
+}
+
+func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
+	panic("no NEON in this build")
+}
+
+func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -117,6 +2017,32 @@ func gauss1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _,
 	panic("no AVX2 in this build")
 }
 
+func hahn1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func hahn1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func hahn1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no NEON in this build")
+}
+
+func hahn1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX2 in this build")
+}
+
+func hahn1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27 float64) {
+	panic("no NEON in this build")
+}
+
+func hahn1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27 float64) {
+	panic("no AVX2 in this build")
+}
+
 func hahn1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -130,6 +2056,32 @@ func hahn1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, 
 }
 
 func hahn1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func kirby2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func kirby2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func kirby2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func kirby2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func kirby2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+func kirby2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -149,6 +2101,32 @@ func kirby2JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ 
 	panic("no AVX2 in this build")
 }
 
+func lanczos1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func lanczos1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func lanczos1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no NEON in this build")
+}
+
+func lanczos1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX2 in this build")
+}
+
+func lanczos1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no NEON in this build")
+}
+
+func lanczos1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX2 in this build")
+}
+
 func lanczos1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -162,6 +2140,70 @@ func lanczos1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, 
 }
 
 func lanczos1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh09ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh09ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh09EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh09EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh09HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh09HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh09ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func mgh09ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh09JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func mgh09JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh10ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh10ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh10EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh10EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh10HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh10HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -181,6 +2223,32 @@ func mgh10JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func mgh17ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh17ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh17EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh17EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func mgh17HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+func mgh17HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX2 in this build")
+}
+
 func mgh17ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -194,6 +2262,30 @@ func mgh17JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ floa
 }
 
 func mgh17JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1bValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1bValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1bEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1bEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1bHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1bHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -213,6 +2305,30 @@ func misra1bJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func misra1cValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1cValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1cEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1cEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1cHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1cHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
 func misra1cResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -226,6 +2342,30 @@ func misra1cJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 func misra1cJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1dValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1dValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1dEvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1dEvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func misra1dHessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func misra1dHessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -245,6 +2385,30 @@ func misra1dJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func nelsonValuePartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nelsonValuePartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nelsonEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func nelsonEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nelsonHessianPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func nelsonHessianPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
 func nelsonResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -258,6 +2422,30 @@ func nelsonJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 }
 
 func nelsonJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func rat42ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func rat42ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func rat42EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func rat42EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func rat42HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func rat42HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -277,6 +2465,32 @@ func rat42JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func rat43ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func rat43ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func rat43EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func rat43EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func rat43HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+func rat43HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
 func rat43ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -285,11 +2499,45 @@ func rat43ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64
 	panic("no AVX2 in this build")
 }
 
-func rat43JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func roszman1ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func roszman1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func roszman1EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func roszman1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func roszman1HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+func roszman1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+func roszman1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func roszman1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -4,6 +4,7 @@ package formulas
 
 import (
 	"github.com/optbench/optbench/problems/formulas/compiled"
+	"github.com/optbench/optbench/solvers/rt/elementary"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"math"
 )
@@ -174,7 +175,7 @@ func bealeValue(w *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 3; i++ {
-		t := y[i-1] - float64(xi*(1-math.Pow(xi2, float64(i))))
+		t := y[i-1] - float64(xi*(1-fmath.Pow(xi2, float64(i))))
 		sum += float64(t * t)
 	}
 	return sum
@@ -187,13 +188,13 @@ func bealeEval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	t := xi2 == 0
 	for i := 1; i <= 3; i++ {
-		t2 := 1 - math.Pow(xi2, float64(i))
+		t2 := 1 - fmath.Pow(xi2, float64(i))
 		t3 := y[i-1] - float64(xi*t2)
 		sum += float64(t3 * t3)
 		t4 := float64(2 * t3)
 		g[0] -= float64(t4 * t2)
 		g[1] += float64(t4 * (xi * fmath.If(t && float64(i) < 1, 0,
-			float64(float64(i)*math.Pow(xi2, float64(i)-1)))))
+			float64(float64(i)*fmath.Pow(xi2, float64(i)-1)))))
 	}
 	return sum
 }
@@ -205,17 +206,17 @@ func bealeHessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[0]
 	t := xi == 0
 	for i := 1; i <= 3; i++ {
-		t2 := 1 - math.Pow(xi, float64(i))
+		t2 := 1 - fmath.Pow(xi, float64(i))
 		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
 		t3 := t && float64(i) < 1
 		t4 := float64(i) - 1
-		t5 := fmath.If(t3, 0, float64(float64(i)*math.Pow(xi, t4)))
+		t5 := fmath.If(t3, 0, float64(float64(i)*fmath.Pow(xi, t4)))
 		t6 := float64(xi2 * t5)
 		t7 := float64(2 * t6)
 		t8 := float64(2 * (y[i-1] - float64(xi2*t2)))
 		compiled.AddPair(h, n, 0, 1, -(float64(t2*t7) - float64(t8*t5)))
 		compiled.AddDiagonal(h, n, 1, float64(t6*t7)+float64(t8*
-			(xi2*fmath.If(t3, 0, float64(float64(i)*fmath.If(t && t4 < 1, 0, float64(t4*math.Pow(xi, t4-1))))))))
+			(xi2*fmath.If(t3, 0, float64(float64(i)*fmath.If(t && t4 < 1, 0, float64(t4*fmath.Pow(xi, t4-1))))))))
 	}
 }
 
@@ -227,17 +228,17 @@ func bealeHessianProduct(w *compiled.Work, x, v, product []float64) {
 	t := xi == 0
 	vi2 := v[1]
 	for i := 1; i <= 3; i++ {
-		t2 := 1 - math.Pow(xi, float64(i))
+		t2 := 1 - fmath.Pow(xi, float64(i))
 		t3 := t && float64(i) < 1
 		t4 := float64(i) - 1
-		t5 := fmath.If(t3, 0, float64(float64(i)*math.Pow(xi, t4)))
+		t5 := fmath.If(t3, 0, float64(float64(i)*fmath.Pow(xi, t4)))
 		t6 := float64(t5 * vi2)
 		t7 := float64(t2*vi) - float64(xi2*t6)
 		t8 := float64(2 * (y[i-1] - float64(xi2*t2)))
 		product[0] -= -float64(t7*(2*t2)) - float64(t8*t6)
 		product[1] -= float64(t7*(2*float64(xi2*t5))) +
 			float64(t8*(-float64(vi*t5)-float64(xi2*(vi2*fmath.If(t3, 0,
-				float64(float64(i)*fmath.If(t && t4 < 1, 0, float64(t4*math.Pow(xi, t4-1)))))))))
+				float64(float64(i)*fmath.If(t && t4 < 1, 0, float64(t4*fmath.Pow(xi, t4-1)))))))))
 	}
 }
 
@@ -247,7 +248,7 @@ func bealeResiduals(w *compiled.Work, x, r []float64) {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 3; i++ {
-		r[row] = y[i-1] - float64(xi*(1-math.Pow(xi2, float64(i))))
+		r[row] = y[i-1] - float64(xi*(1-fmath.Pow(xi2, float64(i))))
 		row++
 	}
 }
@@ -258,9 +259,9 @@ func bealeJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi2 := x[0]
 	t := xi == 0
 	for i := 1; i <= 3; i++ {
-		columns[0][row] -= 1 - math.Pow(xi, float64(i))
+		columns[0][row] -= 1 - fmath.Pow(xi, float64(i))
 		columns[1][row] += float64(xi2 * fmath.If(t && float64(i) < 1, 0,
-			float64(float64(i)*math.Pow(xi, float64(i)-1))))
+			float64(float64(i)*fmath.Pow(xi, float64(i)-1))))
 		row++
 	}
 }
@@ -273,8 +274,8 @@ func bealeProduct(_ *compiled.Work, x, v, product []float64) {
 	t := xi == 0
 	vi2 := v[1]
 	for i := 1; i <= 3; i++ {
-		product[row] = -(float64((1-math.Pow(xi, float64(i)))*vi) -
-			float64(xi2*(fmath.If(t && float64(i) < 1, 0, float64(float64(i)*math.Pow(xi, float64(i)-1)))*vi2)))
+		product[row] = -(float64((1-fmath.Pow(xi, float64(i)))*vi) -
+			float64(xi2*(fmath.If(t && float64(i) < 1, 0, float64(float64(i)*fmath.Pow(xi, float64(i)-1)))*vi2)))
 		row++
 	}
 }
@@ -286,9 +287,9 @@ func bealeTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	t := xi == 0
 	for i := 1; i <= 3; i++ {
 		weight := v[row]
-		product[0] -= float64(weight * (1 - math.Pow(xi, float64(i))))
+		product[0] -= float64(weight * (1 - fmath.Pow(xi, float64(i))))
 		product[1] += float64(weight * (xi2 * fmath.If(t && float64(i) < 1, 0,
-			float64(float64(i)*math.Pow(xi, float64(i)-1)))))
+			float64(float64(i)*fmath.Pow(xi, float64(i)-1)))))
 		row++
 	}
 }
@@ -306,6 +307,13 @@ func biggsExp6Value(_ *compiled.Work, x []float64) float64 {
 	xi5 := x[5]
 	xi6 := x[4]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			part := biggsExp6ValuePart(compiled.Counting[:count], xi, float64(i), xi2, xi3, xi4, xi5, xi6)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := float64(xi*fmath.Exp(-float64(t*xi2))) - float64(xi3*fmath.Exp(-float64(t*xi4))) +
 			float64(xi5*fmath.Exp(-float64(t*xi6))) - (fmath.Exp(-t) -
@@ -324,6 +332,20 @@ func biggsExp6Eval(_ *compiled.Work, x, g []float64) float64 {
 	xi5 := x[5]
 	xi6 := x[4]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7 :=
+				biggsExp6EvalPart(compiled.Counting[:count], xi, float64(i), xi2, xi3, xi4, xi5, xi6)
+			sum += part
+			g[2] += part2
+			g[0] += part3
+			g[3] += part4
+			g[1] += part5
+			g[5] += part6
+			g[4] += part7
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi2))
 		t3 := fmath.Exp(-float64(t * xi4))
@@ -351,6 +373,35 @@ func biggsExp6Hessian(_ *compiled.Work, x, h []float64) {
 	xi5 := x[5]
 	xi6 := x[4]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15, part16, part17, part18, part19, part20, part21 :=
+				biggsExp6HessianPart(compiled.Counting[:count], float64(i), xi, xi2, xi3, xi4, xi5, xi6)
+			compiled.AddDiagonal(h, n, 2, part)
+			compiled.AddPair(h, n, 2, 0, part2)
+			compiled.AddPair(h, n, 2, 3, part3)
+			compiled.AddPair(h, n, 2, 1, part4)
+			compiled.AddPair(h, n, 2, 5, part5)
+			compiled.AddPair(h, n, 2, 4, part6)
+			compiled.AddDiagonal(h, n, 0, part7)
+			compiled.AddPair(h, n, 0, 3, part8)
+			compiled.AddPair(h, n, 0, 1, part9)
+			compiled.AddPair(h, n, 0, 5, part10)
+			compiled.AddPair(h, n, 0, 4, part11)
+			compiled.AddDiagonal(h, n, 3, part12)
+			compiled.AddPair(h, n, 3, 1, part13)
+			compiled.AddPair(h, n, 3, 5, part14)
+			compiled.AddPair(h, n, 3, 4, part15)
+			compiled.AddDiagonal(h, n, 1, part16)
+			compiled.AddPair(h, n, 1, 5, part17)
+			compiled.AddPair(h, n, 1, 4, part18)
+			compiled.AddDiagonal(h, n, 5, part19)
+			compiled.AddPair(h, n, 5, 4, part20)
+			compiled.AddDiagonal(h, n, 4, part21)
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		compiled.AddDiagonal(h, n, 2, float64(t2*(2*t2)))
@@ -406,6 +457,20 @@ func biggsExp6HessianProduct(_ *compiled.Work, x, v, product []float64) {
 	xi6 := x[5]
 	vi6 := v[4]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 :=
+				biggsExp6HessianProductPart(compiled.Counting[:count], float64(i), xi, vi, xi2, vi2, xi3,
+					vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+			product[2] += part
+			product[0] += part2
+			product[3] += part3
+			product[1] += part4
+			product[5] += part5
+			product[4] += part6
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		t3 := float64(t * vi2)
@@ -441,6 +506,14 @@ func biggsExp6Residuals(_ *compiled.Work, x, r []float64) {
 	xi5 := x[5]
 	xi6 := x[4]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			biggsExp6ResidualsR(compiled.Counting[:count], r[row:row+count], xi, float64(i), xi2,
+				xi3, xi4, xi5, xi6)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := float64(xi*fmath.Exp(-float64(t*xi2))) - float64(xi3*fmath.Exp(-float64(t*xi4))) +
 			float64(xi5*fmath.Exp(-float64(t*xi6))) - (fmath.Exp(-t) -
@@ -459,6 +532,15 @@ func biggsExp6Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi5 := x[4]
 	xi6 := x[5]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			biggsExp6JacobianColumns2(columns[2][row:row+count], compiled.Counting[:count],
+				columns[0][row:row+count], columns[3][row:row+count], columns[1][row:row+count],
+				columns[5][row:row+count], columns[4][row:row+count], float64(i), xi, xi2, xi3, xi4, xi5, xi6)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		columns[2][row] += t2
@@ -488,6 +570,14 @@ func biggsExp6Product(_ *compiled.Work, x, v, product []float64) {
 	xi6 := x[5]
 	vi6 := v[4]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			biggsExp6ProductProduct(compiled.Counting[:count], product[row:row+count], float64(i),
+				xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		t3 := fmath.Exp(-float64(t * xi3))
@@ -507,6 +597,20 @@ func biggsExp6TransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	xi5 := x[4]
 	xi6 := x[5]
 	for i := 1; i <= 13; i++ {
+		if 13-i+1 >= 4 {
+			count := min(13-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := biggsExp6TransposedProductPart(v[row:row+
+				count], compiled.Counting[:count], float64(i), xi, xi2, xi3, xi4, xi5, xi6)
+			product[2] += part
+			product[0] += part2
+			product[3] += part3
+			product[1] += part4
+			product[5] += part5
+			product[4] += part6
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
@@ -532,6 +636,13 @@ func box3dValue(_ *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part := box3dValuePart(compiled.Counting[:count], float64(i), xi, xi2, xi3)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t*xi)) - fmath.Exp(-float64(t*xi2)) -
 			float64(xi3*(fmath.Exp(-t)-fmath.Exp(-float64(10*t))))
@@ -546,6 +657,16 @@ func box3dEval(_ *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3, part4 := box3dEvalPart(compiled.Counting[:count], float64(i), xi, xi2, xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		t3 := fmath.Exp(-float64(t * xi2))
@@ -566,6 +687,19 @@ func box3dHessian(_ *compiled.Work, x, h []float64) {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := box3dHessianPart(compiled.Counting[:count],
+				float64(i), xi, xi2, xi3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		t3 := float64(t2 * t)
@@ -592,6 +726,16 @@ func box3dHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	vi2 := v[1]
 	vi3 := v[2]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3 := box3dHessianProductPart(compiled.Counting[:count], float64(i),
+				xi, xi2, xi3, vi, vi2, vi3)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		t3 := fmath.Exp(-float64(t * xi2))
@@ -614,6 +758,13 @@ func box3dResiduals(_ *compiled.Work, x, r []float64) {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			box3dResidualsR(compiled.Counting[:count], r[row:row+count], float64(i), xi, xi2, xi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		r[row] = fmath.Exp(-float64(t*xi)) - fmath.Exp(-float64(t*xi2)) -
 			float64(xi3*(fmath.Exp(-t)-fmath.Exp(-float64(10*t))))
@@ -626,6 +777,14 @@ func box3dJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			box3dJacobianColumns0(columns[0][row:row+count], compiled.Counting[:count],
+				columns[1][row:row+count], columns[2][row:row+count], float64(i), xi, xi2)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		columns[0][row] -= float64(fmath.Exp(-float64(t*xi)) * t)
 		columns[1][row] += float64(fmath.Exp(-float64(t*xi2)) * t)
@@ -642,6 +801,14 @@ func box3dProduct(_ *compiled.Work, x, v, product []float64) {
 	vi2 := v[0]
 	vi3 := v[2]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			box3dProductProduct(compiled.Counting[:count], product[row:row+count], float64(i), xi,
+				vi, xi2, vi2, vi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 10
 		product[row] = float64(fmath.Exp(-float64(t*xi))*(t*vi)) -
 			float64(fmath.Exp(-float64(t*xi2))*(t*vi2)) - float64((fmath.Exp(-t)-fmath.Exp(-float64(10*t)))*vi3)
@@ -654,6 +821,17 @@ func box3dTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3 := box3dTransposedProductPart(v[row:row+count],
+				compiled.Counting[:count], float64(i), xi, xi2)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		t := float64(i) / 10
 		product[0] -= float64(weight * (fmath.Exp(-float64(t*xi)) * t))
@@ -673,10 +851,24 @@ func brownAlmostLinearValue(_ *compiled.Work, x []float64) float64 {
 	sum2 := 0.0
 	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += x[j-1]
 	}
 	t := float64(n) + 1
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			part := brownAlmostLinearValuePart2(x[i-1:i-1+count], sum2, t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := x[i-1] + sum2 - t
 		sum += float64(t2 * t2)
 	}
@@ -698,6 +890,13 @@ func brownAlmostLinearEval(_ *compiled.Work, x, g []float64) float64 {
 	t2 := float64(2 * t)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearEvalPart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += fmath.If(x[j-1] == 0, 1, 0)
 	}
 	product2 := 1.0
@@ -706,6 +905,12 @@ func brownAlmostLinearEval(_ *compiled.Work, x, g []float64) float64 {
 		product2 = float64(product2 * fmath.If(xi == 0, 1, xi))
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearEvalG(g[j-1:j-1+count], x[j-1:j-1+count], t2, sum, product2)
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		t3 := xi == 0
 		g[j-1] += float64(t2 * fmath.If(sum-fmath.If(t3, 1, 0) == 0, product2/fmath.If(t3, 1, xi), 0))
@@ -715,11 +920,26 @@ func brownAlmostLinearEval(_ *compiled.Work, x, g []float64) float64 {
 	t3 := fmath.If(float64(n)-1 >= 1, float64(n), 0)
 	last := int(t3)
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(x[j-1 : j-1+count])
+			sum3 += part
+			j += count - 1
+			continue
+		}
 		sum3 += x[j-1]
 	}
 	t4 := float64(n) + 1
 	weight := 0.0
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			part, part2 := brownAlmostLinearEvalPart2(x[i-1:i-1+count], g[i-1:i-1+count], sum3, t4)
+			sum2 += part
+			weight += part2
+			i += count - 1
+			continue
+		}
 		t5 := x[i-1] + sum3 - t4
 		sum2 += float64(t5 * t5)
 		t6 := float64(2 * t5)
@@ -728,6 +948,12 @@ func brownAlmostLinearEval(_ *compiled.Work, x, g []float64) float64 {
 	}
 	last2 := int(t3)
 	for j := 1; j <= last2; j++ {
+		if last2-j+1 >= 16 {
+			count := min(last2-j+1, compiled.Block)
+			brownAlmostLinearEvalG2(g[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
 		g[j-1] += weight
 	}
 	return sum2 + float64(t*t)
@@ -738,6 +964,13 @@ func brownAlmostLinearHessian(w *compiled.Work, x, h []float64) {
 	gradient := w.Vector(0, n)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearEvalPart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += fmath.If(x[j-1] == 0, 1, 0)
 	}
 	product := 1.0
@@ -797,26 +1030,61 @@ func brownAlmostLinearHessianProduct(_ *compiled.Work, x, v, product []float64) 
 	t := float64(2 * (product2 - 1))
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearEvalPart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += fmath.If(x[j-1] == 0, 1, 0)
 	}
 	t2 := sum == 2
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum2 += fmath.If(xi == 0, xi, 0)
 	}
 	sum3 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart2(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum3 += part
+			j += count - 1
+			continue
+		}
 		sum3 += fmath.If(x[j-1] == 0, v[j-1], 0)
 	}
 	sum4 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart3(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum4 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum4 += fmath.If(xi == 0, float64(xi*v[j-1]), 0)
 	}
 	t3 := sum == 1
 	sum5 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart4(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum5 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		t4 := xi == 0
 		sum5 += fmath.If(t4, 0, v[j-1]/fmath.If(t4, 1, xi))
@@ -826,6 +1094,13 @@ func brownAlmostLinearHessianProduct(_ *compiled.Work, x, v, product []float64) 
 	t6 := float64(t * t5)
 	sum6 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart5(x[j-1 : j-1+count])
+			sum6 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum6 += fmath.If(fmath.If(xi == 0, 1, xi) == 0, 1, 0)
 	}
@@ -836,6 +1111,12 @@ func brownAlmostLinearHessianProduct(_ *compiled.Work, x, v, product []float64) 
 		product3 = float64(product3 * fmath.If(t7 == 0, 1, t7))
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearHessianProductProduct(product[j-1:j-1+count], x[j-1:j-1+count], t6, sum6, product3)
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		t7 := xi == 0
 		t8 := fmath.If(t7, 1, xi)
@@ -850,10 +1131,22 @@ func brownAlmostLinearHessianProduct(_ *compiled.Work, x, v, product []float64) 
 	}
 	t7 := float64(t * (product4 * fmath.If(t2, -1, 0)))
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearHessianProductProduct2(product[j-1:j-1+count], x[j-1:j-1+count], v[j-1:j-1+count], t7)
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t7 * fmath.If(x[j-1] == 0, v[j-1], 0))
 	}
 	t8 := float64(t * (product4 * fmath.If(t2, 0, fmath.If(t3, sum2, fmath.If(t4, 1, 0)))))
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearHessianProductProduct3(product[j-1:j-1+count], x[j-1:j-1+count], v[j-1:j-1+count], t8)
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		t9 := xi == 0
 		t10 := fmath.If(t9, 1, xi)
@@ -863,28 +1156,60 @@ func brownAlmostLinearHessianProduct(_ *compiled.Work, x, v, product []float64) 
 	}
 	t9 := float64(t * (product4 * fmath.If(t2, sum3, fmath.If(t3, sum5, 0))))
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearHessianProductProduct4(product[j-1:j-1+count], x[j-1:j-1+count], t9)
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t9 * fmath.If(x[j-1] == 0, 1, 0))
 	}
 	sum7 := 0.0
 	t10 := fmath.If(float64(n)-1 >= 1, float64(n), 0)
 	last := int(t10)
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(v[j-1 : j-1+count])
+			sum7 += part
+			j += count - 1
+			continue
+		}
 		sum7 += v[j-1]
 	}
 	weight := 0.0
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			part := brownAlmostLinearHessianProductProduct5(product[i-1:i-1+count], v[i-1:i-1+count], sum7)
+			weight += part
+			i += count - 1
+			continue
+		}
 		t11 := float64((v[i-1] + sum7) * 2)
 		product[i-1] += t11
 		weight += t11
 	}
 	t11 := float64(float64(product4*t5) * 2)
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearEvalG(product[j-1:j-1+count], x[j-1:j-1+count], t11, sum, product4)
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		t12 := xi == 0
 		product[j-1] += float64(t11 * fmath.If(sum-fmath.If(t12, 1, 0) == 0, product4/fmath.If(t12, 1, xi), 0))
 	}
 	last2 := int(t10)
 	for j := 1; j <= last2; j++ {
+		if last2-j+1 >= 16 {
+			count := min(last2-j+1, compiled.Block)
+			brownAlmostLinearEvalG2(product[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
 		product[j-1] += weight
 	}
 }
@@ -895,10 +1220,24 @@ func brownAlmostLinearResiduals(_ *compiled.Work, x, r []float64) {
 	sum := 0.0
 	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += x[j-1]
 	}
 	t := float64(n) + 1
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			brownAlmostLinearResidualsR(x[i-1:i-1+count], r[row:row+count], sum, t)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = x[i-1] + sum - t
 		row++
 	}
@@ -923,6 +1262,13 @@ func brownAlmostLinearJacobian(_ *compiled.Work, x []float64, columns [][]float6
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearEvalPart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += fmath.If(x[j-1] == 0, 1, 0)
 	}
 	product := 1.0
@@ -943,9 +1289,23 @@ func brownAlmostLinearProduct(_ *compiled.Work, x, v, product []float64) {
 	sum := 0.0
 	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(v[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += v[j-1]
 	}
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			brownAlmostLinearProductProduct(v[i-1:i-1+count], product[row:row+count], sum)
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = v[i-1] + sum
 		row++
 	}
@@ -956,24 +1316,59 @@ func brownAlmostLinearProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearEvalPart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += fmath.If(x[j-1] == 0, 1, 0)
 	}
 	sum3 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart(x[j-1 : j-1+count])
+			sum3 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum3 += fmath.If(xi == 0, xi, 0)
 	}
 	sum4 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart2(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum4 += part
+			j += count - 1
+			continue
+		}
 		sum4 += fmath.If(x[j-1] == 0, v[j-1], 0)
 	}
 	sum5 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart3(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum5 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum5 += fmath.If(xi == 0, float64(xi*v[j-1]), 0)
 	}
 	sum6 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearHessianProductPart4(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum6 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		t := xi == 0
 		sum6 += fmath.If(t, 0, v[j-1]/fmath.If(t, 1, xi))
@@ -987,6 +1382,14 @@ func brownAlmostLinearTransposedProduct(_ *compiled.Work, x, v, product []float6
 	row := 0
 	weight := 0.0
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			part := brownAlmostLinearTransposedProductProduct(product[i-1:i-1+count], v[row:row+count])
+			weight += part
+			row += count
+			i += count - 1
+			continue
+		}
 		weight2 := v[row]
 		product[i-1] += weight2
 		weight += weight2
@@ -995,6 +1398,13 @@ func brownAlmostLinearTransposedProduct(_ *compiled.Work, x, v, product []float6
 	weight2 := v[row]
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearEvalPart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += fmath.If(x[j-1] == 0, 1, 0)
 	}
 	product2 := 1.0
@@ -1003,12 +1413,24 @@ func brownAlmostLinearTransposedProduct(_ *compiled.Work, x, v, product []float6
 		product2 = float64(product2 * fmath.If(xi == 0, 1, xi))
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearEvalG(product[j-1:j-1+count], x[j-1:j-1+count], weight2, sum, product2)
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		t := xi == 0
 		product[j-1] += float64(weight2 * fmath.If(sum-fmath.If(t, 1, 0) == 0, product2/fmath.If(t, 1, xi), 0))
 	}
 	last := int(fmath.If(float64(n)-1 >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			brownAlmostLinearEvalG2(product[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
 		product[j-1] += weight
 	}
 }
@@ -1113,9 +1535,16 @@ func brownDennisValue(_ *compiled.Work, x []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			part := brownDennisValuePart(compiled.Counting[:count], xi, float64(i), xi2, xi3, xi4)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
-		t3 := xi3 + float64(xi4*math.Sin(t)) - math.Cos(t)
+		t3 := xi3 + float64(xi4*elementary.Sin(t)) - elementary.Cos(t)
 		t4 := float64(t2*t2) + float64(t3*t3)
 		sum += float64(t4 * t4)
 	}
@@ -1129,10 +1558,22 @@ func brownDennisEval(_ *compiled.Work, x, g []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			part, part2, part3, part4, part5 := brownDennisEvalPart(compiled.Counting[:count], xi,
+				float64(i), xi2, xi3, xi4)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
-		t3 := math.Sin(t)
-		t4 := xi3 + float64(xi4*t3) - math.Cos(t)
+		t3 := elementary.Sin(t)
+		t4 := xi3 + float64(xi4*t3) - elementary.Cos(t)
 		t5 := float64(t2*t2) + float64(t4*t4)
 		sum += float64(t5 * t5)
 		t6 := float64(2 * t5)
@@ -1153,11 +1594,28 @@ func brownDennisHessian(_ *compiled.Work, x, h []float64) {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
+				brownDennisHessianPart(compiled.Counting[:count], xi, float64(i), xi2, xi3, xi4)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddDiagonal(h, n, 1, part5)
+			compiled.AddPair(h, n, 1, 2, part6)
+			compiled.AddPair(h, n, 1, 3, part7)
+			compiled.AddDiagonal(h, n, 2, part8)
+			compiled.AddPair(h, n, 2, 3, part9)
+			compiled.AddDiagonal(h, n, 3, part10)
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
 		t3 := float64(2 * t2)
-		t4 := math.Sin(t)
-		t5 := xi3 + float64(xi4*t4) - math.Cos(t)
+		t4 := elementary.Sin(t)
+		t5 := xi3 + float64(xi4*t4) - elementary.Cos(t)
 		t6 := float64(2 * (float64(t2*t2) + float64(t5*t5)))
 		t7 := float64(t6 * 2)
 		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3))+t7)
@@ -1191,12 +1649,23 @@ func brownDennisHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	vi3 := v[2]
 	vi4 := v[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			part, part2, part3, part4 := brownDennisHessianProductPart(compiled.Counting[:count],
+				xi, float64(i), xi2, vi, vi2, xi3, xi4, vi3, vi4)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			product[3] += part4
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
 		t3 := float64(2 * t2)
 		t4 := vi + float64(t*vi2)
-		t5 := math.Sin(t)
-		t6 := xi3 + float64(xi4*t5) - math.Cos(t)
+		t5 := elementary.Sin(t)
+		t6 := xi3 + float64(xi4*t5) - elementary.Cos(t)
 		t7 := float64(2 * t6)
 		t8 := vi3 + float64(t5*vi4)
 		t9 := float64(t3*t4) + float64(t7*t8)
@@ -1215,9 +1684,16 @@ func brownDennisResiduals(_ *compiled.Work, x, r []float64) {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			brownDennisResidualsR(compiled.Counting[:count], r[row:row+count], xi, float64(i), xi2, xi3, xi4)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
-		t3 := xi3 + float64(xi4*math.Sin(t)) - math.Cos(t)
+		t3 := xi3 + float64(xi4*elementary.Sin(t)) - elementary.Cos(t)
 		r[row] = float64(t2*t2) + float64(t3*t3)
 		row++
 	}
@@ -1230,12 +1706,21 @@ func brownDennisJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			brownDennisJacobianColumns0(columns[0][row:row+count], compiled.Counting[:count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count], xi,
+				float64(i), xi2, xi3, xi4)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 5
 		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
 		columns[0][row] += t2
 		columns[1][row] += float64(t2 * t)
-		t3 := math.Sin(t)
-		t4 := float64(2 * (xi3 + float64(xi4*t3) - math.Cos(t)))
+		t3 := elementary.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - elementary.Cos(t)))
 		columns[2][row] += t4
 		columns[3][row] += float64(t4 * t3)
 		row++
@@ -1253,10 +1738,18 @@ func brownDennisProduct(_ *compiled.Work, x, v, product []float64) {
 	vi3 := v[2]
 	vi4 := v[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			brownDennisProductProduct(compiled.Counting[:count], product[row:row+count], xi,
+				float64(i), xi2, vi, vi2, xi3, xi4, vi3, vi4)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 5
-		t2 := math.Sin(t)
+		t2 := elementary.Sin(t)
 		product[row] = float64(2*(xi+float64(t*xi2)-fmath.Exp(t))*(vi+float64(t*vi2))) +
-			float64(2*(xi3+float64(xi4*t2)-math.Cos(t))*(vi3+float64(t2*vi4)))
+			float64(2*(xi3+float64(xi4*t2)-elementary.Cos(t))*(vi3+float64(t2*vi4)))
 		row++
 	}
 }
@@ -1268,13 +1761,25 @@ func brownDennisTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 20; i++ {
+		if 20-i+1 >= 4 {
+			count := min(20-i+1, compiled.Block)
+			part, part2, part3, part4 := brownDennisTransposedProductPart(v[row:row+count],
+				compiled.Counting[:count], xi, float64(i), xi2, xi3, xi4)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			product[3] += part4
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		t := float64(i) / 5
 		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
 		product[0] += float64(weight * t2)
 		product[1] += float64(weight * (t2 * t))
-		t3 := math.Sin(t)
-		t4 := float64(2 * (xi3 + float64(xi4*t3) - math.Cos(t)))
+		t3 := elementary.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - elementary.Cos(t)))
 		product[2] += float64(weight * t4)
 		product[3] += float64(weight * (t4 * t3))
 		row++
@@ -1294,6 +1799,16 @@ func broydenBandedValue(_ *compiled.Work, x []float64) float64 {
 		t := fmath.Max(1, float64(i)-5)
 		last := int(fmath.Min(float64(n), float64(i)+1))
 		for j := int(t); j <= last; j++ {
+			if last-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				part := broydenBandedValuePart(x[int(float64(j))-1 : int(float64(j))-1+count])
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(j) != float64(i)
 			xi2 := x[int(fmath.If(t2, float64(j), 1))-1]
 			sum2 += fmath.If(t2, float64(xi2*(1+xi2)), 0)
@@ -1315,6 +1830,16 @@ func broydenBandedEval(_ *compiled.Work, x, g []float64) float64 {
 		t3 := fmath.Min(float64(n), float64(i)+1)
 		last := int(t3)
 		for j := int(t2); j <= last; j++ {
+			if last-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				part := broydenBandedValuePart(x[int(float64(j))-1 : int(float64(j))-1+count])
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(j) != float64(i)
 			xi2 := x[int(fmath.If(t4, float64(j), 1))-1]
 			sum2 += fmath.If(t4, float64(xi2*(1+xi2)), 0)
@@ -1325,6 +1850,16 @@ func broydenBandedEval(_ *compiled.Work, x, g []float64) float64 {
 		g[i-1] += float64(t5 * (t + float64(xi*(5*(2*xi)))))
 		last2 := int(t3)
 		for j := int(t2); j <= last2; j++ {
+			if last2-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last2-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				broydenBandedEvalG(g[int(float64(j))-1:int(float64(j))-1+count],
+					x[int(float64(j))-1:int(float64(j))-1+count], t5)
+				j += count - 1
+				continue
+			}
 			t6 := float64(j) != float64(i)
 			t7 := fmath.If(t6, float64(j), 1)
 			xi2 := x[int(t7)-1]
@@ -1346,6 +1881,16 @@ func broydenBandedHessian(w *compiled.Work, x, h []float64) {
 		t5 := fmath.Min(float64(n), float64(i)+1)
 		last := int(t5)
 		for j := int(t4); j <= last; j++ {
+			if last-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				part := broydenBandedValuePart(x[int(float64(j))-1 : int(float64(j))-1+count])
+				sum += part
+				j += count - 1
+				continue
+			}
 			t6 := float64(j) != float64(i)
 			xi2 := x[int(fmath.If(t6, float64(j), 1))-1]
 			sum += fmath.If(t6, float64(xi2*(1+xi2)), 0)
@@ -1383,6 +1928,17 @@ func broydenBandedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t5 := fmath.Min(float64(n), float64(i)+1)
 		last := int(t5)
 		for j := int(t4); j <= last; j++ {
+			if last-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				part := broydenBandedHessianProductPart(x[int(float64(j))-1:int(float64(j))-1+
+					count], v[int(float64(j))-1:int(float64(j))-1+count])
+				sum += part
+				j += count - 1
+				continue
+			}
 			t6 := float64(j) != float64(i)
 			t7 := fmath.If(t6, float64(j), 1)
 			xi2 := x[int(t7)-1]
@@ -1394,6 +1950,16 @@ func broydenBandedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		sum2 := 0.0
 		last2 := int(t5)
 		for j := int(t4); j <= last2; j++ {
+			if last2-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last2-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				part := broydenBandedValuePart(x[int(float64(j))-1 : int(float64(j))-1+count])
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t8 := float64(j) != float64(i)
 			xi2 := x[int(fmath.If(t8, float64(j), 1))-1]
 			sum2 += fmath.If(t8, float64(xi2*(1+xi2)), 0)
@@ -1402,6 +1968,16 @@ func broydenBandedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		product[i-1] += float64(t6*(2*(t+float64(xi*t7)))) + float64(t8*(float64(vi*t7)+(t3+float64(xi*(5*(vi*2))))))
 		last3 := int(t5)
 		for j := int(t4); j <= last3; j++ {
+			if last3-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last3-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				broydenBandedHessianProductProduct(product[int(float64(j))-1:int(float64(j))-1+
+					count], v[int(float64(j))-1:int(float64(j))-1+count], t8)
+				j += count - 1
+				continue
+			}
 			t9 := float64(j) != float64(i)
 			t10 := fmath.If(t9, float64(j), 1)
 			vi2 := v[int(t10)-1]
@@ -1410,6 +1986,16 @@ func broydenBandedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		last4 := int(t5)
 		t9 := float64(t6 * -2)
 		for j := int(t4); j <= last4; j++ {
+			if last4-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last4-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				broydenBandedHessianProductProduct2(product[int(float64(j))-1:int(float64(j))-1+
+					count], x[int(float64(j))-1:int(float64(j))-1+count], t9)
+				j += count - 1
+				continue
+			}
 			t10 := float64(j) != float64(i)
 			t11 := fmath.If(t10, float64(j), 1)
 			xi2 := x[int(t11)-1]
@@ -1427,6 +2013,16 @@ func broydenBandedResiduals(_ *compiled.Work, x, r []float64) {
 		t := fmath.Max(1, float64(i)-5)
 		last := int(fmath.Min(float64(n), float64(i)+1))
 		for j := int(t); j <= last; j++ {
+			if last-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				part := broydenBandedValuePart(x[int(float64(j))-1 : int(float64(j))-1+count])
+				sum += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(j) != float64(i)
 			xi2 := x[int(fmath.If(t2, float64(j), 1))-1]
 			sum += fmath.If(t2, float64(xi2*(1+xi2)), 0)
@@ -1464,6 +2060,17 @@ func broydenBandedProduct(_ *compiled.Work, x, v, product []float64) {
 		t := fmath.Max(1, float64(i)-5)
 		last := int(fmath.Min(float64(n), float64(i)+1))
 		for j := int(t); j <= last; j++ {
+			if last-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				part := broydenBandedHessianProductPart(x[int(float64(j))-1:int(float64(j))-1+
+					count], v[int(float64(j))-1:int(float64(j))-1+count])
+				sum += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(j) != float64(i)
 			t3 := fmath.If(t2, float64(j), 1)
 			xi2 := x[int(t3)-1]
@@ -1486,6 +2093,16 @@ func broydenBandedTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 		t := fmath.Max(1, float64(i)-5)
 		last := int(fmath.Min(float64(n), float64(i)+1))
 		for j := int(t); j <= last; j++ {
+			if last-j+1 >= 16 && float64(j) != float64(i) {
+				count := min(last-j+1, compiled.Block)
+				for !((float64(j)-float64(i))*(float64(j+(count-1))-float64(i)) > 0) {
+					count -= 1
+				}
+				broydenBandedEvalG(product[int(float64(j))-1:int(float64(j))-1+count],
+					x[int(float64(j))-1:int(float64(j))-1+count], weight)
+				j += count - 1
+				continue
+			}
 			t2 := float64(j) != float64(i)
 			t3 := fmath.If(t2, float64(j), 1)
 			xi2 := x[int(t3)-1]
@@ -1502,6 +2119,19 @@ func broydenTridiagonalValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			part := broydenTridiagonalValuePart(x[i-1:i-1+count],
+				x[int(float64(i)-1)-1:int(float64(i)-1)-1+count], x[int(float64(i)+1)-1:int(float64(i)+1)-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t := float64(i) - 1
 		t2 := t >= 1 && t <= float64(n)
@@ -1514,10 +2144,28 @@ func broydenTridiagonalValue(_ *compiled.Work, x []float64) float64 {
 	return sum
 }
 
-func broydenTridiagonalEval(_ *compiled.Work, x, g []float64) float64 {
+func broydenTridiagonalEval(w *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			part := broydenTridiagonalEvalPart(x[i-1:i-1+count],
+				x[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], g[i-1:i-1+count], scratch, scratch2)
+			sum += part
+			broydenTridiagonalEvalG(g[int(float64(i)-1)-1:int(float64(i)-1)-1+count], scratch)
+			broydenTridiagonalEvalG(g[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch2)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t := 3 - float64(2*xi)
 		t2 := float64(i) - 1
@@ -1562,9 +2210,28 @@ func broydenTridiagonalHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
-func broydenTridiagonalHessianProduct(_ *compiled.Work, x, v, product []float64) {
+func broydenTridiagonalHessianProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			broydenTridiagonalHessianProductProduct(product[i-1:i-1+count], x[i-1:i-1+count],
+				v[i-1:i-1+count], v[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				v[int(float64(i)+1)-1:int(float64(i)+1)-1+count],
+				x[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch, scratch2)
+			broydenTridiagonalEvalG(product[int(float64(i)-1)-1:int(float64(i)-1)-1+count], scratch)
+			broydenTridiagonalEvalG(product[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch2)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t := 3 - float64(2*xi)
 		vi := v[i-1]
@@ -1589,6 +2256,20 @@ func broydenTridiagonalResiduals(_ *compiled.Work, x, r []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			broydenTridiagonalResidualsR(x[i-1:i-1+count],
+				x[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], r[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t := float64(i) - 1
 		t2 := t >= 1 && t <= float64(n)
@@ -1622,6 +2303,20 @@ func broydenTridiagonalProduct(_ *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			broydenTridiagonalProductProduct(x[i-1:i-1+count], v[i-1:i-1+count],
+				v[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				v[int(float64(i)+1)-1:int(float64(i)+1)-1+count], product[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		vi := v[i-1]
 		t := float64(i) - 1
@@ -1634,10 +2329,27 @@ func broydenTridiagonalProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 }
 
-func broydenTridiagonalTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+func broydenTridiagonalTransposedProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			broydenTridiagonalTransposedProductProduct(product[i-1:i-1+count], v[row:row+count],
+				x[i-1:i-1+count], scratch, scratch2)
+			broydenTridiagonalEvalG(product[int(float64(i)-1)-1:int(float64(i)-1)-1+count], scratch)
+			broydenTridiagonalEvalG(product[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch2)
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		xi := x[i-1]
 		product[i-1] += float64(weight * (float64(xi*-2) + (3 - float64(2*xi))))
@@ -1669,7 +2381,8 @@ func chebyquadValue(_ *compiled.Work, x []float64) float64 {
 			product := 1.0
 			t3 := float64(2*x[int(fmath.If(t, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t3 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
+				product = float64(product * (2 * (t3 - elementary.Cos(3.141592653589793*
+					(float64(2*float64(k))-1)/t2))))
 			}
 			sum2 += float64(0.5 * product)
 		}
@@ -1692,7 +2405,8 @@ func chebyquadEval(_ *compiled.Work, x, g []float64) float64 {
 			product := 1.0
 			t4 := float64(2*x[int(fmath.If(t2, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t4 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3))))
+				product = float64(product * (2 * (t4 - elementary.Cos(3.141592653589793*
+					(float64(2*float64(k))-1)/t3))))
 			}
 			sum2 += float64(0.5 * product)
 		}
@@ -1705,15 +2419,29 @@ func chebyquadEval(_ *compiled.Work, x, g []float64) float64 {
 			sum3 := 0.0
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t7, float64(k), t3)
+					sum3 += part
+					k += count - 1
+					continue
+				}
+				sum3 += fmath.If(2*(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t8 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				product = float64(product * fmath.If(t8 == 0, 1, t8))
 			}
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart2(compiled.Counting[:count], t5, sum3, t7, float64(k), t3, product)
+					g[int(t6)-1] += part
+					k += count - 1
+					continue
+				}
+				t8 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				t9 := t8 == 0
 				g[int(t6)-1] += float64(t5 * fmath.If(sum3-fmath.If(t9, 1, 0) == 0,
 					product/fmath.If(t9, 1, t8), 0) * 4)
@@ -1736,15 +2464,22 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 			sum := 0.0
 			t6 := float64(2*x[int(t5)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum += fmath.If(2*(t6-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t6, float64(k), t4)
+					sum += part
+					k += count - 1
+					continue
+				}
+				sum += fmath.If(2*(t6-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t7 := float64(2 * (t6 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product = float64(product * fmath.If(t7 == 0, 1, t7))
 			}
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t7 := float64(2 * (t6 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t8 := t7 == 0
 				gradient.Add(int(t5)-1, float64(0.5*fmath.If(sum-fmath.If(t8, 1, 0) == 0,
 					product/fmath.If(t8, 1, t7), 0)*4))
@@ -1756,7 +2491,8 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 			product := 1.0
 			t5 := float64(2*x[int(fmath.If(t3, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
+				product = float64(product * (2 * (t5 - elementary.Cos(3.141592653589793*
+					(float64(2*float64(k))-1)/t4))))
 			}
 			sum += float64(0.5 * product)
 		}
@@ -1767,22 +2503,29 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 			sum2 := 0.0
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum2 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t7, float64(k), t4)
+					sum2 += part
+					k += count - 1
+					continue
+				}
+				sum2 += fmath.If(2*(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product = float64(product * fmath.If(t8 == 0, 1, t8))
 			}
 			for k := 1; k <= i; k++ {
 				gradient2 := w.Vector(1, n)
 				gradient2.Add(int(t6)-1, 4)
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t9 := t8 == 0
 				t10 := sum2 - fmath.If(t9, 1, 0)
 				t11 := product / fmath.If(t9, 1, t8)
 				for k2 := k + 1; k2 <= i; k2++ {
-					t12 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k2))-1)/t4)))
+					t12 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k2))-1)/t4)))
 					t13 := t12 == 0
 					gradient3 := w.Vector(2, n)
 					gradient3.Add(int(t6)-1, 4)
@@ -1809,7 +2552,7 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t5 := float64(2*x[int(fmath.If(t3, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
 				product2 = float64(product2 * (2 * (t5 -
-					math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
+					elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
 			}
 			sum += float64(0.5 * product2)
 		}
@@ -1820,28 +2563,63 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			sum2 := 0.0
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum2 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t7, float64(k), t4)
+					sum2 += part
+					k += count - 1
+					continue
+				}
+				sum2 += fmath.If(2*(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			t8 := sum2 == 2
 			sum3 := 0.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart(compiled.Counting[:count], t7, float64(k), t4)
+					sum3 += part
+					k += count - 1
+					continue
+				}
+				t9 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum3 += fmath.If(t9 == 0, t9, 0)
 			}
 			sum4 := 0.0
 			t9 := float64(2 * float64(2*v[int(t6)-1]))
 			for k := 1; k <= i; k++ {
-				sum4 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t9, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart2(compiled.Counting[:count], t7, float64(k), t4, t9)
+					sum4 += part
+					k += count - 1
+					continue
+				}
+				sum4 += fmath.If(2*(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t9, 0)
 			}
 			sum5 := 0.0
 			for k := 1; k <= i; k++ {
-				t10 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart3(compiled.Counting[:count], t7, float64(k), t4, t9)
+					sum5 += part
+					k += count - 1
+					continue
+				}
+				t10 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum5 += fmath.If(t10 == 0, float64(t10*t9), 0)
 			}
 			t10 := sum2 == 1
 			sum6 := 0.0
 			for k := 1; k <= i; k++ {
-				t11 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart4(compiled.Counting[:count], t7, float64(k), t4, t9)
+					sum6 += part
+					k += count - 1
+					continue
+				}
+				t11 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t12 := t11 == 0
 				sum6 += fmath.If(t12, 0, t9/fmath.If(t12, 1, t11))
 			}
@@ -1850,17 +2628,32 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 				fmath.If(t10, sum4+float64(sum3*sum6), fmath.If(t11, sum6, 0)))))
 			sum7 := 0.0
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart5(compiled.Counting[:count], t7, float64(k), t4)
+					sum7 += part
+					k += count - 1
+					continue
+				}
+				t13 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum7 += fmath.If(fmath.If(t13 == 0, 1, t13) == 0, 1, 0)
 			}
 			product2 := 1.0
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t13 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t14 := fmath.If(t13 == 0, 1, t13)
 				product2 = float64(product2 * fmath.If(t14 == 0, 1, t14))
 			}
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart6(compiled.Counting[:count], t12, sum7,
+						t7, float64(k), t4, product2)
+					product[int(t6)-1] += part
+					k += count - 1
+					continue
+				}
+				t13 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t14 := t13 == 0
 				t15 := fmath.If(t14, 1, t13)
 				t16 := t15 == 0
@@ -1869,18 +2662,32 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			}
 			product3 := 1.0
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t13 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product3 = float64(product3 * fmath.If(t13 == 0, 1, t13))
 			}
 			t13 := float64(t5 * (0.5 * (product3 * fmath.If(t8, -1, 0))))
 			t14 := float64(t9 * 4)
 			for k := 1; k <= i; k++ {
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart7(compiled.Counting[:count], t13, t7, float64(k), t4, t14)
+					product[int(t6)-1] += part
+					k += count - 1
+					continue
+				}
 				product[int(t6)-1] += float64(t13 * fmath.If(2*
-					(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t14, 0))
+					(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t14, 0))
 			}
 			t15 := float64(t5 * (0.5 * (product3 * fmath.If(t8, 0, fmath.If(t10, sum3, fmath.If(t11, 1, 0))))))
 			for k := 1; k <= i; k++ {
-				t16 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart8(compiled.Counting[:count], t15, t7, float64(k), t4, t9)
+					product[int(t6)-1] += part
+					k += count - 1
+					continue
+				}
+				t16 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t17 := t16 == 0
 				t18 := fmath.If(t17, 1, t16)
 				product[int(t6)-1] += float64(t15 * fmath.If(t17, 0, -float64(t9/t18/t18*fmath.If(t17, 0, 4))))
@@ -1889,8 +2696,15 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			}
 			t16 := float64(t5 * (0.5 * (product3 * fmath.If(t8, sum4, fmath.If(t10, sum6, 0)))))
 			for k := 1; k <= i; k++ {
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart9(compiled.Counting[:count], t16, t7, float64(k), t4)
+					product[int(t6)-1] += part
+					k += count - 1
+					continue
+				}
 				product[int(t6)-1] += float64(t16 * fmath.If(2*
-					(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 4, 0))
+					(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 4, 0))
 			}
 		}
 		sum2 := 0.0
@@ -1899,31 +2713,66 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t6 := fmath.If(t3, float64(j), 1)
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product2 = float64(product2 * fmath.If(t8 == 0, 1, t8))
 			}
 			sum3 := 0.0
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t7, float64(k), t4)
+					sum3 += part
+					k += count - 1
+					continue
+				}
+				sum3 += fmath.If(2*(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			sum4 := 0.0
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart(compiled.Counting[:count], t7, float64(k), t4)
+					sum4 += part
+					k += count - 1
+					continue
+				}
+				t8 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum4 += fmath.If(t8 == 0, t8, 0)
 			}
 			sum5 := 0.0
 			t8 := float64(2 * float64(2*v[int(t6)-1]))
 			for k := 1; k <= i; k++ {
-				sum5 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t8, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart2(compiled.Counting[:count], t7, float64(k), t4, t8)
+					sum5 += part
+					k += count - 1
+					continue
+				}
+				sum5 += fmath.If(2*(t7-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t8, 0)
 			}
 			sum6 := 0.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart3(compiled.Counting[:count], t7, float64(k), t4, t8)
+					sum6 += part
+					k += count - 1
+					continue
+				}
+				t9 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum6 += fmath.If(t9 == 0, float64(t9*t8), 0)
 			}
 			sum7 := 0.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart4(compiled.Counting[:count], t7, float64(k), t4, t8)
+					sum7 += part
+					k += count - 1
+					continue
+				}
+				t9 := float64(2 * (t7 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t10 := t9 == 0
 				sum7 += fmath.If(t10, 0, t8/fmath.If(t10, 1, t9))
 			}
@@ -1936,15 +2785,29 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			sum3 := 0.0
 			t8 := float64(2*x[int(t7)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t8-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t8, float64(k), t4)
+					sum3 += part
+					k += count - 1
+					continue
+				}
+				sum3 += fmath.If(2*(t8-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product2 := 1.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t8 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t9 := float64(2 * (t8 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product2 = float64(product2 * fmath.If(t9 == 0, 1, t9))
 			}
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t8 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart2(compiled.Counting[:count], t6, sum3, t8, float64(k), t4, product2)
+					product[int(t7)-1] += part
+					k += count - 1
+					continue
+				}
+				t9 := float64(2 * (t8 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t10 := t9 == 0
 				product[int(t7)-1] += float64(t6 * fmath.If(sum3-fmath.If(t10, 1, 0) == 0,
 					product2/fmath.If(t10, 1, t9), 0) * 4)
@@ -1964,7 +2827,8 @@ func chebyquadResiduals(_ *compiled.Work, x, r []float64) {
 			product := 1.0
 			t3 := float64(2*x[int(fmath.If(t, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t3 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
+				product = float64(product * (2 * (t3 - elementary.Cos(3.141592653589793*
+					(float64(2*float64(k))-1)/t2))))
 			}
 			sum += float64(0.5 * product)
 		}
@@ -1986,15 +2850,29 @@ func chebyquadJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 			sum := 0.0
 			t5 := float64(2*x[int(t4)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t5, float64(k), t3)
+					sum += part
+					k += count - 1
+					continue
+				}
+				sum += fmath.If(2*(t5-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t6 := float64(2 * (t5 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				product = float64(product * fmath.If(t6 == 0, 1, t6))
 			}
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart2(compiled.Counting[:count], t, sum, t5, float64(k), t3, product)
+					columns[int(t4)-1][row] += part
+					k += count - 1
+					continue
+				}
+				t6 := float64(2 * (t5 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				t7 := t6 == 0
 				columns[int(t4)-1][row] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
 					product/fmath.If(t7, 1, t6), 0) * 4)
@@ -2017,31 +2895,66 @@ func chebyquadProduct(_ *compiled.Work, x, v, product []float64) {
 			t4 := fmath.If(t2, float64(j), 1)
 			t5 := float64(2*x[int(t4)-1]) - 1
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t6 := float64(2 * (t5 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				product2 = float64(product2 * fmath.If(t6 == 0, 1, t6))
 			}
 			sum2 := 0.0
 			for k := 1; k <= i; k++ {
-				sum2 += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t5, float64(k), t3)
+					sum2 += part
+					k += count - 1
+					continue
+				}
+				sum2 += fmath.If(2*(t5-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
 			}
 			sum3 := 0.0
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart(compiled.Counting[:count], t5, float64(k), t3)
+					sum3 += part
+					k += count - 1
+					continue
+				}
+				t6 := float64(2 * (t5 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				sum3 += fmath.If(t6 == 0, t6, 0)
 			}
 			sum4 := 0.0
 			t6 := float64(2 * float64(2*v[int(t4)-1]))
 			for k := 1; k <= i; k++ {
-				sum4 += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, t6, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart2(compiled.Counting[:count], t5, float64(k), t3, t6)
+					sum4 += part
+					k += count - 1
+					continue
+				}
+				sum4 += fmath.If(2*(t5-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, t6, 0)
 			}
 			sum5 := 0.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart3(compiled.Counting[:count], t5, float64(k), t3, t6)
+					sum5 += part
+					k += count - 1
+					continue
+				}
+				t7 := float64(2 * (t5 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				sum5 += fmath.If(t7 == 0, float64(t7*t6), 0)
 			}
 			sum6 := 0.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadHessianProductPart4(compiled.Counting[:count], t5, float64(k), t3, t6)
+					sum6 += part
+					k += count - 1
+					continue
+				}
+				t7 := float64(2 * (t5 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				t8 := t7 == 0
 				sum6 += fmath.If(t8, 0, t6/fmath.If(t8, 1, t7))
 			}
@@ -2068,15 +2981,29 @@ func chebyquadTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 			sum := 0.0
 			t6 := float64(2*x[int(t5)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum += fmath.If(2*(t6-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart(compiled.Counting[:count], t6, float64(k), t4)
+					sum += part
+					k += count - 1
+					continue
+				}
+				sum += fmath.If(2*(t6-elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product2 := 1.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t7 := float64(2 * (t6 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product2 = float64(product2 * fmath.If(t7 == 0, 1, t7))
 			}
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				if i-k+1 >= 4 {
+					count := min(i-k+1, compiled.Block)
+					part := chebyquadEvalPart2(compiled.Counting[:count], t3, sum, t6, float64(k), t4, product2)
+					product[int(t5)-1] += part
+					k += count - 1
+					continue
+				}
+				t7 := float64(2 * (t6 - elementary.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t8 := t7 == 0
 				product[int(t5)-1] += float64(t3 * fmath.If(sum-fmath.If(t8, 1, 0) == 0,
 					product2/fmath.If(t8, 1, t7), 0) * 4)
@@ -2096,6 +3023,20 @@ func discreteBoundaryValue(_ *compiled.Work, x []float64) float64 {
 	t := 1 / (float64(n) + 1)
 	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			part := discreteBoundaryValuePart(x[i-1:i-1+count],
+				x[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], compiled.Counting[:count], t2, float64(i), t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t3 := float64(i) - 1
 		t4 := t3 >= 1 && t3 <= float64(n)
@@ -2109,12 +3050,31 @@ func discreteBoundaryValue(_ *compiled.Work, x []float64) float64 {
 	return sum
 }
 
-func discreteBoundaryEval(_ *compiled.Work, x, g []float64) float64 {
+func discreteBoundaryEval(w *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	t := 1 / (float64(n) + 1)
 	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			part := discreteBoundaryEvalPart(x[i-1:i-1+count],
+				x[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], compiled.Counting[:count],
+				g[i-1:i-1+count], scratch, scratch2, t2, float64(i), t)
+			sum += part
+			broydenTridiagonalEvalG(g[int(float64(i)-1)-1:int(float64(i)-1)-1+count], scratch)
+			broydenTridiagonalEvalG(g[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch2)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t3 := float64(i) - 1
 		t4 := t3 >= 1 && t3 <= float64(n)
@@ -2165,11 +3125,30 @@ func discreteBoundaryHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
-func discreteBoundaryHessianProduct(_ *compiled.Work, x, v, product []float64) {
+func discreteBoundaryHessianProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	t := 1 / (float64(n) + 1)
 	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			discreteBoundaryHessianProductProduct(product[i-1:i-1+count], v[i-1:i-1+count],
+				v[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				v[int(float64(i)+1)-1:int(float64(i)+1)-1+count], x[i-1:i-1+count],
+				compiled.Counting[:count], x[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch, scratch2, t2, float64(i), t)
+			broydenTridiagonalEvalG(product[int(float64(i)-1)-1:int(float64(i)-1)-1+count], scratch)
+			broydenTridiagonalEvalG(product[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch2)
+			i += count - 1
+			continue
+		}
 		vi := v[i-1]
 		t3 := float64(i) - 1
 		t4 := t3 >= 1 && t3 <= float64(n)
@@ -2198,6 +3177,21 @@ func discreteBoundaryResiduals(_ *compiled.Work, x, r []float64) {
 	t := 1 / (float64(n) + 1)
 	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			discreteBoundaryResidualsR(x[i-1:i-1+count],
+				x[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], compiled.Counting[:count],
+				r[row:row+count], t2, float64(i), t)
+			row += count
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t3 := float64(i) - 1
 		t4 := t3 >= 1 && t3 <= float64(n)
@@ -2236,6 +3230,21 @@ func discreteBoundaryProduct(_ *compiled.Work, x, v, product []float64) {
 	t := 1 / (float64(n) + 1)
 	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			discreteBoundaryProductProduct(v[i-1:i-1+count],
+				v[int(float64(i)-1)-1:int(float64(i)-1)-1+count],
+				v[int(float64(i)+1)-1:int(float64(i)+1)-1+count], x[i-1:i-1+count],
+				compiled.Counting[:count], product[row:row+count], t2, float64(i), t)
+			row += count
+			i += count - 1
+			continue
+		}
 		vi := v[i-1]
 		t3 := float64(i) - 1
 		t4 := t3 >= 1 && t3 <= float64(n)
@@ -2248,12 +3257,29 @@ func discreteBoundaryProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 }
 
-func discreteBoundaryTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+func discreteBoundaryTransposedProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	t := 1 / (float64(n) + 1)
 	t2 := float64(t * t)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-1 >= 1 && float64(i)-1 <= float64(n) && float64(i)+1 >= 1 &&
+			float64(i)+1 <= float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-1 >= 1) || !(float64(i+(count-1))-1 <= float64(n)) ||
+				!(float64(i+(count-1))+1 >= 1) || !(float64(i+(count-1))+1 <= float64(n)) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			discreteBoundaryTransposedProductProduct(product[i-1:i-1+count], v[row:row+count],
+				x[i-1:i-1+count], compiled.Counting[:count], scratch, scratch2, t2, float64(i), t)
+			broydenTridiagonalEvalG(product[int(float64(i)-1)-1:int(float64(i)-1)-1+count], scratch)
+			broydenTridiagonalEvalG(product[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch2)
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		t3 := x[i-1] + float64(float64(i)*t) + 1
 		product[i-1] += float64(weight * (2 + float64(0.5*(t2*(3*(t3*t3))))))
@@ -2282,12 +3308,26 @@ func discreteIntegralValue(_ *compiled.Work, x []float64) float64 {
 		t2 := float64(float64(i) * t)
 		sum2 := 0.0
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				part := discreteIntegralValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t3 := float64(float64(j) * t)
 			t4 := x[j-1] + t3 + 1
 			sum2 += float64(t3 * (t4 * t4 * t4))
 		}
 		sum3 := 0.0
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := discreteIntegralValuePart2(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum3 += part
+				j += count - 1
+				continue
+			}
 			t3 := float64(float64(j) * t)
 			t4 := x[j-1] + t3 + 1
 			sum3 += float64((1 - t3) * (t4 * t4 * t4))
@@ -2307,12 +3347,26 @@ func discreteIntegralEval(_ *compiled.Work, x, g []float64) float64 {
 		t3 := 1 - t2
 		sum2 := 0.0
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				part := discreteIntegralValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(float64(j) * t)
 			t5 := x[j-1] + t4 + 1
 			sum2 += float64(t4 * (t5 * t5 * t5))
 		}
 		sum3 := 0.0
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := discreteIntegralValuePart2(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum3 += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(float64(j) * t)
 			t5 := x[j-1] + t4 + 1
 			sum3 += float64((1 - t4) * (t5 * t5 * t5))
@@ -2323,12 +3377,26 @@ func discreteIntegralEval(_ *compiled.Work, x, g []float64) float64 {
 		g[i-1] += t5
 		t6 := float64(t5 * (0.5 * (t * t2)))
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				discreteIntegralEvalG(g[j-1:j-1+count], compiled.Counting[:count], x[j-1:j-1+count],
+					t6, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t7 := float64(float64(j) * t)
 			t8 := x[j-1] + t7 + 1
 			g[j-1] += float64(t6 * ((1 - t7) * (3 * (t8 * t8))))
 		}
 		t7 := float64(t5 * (0.5 * (t * t3)))
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				discreteIntegralEvalG2(g[j-1:j-1+count], compiled.Counting[:count],
+					x[j-1:j-1+count], t7, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t8 := float64(float64(j) * t)
 			t9 := x[j-1] + t8 + 1
 			g[j-1] += float64(t7 * (t8 * (3 * (t9 * t9))))
@@ -2367,12 +3435,26 @@ func discreteIntegralHessian(w *compiled.Work, x, h []float64) {
 		gradient2.AddOuter(h, float64(0.5*(t6*t7)), gradient2)
 		sum := 0.0
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				part := discreteIntegralValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
 			t8 := float64(float64(j) * t)
 			t9 := x[j-1] + t8 + 1
 			sum += float64(t8 * (t9 * t9 * t9))
 		}
 		sum2 := 0.0
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := discreteIntegralValuePart2(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t8 := float64(float64(j) * t)
 			t9 := x[j-1] + t8 + 1
 			sum2 += float64((1 - t8) * (t9 * t9 * t9))
@@ -2399,12 +3481,28 @@ func discreteIntegralHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t3 := 1 - t2
 		sum := 0.0
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				part := discreteIntegralHessianProductPart(compiled.Counting[:count],
+					x[j-1:j-1+count], v[j-1:j-1+count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(float64(j) * t)
 			t5 := x[j-1] + t4 + 1
 			sum += float64(t4 * (3 * (t5 * t5) * v[j-1]))
 		}
 		sum2 := 0.0
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := discreteIntegralHessianProductPart2(compiled.Counting[:count],
+					x[j-1:j-1+count], v[j-1:j-1+count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(float64(j) * t)
 			t5 := x[j-1] + t4 + 1
 			sum2 += float64((1 - t4) * (3 * (t5 * t5) * v[j-1]))
@@ -2413,12 +3511,26 @@ func discreteIntegralHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		product[i-1] += float64(t4 * 2)
 		sum3 := 0.0
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				part := discreteIntegralValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum3 += part
+				j += count - 1
+				continue
+			}
 			t5 := float64(float64(j) * t)
 			t6 := x[j-1] + t5 + 1
 			sum3 += float64(t5 * (t6 * t6 * t6))
 		}
 		sum4 := 0.0
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := discreteIntegralValuePart2(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum4 += part
+				j += count - 1
+				continue
+			}
 			t5 := float64(float64(j) * t)
 			t6 := x[j-1] + t5 + 1
 			sum4 += float64((1 - t5) * (t6 * t6 * t6))
@@ -2427,23 +3539,51 @@ func discreteIntegralHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t6 := float64(0.5 * (t * t2))
 		t7 := float64(t5 * t6)
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				discreteIntegralHessianProductProduct(product[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], x[j-1:j-1+count], t7, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t8 := float64(float64(j) * t)
 			product[j-1] += float64(t7 * ((1 - t8) * (v[j-1] * (3 * (2 * (x[j-1] + t8 + 1))))))
 		}
 		t8 := float64(0.5 * (t * t3))
 		t9 := float64(t5 * t8)
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				discreteIntegralHessianProductProduct2(product[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], x[j-1:j-1+count], t9, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t10 := float64(float64(j) * t)
 			product[j-1] += float64(t9 * (t10 * (v[j-1] * (3 * (2 * (x[j-1] + t10 + 1))))))
 		}
 		t10 := float64(t4 * (2 * t6))
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				discreteIntegralEvalG(product[j-1:j-1+count], compiled.Counting[:count],
+					x[j-1:j-1+count], t10, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t11 := float64(float64(j) * t)
 			t12 := x[j-1] + t11 + 1
 			product[j-1] += float64(t10 * ((1 - t11) * (3 * (t12 * t12))))
 		}
 		t11 := float64(t4 * (2 * t8))
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				discreteIntegralEvalG2(product[j-1:j-1+count], compiled.Counting[:count],
+					x[j-1:j-1+count], t11, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t12 := float64(float64(j) * t)
 			t13 := x[j-1] + t12 + 1
 			product[j-1] += float64(t11 * (t12 * (3 * (t13 * t13))))
@@ -2459,12 +3599,26 @@ func discreteIntegralResiduals(_ *compiled.Work, x, r []float64) {
 		t2 := float64(float64(i) * t)
 		sum := 0.0
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				part := discreteIntegralValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
 			t3 := float64(float64(j) * t)
 			t4 := x[j-1] + t3 + 1
 			sum += float64(t3 * (t4 * t4 * t4))
 		}
 		sum2 := 0.0
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := discreteIntegralValuePart2(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t3 := float64(float64(j) * t)
 			t4 := x[j-1] + t3 + 1
 			sum2 += float64((1 - t3) * (t4 * t4 * t4))
@@ -2505,12 +3659,28 @@ func discreteIntegralProduct(_ *compiled.Work, x, v, product []float64) {
 		t2 := float64(float64(i) * t)
 		sum := 0.0
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				part := discreteIntegralHessianProductPart(compiled.Counting[:count],
+					x[j-1:j-1+count], v[j-1:j-1+count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
 			t3 := float64(float64(j) * t)
 			t4 := x[j-1] + t3 + 1
 			sum += float64(t3 * (3 * (t4 * t4) * v[j-1]))
 		}
 		sum2 := 0.0
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := discreteIntegralHessianProductPart2(compiled.Counting[:count],
+					x[j-1:j-1+count], v[j-1:j-1+count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			t3 := float64(float64(j) * t)
 			t4 := x[j-1] + t3 + 1
 			sum2 += float64((1 - t3) * (3 * (t4 * t4) * v[j-1]))
@@ -2531,12 +3701,26 @@ func discreteIntegralTransposedProduct(_ *compiled.Work, x, v, product []float64
 		t2 := float64(float64(i) * t)
 		t3 := float64(weight * (0.5 * (t * t2)))
 		for j := i + 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				discreteIntegralEvalG(product[j-1:j-1+count], compiled.Counting[:count],
+					x[j-1:j-1+count], t3, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t4 := float64(float64(j) * t)
 			t5 := x[j-1] + t4 + 1
 			product[j-1] += float64(t3 * ((1 - t4) * (3 * (t5 * t5))))
 		}
 		t4 := float64(weight * (0.5 * (t * (1 - t2))))
 		for j := 1; j <= i; j++ {
+			if i-j+1 >= 16 {
+				count := min(i-j+1, compiled.Block)
+				discreteIntegralEvalG2(product[j-1:j-1+count], compiled.Counting[:count],
+					x[j-1:j-1+count], t4, float64(j), t)
+				j += count - 1
+				continue
+			}
 			t5 := float64(float64(j) * t)
 			t6 := x[j-1] + t5 + 1
 			product[j-1] += float64(t4 * (t5 * (3 * (t6 * t6))))
@@ -2983,6 +4167,13 @@ func gaussianValue(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			part := gaussianValuePart(compiled.Counting[:count], y[i-1:i-1+count], xi, xi2, float64(i), xi3)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(0.5*(8-float64(i))) - xi3
 		t2 := float64(xi*fmath.Exp(-float64(0.5*(xi2*(t*t))))) - y[i-1]
 		sum += float64(t2 * t2)
@@ -2997,6 +4188,17 @@ func gaussianEval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			part, part2, part3, part4 := gaussianEvalPart(compiled.Counting[:count],
+				y[i-1:i-1+count], xi, xi2, float64(i), xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			i += count - 1
+			continue
+		}
 		t := float64(0.5*(8-float64(i))) - xi3
 		t2 := float64(t * t)
 		t3 := fmath.Exp(-float64(0.5 * (xi2 * t2)))
@@ -3018,6 +4220,19 @@ func gaussianHessian(w *compiled.Work, x, h []float64) {
 	xi3 := x[0]
 	t := float64(0.5 * (xi * -2))
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := gaussianHessianPart(compiled.Counting[:count],
+				y[i-1:i-1+count], xi, float64(i), xi2, xi3, t)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			i += count - 1
+			continue
+		}
 		t2 := float64(0.5*(8-float64(i))) - xi2
 		t3 := float64(t2 * t2)
 		t4 := fmath.Exp(-float64(0.5 * (xi * t3)))
@@ -3050,6 +4265,16 @@ func gaussianHessianProduct(w *compiled.Work, x, v, product []float64) {
 	vi3 := v[2]
 	t := float64(xi * (vi3 * -2))
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			part, part2, part3 := gaussianHessianProductPart(compiled.Counting[:count],
+				y[i-1:i-1+count], xi, float64(i), xi2, vi, xi3, vi2, vi3, t)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			i += count - 1
+			continue
+		}
 		t2 := float64(0.5*(8-float64(i))) - xi2
 		t3 := float64(t2 * t2)
 		t4 := fmath.Exp(-float64(0.5 * (xi * t3)))
@@ -3076,6 +4301,14 @@ func gaussianResiduals(w *compiled.Work, x, r []float64) {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			gaussianResidualsR(compiled.Counting[:count], y[i-1:i-1+count], r[row:row+count], xi,
+				xi2, float64(i), xi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(0.5*(8-float64(i))) - xi3
 		r[row] = float64(xi*fmath.Exp(-float64(0.5*(xi2*(t*t))))) - y[i-1]
 		row++
@@ -3088,6 +4321,14 @@ func gaussianJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			gaussianJacobianColumns0(columns[0][row:row+count], compiled.Counting[:count],
+				columns[1][row:row+count], columns[2][row:row+count], xi, float64(i), xi2, xi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(0.5*(8-float64(i))) - xi2
 		t2 := float64(t * t)
 		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
@@ -3107,6 +4348,14 @@ func gaussianProduct(_ *compiled.Work, x, v, product []float64) {
 	vi2 := v[1]
 	vi3 := v[2]
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			gaussianProductProduct(compiled.Counting[:count], product[row:row+count], xi,
+				float64(i), xi2, vi, xi3, vi2, vi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(0.5*(8-float64(i))) - xi2
 		t2 := float64(t * t)
 		t3 := fmath.Exp(-float64(0.5 * (xi * t2)))
@@ -3121,6 +4370,17 @@ func gaussianTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for i := 1; i <= 15; i++ {
+		if 15-i+1 >= 4 {
+			count := min(15-i+1, compiled.Block)
+			part, part2, part3 := gaussianTransposedProductPart(v[row:row+count],
+				compiled.Counting[:count], xi, float64(i), xi2, xi3)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		t := float64(0.5*(8-float64(i))) - xi2
 		t2 := float64(t * t)
@@ -3142,8 +4402,15 @@ func gulfValue(_ *compiled.Work, x []float64) float64 {
 	xi2 := x[2]
 	xi3 := x[0]
 	for i := 1; i <= 99; i++ {
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			part := gulfValuePart(compiled.Counting[:count], xi2, float64(i), xi, xi3)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 100
-		t2 := fmath.Exp(-(math.Pow(math.Abs(25+math.Pow(-float64(50*fmath.Log(t)),
+		t2 := fmath.Exp(-(fmath.Pow(math.Abs(25+fmath.Pow(-float64(50*fmath.Log(t)),
 			0.6666666666666666)-xi), xi2) / xi3)) - t
 		sum += float64(t2 * t2)
 	}
@@ -3159,17 +4426,28 @@ func gulfEval(_ *compiled.Work, x, g []float64) float64 {
 	t2 := xi2 < 1
 	t3 := xi2 - 1
 	for i := 1; i <= 99; i++ {
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			part, part2, part3, part4 := gulfEvalPart(compiled.Counting[:count], xi2, float64(i), xi, xi3, t, holds)
+			sum += part
+			g[1] += part2
+			g[2] += part3
+			g[0] += part4
+			i += count - 1
+			continue
+		}
 		t4 := float64(i) / 100
-		t5 := 25 + math.Pow(-float64(50*fmath.Log(t4)), 0.6666666666666666) - xi
+		t5 := 25 + fmath.Pow(-float64(50*fmath.Log(t4)), 0.6666666666666666) - xi
 		t6 := math.Abs(t5)
-		t7 := math.Pow(t6, xi2)
+		t7 := fmath.Pow(t6, xi2)
 		t8 := t7 / xi3
 		t9 := fmath.Exp(-t8)
 		t10 := t9 - t4
 		sum += float64(t10 * t10)
 		t11 := float64(2 * t10)
 		t12 := t6 == 0
-		g[1] += float64(t11 * (t9 * (t * (fmath.If(t12 && t2, 0, float64(xi2*math.Pow(t6, t3))) *
+		g[1] += float64(t11 * (t9 * (t * (fmath.If(t12 && t2, 0, float64(xi2*fmath.Pow(t6, t3))) *
 			fmath.If(t5 > 0, 1, fmath.If(t5 < 0, -1, 0))))))
 		g[2] -= float64(t11 * (t9 * (t * fmath.If(t12, 0, float64(t7*fmath.Log(t6))))))
 		g[0] += float64(t11 * (t9 * (t8 / xi3)))
@@ -3189,15 +4467,30 @@ func gulfHessian(_ *compiled.Work, x, h []float64) {
 	t5 := t3 - 1
 	t6 := t / xi3
 	for i := 1; i <= 99; i++ {
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			holds2 := fmath.If(t4, 1, 0)
+			part, part2, part3, part4, part5, part6 := gulfHessianPart(compiled.Counting[:count],
+				xi2, float64(i), xi, xi3, t, holds, holds2, t3, t6)
+			compiled.AddDiagonal(h, n, 1, part)
+			compiled.AddPair(h, n, 1, 2, part2)
+			compiled.AddPair(h, n, 1, 0, part3)
+			compiled.AddDiagonal(h, n, 2, part4)
+			compiled.AddPair(h, n, 2, 0, part5)
+			compiled.AddDiagonal(h, n, 0, part6)
+			i += count - 1
+			continue
+		}
 		t7 := float64(i) / 100
-		t8 := 25 + math.Pow(-float64(50*fmath.Log(t7)), 0.6666666666666666) - xi
+		t8 := 25 + fmath.Pow(-float64(50*fmath.Log(t7)), 0.6666666666666666) - xi
 		t9 := math.Abs(t8)
-		t10 := math.Pow(t9, xi2)
+		t10 := fmath.Pow(t9, xi2)
 		t11 := t10 / xi3
 		t12 := fmath.Exp(-t11)
 		t13 := t9 == 0
 		t14 := t13 && t2
-		t15 := math.Pow(t9, t3)
+		t15 := fmath.Pow(t9, t3)
 		t16 := fmath.If(t8 > 0, 1, fmath.If(t8 < 0, -1, 0))
 		t17 := float64(fmath.If(t14, 0, float64(xi2*t15)) * t16)
 		t18 := float64(t * t17)
@@ -3205,7 +4498,7 @@ func gulfHessian(_ *compiled.Work, x, h []float64) {
 		t20 := float64(2 * (t12 - t7))
 		compiled.AddDiagonal(h, n, 1, float64(t19*(2*t19))+
 			float64(t20*(float64(t18*t19)+float64(t12*(t*(t16*
-				fmath.If(t14, 0, -float64(xi2*(fmath.If(t13 && t4, 0, float64(t3*math.Pow(t9, t5)))*t16)))))))))
+				fmath.If(t14, 0, -float64(xi2*(fmath.If(t13 && t4, 0, float64(t3*fmath.Pow(t9, t5)))*t16)))))))))
 		t21 := fmath.Log(t9)
 		t22 := fmath.If(t13, 0, float64(t10*t21))
 		t23 := float64(t * t22)
@@ -3240,17 +4533,29 @@ func gulfHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	t5 := t3 - 1
 	t6 := t / xi3
 	for i := 1; i <= 99; i++ {
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			holds2 := fmath.If(t4, 1, 0)
+			part, part2, part3 := gulfHessianProductPart(compiled.Counting[:count], xi2,
+				float64(i), xi, xi3, t, vi, holds, vi2, vi3, holds2, t3, t6)
+			product[1] += part
+			product[2] += part2
+			product[0] += part3
+			i += count - 1
+			continue
+		}
 		t7 := float64(i) / 100
-		t8 := 25 + math.Pow(-float64(50*fmath.Log(t7)), 0.6666666666666666) - xi
+		t8 := 25 + fmath.Pow(-float64(50*fmath.Log(t7)), 0.6666666666666666) - xi
 		t9 := math.Abs(t8)
-		t10 := math.Pow(t9, xi2)
+		t10 := fmath.Pow(t9, xi2)
 		t11 := t10 / xi3
 		t12 := fmath.Exp(-t11)
 		t13 := t9 == 0
 		t14 := fmath.Log(t9)
 		t15 := fmath.If(t13, 0, float64(t10*t14))
 		t16 := t13 && t2
-		t17 := math.Pow(t9, t3)
+		t17 := fmath.Pow(t9, t3)
 		t18 := fmath.If(t16, 0, float64(xi2*t17))
 		t19 := fmath.If(t8 > 0, 1, fmath.If(t8 < 0, -1, 0))
 		t20 := float64(t19 * vi2)
@@ -3263,8 +4568,8 @@ func gulfHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t27 := float64(t12 * t26)
 		t28 := float64(2 * (t12 - t7))
 		t29 := float64(t*(float64(vi*fmath.If(t13, 0, -float64(t14*t25)-float64(t10*(1/t9*t19))))-
-			float64(t20*fmath.If(t16, 0, -float64(xi2*(fmath.If(t13 && t4, 0, float64(t3*math.Pow(t9, t5)))*
-				t19)))))) + float64(vi3*(t*t26))
+			float64(t20*fmath.If(t16, 0, -float64(xi2*(fmath.If(t13 && t4, 0,
+				float64(t3*fmath.Pow(t9, t5)))*t19)))))) + float64(vi3*(t*t26))
 		product[1] -= float64(t24*(2*t27)) + float64(t28*(float64(t23*t27)+float64(t12*t29)))
 		t30 := float64(t * t15)
 		t31 := float64(t12 * t30)
@@ -3284,8 +4589,15 @@ func gulfResiduals(_ *compiled.Work, x, r []float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for i := 1; i <= 99; i++ {
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			gulfResidualsR(compiled.Counting[:count], r[row:row+count], xi2, float64(i), xi, xi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(i) / 100
-		r[row] = fmath.Exp(-(math.Pow(math.Abs(25+math.Pow(-float64(50*fmath.Log(t)),
+		r[row] = fmath.Exp(-(fmath.Pow(math.Abs(25+fmath.Pow(-float64(50*fmath.Log(t)),
 			0.6666666666666666)-xi), xi2) / xi3)) - t
 		row++
 	}
@@ -3300,13 +4612,22 @@ func gulfJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	t2 := xi2 < 1
 	t3 := xi2 - 1
 	for i := 1; i <= 99; i++ {
-		t4 := 25 + math.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			gulfJacobianColumns1(columns[1][row:row+count], compiled.Counting[:count],
+				columns[2][row:row+count], columns[0][row:row+count], xi2, float64(i), xi, xi3, t, holds)
+			row += count
+			i += count - 1
+			continue
+		}
+		t4 := 25 + fmath.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
 		t5 := math.Abs(t4)
-		t6 := math.Pow(t5, xi2)
+		t6 := fmath.Pow(t5, xi2)
 		t7 := t6 / xi3
 		t8 := fmath.Exp(-t7)
 		t9 := t5 == 0
-		columns[1][row] += float64(t8 * (t * (fmath.If(t9 && t2, 0, float64(xi2*math.Pow(t5, t3))) *
+		columns[1][row] += float64(t8 * (t * (fmath.If(t9 && t2, 0, float64(xi2*fmath.Pow(t5, t3))) *
 			fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0)))))
 		columns[2][row] -= float64(t8 * (t * fmath.If(t9, 0, float64(t6*fmath.Log(t5)))))
 		columns[0][row] += float64(t8 * (t7 / xi3))
@@ -3326,13 +4647,22 @@ func gulfProduct(_ *compiled.Work, x, v, product []float64) {
 	vi2 := v[1]
 	vi3 := v[0]
 	for i := 1; i <= 99; i++ {
-		t4 := 25 + math.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			gulfProductProduct(compiled.Counting[:count], product[row:row+count], xi2, float64(i),
+				xi, xi3, t, vi, holds, vi2, vi3)
+			row += count
+			i += count - 1
+			continue
+		}
+		t4 := 25 + fmath.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
 		t5 := math.Abs(t4)
-		t6 := math.Pow(t5, xi2)
+		t6 := fmath.Pow(t5, xi2)
 		t7 := t6 / xi3
 		t8 := t5 == 0
 		t9 := float64(t*(float64(fmath.If(t8, 0, float64(t6*fmath.Log(t5)))*vi)-
-			float64(fmath.If(t8 && t2, 0, float64(xi2*math.Pow(t5, t3)))*
+			float64(fmath.If(t8 && t2, 0, float64(xi2*fmath.Pow(t5, t3)))*
 				(fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))*vi2)))) - float64(t7/xi3*vi3)
 		product[row] = -float64(fmath.Exp(-t7) * t9)
 		row++
@@ -3348,15 +4678,27 @@ func gulfTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	t2 := xi2 < 1
 	t3 := xi2 - 1
 	for i := 1; i <= 99; i++ {
+		if 99-i+1 >= 4 {
+			count := min(99-i+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			part, part2, part3 := gulfTransposedProductPart(v[row:row+count],
+				compiled.Counting[:count], xi2, float64(i), xi, xi3, t, holds)
+			product[1] += part
+			product[2] += part2
+			product[0] += part3
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
-		t4 := 25 + math.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
+		t4 := 25 + fmath.Pow(-float64(50*fmath.Log(float64(i)/100)), 0.6666666666666666) - xi
 		t5 := math.Abs(t4)
-		t6 := math.Pow(t5, xi2)
+		t6 := fmath.Pow(t5, xi2)
 		t7 := t6 / xi3
 		t8 := fmath.Exp(-t7)
 		t9 := t5 == 0
 		product[1] += float64(weight * (t8 * (t * (fmath.If(t9 && t2, 0,
-			float64(xi2*math.Pow(t5, t3))) * fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))))))
+			float64(xi2*fmath.Pow(t5, t3))) * fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))))))
 		product[2] -= float64(weight * (t8 * (t * fmath.If(t9, 0, float64(t6*fmath.Log(t5))))))
 		product[0] += float64(weight * (t8 * (t7 / xi3)))
 		row++
@@ -3371,7 +4713,7 @@ func helicalValleyValue(_ *compiled.Work, x []float64) float64 {
 	xi := x[2]
 	xi2 := x[1]
 	xi3 := x[0]
-	t := float64(10 * (xi - float64(10*(math.Atan(xi2/xi3)/6.283185307179586+fmath.If(xi3 < 0, 0.5, 0)))))
+	t := float64(10 * (xi - float64(10*(elementary.Atan(xi2/xi3)/6.283185307179586+fmath.If(xi3 < 0, 0.5, 0)))))
 	t2 := float64(10 * (math.Sqrt(float64(xi3*xi3)+float64(xi2*xi2)) - 1))
 	return float64(t*t) + float64(t2*t2) + float64(xi*xi)
 }
@@ -3385,7 +4727,7 @@ func helicalValleyEval(_ *compiled.Work, x, g []float64) float64 {
 	t4 := 0.5 / t
 	xi3 := x[2]
 	t5 := xi2 / xi
-	t6 := float64(10 * (xi3 - float64(10*(math.Atan(t5)/6.283185307179586+fmath.If(xi < 0, 0.5, 0)))))
+	t6 := float64(10 * (xi3 - float64(10*(elementary.Atan(t5)/6.283185307179586+fmath.If(xi < 0, 0.5, 0)))))
 	t7 := float64(2 * t6)
 	t8 := 1 / (1 + float64(t5*t5))
 	g[1] += float64(t3*(10*(t4*(2*xi2)))) - float64(t7*(10*(10*(0.15915494309189535*(t8*(1/xi))))))
@@ -3411,7 +4753,8 @@ func helicalValleyHessian(_ *compiled.Work, x, h []float64) {
 	t11 := 1 / t10
 	t12 := 1 / xi
 	t13 := float64(10 * (10 * (0.15915494309189535 * (t11 * t12))))
-	t14 := float64(2 * float64(10*(x[2]-float64(10*(math.Atan(t9)/6.283185307179586+fmath.If(xi < 0, 0.5, 0))))))
+	t14 := float64(2 * float64(10*(x[2]-float64(10*(elementary.Atan(t9)/6.283185307179586+
+		fmath.If(xi < 0, 0.5, 0))))))
 	t15 := t11 / t10
 	t16 := float64(2 * t9)
 	compiled.AddDiagonal(h, n, 1, float64(t5*(2*t5))+float64(t6*(10*(t7-float64(t3*(t8*t4)))))-
@@ -3448,7 +4791,7 @@ func helicalValleyHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	vi3 := v[0]
 	t6 := float64(t4*vi2) - float64(t5*vi3)
 	t7 := float64(10 * (vi - float64(10*(0.15915494309189535*(t3*t6)))))
-	t8 := float64(2 * float64(10*(x[2]-float64(10*(math.Atan(t)/6.283185307179586+fmath.If(xi2 < 0, 0.5, 0))))))
+	t8 := float64(2 * float64(10*(x[2]-float64(10*(elementary.Atan(t)/6.283185307179586+fmath.If(xi2 < 0, 0.5, 0))))))
 	t9 := t3 / t2
 	t10 := float64(2 * t)
 	t11 := math.Sqrt(float64(xi2*xi2) + float64(xi*xi))
@@ -3479,7 +4822,7 @@ func helicalValleyResiduals(_ *compiled.Work, x, r []float64) {
 	xi := x[2]
 	xi2 := x[1]
 	xi3 := x[0]
-	r[row] = float64(10 * (xi - float64(10*(math.Atan(xi2/xi3)/6.283185307179586+fmath.If(xi3 < 0, 0.5, 0)))))
+	r[row] = float64(10 * (xi - float64(10*(elementary.Atan(xi2/xi3)/6.283185307179586+fmath.If(xi3 < 0, 0.5, 0)))))
 	row++
 	r[row] = float64(10 * (math.Sqrt(float64(xi3*xi3)+float64(xi2*xi2)) - 1))
 	row++
@@ -3550,6 +4893,13 @@ func hilbertValue(_ *compiled.Work, x []float64) float64 {
 		sum2 := 0.0
 		xi := x[i-1]
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := hilbertValuePart(x[j-1:j-1+count], compiled.Counting[:count], xi, float64(i), float64(j))
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			sum2 += xi * x[j-1] / (float64(i) + float64(j) - 1)
 		}
 		sum += sum2
@@ -3564,10 +4914,25 @@ func hilbertEval(_ *compiled.Work, x, g []float64) float64 {
 		sum2 := 0.0
 		xi := x[i-1]
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := hilbertValuePart(x[j-1:j-1+count], compiled.Counting[:count], xi, float64(i), float64(j))
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			sum2 += xi * x[j-1] / (float64(i) + float64(j) - 1)
 		}
 		sum += sum2
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := hilbertEvalPart(compiled.Counting[:count], x[j-1:j-1+count],
+					g[j-1:j-1+count], float64(i), float64(j), xi)
+				g[i-1] += part
+				j += count - 1
+				continue
+			}
 			t := 1 / (float64(i) + float64(j) - 1)
 			g[i-1] += float64(0.5 * (t * x[j-1]))
 			g[j-1] += float64(0.5 * (t * xi))
@@ -3590,6 +4955,14 @@ func hilbertHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		vi := v[i-1]
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := hilbertEvalPart(compiled.Counting[:count], v[j-1:j-1+count],
+					product[j-1:j-1+count], float64(i), float64(j), vi)
+				product[i-1] += part
+				j += count - 1
+				continue
+			}
 			t := 1 / (float64(i) + float64(j) - 1)
 			product[i-1] += float64(0.5 * (t * v[j-1]))
 			product[j-1] += float64(0.5 * (t * vi))
@@ -3668,6 +5041,13 @@ func jennrichSampsonValue(_ *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part := jennrichSampsonValuePart(compiled.Counting[:count], float64(i), xi, xi2)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := 2 + float64(2*float64(i)) - (fmath.Exp(float64(float64(i)*xi)) + fmath.Exp(float64(float64(i)*xi2)))
 		sum += float64(t * t)
 	}
@@ -3679,6 +5059,15 @@ func jennrichSampsonEval(_ *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3 := jennrichSampsonEvalPart(compiled.Counting[:count], float64(i), xi, xi2)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			i += count - 1
+			continue
+		}
 		t := fmath.Exp(float64(float64(i) * xi))
 		t2 := fmath.Exp(float64(float64(i) * xi2))
 		t3 := 2 + float64(2*float64(i)) - (t + t2)
@@ -3695,6 +5084,15 @@ func jennrichSampsonHessian(_ *compiled.Work, x, h []float64) {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3 := jennrichSampsonHessianPart(compiled.Counting[:count], float64(i), xi, xi2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			i += count - 1
+			continue
+		}
 		t := fmath.Exp(float64(float64(i) * xi))
 		t2 := fmath.Exp(float64(float64(i) * xi2))
 		t3 := float64(2 * (2 + float64(2*float64(i)) - (t + t2)))
@@ -3713,6 +5111,15 @@ func jennrichSampsonHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	vi := v[0]
 	vi2 := v[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2 := jennrichSampsonHessianProductPart(compiled.Counting[:count], float64(i),
+				xi, xi2, vi, vi2)
+			product[0] += part
+			product[1] += part2
+			i += count - 1
+			continue
+		}
 		t := fmath.Exp(float64(float64(i) * xi))
 		t2 := fmath.Exp(float64(float64(i) * xi2))
 		t3 := float64(2 * (2 + float64(2*float64(i)) - (t + t2)))
@@ -3731,6 +5138,13 @@ func jennrichSampsonResiduals(_ *compiled.Work, x, r []float64) {
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			jennrichSampsonResidualsR(compiled.Counting[:count], r[row:row+count], float64(i), xi, xi2)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = 2 + float64(2*float64(i)) - (fmath.Exp(float64(float64(i)*xi)) + fmath.Exp(float64(float64(i)*xi2)))
 		row++
 	}
@@ -3741,6 +5155,14 @@ func jennrichSampsonJacobian(_ *compiled.Work, x []float64, columns [][]float64)
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			jennrichSampsonJacobianColumns0(columns[0][row:row+count], compiled.Counting[:count],
+				columns[1][row:row+count], float64(i), xi, xi2)
+			row += count
+			i += count - 1
+			continue
+		}
 		columns[0][row] -= float64(fmath.Exp(float64(float64(i)*xi)) * float64(i))
 		columns[1][row] -= float64(fmath.Exp(float64(float64(i)*xi2)) * float64(i))
 		row++
@@ -3754,6 +5176,14 @@ func jennrichSampsonProduct(_ *compiled.Work, x, v, product []float64) {
 	xi2 := x[1]
 	vi2 := v[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			jennrichSampsonProductProduct(compiled.Counting[:count], product[row:row+count],
+				float64(i), xi, vi, xi2, vi2)
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = -(float64(fmath.Exp(float64(float64(i)*xi))*(float64(i)*vi)) +
 			float64(fmath.Exp(float64(float64(i)*xi2))*(float64(i)*vi2)))
 		row++
@@ -3765,6 +5195,16 @@ func jennrichSampsonTransposedProduct(_ *compiled.Work, x, v, product []float64)
 	xi := x[0]
 	xi2 := x[1]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2 := jennrichSampsonTransposedProductPart(v[row:row+count],
+				compiled.Counting[:count], float64(i), xi, xi2)
+			product[0] += part
+			product[1] += part2
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		product[0] -= float64(weight * (fmath.Exp(float64(float64(i)*xi)) * float64(i)))
 		product[1] -= float64(weight * (fmath.Exp(float64(float64(i)*xi2)) * float64(i)))
@@ -3778,18 +5218,18 @@ func jennrichSampsonTransposedProduct(_ *compiled.Work, x, v, product []float64)
 //	E - 0.5*sin(E) - 1
 func keplerValue(_ *compiled.Work, x []float64) float64 {
 	xi := x[0]
-	return xi - float64(0.5*math.Sin(xi)) - 1
+	return xi - float64(0.5*elementary.Sin(xi)) - 1
 }
 
 func keplerEval(_ *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
-	g[0] += 1 - float64(0.5*math.Cos(xi))
-	return xi - float64(0.5*math.Sin(xi)) - 1
+	g[0] += 1 - float64(0.5*elementary.Cos(xi))
+	return xi - float64(0.5*elementary.Sin(xi)) - 1
 }
 
 func keplerHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	compiled.AddDiagonal(h, n, 0, float64(0.5*math.Sin(x[0])))
+	compiled.AddDiagonal(h, n, 0, float64(0.5*elementary.Sin(x[0])))
 }
 
 // kowalikOsborneValue evaluates the problem kowalik-osborne:
@@ -3921,14 +5361,38 @@ func kowalikOsborneResiduals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	u := w.Tables[1]
 	row := 0
-	kowalikOsborneResidualsR(y[:11], u[:11], r[row:row+11], x[0], x[1], x[2], x[3])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 11; i++ {
+		ui := u[i-1]
+		t := float64(ui * ui)
+		r[row] = y[i-1] - xi*(t+float64(ui*xi2))/(t+float64(ui*xi3)+xi4)
+		row++
+	}
 }
 
 func kowalikOsborneJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	u := w.Tables[1]
 	row := 0
-	kowalikOsborneJacobianColumns0(u[:11], columns[0][row:row+11], columns[1][row:row+11],
-		columns[2][row:row+11], columns[3][row:row+11], x[2], x[3], x[1], x[0])
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[1]
+	xi4 := x[0]
+	for i := 1; i <= 11; i++ {
+		ui := u[i-1]
+		t := float64(ui * ui)
+		t2 := t + float64(ui*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(ui*xi3)
+		columns[0][row] -= float64(t3 * t4)
+		columns[1][row] -= float64(t3 * (xi4 * ui))
+		t5 := xi4 * t4 / t2 / t2
+		columns[2][row] += float64(t5 * ui)
+		columns[3][row] += t5
+		row++
+	}
 }
 
 func kowalikOsborneProduct(w *compiled.Work, x, v, product []float64) {
@@ -3985,10 +5449,24 @@ func linearFullRankValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += x[j-1]
 	}
 	t := float64(2 / (2 * float64(n)) * sum2)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := linearFullRankValuePart(x[i-1:i-1+count], t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := x[i-1] - t - 1
 		sum += float64(t2 * t2)
 	}
@@ -4007,6 +5485,13 @@ func linearFullRankEval(_ *compiled.Work, x, g []float64) float64 {
 	t := 2 / (2 * float64(n))
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += x[j-1]
 	}
 	t2 := float64(t * sum2)
@@ -4020,6 +5505,14 @@ func linearFullRankEval(_ *compiled.Work, x, g []float64) float64 {
 	}
 	sum3 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part, part2 := linearFullRankEvalPart(x[i-1:i-1+count], g[i-1:i-1+count], t2, t)
+			sum3 += part
+			weight += part2
+			i += count - 1
+			continue
+		}
 		t6 := x[i-1] - t2 - 1
 		sum3 += float64(t6 * t6)
 		t7 := float64(2 * t6)
@@ -4027,6 +5520,12 @@ func linearFullRankEval(_ *compiled.Work, x, g []float64) float64 {
 		g[i-1] += t7
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearEvalG2(g[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
 		g[j-1] += weight
 	}
 	return sum3 + sum
@@ -4062,6 +5561,13 @@ func linearFullRankHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	t := 2 / (2 * float64(n))
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(v[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += v[j-1]
 	}
 	t2 := float64(t * sum)
@@ -4071,11 +5577,24 @@ func linearFullRankHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		weight += t4
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := linearFullRankHessianProductPart(v[i-1:i-1+count], product[i-1:i-1+count], t2, t3)
+			weight += part
+			i += count - 1
+			continue
+		}
 		t5 := v[i-1] - t2
 		weight -= float64(t5 * t3)
 		product[i-1] += float64(t5 * 2)
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearEvalG2(product[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
 		product[j-1] += weight
 	}
 }
@@ -4085,15 +5604,36 @@ func linearFullRankResiduals(_ *compiled.Work, x, r []float64) {
 	row := 0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += x[j-1]
 	}
 	t := float64(2 / (2 * float64(n)) * sum)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			linearFullRankResidualsR(x[i-1:i-1+count], r[row:row+count], t)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = x[i-1] - t - 1
 		row++
 	}
 	t2 := -t - 1
 	for i := n + 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			linearFullRankResidualsR2(r[row:row+count], t2)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = t2
 		row++
 	}
@@ -4123,15 +5663,36 @@ func linearFullRankProduct(_ *compiled.Work, x, v, product []float64) {
 	row := 0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := brownAlmostLinearValuePart(v[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += v[j-1]
 	}
 	t := float64(2 / (2 * float64(n)) * sum)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			linearFullRankProductProduct(v[i-1:i-1+count], product[row:row+count], t)
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = v[i-1] - t
 		row++
 	}
 	t2 := -t
 	for i := n + 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			linearFullRankResidualsR2(product[row:row+count], t2)
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = t2
 		row++
 	}
@@ -4143,17 +5704,39 @@ func linearFullRankTransposedProduct(_ *compiled.Work, x, v, product []float64) 
 	weight := 0.0
 	t := 2 / (2 * float64(n))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := linearFullRankTransposedProductPart(v[row:row+count], product[i-1:i-1+count], t)
+			weight += part
+			row += count
+			i += count - 1
+			continue
+		}
 		weight2 := v[row]
 		weight -= float64(weight2 * t)
 		product[i-1] += weight2
 		row++
 	}
 	for i := n + 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			part := linearFullRankTransposedProductPart2(v[row:row+count], t)
+			weight += part
+			row += count
+			i += count - 1
+			continue
+		}
 		weight2 := v[row]
 		weight -= float64(weight2 * t)
 		row++
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			brownAlmostLinearEvalG2(product[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
 		product[j-1] += weight
 	}
 }
@@ -4169,9 +5752,23 @@ func linearRank1ZeroValue(_ *compiled.Work, x []float64) float64 {
 	t2 := fmath.If(t, 2, 1)
 	last := int(fmath.If(t, float64(n)-1, 0))
 	for j := int(t2); j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * x[j-1])
 	}
 	for i := 2; i <= 2*n-1; i++ {
+		if 2*n-1-i+1 >= 16 {
+			count := min(2*n-1-i+1, compiled.Block)
+			part := linearRank1ZeroValuePart2(compiled.Counting[:count], float64(i), sum2)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t3 := float64((float64(i)-1)*sum2) - 1
 		sum += float64(t3 * t3)
 	}
@@ -4187,10 +5784,25 @@ func linearRank1ZeroEval(_ *compiled.Work, x, g []float64) float64 {
 	t3 := fmath.If(t, float64(n)-1, 0)
 	last := int(t3)
 	for j := int(t2); j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * x[j-1])
 	}
 	weight := 0.0
 	for i := 2; i <= 2*n-1; i++ {
+		if 2*n-1-i+1 >= 16 {
+			count := min(2*n-1-i+1, compiled.Block)
+			part, part2 := linearRank1ZeroEvalPart(compiled.Counting[:count], float64(i), sum2)
+			sum += part
+			weight += part2
+			i += count - 1
+			continue
+		}
 		t4 := float64(i) - 1
 		t5 := float64(t4*sum2) - 1
 		sum += float64(t5 * t5)
@@ -4198,6 +5810,12 @@ func linearRank1ZeroEval(_ *compiled.Work, x, g []float64) float64 {
 	}
 	last2 := int(t3)
 	for j := int(t2); j <= last2; j++ {
+		if last2-j+1 >= 16 {
+			count := min(last2-j+1, compiled.Block)
+			linearRank1ZeroEvalG(g[j-1:j-1+count], compiled.Counting[:count], weight, float64(j))
+			j += count - 1
+			continue
+		}
 		g[j-1] += float64(weight * float64(j))
 	}
 	return 1 + sum + 1
@@ -4207,6 +5825,13 @@ func linearRank1ZeroHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	curvature := 0.0
 	for i := 2; i <= 2*n-1; i++ {
+		if 2*n-1-i+1 >= 16 {
+			count := min(2*n-1-i+1, compiled.Block)
+			part := linearRank1ZeroHessianPart(compiled.Counting[:count], float64(i))
+			curvature += part
+			i += count - 1
+			continue
+		}
 		t := float64(i) - 1
 		curvature += float64(0.5 * (t * (2 * t)))
 	}
@@ -4229,14 +5854,34 @@ func linearRank1ZeroHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	t3 := fmath.If(t, float64(n)-1, 0)
 	last := int(t3)
 	for j := int(t2); j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * v[j-1])
 	}
 	for i := 2; i <= 2*n-1; i++ {
+		if 2*n-1-i+1 >= 16 {
+			count := min(2*n-1-i+1, compiled.Block)
+			part := linearRank1ZeroHessianProductPart(compiled.Counting[:count], float64(i), sum)
+			weight += part
+			i += count - 1
+			continue
+		}
 		t4 := float64(i) - 1
 		weight += float64(t4 * sum * (2 * t4))
 	}
 	last2 := int(t3)
 	for j := int(t2); j <= last2; j++ {
+		if last2-j+1 >= 16 {
+			count := min(last2-j+1, compiled.Block)
+			linearRank1ZeroEvalG(product[j-1:j-1+count], compiled.Counting[:count], weight, float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(weight * float64(j))
 	}
 }
@@ -4251,9 +5896,23 @@ func linearRank1ZeroResiduals(_ *compiled.Work, x, r []float64) {
 	t2 := fmath.If(t, 2, 1)
 	last := int(fmath.If(t, float64(n)-1, 0))
 	for j := int(t2); j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * x[j-1])
 	}
 	for i := 2; i <= 2*n-1; i++ {
+		if 2*n-1-i+1 >= 16 {
+			count := min(2*n-1-i+1, compiled.Block)
+			linearRank1ZeroResidualsR(compiled.Counting[:count], r[row:row+count], float64(i), sum)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = float64((float64(i)-1)*sum) - 1
 		row++
 	}
@@ -4287,9 +5946,23 @@ func linearRank1ZeroProduct(_ *compiled.Work, x, v, product []float64) {
 	t2 := fmath.If(t, 2, 1)
 	last := int(fmath.If(t, float64(n)-1, 0))
 	for j := int(t2); j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * v[j-1])
 	}
 	for i := 2; i <= 2*n-1; i++ {
+		if 2*n-1-i+1 >= 16 {
+			count := min(2*n-1-i+1, compiled.Block)
+			linearRank1ZeroProductProduct(compiled.Counting[:count], product[row:row+count], float64(i), sum)
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = float64((float64(i) - 1) * sum)
 		row++
 	}
@@ -4304,6 +5977,14 @@ func linearRank1ZeroTransposedProduct(_ *compiled.Work, x, v, product []float64)
 	row++
 	weight2 := 0.0
 	for i := 2; i <= 2*n-1; i++ {
+		if 2*n-1-i+1 >= 16 {
+			count := min(2*n-1-i+1, compiled.Block)
+			part := linearRank1ZeroTransposedProductPart(v[row:row+count], compiled.Counting[:count], float64(i))
+			weight2 += part
+			row += count
+			i += count - 1
+			continue
+		}
 		weight3 := v[row]
 		weight2 += float64(weight3 * (float64(i) - 1))
 		row++
@@ -4314,6 +5995,12 @@ func linearRank1ZeroTransposedProduct(_ *compiled.Work, x, v, product []float64)
 	t2 := fmath.If(t, 2, 1)
 	last := int(fmath.If(t, float64(n)-1, 0))
 	for j := int(t2); j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			linearRank1ZeroEvalG(product[j-1:j-1+count], compiled.Counting[:count], weight2, float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(weight2 * float64(j))
 	}
 }
@@ -4327,9 +6014,23 @@ func linearRank1Value(_ *compiled.Work, x []float64) float64 {
 	sum2 := 0.0
 	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * x[j-1])
 	}
 	for i := 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			part := linearRank1ValuePart(compiled.Counting[:count], float64(i), sum2)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(float64(i)*sum2) - 1
 		sum += float64(t * t)
 	}
@@ -4343,16 +6044,37 @@ func linearRank1Eval(_ *compiled.Work, x, g []float64) float64 {
 	t := fmath.If(2*float64(n) >= 1, float64(n), 0)
 	last := int(t)
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * x[j-1])
 	}
 	weight := 0.0
 	for i := 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			part, part2 := linearRank1EvalPart(compiled.Counting[:count], float64(i), sum2)
+			sum += part
+			weight += part2
+			i += count - 1
+			continue
+		}
 		t2 := float64(float64(i)*sum2) - 1
 		sum += float64(t2 * t2)
 		weight += float64(2 * t2 * float64(i))
 	}
 	last2 := int(t)
 	for j := 1; j <= last2; j++ {
+		if last2-j+1 >= 16 {
+			count := min(last2-j+1, compiled.Block)
+			linearRank1ZeroEvalG(g[j-1:j-1+count], compiled.Counting[:count], weight, float64(j))
+			j += count - 1
+			continue
+		}
 		g[j-1] += float64(weight * float64(j))
 	}
 	return sum
@@ -4362,6 +6084,13 @@ func linearRank1Hessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	curvature := 0.0
 	for i := 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			part := linearRank1HessianPart(compiled.Counting[:count], float64(i))
+			curvature += part
+			i += count - 1
+			continue
+		}
 		curvature += float64(0.5 * (float64(i) * (2 * float64(i))))
 	}
 	gradient := w.Vector(0, n)
@@ -4379,13 +6108,33 @@ func linearRank1HessianProduct(_ *compiled.Work, x, v, product []float64) {
 	t := fmath.If(2*float64(n) >= 1, float64(n), 0)
 	last := int(t)
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * v[j-1])
 	}
 	for i := 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			part := linearRank1HessianProductPart(compiled.Counting[:count], float64(i), sum)
+			weight += part
+			i += count - 1
+			continue
+		}
 		weight += float64(float64(i) * sum * (2 * float64(i)))
 	}
 	last2 := int(t)
 	for j := 1; j <= last2; j++ {
+		if last2-j+1 >= 16 {
+			count := min(last2-j+1, compiled.Block)
+			linearRank1ZeroEvalG(product[j-1:j-1+count], compiled.Counting[:count], weight, float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(weight * float64(j))
 	}
 }
@@ -4396,9 +6145,23 @@ func linearRank1Residuals(_ *compiled.Work, x, r []float64) {
 	sum := 0.0
 	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * x[j-1])
 	}
 	for i := 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			linearRank1ResidualsR(compiled.Counting[:count], r[row:row+count], float64(i), sum)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = float64(float64(i)*sum) - 1
 		row++
 	}
@@ -4423,9 +6186,23 @@ func linearRank1Product(_ *compiled.Work, x, v, product []float64) {
 	sum := 0.0
 	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * v[j-1])
 	}
 	for i := 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			linearRank1ProductProduct(compiled.Counting[:count], product[row:row+count], float64(i), sum)
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = float64(float64(i) * sum)
 		row++
 	}
@@ -4436,12 +6213,26 @@ func linearRank1TransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	row := 0
 	weight := 0.0
 	for i := 1; i <= 2*n; i++ {
+		if 2*n-i+1 >= 16 {
+			count := min(2*n-i+1, compiled.Block)
+			part := linearRank1TransposedProductPart(v[row:row+count], compiled.Counting[:count], float64(i))
+			weight += part
+			row += count
+			i += count - 1
+			continue
+		}
 		weight2 := v[row]
 		weight += float64(weight2 * float64(i))
 		row++
 	}
 	last := int(fmath.If(2*float64(n) >= 1, float64(n), 0))
 	for j := 1; j <= last; j++ {
+		if last-j+1 >= 16 {
+			count := min(last-j+1, compiled.Block)
+			linearRank1ZeroEvalG(product[j-1:j-1+count], compiled.Counting[:count], weight, float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(weight * float64(j))
 	}
 }
@@ -4456,6 +6247,13 @@ func meyerValue(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			part := meyerValuePart(compiled.Counting[:count], y[i-1:i-1+count], xi, xi2, float64(i), xi3)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(xi*fmath.Exp(xi2/(45+float64(5*float64(i))+xi3))) - y[i-1]
 		sum += float64(t * t)
 	}
@@ -4469,6 +6267,17 @@ func meyerEval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			part, part2, part3, part4 := meyerEvalPart(compiled.Counting[:count], y[i-1:i-1+count],
+				xi, xi2, float64(i), xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			i += count - 1
+			continue
+		}
 		t := 45 + float64(5*float64(i)) + xi3
 		t2 := xi2 / t
 		t3 := fmath.Exp(t2)
@@ -4489,6 +6298,19 @@ func meyerHessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := meyerHessianPart(compiled.Counting[:count],
+				y[i-1:i-1+count], xi, float64(i), xi2, xi3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			i += count - 1
+			continue
+		}
 		t := 45 + float64(5*float64(i)) + xi2
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
@@ -4520,6 +6342,16 @@ func meyerHessianProduct(w *compiled.Work, x, v, product []float64) {
 	vi2 := v[1]
 	vi3 := v[2]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			part, part2, part3 := meyerHessianProductPart(compiled.Counting[:count],
+				y[i-1:i-1+count], xi, float64(i), xi2, vi, xi3, vi2, vi3)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			i += count - 1
+			continue
+		}
 		t := 45 + float64(5*float64(i)) + xi2
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
@@ -4547,6 +6379,13 @@ func meyerResiduals(w *compiled.Work, x, r []float64) {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			meyerResidualsR(compiled.Counting[:count], y[i-1:i-1+count], r[row:row+count], xi, xi2, float64(i), xi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = float64(xi*fmath.Exp(xi2/(45+float64(5*float64(i))+xi3))) - y[i-1]
 		row++
 	}
@@ -4558,6 +6397,14 @@ func meyerJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			meyerJacobianColumns0(columns[0][row:row+count], compiled.Counting[:count],
+				columns[1][row:row+count], columns[2][row:row+count], xi, float64(i), xi2, xi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := 45 + float64(5*float64(i)) + xi2
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
@@ -4577,6 +6424,14 @@ func meyerProduct(_ *compiled.Work, x, v, product []float64) {
 	vi2 := v[1]
 	vi3 := v[2]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			meyerProductProduct(compiled.Counting[:count], product[row:row+count], xi, float64(i),
+				xi2, vi, xi3, vi2, vi3)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := 45 + float64(5*float64(i)) + xi2
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
@@ -4591,6 +6446,17 @@ func meyerTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for i := 1; i <= 16; i++ {
+		if 16-i+1 >= 4 {
+			count := min(16-i+1, compiled.Block)
+			part, part2, part3 := meyerTransposedProductPart(v[row:row+count],
+				compiled.Counting[:count], xi, float64(i), xi2, xi3)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		t := 45 + float64(5*float64(i)) + xi2
 		t2 := xi / t
@@ -4615,6 +6481,14 @@ func osborne1Value(w *compiled.Work, x []float64) float64 {
 	xi4 := x[2]
 	xi5 := x[4]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			part := osborne1ValuePart(y[i-1:i-1+count], compiled.Counting[:count], xi, xi2,
+				float64(i), xi3, xi4, xi5)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(10 * (float64(i) - 1))
 		t2 := y[i-1] - (xi + float64(xi2*fmath.Exp(-float64(t*xi3))) + float64(xi4*fmath.Exp(-float64(t*xi5))))
 		sum += float64(t2 * t2)
@@ -4631,6 +6505,19 @@ func osborne1Eval(w *compiled.Work, x, g []float64) float64 {
 	xi4 := x[2]
 	xi5 := x[4]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := osborne1EvalPart(y[i-1:i-1+count],
+				compiled.Counting[:count], xi, xi2, float64(i), xi3, xi4, xi5)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[3] += part4
+			g[2] += part5
+			g[4] += part6
+			i += count - 1
+			continue
+		}
 		t := float64(10 * (float64(i) - 1))
 		t2 := fmath.Exp(-float64(t * xi3))
 		t3 := fmath.Exp(-float64(t * xi5))
@@ -4655,6 +6542,29 @@ func osborne1Hessian(w *compiled.Work, x, h []float64) {
 	xi4 := x[2]
 	xi5 := x[0]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15 := osborne1HessianPart(compiled.Counting[:count], y[i-1:i-1+count],
+				float64(i), xi, xi2, xi3, xi4, xi5)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 3, part3)
+			compiled.AddPair(h, n, 0, 2, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddDiagonal(h, n, 1, part6)
+			compiled.AddPair(h, n, 1, 3, part7)
+			compiled.AddPair(h, n, 1, 2, part8)
+			compiled.AddPair(h, n, 1, 4, part9)
+			compiled.AddDiagonal(h, n, 3, part10)
+			compiled.AddPair(h, n, 3, 2, part11)
+			compiled.AddPair(h, n, 3, 4, part12)
+			compiled.AddDiagonal(h, n, 2, part13)
+			compiled.AddPair(h, n, 2, 4, part14)
+			compiled.AddDiagonal(h, n, 4, part15)
+			i += count - 1
+			continue
+		}
 		compiled.AddDiagonal(h, n, 0, 2)
 		t := float64(10 * (float64(i) - 1))
 		t2 := fmath.Exp(-float64(t * xi))
@@ -4698,6 +6608,18 @@ func osborne1HessianProduct(w *compiled.Work, x, v, product []float64) {
 	vi5 := v[4]
 	xi5 := x[0]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			part, part2, part3, part4, part5 := osborne1HessianProductPart(compiled.Counting[:count],
+				y[i-1:i-1+count], vi, float64(i), xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
+			product[0] += part
+			product[1] += part2
+			product[3] += part3
+			product[2] += part4
+			product[4] += part5
+			i += count - 1
+			continue
+		}
 		t := float64(10 * (float64(i) - 1))
 		t2 := fmath.Exp(-float64(t * xi))
 		t3 := float64(t * vi3)
@@ -4726,6 +6648,14 @@ func osborne1Residuals(w *compiled.Work, x, r []float64) {
 	xi4 := x[2]
 	xi5 := x[4]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			osborne1ResidualsR(y[i-1:i-1+count], compiled.Counting[:count], r[row:row+count], xi,
+				xi2, float64(i), xi3, xi4, xi5)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(10 * (float64(i) - 1))
 		r[row] = y[i-1] - (xi + float64(xi2*fmath.Exp(-float64(t*xi3))) + float64(xi4*fmath.Exp(-float64(t*xi5))))
 		row++
@@ -4739,6 +6669,15 @@ func osborne1Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi3 := x[4]
 	xi4 := x[2]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			osborne1JacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
+				compiled.Counting[:count], columns[3][row:row+count], columns[2][row:row+count],
+				columns[4][row:row+count], float64(i), xi, xi2, xi3, xi4)
+			row += count
+			i += count - 1
+			continue
+		}
 		columns[0][row] += -1
 		t := float64(10 * (float64(i) - 1))
 		t2 := fmath.Exp(-float64(t * xi))
@@ -4763,6 +6702,14 @@ func osborne1Product(_ *compiled.Work, x, v, product []float64) {
 	xi4 := x[2]
 	vi5 := v[4]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			osborne1ProductProduct(compiled.Counting[:count], product[row:row+count], vi,
+				float64(i), xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := float64(10 * (float64(i) - 1))
 		t2 := fmath.Exp(-float64(t * xi))
 		t3 := fmath.Exp(-float64(t * xi3))
@@ -4779,6 +6726,19 @@ func osborne1TransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	xi3 := x[4]
 	xi4 := x[2]
 	for i := 1; i <= 33; i++ {
+		if 33-i+1 >= 4 {
+			count := min(33-i+1, compiled.Block)
+			part, part2, part3, part4, part5 := osborne1TransposedProductPart(v[row:row+count],
+				compiled.Counting[:count], float64(i), xi, xi2, xi3, xi4)
+			product[0] += part
+			product[1] += part2
+			product[3] += part3
+			product[2] += part4
+			product[4] += part5
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		product[0] -= weight
 		t := float64(10 * (float64(i) - 1))
@@ -4801,15 +6761,32 @@ func osborne2Value(w *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	xi := x[0]
 	xi2 := x[4]
+	xi3 := x[1]
+	xi4 := x[8]
+	xi5 := x[5]
+	xi6 := x[2]
+	xi7 := x[9]
+	xi8 := x[6]
+	xi9 := x[3]
+	xi10 := x[10]
+	xi11 := x[7]
 	for i := 1; i <= 65; i++ {
-		t := (float64(i) - 1) / 10
-		sum2 := 0.0
-		for k := 2; k <= 4; k++ {
-			t2 := t - x[k+6]
-			sum2 += float64(x[k-1] * fmath.Exp(-float64(t2*t2*x[k+3])))
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			part := osborne2ValuePart(y[i-1:i-1+count], compiled.Counting[:count], xi, float64(i),
+				xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+			sum += part
+			i += count - 1
+			continue
 		}
-		t2 := y[i-1] - (float64(xi*fmath.Exp(-float64(t*xi2))) + sum2)
-		sum += float64(t2 * t2)
+		t := (float64(i) - 1) / 10
+		t2 := t - xi4
+		t3 := t - xi7
+		t4 := t - xi10
+		t5 := y[i-1] - (float64(xi*fmath.Exp(-float64(t*xi2))) +
+			(float64(xi3*fmath.Exp(-float64(t2*t2*xi5))) + float64(xi6*fmath.Exp(-float64(t3*t3*xi8))) +
+				float64(xi9*fmath.Exp(-float64(t4*t4*xi11)))))
+		sum += float64(t5 * t5)
 	}
 	return sum
 }
@@ -4819,29 +6796,61 @@ func osborne2Eval(w *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	xi := x[0]
 	xi2 := x[4]
+	xi3 := x[1]
+	xi4 := x[8]
+	xi5 := x[5]
+	xi6 := x[2]
+	xi7 := x[9]
+	xi8 := x[6]
+	xi9 := x[3]
+	xi10 := x[10]
+	xi11 := x[7]
 	for i := 1; i <= 65; i++ {
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12 :=
+				osborne2EvalPart(y[i-1:i-1+count], compiled.Counting[:count], xi, float64(i), xi2, xi3,
+					xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+			sum += part
+			g[0] += part2
+			g[4] += part3
+			g[1] += part4
+			g[8] += part5
+			g[5] += part6
+			g[2] += part7
+			g[9] += part8
+			g[6] += part9
+			g[3] += part10
+			g[10] += part11
+			g[7] += part12
+			i += count - 1
+			continue
+		}
 		t := (float64(i) - 1) / 10
 		t2 := fmath.Exp(-float64(t * xi2))
-		sum2 := 0.0
-		for k := 2; k <= 4; k++ {
-			t3 := t - x[k+6]
-			sum2 += float64(x[k-1] * fmath.Exp(-float64(t3*t3*x[k+3])))
-		}
-		t3 := y[i-1] - (float64(xi*t2) + sum2)
-		sum += float64(t3 * t3)
-		t4 := float64(2 * t3)
-		g[0] -= float64(t4 * t2)
-		g[4] += float64(t4 * (xi * (t2 * t)))
-		for k := 2; k <= 4; k++ {
-			t5 := t - x[k+6]
-			t6 := float64(t5 * t5)
-			xi3 := x[k+3]
-			t7 := fmath.Exp(-float64(t6 * xi3))
-			g[k-1] -= float64(t4 * t7)
-			xi4 := x[k-1]
-			g[k+6] -= float64(t4 * (xi4 * (t7 * (xi3 * (2 * t5)))))
-			g[k+3] += float64(t4 * (xi4 * (t7 * t6)))
-		}
+		t3 := t - xi4
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi5))
+		t6 := t - xi7
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi8))
+		t9 := t - xi10
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi11))
+		t12 := y[i-1] - (float64(xi*t2) + (float64(xi3*t5) + float64(xi6*t8) + float64(xi9*t11)))
+		sum += float64(t12 * t12)
+		t13 := float64(2 * t12)
+		g[0] -= float64(t13 * t2)
+		g[4] += float64(t13 * (xi * (t2 * t)))
+		g[1] -= float64(t13 * t5)
+		g[8] -= float64(t13 * (xi3 * (t5 * (xi5 * (2 * t3)))))
+		g[5] += float64(t13 * (xi3 * (t5 * t4)))
+		g[2] -= float64(t13 * t8)
+		g[9] -= float64(t13 * (xi6 * (t8 * (xi8 * (2 * t6)))))
+		g[6] += float64(t13 * (xi6 * (t8 * t7)))
+		g[3] -= float64(t13 * t11)
+		g[10] -= float64(t13 * (xi9 * (t11 * (xi11 * (2 * t9)))))
+		g[7] += float64(t13 * (xi9 * (t11 * t10)))
 	}
 	return sum
 }
@@ -4851,51 +6860,206 @@ func osborne2Hessian(w *compiled.Work, x, h []float64) {
 	y := w.Tables[0]
 	xi := x[4]
 	xi2 := x[0]
+	xi3 := x[1]
+	xi4 := x[8]
+	xi5 := x[5]
+	xi6 := x[2]
+	xi7 := x[9]
+	xi8 := x[6]
+	xi9 := x[3]
+	xi10 := x[10]
+	xi11 := x[7]
+	t := float64(xi5 * -2)
+	t2 := float64(xi8 * -2)
+	t3 := float64(xi11 * -2)
 	for i := 1; i <= 65; i++ {
-		t := (float64(i) - 1) / 10
-		t2 := fmath.Exp(-float64(t * xi))
-		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
-		t3 := float64(t2 * t)
-		t4 := float64(xi2 * t3)
-		t5 := float64(2 * t4)
-		sum := 0.0
-		for k := 2; k <= 4; k++ {
-			t6 := t - x[k+6]
-			sum += float64(x[k-1] * fmath.Exp(-float64(t6*t6*x[k+3])))
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15, part16, part17, part18, part19, part20, part21, part22, part23,
+				part24, part25, part26, part27, part28, part29, part30, part31, part32, part33, part34,
+				part35, part36, part37, part38, part39, part40, part41, part42, part43, part44, part45,
+				part46, part47, part48, part49, part50, part51, part52, part53, part54, part55, part56,
+				part57, part58, part59, part60, part61, part62, part63, part64, part65, part66 :=
+				osborne2HessianPart(compiled.Counting[:count], y[i-1:i-1+count], float64(i), xi, xi2, xi3,
+					xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11, t, t2, t3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 4, part2)
+			compiled.AddPair(h, n, 0, 1, part3)
+			compiled.AddPair(h, n, 0, 8, part4)
+			compiled.AddPair(h, n, 0, 5, part5)
+			compiled.AddPair(h, n, 0, 2, part6)
+			compiled.AddPair(h, n, 0, 9, part7)
+			compiled.AddPair(h, n, 0, 6, part8)
+			compiled.AddPair(h, n, 0, 3, part9)
+			compiled.AddPair(h, n, 0, 10, part10)
+			compiled.AddPair(h, n, 0, 7, part11)
+			compiled.AddDiagonal(h, n, 4, part12)
+			compiled.AddPair(h, n, 4, 1, part13)
+			compiled.AddPair(h, n, 4, 8, part14)
+			compiled.AddPair(h, n, 4, 5, part15)
+			compiled.AddPair(h, n, 4, 2, part16)
+			compiled.AddPair(h, n, 4, 9, part17)
+			compiled.AddPair(h, n, 4, 6, part18)
+			compiled.AddPair(h, n, 4, 3, part19)
+			compiled.AddPair(h, n, 4, 10, part20)
+			compiled.AddPair(h, n, 4, 7, part21)
+			compiled.AddDiagonal(h, n, 1, part22)
+			compiled.AddPair(h, n, 1, 8, part23)
+			compiled.AddPair(h, n, 1, 5, part24)
+			compiled.AddPair(h, n, 1, 2, part25)
+			compiled.AddPair(h, n, 1, 9, part26)
+			compiled.AddPair(h, n, 1, 6, part27)
+			compiled.AddPair(h, n, 1, 3, part28)
+			compiled.AddPair(h, n, 1, 10, part29)
+			compiled.AddPair(h, n, 1, 7, part30)
+			compiled.AddDiagonal(h, n, 8, part31)
+			compiled.AddPair(h, n, 8, 5, part32)
+			compiled.AddPair(h, n, 8, 2, part33)
+			compiled.AddPair(h, n, 8, 9, part34)
+			compiled.AddPair(h, n, 8, 6, part35)
+			compiled.AddPair(h, n, 8, 3, part36)
+			compiled.AddPair(h, n, 8, 10, part37)
+			compiled.AddPair(h, n, 8, 7, part38)
+			compiled.AddDiagonal(h, n, 5, part39)
+			compiled.AddPair(h, n, 5, 2, part40)
+			compiled.AddPair(h, n, 5, 9, part41)
+			compiled.AddPair(h, n, 5, 6, part42)
+			compiled.AddPair(h, n, 5, 3, part43)
+			compiled.AddPair(h, n, 5, 10, part44)
+			compiled.AddPair(h, n, 5, 7, part45)
+			compiled.AddDiagonal(h, n, 2, part46)
+			compiled.AddPair(h, n, 2, 9, part47)
+			compiled.AddPair(h, n, 2, 6, part48)
+			compiled.AddPair(h, n, 2, 3, part49)
+			compiled.AddPair(h, n, 2, 10, part50)
+			compiled.AddPair(h, n, 2, 7, part51)
+			compiled.AddDiagonal(h, n, 9, part52)
+			compiled.AddPair(h, n, 9, 6, part53)
+			compiled.AddPair(h, n, 9, 3, part54)
+			compiled.AddPair(h, n, 9, 10, part55)
+			compiled.AddPair(h, n, 9, 7, part56)
+			compiled.AddDiagonal(h, n, 6, part57)
+			compiled.AddPair(h, n, 6, 3, part58)
+			compiled.AddPair(h, n, 6, 10, part59)
+			compiled.AddPair(h, n, 6, 7, part60)
+			compiled.AddDiagonal(h, n, 3, part61)
+			compiled.AddPair(h, n, 3, 10, part62)
+			compiled.AddPair(h, n, 3, 7, part63)
+			compiled.AddDiagonal(h, n, 10, part64)
+			compiled.AddPair(h, n, 10, 7, part65)
+			compiled.AddDiagonal(h, n, 7, part66)
+			i += count - 1
+			continue
 		}
-		t6 := float64(2 * (y[i-1] - (float64(xi2*t2) + sum)))
-		compiled.AddPair(h, n, 0, 4, -(float64(t2*t5) - float64(t6*t3)))
-		gradient := w.Vector(0, n)
-		for k := 2; k <= 4; k++ {
-			t7 := t - x[k+6]
-			t8 := float64(t7 * t7)
-			xi3 := x[k+3]
-			t9 := fmath.Exp(-float64(t8 * xi3))
-			gradient.Add(k-1, t9)
-			xi4 := x[k-1]
-			gradient.Add(k+6, float64(xi4*(t9*(xi3*(2*t7)))))
-			gradient.Add(k+3, -float64(xi4*(t9*t8)))
-		}
-		gradient.AddCross(h, -float64(t2*-2), 0)
-		compiled.AddDiagonal(h, n, 4, float64(t4*t5)-float64(t6*(xi2*(t*t3))))
-		gradient.AddCross(h, float64(t4*-2), 4)
-		gradient.AddOuter(h, 1, gradient)
-		for k := 2; k <= 4; k++ {
-			t7 := t - x[k+6]
-			t8 := float64(t7 * t7)
-			xi3 := x[k+3]
-			t9 := fmath.Exp(-float64(t8 * xi3))
-			t10 := float64(2 * t7)
-			t11 := float64(xi3 * t10)
-			t12 := float64(t9 * t11)
-			compiled.AddPair(h, n, k-1, k+6, -float64(t6*t12))
-			t13 := float64(t9 * t8)
-			compiled.AddPair(h, n, k-1, k+3, float64(t6*t13))
-			xi4 := x[k-1]
-			compiled.AddDiagonal(h, n, k+6, -float64(t6*(xi4*(float64(t11*t12)+float64(t9*(xi3*-2))))))
-			compiled.AddPair(h, n, k+6, k+3, -float64(t6*(xi4*(float64(t9*t10)-float64(t11*t13)))))
-			compiled.AddDiagonal(h, n, k+3, -float64(t6*(xi4*(t8*t13))))
-		}
+		t4 := (float64(i) - 1) / 10
+		t5 := fmath.Exp(-float64(t4 * xi))
+		compiled.AddDiagonal(h, n, 0, float64(t5*(2*t5)))
+		t6 := float64(t5 * t4)
+		t7 := float64(xi2 * t6)
+		t8 := float64(2 * t7)
+		t9 := t4 - xi4
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi5))
+		t12 := t4 - xi7
+		t13 := float64(t12 * t12)
+		t14 := fmath.Exp(-float64(t13 * xi8))
+		t15 := t4 - xi10
+		t16 := float64(t15 * t15)
+		t17 := fmath.Exp(-float64(t16 * xi11))
+		t18 := float64(2 * (y[i-1] - (float64(xi2*t5) + (float64(xi3*t11) + float64(xi6*t14) + float64(xi9*t17)))))
+		compiled.AddPair(h, n, 0, 4, -(float64(t5*t8) - float64(t18*t6)))
+		t19 := float64(2 * t11)
+		compiled.AddPair(h, n, 0, 1, float64(t5*t19))
+		t20 := float64(2 * t9)
+		t21 := float64(xi5 * t20)
+		t22 := float64(t11 * t21)
+		t23 := float64(xi3 * t22)
+		t24 := float64(2 * t23)
+		compiled.AddPair(h, n, 0, 8, float64(t5*t24))
+		t25 := float64(t11 * t10)
+		t26 := float64(xi3 * t25)
+		t27 := float64(2 * t26)
+		compiled.AddPair(h, n, 0, 5, -float64(t5*t27))
+		t28 := float64(2 * t14)
+		compiled.AddPair(h, n, 0, 2, float64(t5*t28))
+		t29 := float64(2 * t12)
+		t30 := float64(xi8 * t29)
+		t31 := float64(t14 * t30)
+		t32 := float64(xi6 * t31)
+		t33 := float64(2 * t32)
+		compiled.AddPair(h, n, 0, 9, float64(t5*t33))
+		t34 := float64(t14 * t13)
+		t35 := float64(xi6 * t34)
+		t36 := float64(2 * t35)
+		compiled.AddPair(h, n, 0, 6, -float64(t5*t36))
+		t37 := float64(2 * t17)
+		compiled.AddPair(h, n, 0, 3, float64(t5*t37))
+		t38 := float64(2 * t15)
+		t39 := float64(xi11 * t38)
+		t40 := float64(t17 * t39)
+		t41 := float64(xi9 * t40)
+		t42 := float64(2 * t41)
+		compiled.AddPair(h, n, 0, 10, float64(t5*t42))
+		t43 := float64(t17 * t16)
+		t44 := float64(xi9 * t43)
+		t45 := float64(2 * t44)
+		compiled.AddPair(h, n, 0, 7, -float64(t5*t45))
+		compiled.AddDiagonal(h, n, 4, float64(t7*t8)-float64(t18*(xi2*(t4*t6))))
+		compiled.AddPair(h, n, 4, 1, -float64(t7*t19))
+		compiled.AddPair(h, n, 4, 8, -float64(t7*t24))
+		compiled.AddPair(h, n, 4, 5, float64(t7*t27))
+		compiled.AddPair(h, n, 4, 2, -float64(t7*t28))
+		compiled.AddPair(h, n, 4, 9, -float64(t7*t33))
+		compiled.AddPair(h, n, 4, 6, float64(t7*t36))
+		compiled.AddPair(h, n, 4, 3, -float64(t7*t37))
+		compiled.AddPair(h, n, 4, 10, -float64(t7*t42))
+		compiled.AddPair(h, n, 4, 7, float64(t7*t45))
+		compiled.AddDiagonal(h, n, 1, float64(t11*t19))
+		compiled.AddPair(h, n, 1, 8, -(float64(t18*t22) - float64(t11*t24)))
+		compiled.AddPair(h, n, 1, 5, -(float64(t11*t27) - float64(t18*t25)))
+		compiled.AddPair(h, n, 1, 2, float64(t11*t28))
+		compiled.AddPair(h, n, 1, 9, float64(t11*t33))
+		compiled.AddPair(h, n, 1, 6, -float64(t11*t36))
+		compiled.AddPair(h, n, 1, 3, float64(t11*t37))
+		compiled.AddPair(h, n, 1, 10, float64(t11*t42))
+		compiled.AddPair(h, n, 1, 7, -float64(t11*t45))
+		compiled.AddDiagonal(h, n, 8, -(float64(t18*(xi3*(float64(t21*t22)+float64(t11*t)))) - float64(t23*t24)))
+		compiled.AddPair(h, n, 8, 5, -(float64(t23*t27) + float64(t18*(xi3*(float64(t11*t20)-float64(t21*t25))))))
+		compiled.AddPair(h, n, 8, 2, float64(t23*t28))
+		compiled.AddPair(h, n, 8, 9, float64(t23*t33))
+		compiled.AddPair(h, n, 8, 6, -float64(t23*t36))
+		compiled.AddPair(h, n, 8, 3, float64(t23*t37))
+		compiled.AddPair(h, n, 8, 10, float64(t23*t42))
+		compiled.AddPair(h, n, 8, 7, -float64(t23*t45))
+		compiled.AddDiagonal(h, n, 5, float64(t26*t27)-float64(t18*(xi3*(t10*t25))))
+		compiled.AddPair(h, n, 5, 2, -float64(t26*t28))
+		compiled.AddPair(h, n, 5, 9, -float64(t26*t33))
+		compiled.AddPair(h, n, 5, 6, float64(t26*t36))
+		compiled.AddPair(h, n, 5, 3, -float64(t26*t37))
+		compiled.AddPair(h, n, 5, 10, -float64(t26*t42))
+		compiled.AddPair(h, n, 5, 7, float64(t26*t45))
+		compiled.AddDiagonal(h, n, 2, float64(t14*t28))
+		compiled.AddPair(h, n, 2, 9, -(float64(t18*t31) - float64(t14*t33)))
+		compiled.AddPair(h, n, 2, 6, -(float64(t14*t36) - float64(t18*t34)))
+		compiled.AddPair(h, n, 2, 3, float64(t14*t37))
+		compiled.AddPair(h, n, 2, 10, float64(t14*t42))
+		compiled.AddPair(h, n, 2, 7, -float64(t14*t45))
+		compiled.AddDiagonal(h, n, 9, -(float64(t18*(xi6*(float64(t30*t31)+float64(t14*t2)))) - float64(t32*t33)))
+		compiled.AddPair(h, n, 9, 6, -(float64(t32*t36) + float64(t18*(xi6*(float64(t14*t29)-float64(t30*t34))))))
+		compiled.AddPair(h, n, 9, 3, float64(t32*t37))
+		compiled.AddPair(h, n, 9, 10, float64(t32*t42))
+		compiled.AddPair(h, n, 9, 7, -float64(t32*t45))
+		compiled.AddDiagonal(h, n, 6, float64(t35*t36)-float64(t18*(xi6*(t13*t34))))
+		compiled.AddPair(h, n, 6, 3, -float64(t35*t37))
+		compiled.AddPair(h, n, 6, 10, -float64(t35*t42))
+		compiled.AddPair(h, n, 6, 7, float64(t35*t45))
+		compiled.AddDiagonal(h, n, 3, float64(t17*t37))
+		compiled.AddPair(h, n, 3, 10, -(float64(t18*t40) - float64(t17*t42)))
+		compiled.AddPair(h, n, 3, 7, -(float64(t17*t45) - float64(t18*t43)))
+		compiled.AddDiagonal(h, n, 10, -(float64(t18*(xi9*(float64(t39*t40)+float64(t17*t3)))) - float64(t41*t42)))
+		compiled.AddPair(h, n, 10, 7, -(float64(t41*t45) + float64(t18*(xi9*(float64(t17*t38)-float64(t39*t43))))))
+		compiled.AddDiagonal(h, n, 7, float64(t44*t45)-float64(t18*(xi9*(t16*t43))))
 	}
 }
 
@@ -4905,59 +7069,100 @@ func osborne2HessianProduct(w *compiled.Work, x, v, product []float64) {
 	vi := v[0]
 	xi2 := x[0]
 	vi2 := v[4]
+	xi3 := x[8]
+	xi4 := x[5]
+	vi3 := v[1]
+	xi5 := x[1]
+	vi4 := v[5]
+	vi5 := v[8]
+	xi6 := x[9]
+	xi7 := x[6]
+	vi6 := v[2]
+	xi8 := x[2]
+	vi7 := v[6]
+	vi8 := v[9]
+	xi9 := x[10]
+	xi10 := x[7]
+	vi9 := v[3]
+	xi11 := x[3]
+	vi10 := v[7]
+	vi11 := v[10]
+	t := float64(xi4 * (vi5 * -2))
+	t2 := float64(xi7 * (vi8 * -2))
+	t3 := float64(xi10 * (vi11 * -2))
 	for i := 1; i <= 65; i++ {
-		t := (float64(i) - 1) / 10
-		t2 := fmath.Exp(-float64(t * xi))
-		t3 := float64(t * vi2)
-		t4 := float64(t2 * t3)
-		sum := 0.0
-		for k := 2; k <= 4; k++ {
-			t5 := t - x[k+6]
-			t6 := float64(t5 * t5)
-			xi3 := x[k+3]
-			t7 := fmath.Exp(-float64(t6 * xi3))
-			sum += float64(t7*v[k-1]) - float64(x[k-1]*(t7*(float64(t6*v[k+3])-float64(xi3*(2*t5*v[k+6])))))
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11 :=
+				osborne2HessianProductPart(compiled.Counting[:count], y[i-1:i-1+count], float64(i), xi,
+					vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9,
+					xi11, vi10, vi11, t, t2, t3)
+			product[0] += part
+			product[4] += part2
+			product[1] += part3
+			product[8] += part4
+			product[5] += part5
+			product[2] += part6
+			product[9] += part7
+			product[6] += part8
+			product[3] += part9
+			product[10] += part10
+			product[7] += part11
+			i += count - 1
+			continue
 		}
-		t5 := float64(t2*vi) - float64(xi2*t4) + sum
-		sum2 := 0.0
-		for k := 2; k <= 4; k++ {
-			t6 := t - x[k+6]
-			sum2 += float64(x[k-1] * fmath.Exp(-float64(t6*t6*x[k+3])))
-		}
-		t6 := float64(2 * (y[i-1] - (float64(xi2*t2) + sum2)))
-		product[0] -= -float64(t5*(2*t2)) - float64(t6*t4)
-		t7 := float64(t2 * t)
-		product[4] -= float64(t5*(2*float64(xi2*t7))) + float64(t6*(float64(xi2*(t3*t7))-float64(vi*t7)))
-		for k := 2; k <= 4; k++ {
-			t8 := t - x[k+6]
-			t9 := float64(t8 * t8)
-			xi3 := x[k+3]
-			t10 := fmath.Exp(-float64(t9 * xi3))
-			vi3 := v[k+3]
-			t11 := float64(2 * t8)
-			vi4 := v[k+6]
-			t12 := float64(t11 * vi4)
-			t13 := float64(t9*vi3) - float64(xi3*t12)
-			product[k-1] += float64(t6 * (t10 * t13))
-			vi5 := v[k-1]
-			t14 := float64(t10 * (xi3 * t11))
-			xi4 := x[k-1]
-			product[k+6] -= float64(t6 * (float64(vi5*t14) -
-				float64(xi4*(float64(t13*t14)+float64(t10*(-float64(vi3*t11)-float64(xi3*(vi4*-2))))))))
-			t15 := float64(t10 * t9)
-			product[k+3] -= float64(t6 * (-float64(vi5*t15) - float64(xi4*(-float64(t13*t15)-float64(t10*t12)))))
-		}
-		t8 := float64(t5 * -2)
-		for k := 2; k <= 4; k++ {
-			t9 := t - x[k+6]
-			t10 := float64(t9 * t9)
-			xi3 := x[k+3]
-			t11 := fmath.Exp(-float64(t10 * xi3))
-			product[k-1] -= float64(t8 * t11)
-			xi4 := x[k-1]
-			product[k+6] -= float64(t8 * (xi4 * (t11 * (xi3 * (2 * t9)))))
-			product[k+3] += float64(t8 * (xi4 * (t11 * t10)))
-		}
+		t4 := (float64(i) - 1) / 10
+		t5 := fmath.Exp(-float64(t4 * xi))
+		t6 := float64(t4 * vi2)
+		t7 := float64(t5 * t6)
+		t8 := t4 - xi3
+		t9 := float64(t8 * t8)
+		t10 := fmath.Exp(-float64(t9 * xi4))
+		t11 := float64(2 * t8)
+		t12 := float64(t11 * vi5)
+		t13 := float64(t9*vi4) - float64(xi4*t12)
+		t14 := float64(t10 * t13)
+		t15 := t4 - xi6
+		t16 := float64(t15 * t15)
+		t17 := fmath.Exp(-float64(t16 * xi7))
+		t18 := float64(2 * t15)
+		t19 := float64(t18 * vi8)
+		t20 := float64(t16*vi7) - float64(xi7*t19)
+		t21 := float64(t17 * t20)
+		t22 := t4 - xi9
+		t23 := float64(t22 * t22)
+		t24 := fmath.Exp(-float64(t23 * xi10))
+		t25 := float64(2 * t22)
+		t26 := float64(t25 * vi11)
+		t27 := float64(t23*vi10) - float64(xi10*t26)
+		t28 := float64(t24 * t27)
+		t29 := float64(t5*vi) - float64(xi2*t7) + (float64(t10*vi3) - float64(xi5*t14) +
+			(float64(t17*vi6) - float64(xi8*t21)) + (float64(t24*vi9) - float64(xi11*t28)))
+		t30 := float64(2 * (y[i-1] - (float64(xi2*t5) + (float64(xi5*t10) + float64(xi8*t17) + float64(xi11*t24)))))
+		product[0] -= -float64(t29*(2*t5)) - float64(t30*t7)
+		t31 := float64(t5 * t4)
+		product[4] -= float64(t29*(2*float64(xi2*t31))) + float64(t30*(float64(xi2*(t6*t31))-float64(vi*t31)))
+		product[1] -= -float64(t29*(2*t10)) - float64(t30*t14)
+		t32 := float64(t10 * (xi4 * t11))
+		product[8] -= float64(t30*(float64(vi3*t32)-float64(xi5*
+			(float64(t13*t32)+float64(t10*(-float64(vi4*t11)-t)))))) - float64(t29*(2*float64(xi5*t32)))
+		t33 := float64(t10 * t9)
+		product[5] -= float64(t29*(2*float64(xi5*t33))) +
+			float64(t30*(-float64(vi3*t33)-float64(xi5*(-float64(t13*t33)-float64(t10*t12)))))
+		product[2] -= -float64(t29*(2*t17)) - float64(t30*t21)
+		t34 := float64(t17 * (xi7 * t18))
+		product[9] -= float64(t30*(float64(vi6*t34)-float64(xi8*
+			(float64(t20*t34)+float64(t17*(-float64(vi7*t18)-t2)))))) - float64(t29*(2*float64(xi8*t34)))
+		t35 := float64(t17 * t16)
+		product[6] -= float64(t29*(2*float64(xi8*t35))) +
+			float64(t30*(-float64(vi6*t35)-float64(xi8*(-float64(t20*t35)-float64(t17*t19)))))
+		product[3] -= -float64(t29*(2*t24)) - float64(t30*t28)
+		t36 := float64(t24 * (xi10 * t25))
+		product[10] -= float64(t30*(float64(vi9*t36)-float64(xi11*
+			(float64(t27*t36)+float64(t24*(-float64(vi10*t25)-t3)))))) - float64(t29*(2*float64(xi11*t36)))
+		t37 := float64(t24 * t23)
+		product[7] -= float64(t29*(2*float64(xi11*t37))) +
+			float64(t30*(-float64(vi9*t37)-float64(xi11*(-float64(t27*t37)-float64(t24*t26)))))
 	}
 }
 
@@ -4966,14 +7171,31 @@ func osborne2Residuals(w *compiled.Work, x, r []float64) {
 	row := 0
 	xi := x[0]
 	xi2 := x[4]
+	xi3 := x[1]
+	xi4 := x[8]
+	xi5 := x[5]
+	xi6 := x[2]
+	xi7 := x[9]
+	xi8 := x[6]
+	xi9 := x[3]
+	xi10 := x[10]
+	xi11 := x[7]
 	for i := 1; i <= 65; i++ {
-		t := (float64(i) - 1) / 10
-		sum := 0.0
-		for k := 2; k <= 4; k++ {
-			t2 := t - x[k+6]
-			sum += float64(x[k-1] * fmath.Exp(-float64(t2*t2*x[k+3])))
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			osborne2ResidualsR(y[i-1:i-1+count], compiled.Counting[:count], r[row:row+count], xi,
+				float64(i), xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+			row += count
+			i += count - 1
+			continue
 		}
-		r[row] = y[i-1] - (float64(xi*fmath.Exp(-float64(t*xi2))) + sum)
+		t := (float64(i) - 1) / 10
+		t2 := t - xi4
+		t3 := t - xi7
+		t4 := t - xi10
+		r[row] = y[i-1] - (float64(xi*fmath.Exp(-float64(t*xi2))) +
+			(float64(xi3*fmath.Exp(-float64(t2*t2*xi5))) + float64(xi6*fmath.Exp(-float64(t3*t3*xi8))) +
+				float64(xi9*fmath.Exp(-float64(t4*t4*xi11)))))
 		row++
 	}
 }
@@ -4982,21 +7204,49 @@ func osborne2Jacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	row := 0
 	xi := x[4]
 	xi2 := x[0]
+	xi3 := x[8]
+	xi4 := x[5]
+	xi5 := x[1]
+	xi6 := x[9]
+	xi7 := x[6]
+	xi8 := x[2]
+	xi9 := x[10]
+	xi10 := x[7]
+	xi11 := x[3]
 	for i := 1; i <= 65; i++ {
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			osborne2JacobianColumns0(columns[0][row:row+count], compiled.Counting[:count],
+				columns[4][row:row+count], columns[1][row:row+count], columns[8][row:row+count],
+				columns[5][row:row+count], columns[2][row:row+count], columns[9][row:row+count],
+				columns[6][row:row+count], columns[3][row:row+count], columns[10][row:row+count],
+				columns[7][row:row+count], float64(i), xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := (float64(i) - 1) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		columns[0][row] -= t2
 		columns[4][row] += float64(xi2 * (t2 * t))
-		for k := 2; k <= 4; k++ {
-			t3 := t - x[k+6]
-			t4 := float64(t3 * t3)
-			xi3 := x[k+3]
-			t5 := fmath.Exp(-float64(t4 * xi3))
-			columns[k-1][row] -= t5
-			xi4 := x[k-1]
-			columns[k+6][row] -= float64(xi4 * (t5 * (xi3 * (2 * t3))))
-			columns[k+3][row] += float64(xi4 * (t5 * t4))
-		}
+		t3 := t - xi3
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi4))
+		columns[1][row] -= t5
+		columns[8][row] -= float64(xi5 * (t5 * (xi4 * (2 * t3))))
+		columns[5][row] += float64(xi5 * (t5 * t4))
+		t6 := t - xi6
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi7))
+		columns[2][row] -= t8
+		columns[9][row] -= float64(xi8 * (t8 * (xi7 * (2 * t6))))
+		columns[6][row] += float64(xi8 * (t8 * t7))
+		t9 := t - xi9
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi10))
+		columns[3][row] -= t11
+		columns[10][row] -= float64(xi11 * (t11 * (xi10 * (2 * t9))))
+		columns[7][row] += float64(xi11 * (t11 * t10))
 		row++
 	}
 }
@@ -5007,18 +7257,49 @@ func osborne2Product(_ *compiled.Work, x, v, product []float64) {
 	vi := v[0]
 	xi2 := x[0]
 	vi2 := v[4]
+	xi3 := x[8]
+	xi4 := x[5]
+	vi3 := v[1]
+	xi5 := x[1]
+	vi4 := v[5]
+	vi5 := v[8]
+	xi6 := x[9]
+	xi7 := x[6]
+	vi6 := v[2]
+	xi8 := x[2]
+	vi7 := v[6]
+	vi8 := v[9]
+	xi9 := x[10]
+	xi10 := x[7]
+	vi9 := v[3]
+	xi11 := x[3]
+	vi10 := v[7]
+	vi11 := v[10]
 	for i := 1; i <= 65; i++ {
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			osborne2ProductProduct(compiled.Counting[:count], product[row:row+count], float64(i),
+				xi, vi, xi2, vi2, xi3, xi4, vi3, xi5, vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10,
+				vi9, xi11, vi10, vi11)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := (float64(i) - 1) / 10
 		t2 := fmath.Exp(-float64(t * xi))
-		sum := 0.0
-		for k := 2; k <= 4; k++ {
-			t3 := t - x[k+6]
-			t4 := float64(t3 * t3)
-			xi3 := x[k+3]
-			t5 := fmath.Exp(-float64(t4 * xi3))
-			sum += float64(t5*v[k-1]) - float64(x[k-1]*(t5*(float64(t4*v[k+3])-float64(xi3*(2*t3*v[k+6])))))
-		}
-		product[row] = -(float64(t2*vi) - float64(xi2*(t2*(t*vi2))) + sum)
+		t3 := t - xi3
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi4))
+		t6 := t - xi6
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi7))
+		t9 := t - xi9
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi10))
+		t12 := float64(t5*vi3) - float64(xi5*(t5*(float64(t4*vi4)-float64(xi4*(2*t3*vi5))))) +
+			(float64(t8*vi6) - float64(xi8*(t8*(float64(t7*vi7)-float64(xi7*(2*t6*vi8)))))) +
+			(float64(t11*vi9) - float64(xi11*(t11*(float64(t10*vi10)-float64(xi10*(2*t9*vi11))))))
+		product[row] = -(float64(t2*vi) - float64(xi2*(t2*(t*vi2))) + t12)
 		row++
 	}
 }
@@ -5027,23 +7308,60 @@ func osborne2TransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	row := 0
 	xi := x[4]
 	xi2 := x[0]
+	xi3 := x[8]
+	xi4 := x[5]
+	xi5 := x[1]
+	xi6 := x[9]
+	xi7 := x[6]
+	xi8 := x[2]
+	xi9 := x[10]
+	xi10 := x[7]
+	xi11 := x[3]
 	for i := 1; i <= 65; i++ {
+		if 65-i+1 >= 4 {
+			count := min(65-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11 :=
+				osborne2TransposedProductPart(v[row:row+count], compiled.Counting[:count], float64(i),
+					xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+			product[0] += part
+			product[4] += part2
+			product[1] += part3
+			product[8] += part4
+			product[5] += part5
+			product[2] += part6
+			product[9] += part7
+			product[6] += part8
+			product[3] += part9
+			product[10] += part10
+			product[7] += part11
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		t := (float64(i) - 1) / 10
 		t2 := fmath.Exp(-float64(t * xi))
 		product[0] -= float64(weight * t2)
 		product[4] += float64(weight * (xi2 * (t2 * t)))
+		t3 := t - xi3
+		t4 := float64(t3 * t3)
+		t5 := fmath.Exp(-float64(t4 * xi4))
+		product[1] -= float64(weight * t5)
+		product[8] -= float64(weight * (xi5 * (t5 * (xi4 * (2 * t3)))))
+		product[5] += float64(weight * (xi5 * (t5 * t4)))
+		t6 := t - xi6
+		t7 := float64(t6 * t6)
+		t8 := fmath.Exp(-float64(t7 * xi7))
+		product[2] -= float64(weight * t8)
+		product[9] -= float64(weight * (xi8 * (t8 * (xi7 * (2 * t6)))))
+		product[6] += float64(weight * (xi8 * (t8 * t7)))
+		t9 := t - xi9
+		t10 := float64(t9 * t9)
+		t11 := fmath.Exp(-float64(t10 * xi10))
+		product[3] -= float64(weight * t11)
+		product[10] -= float64(weight * (xi11 * (t11 * (xi10 * (2 * t9)))))
+		product[7] += float64(weight * (xi11 * (t11 * t10)))
 		row++
-		for k := 2; k <= 4; k++ {
-			t3 := t - x[k+6]
-			t4 := float64(t3 * t3)
-			xi3 := x[k+3]
-			t5 := fmath.Exp(-float64(t4 * xi3))
-			product[k-1] -= float64(weight * t5)
-			xi4 := x[k-1]
-			product[k+6] -= float64(weight * (xi4 * (t5 * (xi3 * (2 * t3)))))
-			product[k+3] += float64(weight * (xi4 * (t5 * t4)))
-		}
 	}
 }
 
@@ -5054,11 +7372,25 @@ func penalty1Value(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := penalty1ValuePart(x[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := float64(0.0031622776601683794 * (x[i-1] - 1))
 		sum += float64(t * t)
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty1ValuePart2(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum2 += float64(xi * xi)
 	}
@@ -5070,16 +7402,36 @@ func penalty1Eval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty1ValuePart2(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64(xi * xi)
 	}
 	t := sum - 0.25
 	t2 := float64(2 * t)
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty1EvalG(g[j-1:j-1+count], x[j-1:j-1+count], t2)
+			j += count - 1
+			continue
+		}
 		g[j-1] += float64(t2 * (2 * x[j-1]))
 	}
 	sum2 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := penalty1EvalPart(x[i-1:i-1+count], g[i-1:i-1+count])
+			sum2 += part
+			i += count - 1
+			continue
+		}
 		t3 := float64(0.0031622776601683794 * (x[i-1] - 1))
 		sum2 += float64(t3 * t3)
 		g[i-1] += float64(2 * t3 * 0.0031622776601683794)
@@ -5096,6 +7448,13 @@ func penalty1Hessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, 1, gradient)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty1ValuePart2(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64(xi * xi)
 	}
@@ -5112,22 +7471,54 @@ func penalty1HessianProduct(_ *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty1ValuePart2(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64(xi * xi)
 	}
 	t := float64(2 * (sum - 0.25))
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty1HessianProductProduct(product[j-1:j-1+count], v[j-1:j-1+count], t)
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t * (v[j-1] * 2))
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			penalty1HessianProductProduct2(product[i-1:i-1+count], v[i-1:i-1+count])
+			i += count - 1
+			continue
+		}
 		product[i-1] += float64(0.0031622776601683794 * v[i-1] * 0.006324555320336759)
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty1HessianProductPart(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(2 * x[j-1] * v[j-1])
 	}
 	t2 := float64(sum2 * 2)
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty1EvalG(product[j-1:j-1+count], x[j-1:j-1+count], t2)
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t2 * (2 * x[j-1]))
 	}
 }
@@ -5136,11 +7527,25 @@ func penalty1Residuals(_ *compiled.Work, x, r []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			penalty1ResidualsR(x[i-1:i-1+count], r[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = float64(0.0031622776601683794 * (x[i-1] - 1))
 		row++
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty1ValuePart2(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64(xi * xi)
 	}
@@ -5163,11 +7568,25 @@ func penalty1Product(_ *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			penalty1ProductProduct(v[i-1:i-1+count], product[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = float64(0.0031622776601683794 * v[i-1])
 		row++
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty1HessianProductPart(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(2 * x[j-1] * v[j-1])
 	}
 	product[row] = sum
@@ -5177,12 +7596,25 @@ func penalty1TransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			penalty1TransposedProductProduct(product[i-1:i-1+count], v[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		product[i-1] += float64(weight * 0.0031622776601683794)
 		row++
 	}
 	weight := v[row]
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty1EvalG(product[j-1:j-1+count], x[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(weight * (2 * x[j-1]))
 	}
 }
@@ -5197,17 +7629,38 @@ func penalty2Value(_ *compiled.Work, x []float64) float64 {
 	t := x[0] - 0.2
 	sum := 0.0
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := penalty2ValuePart(x[i-1:i-1+count], x[i-2:i-2+count], compiled.Counting[:count], float64(i))
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) + fmath.Exp(x[i-2]/10) -
 			fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
 		sum += float64(t2 * t2)
 	}
 	sum2 := 0.0
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := penalty2ValuePart2(x[i-1 : i-1+count])
+			sum2 += part
+			i += count - 1
+			continue
+		}
 		t2 := float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) - 0.9048374180359595))
 		sum2 += float64(t2 * t2)
 	}
 	sum3 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty2ValuePart3(compiled.Counting[:count], x[j-1:j-1+count], float64(n), float64(j))
+			sum3 += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum3 += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
@@ -5215,22 +7668,42 @@ func penalty2Value(_ *compiled.Work, x []float64) float64 {
 	return float64(t*t) + sum + sum2 + float64(t2*t2)
 }
 
-func penalty2Eval(_ *compiled.Work, x, g []float64) float64 {
+func penalty2Eval(w *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	t := x[0] - 0.2
 	g[0] += float64(2 * t)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty2ValuePart3(compiled.Counting[:count], x[j-1:j-1+count], float64(n), float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
 	t2 := sum - 1
 	t3 := float64(2 * t2)
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty2EvalG(g[j-1:j-1+count], compiled.Counting[:count], x[j-1:j-1+count], t3, float64(n), float64(j))
+			j += count - 1
+			continue
+		}
 		g[j-1] += float64(t3 * ((float64(n) - float64(j) + 1) * (2 * x[j-1])))
 	}
 	sum2 := 0.0
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := penalty2EvalPart(x[i-1:i-1+count], g[i-1:i-1+count])
+			sum2 += part
+			i += count - 1
+			continue
+		}
 		t4 := fmath.Exp(x[i-1] / 10)
 		t5 := float64(0.0031622776601683794 * (t4 - 0.9048374180359595))
 		sum2 += float64(t5 * t5)
@@ -5238,6 +7711,16 @@ func penalty2Eval(_ *compiled.Work, x, g []float64) float64 {
 	}
 	sum3 := 0.0
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			part := penalty2EvalPart2(x[i-1:i-1+count], x[i-2:i-2+count], compiled.Counting[:count],
+				g[i-1:i-1+count], scratch, float64(i))
+			sum3 += part
+			broydenTridiagonalEvalG(g[i-2:i-2+count], scratch)
+			i += count - 1
+			continue
+		}
 		t4 := fmath.Exp(x[i-1] / 10)
 		t5 := fmath.Exp(x[i-2] / 10)
 		t6 := float64(0.0031622776601683794 * (t4 + t5 - fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
@@ -5259,6 +7742,13 @@ func penalty2Hessian(w *compiled.Work, x, h []float64) {
 	gradient.AddOuter(h, 1, gradient)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty2ValuePart3(compiled.Counting[:count], x[j-1:j-1+count], float64(n), float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
@@ -5289,19 +7779,39 @@ func penalty2Hessian(w *compiled.Work, x, h []float64) {
 	}
 }
 
-func penalty2HessianProduct(_ *compiled.Work, x, v, product []float64) {
+func penalty2HessianProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	product[0] += float64(v[0] * 2)
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty2ValuePart3(compiled.Counting[:count], x[j-1:j-1+count], float64(n), float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
 	t := float64(2 * (sum - 1))
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty2HessianProductProduct(product[j-1:j-1+count], compiled.Counting[:count],
+				v[j-1:j-1+count], t, float64(n), float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t * ((float64(n) - float64(j) + 1) * (v[j-1] * 2)))
 	}
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			penalty2HessianProductProduct2(product[i-1:i-1+count], x[i-1:i-1+count], v[i-1:i-1+count])
+			i += count - 1
+			continue
+		}
 		t2 := fmath.Exp(x[i-1] / 10)
 		t3 := float64(0.1 * v[i-1])
 		t4 := float64(t2 * 0.1)
@@ -5309,6 +7819,15 @@ func penalty2HessianProduct(_ *compiled.Work, x, v, product []float64) {
 			float64(2*float64(0.0031622776601683794*(t2-0.9048374180359595))*(0.0031622776601683794*(t3*t4)))
 	}
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			penalty2HessianProductProduct3(product[i-1:i-1+count], x[i-1:i-1+count],
+				v[i-1:i-1+count], x[i-2:i-2+count], v[i-2:i-2+count], compiled.Counting[:count], scratch, float64(i))
+			broydenTridiagonalEvalG(product[i-2:i-2+count], scratch)
+			i += count - 1
+			continue
+		}
 		t2 := fmath.Exp(x[i-1] / 10)
 		t3 := float64(0.1 * v[i-1])
 		t4 := fmath.Exp(x[i-2] / 10)
@@ -5325,10 +7844,25 @@ func penalty2HessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty2HessianProductPart(compiled.Counting[:count], x[j-1:j-1+count],
+				v[j-1:j-1+count], float64(n), float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64((float64(n) - float64(j) + 1) * (2 * x[j-1] * v[j-1]))
 	}
 	t2 := float64(sum2 * 2)
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty2EvalG(product[j-1:j-1+count], compiled.Counting[:count], x[j-1:j-1+count], t2,
+				float64(n), float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t2 * ((float64(n) - float64(j) + 1) * (2 * x[j-1])))
 	}
 }
@@ -5339,16 +7873,38 @@ func penalty2Residuals(_ *compiled.Work, x, r []float64) {
 	r[row] = x[0] - 0.2
 	row++
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			penalty2ResidualsR(x[i-1:i-1+count], x[i-2:i-2+count], compiled.Counting[:count],
+				r[row:row+count], float64(i))
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) + fmath.Exp(x[i-2]/10) -
 			fmath.Exp(float64(i)/10) - fmath.Exp((float64(i)-1)/10)))
 		row++
 	}
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			penalty2ResidualsR2(x[i-1:i-1+count], r[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) - 0.9048374180359595))
 		row++
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty2ValuePart3(compiled.Counting[:count], x[j-1:j-1+count], float64(n), float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		xi := x[j-1]
 		sum += float64((float64(n) - float64(j) + 1) * (xi * xi))
 	}
@@ -5380,40 +7936,87 @@ func penalty2Product(_ *compiled.Work, x, v, product []float64) {
 	product[row] = v[0]
 	row++
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			penalty2ProductProduct(x[i-1:i-1+count], v[i-1:i-1+count], x[i-2:i-2+count],
+				v[i-2:i-2+count], product[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = float64(0.0031622776601683794 *
 			(float64(fmath.Exp(x[i-1]/10)*(0.1*v[i-1])) + float64(fmath.Exp(x[i-2]/10)*(0.1*v[i-2]))))
 		row++
 	}
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			penalty2ProductProduct2(x[i-1:i-1+count], v[i-1:i-1+count], product[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = float64(0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * (0.1 * v[i-1])))
 		row++
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := penalty2HessianProductPart(compiled.Counting[:count], x[j-1:j-1+count],
+				v[j-1:j-1+count], float64(n), float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64((float64(n) - float64(j) + 1) * (2 * x[j-1] * v[j-1]))
 	}
 	product[row] = sum
 }
 
-func penalty2TransposedProduct(_ *compiled.Work, x, v, product []float64) {
+func penalty2TransposedProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	weight := v[row]
 	product[0] += weight
 	row++
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			penalty2TransposedProductProduct(product[i-1:i-1+count], v[row:row+count],
+				x[i-1:i-1+count], x[i-2:i-2+count], scratch)
+			broydenTridiagonalEvalG(product[i-2:i-2+count], scratch)
+			row += count
+			i += count - 1
+			continue
+		}
 		weight2 := v[row]
 		product[i-1] += float64(weight2 * (0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * 0.1)))
 		product[i-2] += float64(weight2 * (0.0031622776601683794 * (fmath.Exp(x[i-2]/10) * 0.1)))
 		row++
 	}
 	for i := 2; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			penalty2TransposedProductProduct2(product[i-1:i-1+count], v[row:row+count], x[i-1:i-1+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		weight2 := v[row]
 		product[i-1] += float64(weight2 * (0.0031622776601683794 * (fmath.Exp(x[i-1]/10) * 0.1)))
 		row++
 	}
 	weight2 := v[row]
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			penalty2EvalG(product[j-1:j-1+count], compiled.Counting[:count], x[j-1:j-1+count],
+				weight2, float64(n), float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(weight2 * ((float64(n) - float64(j) + 1) * (2 * x[j-1])))
 	}
 }
@@ -5533,13 +8136,35 @@ func quadraticRotatedValue(_ *compiled.Work, x []float64) float64 {
 	t := float64(n) - 1
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	sum3 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart2(compiled.Counting[:count], float64(j))
+			sum3 += part
+			j += count - 1
+			continue
+		}
 		sum3 += float64(float64(j) * float64(j))
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := quadraticRotatedValuePart3(compiled.Counting[:count], x[i-1:i-1+count],
+				float64(i), t, sum2, sum3)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := x[i-1] - 1 - 2*float64(i)*sum2/sum3
 		sum += float64(fmath.Exp(13.815510557964274*(float64(i)-1)/t) * (t2 * t2))
 	}
@@ -5552,15 +8177,38 @@ func quadraticRotatedEval(_ *compiled.Work, x, g []float64) float64 {
 	t := float64(n) - 1
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	sum3 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart2(compiled.Counting[:count], float64(j))
+			sum3 += part
+			j += count - 1
+			continue
+		}
 		sum3 += float64(float64(j) * float64(j))
 	}
 	weight := 0.0
 	t2 := 1 / sum3
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part, part2 := quadraticRotatedEvalPart(compiled.Counting[:count], x[i-1:i-1+count],
+				g[i-1:i-1+count], float64(i), t, sum2, sum3, t2)
+			sum += part
+			weight += part2
+			i += count - 1
+			continue
+		}
 		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t)
 		t4 := float64(2 * float64(i))
 		t5 := x[i-1] - 1 - t4*sum2/sum3
@@ -5570,6 +8218,12 @@ func quadraticRotatedEval(_ *compiled.Work, x, g []float64) float64 {
 		weight -= float64(0.5 * (t3 * (t6 * (t2 * t4))))
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			linearRank1ZeroEvalG(g[j-1:j-1+count], compiled.Counting[:count], weight, float64(j))
+			j += count - 1
+			continue
+		}
 		g[j-1] += float64(weight * float64(j))
 	}
 	return float64(0.5 * sum)
@@ -5584,6 +8238,13 @@ func quadraticRotatedHessian(w *compiled.Work, x, h []float64) {
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart2(compiled.Counting[:count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * float64(j))
 	}
 	t2 := 1 / sum
@@ -5604,15 +8265,37 @@ func quadraticRotatedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	t := float64(n) - 1
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart2(compiled.Counting[:count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * float64(j))
 	}
 	t2 := 1 / sum
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * v[j-1])
 	}
 	weight := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := quadraticRotatedHessianProductProduct(product[i-1:i-1+count],
+				compiled.Counting[:count], v[i-1:i-1+count], float64(i), t, t2, sum2)
+			weight += part
+			i += count - 1
+			continue
+		}
 		t3 := fmath.Exp(13.815510557964274 * (float64(i) - 1) / t)
 		t4 := float64(2 * float64(i))
 		t5 := v[i-1] - float64(t2*(t4*sum2))
@@ -5620,6 +8303,12 @@ func quadraticRotatedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		weight -= float64(0.5 * (t3 * (t5 * (2 * float64(t2*t4)))))
 	}
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			linearRank1ZeroEvalG(product[j-1:j-1+count], compiled.Counting[:count], weight, float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(weight * float64(j))
 	}
 }
@@ -5632,6 +8321,13 @@ func quadraticValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	t := float64(n) - 1
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := quadraticValuePart(compiled.Counting[:count], x[i-1:i-1+count], float64(i), t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := (float64(i) - 1) / t
 		t3 := x[i-1] - 1
 		sum += float64((1 + float64(9999*(t2*t2))) * (t3 * t3))
@@ -5644,6 +8340,13 @@ func quadraticEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	t := float64(n) - 1
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := quadraticEvalPart(compiled.Counting[:count], x[i-1:i-1+count], g[i-1:i-1+count], float64(i), t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := (float64(i) - 1) / t
 		t3 := 1 + float64(9999*(t2*t2))
 		t4 := x[i-1] - 1
@@ -5666,6 +8369,13 @@ func quadraticHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	t := float64(n) - 1
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			quadraticHessianProductProduct(product[i-1:i-1+count], compiled.Counting[:count],
+				v[i-1:i-1+count], float64(i), t)
+			i += count - 1
+			continue
+		}
 		t2 := (float64(i) - 1) / t
 		product[i-1] += float64(0.5 * ((1 + float64(9999*(t2*t2))) * (v[i-1] * 2)))
 	}
@@ -5699,12 +8409,26 @@ func trigonometricValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
-		sum2 += math.Cos(x[j-1])
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			part := trigonometricValuePart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
+		sum2 += elementary.Cos(x[j-1])
 	}
 	t := float64(n) - sum2
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := trigonometricValuePart2(compiled.Counting[:count], x[i-1:i-1+count], t, float64(i))
+			sum += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
-		t2 := t + float64(float64(i)*(1-math.Cos(xi))) - math.Sin(xi)
+		t2 := t + float64(float64(i)*(1-elementary.Cos(xi))) - elementary.Sin(xi)
 		sum += float64(t2 * t2)
 	}
 	return sum
@@ -5715,14 +8439,30 @@ func trigonometricEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
-		sum2 += math.Cos(x[j-1])
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			part := trigonometricValuePart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
+		sum2 += elementary.Cos(x[j-1])
 	}
 	t := float64(n) - sum2
 	weight := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part, part2 := trigonometricEvalPart(compiled.Counting[:count], x[i-1:i-1+count],
+				g[i-1:i-1+count], t, float64(i))
+			sum += part
+			weight += part2
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
-		t2 := math.Cos(xi)
-		t3 := math.Sin(xi)
+		t2 := elementary.Cos(xi)
+		t3 := elementary.Sin(xi)
 		t4 := t + float64(float64(i)*(1-t2)) - t3
 		sum += float64(t4 * t4)
 		t5 := float64(2 * t4)
@@ -5730,7 +8470,13 @@ func trigonometricEval(_ *compiled.Work, x, g []float64) float64 {
 		g[i-1] += float64(t5 * (float64(float64(i)*t3) - t2))
 	}
 	for j := 1; j <= n; j++ {
-		g[j-1] -= float64(weight * math.Sin(x[j-1]))
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			trigonometricEvalG(g[j-1:j-1+count], x[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
+		g[j-1] -= float64(weight * elementary.Sin(x[j-1]))
 	}
 	return sum
 }
@@ -5740,19 +8486,26 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	curvature := 0.0
 	gradient := w.Vector(0, n)
 	for j := 1; j <= n; j++ {
-		gradient.Add(j-1, -math.Sin(x[j-1]))
+		gradient.Add(j-1, -elementary.Sin(x[j-1]))
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum += math.Cos(x[j-1])
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			part := trigonometricValuePart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
+		sum += elementary.Cos(x[j-1])
 	}
 	t := float64(n) - sum
 	weight := 0.0
 	for i := 1; i <= n; i++ {
 		curvature++
 		xi := x[i-1]
-		t2 := math.Sin(xi)
-		t3 := math.Cos(xi)
+		t2 := elementary.Sin(xi)
+		t3 := elementary.Cos(xi)
 		t4 := float64(float64(i)*t2) - t3
 		t5 := float64(2 * t4)
 		gradient.AddCross(h, -t5, i-1)
@@ -5761,7 +8514,7 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 		weight -= t6
 	}
 	for j := 1; j <= n; j++ {
-		compiled.AddDiagonal(h, n, j-1, -float64(weight*math.Cos(x[j-1])))
+		compiled.AddDiagonal(h, n, j-1, -float64(weight*elementary.Cos(x[j-1])))
 	}
 	gradient.AddOuter(h, curvature, gradient)
 }
@@ -5771,20 +8524,43 @@ func trigonometricHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	weight := 0.0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum -= float64(math.Sin(x[j-1]) * v[j-1])
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			part := trigonometricHessianProductPart(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
+		sum -= float64(elementary.Sin(x[j-1]) * v[j-1])
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
-		sum2 += math.Cos(x[j-1])
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			part := trigonometricValuePart(x[j-1 : j-1+count])
+			sum2 += part
+			j += count - 1
+			continue
+		}
+		sum2 += elementary.Cos(x[j-1])
 	}
 	t := float64(n) - sum2
 	weight2 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part, part2 := trigonometricHessianProductPart2(compiled.Counting[:count],
+				x[i-1:i-1+count], v[i-1:i-1+count], product[i-1:i-1+count], float64(i), sum, t)
+			weight += part
+			weight2 += part2
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
-		t2 := math.Sin(xi)
+		t2 := elementary.Sin(xi)
 		vi := v[i-1]
 		t3 := float64(t2 * vi)
-		t4 := math.Cos(xi)
+		t4 := elementary.Cos(xi)
 		t5 := float64(t4 * vi)
 		t6 := float64(float64(i)*t3) - sum - t5
 		weight += float64(t6 * -2)
@@ -5793,10 +8569,22 @@ func trigonometricHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		weight2 -= t7
 	}
 	for j := 1; j <= n; j++ {
-		product[j-1] -= float64(weight2 * (v[j-1] * math.Cos(x[j-1])))
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			trigonometricHessianProductProduct(product[j-1:j-1+count], v[j-1:j-1+count], x[j-1:j-1+count], weight2)
+			j += count - 1
+			continue
+		}
+		product[j-1] -= float64(weight2 * (v[j-1] * elementary.Cos(x[j-1])))
 	}
 	for j := 1; j <= n; j++ {
-		product[j-1] -= float64(weight * math.Sin(x[j-1]))
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			trigonometricEvalG(product[j-1:j-1+count], x[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
+		product[j-1] -= float64(weight * elementary.Sin(x[j-1]))
 	}
 }
 
@@ -5805,12 +8593,26 @@ func trigonometricResiduals(_ *compiled.Work, x, r []float64) {
 	row := 0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum += math.Cos(x[j-1])
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			part := trigonometricValuePart(x[j-1 : j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
+		sum += elementary.Cos(x[j-1])
 	}
 	t := float64(n) - sum
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			trigonometricResidualsR(compiled.Counting[:count], x[i-1:i-1+count], r[row:row+count], t, float64(i))
+			row += count
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
-		r[row] = t + float64(float64(i)*(1-math.Cos(xi))) - math.Sin(xi)
+		r[row] = t + float64(float64(i)*(1-elementary.Cos(xi))) - elementary.Sin(xi)
 		row++
 	}
 }
@@ -5820,9 +8622,9 @@ func trigonometricJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	row := 0
 	for i := 1; i <= n; i++ {
 		xi := x[i-1]
-		columns[i-1][row] += float64(float64(i)*math.Sin(xi)) - math.Cos(xi)
+		columns[i-1][row] += float64(float64(i)*elementary.Sin(xi)) - elementary.Cos(xi)
 		for j := 1; j <= n; j++ {
-			columns[j-1][row] += math.Sin(x[j-1])
+			columns[j-1][row] += elementary.Sin(x[j-1])
 		}
 		row++
 	}
@@ -5833,12 +8635,27 @@ func trigonometricProduct(_ *compiled.Work, x, v, product []float64) {
 	row := 0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum -= float64(math.Sin(x[j-1]) * v[j-1])
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			part := trigonometricHessianProductPart(x[j-1:j-1+count], v[j-1:j-1+count])
+			sum += part
+			j += count - 1
+			continue
+		}
+		sum -= float64(elementary.Sin(x[j-1]) * v[j-1])
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			trigonometricProductProduct(compiled.Counting[:count], x[i-1:i-1+count],
+				v[i-1:i-1+count], product[row:row+count], float64(i), sum)
+			row += count
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		vi := v[i-1]
-		product[row] = float64(float64(i)*(math.Sin(xi)*vi)) - sum - float64(math.Cos(xi)*vi)
+		product[row] = float64(float64(i)*(elementary.Sin(xi)*vi)) - sum - float64(elementary.Cos(xi)*vi)
 		row++
 	}
 }
@@ -5848,14 +8665,29 @@ func trigonometricTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 	row := 0
 	weight := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := trigonometricTransposedProductPart(v[row:row+count], product[i-1:i-1+count],
+				compiled.Counting[:count], x[i-1:i-1+count], float64(i))
+			weight += part
+			row += count
+			i += count - 1
+			continue
+		}
 		weight2 := v[row]
 		weight -= weight2
 		xi := x[i-1]
-		product[i-1] += float64(weight2 * (float64(float64(i)*math.Sin(xi)) - math.Cos(xi)))
+		product[i-1] += float64(weight2 * (float64(float64(i)*elementary.Sin(xi)) - elementary.Cos(xi)))
 		row++
 	}
 	for j := 1; j <= n; j++ {
-		product[j-1] -= float64(weight * math.Sin(x[j-1]))
+		if n-j+1 >= 4 {
+			count := min(n-j+1, compiled.Block)
+			trigonometricEvalG(product[j-1:j-1+count], x[j-1:j-1+count], weight)
+			j += count - 1
+			continue
+		}
+		product[j-1] -= float64(weight * elementary.Sin(x[j-1]))
 	}
 }
 
@@ -5867,11 +8699,25 @@ func variablyDimensionedValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := variablyDimensionedValuePart(x[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := x[i-1] - 1
 		sum += float64(t * t)
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	t := float64(sum2 * sum2)
@@ -5882,18 +8728,38 @@ func variablyDimensionedEval(_ *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := variablyDimensionedEvalPart(x[i-1:i-1+count], g[i-1:i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := x[i-1] - 1
 		sum += float64(t * t)
 		g[i-1] += float64(2 * t)
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	t := float64(2 * sum2)
 	t2 := float64(sum2 * sum2)
 	t3 := t + float64(2*t2*t)
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			linearRank1ZeroEvalG(g[j-1:j-1+count], compiled.Counting[:count], t3, float64(j))
+			j += count - 1
+			continue
+		}
 		g[j-1] += float64(t3 * float64(j))
 	}
 	return sum + t2 + float64(t2*t2)
@@ -5907,6 +8773,13 @@ func variablyDimensionedHessian(w *compiled.Work, x, h []float64) {
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * (x[j-1] - 1))
 	}
 	t := float64(2 * sum)
@@ -5919,20 +8792,46 @@ func variablyDimensionedHessian(w *compiled.Work, x, h []float64) {
 func variablyDimensionedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			variablyDimensionedHessianProductProduct(product[i-1:i-1+count], v[i-1:i-1+count])
+			i += count - 1
+			continue
+		}
 		product[i-1] += float64(v[i-1] * 2)
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * v[j-1])
 	}
 	t := float64(sum * 2)
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	t2 := float64(2 * sum2)
 	t3 := t + (float64(t2*sum*(2*t2)) + float64(2*float64(sum2*sum2)*t))
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			linearRank1ZeroEvalG(product[j-1:j-1+count], compiled.Counting[:count], t3, float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t3 * float64(j))
 	}
 }
@@ -5941,11 +8840,25 @@ func variablyDimensionedResiduals(_ *compiled.Work, x, r []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			variablyDimensionedResidualsR(x[i-1:i-1+count], r[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = x[i-1] - 1
 		row++
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * (x[j-1] - 1))
 	}
 	r[row] = sum
@@ -5966,6 +8879,13 @@ func variablyDimensionedJacobian(_ *compiled.Work, x []float64, columns [][]floa
 	row++
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * (x[j-1] - 1))
 	}
 	t := float64(2 * sum)
@@ -5978,17 +8898,38 @@ func variablyDimensionedProduct(_ *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			variablyDimensionedProductProduct(v[i-1:i-1+count], product[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		product[row] = v[i-1]
 		row++
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := linearRank1ZeroValuePart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * v[j-1])
 	}
 	product[row] = sum
 	row++
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum2 += part
+			j += count - 1
+			continue
+		}
 		sum2 += float64(float64(j) * (x[j-1] - 1))
 	}
 	product[row] = float64(2 * sum2 * sum)
@@ -5998,6 +8939,13 @@ func variablyDimensionedTransposedProduct(_ *compiled.Work, x, v, product []floa
 	n := len(x)
 	row := 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			broydenTridiagonalEvalG(product[i-1:i-1+count], v[row:row+count])
+			row += count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		product[i-1] += weight
 		row++
@@ -6007,10 +8955,23 @@ func variablyDimensionedTransposedProduct(_ *compiled.Work, x, v, product []floa
 	weight2 := v[row]
 	sum := 0.0
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			part := quadraticRotatedValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+			sum += part
+			j += count - 1
+			continue
+		}
 		sum += float64(float64(j) * (x[j-1] - 1))
 	}
 	t := weight + float64(weight2*(2*sum))
 	for j := 1; j <= n; j++ {
+		if n-j+1 >= 16 {
+			count := min(n-j+1, compiled.Block)
+			linearRank1ZeroEvalG(product[j-1:j-1+count], compiled.Counting[:count], t, float64(j))
+			j += count - 1
+			continue
+		}
 		product[j-1] += float64(t * float64(j))
 	}
 }
@@ -6047,11 +9008,25 @@ func watsonValue(_ *compiled.Work, x []float64) float64 {
 		sum2 := 0.0
 		t := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t, float64(j)-2))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64((float64(j) - 1) * x[j-1] * fmath.Pow(t, float64(j)-2))
 		}
 		sum3 := 0.0
 		for j := 1; j <= n; j++ {
-			sum3 += float64(x[j-1] * math.Pow(t, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t)
+				sum3 += part
+				j += count - 1
+				continue
+			}
+			sum3 += float64(x[j-1] * fmath.Pow(t, float64(j)-1))
 		}
 		t2 := sum2 - float64(sum3*sum3) - 1
 		sum += float64(t2 * t2)
@@ -6076,21 +9051,47 @@ func watsonEval(_ *compiled.Work, x, g []float64) float64 {
 		sum2 := 0.0
 		t5 := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t5, float64(j)-2))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t5)
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64((float64(j) - 1) * x[j-1] * fmath.Pow(t5, float64(j)-2))
 		}
 		sum3 := 0.0
 		for j := 1; j <= n; j++ {
-			sum3 += float64(x[j-1] * math.Pow(t5, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t5)
+				sum3 += part
+				j += count - 1
+				continue
+			}
+			sum3 += float64(x[j-1] * fmath.Pow(t5, float64(j)-1))
 		}
 		t6 := sum2 - float64(sum3*sum3) - 1
 		sum += float64(t6 * t6)
 		t7 := float64(2 * t6)
 		t8 := float64(t7 * (2 * sum3))
 		for j := 1; j <= n; j++ {
-			g[j-1] -= float64(t8 * math.Pow(t5, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				watsonEvalG(g[j-1:j-1+count], compiled.Counting[:count], t8, float64(j), t5)
+				j += count - 1
+				continue
+			}
+			g[j-1] -= float64(t8 * fmath.Pow(t5, float64(j)-1))
 		}
 		for j := 2; j <= n; j++ {
-			g[j-1] += float64(t7 * (math.Pow(t5, float64(j)-2) * (float64(j) - 1)))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				watsonEvalG2(g[j-1:j-1+count], compiled.Counting[:count], t7, float64(j), t5)
+				j += count - 1
+				continue
+			}
+			g[j-1] += float64(t7 * (fmath.Pow(t5, float64(j)-2) * (float64(j) - 1)))
 		}
 	}
 	return sum + t2 + float64(t3*t3)
@@ -6108,23 +9109,37 @@ func watsonHessian(w *compiled.Work, x, h []float64) {
 		gradient := w.Vector(0, n)
 		t3 := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			gradient.Add(j-1, float64(math.Pow(t3, float64(j)-2)*(float64(j)-1)))
+			gradient.Add(j-1, float64(fmath.Pow(t3, float64(j)-2)*(float64(j)-1)))
 		}
 		gradient.AddOuter(h, 1, gradient)
 		gradient2 := w.Vector(1, n)
 		for j := 1; j <= n; j++ {
-			gradient2.Add(j-1, math.Pow(t3, float64(j)-1))
+			gradient2.Add(j-1, fmath.Pow(t3, float64(j)-1))
 		}
 		sum := 0.0
 		for j := 1; j <= n; j++ {
-			sum += float64(x[j-1] * math.Pow(t3, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t3)
+				sum += part
+				j += count - 1
+				continue
+			}
+			sum += float64(x[j-1] * fmath.Pow(t3, float64(j)-1))
 		}
 		t4 := float64(2 * sum)
 		t5 := float64(2 * t4)
 		gradient2.AddOuter(h, -t5, gradient)
 		sum2 := 0.0
 		for j := 2; j <= n; j++ {
-			sum2 += float64((float64(j) - 1) * x[j-1] * math.Pow(t3, float64(j)-2))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t3)
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64((float64(j) - 1) * x[j-1] * fmath.Pow(t3, float64(j)-2))
 		}
 		gradient2.AddOuter(h, -float64(0.5*(float64(float64(2*(sum2-float64(sum*sum)-1))*2)-
 			float64(t4*t5))), gradient2)
@@ -6144,29 +9159,69 @@ func watsonHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		sum := 0.0
 		t4 := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			sum += float64(math.Pow(t4, float64(j)-2) * ((float64(j) - 1) * v[j-1]))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonHessianProductPart(compiled.Counting[:count], v[j-1:j-1+count], float64(j), t4)
+				sum += part
+				j += count - 1
+				continue
+			}
+			sum += float64(fmath.Pow(t4, float64(j)-2) * ((float64(j) - 1) * v[j-1]))
 		}
 		sum2 := 0.0
 		for j := 1; j <= n; j++ {
-			sum2 += float64(x[j-1] * math.Pow(t4, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t4)
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64(x[j-1] * fmath.Pow(t4, float64(j)-1))
 		}
 		t5 := float64(2 * sum2)
 		sum3 := 0.0
 		for j := 1; j <= n; j++ {
-			sum3 += float64(math.Pow(t4, float64(j)-1) * v[j-1])
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonHessianProductPart2(compiled.Counting[:count], v[j-1:j-1+count], float64(j), t4)
+				sum3 += part
+				j += count - 1
+				continue
+			}
+			sum3 += float64(fmath.Pow(t4, float64(j)-1) * v[j-1])
 		}
 		t6 := sum - float64(t5*sum3)
 		sum4 := 0.0
 		for j := 2; j <= n; j++ {
-			sum4 += float64((float64(j) - 1) * x[j-1] * math.Pow(t4, float64(j)-2))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t4)
+				sum4 += part
+				j += count - 1
+				continue
+			}
+			sum4 += float64((float64(j) - 1) * x[j-1] * fmath.Pow(t4, float64(j)-2))
 		}
 		t7 := -float64(t6*(2*t5)) - float64(2*(sum4-float64(sum2*sum2)-1)*(sum3*2))
 		for j := 1; j <= n; j++ {
-			product[j-1] += float64(t7 * math.Pow(t4, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				watsonHessianProductProduct(product[j-1:j-1+count], compiled.Counting[:count], t7, float64(j), t4)
+				j += count - 1
+				continue
+			}
+			product[j-1] += float64(t7 * fmath.Pow(t4, float64(j)-1))
 		}
 		t8 := float64(t6 * 2)
 		for j := 2; j <= n; j++ {
-			product[j-1] += float64(t8 * (math.Pow(t4, float64(j)-2) * (float64(j) - 1)))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				watsonEvalG2(product[j-1:j-1+count], compiled.Counting[:count], t8, float64(j), t4)
+				j += count - 1
+				continue
+			}
+			product[j-1] += float64(t8 * (fmath.Pow(t4, float64(j)-2) * (float64(j) - 1)))
 		}
 	}
 }
@@ -6178,11 +9233,25 @@ func watsonResiduals(_ *compiled.Work, x, r []float64) {
 		sum := 0.0
 		t := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			sum += float64((float64(j) - 1) * x[j-1] * math.Pow(t, float64(j)-2))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
+			sum += float64((float64(j) - 1) * x[j-1] * fmath.Pow(t, float64(j)-2))
 		}
 		sum2 := 0.0
 		for j := 1; j <= n; j++ {
-			sum2 += float64(x[j-1] * math.Pow(t, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64(x[j-1] * fmath.Pow(t, float64(j)-1))
 		}
 		r[row] = sum - float64(sum2*sum2) - 1
 		row++
@@ -6200,14 +9269,21 @@ func watsonJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 		sum := 0.0
 		t := float64(i) / 29
 		for j := 1; j <= n; j++ {
-			sum += float64(x[j-1] * math.Pow(t, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
+			sum += float64(x[j-1] * fmath.Pow(t, float64(j)-1))
 		}
 		t2 := float64(2 * sum)
 		for j := 1; j <= n; j++ {
-			columns[j-1][row] -= float64(t2 * math.Pow(t, float64(j)-1))
+			columns[j-1][row] -= float64(t2 * fmath.Pow(t, float64(j)-1))
 		}
 		for j := 2; j <= n; j++ {
-			columns[j-1][row] += float64(math.Pow(t, float64(j)-2) * (float64(j) - 1))
+			columns[j-1][row] += float64(fmath.Pow(t, float64(j)-2) * (float64(j) - 1))
 		}
 		row++
 	}
@@ -6224,15 +9300,36 @@ func watsonProduct(_ *compiled.Work, x, v, product []float64) {
 		sum := 0.0
 		t := float64(i) / 29
 		for j := 2; j <= n; j++ {
-			sum += float64(math.Pow(t, float64(j)-2) * ((float64(j) - 1) * v[j-1]))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonHessianProductPart(compiled.Counting[:count], v[j-1:j-1+count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
+			sum += float64(fmath.Pow(t, float64(j)-2) * ((float64(j) - 1) * v[j-1]))
 		}
 		sum2 := 0.0
 		for j := 1; j <= n; j++ {
-			sum2 += float64(x[j-1] * math.Pow(t, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t)
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64(x[j-1] * fmath.Pow(t, float64(j)-1))
 		}
 		sum3 := 0.0
 		for j := 1; j <= n; j++ {
-			sum3 += float64(math.Pow(t, float64(j)-1) * v[j-1])
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonHessianProductPart2(compiled.Counting[:count], v[j-1:j-1+count], float64(j), t)
+				sum3 += part
+				j += count - 1
+				continue
+			}
+			sum3 += float64(fmath.Pow(t, float64(j)-1) * v[j-1])
 		}
 		product[row] = sum - float64(2*sum2*sum3)
 		row++
@@ -6252,14 +9349,33 @@ func watsonTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 		sum := 0.0
 		t := float64(i) / 29
 		for j := 1; j <= n; j++ {
-			sum += float64(x[j-1] * math.Pow(t, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				part := watsonValuePart2(x[j-1:j-1+count], compiled.Counting[:count], float64(j), t)
+				sum += part
+				j += count - 1
+				continue
+			}
+			sum += float64(x[j-1] * fmath.Pow(t, float64(j)-1))
 		}
 		t2 := float64(weight * (2 * sum))
 		for j := 1; j <= n; j++ {
-			product[j-1] -= float64(t2 * math.Pow(t, float64(j)-1))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				watsonEvalG(product[j-1:j-1+count], compiled.Counting[:count], t2, float64(j), t)
+				j += count - 1
+				continue
+			}
+			product[j-1] -= float64(t2 * fmath.Pow(t, float64(j)-1))
 		}
 		for j := 2; j <= n; j++ {
-			product[j-1] += float64(weight * (math.Pow(t, float64(j)-2) * (float64(j) - 1)))
+			if n-j+1 >= 4 {
+				count := min(n-j+1, compiled.Block)
+				watsonEvalG2(product[j-1:j-1+count], compiled.Counting[:count], weight, float64(j), t)
+				j += count - 1
+				continue
+			}
+			product[j-1] += float64(weight * (fmath.Pow(t, float64(j)-2) * (float64(j) - 1)))
 		}
 	}
 	weight := v[row]
@@ -6447,7 +9563,14 @@ func bennett5Value(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	t := -(1 / x[2])
 	for row := 1; row <= w.Rows; row++ {
-		t2 := y[row-1] - float64(xi*math.Pow(xi2+x2[row-1], t))
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := bennett5ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, t, xi2)
+			sum += part
+			row += count - 1
+			continue
+		}
+		t2 := y[row-1] - float64(xi*fmath.Pow(xi2+x2[row-1], t))
 		sum += float64(t2 * t2)
 	}
 	return sum
@@ -6466,14 +9589,26 @@ func bennett5Eval(w *compiled.Work, x, g []float64) float64 {
 	t4 := t2 - 1
 	t5 := t / xi3
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			holds := fmath.If(t3, 1, 0)
+			part, part2, part3, part4 := bennett5EvalPart(y[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, t2, xi2, holds, t5)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			row += count - 1
+			continue
+		}
 		t6 := xi2 + x2[row-1]
-		t7 := math.Pow(t6, t2)
+		t7 := fmath.Pow(t6, t2)
 		t8 := y[row-1] - float64(xi*t7)
 		sum += float64(t8 * t8)
 		t9 := float64(2 * t8)
 		g[0] -= float64(t9 * t7)
 		t10 := t6 == 0
-		g[1] -= float64(t9 * (xi * fmath.If(t10 && t3, 0, float64(t2*math.Pow(t6, t4)))))
+		g[1] -= float64(t9 * (xi * fmath.If(t10 && t3, 0, float64(t2*fmath.Pow(t6, t4)))))
 		g[2] -= float64(t9 * (xi * (fmath.If(t10, 0, float64(t7*fmath.Log(t6))) * t5)))
 	}
 	return sum
@@ -6495,13 +9630,28 @@ func bennett5Hessian(w *compiled.Work, x, h []float64) {
 	t7 := t4 - 1
 	t8 := -float64(t*t5) - t5/xi2
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			holds := fmath.If(t3, 1, 0)
+			holds2 := fmath.If(t6, 1, 0)
+			part, part2, part3, part4, part5, part6 := bennett5HessianPart(x2[row-1:row-1+count],
+				y[row-1:row-1+count], t2, xi, xi3, holds, t5, t, holds2, t4, t8)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			row += count - 1
+			continue
+		}
 		t9 := xi + x2[row-1]
-		t10 := math.Pow(t9, t2)
+		t10 := fmath.Pow(t9, t2)
 		compiled.AddDiagonal(h, n, 0, float64(t10*(2*t10)))
 		t11 := float64(2 * (y[row-1] - float64(xi3*t10)))
 		t12 := t9 == 0
 		t13 := t12 && t3
-		t14 := math.Pow(t9, t4)
+		t14 := fmath.Pow(t9, t4)
 		t15 := fmath.If(t13, 0, float64(t2*t14))
 		t16 := float64(xi3 * t15)
 		t17 := float64(2 * t16)
@@ -6513,7 +9663,7 @@ func bennett5Hessian(w *compiled.Work, x, h []float64) {
 		t22 := float64(2 * t21)
 		compiled.AddPair(h, n, 0, 2, -(float64(t11*t20) - float64(t10*t22)))
 		compiled.AddDiagonal(h, n, 1, -(float64(t11*(xi3*
-			fmath.If(t13, 0, -float64(t*fmath.If(t12 && t6, 0, float64(t4*math.Pow(t9, t7))))))) - float64(t16*t17)))
+			fmath.If(t13, 0, -float64(t*fmath.If(t12 && t6, 0, float64(t4*fmath.Pow(t9, t7))))))) - float64(t16*t17)))
 		compiled.AddPair(h, n, 1, 2, -(float64(t11*(xi3*
 			fmath.If(t13, 0, float64(t14*t5)-float64(t*(fmath.If(t12, 0, float64(t14*t18))*t5))))) - float64(t16*t22)))
 		compiled.AddDiagonal(h, n, 2, -(float64(t11*(xi3*
@@ -6525,16 +9675,51 @@ func bennett5Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	bennett5ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], -(1 / x[2]), x[1])
+	xi := x[0]
+	xi2 := x[1]
+	t := -(1 / x[2])
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			bennett5ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, t, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - float64(xi*fmath.Pow(xi2+x2[row2-1], t))
+		row++
+	}
 }
 
 func bennett5Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[2]
-	t := 1 / xi
-	bennett5JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], -t, x[1], x[0], t/xi)
+	xi := x[1]
+	xi2 := x[2]
+	t := 1 / xi2
+	t2 := -t
+	xi3 := x[0]
+	t3 := t2 < 1
+	t4 := t2 - 1
+	t5 := t / xi2
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			holds := fmath.If(t3, 1, 0)
+			bennett5JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], t2, xi, xi3, holds, t5)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t6 := xi + x2[row2-1]
+		t7 := fmath.Pow(t6, t2)
+		columns[0][row] -= t7
+		t8 := t6 == 0
+		columns[1][row] -= float64(xi3 * fmath.If(t8 && t3, 0, float64(t2*fmath.Pow(t6, t4))))
+		columns[2][row] -= float64(xi3 * (fmath.If(t8, 0, float64(t7*fmath.Log(t6))) * t5))
+		row++
+	}
 }
 
 // boxbodValue evaluates the problem boxbod:
@@ -6549,6 +9734,13 @@ func boxbodValue(w *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := boxbodValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t := y[row-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row-1]))))
 		sum += float64(t * t)
 	}
@@ -6562,6 +9754,15 @@ func boxbodEval(w *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := boxbodEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t := fmath.Exp(-float64(xi2 * xi3))
 		t2 := 1 - t
@@ -6581,6 +9782,15 @@ func boxbodHessian(w *compiled.Work, x, h []float64) {
 	xi := x[1]
 	xi2 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := boxbodHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t := fmath.Exp(-float64(xi * xi3))
 		t2 := 1 - t
@@ -6598,13 +9808,41 @@ func boxbodResiduals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	boxbodResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+	xi := x[0]
+	xi2 := x[1]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			boxbodResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row2-1]))))
+		row++
+	}
 }
 
 func boxbodJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	boxbodJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
+	xi := x[1]
+	xi2 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			boxbodJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi3 := x2[row2-1]
+		t := fmath.Exp(-float64(xi * xi3))
+		columns[0][row] -= 1 - t
+		columns[1][row] -= float64(xi2 * (t * xi3))
+		row++
+	}
 }
 
 // chwirut1Value evaluates the problem chwirut1:
@@ -6621,6 +9859,13 @@ func chwirut1Value(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := chwirut1ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi4 := x2[row-1]
 		t := y[row-1] - fmath.Exp(-float64(xi*xi4))/(xi2+float64(xi3*xi4))
 		sum += float64(t * t)
@@ -6636,6 +9881,16 @@ func chwirut1Eval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4 := chwirut1EvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			row += count - 1
+			continue
+		}
 		xi4 := x2[row-1]
 		t := fmath.Exp(-float64(xi * xi4))
 		t2 := xi2 + float64(xi3*xi4)
@@ -6659,6 +9914,19 @@ func chwirut1Hessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := chwirut1HessianPart(x2[row-1:row-1+count],
+				y[row-1:row-1+count], xi, xi2, xi3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			row += count - 1
+			continue
+		}
 		xi4 := x2[row-1]
 		t := xi + float64(xi2*xi4)
 		t2 := 1 / t
@@ -6687,14 +9955,47 @@ func chwirut1Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	chwirut1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			chwirut1ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi4 := x2[row2-1]
+		r[row] = y[row2-1] - fmath.Exp(-float64(xi*xi4))/(xi2+float64(xi3*xi4))
+		row++
+	}
 }
 
 func chwirut1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	chwirut1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], x[1], x[2], x[0])
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			chwirut1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi4 := x2[row2-1]
+		t := xi + float64(xi2*xi4)
+		t2 := fmath.Exp(-float64(xi3 * xi4))
+		columns[0][row] += float64(1 / t * (t2 * xi4))
+		t3 := t2 / t / t
+		columns[1][row] += t3
+		columns[2][row] += float64(t3 * xi4)
+		row++
+	}
 }
 
 // danwoodValue evaluates the problem danwood:
@@ -6709,7 +10010,14 @@ func danwoodValue(w *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
-		t := y[row-1] - float64(xi*math.Pow(x2[row-1], xi2))
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := danwoodValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			row += count - 1
+			continue
+		}
+		t := y[row-1] - float64(xi*fmath.Pow(x2[row-1], xi2))
 		sum += float64(t * t)
 	}
 	return sum
@@ -6722,8 +10030,17 @@ func danwoodEval(w *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := danwoodEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
-		t := math.Pow(xi3, xi2)
+		t := fmath.Pow(xi3, xi2)
 		t2 := y[row-1] - float64(xi*t)
 		sum += float64(t2 * t2)
 		t3 := float64(2 * t2)
@@ -6740,8 +10057,17 @@ func danwoodHessian(w *compiled.Work, x, h []float64) {
 	xi := x[1]
 	xi2 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := danwoodHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
-		t := math.Pow(xi3, xi)
+		t := fmath.Pow(xi3, xi)
 		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
 		t2 := float64(2 * (y[row-1] - float64(xi2*t)))
 		t3 := xi3 == 0
@@ -6758,13 +10084,41 @@ func danwoodResiduals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	danwoodResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+	xi := x[0]
+	xi2 := x[1]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			danwoodResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - float64(xi*fmath.Pow(x2[row2-1], xi2))
+		row++
+	}
 }
 
 func danwoodJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	danwoodJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
+	xi := x[1]
+	xi2 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			danwoodJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi3 := x2[row2-1]
+		t := fmath.Pow(xi3, xi)
+		columns[0][row] -= t
+		columns[1][row] -= float64(xi2 * fmath.If(xi3 == 0, 0, float64(t*fmath.Log(xi3))))
+		row++
+	}
 }
 
 // eckerle4Value evaluates the problem eckerle4:
@@ -6781,6 +10135,13 @@ func eckerle4Value(w *compiled.Work, x []float64) float64 {
 	t := x[0] / xi
 	xi2 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := eckerle4ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], t, xi2, xi)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t2 := (x2[row-1] - xi2) / xi
 		t3 := y[row-1] - float64(t*fmath.Exp(-float64(0.5*(t2*t2))))
 		sum += float64(t3 * t3)
@@ -6798,6 +10159,17 @@ func eckerle4Eval(w *compiled.Work, x, g []float64) float64 {
 	t2 := 1 / xi
 	t3 := t / xi
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4 := eckerle4EvalPart(y[row-1:row-1+count],
+				x2[row-1:row-1+count], t, xi2, xi, t2, t3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			row += count - 1
+			continue
+		}
 		t4 := (x2[row-1] - xi2) / xi
 		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
 		t6 := y[row-1] - float64(t*t5)
@@ -6826,6 +10198,19 @@ func eckerle4Hessian(w *compiled.Work, x, h []float64) {
 	t7 := float64(t * t)
 	t8 := float64(0.5 * (t * t6))
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := eckerle4HessianPart(x2[row-1:row-1+count],
+				y[row-1:row-1+count], xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			row += count - 1
+			continue
+		}
 		t9 := (x2[row-1] - xi) / xi2
 		t10 := fmath.Exp(-float64(0.5 * (t9 * t9)))
 		t11 := float64(t10 * t)
@@ -6860,16 +10245,47 @@ func eckerle4Residuals(w *compiled.Work, x, r []float64) {
 	x2 := w.Tables[1]
 	row := 0
 	xi := x[1]
-	eckerle4ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0]/xi, x[2], xi)
+	t := x[0] / xi
+	xi2 := x[2]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			eckerle4ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], t, xi2, xi)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t2 := (x2[row2-1] - xi2) / xi
+		r[row] = y[row2-1] - float64(t*fmath.Exp(-float64(0.5*(t2*t2))))
+		row++
+	}
 }
 
 func eckerle4Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	t := x[0] / xi
-	eckerle4JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], x[2], xi, 1/xi, t, t/xi)
+	xi := x[2]
+	xi2 := x[1]
+	t := 1 / xi2
+	t2 := x[0] / xi2
+	t3 := t2 / xi2
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			eckerle4JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, t, t2, t3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t4 := (x2[row2-1] - xi) / xi2
+		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
+		columns[0][row] -= float64(t5 * t)
+		t6 := float64(2 * t4)
+		columns[1][row] -= float64(t2*(t5*(0.5*(t6*(t4/xi2))))) - float64(t5*t3)
+		columns[2][row] -= float64(t2 * (t5 * (0.5 * (t6 * t))))
+		row++
+	}
 }
 
 // ensoValue evaluates the problem enso:
@@ -6901,12 +10317,21 @@ func ensoValue(w *compiled.Work, x []float64) float64 {
 	xi8 := x[6]
 	xi9 := x[8]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := ensoValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4,
+				xi5, xi6, xi7, xi8, xi9)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t := float64(6.283185307179586 * x2[row-1])
 		t2 := t / 12
 		t3 := t / xi5
 		t4 := t / xi8
-		t5 := y[row-1] - (xi + float64(xi2*math.Cos(t2)) + float64(xi3*math.Sin(t2)) +
-			float64(xi4*math.Cos(t3)) + float64(xi6*math.Sin(t3)) + float64(xi7*math.Cos(t4)) + float64(xi9*math.Sin(t4)))
+		t5 := y[row-1] - (xi + float64(xi2*elementary.Cos(t2)) + float64(xi3*elementary.Sin(t2)) +
+			float64(xi4*elementary.Cos(t3)) + float64(xi6*elementary.Sin(t3)) +
+			float64(xi7*elementary.Cos(t4)) + float64(xi9*elementary.Sin(t4)))
 		sum += float64(t5 * t5)
 	}
 	return sum
@@ -6926,16 +10351,33 @@ func ensoEval(w *compiled.Work, x, g []float64) float64 {
 	xi8 := x[6]
 	xi9 := x[8]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
+				ensoEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			g[4] += part6
+			g[5] += part7
+			g[6] += part8
+			g[7] += part9
+			g[8] += part10
+			row += count - 1
+			continue
+		}
 		t := float64(6.283185307179586 * x2[row-1])
 		t2 := t / 12
-		t3 := math.Cos(t2)
-		t4 := math.Sin(t2)
+		t3 := elementary.Cos(t2)
+		t4 := elementary.Sin(t2)
 		t5 := t / xi5
-		t6 := math.Cos(t5)
-		t7 := math.Sin(t5)
+		t6 := elementary.Cos(t5)
+		t7 := elementary.Sin(t5)
 		t8 := t / xi8
-		t9 := math.Cos(t8)
-		t10 := math.Sin(t8)
+		t9 := elementary.Cos(t8)
+		t10 := elementary.Sin(t8)
 		t11 := y[row-1] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) +
 			float64(xi6*t7) + float64(xi7*t9) + float64(xi9*t10))
 		sum += float64(t11 * t11)
@@ -6971,20 +10413,76 @@ func ensoHessian(w *compiled.Work, x, h []float64) {
 	t := 1 / xi2
 	t2 := 1 / xi5
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15, part16, part17, part18, part19, part20, part21, part22, part23,
+				part24, part25, part26, part27, part28, part29, part30, part31, part32, part33, part34,
+				part35, part36, part37, part38, part39, part40, part41, part42, part43, part44, part45 :=
+				ensoHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6,
+					xi7, xi8, xi9, t, t2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddPair(h, n, 0, 5, part6)
+			compiled.AddPair(h, n, 0, 6, part7)
+			compiled.AddPair(h, n, 0, 7, part8)
+			compiled.AddPair(h, n, 0, 8, part9)
+			compiled.AddDiagonal(h, n, 1, part10)
+			compiled.AddPair(h, n, 1, 2, part11)
+			compiled.AddPair(h, n, 1, 3, part12)
+			compiled.AddPair(h, n, 1, 4, part13)
+			compiled.AddPair(h, n, 1, 5, part14)
+			compiled.AddPair(h, n, 1, 6, part15)
+			compiled.AddPair(h, n, 1, 7, part16)
+			compiled.AddPair(h, n, 1, 8, part17)
+			compiled.AddDiagonal(h, n, 2, part18)
+			compiled.AddPair(h, n, 2, 3, part19)
+			compiled.AddPair(h, n, 2, 4, part20)
+			compiled.AddPair(h, n, 2, 5, part21)
+			compiled.AddPair(h, n, 2, 6, part22)
+			compiled.AddPair(h, n, 2, 7, part23)
+			compiled.AddPair(h, n, 2, 8, part24)
+			compiled.AddDiagonal(h, n, 3, part25)
+			compiled.AddPair(h, n, 3, 4, part26)
+			compiled.AddPair(h, n, 3, 5, part27)
+			compiled.AddPair(h, n, 3, 6, part28)
+			compiled.AddPair(h, n, 3, 7, part29)
+			compiled.AddPair(h, n, 3, 8, part30)
+			compiled.AddDiagonal(h, n, 4, part31)
+			compiled.AddPair(h, n, 4, 5, part32)
+			compiled.AddPair(h, n, 4, 6, part33)
+			compiled.AddPair(h, n, 4, 7, part34)
+			compiled.AddPair(h, n, 4, 8, part35)
+			compiled.AddDiagonal(h, n, 5, part36)
+			compiled.AddPair(h, n, 5, 6, part37)
+			compiled.AddPair(h, n, 5, 7, part38)
+			compiled.AddPair(h, n, 5, 8, part39)
+			compiled.AddDiagonal(h, n, 6, part40)
+			compiled.AddPair(h, n, 6, 7, part41)
+			compiled.AddPair(h, n, 6, 8, part42)
+			compiled.AddDiagonal(h, n, 7, part43)
+			compiled.AddPair(h, n, 7, 8, part44)
+			compiled.AddDiagonal(h, n, 8, part45)
+			row += count - 1
+			continue
+		}
 		compiled.AddDiagonal(h, n, 0, 2)
 		t3 := float64(6.283185307179586 * x2[row-1])
 		t4 := t3 / 12
-		t5 := math.Cos(t4)
+		t5 := elementary.Cos(t4)
 		t6 := float64(2 * t5)
 		compiled.AddPair(h, n, 0, 1, t6)
-		t7 := math.Sin(t4)
+		t7 := elementary.Sin(t4)
 		t8 := float64(2 * t7)
 		compiled.AddPair(h, n, 0, 2, t8)
 		t9 := t3 / xi2
-		t10 := math.Sin(t9)
+		t10 := elementary.Sin(t9)
 		t11 := t9 / xi2
 		t12 := float64(t10 * t11)
-		t13 := math.Cos(t9)
+		t13 := elementary.Cos(t9)
 		t14 := float64(t13 * t11)
 		t15 := float64(xi*t12) - float64(xi3*t14)
 		t16 := float64(2 * t15)
@@ -6994,10 +10492,10 @@ func ensoHessian(w *compiled.Work, x, h []float64) {
 		t18 := float64(2 * t10)
 		compiled.AddPair(h, n, 0, 5, t18)
 		t19 := t3 / xi5
-		t20 := math.Sin(t19)
+		t20 := elementary.Sin(t19)
 		t21 := t19 / xi5
 		t22 := float64(t20 * t21)
-		t23 := math.Cos(t19)
+		t23 := elementary.Cos(t19)
 		t24 := float64(t23 * t21)
 		t25 := float64(xi4*t22) - float64(xi6*t24)
 		t26 := float64(2 * t25)
@@ -7055,16 +10553,76 @@ func ensoResiduals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	ensoResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[4], x[3], x[5], x[7], x[6], x[8])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[4]
+	xi5 := x[3]
+	xi6 := x[5]
+	xi7 := x[7]
+	xi8 := x[6]
+	xi9 := x[8]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			ensoResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi,
+				xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t := float64(6.283185307179586 * x2[row2-1])
+		t2 := t / 12
+		t3 := t / xi5
+		t4 := t / xi8
+		r[row] = y[row2-1] - (xi + float64(xi2*elementary.Cos(t2)) + float64(xi3*elementary.Sin(t2)) +
+			float64(xi4*elementary.Cos(t3)) + float64(xi6*elementary.Sin(t3)) +
+			float64(xi7*elementary.Cos(t4)) + float64(xi9*elementary.Sin(t4)))
+		row++
+	}
 }
 
 func ensoJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	ensoJacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
-		columns[5][row:row+w.Rows], columns[6][row:row+w.Rows], columns[7][row:row+w.Rows],
-		columns[8][row:row+w.Rows], x[4], x[3], x[5], x[7], x[6], x[8])
+	xi := x[4]
+	xi2 := x[3]
+	xi3 := x[5]
+	xi4 := x[7]
+	xi5 := x[6]
+	xi6 := x[8]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			ensoJacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
+				x2[row2-1:row2-1+count], columns[2][row:row+count], columns[3][row:row+count],
+				columns[4][row:row+count], columns[5][row:row+count], columns[6][row:row+count],
+				columns[7][row:row+count], columns[8][row:row+count], xi, xi2, xi3, xi4, xi5, xi6)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		columns[0][row] += -1
+		t := float64(6.283185307179586 * x2[row2-1])
+		t2 := t / 12
+		columns[1][row] -= elementary.Cos(t2)
+		columns[2][row] -= elementary.Sin(t2)
+		t3 := t / xi2
+		t4 := elementary.Sin(t3)
+		t5 := t3 / xi2
+		t6 := elementary.Cos(t3)
+		columns[3][row] -= float64(xi*(t4*t5)) - float64(xi3*(t6*t5))
+		columns[4][row] -= t6
+		columns[5][row] -= t4
+		t7 := t / xi5
+		t8 := elementary.Sin(t7)
+		t9 := t7 / xi5
+		t10 := elementary.Cos(t7)
+		columns[6][row] -= float64(xi4*(t8*t9)) - float64(xi6*(t10*t9))
+		columns[7][row] -= t10
+		columns[8][row] -= t8
+		row++
+	}
 }
 
 // gauss1Value evaluates the problem gauss1:
@@ -7094,6 +10652,13 @@ func gauss1Value(w *compiled.Work, x []float64) float64 {
 	xi8 := x[7]
 	t2 := float64(xi8 * xi8)
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := gauss1ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, t, xi6, xi7, t2)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi9 := x2[row-1]
 		t3 := xi9 - xi4
 		t4 := xi9 - xi7
@@ -7123,6 +10688,23 @@ func gauss1Eval(w *compiled.Work, x, g []float64) float64 {
 	t5 := 1 / t2
 	t6 := float64(2 * xi8)
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9 :=
+				gauss1EvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, t, xi6,
+					xi7, t2, t3, t4, t5, t6)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			g[4] += part6
+			g[5] += part7
+			g[6] += part8
+			g[7] += part9
+			row += count - 1
+			continue
+		}
 		xi9 := x2[row-1]
 		t7 := fmath.Exp(-float64(xi2 * xi9))
 		t8 := xi9 - xi4
@@ -7169,6 +10751,52 @@ func gauss1Hessian(w *compiled.Work, x, h []float64) {
 	t9 := float64(t5 * -2)
 	t10 := float64(t5 / t2 * t6)
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15, part16, part17, part18, part19, part20, part21, part22, part23,
+				part24, part25, part26, part27, part28, part29, part30, part31, part32, part33, part34,
+				part35, part36 := gauss1HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2,
+				xi3, xi4, t, xi6, xi7, t2, t3, t4, t5, t6, t7, t8, t9, t10)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddPair(h, n, 0, 5, part6)
+			compiled.AddPair(h, n, 0, 6, part7)
+			compiled.AddPair(h, n, 0, 7, part8)
+			compiled.AddDiagonal(h, n, 1, part9)
+			compiled.AddPair(h, n, 1, 2, part10)
+			compiled.AddPair(h, n, 1, 3, part11)
+			compiled.AddPair(h, n, 1, 4, part12)
+			compiled.AddPair(h, n, 1, 5, part13)
+			compiled.AddPair(h, n, 1, 6, part14)
+			compiled.AddPair(h, n, 1, 7, part15)
+			compiled.AddDiagonal(h, n, 2, part16)
+			compiled.AddPair(h, n, 2, 3, part17)
+			compiled.AddPair(h, n, 2, 4, part18)
+			compiled.AddPair(h, n, 2, 5, part19)
+			compiled.AddPair(h, n, 2, 6, part20)
+			compiled.AddPair(h, n, 2, 7, part21)
+			compiled.AddDiagonal(h, n, 3, part22)
+			compiled.AddPair(h, n, 3, 4, part23)
+			compiled.AddPair(h, n, 3, 5, part24)
+			compiled.AddPair(h, n, 3, 6, part25)
+			compiled.AddPair(h, n, 3, 7, part26)
+			compiled.AddDiagonal(h, n, 4, part27)
+			compiled.AddPair(h, n, 4, 5, part28)
+			compiled.AddPair(h, n, 4, 6, part29)
+			compiled.AddPair(h, n, 4, 7, part30)
+			compiled.AddDiagonal(h, n, 5, part31)
+			compiled.AddPair(h, n, 5, 6, part32)
+			compiled.AddPair(h, n, 5, 7, part33)
+			compiled.AddDiagonal(h, n, 6, part34)
+			compiled.AddPair(h, n, 6, 7, part35)
+			compiled.AddDiagonal(h, n, 7, part36)
+			row += count - 1
+			continue
+		}
 		xi9 := x2[row-1]
 		t11 := fmath.Exp(-float64(xi * xi9))
 		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
@@ -7252,23 +10880,80 @@ func gauss1Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[4]
-	xi2 := x[7]
-	gauss1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3],
-		float64(xi*xi), x[5], x[6], float64(xi2*xi2))
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			gauss1ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi,
+				xi2, xi3, xi4, t, xi6, xi7, t2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi9 := x2[row2-1]
+		t3 := xi9 - xi4
+		t4 := xi9 - xi7
+		r[row] = y[row2-1] - (float64(xi*fmath.Exp(-float64(xi2*xi9))) +
+			float64(xi3*fmath.Exp(-(t3*t3/t))) + float64(xi6*fmath.Exp(-(t4*t4/t2))))
+		row++
+	}
 }
 
 func gauss1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[4]
-	t := float64(xi * xi)
-	xi2 := x[7]
-	t2 := float64(xi2 * xi2)
-	gauss1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
-		columns[5][row:row+w.Rows], columns[6][row:row+w.Rows], columns[7][row:row+w.Rows], x[1], x[0],
-		x[3], t, x[2], 1/t, float64(2*xi), x[6], t2, x[5], 1/t2, float64(2*xi2))
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[3]
+	xi4 := x[4]
+	t := float64(xi4 * xi4)
+	xi5 := x[2]
+	t2 := 1 / t
+	t3 := float64(2 * xi4)
+	xi6 := x[6]
+	xi7 := x[7]
+	t4 := float64(xi7 * xi7)
+	xi8 := x[5]
+	t5 := 1 / t4
+	t6 := float64(2 * xi7)
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			gauss1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
+				columns[4][row:row+count], columns[5][row:row+count], columns[6][row:row+count],
+				columns[7][row:row+count], xi, xi2, xi3, t, xi5, t2, t3, xi6, t4, xi8, t5, t6)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi9 := x2[row2-1]
+		t7 := fmath.Exp(-float64(xi * xi9))
+		columns[0][row] -= t7
+		columns[1][row] += float64(xi2 * (t7 * xi9))
+		t8 := xi9 - xi3
+		t9 := t8 * t8 / t
+		t10 := fmath.Exp(-t9)
+		columns[2][row] -= t10
+		columns[3][row] -= float64(xi5 * (t10 * (t2 * (2 * t8))))
+		columns[4][row] -= float64(xi5 * (t10 * (t9 / t * t3)))
+		t11 := xi9 - xi6
+		t12 := t11 * t11 / t4
+		t13 := fmath.Exp(-t12)
+		columns[5][row] -= t13
+		columns[6][row] -= float64(xi8 * (t13 * (t5 * (2 * t11))))
+		columns[7][row] -= float64(xi8 * (t13 * (t12 / t4 * t6)))
+		row++
+	}
 }
 
 // hahn1Value evaluates the problem hahn1:
@@ -7294,6 +10979,13 @@ func hahn1Value(w *compiled.Work, x []float64) float64 {
 	xi6 := x[5]
 	xi7 := x[6]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := hahn1ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi8 := x2[row-1]
 		t := float64(xi8 * xi8)
 		t2 := float64(t * xi8)
@@ -7316,6 +11008,21 @@ func hahn1Eval(w *compiled.Work, x, g []float64) float64 {
 	xi6 := x[5]
 	xi7 := x[6]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8 :=
+				hahn1EvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			g[4] += part6
+			g[5] += part7
+			g[6] += part8
+			row += count - 1
+			continue
+		}
 		xi8 := x2[row-1]
 		t := float64(xi8 * xi8)
 		t2 := float64(t * xi8)
@@ -7349,6 +11056,43 @@ func hahn1Hessian(w *compiled.Work, x, h []float64) {
 	xi6 := x[2]
 	xi7 := x[3]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15, part16, part17, part18, part19, part20, part21, part22, part23,
+				part24, part25, part26, part27, part28 := hahn1HessianPart(x2[row-1:row-1+count],
+				y[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddPair(h, n, 0, 5, part6)
+			compiled.AddPair(h, n, 0, 6, part7)
+			compiled.AddDiagonal(h, n, 1, part8)
+			compiled.AddPair(h, n, 1, 2, part9)
+			compiled.AddPair(h, n, 1, 3, part10)
+			compiled.AddPair(h, n, 1, 4, part11)
+			compiled.AddPair(h, n, 1, 5, part12)
+			compiled.AddPair(h, n, 1, 6, part13)
+			compiled.AddDiagonal(h, n, 2, part14)
+			compiled.AddPair(h, n, 2, 3, part15)
+			compiled.AddPair(h, n, 2, 4, part16)
+			compiled.AddPair(h, n, 2, 5, part17)
+			compiled.AddPair(h, n, 2, 6, part18)
+			compiled.AddDiagonal(h, n, 3, part19)
+			compiled.AddPair(h, n, 3, 4, part20)
+			compiled.AddPair(h, n, 3, 5, part21)
+			compiled.AddPair(h, n, 3, 6, part22)
+			compiled.AddDiagonal(h, n, 4, part23)
+			compiled.AddPair(h, n, 4, 5, part24)
+			compiled.AddPair(h, n, 4, 6, part25)
+			compiled.AddDiagonal(h, n, 5, part26)
+			compiled.AddPair(h, n, 5, 6, part27)
+			compiled.AddDiagonal(h, n, 6, part28)
+			row += count - 1
+			continue
+		}
 		xi8 := x2[row-1]
 		t := float64(xi8 * xi8)
 		t2 := float64(t * xi8)
@@ -7411,15 +11155,67 @@ func hahn1Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	hahn1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3], x[4], x[5], x[6])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	xi7 := x[6]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			hahn1ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi,
+				xi2, xi3, xi4, xi5, xi6, xi7)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi8 := x2[row2-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		r[row] = y[row2-1] - (xi+float64(xi2*xi8)+float64(xi3*t)+float64(xi4*t2))/
+			(1+float64(xi5*xi8)+float64(xi6*t)+float64(xi7*t2))
+		row++
+	}
 }
 
 func hahn1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	hahn1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
-		columns[5][row:row+w.Rows], columns[6][row:row+w.Rows], x[4], x[5], x[6], x[0], x[1], x[2], x[3])
+	xi := x[4]
+	xi2 := x[5]
+	xi3 := x[6]
+	xi4 := x[0]
+	xi5 := x[1]
+	xi6 := x[2]
+	xi7 := x[3]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			hahn1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
+				columns[4][row:row+count], columns[5][row:row+count], columns[6][row:row+count], xi, xi2,
+				xi3, xi4, xi5, xi6, xi7)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi8 := x2[row2-1]
+		t := float64(xi8 * xi8)
+		t2 := float64(t * xi8)
+		t3 := 1 + float64(xi*xi8) + float64(xi2*t) + float64(xi3*t2)
+		t4 := 1 / t3
+		columns[0][row] -= t4
+		columns[1][row] -= float64(t4 * xi8)
+		columns[2][row] -= float64(t4 * t)
+		columns[3][row] -= float64(t4 * t2)
+		t5 := (xi4 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)) / t3 / t3
+		columns[4][row] += float64(t5 * xi8)
+		columns[5][row] += float64(t5 * t)
+		columns[6][row] += float64(t5 * t2)
+		row++
+	}
 }
 
 // kirby2Value evaluates the problem kirby2:
@@ -7441,6 +11237,13 @@ func kirby2Value(w *compiled.Work, x []float64) float64 {
 	xi4 := x[3]
 	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := kirby2ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi6 := x2[row-1]
 		t := float64(xi6 * xi6)
 		t2 := y[row-1] - (xi+float64(xi2*xi6)+float64(xi3*t))/(1+float64(xi4*xi6)+float64(xi5*t))
@@ -7459,6 +11262,19 @@ func kirby2Eval(w *compiled.Work, x, g []float64) float64 {
 	xi4 := x[3]
 	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := kirby2EvalPart(y[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			g[4] += part6
+			row += count - 1
+			continue
+		}
 		xi6 := x2[row-1]
 		t := float64(xi6 * xi6)
 		t2 := 1 + float64(xi4*xi6) + float64(xi5*t)
@@ -7487,6 +11303,29 @@ func kirby2Hessian(w *compiled.Work, x, h []float64) {
 	xi4 := x[1]
 	xi5 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15 := kirby2HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count],
+				xi, xi2, xi3, xi4, xi5)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddDiagonal(h, n, 1, part6)
+			compiled.AddPair(h, n, 1, 2, part7)
+			compiled.AddPair(h, n, 1, 3, part8)
+			compiled.AddPair(h, n, 1, 4, part9)
+			compiled.AddDiagonal(h, n, 2, part10)
+			compiled.AddPair(h, n, 2, 3, part11)
+			compiled.AddPair(h, n, 2, 4, part12)
+			compiled.AddDiagonal(h, n, 3, part13)
+			compiled.AddPair(h, n, 3, 4, part14)
+			compiled.AddDiagonal(h, n, 4, part15)
+			row += count - 1
+			continue
+		}
 		xi6 := x2[row-1]
 		t := float64(xi6 * xi6)
 		t2 := 1 + float64(xi*xi6) + float64(xi2*t)
@@ -7529,14 +11368,57 @@ func kirby2Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	kirby2ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3], x[4])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			kirby2ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi,
+				xi2, xi3, xi4, xi5)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi6 := x2[row2-1]
+		t := float64(xi6 * xi6)
+		r[row] = y[row2-1] - (xi+float64(xi2*xi6)+float64(xi3*t))/(1+float64(xi4*xi6)+float64(xi5*t))
+		row++
+	}
 }
 
 func kirby2Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	kirby2JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows], x[3], x[4], x[0], x[1], x[2])
+	xi := x[3]
+	xi2 := x[4]
+	xi3 := x[0]
+	xi4 := x[1]
+	xi5 := x[2]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			kirby2JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
+				columns[4][row:row+count], xi, xi2, xi3, xi4, xi5)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi6 := x2[row2-1]
+		t := float64(xi6 * xi6)
+		t2 := 1 + float64(xi*xi6) + float64(xi2*t)
+		t3 := 1 / t2
+		columns[0][row] -= t3
+		columns[1][row] -= float64(t3 * xi6)
+		columns[2][row] -= float64(t3 * t)
+		t4 := (xi3 + float64(xi4*xi6) + float64(xi5*t)) / t2 / t2
+		columns[3][row] += float64(t4 * xi6)
+		columns[4][row] += float64(t4 * t)
+		row++
+	}
 }
 
 // lanczos1Value evaluates the problem lanczos1:
@@ -7560,6 +11442,13 @@ func lanczos1Value(w *compiled.Work, x []float64) float64 {
 	xi5 := x[4]
 	xi6 := x[5]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := lanczos1ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi7 := x2[row-1]
 		t := y[row-1] - (float64(xi*fmath.Exp(-float64(xi2*xi7))) +
 			float64(xi3*fmath.Exp(-float64(xi4*xi7))) + float64(xi5*fmath.Exp(-float64(xi6*xi7))))
@@ -7579,6 +11468,20 @@ func lanczos1Eval(w *compiled.Work, x, g []float64) float64 {
 	xi5 := x[4]
 	xi6 := x[5]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7 :=
+				lanczos1EvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			g[4] += part6
+			g[5] += part7
+			row += count - 1
+			continue
+		}
 		xi7 := x2[row-1]
 		t := fmath.Exp(-float64(xi2 * xi7))
 		t2 := fmath.Exp(-float64(xi4 * xi7))
@@ -7607,6 +11510,35 @@ func lanczos1Hessian(w *compiled.Work, x, h []float64) {
 	xi5 := x[4]
 	xi6 := x[5]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15, part16, part17, part18, part19, part20, part21 :=
+				lanczos1HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2, xi3, xi4, xi5, xi6)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddPair(h, n, 0, 5, part6)
+			compiled.AddDiagonal(h, n, 1, part7)
+			compiled.AddPair(h, n, 1, 2, part8)
+			compiled.AddPair(h, n, 1, 3, part9)
+			compiled.AddPair(h, n, 1, 4, part10)
+			compiled.AddPair(h, n, 1, 5, part11)
+			compiled.AddDiagonal(h, n, 2, part12)
+			compiled.AddPair(h, n, 2, 3, part13)
+			compiled.AddPair(h, n, 2, 4, part14)
+			compiled.AddPair(h, n, 2, 5, part15)
+			compiled.AddDiagonal(h, n, 3, part16)
+			compiled.AddPair(h, n, 3, 4, part17)
+			compiled.AddPair(h, n, 3, 5, part18)
+			compiled.AddDiagonal(h, n, 4, part19)
+			compiled.AddPair(h, n, 4, 5, part20)
+			compiled.AddDiagonal(h, n, 5, part21)
+			row += count - 1
+			continue
+		}
 		xi7 := x2[row-1]
 		t := fmath.Exp(-float64(xi * xi7))
 		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
@@ -7651,15 +11583,59 @@ func lanczos1Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	lanczos1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3], x[4], x[5])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			lanczos1ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				xi, xi2, xi3, xi4, xi5, xi6)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi7 := x2[row2-1]
+		r[row] = y[row2-1] - (float64(xi*fmath.Exp(-float64(xi2*xi7))) +
+			float64(xi3*fmath.Exp(-float64(xi4*xi7))) + float64(xi5*fmath.Exp(-float64(xi6*xi7))))
+		row++
+	}
 }
 
 func lanczos1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	lanczos1JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows],
-		columns[5][row:row+w.Rows], x[1], x[0], x[3], x[2], x[5], x[4])
+	xi := x[1]
+	xi2 := x[0]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[5]
+	xi6 := x[4]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			lanczos1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
+				columns[4][row:row+count], columns[5][row:row+count], xi, xi2, xi3, xi4, xi5, xi6)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi7 := x2[row2-1]
+		t := fmath.Exp(-float64(xi * xi7))
+		columns[0][row] -= t
+		columns[1][row] += float64(xi2 * (t * xi7))
+		t2 := fmath.Exp(-float64(xi3 * xi7))
+		columns[2][row] -= t2
+		columns[3][row] += float64(xi4 * (t2 * xi7))
+		t3 := fmath.Exp(-float64(xi5 * xi7))
+		columns[4][row] -= t3
+		columns[5][row] += float64(xi6 * (t3 * xi7))
+		row++
+	}
 }
 
 // mgh09Value evaluates the problem mgh09:
@@ -7678,6 +11654,13 @@ func mgh09Value(w *compiled.Work, x []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := mgh09ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi5 := x2[row-1]
 		t := float64(xi5 * xi5)
 		t2 := y[row-1] - xi*(t+float64(xi5*xi2))/(t+float64(xi5*xi3)+xi4)
@@ -7695,6 +11678,18 @@ func mgh09Eval(w *compiled.Work, x, g []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5 := mgh09EvalPart(y[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, xi2, xi3, xi4)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			row += count - 1
+			continue
+		}
 		xi5 := x2[row-1]
 		t := float64(xi5 * xi5)
 		t2 := t + float64(xi5*xi2)
@@ -7722,6 +11717,23 @@ func mgh09Hessian(w *compiled.Work, x, h []float64) {
 	xi3 := x[1]
 	xi4 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
+				mgh09HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2, xi3, xi4)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddDiagonal(h, n, 1, part5)
+			compiled.AddPair(h, n, 1, 2, part6)
+			compiled.AddPair(h, n, 1, 3, part7)
+			compiled.AddDiagonal(h, n, 2, part8)
+			compiled.AddPair(h, n, 2, 3, part9)
+			compiled.AddDiagonal(h, n, 3, part10)
+			row += count - 1
+			continue
+		}
 		xi5 := x2[row-1]
 		t := float64(xi5 * xi5)
 		t2 := t + float64(xi5*xi) + xi2
@@ -7758,14 +11770,53 @@ func mgh09Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	kowalikOsborneResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			mgh09ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2, xi3, xi4)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi5 := x2[row2-1]
+		t := float64(xi5 * xi5)
+		r[row] = y[row2-1] - xi*(t+float64(xi5*xi2))/(t+float64(xi5*xi3)+xi4)
+		row++
+	}
 }
 
 func mgh09Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	kowalikOsborneJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], x[2], x[3], x[1], x[0])
+	xi := x[2]
+	xi2 := x[3]
+	xi3 := x[1]
+	xi4 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			mgh09JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count], xi, xi2, xi3, xi4)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi5 := x2[row2-1]
+		t := float64(xi5 * xi5)
+		t2 := t + float64(xi5*xi) + xi2
+		t3 := 1 / t2
+		t4 := t + float64(xi5*xi3)
+		columns[0][row] -= float64(t3 * t4)
+		columns[1][row] -= float64(t3 * (xi4 * xi5))
+		t5 := xi4 * t4 / t2 / t2
+		columns[2][row] += float64(t5 * xi5)
+		columns[3][row] += t5
+		row++
+	}
 }
 
 // mgh10Value evaluates the problem mgh10:
@@ -7782,6 +11833,13 @@ func mgh10Value(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := mgh10ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t := y[row-1] - float64(xi*fmath.Exp(xi2/(x2[row-1]+xi3)))
 		sum += float64(t * t)
 	}
@@ -7796,6 +11854,16 @@ func mgh10Eval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4 := mgh10EvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			row += count - 1
+			continue
+		}
 		t := x2[row-1] + xi3
 		t2 := xi2 / t
 		t3 := fmath.Exp(t2)
@@ -7817,6 +11885,19 @@ func mgh10Hessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := mgh10HessianPart(x2[row-1:row-1+count],
+				y[row-1:row-1+count], xi, xi2, xi3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			row += count - 1
+			continue
+		}
 		t := x2[row-1] + xi2
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
@@ -7843,14 +11924,45 @@ func mgh10Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	mgh10ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			mgh10ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - float64(xi*fmath.Exp(xi2/(x2[row2-1]+xi3)))
+		row++
+	}
 }
 
 func mgh10Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	mgh10JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], x[1], x[2], x[0])
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			mgh10JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t := x2[row2-1] + xi2
+		t2 := xi / t
+		t3 := fmath.Exp(t2)
+		columns[0][row] -= t3
+		columns[1][row] -= float64(xi3 * (t3 * (1 / t)))
+		columns[2][row] += float64(xi3 * (t3 * (t2 / t)))
+		row++
+	}
 }
 
 // mgh17Value evaluates the problem mgh17:
@@ -7871,6 +11983,13 @@ func mgh17Value(w *compiled.Work, x []float64) float64 {
 	xi4 := x[2]
 	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := mgh17ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi6 := x2[row-1]
 		t := y[row-1] - (xi + float64(xi2*fmath.Exp(-float64(xi6*xi3))) + float64(xi4*fmath.Exp(-float64(xi6*xi5))))
 		sum += float64(t * t)
@@ -7888,6 +12007,19 @@ func mgh17Eval(w *compiled.Work, x, g []float64) float64 {
 	xi4 := x[2]
 	xi5 := x[4]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := mgh17EvalPart(y[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, xi2, xi3, xi4, xi5)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			g[4] += part6
+			row += count - 1
+			continue
+		}
 		xi6 := x2[row-1]
 		t := fmath.Exp(-float64(xi6 * xi3))
 		t2 := fmath.Exp(-float64(xi6 * xi5))
@@ -7913,6 +12045,29 @@ func mgh17Hessian(w *compiled.Work, x, h []float64) {
 	xi4 := x[2]
 	xi5 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15 := mgh17HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count],
+				xi, xi2, xi3, xi4, xi5)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddDiagonal(h, n, 1, part6)
+			compiled.AddPair(h, n, 1, 2, part7)
+			compiled.AddPair(h, n, 1, 3, part8)
+			compiled.AddPair(h, n, 1, 4, part9)
+			compiled.AddDiagonal(h, n, 2, part10)
+			compiled.AddPair(h, n, 2, 3, part11)
+			compiled.AddPair(h, n, 2, 4, part12)
+			compiled.AddDiagonal(h, n, 3, part13)
+			compiled.AddPair(h, n, 3, 4, part14)
+			compiled.AddDiagonal(h, n, 4, part15)
+			row += count - 1
+			continue
+		}
 		compiled.AddDiagonal(h, n, 0, 2)
 		xi6 := x2[row-1]
 		t := fmath.Exp(-float64(xi6 * xi))
@@ -7947,14 +12102,54 @@ func mgh17Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	mgh17ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[3], x[2], x[4])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
+	xi4 := x[2]
+	xi5 := x[4]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			mgh17ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi,
+				xi2, xi3, xi4, xi5)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi6 := x2[row2-1]
+		r[row] = y[row2-1] - (xi + float64(xi2*fmath.Exp(-float64(xi6*xi3))) +
+			float64(xi4*fmath.Exp(-float64(xi6*xi5))))
+		row++
+	}
 }
 
 func mgh17Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	mgh17JacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], columns[4][row:row+w.Rows], x[3], x[4], x[1], x[2])
+	xi := x[3]
+	xi2 := x[4]
+	xi3 := x[1]
+	xi4 := x[2]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			mgh17JacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
+				x2[row2-1:row2-1+count], columns[2][row:row+count], columns[3][row:row+count],
+				columns[4][row:row+count], xi, xi2, xi3, xi4)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		columns[0][row] += -1
+		xi5 := x2[row2-1]
+		t := fmath.Exp(-float64(xi5 * xi))
+		columns[1][row] -= t
+		t2 := fmath.Exp(-float64(xi5 * xi2))
+		columns[2][row] -= t2
+		columns[3][row] += float64(xi3 * (t * xi5))
+		columns[4][row] += float64(xi4 * (t2 * xi5))
+		row++
+	}
 }
 
 // misra1bValue evaluates the problem misra1b:
@@ -7969,6 +12164,13 @@ func misra1bValue(w *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := misra1bValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t := 1 + float64(0.5*(xi2*x2[row-1]))
 		t2 := y[row-1] - float64(xi*(1-1/(t*t)))
 		sum += float64(t2 * t2)
@@ -7983,6 +12185,15 @@ func misra1bEval(w *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := misra1bEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t := 1 + float64(0.5*(xi2*xi3))
 		t2 := float64(t * t)
@@ -8003,6 +12214,15 @@ func misra1bHessian(w *compiled.Work, x, h []float64) {
 	xi := x[1]
 	xi2 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := misra1bHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t := 1 + float64(0.5*(xi*xi3))
 		t2 := float64(t * t)
@@ -8022,13 +12242,43 @@ func misra1bResiduals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	misra1bResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+	xi := x[0]
+	xi2 := x[1]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			misra1bResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t := 1 + float64(0.5*(xi2*x2[row2-1]))
+		r[row] = y[row2-1] - float64(xi*(1-1/(t*t)))
+		row++
+	}
 }
 
 func misra1bJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	misra1bJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
+	xi := x[1]
+	xi2 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			misra1bJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi3 := x2[row2-1]
+		t := 1 + float64(0.5*(xi*xi3))
+		t2 := float64(t * t)
+		columns[0][row] -= 1 - 1/t2
+		columns[1][row] -= float64(xi2 * (2 * (1 / (t2 * t)) * (0.5 * xi3)))
+		row++
+	}
 }
 
 // misra1cValue evaluates the problem misra1c:
@@ -8043,6 +12293,13 @@ func misra1cValue(w *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	t := float64(2 * x[1])
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := misra1cValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, t)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t2 := y[row-1] - float64(xi*(1-1/math.Sqrt(1+float64(t*x2[row-1]))))
 		sum += float64(t2 * t2)
 	}
@@ -8056,6 +12313,15 @@ func misra1cEval(w *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
 	t := float64(2 * x[1])
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := misra1cEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, t)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			row += count - 1
+			continue
+		}
 		xi2 := x2[row-1]
 		t2 := 1 + float64(t*xi2)
 		t3 := math.Sqrt(t2)
@@ -8076,6 +12342,15 @@ func misra1cHessian(w *compiled.Work, x, h []float64) {
 	t := float64(2 * x[1])
 	xi := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := misra1cHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], t, xi)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			row += count - 1
+			continue
+		}
 		xi2 := x2[row-1]
 		t2 := 1 + float64(t*xi2)
 		t3 := math.Sqrt(t2)
@@ -8095,14 +12370,42 @@ func misra1cResiduals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	misra1cResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], float64(2*x[1]))
+	xi := x[0]
+	t := float64(2 * x[1])
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			misra1cResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, t)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - float64(xi*(1-1/math.Sqrt(1+float64(t*x2[row2-1]))))
+		row++
+	}
 }
 
 func misra1cJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	misra1cJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		float64(2*x[1]), x[0])
+	t := float64(2 * x[1])
+	xi := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			misra1cJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], t, xi)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi2 := x2[row2-1]
+		t2 := 1 + float64(t*xi2)
+		t3 := math.Sqrt(t2)
+		columns[0][row] -= 1 - 1/t3
+		columns[1][row] -= float64(xi * (0.5 * (1 / (t2 * t3)) * (xi2 * 2)))
+		row++
+	}
 }
 
 // misra1dValue evaluates the problem misra1d:
@@ -8117,6 +12420,13 @@ func misra1dValue(w *compiled.Work, x []float64) float64 {
 	xi := x[1]
 	t := float64(x[0] * xi)
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := misra1dValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], t, xi)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi2 := x2[row-1]
 		t2 := y[row-1] - float64(t*xi2*(1/(1+float64(xi*xi2))))
 		sum += float64(t2 * t2)
@@ -8132,6 +12442,15 @@ func misra1dEval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	t := float64(xi * xi2)
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := misra1dEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], t, xi2, xi)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t2 := float64(t * xi3)
 		t3 := float64(xi2 * xi3)
@@ -8154,6 +12473,15 @@ func misra1dHessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[0]
 	t := float64(xi2 * xi)
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := misra1dHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, t, xi2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t2 := float64(xi * xi3)
 		t3 := 1 + t2
@@ -8179,7 +12507,19 @@ func misra1dResiduals(w *compiled.Work, x, r []float64) {
 	x2 := w.Tables[1]
 	row := 0
 	xi := x[1]
-	misra1dResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], float64(x[0]*xi), xi)
+	t := float64(x[0] * xi)
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			misra1dResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], t, xi)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi2 := x2[row2-1]
+		r[row] = y[row2-1] - float64(t*xi2*(1/(1+float64(xi*xi2))))
+		row++
+	}
 }
 
 func misra1dJacobian(w *compiled.Work, x []float64, columns [][]float64) {
@@ -8187,8 +12527,24 @@ func misra1dJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	row := 0
 	xi := x[1]
 	xi2 := x[0]
-	misra1dJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], xi,
-		xi2, float64(xi2*xi))
+	t := float64(xi2 * xi)
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			misra1dJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], xi, xi2, t)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi3 := x2[row2-1]
+		t2 := float64(xi * xi3)
+		t3 := 1 + t2
+		t4 := 1 / t3
+		columns[0][row] -= float64(t4 * t2)
+		columns[1][row] -= float64(t4*(xi3*xi2)) - float64(t*xi3*(1/(t3*t3)*xi3))
+		row++
+	}
 }
 
 // nelsonValue evaluates the problem nelson:
@@ -8206,6 +12562,14 @@ func nelsonValue(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := nelsonValuePart(y[row-1:row-1+count], x1[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t := fmath.Log(y[row-1]) - (xi - float64(xi2*x1[row-1]*fmath.Exp(-float64(xi3*x2[row-1]))))
 		sum += float64(t * t)
 	}
@@ -8221,6 +12585,17 @@ func nelsonEval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4 := nelsonEvalPart(y[row-1:row-1+count], x1[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			row += count - 1
+			continue
+		}
 		x1i := x1[row-1]
 		t := float64(xi2 * x1i)
 		x2i := x2[row-1]
@@ -8244,6 +12619,19 @@ func nelsonHessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[1]
 	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := nelsonHessianPart(x2[row-1:row-1+count],
+				x1[row-1:row-1+count], y[row-1:row-1+count], xi, xi2, xi3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			row += count - 1
+			continue
+		}
 		compiled.AddDiagonal(h, n, 0, 2)
 		x2i := x2[row-1]
 		t := fmath.Exp(-float64(xi * x2i))
@@ -8268,15 +12656,46 @@ func nelsonResiduals(w *compiled.Work, x, r []float64) {
 	x1 := w.Tables[1]
 	x2 := w.Tables[2]
 	row := 0
-	nelsonResidualsR(y[:w.Rows], x1[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			nelsonResidualsR(y[row2-1:row2-1+count], x1[row2-1:row2-1+count],
+				x2[row2-1:row2-1+count], r[row:row+count], xi, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = fmath.Log(y[row2-1]) - (xi - float64(xi2*x1[row2-1]*fmath.Exp(-float64(xi3*x2[row2-1]))))
+		row++
+	}
 }
 
 func nelsonJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x1 := w.Tables[1]
 	x2 := w.Tables[2]
 	row := 0
-	nelsonJacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], x1[:w.Rows],
-		columns[1][row:row+w.Rows], columns[2][row:row+w.Rows], x[2], x[1])
+	xi := x[2]
+	xi2 := x[1]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			nelsonJacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
+				x2[row2-1:row2-1+count], x1[row2-1:row2-1+count], columns[2][row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		columns[0][row] += -1
+		x2i := x2[row2-1]
+		t := fmath.Exp(-float64(xi * x2i))
+		x1i := x1[row2-1]
+		columns[1][row] += float64(t * x1i)
+		columns[2][row] -= float64(xi2 * x1i * (t * x2i))
+		row++
+	}
 }
 
 // rat42Value evaluates the problem rat42:
@@ -8293,6 +12712,13 @@ func rat42Value(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := rat42ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t := y[row-1] - xi/(1+fmath.Exp(xi2-float64(xi3*x2[row-1])))
 		sum += float64(t * t)
 	}
@@ -8307,6 +12733,16 @@ func rat42Eval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4 := rat42EvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			row += count - 1
+			continue
+		}
 		xi4 := x2[row-1]
 		t := fmath.Exp(xi2 - float64(xi3*xi4))
 		t2 := 1 + t
@@ -8330,6 +12766,19 @@ func rat42Hessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[2]
 	xi3 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := rat42HessianPart(x2[row-1:row-1+count],
+				y[row-1:row-1+count], xi, xi2, xi3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			row += count - 1
+			continue
+		}
 		xi4 := x2[row-1]
 		t := fmath.Exp(xi - float64(xi2*xi4))
 		t2 := 1 + t
@@ -8358,14 +12807,46 @@ func rat42Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	rat42ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			rat42ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - xi/(1+fmath.Exp(xi2-float64(xi3*x2[row2-1])))
+		row++
+	}
 }
 
 func rat42Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	rat42JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], x[1], x[2], x[0])
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			rat42JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi4 := x2[row2-1]
+		t := fmath.Exp(xi - float64(xi2*xi4))
+		t2 := 1 + t
+		columns[0][row] -= 1 / t2
+		t3 := xi3 / t2 / t2
+		columns[1][row] += float64(t3 * t)
+		columns[2][row] -= float64(t3 * (t * xi4))
+		row++
+	}
 }
 
 // rat43Value evaluates the problem rat43:
@@ -8384,7 +12865,14 @@ func rat43Value(w *compiled.Work, x []float64) float64 {
 	xi3 := x[2]
 	t := 1 / x[3]
 	for row := 1; row <= w.Rows; row++ {
-		t2 := y[row-1] - xi/math.Pow(1+fmath.Exp(xi2-float64(xi3*x2[row-1])), t)
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := rat43ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, t, xi2, xi3)
+			sum += part
+			row += count - 1
+			continue
+		}
+		t2 := y[row-1] - xi/fmath.Pow(1+fmath.Exp(xi2-float64(xi3*x2[row-1])), t)
 		sum += float64(t2 * t2)
 	}
 	return sum
@@ -8403,10 +12891,23 @@ func rat43Eval(w *compiled.Work, x, g []float64) float64 {
 	t3 := t - 1
 	t4 := t / xi4
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			part, part2, part3, part4, part5 := rat43EvalPart(y[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, t, xi2, xi3, holds, t4)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			row += count - 1
+			continue
+		}
 		xi5 := x2[row-1]
 		t5 := fmath.Exp(xi2 - float64(xi3*xi5))
 		t6 := 1 + t5
-		t7 := math.Pow(t6, t)
+		t7 := fmath.Pow(t6, t)
 		t8 := xi / t7
 		t9 := y[row-1] - t8
 		sum += float64(t9 * t9)
@@ -8414,7 +12915,7 @@ func rat43Eval(w *compiled.Work, x, g []float64) float64 {
 		g[0] -= float64(t10 * (1 / t7))
 		t11 := t8 / t7
 		t12 := t6 == 0
-		t13 := fmath.If(t12 && t2, 0, float64(t*math.Pow(t6, t3)))
+		t13 := fmath.If(t12 && t2, 0, float64(t*fmath.Pow(t6, t3)))
 		g[1] += float64(t10 * (t11 * (t13 * t5)))
 		g[2] -= float64(t10 * (t11 * (t13 * (t5 * xi5))))
 		g[3] -= float64(t10 * (t11 * (fmath.If(t12, 0, float64(t7*fmath.Log(t6))) * t4)))
@@ -8438,17 +12939,36 @@ func rat43Hessian(w *compiled.Work, x, h []float64) {
 	t6 := t3 - 1
 	t7 := -float64(t*t4) - t4/xi3
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			holds2 := fmath.If(t5, 1, 0)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
+				rat43HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], t, xi, xi2, xi4, holds, t4, holds2, t3, t7)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddDiagonal(h, n, 1, part5)
+			compiled.AddPair(h, n, 1, 2, part6)
+			compiled.AddPair(h, n, 1, 3, part7)
+			compiled.AddDiagonal(h, n, 2, part8)
+			compiled.AddPair(h, n, 2, 3, part9)
+			compiled.AddDiagonal(h, n, 3, part10)
+			row += count - 1
+			continue
+		}
 		xi5 := x2[row-1]
 		t8 := fmath.Exp(xi - float64(xi2*xi5))
 		t9 := 1 + t8
-		t10 := math.Pow(t9, t)
+		t10 := fmath.Pow(t9, t)
 		t11 := 1 / t10
 		compiled.AddDiagonal(h, n, 0, float64(t11*(2*t11)))
 		t12 := xi4 / t10
 		t13 := t12 / t10
 		t14 := t9 == 0
 		t15 := t14 && t2
-		t16 := math.Pow(t9, t3)
+		t16 := fmath.Pow(t9, t3)
 		t17 := fmath.If(t15, 0, float64(t*t16))
 		t18 := float64(t17 * t8)
 		t19 := float64(t13 * t18)
@@ -8468,7 +12988,7 @@ func rat43Hessian(w *compiled.Work, x, h []float64) {
 		t31 := float64(2 * t30)
 		compiled.AddPair(h, n, 0, 3, -(float64(t21*(t22*t29)) - float64(t11*t31)))
 		t32 := t13 / t10
-		t33 := fmath.If(t14 && t5, 0, float64(t3*math.Pow(t9, t6)))
+		t33 := fmath.If(t14 && t5, 0, float64(t3*fmath.Pow(t9, t6)))
 		compiled.AddDiagonal(h, n, 1, float64(t19*t20)+
 			float64(t21*(float64(t18*(-float64(t11*t19)-float64(t32*t18)))+
 				float64(t13*(float64(t8*fmath.If(t15, 0, float64(t*(t33*t8))))+t18)))))
@@ -8491,16 +13011,58 @@ func rat43Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	rat43ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], 1/x[3], x[1], x[2])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	t := 1 / x[3]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			rat43ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, t, xi2, xi3)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - xi/fmath.Pow(1+fmath.Exp(xi2-float64(xi3*x2[row2-1])), t)
+		row++
+	}
 }
 
 func rat43Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[3]
-	t := 1 / xi
-	rat43JacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], t, x[1], x[2], x[0], t/xi)
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[3]
+	t := 1 / xi3
+	xi4 := x[0]
+	t2 := t < 1
+	t3 := t - 1
+	t4 := t / xi3
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			holds := fmath.If(t2, 1, 0)
+			rat43JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count], t, xi,
+				xi2, xi4, holds, t4)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi5 := x2[row2-1]
+		t5 := fmath.Exp(xi - float64(xi2*xi5))
+		t6 := 1 + t5
+		t7 := fmath.Pow(t6, t)
+		columns[0][row] -= 1 / t7
+		t8 := xi4 / t7 / t7
+		t9 := t6 == 0
+		t10 := fmath.If(t9 && t2, 0, float64(t*fmath.Pow(t6, t3)))
+		columns[1][row] += float64(t8 * (t10 * t5))
+		columns[2][row] -= float64(t8 * (t10 * (t5 * xi5)))
+		columns[3][row] -= float64(t8 * (fmath.If(t9, 0, float64(t7*fmath.Log(t6))) * t4))
+		row++
+	}
 }
 
 // roszman1Value evaluates the problem roszman1:
@@ -8520,8 +13082,15 @@ func roszman1Value(w *compiled.Work, x []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := roszman1ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2, xi3, xi4)
+			sum += part
+			row += count - 1
+			continue
+		}
 		xi5 := x2[row-1]
-		t := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(xi3/(xi5-xi4))/3.141592653589793)
+		t := y[row-1] - (xi - float64(xi2*xi5) - elementary.Atan(xi3/(xi5-xi4))/3.141592653589793)
 		sum += float64(t * t)
 	}
 	return sum
@@ -8536,10 +13105,22 @@ func roszman1Eval(w *compiled.Work, x, g []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5 := roszman1EvalPart(y[row-1:row-1+count],
+				x2[row-1:row-1+count], xi, xi2, xi3, xi4)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			row += count - 1
+			continue
+		}
 		xi5 := x2[row-1]
 		t := xi5 - xi4
 		t2 := xi3 / t
-		t3 := y[row-1] - (xi - float64(xi2*xi5) - math.Atan(t2)/3.141592653589793)
+		t3 := y[row-1] - (xi - float64(xi2*xi5) - elementary.Atan(t2)/3.141592653589793)
 		sum += float64(t3 * t3)
 		t4 := float64(2 * t3)
 		g[0] -= t4
@@ -8560,6 +13141,23 @@ func roszman1Hessian(w *compiled.Work, x, h []float64) {
 	xi3 := x[0]
 	xi4 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
+				roszman1HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2, xi3, xi4)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddDiagonal(h, n, 1, part5)
+			compiled.AddPair(h, n, 1, 2, part6)
+			compiled.AddPair(h, n, 1, 3, part7)
+			compiled.AddDiagonal(h, n, 2, part8)
+			compiled.AddPair(h, n, 2, 3, part9)
+			compiled.AddDiagonal(h, n, 3, part10)
+			row += count - 1
+			continue
+		}
 		compiled.AddDiagonal(h, n, 0, 2)
 		xi5 := x2[row-1]
 		t := float64(2 * xi5)
@@ -8579,7 +13177,7 @@ func roszman1Hessian(w *compiled.Work, x, h []float64) {
 		compiled.AddDiagonal(h, n, 1, float64(xi5*t))
 		compiled.AddPair(h, n, 1, 2, float64(xi5*t8))
 		compiled.AddPair(h, n, 1, 3, float64(xi5*t11))
-		t12 := float64(2 * (y[row-1] - (xi3 - float64(xi4*xi5) - math.Atan(t3)/3.141592653589793)))
+		t12 := float64(2 * (y[row-1] - (xi3 - float64(xi4*xi5) - elementary.Atan(t3)/3.141592653589793)))
 		t13 := t5 / t4
 		t14 := float64(2 * t3)
 		compiled.AddDiagonal(h, n, 2, float64(t7*t8)-float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6))))))
@@ -8595,14 +13193,48 @@ func roszman1Residuals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	roszman1ResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1], x[2], x[3])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			roszman1ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2, xi3, xi4)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi5 := x2[row2-1]
+		r[row] = y[row2-1] - (xi - float64(xi2*xi5) - elementary.Atan(xi3/(xi5-xi4))/3.141592653589793)
+		row++
+	}
 }
 
 func roszman1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	roszman1JacobianColumns0(columns[0][row:row+w.Rows], x2[:w.Rows], columns[1][row:row+w.Rows],
-		columns[2][row:row+w.Rows], columns[3][row:row+w.Rows], x[2], x[3])
+	xi := x[2]
+	xi2 := x[3]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			roszman1JacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
+				x2[row2-1:row2-1+count], columns[2][row:row+count], columns[3][row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		columns[0][row] += -1
+		xi3 := x2[row2-1]
+		columns[1][row] += xi3
+		t := xi3 - xi2
+		t2 := xi / t
+		t3 := 1 / (1 + float64(t2*t2))
+		columns[2][row] += float64(0.3183098861837907 * (t3 * (1 / t)))
+		columns[3][row] += float64(0.3183098861837907 * (t3 * (t2 / t)))
+		row++
+	}
 }
 
 func init() {

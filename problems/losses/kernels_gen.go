@@ -3,6 +3,7 @@
 package losses
 
 import (
+	"github.com/optbench/optbench/solvers/rt/elementary"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/simd"
 	"math"
@@ -168,7 +169,7 @@ func logCoshSumLossGo(z, b, slope []float64) float64 {
 	for i := range z {
 		t := z[i] - b[i]
 		loss[i&3] += fmath.LogCosh(t)
-		slope[i] = math.Tanh(t)
+		slope[i] = elementary.Tanh(t)
 	}
 	return simd.Sum4(&loss)
 }
@@ -226,7 +227,7 @@ func logCoshWeightedSumLossGo(weight, z, offset, b, slope []float64) float64 {
 	for i := range weight {
 		t := z[i] + offset[i] - b[i]
 		loss[i&3] += float64(weight[i] * fmath.LogCosh(t))
-		slope[i] = float64(weight[i] * math.Tanh(t))
+		slope[i] = float64(weight[i] * elementary.Tanh(t))
 	}
 	return simd.Sum4(&loss)
 }

@@ -5,6 +5,7 @@ package losses
 
 import (
 	"github.com/optbench/optbench/problems/linear"
+	"github.com/optbench/optbench/solvers/rt/elementary"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"math"
 )
@@ -118,7 +119,7 @@ func logCoshValue(z, b float64) float64 {
 
 func logCoshSlope(z, b float64) float64 {
 	// tanh(z - b)
-	return math.Tanh(z - b)
+	return elementary.Tanh(z - b)
 }
 
 func logCoshBend(z, b float64) float64 {

@@ -12,7 +12,7 @@ type Function struct {
 	Call string
 	// Differential is the derivative, given du and dv, those of the arguments.
 	Differential string
-	// Code is what generated code runs: an exported Go function, or a formula in other functions.
+	// Code is what generated code runs: an exported Go function, a formula in other functions, or a Routine.
 	Code any
 	// Value is the Go function that interpreters run, if it is not Code.
 	Value any
@@ -20,7 +20,7 @@ type Function struct {
 	Rounding Rounding
 	// Jump returns the nearest u at which the value jumps, if there is one.
 	Jump func(u float64) float64
-	// Flops is the cost of Code, for a Go function.
+	// Flops is the cost of Code, unless it is a formula.
 	Flops int
 
 	// The rest is worked out from the above. Formula is Code, parsed, or nil.
@@ -56,7 +56,7 @@ var Functions = byName([]*Function{
 	},
 	{Call: "sqrt(u)", Differential: "0.5/sqrt(u)*du", Code: math.Sqrt, Flops: 1},
 	{Call: "exp(u)", Differential: "exp(u)*du", Code: fmath.Exp, Value: math.Exp, Flops: 35},
-	{Call: "expm1(u)", Differential: "exp(u)*du", Code: math.Expm1, Flops: 40},
+	{Call: "expm1(u)", Differential: "exp(u)*du", Code: exponentialLessOne, Value: math.Expm1, Flops: 65},
 	{Call: "log(u)", Differential: "1/u*du", Code: fmath.Log, Value: math.Log, Flops: 35},
 	{Call: "log1p(u)", Differential: "1/(1 + u)*du", Code: fmath.Log1p, Value: math.Log1p, Flops: 38},
 	// These two share one exponential, which cannot overflow.
@@ -69,18 +69,18 @@ var Functions = byName([]*Function{
 		Call: "sigmoid(u)", Differential: "sigmoid(u)*sigmoid(-u)*du", Code: "(exp(-abs(u)) if u < 0 else 1)/(1 + exp(-abs(u)))",
 		Value: func(u float64) float64 { return math.Exp(min(u, 0)) / (1 + math.Exp(-math.Abs(u))) },
 	},
-	{Call: "sin(u)", Differential: "cos(u)*du", Code: math.Sin, Flops: 30},
-	{Call: "cos(u)", Differential: "-sin(u)*du", Code: math.Cos, Flops: 30},
-	{Call: "tan(u)", Differential: "(1 + tan(u)^2)*du", Code: math.Tan, Flops: 30},
+	{Call: "sin(u)", Differential: "cos(u)*du", Code: sine, Value: math.Sin, Flops: 50},
+	{Call: "cos(u)", Differential: "-sin(u)*du", Code: cosine, Value: math.Cos, Flops: 50},
+	{Call: "tan(u)", Differential: "(1 + tan(u)^2)*du", Code: tangent, Value: math.Tan, Flops: 55},
 	{Call: "asin(u)", Differential: "1/sqrt((1 - u)*(1 + u))*du", Code: math.Asin, Flops: 40},
 	{Call: "acos(u)", Differential: "-1/sqrt((1 - u)*(1 + u))*du", Code: math.Acos, Flops: 40},
-	{Call: "atan(u)", Differential: "1/(1 + u^2)*du", Code: math.Atan, Flops: 30},
+	{Call: "atan(u)", Differential: "1/(1 + u^2)*du", Code: arctangent, Value: math.Atan, Flops: 40},
 	{Call: "atan2(u, v)", Differential: "(v*du - u*dv)/(u^2 + v^2)", Code: math.Atan2, Flops: 35},
 	{Call: "sinh(u)", Differential: "cosh(u)*du", Code: math.Sinh, Flops: 40},
 	{Call: "cosh(u)", Differential: "sinh(u)*du", Code: math.Cosh, Flops: 40},
-	{Call: "tanh(u)", Differential: "4*sigmoid(2*u)*sigmoid(-2*u)*du", Code: math.Tanh, Flops: 40},
+	{Call: "tanh(u)", Differential: "4*sigmoid(2*u)*sigmoid(-2*u)*du", Code: hyperbolicTangent, Value: math.Tanh, Flops: 65},
 	{Call: "logcosh(u)", Differential: "tanh(u)*du", Code: fmath.LogCosh, Flops: 80},
-	{Call: "erf(u)", Differential: "1.1283791670955126*exp(-u^2)*du", Code: math.Erf, Flops: 40}, // 2/√π
+	{Call: "erf(u)", Differential: "1.1283791670955126*exp(-u^2)*du", Code: errorFunction, Value: math.Erf, Flops: 95}, // 2/√π
 	{Call: "lgamma(u)", Differential: "digamma(u)*du", Code: math.Lgamma, Rounding: OfOne, Flops: 80},
 	{Call: "digamma(u)", Differential: "polygamma(1, u)*du", Code: fmath.Digamma, Rounding: OfOne, Flops: 80},
 	{Call: "polygamma(u, v)", Differential: "polygamma(u + 1, v)*dv", Code: fmath.Polygamma, Rounding: OfOne, Flops: 80},

@@ -37,7 +37,9 @@ func TestCodeAgreesWithValue(t *testing.T) {
 	for name, f := range Functions {
 		for _, u := range []float64{-700, -2, -1e-9, 0, 0.4, 3, 700} {
 			want, got := f.Of(u, 1.5), Run(f.Code, u, 1.5)
-			if f.Formula != nil {
+			if f.IsRoutine() {
+				continue // package elementary tests these
+			} else if f.Formula != nil {
 				got = eval(Substitute(f.Formula, map[string]*Expr{"v": Num(1.5)}), u)
 			}
 			if got != want && !(math.Abs(got-want) <= 1e-15*math.Abs(want)) && (!math.IsNaN(got) || !math.IsNaN(want)) {

@@ -42,9 +42,12 @@ var functions = map[*formula.Function]func(v *vectoriser, x, y *value) *value{
 // vectorisable reports whether each function that k applies to an element has a vector form.
 func vectorisable(k *ir.Kernel) bool {
 	return !slices.ContainsFunc(k.Nodes, func(e *ir.Expr) bool {
-		return e.Varies && (e.Op == ir.Pow || e.Op == ir.Apply && functions[e.Function] == nil)
+		return e.Varies && (e.Op == ir.Pow || e.Op == ir.Apply && !Vectorises(e.Function))
 	})
 }
+
+// Vectorises reports whether a function has a vector form.
+func Vectorises(f *formula.Function) bool { return functions[f] != nil || f.IsRoutine() }
 
 const signBit = 1 << 63
 
@@ -99,6 +102,9 @@ func (v *vectoriser) lower(e *ir.Expr) *value {
 func (v *vectoriser) operation(e *ir.Expr) *value {
 	if e.Op == ir.Element {
 		return v.access(opLoad, e)
+	} else if e.Op == ir.Apply && e.Function.IsRoutine() {
+		// Numbering its steps with the kernel's lets a sine and a cosine share theirs.
+		return v.lower(v.Values.Of(ir.Inline(e.Function, e.Args[0])))
 	}
 	args := ir.Map(e.Args, v.lower)
 	switch e.Op {

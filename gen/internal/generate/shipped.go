@@ -19,6 +19,7 @@ import (
 var generators = map[string]func() ([]gen.File, error){
 	"solvers":                              solverPackages,
 	"solvers/mixture":                      support.Mixture,
+	"solvers/rt/elementary":                support.Elementary,
 	"solvers/rt/panel":                     support.Panel,
 	"internal/tile":                        support.Tile,
 	"internal/vector":                      support.Vector,

@@ -11,6 +11,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/optbench/optbench/gen/internal/ir"
+	"github.com/optbench/optbench/spec/formula"
 )
 
 // Go's levels of precedence.
@@ -72,8 +73,11 @@ func (w *writer) operation(e *ir.Expr, rounded bool) (code *jen.Statement, prec 
 	case ir.Select:
 		return w.qualified(ir.Fmath, "If").Call(ir.Map(e.Args, w.argument)...), precOperand
 	case ir.Pow:
-		return w.qualified("math", "Pow").Call(ir.Map(e.Args, w.argument)...), precOperand
+		return w.qualified(ir.Fmath, "Pow").Call(ir.Map(e.Args, w.argument)...), precOperand
 	case ir.Apply:
+		if e.Function.IsRoutine() {
+			return w.qualified(ir.Elementary, ElementaryName(e.Function)).Call(w.argument(e.Args[0])), precOperand
+		}
 		function := reflect.ValueOf(e.Function.Code)
 		name := runtime.FuncForPC(function.Pointer()).Name()
 		dot := strings.LastIndex(name, ".")
@@ -93,6 +97,9 @@ func (w *writer) operation(e *ir.Expr, rounded bool) (code *jen.Statement, prec 
 	adds := op.prec == precAdd || e.Op == ir.Mul && (a.Is(2) || b.Is(2))
 	return w.operand(a, op.prec, adds).Op(op.token).Add(w.operand(b, op.prec+1, adds)), op.prec
 }
+
+// ElementaryName returns that of a routine's Go function, in package elementary.
+func ElementaryName(f *formula.Function) string { return strings.ToUpper(f.Name[:1]) + f.Name[1:] }
 
 // place spells anything but an operation.
 func (w *writer) place(e *ir.Expr) *jen.Statement {

@@ -68,7 +68,7 @@ func shape(k *ir.Kernel) string {
 		}
 	}
 	for _, step := range k.Effects {
-		fmt.Fprintln(&text, step.Action, numbers[step.Value], slices.Index(k.Arrays, step.Target))
+		fmt.Fprintln(&text, step.Action, step.Lanes, numbers[step.Value], slices.Index(k.Arrays, step.Target))
 	}
 	return text.String()
 }

@@ -22,7 +22,7 @@ type Namer struct {
 	outer *Namer
 }
 
-var imported = strings.Fields("compiled context fmath init linalg linear main math mixture panel simd slices solvers store symmetric")
+var imported = strings.Fields("compiled context elementary fmath init linalg linear main math mixture panel simd slices solvers store symmetric")
 
 // Reserve keeps identifiers for another use.
 func (n *Namer) Reserve(identifiers ...string) {

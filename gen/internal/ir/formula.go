@@ -66,6 +66,16 @@ func Expand(e *Expr) *Expr {
 	return e
 }
 
+// Inline writes out a function whose code is a routine.
+func Inline(f *formula.Function, u *Expr) (value *Expr) {
+	names := map[string]*Expr{"u": u}
+	for _, step := range f.Steps() {
+		value = FromFormula(step.Value, names)
+		names[step.Target.Name] = value
+	}
+	return value
+}
+
 // maxProductPower is the greatest exponent that is multiplied out.
 const maxProductPower = 64
 

@@ -124,6 +124,9 @@ func (k *Kernel) Flops(inputs bool) int {
 // i mod Lanes. The upper half of the lanes is then added to the lower, until
 // one is left. Four lanes suffice when other work hides the additions' latency.
 func (k *Kernel) Lanes() int {
+	if i := slices.IndexFunc(k.Effects, func(s Step) bool { return s.Lanes > 0 }); i >= 0 {
+		return k.Effects[i].Lanes
+	}
 	if len(k.Reductions()) >= 3 || k.Flops(true) > 16 {
 		return 4
 	}

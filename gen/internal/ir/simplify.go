@@ -89,6 +89,8 @@ func simplified(e *Expr) *Expr {
 	switch constant := !slices.ContainsFunc(e.Args, func(a *Expr) bool { return a.Op != Const }); {
 	case e.Op == Select:
 		return simplifiedSelect(e, a, e.Args[1], b)
+	case e.Op == Apply && constant && e.Function.IsRoutine():
+		return Inline(e.Function, a)
 	case e.Op == Apply && constant && sameEverywhere(e.Function):
 		return Num(formula.Run(e.Function.Code, a.Value, b.Value))
 	case constant && e.Op != Apply && e.Op != Pow && e.Op < Select:

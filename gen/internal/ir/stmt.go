@@ -38,6 +38,8 @@ type Step struct {
 	Action        Action
 	Target, Value *Expr
 	Formula       string
+	// Lanes, unless it is 0, fixes the kernel's.
+	Lanes int
 }
 
 // Action is what a step does with its value.

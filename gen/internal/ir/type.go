@@ -11,6 +11,7 @@ const (
 	LineSearch  = Solvers + "/linesearch"
 	Stochastic  = Solvers + "/stochastic"
 	Coordinates = Solvers + "/coordinates"
+	Elementary  = Solvers + "/rt/elementary"
 	Fmath       = Solvers + "/rt/fmath"
 	Linalg      = Solvers + "/rt/linalg"
 	Factors     = Solvers + "/rt/symmetric"

@@ -34,6 +34,7 @@ type Work struct {
 	Rows   int
 
 	vectors []*Sparse
+	scratch []*[Block]float64
 }
 
 // Vector returns scratch vector i, cleared. It allocates only on first use.
@@ -47,4 +48,23 @@ func (w *Work) Vector(i, n int) *Sparse {
 	}
 	v.indices = v.indices[:0]
 	return v
+}
+
+// Block is the most terms of a sum that a kernel takes at once.
+const Block = 1024
+
+// Counting holds the whole numbers below Block.
+var Counting = func() (numbers []float64) {
+	for k := range Block {
+		numbers = append(numbers, float64(k))
+	}
+	return numbers
+}()
+
+// Scratch returns array i, for so many of a block's terms. It allocates only on first use.
+func (w *Work) Scratch(i, terms int) []float64 {
+	for len(w.scratch) <= i {
+		w.scratch = append(w.scratch, new([Block]float64))
+	}
+	return w.scratch[i][:terms]
 }

@@ -46,3 +46,12 @@ func Polygamma(order, x float64) float64 {
 
 // First returns the first of a function's two results.
 func First(value float64, _ int) float64 { return value }
+
+// Pow returns x to the power y, with package math's special cases. A whole power is a product, so small ones are exact.
+func Pow(x, y float64) float64 {
+	whole := math.Trunc(y)
+	if whole == y || !(x > 0) || !Finite(x) || !Finite(y) {
+		return math.Pow(x, y)
+	}
+	return float64(math.Pow(x, whole) * Exp(float64((y-whole)*Log(x))))
+}

@@ -14,6 +14,8 @@ type function struct {
 	// output is what the function writes, and direction the vector that it multiplies.
 	work, n, output, direction *ir.Var
 	tangents                   map[*ir.Expr]*ir.Expr
+	// computed holds the operation behind each temporary.
+	computed map[*ir.Var]*ir.Expr
 	// scopes are the body and the loops that are open within it.
 	scopes []*scope
 	// What the body has used so far.
@@ -23,7 +25,7 @@ type function struct {
 func newFunction(s *problem.Spec) *function {
 	g := &graph{x: ir.NewVar("x", ir.Vector), locals: ir.Vars{}, facts: map[*ir.Expr]*facts{}, derivatives: map[[2]*ir.Expr]*ir.Expr{}, pos: s.Pos}
 	f := &function{graph: g, work: ir.NewVar("w", ir.PointerTo(ir.Named(compiled, "Work"))), n: ir.NewTemporary("n", ir.Int)}
-	f.tangents = map[*ir.Expr]*ir.Expr{}
+	f.tangents, f.computed = map[*ir.Expr]*ir.Expr{}, map[*ir.Var]*ir.Expr{}
 	f.open()
 	return f
 }
@@ -87,7 +89,7 @@ func (f *function) loop(series *ir.Expr, body func()) {
 	inner := f.top()
 	inner.close()
 	f.scopes = f.scopes[:len(f.scopes)-1]
-	f.write(ir.Count(counter, from, ir.New(ir.LessEq, counter, to), 1, inner.Body...))
+	f.write(ir.Count(counter, from, ir.New(ir.LessEq, counter, to), 1, append(f.inBlocks(counter, from, to, inner.Body), inner.Body...)...))
 }
 
 // variable declares a variable in the innermost scope.
@@ -122,7 +124,9 @@ func (f *function) use(n *ir.Expr) *ir.Expr {
 			case n.Op == ir.Index:
 				home.values[n] = home.Keep(n.Args[0].Name+"i", n.Args[0].At(f.offset(n)))
 			case n.IsOperation():
-				home.values[n] = home.Value(expand(n.Map(f.use)))
+				operation := n.Map(f.use)
+				home.values[n] = home.Value(expand(operation))
+				f.computed[home.values[n]] = operation
 			default:
 				home.values[n] = n
 			}

@@ -74,7 +74,7 @@ func (g *graph) node(e *ir.Expr) *ir.Expr {
 	return g.values.Of(e)
 }
 
-// expand is ir.Expand, but leaves to math.Pow the powers for which that is more accurate.
+// expand is ir.Expand, but leaves to fmath.Pow the powers for which that is more accurate.
 func expand(e *ir.Expr) *ir.Expr {
 	if e.Op == ir.Pow && (e.Args[1].Op != ir.Const || math.Abs(e.Args[1].Value) > 8 || math.Mod(e.Args[1].Value, 0.5) != 0) {
 		return e

@@ -26,6 +26,8 @@ func (f *function) curve(n, weight *ir.Expr) {
 	}
 }
 
+var addDiagonal, addPair = ir.Routine(compiled, "AddDiagonal", nil), ir.Routine(compiled, "AddPair", nil)
+
 // addPair adds c·∇a·∇b' to the Hessian, and its transpose if a and b differ.
 func (f *function) addPair(a, b, c *ir.Expr) {
 	if isSeries(a) {
@@ -39,9 +41,9 @@ func (f *function) addPair(a, b, c *ir.Expr) {
 	case isSeries(b):
 		f.write(ir.Do(f.gradientOf(b).Send("AddCross", nil, f.output, f.use(c), f.offset(a))))
 	case a == b:
-		f.write(ir.Do(ir.Routine(compiled, "AddDiagonal", nil).Call(f.output, f.n, f.offset(a), f.use(c))))
+		f.write(ir.Do(addDiagonal.Call(f.output, f.n, f.offset(a), f.use(c))))
 	default:
-		f.write(ir.Do(ir.Routine(compiled, "AddPair", nil).Call(f.output, f.n, f.offset(a), f.offset(b), f.use(c))))
+		f.write(ir.Do(addPair.Call(f.output, f.n, f.offset(a), f.offset(b), f.use(c))))
 	}
 }
 

@@ -17,6 +17,8 @@ type lowerer struct {
 	*graph
 	meanings map[string]*ir.Expr
 	guards   []guard
+	// copies is how many of a term may yet be written out in the place of a loop.
+	copies int
 }
 
 // guard is a condition for reaching the formula at hand. That of a loop, which
@@ -24,8 +26,8 @@ type lowerer struct {
 type guard struct{ holds, counter *ir.Expr }
 
 // lowerer starts the function with the names that the spec's formulas may read.
-func (f *function) lowerer(s *problem.Spec) *lowerer {
-	l := &lowerer{graph: f.graph, meanings: map[string]*ir.Expr{
+func (f *function) lowerer(s *problem.Spec, copies int) *lowerer {
+	l := &lowerer{graph: f.graph, copies: copies, meanings: map[string]*ir.Expr{
 		problem.X: f.x, problem.N: f.node(f.n.As(ir.Number)), problem.Rows: f.node(f.work.Field("Rows", ir.Int).As(ir.Number)),
 	}}
 	f.write(ir.Assign(f.n, ir.Len.Call(f.x)))
@@ -48,6 +50,9 @@ func (l *lowerer) lower(e *formula.Expr) *ir.Expr {
 		i := l.lower(e.Args[0])
 		return l.node(l.meanings[e.Name].At(l.apply(ir.Select, l.reached(i), i, l.number(1))))
 	case formula.Over:
+		if written := l.writtenOut(e); written != nil {
+			return written
+		}
 		return l.over(e, l.lower)
 	}
 	args := []*ir.Expr{l.lower(e.Args[0])}
@@ -105,4 +110,28 @@ func (l *lowerer) over(e *formula.Expr, lower func(*formula.Expr) *ir.Expr) *ir.
 	term := l.under(guard{entered, counter}, e.Args[2], lower)
 	l.meanings[e.Var] = outer
 	return l.series(map[string]ir.Op{"sum": ir.SumOver, problem.Each: ir.SumOver, "prod": ir.ProductOver}[e.Name], from, to, term, counter)
+}
+
+// mostCopies allows for a few peaks or harmonics in a model of many rows.
+const mostCopies = 12
+
+// writtenOut returns a short sum or product within a loop term by term, so that the loop is innermost and can be a sweep. It returns nil for any other.
+func (l *lowerer) writtenOut(e *formula.Expr) *ir.Expr {
+	from, to := l.lower(e.Args[0]), l.lower(e.Args[1])
+	count := to.Value - from.Value + 1
+	if !isSmall(from) || !isSmall(to) || count < 1 || count > float64(l.copies) || !slices.ContainsFunc(l.guards, func(g guard) bool { return g.counter != nil }) {
+		return nil
+	}
+	outer, copies := l.meanings[e.Var], l.copies
+	defer func() { l.meanings[e.Var], l.copies = outer, copies }()
+	l.copies /= int(count)
+	join, total := ir.Add, l.number(0)
+	if e.Name == "prod" {
+		join, total = ir.Mul, l.number(1)
+	}
+	for i := from.Value; i <= to.Value; i++ {
+		l.meanings[e.Var] = l.number(i)
+		total = l.apply(join, total, l.lower(e.Args[2]))
+	}
+	return total
 }

@@ -61,7 +61,11 @@ func Write(s *problem.Spec, out *golang.Package) *ir.Stmt {
 		if !p.wanted(s) {
 			continue
 		}
-		code, err := p.write(s, out.Fresh(s.Name+" "+p.field))
+		name := out.Fresh(s.Name + " " + p.field)
+		code, err := p.write(s, name, mostCopies)
+		if err != nil {
+			code, err = p.write(s, name, 0)
+		}
 		if err != nil && p.directed {
 			continue // the whole matrix serves instead
 		} else if err != nil {
@@ -79,7 +83,7 @@ func Write(s *problem.Spec, out *golang.Package) *ir.Stmt {
 	return ir.Do(ir.Routine(compiled, "Register", nil).Call(ir.String(s.Code), ir.Build(ir.Record, ir.Named(compiled, "Code"), fields...)))
 }
 
-func (p part) write(s *problem.Spec, name string) (code *ir.Func, err error) {
+func (p part) write(s *problem.Spec, name string, copies int) (code *ir.Func, err error) {
 	defer formula.Catch(&err)
 	f := newFunction(s)
 	code = &ir.Func{Name: name, Params: []*ir.Var{f.work, f.x}}
@@ -98,7 +102,7 @@ func (p part) write(s *problem.Spec, name string) (code *ir.Func, err error) {
 	if p.field == "Value" || p.field == "Eval" {
 		code.Results = ir.Returning(ir.Number)
 	}
-	if l := f.lowerer(s); p.ofResiduals != nil {
+	if l := f.lowerer(s, copies); p.ofResiduals != nil {
 		p.ofResiduals(f, l.residuals(s.Residuals))
 	} else {
 		p.ofObjective(f, l.lower(s.Objective))

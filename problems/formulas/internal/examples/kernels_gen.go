@@ -3,10 +3,135 @@
 package examples
 
 import (
+	"github.com/optbench/optbench/solvers/rt/elementary"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/simd"
 	"math"
 )
+
+func decayValuePart(y, x []float64, xi, xi2 float64) (part float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = decayValuePart(y[:half], x[:half], xi, xi2)
+		partRest := decayValuePart(y[half:], x[half:], xi, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return decayValuePartAVX2(n, &y[0], &x[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return decayValuePartNEON(n, &y[0], &x[0], xi, xi2)
+	default:
+		return decayValuePartGo(y, x, xi, xi2)
+	}
+}
+
+func decayValuePartGo(y, x []float64, xi, xi2 float64) float64 {
+	x = x[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t := y[i] - float64(xi*(1-fmath.Exp(-float64(xi2*x[i]))))
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func decayEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(y)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = decayEvalPart(y[:half], x[:half], xi, xi2)
+		partRest, partRest2, partRest3 := decayEvalPart(y[half:], x[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return decayEvalPartAVX2(n, &y[0], &x[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return decayEvalPartNEON(n, &y[0], &x[0], xi, xi2)
+	default:
+		return decayEvalPartGo(y, x, xi, xi2)
+	}
+}
+
+func decayEvalPartGo(y, x []float64, xi, xi2 float64) (float64, float64, float64) {
+	x = x[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t := fmath.Exp(-float64(xi2 * x[i]))
+			t2 := 1 - t
+			t3 := y[i] - float64(xi*t2)
+			partLane += float64(t3 * t3)
+			t4 := float64(2 * t3)
+			partLane2 -= float64(t4 * t2)
+			partLane3 -= float64(t4 * (xi * (t * x[i])))
+			t5 := fmath.Exp(-float64(xi2 * x[i+4]))
+			t6 := 1 - t5
+			t7 := y[i+4] - float64(xi*t6)
+			partLane += float64(t7 * t7)
+			t8 := float64(2 * t7)
+			partLane2 -= float64(t8 * t6)
+			partLane3 -= float64(t8 * (xi * (t5 * x[i+4])))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t := fmath.Exp(-float64(xi2 * x[i]))
+		t2 := 1 - t
+		t3 := y[i] - float64(xi*t2)
+		part[i&3] += float64(t3 * t3)
+		t4 := float64(2 * t3)
+		part2[i&3] -= float64(t4 * t2)
+		part3[i&3] -= float64(t4 * (xi * (t * x[i])))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func decayHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(x)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = decayHessianPart(x[:half], y[:half], xi, xi2)
+		partRest, partRest2, partRest3 := decayHessianPart(x[half:], y[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return decayHessianPartAVX2(n, &x[0], &y[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return decayHessianPartNEON(n, &x[0], &y[0], xi, xi2)
+	default:
+		return decayHessianPartGo(x, y, xi, xi2)
+	}
+}
+
+func decayHessianPartGo(x, y []float64, xi, xi2 float64) (float64, float64, float64) {
+	y = y[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i := range x {
+		t := fmath.Exp(-float64(xi * x[i]))
+		t2 := 1 - t
+		part[i&3] += float64(t2 * (2 * t2))
+		t3 := float64(2 * (y[i] - float64(xi2*t2)))
+		t4 := float64(t * x[i])
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		part2[i&3] -= float64(t3*t4) - float64(t2*t6)
+		part3[i&3] -= -float64(t5*t6) - float64(t3*(xi2*(x[i]*t4)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
 
 func decayResidualsR(y, x, r []float64, xi, xi2 float64) {
 	n := len(y)
@@ -32,30 +157,216 @@ func decayResidualsRGo(y, x, r []float64, xi, xi2 float64) {
 	}
 }
 
-func decayJacobianColumns0(x, columns0, columns1 []float64, xi, xi2 float64) {
-	n := len(x)
-	columns0, columns1 = columns0[:n], columns1[:n]
+func decayJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
+	n := len(columns0)
+	x, columns1 = x[:n], columns1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		decayJacobianColumns0(x[:half], columns0[:half], columns1[:half], xi, xi2)
-		decayJacobianColumns0(x[half:], columns0[half:], columns1[half:], xi, xi2)
+		decayJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
+		decayJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		decayJacobianColumns0AVX2(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+		decayJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		decayJacobianColumns0NEON(n, &x[0], &columns0[0], &columns1[0], xi, xi2)
+		decayJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
 	default:
-		decayJacobianColumns0Go(x, columns0, columns1, xi, xi2)
+		decayJacobianColumns0Go(columns0, x, columns1, xi, xi2)
 	}
 }
 
-func decayJacobianColumns0Go(x, columns0, columns1 []float64, xi, xi2 float64) {
-	columns0, columns1 = columns0[:len(x)], columns1[:len(x)]
-	for i := range x {
+func decayJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2 float64) {
+	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
+	for i := range columns0 {
 		t := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] = -(1 - t)
-		columns1[i] = -float64(xi2 * (t * x[i]))
+		columns0[i] -= 1 - t
+		columns1[i] -= float64(xi2 * (t * x[i]))
 	}
+}
+
+func growthValuePart(mass, t, sd []float64, xi, xi2 float64) (part float64) {
+	n := len(mass)
+	t, sd = t[:n], sd[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = growthValuePart(mass[:half], t[:half], sd[:half], xi, xi2)
+		partRest := growthValuePart(mass[half:], t[half:], sd[half:], xi, xi2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return growthValuePartAVX2(n, &mass[0], &t[0], &sd[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return growthValuePartNEON(n, &mass[0], &t[0], &sd[0], xi, xi2)
+	default:
+		return growthValuePartGo(mass, t, sd, xi, xi2)
+	}
+}
+
+func growthValuePartGo(mass, t, sd []float64, xi, xi2 float64) float64 {
+	t, sd = t[:len(mass)], sd[:len(mass)]
+	part := [4]float64{}
+	for first := 0; first < len(mass)-15; first += 16 {
+		for i := first; i < first+4 && i < len(mass)-12; i++ {
+			partLane := part[i&3]
+			t2 := float64(xi * t[i])
+			t3 := (mass[i] - fmath.If(t2 == 0, 0, math.Sqrt(t2)) - xi2) / sd[i]
+			partLane += float64(t3 * t3)
+			t4 := float64(xi * t[i+4])
+			t5 := (mass[i+4] - fmath.If(t4 == 0, 0, math.Sqrt(t4)) - xi2) / sd[i+4]
+			partLane += float64(t5 * t5)
+			t6 := float64(xi * t[i+8])
+			t7 := (mass[i+8] - fmath.If(t6 == 0, 0, math.Sqrt(t6)) - xi2) / sd[i+8]
+			partLane += float64(t7 * t7)
+			t8 := float64(xi * t[i+12])
+			t9 := (mass[i+12] - fmath.If(t8 == 0, 0, math.Sqrt(t8)) - xi2) / sd[i+12]
+			partLane += float64(t9 * t9)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(mass) &^ 15; i < len(mass); i++ {
+		t2 := float64(xi * t[i])
+		t3 := (mass[i] - fmath.If(t2 == 0, 0, math.Sqrt(t2)) - xi2) / sd[i]
+		part[i&3] += float64(t3 * t3)
+	}
+	return simd.Sum4(&part)
+}
+
+func growthEvalPart(mass, t, sd []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(mass)
+	t, sd = t[:n], sd[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = growthEvalPart(mass[:half], t[:half], sd[:half], xi, xi2)
+		partRest, partRest2, partRest3 := growthEvalPart(mass[half:], t[half:], sd[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return growthEvalPartAVX2(n, &mass[0], &t[0], &sd[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return growthEvalPartNEON(n, &mass[0], &t[0], &sd[0], xi, xi2)
+	default:
+		return growthEvalPartGo(mass, t, sd, xi, xi2)
+	}
+}
+
+func growthEvalPartGo(mass, t, sd []float64, xi, xi2 float64) (float64, float64, float64) {
+	t, sd = t[:len(mass)], sd[:len(mass)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(mass)-7; first += 8 {
+		for i := first; i < first+4 && i < len(mass)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t2 := float64(xi * t[i])
+			t3 := t2 == 0
+			t4 := math.Sqrt(t2)
+			t5 := (mass[i] - fmath.If(t3, 0, t4) - xi2) / sd[i]
+			partLane += float64(t5 * t5)
+			t6 := float64(2 * t5)
+			t7 := 1 / sd[i]
+			partLane2 -= float64(t6 * (t7 * fmath.If(t3, 0, float64(0.5/t4*t[i]))))
+			partLane3 -= float64(t6 * t7)
+			t8 := float64(xi * t[i+4])
+			t9 := t8 == 0
+			t10 := math.Sqrt(t8)
+			t11 := (mass[i+4] - fmath.If(t9, 0, t10) - xi2) / sd[i+4]
+			partLane += float64(t11 * t11)
+			t12 := float64(2 * t11)
+			t13 := 1 / sd[i+4]
+			partLane2 -= float64(t12 * (t13 * fmath.If(t9, 0, float64(0.5/t10*t[i+4]))))
+			partLane3 -= float64(t12 * t13)
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(mass) &^ 7; i < len(mass); i++ {
+		t2 := float64(xi * t[i])
+		t3 := t2 == 0
+		t4 := math.Sqrt(t2)
+		t5 := (mass[i] - fmath.If(t3, 0, t4) - xi2) / sd[i]
+		part[i&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		t7 := 1 / sd[i]
+		part2[i&3] -= float64(t6 * (t7 * fmath.If(t3, 0, float64(0.5/t4*t[i]))))
+		part3[i&3] -= float64(t6 * t7)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func growthHessianPart(mass, t, sd []float64, xi, xi2 float64) (part, part2, part3 float64) {
+	n := len(mass)
+	t, sd = t[:n], sd[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = growthHessianPart(mass[:half], t[:half], sd[:half], xi, xi2)
+		partRest, partRest2, partRest3 := growthHessianPart(mass[half:], t[half:], sd[half:], xi, xi2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return growthHessianPartAVX2(n, &mass[0], &t[0], &sd[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		return growthHessianPartNEON(n, &mass[0], &t[0], &sd[0], xi, xi2)
+	default:
+		return growthHessianPartGo(mass, t, sd, xi, xi2)
+	}
+}
+
+func growthHessianPartGo(mass, t, sd []float64, xi, xi2 float64) (float64, float64, float64) {
+	t, sd = t[:len(mass)], sd[:len(mass)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(mass)-7; first += 8 {
+		for i := first; i < first+4 && i < len(mass)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			t2 := float64(xi * t[i])
+			t3 := t2 == 0
+			t4 := math.Sqrt(t2)
+			t5 := 1 / sd[i]
+			t6 := 0.5 / t4
+			t7 := float64(t6 * t[i])
+			t8 := float64(t5 * fmath.If(t3, 0, t7))
+			partLane -= float64(2*((mass[i]-fmath.If(t3, 0, t4)-xi2)/sd[i])*
+				(t5*fmath.If(t3, 0, -float64(t[i]*(t6/t4*t7))))) - float64(t8*(2*t8))
+			t9 := float64(2 * t5)
+			partLane2 += float64(t8 * t9)
+			partLane3 += float64(t5 * t9)
+			t10 := float64(xi * t[i+4])
+			t11 := t10 == 0
+			t12 := math.Sqrt(t10)
+			t13 := 1 / sd[i+4]
+			t14 := 0.5 / t12
+			t15 := float64(t14 * t[i+4])
+			t16 := float64(t13 * fmath.If(t11, 0, t15))
+			partLane -= float64(2*((mass[i+4]-fmath.If(t11, 0, t12)-xi2)/sd[i+4])*
+				(t13*fmath.If(t11, 0, -float64(t[i+4]*(t14/t12*t15))))) - float64(t16*(2*t16))
+			t17 := float64(2 * t13)
+			partLane2 += float64(t16 * t17)
+			partLane3 += float64(t13 * t17)
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+		}
+	}
+	for i := len(mass) &^ 7; i < len(mass); i++ {
+		t2 := float64(xi * t[i])
+		t3 := t2 == 0
+		t4 := math.Sqrt(t2)
+		t5 := 1 / sd[i]
+		t6 := 0.5 / t4
+		t7 := float64(t6 * t[i])
+		t8 := float64(t5 * fmath.If(t3, 0, t7))
+		part[i&3] -= float64(2*((mass[i]-fmath.If(t3, 0, t4)-xi2)/sd[i])*
+			(t5*fmath.If(t3, 0, -float64(t[i]*(t6/t4*t7))))) - float64(t8*(2*t8))
+		t9 := float64(2 * t5)
+		part2[i&3] += float64(t8 * t9)
+		part3[i&3] += float64(t5 * t9)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
 func growthResidualsR(mass, t, sd, r []float64, xi, xi2 float64) {
@@ -89,41 +400,2678 @@ func growthResidualsRGo(mass, t, sd, r []float64, xi, xi2 float64) {
 	}
 }
 
-func growthJacobianColumns0(sd, t, columns0, columns1 []float64, xi float64) {
-	n := len(sd)
-	t, columns0, columns1 = t[:n], columns0[:n], columns1[:n]
+func growthJacobianColumns0(columns0, sd, t, columns1 []float64, xi float64) {
+	n := len(columns0)
+	sd, t, columns1 = sd[:n], t[:n], columns1[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		growthJacobianColumns0(sd[:half], t[:half], columns0[:half], columns1[:half], xi)
-		growthJacobianColumns0(sd[half:], t[half:], columns0[half:], columns1[half:], xi)
+		growthJacobianColumns0(columns0[:half], sd[:half], t[:half], columns1[:half], xi)
+		growthJacobianColumns0(columns0[half:], sd[half:], t[half:], columns1[half:], xi)
 	case simd.AVX2 && n >= simd.Width:
-		growthJacobianColumns0AVX2(n, &sd[0], &t[0], &columns0[0], &columns1[0], xi)
+		growthJacobianColumns0AVX2(n, &columns0[0], &sd[0], &t[0], &columns1[0], xi)
 	case simd.NEON && n >= simd.Width:
-		growthJacobianColumns0NEON(n, &sd[0], &t[0], &columns0[0], &columns1[0], xi)
+		growthJacobianColumns0NEON(n, &columns0[0], &sd[0], &t[0], &columns1[0], xi)
 	default:
-		growthJacobianColumns0Go(sd, t, columns0, columns1, xi)
+		growthJacobianColumns0Go(columns0, sd, t, columns1, xi)
 	}
 }
 
-func growthJacobianColumns0Go(sd, t, columns0, columns1 []float64, xi float64) {
-	t, columns0, columns1 = t[:len(sd)], columns0[:len(sd)], columns1[:len(sd)]
-	for i := 0; i < len(sd)-1; i += 2 {
+func growthJacobianColumns0Go(columns0, sd, t, columns1 []float64, xi float64) {
+	sd, t, columns1 = sd[:len(columns0)], t[:len(columns0)], columns1[:len(columns0)]
+	for i := 0; i < len(columns0)-1; i += 2 {
 		t2 := 1 / sd[i]
 		t3 := float64(xi * t[i])
-		columns0[i] = -float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*t[i])))
-		columns1[i] = -t2
+		columns0[i] -= float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*t[i])))
+		columns1[i] -= t2
 		t4 := 1 / sd[i+1]
 		t5 := float64(xi * t[i+1])
-		columns0[i+1] = -float64(t4 * fmath.If(t5 == 0, 0, float64(0.5/math.Sqrt(t5)*t[i+1])))
-		columns1[i+1] = -t4
+		columns0[i+1] -= float64(t4 * fmath.If(t5 == 0, 0, float64(0.5/math.Sqrt(t5)*t[i+1])))
+		columns1[i+1] -= t4
 	}
-	for i := len(sd) &^ 1; i < len(sd); i++ {
+	for i := len(columns0) &^ 1; i < len(columns0); i++ {
 		t2 := 1 / sd[i]
 		t3 := float64(xi * t[i])
-		columns0[i] = -float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*t[i])))
-		columns1[i] = -t2
+		columns0[i] -= float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*t[i])))
+		columns1[i] -= t2
 	}
+}
+
+func guardsValuePart(x []float64, xi float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = guardsValuePart(x[:half], xi)
+		partRest := guardsValuePart(x[half:], xi)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return guardsValuePartAVX2(n, &x[0], xi)
+	case simd.NEON && n >= simd.Width:
+		return guardsValuePartNEON(n, &x[0], xi)
+	default:
+		return guardsValuePartGo(x, xi)
+	}
+}
+
+func guardsValuePartGo(x []float64, xi float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(xi * (x[i] * x[i]))
+			partLane += float64(xi * (x[i+4] * x[i+4]))
+			partLane += float64(xi * (x[i+8] * x[i+8]))
+			partLane += float64(xi * (x[i+12] * x[i+12]))
+			partLane += float64(xi * (x[i+16] * x[i+16]))
+			partLane += float64(xi * (x[i+20] * x[i+20]))
+			partLane += float64(xi * (x[i+24] * x[i+24]))
+			partLane += float64(xi * (x[i+28] * x[i+28]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += float64(xi * (x[i] * x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func guardsValuePart2(order, x []float64) (part float64) {
+	n := len(order)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = guardsValuePart2(order[:half], x[:half])
+		partRest := guardsValuePart2(order[half:], x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return guardsValuePart2AVX2(n, &order[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return guardsValuePart2NEON(n, &order[0], &x[0])
+	default:
+		return guardsValuePart2Go(order, x)
+	}
+}
+
+func guardsValuePart2Go(order, x []float64) float64 {
+	x = x[:len(order)]
+	part := [4]float64{}
+	for first := 0; first < len(order)-31; first += 32 {
+		for i := first; i < first+4 && i < len(order)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(order[i] * (x[i] * x[i]))
+			partLane += float64(order[i+4] * (x[i+4] * x[i+4]))
+			partLane += float64(order[i+8] * (x[i+8] * x[i+8]))
+			partLane += float64(order[i+12] * (x[i+12] * x[i+12]))
+			partLane += float64(order[i+16] * (x[i+16] * x[i+16]))
+			partLane += float64(order[i+20] * (x[i+20] * x[i+20]))
+			partLane += float64(order[i+24] * (x[i+24] * x[i+24]))
+			partLane += float64(order[i+28] * (x[i+28] * x[i+28]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(order) &^ 31; i < len(order); i++ {
+		part[i&3] += float64(order[i] * (x[i] * x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func guardsEvalPart(order, x, g []float64) (part float64) {
+	n := len(order)
+	x, g = x[:n], g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = guardsEvalPart(order[:half], x[:half], g[:half])
+		partRest := guardsEvalPart(order[half:], x[half:], g[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return guardsEvalPartAVX2(n, &order[0], &x[0], &g[0])
+	case simd.NEON && n >= simd.Width:
+		return guardsEvalPartNEON(n, &order[0], &x[0], &g[0])
+	default:
+		return guardsEvalPartGo(order, x, g)
+	}
+}
+
+func guardsEvalPartGo(order, x, g []float64) float64 {
+	x, g = x[:len(order)], g[:len(order)]
+	part := [4]float64{}
+	for first := 0; first < len(order)-15; first += 16 {
+		for i := first; i < first+4 && i < len(order)-12; i++ {
+			partLane := part[i&3]
+			partLane += float64(order[i] * (x[i] * x[i]))
+			g[i] += float64(order[i] * (2 * x[i]))
+			partLane += float64(order[i+4] * (x[i+4] * x[i+4]))
+			g[i+4] += float64(order[i+4] * (2 * x[i+4]))
+			partLane += float64(order[i+8] * (x[i+8] * x[i+8]))
+			g[i+8] += float64(order[i+8] * (2 * x[i+8]))
+			partLane += float64(order[i+12] * (x[i+12] * x[i+12]))
+			g[i+12] += float64(order[i+12] * (2 * x[i+12]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(order) &^ 15; i < len(order); i++ {
+		part[i&3] += float64(order[i] * (x[i] * x[i]))
+		g[i] += float64(order[i] * (2 * x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func guardsEvalPart2(x, g []float64, xi float64) (part float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = guardsEvalPart2(x[:half], g[:half], xi)
+		partRest := guardsEvalPart2(x[half:], g[half:], xi)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return guardsEvalPart2AVX2(n, &x[0], &g[0], xi)
+	case simd.NEON && n >= simd.Width:
+		return guardsEvalPart2NEON(n, &x[0], &g[0], xi)
+	default:
+		return guardsEvalPart2Go(x, g, xi)
+	}
+}
+
+func guardsEvalPart2Go(x, g []float64, xi float64) float64 {
+	g = g[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			partLane += float64(x[i] * x[i])
+			g[i] += float64(xi * (2 * x[i]))
+			partLane += float64(x[i+4] * x[i+4])
+			g[i+4] += float64(xi * (2 * x[i+4]))
+			partLane += float64(x[i+8] * x[i+8])
+			g[i+8] += float64(xi * (2 * x[i+8]))
+			partLane += float64(x[i+12] * x[i+12])
+			g[i+12] += float64(xi * (2 * x[i+12]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		part[i&3] += float64(x[i] * x[i])
+		g[i] += float64(xi * (2 * x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func guardsHessianProductProduct(product, order, v []float64) {
+	n := len(product)
+	order, v = order[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		guardsHessianProductProduct(product[:half], order[:half], v[:half])
+		guardsHessianProductProduct(product[half:], order[half:], v[half:])
+	case simd.AVX2 && n >= simd.Width:
+		guardsHessianProductProductAVX2(n, &product[0], &order[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		guardsHessianProductProductNEON(n, &product[0], &order[0], &v[0])
+	default:
+		guardsHessianProductProductGo(product, order, v)
+	}
+}
+
+func guardsHessianProductProductGo(product, order, v []float64) {
+	order, v = order[:len(product)], v[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(order[i] * (v[i] * 2))
+		product[i+1] += float64(order[i+1] * (v[i+1] * 2))
+		product[i+2] += float64(order[i+2] * (v[i+2] * 2))
+		product[i+3] += float64(order[i+3] * (v[i+3] * 2))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(order[i] * (v[i] * 2))
+	}
+}
+
+func guardsHessianProductPart(x, v, product []float64, vi, xi float64) (part float64) {
+	n := len(x)
+	v, product = v[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = guardsHessianProductPart(x[:half], v[:half], product[:half], vi, xi)
+		partRest := guardsHessianProductPart(x[half:], v[half:], product[half:], vi, xi)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return guardsHessianProductPartAVX2(n, &x[0], &v[0], &product[0], vi, xi)
+	case simd.NEON && n >= simd.Width:
+		return guardsHessianProductPartNEON(n, &x[0], &v[0], &product[0], vi, xi)
+	default:
+		return guardsHessianProductPartGo(x, v, product, vi, xi)
+	}
+}
+
+func guardsHessianProductPartGo(x, v, product []float64, vi, xi float64) float64 {
+	v, product = v[:len(x)], product[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := float64(2 * x[i])
+			partLane += float64(t * v[i])
+			product[i] += float64(vi*t) + float64(xi*(v[i]*2))
+			t2 := float64(2 * x[i+4])
+			partLane += float64(t2 * v[i+4])
+			product[i+4] += float64(vi*t2) + float64(xi*(v[i+4]*2))
+			t3 := float64(2 * x[i+8])
+			partLane += float64(t3 * v[i+8])
+			product[i+8] += float64(vi*t3) + float64(xi*(v[i+8]*2))
+			t4 := float64(2 * x[i+12])
+			partLane += float64(t4 * v[i+12])
+			product[i+12] += float64(vi*t4) + float64(xi*(v[i+12]*2))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := float64(2 * x[i])
+		part[i&3] += float64(t * v[i])
+		product[i] += float64(vi*t) + float64(xi*(v[i]*2))
+	}
+	return simd.Sum4(&part)
+}
+
+func longValuePart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = longValuePart(x[:half])
+		partRest := longValuePart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return longValuePartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return longValuePartNEON(n, &x[0])
+	default:
+		return longValuePartGo(x)
+	}
+}
+
+func longValuePartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += x[i]
+			partLane += x[i+4]
+			partLane += x[i+8]
+			partLane += x[i+12]
+			partLane += x[i+16]
+			partLane += x[i+20]
+			partLane += x[i+24]
+			partLane += x[i+28]
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += x[i]
+	}
+	return simd.Sum4(&part)
+}
+
+func longEvalG(g []float64, t float64) {
+	n := len(g)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		longEvalG(g[:half], t)
+		longEvalG(g[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		longEvalGAVX2(n, &g[0], t)
+	case simd.NEON && n >= simd.Width:
+		longEvalGNEON(n, &g[0], t)
+	default:
+		longEvalGGo(g, t)
+	}
+}
+
+func longEvalGGo(g []float64, t float64) {
+	for i := 0; i < len(g)-7; i += 8 {
+		g[i] += t
+		g[i+1] += t
+		g[i+2] += t
+		g[i+3] += t
+		g[i+4] += t
+		g[i+5] += t
+		g[i+6] += t
+		g[i+7] += t
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		g[i] += t
+	}
+}
+
+func funcValuePart(t1 []float64, compiledi, t float64) (part float64) {
+	n := len(t1)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = funcValuePart(t1[:half], compiledi, t)
+		partRest := funcValuePart(t1[half:], compiledi, t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return funcValuePartAVX2(n, &t1[0], compiledi, t)
+	case simd.NEON && n >= simd.Width:
+		return funcValuePartNEON(n, &t1[0], compiledi, t)
+	default:
+		return funcValuePartGo(t1, compiledi, t)
+	}
+}
+
+func funcValuePartGo(t1 []float64, compiledi, t float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(t1)-31; first += 32 {
+		for i := first; i < first+4 && i < len(t1)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(compiledi * t1[i] * t)
+			partLane += float64(compiledi * t1[i+4] * t)
+			partLane += float64(compiledi * t1[i+8] * t)
+			partLane += float64(compiledi * t1[i+12] * t)
+			partLane += float64(compiledi * t1[i+16] * t)
+			partLane += float64(compiledi * t1[i+20] * t)
+			partLane += float64(compiledi * t1[i+24] * t)
+			partLane += float64(compiledi * t1[i+28] * t)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(t1) &^ 31; i < len(t1); i++ {
+		part[i&3] += float64(compiledi * t1[i] * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedValuePart(x []float64, t float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedValuePart(x[:half], t)
+		partRest := nestedValuePart(x[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedValuePartAVX2(n, &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		return nestedValuePartNEON(n, &x[0], t)
+	default:
+		return nestedValuePartGo(x, t)
+	}
+}
+
+func nestedValuePartGo(x []float64, t float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t2 := x[i] - t
+			partLane += float64(t2 * t2)
+			t3 := x[i+4] - t
+			partLane += float64(t3 * t3)
+			t4 := x[i+8] - t
+			partLane += float64(t4 * t4)
+			t5 := x[i+12] - t
+			partLane += float64(t5 * t5)
+			t6 := x[i+16] - t
+			partLane += float64(t6 * t6)
+			t7 := x[i+20] - t
+			partLane += float64(t7 * t7)
+			t8 := x[i+24] - t
+			partLane += float64(t8 * t8)
+			t9 := x[i+28] - t
+			partLane += float64(t9 * t9)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t2 := x[i] - t
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedValuePart2(x []float64, t, sum float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedValuePart2(x[:half], t, sum)
+		partRest := nestedValuePart2(x[half:], t, sum)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedValuePart2AVX2(n, &x[0], t, sum)
+	case simd.NEON && n >= simd.Width:
+		return nestedValuePart2NEON(n, &x[0], t, sum)
+	default:
+		return nestedValuePart2Go(x, t, sum)
+	}
+}
+
+func nestedValuePart2Go(x []float64, t, sum float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane += float64(fmath.Exp(x[i]-t) * sum)
+			partLane += float64(fmath.Exp(x[i+4]-t) * sum)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		part[i&3] += float64(fmath.Exp(x[i]-t) * sum)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedValuePart3(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedValuePart3(x[:half])
+		partRest := nestedValuePart3(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedValuePart3AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedValuePart3NEON(n, &x[0])
+	default:
+		return nestedValuePart3Go(x)
+	}
+}
+
+func nestedValuePart3Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(x[i] * x[i])
+			partLane += float64(x[i+4] * x[i+4])
+			partLane += float64(x[i+8] * x[i+8])
+			partLane += float64(x[i+12] * x[i+12])
+			partLane += float64(x[i+16] * x[i+16])
+			partLane += float64(x[i+20] * x[i+20])
+			partLane += float64(x[i+24] * x[i+24])
+			partLane += float64(x[i+28] * x[i+28])
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += float64(x[i] * x[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedEvalPart(x, v []float64, i, j float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedEvalPart(x[:half], v[:half], i, j)
+		partRest := nestedEvalPart(x[half:], v[half:], i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedEvalPartAVX2(n, &x[0], &v[0], i, j)
+	case simd.NEON && n >= simd.Width:
+		return nestedEvalPartNEON(n, &x[0], &v[0], i, j)
+	default:
+		return nestedEvalPartGo(x, v, i, j)
+	}
+}
+
+func nestedEvalPartGo(x, v []float64, i, j float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-12; i2++ {
+			partLane := part[i2&3]
+			partLane += fmath.If(1+x[i2]/(i+(j+v[i2])) == 0, 1, 0)
+			partLane += fmath.If(1+x[i2+4]/(i+(j+v[i2+4])) == 0, 1, 0)
+			partLane += fmath.If(1+x[i2+8]/(i+(j+v[i2+8])) == 0, 1, 0)
+			partLane += fmath.If(1+x[i2+12]/(i+(j+v[i2+12])) == 0, 1, 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 15; i2 < len(x); i2++ {
+		part[i2&3] += fmath.If(1+x[i2]/(i+(j+v[i2])) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedEvalG(g, x, v []float64, t, sum, i, j, product float64) {
+	n := len(g)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedEvalG(g[:half], x[:half], v[:half], t, sum, i, j, product)
+		nestedEvalG(g[half:], x[half:], v[half:], t, sum, i, j, product)
+	case simd.AVX2 && n >= simd.Width:
+		nestedEvalGAVX2(n, &g[0], &x[0], &v[0], t, sum, i, j, product)
+	case simd.NEON && n >= simd.Width:
+		nestedEvalGNEON(n, &g[0], &x[0], &v[0], t, sum, i, j, product)
+	default:
+		nestedEvalGGo(g, x, v, t, sum, i, j, product)
+	}
+}
+
+func nestedEvalGGo(g, x, v []float64, t, sum, i, j, product float64) {
+	x, v = x[:len(g)], v[:len(g)]
+	for i2 := range g {
+		t2 := i + (j + v[i2])
+		t3 := 1 + x[i2]/t2
+		t4 := t3 == 0
+		g[i2] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product/fmath.If(t4, 1, t3), 0) * (1 / t2))
+	}
+}
+
+func nestedEvalG2(g, x []float64, t float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedEvalG2(g[:half], x[:half], t)
+		nestedEvalG2(g[half:], x[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedEvalG2AVX2(n, &g[0], &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedEvalG2NEON(n, &g[0], &x[0], t)
+	default:
+		nestedEvalG2Go(g, x, t)
+	}
+}
+
+func nestedEvalG2Go(g, x []float64, t float64) {
+	x = x[:len(g)]
+	for i := 0; i < len(g)-3; i += 4 {
+		g[i] += float64(t * (2 * x[i]))
+		g[i+1] += float64(t * (2 * x[i+1]))
+		g[i+2] += float64(t * (2 * x[i+2]))
+		g[i+3] += float64(t * (2 * x[i+3]))
+	}
+	for i := len(g) &^ 3; i < len(g); i++ {
+		g[i] += float64(t * (2 * x[i]))
+	}
+}
+
+func nestedEvalPart2(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedEvalPart2(x[:half])
+		partRest := nestedEvalPart2(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedEvalPart2AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedEvalPart2NEON(n, &x[0])
+	default:
+		return nestedEvalPart2Go(x)
+	}
+}
+
+func nestedEvalPart2Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i]*(x[i]-0.5) == 0, 1, 0)
+			partLane += fmath.If(x[i+4]*(x[i+4]-0.5) == 0, 1, 0)
+			partLane += fmath.If(x[i+8]*(x[i+8]-0.5) == 0, 1, 0)
+			partLane += fmath.If(x[i+12]*(x[i+12]-0.5) == 0, 1, 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i]*(x[i]-0.5) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedEvalG3(g, x []float64, sum, product float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedEvalG3(g[:half], x[:half], sum, product)
+		nestedEvalG3(g[half:], x[half:], sum, product)
+	case simd.AVX2 && n >= simd.Width:
+		nestedEvalG3AVX2(n, &g[0], &x[0], sum, product)
+	case simd.NEON && n >= simd.Width:
+		nestedEvalG3NEON(n, &g[0], &x[0], sum, product)
+	default:
+		nestedEvalG3Go(g, x, sum, product)
+	}
+}
+
+func nestedEvalG3Go(g, x []float64, sum, product float64) {
+	x = x[:len(g)]
+	for i := 0; i < len(g)-1; i += 2 {
+		t := x[i] - 0.5
+		t2 := float64(x[i] * t)
+		t3 := t2 == 0
+		g[i] += float64(fmath.If(sum-fmath.If(t3, 1, 0) == 0, product/fmath.If(t3, 1, t2), 0) * (t + x[i]))
+		t4 := x[i+1] - 0.5
+		t5 := float64(x[i+1] * t4)
+		t6 := t5 == 0
+		g[i+1] += float64(fmath.If(sum-fmath.If(t6, 1, 0) == 0, product/fmath.If(t6, 1, t5), 0) * (t4 + x[i+1]))
+	}
+	for i := len(g) &^ 1; i < len(g); i++ {
+		t := x[i] - 0.5
+		t2 := float64(x[i] * t)
+		t3 := t2 == 0
+		g[i] += float64(fmath.If(sum-fmath.If(t3, 1, 0) == 0, product/fmath.If(t3, 1, t2), 0) * (t + x[i]))
+	}
+}
+
+func nestedEvalPart3(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedEvalPart3(x[:half])
+		partRest := nestedEvalPart3(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedEvalPart3AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedEvalPart3NEON(n, &x[0])
+	default:
+		return nestedEvalPart3Go(x)
+	}
+}
+
+func nestedEvalPart3Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, 1, 0)
+			partLane += fmath.If(x[i+4] == 0, 1, 0)
+			partLane += fmath.If(x[i+8] == 0, 1, 0)
+			partLane += fmath.If(x[i+12] == 0, 1, 0)
+			partLane += fmath.If(x[i+16] == 0, 1, 0)
+			partLane += fmath.If(x[i+20] == 0, 1, 0)
+			partLane += fmath.If(x[i+24] == 0, 1, 0)
+			partLane += fmath.If(x[i+28] == 0, 1, 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedEvalG4(g, x []float64, sum, product float64) {
+	n := len(g)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedEvalG4(g[:half], x[:half], sum, product)
+		nestedEvalG4(g[half:], x[half:], sum, product)
+	case simd.AVX2 && n >= simd.Width:
+		nestedEvalG4AVX2(n, &g[0], &x[0], sum, product)
+	case simd.NEON && n >= simd.Width:
+		nestedEvalG4NEON(n, &g[0], &x[0], sum, product)
+	default:
+		nestedEvalG4Go(g, x, sum, product)
+	}
+}
+
+func nestedEvalG4Go(g, x []float64, sum, product float64) {
+	x = x[:len(g)]
+	for i := 0; i < len(g)-1; i += 2 {
+		t := x[i] == 0
+		g[i] += fmath.If(sum-fmath.If(t, 1, 0) == 0, product/fmath.If(t, 1, x[i]), 0)
+		t2 := x[i+1] == 0
+		g[i+1] += fmath.If(sum-fmath.If(t2, 1, 0) == 0, product/fmath.If(t2, 1, x[i+1]), 0)
+	}
+	for i := len(g) &^ 1; i < len(g); i++ {
+		t := x[i] == 0
+		g[i] += fmath.If(sum-fmath.If(t, 1, 0) == 0, product/fmath.If(t, 1, x[i]), 0)
+	}
+}
+
+func nestedEvalPart4(x, g []float64, t, sum, t2, t3 float64) (part, part2 float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = nestedEvalPart4(x[:half], g[:half], t, sum, t2, t3)
+		partRest, partRest2 := nestedEvalPart4(x[half:], g[half:], t, sum, t2, t3)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return nestedEvalPart4AVX2(n, &x[0], &g[0], t, sum, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return nestedEvalPart4NEON(n, &x[0], &g[0], t, sum, t2, t3)
+	default:
+		return nestedEvalPart4Go(x, g, t, sum, t2, t3)
+	}
+}
+
+func nestedEvalPart4Go(x, g []float64, t, sum, t2, t3 float64) (float64, float64) {
+	g = g[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			t4 := fmath.Exp(x[i] - t2)
+			partLane -= float64(t * (sum * (t4 * t3)))
+			partLane2 += float64(t * t4)
+			g[i] += float64(t * (t4 * sum))
+			t5 := fmath.Exp(x[i+4] - t2)
+			partLane -= float64(t * (sum * (t5 * t3)))
+			partLane2 += float64(t * t5)
+			g[i+4] += float64(t * (t5 * sum))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t4 := fmath.Exp(x[i] - t2)
+		part[i&3] -= float64(t * (sum * (t4 * t3)))
+		part2[i&3] += float64(t * t4)
+		g[i] += float64(t * (t4 * sum))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func nestedEvalPart5(x, g []float64, t, t2, t3 float64) (part float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedEvalPart5(x[:half], g[:half], t, t2, t3)
+		partRest := nestedEvalPart5(x[half:], g[half:], t, t2, t3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedEvalPart5AVX2(n, &x[0], &g[0], t, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return nestedEvalPart5NEON(n, &x[0], &g[0], t, t2, t3)
+	default:
+		return nestedEvalPart5Go(x, g, t, t2, t3)
+	}
+}
+
+func nestedEvalPart5Go(x, g []float64, t, t2, t3 float64) float64 {
+	g = g[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t4 := float64(2 * (x[i] - t2))
+			partLane -= float64(t * (t4 * t3))
+			g[i] += float64(t * t4)
+			t5 := float64(2 * (x[i+4] - t2))
+			partLane -= float64(t * (t5 * t3))
+			g[i+4] += float64(t * t5)
+			t6 := float64(2 * (x[i+8] - t2))
+			partLane -= float64(t * (t6 * t3))
+			g[i+8] += float64(t * t6)
+			t7 := float64(2 * (x[i+12] - t2))
+			partLane -= float64(t * (t7 * t3))
+			g[i+12] += float64(t * t7)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t4 := float64(2 * (x[i] - t2))
+		part[i&3] -= float64(t * (t4 * t3))
+		g[i] += float64(t * t4)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart(x, v []float64, i, j float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart(x[:half], v[:half], i, j)
+		partRest := nestedHessianProductPart(x[half:], v[half:], i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPartAVX2(n, &x[0], &v[0], i, j)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPartNEON(n, &x[0], &v[0], i, j)
+	default:
+		return nestedHessianProductPartGo(x, v, i, j)
+	}
+}
+
+func nestedHessianProductPartGo(x, v []float64, i, j float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-12; i2++ {
+			partLane := part[i2&3]
+			t := 1 + x[i2]/(i+(j+v[i2]))
+			partLane += fmath.If(t == 0, t, 0)
+			t2 := 1 + x[i2+4]/(i+(j+v[i2+4]))
+			partLane += fmath.If(t2 == 0, t2, 0)
+			t3 := 1 + x[i2+8]/(i+(j+v[i2+8]))
+			partLane += fmath.If(t3 == 0, t3, 0)
+			t4 := 1 + x[i2+12]/(i+(j+v[i2+12]))
+			partLane += fmath.If(t4 == 0, t4, 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 15; i2 < len(x); i2++ {
+		t := 1 + x[i2]/(i+(j+v[i2]))
+		part[i2&3] += fmath.If(t == 0, t, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart2(x, v, v2 []float64, i, j float64) (part float64) {
+	n := len(x)
+	v, v2 = v[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart2(x[:half], v[:half], v2[:half], i, j)
+		partRest := nestedHessianProductPart2(x[half:], v[half:], v2[half:], i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart2AVX2(n, &x[0], &v[0], &v2[0], i, j)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart2NEON(n, &x[0], &v[0], &v2[0], i, j)
+	default:
+		return nestedHessianProductPart2Go(x, v, v2, i, j)
+	}
+}
+
+func nestedHessianProductPart2Go(x, v, v2 []float64, i, j float64) float64 {
+	v, v2 = v[:len(x)], v2[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-12; i2++ {
+			partLane := part[i2&3]
+			t := i + (j + v[i2])
+			partLane += fmath.If(1+x[i2]/t == 0, float64(1/t*v2[i2]), 0)
+			t2 := i + (j + v[i2+4])
+			partLane += fmath.If(1+x[i2+4]/t2 == 0, float64(1/t2*v2[i2+4]), 0)
+			t3 := i + (j + v[i2+8])
+			partLane += fmath.If(1+x[i2+8]/t3 == 0, float64(1/t3*v2[i2+8]), 0)
+			t4 := i + (j + v[i2+12])
+			partLane += fmath.If(1+x[i2+12]/t4 == 0, float64(1/t4*v2[i2+12]), 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 15; i2 < len(x); i2++ {
+		t := i + (j + v[i2])
+		part[i2&3] += fmath.If(1+x[i2]/t == 0, float64(1/t*v2[i2]), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart3(x, v, v2 []float64, i, j float64) (part float64) {
+	n := len(x)
+	v, v2 = v[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart3(x[:half], v[:half], v2[:half], i, j)
+		partRest := nestedHessianProductPart3(x[half:], v[half:], v2[half:], i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart3AVX2(n, &x[0], &v[0], &v2[0], i, j)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart3NEON(n, &x[0], &v[0], &v2[0], i, j)
+	default:
+		return nestedHessianProductPart3Go(x, v, v2, i, j)
+	}
+}
+
+func nestedHessianProductPart3Go(x, v, v2 []float64, i, j float64) float64 {
+	v, v2 = v[:len(x)], v2[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-4; i2++ {
+			partLane := part[i2&3]
+			t := i + (j + v[i2])
+			t2 := 1 + x[i2]/t
+			partLane += fmath.If(t2 == 0, float64(t2*(1/t*v2[i2])), 0)
+			t3 := i + (j + v[i2+4])
+			t4 := 1 + x[i2+4]/t3
+			partLane += fmath.If(t4 == 0, float64(t4*(1/t3*v2[i2+4])), 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 7; i2 < len(x); i2++ {
+		t := i + (j + v[i2])
+		t2 := 1 + x[i2]/t
+		part[i2&3] += fmath.If(t2 == 0, float64(t2*(1/t*v2[i2])), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart4(x, v, v2 []float64, i, j float64) (part float64) {
+	n := len(x)
+	v, v2 = v[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart4(x[:half], v[:half], v2[:half], i, j)
+		partRest := nestedHessianProductPart4(x[half:], v[half:], v2[half:], i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart4AVX2(n, &x[0], &v[0], &v2[0], i, j)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart4NEON(n, &x[0], &v[0], &v2[0], i, j)
+	default:
+		return nestedHessianProductPart4Go(x, v, v2, i, j)
+	}
+}
+
+func nestedHessianProductPart4Go(x, v, v2 []float64, i, j float64) float64 {
+	v, v2 = v[:len(x)], v2[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-4; i2++ {
+			partLane := part[i2&3]
+			t := i + (j + v[i2])
+			t2 := 1 + x[i2]/t
+			t3 := t2 == 0
+			partLane += fmath.If(t3, 0, 1/t*v2[i2]/fmath.If(t3, 1, t2))
+			t4 := i + (j + v[i2+4])
+			t5 := 1 + x[i2+4]/t4
+			t6 := t5 == 0
+			partLane += fmath.If(t6, 0, 1/t4*v2[i2+4]/fmath.If(t6, 1, t5))
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 7; i2 < len(x); i2++ {
+		t := i + (j + v[i2])
+		t2 := 1 + x[i2]/t
+		t3 := t2 == 0
+		part[i2&3] += fmath.If(t3, 0, 1/t*v2[i2]/fmath.If(t3, 1, t2))
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart5(x, v []float64, i, j float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart5(x[:half], v[:half], i, j)
+		partRest := nestedHessianProductPart5(x[half:], v[half:], i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart5AVX2(n, &x[0], &v[0], i, j)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart5NEON(n, &x[0], &v[0], i, j)
+	default:
+		return nestedHessianProductPart5Go(x, v, i, j)
+	}
+}
+
+func nestedHessianProductPart5Go(x, v []float64, i, j float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-12; i2++ {
+			partLane := part[i2&3]
+			t := 1 + x[i2]/(i+(j+v[i2]))
+			partLane += fmath.If(fmath.If(t == 0, 1, t) == 0, 1, 0)
+			t2 := 1 + x[i2+4]/(i+(j+v[i2+4]))
+			partLane += fmath.If(fmath.If(t2 == 0, 1, t2) == 0, 1, 0)
+			t3 := 1 + x[i2+8]/(i+(j+v[i2+8]))
+			partLane += fmath.If(fmath.If(t3 == 0, 1, t3) == 0, 1, 0)
+			t4 := 1 + x[i2+12]/(i+(j+v[i2+12]))
+			partLane += fmath.If(fmath.If(t4 == 0, 1, t4) == 0, 1, 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 15; i2 < len(x); i2++ {
+		t := 1 + x[i2]/(i+(j+v[i2]))
+		part[i2&3] += fmath.If(fmath.If(t == 0, 1, t) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductProduct(product, x, v []float64, t, sum, i, j, product2 float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct(product[:half], x[:half], v[:half], t, sum, i, j, product2)
+		nestedHessianProductProduct(product[half:], x[half:], v[half:], t, sum, i, j, product2)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProductAVX2(n, &product[0], &x[0], &v[0], t, sum, i, j, product2)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProductNEON(n, &product[0], &x[0], &v[0], t, sum, i, j, product2)
+	default:
+		nestedHessianProductProductGo(product, x, v, t, sum, i, j, product2)
+	}
+}
+
+func nestedHessianProductProductGo(product, x, v []float64, t, sum, i, j, product2 float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i2 := range product {
+		t2 := i + (j + v[i2])
+		t3 := 1 + x[i2]/t2
+		t4 := t3 == 0
+		t5 := fmath.If(t4, 1, t3)
+		t6 := t5 == 0
+		product[i2] += float64(t * fmath.If(sum-fmath.If(t6, 1, 0) == 0,
+			product2/fmath.If(t6, 1, t5), 0) * fmath.If(t4, 0, 1/t2))
+	}
+}
+
+func nestedHessianProductProduct2(product, x, v, v2 []float64, t, i, j float64) {
+	n := len(product)
+	x, v, v2 = x[:n], v[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct2(product[:half], x[:half], v[:half], v2[:half], t, i, j)
+		nestedHessianProductProduct2(product[half:], x[half:], v[half:], v2[half:], t, i, j)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct2AVX2(n, &product[0], &x[0], &v[0], &v2[0], t, i, j)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct2NEON(n, &product[0], &x[0], &v[0], &v2[0], t, i, j)
+	default:
+		nestedHessianProductProduct2Go(product, x, v, v2, t, i, j)
+	}
+}
+
+func nestedHessianProductProduct2Go(product, x, v, v2 []float64, t, i, j float64) {
+	x, v, v2 = x[:len(product)], v[:len(product)], v2[:len(product)]
+	for i2 := 0; i2 < len(product)-1; i2 += 2 {
+		t2 := i + (j + v[i2])
+		t3 := 1 / t2
+		product[i2] += float64(t * fmath.If(1+x[i2]/t2 == 0, float64(t3*v2[i2]*t3), 0))
+		t4 := i + (j + v[i2+1])
+		t5 := 1 / t4
+		product[i2+1] += float64(t * fmath.If(1+x[i2+1]/t4 == 0, float64(t5*v2[i2+1]*t5), 0))
+	}
+	for i2 := len(product) &^ 1; i2 < len(product); i2++ {
+		t2 := i + (j + v[i2])
+		t3 := 1 / t2
+		product[i2] += float64(t * fmath.If(1+x[i2]/t2 == 0, float64(t3*v2[i2]*t3), 0))
+	}
+}
+
+func nestedHessianProductProduct3(product, x, v, v2 []float64, t, i, j float64) {
+	n := len(product)
+	x, v, v2 = x[:n], v[:n], v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct3(product[:half], x[:half], v[:half], v2[:half], t, i, j)
+		nestedHessianProductProduct3(product[half:], x[half:], v[half:], v2[half:], t, i, j)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct3AVX2(n, &product[0], &x[0], &v[0], &v2[0], t, i, j)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct3NEON(n, &product[0], &x[0], &v[0], &v2[0], t, i, j)
+	default:
+		nestedHessianProductProduct3Go(product, x, v, v2, t, i, j)
+	}
+}
+
+func nestedHessianProductProduct3Go(product, x, v, v2 []float64, t, i, j float64) {
+	x, v, v2 = x[:len(product)], v[:len(product)], v2[:len(product)]
+	for i2 := range product {
+		t2 := i + (j + v[i2])
+		t3 := 1 + x[i2]/t2
+		t4 := t3 == 0
+		t5 := 1 / t2
+		t6 := fmath.If(t4, 1, t3)
+		product[i2] += float64(t * fmath.If(t4, 0, -float64(t5*v2[i2]/t6/t6*fmath.If(t4, 0, t5))))
+	}
+}
+
+func nestedHessianProductProduct4(product, x, v []float64, t, i, j float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct4(product[:half], x[:half], v[:half], t, i, j)
+		nestedHessianProductProduct4(product[half:], x[half:], v[half:], t, i, j)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct4AVX2(n, &product[0], &x[0], &v[0], t, i, j)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct4NEON(n, &product[0], &x[0], &v[0], t, i, j)
+	default:
+		nestedHessianProductProduct4Go(product, x, v, t, i, j)
+	}
+}
+
+func nestedHessianProductProduct4Go(product, x, v []float64, t, i, j float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i2 := 0; i2 < len(product)-1; i2 += 2 {
+		t2 := i + (j + v[i2])
+		product[i2] += float64(t * fmath.If(1+x[i2]/t2 == 0, 1/t2, 0))
+		t3 := i + (j + v[i2+1])
+		product[i2+1] += float64(t * fmath.If(1+x[i2+1]/t3 == 0, 1/t3, 0))
+	}
+	for i2 := len(product) &^ 1; i2 < len(product); i2++ {
+		t2 := i + (j + v[i2])
+		product[i2] += float64(t * fmath.If(1+x[i2]/t2 == 0, 1/t2, 0))
+	}
+}
+
+func nestedHessianProductPart6(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart6(x[:half], v[:half])
+		partRest := nestedHessianProductPart6(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart6AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart6NEON(n, &x[0], &v[0])
+	default:
+		return nestedHessianProductPart6Go(x, v)
+	}
+}
+
+func nestedHessianProductPart6Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += float64(2 * x[i] * v[i])
+			partLane += float64(2 * x[i+4] * v[i+4])
+			partLane += float64(2 * x[i+8] * v[i+8])
+			partLane += float64(2 * x[i+12] * v[i+12])
+			partLane += float64(2 * x[i+16] * v[i+16])
+			partLane += float64(2 * x[i+20] * v[i+20])
+			partLane += float64(2 * x[i+24] * v[i+24])
+			partLane += float64(2 * x[i+28] * v[i+28])
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += float64(2 * x[i] * v[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductProduct5(product, v []float64, t float64) {
+	n := len(product)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct5(product[:half], v[:half], t)
+		nestedHessianProductProduct5(product[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct5AVX2(n, &product[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct5NEON(n, &product[0], &v[0], t)
+	default:
+		nestedHessianProductProduct5Go(product, v, t)
+	}
+}
+
+func nestedHessianProductProduct5Go(product, v []float64, t float64) {
+	v = v[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(t * (v[i] * 2))
+		product[i+1] += float64(t * (v[i+1] * 2))
+		product[i+2] += float64(t * (v[i+2] * 2))
+		product[i+3] += float64(t * (v[i+3] * 2))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(t * (v[i] * 2))
+	}
+}
+
+func nestedHessianProductPart7(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart7(x[:half])
+		partRest := nestedHessianProductPart7(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart7AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart7NEON(n, &x[0])
+	default:
+		return nestedHessianProductPart7Go(x)
+	}
+}
+
+func nestedHessianProductPart7Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t := float64(x[i] * (x[i] - 0.5))
+			partLane += fmath.If(t == 0, t, 0)
+			t2 := float64(x[i+4] * (x[i+4] - 0.5))
+			partLane += fmath.If(t2 == 0, t2, 0)
+			t3 := float64(x[i+8] * (x[i+8] - 0.5))
+			partLane += fmath.If(t3 == 0, t3, 0)
+			t4 := float64(x[i+12] * (x[i+12] - 0.5))
+			partLane += fmath.If(t4 == 0, t4, 0)
+			t5 := float64(x[i+16] * (x[i+16] - 0.5))
+			partLane += fmath.If(t5 == 0, t5, 0)
+			t6 := float64(x[i+20] * (x[i+20] - 0.5))
+			partLane += fmath.If(t6 == 0, t6, 0)
+			t7 := float64(x[i+24] * (x[i+24] - 0.5))
+			partLane += fmath.If(t7 == 0, t7, 0)
+			t8 := float64(x[i+28] * (x[i+28] - 0.5))
+			partLane += fmath.If(t8 == 0, t8, 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t := float64(x[i] * (x[i] - 0.5))
+		part[i&3] += fmath.If(t == 0, t, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart8(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart8(x[:half], v[:half])
+		partRest := nestedHessianProductPart8(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart8AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart8NEON(n, &x[0], &v[0])
+	default:
+		return nestedHessianProductPart8Go(x, v)
+	}
+}
+
+func nestedHessianProductPart8Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := x[i] - 0.5
+			partLane += fmath.If(x[i]*t == 0, float64(t*v[i])+float64(x[i]*v[i]), 0)
+			t2 := x[i+4] - 0.5
+			partLane += fmath.If(x[i+4]*t2 == 0, float64(t2*v[i+4])+float64(x[i+4]*v[i+4]), 0)
+			t3 := x[i+8] - 0.5
+			partLane += fmath.If(x[i+8]*t3 == 0, float64(t3*v[i+8])+float64(x[i+8]*v[i+8]), 0)
+			t4 := x[i+12] - 0.5
+			partLane += fmath.If(x[i+12]*t4 == 0, float64(t4*v[i+12])+float64(x[i+12]*v[i+12]), 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := x[i] - 0.5
+		part[i&3] += fmath.If(x[i]*t == 0, float64(t*v[i])+float64(x[i]*v[i]), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart9(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart9(x[:half], v[:half])
+		partRest := nestedHessianProductPart9(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart9AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart9NEON(n, &x[0], &v[0])
+	default:
+		return nestedHessianProductPart9Go(x, v)
+	}
+}
+
+func nestedHessianProductPart9Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := x[i] - 0.5
+			t2 := float64(x[i] * t)
+			partLane += fmath.If(t2 == 0, float64(t2*(float64(t*v[i])+float64(x[i]*v[i]))), 0)
+			t3 := x[i+4] - 0.5
+			t4 := float64(x[i+4] * t3)
+			partLane += fmath.If(t4 == 0, float64(t4*(float64(t3*v[i+4])+float64(x[i+4]*v[i+4]))), 0)
+			t5 := x[i+8] - 0.5
+			t6 := float64(x[i+8] * t5)
+			partLane += fmath.If(t6 == 0, float64(t6*(float64(t5*v[i+8])+float64(x[i+8]*v[i+8]))), 0)
+			t7 := x[i+12] - 0.5
+			t8 := float64(x[i+12] * t7)
+			partLane += fmath.If(t8 == 0, float64(t8*(float64(t7*v[i+12])+float64(x[i+12]*v[i+12]))), 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := x[i] - 0.5
+		t2 := float64(x[i] * t)
+		part[i&3] += fmath.If(t2 == 0, float64(t2*(float64(t*v[i])+float64(x[i]*v[i]))), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart10(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart10(x[:half], v[:half])
+		partRest := nestedHessianProductPart10(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart10AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart10NEON(n, &x[0], &v[0])
+	default:
+		return nestedHessianProductPart10Go(x, v)
+	}
+}
+
+func nestedHessianProductPart10Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := x[i] - 0.5
+			t2 := float64(x[i] * t)
+			t3 := t2 == 0
+			partLane += fmath.If(t3, 0, (float64(t*v[i])+float64(x[i]*v[i]))/fmath.If(t3, 1, t2))
+			t4 := x[i+4] - 0.5
+			t5 := float64(x[i+4] * t4)
+			t6 := t5 == 0
+			partLane += fmath.If(t6, 0, (float64(t4*v[i+4])+float64(x[i+4]*v[i+4]))/fmath.If(t6, 1, t5))
+			t7 := x[i+8] - 0.5
+			t8 := float64(x[i+8] * t7)
+			t9 := t8 == 0
+			partLane += fmath.If(t9, 0, (float64(t7*v[i+8])+float64(x[i+8]*v[i+8]))/fmath.If(t9, 1, t8))
+			t10 := x[i+12] - 0.5
+			t11 := float64(x[i+12] * t10)
+			t12 := t11 == 0
+			partLane += fmath.If(t12, 0, (float64(t10*v[i+12])+float64(x[i+12]*v[i+12]))/fmath.If(t12, 1, t11))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := x[i] - 0.5
+		t2 := float64(x[i] * t)
+		t3 := t2 == 0
+		part[i&3] += fmath.If(t3, 0, (float64(t*v[i])+float64(x[i]*v[i]))/fmath.If(t3, 1, t2))
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart11(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart11(x[:half])
+		partRest := nestedHessianProductPart11(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart11AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart11NEON(n, &x[0])
+	default:
+		return nestedHessianProductPart11Go(x)
+	}
+}
+
+func nestedHessianProductPart11Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t := float64(x[i] * (x[i] - 0.5))
+			partLane += fmath.If(fmath.If(t == 0, 1, t) == 0, 1, 0)
+			t2 := float64(x[i+4] * (x[i+4] - 0.5))
+			partLane += fmath.If(fmath.If(t2 == 0, 1, t2) == 0, 1, 0)
+			t3 := float64(x[i+8] * (x[i+8] - 0.5))
+			partLane += fmath.If(fmath.If(t3 == 0, 1, t3) == 0, 1, 0)
+			t4 := float64(x[i+12] * (x[i+12] - 0.5))
+			partLane += fmath.If(fmath.If(t4 == 0, 1, t4) == 0, 1, 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t := float64(x[i] * (x[i] - 0.5))
+		part[i&3] += fmath.If(fmath.If(t == 0, 1, t) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductProduct6(product, x []float64, t, sum, product2 float64) {
+	n := len(product)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct6(product[:half], x[:half], t, sum, product2)
+		nestedHessianProductProduct6(product[half:], x[half:], t, sum, product2)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct6AVX2(n, &product[0], &x[0], t, sum, product2)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct6NEON(n, &product[0], &x[0], t, sum, product2)
+	default:
+		nestedHessianProductProduct6Go(product, x, t, sum, product2)
+	}
+}
+
+func nestedHessianProductProduct6Go(product, x []float64, t, sum, product2 float64) {
+	x = x[:len(product)]
+	for i := range product {
+		t2 := x[i] - 0.5
+		t3 := float64(x[i] * t2)
+		t4 := t3 == 0
+		t5 := fmath.If(t4, 1, t3)
+		t6 := t5 == 0
+		product[i] += float64(t * fmath.If(sum-fmath.If(t6, 1, 0) == 0, product2/fmath.If(t6, 1, t5),
+			0) * fmath.If(t4, 0, t2+x[i]))
+	}
+}
+
+func nestedHessianProductProduct7(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct7(product[:half], x[:half], v[:half], t)
+		nestedHessianProductProduct7(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct7AVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct7NEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		nestedHessianProductProduct7Go(product, x, v, t)
+	}
+}
+
+func nestedHessianProductProduct7Go(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := range product {
+		t2 := x[i] - 0.5
+		t3 := float64(x[i] * t2)
+		product[i] += float64(t * fmath.If(t3 == 0, float64((float64(t2*v[i])+float64(x[i]*v[i]))*
+			(t2+x[i]))+float64(t3*(v[i]+v[i])), 0))
+	}
+}
+
+func nestedHessianProductProduct8(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct8(product[:half], x[:half], v[:half], t)
+		nestedHessianProductProduct8(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct8AVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct8NEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		nestedHessianProductProduct8Go(product, x, v, t)
+	}
+}
+
+func nestedHessianProductProduct8Go(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := range product {
+		t2 := x[i] - 0.5
+		t3 := float64(x[i] * t2)
+		t4 := t3 == 0
+		t5 := fmath.If(t4, 1, t3)
+		product[i] += float64(t * fmath.If(t4, 0, float64(1/t5*(v[i]+v[i]))-
+			float64((float64(t2*v[i])+float64(x[i]*v[i]))/t5/t5*fmath.If(t4, 0, t2+x[i]))))
+	}
+}
+
+func nestedHessianProductProduct9(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct9(product[:half], x[:half], v[:half], t)
+		nestedHessianProductProduct9(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct9AVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct9NEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		nestedHessianProductProduct9Go(product, x, v, t)
+	}
+}
+
+func nestedHessianProductProduct9Go(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		product[i] += float64(t * fmath.If(x[i]*(x[i]-0.5) == 0, v[i]+v[i], 0))
+		product[i+1] += float64(t * fmath.If(x[i+1]*(x[i+1]-0.5) == 0, v[i+1]+v[i+1], 0))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		product[i] += float64(t * fmath.If(x[i]*(x[i]-0.5) == 0, v[i]+v[i], 0))
+	}
+}
+
+func nestedHessianProductProduct10(product, x []float64, t float64) {
+	n := len(product)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct10(product[:half], x[:half], t)
+		nestedHessianProductProduct10(product[half:], x[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct10AVX2(n, &product[0], &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct10NEON(n, &product[0], &x[0], t)
+	default:
+		nestedHessianProductProduct10Go(product, x, t)
+	}
+}
+
+func nestedHessianProductProduct10Go(product, x []float64, t float64) {
+	x = x[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t2 := x[i] - 0.5
+		product[i] += float64(t * fmath.If(x[i]*t2 == 0, t2+x[i], 0))
+		t3 := x[i+1] - 0.5
+		product[i+1] += float64(t * fmath.If(x[i+1]*t3 == 0, t3+x[i+1], 0))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t2 := x[i] - 0.5
+		product[i] += float64(t * fmath.If(x[i]*t2 == 0, t2+x[i], 0))
+	}
+}
+
+func nestedHessianProductPart12(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart12(x[:half])
+		partRest := nestedHessianProductPart12(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart12AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart12NEON(n, &x[0])
+	default:
+		return nestedHessianProductPart12Go(x)
+	}
+}
+
+func nestedHessianProductPart12Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, x[i], 0)
+			partLane += fmath.If(x[i+4] == 0, x[i+4], 0)
+			partLane += fmath.If(x[i+8] == 0, x[i+8], 0)
+			partLane += fmath.If(x[i+12] == 0, x[i+12], 0)
+			partLane += fmath.If(x[i+16] == 0, x[i+16], 0)
+			partLane += fmath.If(x[i+20] == 0, x[i+20], 0)
+			partLane += fmath.If(x[i+24] == 0, x[i+24], 0)
+			partLane += fmath.If(x[i+28] == 0, x[i+28], 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, x[i], 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart13(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart13(x[:half], v[:half])
+		partRest := nestedHessianProductPart13(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart13AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart13NEON(n, &x[0], &v[0])
+	default:
+		return nestedHessianProductPart13Go(x, v)
+	}
+}
+
+func nestedHessianProductPart13Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, v[i], 0)
+			partLane += fmath.If(x[i+4] == 0, v[i+4], 0)
+			partLane += fmath.If(x[i+8] == 0, v[i+8], 0)
+			partLane += fmath.If(x[i+12] == 0, v[i+12], 0)
+			partLane += fmath.If(x[i+16] == 0, v[i+16], 0)
+			partLane += fmath.If(x[i+20] == 0, v[i+20], 0)
+			partLane += fmath.If(x[i+24] == 0, v[i+24], 0)
+			partLane += fmath.If(x[i+28] == 0, v[i+28], 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, v[i], 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart14(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart14(x[:half], v[:half])
+		partRest := nestedHessianProductPart14(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart14AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart14NEON(n, &x[0], &v[0])
+	default:
+		return nestedHessianProductPart14Go(x, v)
+	}
+}
+
+func nestedHessianProductPart14Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(x[i] == 0, float64(x[i]*v[i]), 0)
+			partLane += fmath.If(x[i+4] == 0, float64(x[i+4]*v[i+4]), 0)
+			partLane += fmath.If(x[i+8] == 0, float64(x[i+8]*v[i+8]), 0)
+			partLane += fmath.If(x[i+12] == 0, float64(x[i+12]*v[i+12]), 0)
+			partLane += fmath.If(x[i+16] == 0, float64(x[i+16]*v[i+16]), 0)
+			partLane += fmath.If(x[i+20] == 0, float64(x[i+20]*v[i+20]), 0)
+			partLane += fmath.If(x[i+24] == 0, float64(x[i+24]*v[i+24]), 0)
+			partLane += fmath.If(x[i+28] == 0, float64(x[i+28]*v[i+28]), 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(x[i] == 0, float64(x[i]*v[i]), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart15(x, v []float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart15(x[:half], v[:half])
+		partRest := nestedHessianProductPart15(x[half:], v[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart15AVX2(n, &x[0], &v[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart15NEON(n, &x[0], &v[0])
+	default:
+		return nestedHessianProductPart15Go(x, v)
+	}
+}
+
+func nestedHessianProductPart15Go(x, v []float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t := x[i] == 0
+			partLane += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+			t2 := x[i+4] == 0
+			partLane += fmath.If(t2, 0, v[i+4]/fmath.If(t2, 1, x[i+4]))
+			t3 := x[i+8] == 0
+			partLane += fmath.If(t3, 0, v[i+8]/fmath.If(t3, 1, x[i+8]))
+			t4 := x[i+12] == 0
+			partLane += fmath.If(t4, 0, v[i+12]/fmath.If(t4, 1, x[i+12]))
+			t5 := x[i+16] == 0
+			partLane += fmath.If(t5, 0, v[i+16]/fmath.If(t5, 1, x[i+16]))
+			t6 := x[i+20] == 0
+			partLane += fmath.If(t6, 0, v[i+20]/fmath.If(t6, 1, x[i+20]))
+			t7 := x[i+24] == 0
+			partLane += fmath.If(t7, 0, v[i+24]/fmath.If(t7, 1, x[i+24]))
+			t8 := x[i+28] == 0
+			partLane += fmath.If(t8, 0, v[i+28]/fmath.If(t8, 1, x[i+28]))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t := x[i] == 0
+		part[i&3] += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart16(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart16(x[:half])
+		partRest := nestedHessianProductPart16(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart16AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart16NEON(n, &x[0])
+	default:
+		return nestedHessianProductPart16Go(x)
+	}
+}
+
+func nestedHessianProductPart16Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += fmath.If(fmath.If(x[i] == 0, 1, x[i]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+4] == 0, 1, x[i+4]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+8] == 0, 1, x[i+8]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+12] == 0, 1, x[i+12]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+16] == 0, 1, x[i+16]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+20] == 0, 1, x[i+20]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+24] == 0, 1, x[i+24]) == 0, 1, 0)
+			partLane += fmath.If(fmath.If(x[i+28] == 0, 1, x[i+28]) == 0, 1, 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += fmath.If(fmath.If(x[i] == 0, 1, x[i]) == 0, 1, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductProduct11(product, x []float64, t, sum, product2 float64) {
+	n := len(product)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct11(product[:half], x[:half], t, sum, product2)
+		nestedHessianProductProduct11(product[half:], x[half:], t, sum, product2)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct11AVX2(n, &product[0], &x[0], t, sum, product2)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct11NEON(n, &product[0], &x[0], t, sum, product2)
+	default:
+		nestedHessianProductProduct11Go(product, x, t, sum, product2)
+	}
+}
+
+func nestedHessianProductProduct11Go(product, x []float64, t, sum, product2 float64) {
+	x = x[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		t4 := t3 == 0
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
+			0) * fmath.If(t2, 0, 1))
+		t5 := x[i+1] == 0
+		t6 := fmath.If(t5, 1, x[i+1])
+		t7 := t6 == 0
+		product[i+1] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
+			product2/fmath.If(t7, 1, t6), 0) * fmath.If(t5, 0, 1))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		t4 := t3 == 0
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
+			0) * fmath.If(t2, 0, 1))
+	}
+}
+
+func nestedHessianProductProduct12(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct12(product[:half], x[:half], v[:half], t)
+		nestedHessianProductProduct12(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct12AVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct12NEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		nestedHessianProductProduct12Go(product, x, v, t)
+	}
+}
+
+func nestedHessianProductProduct12Go(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(t * fmath.If(x[i] == 0, v[i], 0))
+		product[i+1] += float64(t * fmath.If(x[i+1] == 0, v[i+1], 0))
+		product[i+2] += float64(t * fmath.If(x[i+2] == 0, v[i+2], 0))
+		product[i+3] += float64(t * fmath.If(x[i+3] == 0, v[i+3], 0))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(t * fmath.If(x[i] == 0, v[i], 0))
+	}
+}
+
+func nestedHessianProductProduct13(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct13(product[:half], x[:half], v[:half], t)
+		nestedHessianProductProduct13(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct13AVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct13NEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		nestedHessianProductProduct13Go(product, x, v, t)
+	}
+}
+
+func nestedHessianProductProduct13Go(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+		t4 := x[i+1] == 0
+		t5 := fmath.If(t4, 1, x[i+1])
+		product[i+1] += float64(t * fmath.If(t4, 0, -float64(v[i+1]/t5/t5*fmath.If(t4, 0, 1))))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t2 := x[i] == 0
+		t3 := fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+	}
+}
+
+func nestedHessianProductProduct14(product, x []float64, t float64) {
+	n := len(product)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		nestedHessianProductProduct14(product[:half], x[:half], t)
+		nestedHessianProductProduct14(product[half:], x[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		nestedHessianProductProduct14AVX2(n, &product[0], &x[0], t)
+	case simd.NEON && n >= simd.Width:
+		nestedHessianProductProduct14NEON(n, &product[0], &x[0], t)
+	default:
+		nestedHessianProductProduct14Go(product, x, t)
+	}
+}
+
+func nestedHessianProductProduct14Go(product, x []float64, t float64) {
+	x = x[:len(product)]
+	for i := 0; i < len(product)-3; i += 4 {
+		product[i] += float64(t * fmath.If(x[i] == 0, 1, 0))
+		product[i+1] += float64(t * fmath.If(x[i+1] == 0, 1, 0))
+		product[i+2] += float64(t * fmath.If(x[i+2] == 0, 1, 0))
+		product[i+3] += float64(t * fmath.If(x[i+3] == 0, 1, 0))
+	}
+	for i := len(product) &^ 3; i < len(product); i++ {
+		product[i] += float64(t * fmath.If(x[i] == 0, 1, 0))
+	}
+}
+
+func nestedHessianProductPart17(x, v []float64, t, t2 float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart17(x[:half], v[:half], t, t2)
+		partRest := nestedHessianProductPart17(x[half:], v[half:], t, t2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart17AVX2(n, &x[0], &v[0], t, t2)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart17NEON(n, &x[0], &v[0], t, t2)
+	default:
+		return nestedHessianProductPart17Go(x, v, t, t2)
+	}
+}
+
+func nestedHessianProductPart17Go(x, v []float64, t, t2 float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			partLane += float64(2 * (x[i] - t) * (v[i] - t2))
+			partLane += float64(2 * (x[i+4] - t) * (v[i+4] - t2))
+			partLane += float64(2 * (x[i+8] - t) * (v[i+8] - t2))
+			partLane += float64(2 * (x[i+12] - t) * (v[i+12] - t2))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		part[i&3] += float64(2 * (x[i] - t) * (v[i] - t2))
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart18(v, x, product []float64, t, sum, t2, t3, t4, sum2 float64) (part, part2,
+	part3 float64) {
+	n := len(v)
+	x, product = x[:n], product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = nestedHessianProductPart18(v[:half], x[:half], product[:half], t, sum, t2, t3, t4, sum2)
+		partRest, partRest2, partRest3 := nestedHessianProductPart18(v[half:], x[half:],
+			product[half:], t, sum, t2, t3, t4, sum2)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart18AVX2(n, &v[0], &x[0], &product[0], t, sum, t2, t3, t4, sum2)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart18NEON(n, &v[0], &x[0], &product[0], t, sum, t2, t3, t4, sum2)
+	default:
+		return nestedHessianProductPart18Go(v, x, product, t, sum, t2, t3, t4, sum2)
+	}
+}
+
+func nestedHessianProductPart18Go(v, x, product []float64, t, sum, t2, t3, t4, sum2 float64) (float64,
+	float64, float64) {
+	x, product = x[:len(v)], product[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i := range v {
+		t5 := v[i] - t2
+		t6 := fmath.Exp(x[i] - t3)
+		t7 := float64(t6 * t4)
+		part[i&3] += float64(t * (-float64(sum*(t5*t7)) - float64(sum2*t7)))
+		t8 := float64(t6 * t5)
+		part2[i&3] += float64(t * t8)
+		product[i] += float64(t * (float64(sum*t8) + float64(t6*sum2)))
+		part3[i&3] += float64(t * t6)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func nestedHessianProductPart19(v, product []float64, t, t2, t3 float64) (part float64) {
+	n := len(v)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart19(v[:half], product[:half], t, t2, t3)
+		partRest := nestedHessianProductPart19(v[half:], product[half:], t, t2, t3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart19AVX2(n, &v[0], &product[0], t, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart19NEON(n, &v[0], &product[0], t, t2, t3)
+	default:
+		return nestedHessianProductPart19Go(v, product, t, t2, t3)
+	}
+}
+
+func nestedHessianProductPart19Go(v, product []float64, t, t2, t3 float64) float64 {
+	product = product[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-15; first += 16 {
+		for i := first; i < first+4 && i < len(v)-12; i++ {
+			partLane := part[i&3]
+			t4 := v[i] - t2
+			partLane -= float64(t * (t4 * t3))
+			product[i] += float64(t * (t4 * 2))
+			t5 := v[i+4] - t2
+			partLane -= float64(t * (t5 * t3))
+			product[i+4] += float64(t * (t5 * 2))
+			t6 := v[i+8] - t2
+			partLane -= float64(t * (t6 * t3))
+			product[i+8] += float64(t * (t6 * 2))
+			t7 := v[i+12] - t2
+			partLane -= float64(t * (t7 * t3))
+			product[i+12] += float64(t * (t7 * 2))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 15; i < len(v); i++ {
+		t4 := v[i] - t2
+		part[i&3] -= float64(t * (t4 * t3))
+		product[i] += float64(t * (t4 * 2))
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart20(x, v []float64, sum, t, t2, sum2 float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianProductPart20(x[:half], v[:half], sum, t, t2, sum2)
+		partRest := nestedHessianProductPart20(x[half:], v[half:], sum, t, t2, sum2)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart20AVX2(n, &x[0], &v[0], sum, t, t2, sum2)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart20NEON(n, &x[0], &v[0], sum, t, t2, sum2)
+	default:
+		return nestedHessianProductPart20Go(x, v, sum, t, t2, sum2)
+	}
+}
+
+func nestedHessianProductPart20Go(x, v []float64, sum, t, t2, sum2 float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for i := range x {
+		t3 := fmath.Exp(x[i] - t)
+		part[i&3] += float64(sum*(t3*(v[i]-t2))) + float64(t3*sum2)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianProductPart21(x, product []float64, t, sum, t2, t3 float64) (part, part2 float64) {
+	n := len(x)
+	product = product[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = nestedHessianProductPart21(x[:half], product[:half], t, sum, t2, t3)
+		partRest, partRest2 := nestedHessianProductPart21(x[half:], product[half:], t, sum, t2, t3)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianProductPart21AVX2(n, &x[0], &product[0], t, sum, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianProductPart21NEON(n, &x[0], &product[0], t, sum, t2, t3)
+	default:
+		return nestedHessianProductPart21Go(x, product, t, sum, t2, t3)
+	}
+}
+
+func nestedHessianProductPart21Go(x, product []float64, t, sum, t2, t3 float64) (float64, float64) {
+	product = product[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			t4 := fmath.Exp(x[i] - t2)
+			partLane += float64(t * (sum * (t4 * t3)))
+			partLane2 -= float64(t * t4)
+			product[i] -= float64(t * (t4 * sum))
+			t5 := fmath.Exp(x[i+4] - t2)
+			partLane += float64(t * (sum * (t5 * t3)))
+			partLane2 -= float64(t * t5)
+			product[i+4] -= float64(t * (t5 * sum))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+		}
+	}
+	for i := len(x) &^ 7; i < len(x); i++ {
+		t4 := fmath.Exp(x[i] - t2)
+		part[i&3] += float64(t * (sum * (t4 * t3)))
+		part2[i&3] -= float64(t * t4)
+		product[i] -= float64(t * (t4 * sum))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func chainValuePart(x, x2 []float64, t float64) (part float64) {
+	n := len(x)
+	x2 = x2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chainValuePart(x[:half], x2[:half], t)
+		partRest := chainValuePart(x[half:], x2[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chainValuePartAVX2(n, &x[0], &x2[0], t)
+	case simd.NEON && n >= simd.Width:
+		return chainValuePartNEON(n, &x[0], &x2[0], t)
+	default:
+		return chainValuePartGo(x, x2, t)
+	}
+}
+
+func chainValuePartGo(x, x2 []float64, t float64) float64 {
+	x2 = x2[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t2 := x[i] - x2[i]
+			partLane += float64(t * (t2 * t2))
+			t3 := x[i+4] - x2[i+4]
+			partLane += float64(t * (t3 * t3))
+			t4 := x[i+8] - x2[i+8]
+			partLane += float64(t * (t4 * t4))
+			t5 := x[i+12] - x2[i+12]
+			partLane += float64(t * (t5 * t5))
+			t6 := x[i+16] - x2[i+16]
+			partLane += float64(t * (t6 * t6))
+			t7 := x[i+20] - x2[i+20]
+			partLane += float64(t * (t7 * t7))
+			t8 := x[i+24] - x2[i+24]
+			partLane += float64(t * (t8 * t8))
+			t9 := x[i+28] - x2[i+28]
+			partLane += float64(t * (t9 * t9))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t2 := x[i] - x2[i]
+		part[i&3] += float64(t * (t2 * t2))
+	}
+	return simd.Sum4(&part)
+}
+
+func chainValuePart2(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chainValuePart2(x[:half])
+		partRest := chainValuePart2(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chainValuePart2AVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return chainValuePart2NEON(n, &x[0])
+	default:
+		return chainValuePart2Go(x)
+	}
+}
+
+func chainValuePart2Go(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			t := float64(x[i]*x[i]) - 1
+			partLane += float64(t * t)
+			t2 := float64(x[i+4]*x[i+4]) - 1
+			partLane += float64(t2 * t2)
+			t3 := float64(x[i+8]*x[i+8]) - 1
+			partLane += float64(t3 * t3)
+			t4 := float64(x[i+12]*x[i+12]) - 1
+			partLane += float64(t4 * t4)
+			t5 := float64(x[i+16]*x[i+16]) - 1
+			partLane += float64(t5 * t5)
+			t6 := float64(x[i+20]*x[i+20]) - 1
+			partLane += float64(t6 * t6)
+			t7 := float64(x[i+24]*x[i+24]) - 1
+			partLane += float64(t7 * t7)
+			t8 := float64(x[i+28]*x[i+28]) - 1
+			partLane += float64(t8 * t8)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		t := float64(x[i]*x[i]) - 1
+		part[i&3] += float64(t * t)
+	}
+	return simd.Sum4(&part)
+}
+
+func chainEvalPart(x, g []float64, t float64) (part float64) {
+	n := len(x)
+	g = g[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chainEvalPart(x[:half], g[:half], t)
+		partRest := chainEvalPart(x[half:], g[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chainEvalPartAVX2(n, &x[0], &g[0], t)
+	case simd.NEON && n >= simd.Width:
+		return chainEvalPartNEON(n, &x[0], &g[0], t)
+	default:
+		return chainEvalPartGo(x, g, t)
+	}
+}
+
+func chainEvalPartGo(x, g []float64, t float64) float64 {
+	g = g[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t2 := float64(x[i]*x[i]) - 1
+			partLane += float64(t2 * t2)
+			g[i] += float64(t * (2 * t2 * (2 * x[i])))
+			t3 := float64(x[i+4]*x[i+4]) - 1
+			partLane += float64(t3 * t3)
+			g[i+4] += float64(t * (2 * t3 * (2 * x[i+4])))
+			t4 := float64(x[i+8]*x[i+8]) - 1
+			partLane += float64(t4 * t4)
+			g[i+8] += float64(t * (2 * t4 * (2 * x[i+8])))
+			t5 := float64(x[i+12]*x[i+12]) - 1
+			partLane += float64(t5 * t5)
+			g[i+12] += float64(t * (2 * t5 * (2 * x[i+12])))
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t2 := float64(x[i]*x[i]) - 1
+		part[i&3] += float64(t2 * t2)
+		g[i] += float64(t * (2 * t2 * (2 * x[i])))
+	}
+	return simd.Sum4(&part)
+}
+
+func chainEvalPart2(x, x2, g, scratch []float64, t float64) (part float64) {
+	n := len(x)
+	x2, g, scratch = x2[:n], g[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = chainEvalPart2(x[:half], x2[:half], g[:half], scratch[:half], t)
+		partRest := chainEvalPart2(x[half:], x2[half:], g[half:], scratch[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return chainEvalPart2AVX2(n, &x[0], &x2[0], &g[0], &scratch[0], t)
+	case simd.NEON && n >= simd.Width:
+		return chainEvalPart2NEON(n, &x[0], &x2[0], &g[0], &scratch[0], t)
+	default:
+		return chainEvalPart2Go(x, x2, g, scratch, t)
+	}
+}
+
+func chainEvalPart2Go(x, x2, g, scratch []float64, t float64) float64 {
+	x2, g, scratch = x2[:len(x)], g[:len(x)], scratch[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
+			partLane := part[i&3]
+			t2 := x[i] - x2[i]
+			partLane += float64(t * (t2 * t2))
+			t3 := float64(t * (2 * t2))
+			g[i] += t3
+			scratch[i] = -t3
+			t4 := x[i+4] - x2[i+4]
+			partLane += float64(t * (t4 * t4))
+			t5 := float64(t * (2 * t4))
+			g[i+4] += t5
+			scratch[i+4] = -t5
+			t6 := x[i+8] - x2[i+8]
+			partLane += float64(t * (t6 * t6))
+			t7 := float64(t * (2 * t6))
+			g[i+8] += t7
+			scratch[i+8] = -t7
+			t8 := x[i+12] - x2[i+12]
+			partLane += float64(t * (t8 * t8))
+			t9 := float64(t * (2 * t8))
+			g[i+12] += t9
+			scratch[i+12] = -t9
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 15; i < len(x); i++ {
+		t2 := x[i] - x2[i]
+		part[i&3] += float64(t * (t2 * t2))
+		t3 := float64(t * (2 * t2))
+		g[i] += t3
+		scratch[i] = -t3
+	}
+	return simd.Sum4(&part)
+}
+
+func chainEvalG(g, scratch []float64) {
+	n := len(g)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		chainEvalG(g[:half], scratch[:half])
+		chainEvalG(g[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		chainEvalGAVX2(n, &g[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		chainEvalGNEON(n, &g[0], &scratch[0])
+	default:
+		chainEvalGGo(g, scratch)
+	}
+}
+
+func chainEvalGGo(g, scratch []float64) {
+	scratch = scratch[:len(g)]
+	for i := 0; i < len(g)-7; i += 8 {
+		g[i] += scratch[i]
+		g[i+1] += scratch[i+1]
+		g[i+2] += scratch[i+2]
+		g[i+3] += scratch[i+3]
+		g[i+4] += scratch[i+4]
+		g[i+5] += scratch[i+5]
+		g[i+6] += scratch[i+6]
+		g[i+7] += scratch[i+7]
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		g[i] += scratch[i]
+	}
+}
+
+func chainHessianProductProduct(product, x, v []float64, t float64) {
+	n := len(product)
+	x, v = x[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		chainHessianProductProduct(product[:half], x[:half], v[:half], t)
+		chainHessianProductProduct(product[half:], x[half:], v[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		chainHessianProductProductAVX2(n, &product[0], &x[0], &v[0], t)
+	case simd.NEON && n >= simd.Width:
+		chainHessianProductProductNEON(n, &product[0], &x[0], &v[0], t)
+	default:
+		chainHessianProductProductGo(product, x, v, t)
+	}
+}
+
+func chainHessianProductProductGo(product, x, v []float64, t float64) {
+	x, v = x[:len(product)], v[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t2 := float64(2 * x[i])
+		product[i] += float64(t * (float64(t2*v[i]*(2*t2)) + float64(2*(float64(x[i]*x[i])-1)*(v[i]*2))))
+		t3 := float64(2 * x[i+1])
+		product[i+1] += float64(t * (float64(t3*v[i+1]*(2*t3)) + float64(2*(float64(x[i+1]*x[i+1])-1)*(v[i+1]*2))))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t2 := float64(2 * x[i])
+		product[i] += float64(t * (float64(t2*v[i]*(2*t2)) + float64(2*(float64(x[i]*x[i])-1)*(v[i]*2))))
+	}
+}
+
+func chainHessianProductProduct2(product, v, v2, scratch []float64, t float64) {
+	n := len(product)
+	v, v2, scratch = v[:n], v2[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		chainHessianProductProduct2(product[:half], v[:half], v2[:half], scratch[:half], t)
+		chainHessianProductProduct2(product[half:], v[half:], v2[half:], scratch[half:], t)
+	case simd.AVX2 && n >= simd.Width:
+		chainHessianProductProduct2AVX2(n, &product[0], &v[0], &v2[0], &scratch[0], t)
+	case simd.NEON && n >= simd.Width:
+		chainHessianProductProduct2NEON(n, &product[0], &v[0], &v2[0], &scratch[0], t)
+	default:
+		chainHessianProductProduct2Go(product, v, v2, scratch, t)
+	}
+}
+
+func chainHessianProductProduct2Go(product, v, v2, scratch []float64, t float64) {
+	v, v2, scratch = v[:len(product)], v2[:len(product)], scratch[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t2 := v[i] - v2[i]
+		product[i] += float64(t * (t2 * 2))
+		scratch[i] = float64(t * (t2 * -2))
+		t3 := v[i+1] - v2[i+1]
+		product[i+1] += float64(t * (t3 * 2))
+		scratch[i+1] = float64(t * (t3 * -2))
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t2 := v[i] - v2[i]
+		product[i] += float64(t * (t2 * 2))
+		scratch[i] = float64(t * (t2 * -2))
+	}
+}
+
+func oddUnitsValuePart(v, x []float64, j float64) (part float64) {
+	n := len(v)
+	x = x[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = oddUnitsValuePart(v[:half], x[:half], j)
+		partRest := oddUnitsValuePart(v[half:], x[half:], j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return oddUnitsValuePartAVX2(n, &v[0], &x[0], j)
+	case simd.NEON && n >= simd.Width:
+		return oddUnitsValuePartNEON(n, &v[0], &x[0], j)
+	default:
+		return oddUnitsValuePartGo(v, x, j)
+	}
+}
+
+func oddUnitsValuePartGo(v, x []float64, j float64) float64 {
+	x = x[:len(v)]
+	part := [4]float64{}
+	for i := range v {
+		t := -float64(0.25 * (j + v[i]))
+		part[i&3] += float64(fmath.If(t == 0, 1, fmath.Exp(float64(t*2.302585092994046))) * (x[i] - 2))
+	}
+	return simd.Sum4(&part)
+}
+
+func oddUnitsEvalG(g, v []float64, t, j float64) {
+	n := len(g)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		oddUnitsEvalG(g[:half], v[:half], t, j)
+		oddUnitsEvalG(g[half:], v[half:], t, j)
+	case simd.AVX2 && n >= simd.Width:
+		oddUnitsEvalGAVX2(n, &g[0], &v[0], t, j)
+	case simd.NEON && n >= simd.Width:
+		oddUnitsEvalGNEON(n, &g[0], &v[0], t, j)
+	default:
+		oddUnitsEvalGGo(g, v, t, j)
+	}
+}
+
+func oddUnitsEvalGGo(g, v []float64, t, j float64) {
+	v = v[:len(g)]
+	for i := range g {
+		t2 := -float64(0.25 * (j + v[i]))
+		g[i] += float64(t * fmath.If(t2 == 0, 1, fmath.Exp(float64(t2*2.302585092994046))))
+	}
+}
+
+func oddUnitsHessianProductPart(v, v2 []float64, j float64) (part float64) {
+	n := len(v)
+	v2 = v2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = oddUnitsHessianProductPart(v[:half], v2[:half], j)
+		partRest := oddUnitsHessianProductPart(v[half:], v2[half:], j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return oddUnitsHessianProductPartAVX2(n, &v[0], &v2[0], j)
+	case simd.NEON && n >= simd.Width:
+		return oddUnitsHessianProductPartNEON(n, &v[0], &v2[0], j)
+	default:
+		return oddUnitsHessianProductPartGo(v, v2, j)
+	}
+}
+
+func oddUnitsHessianProductPartGo(v, v2 []float64, j float64) float64 {
+	v2 = v2[:len(v)]
+	part := [4]float64{}
+	for i := range v {
+		t := -float64(0.25 * (j + v[i]))
+		part[i&3] += float64(fmath.If(t == 0, 1, fmath.Exp(float64(t*2.302585092994046))) * v2[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func powerValuePart(y, t []float64, xi, xi2, xi3 float64) (part float64) {
+	n := len(y)
+	t = t[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = powerValuePart(y[:half], t[:half], xi, xi2, xi3)
+		partRest := powerValuePart(y[half:], t[half:], xi, xi2, xi3)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return powerValuePartAVX2(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+	case simd.NEON && n >= simd.Width:
+		return powerValuePartNEON(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+	default:
+		return powerValuePartGo(y, t, xi, xi2, t3, t2, t5, t4, xi3)
+	}
+}
+
+func powerValuePartGo(y, t []float64, xi, xi2, c, c2, c3, c4, xi3 float64) float64 {
+	t = t[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t2 := fmath.Exp(float64(xi2 * fmath.Log(math.Abs(t[i]))))
+		t3 := y[i] - float64(xi*fmath.If(xi2 == 0, 1, fmath.If(t[i] < 0,
+			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))) - xi3
+		part[i&3] += float64(t3 * t3)
+	}
+	return simd.Sum4(&part)
+}
+
+func powerEvalPart(y, t []float64, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
+	n := len(y)
+	t = t[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = powerEvalPart(y[:half], t[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4 := powerEvalPart(y[half:], t[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return powerEvalPartAVX2(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+	case simd.NEON && n >= simd.Width:
+		return powerEvalPartNEON(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+	default:
+		return powerEvalPartGo(y, t, xi, xi2, t3, t2, t5, t4, xi3)
+	}
+}
+
+func powerEvalPartGo(y, t []float64, xi, xi2, c, c2, c3, c4, xi3 float64) (float64, float64, float64, float64) {
+	t = t[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i := range y {
+		t2 := t[i] < 0
+		t3 := fmath.Log(math.Abs(t[i]))
+		t4 := fmath.Exp(float64(xi2 * t3))
+		t5 := fmath.If(xi2 == 0, 1, fmath.If(t2, fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4))
+		t6 := y[i] - float64(xi*t5) - xi3
+		part[i&3] += float64(t6 * t6)
+		t7 := float64(2 * t6)
+		part2[i&3] -= float64(t7 * t5)
+		part3[i&3] -= float64(t7 * (xi * fmath.If(t[i] == 0, 0, float64(t5*fmath.If(t2, math.NaN(), t3)))))
+		part4[i&3] -= t7
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func powerHessianPart(t, y []float64, xi, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(t)
+	y = y[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = powerHessianPart(t[:half], y[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			powerHessianPart(t[half:], y[half:], xi, xi2, xi3)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return powerHessianPartAVX2(n, &t[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		return powerHessianPartNEON(n, &t[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
+	default:
+		return powerHessianPartGo(t, y, xi, t3, t2, t5, t4, xi2, xi3)
+	}
+}
+
+func powerHessianPartGo(t, y []float64, xi, c, c2, c3, c4, xi2, xi3 float64) (float64, float64, float64,
+	float64, float64, float64) {
+	y = y[:len(t)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for i := range t {
+		t2 := t[i] < 0
+		t3 := fmath.Log(math.Abs(t[i]))
+		t4 := fmath.Exp(float64(xi * t3))
+		t5 := fmath.If(xi == 0, 1, fmath.If(t2, fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4))
+		part[i&3] += float64(t5 * (2 * t5))
+		t6 := float64(2 * (y[i] - float64(xi2*t5) - xi3))
+		t7 := t[i] == 0
+		t8 := fmath.If(t2, math.NaN(), t3)
+		t9 := fmath.If(t7, 0, float64(t5*t8))
+		t10 := float64(xi2 * t9)
+		t11 := float64(2 * t10)
+		part2[i&3] -= float64(t6*t9) - float64(t5*t11)
+		part3[i&3] -= float64(t5 * -2)
+		part4[i&3] -= float64(t6*(xi2*fmath.If(t7, 0, float64(t8*t9)))) - float64(t10*t11)
+		part5[i&3] -= float64(t10 * -2)
+		part6[i&3] += 2
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
 func powerResidualsR(y, t, r []float64, xi, xi2, xi3 float64) {
@@ -156,9 +3104,9 @@ func powerResidualsRGo(y, t, r []float64, xi, xi2, c, c2, c3, c4, xi3 float64) {
 	}
 }
 
-func powerJacobianColumns0(t, columns0, columns1, columns2 []float64, xi, xi2 float64) {
-	n := len(t)
-	columns0, columns1, columns2 = columns0[:n], columns1[:n], columns2[:n]
+func powerJacobianColumns0(columns0, t, columns1, columns2 []float64, xi, xi2 float64) {
+	n := len(columns0)
+	t, columns1, columns2 = t[:n], columns1[:n], columns2[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
@@ -166,28 +3114,305 @@ func powerJacobianColumns0(t, columns0, columns1, columns2 []float64, xi, xi2 fl
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		powerJacobianColumns0(t[:half], columns0[:half], columns1[:half], columns2[:half], xi, xi2)
-		powerJacobianColumns0(t[half:], columns0[half:], columns1[half:], columns2[half:], xi, xi2)
+		powerJacobianColumns0(columns0[:half], t[:half], columns1[:half], columns2[:half], xi, xi2)
+		powerJacobianColumns0(columns0[half:], t[half:], columns1[half:], columns2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		powerJacobianColumns0AVX2(n, &t[0], &columns0[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
+		powerJacobianColumns0AVX2(n, &columns0[0], &t[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
 	case simd.NEON && n >= simd.Width:
-		powerJacobianColumns0NEON(n, &t[0], &columns0[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
+		powerJacobianColumns0NEON(n, &columns0[0], &t[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
 	default:
-		powerJacobianColumns0Go(t, columns0, columns1, columns2, xi, t3, t2, t5, t4, xi2)
+		powerJacobianColumns0Go(columns0, t, columns1, columns2, xi, t3, t2, t5, t4, xi2)
 	}
 }
 
-func powerJacobianColumns0Go(t, columns0, columns1, columns2 []float64, xi, c, c2, c3, c4, xi2 float64) {
-	columns0, columns1, columns2 = columns0[:len(t)], columns1[:len(t)], columns2[:len(t)]
-	for i := range t {
+func powerJacobianColumns0Go(columns0, t, columns1, columns2 []float64, xi, c, c2, c3, c4, xi2 float64) {
+	t, columns1, columns2 = t[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+	for i := range columns0 {
 		t2 := t[i] < 0
 		t3 := fmath.Log(math.Abs(t[i]))
 		t4 := fmath.Exp(float64(xi * t3))
 		t5 := fmath.If(xi == 0, 1, fmath.If(t2, fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4))
-		columns0[i] = -t5
-		columns1[i] = -float64(xi2 * fmath.If(t[i] == 0, 0, float64(t5*fmath.If(t2, math.NaN(), t3))))
-		columns2[i] = -1
+		columns0[i] -= t5
+		columns1[i] -= float64(xi2 * fmath.If(t[i] == 0, 0, float64(t5*fmath.If(t2, math.NaN(), t3))))
+		columns2[i] += -1
 	}
+}
+
+func redundantValuePart(y, t, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) (part float64) {
+	n := len(y)
+	t, p, q = t[:n], p[:n], q[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = redundantValuePart(y[:half], t[:half], p[:half], q[:half], xi, xi2, xi3, xi4, xi5)
+		partRest := redundantValuePart(y[half:], t[half:], p[half:], q[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return redundantValuePartAVX2(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return redundantValuePartNEON(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return redundantValuePartGo(y, t, p, q, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func redundantValuePartGo(y, t, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) float64 {
+	t, p, q = t[:len(y)], p[:len(y)], q[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t2 := y[i] - float64(xi*fmath.Exp(float64(xi2*(t[i]-xi3)))) - float64(xi4*p[i]) - xi5*q[i]/3
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func redundantEvalPart(y, t, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2, part3, part4,
+	part5, part6 float64) {
+	n := len(y)
+	t, p, q = t[:n], p[:n], q[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6 = redundantEvalPart(y[:half], t[:half], p[:half],
+			q[:half], xi, xi2, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
+			redundantEvalPart(y[half:], t[half:], p[half:], q[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6
+	case simd.AVX2 && n >= simd.Width:
+		return redundantEvalPartAVX2(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return redundantEvalPartNEON(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return redundantEvalPartGo(y, t, p, q, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func redundantEvalPartGo(y, t, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, float64,
+	float64, float64, float64, float64) {
+	t, p, q = t[:len(y)], p[:len(y)], q[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	for first := 0; first < len(y)-7; first += 8 {
+		for i := first; i < first+4 && i < len(y)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			t2 := t[i] - xi3
+			t3 := fmath.Exp(float64(xi2 * t2))
+			t4 := y[i] - float64(xi*t3) - float64(xi4*p[i]) - xi5*q[i]/3
+			partLane += float64(t4 * t4)
+			t5 := float64(2 * t4)
+			partLane2 -= float64(t5 * t3)
+			partLane3 -= float64(t5 * (xi * (t3 * t2)))
+			partLane4 += float64(t5 * (xi * (t3 * xi2)))
+			partLane5 -= float64(t5 * p[i])
+			partLane6 -= float64(t5 * (0.3333333333333333 * q[i]))
+			t6 := t[i+4] - xi3
+			t7 := fmath.Exp(float64(xi2 * t6))
+			t8 := y[i+4] - float64(xi*t7) - float64(xi4*p[i+4]) - xi5*q[i+4]/3
+			partLane += float64(t8 * t8)
+			t9 := float64(2 * t8)
+			partLane2 -= float64(t9 * t7)
+			partLane3 -= float64(t9 * (xi * (t7 * t6)))
+			partLane4 += float64(t9 * (xi * (t7 * xi2)))
+			partLane5 -= float64(t9 * p[i+4])
+			partLane6 -= float64(t9 * (0.3333333333333333 * q[i+4]))
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+		}
+	}
+	for i := len(y) &^ 7; i < len(y); i++ {
+		t2 := t[i] - xi3
+		t3 := fmath.Exp(float64(xi2 * t2))
+		t4 := y[i] - float64(xi*t3) - float64(xi4*p[i]) - xi5*q[i]/3
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] -= float64(t5 * t3)
+		part3[i&3] -= float64(t5 * (xi * (t3 * t2)))
+		part4[i&3] += float64(t5 * (xi * (t3 * xi2)))
+		part5[i&3] -= float64(t5 * p[i])
+		part6[i&3] -= float64(t5 * (0.3333333333333333 * q[i]))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6)
+}
+
+func redundantHessianPart(t, y, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2, part3,
+	part4, part5, part6, part7, part8, part9, part10, part11, part12, part13, part14, part15 float64) {
+	n := len(t)
+	y, p, q = y[:n], p[:n], q[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12, part13,
+			part14, part15 = redundantHessianPart(t[:half], y[:half], p[:half], q[:half], xi, xi2, xi3, xi4, xi5)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10, partRest11, partRest12, partRest13, partRest14, partRest15 :=
+			redundantHessianPart(t[half:], y[half:], p[half:], q[half:], xi, xi2, xi3, xi4, xi5)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
+			part14 + partRest14, part15 + partRest15
+	case simd.AVX2 && n >= simd.Width:
+		return redundantHessianPartAVX2(n, &t[0], &y[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
+	case simd.NEON && n >= simd.Width:
+		return redundantHessianPartNEON(n, &t[0], &y[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
+	default:
+		return redundantHessianPartGo(t, y, p, q, xi, xi2, xi3, xi4, xi5)
+	}
+}
+
+func redundantHessianPartGo(t, y, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, float64,
+	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	y, p, q = y[:len(t)], p[:len(t)], q[:len(t)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	part11 := [4]float64{}
+	part12 := [4]float64{}
+	part13 := [4]float64{}
+	part14 := [4]float64{}
+	part15 := [4]float64{}
+	for first := 0; first < len(t)-7; first += 8 {
+		for i := first; i < first+4 && i < len(t)-4; i++ {
+			partLane := part[i&3]
+			partLane2 := part2[i&3]
+			partLane3 := part3[i&3]
+			partLane4 := part4[i&3]
+			partLane5 := part5[i&3]
+			partLane6 := part6[i&3]
+			partLane7 := part7[i&3]
+			partLane8 := part8[i&3]
+			partLane9 := part9[i&3]
+			partLane10 := part10[i&3]
+			partLane11 := part11[i&3]
+			partLane12 := part12[i&3]
+			partLane13 := part13[i&3]
+			partLane14 := part14[i&3]
+			partLane15 := part15[i&3]
+			t2 := t[i] - xi2
+			t3 := fmath.Exp(float64(xi * t2))
+			partLane += float64(t3 * (2 * t3))
+			t4 := float64(2 * (y[i] - float64(xi3*t3) - float64(xi4*p[i]) - xi5*q[i]/3))
+			t5 := float64(t3 * t2)
+			t6 := float64(xi3 * t5)
+			t7 := float64(2 * t6)
+			partLane2 -= float64(t4*t5) - float64(t3*t7)
+			t8 := float64(t3 * xi)
+			t9 := float64(xi3 * t8)
+			t10 := float64(2 * t9)
+			partLane3 -= float64(t3*t10) - float64(t4*t8)
+			t11 := float64(2 * p[i])
+			partLane4 += float64(t3 * t11)
+			t12 := float64(0.3333333333333333 * q[i])
+			t13 := float64(2 * t12)
+			partLane5 += float64(t3 * t13)
+			partLane6 -= float64(t4*(xi3*(t2*t5))) - float64(t6*t7)
+			partLane7 -= float64(t6*t10) + float64(t4*(xi3*(-float64(t2*t8)-t3)))
+			partLane8 += float64(t6 * t11)
+			partLane9 += float64(t6 * t13)
+			partLane10 += float64(t9*t10) - float64(t4*(xi3*(xi*t8)))
+			partLane11 -= float64(t9 * t11)
+			partLane12 -= float64(t9 * t13)
+			partLane13 += float64(p[i] * t11)
+			partLane14 += float64(p[i] * t13)
+			partLane15 += float64(t12 * t13)
+			t14 := t[i+4] - xi2
+			t15 := fmath.Exp(float64(xi * t14))
+			partLane += float64(t15 * (2 * t15))
+			t16 := float64(2 * (y[i+4] - float64(xi3*t15) - float64(xi4*p[i+4]) - xi5*q[i+4]/3))
+			t17 := float64(t15 * t14)
+			t18 := float64(xi3 * t17)
+			t19 := float64(2 * t18)
+			partLane2 -= float64(t16*t17) - float64(t15*t19)
+			t20 := float64(t15 * xi)
+			t21 := float64(xi3 * t20)
+			t22 := float64(2 * t21)
+			partLane3 -= float64(t15*t22) - float64(t16*t20)
+			t23 := float64(2 * p[i+4])
+			partLane4 += float64(t15 * t23)
+			t24 := float64(0.3333333333333333 * q[i+4])
+			t25 := float64(2 * t24)
+			partLane5 += float64(t15 * t25)
+			partLane6 -= float64(t16*(xi3*(t14*t17))) - float64(t18*t19)
+			partLane7 -= float64(t18*t22) + float64(t16*(xi3*(-float64(t14*t20)-t15)))
+			partLane8 += float64(t18 * t23)
+			partLane9 += float64(t18 * t25)
+			partLane10 += float64(t21*t22) - float64(t16*(xi3*(xi*t20)))
+			partLane11 -= float64(t21 * t23)
+			partLane12 -= float64(t21 * t25)
+			partLane13 += float64(p[i+4] * t23)
+			partLane14 += float64(p[i+4] * t25)
+			partLane15 += float64(t24 * t25)
+			part[i&3] = partLane
+			part2[i&3] = partLane2
+			part3[i&3] = partLane3
+			part4[i&3] = partLane4
+			part5[i&3] = partLane5
+			part6[i&3] = partLane6
+			part7[i&3] = partLane7
+			part8[i&3] = partLane8
+			part9[i&3] = partLane9
+			part10[i&3] = partLane10
+			part11[i&3] = partLane11
+			part12[i&3] = partLane12
+			part13[i&3] = partLane13
+			part14[i&3] = partLane14
+			part15[i&3] = partLane15
+		}
+	}
+	for i := len(t) &^ 7; i < len(t); i++ {
+		t2 := t[i] - xi2
+		t3 := fmath.Exp(float64(xi * t2))
+		part[i&3] += float64(t3 * (2 * t3))
+		t4 := float64(2 * (y[i] - float64(xi3*t3) - float64(xi4*p[i]) - xi5*q[i]/3))
+		t5 := float64(t3 * t2)
+		t6 := float64(xi3 * t5)
+		t7 := float64(2 * t6)
+		part2[i&3] -= float64(t4*t5) - float64(t3*t7)
+		t8 := float64(t3 * xi)
+		t9 := float64(xi3 * t8)
+		t10 := float64(2 * t9)
+		part3[i&3] -= float64(t3*t10) - float64(t4*t8)
+		t11 := float64(2 * p[i])
+		part4[i&3] += float64(t3 * t11)
+		t12 := float64(0.3333333333333333 * q[i])
+		t13 := float64(2 * t12)
+		part5[i&3] += float64(t3 * t13)
+		part6[i&3] -= float64(t4*(xi3*(t2*t5))) - float64(t6*t7)
+		part7[i&3] -= float64(t6*t10) + float64(t4*(xi3*(-float64(t2*t8)-t3)))
+		part8[i&3] += float64(t6 * t11)
+		part9[i&3] += float64(t6 * t13)
+		part10[i&3] += float64(t9*t10) - float64(t4*(xi3*(xi*t8)))
+		part11[i&3] -= float64(t9 * t11)
+		part12[i&3] -= float64(t9 * t13)
+		part13[i&3] += float64(p[i] * t11)
+		part14[i&3] += float64(p[i] * t13)
+		part15[i&3] += float64(t12 * t13)
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
+		simd.Sum4(&part10), simd.Sum4(&part11), simd.Sum4(&part12), simd.Sum4(&part13), simd.Sum4(&part14),
+		simd.Sum4(&part15)
 }
 
 func redundantResidualsR(y, t, p, q, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
@@ -214,52 +3439,452 @@ func redundantResidualsRGo(y, t, p, q, r []float64, xi, xi2, xi3, xi4, xi5 float
 	}
 }
 
-func redundantJacobianColumns0(t, columns0, columns1, columns2, p, columns3, q, columns4 []float64,
+func redundantJacobianColumns0(columns0, t, columns1, columns2, columns3, p, columns4, q []float64,
 	xi, xi2, xi3 float64) {
-	n := len(t)
-	columns0, columns1, columns2, p, columns3, q, columns4 = columns0[:n], columns1[:n],
-		columns2[:n], p[:n], columns3[:n], q[:n], columns4[:n]
+	n := len(columns0)
+	t, columns1, columns2, columns3, p, columns4, q = t[:n], columns1[:n], columns2[:n],
+		columns3[:n], p[:n], columns4[:n], q[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		redundantJacobianColumns0(t[:half], columns0[:half], columns1[:half], columns2[:half],
-			p[:half], columns3[:half], q[:half], columns4[:half], xi, xi2, xi3)
-		redundantJacobianColumns0(t[half:], columns0[half:], columns1[half:], columns2[half:],
-			p[half:], columns3[half:], q[half:], columns4[half:], xi, xi2, xi3)
+		redundantJacobianColumns0(columns0[:half], t[:half], columns1[:half], columns2[:half],
+			columns3[:half], p[:half], columns4[:half], q[:half], xi, xi2, xi3)
+		redundantJacobianColumns0(columns0[half:], t[half:], columns1[half:], columns2[half:],
+			columns3[half:], p[half:], columns4[half:], q[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		redundantJacobianColumns0AVX2(n, &t[0], &columns0[0], &columns1[0], &columns2[0], &p[0],
-			&columns3[0], &q[0], &columns4[0], xi, xi2, xi3)
+		redundantJacobianColumns0AVX2(n, &columns0[0], &t[0], &columns1[0], &columns2[0],
+			&columns3[0], &p[0], &columns4[0], &q[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		redundantJacobianColumns0NEON(n, &t[0], &columns0[0], &columns1[0], &columns2[0], &p[0],
-			&columns3[0], &q[0], &columns4[0], xi, xi2, xi3)
+		redundantJacobianColumns0NEON(n, &columns0[0], &t[0], &columns1[0], &columns2[0],
+			&columns3[0], &p[0], &columns4[0], &q[0], xi, xi2, xi3)
 	default:
-		redundantJacobianColumns0Go(t, columns0, columns1, columns2, p, columns3, q, columns4, xi, xi2, xi3)
+		redundantJacobianColumns0Go(columns0, t, columns1, columns2, columns3, p, columns4, q, xi, xi2, xi3)
 	}
 }
 
-func redundantJacobianColumns0Go(t, columns0, columns1, columns2, p, columns3, q, columns4 []float64,
+func redundantJacobianColumns0Go(columns0, t, columns1, columns2, columns3, p, columns4, q []float64,
 	xi, xi2, xi3 float64) {
-	columns0, columns1, columns2, p, columns3, q, columns4 = columns0[:len(t)], columns1[:len(t)],
-		columns2[:len(t)], p[:len(t)], columns3[:len(t)], q[:len(t)], columns4[:len(t)]
-	for i := range t {
+	t, columns1, columns2, columns3, p, columns4, q = t[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)], p[:len(columns0)], columns4[:len(columns0)], q[:len(columns0)]
+	for i := range columns0 {
 		t2 := t[i] - xi2
 		t3 := fmath.Exp(float64(xi * t2))
-		columns0[i] = -t3
-		columns1[i] = -float64(xi3 * (t3 * t2))
-		columns2[i] = float64(xi3 * (t3 * xi))
-		columns3[i] = -p[i]
-		columns4[i] = -float64(0.3333333333333333 * q[i])
+		columns0[i] -= t3
+		columns1[i] -= float64(xi3 * (t3 * t2))
+		columns2[i] += float64(xi3 * (t3 * xi))
+		columns3[i] -= p[i]
+		columns4[i] -= float64(0.3333333333333333 * q[i])
 	}
+}
+
+func twoDecaysValuePart(y, v []float64, xi, xi2, i, xi3, xi4 float64) (part float64) {
+	n := len(y)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = twoDecaysValuePart(y[:half], v[:half], xi, xi2, i, xi3, xi4)
+		partRest := twoDecaysValuePart(y[half:], v[half:], xi, xi2, i, xi3, xi4)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return twoDecaysValuePartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return twoDecaysValuePartNEON(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
+	default:
+		return twoDecaysValuePartGo(y, v, xi, xi2, i, xi3, xi4)
+	}
+}
+
+func twoDecaysValuePartGo(y, v []float64, xi, xi2, i, xi3, xi4 float64) float64 {
+	v = v[:len(y)]
+	part := [4]float64{}
+	for i2 := range y {
+		t := i + v[i2]
+		t2 := y[i2] - float64(xi*fmath.Exp(-(xi2*t/10))) - float64(xi3*fmath.Exp(-(xi4*t/10)))
+		part[i2&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func twoDecaysEvalPart(y, v []float64, xi, xi2, i, xi3, xi4 float64) (part, part2, part3, part4, part5 float64) {
+	n := len(y)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = twoDecaysEvalPart(y[:half], v[:half], xi, xi2, i, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5 :=
+			twoDecaysEvalPart(y[half:], v[half:], xi, xi2, i, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return twoDecaysEvalPartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return twoDecaysEvalPartNEON(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
+	default:
+		return twoDecaysEvalPartGo(y, v, xi, xi2, i, xi3, xi4)
+	}
+}
+
+func twoDecaysEvalPartGo(y, v []float64, xi, xi2, i, xi3, xi4 float64) (float64, float64, float64, float64, float64) {
+	v = v[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for i2 := range y {
+		t := i + v[i2]
+		t2 := fmath.Exp(-(xi2 * t / 10))
+		t3 := fmath.Exp(-(xi4 * t / 10))
+		t4 := y[i2] - float64(xi*t2) - float64(xi3*t3)
+		part[i2&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i2&3] -= float64(t5 * t2)
+		t6 := float64(0.1 * t)
+		part3[i2&3] += float64(t5 * (xi * (t2 * t6)))
+		part4[i2&3] -= float64(t5 * t3)
+		part5[i2&3] += float64(t5 * (xi3 * (t3 * t6)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func twoDecaysHessianPart(v, y []float64, xi, i, xi2, xi3, xi4 float64) (part, part2, part3, part4,
+	part5, part6, part7, part8, part9, part10 float64) {
+	n := len(v)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
+			twoDecaysHessianPart(v[:half], y[:half], xi, i, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10 := twoDecaysHessianPart(v[half:], y[half:], xi, i, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10
+	case simd.AVX2 && n >= simd.Width:
+		return twoDecaysHessianPartAVX2(n, &v[0], &y[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return twoDecaysHessianPartNEON(n, &v[0], &y[0], xi, i, xi2, xi3, xi4)
+	default:
+		return twoDecaysHessianPartGo(v, y, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func twoDecaysHessianPartGo(v, y []float64, xi, i, xi2, xi3, xi4 float64) (float64, float64, float64,
+	float64, float64, float64, float64, float64, float64, float64) {
+	y = y[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			partLane4 := part4[i2&3]
+			partLane5 := part5[i2&3]
+			partLane6 := part6[i2&3]
+			partLane7 := part7[i2&3]
+			partLane8 := part8[i2&3]
+			partLane9 := part9[i2&3]
+			partLane10 := part10[i2&3]
+			t := i + v[i2]
+			t2 := fmath.Exp(-(xi * t / 10))
+			partLane += float64(t2 * (2 * t2))
+			t3 := float64(0.1 * t)
+			t4 := float64(t2 * t3)
+			t5 := float64(xi2 * t4)
+			t6 := float64(2 * t5)
+			t7 := fmath.Exp(-(xi4 * t / 10))
+			t8 := float64(2 * (y[i2] - float64(xi2*t2) - float64(xi3*t7)))
+			partLane2 -= float64(t2*t6) - float64(t8*t4)
+			t9 := float64(2 * t7)
+			partLane3 += float64(t2 * t9)
+			t10 := float64(t7 * t3)
+			t11 := float64(xi3 * t10)
+			t12 := float64(2 * t11)
+			partLane4 -= float64(t2 * t12)
+			partLane5 += float64(t5*t6) - float64(t8*(xi2*(t3*t4)))
+			partLane6 -= float64(t5 * t9)
+			partLane7 += float64(t5 * t12)
+			partLane8 += float64(t7 * t9)
+			partLane9 -= float64(t7*t12) - float64(t8*t10)
+			partLane10 += float64(t11*t12) - float64(t8*(xi3*(t3*t10)))
+			t13 := i + v[i2+4]
+			t14 := fmath.Exp(-(xi * t13 / 10))
+			partLane += float64(t14 * (2 * t14))
+			t15 := float64(0.1 * t13)
+			t16 := float64(t14 * t15)
+			t17 := float64(xi2 * t16)
+			t18 := float64(2 * t17)
+			t19 := fmath.Exp(-(xi4 * t13 / 10))
+			t20 := float64(2 * (y[i2+4] - float64(xi2*t14) - float64(xi3*t19)))
+			partLane2 -= float64(t14*t18) - float64(t20*t16)
+			t21 := float64(2 * t19)
+			partLane3 += float64(t14 * t21)
+			t22 := float64(t19 * t15)
+			t23 := float64(xi3 * t22)
+			t24 := float64(2 * t23)
+			partLane4 -= float64(t14 * t24)
+			partLane5 += float64(t17*t18) - float64(t20*(xi2*(t15*t16)))
+			partLane6 -= float64(t17 * t21)
+			partLane7 += float64(t17 * t24)
+			partLane8 += float64(t19 * t21)
+			partLane9 -= float64(t19*t24) - float64(t20*t22)
+			partLane10 += float64(t23*t24) - float64(t20*(xi3*(t15*t22)))
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+			part4[i2&3] = partLane4
+			part5[i2&3] = partLane5
+			part6[i2&3] = partLane6
+			part7[i2&3] = partLane7
+			part8[i2&3] = partLane8
+			part9[i2&3] = partLane9
+			part10[i2&3] = partLane10
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t := i + v[i2]
+		t2 := fmath.Exp(-(xi * t / 10))
+		part[i2&3] += float64(t2 * (2 * t2))
+		t3 := float64(0.1 * t)
+		t4 := float64(t2 * t3)
+		t5 := float64(xi2 * t4)
+		t6 := float64(2 * t5)
+		t7 := fmath.Exp(-(xi4 * t / 10))
+		t8 := float64(2 * (y[i2] - float64(xi2*t2) - float64(xi3*t7)))
+		part2[i2&3] -= float64(t2*t6) - float64(t8*t4)
+		t9 := float64(2 * t7)
+		part3[i2&3] += float64(t2 * t9)
+		t10 := float64(t7 * t3)
+		t11 := float64(xi3 * t10)
+		t12 := float64(2 * t11)
+		part4[i2&3] -= float64(t2 * t12)
+		part5[i2&3] += float64(t5*t6) - float64(t8*(xi2*(t3*t4)))
+		part6[i2&3] -= float64(t5 * t9)
+		part7[i2&3] += float64(t5 * t12)
+		part8[i2&3] += float64(t7 * t9)
+		part9[i2&3] -= float64(t7*t12) - float64(t8*t10)
+		part10[i2&3] += float64(t11*t12) - float64(t8*(xi3*(t3*t10)))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
+}
+
+func twoDecaysResidualsR(y, v, r []float64, xi, xi2, i, xi3, xi4 float64) {
+	n := len(y)
+	v, r = v[:n], r[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		twoDecaysResidualsR(y[:half], v[:half], r[:half], xi, xi2, i, xi3, xi4)
+		twoDecaysResidualsR(y[half:], v[half:], r[half:], xi, xi2, i, xi3, xi4)
+	case simd.AVX2 && n >= simd.Width:
+		twoDecaysResidualsRAVX2(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		twoDecaysResidualsRNEON(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4)
+	default:
+		twoDecaysResidualsRGo(y, v, r, xi, xi2, i, xi3, xi4)
+	}
+}
+
+func twoDecaysResidualsRGo(y, v, r []float64, xi, xi2, i, xi3, xi4 float64) {
+	v, r = v[:len(y)], r[:len(y)]
+	for i2 := range y {
+		t := i + v[i2]
+		r[i2] = y[i2] - float64(xi*fmath.Exp(-(xi2*t/10))) - float64(xi3*fmath.Exp(-(xi4*t/10)))
+	}
+}
+
+func twoDecaysJacobianColumns0(columns0, v, columns1, columns2, columns3 []float64, xi, i, xi2, xi3, xi4 float64) {
+	n := len(columns0)
+	v, columns1, columns2, columns3 = v[:n], columns1[:n], columns2[:n], columns3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		twoDecaysJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half],
+			columns3[:half], xi, i, xi2, xi3, xi4)
+		twoDecaysJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:],
+			columns3[half:], xi, i, xi2, xi3, xi4)
+	case simd.AVX2 && n >= simd.Width:
+		twoDecaysJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
+			&columns3[0], xi, i, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		twoDecaysJacobianColumns0NEON(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
+			&columns3[0], xi, i, xi2, xi3, xi4)
+	default:
+		twoDecaysJacobianColumns0Go(columns0, v, columns1, columns2, columns3, xi, i, xi2, xi3, xi4)
+	}
+}
+
+func twoDecaysJacobianColumns0Go(columns0, v, columns1, columns2, columns3 []float64, xi, i, xi2, xi3, xi4 float64) {
+	v, columns1, columns2, columns3 = v[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)]
+	for i2 := range columns0 {
+		t := i + v[i2]
+		t2 := fmath.Exp(-(xi * t / 10))
+		columns0[i2] -= t2
+		t3 := float64(0.1 * t)
+		columns1[i2] += float64(xi2 * (t2 * t3))
+		t4 := fmath.Exp(-(xi3 * t / 10))
+		columns2[i2] -= t4
+		columns3[i2] += float64(xi4 * (t4 * t3))
+	}
+}
+
+func waveValuePart(y, t []float64, xi, xi2, xi3, xi4 float64) (part float64) {
+	n := len(y)
+	t = t[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = waveValuePart(y[:half], t[:half], xi, xi2, xi3, xi4)
+		partRest := waveValuePart(y[half:], t[half:], xi, xi2, xi3, xi4)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return waveValuePartAVX2(n, &y[0], &t[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return waveValuePartNEON(n, &y[0], &t[0], xi, xi2, xi3, xi4)
+	default:
+		return waveValuePartGo(y, t, xi, xi2, xi3, xi4)
+	}
+}
+
+func waveValuePartGo(y, t []float64, xi, xi2, xi3, xi4 float64) float64 {
+	t = t[:len(y)]
+	part := [4]float64{}
+	for i := range y {
+		t2 := y[i] - float64(xi*elementary.Sin(float64(xi2*t[i])+xi3)) - xi4
+		part[i&3] += float64(t2 * t2)
+	}
+	return simd.Sum4(&part)
+}
+
+func waveEvalPart(y, t []float64, xi, xi2, xi3, xi4 float64) (part, part2, part3, part4, part5 float64) {
+	n := len(y)
+	t = t[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5 = waveEvalPart(y[:half], t[:half], xi, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5 := waveEvalPart(y[half:], t[half:], xi, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX2 && n >= simd.Width:
+		return waveEvalPartAVX2(n, &y[0], &t[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return waveEvalPartNEON(n, &y[0], &t[0], xi, xi2, xi3, xi4)
+	default:
+		return waveEvalPartGo(y, t, xi, xi2, xi3, xi4)
+	}
+}
+
+func waveEvalPartGo(y, t []float64, xi, xi2, xi3, xi4 float64) (float64, float64, float64, float64, float64) {
+	t = t[:len(y)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	for i := range y {
+		t2 := float64(xi2*t[i]) + xi3
+		t3 := elementary.Sin(t2)
+		t4 := y[i] - float64(xi*t3) - xi4
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] -= float64(t5 * t3)
+		t6 := elementary.Cos(t2)
+		part3[i&3] -= float64(t5 * (xi * (t6 * t[i])))
+		part4[i&3] -= float64(t5 * (xi * t6))
+		part5[i&3] -= t5
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
+}
+
+func waveHessianPart(t, y []float64, xi, xi2, xi3, xi4 float64) (part, part2, part3, part4, part5,
+	part6, part7, part8, part9, part10 float64) {
+	n := len(t)
+	y = y[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
+			waveHessianPart(t[:half], y[:half], xi, xi2, xi3, xi4)
+		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
+			partRest9, partRest10 := waveHessianPart(t[half:], y[half:], xi, xi2, xi3, xi4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
+			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
+			part10 + partRest10
+	case simd.AVX2 && n >= simd.Width:
+		return waveHessianPartAVX2(n, &t[0], &y[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		return waveHessianPartNEON(n, &t[0], &y[0], xi, xi2, xi3, xi4)
+	default:
+		return waveHessianPartGo(t, y, xi, xi2, xi3, xi4)
+	}
+}
+
+func waveHessianPartGo(t, y []float64, xi, xi2, xi3, xi4 float64) (float64, float64, float64, float64,
+	float64, float64, float64, float64, float64, float64) {
+	y = y[:len(t)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	part5 := [4]float64{}
+	part6 := [4]float64{}
+	part7 := [4]float64{}
+	part8 := [4]float64{}
+	part9 := [4]float64{}
+	part10 := [4]float64{}
+	for i := range t {
+		t2 := float64(xi*t[i]) + xi2
+		t3 := elementary.Sin(t2)
+		part[i&3] += float64(t3 * (2 * t3))
+		t4 := float64(xi3 * t3)
+		t5 := float64(2 * (y[i] - t4 - xi4))
+		t6 := elementary.Cos(t2)
+		t7 := float64(t6 * t[i])
+		t8 := float64(xi3 * t7)
+		t9 := float64(2 * t8)
+		part2[i&3] -= float64(t5*t7) - float64(t3*t9)
+		t10 := float64(xi3 * t6)
+		t11 := float64(2 * t10)
+		part3[i&3] -= float64(t5*t6) - float64(t3*t11)
+		part4[i&3] -= float64(t3 * -2)
+		t12 := float64(t3 * t[i])
+		part5[i&3] -= -float64(t8*t9) - float64(t5*(xi3*(t[i]*t12)))
+		part6[i&3] -= -float64(t8*t11) - float64(t5*(xi3*t12))
+		part7[i&3] -= float64(t8 * -2)
+		part8[i&3] -= -float64(t10*t11) - float64(t5*t4)
+		part9[i&3] -= float64(t10 * -2)
+		part10[i&3] += 2
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
+		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
 }
 
 func waveResidualsR(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
 	n := len(y)
 	t, r = t[:n], r[:n]
-	if n > simd.Block {
+	switch {
+	case n > simd.Block:
 		half := simd.Half(n)
 		waveResidualsR(y[:half], t[:half], r[:half], xi, xi2, xi3, xi4)
 		waveResidualsR(y[half:], t[half:], r[half:], xi, xi2, xi3, xi4)
-	} else {
+	case simd.AVX2 && n >= simd.Width:
+		waveResidualsRAVX2(n, &y[0], &t[0], &r[0], xi, xi2, xi3, xi4)
+	case simd.NEON && n >= simd.Width:
+		waveResidualsRNEON(n, &y[0], &t[0], &r[0], xi, xi2, xi3, xi4)
+	default:
 		waveResidualsRGo(y, t, r, xi, xi2, xi3, xi4)
 	}
 }
@@ -267,39 +3892,62 @@ func waveResidualsR(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
 func waveResidualsRGo(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
 	t, r = t[:len(y)], r[:len(y)]
 	for i := range y {
-		r[i] = y[i] - float64(xi*math.Sin(float64(xi2*t[i])+xi3)) - xi4
+		r[i] = y[i] - float64(xi*elementary.Sin(float64(xi2*t[i])+xi3)) - xi4
 	}
 }
 
-func waveJacobianColumns0(t, columns0, columns1, columns2, columns3 []float64, xi, xi2, xi3 float64) {
-	n := len(t)
-	columns0, columns1, columns2, columns3 = columns0[:n], columns1[:n], columns2[:n], columns3[:n]
-	if n > simd.Block {
+func waveJacobianColumns0(columns0, t, columns1, columns2, columns3 []float64, xi, xi2, xi3 float64) {
+	n := len(columns0)
+	t, columns1, columns2, columns3 = t[:n], columns1[:n], columns2[:n], columns3[:n]
+	switch {
+	case n > simd.Block:
 		half := simd.Half(n)
-		waveJacobianColumns0(t[:half], columns0[:half], columns1[:half], columns2[:half],
+		waveJacobianColumns0(columns0[:half], t[:half], columns1[:half], columns2[:half],
 			columns3[:half], xi, xi2, xi3)
-		waveJacobianColumns0(t[half:], columns0[half:], columns1[half:], columns2[half:],
+		waveJacobianColumns0(columns0[half:], t[half:], columns1[half:], columns2[half:],
 			columns3[half:], xi, xi2, xi3)
-	} else {
-		waveJacobianColumns0Go(t, columns0, columns1, columns2, columns3, xi, xi2, xi3)
+	case simd.AVX2 && n >= simd.Width:
+		waveJacobianColumns0AVX2(n, &columns0[0], &t[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2, xi3)
+	case simd.NEON && n >= simd.Width:
+		waveJacobianColumns0NEON(n, &columns0[0], &t[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2, xi3)
+	default:
+		waveJacobianColumns0Go(columns0, t, columns1, columns2, columns3, xi, xi2, xi3)
 	}
 }
 
-func waveJacobianColumns0Go(t, columns0, columns1, columns2, columns3 []float64, xi, xi2, xi3 float64) {
-	columns0, columns1, columns2, columns3 = columns0[:len(t)], columns1[:len(t)], columns2[:len(t)],
-		columns3[:len(t)]
-	for i := range t {
+func waveJacobianColumns0Go(columns0, t, columns1, columns2, columns3 []float64, xi, xi2, xi3 float64) {
+	t, columns1, columns2, columns3 = t[:len(columns0)], columns1[:len(columns0)],
+		columns2[:len(columns0)], columns3[:len(columns0)]
+	for i := range columns0 {
 		t2 := float64(xi*t[i]) + xi2
-		columns0[i] = -math.Sin(t2)
-		t3 := math.Cos(t2)
-		columns1[i] = -float64(xi3 * (t3 * t[i]))
-		columns2[i] = -float64(xi3 * t3)
-		columns3[i] = -1
+		columns0[i] -= elementary.Sin(t2)
+		t3 := elementary.Cos(t2)
+		columns1[i] -= float64(xi3 * (t3 * t[i]))
+		columns2[i] -= float64(xi3 * t3)
+		columns3[i] += -1
 	}
 }
 
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
+	{
+		Name: "decayValuePart",
+		Go:   decayValuePartGo,
+		NEON: decayValuePartNEON,
+		AVX2: decayValuePartAVX2,
+	},
+	{
+		Name: "decayEvalPart",
+		Go:   decayEvalPartGo,
+		NEON: decayEvalPartNEON,
+		AVX2: decayEvalPartAVX2,
+	},
+	{
+		Name: "decayHessianPart",
+		Go:   decayHessianPartGo,
+		NEON: decayHessianPartNEON,
+		AVX2: decayHessianPartAVX2,
+	},
 	{
 		Name: "decayResidualsR",
 		Go:   decayResidualsRGo,
@@ -311,6 +3959,24 @@ var Kernels = []simd.Kernel{
 		Go:   decayJacobianColumns0Go,
 		NEON: decayJacobianColumns0NEON,
 		AVX2: decayJacobianColumns0AVX2,
+	},
+	{
+		Name: "growthValuePart",
+		Go:   growthValuePartGo,
+		NEON: growthValuePartNEON,
+		AVX2: growthValuePartAVX2,
+	},
+	{
+		Name: "growthEvalPart",
+		Go:   growthEvalPartGo,
+		NEON: growthEvalPartNEON,
+		AVX2: growthEvalPartAVX2,
+	},
+	{
+		Name: "growthHessianPart",
+		Go:   growthHessianPartGo,
+		NEON: growthHessianPartNEON,
+		AVX2: growthHessianPartAVX2,
 	},
 	{
 		Name: "growthResidualsR",
@@ -325,6 +3991,420 @@ var Kernels = []simd.Kernel{
 		AVX2: growthJacobianColumns0AVX2,
 	},
 	{
+		Name: "guardsValuePart",
+		Go:   guardsValuePartGo,
+		NEON: guardsValuePartNEON,
+		AVX2: guardsValuePartAVX2,
+	},
+	{
+		Name: "guardsValuePart2",
+		Go:   guardsValuePart2Go,
+		NEON: guardsValuePart2NEON,
+		AVX2: guardsValuePart2AVX2,
+	},
+	{
+		Name: "guardsEvalPart",
+		Go:   guardsEvalPartGo,
+		NEON: guardsEvalPartNEON,
+		AVX2: guardsEvalPartAVX2,
+	},
+	{
+		Name: "guardsEvalPart2",
+		Go:   guardsEvalPart2Go,
+		NEON: guardsEvalPart2NEON,
+		AVX2: guardsEvalPart2AVX2,
+	},
+	{
+		Name: "guardsHessianProductProduct",
+		Go:   guardsHessianProductProductGo,
+		NEON: guardsHessianProductProductNEON,
+		AVX2: guardsHessianProductProductAVX2,
+	},
+	{
+		Name: "guardsHessianProductPart",
+		Go:   guardsHessianProductPartGo,
+		NEON: guardsHessianProductPartNEON,
+		AVX2: guardsHessianProductPartAVX2,
+	},
+	{
+		Name: "longValuePart",
+		Go:   longValuePartGo,
+		NEON: longValuePartNEON,
+		AVX2: longValuePartAVX2,
+	},
+	{
+		Name: "longEvalG",
+		Go:   longEvalGGo,
+		NEON: longEvalGNEON,
+		AVX2: longEvalGAVX2,
+	},
+	{
+		Name: "funcValuePart",
+		Go:   funcValuePartGo,
+		NEON: funcValuePartNEON,
+		AVX2: funcValuePartAVX2,
+	},
+	{
+		Name: "nestedValuePart",
+		Go:   nestedValuePartGo,
+		NEON: nestedValuePartNEON,
+		AVX2: nestedValuePartAVX2,
+	},
+	{
+		Name: "nestedValuePart2",
+		Go:   nestedValuePart2Go,
+		NEON: nestedValuePart2NEON,
+		AVX2: nestedValuePart2AVX2,
+	},
+	{
+		Name: "nestedValuePart3",
+		Go:   nestedValuePart3Go,
+		NEON: nestedValuePart3NEON,
+		AVX2: nestedValuePart3AVX2,
+	},
+	{
+		Name: "nestedEvalPart",
+		Go:   nestedEvalPartGo,
+		NEON: nestedEvalPartNEON,
+		AVX2: nestedEvalPartAVX2,
+	},
+	{
+		Name: "nestedEvalG",
+		Go:   nestedEvalGGo,
+		NEON: nestedEvalGNEON,
+		AVX2: nestedEvalGAVX2,
+	},
+	{
+		Name: "nestedEvalG2",
+		Go:   nestedEvalG2Go,
+		NEON: nestedEvalG2NEON,
+		AVX2: nestedEvalG2AVX2,
+	},
+	{
+		Name: "nestedEvalPart2",
+		Go:   nestedEvalPart2Go,
+		NEON: nestedEvalPart2NEON,
+		AVX2: nestedEvalPart2AVX2,
+	},
+	{
+		Name: "nestedEvalG3",
+		Go:   nestedEvalG3Go,
+		NEON: nestedEvalG3NEON,
+		AVX2: nestedEvalG3AVX2,
+	},
+	{
+		Name: "nestedEvalPart3",
+		Go:   nestedEvalPart3Go,
+		NEON: nestedEvalPart3NEON,
+		AVX2: nestedEvalPart3AVX2,
+	},
+	{
+		Name: "nestedEvalG4",
+		Go:   nestedEvalG4Go,
+		NEON: nestedEvalG4NEON,
+		AVX2: nestedEvalG4AVX2,
+	},
+	{
+		Name: "nestedEvalPart4",
+		Go:   nestedEvalPart4Go,
+		NEON: nestedEvalPart4NEON,
+		AVX2: nestedEvalPart4AVX2,
+	},
+	{
+		Name: "nestedEvalPart5",
+		Go:   nestedEvalPart5Go,
+		NEON: nestedEvalPart5NEON,
+		AVX2: nestedEvalPart5AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart",
+		Go:   nestedHessianProductPartGo,
+		NEON: nestedHessianProductPartNEON,
+		AVX2: nestedHessianProductPartAVX2,
+	},
+	{
+		Name: "nestedHessianProductPart2",
+		Go:   nestedHessianProductPart2Go,
+		NEON: nestedHessianProductPart2NEON,
+		AVX2: nestedHessianProductPart2AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart3",
+		Go:   nestedHessianProductPart3Go,
+		NEON: nestedHessianProductPart3NEON,
+		AVX2: nestedHessianProductPart3AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart4",
+		Go:   nestedHessianProductPart4Go,
+		NEON: nestedHessianProductPart4NEON,
+		AVX2: nestedHessianProductPart4AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart5",
+		Go:   nestedHessianProductPart5Go,
+		NEON: nestedHessianProductPart5NEON,
+		AVX2: nestedHessianProductPart5AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct",
+		Go:   nestedHessianProductProductGo,
+		NEON: nestedHessianProductProductNEON,
+		AVX2: nestedHessianProductProductAVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct2",
+		Go:   nestedHessianProductProduct2Go,
+		NEON: nestedHessianProductProduct2NEON,
+		AVX2: nestedHessianProductProduct2AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct3",
+		Go:   nestedHessianProductProduct3Go,
+		NEON: nestedHessianProductProduct3NEON,
+		AVX2: nestedHessianProductProduct3AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct4",
+		Go:   nestedHessianProductProduct4Go,
+		NEON: nestedHessianProductProduct4NEON,
+		AVX2: nestedHessianProductProduct4AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart6",
+		Go:   nestedHessianProductPart6Go,
+		NEON: nestedHessianProductPart6NEON,
+		AVX2: nestedHessianProductPart6AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct5",
+		Go:   nestedHessianProductProduct5Go,
+		NEON: nestedHessianProductProduct5NEON,
+		AVX2: nestedHessianProductProduct5AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart7",
+		Go:   nestedHessianProductPart7Go,
+		NEON: nestedHessianProductPart7NEON,
+		AVX2: nestedHessianProductPart7AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart8",
+		Go:   nestedHessianProductPart8Go,
+		NEON: nestedHessianProductPart8NEON,
+		AVX2: nestedHessianProductPart8AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart9",
+		Go:   nestedHessianProductPart9Go,
+		NEON: nestedHessianProductPart9NEON,
+		AVX2: nestedHessianProductPart9AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart10",
+		Go:   nestedHessianProductPart10Go,
+		NEON: nestedHessianProductPart10NEON,
+		AVX2: nestedHessianProductPart10AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart11",
+		Go:   nestedHessianProductPart11Go,
+		NEON: nestedHessianProductPart11NEON,
+		AVX2: nestedHessianProductPart11AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct6",
+		Go:   nestedHessianProductProduct6Go,
+		NEON: nestedHessianProductProduct6NEON,
+		AVX2: nestedHessianProductProduct6AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct7",
+		Go:   nestedHessianProductProduct7Go,
+		NEON: nestedHessianProductProduct7NEON,
+		AVX2: nestedHessianProductProduct7AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct8",
+		Go:   nestedHessianProductProduct8Go,
+		NEON: nestedHessianProductProduct8NEON,
+		AVX2: nestedHessianProductProduct8AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct9",
+		Go:   nestedHessianProductProduct9Go,
+		NEON: nestedHessianProductProduct9NEON,
+		AVX2: nestedHessianProductProduct9AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct10",
+		Go:   nestedHessianProductProduct10Go,
+		NEON: nestedHessianProductProduct10NEON,
+		AVX2: nestedHessianProductProduct10AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart12",
+		Go:   nestedHessianProductPart12Go,
+		NEON: nestedHessianProductPart12NEON,
+		AVX2: nestedHessianProductPart12AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart13",
+		Go:   nestedHessianProductPart13Go,
+		NEON: nestedHessianProductPart13NEON,
+		AVX2: nestedHessianProductPart13AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart14",
+		Go:   nestedHessianProductPart14Go,
+		NEON: nestedHessianProductPart14NEON,
+		AVX2: nestedHessianProductPart14AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart15",
+		Go:   nestedHessianProductPart15Go,
+		NEON: nestedHessianProductPart15NEON,
+		AVX2: nestedHessianProductPart15AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart16",
+		Go:   nestedHessianProductPart16Go,
+		NEON: nestedHessianProductPart16NEON,
+		AVX2: nestedHessianProductPart16AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct11",
+		Go:   nestedHessianProductProduct11Go,
+		NEON: nestedHessianProductProduct11NEON,
+		AVX2: nestedHessianProductProduct11AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct12",
+		Go:   nestedHessianProductProduct12Go,
+		NEON: nestedHessianProductProduct12NEON,
+		AVX2: nestedHessianProductProduct12AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct13",
+		Go:   nestedHessianProductProduct13Go,
+		NEON: nestedHessianProductProduct13NEON,
+		AVX2: nestedHessianProductProduct13AVX2,
+	},
+	{
+		Name: "nestedHessianProductProduct14",
+		Go:   nestedHessianProductProduct14Go,
+		NEON: nestedHessianProductProduct14NEON,
+		AVX2: nestedHessianProductProduct14AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart17",
+		Go:   nestedHessianProductPart17Go,
+		NEON: nestedHessianProductPart17NEON,
+		AVX2: nestedHessianProductPart17AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart18",
+		Go:   nestedHessianProductPart18Go,
+		NEON: nestedHessianProductPart18NEON,
+		AVX2: nestedHessianProductPart18AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart19",
+		Go:   nestedHessianProductPart19Go,
+		NEON: nestedHessianProductPart19NEON,
+		AVX2: nestedHessianProductPart19AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart20",
+		Go:   nestedHessianProductPart20Go,
+		NEON: nestedHessianProductPart20NEON,
+		AVX2: nestedHessianProductPart20AVX2,
+	},
+	{
+		Name: "nestedHessianProductPart21",
+		Go:   nestedHessianProductPart21Go,
+		NEON: nestedHessianProductPart21NEON,
+		AVX2: nestedHessianProductPart21AVX2,
+	},
+	{
+		Name: "chainValuePart",
+		Go:   chainValuePartGo,
+		NEON: chainValuePartNEON,
+		AVX2: chainValuePartAVX2,
+	},
+	{
+		Name: "chainValuePart2",
+		Go:   chainValuePart2Go,
+		NEON: chainValuePart2NEON,
+		AVX2: chainValuePart2AVX2,
+	},
+	{
+		Name: "chainEvalPart",
+		Go:   chainEvalPartGo,
+		NEON: chainEvalPartNEON,
+		AVX2: chainEvalPartAVX2,
+	},
+	{
+		Name: "chainEvalPart2",
+		Go:   chainEvalPart2Go,
+		NEON: chainEvalPart2NEON,
+		AVX2: chainEvalPart2AVX2,
+	},
+	{
+		Name: "chainEvalG",
+		Go:   chainEvalGGo,
+		NEON: chainEvalGNEON,
+		AVX2: chainEvalGAVX2,
+	},
+	{
+		Name: "chainHessianProductProduct",
+		Go:   chainHessianProductProductGo,
+		NEON: chainHessianProductProductNEON,
+		AVX2: chainHessianProductProductAVX2,
+	},
+	{
+		Name: "chainHessianProductProduct2",
+		Go:   chainHessianProductProduct2Go,
+		NEON: chainHessianProductProduct2NEON,
+		AVX2: chainHessianProductProduct2AVX2,
+	},
+	{
+		Name: "oddUnitsValuePart",
+		Go:   oddUnitsValuePartGo,
+		NEON: oddUnitsValuePartNEON,
+		AVX2: oddUnitsValuePartAVX2,
+	},
+	{
+		Name: "oddUnitsEvalG",
+		Go:   oddUnitsEvalGGo,
+		NEON: oddUnitsEvalGNEON,
+		AVX2: oddUnitsEvalGAVX2,
+	},
+	{
+		Name: "oddUnitsHessianProductPart",
+		Go:   oddUnitsHessianProductPartGo,
+		NEON: oddUnitsHessianProductPartNEON,
+		AVX2: oddUnitsHessianProductPartAVX2,
+	},
+	{
+		Name: "powerValuePart",
+		Go:   powerValuePartGo,
+		NEON: powerValuePartNEON,
+		AVX2: powerValuePartAVX2,
+	},
+	{
+		Name: "powerEvalPart",
+		Go:   powerEvalPartGo,
+		NEON: powerEvalPartNEON,
+		AVX2: powerEvalPartAVX2,
+	},
+	{
+		Name: "powerHessianPart",
+		Go:   powerHessianPartGo,
+		NEON: powerHessianPartNEON,
+		AVX2: powerHessianPartAVX2,
+	},
+	{
 		Name: "powerResidualsR",
 		Go:   powerResidualsRGo,
 		NEON: powerResidualsRNEON,
@@ -337,6 +4417,24 @@ var Kernels = []simd.Kernel{
 		AVX2: powerJacobianColumns0AVX2,
 	},
 	{
+		Name: "redundantValuePart",
+		Go:   redundantValuePartGo,
+		NEON: redundantValuePartNEON,
+		AVX2: redundantValuePartAVX2,
+	},
+	{
+		Name: "redundantEvalPart",
+		Go:   redundantEvalPartGo,
+		NEON: redundantEvalPartNEON,
+		AVX2: redundantEvalPartAVX2,
+	},
+	{
+		Name: "redundantHessianPart",
+		Go:   redundantHessianPartGo,
+		NEON: redundantHessianPartNEON,
+		AVX2: redundantHessianPartAVX2,
+	},
+	{
 		Name: "redundantResidualsR",
 		Go:   redundantResidualsRGo,
 		NEON: redundantResidualsRNEON,
@@ -347,5 +4445,65 @@ var Kernels = []simd.Kernel{
 		Go:   redundantJacobianColumns0Go,
 		NEON: redundantJacobianColumns0NEON,
 		AVX2: redundantJacobianColumns0AVX2,
+	},
+	{
+		Name: "twoDecaysValuePart",
+		Go:   twoDecaysValuePartGo,
+		NEON: twoDecaysValuePartNEON,
+		AVX2: twoDecaysValuePartAVX2,
+	},
+	{
+		Name: "twoDecaysEvalPart",
+		Go:   twoDecaysEvalPartGo,
+		NEON: twoDecaysEvalPartNEON,
+		AVX2: twoDecaysEvalPartAVX2,
+	},
+	{
+		Name: "twoDecaysHessianPart",
+		Go:   twoDecaysHessianPartGo,
+		NEON: twoDecaysHessianPartNEON,
+		AVX2: twoDecaysHessianPartAVX2,
+	},
+	{
+		Name: "twoDecaysResidualsR",
+		Go:   twoDecaysResidualsRGo,
+		NEON: twoDecaysResidualsRNEON,
+		AVX2: twoDecaysResidualsRAVX2,
+	},
+	{
+		Name: "twoDecaysJacobianColumns0",
+		Go:   twoDecaysJacobianColumns0Go,
+		NEON: twoDecaysJacobianColumns0NEON,
+		AVX2: twoDecaysJacobianColumns0AVX2,
+	},
+	{
+		Name: "waveValuePart",
+		Go:   waveValuePartGo,
+		NEON: waveValuePartNEON,
+		AVX2: waveValuePartAVX2,
+	},
+	{
+		Name: "waveEvalPart",
+		Go:   waveEvalPartGo,
+		NEON: waveEvalPartNEON,
+		AVX2: waveEvalPartAVX2,
+	},
+	{
+		Name: "waveHessianPart",
+		Go:   waveHessianPartGo,
+		NEON: waveHessianPartNEON,
+		AVX2: waveHessianPartAVX2,
+	},
+	{
+		Name: "waveResidualsR",
+		Go:   waveResidualsRGo,
+		NEON: waveResidualsRNEON,
+		AVX2: waveResidualsRAVX2,
+	},
+	{
+		Name: "waveJacobianColumns0",
+		Go:   waveJacobianColumns0Go,
+		NEON: waveJacobianColumns0NEON,
+		AVX2: waveJacobianColumns0AVX2,
 	},
 }

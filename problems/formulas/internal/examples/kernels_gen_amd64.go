@@ -3,6 +3,27 @@
 
 package examples
 
+func decayValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func decayValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func decayEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func decayEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func decayHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func decayHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
 func decayResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -16,6 +37,27 @@ func decayJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
 
 //go:noescape
 func decayJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
+func growthValuePartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func growthValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func growthEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func growthEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func growthHessianPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func growthHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func growthResidualsRNEON(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -31,6 +73,489 @@ func growthJacobianColumns0NEON(_ int, _, _, _, _ *float64, _ float64) {
 //go:noescape
 func growthJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
+func guardsValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func guardsValuePartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func guardsValuePart2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func guardsValuePart2AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func guardsEvalPartNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func guardsEvalPartAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func guardsEvalPart2NEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func guardsEvalPart2AVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func guardsHessianProductProductNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func guardsHessianProductProductAVX2(n0 int, a0, a1, a2 *float64)
+
+func guardsHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func guardsHessianProductPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func longValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func longValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func longEvalGNEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func longEvalGAVX2(n0 int, a0 *float64, s0 float64)
+
+func funcValuePartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func funcValuePartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func nestedValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedValuePartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func nestedValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedValuePart2AVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func nestedValuePart3NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedValuePart3AVX2(n0 int, a0 *float64) (r0 float64)
+
+func nestedEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedEvalGNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalGAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func nestedEvalG2NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalG2AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedEvalPart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalPart2AVX2(n0 int, a0 *float64) (r0 float64)
+
+func nestedEvalG3NEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalG3AVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func nestedEvalPart3NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalPart3AVX2(n0 int, a0 *float64) (r0 float64)
+
+func nestedEvalG4NEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalG4AVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func nestedEvalPart4NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalPart4AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
+
+func nestedEvalPart5NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedEvalPart5AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func nestedHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart2AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart3NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart3AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart4NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart4AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart5NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart5AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func nestedHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct2AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct3NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct3AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct4NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct4AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductPart6NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart6AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductProduct5NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct5AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedHessianProductPart7NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart7AVX2(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductPart8NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart8AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart9NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart9AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart10NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart10AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart11NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart11AVX2(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductProduct6NEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct6AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct7NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct7AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct8NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct8AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct9NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct9AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct10NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct10AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedHessianProductPart12NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart12AVX2(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductPart13NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart13AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart14NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart14AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart15NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart15AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart16NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart16AVX2(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductProduct11NEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct11AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct12NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct12AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct13NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct13AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct14NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct14AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedHessianProductPart17NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart17AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart18NEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart18AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
+func nestedHessianProductPart19NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart19AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func nestedHessianProductPart20NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart20AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func nestedHessianProductPart21NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart21AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
+
+func chainValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chainValuePartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func chainValuePart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chainValuePart2AVX2(n0 int, a0 *float64) (r0 float64)
+
+func chainEvalPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chainEvalPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func chainEvalPart2NEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chainEvalPart2AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
+
+func chainEvalGNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chainEvalGAVX2(n0 int, a0, a1 *float64)
+
+func chainHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chainHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func chainHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func chainHessianProductProduct2AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+
+func oddUnitsValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func oddUnitsValuePartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func oddUnitsEvalGNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func oddUnitsEvalGAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func oddUnitsHessianProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func oddUnitsHessianProductPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func powerValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func powerValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func powerEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func powerEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
+
+func powerHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func powerHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func powerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -45,6 +570,30 @@ func powerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ floa
 //go:noescape
 func powerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+func redundantValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func redundantValuePartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func redundantEvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func redundantEvalPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2,
+	r3, r4, r5 float64)
+
+func redundantHessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func redundantHessianPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
 func redundantResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -58,3 +607,76 @@ func redundantJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _,
 
 //go:noescape
 func redundantJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
+
+func twoDecaysValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func twoDecaysValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func twoDecaysEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func twoDecaysEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
+
+func twoDecaysHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func twoDecaysHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64)
+
+func twoDecaysResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func twoDecaysResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func twoDecaysJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func twoDecaysJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+func waveValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func waveValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func waveEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func waveEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+func waveHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func waveHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64)
+
+func waveResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func waveResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func waveJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func waveJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)

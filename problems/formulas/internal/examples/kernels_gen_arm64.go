@@ -4,6 +4,27 @@
 package examples
 
 //go:noescape
+func decayValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func decayValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func decayEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func decayEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func decayHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func decayHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func decayResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
 func decayResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
@@ -14,6 +35,27 @@ func decayResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 func decayJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
 func decayJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func growthValuePartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func growthValuePartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func growthEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func growthEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func growthHessianPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+func growthHessianPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -32,6 +74,489 @@ func growthJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _ float64) {
 }
 
 //go:noescape
+func guardsValuePartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func guardsValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func guardsValuePart2NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func guardsValuePart2AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func guardsEvalPartNEON(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func guardsEvalPartAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func guardsEvalPart2NEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func guardsEvalPart2AVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func guardsHessianProductProductNEON(n0 int, a0, a1, a2 *float64)
+
+func guardsHessianProductProductAVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func guardsHessianProductPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func guardsHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func longValuePartNEON(n0 int, a0 *float64) (r0 float64)
+
+func longValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func longEvalGNEON(n0 int, a0 *float64, s0 float64)
+
+func longEvalGAVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func funcValuePartNEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func funcValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedValuePartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+func nestedValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedValuePart2NEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+func nestedValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedValuePart3NEON(n0 int, a0 *float64) (r0 float64)
+
+func nestedValuePart3AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalGNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func nestedEvalGAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalG2NEON(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedEvalG2AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalPart2NEON(n0 int, a0 *float64) (r0 float64)
+
+func nestedEvalPart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalG3NEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func nestedEvalG3AVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalPart3NEON(n0 int, a0 *float64) (r0 float64)
+
+func nestedEvalPart3AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalG4NEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func nestedEvalG4AVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalPart4NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
+
+func nestedEvalPart4AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedEvalPart5NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func nestedEvalPart5AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart2NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart2AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart3NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart3AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart4NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart4AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart5NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart5AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func nestedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct2NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct3NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct3AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct4NEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct4AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart6NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart6AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct5NEON(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedHessianProductProduct5AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart7NEON(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductPart7AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart8NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart8AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart9NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart9AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart10NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart10AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart11NEON(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductPart11AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct6NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct6AVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct7NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct7AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct8NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct8AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct9NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct9AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct10NEON(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedHessianProductProduct10AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart12NEON(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductPart12AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart13NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart13AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart14NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart14AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart15NEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func nestedHessianProductPart15AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart16NEON(n0 int, a0 *float64) (r0 float64)
+
+func nestedHessianProductPart16AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct11NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+func nestedHessianProductProduct11AVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct12NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct12AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct13NEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func nestedHessianProductProduct13AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductProduct14NEON(n0 int, a0, a1 *float64, s0 float64)
+
+func nestedHessianProductProduct14AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart17NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianProductPart17AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart18NEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
+func nestedHessianProductPart18AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart19NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func nestedHessianProductPart19AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart20NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func nestedHessianProductPart20AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianProductPart21NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
+
+func nestedHessianProductPart21AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chainValuePartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func chainValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chainValuePart2NEON(n0 int, a0 *float64) (r0 float64)
+
+func chainValuePart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chainEvalPartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func chainEvalPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chainEvalPart2NEON(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
+
+func chainEvalPart2AVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chainEvalGNEON(n0 int, a0, a1 *float64)
+
+func chainEvalGAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chainHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func chainHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func chainHessianProductProduct2NEON(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+
+func chainHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func oddUnitsValuePartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func oddUnitsValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func oddUnitsEvalGNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func oddUnitsEvalGAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func oddUnitsHessianProductPartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+func oddUnitsHessianProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func powerValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func powerValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func powerEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
+
+func powerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func powerHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func powerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func powerResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func powerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
@@ -46,6 +571,30 @@ func powerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ floa
 }
 
 //go:noescape
+func redundantValuePartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func redundantValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func redundantEvalPartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2,
+	r3, r4, r5 float64)
+
+func redundantEvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func redundantHessianPartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
+func redundantHessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func redundantResidualsRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
 
 func redundantResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
@@ -56,5 +605,78 @@ func redundantResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float6
 func redundantJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
 
 func redundantJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func twoDecaysValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func twoDecaysValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func twoDecaysEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
+
+func twoDecaysEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func twoDecaysHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64)
+
+func twoDecaysHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func twoDecaysResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+func twoDecaysResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func twoDecaysJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+func twoDecaysJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func waveValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+func waveValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func waveEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+func waveEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func waveHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64)
+
+func waveHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func waveResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+func waveResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func waveJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
+
+func waveJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }

@@ -4,6 +4,809 @@
 
 #include "textflag.h"
 
+TEXT ·decayValuePartNEON(SB), $32-48
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FLDPQ 0(R23), (F15, F16)
+	FMOVD s1+32(FP), F17
+	VDUP V17.D[0], V17.D2
+	FLDPQ 32(R23), (F18, F19)
+	FLDPQ 64(R23), (F20, F21)
+	FLDPQ 96(R23), (F22, F23)
+	FLDPQ 128(R23), (F24, F25)
+	FLDPQ 160(R23), (F26, F27)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
+	VEOR V18.B16, V2.B16, V2.B16
+	VEOR V18.B16, V3.B16, V3.B16
+	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ee3e67f // fcmgt v31.2d, v19.2d, v3.2d
+	VBIT V31.B16, V19.B16, V3.B16
+	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6ef4e47f // fcmgt v31.2d, v3.2d, v20.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6e75dc44 // fmul v4.2d, v2.2d, v21.2d
+	WORD $0x6e75dc65 // fmul v5.2d, v3.2d, v21.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	WORD $0x4eefd486 // fsub v6.2d, v4.2d, v15.2d
+	WORD $0x4eefd4a7 // fsub v7.2d, v5.2d, v15.2d
+	WORD $0x6e76dcc8 // fmul v8.2d, v6.2d, v22.2d
+	WORD $0x6e76dce9 // fmul v9.2d, v7.2d, v22.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e77dcc6 // fmul v6.2d, v6.2d, v23.2d
+	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x6e63df09 // fmul v9.2d, v24.2d, v3.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
+	WORD $0x6e62df4a // fmul v10.2d, v26.2d, v2.2d
+	WORD $0x6e63df4b // fmul v11.2d, v26.2d, v3.2d
+	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
+	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4ee2d602 // fsub v2.2d, v16.2d, v2.2d
+	WORD $0x4ee3d603 // fsub v3.2d, v16.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	VEOR V18.B16, V2.B16, V2.B16
+	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6e75dc43 // fmul v3.2d, v2.2d, v21.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4eefd464 // fsub v4.2d, v3.2d, v15.2d
+	WORD $0x6e76dc85 // fmul v5.2d, v4.2d, v22.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e77dc84 // fmul v4.2d, v4.2d, v23.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62df05 // fmul v5.2d, v24.2d, v2.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x6e62df46 // fmul v6.2d, v26.2d, v2.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ee2d602 // fsub v2.2d, v16.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	RET
+
+TEXT ·decayEvalPartNEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F17
+	FLDPQ 0(R23), (F18, F19)
+	FMOVD s0+24(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVD s1+32(FP), F21
+	VDUP V21.D[0], V21.D2
+	FLDPQ 48(R23), (F22, F23)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dea4 // fmul v4.2d, v21.2d, v2.2d
+	WORD $0x6e63dea5 // fmul v5.2d, v21.2d, v3.2d
+	VEOR V17.B16, V4.B16, V4.B16
+	VEOR V17.B16, V5.B16, V5.B16
+	WORD $0x6ee4e6df // fcmgt v31.2d, v22.2d, v4.2d
+	VBIT V31.B16, V22.B16, V4.B16
+	WORD $0x6ee5e6df // fcmgt v31.2d, v22.2d, v5.2d
+	VBIT V31.B16, V22.B16, V5.B16
+	WORD $0x6ef7e49f // fcmgt v31.2d, v4.2d, v23.2d
+	VBIT V31.B16, V23.B16, V4.B16
+	WORD $0x6ef7e4bf // fcmgt v31.2d, v5.2d, v23.2d
+	VBIT V31.B16, V23.B16, V5.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4e67d647 // fadd v7.2d, v18.2d, v7.2d
+	WORD $0x4ef2d4c8 // fsub v8.2d, v6.2d, v18.2d
+	WORD $0x4ef2d4e9 // fsub v9.2d, v7.2d, v18.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
+	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4ee4d666 // fsub v6.2d, v19.2d, v4.2d
+	WORD $0x4ee5d667 // fsub v7.2d, v19.2d, v5.2d
+	WORD $0x6e66de88 // fmul v8.2d, v20.2d, v6.2d
+	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x4e78d518 // fadd v24.2d, v8.2d, v24.2d
+	WORD $0x4e79d539 // fadd v25.2d, v9.2d, v25.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	VEOR V17.B16, V6.B16, V6.B16
+	VEOR V17.B16, V7.B16, V7.B16
+	WORD $0x4e7ad4da // fadd v26.2d, v6.2d, v26.2d
+	WORD $0x4e7bd4fb // fadd v27.2d, v7.2d, v27.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x6e62de82 // fmul v2.2d, v20.2d, v2.2d
+	WORD $0x6e63de83 // fmul v3.2d, v20.2d, v3.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dea3 // fmul v3.2d, v21.2d, v2.2d
+	VEOR V17.B16, V3.B16, V3.B16
+	WORD $0x6ee3e6df // fcmgt v31.2d, v22.2d, v3.2d
+	VBIT V31.B16, V22.B16, V3.B16
+	WORD $0x6ef7e47f // fcmgt v31.2d, v3.2d, v23.2d
+	VBIT V31.B16, V23.B16, V3.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4ef2d485 // fsub v5.2d, v4.2d, v18.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d664 // fsub v4.2d, v19.2d, v3.2d
+	WORD $0x6e64de85 // fmul v5.2d, v20.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e78d4b8 // fadd v24.2d, v5.2d, v24.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	VEOR V17.B16, V4.B16, V4.B16
+	VAND V4.B16, V0.B16, V4.B16
+	WORD $0x4e7ad49a // fadd v26.2d, v4.2d, v26.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x6e62de82 // fmul v2.2d, v20.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+48(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+56(FP)
+	RET
+
+TEXT ·decayHessianPartNEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F15
+	FMOVQ 288(R23), F16
+	FMOVD s1+32(FP), F17
+	VDUP V17.D[0], V17.D2
+	FLDPQ 0(R23), (F18, F19)
+	FMOVD s0+24(FP), F20
+	VDUP V20.D[0], V20.D2
+	FLDPQ 48(R23), (F21, F22)
+	FMOVQ 80(R23), F23
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60de82 // fmul v2.2d, v20.2d, v0.2d
+	WORD $0x6e61de83 // fmul v3.2d, v20.2d, v1.2d
+	VEOR V15.B16, V2.B16, V2.B16
+	VEOR V15.B16, V3.B16, V3.B16
+	WORD $0x6ee2e6bf // fcmgt v31.2d, v21.2d, v2.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6ee3e6bf // fcmgt v31.2d, v21.2d, v3.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6ef6e45f // fcmgt v31.2d, v2.2d, v22.2d
+	VBIT V31.B16, V22.B16, V2.B16
+	WORD $0x6ef6e47f // fcmgt v31.2d, v3.2d, v22.2d
+	VBIT V31.B16, V22.B16, V3.B16
+	WORD $0x6e77dc44 // fmul v4.2d, v2.2d, v23.2d
+	WORD $0x6e77dc65 // fmul v5.2d, v3.2d, v23.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
+	WORD $0x4ef2d486 // fsub v6.2d, v4.2d, v18.2d
+	WORD $0x4ef2d4a7 // fsub v7.2d, v5.2d, v18.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4ee2d664 // fsub v4.2d, v19.2d, v2.2d
+	WORD $0x4ee3d665 // fsub v5.2d, v19.2d, v3.2d
+	WORD $0x6e64de06 // fmul v6.2d, v16.2d, v4.2d
+	WORD $0x6e65de07 // fmul v7.2d, v16.2d, v5.2d
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x4e78d4d8 // fadd v24.2d, v6.2d, v24.2d
+	WORD $0x4e79d4f9 // fadd v25.2d, v7.2d, v25.2d
+	FLDPQ.P 32(R5), (F6, F7)
+	WORD $0x6e64de28 // fmul v8.2d, v17.2d, v4.2d
+	WORD $0x6e65de29 // fmul v9.2d, v17.2d, v5.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
+	WORD $0x6e67de07 // fmul v7.2d, v16.2d, v7.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD $0x6e62dcc8 // fmul v8.2d, v6.2d, v2.2d
+	WORD $0x6e63dce9 // fmul v9.2d, v7.2d, v3.2d
+	WORD $0x6e62de2a // fmul v10.2d, v17.2d, v2.2d
+	WORD $0x6e63de2b // fmul v11.2d, v17.2d, v3.2d
+	WORD $0x6e6ade0c // fmul v12.2d, v16.2d, v10.2d
+	WORD $0x6e6bde0d // fmul v13.2d, v16.2d, v11.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	VEOR V15.B16, V4.B16, V4.B16
+	VEOR V15.B16, V5.B16, V5.B16
+	WORD $0x4e7ad49a // fadd v26.2d, v4.2d, v26.2d
+	WORD $0x4e7bd4bb // fadd v27.2d, v5.2d, v27.2d
+	WORD $0x6e6cdd44 // fmul v4.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd65 // fmul v5.2d, v11.2d, v13.2d
+	VEOR V15.B16, V4.B16, V4.B16
+	VEOR V15.B16, V5.B16, V5.B16
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6e60de20 // fmul v0.2d, v17.2d, v0.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
+	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	VEOR V15.B16, V0.B16, V0.B16
+	VEOR V15.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61de82 // fmul v2.2d, v20.2d, v1.2d
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e6bf // fcmgt v31.2d, v21.2d, v2.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6ef6e45f // fcmgt v31.2d, v2.2d, v22.2d
+	VBIT V31.B16, V22.B16, V2.B16
+	WORD $0x6e77dc43 // fmul v3.2d, v2.2d, v23.2d
+	WORD $0x4e63d643 // fadd v3.2d, v18.2d, v3.2d
+	WORD $0x4ef2d464 // fsub v4.2d, v3.2d, v18.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ee2d663 // fsub v3.2d, v19.2d, v2.2d
+	WORD $0x6e63de04 // fmul v4.2d, v16.2d, v3.2d
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VAND V4.B16, V0.B16, V4.B16
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e63de25 // fmul v5.2d, v17.2d, v3.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	WORD $0x6e62dc85 // fmul v5.2d, v4.2d, v2.2d
+	WORD $0x6e62de26 // fmul v6.2d, v17.2d, v2.2d
+	WORD $0x6e66de07 // fmul v7.2d, v16.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	VEOR V15.B16, V3.B16, V3.B16
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
+	WORD $0x6e67dcc3 // fmul v3.2d, v6.2d, v7.2d
+	VEOR V15.B16, V3.B16, V3.B16
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	VEOR V15.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+48(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+56(FP)
+	RET
+
 TEXT ·decayResidualsRNEON(SB), $32-48
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
@@ -216,16 +1019,14 @@ done:
 TEXT ·decayJacobianColumns0NEON(SB), $32-48
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F15
-	FLDPQ 0(R23), (F16, F17)
-	FMOVD s0+32(FP), F18
-	VDUP V18.D[0], V18.D2
-	FLDPQ 48(R23), (F19, F20)
-	FLDPQ 80(R23), (F21, F22)
-	FLDPQ 112(R23), (F23, F24)
-	FLDPQ 144(R23), (F25, F26)
-	FLDPQ 176(R23), (F27, F28)
-	FMOVQ 208(R23), F29
+	FLDPQ 0(R23), (F17, F18)
+	FMOVD s0+32(FP), F19
+	VDUP V19.D[0], V19.D2
+	FLDPQ 32(R23), (F20, F21)
+	FLDPQ 64(R23), (F22, F23)
+	FLDPQ 96(R23), (F24, F25)
+	FLDPQ 128(R23), (F26, F27)
+	FLDPQ 160(R23), (F28, F29)
 	FMOVD s1+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -240,109 +1041,113 @@ TEXT ·decayJacobianColumns0NEON(SB), $32-48
 
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
-	WORD $0x6e60de42 // fmul v2.2d, v18.2d, v0.2d
-	WORD $0x6e61de43 // fmul v3.2d, v18.2d, v1.2d
-	VEOR V15.B16, V2.B16, V2.B16
-	VEOR V15.B16, V3.B16, V3.B16
-	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
-	VBIT V31.B16, V19.B16, V2.B16
-	WORD $0x6ee3e67f // fcmgt v31.2d, v19.2d, v3.2d
-	VBIT V31.B16, V19.B16, V3.B16
-	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ef4e47f // fcmgt v31.2d, v3.2d, v20.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6e75dc44 // fmul v4.2d, v2.2d, v21.2d
-	WORD $0x6e75dc65 // fmul v5.2d, v3.2d, v21.2d
-	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x4ef0d486 // fsub v6.2d, v4.2d, v16.2d
-	WORD $0x4ef0d4a7 // fsub v7.2d, v5.2d, v16.2d
-	WORD $0x6e76dcc8 // fmul v8.2d, v6.2d, v22.2d
-	WORD $0x6e76dce9 // fmul v9.2d, v7.2d, v22.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e77dcc6 // fmul v6.2d, v6.2d, v23.2d
-	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
-	WORD $0x6e63df09 // fmul v9.2d, v24.2d, v3.2d
-	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
-	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
-	WORD $0x6e62df4a // fmul v10.2d, v26.2d, v2.2d
-	WORD $0x6e63df4b // fmul v11.2d, v26.2d, v3.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62de64 // fmul v4.2d, v19.2d, v2.2d
+	WORD $0x6e63de65 // fmul v5.2d, v19.2d, v3.2d
+	VEOR V20.B16, V4.B16, V4.B16
+	VEOR V20.B16, V5.B16, V5.B16
+	WORD $0x6ee4e6bf // fcmgt v31.2d, v21.2d, v4.2d
+	VBIT V31.B16, V21.B16, V4.B16
+	WORD $0x6ee5e6bf // fcmgt v31.2d, v21.2d, v5.2d
+	VBIT V31.B16, V21.B16, V5.B16
+	WORD $0x6ef6e49f // fcmgt v31.2d, v4.2d, v22.2d
+	VBIT V31.B16, V22.B16, V4.B16
+	WORD $0x6ef6e4bf // fcmgt v31.2d, v5.2d, v22.2d
+	VBIT V31.B16, V22.B16, V5.B16
+	WORD $0x6e77dc86 // fmul v6.2d, v4.2d, v23.2d
+	WORD $0x6e77dca7 // fmul v7.2d, v5.2d, v23.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
+	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
+	WORD $0x6e78dd0a // fmul v10.2d, v8.2d, v24.2d
+	WORD $0x6e78dd2b // fmul v11.2d, v9.2d, v24.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
+	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e64df4a // fmul v10.2d, v26.2d, v4.2d
+	WORD $0x6e65df4b // fmul v11.2d, v26.2d, v5.2d
 	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
 	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e62df8a // fmul v10.2d, v28.2d, v2.2d
-	WORD $0x6e63df8b // fmul v11.2d, v28.2d, v3.2d
-	WORD $0x4e6ad7aa // fadd v10.2d, v29.2d, v10.2d
-	WORD $0x4e6bd7ab // fadd v11.2d, v29.2d, v11.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x6e64df8c // fmul v12.2d, v28.2d, v4.2d
+	WORD $0x6e65df8d // fmul v13.2d, v28.2d, v5.2d
+	WORD $0x4e6cd7ac // fadd v12.2d, v29.2d, v12.2d
+	WORD $0x4e6dd7ad // fadd v13.2d, v29.2d, v13.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	FMOVQ 256(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
 	FMOVQ 272(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	VUSHR $1, V4.D2, V6.D2
-	VUSHR $1, V5.D2, V7.D2
-	VSHL $52, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	VSUB V6.D2, V4.D2, V4.D2
-	VSUB V7.D2, V5.D2, V5.D2
-	VSHL $52, V4.D2, V4.D2
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4ee2d624 // fsub v4.2d, v17.2d, v2.2d
-	WORD $0x4ee3d625 // fsub v5.2d, v17.2d, v3.2d
-	VEOR V15.B16, V4.B16, V4.B16
-	VEOR V15.B16, V5.B16, V5.B16
-	FSTPQ.P (F4, F5), 32(R5)
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
+	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4ee4d646 // fsub v6.2d, v18.2d, v4.2d
+	WORD $0x4ee5d647 // fsub v7.2d, v18.2d, v5.2d
+	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ.P 32(R6), (F0, F1)
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
 	FMOVQ 0(R2), F30
-	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	VEOR V15.B16, V0.B16, V0.B16
-	VEOR V15.B16, V1.B16, V1.B16
-	FSTPQ.P (F0, F1), 32(R6)
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R6)
 	ADD $4, R0
 	CMP R1, R0
 	BLE loop
@@ -360,62 +1165,70 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	WORD $0x6e61de42 // fmul v2.2d, v18.2d, v1.2d
-	VEOR V15.B16, V2.B16, V2.B16
-	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
-	VBIT V31.B16, V19.B16, V2.B16
-	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6e75dc43 // fmul v3.2d, v2.2d, v21.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	WORD $0x4ef0d464 // fsub v4.2d, v3.2d, v16.2d
-	WORD $0x6e76dc85 // fmul v5.2d, v4.2d, v22.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e77dc84 // fmul v4.2d, v4.2d, v23.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62df05 // fmul v5.2d, v24.2d, v2.2d
-	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
-	WORD $0x6e62df46 // fmul v6.2d, v26.2d, v2.2d
-	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e62df86 // fmul v6.2d, v28.2d, v2.2d
-	WORD $0x4e66d7a6 // fadd v6.2d, v29.2d, v6.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	VUSHR $1, V3.D2, V4.D2
-	VSHL $52, V4.D2, V5.D2
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	VSUB V4.D2, V3.D2, V3.D2
-	VSHL $52, V3.D2, V3.D2
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ee2d623 // fsub v3.2d, v17.2d, v2.2d
-	VEOR V15.B16, V3.B16, V3.B16
 	ADD R24, R5, R25
-	VST1 V3.D[1], (R25)
-	FMOVD F3, (R5)
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62de63 // fmul v3.2d, v19.2d, v2.2d
+	VEOR V20.B16, V3.B16, V3.B16
+	WORD $0x6ee3e6bf // fcmgt v31.2d, v21.2d, v3.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6ef6e47f // fcmgt v31.2d, v3.2d, v22.2d
+	VBIT V31.B16, V22.B16, V3.B16
+	WORD $0x6e77dc64 // fmul v4.2d, v3.2d, v23.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
+	WORD $0x6e78dca6 // fmul v6.2d, v5.2d, v24.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df46 // fmul v6.2d, v26.2d, v3.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
+	WORD $0x6e63df87 // fmul v7.2d, v28.2d, v3.2d
+	WORD $0x4e67d7a7 // fadd v7.2d, v29.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d644 // fsub v4.2d, v18.2d, v3.2d
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
 	FMOVQ 0(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	VEOR V15.B16, V1.B16, V1.B16
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R6, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R6)
@@ -427,6 +1240,422 @@ tail:
 	BNE tail
 
 done:
+	RET
+
+TEXT ·growthValuePartNEON(SB), NOSPLIT, $0-56
+	FMOVD s0+32(FP), F25
+	VDUP V25.D[0], V25.D2
+	VMOVI $0, V26.B16
+	FMOVD s1+40(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
+	WORD $0x4e63e745 // fcmeq v5.2d, v26.2d, v3.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	FLDPQ.P 32(R6), (F2, F3)
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x4e62e743 // fcmeq v3.2d, v26.2d, v2.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·growthEvalPartNEON(SB), NOSPLIT, $0-72
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F17
+	FMOVD s0+32(FP), F18
+	VDUP V18.D[0], V18.D2
+	VMOVI $0, V19.B16
+	FMOVD s1+40(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVQ 288(R23), F21
+	FMOVQ 16(R23), F22
+	FMOVQ 304(R23), F23
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62de44 // fmul v4.2d, v18.2d, v2.2d
+	WORD $0x6e63de45 // fmul v5.2d, v18.2d, v3.2d
+	WORD $0x4e64e666 // fcmeq v6.2d, v19.2d, v4.2d
+	WORD $0x4e65e667 // fcmeq v7.2d, v19.2d, v5.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x4e661c88 // bic v8.16b, v4.16b, v6.16b
+	WORD $0x4e671ca9 // bic v9.16b, v5.16b, v7.16b
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
+	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	FLDPQ.P 32(R6), (F8, F9)
+	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
+	WORD $0x4e78d558 // fadd v24.2d, v10.2d, v24.2d
+	WORD $0x4e79d579 // fadd v25.2d, v11.2d, v25.2d
+	WORD $0x6e60dea0 // fmul v0.2d, v21.2d, v0.2d
+	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD $0x6e68fec8 // fdiv v8.2d, v22.2d, v8.2d
+	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
+	WORD $0x6e64fee4 // fdiv v4.2d, v23.2d, v4.2d
+	WORD $0x6e65fee5 // fdiv v5.2d, v23.2d, v5.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VEOR V17.B16, V3.B16, V3.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62de43 // fmul v3.2d, v18.2d, v2.2d
+	WORD $0x4e63e664 // fcmeq v4.2d, v19.2d, v3.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x4e641c65 // bic v5.16b, v3.16b, v4.16b
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e78d4d8 // fadd v24.2d, v6.2d, v24.2d
+	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD $0x6e65fec5 // fdiv v5.2d, v22.2d, v5.2d
+	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+56(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+64(FP)
+	RET
+
+TEXT ·growthHessianPartNEON(SB), NOSPLIT, $0-72
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F17
+	FMOVQ 32(R23), F18
+	FMOVD s0+32(FP), F19
+	VDUP V19.D[0], V19.D2
+	VMOVI $0, V20.B16
+	FMOVD s1+40(FP), F21
+	VDUP V21.D[0], V21.D2
+	FMOVQ 16(R23), F22
+	FMOVQ 304(R23), F23
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62de64 // fmul v4.2d, v19.2d, v2.2d
+	WORD $0x6e63de65 // fmul v5.2d, v19.2d, v3.2d
+	WORD $0x4e64e686 // fcmeq v6.2d, v20.2d, v4.2d
+	WORD $0x4e65e687 // fcmeq v7.2d, v20.2d, v5.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x4e661c88 // bic v8.16b, v4.16b, v6.16b
+	WORD $0x4e671ca9 // bic v9.16b, v5.16b, v7.16b
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
+	FLDPQ.P 32(R6), (F8, F9)
+	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	WORD $0x6e60de20 // fmul v0.2d, v17.2d, v0.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	WORD $0x6e68fec8 // fdiv v8.2d, v22.2d, v8.2d
+	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
+	WORD $0x6e64feea // fdiv v10.2d, v23.2d, v4.2d
+	WORD $0x6e65feeb // fdiv v11.2d, v23.2d, v5.2d
+	WORD $0x6e64fd44 // fdiv v4.2d, v10.2d, v4.2d
+	WORD $0x6e65fd65 // fdiv v5.2d, v11.2d, v5.2d
+	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
+	WORD $0x6e63dd6b // fmul v11.2d, v11.2d, v3.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	VEOR V18.B16, V2.B16, V2.B16
+	VEOR V18.B16, V3.B16, V3.B16
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e661d42 // bic v2.16b, v10.16b, v6.16b
+	WORD $0x4e671d63 // bic v3.16b, v11.16b, v7.16b
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x6e62de24 // fmul v4.2d, v17.2d, v2.2d
+	WORD $0x6e63de25 // fmul v5.2d, v17.2d, v3.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	VEOR V18.B16, V0.B16, V0.B16
+	VEOR V18.B16, V1.B16, V1.B16
+	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
+	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
+	WORD $0x6e68de20 // fmul v0.2d, v17.2d, v8.2d
+	WORD $0x6e69de21 // fmul v1.2d, v17.2d, v9.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
+	WORD $0x6e61dd21 // fmul v1.2d, v9.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62de63 // fmul v3.2d, v19.2d, v2.2d
+	WORD $0x4e63e684 // fcmeq v4.2d, v20.2d, v3.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x4e641c65 // bic v5.16b, v3.16b, v4.16b
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	WORD $0x6e65fec5 // fdiv v5.2d, v22.2d, v5.2d
+	WORD $0x6e63fee6 // fdiv v6.2d, v23.2d, v3.2d
+	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	VEOR V18.B16, V2.B16, V2.B16
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e641cc2 // bic v2.16b, v6.16b, v4.16b
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6e62de23 // fmul v3.2d, v17.2d, v2.2d
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	VEOR V18.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
+	WORD $0x6e65de21 // fmul v1.2d, v17.2d, v5.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+56(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+64(FP)
 	RET
 
 TEXT ·growthResidualsRNEON(SB), NOSPLIT, $0-56
@@ -528,12 +1757,11 @@ done:
 
 TEXT ·growthJacobianColumns0NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F25
 	FMOVQ 16(R23), F26
 	FMOVD s0+40(FP), F27
 	VDUP V27.D[0], V27.D2
 	VMOVI $0, V28.B16
-	FMOVQ 288(R23), F29
+	FMOVQ 304(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -546,52 +1774,56 @@ TEXT ·growthJacobianColumns0NEON(SB), NOSPLIT, $0-48
 
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
-	WORD $0x6e60ff40 // fdiv v0.2d, v26.2d, v0.2d
-	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
 	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x6e62df64 // fmul v4.2d, v27.2d, v2.2d
-	WORD $0x6e63df65 // fmul v5.2d, v27.2d, v3.2d
-	WORD $0x4e64e786 // fcmeq v6.2d, v28.2d, v4.2d
-	WORD $0x4e65e787 // fcmeq v7.2d, v28.2d, v5.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6e64ffa4 // fdiv v4.2d, v29.2d, v4.2d
-	WORD $0x6e65ffa5 // fdiv v5.2d, v29.2d, v5.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	VEOR V25.B16, V2.B16, V2.B16
-	VEOR V25.B16, V3.B16, V3.B16
-	FSTPQ.P (F2, F3), 64(R6)
-	VEOR V25.B16, V0.B16, V0.B16
-	VEOR V25.B16, V1.B16, V1.B16
-	FSTPQ.P (F0, F1), 64(R7)
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x6e64df66 // fmul v6.2d, v27.2d, v4.2d
+	WORD $0x6e65df67 // fmul v7.2d, v27.2d, v5.2d
+	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
+	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
+	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ.P 64(R7), (F0, F1)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R7)
 	FLDPQ -32(R4), (F0, F1)
-	WORD $0x6e60ff40 // fdiv v0.2d, v26.2d, v0.2d
-	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
 	FLDPQ -32(R5), (F2, F3)
-	WORD $0x6e62df64 // fmul v4.2d, v27.2d, v2.2d
-	WORD $0x6e63df65 // fmul v5.2d, v27.2d, v3.2d
-	WORD $0x4e64e786 // fcmeq v6.2d, v28.2d, v4.2d
-	WORD $0x4e65e787 // fcmeq v7.2d, v28.2d, v5.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6e64ffa4 // fdiv v4.2d, v29.2d, v4.2d
-	WORD $0x6e65ffa5 // fdiv v5.2d, v29.2d, v5.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	VEOR V25.B16, V2.B16, V2.B16
-	VEOR V25.B16, V3.B16, V3.B16
-	FSTPQ (F2, F3), -32(R6)
-	VEOR V25.B16, V0.B16, V0.B16
-	VEOR V25.B16, V1.B16, V1.B16
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x6e64df66 // fmul v6.2d, v27.2d, v4.2d
+	WORD $0x6e65df67 // fmul v7.2d, v27.2d, v5.2d
+	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
+	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
+	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ -32(R7), (F0, F1)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FSTPQ (F0, F1), -32(R7)
 	ADD $8, R0
 	CMP R1, R0
@@ -610,22 +1842,28 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x6e62df63 // fmul v3.2d, v27.2d, v2.2d
-	WORD $0x4e63e784 // fcmeq v4.2d, v28.2d, v3.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63ffa3 // fdiv v3.2d, v29.2d, v3.2d
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	VEOR V25.B16, V2.B16, V2.B16
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
 	ADD R24, R6, R25
-	VST1 V2.D[1], (R25)
-	FMOVD F2, (R6)
-	VEOR V25.B16, V1.B16, V1.B16
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63df64 // fmul v4.2d, v27.2d, v3.2d
+	WORD $0x4e64e785 // fcmeq v5.2d, v28.2d, v4.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64ffa4 // fdiv v4.2d, v29.2d, v4.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R7, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R7)
@@ -638,6 +1876,8643 @@ tail:
 	BNE tail
 
 done:
+	RET
+
+TEXT ·guardsValuePartNEON(SB), NOSPLIT, $0-32
+	FMOVD s0+16(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·guardsValuePart2NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·guardsEvalPartNEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4e7cd49c // fadd v28.2d, v4.2d, v28.2d
+	WORD $0x4e7dd4bd // fadd v29.2d, v5.2d, v29.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FSTPQ (F0, F1), -32(R6)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7cd47c // fadd v28.2d, v3.2d, v28.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·guardsEvalPart2NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F26
+	FMOVD s0+24(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·guardsHessianProductProductNEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F29
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x6e7ddc84 // fmul v4.2d, v4.2d, v29.2d
+	WORD $0x6e7ddca5 // fmul v5.2d, v5.2d, v29.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x6e7ddc84 // fmul v4.2d, v4.2d, v29.2d
+	WORD $0x6e7ddca5 // fmul v5.2d, v5.2d, v29.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e7ddc63 // fmul v3.2d, v3.2d, v29.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·guardsHessianProductPartNEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F25
+	FMOVD s0+32(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+40(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x4e7cd49c // fadd v28.2d, v4.2d, v28.2d
+	WORD $0x4e7dd4bd // fadd v29.2d, v5.2d, v29.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e79dc42 // fmul v2.2d, v2.2d, v25.2d
+	WORD $0x6e79dc63 // fmul v3.2d, v3.2d, v25.2d
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FSTPQ (F0, F1), -32(R6)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7cd47c // fadd v28.2d, v3.2d, v28.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e79dc42 // fmul v2.2d, v2.2d, v25.2d
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·longValuePartNEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·longEvalGNEON(SB), NOSPLIT, $0-24
+	FMOVD s0+16(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·funcValuePartNEON(SB), NOSPLIT, $0-40
+	FMOVD s0+16(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+24(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
+	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·nestedValuePartNEON(SB), NOSPLIT, $0-32
+	FMOVD s0+16(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedValuePart2NEON(SB), $32-40
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F13
+	FMOVD s0+16(FP), F14
+	VDUP V14.D[0], V14.D2
+	FLDPQ 48(R23), (F15, F16)
+	FLDPQ 80(R23), (F17, F18)
+	FLDPQ 112(R23), (F19, F20)
+	FLDPQ 144(R23), (F21, F22)
+	FLDPQ 176(R23), (F23, F24)
+	FLDPQ 208(R23), (F25, F26)
+	FMOVQ 240(R23), F27
+	FMOVD s1+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
+	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
+	WORD $0x6ee0e5ff // fcmgt v31.2d, v15.2d, v0.2d
+	VBIT V31.B16, V15.B16, V0.B16
+	WORD $0x6ee1e5ff // fcmgt v31.2d, v15.2d, v1.2d
+	VBIT V31.B16, V15.B16, V1.B16
+	WORD $0x6ef0e41f // fcmgt v31.2d, v0.2d, v16.2d
+	VBIT V31.B16, V16.B16, V0.B16
+	WORD $0x6ef0e43f // fcmgt v31.2d, v1.2d, v16.2d
+	VBIT V31.B16, V16.B16, V1.B16
+	WORD $0x6e71dc02 // fmul v2.2d, v0.2d, v17.2d
+	WORD $0x6e71dc23 // fmul v3.2d, v1.2d, v17.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4eedd444 // fsub v4.2d, v2.2d, v13.2d
+	WORD $0x4eedd465 // fsub v5.2d, v3.2d, v13.2d
+	WORD $0x6e72dc86 // fmul v6.2d, v4.2d, v18.2d
+	WORD $0x6e72dca7 // fmul v7.2d, v5.2d, v18.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
+	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e60de86 // fmul v6.2d, v20.2d, v0.2d
+	WORD $0x6e61de87 // fmul v7.2d, v20.2d, v1.2d
+	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
+	WORD $0x6e60dec8 // fmul v8.2d, v22.2d, v0.2d
+	WORD $0x6e61dec9 // fmul v9.2d, v22.2d, v1.2d
+	WORD $0x4e68d6e8 // fadd v8.2d, v23.2d, v8.2d
+	WORD $0x4e69d6e9 // fadd v9.2d, v23.2d, v9.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e60df08 // fmul v8.2d, v24.2d, v0.2d
+	WORD $0x6e61df09 // fmul v9.2d, v24.2d, v1.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
+	WORD $0x6e60df4a // fmul v10.2d, v26.2d, v0.2d
+	WORD $0x6e61df4b // fmul v11.2d, v26.2d, v1.2d
+	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
+	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V4.D2
+	VUSHR $1, V3.D2, V5.D2
+	VSHL $52, V4.D2, V6.D2
+	VSHL $52, V5.D2, V7.D2
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VSUB V4.D2, V2.D2, V2.D2
+	VSUB V5.D2, V3.D2, V3.D2
+	VSHL $52, V2.D2, V2.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
+	WORD $0x6ee1e5ff // fcmgt v31.2d, v15.2d, v1.2d
+	VBIT V31.B16, V15.B16, V1.B16
+	WORD $0x6ef0e43f // fcmgt v31.2d, v1.2d, v16.2d
+	VBIT V31.B16, V16.B16, V1.B16
+	WORD $0x6e71dc22 // fmul v2.2d, v1.2d, v17.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4eedd443 // fsub v3.2d, v2.2d, v13.2d
+	WORD $0x6e72dc64 // fmul v4.2d, v3.2d, v18.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e61de84 // fmul v4.2d, v20.2d, v1.2d
+	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
+	WORD $0x6e61dec5 // fmul v5.2d, v22.2d, v1.2d
+	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e61df05 // fmul v5.2d, v24.2d, v1.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x6e61df46 // fmul v6.2d, v26.2d, v1.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V3.D2
+	VSHL $52, V3.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	VSUB V3.D2, V2.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·nestedValuePart3NEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·nestedEvalPartNEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F24
+	FMOVD s1+32(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s0+24(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e60e760 // fcmeq v0.2d, v27.2d, v0.2d
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	VAND V24.B16, V0.B16, V0.B16
+	VAND V24.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	VAND V24.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	RET
+
+TEXT ·nestedEvalGNEON(SB), NOSPLIT, $0-72
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F23
+	VMOVI $0, V24.B16
+	FMOVD s3+56(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s2+48(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+40(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s4+64(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
+	WORD $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
+	WORD $0x4e62e706 // fcmeq v6.2d, v24.2d, v2.2d
+	WORD $0x4e63e707 // fcmeq v7.2d, v24.2d, v3.2d
+	VAND V23.B16, V6.B16, V8.B16
+	VAND V23.B16, V7.B16, V9.B16
+	WORD $0x4ee8d768 // fsub v8.2d, v27.2d, v8.2d
+	WORD $0x4ee9d769 // fsub v9.2d, v27.2d, v9.2d
+	WORD $0x4e68e708 // fcmeq v8.2d, v24.2d, v8.2d
+	WORD $0x4e69e709 // fcmeq v9.2d, v24.2d, v9.2d
+	VBIT V6.B16, V23.B16, V2.B16
+	VBIT V7.B16, V23.B16, V3.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	VAND V2.B16, V8.B16, V2.B16
+	VAND V3.B16, V9.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e64fee4 // fdiv v4.2d, v23.2d, v4.2d
+	WORD $0x6e65fee5 // fdiv v5.2d, v23.2d, v5.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
+	WORD $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
+	WORD $0x4e62e706 // fcmeq v6.2d, v24.2d, v2.2d
+	WORD $0x4e63e707 // fcmeq v7.2d, v24.2d, v3.2d
+	VAND V23.B16, V6.B16, V8.B16
+	VAND V23.B16, V7.B16, V9.B16
+	WORD $0x4ee8d768 // fsub v8.2d, v27.2d, v8.2d
+	WORD $0x4ee9d769 // fsub v9.2d, v27.2d, v9.2d
+	WORD $0x4e68e708 // fcmeq v8.2d, v24.2d, v8.2d
+	WORD $0x4e69e709 // fcmeq v9.2d, v24.2d, v9.2d
+	VBIT V6.B16, V23.B16, V2.B16
+	VBIT V7.B16, V23.B16, V3.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	VAND V2.B16, V8.B16, V2.B16
+	VAND V3.B16, V9.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e64fee4 // fdiv v4.2d, v23.2d, v4.2d
+	WORD $0x6e65fee5 // fdiv v5.2d, v23.2d, v5.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
+	WORD $0x4e62e704 // fcmeq v4.2d, v24.2d, v2.2d
+	VAND V23.B16, V4.B16, V5.B16
+	WORD $0x4ee5d765 // fsub v5.2d, v27.2d, v5.2d
+	WORD $0x4e65e705 // fcmeq v5.2d, v24.2d, v5.2d
+	VBIT V4.B16, V23.B16, V2.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	VAND V2.B16, V5.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedEvalG2NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F28
+	FMOVD s0+24(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedEvalPart2NEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F25
+	VMOVI $0, V26.B16
+	FMOVQ 16(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef9d402 // fsub v2.2d, v0.2d, v25.2d
+	WORD $0x4ef9d423 // fsub v3.2d, v1.2d, v25.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e60e740 // fcmeq v0.2d, v26.2d, v0.2d
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V0.B16, V0.B16
+	VAND V27.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef9d422 // fsub v2.2d, v1.2d, v25.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·nestedEvalG3NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V25.B16
+	FMOVQ 16(R23), F26
+	FMOVQ 304(R23), F27
+	FMOVD s0+24(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s1+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e728 // fcmeq v8.2d, v25.2d, v6.2d
+	WORD $0x4e67e729 // fcmeq v9.2d, v25.2d, v7.2d
+	VAND V26.B16, V8.B16, V10.B16
+	VAND V26.B16, V9.B16, V11.B16
+	WORD $0x4eead78a // fsub v10.2d, v28.2d, v10.2d
+	WORD $0x4eebd78b // fsub v11.2d, v28.2d, v11.2d
+	WORD $0x4e6ae72a // fcmeq v10.2d, v25.2d, v10.2d
+	WORD $0x4e6be72b // fcmeq v11.2d, v25.2d, v11.2d
+	VBIT V8.B16, V26.B16, V6.B16
+	VBIT V9.B16, V26.B16, V7.B16
+	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
+	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
+	VAND V6.B16, V10.B16, V6.B16
+	VAND V7.B16, V11.B16, V7.B16
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e728 // fcmeq v8.2d, v25.2d, v6.2d
+	WORD $0x4e67e729 // fcmeq v9.2d, v25.2d, v7.2d
+	VAND V26.B16, V8.B16, V10.B16
+	VAND V26.B16, V9.B16, V11.B16
+	WORD $0x4eead78a // fsub v10.2d, v28.2d, v10.2d
+	WORD $0x4eebd78b // fsub v11.2d, v28.2d, v11.2d
+	WORD $0x4e6ae72a // fcmeq v10.2d, v25.2d, v10.2d
+	WORD $0x4e6be72b // fcmeq v11.2d, v25.2d, v11.2d
+	VBIT V8.B16, V26.B16, V6.B16
+	VBIT V9.B16, V26.B16, V7.B16
+	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
+	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
+	VAND V6.B16, V10.B16, V6.B16
+	VAND V7.B16, V11.B16, V7.B16
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64e725 // fcmeq v5.2d, v25.2d, v4.2d
+	VAND V26.B16, V5.B16, V6.B16
+	WORD $0x4ee6d786 // fsub v6.2d, v28.2d, v6.2d
+	WORD $0x4e66e726 // fcmeq v6.2d, v25.2d, v6.2d
+	VBIT V5.B16, V26.B16, V4.B16
+	WORD $0x6e64ffa4 // fdiv v4.2d, v29.2d, v4.2d
+	VAND V4.B16, V6.B16, V4.B16
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedEvalPart3NEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V26.B16
+	FMOVQ 16(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e740 // fcmeq v0.2d, v26.2d, v0.2d
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V0.B16, V0.B16
+	VAND V27.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·nestedEvalG4NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V26.B16
+	FMOVQ 16(R23), F27
+	FMOVD s0+24(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s1+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
+	WORD $0x4e63e745 // fcmeq v5.2d, v26.2d, v3.2d
+	VAND V27.B16, V4.B16, V6.B16
+	VAND V27.B16, V5.B16, V7.B16
+	WORD $0x4ee6d786 // fsub v6.2d, v28.2d, v6.2d
+	WORD $0x4ee7d787 // fsub v7.2d, v28.2d, v7.2d
+	WORD $0x4e66e746 // fcmeq v6.2d, v26.2d, v6.2d
+	WORD $0x4e67e747 // fcmeq v7.2d, v26.2d, v7.2d
+	VBIT V4.B16, V27.B16, V2.B16
+	VBIT V5.B16, V27.B16, V3.B16
+	WORD $0x6e62ffa2 // fdiv v2.2d, v29.2d, v2.2d
+	WORD $0x6e63ffa3 // fdiv v3.2d, v29.2d, v3.2d
+	VAND V2.B16, V6.B16, V2.B16
+	VAND V3.B16, V7.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
+	WORD $0x4e63e745 // fcmeq v5.2d, v26.2d, v3.2d
+	VAND V27.B16, V4.B16, V6.B16
+	VAND V27.B16, V5.B16, V7.B16
+	WORD $0x4ee6d786 // fsub v6.2d, v28.2d, v6.2d
+	WORD $0x4ee7d787 // fsub v7.2d, v28.2d, v7.2d
+	WORD $0x4e66e746 // fcmeq v6.2d, v26.2d, v6.2d
+	WORD $0x4e67e747 // fcmeq v7.2d, v26.2d, v7.2d
+	VBIT V4.B16, V27.B16, V2.B16
+	VBIT V5.B16, V27.B16, V3.B16
+	WORD $0x6e62ffa2 // fdiv v2.2d, v29.2d, v2.2d
+	WORD $0x6e63ffa3 // fdiv v3.2d, v29.2d, v3.2d
+	VAND V2.B16, V6.B16, V2.B16
+	VAND V3.B16, V7.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e743 // fcmeq v3.2d, v26.2d, v2.2d
+	VAND V27.B16, V3.B16, V4.B16
+	WORD $0x4ee4d784 // fsub v4.2d, v28.2d, v4.2d
+	WORD $0x4e64e744 // fcmeq v4.2d, v26.2d, v4.2d
+	VBIT V3.B16, V27.B16, V2.B16
+	WORD $0x6e62ffa2 // fdiv v2.2d, v29.2d, v2.2d
+	VAND V2.B16, V4.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedEvalPart4NEON(SB), $32-72
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s0+24(FP), F13
+	VDUP V13.D[0], V13.D2
+	FMOVQ 0(R23), F14
+	FMOVD s1+32(FP), F15
+	VDUP V15.D[0], V15.D2
+	FMOVD s2+40(FP), F16
+	VDUP V16.D[0], V16.D2
+	FLDPQ 48(R23), (F17, F18)
+	FLDPQ 80(R23), (F19, F20)
+	FLDPQ 112(R23), (F21, F22)
+	FLDPQ 144(R23), (F23, F24)
+	FMOVQ 176(R23), F25
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x6ee0e63f // fcmgt v31.2d, v17.2d, v0.2d
+	VBIT V31.B16, V17.B16, V0.B16
+	WORD $0x6ee1e63f // fcmgt v31.2d, v17.2d, v1.2d
+	VBIT V31.B16, V17.B16, V1.B16
+	WORD $0x6ef2e41f // fcmgt v31.2d, v0.2d, v18.2d
+	VBIT V31.B16, V18.B16, V0.B16
+	WORD $0x6ef2e43f // fcmgt v31.2d, v1.2d, v18.2d
+	VBIT V31.B16, V18.B16, V1.B16
+	WORD $0x6e73dc02 // fmul v2.2d, v0.2d, v19.2d
+	WORD $0x6e73dc23 // fmul v3.2d, v1.2d, v19.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x4eeed444 // fsub v4.2d, v2.2d, v14.2d
+	WORD $0x4eeed465 // fsub v5.2d, v3.2d, v14.2d
+	WORD $0x6e74dc86 // fmul v6.2d, v4.2d, v20.2d
+	WORD $0x6e74dca7 // fmul v7.2d, v5.2d, v20.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x6e75dca5 // fmul v5.2d, v5.2d, v21.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e60dec6 // fmul v6.2d, v22.2d, v0.2d
+	WORD $0x6e61dec7 // fmul v7.2d, v22.2d, v1.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e60df08 // fmul v8.2d, v24.2d, v0.2d
+	WORD $0x6e61df09 // fmul v9.2d, v24.2d, v1.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V4.D2
+	VUSHR $1, V3.D2, V5.D2
+	VSHL $52, V4.D2, V6.D2
+	VSHL $52, V5.D2, V7.D2
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VSUB V4.D2, V2.D2, V2.D2
+	VSUB V5.D2, V3.D2, V3.D2
+	VSHL $52, V2.D2, V2.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
+	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
+	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	WORD $0x6e60dda2 // fmul v2.2d, v13.2d, v0.2d
+	WORD $0x6e61dda3 // fmul v3.2d, v13.2d, v1.2d
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
+	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
+	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
+	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x6ee1e63f // fcmgt v31.2d, v17.2d, v1.2d
+	VBIT V31.B16, V17.B16, V1.B16
+	WORD $0x6ef2e43f // fcmgt v31.2d, v1.2d, v18.2d
+	VBIT V31.B16, V18.B16, V1.B16
+	WORD $0x6e73dc22 // fmul v2.2d, v1.2d, v19.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4eeed443 // fsub v3.2d, v2.2d, v14.2d
+	WORD $0x6e74dc64 // fmul v4.2d, v3.2d, v20.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e61dec4 // fmul v4.2d, v22.2d, v1.2d
+	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
+	WORD $0x6e61df05 // fmul v5.2d, v24.2d, v1.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V3.D2
+	VSHL $52, V3.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	VSUB V3.D2, V2.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x6e61dda2 // fmul v2.2d, v13.2d, v1.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
+	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+64(FP)
+	RET
+
+TEXT ·nestedEvalPart5NEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVD s0+24(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s1+32(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVQ 288(R23), F25
+	FMOVD s2+40(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVQ 32(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x6e7adc02 // fmul v2.2d, v0.2d, v26.2d
+	WORD $0x6e7adc23 // fmul v3.2d, v1.2d, v26.2d
+	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
+	WORD $0x6e63dee3 // fmul v3.2d, v23.2d, v3.2d
+	VEOR V27.B16, V2.B16, V2.B16
+	VEOR V27.B16, V3.B16, V3.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e60dee0 // fmul v0.2d, v23.2d, v0.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x6e7adc22 // fmul v2.2d, v1.2d, v26.2d
+	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
+	VEOR V27.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·nestedHessianProductPartNEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	FMOVD s1+32(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s0+24(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVQ 16(R23), F26
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d740 // fadd v0.2d, v26.2d, v0.2d
+	WORD $0x4e61d741 // fadd v1.2d, v26.2d, v1.2d
+	WORD $0x4e60e762 // fcmeq v2.2d, v27.2d, v0.2d
+	WORD $0x4e61e763 // fcmeq v3.2d, v27.2d, v1.2d
+	VAND V0.B16, V2.B16, V0.B16
+	VAND V1.B16, V3.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d741 // fadd v1.2d, v26.2d, v1.2d
+	WORD $0x4e61e762 // fcmeq v2.2d, v27.2d, v1.2d
+	VAND V1.B16, V2.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	RET
+
+TEXT ·nestedHessianProductPart2NEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F24
+	FMOVD s1+40(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s0+32(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e60e760 // fcmeq v0.2d, v27.2d, v0.2d
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	VAND V2.B16, V0.B16, V0.B16
+	VAND V3.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	VAND V2.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·nestedHessianProductPart3NEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F24
+	FMOVD s1+40(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s0+32(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e60e764 // fcmeq v4.2d, v27.2d, v0.2d
+	WORD $0x4e61e765 // fcmeq v5.2d, v27.2d, v1.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	FLDPQ.P 32(R6), (F6, F7)
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	VAND V0.B16, V4.B16, V0.B16
+	VAND V1.B16, V5.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e61e763 // fcmeq v3.2d, v27.2d, v1.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V3.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·nestedHessianProductPart4NEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F24
+	FMOVD s1+40(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s0+32(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e60e764 // fcmeq v4.2d, v27.2d, v0.2d
+	WORD $0x4e61e765 // fcmeq v5.2d, v27.2d, v1.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	FLDPQ.P 32(R6), (F6, F7)
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	VBIT V4.B16, V24.B16, V0.B16
+	VBIT V5.B16, V24.B16, V1.B16
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
+	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e61e763 // fcmeq v3.2d, v27.2d, v1.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	VBIT V3.B16, V24.B16, V1.B16
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·nestedHessianProductPart5NEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F24
+	VMOVI $0, V25.B16
+	FMOVD s1+32(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s0+24(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
+	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e60e722 // fcmeq v2.2d, v25.2d, v0.2d
+	WORD $0x4e61e723 // fcmeq v3.2d, v25.2d, v1.2d
+	VBIT V2.B16, V24.B16, V0.B16
+	VBIT V3.B16, V24.B16, V1.B16
+	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
+	WORD $0x4e61e721 // fcmeq v1.2d, v25.2d, v1.2d
+	VAND V24.B16, V0.B16, V0.B16
+	VAND V24.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e61e722 // fcmeq v2.2d, v25.2d, v1.2d
+	VBIT V2.B16, V24.B16, V1.B16
+	WORD $0x4e61e721 // fcmeq v1.2d, v25.2d, v1.2d
+	VAND V24.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	RET
+
+TEXT ·nestedHessianProductProductNEON(SB), NOSPLIT, $0-72
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F23
+	VMOVI $0, V24.B16
+	FMOVD s3+56(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s2+48(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+40(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s4+64(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
+	WORD $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
+	WORD $0x4e62e706 // fcmeq v6.2d, v24.2d, v2.2d
+	WORD $0x4e63e707 // fcmeq v7.2d, v24.2d, v3.2d
+	VBIT V6.B16, V23.B16, V2.B16
+	VBIT V7.B16, V23.B16, V3.B16
+	WORD $0x4e62e708 // fcmeq v8.2d, v24.2d, v2.2d
+	WORD $0x4e63e709 // fcmeq v9.2d, v24.2d, v3.2d
+	VAND V23.B16, V8.B16, V10.B16
+	VAND V23.B16, V9.B16, V11.B16
+	WORD $0x4eead76a // fsub v10.2d, v27.2d, v10.2d
+	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
+	WORD $0x4e6ae70a // fcmeq v10.2d, v24.2d, v10.2d
+	WORD $0x4e6be70b // fcmeq v11.2d, v24.2d, v11.2d
+	VBIT V8.B16, V23.B16, V2.B16
+	VBIT V9.B16, V23.B16, V3.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	VAND V2.B16, V10.B16, V2.B16
+	VAND V3.B16, V11.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e64fee4 // fdiv v4.2d, v23.2d, v4.2d
+	WORD $0x6e65fee5 // fdiv v5.2d, v23.2d, v5.2d
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
+	WORD $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
+	WORD $0x4e62e706 // fcmeq v6.2d, v24.2d, v2.2d
+	WORD $0x4e63e707 // fcmeq v7.2d, v24.2d, v3.2d
+	VBIT V6.B16, V23.B16, V2.B16
+	VBIT V7.B16, V23.B16, V3.B16
+	WORD $0x4e62e708 // fcmeq v8.2d, v24.2d, v2.2d
+	WORD $0x4e63e709 // fcmeq v9.2d, v24.2d, v3.2d
+	VAND V23.B16, V8.B16, V10.B16
+	VAND V23.B16, V9.B16, V11.B16
+	WORD $0x4eead76a // fsub v10.2d, v27.2d, v10.2d
+	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
+	WORD $0x4e6ae70a // fcmeq v10.2d, v24.2d, v10.2d
+	WORD $0x4e6be70b // fcmeq v11.2d, v24.2d, v11.2d
+	VBIT V8.B16, V23.B16, V2.B16
+	VBIT V9.B16, V23.B16, V3.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	VAND V2.B16, V10.B16, V2.B16
+	VAND V3.B16, V11.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e64fee4 // fdiv v4.2d, v23.2d, v4.2d
+	WORD $0x6e65fee5 // fdiv v5.2d, v23.2d, v5.2d
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
+	WORD $0x4e62e704 // fcmeq v4.2d, v24.2d, v2.2d
+	VBIT V4.B16, V23.B16, V2.B16
+	WORD $0x4e62e705 // fcmeq v5.2d, v24.2d, v2.2d
+	VAND V23.B16, V5.B16, V6.B16
+	WORD $0x4ee6d766 // fsub v6.2d, v27.2d, v6.2d
+	WORD $0x4e66e706 // fcmeq v6.2d, v24.2d, v6.2d
+	VBIT V5.B16, V23.B16, V2.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	VAND V2.B16, V6.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct2NEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F25
+	FMOVD s2+56(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+48(FP), F27
+	VDUP V27.D[0], V27.D2
+	VMOVI $0, V28.B16
+	FMOVD s0+40(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	WORD $0x6e64ff24 // fdiv v4.2d, v25.2d, v4.2d
+	WORD $0x6e65ff25 // fdiv v5.2d, v25.2d, v5.2d
+	FLDPQ.P 64(R7), (F6, F7)
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	WORD $0x6e64ff24 // fdiv v4.2d, v25.2d, v4.2d
+	WORD $0x6e65ff25 // fdiv v5.2d, v25.2d, v5.2d
+	FLDPQ -32(R7), (F6, F7)
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	VAND V3.B16, V2.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct3NEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F24
+	FMOVD s2+56(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s1+48(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	FMOVQ 32(R23), F28
+	FMOVD s0+40(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
+	WORD $0x4e62e766 // fcmeq v6.2d, v27.2d, v2.2d
+	WORD $0x4e63e767 // fcmeq v7.2d, v27.2d, v3.2d
+	WORD $0x6e64ff04 // fdiv v4.2d, v24.2d, v4.2d
+	WORD $0x6e65ff05 // fdiv v5.2d, v24.2d, v5.2d
+	FLDPQ.P 64(R7), (F8, F9)
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	VBIT V6.B16, V24.B16, V2.B16
+	VBIT V7.B16, V24.B16, V3.B16
+	WORD $0x6e62fd08 // fdiv v8.2d, v8.2d, v2.2d
+	WORD $0x6e63fd29 // fdiv v9.2d, v9.2d, v3.2d
+	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
+	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	VEOR V28.B16, V2.B16, V2.B16
+	VEOR V28.B16, V3.B16, V3.B16
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
+	WORD $0x4e62e766 // fcmeq v6.2d, v27.2d, v2.2d
+	WORD $0x4e63e767 // fcmeq v7.2d, v27.2d, v3.2d
+	WORD $0x6e64ff04 // fdiv v4.2d, v24.2d, v4.2d
+	WORD $0x6e65ff05 // fdiv v5.2d, v24.2d, v5.2d
+	FLDPQ -32(R7), (F8, F9)
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	VBIT V6.B16, V24.B16, V2.B16
+	VBIT V7.B16, V24.B16, V3.B16
+	WORD $0x6e62fd08 // fdiv v8.2d, v8.2d, v2.2d
+	WORD $0x6e63fd29 // fdiv v9.2d, v9.2d, v3.2d
+	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
+	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	VEOR V28.B16, V2.B16, V2.B16
+	VEOR V28.B16, V3.B16, V3.B16
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e62e764 // fcmeq v4.2d, v27.2d, v2.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	VBIT V4.B16, V24.B16, V2.B16
+	WORD $0x6e62fca5 // fdiv v5.2d, v5.2d, v2.2d
+	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	VEOR V28.B16, V2.B16, V2.B16
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct4NEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F25
+	FMOVD s2+48(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+40(FP), F27
+	VDUP V27.D[0], V27.D2
+	VMOVI $0, V28.B16
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	WORD $0x6e64ff24 // fdiv v4.2d, v25.2d, v4.2d
+	WORD $0x6e65ff25 // fdiv v5.2d, v25.2d, v5.2d
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	WORD $0x6e64ff24 // fdiv v4.2d, v25.2d, v4.2d
+	WORD $0x6e65ff25 // fdiv v5.2d, v25.2d, v5.2d
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
+	VAND V3.B16, V2.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductPart6NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedHessianProductProduct5NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F28
+	FMOVD s0+24(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e7cdc42 // fmul v2.2d, v2.2d, v28.2d
+	WORD $0x6e7cdc63 // fmul v3.2d, v3.2d, v28.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e7cdc42 // fmul v2.2d, v2.2d, v28.2d
+	WORD $0x6e7cdc63 // fmul v3.2d, v3.2d, v28.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e7cdc42 // fmul v2.2d, v2.2d, v28.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductPart7NEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F26
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4efad402 // fsub v2.2d, v0.2d, v26.2d
+	WORD $0x4efad423 // fsub v3.2d, v1.2d, v26.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e60e762 // fcmeq v2.2d, v27.2d, v0.2d
+	WORD $0x4e61e763 // fcmeq v3.2d, v27.2d, v1.2d
+	VAND V0.B16, V2.B16, V0.B16
+	VAND V1.B16, V3.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efad422 // fsub v2.2d, v1.2d, v26.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e61e762 // fcmeq v2.2d, v27.2d, v1.2d
+	VAND V1.B16, V2.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·nestedHessianProductPart8NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F26
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4efad402 // fsub v2.2d, v0.2d, v26.2d
+	WORD $0x4efad423 // fsub v3.2d, v1.2d, v26.2d
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x4e64e764 // fcmeq v4.2d, v27.2d, v4.2d
+	WORD $0x4e65e765 // fcmeq v5.2d, v27.2d, v5.2d
+	FLDPQ.P 32(R5), (F6, F7)
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	VAND V0.B16, V4.B16, V0.B16
+	VAND V1.B16, V5.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efad422 // fsub v2.2d, v1.2d, v26.2d
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e63e763 // fcmeq v3.2d, v27.2d, v3.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	VAND V1.B16, V3.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedHessianProductPart9NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F26
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4efad402 // fsub v2.2d, v0.2d, v26.2d
+	WORD $0x4efad423 // fsub v3.2d, v1.2d, v26.2d
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x4e64e766 // fcmeq v6.2d, v27.2d, v4.2d
+	WORD $0x4e65e767 // fcmeq v7.2d, v27.2d, v5.2d
+	FLDPQ.P 32(R5), (F8, F9)
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	VAND V0.B16, V6.B16, V0.B16
+	VAND V1.B16, V7.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efad422 // fsub v2.2d, v1.2d, v26.2d
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e63e764 // fcmeq v4.2d, v27.2d, v3.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	VAND V1.B16, V4.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedHessianProductPart10NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F25
+	VMOVI $0, V26.B16
+	FMOVQ 16(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef9d402 // fsub v2.2d, v0.2d, v25.2d
+	WORD $0x4ef9d423 // fsub v3.2d, v1.2d, v25.2d
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x4e64e746 // fcmeq v6.2d, v26.2d, v4.2d
+	WORD $0x4e65e747 // fcmeq v7.2d, v26.2d, v5.2d
+	FLDPQ.P 32(R5), (F8, F9)
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	VMOV V4.B16, V2.B16
+	VBIT V6.B16, V27.B16, V2.B16
+	VMOV V5.B16, V3.B16
+	VBIT V7.B16, V27.B16, V3.B16
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef9d422 // fsub v2.2d, v1.2d, v25.2d
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e63e744 // fcmeq v4.2d, v26.2d, v3.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	VMOV V3.B16, V2.B16
+	VBIT V4.B16, V27.B16, V2.B16
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedHessianProductPart11NEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V25.B16
+	FMOVQ 16(R23), F26
+	FMOVQ 304(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4efbd402 // fsub v2.2d, v0.2d, v27.2d
+	WORD $0x4efbd423 // fsub v3.2d, v1.2d, v27.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e60e722 // fcmeq v2.2d, v25.2d, v0.2d
+	WORD $0x4e61e723 // fcmeq v3.2d, v25.2d, v1.2d
+	VBIT V2.B16, V26.B16, V0.B16
+	VBIT V3.B16, V26.B16, V1.B16
+	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
+	WORD $0x4e61e721 // fcmeq v1.2d, v25.2d, v1.2d
+	VAND V26.B16, V0.B16, V0.B16
+	VAND V26.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efbd422 // fsub v2.2d, v1.2d, v27.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e61e722 // fcmeq v2.2d, v25.2d, v1.2d
+	VBIT V2.B16, V26.B16, V1.B16
+	WORD $0x4e61e721 // fcmeq v1.2d, v25.2d, v1.2d
+	VAND V26.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·nestedHessianProductProduct6NEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V24.B16
+	FMOVQ 16(R23), F25
+	FMOVQ 304(R23), F26
+	FMOVD s1+32(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+40(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s0+24(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4efad444 // fsub v4.2d, v2.2d, v26.2d
+	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e708 // fcmeq v8.2d, v24.2d, v6.2d
+	WORD $0x4e67e709 // fcmeq v9.2d, v24.2d, v7.2d
+	VBIT V8.B16, V25.B16, V6.B16
+	VBIT V9.B16, V25.B16, V7.B16
+	WORD $0x4e66e70a // fcmeq v10.2d, v24.2d, v6.2d
+	WORD $0x4e67e70b // fcmeq v11.2d, v24.2d, v7.2d
+	VAND V25.B16, V10.B16, V12.B16
+	VAND V25.B16, V11.B16, V13.B16
+	WORD $0x4eecd76c // fsub v12.2d, v27.2d, v12.2d
+	WORD $0x4eedd76d // fsub v13.2d, v27.2d, v13.2d
+	WORD $0x4e6ce70c // fcmeq v12.2d, v24.2d, v12.2d
+	WORD $0x4e6de70d // fcmeq v13.2d, v24.2d, v13.2d
+	VBIT V10.B16, V25.B16, V6.B16
+	VBIT V11.B16, V25.B16, V7.B16
+	WORD $0x6e66ff86 // fdiv v6.2d, v28.2d, v6.2d
+	WORD $0x6e67ff87 // fdiv v7.2d, v28.2d, v7.2d
+	VAND V6.B16, V12.B16, V6.B16
+	VAND V7.B16, V13.B16, V7.B16
+	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
+	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4efad444 // fsub v4.2d, v2.2d, v26.2d
+	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e708 // fcmeq v8.2d, v24.2d, v6.2d
+	WORD $0x4e67e709 // fcmeq v9.2d, v24.2d, v7.2d
+	VBIT V8.B16, V25.B16, V6.B16
+	VBIT V9.B16, V25.B16, V7.B16
+	WORD $0x4e66e70a // fcmeq v10.2d, v24.2d, v6.2d
+	WORD $0x4e67e70b // fcmeq v11.2d, v24.2d, v7.2d
+	VAND V25.B16, V10.B16, V12.B16
+	VAND V25.B16, V11.B16, V13.B16
+	WORD $0x4eecd76c // fsub v12.2d, v27.2d, v12.2d
+	WORD $0x4eedd76d // fsub v13.2d, v27.2d, v13.2d
+	WORD $0x4e6ce70c // fcmeq v12.2d, v24.2d, v12.2d
+	WORD $0x4e6de70d // fcmeq v13.2d, v24.2d, v13.2d
+	VBIT V10.B16, V25.B16, V6.B16
+	VBIT V11.B16, V25.B16, V7.B16
+	WORD $0x6e66ff86 // fdiv v6.2d, v28.2d, v6.2d
+	WORD $0x6e67ff87 // fdiv v7.2d, v28.2d, v7.2d
+	VAND V6.B16, V12.B16, V6.B16
+	VAND V7.B16, V13.B16, V7.B16
+	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
+	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efad443 // fsub v3.2d, v2.2d, v26.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64e705 // fcmeq v5.2d, v24.2d, v4.2d
+	VBIT V5.B16, V25.B16, V4.B16
+	WORD $0x4e64e706 // fcmeq v6.2d, v24.2d, v4.2d
+	VAND V25.B16, V6.B16, V7.B16
+	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
+	WORD $0x4e67e707 // fcmeq v7.2d, v24.2d, v7.2d
+	VBIT V6.B16, V25.B16, V4.B16
+	WORD $0x6e64ff84 // fdiv v4.2d, v28.2d, v4.2d
+	VAND V4.B16, V7.B16, V4.B16
+	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct7NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F27
+	VMOVI $0, V28.B16
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
+	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
+	FLDPQ.P 64(R6), (F10, F11)
+	WORD $0x6e6adc8c // fmul v12.2d, v4.2d, v10.2d
+	WORD $0x6e6bdcad // fmul v13.2d, v5.2d, v11.2d
+	WORD $0x6e6adc4e // fmul v14.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc6f // fmul v15.2d, v3.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
+	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
+	WORD $0x4e6ad544 // fadd v4.2d, v10.2d, v10.2d
+	WORD $0x4e6bd565 // fadd v5.2d, v11.2d, v11.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VAND V2.B16, V8.B16, V2.B16
+	VAND V3.B16, V9.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
+	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
+	FLDPQ -32(R6), (F10, F11)
+	WORD $0x6e6adc8c // fmul v12.2d, v4.2d, v10.2d
+	WORD $0x6e6bdcad // fmul v13.2d, v5.2d, v11.2d
+	WORD $0x6e6adc4e // fmul v14.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc6f // fmul v15.2d, v3.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
+	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
+	WORD $0x4e6ad544 // fadd v4.2d, v10.2d, v10.2d
+	WORD $0x4e6bd565 // fadd v5.2d, v11.2d, v11.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VAND V2.B16, V8.B16, V2.B16
+	VAND V3.B16, V9.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64e785 // fcmeq v5.2d, v28.2d, v4.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
+	WORD $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	WORD $0x4e66d4c3 // fadd v3.2d, v6.2d, v6.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VAND V2.B16, V5.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct8NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F26
+	FMOVQ 304(R23), F27
+	VMOVI $0, V28.B16
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
+	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
+	VBIT V8.B16, V26.B16, V6.B16
+	VBIT V9.B16, V26.B16, V7.B16
+	WORD $0x6e66ff4a // fdiv v10.2d, v26.2d, v6.2d
+	WORD $0x6e67ff4b // fdiv v11.2d, v26.2d, v7.2d
+	FLDPQ.P 64(R6), (F12, F13)
+	WORD $0x4e6cd58e // fadd v14.2d, v12.2d, v12.2d
+	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e6cdc8e // fmul v14.2d, v4.2d, v12.2d
+	WORD $0x6e6ddcaf // fmul v15.2d, v5.2d, v13.2d
+	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	WORD $0x6e66fd8c // fdiv v12.2d, v12.2d, v6.2d
+	WORD $0x6e67fdad // fdiv v13.2d, v13.2d, v7.2d
+	WORD $0x6e66fd86 // fdiv v6.2d, v12.2d, v6.2d
+	WORD $0x6e67fda7 // fdiv v7.2d, v13.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x4ee2d542 // fsub v2.2d, v10.2d, v2.2d
+	WORD $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
+	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
+	VBIT V8.B16, V26.B16, V6.B16
+	VBIT V9.B16, V26.B16, V7.B16
+	WORD $0x6e66ff4a // fdiv v10.2d, v26.2d, v6.2d
+	WORD $0x6e67ff4b // fdiv v11.2d, v26.2d, v7.2d
+	FLDPQ -32(R6), (F12, F13)
+	WORD $0x4e6cd58e // fadd v14.2d, v12.2d, v12.2d
+	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e6cdc8e // fmul v14.2d, v4.2d, v12.2d
+	WORD $0x6e6ddcaf // fmul v15.2d, v5.2d, v13.2d
+	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	WORD $0x6e66fd8c // fdiv v12.2d, v12.2d, v6.2d
+	WORD $0x6e67fdad // fdiv v13.2d, v13.2d, v7.2d
+	WORD $0x6e66fd86 // fdiv v6.2d, v12.2d, v6.2d
+	WORD $0x6e67fda7 // fdiv v7.2d, v13.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x4ee2d542 // fsub v2.2d, v10.2d, v2.2d
+	WORD $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64e785 // fcmeq v5.2d, v28.2d, v4.2d
+	VBIT V5.B16, V26.B16, V4.B16
+	WORD $0x6e64ff46 // fdiv v6.2d, v26.2d, v4.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F7
+	VLD1 (R25), V7.D[1]
+	WORD $0x4e67d4e8 // fadd v8.2d, v7.2d, v7.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x6e64fce7 // fdiv v7.2d, v7.2d, v4.2d
+	WORD $0x6e64fce4 // fdiv v4.2d, v7.2d, v4.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct9NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F27
+	VMOVI $0, V28.B16
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4e64d484 // fadd v4.2d, v4.2d, v4.2d
+	WORD $0x4e65d4a5 // fadd v5.2d, v5.2d, v5.2d
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4e64d484 // fadd v4.2d, v4.2d, v4.2d
+	WORD $0x4e65d4a5 // fadd v5.2d, v5.2d, v5.2d
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d463 // fadd v3.2d, v3.2d, v3.2d
+	VAND V3.B16, V2.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct10NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	FMOVQ 304(R23), F27
+	VMOVI $0, V28.B16
+	FMOVD s0+24(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e786 // fcmeq v6.2d, v28.2d, v6.2d
+	WORD $0x4e67e787 // fcmeq v7.2d, v28.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	VAND V2.B16, V6.B16, V2.B16
+	VAND V3.B16, V7.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD $0x4e66e786 // fcmeq v6.2d, v28.2d, v6.2d
+	WORD $0x4e67e787 // fcmeq v7.2d, v28.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	VAND V2.B16, V6.B16, V2.B16
+	VAND V3.B16, V7.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	WORD $0x4e64e784 // fcmeq v4.2d, v28.2d, v4.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	VAND V2.B16, V4.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductPart12NEON(SB), NOSPLIT, $0-24
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e762 // fcmeq v2.2d, v27.2d, v0.2d
+	WORD $0x4e61e763 // fcmeq v3.2d, v27.2d, v1.2d
+	VAND V0.B16, V2.B16, V0.B16
+	VAND V1.B16, V3.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e762 // fcmeq v2.2d, v27.2d, v1.2d
+	VAND V1.B16, V2.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·nestedHessianProductPart13NEON(SB), NOSPLIT, $0-32
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e760 // fcmeq v0.2d, v27.2d, v0.2d
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	VAND V2.B16, V0.B16, V0.B16
+	VAND V3.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	VAND V2.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedHessianProductPart14NEON(SB), NOSPLIT, $0-32
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e762 // fcmeq v2.2d, v27.2d, v0.2d
+	WORD $0x4e61e763 // fcmeq v3.2d, v27.2d, v1.2d
+	FLDPQ.P 32(R5), (F4, F5)
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	VAND V0.B16, V2.B16, V0.B16
+	VAND V1.B16, V3.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e762 // fcmeq v2.2d, v27.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	VAND V1.B16, V2.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedHessianProductPart15NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V26.B16
+	FMOVQ 16(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e742 // fcmeq v2.2d, v26.2d, v0.2d
+	WORD $0x4e61e743 // fcmeq v3.2d, v26.2d, v1.2d
+	FLDPQ.P 32(R5), (F4, F5)
+	VBIT V2.B16, V27.B16, V0.B16
+	VBIT V3.B16, V27.B16, V1.B16
+	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
+	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e742 // fcmeq v2.2d, v26.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	VBIT V2.B16, V27.B16, V1.B16
+	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·nestedHessianProductPart16NEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V26.B16
+	FMOVQ 16(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e742 // fcmeq v2.2d, v26.2d, v0.2d
+	WORD $0x4e61e743 // fcmeq v3.2d, v26.2d, v1.2d
+	VBIT V2.B16, V27.B16, V0.B16
+	VBIT V3.B16, V27.B16, V1.B16
+	WORD $0x4e60e740 // fcmeq v0.2d, v26.2d, v0.2d
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V0.B16, V0.B16
+	VAND V27.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e742 // fcmeq v2.2d, v26.2d, v1.2d
+	VBIT V2.B16, V27.B16, V1.B16
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·nestedHessianProductProduct11NEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F25
+	VMOVI $0, V26.B16
+	FMOVD s1+32(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+40(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s0+24(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
+	WORD $0x4e63e745 // fcmeq v5.2d, v26.2d, v3.2d
+	VBIT V4.B16, V25.B16, V2.B16
+	VBIT V5.B16, V25.B16, V3.B16
+	WORD $0x4e62e746 // fcmeq v6.2d, v26.2d, v2.2d
+	WORD $0x4e63e747 // fcmeq v7.2d, v26.2d, v3.2d
+	VAND V25.B16, V6.B16, V8.B16
+	VAND V25.B16, V7.B16, V9.B16
+	WORD $0x4ee8d768 // fsub v8.2d, v27.2d, v8.2d
+	WORD $0x4ee9d769 // fsub v9.2d, v27.2d, v9.2d
+	WORD $0x4e68e748 // fcmeq v8.2d, v26.2d, v8.2d
+	WORD $0x4e69e749 // fcmeq v9.2d, v26.2d, v9.2d
+	VBIT V6.B16, V25.B16, V2.B16
+	VBIT V7.B16, V25.B16, V3.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	VAND V2.B16, V8.B16, V2.B16
+	VAND V3.B16, V9.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e641f24 // bic v4.16b, v25.16b, v4.16b
+	WORD $0x4e651f25 // bic v5.16b, v25.16b, v5.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
+	WORD $0x4e63e745 // fcmeq v5.2d, v26.2d, v3.2d
+	VBIT V4.B16, V25.B16, V2.B16
+	VBIT V5.B16, V25.B16, V3.B16
+	WORD $0x4e62e746 // fcmeq v6.2d, v26.2d, v2.2d
+	WORD $0x4e63e747 // fcmeq v7.2d, v26.2d, v3.2d
+	VAND V25.B16, V6.B16, V8.B16
+	VAND V25.B16, V7.B16, V9.B16
+	WORD $0x4ee8d768 // fsub v8.2d, v27.2d, v8.2d
+	WORD $0x4ee9d769 // fsub v9.2d, v27.2d, v9.2d
+	WORD $0x4e68e748 // fcmeq v8.2d, v26.2d, v8.2d
+	WORD $0x4e69e749 // fcmeq v9.2d, v26.2d, v9.2d
+	VBIT V6.B16, V25.B16, V2.B16
+	VBIT V7.B16, V25.B16, V3.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	VAND V2.B16, V8.B16, V2.B16
+	VAND V3.B16, V9.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e641f24 // bic v4.16b, v25.16b, v4.16b
+	WORD $0x4e651f25 // bic v5.16b, v25.16b, v5.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e743 // fcmeq v3.2d, v26.2d, v2.2d
+	VBIT V3.B16, V25.B16, V2.B16
+	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
+	VAND V25.B16, V4.B16, V5.B16
+	WORD $0x4ee5d765 // fsub v5.2d, v27.2d, v5.2d
+	WORD $0x4e65e745 // fcmeq v5.2d, v26.2d, v5.2d
+	VBIT V4.B16, V25.B16, V2.B16
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	VAND V2.B16, V5.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e631f23 // bic v3.16b, v25.16b, v3.16b
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct12NEON(SB), NOSPLIT, $0-40
+	VMOVI $0, V28.B16
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
+	FLDPQ -32(R6), (F4, F5)
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e782 // fcmeq v2.2d, v28.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	VAND V3.B16, V2.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct13NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F26
+	VMOVI $0, V27.B16
+	FMOVQ 32(R23), F28
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62e764 // fcmeq v4.2d, v27.2d, v2.2d
+	WORD $0x4e63e765 // fcmeq v5.2d, v27.2d, v3.2d
+	FLDPQ.P 64(R6), (F6, F7)
+	VBIT V4.B16, V26.B16, V2.B16
+	VBIT V5.B16, V26.B16, V3.B16
+	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
+	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
+	WORD $0x4e641f46 // bic v6.16b, v26.16b, v4.16b
+	WORD $0x4e651f47 // bic v7.16b, v26.16b, v5.16b
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	VEOR V28.B16, V2.B16, V2.B16
+	VEOR V28.B16, V3.B16, V3.B16
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62e764 // fcmeq v4.2d, v27.2d, v2.2d
+	WORD $0x4e63e765 // fcmeq v5.2d, v27.2d, v3.2d
+	FLDPQ -32(R6), (F6, F7)
+	VBIT V4.B16, V26.B16, V2.B16
+	VBIT V5.B16, V26.B16, V3.B16
+	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
+	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
+	WORD $0x4e641f46 // bic v6.16b, v26.16b, v4.16b
+	WORD $0x4e651f47 // bic v7.16b, v26.16b, v5.16b
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	VEOR V28.B16, V2.B16, V2.B16
+	VEOR V28.B16, V3.B16, V3.B16
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e763 // fcmeq v3.2d, v27.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	VBIT V3.B16, V26.B16, V2.B16
+	WORD $0x6e62fc84 // fdiv v4.2d, v4.2d, v2.2d
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x4e631f44 // bic v4.16b, v26.16b, v3.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	VEOR V28.B16, V2.B16, V2.B16
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductProduct14NEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V27.B16
+	FMOVQ 16(R23), F28
+	FMOVD s0+24(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	WORD $0x4e63e763 // fcmeq v3.2d, v27.2d, v3.2d
+	VAND V28.B16, V2.B16, V2.B16
+	VAND V28.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	WORD $0x4e63e763 // fcmeq v3.2d, v27.2d, v3.2d
+	VAND V28.B16, V2.B16, V2.B16
+	VAND V28.B16, V3.B16, V3.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	VAND V28.B16, V2.B16, V2.B16
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·nestedHessianProductPart17NEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	FMOVD s0+24(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVQ 288(R23), F26
+	FMOVD s1+32(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef9d400 // fsub v0.2d, v0.2d, v25.2d
+	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
+	WORD $0x4efbd463 // fsub v3.2d, v3.2d, v27.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	RET
+
+TEXT ·nestedHessianProductPart18NEON(SB), $32-104
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s0+32(FP), F15
+	VDUP V15.D[0], V15.D2
+	FMOVQ 0(R23), F16
+	FMOVD s1+40(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVD s5+72(FP), F18
+	VDUP V18.D[0], V18.D2
+	FMOVD s2+48(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVD s3+56(FP), F20
+	VDUP V20.D[0], V20.D2
+	FLDPQ 48(R23), (F21, F22)
+	FMOVQ 80(R23), F23
+	FMOVD s4+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef3d400 // fsub v0.2d, v0.2d, v19.2d
+	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
+	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
+	WORD $0x6ee2e6bf // fcmgt v31.2d, v21.2d, v2.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6ee3e6bf // fcmgt v31.2d, v21.2d, v3.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6ef6e45f // fcmgt v31.2d, v2.2d, v22.2d
+	VBIT V31.B16, V22.B16, V2.B16
+	WORD $0x6ef6e47f // fcmgt v31.2d, v3.2d, v22.2d
+	VBIT V31.B16, V22.B16, V3.B16
+	WORD $0x6e77dc44 // fmul v4.2d, v2.2d, v23.2d
+	WORD $0x6e77dc65 // fmul v5.2d, v3.2d, v23.2d
+	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x4ef0d486 // fsub v6.2d, v4.2d, v16.2d
+	WORD $0x4ef0d4a7 // fsub v7.2d, v5.2d, v16.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
+	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
+	WORD $0x6e66de26 // fmul v6.2d, v17.2d, v6.2d
+	WORD $0x6e67de27 // fmul v7.2d, v17.2d, v7.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V6.B16, V6.B16
+	VEOR V30.B16, V7.B16, V7.B16
+	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
+	WORD $0x6e65de45 // fmul v5.2d, v18.2d, v5.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
+	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	WORD $0x4e79d4b9 // fadd v25.2d, v5.2d, v25.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x6e60dde4 // fmul v4.2d, v15.2d, v0.2d
+	WORD $0x6e61dde5 // fmul v5.2d, v15.2d, v1.2d
+	WORD $0x4e7ad49a // fadd v26.2d, v4.2d, v26.2d
+	WORD $0x4e7bd4bb // fadd v27.2d, v5.2d, v27.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x6e60de20 // fmul v0.2d, v17.2d, v0.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	WORD $0x6e72dc46 // fmul v6.2d, v2.2d, v18.2d
+	WORD $0x6e72dc67 // fmul v7.2d, v3.2d, v18.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e60dde0 // fmul v0.2d, v15.2d, v0.2d
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FSTPQ (F0, F1), -32(R6)
+	WORD $0x6e62dde0 // fmul v0.2d, v15.2d, v2.2d
+	WORD $0x6e63dde1 // fmul v1.2d, v15.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
+	WORD $0x6ee2e6bf // fcmgt v31.2d, v21.2d, v2.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6ef6e45f // fcmgt v31.2d, v2.2d, v22.2d
+	VBIT V31.B16, V22.B16, V2.B16
+	WORD $0x6e77dc43 // fmul v3.2d, v2.2d, v23.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x4ef0d464 // fsub v4.2d, v3.2d, v16.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
+	WORD $0x6e64de24 // fmul v4.2d, v17.2d, v4.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V4.B16, V4.B16
+	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e78d478 // fadd v24.2d, v3.2d, v24.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e61dde3 // fmul v3.2d, v15.2d, v1.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	WORD $0x6e72dc44 // fmul v4.2d, v2.2d, v18.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	WORD $0x6e62dde1 // fmul v1.2d, v15.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+88(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+96(FP)
+	RET
+
+TEXT ·nestedHessianProductPart19NEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVD s0+24(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s1+32(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s2+40(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVQ 32(R23), F26
+	FMOVQ 288(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e79dc02 // fmul v2.2d, v0.2d, v25.2d
+	WORD $0x6e79dc23 // fmul v3.2d, v1.2d, v25.2d
+	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
+	WORD $0x6e63dee3 // fmul v3.2d, v23.2d, v3.2d
+	VEOR V26.B16, V2.B16, V2.B16
+	VEOR V26.B16, V3.B16, V3.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
+	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
+	WORD $0x6e60dee0 // fmul v0.2d, v23.2d, v0.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e79dc22 // fmul v2.2d, v1.2d, v25.2d
+	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
+	VEOR V26.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·nestedHessianProductPart20NEON(SB), $64-64
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F13
+	FMOVD s1+32(FP), F14
+	VDUP V14.D[0], V14.D2
+	FLDPQ 48(R23), (F15, F16)
+	FLDPQ 80(R23), (F17, F18)
+	FLDPQ 112(R23), (F19, F20)
+	FLDPQ 144(R23), (F21, F22)
+	FLDPQ 176(R23), (F23, F24)
+	FLDPQ 208(R23), (F25, F26)
+	FMOVQ 240(R23), F27
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
+	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
+	WORD $0x6ee0e5ff // fcmgt v31.2d, v15.2d, v0.2d
+	VBIT V31.B16, V15.B16, V0.B16
+	WORD $0x6ee1e5ff // fcmgt v31.2d, v15.2d, v1.2d
+	VBIT V31.B16, V15.B16, V1.B16
+	WORD $0x6ef0e41f // fcmgt v31.2d, v0.2d, v16.2d
+	VBIT V31.B16, V16.B16, V0.B16
+	WORD $0x6ef0e43f // fcmgt v31.2d, v1.2d, v16.2d
+	VBIT V31.B16, V16.B16, V1.B16
+	WORD $0x6e71dc02 // fmul v2.2d, v0.2d, v17.2d
+	WORD $0x6e71dc23 // fmul v3.2d, v1.2d, v17.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4eedd444 // fsub v4.2d, v2.2d, v13.2d
+	WORD $0x4eedd465 // fsub v5.2d, v3.2d, v13.2d
+	WORD $0x6e72dc86 // fmul v6.2d, v4.2d, v18.2d
+	WORD $0x6e72dca7 // fmul v7.2d, v5.2d, v18.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
+	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e60de86 // fmul v6.2d, v20.2d, v0.2d
+	WORD $0x6e61de87 // fmul v7.2d, v20.2d, v1.2d
+	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
+	WORD $0x6e60dec8 // fmul v8.2d, v22.2d, v0.2d
+	WORD $0x6e61dec9 // fmul v9.2d, v22.2d, v1.2d
+	WORD $0x4e68d6e8 // fadd v8.2d, v23.2d, v8.2d
+	WORD $0x4e69d6e9 // fadd v9.2d, v23.2d, v9.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e60df08 // fmul v8.2d, v24.2d, v0.2d
+	WORD $0x6e61df09 // fmul v9.2d, v24.2d, v1.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
+	WORD $0x6e60df4a // fmul v10.2d, v26.2d, v0.2d
+	WORD $0x6e61df4b // fmul v11.2d, v26.2d, v1.2d
+	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
+	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V4.D2
+	VUSHR $1, V3.D2, V5.D2
+	VSHL $52, V4.D2, V6.D2
+	VSHL $52, V5.D2, V7.D2
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VSUB V4.D2, V2.D2, V2.D2
+	VSUB V5.D2, V3.D2, V3.D2
+	VSHL $52, V2.D2, V2.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 0(R2), F30
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
+	WORD $0x6ee1e5ff // fcmgt v31.2d, v15.2d, v1.2d
+	VBIT V31.B16, V15.B16, V1.B16
+	WORD $0x6ef0e43f // fcmgt v31.2d, v1.2d, v16.2d
+	VBIT V31.B16, V16.B16, V1.B16
+	WORD $0x6e71dc22 // fmul v2.2d, v1.2d, v17.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4eedd443 // fsub v3.2d, v2.2d, v13.2d
+	WORD $0x6e72dc64 // fmul v4.2d, v3.2d, v18.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e61de84 // fmul v4.2d, v20.2d, v1.2d
+	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
+	WORD $0x6e61dec5 // fmul v5.2d, v22.2d, v1.2d
+	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e61df05 // fmul v5.2d, v24.2d, v1.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x6e61df46 // fmul v6.2d, v26.2d, v1.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V3.D2
+	VSHL $52, V3.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	VSUB V3.D2, V2.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	RET
+
+TEXT ·nestedHessianProductPart21NEON(SB), $32-72
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s0+24(FP), F13
+	VDUP V13.D[0], V13.D2
+	FMOVQ 0(R23), F14
+	FMOVD s1+32(FP), F15
+	VDUP V15.D[0], V15.D2
+	FMOVD s2+40(FP), F16
+	VDUP V16.D[0], V16.D2
+	FLDPQ 48(R23), (F17, F18)
+	FLDPQ 80(R23), (F19, F20)
+	FLDPQ 112(R23), (F21, F22)
+	FLDPQ 144(R23), (F23, F24)
+	FMOVQ 176(R23), F25
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x6ee0e63f // fcmgt v31.2d, v17.2d, v0.2d
+	VBIT V31.B16, V17.B16, V0.B16
+	WORD $0x6ee1e63f // fcmgt v31.2d, v17.2d, v1.2d
+	VBIT V31.B16, V17.B16, V1.B16
+	WORD $0x6ef2e41f // fcmgt v31.2d, v0.2d, v18.2d
+	VBIT V31.B16, V18.B16, V0.B16
+	WORD $0x6ef2e43f // fcmgt v31.2d, v1.2d, v18.2d
+	VBIT V31.B16, V18.B16, V1.B16
+	WORD $0x6e73dc02 // fmul v2.2d, v0.2d, v19.2d
+	WORD $0x6e73dc23 // fmul v3.2d, v1.2d, v19.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x4eeed444 // fsub v4.2d, v2.2d, v14.2d
+	WORD $0x4eeed465 // fsub v5.2d, v3.2d, v14.2d
+	WORD $0x6e74dc86 // fmul v6.2d, v4.2d, v20.2d
+	WORD $0x6e74dca7 // fmul v7.2d, v5.2d, v20.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x6e75dca5 // fmul v5.2d, v5.2d, v21.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e60dec6 // fmul v6.2d, v22.2d, v0.2d
+	WORD $0x6e61dec7 // fmul v7.2d, v22.2d, v1.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e60df08 // fmul v8.2d, v24.2d, v0.2d
+	WORD $0x6e61df09 // fmul v9.2d, v24.2d, v1.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V4.D2
+	VUSHR $1, V3.D2, V5.D2
+	VSHL $52, V4.D2, V6.D2
+	VSHL $52, V5.D2, V7.D2
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VSUB V4.D2, V2.D2, V2.D2
+	VSUB V5.D2, V3.D2, V3.D2
+	VSHL $52, V2.D2, V2.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
+	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
+	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	WORD $0x6e60dda2 // fmul v2.2d, v13.2d, v0.2d
+	WORD $0x6e61dda3 // fmul v3.2d, v13.2d, v1.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
+	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
+	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
+	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x6ee1e63f // fcmgt v31.2d, v17.2d, v1.2d
+	VBIT V31.B16, V17.B16, V1.B16
+	WORD $0x6ef2e43f // fcmgt v31.2d, v1.2d, v18.2d
+	VBIT V31.B16, V18.B16, V1.B16
+	WORD $0x6e73dc22 // fmul v2.2d, v1.2d, v19.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4eeed443 // fsub v3.2d, v2.2d, v14.2d
+	WORD $0x6e74dc64 // fmul v4.2d, v3.2d, v20.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e61dec4 // fmul v4.2d, v22.2d, v1.2d
+	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
+	WORD $0x6e61df05 // fmul v5.2d, v24.2d, v1.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V3.D2
+	VSHL $52, V3.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	VSUB V3.D2, V2.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x6e61dda2 // fmul v2.2d, v13.2d, v1.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
+	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+64(FP)
+	RET
+
+TEXT ·chainValuePartNEON(SB), NOSPLIT, $0-40
+	FMOVD s0+24(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·chainValuePart2NEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·chainEvalPartNEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F25
+	FMOVQ 16(R23), F26
+	FMOVD s0+24(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x4e7cd49c // fadd v28.2d, v4.2d, v28.2d
+	WORD $0x4e7dd4bd // fadd v29.2d, v5.2d, v29.2d
+	FLDPQ.P 32(R5), (F4, F5)
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7cd47c // fadd v28.2d, v3.2d, v28.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·chainEvalPart2NEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R23
+	FMOVD s0+40(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVQ 288(R23), F26
+	FMOVQ 32(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ.P 32(R6), (F2, F3)
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	FSTPQ (F2, F3), -32(R6)
+	VEOR V27.B16, V0.B16, V0.B16
+	VEOR V27.B16, V1.B16, V1.B16
+	FSTPQ.P (F0, F1), 32(R7)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	ADD R24, R6, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R6)
+	VEOR V27.B16, V1.B16, V1.B16
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+48(FP)
+	RET
+
+TEXT ·chainEvalGNEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·chainHessianProductProductNEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FMOVQ 288(R23), F27
+	FMOVQ 16(R23), F28
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e62df64 // fmul v4.2d, v27.2d, v2.2d
+	WORD $0x6e63df65 // fmul v5.2d, v27.2d, v3.2d
+	FLDPQ.P 64(R6), (F6, F7)
+	WORD $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
+	WORD $0x6e67dca9 // fmul v9.2d, v5.2d, v7.2d
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4efcd442 // fsub v2.2d, v2.2d, v28.2d
+	WORD $0x4efcd463 // fsub v3.2d, v3.2d, v28.2d
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
+	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e62df64 // fmul v4.2d, v27.2d, v2.2d
+	WORD $0x6e63df65 // fmul v5.2d, v27.2d, v3.2d
+	FLDPQ -32(R6), (F6, F7)
+	WORD $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
+	WORD $0x6e67dca9 // fmul v9.2d, v5.2d, v7.2d
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4efcd442 // fsub v2.2d, v2.2d, v28.2d
+	WORD $0x4efcd463 // fsub v3.2d, v3.2d, v28.2d
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
+	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df63 // fmul v3.2d, v27.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x4efcd442 // fsub v2.2d, v2.2d, v28.2d
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e7bdc84 // fmul v4.2d, v4.2d, v27.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·chainHessianProductProduct2NEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	FMOVD s0+40(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVQ 288(R23), F28
+	FMOVQ 320(R23), F29
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6e7cdc44 // fmul v4.2d, v2.2d, v28.2d
+	WORD $0x6e7cdc65 // fmul v5.2d, v3.2d, v28.2d
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FSTPQ (F0, F1), -64(R4)
+	WORD $0x6e7ddc40 // fmul v0.2d, v2.2d, v29.2d
+	WORD $0x6e7ddc61 // fmul v1.2d, v3.2d, v29.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6e7cdc44 // fmul v4.2d, v2.2d, v28.2d
+	WORD $0x6e7cdc65 // fmul v5.2d, v3.2d, v28.2d
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FSTPQ (F0, F1), -32(R4)
+	WORD $0x6e7ddc40 // fmul v0.2d, v2.2d, v29.2d
+	WORD $0x6e7ddc61 // fmul v1.2d, v3.2d, v29.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	FSTPQ (F0, F1), -32(R7)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6e7cdc43 // fmul v3.2d, v2.2d, v28.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	WORD $0x6e7ddc41 // fmul v1.2d, v2.2d, v29.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·oddUnitsValuePartNEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FLDPQ 0(R23), (F15, F16)
+	FMOVD s0+24(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVQ 336(R23), F18
+	FMOVQ 32(R23), F19
+	VMOVI $0, V20.B16
+	FMOVQ 352(R23), F21
+	FLDPQ 48(R23), (F22, F23)
+	FLDPQ 80(R23), (F24, F25)
+	FLDPQ 112(R23), (F26, F27)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	VEOR V19.B16, V0.B16, V0.B16
+	VEOR V19.B16, V1.B16, V1.B16
+	WORD $0x4e60e682 // fcmeq v2.2d, v20.2d, v0.2d
+	WORD $0x4e61e683 // fcmeq v3.2d, v20.2d, v1.2d
+	WORD $0x6e75dc00 // fmul v0.2d, v0.2d, v21.2d
+	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
+	WORD $0x6ee0e6df // fcmgt v31.2d, v22.2d, v0.2d
+	VBIT V31.B16, V22.B16, V0.B16
+	WORD $0x6ee1e6df // fcmgt v31.2d, v22.2d, v1.2d
+	VBIT V31.B16, V22.B16, V1.B16
+	WORD $0x6ef7e41f // fcmgt v31.2d, v0.2d, v23.2d
+	VBIT V31.B16, V23.B16, V0.B16
+	WORD $0x6ef7e43f // fcmgt v31.2d, v1.2d, v23.2d
+	VBIT V31.B16, V23.B16, V1.B16
+	WORD $0x6e78dc04 // fmul v4.2d, v0.2d, v24.2d
+	WORD $0x6e78dc25 // fmul v5.2d, v1.2d, v24.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	WORD $0x4eefd486 // fsub v6.2d, v4.2d, v15.2d
+	WORD $0x4eefd4a7 // fsub v7.2d, v5.2d, v15.2d
+	WORD $0x6e79dcc8 // fmul v8.2d, v6.2d, v25.2d
+	WORD $0x6e79dce9 // fmul v9.2d, v7.2d, v25.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x6e7adcc6 // fmul v6.2d, v6.2d, v26.2d
+	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x6e60df68 // fmul v8.2d, v27.2d, v0.2d
+	WORD $0x6e61df69 // fmul v9.2d, v27.2d, v1.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	VBIT V2.B16, V16.B16, V0.B16
+	VBIT V3.B16, V16.B16, V1.B16
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 288(R23), F30
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	VEOR V19.B16, V1.B16, V1.B16
+	WORD $0x4e61e682 // fcmeq v2.2d, v20.2d, v1.2d
+	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
+	WORD $0x6ee1e6df // fcmgt v31.2d, v22.2d, v1.2d
+	VBIT V31.B16, V22.B16, V1.B16
+	WORD $0x6ef7e43f // fcmgt v31.2d, v1.2d, v23.2d
+	VBIT V31.B16, V23.B16, V1.B16
+	WORD $0x6e78dc23 // fmul v3.2d, v1.2d, v24.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4eefd464 // fsub v4.2d, v3.2d, v15.2d
+	WORD $0x6e79dc85 // fmul v5.2d, v4.2d, v25.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
+	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	VBIT V2.B16, V16.B16, V1.B16
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 288(R23), F30
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·oddUnitsEvalGNEON(SB), $32-40
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FLDPQ 0(R23), (F17, F18)
+	FMOVD s1+32(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVQ 336(R23), F20
+	FMOVQ 32(R23), F21
+	VMOVI $0, V22.B16
+	FMOVQ 352(R23), F23
+	FLDPQ 48(R23), (F24, F25)
+	FLDPQ 80(R23), (F26, F27)
+	FLDPQ 112(R23), (F28, F29)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d662 // fadd v2.2d, v19.2d, v2.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	WORD $0x6e62de82 // fmul v2.2d, v20.2d, v2.2d
+	WORD $0x6e63de83 // fmul v3.2d, v20.2d, v3.2d
+	VEOR V21.B16, V2.B16, V2.B16
+	VEOR V21.B16, V3.B16, V3.B16
+	WORD $0x4e62e6c4 // fcmeq v4.2d, v22.2d, v2.2d
+	WORD $0x4e63e6c5 // fcmeq v5.2d, v22.2d, v3.2d
+	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
+	WORD $0x6e77dc63 // fmul v3.2d, v3.2d, v23.2d
+	WORD $0x6ee2e71f // fcmgt v31.2d, v24.2d, v2.2d
+	VBIT V31.B16, V24.B16, V2.B16
+	WORD $0x6ee3e71f // fcmgt v31.2d, v24.2d, v3.2d
+	VBIT V31.B16, V24.B16, V3.B16
+	WORD $0x6ef9e45f // fcmgt v31.2d, v2.2d, v25.2d
+	VBIT V31.B16, V25.B16, V2.B16
+	WORD $0x6ef9e47f // fcmgt v31.2d, v3.2d, v25.2d
+	VBIT V31.B16, V25.B16, V3.B16
+	WORD $0x6e7adc46 // fmul v6.2d, v2.2d, v26.2d
+	WORD $0x6e7adc67 // fmul v7.2d, v3.2d, v26.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
+	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
+	WORD $0x6e7bdd0a // fmul v10.2d, v8.2d, v27.2d
+	WORD $0x6e7bdd2b // fmul v11.2d, v9.2d, v27.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x6e7cdd08 // fmul v8.2d, v8.2d, v28.2d
+	WORD $0x6e7cdd29 // fmul v9.2d, v9.2d, v28.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e62dfaa // fmul v10.2d, v29.2d, v2.2d
+	WORD $0x6e63dfab // fmul v11.2d, v29.2d, v3.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	VBIT V4.B16, V18.B16, V2.B16
+	VBIT V5.B16, V18.B16, V3.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d662 // fadd v2.2d, v19.2d, v2.2d
+	WORD $0x6e62de82 // fmul v2.2d, v20.2d, v2.2d
+	VEOR V21.B16, V2.B16, V2.B16
+	WORD $0x4e62e6c3 // fcmeq v3.2d, v22.2d, v2.2d
+	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
+	WORD $0x6ee2e71f // fcmgt v31.2d, v24.2d, v2.2d
+	VBIT V31.B16, V24.B16, V2.B16
+	WORD $0x6ef9e45f // fcmgt v31.2d, v2.2d, v25.2d
+	VBIT V31.B16, V25.B16, V2.B16
+	WORD $0x6e7adc44 // fmul v4.2d, v2.2d, v26.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
+	WORD $0x6e7bdca6 // fmul v6.2d, v5.2d, v27.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x6e7cdca5 // fmul v5.2d, v5.2d, v28.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	VBIT V3.B16, V18.B16, V2.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·oddUnitsHessianProductPartNEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FLDPQ 0(R23), (F15, F16)
+	FMOVD s0+24(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVQ 336(R23), F18
+	FMOVQ 32(R23), F19
+	VMOVI $0, V20.B16
+	FMOVQ 352(R23), F21
+	FLDPQ 48(R23), (F22, F23)
+	FLDPQ 80(R23), (F24, F25)
+	FLDPQ 112(R23), (F26, F27)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	VEOR V19.B16, V0.B16, V0.B16
+	VEOR V19.B16, V1.B16, V1.B16
+	WORD $0x4e60e682 // fcmeq v2.2d, v20.2d, v0.2d
+	WORD $0x4e61e683 // fcmeq v3.2d, v20.2d, v1.2d
+	WORD $0x6e75dc00 // fmul v0.2d, v0.2d, v21.2d
+	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
+	WORD $0x6ee0e6df // fcmgt v31.2d, v22.2d, v0.2d
+	VBIT V31.B16, V22.B16, V0.B16
+	WORD $0x6ee1e6df // fcmgt v31.2d, v22.2d, v1.2d
+	VBIT V31.B16, V22.B16, V1.B16
+	WORD $0x6ef7e41f // fcmgt v31.2d, v0.2d, v23.2d
+	VBIT V31.B16, V23.B16, V0.B16
+	WORD $0x6ef7e43f // fcmgt v31.2d, v1.2d, v23.2d
+	VBIT V31.B16, V23.B16, V1.B16
+	WORD $0x6e78dc04 // fmul v4.2d, v0.2d, v24.2d
+	WORD $0x6e78dc25 // fmul v5.2d, v1.2d, v24.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	WORD $0x4eefd486 // fsub v6.2d, v4.2d, v15.2d
+	WORD $0x4eefd4a7 // fsub v7.2d, v5.2d, v15.2d
+	WORD $0x6e79dcc8 // fmul v8.2d, v6.2d, v25.2d
+	WORD $0x6e79dce9 // fmul v9.2d, v7.2d, v25.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x6e7adcc6 // fmul v6.2d, v6.2d, v26.2d
+	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x6e60df68 // fmul v8.2d, v27.2d, v0.2d
+	WORD $0x6e61df69 // fmul v9.2d, v27.2d, v1.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	VBIT V2.B16, V16.B16, V0.B16
+	VBIT V3.B16, V16.B16, V1.B16
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	VEOR V19.B16, V1.B16, V1.B16
+	WORD $0x4e61e682 // fcmeq v2.2d, v20.2d, v1.2d
+	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
+	WORD $0x6ee1e6df // fcmgt v31.2d, v22.2d, v1.2d
+	VBIT V31.B16, V22.B16, V1.B16
+	WORD $0x6ef7e43f // fcmgt v31.2d, v1.2d, v23.2d
+	VBIT V31.B16, V23.B16, V1.B16
+	WORD $0x6e78dc23 // fmul v3.2d, v1.2d, v24.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4eefd464 // fsub v4.2d, v3.2d, v15.2d
+	WORD $0x6e79dc85 // fmul v5.2d, v4.2d, v25.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
+	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	VBIT V2.B16, V16.B16, V1.B16
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·powerValuePartNEON(SB), $128-88
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s1+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s4+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s5+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 80(R2)
+	FMOVD s6+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 96(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FMOVQ 0(R2), F2
+	FMOVQ 368(R23), F30
+	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
+	WORD $0x4e62e7c4 // fcmeq v4.2d, v30.2d, v2.2d
+	FLDPQ.P 32(R5), (F5, F6)
+	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
+	FLDPQ 16(R2), (F9, F30)
+	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
+	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V5.B16, V5.B16
+	VAND V30.B16, V6.B16, V6.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee5e7cb // fcmgt v11.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7cc // fcmgt v12.2d, v30.2d, v6.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	VBIF V11.B16, V5.B16, V13.B16
+	VBIF V12.B16, V6.B16, V14.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V11.B16, V11.B16
+	VAND V30.B16, V12.B16, V12.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V13.D2, V13.D2
+	VADD V30.D2, V14.D2, V14.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V13.B16, V15.B16
+	VAND V30.B16, V14.B16, V16.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V15.D2, V15.D2
+	VADD V30.D2, V16.D2, V16.D2
+	FMOVQ 16(R23), F30
+	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
+	WORD $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed5f1 // fadd v17.2d, v15.2d, v30.2d
+	WORD $0x4e7ed612 // fadd v18.2d, v16.2d, v30.2d
+	WORD $0x6e71fdf1 // fdiv v17.2d, v15.2d, v17.2d
+	WORD $0x6e72fe12 // fdiv v18.2d, v16.2d, v18.2d
+	VUSHR $52, V13.D2, V13.D2
+	VUSHR $52, V14.D2, V14.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V13.B16, V13.B16
+	VORR V30.B16, V14.B16, V14.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
+	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7ede77 // fmul v23.2d, v19.2d, v30.2d
+	WORD $0x6e7ede98 // fmul v24.2d, v20.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
+	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
+	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
+	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
+	WORD $0x6e7edec2 // fmul v2.2d, v22.2d, v30.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
+	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
+	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7eddf6 // fmul v22.2d, v15.2d, v30.2d
+	WORD $0x6e7ede17 // fmul v23.2d, v16.2d, v30.2d
+	WORD $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
+	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
+	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
+	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e72dc42 // fmul v2.2d, v2.2d, v18.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee5e7cc // fcmgt v12.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7cd // fcmgt v13.2d, v30.2d, v6.2d
+	VBIF V12.B16, V5.B16, V11.B16
+	VBIF V13.B16, V6.B16, V2.B16
+	FMOVQ 368(R23), F30
+	WORD $0x4e65e7cc // fcmeq v12.2d, v30.2d, v5.2d
+	WORD $0x4e66e7cd // fcmeq v13.2d, v30.2d, v6.2d
+	FMOVQ 688(R23), F30
+	VBIT V12.B16, V30.B16, V11.B16
+	VBIT V13.B16, V30.B16, V2.B16
+	FMOVQ 368(R23), F30
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7c6 // fcmgt v6.2d, v30.2d, v6.2d
+	VORR V5.B16, V11.B16, V5.B16
+	VORR V6.B16, V2.B16, V2.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 48(R23), F6
+	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
+	VBIT V31.B16, V6.B16, V5.B16
+	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
+	VBIT V31.B16, V6.B16, V2.B16
+	FMOVQ 64(R23), F6
+	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
+	VBIT V31.B16, V6.B16, V5.B16
+	WORD $0x6ee6e45f // fcmgt v31.2d, v2.2d, v6.2d
+	VBIT V31.B16, V6.B16, V2.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4efed4cc // fsub v12.2d, v6.2d, v30.2d
+	WORD $0x4efed56d // fsub v13.2d, v11.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
+	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
+	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
+	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	WORD $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
+	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edcae // fmul v14.2d, v5.2d, v30.2d
+	WORD $0x6e7edc4f // fmul v15.2d, v2.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
+	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
+	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edcb2 // fmul v18.2d, v5.2d, v30.2d
+	WORD $0x6e7edc53 // fmul v19.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
+	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V6.D2, V12.D2
+	VUSHR $1, V11.D2, V13.D2
+	VSHL $52, V12.D2, V14.D2
+	VSHL $52, V13.D2, V15.D2
+	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
+	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
+	VSUB V12.D2, V6.D2, V6.D2
+	VSUB V13.D2, V11.D2, V11.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V11.D2, V11.D2
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
+	FLDPQ 48(R2), (F6, F30)
+	WORD $0x4e66e7cb // fcmeq v11.2d, v30.2d, v6.2d
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V5.B16, V12.B16
+	VEOR V30.B16, V2.B16, V13.B16
+	FMOVQ 704(R23), F14
+	VBSL V14.B16, V12.B16, V11.B16
+	VBSL V14.B16, V13.B16, V6.B16
+	VBSL V11.B16, V5.B16, V10.B16
+	VBIT V9.B16, V2.B16, V6.B16
+	VBIT V7.B16, V10.B16, V5.B16
+	VBIT V8.B16, V6.B16, V2.B16
+	FMOVQ 16(R23), F30
+	VBSL V5.B16, V30.B16, V3.B16
+	VBIT V4.B16, V30.B16, V2.B16
+	FMOVQ 80(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 96(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 0(R2), F2
+	FMOVQ 368(R23), F30
+	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
+	FLDPQ 16(R2), (F6, F30)
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V4.B16, V4.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee4e7c7 // fcmgt v7.2d, v30.2d, v4.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	VBIF V7.B16, V4.B16, V8.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V7.B16, V7.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V8.D2, V8.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V8.B16, V9.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V9.D2, V9.D2
+	FMOVQ 16(R23), F30
+	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed52a // fadd v10.2d, v9.2d, v30.2d
+	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
+	VUSHR $52, V8.D2, V8.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V8.B16, V8.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
+	VBIF V8.B16, V4.B16, V7.B16
+	FMOVQ 368(R23), F30
+	WORD $0x4e64e7c8 // fcmeq v8.2d, v30.2d, v4.2d
+	FMOVQ 688(R23), F30
+	VBIT V8.B16, V30.B16, V7.B16
+	FMOVQ 368(R23), F30
+	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
+	VORR V4.B16, V7.B16, V4.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FMOVQ 48(R23), F4
+	WORD $0x6ee2e49f // fcmgt v31.2d, v4.2d, v2.2d
+	VBIT V31.B16, V4.B16, V2.B16
+	FMOVQ 64(R23), F4
+	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
+	VBIT V31.B16, V4.B16, V2.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V4.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	VSUB V7.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FLDPQ 48(R2), (F4, F30)
+	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V7.B16
+	FMOVQ 704(R23), F8
+	VBSL V8.B16, V7.B16, V4.B16
+	VBIT V6.B16, V2.B16, V4.B16
+	VBIT V5.B16, V4.B16, V2.B16
+	FMOVQ 16(R23), F30
+	VBIT V3.B16, V30.B16, V2.B16
+	FMOVQ 80(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 96(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	RET
+
+TEXT ·powerEvalPartNEON(SB), $112-112
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V16.B16
+	FMOVQ 32(R23), F17
+	FMOVQ 16(R23), F18
+	FMOVD s1+32(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVQ 288(R23), F20
+	FMOVQ 0(R23), F21
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s4+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s5+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	FMOVD s6+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 80(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ.P 32(R4), F0
+	WORD $0x4e73e601 // fcmeq v1.2d, v16.2d, v19.2d
+	FMOVQ.P 32(R5), F2
+	WORD $0x6ee2e603 // fcmgt v3.2d, v16.2d, v2.2d
+	FLDPQ 16(R2), (F4, F30)
+	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V2.B16, V6.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	VBIF V7.B16, V6.B16, V8.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V7.B16, V7.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V8.D2, V8.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V8.B16, V9.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V9.D2, V9.D2
+	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
+	WORD $0x4e74d52a // fadd v10.2d, v9.2d, v20.2d
+	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
+	VUSHR $52, V8.D2, V8.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V8.B16, V8.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
+	VBIF V8.B16, V6.B16, V7.B16
+	WORD $0x4e66e608 // fcmeq v8.2d, v16.2d, v6.2d
+	FMOVQ 688(R23), F30
+	VBIT V8.B16, V30.B16, V7.B16
+	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
+	VORR V6.B16, V7.B16, V6.B16
+	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
+	FMOVQ 48(R23), F8
+	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 64(R23), F9
+	WORD $0x6ee9e4ff // fcmgt v31.2d, v7.2d, v9.2d
+	VBIT V31.B16, V9.B16, V7.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
+	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
+	WORD $0x4ef5d54b // fsub v11.2d, v10.2d, v21.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edcee // fmul v14.2d, v7.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
+	VUSHR $1, V10.D2, V11.D2
+	VSHL $52, V11.D2, V12.D2
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	VSUB V11.D2, V10.D2, V10.D2
+	VSHL $52, V10.D2, V10.D2
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	FLDPQ 48(R2), (F10, F30)
+	WORD $0x4e6ae7cb // fcmeq v11.2d, v30.2d, v10.2d
+	VEOR V17.B16, V7.B16, V12.B16
+	FMOVQ 704(R23), F13
+	VBSL V13.B16, V12.B16, V11.B16
+	VBSL V11.B16, V7.B16, V5.B16
+	VBIF V3.B16, V7.B16, V5.B16
+	VBSL V5.B16, V18.B16, V1.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
+	FMOVQ 80(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
+	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
+	WORD $0x6e60de80 // fmul v0.2d, v20.2d, v0.2d
+	WORD $0x6e61dc05 // fmul v5.2d, v0.2d, v1.2d
+	VEOR V17.B16, V5.B16, V5.B16
+	WORD $0x4e78d4b8 // fadd v24.2d, v5.2d, v24.2d
+	WORD $0x4e62e602 // fcmeq v2.2d, v16.2d, v2.2d
+	VBSL V6.B16, V13.B16, V3.B16
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	FMOVQ -16(R4), F0
+	WORD $0x4e73e601 // fcmeq v1.2d, v16.2d, v19.2d
+	FMOVQ -16(R5), F2
+	WORD $0x6ee2e603 // fcmgt v3.2d, v16.2d, v2.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V2.B16, V5.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee5e7c6 // fcmgt v6.2d, v30.2d, v5.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	VBIF V6.B16, V5.B16, V7.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V6.B16, V6.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V7.D2, V7.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V7.B16, V11.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V11.D2, V11.D2
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4e74d56c // fadd v12.2d, v11.2d, v20.2d
+	WORD $0x6e6cfd6c // fdiv v12.2d, v11.2d, v12.2d
+	VUSHR $52, V7.D2, V7.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V7.B16, V7.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d607 // fadd v7.2d, v16.2d, v7.2d
+	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7eddcd // fmul v13.2d, v14.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7eddca // fmul v10.2d, v14.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7eddcd // fmul v13.2d, v14.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edde9 // fmul v9.2d, v15.2d, v30.2d
+	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
+	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd6a // fmul v10.2d, v11.2d, v30.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	VBIF V7.B16, V5.B16, V6.B16
+	WORD $0x4e65e607 // fcmeq v7.2d, v16.2d, v5.2d
+	FMOVQ 688(R23), F30
+	VBIT V7.B16, V30.B16, V6.B16
+	WORD $0x6ee5e605 // fcmgt v5.2d, v16.2d, v5.2d
+	VORR V5.B16, V6.B16, V5.B16
+	WORD $0x6e65de66 // fmul v6.2d, v19.2d, v5.2d
+	WORD $0x6ee6e51f // fcmgt v31.2d, v8.2d, v6.2d
+	VBIT V31.B16, V8.B16, V6.B16
+	FMOVQ 64(R23), F7
+	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
+	WORD $0x4ef5d4e8 // fsub v8.2d, v7.2d, v21.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	VUSHR $1, V7.D2, V8.D2
+	VSHL $52, V8.D2, V9.D2
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	VSUB V8.D2, V7.D2, V7.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	FLDPQ 48(R2), (F7, F30)
+	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
+	VEOR V17.B16, V6.B16, V8.B16
+	FMOVQ 704(R23), F9
+	VBSL V9.B16, V8.B16, V7.B16
+	VBSL V7.B16, V6.B16, V4.B16
+	VBIF V3.B16, V6.B16, V4.B16
+	VBSL V4.B16, V18.B16, V1.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	FMOVQ 80(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x4e77d497 // fadd v23.2d, v4.2d, v23.2d
+	WORD $0x6e60de80 // fmul v0.2d, v20.2d, v0.2d
+	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
+	VEOR V17.B16, V4.B16, V4.B16
+	WORD $0x4e79d499 // fadd v25.2d, v4.2d, v25.2d
+	WORD $0x4e62e602 // fcmeq v2.2d, v16.2d, v2.2d
+	VBSL V5.B16, V9.B16, V3.B16
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e73e602 // fcmeq v2.2d, v16.2d, v19.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e604 // fcmgt v4.2d, v16.2d, v3.2d
+	FLDPQ 16(R2), (F5, F30)
+	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V3.B16, V6.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	VBIF V7.B16, V6.B16, V8.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V7.B16, V7.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V8.D2, V8.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V8.B16, V9.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V9.D2, V9.D2
+	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
+	WORD $0x4e74d52a // fadd v10.2d, v9.2d, v20.2d
+	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
+	VUSHR $52, V8.D2, V8.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V8.B16, V8.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
+	VBIF V8.B16, V6.B16, V7.B16
+	WORD $0x4e66e608 // fcmeq v8.2d, v16.2d, v6.2d
+	FMOVQ 688(R23), F30
+	VBIT V8.B16, V30.B16, V7.B16
+	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
+	VORR V6.B16, V7.B16, V6.B16
+	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
+	FMOVQ 48(R23), F8
+	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 64(R23), F8
+	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
+	WORD $0x4ef5d509 // fsub v9.2d, v8.2d, v21.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FLDPQ 48(R2), (F8, F30)
+	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
+	VEOR V17.B16, V7.B16, V9.B16
+	FMOVQ 704(R23), F10
+	VBSL V10.B16, V9.B16, V8.B16
+	VBSL V8.B16, V7.B16, V5.B16
+	VBIF V4.B16, V7.B16, V5.B16
+	VBSL V5.B16, V18.B16, V2.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FMOVQ 80(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
+	WORD $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
+	WORD $0x6e62dc25 // fmul v5.2d, v1.2d, v2.2d
+	VEOR V17.B16, V5.B16, V5.B16
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e78d4b8 // fadd v24.2d, v5.2d, v24.2d
+	WORD $0x4e63e603 // fcmeq v3.2d, v16.2d, v3.2d
+	VBSL V6.B16, V10.B16, V4.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+88(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+96(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+104(FP)
+	RET
+
+TEXT ·powerHessianPartNEON(SB), $128-128
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V15.B16
+	FMOVQ 288(R23), F16
+	FMOVQ 32(R23), F17
+	FMOVD s5+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s1+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	FMOVD s4+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 80(R2)
+	FMOVD s6+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 96(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ 16(R2), F0
+	WORD $0x4e60e5e1 // fcmeq v1.2d, v15.2d, v0.2d
+	FMOVQ.P 32(R4), F2
+	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
+	FLDPQ 32(R2), (F4, F30)
+	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V2.B16, V6.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	VBIF V7.B16, V6.B16, V8.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V7.B16, V7.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V8.D2, V8.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V8.B16, V9.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V9.D2, V9.D2
+	FMOVQ 16(R23), F30
+	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	WORD $0x4e70d52a // fadd v10.2d, v9.2d, v16.2d
+	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
+	VUSHR $52, V8.D2, V8.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V8.B16, V8.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd84 // fmul v4.2d, v12.2d, v30.2d
+	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
+	VBIF V7.B16, V6.B16, V4.B16
+	WORD $0x4e66e5e7 // fcmeq v7.2d, v15.2d, v6.2d
+	FMOVQ 688(R23), F30
+	VBIT V7.B16, V30.B16, V4.B16
+	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
+	VORR V6.B16, V4.B16, V4.B16
+	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
+	FMOVQ 48(R23), F7
+	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 64(R23), F8
+	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
+	VBIT V31.B16, V8.B16, V6.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4efed52a // fsub v10.2d, v9.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd4b // fmul v11.2d, v10.2d, v30.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	VUSHR $1, V9.D2, V10.D2
+	VSHL $52, V10.D2, V11.D2
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	VSUB V10.D2, V9.D2, V9.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FLDPQ 64(R2), (F9, F30)
+	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
+	VEOR V17.B16, V6.B16, V11.B16
+	FMOVQ 704(R23), F12
+	VBSL V12.B16, V11.B16, V10.B16
+	VBSL V10.B16, V6.B16, V5.B16
+	VBIF V3.B16, V6.B16, V5.B16
+	FMOVQ 16(R23), F30
+	VBSL V5.B16, V30.B16, V1.B16
+	WORD $0x6e61de05 // fmul v5.2d, v16.2d, v1.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4e72d4b2 // fadd v18.2d, v5.2d, v18.2d
+	FMOVQ.P 32(R5), F5
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 96(R2), F30
+	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
+	WORD $0x4e62e5e2 // fcmeq v2.2d, v15.2d, v2.2d
+	VBSL V4.B16, V12.B16, V3.B16
+	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
+	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
+	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
+	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
+	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
+	VEOR V17.B16, V6.B16, V6.B16
+	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
+	WORD $0x6e64dc61 // fmul v1.2d, v3.2d, v4.2d
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e6bdd42 // fmul v2.2d, v10.2d, v11.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edd41 // fmul v1.2d, v10.2d, v30.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	WORD $0x4e7cd61c // fadd v28.2d, v16.2d, v28.2d
+	WORD $0x4e60e5e1 // fcmeq v1.2d, v15.2d, v0.2d
+	FMOVQ -16(R4), F2
+	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
+	FLDPQ 32(R2), (F4, F30)
+	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V2.B16, V5.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee5e7c6 // fcmgt v6.2d, v30.2d, v5.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	VBIF V6.B16, V5.B16, V10.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V6.B16, V6.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V10.D2, V10.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V10.B16, V11.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V11.D2, V11.D2
+	FMOVQ 16(R23), F30
+	WORD $0x4efed56b // fsub v11.2d, v11.2d, v30.2d
+	WORD $0x4e70d56d // fadd v13.2d, v11.2d, v16.2d
+	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
+	VUSHR $52, V10.D2, V10.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V10.B16, V10.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7eddc9 // fmul v9.2d, v14.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7eddc8 // fmul v8.2d, v14.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7eddc9 // fmul v9.2d, v14.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd87 // fmul v7.2d, v12.2d, v30.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd68 // fmul v8.2d, v11.2d, v30.2d
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	VBIF V7.B16, V5.B16, V6.B16
+	WORD $0x4e65e5e7 // fcmeq v7.2d, v15.2d, v5.2d
+	FMOVQ 688(R23), F30
+	VBIT V7.B16, V30.B16, V6.B16
+	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
+	VORR V5.B16, V6.B16, V5.B16
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ 48(R23), F6
+	WORD $0x6ee0e4df // fcmgt v31.2d, v6.2d, v0.2d
+	VBIT V31.B16, V6.B16, V0.B16
+	FMOVQ 64(R23), F6
+	WORD $0x6ee6e41f // fcmgt v31.2d, v0.2d, v6.2d
+	VBIT V31.B16, V6.B16, V0.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FLDPQ 64(R2), (F6, F30)
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
+	VEOR V17.B16, V0.B16, V7.B16
+	FMOVQ 704(R23), F8
+	VBSL V8.B16, V7.B16, V6.B16
+	VBSL V6.B16, V0.B16, V4.B16
+	VBIT V3.B16, V4.B16, V0.B16
+	FMOVQ 16(R23), F30
+	VBIT V1.B16, V30.B16, V0.B16
+	WORD $0x6e60de01 // fmul v1.2d, v16.2d, v0.2d
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
+	FMOVQ -16(R5), F1
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	FMOVQ 96(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x4e62e5e2 // fcmeq v2.2d, v15.2d, v2.2d
+	VBSL V5.B16, V8.B16, V3.B16
+	WORD $0x6e63dc04 // fmul v4.2d, v0.2d, v3.2d
+	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
+	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e66de07 // fmul v7.2d, v16.2d, v6.2d
+	WORD $0x6e67dc08 // fmul v8.2d, v0.2d, v7.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	VEOR V17.B16, V5.B16, V5.B16
+	WORD $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	WORD $0x4e77d417 // fadd v23.2d, v0.2d, v23.2d
+	WORD $0x6e64dc60 // fmul v0.2d, v3.2d, v4.2d
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	WORD $0x6e67dcc1 // fmul v1.2d, v6.2d, v7.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	WORD $0x4e79d419 // fadd v25.2d, v0.2d, v25.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edcc0 // fmul v0.2d, v6.2d, v30.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
+	WORD $0x4e7dd61d // fadd v29.2d, v16.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61e5e2 // fcmeq v2.2d, v15.2d, v1.2d
+	ADD R24, R4, R25
+	FMOVD (R4), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e5e4 // fcmgt v4.2d, v15.2d, v3.2d
+	FLDPQ 32(R2), (F5, F30)
+	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V3.B16, V6.B16
+	FMOVQ 400(R23), F30
+	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	VBIF V7.B16, V6.B16, V8.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V7.B16, V7.B16
+	FMOVQ 448(R23), F30
+	VADD V30.D2, V8.D2, V8.D2
+	FMOVQ 464(R23), F30
+	VAND V30.B16, V8.B16, V9.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V9.D2, V9.D2
+	FMOVQ 16(R23), F30
+	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	WORD $0x4e70d52a // fadd v10.2d, v9.2d, v16.2d
+	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
+	VUSHR $52, V8.D2, V8.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V8.B16, V8.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd81 // fmul v1.2d, v12.2d, v30.2d
+	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
+	VBIF V7.B16, V6.B16, V1.B16
+	WORD $0x4e66e5e7 // fcmeq v7.2d, v15.2d, v6.2d
+	FMOVQ 688(R23), F30
+	VBIT V7.B16, V30.B16, V1.B16
+	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
+	VORR V6.B16, V1.B16, V1.B16
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 48(R23), F7
+	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 64(R23), F7
+	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x4efed4e8 // fsub v8.2d, v7.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	VUSHR $1, V7.D2, V8.D2
+	VSHL $52, V8.D2, V9.D2
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	VSUB V8.D2, V7.D2, V7.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	FLDPQ 64(R2), (F7, F30)
+	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
+	VEOR V17.B16, V6.B16, V8.B16
+	FMOVQ 704(R23), F9
+	VBSL V9.B16, V8.B16, V7.B16
+	VBSL V7.B16, V6.B16, V5.B16
+	VBIF V4.B16, V6.B16, V5.B16
+	FMOVQ 16(R23), F30
+	VBSL V5.B16, V30.B16, V2.B16
+	WORD $0x6e62de05 // fmul v5.2d, v16.2d, v2.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e72d4b2 // fadd v18.2d, v5.2d, v18.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F5
+	VLD1 (R25), V5.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 96(R2), F30
+	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
+	WORD $0x4e63e5e3 // fcmeq v3.2d, v15.2d, v3.2d
+	VBIT V4.B16, V9.B16, V1.B16
+	WORD $0x6e61dc44 // fmul v4.2d, v2.2d, v1.2d
+	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
+	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	WORD $0x6e67de08 // fmul v8.2d, v16.2d, v7.2d
+	WORD $0x6e68dc49 // fmul v9.2d, v2.2d, v8.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	VEOR V17.B16, V6.B16, V6.B16
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e68dce2 // fmul v2.2d, v7.2d, v8.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	VAND V16.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V18.B16, V1.B16
+	VMOV V19.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e73d640 // fadd v0.2d, v18.2d, v19.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+88(FP)
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+96(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+104(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r4+112(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r5+120(FP)
 	RET
 
 TEXT ·powerResidualsRNEON(SB), $128-88
@@ -686,47 +10561,47 @@ loop:
 	FLDPQ 16(R2), (F9, F30)
 	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
 	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 384(R23), F30
 	VAND V30.B16, V5.B16, V5.B16
 	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 320(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6ee5e7cb // fcmgt v11.2d, v30.2d, v5.2d
 	WORD $0x6ee6e7cc // fcmgt v12.2d, v30.2d, v6.2d
-	FMOVQ 336(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	VBIF V11.B16, V5.B16, V13.B16
 	VBIF V12.B16, V6.B16, V14.B16
-	FMOVQ 352(R23), F30
+	FMOVQ 432(R23), F30
 	VAND V30.B16, V11.B16, V11.B16
 	VAND V30.B16, V12.B16, V12.B16
-	FMOVQ 368(R23), F30
+	FMOVQ 448(R23), F30
 	VADD V30.D2, V13.D2, V13.D2
 	VADD V30.D2, V14.D2, V14.D2
-	FMOVQ 384(R23), F30
+	FMOVQ 464(R23), F30
 	VAND V30.B16, V13.B16, V15.B16
 	VAND V30.B16, V14.B16, V16.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 480(R23), F30
 	VADD V30.D2, V15.D2, V15.D2
 	VADD V30.D2, V16.D2, V16.D2
 	WORD $0x4efdd5ef // fsub v15.2d, v15.2d, v29.2d
 	WORD $0x4efdd610 // fsub v16.2d, v16.2d, v29.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed5f1 // fadd v17.2d, v15.2d, v30.2d
 	WORD $0x4e7ed612 // fadd v18.2d, v16.2d, v30.2d
 	WORD $0x6e71fdf1 // fdiv v17.2d, v15.2d, v17.2d
 	WORD $0x6e72fe12 // fdiv v18.2d, v16.2d, v18.2d
 	VUSHR $52, V13.D2, V13.D2
 	VUSHR $52, V14.D2, V14.D2
-	FMOVQ 432(R23), F30
+	FMOVQ 496(R23), F30
 	VORR V30.B16, V13.B16, V13.B16
 	VORR V30.B16, V14.B16, V14.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
 	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
 	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
 	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
-	FMOVQ 464(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
 	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
 	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
@@ -735,29 +10610,29 @@ loop:
 	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
 	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
 	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	FMOVQ 480(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7ede77 // fmul v23.2d, v19.2d, v30.2d
 	WORD $0x6e7ede98 // fmul v24.2d, v20.2d, v30.2d
-	FMOVQ 496(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	FMOVQ 512(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
 	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
 	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
 	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
 	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
 	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
 	WORD $0x6e7edec2 // fmul v2.2d, v22.2d, v30.2d
 	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
@@ -768,7 +10643,7 @@ loop:
 	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
 	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
 	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7eddf6 // fmul v22.2d, v15.2d, v30.2d
 	WORD $0x6e7ede17 // fmul v23.2d, v16.2d, v30.2d
 	WORD $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
@@ -785,19 +10660,19 @@ loop:
 	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
 	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 672(R23), F30
 	WORD $0x6ee5e7cc // fcmgt v12.2d, v30.2d, v5.2d
 	WORD $0x6ee6e7cd // fcmgt v13.2d, v30.2d, v6.2d
 	VBIF V12.B16, V5.B16, V11.B16
 	VBIF V13.B16, V6.B16, V2.B16
 	WORD $0x4e65e78c // fcmeq v12.2d, v28.2d, v5.2d
 	WORD $0x4e66e78d // fcmeq v13.2d, v28.2d, v6.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 688(R23), F30
 	VBIT V12.B16, V30.B16, V11.B16
 	VBIT V13.B16, V30.B16, V2.B16
 	WORD $0x6ee5e785 // fcmgt v5.2d, v28.2d, v5.2d
@@ -911,7 +10786,7 @@ loop:
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V5.B16, V12.B16
 	VEOR V30.B16, V2.B16, V13.B16
-	FMOVQ 640(R23), F14
+	FMOVQ 704(R23), F14
 	VBSL V14.B16, V12.B16, V11.B16
 	VBSL V14.B16, V13.B16, V6.B16
 	VBSL V11.B16, V5.B16, V10.B16
@@ -954,57 +10829,57 @@ tail:
 	WORD $0x6ee4e785 // fcmgt v5.2d, v28.2d, v4.2d
 	FLDPQ 16(R2), (F6, F30)
 	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 384(R23), F30
 	VAND V30.B16, V4.B16, V4.B16
-	FMOVQ 320(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6ee4e7c7 // fcmgt v7.2d, v30.2d, v4.2d
-	FMOVQ 336(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	VBIF V7.B16, V4.B16, V8.B16
-	FMOVQ 352(R23), F30
+	FMOVQ 432(R23), F30
 	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 368(R23), F30
+	FMOVQ 448(R23), F30
 	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 384(R23), F30
+	FMOVQ 464(R23), F30
 	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 480(R23), F30
 	VADD V30.D2, V9.D2, V9.D2
 	WORD $0x4efdd529 // fsub v9.2d, v9.2d, v29.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed52a // fadd v10.2d, v9.2d, v30.2d
 	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
 	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 432(R23), F30
+	FMOVQ 496(R23), F30
 	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 464(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 480(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 496(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 512(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
@@ -1013,14 +10888,14 @@ tail:
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 672(R23), F30
 	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
 	VBIF V8.B16, V4.B16, V7.B16
 	WORD $0x4e64e788 // fcmeq v8.2d, v28.2d, v4.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 688(R23), F30
 	VBIT V8.B16, V30.B16, V7.B16
 	WORD $0x6ee4e784 // fcmgt v4.2d, v28.2d, v4.2d
 	VORR V4.B16, V7.B16, V4.B16
@@ -1086,7 +10961,7 @@ tail:
 	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V2.B16, V7.B16
-	FMOVQ 640(R23), F8
+	FMOVQ 704(R23), F8
 	VBSL V8.B16, V7.B16, V4.B16
 	VBIT V6.B16, V2.B16, V4.B16
 	VBIT V5.B16, V4.B16, V2.B16
@@ -1112,8 +10987,6 @@ done:
 TEXT ·powerJacobianColumns0NEON(SB), $112-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V28.B16
-	FMOVQ 16(R23), F29
 	FMOVD s0+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -1143,270 +11016,281 @@ TEXT ·powerJacobianColumns0NEON(SB), $112-88
 	BGT tail
 
 loop:
-	FMOVQ 0(R2), F0
-	WORD $0x4e60e781 // fcmeq v1.2d, v28.2d, v0.2d
-	WORD $0x4e60e782 // fcmeq v2.2d, v28.2d, v0.2d
-	FLDPQ.P 32(R4), (F3, F4)
-	WORD $0x6ee3e785 // fcmgt v5.2d, v28.2d, v3.2d
-	WORD $0x6ee4e786 // fcmgt v6.2d, v28.2d, v4.2d
-	FLDPQ 16(R2), (F7, F30)
-	WORD $0x4e67e7c8 // fcmeq v8.2d, v30.2d, v7.2d
-	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
-	FMOVQ 304(R23), F30
-	VAND V30.B16, V3.B16, V9.B16
-	VAND V30.B16, V4.B16, V10.B16
-	FMOVQ 320(R23), F30
-	WORD $0x6ee9e7cb // fcmgt v11.2d, v30.2d, v9.2d
-	WORD $0x6eeae7cc // fcmgt v12.2d, v30.2d, v10.2d
-	FMOVQ 336(R23), F30
-	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
-	WORD $0x6e7edd4e // fmul v14.2d, v10.2d, v30.2d
-	VBIF V11.B16, V9.B16, V13.B16
-	VBIF V12.B16, V10.B16, V14.B16
-	FMOVQ 352(R23), F30
-	VAND V30.B16, V11.B16, V11.B16
-	VAND V30.B16, V12.B16, V12.B16
+	FLDPQ.P 32(R4), (F0, F1)
+	FMOVQ 0(R2), F2
 	FMOVQ 368(R23), F30
-	VADD V30.D2, V13.D2, V13.D2
-	VADD V30.D2, V14.D2, V14.D2
+	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
+	WORD $0x4e62e7c4 // fcmeq v4.2d, v30.2d, v2.2d
+	FLDPQ.P 32(R5), (F5, F6)
+	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
+	FLDPQ 16(R2), (F9, F30)
+	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
+	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
 	FMOVQ 384(R23), F30
-	VAND V30.B16, V13.B16, V15.B16
-	VAND V30.B16, V14.B16, V16.B16
+	VAND V30.B16, V5.B16, V11.B16
+	VAND V30.B16, V6.B16, V12.B16
 	FMOVQ 400(R23), F30
+	WORD $0x6eebe7cd // fcmgt v13.2d, v30.2d, v11.2d
+	WORD $0x6eece7ce // fcmgt v14.2d, v30.2d, v12.2d
+	FMOVQ 416(R23), F30
+	WORD $0x6e7edd6f // fmul v15.2d, v11.2d, v30.2d
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	VBIF V13.B16, V11.B16, V15.B16
+	VBIF V14.B16, V12.B16, V16.B16
+	FMOVQ 432(R23), F30
+	VAND V30.B16, V13.B16, V13.B16
+	VAND V30.B16, V14.B16, V14.B16
+	FMOVQ 448(R23), F30
 	VADD V30.D2, V15.D2, V15.D2
 	VADD V30.D2, V16.D2, V16.D2
-	WORD $0x4efdd5ef // fsub v15.2d, v15.2d, v29.2d
-	WORD $0x4efdd610 // fsub v16.2d, v16.2d, v29.2d
-	FMOVQ 416(R23), F30
-	WORD $0x4e7ed5f1 // fadd v17.2d, v15.2d, v30.2d
-	WORD $0x4e7ed612 // fadd v18.2d, v16.2d, v30.2d
-	WORD $0x6e71fdf1 // fdiv v17.2d, v15.2d, v17.2d
-	WORD $0x6e72fe12 // fdiv v18.2d, v16.2d, v18.2d
-	VUSHR $52, V13.D2, V13.D2
-	VUSHR $52, V14.D2, V14.D2
-	FMOVQ 432(R23), F30
-	VORR V30.B16, V13.B16, V13.B16
-	VORR V30.B16, V14.B16, V14.B16
-	FMOVQ 448(R23), F30
-	WORD $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
-	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
 	FMOVQ 464(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x4e6ed78e // fadd v14.2d, v28.2d, v14.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	VAND V30.B16, V15.B16, V17.B16
+	VAND V30.B16, V16.B16, V18.B16
+	FMOVQ 480(R23), F30
+	VADD V30.D2, V17.D2, V17.D2
+	VADD V30.D2, V18.D2, V18.D2
+	FMOVQ 16(R23), F30
+	WORD $0x4efed631 // fsub v17.2d, v17.2d, v30.2d
+	WORD $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed633 // fadd v19.2d, v17.2d, v30.2d
+	WORD $0x4e7ed654 // fadd v20.2d, v18.2d, v30.2d
+	WORD $0x6e73fe33 // fdiv v19.2d, v17.2d, v19.2d
+	WORD $0x6e74fe54 // fdiv v20.2d, v18.2d, v20.2d
+	VUSHR $52, V15.D2, V15.D2
+	VUSHR $52, V16.D2, V16.D2
+	FMOVQ 496(R23), F30
+	VORR V30.B16, V15.B16, V15.B16
+	VORR V30.B16, V16.B16, V16.B16
+	FMOVQ 512(R23), F30
+	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
+	WORD $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
+	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
+	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
+	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
 	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	FMOVQ 480(R23), F30
-	WORD $0x6e7ede77 // fmul v23.2d, v19.2d, v30.2d
-	WORD $0x6e7ede98 // fmul v24.2d, v20.2d, v30.2d
-	FMOVQ 496(R23), F30
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	FMOVQ 512(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 528(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
 	FMOVQ 544(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
+	WORD $0x6e7edeb9 // fmul v25.2d, v21.2d, v30.2d
+	WORD $0x6e7ededa // fmul v26.2d, v22.2d, v30.2d
 	FMOVQ 560(R23), F30
 	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
 	FMOVQ 576(R23), F30
 	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7edec0 // fmul v0.2d, v22.2d, v30.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x4e60d740 // fadd v0.2d, v26.2d, v0.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e76dc00 // fmul v0.2d, v0.2d, v22.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
-	FMOVQ 288(R23), F30
-	WORD $0x6e7eddf6 // fmul v22.2d, v15.2d, v30.2d
-	WORD $0x6e7ede17 // fmul v23.2d, v16.2d, v30.2d
-	WORD $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
-	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e60d6e0 // fadd v0.2d, v23.2d, v0.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e60d5c0 // fadd v0.2d, v14.2d, v0.2d
-	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
-	WORD $0x4ef7d400 // fsub v0.2d, v0.2d, v23.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x6e7ededc // fmul v28.2d, v22.2d, v30.2d
 	FMOVQ 592(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
+	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	FMOVQ 608(R23), F30
-	WORD $0x6ee9e7cc // fcmgt v12.2d, v30.2d, v9.2d
-	WORD $0x6eeae7cd // fcmgt v13.2d, v30.2d, v10.2d
-	VBIF V12.B16, V9.B16, V11.B16
-	VBIF V13.B16, V10.B16, V0.B16
-	WORD $0x4e69e78c // fcmeq v12.2d, v28.2d, v9.2d
-	WORD $0x4e6ae78d // fcmeq v13.2d, v28.2d, v10.2d
+	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
+	WORD $0x6e7ededc // fmul v28.2d, v22.2d, v30.2d
 	FMOVQ 624(R23), F30
-	VBIT V12.B16, V30.B16, V11.B16
-	VBIT V13.B16, V30.B16, V0.B16
-	WORD $0x6ee9e789 // fcmgt v9.2d, v28.2d, v9.2d
-	WORD $0x6eeae78a // fcmgt v10.2d, v28.2d, v10.2d
-	VORR V9.B16, V11.B16, V9.B16
-	VORR V10.B16, V0.B16, V0.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
-	WORD $0x6e7edc0b // fmul v11.2d, v0.2d, v30.2d
-	FMOVQ 48(R23), F12
-	WORD $0x6eeae59f // fcmgt v31.2d, v12.2d, v10.2d
-	VBIT V31.B16, V12.B16, V10.B16
-	WORD $0x6eebe59f // fcmgt v31.2d, v12.2d, v11.2d
-	VBIT V31.B16, V12.B16, V11.B16
-	FMOVQ 64(R23), F12
-	WORD $0x6eece55f // fcmgt v31.2d, v10.2d, v12.2d
-	VBIT V31.B16, V12.B16, V10.B16
-	WORD $0x6eece57f // fcmgt v31.2d, v11.2d, v12.2d
-	VBIT V31.B16, V12.B16, V11.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x4efed58e // fsub v14.2d, v12.2d, v30.2d
-	WORD $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	FMOVQ 112(R23), F30
+	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edefd // fmul v29.2d, v23.2d, v30.2d
+	WORD $0x6e7edf02 // fmul v2.2d, v24.2d, v30.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x4e62d782 // fadd v2.2d, v28.2d, v2.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
+	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
+	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7ede38 // fmul v24.2d, v17.2d, v30.2d
+	WORD $0x6e7ede59 // fmul v25.2d, v18.2d, v30.2d
+	WORD $0x6e71df18 // fmul v24.2d, v24.2d, v17.2d
+	WORD $0x6e72df39 // fmul v25.2d, v25.2d, v18.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
+	WORD $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
+	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
 	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6eebe7ce // fcmgt v14.2d, v30.2d, v11.2d
+	WORD $0x6eece7cf // fcmgt v15.2d, v30.2d, v12.2d
+	VBIF V14.B16, V11.B16, V13.B16
+	VBIF V15.B16, V12.B16, V2.B16
+	FMOVQ 368(R23), F30
+	WORD $0x4e6be7ce // fcmeq v14.2d, v30.2d, v11.2d
+	WORD $0x4e6ce7cf // fcmeq v15.2d, v30.2d, v12.2d
+	FMOVQ 688(R23), F30
+	VBIT V14.B16, V30.B16, V13.B16
+	VBIT V15.B16, V30.B16, V2.B16
+	FMOVQ 368(R23), F30
+	WORD $0x6eebe7cb // fcmgt v11.2d, v30.2d, v11.2d
+	WORD $0x6eece7cc // fcmgt v12.2d, v30.2d, v12.2d
+	VORR V11.B16, V13.B16, V11.B16
+	VORR V12.B16, V2.B16, V2.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
+	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
+	FMOVQ 48(R23), F14
+	WORD $0x6eece5df // fcmgt v31.2d, v14.2d, v12.2d
+	VBIT V31.B16, V14.B16, V12.B16
+	WORD $0x6eede5df // fcmgt v31.2d, v14.2d, v13.2d
+	VBIT V31.B16, V14.B16, V13.B16
+	FMOVQ 64(R23), F14
+	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
+	VBIT V31.B16, V14.B16, V12.B16
+	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
+	VBIT V31.B16, V14.B16, V13.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
+	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
+	WORD $0x4efed5f1 // fsub v17.2d, v15.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
 	FMOVQ 128(R23), F30
-	WORD $0x6e7edd50 // fmul v16.2d, v10.2d, v30.2d
-	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
+	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
 	FMOVQ 144(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
 	FMOVQ 160(R23), F30
-	WORD $0x6e7edd52 // fmul v18.2d, v10.2d, v30.2d
-	WORD $0x6e7edd73 // fmul v19.2d, v11.2d, v30.2d
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
 	FMOVQ 176(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edd52 // fmul v18.2d, v10.2d, v30.2d
-	WORD $0x6e7edd73 // fmul v19.2d, v11.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edd54 // fmul v20.2d, v10.2d, v30.2d
-	WORD $0x6e7edd75 // fmul v21.2d, v11.2d, v30.2d
-	FMOVQ 240(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	FMOVQ 256(R23), F30
-	WORD $0x6e7edd52 // fmul v18.2d, v10.2d, v30.2d
-	WORD $0x6e7edd73 // fmul v19.2d, v11.2d, v30.2d
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
 	FMOVQ 272(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x4e7dd54a // fadd v10.2d, v10.2d, v29.2d
-	WORD $0x4e7dd56b // fadd v11.2d, v11.2d, v29.2d
-	VUSHR $1, V12.D2, V14.D2
-	VUSHR $1, V13.D2, V15.D2
-	VSHL $52, V14.D2, V16.D2
-	VSHL $52, V15.D2, V17.D2
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
-	VSUB V14.D2, V12.D2, V12.D2
-	VSUB V15.D2, V13.D2, V13.D2
-	VSHL $52, V12.D2, V12.D2
-	VSHL $52, V13.D2, V13.D2
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	FLDPQ 48(R2), (F12, F30)
-	WORD $0x4e6ce7cd // fcmeq v13.2d, v30.2d, v12.2d
-	WORD $0x4e6ce7cc // fcmeq v12.2d, v30.2d, v12.2d
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	VUSHR $1, V14.D2, V16.D2
+	VUSHR $1, V15.D2, V17.D2
+	VSHL $52, V16.D2, V18.D2
+	VSHL $52, V17.D2, V19.D2
+	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	VSUB V16.D2, V14.D2, V14.D2
+	VSUB V17.D2, V15.D2, V15.D2
+	VSHL $52, V14.D2, V14.D2
+	VSHL $52, V15.D2, V15.D2
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	FLDPQ 48(R2), (F14, F30)
+	WORD $0x4e6ee7cf // fcmeq v15.2d, v30.2d, v14.2d
+	WORD $0x4e6ee7ce // fcmeq v14.2d, v30.2d, v14.2d
 	FMOVQ 32(R23), F30
-	VEOR V30.B16, V10.B16, V14.B16
-	VEOR V30.B16, V11.B16, V15.B16
-	FMOVQ 640(R23), F16
-	VBSL V16.B16, V14.B16, V13.B16
-	VBSL V16.B16, V15.B16, V12.B16
-	VBSL V13.B16, V10.B16, V8.B16
-	VBSL V12.B16, V11.B16, V7.B16
-	VBIF V5.B16, V10.B16, V8.B16
-	VBIF V6.B16, V11.B16, V7.B16
-	VBSL V8.B16, V29.B16, V1.B16
-	VBSL V7.B16, V29.B16, V2.B16
-	VEOR V30.B16, V1.B16, V7.B16
-	VEOR V30.B16, V2.B16, V8.B16
-	FSTPQ.P (F7, F8), 32(R5)
-	WORD $0x4e63e783 // fcmeq v3.2d, v28.2d, v3.2d
-	WORD $0x4e64e784 // fcmeq v4.2d, v28.2d, v4.2d
-	VBSL V9.B16, V16.B16, V5.B16
-	VBIT V6.B16, V16.B16, V0.B16
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
+	VEOR V30.B16, V12.B16, V16.B16
+	VEOR V30.B16, V13.B16, V17.B16
+	FMOVQ 704(R23), F18
+	VBSL V18.B16, V16.B16, V15.B16
+	VBSL V18.B16, V17.B16, V14.B16
+	VBSL V15.B16, V12.B16, V10.B16
+	VBSL V14.B16, V13.B16, V9.B16
+	VBIF V7.B16, V12.B16, V10.B16
+	VBIF V8.B16, V13.B16, V9.B16
+	FMOVQ 16(R23), F30
+	VBSL V10.B16, V30.B16, V3.B16
+	VBSL V9.B16, V30.B16, V4.B16
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ.P 32(R6), (F0, F1)
+	FMOVQ 368(R23), F30
+	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
+	VBSL V11.B16, V18.B16, V7.B16
+	VBIT V8.B16, V18.B16, V2.B16
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	FMOVQ 80(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V1.B16, V1.B16
-	VEOR V30.B16, V0.B16, V0.B16
-	FSTPQ.P (F1, F0), 32(R6)
-	FMOVQ 656(R23), F0
-	FMOVQ.P F0, 32(R7)
-	FMOVQ F0, -16(R7)
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FSTPQ (F0, F1), -32(R6)
+	FLDPQ.P 32(R7), (F0, F1)
+	FMOVQ 720(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FSTPQ (F0, F1), -32(R7)
 	ADD $4, R0
 	CMP R1, R0
 	BLE loop
@@ -1421,168 +11305,185 @@ tail:
 	AND $8, R25, R24
 	VMOVI $255, V0.B16
 	VMOV R25, V0.D[1]
-	FMOVQ 0(R2), F1
-	WORD $0x4e61e782 // fcmeq v2.2d, v28.2d, v1.2d
 	ADD R24, R4, R25
-	FMOVD (R4), F3
-	VLD1 (R25), V3.D[1]
-	WORD $0x6ee3e784 // fcmgt v4.2d, v28.2d, v3.2d
-	FLDPQ 16(R2), (F5, F30)
-	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	FMOVQ 304(R23), F30
-	VAND V30.B16, V3.B16, V6.B16
-	FMOVQ 320(R23), F30
-	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 336(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 352(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 0(R2), F2
 	FMOVQ 368(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
+	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
+	FLDPQ 16(R2), (F6, F30)
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
 	FMOVQ 384(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
+	VAND V30.B16, V4.B16, V7.B16
 	FMOVQ 400(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	WORD $0x4efdd529 // fsub v9.2d, v9.2d, v29.2d
+	WORD $0x6ee7e7c8 // fcmgt v8.2d, v30.2d, v7.2d
 	FMOVQ 416(R23), F30
-	WORD $0x4e7ed52a // fadd v10.2d, v9.2d, v30.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	VBIF V8.B16, V7.B16, V9.B16
 	FMOVQ 432(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
+	VAND V30.B16, V8.B16, V8.B16
 	FMOVQ 448(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	VADD V30.D2, V9.D2, V9.D2
 	FMOVQ 464(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	VAND V30.B16, V9.B16, V10.B16
 	FMOVQ 480(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	VADD V30.D2, V10.D2, V10.D2
+	FMOVQ 16(R23), F30
+	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed54b // fadd v11.2d, v10.2d, v30.2d
+	WORD $0x6e6bfd4b // fdiv v11.2d, v10.2d, v11.2d
+	VUSHR $52, V9.D2, V9.D2
 	FMOVQ 496(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	VORR V30.B16, V9.B16, V9.B16
 	FMOVQ 512(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
 	FMOVQ 528(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
 	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
 	FMOVQ 560(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	FMOVQ 576(R23), F30
 	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	FMOVQ 288(R23), F30
-	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ 592(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	FMOVQ 608(R23), F30
-	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	VBIF V8.B16, V6.B16, V7.B16
-	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
+	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
 	FMOVQ 624(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	WORD $0x6ee6e786 // fcmgt v6.2d, v28.2d, v6.2d
-	VORR V6.B16, V7.B16, V6.B16
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	FMOVQ 48(R23), F7
-	WORD $0x6ee1e4ff // fcmgt v31.2d, v7.2d, v1.2d
-	VBIT V31.B16, V7.B16, V1.B16
-	FMOVQ 64(R23), F7
-	WORD $0x6ee7e43f // fcmgt v31.2d, v1.2d, v7.2d
-	VBIT V31.B16, V7.B16, V1.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x4efed4e8 // fsub v8.2d, v7.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FMOVQ 112(R23), F30
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7eddb0 // fmul v16.2d, v13.2d, v30.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd4e // fmul v14.2d, v10.2d, v30.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 656(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6ee7e7c9 // fcmgt v9.2d, v30.2d, v7.2d
+	VBIF V9.B16, V7.B16, V8.B16
+	FMOVQ 368(R23), F30
+	WORD $0x4e67e7c9 // fcmeq v9.2d, v30.2d, v7.2d
+	FMOVQ 688(R23), F30
+	VBIT V9.B16, V30.B16, V8.B16
+	FMOVQ 368(R23), F30
+	WORD $0x6ee7e7c7 // fcmgt v7.2d, v30.2d, v7.2d
+	VORR V7.B16, V8.B16, V7.B16
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	FMOVQ 48(R23), F8
+	WORD $0x6ee2e51f // fcmgt v31.2d, v8.2d, v2.2d
+	VBIT V31.B16, V8.B16, V2.B16
+	FMOVQ 64(R23), F8
+	WORD $0x6ee8e45f // fcmgt v31.2d, v2.2d, v8.2d
+	VBIT V31.B16, V8.B16, V2.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4efed509 // fsub v9.2d, v8.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
 	FMOVQ 128(R23), F30
-	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	FMOVQ 144(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	FMOVQ 160(R23), F30
-	WORD $0x6e7edc2a // fmul v10.2d, v1.2d, v30.2d
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
 	FMOVQ 176(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc2a // fmul v10.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	FMOVQ 256(R23), F30
-	WORD $0x6e7edc2a // fmul v10.2d, v1.2d, v30.2d
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
 	FMOVQ 272(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
-	VUSHR $1, V7.D2, V8.D2
-	VSHL $52, V8.D2, V9.D2
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	VSUB V8.D2, V7.D2, V7.D2
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	FLDPQ 48(R2), (F7, F30)
-	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	FLDPQ 48(R2), (F8, F30)
+	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
 	FMOVQ 32(R23), F30
-	VEOR V30.B16, V1.B16, V8.B16
-	FMOVQ 640(R23), F9
-	VBSL V9.B16, V8.B16, V7.B16
-	VBSL V7.B16, V1.B16, V5.B16
-	VBIT V4.B16, V5.B16, V1.B16
-	VBIT V2.B16, V29.B16, V1.B16
-	VEOR V30.B16, V1.B16, V2.B16
-	ADD R24, R5, R25
-	VST1 V2.D[1], (R25)
-	FMOVD F2, (R5)
-	WORD $0x4e63e782 // fcmeq v2.2d, v28.2d, v3.2d
-	VMOV V6.B16, V3.B16
-	VBIT V4.B16, V9.B16, V3.B16
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VEOR V30.B16, V2.B16, V9.B16
+	FMOVQ 704(R23), F10
+	VBSL V10.B16, V9.B16, V8.B16
+	VBSL V8.B16, V2.B16, V6.B16
+	VBIT V5.B16, V6.B16, V2.B16
+	FMOVQ 16(R23), F30
+	VBIT V3.B16, V30.B16, V2.B16
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 368(R23), F30
+	WORD $0x4e64e7c3 // fcmeq v3.2d, v30.2d, v4.2d
+	VMOV V7.B16, V4.B16
+	VBIT V5.B16, V10.B16, V4.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
 	FMOVQ 80(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R6, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R6)
-	FMOVQ 656(R23), F1
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 720(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	ADD R24, R7, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R7)
@@ -1595,6 +11496,1449 @@ tail:
 	BNE tail
 
 done:
+	RET
+
+TEXT ·redundantValuePartNEON(SB), $64-88
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F15
+	FMOVD s2+56(FP), F16
+	VDUP V16.D[0], V16.D2
+	FMOVD s1+48(FP), F17
+	VDUP V17.D[0], V17.D2
+	FLDPQ 48(R23), (F18, F19)
+	FLDPQ 80(R23), (F20, F21)
+	FLDPQ 112(R23), (F22, F23)
+	FLDPQ 144(R23), (F24, F25)
+	FLDPQ 176(R23), (F26, F27)
+	FMOVD s0+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s3+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s4+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x4ef0d463 // fsub v3.2d, v3.2d, v16.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
+	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
+	VBIT V31.B16, V18.B16, V2.B16
+	WORD $0x6ee3e65f // fcmgt v31.2d, v18.2d, v3.2d
+	VBIT V31.B16, V18.B16, V3.B16
+	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef3e47f // fcmgt v31.2d, v3.2d, v19.2d
+	VBIT V31.B16, V19.B16, V3.B16
+	WORD $0x6e74dc44 // fmul v4.2d, v2.2d, v20.2d
+	WORD $0x6e74dc65 // fmul v5.2d, v3.2d, v20.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	WORD $0x4eefd486 // fsub v6.2d, v4.2d, v15.2d
+	WORD $0x4eefd4a7 // fsub v7.2d, v5.2d, v15.2d
+	WORD $0x6e75dcc8 // fmul v8.2d, v6.2d, v21.2d
+	WORD $0x6e75dce9 // fmul v9.2d, v7.2d, v21.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e76dcc6 // fmul v6.2d, v6.2d, v22.2d
+	WORD $0x6e76dce7 // fmul v7.2d, v7.2d, v22.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e62dee8 // fmul v8.2d, v23.2d, v2.2d
+	WORD $0x6e63dee9 // fmul v9.2d, v23.2d, v3.2d
+	WORD $0x4e68d708 // fadd v8.2d, v24.2d, v8.2d
+	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
+	WORD $0x6e62df2a // fmul v10.2d, v25.2d, v2.2d
+	WORD $0x6e63df2b // fmul v11.2d, v25.2d, v3.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
+	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R6), (F2, F3)
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R7), (F2, F3)
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
+	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
+	VBIT V31.B16, V18.B16, V2.B16
+	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4eefd464 // fsub v4.2d, v3.2d, v15.2d
+	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	RET
+
+TEXT ·redundantEvalPartNEON(SB), $96-128
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F17
+	FMOVD s0+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s1+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s2+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s3+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s4+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 32(R2), F30
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	FMOVQ 48(R23), F6
+	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
+	VBIT V31.B16, V6.B16, V4.B16
+	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
+	VBIT V31.B16, V6.B16, V5.B16
+	FMOVQ 64(R23), F6
+	WORD $0x6ee6e49f // fcmgt v31.2d, v4.2d, v6.2d
+	VBIT V31.B16, V6.B16, V4.B16
+	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
+	VBIT V31.B16, V6.B16, V5.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x4efed4c8 // fsub v8.2d, v6.2d, v30.2d
+	WORD $0x4efed4e9 // fsub v9.2d, v7.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	FLDPQ.P 32(R6), (F6, F7)
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	FLDPQ.P 32(R7), (F8, F9)
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6e7efd4a // fdiv v10.2d, v10.2d, v30.2d
+	WORD $0x6e7efd6b // fdiv v11.2d, v11.2d, v30.2d
+	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
+	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
+	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
+	WORD $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
+	WORD $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e64dc0a // fmul v10.2d, v0.2d, v4.2d
+	WORD $0x6e65dc2b // fmul v11.2d, v1.2d, v5.2d
+	VEOR V17.B16, V10.B16, V10.B16
+	VEOR V17.B16, V11.B16, V11.B16
+	WORD $0x4e74d554 // fadd v20.2d, v10.2d, v20.2d
+	WORD $0x4e75d575 // fadd v21.2d, v11.2d, v21.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VEOR V17.B16, V3.B16, V3.B16
+	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
+	WORD $0x4e77d477 // fadd v23.2d, v3.2d, v23.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc82 // fmul v2.2d, v4.2d, v30.2d
+	WORD $0x6e7edca3 // fmul v3.2d, v5.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
+	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
+	WORD $0x6e66dc02 // fmul v2.2d, v0.2d, v6.2d
+	WORD $0x6e67dc23 // fmul v3.2d, v1.2d, v7.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VEOR V17.B16, V3.B16, V3.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	FMOVQ 752(R23), F30
+	WORD $0x6e7edd02 // fmul v2.2d, v8.2d, v30.2d
+	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 32(R2), F30
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	FMOVQ 48(R23), F4
+	WORD $0x6ee3e49f // fcmgt v31.2d, v4.2d, v3.2d
+	VBIT V31.B16, V4.B16, V3.B16
+	FMOVQ 64(R23), F4
+	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
+	VBIT V31.B16, V4.B16, V3.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F5
+	VLD1 (R25), V5.D[1]
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
+	VEOR V17.B16, V6.B16, V6.B16
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
+	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	FMOVQ 752(R23), F30
+	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V18.B16, V1.B16
+	VMOV V19.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e73d640 // fadd v0.2d, v18.2d, v19.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+88(FP)
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+96(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+104(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r4+112(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r5+120(FP)
+	RET
+
+TEXT ·redundantHessianPartNEON(SB), $464-200
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s2+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s1+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s3+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s4+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V0.B16
+	FMOVQ F0, 80(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 96(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 112(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 128(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 144(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 160(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 176(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 192(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 208(R2)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 224(R2)
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ.P 32(R4), F0
+	FMOVQ 32(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
+	FMOVQ 48(R23), F2
+	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
+	VBIT V31.B16, V2.B16, V1.B16
+	FMOVQ 64(R23), F3
+	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
+	VBIT V31.B16, V3.B16, V1.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
+	FMOVQ.P 32(R5), F4
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ.P 32(R6), F5
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	FMOVQ.P 32(R7), F6
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6e7efce7 // fdiv v7.2d, v7.2d, v30.2d
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e60dc27 // fmul v7.2d, v1.2d, v0.2d
+	WORD $0x6e67dc88 // fmul v8.2d, v4.2d, v7.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
+	WORD $0x6e63dc22 // fmul v2.2d, v1.2d, v3.2d
+	WORD $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	WORD $0x4e6cd44c // fadd v12.2d, v2.2d, v12.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ F8, 240(R2)
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ F8, 256(R2)
+	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
+	FMOVQ F2, 272(R2)
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	WORD $0x4e6ed44e // fadd v14.2d, v2.2d, v14.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
+	WORD $0x6e62dc28 // fmul v8.2d, v1.2d, v2.2d
+	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	FMOVQ 752(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ F6, 288(R2)
+	WORD $0x6e68dc26 // fmul v6.2d, v1.2d, v8.2d
+	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
+	WORD $0x6e67dc06 // fmul v6.2d, v0.2d, v7.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e74d474 // fadd v20.2d, v3.2d, v20.2d
+	FMOVQ 256(R2), F30
+	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
+	FMOVQ 272(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
+	WORD $0x6e62dd20 // fmul v0.2d, v9.2d, v2.2d
+	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
+	WORD $0x6e68dd20 // fmul v0.2d, v9.2d, v8.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	FMOVQ 256(R2), F0
+	FMOVQ 240(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 272(R2), F1
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	FMOVQ 240(R2), F30
+	WORD $0x6e7edc40 // fmul v0.2d, v2.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 80(R2)
+	FMOVQ 240(R2), F30
+	WORD $0x6e7edd00 // fmul v0.2d, v8.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	FMOVQ 112(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 112(R2)
+	WORD $0x6e62dca0 // fmul v0.2d, v5.2d, v2.2d
+	FMOVQ 144(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 144(R2)
+	WORD $0x6e68dca0 // fmul v0.2d, v5.2d, v8.2d
+	FMOVQ 176(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 176(R2)
+	FMOVQ 288(R2), F30
+	WORD $0x6e7edd00 // fmul v0.2d, v8.2d, v30.2d
+	FMOVQ 208(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 208(R2)
+	FMOVQ -16(R4), F0
+	FMOVQ 32(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
+	FMOVQ 48(R23), F2
+	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
+	VBIT V31.B16, V2.B16, V1.B16
+	FMOVQ 64(R23), F2
+	WORD $0x6ee2e43f // fcmgt v31.2d, v1.2d, v2.2d
+	VBIT V31.B16, V2.B16, V1.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4efed443 // fsub v3.2d, v2.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V2.D2, V3.D2
+	VSHL $52, V3.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	VSUB V3.D2, V2.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
+	FMOVQ -16(R5), F2
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ -16(R6), F3
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	FMOVQ -16(R7), F4
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e60dc25 // fmul v5.2d, v1.2d, v0.2d
+	WORD $0x6e65dc46 // fmul v6.2d, v2.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V6.B16, V6.B16
+	WORD $0x4e6dd4cd // fadd v13.2d, v6.2d, v13.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ F9, 304(R2)
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ F9, 320(R2)
+	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
+	FMOVQ F6, 336(R2)
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V6.B16, V6.B16
+	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x6e66dc29 // fmul v9.2d, v1.2d, v6.2d
+	WORD $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
+	FMOVQ 752(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ F4, 352(R2)
+	WORD $0x6e69dc24 // fmul v4.2d, v1.2d, v9.2d
+	WORD $0x4e73d493 // fadd v19.2d, v4.2d, v19.2d
+	WORD $0x6e65dc04 // fmul v4.2d, v0.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e68dce5 // fmul v5.2d, v7.2d, v8.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V4.B16, V4.B16
+	WORD $0x4e75d495 // fadd v21.2d, v4.2d, v21.2d
+	FMOVQ 320(R2), F30
+	WORD $0x6e7edce4 // fmul v4.2d, v7.2d, v30.2d
+	FMOVQ 336(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e77d417 // fadd v23.2d, v0.2d, v23.2d
+	WORD $0x6e66dce0 // fmul v0.2d, v7.2d, v6.2d
+	WORD $0x4e79d419 // fadd v25.2d, v0.2d, v25.2d
+	WORD $0x6e69dce0 // fmul v0.2d, v7.2d, v9.2d
+	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
+	FMOVQ 320(R2), F0
+	FMOVQ 304(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 336(R2), F1
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	FMOVQ 304(R2), F30
+	WORD $0x6e7edcc0 // fmul v0.2d, v6.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	FMOVQ 96(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 96(R2)
+	FMOVQ 304(R2), F30
+	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	FMOVQ 128(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 128(R2)
+	WORD $0x6e66dc60 // fmul v0.2d, v3.2d, v6.2d
+	FMOVQ 160(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 160(R2)
+	WORD $0x6e69dc60 // fmul v0.2d, v3.2d, v9.2d
+	FMOVQ 192(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 192(R2)
+	FMOVQ 352(R2), F30
+	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
+	FMOVQ 224(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 224(R2)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 32(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 48(R23), F3
+	WORD $0x6ee2e47f // fcmgt v31.2d, v3.2d, v2.2d
+	VBIT V31.B16, V3.B16, V2.B16
+	FMOVQ 64(R23), F3
+	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
+	VBIT V31.B16, V3.B16, V2.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x4efed464 // fsub v4.2d, v3.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e6ad46a // fadd v10.2d, v3.2d, v10.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F5
+	VLD1 (R25), V5.D[1]
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e61dc46 // fmul v6.2d, v2.2d, v1.2d
+	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	FMOVQ F8, 368(R2)
+	WORD $0x6e69dc48 // fmul v8.2d, v2.2d, v9.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V7.B16, V7.B16
+	VAND V7.B16, V0.B16, V7.B16
+	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	FMOVQ F8, 384(R2)
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ F8, 400(R2)
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
+	FMOVQ F7, 416(R2)
+	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V7.B16, V7.B16
+	VAND V7.B16, V0.B16, V7.B16
+	WORD $0x4e6ed4ee // fadd v14.2d, v7.2d, v14.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	WORD $0x6e67dc48 // fmul v8.2d, v2.2d, v7.2d
+	VAND V8.B16, V0.B16, V8.B16
+	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	FMOVQ 752(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
+	FMOVQ F5, 432(R2)
+	WORD $0x6e68dc45 // fmul v5.2d, v2.2d, v8.2d
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e72d4b2 // fadd v18.2d, v5.2d, v18.2d
+	WORD $0x6e66dc25 // fmul v5.2d, v1.2d, v6.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	FMOVQ 368(R2), F30
+	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V5.B16, V5.B16
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
+	FMOVQ 400(R2), F5
+	FMOVQ 368(R2), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 416(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
+	FMOVQ 368(R2), F30
+	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
+	WORD $0x6e7edd01 // fmul v1.2d, v8.2d, v30.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	FMOVQ 384(R2), F30
+	WORD $0x6e7edca1 // fmul v1.2d, v5.2d, v30.2d
+	FMOVQ 416(R2), F2
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7cd43c // fadd v28.2d, v1.2d, v28.2d
+	FMOVQ 384(R2), F30
+	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ F1, 80(R2)
+	FMOVQ 384(R2), F30
+	WORD $0x6e7edd01 // fmul v1.2d, v8.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	FMOVQ 112(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ F1, 112(R2)
+	WORD $0x6e67dc81 // fmul v1.2d, v4.2d, v7.2d
+	VAND V1.B16, V0.B16, V1.B16
+	FMOVQ 144(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ F1, 144(R2)
+	WORD $0x6e68dc81 // fmul v1.2d, v4.2d, v8.2d
+	VAND V1.B16, V0.B16, V1.B16
+	FMOVQ 176(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ F1, 176(R2)
+	FMOVQ 432(R2), F30
+	WORD $0x6e7edd01 // fmul v1.2d, v8.2d, v30.2d
+	VAND V1.B16, V0.B16, V0.B16
+	FMOVQ 208(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ F0, 208(R2)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V10.B16, V1.B16
+	VMOV V11.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V12.B16, V1.B16
+	VMOV V13.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V14.B16, V1.B16
+	VMOV V15.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	VMOV V16.B16, V1.B16
+	VMOV V17.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V18.B16, V1.B16
+	VMOV V19.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	FLDPQ 80(R2), (F1, F0)
+	FSTPQ (F0, F1), 80(R2)
+	FLDPQ 112(R2), (F1, F0)
+	FSTPQ (F0, F1), 112(R2)
+	FLDPQ 144(R2), (F1, F0)
+	FSTPQ (F0, F1), 144(R2)
+	FLDPQ 176(R2), (F1, F0)
+	FSTPQ (F0, F1), 176(R2)
+	FLDPQ 208(R2), (F1, F0)
+	FSTPQ (F0, F1), 208(R2)
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e6bd540 // fadd v0.2d, v10.2d, v11.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	WORD $0x4e6dd580 // fadd v0.2d, v12.2d, v13.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+88(FP)
+	WORD $0x4e6fd5c0 // fadd v0.2d, v14.2d, v15.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+96(FP)
+	WORD $0x4e71d600 // fadd v0.2d, v16.2d, v17.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+104(FP)
+	WORD $0x4e73d640 // fadd v0.2d, v18.2d, v19.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r4+112(FP)
+	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r5+120(FP)
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r6+128(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r7+136(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r8+144(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r9+152(FP)
+	FLDPQ 80(R2), (F0, F30)
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r10+160(FP)
+	FLDPQ 112(R2), (F0, F30)
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r11+168(FP)
+	FLDPQ 144(R2), (F0, F30)
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r12+176(FP)
+	FLDPQ 176(R2), (F0, F30)
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r13+184(FP)
+	FLDPQ 208(R2), (F0, F30)
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r14+192(FP)
 	RET
 
 TEXT ·redundantResidualsRNEON(SB), $64-88
@@ -1739,7 +13083,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -1826,7 +13170,7 @@ tail:
 	VLD1 (R25), V2.D[1]
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R8, R25
@@ -1846,19 +13190,18 @@ done:
 
 TEXT ·redundantJacobianColumns0NEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F15
-	FMOVD s0+72(FP), F16
-	VDUP V16.D[0], V16.D2
-	FMOVQ 0(R23), F17
-	FMOVD s2+88(FP), F18
-	VDUP V18.D[0], V18.D2
-	FMOVD s1+80(FP), F19
+	FMOVD s0+72(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVQ 0(R23), F18
+	FMOVD s2+88(FP), F19
 	VDUP V19.D[0], V19.D2
-	FLDPQ 48(R23), (F20, F21)
-	FLDPQ 80(R23), (F22, F23)
-	FLDPQ 112(R23), (F24, F25)
-	FLDPQ 144(R23), (F26, F27)
-	FLDPQ 176(R23), (F28, F29)
+	FMOVD s1+80(FP), F20
+	VDUP V20.D[0], V20.D2
+	FLDPQ 48(R23), (F21, F22)
+	FLDPQ 80(R23), (F23, F24)
+	FLDPQ 112(R23), (F25, F26)
+	FLDPQ 144(R23), (F27, F28)
+	FMOVQ 176(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -1875,10 +13218,2119 @@ TEXT ·redundantJacobianColumns0NEON(SB), NOSPLIT, $0-96
 
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
-	WORD $0x4ef3d400 // fsub v0.2d, v0.2d, v19.2d
-	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
-	WORD $0x6e60de02 // fmul v2.2d, v16.2d, v0.2d
-	WORD $0x6e61de03 // fmul v3.2d, v16.2d, v1.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
+	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
+	WORD $0x6e62de24 // fmul v4.2d, v17.2d, v2.2d
+	WORD $0x6e63de25 // fmul v5.2d, v17.2d, v3.2d
+	WORD $0x6ee4e6bf // fcmgt v31.2d, v21.2d, v4.2d
+	VBIT V31.B16, V21.B16, V4.B16
+	WORD $0x6ee5e6bf // fcmgt v31.2d, v21.2d, v5.2d
+	VBIT V31.B16, V21.B16, V5.B16
+	WORD $0x6ef6e49f // fcmgt v31.2d, v4.2d, v22.2d
+	VBIT V31.B16, V22.B16, V4.B16
+	WORD $0x6ef6e4bf // fcmgt v31.2d, v5.2d, v22.2d
+	VBIT V31.B16, V22.B16, V5.B16
+	WORD $0x6e77dc86 // fmul v6.2d, v4.2d, v23.2d
+	WORD $0x6e77dca7 // fmul v7.2d, v5.2d, v23.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4e67d647 // fadd v7.2d, v18.2d, v7.2d
+	WORD $0x4ef2d4c8 // fsub v8.2d, v6.2d, v18.2d
+	WORD $0x4ef2d4e9 // fsub v9.2d, v7.2d, v18.2d
+	WORD $0x6e78dd0a // fmul v10.2d, v8.2d, v24.2d
+	WORD $0x6e78dd2b // fmul v11.2d, v9.2d, v24.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
+	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e64df4a // fmul v10.2d, v26.2d, v4.2d
+	WORD $0x6e65df4b // fmul v11.2d, v26.2d, v5.2d
+	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
+	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
+	WORD $0x6e64df8c // fmul v12.2d, v28.2d, v4.2d
+	WORD $0x6e65df8d // fmul v13.2d, v28.2d, v5.2d
+	WORD $0x4e6cd7ac // fadd v12.2d, v29.2d, v12.2d
+	WORD $0x4e6dd7ad // fadd v13.2d, v29.2d, v13.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ.P 32(R6), (F0, F1)
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x6e63de63 // fmul v3.2d, v19.2d, v3.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R6)
+	FLDPQ.P 32(R7), (F0, F1)
+	WORD $0x6e71dc82 // fmul v2.2d, v4.2d, v17.2d
+	WORD $0x6e71dca3 // fmul v3.2d, v5.2d, v17.2d
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x6e63de63 // fmul v3.2d, v19.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ.P 32(R8), (F0, F1)
+	FLDPQ.P 32(R9), (F2, F3)
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R8)
+	FLDPQ.P 32(R10), (F0, F1)
+	FLDPQ.P 32(R11), (F2, F3)
+	FMOVQ 752(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R10)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
+	WORD $0x6e62de23 // fmul v3.2d, v17.2d, v2.2d
+	WORD $0x6ee3e6bf // fcmgt v31.2d, v21.2d, v3.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6ef6e47f // fcmgt v31.2d, v3.2d, v22.2d
+	VBIT V31.B16, V22.B16, V3.B16
+	WORD $0x6e77dc64 // fmul v4.2d, v3.2d, v23.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4ef2d485 // fsub v5.2d, v4.2d, v18.2d
+	WORD $0x6e78dca6 // fmul v6.2d, v5.2d, v24.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df46 // fmul v6.2d, v26.2d, v3.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
+	WORD $0x6e63df87 // fmul v7.2d, v28.2d, v3.2d
+	WORD $0x4e67d7a7 // fadd v7.2d, v29.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e71dc62 // fmul v2.2d, v3.2d, v17.2d
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R9, R25
+	FMOVD (R9), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R11, R25
+	FMOVD (R11), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 752(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R10, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R10)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·twoDecaysValuePartNEON(SB), $96-72
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F17
+	FMOVQ 768(R23), F18
+	FLDPQ 32(R23), (F19, F20)
+	FLDPQ 64(R23), (F21, F22)
+	FLDPQ 96(R23), (F23, F24)
+	FLDPQ 128(R23), (F25, F26)
+	FMOVQ 160(R23), F27
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s1+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s4+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
+	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
+	VEOR V19.B16, V4.B16, V4.B16
+	VEOR V19.B16, V5.B16, V5.B16
+	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
+	VBIT V31.B16, V20.B16, V4.B16
+	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
+	VBIT V31.B16, V20.B16, V5.B16
+	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
+	VBIT V31.B16, V21.B16, V4.B16
+	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
+	VBIT V31.B16, V21.B16, V5.B16
+	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
+	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
+	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
+	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
+	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
+	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
+	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
+	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
+	VEOR V19.B16, V2.B16, V2.B16
+	VEOR V19.B16, V3.B16, V3.B16
+	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
+	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
+	WORD $0x4ef1d486 // fsub v6.2d, v4.2d, v17.2d
+	WORD $0x4ef1d4a7 // fsub v7.2d, v5.2d, v17.2d
+	WORD $0x6e77dcc8 // fmul v8.2d, v6.2d, v23.2d
+	WORD $0x6e77dce9 // fmul v9.2d, v7.2d, v23.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
+	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e62df28 // fmul v8.2d, v25.2d, v2.2d
+	WORD $0x6e63df29 // fmul v9.2d, v25.2d, v3.2d
+	WORD $0x4e68d748 // fadd v8.2d, v26.2d, v8.2d
+	WORD $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
+	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
+	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
+	VEOR V19.B16, V3.B16, V3.B16
+	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
+	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	VEOR V19.B16, V2.B16, V2.B16
+	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
+	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
+	WORD $0x4ef1d464 // fsub v4.2d, v3.2d, v17.2d
+	WORD $0x6e77dc85 // fmul v5.2d, v4.2d, v23.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62df25 // fmul v5.2d, v25.2d, v2.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+64(FP)
+	RET
+
+TEXT ·twoDecaysEvalPartNEON(SB), $96-104
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F19
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s1+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s4+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc84 // fdiv v4.2d, v4.2d, v30.2d
+	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
+	VEOR V19.B16, V4.B16, V4.B16
+	VEOR V19.B16, V5.B16, V5.B16
+	FMOVQ 48(R23), F6
+	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
+	VBIT V31.B16, V6.B16, V4.B16
+	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
+	VBIT V31.B16, V6.B16, V5.B16
+	FMOVQ 64(R23), F7
+	WORD $0x6ee7e49f // fcmgt v31.2d, v4.2d, v7.2d
+	VBIT V31.B16, V7.B16, V4.B16
+	WORD $0x6ee7e4bf // fcmgt v31.2d, v5.2d, v7.2d
+	VBIT V31.B16, V7.B16, V5.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4efed50a // fsub v10.2d, v8.2d, v30.2d
+	WORD $0x4efed52b // fsub v11.2d, v9.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc90 // fmul v16.2d, v4.2d, v30.2d
+	WORD $0x6e7edcb1 // fmul v17.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VUSHR $1, V8.D2, V10.D2
+	VUSHR $1, V9.D2, V11.D2
+	VSHL $52, V10.D2, V12.D2
+	VSHL $52, V11.D2, V13.D2
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	VSUB V10.D2, V8.D2, V8.D2
+	VSUB V11.D2, V9.D2, V9.D2
+	VSHL $52, V8.D2, V8.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efd08 // fdiv v8.2d, v8.2d, v30.2d
+	WORD $0x6e7efd29 // fdiv v9.2d, v9.2d, v30.2d
+	VEOR V19.B16, V8.B16, V8.B16
+	VEOR V19.B16, V9.B16, V9.B16
+	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
+	VBIT V31.B16, V6.B16, V8.B16
+	WORD $0x6ee9e4df // fcmgt v31.2d, v6.2d, v9.2d
+	VBIF V31.B16, V9.B16, V6.B16
+	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
+	VBIT V31.B16, V7.B16, V8.B16
+	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4efed4ea // fsub v10.2d, v7.2d, v30.2d
+	WORD $0x4efed52b // fsub v11.2d, v9.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
+	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
+	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
+	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edcd1 // fmul v17.2d, v6.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
+	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	VUSHR $1, V7.D2, V10.D2
+	VUSHR $1, V9.D2, V11.D2
+	VSHL $52, V10.D2, V12.D2
+	VSHL $52, V11.D2, V13.D2
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
+	VSUB V10.D2, V7.D2, V7.D2
+	VSUB V11.D2, V9.D2, V9.D2
+	VSHL $52, V7.D2, V7.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x4e74d514 // fadd v20.2d, v8.2d, v20.2d
+	WORD $0x4e75d535 // fadd v21.2d, v9.2d, v21.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
+	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
+	VEOR V19.B16, V8.B16, V8.B16
+	VEOR V19.B16, V9.B16, V9.B16
+	WORD $0x4e76d516 // fadd v22.2d, v8.2d, v22.2d
+	WORD $0x4e77d537 // fadd v23.2d, v9.2d, v23.2d
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	WORD $0x4e79d4b9 // fadd v25.2d, v5.2d, v25.2d
+	WORD $0x6e67dc04 // fmul v4.2d, v0.2d, v7.2d
+	WORD $0x6e66dc25 // fmul v5.2d, v1.2d, v6.2d
+	VEOR V19.B16, V4.B16, V4.B16
+	VEOR V19.B16, V5.B16, V5.B16
+	WORD $0x4e7ad49a // fadd v26.2d, v4.2d, v26.2d
+	WORD $0x4e7bd4bb // fadd v27.2d, v5.2d, v27.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
+	VEOR V19.B16, V3.B16, V3.B16
+	FMOVQ 48(R23), F4
+	WORD $0x6ee3e49f // fcmgt v31.2d, v4.2d, v3.2d
+	VBIT V31.B16, V4.B16, V3.B16
+	FMOVQ 64(R23), F5
+	WORD $0x6ee5e47f // fcmgt v31.2d, v3.2d, v5.2d
+	VBIT V31.B16, V5.B16, V3.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
+	VEOR V19.B16, V6.B16, V6.B16
+	WORD $0x6ee6e49f // fcmgt v31.2d, v4.2d, v6.2d
+	VBIF V31.B16, V6.B16, V4.B16
+	WORD $0x6ee5e49f // fcmgt v31.2d, v4.2d, v5.2d
+	VBIT V31.B16, V5.B16, V4.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	VUSHR $1, V5.D2, V6.D2
+	VSHL $52, V6.D2, V7.D2
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	VSUB V6.D2, V5.D2, V5.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	VEOR V19.B16, V5.B16, V5.B16
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e78d478 // fadd v24.2d, v3.2d, v24.2d
+	WORD $0x6e64dc23 // fmul v3.2d, v1.2d, v4.2d
+	VEOR V19.B16, V3.B16, V3.B16
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+64(FP)
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+72(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+80(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+88(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r4+96(FP)
+	RET
+
+TEXT ·twoDecaysHessianPartNEON(SB), $256-144
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s1+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s4+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ.P 32(R4), F0
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	FMOVQ 48(R23), F2
+	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
+	VBIT V31.B16, V2.B16, V1.B16
+	FMOVQ 64(R23), F3
+	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
+	VBIT V31.B16, V3.B16, V1.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
+	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
+	FMOVQ.P 32(R5), F9
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
+	VBIT V31.B16, V2.B16, V0.B16
+	FMOVQ 64(R23), F9
+	WORD $0x6ee9e41f // fcmgt v31.2d, v0.2d, v9.2d
+	VBIT V31.B16, V9.B16, V0.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4efed522 // fsub v2.2d, v9.2d, v30.2d
+	FMOVQ F6, 80(R2)
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ F7, 96(R2)
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ F4, 112(R2)
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VUSHR $1, V9.D2, V2.D2
+	VSHL $52, V2.D2, V4.D2
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	VSUB V2.D2, V9.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e65dc43 // fmul v3.2d, v2.2d, v5.2d
+	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc03 // fmul v3.2d, v0.2d, v30.2d
+	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
+	WORD $0x4e6ed48e // fadd v14.2d, v4.2d, v14.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e70d430 // fadd v16.2d, v1.2d, v16.2d
+	FMOVQ 96(R2), F1
+	FMOVQ 80(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4e72d432 // fadd v18.2d, v1.2d, v18.2d
+	FMOVQ 80(R2), F30
+	WORD $0x6e7edc61 // fmul v1.2d, v3.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e74d434 // fadd v20.2d, v1.2d, v20.2d
+	FMOVQ 80(R2), F30
+	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
+	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
+	WORD $0x6e63dc01 // fmul v1.2d, v0.2d, v3.2d
+	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6e7edc81 // fmul v1.2d, v4.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	FMOVQ -16(R4), F0
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	FMOVQ 48(R23), F2
+	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
+	VBIT V31.B16, V2.B16, V1.B16
+	FMOVQ 64(R23), F3
+	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
+	VBIT V31.B16, V3.B16, V1.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
+	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
+	FMOVQ -16(R5), F9
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
+	VBIT V31.B16, V2.B16, V0.B16
+	FMOVQ 64(R23), F2
+	WORD $0x6ee2e41f // fcmgt v31.2d, v0.2d, v2.2d
+	VBIT V31.B16, V2.B16, V0.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4efed449 // fsub v9.2d, v2.2d, v30.2d
+	FMOVQ F6, 128(R2)
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ F7, 144(R2)
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ F4, 160(R2)
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	VUSHR $1, V2.D2, V4.D2
+	VSHL $52, V4.D2, V6.D2
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	VSUB V4.D2, V2.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e65dc43 // fmul v3.2d, v2.2d, v5.2d
+	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e6dd46d // fadd v13.2d, v3.2d, v13.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc03 // fmul v3.2d, v0.2d, v30.2d
+	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
+	WORD $0x4e6fd48f // fadd v15.2d, v4.2d, v15.2d
+	FMOVQ 160(R2), F30
+	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e71d431 // fadd v17.2d, v1.2d, v17.2d
+	FMOVQ 144(R2), F1
+	FMOVQ 128(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 160(R2), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
+	FMOVQ 128(R2), F30
+	WORD $0x6e7edc61 // fmul v1.2d, v3.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
+	FMOVQ 128(R2), F30
+	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
+	WORD $0x4e77d437 // fadd v23.2d, v1.2d, v23.2d
+	WORD $0x6e63dc01 // fmul v1.2d, v0.2d, v3.2d
+	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
+	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
+	FMOVQ 160(R2), F30
+	WORD $0x6e7edc81 // fmul v1.2d, v4.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	FMOVQ 48(R23), F3
+	WORD $0x6ee2e47f // fcmgt v31.2d, v3.2d, v2.2d
+	VBIT V31.B16, V3.B16, V2.B16
+	FMOVQ 64(R23), F4
+	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
+	VBIT V31.B16, V4.B16, V2.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V5.D2, V6.D2
+	VSHL $52, V6.D2, V7.D2
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	VSUB V6.D2, V5.D2, V5.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e6ad4aa // fadd v10.2d, v5.2d, v10.2d
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	WORD $0x6e65dc46 // fmul v6.2d, v2.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x6e68dc49 // fmul v9.2d, v2.2d, v8.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F4
+	VLD1 (R25), V4.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	FMOVQ 48(R23), F4
+	WORD $0x6ee1e49f // fcmgt v31.2d, v4.2d, v1.2d
+	VBIT V31.B16, V4.B16, V1.B16
+	FMOVQ 64(R23), F4
+	WORD $0x6ee4e43f // fcmgt v31.2d, v1.2d, v4.2d
+	VBIT V31.B16, V4.B16, V1.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ F7, 176(R2)
+	FMOVQ 0(R23), F30
+	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
+	FMOVQ F8, 192(R2)
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ F5, 208(R2)
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ F2, 224(R2)
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VUSHR $1, V4.D2, V2.D2
+	VSHL $52, V2.D2, V5.D2
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	VSUB V2.D2, V4.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e66dc43 // fmul v3.2d, v2.2d, v6.2d
+	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V3.B16
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	FMOVQ 224(R2), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	VAND V4.B16, V0.B16, V4.B16
+	WORD $0x4e6ed48e // fadd v14.2d, v4.2d, v14.2d
+	FMOVQ 208(R2), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	FMOVQ 224(R2), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V8.B16, V8.B16
+	VAND V8.B16, V0.B16, V8.B16
+	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	FMOVQ 192(R2), F8
+	FMOVQ 176(R2), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ 208(R2), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
+	FMOVQ 176(R2), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V6.B16, V6.B16
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
+	FMOVQ 176(R2), F30
+	WORD $0x6e7edce6 // fmul v6.2d, v7.2d, v30.2d
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e76d4d6 // fadd v22.2d, v6.2d, v22.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e78d478 // fadd v24.2d, v3.2d, v24.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	WORD $0x6e67dca1 // fmul v1.2d, v5.2d, v7.2d
+	FMOVQ 208(R2), F30
+	WORD $0x6e7edc83 // fmul v3.2d, v4.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V10.B16, V1.B16
+	VMOV V11.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V12.B16, V1.B16
+	VMOV V13.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V14.B16, V1.B16
+	VMOV V15.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	VMOV V16.B16, V1.B16
+	VMOV V17.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V18.B16, V1.B16
+	VMOV V19.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e6bd540 // fadd v0.2d, v10.2d, v11.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+64(FP)
+	WORD $0x4e6dd580 // fadd v0.2d, v12.2d, v13.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+72(FP)
+	WORD $0x4e6fd5c0 // fadd v0.2d, v14.2d, v15.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+80(FP)
+	WORD $0x4e71d600 // fadd v0.2d, v16.2d, v17.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+88(FP)
+	WORD $0x4e73d640 // fadd v0.2d, v18.2d, v19.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r4+96(FP)
+	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r5+104(FP)
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r6+112(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r7+120(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r8+128(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r9+136(FP)
+	RET
+
+TEXT ·twoDecaysResidualsRNEON(SB), $96-72
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F17
+	FMOVQ 768(R23), F18
+	FLDPQ 32(R23), (F19, F20)
+	FLDPQ 64(R23), (F21, F22)
+	FLDPQ 96(R23), (F23, F24)
+	FLDPQ 128(R23), (F25, F26)
+	FLDPQ 160(R23), (F27, F28)
+	FMOVQ 192(R23), F29
+	FMOVD s2+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s1+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s0+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s4+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s3+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
+	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
+	VEOR V19.B16, V4.B16, V4.B16
+	VEOR V19.B16, V5.B16, V5.B16
+	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
+	VBIT V31.B16, V20.B16, V4.B16
+	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
+	VBIT V31.B16, V20.B16, V5.B16
+	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
+	VBIT V31.B16, V21.B16, V4.B16
+	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
+	VBIT V31.B16, V21.B16, V5.B16
+	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
+	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
+	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
+	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
+	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
+	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
+	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
+	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
+	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
+	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
+	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
+	VEOR V19.B16, V2.B16, V2.B16
+	VEOR V19.B16, V3.B16, V3.B16
 	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
 	VBIT V31.B16, V20.B16, V2.B16
 	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
@@ -1967,32 +15419,12 @@ loop:
 	VSHL $52, V5.D2, V5.D2
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	VEOR V15.B16, V2.B16, V4.B16
-	VEOR V15.B16, V3.B16, V5.B16
-	FSTPQ.P (F4, F5), 32(R5)
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
-	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
-	VEOR V15.B16, V0.B16, V0.B16
-	VEOR V15.B16, V1.B16, V1.B16
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FSTPQ.P (F0, F1), 32(R6)
-	WORD $0x6e70dc40 // fmul v0.2d, v2.2d, v16.2d
-	WORD $0x6e70dc61 // fmul v1.2d, v3.2d, v16.2d
-	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
-	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
-	FSTPQ.P (F0, F1), 32(R7)
-	FLDPQ.P 32(R8), (F0, F1)
-	VEOR V15.B16, V0.B16, V0.B16
-	VEOR V15.B16, V1.B16, V1.B16
-	FSTPQ.P (F0, F1), 32(R9)
-	FLDPQ.P 32(R10), (F0, F1)
-	FMOVQ 688(R23), F30
-	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	VEOR V15.B16, V0.B16, V0.B16
-	VEOR V15.B16, V1.B16, V1.B16
-	FSTPQ.P (F0, F1), 32(R11)
 	ADD $4, R0
 	CMP R1, R0
 	BLE loop
@@ -2010,8 +15442,69 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
-	WORD $0x6e61de02 // fmul v2.2d, v16.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
+	VEOR V19.B16, V3.B16, V3.B16
+	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
+	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	VEOR V19.B16, V2.B16, V2.B16
 	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
 	VBIT V31.B16, V20.B16, V2.B16
 	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
@@ -2059,45 +15552,2528 @@ tail:
 	VSUB V4.D2, V3.D2, V3.D2
 	VSHL $52, V3.D2, V3.D2
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	VEOR V15.B16, V2.B16, V3.B16
-	ADD R24, R5, R25
-	VST1 V3.D[1], (R25)
-	FMOVD F3, (R5)
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
-	VEOR V15.B16, V1.B16, V1.B16
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R6, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R6)
-	WORD $0x6e70dc41 // fmul v1.2d, v2.2d, v16.2d
-	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·twoDecaysJacobianColumns0NEON(SB), $96-88
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F17
+	FMOVQ 768(R23), F18
+	FLDPQ 32(R23), (F19, F20)
+	FLDPQ 64(R23), (F21, F22)
+	FLDPQ 96(R23), (F23, F24)
+	FLDPQ 128(R23), (F25, F26)
+	FLDPQ 160(R23), (F27, F28)
+	FMOVQ 192(R23), F29
+	FMOVD s1+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s2+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s3+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s4+80(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
+	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
+	VEOR V19.B16, V4.B16, V4.B16
+	VEOR V19.B16, V5.B16, V5.B16
+	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
+	VBIT V31.B16, V20.B16, V4.B16
+	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
+	VBIT V31.B16, V20.B16, V5.B16
+	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
+	VBIT V31.B16, V21.B16, V4.B16
+	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
+	VBIT V31.B16, V21.B16, V5.B16
+	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
+	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
+	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
+	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
+	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
+	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
+	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
+	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
+	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
+	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
+	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ.P 32(R6), (F0, F1)
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FSTPQ (F0, F1), -32(R6)
+	FLDPQ.P 32(R7), (F0, F1)
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
+	VEOR V19.B16, V2.B16, V2.B16
+	VEOR V19.B16, V3.B16, V3.B16
+	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
+	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
+	WORD $0x4ef1d488 // fsub v8.2d, v4.2d, v17.2d
+	WORD $0x4ef1d4a9 // fsub v9.2d, v5.2d, v17.2d
+	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
+	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e62df2a // fmul v10.2d, v25.2d, v2.2d
+	WORD $0x6e63df2b // fmul v11.2d, v25.2d, v3.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
+	WORD $0x6e62df6c // fmul v12.2d, v27.2d, v2.2d
+	WORD $0x6e63df6d // fmul v13.2d, v27.2d, v3.2d
+	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
+	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e62dfac // fmul v12.2d, v29.2d, v2.2d
+	WORD $0x6e63dfad // fmul v13.2d, v29.2d, v3.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V8.D2
+	VUSHR $1, V5.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	VSUB V8.D2, V4.D2, V4.D2
+	VSUB V9.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ.P 32(R8), (F0, F1)
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R8)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
+	VEOR V19.B16, V3.B16, V3.B16
+	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
+	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	VEOR V19.B16, V2.B16, V2.B16
+	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
+	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
+	WORD $0x4ef1d465 // fsub v5.2d, v3.2d, v17.2d
+	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e62df67 // fmul v7.2d, v27.2d, v2.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V3.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VSUB V5.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R7, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R7)
 	ADD R24, R8, R25
 	FMOVD (R8), F1
 	VLD1 (R25), V1.D[1]
-	VEOR V15.B16, V1.B16, V1.B16
-	ADD R24, R9, R25
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R8, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R9)
-	ADD R24, R10, R25
-	FMOVD (R10), F1
-	VLD1 (R25), V1.D[1]
-	FMOVQ 688(R23), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	VEOR V15.B16, V1.B16, V1.B16
-	ADD R24, R11, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R11)
+	FMOVD F1, (R8)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
 	ADD $16, R7
 	ADD $16, R8
-	ADD $16, R9
-	ADD $16, R10
-	ADD $16, R11
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·waveValuePartNEON(SB), $64-64
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F20
+	FLDPQ 800(R23), (F21, F22)
+	FMOVQ 384(R23), F23
+	FLDPQ 832(R23), (F24, F25)
+	FMOVQ 864(R23), F26
+	FMOVD s1+32(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4e76d486 // fadd v6.2d, v4.2d, v22.2d
+	WORD $0x4e76d4a7 // fadd v7.2d, v5.2d, v22.2d
+	WORD $0x4ef6d4c6 // fsub v6.2d, v6.2d, v22.2d
+	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
+	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
+	VAND V23.B16, V6.B16, V8.B16
+	VAND V23.B16, V7.B16, V9.B16
+	WORD $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
+	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
+	VAND V23.B16, V2.B16, V10.B16
+	VAND V23.B16, V3.B16, V11.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e6ae7ca // fcmge v10.2d, v30.2d, v10.2d
+	WORD $0x6e6be7cb // fcmge v11.2d, v30.2d, v11.2d
+	WORD $0x4e78d48c // fadd v12.2d, v4.2d, v24.2d
+	WORD $0x4e78d4ad // fadd v13.2d, v5.2d, v24.2d
+	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	WORD $0x6e79dd8e // fmul v14.2d, v12.2d, v25.2d
+	WORD $0x6e79ddaf // fmul v15.2d, v13.2d, v25.2d
+	WORD $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
+	WORD $0x4eecd48e // fsub v14.2d, v4.2d, v12.2d
+	WORD $0x4eedd4af // fsub v15.2d, v5.2d, v13.2d
+	WORD $0x6e79ddd0 // fmul v16.2d, v14.2d, v25.2d
+	WORD $0x6e79ddf1 // fmul v17.2d, v15.2d, v25.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
+	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
+	WORD $0x6e7addad // fmul v13.2d, v13.2d, v26.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x6e7addcc // fmul v12.2d, v14.2d, v26.2d
+	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	FMOVQ 944(R23), F4
+	VBIF V10.B16, V4.B16, V2.B16
+	VBIF V11.B16, V4.B16, V3.B16
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e64dc4a // fmul v10.2d, v2.2d, v4.2d
+	WORD $0x6e65dc6b // fmul v11.2d, v3.2d, v5.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
+	WORD $0x6e65dcb1 // fmul v17.2d, v5.2d, v5.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
+	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
+	WORD $0x6e69de29 // fmul v9.2d, v17.2d, v9.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
+	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
+	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
+	WORD $0x4e76d464 // fadd v4.2d, v3.2d, v22.2d
+	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
+	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	VAND V23.B16, V4.B16, V5.B16
+	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
+	VAND V23.B16, V2.B16, V6.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
+	WORD $0x4e78d467 // fadd v7.2d, v3.2d, v24.2d
+	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
+	WORD $0x6e79dce8 // fmul v8.2d, v7.2d, v25.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
+	WORD $0x6e79dd09 // fmul v9.2d, v8.2d, v25.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x6e7add07 // fmul v7.2d, v8.2d, v26.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 944(R23), F3
+	VBIF V6.B16, V3.B16, V2.B16
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	RET
+
+TEXT ·waveEvalPartNEON(SB), $64-96
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F13
+	FMOVQ 16(R23), F14
+	FMOVD s0+24(FP), F15
+	VDUP V15.D[0], V15.D2
+	FLDPQ 800(R23), (F16, F17)
+	FMOVQ 384(R23), F18
+	FMOVQ 832(R23), F19
+	FMOVD s1+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ.P 32(R4), F0
+	FMOVQ.P 32(R5), F1
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD $0x4ef0d463 // fsub v3.2d, v3.2d, v16.2d
+	WORD $0x4e71d464 // fadd v4.2d, v3.2d, v17.2d
+	WORD $0x4ef1d484 // fsub v4.2d, v4.2d, v17.2d
+	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	VAND V18.B16, V4.B16, V5.B16
+	WORD $0x4ee5d5c5 // fsub v5.2d, v14.2d, v5.2d
+	VAND V18.B16, V2.B16, V6.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
+	WORD $0x4e73d467 // fadd v7.2d, v3.2d, v19.2d
+	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
+	FMOVQ 848(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 944(R23), F3
+	VBIF V6.B16, V3.B16, V2.B16
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e66dc47 // fmul v7.2d, v2.2d, v6.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dca7 // fmul v7.2d, v5.2d, v2.2d
+	WORD $0x4e65d5c8 // fadd v8.2d, v14.2d, v5.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dde8 // fmul v8.2d, v15.2d, v7.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x4e74d514 // fadd v20.2d, v8.2d, v20.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
+	VEOR V13.B16, V7.B16, V7.B16
+	WORD $0x4e76d4f6 // fadd v22.2d, v7.2d, v22.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VEOR V13.B16, V1.B16, V1.B16
+	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
+	WORD $0x6e62dde1 // fmul v1.2d, v15.2d, v2.2d
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VEOR V13.B16, V1.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	VEOR V13.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	FMOVQ -16(R4), F0
+	FMOVQ -16(R5), F1
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d485 // fadd v5.2d, v4.2d, v17.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	VAND V18.B16, V5.B16, V6.B16
+	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
+	VAND V18.B16, V2.B16, V7.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
+	WORD $0x4e73d488 // fadd v8.2d, v4.2d, v19.2d
+	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
+	FMOVQ 848(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	VBIF V7.B16, V3.B16, V2.B16
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
+	WORD $0x4e66d5c7 // fadd v7.2d, v14.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x6e63dca7 // fmul v7.2d, v5.2d, v3.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x6e64dde7 // fmul v7.2d, v15.2d, v4.2d
+	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
+	WORD $0x4e75d4f5 // fadd v21.2d, v7.2d, v21.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	VEOR V13.B16, V4.B16, V4.B16
+	WORD $0x4e77d497 // fadd v23.2d, v4.2d, v23.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VEOR V13.B16, V1.B16, V1.B16
+	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
+	WORD $0x6e62dde1 // fmul v1.2d, v15.2d, v2.2d
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VEOR V13.B16, V1.B16, V1.B16
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	VEOR V13.B16, V0.B16, V0.B16
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d485 // fadd v5.2d, v4.2d, v17.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	VAND V18.B16, V5.B16, V6.B16
+	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
+	VAND V18.B16, V3.B16, V7.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
+	WORD $0x4e73d488 // fadd v8.2d, v4.2d, v19.2d
+	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
+	FMOVQ 848(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 944(R23), F4
+	VBIF V7.B16, V4.B16, V3.B16
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
+	WORD $0x4e66d5c8 // fadd v8.2d, v14.2d, v6.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD $0x6e64dca8 // fmul v8.2d, v5.2d, v4.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dde8 // fmul v8.2d, v15.2d, v7.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
+	VAND V8.B16, V0.B16, V8.B16
+	WORD $0x4e74d514 // fadd v20.2d, v8.2d, v20.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	VEOR V13.B16, V7.B16, V7.B16
+	VAND V7.B16, V0.B16, V7.B16
+	WORD $0x4e76d4f6 // fadd v22.2d, v7.2d, v22.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VEOR V13.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
+	WORD $0x6e63dde2 // fmul v2.2d, v15.2d, v3.2d
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VEOR V13.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	VEOR V13.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+64(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+72(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+80(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r4+88(FP)
+	RET
+
+TEXT ·waveHessianPartNEON(SB), $112-136
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s2+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s1+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s3+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ.P 32(R4), F0
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V3.B16, V4.B16
+	FMOVQ 16(R23), F5
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	VAND V30.B16, V1.B16, V6.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
+	FMOVQ 832(R23), F30
+	WORD $0x4e7ed447 // fadd v7.2d, v2.2d, v30.2d
+	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
+	FMOVQ 848(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x4ee7d448 // fsub v8.2d, v2.2d, v7.2d
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 944(R23), F2
+	VBIF V6.B16, V2.B16, V1.B16
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e61dc87 // fmul v7.2d, v4.2d, v1.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed488 // fadd v8.2d, v4.2d, v30.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edcc5 // fmul v5.2d, v6.2d, v30.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc65 // fmul v5.2d, v3.2d, v2.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	FMOVQ.P 32(R5), F6
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R2), F30
+	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e64dca8 // fmul v8.2d, v5.2d, v4.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	WORD $0x6e68dca9 // fmul v9.2d, v5.2d, v8.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e6ed46e // fadd v14.2d, v3.2d, v14.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edca3 // fmul v3.2d, v5.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x4e70d470 // fadd v16.2d, v3.2d, v16.2d
+	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
+	VEOR V30.B16, V3.B16, V3.B16
+	WORD $0x6e60dca4 // fmul v4.2d, v5.2d, v0.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e72d412 // fadd v18.2d, v0.2d, v18.2d
+	WORD $0x6e68dc40 // fmul v0.2d, v2.2d, v8.2d
+	VEOR V30.B16, V0.B16, V0.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc83 // fmul v3.2d, v4.2d, v30.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e74d414 // fadd v20.2d, v0.2d, v20.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc40 // fmul v0.2d, v2.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
+	WORD $0x6e68dc20 // fmul v0.2d, v1.2d, v8.2d
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x6e67dcc2 // fmul v2.2d, v6.2d, v7.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	FMOVQ 288(R23), F0
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	FMOVQ -16(R4), F1
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
+	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V4.B16, V5.B16
+	FMOVQ 16(R23), F6
+	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
+	VAND V30.B16, V2.B16, V7.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
+	FMOVQ 832(R23), F30
+	WORD $0x4e7ed468 // fadd v8.2d, v3.2d, v30.2d
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	FMOVQ 848(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4ee8d469 // fsub v9.2d, v3.2d, v8.2d
+	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edd02 // fmul v2.2d, v8.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x6e7edd22 // fmul v2.2d, v9.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 944(R23), F2
+	VBIF V7.B16, V2.B16, V0.B16
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e62dc03 // fmul v3.2d, v0.2d, v2.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed4a7 // fadd v7.2d, v5.2d, v30.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc86 // fmul v6.2d, v4.2d, v2.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
+	FMOVQ -16(R5), F6
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R2), F30
+	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V4.B16, V4.B16
+	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
+	WORD $0x6e60dcc4 // fmul v4.2d, v6.2d, v0.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V4.B16, V4.B16
+	WORD $0x4e6fd48f // fadd v15.2d, v4.2d, v15.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V4.B16, V4.B16
+	WORD $0x4e71d491 // fadd v17.2d, v4.2d, v17.2d
+	WORD $0x6e65dc44 // fmul v4.2d, v2.2d, v5.2d
+	VEOR V30.B16, V4.B16, V4.B16
+	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
+	WORD $0x6e68dc41 // fmul v1.2d, v2.2d, v8.2d
+	VEOR V30.B16, V1.B16, V1.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc41 // fmul v1.2d, v2.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e77d437 // fadd v23.2d, v1.2d, v23.2d
+	WORD $0x6e68dc01 // fmul v1.2d, v0.2d, v8.2d
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x6e67dcc2 // fmul v2.2d, v6.2d, v7.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	VEOR V30.B16, V1.B16, V1.B16
+	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V0.B16, V0.B16
+	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
+	FMOVQ 288(R23), F0
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
+	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	FMOVQ 384(R23), F30
+	VAND V30.B16, V4.B16, V5.B16
+	FMOVQ 16(R23), F6
+	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
+	VAND V30.B16, V2.B16, V7.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
+	FMOVQ 832(R23), F30
+	WORD $0x4e7ed468 // fadd v8.2d, v3.2d, v30.2d
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	FMOVQ 848(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4ee8d469 // fsub v9.2d, v3.2d, v8.2d
+	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edd06 // fmul v6.2d, v8.2d, v30.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 944(R23), F3
+	VBIF V7.B16, V3.B16, V2.B16
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ F1, 64(R2)
+	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
+	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x6e62dca6 // fmul v6.2d, v5.2d, v2.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed4a7 // fadd v7.2d, v5.2d, v30.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x6e61dd21 // fmul v1.2d, v9.2d, v1.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	WORD $0x6e61dc83 // fmul v3.2d, v4.2d, v1.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F6
+	VLD1 (R25), V6.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R2), F30
+	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 64(R2), F2
+	WORD $0x6e62dc24 // fmul v4.2d, v1.2d, v2.2d
+	WORD $0x6e64dcc5 // fmul v5.2d, v6.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V5.B16, V5.B16
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e6cd4ac // fadd v12.2d, v5.2d, v12.2d
+	WORD $0x6e61dcc5 // fmul v5.2d, v6.2d, v1.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ F7, 80(R2)
+	WORD $0x6e69dc67 // fmul v7.2d, v3.2d, v9.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V5.B16, V5.B16
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e6ed4ae // fadd v14.2d, v5.2d, v14.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V5.B16, V5.B16
+	VAND V5.B16, V0.B16, V5.B16
+	WORD $0x4e70d4b0 // fadd v16.2d, v5.2d, v16.2d
+	WORD $0x6e68dc85 // fmul v5.2d, v4.2d, v8.2d
+	VEOR V30.B16, V5.B16, V5.B16
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e72d452 // fadd v18.2d, v2.2d, v18.2d
+	WORD $0x6e69dc82 // fmul v2.2d, v4.2d, v9.2d
+	VEOR V30.B16, V2.B16, V2.B16
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e74d454 // fadd v20.2d, v2.2d, v20.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc82 // fmul v2.2d, v4.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
+	WORD $0x6e69dc22 // fmul v2.2d, v1.2d, v9.2d
+	VEOR V30.B16, V2.B16, V2.B16
+	FMOVQ 80(R2), F30
+	WORD $0x6e7edcc3 // fmul v3.2d, v6.2d, v30.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V2.B16, V2.B16
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
+	FMOVQ 320(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	FMOVQ 288(R23), F30
+	VAND V30.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V10.B16, V1.B16
+	VMOV V11.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V12.B16, V1.B16
+	VMOV V13.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V14.B16, V1.B16
+	VMOV V15.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	VMOV V16.B16, V1.B16
+	VMOV V17.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V18.B16, V1.B16
+	VMOV V19.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e6bd540 // fadd v0.2d, v10.2d, v11.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	WORD $0x4e6dd580 // fadd v0.2d, v12.2d, v13.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+64(FP)
+	WORD $0x4e6fd5c0 // fadd v0.2d, v14.2d, v15.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+72(FP)
+	WORD $0x4e71d600 // fadd v0.2d, v16.2d, v17.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+80(FP)
+	WORD $0x4e73d640 // fadd v0.2d, v18.2d, v19.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r4+88(FP)
+	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r5+96(FP)
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r6+104(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r7+112(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r8+120(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r9+128(FP)
+	RET
+
+TEXT ·waveResidualsRNEON(SB), $48-64
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F20
+	FLDPQ 800(R23), (F21, F22)
+	FMOVQ 384(R23), F23
+	FLDPQ 832(R23), (F24, F25)
+	FMOVQ 864(R23), F26
+	FMOVD s1+40(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+48(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVQ 880(R23), F29
+	FMOVD s0+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s3+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
+	WORD $0x4e7cd463 // fadd v3.2d, v3.2d, v28.2d
+	WORD $0x6e7ddc44 // fmul v4.2d, v2.2d, v29.2d
+	WORD $0x6e7ddc65 // fmul v5.2d, v3.2d, v29.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4e76d486 // fadd v6.2d, v4.2d, v22.2d
+	WORD $0x4e76d4a7 // fadd v7.2d, v5.2d, v22.2d
+	WORD $0x4ef6d4c6 // fsub v6.2d, v6.2d, v22.2d
+	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
+	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
+	VAND V23.B16, V6.B16, V8.B16
+	VAND V23.B16, V7.B16, V9.B16
+	WORD $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
+	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
+	VAND V23.B16, V2.B16, V10.B16
+	VAND V23.B16, V3.B16, V11.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e6ae7ca // fcmge v10.2d, v30.2d, v10.2d
+	WORD $0x6e6be7cb // fcmge v11.2d, v30.2d, v11.2d
+	WORD $0x4e78d48c // fadd v12.2d, v4.2d, v24.2d
+	WORD $0x4e78d4ad // fadd v13.2d, v5.2d, v24.2d
+	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	WORD $0x6e79dd8e // fmul v14.2d, v12.2d, v25.2d
+	WORD $0x6e79ddaf // fmul v15.2d, v13.2d, v25.2d
+	WORD $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
+	WORD $0x4eecd48e // fsub v14.2d, v4.2d, v12.2d
+	WORD $0x4eedd4af // fsub v15.2d, v5.2d, v13.2d
+	WORD $0x6e79ddd0 // fmul v16.2d, v14.2d, v25.2d
+	WORD $0x6e79ddf1 // fmul v17.2d, v15.2d, v25.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
+	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
+	WORD $0x6e7addad // fmul v13.2d, v13.2d, v26.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x6e7addcc // fmul v12.2d, v14.2d, v26.2d
+	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	FMOVQ 944(R23), F4
+	VBIF V10.B16, V4.B16, V2.B16
+	VBIF V11.B16, V4.B16, V3.B16
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e64dc4a // fmul v10.2d, v2.2d, v4.2d
+	WORD $0x6e65dc6b // fmul v11.2d, v3.2d, v5.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
+	WORD $0x6e65dcb1 // fmul v17.2d, v5.2d, v5.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
+	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
+	WORD $0x6e69de29 // fmul v9.2d, v17.2d, v9.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
+	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	FSTPQ.P (F0, F1), 32(R6)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
+	WORD $0x6e7ddc43 // fmul v3.2d, v2.2d, v29.2d
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
+	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
+	WORD $0x4e76d464 // fadd v4.2d, v3.2d, v22.2d
+	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
+	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	VAND V23.B16, V4.B16, V5.B16
+	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
+	VAND V23.B16, V2.B16, V6.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
+	WORD $0x4e78d467 // fadd v7.2d, v3.2d, v24.2d
+	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
+	WORD $0x6e79dce8 // fmul v8.2d, v7.2d, v25.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
+	WORD $0x6e79dd09 // fmul v9.2d, v8.2d, v25.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x6e7add07 // fmul v7.2d, v8.2d, v26.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 944(R23), F3
+	VBIF V6.B16, V3.B16, V2.B16
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·waveJacobianColumns0NEON(SB), $64-72
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 16(R23), F23
+	FLDPQ 800(R23), (F24, F25)
+	FMOVQ 384(R23), F26
+	FLDPQ 832(R23), (F27, F28)
+	FMOVQ 864(R23), F29
+	FMOVD s2+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+48(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s1+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
+	WORD $0x4e79d4c8 // fadd v8.2d, v6.2d, v25.2d
+	WORD $0x4e79d4e9 // fadd v9.2d, v7.2d, v25.2d
+	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
+	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
+	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
+	VAND V26.B16, V8.B16, V10.B16
+	VAND V26.B16, V9.B16, V11.B16
+	WORD $0x4eead6ea // fsub v10.2d, v23.2d, v10.2d
+	WORD $0x4eebd6eb // fsub v11.2d, v23.2d, v11.2d
+	VAND V26.B16, V4.B16, V12.B16
+	VAND V26.B16, V5.B16, V13.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e6ce7cc // fcmge v12.2d, v30.2d, v12.2d
+	WORD $0x6e6de7cd // fcmge v13.2d, v30.2d, v13.2d
+	WORD $0x4e7bd4ce // fadd v14.2d, v6.2d, v27.2d
+	WORD $0x4e7bd4ef // fadd v15.2d, v7.2d, v27.2d
+	WORD $0x4efbd5ce // fsub v14.2d, v14.2d, v27.2d
+	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
+	WORD $0x6e7cddd0 // fmul v16.2d, v14.2d, v28.2d
+	WORD $0x6e7cddf1 // fmul v17.2d, v15.2d, v28.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4eeed4d0 // fsub v16.2d, v6.2d, v14.2d
+	WORD $0x4eefd4f1 // fsub v17.2d, v7.2d, v15.2d
+	WORD $0x6e7cde12 // fmul v18.2d, v16.2d, v28.2d
+	WORD $0x6e7cde33 // fmul v19.2d, v17.2d, v28.2d
+	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
+	WORD $0x4ef3d4a5 // fsub v5.2d, v5.2d, v19.2d
+	WORD $0x6e7dddce // fmul v14.2d, v14.2d, v29.2d
+	WORD $0x6e7dddef // fmul v15.2d, v15.2d, v29.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x6e7dde0e // fmul v14.2d, v16.2d, v29.2d
+	WORD $0x6e7dde2f // fmul v15.2d, v17.2d, v29.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	FMOVQ 944(R23), F6
+	VBIF V12.B16, V6.B16, V4.B16
+	VBIF V13.B16, V6.B16, V5.B16
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	WORD $0x6e66dc8c // fmul v12.2d, v4.2d, v6.2d
+	WORD $0x6e67dcad // fmul v13.2d, v5.2d, v7.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf3 // fmul v19.2d, v7.2d, v7.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x6e64dd4c // fmul v12.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6d // fmul v13.2d, v11.2d, v5.2d
+	WORD $0x4e6ad6ee // fadd v14.2d, v23.2d, v10.2d
+	WORD $0x4e6bd6ef // fadd v15.2d, v23.2d, v11.2d
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
+	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
+	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e66dd0e // fmul v14.2d, v8.2d, v6.2d
+	WORD $0x6e67dd2f // fmul v15.2d, v9.2d, v7.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
+	WORD $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ.P 32(R6), (F0, F1)
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R6)
+	FLDPQ.P 32(R7), (F0, F1)
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc82 // fmul v2.2d, v4.2d, v30.2d
+	WORD $0x6e7edca3 // fmul v3.2d, v5.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ.P 32(R8), (F0, F1)
+	FMOVQ 720(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FSTPQ (F0, F1), -32(R8)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4e79d485 // fadd v5.2d, v4.2d, v25.2d
+	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
+	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	VAND V26.B16, V5.B16, V6.B16
+	WORD $0x4ee6d6e6 // fsub v6.2d, v23.2d, v6.2d
+	VAND V26.B16, V3.B16, V7.B16
+	FMOVQ 896(R23), F30
+	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
+	WORD $0x4e7bd488 // fadd v8.2d, v4.2d, v27.2d
+	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
+	WORD $0x6e7cdd09 // fmul v9.2d, v8.2d, v28.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
+	WORD $0x6e7cdd2a // fmul v10.2d, v9.2d, v28.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x6e7ddd08 // fmul v8.2d, v8.2d, v29.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x6e7ddd28 // fmul v8.2d, v9.2d, v29.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 944(R23), F4
+	VBIF V7.B16, V4.B16, V3.B16
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
+	WORD $0x4e66d6e8 // fadd v8.2d, v23.2d, v6.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
+	WORD $0x6e64dca8 // fmul v8.2d, v5.2d, v4.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 720(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
 	ADD $2, R0
 	TST $3, R0
 	BNE tail
@@ -2141,56 +18117,112 @@ DATA constants<>+256(SB)/8, $0x3e5af4de76a90952
 DATA constants<>+264(SB)/8, $0x3e5af4de76a90952
 DATA constants<>+272(SB)/8, $0x3e9289184013c6bb
 DATA constants<>+280(SB)/8, $0x3e9289184013c6bb
-DATA constants<>+288(SB)/8, $0x3fe0000000000000
-DATA constants<>+296(SB)/8, $0x3fe0000000000000
-DATA constants<>+304(SB)/8, $0x7fffffffffffffff
-DATA constants<>+312(SB)/8, $0x7fffffffffffffff
-DATA constants<>+320(SB)/8, $0x0010000000000000
-DATA constants<>+328(SB)/8, $0x0010000000000000
-DATA constants<>+336(SB)/8, $0x4350000000000000
-DATA constants<>+344(SB)/8, $0x4350000000000000
-DATA constants<>+352(SB)/8, $0x404b000000000000
-DATA constants<>+360(SB)/8, $0x404b000000000000
-DATA constants<>+368(SB)/8, $0x00095f619980c433
-DATA constants<>+376(SB)/8, $0x00095f619980c433
-DATA constants<>+384(SB)/8, $0x000fffffffffffff
-DATA constants<>+392(SB)/8, $0x000fffffffffffff
-DATA constants<>+400(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+408(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+416(SB)/8, $0x4000000000000000
-DATA constants<>+424(SB)/8, $0x4000000000000000
-DATA constants<>+432(SB)/8, $0x4330000000000000
-DATA constants<>+440(SB)/8, $0x4330000000000000
-DATA constants<>+448(SB)/8, $0x43300000000003ff
-DATA constants<>+456(SB)/8, $0x43300000000003ff
-DATA constants<>+464(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+472(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+480(SB)/8, $0x3fd999999999527e
-DATA constants<>+488(SB)/8, $0x3fd999999999527e
-DATA constants<>+496(SB)/8, $0x3fe5555555555558
-DATA constants<>+504(SB)/8, $0x3fe5555555555558
-DATA constants<>+512(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+520(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+528(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+536(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+544(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+552(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+560(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+568(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+576(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+584(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+592(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+600(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+608(SB)/8, $0x7ff0000000000000
-DATA constants<>+616(SB)/8, $0x7ff0000000000000
-DATA constants<>+624(SB)/8, $0xfff0000000000000
-DATA constants<>+632(SB)/8, $0xfff0000000000000
-DATA constants<>+640(SB)/8, $0x7ff8000000000001
-DATA constants<>+648(SB)/8, $0x7ff8000000000001
-DATA constants<>+656(SB)/8, $0xbff0000000000000
-DATA constants<>+664(SB)/8, $0xbff0000000000000
-DATA constants<>+672(SB)/8, $0x4008000000000000
-DATA constants<>+680(SB)/8, $0x4008000000000000
-DATA constants<>+688(SB)/8, $0x3fd5555555555555
-DATA constants<>+696(SB)/8, $0x3fd5555555555555
-GLOBL constants<>(SB), RODATA|NOPTR, $704
+DATA constants<>+288(SB)/8, $0x4000000000000000
+DATA constants<>+296(SB)/8, $0x4000000000000000
+DATA constants<>+304(SB)/8, $0x3fe0000000000000
+DATA constants<>+312(SB)/8, $0x3fe0000000000000
+DATA constants<>+320(SB)/8, $0xc000000000000000
+DATA constants<>+328(SB)/8, $0xc000000000000000
+DATA constants<>+336(SB)/8, $0x3fd0000000000000
+DATA constants<>+344(SB)/8, $0x3fd0000000000000
+DATA constants<>+352(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+360(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+368(SB)/8, $0x0000000000000000
+DATA constants<>+376(SB)/8, $0x0000000000000000
+DATA constants<>+384(SB)/8, $0x7fffffffffffffff
+DATA constants<>+392(SB)/8, $0x7fffffffffffffff
+DATA constants<>+400(SB)/8, $0x0010000000000000
+DATA constants<>+408(SB)/8, $0x0010000000000000
+DATA constants<>+416(SB)/8, $0x4350000000000000
+DATA constants<>+424(SB)/8, $0x4350000000000000
+DATA constants<>+432(SB)/8, $0x404b000000000000
+DATA constants<>+440(SB)/8, $0x404b000000000000
+DATA constants<>+448(SB)/8, $0x00095f619980c433
+DATA constants<>+456(SB)/8, $0x00095f619980c433
+DATA constants<>+464(SB)/8, $0x000fffffffffffff
+DATA constants<>+472(SB)/8, $0x000fffffffffffff
+DATA constants<>+480(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+488(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+496(SB)/8, $0x4330000000000000
+DATA constants<>+504(SB)/8, $0x4330000000000000
+DATA constants<>+512(SB)/8, $0x43300000000003ff
+DATA constants<>+520(SB)/8, $0x43300000000003ff
+DATA constants<>+528(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+536(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+544(SB)/8, $0x3fd999999999527e
+DATA constants<>+552(SB)/8, $0x3fd999999999527e
+DATA constants<>+560(SB)/8, $0x3fe5555555555558
+DATA constants<>+568(SB)/8, $0x3fe5555555555558
+DATA constants<>+576(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+584(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+592(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+600(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+608(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+616(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+624(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+632(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+640(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+648(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+656(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+664(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+672(SB)/8, $0x7ff0000000000000
+DATA constants<>+680(SB)/8, $0x7ff0000000000000
+DATA constants<>+688(SB)/8, $0xfff0000000000000
+DATA constants<>+696(SB)/8, $0xfff0000000000000
+DATA constants<>+704(SB)/8, $0x7ff8000000000001
+DATA constants<>+712(SB)/8, $0x7ff8000000000001
+DATA constants<>+720(SB)/8, $0xbff0000000000000
+DATA constants<>+728(SB)/8, $0xbff0000000000000
+DATA constants<>+736(SB)/8, $0x4008000000000000
+DATA constants<>+744(SB)/8, $0x4008000000000000
+DATA constants<>+752(SB)/8, $0x3fd5555555555555
+DATA constants<>+760(SB)/8, $0x3fd5555555555555
+DATA constants<>+768(SB)/8, $0x4024000000000000
+DATA constants<>+776(SB)/8, $0x4024000000000000
+DATA constants<>+784(SB)/8, $0x3fb999999999999a
+DATA constants<>+792(SB)/8, $0x3fb999999999999a
+DATA constants<>+800(SB)/8, $0x4338000000000000
+DATA constants<>+808(SB)/8, $0x4338000000000000
+DATA constants<>+816(SB)/8, $0x4358000000000000
+DATA constants<>+824(SB)/8, $0x4358000000000000
+DATA constants<>+832(SB)/8, $0x44b8000000000000
+DATA constants<>+840(SB)/8, $0x44b8000000000000
+DATA constants<>+848(SB)/8, $0x3ff921fb54000000
+DATA constants<>+856(SB)/8, $0x3ff921fb54000000
+DATA constants<>+864(SB)/8, $0x3e110b4610000000
+DATA constants<>+872(SB)/8, $0x3e110b4610000000
+DATA constants<>+880(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+888(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+896(SB)/8, $0x42d6bcc41e900000
+DATA constants<>+904(SB)/8, $0x42d6bcc41e900000
+DATA constants<>+912(SB)/8, $0x3c5a626330000000
+DATA constants<>+920(SB)/8, $0x3c5a626330000000
+DATA constants<>+928(SB)/8, $0x3a945c06e0e68948
+DATA constants<>+936(SB)/8, $0x3a945c06e0e68948
+DATA constants<>+944(SB)/8, $0xfff8000000000000
+DATA constants<>+952(SB)/8, $0xfff8000000000000
+DATA constants<>+960(SB)/8, $0x3f8111111110ef9a
+DATA constants<>+968(SB)/8, $0x3f8111111110ef9a
+DATA constants<>+976(SB)/8, $0xbfc5555555555543
+DATA constants<>+984(SB)/8, $0xbfc5555555555543
+DATA constants<>+992(SB)/8, $0x3ec71de347b51978
+DATA constants<>+1000(SB)/8, $0x3ec71de347b51978
+DATA constants<>+1008(SB)/8, $0xbf2a01a019af1524
+DATA constants<>+1016(SB)/8, $0xbf2a01a019af1524
+DATA constants<>+1024(SB)/8, $0x3de5d59425d98d2a
+DATA constants<>+1032(SB)/8, $0x3de5d59425d98d2a
+DATA constants<>+1040(SB)/8, $0xbe5ae5d9f83c2654
+DATA constants<>+1048(SB)/8, $0xbe5ae5d9f83c2654
+DATA constants<>+1056(SB)/8, $0xbf56c16c16c147dc
+DATA constants<>+1064(SB)/8, $0xbf56c16c16c147dc
+DATA constants<>+1072(SB)/8, $0x3fa5555555555547
+DATA constants<>+1080(SB)/8, $0x3fa5555555555547
+DATA constants<>+1088(SB)/8, $0xbe927e4f757a5556
+DATA constants<>+1096(SB)/8, $0xbe927e4f757a5556
+DATA constants<>+1104(SB)/8, $0x3efa01a019bbd724
+DATA constants<>+1112(SB)/8, $0x3efa01a019bbd724
+DATA constants<>+1120(SB)/8, $0xbda8f6f33f370107
+DATA constants<>+1128(SB)/8, $0xbda8f6f33f370107
+DATA constants<>+1136(SB)/8, $0x3e21ee971e8a8bef
+DATA constants<>+1144(SB)/8, $0x3e21ee971e8a8bef
+GLOBL constants<>(SB), RODATA|NOPTR, $1152

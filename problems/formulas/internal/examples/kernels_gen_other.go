@@ -3,6 +3,30 @@
 
 package examples
 
+func decayValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func decayValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func decayEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func decayEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func decayHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func decayHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
 func decayResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -16,6 +40,30 @@ func decayJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 func decayJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func growthValuePartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func growthValuePartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func growthEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func growthEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func growthHessianPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func growthHessianPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -35,6 +83,558 @@ func growthJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func guardsValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func guardsValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func guardsValuePart2NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func guardsValuePart2AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func guardsEvalPartNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func guardsEvalPartAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func guardsEvalPart2NEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func guardsEvalPart2AVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func guardsHessianProductProductNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func guardsHessianProductProductAVX2(_ int, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func guardsHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func guardsHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func longValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func longValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func longEvalGNEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func longEvalGAVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func funcValuePartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func funcValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedValuePart3NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedValuePart3AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalGNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalGAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalG2NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalG2AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalPart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalPart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalG3NEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalG3AVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalPart3NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalPart3AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalG4NEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalG4AVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalPart4NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalPart4AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedEvalPart5NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedEvalPart5AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart2AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart3NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart3AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart4NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart4AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart5NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart5AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct3NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct3AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct4NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct4AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart6NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart6AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct5NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct5AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart7NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart7AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart8NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart8AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart9NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart9AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart10NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart10AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart11NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart11AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct6NEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct6AVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct7NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct7AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct8NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct8AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct9NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct9AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct10NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct10AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart12NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart12AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart13NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart13AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart14NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart14AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart15NEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart15AVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart16NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart16AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct11NEON(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct11AVX2(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct12NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct12AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct13NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct13AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct14NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductProduct14AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart17NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart17AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart18NEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart18AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart19NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart19AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart20NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart20AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart21NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianProductPart21AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chainValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chainValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chainValuePart2NEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chainValuePart2AVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chainEvalPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chainEvalPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chainEvalPart2NEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func chainEvalPart2AVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func chainEvalGNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func chainEvalGAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func chainHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func chainHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func chainHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func chainHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func oddUnitsValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func oddUnitsValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func oddUnitsEvalGNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func oddUnitsEvalGAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func oddUnitsHessianProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func oddUnitsHessianProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func powerValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func powerValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func powerEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func powerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func powerHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func powerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
 func powerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -51,6 +651,32 @@ func powerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ floa
 	panic("no AVX2 in this build")
 }
 
+func redundantValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func redundantValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func redundantEvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func redundantEvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func redundantHessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no NEON in this build")
+}
+
+func redundantHessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX2 in this build")
+}
+
 func redundantResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -64,5 +690,87 @@ func redundantJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _,
 }
 
 func redundantJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func twoDecaysValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func twoDecaysValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func twoDecaysEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func twoDecaysEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func twoDecaysHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+func twoDecaysHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+func twoDecaysResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func twoDecaysResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func twoDecaysJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func twoDecaysJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func waveValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func waveValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func waveEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func waveEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func waveHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no NEON in this build")
+}
+
+func waveHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX2 in this build")
+}
+
+func waveResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func waveResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func waveJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func waveJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }

@@ -4,6 +4,7 @@ package examples
 
 import (
 	"github.com/optbench/optbench/problems/formulas/compiled"
+	"github.com/optbench/optbench/solvers/rt/elementary"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"math"
 )
@@ -20,7 +21,7 @@ func casesValue(_ *compiled.Work, x []float64) float64 {
 	t := xi2 - xi
 	t2 := math.Atan2(xi2, xi)
 	t3 := float64(xi2 * xi)
-	return float64(fmath.If(xi < xi2, float64(t*t), math.Expm1(t))*xi) + float64(xi2*xi2*xi2) +
+	return float64(fmath.If(xi < xi2, float64(t*t), elementary.Expm1(t))*xi) + float64(xi2*xi2*xi2) +
 		float64(t2*t2) + fmath.LogCosh(t3) + fmath.Digamma(2+t3)
 }
 
@@ -36,11 +37,11 @@ func casesEval(_ *compiled.Work, x, g []float64) float64 {
 	t7 := float64(2 * t6)
 	t8 := t5 + float64(xi*xi)
 	t9 := float64(xi2 * xi)
-	t10 := math.Tanh(t9)
+	t10 := elementary.Tanh(t9)
 	t11 := 2 + t9
 	t12 := fmath.Polygamma(1, t11)
 	g[0] += float64(xi*fmath.If(t, t3, t4)) + float64(3*t5) + float64(t7*(xi/t8)) + float64(t10*xi) + float64(t12*xi)
-	t13 := fmath.If(t, float64(t2*t2), math.Expm1(t2))
+	t13 := fmath.If(t, float64(t2*t2), elementary.Expm1(t2))
 	g[1] += float64(xi*fmath.If(t, -t3, -t4)) + t13 - float64(t7*(xi2/t8)) + float64(t10*xi2) + float64(t12*xi2)
 	return float64(t13*xi) + float64(t5*xi2) + float64(t6*t6) + fmath.LogCosh(t9) + fmath.Digamma(t11)
 }
@@ -76,7 +77,7 @@ func casesHessian(_ *compiled.Work, x, h []float64) {
 	t23 := float64(t15 * xi2)
 	t24 := float64(t17 * xi2)
 	compiled.AddPair(h, n, 0, 1, fmath.If(t, t18, t3)+float64(xi*fmath.If(t, -2, t19))+
-		(float64(t8*(1/t6-float64(t9*t20)))-float64(t7*t22))+(float64(xi*t23)+math.Tanh(t10))+
+		(float64(t8*(1/t6-float64(t9*t20)))-float64(t7*t22))+(float64(xi*t23)+elementary.Tanh(t10))+
 		(float64(xi*t24)+fmath.Polygamma(1, t16)))
 	t25 := fmath.If(t, -t18, t19)
 	compiled.AddDiagonal(h, n, 1, t25+t4+t25-(-float64(t21*t22)-float64(t8*(t21/t6*t20)))+
@@ -95,6 +96,13 @@ func decayValue(w *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := decayValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t := y[row-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row-1]))))
 		sum += float64(t * t)
 	}
@@ -108,6 +116,15 @@ func decayEval(w *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := decayEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t := fmath.Exp(-float64(xi2 * xi3))
 		t2 := 1 - t
@@ -127,6 +144,15 @@ func decayHessian(w *compiled.Work, x, h []float64) {
 	xi := x[1]
 	xi2 := x[0]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 4 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := decayHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			row += count - 1
+			continue
+		}
 		xi3 := x2[row-1]
 		t := fmath.Exp(-float64(xi * xi3))
 		t2 := 1 - t
@@ -144,13 +170,41 @@ func decayResiduals(w *compiled.Work, x, r []float64) {
 	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	decayResidualsR(y[:w.Rows], x2[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+	xi := x[0]
+	xi2 := x[1]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			decayResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		r[row] = y[row2-1] - float64(xi*(1-fmath.Exp(-float64(xi2*x2[row2-1]))))
+		row++
+	}
 }
 
 func decayJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	x2 := w.Tables[1]
 	row := 0
-	decayJacobianColumns0(x2[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[1], x[0])
+	xi := x[1]
+	xi2 := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 4 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			decayJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
+				columns[1][row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		xi3 := x2[row2-1]
+		t := fmath.Exp(-float64(xi * xi3))
+		columns[0][row] -= 1 - t
+		columns[1][row] -= float64(xi2 * (t * xi3))
+		row++
+	}
 }
 
 // functionsValue evaluates the problem functions:
@@ -172,13 +226,14 @@ func functionsValue(_ *compiled.Work, x []float64) float64 {
 		float64(math.Floor(xi)*xi2) + math.Sqrt(xi+xi2) + fmath.Exp(t) + fmath.Log(t2) + fmath.Log1p(t) +
 		(fmath.Max(t3, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t3))))
 	t5 := fmath.Exp(-math.Abs(t))
-	t6 := t4 + fmath.If(t < 0, t5, 1)/(1+t5) + float64(math.Sin(xi)*math.Cos(xi2)) + math.Tan(t) +
-		math.Asin(t) + math.Acos(t3) + math.Atan(t2) + float64(math.Sinh(xi)*math.Cosh(xi2)) + math.Tanh(t) + math.Erf(t)
+	t6 := t4 + fmath.If(t < 0, t5, 1)/(1+t5) + float64(elementary.Sin(xi)*elementary.Cos(xi2)) +
+		elementary.Tan(t) + math.Asin(t) + math.Acos(t3) + elementary.Atan(t2) +
+		float64(math.Sinh(xi)*math.Cosh(xi2)) + elementary.Tanh(t) + elementary.Erf(t)
 	t7 := -xi
 	t8 := float64(xi2 * xi2)
 	t9 := float64(xi * xi)
-	t10 := t6 + math.Pow(xi, xi2) + math.Pow(2, xi) + float64(t7*t7*t7) + 1/(xi2*math.Sqrt(xi2)) +
-		math.Pow(xi, 11) + math.Pow(xi, 0.3) + fmath.If(t8 < xi, xi, t8) + fmath.If(t9 < xi2, t9, xi2)
+	t10 := t6 + fmath.Pow(xi, xi2) + fmath.Pow(2, xi) + float64(t7*t7*t7) + 1/(xi2*math.Sqrt(xi2)) +
+		fmath.Pow(xi, 11) + fmath.Pow(xi, 0.3) + fmath.If(t8 < xi, xi, t8) + fmath.If(t9 < xi2, t9, xi2)
 	t11 := fmath.If(xi2 > 9, math.Sqrt(xi2-9), 2)
 	return t10 + fmath.If(xi < xi2 && xi != 0 || xi2 >= 9, t, t2) + fmath.If(xi < t11, xi, t11) +
 		6.975736996017264e-16
@@ -206,11 +261,11 @@ func functionsEval(_ *compiled.Work, x, g []float64) float64 {
 	t17 := -t5
 	t18 := fmath.Exp(-math.Abs(t17))
 	t19 := float64(t16 * (fmath.If(t17 < 0, t18, 1) / (1 + t18)))
-	t20 := math.Cos(xi)
-	t21 := math.Tan(t5)
+	t20 := elementary.Cos(xi)
+	t21 := elementary.Tan(t5)
 	t22 := 1 + float64(t21*t21)
 	t23 := float64(t*fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))) + t4 + float64(t6*xi) +
-		float64(t8*t9) + float64(t11*xi) + t14 + float64(t19*xi) + float64(t20*math.Cos(xi2)) + float64(t22*xi)
+		float64(t8*t9) + float64(t11*xi) + t14 + float64(t19*xi) + float64(t20*elementary.Cos(xi2)) + float64(t22*xi)
 	t24 := 1 / math.Sqrt(float64((1-t5)*t10))
 	t25 := 1 / math.Sqrt(float64((1-t12)*(1+t12)))
 	t26 := 1 / (1 + float64(t7*t7))
@@ -222,9 +277,9 @@ func functionsEval(_ *compiled.Work, x, g []float64) float64 {
 	t32 := float64(4 * (fmath.If(t28 < 0, t29, 1) / (1 + t29)) * (fmath.If(t30 < 0, t31, 1) / (1 + t31)))
 	t33 := float64(1.1283791670955126 * fmath.Exp(-float64(t5*t5)))
 	t34 := xi2 == 0
-	t35 := math.Pow(2, xi2)
+	t35 := fmath.Pow(2, xi2)
 	t36 := t23 + float64(t24*xi) - t25 + float64(t26*t9) + float64(t27*math.Cosh(xi2)) +
-		float64(t32*xi) + float64(t33*xi) + fmath.If(t34 && xi < 1, 0, float64(xi*math.Pow(xi2, xi-1))) +
+		float64(t32*xi) + float64(t33*xi) + fmath.If(t34 && xi < 1, 0, float64(xi*fmath.Pow(xi2, xi-1))) +
 		float64(t35*0.6931471805599453)
 	t37 := -xi2
 	t38 := float64(t37 * t37)
@@ -237,25 +292,26 @@ func functionsEval(_ *compiled.Work, x, g []float64) float64 {
 	t45 := math.Sqrt(xi - 9)
 	t46 := fmath.If(t44, t45, 2)
 	t47 := xi2 < t46
-	g[0] += t36 - float64(3*t38) + float64(11*math.Pow(xi2, 10)) + float64(0.3*math.Pow(xi2, -0.7)) +
+	g[0] += t36 - float64(3*t38) + float64(11*fmath.Pow(xi2, 10)) + float64(0.3*fmath.Pow(xi2, -0.7)) +
 		fmath.If(t40, 1, 0) + fmath.If(t42, float64(2*xi2), 0) + fmath.If(t43, xi, t9) + fmath.If(t47, 1, 0)
 	t48 := math.Floor(xi2)
 	t49 := t7 / xi
-	t50 := math.Sin(xi2)
+	t50 := elementary.Sin(xi2)
 	t51 := math.Sinh(xi2)
 	t52 := t48 + t4 + float64(t6*xi2) - float64(t8*t49) + float64(t11*xi2) - t14 + float64(t19*xi2) -
-		float64(t50*math.Sin(xi)) + float64(t22*xi2) + float64(t24*xi2) + t25 - float64(t26*t49) +
+		float64(t50*elementary.Sin(xi)) + float64(t22*xi2) + float64(t24*xi2) + t25 - float64(t26*t49) +
 		float64(t51*math.Sinh(xi))
-	t53 := math.Pow(xi2, xi)
+	t53 := fmath.Pow(xi2, xi)
 	t54 := math.Sqrt(xi)
 	t55 := t52 + float64(t32*xi2) + float64(t33*xi2) + fmath.If(t34, 0, float64(t53*fmath.Log(xi2))) -
 		float64(1.5*(1/(t39*t54))) + fmath.If(t40, 0, float64(2*xi)) + fmath.If(t42, 0, 1) + fmath.If(t43, xi2, -t49)
 	g[1] += t55 + fmath.If(t47, 0, fmath.If(t44, 0.5/t45, 0))
 	t56 := float64(math.Abs(t2)*t) + float64(t48*xi) + t3 + t6 + fmath.Log(t7) + fmath.Log1p(t5) +
 		(fmath.Max(t12, 0) + fmath.Log1p(t13)) + t16 + float64(t50*t20) + t21 + math.Asin(t5) +
-		math.Acos(t12) + math.Atan(t7)
-	t57 := t56 + float64(t51*t27) + math.Tanh(t5) + math.Erf(t5) + t53 + t35 + float64(t38*t37) +
-		1/(xi*t54) + math.Pow(xi2, 11) + math.Pow(xi2, 0.3) + fmath.If(t40, xi2, t39) + fmath.If(t42, t41, xi)
+		math.Acos(t12) + elementary.Atan(t7)
+	t57 := t56 + float64(t51*t27) + elementary.Tanh(t5) + elementary.Erf(t5) + t53 + t35 +
+		float64(t38*t37) + 1/(xi*t54) + fmath.Pow(xi2, 11) + fmath.Pow(xi2, 0.3) +
+		fmath.If(t40, xi2, t39) + fmath.If(t42, t41, xi)
 	return t57 + fmath.If(t43, t5, t7) + fmath.If(t47, xi2, t46) + 6.975736996017264e-16
 }
 
@@ -287,8 +343,8 @@ func functionsHessian(_ *compiled.Work, x, h []float64) {
 	t22 := fmath.If(t < 0, t21, 1) / (1 + t21)
 	t23 := float64(t22 * t20)
 	t24 := float64(t23 * xi)
-	t25 := float64(math.Sin(xi2) * math.Cos(xi))
-	t26 := math.Tan(t)
+	t25 := float64(elementary.Sin(xi2) * elementary.Cos(xi))
+	t26 := elementary.Tan(t)
 	t27 := float64(2 * t26)
 	t28 := 1 + float64(t26*t26)
 	t29 := float64(xi*(t2*xi)) - t5 - float64(t6*(t9*t6)) - float64(xi*(t12*xi)) + t17 +
@@ -325,10 +381,10 @@ func functionsHessian(_ *compiled.Work, x, h []float64) {
 	t57 := t56 && xi < 1
 	t58 := xi - 1
 	t59 := t54 - float64(xi*(1.1283791670955126*(t55*(t45*xi)))) +
-		fmath.If(t57, 0, float64(xi*fmath.If(t56 && t58 < 1, 0, float64(t58*math.Pow(xi2, t58-1))))) +
-		float64(0.6931471805599453*(math.Pow(2, xi2)*0.6931471805599453)) + float64(3*(2*-xi2))
-	compiled.AddDiagonal(h, n, 0, t59+float64(11*(10*math.Pow(xi2, 9)))-
-		float64(0.3*(0.7*math.Pow(xi2, -1.7)))+fmath.If(xi2*xi2 < xi, 2, 0))
+		fmath.If(t57, 0, float64(xi*fmath.If(t56 && t58 < 1, 0, float64(t58*fmath.Pow(xi2, t58-1))))) +
+		float64(0.6931471805599453*(fmath.Pow(2, xi2)*0.6931471805599453)) + float64(3*(2*-xi2))
+	compiled.AddDiagonal(h, n, 0, t59+float64(11*(10*fmath.Pow(xi2, 9)))-
+		float64(0.3*(0.7*fmath.Pow(xi2, -1.7)))+fmath.If(xi2*xi2 < xi, 2, 0))
 	t60 := float64(t2 * xi2)
 	t61 := t7 / xi
 	t62 := float64(t9 * t61)
@@ -338,14 +394,14 @@ func functionsHessian(_ *compiled.Work, x, h []float64) {
 	t66 := float64(t20*t65) - float64(t22*t65)
 	t67 := float64(t27 * (t28 * xi2))
 	t68 := float64(xi*t60) + t2 - t5 + (float64(t6*t62) - float64(t8*t63)) + (t11 - float64(xi*t64)) -
-		t17 + (float64(xi*t66) + t23) - float64(math.Cos(xi2)*math.Sin(xi)) + (float64(xi*t67) + t28)
+		t17 + (float64(xi*t66) + t23) - float64(elementary.Cos(xi2)*elementary.Sin(xi)) + (float64(xi*t67) + t28)
 	t69 := float64(t33 * (t34 * (float64(t30*xi2) - float64(t10*xi2))))
 	t70 := float64(t38 * (t39 * (t36 - t35)))
 	t71 := float64(t42 * (t43 * t61))
 	t72 := float64(t51 * (2 * xi2))
 	t73 := float64(t48*(4*t72)) - float64(t53*t72)
 	t74 := float64(1.1283791670955126 * (t55 * (t45 * xi2)))
-	t75 := math.Pow(xi2, t58)
+	t75 := fmath.Pow(xi2, t58)
 	t76 := fmath.Log(xi2)
 	t77 := t68 + (t32 - float64(xi*t69)) + t70 + (float64(t6*t71) - float64(t41*t63)) +
 		float64(math.Cosh(xi2)*math.Sinh(xi)) + (float64(xi*t73) + float64(t53*t48)) +
@@ -358,7 +414,7 @@ func functionsHessian(_ *compiled.Work, x, h []float64) {
 		float64(xi2*t66) - t25 + float64(xi2*t67) - float64(xi2*t69) - t70 - (float64(t61*t71) + float64(t41*t79))
 	t81 := float64(xi * xi)
 	t82 := t80 + t44 + float64(xi2*t73) - float64(xi2*t74) +
-		fmath.If(t56, 0, float64(t76*fmath.If(t56, 0, float64(math.Pow(xi2, xi)*t76)))) +
+		fmath.If(t56, 0, float64(t76*fmath.If(t56, 0, float64(fmath.Pow(xi2, xi)*t76)))) +
 		float64(1.5*(2.5*(1/(t81*xi*math.Sqrt(xi))))) + fmath.If(t81 < xi2, 0, 2)
 	t83 := xi > 9
 	t84 := math.Sqrt(xi - 9)
@@ -381,6 +437,13 @@ func growthValue(w *compiled.Work, x []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part := growthValuePart(mass[row-1:row-1+count], t[row-1:row-1+count], sd[row-1:row-1+count], xi, xi2)
+			sum += part
+			row += count - 1
+			continue
+		}
 		t2 := float64(xi * t[row-1])
 		t3 := (mass[row-1] - fmath.If(t2 == 0, 0, math.Sqrt(t2)) - xi2) / sd[row-1]
 		sum += float64(t3 * t3)
@@ -396,6 +459,16 @@ func growthEval(w *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := growthEvalPart(mass[row-1:row-1+count], t[row-1:row-1+count],
+				sd[row-1:row-1+count], xi, xi2)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			row += count - 1
+			continue
+		}
 		ti := t[row-1]
 		t2 := float64(xi * ti)
 		t3 := t2 == 0
@@ -419,6 +492,16 @@ func growthHessian(w *compiled.Work, x, h []float64) {
 	xi := x[0]
 	xi2 := x[1]
 	for row := 1; row <= w.Rows; row++ {
+		if w.Rows-row+1 >= 16 {
+			count := min(w.Rows-row+1, compiled.Block)
+			part, part2, part3 := growthHessianPart(mass[row-1:row-1+count], t[row-1:row-1+count],
+				sd[row-1:row-1+count], xi, xi2)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddDiagonal(h, n, 1, part3)
+			row += count - 1
+			continue
+		}
 		ti := t[row-1]
 		t2 := float64(xi * ti)
 		t3 := t2 == 0
@@ -441,14 +524,44 @@ func growthResiduals(w *compiled.Work, x, r []float64) {
 	mass := w.Tables[1]
 	sd := w.Tables[2]
 	row := 0
-	growthResidualsR(mass[:w.Rows], t[:w.Rows], sd[:w.Rows], r[row:row+w.Rows], x[0], x[1])
+	xi := x[0]
+	xi2 := x[1]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			growthResidualsR(mass[row2-1:row2-1+count], t[row2-1:row2-1+count],
+				sd[row2-1:row2-1+count], r[row:row+count], xi, xi2)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t2 := float64(xi * t[row2-1])
+		r[row] = (mass[row2-1] - fmath.If(t2 == 0, 0, math.Sqrt(t2)) - xi2) / sd[row2-1]
+		row++
+	}
 }
 
 func growthJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	t := w.Tables[0]
 	sd := w.Tables[2]
 	row := 0
-	growthJacobianColumns0(sd[:w.Rows], t[:w.Rows], columns[0][row:row+w.Rows], columns[1][row:row+w.Rows], x[0])
+	xi := x[0]
+	for row2 := 1; row2 <= w.Rows; row2++ {
+		if w.Rows-row2+1 >= 16 {
+			count := min(w.Rows-row2+1, compiled.Block)
+			growthJacobianColumns0(columns[0][row:row+count], sd[row2-1:row2-1+count],
+				t[row2-1:row2-1+count], columns[1][row:row+count], xi)
+			row += count
+			row2 += count - 1
+			continue
+		}
+		t2 := 1 / sd[row2-1]
+		ti := t[row2-1]
+		t3 := float64(xi * ti)
+		columns[0][row] -= float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*ti)))
+		columns[1][row] -= t2
+		row++
+	}
 }
 
 // guardsValue evaluates the problem guards:
@@ -467,6 +580,13 @@ func guardsValue(w *compiled.Work, x []float64) float64 {
 		t := float64(i) - 1
 		xi := x[int(fmath.If(t >= 1, t, 1))-1]
 		for j := 1; j <= i-1; j++ {
+			if i-1-j+1 >= 16 {
+				count := min(i-1-j+1, compiled.Block)
+				part := guardsValuePart(x[j-1:j-1+count], xi)
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			xi2 := x[j-1]
 			sum2 += float64(xi * (xi2 * xi2))
 		}
@@ -482,39 +602,45 @@ func guardsValue(w *compiled.Work, x []float64) float64 {
 	}
 	t := float64(n) >= 5
 	sum3 := 0.0
-	sum4 := 0.0
 	t2 := float64(n) >= 4
-	t3 := fmath.If(t2, 2, 0)
-	last := int(t3)
-	xi := x[int(fmath.If(t2 && t3 >= 1, 4, 1))-1]
-	for j := 1; j <= last; j++ {
-		sum4 += float64(x[j+1] * xi)
-	}
+	xi := x[int(fmath.If(t2, 4, 1))-1]
+	t3 := float64(x[int(fmath.If(t2, 3, 1))-1]*xi) + float64(xi*xi)
 	for i := 4; i <= n; i++ {
-		sum3 += sum4
+		sum3 += t3
 	}
 	t4 := float64(n) < 0
-	sum5 := 0.0
-	last2 := int(fmath.If(t4, 1e+12, 0))
+	sum4 := 0.0
+	last := int(fmath.If(t4, 1e+12, 0))
 	xi2 := x[0]
+	for i := 1; i <= last; i++ {
+		sum4 += xi2
+	}
+	sum5 := 0.0
+	last2 := int(fmath.Min(float64(n), 3))
 	for i := 1; i <= last2; i++ {
-		sum5 += xi2
+		sum5 += float64(x[int(fmath.Min(math.Floor(order[i-1]), float64(n)))-1] * x[i-1])
 	}
 	sum6 := 0.0
-	last3 := int(fmath.Min(float64(n), 3))
-	for i := 1; i <= last3; i++ {
-		sum6 += float64(x[int(fmath.Min(math.Floor(order[i-1]), float64(n)))-1] * x[i-1])
-	}
-	sum7 := 0.0
 	t5 := xi2 > 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i) <= 3 && t5 {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1)) <= 3) {
+				count -= 1
+			}
+			part := guardsValuePart2(order[int(float64(i))-1:int(float64(i))-1+count],
+				x[int(float64(i))-1:int(float64(i))-1+count])
+			sum6 += part
+			i += count - 1
+			continue
+		}
 		t6 := float64(i) <= 3 && t5
 		t7 := fmath.If(t6, float64(i), 1)
 		xi3 := x[int(t7)-1]
-		sum7 += fmath.If(t6, float64(order[int(t7)-1]*(xi3*xi3)), 0)
+		sum6 += fmath.If(t6, float64(order[int(t7)-1]*(xi3*xi3)), 0)
 	}
 	return sum + sum2 + fmath.If(t, float64(x[int(fmath.If(t, 5, 1))-1]*x[int(fmath.If(t, 2, 1))-1]),
-		0) + sum3 + fmath.If(t4, sum5, 0) + sum6 + sum7
+		0) + sum3 + fmath.If(t4, sum4, 0) + sum5 + sum6
 }
 
 func guardsEval(w *compiled.Work, x, g []float64) float64 {
@@ -531,6 +657,17 @@ func guardsEval(w *compiled.Work, x, g []float64) float64 {
 	xi3 := x[0]
 	t4 := xi3 > 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i) <= 3 && t4 {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1)) <= 3) {
+				count -= 1
+			}
+			part := guardsEvalPart(order[int(float64(i))-1:int(float64(i))-1+count],
+				x[int(float64(i))-1:int(float64(i))-1+count], g[int(float64(i))-1:int(float64(i))-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		t5 := float64(i) <= 3 && t4
 		t6 := fmath.If(t5, float64(i), 1)
 		orderi := order[int(t6)-1]
@@ -557,57 +694,63 @@ func guardsEval(w *compiled.Work, x, g []float64) float64 {
 		g[0] += t6
 	}
 	sum4 := 0.0
-	sum5 := 0.0
 	t7 := float64(n) >= 4
-	t8 := fmath.If(t7, 2, 0)
-	last3 := int(t8)
-	t9 := fmath.If(t7 && t8 >= 1, 4, 1)
-	xi4 := x[int(t9)-1]
-	for j := 1; j <= last3; j++ {
-		sum5 += float64(x[j+1] * xi4)
-	}
-	weight := 0.0
+	t8 := fmath.If(t7, 3, 1)
+	xi4 := x[int(t8)-1]
+	t9 := fmath.If(t7, 4, 1)
+	xi5 := x[int(t9)-1]
+	t10 := float64(xi4*xi5) + float64(xi5*xi5)
+	t11 := xi4 + (xi5 + xi5)
 	for i := 4; i <= n; i++ {
-		sum4 += sum5
-		weight++
+		sum4 += t10
+		g[int(t8)-1] += xi5
+		g[int(t9)-1] += t11
 	}
-	last4 := int(t8)
-	t10 := float64(weight * xi4)
-	for j := 1; j <= last4; j++ {
-		g[j+1] += t10
-		g[int(t9)-1] += float64(weight * x[j+1])
+	sum5 := 0.0
+	for i := 1; i <= n; i++ {
+		t12 := float64(i) < float64(n)
+		t13 := x[int(fmath.If(t12, float64(i)+1, 1))-1] > 0
+		t14 := t12 && t13 || float64(i) == 1
+		t15 := fmath.If(t14, float64(i), 1)
+		xi6 := x[int(t15)-1]
+		t16 := float64(xi6 * xi6)
+		t17 := fmath.If((!t12 || !t13) && float64(i) != 1, float64(i), 1)
+		sum5 += fmath.If(t14, float64(t16*xi6), x[int(t17)-1])
+		g[int(t15)-1] += fmath.If(t14, float64(3*t16), 0)
+		g[int(t17)-1] += fmath.If(t14, 0, 1)
 	}
 	sum6 := 0.0
 	for i := 1; i <= n; i++ {
-		t11 := float64(i) < float64(n)
-		t12 := x[int(fmath.If(t11, float64(i)+1, 1))-1] > 0
-		t13 := t11 && t12 || float64(i) == 1
-		t14 := fmath.If(t13, float64(i), 1)
-		xi5 := x[int(t14)-1]
-		t15 := float64(xi5 * xi5)
-		t16 := fmath.If((!t11 || !t12) && float64(i) != 1, float64(i), 1)
-		sum6 += fmath.If(t13, float64(t15*xi5), x[int(t16)-1])
-		g[int(t14)-1] += fmath.If(t13, float64(3*t15), 0)
-		g[int(t16)-1] += fmath.If(t13, 0, 1)
-	}
-	sum7 := 0.0
-	for i := 1; i <= n; i++ {
-		sum8 := 0.0
-		t11 := float64(i) - 1
-		t12 := fmath.If(t11 >= 1, t11, 1)
-		xi5 := x[int(t12)-1]
+		sum7 := 0.0
+		t12 := float64(i) - 1
+		t13 := fmath.If(t12 >= 1, t12, 1)
+		xi6 := x[int(t13)-1]
 		for j := 1; j <= i-1; j++ {
-			xi6 := x[j-1]
-			sum8 += float64(xi5 * (xi6 * xi6))
+			if i-1-j+1 >= 16 {
+				count := min(i-1-j+1, compiled.Block)
+				part := guardsValuePart(x[j-1:j-1+count], xi6)
+				sum7 += part
+				j += count - 1
+				continue
+			}
+			xi7 := x[j-1]
+			sum7 += float64(xi6 * (xi7 * xi7))
 		}
-		sum7 += sum8
+		sum6 += sum7
 		for j := 1; j <= i-1; j++ {
-			xi6 := x[j-1]
-			g[int(t12)-1] += float64(xi6 * xi6)
-			g[j-1] += float64(xi5 * (2 * xi6))
+			if i-1-j+1 >= 16 {
+				count := min(i-1-j+1, compiled.Block)
+				part := guardsEvalPart2(x[j-1:j-1+count], g[j-1:j-1+count], xi6)
+				g[int(t13)-1] += part
+				j += count - 1
+				continue
+			}
+			xi7 := x[j-1]
+			g[int(t13)-1] += float64(xi7 * xi7)
+			g[j-1] += float64(xi6 * (2 * xi7))
 		}
 	}
-	return sum7 + sum6 + fmath.If(t, float64(xi2*xi), 0) + sum4 + fmath.If(t5, sum3, 0) + sum2 + sum
+	return sum6 + sum5 + fmath.If(t, float64(xi2*xi), 0) + sum4 + fmath.If(t5, sum3, 0) + sum2 + sum
 }
 
 func guardsHessian(w *compiled.Work, x, h []float64) {
@@ -625,16 +768,12 @@ func guardsHessian(w *compiled.Work, x, h []float64) {
 	for i := 1; i <= last; i++ {
 		compiled.AddPair(h, n, int(fmath.Min(math.Floor(order[i-1]), float64(n)))-1, i-1, 1)
 	}
-	weight := 0.0
-	for i := 4; i <= n; i++ {
-		weight++
-	}
 	t3 := float64(n) >= 4
-	t4 := fmath.If(t3, 2, 0)
-	last2 := int(t4)
-	t5 := fmath.If(t3 && t4 >= 1, 4, 1)
-	for j := 1; j <= last2; j++ {
-		compiled.AddPair(h, n, j+1, int(t5)-1, weight)
+	t4 := fmath.If(t3, 3, 1)
+	t5 := fmath.If(t3, 4, 1)
+	for i := 4; i <= n; i++ {
+		compiled.AddPair(h, n, int(t4)-1, int(t5)-1, 1)
+		compiled.AddDiagonal(h, n, int(t5)-1, 2)
 	}
 	for i := 1; i <= n; i++ {
 		t6 := float64(i) < float64(n)
@@ -663,6 +802,16 @@ func guardsHessianProduct(w *compiled.Work, x, v, product []float64) {
 	product[int(t3)-1] += fmath.If(t, v[int(t2)-1], 0)
 	t4 := x[0] > 0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i) <= 3 && t4 {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1)) <= 3) {
+				count -= 1
+			}
+			guardsHessianProductProduct(product[int(float64(i))-1:int(float64(i))-1+count],
+				order[int(float64(i))-1:int(float64(i))-1+count], v[int(float64(i))-1:int(float64(i))-1+count])
+			i += count - 1
+			continue
+		}
 		t5 := float64(i) <= 3 && t4
 		t6 := fmath.If(t5, float64(i), 1)
 		product[int(t6)-1] += fmath.If(t5, float64(order[int(t6)-1]*(v[int(t6)-1]*2)), 0)
@@ -673,18 +822,14 @@ func guardsHessianProduct(w *compiled.Work, x, v, product []float64) {
 		product[int(t5)-1] += v[i-1]
 		product[i-1] += v[int(t5)-1]
 	}
-	weight := 0.0
-	for i := 4; i <= n; i++ {
-		weight++
-	}
 	t5 := float64(n) >= 4
-	t6 := fmath.If(t5, 2, 0)
-	last2 := int(t6)
-	t7 := fmath.If(t5 && t6 >= 1, 4, 1)
-	t8 := float64(weight * v[int(t7)-1])
-	for j := 1; j <= last2; j++ {
-		product[j+1] += t8
-		product[int(t7)-1] += float64(weight * v[j+1])
+	t6 := fmath.If(t5, 3, 1)
+	t7 := fmath.If(t5, 4, 1)
+	vi := v[int(t7)-1]
+	t8 := v[int(t6)-1] + (vi + vi)
+	for i := 4; i <= n; i++ {
+		product[int(t6)-1] += vi
+		product[int(t7)-1] += t8
 	}
 	for i := 1; i <= n; i++ {
 		t9 := float64(i) < float64(n)
@@ -695,13 +840,21 @@ func guardsHessianProduct(w *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		t9 := float64(i) - 1
 		t10 := fmath.If(t9 >= 1, t9, 1)
-		vi := v[int(t10)-1]
+		vi2 := v[int(t10)-1]
 		xi := x[int(t10)-1]
 		for j := 1; j <= i-1; j++ {
+			if i-1-j+1 >= 16 {
+				count := min(i-1-j+1, compiled.Block)
+				part := guardsHessianProductPart(x[j-1:j-1+count], v[j-1:j-1+count],
+					product[j-1:j-1+count], vi2, xi)
+				product[int(t10)-1] += part
+				j += count - 1
+				continue
+			}
 			t11 := float64(2 * x[j-1])
-			vi2 := v[j-1]
-			product[int(t10)-1] += float64(t11 * vi2)
-			product[j-1] += float64(vi*t11) + float64(xi*(vi2*2))
+			vi3 := v[j-1]
+			product[int(t10)-1] += float64(t11 * vi3)
+			product[j-1] += float64(vi2*t11) + float64(xi*(vi3*2))
 		}
 	}
 }
@@ -719,6 +872,13 @@ func longValue(_ *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(x[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		sum += x[i-1]
 	}
 	xi := x[0]
@@ -907,10 +1067,23 @@ func longEval(_ *compiled.Work, x, g []float64) float64 {
 	g[1] += float64(xi2 * (2 * xi34))
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(x[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		sum += x[i-1]
 	}
 	t35 := float64(2 * sum)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			longEvalG(g[i-1:i-1+count], t35)
+			i += count - 1
+			continue
+		}
 		g[i-1] += t35
 	}
 	t36 := float64(sum*sum) + float64(xi2*t34) + float64(xi34*t33) - float64(xi33*t32) +
@@ -1209,10 +1382,23 @@ func longHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	product[1] += float64(vi2*t34) + float64(xi*(vi34*2))
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(v[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		sum += v[i-1]
 	}
 	t35 := float64(sum * 2)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			longEvalG(product[i-1:i-1+count], t35)
+			i += count - 1
+			continue
+		}
 		product[i-1] += t35
 	}
 }
@@ -1241,11 +1427,18 @@ func funcValue(w *compiled.Work, x []float64) float64 {
 		compiledi := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
 		t2 := fmath.Exp(xi / float64(go2))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			if go2-fmath2+1 >= 16 {
+				count := min(go2-fmath2+1, compiled.Block)
+				part := funcValuePart(t1[fmath2-1:fmath2-1+count], compiledi, t2)
+				sum2 += part
+				fmath2 += count - 1
+				continue
+			}
 			sum2 += float64(compiledi * t1[fmath2-1] * t2)
 		}
 		sum += sum2
 	}
-	return float64(t*t) + math.Sin(float64(x[3]*x[4])) + float64(x[5]*x[6]*xi) + sum
+	return float64(t*t) + elementary.Sin(float64(x[3]*x[4])) + float64(x[5]*x[6]*xi) + sum
 }
 
 func funcEval(w *compiled.Work, x, g []float64) float64 {
@@ -1261,7 +1454,7 @@ func funcEval(w *compiled.Work, x, g []float64) float64 {
 	xi3 := x[3]
 	xi4 := x[4]
 	t3 := float64(xi3 * xi4)
-	t4 := math.Cos(t3)
+	t4 := elementary.Cos(t3)
 	g[3] += float64(t4 * xi4)
 	g[4] += float64(t4 * xi3)
 	xi5 := x[7]
@@ -1277,15 +1470,29 @@ func funcEval(w *compiled.Work, x, g []float64) float64 {
 		compiledi := compiled2[int(fmath.If(float64(go2) >= 1, float64(go2), 1))-1]
 		t6 := fmath.Exp(xi5 / float64(go2))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			if go2-fmath2+1 >= 16 {
+				count := min(go2-fmath2+1, compiled.Block)
+				part := funcValuePart(t1[fmath2-1:fmath2-1+count], compiledi, t6)
+				sum2 += part
+				fmath2 += count - 1
+				continue
+			}
 			sum2 += float64(compiledi * t1[fmath2-1] * t6)
 		}
 		sum += sum2
 		t7 := float64(t6 * (1 / float64(go2)))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			if go2-fmath2+1 >= 16 {
+				count := min(go2-fmath2+1, compiled.Block)
+				part := funcValuePart(t1[fmath2-1:fmath2-1+count], compiledi, t7)
+				g[7] += part
+				fmath2 += count - 1
+				continue
+			}
 			g[7] += float64(compiledi * t1[fmath2-1] * t7)
 		}
 	}
-	return float64(t*t) + math.Sin(t3) + float64(t5*xi5) + sum
+	return float64(t*t) + elementary.Sin(t3) + float64(t5*xi5) + sum
 }
 
 func funcHessian(w *compiled.Work, x, h []float64) {
@@ -1304,10 +1511,10 @@ func funcHessian(w *compiled.Work, x, h []float64) {
 	xi3 := x[4]
 	xi4 := x[3]
 	t2 := float64(xi4 * xi3)
-	t3 := math.Sin(t2)
+	t3 := elementary.Sin(t2)
 	compiled.AddDiagonal(h, n, 3, -float64(xi3*(t3*xi3)))
 	t4 := float64(t3 * xi4)
-	compiled.AddPair(h, n, 3, 4, math.Cos(t2)-float64(xi3*t4))
+	compiled.AddPair(h, n, 3, 4, elementary.Cos(t2)-float64(xi3*t4))
 	compiled.AddDiagonal(h, n, 4, -float64(xi4*t4))
 	xi5 := x[7]
 	compiled.AddPair(h, n, 5, 6, xi5)
@@ -1318,6 +1525,13 @@ func funcHessian(w *compiled.Work, x, h []float64) {
 		t5 := 1 / float64(go2)
 		t6 := float64(t5 * (fmath.Exp(xi5/float64(go2)) * t5))
 		for fmath2 := 1; fmath2 <= go2; fmath2++ {
+			if go2-fmath2+1 >= 16 {
+				count := min(go2-fmath2+1, compiled.Block)
+				part := funcValuePart(t1[fmath2-1:fmath2-1+count], compiledi, t6)
+				compiled.AddDiagonal(h, n, 7, part)
+				fmath2 += count - 1
+				continue
+			}
 			compiled.AddDiagonal(h, n, 7, float64(compiledi*t1[fmath2-1]*t6))
 		}
 	}
@@ -1335,15 +1549,36 @@ func nestedValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	sum2 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(x[i-1 : i-1+count])
+			sum2 += part
+			i += count - 1
+			continue
+		}
 		sum2 += x[i-1]
 	}
 	t := sum2 / float64(n)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart(x[i-1:i-1+count], t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := x[i-1] - t
 		sum += float64(t2 * t2)
 	}
 	sum3 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart2(x[i-1:i-1+count], t, sum)
+			sum3 += part
+			i += count - 1
+			continue
+		}
 		sum3 += float64(fmath.Exp(x[i-1]-t) * sum)
 	}
 	product := 1.0
@@ -1361,6 +1596,13 @@ func nestedValue(_ *compiled.Work, x []float64) float64 {
 		for j := 1; j <= i; j++ {
 			sum5 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum5 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum5 += float64(xi * xi)
 			}
@@ -1406,6 +1648,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 		t2 := fmath.If(sum-fmath.If(t, 1, 0) == 0, product/fmath.If(t, 1, product2), 0)
 		sum2 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum2 += part
+				j += count - 1
+				continue
+			}
 			sum2 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		product3 := 1.0
@@ -1414,6 +1663,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 			product3 = float64(product3 * fmath.If(t3 == 0, 1, t3))
 		}
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedEvalG(g[j-1:j-1+count], x[j-1:j-1+count], compiled.Counting[:count], t2, sum2,
+					float64(i), float64(j), product3)
+				j += count - 1
+				continue
+			}
 			t3 := float64(i) + float64(j)
 			t4 := 1 + x[j-1]/t3
 			t5 := t4 == 0
@@ -1424,6 +1680,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 	sum2 := 0.0
 	sum3 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(x[i-1 : i-1+count])
+			sum3 += part
+			i += count - 1
+			continue
+		}
 		sum3 += x[i-1]
 	}
 	t := sum3 / float64(n)
@@ -1434,6 +1697,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 		for j := 1; j <= i; j++ {
 			sum4 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum4 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum4 += float64(xi * xi)
 			}
@@ -1444,6 +1714,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 		for j := 1; j <= i; j++ {
 			sum5 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum5 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum5 += float64(xi * xi)
 			}
@@ -1453,6 +1730,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 		for j := 1; j <= i; j++ {
 			sum5 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum5 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum5 += float64(xi * xi)
 			}
@@ -1462,6 +1746,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 		for j := 1; j <= i; j++ {
 			sum5 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum5 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum5 += float64(xi * xi)
 			}
@@ -1471,12 +1762,25 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 			weight += float64(t5 * t2)
 			t6 := float64(t5 * 0.1111111111111111)
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedEvalG2(g[k-1:k-1+count], x[k-1:k-1+count], t6)
+					k += count - 1
+					continue
+				}
 				g[k-1] += float64(t6 * (2 * x[k-1]))
 			}
 		}
 	}
 	sum4 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart2(x[i-1 : i-1+count])
+			sum4 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		sum4 += fmath.If(xi*(xi-0.5) == 0, 1, 0)
 	}
@@ -1487,6 +1791,12 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 		product2 = float64(product2 * fmath.If(t3 == 0, 1, t3))
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedEvalG3(g[i-1:i-1+count], x[i-1:i-1+count], sum4, product2)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t3 := xi - 0.5
 		t4 := float64(xi * t3)
@@ -1495,6 +1805,13 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 	}
 	sum5 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart3(x[i-1 : i-1+count])
+			sum5 += part
+			i += count - 1
+			continue
+		}
 		sum5 += fmath.If(x[i-1] == 0, 1, 0)
 	}
 	product3 := 1.0
@@ -1503,6 +1820,12 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 		product3 = float64(product3 * fmath.If(xi == 0, 1, xi))
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedEvalG4(g[i-1:i-1+count], x[i-1:i-1+count], sum5, product3)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t3 := xi == 0
 		g[i-1] += fmath.If(sum5-fmath.If(t3, 1, 0) == 0, product3/fmath.If(t3, 1, xi), 0)
@@ -1510,16 +1833,38 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 	sum6 := 0.0
 	sum7 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart(x[i-1:i-1+count], t)
+			sum7 += part
+			i += count - 1
+			continue
+		}
 		t3 := x[i-1] - t
 		sum7 += float64(t3 * t3)
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart2(x[i-1:i-1+count], t, sum7)
+			sum6 += part
+			i += count - 1
+			continue
+		}
 		sum6 += float64(fmath.Exp(x[i-1]-t) * sum7)
 	}
 	t3 := 1 + sum6
 	t4 := 1 / t3
 	weight2 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part, part2 := nestedEvalPart4(x[i-1:i-1+count], g[i-1:i-1+count], t4, sum7, t, t2)
+			weight += part
+			weight2 += part2
+			i += count - 1
+			continue
+		}
 		t5 := fmath.Exp(x[i-1] - t)
 		weight -= float64(t4 * (sum7 * (t5 * t2)))
 		weight2 += float64(t4 * t5)
@@ -1527,12 +1872,25 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 	}
 	t5 := t + weight2
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart5(x[i-1:i-1+count], g[i-1:i-1+count], t5, t, t2)
+			weight += part
+			i += count - 1
+			continue
+		}
 		t6 := float64(2 * (x[i-1] - t))
 		weight -= float64(t5 * (t6 * t2))
 		g[i-1] += float64(t5 * t6)
 	}
 	t6 := float64(sum7*t2) + weight
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			longEvalG(g[i-1:i-1+count], t6)
+			i += count - 1
+			continue
+		}
 		g[i-1] += t6
 	}
 	product4 := 1.0
@@ -1561,6 +1919,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	weight := 0.0
 	sum := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(x[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
 		sum += x[i-1]
 	}
 	t := sum / float64(n)
@@ -1582,6 +1947,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	weight2 := 0.0
 	sum2 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart(x[i-1:i-1+count], t)
+			sum2 += part
+			i += count - 1
+			continue
+		}
 		t3 := x[i-1] - t
 		sum2 += float64(t3 * t3)
 	}
@@ -1602,6 +1974,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	}
 	sum3 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart2(x[i-1:i-1+count], t, sum2)
+			sum3 += part
+			i += count - 1
+			continue
+		}
 		sum3 += float64(fmath.Exp(x[i-1]-t) * sum2)
 	}
 	t3 := 1 + sum3
@@ -1627,6 +2006,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 		gradient4 := w.Vector(3, n)
 		sum5 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum5 += part
+				j += count - 1
+				continue
+			}
 			sum5 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		product2 := 1.0
@@ -1657,6 +2043,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 			gradient5 := w.Vector(4, n)
 			sum6 := 0.0
 			for j := 1; j <= n; j++ {
+				if n-j+1 >= 16 {
+					count := min(n-j+1, compiled.Block)
+					part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i2), float64(j))
+					sum6 += part
+					j += count - 1
+					continue
+				}
 				sum6 += fmath.If(1+x[j-1]/(float64(i2)+float64(j)) == 0, 1, 0)
 			}
 			product5 := 1.0
@@ -1683,6 +2076,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 		t6 := fmath.If(sum4-fmath.If(t5, 1, 0) == 0, product/fmath.If(t5, 1, product2), 0)
 		sum5 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum5 += part
+				j += count - 1
+				continue
+			}
 			sum5 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		product3 := 1.0
@@ -1716,6 +2116,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 		for j := 1; j <= i; j++ {
 			sum6 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum6 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum6 += float64(xi * xi)
 			}
@@ -1725,6 +2132,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 		for j := 1; j <= i; j++ {
 			sum6 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum6 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum6 += float64(xi * xi)
 			}
@@ -1741,6 +2155,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 			}
 			sum6 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum6 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum6 += float64(xi * xi)
 			}
@@ -1751,6 +2172,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 			for j2 := j + 1; j2 <= i; j2++ {
 				sum7 := 0.0
 				for k := j2; k <= i; k++ {
+					if i-k+1 >= 16 {
+						count := min(i-k+1, compiled.Block)
+						part := nestedValuePart3(x[k-1 : k-1+count])
+						sum7 += part
+						k += count - 1
+						continue
+					}
 					xi := x[k-1]
 					sum7 += float64(xi * xi)
 				}
@@ -1769,6 +2197,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 		for j := 1; j <= i; j++ {
 			sum6 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum6 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum6 += float64(xi * xi)
 			}
@@ -1783,6 +2218,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	}
 	sum5 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart2(x[i-1 : i-1+count])
+			sum5 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		sum5 += fmath.If(xi*(xi-0.5) == 0, 1, 0)
 	}
@@ -1820,6 +2262,13 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	}
 	sum6 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart3(x[i-1 : i-1+count])
+			sum6 += part
+			i += count - 1
+			continue
+		}
 		sum6 += fmath.If(x[i-1] == 0, 1, 0)
 	}
 	product3 := 1.0
@@ -1906,26 +2355,65 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		sum4 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum4 += part
+				j += count - 1
+				continue
+			}
 			sum4 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		sum5 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum5 += part
+				j += count - 1
+				continue
+			}
 			t2 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum5 += fmath.If(t2 == 0, t2, 0)
 		}
 		sum6 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart2(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum6 += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(i) + float64(j)
 			sum6 += fmath.If(1+x[j-1]/t2 == 0, float64(1/t2*v[j-1]), 0)
 		}
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart3(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(i) + float64(j)
 			t3 := 1 + x[j-1]/t2
 			sum7 += fmath.If(t3 == 0, float64(t3*(1/t2*v[j-1])), 0)
 		}
 		sum8 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart4(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum8 += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(i) + float64(j)
 			t3 := 1 + x[j-1]/t2
 			t4 := t3 == 0
@@ -1948,26 +2436,65 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		sum5 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum5 += part
+				j += count - 1
+				continue
+			}
 			sum5 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		sum6 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum6 += part
+				j += count - 1
+				continue
+			}
 			t2 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum6 += fmath.If(t2 == 0, t2, 0)
 		}
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart2(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(i) + float64(j)
 			sum7 += fmath.If(1+x[j-1]/t2 == 0, float64(1/t2*v[j-1]), 0)
 		}
 		sum8 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart3(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum8 += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(i) + float64(j)
 			t3 := 1 + x[j-1]/t2
 			sum8 += fmath.If(t3 == 0, float64(t3*(1/t2*v[j-1])), 0)
 		}
 		sum9 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart4(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum9 += part
+				j += count - 1
+				continue
+			}
 			t2 := float64(i) + float64(j)
 			t3 := 1 + x[j-1]/t2
 			t4 := t3 == 0
@@ -1992,26 +2519,65 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		sum6 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum6 += part
+				j += count - 1
+				continue
+			}
 			sum6 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			t4 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum7 += fmath.If(t4 == 0, t4, 0)
 		}
 		sum8 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart2(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum8 += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(i) + float64(j)
 			sum8 += fmath.If(1+x[j-1]/t4 == 0, float64(1/t4*v[j-1]), 0)
 		}
 		sum9 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart3(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum9 += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(i) + float64(j)
 			t5 := 1 + x[j-1]/t4
 			sum9 += fmath.If(t5 == 0, float64(t5*(1/t4*v[j-1])), 0)
 		}
 		sum10 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart4(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum10 += part
+				j += count - 1
+				continue
+			}
 			t4 := float64(i) + float64(j)
 			t5 := 1 + x[j-1]/t4
 			t6 := t5 == 0
@@ -2051,6 +2617,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			fmath.If(t5, 0, 1))
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		product4 := 1.0
@@ -2059,6 +2632,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			product4 = float64(product4 * fmath.If(t9 == 0, 1, t9))
 		}
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedEvalG(product[j-1:j-1+count], x[j-1:j-1+count], compiled.Counting[:count],
+					t8, sum7, float64(i), float64(j), product4)
+				j += count - 1
+				continue
+			}
 			t9 := float64(i) + float64(j)
 			t10 := 1 + x[j-1]/t9
 			t11 := t10 == 0
@@ -2083,21 +2663,52 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t6 := product4 == 0
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		t7 := sum7 == 2
 		sum8 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum8 += part
+				j += count - 1
+				continue
+			}
 			t8 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum8 += fmath.If(t8 == 0, t8, 0)
 		}
 		sum9 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart2(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum9 += part
+				j += count - 1
+				continue
+			}
 			t8 := float64(i) + float64(j)
 			sum9 += fmath.If(1+x[j-1]/t8 == 0, float64(1/t8*v[j-1]), 0)
 		}
 		sum10 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart3(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum10 += part
+				j += count - 1
+				continue
+			}
 			t8 := float64(i) + float64(j)
 			t9 := 1 + x[j-1]/t8
 			sum10 += fmath.If(t9 == 0, float64(t9*(1/t8*v[j-1])), 0)
@@ -2105,6 +2716,14 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t8 := sum7 == 1
 		sum11 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart4(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum11 += part
+				j += count - 1
+				continue
+			}
 			t9 := float64(i) + float64(j)
 			t10 := 1 + x[j-1]/t9
 			t11 := t10 == 0
@@ -2115,6 +2734,14 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t11 := float64(t5 * fmath.If(t6, float64(product4*t10), 0))
 		sum12 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart5(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum12 += part
+				j += count - 1
+				continue
+			}
 			t12 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum12 += fmath.If(fmath.If(t12 == 0, 1, t12) == 0, 1, 0)
 		}
@@ -2125,6 +2752,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			product5 = float64(product5 * fmath.If(t13 == 0, 1, t13))
 		}
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], t11, sum12, float64(i), float64(j), product5)
+				j += count - 1
+				continue
+			}
 			t12 := float64(i) + float64(j)
 			t13 := 1 + x[j-1]/t12
 			t14 := t13 == 0
@@ -2140,6 +2774,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		t12 := float64(t5 * fmath.If(t6, float64(product4*(product6*fmath.If(t7, -1, 0))), 0))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct2(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], t12, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t13 := float64(i) + float64(j)
 			t14 := 1 / t13
 			product[j-1] += float64(t12 * fmath.If(1+x[j-1]/t13 == 0, float64(t14*v[j-1]*t14), 0))
@@ -2147,6 +2788,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t13 := float64(t5 * fmath.If(t6, float64(product4*
 			(product6*fmath.If(t7, 0, fmath.If(t8, sum8, fmath.If(t9, 1, 0))))), 0))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct3(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], t13, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t14 := float64(i) + float64(j)
 			t15 := 1 + x[j-1]/t14
 			t16 := t15 == 0
@@ -2158,11 +2806,25 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		t14 := float64(t5 * fmath.If(t6, float64(product4*(product6*fmath.If(t7, sum9, fmath.If(t8, sum11, 0)))), 0))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct4(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], t14, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t15 := float64(i) + float64(j)
 			product[j-1] += float64(t14 * fmath.If(1+x[j-1]/t15 == 0, 1/t15, 0))
 		}
 		t15 := float64(t5 * fmath.If(t6, float64(product6*t10), 0))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedEvalG(product[j-1:j-1+count], x[j-1:j-1+count], compiled.Counting[:count],
+					t15, sum7, float64(i), float64(j), product6)
+				j += count - 1
+				continue
+			}
 			t16 := float64(i) + float64(j)
 			t17 := 1 + x[j-1]/t16
 			t18 := t17 == 0
@@ -2181,21 +2843,52 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t9 := 1 / t8
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		t10 := sum7 == 2
 		sum8 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum8 += part
+				j += count - 1
+				continue
+			}
 			t11 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum8 += fmath.If(t11 == 0, t11, 0)
 		}
 		sum9 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart2(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum9 += part
+				j += count - 1
+				continue
+			}
 			t11 := float64(i) + float64(j)
 			sum9 += fmath.If(1+x[j-1]/t11 == 0, float64(1/t11*v[j-1]), 0)
 		}
 		sum10 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart3(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum10 += part
+				j += count - 1
+				continue
+			}
 			t11 := float64(i) + float64(j)
 			t12 := 1 + x[j-1]/t11
 			sum10 += fmath.If(t12 == 0, float64(t12*(1/t11*v[j-1])), 0)
@@ -2203,6 +2896,14 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t11 := sum7 == 1
 		sum11 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart4(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum11 += part
+				j += count - 1
+				continue
+			}
 			t12 := float64(i) + float64(j)
 			t13 := 1 + x[j-1]/t12
 			t14 := t13 == 0
@@ -2214,6 +2915,14 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t14 := float64(t6 * fmath.If(t7, 0, float64(t9*t13)))
 		sum12 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart5(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum12 += part
+				j += count - 1
+				continue
+			}
 			t15 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum12 += fmath.If(fmath.If(t15 == 0, 1, t15) == 0, 1, 0)
 		}
@@ -2224,6 +2933,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			product5 = float64(product5 * fmath.If(t16 == 0, 1, t16))
 		}
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], t14, sum12, float64(i), float64(j), product5)
+				j += count - 1
+				continue
+			}
 			t15 := float64(i) + float64(j)
 			t16 := 1 + x[j-1]/t15
 			t17 := t16 == 0
@@ -2239,6 +2955,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		t15 := float64(t6 * fmath.If(t7, 0, float64(t9*(product6*fmath.If(t10, -1, 0)))))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct2(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], t15, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t16 := float64(i) + float64(j)
 			t17 := 1 / t16
 			product[j-1] += float64(t15 * fmath.If(1+x[j-1]/t16 == 0, float64(t17*v[j-1]*t17), 0))
@@ -2246,6 +2969,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t16 := float64(t6 * fmath.If(t7, 0, float64(t9*
 			(product6*fmath.If(t10, 0, fmath.If(t11, sum8, fmath.If(t12, 1, 0)))))))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct3(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], t16, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t17 := float64(i) + float64(j)
 			t18 := 1 + x[j-1]/t17
 			t19 := t18 == 0
@@ -2257,11 +2987,25 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		t17 := float64(t6 * fmath.If(t7, 0, float64(t9*(product6*fmath.If(t10, sum9, fmath.If(t11, sum11, 0))))))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct4(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], t17, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t18 := float64(i) + float64(j)
 			product[j-1] += float64(t17 * fmath.If(1+x[j-1]/t18 == 0, 1/t18, 0))
 		}
 		t18 := float64(t6 * fmath.If(t7, 0, -float64(product6*t13/t8/t8*fmath.If(t7, 0, 1))))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedEvalG(product[j-1:j-1+count], x[j-1:j-1+count], compiled.Counting[:count],
+					t18, sum7, float64(i), float64(j), product6)
+				j += count - 1
+				continue
+			}
 			t19 := float64(i) + float64(j)
 			t20 := 1 + x[j-1]/t19
 			t21 := t20 == 0
@@ -2278,21 +3022,52 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t8 := product4 == 0
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		t9 := sum7 == 2
 		sum8 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum8 += part
+				j += count - 1
+				continue
+			}
 			t10 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum8 += fmath.If(t10 == 0, t10, 0)
 		}
 		sum9 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart2(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum9 += part
+				j += count - 1
+				continue
+			}
 			t10 := float64(i) + float64(j)
 			sum9 += fmath.If(1+x[j-1]/t10 == 0, float64(1/t10*v[j-1]), 0)
 		}
 		sum10 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart3(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum10 += part
+				j += count - 1
+				continue
+			}
 			t10 := float64(i) + float64(j)
 			t11 := 1 + x[j-1]/t10
 			sum10 += fmath.If(t11 == 0, float64(t11*(1/t10*v[j-1])), 0)
@@ -2300,6 +3075,14 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t10 := sum7 == 1
 		sum11 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart4(x[j-1:j-1+count], compiled.Counting[:count],
+					v[j-1:j-1+count], float64(i), float64(j))
+				sum11 += part
+				j += count - 1
+				continue
+			}
 			t11 := float64(i) + float64(j)
 			t12 := 1 + x[j-1]/t11
 			t13 := t12 == 0
@@ -2310,6 +3093,14 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			fmath.If(t10, sum9+float64(sum8*sum11), fmath.If(t11, sum11, 0))), 0))
 		sum12 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedHessianProductPart5(x[j-1:j-1+count], compiled.Counting[:count],
+					float64(i), float64(j))
+				sum12 += part
+				j += count - 1
+				continue
+			}
 			t13 := 1 + x[j-1]/(float64(i)+float64(j))
 			sum12 += fmath.If(fmath.If(t13 == 0, 1, t13) == 0, 1, 0)
 		}
@@ -2320,6 +3111,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			product5 = float64(product5 * fmath.If(t14 == 0, 1, t14))
 		}
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], t12, sum12, float64(i), float64(j), product5)
+				j += count - 1
+				continue
+			}
 			t13 := float64(i) + float64(j)
 			t14 := 1 + x[j-1]/t13
 			t15 := t14 == 0
@@ -2335,6 +3133,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		t13 := float64(t7 * fmath.If(t8, float64(product6*fmath.If(t9, -1, 0)), 0))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct2(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], t13, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t14 := float64(i) + float64(j)
 			t15 := 1 / t14
 			product[j-1] += float64(t13 * fmath.If(1+x[j-1]/t14 == 0, float64(t15*v[j-1]*t15), 0))
@@ -2342,6 +3147,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t14 := float64(t7 * fmath.If(t8, float64(product6*
 			fmath.If(t9, 0, fmath.If(t10, sum8, fmath.If(t11, 1, 0)))), 0))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct3(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], v[j-1:j-1+count], t14, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t15 := float64(i) + float64(j)
 			t16 := 1 + x[j-1]/t15
 			t17 := t16 == 0
@@ -2353,6 +3165,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		}
 		t15 := float64(t7 * fmath.If(t8, float64(product6*fmath.If(t9, sum9, fmath.If(t10, sum11, 0))), 0))
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedHessianProductProduct4(product[j-1:j-1+count], x[j-1:j-1+count],
+					compiled.Counting[:count], t15, float64(i), float64(j))
+				j += count - 1
+				continue
+			}
 			t16 := float64(i) + float64(j)
 			product[j-1] += float64(t15 * fmath.If(1+x[j-1]/t16 == 0, 1/t16, 0))
 		}
@@ -2366,6 +3185,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t9 := float64(t8 * fmath.If(product4 == 0, 1, 0))
 		sum7 := 0.0
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i), float64(j))
+				sum7 += part
+				j += count - 1
+				continue
+			}
 			sum7 += fmath.If(1+x[j-1]/(float64(i)+float64(j)) == 0, 1, 0)
 		}
 		product5 := 1.0
@@ -2374,6 +3200,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			product5 = float64(product5 * fmath.If(t10 == 0, 1, t10))
 		}
 		for j := 1; j <= n; j++ {
+			if n-j+1 >= 16 {
+				count := min(n-j+1, compiled.Block)
+				nestedEvalG(product[j-1:j-1+count], x[j-1:j-1+count], compiled.Counting[:count],
+					t9, sum7, float64(i), float64(j), product5)
+				j += count - 1
+				continue
+			}
 			t10 := float64(i) + float64(j)
 			t11 := 1 + x[j-1]/t10
 			t12 := t11 == 0
@@ -2384,12 +3217,26 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	weight := 0.0
 	sum7 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(x[i-1 : i-1+count])
+			sum7 += part
+			i += count - 1
+			continue
+		}
 		sum7 += x[i-1]
 	}
 	t9 := sum7 / float64(n)
 	t10 := 1 / float64(n)
 	sum8 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := longValuePart(v[i-1 : i-1+count])
+			sum8 += part
+			i += count - 1
+			continue
+		}
 		sum8 += v[i-1]
 	}
 	t11 := float64(t10 * sum8)
@@ -2398,6 +3245,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum10 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum10 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum10 += float64(xi * xi)
 			}
@@ -2408,6 +3262,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum11 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum11 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum11 += float64(xi * xi)
 			}
@@ -2418,11 +3279,25 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum12 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum12 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum12 += float64(xi * xi)
 			}
 			sum13 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedHessianProductPart6(x[k-1:k-1+count], v[k-1:k-1+count])
+					sum13 += part
+					k += count - 1
+					continue
+				}
 				sum13 += float64(2 * x[k-1] * v[k-1])
 			}
 			sum11 += fmath.If(t9+sum12/9 == 0, t11+float64(0.1111111111111111*sum13), 0)
@@ -2431,12 +3306,26 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum13 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum13 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum13 += float64(xi * xi)
 			}
 			t13 := t9 + sum13/9
 			sum14 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedHessianProductPart6(x[k-1:k-1+count], v[k-1:k-1+count])
+					sum14 += part
+					k += count - 1
+					continue
+				}
 				sum14 += float64(2 * x[k-1] * v[k-1])
 			}
 			sum12 += fmath.If(t13 == 0, float64(t13*(t11+float64(0.1111111111111111*sum14))), 0)
@@ -2446,6 +3335,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum14 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum14 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum14 += float64(xi * xi)
 			}
@@ -2453,6 +3349,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t15 := t14 == 0
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedHessianProductPart6(x[k-1:k-1+count], v[k-1:k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				sum15 += float64(2 * x[k-1] * v[k-1])
 			}
 			sum13 += fmath.If(t15, 0, (t11+float64(0.1111111111111111*sum15))/fmath.If(t15, 1, t14))
@@ -2464,6 +3367,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
@@ -2474,6 +3384,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
@@ -2484,6 +3401,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
@@ -2495,6 +3419,12 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			weight += float64(t20 * fmath.If(t17, 0, t10))
 			t21 := float64(t20 * fmath.If(t17, 0, 0.1111111111111111))
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedEvalG2(product[k-1:k-1+count], x[k-1:k-1+count], t21)
+					k += count - 1
+					continue
+				}
 				product[k-1] += float64(t21 * (2 * x[k-1]))
 			}
 		}
@@ -2502,6 +3432,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
@@ -2512,6 +3449,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
@@ -2519,16 +3463,35 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t18 := t17 == 0
 			sum16 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedHessianProductPart6(x[k-1:k-1+count], v[k-1:k-1+count])
+					sum16 += part
+					k += count - 1
+					continue
+				}
 				sum16 += float64(2 * x[k-1] * v[k-1])
 			}
 			t19 := t11 + float64(0.1111111111111111*sum16)
 			weight += float64(t16 * fmath.If(t18, float64(t19*t10), 0))
 			t20 := float64(t16 * fmath.If(t18, float64(t17*0.1111111111111111), 0))
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedHessianProductProduct5(product[k-1:k-1+count], v[k-1:k-1+count], t20)
+					k += count - 1
+					continue
+				}
 				product[k-1] += float64(t20 * (v[k-1] * 2))
 			}
 			t21 := float64(t16 * fmath.If(t18, float64(t19*0.1111111111111111), 0))
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedEvalG2(product[k-1:k-1+count], x[k-1:k-1+count], t21)
+					k += count - 1
+					continue
+				}
 				product[k-1] += float64(t21 * (2 * x[k-1]))
 			}
 		}
@@ -2536,6 +3499,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
@@ -2543,6 +3513,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t19 := t18 == 0
 			sum16 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedHessianProductPart6(x[k-1:k-1+count], v[k-1:k-1+count])
+					sum16 += part
+					k += count - 1
+					continue
+				}
 				sum16 += float64(2 * x[k-1] * v[k-1])
 			}
 			t20 := fmath.If(t19, 1, t18)
@@ -2550,10 +3527,22 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			weight += float64(t17 * fmath.If(t19, 0, -float64(t21*fmath.If(t19, 0, t10))))
 			t22 := float64(t17 * fmath.If(t19, 0, float64(1/t20*0.1111111111111111)))
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedHessianProductProduct5(product[k-1:k-1+count], v[k-1:k-1+count], t22)
+					k += count - 1
+					continue
+				}
 				product[k-1] += float64(t22 * (v[k-1] * 2))
 			}
 			t23 := float64(t17 * fmath.If(t19, 0, -float64(t21*fmath.If(t19, 0, 0.1111111111111111))))
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedEvalG2(product[k-1:k-1+count], x[k-1:k-1+count], t23)
+					k += count - 1
+					continue
+				}
 				product[k-1] += float64(t23 * (2 * x[k-1]))
 			}
 		}
@@ -2561,11 +3550,24 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
 			t19 := float64(t18 * fmath.If(t9+sum15/9 == 0, 0.1111111111111111, 0))
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedHessianProductProduct5(product[k-1:k-1+count], v[k-1:k-1+count], t19)
+					k += count - 1
+					continue
+				}
 				product[k-1] += float64(t19 * (v[k-1] * 2))
 			}
 		}
@@ -2573,6 +3575,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		for j := 1; j <= i; j++ {
 			sum15 := 0.0
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					part := nestedValuePart3(x[k-1 : k-1+count])
+					sum15 += part
+					k += count - 1
+					continue
+				}
 				xi := x[k-1]
 				sum15 += float64(xi * xi)
 			}
@@ -2580,24 +3589,51 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			weight += float64(t19 * fmath.If(t20, t10, 0))
 			t21 := float64(t19 * fmath.If(t20, 0.1111111111111111, 0))
 			for k := j; k <= i; k++ {
+				if i-k+1 >= 16 {
+					count := min(i-k+1, compiled.Block)
+					nestedEvalG2(product[k-1:k-1+count], x[k-1:k-1+count], t21)
+					k += count - 1
+					continue
+				}
 				product[k-1] += float64(t21 * (2 * x[k-1]))
 			}
 		}
 	}
 	sum9 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart2(x[i-1 : i-1+count])
+			sum9 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		sum9 += fmath.If(xi*(xi-0.5) == 0, 1, 0)
 	}
 	t12 := sum9 == 2
 	sum10 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart7(x[i-1 : i-1+count])
+			sum10 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t13 := float64(xi * (xi - 0.5))
 		sum10 += fmath.If(t13 == 0, t13, 0)
 	}
 	sum11 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart8(x[i-1:i-1+count], v[i-1:i-1+count])
+			sum11 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t13 := xi - 0.5
 		vi := v[i-1]
@@ -2605,6 +3641,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	sum12 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart9(x[i-1:i-1+count], v[i-1:i-1+count])
+			sum12 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t13 := xi - 0.5
 		t14 := float64(xi * t13)
@@ -2614,6 +3657,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	t13 := sum9 == 1
 	sum13 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart10(x[i-1:i-1+count], v[i-1:i-1+count])
+			sum13 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t14 := xi - 0.5
 		t15 := float64(xi * t14)
@@ -2626,6 +3676,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		fmath.If(t14, sum13, 0)))
 	sum14 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart11(x[i-1 : i-1+count])
+			sum14 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t16 := float64(xi * (xi - 0.5))
 		sum14 += fmath.If(fmath.If(t16 == 0, 1, t16) == 0, 1, 0)
@@ -2638,6 +3695,12 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		product4 = float64(product4 * fmath.If(t17 == 0, 1, t17))
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct6(product[i-1:i-1+count], x[i-1:i-1+count], t15, sum14, product4)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t16 := xi - 0.5
 		t17 := float64(xi * t16)
@@ -2655,6 +3718,12 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	t16 := float64(product5 * fmath.If(t12, -1, 0))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct7(product[i-1:i-1+count], x[i-1:i-1+count], v[i-1:i-1+count], t16)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t17 := xi - 0.5
 		t18 := float64(xi * t17)
@@ -2664,6 +3733,12 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	t17 := float64(product5 * fmath.If(t12, 0, fmath.If(t13, sum10, fmath.If(t14, 1, 0))))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct8(product[i-1:i-1+count], x[i-1:i-1+count], v[i-1:i-1+count], t17)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t18 := xi - 0.5
 		t19 := float64(xi * t18)
@@ -2675,38 +3750,85 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	t18 := float64(product5 * fmath.If(t12, sum10, fmath.If(t13, 1, 0)))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct9(product[i-1:i-1+count], x[i-1:i-1+count], v[i-1:i-1+count], t18)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		vi := v[i-1]
 		product[i-1] += float64(t18 * fmath.If(xi*(xi-0.5) == 0, vi+vi, 0))
 	}
 	t19 := float64(product5 * fmath.If(t12, sum11, fmath.If(t13, sum13, 0)))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct10(product[i-1:i-1+count], x[i-1:i-1+count], t19)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t20 := xi - 0.5
 		product[i-1] += float64(t19 * fmath.If(xi*t20 == 0, t20+xi, 0))
 	}
 	sum15 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart3(x[i-1 : i-1+count])
+			sum15 += part
+			i += count - 1
+			continue
+		}
 		sum15 += fmath.If(x[i-1] == 0, 1, 0)
 	}
 	t20 := sum15 == 2
 	sum16 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart12(x[i-1 : i-1+count])
+			sum16 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		sum16 += fmath.If(xi == 0, xi, 0)
 	}
 	sum17 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart13(x[i-1:i-1+count], v[i-1:i-1+count])
+			sum17 += part
+			i += count - 1
+			continue
+		}
 		sum17 += fmath.If(x[i-1] == 0, v[i-1], 0)
 	}
 	sum18 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart14(x[i-1:i-1+count], v[i-1:i-1+count])
+			sum18 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		sum18 += fmath.If(xi == 0, float64(xi*v[i-1]), 0)
 	}
 	t21 := sum15 == 1
 	sum19 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart15(x[i-1:i-1+count], v[i-1:i-1+count])
+			sum19 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t22 := xi == 0
 		sum19 += fmath.If(t22, 0, v[i-1]/fmath.If(t22, 1, xi))
@@ -2716,6 +3838,13 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		fmath.If(t22, sum19, 0)))
 	sum20 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart16(x[i-1 : i-1+count])
+			sum20 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		sum20 += fmath.If(fmath.If(xi == 0, 1, xi) == 0, 1, 0)
 	}
@@ -2726,6 +3855,12 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		product6 = float64(product6 * fmath.If(t24 == 0, 1, t24))
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct11(product[i-1:i-1+count], x[i-1:i-1+count], t23, sum20, product6)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t24 := xi == 0
 		t25 := fmath.If(t24, 1, xi)
@@ -2740,10 +3875,22 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	t24 := float64(product7 * fmath.If(t20, -1, 0))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct12(product[i-1:i-1+count], x[i-1:i-1+count], v[i-1:i-1+count], t24)
+			i += count - 1
+			continue
+		}
 		product[i-1] += float64(t24 * fmath.If(x[i-1] == 0, v[i-1], 0))
 	}
 	t25 := float64(product7 * fmath.If(t20, 0, fmath.If(t21, sum16, fmath.If(t22, 1, 0))))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct13(product[i-1:i-1+count], x[i-1:i-1+count], v[i-1:i-1+count], t25)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t26 := xi == 0
 		t27 := fmath.If(t26, 1, xi)
@@ -2753,26 +3900,63 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	t26 := float64(product7 * fmath.If(t20, sum17, fmath.If(t21, sum19, 0)))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			nestedHessianProductProduct14(product[i-1:i-1+count], x[i-1:i-1+count], t26)
+			i += count - 1
+			continue
+		}
 		product[i-1] += float64(t26 * fmath.If(x[i-1] == 0, 1, 0))
 	}
 	sum21 := 0.0
 	sum22 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart(x[i-1:i-1+count], t9)
+			sum22 += part
+			i += count - 1
+			continue
+		}
 		t27 := x[i-1] - t9
 		sum22 += float64(t27 * t27)
 	}
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedValuePart2(x[i-1:i-1+count], t9, sum22)
+			sum21 += part
+			i += count - 1
+			continue
+		}
 		sum21 += float64(fmath.Exp(x[i-1]-t9) * sum22)
 	}
 	t27 := 1 + sum21
 	t28 := 1 / t27
 	sum23 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart17(x[i-1:i-1+count], v[i-1:i-1+count], t9, t11)
+			sum23 += part
+			i += count - 1
+			continue
+		}
 		sum23 += float64(2 * (x[i-1] - t9) * (v[i-1] - t11))
 	}
 	weight2 := 0.0
 	weight3 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part, part2, part3 := nestedHessianProductPart18(v[i-1:i-1+count], x[i-1:i-1+count],
+				product[i-1:i-1+count], t28, sum22, t11, t9, t10, sum23)
+			weight += part
+			weight2 += part2
+			weight3 += part3
+			i += count - 1
+			continue
+		}
 		t29 := v[i-1] - t11
 		t30 := fmath.Exp(x[i-1] - t9)
 		t31 := float64(t30 * t10)
@@ -2785,17 +3969,39 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	t29 := t9 + weight3
 	t30 := float64(2 * t10)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart19(v[i-1:i-1+count], product[i-1:i-1+count], t29, t11, t30)
+			weight += part
+			i += count - 1
+			continue
+		}
 		t31 := v[i-1] - t11
 		weight -= float64(t29 * (t31 * t30))
 		product[i-1] += float64(t29 * (t31 * 2))
 	}
 	sum24 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedHessianProductPart20(x[i-1:i-1+count], v[i-1:i-1+count], sum22, t9, t11, sum23)
+			sum24 += part
+			i += count - 1
+			continue
+		}
 		t31 := fmath.Exp(x[i-1] - t9)
 		sum24 += float64(sum22*(t31*(v[i-1]-t11))) + float64(t31*sum23)
 	}
 	t31 := float64(sum24 * (t28 / t27))
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			part, part2 := nestedHessianProductPart21(x[i-1:i-1+count], product[i-1:i-1+count], t31, sum22, t9, t10)
+			weight += part
+			weight2 += part2
+			i += count - 1
+			continue
+		}
 		t32 := fmath.Exp(x[i-1] - t9)
 		weight += float64(t31 * (sum22 * (t32 * t10)))
 		weight2 -= float64(t31 * t32)
@@ -2803,12 +4009,25 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	t32 := t11 + weight2
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := nestedEvalPart5(x[i-1:i-1+count], product[i-1:i-1+count], t32, t9, t10)
+			weight += part
+			i += count - 1
+			continue
+		}
 		t33 := float64(2 * (x[i-1] - t9))
 		weight -= float64(t32 * (t33 * t10))
 		product[i-1] += float64(t32 * t33)
 	}
 	t33 := float64(sum23*t10) + weight
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			longEvalG(product[i-1:i-1+count], t33)
+			i += count - 1
+			continue
+		}
 		product[i-1] += t33
 	}
 }
@@ -2821,11 +4040,25 @@ func chainValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	t := float64(50 * float64(n))
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			part := chainValuePart(x[i:i+count], x[i-1:i-1+count], t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := x[i] - x[i-1]
 		sum += float64(t * (t2 * t2))
 	}
 	sum2 := 0.0
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := chainValuePart2(x[i-1 : i-1+count])
+			sum2 += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t2 := float64(xi*xi) - 1
 		sum2 += float64(t2 * t2)
@@ -2833,11 +4066,18 @@ func chainValue(_ *compiled.Work, x []float64) float64 {
 	return sum + sum2/float64(n)
 }
 
-func chainEval(_ *compiled.Work, x, g []float64) float64 {
+func chainEval(w *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	t := 1 / float64(n)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := chainEvalPart(x[i-1:i-1+count], g[i-1:i-1+count], t)
+			sum += part
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t2 := float64(xi*xi) - 1
 		sum += float64(t2 * t2)
@@ -2846,6 +4086,15 @@ func chainEval(_ *compiled.Work, x, g []float64) float64 {
 	sum2 := 0.0
 	t2 := float64(50 * float64(n))
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			part := chainEvalPart2(x[i:i+count], x[i-1:i-1+count], g[i:i+count], scratch, t2)
+			sum2 += part
+			chainEvalG(g[i-1:i-1+count], scratch)
+			i += count - 1
+			continue
+		}
 		t3 := x[i] - x[i-1]
 		sum2 += float64(t2 * (t3 * t3))
 		t4 := float64(t2 * (2 * t3))
@@ -2874,10 +4123,16 @@ func chainHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
-func chainHessianProduct(_ *compiled.Work, x, v, product []float64) {
+func chainHessianProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	t := 1 / float64(n)
 	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			chainHessianProductProduct(product[i-1:i-1+count], x[i-1:i-1+count], v[i-1:i-1+count], t)
+			i += count - 1
+			continue
+		}
 		xi := x[i-1]
 		t2 := float64(2 * xi)
 		vi := v[i-1]
@@ -2885,6 +4140,14 @@ func chainHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 	t2 := float64(50 * float64(n))
 	for i := 1; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			chainHessianProductProduct2(product[i:i+count], v[i:i+count], v[i-1:i-1+count], scratch, t2)
+			chainEvalG(product[i-1:i-1+count], scratch)
+			i += count - 1
+			continue
+		}
 		t3 := v[i] - v[i-1]
 		product[i] += float64(t2 * (t3 * 2))
 		product[i-1] += float64(t2 * (t3 * -2))
@@ -3002,7 +4265,14 @@ func oddUnitsValue(_ *compiled.Work, x []float64) float64 {
 	for i := 1; i <= n; i++ {
 		sum2 := 0.0
 		for j := 1; j <= i; j++ {
-			sum2 += float64(math.Pow(10, -float64(0.25*float64(j))) * (x[j-1] - 2))
+			if i-j+1 >= 4 {
+				count := min(i-j+1, compiled.Block)
+				part := oddUnitsValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64(fmath.Pow(10, -float64(0.25*float64(j))) * (x[j-1] - 2))
 		}
 		sum += float64(sum2 * sum2)
 	}
@@ -3015,12 +4285,25 @@ func oddUnitsEval(_ *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= n; i++ {
 		sum2 := 0.0
 		for j := 1; j <= i; j++ {
-			sum2 += float64(math.Pow(10, -float64(0.25*float64(j))) * (x[j-1] - 2))
+			if i-j+1 >= 4 {
+				count := min(i-j+1, compiled.Block)
+				part := oddUnitsValuePart(compiled.Counting[:count], x[j-1:j-1+count], float64(j))
+				sum2 += part
+				j += count - 1
+				continue
+			}
+			sum2 += float64(fmath.Pow(10, -float64(0.25*float64(j))) * (x[j-1] - 2))
 		}
 		sum += float64(sum2 * sum2)
 		t := float64(2 * sum2)
 		for j := 1; j <= i; j++ {
-			g[j-1] += float64(t * math.Pow(10, -float64(0.25*float64(j))))
+			if i-j+1 >= 4 {
+				count := min(i-j+1, compiled.Block)
+				oddUnitsEvalG(g[j-1:j-1+count], compiled.Counting[:count], t, float64(j))
+				j += count - 1
+				continue
+			}
+			g[j-1] += float64(t * fmath.Pow(10, -float64(0.25*float64(j))))
 		}
 	}
 	return 1 + sum
@@ -3031,7 +4314,7 @@ func oddUnitsHessian(w *compiled.Work, x, h []float64) {
 	for i := 1; i <= n; i++ {
 		gradient := w.Vector(0, n)
 		for j := 1; j <= i; j++ {
-			gradient.Add(j-1, math.Pow(10, -float64(0.25*float64(j))))
+			gradient.Add(j-1, fmath.Pow(10, -float64(0.25*float64(j))))
 		}
 		gradient.AddOuter(h, 1, gradient)
 	}
@@ -3042,11 +4325,24 @@ func oddUnitsHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		sum := 0.0
 		for j := 1; j <= i; j++ {
-			sum += float64(math.Pow(10, -float64(0.25*float64(j))) * v[j-1])
+			if i-j+1 >= 4 {
+				count := min(i-j+1, compiled.Block)
+				part := oddUnitsHessianProductPart(compiled.Counting[:count], v[j-1:j-1+count], float64(j))
+				sum += part
+				j += count - 1
+				continue
+			}
+			sum += float64(fmath.Pow(10, -float64(0.25*float64(j))) * v[j-1])
 		}
 		t := float64(sum * 2)
 		for j := 1; j <= i; j++ {
-			product[j-1] += float64(t * math.Pow(10, -float64(0.25*float64(j))))
+			if i-j+1 >= 4 {
+				count := min(i-j+1, compiled.Block)
+				oddUnitsEvalG(product[j-1:j-1+count], compiled.Counting[:count], t, float64(j))
+				j += count - 1
+				continue
+			}
+			product[j-1] += float64(t * fmath.Pow(10, -float64(0.25*float64(j))))
 		}
 	}
 }
@@ -3065,7 +4361,14 @@ func powerValue(w *compiled.Work, x []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 8; i++ {
-		t2 := y[i-1] - float64(xi*math.Pow(t[i-1], xi2)) - xi3
+		if 8-i+1 >= 4 {
+			count := min(8-i+1, compiled.Block)
+			part := powerValuePart(y[i-1:i-1+count], t[i-1:i-1+count], xi, xi2, xi3)
+			sum += part
+			i += count - 1
+			continue
+		}
+		t2 := y[i-1] - float64(xi*fmath.Pow(t[i-1], xi2)) - xi3
 		sum += float64(t2 * t2)
 	}
 	return sum
@@ -3079,8 +4382,18 @@ func powerEval(w *compiled.Work, x, g []float64) float64 {
 	xi2 := x[1]
 	xi3 := x[2]
 	for i := 1; i <= 8; i++ {
+		if 8-i+1 >= 4 {
+			count := min(8-i+1, compiled.Block)
+			part, part2, part3, part4 := powerEvalPart(y[i-1:i-1+count], t[i-1:i-1+count], xi, xi2, xi3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			i += count - 1
+			continue
+		}
 		ti := t[i-1]
-		t2 := math.Pow(ti, xi2)
+		t2 := fmath.Pow(ti, xi2)
 		t3 := y[i-1] - float64(xi*t2) - xi3
 		sum += float64(t3 * t3)
 		t4 := float64(2 * t3)
@@ -3099,8 +4412,21 @@ func powerHessian(w *compiled.Work, x, h []float64) {
 	xi2 := x[0]
 	xi3 := x[2]
 	for i := 1; i <= 8; i++ {
+		if 8-i+1 >= 4 {
+			count := min(8-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := powerHessianPart(t[i-1:i-1+count],
+				y[i-1:i-1+count], xi, xi2, xi3)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddDiagonal(h, n, 1, part4)
+			compiled.AddPair(h, n, 1, 2, part5)
+			compiled.AddDiagonal(h, n, 2, part6)
+			i += count - 1
+			continue
+		}
 		ti := t[i-1]
-		t2 := math.Pow(ti, xi)
+		t2 := fmath.Pow(ti, xi)
 		compiled.AddDiagonal(h, n, 0, float64(t2*(2*t2)))
 		t3 := float64(2 * (y[i-1] - float64(xi2*t2) - xi3))
 		t4 := ti == 0
@@ -3120,13 +4446,43 @@ func powerResiduals(w *compiled.Work, x, r []float64) {
 	t := w.Tables[0]
 	y := w.Tables[1]
 	row := 0
-	powerResidualsR(y[:8], t[:8], r[row:row+8], x[0], x[1], x[2])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	for i := 1; i <= 8; i++ {
+		if 8-i+1 >= 4 {
+			count := min(8-i+1, compiled.Block)
+			powerResidualsR(y[i-1:i-1+count], t[i-1:i-1+count], r[row:row+count], xi, xi2, xi3)
+			row += count
+			i += count - 1
+			continue
+		}
+		r[row] = y[i-1] - float64(xi*fmath.Pow(t[i-1], xi2)) - xi3
+		row++
+	}
 }
 
 func powerJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	t := w.Tables[0]
 	row := 0
-	powerJacobianColumns0(t[:8], columns[0][row:row+8], columns[1][row:row+8], columns[2][row:row+8], x[1], x[0])
+	xi := x[1]
+	xi2 := x[0]
+	for i := 1; i <= 8; i++ {
+		if 8-i+1 >= 4 {
+			count := min(8-i+1, compiled.Block)
+			powerJacobianColumns0(columns[0][row:row+count], t[i-1:i-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], xi, xi2)
+			row += count
+			i += count - 1
+			continue
+		}
+		ti := t[i-1]
+		t2 := fmath.Pow(ti, xi)
+		columns[0][row] -= t2
+		columns[1][row] -= float64(xi2 * fmath.If(ti == 0, 0, float64(t2*fmath.Log(ti))))
+		columns[2][row] += -1
+		row++
+	}
 }
 
 // redundantValue evaluates the problem redundant:
@@ -3149,6 +4505,14 @@ func redundantValue(w *compiled.Work, x []float64) float64 {
 	xi4 := x[3]
 	xi5 := x[4]
 	for i := 1; i <= 6; i++ {
+		if 6-i+1 >= 4 {
+			count := min(6-i+1, compiled.Block)
+			part := redundantValuePart(y[i-1:i-1+count], t[i-1:i-1+count], p[i-1:i-1+count],
+				q[i-1:i-1+count], xi, xi2, xi3, xi4, xi5)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t2 := y[i-1] - float64(xi*fmath.Exp(float64(xi2*(t[i-1]-xi3)))) - float64(xi4*p[i-1]) - xi5*q[i-1]/3
 		sum += float64(t2 * t2)
 	}
@@ -3167,6 +4531,19 @@ func redundantEval(w *compiled.Work, x, g []float64) float64 {
 	xi4 := x[3]
 	xi5 := x[4]
 	for i := 1; i <= 6; i++ {
+		if 6-i+1 >= 4 {
+			count := min(6-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6 := redundantEvalPart(y[i-1:i-1+count],
+				t[i-1:i-1+count], p[i-1:i-1+count], q[i-1:i-1+count], xi, xi2, xi3, xi4, xi5)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			g[4] += part6
+			i += count - 1
+			continue
+		}
 		t2 := t[i-1] - xi3
 		t3 := fmath.Exp(float64(xi2 * t2))
 		pi := p[i-1]
@@ -3195,6 +4572,29 @@ func redundantHessian(w *compiled.Work, x, h []float64) {
 	xi4 := x[3]
 	xi5 := x[4]
 	for i := 1; i <= 6; i++ {
+		if 6-i+1 >= 4 {
+			count := min(6-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10, part11, part12,
+				part13, part14, part15 := redundantHessianPart(t[i-1:i-1+count], y[i-1:i-1+count],
+				p[i-1:i-1+count], q[i-1:i-1+count], xi, xi2, xi3, xi4, xi5)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddPair(h, n, 0, 4, part5)
+			compiled.AddDiagonal(h, n, 1, part6)
+			compiled.AddPair(h, n, 1, 2, part7)
+			compiled.AddPair(h, n, 1, 3, part8)
+			compiled.AddPair(h, n, 1, 4, part9)
+			compiled.AddDiagonal(h, n, 2, part10)
+			compiled.AddPair(h, n, 2, 3, part11)
+			compiled.AddPair(h, n, 2, 4, part12)
+			compiled.AddDiagonal(h, n, 3, part13)
+			compiled.AddPair(h, n, 3, 4, part14)
+			compiled.AddDiagonal(h, n, 4, part15)
+			i += count - 1
+			continue
+		}
 		t2 := t[i-1] - xi2
 		t3 := fmath.Exp(float64(xi * t2))
 		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
@@ -3233,7 +4633,23 @@ func redundantResiduals(w *compiled.Work, x, r []float64) {
 	p := w.Tables[2]
 	q := w.Tables[3]
 	row := 0
-	redundantResidualsR(y[:6], t[:6], p[:6], q[:6], r[row:row+6], x[0], x[1], x[2], x[3], x[4])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	for i := 1; i <= 6; i++ {
+		if 6-i+1 >= 4 {
+			count := min(6-i+1, compiled.Block)
+			redundantResidualsR(y[i-1:i-1+count], t[i-1:i-1+count], p[i-1:i-1+count],
+				q[i-1:i-1+count], r[row:row+count], xi, xi2, xi3, xi4, xi5)
+			row += count
+			i += count - 1
+			continue
+		}
+		r[row] = y[i-1] - float64(xi*fmath.Exp(float64(xi2*(t[i-1]-xi3)))) - float64(xi4*p[i-1]) - xi5*q[i-1]/3
+		row++
+	}
 }
 
 func redundantJacobian(w *compiled.Work, x []float64, columns [][]float64) {
@@ -3241,8 +4657,28 @@ func redundantJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	p := w.Tables[2]
 	q := w.Tables[3]
 	row := 0
-	redundantJacobianColumns0(t[:6], columns[0][row:row+6], columns[1][row:row+6],
-		columns[2][row:row+6], p[:6], columns[3][row:row+6], q[:6], columns[4][row:row+6], x[1], x[2], x[0])
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for i := 1; i <= 6; i++ {
+		if 6-i+1 >= 4 {
+			count := min(6-i+1, compiled.Block)
+			redundantJacobianColumns0(columns[0][row:row+count], t[i-1:i-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
+				p[i-1:i-1+count], columns[4][row:row+count], q[i-1:i-1+count], xi, xi2, xi3)
+			row += count
+			i += count - 1
+			continue
+		}
+		t2 := t[i-1] - xi2
+		t3 := fmath.Exp(float64(xi * t2))
+		columns[0][row] -= t3
+		columns[1][row] -= float64(xi3 * (t3 * t2))
+		columns[2][row] += float64(xi3 * (t3 * xi))
+		columns[3][row] -= p[i-1]
+		columns[4][row] -= float64(0.3333333333333333 * q[i-1])
+		row++
+	}
 }
 
 // tinyFitValue evaluates the problem tiny-fit:
@@ -3367,6 +4803,13 @@ func twoDecaysValue(w *compiled.Work, x []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part := twoDecaysValuePart(y[i-1:i-1+count], compiled.Counting[:count], xi, xi2, float64(i), xi3, xi4)
+			sum += part
+			i += count - 1
+			continue
+		}
 		t := y[i-1] - float64(xi*fmath.Exp(-(xi2*float64(i)/10))) - float64(xi3*fmath.Exp(-(xi4*float64(i)/10)))
 		sum += float64(t * t)
 	}
@@ -3381,6 +4824,18 @@ func twoDecaysEval(w *compiled.Work, x, g []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3, part4, part5 := twoDecaysEvalPart(y[i-1:i-1+count],
+				compiled.Counting[:count], xi, xi2, float64(i), xi3, xi4)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			i += count - 1
+			continue
+		}
 		t := fmath.Exp(-(xi2 * float64(i) / 10))
 		t2 := fmath.Exp(-(xi4 * float64(i) / 10))
 		t3 := y[i-1] - float64(xi*t) - float64(xi3*t2)
@@ -3403,6 +4858,23 @@ func twoDecaysHessian(w *compiled.Work, x, h []float64) {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
+				twoDecaysHessianPart(compiled.Counting[:count], y[i-1:i-1+count], xi, float64(i), xi2, xi3, xi4)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddDiagonal(h, n, 1, part5)
+			compiled.AddPair(h, n, 1, 2, part6)
+			compiled.AddPair(h, n, 1, 3, part7)
+			compiled.AddDiagonal(h, n, 2, part8)
+			compiled.AddPair(h, n, 2, 3, part9)
+			compiled.AddDiagonal(h, n, 3, part10)
+			i += count - 1
+			continue
+		}
 		t := fmath.Exp(-(xi * float64(i) / 10))
 		compiled.AddDiagonal(h, n, 0, float64(t*(2*t)))
 		t2 := float64(0.1 * float64(i))
@@ -3435,6 +4907,14 @@ func twoDecaysResiduals(w *compiled.Work, x, r []float64) {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			twoDecaysResidualsR(y[i-1:i-1+count], compiled.Counting[:count], r[row:row+count], xi,
+				xi2, float64(i), xi3, xi4)
+			row += count
+			i += count - 1
+			continue
+		}
 		r[row] = y[i-1] - float64(xi*fmath.Exp(-(xi2*float64(i)/10))) - float64(xi3*fmath.Exp(-(xi4*float64(i)/10)))
 		row++
 	}
@@ -3447,6 +4927,15 @@ func twoDecaysJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	xi3 := x[3]
 	xi4 := x[2]
 	for i := 1; i <= 10; i++ {
+		if 10-i+1 >= 4 {
+			count := min(10-i+1, compiled.Block)
+			twoDecaysJacobianColumns0(columns[0][row:row+count], compiled.Counting[:count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count], xi,
+				float64(i), xi2, xi3, xi4)
+			row += count
+			i += count - 1
+			continue
+		}
 		t := fmath.Exp(-(xi * float64(i) / 10))
 		columns[0][row] -= t
 		t2 := float64(0.1 * float64(i))
@@ -3474,7 +4963,14 @@ func waveValue(w *compiled.Work, x []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 12; i++ {
-		t2 := y[i-1] - float64(xi*math.Sin(float64(xi2*t[i-1])+xi3)) - xi4
+		if 12-i+1 >= 4 {
+			count := min(12-i+1, compiled.Block)
+			part := waveValuePart(y[i-1:i-1+count], t[i-1:i-1+count], xi, xi2, xi3, xi4)
+			sum += part
+			i += count - 1
+			continue
+		}
+		t2 := y[i-1] - float64(xi*elementary.Sin(float64(xi2*t[i-1])+xi3)) - xi4
 		sum += float64(t2 * t2)
 	}
 	return sum
@@ -3489,14 +4985,25 @@ func waveEval(w *compiled.Work, x, g []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 12; i++ {
+		if 12-i+1 >= 4 {
+			count := min(12-i+1, compiled.Block)
+			part, part2, part3, part4, part5 := waveEvalPart(y[i-1:i-1+count], t[i-1:i-1+count], xi, xi2, xi3, xi4)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			g[3] += part5
+			i += count - 1
+			continue
+		}
 		ti := t[i-1]
 		t2 := float64(xi2*ti) + xi3
-		t3 := math.Sin(t2)
+		t3 := elementary.Sin(t2)
 		t4 := y[i-1] - float64(xi*t3) - xi4
 		sum += float64(t4 * t4)
 		t5 := float64(2 * t4)
 		g[0] -= float64(t5 * t3)
-		t6 := math.Cos(t2)
+		t6 := elementary.Cos(t2)
 		g[1] -= float64(t5 * (xi * (t6 * ti)))
 		g[2] -= float64(t5 * (xi * t6))
 		g[3] -= t5
@@ -3513,13 +5020,30 @@ func waveHessian(w *compiled.Work, x, h []float64) {
 	xi3 := x[0]
 	xi4 := x[3]
 	for i := 1; i <= 12; i++ {
+		if 12-i+1 >= 4 {
+			count := min(12-i+1, compiled.Block)
+			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
+				waveHessianPart(t[i-1:i-1+count], y[i-1:i-1+count], xi, xi2, xi3, xi4)
+			compiled.AddDiagonal(h, n, 0, part)
+			compiled.AddPair(h, n, 0, 1, part2)
+			compiled.AddPair(h, n, 0, 2, part3)
+			compiled.AddPair(h, n, 0, 3, part4)
+			compiled.AddDiagonal(h, n, 1, part5)
+			compiled.AddPair(h, n, 1, 2, part6)
+			compiled.AddPair(h, n, 1, 3, part7)
+			compiled.AddDiagonal(h, n, 2, part8)
+			compiled.AddPair(h, n, 2, 3, part9)
+			compiled.AddDiagonal(h, n, 3, part10)
+			i += count - 1
+			continue
+		}
 		ti := t[i-1]
 		t2 := float64(xi*ti) + xi2
-		t3 := math.Sin(t2)
+		t3 := elementary.Sin(t2)
 		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
 		t4 := float64(xi3 * t3)
 		t5 := float64(2 * (y[i-1] - t4 - xi4))
-		t6 := math.Cos(t2)
+		t6 := elementary.Cos(t2)
 		t7 := float64(t6 * ti)
 		t8 := float64(xi3 * t7)
 		t9 := float64(2 * t8)
@@ -3542,14 +5066,47 @@ func waveResiduals(w *compiled.Work, x, r []float64) {
 	t := w.Tables[0]
 	y := w.Tables[1]
 	row := 0
-	waveResidualsR(y[:12], t[:12], r[row:row+12], x[0], x[1], x[2], x[3])
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	for i := 1; i <= 12; i++ {
+		if 12-i+1 >= 4 {
+			count := min(12-i+1, compiled.Block)
+			waveResidualsR(y[i-1:i-1+count], t[i-1:i-1+count], r[row:row+count], xi, xi2, xi3, xi4)
+			row += count
+			i += count - 1
+			continue
+		}
+		r[row] = y[i-1] - float64(xi*elementary.Sin(float64(xi2*t[i-1])+xi3)) - xi4
+		row++
+	}
 }
 
 func waveJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	t := w.Tables[0]
 	row := 0
-	waveJacobianColumns0(t[:12], columns[0][row:row+12], columns[1][row:row+12],
-		columns[2][row:row+12], columns[3][row:row+12], x[1], x[2], x[0])
+	xi := x[1]
+	xi2 := x[2]
+	xi3 := x[0]
+	for i := 1; i <= 12; i++ {
+		if 12-i+1 >= 4 {
+			count := min(12-i+1, compiled.Block)
+			waveJacobianColumns0(columns[0][row:row+count], t[i-1:i-1+count],
+				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count], xi, xi2, xi3)
+			row += count
+			i += count - 1
+			continue
+		}
+		ti := t[i-1]
+		t2 := float64(xi*ti) + xi2
+		columns[0][row] -= elementary.Sin(t2)
+		t3 := elementary.Cos(t2)
+		columns[1][row] -= float64(xi3 * (t3 * ti))
+		columns[2][row] -= float64(xi3 * t3)
+		columns[3][row] += -1
+		row++
+	}
 }
 
 func init() {

@@ -78,7 +78,9 @@ func evaluate(steps []ir.Step, n int, arrays map[*ir.Var][]float64, scalars map[
 				return named[e.Root()]
 			}
 			args := ir.Map(e.Args, value)
-			if e.Op == ir.Apply {
+			if e.Op == ir.Apply && e.Function.IsRoutine() {
+				return ir.Inline(e.Function, ir.Num(args[0])).Value
+			} else if e.Op == ir.Apply {
 				return formula.Run(e.Function.Code, args[0], args[len(args)-1])
 			}
 			v, _ := formula.Arithmetic(e.Formula(), args...)

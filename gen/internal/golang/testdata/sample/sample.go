@@ -33,8 +33,11 @@ func Sweeps(count int) []*ir.Stmt {
 			step(ir.Sum, number("len"), ir.New(ir.Sub, array("X"), x).Plus(array("i").Times(number("len"))), "+build ignore"),
 			step(ir.Least, number("n"), array("名"), "go:linkname")),
 	}
-	for _, f := range []*formula.Function{ir.Exp, ir.Log, ir.Log1p, formula.Functions["tanh"]} {
+	for _, f := range []*formula.Function{ir.Exp, ir.Log, ir.Log1p, formula.Functions["asin"]} {
 		all = append(all, ir.NewSweep(step(ir.Write, y, ir.Of(f, x), "")))
+	}
+	for _, name := range []string{"sin", "cos", "tan", "atan", "expm1", "tanh", "erf"} {
+		all = append(all, ir.NewSweep(step(ir.Write, y, ir.Of(formula.Functions[name], x), "")))
 	}
 	for i := range count {
 		m := maker{Rand: fmath.NewRand(uint64(i))}
