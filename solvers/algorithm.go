@@ -79,16 +79,16 @@ func (t Traits) SecondOrder() bool { return t.Hessian || t.HessianProducts }
 // matrixBytes is the memory that the matrices take for p with n unknowns. The
 // Jacobian is held at the iterate and at a trial point.
 func (t Traits) matrixBytes(p *Problem, n int) float64 {
-	cells := t.Matrices * float64(n) * float64(n)
+	cells := float64(t.Matrices * float64(n) * float64(n))
 	if t.InnerCoordinates && p.Rows == nil {
-		cells += 2 * float64(n) * float64(n)
+		cells += float64(2 * float64(n) * float64(n))
 	} else if t.HessianProducts && p.HessianProduct == nil {
-		cells += float64(n) * float64(n)
+		cells += float64(float64(n) * float64(n))
 	}
 	if r := p.Residuals; r != nil && (t.Jacobian || t.Residuals && r.Product == nil) {
-		cells += 2 * float64(r.Count) * float64(n)
+		cells += float64(2 * float64(r.Count) * float64(n))
 	}
-	return 8 * cells
+	return float64(8 * cells)
 }
 
 // Refuse says why the algorithm cannot take p with n unknowns, or returns nil.

@@ -385,8 +385,9 @@ func ensoResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, 
 		t2 := t / 12
 		t3 := t / xi5
 		t4 := t / xi8
-		r[i] = y[i] - (xi + float64(xi2*math.Cos(t2)) + float64(xi3*math.Sin(t2)) +
-			float64(xi4*math.Cos(t3)) + float64(xi6*math.Sin(t3)) + float64(xi7*math.Cos(t4)) + float64(xi9*math.Sin(t4)))
+		r[i] = y[i] - (xi + float64(xi2*fmath.Cos(t2)) + float64(xi3*fmath.Sin(t2)) +
+			float64(xi4*fmath.Cos(t3)) + float64(xi6*fmath.Sin(t3)) + float64(xi7*fmath.Cos(t4)) +
+			float64(xi9*fmath.Sin(t4)))
 	}
 }
 
@@ -419,19 +420,19 @@ func ensoJacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4,
 		columns0[i] = -1
 		t := float64(6.283185307179586 * x[i])
 		t2 := t / 12
-		columns1[i] = -math.Cos(t2)
-		columns2[i] = -math.Sin(t2)
+		columns1[i] = -fmath.Cos(t2)
+		columns2[i] = -fmath.Sin(t2)
 		t3 := t / xi2
-		t4 := math.Sin(t3)
+		t4 := fmath.Sin(t3)
 		t5 := t3 / xi2
-		t6 := math.Cos(t3)
+		t6 := fmath.Cos(t3)
 		columns3[i] = -(float64(xi*(t4*t5)) - float64(xi3*(t6*t5)))
 		columns4[i] = -t6
 		columns5[i] = -t4
 		t7 := t / xi5
-		t8 := math.Sin(t7)
+		t8 := fmath.Sin(t7)
 		t9 := t7 / xi5
-		t10 := math.Cos(t7)
+		t10 := fmath.Cos(t7)
 		columns6[i] = -(float64(xi4*(t8*t9)) - float64(xi6*(t10*t9)))
 		columns7[i] = -t10
 		columns8[i] = -t8

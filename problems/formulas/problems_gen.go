@@ -1115,7 +1115,7 @@ func brownDennisValue(_ *compiled.Work, x []float64) float64 {
 	for i := 1; i <= 20; i++ {
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
-		t3 := xi3 + float64(xi4*math.Sin(t)) - math.Cos(t)
+		t3 := xi3 + float64(xi4*fmath.Sin(t)) - fmath.Cos(t)
 		t4 := float64(t2*t2) + float64(t3*t3)
 		sum += float64(t4 * t4)
 	}
@@ -1131,8 +1131,8 @@ func brownDennisEval(_ *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= 20; i++ {
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
-		t3 := math.Sin(t)
-		t4 := xi3 + float64(xi4*t3) - math.Cos(t)
+		t3 := fmath.Sin(t)
+		t4 := xi3 + float64(xi4*t3) - fmath.Cos(t)
 		t5 := float64(t2*t2) + float64(t4*t4)
 		sum += float64(t5 * t5)
 		t6 := float64(2 * t5)
@@ -1156,8 +1156,8 @@ func brownDennisHessian(_ *compiled.Work, x, h []float64) {
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
 		t3 := float64(2 * t2)
-		t4 := math.Sin(t)
-		t5 := xi3 + float64(xi4*t4) - math.Cos(t)
+		t4 := fmath.Sin(t)
+		t5 := xi3 + float64(xi4*t4) - fmath.Cos(t)
 		t6 := float64(2 * (float64(t2*t2) + float64(t5*t5)))
 		t7 := float64(t6 * 2)
 		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3))+t7)
@@ -1195,8 +1195,8 @@ func brownDennisHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
 		t3 := float64(2 * t2)
 		t4 := vi + float64(t*vi2)
-		t5 := math.Sin(t)
-		t6 := xi3 + float64(xi4*t5) - math.Cos(t)
+		t5 := fmath.Sin(t)
+		t6 := xi3 + float64(xi4*t5) - fmath.Cos(t)
 		t7 := float64(2 * t6)
 		t8 := vi3 + float64(t5*vi4)
 		t9 := float64(t3*t4) + float64(t7*t8)
@@ -1217,7 +1217,7 @@ func brownDennisResiduals(_ *compiled.Work, x, r []float64) {
 	for i := 1; i <= 20; i++ {
 		t := float64(i) / 5
 		t2 := xi + float64(t*xi2) - fmath.Exp(t)
-		t3 := xi3 + float64(xi4*math.Sin(t)) - math.Cos(t)
+		t3 := xi3 + float64(xi4*fmath.Sin(t)) - fmath.Cos(t)
 		r[row] = float64(t2*t2) + float64(t3*t3)
 		row++
 	}
@@ -1234,8 +1234,8 @@ func brownDennisJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
 		columns[0][row] += t2
 		columns[1][row] += float64(t2 * t)
-		t3 := math.Sin(t)
-		t4 := float64(2 * (xi3 + float64(xi4*t3) - math.Cos(t)))
+		t3 := fmath.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - fmath.Cos(t)))
 		columns[2][row] += t4
 		columns[3][row] += float64(t4 * t3)
 		row++
@@ -1254,9 +1254,9 @@ func brownDennisProduct(_ *compiled.Work, x, v, product []float64) {
 	vi4 := v[3]
 	for i := 1; i <= 20; i++ {
 		t := float64(i) / 5
-		t2 := math.Sin(t)
+		t2 := fmath.Sin(t)
 		product[row] = float64(2*(xi+float64(t*xi2)-fmath.Exp(t))*(vi+float64(t*vi2))) +
-			float64(2*(xi3+float64(xi4*t2)-math.Cos(t))*(vi3+float64(t2*vi4)))
+			float64(2*(xi3+float64(xi4*t2)-fmath.Cos(t))*(vi3+float64(t2*vi4)))
 		row++
 	}
 }
@@ -1273,8 +1273,8 @@ func brownDennisTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 		t2 := float64(2 * (xi + float64(t*xi2) - fmath.Exp(t)))
 		product[0] += float64(weight * t2)
 		product[1] += float64(weight * (t2 * t))
-		t3 := math.Sin(t)
-		t4 := float64(2 * (xi3 + float64(xi4*t3) - math.Cos(t)))
+		t3 := fmath.Sin(t)
+		t4 := float64(2 * (xi3 + float64(xi4*t3) - fmath.Cos(t)))
 		product[2] += float64(weight * t4)
 		product[3] += float64(weight * (t4 * t3))
 		row++
@@ -1669,7 +1669,7 @@ func chebyquadValue(_ *compiled.Work, x []float64) float64 {
 			product := 1.0
 			t3 := float64(2*x[int(fmath.If(t, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t3 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
+				product = float64(product * (2 * (t3 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
 			}
 			sum2 += float64(0.5 * product)
 		}
@@ -1692,7 +1692,7 @@ func chebyquadEval(_ *compiled.Work, x, g []float64) float64 {
 			product := 1.0
 			t4 := float64(2*x[int(fmath.If(t2, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t4 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3))))
+				product = float64(product * (2 * (t4 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3))))
 			}
 			sum2 += float64(0.5 * product)
 		}
@@ -1705,15 +1705,15 @@ func chebyquadEval(_ *compiled.Work, x, g []float64) float64 {
 			sum3 := 0.0
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+				sum3 += fmath.If(2*(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t8 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				product = float64(product * fmath.If(t8 == 0, 1, t8))
 			}
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t8 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				t9 := t8 == 0
 				g[int(t6)-1] += float64(t5 * fmath.If(sum3-fmath.If(t9, 1, 0) == 0,
 					product/fmath.If(t9, 1, t8), 0) * 4)
@@ -1736,15 +1736,15 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 			sum := 0.0
 			t6 := float64(2*x[int(t5)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum += fmath.If(2*(t6-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				sum += fmath.If(2*(t6-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t7 := float64(2 * (t6 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product = float64(product * fmath.If(t7 == 0, 1, t7))
 			}
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t7 := float64(2 * (t6 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t8 := t7 == 0
 				gradient.Add(int(t5)-1, float64(0.5*fmath.If(sum-fmath.If(t8, 1, 0) == 0,
 					product/fmath.If(t8, 1, t7), 0)*4))
@@ -1756,7 +1756,7 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 			product := 1.0
 			t5 := float64(2*x[int(fmath.If(t3, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
+				product = float64(product * (2 * (t5 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
 			}
 			sum += float64(0.5 * product)
 		}
@@ -1767,22 +1767,22 @@ func chebyquadHessian(w *compiled.Work, x, h []float64) {
 			sum2 := 0.0
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum2 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				sum2 += fmath.If(2*(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product = float64(product * fmath.If(t8 == 0, 1, t8))
 			}
 			for k := 1; k <= i; k++ {
 				gradient2 := w.Vector(1, n)
 				gradient2.Add(int(t6)-1, 4)
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t9 := t8 == 0
 				t10 := sum2 - fmath.If(t9, 1, 0)
 				t11 := product / fmath.If(t9, 1, t8)
 				for k2 := k + 1; k2 <= i; k2++ {
-					t12 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k2))-1)/t4)))
+					t12 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k2))-1)/t4)))
 					t13 := t12 == 0
 					gradient3 := w.Vector(2, n)
 					gradient3.Add(int(t6)-1, 4)
@@ -1809,7 +1809,7 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t5 := float64(2*x[int(fmath.If(t3, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
 				product2 = float64(product2 * (2 * (t5 -
-					math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
+					fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4))))
 			}
 			sum += float64(0.5 * product2)
 		}
@@ -1820,28 +1820,28 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			sum2 := 0.0
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum2 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				sum2 += fmath.If(2*(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			t8 := sum2 == 2
 			sum3 := 0.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t9 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum3 += fmath.If(t9 == 0, t9, 0)
 			}
 			sum4 := 0.0
 			t9 := float64(2 * float64(2*v[int(t6)-1]))
 			for k := 1; k <= i; k++ {
-				sum4 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t9, 0)
+				sum4 += fmath.If(2*(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t9, 0)
 			}
 			sum5 := 0.0
 			for k := 1; k <= i; k++ {
-				t10 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t10 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum5 += fmath.If(t10 == 0, float64(t10*t9), 0)
 			}
 			t10 := sum2 == 1
 			sum6 := 0.0
 			for k := 1; k <= i; k++ {
-				t11 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t11 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t12 := t11 == 0
 				sum6 += fmath.If(t12, 0, t9/fmath.If(t12, 1, t11))
 			}
@@ -1850,17 +1850,17 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 				fmath.If(t10, sum4+float64(sum3*sum6), fmath.If(t11, sum6, 0)))))
 			sum7 := 0.0
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t13 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum7 += fmath.If(fmath.If(t13 == 0, 1, t13) == 0, 1, 0)
 			}
 			product2 := 1.0
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t13 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t14 := fmath.If(t13 == 0, 1, t13)
 				product2 = float64(product2 * fmath.If(t14 == 0, 1, t14))
 			}
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t13 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t14 := t13 == 0
 				t15 := fmath.If(t14, 1, t13)
 				t16 := t15 == 0
@@ -1869,18 +1869,18 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			}
 			product3 := 1.0
 			for k := 1; k <= i; k++ {
-				t13 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t13 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product3 = float64(product3 * fmath.If(t13 == 0, 1, t13))
 			}
 			t13 := float64(t5 * (0.5 * (product3 * fmath.If(t8, -1, 0))))
 			t14 := float64(t9 * 4)
 			for k := 1; k <= i; k++ {
 				product[int(t6)-1] += float64(t13 * fmath.If(2*
-					(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t14, 0))
+					(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t14, 0))
 			}
 			t15 := float64(t5 * (0.5 * (product3 * fmath.If(t8, 0, fmath.If(t10, sum3, fmath.If(t11, 1, 0))))))
 			for k := 1; k <= i; k++ {
-				t16 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t16 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t17 := t16 == 0
 				t18 := fmath.If(t17, 1, t16)
 				product[int(t6)-1] += float64(t15 * fmath.If(t17, 0, -float64(t9/t18/t18*fmath.If(t17, 0, 4))))
@@ -1890,7 +1890,7 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t16 := float64(t5 * (0.5 * (product3 * fmath.If(t8, sum4, fmath.If(t10, sum6, 0)))))
 			for k := 1; k <= i; k++ {
 				product[int(t6)-1] += float64(t16 * fmath.If(2*
-					(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 4, 0))
+					(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 4, 0))
 			}
 		}
 		sum2 := 0.0
@@ -1899,31 +1899,31 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			t6 := fmath.If(t3, float64(j), 1)
 			t7 := float64(2*x[int(t6)-1]) - 1
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product2 = float64(product2 * fmath.If(t8 == 0, 1, t8))
 			}
 			sum3 := 0.0
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				sum3 += fmath.If(2*(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			sum4 := 0.0
 			for k := 1; k <= i; k++ {
-				t8 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t8 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum4 += fmath.If(t8 == 0, t8, 0)
 			}
 			sum5 := 0.0
 			t8 := float64(2 * float64(2*v[int(t6)-1]))
 			for k := 1; k <= i; k++ {
-				sum5 += fmath.If(2*(t7-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t8, 0)
+				sum5 += fmath.If(2*(t7-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, t8, 0)
 			}
 			sum6 := 0.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t9 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				sum6 += fmath.If(t9 == 0, float64(t9*t8), 0)
 			}
 			sum7 := 0.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t7 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t9 := float64(2 * (t7 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t10 := t9 == 0
 				sum7 += fmath.If(t10, 0, t8/fmath.If(t10, 1, t9))
 			}
@@ -1936,15 +1936,15 @@ func chebyquadHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			sum3 := 0.0
 			t8 := float64(2*x[int(t7)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum3 += fmath.If(2*(t8-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				sum3 += fmath.If(2*(t8-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product2 := 1.0
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t8 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t9 := float64(2 * (t8 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product2 = float64(product2 * fmath.If(t9 == 0, 1, t9))
 			}
 			for k := 1; k <= i; k++ {
-				t9 := float64(2 * (t8 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t9 := float64(2 * (t8 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t10 := t9 == 0
 				product[int(t7)-1] += float64(t6 * fmath.If(sum3-fmath.If(t10, 1, 0) == 0,
 					product2/fmath.If(t10, 1, t9), 0) * 4)
@@ -1964,7 +1964,7 @@ func chebyquadResiduals(_ *compiled.Work, x, r []float64) {
 			product := 1.0
 			t3 := float64(2*x[int(fmath.If(t, float64(j), 1))-1]) - 1
 			for k := 1; k <= i; k++ {
-				product = float64(product * (2 * (t3 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
+				product = float64(product * (2 * (t3 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t2))))
 			}
 			sum += float64(0.5 * product)
 		}
@@ -1986,15 +1986,15 @@ func chebyquadJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 			sum := 0.0
 			t5 := float64(2*x[int(t4)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+				sum += fmath.If(2*(t5-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
 			}
 			product := 1.0
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t6 := float64(2 * (t5 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				product = float64(product * fmath.If(t6 == 0, 1, t6))
 			}
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t6 := float64(2 * (t5 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				t7 := t6 == 0
 				columns[int(t4)-1][row] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
 					product/fmath.If(t7, 1, t6), 0) * 4)
@@ -2017,31 +2017,31 @@ func chebyquadProduct(_ *compiled.Work, x, v, product []float64) {
 			t4 := fmath.If(t2, float64(j), 1)
 			t5 := float64(2*x[int(t4)-1]) - 1
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t6 := float64(2 * (t5 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				product2 = float64(product2 * fmath.If(t6 == 0, 1, t6))
 			}
 			sum2 := 0.0
 			for k := 1; k <= i; k++ {
-				sum2 += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
+				sum2 += fmath.If(2*(t5-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, 1, 0)
 			}
 			sum3 := 0.0
 			for k := 1; k <= i; k++ {
-				t6 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t6 := float64(2 * (t5 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				sum3 += fmath.If(t6 == 0, t6, 0)
 			}
 			sum4 := 0.0
 			t6 := float64(2 * float64(2*v[int(t4)-1]))
 			for k := 1; k <= i; k++ {
-				sum4 += fmath.If(2*(t5-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, t6, 0)
+				sum4 += fmath.If(2*(t5-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)) == 0, t6, 0)
 			}
 			sum5 := 0.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t7 := float64(2 * (t5 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				sum5 += fmath.If(t7 == 0, float64(t7*t6), 0)
 			}
 			sum6 := 0.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t5 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
+				t7 := float64(2 * (t5 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t3)))
 				t8 := t7 == 0
 				sum6 += fmath.If(t8, 0, t6/fmath.If(t8, 1, t7))
 			}
@@ -2068,15 +2068,15 @@ func chebyquadTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 			sum := 0.0
 			t6 := float64(2*x[int(t5)-1]) - 1
 			for k := 1; k <= i; k++ {
-				sum += fmath.If(2*(t6-math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
+				sum += fmath.If(2*(t6-fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)) == 0, 1, 0)
 			}
 			product2 := 1.0
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t7 := float64(2 * (t6 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				product2 = float64(product2 * fmath.If(t7 == 0, 1, t7))
 			}
 			for k := 1; k <= i; k++ {
-				t7 := float64(2 * (t6 - math.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
+				t7 := float64(2 * (t6 - fmath.Cos(3.141592653589793*(float64(2*float64(k))-1)/t4)))
 				t8 := t7 == 0
 				product[int(t5)-1] += float64(t3 * fmath.If(sum-fmath.If(t8, 1, 0) == 0,
 					product2/fmath.If(t8, 1, t7), 0) * 4)
@@ -3778,18 +3778,18 @@ func jennrichSampsonTransposedProduct(_ *compiled.Work, x, v, product []float64)
 //	E - 0.5*sin(E) - 1
 func keplerValue(_ *compiled.Work, x []float64) float64 {
 	xi := x[0]
-	return xi - float64(0.5*math.Sin(xi)) - 1
+	return xi - float64(0.5*fmath.Sin(xi)) - 1
 }
 
 func keplerEval(_ *compiled.Work, x, g []float64) float64 {
 	xi := x[0]
-	g[0] += 1 - float64(0.5*math.Cos(xi))
-	return xi - float64(0.5*math.Sin(xi)) - 1
+	g[0] += 1 - float64(0.5*fmath.Cos(xi))
+	return xi - float64(0.5*fmath.Sin(xi)) - 1
 }
 
 func keplerHessian(_ *compiled.Work, x, h []float64) {
 	n := len(x)
-	compiled.AddDiagonal(h, n, 0, float64(0.5*math.Sin(x[0])))
+	compiled.AddDiagonal(h, n, 0, float64(0.5*fmath.Sin(x[0])))
 }
 
 // kowalikOsborneValue evaluates the problem kowalik-osborne:
@@ -5699,12 +5699,12 @@ func trigonometricValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
-		sum2 += math.Cos(x[j-1])
+		sum2 += fmath.Cos(x[j-1])
 	}
 	t := float64(n) - sum2
 	for i := 1; i <= n; i++ {
 		xi := x[i-1]
-		t2 := t + float64(float64(i)*(1-math.Cos(xi))) - math.Sin(xi)
+		t2 := t + float64(float64(i)*(1-fmath.Cos(xi))) - fmath.Sin(xi)
 		sum += float64(t2 * t2)
 	}
 	return sum
@@ -5715,14 +5715,14 @@ func trigonometricEval(_ *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
-		sum2 += math.Cos(x[j-1])
+		sum2 += fmath.Cos(x[j-1])
 	}
 	t := float64(n) - sum2
 	weight := 0.0
 	for i := 1; i <= n; i++ {
 		xi := x[i-1]
-		t2 := math.Cos(xi)
-		t3 := math.Sin(xi)
+		t2 := fmath.Cos(xi)
+		t3 := fmath.Sin(xi)
 		t4 := t + float64(float64(i)*(1-t2)) - t3
 		sum += float64(t4 * t4)
 		t5 := float64(2 * t4)
@@ -5730,7 +5730,7 @@ func trigonometricEval(_ *compiled.Work, x, g []float64) float64 {
 		g[i-1] += float64(t5 * (float64(float64(i)*t3) - t2))
 	}
 	for j := 1; j <= n; j++ {
-		g[j-1] -= float64(weight * math.Sin(x[j-1]))
+		g[j-1] -= float64(weight * fmath.Sin(x[j-1]))
 	}
 	return sum
 }
@@ -5740,19 +5740,19 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 	curvature := 0.0
 	gradient := w.Vector(0, n)
 	for j := 1; j <= n; j++ {
-		gradient.Add(j-1, -math.Sin(x[j-1]))
+		gradient.Add(j-1, -fmath.Sin(x[j-1]))
 	}
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum += math.Cos(x[j-1])
+		sum += fmath.Cos(x[j-1])
 	}
 	t := float64(n) - sum
 	weight := 0.0
 	for i := 1; i <= n; i++ {
 		curvature++
 		xi := x[i-1]
-		t2 := math.Sin(xi)
-		t3 := math.Cos(xi)
+		t2 := fmath.Sin(xi)
+		t3 := fmath.Cos(xi)
 		t4 := float64(float64(i)*t2) - t3
 		t5 := float64(2 * t4)
 		gradient.AddCross(h, -t5, i-1)
@@ -5761,7 +5761,7 @@ func trigonometricHessian(w *compiled.Work, x, h []float64) {
 		weight -= t6
 	}
 	for j := 1; j <= n; j++ {
-		compiled.AddDiagonal(h, n, j-1, -float64(weight*math.Cos(x[j-1])))
+		compiled.AddDiagonal(h, n, j-1, -float64(weight*fmath.Cos(x[j-1])))
 	}
 	gradient.AddOuter(h, curvature, gradient)
 }
@@ -5771,20 +5771,20 @@ func trigonometricHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	weight := 0.0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum -= float64(math.Sin(x[j-1]) * v[j-1])
+		sum -= float64(fmath.Sin(x[j-1]) * v[j-1])
 	}
 	sum2 := 0.0
 	for j := 1; j <= n; j++ {
-		sum2 += math.Cos(x[j-1])
+		sum2 += fmath.Cos(x[j-1])
 	}
 	t := float64(n) - sum2
 	weight2 := 0.0
 	for i := 1; i <= n; i++ {
 		xi := x[i-1]
-		t2 := math.Sin(xi)
+		t2 := fmath.Sin(xi)
 		vi := v[i-1]
 		t3 := float64(t2 * vi)
-		t4 := math.Cos(xi)
+		t4 := fmath.Cos(xi)
 		t5 := float64(t4 * vi)
 		t6 := float64(float64(i)*t3) - sum - t5
 		weight += float64(t6 * -2)
@@ -5793,10 +5793,10 @@ func trigonometricHessianProduct(_ *compiled.Work, x, v, product []float64) {
 		weight2 -= t7
 	}
 	for j := 1; j <= n; j++ {
-		product[j-1] -= float64(weight2 * (v[j-1] * math.Cos(x[j-1])))
+		product[j-1] -= float64(weight2 * (v[j-1] * fmath.Cos(x[j-1])))
 	}
 	for j := 1; j <= n; j++ {
-		product[j-1] -= float64(weight * math.Sin(x[j-1]))
+		product[j-1] -= float64(weight * fmath.Sin(x[j-1]))
 	}
 }
 
@@ -5805,12 +5805,12 @@ func trigonometricResiduals(_ *compiled.Work, x, r []float64) {
 	row := 0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum += math.Cos(x[j-1])
+		sum += fmath.Cos(x[j-1])
 	}
 	t := float64(n) - sum
 	for i := 1; i <= n; i++ {
 		xi := x[i-1]
-		r[row] = t + float64(float64(i)*(1-math.Cos(xi))) - math.Sin(xi)
+		r[row] = t + float64(float64(i)*(1-fmath.Cos(xi))) - fmath.Sin(xi)
 		row++
 	}
 }
@@ -5820,9 +5820,9 @@ func trigonometricJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	row := 0
 	for i := 1; i <= n; i++ {
 		xi := x[i-1]
-		columns[i-1][row] += float64(float64(i)*math.Sin(xi)) - math.Cos(xi)
+		columns[i-1][row] += float64(float64(i)*fmath.Sin(xi)) - fmath.Cos(xi)
 		for j := 1; j <= n; j++ {
-			columns[j-1][row] += math.Sin(x[j-1])
+			columns[j-1][row] += fmath.Sin(x[j-1])
 		}
 		row++
 	}
@@ -5833,12 +5833,12 @@ func trigonometricProduct(_ *compiled.Work, x, v, product []float64) {
 	row := 0
 	sum := 0.0
 	for j := 1; j <= n; j++ {
-		sum -= float64(math.Sin(x[j-1]) * v[j-1])
+		sum -= float64(fmath.Sin(x[j-1]) * v[j-1])
 	}
 	for i := 1; i <= n; i++ {
 		xi := x[i-1]
 		vi := v[i-1]
-		product[row] = float64(float64(i)*(math.Sin(xi)*vi)) - sum - float64(math.Cos(xi)*vi)
+		product[row] = float64(float64(i)*(fmath.Sin(xi)*vi)) - sum - float64(fmath.Cos(xi)*vi)
 		row++
 	}
 }
@@ -5851,11 +5851,11 @@ func trigonometricTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 		weight2 := v[row]
 		weight -= weight2
 		xi := x[i-1]
-		product[i-1] += float64(weight2 * (float64(float64(i)*math.Sin(xi)) - math.Cos(xi)))
+		product[i-1] += float64(weight2 * (float64(float64(i)*fmath.Sin(xi)) - fmath.Cos(xi)))
 		row++
 	}
 	for j := 1; j <= n; j++ {
-		product[j-1] -= float64(weight * math.Sin(x[j-1]))
+		product[j-1] -= float64(weight * fmath.Sin(x[j-1]))
 	}
 }
 
@@ -6905,8 +6905,9 @@ func ensoValue(w *compiled.Work, x []float64) float64 {
 		t2 := t / 12
 		t3 := t / xi5
 		t4 := t / xi8
-		t5 := y[row-1] - (xi + float64(xi2*math.Cos(t2)) + float64(xi3*math.Sin(t2)) +
-			float64(xi4*math.Cos(t3)) + float64(xi6*math.Sin(t3)) + float64(xi7*math.Cos(t4)) + float64(xi9*math.Sin(t4)))
+		t5 := y[row-1] - (xi + float64(xi2*fmath.Cos(t2)) + float64(xi3*fmath.Sin(t2)) +
+			float64(xi4*fmath.Cos(t3)) + float64(xi6*fmath.Sin(t3)) + float64(xi7*fmath.Cos(t4)) +
+			float64(xi9*fmath.Sin(t4)))
 		sum += float64(t5 * t5)
 	}
 	return sum
@@ -6928,14 +6929,14 @@ func ensoEval(w *compiled.Work, x, g []float64) float64 {
 	for row := 1; row <= w.Rows; row++ {
 		t := float64(6.283185307179586 * x2[row-1])
 		t2 := t / 12
-		t3 := math.Cos(t2)
-		t4 := math.Sin(t2)
+		t3 := fmath.Cos(t2)
+		t4 := fmath.Sin(t2)
 		t5 := t / xi5
-		t6 := math.Cos(t5)
-		t7 := math.Sin(t5)
+		t6 := fmath.Cos(t5)
+		t7 := fmath.Sin(t5)
 		t8 := t / xi8
-		t9 := math.Cos(t8)
-		t10 := math.Sin(t8)
+		t9 := fmath.Cos(t8)
+		t10 := fmath.Sin(t8)
 		t11 := y[row-1] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) +
 			float64(xi6*t7) + float64(xi7*t9) + float64(xi9*t10))
 		sum += float64(t11 * t11)
@@ -6974,17 +6975,17 @@ func ensoHessian(w *compiled.Work, x, h []float64) {
 		compiled.AddDiagonal(h, n, 0, 2)
 		t3 := float64(6.283185307179586 * x2[row-1])
 		t4 := t3 / 12
-		t5 := math.Cos(t4)
+		t5 := fmath.Cos(t4)
 		t6 := float64(2 * t5)
 		compiled.AddPair(h, n, 0, 1, t6)
-		t7 := math.Sin(t4)
+		t7 := fmath.Sin(t4)
 		t8 := float64(2 * t7)
 		compiled.AddPair(h, n, 0, 2, t8)
 		t9 := t3 / xi2
-		t10 := math.Sin(t9)
+		t10 := fmath.Sin(t9)
 		t11 := t9 / xi2
 		t12 := float64(t10 * t11)
-		t13 := math.Cos(t9)
+		t13 := fmath.Cos(t9)
 		t14 := float64(t13 * t11)
 		t15 := float64(xi*t12) - float64(xi3*t14)
 		t16 := float64(2 * t15)
@@ -6994,10 +6995,10 @@ func ensoHessian(w *compiled.Work, x, h []float64) {
 		t18 := float64(2 * t10)
 		compiled.AddPair(h, n, 0, 5, t18)
 		t19 := t3 / xi5
-		t20 := math.Sin(t19)
+		t20 := fmath.Sin(t19)
 		t21 := t19 / xi5
 		t22 := float64(t20 * t21)
-		t23 := math.Cos(t19)
+		t23 := fmath.Cos(t19)
 		t24 := float64(t23 * t21)
 		t25 := float64(xi4*t22) - float64(xi6*t24)
 		t26 := float64(2 * t25)

@@ -84,7 +84,7 @@ func (r *rests) stayed(j int, method Method, w *Work) {
 	x, g, t := w.X, w.G, &w.Term
 	falling := fmath.If(x == t.Lower, math.Inf(1), fmath.If(x > 0, -t.L1, t.L1)-g)
 	rising := fmath.If(x == t.Upper, math.Inf(1), g+fmath.If(x < 0, -t.L1, t.L1))
-	slack := share * min(falling, rising)
+	slack := float64(share * min(falling, rising))
 	reach := share * slack / r.length[j]
 	if !(2*reach > r.pace && slack > least*(math.Abs(g)+t.L1)) {
 		return

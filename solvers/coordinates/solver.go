@@ -253,9 +253,9 @@ func (d *passes) mostPromising() (best int32) {
 func (d *passes) Footprint(p *solvers.Problem, start []float64, _ int) solvers.Footprint {
 	const ownVectors, rowVectors = 10, 3
 	n := float64(len(start))
-	bytes := 8 * (ownVectors + float64(d.traits.Kept)) * n
+	bytes := float64(8 * (ownVectors + float64(d.traits.Kept)) * n)
 	if repaysGram(p, len(start), d.greedy) {
-		bytes += 8 * n * n
+		bytes += float64(8 * n * n)
 	} else if rows := cmp.Or(p.Rows, cmp.Or(p.Quadratic, &solvers.Quadratic{}).Rows); rows != nil {
 		a := rows.A
 		bytes += float64(8*(len(a.Dense)+len(a.Value)) + 6*len(a.Index) + 8*rowVectors*a.Rows)

@@ -98,7 +98,7 @@ func (o *objective) difference(j int, column []float64) {
 	const share = 0x1p-26 // √ε
 	w := o.work
 	lower, upper := o.problem.Term().Range(j)
-	size := share * fmath.If(w.X[j] == 0, 1, math.Abs(w.X[j]))
+	size := float64(share * fmath.If(w.X[j] == 0, 1, math.Abs(w.X[j])))
 	copy(o.moving, w.X)
 	o.moving[j] = min(w.X[j]+size, upper)
 	if upper-w.X[j] < min(size, w.X[j]-lower) {

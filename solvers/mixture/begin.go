@@ -55,7 +55,7 @@ func (s *Solver) begin(m *solvers.Mixture, start []float64, seed uint64, threads
 	}
 	values := s.sweeper.plan(form, k, a.Rows, a.Cols, cells, threads)
 	for _, f := range s.family.Fields {
-		values += 3 * float64(k) * float64(f.Len(a.Cols))
+		values += float64(3 * float64(k) * float64(f.Len(a.Cols)))
 	}
 	if !sparse && a.Sparse() {
 		values += 2 * float64(cells)

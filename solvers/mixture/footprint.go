@@ -28,11 +28,11 @@ func (s *Solver) Footprint(p *solvers.Problem, _ []float64, threads int) solvers
 	}
 	// The solver keeps three points, and Describe makes a fourth.
 	const points, rowVectors, columnVectors = 4, 4, 8
-	values := new(sweeper).plan(form, k, a.Rows, a.Cols, cells, threads) + points*float64(unknowns) +
-		float64(copies)*float64(cells) + rowVectors*float64(a.Rows) + float64(3*k+columnVectors)*float64(a.Cols)
+	values := new(sweeper).plan(form, k, a.Rows, a.Cols, cells, threads) + float64(points*float64(unknowns)) +
+		float64(float64(copies)*float64(cells)) + float64(rowVectors*float64(a.Rows)) + float64(float64(3*k+columnVectors)*float64(a.Cols))
 	if s.family.Updater != nil {
 		const updaterPoints = 20
-		values += updaterPoints * float64(unknowns)
+		values += float64(updaterPoints * float64(unknowns))
 	}
 	return solvers.Footprint{Bytes: 8 * values, Unknowns: unknowns}
 }

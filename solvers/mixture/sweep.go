@@ -70,8 +70,8 @@ func (s *sweeper) plan(form *Form, k, rows, n, cells, threads int) float64 {
 	}
 	s.stride = header + k + k*s.share + cacheLine
 	s.tasks = max(min(maxTasks, (cells+rows)*k/taskWork, cells/(4*s.share+1), rows/blockRows), 1)
-	return float64(k)*(float64(rows)+float64(form.Own.len(n))+float64(s.tasks)*float64(s.share)) +
-		float64(min(threads, s.tasks))*float64(form.Scratch.len(n))
+	return float64(float64(k)*(float64(rows)+float64(form.Own.len(n))+float64(float64(s.tasks)*float64(s.share)))) +
+		float64(float64(min(threads, s.tasks))*float64(form.Scratch.len(n)))
 }
 
 // allocate follows plan. It keeps what it can of the last solve's storage.

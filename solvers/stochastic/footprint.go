@@ -12,13 +12,13 @@ func (e *epochs) Footprint(p *solvers.Problem, start []float64, _ int) solvers.F
 	const ownVectors, restingVectors = 15, 9
 	n := float64(len(start))
 	each, _ := stage.Growth(e.pass.method)
-	bytes := (each + 8*ownVectors + fmath.If(p.Rows == nil, 8*stationary.Vectors, 0)) * n
+	bytes := float64((each + 8*ownVectors + fmath.If(p.Rows == nil, 8*stationary.Vectors, 0)) * n)
 	if p.Rows != nil { // the order, a log of steps, the per-row state and short indices
-		bytes += (48+8*float64(e.traits.Kept))*float64(p.Rows.A.Rows) + 2*float64(len(p.Rows.A.Index))
+		bytes += float64(float64(48+8*e.traits.Kept)*float64(p.Rows.A.Rows)) + float64(2*len(p.Rows.A.Index))
 	}
 	if p.Rows != nil && e.resting.method != nil && p.Rows.A.Sparse() {
 		points, _ := e.resting.method.Form()
-		bytes += 8 * float64(restingVectors+2*points) * n
+		bytes += float64(8 * float64(restingVectors+2*points) * n)
 	}
 	return solvers.Footprint{Bytes: bytes, Unknowns: len(start)}
 }

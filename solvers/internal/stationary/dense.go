@@ -77,7 +77,7 @@ const centralMoves = 100
 func (m *dense) difference(i int) {
 	moved := func(by float64) float64 {
 		copy(m.point, m.X)
-		m.point[i] += by
+		m.point[i] += float64(by)
 		m.evaluate()
 		return m.point[i]
 	}

@@ -130,7 +130,7 @@ func (m *large) confirm(curvature float64) (fault Finding, faulty bool) {
 
 // isParabola reports whether F on both sides is what the model says, where that is clear of the allowance.
 func (m *large) isParabola(curvature float64) bool {
-	rise := 64 * m.allowance()
+	rise := float64(64 * m.allowance())
 	length := math.Sqrt(2 * rise / curvature)
 	if !(length > 0 && fmath.Finite(length)) {
 		return false

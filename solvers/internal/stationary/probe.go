@@ -126,13 +126,13 @@ func (t *Test) weight(v []float64) (sum float64) {
 func (t *Test) walk(length, unit float64) (_ float64, falls bool) {
 	allowance := t.allowance()
 	// Flat directions tend to be alike, so it starts near where the last walk ended, if F is still level there.
-	if ahead := math.Copysign(t.lastRise/64*unit, length); ahead/length > 1 && math.Abs(t.along(t.direction, ahead)-t.F) <= allowance/16 {
+	if ahead := math.Copysign(t.lastRise/64*unit, length); ahead/length > 1 && math.Abs(t.along(t.direction, ahead)-t.F) <= float64(allowance/16) {
 		length = 16 * ahead
 	}
 	for math.Abs(length) < farthest*unit {
 		f := t.along(t.direction, length)
 		cornered, onFloor := t.cornered(length), true
-		if f > t.F+allowance/16 {
+		if f > t.F+float64(allowance/16) {
 			f, onFloor = t.correct(f)
 		}
 		change := math.Abs(f - t.F)

@@ -141,7 +141,7 @@ func (m *system) newton() (found Finding) {
 	m.solve(m.G, m.step)
 	for i, d := range m.step {
 		share := math.Abs(d) / max(math.Abs(m.X[i]), fmath.If(m.last, 1, m.tol)*m.moves[i])
-		if math.Abs(d) > m.room(i, d)+hidden*epsilon*m.moves[i] {
+		if math.Abs(d) > m.room(i, d)+float64(hidden*epsilon*m.moves[i]) {
 			share = fmath.If(m.last && m.room(i, d) == 0, math.Inf(1), max(share, 2*m.tol)) // the root is past a bound
 		}
 		if !(share <= found.Measure) {

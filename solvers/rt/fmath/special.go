@@ -35,7 +35,7 @@ func Polygamma(order, x float64) float64 {
 		sum += math.Pow(x, -order-1)
 	}
 	term := math.Pow(x, -order-1)
-	sum += term/2 + If(order == 0, -Log(x), math.Pow(x, -order)/order)
+	sum += float64(term/2) + If(order == 0, -Log(x), math.Pow(x, -order)/order)
 	term *= (order + 1) / (2 * x)
 	for i, b := range bernoulli {
 		k := float64(2*i + 2)

@@ -66,7 +66,7 @@ func TestLeastPairAgreesWithLAPACK(t *testing.T) {
 			values, v, residual := reference.Values(nil), pair[:n], make([]float64, n)
 			linalg.Over(n, cells).Multiply(v, residual)
 			floats.AddScaled(residual, -s.Least, v)
-			allowed := 0x1p-52*float64(8+n)*floats.Norm(values, math.Inf(1))
+			allowed := 0x1p-52 * float64(8+n) * floats.Norm(values, math.Inf(1))
 			if !(math.Abs(s.Least-values[0]) <= allowed && floats.Norm(residual, math.Inf(1)) <= allowed && math.Abs(floats.Norm(v, 2)-1) < 1e-14) {
 				t.Errorf("%s, n = %d: got %v, want %v; residual %v, length %v", name, n, s.Least, values[0], floats.Norm(residual, 2), floats.Norm(v, 2))
 			}

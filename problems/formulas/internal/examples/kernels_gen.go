@@ -267,7 +267,7 @@ func waveResidualsR(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
 func waveResidualsRGo(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
 	t, r = t[:len(y)], r[:len(y)]
 	for i := range y {
-		r[i] = y[i] - float64(xi*math.Sin(float64(xi2*t[i])+xi3)) - xi4
+		r[i] = y[i] - float64(xi*fmath.Sin(float64(xi2*t[i])+xi3)) - xi4
 	}
 }
 
@@ -290,8 +290,8 @@ func waveJacobianColumns0Go(t, columns0, columns1, columns2, columns3 []float64,
 		columns3[:len(t)]
 	for i := range t {
 		t2 := float64(xi*t[i]) + xi2
-		columns0[i] = -math.Sin(t2)
-		t3 := math.Cos(t2)
+		columns0[i] = -fmath.Sin(t2)
+		t3 := fmath.Cos(t2)
 		columns1[i] = -float64(xi3 * (t3 * t[i]))
 		columns2[i] = -float64(xi3 * t3)
 		columns3[i] = -1

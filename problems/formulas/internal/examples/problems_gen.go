@@ -172,7 +172,7 @@ func functionsValue(_ *compiled.Work, x []float64) float64 {
 		float64(math.Floor(xi)*xi2) + math.Sqrt(xi+xi2) + fmath.Exp(t) + fmath.Log(t2) + fmath.Log1p(t) +
 		(fmath.Max(t3, 0) + fmath.Log1p(fmath.Exp(-math.Abs(t3))))
 	t5 := fmath.Exp(-math.Abs(t))
-	t6 := t4 + fmath.If(t < 0, t5, 1)/(1+t5) + float64(math.Sin(xi)*math.Cos(xi2)) + math.Tan(t) +
+	t6 := t4 + fmath.If(t < 0, t5, 1)/(1+t5) + float64(fmath.Sin(xi)*fmath.Cos(xi2)) + math.Tan(t) +
 		math.Asin(t) + math.Acos(t3) + math.Atan(t2) + float64(math.Sinh(xi)*math.Cosh(xi2)) + math.Tanh(t) + math.Erf(t)
 	t7 := -xi
 	t8 := float64(xi2 * xi2)
@@ -206,11 +206,11 @@ func functionsEval(_ *compiled.Work, x, g []float64) float64 {
 	t17 := -t5
 	t18 := fmath.Exp(-math.Abs(t17))
 	t19 := float64(t16 * (fmath.If(t17 < 0, t18, 1) / (1 + t18)))
-	t20 := math.Cos(xi)
+	t20 := fmath.Cos(xi)
 	t21 := math.Tan(t5)
 	t22 := 1 + float64(t21*t21)
 	t23 := float64(t*fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))) + t4 + float64(t6*xi) +
-		float64(t8*t9) + float64(t11*xi) + t14 + float64(t19*xi) + float64(t20*math.Cos(xi2)) + float64(t22*xi)
+		float64(t8*t9) + float64(t11*xi) + t14 + float64(t19*xi) + float64(t20*fmath.Cos(xi2)) + float64(t22*xi)
 	t24 := 1 / math.Sqrt(float64((1-t5)*t10))
 	t25 := 1 / math.Sqrt(float64((1-t12)*(1+t12)))
 	t26 := 1 / (1 + float64(t7*t7))
@@ -241,10 +241,10 @@ func functionsEval(_ *compiled.Work, x, g []float64) float64 {
 		fmath.If(t40, 1, 0) + fmath.If(t42, float64(2*xi2), 0) + fmath.If(t43, xi, t9) + fmath.If(t47, 1, 0)
 	t48 := math.Floor(xi2)
 	t49 := t7 / xi
-	t50 := math.Sin(xi2)
+	t50 := fmath.Sin(xi2)
 	t51 := math.Sinh(xi2)
 	t52 := t48 + t4 + float64(t6*xi2) - float64(t8*t49) + float64(t11*xi2) - t14 + float64(t19*xi2) -
-		float64(t50*math.Sin(xi)) + float64(t22*xi2) + float64(t24*xi2) + t25 - float64(t26*t49) +
+		float64(t50*fmath.Sin(xi)) + float64(t22*xi2) + float64(t24*xi2) + t25 - float64(t26*t49) +
 		float64(t51*math.Sinh(xi))
 	t53 := math.Pow(xi2, xi)
 	t54 := math.Sqrt(xi)
@@ -287,7 +287,7 @@ func functionsHessian(_ *compiled.Work, x, h []float64) {
 	t22 := fmath.If(t < 0, t21, 1) / (1 + t21)
 	t23 := float64(t22 * t20)
 	t24 := float64(t23 * xi)
-	t25 := float64(math.Sin(xi2) * math.Cos(xi))
+	t25 := float64(fmath.Sin(xi2) * fmath.Cos(xi))
 	t26 := math.Tan(t)
 	t27 := float64(2 * t26)
 	t28 := 1 + float64(t26*t26)
@@ -338,7 +338,7 @@ func functionsHessian(_ *compiled.Work, x, h []float64) {
 	t66 := float64(t20*t65) - float64(t22*t65)
 	t67 := float64(t27 * (t28 * xi2))
 	t68 := float64(xi*t60) + t2 - t5 + (float64(t6*t62) - float64(t8*t63)) + (t11 - float64(xi*t64)) -
-		t17 + (float64(xi*t66) + t23) - float64(math.Cos(xi2)*math.Sin(xi)) + (float64(xi*t67) + t28)
+		t17 + (float64(xi*t66) + t23) - float64(fmath.Cos(xi2)*fmath.Sin(xi)) + (float64(xi*t67) + t28)
 	t69 := float64(t33 * (t34 * (float64(t30*xi2) - float64(t10*xi2))))
 	t70 := float64(t38 * (t39 * (t36 - t35)))
 	t71 := float64(t42 * (t43 * t61))
@@ -1245,7 +1245,7 @@ func funcValue(w *compiled.Work, x []float64) float64 {
 		}
 		sum += sum2
 	}
-	return float64(t*t) + math.Sin(float64(x[3]*x[4])) + float64(x[5]*x[6]*xi) + sum
+	return float64(t*t) + fmath.Sin(float64(x[3]*x[4])) + float64(x[5]*x[6]*xi) + sum
 }
 
 func funcEval(w *compiled.Work, x, g []float64) float64 {
@@ -1261,7 +1261,7 @@ func funcEval(w *compiled.Work, x, g []float64) float64 {
 	xi3 := x[3]
 	xi4 := x[4]
 	t3 := float64(xi3 * xi4)
-	t4 := math.Cos(t3)
+	t4 := fmath.Cos(t3)
 	g[3] += float64(t4 * xi4)
 	g[4] += float64(t4 * xi3)
 	xi5 := x[7]
@@ -1285,7 +1285,7 @@ func funcEval(w *compiled.Work, x, g []float64) float64 {
 			g[7] += float64(compiledi * t1[fmath2-1] * t7)
 		}
 	}
-	return float64(t*t) + math.Sin(t3) + float64(t5*xi5) + sum
+	return float64(t*t) + fmath.Sin(t3) + float64(t5*xi5) + sum
 }
 
 func funcHessian(w *compiled.Work, x, h []float64) {
@@ -1304,10 +1304,10 @@ func funcHessian(w *compiled.Work, x, h []float64) {
 	xi3 := x[4]
 	xi4 := x[3]
 	t2 := float64(xi4 * xi3)
-	t3 := math.Sin(t2)
+	t3 := fmath.Sin(t2)
 	compiled.AddDiagonal(h, n, 3, -float64(xi3*(t3*xi3)))
 	t4 := float64(t3 * xi4)
-	compiled.AddPair(h, n, 3, 4, math.Cos(t2)-float64(xi3*t4))
+	compiled.AddPair(h, n, 3, 4, fmath.Cos(t2)-float64(xi3*t4))
 	compiled.AddDiagonal(h, n, 4, -float64(xi4*t4))
 	xi5 := x[7]
 	compiled.AddPair(h, n, 5, 6, xi5)
@@ -3474,7 +3474,7 @@ func waveValue(w *compiled.Work, x []float64) float64 {
 	xi3 := x[2]
 	xi4 := x[3]
 	for i := 1; i <= 12; i++ {
-		t2 := y[i-1] - float64(xi*math.Sin(float64(xi2*t[i-1])+xi3)) - xi4
+		t2 := y[i-1] - float64(xi*fmath.Sin(float64(xi2*t[i-1])+xi3)) - xi4
 		sum += float64(t2 * t2)
 	}
 	return sum
@@ -3491,12 +3491,12 @@ func waveEval(w *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= 12; i++ {
 		ti := t[i-1]
 		t2 := float64(xi2*ti) + xi3
-		t3 := math.Sin(t2)
+		t3 := fmath.Sin(t2)
 		t4 := y[i-1] - float64(xi*t3) - xi4
 		sum += float64(t4 * t4)
 		t5 := float64(2 * t4)
 		g[0] -= float64(t5 * t3)
-		t6 := math.Cos(t2)
+		t6 := fmath.Cos(t2)
 		g[1] -= float64(t5 * (xi * (t6 * ti)))
 		g[2] -= float64(t5 * (xi * t6))
 		g[3] -= t5
@@ -3515,11 +3515,11 @@ func waveHessian(w *compiled.Work, x, h []float64) {
 	for i := 1; i <= 12; i++ {
 		ti := t[i-1]
 		t2 := float64(xi*ti) + xi2
-		t3 := math.Sin(t2)
+		t3 := fmath.Sin(t2)
 		compiled.AddDiagonal(h, n, 0, float64(t3*(2*t3)))
 		t4 := float64(xi3 * t3)
 		t5 := float64(2 * (y[i-1] - t4 - xi4))
-		t6 := math.Cos(t2)
+		t6 := fmath.Cos(t2)
 		t7 := float64(t6 * ti)
 		t8 := float64(xi3 * t7)
 		t9 := float64(2 * t8)
