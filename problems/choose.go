@@ -14,6 +14,10 @@ const newtonLimit = 200
 // jacobianLimit is the most cells of a Jacobian that the default solver holds: 512 MiB, twice over.
 const jacobianLimit = 1 << 26
 
+func affordsJacobian(r *solvers.Residuals, n int) bool {
+	return n <= newtonLimit && (r.Streams() || r.Count*n <= jacobianLimit)
+}
+
 // DefaultSolver names the shipped solver that suits the instance best.
 func (in *Instance) DefaultSolver() string {
 	switch p, ridge := in.Problem, in.Model.RidgeSolver(in.Problem, newtonLimit); {
@@ -27,7 +31,7 @@ func (in *Instance) DefaultSolver() string {
 		return "fista"
 	case p.Term().Bounded() && p.L1 > 0:
 		return "owlqn-box"
-	case (in.fit || in.Model != nil && p.Term().Bounded() && p.Residuals != nil) && p.L1 == 0 && len(in.Start) <= newtonLimit && p.Residuals.Count*len(in.Start) <= jacobianLimit:
+	case (in.fit || in.Model != nil && p.Term().Bounded() && p.Residuals != nil) && p.L1 == 0 && affordsJacobian(p.Residuals, len(in.Start)):
 		return "lm"
 	case p.Term().Bounded():
 		return "lbfgs-box"

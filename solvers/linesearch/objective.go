@@ -83,7 +83,10 @@ func (o *objective) Probe(at, g []float64) float64 {
 		at = o.clipped
 	}
 	if g != nil {
-		return o.evaluate(at, g)
+		o.probing = true
+		f := o.evaluate(at, g)
+		o.probing = false
+		return f
 	}
 	o.unread = store.Resize(o.unread, len(at))
 	return o.value(at, o.unread)
