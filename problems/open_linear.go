@@ -75,6 +75,12 @@ func (in *Instance) completeModel(r *Request, set *data.Set) (err error) {
 	}
 	if len(r.Groups) == m.A.Cols {
 		r.Groups = forEachClass(r.Groups, m.Scores())
+	} else if len(r.Groups) > 1 && len(r.Groups) != m.A.Cols*m.Scores() {
+		columns := make([]int, m.A.Cols)
+		for i := range columns {
+			columns[i] = i
+		}
+		return fmt.Errorf("the groups list %d numbers, but need one for each of the %d columns: %s", len(r.Groups), len(columns), in.ListColumns(columns))
 	}
 	m.Penalty, r.penaltyHash, err = in.penalty(*r, m.A.Cols*m.Scores())
 	if err != nil {

@@ -7,6 +7,8 @@ type RowSum struct {
 	B []float64
 	// Responses, when set, are what specs read as response. Otherwise B is.
 	Responses []float64
+	// Offsets, when set, are what the loss adds to each row's score. B then holds the rows' numbers.
+	Offsets []float64
 	// Intercept adds a last, unpenalised coordinate, as if A had a column of ones.
 	Intercept bool
 	L2        float64

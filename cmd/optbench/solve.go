@@ -236,7 +236,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	a.noteSeparation()
 	in.Notes = slices.Concat(in.Notes, a.boundNotes(start, c.start != ""), a.penaltyNotes(start, c.start != ""),
-		a.pathNotes(), a.undeterminedNotes(), remarks(c.solver, a.Result), c.traceNotes())
+		a.undeterminedNotes(), remarks(c.solver, a.Result), c.traceNotes())
 	if !watched.Abandoned {
 		if err := a.describeMixture(solver); err != nil {
 			return err
@@ -246,7 +246,7 @@ func (c *solveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 
-	if err := cmp.Or(a.print(out, c.json), a.plotPath(c.plot)); err != nil || a.Status.Success() && a.failedPoints() == nil {
+	if err := cmp.Or(a.print(out, c.json), a.plotPath(c.plot)); err != nil || a.Status.Success() {
 		return err
 	}
 	return exitNegative

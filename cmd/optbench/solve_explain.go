@@ -71,6 +71,9 @@ func (a *answer) reason() string {
 			otherStarts += ", or bounds"
 		}
 	}
+	if a.path != nil {
+		return a.pathReason()
+	}
 	switch columns := a.blameColumns(); {
 	case a.Status.Success():
 		return ""

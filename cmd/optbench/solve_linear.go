@@ -11,7 +11,7 @@ import (
 // noteSeparation explains the failure of a linear model that has no minimum.
 func (a *answer) noteSeparation() {
 	in := a.instance
-	if in.Model == nil || a.Status.Success() || a.Status == solvers.Cancelled {
+	if in.Model == nil || a.path != nil || a.Status.Success() || a.Status == solvers.Cancelled {
 		return
 	}
 	if s := in.Model.Separation(a.X); s != nil {

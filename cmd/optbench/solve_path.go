@@ -55,6 +55,7 @@ func (a *answer) solvePath(ctx context.Context, solver solvers.Solver, settings 
 		_ = bar.Add(1) // A bar that cannot be drawn is no reason to stop.
 		return nil
 	})
+	a.judgePath()
 	return err
 }
 
@@ -68,16 +69,25 @@ func (a *answer) failedPoints() (failed []int) {
 	return failed
 }
 
-func (a *answer) pathNotes() []string {
+// judgePath lets a path succeed only if all its penalties do.
+func (a *answer) judgePath() {
+	if failed := a.failedPoints(); failed != nil && a.Status.Success() {
+		a.Status = a.path[failed[0]].Status
+	}
+}
+
+// pathReason explains a failure of any penalty, or is empty.
+func (a *answer) pathReason() string {
 	failed := a.failedPoints()
 	switch {
 	case failed == nil:
-		return nil
+		return ""
 	case a.Status == solvers.Cancelled:
-		return []string{fmt.Sprintf("the path was interrupted at penalty %d of %d", len(a.path), len(a.instance.Path.L1))}
+		return fmt.Sprintf("the path was interrupted at penalty %d of %d", len(a.path), len(a.instance.Path.L1))
 	}
 	first := a.path[failed[0]]
-	return []string{fmt.Sprintf("%d of the %d penalties did not converge; the first, l1 = %.6g, ended as %s", len(failed), len(a.path), first.l1, first.Status)}
+	return fmt.Sprintf("%d of the %d penalties did not converge; the first, l1 = %.10g, ended as %s. Solve for it without --path to see why",
+		len(failed), len(a.path), first.l1, first.Status)
 }
 
 // printPath shows a short path whole, and evenly spaced points of a long one, with its first failure.

@@ -124,6 +124,7 @@ func (p *startPoint) parseAnswer(text []byte) error {
 	var answer struct {
 		X       json.RawMessage
 		Indices []int
+		Columns []string
 	}
 	switch err := json.Unmarshal(text, &answer); {
 	case err != nil:
@@ -133,7 +134,26 @@ func (p *startPoint) parseAnswer(text []byte) error {
 	case answer.Indices != nil && !slices.Equal(answer.Indices, p.listed()):
 		return errors.New(`its "indices" are not those of the columns that this data uses`)
 	}
-	return p.parseList(string(answer.X))
+	err := p.parseList(string(answer.X))
+	if err == nil && p.count == len(p.Start) {
+		p.reorder(answer.Columns)
+	}
+	return err
+}
+
+// reorder puts the numbers in the order of this problem's names, if they came under the same names.
+func (p *startPoint) reorder(names []string) {
+	places := map[string]int{}
+	for place, name := range names {
+		places[name] = place
+	}
+	if len(places) != len(names) || !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(p.Columns))) || p.Problem.Mixture != nil {
+		return
+	}
+	saved, scores := slices.Clone(p.given), p.Scores()
+	for i, name := range p.Columns {
+		copy(p.given[i*scores:], saved[places[name]*scores:][:scores])
+	}
 }
 
 // parseList reads numbers with commas or blanks between, and perhaps brackets around.

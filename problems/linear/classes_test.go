@@ -70,3 +70,21 @@ func TestManyClassesAllocateNothingInASolve(t *testing.T) {
 		}
 	}
 }
+
+// With two classes the optimum is not unique, and far down a path most rows are all but certain.
+func TestTwoClassesAreProvenAlongAWholePath(t *testing.T) {
+	for seed := range trials() / 10 {
+		m := seeded(2*seed, "logistic", 100, 40)
+		m.Loss, m.Classes = lossNamed("multinomial"), 2
+		for j, b := range m.B {
+			m.B[j] = max(b, 0)
+		}
+		path := must(m.Path(12))
+		must(path.Solve(t.Context(), newSolver("owlqn-scaled", m, nil), solvers.Defaults(), func(l1 float64, r solvers.Result) error {
+			if r.Status != solvers.Converged {
+				t.Errorf("seed %d, l1 = %v: %s", seed, l1, r.Status)
+			}
+			return nil
+		}))
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/optbench/optbench/problems/linear/internal/objective"
 	"github.com/optbench/optbench/problems/linear/internal/standardise"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/lbfgs"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
@@ -83,32 +84,39 @@ func fitIntercepts(o *objective.Objective) ([]float64, error) {
 		return x, nil
 	}
 	m := o.Model
-	m.A, m.L1, m.L2 = &solvers.Matrix{Rows: o.A.Rows, Dense: []float64{}}, 0, 0
-	for _, bounds := range [...]*[]float64{&m.Lower, &m.Upper} {
-		*bounds = (*bounds)[min(first, len(*bounds)):]
-	}
+	m.A, m.L1, m.L2, m.Lower, m.Upper = &solvers.Matrix{Rows: o.A.Rows, Dense: []float64{}}, 0, 0, nil, nil
 	alone, err := objective.Pack(m, m.A.Rows, nil)
 	if err != nil {
 		return nil, err
 	}
-	// Newton's steps crawl where a robust loss is straight.
-	if m.Loss.Response == Real && !m.Loss.Quadratic {
-		x[first] = m.MedianResponse()
+	// A line search finds the way from afar, where Newton's steps overshoot or crawl. Those then give the last digits.
+	form := &standardise.Form{Objective: alone}
+	solver, _ := lbfgs.New(lbfgs.Params{}) // the defaults are valid
+	near, err := solver.Solve(context.Background(), focused(form, &m), x[first:], solvers.Defaults())
+	if err != nil {
+		return nil, err
 	}
-	m.Land(x[first:])
-	if !certificate.Minimise(&standardise.Form{Objective: alone}, x[first:]) {
-		return nil, errors.New("every row's loss falls for ever as the intercept moves one way, so there is no path; check the response")
+	copy(x[first:], near.X)
+	o.Land(x)
+	alone.Lower, alone.Upper = o.Lower[min(first, len(o.Lower)):], o.Upper[min(first, len(o.Upper)):]
+	if !certificate.Minimise(form, x[first:]) {
+		return nil, errors.New("the intercept alone has no best value, as when all the responses are alike, so there is no λmax for a path to start from")
 	}
 	return x, nil
 }
 
 // greatestSlope returns that of the loss at x along any penalised coordinate, as far as the bounds let it move.
 func greatestSlope(o *objective.Objective, x []float64) (greatest float64) {
-	slopes, g := o.SlopesAsRead(x), make([]float64, len(x))
+	g := make([]float64, len(x))
+	atZero := vector.AbsoluteSum(o.SlopesAsRead(g))
+	slopes := o.SlopesAsRead(x)
+	if vector.AbsoluteSum(slopes) <= 64*vector.Eps*atZero { // The intercepts fit exactly.
+		return 0
+	}
 	o.TransposedAsRead(g, slopes, false)
-	rounding := float64(len(slopes)) * vector.Eps * math.Sqrt(vector.Dot(slopes, slopes))
+	rounding := vector.Eps * math.Sqrt(float64(len(slopes))*vector.Dot(slopes, slopes))
 	for i, slope := range g[:o.Penalised()] {
-		if math.Abs(slope) > rounding*o.Norms[i]/math.Sqrt(float64(len(slopes))) {
+		if math.Abs(slope) > rounding*o.Norms[i] {
 			greatest = max(greatest, math.Abs(o.Box().Slope(i, 0, slope)))
 		}
 	}

@@ -22,8 +22,9 @@ func varied(seed uint64) linear.Model {
 		}
 	}
 	if m.Classes == 0 && r.IntN(3) == 0 {
+		centre := choose(r, 0.0, 6, -9)
 		for range m.A.Rows {
-			m.Offset = append(m.Offset, r.Normal()/2)
+			m.Offset = append(m.Offset, centre+r.Normal()/2)
 		}
 	}
 	if r.IntN(4) == 0 {
@@ -80,7 +81,7 @@ func TestImpossiblePathsAreRefused(t *testing.T) {
 		"l1 must be less":     func(m *linear.Model) { m.L1 = 1e9 },
 		"bounds do not allow": func(m *linear.Model) { m.Lower = slices.Repeat([]float64{1}, m.Unknowns()) },
 		"no column improves":  func(m *linear.Model) { m.B = slices.Repeat([]float64{3}, len(m.B)) },
-		"falls for ever":      func(m *linear.Model) { clear(m.B) },
+		"no best value":       func(m *linear.Model) { clear(m.B) },
 	} {
 		m := seeded(0, "poisson", 50, 3)
 		spoil(&m)

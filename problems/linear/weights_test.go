@@ -86,3 +86,19 @@ func TestAnOffsetIsAColumnWithAFixedCoefficient(t *testing.T) {
 		}
 	}
 }
+
+// A large offset saturates the rows at the start, where their curvature is then no guide to a step.
+func TestOffsetsFarFromTheFitMisleadNoSolver(t *testing.T) {
+	for seed := range uint64(8) {
+		m, r := seeded(2*seed, []string{"logistic", "log-cosh"}[seed%2], 200, 3), fmath.NewRand(seed)
+		m.L2 = 1
+		for range m.A.Rows {
+			m.Offset = append(m.Offset, []float64{4, -6}[seed/2%2]+r.Normal())
+		}
+		for _, name := range []string{byDefault, "cd", "prox-newton", "saga"} {
+			if got := solve(t, name, m, solvers.Settings{Tol: 1e-6, MaxIter: 3000}); got.Status != solvers.Converged {
+				t.Errorf("seed %d, %s: %s at f = %v", seed, name, got.Status, got.F)
+			}
+		}
+	}
+}

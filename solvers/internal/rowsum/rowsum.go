@@ -31,7 +31,11 @@ func (r Rows) Score(j int, x []float64) (z float64) {
 // grows all the way to the count.
 func (r Rows) BendAhead(z, b float64) float64 {
 	const least, doublings, rounding = 0x1p-40, 200, 1e-9
-	slope, c := r.Slope(z, b), max(math.Abs(r.Bend(z, b)), r.Bend(0, b), least)
+	origin := 0.0 // where most losses bend most
+	if r.Offsets != nil {
+		origin = -r.Offsets[int(b)]
+	}
+	slope, c := r.Slope(z, b), max(math.Abs(r.Bend(z, b)), r.Bend(origin, b), least)
 	for i := 0; i < doublings && slope != 0 && !(r.Slope(z-slope/c, b)/slope >= -rounding); i++ {
 		c *= 2
 	}

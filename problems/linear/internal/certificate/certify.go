@@ -81,6 +81,7 @@ func New(o *standardise.Form, m *objective.Model, part Part) *Certifier {
 func (c *Certifier) reset() {
 	c.best, c.latest, c.settled = noBound, noBound, false
 	c.separation, c.examined, c.levelled = c.evident, c.recession.tails == nil, false
+	c.newton.direct.stiffness = 0
 	c.checkpoint, c.waited, c.passed, c.spent, c.witnessF = 0, math.MaxInt, math.MaxInt, 0, math.Inf(1)
 }
 

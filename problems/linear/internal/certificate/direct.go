@@ -18,7 +18,9 @@ type direct struct {
 	columns []int     // ascending
 	gram    []float64 // packed
 	cost    float64   // of making both
-	made    float64   // the effort spent when they were made
+	// stiffness is added to the ridge.
+	stiffness float64
+	made      float64 // the effort spent when they were made
 
 	factor   definite.Cholesky
 	order    []int // the position in columns of each row of the factor
@@ -74,6 +76,14 @@ func (s *newton) solveDirectly(limit float64) bool {
 		f.drop(blocked)
 	}
 	return true
+}
+
+// stiffen raises the ridge, and reports false if it is large already. A singular Hessian needs
+// that if its own cells have lost digits, as those of a class that is all but certain do.
+func (f *direct) stiffen() bool {
+	const least, most = 1e-11, 1e-5
+	f.stiffness = min(max(1e3*f.stiffness, least), 2*most)
+	return f.stiffness <= most
 }
 
 func (f *direct) drop(k int) {
@@ -154,7 +164,7 @@ func (s *newton) remake(limit float64) bool {
 	f.factor.Allocate(len(f.columns))
 	s.HessianOver(f.gram, definite.Packed, f.columns, &s.w.Scores)
 	// A ridge the size of the factorisation's rounding keeps a singular Hessian definite.
-	typical, ridge := s.TypicalBend(s.w.Bend), 1+float64(float64(len(f.columns)+64)*vector.Eps)
+	typical, ridge := s.TypicalBend(s.w.Bend), 1+float64(float64(len(f.columns)+64)*vector.Eps)+f.stiffness
 	for p, i := range f.columns {
 		cell := &f.gram[definite.RowStart(p, definite.Packed)+p]
 		*cell = ridge * s.SafeDiagonal(i, *cell, typical)

@@ -100,8 +100,12 @@ func (s *newton) step(margin, limit float64) bool {
 		}
 	}
 	clear(s.d)
-	if s.solveDirectly(limit) {
-		return s.search()
+	for s.solveDirectly(limit) {
+		if fmath.AllFinite(s.d) || !s.direct.stiffen() {
+			return s.search()
+		}
+		s.forget()
+		clear(s.d)
 	}
 	s.solveIteratively(limit)
 	moved := s.search()
@@ -155,19 +159,26 @@ func (s *newton) search() bool {
 		return false
 	}
 	s.Times(s.change, s.d)
+	// Where a loss is straight, a step that stops short of the next bend gains nothing. Such a one is lengthened by bisection.
+	const mostBisections = 60
+	short, long, bisections := 0.0, 1.0, 0
 	for t := 1.0; t > 1e-30; {
 		s.try(t)
 		slope := vector.Dot(w.Slope, s.change) + penaltySlope + float64(t*penaltyBend)
-		if slope <= -start/2 && fmath.Finite(w.loss) {
+		switch secant, passed := start/(start-slope), !(slope <= -start/2 && fmath.Finite(w.loss)); {
+		case !passed && (t == 1 || slope > 0.999*start || bisections >= mostBisections):
 			w.Z, s.trial = s.trial, w.Z
 			vector.Axpy(w.x, s.d, t)
 			s.Land(w.x)
 			return true
-		}
-		if secant := start / (start - slope); secant > 0.1 {
-			t *= min(secant, 0.5)
-		} else {
-			t /= 10
+		case !passed:
+			short, t, bisections = t, (t+long)/2, bisections+1
+		case short > 0:
+			long, t, bisections = t, fmath.If(bisections < mostBisections, (short+t)/2, short), bisections+1
+		case secant > 0.1:
+			long, t = t, t*min(secant, 0.5)
+		default:
+			long, t = t, t/10
 		}
 	}
 	return false

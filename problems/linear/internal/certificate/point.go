@@ -74,14 +74,14 @@ func Pilot(o *standardise.Form, at *solvers.Iterate) {
 	copy(at.X, c.witness.x)
 }
 
-// Minimise moves x to the optimum of a model with few unknowns, and reports false if there is none.
+// Minimise moves x from near the optimum of a model with few unknowns onto it, and reports whether that is proven.
 func Minimise(o *standardise.Form, x []float64) bool {
-	const tol = 1e-14
+	const tol = 1e-9
 	c := New(o, &o.Model, Part{})
 	if c.evident != nil {
 		return false
 	}
 	c.refine(&solvers.Iterate{X: x, F: o.Value(x), Evaluations: afterSolve}, tol, true)
 	copy(x, c.witness.x)
-	return true
+	return !math.IsInf(c.latest.gap, 1)
 }

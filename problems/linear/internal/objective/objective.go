@@ -293,7 +293,7 @@ func (o *Objective) Problem() *solvers.Problem {
 		l := o.Loss
 		o.sum = solvers.RowSum{A: o.A, B: o.B, Intercept: o.Intercept, L2: o.L2, Slope: l.Slope, Bend: l.Bend, Loss: l.Value, Conjugate: l.Conjugate, Slopes: l.Sum}
 		if l.unweighted != nil {
-			o.sum.Responses = l.unweighted.b
+			o.sum.Responses, o.sum.Offsets = l.unweighted.b, o.Offset
 		}
 		p.Rows = &o.sum
 	}

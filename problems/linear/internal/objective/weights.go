@@ -1,7 +1,6 @@
 package objective
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -118,26 +117,4 @@ func (m *Model) meanWeight() float64 {
 		return 1
 	}
 	return vector.Total(m.Weights) / float64(len(m.Weights))
-}
-
-// MedianResponse returns the weighted median of the responses, each less its offset.
-func (m *Model) MedianResponse() float64 {
-	type row struct{ response, weight float64 }
-	_, b := m.Unweighted()
-	rows := make([]row, len(b))
-	for j := range rows {
-		rows[j] = row{b[j], 1}
-		if m.Offset != nil {
-			rows[j].response -= m.Offset[j]
-		}
-		if m.Weights != nil {
-			rows[j].weight = m.Weights[j]
-		}
-	}
-	slices.SortFunc(rows, func(p, q row) int { return cmp.Compare(p.response, q.response) })
-	below := m.meanWeight() * float64(len(rows)) / 2
-	for len(rows) > 1 && rows[0].weight < below {
-		below, rows = below-rows[0].weight, rows[1:]
-	}
-	return rows[0].response
 }
