@@ -133,3 +133,17 @@ func TestConstantInTheLoss(t *testing.T) {
 		}
 	}
 }
+
+// Far from the fit, log-cosh has bends like 1e-300 that are not quite 0.
+func TestARobustLassoStartsFromLargeResiduals(t *testing.T) {
+	for seed := range uint64(6) {
+		m := seeded(2*seed+1, "log-cosh", 300, 30)
+		m.L1 = 1
+		for j := range m.B {
+			m.B[j] *= 100
+		}
+		if r := solve(t, "owlqn-scaled", m, solvers.Defaults()); r.Status != solvers.Converged {
+			t.Errorf("seed %d: %s after %d iterations", seed, r.Status, r.Iterations)
+		}
+	}
+}

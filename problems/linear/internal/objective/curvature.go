@@ -155,7 +155,19 @@ func (o *Objective) curvature(x, diagonal []float64) {
 	if !slices.ContainsFunc(o.at.Bend[:o.Observed], func(bend float64) bool { return bend != 0 }) {
 		vector.Fill(o.at.Bend[:o.Observed], 1)
 	}
+	if o.Loss.Response == Real && loss > 0 {
+		o.raiseStraightRows(loss)
+	}
 	o.Diagonal(diagonal, o.at.Bend)
+}
+
+// raiseStraightRows gives a row that a robust loss treats as an outlier a small share of the bend of a parabola
+// with its slope and the mean loss. A column that has only such rows would otherwise get a step that no search could shorten.
+func (o *Objective) raiseStraightRows(loss float64) {
+	const share = 1e-6
+	for j, slope := range o.at.Slope[:o.Observed] {
+		o.at.Bend[j] = max(o.at.Bend[j], share*float64(o.Observed)/loss*slope*slope)
+	}
 }
 
 // raiseToSecants raises each row's bend to its mean on the way back to a score of 0, if the rows are saturated:
