@@ -92,8 +92,16 @@ func (t *table) set(columns []int) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen := make([]float64, len(columns))
+	// Neighbouring columns are copied together if they have no gap, as a model's rows have none.
+	chosen, inOrder := make([]float64, len(columns)), true
+	for k, i := range columns {
+		inOrder = inOrder && i == columns[0]+k && (t.columns[i].words.count() == 0 || t.omitted != nil)
+	}
 	for row := range t.kept() {
+		if inOrder && len(columns) > 0 {
+			dense = append(dense, row[columns[0]:][:len(columns)]...)
+			continue
+		}
 		for k, i := range columns {
 			v := row[i]
 			if math.IsNaN(v) {

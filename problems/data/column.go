@@ -14,9 +14,17 @@ type column struct {
 
 func (c *column) empty() bool { return c.number.line == 0 && c.text.line == 0 }
 
-// usual reports whether take would learn nothing from a bare number.
-func (c *column) usual(number string) bool {
-	return c.point.decimal || c.number.line != 0 && strings.IndexByte(number, '.') < 0
+// mark returns the decimal mark of the numbers from which take would learn nothing more, or 0 if any would be news.
+func (c *column) mark(separator rune) int16 {
+	switch {
+	case c.number.line == 0:
+		return 0
+	case c.point.decimal || c.point.first.line != 0 && separator != ';':
+		return '.'
+	case separator != ',' && c.comma.decimal || c.comma.first.line != 0 && separator == ';':
+		return ','
+	}
+	return noMark
 }
 
 // take returns a cell's number, or else its wordCell.

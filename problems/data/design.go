@@ -123,15 +123,17 @@ func (t *table) constant(i int) bool {
 	return true
 }
 
-// cell returns the term's one entry in a row of the matrix, whose value may be 0.
-func (m term) cell(row []float64) (column int, value float64) {
-	if m.category == nil {
-		return m.first, row[m.column]
+// entries puts a row's columns and values that are not 0 into index and values, and returns how many there are.
+func entries(row []float64, terms []term, index []int32, values []float64) (count int) {
+	for _, m := range terms {
+		i, v := int32(0), row[m.column]
+		if m.category != nil {
+			i, v = m.indicator[m.of(v)], 1
+		}
+		index[count], values[count] = int32(m.first)+i, v
+		count += oneIf(i >= 0) & oneIf(v != 0)
 	}
-	if k := m.indicator[m.of(row[m.column])]; k >= 0 {
-		return m.first + int(k), 1
-	}
-	return 0, 0
+	return count
 }
 
 // expand makes a matrix of the terms. It is dense if that is small, or smaller than the sparse form. It uses up the table's cells.
@@ -144,15 +146,15 @@ func (t *table) expand(terms []term, cols int) (*solvers.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	expanded := make([]float64, cols)
+	index, values := make([]int32, len(terms)), make([]float64, len(terms))
 	for row := range t.kept() {
+		count := entries(row, terms, index, values)
+		dense = dense[:len(dense)+cols]
+		expanded := dense[len(dense)-cols:]
 		clear(expanded)
-		for _, m := range terms {
-			if i, v := m.cell(row); v != 0 {
-				expanded[i] = v
-			}
+		for k, i := range index[:count] {
+			expanded[i] = values[k]
 		}
-		dense = append(dense, expanded...)
 	}
 	return &solvers.Matrix{Rows: t.keptRows(), Cols: cols, Dense: slices.Clip(dense)}, nil
 }
@@ -171,16 +173,11 @@ func (t *table) expandSparse(terms []term, cols int) (a *solvers.Matrix, err err
 		return nil, err
 	}
 	a.Start, a.Index = make([]int, 1, a.Rows+1), make([]int32, 0, a.Rows*len(terms))
-	values := make([]float64, 0, len(terms))
+	values := make([]float64, len(terms))
 	for row := range t.kept() {
-		values = values[:0]
-		for _, m := range terms {
-			if i, v := m.cell(row); v != 0 {
-				a.Index, values = append(a.Index, int32(i)), append(values, v)
-			}
-		}
-		if a.Value != nil {
-			a.Value = append(a.Value, values...)
+		count := entries(row, terms, a.Index[len(a.Index):cap(a.Index)], values)
+		if a.Index = a.Index[:len(a.Index)+count]; a.Value != nil {
+			a.Value = append(a.Value, values[:count]...)
 		}
 		a.Start = append(a.Start, len(a.Index))
 	}

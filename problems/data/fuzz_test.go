@@ -75,13 +75,14 @@ func FuzzRead(f *testing.F) {
 
 // FuzzSplit holds the records to those of encoding/csv, and their numbers to strconv's.
 func FuzzSplit(f *testing.F) {
-	for _, seed := range []string{shops, "1, 2.5e3,\"a\"\"b\nc\",-.5\n\n\"\",x \n", "1,\"2\n", "a\"b,1\n", "\"a\"b\n", "0.12345678901234567,1e-30,12345678\n"} {
+	for _, seed := range []string{shops, "1, 2.5e3,\"a\"\"b\nc\",-.5\n\n\"\",x \n", "1,\"2\n", "a\"b,1\n", "\"a\"b\n", "0.12345678901234567,1e-30,12345678\n", "-1.5,\"12\",\"-.25\",1,1234.5678\n1,2,3\n4,5,6\n7,8,9\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ReplaceAll(text, "\r", "\n") // as decode does
 		ours, theirs := newRecords(strings.NewReader(text), ',', 0), csv.NewReader(strings.NewReader(text))
 		ours.borrow, theirs.FieldsPerRecord, theirs.TrimLeadingSpace = true, -1, true
+		ours.marks = []int16{'.', noMark, '.', 0, '.'}
 		for {
 			got, err := ours.next()
 			want, wantErr := theirs.Read()
@@ -99,7 +100,7 @@ func FuzzSplit(f *testing.F) {
 			}
 			for i, v := range got.values {
 				number, _ := strconv.ParseFloat(strings.NewReplacer("d", "e", "D", "e").Replace(want[i]), 64)
-				if !math.IsNaN(v) && math.Float64bits(v) != math.Float64bits(number) {
+				if !slices.Contains(got.unread, i) && math.Float64bits(v) != math.Float64bits(number) {
 					t.Fatalf("read %q as %v", want[i], v)
 				}
 			}

@@ -79,7 +79,7 @@ func findLayout(head, wanted []string) (layout, error) {
 var spoiltNumber = matcher(`(?i)^#.*[!?]$|^[-+]?inf(inity)?$|^\PL*\p{Nd}\PL*$|(^|\s)-?\d+[.,]\d+$`)
 
 // quotesLabel reports whether r starts with quotes that no decimal comma called for, and has a number without any.
-func (r record) quotesLabel() bool {
+func (r *record) quotesLabel() bool {
 	if !slices.Contains(r.quoted, 0) || strings.Contains(r.cells[0], ",") {
 		return false
 	}

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/bits"
@@ -18,33 +19,44 @@ var powersOfTen = [...]float64{
 // strconv it takes no "nan", "inf", hexadecimal or underscore, and does not turn
 // 1e-400 into 0. It takes Fortran's exponent D after a point or before a sign;
 // 1D2 is as likely to be a name.
-func scanNumber[T string | []byte](s T) (v float64, length int) {
-	i, sign := 0, 1.0
-	if len(s) > 0 && (s[0] == '-' || s[0] == '+') {
-		if s[0] == '-' {
-			sign = -1
-		}
-		i++
+func scanNumber[T string | []byte](s T) (v float64, length int) { return scanMarked(s, '.') }
+
+// noMark, as a decimal mark, matches no byte.
+const noMark = -1
+
+// scanMarked is scanNumber with any decimal mark.
+func scanMarked[T string | []byte](s T, mark int16) (v float64, length int) {
+	if len(s) == 0 {
+		return 0, 0
 	}
+	minus := oneIf(s[0] == '-')
+	i, sign := minus+oneIf(s[0] == '+'), float64(1-2*minus)
 	var mantissa uint64
 	first := i
 	for ; i < len(s) && s[i]-'0' < 10; i++ {
 		mantissa = 10*mantissa + uint64(s[i]-'0')
 	}
 	digits, exponent := i-first, 0
-	if i < len(s) && s[i] == '.' {
-		i++
-		point := i
+	point := -1
+	if i < len(s) && int16(s[i]) == mark {
+		point = i
+		for i++; i+8 <= len(s); i += 8 {
+			word := wordAt(s, i) ^ zeros
+			if notDigits(word) != 0 {
+				break
+			}
+			mantissa = 1e8*mantissa + eightDigits(word)
+		}
 		for ; i < len(s) && s[i]-'0' < 10; i++ {
 			mantissa = 10*mantissa + uint64(s[i]-'0')
 		}
-		digits, exponent = digits+i-point, point-i
+		digits, exponent = digits+i-point-1, point+1-i
 	}
 	if digits == 0 {
 		return 0, 0
 	}
 	end := i
-	if i+1 < len(s) && (s[i]|0x20 == 'e' || s[i]|0x20 == 'd' && (i-first > digits || s[i+1] == '+' || s[i+1] == '-')) {
+	if i+1 < len(s) && (s[i]|0x20 == 'e' || s[i]|0x20 == 'd' && (point >= 0 || s[i+1] == '+' || s[i+1] == '-')) {
 		i++
 		direction := 1
 		if s[i] == '-' {
@@ -70,7 +82,7 @@ func scanNumber[T string | []byte](s T) (v float64, length int) {
 		}
 		return sign * float64(int64(mantissa)) * powersOfTen[exponent], i
 	}
-	for k := first; digits > 19 && (s[k] == '0' || s[k] == '.'); k++ {
+	for k := first; digits > 19 && (s[k] == '0' || k == point); k++ {
 		if s[k] == '0' {
 			digits--
 		}
@@ -78,12 +90,15 @@ func scanNumber[T string | []byte](s T) (v float64, length int) {
 	if digits <= 19 && mantissa > 0 && -len(powersOfFive) < exponent && exponent < len(powersOfFive) {
 		return sign * scaled(mantissa, exponent), i
 	}
-	text := string(s[:i])
-	if i > end && s[end]|0x20 == 'd' {
-		text = text[:end] + "e" + text[end+1:]
+	text := []byte(string(s[:i]))
+	if point >= 0 {
+		text[point] = '.'
 	}
-	v, err := strconv.ParseFloat(text, 64)
-	if err != nil || v == 0 && strings.ContainsAny(string(s[:end]), "123456789") {
+	if i > end {
+		text[end] = 'e'
+	}
+	v, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || v == 0 && bytes.ContainsAny(text[:end], "123456789") {
 		return 0, 0
 	}
 	return v, i
@@ -101,18 +116,18 @@ var powersOfFive = func() (powers [28]uint64) {
 // scaled returns mantissa·10^exponent, correctly rounded. It finds the first 63 or 64 bits of mantissa·5^exponent
 // in integers, and sets the last if any are lost, so that the conversion is the only rounding.
 func scaled(mantissa uint64, exponent int) float64 {
-	zeros := bits.LeadingZeros64(mantissa)
+	lead := bits.LeadingZeros64(mantissa)
 	five := powersOfFive[max(exponent, -exponent)]
-	fiveZeros := bits.LeadingZeros64(five)
-	mantissa, five = mantissa<<zeros, five<<fiveZeros
+	fiveLead := bits.LeadingZeros64(five)
+	mantissa, five = mantissa<<lead, five<<fiveLead
 	var top, lost uint64
-	twos := exponent - zeros
+	twos := exponent - lead
 	if exponent < 0 {
 		top, lost = bits.Div64(mantissa>>1, mantissa<<63, five)
-		twos += fiveZeros - 63
+		twos += fiveLead - 63
 	} else {
 		top, lost = bits.Mul64(mantissa, five)
-		twos += 64 - fiveZeros
+		twos += 64 - fiveLead
 	}
 	half := top>>1 | top&1 | min(lost, 1) // as a signed number converts without a branch
 	return float64(int64(half)) * math.Float64frombits(uint64(1023+twos+1)<<52)

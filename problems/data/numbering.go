@@ -45,9 +45,18 @@ func (t *table) whole(i int) bool {
 	return true
 }
 
-// counts reports whether the numbers are those from 0 or 1 on, in any order.
-func (n numbering) counts(rows int) bool {
-	return n.distinct && n.least <= 1 && n.greatest-n.least == float64(rows-1)
+// countsRows reports whether column i has the numbers from 0 or 1 on, in any order. A few may be missing.
+func (t *table) countsRows(i int) bool {
+	seen, least, greatest := make([]bool, t.rows+1), t.rows, 0
+	for v := range t.values(i) {
+		if math.IsNaN(v) {
+			continue
+		} else if v < 0 || v > float64(t.rows) || v > math.Trunc(v) || seen[int(v)] {
+			return false
+		}
+		seen[int(v)], least, greatest = true, min(least, int(v)), max(greatest, int(v))
+	}
+	return t.columns[i].text.line == 0 && greatest-least == t.rows-1
 }
 
 // distinctNames reports whether column i holds names, with no two alike. A few
@@ -106,5 +115,5 @@ func (t *table) startsWithRowNames() bool {
 		return false // one column with decimal commas
 	}
 	n := t.numbering(0)
-	return n.distinct && (t.quotedLabels || t.rows >= fewRows || t.rows > 2 && n.counts(t.rows))
+	return n.distinct && (t.quotedLabels || t.rows >= fewRows || t.rows > 2 && t.countsRows(0))
 }

@@ -12,6 +12,8 @@ import (
 type pile[T any] struct {
 	// expected sizes the first block. If it is enough, nothing is ever copied.
 	expected int
+	// allocate, if it is set, makes the blocks.
+	allocate func(size int) []T
 	// full are the blocks before the last, and filled counts their values.
 	full   [][]T
 	filled int
@@ -33,10 +35,13 @@ func (p *pile[T]) add(values ...T) {
 func (p *pile[T]) grow(count int) {
 	p.full, p.filled, p.last = p.blocks(), p.length(), nil
 	// The blocks are copied in the end, so there is no use in going on without room for that.
-	if size := max(p.expected-p.filled, p.filled/4, count); p.fits(size + p.filled) {
-		p.last = make([]T, 0, size)
-	} else {
+	switch size := max(p.expected-p.filled, p.filled/4, count); {
+	case !p.fits(size + p.filled):
 		p.full = nil
+	case p.allocate != nil:
+		p.last = p.allocate(size)[:0]
+	default:
+		p.last = make([]T, 0, size)
 	}
 }
 

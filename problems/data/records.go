@@ -9,14 +9,15 @@ import (
 type record struct {
 	line  int
 	cells []string
-	// values, unless it is nil, has the cells that are bare numbers, and NaN for the others.
+	// values, unless it is nil, has the number of each cell but those that unread lists.
 	values []float64
+	unread []int
 	// quoted lists the cells that were in double quotes.
 	quoted []int
 }
 
 // clone returns a record that outlasts the next, with no values.
-func (r record) clone() record {
+func (r *record) clone() record {
 	cells := make([]string, len(r.cells))
 	for i, cell := range r.cells {
 		cells[i] = strings.Clone(cell)
@@ -35,10 +36,10 @@ func (r record) count(test func(string) bool) (n int) {
 
 func filled(cell string) bool { return cell != "" }
 
-func (r record) empty() bool { return !slices.ContainsFunc(r.cells, filled) }
+func (r *record) empty() bool { return !slices.ContainsFunc(r.cells, filled) }
 
 // comment tells a # comment, or Markdown's fence, from a row that starts with a spreadsheet's #N/A or #DIV/0!.
-func (r record) comment() bool {
+func (r *record) comment() bool {
 	first := r.cells[0]
 	return strings.HasPrefix(first, "```") || strings.HasPrefix(first, "#") && !isMissing(first) && !strings.HasSuffix(first, "!") && !strings.HasSuffix(first, "?")
 }

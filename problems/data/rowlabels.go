@@ -110,5 +110,5 @@ func (t *table) resemblesLabels(i int) bool {
 	if keyName(t.name(i)) {
 		return t.numbering(i).whole
 	}
-	return i == 0 && t.rows >= fewRows && t.numbering(i).counts(t.rows)
+	return i == 0 && t.rows >= fewRows && t.countsRows(i)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -14,8 +13,7 @@ import (
 
 // fill reads the table's rows.
 func (t *table) fill(rows *records) error {
-	rows.borrow = true
-	values := make([]float64, t.width)
+	rows.borrow, rows.marks = true, make([]int16, t.width)
 	// totals holds rows that sum up the others, until it is known that they are the last.
 	var totals []record
 	for next := t.firstLine; ; {
@@ -49,20 +47,20 @@ func (t *table) fill(rows *records) error {
 			continue
 		}
 		for ; len(totals) > 0; totals = totals[1:] {
-			if err := t.addRow(totals[0], values); err != nil {
+			if err := t.addRow(&totals[0], rows.marks); err != nil {
 				return err
 			}
 		}
-		if err := t.addRow(r, values); err != nil {
+		if err := t.addRow(r, rows.marks); err != nil {
 			return err
 		}
 	}
 }
 
-// addRow takes in a record, with values as room for its numbers.
-func (t *table) addRow(r record, values []float64) (err error) {
+// addRow takes in a record, and brings the columns' marks up to date.
+func (t *table) addRow(r *record, marks []int16) error {
 	if t.separator == '\t' && slices.Contains(r.cells, "") {
-		if r, err = t.tabs.settle(r, t.width); err != nil {
+		if err := t.tabs.settle(r, t.width); err != nil {
 			return err
 		}
 	}
@@ -70,21 +68,26 @@ func (t *table) addRow(r record, values []float64) (err error) {
 		return t.wrongLength(r)
 	}
 	t.countRow(r.line)
-	at, present := place{line: r.line, row: t.rows}, min(len(r.cells), t.width)
-	for i, cell := range r.cells[:present] {
-		c := &t.columns[i]
-		if r.values != nil && !math.IsNaN(r.values[i]) && c.usual(cell) {
-			values[i] = r.values[i]
-			continue
+	if r.values == nil {
+		r.values, r.unread = make([]float64, len(r.cells)), make([]int, len(r.cells))
+		for i := range r.unread {
+			r.unread[i] = i
 		}
-		at.column, at.text = i, cell
-		values[i] = c.take(at)
-		if c.words.err != nil {
+	}
+	present := min(len(r.cells), t.width)
+	values := r.values[:present]
+	for _, i := range r.unread {
+		if i >= present {
+			break
+		}
+		c := &t.columns[i]
+		values[i] = c.take(place{r.line, t.rows, i, r.cells[i]})
+		if marks[i] = c.mark(t.separator); c.words.err != nil {
 			return c.words.err
 		}
 	}
 	if len(r.quoted) > 0 {
-		t.noteQuotes(r, values[:present])
+		t.noteQuotes(r, values)
 	}
 	// A short row is an error unless the columns it lacks stay empty, so there
 	// is no need to read on when one of them is not.
@@ -93,33 +96,36 @@ func (t *table) addRow(r record, values []float64) (err error) {
 			return t.wrongLength(r)
 		}
 		t.columns[i].absent.keepFirst(place{line: r.line, row: t.rows, column: i})
-		values[i] = wordCell(t.columns[i].words.add(place{line: r.line, row: t.rows, column: i}))
+		values = append(values, wordCell(t.columns[i].words.add(place{line: r.line, row: t.rows, column: i})))
 	}
 	t.cells.add(values...)
 	return t.cells.err
 }
 
 // noteQuotes marks a row's cells that would be missing, but for their quotes.
-func (t *table) noteQuotes(r record, values []float64) {
-	t.quotesText = t.quotesText || len(r.quoted) < r.count(filled)
-	for _, i := range r.quoted {
-		if i < len(values) && t.columns[i].missing.line != 0 && r.cells[i] != "" && isMissing(r.cells[i]) {
+func (t *table) noteQuotes(r *record, values []float64) {
+	t.quotesText = t.quotesText || len(r.quoted) < len(r.cells) && len(r.quoted) < r.count(filled)
+	for _, i := range r.unread {
+		if i >= len(values) || t.columns[i].missing.line == 0 || r.cells[i] == "" || !isMissing(r.cells[i]) {
+			continue
+		}
+		if _, quoted := slices.BinarySearch(r.quoted, i); quoted {
 			values[i] = inQuotes(values[i])
 		}
 	}
 }
 
-func (t *table) wrongLength(r record) error {
+func (t *table) wrongLength(r *record) error {
 	return &lineError{r.line, fmt.Sprintf("the row has %s, but the table has %s", wording.Count(len(r.cells), "cell", "cells"), wording.Count(t.width, "column", "columns"))}
 }
 
 // labelled reports whether a record that starts with # is a row with a label such as #12.
-func (t *table) labelled(r record) bool { return t.columns[0].text.line != 0 && r.count(isNumber) > 0 }
+func (t *table) labelled(r *record) bool { return t.columns[0].text.line != 0 && r.count(isNumber) > 0 }
 
 var summaries = []string{"total", "totals", "grand total", "sum", "mean", "average", "median", "summe", "gesamt"}
 
 // sumsUp reports whether a record starts with a word such as Total, which no earlier row has had there.
-func (t *table) sumsUp(r record) bool {
+func (t *table) sumsUp(r *record) bool {
 	i := slices.IndexFunc(r.cells, filled)
 	word := strings.TrimSuffix(r.cells[i], ":")
 	return t.rows > 1 && t.width > 1 && i < t.width && word != "" && word[0] >= 'A' &&

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,7 +27,11 @@ type records struct {
 	lenient bool
 	// borrow lets the cells' text, too, last only until the next record.
 	borrow bool
-	last   record
+	// marks has the decimal mark with which each column's numbers are read, or 0 if they are not.
+	marks []int16
+	// ahead is a borrowed line with its \n and whatever follows in the buffer, so that words can be read past its end.
+	ahead string
+	last  record
 }
 
 // newRecords splits text that has skipped lines before it.
@@ -35,7 +39,7 @@ func newRecords(text io.Reader, separator rune, skipped int) *records {
 	if separator == ' ' {
 		text = untabbed{text}
 	}
-	return &records{text: bufio.NewReaderSize(text, bufferSize), separator: byte(separator), line: skipped}
+	return &records{text: bufio.NewReader(text), separator: byte(separator), line: skipped}
 }
 
 // untabbed turns tabs into spaces.
@@ -57,9 +61,11 @@ func (r *records) readLine() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.line++
+	r.line, r.ahead = r.line+1, ""
 	if line[len(line)-1] == '\n' {
-		line = line[:len(line)-1]
+		if line = line[:len(line)-1]; r.borrow {
+			r.ahead = unsafe.String(unsafe.SliceData(line), cap(line))
+		}
 	}
 	if r.borrow {
 		return unsafe.String(unsafe.SliceData(line), len(line)), nil
@@ -67,100 +73,129 @@ func (r *records) readLine() (string, error) {
 	return string(line), nil
 }
 
-// next returns the next record, which may be empty. Its slices last until the next call.
-func (r *records) next() (record, error) {
-	for {
+// next returns the next record, which may be empty. It lasts until the next call.
+func (r *records) next() (*record, error) {
+	for next := &r.last; ; {
 		line, err := r.readLine()
 		if err != nil {
-			return record{}, err
+			return nil, err
 		} else if line == "" {
 			continue
 		}
 		if err := r.split(line); err != nil {
-			return record{}, err
+			return nil, err
 		}
-		next := r.last
 		if r.separator == ' ' && next.empty() {
 			continue
 		}
 		if last := len(next.cells) - 1; r.separator == ' ' && next.cells[last] == "" {
-			next.cells, next.values = next.cells[:last], next.values[:last]
+			next.cells, next.values, next.unread = next.cells[:last], next.values[:last], next.unread[:len(next.unread)-1]
 		}
 		return next, nil
 	}
 }
 
 // split makes r.last of the record that starts with a line.
-func (r *records) split(rest string) (err error) {
-	cells, values, separator := r.last.cells[:0], r.last.values[:0], r.separator
-	r.last.line, r.last.quoted = r.line, r.last.quoted[:0]
-	for {
-		for separator != '\t' && rest != "" && rest[0] == ' ' {
-			rest = rest[1:]
+func (r *records) split(line string) (err error) {
+	last := &r.last
+	last.line, last.quoted, last.unread = r.line, last.quoted[:0], last.unread[:0]
+	last.cells, last.values = slices.Grow(last.cells[:0], len(r.marks)), slices.Grow(last.values[:0], len(r.marks))
+	// short says that the cell before was no long number, so that this one may be short.
+	for i, short := 0, true; i <= len(line); i++ {
+		k, mark := len(last.cells), int16(0)
+		if k < len(r.marks) {
+			mark = r.marks[k]
 		}
-		v, n := scanNumber(rest)
-		cell := rest[:n]
-		if n > 0 && (n == len(rest) || rest[n] == separator) {
-			rest = rest[n:]
-		} else {
-			r.last.cells, v = cells, math.NaN()
-			if cell, rest, err = r.cell(rest); err != nil {
+		for i < len(line) && line[i] == ' ' && r.separator != '\t' {
+			i++
+		}
+		var v float64
+		var cell string
+		if mark != 0 && i < len(line) {
+			quotes, count, end := oneIf(line[i] == '"'), 0, 0
+			if short && r.line == last.line {
+				count, end = shortCells(r.ahead, i, quotes, r.separator, r.marks[k:], last.cells[k:], last.values[k:])
+			}
+			if count > 0 {
+				last.cells, last.values, i = last.cells[:k+count], last.values[:k+count], end
+				for ; quotes > 0 && k < len(last.cells); k++ {
+					last.quoted = append(last.quoted, k)
+				}
+				continue
+			}
+			var n int
+			v, n = scanMarked(line[i+quotes:], mark)
+			if end = i + n + 2*quotes; n > 0 && (end == len(line) || end < len(line) && line[end] == r.separator) && (quotes == 0 || line[end-1] == '"') {
+				cell, i, short = line[i+quotes:][:n], end, n <= len("-1234.5678")
+				if quotes > 0 {
+					last.quoted = append(last.quoted, k)
+				}
+			}
+		}
+		if cell == "" {
+			last.unread = append(last.unread, k)
+			if cell, line, i, err = r.cell(line, i); err != nil {
 				return err
 			}
 		}
-		cells, values = append(cells, cell), append(values, v)
-		if rest == "" {
-			r.last.cells, r.last.values = cells, values
-			return nil
-		}
-		rest = rest[1:]
+		last.cells, last.values = append(last.cells, cell), append(last.values, v)
 	}
+	return nil
 }
 
-// cell cuts the first cell off the rest of a line, up to the separator, and trims it.
-func (r *records) cell(line string) (cell, rest string, err error) {
-	if r.separator != '\t' && line != "" && (line[0] <= ' ' || line[0] >= utf8.RuneSelf) {
-		line = strings.TrimLeftFunc(line, unicode.IsSpace)
+// cell trims the cell that starts at line[i]. It returns the line on which it ends, which may be a later one, and where.
+func (r *records) cell(line string, i int) (cell, lastLine string, end int, err error) {
+	if r.separator != '\t' && i < len(line) && !visible(line[i]) {
+		i = len(line) - len(strings.TrimLeftFunc(line[i:], unicode.IsSpace))
 	}
-	if line != "" && line[0] == '"' {
+	if i < len(line) && line[i] == '"' {
 		r.last.quoted = append(r.last.quoted, len(r.last.cells))
-		cell, rest, err = r.quotedCell(line[1:])
-		return strings.TrimSpace(cell), rest, err
-	}
-	end := 0
-	for ; end < len(line) && line[end] != r.separator; end++ {
-		if line[end] == '"' && !r.lenient {
-			return "", "", &lineError{r.last.line, csv.ErrBareQuote.Error()}
+		if cell, line, end, err = r.quotedCell(line, i+1); err != nil {
+			return "", "", 0, err
 		}
+	} else {
+		for end = i; end < len(line) && line[end] != r.separator; end++ {
+			if line[end] == '"' && !r.lenient {
+				return "", "", 0, &lineError{r.last.line, csv.ErrBareQuote.Error()}
+			}
+		}
+		cell = line[i:end]
 	}
-	return strings.TrimSpace(line[:end]), line[end:], nil
+	if cell != "" && (!visible(cell[0]) || !visible(cell[len(cell)-1])) {
+		cell = strings.TrimSpace(cell)
+	}
+	return cell, line, end, nil
 }
 
-// quotedCell reads up to the closing quote, which may be on a later line.
-func (r *records) quotedCell(line string) (cell, rest string, err error) {
+// visible reports whether a byte is surely no part of a blank.
+func visible(c byte) bool { return ' ' < c && c < utf8.RuneSelf }
+
+// quotedCell reads up to the closing quote, and returns as cell does.
+func (r *records) quotedCell(line string, i int) (cell, lastLine string, end int, err error) {
 	var text []byte
 	for {
-		before, after, found := strings.Cut(line, `"`)
-		switch {
-		case found && (after == "" || after[0] == r.separator):
-			if text != nil {
-				before = string(text) + before
+		n := strings.IndexByte(line[i:], '"')
+		switch end = i + n + 1; {
+		case n < 0:
+		case end == len(line) || line[end] == r.separator:
+			if cell = line[i : i+n]; text != nil {
+				cell = string(text) + cell
 			}
-			return before, after, nil
-		case found && (after[0] == '"' || r.lenient):
-			text, line = append(append(text, before...), '"'), strings.TrimPrefix(after, `"`)
+			return cell, line, end, nil
+		case line[end] == '"' || r.lenient:
+			text, i = append(text, line[i:end]...), end+oneIf(line[end] == '"')
 			continue
-		case found:
-			return "", "", &lineError{r.last.line, csv.ErrQuote.Error()}
+		default:
+			return "", "", 0, &lineError{r.last.line, csv.ErrQuote.Error()}
 		}
 		known := len(text)
-		text = append(append(text, line...), '\n')
+		text, i = append(append(text, line[i:]...), '\n'), 0
 		if line, err = r.continueRecord(known, len(text)); errors.Is(err, io.EOF) && r.lenient {
-			return string(text), "", nil
+			return string(text), "", 0, nil
 		} else if errors.Is(err, io.EOF) {
-			return "", "", &lineError{r.last.line, csv.ErrQuote.Error()}
+			return "", "", 0, &lineError{r.last.line, csv.ErrQuote.Error()}
 		} else if err != nil {
-			return "", "", err
+			return "", "", 0, err
 		}
 	}
 }

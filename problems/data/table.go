@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/optbench/optbench/problems/internal/memory"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // table holds every cell of a table, with a wordCell for any that is not a number.
@@ -98,8 +99,9 @@ func readTable(text *bufio.Reader, wanted []string, lineEnds, bytes int) (*table
 	t := &table{layout: l, columns: make([]column, l.width)}
 	// Lines may be blank, but each cell takes a byte.
 	t.cells.expected = min(lineEnds+1, bytes/l.width+1) * l.width
+	t.cells.allocate = store.Vector // whose huge pages spare most page faults
 	rest := io.MultiReader(strings.NewReader(strings.Join(head[l.firstLine-1:], "")), text)
-	if err := t.fill(newRecords(rest, l.separator, l.firstLine-1)); err != nil {
+	if err := t.fill(newRecords(bufio.NewReaderSize(rest, bufferSize), l.separator, l.firstLine-1)); err != nil {
 		return nil, err
 	}
 	if len(t.header.cells) == t.width-1 && t.startsWithRowNames() {

@@ -60,16 +60,16 @@ type tabUse struct{ aligned, empty int }
 
 // settle takes a row with an empty cell, and closes it up if tabs align it.
 // It refuses a file with both kinds of row, since an empty cell's column cannot then be known.
-func (u *tabUse) settle(r record, width int) (record, error) {
+func (u *tabUse) settle(r *record, width int) error {
 	switch {
 	case r.count(filled) == width && slices.Contains(r.cells[:width], ""):
-		r, u.aligned = withoutGaps(r), cmp.Or(u.aligned, r.line)
+		*r, u.aligned = withoutGaps(*r), cmp.Or(u.aligned, r.line)
 	case r.count(filled) < width:
 		u.empty = cmp.Or(u.empty, r.line)
 	}
 	if u.aligned != 0 && u.empty != 0 {
-		return r, &lineError{u.empty, fmt.Sprintf("a cell is empty, but line %d doubles its tabs for alignment, "+
+		return &lineError{u.empty, fmt.Sprintf("a cell is empty, but line %d doubles its tabs for alignment, "+
 			"so the cell's column is in doubt; write NA in it, or put one tab between cells", u.aligned)}
 	}
-	return r, nil
+	return nil
 }
