@@ -3,83 +3,191 @@
 
 package losses
 
+func huberSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func huberSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func huberBendsBendNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func huberBendsBendAVX2(n0 int, a0, a1, a2 *float64)
 
+func huberWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func huberWeightedSumLossAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func logCoshBendsBendNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func logCoshBendsBendAVX2(n0 int, a0, a1, a2 *float64)
 
+func logisticSumSlopeNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func logisticSumSlopeAVX2(n0 int, a0, a1, a2 *float64)
+
+func logisticSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func logisticSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func logisticBendsBendNEON(_ int, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func logisticBendsBendAVX2(n0 int, a0, a1, a2 *float64)
+
+func logisticWeightedSumSlopeNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func logisticWeightedSumSlopeAVX2(n0 int, a0, a1, a2, a3 *float64)
 
+func logisticWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func logisticWeightedSumLossAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func multinomialSumRowsTotals0NEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func multinomialSumRowsTotals0AVX2(n0 int, a0 *float64)
 
+func multinomialSumRowsTotals0v2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func multinomialSumRowsTotals0v2AVX2(n0 int, a0, a1 *float64)
+
+func multinomialSumRowsTotals1NEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func multinomialSumRowsTotals1AVX2(n0 int, a0 *float64)
 
+func multinomialSumRowsTotals1v2NEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func multinomialSumRowsTotals1v2AVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func multinomialSumRowsTotals2NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func multinomialSumRowsTotals2AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+func multinomialSumRowsTotals3NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func multinomialSumRowsTotals3AVX2(n0 int, a0, a1 *float64)
+
+func multinomialSumRowsSlopeClassNEON(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func multinomialSumRowsSlopeClassAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
+func multinomialSumLossNEON(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func multinomialSumLossAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+func multinomialBendsRowsTotals2NEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func multinomialBendsRowsTotals2AVX2(n0 int, a0, a1 *float64)
 
+func multinomialBendsRowsPairs0ClassNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func multinomialBendsRowsPairs0ClassAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func multinomialBendsRowsPairs1ClassNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func multinomialBendsRowsPairs1ClassAVX2(n0 int, a0, a1 *float64)
 
+func multinomialBendsRowsBendClassNEON(_ int, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func multinomialBendsRowsBendClassAVX2(n0 int, a0, a1, a2, a3 *float64)
+
+func poissonSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func poissonSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func poissonBendsBendNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func poissonBendsBendAVX2(n0 int, a0, a1 *float64)
+
+func poissonWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func poissonWeightedSumLossAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+func squaresSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func squaresSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+func squaresBendsBendNEON(_ int, _ *float64) {
+	panic("no NEON in this build")
+}
+
 //go:noescape
 func squaresBendsBendAVX2(n0 int, a0 *float64)
+
+func squaresWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
 
 //go:noescape
 func squaresWeightedSumLossAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)

@@ -6,13 +6,14 @@
 
 // Requires: AVX
 TEXT ·startSumAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -20,13 +21,14 @@ loop:
 	VADDPD  Y14, Y0, Y14
 	VMOVUPD 32(SI)(AX*8), Y0
 	VADDPD  Y15, Y0, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -34,17 +36,15 @@ tail:
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -72,78 +72,182 @@ DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
-TEXT ·startUAVX2(SB), $0-16
-	MOVQ    a0+8(FP), SI
-	VMOVUPD c0000000000000000<>+0(SB), Y15
-	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
-	PCALIGN $0x40
+TEXT ·startUAVX2(SB), $0-48
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VBROADCASTSD s0+40(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
 
 loop:
-	VMOVUPD Y15, (SI)(AX*8)
-	VMOVUPD Y15, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
+	VMOVUPD Y14, (SI)(AX*8)
+	VMOVUPD Y14, 32(SI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VDIVPD  Y15, Y0, Y0
+	VMOVUPD 32(R8)(AX*8), Y1
+	VDIVPD  Y15, Y1, Y1
+	VMOVUPD (DI)(AX*8), Y2
+	VSUBPD  Y0, Y2, Y0
+	VMOVUPD 32(DI)(AX*8), Y2
+	VSUBPD  Y1, Y2, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
-	VMASKMOVPD Y15, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	VMASKMOVPD Y14, Y0, (SI)(AX*8)
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VDIVPD     Y15, Y2, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
 	RET
 
 // Requires: AVX
-TEXT ·directionV2AVX2(SB), $0-40
+TEXT ·startShareAVX2(SB), $0-64
+	VMOVUPD      c0000000000000000<>+0(SB), Y11
+	VBROADCASTSD s0+40(FP), Y12
+	VBROADCASTSD s1+48(FP), Y13
+	VBROADCASTSD s2+56(FP), Y14
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
-	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         a3+32(FP), R9
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
-	VMULPD  (DI)(AX*8), Y15, Y0
-	VMULPD  32(DI)(AX*8), Y15, Y1
-	VADDPD  (SI)(AX*8), Y0, Y0
-	VADDPD  32(SI)(AX*8), Y1, Y1
-	VMOVUPD Y0, (R8)(AX*8)
-	VMOVUPD Y1, 32(R8)(AX*8)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
+	VCMPPD    $0x11, Y12, Y11, Y0
+	VCMPPD    $0x11, Y12, Y11, Y1
+	VMOVUPD   (R8)(AX*8), Y2
+	VDIVPD    Y13, Y2, Y2
+	VMOVUPD   32(R8)(AX*8), Y3
+	VDIVPD    Y13, Y3, Y3
+	VMOVUPD   (DI)(AX*8), Y4
+	VSUBPD    Y2, Y4, Y2
+	VMOVUPD   32(DI)(AX*8), Y4
+	VSUBPD    Y3, Y4, Y3
+	VMOVUPD   (SI)(AX*8), Y4
+	VCMPPD    $0x04, Y2, Y4, Y2
+	VMOVUPD   32(SI)(AX*8), Y4
+	VCMPPD    $0x04, Y3, Y4, Y3
+	VORPD     Y2, Y0, Y0
+	VORPD     Y3, Y1, Y1
+	VBLENDVPD Y0, Y15, Y14, Y0
+	VBLENDVPD Y1, Y15, Y14, Y1
+	VMOVUPD   Y0, (R9)(AX*8)
+	VMOVUPD   Y1, 32(R9)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, CX
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VCMPPD     $0x11, Y12, Y11, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VMASKMOVPD (R8)(AX*8), Y0, Y4
+	VDIVPD     Y13, Y4, Y4
+	VSUBPD     Y4, Y3, Y3
+	VCMPPD     $0x04, Y3, Y2, Y2
+	VORPD      Y2, Y1, Y1
+	VBLENDVPD  Y1, Y15, Y14, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX
+TEXT ·directionDAVX2(SB), $0-56
+	VBROADCASTSD s0+48(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMULPD  (SI)(AX*8), Y15, Y0
+	VMULPD  32(SI)(AX*8), Y15, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R9)(AX*8), Y0
+	VADDPD  (R8)(AX*8), Y0, Y0
+	VMOVUPD 32(R9)(AX*8), Y1
+	VADDPD  32(R8)(AX*8), Y1, Y1
+	VMOVUPD Y0, (R10)(AX*8)
+	VMOVUPD Y1, 32(R10)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VMULPD     Y2, Y15, Y2
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VMASKMOVPD (R9)(AX*8), Y0, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	VMASKMOVPD Y1, Y0, (R10)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -151,16 +255,17 @@ done:
 
 // Requires: AVX
 TEXT ·directionVAVX2(SB), $0-56
+	VBROADCASTSD s0+40(FP), Y14
+	VBROADCASTSD s1+48(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
-	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -170,23 +275,26 @@ loop:
 	VSUBPD  32(DI)(AX*8), Y2, Y3
 	VSUBPD  Y0, Y1, Y1
 	VSUBPD  Y2, Y3, Y3
-	VMULPD  Y1, Y15, Y1
-	VMULPD  Y3, Y15, Y3
+	VMULPD  Y1, Y14, Y1
+	VMULPD  Y3, Y14, Y3
 	VADDPD  Y1, Y0, Y0
 	VADDPD  Y3, Y2, Y1
-	VMOVUPD Y0, (R8)(AX*8)
-	VMOVUPD Y1, 32(R8)(AX*8)
-	VADDPD  (R9)(AX*8), Y0, Y0
-	VADDPD  32(R9)(AX*8), Y1, Y1
-	VMOVUPD Y0, (R10)(AX*8)
-	VMOVUPD Y1, 32(R10)(AX*8)
-	ADDQ    $0x08, AX
+	VMOVUPD (R8)(AX*8), Y2
+	VDIVPD  Y15, Y2, Y2
+	VMOVUPD 32(R8)(AX*8), Y3
+	VDIVPD  Y15, Y3, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -195,16 +303,15 @@ tail:
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y2
 	VSUBPD     Y1, Y2, Y2
-	VMULPD     Y2, Y15, Y2
+	VMULPD     Y2, Y14, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R8)(AX*8)
-	VMASKMOVPD (R9)(AX*8), Y0, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VDIVPD     Y15, Y2, Y2
 	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -212,12 +319,13 @@ done:
 
 // Requires: AVX
 TEXT ·directionZAVX2(SB), $0-24
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -225,23 +333,258 @@ loop:
 	VMOVUPD Y0, (DI)(AX*8)
 	VMOVUPD 32(SI)(AX*8), Y0
 	VMOVUPD Y0, 32(DI)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum2AVX2(SB), $0-56
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMOVUPD (R8)(AX*8), Y2
+	VSUBPD  (R9)(AX*8), Y2, Y2
+	VMOVUPD 32(R8)(AX*8), Y3
+	VSUBPD  32(R9)(AX*8), Y3, Y3
+	VMULPD  Y2, Y0, Y0
+	VMULPD  Y3, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	VMOVUPD Y2, (R10)(AX*8)
+	VMOVUPD Y3, 32(R10)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y14, Y1, Y14
+	VMASKMOVPD Y2, Y0, (R10)(AX*8)
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VADDPD       Y15, Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum3AVX2(SB), $0-48
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  (R9)(AX*8), Y0, Y2
+	VMULPD  32(R9)(AX*8), Y1, Y3
+	VADDPD  (R8)(AX*8), Y2, Y2
+	VADDPD  32(R8)(AX*8), Y3, Y3
+	VMULPD  Y2, Y0, Y0
+	VMULPD  Y3, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VMULPD     Y1, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VADDPD       Y15, Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionSum4AVX2(SB), $0-32
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VADDPD       Y15, Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·directionD2AVX2(SB), $0-24
+	VBROADCASTSD s0+16(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VADDPD  Y15, Y0, Y0
+	VADDPD  Y15, Y1, Y1
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VADDPD     Y15, Y1, Y1
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -249,23 +592,24 @@ done:
 
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-72
+	VMOVUPD c3ff0000000000000<>+0(SB), Y9
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y10
+	VMOVUPD cfff0000000000000<>+0(SB), Y11
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
 	MOVQ    a5+48(FP), R11
-	VMOVUPD c3ff0000000000000<>+0(SB), Y9
-	VMOVUPD c7fffffffffffffff<>+0(SB), Y10
-	VMOVUPD cfff0000000000000<>+0(SB), Y11
 	VMOVUPD cfff0000000000000<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -291,13 +635,14 @@ loop:
 	VMULPD  32(R11)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -318,28 +663,25 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VMAXPD       Y13, Y0, Y0
+	VMAXPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+56(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -347,12 +689,6 @@ done:
 	VMOVSD       X0, r1+64(FP)
 	VZEROUPPER
 	RET
-
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA c7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
@@ -368,14 +704,15 @@ GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·slopeGNewxNewAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -385,13 +722,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -401,17 +739,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -421,55 +757,204 @@ done:
 	RET
 
 // Requires: AVX
-TEXT ·updateUAVX2(SB), $0-32
+TEXT ·updateShareAVX2(SB), $0-32
+	VMOVUPD c3ff0000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VMOVUPD 32(SI)(AX*8), Y1
-	VADDPD  (DI)(AX*8), Y0, Y0
-	VADDPD  32(DI)(AX*8), Y1, Y1
-	VSUBPD  (R8)(AX*8), Y0, Y0
-	VSUBPD  32(R8)(AX*8), Y1, Y1
-	VMOVUPD Y0, (SI)(AX*8)
-	VMOVUPD Y1, 32(SI)(AX*8)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
+	VMOVUPD   (SI)(AX*8), Y0
+	VCMPPD    $0x04, (DI)(AX*8), Y0, Y0
+	VMOVUPD   32(SI)(AX*8), Y1
+	VCMPPD    $0x04, 32(DI)(AX*8), Y1, Y1
+	VMOVUPD   (R8)(AX*8), Y2
+	VMOVUPD   32(R8)(AX*8), Y3
+	VBLENDVPD Y0, Y15, Y2, Y0
+	VBLENDVPD Y1, Y15, Y3, Y1
+	VMOVUPD   Y0, (R8)(AX*8)
+	VMOVUPD   Y1, 32(R8)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, CX
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
 	VMASKMOVPD (DI)(AX*8), Y0, Y2
-	VADDPD     Y2, Y1, Y1
+	VCMPPD     $0x04, Y2, Y1, Y1
 	VMASKMOVPD (R8)(AX*8), Y0, Y2
-	VSUBPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (SI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	VBLENDVPD  Y1, Y15, Y2, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
 	RET
 
 // Requires: AVX
-TEXT ·residualGreatest2AVX2(SB), $96-56
-	LEAQ    24(SP), BX
-	ANDQ    $-32, BX
+TEXT ·updateSum6AVX2(SB), $0-72
+	VBROADCASTSD s0+48(FP), Y11
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VMOVUPD      c0000000000000000<>+0(SB), Y12
+	VMOVUPD      c0000000000000000<>+0(SB), Y13
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD (DI)(AX*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y2
+	VMOVUPD 32(DI)(AX*8), Y3
+	VSUBPD  Y3, Y2, Y2
+	VMULPD  Y0, Y11, Y0
+	VMULPD  Y2, Y11, Y2
+	VSUBPD  (R8)(AX*8), Y0, Y0
+	VSUBPD  32(R8)(AX*8), Y2, Y2
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y2, Y2, Y2
+	VADDPD  Y12, Y0, Y12
+	VADDPD  Y13, Y2, Y13
+	VSUBPD  (R10)(AX*8), Y1, Y0
+	VSUBPD  32(R10)(AX*8), Y3, Y1
+	VMULPD  (R9)(AX*8), Y0, Y0
+	VMULPD  32(R9)(AX*8), Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y11, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y12, Y1, Y12
+	VMASKMOVPD (R9)(AX*8), Y0, Y1
+	VMASKMOVPD (R10)(AX*8), Y0, Y3
+	VSUBPD     Y3, Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VADDPD       Y13, Y12, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+56(FP)
+	VADDPD       Y15, Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r1+64(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·updateUAVX2(SB), $0-40
+	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  32(DI)(AX*8), Y1, Y1
+	VMULPD  Y0, Y15, Y0
+	VMULPD  Y1, Y15, Y1
+	VMOVUPD Y0, (R8)(AX*8)
+	VMOVUPD Y1, 32(R8)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y2, Y1, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·residualGreatest2AVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y11
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
+	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -478,151 +963,140 @@ TEXT ·residualGreatest2AVX2(SB), $96-56
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y0, Y1
-	VMOVUPD   32(SI)(AX*8), Y2
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y2, Y3
-	VMOVUPD   c8000000000000000<>+0(SB), Y4
-	VMOVUPD   (DI)(AX*8), Y5
-	VXORPD    Y5, Y4, Y6
-	VMOVUPD   32(DI)(AX*8), Y7
-	VXORPD    Y7, Y4, Y8
-	VBLENDVPD Y1, Y0, Y6, Y6
-	VBLENDVPD Y3, Y2, Y8, Y8
-	VMOVUPD   c0000000000000000<>+0(SB), Y9
-	VCMPPD    $0x11, Y6, Y9, Y6
-	VCMPPD    $0x11, Y8, Y9, Y8
-	VMOVUPD   (R8)(AX*8), Y10
-	VADDPD    Y10, Y5, Y11
-	VMOVUPD   32(R8)(AX*8), Y12
-	VADDPD    Y12, Y7, Y13
-	VSUBPD    Y10, Y5, Y9
-	VSUBPD    Y12, Y7, Y4
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y8, Y13, Y4, Y8
-	VXORPD    c8000000000000000<>+0(SB), Y6, Y6
-	VXORPD    c8000000000000000<>+0(SB), Y8, Y8
-	VMOVUPD   Y3, (BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y6, Y3
-	VMOVUPD   Y1, 32(BX)
-	VCMPPD    $0x11, c0000000000000000<>+0(SB), Y8, Y1
-	VCMPPD    $0x12, (R9)(AX*8), Y0, Y12
-	VCMPPD    $0x12, 32(R9)(AX*8), Y2, Y10
-	VANDPD    Y12, Y3, Y3
-	VANDPD    Y10, Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y10
-	VCMPPD    $0x11, Y6, Y10, Y12
-	VCMPPD    $0x11, Y8, Y10, Y10
-	VMOVUPD   (R10)(AX*8), Y7
-	VCMPPD    $0x12, Y0, Y7, Y7
-	VMOVUPD   32(R10)(AX*8), Y5
-	VCMPPD    $0x12, Y2, Y5, Y5
-	VANDPD    Y7, Y12, Y7
-	VANDPD    Y5, Y10, Y5
-	VORPD     Y7, Y3, Y3
-	VORPD     Y5, Y1, Y1
-	VANDNPD   Y6, Y3, Y3
-	VANDNPD   Y8, Y1, Y1
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y3, Y3
-	VCMPPD    $0x04, c0000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD   c0000000000000000<>+0(SB), Y5
-	VCMPPD    $0x11, Y0, Y5, Y6
-	VCMPPD    $0x11, Y2, Y5, Y7
-	VBLENDVPD Y6, Y11, Y9, Y6
-	VBLENDVPD Y7, Y13, Y4, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y6, Y6
-	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VMOVUPD   c7fffffffffffffff<>+0(SB), Y7
-	VANDPD    (DI)(AX*8), Y7, Y8
-	VANDPD    32(DI)(AX*8), Y7, Y9
-	VSUBPD    (R8)(AX*8), Y8, Y8
-	VSUBPD    32(R8)(AX*8), Y9, Y9
-	VMAXPD    Y5, Y8, Y8
-	VMAXPD    Y5, Y9, Y5
-	VMOVUPD   32(BX), Y9
-	VBLENDVPD Y9, Y6, Y8, Y6
-	VMOVUPD   (BX), Y8
-	VBLENDVPD Y8, Y4, Y5, Y4
-	VANDPD    Y6, Y3, Y3
-	VANDPD    Y4, Y1, Y1
-	VANDPD    Y7, Y0, Y0
-	VANDPD    Y7, Y2, Y2
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   (DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   (R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, (R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   (R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
 	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
-	VMAXPD    c3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD    Y0, Y3, Y0
-	VMULPD    Y2, Y1, Y1
+	VMULPD    Y0, Y1, Y0
 	VMAXPD    Y14, Y0, Y14
-	VMAXPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	VMOVUPD   32(SI)(AX*8), Y0
+	VCMPPD    $0x04, Y11, Y0, Y1
+	VMOVUPD   32(DI)(AX*8), Y2
+	VXORPD    Y2, Y13, Y3
+	VBLENDVPD Y1, Y0, Y3, Y3
+	VCMPPD    $0x11, Y3, Y11, Y3
+	VMOVUPD   32(R8)(AX*8), Y4
+	VADDPD    Y4, Y2, Y5
+	VSUBPD    Y4, Y2, Y6
+	VBLENDVPD Y3, Y5, Y6, Y3
+	VXORPD    Y13, Y3, Y3
+	VCMPPD    $0x11, Y11, Y3, Y7
+	VCMPPD    $0x12, 32(R9)(AX*8), Y0, Y8
+	VANDPD    Y8, Y7, Y7
+	VCMPPD    $0x11, Y3, Y11, Y8
+	VMOVUPD   32(R10)(AX*8), Y9
+	VCMPPD    $0x12, Y0, Y9, Y9
+	VANDPD    Y9, Y8, Y8
+	VORPD     Y8, Y7, Y7
+	VANDNPD   Y3, Y7, Y3
+	VCMPPD    $0x04, Y11, Y3, Y3
+	VCMPPD    $0x11, Y0, Y11, Y7
+	VBLENDVPD Y7, Y5, Y6, Y5
+	VANDPD    Y12, Y5, Y5
+	VANDPD    Y12, Y2, Y2
+	VSUBPD    Y4, Y2, Y2
+	VMAXPD    Y11, Y2, Y2
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    Y12, Y0, Y0
+	VMAXPD    c3ff0000000000000<>+0(SB), Y0, Y0
+	VMULPD    Y0, Y1, Y0
+	VMAXPD    Y15, Y0, Y15
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
 	VMOVUPD    56(DX)(CX*8), Y0
 	VMASKMOVPD (SI)(AX*8), Y0, Y1
-	VCMPPD     $0x04, c0000000000000000<>+0(SB), Y1, Y2
+	VCMPPD     $0x04, Y11, Y1, Y2
 	VMASKMOVPD (DI)(AX*8), Y0, Y3
-	VXORPD     c8000000000000000<>+0(SB), Y3, Y4
+	VXORPD     Y13, Y3, Y4
 	VBLENDVPD  Y2, Y1, Y4, Y4
-	VMOVUPD    c0000000000000000<>+0(SB), Y5
-	VCMPPD     $0x11, Y4, Y5, Y4
-	VMASKMOVPD (R8)(AX*8), Y0, Y6
-	VADDPD     Y6, Y3, Y7
-	VSUBPD     Y6, Y3, Y8
-	VBLENDVPD  Y4, Y7, Y8, Y4
-	VXORPD     c8000000000000000<>+0(SB), Y4, Y4
-	VCMPPD     $0x11, Y5, Y4, Y9
-	VMASKMOVPD (R9)(AX*8), Y0, Y10
-	VCMPPD     $0x12, Y10, Y1, Y10
+	VCMPPD     $0x11, Y4, Y11, Y4
+	VMASKMOVPD (R8)(AX*8), Y0, Y5
+	VADDPD     Y5, Y3, Y6
+	VSUBPD     Y5, Y3, Y7
+	VBLENDVPD  Y4, Y6, Y7, Y4
+	VXORPD     Y13, Y4, Y4
+	VCMPPD     $0x11, Y11, Y4, Y8
+	VMASKMOVPD (R9)(AX*8), Y0, Y9
+	VCMPPD     $0x12, Y9, Y1, Y9
+	VANDPD     Y9, Y8, Y8
+	VCMPPD     $0x11, Y4, Y11, Y9
+	VMASKMOVPD (R10)(AX*8), Y0, Y10
+	VCMPPD     $0x12, Y1, Y10, Y10
 	VANDPD     Y10, Y9, Y9
-	VCMPPD     $0x11, Y4, Y5, Y10
-	VMASKMOVPD (R10)(AX*8), Y0, Y11
-	VCMPPD     $0x12, Y1, Y11, Y11
-	VANDPD     Y11, Y10, Y10
-	VORPD      Y10, Y9, Y9
-	VANDNPD    Y4, Y9, Y4
-	VCMPPD     $0x04, Y5, Y4, Y4
-	VCMPPD     $0x11, Y1, Y5, Y9
-	VBLENDVPD  Y9, Y7, Y8, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y7, Y7
-	VANDPD     c7fffffffffffffff<>+0(SB), Y3, Y3
-	VSUBPD     Y6, Y3, Y3
-	VMAXPD     Y5, Y3, Y3
-	VBLENDVPD  Y2, Y7, Y3, Y2
+	VORPD      Y9, Y8, Y8
+	VANDNPD    Y4, Y8, Y4
+	VCMPPD     $0x04, Y11, Y4, Y4
+	VCMPPD     $0x11, Y1, Y11, Y8
+	VBLENDVPD  Y8, Y6, Y7, Y6
+	VANDPD     Y12, Y6, Y6
+	VANDPD     Y12, Y3, Y3
+	VSUBPD     Y5, Y3, Y3
+	VMAXPD     Y11, Y3, Y3
+	VBLENDVPD  Y2, Y6, Y3, Y2
 	VANDPD     Y2, Y4, Y2
-	VANDPD     c7fffffffffffffff<>+0(SB), Y1, Y1
+	VANDPD     Y12, Y1, Y1
 	VMAXPD     c3ff0000000000000<>+0(SB), Y1, Y1
 	VMULPD     Y1, Y2, Y1
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+48(FP)
 	VZEROUPPER
 	RET
@@ -634,34 +1108,45 @@ DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
-TEXT ·digestSum3AVX2(SB), $0-32
+TEXT ·digestSum8AVX2(SB), $0-56
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y12
 	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
 	VADDPD  Y12, Y0, Y12
 	VMOVUPD 32(SI)(AX*8), Y1
-	VADDPD  Y13, Y1, Y13
+	VADDPD  Y12, Y1, Y12
 	VMULPD  Y0, Y0, Y0
 	VMULPD  Y1, Y1, Y1
+	VADDPD  Y13, Y0, Y13
+	VADDPD  Y13, Y1, Y13
+	VMOVUPD (DI)(AX*8), Y0
 	VADDPD  Y14, Y0, Y14
+	VMOVUPD 32(DI)(AX*8), Y1
+	VADDPD  Y14, Y1, Y14
+	VMULPD  Y0, Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -670,33 +1155,38 @@ tail:
 	VANDPD     Y1, Y0, Y2
 	VADDPD     Y12, Y2, Y12
 	VMULPD     Y1, Y1, Y1
+	VANDPD     Y1, Y0, Y1
+	VADDPD     Y13, Y1, Y13
+	VMASKMOVPD (DI)(AX*8), Y0, Y1
+	VANDPD     Y1, Y0, Y2
+	VADDPD     Y14, Y2, Y14
+	VMULPD     Y1, Y1, Y1
 	VANDPD     Y1, Y0, Y0
-	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	VADDPD     Y15, Y0, Y15
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VADDPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r0+16(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
-	VMOVSD       X0, r1+24(FP)
+	VMOVSD       X0, r1+32(FP)
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r2+40(FP)
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r3+48(FP)
 	VZEROUPPER
 	RET
