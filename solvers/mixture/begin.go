@@ -99,6 +99,7 @@ func (s *Solver) seed(centres []float64, draws int) {
 	if copy(s.seeder.centres, centres) == 0 {
 		s.seeder.draw(&s.random, draws)
 	}
+	s.seeder.assign()
 	s.seeder.measure()
 	copy(s.now.x, s.seeder.shares)
 	for k, c := range s.sweeper.components {

@@ -29,7 +29,10 @@ func (s *Solver) Footprint(p *solvers.Problem, _ []float64, threads int) solvers
 	// The solver keeps three points, and Describe makes a fourth.
 	const points, rowVectors, columnVectors = 4, 4, 8
 	values := new(sweeper).plan(form, k, a.Rows, a.Cols, cells, threads) + points*float64(unknowns) +
-		float64(copies)*float64(cells) + rowVectors*float64(a.Rows) + float64(3*k+columnVectors)*float64(a.Cols)
+		float64(copies)*float64(cells) + rowVectors*float64(a.Rows) + float64(5*k+columnVectors)*float64(a.Cols)
+	if !sparse { // the start's spare centres, and its sample
+		values += float64(4*(overdrawn-1)*k+sampleSize(a.Rows, k)) * float64(a.Cols)
+	}
 	if s.family.Updater != nil {
 		const updaterPoints = 20
 		values += updaterPoints * float64(unknowns)

@@ -351,6 +351,157 @@ func addGo(y, x []float64) {
 	}
 }
 
+// addSquare computes, in one sweep:
+//
+//	d = d + (w*(a - c)^2 if w*(a - c)^2 > 0 else 0)
+func addSquare(d, a []float64, w, c float64) {
+	n := len(d)
+	a = a[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		addSquare(d[:half], a[:half], w, c)
+		addSquare(d[half:], a[half:], w, c)
+	case simd.AVX2 && n >= simd.Width:
+		addSquareAVX2(n, &d[0], &a[0], w, c)
+	case simd.NEON && n >= simd.Width:
+		addSquareNEON(n, &d[0], &a[0], w, c)
+	default:
+		addSquareGo(d, a, w, c)
+	}
+}
+
+func addSquareGo(d, a []float64, w, c float64) {
+	a = a[:len(d)]
+	for i := 0; i < len(d)-1; i += 2 {
+		t := a[i] - c
+		t2 := float64(w * (t * t))
+		d[i] += fmath.If(t2 > 0, t2, 0)
+		t3 := a[i+1] - c
+		t4 := float64(w * (t3 * t3))
+		d[i+1] += fmath.If(t4 > 0, t4, 0)
+	}
+	for i := len(d) &^ 1; i < len(d); i++ {
+		t := a[i] - c
+		t2 := float64(w * (t * t))
+		d[i] += fmath.If(t2 > 0, t2, 0)
+	}
+}
+
+// addSquares computes, in one sweep:
+//
+//	d = d + ((w0*(a0 - c0)^2 + w1*(a1 - c1)^2) + (w2*(a2 - c2)^2 + w3*(a3 - c3)^2))
+func addSquares(d, a0, a1, a2, a3 []float64, w0, c0, w1, c1, w2, c2, w3, c3 float64) {
+	n := len(d)
+	a0, a1, a2, a3 = a0[:n], a1[:n], a2[:n], a3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		addSquares(d[:half], a0[:half], a1[:half], a2[:half], a3[:half], w0, c0, w1, c1, w2, c2, w3, c3)
+		addSquares(d[half:], a0[half:], a1[half:], a2[half:], a3[half:], w0, c0, w1, c1, w2, c2, w3, c3)
+	case simd.AVX2 && n >= simd.Width:
+		addSquaresAVX2(n, &d[0], &a0[0], &a1[0], &a2[0], &a3[0], w0, c0, w1, c1, w2, c2, w3, c3)
+	case simd.NEON && n >= simd.Width:
+		addSquaresNEON(n, &d[0], &a0[0], &a1[0], &a2[0], &a3[0], w0, c0, w1, c1, w2, c2, w3, c3)
+	default:
+		addSquaresGo(d, a0, a1, a2, a3, w0, c0, w1, c1, w2, c2, w3, c3)
+	}
+}
+
+func addSquaresGo(d, a0, a1, a2, a3 []float64, w0, c0, w1, c1, w2, c2, w3, c3 float64) {
+	a0, a1, a2, a3 = a0[:len(d)], a1[:len(d)], a2[:len(d)], a3[:len(d)]
+	for i := range d {
+		t := a0[i] - c0
+		t2 := a1[i] - c1
+		t3 := a2[i] - c2
+		t4 := a3[i] - c3
+		d[i] += float64(w0*(t*t)) + float64(w1*(t2*t2)) + (float64(w2*(t3*t3)) + float64(w3*(t4*t4)))
+	}
+}
+
+// leastTotal computes, in one sweep:
+//
+//	result = sum(min(d, nearest))
+func leastTotal(d, nearest []float64) (result float64) {
+	n := len(d)
+	nearest = nearest[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		result = leastTotal(d[:half], nearest[:half])
+		resultRest := leastTotal(d[half:], nearest[half:])
+		return result + resultRest
+	case simd.AVX2 && n >= simd.Width:
+		return leastTotalAVX2(n, &d[0], &nearest[0])
+	case simd.NEON && n >= simd.Width:
+		return leastTotalNEON(n, &d[0], &nearest[0])
+	default:
+		return leastTotalGo(d, nearest)
+	}
+}
+
+func leastTotalGo(d, nearest []float64) float64 {
+	nearest = nearest[:len(d)]
+	result := [8]float64{}
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += fmath.Min(d[i], nearest[i])
+			resultLane += fmath.Min(d[i+8], nearest[i+8])
+			resultLane += fmath.Min(d[i+16], nearest[i+16])
+			resultLane += fmath.Min(d[i+24], nearest[i+24])
+			resultLane += fmath.Min(d[i+32], nearest[i+32])
+			resultLane += fmath.Min(d[i+40], nearest[i+40])
+			resultLane += fmath.Min(d[i+48], nearest[i+48])
+			resultLane += fmath.Min(d[i+56], nearest[i+56])
+			result[i&7] = resultLane
+		}
+	}
+	for i := len(d) &^ 63; i < len(d); i++ {
+		result[i&7] += fmath.Min(d[i], nearest[i])
+	}
+	return simd.Sum8(&result)
+}
+
+// takeNearer computes, in one sweep:
+//
+//	label = k if d < nearest else label
+//	nearest = min(d, nearest)
+func takeNearer(d, nearest, label []float64, k float64) {
+	n := len(d)
+	nearest, label = nearest[:n], label[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		takeNearer(d[:half], nearest[:half], label[:half], k)
+		takeNearer(d[half:], nearest[half:], label[half:], k)
+	case simd.AVX2 && n >= simd.Width:
+		takeNearerAVX2(n, &d[0], &nearest[0], &label[0], k)
+	case simd.NEON && n >= simd.Width:
+		takeNearerNEON(n, &d[0], &nearest[0], &label[0], k)
+	default:
+		takeNearerGo(d, nearest, label, k)
+	}
+}
+
+func takeNearerGo(d, nearest, label []float64, k float64) {
+	nearest, label = nearest[:len(d)], label[:len(d)]
+	for i := 0; i < len(d)-3; i += 4 {
+		label[i] = fmath.If(d[i] < nearest[i], k, label[i])
+		nearest[i] = fmath.Min(d[i], nearest[i])
+		label[i+1] = fmath.If(d[i+1] < nearest[i+1], k, label[i+1])
+		nearest[i+1] = fmath.Min(d[i+1], nearest[i+1])
+		label[i+2] = fmath.If(d[i+2] < nearest[i+2], k, label[i+2])
+		nearest[i+2] = fmath.Min(d[i+2], nearest[i+2])
+		label[i+3] = fmath.If(d[i+3] < nearest[i+3], k, label[i+3])
+		nearest[i+3] = fmath.Min(d[i+3], nearest[i+3])
+	}
+	for i := len(d) &^ 3; i < len(d); i++ {
+		label[i] = fmath.If(d[i] < nearest[i], k, label[i])
+		nearest[i] = fmath.Min(d[i], nearest[i])
+	}
+}
+
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
@@ -394,5 +545,29 @@ var Kernels = []simd.Kernel{
 		Go:   addGo,
 		NEON: addNEON,
 		AVX2: addAVX2,
+	},
+	{
+		Name: "addSquare",
+		Go:   addSquareGo,
+		NEON: addSquareNEON,
+		AVX2: addSquareAVX2,
+	},
+	{
+		Name: "addSquares",
+		Go:   addSquaresGo,
+		NEON: addSquaresNEON,
+		AVX2: addSquaresAVX2,
+	},
+	{
+		Name: "leastTotal",
+		Go:   leastTotalGo,
+		NEON: leastTotalNEON,
+		AVX2: leastTotalAVX2,
+	},
+	{
+		Name: "takeNearer",
+		Go:   takeNearerGo,
+		NEON: takeNearerNEON,
+		AVX2: takeNearerAVX2,
 	},
 }

@@ -51,3 +51,31 @@ func addNEON(_ int, _, _ *float64) {
 
 //go:noescape
 func addAVX2(n0 int, a0, a1 *float64)
+
+func addSquareNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func addSquareAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func addSquaresNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func addSquaresAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func leastTotalNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func leastTotalAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+func takeNearerNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func takeNearerAVX2(n0 int, a0, a1, a2 *float64, s0 float64)

@@ -904,3 +904,289 @@ tail:
 done:
 	VZEROUPPER
 	RET
+
+// Requires: AVX
+TEXT ·addSquareAVX2(SB), $0-40
+	VBROADCASTSD s1+32(FP), Y13
+	VBROADCASTSD s0+24(FP), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMOVUPD (DI)(AX*8), Y2
+	VSUBPD  Y13, Y2, Y2
+	VMOVUPD 32(DI)(AX*8), Y3
+	VSUBPD  Y13, Y3, Y3
+	VMULPD  Y2, Y2, Y2
+	VMULPD  Y3, Y3, Y3
+	VMULPD  Y2, Y14, Y2
+	VMULPD  Y3, Y14, Y3
+	VCMPPD  $0x11, Y2, Y15, Y4
+	VCMPPD  $0x11, Y3, Y15, Y5
+	VANDPD  Y2, Y4, Y2
+	VANDPD  Y3, Y5, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y13, Y2, Y2
+	VMULPD     Y2, Y2, Y2
+	VMULPD     Y2, Y14, Y2
+	VCMPPD     $0x11, Y2, Y15, Y3
+	VANDPD     Y2, Y3, Y2
+	VADDPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·addSquaresAVX2(SB), $64-112
+	LEAQ         24(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD s1+56(FP), Y9
+	VBROADCASTSD s0+48(FP), Y10
+	VBROADCASTSD s3+72(FP), Y11
+	VBROADCASTSD s2+64(FP), Y12
+	VBROADCASTSD s5+88(FP), Y13
+	VBROADCASTSD s4+80(FP), Y14
+	VBROADCASTSD s7+104(FP), Y15
+	VBROADCASTSD s6+96(FP), Y0
+	VMOVUPD      Y0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMOVUPD (DI)(AX*8), Y2
+	VSUBPD  Y9, Y2, Y2
+	VMOVUPD 32(DI)(AX*8), Y3
+	VSUBPD  Y9, Y3, Y3
+	VMULPD  Y2, Y2, Y2
+	VMULPD  Y3, Y3, Y3
+	VMULPD  Y2, Y10, Y2
+	VMULPD  Y3, Y10, Y3
+	VMOVUPD (R8)(AX*8), Y4
+	VSUBPD  Y11, Y4, Y4
+	VMOVUPD 32(R8)(AX*8), Y5
+	VSUBPD  Y11, Y5, Y5
+	VMULPD  Y4, Y4, Y4
+	VMULPD  Y5, Y5, Y5
+	VMULPD  Y4, Y12, Y4
+	VMULPD  Y5, Y12, Y5
+	VADDPD  Y4, Y2, Y2
+	VADDPD  Y5, Y3, Y3
+	VMOVUPD (R9)(AX*8), Y4
+	VSUBPD  Y13, Y4, Y4
+	VMOVUPD 32(R9)(AX*8), Y5
+	VSUBPD  Y13, Y5, Y5
+	VMULPD  Y4, Y4, Y4
+	VMULPD  Y5, Y5, Y5
+	VMULPD  Y4, Y14, Y4
+	VMULPD  Y5, Y14, Y5
+	VMOVUPD (R10)(AX*8), Y6
+	VSUBPD  Y15, Y6, Y6
+	VMOVUPD 32(R10)(AX*8), Y7
+	VSUBPD  Y15, Y7, Y7
+	VMULPD  Y6, Y6, Y6
+	VMULPD  Y7, Y7, Y7
+	VMULPD  (BX), Y6, Y6
+	VMULPD  (BX), Y7, Y7
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y7, Y5, Y5
+	VADDPD  Y4, Y2, Y2
+	VADDPD  Y5, Y3, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VSUBPD     Y9, Y2, Y2
+	VMULPD     Y2, Y2, Y2
+	VMULPD     Y2, Y10, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
+	VSUBPD     Y11, Y3, Y3
+	VMULPD     Y3, Y3, Y3
+	VMULPD     Y3, Y12, Y3
+	VADDPD     Y3, Y2, Y2
+	VMASKMOVPD (R9)(AX*8), Y0, Y3
+	VSUBPD     Y13, Y3, Y3
+	VMULPD     Y3, Y3, Y3
+	VMULPD     Y3, Y14, Y3
+	VMASKMOVPD (R10)(AX*8), Y0, Y4
+	VSUBPD     Y15, Y4, Y4
+	VMULPD     Y4, Y4, Y4
+	VMULPD     (BX), Y4, Y4
+	VADDPD     Y4, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·leastTotalAVX2(SB), $0-32
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	VMOVUPD c0000000000000000<>+0(SB), Y14
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    n0+0(FP), CX
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMINPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMINPD  32(DI)(AX*8), Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMINPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VADDPD       Y15, Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·takeNearerAVX2(SB), $0-40
+	VBROADCASTSD s0+32(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD   (DI)(AX*8), Y0
+	VMOVUPD   32(DI)(AX*8), Y1
+	VMOVUPD   (SI)(AX*8), Y2
+	VCMPPD    $0x11, Y0, Y2, Y3
+	VMOVUPD   32(SI)(AX*8), Y4
+	VCMPPD    $0x11, Y1, Y4, Y5
+	VMOVUPD   (R8)(AX*8), Y6
+	VMOVUPD   32(R8)(AX*8), Y7
+	VBLENDVPD Y3, Y15, Y6, Y3
+	VBLENDVPD Y5, Y15, Y7, Y5
+	VMOVUPD   Y3, (R8)(AX*8)
+	VMOVUPD   Y5, 32(R8)(AX*8)
+	VMINPD    Y0, Y2, Y0
+	VMINPD    Y1, Y4, Y1
+	VMOVUPD   Y0, (DI)(AX*8)
+	VMOVUPD   Y1, 32(DI)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, CX
+	JLE       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VCMPPD     $0x11, Y2, Y1, Y3
+	VMASKMOVPD (R8)(AX*8), Y0, Y4
+	VBLENDVPD  Y3, Y15, Y4, Y3
+	VMASKMOVPD Y3, Y0, (R8)(AX*8)
+	VMINPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET

@@ -51,3 +51,31 @@ func addNEON(n0 int, a0, a1 *float64)
 func addAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
+
+//go:noescape
+func addSquareNEON(n0 int, a0, a1 *float64, s0, s1 float64)
+
+func addSquareAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func addSquaresNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func addSquaresAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func leastTotalNEON(n0 int, a0, a1 *float64) (r0 float64)
+
+func leastTotalAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func takeNearerNEON(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func takeNearerAVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}

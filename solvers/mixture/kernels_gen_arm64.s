@@ -878,6 +878,410 @@ tail:
 done:
 	RET
 
+TEXT ·addSquareNEON(SB), NOSPLIT, $0-40
+	FMOVD s1+32(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s0+24(FP), F28
+	VDUP V28.D[0], V28.D2
+	VMOVI $0, V29.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
+	WORD $0x4efbd463 // fsub v3.2d, v3.2d, v27.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	WORD $0x6efde444 // fcmgt v4.2d, v2.2d, v29.2d
+	WORD $0x6efde465 // fcmgt v5.2d, v3.2d, v29.2d
+	VAND V2.B16, V4.B16, V2.B16
+	VAND V3.B16, V5.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
+	WORD $0x4efbd463 // fsub v3.2d, v3.2d, v27.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	WORD $0x6efde444 // fcmgt v4.2d, v2.2d, v29.2d
+	WORD $0x6efde465 // fcmgt v5.2d, v3.2d, v29.2d
+	VAND V2.B16, V4.B16, V2.B16
+	VAND V3.B16, V5.B16, V3.B16
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6efde443 // fcmgt v3.2d, v2.2d, v29.2d
+	VAND V2.B16, V3.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·addSquaresNEON(SB), NOSPLIT, $0-112
+	FMOVD s1+56(FP), F22
+	VDUP V22.D[0], V22.D2
+	FMOVD s0+48(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s3+72(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s2+64(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s5+88(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s4+80(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s7+104(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s6+96(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
+	WORD $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
+	WORD $0x6e63dee3 // fmul v3.2d, v23.2d, v3.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64df24 // fmul v4.2d, v25.2d, v4.2d
+	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FLDPQ.P 64(R7), (F4, F5)
+	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
+	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
+	FLDPQ.P 64(R8), (F6, F7)
+	WORD $0x4efcd4c6 // fsub v6.2d, v6.2d, v28.2d
+	WORD $0x4efcd4e7 // fsub v7.2d, v7.2d, v28.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
+	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
+	WORD $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
+	WORD $0x6e63dee3 // fmul v3.2d, v23.2d, v3.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64df24 // fmul v4.2d, v25.2d, v4.2d
+	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FLDPQ -32(R7), (F4, F5)
+	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
+	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
+	FLDPQ -32(R8), (F6, F7)
+	WORD $0x4efcd4c6 // fsub v6.2d, v6.2d, v28.2d
+	WORD $0x4efcd4e7 // fsub v7.2d, v7.2d, v28.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
+	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4ef8d463 // fsub v3.2d, v3.2d, v24.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x4efcd484 // fsub v4.2d, v4.2d, v28.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·leastTotalNEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
+	VBIF V31.B16, V2.B16, V0.B16
+	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
+	VBIF V31.B16, V3.B16, V1.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
+	VBIF V31.B16, V2.B16, V0.B16
+	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
+	VBIF V31.B16, V3.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
+	VBIF V31.B16, V2.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+24(FP)
+	RET
+
+TEXT ·takeNearerNEON(SB), NOSPLIT, $0-40
+	FMOVD s0+32(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6ee0e444 // fcmgt v4.2d, v2.2d, v0.2d
+	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	FLDPQ.P 64(R6), (F6, F7)
+	VBSL V6.B16, V29.B16, V4.B16
+	VBSL V7.B16, V29.B16, V5.B16
+	FSTPQ (F4, F5), -64(R6)
+	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
+	VBIF V31.B16, V2.B16, V0.B16
+	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
+	VBIF V31.B16, V3.B16, V1.B16
+	FSTPQ (F0, F1), -64(R5)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6ee0e444 // fcmgt v4.2d, v2.2d, v0.2d
+	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	FLDPQ -32(R6), (F6, F7)
+	VBSL V6.B16, V29.B16, V4.B16
+	VBSL V7.B16, V29.B16, V5.B16
+	FSTPQ (F4, F5), -32(R6)
+	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
+	VBIF V31.B16, V2.B16, V0.B16
+	WORD $0x6ee1e47f // fcmgt v31.2d, v3.2d, v1.2d
+	VBIF V31.B16, V3.B16, V1.B16
+	FSTPQ (F0, F1), -32(R5)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	VBSL V4.B16, V29.B16, V3.B16
+	ADD R24, R6, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R6)
+	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
+	VBIF V31.B16, V2.B16, V1.B16
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
 DATA constants<>+0(SB)/8, $0xc085e00000000000
 DATA constants<>+8(SB)/8, $0xc085e00000000000
 DATA constants<>+16(SB)/8, $0x43380000000007fe

@@ -58,3 +58,35 @@ func addNEON(_ int, _, _ *float64) {
 func addAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
+
+func addSquareNEON(_ int, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func addSquareAVX2(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func addSquaresNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func addSquaresAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func leastTotalNEON(_ int, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func leastTotalAVX2(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func takeNearerNEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func takeNearerAVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}

@@ -62,6 +62,24 @@ func TestNoiseColumnsHideNoCluster(t *testing.T) {
 	}
 }
 
+// The clusters are at least 13 deviations apart, and K centres of k-means++ alone miss one in some of these.
+func TestManySeparateClustersAreFound(t *testing.T) {
+	for seed := range uint64(24) {
+		random := fmath.NewRand(seed)
+		k, cols := []int{14, 20}[seed%2], []int{2, 6, 20, 50}[seed/2%4]
+		m := clusters(random, 120*k, cols, make([]float64, k)...)
+		for j := range m.Data.Rows {
+			if row, c := m.Data.Dense[j*cols:], j%k; cols < k {
+				row[0], row[1] = row[0]+float64(13*(c%5)), row[1]+float64(13*(c/5))
+			} else {
+				row[c] += 10
+			}
+		}
+		inOtherUnits(random, m.Data)
+		findsClusters(t, emdiagonal.Algorithm, m, seed)
+	}
+}
+
 func TestFarValuesLeaveTheOtherVariances(t *testing.T) {
 	for seed, far := range []float64{1e5, -1e6, 1e9, 1e12, -9999, -9999, 1e9, 1e9, 1e30, 1e30} {
 		m, sentinel := clusters(fmath.NewRand(uint64(seed)), 600, 2, 0, 10, far), seed >= 4

@@ -3,7 +3,6 @@ package mixture
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/store"
@@ -13,11 +12,16 @@ const (
 	// Seeding looks at this many rows at most, or at rowsPerCentre for each centre if that is more.
 	sampleRows    = 4096
 	rowsPerCentre = 64
-	// lloydRounds bounds the refinement of the centres.
+	// Lloyd's iteration ends after lloydRounds, or one that lowers the sum of squares by under lloydGain of it.
 	lloydRounds = 10
-	// A first start is the tighter of two clusterings. A restart takes
-	// any one, or else most would be the same.
+	lloydGain   = 1e-3
+	// A first start is the tighter of so many clusterings. A restart takes
+	// any one, and draws no spare centres, or else most would be the same.
 	firstDraws, restartDraws = 2, 1
+	// K centres often leave a cluster with none and another with two, which neither Lloyd nor EM can mend.
+	// So a first start draws overdrawn·K among dense rows, and merges them. Then two tries for each, and
+	// two of Lloyd's rounds, do as well as more.
+	overdrawn, overdrawnTries, overdrawnRounds = 3, 2, 2
 )
 
 // seeder clusters the rows by greedy k-means++ (Arthur and Vassilvitskii, 2007)
@@ -25,29 +29,49 @@ const (
 // groups, so that their units do not matter, and missing cells do not count.
 type seeder struct {
 	*rows
+	// k counts the centres, with any that are spare.
 	k int
 	// The results: k centres, each one's share of the rows, and each column's
 	// variance about the nearest centre.
 	centres, shares, spread []float64
 
-	sample, labels                    []int
-	scales, nearest, counts, tightest []float64
+	// sample lists the rows that are looked at, and columns has their cells if they are dense.
+	sample   []int
+	columns  Columns
+	complete bool
+	// Each of those rows has a distance from the latest centre, one from the nearest, and that one's number.
+	distances, nearest, labels []float64
+	// For each centre and column: how many stored cells its rows have, and their deviations from it, plain and squared.
+	counts, sums, squares []float64
+	scales, tightest      []float64
 	// grain is the least variance that each dense column is credited with.
-	grain []float64
+	grain    []float64
+	partners []partner
+}
+
+func sampleSize(rows, k int) int { return min(rows, max(sampleRows, rowsPerCentre*k)) }
+
+// resize changes the number of centres, and keeps the first.
+func (s *seeder) resize(k int) {
+	cells := k * s.N
+	s.k, s.centres, s.shares = k, store.Resize(s.centres, cells), store.Resize(s.shares, k)
+	s.counts, s.sums, s.squares = store.Resize(s.counts, cells), store.Resize(s.sums, cells), store.Resize(s.squares, cells)
 }
 
 // prepare sizes the buffers, and chooses the rows to look at.
 func (s *seeder) prepare(r *rows, k int, random *fmath.Rand) {
-	s.rows, s.k = r, k
-	n, rows := r.N, r.matrix.Rows
-	size := min(rows, max(sampleRows, rowsPerCentre*k))
-	s.centres, s.tightest, s.counts = store.Resize(s.centres, k*n), store.Resize(s.tightest, k*n), store.Resize(s.counts, k*n)
-	s.shares, s.spread, s.scales = store.Resize(s.shares, k), store.Resize(s.spread, n), store.Resize(s.scales, n)
-	s.grain = store.Resize(s.grain, n)
-	s.sample, s.labels, s.nearest = store.Resize(s.sample, size), store.Resize(s.labels, size), store.Resize(s.nearest, size)
+	s.rows = r
+	s.resize(k)
+	n, rows, size := r.N, r.matrix.Rows, sampleSize(r.matrix.Rows, k)
+	s.tightest, s.spread, s.scales, s.grain = store.Resize(s.tightest, k*n), store.Resize(s.spread, n), store.Resize(s.scales, n), store.Resize(s.grain, n)
+	s.sample, s.labels = store.Resize(s.sample, size), store.Resize(s.labels, size)
+	s.distances, s.nearest = store.Resize(s.distances, size), store.Resize(s.nearest, size)
 	for i := range s.sample {
 		from, to := i*rows/size, (i+1)*rows/size
 		s.sample[i] = from + random.IntN(to-from)
+	}
+	if !r.matrix.Sparse() {
+		s.transpose()
 	}
 	for i := 0; i < n && !r.matrix.Sparse(); i++ {
 		// A cell stands for an interval one gap wide, so a column of 0 and 1 always keeps some variance.
@@ -65,14 +89,17 @@ func reciprocal(variance float64) float64 { return fmath.If(variance > 0x1p-1000
 
 // draw finds centres. Each clustering of dense rows is scaled by the tightest so far.
 func (s *seeder) draw(random *fmath.Rand, draws int) {
-	least, dense := math.Inf(1), !s.matrix.Sparse()
+	k, least, dense := s.k, math.Inf(1), !s.matrix.Sparse()
 	for draw := range draws {
-		s.scatter(random)
-		inertia := s.assign()
-		for round, before := 0, math.Inf(1); round < lloydRounds && inertia < before; round++ {
-			s.recentre()
-			before, inertia = inertia, s.assign()
+		if dense && draws == firstDraws && k > 1 {
+			s.resize(min(overdrawn*k, len(s.sample)))
+			s.scatter(random, overdrawnTries)
+			s.refine(overdrawnRounds)
+			s.merge(k)
+		} else {
+			s.scatter(random, 1+bits.Len(uint(k)))
 		}
+		inertia := s.refine(lloydRounds)
 		if dense {
 			inertia = s.deviance()
 		}
@@ -87,7 +114,17 @@ func (s *seeder) draw(random *fmath.Rand, draws int) {
 	copy(s.centres, s.tightest)
 }
 
-// deviance measures the clusters, and returns −2 times a row's classification
+// refine runs Lloyd's iteration, and returns the sum of squares. The rows are then assigned to the centres.
+func (s *seeder) refine(rounds int) float64 {
+	inertia := s.assign()
+	for round, before := 0, math.Inf(1); round < rounds && inertia < (1-lloydGain)*before; round++ {
+		s.recentre()
+		before, inertia = inertia, s.assign()
+	}
+	return inertia
+}
+
+// deviance measures the clusters as they are labelled, and returns −2 times a row's classification
 // log-likelihood, but for a constant. Unlike a sum of squares, it needs no scales.
 func (s *seeder) deviance() (sum float64) {
 	s.measure()
@@ -106,24 +143,38 @@ func (s *seeder) centre(k int) []float64 { return s.centres[k*s.N:][:s.N] }
 
 // scatter draws each centre several times, in proportion to the squared
 // distance from the earlier ones, and keeps the draw that lowers its sum most.
-func (s *seeder) scatter(random *fmath.Rand) {
+func (s *seeder) scatter(random *fmath.Rand, tries int) {
 	s.place(0, s.sample[random.IntN(len(s.sample))])
 	Fill(s.nearest, math.Inf(1))
 	for k := 1; k < s.k; k++ {
-		sum := s.approach(k-1, true)
-		best, least := 0, math.Inf(1)
-		for range 1 + bits.Len(uint(s.k)) {
-			i := 0
-			for rest := float64(sum * random.Float64()); i < len(s.sample)-1 && rest >= s.nearest[i]; i++ {
-				rest -= s.nearest[i]
-			}
-			s.place(k, s.sample[i])
-			if inertia := s.approach(k, false); inertia < least {
-				best, least = s.sample[i], inertia
+		s.approach(k - 1)
+		sum, best, least := total(s.nearest), 0, math.Inf(1)
+		for range tries {
+			j := s.sample[pick(s.nearest, float64(sum*random.Float64()))]
+			s.place(k, j)
+			s.distancesFrom(k)
+			if inertia := leastTotal(s.distances, s.nearest); inertia < least {
+				best, least = j, inertia
 			}
 		}
 		s.place(k, best)
 	}
+}
+
+// pick returns the place at which the running sum of weights passes rest, or else the last.
+func pick(weights []float64, rest float64) (i int) {
+	const stride = 128
+	for ; i+stride < len(weights); i += stride {
+		part := total(weights[i:][:stride])
+		if rest < part {
+			break
+		}
+		rest -= part
+	}
+	for ; i < len(weights)-1 && rest >= weights[i]; i++ {
+		rest -= weights[i]
+	}
+	return i
 }
 
 // place puts centre k on row j.
@@ -140,110 +191,6 @@ func (s *seeder) place(k, j int) {
 	for e, i := range index {
 		centre[i] = valueAt(values, e)
 	}
-}
-
-// approach returns the sum of squared distances to the nearest centre once
-// centre k is among them. If keep is set it records those distances.
-func (s *seeder) approach(k int, keep bool) (inertia float64) {
-	centre, length := s.centre(k), 0.0
-	if s.matrix.Sparse() {
-		_, length = moments(centre, 0)
-	}
-	for at, j := range s.sample {
-		distance := length
-		if index, values := s.matrix.Row(j); s.matrix.Sparse() {
-			for e, i := range index {
-				v := valueAt(values, e)
-				distance += float64(v * (v - centre[i] - centre[i]))
-			}
-			distance = max(distance, 0)
-		} else {
-			for i, v := range values {
-				if d := v - centre[i]; !math.IsNaN(d) {
-					distance += float64(d * d * s.scales[i])
-				}
-			}
-		}
-		if keep && distance < s.nearest[at] {
-			s.nearest[at], s.labels[at] = distance, k
-		}
-		inertia += fmath.Min(distance, s.nearest[at])
-	}
-	return inertia
-}
-
-// assign labels each row with its nearest centre.
-func (s *seeder) assign() (inertia float64) {
-	Fill(s.nearest, math.Inf(1))
-	clear(s.labels)
-	for k := range s.k {
-		inertia = s.approach(k, true)
-	}
-	return inertia
-}
-
-// each visits the stored cells that are present, with their rows' labels, and counts the rows in shares.
-func (s *seeder) each(visit func(k, i int, v float64)) {
-	clear(s.shares)
-	for at, j := range s.sample {
-		k := s.labels[at]
-		s.shares[k]++
-		index, values := s.matrix.Row(j)
-		for e, i := range index {
-			visit(k, int(i), valueAt(values, e))
-		}
-		for i := 0; !s.matrix.Sparse() && i < s.N; i++ {
-			if !math.IsNaN(values[i]) {
-				visit(k, i, values[i])
-			}
-		}
-	}
-}
-
-// recentre moves each centre that has rows to their mean.
-func (s *seeder) recentre() {
-	clear(s.counts)
-	s.each(func(k, i int, v float64) {
-		at := k*s.N + i
-		s.counts[at]++
-		s.centres[at] += (v - s.centres[at]) / s.counts[at]
-	})
-	for at := 0; s.matrix.Sparse() && at < len(s.centres); at++ {
-		if rows := s.shares[at/s.N]; rows > 0 {
-			s.centres[at] *= s.counts[at] / rows
-		}
-	}
-}
-
-// measure finds shares and spread for the present centres.
-func (s *seeder) measure() {
-	s.assign()
-	clear(s.spread)
-	clear(s.counts)
-	s.each(func(k, i int, v float64) {
-		d := v - s.centres[k*s.N+i]
-		s.spread[i] += float64(d * d)
-		s.counts[k*s.N+i]++
-	})
-	for i := range s.spread {
-		cells := 0.0
-		for k, rows := range s.shares {
-			stored, centre := s.counts[k*s.N+i], s.centres[k*s.N+i]
-			cells += stored
-			if s.matrix.Sparse() {
-				s.spread[i] += float64((rows - stored) * centre * centre)
-				cells += rows - stored
-			}
-		}
-		s.spread[i] = fmath.If(cells > 0, s.spread[i]/cells, s.Variance[i])
-	}
-	// No component starts without weight, from which it could never recover.
-	if slices.Contains(s.shares, 0) {
-		for k := range s.shares {
-			s.shares[k]++
-		}
-	}
-	normalise(s.shares)
 }
 
 func normalise(v []float64) {

@@ -24,9 +24,9 @@ func TestSameBitsAndNoAllocation(t *testing.T) {
 		missing   bool
 		digest    uint32
 	}{
-		{em.Algorithm, dense, false, 4283158232}, {em.Algorithm, dense, true, 813807469},
-		{emdiagonal.Algorithm, dense, false, 2025033994}, {emdiagonal.Algorithm, dense, true, 3187725864},
-		{embernoulli.Algorithm, data.Synthetic{Rows: 5000, Cols: 300, PerRow: 9, Ones: true}, false, 1518415530},
+		{em.Algorithm, dense, false, 530490615}, {em.Algorithm, dense, true, 759500725},
+		{emdiagonal.Algorithm, dense, false, 3260158066}, {emdiagonal.Algorithm, dense, true, 1949387010},
+		{embernoulli.Algorithm, data.Synthetic{Rows: 5000, Cols: 300, PerRow: 9, Ones: true}, false, 4155683111},
 	} {
 		m, s, settings := synthetic(t, c.data, 4), build(t, c.algorithm, nil), steps(3)
 		for at := 0; c.missing && at < len(m.Data.Dense); at += 1 + at%23 {

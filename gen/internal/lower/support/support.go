@@ -69,6 +69,11 @@ func Mixture() ([]golang.File, error) {
 		kernel{"moments", "origin", "deviations = sum(v - origin); squares = sum((v - origin)^2)"},
 		kernel{"total", "", "result = sum(v)"},
 		kernel{"add", "", "y = y + x"},
+		// The start's distances. A missing cell fails the comparison.
+		kernel{"addSquare", "c w", "d = d + (w*(a - c)^2 if w*(a - c)^2 > 0 else 0)"},
+		kernel{"addSquares", "c0 c1 c2 c3 w0 w1 w2 w3", "d = d + ((w0*(a0 - c0)^2 + w1*(a1 - c1)^2) + (w2*(a2 - c2)^2 + w3*(a3 - c3)^2))"},
+		kernel{"leastTotal", "", "result = sum(min(d, nearest))"},
+		kernel{"takeNearer", "k", "label = k if d < nearest else label; nearest = min(d, nearest)"},
 	)...).Files()
 }
 
