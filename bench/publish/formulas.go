@@ -40,9 +40,13 @@ func (p *publisher) withFormulas() (flags []string, err error) {
 	specs := make([]*problem.Spec, len(paths))
 	for i, path := range paths {
 		specs[i], err = problem.Load(path)
-		if err != nil || formulas.Compiled(specs[i]) {
+		if err != nil {
 			return nil, err
 		}
+	}
+	specs = slices.DeleteFunc(specs, formulas.Compiled)
+	if len(specs) == 0 {
+		return nil, nil
 	}
 	files, err := gen.Problem("formulas", specs...)
 	link := gen.File{Name: "../linked.go", Data: fmt.Appendf(nil, "package main\nimport _ %q", toolchain.Module+"/"+formulaFolder)}
