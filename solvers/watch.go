@@ -51,12 +51,24 @@ func (p *Problem) Watched(w Watcher) *Problem {
 	watched.Gradient, watched.Hessian = w.writer(GradientCalls, p.Gradient), w.writer(HessianCalls, p.Hessian)
 	watched.Curvature, watched.HessianProduct = w.writer(CurvatureCalls, p.Curvature), w.product(p.HessianProduct)
 	if r := p.Residuals; r != nil {
-		watched.Residuals = &Residuals{r.Count, w.writer(ResidualCalls, r.Eval), r.Jacobian, w.product(r.Product), w.product(r.TransposedProduct)}
+		watched.Residuals = &Residuals{r.Count, w.writer(ResidualCalls, r.Eval), r.Jacobian, r.JacobianRows, w.product(r.Product), w.product(r.TransposedProduct)}
 		if r.Jacobian != nil && w.Calls&JacobianCalls != 0 {
 			watched.Residuals.Jacobian = func(x []float64, columns [][]float64) {
 				w.before()
 				r.Jacobian(x, columns)
 				w.After(JacobianCalls, x, nil, 0)
+			}
+		}
+		if r.JacobianRows != nil && w.Calls&JacobianCalls != 0 {
+			// All the blocks count as one call.
+			watched.Residuals.JacobianRows = func(x []float64, first int, columns [][]float64) {
+				if first == 0 {
+					w.before()
+				}
+				r.JacobianRows(x, first, columns)
+				if first+len(columns[0]) == r.Count {
+					w.After(JacobianCalls, x, nil, 0)
+				}
 			}
 		}
 	}

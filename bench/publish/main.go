@@ -40,6 +40,8 @@ var speeds = []struct {
 	{"sdca", (*track).sdca},
 	{"em", (*track).em},
 	{"read", (*track).read},
+	{"formulas", (*track).formulas},
+	{"fits", (*track).fits},
 	{"threads", (*track).threads},
 	{"purego", (*track).purego},
 	{"large", (*track).large},

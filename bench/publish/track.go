@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/optbench/optbench/bench/results"
@@ -39,9 +40,13 @@ type entrant struct {
 }
 
 func (p *publisher) speed(ctx context.Context, part string, races func(*track) error) error {
-	if part == "purego" && simd.AVX2 {
-		_, err := run(exec.CommandContext(ctx, "go", "run", "-tags", "purego", "./bench/publish",
-			"measure", "--no-render", "--dir", p.dir, fmt.Sprint("--quick=", p.quick), part))
+	flags, err := p.buildFlags(part)
+	if err == nil && flags != nil {
+		again := exec.CommandContext(ctx, "go", slices.Concat([]string{"run"}, flags,
+			[]string{"./bench/publish", "measure", "--no-render", "--dir", p.dir, fmt.Sprint("--quick=", p.quick), part})...)
+		again.Stderr = os.Stderr
+		return again.Run()
+	} else if err != nil {
 		return err
 	}
 	// Not even the garbage collector gets a second thread.
@@ -64,6 +69,17 @@ func (p *publisher) speed(ctx context.Context, part string, races func(*track) e
 	}
 	t.notes.End()
 	return errors.Join(t.notes.Err(), p.saveRaw(part, t.text.Bytes()))
+}
+
+// buildFlags returns those of the program that must measure a part, or nil if this one can.
+func (p *publisher) buildFlags(part string) ([]string, error) {
+	switch {
+	case part == "purego" && simd.Backend() != "portable":
+		return []string{"-tags", "purego"}, nil
+	case part == "formulas" || part == "fits":
+		return p.withFormulas()
+	}
+	return nil, nil
 }
 
 // revision names the checkout's commit, or is empty outside git.

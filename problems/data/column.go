@@ -14,8 +14,27 @@ type column struct {
 
 func (c *column) empty() bool { return c.number.line == 0 && c.text.line == 0 }
 
+// mark returns the decimal mark of the numbers from which take would learn nothing more, or 0 if any would be news.
+func (c *column) mark(separator rune) int16 {
+	switch {
+	case c.number.line == 0:
+		return 0
+	case c.point.decimal || c.point.first.line != 0 && separator != ';':
+		return '.'
+	case separator != ',' && c.comma.decimal || c.comma.first.line != 0 && separator == ';':
+		return ','
+	}
+	return noMark
+}
+
 // take returns a cell's number, or else its wordCell.
 func (c *column) take(at place) float64 {
+	// Most words have come before.
+	if at.text == "" || at.text[0] > '9' {
+		if code, _ := c.words.find(at.text); code >= 0 {
+			return wordCell(code)
+		}
+	}
 	v, ok := cellNumber(at.text)
 	if ok {
 		c.number.keepFirst(at)
@@ -33,7 +52,7 @@ func (c *column) take(at place) float64 {
 	case isMissing(at.text):
 		c.missing.keepFirst(at)
 	case c.text.line == 0:
-		c.text, c.text.text = at, toUTF8(at.text)
+		c.text, c.text.text = at, c.words.word(code)
 	}
 	return wordCell(code)
 }

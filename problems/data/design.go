@@ -123,59 +123,61 @@ func (t *table) constant(i int) bool {
 	return true
 }
 
-// cell returns the term's one entry in a row of the matrix, whose value may be 0.
-func (m term) cell(row []float64) (column int, value float64) {
-	if m.category == nil {
-		return m.first, row[m.column]
+// entries puts a row's columns and values that are not 0 into index and values, and returns how many there are.
+func entries(row []float64, terms []term, index []int32, values []float64) (count int) {
+	for _, m := range terms {
+		i, v := int32(0), row[m.column]
+		if m.category != nil {
+			i, v = m.indicator[m.of(v)], 1
+		}
+		index[count], values[count] = int32(m.first)+i, v
+		count += oneIf(i >= 0) & oneIf(v != 0)
 	}
-	if k := m.indicator[m.of(row[m.column])]; k >= 0 {
-		return m.first + int(k), 1
-	}
-	return 0, 0
+	return count
 }
 
-// expand fills a matrix from the terms. It is dense if that is small, or takes at most twice the room of the table's cells.
+// expand makes a matrix of the terms. It is dense if that is small, or smaller than the sparse form. It uses up the table's cells.
 func (t *table) expand(terms []term, cols int) (*solvers.Matrix, error) {
 	const smallCells = 1 << 17
-	a := &solvers.Matrix{Rows: t.keptRows(), Cols: cols}
-	dense := cols <= max(smallCells/a.Rows, 2*len(terms))
-	bytes := 12*len(terms) + 8
-	if dense {
-		bytes = 8 * cols
+	if cols > smallCells/t.keptRows() && 8*cols > 12*len(terms) {
+		return t.expandSparse(terms, cols)
 	}
-	if err := memory.Need("reading the rest of it", float64(bytes)*float64(a.Rows)); err != nil {
+	dense, err := t.room(cols)
+	if err != nil {
 		return nil, err
 	}
-	if dense {
-		a.Dense = make([]float64, a.Rows*cols)
-		rest := a.Dense
-		for row := range t.kept() {
-			for _, m := range terms {
-				if i, v := m.cell(row); v != 0 {
-					rest[i] = v
-				}
-			}
-			rest = rest[cols:]
+	index, values := make([]int32, len(terms)), make([]float64, len(terms))
+	for row := range t.kept() {
+		count := entries(row, terms, index, values)
+		dense = dense[:len(dense)+cols]
+		expanded := dense[len(dense)-cols:]
+		clear(expanded)
+		for k, i := range index[:count] {
+			expanded[i] = values[k]
 		}
-		return a, nil
 	}
+	return &solvers.Matrix{Rows: t.keptRows(), Cols: cols, Dense: slices.Clip(dense)}, nil
+}
+
+func (t *table) expandSparse(terms []term, cols int) (a *solvers.Matrix, err error) {
+	a = &solvers.Matrix{Rows: t.keptRows(), Cols: cols}
 	if float64(a.Rows)*float64(len(terms)) > math.MaxInt32 {
 		return nil, errors.New("the table has more cells than a sparse matrix can hold")
 	}
-	a.Start, a.Index = make([]int, 1, a.Rows+1), make([]int32, 0, a.Rows*len(terms))
-	valued := slices.ContainsFunc(terms, func(m term) bool { return m.category == nil })
-	if valued {
-		a.Value = make([]float64, 0, cap(a.Index))
+	if slices.ContainsFunc(terms, func(m term) bool { return m.category == nil }) {
+		if a.Value, err = t.room(len(terms)); err != nil {
+			return nil, err
+		}
 	}
+	if err := memory.Need("reading the rest of it", float64(4*len(terms)+8)*float64(a.Rows)); err != nil {
+		return nil, err
+	}
+	a.Start, a.Index = make([]int, 1, a.Rows+1), make([]int32, 0, a.Rows*len(terms))
+	values := make([]float64, len(terms))
 	for row := range t.kept() {
-		for _, m := range terms {
-			i, v := m.cell(row)
-			if v == 0 {
-				continue
-			}
-			if a.Index = append(a.Index, int32(i)); valued {
-				a.Value = append(a.Value, v)
-			}
+		count := entries(row, terms, a.Index[len(a.Index):cap(a.Index)], values)
+		if a.Index = a.Index[:len(a.Index)+count]; a.Value != nil {
+			a.Value = append(a.Value, values[:count]...)
 		}
 		a.Start = append(a.Start, len(a.Index))
 	}

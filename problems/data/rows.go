@@ -12,8 +12,8 @@ import (
 )
 
 // fill reads the table's rows.
-func (t *table) fill(rows records) error {
-	values := make([]float64, t.width)
+func (t *table) fill(rows *records) error {
+	rows.borrow, rows.marks = true, make([]int16, t.width)
 	// totals holds rows that sum up the others, until it is known that they are the last.
 	var totals []record
 	for next := t.firstLine; ; {
@@ -43,24 +43,24 @@ func (t *table) fill(rows records) error {
 			continue
 		}
 		if len(totals) < len(summaries) && t.sumsUp(r) {
-			totals = append(totals, record{r.line, slices.Clone(r.cells)})
+			totals = append(totals, r.clone())
 			continue
 		}
 		for ; len(totals) > 0; totals = totals[1:] {
-			if err := t.addRow(totals[0], values); err != nil {
+			if err := t.addRow(&totals[0], rows.marks); err != nil {
 				return err
 			}
 		}
-		if err := t.addRow(r, values); err != nil {
+		if err := t.addRow(r, rows.marks); err != nil {
 			return err
 		}
 	}
 }
 
-// addRow takes in a record, with values as room for its numbers.
-func (t *table) addRow(r record, values []float64) (err error) {
+// addRow takes in a record, and brings the columns' marks up to date.
+func (t *table) addRow(r *record, marks []int16) error {
 	if t.separator == '\t' && slices.Contains(r.cells, "") {
-		if r, err = t.tabs.settle(r, t.width); err != nil {
+		if err := t.tabs.settle(r, t.width); err != nil {
 			return err
 		}
 	}
@@ -68,13 +68,26 @@ func (t *table) addRow(r record, values []float64) (err error) {
 		return t.wrongLength(r)
 	}
 	t.countRow(r.line)
-	at, present := place{line: r.line, row: t.rows}, min(len(r.cells), t.width)
-	for i, cell := range r.cells[:present] {
-		at.column, at.text = i, cell
-		values[i] = t.columns[i].take(at)
-		if err := t.columns[i].words.err; err != nil {
-			return err
+	if r.values == nil {
+		r.values, r.unread = make([]float64, len(r.cells)), make([]int, len(r.cells))
+		for i := range r.unread {
+			r.unread[i] = i
 		}
+	}
+	present := min(len(r.cells), t.width)
+	values := r.values[:present]
+	for _, i := range r.unread {
+		if i >= present {
+			break
+		}
+		c := &t.columns[i]
+		values[i] = c.take(place{r.line, t.rows, i, r.cells[i]})
+		if marks[i] = c.mark(t.separator); c.words.err != nil {
+			return c.words.err
+		}
+	}
+	if len(r.quoted) > 0 {
+		t.noteQuotes(r, values)
 	}
 	// A short row is an error unless the columns it lacks stay empty, so there
 	// is no need to read on when one of them is not.
@@ -83,26 +96,39 @@ func (t *table) addRow(r record, values []float64) (err error) {
 			return t.wrongLength(r)
 		}
 		t.columns[i].absent.keepFirst(place{line: r.line, row: t.rows, column: i})
-		values[i] = wordCell(t.columns[i].words.add(place{line: r.line, row: t.rows, column: i}))
+		values = append(values, wordCell(t.columns[i].words.add(place{line: r.line, row: t.rows, column: i})))
 	}
 	t.cells.add(values...)
 	return t.cells.err
 }
 
-func (t *table) wrongLength(r record) error {
+// noteQuotes marks a row's cells that would be missing, but for their quotes.
+func (t *table) noteQuotes(r *record, values []float64) {
+	t.quotesText = t.quotesText || len(r.quoted) < len(r.cells) && len(r.quoted) < r.count(filled)
+	for _, i := range r.unread {
+		if i >= len(values) || t.columns[i].missing.line == 0 || r.cells[i] == "" || !isMissing(r.cells[i]) {
+			continue
+		}
+		if _, quoted := slices.BinarySearch(r.quoted, i); quoted {
+			values[i] = inQuotes(values[i])
+		}
+	}
+}
+
+func (t *table) wrongLength(r *record) error {
 	return &lineError{r.line, fmt.Sprintf("the row has %s, but the table has %s", wording.Count(len(r.cells), "cell", "cells"), wording.Count(t.width, "column", "columns"))}
 }
 
 // labelled reports whether a record that starts with # is a row with a label such as #12.
-func (t *table) labelled(r record) bool { return t.columns[0].text.line != 0 && r.count(isNumber) > 0 }
+func (t *table) labelled(r *record) bool { return t.columns[0].text.line != 0 && r.count(isNumber) > 0 }
 
 var summaries = []string{"total", "totals", "grand total", "sum", "mean", "average", "median", "summe", "gesamt"}
 
 // sumsUp reports whether a record starts with a word such as Total, which no earlier row has had there.
-func (t *table) sumsUp(r record) bool {
+func (t *table) sumsUp(r *record) bool {
 	i := slices.IndexFunc(r.cells, filled)
 	word := strings.TrimSuffix(r.cells[i], ":")
-	return t.rows > 1 && t.width > 1 && i < t.width && word >= "A" &&
+	return t.rows > 1 && t.width > 1 && i < t.width && word != "" && word[0] >= 'A' &&
 		slices.ContainsFunc(summaries, func(s string) bool { return len(s) == len(word) && strings.EqualFold(s, word) }) &&
 		!t.columns[i].words.has(r.cells[i])
 }

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/optbench/optbench/problems/internal/memory"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // table holds every cell of a table, with a wordCell for any that is not a number.
@@ -21,10 +22,14 @@ type table struct {
 	// cells come in blocks of whole rows.
 	cells   pile[float64]
 	columns []column
+	// reused says that a matrix has taken over the cells' room.
+	reused bool
 	// emptyRows are the places, among the file's rows, of those that have only
 	// empty cells. They are not counted in rows.
 	emptyRows pile[int]
 	tabs      tabUse
+	// quotesText says that some cells are in quotes and others are not, as R writes text and numbers.
+	quotesText bool
 	// skips are the rows, from 0, that are not on the line after the one before. lastLine is the last row's.
 	skips    pile[skip]
 	lastLine int
@@ -56,7 +61,8 @@ func (t *table) line(row int) int {
 // separatorHint matches the line that tells Excel the separator.
 var separatorHint = matcher(`(?i)^"?sep=.?"?\s*$`)
 
-func readTable(text *bufio.Reader, wanted []string) (*table, error) {
+// readTable reads text of so many line ends and bytes, if those are known.
+func readTable(text *bufio.Reader, wanted []string, lineEnds, bytes int) (*table, error) {
 	var head []string
 	for size := 0; len(head) < headLines && (size < headBytes || len(head) < 2*sampleRows); {
 		line, err := readLine(text)
@@ -91,8 +97,11 @@ func readTable(text *bufio.Reader, wanted []string) (*table, error) {
 		}
 	}
 	t := &table{layout: l, columns: make([]column, l.width)}
+	// Lines may be blank, but each cell takes a byte.
+	t.cells.expected = min(lineEnds+1, bytes/l.width+1) * l.width
+	t.cells.allocate = store.Vector // whose huge pages spare most page faults
 	rest := io.MultiReader(strings.NewReader(strings.Join(head[l.firstLine-1:], "")), text)
-	if err := t.fill(newRecords(rest, l.separator, l.firstLine-1)); err != nil {
+	if err := t.fill(newRecords(bufio.NewReaderSize(rest, bufferSize), l.separator, l.firstLine-1)); err != nil {
 		return nil, err
 	}
 	if len(t.header.cells) == t.width-1 && t.startsWithRowNames() {

@@ -3,6 +3,7 @@
 package losses
 
 import (
+	"github.com/optbench/optbench/solvers/rt/elementary"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/simd"
 	"math"
@@ -23,6 +24,8 @@ func huberSumLoss(b, z, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return huberSumLossAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return huberSumLossNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		return huberSumLossGo(b, z, slope)
 	}
@@ -70,6 +73,8 @@ func huberBendsBend(b, z, bend []float64) {
 		huberBendsBend(b[half:], z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		huberBendsBendAVX2(n, &b[0], &z[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		huberBendsBendNEON(n, &b[0], &z[0], &bend[0])
 	default:
 		huberBendsBendGo(b, z, bend)
 	}
@@ -103,6 +108,8 @@ func huberWeightedSumLoss(weight, b, z, offset, slope []float64) (loss float64) 
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return huberWeightedSumLossAVX2(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return huberWeightedSumLossNEON(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
 	default:
 		return huberWeightedSumLossGo(weight, b, z, offset, slope)
 	}
@@ -162,7 +169,7 @@ func logCoshSumLossGo(z, b, slope []float64) float64 {
 	for i := range z {
 		t := z[i] - b[i]
 		loss[i&3] += fmath.LogCosh(t)
-		slope[i] = math.Tanh(t)
+		slope[i] = elementary.Tanh(t)
 	}
 	return simd.Sum4(&loss)
 }
@@ -180,6 +187,8 @@ func logCoshBendsBend(z, b, bend []float64) {
 		logCoshBendsBend(z[half:], b[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		logCoshBendsBendAVX2(n, &z[0], &b[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		logCoshBendsBendNEON(n, &z[0], &b[0], &bend[0])
 	default:
 		logCoshBendsBendGo(z, b, bend)
 	}
@@ -218,7 +227,7 @@ func logCoshWeightedSumLossGo(weight, z, offset, b, slope []float64) float64 {
 	for i := range weight {
 		t := z[i] + offset[i] - b[i]
 		loss[i&3] += float64(weight[i] * fmath.LogCosh(t))
-		slope[i] = float64(weight[i] * math.Tanh(t))
+		slope[i] = float64(weight[i] * elementary.Tanh(t))
 	}
 	return simd.Sum4(&loss)
 }
@@ -236,6 +245,8 @@ func logisticSumSlope(b, z, slope []float64) {
 		logisticSumSlope(b[half:], z[half:], slope[half:])
 	case simd.AVX2 && n >= simd.Width:
 		logisticSumSlopeAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		logisticSumSlopeNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		logisticSumSlopeGo(b, z, slope)
 	}
@@ -263,6 +274,8 @@ func logisticSumLoss(b, z, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return logisticSumLossAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return logisticSumLossNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		return logisticSumLossGo(b, z, slope)
 	}
@@ -292,6 +305,8 @@ func logisticBendsBend(b, z, bend []float64) {
 		logisticBendsBend(b[half:], z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		logisticBendsBendAVX2(n, &b[0], &z[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		logisticBendsBendNEON(n, &b[0], &z[0], &bend[0])
 	default:
 		logisticBendsBendGo(b, z, bend)
 	}
@@ -320,6 +335,8 @@ func logisticWeightedSumSlope(b, z, offset, slope []float64) {
 		logisticWeightedSumSlope(b[half:], z[half:], offset[half:], slope[half:])
 	case simd.AVX2 && n >= simd.Width:
 		logisticWeightedSumSlopeAVX2(n, &b[0], &z[0], &offset[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		logisticWeightedSumSlopeNEON(n, &b[0], &z[0], &offset[0], &slope[0])
 	default:
 		logisticWeightedSumSlopeGo(b, z, offset, slope)
 	}
@@ -347,6 +364,8 @@ func logisticWeightedSumLoss(weight, b, z, offset, slope []float64) (loss float6
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return logisticWeightedSumLossAVX2(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return logisticWeightedSumLossNEON(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
 	default:
 		return logisticWeightedSumLossGo(weight, b, z, offset, slope)
 	}
@@ -375,6 +394,8 @@ func multinomialSumRowsTotals0(rowsTotals0 []float64) {
 		multinomialSumRowsTotals0(rowsTotals0[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsTotals0AVX2(n, &rowsTotals0[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialSumRowsTotals0NEON(n, &rowsTotals0[0])
 	default:
 		multinomialSumRowsTotals0Go(rowsTotals0)
 	}
@@ -409,6 +430,8 @@ func multinomialSumRowsTotals0v2(rowsTotals0, rowsZClass []float64) {
 		multinomialSumRowsTotals0v2(rowsTotals0[half:], rowsZClass[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsTotals0v2AVX2(n, &rowsTotals0[0], &rowsZClass[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialSumRowsTotals0v2NEON(n, &rowsTotals0[0], &rowsZClass[0])
 	default:
 		multinomialSumRowsTotals0v2Go(rowsTotals0, rowsZClass)
 	}
@@ -443,6 +466,8 @@ func multinomialSumRowsTotals1(rowsTotals1 []float64) {
 		multinomialSumRowsTotals1(rowsTotals1[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsTotals1AVX2(n, &rowsTotals1[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialSumRowsTotals1NEON(n, &rowsTotals1[0])
 	default:
 		multinomialSumRowsTotals1Go(rowsTotals1)
 	}
@@ -478,6 +503,8 @@ func multinomialSumRowsTotals1v2(rowsTotals1, rowsZClass, rowsTotals0, rowsSlope
 		multinomialSumRowsTotals1v2(rowsTotals1[half:], rowsZClass[half:], rowsTotals0[half:], rowsSlopeClass[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsTotals1v2AVX2(n, &rowsTotals1[0], &rowsZClass[0], &rowsTotals0[0], &rowsSlopeClass[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialSumRowsTotals1v2NEON(n, &rowsTotals1[0], &rowsZClass[0], &rowsTotals0[0], &rowsSlopeClass[0])
 	default:
 		multinomialSumRowsTotals1v2Go(rowsTotals1, rowsZClass, rowsTotals0, rowsSlopeClass)
 	}
@@ -506,6 +533,8 @@ func multinomialSumRowsTotals2(rowsTotals2, labels, rowsZClass []float64, class 
 		multinomialSumRowsTotals2(rowsTotals2[half:], labels[half:], rowsZClass[half:], class)
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsTotals2AVX2(n, &rowsTotals2[0], &labels[0], &rowsZClass[0], class)
+	case simd.NEON && n >= simd.Width:
+		multinomialSumRowsTotals2NEON(n, &rowsTotals2[0], &labels[0], &rowsZClass[0], class)
 	default:
 		multinomialSumRowsTotals2Go(rowsTotals2, labels, rowsZClass, class)
 	}
@@ -537,6 +566,8 @@ func multinomialSumRowsTotals3(rowsTotals1, rowsTotals3 []float64) {
 		multinomialSumRowsTotals3(rowsTotals1[half:], rowsTotals3[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsTotals3AVX2(n, &rowsTotals1[0], &rowsTotals3[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialSumRowsTotals3NEON(n, &rowsTotals1[0], &rowsTotals3[0])
 	default:
 		multinomialSumRowsTotals3Go(rowsTotals1, rowsTotals3)
 	}
@@ -572,6 +603,8 @@ func multinomialSumRowsSlopeClass(weights, rowsTotals3, rowsSlopeClass, labels [
 		multinomialSumRowsSlopeClass(weights[half:], rowsTotals3[half:], rowsSlopeClass[half:], labels[half:], class)
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsSlopeClassAVX2(n, &weights[0], &rowsTotals3[0], &rowsSlopeClass[0], &labels[0], class)
+	case simd.NEON && n >= simd.Width:
+		multinomialSumRowsSlopeClassNEON(n, &weights[0], &rowsTotals3[0], &rowsSlopeClass[0], &labels[0], class)
 	default:
 		multinomialSumRowsSlopeClassGo(weights, rowsTotals3, rowsSlopeClass, labels, class)
 	}
@@ -606,6 +639,8 @@ func multinomialSumLoss(weights, rowsTotals0, rowsTotals1, rowsTotals2 []float64
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return multinomialSumLossAVX2(n, &weights[0], &rowsTotals0[0], &rowsTotals1[0], &rowsTotals2[0])
+	case simd.NEON && n >= simd.Width:
+		return multinomialSumLossNEON(n, &weights[0], &rowsTotals0[0], &rowsTotals1[0], &rowsTotals2[0])
 	default:
 		return multinomialSumLossGo(weights, rowsTotals0, rowsTotals1, rowsTotals2)
 	}
@@ -642,6 +677,8 @@ func multinomialBendsRowsTotals2(rowsTotals1, rowsTotals2 []float64) {
 		multinomialBendsRowsTotals2(rowsTotals1[half:], rowsTotals2[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialBendsRowsTotals2AVX2(n, &rowsTotals1[0], &rowsTotals2[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialBendsRowsTotals2NEON(n, &rowsTotals1[0], &rowsTotals2[0])
 	default:
 		multinomialBendsRowsTotals2Go(rowsTotals1, rowsTotals2)
 	}
@@ -679,6 +716,8 @@ func multinomialBendsRowsPairs0Class(weights, rowsTotals2, rowsBendClass, rowsPa
 			rowsPairs0Class[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialBendsRowsPairs0ClassAVX2(n, &weights[0], &rowsTotals2[0], &rowsBendClass[0], &rowsPairs0Class[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialBendsRowsPairs0ClassNEON(n, &weights[0], &rowsTotals2[0], &rowsBendClass[0], &rowsPairs0Class[0])
 	default:
 		multinomialBendsRowsPairs0ClassGo(weights, rowsTotals2, rowsBendClass, rowsPairs0Class)
 	}
@@ -711,6 +750,8 @@ func multinomialBendsRowsPairs1Class(rowsBendClass, rowsPairs1Class []float64) {
 		multinomialBendsRowsPairs1Class(rowsBendClass[half:], rowsPairs1Class[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialBendsRowsPairs1ClassAVX2(n, &rowsBendClass[0], &rowsPairs1Class[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialBendsRowsPairs1ClassNEON(n, &rowsBendClass[0], &rowsPairs1Class[0])
 	default:
 		multinomialBendsRowsPairs1ClassGo(rowsBendClass, rowsPairs1Class)
 	}
@@ -746,6 +787,8 @@ func multinomialBendsRowsBendClass(weights, rowsTotals3, rowsBendClass, rowsTota
 		multinomialBendsRowsBendClass(weights[half:], rowsTotals3[half:], rowsBendClass[half:], rowsTotals2[half:])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialBendsRowsBendClassAVX2(n, &weights[0], &rowsTotals3[0], &rowsBendClass[0], &rowsTotals2[0])
+	case simd.NEON && n >= simd.Width:
+		multinomialBendsRowsBendClassNEON(n, &weights[0], &rowsTotals3[0], &rowsBendClass[0], &rowsTotals2[0])
 	default:
 		multinomialBendsRowsBendClassGo(weights, rowsTotals3, rowsBendClass, rowsTotals2)
 	}
@@ -785,6 +828,8 @@ func poissonSumLoss(z, b, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return poissonSumLossAVX2(n, &z[0], &b[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return poissonSumLossNEON(n, &z[0], &b[0], &slope[0])
 	default:
 		return poissonSumLossGo(z, b, slope)
 	}
@@ -826,6 +871,8 @@ func poissonBendsBend(z, bend []float64) {
 		poissonBendsBend(z[half:], bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		poissonBendsBendAVX2(n, &z[0], &bend[0])
+	case simd.NEON && n >= simd.Width:
+		poissonBendsBendNEON(n, &z[0], &bend[0])
 	default:
 		poissonBendsBendGo(z, bend)
 	}
@@ -853,6 +900,8 @@ func poissonWeightedSumLoss(weight, z, offset, b, slope []float64) (loss float64
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return poissonWeightedSumLossAVX2(n, &weight[0], &z[0], &offset[0], &b[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return poissonWeightedSumLossNEON(n, &weight[0], &z[0], &offset[0], &b[0], &slope[0])
 	default:
 		return poissonWeightedSumLossGo(weight, z, offset, b, slope)
 	}
@@ -885,6 +934,8 @@ func squaresSumLoss(b, z, slope []float64) (loss float64) {
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return squaresSumLossAVX2(n, &b[0], &z[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return squaresSumLossNEON(n, &b[0], &z[0], &slope[0])
 	default:
 		return squaresSumLossGo(b, z, slope)
 	}
@@ -943,6 +994,8 @@ func squaresBendsBend(bend []float64) {
 		squaresBendsBend(bend[half:])
 	case simd.AVX2 && n >= simd.Width:
 		squaresBendsBendAVX2(n, &bend[0])
+	case simd.NEON && n >= simd.Width:
+		squaresBendsBendNEON(n, &bend[0])
 	default:
 		squaresBendsBendGo(bend)
 	}
@@ -979,6 +1032,8 @@ func squaresWeightedSumLoss(weight, b, z, offset, slope []float64) (loss float64
 		return loss + lossRest
 	case simd.AVX2 && n >= simd.Width:
 		return squaresWeightedSumLossAVX2(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
+	case simd.NEON && n >= simd.Width:
+		return squaresWeightedSumLossNEON(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
 	default:
 		return squaresWeightedSumLossGo(weight, b, z, offset, slope)
 	}
@@ -1013,37 +1068,168 @@ func squaresWeightedSumLossGo(weight, b, z, offset, slope []float64) float64 {
 	return simd.Sum8(&loss)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "huberSumLoss", Go: huberSumLossGo, AVX2: huberSumLossAVX2},
-	{Name: "huberBendsBend", Go: huberBendsBendGo, AVX2: huberBendsBendAVX2},
-	{Name: "huberWeightedSumLoss", Go: huberWeightedSumLossGo, AVX2: huberWeightedSumLossAVX2},
-	{Name: "logCoshBendsBend", Go: logCoshBendsBendGo, AVX2: logCoshBendsBendAVX2},
-	{Name: "logisticSumSlope", Go: logisticSumSlopeGo, AVX2: logisticSumSlopeAVX2},
-	{Name: "logisticSumLoss", Go: logisticSumLossGo, AVX2: logisticSumLossAVX2},
-	{Name: "logisticBendsBend", Go: logisticBendsBendGo, AVX2: logisticBendsBendAVX2},
-	{Name: "logisticWeightedSumSlope", Go: logisticWeightedSumSlopeGo, AVX2: logisticWeightedSumSlopeAVX2},
-	{Name: "logisticWeightedSumLoss", Go: logisticWeightedSumLossGo, AVX2: logisticWeightedSumLossAVX2},
-	{Name: "multinomialSumRowsTotals0", Go: multinomialSumRowsTotals0Go, AVX2: multinomialSumRowsTotals0AVX2},
-	{Name: "multinomialSumRowsTotals0v2", Go: multinomialSumRowsTotals0v2Go, AVX2: multinomialSumRowsTotals0v2AVX2},
-	{Name: "multinomialSumRowsTotals1", Go: multinomialSumRowsTotals1Go, AVX2: multinomialSumRowsTotals1AVX2},
-	{Name: "multinomialSumRowsTotals1v2", Go: multinomialSumRowsTotals1v2Go, AVX2: multinomialSumRowsTotals1v2AVX2},
-	{Name: "multinomialSumRowsTotals2", Go: multinomialSumRowsTotals2Go, AVX2: multinomialSumRowsTotals2AVX2},
-	{Name: "multinomialSumRowsTotals3", Go: multinomialSumRowsTotals3Go, AVX2: multinomialSumRowsTotals3AVX2},
-	{Name: "multinomialSumRowsSlopeClass", Go: multinomialSumRowsSlopeClassGo,
-		AVX2: multinomialSumRowsSlopeClassAVX2},
-	{Name: "multinomialSumLoss", Go: multinomialSumLossGo, AVX2: multinomialSumLossAVX2},
-	{Name: "multinomialBendsRowsTotals2", Go: multinomialBendsRowsTotals2Go, AVX2: multinomialBendsRowsTotals2AVX2},
-	{Name: "multinomialBendsRowsPairs0Class", Go: multinomialBendsRowsPairs0ClassGo,
-		AVX2: multinomialBendsRowsPairs0ClassAVX2},
-	{Name: "multinomialBendsRowsPairs1Class", Go: multinomialBendsRowsPairs1ClassGo,
-		AVX2: multinomialBendsRowsPairs1ClassAVX2},
-	{Name: "multinomialBendsRowsBendClass", Go: multinomialBendsRowsBendClassGo,
-		AVX2: multinomialBendsRowsBendClassAVX2},
-	{Name: "poissonSumLoss", Go: poissonSumLossGo, AVX2: poissonSumLossAVX2},
-	{Name: "poissonBendsBend", Go: poissonBendsBendGo, AVX2: poissonBendsBendAVX2},
-	{Name: "poissonWeightedSumLoss", Go: poissonWeightedSumLossGo, AVX2: poissonWeightedSumLossAVX2},
-	{Name: "squaresSumLoss", Go: squaresSumLossGo, AVX2: squaresSumLossAVX2},
-	{Name: "squaresBendsBend", Go: squaresBendsBendGo, AVX2: squaresBendsBendAVX2},
-	{Name: "squaresWeightedSumLoss", Go: squaresWeightedSumLossGo, AVX2: squaresWeightedSumLossAVX2},
+	{
+		Name: "huberSumLoss",
+		Go:   huberSumLossGo,
+		NEON: huberSumLossNEON,
+		AVX2: huberSumLossAVX2,
+	},
+	{
+		Name: "huberBendsBend",
+		Go:   huberBendsBendGo,
+		NEON: huberBendsBendNEON,
+		AVX2: huberBendsBendAVX2,
+	},
+	{
+		Name: "huberWeightedSumLoss",
+		Go:   huberWeightedSumLossGo,
+		NEON: huberWeightedSumLossNEON,
+		AVX2: huberWeightedSumLossAVX2,
+	},
+	{
+		Name: "logCoshBendsBend",
+		Go:   logCoshBendsBendGo,
+		NEON: logCoshBendsBendNEON,
+		AVX2: logCoshBendsBendAVX2,
+	},
+	{
+		Name: "logisticSumSlope",
+		Go:   logisticSumSlopeGo,
+		NEON: logisticSumSlopeNEON,
+		AVX2: logisticSumSlopeAVX2,
+	},
+	{
+		Name: "logisticSumLoss",
+		Go:   logisticSumLossGo,
+		NEON: logisticSumLossNEON,
+		AVX2: logisticSumLossAVX2,
+	},
+	{
+		Name: "logisticBendsBend",
+		Go:   logisticBendsBendGo,
+		NEON: logisticBendsBendNEON,
+		AVX2: logisticBendsBendAVX2,
+	},
+	{
+		Name: "logisticWeightedSumSlope",
+		Go:   logisticWeightedSumSlopeGo,
+		NEON: logisticWeightedSumSlopeNEON,
+		AVX2: logisticWeightedSumSlopeAVX2,
+	},
+	{
+		Name: "logisticWeightedSumLoss",
+		Go:   logisticWeightedSumLossGo,
+		NEON: logisticWeightedSumLossNEON,
+		AVX2: logisticWeightedSumLossAVX2,
+	},
+	{
+		Name: "multinomialSumRowsTotals0",
+		Go:   multinomialSumRowsTotals0Go,
+		NEON: multinomialSumRowsTotals0NEON,
+		AVX2: multinomialSumRowsTotals0AVX2,
+	},
+	{
+		Name: "multinomialSumRowsTotals0v2",
+		Go:   multinomialSumRowsTotals0v2Go,
+		NEON: multinomialSumRowsTotals0v2NEON,
+		AVX2: multinomialSumRowsTotals0v2AVX2,
+	},
+	{
+		Name: "multinomialSumRowsTotals1",
+		Go:   multinomialSumRowsTotals1Go,
+		NEON: multinomialSumRowsTotals1NEON,
+		AVX2: multinomialSumRowsTotals1AVX2,
+	},
+	{
+		Name: "multinomialSumRowsTotals1v2",
+		Go:   multinomialSumRowsTotals1v2Go,
+		NEON: multinomialSumRowsTotals1v2NEON,
+		AVX2: multinomialSumRowsTotals1v2AVX2,
+	},
+	{
+		Name: "multinomialSumRowsTotals2",
+		Go:   multinomialSumRowsTotals2Go,
+		NEON: multinomialSumRowsTotals2NEON,
+		AVX2: multinomialSumRowsTotals2AVX2,
+	},
+	{
+		Name: "multinomialSumRowsTotals3",
+		Go:   multinomialSumRowsTotals3Go,
+		NEON: multinomialSumRowsTotals3NEON,
+		AVX2: multinomialSumRowsTotals3AVX2,
+	},
+	{
+		Name: "multinomialSumRowsSlopeClass",
+		Go:   multinomialSumRowsSlopeClassGo,
+		NEON: multinomialSumRowsSlopeClassNEON,
+		AVX2: multinomialSumRowsSlopeClassAVX2,
+	},
+	{
+		Name: "multinomialSumLoss",
+		Go:   multinomialSumLossGo,
+		NEON: multinomialSumLossNEON,
+		AVX2: multinomialSumLossAVX2,
+	},
+	{
+		Name: "multinomialBendsRowsTotals2",
+		Go:   multinomialBendsRowsTotals2Go,
+		NEON: multinomialBendsRowsTotals2NEON,
+		AVX2: multinomialBendsRowsTotals2AVX2,
+	},
+	{
+		Name: "multinomialBendsRowsPairs0Class",
+		Go:   multinomialBendsRowsPairs0ClassGo,
+		NEON: multinomialBendsRowsPairs0ClassNEON,
+		AVX2: multinomialBendsRowsPairs0ClassAVX2,
+	},
+	{
+		Name: "multinomialBendsRowsPairs1Class",
+		Go:   multinomialBendsRowsPairs1ClassGo,
+		NEON: multinomialBendsRowsPairs1ClassNEON,
+		AVX2: multinomialBendsRowsPairs1ClassAVX2,
+	},
+	{
+		Name: "multinomialBendsRowsBendClass",
+		Go:   multinomialBendsRowsBendClassGo,
+		NEON: multinomialBendsRowsBendClassNEON,
+		AVX2: multinomialBendsRowsBendClassAVX2,
+	},
+	{
+		Name: "poissonSumLoss",
+		Go:   poissonSumLossGo,
+		NEON: poissonSumLossNEON,
+		AVX2: poissonSumLossAVX2,
+	},
+	{
+		Name: "poissonBendsBend",
+		Go:   poissonBendsBendGo,
+		NEON: poissonBendsBendNEON,
+		AVX2: poissonBendsBendAVX2,
+	},
+	{
+		Name: "poissonWeightedSumLoss",
+		Go:   poissonWeightedSumLossGo,
+		NEON: poissonWeightedSumLossNEON,
+		AVX2: poissonWeightedSumLossAVX2,
+	},
+	{
+		Name: "squaresSumLoss",
+		Go:   squaresSumLossGo,
+		NEON: squaresSumLossNEON,
+		AVX2: squaresSumLossAVX2,
+	},
+	{
+		Name: "squaresBendsBend",
+		Go:   squaresBendsBendGo,
+		NEON: squaresBendsBendNEON,
+		AVX2: squaresBendsBendAVX2,
+	},
+	{
+		Name: "squaresWeightedSumLoss",
+		Go:   squaresWeightedSumLossGo,
+		NEON: squaresWeightedSumLossNEON,
+		AVX2: squaresWeightedSumLossAVX2,
+	},
 }

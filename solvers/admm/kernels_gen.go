@@ -21,6 +21,8 @@ func startSum(diagonal []float64) (sum float64) {
 		return sum + sumRest
 	case simd.AVX2 && n >= simd.Width:
 		return startSumAVX2(n, &diagonal[0])
+	case simd.NEON && n >= simd.Width:
+		return startSumNEON(n, &diagonal[0])
 	default:
 		return startSumGo(diagonal)
 	}
@@ -62,6 +64,8 @@ func startU(u, x, g, v2 []float64, weight float64) {
 		startU(u[half:], x[half:], g[half:], v2[half:], weight)
 	case simd.AVX2 && n >= simd.Width:
 		startUAVX2(n, &u[0], &x[0], &g[0], &v2[0], weight)
+	case simd.NEON && n >= simd.Width:
+		startUNEON(n, &u[0], &x[0], &g[0], &v2[0], weight)
 	default:
 		startUGo(u, x, g, v2, weight)
 	}
@@ -98,6 +102,8 @@ func startShare(prox, x, g, share []float64, rho, weight, slack float64) {
 		startShare(prox[half:], x[half:], g[half:], share[half:], rho, weight, slack)
 	case simd.AVX2 && n >= simd.Width:
 		startShareAVX2(n, &prox[0], &x[0], &g[0], &share[0], rho, weight, slack)
+	case simd.NEON && n >= simd.Width:
+		startShareNEON(n, &prox[0], &x[0], &g[0], &share[0], rho, weight, slack)
 	default:
 		startShareGo(prox, x, g, share, rho, weight, slack)
 	}
@@ -128,6 +134,8 @@ func directionD(share, d, g, u, v3 []float64, r float64) {
 		directionD(share[half:], d[half:], g[half:], u[half:], v3[half:], r)
 	case simd.AVX2 && n >= simd.Width:
 		directionDAVX2(n, &share[0], &d[0], &g[0], &u[0], &v3[0], r)
+	case simd.NEON && n >= simd.Width:
+		directionDNEON(n, &share[0], &d[0], &g[0], &u[0], &v3[0], r)
 	default:
 		directionDGo(share, d, g, u, v3, r)
 	}
@@ -165,6 +173,8 @@ func directionV(x, systemv3, u, v []float64, relax, r float64) {
 		directionV(x[half:], systemv3[half:], u[half:], v[half:], relax, r)
 	case simd.AVX2 && n >= simd.Width:
 		directionVAVX2(n, &x[0], &systemv3[0], &u[0], &v[0], relax, r)
+	case simd.NEON && n >= simd.Width:
+		directionVNEON(n, &x[0], &systemv3[0], &u[0], &v[0], relax, r)
 	default:
 		directionVGo(x, systemv3, u, v, relax, r)
 	}
@@ -194,6 +204,8 @@ func directionZ(prox2, z []float64) {
 		directionZ(prox2[half:], z[half:])
 	case simd.AVX2 && n >= simd.Width:
 		directionZAVX2(n, &prox2[0], &z[0])
+	case simd.NEON && n >= simd.Width:
+		directionZNEON(n, &prox2[0], &z[0])
 	default:
 		directionZGo(prox2, z)
 	}
@@ -230,6 +242,8 @@ func directionSum2(gradient, g, z, x, v4 []float64) (sum2 float64) {
 		return sum2 + sum2Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum2AVX2(n, &gradient[0], &g[0], &z[0], &x[0], &v4[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum2NEON(n, &gradient[0], &g[0], &z[0], &x[0], &v4[0])
 	default:
 		return directionSum2Go(gradient, g, z, x, v4)
 	}
@@ -290,6 +304,8 @@ func directionSum3(z, x, hessianv4, d []float64) (sum3 float64) {
 		return sum3 + sum3Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum3AVX2(n, &z[0], &x[0], &hessianv4[0], &d[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum3NEON(n, &z[0], &x[0], &hessianv4[0], &d[0])
 	default:
 		return directionSum3Go(z, x, hessianv4, d)
 	}
@@ -333,6 +349,8 @@ func directionSum4(z, x []float64) (sum4 float64) {
 		return sum4 + sum4Rest
 	case simd.AVX2 && n >= simd.Width:
 		return directionSum4AVX2(n, &z[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		return directionSum4NEON(n, &z[0], &x[0])
 	default:
 		return directionSum4Go(z, x)
 	}
@@ -382,6 +400,8 @@ func directionD2(d []float64, more float64) {
 		directionD2(d[half:], more)
 	case simd.AVX2 && n >= simd.Width:
 		directionD2AVX2(n, &d[0], more)
+	case simd.NEON && n >= simd.Width:
+		directionD2NEON(n, &d[0], more)
 	default:
 		directionD2Go(d, more)
 	}
@@ -420,6 +440,8 @@ func trialXNew(upper, lower, z, xNew, x, l1 []float64) (greatest, sum5 float64) 
 		return fmath.Max(greatest, greatestRest), sum5 + sum5Rest
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &upper[0], &lower[0], &z[0], &xNew[0], &x[0], &l1[0])
+	case simd.NEON && n >= simd.Width:
+		return trialXNewNEON(n, &upper[0], &lower[0], &z[0], &xNew[0], &x[0], &l1[0])
 	default:
 		return trialXNewGo(upper, lower, z, xNew, x, l1)
 	}
@@ -490,6 +512,8 @@ func slopeGNewxNew(gNew, xNew []float64) (gNewxNew float64) {
 		return gNewxNew + gNewxNewRest
 	case simd.AVX2 && n >= simd.Width:
 		return slopeGNewxNewAVX2(n, &gNew[0], &xNew[0])
+	case simd.NEON && n >= simd.Width:
+		return slopeGNewxNewNEON(n, &gNew[0], &xNew[0])
 	default:
 		return slopeGNewxNewGo(gNew, xNew)
 	}
@@ -531,6 +555,8 @@ func updateShare(z, v, share []float64) {
 		updateShare(z[half:], v[half:], share[half:])
 	case simd.AVX2 && n >= simd.Width:
 		updateShareAVX2(n, &z[0], &v[0], &share[0])
+	case simd.NEON && n >= simd.Width:
+		updateShareNEON(n, &z[0], &v[0], &share[0])
 	default:
 		updateShareGo(z, v, share)
 	}
@@ -568,6 +594,8 @@ func updateSum6(v, z, u, share, x []float64, r float64) (sum6, sum7 float64) {
 		return sum6 + sum6Rest, sum7 + sum7Rest
 	case simd.AVX2 && n >= simd.Width:
 		return updateSum6AVX2(n, &v[0], &z[0], &u[0], &share[0], &x[0], r)
+	case simd.NEON && n >= simd.Width:
+		return updateSum6NEON(n, &v[0], &z[0], &u[0], &share[0], &x[0], r)
 	default:
 		return updateSum6Go(v, z, u, share, x, r)
 	}
@@ -623,6 +651,8 @@ func updateU(v, z, u []float64, r float64) {
 		updateU(v[half:], z[half:], u[half:], r)
 	case simd.AVX2 && n >= simd.Width:
 		updateUAVX2(n, &v[0], &z[0], &u[0], r)
+	case simd.NEON && n >= simd.Width:
+		updateUNEON(n, &v[0], &z[0], &u[0], r)
 	default:
 		updateUGo(v, z, u, r)
 	}
@@ -662,6 +692,8 @@ func residualGreatest2(x, g, l1, lower, upper []float64) (greatest2 float64) {
 		return fmath.Max(greatest2, greatest2Rest)
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
+	case simd.NEON && n >= simd.Width:
+		return residualGreatest2NEON(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	default:
 		return residualGreatest2Go(x, g, l1, lower, upper)
 	}
@@ -697,6 +729,8 @@ func digestSum8(u, share []float64) (sum8, uu, sum9, shareshare float64) {
 		return sum8 + sum8Rest, uu + uuRest, sum9 + sum9Rest, shareshare + shareshareRest
 	case simd.AVX2 && n >= simd.Width:
 		return digestSum8AVX2(n, &u[0], &share[0])
+	case simd.NEON && n >= simd.Width:
+		return digestSum8NEON(n, &u[0], &share[0])
 	default:
 		return digestSum8Go(u, share)
 	}
@@ -761,23 +795,108 @@ func digestSum8Go(u, share []float64) (float64, float64, float64, float64) {
 	return simd.Sum4(&sum8), simd.Sum4(&uu), simd.Sum4(&sum9), simd.Sum4(&shareshare)
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "startSum", Go: startSumGo, AVX2: startSumAVX2},
-	{Name: "startU", Go: startUGo, AVX2: startUAVX2},
-	{Name: "startShare", Go: startShareGo, AVX2: startShareAVX2},
-	{Name: "directionD", Go: directionDGo, AVX2: directionDAVX2},
-	{Name: "directionV", Go: directionVGo, AVX2: directionVAVX2},
-	{Name: "directionZ", Go: directionZGo, AVX2: directionZAVX2},
-	{Name: "directionSum2", Go: directionSum2Go, AVX2: directionSum2AVX2},
-	{Name: "directionSum3", Go: directionSum3Go, AVX2: directionSum3AVX2},
-	{Name: "directionSum4", Go: directionSum4Go, AVX2: directionSum4AVX2},
-	{Name: "directionD2", Go: directionD2Go, AVX2: directionD2AVX2},
-	{Name: "trialXNew", Go: trialXNewGo, AVX2: trialXNewAVX2},
-	{Name: "slopeGNewxNew", Go: slopeGNewxNewGo, AVX2: slopeGNewxNewAVX2},
-	{Name: "updateShare", Go: updateShareGo, AVX2: updateShareAVX2},
-	{Name: "updateSum6", Go: updateSum6Go, AVX2: updateSum6AVX2},
-	{Name: "updateU", Go: updateUGo, AVX2: updateUAVX2},
-	{Name: "residualGreatest2", Go: residualGreatest2Go, AVX2: residualGreatest2AVX2},
-	{Name: "digestSum8", Go: digestSum8Go, AVX2: digestSum8AVX2},
+	{
+		Name: "startSum",
+		Go:   startSumGo,
+		NEON: startSumNEON,
+		AVX2: startSumAVX2,
+	},
+	{
+		Name: "startU",
+		Go:   startUGo,
+		NEON: startUNEON,
+		AVX2: startUAVX2,
+	},
+	{
+		Name: "startShare",
+		Go:   startShareGo,
+		NEON: startShareNEON,
+		AVX2: startShareAVX2,
+	},
+	{
+		Name: "directionD",
+		Go:   directionDGo,
+		NEON: directionDNEON,
+		AVX2: directionDAVX2,
+	},
+	{
+		Name: "directionV",
+		Go:   directionVGo,
+		NEON: directionVNEON,
+		AVX2: directionVAVX2,
+	},
+	{
+		Name: "directionZ",
+		Go:   directionZGo,
+		NEON: directionZNEON,
+		AVX2: directionZAVX2,
+	},
+	{
+		Name: "directionSum2",
+		Go:   directionSum2Go,
+		NEON: directionSum2NEON,
+		AVX2: directionSum2AVX2,
+	},
+	{
+		Name: "directionSum3",
+		Go:   directionSum3Go,
+		NEON: directionSum3NEON,
+		AVX2: directionSum3AVX2,
+	},
+	{
+		Name: "directionSum4",
+		Go:   directionSum4Go,
+		NEON: directionSum4NEON,
+		AVX2: directionSum4AVX2,
+	},
+	{
+		Name: "directionD2",
+		Go:   directionD2Go,
+		NEON: directionD2NEON,
+		AVX2: directionD2AVX2,
+	},
+	{
+		Name: "trialXNew",
+		Go:   trialXNewGo,
+		NEON: trialXNewNEON,
+		AVX2: trialXNewAVX2,
+	},
+	{
+		Name: "slopeGNewxNew",
+		Go:   slopeGNewxNewGo,
+		NEON: slopeGNewxNewNEON,
+		AVX2: slopeGNewxNewAVX2,
+	},
+	{
+		Name: "updateShare",
+		Go:   updateShareGo,
+		NEON: updateShareNEON,
+		AVX2: updateShareAVX2,
+	},
+	{
+		Name: "updateSum6",
+		Go:   updateSum6Go,
+		NEON: updateSum6NEON,
+		AVX2: updateSum6AVX2,
+	},
+	{
+		Name: "updateU",
+		Go:   updateUGo,
+		NEON: updateUNEON,
+		AVX2: updateUAVX2,
+	},
+	{
+		Name: "residualGreatest2",
+		Go:   residualGreatest2Go,
+		NEON: residualGreatest2NEON,
+		AVX2: residualGreatest2AVX2,
+	},
+	{
+		Name: "digestSum8",
+		Go:   digestSum8Go,
+		NEON: digestSum8NEON,
+		AVX2: digestSum8AVX2,
+	},
 }

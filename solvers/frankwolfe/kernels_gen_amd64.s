@@ -6,17 +6,18 @@
 
 // Requires: AVX
 TEXT ·startTopAVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
 	MOVQ    a5+48(FP), R11
-	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -32,13 +33,14 @@ loop:
 	VMOVUPD Y15, 32(R10)(AX*8)
 	VMOVUPD Y15, (R11)(AX*8)
 	VMOVUPD Y15, 32(R11)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -49,10 +51,9 @@ tail:
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 	VMASKMOVPD Y15, Y0, (R10)(AX*8)
 	VMASKMOVPD Y15, Y0, (R11)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -78,14 +79,15 @@ GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·directionVertexAVX2(SB), $0-40
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -97,13 +99,14 @@ loop:
 	VSUBPD  32(R8)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R9)(AX*8)
 	VMOVUPD Y1, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -113,10 +116,9 @@ tail:
 	VMASKMOVPD (R8)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -124,14 +126,15 @@ done:
 
 // Requires: AVX
 TEXT ·directionGbaseAVX2(SB), $0-32
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -141,13 +144,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -157,17 +161,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -178,6 +180,9 @@ done:
 
 // Requires: AVX
 TEXT ·directionGreatestAVX2(SB), $0-96
+	VMOVUPD c0000000000000000<>+0(SB), Y10
+	VMOVUPD cfff0000000000000<>+0(SB), Y11
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
@@ -185,16 +190,14 @@ TEXT ·directionGreatestAVX2(SB), $0-96
 	MOVQ    a4+40(FP), R10
 	MOVQ    a5+48(FP), R11
 	MOVQ    a6+56(FP), R12
-	VMOVUPD c0000000000000000<>+0(SB), Y10
-	VMOVUPD cfff0000000000000<>+0(SB), Y11
 	VMOVUPD cfff0000000000000<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -226,13 +229,14 @@ loop:
 	VMULPD    32(R12)(AX*8), Y5, Y1
 	VADDPD    Y15, Y0, Y15
 	VADDPD    Y15, Y1, Y15
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -260,33 +264,30 @@ tail:
 	VMULPD     Y1, Y2, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y12, X1
+	VMAXPD       X1, X12, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+64(FP)
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VMAXPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r1+72(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+80(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+88(FP)
@@ -301,21 +302,22 @@ GLOBL cfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·directionSumAVX2(SB), $0-80
+	VBROADCASTSD s0+56(FP), Y11
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
-	VBROADCASTSD s0+56(FP), Y11
 	VMOVUPD      c0000000000000000<>+0(SB), Y12
 	VMOVUPD      c0000000000000000<>+0(SB), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -343,13 +345,14 @@ loop:
 	VMULPD  32(R11)(AX*8), Y3, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -372,27 +375,24 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y12, Y0
-	VMOVUPD Y13, Y12
-	VMOVUPD Y0, Y13
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y12, Y1
+	VMOVUPD    Y13, Y12
+	VMOVUPD    Y1, Y13
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y12, Y0
-	VADDPD       Y13, Y0, Y0
+	VADDPD       Y13, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+64(FP)
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -403,6 +403,10 @@ done:
 
 // Requires: AVX
 TEXT ·directionDAVX2(SB), $0-96
+	VBROADCASTSD s0+72(FP), Y13
+	VBROADCASTSD s1+80(FP), Y14
+	VBROADCASTSD s2+88(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
@@ -411,13 +415,10 @@ TEXT ·directionDAVX2(SB), $0-96
 	MOVQ         a5+48(FP), R11
 	MOVQ         a6+56(FP), R12
 	MOVQ         a7+64(FP), R13
-	VBROADCASTSD s0+72(FP), Y13
-	VBROADCASTSD s1+80(FP), Y14
-	VBROADCASTSD s2+88(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -455,13 +456,14 @@ loop:
 	VSUBPD  32(R12)(AX*8), Y1, Y1
 	VMOVUPD Y0, (R13)(AX*8)
 	VMOVUPD Y1, 32(R13)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -487,10 +489,9 @@ tail:
 	VMASKMOVPD (R12)(AX*8), Y0, Y2
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R13)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -498,19 +499,20 @@ done:
 
 // Requires: AVX
 TEXT ·directionGd2AVX2(SB), $0-72
+	VMOVUPD c0000000000000000<>+0(SB), Y12
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
-	VMOVUPD c0000000000000000<>+0(SB), Y12
 	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -550,13 +552,14 @@ loop:
 	VMULPD  Y2, Y4, Y1
 	VADDPD  Y15, Y0, Y15
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -583,25 +586,23 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y15, Y0, Y15
-	ADDQ       $0x04, AX
-	JMP        tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y13, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y13, X1
+	VADDPD       X1, X13, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+48(FP)
-	VMOVUPD      Y14, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y14, X1
+	VADDPD       X1, X14, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r1+56(FP)
-	VMOVUPD      Y15, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
+	VEXTRACTF128 $0x01, Y15, X1
+	VADDPD       X1, X15, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+64(FP)
@@ -610,20 +611,21 @@ done:
 
 // Requires: AVX
 TEXT ·trialXNewAVX2(SB), $0-64
+	VBROADCASTSD s0+48(FP), Y11
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
+	VMOVUPD      cfff0000000000000<>+0(SB), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VBROADCASTSD s0+48(FP), Y11
-	VMOVUPD      c3ff0000000000000<>+0(SB), Y12
-	VMOVUPD      cfff0000000000000<>+0(SB), Y13
 	VMOVUPD      cfff0000000000000<>+0(SB), Y14
 	VMOVUPD      cfff0000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -649,13 +651,14 @@ loop:
 	VANDPD  Y12, Y1, Y1
 	VMAXPD  Y14, Y0, Y14
 	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -673,22 +676,20 @@ tail:
 	VANDPD     Y12, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+56(FP)
 	VZEROUPPER
 	RET
@@ -701,18 +702,19 @@ GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·slopeSum3AVX2(SB), $0-56
+	VMOVUPD c0000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
 	MOVQ    a4+40(FP), R10
-	VMOVUPD c0000000000000000<>+0(SB), Y13
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -742,13 +744,14 @@ loop:
 	VMULPD  32(SI)(AX*8), Y1, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -769,17 +772,15 @@ tail:
 	VMULPD     Y2, Y1, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -790,22 +791,23 @@ done:
 
 // Requires: AVX
 TEXT ·updateAboveAVX2(SB), $0-96
+	VBROADCASTSD s0+56(FP), Y10
+	VBROADCASTSD s2+72(FP), Y11
+	VBROADCASTSD s1+64(FP), Y12
+	VBROADCASTSD s3+80(FP), Y13
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
 	MOVQ         a5+48(FP), R11
-	VBROADCASTSD s0+56(FP), Y10
-	VBROADCASTSD s2+72(FP), Y11
-	VBROADCASTSD s1+64(FP), Y12
-	VBROADCASTSD s3+80(FP), Y13
 	VMOVUPD      c0000000000000000<>+0(SB), Y14
 	VMOVUPD      c0000000000000000<>+0(SB), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -853,13 +855,14 @@ loop:
 	VMULPD  32(R11)(AX*8), Y7, Y1
 	VADDPD  Y14, Y0, Y14
 	VADDPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -889,17 +892,15 @@ tail:
 	VMULPD     Y1, Y3, Y1
 	VANDPD     Y1, Y0, Y0
 	VADDPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -910,19 +911,20 @@ done:
 
 // Requires: AVX
 TEXT ·updateSum4AVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y9
 	VMOVUPD cbff0000000000000<>+0(SB), Y10
 	VMOVUPD c3ff0000000000000<>+0(SB), Y11
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y12
 	VMOVUPD c8000000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	VMOVUPD c0000000000000000<>+0(SB), Y14
 	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -944,13 +946,14 @@ loop:
 	VXORPD    Y13, Y2, Y1
 	VMOVUPD   Y0, (DI)(AX*8)
 	VMOVUPD   Y1, 32(DI)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -965,17 +968,15 @@ tail:
 	VADDPD     Y14, Y2, Y14
 	VXORPD     Y13, Y1, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VADDPD       Y15, Y0, Y0
+	VADDPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1004,16 +1005,17 @@ GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // Requires: AVX
 TEXT ·updateGreatest4AVX2(SB), $0-32
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
 	VMOVUPD c3ff0000000000000<>+0(SB), Y12
 	VMOVUPD cfff0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1025,13 +1027,14 @@ loop:
 	VANDPD  Y12, Y1, Y1
 	VMAXPD  Y14, Y0, Y14
 	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1042,40 +1045,39 @@ tail:
 	VANDPD     Y12, Y1, Y1
 	VBLENDVPD  Y0, Y1, Y13, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+24(FP)
 	VZEROUPPER
 	RET
 
 // Requires: AVX
 TEXT ·updateTopAVX2(SB), $0-64
+	VMOVUPD      c0000000000000000<>+0(SB), Y13
+	VBROADCASTSD s0+48(FP), Y14
+	VBROADCASTSD s1+56(FP), Y15
+	MOVQ         $+0, AX
 	MOVQ         a0+8(FP), SI
 	MOVQ         a1+16(FP), DI
 	MOVQ         a2+24(FP), R8
 	MOVQ         a3+32(FP), R9
 	MOVQ         a4+40(FP), R10
-	VMOVUPD      c0000000000000000<>+0(SB), Y13
-	VBROADCASTSD s0+48(FP), Y14
-	VBROADCASTSD s1+56(FP), Y15
 	MOVQ         n0+0(FP), CX
-	XORQ         AX, AX
-	ANDQ         $-8, CX
-	JZ           tail
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
 	PCALIGN      $0x40
 
 loop:
@@ -1117,13 +1119,14 @@ loop:
 	VADDPD    Y3, Y1, Y1
 	VMOVUPD   Y0, (R10)(AX*8)
 	VMOVUPD   Y1, 32(R10)(AX*8)
-	ADDQ      $0x08, AX
+	ADDQ      $+8, AX
 	CMPQ      AX, CX
-	JLT       loop
+	JLE       loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1147,10 +1150,9 @@ tail:
 	VANDPD     Y15, Y3, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1158,15 +1160,16 @@ done:
 
 // Requires: AVX
 TEXT ·updateBaseAVX2(SB), $0-40
+	VMOVUPD c0000000000000000<>+0(SB), Y15
+	MOVQ    $+0, AX
 	MOVQ    a0+8(FP), SI
 	MOVQ    a1+16(FP), DI
 	MOVQ    a2+24(FP), R8
 	MOVQ    a3+32(FP), R9
-	VMOVUPD c0000000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1178,13 +1181,14 @@ loop:
 	VMOVUPD Y15, 32(R8)(AX*8)
 	VMOVUPD Y15, (R9)(AX*8)
 	VMOVUPD Y15, 32(R9)(AX*8)
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1193,10 +1197,9 @@ tail:
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 	VMASKMOVPD Y15, Y0, (R8)(AX*8)
 	VMASKMOVPD Y15, Y0, (R9)(AX*8)
-
-	// The next elements belong to the other lanes.
-	ADDQ $0x04, AX
-	JMP  tail
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
 	VZEROUPPER
@@ -1204,20 +1207,21 @@ done:
 
 // Requires: AVX
 TEXT ·residualGreatest5AVX2(SB), $0-48
-	MOVQ    a0+8(FP), SI
-	MOVQ    a1+16(FP), DI
-	MOVQ    a2+24(FP), R8
-	MOVQ    a3+32(FP), R9
 	VMOVUPD c0000000000000000<>+0(SB), Y10
 	VMOVUPD c7fffffffffffffff<>+0(SB), Y11
 	VMOVUPD c8000000000000000<>+0(SB), Y12
 	VMOVUPD c3ff0000000000000<>+0(SB), Y13
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
 	VMOVUPD cfff0000000000000<>+0(SB), Y14
 	VMOVUPD cfff0000000000000<>+0(SB), Y15
 	MOVQ    n0+0(FP), CX
-	XORQ    AX, AX
-	ANDQ    $-8, CX
-	JZ      tail
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
 	PCALIGN $0x40
 
 loop:
@@ -1253,13 +1257,14 @@ loop:
 	VMULPD  Y3, Y1, Y1
 	VMAXPD  Y14, Y0, Y14
 	VMAXPD  Y15, Y1, Y15
-	ADDQ    $0x08, AX
+	ADDQ    $+8, AX
 	CMPQ    AX, CX
-	JLT     loop
+	JLE     loop
 
 tail:
 	MOVQ       n0+0(FP), CX
 	SUBQ       AX, CX
+	CMPQ       CX, $+0
 	JLE        done
 	LEAQ       tail<>+0(SB), DX
 	NEGQ       CX
@@ -1284,22 +1289,20 @@ tail:
 	VMOVUPD    cfff0000000000000<>+0(SB), Y2
 	VBLENDVPD  Y0, Y1, Y2, Y0
 	VMAXPD     Y14, Y0, Y14
-
-	// The next elements belong to the other lanes.
-	VMOVUPD Y14, Y0
-	VMOVUPD Y15, Y14
-	VMOVUPD Y0, Y15
-	ADDQ    $0x04, AX
-	JMP     tail
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
 
 done:
-	VMOVUPD      Y14, Y0
-	VMAXPD       Y15, Y0, Y0
+	VMAXPD       Y15, Y14, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VMAXPD       X1, X0, X0
-	VADDSD       c0000000000000000<>+0(SB), X0, X0
+	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+40(FP)
 	VZEROUPPER
 	RET

@@ -21,6 +21,8 @@ func raise(logp, top []float64, logweight float64) {
 		raise(logp[half:], top[half:], logweight)
 	case simd.AVX2 && n >= simd.Width:
 		raiseAVX2(n, &logp[0], &top[0], logweight)
+	case simd.NEON && n >= simd.Width:
+		raiseNEON(n, &logp[0], &top[0], logweight)
 	default:
 		raiseGo(logp, top, logweight)
 	}
@@ -57,6 +59,8 @@ func exponentiate(logp, top, mass []float64, logweight float64) {
 		exponentiate(logp[half:], top[half:], mass[half:], logweight)
 	case simd.AVX2 && n >= simd.Width:
 		exponentiateAVX2(n, &logp[0], &top[0], &mass[0], logweight)
+	case simd.NEON && n >= simd.Width:
+		exponentiateNEON(n, &logp[0], &top[0], &mass[0], logweight)
 	default:
 		exponentiateGo(logp, top, mass, logweight)
 	}
@@ -88,6 +92,8 @@ func apportion(term, scale, q []float64) (count, moved float64) {
 		return count + countRest, moved + movedRest
 	case simd.AVX2 && n >= simd.Width:
 		return apportionAVX2(n, &term[0], &scale[0], &q[0])
+	case simd.NEON && n >= simd.Width:
+		return apportionNEON(n, &term[0], &scale[0], &q[0])
 	default:
 		return apportionGo(term, scale, q)
 	}
@@ -163,6 +169,8 @@ func combine(top, mass, density []float64) (likelihood, moved float64) {
 		return likelihood + likelihoodRest, moved + movedRest
 	case simd.AVX2 && n >= simd.Width:
 		return combineAVX2(n, &top[0], &mass[0], &density[0])
+	case simd.NEON && n >= simd.Width:
+		return combineNEON(n, &top[0], &mass[0], &density[0])
 	default:
 		return combineGo(top, mass, density)
 	}
@@ -214,6 +222,8 @@ func moments(v []float64, origin float64) (deviations, squares float64) {
 		return deviations + deviationsRest, squares + squaresRest
 	case simd.AVX2 && n >= simd.Width:
 		return momentsAVX2(n, &v[0], origin)
+	case simd.NEON && n >= simd.Width:
+		return momentsNEON(n, &v[0], origin)
 	default:
 		return momentsGo(v, origin)
 	}
@@ -275,6 +285,8 @@ func total(v []float64) (result float64) {
 		return result + resultRest
 	case simd.AVX2 && n >= simd.Width:
 		return totalAVX2(n, &v[0])
+	case simd.NEON && n >= simd.Width:
+		return totalNEON(n, &v[0])
 	default:
 		return totalGo(v)
 	}
@@ -315,6 +327,8 @@ func add(y, x []float64) {
 		add(y[half:], x[half:])
 	case simd.AVX2 && n >= simd.Width:
 		addAVX2(n, &y[0], &x[0])
+	case simd.NEON && n >= simd.Width:
+		addNEON(n, &y[0], &x[0])
 	default:
 		addGo(y, x)
 	}
@@ -337,13 +351,223 @@ func addGo(y, x []float64) {
 	}
 }
 
-// Kernels lists the kernels that have two forms, for the conformance suite.
+// addSquare computes, in one sweep:
+//
+//	d = d + (w*(a - c)^2 if w*(a - c)^2 > 0 else 0)
+func addSquare(d, a []float64, w, c float64) {
+	n := len(d)
+	a = a[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		addSquare(d[:half], a[:half], w, c)
+		addSquare(d[half:], a[half:], w, c)
+	case simd.AVX2 && n >= simd.Width:
+		addSquareAVX2(n, &d[0], &a[0], w, c)
+	case simd.NEON && n >= simd.Width:
+		addSquareNEON(n, &d[0], &a[0], w, c)
+	default:
+		addSquareGo(d, a, w, c)
+	}
+}
+
+func addSquareGo(d, a []float64, w, c float64) {
+	a = a[:len(d)]
+	for i := 0; i < len(d)-1; i += 2 {
+		t := a[i] - c
+		t2 := float64(w * (t * t))
+		d[i] += fmath.If(t2 > 0, t2, 0)
+		t3 := a[i+1] - c
+		t4 := float64(w * (t3 * t3))
+		d[i+1] += fmath.If(t4 > 0, t4, 0)
+	}
+	for i := len(d) &^ 1; i < len(d); i++ {
+		t := a[i] - c
+		t2 := float64(w * (t * t))
+		d[i] += fmath.If(t2 > 0, t2, 0)
+	}
+}
+
+// addSquares computes, in one sweep:
+//
+//	d = d + ((w0*(a0 - c0)^2 + w1*(a1 - c1)^2) + (w2*(a2 - c2)^2 + w3*(a3 - c3)^2))
+func addSquares(d, a0, a1, a2, a3 []float64, w0, c0, w1, c1, w2, c2, w3, c3 float64) {
+	n := len(d)
+	a0, a1, a2, a3 = a0[:n], a1[:n], a2[:n], a3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		addSquares(d[:half], a0[:half], a1[:half], a2[:half], a3[:half], w0, c0, w1, c1, w2, c2, w3, c3)
+		addSquares(d[half:], a0[half:], a1[half:], a2[half:], a3[half:], w0, c0, w1, c1, w2, c2, w3, c3)
+	case simd.AVX2 && n >= simd.Width:
+		addSquaresAVX2(n, &d[0], &a0[0], &a1[0], &a2[0], &a3[0], w0, c0, w1, c1, w2, c2, w3, c3)
+	case simd.NEON && n >= simd.Width:
+		addSquaresNEON(n, &d[0], &a0[0], &a1[0], &a2[0], &a3[0], w0, c0, w1, c1, w2, c2, w3, c3)
+	default:
+		addSquaresGo(d, a0, a1, a2, a3, w0, c0, w1, c1, w2, c2, w3, c3)
+	}
+}
+
+func addSquaresGo(d, a0, a1, a2, a3 []float64, w0, c0, w1, c1, w2, c2, w3, c3 float64) {
+	a0, a1, a2, a3 = a0[:len(d)], a1[:len(d)], a2[:len(d)], a3[:len(d)]
+	for i := range d {
+		t := a0[i] - c0
+		t2 := a1[i] - c1
+		t3 := a2[i] - c2
+		t4 := a3[i] - c3
+		d[i] += float64(w0*(t*t)) + float64(w1*(t2*t2)) + (float64(w2*(t3*t3)) + float64(w3*(t4*t4)))
+	}
+}
+
+// leastTotal computes, in one sweep:
+//
+//	result = sum(min(d, nearest))
+func leastTotal(d, nearest []float64) (result float64) {
+	n := len(d)
+	nearest = nearest[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		result = leastTotal(d[:half], nearest[:half])
+		resultRest := leastTotal(d[half:], nearest[half:])
+		return result + resultRest
+	case simd.AVX2 && n >= simd.Width:
+		return leastTotalAVX2(n, &d[0], &nearest[0])
+	case simd.NEON && n >= simd.Width:
+		return leastTotalNEON(n, &d[0], &nearest[0])
+	default:
+		return leastTotalGo(d, nearest)
+	}
+}
+
+func leastTotalGo(d, nearest []float64) float64 {
+	nearest = nearest[:len(d)]
+	result := [8]float64{}
+	for first := 0; first < len(d)-63; first += 64 {
+		for i := first; i < first+8 && i < len(d)-56; i++ {
+			resultLane := result[i&7]
+			resultLane += fmath.Min(d[i], nearest[i])
+			resultLane += fmath.Min(d[i+8], nearest[i+8])
+			resultLane += fmath.Min(d[i+16], nearest[i+16])
+			resultLane += fmath.Min(d[i+24], nearest[i+24])
+			resultLane += fmath.Min(d[i+32], nearest[i+32])
+			resultLane += fmath.Min(d[i+40], nearest[i+40])
+			resultLane += fmath.Min(d[i+48], nearest[i+48])
+			resultLane += fmath.Min(d[i+56], nearest[i+56])
+			result[i&7] = resultLane
+		}
+	}
+	for i := len(d) &^ 63; i < len(d); i++ {
+		result[i&7] += fmath.Min(d[i], nearest[i])
+	}
+	return simd.Sum8(&result)
+}
+
+// takeNearer computes, in one sweep:
+//
+//	label = k if d < nearest else label
+//	nearest = min(d, nearest)
+func takeNearer(d, nearest, label []float64, k float64) {
+	n := len(d)
+	nearest, label = nearest[:n], label[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		takeNearer(d[:half], nearest[:half], label[:half], k)
+		takeNearer(d[half:], nearest[half:], label[half:], k)
+	case simd.AVX2 && n >= simd.Width:
+		takeNearerAVX2(n, &d[0], &nearest[0], &label[0], k)
+	case simd.NEON && n >= simd.Width:
+		takeNearerNEON(n, &d[0], &nearest[0], &label[0], k)
+	default:
+		takeNearerGo(d, nearest, label, k)
+	}
+}
+
+func takeNearerGo(d, nearest, label []float64, k float64) {
+	nearest, label = nearest[:len(d)], label[:len(d)]
+	for i := 0; i < len(d)-3; i += 4 {
+		label[i] = fmath.If(d[i] < nearest[i], k, label[i])
+		nearest[i] = fmath.Min(d[i], nearest[i])
+		label[i+1] = fmath.If(d[i+1] < nearest[i+1], k, label[i+1])
+		nearest[i+1] = fmath.Min(d[i+1], nearest[i+1])
+		label[i+2] = fmath.If(d[i+2] < nearest[i+2], k, label[i+2])
+		nearest[i+2] = fmath.Min(d[i+2], nearest[i+2])
+		label[i+3] = fmath.If(d[i+3] < nearest[i+3], k, label[i+3])
+		nearest[i+3] = fmath.Min(d[i+3], nearest[i+3])
+	}
+	for i := len(d) &^ 3; i < len(d); i++ {
+		label[i] = fmath.If(d[i] < nearest[i], k, label[i])
+		nearest[i] = fmath.Min(d[i], nearest[i])
+	}
+}
+
+// Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
-	{Name: "raise", Go: raiseGo, AVX2: raiseAVX2},
-	{Name: "exponentiate", Go: exponentiateGo, AVX2: exponentiateAVX2},
-	{Name: "apportion", Go: apportionGo, AVX2: apportionAVX2},
-	{Name: "combine", Go: combineGo, AVX2: combineAVX2},
-	{Name: "moments", Go: momentsGo, AVX2: momentsAVX2},
-	{Name: "total", Go: totalGo, AVX2: totalAVX2},
-	{Name: "add", Go: addGo, AVX2: addAVX2},
+	{
+		Name: "raise",
+		Go:   raiseGo,
+		NEON: raiseNEON,
+		AVX2: raiseAVX2,
+	},
+	{
+		Name: "exponentiate",
+		Go:   exponentiateGo,
+		NEON: exponentiateNEON,
+		AVX2: exponentiateAVX2,
+	},
+	{
+		Name: "apportion",
+		Go:   apportionGo,
+		NEON: apportionNEON,
+		AVX2: apportionAVX2,
+	},
+	{
+		Name: "combine",
+		Go:   combineGo,
+		NEON: combineNEON,
+		AVX2: combineAVX2,
+	},
+	{
+		Name: "moments",
+		Go:   momentsGo,
+		NEON: momentsNEON,
+		AVX2: momentsAVX2,
+	},
+	{
+		Name: "total",
+		Go:   totalGo,
+		NEON: totalNEON,
+		AVX2: totalAVX2,
+	},
+	{
+		Name: "add",
+		Go:   addGo,
+		NEON: addNEON,
+		AVX2: addAVX2,
+	},
+	{
+		Name: "addSquare",
+		Go:   addSquareGo,
+		NEON: addSquareNEON,
+		AVX2: addSquareAVX2,
+	},
+	{
+		Name: "addSquares",
+		Go:   addSquaresGo,
+		NEON: addSquaresNEON,
+		AVX2: addSquaresAVX2,
+	},
+	{
+		Name: "leastTotal",
+		Go:   leastTotalGo,
+		NEON: leastTotalNEON,
+		AVX2: leastTotalAVX2,
+	},
+	{
+		Name: "takeNearer",
+		Go:   takeNearerGo,
+		NEON: takeNearerNEON,
+		AVX2: takeNearerAVX2,
+	},
 }

@@ -35,7 +35,7 @@ func Polygamma(order, x float64) float64 {
 		sum += math.Pow(x, -order-1)
 	}
 	term := math.Pow(x, -order-1)
-	sum += term/2 + If(order == 0, -Log(x), math.Pow(x, -order)/order)
+	sum += float64(term/2) + If(order == 0, -Log(x), math.Pow(x, -order)/order)
 	term *= (order + 1) / (2 * x)
 	for i, b := range bernoulli {
 		k := float64(2*i + 2)
@@ -46,3 +46,12 @@ func Polygamma(order, x float64) float64 {
 
 // First returns the first of a function's two results.
 func First(value float64, _ int) float64 { return value }
+
+// Pow returns x to the power y, with package math's special cases. A whole power is a product, so small ones are exact.
+func Pow(x, y float64) float64 {
+	whole := math.Trunc(y)
+	if whole == y || !(x > 0) || !Finite(x) || !Finite(y) {
+		return math.Pow(x, y)
+	}
+	return float64(math.Pow(x, whole) * Exp(float64((y-whole)*Log(x))))
+}

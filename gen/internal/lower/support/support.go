@@ -11,8 +11,10 @@ import (
 )
 
 // kernel is a sweep in the language's own terms. Each line stores to an array,
-// or takes a sum. All names are arrays but the listed scalars.
+// or takes a sum or a maximum. All names are arrays but the listed scalars.
 type kernel struct{ name, scalars, lines string }
+
+var reductions = map[string]ir.Action{"sum": ir.Sum, "max": ir.Greatest}
 
 func (k kernel) sweep() *ir.Stmt {
 	names := map[string]*ir.Expr{}
@@ -28,8 +30,8 @@ func (k kernel) sweep() *ir.Stmt {
 			}
 		}
 		target, value, action := names[sides.Args[0].Name], sides.Args[1], ir.Write
-		if value.Op == formula.Call && value.Name == "sum" {
-			target, value, action = ir.NewVar(target.Label(), ir.Number), value.Args[0], ir.Sum
+		if reduction, ok := reductions[value.Name]; ok && value.Op == formula.Call && len(value.Args) == 1 {
+			target, value, action = ir.NewVar(target.Label(), ir.Number), value.Args[0], reduction
 		}
 		sweep.Steps = append(sweep.Steps, ir.Step{Action: action, Target: target, Value: ir.FromFormula(value, names), Formula: line})
 	}
@@ -67,6 +69,11 @@ func Mixture() ([]golang.File, error) {
 		kernel{"moments", "origin", "deviations = sum(v - origin); squares = sum((v - origin)^2)"},
 		kernel{"total", "", "result = sum(v)"},
 		kernel{"add", "", "y = y + x"},
+		// The start's distances. A missing cell fails the comparison.
+		kernel{"addSquare", "c w", "d = d + (w*(a - c)^2 if w*(a - c)^2 > 0 else 0)"},
+		kernel{"addSquares", "c0 c1 c2 c3 w0 w1 w2 w3", "d = d + ((w0*(a0 - c0)^2 + w1*(a1 - c1)^2) + (w2*(a2 - c2)^2 + w3*(a3 - c3)^2))"},
+		kernel{"leastTotal", "", "result = sum(min(d, nearest))"},
+		kernel{"takeNearer", "k", "label = k if d < nearest else label; nearest = min(d, nearest)"},
 	)...).Files()
 }
 
@@ -89,6 +96,8 @@ func Vector() ([]golang.File, error) {
 		{"AbsoluteDot", "", "result = sum(abs(u)*v)"},
 		{"WeightedSquares", "", "result = sum(w*a^2)"},
 		{"ProductSquares", "", "result = sum((u*v)^2)"},
+		{"Largest", "", "result = max(abs(v))"},
+		{"UpdateAndMultiply", "s t r", "a = a - (w*s + v*t); dot = sum(a*u); p = p + a*r"},
 	}...).Files()
 }
 
