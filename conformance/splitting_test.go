@@ -5,12 +5,14 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/optbench/optbench/conformance/internal/descent/objectives"
 	"github.com/optbench/optbench/conformance/internal/evidence"
 	"github.com/optbench/optbench/internal/trace"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -181,3 +183,26 @@ accept: f_new <= f + g'*s + s'*s/(2*alpha)
 update: mean = (mean + x_new)/2
 report: mean
 `
+
+func TestAValueAloneTakesNoGradient(t *testing.T) {
+	s, bowl := parse(t, "driver: line-search\nsearch: none\ndirection: d = -g/(8 + abs(value(x - g)))"), objectives.Bowl(0, 4)
+	bowl.Staged = true
+	gradients := 0
+	p := bowl.Problem(func([]float64) {}).Watched(solvers.Watcher{
+		Calls: solvers.EvalCalls | solvers.GradientCalls, After: func(solvers.Calls, []float64, []float64, float64) { gradients++ },
+	})
+	r, err := interpreted(s, nil).Solve(t.Context(), p, bowl.Start, solvers.Settings{MaxIter: 5})
+	if err != nil || r.Evaluations != 11 || gradients != 6 {
+		t.Errorf("got %d evaluations and %d gradients, %v", r.Evaluations, gradients, err)
+	}
+}
+
+func TestTraitsAreTriedUnderAPenalty(t *testing.T) {
+	const ista = "driver: line-search\nassumes: [convex]\nsearch: none\ndirection: t = 1/smoothness\ntrial: prox(x - t*g, "
+	for length, right := range map[string]bool{"t)": true, "t if any(l1 > 0) else 1)": false} {
+		found := ownTraits(t, parse(t, ista+length), nil).Traits
+		if slices.Contains(found, spec.StrictlyFScaleInvariant) != right || slices.Contains(found, spec.RestsAtMinimum) != right {
+			t.Errorf("with %s it has %v", length, found)
+		}
+	}
+}

@@ -147,7 +147,8 @@ func TestSciPysLBFGSBWithActiveBounds(t *testing.T) {
 	if os.Getenv("OPTBENCH_SLOW") == "" {
 		t.Skip("set OPTBENCH_SLOW")
 	}
-	for _, seed := range []string{"1", "2", "3"} {
+	// On seed 8 SciPy's search for the Cauchy point loses digits.
+	for _, seed := range []string{"1", "2", "3", "8"} {
 		report, err := conformance.CheckTrace(t.Context(), bytes.NewReader(output(t, recorder(t, "scipy-bounded", seed)...)), load(t, "lbfgs-cauchy"), nil)
 		if err != nil || report.Verdict() != conformance.Pass {
 			t.Error(seed, report, err)

@@ -33,3 +33,12 @@ func (m *Machine) decide(a, b Value) {
 		m.gaps = append(m.gaps, a.Data[i*aStride]-b.Data[i*bStride])
 	}
 }
+
+// pastJump returns how far u is past the nearest jump of a function. Midway between two jumps the nearest changes and
+// nothing is decided, so well before there, at no round number, the distance loses its sign.
+func pastJump(u, jump float64) float64 {
+	if math.Abs(u-jump) > 1/math.Pi {
+		return math.Abs(u - jump)
+	}
+	return u - jump
+}

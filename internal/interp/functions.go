@@ -78,7 +78,7 @@ func (m *Machine) call(e *formula.Expr) Value {
 // apply is a function of numbers, element by element.
 func (m *Machine) apply(f *formula.Function, u, v Value) Value {
 	if f.Jump != nil {
-		m.decide(u, u.apply(f.Jump))
+		m.decide(u.apply(func(a float64) float64 { return pastJump(a, f.Jump(a)) }), Scalar(0))
 	}
 	result := zip(u, v, f.Of)
 	switch f.Rounding {

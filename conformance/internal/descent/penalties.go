@@ -63,7 +63,8 @@ func (c *checker) penalties() []objectives.Case {
 		shift := float64(seed%97) / 100
 		for _, centre := range [][]float64{{0.5 + shift, 0.7, 0.3}, {1.2, 0.2 + shift, -0.5}, {1 + shift, -0.5, -0.5}} {
 			box := f.quadratic(centre...).From(1.5, 1, 0.5).Between(0, 2)
-			all = append(all, box, box.Above(0.5, 0, 0))
+			mirrored := f.quadratic(-centre[0], -centre[1], -centre[2]).From(-1.5, -1, -0.5).Between(-2, 0)
+			all = append(all, box, box.Ranging(0, 0.5, 2), mirrored, mirrored.Ranging(0, -2, -0.5), mirrored.Ranging(0, -2, 2))
 		}
 	}
 	return all

@@ -56,7 +56,7 @@ var Book = recipe.Book[Case]{
 	"coupled": Coupled, "saturating": Saturating, "circle": Circle,
 	"l1": Case.With, "from": Case.From, "out": Case.Out, "within": Case.Within, "plus": Case.Plus, "times": Case.Times, "stretched": Case.Stretched,
 	"spoilt": Case.Spoilt, "negated": Case.Negated, "hessian": Case.WithHessian, "under": Case.Under, "flats": Flats, "between": Case.Between,
-	"above": Case.Above, "boxed": Case.Boxed, "least": Case.Least,
+	"ranging": Case.Ranging, "boxed": Case.Boxed, "least": Case.Least,
 }
 
 // Meets reports whether the case defies none of the assumptions.

@@ -52,13 +52,11 @@ func (c Case) Between(lower, upper float64) Case {
 	return c.step("", "between", lower, upper)
 }
 
-// Above gives each unknown a lower bound of its own.
-func (c Case) Above(lower ...float64) Case {
-	if len(lower) != len(c.Start) {
-		panic("bounds of another length")
-	}
-	c.Lower, c.Answer = lower, nil
-	return c.step("", "above", lower)
+// Ranging gives one unknown of a case that has bounds on both sides a range of its own.
+func (c Case) Ranging(i int, lower, upper float64) Case {
+	c.Lower, c.Upper, c.Answer = slices.Clone(c.Lower), slices.Clone(c.Upper), nil
+	c.Lower[i], c.Upper[i] = lower, upper
+	return c.step("", "ranging", i, lower, upper)
 }
 
 // Boxed gives each unknown the bounds that it lacks, at ±size. It is for a size that leaves the answer inside.
