@@ -61,10 +61,7 @@ def admm(weight: float, rho: float, relax: float, groups: list[list[int]]) -> It
 
 
 def frank_wolfe(atoms: Vector, shares: Vector, away: bool, lipschitz: float) -> Iterates:
-    """Pedregosa et al.'s algorithms 1 and 2, with the share of every vertex held explicitly.
-
-    The spec reads the shares from x. That is the same as long as no two opposite vertices both have one.
-    """
+    """Pedregosa et al.'s algorithms 1 and 2, with the share of every vertex held explicitly."""
     while True:
         x = shares @ atoms
         g = A.T @ (A @ x - B)
