@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/descent/objectives"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -65,6 +66,15 @@ func (c *checker) penalties() []objectives.Case {
 			box := f.quadratic(centre...).From(1.5, 1, 0.5).Between(0, 2)
 			mirrored := f.quadratic(-centre[0], -centre[1], -centre[2]).From(-1.5, -1, -0.5).Between(-2, 0)
 			all = append(all, box, box.Ranging(0, 0.5, 2), mirrored, mirrored.Ranging(0, -2, -0.5), mirrored.Ranging(0, -2, 2))
+		}
+		// Only now and then does an away step follow both kinds.
+		random := fmath.NewRand(seed)
+		for i := range 12 {
+			centre, start := make([]float64, 2+i%2), make([]float64, 2+i%2)
+			for k := range centre {
+				centre[k], start[k] = 0.2-1.6*random.Float64(), -2*random.Float64()
+			}
+			all = append(all, f.quadratic(centre...).From(start...).Between(-2, 0))
 		}
 	}
 	return all

@@ -60,8 +60,9 @@ def admm(weight: float, rho: float, relax: float, groups: list[list[int]]) -> It
         yield z
 
 
-def frank_wolfe(atoms: Vector, shares: Vector, away: bool, lipschitz: float) -> Iterates:
-    """Pedregosa et al.'s algorithms 1 and 2, with the share of every vertex held explicitly."""
+def frank_wolfe(corners: Vector, start: Vector, away: bool, lipschitz: float) -> Iterates:
+    """Pedregosa et al.'s algorithms 1 and 2, with the share of every atom held explicitly. They start at an atom, so the start is one."""
+    atoms, shares = np.vstack([corners, start]), np.append(np.zeros(len(corners)), 1.0)
     while True:
         x = shares @ atoms
         g = A.T @ (A @ x - B)
@@ -211,7 +212,7 @@ def steps() -> list[tuple[dict[str, object], Iterates]]:
     for away in ("no", "yes"):
         for name, atoms, shares in (("simplex", EYE, simplex), ("l1-ball", signed, ball)):
             case = {"solver": "frank-wolfe", "set": {"away": away}, "penalty": name, "start": (shares @ atoms).tolist()}
-            cases.append((case, frank_wolfe(atoms, shares, away == "yes", float(norm(A, 2) ** 2))))
+            cases.append((case, frank_wolfe(atoms, shares @ atoms, away == "yes", float(norm(A, 2) ** 2))))
     for lower, upper, memory in ((-1, 0.9, 3), (-1.1, 1e3, 10), (0.2, 0.7, 10)):
         case = {"solver": "lbfgs-cauchy", "set": {"memory": memory}, "loss": "valley", "bounds": [lower, upper], "start": VALLEY.tolist()}
         cases.append((case, lbfgsb(lower, upper, memory)))
