@@ -49,7 +49,9 @@ func convex(s *spec.Loss, random *fmath.Rand) (passed int, err error) {
 	loss := Written(s)
 	for _, r := range sampleRows(s, random) {
 		direction := normals(random, len(r.z), r.size/steps)
-		at := func(i int) []float64 { return floats.AddScaledTo(make([]float64, len(r.z)), r.z, float64(i), direction) }
+		at := func(i int) []float64 {
+			return floats.AddScaledTo(make([]float64, len(r.z)), r.z, float64(i), direction)
+		}
 		before, here := loss(at(-steps-1), r.b), loss(at(-steps), r.b)
 		tested := false
 		for i := -steps; i <= steps; i++ {
